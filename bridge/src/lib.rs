@@ -1,0 +1,1 @@
+//! iSnork players in other processes.

@@ -1,0 +1,3 @@
+//! The `isnork` command.
+
+fn main() {}

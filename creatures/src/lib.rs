@@ -1,0 +1,1 @@
+//! Species, boards and the creatures' walk for iSnork.

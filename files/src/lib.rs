@@ -1,0 +1,1 @@
+//! Board, suite and trace files for iSnork, and the built-in boards.

@@ -1,0 +1,1 @@
+//! The rendezvous game: Friends who pool what they know.

@@ -1,0 +1,1 @@
+//! A submarine hunt played over audio tones.

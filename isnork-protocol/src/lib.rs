@@ -1,0 +1,1 @@
+//! The iSnork's letters, its history, and conventions that spell sightings.

@@ -1,0 +1,1 @@
+//! Dive, compare and tune iSnork strategies from Rust.

@@ -1,0 +1,1 @@
+//! Cells, directions, travel time and sight on the iSnork grid.

@@ -1,0 +1,1 @@
+//! Named, bounded, documented parameters and their files.

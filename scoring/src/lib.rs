@@ -1,0 +1,1 @@
+//! Happiness, penalties and the ceiling of an iSnork dive.

@@ -1,0 +1,1 @@
+//! The trait that an iSnork strategy implements.

@@ -1,0 +1,1 @@
+//! Seeded trials in parallel, with paired statistics.

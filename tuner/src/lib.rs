@@ -1,0 +1,1 @@
+//! A parameter tuner for noisy seeded simulations.

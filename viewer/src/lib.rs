@@ -1,0 +1,1 @@
+//! The iSnork replay page and board editor.
