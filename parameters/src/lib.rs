@@ -1,1 +1,32 @@
-//! Named, bounded, documented parameters and their files.
+//! Named, bounded, documented parameters, and their files.
+//!
+//! A [`Space`] declares the parameters, and [`Values`] holds one valid value for each.
+//!
+//! ```
+//! use isnork_parameters::{Parameter, Space};
+//!
+//! let space = Space::new([
+//!     Parameter::real("danger_radius", 1.0..=6.0, 2.5).unit("cells"),
+//!     Parameter::integer("return_margin", 0..=60, 10).meaning("Slack on the way home"),
+//!     Parameter::boolean("talk", true),
+//! ])?;
+//! let mut values = space.parse("return_margin = 20\ntalk = no")?;
+//! values.assign("danger_radius=3")?;
+//!
+//! assert_eq!(values.real("danger_radius"), 3.0);
+//! assert_eq!(values.integer("return_margin"), 20);
+//! assert_eq!(space.parse(&values.to_toml())?, values);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod error;
+mod file;
+mod parameter;
+mod space;
+pub mod text;
+mod values;
+
+pub use error::Error;
+pub use parameter::{Kind, Parameter, Value};
+pub use space::Space;
+pub use values::Values;

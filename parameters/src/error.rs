@@ -1,0 +1,51 @@
+use std::path::PathBuf;
+
+use crate::text::ReadError;
+
+/// What is wrong with a declaration, a value or a parameter file.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A parameter's declaration contradicts itself or another.
+    #[error("parameter `{name}` is declared wrongly: {problem}")]
+    Declaration {
+        /// The parameter.
+        name: String,
+        /// What is wrong.
+        problem: String,
+    },
+    /// No parameter has this name.
+    #[error("there is no parameter `{name}`; {hint}")]
+    Unknown {
+        /// The name as given.
+        name: String,
+        /// The nearest name, or all of them.
+        hint: String,
+    },
+    /// The parameter cannot take this value.
+    #[error("`{name}` cannot be `{given}`; it takes {allowed}")]
+    Value {
+        /// The parameter.
+        name: String,
+        /// The value as given.
+        given: String,
+        /// What it can be.
+        allowed: String,
+    },
+    /// The text does not have the expected form.
+    #[error("{0}")]
+    Syntax(String),
+    /// A problem on one line of a parameter file.
+    #[error("{}line {line}: {problem}", .path.as_ref().map_or_else(String::new, |path| format!("{}, ", path.display())))]
+    Line {
+        /// The file, when the text came from one.
+        path: Option<PathBuf>,
+        /// The line, counted from 1.
+        line: usize,
+        /// What is wrong there.
+        problem: Box<Error>,
+    },
+    /// The file could not be read as text.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+}

@@ -1,0 +1,156 @@
+//! Text as people save and type it. Other file readers share these functions.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+
+/// The size of the largest input file.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// Why a file could not be read as text.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {problem}", .path.display())]
+#[non_exhaustive]
+pub struct ReadError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub problem: TextError,
+}
+
+/// Why some bytes are not usable text.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TextError {
+    /// The operating system refused.
+    #[error("cannot be read: {0}")]
+    Io(io::Error),
+    /// There are more than [`MAX_FILE_BYTES`].
+    #[error("is larger than the limit of 16 MiB")]
+    TooLarge,
+    /// The bytes are no text, or end in the middle of a character.
+    #[error("is not text, or is damaged or cut off; save it again as plain UTF-8 text")]
+    NotText,
+}
+
+/// Reads a file of at most [`MAX_FILE_BYTES`] and [`decode`]s it.
+pub fn read(path: &Path) -> Result<String, ReadError> {
+    let read = || {
+        let file = File::open(path).map_err(TextError::Io)?;
+        if file
+            .metadata()
+            .is_ok_and(|about| about.len() > MAX_FILE_BYTES)
+        {
+            return Err(TextError::TooLarge);
+        }
+        // A pipe has no length, so the read is bounded too.
+        let mut bytes = Vec::new();
+        let mut bounded = file.take(MAX_FILE_BYTES + 1);
+        bounded.read_to_end(&mut bytes).map_err(TextError::Io)?;
+        decode(&bytes)
+    };
+    read().map_err(|problem| ReadError {
+        path: path.to_owned(),
+        problem,
+    })
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte-order mark, and ends lines with `\n`.
+pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
+    if bytes.len() as u64 > MAX_FILE_BYTES {
+        return Err(TextError::TooLarge);
+    }
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+        // Our files start with an ASCII character, whose other byte in UTF-16 is zero.
+        [1..=255, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, ..] => (UTF_16BE, 0),
+        _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
+        _ => (WINDOWS_1252, 0),
+    });
+    let text = encoding
+        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
+        .filter(|text| !text.contains('\0'))
+        .ok_or(TextError::NotText)?;
+    Ok(if text.contains('\r') {
+        text.replace("\r\n", "\n").replace('\r', "\n")
+    } else {
+        text.into_owned()
+    })
+}
+
+/// Reads `true`, `yes`, `y`, `on`, `1` and their opposites, in any case.
+pub fn parse_boolean(text: &str) -> Option<bool> {
+    let is_one_of = |words: [&str; 6]| words.iter().any(|w| w.eq_ignore_ascii_case(text.trim()));
+    if is_one_of(["true", "yes", "y", "on", "1", "1.0"]) {
+        Some(true)
+    } else {
+        is_one_of(["false", "no", "n", "off", "0", "0.0"]).then_some(false)
+    }
+}
+
+/// Reads a whole number, also when it is written as `40.0` or `4e1`.
+pub fn parse_integer(text: &str) -> Option<i64> {
+    let text = text.trim();
+    text.parse().ok().or_else(|| whole(text.parse().ok()?))
+}
+
+/// The integer that `real` stands for exactly, if any.
+pub(crate) fn whole(real: f64) -> Option<i64> {
+    const EXACT_BELOW: f64 = (1u64 << 53) as f64;
+    (real.fract() == 0.0 && real.abs() < EXACT_BELOW).then_some(real as i64)
+}
+
+/// The known name that `given` is most likely a misspelling of.
+pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let given = excerpt(given).to_lowercase();
+    known
+        .into_iter()
+        .map(|name| (strsim::jaro_winkler(&given, &name.to_lowercase()), name))
+        .filter(|(likeness, _)| *likeness > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, name)| name)
+}
+
+/// The start of `text`, short and plain enough to quote in a message.
+pub fn excerpt(text: &str) -> String {
+    let mut letters = text.chars().map(|c| if c.is_control() { ' ' } else { c });
+    let mut start: String = letters.by_ref().take(60).collect();
+    if letters.next().is_some() {
+        start.push('…');
+    }
+    start
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+///
+/// ```
+/// use isnork_parameters::text::{protect_cell, unprotect_cell};
+///
+/// assert_eq!(protect_cell("=1+1"), "'=1+1");
+/// for text in ["Clam", "'tis", "=1+1", "'=1+1", " @x", "\tx"] {
+///     assert_eq!(unprotect_cell(&protect_cell(text)), text);
+/// }
+/// ```
+pub fn protect_cell(text: &str) -> Cow<'_, str> {
+    if looks_like_formula(text) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// Undoes [`protect_cell`].
+pub fn unprotect_cell(cell: &str) -> &str {
+    cell.strip_prefix('\'')
+        .filter(|rest| looks_like_formula(rest))
+        .unwrap_or(cell)
+}
+
+fn looks_like_formula(text: &str) -> bool {
+    // Text that already has apostrophes gains one more, so that the round trip is exact.
+    let text = text.trim_start_matches('\'');
+    text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@'])
+}
