@@ -1,1 +1,33 @@
-//! Species, boards and the creatures' walk for iSnork.
+//! The creatures of the iSnork game: species, boards, placement, the walk and its forecast.
+//!
+//! Creatures ignore snorkelers, so an [`Ocean`] holds everything that they do in one dive, and
+//! can serve any number of teams.
+//!
+//! ```
+//! use creatures::{Board, Ocean, Species};
+//! use ocean_core::Grid;
+//!
+//! let board = Board::new([
+//!     Species::new("Clam", 5).count(10, 20),
+//!     Species::new("Reef shark", 50).dangerous(true).moves(true).count(2, 2),
+//! ])?;
+//! let grid = Grid::new(30)?;
+//! let ocean = Ocean::generate(&board, grid, 7);
+//! assert_eq!(ocean.counts()[1], 2);
+//! assert!(ocean.path(0).all(|cell| grid.contains(cell)));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod board;
+mod forecast;
+mod generator;
+mod ocean;
+mod species;
+mod streams;
+mod walk;
+
+pub use board::{Board, BoardError};
+pub use forecast::Forecast;
+pub use ocean::{Arrival, Creature, Ocean, Script, ScriptError};
+pub use species::Species;
+pub use walk::turn_probability;

@@ -1,1 +1,33 @@
-//! The iSnork's letters, its history, and conventions that spell sightings.
+//! The iSnork, the snorkelers' only channel: one letter a minute each, and everyone's cell.
+//!
+//! A [`Convention`] spells a [`Report`] of a creature as a [`Word`]. Two are built in, and both
+//! follow from the briefing's figures alone, so a team agrees on them without a word:
+//! [`SpeciesLetters`] and [`Codebook`]. A [`Listener`] reads reports back from the [`History`].
+//!
+//! ```
+//! use isnork_protocol::{Codebook, Convention, Figures, Reading, Report};
+//! use ocean_core::{Cell, Sight};
+//!
+//! let species = [Figures::new(5, 20), Figures::new(500, 2).moves(true)];
+//! let codebook = Codebook::new(&species, Sight::new(5.0)?);
+//! let report = Report::of(1).id(1).offset(Cell::new(3, -2));
+//! let word = codebook.spell(&report).unwrap();
+//! assert!(word.letters().len() <= 3);
+//! assert_eq!(codebook.read(&word), Reading::Report(report));
+//! # Ok::<(), ocean_core::GeometryError>(())
+//! ```
+
+mod codebook;
+mod convention;
+mod history;
+mod letter;
+mod listener;
+mod places;
+mod species_letters;
+
+pub use codebook::Codebook;
+pub use convention::{Convention, Figures, Reading, Report};
+pub use history::History;
+pub use letter::{Letter, Word};
+pub use listener::{Heard, Listener};
+pub use species_letters::SpeciesLetters;

@@ -1,1 +1,37 @@
-//! The built-in iSnork players.
+//! The built-in iSnork players: [`Idle`], [`Random`], [`Sweep`] and [`Pod`].
+//!
+//! ```
+//! use creatures::Board;
+//! use isnork_dive::Dive;
+//! use isnork_snorkeler::{Rules, Setting, Strategy};
+//!
+//! let pod = strategies::Pod;
+//! let values = pod.parameters(Rules::Standard).defaults();
+//! let dive = Dive::new(&Board::generate(1), Setting::new(20, 5.0, 4)?, 1);
+//! let outcome = dive.play(&pod.team(dive.briefing(), &values))?;
+//! assert_eq!(outcome.stranded, 0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod idle;
+mod pod;
+mod random;
+mod sweep;
+
+pub use idle::Idle;
+pub use pod::Pod;
+pub use random::Random;
+pub use sweep::Sweep;
+
+use isnork_snorkeler::Strategy;
+use std::sync::Arc;
+
+/// Every built-in strategy, the strongest first.
+pub fn all() -> Vec<Arc<dyn Strategy>> {
+    vec![Arc::new(Pod), Arc::new(Sweep), Arc::new(Random), Arc::new(Idle)]
+}
+
+/// The built-in strategy with this name.
+pub fn by_name(name: &str) -> Option<Arc<dyn Strategy>> {
+    all().into_iter().find(|strategy| strategy.name() == name)
+}

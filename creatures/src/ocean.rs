@@ -1,0 +1,210 @@
+use crate::Board;
+use crate::streams::stream;
+use crate::walk::Turns;
+use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
+use rand::Rng;
+
+/// One individual.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Creature {
+    /// The place of its species on the board.
+    pub species: usize,
+    /// Its number within the species, from 0.
+    pub id: u32,
+    /// Its cell at minute 0.
+    pub start: Cell,
+}
+
+/// The step, if any, that one creature completes in one minute.
+///
+/// It is one byte, laid out so that a loop over a slice of them vectorises: dx and dy as
+/// two-bit signed numbers, then the direction's index plus one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Arrival(u8);
+
+const ARRIVALS: [Arrival; 8] = {
+    let mut arrivals = [Arrival(0); 8];
+    let mut index = 0;
+    while index < 8 {
+        let Cell { x, y } = Direction::ALL[index].offset();
+        arrivals[index] = Arrival((x & 3 | (y & 3) << 2) as u8 | (index as u8 + 1) << 4);
+        index += 1;
+    }
+    arrivals
+};
+
+impl Arrival {
+    /// The change of x: -1, 0 or 1.
+    #[inline]
+    pub const fn dx(self) -> i8 {
+        (self.0 & 1) as i8 - (self.0 & 2) as i8
+    }
+
+    /// The change of y: -1, 0 or 1.
+    #[inline]
+    pub const fn dy(self) -> i8 {
+        Self(self.0 >> 2).dx()
+    }
+
+    /// Whether a step ends.
+    #[inline]
+    pub const fn is_step(self) -> bool {
+        self.0 != 0
+    }
+
+    /// The direction of the step that ends.
+    #[inline]
+    pub fn direction(self) -> Option<Direction> {
+        Direction::ALL.get(usize::from(self.0 >> 4).wrapping_sub(1)).copied()
+    }
+}
+
+/// One creature's part in a [scripted](Ocean::scripted) ocean.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Script {
+    species: usize,
+    start: Cell,
+    steps: Vec<Direction>,
+}
+
+impl Script {
+    /// An individual of `species` that takes `steps` back to back from minute 0, then rests.
+    pub fn new(species: usize, start: Cell, steps: impl IntoIterator<Item = Direction>) -> Self {
+        Self { species, start, steps: steps.into_iter().collect() }
+    }
+}
+
+/// Why scripts make no ocean. The number is the script's place in the list.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScriptError {
+    /// A species that the board does not have.
+    #[error("script {0} is of a species that the board does not have")]
+    UnknownSpecies(usize),
+    /// More individuals than the species' largest count.
+    #[error("script {0} is one more than its species' largest count")]
+    TooMany(usize),
+    /// A cell off the grid.
+    #[error("script {0} leaves the grid")]
+    OffGrid(usize),
+}
+
+/// Everything that the creatures do in one dive.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Ocean {
+    board: Board,
+    grid: Grid,
+    counts: Vec<u32>,
+    creatures: Vec<Creature>,
+    /// A row for each minute, with a column for each creature.
+    arrivals: Vec<Arrival>,
+}
+
+impl Ocean {
+    /// Draws the counts, places the creatures and walks them. Nothing else affects the result.
+    pub fn generate(board: &Board, grid: Grid, seed: u64) -> Self {
+        let mut rng = stream(b"isnork ocean, version 1.", seed);
+        let d = grid.d() as i32;
+        let mut placed = Vec::new();
+        let mut facings = Vec::new();
+        for (index, species) in board.species().iter().enumerate() {
+            for _ in 0..rng.random_range(species.min_count..=species.max_count) {
+                if species.moves {
+                    facings.push((placed.len(), Direction::ALL[rng.random_range(0..8_u32) as usize]));
+                }
+                placed.push((index, Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d))));
+            }
+        }
+        let mut ocean = Self::at_rest(board, grid, placed);
+        let width = ocean.creatures.len();
+        let mut turns = Turns::new(rng);
+        for (creature, facing) in facings {
+            let column = &mut ocean.arrivals[creature..];
+            turns.walk(grid, ocean.creatures[creature].start, facing, |minute, direction| {
+                column[minute as usize * width] = ARRIVALS[direction.index()];
+            });
+        }
+        ocean
+    }
+
+    /// An ocean whose creatures follow scripts: for recorded dives, and for testing a strategy.
+    ///
+    /// Within a species, ids follow the order of the scripts.
+    pub fn scripted(board: &Board, grid: Grid, scripts: &[Script]) -> Result<Self, ScriptError> {
+        let mut order: Vec<usize> = (0..scripts.len()).collect();
+        order.sort_by_key(|&index| scripts[index].species);
+        if let Some(&last) = order.last().filter(|&&last| scripts[last].species >= board.species().len()) {
+            return Err(ScriptError::UnknownSpecies(last));
+        }
+        let placed = order.iter().map(|&index| (scripts[index].species, scripts[index].start));
+        let mut ocean = Self::at_rest(board, grid, placed);
+        for (creature, &index) in order.iter().enumerate() {
+            let Script { species, start, steps } = &scripts[index];
+            if ocean.creatures[creature].id >= board.species()[*species].max_count {
+                return Err(ScriptError::TooMany(index));
+            } else if !grid.contains(*start) {
+                return Err(ScriptError::OffGrid(index));
+            }
+            let (mut cell, mut minute) = (*start, 0);
+            for &direction in steps {
+                cell = grid.step(cell, direction).ok_or(ScriptError::OffGrid(index))?;
+                minute += direction.minutes() as usize;
+                if let Some(arrival) = ocean.arrivals.get_mut(minute * order.len() + creature) {
+                    *arrival = ARRIVALS[direction.index()];
+                }
+            }
+        }
+        Ok(ocean)
+    }
+
+    fn at_rest(board: &Board, grid: Grid, placed: impl IntoIterator<Item = (usize, Cell)>) -> Self {
+        let mut counts = vec![0; board.species().len()];
+        let creatures: Vec<Creature> = placed
+            .into_iter()
+            .map(|(species, start)| {
+                counts[species] += 1;
+                Creature { species, id: counts[species] - 1, start }
+            })
+            .collect();
+        let arrivals = vec![Arrival(0); creatures.len() * (LAST_MINUTE as usize + 1)];
+        Self { board: board.clone(), grid, counts, creatures, arrivals }
+    }
+
+    /// The board that the creatures come from.
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// The grid that they live on.
+    pub fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    /// How many individuals each species has in this dive.
+    pub fn counts(&self) -> &[u32] {
+        &self.counts
+    }
+
+    /// Every creature, ordered by species and then by id.
+    #[inline]
+    pub fn creatures(&self) -> &[Creature] {
+        &self.creatures
+    }
+
+    /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`].
+    #[inline]
+    pub fn arrivals(&self, minute: u32) -> &[Arrival] {
+        let width = self.creatures.len();
+        &self.arrivals[minute as usize * width..][..width]
+    }
+
+    /// The cell in each minute of the creature at this place in [`Self::creatures`].
+    pub fn path(&self, creature: usize) -> impl Iterator<Item = Cell> {
+        (0..=LAST_MINUTE).scan(self.creatures[creature].start, move |cell, minute| {
+            let arrival = self.arrivals(minute)[creature];
+            *cell = *cell + Cell::new(arrival.dx().into(), arrival.dy().into());
+            Some(*cell)
+        })
+    }
+}

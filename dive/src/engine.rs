@@ -1,0 +1,132 @@
+//! The minute loop. Everything is sized before it starts, so it allocates nothing.
+
+use crate::scorer::Scorer;
+use crate::shoal::{Reaches, Shoal, reach, uniform_reaches};
+use crate::{Dive, DiveError, Frame, Outcome, Recorder, SnorkelerOutcome};
+use fearless_simd::{Simd, dispatch};
+use isnork_snorkeler::{
+    Cell, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Sighting, Snorkeler, Team, View,
+};
+use scoring::Points;
+
+/// A snorkeler's latest step: where it leads, and the minute in which it ends.
+#[derive(Clone, Copy, Default)]
+struct Stride {
+    to: Cell,
+    ends: u32,
+}
+
+pub(crate) struct Engine<'a> {
+    dive: &'a Dive,
+    pub(crate) setting: &'a Setting,
+    pub(crate) shoal: Shoal<'a>,
+    pub(crate) scorer: Scorer<'a>,
+    pub(crate) snorkelers: Vec<Box<dyn Snorkeler>>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) letters: Vec<Option<Letter>>,
+    strides: Vec<Stride>,
+    history: History,
+    senses: Senses,
+    sight_reaches: Vec<Reaches>,
+    sightings: Vec<Sighting>,
+}
+
+impl<'a> Engine<'a> {
+    pub(crate) fn play(
+        dive: &'a Dive,
+        team: &Team,
+        mut recorder: Option<&mut dyn Recorder>,
+    ) -> Result<Outcome, DiveError> {
+        let mut engine = Self::new(dive, team, recorder.is_some());
+        for minute in 0..=LAST_MINUTE {
+            dispatch!(dive.simd_level, simd => engine.play_minute(simd, minute))?;
+            if let Some(recorder) = &mut recorder {
+                recorder.minute(&Frame { engine: &engine, minute });
+            }
+        }
+        Ok(engine.outcome())
+    }
+
+    fn new(dive: &'a Dive, team: &Team, recording: bool) -> Self {
+        let setting = dive.briefing.setting();
+        let (n, creatures) = (setting.n(), dive.ocean.creatures().len());
+        Self {
+            dive,
+            setting,
+            shoal: Shoal::new(&dive.ocean, setting.rules().shows_headings()),
+            scorer: Scorer::new(dive, recording),
+            snorkelers: Seat::all(dive.seed).take(n).map(|seat| team.snorkeler(seat)).collect(),
+            cells: vec![Cell::BOAT; n],
+            letters: vec![None; n],
+            strides: vec![Stride::default(); n],
+            history: History::new(n),
+            senses: team.senses(),
+            sight_reaches: uniform_reaches(creatures, reach(setting.sight().whole_cells())),
+            sightings: Vec::with_capacity(creatures),
+        }
+    }
+
+    #[inline(always)]
+    fn play_minute<S: Simd>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
+        for (cell, stride) in self.cells.iter_mut().zip(&self.strides) {
+            *cell = if stride.ends == minute { stride.to } else { *cell };
+        }
+        self.history.record_cells(&self.cells);
+        self.shoal.advance(minute);
+        self.scorer.score(simd, &self.shoal, &self.cells);
+        self.letters.fill(None);
+        if self.senses == Senses::Blind {
+            self.ask_everyone::<S, false>(simd, minute)?;
+        } else {
+            self.ask_everyone::<S, true>(simd, minute)?;
+        }
+        if self.dive.muted {
+            self.letters.fill(None);
+        }
+        self.history.record_letters(&self.letters);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn ask_everyone<S: Simd, const SIGHTED: bool>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
+        let (grid, sight) = (self.setting.grid(), self.setting.sight());
+        for (index, stride) in self.strides.iter_mut().enumerate() {
+            let under_way = stride.ends > minute;
+            if under_way && !SIGHTED {
+                continue;
+            }
+            let mut view = View::new(self.setting, &self.history, minute, index).under_way(under_way);
+            let cell = view.cell();
+            if SIGHTED {
+                self.sightings.clear();
+                self.shoal.search(simd, cell, &self.sight_reaches, #[inline(always)] |creature, there| {
+                    if sight.reaches(cell, there) {
+                        self.sightings.push(self.shoal.sighting(creature));
+                    }
+                });
+                view = view.seeing(&self.sightings);
+            }
+            let action = self.snorkelers[index]
+                .act(&view)
+                .map_err(|fault| DiveError::Snorkeler { snorkeler: index, minute, fault })?;
+            self.letters[index] = action.letter;
+            if let Some(step) = action.step.filter(|_| !under_way)
+                && let Some(to) = grid.step(cell, step)
+            {
+                *stride = Stride { to, ends: minute + step.minutes() };
+            }
+        }
+        Ok(())
+    }
+
+    fn outcome(&self) -> Outcome {
+        let rescue = Points::whole(self.setting.rescue_penalty().into());
+        let snorkelers = self.cells.iter().enumerate().map(|(index, &end)| SnorkelerOutcome {
+            earned: self.scorer.ledger(index).earned(),
+            danger: self.scorer.ledger(index).penalties(),
+            rescue: if end == Cell::BOAT { Points::ZERO } else { rescue },
+            end,
+        });
+        Outcome::new(snorkelers.collect(), self.dive.ceiling(), self.scorer.never_found())
+    }
+}

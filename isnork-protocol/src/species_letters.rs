@@ -1,0 +1,52 @@
+use crate::convention::by_worth;
+use crate::{Convention, Figures, Letter, Reading, Report, Word};
+use ocean_core::Sight;
+
+/// One letter for each species: C says "I see a clam".
+///
+/// A species gets its initial unless a worthier one has it, and otherwise the first free letter.
+/// Of more than 26 species, the 26 with the most happiness per individual get letters.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SpeciesLetters {
+    species_by_letter: [Option<usize>; Letter::COUNT],
+    sight: Sight,
+}
+
+impl SpeciesLetters {
+    /// The letters for these species, among snorkelers with this sight.
+    pub fn new(species: &[Figures], sight: Sight) -> Self {
+        let mut species_by_letter = [None; Letter::COUNT];
+        let mut without_initial = Vec::new();
+        for index in by_worth(species).into_iter().take(Letter::COUNT) {
+            match species[index].initial.map(|letter| &mut species_by_letter[letter.index()]) {
+                Some(free @ None) => *free = Some(index),
+                _ => without_initial.push(index),
+            }
+        }
+        let free = species_by_letter.iter_mut().filter(|owner| owner.is_none());
+        for (owner, index) in free.zip(without_initial) {
+            *owner = Some(index);
+        }
+        Self { species_by_letter, sight }
+    }
+}
+
+impl Convention for SpeciesLetters {
+    fn spell(&self, report: &Report) -> Option<Word> {
+        let index = self.species_by_letter.iter().position(|&owner| owner == Some(report.species))?;
+        Word::from_number(index as u64, 1)
+    }
+
+    fn read(&self, word: &Word) -> Reading {
+        match word.letters() {
+            [] => Reading::Unfinished,
+            [letter] => self.species_by_letter[letter.index()]
+                .map_or(Reading::Nonsense, |species| Reading::Report(Report::of(species))),
+            _ => Reading::Nonsense,
+        }
+    }
+
+    fn position_error(&self) -> f64 {
+        self.sight.r()
+    }
+}

@@ -1,0 +1,27 @@
+use isnork_snorkeler::{Action, Briefing, Fault, Senses, Snorkeler, Strategy, Team, Values, View};
+
+/// Stays on the boat.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Idle;
+
+impl Strategy for Idle {
+    fn name(&self) -> &str {
+        "idle"
+    }
+
+    fn description(&self) -> &str {
+        "Stays on the boat."
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        Team::new(|_| Sunbather).with_senses(Senses::Blind)
+    }
+}
+
+struct Sunbather;
+
+impl Snorkeler for Sunbather {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Ok(Action::WAIT)
+    }
+}

@@ -1,0 +1,35 @@
+use isnork_snorkeler::{
+    Action, Briefing, Direction, Fault, Senses, Snorkeler, Strategy, Team, Values, View,
+};
+use rand::RngCore;
+use rand_chacha::ChaCha8Rng;
+
+/// Takes a uniformly random step whenever it can, and never heads home.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Random;
+
+impl Strategy for Random {
+    fn name(&self) -> &str {
+        "random"
+    }
+
+    fn description(&self) -> &str {
+        "Takes a uniformly random step whenever it can, and never heads home."
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        Team::new(|seat| Drifter { rng: seat.rng() }).with_senses(Senses::Blind)
+    }
+}
+
+struct Drifter {
+    rng: ChaCha8Rng,
+}
+
+impl Snorkeler for Drifter {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        // Drawing only when free gives the same dive under a host that asks every minute.
+        let step = view.can_step().then(|| Direction::North.turned(self.rng.next_u32() as usize));
+        Ok(Action::new(step))
+    }
+}
