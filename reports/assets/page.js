@@ -1,0 +1,151 @@
+// What every page shares: its data, elements that keep text as text, the theme and tooltips.
+
+/**
+ * The value that `Page::data` embedded under this name.
+ * @param {string} name
+ * @returns {any}
+ */
+export function readData(name) {
+  return JSON.parse(byId(`data-${name}`).textContent ?? "");
+}
+
+/**
+ * @param {string} id
+ * @returns {HTMLElement}
+ */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`the page has no element "${id}"`);
+  return found;
+}
+
+/**
+ * A new element. Strings among its children become text, never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | number>} [attributes]
+ * @param {...(Node | string)} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function element(tag, attributes = {}, ...children) {
+  const made = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
+  made.append(...children);
+  return made;
+}
+
+const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+
+/**
+ * With thousands separators and a true minus sign.
+ * @param {number} value
+ * @returns {string}
+ */
+export function formatNumber(value) {
+  return numbers.format(value || 0).replace("-", "−");
+}
+
+/** @type {Map<string, string>} */
+const colors = new Map();
+/** @type {(() => void)[]} */
+const themeListeners = [];
+const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+
+/**
+ * A colour of the current theme in a form that a canvas takes, such as `color("accent")`.
+ * @param {string} name a CSS variable without its dashes
+ * @returns {string}
+ */
+export function color(name) {
+  let value = colors.get(name);
+  if (!value) {
+    const probe = document.body.appendChild(element("i", { style: `color: var(--${name})` }));
+    value = getComputedStyle(probe).color;
+    probe.remove();
+    colors.set(name, value);
+  }
+  return value;
+}
+
+/**
+ * The colour of a series. They repeat after eight.
+ * @param {number} index
+ * @returns {string}
+ */
+export function seriesColor(index) {
+  return color(`c${index % 8}`);
+}
+
+/** @param {() => void} listener called after each change between light and dark */
+export function onThemeChange(listener) {
+  themeListeners.push(listener);
+}
+
+function themeChanged() {
+  colors.clear();
+  for (const listener of themeListeners) listener();
+}
+
+/**
+ * Keeps a canvas sharp at the size that CSS gives it, and paints it when the size or theme changes.
+ * @param {HTMLElement} canvas a canvas whose width and height are both set in CSS
+ * @param {(context: CanvasRenderingContext2D, width: number, height: number) => void} paint
+ *   draws on a cleared canvas, in CSS pixels
+ * @returns {() => void} paints it now
+ */
+export function autoCanvas(canvas, paint) {
+  const context = canvas instanceof HTMLCanvasElement ? canvas.getContext("2d") : null;
+  if (!context) throw new Error(`"${canvas.id}" is not a canvas`);
+  const repaint = () => {
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (width === 0 || height === 0) return;
+    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
+    if (context.canvas.width !== across) context.canvas.width = across;
+    if (context.canvas.height !== down) context.canvas.height = down;
+    context.save();
+    context.clearRect(0, 0, across, down);
+    context.scale(across / width, down / height);
+    paint(context, width, height);
+    context.restore();
+  };
+  new ResizeObserver(repaint).observe(canvas);
+  onThemeChange(repaint);
+  return repaint;
+}
+
+const tooltip = document.body.appendChild(element("div", { class: "tooltip", role: "tooltip", hidden: "" }));
+
+/**
+ * Shows details beside the pointer, or hides them if there are none.
+ * @param {{clientX: number, clientY: number}} pointer
+ * @param {...(Node | string)} content
+ */
+export function showTooltip({ clientX, clientY }, ...content) {
+  tooltip.replaceChildren(...content);
+  tooltip.hidden = content.length === 0;
+  tooltip.style.left = "0";
+  const { offsetWidth: width, offsetHeight: height } = tooltip;
+  const top = clientY + height + 24 < innerHeight ? clientY + 16 : clientY - height - 12;
+  tooltip.style.left = `${Math.max(8, Math.min(clientX + 14, innerWidth - width - 20))}px`;
+  tooltip.style.top = `${Math.max(8, top)}px`;
+}
+
+export function hideTooltip() {
+  tooltip.hidden = true;
+}
+
+// Any element with a `data-tip` shows it, under a mouse or a finger.
+document.addEventListener("pointerover", (event) => {
+  const tip = event.target instanceof Element && event.target.closest("[data-tip]")?.getAttribute("data-tip");
+  if (tip) showTooltip(event, tip);
+  else hideTooltip();
+});
+document.addEventListener("scroll", hideTooltip, { capture: true, passive: true });
+
+systemIsDark.addEventListener("change", themeChanged);
+byId("theme").addEventListener("click", () => {
+  const { dataset } = document.documentElement;
+  const isDark = dataset.theme ? dataset.theme === "dark" : systemIsDark.matches;
+  dataset.theme = isDark ? "light" : "dark";
+  themeChanged();
+});

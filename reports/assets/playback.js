@@ -1,0 +1,155 @@
+// The controls of a replay: play, step, scrub and speed, by pointer and by keyboard.
+
+import { element } from "reports/page.js";
+
+const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+const LONG_STEP = 10;
+
+/**
+ * @typedef {object} PlaybackOptions
+ * @property {number} last the last frame; the first is 0
+ * @property {number} rate frames a second at normal speed
+ * @property {(frame: number) => string} label names a frame, such as "Round 12 of 80"
+ * @property {(frame: number, fraction: number) => void} show
+ *   draws a frame; while playing, `fraction` is how far time has gone towards the next
+ */
+
+export class Playback {
+  #options;
+  #time = 0;
+  #animation = 0;
+  #playButton;
+  #scrubber;
+  #speed;
+  #label = element("output", { id: "frame-label", "aria-live": "off" });
+
+  /**
+   * Fills `container` with the controls and shows frame 0, or frame N if the address ends in `#t=N`.
+   * @param {HTMLElement} container
+   * @param {PlaybackOptions} options
+   */
+  constructor(container, options) {
+    this.#options = options;
+    this.#playButton = button("play", "Play", "Space", () => this.toggle());
+    this.#playButton.className = "primary";
+    this.#scrubber = element("input", { id: "scrub", type: "range", max: options.last, "aria-label": "Time" });
+    this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
+    const speeds = SPEEDS.map((speed) => new Option(`${speed}×`, String(speed), false, speed === 1));
+    this.#speed = element("select", { id: "speed", "aria-label": "Speed", title: "Speed ([ and ])" }, ...speeds);
+    container.classList.add("playback");
+    container.append(
+      button("to-start", "Go to the start", "Home", () => this.seek(0)),
+      button("step-back", "Step back", "←", () => this.seek(this.frame - 1)),
+      this.#playButton,
+      button("step-forward", "Step forward", "→", () => this.seek(this.frame + 1)),
+      button("to-end", "Go to the end", "End", () => this.seek(options.last)),
+      this.#speed,
+      this.#scrubber,
+      this.#label,
+    );
+    document.addEventListener("keydown", (event) => this.#press(event));
+    const followAddress = () => this.seek(Number(new URLSearchParams(location.hash.slice(1)).get("t")) || 0);
+    addEventListener("hashchange", followAddress);
+    followAddress();
+  }
+
+  /** @returns {number} the frame on show */
+  get frame() {
+    return Math.floor(this.#time);
+  }
+
+  /** @param {number} frame where to pause */
+  seek(frame) {
+    cancelAnimationFrame(this.#animation);
+    this.#animation = 0;
+    this.#playButton.ariaLabel = "Play";
+    this.#moveTo(Math.round(frame));
+  }
+
+  /** Pauses, or plays; from the start if it was at the end. */
+  toggle() {
+    if (this.#animation) {
+      this.seek(this.frame);
+      return;
+    }
+    if (this.frame === this.#options.last) this.#moveTo(0);
+    this.#playButton.ariaLabel = "Pause";
+    let before = performance.now();
+    const tick = () => {
+      const now = performance.now();
+      // A hidden tab gets no ticks, and should come back where it was.
+      const seconds = Math.min((now - before) / 1000, 0.25);
+      before = now;
+      const time = this.#time + seconds * this.#options.rate * Number(this.#speed.value);
+      this.#animation = requestAnimationFrame(tick);
+      if (time < this.#options.last) this.#moveTo(time);
+      else this.seek(this.#options.last);
+    };
+    this.#animation = requestAnimationFrame(tick);
+  }
+
+  /** @param {number} time */
+  #moveTo(time) {
+    this.#time = Math.max(0, Math.min(time, this.#options.last));
+    const label = this.#options.label(this.frame);
+    this.#scrubber.valueAsNumber = this.frame;
+    if (this.#label.value !== label) this.#label.value = this.#scrubber.ariaValueText = label;
+    this.#options.show(this.frame, this.#time - this.frame);
+  }
+
+  /** @param {number} notches */
+  #changeSpeed(notches) {
+    this.#speed.selectedIndex = Math.max(0, Math.min(this.#speed.selectedIndex + notches, SPEEDS.length - 1));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #press(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) return;
+    const step = event.shiftKey ? LONG_STEP : 1;
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+      " ": () => this.toggle(),
+      ArrowLeft: () => this.seek(this.frame - step),
+      ArrowRight: () => this.seek(this.frame + step),
+      Home: () => this.seek(0),
+      End: () => this.seek(this.#options.last),
+      "[": () => this.#changeSpeed(-1),
+      "]": () => this.#changeSpeed(1),
+    };
+    const action = actions[event.key];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  }
+}
+
+/**
+ * Whether the focused control needs this key for itself.
+ * @param {EventTarget | null} target
+ * @param {string} key
+ * @returns {boolean}
+ */
+function usesKey(target, key) {
+  if (!(target instanceof Element)) return false;
+  if (target.matches("textarea, input:is([type=text], [type=number])")) return true;
+  return key === " " && target.matches("button, select, summary, input[type=checkbox]");
+}
+
+// A clicked control gives the focus back, or Space would press it again instead of playing.
+document.addEventListener("click", ({ detail, target }) => {
+  const control = target instanceof Element && target.closest("button, summary, input[type=checkbox]");
+  if (detail > 0 && control instanceof HTMLElement) control.blur();
+});
+
+/**
+ * @param {string} id
+ * @param {string} name
+ * @param {string} key
+ * @param {() => void} action
+ * @returns {HTMLButtonElement}
+ */
+function button(id, name, key, action) {
+  const made = element("button", { id, type: "button", "aria-label": name, title: `${name} (${key})` }, element("i"));
+  made.addEventListener("click", action);
+  return made;
+}
