@@ -18,14 +18,29 @@ pub enum BoardError {
     #[error("a board has at most {} species", Board::MAX_SPECIES)]
     TooManySpecies,
     /// The largest counts add up to more than [`Board::MAX_CREATURES`].
-    #[error("with {name:?} the board can have more than {} creatures: lower the counts", Board::MAX_CREATURES)]
+    #[error(
+        "with {name:?} the board can have more than {} creatures: lower the counts",
+        Board::MAX_CREATURES
+    )]
     TooManyCreatures { index: usize, name: Arc<str> },
     /// A happiness above [`Board::MAX_HAPPINESS`].
-    #[error("{name:?} has happiness {happiness}, but the most is {}", Board::MAX_HAPPINESS)]
-    Happiness { index: usize, name: Arc<str>, happiness: u32 },
+    #[error(
+        "{name:?} has happiness {happiness}, but the most is {}",
+        Board::MAX_HAPPINESS
+    )]
+    Happiness {
+        index: usize,
+        name: Arc<str>,
+        happiness: u32,
+    },
     /// A range of counts that is upside down.
     #[error("{name:?} has counts from {min} to {max}: put the smaller first")]
-    CountRange { index: usize, name: Arc<str>, min: u32, max: u32 },
+    CountRange {
+        index: usize,
+        name: Arc<str>,
+        min: u32,
+        max: u32,
+    },
 }
 
 impl BoardError {
@@ -53,20 +68,39 @@ impl Board {
         let mut checked = Vec::new();
         let mut creatures = 0_u32;
         for (index, one) in species.into_iter().enumerate() {
-            let Species { happiness, min_count: min, max_count: max, .. } = one;
+            let Species {
+                happiness,
+                min_count: min,
+                max_count: max,
+                ..
+            } = one;
             creatures = creatures.saturating_add(max);
             if index == Self::MAX_SPECIES {
                 return Err(BoardError::TooManySpecies);
             } else if happiness > Self::MAX_HAPPINESS {
-                return Err(BoardError::Happiness { index, name: one.name, happiness });
+                return Err(BoardError::Happiness {
+                    index,
+                    name: one.name,
+                    happiness,
+                });
             } else if min > max {
-                return Err(BoardError::CountRange { index, name: one.name, min, max });
+                return Err(BoardError::CountRange {
+                    index,
+                    name: one.name,
+                    min,
+                    max,
+                });
             } else if creatures > Self::MAX_CREATURES {
-                return Err(BoardError::TooManyCreatures { index, name: one.name });
+                return Err(BoardError::TooManyCreatures {
+                    index,
+                    name: one.name,
+                });
             }
             checked.push(one);
         }
-        Ok(Self { species: checked.into() })
+        Ok(Self {
+            species: checked.into(),
+        })
     }
 
     /// A random board, the same for the same seed.
@@ -74,7 +108,9 @@ impl Board {
     /// It mixes common life, scattered rarities, prizes and hazards, and always has something
     /// that pays.
     pub fn generate(seed: u64) -> Self {
-        Self { species: generator::random_species(seed).into() }
+        Self {
+            species: generator::random_species(seed).into(),
+        }
     }
 
     /// The species, in order.
@@ -84,6 +120,8 @@ impl Board {
 
     /// Whether any dive on this board can have a ceiling above 0.
     pub fn can_pay(&self) -> bool {
-        self.species.iter().any(|species| species.happiness > 0 && species.max_count > 0)
+        self.species
+            .iter()
+            .any(|species| species.happiness > 0 && species.max_count > 0)
     }
 }

@@ -23,7 +23,10 @@ pub struct Forecast {
 }
 
 static TABLE: [Forecast; LAST_MINUTE as usize + 1] = {
-    let mut table = [Forecast { drift: 0.0, variance: 0.0 }; LAST_MINUTE as usize + 1];
+    let mut table = [Forecast {
+        drift: 0.0,
+        variance: 0.0,
+    }; LAST_MINUTE as usize + 1];
     let (kept, lost) = (KEPT_PER_STEP, 1.0 - KEPT_PER_STEP);
     let mut still_kept = 1.0;
     let mut minutes = 1;

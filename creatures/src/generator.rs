@@ -21,7 +21,14 @@ const fn guild(
     moving_chance: f64,
     danger_chance: f64,
 ) -> Guild {
-    Guild { name, species, happiness, count, moving_chance, danger_chance }
+    Guild {
+        name,
+        species,
+        happiness,
+        count,
+        moving_chance,
+        danger_chance,
+    }
 }
 
 // The ranges are of species, happiness and individuals.
@@ -36,7 +43,15 @@ const SCHOOL: Guild = guild("School", [8..=25, 2..=10, 5..=80], 0.75, 0.15);
 /// Each kind of board: its weight in the draw, and the chance that it has each guild.
 /// The first guild is certain.
 const KINDS: [(u32, &[(&Guild, f64)]); 5] = [
-    (5, &[(&PRIZE, 1.0), (&SCARCE, 0.5), (&COMMON, 0.6), (&HAZARD, 0.4)]),
+    (
+        5,
+        &[
+            (&PRIZE, 1.0),
+            (&SCARCE, 0.5),
+            (&COMMON, 0.6),
+            (&HAZARD, 0.4),
+        ],
+    ),
     (1, &[(&SCARCE, 1.0), (&COMMON, 0.8), (&HAZARD, 0.4)]),
     (2, &[(&RARITY, 1.0), (&COMMON, 0.4)]),
     (1, &[(&SCHOOL, 1.0), (&SCARCE, 0.2)]),
@@ -45,8 +60,10 @@ const KINDS: [(u32, &[(&Guild, f64)]); 5] = [
 
 pub(crate) fn random_species(seed: u64) -> Vec<Species> {
     let mut rng = stream(b"isnork board generator 1", seed);
-    let kinds: Vec<_> =
-        KINDS.iter().flat_map(|&(weight, guilds)| (0..weight).map(move |_| guilds)).collect();
+    let kinds: Vec<_> = KINDS
+        .iter()
+        .flat_map(|&(weight, guilds)| (0..weight).map(move |_| guilds))
+        .collect();
     let guilds = kinds[rng.random_range(0..kinds.len() as u32) as usize];
     let mut species = Vec::new();
     for &(guild, chance) in guilds {
@@ -62,13 +79,17 @@ pub(crate) fn random_species(seed: u64) -> Vec<Species> {
 fn member(rng: &mut ChaCha8Rng, guild: &Guild, number: u32) -> Species {
     let most = skewed(rng, &guild.count);
     let fewest = rng.random_range(most.div_ceil(3)..=most);
-    Species::new(format!("{} {number}", guild.name), skewed(rng, &guild.happiness))
-        .moves(rng.random_bool(guild.moving_chance))
-        .dangerous(rng.random_bool(guild.danger_chance))
-        .count(fewest, most)
+    Species::new(
+        format!("{} {number}", guild.name),
+        skewed(rng, &guild.happiness),
+    )
+    .moves(rng.random_bool(guild.moving_chance))
+    .dangerous(rng.random_bool(guild.danger_chance))
+    .count(fewest, most)
 }
 
 /// The smaller of two draws, since modest figures are the usual ones.
 fn skewed(rng: &mut ChaCha8Rng, range: &RangeInclusive<u32>) -> u32 {
-    rng.random_range(range.clone()).min(rng.random_range(range.clone()))
+    rng.random_range(range.clone())
+        .min(rng.random_range(range.clone()))
 }

@@ -56,7 +56,9 @@ impl Arrival {
     /// The direction of the step that ends.
     #[inline]
     pub fn direction(self) -> Option<Direction> {
-        Direction::ALL.get(usize::from(self.0 >> 4).wrapping_sub(1)).copied()
+        Direction::ALL
+            .get(usize::from(self.0 >> 4).wrapping_sub(1))
+            .copied()
     }
 }
 
@@ -71,7 +73,11 @@ pub struct Script {
 impl Script {
     /// An individual of `species` that takes `steps` back to back from minute 0, then rests.
     pub fn new(species: usize, start: Cell, steps: impl IntoIterator<Item = Direction>) -> Self {
-        Self { species, start, steps: steps.into_iter().collect() }
+        Self {
+            species,
+            start,
+            steps: steps.into_iter().collect(),
+        }
     }
 }
 
@@ -111,9 +117,15 @@ impl Ocean {
         for (index, species) in board.species().iter().enumerate() {
             for _ in 0..rng.random_range(species.min_count..=species.max_count) {
                 if species.moves {
-                    facings.push((placed.len(), Direction::ALL[rng.random_range(0..8_u32) as usize]));
+                    facings.push((
+                        placed.len(),
+                        Direction::ALL[rng.random_range(0..8_u32) as usize],
+                    ));
                 }
-                placed.push((index, Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d))));
+                placed.push((
+                    index,
+                    Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d)),
+                ));
             }
         }
         let mut ocean = Self::at_rest(board, grid, placed);
@@ -121,9 +133,14 @@ impl Ocean {
         let mut turns = Turns::new(rng);
         for (creature, facing) in facings {
             let column = &mut ocean.arrivals[creature..];
-            turns.walk(grid, ocean.creatures[creature].start, facing, |minute, direction| {
-                column[minute as usize * width] = ARRIVALS[direction.index()];
-            });
+            turns.walk(
+                grid,
+                ocean.creatures[creature].start,
+                facing,
+                |minute, direction| {
+                    column[minute as usize * width] = ARRIVALS[direction.index()];
+                },
+            );
         }
         ocean
     }
@@ -134,13 +151,22 @@ impl Ocean {
     pub fn scripted(board: &Board, grid: Grid, scripts: &[Script]) -> Result<Self, ScriptError> {
         let mut order: Vec<usize> = (0..scripts.len()).collect();
         order.sort_by_key(|&index| scripts[index].species);
-        if let Some(&last) = order.last().filter(|&&last| scripts[last].species >= board.species().len()) {
+        if let Some(&last) = order
+            .last()
+            .filter(|&&last| scripts[last].species >= board.species().len())
+        {
             return Err(ScriptError::UnknownSpecies(last));
         }
-        let placed = order.iter().map(|&index| (scripts[index].species, scripts[index].start));
+        let placed = order
+            .iter()
+            .map(|&index| (scripts[index].species, scripts[index].start));
         let mut ocean = Self::at_rest(board, grid, placed);
         for (creature, &index) in order.iter().enumerate() {
-            let Script { species, start, steps } = &scripts[index];
+            let Script {
+                species,
+                start,
+                steps,
+            } = &scripts[index];
             if ocean.creatures[creature].id >= board.species()[*species].max_count {
                 return Err(ScriptError::TooMany(index));
             } else if !grid.contains(*start) {
@@ -148,7 +174,9 @@ impl Ocean {
             }
             let (mut cell, mut minute) = (*start, 0);
             for &direction in steps {
-                cell = grid.step(cell, direction).ok_or(ScriptError::OffGrid(index))?;
+                cell = grid
+                    .step(cell, direction)
+                    .ok_or(ScriptError::OffGrid(index))?;
                 minute += direction.minutes() as usize;
                 if let Some(arrival) = ocean.arrivals.get_mut(minute * order.len() + creature) {
                     *arrival = ARRIVALS[direction.index()];
@@ -164,11 +192,21 @@ impl Ocean {
             .into_iter()
             .map(|(species, start)| {
                 counts[species] += 1;
-                Creature { species, id: counts[species] - 1, start }
+                Creature {
+                    species,
+                    id: counts[species] - 1,
+                    start,
+                }
             })
             .collect();
         let arrivals = vec![Arrival(0); creatures.len() * (LAST_MINUTE as usize + 1)];
-        Self { board: board.clone(), grid, counts, creatures, arrivals }
+        Self {
+            board: board.clone(),
+            grid,
+            counts,
+            creatures,
+            arrivals,
+        }
     }
 
     /// The board that the creatures come from.

@@ -21,7 +21,14 @@ pub struct Species {
 impl Species {
     /// A harmless, fixed species with one individual.
     pub fn new(name: impl Into<Arc<str>>, happiness: u32) -> Self {
-        Self { name: name.into(), happiness, dangerous: false, moves: false, min_count: 1, max_count: 1 }
+        Self {
+            name: name.into(),
+            happiness,
+            dangerous: false,
+            moves: false,
+            min_count: 1,
+            max_count: 1,
+        }
     }
 
     /// Sets whether it is dangerous.
@@ -39,6 +46,10 @@ impl Species {
     /// Sets the range that each dive draws its count from, inclusive.
     #[must_use]
     pub fn count(self, min_count: u32, max_count: u32) -> Self {
-        Self { min_count, max_count, ..self }
+        Self {
+            min_count,
+            max_count,
+            ..self
+        }
     }
 }

@@ -9,7 +9,12 @@ const TURN_PERCENT: usize = 3;
 /// The chance that a creature in open water that faces `facing` steps towards `next`.
 #[inline]
 pub fn turn_probability(facing: Direction, next: Direction) -> f64 {
-    (if facing == next { KEEP_PERCENT } else { TURN_PERCENT }) as f64 / 100.0
+    (if facing == next {
+        KEEP_PERCENT
+    } else {
+        TURN_PERCENT
+    }) as f64
+        / 100.0
 }
 
 /// Eighths of a turn, for each of 100 equally likely draws.
@@ -36,7 +41,11 @@ pub(crate) struct Turns<R> {
 
 impl<R: RngCore> Turns<R> {
     pub(crate) fn new(rng: R) -> Self {
-        Self { rng, batch: [0; BATCH], used: BATCH }
+        Self {
+            rng,
+            batch: [0; BATCH],
+            used: BATCH,
+        }
     }
 
     /// Reads each 64-bit word as a fraction, and takes its first four digits in base 100.

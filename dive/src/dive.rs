@@ -49,14 +49,18 @@ impl Dive {
     /// A dive in a ready-made ocean, such as a scripted one. `seed` is for the snorkelers.
     pub fn in_ocean(ocean: Ocean, setting: Setting, seed: u64) -> Result<Self, DiveError> {
         if ocean.grid() != setting.grid() {
-            return Err(DiveError::GridMismatch { ocean: ocean.grid().d(), setting: setting.d() });
+            return Err(DiveError::GridMismatch {
+                ocean: ocean.grid().d(),
+                setting: setting.d(),
+            });
         }
         Ok(Self::prepare(ocean, setting, seed))
     }
 
     fn prepare(ocean: Ocean, setting: Setting, seed: u64) -> Self {
         let counted = || ocean.board().species().iter().zip(ocean.counts());
-        let stocks = counted().map(|(species, &count)| Stock::new(species.happiness, species.dangerous, count));
+        let stocks = counted()
+            .map(|(species, &count)| Stock::new(species.happiness, species.dangerous, count));
         let tariff = Tariff::new(setting.rules(), stocks);
         let briefed = if setting.rules().briefs_exact_counts() {
             Board::new(counted().map(|(species, &count)| species.clone().count(count, count)))
@@ -65,7 +69,14 @@ impl Dive {
             ocean.board().clone()
         };
         let briefing = Briefing::new(setting, briefed);
-        Self { ocean, briefing, tariff, seed, muted: false, simd_level: Level::new() }
+        Self {
+            ocean,
+            briefing,
+            tariff,
+            seed,
+            muted: false,
+            simd_level: Level::new(),
+        }
     }
 
     /// Sets whether every letter is dropped.
@@ -105,7 +116,11 @@ impl Dive {
     }
 
     /// Plays the dive to the same outcome, and shows `recorder` every minute of it.
-    pub fn play_recorded(&self, team: &Team, recorder: &mut dyn Recorder) -> Result<Outcome, DiveError> {
+    pub fn play_recorded(
+        &self,
+        team: &Team,
+        recorder: &mut dyn Recorder,
+    ) -> Result<Outcome, DiveError> {
         Engine::play(self, team, Some(recorder))
     }
 }

@@ -41,7 +41,10 @@ impl<'a> Engine<'a> {
         for minute in 0..=LAST_MINUTE {
             dispatch!(dive.simd_level, simd => engine.play_minute(simd, minute))?;
             if let Some(recorder) = &mut recorder {
-                recorder.minute(&Frame { engine: &engine, minute });
+                recorder.minute(&Frame {
+                    engine: &engine,
+                    minute,
+                });
             }
         }
         Ok(engine.outcome())
@@ -55,7 +58,10 @@ impl<'a> Engine<'a> {
             setting,
             shoal: Shoal::new(&dive.ocean, setting.rules().shows_headings()),
             scorer: Scorer::new(dive, recording),
-            snorkelers: Seat::all(dive.seed).take(n).map(|seat| team.snorkeler(seat)).collect(),
+            snorkelers: Seat::all(dive.seed)
+                .take(n)
+                .map(|seat| team.snorkeler(seat))
+                .collect(),
             cells: vec![Cell::BOAT; n],
             letters: vec![None; n],
             strides: vec![Stride::default(); n],
@@ -69,7 +75,11 @@ impl<'a> Engine<'a> {
     #[inline(always)]
     fn play_minute<S: Simd>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
         for (cell, stride) in self.cells.iter_mut().zip(&self.strides) {
-            *cell = if stride.ends == minute { stride.to } else { *cell };
+            *cell = if stride.ends == minute {
+                stride.to
+            } else {
+                *cell
+            };
         }
         self.history.record_cells(&self.cells);
         self.shoal.advance(minute);
@@ -88,32 +98,51 @@ impl<'a> Engine<'a> {
     }
 
     #[inline(always)]
-    fn ask_everyone<S: Simd, const SIGHTED: bool>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
+    fn ask_everyone<S: Simd, const SIGHTED: bool>(
+        &mut self,
+        simd: S,
+        minute: u32,
+    ) -> Result<(), DiveError> {
         let (grid, sight) = (self.setting.grid(), self.setting.sight());
         for (index, stride) in self.strides.iter_mut().enumerate() {
             let under_way = stride.ends > minute;
             if under_way && !SIGHTED {
                 continue;
             }
-            let mut view = View::new(self.setting, &self.history, minute, index).under_way(under_way);
+            let mut view =
+                View::new(self.setting, &self.history, minute, index).under_way(under_way);
             let cell = view.cell();
             if SIGHTED {
                 self.sightings.clear();
-                self.shoal.search(simd, cell, &self.sight_reaches, #[inline(always)] |creature, there| {
-                    if sight.reaches(cell, there) {
-                        self.sightings.push(self.shoal.sighting(creature));
-                    }
-                });
+                self.shoal.search(
+                    simd,
+                    cell,
+                    &self.sight_reaches,
+                    #[inline(always)]
+                    |creature, there| {
+                        if sight.reaches(cell, there) {
+                            self.sightings.push(self.shoal.sighting(creature));
+                        }
+                    },
+                );
                 view = view.seeing(&self.sightings);
             }
-            let action = self.snorkelers[index]
-                .act(&view)
-                .map_err(|fault| DiveError::Snorkeler { snorkeler: index, minute, fault })?;
+            let action =
+                self.snorkelers[index]
+                    .act(&view)
+                    .map_err(|fault| DiveError::Snorkeler {
+                        snorkeler: index,
+                        minute,
+                        fault,
+                    })?;
             self.letters[index] = action.letter;
             if let Some(step) = action.step.filter(|_| !under_way)
                 && let Some(to) = grid.step(cell, step)
             {
-                *stride = Stride { to, ends: minute + step.minutes() };
+                *stride = Stride {
+                    to,
+                    ends: minute + step.minutes(),
+                };
             }
         }
         Ok(())
@@ -121,12 +150,24 @@ impl<'a> Engine<'a> {
 
     fn outcome(&self) -> Outcome {
         let rescue = Points::whole(self.setting.rescue_penalty().into());
-        let snorkelers = self.cells.iter().enumerate().map(|(index, &end)| SnorkelerOutcome {
-            earned: self.scorer.ledger(index).earned(),
-            danger: self.scorer.ledger(index).penalties(),
-            rescue: if end == Cell::BOAT { Points::ZERO } else { rescue },
-            end,
-        });
-        Outcome::new(snorkelers.collect(), self.dive.ceiling(), self.scorer.never_found())
+        let snorkelers = self
+            .cells
+            .iter()
+            .enumerate()
+            .map(|(index, &end)| SnorkelerOutcome {
+                earned: self.scorer.ledger(index).earned(),
+                danger: self.scorer.ledger(index).penalties(),
+                rescue: if end == Cell::BOAT {
+                    Points::ZERO
+                } else {
+                    rescue
+                },
+                end,
+            });
+        Outcome::new(
+            snorkelers.collect(),
+            self.dive.ceiling(),
+            self.scorer.never_found(),
+        )
     }
 }

@@ -51,7 +51,11 @@ impl SnorkelerOutcome {
 }
 
 impl Outcome {
-    pub(crate) fn new(snorkelers: Vec<SnorkelerOutcome>, ceiling: Points, never_found: Points) -> Self {
+    pub(crate) fn new(
+        snorkelers: Vec<SnorkelerOutcome>,
+        ceiling: Points,
+        never_found: Points,
+    ) -> Self {
         let total = |part: fn(&SnorkelerOutcome) -> Points| snorkelers.iter().map(part).sum();
         Self {
             score: total(SnorkelerOutcome::score),

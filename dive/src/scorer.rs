@@ -57,11 +57,16 @@ impl<'a> Scorer<'a> {
             if self.boat_shelters && cell == Cell::BOAT {
                 continue;
             }
-            shoal.search(simd, cell, &self.accounts[snorkeler].reaches, |creature, there| {
-                if self.sight.reaches(cell, there) {
-                    self.pending.push((creature, cell.is_too_close_to(there)));
-                }
-            });
+            shoal.search(
+                simd,
+                cell,
+                &self.accounts[snorkeler].reaches,
+                |creature, there| {
+                    if self.sight.reaches(cell, there) {
+                        self.pending.push((creature, cell.is_too_close_to(there)));
+                    }
+                },
+            );
             if !self.pending.is_empty() {
                 self.settle(snorkeler);
             }
@@ -74,18 +79,31 @@ impl<'a> Scorer<'a> {
         let reaches = reaches.as_flattened_mut();
         for (creature, too_close) in self.pending.drain(..) {
             let who = self.dive.ocean.creatures()[creature];
-            let Effect { earned, penalty, .. } = ledger.see(who.species, who.id, too_close);
+            let Effect {
+                earned, penalty, ..
+            } = ledger.see(who.species, who.id, too_close);
             reaches[creature] = reach_of(ledger.interest(who.species, who.id), self.sight_reach);
             if earned > Points::ZERO {
                 self.found[creature] = true;
                 if ledger.places_used(who.species) == PAYING_PLACES {
                     let kin = &mut reaches[creature - who.id as usize..];
-                    kin[..self.dive.ocean.counts()[who.species] as usize]
-                        .fill(reach_of(ledger.interest(who.species, who.id), self.sight_reach));
+                    kin[..self.dive.ocean.counts()[who.species] as usize].fill(reach_of(
+                        ledger.interest(who.species, who.id),
+                        self.sight_reach,
+                    ));
                 }
             }
-            if let Some(events) = self.events.as_mut().filter(|_| earned + penalty > Points::ZERO) {
-                events.push(Event { snorkeler, creature, earned, penalty });
+            if let Some(events) = self
+                .events
+                .as_mut()
+                .filter(|_| earned + penalty > Points::ZERO)
+            {
+                events.push(Event {
+                    snorkeler,
+                    creature,
+                    earned,
+                    penalty,
+                });
             }
         }
     }
@@ -101,9 +119,18 @@ impl<'a> Scorer<'a> {
     /// The ceiling, less the ceiling of the creatures that paid someone.
     pub(crate) fn never_found(&self) -> Points {
         let mut found = self.found.iter();
-        let stocks = self.dive.tariff.stocks().iter().zip(self.dive.ocean.counts());
+        let stocks = self
+            .dive
+            .tariff
+            .stocks()
+            .iter()
+            .zip(self.dive.ocean.counts());
         let missed = stocks.flat_map(|(stock, &count)| {
-            let found = found.by_ref().take(count as usize).filter(|&&found| found).count() as u32;
+            let found = found
+                .by_ref()
+                .take(count as usize)
+                .filter(|&&found| found)
+                .count() as u32;
             (found..count.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier))
         });
         missed.sum::<Points>() * self.accounts.len()

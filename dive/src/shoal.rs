@@ -44,7 +44,11 @@ impl Group {
             self.y[lane] += i16::from(arrival.dy());
             self.low_x[lane] = self.low_x[lane].wrapping_add(arrival.dx());
             self.low_y[lane] = self.low_y[lane].wrapping_add(arrival.dy());
-            self.last_step[lane] = if arrival.is_step() { arrival } else { self.last_step[lane] };
+            self.last_step[lane] = if arrival.is_step() {
+                arrival
+            } else {
+                self.last_step[lane]
+            };
         }
     }
 }
@@ -64,7 +68,11 @@ impl<'a> Shoal<'a> {
             (group.x[lane], group.y[lane]) = (x as i16, y as i16);
             (group.low_x[lane], group.low_y[lane]) = (x as i8, y as i8);
         }
-        Self { ocean, groups, shows_headings }
+        Self {
+            ocean,
+            groups,
+            shows_headings,
+        }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -105,7 +113,10 @@ impl<'a> Shoal<'a> {
         reaches: &[Reaches],
         mut found: impl FnMut(usize, Cell),
     ) {
-        let (from_x, from_y) = (i8x32::splat(simd, from.x as i8), i8x32::splat(simd, from.y as i8));
+        let (from_x, from_y) = (
+            i8x32::splat(simd, from.x as i8),
+            i8x32::splat(simd, from.y as i8),
+        );
         for (index, (group, reaches)) in self.groups.iter().zip(reaches).enumerate() {
             let across = (i8x32::load_array_ref(simd, &group.low_x) - from_x).abs();
             let up = (i8x32::load_array_ref(simd, &group.low_y) - from_y).abs();
@@ -116,7 +127,10 @@ impl<'a> Shoal<'a> {
                 lanes &= lanes - 1;
                 // A difference of -128 has no absolute value, and lets even padding through.
                 if reaches[lane] != NO_REACH {
-                    found(index * LANES + lane, Cell::new(group.x[lane].into(), group.y[lane].into()));
+                    found(
+                        index * LANES + lane,
+                        Cell::new(group.x[lane].into(), group.y[lane].into()),
+                    );
                 }
             }
         }

@@ -55,7 +55,11 @@ impl Codebook {
         let mut next_number = 0;
         for (length, limit) in limits.iter_mut().enumerate() {
             next_number *= LETTERS;
-            for (index, entry) in entries.iter_mut().enumerate().filter(|(_, entry)| entry.length == length) {
+            for (index, entry) in entries
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, entry)| entry.length == length)
+            {
                 entry.first_number = next_number;
                 next_number += entry.words(&places);
                 entry_by_species[entry.species] = Some(index as u32);
@@ -66,7 +70,12 @@ impl Codebook {
             limit.1 = next_number;
             next_number = next_number.div_ceil(LETTERS);
         }
-        Self { places, entries, entry_by_species, limits }
+        Self {
+            places,
+            entries,
+            entry_by_species,
+            limits,
+        }
     }
 }
 
@@ -82,10 +91,13 @@ fn share_out_room(species: &[Figures], places: &Places) -> Vec<Entry> {
     let mut entries: Vec<Entry> = by_worth(species).into_iter().map(plain).collect();
     let needed: u64 = entries.iter().map(|entry| entry.words(places)).sum();
     let longest = Word::MAX_LETTERS as u32;
-    let length = (1..longest).find(|&length| LETTERS.pow(length) >= needed).unwrap_or(longest);
+    let length = (1..longest)
+        .find(|&length| LETTERS.pow(length) >= needed)
+        .unwrap_or(longest);
     // One letter more is worth it when it is the only way to have any headings.
     let with_headings = entries.iter().find(|entry| species[entry.species].moves);
-    let wanted = needed + with_headings.map_or(0, |entry| entry.words(places) * u64::from(HEADINGS - 1));
+    let wanted =
+        needed + with_headings.map_or(0, |entry| entry.words(places) * u64::from(HEADINGS - 1));
     let length = length + u32::from(length < 3 && wanted > LETTERS.pow(length));
 
     let mut room = LETTERS.pow(length).saturating_sub(needed);
@@ -109,7 +121,10 @@ impl Convention for Codebook {
     fn spell(&self, report: &Report) -> Option<Word> {
         let entry = &self.entries[(*self.entry_by_species.get(report.species)?)? as usize];
         let id = report.id.filter(|&id| id < entry.individuals)?;
-        let heading = report.heading.map_or(0, |heading| heading.index() as u32 + 1) % entry.headings;
+        let heading = report
+            .heading
+            .map_or(0, |heading| heading.index() as u32 + 1)
+            % entry.headings;
         let place = self.places.number(report.offset?)?;
         let number = (id * entry.headings + heading) * self.places.count() + place;
         Word::from_number(entry.first_number + u64::from(number), entry.length)
@@ -120,16 +135,27 @@ impl Convention for Codebook {
         let (length, number) = (word.letters().len(), word.number());
         let (past_words, past_starts) = self.limits[length];
         if number >= past_words {
-            return if number < past_starts { Reading::Unfinished } else { Reading::Nonsense };
+            return if number < past_starts {
+                Reading::Unfinished
+            } else {
+                Reading::Nonsense
+            };
         }
-        let after = self.entries.partition_point(|entry| (entry.length, entry.first_number) <= (length, number));
-        let Some(entry) = self.entries[..after].last().filter(|entry| entry.length == length) else {
+        let after = self
+            .entries
+            .partition_point(|entry| (entry.length, entry.first_number) <= (length, number));
+        let Some(entry) = self.entries[..after]
+            .last()
+            .filter(|entry| entry.length == length)
+        else {
             return Reading::Nonsense;
         };
         let number = (number - entry.first_number) as u32;
         let (rest, place) = (number / self.places.count(), number % self.places.count());
         let heading = Direction::ALL.get(((rest % entry.headings) as usize).wrapping_sub(1));
-        let report = Report::of(entry.species).id(rest / entry.headings).offset(self.places.offset(place));
+        let report = Report::of(entry.species)
+            .id(rest / entry.headings)
+            .offset(self.places.offset(place));
         Reading::Report(report.heading(heading.copied()))
     }
 

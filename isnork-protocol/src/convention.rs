@@ -13,7 +13,12 @@ pub struct Figures {
 impl Figures {
     /// A fixed species with at most `max_count` individuals. With none, it gets no word.
     pub const fn new(happiness: u32, max_count: u32) -> Self {
-        Self { happiness, max_count, moves: false, initial: None }
+        Self {
+            happiness,
+            max_count,
+            moves: false,
+            initial: None,
+        }
     }
 
     /// Sets whether it moves.
@@ -31,9 +36,11 @@ impl Figures {
 
 /// The species that are worth a word, with the most happiness per individual first.
 pub(crate) fn by_worth(species: &[Figures]) -> Vec<usize> {
-    let mut ranked: Vec<usize> =
-        (0..species.len()).filter(|&index| species[index].happiness > 0 && species[index].max_count > 0).collect();
-    let cross = |a: usize, b: usize| u64::from(species[a].happiness) * u64::from(species[b].max_count);
+    let mut ranked: Vec<usize> = (0..species.len())
+        .filter(|&index| species[index].happiness > 0 && species[index].max_count > 0)
+        .collect();
+    let cross =
+        |a: usize, b: usize| u64::from(species[a].happiness) * u64::from(species[b].max_count);
     ranked.sort_by(|&a, &b| cross(b, a).cmp(&cross(a, b)));
     ranked
 }
@@ -56,21 +63,32 @@ impl Report {
     /// A report of the species alone.
     #[inline]
     pub const fn of(species: usize) -> Self {
-        Self { species, id: None, offset: None, heading: None }
+        Self {
+            species,
+            id: None,
+            offset: None,
+            heading: None,
+        }
     }
 
     /// Adds the individual.
     #[inline]
     #[must_use]
     pub const fn id(self, id: u32) -> Self {
-        Self { id: Some(id), ..self }
+        Self {
+            id: Some(id),
+            ..self
+        }
     }
 
     /// Adds where it is, from the sender.
     #[inline]
     #[must_use]
     pub const fn offset(self, offset: Cell) -> Self {
-        Self { offset: Some(offset), ..self }
+        Self {
+            offset: Some(offset),
+            ..self
+        }
     }
 
     /// Sets its heading.

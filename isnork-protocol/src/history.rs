@@ -15,7 +15,11 @@ impl History {
     /// An empty history for a team of this size, with room for a whole dive.
     pub fn new(snorkelers: usize) -> Self {
         let entries = snorkelers * (LAST_MINUTE as usize + 1);
-        Self { snorkelers, cells: Vec::with_capacity(entries), letters: Vec::with_capacity(entries) }
+        Self {
+            snorkelers,
+            cells: Vec::with_capacity(entries),
+            letters: Vec::with_capacity(entries),
+        }
     }
 
     /// The size of the team.
@@ -34,7 +38,11 @@ impl History {
     /// Adds the next minute's letters. Panics unless there is one entry for each snorkeler.
     #[inline]
     pub fn record_letters(&mut self, letters: &[Option<Letter>]) {
-        assert_eq!(letters.len(), self.snorkelers, "one entry for each snorkeler");
+        assert_eq!(
+            letters.len(),
+            self.snorkelers,
+            "one entry for each snorkeler"
+        );
         self.letters.extend_from_slice(letters);
     }
 
@@ -53,6 +61,8 @@ impl History {
     #[inline]
     fn row<'a, T>(&self, table: &'a [T], minute: u32) -> &'a [T] {
         let start = minute as usize * self.snorkelers;
-        table.get(start..start + self.snorkelers).unwrap_or_default()
+        table
+            .get(start..start + self.snorkelers)
+            .unwrap_or_default()
     }
 }

@@ -74,7 +74,10 @@ impl Word {
 
     /// `number` in base 26, with the most significant of `length` letters first.
     pub(crate) fn from_number(mut number: u64, length: usize) -> Option<Self> {
-        let mut word = Self { length: length as u8, ..Self::default() };
+        let mut word = Self {
+            length: length as u8,
+            ..Self::default()
+        };
         for letter in word.letters.get_mut(..length)?.iter_mut().rev() {
             *letter = Letter::from_index((number % Letter::COUNT as u64) as usize)?;
             number /= Letter::COUNT as u64;
@@ -84,13 +87,18 @@ impl Word {
 
     #[inline]
     pub(crate) fn number(&self) -> u64 {
-        self.letters().iter().fold(0, |number, letter| number * Letter::COUNT as u64 + letter.index() as u64)
+        self.letters().iter().fold(0, |number, letter| {
+            number * Letter::COUNT as u64 + letter.index() as u64
+        })
     }
 }
 
 impl Default for Word {
     fn default() -> Self {
-        Self { letters: [Letter::A; Self::MAX_LETTERS], length: 0 }
+        Self {
+            letters: [Letter::A; Self::MAX_LETTERS],
+            length: 0,
+        }
     }
 }
 

@@ -31,7 +31,11 @@ pub struct Listener {
 impl Listener {
     /// A listener to these snorkelers, from minute 0.
     pub fn new(senders: Range<usize>) -> Self {
-        Self { unfinished: vec![Word::default(); senders.len()], senders, next_minute: 0 }
+        Self {
+            unfinished: vec![Word::default(); senders.len()],
+            senders,
+            next_minute: 0,
+        }
     }
 
     /// Reads the letters that are new since the last call, and passes on each word that they end.
@@ -42,11 +46,18 @@ impl Listener {
         history: &History,
         mut hear: impl FnMut(Heard),
     ) {
-        while let Some(letters @ [_, ..]) = history.letters_at(self.next_minute).get(self.senders.clone()) {
+        while let Some(letters @ [_, ..]) = history
+            .letters_at(self.next_minute)
+            .get(self.senders.clone())
+        {
             self.next_minute += 1;
-            for (place, (letter, unfinished)) in letters.iter().zip(&mut self.unfinished).enumerate() {
+            for (place, (letter, unfinished)) in
+                letters.iter().zip(&mut self.unfinished).enumerate()
+            {
                 let so_far = std::mem::take(unfinished);
-                let Some(word) = letter.and_then(|letter| so_far.followed_by(letter)) else { continue };
+                let Some(word) = letter.and_then(|letter| so_far.followed_by(letter)) else {
+                    continue;
+                };
                 match convention.read(&word) {
                     Reading::Unfinished => *unfinished = word,
                     Reading::Nonsense => {}
@@ -55,7 +66,13 @@ impl Listener {
                         let minute = self.next_minute - word.letters().len() as u32;
                         if let Some(&from) = history.cells_at(minute).get(sender) {
                             let cell = from + report.offset.unwrap_or_default();
-                            hear(Heard { sender, minute, word, report, cell });
+                            hear(Heard {
+                                sender,
+                                minute,
+                                word,
+                                report,
+                                cell,
+                            });
                         }
                     }
                 }

@@ -21,12 +21,17 @@ impl Places {
         while HALF * spacing + slack(spacing) < sight.whole_cells() as i32 {
             spacing += 2;
         }
-        let mut places = Self { spacing, offsets: Vec::new(), numbers: [[None; SIDE]; SIDE] };
+        let mut places = Self {
+            spacing,
+            offsets: Vec::new(),
+            numbers: [[None; SIDE]; SIDE],
+        };
         for y in -HALF..=HALF {
             for x in -HALF..=HALF {
                 let nearest = |steps: i32| (steps.abs() * spacing - slack(spacing)).max(0);
                 if sight.reaches(Cell::BOAT, Cell::new(nearest(x), nearest(y))) {
-                    places.numbers[(y + HALF) as usize][(x + HALF) as usize] = Some(places.offsets.len() as u8);
+                    places.numbers[(y + HALF) as usize][(x + HALF) as usize] =
+                        Some(places.offsets.len() as u8);
                     places.offsets.push(Cell::new(x * spacing, y * spacing));
                 }
             }
@@ -46,10 +51,15 @@ impl Places {
 
     pub(crate) fn number(&self, offset: Cell) -> Option<u32> {
         let nearest = |cells: i32| {
-            let steps = cells.saturating_add(self.spacing / 2).div_euclid(self.spacing);
+            let steps = cells
+                .saturating_add(self.spacing / 2)
+                .div_euclid(self.spacing);
             usize::try_from(steps.saturating_add(HALF)).ok()
         };
-        self.numbers.get(nearest(offset.y)?)?.get(nearest(offset.x)?)?.map(u32::from)
+        self.numbers
+            .get(nearest(offset.y)?)?
+            .get(nearest(offset.x)?)?
+            .map(u32::from)
     }
 
     pub(crate) fn error(&self) -> f64 {

@@ -18,7 +18,10 @@ impl SpeciesLetters {
         let mut species_by_letter = [None; Letter::COUNT];
         let mut without_initial = Vec::new();
         for index in by_worth(species).into_iter().take(Letter::COUNT) {
-            match species[index].initial.map(|letter| &mut species_by_letter[letter.index()]) {
+            match species[index]
+                .initial
+                .map(|letter| &mut species_by_letter[letter.index()])
+            {
                 Some(free @ None) => *free = Some(index),
                 _ => without_initial.push(index),
             }
@@ -27,13 +30,19 @@ impl SpeciesLetters {
         for (owner, index) in free.zip(without_initial) {
             *owner = Some(index);
         }
-        Self { species_by_letter, sight }
+        Self {
+            species_by_letter,
+            sight,
+        }
     }
 }
 
 impl Convention for SpeciesLetters {
     fn spell(&self, report: &Report) -> Option<Word> {
-        let index = self.species_by_letter.iter().position(|&owner| owner == Some(report.species))?;
+        let index = self
+            .species_by_letter
+            .iter()
+            .position(|&owner| owner == Some(report.species))?;
         Word::from_number(index as u64, 1)
     }
 
@@ -41,7 +50,9 @@ impl Convention for SpeciesLetters {
         match word.letters() {
             [] => Reading::Unfinished,
             [letter] => self.species_by_letter[letter.index()]
-                .map_or(Reading::Nonsense, |species| Reading::Report(Report::of(species))),
+                .map_or(Reading::Nonsense, |species| {
+                    Reading::Report(Report::of(species))
+                }),
             _ => Reading::Nonsense,
         }
     }

@@ -43,7 +43,10 @@ impl fmt::Display for GeometryError {
             Self::GridSize(d) => write!(f, "d is {d}, but must be from 1 to {}", Grid::MAX_D),
             Self::SightRadius(r) => write!(f, "r is {r}, but must be a finite number above 2"),
             Self::Direction(text) => {
-                write!(f, "{text:?} is not a direction: use N, NE, E, SE, S, SW, W or NW")
+                write!(
+                    f,
+                    "{text:?} is not a direction: use N, NE, E, SE, S, SW, W or NW"
+                )
             }
         }
     }

@@ -22,7 +22,10 @@ impl Sight {
         while f64::from(max_distance_squared).sqrt() > reach {
             max_distance_squared -= 1;
         }
-        Ok(Self { r, max_distance_squared })
+        Ok(Self {
+            r,
+            max_distance_squared,
+        })
     }
 
     /// The radius, in cells.

@@ -128,7 +128,10 @@ impl<'a> Ledger<'a> {
 
     #[inline]
     fn seen_bit(&self, species: usize, id: u32) -> (usize, u64) {
-        assert!(id < self.tariff.stocks[species].count, "the tariff has no such individual");
+        assert!(
+            id < self.tariff.stocks[species].count,
+            "the tariff has no such individual"
+        );
         let individual = self.tariff.first_individual[species] + id as usize;
         (individual / 64, 1 << (individual % 64))
     }

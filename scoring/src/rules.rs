@@ -66,7 +66,11 @@ impl FromStr for Rules {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let named = |rules: &&Self| rules.name().eq_ignore_ascii_case(text.trim());
-        Self::ALL.iter().find(named).copied().ok_or_else(|| UnknownRules(text.to_owned()))
+        Self::ALL
+            .iter()
+            .find(named)
+            .copied()
+            .ok_or_else(|| UnknownRules(text.to_owned()))
     }
 }
 
@@ -76,7 +80,11 @@ pub struct UnknownRules(String);
 
 impl fmt::Display for UnknownRules {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "there is no rule set {:?}: use standard or classic", self.0)
+        write!(
+            f,
+            "there is no rule set {:?}: use standard or classic",
+            self.0
+        )
     }
 }
 

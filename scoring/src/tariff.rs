@@ -14,25 +14,39 @@ pub struct Stock {
 impl Stock {
     /// `count` individuals of a species that is worth `happiness`.
     pub const fn new(happiness: u32, dangerous: bool, count: u32) -> Self {
-        Self { happiness, dangerous, count }
+        Self {
+            happiness,
+            dangerous,
+            count,
+        }
     }
 
     /// What an individual pays a snorkeler whom `earlier` others have paid already.
     #[inline]
     pub const fn pay(self, earlier: u32) -> Points {
-        let quarters = if earlier < PAYING_PLACES { 4 >> earlier } else { 0 };
+        let quarters = if earlier < PAYING_PLACES {
+            4 >> earlier
+        } else {
+            0
+        };
         Points::from_quarters(self.happiness as i128 * quarters)
     }
 
     /// What being too close to an individual costs.
     #[inline]
     pub const fn penalty(self) -> Points {
-        Points::whole(if self.dangerous { 2 * self.happiness as i64 } else { 0 })
+        Points::whole(if self.dangerous {
+            2 * self.happiness as i64
+        } else {
+            0
+        })
     }
 
     /// The most that the species can pay one snorkeler.
     pub fn ceiling(self) -> Points {
-        (0..self.count.min(PAYING_PLACES)).map(|earlier| self.pay(earlier)).sum()
+        (0..self.count.min(PAYING_PLACES))
+            .map(|earlier| self.pay(earlier))
+            .sum()
     }
 }
 
@@ -56,7 +70,12 @@ impl Tariff {
             first_individual.push(individuals);
             individuals += stock.count as usize;
         }
-        Self { rules, stocks, first_individual, individuals }
+        Self {
+            rules,
+            stocks,
+            first_individual,
+            individuals,
+        }
     }
 
     /// The species, in order.
@@ -66,6 +85,10 @@ impl Tariff {
 
     /// The score that no team of `snorkelers` can beat.
     pub fn ceiling(&self, snorkelers: usize) -> Points {
-        self.stocks.iter().map(|stock| stock.ceiling()).sum::<Points>() * snorkelers
+        self.stocks
+            .iter()
+            .map(|stock| stock.ceiling())
+            .sum::<Points>()
+            * snorkelers
     }
 }

@@ -46,7 +46,10 @@ pub struct Note {
 impl Note {
     /// A note without a goal.
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), goal: None }
+        Self {
+            text: text.into(),
+            goal: None,
+        }
     }
 
     /// Sets the goal.

@@ -31,7 +31,9 @@ impl Briefing {
     pub fn figures(&self) -> Vec<Figures> {
         let figures = |species: &Species| {
             let initial = species.name.chars().find_map(Letter::from_char);
-            Figures::new(species.happiness, species.max_count).moves(species.moves).initial(initial)
+            Figures::new(species.happiness, species.max_count)
+                .moves(species.moves)
+                .initial(initial)
         };
         self.species().iter().map(figures).collect()
     }

@@ -36,7 +36,13 @@ impl Setting {
         if !(1..=Self::MAX_N).contains(&n) {
             return Err(SettingError::TeamSize(n));
         }
-        Ok(Self { grid, sight, n, rules: Rules::default(), rescue_penalty: Self::DEFAULT_RESCUE_PENALTY })
+        Ok(Self {
+            grid,
+            sight,
+            n,
+            rules: Rules::default(),
+            rescue_penalty: Self::DEFAULT_RESCUE_PENALTY,
+        })
     }
 
     /// Sets the rule set.
@@ -48,7 +54,10 @@ impl Setting {
     /// Sets the rescue penalty, in points.
     #[must_use]
     pub fn with_rescue_penalty(self, rescue_penalty: u32) -> Self {
-        Self { rescue_penalty, ..self }
+        Self {
+            rescue_penalty,
+            ..self
+        }
     }
 
     /// The grid, which holds `d`.

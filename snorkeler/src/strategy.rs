@@ -57,7 +57,11 @@ pub struct Team {
 impl Team {
     /// A team whose snorkelers come from `make`.
     pub fn new<S: Snorkeler + 'static>(make: impl Fn(Seat) -> S + 'static) -> Self {
-        Self { make: Box::new(move |seat| Box::new(make(seat))), senses: Senses::Full, convention: None }
+        Self {
+            make: Box::new(move |seat| Box::new(make(seat))),
+            senses: Senses::Full,
+            convention: None,
+        }
     }
 
     /// Declares what the snorkelers make use of.
@@ -69,7 +73,10 @@ impl Team {
     /// Declares how the team spells, so that a replay can show what its letters mean.
     #[must_use]
     pub fn with_convention(self, convention: Arc<dyn Convention>) -> Self {
-        Self { convention: Some(convention), ..self }
+        Self {
+            convention: Some(convention),
+            ..self
+        }
     }
 
     /// A new snorkeler for `seat`.

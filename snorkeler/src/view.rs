@@ -20,7 +20,12 @@ impl Sighting {
     /// A sighting without a heading.
     #[inline]
     pub const fn new(species: usize, id: u32, cell: Cell) -> Self {
-        Self { species, id, cell, heading: None }
+        Self {
+            species,
+            id,
+            cell,
+            heading: None,
+        }
     }
 
     /// Sets the heading.
@@ -50,7 +55,15 @@ impl<'a> View<'a> {
     #[inline]
     pub fn new(setting: &'a Setting, history: &'a History, minute: u32, index: usize) -> Self {
         let cell = history.cells_at(minute)[index];
-        Self { setting, history, creatures: &[], index, cell, minute, under_way: false }
+        Self {
+            setting,
+            history,
+            creatures: &[],
+            index,
+            cell,
+            minute,
+            under_way: false,
+        }
     }
 
     /// Sets the creatures in sight.
@@ -94,9 +107,13 @@ impl<'a> View<'a> {
     /// Whether this step stays on the grid and leaves time to reach the boat `margin` minutes early.
     #[inline]
     pub fn can_return_after(&self, step: Direction, margin: u32) -> bool {
-        self.setting.grid().step(self.cell, step).is_some_and(|next| {
-            (step.minutes() + next.minutes_to(Cell::BOAT)).saturating_add(margin) <= self.minutes_left()
-        })
+        self.setting
+            .grid()
+            .step(self.cell, step)
+            .is_some_and(|next| {
+                (step.minutes() + next.minutes_to(Cell::BOAT)).saturating_add(margin)
+                    <= self.minutes_left()
+            })
     }
 
     /// The creatures in sight, ordered by species and then by id.

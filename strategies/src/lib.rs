@@ -28,7 +28,12 @@ use std::sync::Arc;
 
 /// Every built-in strategy, the strongest first.
 pub fn all() -> Vec<Arc<dyn Strategy>> {
-    vec![Arc::new(Pod), Arc::new(Sweep), Arc::new(Random), Arc::new(Idle)]
+    vec![
+        Arc::new(Pod),
+        Arc::new(Sweep),
+        Arc::new(Random),
+        Arc::new(Idle),
+    ]
 }
 
 /// The built-in strategy with this name.

@@ -29,7 +29,9 @@ struct Drifter {
 impl Snorkeler for Drifter {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         // Drawing only when free gives the same dive under a host that asks every minute.
-        let step = view.can_step().then(|| Direction::North.turned(self.rng.next_u32() as usize));
+        let step = view
+            .can_step()
+            .then(|| Direction::North.turned(self.rng.next_u32() as usize));
         Ok(Action::new(step))
     }
 }

@@ -26,8 +26,7 @@ impl Strategy for Sweep {
             Parameter::real("wall_gap", 0.0..=2.0, 1.0)
                 .unit("× r")
                 .meaning("Distance from the outer lane to the wall"),
-            Parameter::boolean("inwards", false)
-                .meaning("Whether to start with the outer lane"),
+            Parameter::boolean("inwards", false).meaning("Whether to start with the outer lane"),
             Parameter::real("danger_radius", 1.5..=8.0, 3.0)
                 .unit("cells")
                 .meaning("Distance from a dangerous creature at which a cell starts to look bad"),
@@ -65,7 +64,10 @@ fn spiral(briefing: &Briefing, values: &Values, index: usize) -> Vec<Cell> {
             // The first lap keeps its full size, or the corners of the ocean would stay unseen.
             let size = outermost - corner.saturating_sub(2) as f64 * shrink_per_corner;
             let towards = Direction::NorthEast.turned(2 * (index + corner)).offset();
-            Cell::new(towards.x * size.ceil() as i32, towards.y * size.ceil() as i32)
+            Cell::new(
+                towards.x * size.ceil() as i32,
+                towards.y * size.ceil() as i32,
+            )
         })
         .collect();
     if !values.boolean("inwards") {
@@ -91,12 +93,16 @@ impl Sweeper {
         }
         // Near enough will do, since a hazard may sit on the corner itself.
         let is_reached = |&corner: &Cell| {
-            view.cell() == corner || self.unease(view, corner) > 0.0 && self.unease(view, view.cell()) > 0.0
+            view.cell() == corner
+                || self.unease(view, corner) > 0.0 && self.unease(view, view.cell()) > 0.0
         };
         if self.corners.get(self.next_corner).is_some_and(is_reached) {
             self.next_corner += 1;
         }
-        self.corners.get(self.next_corner).copied().unwrap_or(Cell::BOAT)
+        self.corners
+            .get(self.next_corner)
+            .copied()
+            .unwrap_or(Cell::BOAT)
     }
 
     /// The minutes of detour that staying out of `cell` is worth.
@@ -104,7 +110,10 @@ impl Sweeper {
         if cell == Cell::BOAT && self.briefing.setting().rules().boat_shelters() {
             return 0.0;
         }
-        let dangers = view.creatures().iter().filter(|seen| self.briefing.species()[seen.species].dangerous);
+        let dangers = view
+            .creatures()
+            .iter()
+            .filter(|seen| self.briefing.species()[seen.species].dangerous);
         let intrusions = dangers.map(|seen| {
             (self.danger_radius - f64::from(cell.distance_squared(seen.cell)).sqrt()).max(0.0)
         });
@@ -115,11 +124,16 @@ impl Sweeper {
     fn steer(&self, view: &View) -> Option<Direction> {
         let here = view.cell();
         let may_wait = here.minutes_to(Cell::BOAT) < view.minutes_left();
-        let steps = Direction::ALL.into_iter().filter(|&step| view.can_return_after(step, 0));
+        let steps = Direction::ALL
+            .into_iter()
+            .filter(|&step| view.can_return_after(step, 0));
         let options = may_wait.then_some(None).into_iter().chain(steps.map(Some));
         let costs = options.map(|step| {
             let (next, minutes) = step.map_or((here, 1), |step| (here.step(step), step.minutes()));
-            (f64::from(minutes + next.minutes_to(self.goal)) + self.unease(view, next), step)
+            (
+                f64::from(minutes + next.minutes_to(self.goal)) + self.unease(view, next),
+                step,
+            )
         });
         costs.min_by(|a, b| a.0.total_cmp(&b.0))?.1
     }
@@ -135,7 +149,11 @@ impl Snorkeler for Sweeper {
     }
 
     fn note(&self) -> Option<Note> {
-        let text = if self.goal == Cell::BOAT { "going home" } else { "sweeping" };
+        let text = if self.goal == Cell::BOAT {
+            "going home"
+        } else {
+            "sweeping"
+        };
         Some(Note::new(text).goal(Some(self.goal)))
     }
 }
