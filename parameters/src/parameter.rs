@@ -1,12 +1,12 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, text};
 
 /// What values a parameter takes. Bounds are inclusive.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "`low` and `high` explain themselves")]
@@ -37,14 +37,14 @@ impl fmt::Display for Kind {
 }
 
 /// The value of one parameter.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
-    /// Of a [`Kind::Real`] or [`Kind::LogReal`].
-    Real(f64),
     /// Of a [`Kind::Integer`].
     Integer(i64),
+    /// Of a [`Kind::Real`] or [`Kind::LogReal`].
+    Real(f64),
     /// Of a [`Kind::Boolean`].
     Boolean(bool),
     /// Of a [`Kind::Choice`].
@@ -63,7 +63,7 @@ impl fmt::Display for Value {
 }
 
 /// One declared parameter. [`Space::new`](crate::Space::new) checks it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Letters, digits, `_` and `-`.

@@ -2,9 +2,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Error, Parameter, Values, text};
+use crate::{Error, Parameter, Value, Values, text};
 
 /// A checked list of parameters. Clones are cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -83,7 +83,27 @@ impl Space {
 
     /// Every parameter at its default.
     pub fn defaults(&self) -> Values {
-        Values::defaults_of(self.clone())
+        Values::unchecked(
+            self.clone(),
+            self.parameters.iter().map(|p| p.default.clone()).collect(),
+        )
+    }
+
+    /// Checks one value for each parameter, in the declared order.
+    pub fn values(&self, values: Vec<Value>) -> Result<Values, Error> {
+        if values.len() != self.len() {
+            let problem = format!("{} values for {} parameters", values.len(), self.len());
+            return Err(Error::Syntax(problem));
+        }
+        match self
+            .parameters
+            .iter()
+            .zip(&values)
+            .find(|(parameter, value)| !parameter.admits(value))
+        {
+            Some((parameter, value)) => Err(parameter.refuse(&value.to_string())),
+            None => Ok(Values::unchecked(self.clone(), values)),
+        }
     }
 
     /// The same parameters, with those of `values` that they admit as their defaults.
@@ -121,5 +141,11 @@ impl Space {
 impl Serialize for Space {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.parameters().serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Space {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::new(Vec::deserialize(deserializer)?).map_err(serde::de::Error::custom)
     }
 }

@@ -19,12 +19,7 @@ pub struct Values {
 }
 
 impl Values {
-    pub(crate) fn defaults_of(space: Space) -> Self {
-        let values = space
-            .parameters()
-            .iter()
-            .map(|p| p.default.clone())
-            .collect();
+    pub(crate) fn unchecked(space: Space, values: Vec<Value>) -> Self {
         Self { space, values }
     }
 

@@ -1,1 +1,42 @@
 //! Seeded trials in parallel, with paired statistics.
+//!
+//! An [`Objective`] plays some candidates on one scenario and seed. That is a *trial*, and one
+//! candidate's part in it is a *dive*, whatever the game. A candidate's *share* of a scenario is
+//! the sum of its values over the sum of the trials' weights, which is the mean value where there
+//! are no weights. Its share of a suite is the plain mean over the scenarios.
+//!
+//! ```
+//! use isnork_parameters::{Parameter, Space};
+//! use isnork_tournament::{Candidate, FnObjective, Goal, Tournament};
+//!
+//! let space = Space::new([Parameter::real("skill", 0.0..=1.0, 0.5)])?;
+//! let luck = |seed: u64| (seed % 7) as f64;
+//! let game = FnObjective::new(Goal::Raise, |values, seed| values.real("skill") + luck(seed));
+//! let entries = vec![
+//!     Candidate::new("novice", space.parse("skill = 0.25")?),
+//!     Candidate::new("expert", space.parse("skill = 0.75")?),
+//! ];
+//!
+//! let standings = Tournament::new(&game, entries).seeds(20).run()?;
+//!
+//! assert_eq!(standings.entries[0].candidate.label, "expert");
+//! // Both had the same luck, so a small lead is clear.
+//! assert!(standings.lead(0, 1).unwrap().excludes_zero());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod description;
+mod error;
+mod objective;
+pub mod run;
+mod standings;
+mod statistics;
+mod tournament;
+
+pub use description::{Description, Goal, Scenario, Terms};
+pub use error::Error;
+pub use objective::{Candidate, FnObjective, Objective, Outcome, Trial, shell_quote};
+pub use run::RunOptions;
+pub use standings::{Dive, Failure, Standing, Standings};
+pub use statistics::Estimate;
+pub use tournament::Tournament;
