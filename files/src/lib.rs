@@ -1,1 +1,35 @@
-//! Board, suite and trace files for iSnork, and the built-in boards.
+//! The files of the iSnork game: boards, suites and traces, and the built-in boards.
+//!
+//! The readers take files as editors and spreadsheets save them. What is wrong or ambiguous is
+//! refused with the file, the line and the fix.
+//!
+//! ```
+//! use isnork_files::{Format, NamedBoard, Suite};
+//!
+//! let typed = "Name;Happiness;Dangerous;Moves;Count\nReef shark;50;yes;yes;2\n";
+//! let (board, _warnings) = Format::Csv.read(typed)?;
+//! assert!(Format::Toml.write(&board).contains("dangerous = true"));
+//!
+//! assert_eq!(NamedBoard::open("whale")?.name, "whale");
+//! assert_eq!(Suite::open("builtin")?.boards().len(), 8);
+//! # Ok::<(), isnork_files::Error>(())
+//! ```
+
+mod board;
+mod built_in;
+mod document;
+mod named;
+mod problem;
+mod suite;
+mod suite_file;
+mod trace;
+mod words;
+
+pub use board::Format;
+pub use named::NamedBoard;
+pub use problem::{Error, Warning};
+pub use suite::Suite;
+pub use trace::Trace;
+
+/// The version of the board and suite files that this crate writes, and the newest that it reads.
+pub const FORMAT_VERSION: u32 = 1;

@@ -1,0 +1,174 @@
+//! Turns the fields of each species into a board, the same way for every format.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use creatures::{Board, Species};
+use isnork_parameters::text::excerpt;
+
+use crate::words::Word;
+use crate::{Error, Warning};
+
+pub(super) const KEYS: &[&str] = &[
+    "name",
+    "happiness",
+    "dangerous",
+    "moves",
+    "count",
+    "min_count",
+    "max_count",
+];
+
+/// More would bury whatever else a command has to say.
+const MAX_WARNINGS: usize = 10;
+
+/// What a file says about one species.
+pub(super) struct Fields {
+    line: usize,
+    given: Vec<(&'static str, Word)>,
+}
+
+impl Fields {
+    pub(super) fn new(line: usize) -> Self {
+        Self {
+            line,
+            given: Vec::new(),
+        }
+    }
+
+    pub(super) fn set(&mut self, key: &'static str, word: Word) -> Result<(), Error> {
+        if let Some(earlier) = self.get(key) {
+            let problem = format!(
+                "`{key}` is already set on line {}; keep only one",
+                earlier.line
+            );
+            return Err(Error::at(word.line, problem));
+        }
+        self.given.push((key, word));
+        Ok(())
+    }
+
+    pub(super) fn set_default(&mut self, key: &'static str, text: &str) {
+        if self.get(key).is_none() {
+            self.given.push((key, Word::new(self.line, text)));
+        }
+    }
+
+    fn get(&self, key: &str) -> Option<&Word> {
+        self.given
+            .iter()
+            .find(|(given, _)| *given == key)
+            .map(|(_, word)| word)
+    }
+
+    fn require(&self, key: &str) -> Result<&Word, Error> {
+        self.get(key).ok_or_else(|| {
+            let who = self.get("name").map_or("this species".to_owned(), |name| {
+                format!("`{}`", excerpt(&name.text))
+            });
+            Error::at(
+                self.line,
+                format!("{who} has no `{key}`; add it, or check that the file is not cut off"),
+            )
+        })
+    }
+
+    fn species(&self) -> Result<Species, Error> {
+        let name = self.require("name")?;
+        // XML cannot hold these, and a terminal would obey some of them.
+        let is_unprintable =
+            |c: char| (c.is_control() && !"\t\n".contains(c)) || "\u{fffe}\u{ffff}".contains(c);
+        if name.text.is_empty() || name.text.contains(is_unprintable) {
+            return Err(name.refuse("name", "write some text without control characters"));
+        }
+        let happiness = self
+            .require("happiness")?
+            .whole("happiness", Board::MAX_HAPPINESS)?;
+        let flag = |key| self.get(key).map_or(Ok(false), |word| word.boolean(key));
+        let species = Species::new(name.text.as_str(), happiness)
+            .dangerous(flag("dangerous")?)
+            .moves(flag("moves")?);
+        let (min, max) = self.counts()?;
+        Ok(species.count(min, max))
+    }
+
+    fn counts(&self) -> Result<(u32, u32), Error> {
+        let read = |key| self.require(key)?.whole(key, Board::MAX_CREATURES);
+        let Some(bound) = self.get("min_count").or(self.get("max_count")) else {
+            return read("count").map(|count| (count, count));
+        };
+        if self.get("count").is_some() {
+            return Err(Error::at(
+                bound.line,
+                "give `count`, or `min_count` and `max_count`, but not both",
+            ));
+        }
+        let (min, max) = (read("min_count")?, read("max_count")?);
+        if min > max {
+            let name = excerpt(&self.require("name")?.text);
+            let problem = format!(
+                "`{name}` has counts from {min} to {max}, which is upside down; put the smaller first"
+            );
+            return Err(Error::at(bound.line, problem));
+        }
+        Ok((min, max))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Collector {
+    species: Vec<Species>,
+    lines: Vec<usize>,
+    first_lines: HashMap<Arc<str>, usize>,
+    warnings: Vec<Warning>,
+    warnings_left_out: usize,
+}
+
+impl Collector {
+    pub(super) fn len(&self) -> usize {
+        self.species.len()
+    }
+
+    pub(super) fn add(&mut self, fields: &Fields) -> Result<(), Error> {
+        if self.len() == Board::MAX_SPECIES {
+            let problem = format!(
+                "a board has at most {} species; remove some",
+                Board::MAX_SPECIES
+            );
+            return Err(Error::at(fields.line, problem));
+        }
+        let species = fields.species()?;
+        if let Some(first) = self.first_lines.get(&species.name) {
+            let name = excerpt(&species.name);
+            let doubt = format!(
+                "the name `{name}` is repeated from line {first}; the two are kept as separate species"
+            );
+            self.warn(fields.line, &doubt);
+        } else {
+            self.first_lines.insert(species.name.clone(), fields.line);
+        }
+        self.species.push(species);
+        self.lines.push(fields.line);
+        Ok(())
+    }
+
+    pub(super) fn warn(&mut self, line: usize, doubt: &str) {
+        if self.warnings.len() < MAX_WARNINGS {
+            self.warnings.push(Warning::at(line, doubt));
+        } else {
+            self.warnings_left_out += 1;
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Result<(Board, Vec<Warning>), Error> {
+        let board = Board::new(self.species)
+            .map_err(|error| Error::at(self.lines[error.species_index()], error))?;
+        if self.warnings_left_out > 0 {
+            self.warnings.push(Warning::new(format!(
+                "and {} more warnings",
+                self.warnings_left_out
+            )));
+        }
+        Ok((board, self.warnings))
+    }
+}

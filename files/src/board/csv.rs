@@ -1,0 +1,277 @@
+use creatures::Board;
+use csv_core::ReadFieldResult;
+use isnork_parameters::text::{excerpt, protect_cell, unprotect_cell};
+
+use super::collector::{Collector, Fields, KEYS};
+use crate::Error;
+use crate::problem::LineCounter;
+use crate::words::{Word, find_key, unknown};
+
+const HEADER: [&str; 6] = [
+    "name",
+    "happiness",
+    "dangerous",
+    "moves",
+    "min_count",
+    "max_count",
+];
+const DELIMITERS: &[u8] = b",;\t|";
+/// How many rows of titles and remarks may stand above the header.
+const MAX_TITLE_ROWS: usize = 100;
+/// The width of a spreadsheet.
+const MAX_COLUMNS: usize = 16_384;
+
+pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
+    let (header, rows) = find_header(text)?;
+    let columns = columns(&header, collector)?;
+    for row in rows {
+        let row = row?;
+        let is_remark = row.cells[0].starts_with('#') && row.cells.len() == 1;
+        if !is_remark {
+            collector.add(&fields(&row, &columns)?)?;
+        }
+    }
+    if collector.len() == 0 {
+        return Err(Error::at(
+            header.line,
+            "there are no species under the header; add a row for each",
+        ));
+    }
+    Ok(())
+}
+
+/// The first row that names several columns under any delimiter, and the rows below it.
+fn find_header(text: &str) -> Result<(Row, Rows<'_>), Error> {
+    let under = |&delimiter: &u8| {
+        let mut rows = Rows::new(text, delimiter);
+        let header = rows
+            .by_ref()
+            .take(MAX_TITLE_ROWS)
+            .map_while(Result::ok)
+            .find(|row| row.keys() >= 2)?;
+        Some((header, rows))
+    };
+    (DELIMITERS
+        .iter()
+        .filter_map(under)
+        .min_by_key(|(header, _)| header.line))
+    .ok_or_else(|| {
+        Error::at(
+            1,
+            format!(
+                "there is no header; start with the line {}",
+                HEADER.join(",")
+            ),
+        )
+    })
+}
+
+/// The key of each column, if it has one.
+fn columns(header: &Row, collector: &mut Collector) -> Result<Vec<Option<&'static str>>, Error> {
+    let mut columns = Vec::new();
+    for cell in &header.cells {
+        let key = find_key(cell, KEYS);
+        if key.is_some() && columns.contains(&key) {
+            return Err(Error::at(
+                header.line,
+                format!("there are two columns `{}`; keep only one", excerpt(cell)),
+            ));
+        }
+        columns.push(key);
+    }
+    let has = |key: &str| columns.contains(&Some(key));
+    let counts: &[&str] = if has("min_count") || has("max_count") {
+        &["min_count", "max_count"]
+    } else {
+        &["count"]
+    };
+    let missing: Vec<&str> = HEADER[..4]
+        .iter()
+        .chain(counts)
+        .copied()
+        .filter(|key| !has(key))
+        .collect();
+    for (cell, _) in header
+        .cells
+        .iter()
+        .zip(&columns)
+        .filter(|(cell, key)| key.is_none() && !cell.is_empty())
+    {
+        // While a column is missing, an unknown one may be its misspelling.
+        if !missing.is_empty() {
+            return Err(Error::at(header.line, unknown("column", cell, &missing)));
+        }
+        collector.warn(
+            header.line,
+            &format!("the column `{}` is ignored", excerpt(cell)),
+        );
+    }
+    match missing
+        .iter()
+        .find(|key| !["dangerous", "moves"].contains(key))
+    {
+        Some(key) => Err(Error::at(
+            header.line,
+            format!("the header has no column `{key}`; add it"),
+        )),
+        None => Ok(columns),
+    }
+}
+
+fn fields(row: &Row, columns: &[Option<&'static str>]) -> Result<Fields, Error> {
+    let needed = columns
+        .iter()
+        .rposition(Option::is_some)
+        .map_or(0, |last| last + 1);
+    let misfit = |cells: usize, fix| {
+        Error::at(
+            row.line,
+            format!(
+                "the row has {cells} cells, but the header has {}; {fix}",
+                columns.len()
+            ),
+        )
+    };
+    if row.width < needed {
+        return Err(misfit(
+            row.width,
+            "complete it, or check that the file is not cut off",
+        ));
+    } else if row.cells.len() > columns.len() {
+        return Err(misfit(
+            row.cells.len(),
+            "put quotes round a value that contains the separator",
+        ));
+    }
+    let mut fields = Fields::new(row.line);
+    for (cell, key) in row
+        .cells
+        .iter()
+        .zip(columns)
+        .filter(|(cell, _)| !cell.is_empty())
+    {
+        if let Some(key) = key {
+            fields.set(key, Word::new(row.line, unprotect_cell(cell)))?;
+        }
+    }
+    Ok(fields)
+}
+
+/// A row that has something in it.
+struct Row {
+    line: usize,
+    /// Trimmed, up to the last that is not empty.
+    cells: Vec<String>,
+    /// The number of cells, with the empty ones at the end.
+    width: usize,
+}
+
+impl Row {
+    fn keys(&self) -> usize {
+        self.cells
+            .iter()
+            .filter(|cell| find_key(cell, KEYS).is_some())
+            .count()
+    }
+}
+
+/// Reads cell by cell, so that a row of a million separators takes no memory.
+struct Rows<'a> {
+    reader: csv_core::Reader,
+    text: &'a [u8],
+    offset: usize,
+    lines: LineCounter<'a>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(text: &'a str, delimiter: u8) -> Self {
+        let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
+        Self {
+            reader,
+            text: text.as_bytes(),
+            offset: 0,
+            lines: LineCounter::new(text),
+        }
+    }
+
+    /// The next cell and whether it ends its row, or `None` if its quotes never close.
+    fn cell(&mut self) -> Option<(String, bool)> {
+        let (mut cell, mut buffer) = (Vec::new(), [0; 64]);
+        loop {
+            // The reader would close open quotes in silence at the end; a line end leaves them open.
+            let rest = &self.text[self.offset..];
+            let input = if rest.is_empty() { b"\n" } else { rest };
+            let (result, read, written) = self.reader.read_field(input, &mut buffer);
+            self.offset += read.min(rest.len());
+            cell.extend_from_slice(&buffer[..written]);
+            if let ReadFieldResult::Field { record_end } = result {
+                return Some((String::from_utf8_lossy(&cell).trim().to_owned(), record_end));
+            } else if rest.is_empty() {
+                return None;
+            }
+        }
+    }
+
+    fn row(&mut self) -> Result<Row, Error> {
+        let mut row = Row {
+            line: self.lines.line_at(self.offset),
+            cells: Vec::new(),
+            width: 0,
+        };
+        loop {
+            let (cell, is_last) = (self.cell()).ok_or_else(|| {
+                Error::at(
+                    row.line,
+                    "a quote is never closed; close it, or check that the file is not cut off",
+                )
+            })?;
+            if !cell.is_empty() {
+                row.cells.resize(row.width, String::new());
+                row.cells.push(cell);
+            }
+            row.width += 1;
+            if is_last {
+                return Ok(row);
+            } else if row.width == MAX_COLUMNS {
+                return Err(Error::at(
+                    row.line,
+                    format!("the row has over {MAX_COLUMNS} cells; remove the extra ones"),
+                ));
+            }
+        }
+    }
+}
+
+impl Iterator for Rows<'_> {
+    type Item = Result<Row, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        loop {
+            self.offset += self.text[self.offset..]
+                .iter()
+                .position(|byte| !b"\r\n".contains(byte))?;
+            match self.row() {
+                Ok(row) if row.cells.is_empty() => {}
+                row => return Some(row),
+            }
+        }
+    }
+}
+
+pub(super) fn write(board: &Board) -> String {
+    const IN_MEMORY: &str = "text can be written to memory";
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(HEADER).expect(IN_MEMORY);
+    for species in board.species() {
+        let row = [
+            protect_cell(&species.name).into_owned(),
+            species.happiness.to_string(),
+            species.dangerous.to_string(),
+            species.moves.to_string(),
+            species.min_count.to_string(),
+            species.max_count.to_string(),
+        ];
+        writer.write_record(row).expect(IN_MEMORY);
+    }
+    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect(IN_MEMORY)
+}

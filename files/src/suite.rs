@@ -1,0 +1,173 @@
+use std::collections::HashSet;
+use std::path::Path;
+
+use isnork_parameters::text;
+use isnork_snorkeler::{Rules, Setting};
+
+use crate::{Error, NamedBoard, Warning, built_in, suite_file};
+
+/// Every one of some boards under every one of some settings.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suite {
+    boards: Vec<NamedBoard>,
+    settings: Vec<Setting>,
+}
+
+impl Suite {
+    /// The most scenarios in a suite.
+    pub const MAX_SCENARIOS: usize = 100_000;
+
+    /// A suite of at least one board and one setting.
+    ///
+    /// Repeats count once, since the same dives twice would narrow an interval for nothing. A
+    /// board whose name is taken is named by its source instead, with a warning.
+    pub fn new(
+        boards: impl IntoIterator<Item = NamedBoard>,
+        settings: impl IntoIterator<Item = Setting>,
+    ) -> Result<Self, Error> {
+        let mut seen = HashSet::new();
+        let is_new = |it: &Setting| {
+            seen.insert((
+                it.d(),
+                it.r().to_bits(),
+                it.n(),
+                it.rules(),
+                it.rescue_penalty(),
+            ))
+        };
+        let settings: Vec<_> = settings
+            .into_iter()
+            .filter(is_new)
+            .take(Self::MAX_SCENARIOS + 1)
+            .collect();
+        let boards = with_distinct_names(boards);
+        Self::check_size([boards.len(), settings.len()])?;
+        Ok(Self { boards, settings })
+    }
+
+    /// Each board under the cross product of the lists, with the standard rules.
+    pub fn cross(
+        boards: Vec<NamedBoard>,
+        d: &[u32],
+        r: &[f64],
+        n: &[usize],
+    ) -> Result<Self, Error> {
+        Self::check_size([boards.len(), d.len(), r.len(), n.len()])?;
+        let mut settings = Vec::new();
+        for (&d, &r) in d.iter().flat_map(|d| r.iter().map(move |r| (d, r))) {
+            for &n in n {
+                settings.push(Setting::new(d, r, n).map_err(Error::new)?);
+            }
+        }
+        Self::new(boards, settings)
+    }
+
+    /// Opens a suite file, or by the name `builtin` the suite of the built-in boards.
+    pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = source.as_ref();
+        let name = path.to_string_lossy();
+        if name
+            .replace('-', "")
+            .eq_ignore_ascii_case(built_in::SUITE_NAME)
+        {
+            return Self::parse(built_in::SUITE, Path::new(""));
+        } else if matches!(path.try_exists(), Ok(false)) {
+            let fix = format!(
+                "give a file, or `{}` for the built-in suite",
+                built_in::SUITE_NAME
+            );
+            return Err(Error::new(format!("there is no suite `{name}`; {fix}")));
+        }
+        let folder = path.parent().unwrap_or(path);
+        Self::parse(&text::read(path)?, folder).map_err(|error| error.in_file(path))
+    }
+
+    /// Reads the text of a suite file, whose paths are relative to `folder`.
+    pub fn parse(text: &str, folder: &Path) -> Result<Self, Error> {
+        suite_file::read(text, folder)
+    }
+
+    /// The same suite under each of these rule sets, in place of its own.
+    pub fn with_rules(self, rules: &[Rules]) -> Result<Self, Error> {
+        let under = |&rules| {
+            self.settings
+                .iter()
+                .map(move |setting| setting.with_rules(rules))
+        };
+        Self::new(self.boards, rules.iter().flat_map(under))
+    }
+
+    /// The same suite with this rescue penalty, in place of its own.
+    #[must_use]
+    pub fn with_rescue_penalty(self, penalty: u32) -> Self {
+        let settings = self
+            .settings
+            .iter()
+            .map(|setting| setting.with_rescue_penalty(penalty));
+        Self::new(self.boards, settings).expect("the suite has not grown")
+    }
+
+    /// The boards. Their names differ.
+    pub fn boards(&self) -> &[NamedBoard] {
+        &self.boards
+    }
+
+    /// The settings.
+    pub fn settings(&self) -> &[Setting] {
+        &self.settings
+    }
+
+    /// Each board with each setting, board by board.
+    pub fn scenarios(&self) -> impl ExactSizeIterator<Item = (&NamedBoard, Setting)> {
+        (0..self.boards.len() * self.settings.len()).map(|index| self.scenario(index))
+    }
+
+    /// The scenario at this place in [`Self::scenarios`]. Panics if there is none.
+    pub fn scenario(&self, index: usize) -> (&NamedBoard, Setting) {
+        (
+            &self.boards[index / self.settings.len()],
+            self.settings[index % self.settings.len()],
+        )
+    }
+
+    /// The warnings of all its boards.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.boards.iter().flat_map(|board| &board.warnings)
+    }
+
+    fn check_size(factors: impl IntoIterator<Item = usize>) -> Result<(), Error> {
+        match factors.into_iter().fold(1, usize::saturating_mul) {
+            0 => Err(Error::new(
+                "the suite is empty; give at least one board and one setting",
+            )),
+            1..=Self::MAX_SCENARIOS => Ok(()),
+            _ => Err(Error::new(format!(
+                "a suite has at most {} scenarios; shorten its lists",
+                Self::MAX_SCENARIOS
+            ))),
+        }
+    }
+}
+
+fn with_distinct_names(boards: impl IntoIterator<Item = NamedBoard>) -> Vec<NamedBoard> {
+    let (mut seen, mut names) = (HashSet::new(), HashSet::new());
+    let mut boards: Vec<_> = boards
+        .into_iter()
+        .filter(|it| seen.insert((it.source.clone(), it.board.clone())))
+        .collect();
+    for board in &mut boards {
+        if !names.insert(board.name.clone()) {
+            let mut name = board.source.clone();
+            while !names.insert(name.clone()) {
+                name.push('+');
+            }
+            let doubt = format!(
+                "two boards are named `{}`, so results call the later one `{name}`",
+                board.name
+            );
+            board.warnings.push(Warning::new(doubt));
+            board.name = name;
+        }
+    }
+    boards
+}

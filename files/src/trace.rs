@@ -1,0 +1,77 @@
+use std::collections::HashMap;
+use std::io::{self, Write};
+
+use isnork_dive::{Dive, Frame, Recorder};
+use isnork_parameters::text::protect_cell;
+
+/// Records a dive as CSV: `minute,kind,id,species,x,y,letter`.
+///
+/// Each minute has a row for every snorkeler, then one for every creature. A creature's id counts
+/// within its species; where species share a name, the count runs on, so that a name and an id
+/// always mean one creature.
+pub struct Trace<W: Write> {
+    writer: csv::Writer<W>,
+    /// Each species' name cell and first id.
+    species: Vec<(String, u32)>,
+    written: io::Result<()>,
+}
+
+impl<W: Write> Trace<W> {
+    /// A trace of `dive` that is written to `out` as it goes, through a buffer.
+    pub fn new(dive: &Dive, out: W) -> Self {
+        let (ocean, mut next_ids) = (dive.ocean(), HashMap::new());
+        let species = ocean
+            .board()
+            .species()
+            .iter()
+            .zip(ocean.counts())
+            .map(|(species, count)| {
+                let next_id = next_ids.entry(&species.name).or_insert(0);
+                *next_id += count;
+                (protect_cell(&species.name).into_owned(), *next_id - count)
+            });
+        let mut writer = csv::Writer::from_writer(out);
+        let written = writer.write_record(["minute", "kind", "id", "species", "x", "y", "letter"]);
+        Self {
+            writer,
+            species: species.collect(),
+            written: written.map_err(io::Error::from),
+        }
+    }
+
+    /// Flushes the trace. Returns its destination, or the first failure to write.
+    pub fn finish(self) -> io::Result<W> {
+        self.written?;
+        self.writer.into_inner().map_err(|error| error.into_error())
+    }
+
+    fn write(&mut self, frame: &Frame) -> csv::Result<()> {
+        let minute = frame.minute();
+        for (id, (cell, letter)) in frame.snorkelers().iter().zip(frame.letters()).enumerate() {
+            let letter = letter.map(|letter| letter.to_string());
+            self.writer
+                .serialize((minute, "snorkeler", id, "", cell.x, cell.y, letter))?;
+        }
+        for creature in frame.creatures() {
+            let ((name, first_id), cell) = (&self.species[creature.species], creature.cell);
+            self.writer.serialize((
+                minute,
+                "creature",
+                first_id + creature.id,
+                name,
+                cell.x,
+                cell.y,
+                "",
+            ))?;
+        }
+        Ok(())
+    }
+}
+
+impl<W: Write> Recorder for Trace<W> {
+    fn minute(&mut self, frame: &Frame) {
+        if self.written.is_ok() {
+            self.written = self.write(frame).map_err(io::Error::from);
+        }
+    }
+}
