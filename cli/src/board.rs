@@ -1,0 +1,184 @@
+//! `isnork board`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use creatures::{Board, Species};
+use isnork_files::{Format, NamedBoard};
+use scoring::{Points, Rules, Stock, Tariff};
+use serde_json::json;
+
+use crate::{defaults, output};
+
+/// Show, convert, list and generate boards
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork board list
+  isnork board show kraken
+  isnork board convert reef my-reef.csv
+  isnork board generate --seed 7 > seven.toml")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Print a board's species
+    #[command(after_help = "Example:\n  isnork board show my-reef.csv --json")]
+    Show {
+        /// A file, a built-in board's name, or generated:K
+        #[arg(default_value = defaults::BOARD)]
+        board: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write a board as TOML, CSV or the course simulator's XML
+    #[command(after_help = "Example:\n  isnork board convert my-reef.csv my-reef.xml")]
+    Convert {
+        /// A file, a built-in board's name, or generated:K
+        board: PathBuf,
+        /// The file to write; its extension picks the format
+        file: PathBuf,
+    },
+    /// List the built-in boards
+    List,
+    /// Print a random board as TOML; other commands know it as generated:K
+    #[command(after_help = "Example:\n  isnork board generate --seed 7 --out seven.csv")]
+    Generate {
+        /// The same seed gives the same board
+        #[arg(
+            long,
+            value_name = "K",
+            default_value_t = 1,
+            allow_negative_numbers = true
+        )]
+        seed: u64,
+        /// Write this file instead; its extension picks the format
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    match &args.command {
+        Command::Show { board, json: false } => show(&open(board)?),
+        Command::Show { board, json: true } => show_json(&open(board)?.board),
+        Command::Convert { board, file } => {
+            output::protect(file, [board.as_path()])?;
+            save(&open(board)?.board, file)
+        }
+        Command::List => list(),
+        Command::Generate {
+            seed,
+            out: Some(file),
+        } => save(&Board::generate(*seed), file),
+        Command::Generate { seed, out: None } => {
+            output::print(Format::Toml.write(&Board::generate(*seed)).trim_end())
+        }
+    }
+}
+
+/// Opens a board and prints its warnings.
+pub fn open(source: &Path) -> anyhow::Result<NamedBoard> {
+    let board = NamedBoard::open(source)?;
+    board.warnings.iter().for_each(output::warn);
+    Ok(board)
+}
+
+fn save(board: &Board, file: &Path) -> anyhow::Result<()> {
+    let format = Format::of_path(file).with_context(|| {
+        format!(
+            "cannot tell the format of {}; end its name with .toml, .csv or .xml",
+            file.display()
+        )
+    })?;
+    let verb = if file.exists() { "Replaced" } else { "Wrote" };
+    output::write_file(file, format.write(board))?;
+    output::note(format_args!("{verb} {}", file.display()));
+    Ok(())
+}
+
+fn show(NamedBoard { name, board, .. }: &NamedBoard) -> anyhow::Result<()> {
+    let word = |flag| if flag { "yes" } else { "no" }.to_owned();
+    let mut rows = vec![
+        ["name", "happiness", "dangerous", "moves", "count"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    rows.extend(board.species().iter().map(|it| {
+        let count = range(it.min_count, it.max_count);
+        vec![
+            it.name.to_string(),
+            it.happiness.to_string(),
+            word(it.dangerous),
+            word(it.moves),
+            count,
+        ]
+    }));
+    output::print(format_args!(
+        "{}\n\n{name}: {} species, {} creatures, and a ceiling of {} for each snorkeler",
+        output::table(&rows, |column| column > 0),
+        board.species().len(),
+        creatures(board),
+        range(
+            ceiling(board, |it| it.min_count),
+            ceiling(board, |it| it.max_count)
+        ),
+    ))
+}
+
+fn show_json(board: &Board) -> anyhow::Result<()> {
+    let entry = |it: &Species| {
+        json!({
+            "name": *it.name, "happiness": it.happiness, "dangerous": it.dangerous, "moves": it.moves,
+            "min_count": it.min_count, "max_count": it.max_count,
+        })
+    };
+    output::print(json!({"species": board.species().iter().map(entry).collect::<Vec<_>>()}))
+}
+
+fn list() -> anyhow::Result<()> {
+    let mut rows = vec![
+        ["board", "species", "creatures", "about"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    rows.extend(
+        NamedBoard::built_in().map(|(NamedBoard { name, board, .. }, about)| {
+            vec![
+                name,
+                board.species().len().to_string(),
+                creatures(&board),
+                about.to_owned(),
+            ]
+        }),
+    );
+    output::print(output::table(&rows, |column| column == 1 || column == 2))?;
+    output::note(
+        "\nAlso: generated:K is the random board of seed K, and --suite builtin plays all of the above.",
+    );
+    Ok(())
+}
+
+fn creatures(board: &Board) -> String {
+    let total = |count: fn(&Species) -> u32| board.species().iter().map(count).sum::<u32>();
+    range(total(|it| it.min_count), total(|it| it.max_count))
+}
+
+fn ceiling(board: &Board, count: fn(&Species) -> u32) -> Points {
+    let stocks = board
+        .species()
+        .iter()
+        .map(|it| Stock::new(it.happiness, it.dangerous, count(it)));
+    Tariff::new(Rules::default(), stocks).ceiling(1)
+}
+
+fn range<T: PartialEq + std::fmt::Display>(low: T, high: T) -> String {
+    if low == high {
+        low.to_string()
+    } else {
+        format!("{low} to {high}")
+    }
+}

@@ -1,0 +1,172 @@
+//! `isnork dive`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use isnork_dive::{Dive, Frame, Outcome, Recorder};
+use isnork_files::Trace;
+use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use scoring::Points;
+use serde_json::json;
+
+use crate::output::{self, NewFile};
+use crate::{board, defaults, exit, strategy};
+
+/// Play one dive and print its score
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  isnork dive --board kraken -n 12 --seed 3
+  isnork dive --params best.toml --set return_margin=20 --json
+  isnork dive --rules classic --trace dive.csv --replay dive.html --open"
+)]
+pub struct Args {
+    /// A file, a built-in board's name, or generated:K
+    #[arg(long, default_value = defaults::BOARD)]
+    board: PathBuf,
+    /// Cells from the boat to each wall
+    #[arg(short, default_value_t = defaults::D)]
+    d: u32,
+    /// The radius of sight, in cells
+    #[arg(short, default_value_t = defaults::R)]
+    r: f64,
+    /// The number of snorkelers
+    #[arg(short, default_value_t = defaults::N)]
+    n: usize,
+    /// The rule set
+    #[arg(long, default_value_t, value_parser = strategy::rules_parser(), ignore_case = true)]
+    rules: Rules,
+    /// What each snorkeler who ends away from the boat costs
+    #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
+    rescue_penalty: u32,
+    /// A built-in strategy, or "exec:COMMAND" for a player in any language
+    #[arg(long, default_value = defaults::STRATEGY)]
+    strategy: String,
+    /// A parameter file, such as a tuning run's best.toml
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+    /// Set one parameter, after --params; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// The same seed gives the same creatures, whatever the strategy, n or r
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    seed: u64,
+    /// Drop all letters
+    #[arg(long)]
+    mute: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write every snorkeler's and creature's cell in every minute, as CSV
+    #[arg(long, value_name = "FILE")]
+    trace: Option<PathBuf>,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let setting = Setting::new(args.d, args.r, args.n)?
+        .with_rules(args.rules)
+        .with_rescue_penalty(args.rescue_penalty);
+    let board = board::open(&args.board)?;
+    let strategy = strategy::built_in(&args.strategy)?;
+    let values = values(args, strategy.as_ref())?;
+    let dive = Dive::new(&board.board, setting, args.seed).muted(args.mute);
+    let outcome = play(args, &dive, &strategy.team(dive.briefing(), &values))?;
+    if args.json {
+        output::print(as_json(args, &board.name, &values, &outcome))
+    } else {
+        output::print(breakdown(args, &board.name, &outcome))
+    }
+}
+
+fn values(args: &Args, strategy: &dyn Strategy) -> anyhow::Result<Values> {
+    let mut values = strategy.parameters(args.rules).defaults();
+    if let Some(file) = &args.params {
+        values.apply_file(file)?;
+    }
+    for assignment in &args.set {
+        values
+            .assign(assignment)
+            .with_context(|| format!("--set for {}", args.strategy))?;
+    }
+    Ok(values)
+}
+
+fn play(args: &Args, dive: &Dive, team: &Team) -> anyhow::Result<Outcome> {
+    let Some(path) = &args.trace else {
+        return dive.play(team).map_err(exit::failed);
+    };
+    let inputs: Vec<&Path> = [Some(args.board.as_path()), args.params.as_deref()]
+        .into_iter()
+        .flatten()
+        .collect();
+    output::protect(path, inputs)?;
+    let mut trace = Trace::new(dive, NewFile::create(path)?);
+    let outcome = dive
+        .play_recorded(team, &mut |frame: &Frame| trace.minute(frame))
+        .map_err(exit::failed)?;
+    trace
+        .finish()
+        .and_then(NewFile::commit)
+        .or_else(|error| output::write_failure(path, error))?;
+    Ok(outcome)
+}
+
+fn share(outcome: &Outcome) -> Option<f64> {
+    (outcome.ceiling > Points::ZERO).then(|| outcome.score.to_f64() / outcome.ceiling.to_f64())
+}
+
+fn breakdown(args: &Args, board: &str, outcome: &Outcome) -> String {
+    let Args {
+        strategy,
+        rules,
+        d,
+        r,
+        n,
+        seed,
+        ..
+    } = args;
+    let muted = if args.mute { ", muted" } else { "" };
+    let not_reached = outcome.ceiling - outcome.earned - outcome.never_found;
+    let share = share(outcome).map_or("no share: nothing on this board pays".to_owned(), |share| {
+        format!("share {share:.3}")
+    });
+    let rows = [
+        ("score", outcome.score, share),
+        ("  earned", outcome.earned, String::new()),
+        ("  danger", -outcome.danger, String::new()),
+        (
+            "  rescues",
+            -outcome.rescue,
+            format!("{} of {n} stranded", outcome.stranded),
+        ),
+        ("ceiling", outcome.ceiling, String::new()),
+        ("  never found", outcome.never_found, String::new()),
+        ("  found, but not by all", not_reached, String::new()),
+    ];
+    let rows = rows.map(|(label, points, remark)| {
+        vec![label.to_owned(), format!("{:.2}", points.to_f64()), remark]
+    });
+    format!(
+        "{strategy} on {board}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}",
+        output::table(&rows, |column| column == 1)
+    )
+}
+
+fn as_json(args: &Args, board: &str, values: &Values, outcome: &Outcome) -> serde_json::Value {
+    let snorkelers = outcome.snorkelers.iter().map(|one| {
+        json!({
+            "score": one.score().to_f64(), "earned": one.earned.to_f64(), "danger": one.danger.to_f64(),
+            "rescue": one.rescue.to_f64(), "x": one.end.x, "y": one.end.y,
+        })
+    });
+    json!({
+        "strategy": args.strategy, "parameters": values, "board": board, "rules": args.rules.name(),
+        "rules_version": isnork_dive::RULES_VERSION, "d": args.d, "r": args.r, "n": args.n,
+        "rescue_penalty": args.rescue_penalty, "seed": args.seed, "mute": args.mute,
+        "score": outcome.score.to_f64(), "ceiling": outcome.ceiling.to_f64(), "share": share(outcome),
+        "stranded": outcome.stranded, "earned": outcome.earned.to_f64(), "danger": outcome.danger.to_f64(),
+        "rescue": outcome.rescue.to_f64(), "never_found": outcome.never_found.to_f64(),
+        "snorkelers": snorkelers.collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,97 @@
+//! Strategies by name, and `isnork strategies`.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use isnork_parameters::text::{did_you_mean, excerpt};
+use isnork_snorkeler::{Rules, Strategy};
+use serde_json::json;
+
+use crate::output::{self, BOLD};
+
+/// List the strategies, with their parameters, bounds and defaults
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork strategies
+  isnork strategies pod --rules classic")]
+pub struct Args {
+    /// Show only these
+    names: Vec<String>,
+    /// The rule set whose defaults are shown
+    #[arg(long, default_value_t, value_parser = rules_parser(), ignore_case = true)]
+    rules: Rules,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let mut shown = args
+        .names
+        .iter()
+        .map(|name| built_in(name))
+        .collect::<Result<Vec<_>, _>>()?;
+    if shown.is_empty() {
+        shown = strategies::all();
+    }
+    if args.json {
+        let entry = |it: &Arc<dyn Strategy>| json!({"name": it.name(), "description": it.description(), "parameters": it.parameters(args.rules)});
+        let entries: Vec<_> = shown.iter().map(entry).collect();
+        return output::print(json!({"rules": args.rules.name(), "strategies": entries}));
+    }
+    let sections: Vec<_> = shown
+        .iter()
+        .map(|strategy| describe(strategy.as_ref(), args.rules))
+        .collect();
+    output::print(sections.join("\n\n"))
+}
+
+fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
+    let heading = format!(
+        "{BOLD}{}{BOLD:#}: {}",
+        strategy.name(),
+        strategy.description()
+    );
+    let space = strategy.parameters(rules);
+    if space.is_empty() {
+        return format!("{heading}\n  No parameters.");
+    }
+    let mut rows = vec![
+        ["parameter", "default", "bounds", "unit", "meaning"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    rows.extend(space.parameters().iter().map(|it| {
+        vec![
+            it.name.clone(),
+            it.default.to_string(),
+            it.kind.to_string(),
+            it.unit.clone(),
+            it.meaning.clone(),
+        ]
+    }));
+    format!(
+        "{heading}\n  {}",
+        output::table(&rows, |column| column == 1).replace('\n', "\n  ")
+    )
+}
+
+/// The built-in strategy with this name.
+pub fn built_in(name: &str) -> anyhow::Result<Arc<dyn Strategy>> {
+    strategies::by_name(name).ok_or_else(|| {
+        let all = strategies::all();
+        let names: Vec<_> = all.iter().map(|strategy| strategy.name()).collect();
+        let hint = match did_you_mean(name, names.iter().copied()) {
+            Some(nearest) => format!("did you mean `{nearest}`?"),
+            None => format!("use one of {}", names.join(", ")),
+        };
+        anyhow!("there is no strategy `{}`; {hint}", excerpt(name))
+    })
+}
+
+/// Parses `--rules`, so that help, completions and suggestions know its values.
+pub fn rules_parser() -> impl TypedValueParser<Value = Rules> {
+    PossibleValuesParser::new(Rules::ALL.iter().map(|rules| rules.name()))
+        .try_map(|name| name.parse::<Rules>())
+}
