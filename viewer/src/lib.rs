@@ -1,1 +1,44 @@
-//! The iSnork replay page and board editor.
+//! iSnork's replay page and board editor. Each is one HTML file that opens from disk.
+//!
+//! ```
+//! use creatures::{Board, Species};
+//! use isnork_dive::Dive;
+//! use isnork_snorkeler::{Action, Fault, Setting, Snorkeler, Team, View};
+//! use isnork_viewer::{Replay, editor_page};
+//!
+//! struct Floater;
+//!
+//! impl Snorkeler for Floater {
+//!     fn act(&mut self, _: &View) -> Result<Action, Fault> {
+//!         Ok(Action::WAIT)
+//!     }
+//! }
+//!
+//! let board = Board::new([Species::new("Wrasse", 8).moves(true).count(40, 40)])?;
+//! let dive = Dive::new(&board, Setting::new(10, 5.0, 2)?, 1);
+//! let team = Team::new(|_| Floater);
+//!
+//! let mut replay = Replay::new(&dive, &team).title("Floating in the lagoon");
+//! let outcome = dive.play_recorded(&team, &mut replay)?;
+//! assert!(replay.page(&outcome).contains("Wrasse"));
+//! assert!(editor_page("lagoon", &board).contains("Wrasse"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod editor;
+mod footprint;
+mod recording;
+mod replay;
+
+pub use editor::editor_page;
+pub use replay::Replay;
+
+use isnork_reports::Page;
+
+/// A page with the parts that the replay and the editor share.
+fn ocean_page(title: String) -> Page {
+    Page::new(title)
+        .style(include_str!("../assets/ocean.css"))
+        .module("viewer/glyphs.js", include_str!("../assets/glyphs.js"))
+        .module("viewer/pager.js", include_str!("../assets/pager.js"))
+}

@@ -1,0 +1,49 @@
+// Shows a long list a page at a time, which keeps boards of hundreds of species quick.
+
+import { element } from "reports/page.js";
+
+export class Pager {
+  #size;
+  #page = 0;
+  #container;
+  #back = element("button", { type: "button", "aria-label": "Previous page" }, "‹");
+  #forward = element("button", { type: "button", "aria-label": "Next page" }, "›");
+  #label = element("span");
+
+  /**
+   * @param {HTMLElement} container hidden while one page is enough
+   * @param {number} size items on a page
+   * @param {() => void} turned
+   */
+  constructor(container, size, turned) {
+    this.#size = size;
+    this.#container = container;
+    container.classList.add("pager");
+    container.append(this.#back, this.#label, this.#forward);
+    this.#back.addEventListener("click", () => this.#page--);
+    this.#forward.addEventListener("click", () => this.#page++);
+    for (const button of [this.#back, this.#forward]) button.addEventListener("click", turned);
+  }
+
+  /** @param {number} index an item that the next page must hold */
+  reveal(index) {
+    this.#page = Math.floor(index / this.#size);
+  }
+
+  /**
+   * @template Item
+   * @param {Item[]} items
+   * @returns {Item[]} those on the current page
+   */
+  page(items) {
+    const lastPage = Math.max(0, Math.ceil(items.length / this.#size) - 1);
+    this.#page = Math.min(this.#page, lastPage);
+    const first = this.#page * this.#size;
+    const shown = items.slice(first, first + this.#size);
+    this.#container.hidden = lastPage === 0;
+    this.#back.disabled = this.#page === 0;
+    this.#forward.disabled = this.#page === lastPage;
+    this.#label.textContent = `${first + 1}–${first + shown.length} of ${items.length}`;
+    return shown;
+  }
+}

@@ -1,0 +1,129 @@
+use crate::ocean_page;
+use crate::recording::Recording;
+use isnork_dive::{Dive, Frame, Outcome, Recorder};
+use isnork_protocol::{Convention, History, Listener};
+use isnork_snorkeler::Team;
+use std::sync::Arc;
+
+/// A [`Recorder`] that turns one dive into a page to watch it on.
+#[must_use]
+pub struct Replay {
+    title: String,
+    facts: Vec<String>,
+    recording: Recording,
+    convention: Option<Arc<dyn Convention>>,
+    history: History,
+    listener: Listener,
+}
+
+impl Replay {
+    /// A recorder for one play of `dive` by `team`.
+    pub fn new(dive: &Dive, team: &Team) -> Self {
+        let setting = dive.briefing().setting();
+        Self {
+            title: "iSnork dive".into(),
+            facts: vec![
+                format!("{} rules", setting.rules()),
+                format!("d = {}", setting.d()),
+                format!("r = {}", setting.r()),
+                format!("n = {}", setting.n()),
+                format!("seed {}", dive.seed()),
+            ],
+            recording: Recording::new(dive),
+            convention: team.convention().cloned(),
+            history: History::new(setting.n()),
+            listener: Listener::new(0..setting.n()),
+        }
+    }
+
+    /// Sets the heading, such as `pod on reef`.
+    pub fn title(self, title: impl Into<String>) -> Self {
+        Self {
+            title: title.into(),
+            ..self
+        }
+    }
+
+    /// Adds a few words after the rule set, the setting and the seed.
+    pub fn fact(mut self, text: impl Into<String>) -> Self {
+        self.facts.push(text.into());
+        self
+    }
+
+    /// The HTML file, given the outcome of the dive that was recorded.
+    pub fn page(&self, outcome: &Outcome) -> String {
+        let rescues = outcome
+            .snorkelers
+            .iter()
+            .map(|one| one.is_stranded().then(|| one.rescue.to_f64()));
+        let page = self
+            .facts
+            .iter()
+            .fold(ocean_page(self.title.clone()), |page, fact| page.fact(fact));
+        page.playback()
+            .style(include_str!("../assets/replay/replay.css"))
+            .body(include_str!("../assets/replay/replay.html"))
+            .data("recording", &self.recording)
+            .data("rescues", &rescues.collect::<Vec<_>>())
+            .module(
+                "viewer/replay/camera.js",
+                include_str!("../assets/replay/camera.js"),
+            )
+            .module(
+                "viewer/replay/coverage.js",
+                include_str!("../assets/replay/coverage.js"),
+            )
+            .module(
+                "viewer/replay/letters.js",
+                include_str!("../assets/replay/letters.js"),
+            )
+            .module(
+                "viewer/replay/map.js",
+                include_str!("../assets/replay/map.js"),
+            )
+            .module(
+                "viewer/replay/painter.js",
+                include_str!("../assets/replay/painter.js"),
+            )
+            .module(
+                "viewer/replay/recording.js",
+                include_str!("../assets/replay/recording.js"),
+            )
+            .module(
+                "viewer/replay/species.js",
+                include_str!("../assets/replay/species.js"),
+            )
+            .module(
+                "viewer/replay/state.js",
+                include_str!("../assets/replay/state.js"),
+            )
+            .module(
+                "viewer/replay/tally.js",
+                include_str!("../assets/replay/tally.js"),
+            )
+            .module(
+                "viewer/replay/team.js",
+                include_str!("../assets/replay/team.js"),
+            )
+            .module(
+                "viewer/replay/timeline.js",
+                include_str!("../assets/replay/timeline.js"),
+            )
+            .script(include_str!("../assets/replay/main.js"))
+            .render()
+    }
+}
+
+impl Recorder for Replay {
+    fn minute(&mut self, frame: &Frame) {
+        self.recording.add_minute(frame);
+        if let Some(convention) = &self.convention {
+            self.history.record_cells(frame.snorkelers());
+            self.history.record_letters(frame.letters());
+            self.listener
+                .catch_up(&**convention, &self.history, |heard| {
+                    self.recording.add_word(heard)
+                });
+        }
+    }
+}
