@@ -155,14 +155,17 @@ fn with_distinct_names(boards: impl IntoIterator<Item = NamedBoard>) -> Vec<Name
         .into_iter()
         .filter(|it| seen.insert((it.source.clone(), it.board.clone())))
         .collect();
-    for board in &mut boards {
+    // A board whose name is its source has no other name to fall back on, so it chooses first.
+    let mut in_turn: Vec<_> = boards.iter_mut().collect();
+    in_turn.sort_by_key(|board| board.name != board.source);
+    for board in in_turn {
         if !names.insert(board.name.clone()) {
             let mut name = board.source.clone();
             while !names.insert(name.clone()) {
                 name.push('+');
             }
             let doubt = format!(
-                "two boards are named `{}`, so results call the later one `{name}`",
+                "two boards are named `{}`, so results call one of them `{name}`",
                 board.name
             );
             board.warnings.push(Warning::new(doubt));

@@ -1,0 +1,62 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use creatures::Species;
+use isnork_files::{Format, NamedBoard, Suite};
+
+/// The course's files belong to other people, so they stay outside the repository.
+fn course_folder() -> Option<PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
+    let folder = std::env::var_os("ISNORK_COURSE_FILES").map_or(folder, PathBuf::from);
+    if folder.join("boards/expected.csv").exists() {
+        return Some(folder);
+    }
+    // The harness hides what `eprintln!` prints in a test that passes.
+    writeln!(
+        std::io::stderr(),
+        "skipped: the course's boards are not in {}",
+        folder.display()
+    )
+    .unwrap();
+    None
+}
+
+#[test]
+fn every_course_board_reads_as_in_the_simulator() {
+    let Some(folder) = course_folder() else {
+        return;
+    };
+    let expected = csv::Reader::from_path(folder.join("boards/expected.csv")).unwrap();
+    let rows: Vec<(String, [u32; 6])> = expected.into_deserialize().map(Result::unwrap).collect();
+    assert!(!rows.is_empty());
+    for (file, figures) in rows {
+        let named = NamedBoard::open(folder.join("boards").join(&file)).unwrap();
+        let parts: [fn(&Species) -> u32; 6] = [
+            |_| 1,
+            |it| it.moves.into(),
+            |it| it.dangerous.into(),
+            |it| it.happiness,
+            |it| it.min_count,
+            |it| it.max_count,
+        ];
+        assert_eq!(
+            parts.map(|part| named.board.species().iter().map(part).sum::<u32>()),
+            figures,
+            "{file}"
+        );
+        for format in Format::ALL {
+            assert_eq!(
+                format.read(&format.write(&named.board)).unwrap().0,
+                named.board,
+                "{file}"
+            );
+        }
+    }
+    assert_eq!(
+        Suite::open(folder.join("class-suite.toml"))
+            .unwrap()
+            .scenarios()
+            .len(),
+        50
+    );
+}

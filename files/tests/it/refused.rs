@@ -1,0 +1,149 @@
+//! What is wrong or ambiguous gets its line and a fix.
+
+use isnork_files::{Format, NamedBoard};
+
+#[track_caller]
+pub fn check(format: Format, text: &str, line: usize, words: &str) {
+    let error = format.read(text).map(|_| "a board").unwrap_err();
+    assert!(error.to_string().contains(words), "{error}");
+    assert_eq!(error.line(), Some(line), "{error}");
+}
+
+#[test]
+fn toml() {
+    for (ending, line, words) in [
+        ("count = 1\ndangerus = true", 5, "did you mean `dangerous`?"),
+        ("count = [5, 2]", 4, "put the smaller first"),
+        ("count = [1, 2, 3]", 4, "a range of two"),
+        ("count = [1,", 4, "cut off"),
+        ("", 1, "`Eel` has no `count`"),
+        ("count = 1\ncount = 2", 5, "already set on line 4"),
+        ("count = 1\nmin_count = 1", 5, "not both"),
+        ("count = 1,000", 4, "one `key = value`"),
+        ("count = -1", 4, "a whole number from 0"),
+        ("count = 2.5", 4, "a whole number from 0"),
+        ("count = 1\nmoves = maybe", 5, "true or false"),
+        ("count = \"1", 4, "close the quotes"),
+        ("count: 1", 4, "has no `=`"),
+        ("count = 1\n[[specie]]", 5, "did you mean `species`?"),
+    ] {
+        check(
+            Format::Toml,
+            &format!("[[species]]\nname = \"Eel\"\nhappiness = 5\n{ending}"),
+            line,
+            words,
+        );
+    }
+    check(
+        Format::Toml,
+        "\nformat_version = 2\nnovelty = 1",
+        2,
+        "upgrade",
+    );
+    check(Format::Toml, "name = \"Eel\"", 1, "[[species]]");
+    check(Format::Toml, "boards = [\"reef\"]", 1, "this is a suite");
+}
+
+#[test]
+fn csv() {
+    for (row, words) in [
+        ("Eel,5,no,no", "cut off"),
+        ("Eel, moray,5,no,no,1", "put quotes round"),
+        ("\"Eel,5,no,no,1\nCod,5,no,no,1", "never closed"),
+        ("Eel,1.000,no,no,1", "decimals or thousands"),
+        ("Eel,1000000001,no,no,1", "from 0 to 1000000000"),
+        ("Eel,5,no,no,100000", "more than 100000 creatures"),
+        ("Eel,,no,no,1", "has no `happiness`"),
+        ("\u{1b}[2JEel,5,no,no,1", "control characters"),
+    ] {
+        check(
+            Format::Csv,
+            &format!("name,happiness,dangerous,moves,count\nClam,1,no,no,1\n\n{row}\n"),
+            4,
+            words,
+        );
+    }
+    check(
+        Format::Csv,
+        "Title\nname,happiness,dangerus,count\nEel,5,yes,1\n",
+        2,
+        "did you mean `dangerous`?",
+    );
+    check(
+        Format::Csv,
+        "name,happiness,min_count\nEel,5,1\n",
+        1,
+        "no column `max_count`",
+    );
+    check(
+        Format::Csv,
+        "name,happiness,count,Count\nEel,5,1,2\n",
+        1,
+        "two columns",
+    );
+    check(Format::Csv, "Eel,5,no,no,1\n", 1, "no header");
+    check(Format::Csv, "name,happiness,count\n", 1, "no species");
+}
+
+#[test]
+fn xml() {
+    for (field, words) in [
+        (
+            "<void property=\"hapiness\"><int>5</int></void>",
+            "did you mean `happiness`?",
+        ),
+        (
+            "<void property=\"happiness\"><int>lots</int></void>",
+            "a whole number",
+        ),
+        (
+            "<void property=\"happiness\">5</void>",
+            "outside a value's tags",
+        ),
+        ("<void property=\"happiness\"/>", "needs one value"),
+        (
+            "<void property=\"minCount\"><int>2</int></void>",
+            "put the smaller first",
+        ),
+        (
+            "<void property=\"name\"><string>&bomb;</string></void>",
+            "unknown",
+        ),
+        ("<void property=\"name\"><string>Eel</void>", "damaged"),
+    ] {
+        check(
+            Format::Xml,
+            &format!(
+                "<java>\n<object class=\"isnork.sim.SeaLifePrototype\">\n{field}\n</object></java>"
+            ),
+            3,
+            words,
+        );
+    }
+    check(
+        Format::Xml,
+        "<!DOCTYPE java [<!ENTITY a \"b\">]><java/>",
+        1,
+        "DOCTYPE",
+    );
+    check(Format::Xml, "<html/>", 1, "not the simulator's XML");
+}
+
+#[test]
+fn our_toml_and_xml_are_refused_wherever_they_are_cut() {
+    let board = NamedBoard::open("kraken").unwrap().board;
+    for format in [Format::Toml, Format::Xml] {
+        let text = format.write(&board);
+        for end in 0..text.trim_end().len() {
+            assert!(format.read(&text[..end]).is_err(), "{}", &text[..end]);
+        }
+    }
+}
+
+#[test]
+fn unknown_names_get_a_suggestion() {
+    let message = |source: &str| NamedBoard::open(source).unwrap_err().to_string();
+    assert!(message("krakken").contains("did you mean the built-in board `kraken`?"));
+    assert!(message("generated:x").contains("generated:7"));
+    assert!(message("no/such.csv").contains("`no/such.csv`"));
+}

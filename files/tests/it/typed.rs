@@ -1,0 +1,123 @@
+//! Files as people save and type them give the same board as clean ones.
+
+use creatures::{Board, Species};
+use isnork_files::{Format, NamedBoard};
+
+const CSV: &str = "name,happiness,dangerous,moves,min_count,max_count\nMérou,40,true,false,2,5\nClam,3,false,true,7,7\n";
+
+fn board() -> Board {
+    Board::new([
+        Species::new("Mérou", 40).dangerous(true).count(2, 5),
+        Species::new("Clam", 3).moves(true).count(7, 7),
+    ])
+    .unwrap()
+}
+
+#[track_caller]
+fn check(file: &str, bytes: impl AsRef<[u8]>) -> Vec<String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(file), bytes).unwrap();
+    let named =
+        NamedBoard::open(folder.path().join(file)).unwrap_or_else(|error| panic!("{error}"));
+    assert_eq!(named.board, board());
+    assert_eq!(named.name, "sea");
+    named.warnings.iter().map(ToString::to_string).collect()
+}
+
+#[test]
+fn encodings_line_ends_and_extensions() {
+    for format in Format::ALL {
+        let (text, file) = (
+            format.write(&board()),
+            format!("sea.{}", format.extension()),
+        );
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        check(&file, &marked);
+        check(
+            &file,
+            marked
+                .encode_utf16()
+                .flat_map(u16::to_le_bytes)
+                .collect::<Vec<_>>(),
+        );
+        check(
+            &file,
+            marked
+                .encode_utf16()
+                .flat_map(u16::to_be_bytes)
+                .collect::<Vec<_>>(),
+        );
+        check(&file, text.chars().map(|c| c as u8).collect::<Vec<_>>());
+        check(&format!("sea.{}", format.extension().to_uppercase()), &text);
+        check("sea.txt", &text);
+    }
+}
+
+#[test]
+fn spreadsheets() {
+    for text in [
+        &CSV.replace(',', ";"),
+        &CSV.replace(',', "\t"),
+        &CSV.replace(',', " , "),
+        &CSV.replace('\n', ",,\n,,,\n\n"),
+        &format!("sep=,\nMy sea; a name, and happiness\n\n{CSV}# a remark\n"),
+        "Max Count;Name;Moves?;HAPPINESS;min-count;Dangerous\n5;Mérou;no;40,0;2;Yes\n7.0;\"Clam\";1;3.0;7;\n",
+        "name,happiness,dangerous,moves,count,min_count,max_count\nMérou,40,TRUE,0,,2,5\nClam,3,n,y,7,,\n",
+    ] {
+        assert_eq!(check("sea.csv", text), [""; 0]);
+    }
+}
+
+#[test]
+fn typed_toml() {
+    for text in [
+        "[[Species]]\nName = Mérou\nHappiness = 40.0\ndangerous = yes # ouch\ncount = [\n 2,\n 5,\n]\n[[species]]\nname = “Clam”\nhappiness = '3'\nmoves = TRUE\ncount = 0x7\n",
+        "species = [{name = \"M\\u00e9rou\", happiness = 4_0, dangerous = 1, min_count = 2, max_count = 5},\n{name = 'Clam', happiness = 3, moves = true, count = [7, 7]}]",
+    ] {
+        assert_eq!(check("sea.toml", text), [""; 0]);
+    }
+}
+
+#[test]
+fn xml_leaves_out_defaults_and_has_other_properties() {
+    let text = r#"<java><!-- a remark --><object class="isnork.sim.SeaLifePrototype">
+        <void property="speed"><int>5</int></void>
+        <void property="color"><object class="java.awt.Color"><int>30</int></object></void>
+        <void property="name"><string>R&#38;D <![CDATA[<eel>]]></string></void>
+    </object></java>"#;
+    let expected = Species::new("R&D <eel>", 0).moves(true).count(0, 0);
+    assert_eq!(Format::Xml.read(text).unwrap().0.species(), [expected]);
+}
+
+#[test]
+fn thousands_separators_that_cannot_be_decimals() {
+    let (board, _) = Format::Csv
+        .read("name;happiness;count\nPearl;1.250.000;12 500\n")
+        .unwrap();
+    assert_eq!(
+        board.species(),
+        [Species::new("Pearl", 1_250_000).count(12_500, 12_500)]
+    );
+}
+
+#[test]
+fn doubts_are_warnings() {
+    assert!(check("sea.csv", CSV.trim_end())[0].contains("line 3: the file ends in a number"));
+    assert!(
+        check("sea.csv", CSV.replace("max_count", "max_count,notes"))[0]
+            .contains("`notes` is ignored")
+    );
+
+    let (board, warnings) = Format::Csv
+        .read("name,happiness,count\nEel,1,1\nEel,2,1\n")
+        .unwrap();
+    assert_eq!(
+        board.species(),
+        [Species::new("Eel", 1), Species::new("Eel", 2)]
+    );
+    assert!(
+        warnings[0]
+            .to_string()
+            .starts_with("line 3: the name `Eel` is repeated from line 2")
+    );
+}
