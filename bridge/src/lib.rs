@@ -1,1 +1,36 @@
-//! iSnork players in other processes.
+//! iSnork players in other processes, written in any language.
+//!
+//! A [`Player`] runs a program as a strategy. [`serve`] is the other side: it plays a strategy
+//! for any host.
+//!
+//! ```
+//! let host = r#"{"type":"hello","protocol":1}"#;
+//! let mut answers = Vec::new();
+//! isnork_bridge::serve(&strategies::Idle, host.as_bytes(), &mut answers)?;
+//! assert!(answers.starts_with(br#"{"type":"hello","protocol":1,"name":"idle""#));
+//! # Ok::<(), isnork_bridge::ServeError>(())
+//! ```
+//!
+//! # The protocol
+//!
+//! The host writes one JSON object on a line, and the player answers with one.
+//!
+//! | When | The host's `type` and fields | The player's `type` and fields |
+//! |---|---|---|
+//! | Once | `hello`: `protocol` | `hello`: `protocol`; optional `name`, `description`, `parameters`, `parameters_by_rules` |
+//! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `species`, `parameters` | `ready` |
+//! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal` |
+//!
+//! A `dive` may come in place of any `turn`, and the end of input ends the player. A player
+//! ignores fields that it does not know, so that hosts can add some. A host refuses them, since
+//! they are most likely misspelt. `docs/players.md` in the repository describes every field.
+
+mod host;
+mod serve;
+mod wire;
+
+pub use host::{Failure, Options, Player, StartError};
+pub use serve::{ServeError, serve};
+
+/// The newest version of the protocol that this crate speaks.
+pub const PROTOCOL_VERSION: u32 = wire::VERSION;

@@ -1,0 +1,13 @@
+//! The host's side of the protocol.
+
+mod failure;
+mod options;
+mod pipes;
+mod player;
+mod process;
+mod stderr;
+mod tether;
+
+pub use failure::{Failure, StartError};
+pub use options::Options;
+pub use player::Player;

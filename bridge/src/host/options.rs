@@ -1,0 +1,51 @@
+use std::time::Duration;
+
+/// How a [`Player`](crate::Player)'s processes are run. The limits are in wall-clock time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Options {
+    pub(super) startup_limit: Option<Duration>,
+    pub(super) turn_limit: Option<Duration>,
+    pub(super) show_stderr: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            startup_limit: Some(Self::DEFAULT_STARTUP_LIMIT),
+            turn_limit: Some(Self::DEFAULT_TURN_LIMIT),
+            show_stderr: false,
+        }
+    }
+}
+
+impl Options {
+    /// Enough for `java Player.java` to compile on a busy machine.
+    pub const DEFAULT_STARTUP_LIMIT: Duration = Duration::from_secs(20);
+    /// Enough for a pause to collect garbage on a busy machine.
+    pub const DEFAULT_TURN_LIMIT: Duration = Duration::from_secs(2);
+
+    /// Sets the time for answering `hello`, and again for each `dive`. `None` waits for ever.
+    #[must_use]
+    pub fn startup_limit(self, startup_limit: Option<Duration>) -> Self {
+        Self {
+            startup_limit,
+            ..self
+        }
+    }
+
+    /// Sets the time for answering each `turn`. `None` waits for ever.
+    #[must_use]
+    pub fn turn_limit(self, turn_limit: Option<Duration>) -> Self {
+        Self { turn_limit, ..self }
+    }
+
+    /// Sets whether the processes share the host's stderr. If not, a [`Failure`](crate::Failure)
+    /// quotes the end of theirs.
+    #[must_use]
+    pub fn show_stderr(self, show_stderr: bool) -> Self {
+        Self {
+            show_stderr,
+            ..self
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A program as a strategy.
+
+use super::failure::Problem;
+use super::process::Process;
+use super::{Options, StartError};
+use crate::wire::{self, Answer, Greeting, Type};
+use isnork_snorkeler::{
+    Action, Briefing, Fault, Grid, Note, Rules, Snorkeler, Space, Strategy, Team, Values, View,
+};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How long processes get to save their logs and profiles once their input has ended.
+const FAREWELL: Duration = Duration::from_secs(1);
+
+/// A program that plays over the protocol, as a [`Strategy`] named `exec:COMMAND`.
+///
+/// Each snorkeler has a process to herself, which is kept for a later dive. One that breaks the
+/// protocol is killed, and its dive ends with a [`Failure`](crate::Failure) as the fault.
+///
+/// The processes and their children end when this value and its teams are dropped, or when the
+/// host ends in any way. This is no sandbox: they run with the host's rights.
+///
+/// On Unix, the first start raises the host's soft limit on open files.
+#[derive(Debug)]
+pub struct Player {
+    name: String,
+    pool: Arc<Pool>,
+}
+
+impl Player {
+    /// What sets a command apart from a built-in strategy's name.
+    pub const PREFIX: &str = "exec:";
+
+    /// Runs `command` and asks for its parameters.
+    ///
+    /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
+    /// it, so nothing is expanded. On Windows a backslash stands for itself.
+    pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
+        let escaped = if cfg!(windows) {
+            command.replace('\\', r"\\")
+        } else {
+            command.to_owned()
+        };
+        let words = shell_words::split(&escaped).map_err(|_| StartError::OpenQuote)?;
+        let (process, greeting) = greet(&words, options)?;
+        let pool = Pool {
+            words,
+            options,
+            greeting,
+            idle: Mutex::new(vec![process]),
+            started: AtomicUsize::new(1),
+        };
+        Ok(Self {
+            name: format!("{}{command}", Self::PREFIX),
+            pool: Arc::new(pool),
+        })
+    }
+
+    /// How many processes have been started so far.
+    pub fn processes_started(&self) -> usize {
+        self.pool.started.load(Ordering::Relaxed)
+    }
+}
+
+impl Strategy for Player {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn description(&self) -> &str {
+        &self.pool.greeting.description
+    }
+
+    fn parameters(&self, rules: Rules) -> Space {
+        self.pool.greeting.parameters(rules).clone()
+    }
+
+    fn team(&self, briefing: &Briefing, values: &Values) -> Team {
+        let (pool, briefing, values) = (Arc::clone(&self.pool), briefing.clone(), values.clone());
+        Team::new(move |seat| Remote {
+            pool: Arc::clone(&pool),
+            grid: briefing.setting().grid(),
+            dive: Some(wire::write_dive(&briefing, &values, &seat)),
+            process: None,
+            note: None,
+        })
+    }
+}
+
+fn greet(words: &[String], options: Options) -> Result<(Process, Greeting), StartError> {
+    let mut process = Process::spawn(words, options)?;
+    match process.ask(Type::Hello, wire::write_hello(), Greeting::read) {
+        Ok(greeting) => Ok((process, greeting)),
+        Err(problem) => Err(process.fail(Type::Hello, &problem).into()),
+    }
+}
+
+/// The processes that are between dives, and how to make more.
+#[derive(Debug)]
+struct Pool {
+    words: Vec<String>,
+    options: Options,
+    greeting: Greeting,
+    idle: Mutex<Vec<Process>>,
+    started: AtomicUsize,
+}
+
+impl Pool {
+    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A process that has answered this `dive` message.
+    fn brief(&self, dive: &[u8]) -> Result<Process, Fault> {
+        loop {
+            let kept = self.idle().pop();
+            let was_kept = kept.is_some();
+            let mut process = kept.map_or_else(|| self.start_another(), Ok)?;
+            match process.ask(Type::Dive, dive.to_vec(), wire::read_ready) {
+                Ok(()) => return Ok(process),
+                // Leaving after a dive is only slow. Were it a failure, which dives fail would
+                // depend on the number of threads.
+                Err(Problem::Exited(status)) if was_kept && status.success() => {}
+                Err(problem) => return Err(process.fail(Type::Dive, &problem).into()),
+            }
+        }
+    }
+
+    fn start_another(&self) -> Result<Process, Fault> {
+        self.started.fetch_add(1, Ordering::Relaxed);
+        match greet(&self.words, self.options) {
+            Ok((process, greeting)) if greeting == self.greeting => Ok(process),
+            Ok((process, _)) => Err(process.fail(Type::Hello, &Problem::ChangedHello).into()),
+            Err(StartError::Failed(failure)) => Err(failure.into()),
+            Err(error) => Err(error.into()),
+        }
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        let mut idle = self.idle();
+        idle.iter_mut().for_each(Process::close_stdin);
+        let deadline = Instant::now() + FAREWELL;
+        for mut process in idle.drain(..) {
+            process.await_exit(deadline);
+        }
+    }
+}
+
+/// A snorkeler whose mind is in another process.
+struct Remote {
+    pool: Arc<Pool>,
+    grid: Grid,
+    /// Sent in her first turn: there it can fail, and teammates start one at a time, so that none
+    /// spends its start-up limit waiting for the others.
+    dive: Option<Vec<u8>>,
+    process: Option<Process>,
+    note: Option<Note>,
+}
+
+impl Snorkeler for Remote {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        if let Some(dive) = self.dive.take() {
+            self.process = Some(self.pool.brief(&dive)?);
+        }
+        let mut process = self
+            .process
+            .take()
+            .ok_or("the player has failed earlier in this dive")?;
+        match process.ask(Type::Turn, wire::write_turn(view), |line| {
+            Answer::read(line, view, self.grid)
+        }) {
+            Ok(Answer { action, note }) => {
+                (self.process, self.note) = (Some(process), note);
+                Ok(action)
+            }
+            Err(problem) => Err(process.fail(Type::Turn, &problem).into()),
+        }
+    }
+
+    fn note(&self) -> Option<Note> {
+        self.note.clone()
+    }
+}
+
+impl Drop for Remote {
+    fn drop(&mut self) {
+        if let Some(mut process) = self.process.take() {
+            process.forget_stderr();
+            self.pool.idle().push(process);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! One process of a player: a line in, a line out, in time.
+
+use super::Options;
+use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
+use super::pipes::{Inbox, Pipes, SystemPipes};
+use super::stderr::Tail;
+use super::tether::Tether;
+use crate::wire::{Flaw, Type};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::time::{Duration, Instant};
+
+/// How often a silent process is checked for life. Its children can hold its pipes open.
+const PULSE: Duration = Duration::from_millis(200);
+/// How long a process that has closed its stdout gets to show how it ends.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+const EXIT_POLL: Duration = Duration::from_millis(2);
+/// More chunks than a pipe holds, so that only a flood is cut short.
+const BACKLOG_CHUNKS: usize = 16;
+
+/// Dropping it kills the process and all that it started.
+#[derive(Debug)]
+pub(super) struct Process {
+    child: Child,
+    tether: Option<Tether>,
+    pipes: SystemPipes,
+    inbox: Inbox,
+    options: Options,
+}
+
+impl Process {
+    pub(super) fn spawn(words: &[String], options: Options) -> Result<Self, StartError> {
+        let (program, arguments) = words.split_first().ok_or(StartError::EmptyCommand)?;
+        let mut command = Command::new(program);
+        let stderr = if options.show_stderr {
+            Stdio::inherit()
+        } else {
+            Stdio::piped()
+        };
+        command
+            .args(arguments)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(stderr);
+        let refused = |cause| StartError::Spawn {
+            program: program.clone(),
+            cause,
+        };
+        let (mut child, tether) = Tether::spawn(&mut command).map_err(refused)?;
+        let pipes = SystemPipes::take(&mut child).map_err(refused)?;
+        Ok(Self {
+            child,
+            tether: Some(tether),
+            pipes,
+            inbox: Inbox::default(),
+            options,
+        })
+    }
+
+    /// Sends a message of type `asked`, and reads the answer with `read`.
+    pub(super) fn ask<T>(
+        &mut self,
+        asked: Type,
+        message: Vec<u8>,
+        read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
+    ) -> Result<T, Problem> {
+        if !self.pipes.send(message) {
+            return Err(Problem::NotReading);
+        }
+        let limit = if asked == Type::Turn {
+            self.options.turn_limit
+        } else {
+            self.options.startup_limit
+        };
+        let length = self.await_line(limit.unwrap_or(Duration::MAX))?;
+        let line = &self.inbox.stdout[..length];
+        let answer = read(line).map_err(|flaw| Problem::BadLine {
+            line: quote(line),
+            flaw,
+        });
+        self.inbox.stdout.drain(..=length);
+        answer
+    }
+
+    /// Waits until the inbox starts with a whole line, and gives its length.
+    fn await_line(&mut self, limit: Duration) -> Result<usize, Problem> {
+        let started = Instant::now();
+        let (mut searched, mut late_chunks, mut exit) = (0, 0, None);
+        loop {
+            let written = &self.inbox.stdout;
+            let newline = written[searched..].iter().position(|&byte| byte == b'\n');
+            searched = newline.map_or(written.len(), |offset| searched + offset);
+            if searched > MAX_LINE_BYTES {
+                return Err(Problem::EndlessLine {
+                    start: quote(written),
+                });
+            } else if newline.is_some() {
+                return Ok(searched);
+            } else if self.inbox.stdout_ended {
+                return Err(self
+                    .await_exit(Instant::now() + LAST_WORDS)
+                    .map_or(Problem::ClosedStdout, Problem::Exited));
+            }
+
+            // What is in the pipes still counts, since the host itself may have been held up.
+            let patience = if exit.is_some() {
+                Duration::ZERO
+            } else {
+                limit.saturating_sub(started.elapsed())
+            };
+            let moved = self
+                .pipes
+                .pump(&mut self.inbox, patience.min(PULSE))
+                .map_err(Problem::Io)?;
+            if patience.is_zero() {
+                late_chunks += 1;
+                if !moved || late_chunks > BACKLOG_CHUNKS {
+                    let late = || Problem::Late {
+                        limit,
+                        unfinished: quote(&self.inbox.stdout),
+                    };
+                    return Err(exit.map_or_else(late, Problem::Exited));
+                }
+            } else if !moved {
+                exit = self.child.try_wait().map_err(Problem::Io)?;
+            }
+        }
+    }
+
+    /// Keeps the pipes from filling until the process ends, or until `deadline`.
+    pub(super) fn await_exit(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        loop {
+            let status = self.child.try_wait().ok()?;
+            if status.is_some() || Instant::now() >= deadline {
+                return status;
+            }
+            self.inbox.stdout.clear();
+            self.pipes.pump(&mut self.inbox, EXIT_POLL).ok()?;
+        }
+    }
+
+    /// Tells the process that no more dives will come.
+    pub(super) fn close_stdin(&mut self) {
+        self.pipes.close_stdin();
+    }
+
+    /// Keeps an earlier dive's output out of this dive's failure.
+    pub(super) fn forget_stderr(&mut self) {
+        self.inbox.stderr = Tail::default();
+    }
+
+    /// Ends the process, and adds its stderr to what it did wrong.
+    pub(super) fn fail(mut self, asked: Type, problem: &Problem) -> Failure {
+        self.kill();
+        for _ in 0..2 * BACKLOG_CHUNKS {
+            if !self.pipes.pump(&mut self.inbox, EXIT_POLL).unwrap_or(false) {
+                break;
+            }
+        }
+        Failure::new(
+            problem,
+            asked,
+            (!self.options.show_stderr).then(|| self.inbox.stderr.text()),
+        )
+    }
+
+    fn kill(&mut self) {
+        let _ = self.child.kill();
+        self.tether = None;
+        let _ = self.child.wait();
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        self.kill();
+    }
+}

@@ -1,0 +1,173 @@
+//! The first exchange: the version, and the player's parameters.
+
+use super::{Flaw, Type, VERSION, line_of, parse};
+use isnork_parameters::text::{excerpt, parse_integer};
+use isnork_snorkeler::{Parameter, Rules, Space, Strategy};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+use std::collections::BTreeMap;
+
+/// The host's `hello`, and the part of a player's that every version shares.
+#[derive(Serialize, Deserialize)]
+struct Version {
+    r#type: Type,
+    protocol: u32,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PlayerHello<List> {
+    r#type: Type,
+    protocol: u32,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    description: String,
+    #[serde(default)]
+    parameters: List,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    parameters_by_rules: BTreeMap<String, List>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Kind {
+    Real,
+    LogReal,
+    Integer,
+    Boolean,
+    Choice,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Declaration {
+    name: String,
+    kind: Kind,
+    default: Json,
+    #[serde(default)]
+    low: Json,
+    #[serde(default)]
+    high: Json,
+    #[serde(default)]
+    labels: Vec<String>,
+    #[serde(default)]
+    unit: String,
+    #[serde(default)]
+    meaning: String,
+}
+
+impl Declaration {
+    fn parameter(&self) -> Result<Parameter, Flaw> {
+        let Self {
+            name,
+            default,
+            low,
+            high,
+            ..
+        } = self;
+        let needs =
+            |what| Flaw::invalid(format_args!("parameter `{}` needs {what}", excerpt(name)));
+        let real = |json: &Json| {
+            json.as_f64()
+                .ok_or_else(|| needs("numbers as `low`, `high` and `default`"))
+        };
+        let whole = |json: &Json| {
+            parse_integer(&json.to_string())
+                .ok_or_else(|| needs("whole numbers as `low`, `high` and `default`"))
+        };
+        let parameter = match self.kind {
+            Kind::Real => Parameter::real(name, real(low)?..=real(high)?, real(default)?),
+            Kind::LogReal => Parameter::log_real(name, real(low)?..=real(high)?, real(default)?),
+            Kind::Integer => Parameter::integer(name, whole(low)?..=whole(high)?, whole(default)?),
+            Kind::Boolean => Parameter::boolean(
+                name,
+                default
+                    .as_bool()
+                    .ok_or_else(|| needs("true or false as `default`"))?,
+            ),
+            Kind::Choice => {
+                let labels: Vec<&str> = self.labels.iter().map(String::as_str).collect();
+                let default = default.as_str().filter(|default| labels.contains(default));
+                let default =
+                    default.ok_or_else(|| needs("`labels`, and one of them as `default`"))?;
+                Parameter::choice(name, &labels, default)
+            }
+        };
+        Ok(parameter.unit(&self.unit).meaning(&self.meaning))
+    }
+}
+
+fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
+    let parameters = declarations
+        .iter()
+        .map(Declaration::parameter)
+        .collect::<Result<Vec<_>, _>>()?;
+    Space::new(parameters).map_err(Flaw::invalid)
+}
+
+/// What a player says of itself.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Greeting {
+    pub(crate) description: String,
+    parameters: Space,
+    parameters_by_rules: BTreeMap<Rules, Space>,
+}
+
+impl Greeting {
+    /// Reads a player's `hello`.
+    pub(crate) fn read(line: &[u8]) -> Result<Self, Flaw> {
+        Type::Hello.expect_in(line)?;
+        let Version { protocol, .. } = parse(line)?;
+        if protocol != VERSION {
+            return Err(Flaw::invalid(format_args!(
+                "it speaks protocol {protocol}, and this host only {VERSION}"
+            )));
+        }
+        let hello: PlayerHello<Vec<Declaration>> = parse(line)?;
+        let by_rules = (hello.parameters_by_rules.iter()).map(|(rules, declarations)| {
+            Ok((
+                rules.parse().map_err(Flaw::invalid)?,
+                space_of(declarations)?,
+            ))
+        });
+        Ok(Self {
+            parameters: space_of(&hello.parameters)?,
+            parameters_by_rules: by_rules.collect::<Result<_, Flaw>>()?,
+            description: hello.description.replace(char::is_control, " "),
+        })
+    }
+
+    pub(crate) fn parameters(&self, rules: Rules) -> &Space {
+        self.parameters_by_rules
+            .get(&rules)
+            .unwrap_or(&self.parameters)
+    }
+}
+
+/// The host's `hello`.
+pub(crate) fn write_hello() -> Vec<u8> {
+    line_of(&Version {
+        r#type: Type::Hello,
+        protocol: VERSION,
+    })
+}
+
+/// Reads the host's `hello`, and gives the player's. A newer host falls back to our version.
+pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u8>, Flaw> {
+    if parse::<Version>(line)?.protocol == 0 {
+        return Err(Flaw::invalid("`protocol` is 0, but versions start at 1"));
+    }
+    let parameters = strategy.parameters(Rules::default());
+    let by_rules = Rules::ALL
+        .iter()
+        .map(|&rules| (rules.to_string(), strategy.parameters(rules)));
+    Ok(line_of(&PlayerHello {
+        r#type: Type::Hello,
+        protocol: VERSION,
+        name: strategy.name().to_owned(),
+        description: strategy.description().to_owned(),
+        parameters_by_rules: by_rules.filter(|(_, space)| *space != parameters).collect(),
+        parameters,
+    }))
+}

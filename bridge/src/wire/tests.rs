@@ -1,0 +1,276 @@
+use super::*;
+use creatures::Board;
+use isnork_snorkeler::{
+    Action, Briefing, Cell, Direction, History, Letter, Note, Parameter, Rules, Seat, Setting,
+    Sighting, Space, Species, View,
+};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+fn briefing() -> Briefing {
+    let board = Board::new([Species::new("Raie \"bleue\" é🐟", 8)
+        .moves(true)
+        .count(1, 3)])
+    .unwrap();
+    Briefing::new(
+        Setting::new(10, 2.5, 2).unwrap().with_rules(Rules::Classic),
+        board,
+    )
+}
+
+fn answer(line: &[u8], can_step: bool) -> Result<Answer, Flaw> {
+    let (setting, mut history) = (*briefing().setting(), History::new(2));
+    history.record_cells(&[Cell::BOAT; 2]);
+    Answer::read(
+        line,
+        &View::new(&setting, &history, 0, 0).under_way(!can_step),
+        setting.grid(),
+    )
+}
+
+#[track_caller]
+fn check_refusal<T: fmt::Debug>(result: Result<T, Flaw>, expected: &str) {
+    let complaint = result.expect_err(expected).to_string();
+    assert!(
+        complaint.contains(expected),
+        "`{complaint}` lacks `{expected}`"
+    );
+}
+
+#[test]
+fn the_hosts_lines_are_those_of_version_1() {
+    let text = |line| String::from_utf8(line).unwrap();
+    assert_eq!(text(write_hello()), "{\"type\":\"hello\",\"protocol\":1}\n");
+
+    let values = Space::new([Parameter::integer("margin", 0..=9, 4)])
+        .unwrap()
+        .defaults();
+    let expected = concat!(
+        r#"{"type":"dive","index":1,"key":"KEY","d":10,"r":2.5,"n":2,"rules":"classic","rescue_penalty":1000,"#,
+        r#""species":[{"name":"Raie \"bleue\" \u00e9\ud83d\udc1f","happiness":8,"dangerous":false,"moves":true,"#,
+        r#""min_count":1,"max_count":3}],"parameters":{"margin":4}}"#,
+        "\n"
+    );
+    let dive = write_dive(&briefing(), &values, &Seat::new(1, [0x0a; 32]));
+    assert_eq!(text(dive), expected.replace("KEY", &"0a".repeat(32)));
+
+    let (setting, mut history) = (*briefing().setting(), History::new(2));
+    history.record_cells(&[Cell::BOAT; 2]);
+    history.record_letters(&[None, Letter::from_char('Q')]);
+    history.record_cells(&[Cell::BOAT, Cell::new(-1, 1)]);
+    let seen = [Sighting::new(0, 2, Cell::new(1, -2)).heading(Some(Direction::SouthWest))];
+    let expected = concat!(
+        r#"{"type":"turn","minute":1,"can_step":true,"cells":[[0,0],[-1,1]],"letters":[null,"Q"],"#,
+        r#""creatures":[{"species":0,"id":2,"cell":[1,-2],"heading":"SW"}]}"#,
+        "\n"
+    );
+    assert_eq!(
+        text(write_turn(
+            &View::new(&setting, &history, 1, 0).seeing(&seen)
+        )),
+        expected
+    );
+}
+
+#[test]
+fn an_action_may_come_as_windows_writes_it() {
+    let line = "\u{feff} {\"letter\": \"Z\", \"step\": \"NE\", \"minute\": 0, \"type\": \"action\", \"note\": null}\r";
+    let action = Action::new(Some(Direction::NorthEast)).pressing(Letter::from_char('Z'));
+    assert_eq!(
+        answer(line.as_bytes(), true),
+        Ok(Answer { action, note: None })
+    );
+}
+
+#[test]
+fn a_note_is_cut_to_fit() {
+    let line = format!(
+        r#"{{"type":"action","minute":0,"note":"{}","goal":[-2147483648,3]}}"#,
+        "é".repeat(999)
+    );
+    let note = Note::new("é".repeat(200)).goal(Some(Cell::new(-10, 3)));
+    assert_eq!(answer(line.as_bytes(), true).unwrap().note, Some(note));
+}
+
+#[test]
+fn a_bad_action_is_explained() {
+    for (line, expected) in [
+        ("", "not a JSON object"),
+        (r#"["action",0,"N",null,null,null]"#, "not a JSON object"),
+        ("{'type': 'action'}", "key must be a string at column 2"),
+        (r#"{"type":"action","minute":0}{}"#, "trailing characters"),
+        (r#"{"minute":0}"#, "missing field `type`"),
+        (
+            r#"{"type":"ready"}"#,
+            r#"`type` is "ready" where "action" is due"#,
+        ),
+        (
+            r#"{"type":"turn","minute":0}"#,
+            r#"`type` is "turn" where "action" is due"#,
+        ),
+        (r#"{"type":"action"}"#, "missing field `minute`"),
+        (
+            r#"{"type":"action","minute":1}"#,
+            "`minute` is 1 where 0 is due",
+        ),
+        (
+            r#"{"type":"action","minute":0,"move":"N"}"#,
+            "unknown field `move`, expected one of",
+        ),
+        (
+            r#"{"type":"action","minute":0,"step":"N","step":"S"}"#,
+            "duplicate field `step`",
+        ),
+        (
+            r#"{"type":"action","minute":0,"step":3}"#,
+            "`step`: invalid type: integer",
+        ),
+        (
+            r#"{"type":"action","minute":0,"step":"up"}"#,
+            r#"illegal step "up""#,
+        ),
+        (
+            r#"{"type":"action","minute":0,"step":"n"}"#,
+            r#"illegal step "n""#,
+        ),
+        (
+            r#"{"type":"action","minute":0,"letter":"AB"}"#,
+            r#"illegal letter "AB""#,
+        ),
+        (
+            r#"{"type":"action","minute":0,"letter":"É"}"#,
+            r#"illegal letter "É""#,
+        ),
+        (
+            r#"{"type":"action","minute":0,"goal":[1.5,2]}"#,
+            "`goal[0]`: invalid type",
+        ),
+    ] {
+        check_refusal(answer(line.as_bytes(), true), expected);
+    }
+    check_refusal(
+        answer(br#"{"type":"action","minute":0,"step":"N"}"#, false),
+        "she is under way",
+    );
+}
+
+fn hello(parameters: &str) -> Result<Greeting, Flaw> {
+    Greeting::read(
+        format!(r#"{{"type":"hello","protocol":1,"parameters":[{parameters}]}}"#).as_bytes(),
+    )
+}
+
+fn every_kind() -> Space {
+    Space::new([
+        Parameter::real("a", -1e300..=1e300, 2.0)
+            .unit("cells")
+            .meaning("Reach"),
+        Parameter::log_real("b", 0.1..=10.0, 1.0),
+        Parameter::integer("c", i64::MIN..=i64::MAX, 40),
+        Parameter::boolean("d", true),
+        Parameter::choice("e", &["in", "out"], "out"),
+    ])
+    .unwrap()
+}
+
+const EVERY_KIND: &str = r#"
+    {"name":"a","kind":"real","low":-1e300,"high":1e300,"default":2,"unit":"cells","meaning":"Reach"},
+    {"name":"b","kind":"log_real","low":0.1,"high":10,"default":1},
+    {"name":"c","kind":"integer","low":-9223372036854775808,"high":9223372036854775807,"default":40.0},
+    {"name":"d","kind":"boolean","default":true},
+    {"name":"e","kind":"choice","labels":["in","out"],"default":"out"}"#;
+
+#[test]
+fn every_kind_of_parameter_can_be_declared() {
+    assert_eq!(
+        hello(EVERY_KIND).unwrap().parameters(Rules::Classic),
+        &every_kind()
+    );
+    let written = serde_json::to_string(&every_kind()).unwrap();
+    assert_eq!(hello(&written[1..written.len() - 1]), hello(EVERY_KIND));
+}
+
+#[test]
+fn a_rule_set_can_have_its_own_parameters() {
+    let line = format!(
+        r#"{{"type":"hello","protocol":1,"parameters_by_rules":{{"classic":[{EVERY_KIND}]}}}}"#
+    );
+    let greeting = Greeting::read(line.as_bytes()).unwrap();
+    assert!(greeting.parameters(Rules::Standard).is_empty());
+    assert_eq!(greeting.parameters(Rules::Classic), &every_kind());
+}
+
+#[test]
+fn a_bad_hello_is_explained() {
+    for (parameters, expected) in [
+        (
+            r#"{"name":"a","kind":"float","default":1}"#,
+            "`parameters[0].kind`: unknown variant `float`",
+        ),
+        (
+            r#"{"name":"a","kind":"real","min":0,"default":1}"#,
+            "unknown field `min`",
+        ),
+        (
+            r#"{"name":"a","kind":"real","low":0,"default":1}"#,
+            "`a` needs numbers",
+        ),
+        (
+            r#"{"name":"a","kind":"real","low":2,"high":0,"default":1}"#,
+            "low bound is above",
+        ),
+        (
+            r#"{"name":"a","kind":"real","low":0,"high":1e999,"default":1}"#,
+            "out of range",
+        ),
+        (
+            r#"{"name":"a","kind":"integer","low":0,"high":2,"default":1.5}"#,
+            "`a` needs whole numbers",
+        ),
+        (
+            r#"{"name":"a","kind":"boolean","default":1}"#,
+            "`a` needs true or false",
+        ),
+        (
+            r#"{"name":"a","kind":"choice","default":"x"}"#,
+            "`a` needs `labels`",
+        ),
+        (
+            r#"{"name":"a b","kind":"boolean","default":true}"#,
+            "a name starts with a letter",
+        ),
+    ] {
+        check_refusal(hello(parameters), expected);
+    }
+    check_refusal(
+        hello(&format!(r#"{{"default":{}"#, "[".repeat(100_000))),
+        "not one valid JSON object",
+    );
+    check_refusal(
+        Greeting::read(br#"{"type":"hello","protocol":2,"new":1}"#),
+        "it speaks protocol 2",
+    );
+    check_refusal(
+        Greeting::read(br#"{"type":"hello","protocol":1,"parameters_by_rules":{"2011":[]}}"#),
+        "there is no rule set",
+    );
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_dive_arrives_bit_for_bit(
+        name: String, key: [u8; 32], r in 2.001..1e9, real in -1e3..1e3, scale in -290..290, integer: i64,
+    ) {
+        let board = Board::new([Species::new(name, 7).dangerous(true)]).unwrap();
+        let briefing = Briefing::new(Setting::new(9, r, 3).unwrap().with_rescue_penalty(5), board);
+        let mut values = every_kind().defaults();
+        values.set("a", &format!("{real}e{scale}")).unwrap();
+        values.set("c", &integer.to_string()).unwrap();
+        let seat = Seat::new(2, key);
+        let line = write_dive(&briefing, &values, &seat);
+        prop_assert!(line.is_ascii());
+        prop_assert_eq!(Assignment::read(&line, |_| every_kind()), Ok(Assignment { briefing, values, seat }));
+    }
+}

@@ -1,0 +1,227 @@
+//! Players that behave and misbehave, written for `sh` so that the tests need nothing installed.
+
+use creatures::{Board, Species};
+use isnork_bridge::{Options, Player, StartError};
+use isnork_dive::{Dive, DiveError, Outcome};
+use isnork_snorkeler::{Rules, Setting, Strategy};
+use std::process::Command;
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+/// Waits all dive long. `HOOK` runs before each answer to a turn.
+const SCRIPT: &str = r#"
+read hello; echo '{"type":"hello","protocol":1}'
+while read -r line; do
+    case $line in
+    '{"type":"dive","index":'*) index=${line#*index\":}; index=${index%%,*}; minute=0; echo '{"type":"ready"}' ;;
+    *) extra=; HOOK
+       echo "{\"type\":\"action\",\"minute\":$minute$extra}"; minute=$((minute + 1)) ;;
+    esac
+done"#;
+
+fn patient() -> Options {
+    Options::default().startup_limit(None).turn_limit(None)
+}
+
+fn start(script: &str, options: Options) -> Result<Player, StartError> {
+    Player::start(&shell_words::join(["sh", "-c", script]), options)
+}
+
+fn player(hook: &str, options: Options) -> Player {
+    start(&SCRIPT.replace("HOOK", hook), options).unwrap()
+}
+
+fn play(player: &Player, n: usize, seed: u64) -> Result<Outcome, DiveError> {
+    let board = Board::new([Species::new("Wrasse", 8).count(3, 3)]).unwrap();
+    let dive = Dive::new(&board, Setting::new(2, 5.0, n).unwrap(), seed);
+    dive.play(&player.team(
+        dive.briefing(),
+        &player.parameters(Rules::Standard).defaults(),
+    ))
+}
+
+#[track_caller]
+fn assert_has(message: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(message.contains(part), "`{message}` lacks `{part}`");
+    }
+}
+
+#[track_caller]
+fn assert_ends(pid: &str) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        let state = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+        let exists = Command::new("sh")
+            .args(["-c", "kill -0 $0 2>&-", pid])
+            .status()
+            .unwrap()
+            .success();
+        if !exists || state.contains(") Z") {
+            return;
+        }
+        assert!(Instant::now() < deadline, "process {pid} lives on");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
+#[test]
+fn processes_are_kept_between_dives() {
+    let player = player(":", patient());
+    for seed in 0..3 {
+        let outcome = play(&player, 2, seed).unwrap();
+        assert_eq!(outcome.score, outcome.ceiling);
+    }
+    assert_eq!(player.processes_started(), 2);
+}
+
+#[test]
+fn threads_share_a_player() {
+    let player = player(":", patient());
+    thread::scope(|scope| {
+        for seed in 0..3 {
+            let player = &player;
+            scope.spawn(move || assert_eq!(play(player, 2, seed).unwrap().stranded, 0));
+        }
+    });
+    assert!((2..=6).contains(&player.processes_started()));
+}
+
+#[test]
+fn a_failure_names_the_snorkeler_the_minute_and_the_stderr() {
+    for (misdeed, expected) in [
+        ("exit 3", "ended (exit status: 3) before it answered `turn`"),
+        ("kill -9 $$", "signal: 9"),
+        ("sleep 600 & exit 4", "exit status: 4"),
+        (
+            "echo debugging",
+            "printed `debugging` where its answer to `turn` is due",
+        ),
+        ("echo", "printed an empty line"),
+        (r"printf '\033[2J\377\n'", "printed `\u{fffd}[2J\u{fffd}`"),
+        (
+            r"yes | tr -d '\n'",
+            "a line of more than 1 MiB, which starts `yyy",
+        ),
+        (r#"extra=',"step":"UP"'"#, r#"illegal step "UP""#),
+        ("minute=4", "`minute` is 4 where 5 is due"),
+    ] {
+        let hook = format!("if [ $index.$minute = 1.5 ]; then echo last words >&2; {misdeed}; fi");
+        let message = play(&player(&hook, patient()), 2, 1)
+            .unwrap_err()
+            .to_string();
+        assert_has(
+            &message,
+            &[
+                "snorkeler 1 failed in minute 5",
+                expected,
+                "\n  | last words",
+            ],
+        );
+    }
+}
+
+#[test]
+fn a_second_step_while_under_way_is_illegal() {
+    let message = play(&player(r#"extra=',"step":"N"'"#, patient()), 1, 1)
+        .unwrap_err()
+        .to_string();
+    assert_has(
+        &message,
+        &["minute 1", "she is under way", "its stderr is empty"],
+    );
+}
+
+#[test]
+fn each_limit_ends_its_own_kind_of_hang() {
+    let short = Some(Duration::from_millis(100));
+    for hang in ["sleep 600", "yes >&2"] {
+        let message = play(&player(hang, patient().turn_limit(short)), 1, 1)
+            .unwrap_err()
+            .to_string();
+        assert_has(
+            &message,
+            &["minute 0", "within the turn limit of 0.1 s", "flush"],
+        );
+        assert!(message.len() < 5000);
+    }
+    let message = start("sleep 600", patient().startup_limit(short))
+        .unwrap_err()
+        .to_string();
+    assert_has(
+        &message,
+        &["did not answer `hello` within the start-up limit of 0.1 s"],
+    );
+    assert!(start(&format!("sleep 0.3; {SCRIPT}"), patient().turn_limit(short)).is_ok());
+}
+
+#[test]
+fn a_flood_on_stderr_blocks_nothing() {
+    let player = player("[ $minute = 3 ] && yes | head -c 1000000 >&2", patient());
+    assert_eq!(play(&player, 1, 1).unwrap().stranded, 0);
+}
+
+#[test]
+fn only_the_failed_process_is_replaced() {
+    let player = player("[ $index.$minute = 2.9 ] && exit 1", patient());
+    assert!(play(&player, 3, 1).is_err());
+    assert!(play(&player, 2, 1).is_ok());
+    assert_eq!(player.processes_started(), 3);
+}
+
+#[test]
+fn a_player_that_leaves_after_each_dive_is_started_again() {
+    let player = player(
+        r#"[ $minute = 480 ] && echo '{"type":"action","minute":480}' && exit"#,
+        patient(),
+    );
+    assert_eq!(play(&player, 2, 1).unwrap(), play(&player, 2, 1).unwrap());
+    assert_eq!(player.processes_started(), 4);
+}
+
+#[test]
+fn every_process_must_say_the_same_hello() {
+    let script = SCRIPT
+        .replace("HOOK", ":")
+        .replace(r#""protocol":1"#, r#""protocol":1,"description":"'$$'""#);
+    let message = play(&start(&script, patient()).unwrap(), 2, 1)
+        .unwrap_err()
+        .to_string();
+    assert_has(&message, &["snorkeler 1", "another `hello`"]);
+}
+
+#[test]
+fn a_bad_command_is_explained() {
+    for (command, expected) in [
+        (" ", "is empty"),
+        ("python3 'my player.py", "not closed"),
+        ("./no-such-player --fast", "cannot run `./no-such-player`"),
+        ("echo $HOME; '*' | b", "printed `$HOME; * | b`"),
+        (
+            "sh -c 'echo syntax error >&2; exit 2'",
+            "answered `hello`\nits stderr ends with:\n  | syntax error",
+        ),
+    ] {
+        assert_has(
+            &Player::start(command, patient()).unwrap_err().to_string(),
+            &[expected],
+        );
+    }
+}
+
+#[test]
+fn dropping_a_player_ends_its_input_and_then_all_that_it_started() {
+    let folder = tempfile::tempdir().unwrap();
+    let pids = folder.path().join("pids");
+    let script = SCRIPT.replace("HOOK", ":");
+    let script = format!(
+        "trap '' TERM HUP; sleep 600 & echo $$ $! >>'{}'; {script}; wait",
+        pids.display()
+    );
+    let player = start(&script, patient()).unwrap();
+    play(&player, 2, 1).unwrap();
+    drop(player);
+    let pids = fs::read_to_string(pids).unwrap();
+    assert_eq!(pids.split_whitespace().count(), 4);
+    pids.split_whitespace().for_each(assert_ends);
+}

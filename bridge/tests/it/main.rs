@@ -1,0 +1,5 @@
+//! Both sides of the protocol, through the public API.
+
+#[cfg(unix)]
+mod host;
+mod serve;
