@@ -1,1 +1,54 @@
-//! A parameter tuner for noisy seeded simulations.
+//! A parameter tuner for noisy, seeded simulations.
+//!
+//! A run spends one budget of dives (evaluations) on five phases, each with seeds of its own:
+//! searching, validating along the way, choosing among the finalists, a final test against the
+//! start, and measuring what each parameter gave. It keeps the start unless the test shows a gain.
+//!
+//! ```
+//! use tuner::{FnObjective, Goal, Parameter, Space, Candidate, Tuner, Verdict};
+//!
+//! let space = Space::new([
+//!     Parameter::real("heat", 100.0..=300.0, 120.0).unit("°C"),
+//!     Parameter::integer("minutes", 5..=60, 10),
+//! ])?;
+//! let complaints = FnObjective::new(Goal::Lower, |values, seed| {
+//!     let oven_error = (seed % 21) as f64 - 10.0;
+//!     (values.real("heat") + oven_error - 220.0).abs() + (values.integer("minutes") - 35).abs() as f64
+//! });
+//!
+//! let start = Candidate::new("bread", space.defaults());
+//! let tuning = Tuner::new(&complaints, start).budget(3000).run()?;
+//!
+//! assert_eq!(tuning.verdict, Verdict::Improved);
+//! assert_eq!(tuning.best.integer("minutes"), 35);
+//! assert!((tuning.best.real("heat") - 220.0).abs() < 3.0);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! For several scenarios, weights, or work that candidates on one seed can share, implement
+//! [`Objective`].
+
+mod budget;
+mod choose;
+mod compare;
+mod cube;
+mod error;
+mod importance;
+mod region;
+mod results;
+mod search;
+mod session;
+mod solvers;
+mod summary;
+mod tuner;
+
+pub use error::Error;
+pub use isnork_parameters::{Parameter, Space, Values};
+pub use isnork_tournament::{
+    Candidate, Description, Estimate, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,
+    Scenario, Terms, Trial,
+};
+pub use region::Region;
+pub use results::{Bound, Comparison, Finding, Rejected, Tuning, Validation, Verdict, Waypoint};
+pub use solvers::Solver;
+pub use tuner::Tuner;

@@ -146,6 +146,13 @@ impl Folder {
         }
     }
 
+    /// Best effort: the caller has a more useful error to report.
+    pub fn discard(self) {
+        let _ =
+            (RESULTS.iter().chain(&[JOURNAL, CHECKPOINT])).try_for_each(|name| self.remove(name));
+        let _ = fs::remove_dir(&self.path);
+    }
+
     pub fn is_replaying(&self) -> bool {
         self.journal.is_replaying()
     }

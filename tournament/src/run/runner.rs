@@ -182,6 +182,13 @@ impl<'a> Runner<'a> {
         self.folder.as_mut().map_or(Ok(()), Folder::save)
     }
 
+    /// Clears away a run that could not begin, so that its folder is free for the next.
+    pub fn discard(self) {
+        if let Some(folder) = self.folder {
+            folder.discard();
+        }
+    }
+
     /// Replaces a file in the run's folder, if it has one.
     pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         self.folder()

@@ -1,0 +1,34 @@
+use isnork_tournament::Failure;
+
+/// Why tuning could not start or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields are")]
+pub enum Error {
+    /// A parameter's name or a bound is wrong.
+    #[error(transparent)]
+    Parameter(#[from] isnork_parameters::Error),
+    /// The run's folder, threads or cluster failed.
+    #[error(transparent)]
+    Run(#[from] isnork_tournament::Error),
+    /// The run's settings make no sense.
+    #[error("{0}")]
+    Settings(String),
+    /// The budget does not cover a search and a test of every scenario.
+    #[error(
+        "a budget of {budget} is too small to search and then test every scenario; give at least {least}"
+    )]
+    Budget { budget: u64, least: u64 },
+    /// No trial had any weight, so no candidate has a share.
+    #[error("there is nothing to tune for: the {weight} is 0 in every scenario")]
+    NoWeight { weight: String },
+    /// There is no baseline to improve on.
+    #[error("the start failed on every seed tried: {}\nto reproduce: {}", .0.message, .0.command)]
+    StartFails(Failure),
+}
+
+impl Error {
+    pub(crate) fn is_interrupt(&self) -> bool {
+        matches!(self, Self::Run(isnork_tournament::Error::Interrupted))
+    }
+}

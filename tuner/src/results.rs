@@ -1,0 +1,134 @@
+use isnork_parameters::{Parameter, Value, Values};
+use isnork_tournament::{Description, Estimate, Failure};
+
+use crate::Solver;
+
+/// What a tuning run found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Tuning {
+    /// The objective's account of itself.
+    pub description: Description,
+    /// The strategy that was tuned.
+    pub strategy: String,
+    /// The solver that searched.
+    pub solver: Solver,
+    /// The run's seed.
+    pub seed: u64,
+    /// The most dives that it was allowed, over all phases.
+    pub budget: u64,
+    /// The dives that it played.
+    pub dives_used: u64,
+    /// How it ended.
+    pub verdict: Verdict,
+    /// The values that it had to beat.
+    pub start: Values,
+    /// The values to use.
+    pub best: Values,
+    /// `best` against `start` on untouched seeds, unless the run is unfinished. Where the start
+    /// is kept, the gain is exactly 0.
+    pub test: Option<Comparison>,
+    /// The same for each scenario that has a share.
+    pub by_scenario: Vec<Option<Comparison>>,
+    /// The search's answer, if the test turned it down.
+    pub rejected: Option<Rejected>,
+    /// The search's answers against the start, along the way.
+    pub validations: Vec<Validation>,
+    /// The search's answer after each of its steps, thinned on long runs.
+    pub path: Vec<Waypoint>,
+    /// What became of each parameter, in the declared order.
+    pub parameters: Vec<Finding>,
+    /// Whether each [`Finding::loss`] was measured with every other parameter tuned. If there
+    /// were too few dives for that, a random quarter of them went back together.
+    pub losses_one_at_a_time: bool,
+    /// The number of dives that failed.
+    pub failure_count: u64,
+    /// The first [`Failure::KEPT`] of them.
+    pub failures: Vec<Failure>,
+}
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The test's interval lies above 0, and [`Tuning::best`] is the search's answer.
+    Improved,
+    /// The test showed no clear gain, and [`Tuning::best`] is the start.
+    NoGain,
+    /// The run stopped early. [`Tuning::best`] is the latest answer that led the start in
+    /// validation, or else the start.
+    Unfinished,
+}
+
+/// Some values against the start, on the same seeds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Comparison {
+    /// The start's share.
+    pub start: f64,
+    /// The other values' share.
+    pub tuned: f64,
+    /// How much better they are. Positive is better under either goal.
+    pub gain: Estimate,
+}
+
+/// An answer that did not pass the final test.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Rejected {
+    /// The answer.
+    pub values: Values,
+    /// Its result, over the trials that both sides finished.
+    pub test: Comparison,
+    /// Whether it failed on a trial that the start finished, which rules it out whatever its gain.
+    pub failed: bool,
+}
+
+/// A check of the search's answer while it runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Validation {
+    /// The dives spent by then.
+    pub dives: u64,
+    /// The answer against the start.
+    pub comparison: Comparison,
+}
+
+/// The search's answer at one moment.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Waypoint {
+    /// The dives spent by then.
+    pub dives: u64,
+    /// The answer.
+    pub values: Values,
+}
+
+/// What became of one parameter.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its declaration, with the bounds of the search.
+    pub parameter: Parameter,
+    /// Its value in [`Tuning::start`].
+    pub start: Value,
+    /// Its value in [`Tuning::best`].
+    pub tuned: Value,
+    /// False if it was fixed.
+    pub searched: bool,
+    /// The share lost by putting it back, if it changed and there were dives enough to tell.
+    pub loss: Option<Estimate>,
+    /// The bound at which it sits, beyond which there may be more to gain.
+    pub at_bound: Option<Bound>,
+}
+
+/// One end of a parameter's range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    /// The lower end.
+    Low,
+    /// The upper end.
+    High,
+}

@@ -1,0 +1,82 @@
+use crate::cube::Point;
+
+/// Spreads are in parts of a parameter's range.
+const FIRST_SPREAD: f64 = 0.25;
+const WIDEST_SPREAD: f64 = 0.35;
+const NARROWEST_SPREAD: f64 = 1e-7;
+/// A discrete axis keeps at least this spread, in cells, so that its neighbours are still tried.
+const DISCRETE_SPREAD: f64 = 0.4;
+
+/// A normal distribution over the unit cube: `mean + spreads * (shape * z)` for standard normal `z`.
+pub(super) struct Distribution {
+    pub mean: Point,
+    spreads: Vec<f64>,
+    /// Its rows have length 1, so it holds only correlations.
+    shape: Vec<Vec<f64>>,
+    cell_widths: Vec<f64>,
+}
+
+impl Distribution {
+    pub fn new(mean: Point, cell_widths: Vec<f64>) -> Self {
+        let axes = 0..mean.len();
+        let shape = axes
+            .clone()
+            .map(|i| axes.clone().map(|j| f64::from(i == j)).collect())
+            .collect();
+        Self {
+            spreads: vec![FIRST_SPREAD; mean.len()],
+            mean,
+            shape,
+            cell_widths,
+        }
+    }
+
+    fn offset(&self, z: &[f64]) -> Vec<f64> {
+        self.shape
+            .iter()
+            .zip(&self.spreads)
+            .map(|(row, spread)| spread * dot(row, z))
+            .collect()
+    }
+
+    /// The points that `z` and `-z` stand for.
+    pub fn mirrored_pair(&self, z: &[f64]) -> [Point; 2] {
+        let offset = self.offset(z);
+        [1.0, -1.0].map(|side| {
+            self.mean
+                .iter()
+                .zip(&offset)
+                .map(|(m, o)| m + side * o)
+                .collect()
+        })
+    }
+
+    /// Moves the mean to where `z` stands, but keeps it in the cube and, on a discrete axis,
+    /// between the middles of the outer cells.
+    pub fn shift(&mut self, z: &[f64]) {
+        let offset = self.offset(z);
+        for ((mean, offset), width) in self.mean.iter_mut().zip(offset).zip(&self.cell_widths) {
+            *mean = (*mean + offset).clamp(width / 2.0, 1.0 - width / 2.0);
+        }
+    }
+
+    /// Multiplies `z` by the symmetric matrix `stretch` from now on.
+    pub fn reshape(&mut self, stretch: &[Vec<f64>]) {
+        for ((row, spread), width) in self
+            .shape
+            .iter_mut()
+            .zip(&mut self.spreads)
+            .zip(&self.cell_widths)
+        {
+            let stretched: Vec<f64> = stretch.iter().map(|column| dot(row, column)).collect();
+            let length = dot(&stretched, &stretched).sqrt();
+            *row = stretched.iter().map(|cell| cell / length).collect();
+            let narrowest = NARROWEST_SPREAD.max(DISCRETE_SPREAD * width);
+            *spread = (*spread * length).clamp(narrowest, WIDEST_SPREAD);
+        }
+    }
+}
+
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,230 @@
+use isnork_tournament::run::{Plan, Runner};
+use isnork_tournament::{Candidate, Estimate, Objective, RunOptions};
+
+use crate::budget::Budget;
+use crate::cube::Cube;
+use crate::search::{OnValidation, Search};
+use crate::session::Session;
+use crate::{Error, Finding, Region, Rejected, Solver, Tuning, Validation, Verdict};
+use crate::{choose, compare, importance, summary};
+
+/// Searches for better values than a candidate's, and tests what it finds.
+///
+/// Given a folder, it writes `trials.csv` as it goes, and `best.toml` and `summary.json` at each
+/// validation and when it stops.
+#[must_use]
+pub struct Tuner<'a> {
+    objective: &'a dyn Objective,
+    start: Candidate,
+    region: Region,
+    budget: u64,
+    seed: u64,
+    solver: Solver,
+    options: RunOptions<'a>,
+    on_validation: OnValidation<'a>,
+}
+
+impl<'a> Tuner<'a> {
+    /// A run of 10,000 dives over all of the candidate's parameters, with the default solver.
+    pub fn new(objective: &'a dyn Objective, start: Candidate) -> Self {
+        Self {
+            objective,
+            start,
+            region: Region::all(),
+            budget: 10_000,
+            seed: 1,
+            solver: Solver::default(),
+            options: RunOptions::new(),
+            on_validation: Box::new(|_| {}),
+        }
+    }
+
+    /// Sets the most dives to play, over all phases.
+    pub fn budget(self, budget: u64) -> Self {
+        Self { budget, ..self }
+    }
+
+    /// Sets the seed from which all the run's randomness follows.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets the solver.
+    pub fn solver(self, solver: Solver) -> Self {
+        Self { solver, ..self }
+    }
+
+    /// Sets which parameters are searched, and between what bounds.
+    pub fn region(self, region: Region) -> Self {
+        Self { region, ..self }
+    }
+
+    /// Sets where the run is played and saved.
+    pub fn options(self, options: RunOptions<'a>) -> Self {
+        Self { options, ..self }
+    }
+
+    /// Calls `report` with each validation as it is made.
+    pub fn on_validation(self, report: impl FnMut(&Validation) + Send + 'a) -> Self {
+        Self {
+            on_validation: Box::new(report),
+            ..self
+        }
+    }
+
+    /// Tunes until the budget is spent or the stop flag is raised.
+    pub fn run(self) -> Result<Tuning, Error> {
+        let cube = Cube::new(&self.start.values, &self.region)?;
+        if cube.origin().is_empty() {
+            let why = if cube.searched().is_empty() {
+                "has no parameters"
+            } else {
+                "has every parameter fixed"
+            };
+            return Err(Error::Settings(format!(
+                "`{}` {why}, so there is nothing to tune",
+                self.start.strategy
+            )));
+        }
+        let description = self.objective.describe();
+        let scenarios = description.scenarios.len();
+        let budget = Budget::new(self.budget, scenarios, self.solver.choosing_percent())?;
+        let plan = self.plan(&cube);
+        let runner = Runner::start(self.objective, self.options, &plan)?;
+        let mut session = Session::new(self.objective, runner, &self.start, self.seed)?;
+        let mut tuning = Tuning {
+            description,
+            strategy: self.start.strategy,
+            solver: self.solver,
+            seed: self.seed,
+            budget: self.budget,
+            dives_used: 0,
+            verdict: Verdict::Unfinished,
+            start: cube.start().clone(),
+            best: cube.start().clone(),
+            test: None,
+            by_scenario: vec![None; scenarios],
+            rejected: None,
+            validations: Vec::new(),
+            path: Vec::new(),
+            parameters: Vec::new(),
+            losses_one_at_a_time: true,
+            failure_count: 0,
+            failures: Vec::new(),
+        };
+        let losses = match phases(&mut session, &cube, &mut tuning, self.on_validation, budget) {
+            Err(error) if error.is_interrupt() => Vec::new(),
+            Err(error @ (Error::NoWeight { .. } | Error::StartFails(_)))
+                if tuning.path.is_empty() =>
+            {
+                session.runner.discard();
+                return Err(error);
+            }
+            losses => losses?,
+        };
+        session.finish()?;
+        take_stock(&mut tuning, &session, &cube, &losses);
+        summary::write(&session.runner, &tuning)?;
+        Ok(tuning)
+    }
+
+    fn plan(&self, cube: &Cube) -> Plan {
+        let mut plan = Plan::new("tuning", "the budget", self.budget)
+            .fact("the strategy", &self.start.strategy)
+            .fact("the seed", self.seed)
+            .fact("the solver", self.solver.name());
+        for ((parameter, value), searched) in cube.start().iter().zip(cube.searched()) {
+            let range = searched
+                .as_ref()
+                .map_or("fixed".to_owned(), |p| p.kind.to_string());
+            plan = plan
+                .fact(format!("the start value of `{}`", parameter.name), value)
+                .fact(format!("the range of `{}`", parameter.name), range);
+        }
+        plan
+    }
+}
+
+/// Searches, chooses, tests and explains. Returns the loss from putting each parameter back.
+fn phases<'a>(
+    session: &mut Session<'a>,
+    cube: &Cube,
+    tuning: &mut Tuning,
+    on_validation: OnValidation<'a>,
+    budget: Budget,
+) -> Result<Vec<Option<Estimate>>, Error> {
+    let (solver, start) = (tuning.solver, cube.start());
+    let mut search = Search::new(session, cube, tuning, on_validation, budget.search)?;
+    let found = solver.search(&mut search);
+    search.finish()?;
+    let found = found.map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
+
+    let finalists = found
+        .finalists
+        .iter()
+        .map(|point| cube.values(point))
+        .collect();
+    let answer = choose::race(session, finalists, budget.choose)?.unwrap_or_else(|| start.clone());
+    let [kept, duel] = compare::final_test(session, [start, &answer], &found.noise, budget.test)?;
+
+    let test = duel.comparison(None);
+    let has_gained = !duel.challenger_failed && test.is_some_and(|test| test.gain.low > 0.0);
+    let mut losses = Vec::new();
+    if has_gained {
+        tuning.best = answer;
+        let importance = importance::measure(session, start, &tuning.best, budget.total)?;
+        (losses, tuning.losses_one_at_a_time) = (importance.losses, importance.one_at_a_time);
+    } else {
+        tuning.best = start.clone();
+        let failed = duel.challenger_failed;
+        tuning.rejected = test.filter(|_| answer != *start).map(|test| Rejected {
+            values: answer,
+            test,
+            failed,
+        });
+    }
+    let result = |scenario| match has_gained {
+        true => duel.comparison(scenario),
+        false => kept.comparison(scenario).map(|same| crate::Comparison {
+            gain: Estimate::default(),
+            ..same
+        }),
+    };
+    tuning.test = Some(result(None).ok_or_else(|| compare::no_weight(session))?);
+    tuning.by_scenario = (0..session.scenarios()).map(Some).map(result).collect();
+    tuning.verdict = if has_gained {
+        Verdict::Improved
+    } else {
+        Verdict::NoGain
+    };
+    Ok(losses)
+}
+
+/// Brings the counts and the findings up to date with the session and `tuning.best`.
+pub(crate) fn take_stock(
+    tuning: &mut Tuning,
+    session: &Session,
+    cube: &Cube,
+    losses: &[Option<Estimate>],
+) {
+    tuning.dives_used = session.runner.dives();
+    tuning.failure_count = session.failure_count;
+    tuning.failures.clone_from(&session.failures);
+    let values = tuning
+        .start
+        .iter()
+        .zip(tuning.best.iter())
+        .zip(cube.searched());
+    tuning.parameters = (values.enumerate())
+        .map(
+            |(index, (((declared, start), (_, tuned)), searched))| Finding {
+                parameter: searched.as_ref().unwrap_or(declared).clone(),
+                start: start.clone(),
+                tuned: tuned.clone(),
+                searched: searched.is_some(),
+                loss: losses.get(index).copied().flatten(),
+                at_bound: cube.bound_at(index, tuned),
+            },
+        )
+        .collect();
+}
