@@ -1,0 +1,100 @@
+//! The coarse grid that beliefs and routes live on. A diver's sight is three blocks wide.
+
+use super::lanes::LANES;
+use isnork_snorkeler::{Cell, LAST_MINUTE, Setting};
+use std::ops::Range;
+
+const FEWEST_PER_SIDE: usize = 5;
+
+/// A block's column and row, from the south-west corner.
+pub(super) type Block = (usize, usize);
+
+/// A map is a flat array of rows, with an empty block between them and an empty row at each end.
+/// A block's neighbours therefore need no check, and a vector may run on past the end of a row.
+pub(super) struct Blocks {
+    pub(super) per_side: usize,
+    /// A block's side in cells, and its inverse.
+    pub(super) size: f32,
+    pub(super) per_cell: f32,
+    /// Values from one row of a map to the next.
+    pub(super) stride: usize,
+    /// The coordinate of each column's or row's centre, in cells, and on past the last.
+    pub(super) centres: Vec<f32>,
+    /// The map of 1 for each block, and 0 for the padding.
+    pub(super) inside: Vec<f32>,
+    /// The map of how many blocks share a side with each block.
+    pub(super) neighbours: Vec<f32>,
+    /// The maps of each block's centre.
+    pub(super) east: Vec<f32>,
+    pub(super) north: Vec<f32>,
+    half_width: f32,
+}
+
+impl Blocks {
+    pub(super) fn new(setting: &Setting) -> Self {
+        // Nobody can see further out than this and still return.
+        let sight = setting.sight().whole_cells();
+        let half_width = setting.d().min(LAST_MINUTE / 4 + sight) as f32 + 0.5;
+        let wanted_size = (2 * sight + 1) as f32 / 3.0;
+        let per_side =
+            ((2.0 * half_width / wanted_size - 0.2).ceil() as usize).max(FEWEST_PER_SIDE);
+        let size = 2.0 * half_width / per_side as f32;
+        let stride = per_side + 1;
+        let empty = vec![0.0; (stride * (per_side + 2) + 2 * LANES).next_multiple_of(LANES)];
+        let mut blocks = Self {
+            per_side,
+            size,
+            per_cell: 1.0 / size,
+            stride,
+            centres: (0..per_side + LANES)
+                .map(|line| (line as f32 + 0.5) * size - half_width)
+                .collect(),
+            inside: empty.clone(),
+            neighbours: empty.clone(),
+            east: empty.clone(),
+            north: empty,
+            half_width,
+        };
+        let beside = |line: usize| f32::from(line > 0) + f32::from(line + 1 < per_side);
+        for row in 0..per_side {
+            for column in 0..per_side {
+                let index = blocks.index((column, row));
+                blocks.inside[index] = 1.0;
+                blocks.neighbours[index] = beside(column) + beside(row);
+                (blocks.east[index], blocks.north[index]) =
+                    (blocks.centres[column], blocks.centres[row]);
+            }
+        }
+        blocks
+    }
+
+    /// The place of a block in a map.
+    #[inline]
+    pub(super) fn index(&self, (column, row): Block) -> usize {
+        (row + 1) * self.stride + column + 1
+    }
+
+    /// The places of all blocks, in whole vectors.
+    #[inline]
+    pub(super) fn interior(&self) -> Range<usize> {
+        let start = self.index((0, 0));
+        start..start + (self.per_side * self.stride).next_multiple_of(LANES)
+    }
+
+    /// The column or row that holds this coordinate, or the nearest one.
+    #[inline]
+    pub(super) fn line_of(&self, coordinate: f32) -> usize {
+        (((coordinate + self.half_width) * self.per_cell) as i32)
+            .max(0)
+            .min(self.per_side as i32 - 1) as usize
+    }
+
+    #[inline]
+    pub(super) fn block_of(&self, cell: Cell) -> Block {
+        (self.line_of(cell.x as f32), self.line_of(cell.y as f32))
+    }
+
+    pub(super) fn count(&self) -> f32 {
+        (self.per_side * self.per_side) as f32
+    }
+}

@@ -1,0 +1,140 @@
+//! Where nobody has looked, and so where the creatures that nobody knows of can be.
+
+use super::blocks::Blocks;
+use super::lanes::{LANES, load, splat, store, total};
+use super::lore::Lore;
+use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
+use isnork_snorkeler::{Cell, View};
+use std::ops::Range;
+
+/// The most that a block can trade with each neighbour at once without overshooting.
+const LARGEST_TRADE: f32 = 0.2;
+
+/// For each block, the share of its creatures that have escaped some divers' sight.
+pub(super) struct Unseen {
+    pub(super) fixed: Vec<f32>,
+    /// Moving creatures drift back into water that was seen.
+    pub(super) moving: Vec<f32>,
+    /// The sums of the two maps.
+    pub(super) blocks: [f32; 2],
+}
+
+impl Unseen {
+    fn new(blocks: &Blocks) -> Self {
+        Self {
+            fixed: blocks.inside.clone(),
+            moving: blocks.inside.clone(),
+            blocks: [blocks.count(); 2],
+        }
+    }
+
+    /// Takes off what is in sight from `cell`.
+    #[inline(always)]
+    fn look<S: Simd>(&mut self, simd: S, lore: &Lore, cell: Cell) {
+        let blocks = &lore.blocks;
+        let (x, y) = (cell.x as f32, cell.y as f32);
+        let edge = lore.r + lore.knobs.sight_edge;
+        let wholly_seen = edge - blocks.size / 2.0;
+        let (column, rows) = (
+            blocks.line_of(x - edge),
+            blocks.line_of(y - edge)..blocks.line_of(y + edge) + 1,
+        );
+        let across = load(simd, &blocks.centres, column) - x;
+        let mut start = blocks.index((column, rows.start));
+        for centre in &blocks.centres[rows] {
+            let distance = (across * across + (centre - y) * (centre - y)).sqrt();
+            let missed = ((distance - wholly_seen) * blocks.per_cell).max(0.0);
+            for map in [&mut self.fixed, &mut self.moving] {
+                store(load(simd, map, start).min(missed), map, start);
+            }
+            start += blocks.stride;
+        }
+    }
+
+    /// Lets each block trade `share` of its moving creatures with each neighbour.
+    #[inline(always)]
+    fn diffuse<S: Simd>(&mut self, simd: S, blocks: &Blocks, share: f32, scratch: &mut Vec<f32>) {
+        let Range { start, end } = blocks.interior();
+        let shifted = |by: usize| self.moving[by..by + end - start].as_chunks::<LANES>().0;
+        let beside = shifted(start - 1).iter().zip(shifted(start + 1));
+        let above_and_below = shifted(start - blocks.stride)
+            .iter()
+            .zip(shifted(start + blocks.stride));
+        let own = shifted(start)
+            .iter()
+            .zip(blocks.neighbours[start..end].as_chunks::<LANES>().0);
+        let after = scratch[start..end].as_chunks_mut::<LANES>().0;
+        for (((after, (here, neighbours)), (west, east)), (south, north)) in
+            after.iter_mut().zip(own).zip(beside).zip(above_and_below)
+        {
+            let (here, neighbours) = (
+                f32x8::load_array_ref(simd, here),
+                f32x8::load_array_ref(simd, neighbours),
+            );
+            let around = f32x8::load_array_ref(simd, west)
+                + f32x8::load_array_ref(simd, east)
+                + f32x8::load_array_ref(simd, south)
+                + f32x8::load_array_ref(simd, north);
+            (here + (around - here * neighbours) * neighbours.min(share)).store_array(after);
+        }
+        std::mem::swap(&mut self.moving, scratch);
+    }
+
+    #[inline(always)]
+    fn add_up<S: Simd>(&mut self, simd: S) {
+        for (map, blocks) in [&self.fixed, &self.moving]
+            .into_iter()
+            .zip(&mut self.blocks)
+        {
+            let mut sum = splat(simd, 0.0);
+            for chunk in map.as_chunks::<LANES>().0 {
+                sum += f32x8::load_array_ref(simd, chunk);
+            }
+            *blocks = total(sum);
+        }
+    }
+}
+
+pub(super) struct Coverage {
+    pub(super) by_me: Unseen,
+    pub(super) by_squad: Unseen,
+    updated: u32,
+    scratch: Vec<f32>,
+}
+
+impl Coverage {
+    pub(super) fn new(blocks: &Blocks) -> Self {
+        Self {
+            by_me: Unseen::new(blocks),
+            by_squad: Unseen::new(blocks),
+            updated: 0,
+            scratch: blocks.inside.clone(),
+        }
+    }
+
+    /// Brings the maps up to date from the iSnork's history of cells.
+    pub(super) fn update(&mut self, lore: &Lore, view: &View, me: usize, squad: Range<usize>) {
+        let blocks = &lore.blocks;
+        let share = lore.knobs.diffusion * (view.minute() - self.updated) as f32
+            / (blocks.size * blocks.size);
+        let rounds = (1 + (share / LARGEST_TRADE) as u32).min(4);
+        let share = (share / rounds as f32).min(LARGEST_TRADE);
+        let minutes_between_looks = (2.5 * blocks.size) as usize + 1;
+        dispatch!(lore.simd_level, simd => {
+            for _ in 0..rounds {
+                self.by_me.diffuse(simd, blocks, share, &mut self.scratch);
+                self.by_squad.diffuse(simd, blocks, share, &mut self.scratch);
+            }
+            for minute in (self.updated + 1..view.minute() + 1).rev().step_by(minutes_between_looks) {
+                let cells = view.history().cells_at(minute);
+                self.by_me.look(simd, lore, cells[me]);
+                for &cell in &cells[squad.clone()] {
+                    self.by_squad.look(simd, lore, cell);
+                }
+            }
+            self.by_me.add_up(simd);
+            self.by_squad.add_up(simd);
+        });
+        self.updated = view.minute();
+    }
+}

@@ -1,0 +1,164 @@
+//! Fixed dangerous creatures, and the way round them.
+
+use super::lore::Lore;
+use super::steering::Course;
+use super::worth::Worth;
+use isnork_snorkeler::{Cell, Direction, Sighting};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// Cells from the diver to the edge of the window that she searches in.
+const REACH: i32 = 9;
+const SIDE: usize = 2 * REACH as usize + 1;
+/// Steps along the way round to the cell that she steers for.
+const STEPS_AHEAD: u8 = 3;
+
+/// A hazard's offset from the diver, and its penalty.
+pub(super) type Hazard = (Cell, f32);
+
+#[derive(Clone, Copy)]
+struct Node {
+    cost: f32,
+    toll: f32,
+    steps: u8,
+    /// The offset of the path's first few steps.
+    via: (i8, i8),
+}
+
+#[derive(Default)]
+pub(super) struct Hazards {
+    known: Vec<(Cell, usize)>,
+    pub(super) nearby: Vec<Hazard>,
+    nodes: Vec<Node>,
+    frontier: BinaryHeap<Reverse<(u32, u32)>>,
+}
+
+fn place(offset: Cell) -> usize {
+    (offset.y + REACH) as usize * SIDE + (offset.x + REACH) as usize
+}
+
+pub(super) fn cells_away(offset: Cell) -> i32 {
+    offset.x.abs().max(offset.y.abs())
+}
+
+impl Hazards {
+    pub(super) fn add(&mut self, sighting: &Sighting) {
+        self.known.push((sighting.cell, sighting.species));
+    }
+
+    pub(super) fn gather_near(&mut self, worth: &Worth, here: Cell) {
+        self.nearby.clear();
+        for &(cell, species) in &self.known {
+            if cells_away(cell - here) < REACH && worth.penalty(species) > 0.0 {
+                self.nearby.push((cell - here, worth.penalty(species)));
+            }
+        }
+    }
+
+    /// The offset to steer for, if hazards lie across the next few steps of `course`.
+    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course) -> Option<Cell> {
+        if self
+            .nearby
+            .iter()
+            .all(|&(offset, _)| cells_away(offset) > 3)
+            || !self.blocks(course)
+        {
+            return None;
+        }
+        self.nodes.clear();
+        self.nodes.resize(
+            SIDE * SIDE,
+            Node {
+                cost: f32::MAX,
+                toll: 0.0,
+                steps: 0,
+                via: (0, 0),
+            },
+        );
+        let minutes_in_cell = if lore.setting.rules().penalises_every_minute() {
+            2.0
+        } else {
+            1.0
+        };
+        for &(offset, penalty) in &self.nearby {
+            for cell in Direction::ALL
+                .map(|step| offset.step(step))
+                .into_iter()
+                .chain([offset])
+            {
+                if !(here + cell == Cell::BOAT && lore.setting.rules().boat_shelters()) {
+                    self.nodes[place(cell)].toll += minutes_in_cell * penalty;
+                }
+            }
+        }
+
+        // A*. The bits of a positive float sort like the float.
+        self.nodes[place(Cell::BOAT)].cost = 0.0;
+        self.frontier.clear();
+        self.frontier.push(Reverse((0, place(Cell::BOAT) as u32)));
+        let mut best = (f32::MAX, (0, 0));
+        while let Some(Reverse((estimate, index))) = self.frontier.pop() {
+            if f32::from_bits(estimate) >= best.0 {
+                break;
+            }
+            let node = self.nodes[index as usize];
+            let offset = Cell::new(
+                index as i32 % SIDE as i32 - REACH,
+                index as i32 / SIDE as i32 - REACH,
+            );
+            let to_go = course.to_go(offset);
+            let is_at_edge = cells_away(offset) == REACH;
+            // Stopping short beats paying a toll, where a hazard sits on the goal.
+            let is_near_goal = to_go < 2.5 * course.step_costs[1];
+            if is_at_edge || is_near_goal {
+                let ending_here = node.cost + to_go * if is_at_edge { 1.0 } else { 4.0 };
+                if ending_here < best.0 {
+                    best = (ending_here, node.via);
+                }
+            }
+            if is_at_edge {
+                continue;
+            }
+            for step in Direction::ALL {
+                let next = offset.step(step);
+                let other = &mut self.nodes[place(next)];
+                let cost =
+                    node.cost + course.step_costs[usize::from(step.is_diagonal())] + other.toll;
+                if cost < 0.999 * other.cost && lore.setting.grid().contains(here + next) {
+                    let via = if node.steps < STEPS_AHEAD {
+                        (next.x as i8, next.y as i8)
+                    } else {
+                        node.via
+                    };
+                    *other = Node {
+                        cost,
+                        steps: node.steps.saturating_add(1),
+                        via,
+                        ..*other
+                    };
+                    self.frontier.push(Reverse((
+                        (cost + course.to_go(next)).to_bits(),
+                        place(next) as u32,
+                    )));
+                }
+            }
+        }
+        Some(Cell::new(best.1.0.into(), best.1.1.into()))
+    }
+
+    /// Whether the straight line to the goal passes too close to a hazard.
+    fn blocks(&self, course: &Course) -> bool {
+        let (east, north) = course.target;
+        let length = (east * east + north * north).sqrt();
+        let travel = (length - course.radius).min(4.0);
+        travel > 0.5
+            && self.nearby.iter().any(|&(Cell { x, y }, _)| {
+                let (x, y) = (x as f32, y as f32);
+                let (along, aside) = (
+                    (x * east + y * north) / length,
+                    (x * north - y * east) / length,
+                );
+                along > 0.0 && along < travel + 1.5 && aside.abs() < 2.0
+            })
+    }
+}

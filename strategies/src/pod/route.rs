@@ -1,0 +1,253 @@
+//! The way across the map of prospects with the most happiness per minute.
+//!
+//! Only routes that lead steadily north, east, south or west are tried, a row of blocks at a time.
+//! They never cross themselves, so what a step brings into sight does not depend on earlier steps.
+
+use super::costs::Costs;
+use super::lanes::{LANES, count_from, load, minutes, span, splat, store};
+use super::lore::Lore;
+use super::tracks::{Point, point};
+use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
+use isnork_snorkeler::{Cell, View};
+
+/// The most blocks in a route.
+const LONGEST: usize = 23;
+/// Room for a row's paths, their neighbours, and a last vector that runs over.
+const WIDTH: usize = 2 * LONGEST + 3 + LANES;
+/// Blocks along a route to its waypoint.
+const WAYPOINT_AHEAD: usize = 2;
+const NO_PATH: f32 = -1e30;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Route {
+    pub(super) waypoint: Point,
+    /// Happiness per minute, net of risk.
+    pub(super) rate: f32,
+    /// The vector of length 1 from where it was planned to the waypoint.
+    bearing: Point,
+}
+
+/// The best path to each block of one row.
+#[derive(Clone, Copy)]
+struct Paths {
+    /// Happiness, less the minutes at the last route's rate.
+    surplus: [f32; WIDTH],
+    minutes: [f32; WIDTH],
+    /// The sideways coordinate of the waypoint.
+    waypoint: [f32; WIDTH],
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    merit: f32,
+    value: f32,
+    minutes: f32,
+    /// Sideways, then forwards.
+    waypoint: Point,
+}
+
+/// A search in one of the four directions, on a map whose rows lie across that direction.
+struct Search<'a> {
+    lore: &'a Lore,
+    costs: &'a Costs,
+    map: &'a [f32],
+    /// The diver's block and the last route's bearing: sideways, then forwards.
+    origin: (usize, usize),
+    bearing: Point,
+    price: f32,
+    home: f32,
+    minutes_left: f32,
+}
+
+#[derive(Default)]
+pub(super) struct Planner {
+    transposed: Vec<f32>,
+    pub(super) route: Option<Route>,
+}
+
+impl Planner {
+    pub(super) fn replan(&mut self, lore: &Lore, view: &View, map: &[f32], costs: &Costs) {
+        let blocks = &lore.blocks;
+        self.transposed.resize(map.len(), 0.0);
+        let first = blocks.index((0, 0));
+        for (column, line) in self.transposed[first..]
+            .chunks_exact_mut(blocks.stride)
+            .take(blocks.per_side)
+            .enumerate()
+        {
+            let values = map[first + column..].chunks_exact(blocks.stride);
+            line[..blocks.per_side]
+                .iter_mut()
+                .zip(values)
+                .for_each(|(to, from)| *to = from[0]);
+        }
+
+        let previous = self.route.unwrap_or_default();
+        let upright = Search {
+            lore,
+            costs,
+            map,
+            origin: blocks.block_of(view.cell()),
+            bearing: previous.bearing,
+            price: previous.rate.max(0.0),
+            home: view.cell().minutes_to(Cell::BOAT) as f32,
+            minutes_left: view.minutes_left() as f32,
+        };
+        let on_its_side = Search {
+            map: &self.transposed,
+            origin: swap(upright.origin),
+            bearing: swap(upright.bearing),
+            ..upright
+        };
+        let mut best: Option<Candidate> = None;
+        for (search, is_transposed) in [(&upright, false), (&on_its_side, true)] {
+            for forwards in [1, -1] {
+                let mut found = dispatch!(lore.simd_level, simd => search.run(simd, forwards));
+                if is_transposed {
+                    found.waypoint = swap(found.waypoint);
+                }
+                if found.merit > best.map_or(NO_PATH / 1e6, |best| best.merit) {
+                    best = Some(found);
+                }
+            }
+        }
+        self.route = best.map(
+            |Candidate {
+                 value,
+                 minutes,
+                 waypoint,
+                 ..
+             }| {
+                let (x, y) = point(view.cell());
+                let (east, north) = (waypoint.0 - x, waypoint.1 - y);
+                let length = (east * east + north * north).sqrt().max(1.0);
+                Route {
+                    waypoint,
+                    rate: value / (minutes + lore.knobs.chase_delay),
+                    bearing: (east / length, north / length),
+                }
+            },
+        );
+    }
+}
+
+fn swap<T>((a, b): (T, T)) -> (T, T) {
+    (b, a)
+}
+
+impl Search<'_> {
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, forwards: isize) -> Candidate {
+        let Self {
+            lore,
+            costs,
+            price,
+            origin: (origin_column, origin_row),
+            ..
+        } = *self;
+        let (blocks, knobs) = (&lore.blocks, &lore.knobs);
+        let (straight_minutes, diagonal_minutes) =
+            (2.0 * blocks.size, costs.diagonal_minutes * blocks.size);
+        let straight_cost = costs.straight_risk * blocks.size + price * straight_minutes;
+        let diagonal_cost = costs.diagonal_risk * blocks.size + price * diagonal_minutes;
+        let deadline = self.minutes_left + blocks.size - costs.margin_minutes;
+
+        let unreached = Paths {
+            surplus: [NO_PATH; WIDTH],
+            minutes: [0.0; WIDTH],
+            waypoint: [0.0; WIDTH],
+        };
+        let (mut before, mut after) = (&mut unreached.clone(), &mut unreached.clone());
+        before.surplus[LONGEST + 1] = 0.0;
+        let mut best = [splat(simd, NO_PATH); 5];
+        let rows = if forwards > 0 {
+            blocks.per_side - 1 - origin_row
+        } else {
+            origin_row
+        };
+        for ahead in 1..rows.min(LONGEST) + 1 {
+            let row = origin_row.wrapping_add_signed(forwards * ahead as isize);
+            let north = blocks.centres[row];
+            let waypoint_north = blocks.centres
+                [origin_row.wrapping_add_signed(forwards * ahead.min(WAYPOINT_AHEAD) as isize)];
+            let end = (origin_column + ahead + 1).min(blocks.per_side);
+            let mut column = origin_column.saturating_sub(ahead);
+            while column < end {
+                let slot = column + LONGEST - origin_column;
+                let left = blocks.index((column, row)) - 1;
+                let step = forwards * blocks.stride as isize;
+                let front: &[f32; LANES + 2] = span(self.map, left.wrapping_add_signed(step));
+                let level: &[f32; LANES + 2] = span(self.map, left);
+                let back: &[f32; LANES + 2] = span(self.map, left.wrapping_add_signed(-step));
+                let surpluses: &[f32; LANES + 2] = span(&before.surplus, slot);
+                let times: &[f32; LANES + 2] = span(&before.minutes, slot);
+                let waypoints: &[f32; LANES + 2] = span(&before.waypoint, slot);
+
+                // A straight step brings the three blocks in front into sight, and a diagonal
+                // one also two at the side.
+                let in_front = load(simd, front, 0) + load(simd, front, 1) + load(simd, front, 2);
+                let mut surplus = load(simd, surpluses, 1) + in_front - straight_cost;
+                let mut time = load(simd, times, 1) + straight_minutes;
+                let mut waypoint = load(simd, waypoints, 1);
+                for (from, side) in [(0, 2), (2, 0)] {
+                    let gain = (in_front + load(simd, level, side) + load(simd, back, side))
+                        * knobs.diagonal;
+                    let other = load(simd, surpluses, from) + gain - diagonal_cost;
+                    let is_better = other.simd_gt(surplus);
+                    surplus = surplus.max(other);
+                    time = is_better.select(load(simd, times, from) + diagonal_minutes, time);
+                    waypoint = is_better.select(load(simd, waypoints, from), waypoint);
+                }
+                let east = load(simd, &blocks.centres, column);
+                if ahead <= WAYPOINT_AHEAD {
+                    waypoint = east;
+                }
+                if ahead == 1 {
+                    surplus -= self.turning_cost(
+                        count_from(simd, column as f32 - origin_column as f32),
+                        forwards as f32,
+                    );
+                }
+                let home = minutes(east.abs(), splat(simd, north.abs()));
+                let is_open = (time + home * (1.0 + costs.margin_growth)).simd_le(deadline)
+                    & east.simd_lt(blocks.centres[end] - 0.1);
+                surplus = is_open.select(surplus, splat(simd, NO_PATH));
+                store(surplus, &mut after.surplus, slot + 1);
+                store(time, &mut after.minutes, slot + 1);
+                store(waypoint, &mut after.waypoint, slot + 1);
+
+                let value =
+                    surplus + time * price - (home - self.home) * (costs.straight_risk / 2.0);
+                let merit = value / (time + knobs.lookahead);
+                let is_best = merit.simd_gt(best[0]);
+                for (best, new) in
+                    best.iter_mut()
+                        .zip([merit, value, time, waypoint, splat(simd, waypoint_north)])
+                {
+                    *best = is_best.select(new, *best);
+                }
+                column += LANES;
+            }
+            std::mem::swap(&mut before, &mut after);
+        }
+        let [merit, value, minutes, east, north] = best.map(f32x8::to_array);
+        let lane = (1..LANES).fold(
+            0,
+            |top, lane| if merit[lane] > merit[top] { lane } else { top },
+        );
+        Candidate {
+            merit: merit[lane],
+            value: value[lane],
+            minutes: minutes[lane],
+            waypoint: (east[lane], north[lane]),
+        }
+    }
+
+    /// What a first step gives up for leaving the last bearing. Without it she would dither.
+    #[inline(always)]
+    fn turning_cost<S: Simd>(&self, sideways: f32x8<S>, forwards: f32) -> f32x8<S> {
+        let cosine = (sideways * self.bearing.0 + forwards * self.bearing.1)
+            / (sideways * sideways + 1.0).sqrt();
+        (-cosine + 1.0) * (self.lore.knobs.persistence * self.price)
+    }
+}

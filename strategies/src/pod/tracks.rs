@@ -1,0 +1,317 @@
+//! What a diver knows of individual creatures, from her own eyes and from reports.
+
+use super::lore::{Kind, Lore};
+use super::worth::Worth;
+use creatures::Forecast;
+use isnork_protocol::Heard;
+use isnork_snorkeler::{Cell, Direction, Sighting, View};
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::ops::Range;
+
+/// A place between cells.
+pub(super) type Point = (f32, f32);
+
+pub(super) fn point(cell: Cell) -> Point {
+    (cell.x as f32, cell.y as f32)
+}
+
+pub(super) fn distance_squared((x, y): Point, (other_x, other_y): Point) -> f32 {
+    (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
+}
+
+/// The vector of length 1 in `direction`.
+pub(super) fn unit(direction: Direction) -> Point {
+    let (x, y) = point(direction.offset());
+    if direction.is_diagonal() {
+        (x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2)
+    } else {
+        (x, y)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Track {
+    pub(super) species: usize,
+    pub(super) id: u32,
+    /// Where it was in `minute`.
+    pub(super) cell: Cell,
+    pub(super) minute: u32,
+    pub(super) heading: Option<Direction>,
+    /// When it entered `cell`, if she saw that.
+    pub(super) arrived: Option<u32>,
+    /// Whether `cell` comes from a report, which may be rounded.
+    pub(super) hearsay: bool,
+    /// Whether it has had its one chance to pay her.
+    pub(super) spent: bool,
+    /// Whether she went where it should be, and did not find it.
+    pub(super) missed: bool,
+    /// When the squad last heard of it, and the heading that it had then.
+    pub(super) announced: Option<(u32, Option<Direction>)>,
+    /// A bit for each member of the squad who has seen it. Kept for prizes only.
+    pub(super) witnesses: u32,
+    is_listed: bool,
+}
+
+impl Track {
+    /// The mean and the variance per axis of its place in `minute`.
+    pub(super) fn forecast(&self, lore: &Lore, minute: u32) -> (Point, f32) {
+        let (x, y) = point(self.cell);
+        let blur = if self.hearsay {
+            lore.report_error * lore.report_error / 4.0
+        } else {
+            0.0
+        };
+        if !lore.kinds[self.species].moves {
+            return ((x, y), blur);
+        }
+        let Forecast {
+            drift, variance, ..
+        } = Forecast::after(minute - self.minute);
+        let Some((east, north)) = self.heading.map(unit) else {
+            return ((x, y), variance + blur);
+        };
+        let d = lore.setting.d() as f32;
+        let mean = (
+            (x + east * drift).clamp(-d, d),
+            (y + north * drift).clamp(-d, d),
+        );
+        (mean, (variance - drift * drift / 2.0).max(0.0) + blur)
+    }
+
+    fn is_lead(&self) -> bool {
+        self.is_listed && !self.spent
+    }
+}
+
+pub(super) struct Tracks {
+    all: Vec<Track>,
+    /// For each individual, its place in `all` plus one, or 0.
+    places: Vec<u32>,
+    /// The tracks that are fresh enough to matter: leads, prizes and moving dangers.
+    listed: Vec<u32>,
+    /// The track of each creature in this minute's view.
+    in_view: Vec<u32>,
+    squad: Range<usize>,
+    last_cell: Cell,
+}
+
+impl Tracks {
+    pub(super) fn new(lore: &Lore, squad: Range<usize>) -> Self {
+        let places = vec![0; lore.individuals];
+        Self {
+            all: Vec::new(),
+            places,
+            listed: Vec::new(),
+            in_view: Vec::new(),
+            squad,
+            last_cell: Cell::BOAT,
+        }
+    }
+
+    pub(super) fn get(&self, place: u32) -> &Track {
+        &self.all[place as usize]
+    }
+
+    pub(super) fn get_mut(&mut self, place: u32) -> &mut Track {
+        &mut self.all[place as usize]
+    }
+
+    pub(super) fn listed(&self) -> impl Iterator<Item = (u32, &Track)> {
+        self.listed.iter().map(|&place| (place, self.get(place)))
+    }
+
+    pub(super) fn in_view(&self) -> impl Iterator<Item = (u32, &Track)> {
+        self.in_view.iter().map(|&place| (place, self.get(place)))
+    }
+
+    fn place_of(&mut self, kind: &Kind, species: usize, id: u32, worth: &mut Worth) -> u32 {
+        let place = &mut self.places[kind.first_individual + id as usize];
+        if *place == 0 {
+            worth.identify(species, id);
+            self.all.push(Track {
+                species,
+                id,
+                cell: Cell::BOAT,
+                minute: 0,
+                heading: None,
+                arrived: None,
+                hearsay: true,
+                spent: false,
+                missed: false,
+                announced: None,
+                witnesses: 0,
+                is_listed: false,
+            });
+            *place = self.all.len() as u32;
+        }
+        *place - 1
+    }
+
+    fn list(&mut self, place: u32, worth: &mut Worth) {
+        let track = &mut self.all[place as usize];
+        if !track.is_listed {
+            track.is_listed = true;
+            self.listed.push(place);
+            if track.is_lead() {
+                worth.count_lead(track.species, 1);
+            }
+        }
+    }
+
+    /// Takes in the creatures in sight. Returns whether any of them is news that changes plans.
+    pub(super) fn look(
+        &mut self,
+        lore: &Lore,
+        view: &View,
+        worth: &mut Worth,
+        mut found_hazard: impl FnMut(&Sighting),
+    ) -> bool {
+        let (minute, here) = (view.minute(), view.cell());
+        let is_scored = !(here == Cell::BOAT && lore.setting.rules().boat_shelters());
+        let mut is_news = false;
+        self.in_view.clear();
+        for sighting in view.creatures() {
+            let kind = &lore.kinds[sighting.species];
+            if kind.happiness == 0.0 {
+                continue;
+            }
+            let place = self.place_of(kind, sighting.species, sighting.id, worth);
+            self.in_view.push(place);
+            let track = &mut self.all[place as usize];
+            if kind.moves {
+                let was_in_sight = !track.hearsay && track.minute + 1 == minute;
+                if !was_in_sight {
+                    // If it is where she could see a minute ago, it has only just come.
+                    let has_just_come =
+                        minute > 0 && lore.setting.sight().reaches(self.last_cell, sighting.cell);
+                    track.arrived = (has_just_come || minute == 0).then_some(minute);
+                    track.heading = sighting.heading;
+                    is_news |= kind.is_prize();
+                } else if track.cell != sighting.cell {
+                    track.arrived = Some(minute);
+                    track.heading = Direction::from_offset(sighting.cell - track.cell);
+                }
+            } else if track.hearsay && kind.penalty > 0.0 {
+                found_hazard(sighting);
+            }
+            (track.cell, track.minute, track.hearsay, track.missed) =
+                (sighting.cell, minute, false, false);
+            if kind.is_prize() {
+                track.witnesses |=
+                    witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
+            }
+            let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
+            if is_scored && !track.spent {
+                if track.is_lead() {
+                    worth.count_lead(track.species, -1);
+                }
+                track.spent = true;
+                worth.count_seen(
+                    track.species,
+                    !too_close || lore.setting.rules().pays_when_too_close(),
+                );
+                is_news |= kind.is_prize();
+            }
+            if too_close && !lore.setting.rules().penalises_every_minute() {
+                worth.count_penalty(track.species);
+            }
+            if !track.is_listed
+                && (!track.spent || kind.moves && (kind.penalty > 0.0 || kind.is_prize()))
+            {
+                self.list(place, worth);
+            }
+        }
+        self.last_cell = here;
+        is_news
+    }
+
+    /// Takes in a teammate's report. Returns whether it is news that changes plans.
+    pub(super) fn hear(
+        &mut self,
+        lore: &Lore,
+        view: &View,
+        heard: &Heard,
+        worth: &mut Worth,
+    ) -> bool {
+        let species = heard.report.species;
+        let kind = &lore.kinds[species];
+        let Some(id) = heard.report.id.or_else(|| self.guess_id(lore, kind, heard)) else {
+            return false;
+        };
+        let place = self.place_of(kind, species, id, worth);
+        let track = &mut self.all[place as usize];
+        let is_news = kind.is_prize()
+            && !track.spent
+            && (!track.is_listed || track.missed || track.minute + 10 < heard.minute);
+        track.announced = Some((heard.minute, heard.report.heading));
+        if kind.is_prize() {
+            let cells = &view.history().cells_at(heard.minute)[self.squad.clone()];
+            track.witnesses |= 1 << (heard.sender - self.squad.start);
+            if heard.report.offset.is_some() {
+                track.witnesses |= witnesses(lore, cells, heard.cell);
+            }
+        }
+        if track.minute < heard.minute && (kind.moves || track.hearsay) {
+            track.cell = lore.setting.grid().clamp(heard.cell);
+            (track.minute, track.heading, track.arrived) =
+                (heard.minute, heard.report.heading, None);
+            (track.hearsay, track.missed) = (true, false);
+            if !track.spent || kind.moves && kind.penalty > 0.0 {
+                self.list(place, worth);
+            }
+        }
+        is_news
+    }
+
+    /// Which individual a report of the species alone is about: the nearest one that it could
+    /// be, or else one that she knows nothing of.
+    fn guess_id(&self, lore: &Lore, kind: &Kind, heard: &Heard) -> Option<u32> {
+        let places = &self.places[kind.first_individual..][..kind.max_count as usize];
+        let unlikeliness = |&(place, _): &(&u32, u32)| {
+            let Some(track) = place.checked_sub(1).map(|place| self.get(place)) else {
+                return 1.0;
+            };
+            let (mean, variance) = track.forecast(lore, heard.minute.max(track.minute));
+            distance_squared(mean, point(heard.cell)) / (2.0 * lore.r * lore.r + 4.0 * variance)
+        };
+        let guesses = places
+            .iter()
+            .zip(0..)
+            .map(|guess| (unlikeliness(&guess), guess.1));
+        guesses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// Drops the tracks that are too old to say where their creature is, or no longer matter.
+    pub(super) fn forget_stale(&mut self, lore: &Lore, minute: u32, worth: &mut Worth) {
+        self.listed.retain(|&place| {
+            let track = &mut self.all[place as usize];
+            let kind = &lore.kinds[track.species];
+            let memory = if kind.is_prize() {
+                lore.knobs.prize_memory
+            } else {
+                lore.knobs.memory
+            };
+            let age = (minute - track.minute) as f32;
+            let is_kept = match (kind.moves, track.spent) {
+                (true, false) => age <= memory,
+                (true, true) => age <= 30.0 && (kind.penalty > 0.0 || kind.is_prize()),
+                (false, spent) => !spent && !track.missed,
+            };
+            if !is_kept && track.is_lead() {
+                worth.count_lead(track.species, -1);
+            }
+            track.is_listed = is_kept;
+            is_kept
+        });
+    }
+}
+
+/// A bit for each of `divers` to whom a creature at `cell` counts as seen.
+fn witnesses(lore: &Lore, divers: &[Cell], cell: Cell) -> u32 {
+    let is_aboard = |diver: Cell| diver == Cell::BOAT && lore.setting.rules().boat_shelters();
+    let sees = |diver: Cell| lore.setting.sight().reaches(diver, cell) && !is_aboard(diver);
+    divers
+        .iter()
+        .rev()
+        .fold(0, |bits, &diver| bits << 1 | u32::from(sees(diver)))
+}

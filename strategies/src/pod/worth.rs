@@ -1,0 +1,190 @@
+//! What each species is still worth to one diver, and what it can still cost her.
+
+use super::lore::{Lore, places};
+
+/// Minutes between reckonings of the species that nothing has happened to.
+const REFRESH_MINUTES: u32 = 24;
+
+/// The share of its happiness that one more individual adds, to a diver who has been paid for
+/// `paid` and will meet `met_anyway` more on average.
+pub(super) fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
+    // Poisson chances of none, one and two. The power stands in for an exponential.
+    let root = 1.0 / (1.0 + met_anyway / 16.0);
+    let none = (0..4).fold(root, |power, _| power * power);
+    let (one, two) = (none * met_anyway, none * met_anyway * met_anyway / 2.0);
+    match paid {
+        0 => none + one / 2.0 + two / 4.0,
+        1 => none / 2.0 + one / 4.0,
+        2 => none / 4.0,
+        _ => 0.0,
+    }
+}
+
+/// Happiness in the creatures whose place she does not know, by where they can be.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pool {
+    /// Wherever she has not looked.
+    pub(super) private: f32,
+    /// Wherever the squad has not looked.
+    pub(super) shared: f32,
+    /// Likewise, and it is enough that one of the squad finds them.
+    pub(super) divided: f32,
+}
+
+impl Pool {
+    pub(super) fn sum(&self) -> f32 {
+        self.private + self.shared + self.divided
+    }
+}
+
+/// Sums over all species.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    pub(super) fixed: Pool,
+    pub(super) moving: Pool,
+    /// What she can still earn.
+    pub(super) remaining: f32,
+    /// The penalties of fixed and of moving creatures, per cell.
+    pub(super) fixed_threat: f32,
+    pub(super) moving_threat: f32,
+    /// Moving creatures that can cost her anything, per cell.
+    pub(super) swarm_density: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Account {
+    paid: u32,
+    spent: u32,
+    leads: i32,
+    /// Individuals that she has seen or heard of, and the fewest that their ids imply.
+    identified: u32,
+    fewest: u32,
+    is_current: bool,
+    penalty: f32,
+    next_pays: f32,
+    pool: Pool,
+    remaining: f32,
+    count: f32,
+}
+
+pub(super) struct Worth {
+    accounts: Vec<Account>,
+    pub(super) totals: Totals,
+    /// The teammates who hear her.
+    pub(super) listeners: f32,
+    has_changed: bool,
+    next_refresh: u32,
+}
+
+impl Worth {
+    pub(super) fn new(lore: &Lore, listeners: usize) -> Self {
+        let accounts = lore.kinds.iter().map(|kind| Account {
+            fewest: kind.min_count,
+            penalty: kind.penalty,
+            ..Account::default()
+        });
+        Self {
+            accounts: accounts.collect(),
+            totals: Totals::default(),
+            listeners: listeners as f32,
+            has_changed: true,
+            next_refresh: 0,
+        }
+    }
+
+    /// What seeing one more of the species adds to her final score.
+    pub(super) fn next_pays(&self, species: usize) -> f32 {
+        self.accounts[species].next_pays
+    }
+
+    /// What being too close to the species would cost her now.
+    pub(super) fn penalty(&self, species: usize) -> f32 {
+        self.accounts[species].penalty
+    }
+
+    fn change(&mut self, species: usize) -> &mut Account {
+        self.has_changed = true;
+        self.accounts[species].is_current = false;
+        &mut self.accounts[species]
+    }
+
+    pub(super) fn identify(&mut self, species: usize, id: u32) {
+        let account = self.change(species);
+        account.identified += 1;
+        account.fewest = account.fewest.max(id + 1);
+    }
+
+    pub(super) fn count_lead(&mut self, species: usize, change: i32) {
+        self.change(species).leads += change;
+    }
+
+    pub(super) fn count_seen(&mut self, species: usize, pays: bool) {
+        let account = self.change(species);
+        account.spent += 1;
+        account.paid += u32::from(pays);
+    }
+
+    /// Notes a penalty that is paid only once.
+    pub(super) fn count_penalty(&mut self, species: usize) {
+        self.change(species).penalty = 0.0;
+    }
+
+    pub(super) fn lose_listeners(&mut self) {
+        (self.listeners, self.next_refresh) = (0.0, 0);
+    }
+
+    /// Brings the figures up to date.
+    pub(super) fn reckon(&mut self, lore: &Lore, minute: u32, minutes_left: u32) {
+        let refreshes_all = minute >= self.next_refresh;
+        if refreshes_all {
+            self.next_refresh = minute + REFRESH_MINUTES;
+        } else if !self.has_changed {
+            return;
+        }
+        self.has_changed = false;
+        let knobs = &lore.knobs;
+        let chance_to_meet =
+            (knobs.optimism * lore.swept_per_minute * minutes_left as f32).min(1.0);
+        let time_to_come = (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0);
+        let mut totals = Totals::default();
+        for (account, kind) in self.accounts.iter_mut().zip(&lore.kinds) {
+            if refreshes_all || !account.is_current {
+                account.is_current = true;
+                account.count = (account.fewest + kind.max_count) as f32 / 2.0;
+                let unspent = account.count - account.spent as f32;
+                let met_anyway = (unspent - 1.0).max(0.0) * chance_to_meet;
+                account.next_pays = kind.happiness * marginal_share(account.paid, met_anyway);
+                let paid = account.paid as f32;
+                account.remaining = kind.happiness * (places(paid + unspent) - places(paid));
+
+                let unknown = account.next_pays * (unspent - account.leads as f32).max(0.0);
+                let trust = if kind.news_worth > 0.0 && self.listeners > 0.0 {
+                    knobs.trust
+                } else {
+                    0.0
+                };
+                let undiscovered = account.count - account.identified as f32;
+                let for_others =
+                    knobs.altruism * self.listeners * time_to_come * kind.news_worth * undiscovered;
+                account.pool = Pool {
+                    private: unknown * (1.0 - trust),
+                    shared: unknown * trust * (1.0 - kind.importance),
+                    divided: (unknown * trust + for_others) * kind.importance,
+                };
+            }
+            let density = account.count / lore.area;
+            let (pool, threat) = if kind.moves {
+                totals.swarm_density += if account.penalty > 0.0 { density } else { 0.0 };
+                (&mut totals.moving, &mut totals.moving_threat)
+            } else {
+                (&mut totals.fixed, &mut totals.fixed_threat)
+            };
+            pool.private += account.pool.private;
+            pool.shared += account.pool.shared;
+            pool.divided += account.pool.divided;
+            *threat += account.penalty * density;
+            totals.remaining += account.remaining;
+        }
+        self.totals = totals;
+    }
+}
