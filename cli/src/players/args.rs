@@ -1,0 +1,62 @@
+//! The options for `exec:` players, which several commands share.
+
+use std::time::Duration;
+
+use isnork_bridge::Options;
+use serde::{Deserialize, Serialize};
+
+const HEADING: &str = "Players in other processes";
+
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+pub struct PlayerArgs {
+    /// The time for an exec: player to start, and to get ready for each dive
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
+    #[arg(default_value_t = Options::DEFAULT_STARTUP_LIMIT.as_secs_f64())]
+    startup_limit: f64,
+    /// The time for an exec: player to answer one turn
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
+    #[arg(default_value_t = Options::DEFAULT_TURN_LIMIT.as_secs_f64())]
+    turn_limit: f64,
+    /// Lift both limits, so that a debugger can pause the player
+    #[arg(long, help_heading = HEADING)]
+    no_time_limits: bool,
+    /// Show all that the players write to stderr, not only the end of it after a failure
+    #[arg(long, help_heading = HEADING)]
+    show_stderr: bool,
+}
+
+impl Default for PlayerArgs {
+    fn default() -> Self {
+        Self {
+            startup_limit: Options::DEFAULT_STARTUP_LIMIT.as_secs_f64(),
+            turn_limit: Options::DEFAULT_TURN_LIMIT.as_secs_f64(),
+            no_time_limits: false,
+            show_stderr: false,
+        }
+    }
+}
+
+impl PlayerArgs {
+    pub(super) fn options(&self) -> Options {
+        Options::default()
+            .startup_limit(self.limit(self.startup_limit))
+            .turn_limit(self.turn_limit())
+            .show_stderr(self.show_stderr)
+    }
+
+    pub(super) fn turn_limit(&self) -> Option<Duration> {
+        self.limit(self.turn_limit)
+    }
+
+    fn limit(&self, seconds: f64) -> Option<Duration> {
+        Duration::try_from_secs_f64(seconds)
+            .ok()
+            .filter(|_| !self.no_time_limits)
+    }
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    (text.parse().ok())
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0)
+        .ok_or("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+}

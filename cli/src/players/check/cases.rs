@@ -1,0 +1,167 @@
+//! The dives that a player is put through.
+
+use creatures::{Board, Species};
+use isnork_dive::Dive;
+use isnork_files::NamedBoard;
+use isnork_parameters::{Kind, Parameter, Value};
+use isnork_snorkeler::{Rules, Setting, Strategy, Values};
+use isnork_tournament::shell_quote;
+
+pub struct Case {
+    /// What is special about it.
+    pub label: String,
+    pub dive: Dive,
+    pub values: Values,
+    /// The board's name, if it is a built-in one.
+    board: Option<&'static str>,
+}
+
+impl Case {
+    fn new(label: &str, board: &Board, setting: Setting, player: &dyn Strategy) -> Self {
+        let values = player.parameters(setting.rules()).defaults();
+        Self {
+            label: label.to_owned(),
+            dive: Dive::new(board, setting, 1),
+            values,
+            board: None,
+        }
+    }
+
+    fn built_in(label: &str, board: &'static str, setting: Setting, player: &dyn Strategy) -> Self {
+        let named = NamedBoard::built_in()
+            .map(|(named, _)| named)
+            .find(|named| named.name == board);
+        Self {
+            board: Some(board),
+            ..Self::new(
+                label,
+                &named.expect("the board is built in").board,
+                setting,
+                player,
+            )
+        }
+    }
+
+    /// The command that plays this dive alone, if there is one.
+    pub fn command(&self, strategy: &str) -> Option<String> {
+        let setting = self.dive.briefing().setting();
+        let command = format!(
+            "isnork dive --strategy {} --board {} -d {} -r {} -n {} --rules {} --seed {}",
+            shell_quote(strategy),
+            self.board?,
+            setting.d(),
+            setting.r(),
+            setting.n(),
+            setting.rules(),
+            self.dive.seed()
+        );
+        let assignments = self.values.assignments();
+        Some(assignments.iter().fold(command, |command, one| {
+            format!("{command} --set {}", shell_quote(one))
+        }))
+    }
+}
+
+fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
+    Setting::new(d, r, n)
+        .expect("the setting is within the limits")
+        .with_rules(rules)
+}
+
+/// Ordinary dives, and then the corners of the game that authors forget.
+pub fn dives(player: &dyn Strategy) -> Vec<Case> {
+    use Rules::{Classic, Standard};
+    let odd = Board::new([
+        Species::new("Raie \"léopard\" \\ 🐟", Board::MAX_HAPPINESS).dangerous(true),
+        Species::new("Twin", 0).moves(true).count(2, 2),
+        Species::new("Twin", 5).count(0, 0),
+    ])
+    .expect("the board is within the limits");
+    let empty = Board::new([]).expect("a board may be empty");
+    vec![
+        Case::built_in(
+            "standard rules",
+            "reef",
+            setting(30, 5.0, 4, Standard),
+            player,
+        ),
+        Case::built_in(
+            "classic rules",
+            "kraken",
+            setting(25, 5.0, 3, Classic),
+            player,
+        ),
+        Case::built_in(
+            "one snorkeler, fractional r",
+            "whale",
+            setting(60, 2.5, 1, Standard),
+            player,
+        ),
+        Case::built_in(
+            "more species than letters",
+            "menagerie",
+            setting(20, 6.0, 2, Classic),
+            player,
+        ),
+        Case::built_in(
+            "all of a tiny ocean in sight",
+            "reef",
+            setting(1, 5.0, 2, Standard),
+            player,
+        ),
+        Case::new(
+            "odd names, happiness 0, count 0",
+            &odd,
+            setting(8, 3.0, 2, Standard),
+            player,
+        ),
+        Case::new("no species", &empty, setting(8, 3.0, 2, Classic), player),
+    ]
+}
+
+/// Each parameter in turn at each of its extremes, all of which a tuner may try.
+pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
+    let (standard, classic) = (
+        player.parameters(Rules::Standard),
+        player.parameters(Rules::Classic),
+    );
+    let mut changes = Vec::new();
+    for (rules, space) in [(Rules::Standard, &standard), (Rules::Classic, &classic)] {
+        let is_new = |it: &&Parameter| {
+            rules == Rules::Standard
+                || !standard
+                    .find(&it.name)
+                    .is_ok_and(|tried| tried.kind == it.kind)
+        };
+        for parameter in space.parameters().iter().filter(is_new) {
+            let values = extremes(&parameter.kind)
+                .into_iter()
+                .filter(|value| *value != parameter.default);
+            changes.extend(values.map(|value| (rules, parameter.name.clone(), value)));
+        }
+    }
+    changes.into_iter().map(move |(rules, name, value)| {
+        let mut case = Case::built_in(
+            &format!("{name} = {value}"),
+            "reef",
+            setting(20, 5.0, 2, rules),
+            player,
+        );
+        case.values
+            .set_value(&name, value)
+            .expect("a parameter admits its own bounds");
+        case
+    })
+}
+
+fn extremes(kind: &Kind) -> Vec<Value> {
+    match kind {
+        &Kind::Real { low, high } | &Kind::LogReal { low, high } => {
+            vec![Value::Real(low), Value::Real(high)]
+        }
+        &Kind::Integer { low, high } => vec![Value::Integer(low), Value::Integer(high)],
+        Kind::Boolean => vec![Value::Boolean(false), Value::Boolean(true)],
+        Kind::Choice { labels } => labels.iter().cloned().map(Value::Choice).collect(),
+        _ => Vec::new(),
+    }
+}

@@ -1,0 +1,195 @@
+//! `isnork check-player`.
+
+mod advice;
+mod cases;
+mod log;
+
+use std::fmt::Display;
+
+use anstyle::AnsiColor;
+use anyhow::{anyhow, ensure};
+use isnork_bridge::{PROTOCOL_VERSION, Player, StartError};
+use isnork_dive::DiveError;
+use isnork_snorkeler::{Rules, Strategy};
+use isnork_tournament::shell_quote;
+
+use self::cases::Case;
+use self::log::Log;
+use super::{PlayerArgs, exec};
+use crate::{exit, output};
+
+/// Find out what is wrong with a player in another language
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork check-player \"python3 my_player.py\"
+  isnork check-player --turn-limit 0.1 \"java -cp classes MyPlayer\"
+
+Exits with 1 if a check fails. This is no sandbox: the player runs with your rights.")]
+pub struct Args {
+    /// The command that runs the player, with or without exec: before it
+    #[arg(required_unless_present = "strategy")]
+    command: Vec<String>,
+    /// The same, as other commands take it
+    #[arg(long, value_name = "exec:COMMAND", conflicts_with = "command")]
+    strategy: Option<String>,
+    #[command(flatten)]
+    players: PlayerArgs,
+}
+
+impl Args {
+    fn command(&self) -> String {
+        match (&self.strategy, self.command.as_slice()) {
+            (Some(whole), _) | (None, [whole]) => whole.clone(),
+            (None, words) => words
+                .iter()
+                .map(|word| shell_quote(word))
+                .collect::<Vec<_>>()
+                .join(" "),
+        }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let command = args.command();
+    ensure!(
+        strategies::by_name(&command).is_none(),
+        "`{command}` is built in; to check it over the protocol, give \"isnork serve-player --strategy {command}\""
+    );
+    let mut check = Check {
+        command,
+        players: &args.players,
+        failures: 0,
+    };
+    check.all()?;
+    match check.failures {
+        0 => output::print("\nThe player is ready for dives, tournaments and tuning."),
+        1 => Err(exit::failed(anyhow!("1 check failed"))),
+        failures => Err(exit::failed(anyhow!("{failures} checks failed"))),
+    }
+}
+
+const UNREPEATABLE: &str = "The same dive gives different results in two runs. Take all randomness from the dive's \
+    `key`, and don't depend on the clock, on threads or on the order of a hash set.";
+const CARRIES_STATE: &str = "A dive depends on the dives before it. Processes are kept between dives, so start \
+    afresh at each `dive` message, the random generator included.";
+
+struct Check<'a> {
+    command: String,
+    players: &'a PlayerArgs,
+    failures: usize,
+}
+
+impl Check<'_> {
+    fn all(&mut self) -> anyhow::Result<()> {
+        let player = match exec::start(&self.command, self.players) {
+            Ok(player) => player,
+            Err(StartError::Failed(failure)) => {
+                return self.fail(format_args!("start-up: {failure}"));
+            }
+            Err(error) => return Err(exec::explain(&self.command, error)),
+        };
+        let parameters = player.parameters(Rules::default()).len();
+        pass(format_args!(
+            "speaks protocol {PROTOCOL_VERSION}; parameters to tune: {parameters}"
+        ))?;
+
+        let mut played = Vec::new();
+        for case in cases::dives(&player) {
+            match Log::of(&case, &player) {
+                Ok(log) => {
+                    pass(format_args!(
+                        "{}: scores {} of {}",
+                        case.label, log.outcome.score, log.outcome.ceiling
+                    ))?;
+                    played.push((case, log));
+                }
+                Err(error) => return self.fail_dive(&case, &error),
+            }
+        }
+        pass(advice::speed(&played))?;
+        let warnings = [
+            advice::stranded(&played),
+            advice::off_the_grid(&played),
+            advice::restarts(&played, player.processes_started()),
+            advice::near_the_limit(&played, self.players.turn_limit()),
+        ];
+        for warning in warnings.into_iter().flatten() {
+            report(AnsiColor::Yellow, "warn", warning)?;
+        }
+
+        if parameters > 0 {
+            self.bounds(&player)?;
+        }
+        drop(player);
+        if self.replay(played.iter(), "acts the same in a second run", UNREPEATABLE)? {
+            self.replay(
+                played.iter().rev(),
+                "acts the same after other dives",
+                CARRIES_STATE,
+            )?;
+        }
+        Ok(())
+    }
+
+    fn bounds(&mut self, player: &Player) -> anyhow::Result<()> {
+        for case in cases::bounds(player) {
+            if let Err(error) = Log::of(&case, player) {
+                return self.fail_dive(&case, &error);
+            }
+        }
+        pass("plays with each parameter at its bounds")
+    }
+
+    /// Plays the dives again in new processes, and tells whether every action was the same.
+    fn replay<'a>(
+        &mut self,
+        played: impl Iterator<Item = &'a (Case, Log)>,
+        claim: &str,
+        diagnosis: &str,
+    ) -> anyhow::Result<bool> {
+        let player = exec::strategy(&self.command, self.players)?;
+        for (case, first) in played {
+            let difference = match Log::of(case, player.as_ref()) {
+                Err(error) => Some(format!("it played at first, but now {error}")),
+                Ok(second) => first.first_difference(&second).map(|(before, now)| {
+                    let (deeds, scores) = ([before.deed(), now.deed()], [first.outcome.score, second.outcome.score]);
+                    format!(
+                        "in minute {}, snorkeler {} chose {} at first, but now {} (scores {} and {})",
+                        now.minute, now.snorkeler, deeds[0], deeds[1], scores[0], scores[1]
+                    )
+                }),
+            };
+            if let Some(difference) = difference {
+                self.fail(format_args!("{}: {difference}\n{diagnosis}", case.label))?;
+                return Ok(false);
+            }
+        }
+        pass(claim).map(|()| true)
+    }
+
+    fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
+        let fresh = exec::strategy(&self.command, self.players)?;
+        let hint = if Log::of(case, fresh.as_ref()).is_ok() {
+            "\nNew processes play this dive, so the cause is chance or something left from an earlier dive.".to_owned()
+        } else {
+            case.command(fresh.name())
+                .map_or_else(String::new, |command| format!("\nto repeat it: {command}"))
+        };
+        self.fail(format_args!("{}: {error}{hint}", case.label))
+    }
+
+    fn fail(&mut self, finding: impl Display) -> anyhow::Result<()> {
+        self.failures += 1;
+        report(AnsiColor::Red, "FAIL", finding)
+    }
+}
+
+fn pass(finding: impl Display) -> anyhow::Result<()> {
+    report(AnsiColor::Green, "ok", finding)
+}
+
+fn report(colour: AnsiColor, verdict: &str, finding: impl Display) -> anyhow::Result<()> {
+    let style = colour.on_default().bold();
+    let finding = finding.to_string().replace('\n', "\n      ");
+    output::print(format_args!("{style}{verdict:4}{style:#}  {finding}"))
+}

@@ -1,0 +1,76 @@
+//! Strategies whose name is `exec:COMMAND`.
+
+use std::sync::Arc;
+
+use isnork_bridge::{Failure, Player, StartError};
+use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
+
+use super::PlayerArgs;
+use crate::{exit, output};
+
+pub fn is_exec(name: &str) -> bool {
+    name.starts_with(Player::PREFIX)
+}
+
+/// The player with this name. Dropping it ends its processes.
+pub fn strategy(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+    Ok(Arc::new(
+        start(name, args).map_err(|error| explain(name, error))?,
+    ))
+}
+
+/// Like [`strategy`], but a player that fails at start-up does not keep its rivals from playing.
+pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+    match start(name, args) {
+        Ok(player) => Ok(Arc::new(player)),
+        Err(StartError::Failed(failure)) => {
+            output::warn(format_args!("{name} fails every dive, since {failure}"));
+            Ok(Arc::new(NonStarter {
+                name: name.to_owned(),
+                failure,
+            }))
+        }
+        Err(error) => Err(explain(name, error)),
+    }
+}
+
+pub(super) fn start(name: &str, args: &PlayerArgs) -> Result<Player, StartError> {
+    Player::start(
+        name.strip_prefix(Player::PREFIX).unwrap_or(name),
+        args.options(),
+    )
+}
+
+/// A command that cannot be run is bad input; a program that runs and fails is a failed run.
+pub(super) fn explain(name: &str, error: StartError) -> anyhow::Error {
+    match error {
+        StartError::Failed(failure) => {
+            exit::failed(anyhow::anyhow!("{name} failed at start-up: {failure}"))
+        }
+        error => anyhow::anyhow!("{name}: {error}"),
+    }
+}
+
+/// Fails each dive at once, as the player did when it was started.
+#[derive(Clone)]
+struct NonStarter {
+    name: String,
+    failure: Failure,
+}
+
+impl Strategy for NonStarter {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        let non_starter = self.clone();
+        Team::new(move |_| non_starter.clone())
+    }
+}
+
+impl Snorkeler for NonStarter {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Err(self.failure.clone().into())
+    }
+}

@@ -1,0 +1,11 @@
+//! Players in other processes: `exec:` names, `isnork check-player` and `isnork serve-player`.
+
+mod args;
+mod check;
+mod exec;
+mod serve;
+
+pub use args::PlayerArgs;
+pub use check::{Args as CheckArgs, run as check};
+pub use exec::{entrant, is_exec, strategy};
+pub use serve::{Args as ServeArgs, run as serve};
