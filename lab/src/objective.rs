@@ -1,0 +1,140 @@
+//! iSnork as tournaments and the tuner see it.
+
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+use isnork_dive::{Dive, RULES_VERSION};
+use isnork_files::Format;
+use isnork_snorkeler::Setting;
+use isnork_tournament::{
+    Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
+};
+
+use crate::{Error, Lab};
+
+const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
+
+impl Objective for Lab {
+    fn describe(&self) -> Description {
+        let rules = self.list(|setting| setting.rules().to_string());
+        let mut description = Description::new("iSnork", Goal::Raise, self.scenarios())
+            .terms(Terms::new("dive", "score", "share").weight("ceiling"))
+            .columns(COLUMNS)
+            .fact("rules", rules)
+            .fact(
+                "rescue penalty",
+                self.list(|setting| setting.rescue_penalty().to_string()),
+            )
+            .fact("mute", self.muted)
+            .fact("rules version", RULES_VERSION);
+        for (rules, by_label) in &self.stand_ins {
+            for (label, values) in by_label {
+                let all: Vec<_> = values
+                    .iter()
+                    .map(|(parameter, value)| format!("{}={value}", parameter.name))
+                    .collect();
+                description = description.fact(format!("`{label}` under {rules}"), all.join(" "));
+            }
+        }
+        description
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let failed = |error: &Error| Outcome::failed(error.to_string());
+        let dive = match self.prepare(scenario, seed) {
+            Ok(dive) => dive,
+            Err(error) => return Trial::new(vec![failed(&error); candidates.len()]),
+        };
+        let timed = |candidate| {
+            let start = Instant::now();
+            let outcome = self
+                .outcome(candidate, &dive)
+                .unwrap_or_else(|error| failed(&error));
+            outcome.seconds(start.elapsed().as_secs_f64())
+        };
+        Trial::new(candidates.iter().map(timed).collect()).weight(dive.ceiling().to_f64())
+    }
+
+    fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let (named, setting) = self.suite.scenario(scenario);
+        let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());
+        let mut command = format!(
+            "isnork dive --board {} -d {d} -r {r} -n {n} --rules {rules} --strategy {} --seed {seed}",
+            shell_quote(&named.source),
+            shell_quote(&candidate.strategy),
+        );
+        if setting.rescue_penalty() != Setting::DEFAULT_RESCUE_PENALTY {
+            command += &format!(" --rescue-penalty {}", setting.rescue_penalty());
+        }
+        if self.muted {
+            command += " --mute";
+        }
+        // `dive` starts from this rule set's defaults, which need not be the candidate's.
+        let defaults = self
+            .strategy(&candidate.strategy)
+            .map(|strategy| strategy.parameters(rules).defaults());
+        for (parameter, value) in self.values(candidate, rules).iter() {
+            if !defaults
+                .as_ref()
+                .is_ok_and(|defaults| defaults.get(&parameter.name) == Some(value))
+            {
+                command += &format!(
+                    " --set {}",
+                    shell_quote(&format!("{}={value}", parameter.name))
+                );
+            }
+        }
+        command
+    }
+}
+
+impl Lab {
+    fn outcome(&self, candidate: &Candidate, dive: &Dive) -> Result<Outcome, Error> {
+        let played = dive.play(&self.team(candidate, dive)?)?;
+        let points = [
+            played.earned,
+            played.danger,
+            played.rescue,
+            played.never_found,
+        ]
+        .map(|points| points.to_f64());
+        Ok(Outcome::new(played.score.to_f64())
+            .columns([played.stranded as f64].into_iter().chain(points)))
+    }
+
+    fn scenarios(&self) -> impl Iterator<Item = Scenario> {
+        let settings = self.suite.settings();
+        self.suite
+            .scenarios()
+            .enumerate()
+            .map(move |(index, (named, setting))| {
+                let (board, rules, d, r, n) = (
+                    &named.name,
+                    setting.rules(),
+                    setting.d(),
+                    setting.r(),
+                    setting.n(),
+                );
+                let scenario = Scenario::new(format!("{board} {rules} d={d} r={r} n={n}"))
+                    .setting("board", board)
+                    .setting("rules", rules)
+                    .setting("d", d)
+                    .setting("r", r)
+                    .setting("n", n);
+                // Once for each board is enough for a resumed run to notice a change.
+                match index % settings.len() {
+                    0 => scenario.fact(
+                        format!("the board `{board}`"),
+                        Format::Csv.write(&named.board),
+                    ),
+                    _ => scenario,
+                }
+            })
+    }
+
+    /// The different values that the settings have for something.
+    fn list(&self, part: impl Fn(&Setting) -> String) -> String {
+        let values: BTreeSet<_> = self.suite.settings().iter().map(part).collect();
+        Vec::from_iter(values).join(", ")
+    }
+}

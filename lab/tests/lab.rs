@@ -1,0 +1,152 @@
+//! The lab as an objective, and as a library user meets it.
+
+use isnork_lab::prelude::*;
+use isnork_lab::tournament::Objective;
+use isnork_lab::tuner::Verdict;
+
+fn lab(suite: &str) -> Lab {
+    Lab::new(Suite::parse(suite, "".as_ref()).unwrap())
+}
+
+fn small_lab() -> Lab {
+    lab("boards = ['lagoon', 'kraken']\nrules = ['standard', 'classic']\nd = 12\nr = 3\nn = 2")
+}
+
+#[test]
+fn a_trial_holds_what_single_dives_give() {
+    let lab = small_lab();
+    let entries = ["sweep", "random"].map(|name| lab.candidate(name).unwrap());
+    let description = lab.describe();
+    assert_eq!(
+        description.scenarios[3].label,
+        "kraken classic d=12 r=3 n=2"
+    );
+    assert_eq!(
+        description.columns,
+        ["stranded", "earned", "danger", "rescue", "never_found"]
+    );
+    for scenario in 0..description.scenarios.len() {
+        let trial = lab.evaluate(&entries, scenario, 9);
+        for (entry, outcome) in entries.iter().zip(&trial.outcomes) {
+            let dive = lab.dive(entry, scenario, 9).unwrap();
+            assert_eq!(
+                (outcome.value, trial.weight),
+                (Some(dive.score.to_f64()), dive.ceiling.to_f64())
+            );
+            assert_eq!(outcome.columns[0], dive.stranded as f64);
+            assert_eq!(
+                outcome.columns[1..],
+                [dive.earned, dive.danger, dive.rescue, dive.never_found].map(|it| it.to_f64())
+            );
+        }
+    }
+}
+
+#[test]
+fn values_for_one_rule_set_leave_the_other_alone() {
+    let plain = small_lab();
+    let sweep = plain.candidate("sweep").unwrap();
+    let mut changed = sweep.clone();
+    changed.values.assign("lane_spacing=4").unwrap();
+    let mixed = plain
+        .clone()
+        .with_values_under(Rules::Classic, "sweep", changed.values.clone());
+
+    assert_eq!(
+        mixed.dive(&sweep, 0, 1).unwrap(),
+        plain.dive(&sweep, 0, 1).unwrap()
+    );
+    assert_eq!(
+        mixed.dive(&sweep, 1, 1).unwrap(),
+        plain.dive(&changed, 1, 1).unwrap()
+    );
+    assert_ne!(
+        mixed.dive(&sweep, 1, 1).unwrap(),
+        plain.dive(&sweep, 1, 1).unwrap()
+    );
+    assert!(mixed.command(&sweep, 1, 1).contains("--set lane_spacing=4"));
+    assert!(!mixed.command(&sweep, 0, 1).contains("--set"));
+}
+
+struct Quitter;
+
+impl Strategy for Quitter {
+    fn name(&self) -> &str {
+        "quitter"
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        Team::new(|_| Quitter)
+    }
+}
+
+impl Snorkeler for Quitter {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Err("too cold".into())
+    }
+}
+
+#[test]
+fn a_failing_strategy_ranks_below_a_bad_one() {
+    let lab = small_lab().with_strategy(Quitter);
+    let entries = ["quitter", "random"].map(|name| lab.candidate(name).unwrap());
+    let standings = lab.tournament(entries).seeds(2).run().unwrap();
+    assert_eq!(standings.entries[0].candidate.label, "random");
+    assert!(
+        standings.entries[1].failures[0]
+            .message
+            .contains("minute 0: too cold")
+    );
+}
+
+#[test]
+fn tuning_mends_a_bad_start() {
+    let lab = Lab::on("lagoon", Setting::new(15, 3.0, 1).unwrap()).unwrap();
+    let mut start = lab.candidate("sweep").unwrap();
+    start
+        .values
+        .apply("lane_spacing = 4\nwall_gap = 2")
+        .unwrap();
+    let tuning = lab.tuner(start).unwrap().budget(1000).run().unwrap();
+    assert_eq!(tuning.verdict, Verdict::Improved);
+}
+
+#[test]
+fn a_replay_names_its_entry_and_board() {
+    let lab = small_lab();
+    let page = lab
+        .replay(&lab.candidate("idle").unwrap().labelled("lazy"), 2, 1)
+        .unwrap();
+    assert!(page.contains("lazy on kraken") && page.contains("Barnacle"));
+}
+
+#[test]
+fn mistakes_are_errors() {
+    let lab = small_lab();
+    let sweep = lab.candidate("sweep").unwrap();
+    assert!(
+        lab.candidate("swep")
+            .unwrap_err()
+            .to_string()
+            .contains("did you mean `sweep`?")
+    );
+    assert!(
+        lab.dive(&sweep, 4, 1)
+            .unwrap_err()
+            .to_string()
+            .contains("from 0 to 3")
+    );
+
+    let desert = NamedBoard::new(
+        "desert",
+        Board::new([Species::new("Ghost", 5).count(0, 0)]).unwrap(),
+    );
+    let lab = Lab::new(Suite::cross(vec![desert], &[9], &[3.0], &[1]).unwrap());
+    assert!(
+        lab.tuner(sweep)
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("desert has no creatures that pay")
+    );
+}
