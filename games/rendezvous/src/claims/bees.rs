@@ -1,0 +1,90 @@
+use super::evidence::*;
+use super::{Claim, Finding, Verdict};
+use crate::Lineup;
+
+pub const CLAIMS: &[Claim] = &[
+    Claim::new("all-flowers", "All-flower games never end", all_flowers),
+    Claim::new(
+        "uncapped-stalls",
+        "Uncapped slowing stalls beside random players",
+        uncapped_stalls,
+    ),
+    Claim::new(
+        "remote-flowers",
+        "Remote flowers prolong large games",
+        remote_flowers,
+    ),
+    Claim::new(
+        "last-two-pieces",
+        "The last two pieces dominate",
+        last_two_pieces,
+    ),
+];
+
+fn all_flowers(seeds: u64) -> Finding {
+    let (flowers, setting) = (named("bees-fixed:flower_share=1"), square(12, 4));
+    let share = mean(&cut_offs(seeds, |seed| flowers.game(setting, seed)));
+    // Flowers that all start side by side can still finish by the meeting convention.
+    Verdict::exactly(share >= 0.95).because(format!("{setting}: {} cut off", percent(share)))
+}
+
+fn uncapped_stalls(seeds: u64) -> Finding {
+    let setting = square(25, 4);
+    let lineup = Lineup::mixed([named("random")])
+        .expect("a pool")
+        .with_own_share(0.75);
+    let [uncapped, capped] = ["bees-slowing", "bees-capped"].map(|name| {
+        let bees = named(name);
+        sample(seeds, |seed| {
+            lineup.game(&bees, setting, seed).finish().rounds.into()
+        })
+    });
+    let stalls = |rounds: &[f64]| -> Vec<f64> {
+        rounds
+            .iter()
+            .map(|&n| f64::from(n >= setting.cutoff().into()))
+            .collect()
+    };
+    more_frequent(&stalls(&uncapped), &stalls(&capped)).because(format!(
+        "{setting}, one of them random: {} cut off uncapped and {} capped; rounds, uncapped over capped: {}",
+        percent(mean(&stalls(&uncapped))),
+        percent(mean(&stalls(&capped))),
+        Ratio::of(&uncapped, &capped)
+    ))
+}
+
+fn remote_flowers(seeds: u64) -> Finding {
+    let setting = square(60, 9);
+    let with = rounds(&named("combined"), setting, seeds);
+    let without = rounds(&named("combined:large_board=100"), setting, seeds);
+    let ratio = Ratio::of(&without, &with);
+    ratio.exceeds_one().because(format!(
+        "{setting}, combined's rounds without its endgame exception over those with it: {ratio}; \
+         games average {:.0} rounds, and slowing starts after {} lonely ones",
+        mean(&with),
+        setting.cells()
+    ))
+}
+
+fn last_two_pieces(seeds: u64) -> Finding {
+    let (combined, setting) = (named("combined"), square(50, 9));
+    let share = estimate(&sample(seeds, |seed| {
+        let mut game = combined.game(setting, seed);
+        let (mut searching, mut nearly_done) = (0, 0);
+        loop {
+            for missing in (0..9).map(|friend| 9 - game.known(friend).count()) {
+                searching += u32::from(missing > 0);
+                nearly_done += u32::from(matches!(missing, 1 | 2));
+            }
+            if !game.play_round() {
+                return f64::from(nearly_done) / f64::from(searching);
+            }
+        }
+    }));
+    Verdict::of(share.low > 0.5, share.high < 0.5).because(format!(
+        "{setting}, combined: a Friend spends {} [{}, {}] of its search on the last two of 8 pieces",
+        percent(share.mean),
+        percent(share.low),
+        percent(share.high)
+    ))
+}

@@ -1,0 +1,133 @@
+//! What the experiments share: seeded samples, paired ratios and the rules for a verdict.
+
+use std::fmt;
+
+use isnork_tournament::Estimate;
+use rayon::prelude::*;
+
+use super::{Finding, Verdict};
+use crate::{Cell, Game, Setting, Strategy};
+
+/// A difference that is surely smaller than this share counts as none.
+const NEGLIGIBLE: f64 = 0.05;
+
+pub fn named(strategy: &str) -> Strategy {
+    strategy.parse().expect("a built-in strategy")
+}
+
+pub fn square(side: u32, friends: usize) -> Setting {
+    Setting::new(side, side, friends).expect("a valid setting")
+}
+
+/// A game in which Friend `i` starts on the `i`th cell with the `i`th strategy.
+pub fn scripted(setting: Setting, seats: &[((u32, u32), &Strategy)], seed: u64) -> Game {
+    let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
+    Game::with_starts(setting, &starts, seed, |friend| {
+        seats[friend].1.player(&setting)
+    })
+    .expect("distinct starts")
+}
+
+/// One figure for each seed, in the seeds' order.
+pub fn sample(seeds: u64, figure: impl Fn(u64) -> f64 + Send + Sync) -> Vec<f64> {
+    (1..seeds + 1).into_par_iter().map(figure).collect()
+}
+
+pub fn rounds(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f64> {
+    sample(seeds, |seed| {
+        strategy.game(setting, seed).finish().rounds.into()
+    })
+}
+
+/// 1 for each game that is cut off, else 0.
+pub fn cut_offs(seeds: u64, game: impl Fn(u64) -> Game + Sync) -> Vec<f64> {
+    sample(seeds, |seed| f64::from(!game(seed).finish().finished))
+}
+
+pub fn mean(figures: &[f64]) -> f64 {
+    figures.iter().sum::<f64>() / figures.len() as f64
+}
+
+pub fn variance(figures: &[f64]) -> f64 {
+    let centre = mean(figures);
+    let squares: f64 = figures.iter().map(|x| (x - centre) * (x - centre)).sum();
+    squares / (figures.len() - 1) as f64
+}
+
+pub fn estimate(figures: &[f64]) -> Estimate {
+    let count = figures.len() as f64;
+    Estimate::new(mean(figures), variance(figures) / count, count - 1.0)
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{:.0}%", 100.0 * share)
+}
+
+/// The geometric mean of paired ratios. Unlike a plain mean, one cut-off game cannot decide it.
+#[derive(Clone, Copy)]
+pub struct Ratio {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Ratio {
+    pub fn of(above: &[f64], below: &[f64]) -> Self {
+        let logs: Vec<_> = above
+            .iter()
+            .zip(below)
+            .map(|(a, b)| libm::log(a / b))
+            .collect();
+        let log = estimate(&logs);
+        Self {
+            mean: libm::exp(log.mean),
+            low: libm::exp(log.low),
+            high: libm::exp(log.high),
+        }
+    }
+
+    /// The verdict on "the ratio is above 1".
+    pub fn exceeds_one(self) -> Verdict {
+        Verdict::of(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
+    }
+}
+
+impl fmt::Display for Ratio {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{:.2} [{:.2}, {:.2}]", self.mean, self.low, self.high)
+    }
+}
+
+/// The verdict on "the first event is more frequent than the second", from paired 0s and 1s.
+pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
+    let differences: Vec<_> = first.iter().zip(second).map(|(a, b)| a - b).collect();
+    let lead = estimate(&differences);
+    Verdict::of(lead.low > 0.0, lead.high < NEGLIGIBLE)
+}
+
+impl Verdict {
+    pub(super) fn of(shown: bool, refuted: bool) -> Self {
+        match (shown, refuted) {
+            (true, _) => Self::Holds,
+            (false, true) => Self::Fails,
+            (false, false) => Self::Unclear,
+        }
+    }
+
+    pub(super) fn exactly(holds: bool) -> Self {
+        Self::of(holds, !holds)
+    }
+
+    /// The verdict on both claims together.
+    pub(super) fn and(self, other: Self) -> Self {
+        let both = [self, other];
+        Self::of(both == [Self::Holds; 2], both.contains(&Self::Fails))
+    }
+
+    pub(super) fn because(self, evidence: String) -> Finding {
+        Finding {
+            verdict: self,
+            evidence,
+        }
+    }
+}

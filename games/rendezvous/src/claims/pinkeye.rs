@@ -1,0 +1,69 @@
+use super::evidence::*;
+use super::{Claim, Finding, Verdict};
+use crate::Game;
+
+pub const CLAIMS: &[Claim] = &[
+    Claim::new(
+        "clumps-gather",
+        "Pinkeye clumps gather top-left unless they wrap",
+        clumps_gather,
+    ),
+    Claim::new(
+        "full-boards-quick",
+        "Pinkeye finishes full boards quickly",
+        full_boards_quick,
+    ),
+    Claim::new(
+        "shuffle-helps",
+        "Pinkeye's opening shuffle helps slightly",
+        shuffle_helps,
+    ),
+];
+
+/// A block of Pinkeyes on a 12×12 board, after their first four rounds.
+fn clump(columns: std::ops::Range<u32>, rows: std::ops::Range<u32>) -> Game {
+    let pinkeye = named("pinkeye:shuffle_rounds=0");
+    let cells = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+    let seats: Vec<_> = cells.map(|cell| (cell, &pinkeye)).collect();
+    let mut game = scripted(square(12, seats.len()).with_cutoff(4), &seats, 1);
+    game.finish();
+    game
+}
+
+fn clumps_gather(_: u64) -> Finding {
+    let block = clump(4..8, 4..8);
+    let in_corner = block
+        .positions()
+        .iter()
+        .filter(|at| at.x <= 5 && at.y <= 5)
+        .count();
+    let ring = clump(0..12, 4..5);
+    let learners = (0..12)
+        .filter(|&friend| ring.known(friend).count() > 1)
+        .count();
+    Verdict::exactly(in_corner > 8 && learners == 0).because(format!(
+        "After 4 rounds, {in_corner} of a 4x4 clump's 16 are in or past its top-left quarter; \
+         in a row that wraps, {learners} of 12 have met anyone"
+    ))
+}
+
+fn full_boards_quick(seeds: u64) -> Finding {
+    let [few, full] = [9, 400].map(|friends| rounds(&named("pinkeye"), square(20, friends), seeds));
+    let ratio = Ratio::of(&few, &full);
+    ratio.exceeds_one().because(format!(
+        "20x20: a full board takes {:.0} rounds; 9 Friends take {ratio} times as many",
+        mean(&full)
+    ))
+}
+
+fn shuffle_helps(seeds: u64) -> Finding {
+    let setting = square(20, 400);
+    let with = rounds(&named("pinkeye"), setting, seeds);
+    let ratio = Ratio::of(
+        &rounds(&named("pinkeye:shuffle_rounds=0"), setting, seeds),
+        &with,
+    );
+    ratio.exceeds_one().because(format!(
+        "{setting}, rounds without the shuffle over those with it: {ratio}"
+    ))
+}

@@ -1,0 +1,126 @@
+use std::collections::HashSet;
+
+use super::evidence::*;
+use super::{Claim, Finding, Verdict};
+use crate::{Game, Step};
+
+pub const CLAIMS: &[Claim] = &[
+    Claim::new(
+        "weighted-fresh",
+        "Weighted beats greedy on large fresh boards",
+        weighted_fresh,
+    ),
+    Claim::new(
+        "weighted-filled",
+        "Weighted does not beat greedy on trace-filled boards",
+        weighted_filled,
+    ),
+    Claim::new(
+        "most-visited-trapped",
+        "Most-visited gets trapped",
+        most_visited_trapped,
+    ),
+    Claim::new(
+        "chase-loops",
+        "Unlimited chasing loops on horizontal-vertical trails",
+        chase_loops,
+    ),
+];
+
+/// Weighted's mean pieces over greedy's, 300 rounds after a warm-up whose lessons are forgotten.
+fn learning_ratio(warm_up: u32, seeds: u64) -> Ratio {
+    let setting = square(50, 9);
+    let pieces = |name| {
+        let player = named(name);
+        sample(seeds, |seed| {
+            let mut game = player.game(setting, seed);
+            (0..warm_up).for_each(|_| game.play_on());
+            game.forget_pieces();
+            (0..300).for_each(|_| game.play_on());
+            (0..9).map(|friend| game.known(friend).count() as f64).sum()
+        })
+    };
+    Ratio::of(&pieces("weighted"), &pieces("greedy"))
+}
+
+fn weighted_fresh(seeds: u64) -> Finding {
+    let ratio = learning_ratio(0, seeds);
+    ratio.exceeds_one().because(format!(
+        "50x50 n=9, pieces known after 300 rounds, weighted over greedy: {ratio}"
+    ))
+}
+
+fn weighted_filled(seeds: u64) -> Finding {
+    let ratio = learning_ratio(5_000, seeds);
+    let beats = ratio.exceeds_one();
+    Verdict::of(beats == Verdict::Fails, beats == Verdict::Holds).because(format!(
+        "50x50 n=9 with the traces of 5,000 rounds, pieces known 300 rounds later, \
+         weighted over greedy: {ratio}"
+    ))
+}
+
+fn most_visited_trapped(seeds: u64) -> Finding {
+    let setting = square(50, 9).with_cutoff(1_000);
+    let covered = |name| {
+        let player = named(name);
+        sample(seeds, |seed| {
+            let mut game = player.game(setting, seed);
+            let mut cells = HashSet::new();
+            for _ in 0..setting.cutoff() {
+                game.play_on();
+                cells.insert(game.positions()[0]);
+            }
+            cells.len() as f64
+        })
+    };
+    let (most, greedy) = (
+        covered("most-visited:chase_rest=0"),
+        covered("greedy:chase_rest=0"),
+    );
+    Ratio::of(&greedy, &most).exceeds_one().because(format!(
+        "{setting}, no chase limit: in 1,000 rounds it visits {:.0} cells, and greedy {:.0}",
+        mean(&most),
+        mean(&greedy)
+    ))
+}
+
+/// The longest stretch of rounds in which Friend 1 has a needed trace in view.
+fn longest_chase(mut game: Game) -> f64 {
+    let (mut longest, mut current) = (1, 0);
+    while game.play_round() {
+        let on_trail = Step::AROUND
+            .iter()
+            .any(|&at| game.view(1).needed_traces(at) > 0);
+        current = if on_trail { current + 1 } else { 0 };
+        longest = longest.max(current);
+    }
+    longest.into()
+}
+
+fn chase_loops(seeds: u64) -> Finding {
+    let (setting, circler) = (square(25, 2), named("horizontal-vertical"));
+    let chases = |name| {
+        let seats = [&circler, &named(name)];
+        sample(seeds, |seed| {
+            longest_chase(Game::new(setting, seed, |friend| {
+                seats[friend].player(&setting)
+            }))
+        })
+    };
+    let (unlimited, limited) = (chases("combined:chase_rest=0"), chases("combined"));
+    let laps = |chases: &[f64]| -> Vec<f64> {
+        chases
+            .iter()
+            .map(|&rounds| f64::from(rounds > 50.0))
+            .collect()
+    };
+    let (loops, limited_loops) = (laps(&unlimited), laps(&limited));
+    more_frequent(&loops, &limited_loops).because(format!(
+        "{setting}, combined after a circling Friend: a chase passes two laps in {} of games \
+         without the limit and {} with it; the longest averages {:.0} and {:.0} rounds",
+        percent(mean(&loops)),
+        percent(mean(&limited_loops)),
+        mean(&unlimited),
+        mean(&limited)
+    ))
+}

@@ -1,0 +1,164 @@
+use std::time::Instant;
+
+use isnork_tournament::{
+    Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
+};
+
+use crate::{Error, Lineup, RULES_VERSION, Setting, Strategy};
+
+/// What is averaged over games. Lower is better.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Measure {
+    /// Rounds. Over several settings, the longest games count most.
+    #[default]
+    Rounds,
+    /// The natural logarithm of the rounds, so that saving a tenth counts the same in any setting.
+    LogRounds,
+}
+
+/// The game as an objective for tournaments and the tuner: each setting under each line-up.
+#[derive(Clone, Debug)]
+pub struct Contest {
+    settings: Vec<Setting>,
+    lineups: Vec<Lineup>,
+    measure: Measure,
+    own_strategies: Vec<Strategy>,
+}
+
+impl Contest {
+    /// Single games on these settings, measured in rounds.
+    pub fn new(settings: impl IntoIterator<Item = Setting>) -> Self {
+        Self {
+            settings: settings.into_iter().collect(),
+            lineups: vec![Lineup::single()],
+            measure: Measure::Rounds,
+            own_strategies: Vec::new(),
+        }
+    }
+
+    /// Plays each setting under each of these line-ups instead.
+    #[must_use]
+    pub fn with_lineups(mut self, lineups: impl IntoIterator<Item = Lineup>) -> Self {
+        self.lineups = lineups.into_iter().collect();
+        self
+    }
+
+    /// Sets what is averaged.
+    #[must_use]
+    pub fn with_measure(mut self, measure: Measure) -> Self {
+        self.measure = measure;
+        self
+    }
+
+    /// Lets candidates name a strategy of your own, besides the built-in ones.
+    #[must_use]
+    pub fn with_strategy(mut self, strategy: Strategy) -> Self {
+        self.own_strategies.push(strategy);
+        self
+    }
+
+    fn scenario(&self, index: usize) -> (Setting, &Lineup) {
+        let count = self.settings.len();
+        (self.settings[index % count], &self.lineups[index / count])
+    }
+
+    fn describe_scenario(&self, index: usize) -> Scenario {
+        let (setting, lineup) = self.scenario(index);
+        let kind = match (lineup.pool().is_empty(), lineup.own_share()) {
+            (true, _) => "single".to_owned(),
+            (false, 0.0) => "mixed".to_owned(),
+            (false, share) => format!("mixed {share}"),
+        };
+        Scenario::new(format!("{setting} {kind}"))
+            .setting("board", format!("{}x{}", setting.width(), setting.height()))
+            .setting("n", setting.friends())
+            .setting("lineup", kind)
+            .fact("--carried-traces", setting.carried_traces())
+            .fact("--trace-life", format!("{:?}", setting.trace_life()))
+            .fact("--cutoff", setting.cutoff())
+            .fact("--with", format!("{:?}", lineup.pool()))
+    }
+
+    fn strategy(&self, candidate: &Candidate) -> Result<Strategy, Error> {
+        let own = (self.own_strategies.iter()).find(|own| own.name() == candidate.strategy);
+        own.map_or_else(
+            || Strategy::builtin(&candidate.strategy),
+            |own| Ok(own.clone()),
+        )?
+        .with_values(&candidate.values)
+    }
+
+    fn play(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Outcome {
+        let strategy = match self.strategy(candidate) {
+            Ok(strategy) => strategy,
+            Err(error) => return Outcome::failed(error.to_string()),
+        };
+        let (setting, lineup) = self.scenario(scenario);
+        let started = Instant::now();
+        let outcome = lineup.game(&strategy, setting, seed).finish();
+        let (rounds, cut_off) = (f64::from(outcome.rounds), f64::from(!outcome.finished));
+        match self.measure {
+            Measure::Rounds => Outcome::new(rounds).columns([cut_off]),
+            // A lone Friend needs no round at all.
+            Measure::LogRounds => {
+                Outcome::new(libm::log(rounds.max(1.0))).columns([rounds, cut_off])
+            }
+        }
+        .seconds(started.elapsed().as_secs_f64())
+    }
+}
+
+impl Objective for Contest {
+    fn describe(&self) -> Description {
+        let count = self.settings.len() * self.lineups.len();
+        let scenarios = (0..count).map(|index| self.describe_scenario(index));
+        let (value, measure, columns): (_, _, &[&str]) = match self.measure {
+            Measure::Rounds => ("rounds", "mean rounds", &["cut_off"]),
+            Measure::LogRounds => ("log_rounds", "mean log rounds", &["rounds", "cut_off"]),
+        };
+        Description::new("Rendezvous", Goal::Lower, scenarios)
+            .terms(Terms::new("game", value, measure))
+            .columns(columns.iter().copied())
+            .fact("--measure", value)
+            .fact("the rules' version", RULES_VERSION)
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let play = |candidate| self.play(candidate, scenario, seed);
+        Trial::new(candidates.iter().map(play).collect())
+    }
+
+    fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let (setting, lineup) = self.scenario(scenario);
+        let mut command = format!(
+            "isnork rendezvous play --width {} --height {} -n {} --seed {seed}",
+            setting.width(),
+            setting.height(),
+            setting.friends(),
+        );
+        if setting.carried_traces() {
+            command += " --carried-traces";
+        }
+        let mut option = |name: &str, value: &dyn ToString| {
+            command += &format!(" --{name} {}", shell_quote(&value.to_string()));
+        };
+        option("strategy", &candidate.strategy);
+        for assignment in candidate.values.assignments() {
+            option("set", &assignment);
+        }
+        for other in lineup.pool() {
+            option("with", other);
+        }
+        if !lineup.pool().is_empty() && lineup.own_share() > 0.0 {
+            option("own-share", &lineup.own_share());
+        }
+        if let Some(life) = setting.trace_life() {
+            option("trace-life", &life);
+        }
+        if setting.cutoff() != Setting::CUTOFF_PER_CELL * setting.cells() as u32 {
+            option("cutoff", &setting.cutoff());
+        }
+        command
+    }
+}

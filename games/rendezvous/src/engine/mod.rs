@@ -1,0 +1,15 @@
+//! The rules of the game. Nothing here knows any strategy.
+
+mod game;
+mod pieces;
+mod setting;
+mod step;
+mod traces;
+mod view;
+mod world;
+
+pub use game::{FriendRng, Game, Outcome, Player};
+pub use pieces::Pieces;
+pub use setting::{Cell, Setting};
+pub use step::Step;
+pub use view::View;

@@ -1,0 +1,76 @@
+use super::pieces::{PieceSets, Pieces};
+use super::setting::Setting;
+
+/// The traces on every cell.
+pub(super) struct Traces {
+    sets: PieceSets,
+    expiry: Option<Expiry>,
+}
+
+/// Traces fade only when somebody looks, so that a round never has to visit the whole board.
+struct Expiry {
+    life: u32,
+    friends: usize,
+    /// The round of the last visit, for each cell and piece.
+    laid: Vec<u32>,
+    /// For each cell, a round before which none of its traces can vanish.
+    safe_until: Vec<u32>,
+}
+
+impl Traces {
+    pub fn new(setting: &Setting) -> Self {
+        let (cells, friends) = (setting.cells(), setting.friends());
+        Self {
+            sets: PieceSets::new(cells, friends),
+            expiry: setting.trace_life().map(|life| Expiry {
+                life: life.get(),
+                friends,
+                laid: vec![0; cells * friends],
+                safe_until: vec![0; cells],
+            }),
+        }
+    }
+
+    pub fn get(&self, cell: usize) -> Pieces<'_> {
+        self.sets.get(cell)
+    }
+
+    pub fn lay(&mut self, cell: usize, piece: usize, round: u32) {
+        self.sets.insert(cell, piece);
+        if let Some(expiry) = &mut self.expiry {
+            expiry.laid[cell * expiry.friends + piece] = round;
+        }
+    }
+
+    pub fn lay_all(&mut self, cell: usize, pieces: Pieces, round: u32) {
+        if self.expiry.is_none() {
+            self.sets.extend(cell, pieces);
+        } else {
+            pieces.iter().for_each(|piece| self.lay(cell, piece, round));
+        }
+    }
+
+    /// Removes the traces on a cell that have run out by the end of this round.
+    pub fn fade(&mut self, cell: usize, round: u32) {
+        let Some(expiry) = &mut self.expiry else {
+            return;
+        };
+        if round < expiry.safe_until[cell] {
+            return;
+        }
+        let mut oldest = round;
+        let mut faded = Vec::new();
+        for piece in self.sets.get(cell).iter() {
+            let laid = expiry.laid[cell * expiry.friends + piece];
+            if round - laid >= expiry.life {
+                faded.push(piece);
+            } else {
+                oldest = oldest.min(laid);
+            }
+        }
+        expiry.safe_until[cell] = oldest.saturating_add(expiry.life);
+        for piece in faded {
+            self.sets.remove(cell, piece);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+use super::pieces::PieceSets;
+use super::setting::{Cell, Setting};
+use super::step::Step;
+use super::traces::Traces;
+
+/// Ends a list of occupants. The limits of a [`Setting`] allow 10,000 Friends at most.
+const NOBODY: u16 = u16::MAX;
+
+/// Everything but the players.
+pub(super) struct World {
+    pub setting: Setting,
+    pub rounds: u32,
+    pub positions: Vec<Cell>,
+    pub known: PieceSets,
+    pub known_counts: Vec<usize>,
+    /// The Friends that still lack a piece.
+    pub incomplete: usize,
+    pub traces: Traces,
+    /// Occupants are linked lists, so a round touches only the cells that hold somebody.
+    first_occupant: Vec<u16>,
+    next_occupant: Vec<u16>,
+}
+
+impl World {
+    pub fn new(setting: Setting, starts: Vec<Cell>) -> Self {
+        let friends = setting.friends();
+        let mut world = Self {
+            setting,
+            rounds: 0,
+            positions: starts,
+            known: PieceSets::new(0, 0),
+            known_counts: Vec::new(),
+            incomplete: 0,
+            traces: Traces::new(&setting),
+            first_occupant: vec![NOBODY; setting.cells()],
+            next_occupant: vec![NOBODY; friends],
+        };
+        world.deal_pieces();
+        world.settle();
+        world
+    }
+
+    pub fn deal_pieces(&mut self) {
+        let friends = self.setting.friends();
+        self.known = PieceSets::new(friends, friends);
+        (0..friends).for_each(|friend| self.known.insert(friend, friend));
+        self.known_counts = vec![1; friends];
+        self.incomplete = if friends == 1 { 0 } else { friends };
+    }
+
+    pub fn occupants(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
+        let link = |friend: u16| (friend != NOBODY).then_some(usize::from(friend));
+        std::iter::successors(link(self.first_occupant[cell]), move |&friend| {
+            link(self.next_occupant[friend])
+        })
+    }
+
+    pub fn advance(&mut self, steps: &[Step]) {
+        self.rounds += 1;
+        for (position, &step) in self.positions.iter_mut().zip(steps) {
+            self.first_occupant[self.setting.index(*position)] = NOBODY;
+            *position = self.setting.neighbour(*position, step);
+        }
+        self.settle();
+    }
+
+    fn settle(&mut self) {
+        // Linking in reverse lists each cell's occupants in rising order.
+        for (friend, &position) in self.positions.iter().enumerate().rev() {
+            let first = &mut self.first_occupant[self.setting.index(position)];
+            self.next_occupant[friend] = std::mem::replace(first, friend as u16);
+        }
+        // A cell's first occupant pools for all, before any of them lays a trace.
+        for friend in 0..self.positions.len() {
+            let cell = self.setting.index(self.positions[friend]);
+            if self.next_occupant[friend] != NOBODY && self.first_occupant[cell] == friend as u16 {
+                self.pool(friend);
+            }
+            if self.setting.carried_traces() {
+                self.traces
+                    .lay_all(cell, self.known.get(friend), self.rounds);
+            } else {
+                self.traces.lay(cell, friend, self.rounds);
+            }
+        }
+        if self.setting.trace_life().is_some() {
+            for &position in &self.positions {
+                for cell in self.setting.window(position) {
+                    self.traces.fade(cell, self.rounds);
+                }
+            }
+        }
+    }
+
+    fn pool(&mut self, first: usize) {
+        let mut other = self.next_occupant[first];
+        while other != NOBODY {
+            self.known.merge(other.into(), first);
+            other = self.next_occupant[usize::from(other)];
+        }
+        let count = self.known.get(first).count();
+        let mut occupant = first as u16;
+        while occupant != NOBODY {
+            let friend = usize::from(occupant);
+            if self.known_counts[friend] < count {
+                if friend != first {
+                    self.known.merge(first, friend);
+                }
+                self.known_counts[friend] = count;
+                self.incomplete -= usize::from(count == self.setting.friends());
+            }
+            occupant = self.next_occupant[friend];
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! The plan for crowded boards: pass pieces on without stopping.
+//!
+//! Meeting by the convention holds a piece up for a round. Here a rule that everybody can work
+//! out names some Friends as each round's couriers, and fixes their moves. The others step onto
+//! the cell where couriers with most news will land, so pieces cross the board at full speed.
+
+use crate::tactics::prelude::*;
+
+#[derive(Clone)]
+pub struct Relay {
+    headings: &'static [Step],
+    courier_share: f64,
+    last_round: u32,
+}
+
+impl Relay {
+    fn heading(&self, id: usize) -> Step {
+        self.headings[id % self.headings.len()]
+    }
+
+    fn is_courier(&self, id: usize, round: u32) -> bool {
+        // Two rounds of multiply and shift, so that roles are unrelated to ids and headings.
+        let mut mixed = (id as u64) << 32 | u64::from(round);
+        for _ in 0..2 {
+            mixed = mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            mixed ^= mixed >> 32;
+        }
+        f64::from(mixed as u32) < self.courier_share * (f64::from(u32::MAX) + 1.0)
+    }
+
+    /// For each move, the pieces that would pass to or from the couriers who land there.
+    fn news_by_step(&self, view: &View) -> [usize; 9] {
+        let mut news = [0; 9];
+        for at in Step::AROUND {
+            let Some(theirs) = view.neighbour_pieces(at) else {
+                continue;
+            };
+            for id in view
+                .occupants(at)
+                .filter(|&id| self.is_courier(id, view.round()))
+            {
+                let heading = self.heading(id);
+                let (dx, dy) = (at.dx() + heading.dx(), at.dy() + heading.dy());
+                if dx.abs() <= 1 && dy.abs() <= 1 {
+                    news[Step::toward(dx, dy) as usize] +=
+                        theirs.count_beyond(view.known()) + view.known().count_beyond(theirs);
+                }
+            }
+        }
+        news
+    }
+}
+
+impl Tactic for Relay {
+    fn parameters() -> Vec<Parameter> {
+        vec![
+            Parameter::real("relay_density", 0.0..=1.0, 0.4)
+                .meaning("Above this density, open by relaying"),
+            Parameter::real("relay_rounds", 0.0..=3.0, 1.4)
+                .unit("× M")
+                .meaning("How long to relay"),
+            Parameter::real("courier_share", 0.1..=0.9, 0.5)
+                .meaning("The share of Friends that keep their heading in a round of relaying"),
+            Parameter::boolean("straight_couriers", false)
+                .meaning("Couriers use all eight headings instead of the diagonals alone"),
+        ]
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        let crowded = setting.density() > values.real("relay_density");
+        let straight = values.boolean("straight_couriers");
+        Self {
+            headings: if straight {
+                &Step::AROUND
+            } else {
+                &Step::DIAGONALS
+            },
+            courier_share: values.real("courier_share"),
+            last_round: if crowded {
+                rounds(values, "relay_rounds", setting.long_side())
+            } else {
+                0
+            },
+        }
+    }
+
+    fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
+        if view.round() > self.last_round {
+            return None;
+        }
+        let heading = self.heading(view.id());
+        if self.is_courier(view.id(), view.round()) {
+            return Some(heading);
+        }
+        let news = self.news_by_step(view);
+        let progress = |step: Step| step.dx() * heading.dx() + step.dy() * heading.dy();
+        (Step::ALL.into_iter())
+            .max_by_key(|&step| (news[step as usize], progress(step), step == heading))
+    }
+}

@@ -1,0 +1,208 @@
+//! Bees roam and flowers wait. Each tactic here proposes to stay, or passes for a later one to roam.
+
+use super::prelude::*;
+
+/// Counts the rounds in which nobody is in view.
+#[derive(Clone)]
+struct Loneliness {
+    spell: u32,
+    rounds: u32,
+}
+
+impl Loneliness {
+    fn parameter() -> Parameter {
+        Parameter::log_real("lonely_spell", 0.01..=10.0, 1.0)
+            .unit("× W·H")
+            .meaning("Rounds of seeing nobody before a Friend changes its pace")
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        let spell = rounds(values, "lonely_spell", setting.cells() as u32).max(1);
+        Self { spell, rounds: 0 }
+    }
+
+    /// Whether a spell has just run out; the next then starts.
+    fn runs_out(&mut self, company: bool) -> bool {
+        self.rounds = if company { 0 } else { self.rounds + 1 };
+        let over = self.rounds >= self.spell;
+        if over {
+            self.rounds = 0;
+        }
+        over
+    }
+}
+
+/// A role drawn at the start and, with `SWITCHES`, swapped after each lonely spell.
+#[derive(Clone)]
+pub struct Flower<const SWITCHES: bool> {
+    flower_share: f64,
+    is_flower: bool,
+    loneliness: Option<Loneliness>,
+}
+
+impl<const SWITCHES: bool> Tactic for Flower<SWITCHES> {
+    fn parameters() -> Vec<Parameter> {
+        let mut all = vec![
+            Parameter::real("flower_share", 0.0..=1.0, 0.5)
+                .meaning("The chance that a Friend starts as a flower"),
+        ];
+        all.extend(SWITCHES.then(Loneliness::parameter));
+        all
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        Self {
+            flower_share: values.real("flower_share"),
+            is_flower: false,
+            loneliness: SWITCHES.then(|| Loneliness::new(values, setting)),
+        }
+    }
+
+    fn begin(&mut self, _: &View, rng: &mut FriendRng) {
+        self.is_flower = rng.random_bool(self.flower_share);
+    }
+
+    fn notice(&mut self, view: &View) {
+        if let Some(loneliness) = &mut self.loneliness {
+            self.is_flower ^= loneliness.runs_out(view.sees_anyone());
+        }
+    }
+
+    fn propose(&mut self, _: &View, _: &mut FriendRng) -> Option<Step> {
+        self.is_flower.then_some(Step::Stay)
+    }
+}
+
+pub type Slowing = Slows<false, false>;
+pub type GrowingSlowing = Slows<true, false>;
+pub type CappedSlowing = Slows<false, true>;
+
+/// Waits between moves, a round longer after each lonely spell.
+#[derive(Clone)]
+pub struct Slows<const GROWS: bool, const CAPPED: bool> {
+    loneliness: Loneliness,
+    first_spell: u32,
+    spell_growth: f64,
+    never_slow_share: f64,
+    longest_wait: u32,
+    wait: u32,
+    waited: u32,
+}
+
+impl<const GROWS: bool, const CAPPED: bool> Tactic for Slows<GROWS, CAPPED> {
+    fn parameters() -> Vec<Parameter> {
+        let mut all = vec![Loneliness::parameter()];
+        if GROWS {
+            all.push(
+                Parameter::real("spell_growth", 1.0..=3.0, 1.5)
+                    .meaning("Each lonely spell is this many times the last"),
+            );
+        }
+        if CAPPED {
+            all.extend([
+                Parameter::integer("longest_wait", 0..=30, 10)
+                    .unit("rounds")
+                    .meaning("The longest wait between moves"),
+                Parameter::real("never_slow_share", 0.0..=1.0, 0.2)
+                    .meaning("The chance that a Friend never slows"),
+            ]);
+        }
+        all
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        let loneliness = Loneliness::new(values, setting);
+        Self {
+            first_spell: loneliness.spell,
+            loneliness,
+            spell_growth: if GROWS {
+                values.real("spell_growth")
+            } else {
+                1.0
+            },
+            never_slow_share: if CAPPED {
+                values.real("never_slow_share")
+            } else {
+                0.0
+            },
+            longest_wait: if CAPPED {
+                whole(values, "longest_wait")
+            } else {
+                u32::MAX
+            },
+            wait: 0,
+            waited: 0,
+        }
+    }
+
+    fn begin(&mut self, _: &View, rng: &mut FriendRng) {
+        if rng.random_bool(self.never_slow_share) {
+            self.longest_wait = 0;
+        }
+    }
+
+    fn notice(&mut self, view: &View) {
+        let company = view.sees_anyone();
+        if self.loneliness.runs_out(company) {
+            self.wait = (self.wait + 1).min(self.longest_wait);
+            let next = f64::from(self.loneliness.spell) * self.spell_growth;
+            self.loneliness.spell = next.ceil() as u32;
+        }
+        if company {
+            self.wait = 0;
+            self.loneliness.spell = self.first_spell;
+        }
+    }
+
+    fn propose(&mut self, _: &View, _: &mut FriendRng) -> Option<Step> {
+        let waits = self.waited < self.wait;
+        self.waited = if waits { self.waited + 1 } else { 0 };
+        waits.then_some(Step::Stay)
+    }
+}
+
+/// Capped slowing, except for a Friend on a large board who lacks only the last few pieces.
+#[derive(Clone)]
+pub struct SlowingUntilEndgame {
+    slowing: CappedSlowing,
+    /// On a large board, the most pieces that a Friend in the endgame lacks.
+    endgame_missing: Option<f64>,
+}
+
+impl Tactic for SlowingUntilEndgame {
+    fn parameters() -> Vec<Parameter> {
+        let own = vec![
+            Parameter::integer("large_board", 1..=100, 45)
+                .unit("cells")
+                .meaning("A board is large if its area is more than this squared"),
+            Parameter::real("endgame_missing", 0.0..=1.0, 0.2)
+                .meaning("On a large board, never slow when lacking at most this share of pieces"),
+        ];
+        [CappedSlowing::parameters(), own].concat()
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        let large = setting.cells() > whole(values, "large_board").pow(2) as usize;
+        let missing = values.real("endgame_missing") * setting.friends() as f64;
+        Self {
+            slowing: CappedSlowing::new(values, setting),
+            endgame_missing: large.then_some(missing),
+        }
+    }
+
+    fn begin(&mut self, view: &View, rng: &mut FriendRng) {
+        self.slowing.begin(view, rng);
+    }
+
+    fn notice(&mut self, view: &View) {
+        self.slowing.notice(view);
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        let missing = (view.setting().friends() - view.known_count()) as f64;
+        if self.endgame_missing.is_some_and(|most| missing <= most) {
+            return None;
+        }
+        self.slowing.propose(view, rng)
+    }
+}

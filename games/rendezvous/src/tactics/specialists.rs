@@ -1,0 +1,77 @@
+//! Plans for single games, in which Friend 0 leads and the others know it.
+
+use super::prelude::*;
+
+/// Friend 0 circles east; the others go south to its row and wait there.
+#[derive(Clone)]
+pub struct HorizontalVertical {
+    arrived: bool,
+}
+
+impl Tactic for HorizontalVertical {
+    fn new(_: &Values, _: &Setting) -> Self {
+        Self { arrived: false }
+    }
+
+    fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
+        self.arrived |= view.traces(Step::Stay).contains(0);
+        Some(match (view.id(), self.arrived) {
+            (0, _) => Step::East,
+            (_, false) => Step::South,
+            (_, true) => Step::Stay,
+        })
+    }
+}
+
+/// Friend 0 sweeps the board in bands and calls on everyone it sees; the others stay.
+#[derive(Clone)]
+pub struct Sweeper {
+    across: u32,
+    down: u32,
+    walked: u32,
+    way_back: Option<Step>,
+}
+
+impl Tactic for Sweeper {
+    fn parameters() -> Vec<Parameter> {
+        vec![
+            Parameter::integer("band", 1..=5, 3)
+                .unit("rows")
+                .meaning("Steps south between sweeps"),
+            Parameter::integer("short_of_lap", 0..=3, 1)
+                .unit("steps")
+                .meaning("A sweep is this much shorter than the width"),
+        ]
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        Self {
+            across: setting
+                .width()
+                .saturating_sub(whole(values, "short_of_lap")),
+            down: whole(values, "band"),
+            walked: 0,
+            way_back: None,
+        }
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        if view.id() != 0 {
+            return Some(Step::Stay);
+        }
+        if let Some(back) = self.way_back.take() {
+            return Some(back);
+        }
+        if let Some(out) = best_step(rng, |step, _| view.has_partner(step).then_some(())) {
+            self.way_back = Some(out.opposite());
+            return Some(out);
+        }
+        let step = if self.walked < self.across {
+            Step::East
+        } else {
+            Step::South
+        };
+        self.walked = (self.walked + 1) % (self.across + self.down);
+        Some(step)
+    }
+}

@@ -1,0 +1,128 @@
+//! Following the traces of Friends whose pieces are still needed.
+
+use super::prelude::*;
+
+/// Follows while a needed trace is in view, within the chase limit. `F` chooses the cell.
+#[derive(Clone)]
+pub struct Chase<F> {
+    follower: F,
+    limit: u32,
+    rest: u32,
+    chased: u32,
+    known: usize,
+    resting_until: u32,
+}
+
+impl<F: Tactic> Tactic for Chase<F> {
+    fn parameters() -> Vec<Parameter> {
+        let own = vec![
+            Parameter::log_real("chase_limit", 0.05..=20.0, 1.0)
+                .unit("× M")
+                .meaning("Rounds of chasing without learning anything before giving up"),
+            Parameter::real("chase_rest", 0.0..=4.0, 1.0)
+                .unit("× M")
+                .meaning("Rounds for which traces are then ignored; 0 never gives up"),
+        ];
+        [own, F::parameters()].concat()
+    }
+
+    fn new(values: &Values, setting: &Setting) -> Self {
+        Self {
+            follower: F::new(values, setting),
+            limit: rounds(values, "chase_limit", setting.long_side()).max(1),
+            rest: rounds(values, "chase_rest", setting.long_side()),
+            chased: 0,
+            known: 0,
+            resting_until: 0,
+        }
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        if std::mem::replace(&mut self.known, view.known_count()) < view.known_count() {
+            self.chased = 0;
+        }
+        if self.chased >= self.limit {
+            self.chased = 0;
+            self.resting_until = view.round().saturating_add(self.rest);
+        }
+        let on_trail = || Step::AROUND.iter().any(|&at| view.needed_traces(at) > 0);
+        if view.round() < self.resting_until || !on_trail() {
+            self.chased = 0;
+            return None;
+        }
+        self.chased += 1;
+        self.follower.propose(view, rng)
+    }
+}
+
+/// The cell with most needed traces.
+#[derive(Clone)]
+pub struct Greedy;
+
+impl Tactic for Greedy {
+    fn new(_: &Values, _: &Setting) -> Self {
+        Self
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        best_step(rng, |at, _| Some(view.needed_traces(at)))
+    }
+}
+
+/// The cell that most Friends have visited.
+#[derive(Clone)]
+pub struct MostVisited;
+
+impl Tactic for MostVisited {
+    fn new(_: &Values, _: &Setting) -> Self {
+        Self
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        best_step(rng, |at, _| Some(view.traces(at).count()))
+    }
+}
+
+/// A weight that favours untrodden cells. It is added to the needed traces, or, with
+/// `ONLY_FOR_TIES`, chooses among the cells that have most.
+#[derive(Clone)]
+pub struct Weighted<const ONLY_FOR_TIES: bool> {
+    visitor_penalty: f64,
+    own_penalty: f64,
+    noise: f64,
+}
+
+impl<const ONLY_FOR_TIES: bool> Tactic for Weighted<ONLY_FOR_TIES> {
+    fn parameters() -> Vec<Parameter> {
+        vec![
+            Parameter::real("visitor_penalty", 0.0..=3.0, 1.0)
+                .meaning("Weight that a cell loses for each Friend who has visited it"),
+            Parameter::real("own_penalty", 0.0..=5.0, 1.0)
+                .meaning("Weight that a cell loses if this Friend has visited it"),
+            Parameter::real("weight_noise", 0.0..=3.0, 1.0)
+                .meaning("The most that chance adds to a cell's weight"),
+        ]
+    }
+
+    fn new(values: &Values, _: &Setting) -> Self {
+        Self {
+            visitor_penalty: values.real("visitor_penalty"),
+            own_penalty: values.real("own_penalty"),
+            noise: values.real("weight_noise"),
+        }
+    }
+
+    fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        best_step(rng, |at, rng| {
+            let (traces, needed) = (view.traces(at), view.needed_traces(at));
+            let weight = self.noise * rng.random::<f64>()
+                - self.visitor_penalty * traces.count() as f64
+                - self.own_penalty * f64::from(traces.contains(view.id()));
+            Some(if ONLY_FOR_TIES {
+                (needed, weight)
+            } else {
+                (0, needed as f64 + weight)
+            })
+        })
+    }
+}

@@ -1,0 +1,44 @@
+use isnork_rendezvous::claims::{self, Finding, Study, Verdict};
+
+fn findings(threads: usize) -> Vec<Finding> {
+    let pool = rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build()
+        .unwrap();
+    pool.install(|| {
+        let study = Study::new(2);
+        claims::all().map(|claim| study.test(&claim)).collect()
+    })
+}
+
+#[test]
+fn every_claim_runs_alike_on_any_number_of_threads() {
+    let alone = findings(1);
+    assert_eq!(alone, findings(3));
+    assert!(
+        alone
+            .iter()
+            .all(|finding| !finding.evidence.contains("NaN")),
+        "{alone:#?}"
+    );
+}
+
+#[test]
+fn the_claims_that_follow_from_the_rules_hold() {
+    let study = Study::new(16);
+    for name in [
+        "mirrored-deadlock",
+        "diagonal-misses",
+        "all-flowers",
+        "clumps-gather",
+        "same-generator-walks",
+    ] {
+        let finding = study.test(&claims::all().find(|claim| claim.name == name).unwrap());
+        assert_eq!(
+            finding.verdict,
+            Verdict::Holds,
+            "{name}: {}",
+            finding.evidence
+        );
+    }
+}

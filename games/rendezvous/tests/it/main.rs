@@ -1,0 +1,39 @@
+//! The rules, the strategies and the contest, through the public interface.
+
+mod claims;
+mod contest;
+mod engine;
+mod golden;
+mod properties;
+mod replay;
+mod strategies;
+
+use isnork_rendezvous::{Cell, FriendRng, Game, Player, Setting, Step, Strategy, View};
+
+fn named(strategy: &str) -> Strategy {
+    strategy.parse().unwrap()
+}
+
+fn setting(width: u32, height: u32, friends: usize) -> Setting {
+    Setting::new(width, height, friends).unwrap()
+}
+
+/// Plays these steps and then stays.
+fn walker(steps: &[Step]) -> Box<dyn Player> {
+    let steps = steps.to_vec();
+    Box::new(move |view: &View, _: &mut FriendRng| {
+        *steps.get(view.round() as usize - 1).unwrap_or(&Step::Stay)
+    })
+}
+
+type Seat = ((u32, u32), Box<dyn Player>);
+
+fn scripted(setting: Setting, seed: u64, seats: Vec<Seat>) -> Game {
+    let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
+    let mut players = seats.into_iter().map(|(_, player)| player);
+    Game::with_starts(setting, &starts, seed, |_| players.next().unwrap()).unwrap()
+}
+
+fn known(game: &Game, friend: usize) -> Vec<usize> {
+    game.known(friend).iter().collect()
+}
