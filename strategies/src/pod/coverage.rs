@@ -43,7 +43,9 @@ impl Unseen {
         let mut start = blocks.index((column, rows.start));
         for centre in &blocks.centres[rows] {
             let distance = (across * across + (centre - y) * (centre - y)).sqrt();
-            let missed = ((distance - wholly_seen) * blocks.per_cell).max(0.0);
+            let beyond = (distance - wholly_seen) * blocks.per_cell;
+            // A block's far corner can escape even when its middle is well in sight.
+            let missed = beyond.max((beyond + 0.3) * 0.2).max(0.0);
             for map in [&mut self.fixed, &mut self.moving] {
                 store(load(simd, map, start).min(missed), map, start);
             }

@@ -89,13 +89,19 @@ pub(super) fn from_rumours(
     worth: &Worth,
 ) -> [f32; ACTIONS] {
     let mut risks = [0.0; ACTIONS];
-    if lore.unseen.moving[1] < 0.2 {
-        return risks;
-    }
+    let Some(trails) = lore.trails else { return risks };
     let (x, y) = point(view.cell());
     for (_, track) in tracks.listed() {
         let penalty = worth.penalty(track.species);
         if penalty == 0.0 || track.minute == view.minute() || !lore.kinds[track.species].moves {
+            continue;
+        }
+        let age = (view.minute() - track.minute) as usize;
+        if age <= 8 {
+            if let Some(place) = super::evasion::place(track.cell - view.cell()) {
+                let row = &trails[place][track.heading.map_or(8, Direction::index)][age - 1];
+                risks.iter_mut().zip(row).for_each(|(risk, cost)| *risk += lore.knobs.trail_risk * penalty * cost);
+            }
             continue;
         }
         let (mean, variance) = track.forecast(lore, view.minute() + 1);

@@ -127,7 +127,7 @@ impl Diver {
             } else {
                 self.planner.route = None;
             }
-            self.route_expires = minute + (2.0 * lore.blocks.size).clamp(6.0, 12.0) as u32;
+            self.route_expires = minute + (lore.knobs.replan * lore.blocks.size.clamp(3.0, 6.0)) as u32;
         }
         let situation = Situation {
             lore,

@@ -7,7 +7,8 @@
 use super::danger::outcome;
 use creatures::turn_probability;
 use isnork_snorkeler::{Cell, Direction, Rules, Sight};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
+pub(super) type Trails = Vec<[[[f32; 8]; HORIZON]; 9]>;
 
 /// The largest offset in the table, along each axis.
 pub(super) const REACH: i32 = 6;
@@ -47,6 +48,9 @@ pub(super) struct Evasion {
     /// For each offset, what a step north and one north-east add to the cost of waiting.
     step_risks: Vec<[f32; 2]>,
     minutes_in_contact: f32,
+    /// What each step adds to the cost of waiting.
+    surcharges: [Field; 8],
+    trails: [OnceLock<Trails>; 20],
 }
 
 fn offsets() -> impl Iterator<Item = Cell> {
@@ -54,7 +58,7 @@ fn offsets() -> impl Iterator<Item = Cell> {
 }
 
 #[inline]
-fn place(offset: Cell) -> Option<usize> {
+pub(super) fn place(offset: Cell) -> Option<usize> {
     let (x, y) = ((offset.x + REACH) as usize, (offset.y + REACH) as usize);
     (x < SIDE && y < SIDE).then(|| y * SIDE + x)
 }
@@ -230,7 +234,9 @@ impl Evasion {
                 .map(|offset| guesses.each_ref().map(|chances| aftermath(offset, chances)))
                 .collect(),
             step_risks: (0..SIDE * SIDE).map(step_risk).collect(),
-            minutes_in_contact: if costs_every_minute { 2.0 } else { 1.0 },
+            surcharges: std::array::from_fn(|step| tabulate(|offset, gait| at(&actions[step], offset, gait) - at(&actions[8], offset, gait))),
+ trails: Default::default(),
+minutes_in_contact: if costs_every_minute { 2.0 } else { 1.0 },
         }
     }
 
@@ -250,6 +256,20 @@ impl Evasion {
     #[inline]
     pub(super) fn aftermath(&self, offset: Cell, guess: usize) -> Option<&[f32; 9]> {
         Some(&self.aftermaths[place(offset)?][guess])
+    }
+
+    pub(super) fn trails(&self, sight: Sight) -> Option<&Trails> {
+        let is_hidden = |offset: Cell| !sight.reaches(Cell::BOAT, offset);
+        let class = offsets().filter(|&o| !is_hidden(o)).map(|o| o.distance_squared(Cell::BOAT)).max()?;
+        Some(self.trails.get(class as usize)?.get_or_init(|| {
+            let seen: [Field; HORIZON] = minutes_before(&tabulate(|offset, _| f32::from(!is_hidden(offset))));
+            let risks: [[Field; HORIZON]; 8] = std::array::from_fn(|step| minutes_before(&tabulate(|offset, gait| if is_hidden(offset) { at(&self.surcharges[step], offset, gait) } else { 0.0 })));
+            let chances: [_; 9] = std::array::from_fn(|h| gait_chances((h < 8).then_some(h), None));
+            (0..SIDE * SIDE).map(|place| std::array::from_fn(|h| std::array::from_fn(|age| {
+                let hidden = (1.0 - mix(&seen[age][place], &chances[h])).max(0.1);
+                std::array::from_fn(|step| (mix(&risks[step][age][place], &chances[h]) / hidden).max(0.0))
+            }))).collect()
+        }))
     }
 
     pub(super) fn unseen_risk(&self, sight: Sight) -> UnseenRisk {

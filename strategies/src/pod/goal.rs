@@ -79,12 +79,7 @@ impl Situation<'_> {
                 best_chase = Some(chase);
             }
         }
-        if let Some(chase) = best_chase {
-            best = Goal {
-                rate: chase.rate.max(fallback.rate),
-                ..chase
-            };
-        }
+        if let Some(chase @ Goal { purpose: Purpose::Chase(place), .. }) = best_chase { best = Goal { rate: chase.rate.max(fallback.rate), target: self.aim(place, chase.target), ..chase }; }
         for (place, track) in self.tracks.listed().filter(|(_, track)| track.spent) {
             if let Some(shadow) = self
                 .shadow(place, track)
@@ -137,8 +132,13 @@ impl Situation<'_> {
     fn chase(&self, place: u32, track: &Track, fallback: &Goal) -> Option<Goal> {
         let (lore, knobs, minute) = (self.lore, &self.lore.knobs, self.view.minute());
         let kind = &lore.kinds[track.species];
-        let (mean, variance) = track.forecast(lore, minute);
-        let spread = variance / (knobs.chase_spread * lore.r * lore.r);
+        // Most leads are plainly too far off for what they pay.
+        let at_least = (self.view.cell().minutes_to(track.cell) as f32 - 2.3 * lore.r - 8.0).max(0.0);
+        let bar = (knobs.chase_bar * (at_least + knobs.chase_delay)).min(knobs.detour_bar * 2.0 * (at_least - 5.0 * lore.blocks.size));
+        if self.worth.next_pays(track.species) <= (bar * fallback.rate).max(0.0) || at_least > 5.0 * lore.blocks.size && self.worth.next_pays(track.species) < knobs.chase_bar * (at_least + knobs.chase_delay) * fallback.rate {
+            return None;
+        }
+        let (mean, variance) = track.forecast(lore, minute); let spread = variance / (knobs.chase_spread * lore.r * lore.r);
         let value = self.worth.next_pays(track.species) / (1.0 + spread);
         if spread > 2.0 || value <= 0.0 {
             return None;
@@ -162,13 +162,25 @@ impl Situation<'_> {
             - minutes_between(here, fallback.target);
         let is_worth_it = rate > knobs.chase_bar * fallback.rate
             || value > knobs.detour_bar * fallback.rate * (detour + 1.0);
-        let target = if minutes < 2.0 { mean } else { target };
-        is_worth_it.then_some(Goal {
-            purpose: Purpose::Chase(place),
-            target,
-            radius: 0.0,
-            rate,
-        })
+        is_worth_it.then_some(Goal { purpose: Purpose::Chase(place), target, radius: 0.0, rate })
+    }
+
+    /// Puts a chase's target on a cell that shows the creature, and that she is not in already.
+    fn aim(&self, place: u32, viewpoint: Point) -> Point {
+        let (track, here) = (self.tracks.get(place), self.view.cell());
+        if track.minute == self.view.minute() {
+            // It is in sight but does not count, so she is aboard. Any cell beside will do.
+            let beside = [0, 2, 4, 6].map(|eighths| Direction::North.turned(eighths).offset());
+            let merit = |cell: &Cell| {
+                let distance = (cell.distance_squared(track.cell) as f32).sqrt();
+                if distance <= self.lore.r - 1.0 { distance } else { self.lore.r - 1.0 - 0.1 * distance }
+            };
+            return beside.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))).map_or(viewpoint, point);
+        }
+        let (x, y) = point(track.cell);
+        let inwards = |view: f32, centre: f32| centre + ((view - centre) as i32) as f32;
+        let near = (inwards(viewpoint.0, x), inwards(viewpoint.1, y));
+        if near == point(here) { track.forecast(self.lore, self.view.minute()).0 } else { near }
     }
 
     fn shadow(&self, place: u32, track: &Track) -> Option<Goal> {
@@ -188,7 +200,7 @@ impl Situation<'_> {
                     demand += 1.0 / (minutes + 40.0);
                 }
             } else if (cell.distance_squared(track.cell), other) < my_distance {
-                return None;
+return None;
             }
         }
         let is_dangerous = self.worth.penalty(track.species) > 0.0;

@@ -23,6 +23,8 @@ struct Node {
     steps: u8,
     /// The offset of the path's first few steps.
     via: (i8, i8),
+    /// The tolls of those steps.
+    paid: f32,
 }
 
 #[derive(Default)]
@@ -55,8 +57,9 @@ impl Hazards {
         }
     }
 
-    /// The offset to steer for, if hazards lie across the next few steps of `course`.
-    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course) -> Option<Cell> {
+    /// The offset to steer for, if hazards lie across the next few steps of `course`, and the
+    /// tolls that cannot be avoided on the way there.
+    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course) -> Option<(Cell, f32)> {
         if self
             .nearby
             .iter()
@@ -71,9 +74,7 @@ impl Hazards {
             Node {
                 cost: f32::MAX,
                 toll: 0.0,
-                steps: 0,
-                via: (0, 0),
-            },
+                steps: 0, via: (0, 0), paid: 0.0 },
         );
         let minutes_in_cell = if lore.setting.rules().penalises_every_minute() {
             2.0
@@ -96,7 +97,7 @@ impl Hazards {
         self.nodes[place(Cell::BOAT)].cost = 0.0;
         self.frontier.clear();
         self.frontier.push(Reverse((0, place(Cell::BOAT) as u32)));
-        let mut best = (f32::MAX, (0, 0));
+        let mut best = (f32::MAX, self.nodes[place(Cell::BOAT)]);
         while let Some(Reverse((estimate, index))) = self.frontier.pop() {
             if f32::from_bits(estimate) >= best.0 {
                 break;
@@ -113,7 +114,7 @@ impl Hazards {
             if is_at_edge || is_near_goal {
                 let ending_here = node.cost + to_go * if is_at_edge { 1.0 } else { 4.0 };
                 if ending_here < best.0 {
-                    best = (ending_here, node.via);
+                    best = (ending_here, node);
                 }
             }
             if is_at_edge {
@@ -125,17 +126,8 @@ impl Hazards {
                 let cost =
                     node.cost + course.step_costs[usize::from(step.is_diagonal())] + other.toll;
                 if cost < 0.999 * other.cost && lore.setting.grid().contains(here + next) {
-                    let via = if node.steps < STEPS_AHEAD {
-                        (next.x as i8, next.y as i8)
-                    } else {
-                        node.via
-                    };
-                    *other = Node {
-                        cost,
-                        steps: node.steps.saturating_add(1),
-                        via,
-                        ..*other
-                    };
+                    let (via, paid) = if node.steps < STEPS_AHEAD { ((next.x as i8, next.y as i8), node.paid + other.toll) } else { (node.via, node.paid) };
+                    *other = Node { cost, steps: node.steps.saturating_add(1), via, paid, ..*other };
                     self.frontier.push(Reverse((
                         (cost + course.to_go(next)).to_bits(),
                         place(next) as u32,
@@ -143,7 +135,8 @@ impl Hazards {
                 }
             }
         }
-        Some(Cell::new(best.1.0.into(), best.1.1.into()))
+        let Node { via: (x, y), paid, .. } = best.1;
+        Some((Cell::new(x.into(), y.into()), paid))
     }
 
     /// Whether the straight line to the goal passes too close to a hazard.
@@ -158,7 +151,7 @@ impl Hazards {
                     (x * east + y * north) / length,
                     (x * north - y * east) / length,
                 );
-                along > 0.0 && along < travel + 1.5 && aside.abs() < 2.0
+                along > -1.5 && along < travel + 1.5 && aside.abs() < 2.0
             })
     }
 }

@@ -55,7 +55,7 @@ knobs! {
     outward: real(0.0..=2.0, 0.3), "", "x";
     lookahead: log_real(3.0..=300.0, 40.0), "", "x";
     persistence: real(0.0..=20.0, 4.0), "", "x";
-    diagonal: real(0.6..=1.1, 0.82), "", "x";
+    diagonal: real(0.7..=1.3, 1.0), "", "x";
     chase_delay: log_real(2.0..=150.0, 25.0), "", "x";
     chase_bar: log_real(0.2..=3.0, 0.7), "", "x";
     detour_bar: log_real(0.2..=5.0, 1.0), "", "x";
@@ -77,7 +77,10 @@ knobs! {
     rumour_risk: log_real(0.02..=5.0, 0.5), "", "x";
     swarm_risk: log_real(0.01..=10.0, 0.3), "", "x";
     margin_growth: real(0.0..=1.5, 0.3), "", "x";
-    slack_price: log_real(0.02..=20.0, 0.5), "", "x";
+    slack_price: log_real(0.05..=100.0, 2.0), "", "x";
+    small_talk: log_real(0.005..=1.0, 0.08), "", "x";
+    replan: real(1.0..=6.0, 3.0), "", "x";
+    trail_risk: log_real(0.05..=5.0, 1.0), "", "x";
     rest_radius: real(0.0..=12.0, 4.0), "", "x";
 }
 

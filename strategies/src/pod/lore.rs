@@ -48,7 +48,7 @@ pub(super) struct Lore {
     pub(super) blocks: Blocks,
     pub(super) convention: Arc<dyn Convention>,
     pub(super) evasion: &'static Evasion,
-    pub(super) unseen: UnseenRisk,
+    pub(super) unseen: UnseenRisk, pub(super) trails: Option<&'static super::evasion::Trails>,
     /// The radius of sight, in cells, and at most the ocean's diagonal.
     pub(super) r: f32,
     /// How far a reported creature can be from the cell that the report names.
@@ -84,7 +84,8 @@ impl Lore {
             let met_anyway =
                 others * (knobs.optimism * swept_per_minute * LAST_MINUTE as f32).min(1.0);
             let share = marginal_share(0, met_anyway);
-            let is_news = share >= knobs.talk_bar && setting.n() > 1;
+            let is_small_talk = happiness * share < knobs.small_talk * ceiling / briefing.species().len() as f32;
+let is_news = share >= knobs.talk_bar && !is_small_talk && setting.n() > 1;
             if !is_news {
                 *figures = Figures::new(0, 0);
             }
@@ -115,7 +116,7 @@ impl Lore {
         Self {
             blocks: Blocks::new(&setting),
             report_error: (convention.position_error() as f32).min(r),
-            unseen: evasion.unseen_risk(setting.sight()),
+            trails: evasion.trails(setting.sight()), unseen: evasion.unseen_risk(setting.sight()),
             knobs,
             simd_level: Level::new(),
             setting,

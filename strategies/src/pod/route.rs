@@ -16,6 +16,9 @@ const LONGEST: usize = 23;
 const WIDTH: usize = 2 * LONGEST + 3 + LANES;
 /// Blocks along a route to its waypoint.
 const WAYPOINT_AHEAD: usize = 2;
+/// The share of a block that is in sight from a block beside it, and from one at its corner.
+const BESIDE: f32 = 0.9;
+const CORNER: f32 = 0.5;
 const NO_PATH: f32 = -1e30;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -183,15 +186,18 @@ impl Search<'_> {
                 let times: &[f32; LANES + 2] = span(&before.minutes, slot);
                 let waypoints: &[f32; LANES + 2] = span(&before.waypoint, slot);
 
-                // A straight step brings the three blocks in front into sight, and a diagonal
-                // one also two at the side.
-                let in_front = load(simd, front, 0) + load(simd, front, 1) + load(simd, front, 2);
-                let mut surplus = load(simd, surpluses, 1) + in_front - straight_cost;
+                // Sight is a disc: it covers most of the four blocks beside her, and half of
+                // the four at the corners. A step gains what its end covers and its start did not.
+                let corners = load(simd, front, 0) + load(simd, front, 2);
+                let in_front = load(simd, front, 1) * BESIDE + corners * CORNER;
+                let (centre, flanks) = (load(simd, level, 1), load(simd, level, 0) + load(simd, level, 2));
+                let gain = in_front + flanks * (BESIDE - CORNER) + centre * (1.0 - BESIDE);
+                let mut surplus = load(simd, surpluses, 1) + gain - straight_cost;
+                let in_front = in_front + centre * (1.0 - CORNER);
                 let mut time = load(simd, times, 1) + straight_minutes;
                 let mut waypoint = load(simd, waypoints, 1);
                 for (from, side) in [(0, 2), (2, 0)] {
-                    let gain = (in_front + load(simd, level, side) + load(simd, back, side))
-                        * knobs.diagonal;
+                    let gain = (in_front + load(simd, level, side) * BESIDE + load(simd, back, side) * CORNER) * knobs.diagonal;
                     let other = load(simd, surpluses, from) + gain - diagonal_cost;
                     let is_better = other.simd_gt(surplus);
                     surplus = surplus.max(other);

@@ -32,20 +32,23 @@ impl Course {
             ..
         } = *situation;
         let mut price = costs.pace + costs.idle_risk + lore.knobs.urgency * goal.rate;
-        if goal.purpose == Purpose::Home {
+        if matches!(goal.purpose, Purpose::Home | Purpose::Rest) {
             // Slack is what lets her dodge on the way home.
             let home = view.cell().minutes_to(Cell::BOAT);
             let slack = view.minutes_left().saturating_sub(home) as f32;
             let threat = worth.totals.moving_threat + worth.totals.fixed_threat;
             price += lore.knobs.slack_price * threat * home as f32 / (slack + 2.0);
         }
-        let step_risks = [costs.straight_risk, costs.raw_diagonal_risk];
+        let (x, y) = point(view.cell());
+        Self::priced((goal.target.0 - x, goal.target.1 - y), goal.radius, price, [costs.straight_risk, costs.raw_diagonal_risk])
+    }
+
+    fn priced(target: Point, radius: f32, price: f32, step_risks: [f32; 2]) -> Self {
         let step_costs = [2.0 * price + step_risks[0], 3.0 * price + step_risks[1]];
         let [straight, diagonal] = step_costs;
-        let (x, y) = point(view.cell());
         Self {
-            target: (goal.target.0 - x, goal.target.1 - y),
-            radius: goal.radius,
+            target,
+            radius,
             price,
             idle_price: 0.05 * price,
             step_risks,
@@ -134,8 +137,11 @@ impl Helm {
             return None;
         }
         hazards.gather_near(worth, here);
-        if let Some(via) = hazards.way_round(lore, here, &course) {
-            (course.target, course.radius) = (point(via), 0.0);
+        if let Some((via, toll)) = hazards.way_round(lore, here, &course) {
+            // Hemmed in, she would put off the toll for ever unless waiting cost more.
+            let is_worth_paying = worth.totals.remaining > 2.5 * toll && goal.purpose != Purpose::Rest;
+            let price = if is_worth_paying { course.price.max(toll / 4.0) } else { course.price };
+            course = Course::priced(point(via), 0.0, price, course.step_risks);
         }
         self.menaces.clear();
         self.menaces

@@ -49,7 +49,7 @@ pub(super) struct Track {
     pub(super) announced: Option<(u32, Option<Direction>)>,
     /// A bit for each member of the squad who has seen it. Kept for prizes only.
     pub(super) witnesses: u32,
-    is_listed: bool,
+    is_listed: bool, 
 }
 
 impl Track {
@@ -140,7 +140,7 @@ impl Tracks {
                 missed: false,
                 announced: None,
                 witnesses: 0,
-                is_listed: false,
+                is_listed: false, 
             });
             *place = self.all.len() as u32;
         }
@@ -172,7 +172,7 @@ impl Tracks {
         self.in_view.clear();
         for sighting in view.creatures() {
             let kind = &lore.kinds[sighting.species];
-            if kind.happiness == 0.0 {
+            if kind.news_worth == 0.0 && worth.is_settled(sighting.species) {
                 continue;
             }
             let place = self.place_of(kind, sighting.species, sighting.id, worth);
@@ -197,9 +197,8 @@ impl Tracks {
             (track.cell, track.minute, track.hearsay, track.missed) =
                 (sighting.cell, minute, false, false);
             if kind.is_prize() {
-                track.witnesses |=
-                    witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
-            }
+                track.witnesses |= witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
+}
             let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             if is_scored && !track.spent {
                 if track.is_lead() {

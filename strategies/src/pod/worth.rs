@@ -80,7 +80,7 @@ impl Worth {
     pub(super) fn new(lore: &Lore, listeners: usize) -> Self {
         let accounts = lore.kinds.iter().map(|kind| Account {
             fewest: kind.min_count,
-            penalty: kind.penalty,
+            penalty: kind.penalty, paid: if kind.happiness > 0.0 { 0 } else { 3 },
             ..Account::default()
         });
         Self {
@@ -100,6 +100,12 @@ impl Worth {
     /// What being too close to the species would cost her now.
     pub(super) fn penalty(&self, species: usize) -> f32 {
         self.accounts[species].penalty
+    }
+
+    /// Whether the species can neither pay her nor cost her anything more.
+    pub(super) fn is_settled(&self, species: usize) -> bool {
+        let account = &self.accounts[species];
+        account.paid >= 3 && account.penalty == 0.0
     }
 
     fn change(&mut self, species: usize) -> &mut Account {
