@@ -1,17 +1,31 @@
-//! Self-contained HTML pages: a frame that any game can fill.
+//! Self-contained HTML reports of tournaments and tuning, and the [`Page`] frame round them.
+//!
+//! Nothing here knows a game: the words and the goal come from the objective's description.
 //!
 //! ```
-//! use isnork_reports::Page;
+//! use isnork_parameters::{Parameter, Space};
+//! use isnork_tournament::{Candidate, FnObjective, Goal, Tournament};
 //!
-//! let html = Page::new("Match 7")
-//!     .body(r#"<p id="winner"></p>"#)
-//!     .data("match", &["</script><b>"])
-//!     .script(r#"import { byId, readData } from "reports/page.js";
-//!                byId("winner").textContent = readData("match")[0];"#)
-//!     .render();
-//! assert!(!html.contains("</script><b>"));
+//! let space = Space::new([Parameter::real("skill", 0.0..=1.0, 0.5)])?;
+//! let game = FnObjective::new(Goal::Raise, |values, seed| values.real("skill") + (seed % 7) as f64);
+//! let entries = vec![
+//!     Candidate::new("novice", space.parse("skill = 0.25")?),
+//!     Candidate::new("expert", space.parse("skill = 0.75")?),
+//! ];
+//! let standings = Tournament::new(&game, entries).seeds(20).run()?;
+//!
+//! let html = isnork_reports::tournament_report(&standings);
+//! assert!(html.contains("expert wins"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chart;
+mod figures;
 mod page;
+mod report;
+mod tournament;
+mod tuning;
 
 pub use page::Page;
+pub use tournament::tournament_report;
+pub use tuning::tuning_report;

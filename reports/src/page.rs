@@ -1,6 +1,6 @@
 //! The frame round every page: header, themes, embedded data and scripts.
 
-use maud::{DOCTYPE, PreEscaped, html};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::Write;
@@ -19,6 +19,16 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 ///
 /// Scripts are ES modules. They can import `reports/page.js` (data, elements, colours, canvases,
 /// tooltips) and, after [`Page::playback`], `reports/playback.js` (the controls of a replay).
+///
+/// ```
+/// let html = isnork_reports::Page::new("Match 7")
+///     .body(r#"<p id="winner"></p>"#)
+///     .data("winner", &"</script><b>")
+///     .script(r#"import { byId, readData } from "reports/page.js";
+///                byId("winner").textContent = readData("winner");"#)
+///     .render();
+/// assert!(!html.contains("</script><b>"));
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Page {
@@ -55,6 +65,12 @@ impl Page {
     /// Appends markup to the page's `<main>`.
     pub fn body(mut self, markup: &'static str) -> Self {
         self.body.push_str(markup);
+        self
+    }
+
+    /// Appends markup whose text was escaped as it was built.
+    pub(crate) fn markup(mut self, markup: Markup) -> Self {
+        self.body.push_str(&markup.into_string());
         self
     }
 

@@ -1,0 +1,70 @@
+//! The parts that both reports have.
+
+use crate::Page;
+use crate::figures::count;
+use isnork_tournament::{Description, Failure, Goal};
+use maud::{Markup, html};
+
+/// The frame of a report, with the settings that all scenarios share beside its heading.
+pub(crate) fn frame(title: String, about: &Description) -> Page {
+    let mut page = Page::new(title)
+        .style(include_str!("../assets/report.css"))
+        .script(include_str!("../assets/report.js"))
+        .fact(count(about.scenarios.len() as u64, "scenario"));
+    for setting @ (name, value) in about
+        .scenarios
+        .iter()
+        .take(1)
+        .flat_map(|first| &first.settings)
+    {
+        if about
+            .scenarios
+            .iter()
+            .all(|scenario| scenario.settings.contains(setting))
+        {
+            page = page.fact(format!("{name} = {value}"));
+        }
+    }
+    page
+}
+
+/// The rest of what the results depend on.
+pub(crate) fn conditions(about: &Description) -> Markup {
+    let facts: Vec<_> = about
+        .facts
+        .iter()
+        .map(|(name, value)| format!("{name}: {value}"))
+        .collect();
+    html! { @if !facts.is_empty() { p.note { "Played with " (facts.join("; ")) "." } } }
+}
+
+pub(crate) fn which_is_better(about: &Description) -> &'static str {
+    match about.goal {
+        Goal::Raise => "Higher is better.",
+        Goal::Lower => "Lower is better.",
+    }
+}
+
+/// Text to copy.
+pub(crate) fn command(text: &str) -> Markup {
+    html! { @if !text.is_empty() { div.command { code { (text) } button type="button" { "Copy" } } } }
+}
+
+/// The failures that were kept, out of `total`.
+pub(crate) fn failures(about: &Description, total: u64, kept: &[Failure]) -> Markup {
+    html! {
+        details open[kept.len() <= 3] {
+            summary {
+                (count(total, &about.terms.trial)) " failed"
+                @if total > kept.len() as u64 { "; these are the first " (kept.len()) }
+            }
+            @for failure in kept {
+                div.failure {
+                    (about.scenarios[failure.scenario].label) ", seed " (failure.seed)
+                    pre { (failure.message) }
+                    (command(&failure.command))
+                }
+            }
+        }
+    }
+}

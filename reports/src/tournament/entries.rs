@@ -1,0 +1,160 @@
+//! What else is known of each entry: its parameters, its columns, its failures and its extremes.
+
+use super::label;
+use crate::chart::{Scale, Series, axis, stacked_bar};
+use crate::figures::{MISSING, Unit, duration, heading, number};
+use crate::report;
+use isnork_tournament::{Description, Dive, Standing, Standings};
+use maud::{Markup, html};
+
+/// For each strategy with several entries, the parameters in which they differ.
+pub(super) fn parameters(standings: &Standings) -> Markup {
+    let entries = || standings.entries.iter().enumerate();
+    let tables = entries().filter_map(|(place, first)| {
+        let kin: Vec<_> = entries().filter(|(_, entry)| entry.candidate.strategy == first.candidate.strategy).collect();
+        let differing: Vec<_> = (first.candidate.values.iter())
+            .filter(|&(parameter, value)| kin.iter().any(|(_, entry)| entry.candidate.values.get(&parameter.name) != Some(value)))
+            .collect();
+        (kin[0].0 == place && !differing.is_empty()).then(|| html! {
+            div.scroll.short { table {
+                thead { tr { th { (first.candidate.strategy) } @for (place, entry) in &kin { th.number { (label(*place, entry)) } } } }
+                tbody { @for (parameter, _) in differing { tr {
+                    th data-tip=(parameter.meaning) { code { (parameter.name) } }
+                    @for (_, entry) in &kin {
+                        td.number { (entry.candidate.values.get(&parameter.name).map_or(MISSING.into(), crate::figures::value)) }
+                    }
+                } } }
+            } }
+        })
+    });
+    let tables: Vec<_> = tables.collect();
+    html! { @if !tables.is_empty() {
+        section.card #parameters {
+            h2 { "Parameters" }
+            p { "Where entries of one strategy differ." }
+            @for table in tables { (table) }
+        }
+    } }
+}
+
+/// The columns that make up the stacked bar, each with its index, sign and look: `earned`, and as
+/// many after it as account for the gap between it and the value.
+fn stacked_columns(standings: &Standings) -> Vec<(usize, f64, Series)> {
+    const LOSSES: [Series; 3] = [Series(1), Series(3), Series(6)];
+    let columns = &standings.description.columns;
+    let Some(earned) = columns.iter().position(|name| name == "earned") else {
+        return Vec::new();
+    };
+    let adds_up = |entry: &Standing, last: usize| {
+        let (gain, loss) = (
+            entry.column_means[earned],
+            entry.column_means[earned + 1..=last].iter().sum::<f64>(),
+        );
+        entry.dives == entry.failure_count
+            || (gain - loss - entry.mean_value).abs() <= 1e-9 * (gain.abs() + loss.abs())
+    };
+    let all_add_up = |&last: &usize| standings.entries.iter().all(|entry| adds_up(entry, last));
+    let Some(last) = (earned..columns.len()).rfind(all_add_up) else {
+        return Vec::new();
+    };
+    let losses = (earned + 1..=last)
+        .zip(LOSSES.into_iter().cycle())
+        .map(|(index, series)| (index, -1.0, series));
+    [(earned, 1.0, Series(0))]
+        .into_iter()
+        .chain(losses)
+        .collect()
+}
+
+pub(super) fn breakdown(standings: &Standings) -> Markup {
+    let about = &standings.description;
+    let stacked = stacked_columns(standings);
+    let reach = |entry: &Standing, side: f64| {
+        stacked
+            .iter()
+            .filter(|column| column.1 == side)
+            .map(|column| side * entry.column_means[column.0])
+            .sum()
+    };
+    let reaches = standings
+        .entries
+        .iter()
+        .flat_map(|entry| [reach(entry, -1.0), reach(entry, 1.0)]);
+    let scale = Scale::covering(Unit::Plain, reaches.chain([0.0]));
+    html! {
+        section.card #breakdown {
+            h2 { "The average " (about.terms.trial) }
+            p { "Plain means over all scenarios, so those with large figures count for more." @if stacked.len() > 1 { " Losses lie to the left of 0." } }
+            div.scroll { table {
+                thead { tr {
+                    th { "Entry" }
+                    @if !stacked.is_empty() { th.bars { (axis(scale)) } }
+                    th.number { (heading(&about.terms.value)) }
+                    @for (index, name) in about.columns.iter().enumerate() { th.number {
+                        @if let Some((.., series)) = stacked.iter().find(|column| column.0 == index) { span.swatch style=(series.style()) {} }
+                        (heading(name))
+                    } }
+                    th.number { "Time" }
+                } }
+                tbody { @for entry in &standings.entries { tr {
+                    @let mean = |mean: f64| if entry.dives > entry.failure_count { number(mean) } else { MISSING.into() };
+                    th { (entry.candidate.label) }
+                    @if !stacked.is_empty() { td.bars {
+                        (stacked_bar(scale, stacked.iter().map(|&(index, sign, series)| {
+                            let value = entry.column_means[index];
+                            (sign * value, series, format!("{}: {}", heading(&about.columns[index]), mean(value)))
+                        })))
+                    } }
+                    td.number { strong { (mean(entry.mean_value)) } }
+                    @for &column in &entry.column_means { td.number { (mean(column)) } }
+                    td.number { (duration(entry.seconds_per_dive)) }
+                } } }
+            } }
+        }
+    }
+}
+
+pub(super) fn failures(standings: &Standings) -> Markup {
+    let failed: Vec<_> = standings
+        .entries
+        .iter()
+        .enumerate()
+        .filter(|(_, entry)| entry.failure_count > 0)
+        .collect();
+    html! { @if !failed.is_empty() {
+        section.card #failures {
+            h2 { "Failures" }
+            @for (place, entry) in failed {
+                h3 { (label(place, entry)) }
+                (report::failures(&standings.description, entry.failure_count, &entry.failures))
+            }
+        }
+    } }
+}
+
+pub(super) fn extremes(standings: &Standings) -> Markup {
+    let about = &standings.description;
+    html! {
+        section.card #extremes {
+            h2 { "Best and worst " (about.terms.trial) "s" }
+            @for (place, entry) in standings.entries.iter().enumerate().filter(|(_, entry)| entry.best.is_some()) {
+                h3 { (label(place, entry)) }
+                div.multiples style="--least:420px" {
+                    @if let Some(dive) = &entry.best { (extreme(about, "Best", dive)) }
+                    @if let Some(dive) = &entry.worst { (extreme(about, "Worst", dive)) }
+                }
+            }
+        }
+    }
+}
+
+fn extreme(about: &Description, title: &str, dive: &Dive) -> Markup {
+    html! {
+        div.note {
+            strong { (title) } ": " (about.terms.value) " " (number(dive.value))
+            @if let Some(weight) = &about.terms.weight { ", " (weight) " " (number(dive.weight)) }
+            ", on " (about.scenarios[dive.scenario].label) ", seed " (dive.seed)
+            (report::command(&dive.command))
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The measure against each numeric setting.
+
+use super::{label, setting, varying_settings};
+use crate::chart::{Plot, Point, Scale, Series};
+use crate::figures::{Unit, count, heading};
+use isnork_tournament::{Standing, Standings};
+use maud::{Markup, html};
+
+pub(super) fn plots(standings: &Standings) -> Markup {
+    let about = &standings.description;
+    let plots: Vec<_> = varying_settings(about)
+        .into_iter()
+        .filter_map(|name| plot(standings, name))
+        .collect();
+    html! { @if !plots.is_empty() {
+        section.card #trends {
+            h2 { (heading(&about.terms.measure)) " against each setting" }
+            p { "Each point is the mean of the scenarios with that value, whatever their other settings. A hollow marker is off the scale." }
+            div.legend { @for (place, entry) in standings.entries.iter().enumerate() { (label(place, entry)) } }
+            div.multiples { @for plot in plots { (plot.render()) } }
+        }
+    } }
+}
+
+/// There is none for a setting that is not a number.
+fn plot(standings: &Standings, name: &str) -> Option<Plot> {
+    let about = &standings.description;
+    let unit = Unit::of(&about.terms);
+    let value_of = |scenario| {
+        setting(scenario, name)
+            .parse()
+            .ok()
+            .filter(|value: &f64| value.is_finite())
+    };
+    let values: Vec<f64> = about
+        .scenarios
+        .iter()
+        .map(value_of)
+        .collect::<Option<_>>()?;
+    let mut distinct = values.clone();
+    distinct.sort_by(f64::total_cmp);
+    distinct.dedup();
+
+    let point = |entry: &Standing, x: f64| {
+        let matching = values
+            .iter()
+            .zip(&entry.by_scenario)
+            .filter(|(value, _)| **value == x);
+        let shares: Vec<f64> = matching
+            .filter_map(|(_, share)| Some((*share)?.mean))
+            .collect();
+        let y = shares.iter().sum::<f64>() / shares.len() as f64;
+        let scenarios = count(shares.len() as u64, "scenario");
+        let tip = format!(
+            "{}, {name} = {x}\n{} over {scenarios}",
+            entry.candidate.label,
+            unit.level(y)
+        );
+        (!shares.is_empty()).then_some(Point {
+            x,
+            y,
+            interval: None,
+            tip,
+        })
+    };
+    let line = |entry| {
+        distinct
+            .iter()
+            .filter_map(|&x| point(entry, x))
+            .collect::<Vec<_>>()
+    };
+    let lines: Vec<_> = (0..)
+        .map(Series)
+        .zip(standings.entries.iter().map(line))
+        .collect();
+    Some(Plot {
+        title: format!("{} against {name}", heading(&about.terms.measure)),
+        x_name: name.into(),
+        x: Scale::covering(Unit::Plain, distinct.iter().copied()),
+        y: Scale::for_levels(
+            unit,
+            lines.iter().flat_map(|line| &line.1).map(|point| point.y),
+        ),
+        lines,
+    })
+}

@@ -1,0 +1,133 @@
+//! The gain over the start: as the run went on, and in each scenario.
+
+use crate::chart::{Plot, Point, Scale, Series, axis, interval_bar};
+use crate::figures::{Unit, count, has_interval};
+use maud::{Markup, html};
+use tuner::{Comparison, Estimate, Tuning};
+
+const VALIDATION: Series = Series(0);
+const FINAL_TEST: Series = Series(1);
+
+/// Gains are differences, so their axes have no percent sign.
+pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> Scale {
+    Scale::covering(
+        unit,
+        gains
+            .flat_map(|gain| [gain.low, gain.mean, gain.high])
+            .chain([0.0]),
+    )
+    .of_differences()
+}
+
+/// Blue for a clear gain, orange for a clear loss, and grey for noise.
+pub(super) fn gain_series(gain: Estimate) -> Series {
+    match (gain.excludes_zero(), gain.mean > 0.0) {
+        (true, true) => Series(0),
+        (true, false) => Series(1),
+        (false, _) => Series::FAINT,
+    }
+}
+
+pub(super) fn progress(tuning: &Tuning) -> Markup {
+    let terms = &tuning.description.terms;
+    let unit = Unit::of(terms);
+    let point = |name: &str,
+                 dives: u64,
+                 Comparison {
+                     start, tuned, gain, ..
+                 }: Comparison| Point {
+        x: dives as f64,
+        y: gain.mean,
+        interval: has_interval(gain).then_some((gain.low, gain.high)),
+        tip: format!(
+            "{name} after {}\n{} against {}\nGain {} ({})",
+            count(dives, &terms.trial),
+            unit.level(tuned),
+            unit.level(start),
+            unit.difference(gain.mean),
+            unit.difference_interval(gain),
+        ),
+    };
+    let test = tuning
+        .rejected
+        .as_ref()
+        .map(|rejected| rejected.test)
+        .or(tuning.test);
+    let start = Point {
+        x: 0.0,
+        y: 0.0,
+        interval: Some((0.0, 0.0)),
+        tip: "The start".into(),
+    };
+    let checks = tuning
+        .validations
+        .iter()
+        .map(|check| point("Validation", check.dives, check.comparison));
+    let comparisons = tuning
+        .validations
+        .iter()
+        .map(|check| check.comparison)
+        .chain(test);
+    let plot = Plot {
+        title: format!(
+            "Gain in {}{}",
+            terms.measure,
+            if unit == Unit::Percent {
+                ", in percentage points"
+            } else {
+                ""
+            }
+        ),
+        x_name: format!("{}s spent", terms.trial),
+        x: Scale::covering(Unit::Plain, [0.0, tuning.dives_used.max(5) as f64]),
+        y: gain_scale(unit, comparisons.map(|comparison| comparison.gain)),
+        lines: vec![
+            (VALIDATION, [start].into_iter().chain(checks).collect()),
+            (
+                FINAL_TEST,
+                test.map(|test| point("Final test", tuning.dives_used, test))
+                    .into_iter()
+                    .collect(),
+            ),
+        ],
+    };
+    html! {
+        section.card #progress {
+            h2 { "Progress" }
+            p { "The search's answer against the start, with 95% intervals, on seeds that the search does not use. A positive gain is better." }
+            div.legend { (VALIDATION.label("Validation")) @if test.is_some() { (FINAL_TEST.label("Final test")) } }
+            (plot.render())
+        }
+    }
+}
+
+pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
+    let about = &tuning.description;
+    let unit = Unit::of(&about.terms);
+    let scenarios = about.scenarios.iter().zip(&tuning.by_scenario);
+    let mut rows: Vec<_> = scenarios
+        .filter_map(|(scenario, test)| Some((&scenario.label, (*test)?)))
+        .collect();
+    rows.sort_by(|a, b| b.1.gain.mean.total_cmp(&a.1.gain.mean));
+    let scale = gain_scale(unit, rows.iter().map(|row| row.1.gain));
+    html! { @if !rows.is_empty() {
+        section.card #scenarios {
+            h2 { "Gain by scenario" }
+            p { "From the final test, with 95% intervals. A hollow marker may be only noise." }
+            div.scroll { table.dense {
+                thead { tr {
+                    th { "Scenario" } th.number.wide { "Start" } th.number.wide { "Tuned" } th.number { "Gain" }
+                    th.number.wide { "Interval" } th.bars { (axis(scale)) }
+                } }
+                tbody { @for (label, test) in rows { tr {
+                    th { (label) }
+                    td.number.wide { (unit.level(test.start)) }
+                    td.number.wide { (unit.level(test.tuned)) }
+                    td.number { strong { (unit.difference(test.gain.mean)) } }
+                    td.number.wide.muted { (unit.difference_interval(test.gain)) }
+                    td.bars { (interval_bar(scale, test.gain, gain_series(test.gain))) }
+                } } }
+            } }
+        }
+    } }
+}
