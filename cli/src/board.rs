@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::{defaults, output};
 
-/// Show, convert, list and generate boards
+/// Show, convert, edit, list and generate boards
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isnork board list
@@ -42,6 +42,21 @@ enum Command {
         /// The file to write; its extension picks the format
         file: PathBuf,
     },
+    /// Edit a board in a browser, on a page that saves it as TOML
+    #[command(after_help = "Example:\n  isnork board edit reef")]
+    Edit {
+        /// The board to start from; without one, the sea is empty
+        board: Option<PathBuf>,
+        /// Where the page goes
+        #[arg(long, value_name = "FILE", default_value = "board-editor.html")]
+        out: PathBuf,
+        /// Open the page; this is the default
+        #[arg(long, overrides_with = "no_open")]
+        open: bool,
+        /// Only write the page
+        #[arg(long)]
+        no_open: bool,
+    },
     /// List the built-in boards
     List,
     /// Print a random board as TOML; other commands know it as generated:K
@@ -68,6 +83,23 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Command::Convert { board, file } => {
             output::protect(file, [board.as_path()])?;
             save(&open(board)?.board, file)
+        }
+        Command::Edit {
+            board,
+            out,
+            no_open,
+            ..
+        } => {
+            output::protect(out, board.as_deref())?;
+            let start = match board {
+                Some(source) => open(source)?,
+                None => NamedBoard::new("board", Board::new([])?),
+            };
+            output::write_page(
+                out,
+                &isnork_viewer::editor_page(&start.name, &start.board),
+                !no_open,
+            )
         }
         Command::List => list(),
         Command::Generate {

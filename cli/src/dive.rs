@@ -6,10 +6,12 @@ use anyhow::Context;
 use isnork_dive::{Dive, Frame, Outcome, Recorder};
 use isnork_files::Trace;
 use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use isnork_viewer::Replay;
 use scoring::Points;
 use serde_json::json;
 
 use crate::output::{self, NewFile};
+use crate::players::PlayerArgs;
 use crate::{board, defaults, exit, strategy};
 
 /// Play one dive and print its score
@@ -61,6 +63,18 @@ pub struct Args {
     /// Write every snorkeler's and creature's cell in every minute, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
+    /// Write a page that replays the dive
+    #[arg(
+        long,
+        value_name = "FILE",
+        default_value_if("open", "true", "dive.html")
+    )]
+    replay: Option<PathBuf>,
+    /// Open the replay in a browser; without --replay, it goes to dive.html
+    #[arg(long)]
+    open: bool,
+    #[command(flatten)]
+    players: PlayerArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
@@ -68,10 +82,16 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         .with_rules(args.rules)
         .with_rescue_penalty(args.rescue_penalty);
     let board = board::open(&args.board)?;
-    let strategy = strategy::built_in(&args.strategy)?;
+    let strategy = strategy::find(&args.strategy, &args.players)?;
     let values = values(args, strategy.as_ref())?;
     let dive = Dive::new(&board.board, setting, args.seed).muted(args.mute);
-    let outcome = play(args, &dive, &strategy.team(dive.briefing(), &values))?;
+    let outcome = play(
+        args,
+        &board.name,
+        &dive,
+        &strategy.team(dive.briefing(), &values),
+        &values,
+    )?;
     if args.json {
         output::print(as_json(args, &board.name, &values, &outcome))
     } else {
@@ -92,23 +112,50 @@ fn values(args: &Args, strategy: &dyn Strategy) -> anyhow::Result<Values> {
     Ok(values)
 }
 
-fn play(args: &Args, dive: &Dive, team: &Team) -> anyhow::Result<Outcome> {
-    let Some(path) = &args.trace else {
-        return dive.play(team).map_err(exit::failed);
-    };
-    let inputs: Vec<&Path> = [Some(args.board.as_path()), args.params.as_deref()]
+/// Plays the dive, and writes the files that were asked for.
+fn play(
+    args: &Args,
+    board: &str,
+    dive: &Dive,
+    team: &Team,
+    values: &Values,
+) -> anyhow::Result<Outcome> {
+    let mut in_use: Vec<&Path> = [args.board.as_path()]
         .into_iter()
-        .flatten()
+        .chain(args.params.as_deref())
         .collect();
-    output::protect(path, inputs)?;
-    let mut trace = Trace::new(dive, NewFile::create(path)?);
+    for path in [&args.trace, &args.replay].into_iter().flatten() {
+        output::protect(path, in_use.iter().copied())?;
+        in_use.push(path);
+    }
+    let trace_file = args.trace.as_deref().map(NewFile::create).transpose()?;
+    let mut trace = trace_file.map(|file| Trace::new(dive, file));
+    let mut replay = args.replay.as_ref().map(|_| {
+        let facts = values
+            .assignments()
+            .into_iter()
+            .chain(args.mute.then(|| "muted".to_owned()));
+        facts.fold(
+            Replay::new(dive, team).title(format!("{} on {board}", args.strategy)),
+            Replay::fact,
+        )
+    });
+    let mut record = |frame: &Frame| {
+        trace.iter_mut().for_each(|trace| trace.minute(frame));
+        replay.iter_mut().for_each(|replay| replay.minute(frame));
+    };
     let outcome = dive
-        .play_recorded(team, &mut |frame: &Frame| trace.minute(frame))
+        .play_recorded(team, &mut record)
         .map_err(exit::failed)?;
-    trace
-        .finish()
-        .and_then(NewFile::commit)
-        .or_else(|error| output::write_failure(path, error))?;
+    if let (Some(trace), Some(path)) = (trace, &args.trace) {
+        trace
+            .finish()
+            .and_then(NewFile::commit)
+            .or_else(|error| output::write_failure(path, error))?;
+    }
+    if let (Some(replay), Some(path)) = (replay, &args.replay) {
+        output::write_page(path, &replay.page(&outcome), args.open)?;
+    }
     Ok(outcome)
 }
 

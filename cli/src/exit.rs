@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use crate::output;
+use crate::{output, runs};
 
 const RUN_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
@@ -21,15 +21,18 @@ pub fn report(result: anyhow::Result<()>) -> ExitCode {
     let Err(error) = result else {
         return ExitCode::SUCCESS;
     };
-    output::error(with_causes(&error));
+    match error.downcast_ref() {
+        Some(runs::Error::Interrupted(_)) => output::note(&error),
+        _ => output::error(with_causes(&error)),
+    }
     ExitCode::from(code(&error))
 }
 
 fn code(error: &anyhow::Error) -> u8 {
-    if error.is::<Failed>() {
-        RUN_FAILED
-    } else {
-        BAD_INPUT
+    match error.downcast_ref::<runs::Error>() {
+        Some(error) => error.exit_code(),
+        None if error.is::<Failed>() => RUN_FAILED,
+        None => BAD_INPUT,
     }
 }
 

@@ -4,12 +4,18 @@ mod board;
 mod defaults;
 mod dive;
 mod exit;
+mod experiments;
 mod output;
+mod players;
+mod recipe;
+mod runs;
+mod scenarios;
 mod strategy;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use isnork_tournament::Objective;
 
 /// A workbench for the iSnork game: dive, compare and tune strategies
 #[derive(Parser)]
@@ -29,8 +35,12 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Dive(dive::Args),
+    Tournament(experiments::TournamentArgs),
+    Tune(experiments::TuneArgs),
     Board(board::Args),
     Strategies(strategy::Args),
+    CheckPlayer(players::CheckArgs),
+    ServePlayer(players::ServeArgs),
     /// Print a script that completes isnork's commands in a shell
     #[command(after_help = "Examples:
   source <(isnork completions bash)
@@ -39,15 +49,25 @@ enum Command {
         /// The shell to complete in
         shell: clap_complete::Shell,
     },
+    /// Play a cluster's batches from standard input
+    #[command(hide = true)]
+    Worker,
 }
 
 fn main() -> ExitCode {
-    exit::report(run(Cli::parse().command))
+    exit::report(run(Cli::parse_from(runs::arguments()).command))
 }
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Dive(args) => dive::run(&args),
+        Command::Tournament(args) => experiments::tournament(&args),
+        Command::Tune(args) => experiments::tune(&args),
+        Command::CheckPlayer(args) => players::check(&args),
+        Command::ServePlayer(args) => players::serve(&args),
+        Command::Worker => Ok(runs::work(|game, recipe| {
+            rebuild(game, recipe).map_err(|error| format!("{error:#}"))
+        })?),
         Command::Board(args) => board::run(&args),
         Command::Strategies(args) => strategy::run(&args),
         Command::Completions { shell } => {
@@ -56,4 +76,17 @@ fn run(command: Command) -> anyhow::Result<()> {
             output::print(String::from_utf8_lossy(&script).trim_end())
         }
     }
+}
+
+/// The objective that a cluster's worker is to play.
+fn rebuild(game: &str, recipe: &str) -> anyhow::Result<Box<dyn Objective>> {
+    match game {
+        experiments::GAME => Ok(Box::new(recipe::Recipe::rebuild(recipe)?)),
+        _ => anyhow::bail!("this isnork has no game `{game}`"),
+    }
+}
+
+#[test]
+fn the_options_are_consistent() {
+    Cli::command().debug_assert();
 }

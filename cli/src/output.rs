@@ -74,6 +74,16 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()>
         .or_else(|error| write_failure(path, error))
 }
 
+/// Writes a page, says where it is, and on request opens it.
+pub fn write_page(path: &Path, html: &str, open: bool) -> anyhow::Result<()> {
+    write_file(path, html)?;
+    note(format_args!("Wrote {}", path.display()));
+    if open {
+        crate::runs::open_page(path);
+    }
+    Ok(())
+}
+
 /// What a failure in the middle of writing `path` means for the command.
 pub fn write_failure(path: &Path, error: io::Error) -> anyhow::Result<()> {
     if error.kind() == io::ErrorKind::BrokenPipe {

@@ -9,6 +9,7 @@ use isnork_snorkeler::{Rules, Strategy};
 use serde_json::json;
 
 use crate::output::{self, BOLD};
+use crate::players::{self, PlayerArgs};
 
 /// List the strategies, with their parameters, bounds and defaults
 #[derive(clap::Args)]
@@ -16,7 +17,7 @@ use crate::output::{self, BOLD};
   isnork strategies
   isnork strategies pod --rules classic")]
 pub struct Args {
-    /// Show only these
+    /// Show only these; "exec:COMMAND" asks a player for its parameters
     names: Vec<String>,
     /// The rule set whose defaults are shown
     #[arg(long, default_value_t, value_parser = rules_parser(), ignore_case = true)]
@@ -24,13 +25,15 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    players: PlayerArgs,
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let mut shown = args
         .names
         .iter()
-        .map(|name| built_in(name))
+        .map(|name| find(name, &args.players))
         .collect::<Result<Vec<_>, _>>()?;
     if shown.is_empty() {
         shown = strategies::all();
@@ -77,6 +80,24 @@ fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
     )
 }
 
+/// A built-in strategy, or a player in another process.
+pub fn find(name: &str, players: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+    if players::is_exec(name) {
+        players::strategy(name, players)
+    } else {
+        built_in(name)
+    }
+}
+
+/// Like [`find`], but a player that fails at start-up does not keep its rivals from playing.
+pub fn find_entrant(name: &str, players: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+    if players::is_exec(name) {
+        players::entrant(name, players)
+    } else {
+        built_in(name)
+    }
+}
+
 /// The built-in strategy with this name.
 pub fn built_in(name: &str) -> anyhow::Result<Arc<dyn Strategy>> {
     strategies::by_name(name).ok_or_else(|| {
@@ -84,7 +105,7 @@ pub fn built_in(name: &str) -> anyhow::Result<Arc<dyn Strategy>> {
         let names: Vec<_> = all.iter().map(|strategy| strategy.name()).collect();
         let hint = match did_you_mean(name, names.iter().copied()) {
             Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("use one of {}", names.join(", ")),
+            None => format!("use one of {}, or \"exec:COMMAND\"", names.join(", ")),
         };
         anyhow!("there is no strategy `{}`; {hint}", excerpt(name))
     })
