@@ -1,0 +1,37 @@
+//! The modem's speed. An element is a second of sound, so elements a second are times real time.
+#![allow(missing_docs)]
+
+use std::hint::black_box;
+
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
+use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
+
+fn modem(criterion: &mut Criterion) {
+    let frames: Vec<Frame> = (0..10)
+        .map(|i| Frame::new(i.into(), i % 8, 0, i % 6, 12 * i).unwrap())
+        .collect();
+    let mut group = criterion.benchmark_group("seconds of sound");
+    group.throughput(Throughput::Elements(13));
+    for hz in [48_000, 96_000] {
+        let rate = SampleRate::new(hz).unwrap();
+        let modulator = Modulator::new(rate);
+        let encode = || {
+            frames
+                .iter()
+                .flat_map(|&frame| modulator.sound(frame))
+                .collect::<Vec<f32>>()
+        };
+        group.bench_function(format!("encode at {hz} Hz"), |bencher| bencher.iter(encode));
+
+        let mut sound = encode();
+        WhiteNoise::new(0.0, 1).add_to(&mut sound);
+        let mut demodulator = Demodulator::new(rate);
+        group.bench_function(format!("decode at {hz} Hz"), |bencher| {
+            bencher.iter(|| assert_eq!(demodulator.push(black_box(&sound)).len(), frames.len()));
+        });
+    }
+    group.finish();
+}
+
+criterion_group!(benches, modem);
+criterion_main!(benches);

@@ -1,0 +1,28 @@
+//! A four-tone audio modem: [`Frame`]s to sound and back.
+//!
+//! A frame is 12 dibits, each sent as one of the [`TONES_HZ`] for 0.1 s, then 0.1 s of quiet.
+//!
+//! ```
+//! use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
+//!
+//! let frame: Frame = "311003133202".parse()?;
+//! let mut sound: Vec<f32> = Modulator::new(SampleRate::STANDARD).sound(frame).collect();
+//! WhiteNoise::new(0.0, 1).add_to(&mut sound);
+//!
+//! let heard = Demodulator::new(SampleRate::STANDARD).push(&sound);
+//! assert_eq!(heard[0].frame, frame);
+//! # Ok::<(), isnork_submarine_modem::FrameError>(())
+//! ```
+
+mod demodulator;
+mod frame;
+mod modulator;
+mod noise;
+mod signal;
+pub mod wav;
+
+pub use demodulator::{Demodulator, Heard};
+pub use frame::{Frame, FrameError};
+pub use modulator::Modulator;
+pub use noise::WhiteNoise;
+pub use signal::{FRAME_MILLISECONDS, SampleRate, TONES_HZ, UnsupportedRate};

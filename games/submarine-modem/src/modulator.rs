@@ -1,0 +1,55 @@
+//! Frames to sound.
+
+use std::f64::consts::TAU;
+
+use crate::signal::{AMPLITUDE, DIBIT_MILLISECONDS, DIBITS};
+use crate::{FRAME_MILLISECONDS, Frame, SampleRate, TONES_HZ};
+
+const FADE_MILLISECONDS: u32 = 5;
+
+/// Sends frames as phase-continuous sines at half scale.
+#[derive(Clone, Debug)]
+pub struct Modulator {
+    rate: SampleRate,
+    /// One cycle at 1 Hz. Every tone is a whole number of hertz, so it steps through this exactly.
+    cycle: Vec<f32>,
+}
+
+impl Modulator {
+    /// A modulator that makes samples at `rate`.
+    pub fn new(rate: SampleRate) -> Self {
+        let angle = |sample| TAU * f64::from(sample) / f64::from(rate.hz());
+        let cycle = (0..rate.hz())
+            .map(|sample| AMPLITUDE * libm::sin(angle(sample)) as f32)
+            .collect();
+        Self { rate, cycle }
+    }
+
+    /// The 1.3 s of a frame: its tones, then quiet.
+    pub fn sound(&self, frame: Frame) -> impl ExactSizeIterator<Item = f32> + '_ {
+        let dibits = frame.dibits();
+        let dibit_end = |index: usize| {
+            self.rate
+                .samples_in((index as u32 + 1) * DIBIT_MILLISECONDS)
+        };
+        let tones_end = dibit_end(DIBITS - 1);
+        let fade = self.rate.samples_in(FADE_MILLISECONDS);
+        let (mut index, mut end, mut phase) = (0, dibit_end(0), 0);
+        (0..self.rate.samples_in(FRAME_MILLISECONDS)).map(move |sample| {
+            if sample >= tones_end {
+                return 0.0;
+            }
+            if sample == end {
+                index += 1;
+                end = dibit_end(index);
+            }
+            let gain = sample.min(tones_end - 1 - sample).min(fade) as f32 / fade as f32;
+            let value = gain * self.cycle[phase];
+            phase += TONES_HZ[usize::from(dibits[index])] as usize;
+            if phase >= self.cycle.len() {
+                phase -= self.cycle.len();
+            }
+            value
+        })
+    }
+}

@@ -1,0 +1,109 @@
+//! The samples of a WAV file, a piece at a time.
+
+use std::io::{Read, Take};
+
+use super::Error;
+use super::header::{self, Format};
+use crate::SampleRate;
+
+const PIECE_SAMPLES: usize = 8192;
+
+/// Reads mono or stereo WAV with 8- to 32-bit integer samples, or 32- or 64-bit floats.
+#[derive(Debug)]
+pub struct Reader<R> {
+    input: Take<R>,
+    format: Format,
+    length_known: bool,
+    ended: bool,
+    bytes: Vec<u8>,
+    samples: Vec<f32>,
+    /// The running product of the left and right channels, which is negative if one is inverted.
+    agreement: f32,
+    right_sign: f32,
+}
+
+impl<R: Read> Reader<R> {
+    /// Reads the header.
+    pub fn new(mut input: R) -> Result<Self, Error> {
+        let (format, length) = header::read(&mut input)?;
+        Ok(Self {
+            input: input.take(length.unwrap_or(u64::MAX)),
+            format,
+            length_known: length.is_some(),
+            ended: false,
+            bytes: Vec::new(),
+            samples: Vec::new(),
+            agreement: 0.0,
+            right_sign: 1.0,
+        })
+    }
+
+    /// The file's sample rate.
+    pub fn rate(&self) -> SampleRate {
+        self.format.rate
+    }
+
+    /// The next samples, mixed to mono, with full scale at ±1. There are none at the end.
+    pub fn read(&mut self) -> Result<&[f32], Error> {
+        let Format {
+            channels,
+            sample_bytes,
+            float,
+            ..
+        } = self.format;
+        self.bytes.clear();
+        let piece = (PIECE_SAMPLES * channels * sample_bytes) as u64;
+        self.ended = (&mut self.input).take(piece).read_to_end(&mut self.bytes)? == 0;
+        self.samples.clear();
+        self.samples.extend(
+            self.bytes
+                .chunks_exact(sample_bytes)
+                .map(|bytes| sample(bytes, float)),
+        );
+        if channels == 2 {
+            self.mix_to_mono();
+        }
+        Ok(&self.samples)
+    }
+
+    /// Whether the file has ended sooner than its header promised.
+    pub fn was_cut_short(&self) -> bool {
+        self.ended && self.length_known && self.input.limit() > 0
+    }
+
+    /// A balanced microphone on a stereo input inverts one channel, and a plain sum would be silent.
+    fn mix_to_mono(&mut self) {
+        let (pairs, _) = self.samples.as_chunks::<2>();
+        let power: f32 = pairs
+            .iter()
+            .map(|[left, right]| left * left + right * right)
+            .sum();
+        let product: f32 = pairs.iter().map(|[left, right]| 2.0 * left * right).sum();
+        if power.is_normal() {
+            self.agreement += product / power;
+        }
+        // Unrelated channels must not flip the sign to and fro in the middle of a tone.
+        if self.agreement.abs() > 0.25 {
+            self.right_sign = self.agreement.signum();
+        }
+        let length = pairs.len();
+        for i in 0..length {
+            self.samples[i] =
+                (self.samples[2 * i] + self.right_sign * self.samples[2 * i + 1]) / 2.0;
+        }
+        self.samples.truncate(length);
+    }
+}
+
+fn sample(bytes: &[u8], float: bool) -> f32 {
+    let integer = |bytes| i32::from_le_bytes(bytes) as f32 / -(i32::MIN as f32);
+    let value = match *bytes {
+        [a] => integer([0, 0, 0, a ^ 0x80]),
+        [a, b] => integer([0, 0, a, b]),
+        [a, b, c] => integer([0, a, b, c]),
+        [a, b, c, d] if float => f32::from_le_bytes([a, b, c, d]),
+        [a, b, c, d] => integer([a, b, c, d]),
+        _ => bytes.try_into().map_or(0.0, f64::from_le_bytes) as f32,
+    };
+    if value.is_finite() { value } else { 0.0 }
+}

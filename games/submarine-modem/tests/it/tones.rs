@@ -1,0 +1,168 @@
+use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::line::{decode, random_frame, tones, trial};
+
+fn frames(count: usize) -> Vec<Frame> {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    (0..count).map(|_| random_frame(&mut random)).collect()
+}
+
+fn back_to_back(frames: &[Frame], hz: u32) -> Vec<f32> {
+    let modulator = Modulator::new(SampleRate::new(hz).unwrap());
+    frames
+        .iter()
+        .flat_map(|&frame| modulator.sound(frame))
+        .collect()
+}
+
+fn frames_in(sound: &[f32], hz: u32) -> Vec<Frame> {
+    decode(sound, hz).iter().map(|heard| heard.frame).collect()
+}
+
+#[test]
+fn the_modulator_sends_continuous_half_scale_tones_with_fades_and_quiet() {
+    let frame = frames(1)[0];
+    let sound = back_to_back(&[frame], 48_000);
+    let expected = tones(&frame.dibits(), 48_000, 1.0, 0.0);
+    assert_eq!(sound.len(), 62_400);
+    assert!((240..57_360).all(|i| (sound[i] - expected[i]).abs() < 1e-4));
+    assert!(
+        sound[..24]
+            .iter()
+            .chain(&sound[57_576..57_600])
+            .all(|sample| sample.abs() < 0.05)
+    );
+    assert!(sound[57_600..].iter().all(|&sample| sample == 0.0));
+}
+
+#[test]
+fn each_frame_is_heard_within_its_own_slot_at_every_common_rate() {
+    for hz in [8_000, 11_025, 16_000, 22_050, 44_100, 48_000, 96_000] {
+        let rate = SampleRate::new(hz).unwrap();
+        let (modulator, mut demodulator) = (Modulator::new(rate), Demodulator::new(rate));
+        for (slot, frame) in frames(if hz == 8_000 { 1000 } else { 20 })
+            .into_iter()
+            .enumerate()
+        {
+            let heard = demodulator.push(&modulator.sound(frame).collect::<Vec<_>>());
+            assert_eq!(heard.len(), 1, "{frame} at {hz} Hz");
+            assert_eq!(heard[0].frame, frame);
+            assert!((heard[0].seconds - 1.3 * slot as f64).abs() < 0.011);
+        }
+    }
+}
+
+#[test]
+fn at_0_db_nothing_is_lost_whatever_the_start_level_phase_and_clock() {
+    for (count, hz) in [(400, 8_000), (100, 48_000)] {
+        let tally = trial(count, hz, 0.0, 7);
+        assert_eq!((tally.lost, tally.wrong), (0, 0), "{hz} Hz");
+    }
+}
+
+#[test]
+fn how_the_stream_is_cut_changes_nothing() {
+    let mut sound = back_to_back(&frames(4), 11_025);
+    WhiteNoise::new(0.0, 2).add_to(&mut sound);
+    let whole = decode(&sound, 11_025);
+    assert_eq!(whole.len(), 4);
+    for size in [1, 7, 110, 4096] {
+        let mut demodulator = Demodulator::new(SampleRate::new(11_025).unwrap());
+        let mut heard: Vec<_> = sound
+            .chunks(size)
+            .flat_map(|piece| demodulator.push(piece))
+            .collect();
+        heard.extend(demodulator.finish());
+        assert_eq!(heard, whole);
+    }
+}
+
+#[test]
+fn noise_of_any_colour_holds_no_frames() {
+    let mut white = vec![0.0; 8_000 * 600];
+    WhiteNoise::new(0.0, 3).add_to(&mut white);
+    let filtered = |pole: f32| -> Vec<f32> {
+        let mut state = 0.0;
+        let step = |sample: &f32| {
+            state = pole * state + sample;
+            state
+        };
+        white.iter().map(step).collect()
+    };
+    for pole in [0.0, 0.99, -0.9] {
+        assert_eq!(frames_in(&filtered(pole), 8_000), []);
+    }
+}
+
+#[test]
+fn silence_and_endless_tones_hold_no_frames() {
+    assert_eq!(frames_in(&[0.0; 40_000], 8_000), []);
+    let mut random = ChaCha8Rng::seed_from_u64(4);
+    let melody: Vec<u8> = (0..3000).map(|_| random.random_range(0..4)).collect();
+    assert_eq!(frames_in(&tones(&melody, 8_000, 1.0, 0.0), 8_000), []);
+}
+
+#[test]
+fn a_frame_cut_short_is_not_completed_from_noise() {
+    let mut noise = WhiteNoise::new(0.0, 5);
+    for (index, frame) in frames(300).into_iter().enumerate() {
+        let mut sound = tones(&frame.dibits()[..11 - index % 3], 16_000, 1.0, 0.0);
+        sound.resize(24_000, 0.0);
+        noise.add_to(&mut sound);
+        assert_eq!(frames_in(&sound, 16_000), []);
+    }
+}
+
+#[test]
+fn a_file_may_end_with_the_last_tone() {
+    let frame = frames(1)[0];
+    assert_eq!(
+        frames_in(&tones(&frame.dibits(), 8_000, 1.0, 1.0), 8_000),
+        [frame]
+    );
+}
+
+#[test]
+fn neighbours_may_differ_by_40_db() {
+    let sent = frames(60);
+    let mut sound = back_to_back(&sent, 8_000);
+    for faint in sound.chunks_mut(10_400).step_by(2) {
+        faint.iter_mut().for_each(|sample| *sample *= 0.01);
+    }
+    assert_eq!(frames_in(&sound, 8_000), sent);
+}
+
+#[test]
+fn echoes_hum_an_offset_and_clipping_do_no_harm() {
+    let sent = frames(60);
+    let dry = back_to_back(&sent, 16_000);
+    let past = |i: usize, delay: usize| i.checked_sub(delay).map_or(0.0, |i| dry[i]);
+    let room: Vec<f32> = (0..dry.len())
+        .map(|i| dry[i] + 0.4 * past(i, 211) + 0.25 * past(i, 757) + 0.15 * past(i, 1531))
+        .enumerate()
+        .map(|(i, sample)| {
+            (sample + 0.2 + 0.3 * ((i % 320) as f32 * 0.019_635).sin()).clamp(-0.7, 0.7)
+        })
+        .collect();
+    assert_eq!(frames_in(&room, 16_000), sent);
+}
+
+#[test]
+fn the_stream_recovers_from_samples_that_are_not_numbers() {
+    let sent = frames(2);
+    let mut sound = vec![f32::NAN, f32::INFINITY, f32::MAX];
+    sound.resize(4_000, 0.0);
+    sound.extend(back_to_back(&sent, 8_000));
+    assert_eq!(frames_in(&sound, 8_000), sent);
+}
+
+#[test]
+fn noise_at_0_db_has_the_power_of_the_tones_and_stable_values() {
+    let mut noise = vec![0.0; 100_000];
+    WhiteNoise::new(0.0, 1).add_to(&mut noise);
+    let power = noise.iter().map(|sample| sample * sample).sum::<f32>() / 1e5;
+    assert!((power - 0.125).abs() < 0.002, "{power}");
+    assert_eq!(noise[..2], [-0.083_030_97, -0.498_799_38]);
+}
