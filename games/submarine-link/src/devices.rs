@@ -1,0 +1,195 @@
+//! The default speaker and microphone. The microphone sets the pace.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::time::Duration;
+
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use cpal::{
+    Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
+    SupportedStreamConfigRange,
+};
+
+use crate::{Error, Link, Notice};
+
+const RATES: [u32; 6] = [48_000, 44_100, 32_000, 16_000, 96_000, 8_000];
+const FORMATS: [SampleFormat; 3] = [SampleFormat::F32, SampleFormat::I16, SampleFormat::I32];
+/// Silence queued ahead of each sound, so that the speaker does not run dry in the middle of it.
+const LEAD_MILLISECONDS: usize = 200;
+const QUEUED_PIECES: usize = 1024;
+const MICROPHONE_TIMEOUT: Duration = Duration::from_secs(5);
+
+/// Sound from the microphone, or a device's failure.
+type Capture = Result<Vec<f32>, Error>;
+
+/// The system's default speaker and microphone.
+pub struct Devices {
+    rate: u32,
+    to_speaker: SyncSender<Vec<f32>>,
+    from_microphone: Receiver<Capture>,
+    unread: VecDeque<f32>,
+    talking: bool,
+    _streams: [Stream; 2],
+}
+
+fn failure(device: &'static str) -> impl Fn(cpal::Error) -> Error {
+    move |error| Error::Sound(format!("the {device} cannot be used: {error}"))
+}
+
+impl Devices {
+    /// Opens both devices at a rate that they share.
+    pub fn open() -> Result<Self, Error> {
+        let host = cpal::default_host();
+        let missing = |device| Error::Sound(format!("this machine has no default {device}"));
+        let speaker = host
+            .default_output_device()
+            .ok_or_else(|| missing("speaker"))?;
+        let microphone = host
+            .default_input_device()
+            .ok_or_else(|| missing("microphone"))?;
+        let outputs: Vec<_> = speaker
+            .supported_output_configs()
+            .map_err(failure("speaker"))?
+            .collect();
+        let inputs: Vec<_> = microphone
+            .supported_input_configs()
+            .map_err(failure("microphone"))?
+            .collect();
+        let (rate, output, input) = RATES
+            .into_iter()
+            .find_map(|rate| Some((rate, choose(&outputs, rate)?, choose(&inputs, rate)?)))
+            .ok_or_else(|| {
+                Error::Sound("the speaker and the microphone share no usual sample rate".into())
+            })?;
+
+        let (to_speaker, queued) = mpsc::sync_channel(QUEUED_PIECES);
+        let (captures, from_microphone) = mpsc::sync_channel(QUEUED_PIECES);
+        let play = match output.0 {
+            SampleFormat::I16 => play::<i16>,
+            SampleFormat::I32 => play::<i32>,
+            _ => play::<f32>,
+        };
+        let record = match input.0 {
+            SampleFormat::I16 => record::<i16>,
+            SampleFormat::I32 => record::<i32>,
+            _ => record::<f32>,
+        };
+        let streams = [
+            play(&speaker, output.1, queued, captures.clone()).map_err(failure("speaker"))?,
+            record(&microphone, input.1, captures).map_err(failure("microphone"))?,
+        ];
+        Ok(Self {
+            rate,
+            to_speaker,
+            from_microphone,
+            unread: VecDeque::new(),
+            talking: false,
+            _streams: streams,
+        })
+    }
+}
+
+impl Link for Devices {
+    fn sample_rate(&self) -> u32 {
+        self.rate
+    }
+
+    fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
+        // Silence is never queued, so the two devices' clocks cannot drift apart.
+        let talking = sound.iter().any(|&sample| sample != 0.0);
+        if talking {
+            let lead = if self.talking {
+                0
+            } else {
+                self.rate as usize * LEAD_MILLISECONDS / 1000
+            };
+            let piece = [&vec![0.0; lead], sound].concat();
+            self.to_speaker
+                .try_send(piece)
+                .map_err(|_| Error::Sound("the speaker has stopped playing".into()))?;
+        }
+        self.talking = talking;
+
+        while self.unread.len() < heard.len() {
+            let capture = self.from_microphone.recv_timeout(MICROPHONE_TIMEOUT);
+            self.unread.extend(
+                capture
+                    .map_err(|_| Error::Sound("the microphone has stopped recording".into()))??,
+            );
+        }
+        heard.fill_with(|| self.unread.pop_front().unwrap_or(0.0));
+        Ok(Vec::new())
+    }
+}
+
+/// The best of a device's formats at `rate`, with the fewest channels.
+fn choose(
+    ranges: &[SupportedStreamConfigRange],
+    rate: u32,
+) -> Option<(SampleFormat, StreamConfig)> {
+    FORMATS.into_iter().find_map(|format| {
+        let in_format = ranges
+            .iter()
+            .filter(|range| range.sample_format() == format);
+        let config = in_format
+            .filter_map(|range| range.try_with_sample_rate(rate))
+            .min_by_key(|config| config.channels())?;
+        Some((format, config.into()))
+    })
+}
+
+fn play<T: SizedSample + FromSample<f32>>(
+    speaker: &Device,
+    config: StreamConfig,
+    queued: Receiver<Vec<f32>>,
+    failures: SyncSender<Capture>,
+) -> Result<Stream, cpal::Error> {
+    let channels = usize::from(config.channels);
+    let mut piece = Vec::new().into_iter();
+    let fill = move |output: &mut [T], _: &_| {
+        for frame in output.chunks_mut(channels) {
+            if piece.len() == 0 {
+                piece = queued.try_recv().unwrap_or_default().into_iter();
+            }
+            frame.fill(T::from_sample(piece.next().unwrap_or(0.0)));
+        }
+    };
+    let stream = speaker.build_output_stream(config, fill, report("speaker", failures), None)?;
+    stream.play().map(|()| stream)
+}
+
+fn record<T: SizedSample>(
+    microphone: &Device,
+    config: StreamConfig,
+    captures: SyncSender<Capture>,
+) -> Result<Stream, cpal::Error>
+where
+    f32: FromSample<T>,
+{
+    let channels = usize::from(config.channels);
+    let on_failure = report("microphone", captures.clone());
+    let take = move |input: &[T], _: &_| {
+        // A full queue loses sound, as a bad line would. The callback must not wait.
+        let _ = captures.try_send(Ok(input
+            .iter()
+            .step_by(channels)
+            .map(|sample| sample.to_sample())
+            .collect()));
+    };
+    let stream = microphone.build_input_stream(config, take, on_failure, None)?;
+    stream.play().map(|()| stream)
+}
+
+fn report(
+    device: &'static str,
+    failures: SyncSender<Capture>,
+) -> impl FnMut(cpal::Error) + Send + 'static {
+    move |error| {
+        if !matches!(
+            error.kind(),
+            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
+        ) {
+            let _ = failures.try_send(Err(failure(device)(error)));
+        }
+    }
+}

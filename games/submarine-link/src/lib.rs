@@ -1,0 +1,47 @@
+//! Live mono sound, to and from a Mumble server (feature `mumble`) or the speaker and microphone
+//! (feature `devices`). Each is a [`Link`].
+//!
+//! ```
+//! use isnork_submarine_link::{Error, Link, Notice};
+//!
+//! /// Listens for 20 ms, and returns the loudest sample.
+//! fn peak(link: &mut dyn Link) -> Result<f32, Error> {
+//!     let silence = vec![0.0; link.sample_rate() as usize / 50];
+//!     let mut heard = silence.clone();
+//!     link.exchange(&silence, &mut heard)?;
+//!     Ok(heard.into_iter().fold(0.0, f32::max))
+//! }
+//!
+//! struct Hum;
+//! impl Link for Hum {
+//!     fn sample_rate(&self) -> u32 {
+//!         8_000
+//!     }
+//!     fn exchange(&mut self, _: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
+//!         heard.fill(0.25);
+//!         Ok(Vec::new())
+//!     }
+//! }
+//! assert_eq!(peak(&mut Hum)?, 0.25);
+//! # Ok::<(), Error>(())
+//! ```
+
+#[cfg(feature = "devices")]
+mod devices;
+mod error;
+#[cfg(feature = "mumble")]
+pub mod mumble;
+
+#[cfg(feature = "devices")]
+pub use devices::Devices;
+pub use error::{Error, Notice};
+
+/// A two-way line that runs in real time.
+pub trait Link {
+    /// Samples a second, both ways.
+    fn sample_rate(&self) -> u32;
+
+    /// Sends `sound`, and fills `heard`, of the same length, with what has arrived. It takes as
+    /// long as the sound lasts, so pass about 20 ms. Samples of exactly 0 are not transmitted.
+    fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error>;
+}

@@ -1,0 +1,100 @@
+//! Where to connect, and as whom.
+
+use std::time::Duration;
+
+use rustls::pki_types::ServerName;
+
+use super::Fingerprint;
+use crate::Error;
+
+const DEFAULT_PORT: u16 = 64738;
+
+/// A server, a user name, and how the server is to prove itself.
+#[derive(Clone)]
+pub struct Login {
+    pub(super) host: ServerName<'static>,
+    pub(super) port: u16,
+    pub(super) name: String,
+    pub(super) password: Option<String>,
+    pub(super) pin: Option<Fingerprint>,
+    pub(super) retry_for: Duration,
+}
+
+impl Login {
+    /// A login at `HOST` or `HOST:PORT`. The server's certificate must be for that host, and from
+    /// an authority that the system trusts, or that the variable `SSL_CERT_FILE` names.
+    pub fn new(address: &str, name: impl Into<String>) -> Result<Self, Error> {
+        let bad = || Error::Address(address.into());
+        let (host, port) = match address.rsplit_once(':') {
+            Some((host, port)) if !address.ends_with(']') => {
+                (host, port.parse().map_err(|_| bad())?)
+            }
+            _ => (address, DEFAULT_PORT),
+        };
+        let host = match host.strip_prefix('[') {
+            Some(bracketed) => bracketed.strip_suffix(']').ok_or_else(bad)?,
+            None if host.contains(':') => return Err(bad()),
+            None => host,
+        };
+        let host = ServerName::try_from(host.to_owned()).map_err(|_| bad())?;
+        Ok(Self {
+            host,
+            port,
+            name: name.into(),
+            password: None,
+            pin: None,
+            retry_for: Duration::from_secs(120),
+        })
+    }
+
+    /// Sets the password, which is sent only once the server has proved itself.
+    pub fn with_password(self, password: impl Into<String>) -> Self {
+        Self {
+            password: Some(password.into()),
+            ..self
+        }
+    }
+
+    /// Accepts this one certificate and no other, whoever signed it.
+    pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Self {
+        Self {
+            pin: Some(fingerprint),
+            ..self
+        }
+    }
+
+    /// Sets how long a dropped connection is retried. The default is 120 s.
+    pub fn with_retries_for(self, retry_for: Duration) -> Self {
+        Self { retry_for, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn addresses_take_a_default_port_and_bracketed_ipv6() {
+        let parse = |address| {
+            Login::new(address, "")
+                .ok()
+                .map(|login| format!("{} {}", login.host.to_str(), login.port))
+        };
+        assert_eq!(parse("localhost").unwrap(), "localhost 64738");
+        assert_eq!(parse("127.0.0.1:9").unwrap(), "127.0.0.1 9");
+        assert_eq!(parse("[::1]").unwrap(), "::1 64738");
+        assert_eq!(parse("[::1]:9").unwrap(), "::1 9");
+        for bad in [
+            "",
+            ":9",
+            "localhost:",
+            "localhost:65536",
+            "::1",
+            "[::1:9",
+            "a b",
+            "mumble://localhost",
+        ] {
+            assert_eq!(parse(bad), None, "{bad}");
+        }
+    }
+}

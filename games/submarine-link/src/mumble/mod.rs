@@ -1,0 +1,143 @@
+//! A small Mumble client. It stays in the channel that the server gives it, and tunnels Opus
+//! through the TLS connection in the voice format of Mumble 1.3.
+//!
+//! ```no_run
+//! use isnork_submarine_link::mumble::{Login, Mumble};
+//!
+//! let login = Login::new("127.0.0.1:64738", "listener")?.with_password("secret");
+//! let link = Mumble::connect(login)?;
+//! # Ok::<(), isnork_submarine_link::Error>(())
+//! ```
+
+mod control;
+mod login;
+mod packet;
+mod session;
+mod trust;
+mod voice;
+mod wire;
+
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+pub use login::Login;
+pub use trust::Fingerprint;
+
+use crate::{Error, Link, Notice};
+use session::Session;
+use voice::SAMPLE_RATE;
+
+/// A server's default is to ban an address after 10 connections in 120 s.
+const LONGEST_PAUSE: Duration = Duration::from_secs(20);
+
+/// A connection to a Mumble server, which is retried when it drops.
+pub struct Mumble {
+    login: Login,
+    state: State,
+    began: Instant,
+    samples: u64,
+}
+
+enum State {
+    Online(Box<Session>),
+    /// Tries run on a thread of their own, so that the caller's clock does not stop.
+    Retrying {
+        dropped: Instant,
+        pause: Duration,
+        attempt: Option<JoinHandle<Result<Session, Error>>>,
+    },
+}
+
+impl Mumble {
+    /// Connects and logs in. A failure here is not retried.
+    pub fn connect(login: Login) -> Result<Self, Error> {
+        let state = State::Online(Box::new(Session::open(&login)?));
+        Ok(Self {
+            login,
+            state,
+            began: Instant::now(),
+            samples: 0,
+        })
+    }
+
+    fn retry(&mut self, dropped: Instant, pause: Duration) {
+        let login = self.login.clone();
+        let attempt = thread::spawn(move || {
+            thread::sleep(pause);
+            Session::open(&login)
+        });
+        self.state = State::Retrying {
+            dropped,
+            pause,
+            attempt: Some(attempt),
+        };
+    }
+
+    fn step(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Option<Notice>, Error> {
+        match &mut self.state {
+            State::Online(session) => match session.exchange(sound, heard) {
+                Err(cause @ Error::Connection(_)) => {
+                    self.retry(Instant::now(), Duration::from_secs(1));
+                    Ok(Some(Notice::Dropped(cause)))
+                }
+                other => other,
+            },
+            State::Retrying {
+                dropped,
+                pause,
+                attempt,
+            } => {
+                let (dropped, pause) = (*dropped, *pause);
+                let Some(finished) = attempt.take_if(|attempt| attempt.is_finished()) else {
+                    return Ok(None);
+                };
+                match finished
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                {
+                    Ok(session) => {
+                        self.state = State::Online(Box::new(session));
+                        Ok(Some(Notice::Restored))
+                    }
+                    // A full server, or one that still counts us as present, may yet let us in.
+                    Err(
+                        last @ (Error::Connection(_)
+                        | Error::Refused {
+                            password: false, ..
+                        }),
+                    ) => {
+                        let patience = self.login.retry_for;
+                        if dropped.elapsed() >= patience {
+                            return Err(Error::GaveUp {
+                                seconds: patience.as_secs(),
+                                last: Box::new(last),
+                            });
+                        }
+                        self.retry(
+                            dropped,
+                            (2 * pause)
+                                .min(LONGEST_PAUSE)
+                                .min(patience.saturating_sub(dropped.elapsed())),
+                        );
+                        Ok(Some(Notice::RetryFailed(last)))
+                    }
+                    Err(fatal) => Err(fatal),
+                }
+            }
+        }
+    }
+}
+
+impl Link for Mumble {
+    fn sample_rate(&self) -> u32 {
+        SAMPLE_RATE
+    }
+
+    fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
+        self.samples += heard.len() as u64;
+        let due = Duration::from_secs_f64(self.samples as f64 / f64::from(SAMPLE_RATE));
+        thread::sleep(due.saturating_sub(self.began.elapsed()));
+        heard.fill(0.0);
+        Ok(self.step(sound, heard)?.into_iter().collect())
+    }
+}

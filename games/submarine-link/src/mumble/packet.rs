@@ -1,0 +1,124 @@
+//! Voice packets: a type byte, the speaker (incoming only), a sequence number, a length, then Opus.
+//! The integers are Mumble's own varints, whose leading ones count the bytes that follow.
+
+/// The codec is in the top three bits. The low five are the target, 0 for normal talk.
+const OPUS: u8 = 4 << 5;
+const CODEC_MASK: u8 = 0b1110_0000;
+const LAST: u64 = 0x2000;
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Packet {
+    /// The packet's place in the speaker's sound, in units of 10 ms.
+    pub(super) sequence: u64,
+    /// Whether the speaker now falls silent.
+    pub(super) last: bool,
+    pub(super) opus: Vec<u8>,
+}
+
+impl Packet {
+    pub(super) fn to_outgoing(&self) -> Vec<u8> {
+        let length = self.opus.len() as u64 | if self.last { LAST } else { 0 };
+        [
+            &[OPUS][..],
+            &varint(self.sequence),
+            &varint(length),
+            &self.opus,
+        ]
+        .concat()
+    }
+
+    /// The speaker and the packet, unless it is damaged or not Opus.
+    pub(super) fn from_incoming(mut bytes: &[u8]) -> Option<(u64, Self)> {
+        bytes
+            .split_off_first()
+            .filter(|&&kind| kind & CODEC_MASK == OPUS)?;
+        let (speaker, sequence, length) = (
+            take_varint(&mut bytes)?,
+            take_varint(&mut bytes)?,
+            take_varint(&mut bytes)?,
+        );
+        let opus = bytes.get(..(length % LAST) as usize)?.to_vec();
+        Some((
+            speaker,
+            Self {
+                sequence,
+                last: length & LAST != 0,
+                opus,
+            },
+        ))
+    }
+}
+
+fn varint(value: u64) -> Vec<u8> {
+    let (prefix, length) = match value {
+        0..0x80 => (0, 1),
+        0x80..0x4000 => (0x80, 2),
+        0x4000..0x20_0000 => (0xc0, 3),
+        0x20_0000..0x1000_0000 => (0xe0, 4),
+        0x1000_0000..0x1_0000_0000 => (0xf0, 5),
+        _ => (0xf4, 9),
+    };
+    let mut bytes = u128::from(value).to_be_bytes()[16 - length..].to_vec();
+    bytes[0] |= prefix;
+    bytes
+}
+
+/// Negative numbers have forms of their own, but no field that we read is negative.
+fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
+    let first = *bytes.split_off_first()?;
+    let (high_bits, following) = match first {
+        0x00..0x80 => (first, 0),
+        0x80..0xc0 => (first & 0x3f, 1),
+        0xc0..0xe0 => (first & 0x1f, 2),
+        0xe0..0xf0 => (first & 0x0f, 3),
+        0xf0..0xf4 => (0, 4),
+        0xf4..0xf8 => (0, 8),
+        _ => return None,
+    };
+    Some(
+        bytes
+            .split_off(..following)?
+            .iter()
+            .fold(high_bits.into(), |value, &byte| {
+                value << 8 | u64::from(byte)
+            }),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn varints_take_the_documented_forms() {
+        for (value, bytes) in [
+            (0x7f, &[0x7f][..]),
+            (0x80, &[0x80, 0x80]),
+            (0x3fff, &[0xbf, 0xff]),
+            (0x4000, &[0xc0, 0x40, 0]),
+            (0x20_0000, &[0xe0, 0x20, 0, 0]),
+            (0x1000_0000, &[0xf0, 0x10, 0, 0, 0]),
+            (1 << 32, &[0xf4, 0, 0, 0, 1, 0, 0, 0, 0]),
+        ] {
+            assert_eq!(varint(value), bytes);
+            assert_eq!(take_varint(&mut &*bytes), Some(value));
+        }
+    }
+
+    #[test]
+    fn incoming_packets_name_their_speaker_and_may_end_in_a_position() {
+        let packet = Packet {
+            sequence: 300,
+            last: true,
+            opus: vec![7, 8],
+        };
+        assert_eq!(packet.to_outgoing(), [0x80, 0x81, 0x2c, 0xa0, 2, 7, 8]);
+        let incoming = [0x80, 5, 0x81, 0x2c, 0xa0, 2, 7, 8];
+        assert_eq!(
+            Packet::from_incoming(&[&incoming[..], &[0; 12]].concat()),
+            Some((5, packet))
+        );
+        assert!((0..incoming.len()).all(|cut| Packet::from_incoming(&incoming[..cut]).is_none()));
+        assert_eq!(Packet::from_incoming(&[0x20, 5, 1, 0]), None);
+    }
+}

@@ -1,0 +1,147 @@
+//! One login, from the handshake until the connection ends.
+
+use std::time::{Duration, Instant};
+
+use prost::Message;
+
+use super::control::{self, Authenticate, Reject, ServerSync, UserRemove, UserState, Version};
+use super::voice::{Mixer, Voice};
+use super::{Login, packet::Packet, wire::Wire};
+use crate::{Error, Notice};
+
+const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
+/// The server drops a client after 30 s without a ping.
+const PING_INTERVAL: Duration = Duration::from_secs(10);
+/// The server answers every ping, so this much silence means a dead line.
+const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
+
+pub(super) struct Session {
+    wire: Wire,
+    id: u32,
+    voice: Voice,
+    mixer: Mixer,
+    last_ping: Instant,
+    last_message: Instant,
+    newly_muted: bool,
+}
+
+impl Session {
+    pub(super) fn open(login: &Login) -> Result<Self, Error> {
+        let mut wire = Wire::open(login)?;
+        let release = concat!("isnork ", env!("CARGO_PKG_VERSION"));
+        let version = Version {
+            version: Some(control::OUR_VERSION),
+            release: Some(release.into()),
+        };
+        wire.send(control::VERSION, &version.encode_to_vec())?;
+        let user = Authenticate {
+            username: Some(login.name.clone()),
+            password: login.password.clone(),
+            opus: Some(true),
+        };
+        wire.send(control::AUTHENTICATE, &user.encode_to_vec())?;
+
+        let began = Instant::now();
+        // Our own state comes before we are told which session is ours.
+        let mut muted = Vec::new();
+        while began.elapsed() < LOGIN_TIMEOUT {
+            match wire.receive()? {
+                Some((control::SERVER_SYNC, payload)) => {
+                    let sync: ServerSync = decode(&payload)?;
+                    return Ok(Self {
+                        wire,
+                        id: sync.session(),
+                        voice: Voice::new(sync.max_bandwidth)?,
+                        mixer: Mixer::default(),
+                        last_ping: Instant::now(),
+                        last_message: Instant::now(),
+                        newly_muted: muted.contains(&sync.session()),
+                    });
+                }
+                Some((control::REJECT, payload)) => {
+                    let reject: Reject = decode(&payload)?;
+                    return Err(Error::Refused {
+                        reason: printable(reject.reason()),
+                        password: reject.is_for_password(),
+                    });
+                }
+                Some((control::USER_STATE, payload)) => {
+                    let state: UserState = decode(&payload)?;
+                    muted.extend(state.session.filter(|_| state.is_silenced()));
+                }
+                Some(_) => {}
+                None => std::thread::sleep(Duration::from_millis(10)),
+            }
+        }
+        Err(Error::Connection(format!(
+            "no answer to the login within {} s",
+            LOGIN_TIMEOUT.as_secs()
+        )))
+    }
+
+    pub(super) fn exchange(
+        &mut self,
+        sound: &[f32],
+        heard: &mut [f32],
+    ) -> Result<Option<Notice>, Error> {
+        while let Some((kind, payload)) = self.wire.receive()? {
+            self.last_message = Instant::now();
+            self.handle(kind, &payload)?;
+        }
+        if self.last_message.elapsed() > SILENCE_TIMEOUT {
+            return Err(Error::Connection(format!(
+                "nothing came from the server for {} s",
+                SILENCE_TIMEOUT.as_secs()
+            )));
+        }
+        if self.last_ping.elapsed() >= PING_INTERVAL {
+            self.last_ping = Instant::now();
+            self.wire.send(control::PING, &[])?;
+        }
+        for packet in self.voice.encode(sound)? {
+            self.wire.send(control::TUNNEL, &packet.to_outgoing())?;
+        }
+        self.mixer.play(heard);
+        Ok(std::mem::take(&mut self.newly_muted).then_some(Notice::Muted))
+    }
+
+    fn handle(&mut self, kind: u16, payload: &[u8]) -> Result<(), Error> {
+        match kind {
+            control::TUNNEL => {
+                if let Some((speaker, packet)) = Packet::from_incoming(payload) {
+                    self.mixer.add(speaker, &packet);
+                }
+            }
+            control::USER_REMOVE => {
+                let removal: UserRemove = decode(payload)?;
+                if removal.session() == self.id {
+                    return Err(Error::Removed(printable(removal.reason())));
+                }
+                self.mixer.forget(removal.session().into());
+            }
+            control::USER_STATE => {
+                let state: UserState = decode(payload)?;
+                self.newly_muted |= state.session() == self.id && state.is_silenced();
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+fn decode<M: Message + Default>(payload: &[u8]) -> Result<M, Error> {
+    M::decode(payload)
+        .map_err(|error| Error::Connection(format!("the server sent a malformed message: {error}")))
+}
+
+/// The server's words end up on a terminal.
+fn printable(reason: &str) -> String {
+    match reason.trim() {
+        "" => "no reason given".into(),
+        reason => reason
+            .chars()
+            .filter(|letter| !letter.is_control())
+            .take(200)
+            .collect(),
+    }
+}

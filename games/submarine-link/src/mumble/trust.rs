@@ -1,0 +1,189 @@
+//! Deciding whether a server is the one meant.
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::{fmt, str::FromStr};
+
+use rustls::client::WebPkiServerVerifier;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{self, CryptoProvider};
+use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
+
+use crate::Error;
+
+/// The SHA-256 of a certificate. It is parsed from hexadecimal, with or without colons.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fingerprint([u8; 32]);
+
+impl Fingerprint {
+    fn of(certificate: &[u8]) -> Self {
+        let mut bytes = [0; 32];
+        bytes.copy_from_slice(ring::digest::digest(&ring::digest::SHA256, certificate).as_ref());
+        Self(bytes)
+    }
+}
+
+impl FromStr for Fingerprint {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        // OpenSSL prints "sha256 Fingerprint=" first.
+        let text = text.rsplit('=').next().unwrap_or(text);
+        let digits = text
+            .chars()
+            .filter(|&letter| letter != ':' && !letter.is_whitespace());
+        let digits: Option<Vec<u32>> = digits.map(|digit| digit.to_digit(16)).collect();
+        let digits = digits
+            .filter(|digits| digits.len() == 64)
+            .ok_or(Error::Fingerprint)?;
+        Ok(Self(std::array::from_fn(|i| {
+            (16 * digits[2 * i] + digits[2 * i + 1]) as u8
+        })))
+    }
+}
+
+impl fmt::Display for Fingerprint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Verifier {
+    pin: Option<Fingerprint>,
+    provider: Arc<CryptoProvider>,
+    /// Why the certificate was refused, in more words than a TLS error can carry.
+    objection: Mutex<Option<Error>>,
+}
+
+impl Verifier {
+    pub(super) fn new(pin: Option<Fingerprint>, provider: Arc<CryptoProvider>) -> Self {
+        Self {
+            pin,
+            provider,
+            objection: Mutex::new(None),
+        }
+    }
+
+    pub(super) fn take_objection(&self) -> Option<Error> {
+        self.objection
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+    }
+
+    fn authorities(&self) -> Result<Arc<WebPkiServerVerifier>, String> {
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);
+        let builder =
+            WebPkiServerVerifier::builder_with_provider(roots.into(), self.provider.clone());
+        builder
+            .build()
+            .map_err(|_| "this system trusts no authority".into())
+    }
+}
+
+impl ServerCertVerifier for Verifier {
+    fn verify_server_cert(
+        &self,
+        certificate: &CertificateDer<'_>,
+        intermediates: &[CertificateDer<'_>],
+        name: &ServerName<'_>,
+        ocsp: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        let found = Fingerprint::of(certificate);
+        let verdict = match self.pin {
+            Some(pin) if pin == found => Ok(ServerCertVerified::assertion()),
+            Some(_) => Err(Error::WrongCertificate(found.to_string())),
+            None => self
+                .authorities()
+                .and_then(|judge| {
+                    judge
+                        .verify_server_cert(certificate, intermediates, name, ocsp, now)
+                        .map_err(fault)
+                })
+                .map_err(|cause| Error::Untrusted {
+                    cause,
+                    found: found.to_string(),
+                }),
+        };
+        verdict.map_err(|objection| {
+            *self
+                .objection
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner) = Some(objection);
+            CertificateError::ApplicationVerificationFailure.into()
+        })
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls12_signature(
+            message,
+            certificate,
+            signature,
+            &self.provider.signature_verification_algorithms,
+        )
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signature: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        crypto::verify_tls13_signature(
+            message,
+            certificate,
+            signature,
+            &self.provider.signature_verification_algorithms,
+        )
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        self.provider
+            .signature_verification_algorithms
+            .supported_schemes()
+    }
+}
+
+fn fault(error: rustls::Error) -> String {
+    match error {
+        rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
+            "no known authority signed it".into()
+        }
+        rustls::Error::InvalidCertificate(fault) => fault.to_string(),
+        other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fingerprints_are_read_as_tools_print_them() {
+        let plain = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+        let pairs: Vec<String> = (0..32)
+            .map(|i| plain[2 * i..2 * i + 2].to_uppercase())
+            .collect();
+        for text in [
+            plain.into(),
+            pairs.join(":"),
+            format!("sha256 Fingerprint={}\n", pairs.join(":")),
+        ] {
+            assert_eq!(
+                text.parse::<Fingerprint>().unwrap(),
+                Fingerprint::of(b"abc")
+            );
+        }
+        assert_eq!(Fingerprint::of(b"abc").to_string(), plain);
+        assert!(plain[..40].parse::<Fingerprint>().is_err());
+        assert!(plain.replace('b', "é").parse::<Fingerprint>().is_err());
+    }
+}

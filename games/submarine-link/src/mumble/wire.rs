@@ -1,0 +1,142 @@
+//! Messages over TLS, without blocking. Each has a big-endian 16-bit type and 32-bit length.
+
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::{TcpStream, ToSocketAddrs};
+use std::sync::Arc;
+use std::time::Duration;
+
+use rustls::{ClientConfig, ClientConnection};
+
+use super::{Login, trust::Verifier};
+use crate::Error;
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const HEADER_BYTES: usize = 6;
+const MOST_PAYLOAD_BYTES: usize = 8 << 20;
+
+pub(super) struct Wire {
+    socket: TcpStream,
+    tls: ClientConnection,
+    verifier: Arc<Verifier>,
+    inbox: Vec<u8>,
+}
+
+fn broken(error: impl ToString) -> Error {
+    Error::Connection(error.to_string())
+}
+
+impl Wire {
+    pub(super) fn open(login: &Login) -> Result<Self, Error> {
+        let socket = connect(login).map_err(|error| broken(format!("cannot connect: {error}")))?;
+        #[allow(
+            deprecated,
+            reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc"
+        )]
+        let provider = Arc::new(rustls::crypto::ring::default_provider());
+        let verifier = Arc::new(Verifier::new(login.pin, provider.clone()));
+        let config = ClientConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .map_err(broken)?
+            .dangerous()
+            .with_custom_certificate_verifier(verifier.clone())
+            .with_no_client_auth();
+        let tls = ClientConnection::new(config.into(), login.host.clone()).map_err(broken)?;
+        Ok(Self {
+            socket,
+            tls,
+            verifier,
+            inbox: Vec::new(),
+        })
+    }
+
+    /// Queues a message. TLS holds it back until the server has proved itself.
+    pub(super) fn send(&mut self, kind: u16, payload: &[u8]) -> Result<(), Error> {
+        let message = [
+            &kind.to_be_bytes()[..],
+            &(payload.len() as u32).to_be_bytes(),
+            payload,
+        ]
+        .concat();
+        self.tls
+            .writer()
+            .write_all(&message)
+            .map_err(|_| broken("the server has stopped reading"))?;
+        self.flush().map_err(broken)
+    }
+
+    /// The next whole message that has arrived. The server's last words come before its closing.
+    pub(super) fn receive(&mut self) -> Result<Option<(u16, Vec<u8>)>, Error> {
+        loop {
+            if let Some(message) = self.take_message()? {
+                return Ok(Some(message));
+            }
+            match self.tls.read_tls(&mut self.socket) {
+                Ok(0) => return Err(broken("the server closed the connection")),
+                Ok(_) => self.decrypt()?,
+                Err(error) if is_pause(&error) => {
+                    return self.flush().map(|()| None).map_err(broken);
+                }
+                Err(error) => return Err(broken(error)),
+            }
+        }
+    }
+
+    fn decrypt(&mut self) -> Result<(), Error> {
+        let state = self.tls.process_new_packets().map_err(|error| {
+            self.verifier
+                .take_objection()
+                .unwrap_or_else(|| broken(format!("TLS failed: {error}")))
+        })?;
+        let ready = state.plaintext_bytes_to_read() as u64;
+        self.tls
+            .reader()
+            .take(ready)
+            .read_to_end(&mut self.inbox)
+            .map(|_| ())
+            .map_err(broken)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        while self.tls.wants_write() {
+            match self.tls.write_tls(&mut self.socket) {
+                Err(error) if is_pause(&error) => break,
+                written => written?,
+            };
+        }
+        Ok(())
+    }
+
+    fn take_message(&mut self) -> Result<Option<(u16, Vec<u8>)>, Error> {
+        let Some(&[high, low, ref length @ ..]) = self.inbox.first_chunk::<HEADER_BYTES>() else {
+            return Ok(None);
+        };
+        let length = u32::from_be_bytes(*length) as usize;
+        if length > MOST_PAYLOAD_BYTES {
+            return Err(broken("the server does not speak Mumble's protocol"));
+        }
+        if self.inbox.len() < HEADER_BYTES + length {
+            return Ok(None);
+        }
+        let payload = self
+            .inbox
+            .drain(..HEADER_BYTES + length)
+            .skip(HEADER_BYTES)
+            .collect();
+        Ok(Some((u16::from_be_bytes([high, low]), payload)))
+    }
+}
+
+fn is_pause(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
+}
+
+fn connect(login: &Login) -> io::Result<TcpStream> {
+    let mut attempt = Err(io::Error::other("the host has no address"));
+    for address in (login.host.to_str().as_ref(), login.port).to_socket_addrs()? {
+        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
+    }
+    let socket = attempt?;
+    socket.set_nodelay(true)?;
+    socket.set_nonblocking(true)?;
+    Ok(socket)
+}
