@@ -1,1 +1,46 @@
-//! A submarine hunt played over audio tones.
+//! The Hunt for Red Mithuna: submarines hunt each other on a hexagonal board.
+//!
+//! Each submarine has three stations, which learn only from the frames that they hear. A station
+//! shows its [`Operator`] a [`View`] and takes one [`Order`] a turn. A [`Match`] runs all the
+//! stations in memory; [`Live`] runs one of them against a stream of sound.
+//!
+//! ```
+//! use isnork_submarines::{Crew, Match, Outcome, Rules};
+//!
+//! let crews = [Crew::hunter(), Crew::random()];
+//! let outcome = Match::new(Rules::new(2)?, 1, &crews).play();
+//! assert_eq!(outcome, Outcome::Winner(0));
+//! # Ok::<(), isnork_submarines::Error>(())
+//! ```
+
+mod board;
+mod channel;
+mod contest;
+mod crew;
+mod error;
+mod game;
+mod live;
+mod message;
+mod order;
+mod outcome;
+mod replay;
+mod rules;
+mod schedule;
+mod seed;
+mod station;
+mod view;
+
+pub use board::{Cell, Heading, Ping, Pose};
+pub use channel::{Audio, Channel, Direct};
+pub use contest::Contest;
+pub use crew::{Crew, Operator};
+pub use error::Error;
+pub use game::{Match, Transmission};
+pub use isnork_submarine_modem as modem;
+pub use live::{Live, LiveEvent};
+pub use message::{Message, Role, meaning};
+pub use order::{Illegal, Order};
+pub use outcome::Outcome;
+pub use replay::Replay;
+pub use rules::Rules;
+pub use view::{Event, Report, Torpedo, View};

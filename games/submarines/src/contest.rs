@@ -1,0 +1,157 @@
+//! The game as an objective, for tournaments and the tuner.
+
+use isnork_tournament::{
+    self as tournament, Candidate, Description, Goal, Objective, Scenario, Terms, Trial,
+};
+
+use crate::{Crew, Error, Match, Outcome, Rules, game::check_loss};
+
+/// Scores a crew by the share of matches that it wins. It mans one submarine, a different one
+/// from seed to seed, and a fixed opponent mans all the others.
+///
+/// ```
+/// use isnork_submarines::{Contest, Crew, Rules};
+/// use isnork_tournament::{Candidate, Tournament};
+///
+/// let contest = Contest::new().against(Crew::random(), Rules::new(2)?, 0.0)?;
+/// let entries = [Crew::random(), Crew::hunter()].map(|crew| Candidate::new(crew.name(), crew.values().clone()));
+/// let standings = Tournament::new(&contest, entries.to_vec()).seeds(20).run()?;
+/// assert_eq!(standings.entries[0].candidate.label, "hunter");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Contest {
+    bouts: Vec<Bout>,
+}
+
+#[derive(Clone, Debug)]
+struct Bout {
+    opponent: Crew,
+    rules: Rules,
+    loss: f64,
+}
+
+impl Contest {
+    /// A contest with no scenarios yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a scenario, in which each station misses this share of the frames.
+    pub fn against(mut self, opponent: Crew, rules: Rules, loss: f64) -> Result<Self, Error> {
+        self.bouts.push(Bout {
+            opponent,
+            rules,
+            loss: check_loss(loss)?,
+        });
+        Ok(self)
+    }
+}
+
+impl Bout {
+    fn seat(&self, seed: u64) -> u8 {
+        (seed % u64::from(self.rules.submarines())) as u8
+    }
+
+    fn play(
+        &self,
+        candidate: &Candidate,
+        seed: u64,
+    ) -> Result<tournament::Outcome, Box<dyn std::error::Error>> {
+        let seat = self.seat(seed);
+        let mut crews = vec![self.opponent.clone(); self.rules.submarines().into()];
+        crews[usize::from(seat)] = candidate
+            .strategy
+            .parse::<Crew>()?
+            .with_values(&candidate.values)?;
+        let mut game = Match::new(self.rules, seed, &crews).with_loss(self.loss)?;
+        let outcome = game.play();
+        let (won, drawn) = (
+            outcome == Outcome::Winner(seat),
+            !matches!(outcome, Outcome::Winner(_)),
+        );
+        let columns = [
+            drawn.into(),
+            (!won && !drawn).into(),
+            game.turns_played().into(),
+        ];
+        Ok(tournament::Outcome::new(won.into()).columns(columns))
+    }
+
+    fn scenario(&self) -> Scenario {
+        let (rules, opponent) = (self.rules, self.opponent.name());
+        let lossy = if self.loss > 0.0 {
+            format!(", loss {}", self.loss)
+        } else {
+            String::new()
+        };
+        Scenario::new(format!(
+            "against {} {opponent}{lossy}",
+            rules.submarines() - 1
+        ))
+        .setting("opponent", opponent)
+        .setting("submarines", rules.submarines())
+        .setting("loss", self.loss)
+        .fact("--copies", rules.copies())
+        .fact("--turns", rules.turns())
+        .fact("--sonar-may-rest", rules.sonar_may_rest())
+        .fact(
+            format!("the parameters of {opponent}"),
+            self.opponent.values().to_toml(),
+        )
+    }
+}
+
+impl Objective for Contest {
+    fn describe(&self) -> Description {
+        Description::new(
+            "The Hunt for Red Mithuna",
+            Goal::Raise,
+            self.bouts.iter().map(Bout::scenario),
+        )
+        .terms(Terms::new("hunt", "won", "win rate"))
+        .columns(["drawn", "lost", "turns"])
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let play = |candidate| {
+            let played = self.bouts[scenario].play(candidate, seed);
+            played.unwrap_or_else(|error| tournament::Outcome::failed(error.to_string()))
+        };
+        Trial::new(candidates.iter().map(play).collect())
+    }
+
+    /// The command gives the opponent its default parameters.
+    fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let bout @ Bout {
+            opponent,
+            rules,
+            loss,
+        } = &self.bouts[scenario];
+        let (seat, submarines) = (bout.seat(seed), rules.submarines());
+        let name = |submarine| {
+            if submarine == seat {
+                candidate.strategy.as_str()
+            } else {
+                opponent.name()
+            }
+        };
+        let crews = (0..submarines).map(name).collect::<Vec<_>>().join(",");
+        let mut command = format!(
+            "isnork submarines play --submarines {submarines} --crew {} --seed {seed} --loss {loss} --copies {} --turns {}",
+            tournament::shell_quote(&crews),
+            rules.copies(),
+            rules.turns()
+        );
+        if rules.sonar_may_rest() {
+            command += " --sonar-may-rest";
+        }
+        let assignments = candidate.values.assignments();
+        if !assignments.is_empty() {
+            command += &format!(" --set-for {seat}");
+        }
+        assignments.iter().fold(command, |command, set| {
+            format!("{command} --set {}", tournament::shell_quote(set))
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! The hunter. Each of its stations keeps its own beliefs, from its own display.
+
+mod belief;
+mod helm;
+mod settings;
+mod tracker;
+
+use isnork_parameters::Values;
+use rand_chacha::ChaCha8Rng;
+
+use crate::{Operator, Order, Ping, Role, View, rules::TORPEDO_TURNS};
+use settings::Settings;
+pub(super) use settings::space;
+use tracker::Tracker;
+
+pub(super) struct Hunter {
+    settings: Settings,
+    tracker: Option<Tracker>,
+    random: ChaCha8Rng,
+}
+
+impl Hunter {
+    pub(super) fn new(values: &Values, random: ChaCha8Rng) -> Self {
+        Self {
+            settings: Settings::read(values),
+            tracker: None,
+            random,
+        }
+    }
+}
+
+impl Operator for Hunter {
+    fn order(&mut self, view: &View) -> Option<Order> {
+        let tracker = self
+            .tracker
+            .get_or_insert_with(|| Tracker::new(view, self.settings.habits));
+        tracker.catch_up(view);
+        match view.role() {
+            Role::Conn => helm::steer(view, tracker, &self.settings, &mut self.random),
+            Role::Sonar => listen(view, tracker, &self.settings),
+            Role::Torpedo => aim(view, tracker, &self.settings),
+        }
+    }
+}
+
+/// Pings where enemies most likely are. A ping that finds one also gives us away.
+fn listen(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
+    let enemies = tracker.forecast(0);
+    let found_by = |ping: Ping| ping.area().map(|cell| enemies[cell.index()]).sum();
+    let choices = [
+        (Order::Idle, settings.ping_threshold),
+        (Order::Omni, found_by(Ping::Omni(view.pose().cell))),
+        (Order::Directed, found_by(Ping::Directed(view.pose()))),
+    ];
+    best(
+        choices
+            .into_iter()
+            .filter(|&(order, _)| view.check(order).is_ok()),
+    )
+}
+
+/// Fires at where an enemy will most likely be when the torpedo arrives.
+fn aim(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
+    let enemies = tracker.forecast(TORPEDO_TURNS);
+    // CONN is not told the target, and could reach the nearest cell in time to be sunk there.
+    let shots = view
+        .pose()
+        .ahead()
+        .skip(1)
+        .map(|cell| (Order::Fire(cell), enemies[cell.index()]));
+    best(shots.chain([(Order::Idle, settings.fire_threshold)]))
+}
+
+fn best(choices: impl Iterator<Item = (Order, f32)>) -> Option<Order> {
+    choices
+        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .map(|(order, _)| order)
+}

@@ -1,0 +1,64 @@
+//! The hunter's parameters.
+
+use isnork_parameters::{Parameter, Space, Values};
+
+use super::belief::Habits;
+
+pub(in crate::crew) fn space() -> Space {
+    Space::new([
+        Parameter::log_real("enemy_move_odds", 0.1..=10.0, 1.0)
+            .meaning("How much likelier an enemy is thought to move than to idle"),
+        Parameter::log_real("enemy_turn_odds", 0.1..=10.0, 1.0)
+            .meaning("How much likelier an enemy is thought to turn than to idle"),
+        Parameter::log_real("ping_threshold", 0.001..=1.0, 0.02)
+            .meaning("The least chance of a contact that is worth a ping"),
+        Parameter::log_real("fire_threshold", 0.01..=0.8, 0.15)
+            .meaning("The least chance of a hit that is worth a torpedo"),
+        Parameter::real("stalking_range", 1.0..=6.0, 3.0)
+            .unit("cells")
+            .meaning("The distance that CONN likes to keep"),
+        Parameter::log_real("stalking_weight", 0.05..=10.0, 1.0)
+            .meaning("The worth of that distance, against a sure shot"),
+        Parameter::real("caution", 0.0..=20.0, 5.0)
+            .meaning("The cost of being hit, against a sure shot"),
+        Parameter::real("aimed_share", 0.0..=1.0, 0.5)
+            .meaning("The share of enemy torpedoes thought to be aimed at us"),
+        Parameter::real("patience", 0.3..=1.0, 0.8)
+            .meaning("The worth of a shot a turn later, against one now"),
+        Parameter::log_real("caprice", 0.001..=1.0, 0.02)
+            .meaning("Random worth added to CONN's orders, to be harder to predict"),
+    ])
+    .expect("the hunter's parameters are well formed")
+}
+
+pub(super) struct Settings {
+    pub(super) habits: Habits,
+    pub(super) ping_threshold: f32,
+    pub(super) fire_threshold: f32,
+    pub(super) stalking_range: f32,
+    pub(super) stalking_weight: f32,
+    pub(super) caution: f32,
+    pub(super) aimed_share: f32,
+    pub(super) patience: f32,
+    pub(super) caprice: f32,
+}
+
+impl Settings {
+    pub(super) fn read(values: &Values) -> Self {
+        let real = |name| values.real(name) as f32;
+        Self {
+            habits: Habits {
+                move_odds: real("enemy_move_odds"),
+                turn_odds: real("enemy_turn_odds"),
+            },
+            ping_threshold: real("ping_threshold"),
+            fire_threshold: real("fire_threshold"),
+            stalking_range: real("stalking_range"),
+            stalking_weight: real("stalking_weight"),
+            caution: real("caution"),
+            aimed_share: real("aimed_share"),
+            patience: real("patience"),
+            caprice: real("caprice"),
+        }
+    }
+}

@@ -1,0 +1,194 @@
+//! The replay page. It draws recorded facts, and knows no rules.
+
+use isnork_reports::Page;
+use isnork_submarine_modem::TONES_HZ;
+use serde::Serialize;
+
+use crate::{Cell, Event, Match, Message, Ping, Report, Role, Transmission, View};
+
+/// Records a match turn by turn, for a page that shows the truth or any one station's display.
+#[derive(Debug)]
+pub struct Replay {
+    data: Data,
+    facts: Vec<String>,
+    pings: Vec<Ping>,
+    /// For each station, how many of its reports have been recorded.
+    reports_taken: Vec<usize>,
+}
+
+#[derive(Debug, Serialize)]
+struct Data {
+    tones: [u32; 4],
+    cells: Vec<(i8, i8)>,
+    crews: Vec<String>,
+    /// The cells that each distinct ping covers.
+    areas: Vec<Vec<u8>>,
+    /// The start, then the end of each turn.
+    steps: Vec<Step>,
+    result: String,
+}
+
+#[derive(Debug, Serialize)]
+struct Step {
+    /// By submarine, then station.
+    stations: Vec<Display>,
+    frames: Vec<Sent>,
+}
+
+#[derive(Debug, Serialize)]
+struct Display {
+    cell: u8,
+    heading: u8,
+    afloat: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<u8>,
+    reports: Vec<Mark>,
+}
+
+#[derive(Debug, Serialize)]
+struct Sent {
+    digits: String,
+    missed: u8,
+    #[serde(flatten)]
+    mark: Mark,
+}
+
+/// A line of text, and what to draw for it.
+#[derive(Debug, Serialize)]
+struct Mark {
+    text: String,
+    kind: &'static str,
+    submarine: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cell: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area: Option<usize>,
+}
+
+impl Replay {
+    /// Begins with the match as it stands. `crews` names who mans each submarine.
+    pub fn new(game: &Match, crews: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        let data = Data {
+            tones: TONES_HZ,
+            cells: Cell::all().map(|cell| (cell.q(), cell.r())).collect(),
+            crews: crews.into_iter().map(Into::into).collect(),
+            areas: Vec::new(),
+            steps: Vec::new(),
+            result: String::new(),
+        };
+        let reports_taken = vec![0; usize::from(game.rules().submarines()) * Role::ALL.len()];
+        let mut replay = Self {
+            data,
+            facts: Vec::new(),
+            pings: Vec::new(),
+            reports_taken,
+        };
+        replay.record(game, &[]);
+        replay
+    }
+
+    /// Adds a few words beside the page's heading, such as `seed 7`.
+    pub fn fact(&mut self, text: impl Into<String>) {
+        self.facts.push(text.into());
+    }
+
+    /// Records the turn just played, with the frames that [`Match::play_turn`] returned.
+    pub fn record(&mut self, game: &Match, sent: &[Transmission]) {
+        let views = (0..game.rules().submarines())
+            .flat_map(|submarine| Role::ALL.map(|role| game.view(submarine, role)));
+        let stations = views
+            .enumerate()
+            .map(|(station, view)| self.display(station, view))
+            .collect();
+        let frames = sent.iter().filter_map(|sent| self.sent(sent)).collect();
+        self.data.steps.push(Step { stations, frames });
+        self.data.result = game
+            .outcome()
+            .map_or("stopped early".into(), |outcome| outcome.to_string());
+    }
+
+    /// The page: one HTML file that needs nothing else.
+    pub fn page(&self) -> String {
+        self.facts
+            .iter()
+            .fold(Page::new("The Hunt for Red Mithuna"), |page, fact| {
+                page.fact(fact)
+            })
+            .playback()
+            .style(include_str!("../assets/replay.css"))
+            .body(include_str!("../assets/replay.html"))
+            .data("replay", &self.data)
+            .module("submarines/chart.js", include_str!("../assets/chart.js"))
+            .module("submarines/scene.js", include_str!("../assets/scene.js"))
+            .script(include_str!("../assets/replay.js"))
+            .render()
+    }
+
+    fn display(&mut self, station: usize, view: &View) -> Display {
+        let taken = std::mem::replace(&mut self.reports_taken[station], view.reports().len());
+        Display {
+            cell: view.pose().cell.number(),
+            heading: view.pose().heading.number(),
+            afloat: view.afloat(),
+            target: view.torpedo().map(|torpedo| torpedo.target.number()),
+            reports: view.reports()[taken..]
+                .iter()
+                .map(|report| self.report(report))
+                .collect(),
+        }
+    }
+
+    fn report(&mut self, report: &Report) -> Mark {
+        let (kind, area) = match report.event {
+            Event::OwnPing(ping) => ("ping", Some(self.area(ping))),
+            Event::Pinged | Event::Echo => ("contact", None),
+            Event::Launched => ("launch", None),
+            Event::Hit => ("hit", None),
+        };
+        Mark {
+            text: report.to_string(),
+            kind,
+            submarine: report.submarine,
+            cell: Some(report.cell.number()),
+            area,
+        }
+    }
+
+    fn sent(&mut self, sent: &Transmission) -> Option<Sent> {
+        let message = Message::from_frame(sent.frame)?;
+        let (kind, cell, area) = match message {
+            Message::Ping(ping) => ("ping", Some(ping.origin()), Some(self.area(ping))),
+            Message::Echo(cell) => ("contact", Some(cell), None),
+            Message::Launched(cell) => ("launch", Some(cell), None),
+            Message::Detonation(cell) => ("blast", Some(cell), None),
+            Message::Sync(_) => ("sync", None, None),
+            Message::Position(_) | Message::Hit(_) | Message::Ack => ("routine", None, None),
+        };
+        let (text, submarine) = (message.to_string(), sent.frame.submarine());
+        let mark = Mark {
+            text,
+            kind,
+            submarine,
+            cell: cell.map(Cell::number),
+            area,
+        };
+        Some(Sent {
+            digits: sent.frame.to_string(),
+            missed: sent.missed_by,
+            mark,
+        })
+    }
+
+    fn area(&mut self, ping: Ping) -> usize {
+        self.pings
+            .iter()
+            .position(|&known| known == ping)
+            .unwrap_or_else(|| {
+                self.pings.push(ping);
+                self.data
+                    .areas
+                    .push(ping.area().map(Cell::number).collect());
+                self.pings.len() - 1
+            })
+    }
+}

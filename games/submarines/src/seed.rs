@@ -1,0 +1,53 @@
+//! What a match's seed decides. Each use has a ChaCha stream of its own.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use crate::{Cell, Heading, Pose, Role, Rules, rules::START_DISTANCE};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Start,
+    Loss,
+    Noise,
+    Operator(u8, Role),
+}
+
+impl Stream {
+    pub(crate) fn of(self, seed: u64) -> ChaCha8Rng {
+        let mut random = ChaCha8Rng::seed_from_u64(seed);
+        random.set_stream(match self {
+            Self::Start => 0,
+            Self::Loss => 1,
+            Self::Noise => 2,
+            Self::Operator(submarine, role) => 16 + 3 * u64::from(submarine) + role as u64,
+        });
+        random
+    }
+}
+
+/// One of `items`, or none if there are none. The draw is the same on 32- and 64-bit processors.
+pub(crate) fn pick<T: Copy>(items: &[T], random: &mut ChaCha8Rng) -> Option<T> {
+    (!items.is_empty()).then(|| items[random.random_range(0..items.len() as u32) as usize])
+}
+
+impl Rules {
+    /// Where each submarine starts under `seed`: at least 4 cells from every other.
+    pub fn starts(self, seed: u64) -> Vec<Pose> {
+        let mut random = Stream::Start.of(seed);
+        let mut poses: Vec<Pose> = Vec::new();
+        while poses.len() < self.submarines().into() {
+            let clear = |cell: &Cell| {
+                poses
+                    .iter()
+                    .all(|pose| pose.cell.distance(*cell) >= START_DISTANCE)
+            };
+            let free: Vec<Cell> = Cell::all().filter(clear).collect();
+            match pick(&free, &mut random).zip(pick(&Heading::ALL, &mut random)) {
+                Some((cell, heading)) => poses.push(Pose { cell, heading }),
+                None => poses.clear(),
+            }
+        }
+        poses
+    }
+}

@@ -1,0 +1,48 @@
+use isnork_submarines::{Contest, Crew, Rules};
+use isnork_tournament::{Candidate, Objective};
+
+fn duels() -> Contest {
+    Contest::new()
+        .against(Crew::random(), Rules::new(2).unwrap(), 0.0)
+        .unwrap()
+}
+
+#[test]
+fn a_candidate_plays_with_its_own_values_and_each_hunt_is_won_drawn_or_lost() {
+    let mut shy = Crew::hunter().values().clone();
+    shy.set("fire_threshold", "0.8").unwrap();
+    let candidates = [
+        Candidate::new("hunter", Crew::hunter().values().clone()),
+        Candidate::new("hunter", shy),
+    ];
+    let mut turns = [0.0; 2];
+    for seed in 0..10 {
+        for (total, outcome) in turns
+            .iter_mut()
+            .zip(duels().evaluate(&candidates, 0, seed).outcomes)
+        {
+            assert_eq!(
+                outcome.value.unwrap() + outcome.columns[0] + outcome.columns[1],
+                1.0
+            );
+            *total += outcome.columns[2];
+        }
+    }
+    assert!(turns[0] < turns[1], "{turns:?}");
+}
+
+#[test]
+fn an_unknown_crew_fails_by_name() {
+    let trial = duels().evaluate(
+        &[Candidate::new("pirate", Crew::random().values().clone())],
+        0,
+        1,
+    );
+    assert!(
+        trial.outcomes[0]
+            .failure
+            .as_ref()
+            .unwrap()
+            .contains("pirate")
+    );
+}

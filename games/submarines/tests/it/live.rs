@@ -1,0 +1,152 @@
+//! Stations that share nothing but a delayed stream of sound.
+
+use std::collections::VecDeque;
+
+use isnork_submarines::modem::{Frame, SampleRate};
+use isnork_submarines::{Crew, Direct, Live, LiveEvent, Match, Outcome, Role, Rules};
+
+use crate::matches::transcript;
+
+const SEED: u64 = 3;
+/// 20 ms at 8 kHz.
+const TICK: usize = 160;
+
+#[derive(Default)]
+struct Session {
+    sent: Vec<(u32, Frame)>,
+    missed_syncs: usize,
+    outcomes: Vec<Outcome>,
+}
+
+/// Plays a duel over a line with this delay, which is silent whenever `dead` says so of the time.
+fn session(
+    rules: Rules,
+    crews: &[Crew; 2],
+    delay_seconds: f64,
+    dead: impl Fn(f64) -> bool,
+) -> Session {
+    let rate = SampleRate::new(8_000).unwrap();
+    let mut parties = vec![Live::timekeeper(rules, rate)];
+    for (submarine, role) in (0..2).flat_map(|submarine| Role::ALL.map(|role| (submarine, role))) {
+        let operator = crews[usize::from(submarine)].operator(SEED, submarine, role);
+        parties.push(Live::station(rules, rate, SEED, (submarine, role), operator).unwrap());
+    }
+    let mut line = VecDeque::from(vec![[0.0; TICK]; (delay_seconds * 50.0) as usize]);
+    let mut session = Session::default();
+    let match_seconds = f64::from((rules.turns() + 1) * rules.slots()) * rules.slot_seconds();
+    for tick in 0..(match_seconds * 50.0) as u32 {
+        let heard = line
+            .pop_front()
+            .filter(|_| !dead(f64::from(tick) / 50.0))
+            .unwrap_or([0.0; TICK]);
+        let mut mix = [0.0; TICK];
+        for party in parties.iter_mut().filter(|party| party.outcome().is_none()) {
+            let mut reply = [0.0; TICK];
+            for event in party.exchange(&heard, &mut reply) {
+                match event {
+                    LiveEvent::Sent { turn, frame } => session.sent.push((turn, frame)),
+                    LiveEvent::MissedSync(_) => session.missed_syncs += 1,
+                    _ => {}
+                }
+            }
+            mix.iter_mut()
+                .zip(reply)
+                .for_each(|(sum, sample)| *sum += sample);
+        }
+        line.push_back(mix);
+    }
+    session.outcomes = parties
+        .iter()
+        .map(|party| party.outcome().expect("every party ends"))
+        .collect();
+    session
+}
+
+fn in_memory(rules: Rules, crews: &[Crew]) -> (Vec<(u32, Frame)>, Outcome) {
+    let mut game = Match::new(rules, SEED, crews);
+    let turns = (0..).zip(transcript(&mut game, &mut Direct));
+    (
+        turns
+            .flat_map(|(turn, sent)| sent.into_iter().map(move |sent| (turn, sent.frame)))
+            .collect(),
+        game.play(),
+    )
+}
+
+#[test]
+fn live_stations_play_the_same_match_as_the_fast_path() {
+    let (rules, crews) = (
+        Rules::new(2).unwrap().with_turns(40).unwrap(),
+        [Crew::hunter(), Crew::random()],
+    );
+    let (sent, outcome) = in_memory(rules, &crews);
+    assert!(matches!(outcome, Outcome::Winner(_)));
+    for delay in [0.04, 0.6] {
+        let session = session(rules, &crews, delay, |_| false);
+        // The timekeeper hears the last HIT twice delayed, and may have begun another SYNC.
+        let (played, after) = session.sent.split_at(sent.len());
+        assert_eq!(played, sent);
+        assert!(after.len() <= 1, "{after:?}");
+        assert_eq!(
+            (session.outcomes, session.missed_syncs),
+            (vec![outcome; 7], 0)
+        );
+    }
+}
+
+#[test]
+fn after_a_missed_sync_the_local_clock_keeps_the_schedule() {
+    let (rules, crews) = (
+        Rules::new(2).unwrap().with_turns(4).unwrap(),
+        [Crew::random(), Crew::random()],
+    );
+    let session = session(rules, &crews, 0.2, |seconds| {
+        seconds > 20.0 && (1.0..3.0).contains(&(seconds % 22.0))
+    });
+    assert_eq!(session.sent, in_memory(rules, &crews).0);
+    let last_turn = session.sent.last().unwrap().0 as usize;
+    assert!(last_turn >= 2);
+    assert_eq!(session.missed_syncs, 6 * last_turn);
+}
+
+#[test]
+fn a_line_that_dies_hangs_nobody() {
+    let rules = Rules::new(2).unwrap().with_turns(5).unwrap();
+    let session = session(rules, &[Crew::hunter(), Crew::random()], 0.2, |seconds| {
+        seconds > 10.0
+    });
+    assert_eq!(session.outcomes, [Outcome::OutOfTurns; 7]);
+}
+
+#[test]
+fn sync_carries_the_turn_past_127_and_brings_in_a_late_station() {
+    let rate = SampleRate::new(8_000).unwrap();
+    let operator = Crew::hunter().operator(SEED, 0, Role::Conn);
+    let mut conn = Live::station(
+        Rules::new(2).unwrap(),
+        rate,
+        SEED,
+        (0, Role::Conn),
+        operator,
+    )
+    .unwrap();
+    let modulator = isnork_submarines::modem::Modulator::new(rate);
+    let mut spoke_in = Vec::new();
+    for turn in [100, 127, 128, 131] {
+        let mut sound: Vec<f32> = modulator
+            .sound(isnork_submarines::Message::sync_frame(turn))
+            .collect();
+        sound.resize(4 * 8_000, 0.0);
+        let events = sound
+            .chunks(TICK)
+            .flat_map(|heard| conn.exchange(heard, &mut [0.0; TICK]));
+        spoke_in.extend(events.filter_map(|event| {
+            if let LiveEvent::Sent { turn, .. } = event {
+                Some(turn)
+            } else {
+                None
+            }
+        }));
+    }
+    assert_eq!(spoke_in, [100, 127, 128, 131]);
+}
