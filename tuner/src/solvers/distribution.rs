@@ -1,7 +1,7 @@
 use crate::cube::Point;
 
 /// Spreads are in parts of a parameter's range.
-const FIRST_SPREAD: f64 = 0.25;
+const FIRST_SPREAD: f64 = 0.2;
 const WIDEST_SPREAD: f64 = 0.35;
 const NARROWEST_SPREAD: f64 = 1e-7;
 /// A discrete axis keeps at least this spread, in cells, so that its neighbours are still tried.
@@ -10,6 +10,7 @@ const DISCRETE_SPREAD: f64 = 0.4;
 /// A normal distribution over the unit cube: `mean + spreads * (shape * z)` for standard normal `z`.
 pub(super) struct Distribution {
     pub mean: Point,
+    home: Point,
     spreads: Vec<f64>,
     /// Its rows have length 1, so it holds only correlations.
     shape: Vec<Vec<f64>>,
@@ -25,6 +26,7 @@ impl Distribution {
             .collect();
         Self {
             spreads: vec![FIRST_SPREAD; mean.len()],
+            home: mean.clone(),
             mean,
             shape,
             cell_widths,
@@ -57,6 +59,13 @@ impl Distribution {
         let offset = self.offset(z);
         for ((mean, offset), width) in self.mean.iter_mut().zip(offset).zip(&self.cell_widths) {
             *mean = (*mean + offset).clamp(width / 2.0, 1.0 - width / 2.0);
+        }
+    }
+
+    /// Moves the mean towards where it began, on each axis by `rate` times the variance there.
+    pub fn drift_home(&mut self, rate: f64) {
+        for ((mean, home), spread) in self.mean.iter_mut().zip(&self.home).zip(&self.spreads) {
+            *mean += rate * spread * spread * (home - *mean);
         }
     }
 

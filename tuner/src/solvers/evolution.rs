@@ -25,16 +25,20 @@ const PAIRS_PER_TRIAL: usize = 4;
 const MOST_PAIRS: f64 = 2048.0;
 /// The mean's step for a slope of one standard deviation, in a generation of one pair. It grows
 /// with the root of the generation's size, so noise alone always moves the mean equally far.
-const MEAN_RATE: f64 = 0.25;
+const MEAN_RATE: f64 = 0.28;
 /// The same for the logarithm of the spread.
-const SPREAD_RATE: f64 = 0.04;
-/// Results are pulled in to this many standard deviations.
-const OUTLIER: f64 = 3.0;
+const SPREAD_RATE: f64 = 0.09;
+/// Results are pulled in to this many standard deviations, times the fourth root of the number of
+/// pairs. So one disaster cannot swamp a small generation, and counts in full in a large one.
+const OUTLIER: f64 = 0.7;
+/// The mean drifts back to the start by this times its variance in each generation, which keeps
+/// a parameter without effect from wandering.
+const HOMING: f64 = 0.6;
 /// A generation grows by up to this part while its slope has less than this ratio of signal to noise.
 const GROWTH: f64 = 0.1;
 const WANTED_SIGNAL: f64 = 2.0;
 /// The weight of the latest mean in the answer.
-const AVERAGING: f64 = 0.3;
+const AVERAGING: f64 = 0.4;
 /// A failed dive counts as this many standard deviations below the worst of its trial.
 const FAILURE_PENALTY: f64 = 2.0;
 
@@ -183,6 +187,7 @@ impl Evolution {
             cross_noise += even * even * (squares * squares - fourths);
         }
         let rate = (part / count).sqrt() / deviation;
+        self.distribution.drift_home(HOMING * part);
         self.distribution.shift(
             &slope
                 .iter()
@@ -231,7 +236,8 @@ fn merits(results: &[Vec<Option<f64>>], sign: f64) -> Vec<Vec<f64>> {
     } else {
         1.0
     };
-    let tame = |merit: f64| (merit / deviation).clamp(-OUTLIER, OUTLIER);
+    let limit = OUTLIER * ((results.len() * PAIRS_PER_TRIAL) as f64).sqrt().sqrt();
+    let tame = |merit: f64| (merit / deviation).clamp(-limit, limit);
     (centred.iter())
         .map(|trial| {
             let failed = trial

@@ -85,7 +85,8 @@ pub(super) fn annealing(search: &mut Search) -> Result<Found, Error> {
 
 pub(super) fn random(search: &mut Search) -> Result<Found, Error> {
     let sample = Sample::new(search);
-    let (axes, mut generator) = (sample.lock().best().len(), sample.fork());
+    let axes = sample.lock().best().len();
+    let mut generator = sample.fork();
     while !sample.lock().is_spent {
         let mut point = || (0..axes).map(|_| generator.random()).collect();
         sample
