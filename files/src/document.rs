@@ -284,10 +284,12 @@ impl Parser<'_> {
         {
             return Ok(Word::new(line, &number.to_string()));
         }
-        let in_curly_quotes = bare
-            .strip_prefix(['“', '‘'])
-            .and_then(|rest| rest.strip_suffix(['”', '’']));
-        if in_curly_quotes.is_none() && (bare.contains('"') || bare.starts_with(['“', '‘'])) {
+        // Text from a word processor has curly quotes, or no-break spaces before straight ones.
+        let unquoted = bare
+            .strip_prefix(['“', '‘', '"'])
+            .and_then(|rest| rest.strip_suffix(['”', '’', '"']));
+        let text = unquoted.unwrap_or(bare);
+        if text.contains('"') || text.starts_with(['“', '‘']) {
             return Err(Error::at(
                 line,
                 format!(
@@ -296,7 +298,7 @@ impl Parser<'_> {
                 ),
             ));
         }
-        Ok(Word::new(line, in_curly_quotes.unwrap_or(bare)))
+        Ok(Word::new(line, text))
     }
 
     fn decode(&self, token: Token) -> Result<(String, ScalarKind), ParseError> {

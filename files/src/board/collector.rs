@@ -54,7 +54,7 @@ impl Fields {
         }
     }
 
-    fn get(&self, key: &str) -> Option<&Word> {
+    pub(super) fn get(&self, key: &str) -> Option<&Word> {
         self.given
             .iter()
             .find(|(given, _)| *given == key)

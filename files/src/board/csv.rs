@@ -28,7 +28,9 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
         let row = row?;
         let is_remark = row.cells[0].starts_with('#') && row.cells.len() == 1;
         if !is_remark {
-            collector.add(&fields(&row, &columns)?)?;
+            let fields = fields(&row, &columns)?;
+            refuse_total(&fields, row.line)?;
+            collector.add(&fields)?;
         }
     }
     if collector.len() == 0 {
@@ -127,7 +129,7 @@ fn fields(row: &Row, columns: &[Option<&'static str>]) -> Result<Fields, Error> 
         Error::at(
             row.line,
             format!(
-                "the row has {cells} cells, but the header has {}; {fix}",
+                "the header has {} cells, but this row has {cells}; {fix}",
                 columns.len()
             ),
         )
@@ -155,6 +157,25 @@ fn fields(row: &Row, columns: &[Option<&'static str>]) -> Result<Fields, Error> 
         }
     }
     Ok(fields)
+}
+
+/// A spreadsheet's row of sums would pass for a species, and be the best on the board.
+fn refuse_total(fields: &Fields, line: usize) -> Result<(), Error> {
+    let is_total =
+        |name: &Word| find_key(&name.text, &["total", "totals", "grand total", "sum"]).is_some();
+    let is_spelt_out = |key| {
+        fields
+            .get(key)
+            .is_some_and(|flag| flag.text.starts_with(char::is_alphabetic))
+    };
+    if fields.get("name").is_some_and(is_total) && !is_spelt_out("dangerous") {
+        let fix = "remove it, or if it is a species, write true or false under `dangerous`";
+        return Err(Error::at(
+            line,
+            format!("this looks like a row of totals; {fix}"),
+        ));
+    }
+    Ok(())
 }
 
 /// A row that has something in it.

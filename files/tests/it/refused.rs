@@ -53,6 +53,7 @@ fn csv() {
         ("Eel,1.000,no,no,1", "decimals or thousands"),
         ("Eel,1000000001,no,no,1", "from 0 to 1000000000"),
         ("Eel,5,no,no,100000", "more than 100000 creatures"),
+        ("Total,1,,,1", "a row of totals"),
         ("Eel,,no,no,1", "has no `happiness`"),
         ("\u{1b}[2JEel,5,no,no,1", "control characters"),
     ] {

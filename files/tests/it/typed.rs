@@ -71,8 +71,8 @@ fn spreadsheets() {
 #[test]
 fn typed_toml() {
     for text in [
-        "[[Species]]\nName = Mérou\nHappiness = 40.0\ndangerous = yes # ouch\ncount = [\n 2,\n 5,\n]\n[[species]]\nname = “Clam”\nhappiness = '3'\nmoves = TRUE\ncount = 0x7\n",
-        "species = [{name = \"M\\u00e9rou\", happiness = 4_0, dangerous = 1, min_count = 2, max_count = 5},\n{name = 'Clam', happiness = 3, moves = true, count = [7, 7]}]",
+        "[[Species]]\nName\u{a0}=\u{a0}\"Mérou\"\nHappiness = 40.0\ndangerous = yes # ouch\ncount = [\n 2,\n 5,\n]\n[[species]]\nname = “Clam”\nhappiness = '3'\nmoves = TRUE\ncount = 0x7\n",
+        "species = [{name = \"M\\u00e9rou\", happiness = 4_0, dangerous = 1, min_count = 2, max_count = 5},\n{name = Clam, happiness = 3, moves = true, count = [7, 7]}]",
     ] {
         assert_eq!(check("sea.toml", text), [""; 0]);
     }
