@@ -8,6 +8,7 @@ mod experiments;
 mod output;
 mod players;
 mod recipe;
+mod rendezvous;
 mod runs;
 mod scenarios;
 mod strategy;
@@ -41,6 +42,7 @@ enum Command {
     Strategies(strategy::Args),
     CheckPlayer(players::CheckArgs),
     ServePlayer(players::ServeArgs),
+    Rendezvous(rendezvous::Args),
     /// Print a script that completes isnork's commands in a shell
     #[command(after_help = "Examples:
   source <(isnork completions bash)
@@ -70,6 +72,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         })?),
         Command::Board(args) => board::run(&args),
         Command::Strategies(args) => strategy::run(&args),
+        Command::Rendezvous(args) => rendezvous::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "isnork", &mut script);
@@ -82,6 +85,7 @@ fn run(command: Command) -> anyhow::Result<()> {
 fn rebuild(game: &str, recipe: &str) -> anyhow::Result<Box<dyn Objective>> {
     match game {
         experiments::GAME => Ok(Box::new(recipe::Recipe::rebuild(recipe)?)),
+        rendezvous::GAME => rendezvous::from_recipe(recipe),
         _ => anyhow::bail!("this isnork has no game `{game}`"),
     }
 }
