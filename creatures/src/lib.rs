@@ -28,6 +28,6 @@ mod walk;
 
 pub use board::{Board, BoardError};
 pub use forecast::Forecast;
-pub use ocean::{Arrival, Creature, Ocean, Script, ScriptError};
+pub use ocean::{Creature, Ocean, Script, ScriptError, decode_step};
 pub use species::Species;
 pub use walk::turn_probability;

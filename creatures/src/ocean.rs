@@ -16,50 +16,10 @@ pub struct Creature {
     pub start: Cell,
 }
 
-/// The step, if any, that one creature completes in one minute.
-///
-/// It is one byte, laid out so that a loop over a slice of them vectorises: dx and dy as
-/// two-bit signed numbers, then the direction's index plus one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Arrival(u8);
-
-const ARRIVALS: [Arrival; 8] = {
-    let mut arrivals = [Arrival(0); 8];
-    let mut index = 0;
-    while index < 8 {
-        let Cell { x, y } = Direction::ALL[index].offset();
-        arrivals[index] = Arrival((x & 3 | (y & 3) << 2) as u8 | (index as u8 + 1) << 4);
-        index += 1;
-    }
-    arrivals
-};
-
-impl Arrival {
-    /// The change of x: -1, 0 or 1.
-    #[inline]
-    pub const fn dx(self) -> i8 {
-        (self.0 & 1) as i8 - (self.0 & 2) as i8
-    }
-
-    /// The change of y: -1, 0 or 1.
-    #[inline]
-    pub const fn dy(self) -> i8 {
-        Self(self.0 >> 2).dx()
-    }
-
-    /// Whether a step ends.
-    #[inline]
-    pub const fn is_step(self) -> bool {
-        self.0 != 0
-    }
-
-    /// The direction of the step that ends.
-    #[inline]
-    pub fn direction(self) -> Option<Direction> {
-        Direction::ALL
-            .get(usize::from(self.0 >> 4).wrapping_sub(1))
-            .copied()
-    }
+/// The direction that one of [`Ocean::step_codes`] stands for.
+#[inline]
+pub fn decode_step(code: u8) -> Option<Direction> {
+    Direction::ALL.get(usize::from(code).wrapping_sub(1)).copied()
 }
 
 /// One creature's part in a [scripted](Ocean::scripted) ocean.
@@ -104,7 +64,7 @@ pub struct Ocean {
     counts: Vec<u32>,
     creatures: Vec<Creature>,
     /// A row for each minute, with a column for each creature.
-    arrivals: Vec<Arrival>,
+    arrivals: Vec<u8>,
 }
 
 impl Ocean {
@@ -132,16 +92,9 @@ impl Ocean {
         let width = ocean.creatures.len();
         let mut turns = Turns::new(rng);
         for (creature, facing) in facings {
-            let column = &mut ocean.arrivals[creature..];
-            turns.walk(
-                grid,
-                ocean.creatures[creature].start,
-                facing,
-                |minute, direction| {
-                    column[minute as usize * width] = ARRIVALS[direction.index()];
-                },
-            );
-        }
+            let start = ocean.creatures[creature].start;
+turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
+}
         ocean
     }
 
@@ -179,7 +132,7 @@ impl Ocean {
                     .ok_or(ScriptError::OffGrid(index))?;
                 minute += direction.minutes() as usize;
                 if let Some(arrival) = ocean.arrivals.get_mut(minute * order.len() + creature) {
-                    *arrival = ARRIVALS[direction.index()];
+                    *arrival = direction.index() as u8 + 1;
                 }
             }
         }
@@ -199,7 +152,7 @@ impl Ocean {
                 }
             })
             .collect();
-        let arrivals = vec![Arrival(0); creatures.len() * (LAST_MINUTE as usize + 1)];
+        let arrivals = vec![0; creatures.len() * (LAST_MINUTE as usize + 1)];
         Self {
             board: board.clone(),
             grid,
@@ -230,9 +183,10 @@ impl Ocean {
         &self.creatures
     }
 
-    /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`].
+    /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`]:
+/// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
     #[inline]
-    pub fn arrivals(&self, minute: u32) -> &[Arrival] {
+    pub fn step_codes(&self, minute: u32) -> &[u8] {
         let width = self.creatures.len();
         &self.arrivals[minute as usize * width..][..width]
     }
@@ -240,9 +194,8 @@ impl Ocean {
     /// The cell in each minute of the creature at this place in [`Self::creatures`].
     pub fn path(&self, creature: usize) -> impl Iterator<Item = Cell> {
         (0..=LAST_MINUTE).scan(self.creatures[creature].start, move |cell, minute| {
-            let arrival = self.arrivals(minute)[creature];
-            *cell = *cell + Cell::new(arrival.dx().into(), arrival.dy().into());
-            Some(*cell)
+            if let Some(step) = decode_step(self.step_codes(minute)[creature]) { *cell = cell.step(step); }
+Some(*cell)
         })
     }
 }

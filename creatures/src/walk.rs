@@ -1,6 +1,7 @@
 //! How a moving creature picks its steps.
 
-use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
+
+use ocean_core::{Cell, Direction, Grid};
 use rand::RngCore;
 
 const KEEP_PERCENT: usize = 79;
@@ -28,7 +29,7 @@ const TURNS: [u8; 100] = {
     turns
 };
 
-const DRAWS_PER_WORD: usize = 4;
+const DRAWS_PER_WORD: usize = 6;
 const WORDS_PER_BATCH: usize = 64;
 const BATCH: usize = DRAWS_PER_WORD * WORDS_PER_BATCH;
 
@@ -48,8 +49,8 @@ impl<R: RngCore> Turns<R> {
         }
     }
 
-    /// Reads each 64-bit word as a fraction, and takes its first four digits in base 100.
-    /// Their bias is below 10⁻¹¹.
+    /// Reads each 64-bit word as a fraction, and takes its first six digits in base 100.
+    /// Their bias is below 10⁻⁷.
     #[inline(never)]
     fn refill(&mut self) {
         let mut bytes = [0; 8 * WORDS_PER_BATCH];
@@ -65,40 +66,61 @@ impl<R: RngCore> Turns<R> {
         }
     }
 
-    /// Walks one creature through a dive, and calls `arrive` with each step and its last minute.
-    #[inline]
-    pub(crate) fn walk(
-        &mut self,
-        grid: Grid,
-        start: Cell,
-        mut facing: Direction,
-        mut arrive: impl FnMut(u32, Direction),
-    ) {
-        // Counted from the south-west corner, so that one unsigned comparison finds both walls.
-        let (d, side) = (grid.d() as i32, grid.side());
-        let mut cell = start + Cell::new(d, d);
-        let mut minute = 0;
+    /// Walks one creature through a dive. `column` starts at its place in minute 0, has a row of
+    /// `width` for each minute, and gets each step in the minute in which it ends.
+    pub(crate) fn walk(&mut self, grid: Grid, start: Cell, facing: Direction, column: &mut [u8], width: usize) {
+        let rows_per_step = Direction::ALL.map(|step| step.minutes() as usize * width);
+        let mut room = room_at(grid, start);
+        let mut facing = facing.index();
+        let mut place = 0;
         loop {
-            if self.used == BATCH {
-                self.refill();
-                self.used = 0;
-            }
             let mut turns = self.batch[self.used..].iter();
             while let Some(&turn) = turns.next() {
-                let direction = facing.turned(turn.into());
-                let next = cell.step(direction);
-                if next.x as u32 >= side || next.y as u32 >= side {
+                facing = (facing + usize::from(turn)) % 8;
+                room = room.wrapping_add(ROOM_CHANGES[facing]);
+                if room & NO_ROOM != 0 {
+                    (room, facing) = take_back(room, facing, turn);
                     continue;
                 }
-                minute += direction.minutes();
-                if minute > LAST_MINUTE {
+                place += rows_per_step[facing];
+                let Some(arrival) = column.get_mut(place) else {
                     self.used = BATCH - turns.len();
                     return;
-                }
-                (cell, facing) = (next, direction);
-                arrive(minute, direction);
+                };
+                *arrival = facing as u8 + 1;
             }
-            self.used = BATCH;
+            self.refill();
+            self.used = 0;
         }
     }
+}
+
+/// Undoes a draw that led off the grid.
+#[cold]
+#[inline(never)]
+fn take_back(room: u64, facing: usize, turn: u8) -> (u64, usize) {
+    (room.wrapping_sub(ROOM_CHANGES[facing % 8]), (facing + 8 - usize::from(turn)) % 8)
+}
+
+/// The cells between a creature and each of the four walls, in 16 bits each. One addition then
+/// takes a step, and one test of the sign bits finds every wall.
+fn room_at(grid: Grid, cell: Cell) -> u64 {
+    pack(cell).wrapping_add(u64::from(grid.d()) * 0x0001_0001_0001_0001)
+}
+
+const NO_ROOM: u64 = 0x8000_8000_8000_8000;
+
+const ROOM_CHANGES: [u64; 8] = {
+    let mut changes = [0; 8];
+    let mut step = 0;
+    while step < 8 {
+        changes[step] = pack(Direction::ALL[step].offset());
+        step += 1;
+    }
+    changes
+};
+
+const fn pack(Cell { x, y }: Cell) -> u64 {
+    let (x, y) = (x as i64, y as i64);
+    (x - (x << 16) + (y << 32) - (y << 48)) as u64
 }

@@ -1,7 +1,7 @@
 //! The minute loop. Everything is sized before it starts, so it allocates nothing.
 
 use crate::scorer::Scorer;
-use crate::shoal::{Reaches, Shoal, reach, uniform_reaches};
+use crate::shoal::{LANES, Reaches, Shoal, reach};
 use crate::{Dive, DiveError, Frame, Outcome, Recorder, SnorkelerOutcome};
 use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::{
@@ -27,7 +27,7 @@ pub(crate) struct Engine<'a> {
     strides: Vec<Stride>,
     history: History,
     senses: Senses,
-    sight_reaches: Vec<Reaches>,
+    sight_reaches: Reaches,
     sightings: Vec<Sighting>,
 }
 
@@ -39,7 +39,7 @@ impl<'a> Engine<'a> {
     ) -> Result<Outcome, DiveError> {
         let mut engine = Self::new(dive, team, recorder.is_some());
         for minute in 0..=LAST_MINUTE {
-            dispatch!(dive.simd_level, simd => engine.play_minute(simd, minute))?;
+            engine.play_minute(minute)?;
             if let Some(recorder) = &mut recorder {
                 recorder.minute(&Frame {
                     engine: &engine,
@@ -67,13 +67,12 @@ impl<'a> Engine<'a> {
             strides: vec![Stride::default(); n],
             history: History::new(n),
             senses: team.senses(),
-            sight_reaches: uniform_reaches(creatures, reach(setting.sight().whole_cells())),
+            sight_reaches: [reach(setting.sight().whole_cells()); LANES],
             sightings: Vec::with_capacity(creatures),
         }
     }
 
-    #[inline(always)]
-    fn play_minute<S: Simd>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
+    fn play_minute(&mut self, minute: u32) -> Result<(), DiveError> {
         for (cell, stride) in self.cells.iter_mut().zip(&self.strides) {
             *cell = if stride.ends == minute {
                 stride.to
@@ -82,13 +81,14 @@ impl<'a> Engine<'a> {
             };
         }
         self.history.record_cells(&self.cells);
-        self.shoal.advance(minute);
-        self.scorer.score(simd, &self.shoal, &self.cells);
+        let level = self.dive.simd_level;
+dispatch!(level, simd => self.shoal.advance(simd, minute));
+dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
         self.letters.fill(None);
         if self.senses == Senses::Blind {
-            self.ask_everyone::<S, false>(simd, minute)?;
+            dispatch!(level, simd => self.ask_everyone::<_, false>(simd, minute))?;
         } else {
-            self.ask_everyone::<S, true>(simd, minute)?;
+            dispatch!(level, simd => self.ask_everyone::<_, true>(simd, minute))?;
         }
         if self.dive.muted {
             self.letters.fill(None);
@@ -114,18 +114,8 @@ impl<'a> Engine<'a> {
             let cell = view.cell();
             if SIGHTED {
                 self.sightings.clear();
-                self.shoal.search(
-                    simd,
-                    cell,
-                    &self.sight_reaches,
-                    #[inline(always)]
-                    |creature, there| {
-                        if sight.reaches(cell, there) {
-                            self.sightings.push(self.shoal.sighting(creature));
-                        }
-                    },
-                );
-                view = view.seeing(&self.sightings);
+                self.shoal.look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
+view = view.seeing(&self.sightings);
             }
             let action =
                 self.snorkelers[index]

@@ -1,8 +1,8 @@
 //! Scores each snorkeler's sightings, and skips the creatures that can no longer matter to her.
 
-use crate::shoal::{NO_REACH, Reaches, Shoal, reach, uniform_reaches};
+use crate::shoal::{Eye, Group, LANES, NO_REACH, Reaches, Shoal, each_lane, reach};
 use crate::{Dive, Event};
-use fearless_simd::Simd;
+use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, Sight};
 use scoring::{Effect, Interest, Ledger, PAYING_PLACES, Points};
 
@@ -11,38 +11,42 @@ pub(crate) struct Scorer<'a> {
     sight: Sight,
     sight_reach: i8,
     boat_shelters: bool,
-    accounts: Vec<Account<'a>>,
+    ledgers: Vec<Ledger<'a>>,
+    /// One for each snorkeler, padded to an even number, since the search takes two at a time.
+    eyes: Vec<Eye>,
+    /// For each group of creatures, an entry for each eye.
+    reaches: Vec<Reaches>,
+    /// The snorkelers who may be within reach of the group in hand, and the lanes.
+    pending: Vec<(u32, u32)>,
     /// Whether each creature has paid anyone.
     found: Vec<bool>,
-    /// The creatures that matter to the snorkeler in hand, and whether each is too close.
-    pending: Vec<(usize, bool)>,
     /// This minute's events, if anyone is recording.
     events: Option<Vec<Event>>,
-}
-
-#[derive(Clone)]
-struct Account<'a> {
-    ledger: Ledger<'a>,
-    reaches: Vec<Reaches>,
 }
 
 impl<'a> Scorer<'a> {
     pub(crate) fn new(dive: &'a Dive, recording: bool) -> Self {
         let (setting, creatures) = (dive.briefing.setting(), dive.ocean.creatures());
         let sight_reach = reach(setting.sight().whole_cells());
-        let ledger = Ledger::new(&dive.tariff);
-        let mut reaches = uniform_reaches(creatures.len(), NO_REACH);
-        for (reach, creature) in reaches.as_flattened_mut().iter_mut().zip(creatures) {
-            *reach = reach_of(ledger.interest(creature.species, creature.id), sight_reach);
+        let (ledger, eyes) = (Ledger::new(&dive.tariff), setting.n().next_multiple_of(2));
+        let mut reaches = vec![[NO_REACH; LANES]; creatures.len().div_ceil(LANES) * eyes];
+        for (members, reaches) in creatures.chunks(LANES).zip(reaches.chunks_exact_mut(eyes)) {
+            let mut at_first = [NO_REACH; LANES];
+            for (reach, who) in at_first.iter_mut().zip(members) {
+                *reach = reach_of(ledger.interest(who.species, who.id), sight_reach);
+            }
+            reaches[..setting.n()].fill(at_first);
         }
         Self {
             dive,
             sight: setting.sight(),
             sight_reach,
             boat_shelters: setting.rules().boat_shelters(),
-            accounts: vec![Account { ledger, reaches }; setting.n()],
+            ledgers: vec![ledger; setting.n()],
+            eyes: vec![Eye::default(); eyes],
+            reaches,
+            pending: vec![(0, 0); eyes],
             found: vec![false; creatures.len()],
-            pending: Vec::with_capacity(creatures.len()),
             events: recording.then(Vec::new),
         }
     }
@@ -53,63 +57,75 @@ impl<'a> Scorer<'a> {
         if let Some(events) = &mut self.events {
             events.clear();
         }
-        for (snorkeler, &cell) in cells.iter().enumerate() {
-            if self.boat_shelters && cell == Cell::BOAT {
-                continue;
-            }
-            shoal.search(
-                simd,
-                cell,
-                &self.accounts[snorkeler].reaches,
-                |creature, there| {
-                    if self.sight.reaches(cell, there) {
-                        self.pending.push((creature, cell.is_too_close_to(there)));
+        for (eye, &cell) in self.eyes.iter_mut().zip(cells) {
+            *eye = Eye::at(cell);
+        }
+        for (index, &group) in shoal.groups.iter().enumerate() {
+            let reaches = &self.reaches[index * self.eyes.len()..][..self.eyes.len()];
+            let pairs = self.eyes.as_chunks::<2>().0.iter().zip(reaches.as_chunks::<2>().0);
+            let mut waiting = 0;
+            for (pair, (eyes, reaches)) in pairs.enumerate() {
+                let first = group.beyond(simd, &eyes[0], &reaches[0]);
+                let second = group.beyond(simd, &eyes[1], &reaches[1]);
+                if !(first & second).all_true() {
+                    for (snorkeler, beyond) in [(2 * pair, first), (2 * pair + 1, second)] {
+                        self.pending[waiting] = (snorkeler as u32, !(beyond.to_bitmask() as u32));
+                        waiting += usize::from(!beyond.all_true());
                     }
-                },
-            );
-            if !self.pending.is_empty() {
-                self.settle(snorkeler);
+                }
+            }
+            if waiting > 0 {
+                self.check(index, &shoal.groups[index], cells, waiting);
+            }
+        }
+        if let Some(events) = &mut self.events {
+            events.sort_unstable_by_key(|event| (event.snorkeler, event.creature));
+        }
+    }
+
+    /// Makes the exact test for the first `waiting` entries of `pending`.
+    #[inline(never)]
+    fn check(&mut self, index: usize, group: &Group, cells: &[Cell], waiting: usize) {
+        for entry in 0..waiting {
+            let (snorkeler, lanes) = (self.pending[entry].0 as usize, self.pending[entry].1);
+            let Some(&cell) = cells.get(snorkeler).filter(|&&cell| !(self.boat_shelters && cell == Cell::BOAT)) else {
+                continue;
+            };
+            for lane in each_lane(lanes) {
+                let (creature, there) = (index * LANES + lane, group.cell(lane));
+                if self.sight.reaches(cell, there) && creature < self.found.len() {
+                    self.settle(snorkeler, creature, cell.is_too_close_to(there));
+                }
             }
         }
     }
 
     #[inline(never)]
-    fn settle(&mut self, snorkeler: usize) {
-        let Account { ledger, reaches } = &mut self.accounts[snorkeler];
-        let reaches = reaches.as_flattened_mut();
-        for (creature, too_close) in self.pending.drain(..) {
-            let who = self.dive.ocean.creatures()[creature];
-            let Effect {
-                earned, penalty, ..
-            } = ledger.see(who.species, who.id, too_close);
-            reaches[creature] = reach_of(ledger.interest(who.species, who.id), self.sight_reach);
-            if earned > Points::ZERO {
-                self.found[creature] = true;
-                if ledger.places_used(who.species) == PAYING_PLACES {
-                    let kin = &mut reaches[creature - who.id as usize..];
-                    kin[..self.dive.ocean.counts()[who.species] as usize].fill(reach_of(
-                        ledger.interest(who.species, who.id),
-                        self.sight_reach,
-                    ));
-                }
+    fn settle(&mut self, snorkeler: usize, creature: usize, too_close: bool) {
+        let (ledger, who) = (&mut self.ledgers[snorkeler], self.dive.ocean.creatures()[creature]);
+        let Effect { earned, penalty, .. } = ledger.see(who.species, who.id, too_close);
+        let mut changed = creature..creature + 1;
+        if earned > Points::ZERO {
+            self.found[creature] = true;
+            if ledger.places_used(who.species) == PAYING_PLACES {
+                let first = creature - who.id as usize;
+                changed = first..first + self.dive.ocean.counts()[who.species] as usize;
             }
-            if let Some(events) = self
-                .events
-                .as_mut()
-                .filter(|_| earned + penalty > Points::ZERO)
-            {
-                events.push(Event {
-                    snorkeler,
-                    creature,
-                    earned,
-                    penalty,
-                });
-            }
+        }
+        let reach = reach_of(ledger.interest(who.species, who.id), self.sight_reach);
+        while !changed.is_empty() {
+            let (index, lane) = (changed.start / LANES, changed.start % LANES);
+            let lanes = lane..LANES.min(lane + changed.len());
+            changed.start += lanes.len();
+            self.reaches[index * self.eyes.len() + snorkeler][lanes].fill(reach);
+        }
+        if let Some(events) = self.events.as_mut().filter(|_| earned + penalty > Points::ZERO) {
+            events.push(Event { snorkeler, creature, earned, penalty });
         }
     }
 
     pub(crate) fn ledger(&self, snorkeler: usize) -> &Ledger<'a> {
-        &self.accounts[snorkeler].ledger
+        &self.ledgers[snorkeler]
     }
 
     pub(crate) fn events(&self) -> &[Event] {
@@ -133,7 +149,7 @@ impl<'a> Scorer<'a> {
                 .count() as u32;
             (found..count.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier))
         });
-        missed.sum::<Points>() * self.accounts.len()
+        missed.sum::<Points>() * self.ledgers.len()
     }
 }
 

@@ -94,6 +94,7 @@ impl Word {
 }
 
 impl Default for Word {
+#[inline]
     fn default() -> Self {
         Self {
             letters: [Letter::A; Self::MAX_LETTERS],

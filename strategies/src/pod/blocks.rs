@@ -27,7 +27,19 @@ pub(super) struct Blocks {
     /// The maps of each block's centre.
     pub(super) east: Vec<f32>,
     pub(super) north: Vec<f32>,
+    /// The radius of sight, in cells.
+    pub(super) sight: f32,
+    /// One for each coordinate that a diver can reach.
+    gazes: Vec<Gaze>,
     half_width: f32,
+}
+
+/// The columns, or the rows, that are partly in sight from one coordinate.
+pub(super) struct Gaze {
+    pub(super) first: usize,
+    pub(super) count: usize,
+    /// To their centres, and on past the last.
+    pub(super) squared_distances: [f32; LANES],
 }
 
 impl Blocks {
@@ -52,9 +64,14 @@ impl Blocks {
             inside: empty.clone(),
             neighbours: empty.clone(),
             east: empty.clone(),
-            north: empty,
-            half_width,
-        };
+            north: empty, sight: setting.r().min(4.0 * f64::from(half_width)) as f32 + 0.2, gazes: Vec::new(), half_width, };
+        let reach = half_width as i32;
+        blocks.gazes = (-reach..=reach).map(|coordinate| {
+            let from = coordinate as f32;
+            let first = blocks.line_of(from - blocks.sight);
+            let distances: [f32; LANES] = std::array::from_fn(|lane| blocks.centres[first + lane] - from);
+            Gaze { first, count: blocks.line_of(from + blocks.sight) + 1 - first, squared_distances: distances.map(|cells| cells * cells) }
+        }).collect();
         let beside = |line: usize| f32::from(line > 0) + f32::from(line + 1 < per_side);
         for row in 0..per_side {
             for column in 0..per_side {
@@ -92,6 +109,12 @@ impl Blocks {
     #[inline]
     pub(super) fn block_of(&self, cell: Cell) -> Block {
         (self.line_of(cell.x as f32), self.line_of(cell.y as f32))
+    }
+
+    #[inline]
+    pub(super) fn gaze(&self, coordinate: i32) -> &Gaze {
+        let place = (coordinate + self.gazes.len() as i32 / 2).max(0) as usize;
+        &self.gazes[place.min(self.gazes.len() - 1)]
     }
 
     pub(super) fn count(&self) -> f32 {

@@ -30,26 +30,20 @@ impl Unseen {
 
     /// Takes off what is in sight from `cell`.
     #[inline(always)]
-    fn look<S: Simd>(&mut self, simd: S, lore: &Lore, cell: Cell) {
-        let blocks = &lore.blocks;
-        let (x, y) = (cell.x as f32, cell.y as f32);
-        let edge = lore.r + lore.knobs.sight_edge;
-        let wholly_seen = edge - blocks.size / 2.0;
-        let (column, rows) = (
-            blocks.line_of(x - edge),
-            blocks.line_of(y - edge)..blocks.line_of(y + edge) + 1,
-        );
-        let across = load(simd, &blocks.centres, column) - x;
-        let mut start = blocks.index((column, rows.start));
-        for centre in &blocks.centres[rows] {
-            let distance = (across * across + (centre - y) * (centre - y)).sqrt();
+    fn look<S: Simd>(&mut self, simd: S, blocks: &Blocks, cell: Cell) {
+        let (columns, rows) = (blocks.gaze(cell.x), blocks.gaze(cell.y));
+        let across = f32x8::load_array_ref(simd, &columns.squared_distances);
+        let mut start = blocks.index((columns.first, rows.first));
+        let (fixed, moving) = (self.fixed.as_mut_slice(), self.moving.as_mut_slice());
+        let wholly_seen = blocks.sight - blocks.size / 2.0;
+        for &up in rows.squared_distances.iter().take(rows.count) {
+            let distance = (across + up).sqrt();
             let beyond = (distance - wholly_seen) * blocks.per_cell;
             // A block's far corner can escape even when its middle is well in sight.
             let missed = beyond.max((beyond + 0.3) * 0.2).max(0.0);
-            for map in [&mut self.fixed, &mut self.moving] {
-                store(load(simd, map, start).min(missed), map, start);
-            }
-            start += blocks.stride;
+            store(load(simd, fixed, start).min(missed), fixed, start);
+store(load(simd, moving, start).min(missed), moving, start);
+start += blocks.stride;
         }
     }
 
@@ -121,17 +115,17 @@ impl Coverage {
             / (blocks.size * blocks.size);
         let rounds = (1 + (share / LARGEST_TRADE) as u32).min(4);
         let share = (share / rounds as f32).min(LARGEST_TRADE);
-        let minutes_between_looks = (2.5 * blocks.size) as usize + 1;
+        let elapsed = view.minute() - self.updated;
+let looks = 1 + (elapsed as f32 / (lore.knobs.look_gap * blocks.size)) as u32;
         dispatch!(lore.simd_level, simd => {
             for _ in 0..rounds {
                 self.by_me.diffuse(simd, blocks, share, &mut self.scratch);
                 self.by_squad.diffuse(simd, blocks, share, &mut self.scratch);
             }
-            for minute in (self.updated + 1..view.minute() + 1).rev().step_by(minutes_between_looks) {
-                let cells = view.history().cells_at(minute);
-                self.by_me.look(simd, lore, cells[me]);
+            for look in 0..looks { let cells = view.history().cells_at(view.minute() - look * elapsed / looks);
+                self.by_me.look(simd, blocks, cells[me]);
                 for &cell in &cells[squad.clone()] {
-                    self.by_squad.look(simd, lore, cell);
+                    self.by_squad.look(simd, blocks, cell);
                 }
             }
             self.by_me.add_up(simd);

@@ -79,7 +79,13 @@ impl Situation<'_> {
                 best_chase = Some(chase);
             }
         }
-        if let Some(chase @ Goal { purpose: Purpose::Chase(place), .. }) = best_chase { best = Goal { rate: chase.rate.max(fallback.rate), target: self.aim(place, chase.target), ..chase }; }
+        if let Some(chase @ Goal { purpose: Purpose::Chase(place), .. }) = best_chase {
+            best = Goal { rate: chase.rate.max(fallback.rate), ..chase };
+            let track = self.tracks.get(place);
+            if track.minute == self.view.minute() {
+                (best.target, best.radius) = (self.beside_boat(track.cell), 0.0);
+            }
+        }
         for (place, track) in self.tracks.listed().filter(|(_, track)| track.spent) {
             if let Some(shadow) = self
                 .shadow(place, track)
@@ -119,11 +125,7 @@ impl Situation<'_> {
         } else {
             Goal {
                 purpose: Purpose::Rest,
-                radius: if shelters {
-                    0.0
-                } else {
-                    lore.knobs.rest_radius
-                },
+                target: if shelters {(0.0,0.0)} else {let o = lore.knobs.rest_out * lore.setting.d() as f32; (o.copysign(here.x as f32), o.copysign(here.y as f32))}, radius: if shelters { 0.0 } else { lore.knobs.rest_radius },
                 ..Goal::HOME
             }
         }
@@ -144,7 +146,7 @@ impl Situation<'_> {
             return None;
         }
         let here = point(self.view.cell());
-        let reach = (lore.r - variance.sqrt()).max(0.0);
+        let reach = (lore.r - knobs.chase_margin * variance.sqrt()).max(0.0);
         let first_guess = minutes_between(here, viewpoint(here, mean, reach));
         let (mean, _) = track.forecast(lore, minute + (knobs.lead * first_guess) as u32);
         let target = viewpoint(here, mean, reach);
@@ -162,39 +164,34 @@ impl Situation<'_> {
             - minutes_between(here, fallback.target);
         let is_worth_it = rate > knobs.chase_bar * fallback.rate
             || value > knobs.detour_bar * fallback.rate * (detour + 1.0);
-        is_worth_it.then_some(Goal { purpose: Purpose::Chase(place), target, radius: 0.0, rate })
+        // If she is within reach and does not see it, she has to get nearer.
+        let distance = distance_squared(here, mean).sqrt();
+        let radius = if distance <= reach { distance - 1.5 } else { reach };
+        is_worth_it.then_some(Goal { purpose: Purpose::Chase(place), target: mean, radius: radius.max(0.8), rate })
     }
 
-    /// Puts a chase's target on a cell that shows the creature, and that she is not in already.
-    fn aim(&self, place: u32, viewpoint: Point) -> Point {
-        let (track, here) = (self.tracks.get(place), self.view.cell());
-        if track.minute == self.view.minute() {
-            // It is in sight but does not count, so she is aboard. Any cell beside will do.
-            let beside = [0, 2, 4, 6].map(|eighths| Direction::North.turned(eighths).offset());
-            let merit = |cell: &Cell| {
-                let distance = (cell.distance_squared(track.cell) as f32).sqrt();
-                if distance <= self.lore.r - 1.0 { distance } else { self.lore.r - 1.0 - 0.1 * distance }
-            };
-            return beside.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))).map_or(viewpoint, point);
-        }
-        let (x, y) = point(track.cell);
-        let inwards = |view: f32, centre: f32| centre + ((view - centre) as i32) as f32;
-        let near = (inwards(viewpoint.0, x), inwards(viewpoint.1, y));
-        if near == point(here) { track.forecast(self.lore, self.view.minute()).0 } else { near }
+    /// Where to see a creature from, if it is in sight but does not count because she is aboard.
+    fn beside_boat(&self, creature: Cell) -> Point {
+        let beside = [0, 2, 4, 6].map(|eighths| Direction::North.turned(eighths).offset());
+        let merit = |cell: &Cell| {
+            let distance = (cell.distance_squared(creature) as f32).sqrt();
+            if distance <= self.lore.r - 1.0 { distance } else { -distance }
+        };
+        point(beside.into_iter().max_by(|a, b| merit(a).total_cmp(&merit(b))).unwrap_or_default())
     }
 
     fn shadow(&self, place: u32, track: &Track) -> Option<Goal> {
         let (lore, knobs, minute) = (self.lore, &self.lore.knobs, self.view.minute());
         let kind = &lore.kinds[track.species];
         let is_lost = track.hearsay || (minute - track.minute) as f32 > knobs.shadow_patience;
-        if !kind.is_prize() || !kind.moves || is_lost || self.worth.listeners == 0.0 {
+        if !kind.is_prize() || !kind.moves || is_lost || track.unaware == 0 || self.worth.listeners == 0.0 {
             return None;
         }
         let my_distance = (self.view.cell().distance_squared(track.cell), self.me);
         let home = track.cell.minutes_to(Cell::BOAT) as f32;
         let mut demand = 0.0;
         for (other, &cell) in self.squad.iter().enumerate() {
-            if track.witnesses >> other & 1 == 0 {
+            if track.unaware >> other & 1 == 1 {
                 let minutes = cell.minutes_to(track.cell) as f32;
                 if minutes + home - 4.0 * lore.r < self.view.minutes_left() as f32 {
                     demand += 1.0 / (minutes + 40.0);

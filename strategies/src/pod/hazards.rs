@@ -59,7 +59,7 @@ impl Hazards {
 
     /// The offset to steer for, if hazards lie across the next few steps of `course`, and the
     /// tolls that cannot be avoided on the way there.
-    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course) -> Option<(Cell, f32)> {
+    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course, may_stop_short: bool) -> Option<(Cell, f32)> {
         if self
             .nearby
             .iter()
@@ -110,7 +110,7 @@ impl Hazards {
             let to_go = course.to_go(offset);
             let is_at_edge = cells_away(offset) == REACH;
             // Stopping short beats paying a toll, where a hazard sits on the goal.
-            let is_near_goal = to_go < 2.5 * course.step_costs[1];
+            let is_near_goal = to_go == 0.0 || may_stop_short && to_go < 3.0 * course.step_costs[1];
             if is_at_edge || is_near_goal {
                 let ending_here = node.cost + to_go * if is_at_edge { 1.0 } else { 4.0 };
                 if ending_here < best.0 {
@@ -144,7 +144,7 @@ impl Hazards {
         let (east, north) = course.target;
         let length = (east * east + north * north).sqrt();
         let travel = (length - course.radius).min(4.0);
-        travel > 0.5
+        travel > 0.0
             && self.nearby.iter().any(|&(Cell { x, y }, _)| {
                 let (x, y) = (x as f32, y as f32);
                 let (along, aside) = (

@@ -50,10 +50,8 @@ knobs! {
     fan_out: log_real(0.05..=6.0, 1.0), "", "x";
     fan_out_time: log_real(5.0..=500.0, 60.0), "", "x";
     elbow_room: real(0.0..=3.0, 1.0), "", "x";
-    sight_edge: real(-1.0..=2.0, 0.4), "", "x";
     foresight: real(0.3..=1.0, 0.75), "", "x";
     outward: real(0.0..=2.0, 0.3), "", "x";
-    lookahead: log_real(3.0..=300.0, 40.0), "", "x";
     persistence: real(0.0..=20.0, 4.0), "", "x";
     diagonal: real(0.7..=1.3, 1.0), "", "x";
     chase_delay: log_real(2.0..=150.0, 25.0), "", "x";
@@ -81,6 +79,10 @@ knobs! {
     small_talk: log_real(0.005..=1.0, 0.08), "", "x";
     replan: real(1.0..=6.0, 3.0), "", "x";
     trail_risk: log_real(0.05..=5.0, 1.0), "", "x";
+    chase_margin: real(0.0..=3.0, 1.0), "", "x";
+    look_gap: real(1.0..=6.0, 3.6), "", "x";
+    rivals_gap: real(0.0..=40.0, 14.0), "", "x";
+    rest_out: real(0.0..=1.0, 0.0), "", "x";
     rest_radius: real(0.0..=12.0, 4.0), "", "x";
 }
 

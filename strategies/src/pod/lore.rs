@@ -6,7 +6,7 @@ use super::knobs::Knobs;
 use super::worth::marginal_share;
 use fearless_simd::Level;
 use isnork_protocol::{Codebook, Convention, Figures, SpeciesLetters};
-use isnork_snorkeler::{Briefing, LAST_MINUTE, Setting};
+use isnork_snorkeler::{Briefing, Cell, LAST_MINUTE, Setting};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -131,7 +131,11 @@ let is_news = share >= knobs.talk_bar && !is_small_talk && setting.n() > 1;
         }
     }
 
-    /// The teammates whom this diver works with, herself included.
+    /// Whether nothing is scored in this cell, for good or ill.
+#[inline]
+pub(super) fn is_sheltered(&self, cell: Cell) -> bool { cell == Cell::BOAT && self.setting.rules().boat_shelters() }
+
+/// The teammates whom this diver works with, herself included.
     pub(super) fn squad_of(&self, index: usize) -> Range<usize> {
         let n = self.setting.n();
         let squads = if n <= LARGEST_SQUAD {

@@ -20,6 +20,7 @@ pub(super) struct Prospects {
     pub(super) map: Vec<f32>,
     /// The map of the squared distance to the nearest teammate.
     rivals: Vec<f32>,
+rivals_expire: u32,
     /// Each member's own direction from the boat, which keeps the squad from moving as one.
     bearings: Vec<Point>,
     me: usize,
@@ -34,7 +35,7 @@ impl Prospects {
         let empty = vec![0.0; lore.blocks.inside.len()];
         Self {
             map: empty.clone(),
-            rivals: empty,
+            rivals: empty, rivals_expire: 0,
             bearings: (0..squad_size).map(bearing).collect(),
             me,
         }
@@ -42,7 +43,10 @@ impl Prospects {
 
     pub(super) fn redraw(&mut self, lore: &Lore, view: &View, squad: &[Cell], beliefs: &Beliefs) {
         dispatch!(lore.simd_level, simd => {
-            self.find_rivals(simd, lore, squad);
+            if view.minute() >= self.rivals_expire {
+ self.rivals_expire = view.minute() + lore.knobs.rivals_gap as u32;
+ self.find_rivals(simd, lore, squad);
+}
             self.spread_unknown(simd, lore, view, beliefs);
             for (_, track) in beliefs.tracks.listed() {
                 if !track.spent {

@@ -224,7 +224,7 @@ impl Search<'_> {
 
                 let value =
                     surplus + time * price - (home - self.home) * (costs.straight_risk / 2.0);
-                let merit = value / (time + knobs.lookahead);
+                let merit = value / (time + 1.0);
                 let is_best = merit.simd_gt(best[0]);
                 for (best, new) in
                     best.iter_mut()

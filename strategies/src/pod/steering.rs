@@ -62,7 +62,8 @@ impl Course {
         }
     }
 
-    /// The cost of reaching the goal from `offset`.
+    /// The cost of reaching the goal from `offset`. Any miss costs a whole step more, or she
+/// would wait just short of it.
     #[inline]
     pub(super) fn to_go(&self, offset: Cell) -> f32 {
         let (x, y) = point(offset);
@@ -76,7 +77,7 @@ impl Course {
         let cost =
             longer * self.weights[0] + shorter * self.weights[1] + distance * self.weights[2];
         if distance > self.radius {
-            cost * (distance - self.radius) / distance
+            cost * (distance - self.radius) / distance + self.step_costs[0]
         } else {
             0.0
         }
@@ -90,7 +91,8 @@ impl Course {
         let cost = across.max(up) * self.weights[0]
             + across.min(up) * self.weights[1]
             + distance * self.weights[2];
-        cost * (distance - self.radius).max(0.0) / distance.max(1e-6)
+        let outside = cost * (distance - self.radius) / distance.max(1e-6) + self.step_costs[0];
+distance.simd_gt(self.radius).select(outside, distance * 0.0)
     }
 
     /// The cost of the time that an action takes, and of its risk from creatures out of sight.
@@ -137,7 +139,7 @@ impl Helm {
             return None;
         }
         hazards.gather_near(worth, here);
-        if let Some((via, toll)) = hazards.way_round(lore, here, &course) {
+        if let Some((via, toll)) = hazards.way_round(lore, here, &course, goal.purpose == Purpose::Explore) {
             // Hemmed in, she would put off the toll for ever unless waiting cost more.
             let is_worth_paying = worth.totals.remaining > 2.5 * toll && goal.purpose != Purpose::Rest;
             let price = if is_worth_paying { course.price.max(toll / 4.0) } else { course.price };

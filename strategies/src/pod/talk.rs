@@ -28,7 +28,7 @@ impl Voice {
                 }
             }
             let track = tracks.get_mut(best.1?);
-            track.announced = Some((view.minute(), track.heading));
+            track.announced = Some(view.minute());
             let report = Report::of(track.species)
                 .id(track.id)
                 .offset(track.cell - view.cell());
@@ -43,10 +43,12 @@ impl Voice {
 #[inline]
 fn news_value(lore: &Lore, track: &Track, minute: u32) -> f32 {
     let kind = &lore.kinds[track.species];
-    let Some((announced, _)) = track.announced else {
+    let Some(announced) = track.announced else {
         return kind.news_worth;
     };
-    if !kind.moves {
+    // Where sight is short, a warning helps even those who have seen it.
+let is_warning = kind.penalty > 0.0 && lore.trails.is_some();
+if !kind.moves || track.unaware == 0 && !is_warning {
         return 0.0;
     }
     let staleness = (minute - announced) as f32 / lore.knobs.repeat_after;

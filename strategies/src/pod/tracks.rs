@@ -45,10 +45,10 @@ pub(super) struct Track {
     pub(super) spent: bool,
     /// Whether she went where it should be, and did not find it.
     pub(super) missed: bool,
-    /// When the squad last heard of it, and the heading that it had then.
-    pub(super) announced: Option<(u32, Option<Direction>)>,
-    /// A bit for each member of the squad who has seen it. Kept for prizes only.
-    pub(super) witnesses: u32,
+    /// When the squad last heard of it.
+    pub(super) announced: Option<u32>,
+    /// A bit for each member of the squad who has not seen it. Kept up for moving prizes only.
+    pub(super) unaware: u32,
     is_listed: bool, 
 }
 
@@ -139,7 +139,7 @@ impl Tracks {
                 spent: false,
                 missed: false,
                 announced: None,
-                witnesses: 0,
+                unaware: u32::MAX >> (32 - self.squad.len()),
                 is_listed: false, 
             });
             *place = self.all.len() as u32;
@@ -167,7 +167,7 @@ impl Tracks {
         mut found_hazard: impl FnMut(&Sighting),
     ) -> bool {
         let (minute, here) = (view.minute(), view.cell());
-        let is_scored = !(here == Cell::BOAT && lore.setting.rules().boat_shelters());
+        let is_scored = !lore.is_sheltered(here);
         let mut is_news = false;
         self.in_view.clear();
         for sighting in view.creatures() {
@@ -196,10 +196,8 @@ impl Tracks {
             }
             (track.cell, track.minute, track.hearsay, track.missed) =
                 (sighting.cell, minute, false, false);
-            if kind.is_prize() {
-                track.witnesses |= witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
-}
-            let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
+            if kind.moves && kind.is_prize() { track.note_witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell); }
+let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             if is_scored && !track.spent {
                 if track.is_lead() {
                     worth.count_lead(track.species, -1);
@@ -242,12 +240,11 @@ impl Tracks {
         let is_news = kind.is_prize()
             && !track.spent
             && (!track.is_listed || track.missed || track.minute + 10 < heard.minute);
-        track.announced = Some((heard.minute, heard.report.heading));
-        if kind.is_prize() {
-            let cells = &view.history().cells_at(heard.minute)[self.squad.clone()];
-            track.witnesses |= 1 << (heard.sender - self.squad.start);
+        track.announced = Some(heard.minute);
+        if kind.moves && kind.is_prize() && track.unaware != 0 {
+            track.unaware &= !(1 << (heard.sender - self.squad.start));
             if heard.report.offset.is_some() {
-                track.witnesses |= witnesses(lore, cells, heard.cell);
+                track.note_witnesses(lore, &view.history().cells_at(heard.minute)[self.squad.clone()], heard.cell);
             }
         }
         if track.minute < heard.minute && (kind.moves || track.hearsay) {
@@ -305,12 +302,17 @@ impl Tracks {
     }
 }
 
-/// A bit for each of `divers` to whom a creature at `cell` counts as seen.
-fn witnesses(lore: &Lore, divers: &[Cell], cell: Cell) -> u32 {
-    let is_aboard = |diver: Cell| diver == Cell::BOAT && lore.setting.rules().boat_shelters();
-    let sees = |diver: Cell| lore.setting.sight().reaches(diver, cell) && !is_aboard(diver);
-    divers
-        .iter()
-        .rev()
-        .fold(0, |bits, &diver| bits << 1 | u32::from(sees(diver)))
+impl Track {
+    /// Notes which of `squad` have the creature in sight at `cell`, in a way that counts.
+    fn note_witnesses(&mut self, lore: &Lore, squad: &[Cell], cell: Cell) {
+        let mut unaware = self.unaware;
+        while unaware != 0 {
+            let member = unaware.trailing_zeros();
+            unaware &= unaware - 1;
+            let diver = squad[member as usize];
+            if lore.setting.sight().reaches(diver, cell) && !lore.is_sheltered(diver) {
+                self.unaware &= !(1 << member);
+            }
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! What each species is still worth to one diver, and what it can still cost her.
 
-use super::lore::{Lore, places};
+use super::knobs::Knobs;
+use super::lore::{Kind, Lore, places};
 
 /// Minutes between reckonings of the species that nothing has happened to.
 const REFRESH_MINUTES: u32 = 24;
@@ -59,7 +60,7 @@ struct Account {
     /// Individuals that she has seen or heard of, and the fewest that their ids imply.
     identified: u32,
     fewest: u32,
-    is_current: bool,
+    
     penalty: f32,
     next_pays: f32,
     pool: Pool,
@@ -72,7 +73,9 @@ pub(super) struct Worth {
     pub(super) totals: Totals,
     /// The teammates who hear her.
     pub(super) listeners: f32,
-    has_changed: bool,
+    /// The species to reckon again, and how many have been since the totals were added up.
+changed: Vec<usize>,
+unsummed: usize,
     next_refresh: u32,
 }
 
@@ -87,7 +90,7 @@ impl Worth {
             accounts: accounts.collect(),
             totals: Totals::default(),
             listeners: listeners as f32,
-            has_changed: true,
+            changed: Vec::new(), unsummed: 0,
             next_refresh: 0,
         }
     }
@@ -109,8 +112,7 @@ impl Worth {
     }
 
     fn change(&mut self, species: usize) -> &mut Account {
-        self.has_changed = true;
-        self.accounts[species].is_current = false;
+        if self.changed.last() != Some(&species) { self.changed.push(species); }
         &mut self.accounts[species]
     }
 
@@ -141,43 +143,33 @@ impl Worth {
 
     /// Brings the figures up to date.
     pub(super) fn reckon(&mut self, lore: &Lore, minute: u32, minutes_left: u32) {
-        let refreshes_all = minute >= self.next_refresh;
-        if refreshes_all {
+        if minute >= self.next_refresh {
             self.next_refresh = minute + REFRESH_MINUTES;
-        } else if !self.has_changed {
+            self.changed.clear();
+            self.changed.extend(0..self.accounts.len());
+        }
+        if self.changed.is_empty() {
             return;
         }
-        self.has_changed = false;
-        let knobs = &lore.knobs;
-        let chance_to_meet =
-            (knobs.optimism * lore.swept_per_minute * minutes_left as f32).min(1.0);
-        let time_to_come = (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0);
-        let mut totals = Totals::default();
-        for (account, kind) in self.accounts.iter_mut().zip(&lore.kinds) {
-            if refreshes_all || !account.is_current {
-                account.is_current = true;
-                account.count = (account.fewest + kind.max_count) as f32 / 2.0;
-                let unspent = account.count - account.spent as f32;
-                let met_anyway = (unspent - 1.0).max(0.0) * chance_to_meet;
-                account.next_pays = kind.happiness * marginal_share(account.paid, met_anyway);
-                let paid = account.paid as f32;
-                account.remaining = kind.happiness * (places(paid + unspent) - places(paid));
+        let outlook = Outlook {
+            chance_to_meet: (lore.knobs.optimism * lore.swept_per_minute * minutes_left as f32).min(1.0),
+            followers: self.listeners * (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0),
+        };
+        for species in self.changed.drain(..) {
+            let kind = &lore.kinds[species];
+            self.accounts[species].reckon(&lore.knobs, kind, outlook);
+            self.unsummed += if kind.is_prize() { lore.kinds.len() } else { 1 };
+        }
+        // Among hundreds of species, a few small changes are not worth adding all up again.
+        if self.unsummed * 16 >= lore.kinds.len() {
+            self.unsummed = 0;
+            self.totals = self.add_up(lore);
+        }
+    }
 
-                let unknown = account.next_pays * (unspent - account.leads as f32).max(0.0);
-                let trust = if kind.news_worth > 0.0 && self.listeners > 0.0 {
-                    knobs.trust
-                } else {
-                    0.0
-                };
-                let undiscovered = account.count - account.identified as f32;
-                let for_others =
-                    knobs.altruism * self.listeners * time_to_come * kind.news_worth * undiscovered;
-                account.pool = Pool {
-                    private: unknown * (1.0 - trust),
-                    shared: unknown * trust * (1.0 - kind.importance),
-                    divided: (unknown * trust + for_others) * kind.importance,
-                };
-            }
+    fn add_up(&self, lore: &Lore) -> Totals {
+        let mut totals = Totals::default();
+        for (account, kind) in self.accounts.iter().zip(&lore.kinds) {
             let density = account.count / lore.area;
             let (pool, threat) = if kind.moves {
                 totals.swarm_density += if account.penalty > 0.0 { density } else { 0.0 };
@@ -191,6 +183,36 @@ impl Worth {
             *threat += account.penalty * density;
             totals.remaining += account.remaining;
         }
-        self.totals = totals;
+        totals
+    }
+}
+
+/// What the time left allows.
+#[derive(Clone, Copy)]
+struct Outlook {
+    /// That she meets any one creature without trying.
+    chance_to_meet: f32,
+    /// The teammates who could still come to what she finds.
+    followers: f32,
+}
+
+impl Account {
+    fn reckon(&mut self, knobs: &Knobs, kind: &Kind, outlook: Outlook) {
+        self.count = (self.fewest + kind.max_count) as f32 / 2.0;
+        let unspent = self.count - self.spent as f32;
+        let met_anyway = (unspent - 1.0).max(0.0) * outlook.chance_to_meet;
+        self.next_pays = kind.happiness * marginal_share(self.paid, met_anyway);
+        let paid = self.paid as f32;
+        self.remaining = kind.happiness * (places(paid + unspent) - places(paid));
+
+        let unknown = self.next_pays * (unspent - self.leads as f32).max(0.0);
+        let trust = if kind.news_worth > 0.0 && outlook.followers > 0.0 { knobs.trust } else { 0.0 };
+        let undiscovered = self.count - self.identified as f32;
+        let for_others = knobs.altruism * outlook.followers * kind.news_worth * undiscovered;
+        self.pool = Pool {
+            private: unknown * (1.0 - trust),
+            shared: unknown * trust * (1.0 - kind.importance),
+            divided: (unknown * trust + for_others) * kind.importance,
+        };
     }
 }
