@@ -122,7 +122,12 @@ impl Values {
     /// Sets the values that a parameter file names. An error changes nothing.
     pub fn apply_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        *self = file::read(&text::read(path)?, Some(path), self.clone())?;
+        let text = text::read(path)?;
+        if text.trim().is_empty() {
+            let problem = "the file is empty; write one `name = value` on each line";
+            return Err(Error::Syntax(format!("{}: {problem}", path.display())));
+        }
+        *self = file::read(&text, Some(path), self.clone())?;
         Ok(())
     }
 

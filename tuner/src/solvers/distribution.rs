@@ -54,12 +54,36 @@ impl Distribution {
     }
 
     /// Moves the mean to where `z` stands, but keeps it in the cube and, on a discrete axis,
-    /// between the middles of the outer cells.
-    pub fn shift(&mut self, z: &[f64]) {
-        let offset = self.offset(z);
-        for ((mean, offset), width) in self.mean.iter_mut().zip(offset).zip(&self.cell_widths) {
-            *mean = (*mean + offset).clamp(width / 2.0, 1.0 - width / 2.0);
+    /// between the middles of the outer cells. Returns the part of `z` that no bound stopped.
+    pub fn shift(&mut self, mut z: Vec<f64>) -> Vec<f64> {
+        let mut walls: Vec<Vec<f64>> = Vec::new();
+        for (axis, offset) in self.offset(&z).into_iter().enumerate() {
+            let aim = self.mean[axis] + offset;
+            if self.inside(axis, aim) != aim {
+                self.mean[axis] = self.inside(axis, aim);
+                // Otherwise a push against this bound would drag correlated axes along with it.
+                let wall = walls
+                    .iter()
+                    .fold(self.shape[axis].clone(), |row, wall| without(row, wall));
+                z = without(z, &wall);
+                walls.push(wall);
+            }
         }
+        for (axis, offset) in self.offset(&z).into_iter().enumerate() {
+            self.mean[axis] = self.inside(axis, self.mean[axis] + offset);
+        }
+        z
+    }
+
+    fn inside(&self, axis: usize, position: f64) -> f64 {
+        let margin = self.cell_widths[axis] / 2.0;
+        position.clamp(margin, 1.0 - margin)
+    }
+
+    /// Whether the axis may be correlated with others. The floor on a coarse axis's spread would
+    /// distort its correlations more in every generation.
+    pub fn is_smooth(&self, axis: usize) -> bool {
+        DISCRETE_SPREAD * self.cell_widths[axis] < self.spreads[axis] / 10.0
     }
 
     /// Moves the mean towards where it began, on each axis by `rate` times the variance there.
@@ -88,4 +112,14 @@ impl Distribution {
 
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// `vector` less its component along `direction`.
+fn without(mut vector: Vec<f64>, direction: &[f64]) -> Vec<f64> {
+    let along = dot(&vector, direction) / dot(direction, direction).max(f64::MIN_POSITIVE);
+    vector
+        .iter_mut()
+        .zip(direction)
+        .for_each(|(v, d)| *v -= along * d);
+    vector
 }

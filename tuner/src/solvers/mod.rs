@@ -1,4 +1,5 @@
 mod distribution;
+mod evidence;
 mod evolution;
 mod stock;
 mod strata;

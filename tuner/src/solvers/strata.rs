@@ -43,8 +43,8 @@ impl Strata {
         &self.proportions
     }
 
-    /// Learns from a trial, and returns its values as contributions to the suite's share.
-    pub fn absorb(&mut self, scenario: usize, trial: &Trial) -> Vec<Option<f64>> {
+    /// Learns from a trial, and returns its values as contributions to the suite's share, times `sign`.
+    pub fn absorb(&mut self, scenario: usize, trial: &Trial, sign: f64) -> Vec<Option<f64>> {
         let stratum = &mut self.scenarios[scenario];
         let values = || trial.outcomes.iter().filter_map(|outcome| outcome.value);
         let count = values().count() as f64;
@@ -63,7 +63,7 @@ impl Strata {
             stratum.recent.0 += 1.0;
             stratum.recent.1 += squares / (count - 1.0) * to_share * to_share;
         }
-        let factor = to_share / (self.proportions[scenario] * self.proportions.len() as f64);
+        let factor = sign * to_share / (self.proportions[scenario] * self.proportions.len() as f64);
         trial
             .outcomes
             .iter()

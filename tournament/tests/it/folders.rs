@@ -1,0 +1,233 @@
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::Ordering;
+
+use isnork_tournament::run::Existing;
+use isnork_tournament::{Candidate, Error, RunOptions, Standings, Tournament};
+use tempfile::{TempDir, tempdir};
+
+use crate::{Toy, entry, pair};
+
+const PRIZES: [f64; 3] = [1.0, 20.0, 300.0];
+
+fn resume(
+    toy: &Toy,
+    entries: [Candidate; 2],
+    seeds: u64,
+    folder: &Path,
+) -> Result<Standings, Error> {
+    let options = RunOptions::new()
+        .folder(folder)
+        .existing(Existing::Resume)
+        .stop_flag(toy.stop.1.clone());
+    Tournament::new(toy, entries)
+        .seeds(seeds)
+        .options(options.threads(1))
+        .run()
+}
+
+fn finished(seeds: u64) -> TempDir {
+    let folder = tempdir().unwrap();
+    resume(&Toy::new(&PRIZES), pair(), seeds, folder.path()).unwrap();
+    folder
+}
+
+fn results(folder: &Path) -> [String; 2] {
+    ["dives.csv", "summary.csv"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
+}
+
+fn contents(folder: &Path) -> BTreeMap<std::ffi::OsString, Vec<u8>> {
+    let entries = fs::read_dir(folder).unwrap().flatten();
+    entries
+        .map(|entry| (entry.file_name(), fs::read(entry.path()).unwrap()))
+        .collect()
+}
+
+#[test]
+fn files_are_the_same_on_any_number_of_threads() {
+    let folder = tempdir().unwrap();
+    let options = RunOptions::new().folder(folder.path()).threads(5);
+    Tournament::new(&Toy::new(&PRIZES), pair())
+        .seeds(500)
+        .options(options)
+        .run()
+        .unwrap();
+    let [dives, summary] = results(folder.path());
+    assert!(dives.starts_with("strategy,pond,seed,score,ceiling,odd,failure,reproduce\nweak,0,1,"));
+    assert_eq!(dives.lines().count(), 1 + 2 * 3 * 500);
+    assert_eq!([dives, summary], results(finished(500).path()));
+}
+
+#[test]
+fn an_interrupted_run_leaves_results_and_resumes_to_the_same_bytes() {
+    let (folder, mut toy) = (tempdir().unwrap(), Toy::new(&PRIZES));
+    toy.stop.0 = 100;
+    let standings = resume(&toy, pair(), 60, folder.path()).unwrap();
+    assert!(!standings.finished && standings.seeds < 60);
+    let whole = results(finished(60).path());
+    assert!(whole[0].starts_with(&results(folder.path())[0]));
+
+    // What a kill can leave: half a record and half a row.
+    for name in ["journal.bin", "dives.csv"] {
+        let path = folder.path().join(name);
+        fs::write(&path, [fs::read(&path).unwrap(), b"torn".to_vec()].concat()).unwrap();
+    }
+    assert!(
+        resume(&Toy::new(&PRIZES), pair(), 60, folder.path())
+            .unwrap()
+            .finished
+    );
+    assert_eq!(results(folder.path()), whole);
+}
+
+#[test]
+fn more_seeds_play_only_what_is_new() {
+    let (folder, toy) = (finished(400), Toy::new(&PRIZES));
+    fs::remove_file(folder.path().join("dives.csv")).unwrap();
+    resume(&toy, pair(), 410, folder.path()).unwrap();
+    assert_eq!(results(folder.path()), results(finished(410).path()));
+    // A few old trials are played again as a check.
+    assert!((31..=38).contains(&toy.trials.load(Ordering::SeqCst)));
+}
+
+#[test]
+fn a_change_is_refused_by_name_and_touches_nothing() {
+    let folder = finished(10);
+    let before = contents(folder.path());
+    let same = || Toy::new(&PRIZES);
+    for (toy, entries, seeds, message) in [
+        (
+            Toy::new(&[1.0, 21.0, 300.0]),
+            pair(),
+            10,
+            "pond 1 has changed",
+        ),
+        (
+            Toy::new(&[1.0, 20.0]),
+            pair(),
+            10,
+            "setting `pond` was 0, 1, 2, and is now 0, 1",
+        ),
+        (
+            same(),
+            [entry("weak", 0.3), entry("strong", 0.5)],
+            10,
+            "parameter `skill` of `weak` was 0.4, and is now 0.3",
+        ),
+        (
+            same(),
+            [entry("weak", 0.4), entry("other", 0.5)],
+            10,
+            "strategies was weak, strong",
+        ),
+        (same(), pair(), 9, "the number of seeds was 10"),
+        (
+            Toy {
+                bonus: 0.1,
+                ..same()
+            },
+            pair(),
+            20,
+            "strategy `weak` now gets another result",
+        ),
+    ] {
+        let error = resume(&toy, entries, seeds, folder.path())
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(message), "{error}");
+        assert_eq!(contents(folder.path()), before, "{message}");
+    }
+}
+
+#[test]
+fn damage_is_named_and_touches_nothing() {
+    type Harm = fn(&mut Vec<u8>);
+    let newer: Harm = |bytes| *bytes = br#"{"format_version": 2}"#.to_vec();
+    let harms: [(&str, Harm, &str); 5] = [
+        (
+            "journal.bin",
+            |bytes| bytes[100] ^= 1,
+            "journal.bin is damaged",
+        ),
+        (
+            "journal.bin",
+            |bytes| bytes.truncate(100),
+            "journal.bin is damaged",
+        ),
+        (
+            "checkpoint.json",
+            |bytes| bytes.truncate(100),
+            "checkpoint.json is damaged",
+        ),
+        ("checkpoint.json", Vec::clear, "checkpoint.json is damaged"),
+        ("checkpoint.json", newer, "has format version 2"),
+    ];
+    for (name, harm, message) in harms {
+        let folder = finished(10);
+        let mut bytes = fs::read(folder.path().join(name)).unwrap();
+        harm(&mut bytes);
+        fs::write(folder.path().join(name), bytes).unwrap();
+        let before = contents(folder.path());
+        let error = resume(&Toy::new(&PRIZES), pair(), 20, folder.path())
+            .unwrap_err()
+            .to_string();
+        assert!(error.contains(message), "{error}");
+        assert_eq!(contents(folder.path()), before);
+    }
+}
+
+#[test]
+fn a_folder_is_taken_only_when_free() {
+    let (folder, toy) = (finished(10), Toy::new(&PRIZES));
+    let start = |existing| {
+        let options = RunOptions::new().folder(folder.path()).existing(existing);
+        Tournament::new(&toy, pair())
+            .seeds(3)
+            .options(options)
+            .run()
+    };
+    assert!(matches!(
+        start(Existing::Refuse),
+        Err(Error::Occupied { is_run: true, .. })
+    ));
+
+    let other_run = fs::File::open(folder.path().join("journal.bin")).unwrap();
+    other_run.lock().unwrap();
+    assert!(matches!(start(Existing::Replace), Err(Error::Busy { .. })));
+    drop(other_run);
+
+    fs::write(folder.path().join("notes.txt"), "mine").unwrap();
+    start(Existing::Replace).unwrap();
+    assert_eq!(results(folder.path()), results(finished(3).path()));
+
+    for name in ["checkpoint.json", "journal.bin"] {
+        fs::remove_file(folder.path().join(name)).unwrap();
+    }
+    assert!(matches!(
+        start(Existing::Resume),
+        Err(Error::Occupied { is_run: false, .. })
+    ));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("notes.txt")).unwrap(),
+        "mine"
+    );
+}
+
+#[test]
+fn labels_stay_text_in_a_spreadsheet() {
+    let folder = tempdir().unwrap();
+    resume(
+        &Toy::new(&[1.0]),
+        [entry("=1+1", 0.5), entry("a,\"b\"", 0.1)],
+        2,
+        folder.path(),
+    )
+    .unwrap();
+    for text in results(folder.path()) {
+        assert!(
+            text.contains("'=1+1,") && text.contains("\"a,\"\"b\"\"\","),
+            "{text}"
+        );
+    }
+}

@@ -1,0 +1,66 @@
+//! The tuner on noisy problems whose optimum is known.
+
+mod honesty;
+mod search;
+mod user_reports;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use tuner::{Candidate, FnObjective, Goal, Objective, Parameter, RunOptions, Space, Tuner, Values};
+
+/// Noise with mean 0, deviation about 1 and a long lower tail. Half of it is the seed's alone, and
+/// half changes with the values, as in a chaotic simulation.
+fn noise(values: &Values, seed: u64) -> f64 {
+    let mix = |key: u64, position: f64| {
+        (key ^ position.to_bits())
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
+    };
+    let own = values.iter().fold(seed, |key, (parameter, value)| {
+        mix(key, parameter.position(value))
+    });
+    let draw = |key| 1.0 + (1.0 - ChaCha8Rng::seed_from_u64(key).random::<f64>()).ln();
+    0.7 * (draw(seed) + draw(!own))
+}
+
+fn noisy(level: f64, truth: impl Fn(&Values) -> f64 + Sync) -> impl Objective {
+    FnObjective::new(Goal::Raise, move |values, seed| {
+        truth(values) + level * noise(values, seed)
+    })
+}
+
+/// `count` reals from 0 to 1, which start at 0.2.
+fn reals(count: usize) -> Space {
+    Space::new((0..count).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.2))).unwrap()
+}
+
+/// At most 0, where every parameter is 0.7 of the way through its range.
+fn bowl(values: &Values) -> f64 {
+    -values
+        .iter()
+        .map(|(parameter, value)| (parameter.position(value) - 0.7).powi(2))
+        .sum::<f64>()
+}
+
+fn tuner<'a>(objective: &'a dyn Objective, space: &Space, budget: u64) -> Tuner<'a> {
+    let start = Candidate::new("toy", space.defaults());
+    Tuner::new(objective, start)
+        .budget(budget)
+        .options(RunOptions::new().threads(1))
+}
+
+fn files(folder: &Path) -> [String; 3] {
+    ["best.toml", "trials.csv", "summary.json"]
+        .map(|name| std::fs::read_to_string(folder.join(name)).unwrap())
+}
+
+fn trials(folder: &Path) -> Vec<HashMap<String, String>> {
+    csv::Reader::from_path(folder.join("trials.csv"))
+        .unwrap()
+        .deserialize()
+        .map(Result::unwrap)
+        .collect()
+}
