@@ -103,6 +103,7 @@ export function autoCanvas(canvas, paint) {
     if (context.canvas.width !== across) context.canvas.width = across;
     if (context.canvas.height !== down) context.canvas.height = down;
     context.save();
+    context.beginPath();
     context.clearRect(0, 0, across, down);
     context.scale(across / width, down / height);
     paint(context, width, height);

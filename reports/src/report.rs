@@ -47,7 +47,17 @@ pub(crate) fn which_is_better(about: &Description) -> &'static str {
 
 /// Text to copy.
 pub(crate) fn command(text: &str) -> Markup {
-    html! { @if !text.is_empty() { div.command { code { (text) } button type="button" { "Copy" } } } }
+    html! { @if !text.is_empty() {
+        div.command {
+            code {
+                @for word in text.split_inclusive(' ') {
+                    // A line would otherwise break after an option's dashes.
+                    @if word.starts_with("--") && !word.contains('\n') { span { (word) } } @else { (word) }
+                }
+            }
+            button type="button" { "Copy" }
+        }
+    } }
 }
 
 /// The failures that were kept, out of `total`.

@@ -14,6 +14,8 @@ pub(crate) struct Plot {
     pub(crate) title: String,
     pub(crate) x_name: String,
     pub(crate) x: Scale,
+    /// The positions and labels along the bottom.
+    pub(crate) x_ticks: Vec<(f64, String)>,
     pub(crate) y: Scale,
     pub(crate) lines: Vec<(Series, Vec<Point>)>,
 }
@@ -31,7 +33,7 @@ impl Plot {
                             line.grid x2="100%" y1=(y) y2=(y) {}
                             text x="-9" y=(y) dy="4" text-anchor="end" { (label) }
                         }
-                        @for (x, label) in self.x.ticks() { text x=(percent(x)) y="100%" dy="18" text-anchor="middle" { (label) } }
+                        @for (x, label) in &self.x_ticks { text x=(percent(*x)) y="100%" dy="18" text-anchor="middle" { (label) } }
                         text x="50%" y="100%" dy="34" text-anchor="middle" { (self.x_name) }
                         @if self.y.holds(0.0) { line.reference x2="100%" y1=(zero) y2=(zero) {} }
                         @for (series, points) in self.lines.iter().rev() { (self.line(*series, points)) }
@@ -74,11 +76,19 @@ impl Plot {
 /// A small line without axes. Both coordinates run from 0 to 1, and a dashed line marks `reference`.
 pub(crate) fn sparkline(points: impl Iterator<Item = (f64, f64)>, reference: f64) -> Markup {
     let down = |y: f64| 100.0 * (1.0 - y.clamp(0.0, 1.0));
+    let line: Vec<_> = points.map(|(x, y)| (100.0 * x, down(y))).collect();
+    let area = line
+        .iter()
+        .copied()
+        .chain([100.0, 0.0].map(|x| (x, down(reference))));
     let reference = percent(down(reference));
     html! {
         svg.chart height="34" style=(Series(0).style()) aria-hidden="true" {
             line.reference x2="100%" y1=(reference) y2=(reference) {}
-            (stretched(html! { polyline.curve points=(coordinates(points.map(|(x, y)| (100.0 * x, down(y))))) {} }))
+            (stretched(html! {
+                polygon.band points=(coordinates(area)) {}
+                polyline.curve points=(coordinates(line.iter().copied())) {}
+            }))
         }
     }
 }

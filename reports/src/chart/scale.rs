@@ -49,9 +49,10 @@ impl Scale {
         let has_outliers =
             unit == Unit::Percent && values.clone().any(|value| value < LOWEST_SHARE);
         if has_outliers && values.clone().any(|value| value > 0.0) {
+            // Just below 0, so that a marker at the scale's end is not taken for 0.
             return Self::covering(
                 unit,
-                values.map(|value| if value < LOWEST_SHARE { 0.0 } else { value }),
+                values.map(|value| if value < LOWEST_SHARE { -0.01 } else { value }),
             );
         }
         Self::covering(unit, values)
@@ -121,7 +122,7 @@ mod tests {
             "90 95 100 105 110",
         );
         check(Unit::Plain, &[], "0 0.2 0.4 0.6 0.8 1.0");
-        check(Unit::Percent, &[0.78, -40.0], "0% 20% 40% 60% 80%");
+        check(Unit::Percent, &[0.78, -40.0], "−20% 0% 20% 40% 60% 80%");
         check(
             Unit::Percent,
             &[-2.0, -4.0],

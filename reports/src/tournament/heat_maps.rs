@@ -21,7 +21,7 @@ pub(super) fn maps(standings: &Standings) -> Markup {
                 "A stronger blue is better, on one scale for all entries. Point at a cell for its interval."
             }
             @if let Some(grid) = Grid::new(about) {
-                div.multiples style={ "--least:" (170 + 54 * grid.columns.len()) "px" } {
+                div.multiples style={ "--least:" (130 + 42 * grid.columns.len()) "px" } {
                     @for (place, entry) in entries() { div { h3 { (label(place, entry)) } (grid.render(about, entry, &shading)) } }
                 }
             } @else {
@@ -73,7 +73,9 @@ impl<'a> Grid<'a> {
             div.scroll { table.matrix {
                 thead { @for (line, name) in self.names[1..].iter().enumerate() { tr {
                     th.setting { (name) }
-                    @for column in &self.columns { th { (column[line]) } }
+                    @for run in self.columns.chunk_by(|a, b| a[..=line] == b[..=line]) {
+                        th.span[run.len() > 1] colspan=(run.len()) { (run[0][line]) }
+                    }
                 } } }
                 tbody { @for (row, value) in self.rows.iter().enumerate() { tr {
                     th { @if value.parse::<f64>().is_ok() { (self.names[0]) " = " } (value) }

@@ -73,7 +73,11 @@ pub(super) fn table(standings: &Standings) -> Markup {
     html! {
         section.card #ranking {
             h2 { "Ranking" }
-            p { (heading(&about.terms.measure)) ", averaged over the scenarios, with its 95% interval. " (which_is_better(about)) }
+            p { (heading(&about.terms.measure)) ", averaged over the scenarios, with its 95% interval. " (which_is_better(about))
+                @if standings.entries.iter().filter_map(|entry| entry.share).any(|share| !scale.holds(share.mean)) {
+                    " A hollow marker is off the scale."
+                }
+            }
             div.scroll { table {
                 thead { tr {
                     th.wide { "#" }

@@ -2,9 +2,12 @@
 
 use super::{label, setting, varying_settings};
 use crate::chart::{Plot, Point, Scale, Series};
-use crate::figures::{Unit, count, heading};
+use crate::figures::{Unit, count, heading, number};
 use isnork_tournament::{Standing, Standings};
 use maud::{Markup, html};
+
+/// In percent of the width. Closer labels would overlap.
+const LEAST_TICK_GAP: f64 = 8.0;
 
 pub(super) fn plots(standings: &Standings) -> Markup {
     let about = &standings.description;
@@ -73,10 +76,17 @@ fn plot(standings: &Standings, name: &str) -> Option<Plot> {
         .map(Series)
         .zip(standings.entries.iter().map(line))
         .collect();
+    let x = Scale::covering(Unit::Plain, distinct.iter().copied());
+    let mut x_ticks: Vec<_> = distinct
+        .iter()
+        .map(|&value| (x.position(value), number(value)))
+        .collect();
+    x_ticks.dedup_by(|next, kept| next.0 - kept.0 < LEAST_TICK_GAP);
     Some(Plot {
         title: format!("{} against {name}", heading(&about.terms.measure)),
         x_name: name.into(),
-        x: Scale::covering(Unit::Plain, distinct.iter().copied()),
+        x,
+        x_ticks,
         y: Scale::for_levels(
             unit,
             lines.iter().flat_map(|line| &line.1).map(|point| point.y),

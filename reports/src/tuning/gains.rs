@@ -8,7 +8,6 @@ use tuner::{Comparison, Estimate, Tuning};
 const VALIDATION: Series = Series(0);
 const FINAL_TEST: Series = Series(1);
 
-/// Gains are differences, so their axes have no percent sign.
 pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> Scale {
     Scale::covering(
         unit,
@@ -19,7 +18,7 @@ pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> S
     .of_differences()
 }
 
-/// Blue for a clear gain, orange for a clear loss, and grey for noise.
+/// Blue for a clear gain, orange for a clear loss, and hollow for noise.
 pub(super) fn gain_series(gain: Estimate) -> Series {
     match (gain.excludes_zero(), gain.mean > 0.0) {
         (true, true) => Series(0),
@@ -68,6 +67,7 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
         .iter()
         .map(|check| check.comparison)
         .chain(test);
+    let x = Scale::covering(Unit::Plain, [0.0, tuning.dives_used.max(5) as f64]);
     let plot = Plot {
         title: format!(
             "Gain in {}{}",
@@ -79,7 +79,8 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
             }
         ),
         x_name: format!("{}s spent", terms.trial),
-        x: Scale::covering(Unit::Plain, [0.0, tuning.dives_used.max(5) as f64]),
+        x,
+        x_ticks: x.ticks().collect(),
         y: gain_scale(unit, comparisons.map(|comparison| comparison.gain)),
         lines: vec![
             (VALIDATION, [start].into_iter().chain(checks).collect()),
@@ -113,7 +114,11 @@ pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
     html! { @if !rows.is_empty() {
         section.card #scenarios {
             h2 { "Gain by scenario" }
-            p { "From the final test, with 95% intervals. A hollow marker may be only noise." }
+            @if tuning.best == tuning.start {
+                p { "From the final test. The start is kept, so every gain is 0." }
+            } @else {
+                p { "From the final test, with 95% intervals. A hollow marker may be only noise." }
+            }
             div.scroll { table.dense {
                 thead { tr {
                     th { "Scenario" } th.number.wide { "Start" } th.number.wide { "Tuned" } th.number { "Gain" }

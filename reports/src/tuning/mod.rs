@@ -49,8 +49,8 @@ fn verdict(tuning: &Tuning) -> Markup {
             }
             div.stats {
                 @if let Some(test) = tuning.test {
-                    div.stat { "Start" strong #start { (unit.level(test.start)) } (terms.measure) }
-                    div.stat { "Tuned" strong #tuned { (unit.level(test.tuned)) } (report::which_is_better(&tuning.description)) }
+                    div.stat { (heading(&terms.measure)) " at the start" strong #start { (unit.level(test.start)) } }
+                    div.stat { (heading(&terms.measure)) " after tuning" strong #tuned { (unit.level(test.tuned)) } (report::which_is_better(&tuning.description)) }
                     div.stat {
                         "Gain" @if unit == Unit::Percent { ", in percentage points" }
                         strong #gain { (unit.difference(test.gain.mean)) }

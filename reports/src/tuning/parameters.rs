@@ -17,6 +17,7 @@ pub(super) fn table(tuning: &Tuning) -> Markup {
             .then(b.searched.cmp(&a.searched))
     });
     let scale = gain_scale(unit, findings.iter().filter_map(|finding| finding.loss));
+    let rejected = tuning.rejected.as_ref().map(|rejected| &rejected.values);
     let measured = findings.iter().any(|finding| finding.loss.is_some());
     html! {
         section.card #parameters {
@@ -33,13 +34,14 @@ pub(super) fn table(tuning: &Tuning) -> Markup {
             }
             div.scroll { table.dense {
                 thead { tr {
-                    th { "Name" } th.number.wide { "Start" } th.number { "Tuned" } th.path { "Path" }
+                    th { "Name" } th.number.wide { "Start" } th.number { @if rejected.is_some() { "Rejected" } @else { "Tuned" } } th.path { "Path" }
                     th.number { "Importance" } @if measured { th.bars.wide { (axis(scale)) } }
                 } }
                 tbody { @for finding in findings { tr {
                     th { (name(finding)) }
                     td.number.wide.muted { (value(&finding.start)) }
-                    td.number { strong { (value(&finding.tuned)) } small.wide { (finding.parameter.unit) } }
+                    @let answer = rejected.and_then(|values| values.get(&finding.parameter.name));
+                    td.number { strong { (value(answer.unwrap_or(&finding.tuned))) } small.wide { (finding.parameter.unit) } }
                     td.path data-tip={ (finding.parameter.name) " is " (finding.parameter.kind) } { @if finding.searched { (path(tuning, finding)) } }
                     @if let Some(loss) = finding.loss {
                         td.number { (unit.difference(loss.mean)) small.wide { (unit.difference_interval(loss)) } }

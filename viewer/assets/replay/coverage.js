@@ -14,7 +14,7 @@ const RAMP = [[68, 1, 84], [59, 82, 139], [33, 145, 140], [94, 201, 98], [253, 2
 
 const image = new ImageData(SIDE, SIDE);
 const canvas = element("canvas", { width: SIDE, height: SIDE });
-const shades = Array.from({ length: last + 1 }, (_, minute) => shade(minute / last));
+
 let surveyed = { snorkeler: state.snorkeler, firstSeen: survey(snorkelers) };
 let drawn = { minute: -1, cells: 0 };
 
@@ -67,6 +67,7 @@ export function coverageImage() {
     return canvas;
   }
   const pixels = new Uint32Array(image.data.buffer).fill(0);
+  const shades = Array.from({ length: minute + 1 }, (_, before) => shade(before / (minute || 1)));
   drawn = { minute, cells: 0 };
   for (let place = 0; place < pixels.length; place++) {
     if (surveyed.firstSeen[place] > minute) continue;
@@ -88,13 +89,13 @@ export function firstSeenAt([x, y]) {
 
 export function mountCoverage() {
   byId("ramp").style.background = `linear-gradient(90deg, ${RAMP.map((stop) => `rgb(${stop})`)})`;
-  setText(byId("ramp-end"), formatClock(last));
   const repaint = autoCanvas(byId("coverage"), (context, width, height) => {
     context.fillStyle = color("well");
     context.fillRect(0, 0, width, height);
     context.imageSmoothingEnabled = false;
     context.drawImage(coverageImage(), 0, 0, width, height);
     drawBoat(context, [width / 2, height / 2], 8);
+    setText(byId("ramp-end"), formatClock(state.minute));
     const who = state.snorkeler ? `Snorkeler ${state.snorkeler.index}` : "The team";
     setText(byId("covered"), `${who} has seen ${((100 * drawn.cells) / SIDE ** 2).toFixed(1)}% of the cells.`);
   });

@@ -6,18 +6,19 @@ import { countUntil, formatCell, formatClock, snorkelers, words } from "viewer/r
 import { state, watch } from "viewer/replay/state.js";
 
 /** @import { Snorkeler, Word } from "viewer/replay/recording.js" */
-/** @typedef {{minute: number, sender: Snorkeler, letters: string, word?: Word}} Message */
+/** @typedef {{minute: number, sender: Snorkeler, letters: string, word?: Word}} Message `minute` is its last letter's */
 
 const MOST_MESSAGES = 24;
-const ECHO_MINUTES = 6;
+const ECHO_MINUTES = 4;
 
+const longestWord = words.reduce((longest, { letters }) => Math.max(longest, letters.length), 1);
 const messages = collectMessages();
 
 /** @returns {Message[]} the words, and each letter that is part of none, in order of time */
 function collectMessages() {
   const unread = snorkelers.map(({ letters }) => [...letters]);
   /** @type {Message[]} */
-  const all = words.map((word) => ({ ...word, word }));
+  const all = words.map((word) => ({ ...word, minute: word.minute + word.letters.length - 1, word }));
   for (const { sender, minute, letters } of words) unread[sender.index].fill(" ", minute, minute + letters.length);
   for (const sender of snorkelers) {
     unread[sender.index].forEach((letters, minute) => {
@@ -28,27 +29,40 @@ function collectMessages() {
 }
 
 /**
- * @param {Message} message
- * @returns {boolean}
+ * @param {number} after
+ * @param {number} until
+ * @returns {Word[]} those that end in these minutes
  */
-function isComplete({ minute, letters }) {
-  return minute + letters.length - 1 <= state.minute;
+function wordsEnding(after, until) {
+  return messages.slice(countUntil(messages, after), countUntil(messages, until)).flatMap(({ word }) => word ?? []);
 }
 
 /** @returns {Word[]} */
 export function wordsJustHeard() {
-  const recent = messages.slice(countUntil(messages, state.minute - ECHO_MINUTES), countUntil(messages, state.minute));
-  return recent.filter(isComplete).flatMap(({ word }) => word ?? []);
+  return wordsEnding(state.minute - ECHO_MINUTES, state.minute);
 }
 
 /**
- * @param {Message} message
+ * @param {Snorkeler} sender
+ * @param {string} letters
+ * @returns {HTMLElement[]}
+ */
+function spelling(sender, letters) {
+  return [element("span", { class: "badge" }, String(sender.index)), element("code", {}, letters)];
+}
+
+/** @returns {HTMLElement[]} the words that are being pressed, as far as they have got */
+function unfinishedWords() {
+  const begun = wordsEnding(state.minute, state.minute + longestWord).filter(({ minute }) => minute <= state.minute);
+  begun.sort((a, b) => a.sender.index - b.sender.index);
+  return begun.flatMap(({ sender, letters, minute }) => spelling(sender, `${letters.slice(0, state.minute - minute + 1)}…`));
+}
+
+/**
+ * @param {Word} word
  * @returns {(Node | string)[]}
  */
-function meaning(message) {
-  if (!isComplete(message)) return ["…"];
-  if (!message.word) return [element("span", { class: "muted" }, "no known meaning")];
-  const { kind, id, cell } = message.word;
+function meaning({ kind, id, cell }) {
   const where = cell ? ` near ${formatCell(cell)}` : " in sight";
   return [glyphIcon(kind.glyph), kind.name, element("span", { class: "muted" }, id === null ? "" : ` #${id}`, where)];
 }
@@ -57,23 +71,22 @@ function meaning(message) {
  * @param {Message} message
  * @returns {HTMLElement}
  */
-function line(message) {
-  const { minute, sender, letters } = message;
+function line({ minute, sender, letters, word }) {
   return element(
     "li",
     { class: sender === state.snorkeler ? "hers" : "" },
     element("time", {}, formatClock(minute)),
-    element("span", { class: "badge" }, String(sender.index)),
-    element("code", {}, letters.slice(0, state.minute - minute + 1)),
-    element("span", { class: "meaning" }, ...meaning(message)),
+    ...spelling(sender, letters),
+    word ? element("span", { class: "meaning" }, ...meaning(word)) : element("span", { class: "muted" }, "no known meaning"),
   );
 }
 
 export function mountLetters() {
-  const silence = element("li", { class: "muted" }, messages.length ? "None so far." : "Nobody presses a letter in this dive.");
+  const silence = element("li", { class: "muted" }, messages.length ? "No word so far." : "Nobody presses a letter in this dive.");
   watch(() => {
     const sent = countUntil(messages, state.minute);
     const latest = messages.slice(Math.max(0, sent - MOST_MESSAGES), sent).reverse();
+    byId("pressing").replaceChildren(...unfinishedWords());
     byId("letters").replaceChildren(...(sent ? latest.map(line) : [silence]));
   });
 }

@@ -13,8 +13,10 @@ import { state } from "viewer/replay/state.js";
 const TRAIL_MINUTES = 45;
 const RIPPLE_MINUTES = 5;
 const MOST_RIPPLES = 60;
-/** Cells smaller than this many pixels get no grid lines and no counts of creatures. */
+/** Cells smaller than this many pixels get no grid lines. */
 const DETAILED_CELL = 7;
+/** Creatures nearer each other than this, in pixels on average, shrink and lose their counts. */
+const ROOMY_SPACING = 26;
 
 const mostHappiness = Math.max(1, ...species.map(({ happiness }) => happiness));
 
@@ -209,16 +211,19 @@ export class Painter {
 
   #wildlife() {
     const { scale, width, height } = this.#camera;
+    const room = (scale * (2 * d + 1)) / Math.sqrt(creatures.length) / ROOMY_SPACING;
+    const shrink = state.snorkeler ? 1 : Math.min(1, room);
     for (const creature of this.#creatures) {
       const { kind, track } = creature;
       const centre = this.#place(creature);
       if (centre[0] < -scale || centre[0] > width + scale || centre[1] < -scale || centre[1] > height + scale) continue;
       const worth = kind === state.species ? 1.5 : Math.sqrt(kind.happiness / mostHappiness);
-      const radius = Math.max(scale * 0.42, Math.min(scale * 0.6, 5), 2.5) + 3 * worth;
+      const usual = Math.max(Math.min(scale * 0.6, 5), 2.5, scale * 0.42) + 3 * worth;
+      const radius = kind === state.species ? usual : Math.max(scale * 0.42, usual * shrink ** 2, 1);
       this.#pen.globalAlpha = (state.species ?? kind) === kind ? 1 : 0.15;
       drawGlyph(this.#pen, kind.glyph, centre, radius, kind.glyph.turns ? track.angle(state.minute) : 0);
     }
-    if (scale < DETAILED_CELL) return;
+    if (shrink < 1 && scale < ROOMY_SPACING / 2) return;
     for (const crowd of byCell(this.#creatures)) {
       if (crowd.length < 2) continue;
       const [x, y] = this.#place(crowd[0]);
@@ -274,6 +279,8 @@ export class Painter {
     const pen = this.#ink(background, 0.95);
     pen.roundRect(x - width / 2, y - 6.5, width, 13, 4);
     pen.fill();
+    pen.strokeStyle = color(background === "card" ? "muted" : background);
+    pen.stroke();
     this.#ink(foreground).font = "700 10px Inter, system-ui, sans-serif";
     pen.fillText(text, x, y + 0.5, width - 2);
   }

@@ -9,8 +9,9 @@ import { tally } from "viewer/replay/tally.js";
 
 /** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
 
-const ROWS = 30;
-const COLUMNS = 30;
+const LEGEND_ROWS = 30;
+const SEEN_ROWS = 15;
+const SEEN_COLUMNS = 30;
 
 const byWorth = species.toSorted((a, b) => b.happiness - a.happiness);
 
@@ -52,7 +53,7 @@ export function mountLegend() {
     byId("legend").replaceChildren(...rows.map(({ row }) => row));
     refresh();
   };
-  const pager = new Pager(byId("legend-pager"), ROWS, build);
+  const pager = new Pager(byId("legend-pager"), LEGEND_ROWS, build);
   build();
   watch(refresh);
 }
@@ -97,8 +98,8 @@ export function mountWhoSawWhat() {
     byId("seen").replaceChildren(element("thead", {}, element("tr", {}, element("th"), ...heads)), element("tbody", {}, ...lines));
     refresh();
   };
-  const rows = new Pager(byId("seen-rows"), ROWS, build);
-  const columns = new Pager(byId("seen-columns"), COLUMNS, build);
+  const rows = new Pager(byId("seen-rows"), SEEN_ROWS, build);
+  const columns = new Pager(byId("seen-columns"), SEEN_COLUMNS, build);
   byId("seen-rows").prepend("Species");
   byId("seen-columns").prepend("Snorkelers");
   build();

@@ -58,6 +58,10 @@ function mind(snorkeler) {
 }
 
 export function mountRoster() {
+  // Room for the best score, with quarters, or for a rescue.
+  const widest = snorkelers.map(({ rescue }) => formatNumber(-(rescue ?? 0)).length);
+  const digits = Math.max(formatNumber(Math.floor(ceiling / snorkelers.length)).length, ...widest) + ".75".length;
+  byId("roster").style.setProperty("--digits", String(digits));
   byId("roster").append(...snorkelers.map(rosterButton));
   byId("everyone").addEventListener("click", () => update({ snorkeler: null }));
   watch(() => {
