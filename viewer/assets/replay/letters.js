@@ -77,7 +77,7 @@ function line({ minute, sender, letters, word }) {
     { class: sender === state.snorkeler ? "hers" : "" },
     element("time", {}, formatClock(minute)),
     ...spelling(sender, letters),
-    word ? element("span", { class: "meaning" }, ...meaning(word)) : element("span", { class: "muted" }, "no known meaning"),
+    word ? element("span", { class: "meaning" }, ...meaning(word)) : element("span", { class: "muted" }, words.length ? "not part of a whole word" : "no known meaning"),
   );
 }
 

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { delimiter, dirname } from "node:path";
+import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, toNumber } from "./checks.js";
+import { ISNORK, isnork, scratch } from "./harness.js";
+
+isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
+const entries = ["tuned=pod@tuning/best.toml", "plain=pod", `${HOSTILE}=random`].flatMap((entry) => ["--entry", entry]);
+isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament");
+
+const isClose = (shown, exact) => Math.abs(shown - 100 * exact) <= 0.051;
+
+pageTest("the tournament report agrees with summary.csv", "tournament/report.html", async (page) => {
+  const [header, ...rows] = readFileSync(scratch("tournament/summary.csv"), "utf8").trim().split(/\r?\n/).map((line) => line.split(","));
+  const column = (name) => rows.map((row) => row[header.indexOf(name)]);
+  assert.deepEqual(await page.locator("#ranking .label").allTextContents(), column("strategy"));
+  assert.ok(column("strategy").includes(HOSTILE));
+  const shares = await page.locator("#ranking td strong").allTextContents();
+  column("share").forEach((share, place) => assert.ok(isClose(toNumber(shares[place]), share), `${shares[place]} is not ${share}`));
+
+  assert.deepEqual(await page.locator("#trends h3").allTextContents(), ["Share against d", "Share against r", "Share against n"]);
+  assert.equal(await page.locator("#heat-maps td[data-tip]").count(), 3 * 16);
+  assert.ok((await page.locator("#breakdown rect[data-tip^=Rescue]").count()) > 0);
+  await page.hover("#heat-maps td[data-tip] >> nth=0");
+  assert.match(await page.textContent(".tooltip:visible"), /cove.*\n.*% \(.* to .*\)/);
+});
+
+pageTest("the command for a dive replays that dive", "tournament/report.html", async (page) => {
+  const env = { ...process.env, PATH: dirname(ISNORK) + delimiter + process.env.PATH };
+  const dives = await page.locator("#extremes .note").all();
+  assert.equal(dives.length, 6);
+  for (const dive of dives) {
+    const command = await dive.locator("code").textContent();
+    const { score } = JSON.parse(execSync(`${command} --json`, { cwd: scratch(), env, stdio: "pipe" }));
+    assert.ok(Math.abs(toNumber(await dive.textContent()) - score) <= 0.5, command);
+  }
+  await dives[0].locator("button").click();
+  assert.equal(await page.evaluate(() => String(getSelection())), await dives[0].locator("code").textContent());
+});
+
+pageTest("the tuning report agrees with summary.json", "tuning/report.html", async (page) => {
+  const { test } = JSON.parse(readFileSync(scratch("tuning/summary.json"), "utf8"));
+  assert.ok(isClose(await numberIn(page, "#start"), test.start_share));
+  assert.ok(isClose(await numberIn(page, "#tuned"), test.tuned_share));
+  assert.equal(await page.locator("#progress [data-tip^='Final test']").count(), 1);
+  assert.ok((await page.locator("#parameters polyline").count()) > 0);
+  assert.equal(await page.locator("#scenarios tbody tr").count(), 2);
+});
+
+phoneTest("the tournament report", "tournament/report.html");
+phoneTest("the tuning report", "tuning/report.html");
