@@ -60,9 +60,15 @@ STEPS: dict[str, Cell] = {
     "W": (-1, 0),
     "NW": (-1, 1),
 }
+STEP_BY_OFFSET = {offset: step for step, offset in STEPS.items()}
+SLACK = 6  # The minutes for any step and the way back.
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 PAYING_INDIVIDUALS = 3
 DETOUR_MINUTES_PER_CELL = 10
+
+
+def sign(number: int) -> int:
+    return (number > 0) - (number < 0)
 
 
 def minutes_between(a: Cell, b: Cell) -> int:
@@ -95,15 +101,18 @@ class Snorkeler:
         self.going_home = False
 
     def act(self, turn: Message) -> Message:
-        """Decides one minute."""
-        action: Message = {"letter": self.look(turn)}
-        self.listen(turn)
+        """Decides one minute. Any of step, letter, note and goal may be left out."""
+        action: Message = {}
+        if letter := self.look(turn):
+            action["letter"] = letter
+        if any(turn["letters"]):
+            self.listen(turn)
         if turn["can_step"]:
             x, y = turn["cells"][self.index]
             minutes_left = LAST_MINUTE - turn["minute"]
-            goal, note = self.choose_goal((x, y), minutes_left)
-            step = self.steer((x, y), goal, minutes_left, turn["creatures"])
-            action.update(step=step, goal=goal, note=note)
+            goal, action["note"] = self.choose_goal((x, y), minutes_left)
+            action["goal"] = goal
+            action["step"] = self.steer((x, y), goal, minutes_left, turn["creatures"])
         return action
 
     def look(self, turn: Message) -> str | None:
@@ -156,6 +165,11 @@ class Snorkeler:
             for creature in creatures
             if self.species[creature["species"]]["dangerous"]
         ]
+        if not dangers and minutes_between(here, BOAT) + SLACK <= minutes_left:
+            return STEP_BY_OFFSET.get(
+                (sign(goal[0] - here[0]), sign(goal[1] - here[1]))
+            )
+
         best, least_cost = None, math.inf
         if minutes_between(here, BOAT) < minutes_left:
             least_cost = 1 + minutes_between(here, goal) + self.unease(here, dangers)
@@ -189,19 +203,25 @@ class Snorkeler:
 def main() -> None:
     """Answers each line from the host with one line, until the input ends."""
     # Only answers may go to stdout, so send print() to stderr.
-    answers, sys.stdout = sys.stdout, sys.stderr
-    for line in sys.stdin:
-        message = json.loads(line)
-        answer: Message
+    answers, sys.stdout = sys.stdout.buffer, sys.stderr
+    # A dive has thousands of turns, and most are idle: hence raw_decode and the
+    # ready-made line, which spare json.loads and json.dumps their overhead.
+    decode = json.JSONDecoder().raw_decode
+    for line in sys.stdin.buffer:
+        message, _ = decode(line.decode())
         if message["type"] == "hello":
-            answer = {"type": "hello", "protocol": 1, "parameters": PARAMETERS}
+            hello = {"type": "hello", "protocol": 1, "parameters": PARAMETERS}
+            answer = json.dumps(hello)
         elif message["type"] == "dive":
             snorkeler = Snorkeler(message)
-            answer = {"type": "ready"}
+            answer = '{"type":"ready"}'
+        elif action := snorkeler.act(message):
+            answer = json.dumps(
+                {"type": "action", "minute": message["minute"], **action}
+            )
         else:
-            answer = {"type": "action", "minute": message["minute"]}
-            answer.update(snorkeler.act(message))
-        answers.write(json.dumps(answer) + "\n")
+            answer = f'{{"type":"action","minute":{message["minute"]}}}'
+        answers.write(answer.encode() + b"\n")
         answers.flush()
 
 
