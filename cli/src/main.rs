@@ -12,6 +12,7 @@ mod rendezvous;
 mod runs;
 mod scenarios;
 mod strategy;
+mod submarines;
 
 use std::process::ExitCode;
 
@@ -43,6 +44,7 @@ enum Command {
     CheckPlayer(players::CheckArgs),
     ServePlayer(players::ServeArgs),
     Rendezvous(rendezvous::Args),
+    Submarines(submarines::Args),
     /// Print a script that completes isnork's commands in a shell
     #[command(after_help = "Examples:
   source <(isnork completions bash)
@@ -73,6 +75,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Board(args) => board::run(&args),
         Command::Strategies(args) => strategy::run(&args),
         Command::Rendezvous(args) => rendezvous::run(&args),
+        Command::Submarines(args) => submarines::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "isnork", &mut script);
@@ -86,6 +89,7 @@ fn rebuild(game: &str, recipe: &str) -> anyhow::Result<Box<dyn Objective>> {
     match game {
         experiments::GAME => Ok(Box::new(recipe::Recipe::rebuild(recipe)?)),
         rendezvous::GAME => rendezvous::from_recipe(recipe),
+        submarines::GAME => submarines::from_recipe(recipe),
         _ => anyhow::bail!("this isnork has no game `{game}`"),
     }
 }

@@ -72,23 +72,42 @@ export function drawChart(context, width, height, { cells, areas }, { boats, sho
   }
   for (const { kind, cell } of marks) {
     if (kind !== "blast" || cell === undefined) continue;
-    at(cell, color("bad"), 0.85, () => fillPolygon(context, 20, (corner) => (corner % 2 ? 0.3 : 0.6)));
+    at(cell, color("bad"), 0.6, () => fillPolygon(context, 20, (corner) => (corner % 2 ? 0.3 : 0.6)));
   }
   for (const { submarine, from, to } of shots) {
     const [[fromX, fromY], [toX, toY]] = [centre(cells[from]), centre(cells[to])];
     at(to, seriesColor(submarine), 1, () => drawShot(context, fromX - toX, fromY - toY));
   }
-  for (const { submarine, cell, age, sunk } of sightings) {
-    at(cell, seriesColor(submarine), sunk ? 1 : Math.max(0.3, 1 - age / FADED_AFTER_TURNS), () => {
-      if (sunk) return drawWreck(context, submarine);
-      context.arc(0, 0, 0.32, 0, 2 * Math.PI);
-      context.stroke();
-      return drawNumber(context, submarine, color("text"));
+  for (const piece of [...sightings, ...boats]) {
+    const sharing = [...sightings, ...boats].filter(({ cell }) => cell === piece.cell);
+    const opacity = "age" in piece && !piece.sunk ? Math.max(0.3, 1 - piece.age / FADED_AFTER_TURNS) : 1;
+    at(piece.cell, seriesColor(piece.submarine), opacity, () => {
+      if (sharing.length > 1) makeRoom(context, sharing.indexOf(piece) / sharing.length);
+      if ("age" in piece ? piece.sunk : !piece.afloat) drawWreck(context, piece.submarine);
+      else if ("age" in piece) drawSighting(context, piece.submarine);
+      else drawBoat(context, piece.submarine, piece.heading);
     });
   }
-  for (const { submarine, cell, heading, afloat } of [...boats].sort((a, b) => Number(a.afloat) - Number(b.afloat))) {
-    at(cell, seriesColor(submarine), 1, () => (afloat ? drawBoat(context, submarine, heading) : drawWreck(context, submarine)));
-  }
+}
+
+/**
+ * Shrinks what is drawn next, and moves it to one side of a cell that it shares.
+ * @param {Context} context
+ * @param {number} turns which side, as a share of a full turn
+ */
+function makeRoom(context, turns) {
+  context.translate(0.25 * Math.cos(2 * Math.PI * turns), 0.25 * Math.sin(2 * Math.PI * turns));
+  context.scale(0.7, 0.7);
+}
+
+/**
+ * @param {Context} context
+ * @param {number} submarine
+ */
+function drawSighting(context, submarine) {
+  context.arc(0, 0, 0.32, 0, 2 * Math.PI);
+  context.stroke();
+  drawNumber(context, submarine, color("text"));
 }
 
 /**
