@@ -1,0 +1,62 @@
+#!/usr/bin/env bash
+# The starter players: types, check-player, a tournament, tuning, and faults that must be found.
+set -euo pipefail
+
+isnork=$PWD/target/release/isnork
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+if ! command -v javac >/dev/null; then
+    sudo=$([ "$(id -u)" = 0 ] || echo sudo)
+    $sudo apt-get update -qq
+    $sudo apt-get install -y -qq default-jdk-headless
+fi
+python3 -m venv "$scratch/venv"
+"$scratch/venv/bin/pip" install --quiet 'mypy>=2.5,<3'
+"$scratch/venv/bin/mypy" --strict --cache-dir /dev/null players/starter.py
+cargo fmt --check --manifest-path bridge/fuzz/Cargo.toml
+cargo clippy --quiet --manifest-path bridge/fuzz/Cargo.toml --no-default-features \
+    --target-dir target -- -D warnings
+
+cp players/starter.py players/Starter.java "$scratch"
+cd "$scratch"
+javac -Xlint:all -Werror Starter.java
+limits=(--startup-limit 120 --turn-limit 60)
+
+for player in "python3 starter.py" "java Starter"; do
+    "$isnork" check-player "${limits[@]}" "$player" | tee report
+    if grep '^warn' report; then exit 1; fi
+done
+
+"$isnork" tournament "${limits[@]}" --strategy "exec:python3 starter.py,exec:java Starter,idle" \
+    --board reef -n 3 --seeds 10 --out tournament
+python3 - <<'PYTHON'
+import collections, csv
+
+totals = collections.Counter()
+for dive in csv.DictReader(open("tournament/dives.csv")):
+    assert not dive["failure"] and float(dive["stranded"]) == 0, dive
+    totals[dive["strategy"]] += float(dive["score"])
+idle = totals.pop("idle")
+assert len(totals) == 2 and min(totals.values()) > idle, (totals, idle)
+PYTHON
+
+"$isnork" tune "${limits[@]}" --strategy "exec:python3 starter.py" -n 2 --budget 100 --out tuning
+"$isnork" dive "${limits[@]}" --strategy "exec:python3 starter.py" -n 2 --params tuning/best.toml
+
+# Spoils the Python starter with a sed script, and expects check-player to say so.
+finds() {
+    sed "$2" starter.py >spoilt.py
+    status=0
+    "$isnork" check-player "${limits[@]}" python3 spoilt.py >report 2>&1 || status=$?
+    if [ "$status" != 1 ] || ! grep -qF -- "$1" report; then
+        echo "check-player did not report: $1"
+        cat report
+        exit 1
+    fi
+}
+finds "different results in two runs" 's/random.Random(dive\["key"\])/random.Random()/'
+finds "depends on the dives before it" 's/random.Random(dive\["key"\])/SHARED/; s/^LAST_MINUTE/SHARED = random.Random(1)\n&/'
+finds "--set return_margin=0" 's/^        self.waypoint = BOAT/&; 1 \/ self.parameters["return_margin"]/'
+finds "FAIL  no species" 's/max(worth, default=0)/max(worth)/'
+finds 'printed `hi`' 's/^        self.waypoint = BOAT/&; print("hi", file=sys.__stdout__)/'
