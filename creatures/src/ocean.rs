@@ -19,7 +19,9 @@ pub struct Creature {
 /// The direction that one of [`Ocean::step_codes`] stands for.
 #[inline]
 pub fn decode_step(code: u8) -> Option<Direction> {
-    Direction::ALL.get(usize::from(code).wrapping_sub(1)).copied()
+    Direction::ALL
+        .get(usize::from(code).wrapping_sub(1))
+        .copied()
 }
 
 /// One creature's part in a [scripted](Ocean::scripted) ocean.
@@ -93,8 +95,8 @@ impl Ocean {
         let mut turns = Turns::new(rng);
         for (creature, facing) in facings {
             let start = ocean.creatures[creature].start;
-turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
-}
+            turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
+        }
         ocean
     }
 
@@ -184,7 +186,7 @@ turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
     }
 
     /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`]:
-/// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
+    /// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
     #[inline]
     pub fn step_codes(&self, minute: u32) -> &[u8] {
         let width = self.creatures.len();
@@ -194,8 +196,10 @@ turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
     /// The cell in each minute of the creature at this place in [`Self::creatures`].
     pub fn path(&self, creature: usize) -> impl Iterator<Item = Cell> {
         (0..=LAST_MINUTE).scan(self.creatures[creature].start, move |cell, minute| {
-            if let Some(step) = decode_step(self.step_codes(minute)[creature]) { *cell = cell.step(step); }
-Some(*cell)
+            if let Some(step) = decode_step(self.step_codes(minute)[creature]) {
+                *cell = cell.step(step);
+            }
+            Some(*cell)
         })
     }
 }

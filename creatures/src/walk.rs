@@ -1,6 +1,5 @@
 //! How a moving creature picks its steps.
 
-
 use ocean_core::{Cell, Direction, Grid};
 use rand::RngCore;
 
@@ -68,7 +67,14 @@ impl<R: RngCore> Turns<R> {
 
     /// Walks one creature through a dive. `column` starts at its place in minute 0, has a row of
     /// `width` for each minute, and gets each step in the minute in which it ends.
-    pub(crate) fn walk(&mut self, grid: Grid, start: Cell, facing: Direction, column: &mut [u8], width: usize) {
+    pub(crate) fn walk(
+        &mut self,
+        grid: Grid,
+        start: Cell,
+        facing: Direction,
+        column: &mut [u8],
+        width: usize,
+    ) {
         let rows_per_step = Direction::ALL.map(|step| step.minutes() as usize * width);
         let mut room = room_at(grid, start);
         let mut facing = facing.index();
@@ -99,7 +105,10 @@ impl<R: RngCore> Turns<R> {
 #[cold]
 #[inline(never)]
 fn take_back(room: u64, facing: usize, turn: u8) -> (u64, usize) {
-    (room.wrapping_sub(ROOM_CHANGES[facing % 8]), (facing + 8 - usize::from(turn)) % 8)
+    (
+        room.wrapping_sub(ROOM_CHANGES[facing % 8]),
+        (facing + 8 - usize::from(turn)) % 8,
+    )
 }
 
 /// The cells between a creature and each of the four walls, in 16 bits each. One addition then

@@ -124,3 +124,53 @@ impl Dive {
         Engine::play(self, team, Some(recorder))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use isnork_snorkeler::{Action, Direction, Rules, Snorkeler, View};
+
+    /// Steers by what she sees, so that a wrong view changes the outcome.
+    struct Follower(usize);
+
+    impl Snorkeler for Follower {
+        fn act(&mut self, view: &View) -> Result<Action, Fault> {
+            self.0 += view
+                .creatures()
+                .iter()
+                .map(|seen| seen.id as usize + seen.heading.map_or(0, Direction::index))
+                .sum::<usize>();
+            Ok(Action::new(Some(Direction::North.turned(self.0 / 64))))
+        }
+    }
+
+    #[test]
+    fn every_vector_path_gives_the_same_outcome() {
+        let mut levels = vec![Level::fallback(), Level::baseline()];
+        #[cfg(target_arch = "x86_64")]
+        levels.extend(
+            [
+                Level::new().as_sse4_2().map(Level::Sse4_2),
+                Level::new().as_avx2().map(Level::Avx2),
+            ]
+            .into_iter()
+            .flatten(),
+        );
+        for (seed, (d, r)) in (0..12).zip([(8, 3.0), (30, 5.0), (300, 140.0)].into_iter().cycle()) {
+            let setting = Setting::new(d, r, 5).unwrap().with_rules(Rules::Classic);
+            let dive = Dive::new(&Board::generate(seed), setting, seed);
+            let team = Team::new(|seat| Follower(64 * seat.index()));
+            for &simd_level in &levels {
+                assert_eq!(
+                    Dive {
+                        simd_level,
+                        ..dive.clone()
+                    }
+                    .play(&team)
+                    .unwrap(),
+                    dive.play(&team).unwrap()
+                );
+            }
+        }
+    }
+}

@@ -82,8 +82,8 @@ impl<'a> Engine<'a> {
         }
         self.history.record_cells(&self.cells);
         let level = self.dive.simd_level;
-dispatch!(level, simd => self.shoal.advance(simd, minute));
-dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
+        dispatch!(level, simd => self.shoal.advance(simd, minute));
+        dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
         self.letters.fill(None);
         if self.senses == Senses::Blind {
             dispatch!(level, simd => self.ask_everyone::<_, false>(simd, minute))?;
@@ -114,8 +114,9 @@ dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
             let cell = view.cell();
             if SIGHTED {
                 self.sightings.clear();
-                self.shoal.look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
-view = view.seeing(&self.sightings);
+                self.shoal
+                    .look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
+                view = view.seeing(&self.sightings);
             }
             let action =
                 self.snorkelers[index]

@@ -62,7 +62,12 @@ impl<'a> Scorer<'a> {
         }
         for (index, &group) in shoal.groups.iter().enumerate() {
             let reaches = &self.reaches[index * self.eyes.len()..][..self.eyes.len()];
-            let pairs = self.eyes.as_chunks::<2>().0.iter().zip(reaches.as_chunks::<2>().0);
+            let pairs = self
+                .eyes
+                .as_chunks::<2>()
+                .0
+                .iter()
+                .zip(reaches.as_chunks::<2>().0);
             let mut waiting = 0;
             for (pair, (eyes, reaches)) in pairs.enumerate() {
                 let first = group.beyond(simd, &eyes[0], &reaches[0]);
@@ -88,7 +93,10 @@ impl<'a> Scorer<'a> {
     fn check(&mut self, index: usize, group: &Group, cells: &[Cell], waiting: usize) {
         for entry in 0..waiting {
             let (snorkeler, lanes) = (self.pending[entry].0 as usize, self.pending[entry].1);
-            let Some(&cell) = cells.get(snorkeler).filter(|&&cell| !(self.boat_shelters && cell == Cell::BOAT)) else {
+            let Some(&cell) = cells
+                .get(snorkeler)
+                .filter(|&&cell| !(self.boat_shelters && cell == Cell::BOAT))
+            else {
                 continue;
             };
             for lane in each_lane(lanes) {
@@ -102,8 +110,13 @@ impl<'a> Scorer<'a> {
 
     #[inline(never)]
     fn settle(&mut self, snorkeler: usize, creature: usize, too_close: bool) {
-        let (ledger, who) = (&mut self.ledgers[snorkeler], self.dive.ocean.creatures()[creature]);
-        let Effect { earned, penalty, .. } = ledger.see(who.species, who.id, too_close);
+        let (ledger, who) = (
+            &mut self.ledgers[snorkeler],
+            self.dive.ocean.creatures()[creature],
+        );
+        let Effect {
+            earned, penalty, ..
+        } = ledger.see(who.species, who.id, too_close);
         let mut changed = creature..creature + 1;
         if earned > Points::ZERO {
             self.found[creature] = true;
@@ -119,8 +132,17 @@ impl<'a> Scorer<'a> {
             changed.start += lanes.len();
             self.reaches[index * self.eyes.len() + snorkeler][lanes].fill(reach);
         }
-        if let Some(events) = self.events.as_mut().filter(|_| earned + penalty > Points::ZERO) {
-            events.push(Event { snorkeler, creature, earned, penalty });
+        if let Some(events) = self
+            .events
+            .as_mut()
+            .filter(|_| earned + penalty > Points::ZERO)
+        {
+            events.push(Event {
+                snorkeler,
+                creature,
+                earned,
+                penalty,
+            });
         }
     }
 

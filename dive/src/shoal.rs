@@ -69,38 +69,54 @@ pub(crate) struct Group {
 impl Group {
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, codes: &[u8; LANES]) {
-let codes = u8x32::load_array_ref(simd, codes);
-for (axis, changes) in CHANGES.iter().enumerate() {
+        let codes = u8x32::load_array_ref(simd, codes);
+        for (axis, changes) in CHANGES.iter().enumerate() {
             let changes = i8x32::load_array_ref(simd, changes).swizzle_dyn_within_blocks(codes);
             let low_bytes = &mut self.low_bytes[axis];
             (i8x32::load_array_ref(simd, low_bytes) + changes).store_array(low_bytes);
             let halves: [i16x16<S>; 2] = changes.widen().into();
-            for (half, changes) in self.coordinates[axis].as_chunks_mut().0.iter_mut().zip(halves) {
+            for (half, changes) in self.coordinates[axis]
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(halves)
+            {
                 (i16x16::load_array_ref(simd, half) + changes).store_array(half);
             }
         }
         let earlier = u8x32::load_array_ref(simd, &self.last_step);
-        codes.simd_eq(0).select(earlier, codes).store_array(&mut self.last_step);
+        codes
+            .simd_eq(0)
+            .select(earlier, codes)
+            .store_array(&mut self.last_step);
     }
 
     /// The lanes whose creatures are surely beyond their reach from `eye`. A difference of -128
     /// has no absolute value, so even a lane without reach can be missing from these.
     #[inline(always)]
     pub(crate) fn beyond<S: Simd>(&self, simd: S, eye: &Eye, reaches: &Reaches) -> mask8x32<S> {
-        let across = i8x32::load_array_ref(simd, &self.low_bytes[0]) - i8x32::load_array_ref(simd, &eye.0[0]);
-        let up = i8x32::load_array_ref(simd, &self.low_bytes[1]) - i8x32::load_array_ref(simd, &eye.0[1]);
-        across.abs().max(up.abs()).simd_gt(i8x32::load_array_ref(simd, reaches))
+        let across = i8x32::load_array_ref(simd, &self.low_bytes[0])
+            - i8x32::load_array_ref(simd, &eye.0[0]);
+        let up = i8x32::load_array_ref(simd, &self.low_bytes[1])
+            - i8x32::load_array_ref(simd, &eye.0[1]);
+        across
+            .abs()
+            .max(up.abs())
+            .simd_gt(i8x32::load_array_ref(simd, reaches))
     }
 
     #[inline(always)]
     pub(crate) fn cell(&self, lane: usize) -> Cell {
-        Cell::new(self.coordinates[0][lane].into(), self.coordinates[1][lane].into())
+        Cell::new(
+            self.coordinates[0][lane].into(),
+            self.coordinates[1][lane].into(),
+        )
     }
 }
 
 pub(crate) struct Shoal<'a> {
     ocean: &'a Ocean,
-        pub(crate) groups: Vec<Group>,
+    pub(crate) groups: Vec<Group>,
     shows_headings: bool,
 }
 
@@ -110,8 +126,11 @@ impl<'a> Shoal<'a> {
         for (index, creature) in ocean.creatures().iter().enumerate() {
             let (group, lane) = (&mut groups[index / LANES], index % LANES);
             let Cell { x, y } = creature.start;
-            for (axis, coordinate) in [x, y].into_iter().enumerate() { group.coordinates[axis][lane] = coordinate as i16; group.low_bytes[axis][lane] = coordinate as i8; }
-}
+            for (axis, coordinate) in [x, y].into_iter().enumerate() {
+                group.coordinates[axis][lane] = coordinate as i16;
+                group.low_bytes[axis][lane] = coordinate as i8;
+            }
+        }
         Self {
             ocean,
             groups,
@@ -137,20 +156,34 @@ impl<'a> Shoal<'a> {
     #[inline(always)]
     pub(crate) fn cell(&self, creature: usize) -> Cell {
         self.groups[creature / LANES].cell(creature % LANES)
-}
+    }
 
     #[inline(always)]
     pub(crate) fn sighting(&self, creature: usize) -> Sighting {
-        self.sighting_in(&self.groups[creature / LANES], creature % LANES, &self.ocean.creatures()[creature])
-}
+        self.sighting_in(
+            &self.groups[creature / LANES],
+            creature % LANES,
+            &self.ocean.creatures()[creature],
+        )
+    }
 
-/// Adds the creatures in sight of `from` to `sightings`, in order.
+    /// Adds the creatures in sight of `from` to `sightings`, in order.
     #[inline(always)]
-    pub(crate) fn look<S: Simd>(&self, simd: S, from: Cell, sight: Sight, reaches: &Reaches, sightings: &mut Vec<Sighting>) {
+    pub(crate) fn look<S: Simd>(
+        &self,
+        simd: S,
+        from: Cell,
+        sight: Sight,
+        reaches: &Reaches,
+        sightings: &mut Vec<Sighting>,
+    ) {
         let eye = Eye::at(from);
         for (group, members) in self.groups.iter().zip(self.ocean.creatures().chunks(LANES)) {
             for lane in each_lane(!(group.beyond(simd, &eye, reaches).to_bitmask() as u32)) {
-                if let Some(who) = members.get(lane).filter(|_| sight.reaches(from, group.cell(lane))) {
+                if let Some(who) = members
+                    .get(lane)
+                    .filter(|_| sight.reaches(from, group.cell(lane)))
+                {
                     sightings.push(self.sighting_in(group, lane, who));
                 }
             }
@@ -160,6 +193,7 @@ impl<'a> Shoal<'a> {
     #[inline(always)]
     fn sighting_in(&self, group: &Group, lane: usize, who: &Creature) -> Sighting {
         let heading = decode_step(group.last_step[lane]);
-        Sighting::new(who.species, who.id, group.cell(lane)).heading(heading.filter(|_| self.shows_headings))
+        Sighting::new(who.species, who.id, group.cell(lane))
+            .heading(heading.filter(|_| self.shows_headings))
     }
 }

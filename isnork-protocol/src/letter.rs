@@ -94,7 +94,7 @@ impl Word {
 }
 
 impl Default for Word {
-#[inline]
+    #[inline]
     fn default() -> Self {
         Self {
             letters: [Letter::A; Self::MAX_LETTERS],

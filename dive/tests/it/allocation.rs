@@ -1,0 +1,71 @@
+//! The engine allocates before the first minute and after the last, and never between.
+#![allow(unsafe_code, reason = "an allocator cannot be written without it")]
+
+use crate::properties::Scrambler;
+use creatures::{Board, Species};
+use isnork_dive::Dive;
+use isnork_snorkeler::{Action, Fault, Rules, Senses, Setting, Snorkeler, Team, View};
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+thread_local! {
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call goes on to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// Fails as soon as anything has been allocated since her first minute.
+struct Auditor {
+    player: Box<dyn Snorkeler>,
+    at_first: Option<u64>,
+}
+
+impl Snorkeler for Auditor {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        let at_first = *self.at_first.get_or_insert(ALLOCATIONS.get());
+        assert!(at_first > 0, "the counter works");
+        assert_eq!(ALLOCATIONS.get(), at_first, "minute {}", view.minute());
+        self.player.act(view)
+    }
+}
+
+#[test]
+fn no_minute_allocates() {
+    let fish = |dangerous| {
+        Species::new("Fish", 5)
+            .dangerous(dangerous)
+            .moves(true)
+            .count(300, 300)
+    };
+    let board = Board::new([fish(false), fish(true)]).unwrap();
+    for &rules in Rules::ALL {
+        for senses in [Senses::Full, Senses::Blind] {
+            let players = Scrambler::team();
+            let team = Team::new(move |seat| Auditor {
+                player: players.snorkeler(seat),
+                at_first: None,
+            });
+            let dive = Dive::new(
+                &board,
+                Setting::new(15, 6.0, 7).unwrap().with_rules(rules),
+                1,
+            );
+            dive.play(&team.with_senses(senses)).unwrap();
+        }
+    }
+}
