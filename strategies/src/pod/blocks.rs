@@ -64,14 +64,25 @@ impl Blocks {
             inside: empty.clone(),
             neighbours: empty.clone(),
             east: empty.clone(),
-            north: empty, sight: setting.r().min(4.0 * f64::from(half_width)) as f32 + 0.2, gazes: Vec::new(), half_width, };
+            north: empty,
+            sight: setting.r().min(4.0 * f64::from(half_width)) as f32 + 0.2,
+            gazes: Vec::new(),
+            half_width,
+        };
         let reach = half_width as i32;
-        blocks.gazes = (-reach..=reach).map(|coordinate| {
-            let from = coordinate as f32;
-            let first = blocks.line_of(from - blocks.sight);
-            let distances: [f32; LANES] = std::array::from_fn(|lane| blocks.centres[first + lane] - from);
-            Gaze { first, count: blocks.line_of(from + blocks.sight) + 1 - first, squared_distances: distances.map(|cells| cells * cells) }
-        }).collect();
+        blocks.gazes = (-reach..=reach)
+            .map(|coordinate| {
+                let from = coordinate as f32;
+                let first = blocks.line_of(from - blocks.sight);
+                let distances: [f32; LANES] =
+                    std::array::from_fn(|lane| blocks.centres[first + lane] - from);
+                Gaze {
+                    first,
+                    count: blocks.line_of(from + blocks.sight) + 1 - first,
+                    squared_distances: distances.map(|cells| cells * cells),
+                }
+            })
+            .collect();
         let beside = |line: usize| f32::from(line > 0) + f32::from(line + 1 < per_side);
         for row in 0..per_side {
             for column in 0..per_side {

@@ -17,6 +17,7 @@ pub(super) struct Costs {
     pub(super) diagonal_minutes: f32,
     /// Of a minute in the water, from being hemmed in by several creatures.
     pub(super) idle_risk: f32,
+    /// See [`Self::margin`].
     pub(super) margin_minutes: f32,
     pub(super) margin_growth: f32,
 }
@@ -24,6 +25,7 @@ pub(super) struct Costs {
 impl Costs {
     pub(super) fn new(lore: &Lore, worth: &Worth, minutes_left: u32) -> Self {
         let (knobs, totals) = (&lore.knobs, &worth.totals);
+        // Time is never quite free, or she would not trouble to get anywhere.
         let pace = knobs.haste * (totals.remaining + 0.02 * lore.ceiling + 0.01)
             / (minutes_left as f32 + 60.0);
         let risk = |kind: usize| {
@@ -37,8 +39,10 @@ impl Costs {
         } else {
             (raw_diagonal_risk, 3.0)
         };
+        // From 0 where danger is trifling beside the price of time, to 1.
         let threat = totals.moving_threat + totals.fixed_threat;
         let peril = threat / (threat + 0.02 * pace);
+        // Dodging takes longer in a swarm, and so does doing without diagonal steps.
         let crowding =
             (totals.swarm_density * 50.0).min(1.0) + if diagonal_minutes > 3.0 { 0.5 } else { 0.0 };
         Self {

@@ -9,6 +9,8 @@ use std::ops::Range;
 
 /// The most that a block can trade with each neighbour at once without overshooting.
 const LARGEST_TRADE: f32 = 0.2;
+/// Per cell of a block's side. The discs of sight then still overlap well.
+const MINUTES_BETWEEN_LOOKS: f32 = 3.6;
 
 /// For each block, the share of its creatures that have escaped some divers' sight.
 pub(super) struct Unseen {
@@ -42,8 +44,8 @@ impl Unseen {
             // A block's far corner can escape even when its middle is well in sight.
             let missed = beyond.max((beyond + 0.3) * 0.2).max(0.0);
             store(load(simd, fixed, start).min(missed), fixed, start);
-store(load(simd, moving, start).min(missed), moving, start);
-start += blocks.stride;
+            store(load(simd, moving, start).min(missed), moving, start);
+            start += blocks.stride;
         }
     }
 
@@ -116,7 +118,7 @@ impl Coverage {
         let rounds = (1 + (share / LARGEST_TRADE) as u32).min(4);
         let share = (share / rounds as f32).min(LARGEST_TRADE);
         let elapsed = view.minute() - self.updated;
-let looks = 1 + (elapsed as f32 / (lore.knobs.look_gap * blocks.size)) as u32;
+        let looks = 1 + (elapsed as f32 / (MINUTES_BETWEEN_LOOKS * blocks.size)) as u32;
         dispatch!(lore.simd_level, simd => {
             for _ in 0..rounds {
                 self.by_me.diffuse(simd, blocks, share, &mut self.scratch);

@@ -5,11 +5,12 @@ use super::coverage::Coverage;
 use super::goal::{Goal, Purpose, Situation};
 use super::hazards::Hazards;
 use super::lore::Lore;
+use super::point::{distance_squared, point};
 use super::prospects::{Beliefs, Prospects};
 use super::route::Planner;
 use super::steering::Helm;
 use super::talk::Voice;
-use super::tracks::{Tracks, distance_squared, point};
+use super::tracks::Tracks;
 use super::worth::Worth;
 use isnork_protocol::Listener;
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, View};
@@ -89,46 +90,58 @@ impl Diver {
         }
     }
 
+    /// Gives up a chase that has ended, with the creature found or not.
+    fn review_chase(&mut self, view: &View) {
+        let Purpose::Chase(place) = self.goal.purpose else {
+            return;
+        };
+        let (lore, minute, track) = (&*self.lore, view.minute(), self.tracks.get_mut(place));
+        let (mean, variance) = track.forecast(lore, minute);
+        let sure = (lore.r - 2.0 * variance.sqrt()).max(lore.r / 3.0);
+        if track.minute < minute && distance_squared(point(view.cell()), mean) <= sure * sure {
+            track.missed = true;
+        }
+        if track.missed || track.spent {
+            self.route_expires = self.route_expires.min(minute + 2);
+        }
+    }
+
+    fn replan(&mut self, view: &View, costs: &Costs) {
+        let (lore, totals) = (&*self.lore, &self.worth.totals);
+        if totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0 {
+            self.coverage
+                .update(lore, view, self.index, self.squad.clone());
+            let beliefs = Beliefs {
+                coverage: &self.coverage,
+                tracks: &self.tracks,
+                worth: &self.worth,
+            };
+            self.prospects
+                .redraw(lore, view, &view.team_cells()[self.squad.clone()], &beliefs);
+            self.planner.replan(lore, view, &self.prospects.map, costs);
+        } else {
+            self.planner.route = None;
+        }
+        // About the time to swim a block and a half.
+        self.route_expires = view.minute() + (3.0 * lore.blocks.size.clamp(3.0, 6.0)) as u32;
+    }
+
     fn swim(&mut self, view: &View) -> Option<Direction> {
-        let lore = &*self.lore;
-        let minute = view.minute();
-        if let Purpose::Chase(place) = self.goal.purpose {
-            let track = self.tracks.get_mut(place);
-            let (mean, variance) = track.forecast(lore, minute);
-            let sure = (lore.r - 2.0 * variance.sqrt()).max(lore.r / 3.0);
-            if track.minute < minute && distance_squared(point(view.cell()), mean) <= sure * sure {
-                track.missed = true;
-            }
-            if track.missed || track.spent {
-                self.route_expires = self.route_expires.min(minute + 2);
-            }
-        }
-        let has_arrived = self.goal.purpose == Purpose::Explore
+        self.review_chase(view);
+        let is_at_waypoint = self.goal.purpose == Purpose::Explore
             && distance_squared(self.goal.target, point(view.cell())) <= 1.5;
-        let replans = minute >= self.route_expires || has_arrived;
+        let replans = view.minute() >= self.route_expires || is_at_waypoint;
         if replans {
-            self.tracks.forget_stale(lore, minute, &mut self.worth);
+            self.tracks
+                .forget_stale(&self.lore, view.minute(), &mut self.worth);
         }
-        self.worth.reckon(lore, minute, view.minutes_left());
-        let costs = Costs::new(lore, &self.worth, view.minutes_left());
-        let squad = &view.team_cells()[self.squad.clone()];
+        self.worth
+            .reckon(&self.lore, view.minute(), view.minutes_left());
+        let costs = Costs::new(&self.lore, &self.worth, view.minutes_left());
         if replans {
-            let totals = &self.worth.totals;
-            if totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0 {
-                self.coverage
-                    .update(lore, view, self.index, self.squad.clone());
-                let beliefs = Beliefs {
-                    coverage: &self.coverage,
-                    tracks: &self.tracks,
-                    worth: &self.worth,
-                };
-                self.prospects.redraw(lore, view, squad, &beliefs);
-                self.planner.replan(lore, view, &self.prospects.map, &costs);
-            } else {
-                self.planner.route = None;
-            }
-            self.route_expires = minute + (lore.knobs.replan * lore.blocks.size.clamp(3.0, 6.0)) as u32;
+            self.replan(view, &costs);
         }
+        let (lore, squad) = (&*self.lore, &view.team_cells()[self.squad.clone()]);
         let situation = Situation {
             lore,
             view,
@@ -159,7 +172,7 @@ impl Snorkeler for Diver {
         let text = match self.goal.purpose {
             Purpose::Explore => "exploring",
             Purpose::Chase(_) => "going to see a creature",
-            Purpose::Shadow(_) => "following a prize for the others",
+            Purpose::Shadow => "following a prize for the others",
             Purpose::Lurk => "waiting for creatures to pass",
             Purpose::Rest => "keeping safe",
             Purpose::Home => "going home",

@@ -3,12 +3,15 @@
 //! Dynamic programming over cell and minute, a row of cells at a time. The plan is made as though
 //! she could not change it, which overstates late risks, so each minute counts for less.
 
-use super::danger::{ACTIONS, Menace, outcome};
-use super::evasion::{HORIZON, REACH, ROW_REACH};
-use super::hazards::{Hazard, cells_away};
+use super::action::{ACTIONS, outcome};
+use super::course::Course;
+use super::danger::Menace;
+use super::duel::REACH;
+use super::evasion::{HORIZON, ROW_REACH};
+use super::hazards::Hazard;
 use super::lanes::{LANES, count_from, load, minutes, splat, store};
 use super::lore::Lore;
-use super::steering::Course;
+use super::point::cells_away;
 use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, View};
 
@@ -89,7 +92,8 @@ impl Dodge {
             }
         }
         std::array::from_fn(|action| {
-            let (next, minutes) = outcome(Cell::new(RANGE as i32, RANGE as i32), action);
+            let (offset, minutes) = outcome(action);
+            let next = offset + Cell::new(RANGE as i32, RANGE as i32);
             let under_way: f32 = self.exposure[..minutes as usize - 1]
                 .iter()
                 .map(|layer| layer[RANGE][RANGE])
@@ -131,12 +135,8 @@ impl Dodge {
                 );
             }
         }
-        // Under rules that charge once, a hazard's two minutes must add up to one penalty.
-        let share = if lore.setting.rules().penalises_every_minute() {
-            1.0
-        } else {
-            0.5
-        };
+        // A visit lasts two minutes.
+        let share = lore.evasion.penalties_per_visit / 2.0;
         for &(offset, penalty) in hazards
             .iter()
             .filter(|(offset, _)| cells_away(*offset) <= RANGE as i32 + 1)

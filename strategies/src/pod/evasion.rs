@@ -1,149 +1,64 @@
-//! How much one moving creature is expected to cost a diver who dodges it well.
-//!
-//! The table solves that duel by value iteration. A state is the creature's offset from the
-//! diver, its last heading, and the minutes since it arrived. The unit is one penalty. It depends
-//! on the rule set alone, so it is computed once.
+//! Tables from the [duel](super::duel), laid out for use in a dive. They depend only on the rule
+//! set and the sight, so each is computed once and then only read.
 
-use super::danger::outcome;
-use creatures::turn_probability;
+use super::action::WAIT;
+use super::duel::{Duel, Field, Gaits, PHASES, REACH, SIDE, offsets, place};
 use isnork_snorkeler::{Cell, Direction, Rules, Sight};
 use std::sync::{LazyLock, OnceLock};
-pub(super) type Trails = Vec<[[[f32; 8]; HORIZON]; 9]>;
 
-/// The largest offset in the table, along each axis.
-pub(super) const REACH: i32 = 6;
-const SIDE: usize = 2 * REACH as usize + 1;
-const PHASES: usize = 3;
-/// Heading and phase, both known.
-const GAITS: usize = 8 * PHASES;
-/// Each of heading and phase may also be unknown.
-const GUESSES: usize = 9 * (PHASES + 1);
-const SWEEPS: usize = 14;
-
-/// A number for each offset and gait.
-type Field = Vec<[f32; GAITS]>;
-
-/// The minutes ahead that [`Evasion::contact`] covers.
+/// The minutes ahead that the tables cover.
 pub(super) const HORIZON: usize = 8;
-/// The largest sideways offset that a row of [`Contact`] can be read from, sixteen values on.
+/// The furthest that a creature in sight affects her next step, along each axis.
+pub(super) const SEEN_REACH: i32 = REACH + 2;
+/// The column of the creature in a row of [`Contact`].
 pub(super) const ROW_REACH: i32 = 16;
+/// From this squared distance on, sight is long enough that nothing unseen is a risk.
+const LONG_SIGHT: usize = 20;
 
 /// For each minute from 1 to [`HORIZON`] and each offset from a creature, the chance that a
 /// diver there is too close. The last minute also has the cost of the duel from then on.
 pub(super) type Contact = [[[f32; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
 
 /// What a step risks from creatures out of sight, beyond what waiting risks, in penalties at a
-/// density of one creature per cell.
+/// density of one creature per cell. Each is for a straight step, then for a diagonal one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct UnseenRisk {
-    /// For a straight step, then for a diagonal one.
     pub(super) moving: [f32; 2],
     pub(super) fixed: [f32; 2],
 }
 
-pub(super) struct Evasion {
-    contacts: Vec<Contact>,
-    /// For each offset and guess, the cost of the duel after each step, and after waiting.
-    aftermaths: Vec<[[f32; 9]; GUESSES]>,
-    /// For each offset, what a step north and one north-east add to the cost of waiting.
-    step_risks: Vec<[f32; 2]>,
-    minutes_in_contact: f32,
-    /// What each step adds to the cost of waiting.
-    surcharges: [Field; 8],
-    trails: [OnceLock<Trails>; 20],
-}
+/// What each step risks from one creature that is out of sight now, by its offset and heading
+/// when it was last seen and by the minutes since.
+pub(super) struct Trails(Vec<[[[f32; 8]; HORIZON]; 9]>);
 
-fn offsets() -> impl Iterator<Item = Cell> {
-    (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
-}
-
-#[inline]
-pub(super) fn place(offset: Cell) -> Option<usize> {
-    let (x, y) = ((offset.x + REACH) as usize, (offset.y + REACH) as usize);
-    (x < SIDE && y < SIDE).then(|| y * SIDE + x)
-}
-
-fn at(field: &Field, offset: Cell, gait: usize) -> f32 {
-    place(offset).map_or(0.0, |place| field[place][gait])
-}
-
-fn tabulate(mut value: impl FnMut(Cell, usize) -> f32) -> Field {
-    offsets()
-        .map(|offset| std::array::from_fn(|gait| value(offset, gait)))
-        .collect()
-}
-
-/// The chance that a creature's next step is diagonal, so that it waits a third minute.
-fn diagonal_chance(heading: Direction) -> f32 {
-    let diagonals = Direction::ALL.into_iter().filter(|next| next.is_diagonal());
-    diagonals
-        .map(|next| turn_probability(heading, next) as f32)
-        .sum()
-}
-
-/// The expectation of `field` one minute later, while the diver stays.
-fn minute_before(field: &Field) -> Field {
-    let mut before = field.clone();
-    for (offset, gaits) in offsets().zip(&mut before) {
-        let on_arrival =
-            Direction::ALL.map(|step| at(field, offset.step(step), step.index() * PHASES));
-        for (heading, phases) in Direction::ALL
-            .into_iter()
-            .zip(gaits.as_chunks_mut::<PHASES>().0)
-        {
-            let mut arriving = [0.0; 2];
-            for step in Direction::ALL {
-                arriving[usize::from(step.is_diagonal())] +=
-                    turn_probability(heading, step) as f32 * on_arrival[step.index()];
-            }
-            let diagonal = diagonal_chance(heading);
-            *phases = [
-                phases[1],
-                arriving[0] + diagonal * phases[2],
-                arriving[1] / diagonal,
-            ];
-        }
+impl Trails {
+    #[inline]
+    pub(super) fn risks(&self, offset: Cell, heading: Option<Direction>, age: usize) -> [f32; 8] {
+        place(offset).map_or([0.0; 8], |place| {
+            self.0[place][heading.map_or(8, Direction::index)][age - 1]
+        })
     }
-    before
 }
 
-/// The expectations of `field` 1, 2, 3 and more minutes later.
-fn minutes_before<const MINUTES: usize>(field: &Field) -> [Field; MINUTES] {
-    let mut latest = field.clone();
-    std::array::from_fn(|_| {
-        latest = minute_before(&latest);
-        latest.clone()
-    })
+pub(super) struct Evasion {
+    /// One for each [`Self::guess`].
+    contacts: Vec<Contact>,
+    /// What each step adds to the cost of waiting, and its mean at each offset for N and NE.
+    surcharges: [Field; 8],
+    mean_surcharges: Vec<[f32; 2]>,
+    /// The penalties for stepping next to a fixed danger and away again.
+    pub(super) penalties_per_visit: f32,
+    trails: [OnceLock<Trails>; LONG_SIGHT],
 }
 
-/// How likely each gait is, given what is known of it.
-fn gait_chances(heading: Option<usize>, phase: Option<usize>) -> [f32; GAITS] {
-    let weights: [f32; GAITS] = std::array::from_fn(|gait| {
-        let fits = heading.is_none_or(|known| known == gait / PHASES)
-            && phase.is_none_or(|known| known == gait % PHASES);
-        let lasts = if gait % PHASES == 2 {
-            diagonal_chance(Direction::ALL[gait / PHASES])
-        } else {
-            1.0
-        };
-        if fits { lasts } else { 0.0 }
-    });
-    let total: f32 = weights.iter().sum();
-    weights.map(|weight| weight / total)
-}
-
-fn mix(gaits: &[f32; GAITS], chances: &[f32; GAITS]) -> f32 {
-    gaits
-        .iter()
-        .zip(chances)
-        .map(|(value, chance)| value * chance)
-        .sum()
+fn heading_of(index: usize) -> Option<Direction> {
+    Direction::ALL.get(index).copied()
 }
 
 impl Evasion {
     pub(super) fn under(rules: Rules) -> &'static Self {
-        static EVERY_MINUTE: LazyLock<Evasion> = LazyLock::new(|| Evasion::solve(true));
-        static ONCE: LazyLock<Evasion> = LazyLock::new(|| Evasion::solve(false));
+        static EVERY_MINUTE: LazyLock<Evasion> = LazyLock::new(|| Evasion::new(true));
+        static ONCE: LazyLock<Evasion> = LazyLock::new(|| Evasion::new(false));
         if rules.penalises_every_minute() {
             &EVERY_MINUTE
         } else {
@@ -151,100 +66,51 @@ impl Evasion {
         }
     }
 
-    fn solve(costs_every_minute: bool) -> Self {
-        let fumble: f32 = std::env::var("FUMBLE").map_or(0.05, |v| v.parse().unwrap());
-        let is_contact = |offset: Cell| offset.is_too_close_to(Cell::BOAT);
-        let contacts: [Field; HORIZON] =
-            minutes_before(&tabulate(|offset, _| f32::from(is_contact(offset))));
-        let mut best = tabulate(|_, _| 0.0);
-        // The eight steps, then waiting.
-        let mut actions: Vec<Field> = Vec::new();
-        for _ in 0..SWEEPS {
-            let on_arrival: [Field; 3] = minutes_before(&tabulate(|offset, gait| {
-                f32::from(is_contact(offset)) + at(&best, offset, gait)
-            }));
-            let action = |shift: Cell, minutes: usize| {
-                tabulate(|offset, gait| {
-                    if is_contact(offset) && !costs_every_minute {
-                        return 0.0;
-                    }
-                    let under_way: f32 = contacts[..minutes - 1]
-                        .iter()
-                        .map(|field| at(field, offset, gait))
-                        .sum();
-                    let cost = under_way + at(&on_arrival[minutes - 1], offset - shift, gait);
-                    if costs_every_minute {
-                        cost
-                    } else {
-                        cost.min(1.0)
-                    }
-                })
-            };
-            let steps = Direction::ALL
-                .into_iter()
-                .map(|step| action(step.offset(), step.minutes() as usize));
-            actions = steps.chain([action(Cell::BOAT, 1)]).collect();
-            best = tabulate(|offset, gait| {
-                let costs = actions.iter().map(|field| at(field, offset, gait));
-                (1.0 - fumble) * costs.clone().fold(f32::MAX, f32::min)
-                    + fumble * costs.sum::<f32>() / 9.0
-            });
-        }
-
-        let later: [Field; HORIZON] = minutes_before(&best);
-        let guesses: [[f32; GAITS]; GUESSES] = std::array::from_fn(|guess| {
-            let (heading, phase) = (guess / (PHASES + 1), guess % (PHASES + 1));
-            gait_chances(
-                (heading < 8).then_some(heading),
-                (phase < PHASES).then_some(phase),
-            )
+    fn new(costs_every_minute: bool) -> Self {
+        let Duel {
+            contact,
+            actions,
+            best,
+        } = Duel::solve(costs_every_minute);
+        let mut layers: [Field; HORIZON] = contact.ahead();
+        let [.., from_then_on]: [Field; HORIZON] = best.ahead();
+        layers[HORIZON - 1] = Field::new(|offset, gait| {
+            layers[HORIZON - 1].at(offset, gait) + from_then_on.at(offset, gait)
         });
-        let contact = |chances: &[f32; GAITS]| {
-            let mut table = [[[0.0; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
-            for (minute, layer) in table.iter_mut().enumerate() {
-                for (place, offset) in offsets().enumerate() {
-                    let duel = if minute + 1 == HORIZON {
-                        mix(&later[minute][place], chances)
-                    } else {
-                        0.0
-                    };
+        let table = |guess: usize| {
+            let phase = Some(guess % (PHASES + 1)).filter(|&phase| phase < PHASES);
+            let gaits = Gaits::given(heading_of(guess / (PHASES + 1)), phase);
+            layers.each_ref().map(|field| {
+                let mut layer = [[0.0; 2 * ROW_REACH as usize]; SIDE];
+                for offset in offsets() {
                     layer[(REACH - offset.y) as usize][(ROW_REACH - offset.x) as usize] =
-                        mix(&contacts[minute][place], chances) + duel;
+                        field.mean(offset, &gaits);
                 }
-            }
-            table
-        };
-        let aftermath = |offset: Cell, chances: &[f32; GAITS]| {
-            std::array::from_fn(|action| {
-                let (next, minutes) = outcome(Cell::BOAT, action);
-                place(offset - next).map_or(0.0, |place| {
-                    mix(&later[minutes as usize - 1][place], chances)
-                })
+                layer
             })
         };
-        let any_gait = &guesses[GUESSES - 1];
-        let step_risk = |place: usize| {
-            [0, 1].map(|step| {
-                mix(&actions[step][place], any_gait) - mix(&actions[8][place], any_gait)
+        let surcharges: [Field; 8] = std::array::from_fn(|step| {
+            Field::new(|offset, gait| {
+                actions[step].at(offset, gait) - actions[WAIT].at(offset, gait)
             })
-        };
+        });
+        let any_gait = Gaits::given(None, None);
         Self {
-            contacts: guesses.iter().map(contact).collect(),
-            aftermaths: offsets()
-                .map(|offset| guesses.each_ref().map(|chances| aftermath(offset, chances)))
+            contacts: (0..=Self::guess(None, None)).map(table).collect(),
+            mean_surcharges: offsets()
+                .map(|offset| [0, 1].map(|step| surcharges[step].mean(offset, &any_gait)))
                 .collect(),
-            step_risks: (0..SIDE * SIDE).map(step_risk).collect(),
-            surcharges: std::array::from_fn(|step| tabulate(|offset, gait| at(&actions[step], offset, gait) - at(&actions[8], offset, gait))),
- trails: Default::default(),
-minutes_in_contact: if costs_every_minute { 2.0 } else { 1.0 },
+            surcharges,
+            penalties_per_visit: if costs_every_minute { 2.0 } else { 1.0 },
+            trails: Default::default(),
         }
     }
 
-    /// The place in a row of the table of what is known of a creature's gait.
+    /// A number for what is known of a creature's gait.
     #[inline]
     pub(super) fn guess(heading: Option<Direction>, minutes_in_cell: Option<u32>) -> usize {
-        heading.map_or(8, Direction::index) * (PHASES + 1)
-            + minutes_in_cell.map_or(PHASES, |minutes| (minutes as usize).min(PHASES - 1))
+        let phase = minutes_in_cell.map_or(PHASES, |minutes| (minutes as usize).min(PHASES - 1));
+        heading.map_or(8, Direction::index) * (PHASES + 1) + phase
     }
 
     #[inline]
@@ -252,23 +118,39 @@ minutes_in_contact: if costs_every_minute { 2.0 } else { 1.0 },
         &self.contacts[guess]
     }
 
-    /// The cost of the duel after each action, unless the creature is too far off to matter.
-    #[inline]
-    pub(super) fn aftermath(&self, offset: Cell, guess: usize) -> Option<&[f32; 9]> {
-        Some(&self.aftermaths[place(offset)?][guess])
-    }
-
+    /// The trails for this sight, or `None` if it is long.
     pub(super) fn trails(&self, sight: Sight) -> Option<&Trails> {
-        let is_hidden = |offset: Cell| !sight.reaches(Cell::BOAT, offset);
-        let class = offsets().filter(|&o| !is_hidden(o)).map(|o| o.distance_squared(Cell::BOAT)).max()?;
-        Some(self.trails.get(class as usize)?.get_or_init(|| {
-            let seen: [Field; HORIZON] = minutes_before(&tabulate(|offset, _| f32::from(!is_hidden(offset))));
-            let risks: [[Field; HORIZON]; 8] = std::array::from_fn(|step| minutes_before(&tabulate(|offset, gait| if is_hidden(offset) { at(&self.surcharges[step], offset, gait) } else { 0.0 })));
-            let chances: [_; 9] = std::array::from_fn(|h| gait_chances((h < 8).then_some(h), None));
-            (0..SIDE * SIDE).map(|place| std::array::from_fn(|h| std::array::from_fn(|age| {
-                let hidden = (1.0 - mix(&seen[age][place], &chances[h])).max(0.1);
-                std::array::from_fn(|step| (mix(&risks[step][age][place], &chances[h]) / hidden).max(0.0))
-            }))).collect()
+        let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
+        let furthest = offsets()
+            .filter(|&offset| is_seen(offset))
+            .map(|offset| offset.distance_squared(Cell::BOAT))
+            .max()?;
+        Some(self.trails.get(furthest as usize)?.get_or_init(|| {
+            let seen: [Field; HORIZON] = Field::new(|offset, _| f32::from(is_seen(offset))).ahead();
+            let risks: [[Field; HORIZON]; 8] = self.surcharges.each_ref().map(|surcharge| {
+                Field::new(|offset, gait| {
+                    if is_seen(offset) {
+                        0.0
+                    } else {
+                        surcharge.at(offset, gait)
+                    }
+                })
+                .ahead()
+            });
+            let by_heading: [Gaits; 9] =
+                std::array::from_fn(|heading| Gaits::given(heading_of(heading), None));
+            let given_hidden = |offset: Cell, gaits: &Gaits, age: usize| {
+                let hidden = (1.0 - seen[age].mean(offset, gaits)).max(0.1);
+                risks
+                    .each_ref()
+                    .map(|risk| (risk[age].mean(offset, gaits) / hidden).max(0.0))
+            };
+            let at = |offset| {
+                by_heading
+                    .each_ref()
+                    .map(|gaits| std::array::from_fn(|age| given_hidden(offset, gaits, age)))
+            };
+            Trails(offsets().map(at).collect())
         }))
     }
 
@@ -277,20 +159,52 @@ minutes_in_contact: if costs_every_minute { 2.0 } else { 1.0 },
             moving: [0.0; 2],
             fixed: [0.0; 2],
         };
-        for (offset, step_risks) in offsets()
-            .zip(&self.step_risks)
+        for (offset, surcharges) in offsets()
+            .zip(&self.mean_surcharges)
             .filter(|(offset, _)| !sight.reaches(Cell::BOAT, *offset))
         {
             for (kind, step) in [Direction::North, Direction::NorthEast]
                 .into_iter()
                 .enumerate()
             {
-                risk.moving[kind] += step_risks[kind];
+                risk.moving[kind] += surcharges[kind];
                 risk.fixed[kind] +=
-                    f32::from(offset.is_too_close_to(step.offset())) * self.minutes_in_contact;
+                    f32::from(offset.is_too_close_to(step.offset())) * self.penalties_per_visit;
             }
         }
         risk.moving = risk.moving.map(|risk| risk.max(0.0));
         risk
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_sight_makes_steps_risky_and_diagonal_ones_most() {
+        let risk = |r| Evasion::under(Rules::Classic).unseen_risk(Sight::new(r).unwrap());
+        let (short, long) = (risk(3.0), risk(6.0));
+        assert!(
+            short.moving[1] > 2.0 * short.moving[0] && short.moving[0] > 1.0,
+            "{short:?}"
+        );
+        assert!(long.moving[1] < 0.05, "{long:?}");
+        assert_eq!((risk(2.5).fixed, short.fixed), ([0.0, 2.0], [0.0, 0.0]));
+    }
+
+    #[test]
+    fn a_creature_that_was_coming_her_way_makes_the_step_towards_it_risky() {
+        let trails = Evasion::under(Rules::Classic)
+            .trails(Sight::new(3.0).unwrap())
+            .unwrap();
+        let risk = |heading, step: Direction| {
+            trails.risks(Cell::new(4, 1), Some(heading), 2)[step.index()]
+        };
+        assert!(risk(Direction::West, Direction::East) > 0.5);
+        assert!(
+            risk(Direction::West, Direction::West) < 0.05
+                && risk(Direction::East, Direction::East) < 0.2
+        );
     }
 }

@@ -1,7 +1,8 @@
 //! Fixed dangerous creatures, and the way round them.
 
+use super::course::Course;
 use super::lore::Lore;
-use super::steering::Course;
+use super::point::cells_away;
 use super::worth::Worth;
 use isnork_snorkeler::{Cell, Direction, Sighting};
 use std::cmp::Reverse;
@@ -39,10 +40,6 @@ fn place(offset: Cell) -> usize {
     (offset.y + REACH) as usize * SIDE + (offset.x + REACH) as usize
 }
 
-pub(super) fn cells_away(offset: Cell) -> i32 {
-    offset.x.abs().max(offset.y.abs())
-}
-
 impl Hazards {
     pub(super) fn add(&mut self, sighting: &Sighting) {
         self.known.push((sighting.cell, sighting.species));
@@ -59,7 +56,13 @@ impl Hazards {
 
     /// The offset to steer for, if hazards lie across the next few steps of `course`, and the
     /// tolls that cannot be avoided on the way there.
-    pub(super) fn way_round(&mut self, lore: &Lore, here: Cell, course: &Course, may_stop_short: bool) -> Option<(Cell, f32)> {
+    pub(super) fn way_round(
+        &mut self,
+        lore: &Lore,
+        here: Cell,
+        course: &Course,
+        may_stop_short: bool,
+    ) -> Option<(Cell, f32)> {
         if self
             .nearby
             .iter()
@@ -74,21 +77,19 @@ impl Hazards {
             Node {
                 cost: f32::MAX,
                 toll: 0.0,
-                steps: 0, via: (0, 0), paid: 0.0 },
+                steps: 0,
+                via: (0, 0),
+                paid: 0.0,
+            },
         );
-        let minutes_in_cell = if lore.setting.rules().penalises_every_minute() {
-            2.0
-        } else {
-            1.0
-        };
         for &(offset, penalty) in &self.nearby {
             for cell in Direction::ALL
                 .map(|step| offset.step(step))
                 .into_iter()
                 .chain([offset])
             {
-                if !(here + cell == Cell::BOAT && lore.setting.rules().boat_shelters()) {
-                    self.nodes[place(cell)].toll += minutes_in_cell * penalty;
+                if !lore.is_sheltered(here + cell) {
+                    self.nodes[place(cell)].toll += lore.evasion.penalties_per_visit * penalty;
                 }
             }
         }
@@ -126,8 +127,18 @@ impl Hazards {
                 let cost =
                     node.cost + course.step_costs[usize::from(step.is_diagonal())] + other.toll;
                 if cost < 0.999 * other.cost && lore.setting.grid().contains(here + next) {
-                    let (via, paid) = if node.steps < STEPS_AHEAD { ((next.x as i8, next.y as i8), node.paid + other.toll) } else { (node.via, node.paid) };
-                    *other = Node { cost, steps: node.steps.saturating_add(1), via, paid, ..*other };
+                    let (via, paid) = if node.steps < STEPS_AHEAD {
+                        ((next.x as i8, next.y as i8), node.paid + other.toll)
+                    } else {
+                        (node.via, node.paid)
+                    };
+                    *other = Node {
+                        cost,
+                        steps: node.steps.saturating_add(1),
+                        via,
+                        paid,
+                        ..*other
+                    };
                     self.frontier.push(Reverse((
                         (cost + course.to_go(next)).to_bits(),
                         place(next) as u32,
@@ -135,7 +146,9 @@ impl Hazards {
                 }
             }
         }
-        let Node { via: (x, y), paid, .. } = best.1;
+        let Node {
+            via: (x, y), paid, ..
+        } = best.1;
         Some((Cell::new(x.into(), y.into()), paid))
     }
 

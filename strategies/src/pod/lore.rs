@@ -1,11 +1,11 @@
 //! What follows from the briefing alone. A team computes it once, and only reads it.
 
 use super::blocks::Blocks;
-use super::evasion::{Evasion, UnseenRisk};
+use super::evasion::{Evasion, Trails, UnseenRisk};
 use super::knobs::Knobs;
 use super::worth::marginal_share;
 use fearless_simd::Level;
-use isnork_protocol::{Codebook, Convention, Figures, SpeciesLetters};
+use isnork_protocol::{Codebook, Convention, Figures, Report, SpeciesLetters};
 use isnork_snorkeler::{Briefing, Cell, LAST_MINUTE, Setting};
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,6 +16,11 @@ pub(super) const LARGEST_SQUAD: usize = 32;
 const USUAL_SQUAD: usize = 20;
 /// Species of at least this importance are followed and remembered for long.
 const PRIZE_IMPORTANCE: f32 = 0.12;
+
+/// A species is not talked about if an individual adds less than this share of its happiness,
+const MET_ANYWAY: f32 = 0.07;
+/// or less than this share of the average species' ceiling.
+const SMALL_TALK: f32 = 0.08;
 
 /// One species, in the terms that the diver reasons in.
 pub(super) struct Kind {
@@ -48,7 +53,8 @@ pub(super) struct Lore {
     pub(super) blocks: Blocks,
     pub(super) convention: Arc<dyn Convention>,
     pub(super) evasion: &'static Evasion,
-    pub(super) unseen: UnseenRisk, pub(super) trails: Option<&'static super::evasion::Trails>,
+    pub(super) unseen: UnseenRisk,
+    pub(super) trails: Option<&'static Trails>,
     /// The radius of sight, in cells, and at most the ocean's diagonal.
     pub(super) r: f32,
     /// How far a reported creature can be from the cell that the report names.
@@ -84,12 +90,13 @@ impl Lore {
             let met_anyway =
                 others * (knobs.optimism * swept_per_minute * LAST_MINUTE as f32).min(1.0);
             let share = marginal_share(0, met_anyway);
-            let is_small_talk = happiness * share < knobs.small_talk * ceiling / briefing.species().len() as f32;
-let is_news = share >= knobs.talk_bar && !is_small_talk && setting.n() > 1;
+            let is_small_talk =
+                happiness * share < SMALL_TALK * ceiling / briefing.species().len() as f32;
+            let is_news = share >= MET_ANYWAY && !is_small_talk && setting.n() > 1;
             if !is_news {
                 *figures = Figures::new(0, 0);
             }
-            let news_worth = if is_news { happiness * share } else { 0.0 };
+            let news_worth = happiness * share;
             kinds.push(Kind {
                 happiness,
                 penalty: if species.dangerous {
@@ -112,11 +119,20 @@ let is_news = share >= knobs.talk_bar && !is_small_talk && setting.n() > 1;
         } else {
             Arc::new(SpeciesLetters::new(&figures, setting.sight()))
         };
+        for (species, kind) in kinds.iter_mut().enumerate() {
+            if convention
+                .spell(&Report::of(species).id(0).offset(Cell::BOAT))
+                .is_none()
+            {
+                (kind.news_worth, kind.importance) = (0.0, 0.0);
+            }
+        }
         let evasion = Evasion::under(setting.rules());
         Self {
             blocks: Blocks::new(&setting),
             report_error: (convention.position_error() as f32).min(r),
-            trails: evasion.trails(setting.sight()), unseen: evasion.unseen_risk(setting.sight()),
+            trails: evasion.trails(setting.sight()),
+            unseen: evasion.unseen_risk(setting.sight()),
             knobs,
             simd_level: Level::new(),
             setting,
@@ -132,10 +148,12 @@ let is_news = share >= knobs.talk_bar && !is_small_talk && setting.n() > 1;
     }
 
     /// Whether nothing is scored in this cell, for good or ill.
-#[inline]
-pub(super) fn is_sheltered(&self, cell: Cell) -> bool { cell == Cell::BOAT && self.setting.rules().boat_shelters() }
+    #[inline]
+    pub(super) fn is_sheltered(&self, cell: Cell) -> bool {
+        cell == Cell::BOAT && self.setting.rules().boat_shelters()
+    }
 
-/// The teammates whom this diver works with, herself included.
+    /// The teammates whom this diver works with, herself included.
     pub(super) fn squad_of(&self, index: usize) -> Range<usize> {
         let n = self.setting.n();
         let squads = if n <= LARGEST_SQUAD {

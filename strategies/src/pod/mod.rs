@@ -1,25 +1,30 @@
-//! The strongest built-in player. `docs/pod.md` describes it as a whole.
+//! The strongest built-in player.
 //!
 //! Each minute a diver listens and looks ([`tracks`]) and says what is worth saying ([`talk`]).
 //! When free to step she picks the goal with the most happiness per minute ([`goal`]), and the
 //! step that gets her there at the least cost in time and danger ([`steering`]).
 
+mod action;
 mod blocks;
 mod costs;
+mod course;
 mod coverage;
 mod danger;
 mod diver;
 mod dodge;
+mod duel;
 mod evasion;
 mod goal;
 mod hazards;
 mod knobs;
 mod lanes;
 mod lore;
+mod point;
 mod prospects;
 mod route;
 mod steering;
 mod talk;
+mod track;
 mod tracks;
 mod worth;
 
@@ -28,6 +33,9 @@ use isnork_snorkeler::{Briefing, Rules, Space, Strategy, Team, Values};
 use knobs::Knobs;
 use lore::Lore;
 use std::rc::Rc;
+
+#[cfg(test)]
+mod tests;
 
 /// Spreads out to search, calls the others to what it finds, dodges danger and comes home.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,8 +55,12 @@ impl Strategy for Pod {
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        let lore = Rc::new(Lore::new(briefing, Knobs::read(values)));
-        let convention = lore.convention.clone();
-        Team::new(move |seat| Diver::new(lore.clone(), seat.index())).with_convention(convention)
+        team_with(Lore::new(briefing, Knobs::read(values)))
     }
+}
+
+fn team_with(lore: Lore) -> Team {
+    let convention = lore.convention.clone();
+    let lore = Rc::new(lore);
+    Team::new(move |seat| Diver::new(lore.clone(), seat.index())).with_convention(convention)
 }

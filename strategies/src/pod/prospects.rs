@@ -2,12 +2,19 @@
 
 use super::coverage::{Coverage, Unseen};
 use super::lanes::{LANES, count_from, load, splat, store, total};
-use super::lore::Lore;
-use super::tracks::{Point, Track, Tracks, point};
+use super::lore::{LARGEST_SQUAD, Lore};
+use super::point::{Point, point};
+use super::track::Track;
+use super::tracks::Tracks;
 use super::worth::{Pool, Worth};
 use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
-use isnork_snorkeler::{Cell, LAST_MINUTE, View};
+use isnork_snorkeler::{Cell, View};
 use std::f32::consts::TAU;
+
+/// Minutes for which the teammates' places are trusted.
+const RIVALS_MINUTES: u32 = 14;
+/// Minutes in which the preference for her own bearing halves.
+const FAN_OUT_MINUTES: f32 = 40.0;
 
 /// What a diver believes, for drawing the map.
 pub(super) struct Beliefs<'a> {
@@ -20,7 +27,7 @@ pub(super) struct Prospects {
     pub(super) map: Vec<f32>,
     /// The map of the squared distance to the nearest teammate.
     rivals: Vec<f32>,
-rivals_expire: u32,
+    rivals_expire: u32,
     /// Each member's own direction from the boat, which keeps the squad from moving as one.
     bearings: Vec<Point>,
     me: usize,
@@ -35,7 +42,8 @@ impl Prospects {
         let empty = vec![0.0; lore.blocks.inside.len()];
         Self {
             map: empty.clone(),
-            rivals: empty, rivals_expire: 0,
+            rivals: empty,
+            rivals_expire: 0,
             bearings: (0..squad_size).map(bearing).collect(),
             me,
         }
@@ -43,17 +51,17 @@ impl Prospects {
 
     pub(super) fn redraw(&mut self, lore: &Lore, view: &View, squad: &[Cell], beliefs: &Beliefs) {
         dispatch!(lore.simd_level, simd => {
-            if view.minute() >= self.rivals_expire {
- self.rivals_expire = view.minute() + lore.knobs.rivals_gap as u32;
- self.find_rivals(simd, lore, squad);
-}
-            self.spread_unknown(simd, lore, view, beliefs);
-            for (_, track) in beliefs.tracks.listed() {
-                if !track.spent {
-                    self.add_lead(simd, lore, view, beliefs, track);
-                }
-            }
-        });
+                    if view.minute() >= self.rivals_expire {
+         self.rivals_expire = view.minute() + RIVALS_MINUTES;
+         self.find_rivals(simd, lore, squad);
+        }
+                    self.spread_unknown(simd, lore, view, beliefs);
+                    for (_, track) in beliefs.tracks.listed() {
+                        if !track.spent {
+                            self.add_lead(simd, lore, view, beliefs, track);
+                        }
+                    }
+                });
     }
 
     /// Where a member counts as being. The shift settles ties between divers who swim together.
@@ -68,7 +76,7 @@ impl Prospects {
     fn find_rivals<S: Simd>(&mut self, simd: S, lore: &Lore, squad: &[Cell]) {
         let blocks = &lore.blocks;
         // |block - rival|² is |block|² plus a linear function, which is cheaper to minimise.
-        let mut planes = [[0.0; 3]; super::lore::LARGEST_SQUAD];
+        let mut planes = [[0.0; 3]; LARGEST_SQUAD];
         for (member, (&cell, plane)) in squad.iter().zip(&mut planes).enumerate() {
             let (x, y) = if member == self.me {
                 (1e4, 0.0)
@@ -126,11 +134,8 @@ impl Prospects {
 
         let (x, y) = self.anchor(lore, self.me, view.cell());
         let per_cell_behind = 1.0 / (knobs.claim_softness * lore.r);
-        // She will pass the middle on her way home, so the rim is worth more early on.
-        let outward =
-            knobs.outward * (view.minutes_left() as f32 / LAST_MINUTE as f32 - 0.25).max(0.0);
         let rim = blocks.centres[0].abs();
-        let fan_out = knobs.fan_out / (1.0 + view.minute() as f32 / knobs.fan_out_time) / rim;
+        let fan_out = knobs.fan_out / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES) / rim;
         let (bearing_east, bearing_north) = self.bearings[self.me];
 
         let range = blocks.interior();
@@ -172,10 +177,7 @@ impl Prospects {
                     * (claim * fixed.divided + fixed.shared)
                 + f32x8::load_array_ref(simd, &our_moving[chunk])
                     * (claim * moving.divided + moving.shared);
-            let taste = (east * east + north * north) * (outward / (rim * rim))
-                + east * (fan_out * bearing_east)
-                + north * (fan_out * bearing_north)
-                + (1.0 - 0.66 * outward);
+            let taste = east * (fan_out * bearing_east) + north * (fan_out * bearing_north) + 1.0;
             (expected * taste.max(0.05)).store_array(value);
         }
     }

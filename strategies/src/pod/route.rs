@@ -6,7 +6,7 @@
 use super::costs::Costs;
 use super::lanes::{LANES, count_from, load, minutes, span, splat, store};
 use super::lore::Lore;
-use super::tracks::{Point, point};
+use super::point::{Point, point};
 use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
 use isnork_snorkeler::{Cell, View};
 
@@ -148,7 +148,7 @@ impl Search<'_> {
             origin: (origin_column, origin_row),
             ..
         } = *self;
-        let (blocks, knobs) = (&lore.blocks, &lore.knobs);
+        let blocks = &lore.blocks;
         let (straight_minutes, diagonal_minutes) =
             (2.0 * blocks.size, costs.diagonal_minutes * blocks.size);
         let straight_cost = costs.straight_risk * blocks.size + price * straight_minutes;
@@ -190,14 +190,19 @@ impl Search<'_> {
                 // the four at the corners. A step gains what its end covers and its start did not.
                 let corners = load(simd, front, 0) + load(simd, front, 2);
                 let in_front = load(simd, front, 1) * BESIDE + corners * CORNER;
-                let (centre, flanks) = (load(simd, level, 1), load(simd, level, 0) + load(simd, level, 2));
+                let (centre, flanks) = (
+                    load(simd, level, 1),
+                    load(simd, level, 0) + load(simd, level, 2),
+                );
                 let gain = in_front + flanks * (BESIDE - CORNER) + centre * (1.0 - BESIDE);
                 let mut surplus = load(simd, surpluses, 1) + gain - straight_cost;
                 let in_front = in_front + centre * (1.0 - CORNER);
                 let mut time = load(simd, times, 1) + straight_minutes;
                 let mut waypoint = load(simd, waypoints, 1);
                 for (from, side) in [(0, 2), (2, 0)] {
-                    let gain = (in_front + load(simd, level, side) * BESIDE + load(simd, back, side) * CORNER) * knobs.diagonal;
+                    let gain = in_front
+                        + load(simd, level, side) * BESIDE
+                        + load(simd, back, side) * CORNER;
                     let other = load(simd, surpluses, from) + gain - diagonal_cost;
                     let is_better = other.simd_gt(surplus);
                     surplus = surplus.max(other);

@@ -1,7 +1,8 @@
 //! Choosing what to say, and saying it a letter at a time.
 
 use super::lore::Lore;
-use super::tracks::{Track, Tracks};
+use super::track::Track;
+use super::tracks::Tracks;
 use isnork_protocol::{Report, Word};
 use isnork_snorkeler::{Letter, View};
 
@@ -47,8 +48,8 @@ fn news_value(lore: &Lore, track: &Track, minute: u32) -> f32 {
         return kind.news_worth;
     };
     // Where sight is short, a warning helps even those who have seen it.
-let is_warning = kind.penalty > 0.0 && lore.trails.is_some();
-if !kind.moves || track.unaware == 0 && !is_warning {
+    let is_warning = kind.penalty > 0.0 && lore.trails.is_some();
+    if !kind.moves || track.unaware == 0 && !is_warning {
         return 0.0;
     }
     let staleness = (minute - announced) as f32 / lore.knobs.repeat_after;

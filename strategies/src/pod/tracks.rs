@@ -1,87 +1,17 @@
-//! What a diver knows of individual creatures, from her own eyes and from reports.
+//! The creatures that a diver knows of, from her own eyes and from reports.
 
 use super::lore::{Kind, Lore};
+use super::point::{distance_squared, point};
+use super::track::Track;
 use super::worth::Worth;
-use creatures::Forecast;
 use isnork_protocol::Heard;
 use isnork_snorkeler::{Cell, Direction, Sighting, View};
-use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Range;
 
-/// A place between cells.
-pub(super) type Point = (f32, f32);
-
-pub(super) fn point(cell: Cell) -> Point {
-    (cell.x as f32, cell.y as f32)
-}
-
-pub(super) fn distance_squared((x, y): Point, (other_x, other_y): Point) -> f32 {
-    (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
-}
-
-/// The vector of length 1 in `direction`.
-pub(super) fn unit(direction: Direction) -> Point {
-    let (x, y) = point(direction.offset());
-    if direction.is_diagonal() {
-        (x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2)
-    } else {
-        (x, y)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Track {
-    pub(super) species: usize,
-    pub(super) id: u32,
-    /// Where it was in `minute`.
-    pub(super) cell: Cell,
-    pub(super) minute: u32,
-    pub(super) heading: Option<Direction>,
-    /// When it entered `cell`, if she saw that.
-    pub(super) arrived: Option<u32>,
-    /// Whether `cell` comes from a report, which may be rounded.
-    pub(super) hearsay: bool,
-    /// Whether it has had its one chance to pay her.
-    pub(super) spent: bool,
-    /// Whether she went where it should be, and did not find it.
-    pub(super) missed: bool,
-    /// When the squad last heard of it.
-    pub(super) announced: Option<u32>,
-    /// A bit for each member of the squad who has not seen it. Kept up for moving prizes only.
-    pub(super) unaware: u32,
-    is_listed: bool, 
-}
-
-impl Track {
-    /// The mean and the variance per axis of its place in `minute`.
-    pub(super) fn forecast(&self, lore: &Lore, minute: u32) -> (Point, f32) {
-        let (x, y) = point(self.cell);
-        let blur = if self.hearsay {
-            lore.report_error * lore.report_error / 4.0
-        } else {
-            0.0
-        };
-        if !lore.kinds[self.species].moves {
-            return ((x, y), blur);
-        }
-        let Forecast {
-            drift, variance, ..
-        } = Forecast::after(minute - self.minute);
-        let Some((east, north)) = self.heading.map(unit) else {
-            return ((x, y), variance + blur);
-        };
-        let d = lore.setting.d() as f32;
-        let mean = (
-            (x + east * drift).clamp(-d, d),
-            (y + north * drift).clamp(-d, d),
-        );
-        (mean, (variance - drift * drift / 2.0).max(0.0) + blur)
-    }
-
-    fn is_lead(&self) -> bool {
-        self.is_listed && !self.spent
-    }
-}
+/// Minutes without a report after which the next one of a prize is news again.
+const NEWS_AFTER: u32 = 10;
+/// Minutes for which she minds a danger or a prize that has paid her already.
+const SPENT_MEMORY: f32 = 30.0;
 
 pub(super) struct Tracks {
     all: Vec<Track>,
@@ -140,7 +70,7 @@ impl Tracks {
                 missed: false,
                 announced: None,
                 unaware: u32::MAX >> (32 - self.squad.len()),
-                is_listed: false, 
+                is_listed: false,
             });
             *place = self.all.len() as u32;
         }
@@ -196,8 +126,10 @@ impl Tracks {
             }
             (track.cell, track.minute, track.hearsay, track.missed) =
                 (sighting.cell, minute, false, false);
-            if kind.moves && kind.is_prize() { track.note_witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell); }
-let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
+            if kind.moves && kind.is_prize() {
+                track.note_witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
+            }
+            let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             if is_scored && !track.spent {
                 if track.is_lead() {
                     worth.count_lead(track.species, -1);
@@ -239,12 +171,16 @@ let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
         let track = &mut self.all[place as usize];
         let is_news = kind.is_prize()
             && !track.spent
-            && (!track.is_listed || track.missed || track.minute + 10 < heard.minute);
+            && (!track.is_listed || track.missed || track.minute + NEWS_AFTER < heard.minute);
         track.announced = Some(heard.minute);
         if kind.moves && kind.is_prize() && track.unaware != 0 {
             track.unaware &= !(1 << (heard.sender - self.squad.start));
             if heard.report.offset.is_some() {
-                track.note_witnesses(lore, &view.history().cells_at(heard.minute)[self.squad.clone()], heard.cell);
+                track.note_witnesses(
+                    lore,
+                    &view.history().cells_at(heard.minute)[self.squad.clone()],
+                    heard.cell,
+                );
             }
         }
         if track.minute < heard.minute && (kind.moves || track.hearsay) {
@@ -290,7 +226,7 @@ let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             let age = (minute - track.minute) as f32;
             let is_kept = match (kind.moves, track.spent) {
                 (true, false) => age <= memory,
-                (true, true) => age <= 30.0 && (kind.penalty > 0.0 || kind.is_prize()),
+                (true, true) => age <= SPENT_MEMORY && (kind.penalty > 0.0 || kind.is_prize()),
                 (false, spent) => !spent && !track.missed,
             };
             if !is_kept && track.is_lead() {
@@ -299,20 +235,5 @@ let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             track.is_listed = is_kept;
             is_kept
         });
-    }
-}
-
-impl Track {
-    /// Notes which of `squad` have the creature in sight at `cell`, in a way that counts.
-    fn note_witnesses(&mut self, lore: &Lore, squad: &[Cell], cell: Cell) {
-        let mut unaware = self.unaware;
-        while unaware != 0 {
-            let member = unaware.trailing_zeros();
-            unaware &= unaware - 1;
-            let diver = squad[member as usize];
-            if lore.setting.sight().reaches(diver, cell) && !lore.is_sheltered(diver) {
-                self.unaware &= !(1 << member);
-            }
-        }
     }
 }

@@ -60,7 +60,7 @@ struct Account {
     /// Individuals that she has seen or heard of, and the fewest that their ids imply.
     identified: u32,
     fewest: u32,
-    
+
     penalty: f32,
     next_pays: f32,
     pool: Pool,
@@ -74,8 +74,8 @@ pub(super) struct Worth {
     /// The teammates who hear her.
     pub(super) listeners: f32,
     /// The species to reckon again, and how many have been since the totals were added up.
-changed: Vec<usize>,
-unsummed: usize,
+    changed: Vec<usize>,
+    unsummed: usize,
     next_refresh: u32,
 }
 
@@ -83,14 +83,16 @@ impl Worth {
     pub(super) fn new(lore: &Lore, listeners: usize) -> Self {
         let accounts = lore.kinds.iter().map(|kind| Account {
             fewest: kind.min_count,
-            penalty: kind.penalty, paid: if kind.happiness > 0.0 { 0 } else { 3 },
+            penalty: kind.penalty,
+            paid: if kind.happiness > 0.0 { 0 } else { 3 },
             ..Account::default()
         });
         Self {
             accounts: accounts.collect(),
             totals: Totals::default(),
             listeners: listeners as f32,
-            changed: Vec::new(), unsummed: 0,
+            changed: Vec::new(),
+            unsummed: 0,
             next_refresh: 0,
         }
     }
@@ -112,7 +114,9 @@ impl Worth {
     }
 
     fn change(&mut self, species: usize) -> &mut Account {
-        if self.changed.last() != Some(&species) { self.changed.push(species); }
+        if self.changed.last() != Some(&species) {
+            self.changed.push(species);
+        }
         &mut self.accounts[species]
     }
 
@@ -152,8 +156,10 @@ impl Worth {
             return;
         }
         let outlook = Outlook {
-            chance_to_meet: (lore.knobs.optimism * lore.swept_per_minute * minutes_left as f32).min(1.0),
-            followers: self.listeners * (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0),
+            chance_to_meet: (lore.knobs.optimism * lore.swept_per_minute * minutes_left as f32)
+                .min(1.0),
+            followers: self.listeners
+                * (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0),
         };
         for species in self.changed.drain(..) {
             let kind = &lore.kinds[species];
@@ -206,13 +212,19 @@ impl Account {
         self.remaining = kind.happiness * (places(paid + unspent) - places(paid));
 
         let unknown = self.next_pays * (unspent - self.leads as f32).max(0.0);
-        let trust = if kind.news_worth > 0.0 && outlook.followers > 0.0 { knobs.trust } else { 0.0 };
+        if kind.news_worth == 0.0 || outlook.followers == 0.0 {
+            self.pool = Pool {
+                private: unknown,
+                ..Pool::default()
+            };
+            return;
+        }
         let undiscovered = self.count - self.identified as f32;
         let for_others = knobs.altruism * outlook.followers * kind.news_worth * undiscovered;
         self.pool = Pool {
-            private: unknown * (1.0 - trust),
-            shared: unknown * trust * (1.0 - kind.importance),
-            divided: (unknown * trust + for_others) * kind.importance,
+            private: 0.0,
+            shared: unknown * (1.0 - kind.importance),
+            divided: (unknown + for_others) * kind.importance,
         };
     }
 }
