@@ -60,20 +60,23 @@ pub(crate) fn command(text: &str) -> Markup {
     } }
 }
 
-/// The failures that were kept, out of `total`.
+/// The first failure, and folded under it the others that were kept, out of `total`.
 pub(crate) fn failures(about: &Description, total: u64, kept: &[Failure]) -> Markup {
-    html! {
-        details open[kept.len() <= 3] {
-            summary {
-                (count(total, &about.terms.trial)) " failed"
-                @if total > kept.len() as u64 { "; these are the first " (kept.len()) }
+    let describe = |failure: &Failure| {
+        html! {
+            div.failure {
+                (about.scenarios[failure.scenario].label) ", seed " (failure.seed)
+                pre { (failure.message) }
+                (command(&failure.command))
             }
-            @for failure in kept {
-                div.failure {
-                    (about.scenarios[failure.scenario].label) ", seed " (failure.seed)
-                    pre { (failure.message) }
-                    (command(&failure.command))
-                }
+        }
+    };
+    html! {
+        p.note { (count(total, &about.terms.trial)) " failed." }
+        @if let [first, rest @ ..] = kept {
+            (describe(first))
+            @if !rest.is_empty() {
+                details { summary { "The next " (rest.len()) } @for failure in rest { (describe(failure)) } }
             }
         }
     }

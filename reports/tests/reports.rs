@@ -204,9 +204,7 @@ fn failures_and_empty_scenarios_are_explained() {
     check(
         &main,
         "failures",
-        &format!(
-            "24 dives failed; these are the first 20 pond 2, seed 1 {ESCAPED} play broken 0 1"
-        ),
+        &format!("24 dives failed. pond 2, seed 1 {ESCAPED} play broken 0 1 Copy The next 19"),
     );
     let main = tournament(
         &Toy {

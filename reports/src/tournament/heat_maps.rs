@@ -9,6 +9,9 @@ use std::collections::HashMap;
 /// Results that differ by more than this factor are shaded by their logarithm.
 const WIDE_RANGE: f64 = 20.0;
 
+/// The shades span at least this much, so that shares which are close look close.
+const LEAST_SHARE_RANGE: f64 = 0.25;
+
 pub(super) fn maps(standings: &Standings) -> Markup {
     let about = &standings.description;
     let shading = Shading::new(standings);
@@ -120,6 +123,11 @@ impl Shading {
         let (low, high) = shaded.fold((f64::MAX, f64::MIN), |(low, high), mean| {
             (low.min(mean), high.max(mean))
         });
+        let low = if unit == Unit::Percent {
+            low.min(high - LEAST_SHARE_RANGE).max(0.0)
+        } else {
+            low
+        };
         Self { unit, low, high }
     }
 

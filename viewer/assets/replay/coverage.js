@@ -99,5 +99,5 @@ export function mountCoverage() {
     const who = state.snorkeler ? `Snorkeler ${state.snorkeler.index}` : "The team";
     setText(byId("covered"), `${who} has seen ${((100 * drawn.cells) / SIDE ** 2).toFixed(1)}% of the cells.`);
   });
-  watch(repaint);
+  watch(repaint, "leisurely");
 }

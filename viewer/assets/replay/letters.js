@@ -55,7 +55,7 @@ function spelling(sender, letters) {
 function unfinishedWords() {
   const begun = wordsEnding(state.minute, state.minute + longestWord).filter(({ minute }) => minute <= state.minute);
   begun.sort((a, b) => a.sender.index - b.sender.index);
-  return begun.flatMap(({ sender, letters, minute }) => spelling(sender, `${letters.slice(0, state.minute - minute + 1)}…`));
+  return begun.map(({ sender, letters, minute }) => element("span", {}, ...spelling(sender, `${letters.slice(0, state.minute - minute + 1)}…`)));
 }
 
 /**
@@ -83,10 +83,10 @@ function line({ minute, sender, letters, word }) {
 
 export function mountLetters() {
   const silence = element("li", { class: "muted" }, messages.length ? "No word so far." : "Nobody presses a letter in this dive.");
+  watch(() => byId("pressing").replaceChildren(...unfinishedWords()));
   watch(() => {
     const sent = countUntil(messages, state.minute);
     const latest = messages.slice(Math.max(0, sent - MOST_MESSAGES), sent).reverse();
-    byId("pressing").replaceChildren(...unfinishedWords());
     byId("letters").replaceChildren(...(sent ? latest.map(line) : [silence]));
-  });
+  }, "leisurely");
 }

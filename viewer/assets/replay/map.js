@@ -173,6 +173,6 @@ export function mountMap() {
     following ||= followed !== state.snorkeler;
     followed = state.snorkeler;
   });
-  watch(repaint, { smooth: true });
+  watch(repaint, "smooth");
   watch(showDetails);
 }

@@ -1,6 +1,6 @@
 // Paints the ocean at one moment, layer by layer.
 
-import { color } from "reports/page.js";
+import { color, element } from "reports/page.js";
 import { drawBoat, drawGlyph } from "viewer/glyphs.js";
 import { coverageImage } from "viewer/replay/coverage.js";
 import { wordsJustHeard } from "viewer/replay/letters.js";
@@ -19,6 +19,8 @@ const DETAILED_CELL = 7;
 const ROOMY_SPACING = 26;
 
 const mostHappiness = Math.max(1, ...species.map(({ happiness }) => happiness));
+const water = element("canvas", { width: 2 * d + 1, height: 2 * d + 1 });
+let waterKey = "";
 
 /** @returns {Creature[]} all of them, or those that the chosen snorkeler sees */
 export function creaturesOnShow() {
@@ -29,17 +31,30 @@ export function creaturesOnShow() {
 /**
  * @template {{track: Track}} Mover
  * @param {Mover[]} movers
- * @returns {Mover[][]} those that share a cell, together
+ * @returns {Mover[][]} those that are drawn in one place, together
  */
 function byCell(movers) {
   /** @type {Map<number, Mover[]>} */
   const groups = new Map();
   for (const mover of movers) {
-    const [x, y] = mover.track.at(state.minute);
+    const [x, y] = mover.track.glide(state.minute, state.fraction);
     const key = x * (2 * d + 1) + y;
     if (!groups.get(key)?.push(mover)) groups.set(key, [mover]);
   }
   return [...groups.values()];
+}
+
+/** @returns {HTMLCanvasElement} a pixel for each cell, lighter where it has been in sight */
+function waterImage() {
+  const pen = water.getContext("2d");
+  const key = [state.minute, state.snorkeler?.index, color("sea")].join();
+  if (!pen || key === waterKey) return water;
+  waterKey = key;
+  pen.globalCompositeOperation = "copy";
+  pen.drawImage(coverageImage(), 0, 0);
+  Object.assign(pen, { globalCompositeOperation: "source-in", fillStyle: color("explored") }).fillRect(0, 0, water.width, water.height);
+  Object.assign(pen, { globalCompositeOperation: "destination-over", fillStyle: color("sea") }).fillRect(0, 0, water.width, water.height);
+  return water;
 }
 
 export class Painter {
@@ -111,29 +126,24 @@ export class Painter {
     const [left, top] = this.#camera.toPixel([-d - 0.5, d + 0.5]);
     const side = (2 * d + 1) * scale;
     const pen = this.#ink("explored");
-    pen.roundRect(left, top, side, side, 6);
+    // A clip on whole pixels costs nothing, and any other slows all that follows.
+    pen.rect(Math.round(left), Math.round(top), Math.round(side), Math.round(side));
     pen.clip();
-    if (state.layers.Explored) {
-      // The coverage image serves as a stencil, and the unexplored sea goes in behind it.
-      pen.imageSmoothingEnabled = false;
-      pen.drawImage(coverageImage(), left, top, side, side);
-      pen.globalCompositeOperation = "source-in";
-      pen.fillRect(left, top, side, side);
-      pen.globalCompositeOperation = "destination-over";
-    }
-    this.#ink(state.layers.Explored ? "sea" : "explored").fillRect(left, top, side, side);
-    pen.globalCompositeOperation = "source-over";
+    pen.imageSmoothingEnabled = false;
+    if (state.layers.Explored) pen.drawImage(waterImage(), left, top, side, side);
+    else pen.fill();
     if (scale < DETAILED_CELL) return;
     this.#ink("sight", 0.07);
     const { width, height } = this.#camera;
-    for (let x = left % scale; x < width; x += scale) pen.fillRect(x - 0.5, 0, 1, height);
-    for (let y = top % scale; y < height; y += scale) pen.fillRect(0, y - 0.5, width, 1);
+    for (let x = left % scale; x < width; x += scale) pen.fillRect(Math.floor(x), 0, 1, height);
+    for (let y = top % scale; y < height; y += scale) pen.fillRect(0, Math.floor(y), width, 1);
   }
 
   #sightCircles() {
     const radius = Math.min(r, 4 * d) * this.#camera.scale;
-    for (const [snorkeler] of byCell(this.#watched)) {
-      const pen = this.#ink("sight", state.snorkeler ? 0.13 : 0.06);
+    const crowds = byCell(this.#watched);
+    for (const [snorkeler] of crowds) {
+      const pen = this.#ink("sight", state.snorkeler ? 0.13 : Math.min(0.06, 0.8 / crowds.length));
       this.#circle(this.#place(snorkeler), radius);
       pen.fill();
       pen.globalAlpha = state.snorkeler ? 0.9 : 0.3;
@@ -160,10 +170,10 @@ export class Painter {
     for (const snorkeler of this.#watched) {
       // Three passes of different lengths make the trail fade.
       for (const minutes of [chosen ? last : TRAIL_MINUTES, TRAIL_MINUTES / 1.5, TRAIL_MINUTES / 3]) {
-        const pen = this.#ink(chosen ? "accent" : "swimmer", chosen ? 0.55 : 0.14, 1.5);
+        const pen = this.#ink(chosen ? "accent" : "swimmer", chosen ? 0.55 : 0.28, chosen ? 1.5 : 1);
         pen.moveTo(...this.#place(snorkeler));
         for (let before = minute; before >= Math.max(0, minute - minutes); before--) {
-          pen.lineTo(...this.#camera.toPixel(snorkeler.track.at(before)));
+          if (before === 0 || snorkeler.track.arrivesAt(before)) pen.lineTo(...this.#camera.toPixel(snorkeler.track.at(before)));
         }
         pen.stroke();
       }

@@ -55,7 +55,7 @@ export function mountLegend() {
   };
   const pager = new Pager(byId("legend-pager"), LEGEND_ROWS, build);
   build();
-  watch(refresh);
+  watch(refresh, "leisurely");
 }
 
 /**
@@ -103,5 +103,5 @@ export function mountWhoSawWhat() {
   byId("seen-rows").prepend("Species");
   byId("seen-columns").prepend("Snorkelers");
   build();
-  watch(refresh);
+  watch(refresh, "leisurely");
 }

@@ -14,23 +14,30 @@ export const state = {
   layers: { Trails: true, Sight: true, Danger: true, Letters: true, Explored: true },
 };
 
-/** @type {{listener: () => void, smooth: boolean}[]} */
+/** While playing, a leisurely listener waits this long between calls, which leaves time for the map. */
+const LEISURE_MS = 400;
+
+/** @typedef {"smooth" | "minutely" | "leisurely"} Pace */
+/** @type {{listener: () => void, pace: Pace, called: number}[]} */
 const watchers = [];
 
 /**
- * @param {() => void} listener called after each change
- * @param {{smooth?: boolean}} [options] `smooth` calls it between whole minutes too
+ * @param {() => void} listener called after each change, or while playing, at its pace
+ * @param {Pace} [pace]
  */
-export function watch(listener, { smooth = false } = {}) {
-  watchers.push({ listener, smooth });
+export function watch(listener, pace = "minutely") {
+  watchers.push({ listener, pace, called: 0 });
 }
 
 /** @param {Partial<typeof state>} change */
 export function update(change) {
-  const withinMinute = change.minute === state.minute && Boolean(change.fraction);
+  const [playing, newMinute, now] = [Boolean(change.fraction), change.minute !== state.minute, performance.now()];
   Object.assign(state, change);
-  for (const { listener, smooth } of watchers) {
-    if (smooth || !withinMinute) listener();
+  for (const watcher of watchers) {
+    const due = { smooth: true, minutely: newMinute, leisurely: now - watcher.called > LEISURE_MS };
+    if (playing && !due[watcher.pace]) continue;
+    watcher.called = now;
+    watcher.listener();
   }
 }
 

@@ -149,7 +149,7 @@ export function neighbouringEvent(direction) {
 
 /** @param {(minute: number) => void} seek */
 export function mountTimeline(seek) {
-  watch(autoCanvas(canvas, paint));
+  watch(autoCanvas(canvas, paint), "leisurely");
   canvas.addEventListener("click", (event) => seek(target(event).minute));
   canvas.addEventListener("pointermove", (event) => {
     const { minute, mark } = target(event);
