@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Prints the instructions that one more dive costs, ocean included.
+# Usage: instructions.sh DIVES TOURNAMENT-OPTIONS...
+# Unless the options say otherwise, the setting is classic, d = 30, r = 5, n = 20.
+set -euo pipefail
+isnork=${ISNORK:-target/release/isnork}
+dives=$1
+shift
+options=("$@")
+for default in "--rules classic" "-d 30" "-r 5" "-n 20"; do
+  read -r name value <<<"$default"
+  [[ " $* " == *" $name "* ]] || options+=("$name" "$value")
+done
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+count() {
+  valgrind --quiet --tool=callgrind --callgrind-out-file="$scratch/counts" \
+    "$isnork" tournament "${options[@]}" --threads 1 --quiet --seeds "$1" --out "$scratch/$1" \
+    >/dev/null 2>"$scratch/errors" </dev/null || { cat "$scratch/errors" >&2; exit 1; }
+  awk '/^(summary|totals):/ { print $2; exit }' "$scratch/counts"
+}
+
+# The difference between two runs leaves out what happens once: starting, tables and the report.
+few=$(count 2)
+many=$(count $((2 + dives)))
+echo $(((many - few) / dives))

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Prints the instructions a dive at the usual size, and at ten times each of d, n, creatures and
+# species.
+set -euo pipefail
+boards=$(mktemp -d)
+trap 'rm -rf "$boards"' EXIT
+
+# SPECIES COUNT: two in three species move, and one in ten is dangerous.
+board() {
+  awk -v species="$1" -v count="$2" 'BEGIN {
+    print "name,happiness,dangerous,moves,count"
+    for (i = 0; i < species; i++) print "s" i "," 1 + i % 9 "," (i % 10 == 9) "," (i % 3 > 0) "," count
+  }' >"$boards/$1x$2.csv"
+  echo "$boards/$1x$2.csv"
+}
+
+row() {
+  local label=$1
+  shift
+  printf '%-18s' "$label"
+  for strategy in random pod; do
+    printf ' %s %11s' $strategy "$("$(dirname "$0")/instructions.sh" 2 --strategy $strategy "$@")"
+  done
+  echo
+}
+
+row "1,000 creatures" --board "$(board 20 50)"
+row "d = 300" --board "$(board 20 50)" -d 300
+row "n = 200" --board "$(board 20 50)" -n 200
+row "10,000 creatures" --board "$(board 20 500)"
+row "800 species" --board "$(board 800 1)"
+row "8,000 species" --board "$(board 8000 1)"
