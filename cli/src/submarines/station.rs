@@ -90,14 +90,14 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             )?,
             format!("Mumble at {address}"),
         ),
-        None => (open_devices()?, "the speaker and microphone".into()),
+        None => (open_devices()?, "the sound devices".into()),
     };
     let rate = SampleRate::new(link.sample_rate())?;
     let person = is_person.then(Person::live);
     let live = match args.seat {
         Some(seat @ (submarine, role)) => {
             output::note(format_args!(
-                "joined {line} as {name}; waiting for the timekeeper"
+                "on {line} as {name}; waiting for the timekeeper"
             ));
             let computer = crew.map(|crew| crew.operator(seed, submarine, role));
             let operator = person
@@ -113,7 +113,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             )?
         }
         None => {
-            output::note(format_args!("joined {line} as {name}; the match begins"));
+            output::note(format_args!("on {line} as {name}; the match begins"));
             Live::timekeeper(rules, rate)
         }
     };

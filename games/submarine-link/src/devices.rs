@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
-    Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
-    SupportedStreamConfigRange,
+    BufferSize, Device, ErrorKind, FromSample, SampleFormat, SizedSample, Stream, StreamConfig,
+    SupportedBufferSize, SupportedStreamConfigRange,
 };
 
 use crate::{Error, Link, Notice};
@@ -16,6 +16,8 @@ const RATES: [u32; 6] = [48_000, 44_100, 32_000, 16_000, 96_000, 8_000];
 const FORMATS: [SampleFormat; 3] = [SampleFormat::F32, SampleFormat::I16, SampleFormat::I32];
 /// Silence queued ahead of each sound, so that the speaker does not run dry in the middle of it.
 const LEAD_MILLISECONDS: usize = 200;
+/// A slot has room for latency, but a frame has none for a gap, so buffers are long.
+const BUFFER_MILLISECONDS: u32 = 100;
 const QUEUED_PIECES: usize = 1024;
 const MICROPHONE_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -134,7 +136,19 @@ fn choose(
         let config = in_format
             .filter_map(|range| range.try_with_sample_rate(rate))
             .min_by_key(|config| config.channels())?;
-        Some((format, config.into()))
+        let buffer_size = match *config.buffer_size() {
+            SupportedBufferSize::Range { min, max } => {
+                BufferSize::Fixed((rate * BUFFER_MILLISECONDS / 1000).max(min).min(max))
+            }
+            SupportedBufferSize::Unknown => BufferSize::Default,
+        };
+        Some((
+            format,
+            StreamConfig {
+                buffer_size,
+                ..config.into()
+            },
+        ))
     })
 }
 
@@ -185,9 +199,11 @@ fn report(
     failures: SyncSender<Capture>,
 ) -> impl FnMut(cpal::Error) + Send + 'static {
     move |error| {
-        if !matches!(
+        // Other errors pass: ALSA's PulseAudio plug-in reports one at every start. A device that
+        // does not recover is noticed when its queue stalls.
+        if matches!(
             error.kind(),
-            ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied
+            ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated
         ) {
             let _ = failures.try_send(Err(failure(device)(error)));
         }

@@ -1,4 +1,4 @@
-//! The modem's speed. An element is a second of sound, so elements a second are times real time.
+//! The modem's memory and speed. An element is a second of sound, so elements a second are times real time.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
@@ -33,5 +33,25 @@ fn modem(criterion: &mut Criterion) {
     group.finish();
 }
 
-criterion_group!(benches, modem);
+/// Prints the process's peak memory as one stream grows. Only Linux tells it.
+fn memory(_: &mut Criterion) {
+    let frame = Frame::new(1, 2, 0, 3, 63).unwrap();
+    let mut sound: Vec<f32> = Modulator::new(SampleRate::STANDARD).sound(frame).collect();
+    WhiteNoise::new(0.0, 1).add_to(&mut sound);
+    let mut demodulator = Demodulator::new(SampleRate::STANDARD);
+    let mut decoded = 0;
+    for frames in [30, 300, 3_000] {
+        (decoded..frames).for_each(|_| assert_eq!(demodulator.push(&sound).len(), 1));
+        decoded = frames;
+        let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+        let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
+        println!(
+            "peak memory after {} s of sound: {}",
+            frames * 13 / 10,
+            peak.map_or("unknown", str::trim)
+        );
+    }
+}
+
+criterion_group!(benches, memory, modem);
 criterion_main!(benches);
