@@ -28,7 +28,7 @@ const MEAN_PURITY: f32 = 0.68;
 const END_PURITY: f32 = 0.58;
 /// Each dibit must reach one of these pairs: a purity, and a share of the mean energy. Speakers
 /// are uneven, so a faint tone counts if it is pure, as the noise in a gap is not.
-const LEAST_PURITY_AND_ENERGY: [(f32, f32); 2] = [(0.3, 0.1), (0.75, 0.01)];
+const LEAST_PURITY_AND_ENERGY: [(f32, f32); 3] = [(0.3, 0.25), (0.65, 0.1), (0.75, 0.01)];
 /// The most energy that passes for quiet, as a share of the tones'.
 const QUIET_ENERGY: f32 = 0.45;
 

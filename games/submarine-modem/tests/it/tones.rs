@@ -63,6 +63,15 @@ fn at_0_db_nothing_is_lost_whatever_the_start_level_phase_and_clock() {
 }
 
 #[test]
+fn at_the_edge_of_hearing_frames_are_lost_but_not_misread() {
+    let tally = trial(1000, 8_000, -12.0, 5);
+    assert!(
+        (1..40).contains(&tally.lost) && tally.wrong == 0,
+        "{tally:?}"
+    );
+}
+
+#[test]
 fn how_the_stream_is_cut_changes_nothing() {
     let mut sound = back_to_back(&frames(4), 11_025);
     WhiteNoise::new(0.0, 2).add_to(&mut sound);
