@@ -9,15 +9,18 @@ use isnork_parameters::text::excerpt;
 use crate::words::Word;
 use crate::{Error, Warning};
 
+/// Every key that a file may use. `count` stands for both ends of the range.
 pub(super) const KEYS: &[&str] = &[
+    "count",
     "name",
     "happiness",
     "dangerous",
     "moves",
-    "count",
     "min_count",
     "max_count",
 ];
+/// The keys with one field of a species each.
+pub(super) const FIELDS: &[&str] = KEYS.split_at(1).1;
 
 /// More would bury whatever else a command has to say.
 const MAX_WARNINGS: usize = 10;

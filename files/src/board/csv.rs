@@ -2,19 +2,11 @@ use creatures::Board;
 use csv_core::ReadFieldResult;
 use isnork_parameters::text::{excerpt, protect_cell, unprotect_cell};
 
-use super::collector::{Collector, Fields, KEYS};
+use super::collector::{Collector, FIELDS, Fields, KEYS};
 use crate::Error;
 use crate::problem::LineCounter;
 use crate::words::{Word, find_key, unknown};
 
-const HEADER: [&str; 6] = [
-    "name",
-    "happiness",
-    "dangerous",
-    "moves",
-    "min_count",
-    "max_count",
-];
 const DELIMITERS: &[u8] = b",;\t|";
 /// How many rows of titles and remarks may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
@@ -62,7 +54,7 @@ fn find_header(text: &str) -> Result<(Row, Rows<'_>), Error> {
             1,
             format!(
                 "there is no header; start with the line {}",
-                HEADER.join(",")
+                FIELDS.join(",")
             ),
         )
     })
@@ -87,7 +79,7 @@ fn columns(header: &Row, collector: &mut Collector) -> Result<Vec<Option<&'stati
     } else {
         &["count"]
     };
-    let missing: Vec<&str> = HEADER[..4]
+    let missing: Vec<&str> = FIELDS[..4]
         .iter()
         .chain(counts)
         .copied()
@@ -282,7 +274,7 @@ impl Iterator for Rows<'_> {
 pub(super) fn write(board: &Board) -> String {
     const IN_MEMORY: &str = "text can be written to memory";
     let mut writer = csv::Writer::from_writer(Vec::new());
-    writer.write_record(HEADER).expect(IN_MEMORY);
+    writer.write_record(FIELDS).expect(IN_MEMORY);
     for species in board.species() {
         let row = [
             protect_cell(&species.name).into_owned(),

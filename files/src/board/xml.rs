@@ -6,13 +6,13 @@ use isnork_parameters::text::excerpt;
 use quick_xml::escape::{partial_escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 
-use super::collector::{Collector, Fields};
+use super::collector::{Collector, FIELDS, Fields};
 use crate::Error;
 use crate::problem::LineCounter;
 use crate::words::{Word, find_key};
 
 const CLASS: &str = "isnork.sim.SeaLifePrototype";
-/// The simulator's properties that matter here, and our keys for them.
+/// The simulator's properties that matter here, in the order of [`FIELDS`].
 const PROPERTIES: [&str; 6] = [
     "name",
     "happiness",
@@ -20,14 +20,6 @@ const PROPERTIES: [&str; 6] = [
     "speed",
     "minCount",
     "maxCount",
-];
-const KEYS: [&str; 6] = [
-    "name",
-    "happiness",
-    "dangerous",
-    "moves",
-    "min_count",
-    "max_count",
 ];
 const MAX_DEPTH: usize = 32;
 const MAX_TAG_BYTES: usize = 4096;
@@ -85,7 +77,7 @@ fn key_of(property: &str) -> Result<Option<&'static str>, String> {
     if let Some(known) = find_key(property, &PROPERTIES) {
         return Ok(PROPERTIES
             .into_iter()
-            .zip(KEYS)
+            .zip(FIELDS.iter().copied())
             .find(|(name, _)| *name == known)
             .map(|(_, key)| key));
     }

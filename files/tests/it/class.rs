@@ -12,12 +12,11 @@ fn course_folder() -> Option<PathBuf> {
         return Some(folder);
     }
     // The harness hides what `eprintln!` prints in a test that passes.
-    writeln!(
-        std::io::stderr(),
-        "skipped: the course's boards are not in {}",
+    let notice = format!(
+        "skipped: the course's boards are not in {}\n",
         folder.display()
-    )
-    .unwrap();
+    );
+    std::io::stderr().write_all(notice.as_bytes()).unwrap();
     None
 }
 
