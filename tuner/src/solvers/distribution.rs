@@ -86,11 +86,29 @@ impl Distribution {
         DISCRETE_SPREAD * self.cell_widths[axis] < self.spreads[axis] / 10.0
     }
 
-    /// Moves the mean towards where it began, on each axis by `rate` times the variance there.
-    pub fn drift_home(&mut self, rate: f64) {
-        for ((mean, home), spread) in self.mean.iter_mut().zip(&self.home).zip(&self.spreads) {
-            *mean += rate * spread * spread * (home - *mean);
+    /// The `z` that a pull of unit strength from `point` towards the first mean stands for. It is
+    /// strongest along the directions in which the distribution is still wide.
+    pub fn homeward(&self, point: &[f64]) -> Vec<f64> {
+        let mut z = vec![0.0; point.len()];
+        for (axis, row) in self.shape.iter().enumerate() {
+            let pull = self.spreads[axis] * (self.home[axis] - point[axis]);
+            z.iter_mut()
+                .zip(row)
+                .for_each(|(z, cell)| *z += pull * cell);
         }
+        z
+    }
+
+    /// A bound on the variance along any direction, by Gershgorin's theorem.
+    pub fn widest_variance(&self) -> f64 {
+        let axes = || self.shape.iter().zip(&self.spreads);
+        let reach = |(row, spread): (&Vec<f64>, &f64)| {
+            spread
+                * axes()
+                    .map(|(other, width)| width * dot(row, other).abs())
+                    .sum::<f64>()
+        };
+        axes().map(reach).fold(0.0, f64::max)
     }
 
     /// Multiplies `z` by the symmetric matrix `stretch` from now on.

@@ -31,9 +31,10 @@ const MOST_PAIRS: f64 = 2048.0;
 const MEAN_RATE: f64 = 0.28;
 /// The same for the logarithm of the spread.
 const SPREAD_RATE: f64 = 0.09;
-/// The mean drifts back to the start by this times its variance in each generation, which keeps
-/// a parameter without effect from wandering.
-const HOMING: f64 = 0.6;
+/// A pull towards the start keeps noise from carrying parameters away. These are its least, first
+/// and greatest strength, and how fast the strength follows the slope along the way home.
+const HOMING: [f64; 3] = [0.1, 1.5, 8.0];
+const HOMING_RATE: f64 = 0.5;
 /// A generation grows by up to this part while its slope has less than this ratio of signal to noise.
 const GROWTH: f64 = 0.1;
 const WANTED_SIGNAL: f64 = 2.0;
@@ -59,6 +60,7 @@ pub(super) fn search(search: &mut Search) -> Result<Found, Error> {
         judge: Judge::default(),
         generator: Phase::Search.generator(search.session.seed),
         path: vec![0.0; origin.len()],
+        homing: HOMING[1],
         answer: origin,
         fewest_pairs,
         pairs: fewest_pairs,
@@ -78,6 +80,7 @@ struct Evolution {
     generator: ChaCha8Rng,
     answer: Point,
     path: Vec<f64>,
+    homing: f64,
     fewest_pairs: f64,
     /// The size of the next generation.
     pairs: f64,
@@ -178,10 +181,23 @@ impl Evolution {
         }
     }
 
+    /// If the slope points home, the answer has strayed further than the truth, so the pull grows.
+    fn drift_home(&mut self, slope: &[f64], part: f64) {
+        let way = self.distribution.homeward(&self.answer);
+        let uphill = dot(slope, &way) / dot(&way, &way).sqrt().max(f64::MIN_POSITIVE);
+        let change = libm::exp(HOMING_RATE * uphill.clamp(-3.0, 3.0));
+        self.homing = (self.homing * change).clamp(HOMING[0], HOMING[2]);
+        let pull = self.distribution.homeward(&self.distribution.mean);
+        // A wide and correlated distribution would otherwise overshoot.
+        let strength = (self.homing * part).min(1.0 / self.distribution.widest_variance());
+        self.distribution
+            .shift(pull.iter().map(|z| strength * z).collect());
+    }
+
     /// Moves and reshapes the distribution. Returns the step's ratio of signal to noise.
     fn adapt(&mut self, evidence: Evidence, part: f64) -> f64 {
         let (mean_rate, spread_rate) = (MEAN_RATE * part.sqrt(), SPREAD_RATE * part.sqrt());
-        self.distribution.drift_home(HOMING * part);
+        self.drift_home(&evidence.slope, part);
         let step = self.distribution.shift(
             evidence
                 .slope
