@@ -141,6 +141,8 @@ impl Server {
             .arg(self.shell.0.path().join("server.ini"));
         let mut program = Program::start(command);
         program.expect("Server listening on 127.0.0.1");
+        // This comes once it has made its certificate, which can take a while.
+        program.expect("Not registering server as public");
         self.program = Some(program);
     }
 
