@@ -174,7 +174,7 @@ fn seeds_keep_their_meaning() {
     let first = Board::generate(1).species()[0].clone();
     assert_eq!(
         (first.happiness, first.min_count, first.max_count),
-        (0, 0, 0)
+        (354, 1, 1)
     );
 }
 

@@ -8,15 +8,14 @@ use super::worth::Worth;
 pub(super) struct Costs {
     /// Of a minute: what she has left to earn, spread over the time left.
     pub(super) pace: f32,
-    /// Of a straight step, from creatures out of sight.
+    /// Of a straight step and of a diagonal one, from creatures out of sight.
+    pub(super) step_risks: [f32; 2],
+    /// Of a minute in the water that could be spent in shelter, from being hemmed in.
+    pub(super) idle_risk: f32,
+    /// Of getting one cell on, all told. Diagonally, that may take two straight steps.
     pub(super) straight_risk: f32,
-    /// Of a diagonal step itself, likewise.
-    pub(super) raw_diagonal_risk: f32,
-    /// Of getting one cell on diagonally, by one step or by two straight ones.
     pub(super) diagonal_risk: f32,
     pub(super) diagonal_minutes: f32,
-    /// Of a minute in the water, from being hemmed in by several creatures.
-    pub(super) idle_risk: f32,
     /// See [`Self::margin`].
     pub(super) margin_minutes: f32,
     pub(super) margin_growth: f32,
@@ -45,13 +44,19 @@ impl Costs {
         // Dodging takes longer in a swarm, and so does doing without diagonal steps.
         let crowding =
             (totals.swarm_density * 50.0).min(1.0) + if diagonal_minutes > 3.0 { 0.5 } else { 0.0 };
+        let shelters = lore.setting.rules().boat_shelters();
+        let idle_risk = if shelters {
+            knobs.swarm_risk * totals.moving_threat * totals.swarm_density
+        } else {
+            0.0
+        };
         Self {
             pace,
-            straight_risk,
-            raw_diagonal_risk,
-            diagonal_risk,
+            step_risks: [straight_risk, raw_diagonal_risk],
+            idle_risk,
+            straight_risk: straight_risk + 2.0 * idle_risk,
+            diagonal_risk: diagonal_risk + diagonal_minutes * idle_risk,
             diagonal_minutes,
-            idle_risk: knobs.swarm_risk * totals.moving_threat * totals.swarm_density,
             margin_minutes: knobs.return_margin * peril,
             margin_growth: knobs.margin_growth * peril * (0.2 + crowding),
         }

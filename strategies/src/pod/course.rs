@@ -29,20 +29,21 @@ impl Course {
             worth,
             ..
         } = *situation;
-        let mut price = costs.pace + costs.idle_risk + lore.knobs.urgency * goal.rate;
+        let mut price = costs.pace + lore.knobs.urgency * goal.rate;
         if matches!(goal.purpose, Purpose::Home | Purpose::Rest) {
             // Slack is what lets her dodge on the way home.
             let home = view.cell().minutes_to(Cell::BOAT);
             let slack = view.minutes_left().saturating_sub(home) as f32;
             let threat = worth.totals.moving_threat + worth.totals.fixed_threat;
-            price += lore.knobs.slack_price * threat * home as f32 / (slack + 2.0);
+            price +=
+                costs.idle_risk + lore.knobs.slack_price * threat * home as f32 / (slack + 2.0);
         }
         let (x, y) = point(view.cell());
         Self::priced(
             (goal.target.0 - x, goal.target.1 - y),
             goal.radius,
             price,
-            [costs.straight_risk, costs.raw_diagonal_risk],
+            costs.step_risks,
         )
     }
 

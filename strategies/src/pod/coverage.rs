@@ -43,7 +43,9 @@ impl Unseen {
             let beyond = (distance - wholly_seen) * blocks.per_cell;
             // A block's far corner can escape even when its middle is well in sight.
             let missed = beyond.max((beyond + 0.3) * 0.2).max(0.0);
-            store(load(simd, fixed, start).min(missed), fixed, start);
+            // Each further look makes that less likely, or she would search the same water for ever.
+            let kept = (missed * 4.0 + 0.3).min(1.0);
+            store((load(simd, fixed, start) * kept).min(missed), fixed, start);
             store(load(simd, moving, start).min(missed), moving, start);
             start += blocks.stride;
         }
@@ -134,5 +136,34 @@ impl Coverage {
             self.by_squad.add_up(simd);
         });
         self.updated = view.minute();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use fearless_simd::Level;
+    use isnork_snorkeler::Setting;
+
+    #[test]
+    fn a_look_clears_a_disc_and_only_moving_creatures_drift_back() {
+        let blocks = Blocks::new(&Setting::new(30, 5.0, 1).unwrap());
+        let (mut unseen, mut scratch) = (Unseen::new(&blocks), blocks.inside.clone());
+        dispatch!(Level::new(), simd => {
+            unseen.look(simd, &blocks, Cell::new(-25, 25));
+            for _ in 0..20 {
+                unseen.diffuse(simd, &blocks, LARGEST_TRADE, &mut scratch);
+            }
+            unseen.add_up(simd);
+        });
+        let looked_at = blocks.index(blocks.block_of(Cell::new(-25, 25)));
+        assert!(unseen.fixed[looked_at] == 0.0 && unseen.moving[looked_at] > 0.5);
+        let cells_seen = unseen
+            .blocks
+            .map(|left| (blocks.count() - left) * blocks.size * blocks.size);
+        assert!(
+            (70.0..95.0).contains(&cells_seen[0]) && (cells_seen[0] - cells_seen[1]).abs() < 0.1,
+            "{cells_seen:?}"
+        );
     }
 }

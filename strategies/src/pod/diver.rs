@@ -122,8 +122,8 @@ impl Diver {
         } else {
             self.planner.route = None;
         }
-        // About the time to swim a block and a half.
-        self.route_expires = view.minute() + (3.0 * lore.blocks.size.clamp(3.0, 6.0)) as u32;
+        // Nearly the time to swim to the waypoint.
+        self.route_expires = view.minute() + (3.65 * lore.blocks.size.clamp(3.0, 6.0)) as u32;
     }
 
     fn swim(&mut self, view: &View) -> Option<Direction> {

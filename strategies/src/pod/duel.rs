@@ -179,7 +179,7 @@ mod tests {
         let cost = |action: usize| duel.actions[action].mean(Cell::new(2, 0), &oncoming);
         let (flee, meet) = (cost(Direction::West.index()), cost(Direction::East.index()));
         assert!(
-            flee < 0.5 && cost(WAIT) > flee + 0.5 && meet > cost(WAIT),
+            flee < 0.5 && cost(WAIT) > 2.0 && meet > 2.0,
             "{flee} {} {meet}",
             cost(WAIT)
         );

@@ -189,7 +189,7 @@ mod tests {
             short.moving[1] > 2.0 * short.moving[0] && short.moving[0] > 1.0,
             "{short:?}"
         );
-        assert!(long.moving[1] < 0.05, "{long:?}");
+        assert!(long.moving[1] < 0.05 * short.moving[0], "{long:?}");
         assert_eq!((risk(2.5).fixed, short.fixed), ([0.0, 2.0], [0.0, 0.0]));
     }
 

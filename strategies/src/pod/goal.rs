@@ -13,6 +13,8 @@ use isnork_snorkeler::{Cell, Direction, View};
 const SMALLEST_RADIUS: f32 = 0.8;
 /// Minutes that a teammate spends on a prize apart from swimming to it.
 const CALL_OVERHEAD: f32 = 40.0;
+/// Minutes that stepping off the boat to be paid is reckoned to take.
+const MINUTES_OFF_THE_BOAT: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Purpose {
@@ -110,8 +112,9 @@ impl Situation<'_> {
         let passing = (swimming * moving / (fixed + moving + f32::EPSILON))
             .min(moving * lore.swept_per_minute);
         let shelters = lore.setting.rules().boat_shelters();
-        let rate =
-            lore.knobs.lurk_gain * passing - if shelters { self.costs.idle_risk } else { 0.0 };
+        // Beside the boat she can nearly always get aboard in time.
+        let exposure = (here.minutes_to(Cell::BOAT).max(2) as f32 / 12.0).min(1.0);
+        let rate = lore.knobs.lurk_gain * passing - exposure * self.costs.idle_risk;
         if rate <= 0.0 {
             let radius = if shelters {
                 0.0
@@ -171,7 +174,13 @@ impl Situation<'_> {
 
         let purpose = Purpose::Chase(place);
         if track.minute == minute {
-            return Some(Goal::at(purpose, self.beside_boat(track.cell), rate));
+            // One step earns it, and where she has to shelter she will not meet it anyway.
+            let at_once = self.worth.face_value(lore, track.species) / MINUTES_OFF_THE_BOAT;
+            return Some(Goal::at(
+                purpose,
+                self.beside_boat(track.cell),
+                rate.max(at_once),
+            ));
         }
         // If she is within reach and does not see it, she has to get nearer.
         let distance = distance_squared(here, target).sqrt();

@@ -65,7 +65,7 @@ knobs! {
     unseen_risk: log_real(0.1..=4.0), "× computed risk", "Fear of stepping next to a danger that she knows nothing of";
     trail_risk: log_real(0.08..=4.0), "× computed risk", "Fear of a danger that was seen or reported in the last minutes";
     rumour_risk: log_real(0.05..=4.0), "× computed risk", "Fear of a danger that was seen or reported before that";
-    swarm_risk: log_real(0.01..=5.0), "× penalty × density²", "Cost of a minute in the water, from being hemmed in";
+    swarm_risk: log_real(2.5..=12.0), "× penalty × density²", "Cost of a minute away from a boat that shelters, from being hemmed in";
     margin_growth: real(0.0..=1.0), "× time home", "Time kept in hand beyond the return margin, in a swarm";
     slack_price: log_real(0.1..=60.0), "× penalty × density", "Price of a minute when there is little time to get home";
     rest_radius: real(0.0..=8.0), "cells", "Room that she takes round a boat that gives no shelter";

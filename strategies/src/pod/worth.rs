@@ -102,6 +102,11 @@ impl Worth {
         self.accounts[species].next_pays
     }
 
+    /// What one more of the species would pay now, whatever she meets later.
+    pub(super) fn face_value(&self, lore: &Lore, species: usize) -> f32 {
+        lore.kinds[species].happiness * marginal_share(self.accounts[species].paid, 0.0)
+    }
+
     /// What being too close to the species would cost her now.
     pub(super) fn penalty(&self, species: usize) -> f32 {
         self.accounts[species].penalty
@@ -226,5 +231,20 @@ impl Account {
             shared: unknown * (1.0 - kind.importance),
             divided: (unknown + for_others) * kind.importance,
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_species_that_will_be_met_anyway_is_worth_little() {
+        assert_eq!(
+            [0, 1, 2, 3].map(|paid| marginal_share(paid, 0.0)),
+            [1.0, 0.5, 0.25, 0.0]
+        );
+        assert!((marginal_share(0, 1.0) - 1.625 / std::f32::consts::E).abs() < 0.03);
+        assert!(marginal_share(0, 10.0) < 0.01);
     }
 }
