@@ -1,11 +1,14 @@
 // Prints the size of a replay, and what it costs to play. Arguments go to `isnork dive`.
 
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { isnork, launch, open, scratch } from "./harness.js";
 
-const SECONDS = 5;
+const FRAMES = 120;
 
-isnork("dive", "--replay", "dive.html", ...process.argv.slice(2));
+// isnork runs in a scratch folder, so files go by their full paths.
+const options = process.argv.slice(2).map((option) => (option.includes(".") && existsSync(option) ? resolve(option) : option));
+isnork("dive", "--replay", "dive.html", ...options);
 const browser = await launch();
 try {
   const { page } = await open(browser, "dive.html", { hash: "#t=100" });
@@ -13,16 +16,20 @@ try {
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const busySeconds = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
   const creatures = await page.evaluate(() => JSON.parse(document.getElementById("data-recording").text).creatures.length);
-  await page.click("#play");
   const before = await busySeconds();
-  const frames = await page.evaluate(async (seconds) => {
-    let count = 0;
-    for (const end = performance.now() + 1000 * seconds; performance.now() < end; count++) await new Promise(requestAnimationFrame);
-    return count;
-  }, SECONDS);
-  const milliseconds = (1000 * ((await busySeconds()) - before)) / frames;
+  // The page's clock gains a sixtieth of a second each frame, so a busy machine draws the same frames.
+  const seconds = await page.evaluate(async (frames) => {
+    const start = Date.now();
+    let now = performance.now();
+    performance.now = () => now;
+    document.getElementById("play").click();
+    for (let frame = 0; frame < frames; frame++, now += 1000 / 60) await new Promise(requestAnimationFrame);
+    document.getElementById("play").click();
+    return (Date.now() - start) / 1000;
+  }, FRAMES);
+  const milliseconds = (1000 * ((await busySeconds()) - before)) / FRAMES;
   const kilobytes = Math.round(statSync(scratch("dive.html")).size / 1000);
-  console.log(`${creatures} creatures, ${kilobytes} kB, ${(frames / SECONDS).toFixed(0)} frames a second, ${milliseconds.toFixed(1)} ms of CPU a frame`);
+  console.log(`${creatures} creatures, ${kilobytes} kB, ${(FRAMES / seconds).toFixed(0)} frames a second, ${milliseconds.toFixed(1)} ms of CPU a frame`);
 } finally {
   await browser.close();
 }

@@ -11,10 +11,17 @@ const LEAST_TICK_GAP: f64 = 8.0;
 
 pub(super) fn plots(standings: &Standings) -> Markup {
     let about = &standings.description;
-    let plots: Vec<_> = varying_settings(about)
+    let mut plots: Vec<_> = varying_settings(about)
         .into_iter()
         .filter_map(|name| plot(standings, name))
         .collect();
+    // One scale for all, so that slopes can be compared.
+    let points = plots
+        .iter()
+        .flat_map(|plot| &plot.lines)
+        .flat_map(|line| &line.1);
+    let y = Scale::for_levels(Unit::of(&about.terms), points.map(|point| point.y));
+    plots.iter_mut().for_each(|plot| plot.y = y);
     html! { @if !plots.is_empty() {
         section.card #trends {
             h2 { (heading(&about.terms.measure)) " against each setting" }
