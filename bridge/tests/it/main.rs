@@ -3,3 +3,4 @@
 #[cfg(unix)]
 mod host;
 mod serve;
+mod unruly_host;
