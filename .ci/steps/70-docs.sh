@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# The API docs build without warnings, the examples are clean, and the manual's commands work.
+set -euo pipefail
+
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
+# As in the workspace, so that the examples reuse its libraries.
+export CARGO_PROFILE_DEV_DEBUG=false
+RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
+
+for crate in examples/*/ fuzz/; do
+    cargo fmt --check --manifest-path "${crate}Cargo.toml"
+    # The workspace's versions are already built.
+    cp Cargo.lock "$crate"
+done
+for example in examples/*/; do
+    cargo clippy --manifest-path "${example}Cargo.toml" -- -D warnings
+done
+
+# The tutorial's Rust is quoted from the examples, and must not drift from them.
+blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside; $0 == fence { inside = 1 }' "$2"; }
+if blocks rust docs/tutorial.md | grep -Fxv -f <(cat examples/*/src/main.rs); then
+    echo "docs/tutorial.md: the lines above are not in examples/" >&2
+    exit 1
+fi
+
+# The commands run from the root, as a reader's would. What they create there is removed.
+scratch=$(mktemp -d)
+shopt -s dotglob
+printf '%s\n' * > "$scratch/before"
+clean_up() {
+    for entry in *; do
+        grep -Fxq -- "$entry" "$scratch/before" || rm -rf -- "$entry"
+    done
+    rm -rf "$scratch"
+}
+trap clean_up EXIT
+
+export CARGO_INSTALL_ROOT=$scratch BROWSER=true PATH=$scratch/bin:$CARGO_TARGET_DIR/release:$PATH
+for page in README.md docs/commands.md docs/files.md docs/tutorial.md; do
+    echo "Running the sh blocks of $page"
+    # .ci/run has run the tests itself.
+    blocks sh "$page" | sed '/^cargo test --workspace/d' > "$scratch/commands.sh"
+    bash -euxo pipefail "$scratch/commands.sh" < /dev/null
+done
