@@ -35,7 +35,7 @@ impl<W: Write> Trace<W> {
         Self {
             writer,
             species: species.collect(),
-            written: written.map_err(io::Error::from),
+            written: written.map_err(as_io_error),
         }
     }
 
@@ -71,7 +71,15 @@ impl<W: Write> Trace<W> {
 impl<W: Write> Recorder for Trace<W> {
     fn minute(&mut self, frame: &Frame) {
         if self.written.is_ok() {
-            self.written = self.write(frame).map_err(io::Error::from);
+            self.written = self.write(frame).map_err(as_io_error);
         }
+    }
+}
+
+/// The standard conversion hides the kind, by which a caller tells a closed pipe from a full disk.
+fn as_io_error(error: csv::Error) -> io::Error {
+    match error.kind() {
+        csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),
+        _ => error.into(),
     }
 }

@@ -49,5 +49,8 @@ fn a_full_disk_is_reported() {
     let mut trace = Trace::new(&dive, &mut disk[..]);
     dive.play_recorded(&Team::new(|_| Northward), &mut trace)
         .unwrap();
-    assert!(trace.finish().is_err());
+    assert_eq!(
+        trace.finish().unwrap_err().kind(),
+        std::io::ErrorKind::WriteZero
+    );
 }
