@@ -1,7 +1,6 @@
 use crate::cube::Point;
 
 /// Spreads are in parts of a parameter's range.
-const FIRST_SPREAD: f64 = 0.2;
 const WIDEST_SPREAD: f64 = 0.35;
 const NARROWEST_SPREAD: f64 = 1e-7;
 /// A discrete axis keeps at least this spread, in cells, so that its neighbours are still tried.
@@ -18,14 +17,14 @@ pub(super) struct Distribution {
 }
 
 impl Distribution {
-    pub fn new(mean: Point, cell_widths: Vec<f64>) -> Self {
+    pub fn new(mean: Point, spread: f64, cell_widths: Vec<f64>) -> Self {
         let axes = 0..mean.len();
         let shape = axes
             .clone()
             .map(|i| axes.clone().map(|j| f64::from(i == j)).collect())
             .collect();
         Self {
-            spreads: vec![FIRST_SPREAD; mean.len()],
+            spreads: vec![spread; mean.len()],
             home: mean.clone(),
             mean,
             shape,

@@ -1,6 +1,7 @@
 mod distribution;
 mod evidence;
 mod evolution;
+mod population;
 mod stock;
 mod strata;
 

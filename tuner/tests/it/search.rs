@@ -83,6 +83,27 @@ fn a_narrow_slanted_valley_is_followed_to_its_end() {
 }
 
 #[test]
+fn a_higher_hill_is_found_from_the_top_of_a_lower_one() {
+    let hills = |values: &Values| {
+        let hill = |at: f64| {
+            (-30.0
+                * values
+                    .iter()
+                    .map(|(p, v)| (p.position(v) - at).powi(2))
+                    .sum::<f64>())
+            .exp()
+        };
+        hill(0.2) + 1.5 * hill(0.8)
+    };
+    let tuning = tuner(&noisy(0.2, hills), &reals(2), 10_000).run().unwrap();
+    assert!(
+        hills(&tuning.best) > 1.45,
+        "{:?}",
+        tuning.best.assignments()
+    );
+}
+
+#[test]
 fn a_rare_disaster_is_weighed_at_its_true_cost() {
     // Nine dives in ten gain from risk, but the mean loses.
     let gamble = FnObjective::new(Goal::Raise, |values, seed| {
@@ -95,7 +116,7 @@ fn a_rare_disaster_is_weighed_at_its_true_cost() {
         stakes * risk + 0.2 * noise(values, !seed)
     });
     let risk = |seed| {
-        tuner(&gamble, &reals(1), 8000)
+        tuner(&gamble, &reals(1), 20_000)
             .seed(seed)
             .run()
             .unwrap()
