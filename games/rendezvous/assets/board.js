@@ -72,8 +72,12 @@ function paintTraces(context) {
  */
 function paintFriend(context, friend, size) {
   const [column, row] = gliding(friend);
-  const [x, y] = [(column + 0.5) * size, (row + 0.5) * size];
   const radius = Math.max(size * 0.4, friends <= FEW ? 9 : 2.5);
+  // A few cell-mates fan out, so that each stays visible.
+  const mates = friends <= FEW ? everyone.filter((other) => cellOf(other) === cellOf(friend)) : [friend];
+  const spread = mates.length > 1 ? radius * (0.3 + 0.2 * mates.length) : 0;
+  const angle = (2 * Math.PI * mates.indexOf(friend)) / mates.length;
+  const [x, y] = [(column + 0.5) * size - spread * Math.cos(angle), (row + 0.5) * size - spread * Math.sin(angle)];
   const tint = friends <= FEW || friend === shown.followed ? seriesColor(friend) : color("accent");
   context.beginPath();
   context.arc(x, y, radius, 0, 2 * Math.PI);

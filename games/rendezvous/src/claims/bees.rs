@@ -39,12 +39,7 @@ fn uncapped_stalls(seeds: u64) -> Finding {
             lineup.game(&bees, setting, seed).finish().rounds.into()
         })
     });
-    let stalls = |rounds: &[f64]| -> Vec<f64> {
-        rounds
-            .iter()
-            .map(|&n| f64::from(n >= setting.cutoff().into()))
-            .collect()
-    };
+    let stalls = |rounds| reached_cutoff(rounds, setting);
     more_frequent(&stalls(&uncapped), &stalls(&capped)).because(format!(
         "{setting}, one of them random: {} cut off uncapped and {} capped; rounds, uncapped over capped: {}",
         percent(mean(&stalls(&uncapped))),

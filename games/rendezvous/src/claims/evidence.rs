@@ -19,6 +19,11 @@ pub fn square(side: u32, friends: usize) -> Setting {
     Setting::new(side, side, friends).expect("a valid setting")
 }
 
+/// With a cutoff of 5·W·H, for patterns that walk in lockstep and would play on in vain.
+pub fn short_square(side: u32, friends: usize) -> Setting {
+    square(side, friends).with_cutoff(5 * side * side)
+}
+
 /// A game in which Friend `i` starts on the `i`th cell with the `i`th strategy.
 pub fn scripted(setting: Setting, seats: &[((u32, u32), &Strategy)], seed: u64) -> Game {
     let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
@@ -61,6 +66,12 @@ pub fn estimate(figures: &[f64]) -> Estimate {
 
 pub fn percent(share: f64) -> String {
     format!("{:.0}%", 100.0 * share)
+}
+
+/// 1 for each game of this length that reached the cutoff, else 0.
+pub fn reached_cutoff(rounds: &[f64], setting: Setting) -> Vec<f64> {
+    let cutoff = f64::from(setting.cutoff());
+    rounds.iter().map(|&n| f64::from(n >= cutoff)).collect()
 }
 
 /// The geometric mean of paired ratios. Unlike a plain mean, one cut-off game cannot decide it.

@@ -87,7 +87,10 @@ fn spiral_local(seeds: u64) -> Finding {
 }
 
 fn spiral_slowing(seeds: u64) -> Finding {
-    let spiral = strategy::<(Meeting, Slowing, Spiral<false>)>("slowing spiral");
+    // Spirals that all open the same way never meet on a board of any size.
+    let spiral = strategy::<(Meeting, Slowing, Spiral<false>)>("slowing spiral")
+        .with("random_first_leg=true")
+        .expect("a declared parameter");
     let focused = strategy::<(Meeting, Slowing, FocusedWandering)>("slowing wanderer");
     let [small, large] = [25, 100].map(|side| {
         let setting = square(side, 9);
@@ -98,24 +101,26 @@ fn spiral_slowing(seeds: u64) -> Finding {
     });
     let worsens = Verdict::of(large.low > small.high, large.high < small.mean * 1.1);
     large.exceeds_one().and(worsens).because(format!(
-        "n=9, both slowing, the spiral's rounds over focused wandering's: {small} on 25x25, \
+        "n=9, both slowing, a randomly turned spiral's rounds over focused wandering's: {small} on 25x25, \
          {large} on 100x100"
     ))
 }
 
 fn slower_than_focused(patterns: &[&str], seeds: u64) -> Finding {
-    let setting = square(25, 9);
+    let setting = short_square(25, 9);
     let focused = rounds(&named("focused"), setting, seeds);
     let mut verdict = Verdict::Holds;
     let mut figures = Vec::new();
     for pattern in patterns {
-        let ratio = Ratio::of(&rounds(&named(pattern), setting, seeds), &focused);
+        let lengths = rounds(&named(pattern), setting, seeds);
+        let ratio = Ratio::of(&lengths, &focused);
+        let cut_off = percent(mean(&reached_cutoff(&lengths, setting)));
         verdict = verdict.and(ratio.exceeds_one());
-        figures.push(format!("{pattern} {ratio}"));
+        figures.push(format!("{pattern} {ratio} with {cut_off} cut off"));
     }
     verdict.because(format!(
         "{setting}, rounds over focused wandering's: {}",
-        figures.join(", ")
+        figures.join("; ")
     ))
 }
 

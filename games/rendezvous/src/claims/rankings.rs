@@ -113,7 +113,7 @@ impl Rankings {
 
     fn play(&self, lineup: &Lineup) -> Vec<Configuration> {
         let configuration = |side, friends| {
-            let setting = square(side, friends);
+            let setting = short_square(side, friends);
             let means = FIELD.map(named).map(|tested| {
                 let rounds = |seed| lineup.game(&tested, setting, seed).finish().rounds.into();
                 mean(&sample(self.seeds, rounds))

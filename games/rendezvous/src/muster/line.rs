@@ -84,6 +84,8 @@ impl Tactic for GatherOnLine {
             Parameter::log_real("line_crowding", 0.01..=10.0, 1.0)
                 .unit("× √(W·H)")
                 .meaning("Gather on a line if there are at most this many Friends"),
+            Parameter::log_real("line_density", 0.001..=1.0, 0.06)
+                .meaning("Gather on a line only up to this density"),
             Parameter::real("line_deadline", 0.5..=3.0, 1.5)
                 .unit("× (W + H)")
                 .meaning("Rounds after which the line is abandoned"),
@@ -93,7 +95,8 @@ impl Tactic for GatherOnLine {
     fn new(values: &Values, setting: &Setting) -> Self {
         let (width, height) = (setting.width(), setting.height());
         let most_friends = values.real("line_crowding") * (setting.cells() as f64).sqrt();
-        let sparse = setting.friends() as f64 <= most_friends;
+        let sparse = setting.friends() as f64 <= most_friends
+            && setting.density() <= values.real("line_density");
         let (along, across) = if width <= height {
             (Step::East, Step::South)
         } else {
@@ -119,7 +122,10 @@ impl Tactic for GatherOnLine {
         }
         let [behind, here, ahead] = [-1, 0, 1].map(|across| self.is_line(view, across));
         self.on_line |= here;
-        if self.is_disproved(view, [behind, self.on_line, ahead]) {
+        // For a pair, any meeting ends the game, so a neighbour matters more than the plan.
+        let pair_meets =
+            view.setting().friends() == 2 && Step::AROUND.iter().any(|&at| view.has_partner(at));
+        if pair_meets || self.is_disproved(view, [behind, self.on_line, ahead]) {
             self.deadline = 0;
             return None;
         }

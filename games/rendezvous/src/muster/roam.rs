@@ -79,7 +79,7 @@ impl Tactic for Roam {
             Parameter::real("inertia", 0.0..=5.0, 1.0)
                 .unit("new cells")
                 .meaning("The worth of keeping the heading"),
-            Parameter::log_real("detours", 0.1..=10.0, 1.0)
+            Parameter::log_real("detours", 0.1..=10.0, 0.4)
                 .unit("per M rounds")
                 .meaning("Random detours, which break up chases that go round in circles"),
             Parameter::integer("detour_steps", 2..=10, 3)

@@ -130,7 +130,7 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
             Parameter::real("longest_leg", 0.05..=1.0, if LOCAL { 0.25 } else { 0.5 })
                 .unit("× M")
                 .meaning("Restart when a leg would be longer"),
-            Parameter::boolean("random_first_leg", true)
+            Parameter::boolean("random_first_leg", false)
                 .meaning("Otherwise every spiral opens north-east, and Friends move in lockstep"),
         ];
         all.extend(LOCAL.then(|| {

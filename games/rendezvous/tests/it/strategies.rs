@@ -102,7 +102,7 @@ fn probabilistic_meeting_needs_no_agreement() {
 
 #[test]
 fn patterns_have_their_shapes() {
-    let spiral = runs(&alone("spiral:random_first_leg=false", 1, 18));
+    let spiral = runs(&alone("spiral", 1, 18));
     assert_eq!(
         spiral,
         [
