@@ -19,6 +19,9 @@ const BUDGET: u64 = 10_000;
 const COMPANY: [&str; 2] = ["combined", "pinkeye"];
 const MOST_SETTINGS: usize = 10_000;
 
+/// Gives a setting the command's own defaults, before the user's rules apply.
+type Prepare = fn(Setting) -> Setting;
+
 /// Rank strategies by the length of their games
 #[derive(clap::Args)]
 #[group(id = "rendezvous_tournament")]
@@ -126,7 +129,7 @@ impl Scenarios {
         }
     }
 
-    fn settings(&self) -> anyhow::Result<Vec<Setting>> {
+    fn settings(&self, prepare: Prepare) -> anyhow::Result<Vec<Setting>> {
         let mut settings = Vec::new();
         for (width, height) in self.boards() {
             let cells = Setting::new(width, height, 1)?.cells();
@@ -143,7 +146,7 @@ impl Scenarios {
                 .iter()
                 .map(|&share| Setting::at_density(width, height, share));
             for setting in counted.chain(filled) {
-                settings.push(self.rules.apply(setting?));
+                settings.push(self.rules.apply(prepare(setting?)));
             }
             ensure!(
                 settings.len() <= MOST_SETTINGS,
@@ -155,7 +158,12 @@ impl Scenarios {
         Ok(settings)
     }
 
-    fn recipe(&self, company: Vec<Strategy>, measure: Average) -> anyhow::Result<Recipe> {
+    fn recipe(
+        &self,
+        company: Vec<Strategy>,
+        measure: Average,
+        prepare: Prepare,
+    ) -> anyhow::Result<Recipe> {
         let wants_company = !self.with.is_empty() || self.with_random || self.own_share.is_some();
         let mixed =
             self.lineup.contains(&Seating::Mixed) || (self.lineup.is_empty() && wants_company);
@@ -173,7 +181,7 @@ impl Scenarios {
             pool.push("random".to_owned());
         }
         Ok(Recipe {
-            settings: self.settings()?,
+            settings: self.settings(prepare)?,
             single: !mixed || self.lineup.contains(&Seating::Single),
             pool: mixed.then_some(pool),
             own_share: self.own_share.unwrap_or(0.0),
@@ -237,7 +245,9 @@ pub fn tournament(args: &TournamentArgs) -> anyhow::Result<()> {
     let company = (entries.iter())
         .map(|entry| Strategy::builtin(&entry.strategy)?.with_values(&entry.values))
         .collect::<Result<_, _>>()?;
-    let recipe = args.scenarios.recipe(company, args.measure)?;
+    let recipe = args
+        .scenarios
+        .recipe(company, args.measure, std::convert::identity)?;
     recipe.run(|game| runs::tournament(&args.run, game, entries, SEEDS))
 }
 
@@ -247,6 +257,8 @@ pub fn tune(args: &TuneArgs) -> anyhow::Result<()> {
         .into_iter()
         .map(Strategy::builtin)
         .collect::<Result<_, _>>()?;
-    let recipe = args.scenarios.recipe(company, args.measure)?;
+    let recipe = args
+        .scenarios
+        .recipe(company, args.measure, options::with_tuning_cutoff)?;
     recipe.run(|game| runs::tune(&args.run, game, start, BUDGET))
 }

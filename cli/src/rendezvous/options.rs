@@ -13,7 +13,8 @@ pub struct Rules {
     /// Traces vanish this long after the last visit [default: never]
     #[arg(long, value_name = "ROUNDS")]
     trace_life: Option<NonZeroU32>,
-    /// Stop and flag a game that is still unfinished [default: 100 x width x height]
+    /// Stop and flag a game that is still unfinished [default: 100·W·H; tune stops crowded
+    /// games sooner, at 200·W·H/N + 20·max(W,H)]
     #[arg(long, value_name = "ROUNDS")]
     cutoff: Option<NonZeroU32>,
 }
@@ -25,6 +26,13 @@ impl Rules {
             .with_trace_life(self.trace_life)
             .with_cutoff(self.cutoff.map_or(setting.cutoff(), NonZeroU32::get))
     }
+}
+
+/// A search tries values that deadlock, and on a full board the usual cutoff is minutes away.
+/// This one is still many times what random players need.
+pub fn with_tuning_cutoff(setting: Setting) -> Setting {
+    let crowded = 200 * (setting.cells() / setting.friends()) as u32 + 20 * setting.long_side();
+    setting.with_cutoff(crowded.min(setting.cutoff()))
 }
 
 /// Reads `0.25` or `25%`.
