@@ -176,11 +176,19 @@ impl Situation<'_> {
         if track.minute == minute {
             // One step earns it, and where she has to shelter she will not meet it anyway.
             let at_once = self.worth.face_value(lore, track.species) / MINUTES_OFF_THE_BOAT;
-            return Some(Goal::at(
+            let distance = distance_squared(here, point(track.cell)).sqrt();
+            let (target, radius) = if lore.kinds[track.species].moves || distance <= 3.0 {
+                (self.beside_boat(track.cell), 0.0)
+            } else {
+                // Any nearer cell will do, and steering knows which are safe.
+                (target, distance - 0.5)
+            };
+            return Some(Goal {
                 purpose,
-                self.beside_boat(track.cell),
-                rate.max(at_once),
-            ));
+                target,
+                radius,
+                rate: rate.max(at_once),
+            });
         }
         // If she is within reach and does not see it, she has to get nearer.
         let distance = distance_squared(here, target).sqrt();
@@ -200,12 +208,24 @@ impl Situation<'_> {
     /// Where to see a creature from, if it is in sight but does not count because she is aboard.
     fn beside_boat(&self, creature: Cell) -> Point {
         let beside = [0, 2, 4, 6].map(|eighths| point(Direction::North.turned(eighths).offset()));
+        let is_unsafe = |cell: Point| {
+            let mut dangers = self
+                .tracks
+                .in_view()
+                .filter(|(_, track)| self.worth.penalty(track.species) > 0.0);
+            dangers.any(|(_, track)| distance_squared(cell, point(track.cell)) <= 2.0)
+        };
         let merit = |&cell: &Point| {
             let distance = distance_squared(cell, point(creature)).sqrt();
-            if distance <= self.lore.r - 1.0 {
+            let view = if distance <= self.lore.r - 1.0 {
                 distance
             } else {
                 -distance
+            };
+            if is_unsafe(cell) {
+                view - 4.0 * self.lore.r
+            } else {
+                view
             }
         };
         beside

@@ -115,7 +115,12 @@ fn a_fixed_prize_is_announced_once_and_everyone_comes() {
                 .filter(|_| frame.minute() > 0)
                 .count()
         });
-        assert_eq!(outcome.score, outcome.ceiling, "r = {r}, {convention}");
+        // A species' letter has no position, so one diver may look in the wrong place.
+        let may_miss = Points::whole(if most_letters == 1 { 1000 } else { 0 });
+        assert!(
+            outcome.score + may_miss >= outcome.ceiling,
+            "r = {r}, {convention}"
+        );
         assert!(
             (1..=2 * most_letters).contains(&letters),
             "{letters} letters"
@@ -208,6 +213,19 @@ fn a_creature_seen_from_the_boat_is_worth_stepping_off_for() {
         &[fixed(0, 3, 0)],
     ));
     assert_eq!(outcome.score, Points::whole(50));
+}
+
+#[test]
+fn a_hazard_beside_the_boat_does_not_keep_her_from_a_prize_in_sight() {
+    for (prize, mine) in [((-2, -4), (1, -2)), ((1, 3), (-1, 0)), ((0, 2), (0, -2))] {
+        let scripts = [fixed(0, prize.0, prize.1), fixed(1, mine.0, mine.1)];
+        let outcome = play(&scripted(
+            setting(10, 5.0, 1, Rules::Classic),
+            &[treasure(), mines(1)],
+            &scripts,
+        ));
+        assert!(outcome.score >= Points::whole(1000), "{prize:?}, {mine:?}");
+    }
 }
 
 #[test]
