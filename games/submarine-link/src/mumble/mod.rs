@@ -73,9 +73,14 @@ impl Mumble {
         };
     }
 
-    fn step(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Option<Notice>, Error> {
+    fn step(
+        &mut self,
+        sound: &[f32],
+        heard: &mut [f32],
+        due: Instant,
+    ) -> Result<Option<Notice>, Error> {
         match &mut self.state {
-            State::Online(session) => match session.exchange(sound, heard) {
+            State::Online(session) => match session.exchange(sound, heard, due) {
                 Err(cause @ Error::Connection(_)) => {
                     self.retry(Instant::now(), Duration::from_secs(1));
                     Ok(Some(Notice::Dropped(cause)))
@@ -138,6 +143,9 @@ impl Link for Mumble {
         let due = Duration::from_secs_f64(self.samples as f64 / f64::from(SAMPLE_RATE));
         thread::sleep(due.saturating_sub(self.began.elapsed()));
         heard.fill(0.0);
-        Ok(self.step(sound, heard)?.into_iter().collect())
+        Ok(self
+            .step(sound, heard, self.began + due)?
+            .into_iter()
+            .collect())
     }
 }

@@ -14,6 +14,8 @@ const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
 const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// The server answers every ping, so this much silence means a dead line.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
+/// A gap ruins a frame and a delay does not, so we fall this far behind to wait for late packets.
+const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
 pub(super) struct Session {
     wire: Wire,
@@ -83,11 +85,9 @@ impl Session {
         &mut self,
         sound: &[f32],
         heard: &mut [f32],
+        due: Instant,
     ) -> Result<Option<Notice>, Error> {
-        while let Some((kind, payload)) = self.wire.receive()? {
-            self.last_message = Instant::now();
-            self.handle(kind, &payload)?;
-        }
+        self.read_messages()?;
         if self.last_message.elapsed() > SILENCE_TIMEOUT {
             return Err(Error::Connection(format!(
                 "nothing came from the server for {} s",
@@ -101,8 +101,20 @@ impl Session {
         for packet in self.voice.encode(sound)? {
             self.wire.send(control::TUNNEL, &packet.to_outgoing())?;
         }
+        while self.mixer.is_starved(heard.len()) && due.elapsed() < LONGEST_HOLD {
+            std::thread::sleep(Duration::from_millis(5));
+            self.read_messages()?;
+        }
         self.mixer.play(heard);
         Ok(std::mem::take(&mut self.newly_muted).then_some(Notice::Muted))
+    }
+
+    fn read_messages(&mut self) -> Result<(), Error> {
+        while let Some((kind, payload)) = self.wire.receive()? {
+            self.last_message = Instant::now();
+            self.handle(kind, &payload)?;
+        }
+        Ok(())
     }
 
     fn handle(&mut self, kind: u16, payload: &[u8]) -> Result<(), Error> {

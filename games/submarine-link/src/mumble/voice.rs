@@ -98,6 +98,8 @@ struct Speaker {
     decoder: Decoder,
     /// The sample at which its sequence number 0 would play.
     origin: i64,
+    /// The sample up to which its sound has arrived.
+    end: i64,
 }
 
 impl Mixer {
@@ -113,6 +115,7 @@ impl Mixer {
             Some(Speaker {
                 decoder,
                 origin: self.now + JITTER_SAMPLES - offset,
+                end: self.now,
             })
         };
         let Some(mut speaker) = known.or_else(fresh) else {
@@ -133,6 +136,7 @@ impl Mixer {
                 self.future[at] += sample;
             }
         }
+        speaker.end = speaker.origin + offset + length as i64;
         if !packet.last {
             self.speakers.insert(id, speaker);
         }
@@ -142,9 +146,18 @@ impl Mixer {
         self.speakers.remove(&id);
     }
 
+    /// Whether someone is in the middle of a sound whose next `samples` have not arrived.
+    pub(super) fn is_starved(&self, samples: usize) -> bool {
+        self.speakers
+            .values()
+            .any(|speaker| speaker.end < self.now + samples as i64)
+    }
+
+    /// Speakers whose sound has run out are not waited for again.
     pub(super) fn play(&mut self, heard: &mut [f32]) {
         heard.fill_with(|| self.future.pop_front().unwrap_or(0.0));
         self.now += heard.len() as i64;
+        self.speakers.retain(|_, speaker| speaker.end >= self.now);
     }
 }
 

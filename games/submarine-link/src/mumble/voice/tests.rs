@@ -126,3 +126,19 @@ fn speakers_are_decoded_apart_and_then_mixed() {
         Some(packets[0].len() - 1)
     );
 }
+
+#[test]
+fn a_speaker_is_waited_for_only_in_the_middle_of_a_sound() {
+    let packets = Voice::new(None)
+        .unwrap()
+        .encode(&sound(&frames(1), None))
+        .unwrap();
+    let mut mixer = Mixer::default();
+    mixer.add(1, &packets[0]);
+    mixer.play(&mut [0.0; JITTER_SAMPLES as usize + PACKET_SAMPLES]);
+    assert!(mixer.is_starved(PACKET_SAMPLES));
+    mixer.add(1, &packets[1]);
+    assert!(!mixer.is_starved(PACKET_SAMPLES));
+    packets[2..].iter().for_each(|packet| mixer.add(1, packet));
+    assert!(!mixer.is_starved(10 * 48_000));
+}
