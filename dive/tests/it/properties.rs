@@ -59,8 +59,10 @@ impl Snorkeler for Scrambler {
         if draw.is_multiple_of(16) {
             self.heading = self.heading.turned(draw / 16);
         }
-        Ok(Action::new((draw % 7 > 0).then_some(self.heading))
-            .pressing(Letter::from_index(draw % 40)))
+        Ok(
+            Action::new((!draw.is_multiple_of(7)).then_some(self.heading))
+                .pressing(Letter::from_index(draw % 40)),
+        )
     }
 }
 

@@ -10,8 +10,10 @@ pub(super) struct Costs {
     pub(super) pace: f32,
     /// Of a straight step and of a diagonal one, from creatures out of sight.
     pub(super) step_risks: [f32; 2],
-    /// Of a minute in the water that could be spent in shelter, from being hemmed in.
+    /// Of a minute in the water that could be spent in shelter, and the part of that which
+    /// comes without warning. The rest is from being hemmed in.
     pub(super) idle_risk: f32,
+    pub(super) ambush_risk: f32,
     /// Of getting one cell on, all told. Diagonally, that may take two straight steps.
     pub(super) straight_risk: f32,
     pub(super) diagonal_risk: f32,
@@ -45,15 +47,14 @@ impl Costs {
         let crowding =
             (totals.swarm_density * 50.0).min(1.0) + if diagonal_minutes > 3.0 { 0.5 } else { 0.0 };
         let shelters = lore.setting.rules().boat_shelters();
-        let idle_risk = if shelters {
-            knobs.swarm_risk * totals.moving_threat * totals.swarm_density
-        } else {
-            0.0
-        };
+        let avoidable = if shelters { totals.moving_threat } else { 0.0 };
+        let ambush_risk = avoidable * lore.unseen.ambush;
+        let idle_risk = knobs.swarm_risk * avoidable * totals.swarm_density + ambush_risk;
         Self {
             pace,
             step_risks: [straight_risk, raw_diagonal_risk],
             idle_risk,
+            ambush_risk,
             straight_risk: straight_risk + 2.0 * idle_risk,
             diagonal_risk: diagonal_risk + diagonal_minutes * idle_risk,
             diagonal_minutes,

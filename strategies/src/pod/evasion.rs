@@ -19,12 +19,14 @@ const LONG_SIGHT: usize = 20;
 /// diver there is too close. The last minute also has the cost of the duel from then on.
 pub(super) type Contact = [[[f32; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
 
-/// What a step risks from creatures out of sight, beyond what waiting risks, in penalties at a
-/// density of one creature per cell. Each is for a straight step, then for a diagonal one.
+/// The risks from creatures out of sight, in penalties at a density of one creature per cell.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct UnseenRisk {
+    /// Of a straight step and of a diagonal one, beyond the risk of waiting.
     pub(super) moving: [f32; 2],
     pub(super) fixed: [f32; 2],
+    /// What a minute risks even at rest, where a creature can come too close without being seen.
+    pub(super) ambush: f32,
 }
 
 /// What each step risks from one creature that is out of sight now, by its offset and heading
@@ -158,11 +160,17 @@ impl Evasion {
         let mut risk = UnseenRisk {
             moving: [0.0; 2],
             fixed: [0.0; 2],
+            ambush: 0.0,
         };
         for (offset, surcharges) in offsets()
             .zip(&self.mean_surcharges)
             .filter(|(offset, _)| !sight.reaches(Cell::BOAT, *offset))
         {
+            // A creature takes each of the eight steps once in 20 minutes, and takes two to pass.
+            let ways_in = Direction::ALL
+                .into_iter()
+                .filter(|&step| offset.step(step).is_too_close_to(Cell::BOAT));
+            risk.ambush += ways_in.count() as f32 / 20.0 * 2.0 * self.penalties_per_visit;
             for (kind, step) in [Direction::North, Direction::NorthEast]
                 .into_iter()
                 .enumerate()
@@ -190,6 +198,7 @@ mod tests {
             "{short:?}"
         );
         assert!(long.moving[1] < 0.05 * short.moving[0], "{long:?}");
+        assert!(risk(2.5).ambush > 0.0 && short.ambush == 0.0);
         assert_eq!((risk(2.5).fixed, short.fixed), ([0.0, 2.0], [0.0, 0.0]));
     }
 

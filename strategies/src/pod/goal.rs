@@ -114,7 +114,13 @@ impl Situation<'_> {
         let shelters = lore.setting.rules().boat_shelters();
         // Beside the boat she can nearly always get aboard in time.
         let exposure = (here.minutes_to(Cell::BOAT).max(2) as f32 / 12.0).min(1.0);
-        let rate = lore.knobs.lurk_gain * passing - exposure * self.costs.idle_risk;
+        let Costs {
+            idle_risk,
+            ambush_risk,
+            ..
+        } = *self.costs;
+        let rate =
+            lore.knobs.lurk_gain * passing - exposure * (idle_risk - ambush_risk) - ambush_risk;
         if rate <= 0.0 {
             let radius = if shelters {
                 0.0
@@ -167,7 +173,12 @@ impl Situation<'_> {
         );
         let extra_swimming = minutes + home - minutes_between(here, BOAT);
         let net = value / (1.0 + spread) - extra_swimming * self.costs.straight_risk / 2.0;
-        let rate = net / (minutes + knobs.chase_delay);
+        let ambushes = if track.minute < minute {
+            MINUTES_OFF_THE_BOAT * self.costs.ambush_risk
+        } else {
+            0.0
+        };
+        let rate = (net - ambushes) / (minutes + knobs.chase_delay);
         if rate <= bar || !self.has_time_for(minutes, home) {
             return None;
         }
@@ -176,6 +187,10 @@ impl Situation<'_> {
         if track.minute == minute {
             // One step earns it, and where she has to shelter she will not meet it anyway.
             let at_once = self.worth.face_value(lore, track.species) / MINUTES_OFF_THE_BOAT;
+            // With sight that short, it is out of sight again half of the time.
+            if at_once / 2.0 <= self.costs.ambush_risk {
+                return None;
+            }
             let distance = distance_squared(here, point(track.cell)).sqrt();
             let (target, radius) = if lore.kinds[track.species].moves || distance <= 3.0 {
                 (self.beside_boat(track.cell), 0.0)
