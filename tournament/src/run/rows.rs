@@ -50,6 +50,7 @@ impl Rows {
             file: file.map_err(Error::io(&path))?,
             length: 0,
             agrees: true,
+            inherited: 0,
         };
 
         let names = &about.scenarios[0].settings;
@@ -72,7 +73,7 @@ impl Rows {
             .buffer_capacity(1 << 20)
             .from_writer(file);
         csv.write_record(&header)
-            .map_err(|error| Error::io(&path)(error.into()))?;
+            .map_err(|error| Error::io(&path)(cause(error)))?;
 
         let cells = |settings: &[(String, String)]| {
             (0..names.len())
@@ -136,7 +137,7 @@ impl Rows {
             sheet.text(failure.map_or("", |failure| &failure.command))?;
             sheet.end_row()
         };
-        write().map_err(|error| Error::io(&sheet.path)(error.into()))
+        write().map_err(|error| Error::io(&sheet.path)(cause(error)))
     }
 
     /// Writes what is buffered, and drops any rows of an earlier run after it.
@@ -183,6 +184,14 @@ impl Sheet {
     }
 }
 
+/// Unlike `From`, this keeps the kind of error, by which a full disk is recognised.
+fn cause(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(cause) => cause,
+        other => io::Error::other(format!("{other:?}")),
+    }
+}
+
 /// A setting as a CSV cell: a number as it is, and other text made safe for spreadsheets.
 pub(crate) fn setting_cell(value: &str) -> String {
     if value.parse().is_ok_and(f64::is_finite) {
@@ -198,6 +207,8 @@ struct Overwrite {
     file: File,
     length: u64,
     agrees: bool,
+    /// How much of the earlier file turned out to be right.
+    inherited: u64,
 }
 
 impl Write for Overwrite {
@@ -208,7 +219,9 @@ impl Write for Overwrite {
                 .take(bytes.len() as u64)
                 .read_to_end(&mut old)?;
             self.agrees = old == bytes;
-            if !self.agrees && !bytes.starts_with(&old) {
+            if bytes.starts_with(&old) {
+                self.inherited = self.length + old.len() as u64;
+            } else {
                 self.file.set_len(self.length)?;
             }
         }
@@ -217,7 +230,7 @@ impl Write for Overwrite {
             // On a full disk, leave no half row.
             self.file
                 .write_all(bytes)
-                .inspect_err(|_| drop(self.file.set_len(self.length)))?;
+                .inspect_err(|_| drop(self.file.set_len(self.length.max(self.inherited))))?;
         }
         self.length += bytes.len() as u64;
         Ok(bytes.len())
