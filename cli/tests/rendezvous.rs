@@ -137,7 +137,8 @@ fn the_reports_command_replays_a_mixed_game() {
     );
     let report = folder.read("run/report.html");
     let (_, command) = report.split_once("isnork rendezvous play").unwrap();
-    let options = command.split(['<', '"']).next().unwrap();
+    let (marked_up, _) = command.split_once("</code>").unwrap();
+    let options = marked_up.replace("<span>", "").replace("</span>", "");
     let table = folder.read("run/dives.csv");
     let (header, row) = table.split_once('\n').unwrap();
     let mut cells = header.split(',').zip(row.split(','));
