@@ -14,9 +14,7 @@ from tuners import TUNERS
 
 HERE = Path(__file__).parent
 # Colours that colour-blind readers can tell apart, each with a marker of its own.
-STYLES = zip(
-    ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"), "os^vD", strict=True
-)
+STYLES = zip(("#0072b2", "#d55e00", "#009e73", "#cc79a7"), "os^v", strict=True)
 
 # By problem, then by tuner and dives, the share in each repeat.
 Results = dict[str, dict[tuple[str, int], list[float]]]

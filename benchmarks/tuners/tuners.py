@@ -10,7 +10,6 @@ import tempfile
 import tomllib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -29,7 +28,6 @@ from problem import (
 # Optuna compares trials on a fixed set of instances, each one round of the suite.
 OPTUNA_INSTANCES = 20
 CMA_SIGMA = 0.2
-CMA_POPULATION_FACTOR = 4
 
 
 def isnork(problem: Problem, repeat: int) -> Answers:
@@ -109,8 +107,8 @@ def optuna_tpe(problem: Problem, repeat: int) -> Answers:
     return answers
 
 
-def pycma(problem: Problem, repeat: int, noise_handler: bool) -> Answers:
-    """CMA-ES with its noise handler, or else with a larger population.
+def pycma(problem: Problem, repeat: int) -> Answers:
+    """CMA-ES with its noise handler, used as that handler's documentation shows.
 
     A generation shares its seeds, and the answer is the distribution's mean.
     """
@@ -142,7 +140,6 @@ def pycma(problem: Problem, repeat: int, noise_handler: bool) -> Answers:
         ],
         "CMA_stds": widths,
         "integer_variables": [index for index, count in enumerate(counts) if count],
-        "popsize_factor": 1 if noise_handler else CMA_POPULATION_FACTOR,
         "seed": repeat,
         "verbose": -9,
     }
@@ -164,8 +161,7 @@ def pycma(problem: Problem, repeat: int, noise_handler: bool) -> Answers:
             costs = [statistics.fmean(cost(x, seed) for seed in seeds) for x in points]
             strategy.tell(points, costs)
             answers[evaluator.dives] = decode(strategy.result.xfavorite)
-            if noise_handler:
-                strategy.sigma *= handler(points, costs, cost, strategy.ask)
+            strategy.sigma *= handler(points, costs, cost, strategy.ask)
     return answers
 
 
@@ -210,6 +206,5 @@ TUNERS: dict[str, Callable[[Problem, int], Answers]] = {
     "isnork": isnork,
     "irace": irace,
     "optuna": optuna_tpe,
-    "pycma-noise-handler": partial(pycma, noise_handler=True),
-    "pycma-large-population": partial(pycma, noise_handler=False),
+    "pycma": pycma,
 }
