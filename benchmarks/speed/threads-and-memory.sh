@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints wall time, processor time and peak memory, on one thread and on two. It needs GNU time
-# and an idle machine, and takes about six minutes.
+# and an idle machine, and takes about four minutes.
 set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
 scratch=$(mktemp -d)
@@ -14,6 +14,7 @@ measure() {
 
 for threads in 1 2; do
   measure tournament --suite builtin --strategy pod --seeds 100 --threads $threads
+  measure tune --suite builtin --budget 12000 --threads $threads
   measure tune --suite builtin --budget 4000 --threads $threads
 done
 measure tune
