@@ -22,7 +22,11 @@ pageTest("the tournament report agrees with summary.csv", "tournament/report.htm
   assert.deepEqual(await page.locator("#trends h3").allTextContents(), ["Share against d", "Share against r", "Share against n"]);
   assert.equal(await page.locator("#heat-maps td[data-tip]").count(), 3 * 16);
   assert.ok((await page.locator("#breakdown rect[data-tip^=Rescue]").count()) > 0);
-  await page.hover("#heat-maps td[data-tip] >> nth=0");
+  const cell = page.locator("#heat-maps td[data-tip]").first();
+  // Scrolling hides the tooltip, and its event comes a frame late.
+  await cell.scrollIntoViewIfNeeded();
+  await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
+  await cell.hover();
   assert.match(await page.textContent(".tooltip:visible"), /cove.*\n.*% \(.* to .*\)/);
 });
 
