@@ -22,6 +22,16 @@ pub enum Error {
         /// The nearest name, or all of them.
         hint: String,
     },
+    /// A case tests a feature that the scenarios do not have.
+    #[error("the case `{when}` tests `{name}`, but there is no such feature; {hint}")]
+    Feature {
+        /// The case's conditions.
+        when: String,
+        /// The name as given.
+        name: String,
+        /// The nearest name, or all of them.
+        hint: String,
+    },
     /// The parameter cannot take this value.
     #[error("`{name}` cannot be `{given}`; it takes {allowed}")]
     Value {

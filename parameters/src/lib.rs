@@ -1,9 +1,10 @@
 //! Named, bounded, documented parameters, and their files.
 //!
-//! A [`Space`] declares the parameters, and [`Values`] holds one valid value for each.
+//! A [`Space`] declares the parameters, and [`Values`] holds one valid value for each. A [`Case`]
+//! gives other values in the scenarios whose [`Features`] meet its conditions.
 //!
 //! ```
-//! use isnork_parameters::{Parameter, Space};
+//! use isnork_parameters::{Features, Parameter, Space};
 //!
 //! let space = Space::new([
 //!     Parameter::real("danger_radius", 1.0..=6.0, 2.5).unit("cells"),
@@ -16,17 +17,25 @@
 //! assert_eq!(values.real("danger_radius"), 3.0);
 //! assert_eq!(values.integer("return_margin"), 20);
 //! assert_eq!(space.parse(&values.to_toml())?, values);
+//!
+//! values.apply("[[case]]\nwhen = 'r < 5'\nreturn_margin = 30")?;
+//! let murky = Features::new().with("r", 3.0);
+//! assert_eq!(values.resolve(&murky).integer("return_margin"), 30);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod case;
 mod error;
+mod features;
 mod file;
 mod parameter;
 mod space;
 pub mod text;
 mod values;
 
+pub use case::{Case, Comparison, Condition};
 pub use error::Error;
+pub use features::Features;
 pub use parameter::{Kind, Parameter, Value};
 pub use space::Space;
-pub use values::Values;
+pub use values::{StoredValues, Values};

@@ -201,11 +201,7 @@ impl Parameter {
 
     /// What is wrong with the declaration, if anything.
     pub(crate) fn flaw(&self) -> Option<&'static str> {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-';
-        let starts_well = self
-            .name
-            .starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
-        if !starts_well || !self.name.chars().all(is_plain) {
+        if !text::is_name(&self.name) {
             return Some("a name starts with a letter, and has only letters, digits, `_` and `-`");
         }
         if self.name.eq_ignore_ascii_case(crate::file::VERSION_KEY) {

@@ -103,6 +103,29 @@ pub(crate) fn whole(real: f64) -> Option<i64> {
     (real.fract() == 0.0 && real.abs() < EXACT_BELOW).then_some(real as i64)
 }
 
+/// Whether `text` can name a parameter or a feature.
+pub(crate) fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && (text.chars()).all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
+}
+
+/// The end of a message about an unknown name: the nearest of the `known` ones, or else a list.
+///
+/// ```
+/// use isnork_parameters::text::hint;
+///
+/// assert_eq!(hint("whael", "boards", ["reef", "whale"]), "did you mean `whale`?");
+/// assert_eq!(hint("x", "boards", ["reef", "whale"]), "the boards are reef, whale");
+/// ```
+pub fn hint<'a>(given: &str, plural: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known: Vec<_> = known.into_iter().collect();
+    match did_you_mean(given, known.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if known.is_empty() => "there are none".to_owned(),
+        None => format!("the {plural} are {}", known.join(", ")),
+    }
+}
+
 /// The known name that `given` is most likely a misspelling of.
 pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = excerpt(given).to_lowercase();

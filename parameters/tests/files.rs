@@ -75,7 +75,7 @@ fn mistakes_name_the_line_and_the_fix() {
         ("route = \"spi", "close the quotes"),
         ("margin =", "give one number"),
         ("margin: 3", "name = value"),
-        ("format_version = 2", "format version 2"),
+        ("format_version = 3", "format version 3"),
         (&nested, "give one number"),
     ] {
         let error = space().parse(text).unwrap_err().to_string();

@@ -51,7 +51,7 @@ pub use strategy::{Senses, Snorkeler, Strategy, Team};
 pub use view::{Sighting, View};
 
 pub use creatures::Species;
-pub use isnork_parameters::{Parameter, Space, Values};
+pub use isnork_parameters::{Features, Parameter, Space, Values};
 pub use isnork_protocol::{History, Letter};
 pub use ocean_core::{Cell, Direction, Grid, LAST_MINUTE, Sight};
 pub use scoring::Rules;

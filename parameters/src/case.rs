@@ -1,0 +1,187 @@
+//! Values that apply only in some scenarios.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Features, Value, text};
+
+/// How a [`Condition`] compares a feature with its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Comparison {
+    /// `<`
+    Less,
+    /// `<=`
+    AtMost,
+    /// `>`
+    Greater,
+    /// `>=`
+    AtLeast,
+    /// `=`
+    Equal,
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+            Self::Equal => "=",
+        })
+    }
+}
+
+/// A test of one feature. It prints and parses as `r < 4.5`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Condition {
+    /// The feature's name: letters, digits, `_` and `-`.
+    pub feature: String,
+    /// How the feature must stand to the number.
+    pub comparison: Comparison,
+    /// A finite number.
+    pub number: f64,
+}
+
+impl Condition {
+    /// The test that `feature` stands to `number` as `comparison` says.
+    pub fn new(feature: impl Into<String>, comparison: Comparison, number: f64) -> Self {
+        Self {
+            feature: feature.into(),
+            comparison,
+            number,
+        }
+    }
+
+    /// Whether the test passes. It fails where the feature is missing.
+    pub fn holds(&self, features: &Features) -> bool {
+        let passes = |value| match self.comparison {
+            Comparison::Less => value < self.number,
+            Comparison::AtMost => value <= self.number,
+            Comparison::Greater => value > self.number,
+            Comparison::AtLeast => value >= self.number,
+            Comparison::Equal => value == self.number,
+        };
+        features.get(&self.feature).is_some_and(passes)
+    }
+}
+
+impl fmt::Display for Condition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} {}", self.feature, self.comparison, self.number)
+    }
+}
+
+impl FromStr for Condition {
+    type Err = Error;
+
+    fn from_str(given: &str) -> Result<Self, Error> {
+        let is_sign = |c| "<>=≤≥".contains(c);
+        let read = || {
+            let (feature, rest) = given.split_at(given.find(is_sign)?);
+            let (sign, number) = rest.split_at(rest.find(|c| !is_sign(c))?);
+            let comparison = match sign {
+                "<" => Comparison::Less,
+                "<=" | "≤" => Comparison::AtMost,
+                ">" => Comparison::Greater,
+                ">=" | "≥" => Comparison::AtLeast,
+                "=" | "==" => Comparison::Equal,
+                _ => return None,
+            };
+            let (feature, number) = (feature.trim(), number.trim().trim_matches('\''));
+            let (feature, number) = match (feature, &*number.to_lowercase()) {
+                ("rules", "classic") => ("classic", 1.0),
+                ("rules", "standard") => ("classic", 0.0),
+                _ => {
+                    let switch = text::parse_boolean(number).map(f64::from);
+                    (feature, number.parse().ok().or(switch)?)
+                }
+            };
+            (text::is_name(feature) && number.is_finite())
+                .then(|| Self::new(feature, comparison, number))
+        };
+        read().ok_or_else(|| {
+            Error::Syntax(format!(
+                "cannot read the condition `{}`; compare a feature with a number by <, <=, >, >= \
+                 or =, and join conditions with `and`",
+                text::excerpt(given.trim())
+            ))
+        })
+    }
+}
+
+/// Some parameter values, for the scenarios in which some conditions all hold.
+///
+/// [`Values::with_case`](crate::Values::with_case) checks it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Case {
+    conditions: Vec<Condition>,
+    pub(crate) values: Vec<(String, Value)>,
+    remark: Option<String>,
+}
+
+impl Case {
+    /// A case that sets nothing yet.
+    pub fn new(conditions: impl IntoIterator<Item = Condition>) -> Self {
+        Self {
+            conditions: conditions.into_iter().collect(),
+            values: Vec::new(),
+            remark: None,
+        }
+    }
+
+    /// A case from text such as `moving_danger >= 0.4 and r < 5`.
+    pub fn parse(when: &str) -> Result<Self, Error> {
+        let words: Vec<_> = when.split_whitespace().collect();
+        let conditions = words.split(|word| word.eq_ignore_ascii_case("and") || *word == "&&");
+        let conditions = conditions.map(|words| words.join(" ").parse());
+        conditions.collect::<Result<Vec<_>, _>>().map(Self::new)
+    }
+
+    /// Sets a parameter in this case.
+    #[must_use]
+    pub fn with_value(mut self, name: impl Into<String>, value: Value) -> Self {
+        let name = name.into();
+        (self.values).retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(&name));
+        self.values.push((name, value));
+        self
+    }
+
+    /// Adds one line for people, which a file has as a comment above the case.
+    #[must_use]
+    pub fn with_remark(mut self, remark: impl AsRef<str>) -> Self {
+        let line = remark.as_ref().replace(char::is_control, " ");
+        self.remark = Some(line.trim().to_owned()).filter(|line| !line.is_empty());
+        self
+    }
+
+    /// What must all hold.
+    pub fn conditions(&self) -> &[Condition] {
+        &self.conditions
+    }
+
+    /// The conditions as text, joined with `and`.
+    pub fn when(&self) -> String {
+        let conditions: Vec<_> = self.conditions.iter().map(Condition::to_string).collect();
+        conditions.join(" and ")
+    }
+
+    /// Each parameter that the case sets, with its value.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
+        self.values.iter().map(|(name, value)| (&**name, value))
+    }
+
+    /// The line for people, if there is one.
+    pub fn remark(&self) -> Option<&str> {
+        self.remark.as_deref()
+    }
+
+    /// Whether every condition holds.
+    pub fn holds(&self, features: &Features) -> bool {
+        self.conditions.iter().all(|test| test.holds(features))
+    }
+}
