@@ -1,8 +1,8 @@
-# Runs irace for tuners.py. The arguments are a seed, the budget in rounds, and for each
+# Runs irace for peers.py. The arguments are a seed, the budget in rounds, and for each
 # parameter NAME,KIND,START followed by its bounds or labels.
 #
-# It prints "play SEED NAME=VALUE..." and reads the share, for each round. At the end it prints
-# "answer ROUNDS NAME=VALUE..." with the best elite of each iteration.
+# It prints "play SEED VALUE..." and reads the gain, for each round. At the end it prints
+# "answer ROUNDS VALUE..." with the best elite of each iteration.
 suppressMessages(library(irace))
 
 arguments <- commandArgs(trailingOnly = TRUE)
@@ -20,7 +20,7 @@ start <- lapply(declared, function(p) if (is_number(p)) as.numeric(p[3]) else p[
 
 say <- function(verb, number, configuration) {
   values <- sapply(names(declared), function(name) as.character(configuration[[name]]))
-  cat(verb, sprintf("%d", as.integer(number)), paste0(names(declared), "=", values), "\n")
+  cat(verb, sprintf("%d", as.integer(number)), values, "\n")
   flush(stdout())
 }
 input <- file("stdin", "r")

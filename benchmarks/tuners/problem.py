@@ -1,136 +1,229 @@
-"""A strategy on a suite, as every tuner in the benchmark sees it."""
+"""The problems, as every tuner in the benchmark sees them."""
 
 from __future__ import annotations
 
 import csv
 import json
 import math
+import shlex
 import subprocess
 import tempfile
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 Values = dict[str, Any]
-# A tuner's answer after each of some numbers of dives.
-Answers = dict[int, Values]
+Parameter = dict[str, Any]
+# The mean result of some values over the scenarios, on a seed.
+Play = Callable[[Values, int], float]
 
-BUDGET = 20_000
-CHECKPOINTS = (2_500, 5_000, 10_000, BUDGET)
-SUITES = Path(__file__).parent / "suites"
+HERE = Path(__file__).parent
 # Peers tune on seeds below 2^31, and isnork on seeds of 15 digits.
 FIRST_SCORING_SEED = 10**10
 
 
-class Spent(Exception):
-    """The budget has run out."""
+class Programs:
+    """Where the programs are."""
+
+    isnork = HERE.parents[1] / "target/release/isnork"
+    evaluator = HERE.parents[1] / "target/release/examples/evaluator"
 
 
-@dataclass(frozen=True)
+def output_of(*command: object) -> str:
+    words = list(map(str, command))
+    return subprocess.run(words, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
 class Problem:
-    strategy: str
-    suite_name: str
-    binaries: Path
+    """Parameters to tune in some scenarios, from a start."""
+
+    # The peers' budget, and the factor that makes a higher result better.
+    budget = 10_000
+    sign = 1
+    adapts = False
+    measure = "share"
 
     @property
-    def name(self) -> str:
-        return f"{self.strategy}-{self.suite_name}"
+    def parameters(self) -> list[Parameter]:
+        raise NotImplementedError
 
     @property
-    def suite(self) -> Path:
-        return SUITES / f"{self.suite_name}.toml"
-
-    @cached_property
     def scenarios(self) -> int:
-        suite = tomllib.loads(self.suite.read_text())
-        return len(suite["boards"]) * len(suite["settings"])
-
-    @cached_property
-    def parameters(self) -> list[dict[str, Any]]:
-        listing = self.isnork("strategies", "--rules", self.suite_name, "--json")
-        strategies = {
-            entry["name"]: entry for entry in json.loads(listing)["strategies"]
-        }
-        return list(strategies[self.strategy]["parameters"])
+        return 1
 
     @property
-    def centre(self) -> Values:
-        """Where `isnork tune --from-centre` starts."""
-        return {
-            p["name"]: value_at(p, 0.5) if "low" in p else p["default"]
-            for p in self.parameters
-        }
+    def start(self) -> Values:
+        return {p["name"]: p["default"] for p in self.parameters}
 
-    def isnork(self, *arguments: object) -> str:
-        command = [str(self.binaries / "isnork"), *map(str, arguments)]
-        return subprocess.run(
-            command, check=True, stdout=subprocess.PIPE, text=True
-        ).stdout
+    @property
+    def checkpoints(self) -> list[int]:
+        return [self.budget // part for part in (10, 4, 2, 1)]
 
-    def run(self, command: str, *arguments: object) -> None:
-        where = ("--suite", self.suite, "--strategy", self.strategy)
-        self.isnork(command, *where, "--threads", 1, "--quiet", *arguments)
-
-    def score(self, values: Values, repeat: int, seeds: int) -> float:
-        """The share on seeds that no tuner saw. All tuners of a repeat get the same."""
-        sets = [word for text in assignments(values) for word in ("--set", text)]
-        first = FIRST_SCORING_SEED + repeat * 10**6
-        with tempfile.TemporaryDirectory() as out:
-            self.run(
-                "tournament",
-                *sets,
-                "--seeds",
-                seeds,
-                "--first-seed",
-                first,
-                "--out",
-                out,
-            )
-            with open(Path(out) / "summary.csv") as summary:
-                return float(next(csv.DictReader(summary))["share"])
+    def tune_command(self) -> list[object]:
+        """The arguments with which isnork tunes the problem."""
+        raise NotImplementedError
 
     @contextmanager
-    def evaluator(self) -> Iterator[Evaluator]:
-        command = [self.binaries / "examples/evaluator", self.suite]
+    def player(self) -> Iterator[Play]:
+        raise NotImplementedError
+
+    def score(self, parameter_file: str, repeat: int) -> float:
+        """The result on seeds that no tuner saw. All tuners of a repeat get the same."""
+        raise NotImplementedError
+
+
+@dataclass
+class Game(Problem):
+    """A strategy of a game. `start_at` puts each number that far through its range."""
+
+    strategy: str
+    start_at: float | None = None
+    prefix: ClassVar[tuple[str, ...]] = ()
+    scoring_seeds: ClassVar[int] = 250
+
+    def options(self) -> list[object]:
+        """The scenarios, in isnork's options."""
+        raise NotImplementedError
+
+    def evaluator_arguments(self) -> list[str]:
+        raise NotImplementedError
+
+    @cached_property
+    def introduction(self) -> Any:
+        command = [Programs.evaluator, self.strategy, *self.evaluator_arguments()]
+        return json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return list(self.introduction["parameters"])
+
+    @property
+    def scenarios(self) -> int:
+        return int(self.introduction["scenarios"])
+
+    @property
+    def start(self) -> Values:
+        return super().start | {
+            p["name"]: value_at(p, self.start_at)
+            for p in self.parameters
+            if "low" in p and self.start_at is not None
+        }
+
+    def tune_command(self) -> list[object]:
+        return [*self.prefix, "tune", "--strategy", self.strategy, *self.options()]
+
+    @contextmanager
+    def player(self) -> Iterator[Play]:
         with subprocess.Popen(
-            [*command, self.strategy],
+            [Programs.evaluator, self.strategy, *self.evaluator_arguments()],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
         ) as process:
-            yield Evaluator(process, self.scenarios)
+            requests, replies = process.stdin, process.stdout
+            assert requests and replies
+            replies.readline()
+
+            def play(values: Values, seed: int) -> float:
+                words = [f"{name}={value}" for name, value in values.items()]
+                print(seed, *words, file=requests, flush=True)
+                return float(replies.readline())
+
+            yield play
+
+    def score(self, parameter_file: str, repeat: int) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            params, out = Path(folder) / "params.toml", Path(folder) / "out"
+            params.write_text(parameter_file)
+            output_of(
+                *(Programs.isnork, *self.prefix, "tournament", *self.options()),
+                *("--strategy", self.strategy, "--params", params),
+                *("--first-seed", FIRST_SCORING_SEED + repeat * 10**6),
+                *("--seeds", self.scoring_seeds, "--threads", 1),
+                *("--out", out, "--quiet"),
+            )
+            with open(out / "summary.csv") as summary:
+                row = next(csv.DictReader(summary))
+            return float(row[self.measure.replace(" ", "_")])
 
 
 @dataclass
-class Evaluator:
-    """Plays rounds, of one dive in each scenario, and counts them against the budget."""
+class Diving(Game):
+    suite: str = "standard"
+    adapts: bool = False
 
-    process: subprocess.Popen[str]
-    dives_per_round: int
-    dives: int = 0
+    def evaluator_arguments(self) -> list[str]:
+        return [str(HERE / "suites" / f"{self.suite}.toml")]
 
-    def play(self, values: Values, seed: int) -> float:
-        if self.dives + self.dives_per_round > BUDGET:
-            raise Spent
-        self.dives += self.dives_per_round
-        assert self.process.stdin and self.process.stdout
-        print(seed, *assignments(values), file=self.process.stdin, flush=True)
-        return float(self.process.stdout.readline())
+    def options(self) -> list[object]:
+        return ["--suite", *self.evaluator_arguments()]
 
 
-def assignments(values: Values) -> list[str]:
-    return [f"{name}={value}" for name, value in values.items()]
+class Rendezvous(Game):
+    prefix = ("rendezvous",)
+    scoring_seeds = 1_000
+    sign = -1
+    measure = "mean log rounds"
+
+    def evaluator_arguments(self) -> list[str]:
+        return ["12,20", "3,12", "2000"]
+
+    def options(self) -> list[object]:
+        sides, friends, cutoff = self.evaluator_arguments()
+        return ["--width", sides, "-n", friends, "--cutoff", cutoff, "--measure", "log"]
 
 
-def labels(parameter: dict[str, Any]) -> list[Any]:
+class Hartmann(Problem):
+    """A noisy textbook function in a script. Its score is the value without the noise."""
+
+    budget = 2_000
+    measure = "value without noise"
+    script = ("awk", "-f", str(HERE / "hartmann.awk"), "--")
+    space = HERE / "hartmann.toml"
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return list(tomllib.loads(self.space.read_text())["parameters"])
+
+    def tune_command(self) -> list[object]:
+        return ["tune", "--objective", shlex.join(self.script), "--space", self.space]
+
+    def call(self, options: Values) -> float:
+        words = [
+            word for name, value in options.items() for word in (f"--{name}", value)
+        ]
+        return float(output_of(*self.script, *words))
+
+    @contextmanager
+    def player(self) -> Iterator[Play]:
+        yield lambda values, seed: self.call({"seed": seed, **values})
+
+    def score(self, parameter_file: str, repeat: int) -> float:
+        return self.call({"noise": 0, **tomllib.loads(parameter_file)})
+
+
+PROBLEMS: dict[str, Problem] = {
+    "sweep-standard": Diving("sweep", adapts=True),
+    "sweep-classic": Diving("sweep", suite="classic", adapts=True),
+    "pod-poor-start": Diving("pod", start_at=0.9, suite="small"),
+    "rendezvous": Rendezvous("muster", start_at=0.5),
+    "hartmann": Hartmann(),
+}
+
+
+def parameter_file(values: Values) -> str:
+    return "".join(f"{name} = {json.dumps(value)}\n" for name, value in values.items())
+
+
+def labels(parameter: Parameter) -> list[Any]:
     return list(parameter.get("labels", [False, True]))
 
 
-def value_at(parameter: dict[str, Any], position: float) -> Any:
+def value_at(parameter: Parameter, position: float) -> Any:
     """The value that lies `position` of the way through the parameter's range."""
     if "low" not in parameter:
         choices = labels(parameter)
@@ -143,3 +236,15 @@ def value_at(parameter: dict[str, Any], position: float) -> Any:
     else:
         value = low + position * (high - low)
     return min(max(value, low), high)
+
+
+def position_of(parameter: Parameter, value: Any) -> float:
+    """The inverse of `value_at`."""
+    if "low" not in parameter:
+        return (labels(parameter).index(value) + 0.5) / len(labels(parameter))
+    low, high = parameter["low"], parameter["high"]
+    if parameter["kind"] == "integer":
+        return float((value - low + 0.5) / (high - low + 1))
+    if parameter["kind"] == "log_real":
+        return math.log(value / low) / math.log(high / low)
+    return float((value - low) / (high - low))
