@@ -1,10 +1,16 @@
 //! Inline SVG charts. They take their colours from the theme, and their width from the page.
 
+#![allow(dead_code, unused_imports)]
+
 mod bars;
+mod curve;
+mod heat_map;
 mod plot;
 mod scale;
 
 pub(crate) use bars::{axis, interval_bar, stacked_bar};
+pub(crate) use curve::{Curve, Reading};
+pub(crate) use heat_map::{Cell, HeatMap, Side};
 pub(crate) use plot::{Plot, Point, sparkline};
 pub(crate) use scale::Scale;
 

@@ -7,6 +7,7 @@ pub(crate) struct Point {
     pub(crate) x: f64,
     pub(crate) y: f64,
     pub(crate) interval: Option<(f64, f64)>,
+    /// A point whose tip is empty has no marker.
     pub(crate) tip: String,
 }
 
@@ -17,27 +18,31 @@ pub(crate) struct Plot {
     /// The positions and labels along the bottom.
     pub(crate) x_ticks: Vec<(f64, String)>,
     pub(crate) y: Scale,
+    /// What is drawn behind the lines.
+    pub(crate) backdrop: Markup,
     pub(crate) lines: Vec<(Series, Vec<Point>)>,
 }
 
 impl Plot {
     pub(crate) fn render(&self) -> Markup {
+        html! { figure.plot { h3 { (self.title) } (self.chart()) } }
+    }
+
+    pub(super) fn chart(&self) -> Markup {
         let zero = percent(self.down(0.0));
         html! {
-            figure.plot {
-                h3 { (self.title) }
-                div {
-                    svg.chart height="190" role="img" aria-label=(self.title) {
-                        @for (up, label) in self.y.ticks() {
-                            @let y = percent(100.0 - up);
-                            line.grid x2="100%" y1=(y) y2=(y) {}
-                            text x="-9" y=(y) dy="4" text-anchor="end" { (label) }
-                        }
-                        @for (x, label) in &self.x_ticks { text x=(percent(*x)) y="100%" dy="18" text-anchor="middle" { (label) } }
-                        text x="50%" y="100%" dy="34" text-anchor="middle" { (self.x_name) }
-                        @if self.y.holds(0.0) { line.reference x2="100%" y1=(zero) y2=(zero) {} }
-                        @for (series, points) in self.lines.iter().rev() { (self.line(*series, points)) }
+            div {
+                svg.chart height="190" role="img" aria-label=(self.title) {
+                    (self.backdrop)
+                    @for (up, label) in self.y.ticks() {
+                        @let y = percent(100.0 - up);
+                        line.grid x2="100%" y1=(y) y2=(y) {}
+                        text x="-9" y=(y) dy="4" text-anchor="end" { (label) }
                     }
+                    @for (x, label) in &self.x_ticks { text x=(percent(*x)) y="100%" dy="18" text-anchor="middle" { (label) } }
+                    text x="50%" y="100%" dy="34" text-anchor="middle" { (self.x_name) }
+                    @if self.y.holds(0.0) { line.reference x2="100%" y1=(zero) y2=(zero) {} }
+                    @for (series, points) in self.lines.iter().rev() { (self.line(*series, points)) }
                 }
             }
         }
@@ -66,7 +71,7 @@ impl Plot {
                     @if let ([_], Some((low, high))) = (points, point.interval) {
                         line.whisker x1=(percent(x)) x2=(percent(x)) y1=(percent(self.down(low))) y2=(percent(self.down(high))) {}
                     }
-                    g data-tip=(point.tip) { (series.marker(x, y, !self.y.holds(point.y))) }
+                    @if !point.tip.is_empty() { g data-tip=(point.tip) { (series.marker(x, y, !self.y.holds(point.y))) } }
                 }
             }
         }

@@ -1,4 +1,5 @@
 use crate::figures::Unit;
+use isnork_tournament::Estimate;
 
 const WANTED_STEPS: f64 = 5.0;
 
@@ -84,10 +85,30 @@ impl Scale {
         100.0 * (value / self.step - self.first) / f64::from(self.steps)
     }
 
+    /// A level or a difference, whichever the scale is of.
+    pub(crate) fn figure(self, value: f64) -> String {
+        if self.is_of_differences {
+            self.unit.difference(value)
+        } else {
+            self.unit.level(value)
+        }
+    }
+
+    pub(crate) fn interval(self, estimate: Estimate) -> String {
+        if self.is_of_differences {
+            self.unit.difference_interval(estimate)
+        } else {
+            self.unit.level_interval(estimate)
+        }
+    }
+
+    pub(super) fn round_figures(self) -> impl Iterator<Item = f64> {
+        (0..=self.steps).map(move |index| (self.first + f64::from(index)) * self.step)
+    }
+
     /// Each round figure's position and label.
     pub(crate) fn ticks(self) -> impl Iterator<Item = (f64, String)> {
-        (0..=self.steps).map(move |index| {
-            let value = (self.first + f64::from(index)) * self.step;
+        self.round_figures().map(move |value| {
             let label = self.unit.tick(value, self.step);
             (
                 self.position(value),

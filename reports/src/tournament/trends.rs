@@ -94,6 +94,7 @@ fn plot(standings: &Standings, name: &str) -> Option<Plot> {
         x_name: name.into(),
         x,
         x_ticks,
+        backdrop: Markup::default(),
         y: Scale::for_levels(
             unit,
             lines.iter().flat_map(|line| &line.1).map(|point| point.y),

@@ -80,6 +80,7 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
         ),
         x_name: format!("{}s spent", terms.trial),
         x,
+        backdrop: Markup::default(),
         x_ticks: x.ticks().collect(),
         y: gain_scale(unit, comparisons.map(|comparison| comparison.gain)),
         lines: vec![

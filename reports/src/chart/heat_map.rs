@@ -1,0 +1,75 @@
+//! The measure against two parameters.
+
+use super::Scale;
+use crate::figures::{MISSING, value};
+use isnork_parameters::{Parameter, Value};
+use isnork_tournament::{Estimate, Goal};
+use maud::{Markup, html};
+
+/// One side of a [`HeatMap`].
+pub(crate) struct Side<'a> {
+    pub(crate) parameter: &'a Parameter,
+    pub(crate) values: &'a [Value],
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    pub(crate) estimate: Estimate,
+    pub(crate) is_as_good_as_best: bool,
+}
+
+/// A table of figures, in which a stronger blue is better and those as good as the best are framed.
+pub(crate) struct HeatMap<'a> {
+    pub(crate) title: String,
+    /// One line under the title, such as where the best cell is.
+    pub(crate) note: String,
+    pub(crate) down: Side<'a>,
+    pub(crate) across: Side<'a>,
+    /// Row by row.
+    pub(crate) cells: Vec<Option<Cell>>,
+    /// The shades run from one end of it to the other.
+    pub(crate) scale: Scale,
+    pub(crate) goal: Goal,
+}
+
+impl HeatMap<'_> {
+    pub(crate) fn render(&self) -> Markup {
+        let Self { down, across, .. } = self;
+        let rows = self.cells.chunks(across.values.len().max(1));
+        html! {
+            figure.map {
+                h3 { (self.title) }
+                p.note { (self.note) }
+                div.scroll { table.matrix {
+                    thead {
+                        tr {
+                            th.setting rowspan="2" { (down.parameter.name) }
+                            th.span colspan=(across.values.len()) { (across.parameter.name) }
+                        }
+                        tr { @for column in across.values { th { (value(column)) } } }
+                    }
+                    tbody { @for (row, cells) in down.values.iter().zip(rows) { tr {
+                        th { (value(row)) }
+                        @for &cell in cells { (self.cell(cell)) }
+                    } } }
+                } }
+            }
+        }
+    }
+
+    fn cell(&self, cell: Option<Cell>) -> Markup {
+        let Some(Cell {
+            estimate,
+            is_as_good_as_best,
+        }) = cell
+        else {
+            return html! { td.muted { (MISSING) } };
+        };
+        let level = 50.0 + self.goal.sign() * (self.scale.position(estimate.mean) - 50.0);
+        html! {
+            td.heat.as-good[is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(self.scale.interval(estimate)) {
+                (self.scale.figure(estimate.mean).trim_end_matches('%'))
+            }
+        }
+    }
+}
