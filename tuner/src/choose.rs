@@ -4,7 +4,8 @@ use isnork_parameters::Values;
 use isnork_tournament::run::Tally;
 
 use crate::Error;
-use crate::session::{Phase, Session};
+use crate::phase::Phase;
+use crate::session::Session;
 
 /// The favourite gives way only to a lead of this part of the 95% interval's half-width, which is
 /// about one standard error.
@@ -31,9 +32,9 @@ pub(crate) fn race(
     while running.len() > 1 {
         let stages = running.len().next_power_of_two().ilog2();
         let trials = session.room(limit) / u64::from(stages) / running.len() as u64;
-        let candidates = session.line_up(running.iter().map(|&index| field[index].clone()));
-        let heats = session.round_robin(candidates, played..played + trials);
-        session.play(Phase::Choose, heats, |number, scenario, trial| {
+        let candidates = running.iter().map(|&index| field[index].clone()).collect();
+        let batch = session.round_robin(candidates, played..played + trials);
+        session.play(Phase::Choose, batch, |number, scenario, trial| {
             let round = (played + number as u64) / scenarios;
             let is_playable = trial.outcomes.iter().any(|outcome| outcome.value.is_some());
             for (&index, outcome) in running.iter().zip(&trial.outcomes) {

@@ -1,9 +1,14 @@
 //! Paired comparisons of some values with the start: along the way, and in the final test.
 
+use std::sync::Arc;
+
 use isnork_parameters::Values;
 use isnork_tournament::run::Tally;
 
-use crate::session::{Heat, Phase, Session};
+use crate::ask_and_tell::Proposal;
+use crate::phase::Phase;
+use crate::round_robin::WeightedRoundRobin;
+use crate::session::Session;
 use crate::{Comparison, Error};
 
 /// The part of the dives so far that validation may have spent.
@@ -107,8 +112,8 @@ impl Validator {
             return Ok(());
         }
         self.spent += missing.end - missing.start;
-        let heats = session.round_robin(session.line_up([start.clone()]), missing);
-        session.play(Phase::Validate, heats, |_, _, trial| {
+        let batch = session.round_robin(vec![start.clone()], missing);
+        session.play(Phase::Validate, batch, |_, _, trial| {
             self.baseline.push((trial.weight, trial.outcomes[0].value));
         })
     }
@@ -135,8 +140,8 @@ impl Validator {
         self.extend_baseline(session, start, trials)?;
         self.spent += trials;
         let mut duel = Duel::new(session);
-        let heats = session.round_robin(session.line_up([answer.clone()]), 0..trials);
-        session.play(Phase::Validate, heats, |number, scenario, trial| {
+        let batch = session.round_robin(vec![answer.clone()], 0..trials);
+        session.play(Phase::Validate, batch, |number, scenario, trial| {
             let (weight, start) = self.baseline[number];
             duel.add(scenario, weight, start, trial.outcomes[0].value);
         })?;
@@ -162,18 +167,13 @@ pub(crate) fn final_test(
 ) -> Result<[Duel; 2], Error> {
     let (trials, scenarios) = (session.room(limit) / 2, session.scenarios());
     let evenly = (trials / 3).max(2 * scenarios as u64).min(trials);
-    let mut rota = crate::search::Rota::new(scenarios);
-    let candidates = session.line_up(contenders.map(Values::clone));
-    let by_noise = (evenly..trials).map(|seed_index| Heat {
-        candidates: candidates.clone(),
-        scenario: rota.next(noise),
-        seed_index,
-    });
-    let heats = session
-        .round_robin(candidates.clone(), 0..evenly)
-        .chain(by_noise);
+    let mut schedule = WeightedRoundRobin::new(scenarios);
+    let candidates: Arc<[Values]> = contenders.map(Values::clone).into();
+    let by_noise = (evenly..trials)
+        .map(|seed_index| Proposal::new(schedule.next(noise), seed_index, candidates.clone()));
+    let batch = Proposal::round_robin(scenarios, 0..evenly, candidates.clone()).chain(by_noise);
     let (mut kept, mut duel) = (Duel::new(session), Duel::new(session));
-    session.play(Phase::Test, heats, |_, scenario, trial| {
+    session.play(Phase::Test, batch, |_, scenario, trial| {
         let [start, challenger] = [0, 1].map(|index| trial.outcomes[index].value);
         kept.add(scenario, trial.weight, start, start);
         duel.add(scenario, trial.weight, start, challenger);

@@ -3,7 +3,7 @@
 
 use isnork_parameters::{Kind, Parameter, Value, Values};
 
-use crate::{Bound, Error, Region};
+use crate::{Bound, Error, Refusal, Region};
 
 /// A place in the cube. Coordinates outside it count as on its surface.
 pub(crate) type Point = Vec<f64>;
@@ -85,22 +85,45 @@ impl Cube {
     }
 
     pub fn values(&self, mut point: &[f64]) -> Values {
-        let values = self
-            .searched
-            .iter()
-            .zip(self.start.iter())
-            .map(|(parameter, (_, fixed))| {
-                let Some(Parameter { kind, .. }) = parameter else {
-                    return fixed.clone();
-                };
-                let own;
-                (own, point) = point.split_at(axes(kind));
-                decode(kind, own)
+        self.with(
+            self.searched
+                .iter()
+                .flatten()
+                .map(|Parameter { kind, .. }| {
+                    let own;
+                    (own, point) = point.split_at(axes(kind));
+                    decode(kind, own)
+                }),
+        )
+    }
+
+    /// The start, with these values for the searched parameters.
+    pub fn with(&self, mut searched: impl Iterator<Item = Value>) -> Values {
+        let values =
+            (self.searched.iter().zip(self.start.iter())).map(|(parameter, (_, fixed))| {
+                let own = parameter.as_ref().and_then(|_| searched.next());
+                own.unwrap_or_else(|| fixed.clone())
             });
-        self.start
-            .space()
-            .values(values.collect())
-            .expect("decoded values lie within their bounds")
+        (self.start.space().values(values.collect()))
+            .expect("searched values lie within their bounds")
+    }
+
+    /// Checks that `values` lie in the region.
+    pub fn check(&self, values: &Values) -> Result<(), Refusal> {
+        let (given, own) = (values.space().parameters(), self.start.space().parameters());
+        if !std::ptr::eq(given, own) && given != own {
+            return Err(Refusal::OtherSpace);
+        }
+        let ranges = self.searched.iter().zip(self.start.iter());
+        for ((searched, (_, fixed)), (parameter, value)) in ranges.zip(values.iter()) {
+            if !(searched.as_ref()).map_or(value == fixed, |searched| searched.admits(value)) {
+                return Err(Refusal::OutsideRegion {
+                    parameter: parameter.name.clone(),
+                    value: value.clone(),
+                });
+            }
+        }
+        Ok(())
     }
 
     /// The bound of the search at which this number sits, if any.

@@ -1,3 +1,4 @@
+use isnork_parameters::Value;
 use isnork_tournament::Failure;
 
 /// Why tuning could not start or go on.
@@ -25,6 +26,28 @@ pub enum Error {
     /// There is no baseline to improve on.
     #[error("the start failed on every seed tried: {}\nto reproduce: {}", .0.message, .0.command)]
     StartFails(Failure),
+    /// A solver asked for, or answered, something that the run does not allow.
+    #[error("solver `{solver}` {refusal}")]
+    Solver { solver: String, refusal: Refusal },
+}
+
+/// What was wrong with a solver's batch or answer. No trial of such a batch is played.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what it is")]
+pub enum Refusal {
+    #[error("asked for {asked} dives, with {left} left")]
+    Overspent { asked: u64, left: u64 },
+    #[error("asked for scenario {index}, but they are numbered from 0 to {last}")]
+    NoScenario { index: usize, last: usize },
+    #[error("asked for seed index {index}, but they are numbered from 0 to {last}")]
+    NoSeed { index: u64, last: u64 },
+    #[error("asked for a trial without candidates")]
+    NoCandidates,
+    #[error("set `{parameter}` to {value}, which is outside the region of the search")]
+    OutsideRegion { parameter: String, value: Value },
+    #[error("gave values for other parameters than the start's")]
+    OtherSpace,
 }
 
 impl Error {

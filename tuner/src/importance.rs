@@ -9,7 +9,9 @@ use isnork_tournament::Estimate;
 use rand::seq::SliceRandom;
 
 use crate::Error;
-use crate::session::{Heat, Phase, Session};
+use crate::ask_and_tell::Proposal;
+use crate::phase::Phase;
+use crate::session::Session;
 
 /// Parameters go back one at a time if each can have this many trials.
 const TRIALS_TO_GO_ALONE: u64 = 400;
@@ -68,7 +70,7 @@ pub(crate) fn measure(
     let mut observations = Vec::new();
     let mut weights = vec![(0.0, 0.0); scenarios];
     for first in (0..trials).step_by(BATCH as usize) {
-        let (mut designs, mut heats) = (Vec::new(), Vec::new());
+        let (mut designs, mut batch) = (Vec::new(), Vec::new());
         for seed_index in first..trials.min(first + BATCH) {
             let mut variant_of: Vec<u16> =
                 (0..changed.len()).map(|i| (i % variants) as u16).collect();
@@ -84,16 +86,12 @@ pub(crate) fn measure(
                 .map(|v| tuned.space().values(v))
                 .collect();
             let scenario = order[seed_index as usize % scenarios];
-            heats.push(Heat {
-                candidates: session.line_up(line_up?),
-                scenario,
-                seed_index,
-            });
+            batch.push(Proposal::new(scenario, seed_index, line_up?));
             designs.push(variant_of);
         }
         session.play(
             Phase::Importance,
-            heats.into_iter(),
+            batch.into_iter(),
             |number, scenario, trial| {
                 let values: Option<Vec<f64>> = trial.outcomes.iter().map(|o| o.value).collect();
                 let Some(values) = values else { return };

@@ -26,23 +26,29 @@
 //! ```
 //!
 //! For several scenarios, weights, or work that candidates on one seed can share, implement
-//! [`Objective`].
+//! [`Objective`]. For a solver of your own, implement [`AskAndTell`].
 
+mod ask_and_tell;
 mod budget;
 mod choose;
 mod compare;
 mod cube;
 mod error;
+mod history;
 mod importance;
+mod phase;
 mod region;
 mod results;
+mod round_robin;
 mod search;
 mod session;
 mod solvers;
 mod summary;
 mod tuner;
 
-pub use error::Error;
+pub use ask_and_tell::{AskAndTell, Context, Proposal};
+pub use error::{Error, Refusal};
+pub use history::{History, PastDive, PastTrial};
 pub use isnork_parameters::{Parameter, Space, Values};
 pub use isnork_tournament::{
     Candidate, Description, Estimate, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,

@@ -13,6 +13,8 @@ pub struct Tuning {
     pub strategy: String,
     /// The solver that searched.
     pub solver: Solver,
+    /// Its name, which for [`Solver::Custom`] is the one that it gave.
+    pub solver_name: String,
     /// The run's seed.
     pub seed: u64,
     /// The most dives that it was allowed, over all phases.

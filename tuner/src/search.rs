@@ -1,82 +1,158 @@
+//! Runs any [`AskAndTell`] under argmin: one iteration is one batch.
+
+use argmin::core::{Executor, IterState, KV, Problem, State as _, TerminationReason};
+use isnork_parameters::Values;
 use isnork_tournament::Trial;
 
+use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::compare::Validator;
 use crate::cube::Cube;
-use crate::session::{Heat, Phase, Session};
-use crate::{Error, Tuning, Validation, Waypoint, summary};
+use crate::history::History;
+use crate::phase::{Phase, SEEDS_PER_PHASE};
+use crate::session::Session;
+use crate::{Error, Refusal, Tuning, Validation, Waypoint, summary};
 
 /// The path is thinned to between half this many waypoints and this many.
 const MOST_WAYPOINTS: usize = 400;
 
 pub(crate) type OnValidation<'a> = Box<dyn FnMut(&Validation) + Send + 'a>;
 
-/// What a solver sees of the run: it plays heats here, and reports its answer after each step.
-pub(crate) struct Search<'s, 'a> {
-    pub session: &'s mut Session<'a>,
-    pub cube: &'s Cube,
+/// Lets `solver` search until the run has played `limit` dives, and returns its finalists.
+pub(crate) fn run(
+    solver: &mut dyn AskAndTell,
+    session: &mut Session,
+    cube: &Cube,
+    tuning: &mut Tuning,
+    on_validation: OnValidation,
+    limit: u64,
+) -> Result<Vec<Values>, Error> {
+    let mut validator = Validator::default();
+    validator.probe(session, cube.start(), limit)?;
+    tuning.path.push(Waypoint {
+        dives: 0,
+        values: cube.start().clone(),
+    });
+    let mut search = Search {
+        context: Context {
+            cube: cube.clone(),
+            description: tuning.description.clone(),
+            history: History::new(cube),
+            seed: session.seed,
+            dives: 0,
+            dives_left: 0,
+        },
+        solver,
+        session,
+        tuning,
+        on_validation,
+        validator,
+        limit,
+        waypoint_gap: 1,
+    };
+    if let Err(error) = Executor::new((), &mut search).ctrlc(false).run() {
+        return Err((error.downcast())
+            .unwrap_or_else(|error| Error::Settings(format!("the solver failed: {error}"))));
+    }
+    let finalists = search.solver.finalists(&search.context);
+    (finalists.iter().try_for_each(|values| cube.check(values)))
+        .map_err(|why| search.refuse(why))?;
+    Ok(finalists)
+}
+
+struct Search<'s, 'a> {
+    solver: &'s mut dyn AskAndTell,
+    context: Context,
+    session: &'s mut Session<'a>,
     tuning: &'s mut Tuning,
     on_validation: OnValidation<'s>,
     validator: Validator,
     limit: u64,
     waypoint_gap: u64,
-    /// argmin's solvers unwrap some errors, so the first one waits here while they wind down.
-    error: Option<Error>,
 }
 
-impl<'s, 'a> Search<'s, 'a> {
-    pub fn new(
-        session: &'s mut Session<'a>,
-        cube: &'s Cube,
-        tuning: &'s mut Tuning,
-        on_validation: OnValidation<'s>,
-        limit: u64,
-    ) -> Result<Self, Error> {
-        let mut validator = Validator::default();
-        validator.probe(session, cube.start(), limit)?;
-        tuning.path.push(Waypoint {
-            dives: 0,
-            values: cube.start().clone(),
-        });
-        Ok(Self {
-            session,
-            cube,
-            tuning,
-            on_validation,
-            validator,
-            limit,
-            waypoint_gap: 1,
-            error: None,
+type State = IterState<(), (), (), (), (), f64>;
+
+impl argmin::core::Solver<(), State> for &mut Search<'_, '_> {
+    fn name(&self) -> &str {
+        self.solver.name()
+    }
+
+    fn next_iter(
+        &mut self,
+        _: &mut Problem<()>,
+        state: State,
+    ) -> Result<(State, Option<KV>), argmin::core::Error> {
+        self.count_dives();
+        let batch = self.solver.ask(&self.context)?;
+        if !batch.is_empty() {
+            self.check(&batch).map_err(|why| self.refuse(why))?;
+            let trials = self.play(&batch)?;
+            self.solver.tell(&self.context, trials);
+        } else if !self.solver.has_more() {
+            return Ok((
+                state.terminate_with(TerminationReason::MaxItersReached),
+                None,
+            ));
+        }
+        if let Some(answer) = self.solver.answer(&self.context) {
+            (self.context.cube.check(&answer)).map_err(|why| self.refuse(why))?;
+            self.follow(answer)?;
+        }
+        Ok((state, None))
+    }
+}
+
+impl Search<'_, '_> {
+    fn count_dives(&mut self) {
+        self.context.dives = self.session.runner.dives();
+        self.context.dives_left = self.session.room(self.limit);
+    }
+
+    fn refuse(&self, refusal: Refusal) -> Error {
+        let solver = self.solver.name().to_owned();
+        Error::Solver { solver, refusal }
+    }
+
+    fn check(&self, batch: &[Proposal]) -> Result<(), Refusal> {
+        let asked = batch.iter().map(|p| p.candidates.len() as u64).sum();
+        let left = self.context.dives_left;
+        if asked > left {
+            return Err(Refusal::Overspent { asked, left });
+        }
+        batch.iter().try_for_each(|proposal| {
+            let (index, last) = (proposal.scenario, self.session.scenarios() - 1);
+            if index > last {
+                return Err(Refusal::NoScenario { index, last });
+            }
+            let (index, last) = (proposal.seed_index, SEEDS_PER_PHASE - 1);
+            if index > last {
+                return Err(Refusal::NoSeed { index, last });
+            }
+            if proposal.candidates.is_empty() {
+                return Err(Refusal::NoCandidates);
+            }
+            (proposal.candidates.iter()).try_for_each(|values| self.context.cube.check(values))
         })
     }
 
-    /// The dives that the solver may still play.
-    pub fn room(&self) -> u64 {
-        if self.error.is_some() {
-            0
-        } else {
-            self.session.room(self.limit)
-        }
-    }
-
-    /// The heats' trials, in order; or nothing if the run has to stop.
-    pub fn play(&mut self, heats: impl Iterator<Item = Heat> + Send) -> Option<Vec<Trial>> {
+    fn play(&mut self, batch: &[Proposal]) -> Result<Vec<Trial>, Error> {
         let mut trials = Vec::new();
-        self.error = self
-            .session
-            .play(Phase::Search, heats, |_, _, trial| trials.push(trial))
-            .err();
-        self.error.is_none().then_some(trials)
+        let take = |_, _, trial| trials.push(trial);
+        self.session
+            .play(Phase::Search, batch.iter().cloned(), take)?;
+        self.count_dives();
+        if self.solver.reads_history() {
+            for (asked, trial) in batch.iter().zip(&trials) {
+                let history = &mut self.context.history;
+                history.push(asked.scenario, asked.seed_index, &asked.candidates, trial);
+            }
+        }
+        Ok(trials)
     }
 
     /// Takes note of the solver's present answer, and validates it if that is due.
-    pub fn report(&mut self, answer: &[f64]) {
-        if self.error.is_none() {
-            self.error = self.follow(answer).err();
-        }
-    }
-
-    fn follow(&mut self, answer: &[f64]) -> Result<(), Error> {
-        let (values, dives) = (self.cube.values(answer), self.session.runner.dives());
+    fn follow(&mut self, values: Values) -> Result<(), Error> {
+        let (cube, dives) = (&self.context.cube, self.session.runner.dives());
         let path = &mut self.tuning.path;
         if path.len() >= MOST_WAYPOINTS {
             *path = path.drain(..).step_by(2).collect();
@@ -97,7 +173,7 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         let duel = self
             .validator
-            .validate(self.session, self.cube.start(), &values, trials)?;
+            .validate(self.session, cube.start(), &values, trials)?;
         let Some(comparison) = duel.comparison(None) else {
             return Ok(());
         };
@@ -111,43 +187,9 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         if !self.session.runner.is_replaying() {
             (self.on_validation)(&validation);
-            crate::tuner::take_stock(self.tuning, self.session, self.cube, &[]);
+            summary::take_stock(self.tuning, self.session, cube, &[]);
             summary::write(&self.session.runner, self.tuning)?;
         }
         Ok(())
-    }
-
-    /// Ends the search, with the error that stopped it if there was one.
-    pub fn finish(self) -> Result<(), Error> {
-        self.error.map_or(Ok(()), Err)
-    }
-}
-
-/// Deals scenarios out in given proportions, as evenly as it can.
-pub(crate) struct Rota {
-    credits: Vec<f64>,
-}
-
-impl Rota {
-    pub fn new(scenarios: usize) -> Self {
-        // Unequal at first, so that early deals mix the suite and do not run down it in order.
-        const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
-        Self {
-            credits: (0..scenarios)
-                .map(|s| (s as f64 * GOLDEN_RATIO).fract() * 1e-6)
-                .collect(),
-        }
-    }
-
-    /// The scenario that is furthest behind its proportion. The proportions sum to 1.
-    pub fn next(&mut self, proportions: &[f64]) -> usize {
-        self.credits
-            .iter_mut()
-            .zip(proportions)
-            .for_each(|(credit, part)| *credit += part);
-        let by_credit = |a: &usize, b: &usize| self.credits[*a].total_cmp(&self.credits[*b]);
-        let scenario = (0..self.credits.len()).max_by(by_credit).unwrap_or(0);
-        self.credits[scenario] -= 1.0;
-        scenario
     }
 }

@@ -1,11 +1,43 @@
 //! The files that describe a run's result. They hold nothing that depends on the machine.
 
+use isnork_tournament::Estimate;
 use isnork_tournament::run::Runner;
 use serde_json::{Value, json};
 
-use crate::{Comparison, Error, Tuning};
+use crate::cube::Cube;
+use crate::session::Session;
+use crate::{Comparison, Error, Finding, Tuning};
 
 const FORMAT_VERSION: u64 = 1;
+
+/// Brings the counts and the findings up to date with the session and `tuning.best`.
+pub(crate) fn take_stock(
+    tuning: &mut Tuning,
+    session: &Session,
+    cube: &Cube,
+    losses: &[Option<Estimate>],
+) {
+    tuning.dives_used = session.runner.dives();
+    tuning.failure_count = session.failure_count;
+    tuning.failures.clone_from(&session.failures);
+    let values = tuning
+        .start
+        .iter()
+        .zip(tuning.best.iter())
+        .zip(cube.searched());
+    tuning.parameters = (values.enumerate())
+        .map(
+            |(index, (((declared, start), (_, tuned)), searched))| Finding {
+                parameter: searched.as_ref().unwrap_or(declared).clone(),
+                start: start.clone(),
+                tuned: tuned.clone(),
+                searched: searched.is_some(),
+                loss: losses.get(index).copied().flatten(),
+                at_bound: cube.bound_at(index, tuned),
+            },
+        )
+        .collect();
+}
 
 pub(crate) fn write(runner: &Runner, tuning: &Tuning) -> Result<(), Error> {
     if runner.folder().is_none() {
@@ -48,7 +80,7 @@ fn summary(tuning: &Tuning) -> Value {
         "goal": about.goal,
         "settings": map(&about.facts),
         "strategy": tuning.strategy,
-        "solver": tuning.solver.name(),
+        "solver": tuning.solver_name,
         "seed": tuning.seed,
         "budget": tuning.budget,
         "dives_used": tuning.dives_used,

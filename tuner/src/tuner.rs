@@ -3,9 +3,9 @@ use isnork_tournament::{Candidate, Estimate, Objective, RunOptions};
 
 use crate::budget::Budget;
 use crate::cube::Cube;
-use crate::search::{OnValidation, Search};
+use crate::search::{self, OnValidation};
 use crate::session::Session;
-use crate::{Error, Finding, Region, Rejected, Solver, Tuning, Validation, Verdict};
+use crate::{AskAndTell, Error, Region, Rejected, Solver, Tuning, Validation, Verdict};
 use crate::{choose, compare, importance, summary};
 
 /// Searches for better values than a candidate's, and tests what it finds.
@@ -20,6 +20,7 @@ pub struct Tuner<'a> {
     budget: u64,
     seed: u64,
     solver: Solver,
+    custom_solver: Option<Box<dyn AskAndTell + 'a>>,
     options: RunOptions<'a>,
     on_validation: OnValidation<'a>,
 }
@@ -34,6 +35,7 @@ impl<'a> Tuner<'a> {
             budget: 10_000,
             seed: 1,
             solver: Solver::default(),
+            custom_solver: None,
             options: RunOptions::new(),
             on_validation: Box::new(|_| {}),
         }
@@ -52,6 +54,15 @@ impl<'a> Tuner<'a> {
     /// Sets the solver.
     pub fn solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
+    }
+
+    /// Sets a solver of your own.
+    pub fn custom_solver(self, solver: impl AskAndTell + 'a) -> Self {
+        Self {
+            solver: Solver::Custom,
+            custom_solver: Some(Box::new(solver)),
+            ..self
+        }
     }
 
     /// Sets which parameters are searched, and between what bounds.
@@ -73,7 +84,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// Tunes until the budget is spent or the stop flag is raised.
-    pub fn run(self) -> Result<Tuning, Error> {
+    pub fn run(mut self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
         if cube.origin().is_empty() {
             let why = if cube.searched().is_empty() {
@@ -88,14 +99,16 @@ impl<'a> Tuner<'a> {
         }
         let description = self.objective.describe();
         let scenarios = description.scenarios.len();
-        let budget = Budget::new(self.budget, scenarios, self.solver.choosing_percent())?;
-        let plan = self.plan(&cube);
+        let mut solver = self.solver.build(self.custom_solver.take())?;
+        let budget = Budget::new(self.budget, scenarios, solver.race_percent())?;
+        let plan = self.plan(&cube, solver.name());
         let runner = Runner::start(self.objective, self.options, &plan)?;
         let mut session = Session::new(self.objective, runner, &self.start, self.seed)?;
         let mut tuning = Tuning {
             description,
             strategy: self.start.strategy,
             solver: self.solver,
+            solver_name: solver.name().to_owned(),
             seed: self.seed,
             budget: self.budget,
             dives_used: 0,
@@ -112,7 +125,14 @@ impl<'a> Tuner<'a> {
             failure_count: 0,
             failures: Vec::new(),
         };
-        let losses = match phases(&mut session, &cube, &mut tuning, self.on_validation, budget) {
+        let losses = match phases(
+            &mut *solver,
+            &mut session,
+            &cube,
+            &mut tuning,
+            self.on_validation,
+            budget,
+        ) {
             Err(error) if error.is_interrupt() => Vec::new(),
             Err(error @ (Error::NoWeight { .. } | Error::StartFails(_)))
                 if tuning.path.is_empty() =>
@@ -123,16 +143,16 @@ impl<'a> Tuner<'a> {
             losses => losses?,
         };
         session.finish()?;
-        take_stock(&mut tuning, &session, &cube, &losses);
+        summary::take_stock(&mut tuning, &session, &cube, &losses);
         summary::write(&session.runner, &tuning)?;
         Ok(tuning)
     }
 
-    fn plan(&self, cube: &Cube) -> Plan {
+    fn plan(&self, cube: &Cube, solver: &str) -> Plan {
         let mut plan = Plan::new("tuning", "the budget", self.budget)
             .fact("the strategy", &self.start.strategy)
             .fact("the seed", self.seed)
-            .fact("the solver", self.solver.name());
+            .fact("the solver", solver);
         for ((parameter, value), searched) in cube.start().iter().zip(cube.searched()) {
             let range = searched
                 .as_ref()
@@ -147,25 +167,18 @@ impl<'a> Tuner<'a> {
 
 /// Searches, chooses, tests and explains. Returns the loss from putting each parameter back.
 fn phases<'a>(
+    solver: &mut dyn AskAndTell,
     session: &mut Session<'a>,
     cube: &Cube,
     tuning: &mut Tuning,
     on_validation: OnValidation<'a>,
     budget: Budget,
 ) -> Result<Vec<Option<Estimate>>, Error> {
-    let (solver, start) = (tuning.solver, cube.start());
-    let mut search = Search::new(session, cube, tuning, on_validation, budget.search)?;
-    let found = solver.search(&mut search);
-    search.finish()?;
-    let found = found.map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
-
-    let finalists = found
-        .finalists
-        .iter()
-        .map(|point| cube.values(point))
-        .collect();
+    let (start, scenarios) = (cube.start(), session.scenarios());
+    let finalists = search::run(solver, session, cube, tuning, on_validation, budget.search)?;
     let answer = choose::race(session, finalists, budget.choose)?.unwrap_or_else(|| start.clone());
-    let [kept, duel] = compare::final_test(session, [start, &answer], &found.noise, budget.test)?;
+    let noise = (solver.noise()).unwrap_or_else(|| vec![1.0 / scenarios as f64; scenarios]);
+    let [kept, duel] = compare::final_test(session, [start, &answer], &noise, budget.test)?;
 
     let test = duel.comparison(None);
     let has_gained = !duel.challenger_failed && test.is_some_and(|test| test.gain.low > 0.0);
@@ -198,33 +211,4 @@ fn phases<'a>(
         Verdict::NoGain
     };
     Ok(losses)
-}
-
-/// Brings the counts and the findings up to date with the session and `tuning.best`.
-pub(crate) fn take_stock(
-    tuning: &mut Tuning,
-    session: &Session,
-    cube: &Cube,
-    losses: &[Option<Estimate>],
-) {
-    tuning.dives_used = session.runner.dives();
-    tuning.failure_count = session.failure_count;
-    tuning.failures.clone_from(&session.failures);
-    let values = tuning
-        .start
-        .iter()
-        .zip(tuning.best.iter())
-        .zip(cube.searched());
-    tuning.parameters = (values.enumerate())
-        .map(
-            |(index, (((declared, start), (_, tuned)), searched))| Finding {
-                parameter: searched.as_ref().unwrap_or(declared).clone(),
-                start: start.clone(),
-                tuned: tuned.clone(),
-                searched: searched.is_some(),
-                loss: losses.get(index).copied().flatten(),
-                at_bound: cube.bound_at(index, tuned),
-            },
-        )
-        .collect();
 }

@@ -13,7 +13,7 @@ use tuner::{Tuning, Verdict};
 pub fn tuning_report(tuning: &Tuning) -> String {
     let about = &tuning.description;
     report::frame(format!("{}: tuning {}", about.title, tuning.strategy), about)
-        .fact(format!("solver {}", tuning.solver))
+        .fact(format!("solver {}", tuning.solver_name))
         .fact(format!("seed {}", tuning.seed))
         .markup(html! {
             (verdict(tuning))

@@ -23,11 +23,11 @@ struct Pair {
 /// Turns results into evidence. It remembers how widely they have varied, so that a generation
 /// which happens to meet no disaster does not pass for a clear signal.
 #[derive(Default)]
-pub(super) struct Judge {
+pub(super) struct Normalizer {
     deviation: Option<f64>,
 }
 
-impl Judge {
+impl Normalizer {
     /// `results` has each trial's values, higher for better, with the two of each draw side by
     /// side. There is no evidence if they are all the same.
     pub fn weigh(

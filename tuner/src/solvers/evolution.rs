@@ -11,20 +11,19 @@
 //! That climbs one hill, so once it has had time to, scouts look for a higher one.
 //! Nothing depends on the budget, so a longer run begins exactly like a shorter one.
 
-use argmin::core::{
-    Error, Executor, IterState, KV, Problem, Solver, State as _, TerminationReason,
-};
+use argmin::core::Error;
+use isnork_parameters::Values;
 use isnork_tournament::Estimate;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
+use super::coroutine::{Found, Search};
 use super::distribution::Distribution;
+use super::normals;
 use super::population::Population;
 use super::strata::Strata;
-use super::{Found, normals};
+use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
-use crate::search::Search;
-use crate::session::{Heat, Phase};
 
 const PAIRS_PER_TRIAL: usize = 4;
 /// The first spread of the main population and of a scout, as parts of each range.
@@ -41,30 +40,31 @@ const CLIMBING_DIVES: u64 = 100;
 /// It then has up to this many stages, of this many trials, to show a clear lead.
 const DUEL: (u32, u64) = (6, 80);
 
-type State = IterState<Point, (), (), (), (), f64>;
 type Results = Vec<Vec<Option<f64>>>;
 
 pub(super) fn search(search: &mut Search) -> Result<Found, Error> {
     let distribution = Distribution::new(
-        search.cube.origin(),
+        search.context.cube.origin(),
         FIRST_SPREAD,
-        search.cube.cell_widths(),
+        search.context.cube.cell_widths(),
     );
     let sampler = Sampler {
-        strata: Strata::new(search.session.scenarios()),
-        generator: Phase::Search.generator(search.session.seed),
+        strata: Strata::new(search.context.description.scenarios.len()),
+        generator: search.context.generator(),
         seeds_used: 0,
     };
-    let solver = Evolution {
+    let mut solver = Evolution {
         main: Population::new(distribution),
         sampler,
         scouts: 0,
         scouting_dives: 0,
     };
-    let Evolution { main, sampler, .. } = Executor::new(search, solver).ctrlc(false).run()?.solver;
+    while solver.step(search).is_some() {
+        search.report(&solver.main.answer);
+    }
     Ok(Found {
-        noise: sampler.strata.proportions().to_vec(),
-        finalists: vec![main.answer, main.distribution.mean],
+        noise: Some(solver.sampler.strata.proportions().to_vec()),
+        finalists: vec![solver.main.answer, solver.main.distribution.mean],
     })
 }
 
@@ -75,21 +75,10 @@ struct Evolution {
     scouting_dives: u64,
 }
 
-impl Solver<&mut Search<'_, '_>, State> for Evolution {
-    fn name(&self) -> &str {
-        "Evolution strategy for noise"
-    }
-
-    fn next_iter(
-        &mut self,
-        problem: &mut Problem<&mut Search>,
-        state: State,
-    ) -> Result<(State, Option<KV>), Error> {
-        let search = problem
-            .problem
-            .as_mut()
-            .ok_or_else(|| Error::msg("the problem is missing"))?;
-        let (dives, axes) = (search.session.runner.dives(), self.main.answer.len() as u64);
+impl Evolution {
+    /// Sends out a scout or plays a generation. Returns nothing when the dives have run out.
+    fn step(&mut self, search: &mut Search) -> Option<()> {
+        let (dives, axes) = (search.context.dives, self.main.answer.len() as u64);
         let settled = dives.saturating_sub(SETTLING_DIVES * axes.max(6).pow(2));
         if self.scouts < MOST_SCOUTS
             && (self.scouting_dives as f64) < SCOUTING_SHARE * settled as f64
@@ -98,19 +87,12 @@ impl Solver<&mut Search<'_, '_>, State> for Evolution {
                 self.main = better;
             }
             self.scouts += 1;
-            self.scouting_dives += search.session.runner.dives() - dives;
-        } else if self.sampler.evolve(search, &mut self.main).is_none() {
-            return Ok((
-                state.terminate_with(TerminationReason::MaxItersReached),
-                None,
-            ));
+            self.scouting_dives += search.context.dives - dives;
+            return Some(());
         }
-        search.report(&self.main.answer);
-        Ok((state.param(self.main.answer.clone()), None))
+        self.sampler.evolve(search, &mut self.main)
     }
-}
 
-impl Evolution {
     /// Climbs from a promising random point. Returns that population if it beats the main one.
     fn scout(&mut self, search: &mut Search) -> Option<Population> {
         let axes = self.main.answer.len();
@@ -118,10 +100,10 @@ impl Evolution {
         let mut scout = Population::new(Distribution::new(
             origin,
             SCOUT_SPREAD,
-            search.cube.cell_widths(),
+            search.context.cube.cell_widths(),
         ));
-        let until = search.session.runner.dives() + CLIMBING_DIVES * axes as u64;
-        while search.session.runner.dives() < until {
+        let until = search.context.dives + CLIMBING_DIVES * axes as u64;
+        while search.context.dives < until {
             self.sampler.evolve(search, &mut scout)?;
         }
 
@@ -178,7 +160,7 @@ impl Sampler {
     /// Plays one generation, or as much of it as the budget allows.
     fn evolve(&mut self, search: &mut Search, population: &mut Population) -> Option<()> {
         let wanted = (population.pairs / PAIRS_PER_TRIAL as f64).ceil() as u64;
-        let trials = wanted.min(search.room() / (2 * PAIRS_PER_TRIAL as u64));
+        let trials = wanted.min(search.context.dives_left / (2 * PAIRS_PER_TRIAL as u64));
         let axes = population.answer.len();
         let draws: Vec<Vec<f64>> = (0..trials as usize * PAIRS_PER_TRIAL)
             .map(|_| normals(&mut self.generator, axes))
@@ -197,7 +179,7 @@ impl Sampler {
 
     /// Plays all the points together on each of some seeds.
     fn compare(&mut self, search: &mut Search, points: &[Point], trials: u64) -> Option<Results> {
-        let is_affordable = trials * points.len() as u64 <= search.room();
+        let is_affordable = trials * points.len() as u64 <= search.context.dives_left;
         self.play(
             search,
             vec![points.to_vec(); if is_affordable { trials as usize } else { 0 }],
@@ -208,18 +190,16 @@ impl Sampler {
         if line_ups.is_empty() {
             return None;
         }
-        let heats: Vec<Heat> = (line_ups.iter().zip(self.seeds_used..))
-            .map(|(points, seed_index)| Heat {
-                candidates: search
-                    .session
-                    .line_up(points.iter().map(|point| search.cube.values(point))),
-                scenario: self.strata.next_scenario(),
-                seed_index,
+        let batch: Vec<Proposal> = (line_ups.iter().zip(self.seeds_used..))
+            .map(|(points, seed_index)| {
+                let candidates: Vec<Values> =
+                    points.iter().map(|p| search.context.values_at(p)).collect();
+                Proposal::new(self.strata.next_scenario(), seed_index, candidates)
             })
             .collect();
-        self.seeds_used += heats.len() as u64;
-        let scenarios: Vec<usize> = heats.iter().map(|heat| heat.scenario).collect();
-        let (trials, sign) = (search.play(heats.into_iter())?, search.session.sign());
+        self.seeds_used += batch.len() as u64;
+        let scenarios: Vec<usize> = batch.iter().map(|proposal| proposal.scenario).collect();
+        let (trials, sign) = (search.play(batch)?, search.context.description.goal.sign());
         Some(
             scenarios
                 .into_iter()

@@ -1,3 +1,4 @@
+mod coroutine;
 mod distribution;
 mod evidence;
 mod evolution;
@@ -11,9 +12,9 @@ use std::str::FromStr;
 use isnork_parameters::text::{did_you_mean, excerpt};
 use rand::Rng;
 
+use self::coroutine::{Body, Coroutine};
 use crate::Error;
-use crate::cube::Point;
-use crate::search::Search;
+use crate::ask_and_tell::AskAndTell;
 
 /// How the search looks for better values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,18 +32,12 @@ pub enum Solver {
     Annealing,
     /// Uniform random search, as a control.
     Random,
-}
-
-/// What a search hands on.
-pub(crate) struct Found {
-    /// Its best answers, favourite first.
-    pub finalists: Vec<Point>,
-    /// The scenarios' noise, as proportions that sum to 1.
-    pub noise: Vec<f64>,
+    /// The one given to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
+    Custom,
 }
 
 impl Solver {
-    /// Every solver, the default first.
+    /// Every built-in solver, the default first.
     pub const ALL: &'static [Self] = &[
         Self::Evolution,
         Self::ParticleSwarm,
@@ -59,23 +54,27 @@ impl Solver {
             Self::NelderMead => "nelder-mead",
             Self::Annealing => "annealing",
             Self::Random => "random",
+            Self::Custom => "custom",
         }
     }
 
-    /// The percentage of the budget for the race among its finalists. A solver that keeps its
-    /// luckiest points needs a longer race than one that averages.
-    pub(crate) fn choosing_percent(self) -> u64 {
-        if self == Self::Evolution { 2 } else { 12 }
-    }
-
-    pub(crate) fn search(self, search: &mut Search) -> Result<Found, argmin::core::Error> {
-        match self {
-            Self::Evolution => evolution::search(search),
-            Self::ParticleSwarm => stock::particle_swarm(search),
-            Self::NelderMead => stock::nelder_mead(search),
-            Self::Annealing => stock::annealing(search),
-            Self::Random => stock::random(search),
-        }
+    /// The solver itself, which for [`Self::Custom`] is `custom`.
+    pub(crate) fn build<'a>(
+        self,
+        custom: Option<Box<dyn AskAndTell + 'a>>,
+    ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
+        let (race_percent, body): (u64, Body) = match self {
+            Self::Evolution => (2, evolution::search),
+            Self::ParticleSwarm => (12, stock::particle_swarm),
+            Self::NelderMead => (12, stock::nelder_mead),
+            Self::Annealing => (12, stock::annealing),
+            Self::Random => (12, stock::random),
+            Self::Custom => {
+                let problem = "give a custom solver to `Tuner::custom_solver`";
+                return custom.ok_or_else(|| Error::Settings(problem.to_owned()));
+            }
+        };
+        Ok(Box::new(Coroutine::new(self.name(), race_percent, body)))
     }
 }
 
@@ -109,7 +108,8 @@ impl FromStr for Solver {
     }
 }
 
-/// Standard normal draws by Marsaglia's polar method, the same on every processor.
+/// Standard normal draws by Marsaglia's polar method, the same on every processor. Stored runs
+/// replay only with these very draws, and rand_distr's ziggurat gives others.
 fn normals(generator: &mut impl Rng, count: usize) -> Vec<f64> {
     let mut draws = Vec::with_capacity(count + 1);
     while draws.len() < count {

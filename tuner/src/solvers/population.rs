@@ -1,7 +1,7 @@
 //! One evolving distribution, and how it learns from a generation.
 
 use super::distribution::{Distribution, dot};
-use super::evidence::{Evidence, Judge};
+use super::evidence::{Evidence, Normalizer};
 use crate::cube::Point;
 
 /// A generation has at least this many pairs, and at least one for each axis.
@@ -38,7 +38,7 @@ pub(super) struct Population {
     /// The size of the next generation.
     pub pairs: f64,
     fewest_pairs: f64,
-    judge: Judge,
+    normalizer: Normalizer,
     path: Vec<f64>,
     homing: f64,
 }
@@ -53,13 +53,13 @@ impl Population {
             answer,
             pairs: fewest_pairs,
             fewest_pairs,
-            judge: Judge::default(),
+            normalizer: Normalizer::default(),
             path,
             homing: HOMING[1],
         }
     }
 
-    /// Learns from the `results` of some mirrored `draws`, as [`Judge::weigh`] takes them. `part`
+    /// Learns from the `results` of some mirrored `draws`, as [`Normalizer::weigh`] takes them. `part`
     /// is below 1 for a last generation that the budget cut short.
     pub fn learn(
         &mut self,
@@ -67,7 +67,7 @@ impl Population {
         results: &[Vec<Option<f64>>],
         part: f64,
     ) {
-        let evidence = self.judge.weigh(draws, results);
+        let evidence = self.normalizer.weigh(draws, results);
         let signal = evidence.map_or(0.0, |evidence| self.adapt(evidence, part));
         let growth = GROWTH * (1.0 - signal / WANTED_SIGNAL).max(-1.0);
         self.pairs = (self.pairs * (1.0 + growth))

@@ -14,10 +14,10 @@ use isnork_tournament::Trial;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Found, normals};
+use super::coroutine::{Found, Search};
+use super::normals;
+use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
-use crate::search::Search;
-use crate::session::Phase;
 
 /// A point is played on every scenario, and at least this often in all.
 const LEAST_TRIALS: u64 = 16;
@@ -28,7 +28,7 @@ const WORST: f64 = 1e150;
 
 pub(super) fn particle_swarm(search: &mut Search) -> Result<Found, Error> {
     let sample = Sample::new(search);
-    let axes = sample.lock().search.cube.origin().len();
+    let axes = sample.lock().search.context.cube.origin().len();
     // argmin's own factors, written out since it takes them from the platform's logarithm.
     let pull = 0.5 + std::f64::consts::LN_2;
     let swarm = ParticleSwarm::new((vec![0.0; axes], vec![1.0; axes]), SWARM)
@@ -97,10 +97,10 @@ pub(super) fn random(search: &mut Search) -> Result<Found, Error> {
 }
 
 /// The objective on a fixed sample of seeds, as argmin's cost function, which takes `&self`.
-struct Sample<'r, 's, 'a>(Mutex<Scorer<'r, 's, 'a>>);
+struct Sample<'a>(Mutex<Scorer<'a>>);
 
-struct Scorer<'r, 's, 'a> {
-    search: &'r mut Search<'s, 'a>,
+struct Scorer<'a> {
+    search: &'a mut Search,
     generator: ChaCha8Rng,
     trials: u64,
     /// The cheapest points with different values, cheapest first.
@@ -108,10 +108,11 @@ struct Scorer<'r, 's, 'a> {
     is_spent: bool,
 }
 
-impl<'r, 's, 'a> Sample<'r, 's, 'a> {
-    fn new(search: &'r mut Search<'s, 'a>) -> Self {
-        let trials = LEAST_TRIALS.next_multiple_of(search.session.scenarios() as u64);
-        let generator = Phase::Search.generator(search.session.seed);
+impl<'a> Sample<'a> {
+    fn new(search: &'a mut Search) -> Self {
+        let trials =
+            LEAST_TRIALS.next_multiple_of(search.context.description.scenarios.len() as u64);
+        let generator = search.context.generator();
         Self(Mutex::new(Scorer {
             search,
             generator,
@@ -121,7 +122,7 @@ impl<'r, 's, 'a> Sample<'r, 's, 'a> {
         }))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Scorer<'r, 's, 'a>> {
+    fn lock(&self) -> MutexGuard<'_, Scorer<'a>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -148,23 +149,23 @@ impl<'r, 's, 'a> Sample<'r, 's, 'a> {
 
     fn found(&self) -> Found {
         let scorer = self.lock();
-        let scenarios = scorer.search.session.scenarios();
         Found {
             finalists: scorer
                 .leaders
                 .iter()
                 .map(|(_, point, _)| point.clone())
                 .collect(),
-            noise: vec![1.0 / scenarios as f64; scenarios],
+            noise: None,
         }
     }
 }
 
-impl Scorer<'_, '_, '_> {
+impl Scorer<'_> {
     fn best(&self) -> Point {
-        self.leaders
-            .first()
-            .map_or_else(|| self.search.cube.origin(), |(_, point, _)| point.clone())
+        self.leaders.first().map_or_else(
+            || self.search.context.cube.origin(),
+            |(_, point, _)| point.clone(),
+        )
     }
 
     /// Costs on the old seeds cannot be compared with new ones, so the leaders stay only until
@@ -179,7 +180,7 @@ impl Scorer<'_, '_, '_> {
     fn costs(&mut self, points: &[Point]) -> Vec<f64> {
         let affordable = points
             .len()
-            .min((self.search.room() / self.trials) as usize);
+            .min((self.search.context.dives_left / self.trials) as usize);
         self.is_spent |= affordable < points.len();
         let mut costs = vec![WORST; points.len()];
         if affordable == 0 {
@@ -187,12 +188,12 @@ impl Scorer<'_, '_, '_> {
         }
         let values: Vec<Values> = points[..affordable]
             .iter()
-            .map(|point| self.search.cube.values(point))
+            .map(|point| self.search.context.cube.values(point))
             .collect();
-        let session = &self.search.session;
-        let (scenarios, sign) = (session.scenarios(), session.sign());
-        let heats = session.round_robin(session.line_up(values.iter().cloned()), 0..self.trials);
-        let Some(trials) = self.search.play(heats) else {
+        let about = &self.search.context.description;
+        let (scenarios, sign) = (about.scenarios.len(), about.goal.sign());
+        let batch = Proposal::round_robin(scenarios, 0..self.trials, values.clone().into());
+        let Some(trials) = self.search.play(batch.collect()) else {
             self.is_spent = true;
             return costs;
         };
@@ -236,7 +237,7 @@ fn share(trials: &[Trial], candidate: usize, scenarios: usize) -> Option<f64> {
     )
 }
 
-impl CostFunction for &Sample<'_, '_, '_> {
+impl CostFunction for &Sample<'_> {
     type Param = Point;
     type Output = f64;
 
@@ -250,7 +251,7 @@ impl CostFunction for &Sample<'_, '_, '_> {
     }
 }
 
-impl Anneal for &Sample<'_, '_, '_> {
+impl Anneal for &Sample<'_> {
     type Param = Point;
     type Output = Point;
     type Float = f64;

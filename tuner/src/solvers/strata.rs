@@ -1,6 +1,6 @@
 use isnork_tournament::Trial;
 
-use crate::search::Rota;
+use crate::round_robin::WeightedRoundRobin;
 
 /// Each scenario's noise starts from the suite's, with the weight of this many trials.
 const PRIOR_TRIALS: f64 = 1.5;
@@ -14,7 +14,7 @@ const MEMORY: f64 = 0.85;
 pub(super) struct Strata {
     scenarios: Vec<Stratum>,
     proportions: Vec<f64>,
-    rota: Rota,
+    schedule: WeightedRoundRobin,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -31,12 +31,12 @@ impl Strata {
         Self {
             scenarios: vec![Stratum::default(); count],
             proportions,
-            rota: Rota::new(count),
+            schedule: WeightedRoundRobin::new(count),
         }
     }
 
     pub fn next_scenario(&mut self) -> usize {
-        self.rota.next(&self.proportions)
+        self.schedule.next(&self.proportions)
     }
 
     pub fn proportions(&self) -> &[f64] {

@@ -1,5 +1,6 @@
 //! The tuner on noisy problems whose optimum is known.
 
+mod custom_solver;
 mod honesty;
 mod search;
 mod user_reports;

@@ -1,0 +1,170 @@
+//! Puts a search that calls its objective, as argmin's do, behind [`AskAndTell`]. It runs on a
+//! thread of its own, which takes turns with the tuner's.
+
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+
+use isnork_parameters::Values;
+use isnork_tournament::Trial;
+
+use crate::Error;
+use crate::ask_and_tell::{AskAndTell, Context, Proposal};
+use crate::cube::Point;
+
+pub(super) type Body = fn(&mut Search) -> Result<Found, argmin::core::Error>;
+
+/// What a search hands on.
+#[derive(Default)]
+pub(super) struct Found {
+    /// Its best answers, favourite first.
+    pub finalists: Vec<Point>,
+    pub noise: Option<Vec<f64>>,
+}
+
+enum Request {
+    Play(Vec<Proposal>),
+    Answer(Values),
+}
+
+/// The trials that were asked for, the dives used and the dives left.
+type Reply = (Vec<Trial>, u64, u64);
+
+/// The search's side.
+pub(super) struct Search {
+    pub context: Context,
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
+}
+
+impl Search {
+    /// The batch's trials, in order; or nothing if the run has to stop.
+    pub fn play(&mut self, batch: Vec<Proposal>) -> Option<Vec<Trial>> {
+        self.call(Request::Play(batch))
+    }
+
+    /// Gives the present answer. Its validation may use up some dives.
+    pub fn report(&mut self, answer: &[f64]) {
+        self.call(Request::Answer(self.context.values_at(answer)));
+    }
+
+    fn call(&mut self, request: Request) -> Option<Vec<Trial>> {
+        self.context.dives_left = 0;
+        self.requests.send(request).ok()?;
+        let trials;
+        (trials, self.context.dives, self.context.dives_left) = self.replies.recv().ok()?;
+        Some(trials)
+    }
+}
+
+/// The tuner's side.
+pub(super) struct Coroutine {
+    name: &'static str,
+    race_percent: u64,
+    body: Body,
+    thread: Option<Thread>,
+    /// What the search waits for, where that is yet to be done.
+    pending: Option<Request>,
+    found: Found,
+}
+
+/// If this is dropped, the search finds that it has no dives left, and ends.
+struct Thread {
+    requests: Receiver<Request>,
+    replies: Sender<Reply>,
+    handle: JoinHandle<Result<Found, argmin::core::Error>>,
+}
+
+impl Coroutine {
+    pub fn new(name: &'static str, race_percent: u64, body: Body) -> Self {
+        Self {
+            name,
+            race_percent,
+            body,
+            thread: None,
+            pending: None,
+            found: Found::default(),
+        }
+    }
+
+    /// Lets the search run until its next request, if it makes another.
+    fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Request> {
+        if let Some(thread) = &self.thread {
+            let reply = (trials, context.dives, context.dives_left);
+            thread.replies.send(reply).ok()?;
+        }
+        let start = || Thread::start(self.body, context.clone());
+        self.thread.get_or_insert_with(start).requests.recv().ok()
+    }
+}
+
+impl Thread {
+    fn start(body: Body, context: Context) -> Self {
+        let (requests, replies) = (channel(), channel());
+        let mut search = Search {
+            context,
+            requests: requests.0,
+            replies: replies.1,
+        };
+        Self {
+            requests: requests.1,
+            replies: replies.0,
+            handle: std::thread::spawn(move || body(&mut search)),
+        }
+    }
+}
+
+impl AskAndTell for Coroutine {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
+        match (self.pending.take()).or_else(|| self.resume(context, Vec::new())) {
+            Some(Request::Play(batch)) => return Ok(batch),
+            answer @ Some(_) => self.pending = answer,
+            None => {
+                if let Some(Thread { handle, .. }) = self.thread.take() {
+                    self.found = (handle.join())
+                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                        .map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn tell(&mut self, context: &Context, trials: Vec<Trial>) {
+        self.pending = self.resume(context, trials);
+    }
+
+    fn answer(&mut self, _: &Context) -> Option<Values> {
+        match self
+            .pending
+            .take_if(|next| matches!(next, Request::Answer(_)))
+        {
+            Some(Request::Answer(values)) => Some(values),
+            _ => None,
+        }
+    }
+
+    fn finalists(&mut self, context: &Context) -> Vec<Values> {
+        let values = |point: &Point| context.values_at(point);
+        self.found.finalists.iter().map(values).collect()
+    }
+
+    fn race_percent(&self) -> u64 {
+        self.race_percent
+    }
+
+    fn noise(&self) -> Option<Vec<f64>> {
+        self.found.noise.clone()
+    }
+
+    fn reads_history(&self) -> bool {
+        false
+    }
+
+    fn has_more(&self) -> bool {
+        self.pending.is_some()
+    }
+}

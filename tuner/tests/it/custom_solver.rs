@@ -1,0 +1,137 @@
+//! Solvers from outside the crate.
+
+use isnork_tournament::run::Existing;
+use tuner::{AskAndTell, Context, Error, Proposal, Refusal, Region, Solver, Trial, Verdict};
+
+use super::*;
+
+/// Asks for one batch, checks that the history holds it, and answers its last candidate.
+struct Once<F> {
+    name: &'static str,
+    batch: F,
+    asked: Vec<Proposal>,
+}
+
+fn once<F: FnMut(&Context) -> Vec<Proposal> + Send>(name: &'static str, batch: F) -> Once<F> {
+    let asked = Vec::new();
+    Once { name, batch, asked }
+}
+
+impl<F: FnMut(&Context) -> Vec<Proposal> + Send> AskAndTell for Once<F> {
+    fn name(&self) -> &str {
+        self.name
+    }
+
+    fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
+        if !self.asked.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.asked = (self.batch)(context);
+        Ok(self.asked.clone())
+    }
+
+    fn tell(&mut self, context: &Context, trials: Vec<Trial>) {
+        assert_eq!(context.history().trials().len(), self.asked.len());
+        for ((past, asked), trial) in context.history().trials().zip(&self.asked).zip(trials) {
+            assert_eq!((past.seed_index, past.weight), (asked.seed_index, 1.0));
+            assert!(
+                past.dives()
+                    .map(|d| d.values())
+                    .eq(asked.candidates.to_vec())
+            );
+            assert!(
+                past.dives()
+                    .map(|d| d.result)
+                    .eq(trial.outcomes.iter().map(|o| o.value))
+            );
+        }
+    }
+
+    fn answer(&mut self, context: &Context) -> Option<Values> {
+        Some(context.history().trials().last()?.dives().last()?.values())
+    }
+}
+
+fn diagonal(context: &Context) -> Vec<Proposal> {
+    let at = |x| context.values_at(&vec![x; context.axes()]);
+    vec![
+        Proposal::new(0, 7, [at(0.0), context.start().clone(), at(1.0)]),
+        Proposal::new(0, 3, [at(0.7)]),
+    ]
+}
+
+#[test]
+fn the_history_holds_every_kind_of_value_exactly_and_the_name_is_stored() {
+    let space = Space::new([
+        Parameter::real("real", -1.0..=1.0, -1.0 / 3.0),
+        Parameter::real("fixed", 0.0..=1.0, 0.3),
+        Parameter::log_real("log", 0.001..=10.0, 0.002),
+        Parameter::integer("integer", -9..=i64::MAX, -3),
+        Parameter::boolean("switch", false),
+        Parameter::choice("choice", &["a", "b", "c"], "b"),
+    ])
+    .unwrap();
+    let (objective, folder) = (noisy(0.01, bowl), tempfile::tempdir().unwrap());
+    let run = |name, options: RunOptions<'static>| {
+        tuner(&objective, &space, 500)
+            .region(Region::all().fix("fixed"))
+            .custom_solver(once(name, diagonal))
+            .options(options.folder(folder.path()))
+            .run()
+    };
+
+    let tuning = run("mine", RunOptions::new()).unwrap();
+    assert_eq!(
+        (tuning.verdict, tuning.solver),
+        (Verdict::Improved, Solver::Custom)
+    );
+    assert_eq!(
+        (tuning.best.real("real"), tuning.best.real("fixed")),
+        (0.4, 0.3)
+    );
+    let before = files(folder.path());
+    assert!(before[2].contains(r#""solver": "mine""#));
+
+    run("mine", RunOptions::new().existing(Existing::Resume)).unwrap();
+    assert_eq!(files(folder.path()), before);
+    let error = run("yours", RunOptions::new().existing(Existing::Resume)).unwrap_err();
+    assert!(error.to_string().contains("mine"), "{error}");
+}
+
+#[test]
+fn a_batch_that_breaks_the_rules_is_refused() {
+    let refusal = |batch: fn(&Context) -> Proposal| {
+        let objective = noisy(0.1, bowl);
+        let run = tuner(&objective, &reals(2), 500)
+            .region(Region::all().bounds("x0", 0, 0.5).fix("x1"))
+            .custom_solver(once("rash", |context| vec![batch(context)]));
+        match run.run() {
+            Err(Error::Solver { solver, refusal }) if solver == "rash" => refusal,
+            other => panic!("{other:?}"),
+        }
+    };
+    fn with(context: &Context, text: &str) -> [Values; 1] {
+        [context.start().space().parse(text).unwrap()]
+    }
+
+    let greedy =
+        refusal(|c| Proposal::new(0, 0, vec![c.start().clone(); c.dives_left() as usize + 1]));
+    assert!(matches!(greedy, Refusal::Overspent { asked, left } if asked == left + 1));
+    assert_eq!(
+        refusal(|c| Proposal::new(1, 0, with(c, ""))),
+        Refusal::NoScenario { index: 1, last: 0 }
+    );
+    assert!(matches!(
+        refusal(|c| Proposal::new(0, u64::MAX, with(c, ""))),
+        Refusal::NoSeed { .. }
+    ));
+    assert_eq!(refusal(|_| Proposal::new(0, 0, [])), Refusal::NoCandidates);
+    assert_eq!(
+        refusal(|_| Proposal::new(0, 0, [reals(3).defaults()])),
+        Refusal::OtherSpace
+    );
+    let wide = refusal(|c| Proposal::new(0, 0, with(c, "x0 = 0.6")));
+    assert!(wide.to_string().starts_with("set `x0` to 0.6"), "{wide}");
+    let fixed = refusal(|c| Proposal::new(0, 0, with(c, "x1 = 0.6")));
+    assert!(fixed.to_string().starts_with("set `x1` to 0.6"), "{fixed}");
+}
