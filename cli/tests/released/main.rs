@@ -1,0 +1,177 @@
+//! What the release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/stored");
+
+/// A copy of the stored files, to run in.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        copy(Path::new(STORED), folder.path());
+        Self(folder)
+    }
+
+    #[track_caller]
+    fn run(&self, line: &str) -> Vec<u8> {
+        let output = Command::new(env!("CARGO_BIN_EXE_isnork"))
+            .args(shell_words::split(line).unwrap())
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .output()
+            .unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "isnork {line}\n{said}");
+        output.stdout
+    }
+
+    fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.0.path().join(file)).unwrap_or_else(|e| panic!("{file}: {e}"))
+    }
+
+    /// Compares the results in `out` with those that the release stored for the run `name`.
+    fn assert_results(&self, out: &str, name: &str) {
+        for file in [
+            "dives.csv",
+            "trials.csv",
+            "best.toml",
+            "summary.csv",
+            "summary.json",
+        ] {
+            let Ok(then) = fs::read_to_string(format!("{STORED}/runs/{name}/{file}")) else {
+                continue;
+            };
+            let place = format!("{out}/{file}");
+            let now = self.read(&place);
+            match file {
+                "summary.csv" => assert_within(&columns(&then), &columns(&now), &place),
+                "summary.json" => assert_within(&json(&then), &json(&now), &place),
+                _ => assert!(then == now, "{place} differs:\n{now}"),
+            }
+        }
+        assert!(self.read(&format!("{out}/report.html")).contains("</html>"));
+    }
+}
+
+fn copy(from: &Path, to: &Path) {
+    fs::create_dir_all(to).unwrap();
+    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
+        if entry.path().is_dir() {
+            copy(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+fn json(text: impl AsRef<[u8]>) -> Value {
+    serde_json::from_slice(text.as_ref()).unwrap()
+}
+
+/// The rows of a CSV file, each as an object.
+fn columns(text: &str) -> Value {
+    let mut reader = csv::Reader::from_reader(text.as_bytes());
+    let rows = reader.deserialize::<BTreeMap<String, String>>();
+    serde_json::to_value(rows.map(Result::unwrap).collect::<Vec<_>>()).unwrap()
+}
+
+/// All that was there still is. Keys may be added, and the ends of intervals corrected.
+fn assert_within(then: &Value, now: &Value, place: &str) {
+    match (then, now) {
+        (Value::Object(then), Value::Object(now)) => {
+            for (key, value) in then {
+                assert!(now.contains_key(key), "{place} has lost `{key}`");
+                if !["low", "high"].contains(&key.rsplit('_').next().unwrap()) {
+                    assert_within(value, &now[key], &format!("{place}, {key}"));
+                }
+            }
+        }
+        (Value::Array(then), Value::Array(now)) => {
+            assert_eq!(then.len(), now.len(), "{place}");
+            (then.iter().zip(now)).for_each(|(then, now)| assert_within(then, now, place));
+        }
+        _ => assert_eq!(then, now, "{place}"),
+    }
+}
+
+/// Each run's name and command, with or without the one that needs Python.
+fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+    (include_str!("runs.txt").lines())
+        .map(|line| line.split_once(": ").unwrap())
+        .filter(move |(name, _)| (*name == "python") == python)
+}
+
+fn resume(python: bool, ending: &str) {
+    let folder = Folder::new();
+    for (name, line) in runs(python) {
+        let (command, _) = line.split_once(" --").unwrap();
+        let out = format!("runs/{name}{ending}");
+        folder.run(&format!("{command} --out {out} --resume"));
+        folder.assert_results(&out, name);
+    }
+}
+
+fn play_again(python: bool) {
+    let folder = Folder::new();
+    for (name, line) in runs(python) {
+        folder.run(&format!("{line} --out {name}"));
+        folder.assert_results(name, name);
+    }
+}
+
+#[test]
+fn finished_runs_resume_unchanged() {
+    resume(false, "");
+}
+
+#[test]
+fn killed_runs_resume_to_the_finished_results() {
+    resume(false, "-killed");
+}
+
+#[test]
+fn the_same_commands_give_the_same_results() {
+    play_again(false);
+}
+
+#[test]
+#[ignore = "needs python3; .ci/steps/45-released.sh runs it"]
+fn the_python_starter_plays_and_resumes() {
+    resume(true, "");
+    resume(true, "-killed");
+    play_again(true);
+}
+
+#[test]
+fn a_finished_tournament_takes_more_seeds() {
+    let folder = Folder::new();
+    let before = folder.read("runs/tournament/dives.csv");
+    folder.run("tournament --out runs/tournament --resume --seeds 7");
+    let after = folder.read("runs/tournament/dives.csv");
+    assert!(after.starts_with(&before) && after.len() > before.len());
+}
+
+#[test]
+fn boards_convert_between_all_formats() {
+    let (folder, formats) = (Folder::new(), ["toml", "csv", "xml"]);
+    for (from, to) in formats.iter().flat_map(|from| formats.map(|to| (from, to))) {
+        let (written, stored) = (format!("from-{from}.{to}"), format!("boards/cove.{to}"));
+        folder.run(&format!("board convert boards/cove.{from} {written}"));
+        assert_eq!(folder.read(&written), folder.read(&stored));
+    }
+}
+
+#[test]
+fn a_parameter_file_plays_the_same_dive() {
+    let folder = Folder::new();
+    let now = folder.run("dive --board boards/cove.xml --params pod.toml --json");
+    assert_within(&json(folder.read("dive.json")), &json(now), "dive.json");
+}
