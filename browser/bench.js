@@ -6,7 +6,8 @@ import { isnork, launch, open, scratch } from "./harness.js";
 
 const FRAMES = 120;
 
-// isnork runs in a scratch folder, so files go by their full paths.
+// npm starts this in browser/ and isnork runs in a scratch folder, so files go by their full paths.
+process.chdir(process.env.INIT_CWD ?? ".");
 const options = process.argv.slice(2).map((option) => (option.includes(".") && existsSync(option) ? resolve(option) : option));
 isnork("dive", "--replay", "dive.html", ...options);
 const browser = await launch();

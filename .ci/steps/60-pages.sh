@@ -10,6 +10,7 @@ if [ -z "${CHROMIUM:-}" ] && [ -z "$(type -P chromium chromium-browser google-ch
         apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
 fi
 
+cd browser
 npm ci --no-audit --no-fund
 npm run lint
 npm test

@@ -7,6 +7,15 @@ export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 export CARGO_PROFILE_DEV_DEBUG=false
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
+# The rest runs in a copy, where the manual's commands may create what they like. tar keeps the
+# files' times, so that cargo builds nothing twice.
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+mkdir "$scratch/copy"
+tar -c --exclude={target,node_modules,.git,.venv} . | tar -x -C "$scratch/copy"
+cd "$scratch/copy"
+ln -s "$CARGO_TARGET_DIR" target
+
 for crate in examples/*/ fuzz/; do
     cargo fmt --check --manifest-path "${crate}Cargo.toml"
     # The workspace's versions are already built.
@@ -22,18 +31,6 @@ if blocks rust docs/tutorial.md | grep -Fxv -f <(cat examples/*/src/main.rs); th
     echo "docs/tutorial.md: the lines above are not in examples/" >&2
     exit 1
 fi
-
-# The commands run from the root, as a reader's would. What they create there is removed.
-scratch=$(mktemp -d)
-shopt -s dotglob
-printf '%s\n' * > "$scratch/before"
-clean_up() {
-    for entry in *; do
-        grep -Fxq -- "$entry" "$scratch/before" || rm -rf -- "$entry"
-    done
-    rm -rf "$scratch"
-}
-trap clean_up EXIT
 
 export CARGO_INSTALL_ROOT=$scratch BROWSER=true PATH=$scratch/bin:$CARGO_TARGET_DIR/release:$PATH
 for page in README.md docs/commands.md docs/files.md docs/tutorial.md; do

@@ -3,7 +3,6 @@
 use super::blocks::Blocks;
 use super::evasion::{Evasion, Trails, UnseenRisk};
 use super::knobs::Knobs;
-use super::worth::marginal_share;
 use fearless_simd::Level;
 use isnork_protocol::{Codebook, Convention, Figures, Report, SpeciesLetters};
 use isnork_snorkeler::{Briefing, Cell, LAST_MINUTE, Setting};
@@ -163,6 +162,21 @@ impl Lore {
         };
         let squad = index * squads / n;
         (squad * n).div_ceil(squads)..((squad + 1) * n).div_ceil(squads)
+    }
+}
+
+/// The share of its happiness that one more individual adds, to a diver who has been paid for
+/// `paid` and will meet `met_anyway` more on average.
+pub(super) fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
+    // Poisson chances of none, one and two. The power stands in for an exponential.
+    let root = 1.0 / (1.0 + met_anyway / 16.0);
+    let none = (0..4).fold(root, |power, _| power * power);
+    let (one, two) = (none * met_anyway, none * met_anyway * met_anyway / 2.0);
+    match paid {
+        0 => none + one / 2.0 + two / 4.0,
+        1 => none / 2.0 + one / 4.0,
+        2 => none / 4.0,
+        _ => 0.0,
     }
 }
 

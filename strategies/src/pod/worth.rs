@@ -1,25 +1,10 @@
 //! What each species is still worth to one diver, and what it can still cost her.
 
 use super::knobs::Knobs;
-use super::lore::{Kind, Lore, places};
+use super::lore::{Kind, Lore, marginal_share, places};
 
 /// Minutes between reckonings of the species that nothing has happened to.
 const REFRESH_MINUTES: u32 = 24;
-
-/// The share of its happiness that one more individual adds, to a diver who has been paid for
-/// `paid` and will meet `met_anyway` more on average.
-pub(super) fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
-    // Poisson chances of none, one and two. The power stands in for an exponential.
-    let root = 1.0 / (1.0 + met_anyway / 16.0);
-    let none = (0..4).fold(root, |power, _| power * power);
-    let (one, two) = (none * met_anyway, none * met_anyway * met_anyway / 2.0);
-    match paid {
-        0 => none + one / 2.0 + two / 4.0,
-        1 => none / 2.0 + one / 4.0,
-        2 => none / 4.0,
-        _ => 0.0,
-    }
-}
 
 /// Happiness in the creatures whose place she does not know, by where they can be.
 #[derive(Clone, Copy, Debug, Default)]
