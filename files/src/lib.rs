@@ -17,13 +17,11 @@
 
 mod board;
 mod built_in;
-mod document;
 mod named;
 mod problem;
 mod suite;
 mod suite_file;
 mod trace;
-mod words;
 
 pub use board::Format;
 pub use named::NamedBoard;

@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use creatures::Board;
-use isnork_parameters::text::{self, did_you_mean, excerpt};
+use isnork_parameters::text::{self, excerpt};
 
 use crate::{Error, Format, Warning, built_in};
 
@@ -64,11 +64,8 @@ impl NamedBoard {
         }
         let path = folder.join(source);
         if matches!(path.try_exists(), Ok(false)) {
-            let names: Vec<_> = built_in::BOARDS.iter().map(|entry| entry.name).collect();
-            let hint = match did_you_mean(&name, names.iter().copied()) {
-                Some(nearest) => format!("did you mean the built-in board `{nearest}`?"),
-                None => format!("give a file, generated:K, or one of {}", names.join(", ")),
-            };
+            let names = built_in::BOARDS.iter().map(|entry| entry.name);
+            let hint = text::hint(&name, "built-in boards", names);
             return Err(Error::new(format!(
                 "there is no board `{}`; {hint}",
                 path.display()

@@ -1,6 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use isnork_parameters::document::Problem;
 use isnork_parameters::text::ReadError;
 
 /// Why a board or a suite cannot be used. It prints as `FILE, line N: cause; fix`.
@@ -59,6 +60,12 @@ impl From<ReadError> for Error {
     }
 }
 
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::at(problem.line, problem.message)
+    }
+}
+
 impl Warning {
     pub(crate) fn new(message: impl fmt::Display) -> Self {
         Self(Error::new(message).0)
@@ -88,35 +95,5 @@ impl fmt::Display for Remark {
             (None, None) => {}
         }
         f.write_str(&self.message)
-    }
-}
-
-/// Turns rising byte offsets into line numbers, in one pass over the text.
-pub(crate) struct LineCounter<'a> {
-    text: &'a [u8],
-    offset: usize,
-    line: usize,
-}
-
-impl<'a> LineCounter<'a> {
-    pub(crate) fn new(text: &'a str) -> Self {
-        Self {
-            text: text.as_bytes(),
-            offset: 0,
-            line: 1,
-        }
-    }
-
-    /// The line of `offset`. The end of the text is on its last line.
-    pub(crate) fn line_at(&mut self, offset: usize) -> usize {
-        let offset = offset
-            .min(self.text.len().saturating_sub(1))
-            .max(self.offset);
-        self.line += self.text[self.offset..offset]
-            .iter()
-            .filter(|&&byte| byte == b'\n')
-            .count();
-        self.offset = offset;
-        self.line
     }
 }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use isnork_parameters::document::{self, Item, Table, Word};
+use isnork_parameters::text::unknown;
 use isnork_snorkeler::{Grid, Rules, Setting, Sight};
 
-use crate::document::{self, Entries, Value};
-use crate::words::{Word, unknown};
-use crate::{Error, NamedBoard, Suite};
+use crate::{Error, FORMAT_VERSION, NamedBoard, Suite};
 
 const KEYS: &[&str] = &[
     "boards",
@@ -22,7 +22,7 @@ const KEYS: &[&str] = &[
 const SETTING_KEYS: &[&str] = &["d", "r", "n"];
 
 pub(crate) fn read(text: &str, folder: &Path) -> Result<Suite, Error> {
-    let root = document::parse(text)?;
+    let root = document::parse(text, FORMAT_VERSION)?;
     if let Some(line) = root.line_of_any(&["species"]) {
         return Err(Error::at(
             line,
@@ -71,7 +71,7 @@ pub(crate) fn read(text: &str, folder: &Path) -> Result<Suite, Error> {
         .with_rules(&rules)
 }
 
-fn filled(value: Value, key: &str) -> Result<Vec<Value>, Error> {
+fn filled(value: Item, key: &str) -> Result<Vec<Item>, Error> {
     let line = value.line();
     let items = value.items();
     if items.is_empty() {
@@ -84,7 +84,7 @@ fn filled(value: Value, key: &str) -> Result<Vec<Value>, Error> {
 }
 
 fn list<T>(
-    entries: &mut Entries,
+    entries: &mut Table,
     key: &str,
     read: impl Fn(&Word) -> Result<T, Error>,
 ) -> Result<Option<Vec<T>>, Error> {
@@ -102,7 +102,9 @@ fn boards(sources: &[Word], folder: &Path) -> Result<Vec<NamedBoard>, Error> {
         // A suite from Windows should work anywhere.
         let path = source.text.replace('\\', "/");
         if path.is_empty() || path.contains(char::is_control) {
-            return Err(source.refuse("boards", "name a board, and write / between folders"));
+            return Err(source
+                .refuse("boards", "name a board, and write / between folders")
+                .into());
         }
         NamedBoard::open_in(folder, Path::new(&path)).map_err(|error| Error::at(source.line, error))
     };
@@ -114,29 +116,16 @@ fn boards(sources: &[Word], folder: &Path) -> Result<Vec<NamedBoard>, Error> {
         .collect()
 }
 
-fn setting(value: Value) -> Result<Setting, Error> {
+fn setting(value: Item) -> Result<Setting, Error> {
     let line = value.line();
     let mut entries = value.table("settings")?.with_keys(SETTING_KEYS)?;
-    let mut word = |key| {
-        entries
-            .word(key)?
-            .ok_or_else(|| Error::at(line, format!("this setting has no `{key}`; add it")))
-    };
+    let mut word = |key| entries.require(key);
     Setting::new(d(&word("d")?)?, r(&word("r")?)?, n(&word("n")?)?)
         .map_err(|error| Error::at(line, error))
 }
 
 fn d(word: &Word) -> Result<u32, Error> {
-    let d = word
-        .whole("d", u32::MAX)
-        .ok()
-        .filter(|&d| Grid::new(d).is_ok());
-    d.ok_or_else(|| {
-        word.refuse(
-            "d",
-            &format!("write a whole number from 1 to {}", Grid::MAX_D),
-        )
-    })
+    counted(word, "d", Grid::MAX_D)
 }
 
 fn r(word: &Word) -> Result<f64, Error> {
@@ -146,17 +135,13 @@ fn r(word: &Word) -> Result<f64, Error> {
 }
 
 fn n(word: &Word) -> Result<usize, Error> {
-    let n = word
-        .whole("n", Setting::MAX_N as u32)
-        .ok()
-        .filter(|&n| n > 0)
-        .map(|n| n as usize);
-    n.ok_or_else(|| {
-        word.refuse(
-            "n",
-            &format!("write a whole number from 1 to {}", Setting::MAX_N),
-        )
-    })
+    counted(word, "n", Setting::MAX_N as u32).map(|n| n as usize)
+}
+
+fn counted(word: &Word, key: &str, most: u32) -> Result<u32, Error> {
+    let fix = format!("write a whole number from 1 to {most}");
+    let number = word.whole(key, most).ok().filter(|&number| number > 0);
+    Ok(number.ok_or_else(|| word.refuse(key, &fix))?)
 }
 
 fn rules(word: &Word) -> Result<Rules, Error> {

@@ -1,5 +1,6 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use crate::document::Problem;
 use crate::text::ReadError;
 
 /// What is wrong with a declaration, a value or a parameter file.
@@ -58,4 +59,28 @@ pub enum Error {
     /// The file could not be read as text.
     #[error(transparent)]
     Read(#[from] ReadError),
+}
+
+impl Error {
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        let (path, problem) = (None, Box::new(self));
+        Self::Line {
+            path,
+            line,
+            problem,
+        }
+    }
+
+    pub(crate) fn in_file(mut self, file: &Path) -> Self {
+        if let Self::Line { path, .. } = &mut self {
+            *path = Some(file.to_owned());
+        }
+        self
+    }
+}
+
+impl From<Problem> for Error {
+    fn from(problem: Problem) -> Self {
+        Self::Syntax(problem.message).on_line(problem.line)
+    }
 }

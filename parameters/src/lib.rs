@@ -25,11 +25,13 @@
 //! ```
 
 mod case;
+pub mod document;
 mod error;
 mod features;
 mod file;
 mod parameter;
 mod space;
+mod space_file;
 pub mod text;
 mod values;
 

@@ -204,7 +204,7 @@ impl Parameter {
         if !text::is_name(&self.name) {
             return Some("a name starts with a letter, and has only letters, digits, `_` and `-`");
         }
-        if self.name.eq_ignore_ascii_case(crate::file::VERSION_KEY) {
+        if self.name.eq_ignore_ascii_case(crate::document::VERSION_KEY) {
             return Some("parameter files use that name themselves");
         }
         match &self.kind {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Error, Parameter, Value, Values, text};
+use crate::{Error, Parameter, Value, Values, space_file, text};
 
 /// A checked list of parameters. Clones are cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,21 +15,32 @@ pub struct Space {
 impl Space {
     /// Checks each declaration, and that no two share a name.
     pub fn new(parameters: impl IntoIterator<Item = Parameter>) -> Result<Self, Error> {
-        let parameters: Arc<[Parameter]> = parameters.into_iter().collect();
+        Self::checked(parameters.into_iter().collect()).map_err(|(_, error)| error)
+    }
+
+    /// Reads a TOML file that has a `[[parameters]]` table for each parameter, with its `name`,
+    /// `kind` and `default`, its `low` and `high` or its `labels`, and any `unit` and `meaning`.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        space_file::read(&text::read(path)?).map_err(|problem| Error::from(problem).in_file(path))
+    }
+
+    /// The error comes with the index of the parameter at fault.
+    pub(crate) fn checked(parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
         let mut names = BTreeSet::new();
-        for parameter in parameters.iter() {
+        for (index, parameter) in parameters.iter().enumerate() {
             let repeated = !names.insert(parameter.name.to_ascii_lowercase());
             if let Some(flaw) = parameter
                 .flaw()
                 .or(repeated.then_some("it is declared twice"))
             {
-                return Err(Error::Declaration {
-                    name: text::excerpt(&parameter.name),
-                    problem: flaw.to_owned(),
-                });
+                let (name, problem) = (text::excerpt(&parameter.name), flaw.to_owned());
+                return Err((index, Error::Declaration { name, problem }));
             }
         }
-        Ok(Self { parameters })
+        Ok(Self {
+            parameters: parameters.into(),
+        })
     }
 
     /// A space without parameters.
@@ -58,27 +69,12 @@ impl Space {
     }
 
     pub(crate) fn index_of(&self, name: &str) -> Result<usize, Error> {
-        let names = || {
-            self.parameters
-                .iter()
-                .map(|parameter| parameter.name.as_str())
-        };
-        names()
-            .position(|known| known.eq_ignore_ascii_case(name))
-            .ok_or_else(|| {
-                let hint = match text::did_you_mean(name, names()) {
-                    Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None if self.is_empty() => "there are none to set".to_owned(),
-                    None => format!(
-                        "the parameters are {}",
-                        names().collect::<Vec<_>>().join(", ")
-                    ),
-                };
-                Error::Unknown {
-                    name: text::excerpt(name),
-                    hint,
-                }
-            })
+        let names = self.parameters.iter().map(|parameter| &*parameter.name);
+        let index = (names.clone()).position(|known| known.eq_ignore_ascii_case(name));
+        index.ok_or_else(|| Error::Unknown {
+            name: text::excerpt(name),
+            hint: text::hint(name, "parameters", names),
+        })
     }
 
     /// Every parameter at its default.

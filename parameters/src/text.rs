@@ -81,14 +81,17 @@ pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
     })
 }
 
-/// Reads `true`, `yes`, `y`, `on`, `1` and their opposites, in any case.
+/// What people type, a cross in a cell, and what spreadsheets write in other languages.
+const TRUE: &str = "TRUE YES Y ON 1 1.0 X WAHR JA VRAI OUI VERDADERO SÍ SÌ SI VERO VERDADEIRO SIM \
+                    WAAR SANT SANN SAND TOSI PRAWDA PRAVDA IGAZ DOĞRU ИСТИНА";
+const FALSE: &str = "FALSE NO N OFF 0 0.0 FALSCH NEIN FAUX NON FALSO NÃO ONWAAR NEE FALSKT USANN \
+                     FALSK NEJ EPÄTOSI FAŁSZ NEPRAVDA HAMIS YANLIŞ ЛОЖЬ";
+
+/// Reads `true`, `yes`, `on`, `1`, `x`, `wahr` and the like, and their opposites, in any case.
 pub fn parse_boolean(text: &str) -> Option<bool> {
-    let is_one_of = |words: [&str; 6]| words.iter().any(|w| w.eq_ignore_ascii_case(text.trim()));
-    if is_one_of(["true", "yes", "y", "on", "1", "1.0"]) {
-        Some(true)
-    } else {
-        is_one_of(["false", "no", "n", "off", "0", "0.0"]).then_some(false)
-    }
+    let given = text.trim().to_uppercase();
+    let is_among = |words: &str| words.split(' ').any(|word| word == given);
+    (is_among(TRUE) || is_among(FALSE)).then(|| is_among(TRUE))
 }
 
 /// Reads a whole number, also when it is written as `40.0` or `4e1`.
@@ -126,6 +129,12 @@ pub fn hint<'a>(given: &str, plural: &str, known: impl IntoIterator<Item = &'a s
     }
 }
 
+/// Says that `given` is no known `what`, with a [`hint`].
+pub fn unknown(what: &str, given: &str, known: &[&str]) -> String {
+    let hint = hint(given, &format!("{what}s"), known.iter().copied());
+    format!("there is no {what} `{}`; {hint}", excerpt(given))
+}
+
 /// The known name that `given` is most likely a misspelling of.
 pub fn did_you_mean<'a>(given: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let given = excerpt(given).to_lowercase();
@@ -145,6 +154,16 @@ pub fn excerpt(text: &str) -> String {
         start.push('…');
     }
     start
+}
+
+/// A TOML string that stays on one line.
+pub(crate) fn quoted(text: &str) -> String {
+    let escape = |c: char| match c {
+        '"' | '\\' => format!("\\{c}"),
+        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.

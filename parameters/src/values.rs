@@ -178,7 +178,7 @@ impl Values {
 
     /// Sets the values that the text of a parameter file names. An error changes nothing.
     pub fn apply(&mut self, text: &str) -> Result<(), Error> {
-        *self = file::read(text, None, self.clone())?;
+        *self = file::read(text, self.clone())?;
         Ok(())
     }
 
@@ -190,8 +190,7 @@ impl Values {
             let problem = "the file is empty; write one `name = value` on each line";
             return Err(Error::Syntax(format!("{}: {problem}", path.display())));
         }
-        *self = file::read(&text, Some(path), self.clone())?;
-        Ok(())
+        self.apply(&text).map_err(|error| error.in_file(path))
     }
 
     /// The text of a parameter file that reads back as exactly these values.

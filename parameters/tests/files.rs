@@ -30,6 +30,8 @@ fn typed_forms_read_as_the_clean_file() {
         "\u{feff}margin=1040.0\r\n\r\ntalk=No\r\nroute=café",
         "[parameters]\n  Margin = 1_040 # why\n\"talk\" = 0\nroute = 'café'",
         "format_version = 1\nmargin = \"1040\"\ntalk = FALSE\nroute = “Café”",
+        "parameters = {margin = 0x410, talk = FALSCH, 'route' = \"\"\"\ncaf\\u00e9\"\"\"}",
+        "params.margin = 1040\nparams.talk = false\n[params]\nformat_version = 1\nroute =\u{a0}'café'",
     ] {
         assert_eq!(space().parse(typed).unwrap(), clean, "{typed}");
     }
@@ -73,10 +75,11 @@ fn mistakes_name_the_line_and_the_fix() {
             "line 2: `talk` is already set on line 1",
         ),
         ("route = \"spi", "close the quotes"),
-        ("margin =", "give one number"),
-        ("margin: 3", "name = value"),
-        ("format_version = 3", "format version 3"),
-        (&nested, "give one number"),
+        ("margin =", "give a value"),
+        ("margin: 3", "`key = value`"),
+        ("format_version = 3", "upgrade"),
+        ("radius = [1]", "give one number"),
+        (&nested, "nested too deeply"),
     ] {
         let error = space().parse(text).unwrap_err().to_string();
         assert!(error.contains(message) && error.len() < 200, "{error}");
@@ -110,6 +113,44 @@ fn wrong_declarations_are_refused() {
         vec![Parameter::boolean("a", true), Parameter::boolean("A", true)],
     ] {
         assert!(Space::new(wrong.clone()).is_err(), "{wrong:?}");
+    }
+}
+
+#[test]
+fn a_bare_label_may_have_punctuation() {
+    let space = Space::new([Parameter::choice("x", &["a", "a,b=[c]"], "a")]).unwrap();
+    assert_eq!(
+        space.parse("x = a,b=[c] # why").unwrap().choice("x"),
+        "a,b=[c]"
+    );
+}
+
+#[test]
+fn a_space_is_read_from_its_file() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let load = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        Space::load(&file).map_err(|error| error.to_string())
+    };
+    let declared = toml::to_string(&std::collections::BTreeMap::from([("parameters", space())]));
+    assert_eq!(load(&declared.unwrap()), Ok(space()));
+    for (ending, message) in [
+        (
+            "kind = reel",
+            "line 4: there is no kind `reel`; did you mean `real`?",
+        ),
+        ("kind = real\nlow = 0", "line 1: this table has no `high`"),
+        (
+            "kind = integer\nlow = 0\nhigh = 3",
+            "line 1: parameter `x` is declared wrongly",
+        ),
+        (
+            "kind = choice\nlabels = [a]",
+            "line 3: `default` is `5`; list it under `labels`",
+        ),
+    ] {
+        let error = load(&format!("[[parameters]]\nname = x\ndefault = 5\n{ending}")).unwrap_err();
+        assert!(error.contains(message), "{error}");
     }
 }
 

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use creatures::{Board, Species};
+use isnork_parameters::document::Word;
 use isnork_parameters::text::excerpt;
 
-use crate::words::Word;
 use crate::{Error, Warning};
 
 /// Every key that a file may use. `count` stands for both ends of the range.
@@ -26,6 +26,7 @@ pub(super) const FIELDS: &[&str] = KEYS.split_at(1).1;
 const MAX_WARNINGS: usize = 10;
 
 /// What a file says about one species.
+#[derive(Clone)]
 pub(super) struct Fields {
     line: usize,
     given: Vec<(&'static str, Word)>,
@@ -39,13 +40,13 @@ impl Fields {
         }
     }
 
+    pub(super) fn on_line(self, line: usize) -> Self {
+        Self { line, ..self }
+    }
+
     pub(super) fn set(&mut self, key: &'static str, word: Word) -> Result<(), Error> {
         if let Some(earlier) = self.get(key) {
-            let problem = format!(
-                "`{key}` is already set on line {}; keep only one",
-                earlier.line
-            );
-            return Err(Error::at(word.line, problem));
+            return Err(Word::new(word.line, key).repeats(earlier.line).into());
         }
         self.given.push((key, word));
         Ok(())
@@ -82,7 +83,9 @@ impl Fields {
         let is_unprintable =
             |c: char| (c.is_control() && !"\t\n".contains(c)) || "\u{fffe}\u{ffff}".contains(c);
         if name.text.is_empty() || name.text.contains(is_unprintable) {
-            return Err(name.refuse("name", "write some text without control characters"));
+            return Err(name
+                .refuse("name", "write some text without control characters")
+                .into());
         }
         let happiness = self
             .require("happiness")?
@@ -96,25 +99,43 @@ impl Fields {
     }
 
     fn counts(&self) -> Result<(u32, u32), Error> {
-        let read = |key| self.require(key)?.whole(key, Board::MAX_CREATURES);
-        let Some(bound) = self.get("min_count").or(self.get("max_count")) else {
-            return read("count").map(|count| (count, count));
+        let read = |key| Ok::<_, Error>(self.require(key)?.whole(key, Board::MAX_CREATURES)?);
+        let (line, (min, max)) = match self.get("min_count").or(self.get("max_count")) {
+            Some(bound) if self.get("count").is_some() => {
+                let problem = "give `count`, or `min_count` and `max_count`, but not both";
+                return Err(Error::at(bound.line, problem));
+            }
+            Some(bound) => (bound.line, (read("min_count")?, read("max_count")?)),
+            None => self
+                .require("count")
+                .and_then(|count| Ok((count.line, range(count)?)))?,
         };
-        if self.get("count").is_some() {
-            return Err(Error::at(
-                bound.line,
-                "give `count`, or `min_count` and `max_count`, but not both",
-            ));
-        }
-        let (min, max) = (read("min_count")?, read("max_count")?);
         if min > max {
             let name = excerpt(&self.require("name")?.text);
             let problem = format!(
                 "`{name}` has counts from {min} to {max}, which is upside down; put the smaller first"
             );
-            return Err(Error::at(bound.line, problem));
+            return Err(Error::at(line, problem));
         }
         Ok((min, max))
+    }
+}
+
+/// One number, or two as in `2 to 5` and `2-5`.
+fn range(count: &Word) -> Result<(u32, u32), Error> {
+    let read = |text| Word::new(count.line, text).whole("count", Board::MAX_CREATURES);
+    let text = count.text.to_lowercase();
+    let ends = ["to", "-", "–", "—", "..=", ".."]
+        .into_iter()
+        .filter_map(|dash| text.split_once(dash));
+    let mut ranges = ends.filter_map(|(min, max)| read(min).ok().zip(read(max).ok()));
+    match (read(&count.text), ranges.next()) {
+        (_, Some(range)) => Ok(range),
+        (Ok(count), _) => Ok((count, count)),
+        (Err(problem), _) => Err(Error::at(
+            count.line,
+            problem.message + ", or a range such as `2 to 5`",
+        )),
     }
 }
 

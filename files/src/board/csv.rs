@@ -1,17 +1,19 @@
+use std::io::Read;
+
 use creatures::Board;
-use csv_core::ReadFieldResult;
-use isnork_parameters::text::{excerpt, protect_cell, unprotect_cell};
+use isnork_parameters::document::{Word, find_key};
+use isnork_parameters::text::{did_you_mean, excerpt, protect_cell, unknown, unprotect_cell};
 
 use super::collector::{Collector, FIELDS, Fields, KEYS};
 use crate::Error;
-use crate::problem::LineCounter;
-use crate::words::{Word, find_key, unknown};
 
 const DELIMITERS: &[u8] = b",;\t|";
 /// How many rows of titles and remarks may stand above the header.
 const MAX_TITLE_ROWS: usize = 100;
 /// The width of a spreadsheet.
 const MAX_COLUMNS: usize = 16_384;
+/// A blank row to read after the text. A quote that is never closed takes it in, and so shows.
+const LAST_ROW: &str = "\n\u{2003}";
 
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
     let (header, rows) = find_header(text)?;
@@ -35,9 +37,9 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
 }
 
 /// The first row that names several columns under any delimiter, and the rows below it.
-fn find_header(text: &str) -> Result<(Row, Rows<'_>), Error> {
+fn find_header(text: &str) -> Result<(Row, impl Iterator<Item = Result<Row, Error>>), Error> {
     let under = |&delimiter: &u8| {
-        let mut rows = Rows::new(text, delimiter);
+        let mut rows = rows(text, delimiter);
         let header = rows
             .by_ref()
             .take(MAX_TITLE_ROWS)
@@ -85,25 +87,24 @@ fn columns(header: &Row, collector: &mut Collector) -> Result<Vec<Option<&'stati
         .copied()
         .filter(|key| !has(key))
         .collect();
-    for (cell, _) in header
-        .cells
+    let required = missing
         .iter()
-        .zip(&columns)
-        .filter(|(cell, key)| key.is_none() && !cell.is_empty())
-    {
-        // While a column is missing, an unknown one may be its misspelling.
-        if !missing.is_empty() {
+        .find(|key| !["dangerous", "moves"].contains(key));
+    let cells = header.cells.iter().zip(&columns);
+    for (cell, _) in cells.filter(|(cell, key)| key.is_none() && !cell.is_empty()) {
+        if required.is_some() || did_you_mean(cell, missing.iter().copied()).is_some() {
             return Err(Error::at(header.line, unknown("column", cell, &missing)));
         }
-        collector.warn(
-            header.line,
-            &format!("the column `{}` is ignored", excerpt(cell)),
-        );
+        let mut doubt = format!("the column `{}` is ignored", excerpt(cell));
+        if !missing.is_empty() {
+            doubt += &format!(
+                "; there is no column `{}`, so that counts as false",
+                missing.join("` or `")
+            );
+        }
+        collector.warn(header.line, &doubt);
     }
-    match missing
-        .iter()
-        .find(|key| !["dangerous", "moves"].contains(key))
-    {
+    match required {
         Some(key) => Err(Error::at(
             header.line,
             format!("the header has no column `{key}`; add it"),
@@ -188,87 +189,34 @@ impl Row {
     }
 }
 
-/// Reads cell by cell, so that a row of a million separators takes no memory.
-struct Rows<'a> {
-    reader: csv_core::Reader,
-    text: &'a [u8],
-    offset: usize,
-    lines: LineCounter<'a>,
-}
-
-impl<'a> Rows<'a> {
-    fn new(text: &'a str, delimiter: u8) -> Self {
-        let reader = csv_core::ReaderBuilder::new().delimiter(delimiter).build();
-        Self {
-            reader,
-            text: text.as_bytes(),
-            offset: 0,
-            lines: LineCounter::new(text),
+fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, Error>> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes().chain(LAST_ROW.as_bytes()));
+    let row = |record: csv::Result<csv::StringRecord>| {
+        let record = record.map_err(Error::new)?;
+        // A record's position lies before any empty lines above it.
+        let start = record.position().expect("the reader sets it");
+        let rest = text.bytes().skip(start.byte() as usize);
+        let empty = rest.take_while(|byte| b"\r\n".contains(byte));
+        let line = start.line() as usize + empty.filter(|&byte| byte == b'\n').count();
+        if record.len() > MAX_COLUMNS {
+            let problem = format!("the row has over {MAX_COLUMNS} cells; remove the extra ones");
+            return Err(Error::at(line, problem));
+        } else if record.as_slice().ends_with(LAST_ROW) {
+            let problem =
+                "a quote is never closed; close it, or check that the file is not cut off";
+            return Err(Error::at(line, problem));
         }
-    }
-
-    /// The next cell and whether it ends its row, or `None` if its quotes never close.
-    fn cell(&mut self) -> Option<(String, bool)> {
-        let (mut cell, mut buffer) = (Vec::new(), [0; 64]);
-        loop {
-            // The reader would close open quotes in silence at the end; a line end leaves them open.
-            let rest = &self.text[self.offset..];
-            let input = if rest.is_empty() { b"\n" } else { rest };
-            let (result, read, written) = self.reader.read_field(input, &mut buffer);
-            self.offset += read.min(rest.len());
-            cell.extend_from_slice(&buffer[..written]);
-            if let ReadFieldResult::Field { record_end } = result {
-                return Some((String::from_utf8_lossy(&cell).trim().to_owned(), record_end));
-            } else if rest.is_empty() {
-                return None;
-            }
-        }
-    }
-
-    fn row(&mut self) -> Result<Row, Error> {
-        let mut row = Row {
-            line: self.lines.line_at(self.offset),
-            cells: Vec::new(),
-            width: 0,
-        };
-        loop {
-            let (cell, is_last) = (self.cell()).ok_or_else(|| {
-                Error::at(
-                    row.line,
-                    "a quote is never closed; close it, or check that the file is not cut off",
-                )
-            })?;
-            if !cell.is_empty() {
-                row.cells.resize(row.width, String::new());
-                row.cells.push(cell);
-            }
-            row.width += 1;
-            if is_last {
-                return Ok(row);
-            } else if row.width == MAX_COLUMNS {
-                return Err(Error::at(
-                    row.line,
-                    format!("the row has over {MAX_COLUMNS} cells; remove the extra ones"),
-                ));
-            }
-        }
-    }
-}
-
-impl Iterator for Rows<'_> {
-    type Item = Result<Row, Error>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            self.offset += self.text[self.offset..]
-                .iter()
-                .position(|byte| !b"\r\n".contains(byte))?;
-            match self.row() {
-                Ok(row) if row.cells.is_empty() => {}
-                row => return Some(row),
-            }
-        }
-    }
+        let mut cells: Vec<_> = record.iter().map(|cell| cell.trim().to_owned()).collect();
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let width = record.len();
+        Ok(Row { line, cells, width })
+    };
+    (reader.into_records().map(row))
+        .filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 
 pub(super) fn write(board: &Board) -> String {

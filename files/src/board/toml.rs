@@ -1,22 +1,14 @@
 use creatures::Board;
+use isnork_parameters::document::{self, Item, Table, Word};
+use isnork_parameters::text::excerpt;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::collector::{Collector, Fields, KEYS};
-use crate::document::{self, Table, Value};
 use crate::{Error, FORMAT_VERSION};
 
-// A file that is cut off between two species is still valid TOML, so ours say where they end.
-const OPENING: &str = "# An iSnork board, down to the line \"# end\".";
-const CLOSING: &str = "# end";
-
 pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
-    let lines = || text.lines().map(str::trim);
-    if lines().next() == Some(OPENING) && !lines().any(|line| line == CLOSING) {
-        let problem = format!("the file is cut off; if nothing is missing, add a line `{CLOSING}`");
-        return Err(Error::at(lines().count(), problem));
-    }
     const NO_HEADING: &str = "start each species with a line [[species]]";
-    let root = document::parse(text)?;
+    let root = document::parse(text, FORMAT_VERSION)?;
     if let Some(line) = root.line_of_any(&["boards"]) {
         return Err(Error::at(
             line,
@@ -34,23 +26,24 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
         .take("species"))
     .ok_or_else(|| {
         Error::at(
-            lines().count(),
+            text.lines().count(),
             format!("the board has no species; {NO_HEADING}"),
         )
     })?;
-    species
-        .items()
-        .into_iter()
-        .try_for_each(|item| collector.add(&fields(item.table("species")?)?))
+    for item in species.items() {
+        let fields = fields(item.table("species")?, collector)?;
+        collector.add(&fields)?;
+    }
+    Ok(())
 }
 
-fn fields(table: Table) -> Result<Fields, Error> {
+fn fields(table: Table, collector: &mut Collector) -> Result<Fields, Error> {
     let mut fields = Fields::new(table.line);
     let mut entries = table.with_keys(KEYS)?;
     for &key in KEYS {
         match entries.take(key) {
-            Some(Value::List { line, items }) if key == "count" => {
-                let [min, max] = <[Value; 2]>::try_from(items).map_err(|_| {
+            Some(Item::List(line, items)) if key == "count" => {
+                let [min, max] = <[Item; 2]>::try_from(items).map_err(|_| {
                     Error::at(
                         line,
                         "`count` is one number, or a range of two such as [2, 5]",
@@ -59,6 +52,7 @@ fn fields(table: Table) -> Result<Fields, Error> {
                 fields.set("min_count", min.word(key)?)?;
                 fields.set("max_count", max.word(key)?)?;
             }
+            Some(value) if key == "name" => fields.set(key, name(value.word(key)?, collector))?,
             Some(value) => fields.set(key, value.word(key)?)?,
             None => {}
         }
@@ -66,8 +60,28 @@ fn fields(table: Table) -> Result<Fields, Error> {
     Ok(fields)
 }
 
+/// In `name = Fish #2` the `#` belongs to the name, and in `name = Eel # rare` it starts a comment.
+fn name(word: Word, collector: &mut Collector) -> Word {
+    let Some(rest) = word.cut_off_text() else {
+        return word;
+    };
+    let is_number = (rest.trim_start_matches([' ', '\t', '#'])).starts_with(char::is_numeric);
+    let kept = if is_number || rest.starts_with('#') {
+        rest
+    } else {
+        ""
+    };
+    let name = Word::new(word.line, &format!("{}{kept}", word.text));
+    let doubt = format!(
+        "the name is read as `{}`; put quotes round it to show where it ends",
+        excerpt(&name.text)
+    );
+    collector.warn(word.line, &doubt);
+    name
+}
+
 pub(super) fn write(board: &Board) -> String {
-    let mut text = format!("{OPENING}\nformat_version = {FORMAT_VERSION}\n");
+    let mut text = String::new();
     if board.species().is_empty() {
         text += "species = []\n";
     }
@@ -84,5 +98,5 @@ pub(super) fn write(board: &Board) -> String {
             species.happiness, species.dangerous, species.moves,
         );
     }
-    text + "\n" + CLOSING + "\n"
+    document::write("An iSnork board", FORMAT_VERSION, &text)
 }

@@ -1,15 +1,16 @@
 //! The output of Java's `XMLEncoder`: an `<object>` for each species, and in it a
 //! `<void property="…">` for each field that is not at its default.
 
+use std::collections::HashMap;
+
 use creatures::Board;
+use isnork_parameters::document::{Word, find_key};
 use isnork_parameters::text::excerpt;
 use quick_xml::escape::{partial_escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 
 use super::collector::{Collector, FIELDS, Fields};
 use crate::Error;
-use crate::problem::LineCounter;
-use crate::words::{Word, find_key};
 
 const CLASS: &str = "isnork.sim.SeaLifePrototype";
 /// The simulator's properties that matter here, in the order of [`FIELDS`].
@@ -28,14 +29,20 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
     let mut xml = Elements::new(text);
     let root = xml.child()?.filter(|root| root.name().0 == "java");
     root.ok_or_else(|| xml.error("this is not the simulator's XML, which starts with <java>"))?;
+    let mut earlier = HashMap::<_, Fields>::new();
     while let Some(object) = xml.child()? {
         let class = xml.attribute(&object, "class")?;
-        if object.name().0 != "object" || !class.ends_with("SeaLifePrototype") {
-            return Err(xml.error(&format!(
-                "expected a species here: <object class=\"{CLASS}\">"
-            )));
-        }
-        let mut fields = species(&mut xml)?;
+        let mut fields = match xml.referent(&object, &earlier)? {
+            Some(fields) => xml.skip().map(|()| fields.on_line(xml.line))?,
+            None if object.name().0 == "object" && class.ends_with("SeaLifePrototype") => {
+                species(&mut xml)?
+            }
+            None => {
+                let problem = format!("expected a species here: <object class=\"{CLASS}\">");
+                return Err(xml.error(&problem));
+            }
+        };
+        earlier.insert(xml.attribute(&object, "id")?, fields.clone());
         fields.set_default("name", &format!("Species {}", collector.len() + 1));
         collector.add(&fields)?;
     }
@@ -57,12 +64,14 @@ fn species(xml: &mut Elements) -> Result<Fields, Error> {
             continue;
         };
         let one_value = format!("`{property}` needs one value, such as <int>3</int>");
-        xml.child()?.ok_or_else(|| xml.error(&one_value))?;
-        let mut word = Word::new(xml.line, &xml.text()?);
+        let value = xml.child()?.ok_or_else(|| xml.error(&one_value))?;
+        let mut word = Word::new(xml.line, &xml.value(&value)?);
         if xml.child()?.is_some() {
             return Err(xml.error(&one_value));
         } else if key == "moves" {
             word.text = (word.real("speed")? > 0.0).to_string();
+        } else if key == "name" && word.text.is_empty() {
+            continue;
         }
         fields.set(key, word)?;
     }
@@ -94,9 +103,12 @@ fn key_of(property: &str) -> Result<Option<&'static str>, String> {
 /// Walks the elements in one pass, without building a tree.
 struct Elements<'a> {
     reader: quick_xml::Reader<&'a [u8]>,
-    lines: LineCounter<'a>,
+    text: &'a [u8],
     /// Where the latest event starts.
+    offset: usize,
     line: usize,
+    /// The values that have an `id`.
+    values: HashMap<String, String>,
     depth: usize,
 }
 
@@ -106,7 +118,9 @@ impl<'a> Elements<'a> {
         reader.config_mut().expand_empty_elements = true;
         Self {
             reader,
-            lines: LineCounter::new(text),
+            text: text.as_bytes(),
+            offset: 0,
+            values: HashMap::new(),
             line: 1,
             depth: 0,
         }
@@ -124,7 +138,10 @@ impl<'a> Elements<'a> {
     }
 
     fn event(&mut self) -> Result<Event<'a>, Error> {
-        self.line = self.lines.line_at(self.reader.buffer_position() as usize);
+        // The end of the text is on its last line.
+        let offset = (self.reader.buffer_position() as usize).min(self.text.len() - 1);
+        let passed = &self.text[std::mem::replace(&mut self.offset, offset)..offset];
+        self.line += passed.iter().filter(|&&byte| byte == b'\n').count();
         let event = self
             .reader
             .read_event()
@@ -165,6 +182,32 @@ impl<'a> Elements<'a> {
         }
     }
 
+    /// What the tag's `idref` names, if it has one. Java writes an object in full only once.
+    fn referent<T: Clone>(
+        &self,
+        tag: &BytesStart,
+        by_id: &HashMap<String, T>,
+    ) -> Result<Option<T>, Error> {
+        let id = self.attribute(tag, "idref")?;
+        if id.is_empty() {
+            return Ok(None);
+        }
+        let problem = format!(
+            "nothing above has the id `{}`; write it out here",
+            excerpt(&id)
+        );
+        let referent = by_id.get(&id).ok_or_else(|| self.error(&problem))?;
+        Ok(Some(referent.clone()))
+    }
+
+    /// Leaves the element that `tag` opened, and returns the text that it has or refers to.
+    fn value(&mut self, tag: &BytesStart) -> Result<String, Error> {
+        let referent = self.referent(tag, &self.values)?;
+        let text = referent.unwrap_or(self.text()?);
+        self.values.insert(self.attribute(tag, "id")?, text.clone());
+        Ok(text)
+    }
+
     /// Leaves the open element, and returns its text.
     fn text(&mut self) -> Result<String, Error> {
         let mut text = String::new();
@@ -192,7 +235,15 @@ impl<'a> Elements<'a> {
     fn skip(&mut self) -> Result<(), Error> {
         let depth = self.depth;
         while self.depth >= depth {
-            self.event()?;
+            match self.event()? {
+                // A name may refer to the text of a property that is ignored.
+                Event::Start(tag)
+                    if tag.name().0 == "string" && !self.attribute(&tag, "id")?.is_empty() =>
+                {
+                    _ = self.value(&tag)?
+                }
+                _ => {}
+            }
         }
         Ok(())
     }

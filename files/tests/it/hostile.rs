@@ -59,7 +59,7 @@ fn endless_rows_and_lists() {
     );
     check(
         Format::Toml,
-        &format!("species = [{}", "1,".repeat(200_000)),
+        &format!("species = [{}", "1,".repeat(600_000)),
         1,
         "too many values",
     );

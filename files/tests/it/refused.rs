@@ -144,7 +144,7 @@ fn our_toml_and_xml_are_refused_wherever_they_are_cut() {
 #[test]
 fn unknown_names_get_a_suggestion() {
     let message = |source: &str| NamedBoard::open(source).unwrap_err().to_string();
-    assert!(message("krakken").contains("did you mean the built-in board `kraken`?"));
+    assert!(message("krakken").contains("did you mean `kraken`?"));
     assert!(message("generated:x").contains("generated:7"));
     assert!(message("no/such.csv").contains("`no/such.csv`"));
 }

@@ -97,7 +97,7 @@ fn faults_get_their_line() {
         ("d = 9\nr = 5", "no `n`"),
         (
             "settings = [\n{d = 9, r = 5},\n]",
-            "line 3: this setting has no `n`",
+            "line 3: this table has no `n`",
         ),
         ("settings = [\n{d = 9, r = 5, n = 1},", "cut off"),
         (

@@ -62,6 +62,8 @@ fn spreadsheets() {
         &CSV.replace('\n', ",,\n,,,\n\n"),
         &format!("sep=,\nMy sea; a name, and happiness\n\n{CSV}# a remark\n"),
         "Max Count;Name;Moves?;HAPPINESS;min-count;Dangerous\n5;Mérou;no;40,0;2;Yes\n7.0;\"Clam\";1;3.0;7;\n",
+        "name;happiness;dangerous;moves;count\nMérou;40;WAHR;FALSCH;2 to 5\nClam;3;faux;VRAI;7\n",
+        "name,happiness,dangerous,moves,count\nMérou,40,x,,2-5\nClam,3,,X,7 – 7\n",
         "name,happiness,dangerous,moves,count,min_count,max_count\nMérou,40,TRUE,0,,2,5\nClam,3,n,y,7,,\n",
     ] {
         assert_eq!(check("sea.csv", text), [""; 0]);
@@ -72,6 +74,7 @@ fn spreadsheets() {
 fn typed_toml() {
     for text in [
         "[[Species]]\nName\u{a0}=\u{a0}\"Mérou\"\nHappiness = 40.0\ndangerous = yes # ouch\ncount = [\n 2,\n 5,\n]\n[[species]]\nname = “Clam”\nhappiness = '3'\nmoves = TRUE\ncount = 0x7\n",
+        "[species]\nname = '''\nMérou'''\nhappiness = 4e1\ndangerous = x\ncount = 2 to 5\n[species]\nname = Clam\nhappiness = +3\nmoves = true\nmin count = 7\n'max_count' = 7\n",
         "species = [{name = \"M\\u00e9rou\", happiness = 4_0, dangerous = 1, min_count = 2, max_count = 5},\n{name = Clam, happiness = 3, moves = true, count = [7, 7]}]",
     ] {
         assert_eq!(check("sea.toml", text), [""; 0]);
@@ -87,6 +90,56 @@ fn xml_leaves_out_defaults_and_has_other_properties() {
     </object></java>"#;
     let expected = Species::new("R&D <eel>", 0).moves(true).count(0, 0);
     assert_eq!(Format::Xml.read(text).unwrap().0.species(), [expected]);
+}
+
+#[test]
+fn xml_may_leave_a_name_empty_or_refer_to_an_earlier_object() {
+    let text = r#"<java>
+        <object class="isnork.sim.SeaLifePrototype" id="First">
+            <void property="filename"><string id="Eel">Eel</string></void>
+            <void property="name"><string></string></void>
+        </object>
+        <object class="isnork.sim.SeaLifePrototype">
+            <void property="name"><object idref="Eel"/></void>
+        </object>
+        <object idref="First"/>
+    </java>"#;
+    let names = ["Species 1", "Eel", "Species 3"];
+    let expected = names.map(|name| Species::new(name, 0).count(0, 0));
+    assert_eq!(Format::Xml.read(text).unwrap().0.species(), expected);
+    let dangling = text.replace("id=\"First", "id=\"Other");
+    crate::refused::check(
+        Format::Xml,
+        &dangling,
+        9,
+        "nothing above has the id `First`",
+    );
+}
+
+#[test]
+fn a_hash_in_a_bare_name_is_never_dropped_in_silence() {
+    for (typed, name, warnings) in [
+        ("Fish #2", "Fish #2", 1),
+        ("C#", "C#", 1),
+        ("Fish # a rare one", "Fish", 1),
+        ("'Fish' #2", "Fish", 0),
+    ] {
+        let text = format!("[[species]]\nname = {typed}\nhappiness = 1\ncount = 1 #2\n");
+        let (board, doubts) = Format::Toml.read(&text).unwrap();
+        assert_eq!((&*board.species()[0].name, doubts.len()), (name, warnings));
+    }
+}
+
+#[test]
+fn a_column_of_notes_needs_no_other_columns() {
+    let (board, warnings) =
+        (Format::Csv.read("name,happiness,count,notes\nEel,1,1,shy\n")).unwrap();
+    assert_eq!(board.species(), [Species::new("Eel", 1)]);
+    assert!(
+        warnings[0]
+            .to_string()
+            .contains("`notes` is ignored; there is no column `dangerous`")
+    );
 }
 
 #[test]

@@ -1,38 +1,68 @@
 //! Single keys and values, as people type them in any format.
 
-use isnork_parameters::text::{did_you_mean, excerpt, parse_boolean, parse_integer};
+use super::Problem;
+use crate::text::{excerpt, parse_boolean, parse_integer};
 
-use crate::{Error, FORMAT_VERSION};
-
-/// A value's text, and the line that it is on.
-#[derive(Clone, Debug)]
-pub(crate) struct Word {
-    pub(crate) line: usize,
-    pub(crate) text: String,
+/// A key's or a value's text, and the line that it is on.
+#[derive(Clone, Debug, Default)]
+pub struct Word {
+    /// The line, counted from 1.
+    pub line: usize,
+    /// Without quotes, and without spaces at its ends.
+    pub text: String,
+    /// Whether it is text that was typed without quotes.
+    pub(super) is_bare: bool,
+    /// The rest of its line, if that is a comment.
+    pub(super) comment: Box<str>,
 }
 
 impl Word {
-    pub(crate) fn new(line: usize, text: &str) -> Self {
+    /// The word `text` on `line`.
+    pub fn new(line: usize, text: &str) -> Self {
+        let text = text.trim().to_owned();
         Self {
             line,
-            text: text.trim().to_owned(),
+            text,
+            ..Self::default()
         }
     }
 
+    /// What follows text without quotes from a `#` on, with any spaces before it.
+    pub fn cut_off_text(&self) -> Option<&str> {
+        (self.is_bare && !self.comment.is_empty()).then_some(&self.comment)
+    }
+
+    /// Whether it looks like several values, or half a quotation.
+    pub(super) fn is_run_on(&self) -> bool {
+        let has_punctuation = self.text.contains(|c| ",=[]{}\"".contains(c));
+        self.is_bare && (has_punctuation || self.text.starts_with(['“', '‘']))
+    }
+
+    /// Says that this key was given before.
+    pub fn repeats(&self, first_line: usize) -> Problem {
+        let key = excerpt(&self.text);
+        Problem::at(
+            self.line,
+            format!("`{key}` is already set on line {first_line}; keep only one"),
+        )
+    }
+
     /// Says that `key` cannot have this value.
-    pub(crate) fn refuse(&self, key: &str, fix: &str) -> Error {
+    pub fn refuse(&self, key: &str, fix: &str) -> Problem {
         let given = match self.text.as_str() {
             "" => "empty".to_owned(),
             text => format!("`{}`", excerpt(text)),
         };
-        Error::at(self.line, format!("`{key}` is {given}; {fix}"))
+        Problem::at(self.line, format!("`{key}` is {given}; {fix}"))
     }
 
-    pub(crate) fn boolean(&self, key: &str) -> Result<bool, Error> {
+    /// The value of `key` as a switch.
+    pub fn boolean(&self, key: &str) -> Result<bool, Problem> {
         parse_boolean(&self.text).ok_or_else(|| self.refuse(key, "write true or false"))
     }
 
-    pub(crate) fn whole(&self, key: &str, most: u32) -> Result<u32, Error> {
+    /// The value of `key` as a whole number from 0 to `most`.
+    pub fn whole(&self, key: &str, most: u32) -> Result<u32, Problem> {
         let text = self.text.as_str();
         let number = match without_thousands_separators(text) {
             Some(digits) if digits.len() + 1 == text.len() && text.contains(['.', ',']) => {
@@ -47,18 +77,11 @@ impl Word {
             .ok_or_else(|| self.refuse(key, &format!("write a whole number from 0 to {most}")))
     }
 
-    pub(crate) fn real(&self, key: &str) -> Result<f64, Error> {
+    /// The value of `key` as a number.
+    pub fn real(&self, key: &str) -> Result<f64, Problem> {
         self.text
             .parse()
             .map_err(|_| self.refuse(key, "write a number, such as 5 or 2.5"))
-    }
-
-    pub(crate) fn check_format_version(&self) -> Result<(), Error> {
-        if parse_integer(&self.text) == Some(FORMAT_VERSION.into()) {
-            return Ok(());
-        }
-        let fix = format!("this program reads version {FORMAT_VERSION}, so upgrade it");
-        Err(self.refuse("format_version", &fix))
     }
 }
 
@@ -77,7 +100,7 @@ fn without_thousands_separators(text: &str) -> Option<String> {
 }
 
 /// The one of `known` that `given` spells, whatever its case, spaces, dashes and underscores.
-pub(crate) fn find_key(given: &str, known: &[&'static str]) -> Option<&'static str> {
+pub fn find_key(given: &str, known: &[&'static str]) -> Option<&'static str> {
     fn letters(key: &str) -> impl Iterator<Item = char> {
         let is_filler = |c: &char| c.is_whitespace() || "_-?:".contains(*c);
         key.chars()
@@ -88,13 +111,4 @@ pub(crate) fn find_key(given: &str, known: &[&'static str]) -> Option<&'static s
         .iter()
         .copied()
         .find(|key| letters(key).eq(letters(given)))
-}
-
-/// Says that `given` is no known `what`, and suggests one.
-pub(crate) fn unknown(what: &str, given: &str, known: &[&str]) -> String {
-    let hint = match did_you_mean(given, known.iter().copied()) {
-        Some(nearest) => format!("did you mean `{nearest}`?"),
-        None => format!("use one of {}", known.join(", ")),
-    };
-    format!("there is no {what} `{}`; {hint}", excerpt(given))
 }
