@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use creatures::{Board, Species};
+use isnork_commands::output;
 use isnork_files::{Format, NamedBoard};
 use scoring::{Points, Rules, Stock, Tariff};
 use serde_json::json;
 
-use crate::{defaults, output};
+use crate::defaults;
 
 /// Show, convert, edit, list and generate boards
 #[derive(clap::Args)]

@@ -5,10 +5,3 @@ pub const D: u32 = 30;
 pub const R: f64 = 5.0;
 pub const N: usize = 7;
 pub const STRATEGY: &str = "pod";
-
-/// The strategies of a tournament.
-pub const ENTRIES: &[&str] = &["pod", "sweep"];
-/// A tournament's seeds for each scenario.
-pub const SEEDS: u64 = 100;
-/// A tuning run's dives. With the board and setting above, it takes about a minute on 2 cores.
-pub const BUDGET: u64 = 30_000;

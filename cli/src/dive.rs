@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use isnork_commands::exit;
+use isnork_commands::output::{self, NewFile};
 use isnork_dive::{Dive, Frame, Outcome, Recorder};
 use isnork_files::Trace;
-use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use isnork_lab::Registry;
+use isnork_snorkeler::{Rules, Setting, Team, Values};
 use isnork_viewer::Replay;
 use scoring::Points;
 use serde_json::json;
 
-use crate::output::{self, NewFile};
 use crate::players::PlayerArgs;
-use crate::{board, defaults, exit, strategy};
+use crate::{board, defaults, strategy};
 
 /// Play one dive and print its score
 #[derive(clap::Args)]
@@ -42,7 +43,7 @@ pub struct Args {
     /// What each snorkeler who ends away from the boat costs
     #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
     rescue_penalty: u32,
-    /// A built-in strategy, or "exec:COMMAND" for a player in any language
+    /// A strategy's name, or "exec:COMMAND" for a player in any language
     #[arg(long, default_value = defaults::STRATEGY)]
     strategy: String,
     /// A parameter file, such as a tuning run's best.toml
@@ -77,14 +78,19 @@ pub struct Args {
     players: PlayerArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     let setting = Setting::new(args.d, args.r, args.n)?
         .with_rules(args.rules)
         .with_rescue_penalty(args.rescue_penalty);
     let board = board::open(&args.board)?;
-    let strategy = strategy::find(&args.strategy, &args.players)?;
-    let values = values(args, strategy.as_ref())?;
+    let strategy = strategy::find(&args.strategy, registry, &args.players)?;
     let dive = Dive::new(&board.board, setting, args.seed).muted(args.mute);
+    let (mut values, features) = (
+        strategy.parameters(args.rules).defaults(),
+        dive.briefing().features(),
+    );
+    isnork_commands::adjust(&mut values, args.params.as_deref(), &args.set, &features)?;
+    let values = values.resolve(&features);
     let outcome = play(
         args,
         &board.name,
@@ -97,19 +103,6 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     } else {
         output::print(breakdown(args, &board.name, &outcome))
     }
-}
-
-fn values(args: &Args, strategy: &dyn Strategy) -> anyhow::Result<Values> {
-    let mut values = strategy.parameters(args.rules).defaults();
-    if let Some(file) = &args.params {
-        values.apply_file(file)?;
-    }
-    for assignment in &args.set {
-        values
-            .assign(assignment)
-            .with_context(|| format!("--set for {}", args.strategy))?;
-    }
-    Ok(values)
 }
 
 /// Plays the dive, and writes the files that were asked for.

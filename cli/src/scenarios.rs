@@ -2,14 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use isnork_files::{NamedBoard, Suite};
-use isnork_snorkeler::Rules;
+use anyhow::{Context, ensure};
+use clap::builder::TypedValueParser;
+use isnork_commands::output;
+use isnork_files::{Format, NamedBoard, Suite};
+use isnork_snorkeler::{Rules, Setting};
+use serde::{Deserialize, Serialize};
 
-use crate::{defaults, output, strategy};
+use crate::players::PlayerArgs;
+use crate::{defaults, strategy};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (lists have commas, and give their cross product)")]
-pub struct ScenarioArgs {
+pub struct Scenarios {
     /// A suite file, or "builtin" for all built-in boards under four settings
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "d", "r", "n"])]
     suite: Option<PathBuf>,
@@ -26,21 +31,37 @@ pub struct ScenarioArgs {
     #[arg(short, value_delimiter = ',', default_values_t = [defaults::N], allow_negative_numbers = true)]
     n: Vec<usize>,
     /// Rule sets [default: the suite's, or standard]
-    #[arg(long, value_delimiter = ',', value_parser = strategy::rules_parser(), ignore_case = true)]
-    rules: Vec<Rules>,
+    #[arg(long, value_delimiter = ',', value_parser = strategy::rules_parser().map(|rules| rules.to_string()), ignore_case = true)]
+    rules: Vec<String>,
     /// What each snorkeler who ends away from the boat costs [default: the suite's, or 1000]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     rescue_penalty: Option<u32>,
     /// Drop all letters
     #[arg(long)]
     pub mute: bool,
+    #[command(flatten)]
+    pub players: PlayerArgs,
+    /// What the options above came to when they were loaded.
+    #[arg(skip)]
+    loaded: Option<Loaded>,
 }
 
-impl ScenarioArgs {
+impl Scenarios {
     /// Opens the boards, and prints their warnings.
-    pub fn suite(&self) -> anyhow::Result<Suite> {
+    pub fn load(&mut self) -> anyhow::Result<()> {
         let mut suite = match &self.suite {
-            Some(source) => Suite::open(source)?,
+            Some(source) => {
+                // The parser has checked this, unless one side comes from a resumed run.
+                let is_alone = self.board == [Path::new(defaults::BOARD)]
+                    && (self.d == [defaults::D]
+                        && self.r == [defaults::R]
+                        && self.n == [defaults::N]);
+                ensure!(
+                    is_alone,
+                    "a run has either --suite or --board, -d, -r and -n, and cannot change on resuming"
+                );
+                Suite::open(source)?
+            }
             None => {
                 let boards = self
                     .board
@@ -51,13 +72,23 @@ impl ScenarioArgs {
             }
         };
         if !self.rules.is_empty() {
-            suite = suite.with_rules(&self.rules)?;
+            let rules = self.rules.iter().map(|name| name.parse());
+            suite = suite.with_rules(&rules.collect::<Result<Vec<Rules>, _>>()?)?;
         }
         if let Some(penalty) = self.rescue_penalty {
             suite = suite.with_rescue_penalty(penalty);
         }
         suite.warnings().for_each(output::warn);
-        Ok(suite)
+        self.loaded = Some(Loaded(suite));
+        Ok(())
+    }
+
+    pub fn suite(&self) -> anyhow::Result<&Suite> {
+        Ok(&self
+            .loaded
+            .as_ref()
+            .context("the run's boards are not stored")?
+            .0)
     }
 }
 
@@ -72,13 +103,69 @@ fn split(list: &Path) -> Vec<&Path> {
     }
 }
 
-/// The suite's rule sets, in the order in which they first appear.
-pub fn rule_sets(suite: &Suite) -> Vec<Rules> {
-    let mut rule_sets = Vec::new();
-    for setting in suite.settings() {
-        if !rule_sets.contains(&setting.rules()) {
-            rule_sets.push(setting.rules());
+/// A suite that is stored whole, so that it needs none of the user's files.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(into = "StoredSuite", try_from = "StoredSuite")]
+struct Loaded(Suite);
+
+#[derive(Serialize, Deserialize)]
+struct StoredSuite {
+    /// Each board's name, source and TOML.
+    boards: Vec<(String, String, String)>,
+    /// Each setting's d, r, n, rules and rescue penalty.
+    settings: Vec<(u32, f64, usize, String, u32)>,
+}
+
+impl From<Loaded> for StoredSuite {
+    fn from(Loaded(suite): Loaded) -> Self {
+        let board = |it: &NamedBoard| {
+            (
+                it.name.clone(),
+                it.source.clone(),
+                Format::Toml.write(&it.board),
+            )
+        };
+        let setting = |it: &Setting| {
+            (
+                it.d(),
+                it.r(),
+                it.n(),
+                it.rules().to_string(),
+                it.rescue_penalty(),
+            )
+        };
+        Self {
+            boards: suite.boards().iter().map(board).collect(),
+            settings: suite.settings().iter().map(setting).collect(),
         }
     }
-    rule_sets
+}
+
+impl TryFrom<StoredSuite> for Loaded {
+    type Error = anyhow::Error;
+
+    fn try_from(stored: StoredSuite) -> anyhow::Result<Self> {
+        let (mut boards, mut settings) = (Vec::new(), Vec::new());
+        for (name, source, toml) in stored.boards {
+            let mut board = NamedBoard::new(name, Format::Toml.read(&toml)?.0);
+            board.source = source;
+            boards.push(board);
+        }
+        for (d, r, n, rules, penalty) in stored.settings {
+            settings.push(
+                Setting::new(d, r, n)?
+                    .with_rules(rules.parse()?)
+                    .with_rescue_penalty(penalty),
+            );
+        }
+        Ok(Self(Suite::new(boards, settings)?))
+    }
+}
+
+#[test]
+fn a_stored_suite_reads_back_whole() {
+    let text = "boards = ['kraken', 'generated:2']\nrules = ['standard', 'classic']\nrescue_penalty = 7\nd = 12\nr = 2.7\nn = 2";
+    let suite = Suite::parse(text, "".as_ref()).unwrap();
+    let json = serde_json::to_string(&Loaded(suite.clone())).unwrap();
+    assert_eq!(serde_json::from_str::<Loaded>(&json).unwrap().0, suite);
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::anyhow;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isnork_parameters::text::{did_you_mean, excerpt};
+use isnork_commands::output::{self, BOLD};
+use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Strategy};
 use serde_json::json;
 
-use crate::output::{self, BOLD};
 use crate::players::{self, PlayerArgs};
 
 /// List the strategies, with their parameters, bounds and defaults
@@ -29,14 +28,14 @@ pub struct Args {
     players: PlayerArgs,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     let mut shown = args
         .names
         .iter()
-        .map(|name| find(name, &args.players))
+        .map(|name| find(name, registry, &args.players))
         .collect::<Result<Vec<_>, _>>()?;
     if shown.is_empty() {
-        shown = strategies::all();
+        shown = registry.iter().cloned().collect();
     }
     if args.json {
         let entry = |it: &Arc<dyn Strategy>| json!({"name": it.name(), "description": it.description(), "parameters": it.parameters(args.rules)});
@@ -80,35 +79,17 @@ fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
     )
 }
 
-/// A built-in strategy, or a player in another process.
-pub fn find(name: &str, players: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+/// A registered strategy, or a player in another process.
+pub fn find(
+    name: &str,
+    registry: &Registry,
+    players: &PlayerArgs,
+) -> anyhow::Result<Arc<dyn Strategy>> {
     if players::is_exec(name) {
         players::strategy(name, players)
     } else {
-        built_in(name)
+        Ok(registry.get(name)?.clone())
     }
-}
-
-/// Like [`find`], but a player that fails at start-up does not keep its rivals from playing.
-pub fn find_entrant(name: &str, players: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
-    if players::is_exec(name) {
-        players::entrant(name, players)
-    } else {
-        built_in(name)
-    }
-}
-
-/// The built-in strategy with this name.
-pub fn built_in(name: &str) -> anyhow::Result<Arc<dyn Strategy>> {
-    strategies::by_name(name).ok_or_else(|| {
-        let all = strategies::all();
-        let names: Vec<_> = all.iter().map(|strategy| strategy.name()).collect();
-        let hint = match did_you_mean(name, names.iter().copied()) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
-            None => format!("use one of {}, or \"exec:COMMAND\"", names.join(", ")),
-        };
-        anyhow!("there is no strategy `{}`; {hint}", excerpt(name))
-    })
 }
 
 /// Parses `--rules`, so that help, completions and suggestions know its values.

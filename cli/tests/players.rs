@@ -55,7 +55,7 @@ fn dive(options: &str, strategy: &str) -> (Value, String) {
 
 #[test]
 fn a_served_strategy_gives_exactly_the_in_process_dive() {
-    let every = strategies::all();
+    let every = isnork::lab::strategies::all();
     let others = every
         .iter()
         .map(|strategy| (strategy.name(), "--board treasure --seed 7"));

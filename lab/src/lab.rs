@@ -1,16 +1,17 @@
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use isnork_dive::{Dive, Outcome};
 use isnork_files::{NamedBoard, Suite};
-use isnork_parameters::text::{did_you_mean, excerpt};
-use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use isnork_parameters::{Case, Comparison, Condition, Parameter};
+use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
 use isnork_tournament::{Candidate, Tournament};
 use isnork_viewer::Replay;
 use tuner::Tuner;
 
-use crate::Error;
+use crate::{Error, Registry};
 
 /// A suite, and the strategies that can play it.
 ///
@@ -20,23 +21,22 @@ use crate::Error;
 pub struct Lab {
     pub(crate) suite: Suite,
     pub(crate) muted: bool,
-    /// Values that stand in for a candidate's own, by rule set and label.
-    pub(crate) stand_ins: BTreeMap<Rules, BTreeMap<String, Values>>,
-    strategies: BTreeMap<String, Arc<dyn Strategy>>,
+    pub(crate) program: String,
+    /// See [`Self::with_values_under`].
+    pub(crate) values_under: BTreeMap<Rules, BTreeMap<String, Values>>,
+    pub(crate) registry: Registry,
 }
 
 impl Lab {
     /// A lab with the built-in strategies.
     pub fn new(suite: Suite) -> Self {
-        let empty = Self {
+        Self {
             suite,
             muted: false,
-            stand_ins: BTreeMap::new(),
-            strategies: BTreeMap::new(),
-        };
-        strategies::all()
-            .into_iter()
-            .fold(empty, Self::with_shared_strategy)
+            program: "isnork".to_owned(),
+            values_under: BTreeMap::new(),
+            registry: Registry::default(),
+        }
     }
 
     /// A lab with one scenario. `board` is a file, a built-in board's name, or `generated:K`.
@@ -56,8 +56,23 @@ impl Lab {
     /// [`Self::with_strategy`], for one that is already shared.
     #[must_use]
     pub fn with_shared_strategy(mut self, strategy: Arc<dyn Strategy>) -> Self {
-        self.strategies.insert(strategy.name().to_owned(), strategy);
+        self.registry.add(strategy);
         self
+    }
+
+    /// Plays these strategies, in place of those that it has.
+    #[must_use]
+    pub fn with_registry(self, registry: Registry) -> Self {
+        Self { registry, ..self }
+    }
+
+    /// Names the program whose `dive` command repeats a dive. By default it is `isnork`.
+    #[must_use]
+    pub fn with_program(self, program: impl Into<String>) -> Self {
+        Self {
+            program: program.into(),
+            ..self
+        }
     }
 
     /// Sets whether every letter is dropped.
@@ -68,10 +83,10 @@ impl Lab {
 
     /// Under `rules`, plays the candidate with this label with these values instead of its own.
     ///
-    /// In a suite that mixes rule sets, this lets one entry have parameters for each.
+    /// A case on the feature `classic` does the same, and travels with the candidate.
     #[must_use]
     pub fn with_values_under(mut self, rules: Rules, label: &str, values: Values) -> Self {
-        self.stand_ins
+        self.values_under
             .entry(rules)
             .or_default()
             .insert(label.to_owned(), values);
@@ -86,9 +101,41 @@ impl Lab {
     /// The named strategy with its defaults for the suite's first rule set.
     pub fn candidate(&self, strategy: &str) -> Result<Candidate, Error> {
         let space = self
-            .strategy(strategy)?
+            .registry
+            .get(strategy)?
             .parameters(self.suite.settings()[0].rules());
         Ok(Candidate::new(strategy, space.defaults()))
+    }
+
+    /// The named strategy with its defaults for each of the suite's rule sets: those of the first,
+    /// and a case for the other.
+    pub fn candidate_for_all_rules(&self, strategy: &str) -> Result<Candidate, Error> {
+        let mut candidate = self.candidate(strategy)?;
+        let mut rule_sets = self.suite.settings().iter().map(Setting::rules);
+        let first = rule_sets.next();
+        if let Some(rules) = rule_sets.find(|&rules| Some(rules) != first) {
+            let (own, other) = (
+                &candidate.values,
+                self.registry.get(strategy)?.parameters(rules),
+            );
+            let admitted = own.space().with_defaults(&other.defaults()).defaults();
+            let differing = admitted
+                .iter()
+                .filter(|(it, value)| own.get(&it.name) != Some(value));
+            let when = Condition::new(
+                "classic",
+                Comparison::Equal,
+                (rules == Rules::Classic).into(),
+            );
+            let case = differing.fold(Case::new([when]), |case, (it, value)| {
+                case.with_value(&it.name, value.clone())
+            });
+            candidate.values = candidate
+                .values
+                .with_case(case)
+                .expect("its own space admits the values");
+        }
+        Ok(candidate)
     }
 
     /// Plays one dive. `scenario` is a place in [`Suite::scenarios`], so 0 where there is one.
@@ -118,15 +165,17 @@ impl Lab {
     }
 
     /// A tournament of these entries on the suite, ready to set up and run.
+    /// Given a folder, it writes its report too.
     pub fn tournament(&self, entries: impl IntoIterator<Item = Candidate>) -> Tournament<'_> {
-        Tournament::new(self, entries)
+        Tournament::new(self, entries).report(isnork_reports::tournament_report)
     }
 
     /// A search for better parameters than `start`'s on the suite, ready to set up and run.
+    /// Given a folder, it writes its report too.
     pub fn tuner(&self, start: Candidate) -> Result<Tuner<'_>, Error> {
-        self.strategy(&start.strategy)?;
+        self.registry.get(&start.strategy)?;
         self.check_tunable()?;
-        Ok(Tuner::new(self, start))
+        Ok(Tuner::new(self, start).report(isnork_reports::tuning_report))
     }
 
     /// Refuses a suite in which no dive can earn anything.
@@ -152,31 +201,45 @@ impl Lab {
     }
 
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
-        let values = self.values(candidate, dive.briefing().setting().rules());
-        Ok(self
-            .strategy(&candidate.strategy)?
-            .team(dive.briefing(), values))
+        let strategy = self.registry.get(&candidate.strategy)?;
+        Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))
     }
 
-    pub(crate) fn values<'a>(&'a self, candidate: &'a Candidate, rules: Rules) -> &'a Values {
-        let stand_in = self
-            .stand_ins
+    /// The flat values with which the candidate plays one dive.
+    pub(crate) fn values<'a>(
+        &'a self,
+        candidate: &'a Candidate,
+        briefing: &Briefing,
+    ) -> Cow<'a, Values> {
+        let rules = briefing.setting().rules();
+        let under = self
+            .values_under
             .get(&rules)
             .and_then(|by_label| by_label.get(&candidate.label));
-        stand_in.unwrap_or(&candidate.values)
+        let mut values = Cow::Borrowed(under.unwrap_or(&candidate.values));
+        if !values.cases().is_empty() {
+            values = Cow::Owned(values.resolve(&briefing.features()));
+        }
+        // Candidates are declared for the first rule set. Under another, a parameter may differ.
+        if rules != self.suite.settings()[0].rules()
+            && let Ok(strategy) = self.registry.get(&candidate.strategy)
+        {
+            values = Cow::Owned(redeclare(&values, &strategy.parameters(rules)));
+        }
+        values
     }
+}
 
-    pub(crate) fn strategy(&self, name: &str) -> Result<&dyn Strategy, Error> {
-        self.strategies.get(name).map(Arc::as_ref).ok_or_else(|| {
-            let names: Vec<_> = self.strategies.keys().map(String::as_str).collect();
-            let hint = match did_you_mean(name, names.iter().copied()) {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("use one of {}", names.join(", ")),
-            };
-            Error::UnknownStrategy {
-                name: excerpt(name),
-                hint,
-            }
-        })
-    }
+/// The values in another space. Its default stays where it does not admit a value, and where the
+/// value is only a default that stood in for it.
+fn redeclare(values: &Values, space: &Space) -> Values {
+    let pick = |parameter: &Parameter| {
+        let found = values.iter().find(|(it, _)| it.name == parameter.name);
+        let found = found.filter(|&(it, value)| {
+            parameter.admits(value) && (*value != it.default || it.admits(&parameter.default))
+        });
+        found.map_or(&parameter.default, |(_, value)| value).clone()
+    };
+    let picked = space.values(space.parameters().iter().map(pick).collect());
+    picked.expect("each value is admitted")
 }

@@ -37,13 +37,16 @@
 mod error;
 mod lab;
 mod objective;
+mod registry;
 
 pub use error::Error;
 pub use lab::Lab;
+pub use registry::Registry;
 
 pub use isnork_dive as dive;
 pub use isnork_files as files;
 pub use isnork_parameters as parameters;
+pub use isnork_protocol as protocol;
 pub use isnork_reports as reports;
 pub use isnork_snorkeler as snorkeler;
 pub use isnork_tournament as tournament;
@@ -55,9 +58,11 @@ pub mod prelude {
     pub use crate::Lab;
     pub use creatures::Board;
     pub use isnork_files::{NamedBoard, Suite};
+    pub use isnork_protocol::Convention;
     pub use isnork_snorkeler::{
-        Action, Briefing, Cell, Direction, Fault, Letter, Note, Parameter, Rules, Seat, Setting,
-        Sighting, Snorkeler, Space, Species, Strategy, Team, Values, View,
+        Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Note, Parameter,
+        Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Strategy, Team, Values,
+        View,
     };
     pub use isnork_tournament::{Candidate, RunOptions};
 }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use isnork_dive::{Dive, RULES_VERSION};
 use isnork_files::Format;
-use isnork_snorkeler::Setting;
+use isnork_snorkeler::{Briefing, Setting};
 use isnork_tournament::{
     Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
 };
@@ -20,6 +20,7 @@ impl Objective for Lab {
         let mut description = Description::new("iSnork", Goal::Raise, self.scenarios())
             .terms(Terms::new("dive", "score", "share").weight("ceiling"))
             .columns(COLUMNS)
+            .resolving_cases()
             .fact("rules", rules)
             .fact(
                 "rescue penalty",
@@ -27,7 +28,7 @@ impl Objective for Lab {
             )
             .fact("mute", self.muted)
             .fact("rules version", RULES_VERSION);
-        for (rules, by_label) in &self.stand_ins {
+        for (rules, by_label) in &self.values_under {
             for (label, values) in by_label {
                 let all: Vec<_> = values
                     .iter()
@@ -58,9 +59,15 @@ impl Objective for Lab {
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let (named, setting) = self.suite.scenario(scenario);
         let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());
+        let source = if named.source.starts_with('-') {
+            format!("./{}", named.source)
+        } else {
+            named.source.clone()
+        };
         let mut command = format!(
-            "isnork dive --board {} -d {d} -r {r} -n {n} --rules {rules} --strategy {} --seed {seed}",
-            shell_quote(&named.source),
+            "{} dive --board {} -d {d} -r {r} -n {n} --rules {rules} --strategy {} --seed {seed}",
+            shell_quote(&self.program),
+            shell_quote(&source),
             shell_quote(&candidate.strategy),
         );
         if setting.rescue_penalty() != Setting::DEFAULT_RESCUE_PENALTY {
@@ -71,9 +78,15 @@ impl Objective for Lab {
         }
         // `dive` starts from this rule set's defaults, which need not be the candidate's.
         let defaults = self
-            .strategy(&candidate.strategy)
+            .registry
+            .get(&candidate.strategy)
             .map(|strategy| strategy.parameters(rules).defaults());
-        for (parameter, value) in self.values(candidate, rules).iter() {
+        // Only cases need the dive's own counts, and they cost its whole ocean.
+        let briefing = match candidate.values.cases() {
+            [] => Briefing::new(setting, named.board.clone()),
+            _ => Dive::new(&named.board, setting, seed).briefing().clone(),
+        };
+        for (parameter, value) in self.values(candidate, &briefing).iter() {
             if !defaults
                 .as_ref()
                 .is_ok_and(|defaults| defaults.get(&parameter.name) == Some(value))
@@ -115,12 +128,13 @@ impl Lab {
                     setting.r(),
                     setting.n(),
                 );
-                let scenario = Scenario::new(format!("{board} {rules} d={d} r={r} n={n}"))
+                let mut scenario = Scenario::new(format!("{board} {rules} d={d} r={r} n={n}"))
                     .setting("board", board)
                     .setting("rules", rules)
                     .setting("d", d)
                     .setting("r", r)
                     .setting("n", n);
+                scenario.features = Briefing::new(setting, named.board.clone()).features();
                 // Once for each board is enough for a resumed run to notice a change.
                 match index % settings.len() {
                     0 => scenario.fact(

@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Numbers as people read them, in reports and in the terminal.
 
 use isnork_parameters::Value;
 use isnork_tournament::{Estimate, Terms};
@@ -6,23 +6,27 @@ use isnork_tournament::{Estimate, Terms};
 /// What stands where there is no figure.
 pub(crate) const MISSING: &str = "–";
 
-/// How a game's measure is written: a share as a percentage, anything else as it is.
+/// How a game's measure is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Unit {
+pub enum Unit {
+    /// As a percentage.
     Percent,
+    /// As it is.
     Plain,
 }
 
 impl Unit {
-    pub(crate) fn of(terms: &Terms) -> Self {
-        if terms.measure.contains("share") {
+    /// The unit of a game's measure.
+    pub fn of(terms: &Terms) -> Self {
+        if terms.percent {
             Self::Percent
         } else {
             Self::Plain
         }
     }
 
-    pub(crate) fn level(self, value: f64) -> String {
+    /// A value of the measure, such as `90.8%`.
+    pub fn level(self, value: f64) -> String {
         match self {
             Self::Percent if value.is_finite() => format!("{}%", fixed(100.0 * value, 1)),
             _ => number(value),
@@ -38,7 +42,7 @@ impl Unit {
     }
 
     /// A difference between two levels, with its sign.
-    pub(crate) fn difference(self, value: f64) -> String {
+    pub fn difference(self, value: f64) -> String {
         format!(
             "{}{}",
             if value > 0.0 { "+" } else { "" },
@@ -46,7 +50,8 @@ impl Unit {
         )
     }
 
-    pub(crate) fn distance(self, value: f64) -> String {
+    /// A difference between two levels, with a sign only if it is negative.
+    pub fn distance(self, value: f64) -> String {
         match self {
             Self::Percent => fixed(100.0 * value, if value.abs() < 0.09995 { 2 } else { 1 }),
             Self::Plain => number(value),
@@ -54,18 +59,20 @@ impl Unit {
     }
 
     /// What follows a difference in a sentence.
-    pub(crate) fn difference_suffix(self) -> &'static str {
+    pub fn difference_suffix(self) -> &'static str {
         match self {
             Self::Percent => " percentage points",
             Self::Plain => "",
         }
     }
 
-    pub(crate) fn level_interval(self, estimate: Estimate) -> String {
+    /// Such as `89.9% to 91.7%`.
+    pub fn level_interval(self, estimate: Estimate) -> String {
         interval(estimate, |value| self.level(value))
     }
 
-    pub(crate) fn difference_interval(self, estimate: Estimate) -> String {
+    /// Such as `+0.52 to +1.10`.
+    pub fn difference_interval(self, estimate: Estimate) -> String {
         interval(estimate, |value| self.difference(value))
     }
 
@@ -99,7 +106,7 @@ pub(crate) fn has_interval(estimate: Estimate) -> bool {
 }
 
 /// To about four significant figures, and never rounded by more than 1.
-pub(crate) fn number(value: f64) -> String {
+pub fn number(value: f64) -> String {
     if value != 0.0 && value.abs() < 1e-5 || value.is_finite() && value.abs() >= 1e15 {
         return format!("{value:.2e}").replace('-', "−");
     }
@@ -132,7 +139,7 @@ fn fixed(value: f64, decimals: usize) -> String {
 }
 
 /// A parameter's value.
-pub(crate) fn value(value: &Value) -> String {
+pub fn value(value: &Value) -> String {
     match value {
         Value::Real(real) => number(*real),
         other => other.to_string(),
@@ -140,7 +147,7 @@ pub(crate) fn value(value: &Value) -> String {
 }
 
 /// `1 dive` or `2,000 dives`.
-pub(crate) fn count(count: u64, noun: &str) -> String {
+pub fn count(count: u64, noun: &str) -> String {
     format!(
         "{} {noun}{}",
         number(count as f64),

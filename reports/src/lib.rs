@@ -20,7 +20,7 @@
 //! ```
 
 mod chart;
-mod figures;
+pub mod figures;
 mod page;
 mod report;
 mod tournament;

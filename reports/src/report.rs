@@ -7,25 +7,13 @@ use maud::{Markup, html};
 
 /// The frame of a report, with the settings that all scenarios share beside its heading.
 pub(crate) fn frame(title: String, about: &Description) -> Page {
-    let mut page = Page::new(title)
+    let page = Page::new(title)
         .style(include_str!("../assets/report.css"))
         .script(include_str!("../assets/report.js"))
         .fact(count(about.scenarios.len() as u64, "scenario"));
-    for setting @ (name, value) in about
-        .scenarios
-        .iter()
-        .take(1)
-        .flat_map(|first| &first.settings)
-    {
-        if about
-            .scenarios
-            .iter()
-            .all(|scenario| scenario.settings.contains(setting))
-        {
-            page = page.fact(format!("{name} = {value}"));
-        }
-    }
-    page
+    (about.common_settings()).fold(page, |page, (name, value)| {
+        page.fact(format!("{name} = {value}"))
+    })
 }
 
 /// The rest of what the results depend on.

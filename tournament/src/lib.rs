@@ -25,18 +25,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod description;
-mod error;
-mod objective;
-pub mod run;
 mod standings;
 mod statistics;
 mod tournament;
 
-pub use description::{Description, Goal, Scenario, Terms};
-pub use error::Error;
-pub use objective::{Candidate, FnObjective, Objective, Outcome, Trial, shell_quote};
-pub use run::RunOptions;
-pub use standings::{Dive, Failure, Standing, Standings};
-pub use statistics::Estimate;
+pub use isnork_runs::{
+    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,
+    Scenario, Terms, Trial, shell_quote,
+};
+pub use standings::{Dive, Standing, Standings};
+pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;
+
+/// Where a run is played and saved.
+pub mod run {
+    pub use isnork_runs::{Existing, RunOptions};
+}

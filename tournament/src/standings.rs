@@ -1,7 +1,7 @@
 use isnork_parameters::text::protect_cell;
 
 use crate::statistics::Tally;
-use crate::{Candidate, Description, Estimate};
+use crate::{Candidate, Description, Estimate, Failure};
 
 /// The results of a tournament.
 #[derive(Clone, Debug)]
@@ -68,25 +68,6 @@ pub struct Dive {
     pub command: String,
 }
 
-/// One dive that failed.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
-#[non_exhaustive]
-pub struct Failure {
-    /// The scenario's index.
-    pub scenario: usize,
-    /// The seed.
-    pub seed: u64,
-    /// What went wrong.
-    pub message: String,
-    /// The command that plays it again.
-    pub command: String,
-}
-
-impl Failure {
-    /// How many failures results hold. The CSV file has them all.
-    pub const KEPT: usize = 20;
-}
-
 impl Standings {
     /// How much better `entries[a]` did than `entries[b]` on the same seeds. Positive is better
     /// under either goal.
@@ -111,14 +92,9 @@ impl Standings {
         };
         let about = &self.description;
         let means = [&about.terms.value].into_iter().chain(&about.columns);
-        let rules = about.scenarios[0].settings.iter().filter(|setting| {
-            about
-                .scenarios
-                .iter()
-                .all(|scenario| scenario.settings.contains(setting))
-        });
-        let (common_names, common_values): (Vec<_>, Vec<_>) = rules
-            .map(|(name, value)| (name.clone(), crate::run::setting_cell(value)))
+        let (common_names, common_values): (Vec<_>, Vec<_>) = about
+            .common_settings()
+            .map(|(name, value)| (name.clone(), isnork_runs::setting_cell(value)))
             .unzip();
 
         let mut csv = csv::Writer::from_writer(Vec::new());

@@ -1,9 +1,12 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::run::{Job, Plan, Rows, RunOptions, Runner};
+use isnork_runs::{Job, Kind, Rows, Run, RunOptions, Runner};
+
 use crate::statistics::Tally;
-use crate::{Candidate, Dive, Error, Failure, Objective, Outcome, Standing, Standings};
+use crate::{
+    Candidate, Description, Dive, Error, Failure, Objective, Outcome, Standing, Standings,
+};
 
 /// Plays every entry on every scenario and seed.
 ///
@@ -15,6 +18,7 @@ pub struct Tournament<'a> {
     seeds: u64,
     first_seed: u64,
     options: RunOptions<'a>,
+    report: Option<fn(&Standings) -> String>,
 }
 
 impl<'a> Tournament<'a> {
@@ -27,6 +31,7 @@ impl<'a> Tournament<'a> {
             seeds: 100,
             first_seed: 1,
             options: RunOptions::new(),
+            report: None,
         }
     }
 
@@ -45,17 +50,32 @@ impl<'a> Tournament<'a> {
         Self { options, ..self }
     }
 
+    /// Also writes `report.html`, with this function, when the run stops.
+    pub fn report(self, page: fn(&Standings) -> String) -> Self {
+        Self {
+            report: Some(page),
+            ..self
+        }
+    }
+
     /// Plays the tournament, or as much of it as comes before the stop flag is raised.
     pub fn run(self) -> Result<Standings, Error> {
-        let plan = self.plan()?;
+        self.check()?;
         let Self {
             objective,
             entries,
             seeds,
             first_seed,
             options,
+            report,
         } = self;
-        let mut runner = Runner::start(objective, options, &plan)?;
+        let run = Run::new(
+            Kind::tournament(first_seed),
+            seeds,
+            entries.to_vec(),
+            objective.describe(),
+        );
+        let mut runner = Runner::start(objective, options, run)?;
         let description = runner.description().clone();
         let (scenarios, sign) = (description.scenarios.len(), description.goal.sign());
         let mut rows = Rows::open(&runner, "dives.csv", &["strategy"], &[])?;
@@ -74,9 +94,9 @@ impl<'a> Tournament<'a> {
                 if outcome.is_absent() {
                     continue;
                 }
-                let failure = job.failure(objective, index, outcome);
+                let failure = job.failure(outcome);
                 let label = [entries[index].label.as_str()];
-                rows.write(&label, job, trial.weight, outcome, [], failure.as_ref())?;
+                rows.write(&label, job, trial.weight, outcome, [])?;
                 records[index].add(job, trial.weight, outcome, failure, sign);
                 if let Some(value) = outcome.value {
                     tally.add(
@@ -99,7 +119,9 @@ impl<'a> Tournament<'a> {
         rows.finish()?;
 
         let mut ranking: Vec<Standing> = (records.into_iter().enumerate())
-            .map(|(index, record)| record.standing(objective, &entries, index, &tally, scenarios))
+            .map(|(index, record)| {
+                record.standing(objective, &description, &entries, index, &tally)
+            })
             .collect();
         ranking.sort_by(|a, b| {
             let failing = |e: &Standing| e.failure_count as f64 / e.dives.max(1) as f64;
@@ -123,10 +145,13 @@ impl<'a> Tournament<'a> {
             .to_csv()
             .map_err(|error| Error::Settings(error.to_string()))?;
         runner.write_file("summary.csv", &summary)?;
+        if let Some(page) = report {
+            runner.write_report(|| page(&standings))?;
+        }
         Ok(standings)
     }
 
-    fn plan(&self) -> Result<Plan, Error> {
+    fn check(&self) -> Result<(), Error> {
         let refuse = |problem: &str| Err(Error::Settings(problem.to_owned()));
         if self.entries.is_empty() {
             return refuse("a tournament needs at least one entry");
@@ -148,27 +173,7 @@ impl<'a> Tournament<'a> {
                 twin.label
             ));
         }
-        let labels: Vec<&str> = self
-            .entries
-            .iter()
-            .map(|entry| entry.label.as_str())
-            .collect();
-        let mut plan = Plan::new("tournament", "the number of seeds", self.seeds)
-            .fact("the list of strategies", labels.join(", "))
-            .fact("the first seed", self.first_seed);
-        for entry in self.entries.iter() {
-            plan = plan.fact(
-                format!("the strategy of `{}`", entry.label),
-                &entry.strategy,
-            );
-            for (parameter, value) in entry.values.iter() {
-                plan = plan.fact(
-                    format!("parameter `{}` of `{}`", parameter.name, entry.label),
-                    value,
-                );
-            }
-        }
-        Ok(plan)
+        Ok(())
     }
 }
 
@@ -231,20 +236,23 @@ impl Record {
     fn standing(
         self,
         objective: &dyn Objective,
+        about: &Description,
         entries: &[Candidate],
         index: usize,
         tally: &Tally,
-        scenarios: usize,
     ) -> Standing {
         let candidate = entries[index].clone();
-        let with_command = |dive: Dive| Dive {
-            command: objective.command(&candidate, dive.scenario, dive.seed),
-            ..dive
+        let with_command = |dive: Dive| {
+            let flat = about.resolve(&entries[index..=index], dive.scenario);
+            Dive {
+                command: objective.command(&flat[0], dive.scenario, dive.seed),
+                ..dive
+            }
         };
         let scored = (self.dives - self.failure_count).max(1) as f64;
         Standing {
             share: tally.share(index, None),
-            by_scenario: (0..scenarios)
+            by_scenario: (0..about.scenarios.len())
                 .map(|scenario| tally.share(index, Some(scenario)))
                 .collect(),
             dives: self.dives,

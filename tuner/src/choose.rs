@@ -1,7 +1,7 @@
 //! A race among the search's finalists, on seeds that it never saw.
 
 use isnork_parameters::Values;
-use isnork_tournament::run::Tally;
+use isnork_tournament::Tally;
 
 use crate::Error;
 use crate::phase::Phase;

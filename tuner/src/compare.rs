@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_tournament::run::Tally;
+use isnork_tournament::Tally;
 
 use crate::ask_and_tell::Proposal;
 use crate::phase::Phase;

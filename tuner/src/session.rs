@@ -1,8 +1,8 @@
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_tournament::run::{Job, Rows, Runner};
-use isnork_tournament::{Candidate, Failure, Objective, Trial};
+use isnork_runs::{Job, Rows, Runner};
+use isnork_tournament::{Candidate, Failure, Trial};
 
 use crate::Error;
 use crate::ask_and_tell::Proposal;
@@ -14,19 +14,13 @@ pub(crate) struct Session<'a> {
     pub seed: u64,
     pub failures: Vec<Failure>,
     pub failure_count: u64,
-    objective: &'a dyn Objective,
     template: Candidate,
     rows: Rows,
     steps: u64,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(
-        objective: &'a dyn Objective,
-        runner: Runner<'a>,
-        start: &Candidate,
-        seed: u64,
-    ) -> Result<Self, Error> {
+    pub fn new(runner: Runner<'a>, start: &Candidate, seed: u64) -> Result<Self, Error> {
         let names: Vec<&str> = start.values.iter().map(|(p, _)| p.name.as_str()).collect();
         let rows = Rows::open(&runner, "trials.csv", &["phase", "step"], &names)?;
         let mut template = start.clone();
@@ -36,7 +30,6 @@ impl<'a> Session<'a> {
             seed,
             failures: Vec::new(),
             failure_count: 0,
-            objective,
             template,
             rows,
             steps: 0,
@@ -100,17 +93,11 @@ impl<'a> Session<'a> {
         let mut number = 0;
         Ok(self.runner.play(jobs, |job, trial| {
             for (index, outcome) in trial.outcomes.iter().enumerate() {
-                let failure = job.failure(self.objective, index, outcome);
+                let failure = job.failure(outcome);
                 let values = job.candidates[index].values.iter().map(|(_, value)| value);
                 let leading = [phase.name(), &step];
-                self.rows.write(
-                    &leading,
-                    job,
-                    trial.weight,
-                    outcome,
-                    values,
-                    failure.as_ref(),
-                )?;
+                self.rows
+                    .write(&leading, job, trial.weight, outcome, values)?;
                 self.failure_count += u64::from(failure.is_some());
                 self.failures
                     .extend(failure.filter(|_| self.failures.len() < Failure::KEPT));

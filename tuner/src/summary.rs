@@ -1,7 +1,7 @@
 //! The files that describe a run's result. They hold nothing that depends on the machine.
 
+use isnork_runs::Runner;
 use isnork_tournament::Estimate;
-use isnork_tournament::run::Runner;
 use serde_json::{Value, json};
 
 use crate::cube::Cube;

@@ -1,5 +1,5 @@
-use isnork_tournament::run::{Plan, Runner};
-use isnork_tournament::{Candidate, Estimate, Objective, RunOptions};
+use isnork_runs::{Kind, Run, Runner};
+use isnork_tournament::{Candidate, Description, Estimate, Objective, RunOptions};
 
 use crate::budget::Budget;
 use crate::cube::Cube;
@@ -23,6 +23,7 @@ pub struct Tuner<'a> {
     custom_solver: Option<Box<dyn AskAndTell + 'a>>,
     options: RunOptions<'a>,
     on_validation: OnValidation<'a>,
+    report: Option<fn(&Tuning) -> String>,
 }
 
 impl<'a> Tuner<'a> {
@@ -38,6 +39,7 @@ impl<'a> Tuner<'a> {
             custom_solver: None,
             options: RunOptions::new(),
             on_validation: Box::new(|_| {}),
+            report: None,
         }
     }
 
@@ -83,6 +85,14 @@ impl<'a> Tuner<'a> {
         }
     }
 
+    /// Also writes `report.html`, with this function, when the run stops.
+    pub fn report(self, page: fn(&Tuning) -> String) -> Self {
+        Self {
+            report: Some(page),
+            ..self
+        }
+    }
+
     /// Tunes until the budget is spent or the stop flag is raised.
     pub fn run(mut self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
@@ -101,9 +111,9 @@ impl<'a> Tuner<'a> {
         let scenarios = description.scenarios.len();
         let mut solver = self.solver.build(self.custom_solver.take())?;
         let budget = Budget::new(self.budget, scenarios, solver.race_percent())?;
-        let plan = self.plan(&cube, solver.name());
-        let runner = Runner::start(self.objective, self.options, &plan)?;
-        let mut session = Session::new(self.objective, runner, &self.start, self.seed)?;
+        let run = self.describe(&cube, solver.name(), description.clone());
+        let runner = Runner::start(self.objective, self.options, run)?;
+        let mut session = Session::new(runner, &self.start, self.seed)?;
         let mut tuning = Tuning {
             description,
             strategy: self.start.strategy,
@@ -145,23 +155,22 @@ impl<'a> Tuner<'a> {
         session.finish()?;
         summary::take_stock(&mut tuning, &session, &cube, &losses);
         summary::write(&session.runner, &tuning)?;
+        if let Some(page) = self.report {
+            session.runner.write_report(|| page(&tuning))?;
+        }
         Ok(tuning)
     }
 
-    fn plan(&self, cube: &Cube, solver: &str) -> Plan {
-        let mut plan = Plan::new("tuning", "the budget", self.budget)
-            .fact("the strategy", &self.start.strategy)
-            .fact("the seed", self.seed)
-            .fact("the solver", solver);
-        for ((parameter, value), searched) in cube.start().iter().zip(cube.searched()) {
-            let range = searched
-                .as_ref()
-                .map_or("fixed".to_owned(), |p| p.kind.to_string());
-            plan = plan
-                .fact(format!("the start value of `{}`", parameter.name), value)
-                .fact(format!("the range of `{}`", parameter.name), range);
-        }
-        plan
+    fn describe(&self, cube: &Cube, solver: &str, description: Description) -> Run {
+        let mut search = isnork_runs::Search::default();
+        search.seed = self.seed;
+        search.solver = solver.to_owned();
+        search.ranges = (cube.searched().iter())
+            .map(|it| Some(it.as_ref()?.kind.clone()))
+            .collect();
+        let mut start = self.start.clone();
+        start.values = cube.start().clone();
+        Run::new(Kind::Tuning(search), self.budget, [start], description)
     }
 }
 

@@ -22,18 +22,8 @@ pub struct PlayerArgs {
     no_time_limits: bool,
     /// Show all that the players write to stderr, not only the end of it after a failure
     #[arg(long, help_heading = HEADING)]
+    #[serde(skip)]
     show_stderr: bool,
-}
-
-impl Default for PlayerArgs {
-    fn default() -> Self {
-        Self {
-            startup_limit: Options::DEFAULT_STARTUP_LIMIT.as_secs_f64(),
-            turn_limit: Options::DEFAULT_TURN_LIMIT.as_secs_f64(),
-            no_time_limits: false,
-            show_stderr: false,
-        }
-    }
 }
 
 impl PlayerArgs {

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use isnork_bridge::{Failure, Player, StartError};
+use isnork_commands::{exit, output};
 use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
 
 use super::PlayerArgs;
-use crate::{exit, output};
 
 pub fn is_exec(name: &str) -> bool {
     name.starts_with(Player::PREFIX)

@@ -1,14 +1,17 @@
 //! `isnork serve-player`.
 
+use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Context;
+use creatures::Board;
 use isnork_bridge::ServeError;
-use isnork_snorkeler::{Briefing, Rules, Space, Strategy, Team, Values};
+use isnork_commands::{exit, output};
+use isnork_lab::Registry;
+use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
 
-use crate::{defaults, exit, output, strategy};
+use crate::defaults;
 
 /// Play a built-in strategy for another simulator, in JSON lines on stdin and stdout
 #[derive(clap::Args)]
@@ -29,8 +32,8 @@ pub struct Args {
     set: Vec<String>,
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
-    let strategy = Preset::new(args)?;
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
+    let strategy = Preset::new(args, registry)?;
     if io::stdin().is_terminal() {
         output::note(
             r#"Waiting for a host's lines, the first of which is {"type":"hello","protocol":1}"#,
@@ -47,27 +50,28 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 /// A strategy with other defaults.
 struct Preset {
     strategy: Arc<dyn Strategy>,
-    spaces: Vec<(Rules, Space)>,
+    presets: BTreeMap<Rules, Values>,
 }
 
 impl Preset {
-    fn new(args: &Args) -> anyhow::Result<Self> {
-        let strategy = strategy::built_in(&args.strategy)?;
-        let mut spaces = Vec::new();
+    fn new(args: &Args, registry: &Registry) -> anyhow::Result<Self> {
+        let strategy = registry.get(&args.strategy)?.clone();
+        let any = Briefing::new(
+            Setting::new(defaults::D, defaults::R, defaults::N)?,
+            Board::new([])?,
+        );
+        let mut presets = BTreeMap::new();
         for &rules in Rules::ALL {
-            let space = strategy.parameters(rules);
-            let mut values = args
-                .params
-                .as_ref()
-                .map_or_else(|| Ok(space.defaults()), |file| space.read(file))?;
-            for assignment in &args.set {
-                values
-                    .assign(assignment)
-                    .with_context(|| format!("--set for {}", args.strategy))?;
-            }
-            spaces.push((rules, space.with_defaults(&values)));
+            let mut values = strategy.parameters(rules).defaults();
+            isnork_commands::adjust(
+                &mut values,
+                args.params.as_deref(),
+                &args.set,
+                &any.features(),
+            )?;
+            presets.insert(rules, values);
         }
-        Ok(Self { strategy, spaces })
+        Ok(Self { strategy, presets })
     }
 }
 
@@ -81,14 +85,20 @@ impl Strategy for Preset {
     }
 
     fn parameters(&self, rules: Rules) -> Space {
-        let found = self.spaces.iter().find(|(known, _)| *known == rules);
-        found.map_or_else(
-            || self.strategy.parameters(rules),
-            |(_, space)| space.clone(),
-        )
+        self.presets[&rules]
+            .space()
+            .with_defaults(&self.presets[&rules])
     }
 
-    fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        self.strategy.team(briefing, values)
+    /// The cases apply to the parameters that the host left at their defaults.
+    fn team(&self, briefing: &Briefing, from_host: &Values) -> Team {
+        let mut values = self.presets[&briefing.setting().rules()].clone();
+        for (parameter, value) in from_host.iter().filter(|(it, value)| it.default != **value) {
+            values
+                .set_value(&parameter.name, value.clone())
+                .expect("the host's values have these bounds");
+        }
+        self.strategy
+            .team(briefing, &values.resolve(&briefing.features()))
     }
 }

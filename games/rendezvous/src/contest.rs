@@ -24,6 +24,7 @@ pub struct Contest {
     lineups: Vec<Lineup>,
     measure: Measure,
     own_strategies: Vec<Strategy>,
+    program: Option<String>,
 }
 
 impl Contest {
@@ -34,6 +35,7 @@ impl Contest {
             lineups: vec![Lineup::single()],
             measure: Measure::Rounds,
             own_strategies: Vec::new(),
+            program: None,
         }
     }
 
@@ -58,6 +60,13 @@ impl Contest {
         self
     }
 
+    /// Names the program whose `rendezvous play` command repeats a game. By default it is `isnork`.
+    #[must_use]
+    pub fn with_program(mut self, program: impl Into<String>) -> Self {
+        self.program = Some(program.into());
+        self
+    }
+
     fn scenario(&self, index: usize) -> (Setting, &Lineup) {
         let count = self.settings.len();
         (self.settings[index % count], &self.lineups[index / count])
@@ -70,14 +79,16 @@ impl Contest {
             (false, 0.0) => "mixed".to_owned(),
             (false, share) => format!("mixed {share}"),
         };
-        Scenario::new(format!("{setting} {kind}"))
+        let mut scenario = Scenario::new(format!("{setting} {kind}"))
             .setting("board", format!("{}x{}", setting.width(), setting.height()))
             .setting("n", setting.friends())
             .setting("lineup", kind)
             .fact("--carried-traces", setting.carried_traces())
             .fact("--trace-life", format!("{:?}", setting.trace_life()))
             .fact("--cutoff", setting.cutoff())
-            .fact("--with", format!("{:?}", lineup.pool()))
+            .fact("--with", format!("{:?}", lineup.pool()));
+        scenario.features = setting.features();
+        scenario
     }
 
     fn strategy(&self, candidate: &Candidate) -> Result<Strategy, Error> {
@@ -132,7 +143,8 @@ impl Objective for Contest {
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let (setting, lineup) = self.scenario(scenario);
         let mut command = format!(
-            "isnork rendezvous play --width {} --height {} -n {} --seed {seed}",
+            "{} rendezvous play --width {} --height {} -n {} --seed {seed}",
+            shell_quote(self.program.as_deref().unwrap_or("isnork")),
             setting.width(),
             setting.height(),
             setting.friends(),
@@ -148,7 +160,7 @@ impl Objective for Contest {
             option("set", &assignment);
         }
         for other in lineup.pool() {
-            option("with", other);
+            option("with", &other.resolved(&setting));
         }
         if !lineup.pool().is_empty() && lineup.own_share() > 0.0 {
             option("own-share", &lineup.own_share());

@@ -40,6 +40,8 @@
 
 mod catalogue;
 pub mod claims;
+#[cfg(feature = "commands")]
+pub mod commands;
 mod contest;
 mod engine;
 mod error;

@@ -45,11 +45,12 @@ impl Strategy {
         self
     }
 
-    /// Takes these values, each of which must suit the parameter of its name.
+    /// Takes these values and cases, each of which must suit the parameter of its name.
     pub fn with_values(mut self, values: &Values) -> Result<Self, Error> {
         for (parameter, value) in values.iter() {
             self.values.set_value(&parameter.name, value.clone())?;
         }
+        self.values = (values.cases().iter().cloned()).try_fold(self.values, Values::with_case)?;
         Ok(self)
     }
 
@@ -91,7 +92,15 @@ impl Strategy {
     }
 
     pub(crate) fn players(&self, setting: &Setting) -> Players {
-        (self.factory)(&self.values, setting)
+        (self.factory)(&self.resolved(setting).values, setting)
+    }
+
+    /// The strategy with flat values, as it plays in this setting.
+    pub(crate) fn resolved(&self, setting: &Setting) -> Self {
+        Self {
+            values: self.values.resolve(&setting.features()),
+            ..self.clone()
+        }
     }
 
     /// Makes the values in a built-in parameter file the defaults.

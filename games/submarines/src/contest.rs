@@ -22,6 +22,7 @@ use crate::{Crew, Error, Match, Outcome, Rules, game::check_loss};
 #[derive(Clone, Debug, Default)]
 pub struct Contest {
     bouts: Vec<Bout>,
+    program: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +36,13 @@ impl Contest {
     /// A contest with no scenarios yet.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Names the program whose `submarines play` command repeats a game. By default it is `isnork`.
+    #[must_use]
+    pub fn with_program(mut self, program: impl Into<String>) -> Self {
+        self.program = Some(program.into());
+        self
     }
 
     /// Adds a scenario, in which each station misses this share of the frames.
@@ -85,7 +93,7 @@ impl Bout {
         } else {
             String::new()
         };
-        Scenario::new(format!(
+        let mut scenario = Scenario::new(format!(
             "against {} {opponent}{lossy}",
             rules.submarines() - 1
         ))
@@ -98,7 +106,9 @@ impl Bout {
         .fact(
             format!("the parameters of {opponent}"),
             self.opponent.values().to_toml(),
-        )
+        );
+        scenario.features = rules.features(self.loss);
+        scenario
     }
 }
 
@@ -138,7 +148,8 @@ impl Objective for Contest {
         };
         let crews = (0..submarines).map(name).collect::<Vec<_>>().join(",");
         let mut command = format!(
-            "isnork submarines play --submarines {submarines} --crew {} --seed {seed} --loss {loss} --copies {} --turns {}",
+            "{} submarines play --submarines {submarines} --crew {} --seed {seed} --loss {loss} --copies {} --turns {}",
+            tournament::shell_quote(self.program.as_deref().unwrap_or("isnork")),
             tournament::shell_quote(&crews),
             rules.copies(),
             rules.turns()

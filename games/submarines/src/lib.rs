@@ -15,6 +15,8 @@
 
 mod board;
 mod channel;
+#[cfg(feature = "commands")]
+pub mod commands;
 mod contest;
 mod crew;
 mod error;

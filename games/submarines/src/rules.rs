@@ -70,6 +70,16 @@ impl Rules {
         }
     }
 
+    /// The numbers that a parameter file's cases may test, where a station misses this share of
+    /// the frames.
+    pub fn features(&self, loss: f64) -> isnork_parameters::Features {
+        isnork_parameters::Features::new()
+            .with("submarines", self.submarines().into())
+            .with("loss", loss)
+            .with("copies", self.copies().into())
+            .with("turns", self.turns().into())
+    }
+
     /// The number of submarines.
     pub fn submarines(self) -> u8 {
         self.submarines

@@ -13,9 +13,8 @@ use maud::{Markup, html};
 
 /// The HTML file that reports a tournament, in the words of its [`Description`].
 ///
-/// A measure whose name contains `share` is shown as a percentage. If the outcomes have a column
-/// `earned`, it is drawn as a bar against the losses: the next columns, as far as they add up
-/// to the gap between it and the value.
+/// If the outcomes have a column `earned`, it is drawn as a bar against the losses: the next
+/// columns, as far as they add up to the gap between it and the value.
 pub fn tournament_report(standings: &Standings) -> String {
     let about = &standings.description;
     let dives = standings.entries.iter().map(|entry| entry.dives).sum();
@@ -47,20 +46,15 @@ fn label(place: usize, entry: &Standing) -> Markup {
 
 /// The names of the settings that are not the same in all scenarios.
 fn varying_settings(about: &Description) -> Vec<&str> {
-    let settings = about
+    let common = Vec::from_iter(about.common_settings());
+    (about
         .scenarios
         .iter()
         .take(1)
-        .flat_map(|first| &first.settings);
-    settings
-        .filter(|(name, value)| {
-            about
-                .scenarios
-                .iter()
-                .any(|scenario| setting(scenario, name) != value)
-        })
-        .map(|(name, _)| name.as_str())
-        .collect()
+        .flat_map(|first| &first.settings))
+    .filter(|setting| !common.contains(setting))
+    .map(|(name, _)| name.as_str())
+    .collect()
 }
 
 fn setting<'a>(scenario: &'a Scenario, name: &str) -> &'a str {

@@ -1,9 +1,9 @@
-//! The measure against each numeric setting.
+//! The measure against each feature that varies.
 
-use super::{label, setting, varying_settings};
+use super::{label, varying_settings};
 use crate::chart::{Plot, Point, Scale, Series};
 use crate::figures::{Unit, count, heading, number};
-use isnork_tournament::{Standing, Standings};
+use isnork_tournament::{Description, Standing, Standings};
 use maud::{Markup, html};
 
 /// In percent of the width. Closer labels would overlap.
@@ -11,7 +11,7 @@ const LEAST_TICK_GAP: f64 = 8.0;
 
 pub(super) fn plots(standings: &Standings) -> Markup {
     let about = &standings.description;
-    let mut plots: Vec<_> = varying_settings(about)
+    let mut plots: Vec<_> = varying_features(about)
         .into_iter()
         .filter_map(|name| plot(standings, name))
         .collect();
@@ -32,20 +32,34 @@ pub(super) fn plots(standings: &Standings) -> Markup {
     } }
 }
 
-/// There is none for a setting that is not a number.
+/// The features that vary. Where some of them are settings, the others mostly follow from those.
+fn varying_features(about: &Description) -> Vec<&str> {
+    let first = about
+        .scenarios
+        .iter()
+        .take(1)
+        .flat_map(|it| it.features.iter());
+    let varying = first.filter(|&(name, value)| {
+        about
+            .scenarios
+            .iter()
+            .any(|it| it.features.get(name) != Some(value))
+    });
+    let settings = varying_settings(about);
+    let (set, derived): (Vec<_>, Vec<_>) = varying
+        .map(|(name, _)| name)
+        .partition(|name| settings.contains(name));
+    if set.is_empty() { derived } else { set }
+}
+
+/// There is none for a feature that some scenario lacks.
 fn plot(standings: &Standings, name: &str) -> Option<Plot> {
     let about = &standings.description;
     let unit = Unit::of(&about.terms);
-    let value_of = |scenario| {
-        setting(scenario, name)
-            .parse()
-            .ok()
-            .filter(|value: &f64| value.is_finite())
-    };
     let values: Vec<f64> = about
         .scenarios
         .iter()
-        .map(value_of)
+        .map(|scenario| scenario.features.get(name))
         .collect::<Option<_>>()?;
     let mut distinct = values.clone();
     distinct.sort_by(f64::total_cmp);

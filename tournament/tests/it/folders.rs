@@ -143,7 +143,7 @@ fn a_change_is_refused_by_name_and_touches_nothing() {
 #[test]
 fn damage_is_named_and_touches_nothing() {
     type Harm = fn(&mut Vec<u8>);
-    let newer: Harm = |bytes| *bytes = br#"{"format_version": 2}"#.to_vec();
+    let newer: Harm = |bytes| *bytes = br#"{"format_version": 3}"#.to_vec();
     let harms: [(&str, Harm, &str); 5] = [
         (
             "journal.bin",
@@ -161,7 +161,7 @@ fn damage_is_named_and_touches_nothing() {
             "checkpoint.json is damaged",
         ),
         ("checkpoint.json", Vec::clear, "checkpoint.json is damaged"),
-        ("checkpoint.json", newer, "has format version 2"),
+        ("checkpoint.json", newer, "has format version 3"),
     ];
     for (name, harm, message) in harms {
         let folder = finished(10);

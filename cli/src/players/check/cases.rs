@@ -46,7 +46,8 @@ impl Case {
     pub fn command(&self, strategy: &str) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
-            "isnork dive --strategy {} --board {} -d {} -r {} -n {} --rules {} --seed {}",
+            "{} dive --strategy {} --board {} -d {} -r {} -n {} --rules {} --seed {}",
+            shell_quote(isnork_commands::program()),
             shell_quote(strategy),
             self.board?,
             setting.d(),

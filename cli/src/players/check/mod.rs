@@ -9,14 +9,15 @@ use std::fmt::Display;
 use anstyle::AnsiColor;
 use anyhow::{anyhow, ensure};
 use isnork_bridge::{PROTOCOL_VERSION, Player, StartError};
+use isnork_commands::{exit, output, program};
 use isnork_dive::DiveError;
+use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Strategy};
 use isnork_tournament::shell_quote;
 
 use self::cases::Case;
 use self::log::Log;
 use super::{PlayerArgs, exec};
-use crate::{exit, output};
 
 /// Find out what is wrong with a player in another language
 #[derive(clap::Args)]
@@ -49,11 +50,12 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args) -> anyhow::Result<()> {
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     let command = args.command();
     ensure!(
-        strategies::by_name(&command).is_none(),
-        "`{command}` is built in; to check it over the protocol, give \"isnork serve-player --strategy {command}\""
+        registry.get(&command).is_err(),
+        "`{command}` is built in; to check it over the protocol, give \"{} serve-player --strategy {command}\"",
+        program()
     );
     let mut check = Check {
         command,

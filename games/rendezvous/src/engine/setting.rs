@@ -132,6 +132,15 @@ impl Setting {
         self.friends
     }
 
+    /// The numbers that a parameter file's cases may test.
+    pub fn features(&self) -> isnork_parameters::Features {
+        isnork_parameters::Features::new()
+            .with("width", self.width().into())
+            .with("height", self.height().into())
+            .with("n", self.friends() as f64)
+            .with("density", self.friends() as f64 / self.cells() as f64)
+    }
+
     /// Width × height.
     pub fn cells(&self) -> usize {
         (self.width * self.height) as usize

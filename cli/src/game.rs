@@ -1,0 +1,100 @@
+//! iSnork's side of the commands that all games share.
+
+use isnork_commands::{About, Game, Purpose, output};
+use isnork_lab::{Lab, Registry};
+use isnork_snorkeler::Values;
+use isnork_tournament::{Candidate, Objective};
+
+use crate::scenarios::Scenarios;
+use crate::{defaults, players};
+
+pub struct Isnork {
+    /// Players in other processes join it when they are first named, so each starts once.
+    registry: Registry,
+}
+
+impl Isnork {
+    pub fn new(registry: Registry) -> Self {
+        Self { registry }
+    }
+
+    /// A lab that has these strategies.
+    fn lab<'a>(
+        &mut self,
+        scenarios: &Scenarios,
+        strategies: impl IntoIterator<Item = &'a str>,
+        purpose: Purpose,
+    ) -> anyhow::Result<Lab> {
+        for name in strategies {
+            if players::is_exec(name) && self.registry.get(name).is_err() {
+                self.registry.add(match purpose {
+                    Purpose::Compare => players::entrant(name, &scenarios.players)?,
+                    Purpose::Tune => players::strategy(name, &scenarios.players)?,
+                });
+            }
+            self.registry.get(name)?;
+        }
+        Ok(Lab::new(scenarios.suite()?.clone())
+            .muted(scenarios.mute)
+            .with_registry(self.registry.clone())
+            .with_program(isnork_commands::program()))
+    }
+}
+
+impl Game for Isnork {
+    type Scenarios = Scenarios;
+
+    const ABOUT: About = About {
+        name: "",
+        entries: &["pod", "sweep"],
+        seeds: 100,
+        tuned: defaults::STRATEGY,
+        // With the default board and setting, this takes about a minute on 2 cores.
+        budget: 30_000,
+        tournament_examples: "isnork tournament --suite builtin --strategy pod,sweep,random
+            isnork tournament --board reef,whale -n 2,7,20 --rules standard,classic --seeds 200
+            isnork tournament --entry shipped=pod --entry tuned=pod@best.toml --out comparison",
+        tune_examples: "isnork tune
+            isnork tune --board my-reef.csv -d 40 -n 12 --rules classic --out my-reef
+            isnork tune --suite builtin --strategy sweep --budget 100000
+            isnork tune --out my-reef --resume",
+    };
+
+    fn load(&mut self, scenarios: &mut Scenarios, purpose: Purpose) -> anyhow::Result<()> {
+        scenarios.load()?;
+        if purpose == Purpose::Tune {
+            self.lab(scenarios, [], purpose)?.check_tunable()?;
+            let settings = scenarios.suite()?.settings();
+            let first = settings[0].rules();
+            if settings.iter().any(|it| it.rules() != first) {
+                output::warn(format_args!(
+                    "all the rule sets are tuned together, from the defaults for {first}"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn defaults(
+        &mut self,
+        scenarios: &Scenarios,
+        strategy: &str,
+        purpose: Purpose,
+    ) -> anyhow::Result<Values> {
+        let lab = self.lab(scenarios, [strategy], purpose)?;
+        Ok(match purpose {
+            Purpose::Compare => lab.candidate_for_all_rules(strategy)?.values,
+            Purpose::Tune => lab.candidate(strategy)?.values,
+        })
+    }
+
+    fn objective(
+        &mut self,
+        scenarios: &Scenarios,
+        candidates: &[Candidate],
+        purpose: Purpose,
+    ) -> anyhow::Result<Box<dyn Objective>> {
+        let strategies = candidates.iter().map(|it| it.strategy.as_str());
+        Ok(Box::new(self.lab(scenarios, strategies, purpose)?))
+    }
+}

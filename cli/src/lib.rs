@@ -1,0 +1,166 @@
+//! The `isnork` command line, for the built-in strategies and for yours.
+//!
+//! A strategy that is added to the [`Cli`] gets every command: dives and replays, tournaments,
+//! tuning, reports, resuming and clusters.
+//!
+//! ```
+//! use isnork::prelude::*;
+//!
+//! /// Stays on the boat.
+//! struct Sunbather;
+//!
+//! impl Snorkeler for Sunbather {
+//!     fn act(&mut self, _: &View) -> Result<Action, Fault> {
+//!         Ok(Action::WAIT)
+//!     }
+//! }
+//!
+//! impl Strategy for Sunbather {
+//!     fn name(&self) -> &str {
+//!         "sunbather"
+//!     }
+//!
+//!     fn team(&self, _: &Briefing, _: &Values) -> Team {
+//!         Team::new(|_| Sunbather)
+//!     }
+//! }
+//!
+//! // In a `main`, call `run`, which takes the process's own arguments.
+//! let cli = isnork::Cli::new().with_strategy(Sunbather);
+//! let code = cli.run_with(["sunbather", "dive", "--strategy", "sunbather"]);
+//! assert_eq!(code, std::process::ExitCode::SUCCESS);
+//! ```
+
+mod board;
+mod defaults;
+mod dive;
+mod game;
+mod players;
+mod scenarios;
+mod strategy;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use isnork_commands::{Experiment, output};
+use isnork_lab::Registry;
+use isnork_rendezvous::commands as rendezvous;
+use isnork_snorkeler::Strategy;
+use isnork_submarines::commands as submarines;
+
+use crate::game::Isnork;
+
+pub use isnork_lab::{self as lab, prelude};
+
+/// The whole command line.
+#[derive(Clone, Default)]
+#[must_use]
+pub struct Cli {
+    registry: Registry,
+    has_own_strategies: bool,
+}
+
+impl Cli {
+    /// The command line with the built-in strategies.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a strategy, in place of any with the same name. Printed commands and a cluster's
+    /// workers then use this program, where they would use `isnork`.
+    pub fn with_strategy(mut self, strategy: impl Strategy + 'static) -> Self {
+        self.registry.add(Arc::new(strategy));
+        self.has_own_strategies = true;
+        self
+    }
+
+    /// Runs the command in the process's arguments.
+    pub fn run(self) -> ExitCode {
+        self.run_with(std::env::args_os())
+    }
+
+    /// Runs the command in these words, the first of which is the program.
+    pub fn run_with(
+        self,
+        words: impl IntoIterator<Item = impl Into<OsString> + Clone>,
+    ) -> ExitCode {
+        if self.has_own_strategies {
+            isnork_commands::name_program();
+        }
+        output::run(|| Args::parse_from(words).command.run(self.registry))
+    }
+}
+
+/// A workbench for the iSnork game: dive, compare and tune strategies
+#[derive(Parser)]
+#[command(name = "isnork", version, max_term_width = 100)]
+#[command(after_help = "Examples:
+  isnork tune                              Fit pod to the reef, and test the result
+  isnork dive --replay dive.html --open    Watch one dive
+  isnork tournament --suite builtin        Rank the strategies on all built-in boards
+
+Exit codes: 0 done, 1 the run failed, 2 bad input, 130 interrupted.")]
+struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+enum Command {
+    Dive(dive::Args),
+    #[command(flatten)]
+    Experiment(Experiment<Isnork>),
+    Board(board::Args),
+    Strategies(strategy::Args),
+    CheckPlayer(players::CheckArgs),
+    ServePlayer(players::ServeArgs),
+    Rendezvous(rendezvous::Args),
+    Submarines(submarines::Args),
+    /// Print a script that completes isnork's commands in a shell
+    #[command(after_help = "Examples:
+  source <(isnork completions bash)
+  isnork completions fish > ~/.config/fish/completions/isnork.fish")]
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
+    /// Play a cluster's batches from standard input
+    #[command(hide = true)]
+    Worker,
+}
+
+impl Command {
+    fn run(self, registry: Registry) -> anyhow::Result<()> {
+        match self {
+            Self::Dive(args) => dive::run(&args, &registry),
+            Self::Experiment(command) => command.run(&mut Isnork::new(registry)),
+            Self::Board(args) => board::run(&args),
+            Self::Strategies(args) => strategy::run(&args, &registry),
+            Self::CheckPlayer(args) => players::check(&args, &registry),
+            Self::ServePlayer(args) => players::serve(&args, &registry),
+            Self::Rendezvous(args) => args.run(),
+            Self::Submarines(args) => args.run(),
+            Self::Completions { shell } => {
+                let program = Path::new(isnork_commands::program()).file_stem();
+                let (program, mut script) =
+                    (program.unwrap_or_default().to_string_lossy(), Vec::new());
+                clap_complete::generate(shell, &mut Args::command(), program, &mut script);
+                output::print(String::from_utf8_lossy(&script).trim_end())
+            }
+            Self::Worker => isnork_commands::work(&mut [
+                &mut Isnork::new(registry),
+                &mut rendezvous::Rendezvous,
+                &mut submarines::Submarines,
+            ]),
+        }
+    }
+}
+
+#[test]
+fn the_options_are_consistent() {
+    Args::command().debug_assert();
+}

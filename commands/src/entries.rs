@@ -1,0 +1,176 @@
+//! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
+
+use std::path::Path;
+
+use anyhow::{Context, bail};
+use isnork_parameters::{Error as ParameterError, Features, Values};
+use isnork_runs::Candidate;
+
+use crate::output::warn;
+
+const EXTERNAL: &str = "exec:";
+
+/// Applies `--params` and then each `--set` to one strategy's values. Their cases may test only
+/// `features`.
+pub fn adjust(
+    values: &mut Values,
+    params: Option<&Path>,
+    set: &[String],
+    features: &Features,
+) -> anyhow::Result<()> {
+    if let Some(file) = params {
+        values.apply_file(file)?;
+        values
+            .check_features(features)
+            .with_context(|| file.display().to_string())?;
+    }
+    set.iter()
+        .try_for_each(|assignment| values.assign(assignment))
+        .context("--set")
+}
+
+/// An entry as typed: `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Entry<'a> {
+    pub label: &'a str,
+    pub strategy: &'a str,
+    pub params: Option<&'a str>,
+}
+
+impl<'a> Entry<'a> {
+    pub fn parse(text: &'a str) -> anyhow::Result<Self> {
+        let (label, rest) = match text.split_once('=') {
+            Some((label, rest)) if !text.starts_with(EXTERNAL) => (label.trim(), rest.trim()),
+            _ => (text, text),
+        };
+        // A command may hold an `@` of its own.
+        let is_file =
+            |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
+        let at = match rest.starts_with(EXTERNAL) {
+            true => unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..])),
+            false => rest.find('@'),
+        };
+        let (strategy, params) = at.map_or((rest, None), |at| {
+            (rest[..at].trim(), Some(&rest[at + 1..]))
+        });
+        if label.is_empty() || strategy.is_empty() || params == Some("") {
+            bail!("--entry `{text}` is not of the form LABEL=STRATEGY[@PARAMS]");
+        }
+        Ok(Self {
+            label,
+            strategy,
+            params,
+        })
+    }
+}
+
+/// The names in a comma list. A comma in quotes belongs to a command.
+pub(crate) fn split_list(list: &str) -> Vec<&str> {
+    let mut from = 0;
+    let ends = unquoted(list, ',').chain([list.len()]);
+    ends.map(|end| list[std::mem::replace(&mut from, end + 1)..end].trim())
+        .collect()
+}
+
+fn unquoted(text: &str, wanted: char) -> impl Iterator<Item = usize> {
+    let mut open_quote = None;
+    text.char_indices().filter_map(move |(index, c)| {
+        match (open_quote, c) {
+            (None, '"' | '\'') => open_quote = Some(c),
+            (Some(quote), _) if quote == c => open_quote = None,
+            _ => {}
+        }
+        (c == wanted && open_quote.is_none()).then_some(index)
+    })
+}
+
+/// Applies an option to each candidate that has the parameters it names. At least one must.
+pub(crate) fn apply_to_those_it_fits<'a>(
+    option: &str,
+    candidates: impl Iterator<Item = &'a mut Candidate>,
+    apply: impl Fn(&mut Values) -> Result<(), ParameterError>,
+) -> anyhow::Result<()> {
+    let (mut has_fitted, mut misfits) = (false, Vec::new());
+    for candidate in candidates {
+        match apply(&mut candidate.values) {
+            Ok(()) => has_fitted = true,
+            Err(error) if names_a_stranger(&error) => misfits.push((&*candidate, error)),
+            Err(error) => bail!("for `{}`: {error}", candidate.label),
+        }
+    }
+    if !has_fitted {
+        // The strategy with the most parameters is the likeliest to have been meant.
+        match misfits
+            .iter()
+            .max_by_key(|(misfit, _)| misfit.values.space().len())
+        {
+            Some((candidate, error)) => bail!("for `{}`: {error}", candidate.label),
+            None => bail!("{option} applies to nothing, since every entry has its own file"),
+        }
+    }
+    for (candidate, _) in misfits
+        .iter()
+        .filter(|(misfit, _)| !misfit.values.space().is_empty())
+    {
+        warn(format!(
+            "{option} is not applied to `{}`, which has other parameters",
+            candidate.label
+        ));
+    }
+    Ok(())
+}
+
+fn names_a_stranger(error: &ParameterError) -> bool {
+    match error {
+        ParameterError::Line { problem, .. } => names_a_stranger(problem),
+        other => matches!(other, ParameterError::Unknown { .. }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_split_into_label_strategy_and_file() {
+        for (text, label, strategy, params) in [
+            ("pod", "pod", "pod", None),
+            ("new=pod@a=b@c.toml", "new", "pod", Some("a=b@c.toml")),
+            (
+                "exec:run --level=2",
+                "exec:run --level=2",
+                "exec:run --level=2",
+                None,
+            ),
+            ("me=exec:ssh a@b play", "me", "exec:ssh a@b play", None),
+            (
+                "me=exec:ssh 'a@b' play@best.toml",
+                "me",
+                "exec:ssh 'a@b' play",
+                Some("best.toml"),
+            ),
+        ] {
+            assert_eq!(
+                Entry::parse(text).unwrap(),
+                Entry {
+                    label,
+                    strategy,
+                    params
+                }
+            );
+        }
+        assert!(
+            ["=pod", "a=", "a=pod@"]
+                .iter()
+                .all(|text| Entry::parse(text).is_err())
+        );
+    }
+
+    #[test]
+    fn lists_split_outside_quotes() {
+        assert_eq!(
+            split_list("pod, exec:run '1,2',idle"),
+            ["pod", "exec:run '1,2'", "idle"]
+        );
+    }
+}

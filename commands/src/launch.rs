@@ -1,0 +1,280 @@
+//! What every command does round a run: the folder, the backend, progress and signals.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::anyhow;
+use indicatif::{ProgressBar, ProgressStyle};
+use isnork_parameters::Values;
+use isnork_reports::figures::count;
+use isnork_runs::{Description, Error, Existing, Failure, Run, RunOptions, Setup};
+
+use crate::exit::{self, Interrupted};
+use crate::invocation::{self, NewFolder};
+use crate::output::{note, open_page, print, warn};
+use crate::{Game, Purpose};
+
+/// How long dives under way may hold up an interrupt. Progress is saved well before that.
+const GRACE: Duration = Duration::from_millis(1500);
+/// How often a log, which has no bar, gets a line of progress.
+const LOG_INTERVAL: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Running")]
+pub(crate) struct RunArgs {
+    /// Folder for the results [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Continue the run in --out (or the latest), and take the options left out from it
+    #[arg(long)]
+    resume: bool,
+    /// Replace the run in --out
+    #[arg(long, conflicts_with = "resume")]
+    force: bool,
+    /// Threads to use; results are the same on any number [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    threads: Option<u16>,
+    /// Play on the Dask cluster with this scheduler
+    #[arg(long, value_name = "tcp://HOST:PORT")]
+    cluster: Option<String>,
+    /// Open report.html when done
+    #[arg(long)]
+    open: bool,
+    /// Show no progress
+    #[arg(long)]
+    quiet: bool,
+}
+
+pub(crate) struct Launch {
+    /// The run that is resumed.
+    pub saved: Option<Run>,
+    pub setup: Option<Setup>,
+    args: RunArgs,
+    folder: PathBuf,
+    _claim: Option<NewFolder>,
+    again: String,
+    bar: ProgressBar,
+    /// Whether the run has reached its trials, after which a failure is no fault of the input.
+    is_under_way: Arc<AtomicBool>,
+    started: Instant,
+}
+
+impl Launch {
+    /// Chooses the folder for this game's command, and reads the run that is to be resumed.
+    pub fn new(args: RunArgs, game: &str, command: &str) -> anyhow::Result<Self> {
+        let stem = format!("{game}-{command}");
+        let stem = stem.trim_start_matches('-');
+        let is_new = args.out.is_none() && !args.resume;
+        let claim = is_new.then(|| NewFolder::claim(stem)).transpose()?;
+        let folder = (args.out.clone())
+            .or_else(|| Some(claim.as_ref()?.0.clone()))
+            .unwrap_or_else(|| invocation::latest_folder(stem));
+        if args.resume && !folder.exists() {
+            warn(format!(
+                "there is no run in {} to resume, so one starts",
+                folder.display()
+            ));
+        }
+        let has_bar = !args.quiet && std::io::stderr().is_terminal();
+        Ok(Self {
+            saved: if args.resume {
+                Run::read(&folder)?
+            } else {
+                None
+            },
+            setup: None,
+            args,
+            again: invocation::to_continue(&folder),
+            folder,
+            _claim: claim,
+            bar: if has_bar {
+                ProgressBar::no_length()
+            } else {
+                ProgressBar::hidden()
+            },
+            is_under_way: Arc::default(),
+            started: Instant::now(),
+        })
+    }
+
+    /// A strategy's defaults. Its files are noted first, since asking it may start it.
+    pub fn defaults<G: Game>(
+        &mut self,
+        game: &mut G,
+        scenarios: &G::Scenarios,
+        strategy: &str,
+        purpose: Purpose,
+    ) -> anyhow::Result<Values> {
+        if let Some(setup) = &mut self.setup {
+            game.files(strategy)
+                .iter()
+                .for_each(|file| setup.watch(file));
+        }
+        game.defaults(scenarios, strategy, purpose)
+    }
+
+    /// The budget or number of seeds: as given, or else that of the run being resumed.
+    pub fn size(&self, given: Option<u64>, default: u64) -> u64 {
+        given
+            .or(self.saved.as_ref().map(|run| run.size))
+            .unwrap_or(default)
+    }
+
+    /// Sets up a run of about `total` dives.
+    pub fn options(&self, about: &Description, total: u64) -> RunOptions<'static> {
+        let existing = match (self.args.resume, self.args.force) {
+            (true, _) => Existing::Resume,
+            (_, true) => Existing::Replace,
+            _ => Existing::Refuse,
+        };
+        isnork_runs::silence_caught_panics();
+        let options = RunOptions::new()
+            .folder(&self.folder)
+            .existing(existing)
+            .threads(self.args.threads.unwrap_or(0).into())
+            .stop_flag(self.stop_on_signals())
+            .on_progress(self.progress(&about.terms.trial, total));
+        let options = self.setup.iter().cloned().fold(options, RunOptions::setup);
+        match &self.args.cluster {
+            Some(address) => options.cluster(address, |problem| warn(problem)),
+            None => options,
+        }
+    }
+
+    fn progress(&self, dive: &str, total: u64) -> impl FnMut(u64) + Send + use<> {
+        let (dives, is_under_way) = (format!("{dive}s"), self.is_under_way.clone());
+        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {dives}, {{eta}} left");
+        let (bar, quiet) = (self.bar.clone(), self.args.quiet);
+        bar.set_style(
+            ProgressStyle::with_template(&template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar()),
+        );
+        bar.set_length(total);
+        let mut logged_at = Instant::now();
+        move |done| {
+            is_under_way.store(true, Ordering::Relaxed);
+            bar.set_position(done);
+            if bar.is_hidden() && !quiet && logged_at.elapsed() >= LOG_INTERVAL {
+                note(format!("{done} of {total} {dives}"));
+                logged_at = Instant::now();
+            }
+        }
+    }
+
+    /// A way to print a line of progress without tearing the bar.
+    pub fn logger(&self) -> impl Fn(String) + Send + use<> {
+        let (bar, quiet) = (self.bar.clone(), self.args.quiet);
+        move |line| {
+            if !quiet {
+                bar.suspend(|| note(line));
+            }
+        }
+    }
+
+    fn stop_on_signals(&self) -> Arc<AtomicBool> {
+        use signal_hook::consts::{SIGINT, SIGTERM};
+
+        let stop = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            if let Err(error) = signal_hook::flag::register(signal, stop.clone()) {
+                warn(format!(
+                    "cannot catch signals ({error}); --resume still works after one"
+                ));
+            }
+        }
+        let (stopped, bar, again) = (stop.clone(), self.bar.clone(), self.again.clone());
+        std::thread::spawn(move || {
+            while !stopped.load(Ordering::SeqCst) {
+                std::thread::sleep(Duration::from_millis(100));
+            }
+            std::thread::sleep(GRACE);
+            bar.finish_and_clear();
+            note(Interrupted(again));
+            std::process::exit(exit::INTERRUPTED.into());
+        });
+        stop
+    }
+
+    /// Adds the fix, in the command line's terms.
+    pub fn explain(&self, error: Error) -> anyhow::Error {
+        use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let again = &self.again;
+        match &error {
+            Error::Occupied { is_run: true, .. } => anyhow!(
+                "{error}; add --resume to continue it or --force to replace it, or choose another --out"
+            ),
+            Error::Occupied { .. } => {
+                anyhow!("{error}; choose another --out, or add --force to write there all the same")
+            }
+            Error::Changed { .. } => anyhow!(
+                "{error}\nUndo the change to continue this run, or choose another --out to start a new one."
+            ),
+            Error::Io { cause, .. }
+                if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
+            {
+                exit::failed(anyhow!(
+                    "{error}\nWhat was saved is intact. Make room, then continue:\n  {again}"
+                ))
+            }
+            Error::Io { .. } if self.is_under_way.load(Ordering::Relaxed) => exit::failed(error),
+            Error::Backend(_) => exit::failed(anyhow!(
+                "{error}\nWhat was saved is intact. To continue:\n  {again}"
+            )),
+            _ => error.into(),
+        }
+    }
+
+    pub fn end_progress(&self) {
+        self.bar.finish_and_clear();
+    }
+
+    /// Says where the results are, and fails if the run is unfinished.
+    pub fn finish(self, files: &str, is_finished: bool) -> anyhow::Result<()> {
+        print(format!(
+            "\nResults are in {}: {files}, report.html",
+            self.folder.display()
+        ))?;
+        if !is_finished {
+            return Err(Interrupted(self.again).into());
+        }
+        self.logger()(format!(
+            "Took {:.1} s.",
+            self.started.elapsed().as_secs_f64()
+        ));
+        if self.args.open {
+            open_page(&self.folder.join("report.html"));
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn warn_of_left_out(about: &Description, scenarios: impl IntoIterator<Item = usize>) {
+    for scenario in scenarios {
+        warn(format!(
+            "{} is left out: its {} is 0, so it has no {}",
+            about.scenarios[scenario].label,
+            about.terms.weight.as_deref().unwrap_or("weight"),
+            about.terms.measure
+        ));
+    }
+}
+
+pub(crate) fn warn_of_failures(
+    about: &Description,
+    label: &str,
+    failures: u64,
+    first: Option<&Failure>,
+) {
+    if let Some(Failure {
+        message, command, ..
+    }) = first
+    {
+        let dives = count(failures, &about.terms.trial);
+        warn(format!(
+            "`{label}` failed in {dives}. The first: {message}\nTo reproduce:\n  {command}"
+        ));
+    }
+}

@@ -1,0 +1,50 @@
+//! `isnork rendezvous claims`.
+
+use crate::claims::{self, Study};
+use clap::builder::PossibleValuesParser;
+use serde_json::{Value, json};
+
+use isnork_commands::output::{self, BOLD};
+
+/// Test what the game's report claims, under the rules as reconstructed here
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork rendezvous claims
+  isnork rendezvous claims shuffle-helps --seeds 1000 --json")]
+pub struct Args {
+    /// Test only these claims
+    #[arg(value_parser = PossibleValuesParser::new(claims::all().map(|claim| claim.name)))]
+    names: Vec<String>,
+    /// Games for each figure
+    #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = clap::value_parser!(u64).range(2..=1_000_000))]
+    seeds: u64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let study = Study::new(args.seeds);
+    let is_chosen = |name| args.names.is_empty() || args.names.iter().any(|chosen| chosen == name);
+    let mut records = Vec::new();
+    for claim in claims::all().filter(|claim| is_chosen(claim.name)) {
+        let finding = study.test(&claim);
+        if args.json {
+            records.push(json!({
+                "name": claim.name,
+                "claim": claim.statement,
+                "verdict": finding.verdict,
+                "evidence": finding.evidence,
+            }));
+        } else {
+            output::print(format_args!(
+                "{BOLD}{:8}{BOLD:#}{} ({})\n{:8}{}",
+                finding.verdict, claim.statement, claim.name, "", finding.evidence
+            ))?;
+        }
+    }
+    if args.json {
+        output::print(Value::Array(records))?;
+    }
+    Ok(())
+}

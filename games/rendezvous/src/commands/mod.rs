@@ -1,0 +1,44 @@
+//! `isnork rendezvous`: the companion game "Let's get together".
+
+mod claims;
+mod contest;
+mod options;
+mod play;
+mod strategies;
+
+use isnork_commands::Experiment;
+
+pub use contest::Rendezvous;
+
+/// A companion game: Friends on a wrapping board must meet and pool what they know
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork rendezvous play --replay game.html --open
+  isnork rendezvous tournament --lineup single,mixed
+  isnork rendezvous tune --strategy pinkeye")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+enum Command {
+    Play(play::Args),
+    #[command(flatten)]
+    Experiment(Experiment<Rendezvous>),
+    Strategies(strategies::Args),
+    Claims(claims::Args),
+}
+
+impl Args {
+    /// Runs the command.
+    pub fn run(self) -> anyhow::Result<()> {
+        match self.command {
+            Command::Play(args) => play::run(&args),
+            Command::Experiment(command) => command.run(&mut Rendezvous),
+            Command::Strategies(args) => strategies::run(&args),
+            Command::Claims(args) => claims::run(&args),
+        }
+    }
+}

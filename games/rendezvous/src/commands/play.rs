@@ -1,0 +1,162 @@
+//! `isnork rendezvous play`.
+
+use std::path::PathBuf;
+
+use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
+use serde_json::json;
+
+use super::options::{self, Rules};
+use isnork_commands::output;
+
+/// Play one game and print its length
+#[derive(clap::Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  isnork rendezvous play --width 50 --height 50 -n 9 --strategy pinkeye --seed 3 --json
+  isnork rendezvous play --density 60% --with combined,random --replay game.html --open"
+)]
+pub struct Args {
+    /// Columns of the board
+    #[arg(long, value_name = "W", default_value_t = 25)]
+    width: u32,
+    /// Rows of the board [default: the width]
+    #[arg(long, value_name = "H")]
+    height: Option<u32>,
+    /// The number of Friends
+    #[arg(short, default_value_t = 9)]
+    n: usize,
+    /// Fill this share of the cells with Friends, instead of -n
+    #[arg(long, value_name = "SHARE", value_parser = options::share, conflicts_with = "n")]
+    density: Option<f64>,
+    /// One of `isnork rendezvous strategies`
+    #[arg(long, default_value = "muster")]
+    strategy: Strategy,
+    /// A parameter file, such as a tuning run's best.toml
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
+    /// Set one parameter, after --params; repeatable
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+    /// Play a mixed game: draw the other seats from these, each STRATEGY[:NAME=VALUE...]
+    #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
+    with: Vec<Strategy>,
+    /// The share of a mixed game's seats that --strategy holds [default: one seat]
+    #[arg(long, value_name = "SHARE", value_parser = options::share, requires = "with")]
+    own_share: Option<f64>,
+    #[command(flatten)]
+    rules: Rules,
+    /// The same seed gives the same starting cells, whatever the strategy
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    seed: u64,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Write a page that shows the traces and who knows what
+    #[arg(long, value_name = "FILE")]
+    replay: Option<PathBuf>,
+    /// Open the replay in a browser
+    #[arg(long, requires = "replay")]
+    open: bool,
+}
+
+impl Args {
+    fn setting(&self) -> anyhow::Result<Setting> {
+        let height = self.height.unwrap_or(self.width);
+        Ok(self.rules.apply(match self.density {
+            Some(density) => Setting::at_density(self.width, height, density)?,
+            None => Setting::new(self.width, height, self.n)?,
+        }))
+    }
+
+    fn strategy(&self, setting: &Setting) -> anyhow::Result<Strategy> {
+        let mut values = self.strategy.values().clone();
+        isnork_commands::adjust(
+            &mut values,
+            self.params.as_deref(),
+            &self.set,
+            &setting.features(),
+        )?;
+        Ok(self
+            .strategy
+            .clone()
+            .with_values(&values)?
+            .resolved(setting))
+    }
+
+    fn lineup(&self) -> anyhow::Result<Lineup> {
+        if self.with.is_empty() {
+            return Ok(Lineup::single());
+        }
+        Ok(Lineup::mixed(self.with.clone())?.with_own_share(self.own_share.unwrap_or(0.0)))
+    }
+
+    /// The strategy, and its company if it has any.
+    fn players(&self) -> String {
+        let company: Vec<_> = self.with.iter().map(Strategy::name).collect();
+        match company[..] {
+            [] => self.strategy.name().to_owned(),
+            _ => format!("{} with {}", self.strategy.name(), company.join(", ")),
+        }
+    }
+}
+
+pub fn run(args: &Args) -> anyhow::Result<()> {
+    let setting = args.setting()?;
+    let (strategy, lineup) = (args.strategy(&setting)?, args.lineup()?);
+    if let Some(path) = &args.replay {
+        output::protect(path, args.params.as_deref())?;
+    }
+    let seats = lineup.seats(&strategy, &setting, args.seed);
+    let seats: Vec<_> = seats.iter().map(|seat| seat.name().to_owned()).collect();
+    let mut game = lineup.game(&strategy, setting, args.seed);
+    let replay =
+        (args.replay.as_ref()).map(|path| (path, Replay::record(&mut game, seats.clone())));
+    let outcome = game.finish();
+
+    // The result comes first, so that a replay that cannot be written does not lose it.
+    if args.json {
+        output::print(json!({
+            "rounds": outcome.rounds,
+            "finished": outcome.finished,
+            "complete": outcome.complete,
+            "width": setting.width(),
+            "height": setting.height(),
+            "n": setting.friends(),
+            "strategy": strategy.name(),
+            "parameters": strategy.values(),
+            "seats": (!args.with.is_empty()).then_some(seats),
+            "seed": args.seed,
+            "rules_version": RULES_VERSION,
+        }))?;
+    } else {
+        let (players, ending) = (args.players(), ending(&outcome, &setting));
+        output::print(format_args!(
+            "{players} on {setting}, seed {}: {ending}",
+            args.seed
+        ))?;
+    }
+    if let Some((path, replay)) = replay {
+        let facts = [args.players(), format!("seed {}", args.seed)];
+        output::write_file(path, replay?.page(facts))?;
+        if args.open {
+            output::open_page(path);
+        }
+    }
+    Ok(())
+}
+
+fn ending(outcome: &Outcome, setting: &Setting) -> String {
+    let Outcome {
+        rounds, complete, ..
+    } = outcome;
+    let rounds = format!("{rounds} round{}", if *rounds == 1 { "" } else { "s" });
+    if outcome.finished {
+        format!("everyone knows everything after {rounds}")
+    } else {
+        format!(
+            "cut off unfinished after {rounds}; {complete} of {} know everything",
+            setting.friends()
+        )
+    }
+}

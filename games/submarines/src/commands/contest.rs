@@ -1,0 +1,102 @@
+//! The game's side of `tournament` and `tune`, and `crews`.
+
+use anyhow::Context;
+use isnork_commands::{About, Game, Purpose, output};
+use isnork_parameters::Values;
+use isnork_tournament::{Candidate, Objective};
+use serde::{Deserialize, Serialize};
+
+use super::options::Variations;
+use crate::{Contest, Crew};
+
+/// The game, for the commands that all games share.
+pub struct Submarines;
+
+#[derive(clap::Args, Serialize, Deserialize)]
+#[command(next_help_heading = "Scenarios (every combination is played)", about = None, long_about = None)]
+pub struct Scenarios {
+    /// The crew of all the other submarines
+    #[arg(
+        long,
+        value_name = "A,B",
+        value_delimiter = ',',
+        default_value = "random,hunter"
+    )]
+    opponent: Vec<String>,
+    /// Number of submarines, 2 to 8
+    #[arg(
+        long,
+        short = 'n',
+        value_name = "N,N",
+        value_delimiter = ',',
+        default_value = "2"
+    )]
+    submarines: Vec<u8>,
+    /// The chance that a station misses a frame
+    #[arg(long, value_name = "P,P", value_delimiter = ',', default_value = "0")]
+    loss: Vec<f64>,
+    #[command(flatten)]
+    variations: Variations,
+}
+
+impl Game for Submarines {
+    type Scenarios = Scenarios;
+
+    const ABOUT: About = About {
+        name: "submarines",
+        entries: &["hunter", "random"],
+        seeds: 500,
+        tuned: "hunter",
+        budget: 6_000,
+        tournament_examples: "isnork submarines tournament --opponent random --seeds 2000
+            isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1",
+        tune_examples: "isnork submarines tune --out tuned
+            isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000",
+    };
+
+    fn defaults(&mut self, _: &Scenarios, strategy: &str, _: Purpose) -> anyhow::Result<Values> {
+        Ok(strategy.parse::<Crew>()?.values().clone())
+    }
+
+    fn objective(
+        &mut self,
+        scenarios: &Scenarios,
+        _: &[Candidate],
+        _: Purpose,
+    ) -> anyhow::Result<Box<dyn Objective>> {
+        let mut contest = Contest::new().with_program(isnork_commands::program());
+        for opponent in &scenarios.opponent {
+            let opponent: Crew = opponent.parse().context("--opponent")?;
+            for &submarines in &scenarios.submarines {
+                let rules = scenarios.variations.rules(submarines)?;
+                for &loss in &scenarios.loss {
+                    contest = contest
+                        .against(opponent.clone(), rules, loss)
+                        .context("--loss")?;
+                }
+            }
+        }
+        Ok(Box::new(contest))
+    }
+}
+
+pub fn list_crews() -> anyhow::Result<()> {
+    let mut rows = vec![
+        ["parameter", "range", "default", "meaning"]
+            .map(String::from)
+            .to_vec(),
+    ];
+    for (parameter, default) in Crew::hunter().values().iter() {
+        rows.push(vec![
+            parameter.name.clone(),
+            parameter.kind.to_string(),
+            default.to_string(),
+            parameter.meaning.clone(),
+        ]);
+    }
+    output::print(format_args!(
+        "random: takes a random legal action every turn, and has no parameters\n\
+         hunter: tracks where enemies may be, leads its shots and dodges\n\n{}",
+        output::table(&rows, |_| false)
+    ))
+}

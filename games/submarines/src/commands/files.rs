@@ -1,0 +1,156 @@
+//! `encode` and `decode`: frames to a WAV file, and back.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read};
+use std::path::{Path, PathBuf};
+
+use crate::modem::{Demodulator, Frame, Heard, SampleRate, wav};
+use crate::{Audio, Channel, Role, Rules, meaning};
+use anyhow::{Context, bail};
+
+use super::options::parse_rate;
+use isnork_commands::exit;
+use isnork_commands::output::{self, NewFile};
+
+/// Write frames as tones in a WAV file
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork submarines encode 300120000012 311003133202 --out frames.wav
+  isnork submarines encode 1,2,conn,3,63 --noise 0 --out noisy.wav")]
+pub struct EncodeArgs {
+    /// 12 base-4 digits, or TURN,SUBMARINE,STATION,ACTIVITY,DATA
+    #[arg(required = true, value_name = "FRAME", value_parser = parse_frame)]
+    frames: Vec<Frame>,
+    /// The file to write, as 16-bit mono
+    #[arg(long, short, value_name = "F.wav", default_value = "frames.wav")]
+    out: PathBuf,
+    /// From 8000 to 96000
+    #[arg(long, value_name = "HZ", default_value = "48000", value_parser = parse_rate)]
+    sample_rate: SampleRate,
+    /// Time from one frame's start to the next
+    #[arg(long, value_name = "SECONDS", default_value_t = 1.3)]
+    slot: f64,
+    /// Add white noise, at this ratio of signal to noise
+    #[arg(long, value_name = "DB", allow_negative_numbers = true)]
+    noise: Option<f64>,
+    /// Seed of the noise
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    seed: u64,
+}
+
+/// Print the frames in a WAV file: each one's time in seconds, its dibits and its meaning
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  isnork submarines decode frames.wav
+  arecord -f cd | isnork submarines decode -")]
+pub struct DecodeArgs {
+    /// 8 to 96 kHz, mono or stereo, integer or float; - is standard input
+    #[arg(value_name = "F.wav")]
+    file: PathBuf,
+}
+
+fn parse_frame(text: &str) -> anyhow::Result<Frame> {
+    let number = |field: &str| {
+        field
+            .parse::<u8>()
+            .with_context(|| format!("{field:?} is not a number from 0 to 127"))
+    };
+    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [path] if path.to_lowercase().ends_with(".wav") => bail!("name the file with --out {path}"),
+        [digits] => Ok(digits.parse()?),
+        [turn, submarine, station, activity, data] => {
+            let turn = turn
+                .parse()
+                .with_context(|| format!("{turn:?} is not a turn's number"))?;
+            let station = station
+                .parse()
+                .or_else(|_| station.parse::<Role>().map(|role| role as u8))?;
+            Ok(Frame::new(
+                turn,
+                number(submarine)?,
+                station,
+                number(activity)?,
+                number(data)?,
+            )?)
+        }
+        _ => bail!("write 12 digits from 0 to 3, or TURN,SUBMARINE,STATION,ACTIVITY,DATA"),
+    }
+}
+
+/// The line that every command prints for a frame.
+pub fn frame_line(seconds: f64, frame: Frame) -> String {
+    format!("{seconds:8.2}  {frame}  {}", meaning(frame))
+}
+
+pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
+    let rules = Rules::new(2)?
+        .with_slot_seconds(args.slot)
+        .context("--slot")?;
+    let mut audio = Audio::new(rules, args.sample_rate).recorded();
+    if let Some(snr_db) = args.noise {
+        audio = audio.with_noise(snr_db, args.seed).context("--noise")?;
+    }
+    write_wav(&args.out, args.sample_rate, |write| {
+        (0..).zip(&args.frames).try_for_each(|(slot, &frame)| {
+            audio.carry(Some(frame));
+            write(&audio.take_sound())?;
+            output::print(frame_line(f64::from(slot) * rules.slot_seconds(), frame))
+        })
+    })?;
+    output::note(format_args!("wrote {}", args.out.display()));
+    Ok(())
+}
+
+pub type WriteSound<'a> = &'a mut dyn FnMut(&[f32]) -> anyhow::Result<()>;
+
+/// Streams what `compose` writes to a file, which replaces any old one only once it is whole.
+pub fn write_wav(
+    path: &Path,
+    rate: SampleRate,
+    compose: impl FnOnce(WriteSound) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let failed = |error: wav::Error| {
+        exit::failed(anyhow::anyhow!("cannot write {}: {error}", path.display()))
+    };
+    let NewFile::Regular(mut file) = NewFile::create(path)? else {
+        bail!(
+            "cannot write {}: a WAV file's header is filled in last, so it must be an ordinary file",
+            path.display()
+        );
+    };
+    let mut writer = wav::Writer::new(BufWriter::new(&mut file), rate).map_err(failed)?;
+    compose(&mut |sound| writer.write(sound).map_err(failed))?;
+    writer.finish().map_err(failed)?;
+    file.commit().map_err(|error| failed(error.into()))
+}
+
+pub fn decode(args: &DecodeArgs) -> anyhow::Result<()> {
+    let name = args.file.display();
+    let unreadable = || format!("cannot read {name}");
+    let input: Box<dyn Read> = match args.file == Path::new("-") {
+        true => Box::new(io::stdin().lock()),
+        false => Box::new(File::open(&args.file).with_context(unreadable)?),
+    };
+    let mut reader = wav::Reader::new(input).with_context(unreadable)?;
+    let mut demodulator = Demodulator::new(reader.rate());
+    let mut count = 0;
+    let mut show = |frames: Vec<Heard>| {
+        count += frames.len();
+        frames
+            .iter()
+            .try_for_each(|heard| output::print(frame_line(heard.seconds, heard.frame)))
+    };
+    while let samples @ [_, ..] = reader.read().with_context(unreadable)? {
+        show(demodulator.push(samples))?;
+    }
+    show(demodulator.finish())?;
+    if reader.was_cut_short() {
+        output::warn(format_args!(
+            "{name} is cut short: it ends sooner than its header says"
+        ));
+    }
+    if count == 0 {
+        output::note(format_args!("no frames in {name}"));
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! Options that several of the commands share.
+
+use std::path::PathBuf;
+
+use crate::modem::SampleRate;
+use crate::{Crew, Role, Rules};
+use anyhow::Context;
+use isnork_parameters::Features;
+use serde::{Deserialize, Serialize};
+
+/// The rules that change how a match is played, whatever its size.
+#[derive(clap::Args, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
+pub struct Variations {
+    /// Run each phase this many times, 1 to 3, so that a lost frame has another chance
+    #[arg(long, value_name = "C", default_value_t = 1)]
+    copies: u8,
+    /// Declare a draw after this many turns
+    #[arg(long, value_name = "COUNT", default_value_t = 200)]
+    turns: u32,
+    /// Let SONAR stay idle two turns running
+    #[arg(long)]
+    sonar_may_rest: bool,
+}
+
+impl Variations {
+    pub fn rules(&self, submarines: u8) -> anyhow::Result<Rules> {
+        let rules = Rules::new(submarines).context("--submarines")?;
+        let rules = rules.with_copies(self.copies).context("--copies")?;
+        let rules = rules.with_turns(self.turns).context("--turns")?;
+        Ok(rules.with_sonar_rest(self.sonar_may_rest))
+    }
+}
+
+/// What all the stations of one match must agree on.
+#[derive(clap::Args)]
+#[command(next_help_heading = "The match", about = None, long_about = None)]
+pub struct MatchArgs {
+    /// Number of submarines, 2 to 8
+    #[arg(long, short = 'n', value_name = "N", default_value_t = 7)]
+    submarines: u8,
+    /// Fixes the starting cells and the computer crews' choices
+    #[arg(long, value_name = "K", default_value_t = 1)]
+    pub seed: u64,
+    /// Length of a slot; all beyond 1.3 is room for latency
+    #[arg(long, value_name = "SECONDS", default_value_t = 2.0)]
+    slot: f64,
+    #[command(flatten)]
+    variations: Variations,
+}
+
+impl MatchArgs {
+    pub fn rules(&self) -> anyhow::Result<Rules> {
+        self.variations
+            .rules(self.submarines)?
+            .with_slot_seconds(self.slot)
+            .context("--slot")
+    }
+}
+
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub struct ParameterArgs {
+    /// The hunter's parameter file, such as a tuning run's best.toml
+    #[arg(long, value_name = "FILE")]
+    pub params: Option<PathBuf>,
+    /// Set one of the hunter's parameters; repeat for more
+    #[arg(long, value_name = "NAME=VALUE")]
+    set: Vec<String>,
+}
+
+impl ParameterArgs {
+    /// Gives the values to each of `crews` that has parameters.
+    pub fn apply(&self, crews: &mut [Crew], features: &Features) -> anyhow::Result<()> {
+        let mut unused = self.params.is_some() || !self.set.is_empty();
+        for crew in crews
+            .iter_mut()
+            .filter(|crew| !crew.values().space().is_empty())
+        {
+            let mut values = crew.values().clone();
+            isnork_commands::adjust(&mut values, self.params.as_deref(), &self.set, features)?;
+            *crew = crew.clone().with_values(&values.resolve(features))?;
+            unused = false;
+        }
+        anyhow::ensure!(
+            !unused,
+            "--params and --set apply to nothing, since only the hunter has parameters"
+        );
+        Ok(())
+    }
+}
+
+pub fn parse_rate(text: &str) -> anyhow::Result<SampleRate> {
+    Ok(SampleRate::new(text.parse().context(
+        "write a whole number of hertz, such as 48000",
+    )?)?)
+}
+
+/// Reads `SUBMARINE:STATION`.
+pub fn parse_seat(text: &str) -> anyhow::Result<(u8, Role)> {
+    const FORM: &str = "write a submarine's number and a station, such as 0:conn";
+    let (submarine, role) = text.split_once(':').context(FORM)?;
+    Ok((submarine.trim().parse().context(FORM)?, role.parse()?))
+}

@@ -1,0 +1,58 @@
+//! `checkpoint.json` says what the run is, and how much of its journal is safely on disk.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::journal::Mark;
+use crate::{Error, Run, released, write_atomically};
+
+pub(crate) const CHECKPOINT: &str = "checkpoint.json";
+const FORMAT_VERSION: u64 = 2;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Checkpoint {
+    format_version: u64,
+    pub journal: Mark,
+    pub run: Run,
+}
+
+impl Checkpoint {
+    pub fn new(journal: Mark, run: Run) -> Self {
+        Self {
+            format_version: FORMAT_VERSION,
+            journal,
+            run,
+        }
+    }
+
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        let path = folder.join(CHECKPOINT);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(Error::io(&path))?,
+        };
+        let damaged = |error| Error::damaged(&path, format!("is damaged ({error})"));
+        let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
+        let checkpoint = match json["format_version"].as_u64() {
+            Some(1) => released::migrate(json, folder),
+            None | Some(FORMAT_VERSION) => serde_json::from_slice(&bytes),
+            Some(other) => {
+                let problem = format!(
+                    "has format version {other}, and this program reads up to version {FORMAT_VERSION}"
+                );
+                return Err(Error::damaged(&path, problem));
+            }
+        };
+        checkpoint.map(Some).map_err(damaged)
+    }
+
+    pub fn write(&self, folder: &Path) -> Result<(), Error> {
+        let path = folder.join(CHECKPOINT);
+        let json =
+            serde_json::to_vec_pretty(self).map_err(|error| Error::io(&path)(error.into()))?;
+        write_atomically(&path, &json)
+    }
+}

@@ -1,0 +1,147 @@
+"""Relays batches of dives between isnork and a Dask cluster.
+
+The arguments are the scheduler's address, and the program's version, name and path.
+The lines of standard input are a setup, a probe and then batches, all opaque here.
+Each line of standard output is one of these JSON objects:
+
+    {"slots": N}        how many batches can run at once; sent first, then on change
+    {"done": {"batch": NUMBER, "worker": ADDRESS, "reply": TEXT}}
+    {"error": TEXT}     the last line
+"""
+
+from __future__ import annotations
+
+import functools
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import threading
+import time
+import uuid
+import warnings
+import zlib
+from typing import Any, NoReturn
+
+CONNECT_SECONDS = 4
+RETRIES = 2
+
+output_lock = threading.Lock()
+
+
+def play(
+    run: str, program: list[str], setup: bytes, probe: bytes, batch: bytes
+) -> tuple[str, str]:
+    """Plays one batch on a worker, and returns the worker's address and the reply."""
+    import distributed
+
+    worker: Any = distributed.get_worker()
+    version, name, path = program
+    on_path = shutil.which(os.path.basename(name))
+    binary = os.environ.get("ISNORK_BINARY") or on_path or path
+    is_checked = getattr(worker, "isnork_run", None) == run
+    refusal = None if is_checked else find_fault(binary, version)
+    if refusal:
+        return worker.address, json.dumps({"refused": refusal})
+    lines = zlib.decompress(setup) + (b"" if is_checked else probe) + batch
+    done = subprocess.run(
+        [binary, "worker"], input=lines, capture_output=True, check=False
+    )
+    if done.returncode != 0:
+        said = done.stderr.decode(errors="replace")[-2000:].strip()
+        raise RuntimeError(f"{binary} ended with status {done.returncode}: {said}")
+    reply = done.stdout.decode().rstrip().rpartition("\n")[2]
+    if reply.startswith('{"trials"'):
+        worker.isnork_run = run
+    return worker.address, reply
+
+
+def find_fault(binary: str, version: str) -> str | None:
+    """Says why this worker's program will not do, if it will not."""
+    try:
+        done = subprocess.run(
+            [binary, "--version"], capture_output=True, text=True, check=False
+        )
+    except OSError as error:
+        return f"it cannot run {binary} ({error}); put it on PATH or in ISNORK_BINARY"
+    if version not in done.stdout.split():
+        return f"{binary} is `{done.stdout.strip()}`, and the run has version {version}"
+    return None
+
+
+def tell(**message: object) -> None:
+    with output_lock:
+        print(json.dumps(message), flush=True)
+
+
+def fail(problem: str) -> NoReturn:
+    try:
+        tell(error=problem)
+    finally:
+        os._exit(1)
+
+
+def connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        fail(
+            f"--cluster needs Dask, which {sys.executable} lacks ({error}); run "
+            "`pip install distributed`, or set ISNORK_PYTHON to a Python that has it"
+        )
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    warnings.filterwarnings("ignore", message="Sending large graph")
+    try:
+        return Client(address, timeout=CONNECT_SECONDS)
+    except Exception as error:  # noqa: BLE001 - any cause becomes the one message
+        fail(f"cannot reach the Dask scheduler at {address}: {error}")
+
+
+def watch_slots(client: Any, address: str) -> NoReturn:
+    known = None
+    while True:
+        try:
+            slots = sum(client.nthreads().values())
+        except Exception as error:  # noqa: BLE001 - any cause becomes the one message
+            fail(f"lost the Dask scheduler at {address}: {error}")
+        if slots != known:
+            tell(slots=slots)
+        known = slots
+        time.sleep(1)
+
+
+def main(address: str, *program: str) -> None:
+    client = connect(address)
+    threading.Thread(target=watch_slots, args=(client, address), daemon=True).start()
+    run = uuid.uuid4().hex
+    # Dask drops a task when nobody holds its future.
+    pending: dict[int, Any] = {}
+
+    def hand_back(number: int, future: Any) -> None:
+        try:
+            worker, reply = future.result()
+        except BaseException as error:  # noqa: BLE001 - a cancellation is no Exception
+            fail(f"the cluster at {address} could not play a batch: {error!r}")
+        tell(done={"batch": number, "worker": worker, "reply": reply})
+        del pending[number]
+
+    lines = sys.stdin.buffer
+    setup, probe = zlib.compress(lines.readline()), lines.readline()
+    for number, batch in enumerate(lines):
+        arguments = (run, list(program), setup, probe, batch)
+        # Earlier batches go first, since results are used in order.
+        pending[number] = client.submit(
+            play,
+            *arguments,
+            key=f"isnork-{run}-{number}",
+            retries=RETRIES,
+            priority=-number,
+        )
+        pending[number].add_done_callback(functools.partial(hand_back, number))
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,157 @@
+//! This process's end of `relay.py`, whose opening says what the two exchange.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::wire::{Opening, Reply};
+use crate::{Error, Trial};
+
+/// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
+const CONNECT_LIMIT: Duration = Duration::from_secs(30);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Message {
+    Slots(usize),
+    Done {
+        batch: usize,
+        worker: String,
+        reply: String,
+    },
+    Error(String),
+}
+
+/// A batch has ended. Batches are numbered from 0 in the order they were sent.
+pub struct Event {
+    pub batch: usize,
+    pub trials: Vec<Trial>,
+}
+
+pub struct Relay {
+    child: Child,
+    /// A thread does the writing, so that a stalled relay cannot hold up Ctrl-C.
+    input: Option<Sender<String>>,
+    messages: Receiver<Message>,
+    slots: usize,
+    warn: fn(&str),
+}
+
+impl Relay {
+    pub fn start(address: &str, opening: &Opening, warn: fn(&str)) -> Result<Self, Error> {
+        let place = address
+            .strip_prefix("tcp://")
+            .or_else(|| address.strip_prefix("tls://"));
+        let host_and_port = place.and_then(|place| place.rsplit_once(':'));
+        if !host_and_port
+            .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok())
+        {
+            return Err(Error::Settings(format!(
+                "--cluster `{address}` is not of the form tcp://HOST:PORT"
+            )));
+        }
+        let python = std::env::var_os("ISNORK_PYTHON").unwrap_or_else(|| "python3".into());
+        let mut command = Command::new(&python);
+        command.args([
+            "-c",
+            include_str!("relay.py"),
+            address,
+            &opening.version,
+            &opening.setup.program,
+        ]);
+        command.arg(std::env::current_exe().unwrap_or_default());
+        // In a group of its own, Ctrl-C does not reach it. It ends when its input does.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| {
+            let python = python.display();
+            Error::Settings(format!("--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"))
+        })?;
+
+        let (input, lines) = mpsc::channel::<String>();
+        let (found, messages) = mpsc::channel();
+        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
+            thread::spawn(move || {
+                lines
+                    .iter()
+                    .try_for_each(|line| stdin.write_all(line.as_bytes()))
+            });
+            let lines = BufReader::new(stdout).lines().map_while(Result::ok);
+            thread::spawn(move || {
+                lines
+                    .filter_map(|line| serde_json::from_str(&line).ok())
+                    .try_for_each(|m| found.send(m))
+            });
+        }
+        let mut relay = Self {
+            child,
+            input: Some(input),
+            messages,
+            slots: usize::MAX,
+            warn,
+        };
+        relay
+            .send(opening)
+            .and_then(|()| relay.receive(CONNECT_LIMIT))
+            .map_err(|error| Error::Settings(error.to_string()))?;
+        if relay.slots == usize::MAX {
+            return Err(Error::Settings(format!(
+                "the Dask scheduler at {address} does not answer"
+            )));
+        }
+        Ok(relay)
+    }
+
+    /// How many batches the cluster can run at once.
+    pub fn slots(&self) -> usize {
+        self.slots
+    }
+
+    pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
+        let line =
+            serde_json::to_string(message).map_err(|error| Error::Backend(error.to_string()))?;
+        // If the relay has gone, `receive` says why.
+        let _ = self.input.as_ref().map(|input| input.send(line + "\n"));
+        Ok(())
+    }
+
+    pub fn receive(&mut self, patience: Duration) -> Result<Option<Event>, Error> {
+        let problem = match self.messages.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => return Ok(None),
+            Ok(Message::Slots(slots)) => {
+                if slots == 0 && self.slots != 0 {
+                    (self.warn)("the cluster has no workers; waiting for one");
+                }
+                self.slots = slots;
+                return Ok(None);
+            }
+            Ok(Message::Done {
+                batch,
+                worker,
+                reply,
+            }) => match serde_json::from_str(&reply) {
+                Ok(Reply::Trials(trials)) => return Ok(Some(Event { batch, trials })),
+                Ok(Reply::Refused(why)) => format!("the worker {worker} is refused: {why}"),
+                Err(error) => format!(
+                    "the worker {worker} is refused: its reply is not of this version of isnork ({error})"
+                ),
+            },
+            Ok(Message::Error(problem)) => problem,
+            Err(RecvTimeoutError::Disconnected) => "the Dask client ended unexpectedly".to_owned(),
+        };
+        Err(Error::Backend(problem))
+    }
+}
+
+impl Drop for Relay {
+    /// The scheduler cancels the tasks of a client that has gone.
+    fn drop(&mut self) {
+        self.input = None;
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

@@ -1,0 +1,221 @@
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use isnork_parameters::Features;
+use serde::{Deserialize, Serialize};
+
+use crate::Candidate;
+use crate::digest::digest_of;
+
+/// Which way is better.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Goal {
+    /// Higher values are better.
+    Raise,
+    /// Lower values are better.
+    Lower,
+}
+
+impl Goal {
+    /// The factor, 1 or -1, that makes higher better.
+    pub fn sign(self) -> f64 {
+        match self {
+            Self::Raise => 1.0,
+            Self::Lower => -1.0,
+        }
+    }
+}
+
+/// A game's own words, for column headings and reports.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Terms {
+    /// One candidate's play on one seed, such as `dive`. Its plural adds an `s`.
+    pub trial: String,
+    /// What that yields, such as `score`.
+    pub value: String,
+    /// The values' sum over the weights' sum, such as `share`.
+    pub measure: String,
+    /// Whether people read the measure as a percentage.
+    pub percent: bool,
+    /// A trial's weight, such as `ceiling`, where the game has one.
+    pub weight: Option<String>,
+}
+
+impl Terms {
+    /// The words of a game without weights. Unless [`Self::percent`] says otherwise, a measure that
+    /// is called a share is a percentage.
+    pub fn new(trial: &str, value: &str, measure: &str) -> Self {
+        Self {
+            trial: trial.into(),
+            value: value.into(),
+            measure: measure.into(),
+            percent: measure.contains("share"),
+            weight: None,
+        }
+    }
+
+    /// Sets whether people read the measure as a percentage.
+    #[must_use]
+    pub fn percent(self, percent: bool) -> Self {
+        Self { percent, ..self }
+    }
+
+    /// Names the weight, which gives it a column.
+    #[must_use]
+    pub fn weight(mut self, weight: &str) -> Self {
+        self.weight = Some(weight.into());
+        self
+    }
+}
+
+/// One set of conditions under which trials are played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// A short name for people.
+    pub label: String,
+    /// Names and values. The first scenario's names become CSV columns.
+    pub settings: Vec<(String, String)>,
+    /// The numbers on which the cases of parameter values depend.
+    pub features: Features,
+    /// Digests of whatever else defines it.
+    pub(crate) facts: Vec<(String, String)>,
+}
+
+impl Scenario {
+    /// A scenario with no settings yet.
+    pub fn new(label: impl Into<String>) -> Self {
+        Self {
+            label: label.into(),
+            settings: Vec::new(),
+            features: Features::new(),
+            facts: Vec::new(),
+        }
+    }
+
+    /// Adds a setting. Give every scenario the same names in the same order. A number is a
+    /// feature too.
+    #[must_use]
+    pub fn setting(mut self, name: &str, value: impl Display) -> Self {
+        let value = value.to_string();
+        let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+        self.settings.push((name.into(), value));
+        number
+            .into_iter()
+            .fold(self, |scenario, number| scenario.feature(name, number))
+    }
+
+    /// Adds a finite number that tells scenarios apart. Give every scenario the same names.
+    #[must_use]
+    pub fn feature(mut self, name: &str, value: f64) -> Self {
+        self.features = self.features.with(name, value);
+        self
+    }
+
+    /// Adds something that results depend on but do not show, such as a board's contents. A run
+    /// does not resume if it has changed.
+    #[must_use]
+    pub fn fact(mut self, name: impl Into<String>, value: impl Display) -> Self {
+        self.facts.push((name.into(), digest_of(value.to_string())));
+        self
+    }
+}
+
+/// What an [`Objective`](crate::Objective) says about itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Description {
+    /// The game's name.
+    pub title: String,
+    /// Which way is better.
+    pub goal: Goal,
+    /// The game's words.
+    pub terms: Terms,
+    /// The names of the figures in [`Outcome::columns`](crate::Outcome::columns).
+    pub columns: Vec<String>,
+    /// The suite. Trials name a scenario by its index here.
+    pub scenarios: Vec<Scenario>,
+    /// Names and values of whatever else results depend on.
+    pub facts: Vec<(String, String)>,
+    /// Whether the objective is given candidates with their cases.
+    resolves_cases: bool,
+}
+
+impl Description {
+    /// A description with neutral words and no extra columns.
+    pub fn new(
+        title: impl Into<String>,
+        goal: Goal,
+        scenarios: impl IntoIterator<Item = Scenario>,
+    ) -> Self {
+        Self {
+            title: title.into(),
+            goal,
+            terms: Terms::new("evaluation", "value", "mean value"),
+            columns: Vec::new(),
+            scenarios: scenarios.into_iter().collect(),
+            facts: Vec::new(),
+            resolves_cases: false,
+        }
+    }
+
+    /// Sets the game's words.
+    #[must_use]
+    pub fn terms(mut self, terms: Terms) -> Self {
+        self.terms = terms;
+        self
+    }
+
+    /// Names the extra figures that each outcome carries.
+    #[must_use]
+    pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.columns = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Adds something that results depend on. A run does not resume if it has changed.
+    #[must_use]
+    pub fn fact(mut self, name: impl Into<String>, value: impl Display) -> Self {
+        self.facts.push((name.into(), value.to_string()));
+        self
+    }
+
+    /// Says that the objective resolves candidates' cases itself, as it must if its features vary
+    /// from seed to seed. Any other is given flat values, for the scenario's features.
+    #[must_use]
+    pub fn resolving_cases(self) -> Self {
+        Self {
+            resolves_cases: true,
+            ..self
+        }
+    }
+
+    /// The candidates as the objective is given them in this scenario.
+    pub fn resolve<'a>(
+        &self,
+        candidates: &'a [Candidate],
+        scenario: usize,
+    ) -> Cow<'a, [Candidate]> {
+        if self.resolves_cases || candidates.iter().all(|it| it.values.cases().is_empty()) {
+            return candidates.into();
+        }
+        let features = &self.scenarios[scenario].features;
+        let flat = |it: &Candidate| Candidate {
+            values: it.values.resolve(features),
+            ..it.clone()
+        };
+        candidates.iter().map(flat).collect()
+    }
+
+    /// The settings that have one value in all scenarios.
+    pub fn common_settings(&self) -> impl Iterator<Item = &(String, String)> {
+        let first = self.scenarios.iter().take(1).flat_map(|it| &it.settings);
+        first.filter(|setting| {
+            self.scenarios
+                .iter()
+                .all(|it| it.settings.contains(setting))
+        })
+    }
+}

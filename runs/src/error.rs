@@ -1,0 +1,53 @@
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Why a run could not start or go on. What it had saved stays as it was.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message shows what its fields are")]
+pub enum Error {
+    /// The run's settings make no sense.
+    #[error("{0}")]
+    Settings(String),
+    /// A new run would overwrite something.
+    #[error("the folder {} already holds {}", .folder.display(), if *.is_run { "a run" } else { "other files" })]
+    Occupied { folder: PathBuf, is_run: bool },
+    /// Another process holds the folder.
+    #[error("another run is using {}; wait for it, or choose another folder", .folder.display())]
+    Busy { folder: PathBuf },
+    /// The run to be resumed was started with something else.
+    #[error("cannot resume {}: {}", .folder.display(), .changes.join("; "))]
+    Changed {
+        folder: PathBuf,
+        changes: Vec<String>,
+    },
+    /// A saved file cannot be trusted.
+    #[error("{} {problem}. Nothing was changed; restore it, or start again in another folder", .path.display())]
+    Damaged { path: PathBuf, problem: String },
+    /// The operating system refused.
+    #[error("cannot use {}: {cause}", .path.display())]
+    Io { path: PathBuf, cause: io::Error },
+    /// The threads or machines that play the trials failed.
+    #[error("{0}")]
+    Backend(String),
+    /// The stop flag was raised, or a replay reached the end of the journal. Tournaments and
+    /// tuning return unfinished results instead.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl Error {
+    pub(crate) fn damaged(path: &Path, problem: impl Into<String>) -> Self {
+        Self::Damaged {
+            path: path.to_owned(),
+            problem: problem.into(),
+        }
+    }
+
+    pub(crate) fn io(path: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| Self::Io {
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! A run's folder. The checkpoint is replaced atomically, and always after the bytes of the journal
+//! that it vouches for.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::checkpoint::{CHECKPOINT, Checkpoint};
+use crate::journal::{Journal, Mark};
+use crate::{Error, Existing, Job, Run, Setup, Trial};
+
+const JOURNAL: &str = "journal.bin";
+/// What a run may have written, and so all that replacing it removes.
+const RESULTS: [&str; 7] = [
+    "dives.csv",
+    "summary.csv",
+    "trials.csv",
+    "best.toml",
+    "rejected.toml",
+    "summary.json",
+    "report.html",
+];
+const SAVE_INTERVAL: Duration = Duration::from_millis(500);
+
+/// A folder that this process has to itself.
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    checkpoint: Checkpoint,
+    journal: Journal,
+    save_at: Instant,
+    /// Whether the watched files may still include some that players write.
+    has_new_files: bool,
+}
+
+impl Folder {
+    pub fn open(path: &Path, existing: Existing, mut run: Run) -> Result<Self, Error> {
+        let folder = path.to_owned();
+        let (file, is_run) = lock(path, existing)?;
+        let (mut mark, mut size, mut has_new_files) = (Mark::START, run.size, true);
+        if is_run && existing != Existing::Replace {
+            let missing = || Error::damaged(&path.join(CHECKPOINT), "is missing");
+            let mut saved = Checkpoint::read(path)?.ok_or_else(missing)?;
+            if saved.journal == Mark::START {
+                // There are no results to mix, and no telling which files players write.
+                saved.run.setup = None;
+            }
+            let changes = run.changes_from(&saved.run);
+            if !changes.is_empty() && existing != Existing::Replay {
+                return Err(Error::Changed { folder, changes });
+            }
+            (mark, size) = (saved.journal, saved.run.size);
+            has_new_files = saved.run.setup.is_none();
+            match (&mut run.setup, saved.run.setup) {
+                // Any other file that is named has since been written by a player.
+                (Some(new), Some(old)) => new.files = old.files,
+                (new @ None, old) => *new = old,
+                (Some(_), None) => {}
+            }
+        }
+        let (journal, dives) = Journal::open(file, path.join(JOURNAL), mark)?;
+        if dives > run.dives_at(size) {
+            let problem =
+                format!("is damaged: the journal holds more than a run of its size, {size}");
+            return Err(Error::damaged(&path.join(CHECKPOINT), problem));
+        }
+        let mut folder = Self {
+            path: folder,
+            checkpoint: Checkpoint::new(mark, run),
+            journal,
+            has_new_files,
+            save_at: Instant::now() + SAVE_INTERVAL,
+        };
+        if mark == Mark::START && existing != Existing::Replay {
+            folder.write_checkpoint()?;
+        }
+        if existing == Existing::Replace {
+            RESULTS.iter().try_for_each(|name| folder.remove(name))?;
+        }
+        Ok(folder)
+    }
+
+    pub fn remove(&self, name: &str) -> Result<(), Error> {
+        let path = self.path.join(name);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+            removed => removed.map_err(Error::io(&path)),
+        }
+    }
+
+    /// Best effort: the caller has a more useful error to report.
+    pub fn discard(self) {
+        let _ =
+            (RESULTS.iter().chain(&[JOURNAL, CHECKPOINT])).try_for_each(|name| self.remove(name));
+        let _ = fs::remove_dir(&self.path);
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.journal.is_replaying()
+    }
+
+    /// The job's saved result, if it is next in the journal.
+    pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
+        // A tournament's description fixes its jobs, whatever keys its format gave them.
+        let is_fixed = self.checkpoint.run.search().is_none();
+        self.journal.replay(|key, trial| {
+            trial.outcomes.len() == job.candidates.len() && (is_fixed || key == job.key())
+        })
+    }
+
+    pub fn append(&mut self, job: &Job, trial: &Trial) {
+        if std::mem::take(&mut self.has_new_files) {
+            self.checkpoint
+                .run
+                .setup
+                .iter_mut()
+                .for_each(Setup::forget_changed_files);
+        }
+        self.journal.append(job.key(), trial);
+    }
+
+    pub fn save_if_due(&mut self) -> Result<(), Error> {
+        if Instant::now() < self.save_at {
+            Ok(())
+        } else {
+            self.save()
+        }
+    }
+
+    pub fn save(&mut self) -> Result<(), Error> {
+        if !self.journal.has_unsaved() {
+            return Ok(());
+        }
+        // After a change of course, disown the old tail before writing over it.
+        if self.checkpoint.journal != self.journal.end() {
+            self.write_checkpoint()?;
+        }
+        self.journal.flush()?;
+        self.write_checkpoint()
+    }
+
+    fn write_checkpoint(&mut self) -> Result<(), Error> {
+        let started = Instant::now();
+        self.checkpoint.journal = self.journal.end();
+        self.checkpoint.write(&self.path)?;
+        // A huge suite is saved less often, so that saving takes a tenth of the time at most.
+        self.save_at = Instant::now() + SAVE_INTERVAL.max(10 * started.elapsed());
+        Ok(())
+    }
+}
+
+/// Opens and locks the journal, and tells whether the folder holds a run.
+fn lock(path: &Path, existing: Existing) -> Result<(File, bool), Error> {
+    let (folder, journal) = (path.to_owned(), path.join(JOURNAL));
+    let is_run = existing == Existing::Replay
+        || path.join(CHECKPOINT).exists()
+        || fs::metadata(&journal).is_ok_and(|about| about.len() > 0);
+    let is_new = !is_run || existing == Existing::Replace;
+    if is_new {
+        fs::create_dir_all(path).map_err(Error::io(path))?;
+    }
+    if !is_run && existing != Existing::Replace && has_other_files(path)? {
+        return Err(Error::Occupied { folder, is_run });
+    }
+    let file = File::options()
+        .read(true)
+        .write(true)
+        .create(is_new)
+        .truncate(false)
+        .open(&journal);
+    // The system drops the lock with the process. Where it has no locks, run without one.
+    if let Ok(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
+        return Err(Error::Busy { folder });
+    }
+    match file {
+        _ if is_run && existing == Existing::Refuse => Err(Error::Occupied { folder, is_run }),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(Error::damaged(&journal, "is missing"))
+        }
+        file => Ok((file.map_err(Error::io(&journal))?, is_run)),
+    }
+}
+
+/// Whether the folder holds more than hidden files and a journal that was never started.
+fn has_other_files(path: &Path) -> Result<bool, Error> {
+    let mut names = fs::read_dir(path)
+        .map_err(Error::io(path))?
+        .flatten()
+        .map(|e| e.file_name());
+    Ok(names.any(|name| name != JOURNAL && !name.as_encoded_bytes().starts_with(b".")))
+}
+
+/// Replaces a file whole, or leaves it as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    let write = || {
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(bytes)?;
+        file.commit()
+    };
+    write().map_err(Error::io(path))
+}

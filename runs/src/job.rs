@@ -1,0 +1,214 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Instant;
+
+use isnork_parameters::{Value, Values};
+
+use crate::digest::Digest;
+use crate::{Candidate, Description, Error, Objective, Outcome, Trial};
+
+/// Takes the trials that have ended since the last call, in the order of their jobs.
+pub(crate) type Deliver<'a> = dyn FnMut(Vec<(Job, Trial)>) -> Result<(), Error> + 'a;
+
+/// Something that plays trials.
+pub(crate) trait Backend: Send {
+    /// Plays all the jobs. It calls `deliver` at least ten times a second, if need be with
+    /// nothing, and stops at its first error.
+    fn play(
+        &mut self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut Deliver<'_>,
+    ) -> Result<(), Error>;
+
+    /// Plays a few jobs, and returns their trials.
+    fn play_all(&mut self, jobs: Vec<Job>) -> Result<Vec<Trial>, Error> {
+        let mut trials = Vec::new();
+        self.play(&mut jobs.into_iter(), &mut |played| {
+            trials.extend(played.into_iter().map(|(_, trial)| trial));
+            Ok(())
+        })?;
+        let abort = trials.iter().find_map(|trial| trial.abort.clone());
+        abort.map_or(Ok(trials), |why| Err(Error::Backend(why)))
+    }
+}
+
+/// One dive that failed.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// The scenario's index.
+    pub scenario: usize,
+    /// The seed.
+    pub seed: u64,
+    /// What went wrong.
+    pub message: String,
+    /// The command that plays it again.
+    pub command: String,
+}
+
+impl Failure {
+    /// How many failures results hold. The CSV file has them all.
+    pub const KEPT: usize = 20;
+}
+
+/// One trial to be played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Job {
+    /// Who plays.
+    pub candidates: Arc<[Candidate]>,
+    /// The scenario's index.
+    pub scenario: usize,
+    /// The seed.
+    pub seed: u64,
+}
+
+impl Job {
+    /// A trial of these candidates.
+    pub fn new(candidates: Arc<[Candidate]>, scenario: usize, seed: u64) -> Self {
+        Self {
+            candidates,
+            scenario,
+            seed,
+        }
+    }
+
+    /// The record of one of its outcomes, if that is a failure.
+    pub fn failure(&self, outcome: &Outcome) -> Option<Failure> {
+        Some(Failure {
+            scenario: self.scenario,
+            seed: self.seed,
+            message: outcome.failure.clone()?,
+            command: outcome.command.clone().unwrap_or_default(),
+        })
+    }
+
+    /// Gives each failure that lacks one the command that repeats it.
+    pub(crate) fn add_commands(
+        &self,
+        objective: &dyn Objective,
+        about: &Description,
+        trial: &mut Trial,
+    ) {
+        for (outcome, candidate) in trial.outcomes.iter_mut().zip(&*self.candidates) {
+            if outcome.failure.is_some() && outcome.command.is_none() {
+                let flat = about.resolve(std::slice::from_ref(candidate), self.scenario);
+                outcome.command = Some(objective.command(&flat[0], self.scenario, self.seed));
+            }
+        }
+    }
+
+    /// Plays the trial. Every figure in the result is finite, and unless it is aborted, every
+    /// candidate has an outcome.
+    pub(crate) fn play(&self, objective: &dyn Objective, about: &Description) -> Trial {
+        let started = Instant::now();
+        let candidates = about.resolve(&self.candidates, self.scenario);
+        let mut trial = (self.attempt(objective, &candidates))
+            .unwrap_or_else(|message| self.find_culprits(objective, &candidates, &message));
+        let players = trial
+            .outcomes
+            .iter()
+            .filter(|outcome| !outcome.is_absent())
+            .count();
+        let even_share = started.elapsed().as_secs_f64() / players.max(1) as f64;
+        for outcome in &mut trial.outcomes {
+            let seconds = outcome
+                .seconds
+                .filter(|s| s.is_finite())
+                .unwrap_or(even_share);
+            let mut figures = outcome.value.iter().chain(&outcome.columns);
+            if let Some(message) = outcome.failure.take() {
+                *outcome = Outcome::failed(message);
+            } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
+                *outcome = Outcome::failed(format!("the result is {figure}"));
+            }
+            outcome.seconds = Some(seconds);
+        }
+        trial
+    }
+
+    fn attempt(
+        &self,
+        objective: &dyn Objective,
+        candidates: &[Candidate],
+    ) -> Result<Trial, String> {
+        let evaluate = || objective.evaluate(candidates, self.scenario, self.seed);
+        let trial = catch_unwind(AssertUnwindSafe(evaluate)).map_err(|panic| {
+            let owned = panic.downcast_ref::<String>().map(String::as_str);
+            let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
+            format!("panicked: {}", message.unwrap_or("no message"))
+        })?;
+        if trial.outcomes.len() != candidates.len() && trial.abort.is_none() {
+            let (outcomes, candidates) = (trial.outcomes.len(), candidates.len());
+            return Err(format!(
+                "the objective gave {outcomes} outcomes for {candidates} candidates"
+            ));
+        }
+        if !(0.0..f64::INFINITY).contains(&trial.weight) {
+            return Err(format!("the objective gave the weight {}", trial.weight));
+        }
+        Ok(trial)
+    }
+
+    /// Plays each candidate alone, so that one's panic does not fail the others.
+    fn find_culprits(
+        &self,
+        objective: &dyn Objective,
+        candidates: &[Candidate],
+        message: &str,
+    ) -> Trial {
+        let mut trial = Trial::new(Vec::new()).weight(0.0);
+        for candidate in candidates.chunks(1) {
+            match self.attempt(objective, candidate) {
+                Ok(alone) if alone.abort.is_some() => return alone,
+                Ok(alone) => {
+                    trial.weight = alone.weight;
+                    trial.outcomes.extend(alone.outcomes);
+                }
+                Err(message) => trial.outcomes.push(Outcome::failed(message)),
+            }
+        }
+        if trial
+            .outcomes
+            .iter()
+            .all(|outcome| outcome.failure.is_none())
+        {
+            trial.outcomes.fill(Outcome::failed(message));
+        }
+        trial
+    }
+
+    /// Tells this job from others in the same run.
+    pub(crate) fn key(&self) -> u64 {
+        let mut digest = Digest::EMPTY.word(self.scenario as u64).word(self.seed);
+        for (_, value) in self
+            .candidates
+            .iter()
+            .flat_map(|candidate| candidate.values.iter())
+        {
+            digest = match *value {
+                Value::Real(real) => digest.word(real.to_bits() >> 32).word(real.to_bits()),
+                Value::Integer(integer) => digest.word(integer.cast_unsigned()),
+                Value::Boolean(boolean) => digest.word(boolean.into()),
+                ref other => digest.bytes(other.to_string().as_bytes()),
+            };
+        }
+        for (index, candidate) in (0..).zip(&*self.candidates) {
+            if !candidate.values.cases().is_empty() {
+                digest = digest
+                    .word(index)
+                    .bytes(cases_text(&candidate.values).as_bytes());
+            }
+        }
+        digest.word(self.candidates.len() as u64).0
+    }
+}
+
+/// What the cases do, without their remarks.
+pub(crate) fn cases_text(values: &Values) -> String {
+    let cases = values
+        .cases()
+        .iter()
+        .map(|case| (case.when(), Vec::from_iter(case.values())));
+    serde_json::json!(Vec::from_iter(cases)).to_string()
+}

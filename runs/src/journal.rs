@@ -1,0 +1,206 @@
+//! Every trial's result, in order. Numbers are little-endian:
+//!
+//! ```text
+//! record  = length:u32 key:u64 weight:f64 outcome*     length counts the bytes after itself
+//! outcome = seconds:f32 (0 | 1 count:u32 value:f64 column:f64* | 2 message | 3 message command)
+//! message = command = length:u32 text
+//! ```
+//!
+//! The tags are single bytes, for absent, scored, failed in format 1, and failed.
+
+use std::fs::File;
+use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::{Error, Outcome, Trial};
+
+/// A place in the journal, with the digest of all before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    length: u64,
+    digest: u64,
+}
+
+impl Mark {
+    pub const START: Self = Self {
+        length: 0,
+        digest: Digest::EMPTY.0,
+    };
+
+    fn after(self, bytes: &[u8]) -> Self {
+        let digest = Digest(self.digest).bytes(bytes).0;
+        Self {
+            length: self.length + bytes.len() as u64,
+            digest,
+        }
+    }
+}
+
+pub(crate) struct Journal {
+    file: BufReader<File>,
+    path: PathBuf,
+    /// The end of the records on disk that this run has used or written.
+    end: Mark,
+    /// The bytes after `end` that may still be replayed.
+    unread: u64,
+    unsaved: Vec<u8>,
+}
+
+impl Journal {
+    /// Checks that the file is intact up to `saved`, and counts the dives that far. What follows
+    /// was cut short, and is ignored.
+    pub fn open(file: File, path: PathBuf, saved: Mark) -> Result<(Self, u64), Error> {
+        let mut journal = Self {
+            file: BufReader::new(file),
+            path,
+            end: Mark::START,
+            unread: saved.length,
+            unsaved: Vec::new(),
+        };
+        let mut dives = 0;
+        while let Some(trial) = journal.replay(|_, _| true)? {
+            dives += trial.outcomes.len() as u64;
+        }
+        if journal.end != saved {
+            return Err(journal.damaged());
+        }
+        journal.file.rewind().map_err(Error::io(&journal.path))?;
+        (journal.end, journal.unread) = (Mark::START, saved.length);
+        Ok((journal, dives))
+    }
+
+    fn damaged(&self) -> Error {
+        Error::damaged(&self.path, "is damaged: it does not match the checkpoint")
+    }
+
+    pub fn end(&self) -> Mark {
+        self.end
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.unread > 0
+    }
+
+    pub fn has_unsaved(&self) -> bool {
+        !self.unsaved.is_empty()
+    }
+
+    /// The next record, if its key and trial are the ones wanted. Any other ends the replay.
+    pub fn replay(
+        &mut self,
+        is_wanted: impl FnOnce(u64, &Trial) -> bool,
+    ) -> Result<Option<Trial>, Error> {
+        if self.unread == 0 {
+            return Ok(None);
+        }
+        let length: [u8; 4] = self.read(4)?.try_into().map_err(|_| self.damaged())?;
+        let record = self.read(u32::from_le_bytes(length))?;
+        let (key, trial) = decode(&record).ok_or_else(|| self.damaged())?;
+        if !is_wanted(key, &trial) {
+            self.unread = 0;
+            return Ok(None);
+        }
+        self.unread = self
+            .unread
+            .saturating_sub((length.len() + record.len()) as u64);
+        self.end = self.end.after(&length).after(&record);
+        Ok(Some(trial))
+    }
+
+    /// The next bytes, or as many of them as there are.
+    fn read(&mut self, count: u32) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::new();
+        let read = self
+            .file
+            .by_ref()
+            .take(count.into())
+            .read_to_end(&mut bytes);
+        read.map(|_| bytes).map_err(Error::io(&self.path))
+    }
+
+    pub fn append(&mut self, key: u64, trial: &Trial) {
+        let (out, start) = (&mut self.unsaved, 0u32.to_le_bytes());
+        let at = out.len();
+        out.extend(start);
+        out.extend(key.to_le_bytes());
+        out.extend(trial.weight.to_le_bytes());
+        for outcome in &trial.outcomes {
+            out.extend((outcome.seconds.unwrap_or(0.0) as f32).to_le_bytes());
+            if let Some(message) = &outcome.failure {
+                out.push(3);
+                for text in [message, outcome.command.as_deref().unwrap_or("")] {
+                    out.extend((text.len() as u32).to_le_bytes());
+                    out.extend(text.as_bytes());
+                }
+            } else if let Some(value) = &outcome.value {
+                out.push(1);
+                out.extend((outcome.columns.len() as u32).to_le_bytes());
+                out.extend(
+                    [value]
+                        .into_iter()
+                        .chain(&outcome.columns)
+                        .flat_map(|x| x.to_le_bytes()),
+                );
+            } else {
+                out.push(0);
+            }
+        }
+        let length = (out.len() - at - start.len()) as u32;
+        out[at..at + start.len()].copy_from_slice(&length.to_le_bytes());
+    }
+
+    /// Puts the appended records on disk, in place of anything after the end.
+    pub fn flush(&mut self) -> Result<(), Error> {
+        let mut file = self.file.get_ref();
+        let mut write = || {
+            file.set_len(self.end.length)?;
+            file.seek(SeekFrom::Start(self.end.length))?;
+            file.write_all(&self.unsaved)?;
+            file.sync_data()
+        };
+        write().map_err(Error::io(&self.path))?;
+        self.end = self.end.after(&self.unsaved);
+        self.unsaved.clear();
+        Ok(())
+    }
+}
+
+fn decode(mut record: &[u8]) -> Option<(u64, Trial)> {
+    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+        bytes.split_off(..N)?.try_into().ok()
+    }
+    fn text(bytes: &mut &[u8]) -> Option<String> {
+        let length = u32::from_le_bytes(take(bytes)?) as usize;
+        String::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
+    }
+    let bytes = &mut record;
+    let key = u64::from_le_bytes(take(bytes)?);
+    let mut trial = Trial::new(Vec::new()).weight(f64::from_le_bytes(take(bytes)?));
+    while !bytes.is_empty() {
+        let seconds = f32::from_le_bytes(take(bytes)?);
+        let outcome = match take(bytes)? {
+            [0] => Outcome::absent(),
+            [1] => {
+                let count = u32::from_le_bytes(take(bytes)?);
+                let mut figure = || take(bytes).map(f64::from_le_bytes);
+                let outcome = Outcome::new(figure()?);
+                Outcome {
+                    columns: (0..count).map(|_| figure()).collect::<Option<_>>()?,
+                    ..outcome
+                }
+            }
+            [2] => Outcome::failed(text(bytes)?),
+            [3] => Outcome {
+                failure: Some(text(bytes)?),
+                command: Some(text(bytes)?),
+                ..Outcome::absent()
+            },
+            _ => return None,
+        };
+        trial.outcomes.push(outcome.seconds(seconds.into()));
+    }
+    Some((key, trial))
+}

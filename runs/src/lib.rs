@@ -1,0 +1,58 @@
+//! Seeded trials on threads or a cluster, in a folder that resumes.
+//!
+//! An [`Objective`] plays some candidates on one scenario and seed. That is a *trial*, and one
+//! candidate's part in it is a *dive*, whatever the game. A [`Runner`] plays the trials that a
+//! tournament or a search asks for.
+//!
+//! A [`Run`] is a deterministic function of its trials' results. So no search state is saved, only
+//! the results, in a journal. A resumed run starts again from the beginning and reads results from
+//! the journal for as long as it asks for the same trials.
+//!
+//! ```
+//! use isnork_parameters::Values;
+//! use isnork_runs::{Candidate, FnObjective, Goal, Job, Kind, Objective, Run, RunOptions, Runner};
+//!
+//! let game = FnObjective::new(Goal::Raise, |_, seed| seed as f64);
+//! let entries = [Candidate::new("any", Values::default())];
+//! let run = Run::new(Kind::tournament(1), 3, entries.clone(), game.describe());
+//! let jobs = (1..=3).map(|seed| Job::new(entries.clone().into(), 0, seed));
+//!
+//! let mut values = Vec::new();
+//! Runner::start(&game, RunOptions::new(), run)?.play(jobs, |_, trial| {
+//!     values.extend(trial.outcomes[0].value);
+//!     Ok(())
+//! })?;
+//! assert_eq!(values, [1.0, 2.0, 3.0]);
+//! # Ok::<(), isnork_runs::Error>(())
+//! ```
+
+mod changes;
+mod checkpoint;
+mod cluster;
+mod description;
+mod digest;
+mod error;
+mod folder;
+mod job;
+mod journal;
+mod objective;
+mod options;
+mod released;
+mod rows;
+mod run;
+mod runner;
+mod shell;
+mod threads;
+
+pub use cluster::work;
+pub use description::{Description, Goal, Scenario, Terms};
+pub use error::Error;
+pub use folder::write_atomically;
+pub use job::{Failure, Job};
+pub use objective::{Candidate, FnObjective, Objective, Outcome, Trial};
+pub use options::{Existing, RunOptions};
+pub use rows::{Rows, setting_cell};
+pub use run::{Kind, Run, Search, Setup};
+pub use runner::Runner;
+pub use shell::shell_quote;
+pub use threads::silence_caught_panics;

@@ -1,0 +1,196 @@
+use isnork_parameters::Values;
+use serde::{Deserialize, Serialize};
+
+use crate::{Description, Goal, Scenario};
+
+/// A noisy, seeded simulation that scores candidates.
+pub trait Objective: Sync {
+    /// The scenarios, the goal and the game's words.
+    fn describe(&self) -> Description;
+
+    /// Plays every candidate on one scenario and seed, and returns their outcomes in order.
+    ///
+    /// The result must depend on the arguments alone. The candidates come together so that what
+    /// the seed fixes can be computed once. A panic, or a value that is not finite, becomes a
+    /// failed outcome. Their values have no cases, unless [`Description::resolving_cases`].
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial;
+
+    /// The shell command that plays one dive again. See [`shell_quote`](crate::shell_quote).
+    fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let values = candidate.values.assignments().join(" ");
+        format!(
+            "{} on scenario {scenario}, seed {seed} {values}",
+            candidate.strategy
+        )
+    }
+}
+
+/// A strategy with values for its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// Its name in results.
+    pub label: String,
+    /// The name by which the objective knows the strategy.
+    pub strategy: String,
+    /// The strategy's parameters.
+    #[serde(with = "stored")]
+    pub values: Values,
+}
+
+impl Candidate {
+    /// A candidate labelled with its strategy's name.
+    pub fn new(strategy: impl Into<String>, values: Values) -> Self {
+        let strategy = strategy.into();
+        Self {
+            label: strategy.clone(),
+            strategy,
+            values,
+        }
+    }
+
+    /// Sets the label.
+    #[must_use]
+    pub fn labelled(mut self, label: impl Into<String>) -> Self {
+        self.label = label.into();
+        self
+    }
+}
+
+/// Values with their declarations, so that they can be read back without their strategy.
+mod stored {
+    use isnork_parameters::{StoredValues, Values};
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(values: &Values, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredValues(values.clone()).serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Values, D::Error> {
+        Ok(StoredValues::deserialize(deserializer)?.0)
+    }
+}
+
+/// The result of playing some candidates on one scenario and seed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Trial {
+    /// What the values are measured against, such as the highest possible score.
+    pub weight: f64,
+    /// One for each candidate.
+    pub outcomes: Vec<Outcome>,
+    /// Why the machine could not play it, if it could not.
+    #[serde(skip)]
+    pub(crate) abort: Option<String>,
+}
+
+impl Trial {
+    /// A trial of weight 1.
+    pub fn new(outcomes: Vec<Outcome>) -> Self {
+        Self {
+            weight: 1.0,
+            outcomes,
+            abort: None,
+        }
+    }
+
+    /// The machine could not play the trial, through no fault of the candidates. The run stops
+    /// with this message, and a resumed run plays the trial again.
+    pub fn aborted(message: impl Into<String>) -> Self {
+        Self {
+            abort: Some(message.into()),
+            ..Self::new(Vec::new())
+        }
+    }
+
+    /// Sets the weight, which is 0 or more.
+    #[must_use]
+    pub fn weight(mut self, weight: f64) -> Self {
+        self.weight = weight;
+        self
+    }
+}
+
+/// How one candidate did in one trial.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// Its value, unless it failed or took no part.
+    pub value: Option<f64>,
+    /// Why it failed, if it did.
+    pub failure: Option<String>,
+    /// One figure for each of the [`Description::columns`].
+    pub columns: Vec<f64>,
+    /// The time it took.
+    pub seconds: Option<f64>,
+    /// The command that repeats a failure, under the options in force when it happened.
+    #[serde(skip)]
+    pub(crate) command: Option<String>,
+}
+
+impl Outcome {
+    /// The candidate played to the end.
+    pub fn new(value: f64) -> Self {
+        Self {
+            value: Some(value),
+            ..Self::default()
+        }
+    }
+
+    /// The candidate failed. It then ranks below every candidate that never did.
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self {
+            failure: Some(message.into()),
+            ..Self::default()
+        }
+    }
+
+    /// The candidate took no part, as when a line-up is drawn from a tournament's entries.
+    pub fn absent() -> Self {
+        Self::default()
+    }
+
+    /// Adds the game's own figures.
+    #[must_use]
+    pub fn columns(mut self, figures: impl IntoIterator<Item = f64>) -> Self {
+        self.columns = figures.into_iter().collect();
+        self
+    }
+
+    /// Gives this candidate's own time. Without it, the trial's time is shared evenly.
+    #[must_use]
+    pub fn seconds(mut self, seconds: f64) -> Self {
+        self.seconds = Some(seconds);
+        self
+    }
+
+    /// Whether the candidate took no part.
+    pub fn is_absent(&self) -> bool {
+        self.value.is_none() && self.failure.is_none()
+    }
+}
+
+/// An [`Objective`] with one scenario, made from a function of the values and a seed.
+#[derive(Clone, Debug)]
+pub struct FnObjective<F> {
+    goal: Goal,
+    function: F,
+}
+
+impl<F: Fn(&Values, u64) -> f64 + Sync> FnObjective<F> {
+    /// Wraps `function`, which should draw all its randomness from the seed.
+    pub fn new(goal: Goal, function: F) -> Self {
+        Self { goal, function }
+    }
+}
+
+impl<F: Fn(&Values, u64) -> f64 + Sync> Objective for FnObjective<F> {
+    fn describe(&self) -> Description {
+        Description::new("Objective", self.goal, [Scenario::new("all")])
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], _: usize, seed: u64) -> Trial {
+        let play = |candidate: &Candidate| Outcome::new((self.function)(&candidate.values, seed));
+        Trial::new(candidates.iter().map(play).collect())
+    }
+}

@@ -1,0 +1,222 @@
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use crate::cluster::Cluster;
+use crate::folder::Folder;
+use crate::job::Backend;
+use crate::threads::Threads;
+use crate::{
+    Candidate, Description, Error, Existing, Job, Objective, Run, RunOptions, Trial,
+    write_atomically,
+};
+
+/// A resumed run plays its first trials again, up to this many or for this long.
+const SPOT_CHECKS: (u32, Duration) = (8, Duration::from_millis(300));
+
+/// Plays a run's trials in order, from its journal as far as that goes.
+pub struct Runner<'a> {
+    objective: &'a dyn Objective,
+    description: Description,
+    /// None in a run that only replays.
+    backend: Option<Box<dyn Backend + 'a>>,
+    folder: Option<Folder>,
+    stop: Arc<AtomicBool>,
+    on_progress: Box<dyn FnMut(u64) + Send + 'a>,
+    dives: u64,
+    spot_checks: (u32, Duration),
+}
+
+impl<'a> Runner<'a> {
+    /// Starts the backend and takes the folder, if there is one.
+    pub fn start(
+        objective: &'a dyn Objective,
+        options: RunOptions<'a>,
+        mut run: Run,
+    ) -> Result<Self, Error> {
+        let description = run.description.clone();
+        let Some(first) = description.scenarios.first() else {
+            return Err(Error::Settings("there are no scenarios to play".to_owned()));
+        };
+        for Candidate { label, values, .. } in &run.candidates {
+            let checked = values.check_features(&first.features);
+            checked.map_err(|error| Error::Settings(format!("for `{label}`: {error}")))?;
+        }
+        run.setup = options.setup;
+        let backend: Option<Box<dyn Backend>> = match options.cluster {
+            _ if options.existing == Existing::Replay => None,
+            Some((address, warn)) => {
+                Some(Box::new(Cluster::connect(&address, objective, &run, warn)?))
+            }
+            None => Some(Box::new(Threads::new(
+                objective,
+                description.clone(),
+                options.threads,
+            )?)),
+        };
+        let open = |path: std::path::PathBuf| Folder::open(&path, options.existing, run);
+        Ok(Self {
+            objective,
+            description,
+            backend,
+            folder: options.folder.map(open).transpose()?,
+            stop: options.stop,
+            on_progress: options.on_progress.unwrap_or_else(|| Box::new(|_| {})),
+            dives: 0,
+            spot_checks: SPOT_CHECKS,
+        })
+    }
+
+    /// The objective's account of itself.
+    pub fn description(&self) -> &Description {
+        &self.description
+    }
+
+    /// The number of dives so far, replayed ones included.
+    pub fn dives(&self) -> u64 {
+        self.dives
+    }
+
+    /// The run's folder.
+    pub fn folder(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| folder.path.as_path())
+    }
+
+    /// Whether the journal still holds results that the run has not reached.
+    pub fn is_replaying(&self) -> bool {
+        self.folder.as_ref().is_some_and(Folder::is_replaying)
+    }
+
+    /// Hands `take` each job's trial, in order. Stops with [`Error::Interrupted`] if asked to.
+    pub fn play(
+        &mut self,
+        jobs: impl Iterator<Item = Job> + Send,
+        mut take: impl FnMut(&Job, Trial) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut jobs = jobs.peekable();
+        while let (Some(job), Some(folder)) = (jobs.peek(), &mut self.folder) {
+            let Some(mut trial) = folder.replay(job)? else {
+                break;
+            };
+            self.spot_check(job, &trial)?;
+            job.add_commands(self.objective, &self.description, &mut trial);
+            self.dives += job.candidates.len() as u64;
+            take(job, trial)?;
+            jobs.next();
+        }
+        (self.on_progress)(self.dives);
+        if jobs.peek().is_none() {
+            return Ok(());
+        }
+
+        let Self {
+            objective,
+            description,
+            backend,
+            folder,
+            stop,
+            on_progress,
+            dives,
+            ..
+        } = self;
+        let backend = backend.as_mut().ok_or(Error::Interrupted)?;
+        let played = backend.play(&mut jobs, &mut |trials| {
+            // The signal that stops us also reaches players in other processes, so results that
+            // arrive with it may be failures of its making.
+            if stop.load(Ordering::SeqCst) {
+                // Save now: the backend may be slow to end the trials that are under way.
+                folder.as_mut().map_or(Ok(()), Folder::save)?;
+                return Err(Error::Interrupted);
+            }
+            for (job, mut trial) in trials {
+                if let Some(why) = trial.abort {
+                    return Err(Error::Backend(why));
+                }
+                job.add_commands(*objective, description, &mut trial);
+                if let Some(folder) = folder {
+                    folder.append(&job, &trial);
+                }
+                *dives += job.candidates.len() as u64;
+                take(&job, trial)?;
+            }
+            on_progress(*dives);
+            folder.as_mut().map_or(Ok(()), Folder::save_if_due)
+        });
+        if let Err(Error::Backend(_)) = played {
+            self.save()?;
+        }
+        played
+    }
+
+    /// Notices a strategy whose code has changed, which no setting shows.
+    fn spot_check(&mut self, job: &Job, saved: &Trial) -> Result<(), Error> {
+        let (count, time) = self.spot_checks;
+        let Some(backend) = self
+            .backend
+            .as_mut()
+            .filter(|_| count > 0 && !time.is_zero())
+        else {
+            return Ok(());
+        };
+        let started = Instant::now();
+        let mut play_again = || {
+            let trials = backend.play_all(vec![job.clone()])?;
+            Ok::<_, Error>(Vec::from_iter(
+                trials.iter().flat_map(|it| &it.outcomes).map(|it| it.value),
+            ))
+        };
+        let now = play_again()?;
+        let changed = (saved.outcomes.iter().zip(&now))
+            .position(|(old, new)| old.value.zip(*new).is_some_and(|(old, new)| old != new));
+        // A player that never repeats itself has not changed, and may go on.
+        if let Some(index) = changed
+            && play_again()? == now
+        {
+            let strategy = &job.candidates[index].strategy;
+            let change = format!(
+                "strategy `{strategy}` now gets another result on seed {}, so its code or the game has changed",
+                job.seed
+            );
+            let folder = self.folder().map(Path::to_owned).unwrap_or_default();
+            return Err(Error::Changed {
+                folder,
+                changes: vec![change],
+            });
+        }
+        self.spot_checks = (count - 1, time.saturating_sub(started.elapsed()));
+        Ok(())
+    }
+
+    /// Puts every result so far safely on disk.
+    pub fn save(&mut self) -> Result<(), Error> {
+        self.folder.as_mut().map_or(Ok(()), Folder::save)
+    }
+
+    /// Clears away a run that could not begin, so that its folder is free for the next.
+    pub fn discard(self) {
+        if let (Some(folder), Some(_)) = (self.folder, self.backend) {
+            folder.discard();
+        }
+    }
+
+    /// Replaces a file in the run's folder, if it has one.
+    pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        self.folder()
+            .map_or(Ok(()), |folder| write_atomically(&folder.join(name), bytes))
+    }
+
+    /// Makes the page and writes it as `report.html`, if the run has a folder.
+    pub fn write_report(&self, page: impl FnOnce() -> String) -> Result<(), Error> {
+        self.folder().map_or(Ok(()), |_| {
+            self.write_file("report.html", page().as_bytes())
+        })
+    }
+
+    /// Removes a file from the run's folder, if it is there.
+    pub fn remove_file(&self, name: &str) -> Result<(), Error> {
+        self.folder
+            .as_ref()
+            .map_or(Ok(()), |folder| folder.remove(name))
+    }
+}

@@ -1,0 +1,177 @@
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::job::{Backend, Deliver};
+use crate::{Description, Error, Job, Objective, Trial};
+
+/// How often results are handed on. Waking for each would cost as much as a cheap dive.
+const DELIVERY_INTERVAL: Duration = Duration::from_millis(50);
+/// How many dives may wait for delivery, behind a slow one or a slow disk.
+const MAX_WAITING_DIVES: usize = 1 << 16;
+const MAX_THREADS: usize = 4096;
+/// The start of each pool thread's name.
+const NAME: &str = "trials";
+
+/// Stops this process from printing the panics of dives. Each is recorded as a failure, and
+/// thousands of backtraces would bury the results.
+pub fn silence_caught_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !std::thread::current()
+            .name()
+            .is_some_and(|name| name.starts_with(NAME))
+        {
+            usual(panic);
+        }
+    }));
+}
+
+/// Plays trials on a pool of threads. Each takes the next job when it is free, so uneven jobs
+/// keep them all busy.
+pub(crate) struct Threads<'a> {
+    objective: &'a dyn Objective,
+    about: Description,
+    pool: ThreadPool,
+}
+
+struct Queue<'a> {
+    jobs: &'a mut (dyn Iterator<Item = Job> + Send),
+    /// A slot for each job that is taken but not delivered.
+    slots: VecDeque<Option<(Job, Trial)>>,
+    delivered: usize,
+    waiting_dives: usize,
+    workers: usize,
+    cancelled: bool,
+}
+
+struct Shared<'a> {
+    queue: Mutex<Queue<'a>>,
+    wake_deliverer: Condvar,
+    wake_workers: Condvar,
+}
+
+impl<'a> Threads<'a> {
+    /// Starts this many threads; 0 is one for each core.
+    pub fn new(
+        objective: &'a dyn Objective,
+        about: Description,
+        threads: usize,
+    ) -> Result<Self, Error> {
+        if threads > MAX_THREADS {
+            return Err(Error::Settings(format!(
+                "{threads} threads are over the limit of {MAX_THREADS}"
+            )));
+        }
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .thread_name(|index| format!("{NAME}-{index}"))
+            .build()
+            .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))?;
+        Ok(Self {
+            objective,
+            about,
+            pool,
+        })
+    }
+}
+
+impl Backend for Threads<'_> {
+    fn play(
+        &mut self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut Deliver<'_>,
+    ) -> Result<(), Error> {
+        let (objective, workers) = (self.objective, self.pool.current_num_threads());
+        let slots = VecDeque::new();
+        let queue = Queue {
+            jobs,
+            slots,
+            delivered: 0,
+            waiting_dives: 0,
+            workers,
+            cancelled: false,
+        };
+        let shared = Shared {
+            queue: Mutex::new(queue),
+            wake_deliverer: Condvar::new(),
+            wake_workers: Condvar::new(),
+        };
+        self.pool.in_place_scope(|scope| {
+            let _release_workers = Cancel(&shared);
+            scope.spawn_broadcast(|_, _| shared.work(objective, &self.about));
+            loop {
+                let (ready, is_last) = shared.collect();
+                deliver(ready)?;
+                if is_last {
+                    return Ok(());
+                }
+            }
+        })
+    }
+}
+
+impl<'a> Shared<'a> {
+    fn lock(&self) -> MutexGuard<'_, Queue<'a>> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, objective: &dyn Objective, about: &Description) {
+        let mut queue = self.lock();
+        while !queue.cancelled {
+            if queue.waiting_dives >= MAX_WAITING_DIVES {
+                self.wake_deliverer.notify_one();
+                queue = self
+                    .wake_workers
+                    .wait(queue)
+                    .unwrap_or_else(PoisonError::into_inner);
+                continue;
+            }
+            let Some(job) = queue.jobs.next() else { break };
+            let number = queue.delivered + queue.slots.len();
+            queue.slots.push_back(None);
+            queue.waiting_dives += job.candidates.len();
+            drop(queue);
+            let trial = job.play(objective, about);
+            queue = self.lock();
+            let slot = number - queue.delivered;
+            queue.slots[slot] = Some((job, trial));
+        }
+        queue.workers -= 1;
+        if queue.workers == 0 {
+            self.wake_deliverer.notify_one();
+        }
+    }
+
+    /// Waits a moment, and takes the results that are next in order. True if they are the last.
+    fn collect(&self) -> (Vec<(Job, Trial)>, bool) {
+        let mut queue = self.lock();
+        if queue.workers > 0 {
+            let waited = self.wake_deliverer.wait_timeout(queue, DELIVERY_INTERVAL);
+            queue = waited.unwrap_or_else(PoisonError::into_inner).0;
+        }
+        let count = queue.slots.iter().take_while(|slot| slot.is_some()).count();
+        let ready: Vec<(Job, Trial)> = queue.slots.drain(..count).flatten().collect();
+        queue.delivered += count;
+        queue.waiting_dives -= ready
+            .iter()
+            .map(|(job, _)| job.candidates.len())
+            .sum::<usize>();
+        if count > 0 {
+            self.wake_workers.notify_all();
+        }
+        (ready, queue.workers == 0)
+    }
+}
+
+/// Ends the workers however delivery ends, even by a panic.
+struct Cancel<'s, 'a>(&'s Shared<'a>);
+
+impl Drop for Cancel<'_, '_> {
+    fn drop(&mut self) {
+        self.0.lock().cancelled = true;
+        self.0.wake_workers.notify_all();
+    }
+}
