@@ -7,7 +7,7 @@ use isnork_dive::Dive;
 use isnork_snorkeler::{Rules, Setting, Strategy};
 
 fn main() {
-    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/../players/starter.py");
+    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/starter.py");
     let command = shell_words::join(["python3", starter]);
     let player =
         Player::start(&command, Options::default()).expect("Python runs the starter player");

@@ -38,9 +38,15 @@ pub enum DiveError {
         /// The setting's d.
         setting: u32,
     },
+    /// The dive is beyond a limit of its team, or of a recording. The text names the limit.
+    #[error("{0}")]
+    TooLarge(String),
 }
 
 impl Dive {
+    /// The most payments and penalties that a recorded dive may have.
+    pub const MAX_EVENTS: usize = 5_000_000;
+
     /// Computes the ocean for this seed.
     pub fn new(board: &Board, setting: Setting, seed: u64) -> Self {
         Self::prepare(Ocean::generate(board, setting.grid(), seed), setting, seed)
@@ -142,6 +148,23 @@ mod tests {
                 .sum::<usize>();
             Ok(Action::new(Some(Direction::North.turned(self.0 / 64))))
         }
+    }
+
+    #[test]
+    fn a_recording_stops_at_its_limit() {
+        let eels = creatures::Species::new("Eel", 1)
+            .dangerous(true)
+            .count(200, 200);
+        let setting = Setting::new(1, 3.0, 200)
+            .unwrap()
+            .with_rules(Rules::Classic);
+        let dive = Dive::new(&Board::new([eels]).unwrap(), setting, 1);
+        let (team, mut events) = (Team::new(|_| Follower(0)), 0);
+        let played = dive.play_recorded(&team, &mut |frame: &crate::Frame| {
+            events += frame.events().len()
+        });
+        assert!(matches!(played, Err(DiveError::TooLarge(_))), "{played:?}");
+        assert!((4_900_000..=Dive::MAX_EVENTS).contains(&events));
     }
 
     #[test]

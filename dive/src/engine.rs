@@ -37,10 +37,21 @@ impl<'a> Engine<'a> {
         team: &Team,
         mut recorder: Option<&mut dyn Recorder>,
     ) -> Result<Outcome, DiveError> {
-        let mut engine = Self::new(dive, team, recorder.is_some());
+        if let Some(reason) = team.refusal() {
+            return Err(DiveError::TooLarge(reason.to_owned()));
+        }
+        let (mut engine, mut events) = (Self::new(dive, team, recorder.is_some()), 0);
         for minute in 0..=LAST_MINUTE {
             engine.play_minute(minute)?;
             if let Some(recorder) = &mut recorder {
+                events += engine.scorer.events().len();
+                if events > Dive::MAX_EVENTS {
+                    return Err(DiveError::TooLarge(format!(
+                        "a recorded dive has at most {} payments and penalties, and this one \
+                         passes that in minute {minute}; use fewer snorkelers or creatures",
+                        Dive::MAX_EVENTS
+                    )));
+                }
                 recorder.minute(&Frame {
                     engine: &engine,
                     minute,

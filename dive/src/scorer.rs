@@ -135,7 +135,7 @@ impl<'a> Scorer<'a> {
         if let Some(events) = self
             .events
             .as_mut()
-            .filter(|_| earned + penalty > Points::ZERO)
+            .filter(|events| earned + penalty > Points::ZERO && events.len() <= Dive::MAX_EVENTS)
         {
             events.push(Event {
                 snorkeler,

@@ -52,6 +52,7 @@ pub struct Team {
     make: Box<dyn Fn(Seat) -> Box<dyn Snorkeler>>,
     senses: Senses,
     convention: Option<Arc<dyn Convention>>,
+    refusal: Option<String>,
 }
 
 impl Team {
@@ -61,6 +62,7 @@ impl Team {
             make: Box::new(move |seat| Box::new(make(seat))),
             senses: Senses::Full,
             convention: None,
+            refusal: None,
         }
     }
 
@@ -77,6 +79,18 @@ impl Team {
             convention: Some(convention),
             ..self
         }
+    }
+
+    /// Declares that the dive is beyond the team's limits, so that it is not played.
+    #[must_use]
+    pub fn refusing(self, reason: impl Into<String>) -> Self {
+        let refusal = Some(reason.into());
+        Self { refusal, ..self }
+    }
+
+    /// Why the team does not play this dive, if it does not.
+    pub fn refusal(&self) -> Option<&str> {
+        self.refusal.as_deref()
     }
 
     /// A new snorkeler for `seat`.

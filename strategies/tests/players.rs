@@ -4,7 +4,7 @@ use creatures::{Board, Species};
 use isnork_dive::{Dive, Frame};
 use isnork_parameters::Kind;
 use isnork_snorkeler::{
-    Cell, History, Rules, Seat, Setting, Sighting, Strategy as Player, Values, View,
+    Briefing, Cell, History, Rules, Seat, Setting, Sighting, Strategy as Player, Values, View,
 };
 use proptest::prelude::*;
 use std::fmt::Write;
@@ -213,4 +213,17 @@ fn golden_playthroughs() {
         text,
         std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
     );
+}
+
+#[test]
+fn pod_refuses_only_a_dive_that_it_cannot_remember() {
+    let board = Board::new(vec![Species::new("Fish", 1).count(10, 10); 10_000]).unwrap();
+    let team = |r| {
+        let briefing = Briefing::new(Setting::new(1000, r, 1000).unwrap(), board.clone());
+        Pod.team(&briefing, &Pod.parameters(Rules::Standard).defaults())
+    };
+    assert_eq!(team(20.0).refusal(), None);
+    let dive = Dive::new(&board, Setting::new(1000, 1e9, 1000).unwrap(), 1);
+    let error = dive.play(&team(1e9)).unwrap_err().to_string();
+    assert!(error.contains("at most 20000000 creatures"), "{error}");
 }

@@ -135,19 +135,7 @@ fn a_refused_login_says_why() {
 fn a_certificate_needs_an_authority_and_the_right_host_or_else_its_pin() {
     for (host, trusted) in [("IP:127.0.0.1", true), ("DNS:elsewhere.test", false)] {
         let shell = Shell::new();
-        let openssl = |arguments: &str| {
-            let output = Command::new("openssl")
-                .current_dir(&shell.0)
-                .args(arguments.split_whitespace())
-                .output()
-                .unwrap();
-            assert!(
-                output.status.success(),
-                "{}",
-                String::from_utf8_lossy(&output.stderr)
-            );
-            String::from_utf8(output.stdout).unwrap()
-        };
+        let openssl = |arguments: &str| openssl(&shell, arguments);
         let request = "req -x509 -newkey rsa:2048 -nodes -days 2";
         openssl(&format!(
             "{request} -subj /CN=authority -keyout ca.key -out ca.pem"
@@ -179,4 +167,39 @@ fn a_certificate_needs_an_authority_and_the_right_host_or_else_its_pin() {
                 .contains("not the pinned one")
         );
     }
+}
+
+#[test]
+fn a_version_1_certificate_gets_advice() {
+    let shell = Shell::new();
+    // A certificate without extensions is version 1, which OpenSSL writes from 3.2 only if asked.
+    let version = if openssl(&shell, "req -help").contains("-x509v1") {
+        "-x509v1"
+    } else {
+        ""
+    };
+    shell.write("plain.cnf", "[req]\ndistinguished_name = name\n[name]\n");
+    openssl(
+        &shell,
+        &format!(
+            "req -x509 {version} -config plain.cnf -newkey rsa:2048 -nodes -subj /CN=server -keyout server.key -out server.pem"
+        ),
+    );
+    let printed = openssl(&shell, "x509 -in server.pem -noout -fingerprint -sha256");
+    let pin = printed.trim().rsplit('=').next().unwrap();
+    let server = Server::start(shell, "sslCert=server.pem\nsslKey=server.key");
+    let said = Program::start(server.station(&format!("{SEAT} --fingerprint {pin}"))).finish(1);
+    assert!(
+        said.contains("version 1") && said.contains("openssl req"),
+        "{said}"
+    );
+}
+
+/// All that `openssl` prints.
+fn openssl(shell: &Shell, arguments: &str) -> String {
+    let mut command = Command::new("openssl");
+    command
+        .current_dir(&shell.0)
+        .args(arguments.split_whitespace());
+    Program::start(command).finish(0)
 }

@@ -127,17 +127,26 @@ impl Server {
     }
 
     pub fn resume(&mut self) {
-        // Debian renamed the program in version 1.5.
-        let places = ["/usr/sbin/murmurd", "/usr/bin/mumble-server"];
-        let mut command = Command::new(
-            places
-                .into_iter()
-                .find(|place| std::path::Path::new(place).exists())
-                .unwrap_or("mumble-server"),
-        );
+        // The name changed in version 1.4, and the options in 1.6.
+        let installed = ["mumble-server", "/usr/sbin/murmurd"]
+            .into_iter()
+            .find_map(|name| {
+                let help = Command::new(name).arg("--help").output().ok()?;
+                Some((
+                    name,
+                    String::from_utf8_lossy(&[help.stdout, help.stderr].concat())
+                        .contains("--foreground"),
+                ))
+            });
+        let (name, has_long_options) = installed.expect("Mumble's server is installed");
+        let mut command = Command::new(name);
         command
             .current_dir(&self.shell.0)
-            .args(["-fg", "-ini"])
+            .args(if has_long_options {
+                ["--foreground", "--ini"]
+            } else {
+                ["-fg", "-ini"]
+            })
             .arg(self.shell.0.path().join("server.ini"));
         let mut program = Program::start(command);
         program.expect("Server listening on 127.0.0.1");

@@ -1,21 +1,16 @@
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use creatures::Species;
 use isnork_files::{Format, NamedBoard, Suite};
 
 /// The course's files belong to other people, so they stay outside the repository.
 fn course_folder() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
-    let folder = std::env::var_os("ISNORK_COURSE_FILES").map_or(folder, PathBuf::from);
-    if folder.join("boards/expected.csv").exists() {
-        return Some(folder);
+    if let Some(folder) = std::env::var_os("ISNORK_COURSE_FILES") {
+        return Some(folder.into());
     }
     // The harness hides what `eprintln!` prints in a test that passes.
-    let notice = format!(
-        "skipped: the course's boards are not in {}\n",
-        folder.display()
-    );
+    let notice = "skipped: ISNORK_COURSE_FILES does not name the folder of the course's files\n";
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
     None
 }

@@ -79,15 +79,9 @@ impl Strategy {
         let found = BUILTINS
             .iter()
             .find(|known| known.0.eq_ignore_ascii_case(name.trim()));
-        found.map(build).ok_or_else(|| {
-            let names: Vec<_> = BUILTINS.iter().map(|known| known.0).collect();
-            Error::UnknownStrategy {
-                name: text::excerpt(name),
-                hint: match text::did_you_mean(name, names.iter().copied()) {
-                    Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None => format!("the strategies are {}", names.join(", ")),
-                },
-            }
+        found.map(build).ok_or_else(|| Error::UnknownStrategy {
+            name: text::excerpt(name),
+            hint: text::hint(name, "strategies", BUILTINS.iter().map(|known| known.0)),
         })
     }
 }

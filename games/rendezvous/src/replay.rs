@@ -29,14 +29,21 @@ impl Replay {
     /// The most numbers that a recording may hold, which keeps a page within a browser's means.
     pub const MAX_FIGURES: usize = 10_000_000;
 
+    /// Refuses a setting whose first round is too large already, before any game is set up.
+    pub fn check(setting: &Setting) -> Result<(), Error> {
+        // Each Friend has a figure for every piece, one for its cell and four for its trace.
+        if setting.friends() * (setting.friends() + 5) > Self::MAX_FIGURES {
+            return Err(Error::ReplayTooLarge { round: 0 });
+        }
+        Ok(())
+    }
+
     /// Plays a game that has not yet begun to its end. `seats` names each Friend's strategy.
     /// After an error, the game can still be finished without a recording.
     pub fn record(game: &mut Game, seats: Vec<String>) -> Result<Self, Error> {
         let setting = *game.setting();
+        Self::check(&setting)?;
         let pairs = setting.friends().pow(2);
-        if pairs > Self::MAX_FIGURES {
-            return Err(Error::ReplayTooLarge { round: 0 });
-        }
         let mut replay = Self {
             format_version: 1,
             setting,

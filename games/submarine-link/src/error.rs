@@ -32,6 +32,13 @@ pub enum Error {
     /// The server's certificate is not the pinned one.
     #[error("the server's certificate is not the pinned one; its SHA-256 fingerprint is {0}")]
     WrongCertificate(String),
+    /// The server's certificate cannot be used, pinned or not.
+    #[error(
+        "the server's certificate is X.509 version 1, or damaged; its owner can remove `sslCert` \
+         and `sslKey` from its settings, or make a version 3 one with \
+         `openssl req -x509 -addext subjectAltName=DNS:HOST`"
+    )]
+    UnreadableCertificate,
     /// The server refused the login.
     #[error("the server refused the login: {reason}")]
     Refused {

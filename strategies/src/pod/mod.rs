@@ -37,6 +37,9 @@ use std::rc::Rc;
 #[cfg(test)]
 mod tests;
 
+/// This many take about a gigabyte.
+const MAX_TRACKS: usize = 20_000_000;
+
 /// Spreads out to search, calls the others to what it finds, dodges danger and comes home.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pod;
@@ -60,7 +63,14 @@ impl Strategy for Pod {
 }
 
 fn team_with(lore: Lore) -> Team {
-    let convention = lore.convention.clone();
+    let (convention, tracks) = (lore.convention.clone(), tracks::foreseen(&lore));
     let lore = Rc::new(lore);
-    Team::new(move |seat| Diver::new(lore.clone(), seat.index())).with_convention(convention)
+    let team = Team::new(move |seat| Diver::new(lore.clone(), seat.index()));
+    if tracks > MAX_TRACKS {
+        return team.refusing(format!(
+            "pod's snorkelers keep track of at most {MAX_TRACKS} creatures between them, and here \
+             they would meet about {tracks}; lower n or r, or use fewer creatures"
+        ));
+    }
+    team.with_convention(convention)
 }

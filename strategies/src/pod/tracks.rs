@@ -5,7 +5,7 @@ use super::point::{distance_squared, point};
 use super::track::Track;
 use super::worth::Worth;
 use isnork_protocol::Heard;
-use isnork_snorkeler::{Cell, Direction, Sighting, View};
+use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, Sighting, View};
 use std::ops::Range;
 
 /// Minutes without a report after which the next one of a prize is news again.
@@ -23,6 +23,28 @@ pub(super) struct Tracks {
     in_view: Vec<u32>,
     squad: Range<usize>,
     last_cell: Cell,
+}
+
+/// About how many tracks the whole team will hold by the end of the dive.
+pub(super) fn foreseen(lore: &Lore) -> usize {
+    let in_sight = (4.0 * lore.r * lore.r / lore.area).min(1.0);
+    let met = (in_sight + lore.swept_per_minute * LAST_MINUTE as f32).min(1.0);
+    // What she sees from a sheltering boat pays nothing, and so settles nothing.
+    let unpaid = if lore.is_sheltered(Cell::BOAT) {
+        in_sight
+    } else {
+        0.0
+    };
+    let of_kind = |kind: &Kind| {
+        let count = kind.max_count as f32;
+        let can_settle = kind.penalty == 0.0 && kind.news_worth == 0.0;
+        (met * count).min(if can_settle {
+            3.0 + unpaid * count
+        } else {
+            count
+        })
+    };
+    lore.kinds.iter().map(of_kind).sum::<f32>() as usize * lore.setting.n()
 }
 
 impl Tracks {

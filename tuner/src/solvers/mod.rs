@@ -9,7 +9,7 @@ mod strata;
 use std::fmt;
 use std::str::FromStr;
 
-use isnork_parameters::text::{did_you_mean, excerpt};
+use isnork_parameters::text::unknown;
 use rand::Rng;
 
 use self::coroutine::{Body, Coroutine};
@@ -99,11 +99,7 @@ impl FromStr for Solver {
             .find(|solver| solver.name() == name)
             .ok_or_else(|| {
                 let names: Vec<&str> = Self::ALL.iter().map(|solver| solver.name()).collect();
-                let hint = match did_you_mean(given, names.iter().copied()) {
-                    Some(nearest) => format!("did you mean `{nearest}`?"),
-                    None => format!("the solvers are {}", names.join(", ")),
-                };
-                Error::Settings(format!("there is no solver `{}`; {hint}", excerpt(given)))
+                Error::Settings(unknown("solver", given, &names))
             })
     }
 }

@@ -11,6 +11,7 @@ pub(super) const REJECT: u16 = 4;
 pub(super) const SERVER_SYNC: u16 = 5;
 pub(super) const USER_REMOVE: u16 = 8;
 pub(super) const USER_STATE: u16 = 9;
+pub(super) const SERVER_CONFIG: u16 = 24;
 
 /// Announcing 1.3.0 makes newer servers use the old voice format too.
 pub(super) const OUR_VERSION: u32 = 0x0001_0300;
@@ -53,6 +54,12 @@ pub(super) struct ServerSync {
     #[prost(uint32, optional, tag = "1")]
     pub(super) session: Option<u32>,
     #[prost(uint32, optional, tag = "2")]
+    pub(super) max_bandwidth: Option<u32>,
+}
+
+#[derive(Message)]
+pub(super) struct ServerConfig {
+    #[prost(uint32, optional, tag = "1")]
     pub(super) max_bandwidth: Option<u32>,
 }
 

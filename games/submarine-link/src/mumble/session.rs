@@ -4,7 +4,9 @@ use std::time::{Duration, Instant};
 
 use prost::Message;
 
-use super::control::{self, Authenticate, Reject, ServerSync, UserRemove, UserState, Version};
+use super::control::{
+    self, Authenticate, Reject, ServerConfig, ServerSync, UserRemove, UserState, Version,
+};
 use super::voice::{Mixer, Voice};
 use super::{Login, packet::Packet, wire::Wire};
 use crate::{Error, Notice};
@@ -134,6 +136,11 @@ impl Session {
             control::USER_STATE => {
                 let state: UserState = decode(payload)?;
                 self.newly_muted |= state.session() == self.id && state.is_silenced();
+            }
+            control::SERVER_CONFIG => {
+                if let Some(most) = decode::<ServerConfig>(payload)?.max_bandwidth {
+                    self.voice.fit(most)?;
+                }
             }
             _ => {}
         }

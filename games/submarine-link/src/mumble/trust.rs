@@ -7,6 +7,7 @@ use rustls::client::WebPkiServerVerifier;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{self, CryptoProvider};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
+use rustls::server::ParsedCertificate;
 use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
 use crate::Error;
@@ -94,6 +95,10 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<ServerCertVerified, rustls::Error> {
         let found = Fingerprint::of(certificate);
         let verdict = match self.pin {
+            // Even a pinned certificate is parsed, for its key.
+            _ if ParsedCertificate::try_from(certificate).is_err() => {
+                Err(Error::UnreadableCertificate)
+            }
             Some(pin) if pin == found => Ok(ServerCertVerified::assertion()),
             Some(_) => Err(Error::WrongCertificate(found.to_string())),
             None => self

@@ -37,23 +37,26 @@ pub(super) struct Voice {
 
 impl Voice {
     pub(super) fn new(max_bandwidth: Option<u32>) -> Result<Self, Error> {
-        let room = max_bandwidth
-            .unwrap_or(u32::MAX)
-            .saturating_sub(HEADER_BITS_A_SECOND);
         let mut encoder =
             Encoder::new(SAMPLE_RATE, Channels::Mono, Application::Audio).map_err(failure)?;
-        encoder
-            .set_bitrate(Bitrate::Bits(
-                room.clamp(LEAST_BITS_A_SECOND, BITS_A_SECOND) as i32,
-            ))
-            .map_err(failure)?;
         encoder.set_vbr(false).map_err(failure)?;
-        Ok(Self {
+        let mut voice = Self {
             encoder,
             unsent: Vec::new(),
             sequence: 0,
             talking: false,
-        })
+        };
+        voice.fit(max_bandwidth.unwrap_or(u32::MAX))?;
+        Ok(voice)
+    }
+
+    /// Keeps within the server's limit, in bits a second, which it may change at any time.
+    pub(super) fn fit(&mut self, max_bandwidth: u32) -> Result<(), Error> {
+        let room = max_bandwidth.saturating_sub(HEADER_BITS_A_SECOND);
+        let bits = room.clamp(LEAST_BITS_A_SECOND, BITS_A_SECOND) as i32;
+        self.encoder
+            .set_bitrate(Bitrate::Bits(bits))
+            .map_err(failure)
     }
 
     pub(super) fn encode(&mut self, sound: &[f32]) -> Result<Vec<Packet>, Error> {

@@ -84,6 +84,15 @@ fn clean_frames_survive_jitter_and_a_stingy_server() {
 }
 
 #[test]
+fn packets_shrink_when_the_server_lowers_its_limit() {
+    let (mut voice, sound) = (Voice::new(Some(72_000)).unwrap(), [0.1; PACKET_SAMPLES]);
+    let bits_a_second = |voice: &mut Voice| voice.encode(&sound).unwrap()[0].opus.len() * 8 * 50;
+    assert_eq!(bits_a_second(&mut voice), 32_000);
+    voice.fit(36_000).unwrap();
+    assert_eq!(bits_a_second(&mut voice), 18_000);
+}
+
+#[test]
 fn a_lost_packet_does_not_shift_the_rest_of_its_frame() {
     let sent = frames(40);
     let found = through_opus(&sound(&sent, None), 72_000, 1, true);

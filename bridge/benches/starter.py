@@ -1,0 +1,1 @@
+../../players/starter.py
