@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use isnork_parameters::Values;
-use isnork_reports::figures::{Unit, count, number};
+use isnork_reports::figures::{Unit, count, few_differ, number};
 use isnork_tournament::{Candidate, Goal, Standings, Tournament};
 use serde::{Deserialize, Serialize};
 
@@ -151,14 +151,21 @@ fn ranking(standings: &Standings) -> String {
     let mut rows = vec![heading.map(str::to_owned).to_vec()];
     for (place, entry) in entries.iter().enumerate() {
         let lead = standings.lead(place, place + 1);
-        let note = match (entry.failure_count, lead) {
-            (1.., _) => format!(
+        let failures = (entry.failure_count > 0).then(|| {
+            format!(
                 "failed in {}",
                 count(entry.failure_count, &about.terms.trial)
-            ),
-            (_, Some(lead)) if !lead.excludes_zero() => "the lead may be noise".to_owned(),
-            _ => String::new(),
-        };
+            )
+        });
+        let noise = lead.filter(|lead| !lead.excludes_zero()).map(|lead| {
+            let why = few_differ(lead).map(|few| format!(": {few}"));
+            format!("the lead may be noise{}", why.unwrap_or_default())
+        });
+        let ties = entry
+            .share
+            .and_then(few_differ)
+            .map(|few| format!("{few} from the rest"));
+        let note = failures.or(noise).or(ties).unwrap_or_default();
         let has_value = entry.dives > entry.failure_count;
         rows.push(vec![
             (place + 1).to_string(),

@@ -19,6 +19,7 @@ impl Objective for Lab {
         let rules = self.list(|setting| setting.rules().to_string());
         let mut description = Description::new("iSnork", Goal::Raise, self.scenarios())
             .terms(Terms::new("dive", "score", "share").weight("ceiling"))
+            .at_most(1.0)
             .columns(COLUMNS)
             .resolving_cases()
             .fact("rules", rules)

@@ -100,6 +100,15 @@ fn interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
     }
 }
 
+/// Such as `only 2 seeds differ`, if an interval rests on so few.
+pub fn few_differ(estimate: Estimate) -> Option<String> {
+    estimate.few_differ.map(|seeds| match seeds {
+        0 => "no seeds differ".into(),
+        1 => "only 1 seed differs".into(),
+        _ => format!("only {seeds} seeds differ"),
+    })
+}
+
 /// One seed gives none.
 pub(crate) fn has_interval(estimate: Estimate) -> bool {
     estimate.low.is_finite() && estimate.high.is_finite()

@@ -139,6 +139,10 @@ pub struct Description {
     pub scenarios: Vec<Scenario>,
     /// Names and values of whatever else results depend on.
     pub facts: Vec<(String, String)>,
+    /// The least and the most that a value can be at a weight of 1, where the game knows them.
+    /// Intervals keep within them, and allow for a disaster or a windfall that far away.
+    #[serde(default)]
+    pub bounds: [Option<f64>; 2],
     /// Whether the objective is given candidates with their cases.
     resolves_cases: bool,
 }
@@ -157,6 +161,7 @@ impl Description {
             columns: Vec::new(),
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
+            bounds: [None; 2],
             resolves_cases: false,
         }
     }
@@ -165,6 +170,20 @@ impl Description {
     #[must_use]
     pub fn terms(mut self, terms: Terms) -> Self {
         self.terms = terms;
+        self
+    }
+
+    /// Sets the lower of the [`bounds`](Self::bounds).
+    #[must_use]
+    pub fn at_least(mut self, least: f64) -> Self {
+        self.bounds[0] = least.is_finite().then_some(least);
+        self
+    }
+
+    /// Sets the upper of the [`bounds`](Self::bounds).
+    #[must_use]
+    pub fn at_most(mut self, most: f64) -> Self {
+        self.bounds[1] = most.is_finite().then_some(most);
         self
     }
 

@@ -79,7 +79,8 @@ impl<'a> Tournament<'a> {
         let description = runner.description().clone();
         let (scenarios, sign) = (description.scenarios.len(), description.goal.sign());
         let mut rows = Rows::open(&runner, "dives.csv", &["strategy"], &[])?;
-        let mut tally = Tally::with_shared_seeds(entries.len(), scenarios);
+        let mut tally =
+            Tally::with_shared_seeds(entries.len(), scenarios).within(description.bounds);
         let mut records = vec![Record::new(description.columns.len()); entries.len()];
         let (mut trials, mut has_weight) = (0, vec![false; scenarios]);
 

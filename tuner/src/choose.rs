@@ -51,7 +51,7 @@ pub(crate) fn race(
         let Some(&favourite) = running.iter().min() else {
             break;
         };
-        let merit = |index: usize| match tally.lead(index, favourite, sign, None) {
+        let merit = |index: usize| match tally.student_lead(index, favourite, sign) {
             _ if index == favourite => 0.0,
             Some(lead) => lead.mean - CLEAR_LEAD * (lead.mean - lead.low),
             None => f64::NEG_INFINITY,

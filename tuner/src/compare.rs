@@ -28,7 +28,8 @@ pub(crate) struct Duel {
 impl Duel {
     pub fn new(session: &Session) -> Self {
         let scenarios = session.scenarios();
-        let tally = Tally::with_distinct_seeds(2, scenarios);
+        let tally =
+            Tally::with_distinct_seeds(2, scenarios).within(session.runner.description().bounds);
         Self {
             tally,
             sign: session.sign(),

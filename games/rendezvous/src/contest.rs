@@ -130,6 +130,7 @@ impl Objective for Contest {
         };
         Description::new("Rendezvous", Goal::Lower, scenarios)
             .terms(Terms::new("game", value, measure))
+            .at_least(0.0)
             .columns(columns.iter().copied())
             .fact("--measure", value)
             .fact("the rules' version", RULES_VERSION)

@@ -120,6 +120,8 @@ impl Objective for Contest {
             self.bouts.iter().map(Bout::scenario),
         )
         .terms(Terms::new("hunt", "won", "win rate"))
+        .at_least(0.0)
+        .at_most(1.0)
         .columns(["drawn", "lost", "turns"])
     }
 

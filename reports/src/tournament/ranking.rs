@@ -2,7 +2,7 @@
 
 use super::label;
 use crate::chart::{Scale, Series, axis, interval_bar};
-use crate::figures::{MISSING, Unit, count, duration, has_interval, heading};
+use crate::figures::{MISSING, Unit, count, duration, few_differ, has_interval, heading};
 use crate::report::which_is_better;
 use isnork_tournament::{Estimate, Standings};
 use maud::{Markup, html};
@@ -51,8 +51,10 @@ fn headline(standings: &Standings) -> String {
         format!("{first} comes first ({result}), with fewer failures than {name}.")
     } else if !has_interval(lead) {
         format!("{first} comes first ({result}), but one seed cannot tell a lead from noise.")
-    } else if lead.low == 0.0 && lead.high == 0.0 {
-        format!("{first} and {name} are level ({result}).")
+    } else if lead.few_differ == Some(0) {
+        format!("{first} and {name} are level ({result}): no seed told them apart.")
+    } else if let Some(few) = few_differ(lead) {
+        format!("{first} comes first ({result}), but its lead over {name} is not clear: {few}.")
     } else if lead.low > 0.0 {
         format!("{first} wins ({result}). Its lead of {gap} over {name} is clear.")
     } else {
@@ -95,7 +97,7 @@ pub(super) fn table(standings: &Standings) -> Markup {
                         @if entry.candidate.label != entry.candidate.strategy { small { (entry.candidate.strategy) } }
                     }
                     @if let Some(share) = entry.share {
-                        td.number { strong { (unit.level(share.mean)) } small { (unit.level_interval(share)) } }
+                        td.number { strong { (unit.level(share.mean)) } small { (unit.level_interval(share)) } (caveat(share)) }
                         td.bars { (interval_bar(scale, share, Series(place))) }
                     } @else {
                         td.number { (MISSING) } td {}
@@ -140,7 +142,12 @@ pub(super) fn differences(standings: &Standings) -> Markup {
 fn difference(unit: Unit, lead: Estimate) -> Markup {
     html! {
         (unit.difference(lead.mean))
-        @if !lead.excludes_zero() && lead.low != lead.high { " " span.tag { "noise" } }
+        @if !lead.excludes_zero() { " " span.tag { "noise" } }
         small { (unit.difference_interval(lead)) }
+        (caveat(lead))
     }
+}
+
+fn caveat(estimate: Estimate) -> Markup {
+    html! { @if let Some(few) = few_differ(estimate) { small { (few) } } }
 }

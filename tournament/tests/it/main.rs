@@ -1,6 +1,7 @@
 //! Tournaments on a toy game whose true shares are known.
 
 mod folders;
+mod intervals;
 mod results;
 
 use std::sync::Arc;

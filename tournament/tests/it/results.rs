@@ -15,8 +15,8 @@ fn intervals_cover_the_truth_95_times_in_100() {
     let covers = |estimate: Option<Estimate>, truth| {
         estimate.is_some_and(|e| (e.low..=e.high).contains(&truth))
     };
-    // Few seeds, and more seeds than the tally has groups.
-    for (seeds, runs) in [(6, 400), (150, 200)] {
+    // Few seeds, which give cautious intervals, and more seeds than the tally has groups.
+    for (seeds, runs, most) in [(6, 400, 99), (150, 200, 98)] {
         let mut hits = [0; 3];
         for run in 0..runs {
             let toy = Toy::new(&[1.0, 1000.0]);
@@ -35,7 +35,7 @@ fn intervals_cover_the_truth_95_times_in_100() {
         }
         assert!(
             hits.iter()
-                .all(|hits| (91..=98).contains(&(100 * hits / runs))),
+                .all(|hits| (91..=most).contains(&(100 * hits / runs))),
             "{hits:?} of {runs}"
         );
     }

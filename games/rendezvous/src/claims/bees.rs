@@ -63,7 +63,7 @@ fn remote_flowers(seeds: u64) -> Finding {
 
 fn last_two_pieces(seeds: u64) -> Finding {
     let (combined, setting) = (named("combined"), square(50, 9));
-    let share = estimate(&sample(seeds, |seed| {
+    let shares = sample(seeds, |seed| {
         let mut game = combined.game(setting, seed);
         let (mut searching, mut nearly_done) = (0, 0);
         loop {
@@ -75,7 +75,8 @@ fn last_two_pieces(seeds: u64) -> Finding {
                 return f64::from(nearly_done) / f64::from(searching);
             }
         }
-    }));
+    });
+    let share = estimate(&shares, SHARE);
     Verdict::of(share.low > 0.5, share.high < 0.5).because(format!(
         "{setting}, combined: a Friend spends {} [{}, {}] of its search on the last two of 8 pieces",
         percent(share.mean),

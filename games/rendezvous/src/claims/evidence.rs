@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use isnork_tournament::Estimate;
+use isnork_tournament::{Estimate, Tally};
 use rayon::prelude::*;
 
 use super::{Finding, Verdict};
@@ -10,6 +10,8 @@ use crate::{Cell, Game, Setting, Strategy};
 
 /// A difference that is surely smaller than this share counts as none.
 const NEGLIGIBLE: f64 = 0.05;
+/// The bounds of a share.
+pub const SHARE: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
 
 pub fn named(strategy: &str) -> Strategy {
     strategy.parse().expect("a built-in strategy")
@@ -59,9 +61,26 @@ pub fn variance(figures: &[f64]) -> f64 {
     squares / (figures.len() - 1) as f64
 }
 
-pub fn estimate(figures: &[f64]) -> Estimate {
-    let count = figures.len() as f64;
-    Estimate::new(mean(figures), variance(figures) / count, count - 1.0)
+/// The mean of `figures`, which lie within `bounds`.
+pub fn estimate(figures: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
+    let mean = tally(&[figures], bounds).share(0, None);
+    mean.expect("a study has seeds")
+}
+
+/// The mean of `first` less that of `second`, paired by seed.
+fn lead(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
+    let lead = tally(&[first, second], bounds).lead(0, 1, 1.0, None);
+    lead.expect("a study has seeds")
+}
+
+fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
+    let mut tally = Tally::with_shared_seeds(samples.len(), 1).within(bounds);
+    for (sample, figures) in samples.iter().enumerate() {
+        for (seed, &figure) in (0..).zip(*figures) {
+            tally.add(seed, 0, sample, figure, 1.0);
+        }
+    }
+    tally
 }
 
 pub fn percent(share: f64) -> String {
@@ -84,12 +103,8 @@ pub struct Ratio {
 
 impl Ratio {
     pub fn of(above: &[f64], below: &[f64]) -> Self {
-        let logs: Vec<_> = above
-            .iter()
-            .zip(below)
-            .map(|(a, b)| libm::log(a / b))
-            .collect();
-        let log = estimate(&logs);
+        let logs = |figures: &[f64]| figures.iter().copied().map(libm::log).collect::<Vec<_>>();
+        let log = lead(&logs(above), &logs(below), [None; 2]);
         Self {
             mean: libm::exp(log.mean),
             low: libm::exp(log.low),
@@ -111,8 +126,7 @@ impl fmt::Display for Ratio {
 
 /// The verdict on "the first event is more frequent than the second", from paired 0s and 1s.
 pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
-    let differences: Vec<_> = first.iter().zip(second).map(|(a, b)| a - b).collect();
-    let lead = estimate(&differences);
+    let lead = lead(first, second, SHARE);
     Verdict::of(lead.low > 0.0, lead.high < NEGLIGIBLE)
 }
 

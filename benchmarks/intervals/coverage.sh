@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Prints the table of docs/intervals.md. Run it from the top of the repository, after
+#   cargo build --release && cargo build --release -p isnork-tournament --example coverage
+set -euo pipefail
+isnork=${ISNORK:-target/release/isnork}
+coverage=${COVERAGE:-target/release/examples/coverage}
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+printf 'optimism = 1.0\nchase_bar = 1.2\n' >"$work/variant.toml"
+pods=(--entry pod=pod --entry "variant=pod@$work/variant.toml")
+
+# measure TITLE LEAST MOST TOURNAMENT...
+measure() {
+  "$isnork" "${@:4}" --seeds 2000 --quiet --force --out "$work/run" >/dev/null
+  "$coverage" "$1" "$work/run/dives.csv" "$2" "$3"
+}
+
+echo "| Case | Figure | 5 seeds | 10 | 20 | 50 | 100 |"
+echo "|---|---|--:|--:|--:|--:|--:|"
+measure "treasure, classic" none 1 tournament --board treasure --rules classic "${pods[@]}" --entry sweep=sweep
+measure "whale, n 1" none 1 tournament --board whale -n 1 --strategy pod,sweep
+measure "kraken, classic, n 3" none 1 tournament --board kraken --rules classic -n 3 "${pods[@]}" --entry sweep=sweep
+measure "reef, n 3" none 1 tournament --board reef -n 3 --strategy pod,sweep
+measure "treasure and lagoon, both rules, n 5" none 1 tournament --board treasure,lagoon --rules standard,classic -n 5 "${pods[@]}"
+measure "Rendezvous, 10x10, n 2" 0 none rendezvous tournament --board 10x10 -n 2 --strategy muster,combined,pinkeye
+measure "submarines" 0 1 submarines tournament --opponent random --strategy hunter,random

@@ -1,0 +1,188 @@
+use super::Estimate;
+use super::allowance::{self, Bounds, Stratum};
+
+/// Rounds are pooled into this many groups, which bounds the memory and widens intervals by 1%.
+const GROUPS: u64 = 100;
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sums {
+    value: f64,
+    weight: f64,
+    trials: f64,
+}
+
+/// Running sums from which shares and their differences follow.
+///
+/// A *round* holds at most one trial of each scenario. Intervals come from each round's
+/// first-order effect on the figure, so they pair candidates wherever they met the same trial.
+/// They are Student's, widened to allow for rare outcomes.
+#[derive(Clone, Debug)]
+pub struct Tally {
+    candidates: usize,
+    scenarios: usize,
+    rounds_share_a_seed: bool,
+    bounds: Bounds,
+    /// By group, then by scenario and candidate.
+    groups: Vec<Vec<Sums>>,
+}
+
+impl Tally {
+    /// For rounds that play every scenario on one seed, so that their luck may be linked.
+    pub fn with_shared_seeds(candidates: usize, scenarios: usize) -> Self {
+        Self {
+            candidates,
+            scenarios,
+            rounds_share_a_seed: true,
+            bounds: Bounds::default(),
+            groups: Vec::new(),
+        }
+    }
+
+    /// For trials that each have a seed of their own.
+    pub fn with_distinct_seeds(candidates: usize, scenarios: usize) -> Self {
+        Self {
+            rounds_share_a_seed: false,
+            ..Self::with_shared_seeds(candidates, scenarios)
+        }
+    }
+
+    /// Gives the least and the most that a share can be, where the game knows them. They set the
+    /// size of the disaster or windfall that an interval allows for.
+    #[must_use]
+    pub fn within(self, [least, most]: [Option<f64>; 2]) -> Self {
+        let bounds = Bounds { least, most };
+        Self { bounds, ..self }
+    }
+
+    /// Adds one dive.
+    pub fn add(&mut self, round: u64, scenario: usize, candidate: usize, value: f64, weight: f64) {
+        let group = (round % GROUPS) as usize;
+        while self.groups.len() <= group {
+            self.groups
+                .push(vec![Sums::default(); self.candidates * self.scenarios]);
+        }
+        let sums = &mut self.groups[group][scenario * self.candidates + candidate];
+        sums.value += value;
+        sums.weight += weight;
+        sums.trials += f64::from(weight > 0.0);
+    }
+
+    /// A candidate's share of one scenario, or else of the suite. Scenarios in which it has no
+    /// weight are left out.
+    pub fn share(&self, candidate: usize, scenario: Option<usize>) -> Option<Estimate> {
+        let strata = self.strata(scenario, |scenario| self.stratum(candidate, scenario));
+        self.estimate(&strata, self.bounds)
+    }
+
+    /// `sign`, which is 1 or -1, times the share of `a` less that of `b`, over the scenarios that
+    /// both have.
+    pub fn lead(&self, a: usize, b: usize, sign: f64, scenario: Option<usize>) -> Option<Estimate> {
+        let strata = self.differences(a, b, sign, scenario);
+        let mut lead = self.estimate(&strata, self.bounds.of_differences())?;
+        if lead.few_differ.is_some() {
+            (lead.low, lead.high) = (lead.low.min(0.0), lead.high.max(0.0));
+        }
+        Some(lead)
+    }
+
+    /// The lead over the suite with Student's interval alone, to steer a search by. It is too
+    /// narrow to report where disasters are rare.
+    pub fn student_lead(&self, a: usize, b: usize, sign: f64) -> Option<Estimate> {
+        self.student(&self.differences(a, b, sign, None))
+    }
+
+    fn strata(
+        &self,
+        only: Option<usize>,
+        stratum: impl Fn(usize) -> Option<Stratum>,
+    ) -> Vec<Stratum> {
+        let scenarios = only.map_or(0..self.scenarios, |scenario| scenario..scenario + 1);
+        scenarios.filter_map(stratum).collect()
+    }
+
+    fn differences(&self, a: usize, b: usize, sign: f64, only: Option<usize>) -> Vec<Stratum> {
+        let (a, b) = if sign < 0.0 { (b, a) } else { (a, b) };
+        self.strata(only, |scenario| {
+            let (a, b) = (self.stratum(a, scenario)?, self.stratum(b, scenario)?);
+            Some(a.less(&b, self.bounds))
+        })
+    }
+
+    fn stratum(&self, candidate: usize, scenario: usize) -> Option<Stratum> {
+        let cell = scenario * self.candidates + candidate;
+        let sums = || self.groups.iter().map(|group| group[cell]);
+        let weight: f64 = sums().map(|sums| sums.weight).sum();
+        let figure = sums().map(|sums| sums.value).sum::<f64>() / weight;
+        let pull = |sums: Sums| {
+            (sums.weight > 0.0 || sums.value != 0.0)
+                .then(|| (sums.value - figure * sums.weight) / weight)
+        };
+        let result = |sums: Sums| (sums.weight > 0.0).then(|| sums.value / sums.weight);
+        (weight > 0.0).then(|| {
+            let (pulls, results) = (sums().map(pull).collect(), sums().map(result).collect());
+            let trials = sums().map(|sums| sums.trials).sum();
+            Stratum::new(figure, trials, pulls, results, self.bounds)
+        })
+    }
+
+    /// The pulls on the sum of the figures, one for each seed or group of seeds.
+    fn pulls(&self, strata: &[Stratum]) -> Vec<f64> {
+        if self.rounds_share_a_seed {
+            let pulls = |group: usize| strata.iter().filter_map(move |s| s.pulls[group]);
+            let sum = |group| pulls(group).reduce(|a, b| a + b);
+            (0..self.groups.len()).filter_map(sum).collect()
+        } else {
+            let pulls = strata.iter().flat_map(|stratum| &stratum.pulls);
+            pulls.flatten().copied().collect()
+        }
+    }
+
+    fn student(&self, strata: &[Stratum]) -> Option<Estimate> {
+        let count = strata.len() as f64;
+        let mean = strata.iter().map(|stratum| stratum.figure).sum::<f64>() / count;
+        let (variance, freedom) = match strata {
+            [] => return None,
+            [_, _, ..] if !self.rounds_share_a_seed => independent_spread(strata, mean),
+            _ => spread(self.pulls(strata).into_iter()),
+        };
+        Some(Estimate::new(mean, variance / (count * count), freedom))
+    }
+
+    fn estimate(&self, strata: &[Stratum], bounds: Bounds) -> Option<Estimate> {
+        let student = self.student(strata)?;
+        if student.high.is_infinite() {
+            return Some(student);
+        }
+        let pulls = self.pulls(strata);
+        let widened = allowance::widen(student, strata, &pulls, self.rounds_share_a_seed);
+        Some(bounds.clip(widened))
+    }
+}
+
+/// The variance of a figure, and its degrees of freedom, from the pulls on it.
+fn spread(pulls: impl Iterator<Item = f64>) -> (f64, f64) {
+    let (count, squares) = pulls.fold((0.0, 0.0), |(n, sum), pull| (n + 1.0, sum + pull * pull));
+    (squares * count / (count - 1.0), count - 1.0)
+}
+
+/// The [`spread`] of a sum of independent figures, by Welch and Satterthwaite.
+fn independent_spread(strata: &[Stratum], mean: f64) -> (f64, f64) {
+    let (mut total, mut doubt) = (0.0, 0.0);
+    for stratum in strata {
+        let (variance, freedom) = match spread(stratum.pulls.iter().flatten().copied()) {
+            measured @ (_, 1.0..) => measured,
+            // One trial shows no spread of its own. Its distance from the rest errs on the wide side.
+            _ => ((stratum.figure - mean) * (stratum.figure - mean), 1.0),
+        };
+        total += variance;
+        doubt += variance * variance / freedom;
+    }
+    (
+        total,
+        if doubt > 0.0 {
+            (total * total / doubt).max(1.0)
+        } else {
+            1.0
+        },
+    )
+}

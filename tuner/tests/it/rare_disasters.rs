@@ -1,0 +1,84 @@
+//! The final test claims no gain that a rare disaster cancels, and still finds real ones.
+
+use tuner::{AskAndTell, Context, Description, Error, Outcome, Proposal, Scenario, Trial, Verdict};
+
+use super::*;
+
+/// Scenarios whose shares lie between 0 and 1. A dive's result follows from `x0` and its luck.
+struct Bounded<F>(usize, F);
+
+impl<F: Fn(f64, f64) -> f64 + Sync> Objective for Bounded<F> {
+    fn describe(&self) -> Description {
+        let scenarios = (0..self.0).map(|index| Scenario::new(index.to_string()));
+        Description::new("Bounded", Goal::Raise, scenarios)
+            .at_least(0.0)
+            .at_most(1.0)
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], _: usize, seed: u64) -> Trial {
+        let luck = ChaCha8Rng::seed_from_u64(seed).random();
+        let play = |c: &Candidate| Outcome::new(self.1(c.values.real("x0"), luck));
+        Trial::new(candidates.iter().map(play).collect())
+    }
+}
+
+/// Answers `x0 = 1` at once, so that the verdict is the final test's alone. It gets nearly
+/// all the dives, at two to a trial.
+struct Top;
+
+impl AskAndTell for Top {
+    fn name(&self) -> &str {
+        "top"
+    }
+
+    fn ask(&mut self, _: &Context) -> Result<Vec<Proposal>, Error> {
+        Ok(Vec::new())
+    }
+
+    fn answer(&mut self, context: &Context) -> Option<Values> {
+        Some(context.values_at(&[1.0]))
+    }
+}
+
+fn gains(objective: &dyn Objective, budget: u64, runs: u64) -> usize {
+    let verdict = |seed| {
+        tuner(objective, &reals(1), budget)
+            .custom_solver(Top)
+            .seed(seed)
+            .run()
+            .unwrap()
+            .verdict
+    };
+    (0..runs)
+        .map(verdict)
+        .filter(|&v| v == Verdict::Improved)
+        .count()
+}
+
+#[test]
+fn a_steady_gain_that_rare_disasters_cancel_is_not_claimed() {
+    // Daring pays a little on most seeds and loses all on a few. The mean is 0.9 at any value.
+    let gamble = |daring: f64, luck: f64| match 0.03 * daring {
+        risk if luck < risk => 0.0,
+        risk => 0.9 / (1.0 - risk),
+    };
+    for (scenarios, budget) in [(1, 64), (8, 110), (8, 640)] {
+        let false_gains = gains(&Bounded(scenarios, gamble), budget, 100);
+        assert!(false_gains <= 5, "{false_gains} of 100 in {scenarios}");
+    }
+}
+
+#[test]
+fn a_real_gain_in_wins_is_found_by_30_to_300_trials() {
+    for (scenarios, budget, gain) in [(8, 64, 0.4), (32, 140, 0.2), (32, 640, 0.05)] {
+        let game = |skill: f64, luck: f64| f64::from(luck < 0.4 + gain * skill.floor());
+        let found = gains(&Bounded(scenarios, game), budget, 40);
+        assert!(found >= 34, "{found} of 40 in {scenarios} at {budget}");
+    }
+}
+
+#[test]
+fn a_gain_without_noise_counts_however_large_the_offset() {
+    let exact = FnObjective::new(Goal::Lower, |values, _| 1e6 - values.real("x0"));
+    assert_eq!(gains(&exact, 40, 5), 5);
+}
