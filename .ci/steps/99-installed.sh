@@ -25,6 +25,9 @@ for archive in "$CARGO_TARGET_DIR"/package/*.crate; do
     for key in description license readme keywords categories rust-version; do
         grep -q "^$key = [\"[]" "$folder/Cargo.toml" || { echo "$package has no $key" >&2; exit 1; }
     done
+    for licence in LICENSE-*; do
+        cmp "$licence" "$folder/$licence"
+    done
     name=${package%-[0-9]*}
     if [ "$name" = isnork ]; then
         binary=$folder

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use isnork_commands::exit;
 use isnork_commands::output::{self, NewFile};
-use isnork_dive::{Dive, Frame, Outcome, Recorder};
+use isnork_dive::{Dive, DiveError, Frame, Outcome, Recorder};
 use isnork_files::Trace;
 use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Setting, Team, Values};
@@ -137,9 +137,14 @@ fn play(
         trace.iter_mut().for_each(|trace| trace.minute(frame));
         replay.iter_mut().for_each(|replay| replay.minute(frame));
     };
-    let outcome = dive
-        .play_recorded(team, &mut record)
-        .map_err(exit::failed)?;
+    let played = match (&args.trace, &args.replay) {
+        (None, None) => dive.play(team),
+        _ => dive.play_recorded(team, &mut record),
+    };
+    let outcome = played.map_err(|error| match error {
+        DiveError::TooLarge(_) => error.into(),
+        _ => exit::failed(error),
+    })?;
     if let (Some(trace), Some(path)) = (trace, &args.trace) {
         trace
             .finish()

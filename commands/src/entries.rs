@@ -1,5 +1,6 @@
 //! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use anyhow::{Context, bail};
@@ -24,9 +25,30 @@ pub fn adjust(
             .check_features(features)
             .with_context(|| file.display().to_string())?;
     }
+    refuse_repeats(set)?;
     set.iter()
         .try_for_each(|assignment| values.assign(assignment))
         .context("--set")
+}
+
+/// Refuses two different `NAME=VALUE` for one name, since only the last would count.
+pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<()> {
+    let mut given = HashMap::new();
+    for (name, value) in assignments
+        .iter()
+        .filter_map(|it| it.as_ref().split_once('='))
+    {
+        let (name, value) = (name.trim(), value.trim());
+        if let Some(first) = given
+            .insert(name.to_lowercase(), value)
+            .filter(|&first| first != value)
+        {
+            bail!(
+                "`{name}` is given twice, as `{first}` and as `{value}`; keep one, or compare values with `scan --vary`"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// An entry as typed: `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.

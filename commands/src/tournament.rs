@@ -7,7 +7,7 @@ use isnork_reports::figures::{Unit, count, few_differ, number};
 use isnork_tournament::{Candidate, Goal, Standings, Tournament};
 use serde::{Deserialize, Serialize};
 
-use crate::entries::{Entry, apply_to_those_it_fits, split_list};
+use crate::entries::{Entry, apply_to_those_it_fits, refuse_repeats, split_list};
 use crate::launch::{warn_of_failures, warn_of_left_out};
 use crate::output::print;
 use crate::resume::Resumable;
@@ -97,6 +97,9 @@ impl Args {
 pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::Result<()> {
     let purpose = Purpose::Compare;
     let (scenarios, args, mut launch) = given.open(game, "tournament", purpose)?;
+    if launch.saved.is_none() {
+        refuse_repeats(&args.set)?;
+    }
     let entries = args.entries(G::ABOUT.entries, |name| {
         launch.defaults(game, &scenarios, name, purpose)
     })?;

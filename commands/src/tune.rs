@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use anyhow::Context;
-use isnork_parameters::Values;
+use isnork_parameters::{Space, Values};
 use isnork_reports::figures::{Unit, count, value};
 use serde::{Deserialize, Serialize};
 use tuner::{Bound, Candidate, Comparison, Finding, Goal, Region, Solver, Tuner, Tuning, Verdict};
 
+use crate::entries::refuse_repeats;
 use crate::launch::{warn_of_failures, warn_of_left_out};
 use crate::output::print;
 use crate::resume::Resumable;
@@ -49,7 +50,7 @@ pub struct Args {
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     only: Vec<String>,
     /// Keep these parameters at their start value, or at the one given
-    #[arg(long, value_name = "NAME[=VALUE]", value_delimiter = ',')]
+    #[arg(long, value_name = "NAME[=VALUE]")]
     fix: Vec<String>,
     /// Narrow a parameter's bounds; repeat for more
     #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
@@ -68,23 +69,44 @@ impl Args {
         if let Some(path) = &self.params {
             values.apply_file(path)?;
         }
-        for assignment in self
-            .set
-            .iter()
-            .chain(self.fix.iter().filter(|fix| fix.contains('=')))
-        {
-            values.assign(assignment)?;
+        for assignment in self.assignments(values.space()) {
+            values.assign(&assignment)?;
         }
         Ok(Candidate::new(name, values))
     }
 
-    fn region(&self) -> anyhow::Result<Region> {
+    /// Each `NAME=VALUE` of `--set` and `--fix`.
+    fn assignments(&self, space: &Space) -> Vec<String> {
+        let fixed = self
+            .fixed(space)
+            .into_iter()
+            .filter(|fix| fix.contains('='));
+        self.set.iter().cloned().chain(fixed).collect()
+    }
+
+    /// The items of `--fix`. A comma ends one, unless it is inside a label.
+    fn fixed(&self, space: &Space) -> Vec<String> {
+        let mut items = Vec::new();
+        for list in &self.fix {
+            let mut parts = &list.split(',').collect::<Vec<_>>()[..];
+            while !parts.is_empty() {
+                let fits =
+                    |&count: &usize| space.defaults().assign(&parts[..count].join(",")).is_ok();
+                let count = (2..=parts.len()).rfind(fits).unwrap_or(1);
+                items.push(parts[..count].join(","));
+                parts = &parts[count..];
+            }
+        }
+        items
+    }
+
+    fn region(&self, space: &Space) -> anyhow::Result<Region> {
         let mut region = self
             .only
             .iter()
             .fold(Region::all(), |region, name| region.only(name.trim()));
-        for fix in &self.fix {
-            region = region.fix(fix.split('=').next().unwrap_or(fix).trim());
+        for fix in self.fixed(space) {
+            region = region.fix(fix.split('=').next().unwrap_or(&fix).trim());
         }
         for bounds in &self.bounds {
             let parts = bounds.split_once('=').and_then(|(name, range)| {
@@ -115,6 +137,11 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
     let start = args.start(G::ABOUT.tuned, |name| {
         launch.defaults(game, &scenarios, name, purpose)
     })?;
+    let space = start.values.space().clone();
+    if launch.saved.is_none() {
+        refuse_repeats(&args.assignments(&space))?;
+        refuse_repeats(&args.bounds)?;
+    }
     let objective = game.objective(&scenarios, std::slice::from_ref(&start), purpose)?;
     let (about, budget) = (
         objective.describe(),
@@ -126,7 +153,7 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
         .or(saved.map(|it| it.solver.parse()).transpose()?);
     let (log, unit) = (launch.logger(), Unit::of(&about.terms));
     let tuning = Tuner::new(&*objective, start)
-        .region(args.region()?)
+        .region(args.region(&space)?)
         .budget(budget)
         .seed(args.seed)
         .solver(solver.unwrap_or_default())
@@ -303,4 +330,25 @@ fn scenario_gains(tuning: &Tuning, shares: Unit) -> String {
             .to_vec(),
     );
     table::render("<>>>", &rows)
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args as _, FromArgMatches};
+    use isnork_parameters::Parameter;
+
+    use super::*;
+
+    #[test]
+    fn a_comma_in_a_label_does_not_split_it() {
+        let route = Parameter::choice("route", &["a", "a,b"], "a");
+        let space = Space::new([route, Parameter::boolean("b", true)]).unwrap();
+        let fixed = |line: &str| {
+            let matches =
+                Args::augment_args(clap::Command::new("tune")).get_matches_from(line.split(' '));
+            Args::from_arg_matches(&matches).unwrap().fixed(&space)
+        };
+        assert_eq!(fixed("tune --fix route=a,b,b=no"), ["route=a,b", "b=no"]);
+        assert_eq!(fixed("tune --fix route=a --fix b"), ["route=a", "b"]);
+    }
 }

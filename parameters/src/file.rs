@@ -89,6 +89,8 @@ fn case(space: &Space, mut table: Table) -> Result<Case, Error> {
 fn settings(space: &Space, entries: Vec<(Word, Item)>) -> Result<Vec<(Word, Value)>, Error> {
     let mut set_on_line = vec![None; space.len()];
     let read = |(name, item): (Word, Item)| {
+        // Names and labels come from a list, so a stray quote cannot make one ambiguous.
+        let name = Word::new(name.line, name.text.trim_matches(['"', '\'']));
         let at = |error: Error| error.on_line(name.line);
         let index = space.index_of(&name.text).map_err(at)?;
         if let Some(earlier) = set_on_line[index].replace(name.line) {
@@ -98,7 +100,10 @@ fn settings(space: &Space, entries: Vec<(Word, Item)>) -> Result<Vec<(Word, Valu
             let fix = "give one number, `true`, `false` or a label after the `=`";
             return Err(Problem::at(name.line, fix).into());
         };
-        let value = space.parameters()[index].parse(&given.text).map_err(at)?;
+        let parse = |text| space.parameters()[index].parse(text);
+        let value =
+            parse(&given.text).or_else(|_| parse(given.text.trim_matches(['“', '”', '‘', '’'])));
+        let value = value.map_err(at)?;
         Ok((name, value))
     };
     entries.into_iter().map(read).collect()

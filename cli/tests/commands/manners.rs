@@ -11,10 +11,7 @@ fn bad_input_exits_with_2_and_names_the_fix() {
             "boards = ['typo.toml']\nd = 9\nr = 3\nn = 1\n",
         );
     for (arguments, words) in [
-        (
-            "dive --board reeef",
-            "did you mean the built-in board `reef`?",
-        ),
+        ("dive --board reeef", "did you mean `reef`?"),
         (
             "dive --board typo.toml",
             "typo.toml, line 3: there is no key `hapiness`; did you mean `happiness`?",
@@ -147,4 +144,48 @@ fn a_closed_pipe_is_no_error() {
         assert!(status.success(), "{arguments}: {status}");
     }
     assert!(folder.read("run/report.html").contains("idle"));
+}
+
+#[test]
+fn two_values_for_one_parameter_are_refused() {
+    for command in [
+        "dive --strategy sweep --set caution=1 --set Caution=40",
+        "tournament --set caution=1 --set caution=40",
+        "tune --strategy sweep --set caution=1 --fix inwards,caution=40",
+        "tune --strategy sweep --bounds caution=1..2 --bounds caution=3..4",
+        "rendezvous play --set line_crowding=0.1 --set line_crowding=0.2",
+    ] {
+        let said = Folder::new().exits(2, command).err;
+        assert!(said.contains("is given twice"), "{said}");
+    }
+}
+
+#[test]
+fn limits_in_combination_are_refused_by_name() {
+    let folder = Folder::new().with(
+        "sea.csv",
+        "name,happiness,dangerous,count\nEel,1,yes,100000\n",
+    );
+    let frames = "300120000012 ".repeat(2300);
+    for (command, limit) in [
+        (
+            "dive --board sea.csv -d 1000 -n 1000 -r 1e9",
+            "at most 20000000",
+        ),
+        (
+            "rendezvous play --width 100 --height 100 --density 100% --replay r.html",
+            "10000000",
+        ),
+        (
+            &format!("submarines encode --slot 10 --sample-rate 96000 {frames}"),
+            "4 GiB",
+        ),
+    ] {
+        let printed = folder.exits(2, command);
+        assert!(
+            printed.err.contains(limit) && printed.out.is_empty(),
+            "{}",
+            printed.err
+        );
+    }
 }

@@ -106,6 +106,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let (strategy, lineup) = (args.strategy(&setting)?, args.lineup()?);
     if let Some(path) = &args.replay {
         output::protect(path, args.params.as_deref())?;
+        Replay::check(&setting)?;
     }
     let seats = lineup.seats(&strategy, &setting, args.seed);
     let seats: Vec<_> = seats.iter().map(|seat| seat.name().to_owned()).collect();

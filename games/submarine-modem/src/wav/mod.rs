@@ -19,7 +19,7 @@ mod reader;
 mod writer;
 
 pub use reader::Reader;
-pub use writer::Writer;
+pub use writer::{MOST_SAMPLES, Writer};
 
 /// Why a WAV file cannot be read or written.
 #[derive(Debug, thiserror::Error)]

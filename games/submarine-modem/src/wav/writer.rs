@@ -5,8 +5,8 @@ use std::io::{self, Seek, Write};
 use super::Error;
 use crate::SampleRate;
 
-/// The header's lengths are 32 bits wide.
-const MOST_SAMPLES: u64 = (u32::MAX as u64 - 100) / 2;
+/// The most samples in a file, whose header has lengths of 32 bits.
+pub const MOST_SAMPLES: u64 = (u32::MAX as u64 - 100) / 2;
 
 /// Writes 16-bit mono WAV.
 pub struct Writer<W: Write + Seek> {

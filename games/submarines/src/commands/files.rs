@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::modem::{Demodulator, Frame, Heard, SampleRate, wav};
 use crate::{Audio, Channel, Role, Rules, meaning};
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 
 use super::options::parse_rate;
 use isnork_commands::exit;
@@ -86,6 +86,8 @@ pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
     let rules = Rules::new(2)?
         .with_slot_seconds(args.slot)
         .context("--slot")?;
+    let samples = args.frames.len() * args.sample_rate.samples_in(rules.slot_milliseconds());
+    ensure!(samples as u64 <= wav::MOST_SAMPLES, wav::Error::TooLong);
     let mut audio = Audio::new(rules, args.sample_rate).recorded();
     if let Some(snr_db) = args.noise {
         audio = audio.with_noise(snr_db, args.seed).context("--noise")?;
@@ -104,6 +106,8 @@ pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
 pub type WriteSound<'a> = &'a mut dyn FnMut(&[f32]) -> anyhow::Result<()>;
 
 /// Streams what `compose` writes to a file, which replaces any old one only once it is whole.
+///
+/// A match's length is not known in advance, so one that outgrows the file plays on without it.
 pub fn write_wav(
     path: &Path,
     rate: SampleRate,
@@ -119,7 +123,18 @@ pub fn write_wav(
         );
     };
     let mut writer = wav::Writer::new(BufWriter::new(&mut file), rate).map_err(failed)?;
-    compose(&mut |sound| writer.write(sound).map_err(failed))?;
+    let mut is_full = false;
+    compose(&mut |sound| match (!is_full).then(|| writer.write(sound)) {
+        Some(Err(full @ wav::Error::TooLong)) => {
+            output::warn(format_args!(
+                "{} ends before the match does: {full}",
+                path.display()
+            ));
+            is_full = true;
+            Ok(())
+        }
+        written => written.unwrap_or(Ok(())).map_err(failed),
+    })?;
     writer.finish().map_err(failed)?;
     file.commit().map_err(|error| failed(error.into()))
 }
