@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use creatures::Board;
 use isnork_parameters::document::{Word, find_key};
-use isnork_parameters::text::excerpt;
+use isnork_parameters::text::{excerpt, hint};
 use quick_xml::escape::{partial_escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 
@@ -92,12 +92,11 @@ fn key_of(property: &str) -> Result<Option<&'static str>, String> {
     }
     let given = excerpt(property);
     let is_near = |known: &&str| strsim::osa_distance(&given, known) <= known.len() / 4;
-    match PROPERTIES.into_iter().find(is_near) {
-        Some(known) => Err(format!(
-            "there is no property `{given}`; did you mean `{known}`?"
-        )),
-        None => Ok(None),
+    if PROPERTIES.iter().any(is_near) {
+        let hint = hint(&given, "properties", PROPERTIES);
+        return Err(format!("there is no property `{given}`; {hint}"));
     }
+    Ok(None)
 }
 
 /// Walks the elements in one pass, without building a tree.
