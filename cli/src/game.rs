@@ -1,9 +1,11 @@
 //! iSnork's side of the commands that all games share.
 
+use std::path::PathBuf;
+
 use isnork_commands::{About, Game, Purpose, output};
 use isnork_lab::{Lab, Registry};
 use isnork_snorkeler::Values;
-use isnork_tournament::{Candidate, Objective};
+use isnork_tournament::{Candidate, Objective, SavedRun};
 
 use crate::scenarios::Scenarios;
 use crate::{defaults, players};
@@ -11,11 +13,23 @@ use crate::{defaults, players};
 pub struct Isnork {
     /// Players in other processes join it when they are first named, so each starts once.
     registry: Registry,
+    starts_players: bool,
 }
 
 impl Isnork {
     pub fn new(registry: Registry) -> Self {
-        Self { registry }
+        Self {
+            registry,
+            starts_players: true,
+        }
+    }
+
+    /// The game for a report. Its labs lack the strategies that are not registered.
+    pub fn without_players(registry: Registry) -> Self {
+        Self {
+            registry,
+            starts_players: false,
+        }
     }
 
     /// A lab that has these strategies.
@@ -25,7 +39,7 @@ impl Isnork {
         strategies: impl IntoIterator<Item = &'a str>,
         purpose: Purpose,
     ) -> anyhow::Result<Lab> {
-        for name in strategies {
+        for name in strategies.into_iter().filter(|_| self.starts_players) {
             if players::is_exec(name) && self.registry.get(name).is_err() {
                 self.registry.add(match purpose {
                     Purpose::Compare => players::entrant(name, &scenarios.players)?,
@@ -37,6 +51,7 @@ impl Isnork {
         Ok(Lab::new(scenarios.suite()?.clone())
             .muted(scenarios.mute)
             .with_registry(self.registry.clone())
+            .with_dive_options(scenarios.players.to_words())
             .with_program(isnork_commands::program()))
     }
 }
@@ -75,6 +90,10 @@ impl Game for Isnork {
         Ok(())
     }
 
+    fn files(&self, strategy: &str) -> Vec<PathBuf> {
+        players::files(strategy)
+    }
+
     fn defaults(
         &mut self,
         scenarios: &Scenarios,
@@ -96,5 +115,9 @@ impl Game for Isnork {
     ) -> anyhow::Result<Box<dyn Objective>> {
         let strategies = candidates.iter().map(|it| it.strategy.as_str());
         Ok(Box::new(self.lab(scenarios, strategies, purpose)?))
+    }
+
+    fn outline(&self, typed: Option<Scenarios>, saved: &SavedRun) -> Option<Scenarios> {
+        Scenarios::outline(typed, &saved.likely_scenarios(), &saved.run.description)
     }
 }

@@ -45,7 +45,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use isnork_commands::{Experiment, output};
+use isnork_commands::{Experiment, Report, output};
 use isnork_lab::Registry;
 use isnork_rendezvous::commands as rendezvous;
 use isnork_snorkeler::Strategy;
@@ -83,12 +83,10 @@ impl Cli {
     }
 
     /// Runs the command in these words, the first of which is the program.
-    pub fn run_with(
-        self,
-        words: impl IntoIterator<Item = impl Into<OsString> + Clone>,
-    ) -> ExitCode {
-        if self.has_own_strategies {
-            isnork_commands::name_program();
+    pub fn run_with(self, words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let words = Vec::from_iter(words.into_iter().map(Into::<OsString>::into));
+        if let Some(program) = words.first().filter(|_| self.has_own_strategies) {
+            isnork_commands::name_program(&program.to_string_lossy());
         }
         output::run(|| Args::parse_from(words).command.run(self.registry))
     }
@@ -114,6 +112,7 @@ enum Command {
     Dive(dive::Args),
     #[command(flatten)]
     Experiment(Experiment<Isnork>),
+    Report(Report),
     Board(board::Args),
     Strategies(strategy::Args),
     CheckPlayer(players::CheckArgs),
@@ -138,6 +137,11 @@ impl Command {
         match self {
             Self::Dive(args) => dive::run(&args, &registry),
             Self::Experiment(command) => command.run(&mut Isnork::new(registry)),
+            Self::Report(command) => command.run(&mut [
+                &mut Isnork::without_players(registry),
+                &mut rendezvous::Rendezvous,
+                &mut submarines::Submarines,
+            ]),
             Self::Board(args) => board::run(&args),
             Self::Strategies(args) => strategy::run(&args, &registry),
             Self::CheckPlayer(args) => players::check(&args, &registry),

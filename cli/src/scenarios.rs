@@ -4,9 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::builder::TypedValueParser;
+use clap::{Args, FromArgMatches};
+use creatures::Board;
 use isnork_commands::output;
 use isnork_files::{Format, NamedBoard, Suite};
 use isnork_snorkeler::{Rules, Setting};
+use isnork_tournament::{Description, Scenario};
 use serde::{Deserialize, Serialize};
 
 use crate::players::PlayerArgs;
@@ -81,6 +84,40 @@ impl Scenarios {
         suite.warnings().for_each(output::warn);
         self.loaded = Some(Loaded(suite));
         Ok(())
+    }
+
+    /// Empty boards with the names and settings of `listed`, as a lab describes them.
+    pub fn outline(typed: Option<Self>, listed: &[Scenario], about: &Description) -> Option<Self> {
+        fn find<T: std::str::FromStr>(pairs: &[(String, String)], name: &str) -> Option<T> {
+            pairs.iter().find(|it| it.0 == name)?.1.parse().ok()
+        }
+        let usual = || {
+            Self::from_arg_matches(
+                &Self::augment_args(clap::Command::new("")).get_matches_from([""]),
+            )
+        };
+        let mut outline = typed.or_else(|| usual().ok())?;
+        let sources = Vec::from_iter(outline.board.iter().flat_map(|list| split(list)));
+        let (mut boards, mut settings) = (Vec::new(), Vec::new());
+        for Scenario { settings: it, .. } in listed {
+            let mut board = NamedBoard::new(find::<String>(it, "board")?, Board::new([]).ok()?);
+            if let Some(source) = sources
+                .iter()
+                .find(|path| path.file_stem() == Some(board.name.as_ref()))
+            {
+                board.source = source.display().to_string();
+            }
+            boards.push(board);
+            let setting = Setting::new(find(it, "d")?, find(it, "r")?, find(it, "n")?).ok()?;
+            settings.push(
+                setting
+                    .with_rules(find(it, "rules")?)
+                    .with_rescue_penalty(find(&about.facts, "rescue penalty")?),
+            );
+        }
+        outline.loaded = Some(Loaded(Suite::new(boards, settings).ok()?));
+        outline.mute = find(&about.facts, "mute")?;
+        Some(outline)
     }
 
     pub fn suite(&self) -> anyhow::Result<&Suite> {

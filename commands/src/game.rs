@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use isnork_parameters::Values;
-use isnork_runs::{Candidate, Kind, Objective, Setup};
+use isnork_runs::{Candidate, Kind, Objective, SavedRun, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -82,6 +82,12 @@ pub trait Game {
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>>;
+
+    /// Scenarios with the settings that a folder of format 1 lists, for a report on a run whose
+    /// files have gone. They are never played. `typed` are the run's options, if it has any.
+    fn outline(&self, _typed: Option<Self::Scenarios>, _: &SavedRun) -> Option<Self::Scenarios> {
+        None
+    }
 }
 
 /// A [`Game`] of any type, for the commands that learn the game from a stored run.
@@ -96,6 +102,9 @@ pub trait AnyGame {
         kind: &Kind,
         candidates: &[Candidate],
     ) -> anyhow::Result<Box<dyn Objective>>;
+
+    /// Gives a saved run its objective, and tells whether it is a run of this game.
+    fn recall(&mut self, saved: &mut SavedRun) -> bool;
 }
 
 impl<G: Game> AnyGame for G {
@@ -111,6 +120,17 @@ impl<G: Game> AnyGame for G {
     ) -> anyhow::Result<Box<dyn Objective>> {
         let scenarios = serde_json::from_value(setup.scenarios.clone())?;
         self.objective(&scenarios, candidates, Purpose::of(kind))
+    }
+
+    fn recall(&mut self, saved: &mut SavedRun) -> bool {
+        if saved.run.released_arguments().is_some() {
+            return crate::report::recall_released(self, saved);
+        }
+        let run = &saved.run;
+        let setup = run.setup.as_ref().filter(|setup| setup.game == self.name());
+        let objective =
+            setup.and_then(|setup| self.rebuild(setup, &run.kind, &run.candidates).ok());
+        objective.is_some_and(|objective| saved.adopt(objective))
     }
 }
 

@@ -17,11 +17,9 @@ pub fn program() -> &'static str {
     PROGRAM.get().map_or("isnork", String::as_str)
 }
 
-/// Makes [`program`] the word that started this process, for a program with strategies of its own.
-pub fn name_program() {
-    if let Some(first) = typed().next() {
-        PROGRAM.get_or_init(|| first);
-    }
+/// Sets [`program`], unless it is set already.
+pub fn name_program(name: &str) {
+    PROGRAM.get_or_init(|| name.to_owned());
 }
 
 fn typed() -> impl Iterator<Item = String> {

@@ -272,9 +272,13 @@ pub(crate) fn warn_of_failures(
         message, command, ..
     }) = first
     {
+        let place = about
+            .directory
+            .as_ref()
+            .map_or_else(String::new, |it| format!(", in {it}"));
         let dives = count(failures, &about.terms.trial);
         warn(format!(
-            "`{label}` failed in {dives}. The first: {message}\nTo reproduce:\n  {command}"
+            "`{label}` failed in {dives}. The first: {message}\nTo reproduce{place}:\n  {command}"
         ));
     }
 }

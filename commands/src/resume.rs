@@ -52,10 +52,6 @@ impl<G: Game, Options: Args + Serialize + DeserializeOwned> Resumable<G, Options
         let mut setup = Setup::default();
         (setup.game, setup.command) = (G::ABOUT.name.into(), command.into());
         setup.program = program().into();
-        setup.directory = std::env::current_dir()
-            .unwrap_or_default()
-            .display()
-            .to_string();
         match serde_json::to_value(&scenarios)
             .and_then(|first| Ok((first, serde_json::to_value(&options)?)))
         {

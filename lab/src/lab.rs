@@ -22,6 +22,7 @@ pub struct Lab {
     pub(crate) suite: Suite,
     pub(crate) muted: bool,
     pub(crate) program: String,
+    pub(crate) dive_options: String,
     /// See [`Self::with_values_under`].
     pub(crate) values_under: BTreeMap<Rules, BTreeMap<String, Values>>,
     pub(crate) registry: Registry,
@@ -34,6 +35,7 @@ impl Lab {
             suite,
             muted: false,
             program: "isnork".to_owned(),
+            dive_options: String::new(),
             values_under: BTreeMap::new(),
             registry: Registry::default(),
         }
@@ -71,6 +73,18 @@ impl Lab {
     pub fn with_program(self, program: impl Into<String>) -> Self {
         Self {
             program: program.into(),
+            ..self
+        }
+    }
+
+    /// Adds options, already quoted, to each command that repeats a dive.
+    #[must_use]
+    pub fn with_dive_options(self, options: impl IntoIterator<Item = String>) -> Self {
+        Self {
+            dive_options: options
+                .into_iter()
+                .map(|option| format!(" {option}"))
+                .collect(),
             ..self
         }
     }

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-use isnork_dive::{Dive, RULES_VERSION};
+use isnork_dive::{Dive, DiveError, RULES_VERSION};
 use isnork_files::Format;
-use isnork_snorkeler::{Briefing, Setting};
+use isnork_snorkeler::{Briefing, Setting, Shortage};
 use isnork_tournament::{
     Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
 };
@@ -38,6 +38,11 @@ impl Objective for Lab {
                 description = description.fact(format!("`{label}` under {rules}"), all.join(" "));
             }
         }
+        if self.commands_name_files() {
+            description.directory = std::env::current_dir()
+                .ok()
+                .map(|it| it.display().to_string());
+        }
         description
     }
 
@@ -47,14 +52,18 @@ impl Objective for Lab {
             Ok(dive) => dive,
             Err(error) => return Trial::new(vec![failed(&error); candidates.len()]),
         };
-        let timed = |candidate| {
+        let mut outcomes = Vec::new();
+        for candidate in candidates {
             let start = Instant::now();
-            let outcome = self
-                .outcome(candidate, &dive)
-                .unwrap_or_else(|error| failed(&error));
-            outcome.seconds(start.elapsed().as_secs_f64())
-        };
-        Trial::new(candidates.iter().map(timed).collect()).weight(dive.ceiling().to_f64())
+            let outcome = match self.outcome(candidate, &dive) {
+                Err(Error::Dive(DiveError::Snorkeler { fault, .. })) if fault.is::<Shortage>() => {
+                    return Trial::aborted(format!("cannot play `{}`: {fault}", candidate.label));
+                }
+                played => played.unwrap_or_else(|error| failed(&error)),
+            };
+            outcomes.push(outcome.seconds(start.elapsed().as_secs_f64()));
+        }
+        Trial::new(outcomes).weight(dive.ceiling().to_f64())
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
@@ -77,6 +86,7 @@ impl Objective for Lab {
         if self.muted {
             command += " --mute";
         }
+        command += &self.dive_options;
         // `dive` starts from this rule set's defaults, which need not be the candidate's.
         let defaults = self
             .registry
@@ -145,6 +155,16 @@ impl Lab {
                     _ => scenario,
                 }
             })
+    }
+
+    /// Whether a command may name a file: a board, the program, or a player's own command.
+    fn commands_name_files(&self) -> bool {
+        self.suite
+            .boards()
+            .iter()
+            .any(|it| std::path::Path::new(&it.source).is_file())
+            || self.program.contains(std::path::is_separator)
+            || self.registry.iter().any(|it| it.name().contains(':'))
     }
 
     /// The different values that the settings have for something.

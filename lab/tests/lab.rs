@@ -68,6 +68,38 @@ fn values_for_one_rule_set_leave_the_other_alone() {
     assert!(!mixed.command(&sweep, 0, 1).contains("--set"));
 }
 
+#[test]
+fn a_candidate_for_all_rules_plays_each_rule_sets_defaults() {
+    let lab = small_lab();
+    let both = lab.candidate_for_all_rules("pod").unwrap();
+    assert!(
+        lab.command(&lab.candidate("pod").unwrap(), 1, 1)
+            .contains("--set")
+    );
+    assert!((0..2).all(|scenario| !lab.command(&both, scenario, 1).contains("--set")));
+}
+
+#[test]
+fn a_run_with_a_folder_writes_its_report() {
+    let (lab, folder) = (small_lab(), tempfile::tempdir().unwrap());
+    let (sweep, place) = (lab.candidate("sweep").unwrap(), |name| {
+        folder.path().join(name)
+    });
+    let options = |name| RunOptions::new().folder(place(name));
+    lab.tournament([sweep.clone()])
+        .seeds(1)
+        .options(options("a"))
+        .run()
+        .unwrap();
+    lab.tuner(sweep)
+        .unwrap()
+        .budget(100)
+        .options(options("b"))
+        .run()
+        .unwrap();
+    assert!(place("a/report.html").exists() && place("b/report.html").exists());
+}
+
 struct Quitter;
 
 impl Strategy for Quitter {

@@ -23,7 +23,10 @@ pub(crate) fn conditions(about: &Description) -> Markup {
         .iter()
         .map(|(name, value)| format!("{name}: {value}"))
         .collect();
-    html! { @if !facts.is_empty() { p.note { "Played with " (facts.join("; ")) "." } } }
+    html! {
+        @if !facts.is_empty() { p.note { "Played with " (facts.join("; ")) "." } }
+        @if let Some(directory) = &about.directory { p.note { "Run the commands on this page in " code { (directory) } "." } }
+    }
 }
 
 pub(crate) fn which_is_better(about: &Description) -> &'static str {

@@ -143,6 +143,8 @@ pub struct Description {
     /// Intervals keep within them, and allow for a disaster or a windfall that far away.
     #[serde(default)]
     pub bounds: [Option<f64>; 2],
+    /// The folder in which its commands must be run, if they have relative paths.
+    pub directory: Option<String>,
     /// Whether the objective is given candidates with their cases.
     resolves_cases: bool,
 }
@@ -162,6 +164,7 @@ impl Description {
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
             bounds: [None; 2],
+            directory: None,
             resolves_cases: false,
         }
     }

@@ -7,6 +7,9 @@ use isnork_parameters::{Value, Values};
 use crate::digest::Digest;
 use crate::{Candidate, Description, Error, Objective, Outcome, Trial};
 
+/// How the message of a caught panic starts.
+pub(crate) const PANICKED: &str = "panicked:";
+
 /// Takes the trials that have ended since the last call, in the order of their jobs.
 pub(crate) type Deliver<'a> = dyn FnMut(Vec<(Job, Trial)>) -> Result<(), Error> + 'a;
 
@@ -136,7 +139,7 @@ impl Job {
         let trial = catch_unwind(AssertUnwindSafe(evaluate)).map_err(|panic| {
             let owned = panic.downcast_ref::<String>().map(String::as_str);
             let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
-            format!("panicked: {}", message.unwrap_or("no message"))
+            format!("{PANICKED} {}", message.unwrap_or("no message"))
         })?;
         if trial.outcomes.len() != candidates.len() && trial.abort.is_none() {
             let (outcomes, candidates) = (trial.outcomes.len(), candidates.len());

@@ -38,9 +38,11 @@ mod journal;
 mod objective;
 mod options;
 mod released;
+mod released_results;
 mod rows;
 mod run;
 mod runner;
+mod saved;
 mod shell;
 mod threads;
 
@@ -54,5 +56,6 @@ pub use options::{Existing, RunOptions};
 pub use rows::{Rows, setting_cell};
 pub use run::{Kind, Run, Search, Setup};
 pub use runner::Runner;
+pub use saved::SavedRun;
 pub use shell::shell_quote;
 pub use threads::silence_caught_panics;

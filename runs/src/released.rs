@@ -1,19 +1,18 @@
 //! Folders of format 1, whose checkpoint has a list of named facts and the command's words.
 
-use std::fs;
 use std::path::Path;
 
-use isnork_parameters::text::unprotect_cell;
 use isnork_parameters::{Parameter, Space, Values};
 use serde::Deserialize;
 use serde::de::Error as _;
 use serde_json::{Error, Value as Json};
 
-use crate::changes::Facts;
+use crate::changes::{Facts, suite_digest};
 use crate::checkpoint::Checkpoint;
 use crate::digest::DIGEST_PREFIX;
 use crate::journal::Mark;
-use crate::{Candidate, Description, Goal, Kind, Run, Scenario, Search, Terms};
+use crate::released_results::{played_scenarios, tuned_scenarios, words};
+use crate::{Candidate, Description, Goal, Kind, Run, Scenario, Search};
 
 /// What a [`Run`] has no place for.
 #[derive(Clone, Debug)]
@@ -72,6 +71,39 @@ impl Released {
             entry.is_none()
         });
         (old, new)
+    }
+
+    pub fn setting_names(&self) -> Vec<&str> {
+        self.between("setting `", "`")
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    /// Every combination of the settings' values, the first setting outermost.
+    pub fn cross_product(&self) -> Vec<Scenario> {
+        const MOST: usize = 100_000;
+        self.between("setting `", "`")
+            .fold(vec![Scenario::new("")], |partial, (name, values)| {
+                let each = |it: Scenario| {
+                    values
+                        .split(", ")
+                        .map(move |value| it.clone().setting(name, value))
+                };
+                partial.into_iter().flat_map(each).take(MOST).collect()
+            })
+    }
+
+    /// Whether these are the run's scenarios, apart from what they hold unseen, such as a board's
+    /// contents. That is put back as it was.
+    pub fn has_scenarios_of(&self, about: &mut Description) -> bool {
+        for (name, digest) in about.scenarios.iter_mut().flat_map(|it| &mut it.facts) {
+            if let [(_, stored)] = Vec::from_iter(self.facts.iter().filter(|it| it.0 == *name))[..]
+            {
+                digest.clone_from(stored);
+            }
+        }
+        self.fact("the suite")
+            .is_ok_and(|stored| stored == suite_digest(about))
     }
 
     fn fact(&self, name: &str) -> Result<&str, Error> {
@@ -146,7 +178,7 @@ impl Released {
             !name.starts_with("setting `") && !value.starts_with(DIGEST_PREFIX)
         });
         about.facts = own.cloned().collect();
-        let names = Vec::from_iter(self.between("setting `", "`").map(|(name, _)| name));
+        let names = self.setting_names();
         about.scenarios = tuned_scenarios(folder, &names)
             .or_else(|| played_scenarios(folder, &names))
             .unwrap_or_default();
@@ -191,74 +223,4 @@ fn declare(name: &str, value: &str, range: &str) -> Parameter {
 
 fn values(parameters: impl IntoIterator<Item = Parameter>) -> Result<Values, Error> {
     Ok(Space::new(parameters).map_err(Error::custom)?.defaults())
-}
-
-fn scenario<'a>(label: &str, settings: impl Iterator<Item = (&'a &'a str, &'a str)>) -> Scenario {
-    settings.fold(Scenario::new(label), |scenario, (name, value)| {
-        scenario.setting(name, value)
-    })
-}
-
-fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
-    let summary: Json =
-        serde_json::from_slice(&fs::read(folder.join("summary.json")).ok()?).ok()?;
-    let read = |it: &Json| {
-        let settings = names
-            .iter()
-            .map(|name| (name, it["settings"][name].as_str().unwrap_or("")));
-        Some(scenario(it["label"].as_str()?, settings))
-    };
-    summary["scenarios"].as_array()?.iter().map(read).collect()
-}
-
-/// The scenarios of the first entry's rows on the first seed.
-fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
-    let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
-    let mut rows = csv.records().map_while(Result::ok).peekable();
-    let (first, seed) = (rows.peek()?.clone(), 1 + names.len());
-    let rows = rows.take_while(|row| row.get(seed) == first.get(seed));
-    let read = |row: csv::StringRecord| {
-        let settings = || names.iter().zip(row.iter().skip(1).map(unprotect_cell));
-        let label = Vec::from_iter(settings().map(|(name, value)| format!("{name}={value}")));
-        scenario(&label.join(" "), settings())
-    };
-    Some(
-        rows.filter(|row| row.get(0) == first.get(0))
-            .map(read)
-            .collect(),
-    )
-}
-
-/// The game's words and columns, from the headings of a tournament's two tables.
-fn words(folder: &Path, settings: usize) -> Option<(Terms, Vec<String>)> {
-    let headings = |name| {
-        Some(
-            csv::Reader::from_path(folder.join(name))
-                .ok()?
-                .headers()
-                .ok()?
-                .clone(),
-        )
-    };
-    let (dives, summary) = (
-        headings("dives.csv")?,
-        headings("summary.csv").unwrap_or_default(),
-    );
-    let trial = summary
-        .get(8)
-        .and_then(|trials| trials.strip_suffix('s'))
-        .unwrap_or("trial");
-    let measure = summary.get(2).unwrap_or("mean").replace('_', " ");
-    let mut terms = Terms::new(trial, dives.get(settings + 2)?, &measure);
-    let figures = dives
-        .iter()
-        .take(dives.len().saturating_sub(2))
-        .skip(settings + 3);
-    let mut columns = Vec::from_iter(figures.map(str::to_owned));
-    // The weight is the one figure whose mean the summary lacks.
-    let has_mean = |name: &String| summary.iter().any(|it| it == format!("{name}_per_{trial}"));
-    if !summary.is_empty() && columns.first().is_some_and(|first| !has_mean(first)) {
-        terms.weight = Some(columns.remove(0));
-    }
-    Some((terms, columns))
 }

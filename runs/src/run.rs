@@ -72,8 +72,6 @@ pub struct Setup {
     pub command: String,
     /// The program, as printed commands name it.
     pub program: String,
-    /// The folder in which it ran, where relative paths start.
-    pub directory: String,
     /// The game's options, with the contents of the files that they name.
     pub scenarios: serde_json::Value,
     /// The command's own options.

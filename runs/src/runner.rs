@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use crate::cluster::Cluster;
 use crate::folder::Folder;
-use crate::job::Backend;
+use crate::job::{Backend, PANICKED};
 use crate::threads::Threads;
 use crate::{
-    Candidate, Description, Error, Existing, Job, Objective, Run, RunOptions, Trial,
+    Candidate, Description, Error, Existing, Job, Objective, Outcome, Run, RunOptions, Trial,
     write_atomically,
 };
 
@@ -167,8 +167,14 @@ impl<'a> Runner<'a> {
             ))
         };
         let now = play_again()?;
-        let changed = (saved.outcomes.iter().zip(&now))
-            .position(|(old, new)| old.value.zip(*new).is_some_and(|(old, new)| old != new));
+        let has_changed = |(old, new): (&Outcome, &Option<f64>)| match (old.value, &old.failure) {
+            (Some(old), _) => new.is_some_and(|new| new != old),
+            // Other failures may be a matter of time limits, which can change.
+            (_, failure) => {
+                new.is_some() && failure.as_ref().is_some_and(|it| it.starts_with(PANICKED))
+            }
+        };
+        let changed = saved.outcomes.iter().zip(&now).position(has_changed);
         // A player that never repeats itself has not changed, and may go on.
         if let Some(index) = changed
             && play_again()? == now

@@ -33,6 +33,12 @@ impl Action {
 /// Why a snorkeler cannot go on. It ends the dive without a score.
 pub type Fault = Box<dyn Error + Send + Sync>;
 
+/// A [`Fault`] that is not hers: the host has run out of something, such as processes. A run stops
+/// there, and does not count the dive.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Shortage(pub String);
+
 /// What a snorkeler has in mind, for people who watch a replay. It has no effect on the dive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

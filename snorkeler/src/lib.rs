@@ -43,7 +43,7 @@ mod setting;
 mod strategy;
 mod view;
 
-pub use action::{Action, Fault, Note};
+pub use action::{Action, Fault, Note, Shortage};
 pub use briefing::Briefing;
 pub use seat::Seat;
 pub use setting::{Setting, SettingError};

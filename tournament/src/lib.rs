@@ -31,7 +31,7 @@ mod tournament;
 
 pub use isnork_runs::{
     Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,
-    Scenario, Terms, Trial, shell_quote,
+    SavedRun, Scenario, Terms, Trial, shell_quote,
 };
 pub use standings::{Dive, Standing, Standings};
 pub use statistics::{Estimate, Tally};

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use isnork_runs::{Job, Kind, Rows, Run, RunOptions, Runner};
+use isnork_runs::{Job, Kind, Rows, Run, RunOptions, Runner, SavedRun};
 
 use crate::statistics::Tally;
 use crate::{
@@ -33,6 +33,17 @@ impl<'a> Tournament<'a> {
             options: RunOptions::new(),
             report: None,
         }
+    }
+
+    /// The tournament in a folder. Running it plays nothing, and writes its result files again.
+    pub fn saved(saved: &'a SavedRun) -> Result<Self, Error> {
+        let Kind::Tournament { first_seed, .. } = saved.run.kind else {
+            return Err(Error::Settings("the run is no tournament".to_owned()));
+        };
+        Ok(Self::new(saved, saved.run.candidates.clone())
+            .seeds(saved.run.size)
+            .first_seed(first_seed)
+            .options(saved.options()?))
     }
 
     /// Sets the number of seeds for each scenario.

@@ -31,10 +31,35 @@ pub enum StartError {
     Failed(#[from] Failure),
 }
 
+impl StartError {
+    /// Whether the host has run out of something, so that neither the command nor the player is at
+    /// fault.
+    pub fn is_shortage(&self) -> bool {
+        matches!(self, Self::Spawn { cause, .. } if is_shortage(cause))
+    }
+}
+
+/// Whether the system has no more memory, processes or open files to give.
+pub(super) fn is_shortage(error: &io::Error) -> bool {
+    #[cfg(unix)]
+    if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) =
+        rustix::io::Errno::from_io_error(error)
+    {
+        return true;
+    }
+    matches!(
+        error.kind(),
+        io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock
+    )
+}
+
 fn spawn_hint(cause: &io::Error) -> &'static str {
     match cause.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
             "; the first word must be a program on the PATH or the path of one, as in `python3 my_player.py` or `./my_player`"
+        }
+        _ if is_shortage(cause) => {
+            "; each snorkeler on each thread takes two processes and four open files, so use fewer threads or raise the limits"
         }
         _ => "",
     }

@@ -1,11 +1,12 @@
 //! A program as a strategy.
 
-use super::failure::Problem;
+use super::failure::{Problem, is_shortage};
 use super::process::Process;
 use super::{Options, StartError};
 use crate::wire::{self, Answer, Greeting, Type};
 use isnork_snorkeler::{
-    Action, Briefing, Fault, Grid, Note, Rules, Snorkeler, Space, Strategy, Team, Values, View,
+    Action, Briefing, Fault, Grid, Note, Rules, Shortage, Snorkeler, Space, Strategy, Team, Values,
+    View,
 };
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -38,12 +39,7 @@ impl Player {
     /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
     /// it, so nothing is expanded. On Windows a backslash stands for itself.
     pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
-        let escaped = if cfg!(windows) {
-            command.replace('\\', r"\\")
-        } else {
-            command.to_owned()
-        };
-        let words = shell_words::split(&escaped).map_err(|_| StartError::OpenQuote)?;
+        let words = Self::words(command)?;
         let (process, greeting) = greet(&words, options)?;
         let pool = Pool {
             words,
@@ -56,6 +52,16 @@ impl Player {
             name: format!("{}{command}", Self::PREFIX),
             pool: Arc::new(pool),
         })
+    }
+
+    /// The words of a command, as [`Self::start`] splits it.
+    pub fn words(command: &str) -> Result<Vec<String>, StartError> {
+        let escaped = if cfg!(windows) {
+            command.replace('\\', r"\\")
+        } else {
+            command.to_owned()
+        };
+        shell_words::split(&escaped).map_err(|_| StartError::OpenQuote)
     }
 
     /// How many processes have been started so far.
@@ -97,6 +103,14 @@ fn greet(words: &[String], options: Options) -> Result<(Process, Greeting), Star
     }
 }
 
+/// Ends a process that gave no valid answer, and says whose fault that is.
+fn fault(process: Process, asked: Type, problem: Problem) -> Fault {
+    match problem {
+        Problem::Io(error) if is_shortage(&error) => Shortage(error.to_string()).into(),
+        problem => process.fail(asked, &problem).into(),
+    }
+}
+
 /// The processes that are between dives, and how to make more.
 #[derive(Debug)]
 struct Pool {
@@ -123,7 +137,7 @@ impl Pool {
                 // Leaving after a dive is only slow. Were it a failure, which dives fail would
                 // depend on the number of threads.
                 Err(Problem::Exited(status)) if was_kept && status.success() => {}
-                Err(problem) => return Err(process.fail(Type::Dive, &problem).into()),
+                Err(problem) => return Err(fault(process, Type::Dive, problem)),
             }
         }
     }
@@ -134,6 +148,7 @@ impl Pool {
             Ok((process, greeting)) if greeting == self.greeting => Ok(process),
             Ok((process, _)) => Err(process.fail(Type::Hello, &Problem::ChangedHello).into()),
             Err(StartError::Failed(failure)) => Err(failure.into()),
+            Err(error) if error.is_shortage() => Err(Shortage(error.to_string()).into()),
             Err(error) => Err(error.into()),
         }
     }
@@ -177,7 +192,7 @@ impl Snorkeler for Remote {
                 (self.process, self.note) = (Some(process), note);
                 Ok(action)
             }
-            Err(problem) => Err(process.fail(Type::Turn, &problem).into()),
+            Err(problem) => Err(fault(process, Type::Turn, problem)),
         }
     }
 

@@ -9,6 +9,7 @@ pub(super) use windows::Tether;
 
 #[cfg(unix)]
 mod unix {
+    use crate::host::failure::is_shortage;
     use rustix::process::{Pid, Signal, kill_process_group};
     use std::io::{self, Write};
     use std::os::unix::process::CommandExt;
@@ -44,8 +45,11 @@ mod unix {
                 .stderr(Stdio::null())
                 .process_group(0)
                 .spawn()
-                .map_err(|error| {
-                    io::Error::other(format!("its watcher, /bin/sh, did not start: {error}"))
+                .map_err(|error| match is_shortage(&error) {
+                    true => error,
+                    false => {
+                        io::Error::other(format!("its watcher, /bin/sh, did not start: {error}"))
+                    }
                 })?;
             let mut tether = Self {
                 watcher,

@@ -34,6 +34,27 @@ impl PlayerArgs {
             .show_stderr(self.show_stderr)
     }
 
+    /// The options that give another command these time limits.
+    pub fn to_words(&self) -> Vec<String> {
+        if self.no_time_limits {
+            return vec!["--no-time-limits".to_owned()];
+        }
+        let limits = [
+            (
+                "--startup-limit",
+                self.startup_limit,
+                Options::DEFAULT_STARTUP_LIMIT,
+            ),
+            ("--turn-limit", self.turn_limit, Options::DEFAULT_TURN_LIMIT),
+        ];
+        let changed = limits
+            .into_iter()
+            .filter(|(_, limit, usual)| *limit != usual.as_secs_f64());
+        changed
+            .map(|(option, limit, _)| format!("{option} {limit}"))
+            .collect()
+    }
+
     pub(super) fn turn_limit(&self) -> Option<Duration> {
         self.limit(self.turn_limit)
     }

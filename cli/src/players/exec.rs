@@ -1,5 +1,6 @@
 //! Strategies whose name is `exec:COMMAND`.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use isnork_bridge::{Failure, Player, StartError};
@@ -10,6 +11,27 @@ use super::PlayerArgs;
 
 pub fn is_exec(name: &str) -> bool {
     name.starts_with(Player::PREFIX)
+}
+
+/// The files that a player's command may name: by path, after `--option=`, in a list of paths, or
+/// as a Java class or Python module in the working folder or a named one.
+pub fn files(name: &str) -> Vec<PathBuf> {
+    let command = name.strip_prefix(Player::PREFIX).unwrap_or_default();
+    let words = Player::words(command).unwrap_or_default();
+    let values = words
+        .iter()
+        .flat_map(|word| word.split_once('=').map(|(_, value)| value));
+    let texts = words.iter().map(String::as_str).chain(values);
+    let mut paths =
+        Vec::from_iter(texts.flat_map(|text| std::env::split_paths(text).chain([text.into()])));
+    let folders = Vec::from_iter(paths.iter().filter(|path| path.is_dir()).cloned());
+    for folder in folders.iter().map(PathBuf::as_path).chain([Path::new("")]) {
+        for module in words.iter().map(|word| word.replace('.', "/")) {
+            paths.extend(["class", "py"].map(|ending| folder.join(format!("{module}.{ending}"))));
+        }
+    }
+    paths.retain(|path| path.extension().is_none_or(|ending| ending != "log"));
+    paths
 }
 
 /// The player with this name. Dropping it ends its processes.
@@ -47,6 +69,7 @@ pub(super) fn explain(name: &str, error: StartError) -> anyhow::Error {
         StartError::Failed(failure) => {
             exit::failed(anyhow::anyhow!("{name} failed at start-up: {failure}"))
         }
+        error if error.is_shortage() => exit::failed(anyhow::anyhow!("{name}: {error}")),
         error => anyhow::anyhow!("{name}: {error}"),
     }
 }

@@ -1,6 +1,6 @@
 """Checks `--cluster` on a Dask scheduler and two workers that it starts on 127.0.0.1.
 
-    check.py PATH_TO_ISNORK             results, a killed worker, refusals
+    check.py PATH_TO_ISNORK             results, killed workers, refusals
     check.py PATH_TO_ISNORK --overhead  the time of default runs, locally and on the cluster
 
 Run it with a Python that has Dask's `distributed`.
@@ -108,6 +108,19 @@ def check(address, scheduler, workers):
     ends(isnork(f"{tune} --out cluster-tune --cluster {address}"), 0)
     assert_same("tune", "cluster-tune", "best.toml", "trials.csv", "summary.json")
 
+    # A file of the user's must not pass for one of Python's own.
+    Path("random.py").write_text("raise ImportError('not the standard library')")
+    Path("cases.toml").write_text('[[case]]\nwhen = "n > 2"\ncaution = 30\n')
+    for name, line in [
+        ("cases", "tournament -n 2,3 --strategy sweep --params cases.toml"),
+        ("rendezvous", "rendezvous tournament --board 9x9 -n 3 --lineup single,mixed"),
+        ("submarines", "submarines tournament --turns 20"),
+    ]:
+        ends(isnork(f"{line} --seeds 5 --out {name}"), 0)
+        ends(isnork(f"{line} --seeds 5 --out cluster-{name} --cluster {address}"), 0)
+        assert_same(name, f"cluster-{name}", "dives.csv", "summary.csv")
+    Path("random.py").unlink()
+
     match = "tournament --board reef,swarm -n 3 --strategy sweep,random --seeds 6000"
     ends(isnork(f"{match} --out match"), 0)
     run = isnork(f"{match} --out one-worker-killed --cluster {address}")
@@ -118,6 +131,16 @@ def check(address, scheduler, workers):
     assert_same("match", "one-worker-killed", "dives.csv", "summary.csv")
 
     workers[1].kill()
+    short = "tournament --strategy sweep -n 1 --seeds 3"
+    ends(isnork(f"{short} --out short"), 0)
+    run = isnork(f"{short} --out four-workers-lost --cluster {address}")
+    for _ in range(4):
+        worker(address, impostor("kill -9 $PPID")).wait(timeout=300)
+    last = worker(address)
+    ends(run, 0)
+    last.kill()
+    assert_same("short", "four-workers-lost", "dives.csv")
+
     other_rules = f'[ "$1" = worker ] || exec "{ISNORK}" "$1"\nsed s/standard/classic/g | "{ISNORK}" worker'
     for script, message in [
         ("echo isnork 0.0.1", "isnork 0.0.1"),

@@ -1,8 +1,13 @@
-//! Defines a strategy, then dives, compares, tunes and writes a replay.
+//! A strategy with the whole command line: `spokes tune --strategy spokes`.
 
 use std::f64::consts::TAU;
+use std::process::ExitCode;
 
-use isnork_lab::prelude::*;
+use isnork::prelude::*;
+
+fn main() -> ExitCode {
+    isnork::Cli::new().with_strategy(Spokes).run()
+}
 
 /// Swims a wheel: out along a spoke, round part of the rim, and home in time.
 struct Spokes;
@@ -62,33 +67,4 @@ impl Snorkeler for Swimmer {
             Cell::BOAT
         })))
     }
-}
-
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let lab = Lab::on("lagoon", Setting::new(30, 5.0, 4)?)?.with_strategy(Spokes);
-    let start = lab.candidate("spokes")?;
-
-    let outcome = lab.dive(&start, 0, 1)?;
-    println!("one dive: {} of {}", outcome.score, outcome.ceiling);
-
-    let tuning = lab.tuner(start.clone())?.budget(4_000).run()?;
-    println!(
-        "{:?}: {}",
-        tuning.verdict,
-        tuning.best.assignments().join(" ")
-    );
-    let tuned = Candidate::new("spokes", tuning.best).labelled("tuned");
-
-    let entries = [start, tuned.clone(), lab.candidate("sweep")?];
-    for entry in lab.tournament(entries).seeds(200).run()?.entries {
-        let share = entry.share.ok_or("no dive finished")?;
-        println!(
-            "{:8} {:.3} to {:.3}",
-            entry.candidate.label, share.low, share.high
-        );
-    }
-
-    std::fs::write("spokes.html", lab.replay(&tuned, 0, 1)?)?;
-    println!("wrote spokes.html");
-    Ok(())
 }

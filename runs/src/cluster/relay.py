@@ -27,6 +27,8 @@ from typing import Any, NoReturn
 
 CONNECT_SECONDS = 4
 RETRIES = 2
+# Dask gives a task up once it has lost a few workers, whatever its retries.
+SUBMISSIONS = 4
 
 output_lock = threading.Lock()
 
@@ -118,28 +120,42 @@ def main(address: str, *program: str) -> None:
     run = uuid.uuid4().hex
     # Dask drops a task when nobody holds its future.
     pending: dict[int, Any] = {}
+    lines = sys.stdin.buffer
+    setup, probe = zlib.compress(lines.readline()), lines.readline()
 
-    def hand_back(number: int, future: Any) -> None:
+    def submit(number: int, batch: bytes, attempt: int) -> None:
+        arguments = (run, list(program), setup, probe, batch)
+        # Earlier batches go first, since results are used in order.
+        future = pending[number] = client.submit(
+            play,
+            *arguments,
+            key=f"isnork-{run}-{number}-{attempt}",
+            retries=RETRIES,
+            priority=-number,
+        )
+        future.add_done_callback(functools.partial(hand_back, number, batch, attempt))
+
+    def hand_back(number: int, batch: bytes, attempt: int, future: Any) -> None:
+        from distributed import KilledWorker
+
         try:
             worker, reply = future.result()
+        except KilledWorker as error:
+            if attempt == SUBMISSIONS:
+                deaths = SUBMISSIONS * (error.allowed_failures + 1)
+                fail(
+                    f"{deaths} workers of the cluster at {address} died on one batch, "
+                    f"the last at {error.last_worker.address}; see its log"
+                )
+            submit(number, batch, attempt + 1)
+            return
         except BaseException as error:  # noqa: BLE001 - a cancellation is no Exception
             fail(f"the cluster at {address} could not play a batch: {error!r}")
         tell(done={"batch": number, "worker": worker, "reply": reply})
         del pending[number]
 
-    lines = sys.stdin.buffer
-    setup, probe = zlib.compress(lines.readline()), lines.readline()
     for number, batch in enumerate(lines):
-        arguments = (run, list(program), setup, probe, batch)
-        # Earlier batches go first, since results are used in order.
-        pending[number] = client.submit(
-            play,
-            *arguments,
-            key=f"isnork-{run}-{number}",
-            retries=RETRIES,
-            priority=-number,
-        )
-        pending[number].add_done_callback(functools.partial(hand_back, number))
+        submit(number, batch, 1)
     os._exit(0)
 
 

@@ -14,6 +14,12 @@ use crate::{Error, Trial};
 /// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 
+/// Runs the first argument. `python -c` puts the working folder first on its path, where a user's
+/// `random.py` would pass for Python's own.
+const START: &str = "import sys; sys.path = [p for p in sys.path if p]; exec(sys.argv.pop(1))";
+#[cfg(windows)]
+const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Message {
@@ -58,6 +64,7 @@ impl Relay {
         let mut command = Command::new(&python);
         command.args([
             "-c",
+            START,
             include_str!("relay.py"),
             address,
             &opening.version,
@@ -67,6 +74,11 @@ impl Relay {
         // In a group of its own, Ctrl-C does not reach it. It ends when its input does.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        #[cfg(windows)]
+        std::os::windows::process::CommandExt::creation_flags(
+            &mut command,
+            CREATE_NEW_PROCESS_GROUP,
+        );
         let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| {
             let python = python.display();
             Error::Settings(format!("--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"))

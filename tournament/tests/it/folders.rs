@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use isnork_tournament::run::Existing;
-use isnork_tournament::{Candidate, Error, RunOptions, Standings, Tournament};
+use isnork_tournament::{Candidate, Error, RunOptions, SavedRun, Standings, Tournament};
 use tempfile::{TempDir, tempdir};
 
 use crate::{Toy, entry, pair};
@@ -144,7 +144,17 @@ fn a_change_is_refused_by_name_and_touches_nothing() {
 fn damage_is_named_and_touches_nothing() {
     type Harm = fn(&mut Vec<u8>);
     let newer: Harm = |bytes| *bytes = br#"{"format_version": 3}"#.to_vec();
-    let harms: [(&str, Harm, &str); 5] = [
+    let smaller: Harm = |bytes| {
+        *bytes = String::from_utf8_lossy(bytes)
+            .replace(r#""size": 10"#, r#""size": 4"#)
+            .into()
+    };
+    let harms: [(&str, Harm, &str); 6] = [
+        (
+            "checkpoint.json",
+            smaller,
+            "holds more than a run of its size, 4",
+        ),
         (
             "journal.bin",
             |bytes| bytes[100] ^= 1,
@@ -175,6 +185,50 @@ fn damage_is_named_and_touches_nothing() {
         assert!(error.contains(message), "{error}");
         assert_eq!(contents(folder.path()), before);
     }
+}
+
+#[test]
+fn a_missing_journal_is_named_and_stays_missing() {
+    let folder = finished(10);
+    fs::remove_file(folder.path().join("journal.bin")).unwrap();
+    let before = contents(folder.path());
+    let error = resume(&Toy::new(&PRIZES), pair(), 10, folder.path()).unwrap_err();
+    assert!(error.to_string().contains("journal.bin is missing"));
+    assert_eq!(contents(folder.path()), before);
+}
+
+#[test]
+fn a_saved_run_writes_its_results_again_without_its_objective() {
+    let folder = tempdir().unwrap();
+    resume(
+        &Toy::new(&PRIZES),
+        [entry("panicky", 0.4), entry("shy", 0.5)],
+        9,
+        folder.path(),
+    )
+    .unwrap();
+    let before = contents(folder.path());
+    for name in ["dives.csv", "summary.csv"] {
+        fs::remove_file(folder.path().join(name)).unwrap();
+    }
+    let saved = SavedRun::open(folder.path()).unwrap();
+    assert!(Tournament::saved(&saved).unwrap().run().unwrap().finished);
+    assert_eq!(contents(folder.path()), before);
+}
+
+#[test]
+fn an_objective_gets_the_values_of_its_scenarios_case() {
+    let mut varied = entry("varied", 0.1);
+    varied
+        .values
+        .apply("[[case]]\nwhen = 'pond >= 1'\nskill = 0.9")
+        .unwrap();
+    let shares = |entry| {
+        let standings = Tournament::new(&Toy::new(&PRIZES), [entry]).seeds(3).run();
+        standings.unwrap().entries[0].by_scenario.clone()
+    };
+    let (low, high) = (shares(entry("low", 0.1)), shares(entry("high", 0.9)));
+    assert_eq!(shares(varied), [low[0], high[1], high[2]]);
 }
 
 #[test]

@@ -7,6 +7,8 @@ use isnork_parameters::{Kind, Parameter, Value};
 use isnork_snorkeler::{Rules, Setting, Strategy, Values};
 use isnork_tournament::shell_quote;
 
+use crate::players::PlayerArgs;
+
 pub struct Case {
     /// What is special about it.
     pub label: String,
@@ -43,7 +45,7 @@ impl Case {
     }
 
     /// The command that plays this dive alone, if there is one.
-    pub fn command(&self, strategy: &str) -> Option<String> {
+    pub fn command(&self, strategy: &str, players: &PlayerArgs) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
             "{} dive --strategy {} --board {} -d {} -r {} -n {} --rules {} --seed {}",
@@ -57,9 +59,10 @@ impl Case {
             self.dive.seed()
         );
         let assignments = self.values.assignments();
-        Some(assignments.iter().fold(command, |command, one| {
-            format!("{command} --set {}", shell_quote(one))
-        }))
+        let sets = assignments
+            .iter()
+            .map(|one| format!("--set {}", shell_quote(one)));
+        Some(Vec::from_iter([command].into_iter().chain(players.to_words()).chain(sets)).join(" "))
     }
 }
 

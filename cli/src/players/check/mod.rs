@@ -174,7 +174,7 @@ impl Check<'_> {
         let hint = if Log::of(case, fresh.as_ref()).is_ok() {
             "\nNew processes play this dive, so the cause is chance or something left from an earlier dive.".to_owned()
         } else {
-            case.command(fresh.name())
+            case.command(fresh.name(), self.players)
                 .map_or_else(String::new, |command| format!("\nto repeat it: {command}"))
         };
         self.fail(format_args!("{}: {error}{hint}", case.label))

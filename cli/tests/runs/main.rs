@@ -1,6 +1,11 @@
 //! Long runs meet signals, full disks and each other.
 #![cfg(unix)]
 
+mod cases;
+mod integrity;
+mod report;
+mod reproduce;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
@@ -33,6 +38,28 @@ fn check(output: Output, code: i32) -> String {
 #[track_caller]
 fn run(folder: &Path, line: &str, code: i32) -> String {
     check(shell(folder, line).output().unwrap(), code)
+}
+
+fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in files {
+        fs::write(folder.path().join(name), text).unwrap();
+    }
+    folder
+}
+
+/// One column of a CSV file.
+fn column(file: &Path, name: &str) -> Vec<String> {
+    let mut csv = csv::Reader::from_path(file).unwrap();
+    let index = csv
+        .headers()
+        .unwrap()
+        .iter()
+        .position(|it| it == name)
+        .unwrap();
+    csv.records()
+        .map(|row| row.unwrap()[index].to_owned())
+        .collect()
 }
 
 /// A process that does not outlive a failed test.

@@ -1,0 +1,80 @@
+//! `isnork report`.
+
+use std::fs;
+use std::path::Path;
+
+use crate::{folder_with, run};
+
+fn results(folder: &Path) -> [String; 2] {
+    ["dives.csv", "summary.csv"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
+}
+
+#[test]
+fn a_report_needs_neither_the_board_nor_the_player() {
+    let player = "echo >> starts; echo '{\"type\":\"hello\",\"protocol\":1}'";
+    let folder = folder_with(&[
+        ("sea.csv", "name,happiness,count\nEel,5,3\n"),
+        ("quits.sh", player),
+    ]);
+    let folder = folder.path();
+    let line = "isnork tournament --board sea.csv -d 9 -n 1,2 --rules standard,classic --strategy 'pod,exec:sh quits.sh' --seeds 2 --out run";
+    run(folder, line, 0);
+    let before = results(&folder.join("run"));
+    run(
+        folder,
+        "rm sea.csv starts run/*.csv run/*.html && sed 's/0\\.1\\.0/0.0.1/' run/checkpoint.json > c && cp c run/checkpoint.json",
+        0,
+    );
+
+    run(
+        folder,
+        "isnork report run && cmp c run/checkpoint.json && test ! -e starts",
+        0,
+    );
+    assert_eq!(results(&folder.join("run")), before);
+    assert!(
+        fs::read_to_string(folder.join("run/report.html"))
+            .unwrap()
+            .contains("sea.csv")
+    );
+    assert!(run(folder, "isnork report .", 2).contains("holds no run"));
+}
+
+#[test]
+fn released_tournaments_are_rebuilt() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/stored");
+    let all = [
+        "tournament",
+        "mixed-rules",
+        "rendezvous",
+        "submarines",
+        "python",
+    ];
+    for (loss, names) in [
+        ("rm runs/*/*.csv", &all[..]),
+        ("rm -r boards *.toml *.py", &all),
+        ("rm -r boards *.toml *.py runs/*/*.csv", &all),
+    ] {
+        let folder = folder_with(&[]);
+        let folder = folder.path();
+        run(
+            folder,
+            &format!("cp -R '{}'/* . && {loss}", stored.display()),
+            0,
+        );
+        for name in names {
+            let dives = |root: &Path, ending| {
+                fs::read_to_string(root.join(format!("runs/{name}{ending}/dives.csv"))).unwrap()
+            };
+            run(folder, &format!("isnork report runs/{name}"), 0);
+            assert_eq!(dives(folder, ""), dives(&stored, ""), "{name} after {loss}");
+            assert!(
+                run(folder, &format!("isnork report runs/{name}-killed"), 0).contains("Unfinished")
+            );
+            assert!(
+                dives(&stored, "").starts_with(&dives(folder, "-killed")),
+                "{name} after {loss}"
+            );
+        }
+    }
+}
