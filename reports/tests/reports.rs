@@ -144,8 +144,8 @@ fn a_clear_win_is_reported_from_every_side() {
         "verdict",
         "keen wins (share 30.0%). Its lead of 10.0 percentage points",
     );
-    check(&main, "ranking", "1 keen toy 30.0% 29.5% to 30.5%");
-    check(&main, "differences", "keen +10.0 +10.0 to +10.0");
+    check(&main, "ranking", "1 keen toy 30.0% 29.4% to 30.6%");
+    check(&main, "differences", "keen +10.0 +8.39 to +11.6");
     check(&main, "parameters", "skill 6 4");
     check(&main, "heat-maps", "keen n 2 8 pond 12 48");
     check(&main, "trends", "Share against n");
@@ -175,6 +175,14 @@ fn a_doubtful_lead_is_called_noise() {
         "verdict",
         "a and b are level",
     );
+}
+
+#[test]
+fn equal_results_are_said_to_be_so() {
+    let main = tournament(&shares(), 20, &[("a", ""), ("b", "")]);
+    check(&main, "verdict", "no seed told them apart");
+    check(&main, "differences", "0.00 noise");
+    check(&main, "differences", "no seeds differ");
 }
 
 #[test]

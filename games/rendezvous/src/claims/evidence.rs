@@ -103,8 +103,10 @@ pub struct Ratio {
 
 impl Ratio {
     pub fn of(above: &[f64], below: &[f64]) -> Self {
-        let logs = |figures: &[f64]| figures.iter().copied().map(libm::log).collect::<Vec<_>>();
-        let log = lead(&logs(above), &logs(below), [None; 2]);
+        let logs: Vec<_> = (above.iter().zip(below))
+            .map(|(a, b)| libm::log(a / b))
+            .collect();
+        let log = lead(&logs, &vec![0.0; logs.len()], [None; 2]);
         Self {
             mean: libm::exp(log.mean),
             low: libm::exp(log.low),
