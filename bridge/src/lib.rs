@@ -1,7 +1,7 @@
 //! iSnork players in other processes, written in any language.
 //!
 //! A [`Player`] runs a program as a strategy. [`serve`] is the other side: it plays a strategy
-//! for any host.
+//! for any host. A [`Script`] is a program that only prints a score.
 //!
 //! ```
 //! let host = r#"{"type":"hello","protocol":1}"#;
@@ -29,7 +29,7 @@ mod host;
 mod serve;
 mod wire;
 
-pub use host::{Failure, Options, Player, StartError};
+pub use host::{Failure, Options, Player, Script, StartError};
 pub use serve::{ServeError, serve};
 
 /// The newest version of the protocol that this crate speaks.

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use isnork_bridge::Player;
 use isnork_commands::{About, Game, Purpose, output};
 use isnork_lab::{Lab, Registry};
 use isnork_snorkeler::Values;
 use isnork_tournament::{Candidate, Objective, SavedRun};
 
 use crate::scenarios::Scenarios;
+use crate::script::ScriptArgs;
 use crate::{defaults, players};
 
 pub struct Isnork {
@@ -72,10 +74,22 @@ impl Game for Isnork {
         tune_examples: "isnork tune
             isnork tune --board my-reef.csv -d 40 -n 12 --rules classic --out my-reef
             isnork tune --suite builtin --strategy sweep --budget 100000
-            isnork tune --out my-reef --resume",
+            isnork tune --out my-reef --resume
+            isnork tune --objective \"python3 train.py\" --space space.toml --minimise",
     };
 
+    fn about(scenarios: &Scenarios) -> About {
+        match scenarios.script.is_given() {
+            true => ScriptArgs::about(Self::ABOUT),
+            false => Self::ABOUT,
+        }
+    }
+
     fn load(&mut self, scenarios: &mut Scenarios, purpose: Purpose) -> anyhow::Result<()> {
+        scenarios.script.load()?;
+        if scenarios.script.is_given() {
+            return Ok(());
+        }
         scenarios.load()?;
         if purpose == Purpose::Tune {
             self.lab(scenarios, [], purpose)?.check_tunable()?;
@@ -90,8 +104,9 @@ impl Game for Isnork {
         Ok(())
     }
 
-    fn files(&self, strategy: &str) -> Vec<PathBuf> {
-        players::files(strategy)
+    fn files(&self, scenarios: &Scenarios, strategy: &str) -> Vec<PathBuf> {
+        let player = strategy.strip_prefix(Player::PREFIX);
+        player.map_or_else(|| scenarios.script.files(), players::files)
     }
 
     fn defaults(
@@ -100,6 +115,9 @@ impl Game for Isnork {
         strategy: &str,
         purpose: Purpose,
     ) -> anyhow::Result<Values> {
+        if scenarios.script.is_given() {
+            return scenarios.script.defaults(strategy);
+        }
         let lab = self.lab(scenarios, [strategy], purpose)?;
         Ok(match purpose {
             Purpose::Compare => lab.candidate_for_all_rules(strategy)?.values,
@@ -113,6 +131,9 @@ impl Game for Isnork {
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
+        if scenarios.script.is_given() {
+            return scenarios.script.objective(&scenarios.players);
+        }
         let strategies = candidates.iter().map(|it| it.strategy.as_str());
         Ok(Box::new(self.lab(scenarios, strategies, purpose)?))
     }

@@ -37,6 +37,7 @@ mod dive;
 mod game;
 mod players;
 mod scenarios;
+mod script;
 mod strategy;
 
 use std::ffi::OsString;

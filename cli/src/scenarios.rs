@@ -13,6 +13,7 @@ use isnork_tournament::{Description, Scenario};
 use serde::{Deserialize, Serialize};
 
 use crate::players::PlayerArgs;
+use crate::script::ScriptArgs;
 use crate::{defaults, strategy};
 
 #[derive(clap::Args, Serialize, Deserialize)]
@@ -44,6 +45,9 @@ pub struct Scenarios {
     pub mute: bool,
     #[command(flatten)]
     pub players: PlayerArgs,
+    #[command(flatten)]
+    #[serde(default)]
+    pub script: ScriptArgs,
     /// What the options above came to when they were loaded.
     #[arg(skip)]
     loaded: Option<Loaded>,

@@ -1,5 +1,5 @@
 use crate::resume::Resumable;
-use crate::{Game, tournament, tune};
+use crate::{About, Game, scan, tournament, tune};
 
 /// The commands that play many seeded trials of a game. Flatten it into the game's own commands.
 #[derive(clap::Subcommand)]
@@ -17,6 +17,9 @@ pub enum Experiment<G: Game> {
         G::ABOUT.tune_examples,
     ))]
     Tune(Resumable<G, tune::Args>),
+    /// Measure a strategy against one or two of its parameters, as a curve or a map
+    #[command(after_help = scan_help(G::ABOUT))]
+    Scan(Resumable<G, scan::Args>),
 }
 
 impl<G: Game> Experiment<G> {
@@ -25,8 +28,19 @@ impl<G: Game> Experiment<G> {
         match self {
             Self::Tournament(given) => tournament::run(game, given),
             Self::Tune(given) => tune::run(game, given),
+            Self::Scan(given) => scan::run(game, given),
         }
     }
+}
+
+fn scan_help(about: About) -> String {
+    let command = format!("isnork {} scan", about.name).replace("  ", " ");
+    help(
+        format!("each point of {} plays {} seeds", about.tuned, about.seeds),
+        &format!(
+            "{command} --vary NAME --open\n{command} --vary NAME=LOW..HIGH --vary OTHER=A,B,C"
+        ),
+    )
 }
 
 fn help(defaults: String, examples: &str) -> String {

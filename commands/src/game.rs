@@ -57,13 +57,18 @@ pub trait Game {
     /// Its name and defaults.
     const ABOUT: About;
 
+    /// Its defaults under these options.
+    fn about(_: &Self::Scenarios) -> About {
+        Self::ABOUT
+    }
+
     /// Reads the files that the options name into them. No later step opens a file.
     fn load(&mut self, _: &mut Self::Scenarios, _: Purpose) -> anyhow::Result<()> {
         Ok(())
     }
 
     /// The files that may hold a strategy's code. A run does not resume once one has changed.
-    fn files(&self, _strategy: &str) -> Vec<PathBuf> {
+    fn files(&self, _: &Self::Scenarios, _strategy: &str) -> Vec<PathBuf> {
         Vec::new()
     }
 

@@ -1,7 +1,7 @@
 //! What every command does round a run: the folder, the backend, progress and signals.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -109,11 +109,15 @@ impl Launch {
         purpose: Purpose,
     ) -> anyhow::Result<Values> {
         if let Some(setup) = &mut self.setup {
-            game.files(strategy)
+            game.files(scenarios, strategy)
                 .iter()
                 .for_each(|file| setup.watch(file));
         }
         game.defaults(scenarios, strategy, purpose)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// The budget or number of seeds: as given, or else that of the run being resumed.

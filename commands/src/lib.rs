@@ -61,6 +61,7 @@ mod launch;
 pub mod output;
 mod report;
 mod resume;
+mod scan;
 mod table;
 mod tournament;
 mod tune;

@@ -7,13 +7,13 @@ use isnork_tournament::Tournament;
 
 use crate::output::{open_page, print};
 use crate::resume::Resumable;
-use crate::{AnyGame, Game, Purpose, exit, name_program, tournament, tune};
+use crate::{AnyGame, Game, Purpose, exit, name_program, scan, tournament, tune};
 
 /// Rebuild a run's tables and report from its folder, without playing anything
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  isnork report runs/tournament-1 --open")]
 pub struct Report {
-    /// The folder of a tournament or a tuning run, of any game
+    /// The folder of a tournament, a scan or a tuning run, of any game
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// Open report.html when done
@@ -35,6 +35,11 @@ impl Report {
             other => other.into(),
         };
         match saved.run.kind {
+            _ if let Some(scan) = scan::saved(&saved.run)? => {
+                let standings = Tournament::saved(&saved)?.run().map_err(explain)?;
+                let surfaces = scan::write(&scan, &standings, &self.folder).map_err(explain)?;
+                scan::present(&standings, &surfaces)?;
+            }
             Kind::Tournament { .. } => {
                 let tournament =
                     Tournament::saved(&saved)?.report(isnork_reports::tournament_report);

@@ -8,7 +8,7 @@ use isnork_tournament::{Candidate, Goal, Standings, Tournament};
 use serde::{Deserialize, Serialize};
 
 use crate::entries::{Entry, apply_to_those_it_fits, refuse_repeats, split_list};
-use crate::launch::{warn_of_failures, warn_of_left_out};
+use crate::launch::{Launch, warn_of_failures, warn_of_left_out};
 use crate::output::print;
 use crate::resume::Resumable;
 use crate::{Game, Purpose, table};
@@ -91,33 +91,45 @@ impl Args {
         }
         Ok(candidates)
     }
+
+    /// Plays the entries on the seeds that the options name.
+    pub(crate) fn play<G: Game>(
+        &self,
+        game: &mut G,
+        scenarios: &G::Scenarios,
+        entries: Vec<Candidate>,
+        launch: &Launch,
+        report: Option<fn(&Standings) -> String>,
+    ) -> anyhow::Result<Standings> {
+        if launch.saved.is_none() {
+            refuse_repeats(&self.set)?;
+        }
+        let objective = game.objective(scenarios, &entries, Purpose::Compare)?;
+        let about = objective.describe();
+        let seeds = launch.size(self.seeds, G::about(scenarios).seeds);
+        let dives = seeds.saturating_mul((entries.len() * about.scenarios.len()) as u64);
+        let tournament = Tournament::new(&*objective, entries)
+            .seeds(seeds)
+            .first_seed(self.first_seed)
+            .options(launch.options(&about, dives));
+        let standings = report
+            .into_iter()
+            .fold(tournament, Tournament::report)
+            .run();
+        launch.end_progress();
+        standings.map_err(|error| launch.explain(error))
+    }
 }
 
 /// Runs a tournament and presents its results.
 pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::Result<()> {
     let purpose = Purpose::Compare;
     let (scenarios, args, mut launch) = given.open(game, "tournament", purpose)?;
-    if launch.saved.is_none() {
-        refuse_repeats(&args.set)?;
-    }
-    let entries = args.entries(G::ABOUT.entries, |name| {
+    let entries = args.entries(G::about(&scenarios).entries, |name| {
         launch.defaults(game, &scenarios, name, purpose)
     })?;
-    let objective = game.objective(&scenarios, &entries, purpose)?;
-    let (about, seeds) = (
-        objective.describe(),
-        launch.size(args.seeds, G::ABOUT.seeds),
-    );
-    let dives = seeds.saturating_mul((entries.len() * about.scenarios.len()) as u64);
-    let standings = Tournament::new(&*objective, entries)
-        .seeds(seeds)
-        .first_seed(args.first_seed)
-        .options(launch.options(&about, dives))
-        .report(isnork_reports::tournament_report)
-        .run();
-    launch.end_progress();
-    let standings = standings.map_err(|error| launch.explain(error))?;
-
+    let report = isnork_reports::tournament_report;
+    let standings = args.play(game, &scenarios, entries, &launch, Some(report))?;
     present(&standings)?;
     launch.finish("dives.csv, summary.csv", standings.finished)
 }
@@ -191,7 +203,17 @@ fn ranking(standings: &Standings) -> String {
         ]);
     }
     format!(
-        "{}{} on {}{}\n\n{}",
+        "{}\n\n{}",
+        self::heading(standings),
+        table::render("><><>><", &rows)
+    )
+}
+
+/// What was played.
+pub(crate) fn heading(standings: &Standings) -> String {
+    let about = &standings.description;
+    format!(
+        "{}{} on {}{}",
         if standings.finished {
             ""
         } else {
@@ -204,6 +226,5 @@ fn ranking(standings: &Standings) -> String {
         } else {
             ""
         },
-        table::render("><><>><", &rows)
     )
 }

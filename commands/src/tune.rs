@@ -134,7 +134,7 @@ impl Args {
 pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::Result<()> {
     let purpose = Purpose::Tune;
     let (scenarios, args, mut launch) = given.open(game, "tune", purpose)?;
-    let start = args.start(G::ABOUT.tuned, |name| {
+    let start = args.start(G::about(&scenarios).tuned, |name| {
         launch.defaults(game, &scenarios, name, purpose)
     })?;
     let space = start.values.space().clone();
@@ -145,7 +145,7 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
     let objective = game.objective(&scenarios, std::slice::from_ref(&start), purpose)?;
     let (about, budget) = (
         objective.describe(),
-        launch.size(args.budget, G::ABOUT.budget),
+        launch.size(args.budget, G::about(&scenarios).budget),
     );
     let saved = launch.saved.as_ref().and_then(|run| run.search());
     let solver = args

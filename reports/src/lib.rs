@@ -23,9 +23,11 @@ mod chart;
 pub mod figures;
 mod page;
 mod report;
+mod scan;
 mod tournament;
 mod tuning;
 
 pub use page::Page;
+pub use scan::{Findings, scan_report};
 pub use tournament::tournament_report;
 pub use tuning::tuning_report;

@@ -145,6 +145,9 @@ pub struct Description {
     pub bounds: [Option<f64>; 2],
     /// The folder in which its commands must be run, if they have relative paths.
     pub directory: Option<String>,
+    /// Whether a tuning run's seeds must fit in 31 bits.
+    #[serde(default)]
+    pub short_seeds: bool,
     /// Whether the objective is given candidates with their cases.
     resolves_cases: bool,
 }
@@ -165,6 +168,7 @@ impl Description {
             facts: Vec::new(),
             bounds: [None; 2],
             directory: None,
+            short_seeds: false,
             resolves_cases: false,
         }
     }

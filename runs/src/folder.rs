@@ -14,9 +14,11 @@ use crate::{Error, Existing, Job, Run, Setup, Trial};
 
 const JOURNAL: &str = "journal.bin";
 /// What a run may have written, and so all that replacing it removes.
-const RESULTS: [&str; 7] = [
+const RESULTS: [&str; 9] = [
     "dives.csv",
     "summary.csv",
+    "scan.csv",
+    "overall.csv",
     "trials.csv",
     "best.toml",
     "rejected.toml",

@@ -25,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod scan;
 mod standings;
 mod statistics;
 mod tournament;

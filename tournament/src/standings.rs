@@ -78,18 +78,6 @@ impl Standings {
 
     /// The text of `summary.csv`: one row for each entry, best first.
     pub(crate) fn to_csv(&self) -> csv::Result<Vec<u8>> {
-        let with_interval =
-            |name: &str| [name.into(), format!("{name}_low"), format!("{name}_high")];
-        let figure = |figure: f64| {
-            if figure.is_finite() {
-                figure.to_string()
-            } else {
-                String::new()
-            }
-        };
-        let cells = |estimate: Option<Estimate>| {
-            estimate.map_or_else(Default::default, |e| [e.mean, e.low, e.high].map(figure))
-        };
         let about = &self.description;
         let means = [&about.terms.value].into_iter().chain(&about.columns);
         let (common_names, common_values): (Vec<_>, Vec<_>) = about
@@ -118,5 +106,22 @@ impl Standings {
             csv.write_record(row.iter().chain(&common_values))?;
         }
         csv.into_inner().map_err(|error| error.into_error().into())
+    }
+}
+
+/// The names of an estimate's three columns.
+pub(crate) fn with_interval(name: &str) -> [String; 3] {
+    [name.into(), format!("{name}_low"), format!("{name}_high")]
+}
+
+pub(crate) fn cells(estimate: Option<Estimate>) -> [String; 3] {
+    estimate.map_or_else(Default::default, |e| [e.mean, e.low, e.high].map(figure))
+}
+
+fn figure(figure: f64) -> String {
+    if figure.is_finite() {
+        figure.to_string()
+    } else {
+        String::new()
     }
 }

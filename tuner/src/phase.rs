@@ -41,6 +41,12 @@ impl Phase {
     }
 }
 
+/// A seed's first digit and its last eight, which keeps the phases apart in 31 bits.
+pub(crate) fn shortened(seed: u64) -> u64 {
+    const SHORT_SPAN: u64 = 100_000_000;
+    seed / SPAN * SHORT_SPAN + seed % SHORT_SPAN
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

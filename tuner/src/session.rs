@@ -6,7 +6,7 @@ use isnork_tournament::{Candidate, Failure, Trial};
 
 use crate::Error;
 use crate::ask_and_tell::Proposal;
-use crate::phase::Phase;
+use crate::phase::{Phase, shortened};
 
 /// Plays a tuning run's trials, and keeps the record of them.
 pub(crate) struct Session<'a> {
@@ -68,6 +68,7 @@ impl<'a> Session<'a> {
     ) -> Result<(), Error> {
         self.steps += 1;
         let (first_seed, step) = (phase.first_seed(self.seed), self.steps.to_string());
+        let is_short = self.runner.description().short_seeds;
         let candidate = |values: &Values| {
             let mut candidate = self.template.clone();
             candidate.values = values.clone();
@@ -87,7 +88,12 @@ impl<'a> Session<'a> {
                         candidates.iter().map(candidate).collect(),
                     );
                 }
-                Job::new(last.1.clone(), scenario, first_seed + seed_index)
+                let seed = first_seed + seed_index;
+                Job::new(
+                    last.1.clone(),
+                    scenario,
+                    if is_short { shortened(seed) } else { seed },
+                )
             },
         );
         let mut number = 0;

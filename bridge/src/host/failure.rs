@@ -12,10 +12,10 @@ const MAX_QUOTED_CHARS: usize = 120;
 #[non_exhaustive]
 pub enum StartError {
     /// The command has no words.
-    #[error("the player's command is empty")]
+    #[error("the command is empty")]
     EmptyCommand,
     /// The command cannot be split into words.
-    #[error("the player's command has a quote that is not closed")]
+    #[error("the command has a quote that is not closed")]
     OpenQuote,
     /// The system would not run the program.
     #[error("cannot run `{program}`: {cause}{}", spawn_hint(.cause))]
@@ -75,15 +75,20 @@ pub struct Failure {
 impl Failure {
     pub(super) fn new(problem: &Problem, asked: Type, stderr: Option<String>) -> Self {
         Self {
-            problem: problem.describe(asked),
+            problem: format!("the player {}", problem.describe(asked)),
             stderr,
         }
+    }
+
+    pub(super) fn of_script(problem: String, stderr: Option<String>) -> Self {
+        let problem = format!("the script {problem}");
+        Self { problem, stderr }
     }
 }
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "the player {}", self.problem)?;
+        f.write_str(&self.problem)?;
         match self.stderr.as_deref() {
             None => Ok(()),
             Some("") => f.write_str("\nits stderr is empty"),

@@ -5,9 +5,11 @@ mod options;
 mod pipes;
 mod player;
 mod process;
+mod script;
 mod stderr;
 mod tether;
 
 pub use failure::{Failure, StartError};
 pub use options::Options;
 pub use player::Player;
+pub use script::Script;

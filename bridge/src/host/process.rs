@@ -6,6 +6,7 @@ use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::stderr::Tail;
 use super::tether::Tether;
 use crate::wire::{Flaw, Type};
+use std::io;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -138,6 +139,30 @@ impl Process {
         }
     }
 
+    /// Waits for the process to end, and then ends all that it started. With no exit status, it
+    /// was killed at the `limit`. Only the end of its stdout is kept.
+    pub(super) fn finish(mut self, limit: Duration) -> io::Result<(Option<ExitStatus>, Inbox)> {
+        let started = Instant::now();
+        self.close_stdin();
+        let status = loop {
+            let status = self.child.try_wait()?;
+            if status.is_some() || started.elapsed() >= limit {
+                break status;
+            }
+            // Nothing wakes us when it ends, so a quick process is checked more often.
+            let patience = (started.elapsed() / 16).min(PULSE);
+            self.pipes.pump(&mut self.inbox, patience)?;
+            if self.inbox.stdout.len() > MAX_LINE_BYTES {
+                self.inbox.stdout.drain(..MAX_LINE_BYTES / 2);
+            }
+        };
+        self.kill();
+        if !(self.inbox.stdout_ended && status.is_some_and(|status| status.success())) {
+            self.read_backlog();
+        }
+        Ok((status, std::mem::take(&mut self.inbox)))
+    }
+
     /// Tells the process that no more dives will come.
     pub(super) fn close_stdin(&mut self) {
         self.pipes.close_stdin();
@@ -151,16 +176,20 @@ impl Process {
     /// Ends the process, and adds its stderr to what it did wrong.
     pub(super) fn fail(mut self, asked: Type, problem: &Problem) -> Failure {
         self.kill();
-        for _ in 0..2 * BACKLOG_CHUNKS {
-            if !self.pipes.pump(&mut self.inbox, EXIT_POLL).unwrap_or(false) {
-                break;
-            }
-        }
+        self.read_backlog();
         Failure::new(
             problem,
             asked,
             (!self.options.show_stderr).then(|| self.inbox.stderr.text()),
         )
+    }
+
+    fn read_backlog(&mut self) {
+        for _ in 0..2 * BACKLOG_CHUNKS {
+            if !self.pipes.pump(&mut self.inbox, EXIT_POLL).unwrap_or(false) {
+                break;
+            }
+        }
     }
 
     fn kill(&mut self) {

@@ -27,7 +27,7 @@ pub struct PlayerArgs {
 }
 
 impl PlayerArgs {
-    pub(super) fn options(&self) -> Options {
+    pub fn options(&self) -> Options {
         Options::default()
             .startup_limit(self.limit(self.startup_limit))
             .turn_limit(self.turn_limit())
@@ -59,14 +59,14 @@ impl PlayerArgs {
         self.limit(self.turn_limit)
     }
 
-    fn limit(&self, seconds: f64) -> Option<Duration> {
+    pub fn limit(&self, seconds: f64) -> Option<Duration> {
         Duration::try_from_secs_f64(seconds)
             .ok()
             .filter(|_| !self.no_time_limits)
     }
 }
 
-fn seconds(text: &str) -> Result<f64, &'static str> {
+pub fn seconds(text: &str) -> Result<f64, &'static str> {
     (text.parse().ok())
         .filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0)
         .ok_or("give a number of seconds above 0, such as 0.5, or use --no-time-limits")

@@ -15,8 +15,7 @@ pub fn is_exec(name: &str) -> bool {
 
 /// The files that a player's command may name: by path, after `--option=`, in a list of paths, or
 /// as a Java class or Python module in the working folder or a named one.
-pub fn files(name: &str) -> Vec<PathBuf> {
-    let command = name.strip_prefix(Player::PREFIX).unwrap_or_default();
+pub fn files(command: &str) -> Vec<PathBuf> {
     let words = Player::words(command).unwrap_or_default();
     let values = words
         .iter()

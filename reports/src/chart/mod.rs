@@ -1,7 +1,5 @@
 //! Inline SVG charts. They take their colours from the theme, and their width from the page.
 
-#![allow(dead_code, unused_imports)]
-
 mod bars;
 mod curve;
 mod heat_map;

@@ -114,7 +114,7 @@ pub(super) fn breakdown(standings: &Standings) -> Markup {
     }
 }
 
-pub(super) fn failures(standings: &Standings) -> Markup {
+pub(crate) fn failures(standings: &Standings) -> Markup {
     let failed: Vec<_> = standings
         .entries
         .iter()

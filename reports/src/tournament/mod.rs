@@ -5,6 +5,8 @@ mod heat_maps;
 mod ranking;
 mod trends;
 
+pub(crate) use entries::failures;
+
 use crate::chart::Series;
 use crate::figures::count;
 use crate::report;

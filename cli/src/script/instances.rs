@@ -1,0 +1,83 @@
+//! The file of `--instances`, and the scenarios of its lines.
+
+use std::path::Path;
+
+use anyhow::ensure;
+use isnork_parameters::text;
+use isnork_tournament::Scenario;
+
+const SETTING: &str = "instance";
+
+/// The lines that are neither blank nor comments.
+pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
+    let text = text::read(path)?;
+    let lines = text.split(['\r', '\n']).map(str::trim);
+    let instances = Vec::from_iter(
+        lines
+            .filter(|line| !line.is_empty() && !line.starts_with('#'))
+            .map(str::to_owned),
+    );
+    ensure!(
+        !instances.is_empty(),
+        "{} has no instances; write one on each line, or leave out --instances",
+        path.display()
+    );
+    Ok(instances)
+}
+
+/// One for each instance, with the features that all of them have, or else a single one.
+pub(super) fn scenarios(instances: &[String]) -> Vec<Scenario> {
+    let Some(first) = instances.first() else {
+        return vec![Scenario::new("all")];
+    };
+    let mut names = Vec::from_iter(features(first).map(|(name, _)| name));
+    names.retain(|name| {
+        instances
+            .iter()
+            .all(|line| features(line).any(|it| it.0 == *name))
+    });
+    let scenario = |line: &String| {
+        let mut scenario = Scenario::new(line);
+        scenario.settings.push((SETTING.to_owned(), line.clone()));
+        let shared = features(line).filter(|(name, _)| names.contains(name));
+        shared.fold(scenario, |scenario, (name, number)| {
+            scenario.feature(name, number)
+        })
+    };
+    instances.iter().map(scenario).collect()
+}
+
+/// Each word of the form `NAME=NUMBER`, or the line itself if it is a number.
+fn features(line: &str) -> impl Iterator<Item = (&str, f64)> {
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let words = line
+        .split_whitespace()
+        .filter_map(|word| word.split_once('='));
+    words
+        .chain([(SETTING, line)])
+        .filter_map(move |(name, text)| {
+            Some((name, text.parse().ok()?))
+                .filter(|(name, number): &(_, f64)| is_name(name) && number.is_finite())
+        })
+}
+
+#[test]
+fn features_are_the_numbers_that_every_line_has() {
+    let features = |lines: [&str; 2]| {
+        let last = scenarios(&lines.map(str::to_owned)).remove(1);
+        Vec::from_iter(
+            last.features
+                .iter()
+                .map(|(name, number)| format!("{name} {number}")),
+        )
+    };
+    assert_eq!(
+        features(["a size=3 k=1", "b size=40 j=2 k=nan"]),
+        ["size 40"]
+    );
+    assert_eq!(features(["1", "2.5"]), ["instance 2.5"]);
+    assert!(features(["one", "2"]).is_empty());
+}

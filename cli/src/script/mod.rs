@@ -1,0 +1,136 @@
+//! `--objective`: any script in place of the game.
+
+mod instances;
+mod objective;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use isnork_bridge::Script;
+use isnork_commands::About;
+use isnork_parameters::text::excerpt;
+use isnork_parameters::{Space, Values};
+use isnork_tournament::{Goal, Objective};
+use serde::{Deserialize, Serialize};
+
+use crate::players::{self, PlayerArgs};
+use objective::ScriptObjective;
+
+/// The name of the only strategy.
+const STRATEGY: &str = "script";
+const HEADING: &str = "Any script, in place of the game";
+const GAME_OPTIONS: [&str; 10] = [
+    "suite",
+    "board",
+    "d",
+    "r",
+    "n",
+    "rules",
+    "rescue_penalty",
+    "mute",
+    "startup_limit",
+    "turn_limit",
+];
+const DEFAULT_CALL_LIMIT: f64 = 600.0;
+
+#[derive(Default, clap::Args, Serialize, Deserialize)]
+pub struct ScriptArgs {
+    /// Run COMMAND --seed K [--instance LINE] --NAME VALUE ..., and read the number that it prints last
+    #[arg(long, value_name = "COMMAND", help_heading = HEADING, conflicts_with_all = GAME_OPTIONS)]
+    objective: Option<String>,
+    /// The script's parameters, as [[parameters]] tables in TOML
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    space: Option<PathBuf>,
+    /// One scenario on each line, which the script gets as --instance
+    #[arg(long, value_name = "FILE", help_heading = HEADING)]
+    instances: Option<PathBuf>,
+    /// A lower number is better
+    #[arg(long, alias = "minimize", help_heading = HEADING)]
+    minimise: bool,
+    /// The time for one call of the script [default: 600]
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = players::seconds)]
+    call_limit: Option<f64>,
+    /// The contents of the two files.
+    #[arg(skip)]
+    loaded: (Space, Vec<String>),
+}
+
+impl ScriptArgs {
+    pub fn is_given(&self) -> bool {
+        self.objective.is_some()
+    }
+
+    /// The commands' defaults. A call is far slower than a dive.
+    pub fn about(game: About) -> About {
+        About {
+            entries: &[STRATEGY],
+            tuned: STRATEGY,
+            seeds: 30,
+            budget: 2_000,
+            ..game
+        }
+    }
+
+    /// Reads the files. Without `--objective`, refuses the options that go with it.
+    pub fn load(&mut self) -> anyhow::Result<()> {
+        if !self.is_given() {
+            let given = [
+                ("--space", self.space.is_some()),
+                ("--instances", self.instances.is_some()),
+                ("--minimise", self.minimise),
+                ("--call-limit", self.call_limit.is_some()),
+            ];
+            if let Some((option, _)) = given.iter().find(|option| option.1) {
+                bail!("{option} is for a script; name one with --objective COMMAND");
+            }
+            return Ok(());
+        }
+        let path = self.space.as_ref().context(
+            "--objective needs --space FILE, with a [[parameters]] table for each of the script's parameters",
+        )?;
+        let space = Space::load(path)?;
+        for name in space.parameters().iter().map(|parameter| &parameter.name) {
+            ensure!(
+                name != "seed" && (name != "instance" || self.instances.is_none()),
+                "{}: isnork itself gives the script --{name}, so give that parameter another name",
+                path.display()
+            );
+        }
+        let instances = self.instances.as_deref().map(instances::read).transpose()?;
+        self.loaded = (space, instances.unwrap_or_default());
+        Ok(())
+    }
+
+    /// The files that results depend on.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let code = players::files(self.objective.as_deref().unwrap_or_default());
+        code.into_iter()
+            .chain(self.space.clone())
+            .chain(self.instances.clone())
+            .collect()
+    }
+
+    pub fn defaults(&self, strategy: &str) -> anyhow::Result<Values> {
+        ensure!(
+            strategy == STRATEGY,
+            "there is no strategy `{}`; with --objective the only one is `{STRATEGY}`",
+            excerpt(strategy)
+        );
+        Ok(self.loaded.0.defaults())
+    }
+
+    pub fn objective(&self, players: &PlayerArgs) -> anyhow::Result<Box<dyn Objective>> {
+        let limit = players.limit(self.call_limit.unwrap_or(DEFAULT_CALL_LIMIT));
+        let command = self.objective.as_deref().unwrap_or_default();
+        Ok(Box::new(ScriptObjective {
+            script: Script::new(command, players.options().turn_limit(limit))
+                .context("--objective")?,
+            instances: self.loaded.1.clone(),
+            goal: if self.minimise {
+                Goal::Lower
+            } else {
+                Goal::Raise
+            },
+        }))
+    }
+}

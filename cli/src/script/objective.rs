@@ -1,0 +1,68 @@
+//! A script as tournaments and the tuner see it.
+
+use isnork_bridge::Script;
+use isnork_tournament::{
+    Candidate, Description, Goal, Objective, Outcome, Terms, Trial, shell_quote,
+};
+
+use super::instances;
+
+pub(super) struct ScriptObjective {
+    pub script: Script,
+    pub instances: Vec<String>,
+    pub goal: Goal,
+}
+
+impl ScriptObjective {
+    fn arguments(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Vec<String> {
+        let mut words = vec!["--seed".to_owned(), seed.to_string()];
+        if let Some(line) = self.instances.get(scenario) {
+            words.extend(["--instance".to_owned(), line.clone()]);
+        }
+        for (parameter, value) in candidate.values.iter() {
+            words.extend([format!("--{}", parameter.name), value.to_string()]);
+        }
+        words
+    }
+
+    fn command_with(&self, arguments: &[String]) -> String {
+        let words = self.script.words().iter().chain(arguments);
+        Vec::from_iter(words.map(|word| shell_quote(word))).join(" ")
+    }
+}
+
+impl Objective for ScriptObjective {
+    fn describe(&self) -> Description {
+        let mut about = Description::new(
+            "Objective",
+            self.goal,
+            instances::scenarios(&self.instances),
+        )
+        .terms(Terms::new("call", "value", "mean value"))
+        .fact("--objective", self.command_with(&[]));
+        // NumPy's legacy generator and R refuse larger ones.
+        about.short_seeds = true;
+        about.directory = std::env::current_dir()
+            .ok()
+            .map(|path| path.display().to_string());
+        about
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let mut outcomes = Vec::new();
+        for candidate in candidates {
+            outcomes.push(
+                match self.script.call(&self.arguments(candidate, scenario, seed)) {
+                    Ok(value) => Outcome::new(value),
+                    Err(error) if error.is_shortage() => return Trial::aborted(error.to_string()),
+                    Err(error) => Outcome::failed(error.to_string()),
+                },
+            );
+        }
+        Trial::new(outcomes)
+    }
+
+    fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        self.command_with(&self.arguments(candidate, scenario, seed))
+    }
+}
