@@ -128,7 +128,11 @@ impl Launch {
     }
 
     /// Sets up a run of about `total` dives.
-    pub fn options(&self, about: &Description, total: u64) -> RunOptions<'static> {
+    pub fn options(
+        &self,
+        about: &Description,
+        total: impl Into<Option<u64>>,
+    ) -> RunOptions<'static> {
         let existing = match (self.args.resume, self.args.force) {
             (true, _) => Existing::Resume,
             (_, true) => Existing::Replace,
@@ -140,7 +144,7 @@ impl Launch {
             .existing(existing)
             .threads(self.args.threads.unwrap_or(0).into())
             .stop_flag(self.stop_on_signals())
-            .on_progress(self.progress(&about.terms.trial, total));
+            .on_progress(self.progress(&about.terms.trial, total.into()));
         let options = self.setup.iter().cloned().fold(options, RunOptions::setup);
         match &self.args.cluster {
             Some(address) => options.cluster(address, |problem| warn(problem)),
@@ -148,7 +152,7 @@ impl Launch {
         }
     }
 
-    fn progress(&self, dive: &str, total: u64) -> impl FnMut(u64) + Send + use<> {
+    fn progress(&self, dive: &str, total: Option<u64>) -> impl FnMut(u64) + Send + use<> {
         let (dives, is_under_way) = (format!("{dive}s"), self.is_under_way.clone());
         let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {dives}, {{eta}} left");
         let (bar, quiet) = (self.bar.clone(), self.args.quiet);
@@ -156,16 +160,27 @@ impl Launch {
             ProgressStyle::with_template(&template)
                 .unwrap_or_else(|_| ProgressStyle::default_bar()),
         );
-        bar.set_length(total);
+        total.into_iter().for_each(self.total_setter());
         let mut logged_at = Instant::now();
         move |done| {
             is_under_way.store(true, Ordering::Relaxed);
             bar.set_position(done);
             if bar.is_hidden() && !quiet && logged_at.elapsed() >= LOG_INTERVAL {
-                note(format!("{done} of {total} {dives}"));
+                let total = bar.length().map_or(String::new(), |it| format!(" of {it}"));
+                note(format!("{done}{total} {dives}"));
                 logged_at = Instant::now();
             }
         }
+    }
+
+    /// A way to give the progress its total.
+    pub fn total_setter(&self) -> impl Fn(u64) + Send + use<> {
+        let bar = self.bar.clone();
+        move |total| bar.set_length(total)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
     }
 
     /// A way to print a line of progress without tearing the bar.

@@ -65,6 +65,7 @@ mod scan;
 mod table;
 mod tournament;
 mod tune;
+mod tuned;
 
 pub use entries::adjust;
 pub use experiment::Experiment;

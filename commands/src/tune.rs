@@ -1,21 +1,19 @@
 //! The `tune` command.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::Context;
 use isnork_parameters::{Space, Values};
-use isnork_reports::figures::{Unit, count, value};
+use isnork_reports::figures::{Unit, count};
+use isnork_runs::shell_quote;
 use serde::{Deserialize, Serialize};
-use tuner::{Bound, Candidate, Comparison, Finding, Goal, Region, Solver, Tuner, Tuning, Verdict};
+use tuner::{Candidate, Comparison, Region, Solver, Tuner, Verdict};
 
 use crate::entries::refuse_repeats;
-use crate::launch::{warn_of_failures, warn_of_left_out};
 use crate::output::print;
 use crate::resume::Resumable;
-use crate::{Game, Purpose, table};
-
-/// With more scenarios than this, the terminal shows those that gained most and least.
-const MOST_SCENARIOS_SHOWN: usize = 12;
+use crate::{Game, Purpose, table, tuned};
 
 /// The options that every game's `tune` has. The run's folder stores them, but for those that its
 /// description has.
@@ -30,10 +28,18 @@ pub struct Args {
     #[arg(long, value_name = "DIVES")]
     #[serde(skip)]
     budget: Option<u64>,
+    /// Tune for about this long, such as 90s or 3m, in place of a budget
+    #[arg(long, value_name = "TIME", value_parser = time, conflicts_with = "budget")]
+    #[serde(skip)]
+    time: Option<Duration>,
+    /// Find values that depend on the scenario, as a few cases that can be read and edited
+    #[arg(long)]
+    #[serde(default)]
+    adapt: bool,
     /// The seed from which the whole run follows
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
+    /// model, evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
     #[arg(long, value_name = "X")]
     #[serde(skip)]
     solver: Option<Solver>,
@@ -55,6 +61,13 @@ pub struct Args {
     /// Narrow a parameter's bounds; repeat for more
     #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
     bounds: Vec<String>,
+}
+
+fn time(text: &str) -> Result<Duration, &'static str> {
+    let time = humantime::parse_duration(text)
+        .ok()
+        .filter(|it| !it.is_zero());
+    time.ok_or("write a time above 0 with its unit, such as 90s, 3m or 1h30m")
 }
 
 impl Args {
@@ -152,12 +165,20 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
         .solver
         .or(saved.map(|it| it.solver.parse()).transpose()?);
     let (log, unit) = (launch.logger(), Unit::of(&about.terms));
-    let tuning = Tuner::new(&*objective, start)
+    let mut tuner = Tuner::new(&*objective, start);
+    if let Some(time) = args.time {
+        tuner = tuner.time(time);
+    }
+    // A timed run shows no total until its pace has fixed one.
+    let total = Some(budget).filter(|&it| args.time.is_none() && it != u64::MAX);
+    let tuning = tuner
+        .adapt(args.adapt)
+        .on_budget(launch.total_setter())
         .region(args.region(&space)?)
         .budget(budget)
         .seed(args.seed)
         .solver(solver.unwrap_or_default())
-        .options(launch.options(&about, budget))
+        .options(launch.options(&about, total))
         .on_validation(move |validation| {
             let Comparison {
                 start, tuned, gain, ..
@@ -177,178 +198,28 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
         tuner::Error::Run(error) => launch.explain(error),
         other => other.into(),
     })?;
-    present(&tuning)?;
-    launch.finish(
-        "best.toml, trials.csv, summary.json",
-        tuning.verdict != Verdict::Unfinished,
-    )
-}
-
-/// Prints the warnings and the result.
-pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
-    let about = &tuning.description;
-    let is_finished = tuning.verdict != Verdict::Unfinished;
-    let scenarios = 0..tuning.by_scenario.len();
-    warn_of_left_out(
-        about,
-        scenarios.filter(|&s| {
-            is_finished && tuning.by_scenario[s].is_none() && tuning.failure_count == 0
-        }),
-    );
-    warn_of_failures(
-        about,
-        &tuning.strategy,
-        tuning.failure_count,
-        tuning.failures.first(),
-    );
-    let shares = Unit::of(&about.terms);
-    print(format!(
-        "Tuned `{}` on {} with {}.",
-        tuning.strategy,
-        table::suite_line(&tuning.description),
-        count(tuning.dives_used, &tuning.description.terms.trial)
-    ))?;
+    tuned::present(&tuning)?;
+    if args.time.is_some() && tuning.budget != u64::MAX {
+        print(format!(
+            "\n--budget {} in place of --time repeats this run.",
+            tuning.budget
+        ))?;
+    }
     if tuning.verdict == Verdict::Improved {
-        print(format!("\n{}", parameters(tuning, shares)))?;
-        if tuning.by_scenario.len() > 1 {
-            print(format!("\n{}", scenario_gains(tuning, shares)))?;
-        }
+        let defaults = game.defaults(&scenarios, &tuning.strategy, purpose)?;
+        let file = launch.folder().join("best.toml");
+        let play = objective.command(&Candidate::new(&tuning.strategy, defaults), 0, 1);
+        let file = shell_quote(&file.to_string_lossy()).into_owned();
+        print(format!("\nTo use the values:\n  {play} --params {file}"))?;
     }
-    print(format!("\n{}", verdict(tuning, shares)))
-}
-
-fn verdict(tuning: &Tuning, shares: Unit) -> String {
-    let about = &tuning.description;
-    let line = |test: &Comparison| {
-        format!(
-            "start {}, tuned {}, gain {}{} (95% interval {})",
-            shares.level(test.start),
-            shares.level(test.tuned),
-            shares.difference(test.gain.mean),
-            shares.difference_suffix(),
-            shares.difference_interval(test.gain)
-        )
-    };
-    let Some(test) = &tuning.test else {
-        return "Unfinished, so nothing is tested yet. best.toml holds the latest values that led in validation, or else the start.".to_owned();
-    };
-    let direction = if about.goal == Goal::Lower {
-        " (lower is better)"
+    let is_finished = tuning.verdict != Verdict::Unfinished;
+    let files = if is_finished {
+        "curves.csv"
     } else {
-        ""
+        "provisional.toml"
     };
-    let result = format!(
-        "On untouched seeds, the {}{direction}:\n  {}",
-        about.terms.measure,
-        line(test)
-    );
-    match (&tuning.rejected, tuning.verdict) {
-        (_, Verdict::Improved) => result,
-        (None, _) => format!(
-            "{result}\nNo gain: the search found nothing better, so best.toml keeps the start."
-        ),
-        (Some(rejected), _) => format!(
-            "{result}\nNo gain: the search's answer {}, so best.toml keeps the start. That answer is in rejected.toml:\n  {}",
-            if rejected.failed {
-                "failed in the test"
-            } else {
-                "was not clearly better"
-            },
-            line(&rejected.test)
-        ),
-    }
-}
-
-fn parameters(tuning: &Tuning, shares: Unit) -> String {
-    let mut findings: Vec<&Finding> = tuning
-        .parameters
-        .iter()
-        .filter(|finding| finding.searched)
-        .collect();
-    let loss = |finding: &Finding| finding.loss.map_or(f64::NEG_INFINITY, |loss| loss.mean);
-    findings.sort_by(|a, b| loss(b).total_cmp(&loss(a)));
-    let mut rows = vec![
-        ["parameter", "start", "tuned", "", "lost if put back", ""]
-            .map(str::to_owned)
-            .to_vec(),
-    ];
-    rows.extend(findings.into_iter().map(|finding| {
-        let note = match finding.at_bound {
-            Some(Bound::Low) => "at its lower bound",
-            Some(Bound::High) => "at its upper bound",
-            None => "",
-        };
-        let unmeasured = if finding.start == finding.tuned {
-            "unchanged"
-        } else {
-            "not measured"
-        };
-        vec![
-            finding.parameter.name.clone(),
-            value(&finding.start),
-            value(&finding.tuned),
-            finding.parameter.unit.clone(),
-            finding
-                .loss
-                .map_or(unmeasured.to_owned(), |loss| table::change(shares, loss)),
-            note.to_owned(),
-        ]
-    }));
-    table::render("<>><><", &rows)
-}
-
-fn scenario_gains(tuning: &Tuning, shares: Unit) -> String {
-    let scenarios = tuning.description.scenarios.iter().zip(&tuning.by_scenario);
-    let mut tested: Vec<_> = scenarios
-        .filter_map(|(scenario, test)| Some((&scenario.label, (*test)?)))
-        .collect();
-    tested.sort_by(|a, b| b.1.gain.mean.total_cmp(&a.1.gain.mean));
-    let mut rows: Vec<Vec<String>> = (tested.into_iter())
-        .map(|(label, test)| {
-            vec![
-                label.clone(),
-                shares.level(test.start),
-                shares.level(test.tuned),
-                table::change(shares, test.gain),
-            ]
-        })
-        .collect();
-    if rows.len() > MOST_SCENARIOS_SHOWN {
-        let middle = 4..rows.len() - 4;
-        let gap = [
-            format!("({} more in the report)", middle.len()),
-            String::new(),
-            String::new(),
-            String::new(),
-        ];
-        rows.splice(middle, [gap.to_vec()]);
-    }
-    rows.insert(
-        0,
-        ["scenario", "start", "tuned", "gain"]
-            .map(str::to_owned)
-            .to_vec(),
-    );
-    table::render("<>>>", &rows)
-}
-
-#[cfg(test)]
-mod tests {
-    use clap::{Args as _, FromArgMatches};
-    use isnork_parameters::Parameter;
-
-    use super::*;
-
-    #[test]
-    fn a_comma_in_a_label_does_not_split_it() {
-        let route = Parameter::choice("route", &["a", "a,b"], "a");
-        let space = Space::new([route, Parameter::boolean("b", true)]).unwrap();
-        let fixed = |line: &str| {
-            let matches =
-                Args::augment_args(clap::Command::new("tune")).get_matches_from(line.split(' '));
-            Args::from_arg_matches(&matches).unwrap().fixed(&space)
-        };
-        assert_eq!(fixed("tune --fix route=a,b,b=no"), ["route=a,b", "b=no"]);
-        assert_eq!(fixed("tune --fix route=a --fix b"), ["route=a", "b"]);
-    }
+    launch.finish(
+        &format!("best.toml, {files}, trials.csv, summary.json"),
+        is_finished,
+    )
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Instant;
 
+use creatures::{Board, Species};
 use isnork_dive::{Dive, DiveError, RULES_VERSION};
 use isnork_files::Format;
 use isnork_snorkeler::{Briefing, Setting, Shortage};
@@ -146,6 +147,15 @@ impl Lab {
                     .setting("r", r)
                     .setting("n", n);
                 scenario.features = Briefing::new(setting, named.board.clone()).features();
+                if rules.briefs_exact_counts() {
+                    let briefed = |count: fn(&Species) -> u32| {
+                        let exact = |it: &Species| it.clone().count(count(it), count(it));
+                        let board = Board::new(named.board.species().iter().map(exact)).ok()?;
+                        Some(Briefing::new(setting, board).features())
+                    };
+                    let extremes = [briefed(|it| it.min_count), briefed(|it| it.max_count)];
+                    scenario.extremes.extend(extremes.into_iter().flatten());
+                }
                 // Once for each board is enough for a resumed run to notice a change.
                 match index % settings.len() {
                     0 => scenario.fact(

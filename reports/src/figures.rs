@@ -147,12 +147,41 @@ fn fixed(value: f64, decimals: usize) -> String {
     text
 }
 
-/// A parameter's value.
+/// A parameter's value, with digits enough to tell it from others in a narrow range.
 pub fn value(value: &Value) -> String {
-    match value {
-        Value::Real(real) => number(*real),
-        other => other.to_string(),
+    let Value::Real(real) = *value else {
+        return value.to_string();
+    };
+    match format!("{real:.11e}").parse().unwrap_or(real) {
+        short if short == 0.0 || (1e-5..1e15).contains(&short.abs()) => short.to_string(),
+        short => format!("{short:e}"),
     }
+}
+
+/// The values that are marked as good, in rising order, such as `2 to 3.5, 6`.
+pub(crate) fn as_good<'a>(values: impl Iterator<Item = (&'a Value, bool)>) -> String {
+    const MOST_LISTED: usize = 5;
+    let values = Vec::from_iter(values);
+    if values.len() > 1 && values.iter().all(|it| it.1) {
+        return "any (flat)".to_owned();
+    }
+    let mut texts = Vec::new();
+    for run in values.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
+        match run {
+            [
+                (first @ (Value::Real(_) | Value::Integer(_)), _),
+                ..,
+                (last, _),
+            ] => {
+                texts.push(format!("{} to {}", value(first), value(last)));
+            }
+            _ => texts.extend(run.iter().map(|it| value(it.0))),
+        }
+    }
+    if let more @ 1.. = texts.len().saturating_sub(MOST_LISTED) {
+        texts.splice(MOST_LISTED.., [format!("{more} more")]);
+    }
+    texts.join(", ")
 }
 
 /// `1 dive` or `2,000 dives`.

@@ -25,7 +25,7 @@ mod page;
 mod report;
 mod scan;
 mod tournament;
-mod tuning;
+pub mod tuning;
 
 pub use page::Page;
 pub use scan::{Findings, scan_report};

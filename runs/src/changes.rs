@@ -69,6 +69,9 @@ impl Run {
                     fact("the strategy", &start.strategy);
                     fact("the seed", &search.seed);
                     fact("the solver", &search.solver);
+                    if search.adapts {
+                        fact("adapting to the scenario", &true);
+                    }
                     for ((parameter, value), range) in start.values.iter().zip(&search.ranges) {
                         let range = range
                             .as_ref()

@@ -80,6 +80,9 @@ pub struct Scenario {
     pub settings: Vec<(String, String)>,
     /// The numbers on which the cases of parameter values depend.
     pub features: Features,
+    /// Where the features vary from seed to seed, some of the farthest that they go.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub extremes: Vec<Features>,
     /// Digests of whatever else defines it.
     pub(crate) facts: Vec<(String, String)>,
 }
@@ -91,6 +94,7 @@ impl Scenario {
             label: label.into(),
             settings: Vec::new(),
             features: Features::new(),
+            extremes: Vec::new(),
             facts: Vec::new(),
         }
     }

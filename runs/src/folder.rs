@@ -22,6 +22,8 @@ const RESULTS: [&str; 9] = [
     "trials.csv",
     "best.toml",
     "rejected.toml",
+    "provisional.toml",
+    "curves.csv",
     "summary.json",
     "report.html",
 ];
@@ -97,6 +99,10 @@ impl Folder {
         let _ =
             (RESULTS.iter().chain(&[JOURNAL, CHECKPOINT])).try_for_each(|name| self.remove(name));
         let _ = fs::remove_dir(&self.path);
+    }
+
+    pub fn resize(&mut self, size: u64) {
+        self.checkpoint.run.size = size;
     }
 
     pub fn is_replaying(&self) -> bool {

@@ -36,7 +36,7 @@ pub(crate) trait Backend: Send {
 }
 
 /// One dive that failed.
-#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
     /// The scenario's index.

@@ -58,6 +58,12 @@ pub struct Search {
     pub solver: String,
     /// For each of the start's parameters, the values that are searched, or none if it is fixed.
     pub ranges: Vec<Option<isnork_parameters::Kind>>,
+    /// Whether the answer may depend on the scenario.
+    pub adapts: bool,
+    /// The time that it was given in place of a budget. Its size is `u64::MAX` until that fixes one.
+    pub seconds: Option<f64>,
+    /// Whether each budget has test seeds of its own.
+    pub test_seeds_follow_budget: bool,
 }
 
 /// What a command line needs to rebuild a run: to resume it, to report on it, and on a cluster's

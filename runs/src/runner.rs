@@ -194,6 +194,13 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
+    /// Fixes the size of a run that began without one. The next save stores it.
+    pub fn resize(&mut self, size: u64) {
+        self.folder
+            .iter_mut()
+            .for_each(|folder| folder.resize(size));
+    }
+
     /// Puts every result so far safely on disk.
     pub fn save(&mut self) -> Result<(), Error> {
         self.folder.as_mut().map_or(Ok(()), Folder::save)

@@ -3,25 +3,32 @@
 mod allowance;
 mod tally;
 
-use serde::Serialize;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub use tally::Tally;
 
 /// A figure with its 95% confidence interval, which is infinite if it rests on one seed. The
 /// interval need not be symmetric.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
     /// The figure.
     pub mean: f64,
     /// The interval's lower end.
+    #[serde(deserialize_with = "end::<_, -1>")]
     pub low: f64,
     /// The interval's upper end.
+    #[serde(deserialize_with = "end::<_, 1>")]
     pub high: f64,
     /// The number of seeds that differ, if they are too few to go by. For a share they differ from
     /// its commonest result. For a lead the two results differ, and the interval then includes 0.
     #[serde(skip)]
     pub few_differ: Option<usize>,
+}
+
+/// JSON has `null` for an infinite end.
+fn end<'de, D: Deserializer<'de>, const SIGN: i8>(from: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or(f64::from(SIGN) * f64::INFINITY))
 }
 
 impl Estimate {

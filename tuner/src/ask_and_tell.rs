@@ -8,6 +8,7 @@ use isnork_tournament::{Description, Trial};
 use rand_chacha::ChaCha8Rng;
 
 use crate::Error;
+use crate::budget::Budget;
 use crate::cube::Cube;
 use crate::history::History;
 use crate::phase::Phase;
@@ -95,7 +96,8 @@ pub trait AskAndTell: Send {
         None
     }
 
-    /// Whether to fill [`Context::history`], at 8 bytes for each dive and searched parameter.
+    /// Whether it needs all of [`Context::history`], at 8 bytes for each dive and searched parameter.
+    /// Otherwise only the first 50,000 dives are kept, for the curves.
     fn reads_history(&self) -> bool {
         true
     }
@@ -146,6 +148,7 @@ pub struct Context {
     pub(crate) description: Description,
     pub(crate) history: History,
     pub(crate) seed: u64,
+    pub(crate) budget: Budget,
     pub(crate) dives: u64,
     pub(crate) dives_left: u64,
 }

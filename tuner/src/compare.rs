@@ -6,6 +6,7 @@ use isnork_parameters::Values;
 use isnork_tournament::Tally;
 
 use crate::ask_and_tell::Proposal;
+use crate::budget::Budget;
 use crate::phase::Phase;
 use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
@@ -21,8 +22,8 @@ pub(crate) struct Duel {
     tally: Tally,
     sign: f64,
     rounds: Vec<u64>,
-    /// Whether the challenger failed on a trial that the start finished.
-    pub challenger_failed: bool,
+    /// The trials in which the start alone failed, and the challenger alone.
+    failures: [u64; 2],
 }
 
 impl Duel {
@@ -34,7 +35,7 @@ impl Duel {
             tally,
             sign: session.sign(),
             rounds: vec![0; scenarios],
-            challenger_failed: false,
+            failures: [0; 2],
         }
     }
 
@@ -45,7 +46,8 @@ impl Duel {
         start: Option<f64>,
         challenger: Option<f64>,
     ) {
-        self.challenger_failed |= start.is_some() && challenger.is_none();
+        self.failures[0] += u64::from(start.is_none() && challenger.is_some());
+        self.failures[1] += u64::from(start.is_some() && challenger.is_none());
         if let (Some(start), Some(challenger)) = (start, challenger) {
             self.tally
                 .add(self.rounds[scenario], scenario, 0, start, weight);
@@ -53,6 +55,13 @@ impl Duel {
                 .add(self.rounds[scenario], scenario, 1, challenger, weight);
             self.rounds[scenario] += 1;
         }
+    }
+
+    /// Whether the challenger failed where the start did not, and not merely because both fail now
+    /// and then by chance.
+    pub fn challenger_failed(&self) -> bool {
+        let [start, challenger] = self.failures;
+        challenger > start + 3 * start.isqrt()
     }
 
     /// The result in one scenario, or else over the suite.
@@ -157,27 +166,49 @@ pub(crate) fn no_weight(session: &Session) -> Error {
     }
 }
 
-/// The final test. Returns the start against itself, and the challenger against the start.
+/// The results of the final test.
+pub(crate) struct Test {
+    /// The start against itself.
+    pub kept: Duel,
+    pub duel: Duel,
+    /// The duel in the scenarios that the search never played.
+    pub held_out: Duel,
+}
+
+/// Its size is fixed before it begins, which keeps its interval honest.
 ///
 /// Noisy scenarios get more of the seeds, by the `noise` that the search saw in each.
 pub(crate) fn final_test(
     session: &mut Session,
     contenders: [&Values; 2],
     noise: &[f64],
-    limit: u64,
-) -> Result<[Duel; 2], Error> {
-    let (trials, scenarios) = (session.room(limit) / 2, session.scenarios());
+    held_out: &[usize],
+    budget: Budget,
+) -> Result<Test, Error> {
+    let (trials, scenarios) = (session.room(budget.test) / 2, session.scenarios());
     let evenly = (trials / 3).max(2 * scenarios as u64).min(trials);
     let mut schedule = WeightedRoundRobin::new(scenarios);
     let candidates: Arc<[Values]> = contenders.map(Values::clone).into();
     let by_noise = (evenly..trials)
         .map(|seed_index| Proposal::new(schedule.next(noise), seed_index, candidates.clone()));
     let batch = Proposal::round_robin(scenarios, 0..evenly, candidates.clone()).chain(by_noise);
-    let (mut kept, mut duel) = (Duel::new(session), Duel::new(session));
+    let skipped = session.tests_skip(budget.total);
+    let batch = batch.map(|trial| Proposal {
+        seed_index: skipped + trial.seed_index,
+        ..trial
+    });
+    let [mut kept, mut duel, mut unseen] = [(); 3].map(|()| Duel::new(session));
     session.play(Phase::Test, batch, |_, scenario, trial| {
         let [start, challenger] = [0, 1].map(|index| trial.outcomes[index].value);
         kept.add(scenario, trial.weight, start, start);
         duel.add(scenario, trial.weight, start, challenger);
+        if held_out.binary_search(&scenario).is_ok() {
+            unseen.add(scenario, trial.weight, start, challenger);
+        }
     })?;
-    Ok([kept, duel])
+    Ok(Test {
+        kept,
+        duel,
+        held_out: unseen,
+    })
 }

@@ -22,29 +22,33 @@ pub(crate) struct Cube {
 
 impl Cube {
     pub fn new(start: &Values, region: &Region) -> Result<Self, Error> {
-        let (mut values, mut searched) = (Vec::new(), Vec::new());
-        for ((declared, value), range) in start.iter().zip(region.ranges(start.space())?) {
-            let Some(kind) = range else {
-                values.push(value.clone());
-                searched.push(None);
-                continue;
-            };
+        let ranges = region.ranges(start.space())?;
+        let mut moved = start.clone();
+        for ((declared, value), kind) in start.iter().zip(&ranges) {
+            let Some(kind) = kind else { continue };
             let mut parameter = declared.clone();
-            parameter.kind = kind;
-            let is_number = !matches!(parameter.kind, Kind::Boolean | Kind::Choice { .. });
-            values.push(if is_number && region.starts_at_centre() {
-                decode(&parameter.kind, &[0.5])
-            } else if parameter.admits(value) {
-                value.clone()
-            } else {
-                decode(&parameter.kind, &[parameter.position(value)])
-            });
-            searched.push(Some(parameter).filter(|parameter| has_room(&parameter.kind)));
+            parameter.kind = kind.clone();
+            let is_number = !matches!(kind, Kind::Boolean | Kind::Choice { .. });
+            if is_number && region.starts_at_centre() {
+                moved.set_value(&parameter.name, decode(kind, &[0.5]))?;
+            } else if !parameter.admits(value) {
+                moved.set_value(&parameter.name, decode(kind, &[parameter.position(value)]))?;
+            }
         }
-        Ok(Self {
-            start: start.space().values(values)?,
-            searched,
-        })
+        Ok(Self::searching(moved, &ranges))
+    }
+
+    /// Searches these ranges, one for each parameter, from a start that lies within them.
+    pub fn searching(start: Values, ranges: &[Option<Kind>]) -> Self {
+        let searched = start.iter().zip(ranges).map(|((declared, _), kind)| {
+            let mut parameter = declared.clone();
+            parameter.kind = kind.clone().filter(has_room)?;
+            Some(parameter)
+        });
+        Self {
+            searched: searched.collect(),
+            start,
+        }
     }
 
     /// The values that the search starts from, and has to beat.
@@ -97,15 +101,22 @@ impl Cube {
         )
     }
 
-    /// The start, with these values for the searched parameters.
+    /// The start, with these values for the searched parameters. The others keep their cases.
     pub fn with(&self, mut searched: impl Iterator<Item = Value>) -> Values {
+        const INSIDE: &str = "searched values lie within their bounds";
+        if !self.start.cases().is_empty() {
+            let mut values = self.start.clone();
+            for (parameter, value) in self.searched.iter().flatten().zip(searched) {
+                values.set_value(&parameter.name, value).expect(INSIDE);
+            }
+            return values;
+        }
         let values =
             (self.searched.iter().zip(self.start.iter())).map(|(parameter, (_, fixed))| {
                 let own = parameter.as_ref().and_then(|_| searched.next());
                 own.unwrap_or_else(|| fixed.clone())
             });
-        (self.start.space().values(values.collect()))
-            .expect("searched values lie within their bounds")
+        self.start.space().values(values.collect()).expect(INSIDE)
     }
 
     /// Checks that `values` lie in the region.
@@ -168,7 +179,7 @@ fn cell_width(kind: &Kind) -> f64 {
     }
 }
 
-fn decode(kind: &Kind, coordinates: &[f64]) -> Value {
+pub(crate) fn decode(kind: &Kind, coordinates: &[f64]) -> Value {
     let x = if coordinates[0].is_nan() {
         0.5
     } else {

@@ -1,8 +1,8 @@
 //! A parameter tuner for noisy, seeded simulations.
 //!
-//! A run spends one budget of dives (evaluations) on five phases, each with seeds of its own:
-//! searching, validating along the way, choosing among the finalists, a final test against the
-//! start, and measuring what each parameter gave. It keeps the start unless the test shows a gain.
+//! A run spends one budget of dives (evaluations) on phases that each have seeds of their own: a
+//! search, which fits a model to every dive so far; a final test against the start; and a check of
+//! the curves that [explain](Explanation) the answer. It keeps the start unless the test shows a gain.
 //!
 //! ```
 //! use tuner::{FnObjective, Goal, Parameter, Space, Candidate, Tuner, Verdict};
@@ -26,20 +26,30 @@
 //! ```
 //!
 //! For several scenarios, weights, or work that candidates on one seed can share, implement
-//! [`Objective`]. For a solver of your own, implement [`AskAndTell`].
+//! [`Objective`]. [`Tuner::adapt`] then finds values that depend on the scenario. For a solver of your own, implement [`AskAndTell`].
 
+mod answer;
 mod ask_and_tell;
+mod axes;
 mod budget;
 mod choose;
 mod compare;
 mod cube;
 mod error;
+mod explain;
+mod explanation;
+mod files;
 mod history;
 mod importance;
+mod landscape;
+mod model;
 mod phase;
+mod phases;
+mod progress;
 mod region;
 mod results;
 mod round_robin;
+//mod saved;
 mod search;
 mod session;
 mod solvers;
@@ -48,6 +58,7 @@ mod tuner;
 
 pub use ask_and_tell::{AskAndTell, Context, Proposal};
 pub use error::{Error, Refusal};
+pub use explanation::{Curve, CurvePoint, Explanation, Interaction, Level, Trend};
 pub use history::{History, PastDive, PastTrial};
 pub use isnork_parameters::{Parameter, Space, Values};
 pub use isnork_tournament::{

@@ -1,7 +1,7 @@
 use isnork_parameters::{Parameter, Value, Values};
 use isnork_tournament::{Description, Estimate, Failure};
 
-use crate::Solver;
+use crate::{Explanation, Solver};
 
 /// What a tuning run found.
 #[derive(Clone, Debug)]
@@ -15,6 +15,8 @@ pub struct Tuning {
     pub solver: Solver,
     /// Its name, which for [`Solver::Custom`] is the one that it gave.
     pub solver_name: String,
+    /// Whether it looked for values that depend on the scenario.
+    pub adapts: bool,
     /// The run's seed.
     pub seed: u64,
     /// The most dives that it was allowed, over all phases.
@@ -27,11 +29,22 @@ pub struct Tuning {
     pub start: Values,
     /// The values to use.
     pub best: Values,
+    /// The command that plays them once, in the first scenario.
+    pub command: String,
     /// `best` against `start` on untouched seeds, unless the run is unfinished. Where the start
     /// is kept, the gain is exactly 0.
     pub test: Option<Comparison>,
     /// The same for each scenario that has a share.
     pub by_scenario: Vec<Option<Comparison>>,
+    /// The scenarios that the search never played, in order.
+    pub held_out: Vec<usize>,
+    /// The part of the test that was played in those, if `best` passed it.
+    pub held_out_test: Option<Comparison>,
+    /// How the share depends on the parameters. It is empty while the run is unfinished.
+    pub explanation: Explanation,
+    /// Whether the folder keeps the result of an earlier, smaller budget in place of this one. It
+    /// does if that was tested and this is not, or if that was a gain and this is not.
+    pub is_outranked: bool,
     /// The search's answer, if the test turned it down.
     pub rejected: Option<Rejected>,
     /// The search's answers against the start, along the way.
@@ -50,7 +63,7 @@ pub struct Tuning {
 }
 
 /// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
@@ -59,7 +72,7 @@ pub enum Verdict {
     /// The test showed no clear gain, and [`Tuning::best`] is the start.
     NoGain,
     /// The run stopped early. [`Tuning::best`] is the latest answer that led the start in
-    /// validation, or else the start.
+    /// validation, or else the start. A folder has it as `provisional.toml`.
     Unfinished,
 }
 
@@ -115,7 +128,7 @@ pub struct Finding {
     pub parameter: Parameter,
     /// Its value in [`Tuning::start`].
     pub start: Value,
-    /// Its value in [`Tuning::best`].
+    /// Its value in [`Tuning::best`], where no case applies.
     pub tuned: Value,
     /// False if it was fixed.
     pub searched: bool,
@@ -126,7 +139,7 @@ pub struct Finding {
 }
 
 /// One end of a parameter's range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Bound {
     /// The lower end.

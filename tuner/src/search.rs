@@ -5,29 +5,39 @@ use isnork_parameters::Values;
 use isnork_tournament::Trial;
 
 use crate::ask_and_tell::{AskAndTell, Context, Proposal};
+use crate::budget::{Budget, Clock};
 use crate::compare::Validator;
 use crate::cube::Cube;
 use crate::history::History;
 use crate::phase::{Phase, SEEDS_PER_PHASE};
 use crate::session::Session;
-use crate::{Error, Refusal, Tuning, Validation, Waypoint, summary};
+use crate::{Error, Refusal, Tuning, Validation, Waypoint, files};
 
 /// The path is thinned to between half this many waypoints and this many.
 const MOST_WAYPOINTS: usize = 400;
 
-pub(crate) type OnValidation<'a> = Box<dyn FnMut(&Validation) + Send + 'a>;
+/// The dives that the history keeps for a solver that does not read it.
+const DIVES_FOR_CURVES: u64 = 50_000;
 
-/// Lets `solver` search until the run has played `limit` dives, and returns its finalists.
+/// What follows the search as it goes.
+pub(crate) struct Watchers<'a> {
+    pub on_validation: Box<dyn FnMut(&Validation) + Send + 'a>,
+    pub on_budget: Box<dyn FnMut(u64) + Send + 'a>,
+    /// For as long as the budget is open.
+    pub clock: Option<Clock>,
+}
+
+/// Lets `solver` spend the search's part of the budget. Returns its finalists and what it saw.
 pub(crate) fn run(
     solver: &mut dyn AskAndTell,
     session: &mut Session,
     cube: &Cube,
     tuning: &mut Tuning,
-    on_validation: OnValidation,
-    limit: u64,
-) -> Result<Vec<Values>, Error> {
+    watchers: Watchers,
+    budget: Budget,
+) -> Result<(Vec<Values>, Context), Error> {
     let mut validator = Validator::default();
-    validator.probe(session, cube.start(), limit)?;
+    validator.probe(session, cube.start(), budget.search)?;
     tuning.path.push(Waypoint {
         dives: 0,
         values: cube.start().clone(),
@@ -38,15 +48,15 @@ pub(crate) fn run(
             description: tuning.description.clone(),
             history: History::new(cube),
             seed: session.seed,
+            budget,
             dives: 0,
             dives_left: 0,
         },
         solver,
         session,
         tuning,
-        on_validation,
+        watchers,
         validator,
-        limit,
         waypoint_gap: 1,
     };
     if let Err(error) = Executor::new((), &mut search).ctrlc(false).run() {
@@ -56,23 +66,22 @@ pub(crate) fn run(
     let finalists = search.solver.finalists(&search.context);
     (finalists.iter().try_for_each(|values| cube.check(values)))
         .map_err(|why| search.refuse(why))?;
-    Ok(finalists)
+    Ok((finalists, search.context))
 }
 
-struct Search<'s, 'a> {
+struct Search<'s, 'a, 'w> {
     solver: &'s mut dyn AskAndTell,
     context: Context,
     session: &'s mut Session<'a>,
     tuning: &'s mut Tuning,
-    on_validation: OnValidation<'s>,
+    watchers: Watchers<'w>,
     validator: Validator,
-    limit: u64,
     waypoint_gap: u64,
 }
 
 type State = IterState<(), (), (), (), (), f64>;
 
-impl argmin::core::Solver<(), State> for &mut Search<'_, '_> {
+impl argmin::core::Solver<(), State> for &mut Search<'_, '_, '_> {
     fn name(&self) -> &str {
         self.solver.name()
     }
@@ -82,6 +91,7 @@ impl argmin::core::Solver<(), State> for &mut Search<'_, '_> {
         _: &mut Problem<()>,
         state: State,
     ) -> Result<(State, Option<KV>), argmin::core::Error> {
+        self.watch_the_clock();
         self.count_dives();
         let batch = self.solver.ask(&self.context)?;
         if !batch.is_empty() {
@@ -102,10 +112,22 @@ impl argmin::core::Solver<(), State> for &mut Search<'_, '_> {
     }
 }
 
-impl Search<'_, '_> {
+impl Search<'_, '_, '_> {
+    fn watch_the_clock(&mut self) {
+        let runner = &mut self.session.runner;
+        let settle =
+            |it: &mut Clock| it.settle(&self.context.budget, runner.dives(), runner.is_replaying());
+        if let Some(budget) = self.watchers.clock.as_mut().and_then(settle) {
+            (self.context.budget, self.tuning.budget) = (budget, budget.total);
+            self.watchers.clock = None;
+            runner.resize(budget.total);
+            (self.watchers.on_budget)(budget.total);
+        }
+    }
+
     fn count_dives(&mut self) {
         self.context.dives = self.session.runner.dives();
-        self.context.dives_left = self.session.room(self.limit);
+        self.context.dives_left = self.session.room(self.context.budget.search);
     }
 
     fn refuse(&self, refusal: Refusal) -> Error {
@@ -141,7 +163,7 @@ impl Search<'_, '_> {
         self.session
             .play(Phase::Search, batch.iter().cloned(), take)?;
         self.count_dives();
-        if self.solver.reads_history() {
+        if self.solver.reads_history() || self.context.dives <= DIVES_FOR_CURVES {
             for (asked, trial) in batch.iter().zip(&trials) {
                 let history = &mut self.context.history;
                 history.push(asked.scenario, asked.seed_index, &asked.candidates, trial);
@@ -168,7 +190,7 @@ impl Search<'_, '_> {
             });
         }
 
-        let Some(trials) = self.validator.due(self.session, self.limit) else {
+        let Some(trials) = self.validator.due(self.session, self.context.budget.search) else {
             return Ok(());
         };
         let duel = self
@@ -182,13 +204,13 @@ impl Search<'_, '_> {
             comparison,
         };
         self.tuning.validations.push(validation);
-        if comparison.gain.mean > 0.0 && !duel.challenger_failed {
+        if comparison.gain.mean > 0.0 && !duel.challenger_failed() {
             self.tuning.best = values;
         }
         if !self.session.runner.is_replaying() {
-            (self.on_validation)(&validation);
-            summary::take_stock(self.tuning, self.session, cube, &[]);
-            summary::write(&self.session.runner, self.tuning)?;
+            (self.watchers.on_validation)(&validation);
+            self.tuning.take_stock(self.session, cube, &[]);
+            files::write(&self.session.runner, self.tuning)?;
         }
         Ok(())
     }

@@ -1,12 +1,13 @@
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_runs::{Job, Rows, Runner};
+use isnork_runs::{Job, Rows, Runner, Search};
 use isnork_tournament::{Candidate, Failure, Trial};
+use rand::RngCore;
 
-use crate::Error;
 use crate::ask_and_tell::Proposal;
-use crate::phase::{Phase, shortened};
+use crate::phase::{Phase, SEEDS_PER_PHASE, shortened};
+use crate::{Error, Verdict, files};
 
 /// Plays a tuning run's trials, and keeps the record of them.
 pub(crate) struct Session<'a> {
@@ -14,20 +15,28 @@ pub(crate) struct Session<'a> {
     pub seed: u64,
     pub failures: Vec<Failure>,
     pub failure_count: u64,
+    /// The verdict that the folder held when this session began.
+    pub earlier: Option<Verdict>,
+    test_seeds_follow_budget: bool,
     template: Candidate,
     rows: Rows,
     steps: u64,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(runner: Runner<'a>, start: &Candidate, seed: u64) -> Result<Self, Error> {
+    pub fn new(runner: Runner<'a>, start: &Candidate, search: &Search) -> Result<Self, Error> {
         let names: Vec<&str> = start.values.iter().map(|(p, _)| p.name.as_str()).collect();
-        let rows = Rows::open(&runner, "trials.csv", &["phase", "step"], &names)?;
+        let rows = Rows::open(&runner, files::TRIALS, &["phase", "step"], &names)?;
         let mut template = start.clone();
         template.values = Values::default();
         Ok(Self {
+            earlier: runner
+                .folder()
+                .and_then(files::read_summary)
+                .map(|it| it.verdict),
+            test_seeds_follow_budget: search.test_seeds_follow_budget,
             runner,
-            seed,
+            seed: search.seed,
             failures: Vec::new(),
             failure_count: 0,
             template,
@@ -48,6 +57,15 @@ impl<'a> Session<'a> {
     /// The dives that may still be played before `limit` have been.
     pub fn room(&self, limit: u64) -> u64 {
         limit.saturating_sub(self.runner.dives())
+    }
+
+    /// How many of its phase's seeds the final test passes over. Each budget has seeds of its own,
+    /// so an extended run is not tested on those that it has seen.
+    pub fn tests_skip(&self, budget: u64) -> u64 {
+        match self.test_seeds_follow_budget {
+            true => Phase::Test.generator(budget).next_u64() % (SEEDS_PER_PHASE / 2),
+            false => 0,
+        }
     }
 
     /// The trials that take `candidates` round the scenarios, one for each seed index.

@@ -1,113 +1,210 @@
-//! The files that describe a run's result. They hold nothing that depends on the machine.
+//! `summary.json`, written and read back. It holds nothing that depends on the machine.
 
-use isnork_runs::Runner;
-use isnork_tournament::Estimate;
-use serde_json::{Value, json};
+use isnork_parameters::{Case, Value, Values};
+use isnork_tournament::{Estimate, Failure};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-use crate::cube::Cube;
-use crate::session::Session;
-use crate::{Comparison, Error, Finding, Tuning};
+use crate::{
+    Bound, Comparison, Error, Explanation, Rejected, Tuning, Validation, Verdict, Waypoint,
+};
 
 const FORMAT_VERSION: u64 = 1;
 
-/// Brings the counts and the findings up to date with the session and `tuning.best`.
-pub(crate) fn take_stock(
-    tuning: &mut Tuning,
-    session: &Session,
-    cube: &Cube,
-    losses: &[Option<Estimate>],
-) {
-    tuning.dives_used = session.runner.dives();
-    tuning.failure_count = session.failure_count;
-    tuning.failures.clone_from(&session.failures);
-    let values = tuning
-        .start
-        .iter()
-        .zip(tuning.best.iter())
-        .zip(cube.searched());
-    tuning.parameters = (values.enumerate())
-        .map(
-            |(index, (((declared, start), (_, tuned)), searched))| Finding {
-                parameter: searched.as_ref().unwrap_or(declared).clone(),
-                start: start.clone(),
-                tuned: tuned.clone(),
-                searched: searched.is_some(),
-                loss: losses.get(index).copied().flatten(),
-                at_bound: cube.bound_at(index, tuned),
-            },
-        )
-        .collect();
+/// What a run's description does not already say.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Summary {
+    budget: u64,
+    dives_used: u64,
+    pub verdict: Verdict,
+    test: Option<Figures>,
+    rejected: Option<Rejection>,
+    parameters: Vec<Parameter>,
+    losses_one_at_a_time: bool,
+    scenarios: Vec<Scenario>,
+    validations: Vec<Check>,
+    failure_count: u64,
+    failures: Vec<Failure>,
+    #[serde(default)]
+    cases: Vec<Case>,
+    #[serde(default)]
+    held_out_test: Option<Figures>,
+    #[serde(default)]
+    explanation: Explanation,
+    /// The dives so far, and each parameter's value.
+    #[serde(default)]
+    path: Vec<(u64, Vec<Value>)>,
 }
 
-pub(crate) fn write(runner: &Runner, tuning: &Tuning) -> Result<(), Error> {
-    if runner.folder().is_none() {
-        return Ok(());
-    }
-    runner.write_file("best.toml", tuning.best.to_toml().as_bytes())?;
-    match &tuning.rejected {
-        Some(rejected) => {
-            runner.write_file("rejected.toml", rejected.values.to_toml().as_bytes())?
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Figures {
+    start_share: f64,
+    tuned_share: f64,
+    gain: f64,
+    gain_low: Option<f64>,
+    gain_high: Option<f64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    few_differ: Option<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Rejection {
+    #[serde(flatten)]
+    figures: Figures,
+    failed: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Check {
+    #[serde(flatten)]
+    figures: Figures,
+    dives: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Parameter {
+    name: String,
+    start: Value,
+    tuned: Value,
+    searched: bool,
+    loss: Option<Estimate>,
+    at_bound: Option<Bound>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Scenario {
+    label: String,
+    settings: Json,
+    test: Option<Figures>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    held_out: bool,
+}
+
+impl From<Comparison> for Figures {
+    fn from(Comparison { start, tuned, gain }: Comparison) -> Self {
+        Self {
+            start_share: start,
+            tuned_share: tuned,
+            gain: gain.mean,
+            gain_low: Some(gain.low),
+            gain_high: Some(gain.high),
+            few_differ: gain.few_differ,
         }
-        None => runner.remove_file("rejected.toml")?,
     }
-    Ok(runner.write_file(
-        "summary.json",
-        format!("{:#}\n", summary(tuning)).as_bytes(),
-    )?)
 }
 
-fn summary(tuning: &Tuning) -> Value {
+impl From<Figures> for Comparison {
+    fn from(figures: Figures) -> Self {
+        let mut gain = Estimate::default();
+        (gain.mean, gain.few_differ) = (figures.gain, figures.few_differ);
+        gain.low = figures.gain_low.unwrap_or(f64::NEG_INFINITY);
+        gain.high = figures.gain_high.unwrap_or(f64::INFINITY);
+        let (start, tuned) = (figures.start_share, figures.tuned_share);
+        Self { start, tuned, gain }
+    }
+}
+
+pub(crate) fn text(tuning: &Tuning) -> String {
     let about = &tuning.description;
-    let map = |pairs: &[(String, String)]| Value::from_iter(pairs.iter().cloned());
-    let scenarios = about.scenarios.iter().zip(&tuning.by_scenario).map(|(scenario, test)| {
-        json!({"label": scenario.label, "settings": map(&scenario.settings), "test": test.map(comparison)})
+    let map = |pairs: &[(String, String)]| Json::from_iter(pairs.iter().cloned());
+    let scenarios = about.scenarios.iter().zip(&tuning.by_scenario).enumerate();
+    let scenarios = scenarios.map(|(index, (scenario, test))| Scenario {
+        label: scenario.label.clone(),
+        settings: map(&scenario.settings),
+        test: test.map(Figures::from),
+        held_out: tuning.held_out.binary_search(&index).is_ok(),
     });
-    let parameters = tuning.parameters.iter().map(|finding| {
-        json!({
-            "name": finding.parameter.name,
-            "start": finding.start,
-            "tuned": finding.tuned,
-            "searched": finding.searched,
-            "loss": finding.loss,
-            "at_bound": finding.at_bound,
-        })
+    let parameters = tuning.parameters.iter().map(|finding| Parameter {
+        name: finding.parameter.name.clone(),
+        start: finding.start.clone(),
+        tuned: finding.tuned.clone(),
+        searched: finding.searched,
+        loss: finding.loss,
+        at_bound: finding.at_bound,
     });
-    let validations = (tuning.validations.iter())
-        .map(|validation| with(validation.comparison, "dives", validation.dives.into()));
-    json!({
-        "format_version": FORMAT_VERSION,
-        "game": about.title,
-        "goal": about.goal,
-        "settings": map(&about.facts),
-        "strategy": tuning.strategy,
-        "solver": tuning.solver_name,
-        "seed": tuning.seed,
-        "budget": tuning.budget,
-        "dives_used": tuning.dives_used,
-        "verdict": tuning.verdict,
-        "test": tuning.test.map(comparison),
-        "rejected": tuning.rejected.as_ref().map(|r| with(r.test, "failed", r.failed.into())),
-        "parameters": Value::from_iter(parameters),
-        "losses_one_at_a_time": tuning.losses_one_at_a_time,
-        "scenarios": Value::from_iter(scenarios),
-        "validations": Value::from_iter(validations),
-        "failure_count": tuning.failure_count,
-        "failures": tuning.failures,
-    })
+    let check = |it: &Validation| Check {
+        figures: it.comparison.into(),
+        dives: it.dives,
+    };
+    let waypoint = |it: &Waypoint| (it.dives, it.values.iter().map(|(_, v)| v.clone()).collect());
+    let mut json = json!(Summary {
+        budget: tuning.budget,
+        dives_used: tuning.dives_used,
+        verdict: tuning.verdict,
+        test: tuning.test.map(Figures::from),
+        rejected: tuning.rejected.as_ref().map(|it| Rejection {
+            figures: it.test.into(),
+            failed: it.failed,
+        }),
+        parameters: parameters.collect(),
+        losses_one_at_a_time: tuning.losses_one_at_a_time,
+        scenarios: scenarios.collect(),
+        validations: tuning.validations.iter().map(check).collect(),
+        failure_count: tuning.failure_count,
+        failures: tuning.failures.clone(),
+        cases: tuning.best.cases().to_vec(),
+        held_out_test: tuning.held_out_test.map(Figures::from),
+        explanation: tuning.explanation.clone(),
+        path: tuning.path.iter().map(waypoint).collect(),
+    });
+    for (name, value) in [
+        ("format_version", json!(FORMAT_VERSION)),
+        ("game", json!(about.title)),
+        ("goal", json!(about.goal)),
+        ("settings", map(&about.facts)),
+        ("strategy", json!(tuning.strategy)),
+        ("solver", json!(tuning.solver_name)),
+        ("seed", json!(tuning.seed)),
+    ] {
+        json[name] = value;
+    }
+    format!("{json:#}\n")
 }
 
-fn comparison(Comparison { start, tuned, gain }: Comparison) -> Value {
-    json!({
-        "start_share": start,
-        "tuned_share": tuned,
-        "gain": gain.mean,
-        "gain_low": gain.low,
-        "gain_high": gain.high,
-    })
-}
-
-fn with(figures: Comparison, name: &str, value: Value) -> Value {
-    let mut object = comparison(figures);
-    object[name] = value;
-    object
+impl Summary {
+    /// Fills in a run that has played nothing. `rejected` is the answer that the test turned down.
+    pub fn restore(self, tuning: &mut Tuning, rejected: Option<Values>) -> Result<(), Error> {
+        if self.scenarios.len() != tuning.by_scenario.len()
+            || self
+                .failures
+                .iter()
+                .any(|it| it.scenario >= self.scenarios.len())
+        {
+            return Err(Error::Settings("it is of another run".to_owned()));
+        }
+        let space = tuning.start.space().clone();
+        let best = space.values(self.parameters.iter().map(|it| it.tuned.clone()).collect())?;
+        tuning.best = self.cases.into_iter().try_fold(best, Values::with_case)?;
+        for (finding, stored) in tuning.parameters.iter_mut().zip(self.parameters) {
+            (finding.tuned, finding.loss, finding.at_bound) =
+                (stored.tuned, stored.loss, stored.at_bound);
+        }
+        for (dives, values) in self.path {
+            let values = space.values(values)?;
+            tuning.path.push(Waypoint { dives, values });
+        }
+        let validation = |Check { figures, dives }| Validation {
+            dives,
+            comparison: figures.into(),
+        };
+        tuning.validations = self.validations.into_iter().map(validation).collect();
+        tuning.rejected = self.rejected.zip(rejected).map(|(it, values)| Rejected {
+            values,
+            test: it.figures.into(),
+            failed: it.failed,
+        });
+        tuning.by_scenario = self
+            .scenarios
+            .iter()
+            .map(|it| it.test.map(Comparison::from))
+            .collect();
+        [tuning.test, tuning.held_out_test] =
+            [self.test, self.held_out_test].map(|it| it.map(Comparison::from));
+        (tuning.budget, tuning.dives_used, tuning.verdict) =
+            (self.budget, self.dives_used, self.verdict);
+        (tuning.failure_count, tuning.failures) = (self.failure_count, self.failures);
+        (tuning.losses_one_at_a_time, tuning.explanation) =
+            (self.losses_one_at_a_time, self.explanation);
+        Ok(())
+    }
 }

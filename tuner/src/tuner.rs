@@ -1,28 +1,33 @@
-use isnork_runs::{Kind, Run, Runner};
-use isnork_tournament::{Candidate, Description, Estimate, Objective, RunOptions};
+use std::time::Duration;
 
-use crate::budget::Budget;
+use isnork_runs::{Kind, Run, Runner, Search};
+use isnork_tournament::{Candidate, Objective, RunOptions};
+
+use crate::budget::{self, Budget, Clock, Split};
 use crate::cube::Cube;
-use crate::search::{self, OnValidation};
+use crate::landscape::Landscape;
+use crate::search::Watchers;
 use crate::session::Session;
-use crate::{AskAndTell, Error, Region, Rejected, Solver, Tuning, Validation, Verdict};
-use crate::{choose, compare, importance, summary};
+use crate::solvers::model::ModelSearch;
+use crate::{AskAndTell, Error, Region, Solver, Tuning, Validation, files, phases};
 
 /// Searches for better values than a candidate's, and tests what it finds.
 ///
-/// Given a folder, it writes `trials.csv` as it goes, and `best.toml` and `summary.json` at each
-/// validation and when it stops.
+/// Given a folder, it writes `trials.csv` as it goes, `provisional.toml` at each validation, and
+/// `best.toml`, `curves.csv` and `summary.json` at the end.
 #[must_use]
 pub struct Tuner<'a> {
     objective: &'a dyn Objective,
     start: Candidate,
     region: Region,
     budget: u64,
+    time: Option<Duration>,
+    adapts: bool,
     seed: u64,
     solver: Solver,
     custom_solver: Option<Box<dyn AskAndTell + 'a>>,
     options: RunOptions<'a>,
-    on_validation: OnValidation<'a>,
+    watchers: Watchers<'a>,
     report: Option<fn(&Tuning) -> String>,
 }
 
@@ -34,11 +39,17 @@ impl<'a> Tuner<'a> {
             start,
             region: Region::all(),
             budget: 10_000,
+            time: None,
+            adapts: false,
             seed: 1,
             solver: Solver::default(),
             custom_solver: None,
             options: RunOptions::new(),
-            on_validation: Box::new(|_| {}),
+            watchers: Watchers {
+                on_validation: Box::new(|_| {}),
+                on_budget: Box::new(|_| {}),
+                clock: None,
+            },
             report: None,
         }
     }
@@ -46,6 +57,18 @@ impl<'a> Tuner<'a> {
     /// Sets the most dives to play, over all phases.
     pub fn budget(self, budget: u64) -> Self {
         Self { budget, ..self }
+    }
+
+    /// Runs for about this long, in place of a budget. Part-way through, the pace so far fixes
+    /// [`Tuning::budget`], which repeats the run exactly.
+    pub fn time(self, time: Duration) -> Self {
+        let time = Some(time);
+        Self { time, ..self }
+    }
+
+    /// Sets whether the answer may have cases, for scenarios whose features call for other values.
+    pub fn adapt(self, adapts: bool) -> Self {
+        Self { adapts, ..self }
     }
 
     /// Sets the seed from which all the run's randomness follows.
@@ -78,11 +101,15 @@ impl<'a> Tuner<'a> {
     }
 
     /// Calls `report` with each validation as it is made.
-    pub fn on_validation(self, report: impl FnMut(&Validation) + Send + 'a) -> Self {
-        Self {
-            on_validation: Box::new(report),
-            ..self
-        }
+    pub fn on_validation(mut self, report: impl FnMut(&Validation) + Send + 'a) -> Self {
+        self.watchers.on_validation = Box::new(report);
+        self
+    }
+
+    /// Calls `report` with the budget when the [time](Self::time) fixes it.
+    pub fn on_budget(mut self, report: impl FnMut(u64) + Send + 'a) -> Self {
+        self.watchers.on_budget = Box::new(report);
+        self
     }
 
     /// Also writes `report.html`, with this function, when the run stops.
@@ -94,7 +121,7 @@ impl<'a> Tuner<'a> {
     }
 
     /// Tunes until the budget is spent or the stop flag is raised.
-    pub fn run(mut self) -> Result<Tuning, Error> {
+    pub fn run(self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
         if cube.origin().is_empty() {
             let why = if cube.searched().is_empty() {
@@ -107,40 +134,36 @@ impl<'a> Tuner<'a> {
                 self.start.strategy
             )));
         }
-        let description = self.objective.describe();
-        let scenarios = description.scenarios.len();
-        let mut solver = self.solver.build(self.custom_solver.take())?;
-        let budget = Budget::new(self.budget, scenarios, solver.race_percent())?;
-        let run = self.describe(&cube, solver.name(), description.clone());
-        let runner = Runner::start(self.objective, self.options, run)?;
-        let mut session = Session::new(runner, &self.start, self.seed)?;
-        let mut tuning = Tuning {
-            description,
-            strategy: self.start.strategy,
-            solver: self.solver,
-            solver_name: solver.name().to_owned(),
-            seed: self.seed,
-            budget: self.budget,
-            dives_used: 0,
-            verdict: Verdict::Unfinished,
-            start: cube.start().clone(),
-            best: cube.start().clone(),
-            test: None,
-            by_scenario: vec![None; scenarios],
-            rejected: None,
-            validations: Vec::new(),
-            path: Vec::new(),
-            parameters: Vec::new(),
-            losses_one_at_a_time: true,
-            failure_count: 0,
-            failures: Vec::new(),
+        self.run_in(&cube)
+    }
+
+    pub(crate) fn run_in(mut self, cube: &Cube) -> Result<Tuning, Error> {
+        let (run, search) = self.describe(cube)?;
+        let mut tuning = Tuning::new(&run, &search, cube);
+        let mut searcher = self.solver.build(self.custom_solver, || {
+            let landscape = Landscape::new(cube, &run.description, &tuning.held_out, self.seed);
+            ModelSearch::new(landscape, self.adapts)
+        })?;
+        let race_percent = searcher.solver().race_percent();
+        let split = match self.solver {
+            Solver::Model => Split::AsNeeded,
+            _ => Split::Fixed { race_percent },
         };
-        let losses = match phases(
-            &mut *solver,
+        let budget = Budget::new(run.size, tuning.by_scenario.len(), split)?;
+        let time = search
+            .seconds
+            .and_then(|it| Duration::try_from_secs_f64(it).ok());
+        self.watchers.clock = time.filter(|_| run.size == budget::OPEN).map(Clock::start);
+        tuning.solver = self.solver;
+
+        let runner = Runner::start(self.objective, self.options, run)?;
+        let mut session = Session::new(runner, &self.start, &search)?;
+        let losses = match phases::run(
+            searcher,
             &mut session,
-            &cube,
+            cube,
             &mut tuning,
-            self.on_validation,
+            self.watchers,
             budget,
         ) {
             Err(error) if error.is_interrupt() => Vec::new(),
@@ -153,71 +176,65 @@ impl<'a> Tuner<'a> {
             losses => losses?,
         };
         session.finish()?;
-        summary::take_stock(&mut tuning, &session, &cube, &losses);
-        summary::write(&session.runner, &tuning)?;
-        if let Some(page) = self.report {
+        tuning.take_stock(&session, cube, &losses);
+        tuning.take_command(self.objective);
+        files::write(&session.runner, &tuning)?;
+        if let Some(page) = self.report.filter(|_| !tuning.is_outranked) {
             session.runner.write_report(|| page(&tuning))?;
         }
         Ok(tuning)
     }
 
-    fn describe(&self, cube: &Cube, solver: &str, description: Description) -> Run {
-        let mut search = isnork_runs::Search::default();
-        search.seed = self.seed;
-        search.solver = solver.to_owned();
+    /// The run's description, which also follows from the run that it continues.
+    fn describe(&self, cube: &Cube) -> Result<(Run, Search), Error> {
+        let refuse = |problem: String| Err(Error::Settings(problem));
+        if self.adapts && self.solver != Solver::Model {
+            return refuse(format!("only the solver `{}` can adapt", Solver::Model));
+        }
+        let saved = self.options.saved()?;
+        let saved = saved
+            .as_ref()
+            .and_then(|run| Some((run.size, run.search()?)));
+        let (seconds, stored) = (
+            self.time.map(|it| it.as_secs_f64()),
+            saved.and_then(|it| it.1.seconds),
+        );
+        let size = match (saved.map(|it| it.0), seconds) {
+            (None | Some(budget::OPEN), Some(_)) => budget::OPEN,
+            (Some(size), Some(_)) if seconds == stored => size,
+            (Some(size), Some(_)) => {
+                return refuse(format!(
+                    "the run has a budget of {size}; to go further, give a larger budget, not a time"
+                ));
+            }
+            (Some(budget::OPEN), None) if stored.is_some() && self.budget != budget::OPEN => {
+                return refuse(
+                    "the run was given a time, which has yet to fix its budget; finish it first"
+                        .to_owned(),
+                );
+            }
+            (_, None) => self.budget,
+        };
+
+        let mut search = Search::default();
+        (search.seed, search.adapts, search.seconds) = (self.seed, self.adapts, seconds.or(stored));
+        let custom = self
+            .custom_solver
+            .as_ref()
+            .filter(|_| self.solver == Solver::Custom);
+        search.solver = custom.map_or(self.solver.name(), |it| it.name()).to_owned();
         search.ranges = (cube.searched().iter())
             .map(|it| Some(it.as_ref()?.kind.clone()))
             .collect();
+        // A first run of the other solvers keeps the seeds that stored runs have.
+        search.test_seeds_follow_budget = matches!(self.solver, Solver::Model | Solver::Custom)
+            || saved.is_some_and(|(was, search)| size > was || search.test_seeds_follow_budget);
         let mut start = self.start.clone();
         start.values = cube.start().clone();
-        Run::new(Kind::Tuning(search), self.budget, [start], description)
+        let kind = Kind::Tuning(search.clone());
+        Ok((
+            Run::new(kind, size, [start], self.objective.describe()),
+            search,
+        ))
     }
-}
-
-/// Searches, chooses, tests and explains. Returns the loss from putting each parameter back.
-fn phases<'a>(
-    solver: &mut dyn AskAndTell,
-    session: &mut Session<'a>,
-    cube: &Cube,
-    tuning: &mut Tuning,
-    on_validation: OnValidation<'a>,
-    budget: Budget,
-) -> Result<Vec<Option<Estimate>>, Error> {
-    let (start, scenarios) = (cube.start(), session.scenarios());
-    let finalists = search::run(solver, session, cube, tuning, on_validation, budget.search)?;
-    let answer = choose::race(session, finalists, budget.choose)?.unwrap_or_else(|| start.clone());
-    let noise = (solver.noise()).unwrap_or_else(|| vec![1.0 / scenarios as f64; scenarios]);
-    let [kept, duel] = compare::final_test(session, [start, &answer], &noise, budget.test)?;
-
-    let test = duel.comparison(None);
-    let has_gained = !duel.challenger_failed && test.is_some_and(|test| test.gain.low > 0.0);
-    let mut losses = Vec::new();
-    if has_gained {
-        tuning.best = answer;
-        let importance = importance::measure(session, start, &tuning.best, budget.total)?;
-        (losses, tuning.losses_one_at_a_time) = (importance.losses, importance.one_at_a_time);
-    } else {
-        tuning.best = start.clone();
-        let failed = duel.challenger_failed;
-        tuning.rejected = test.filter(|_| answer != *start).map(|test| Rejected {
-            values: answer,
-            test,
-            failed,
-        });
-    }
-    let result = |scenario| match has_gained {
-        true => duel.comparison(scenario),
-        false => kept.comparison(scenario).map(|same| crate::Comparison {
-            gain: Estimate::default(),
-            ..same
-        }),
-    };
-    tuning.test = Some(result(None).ok_or_else(|| compare::no_weight(session))?);
-    tuning.by_scenario = (0..session.scenarios()).map(Some).map(result).collect();
-    tuning.verdict = if has_gained {
-        Verdict::Improved
-    } else {
-        Verdict::NoGain
-    };
-    Ok(losses)
 }

@@ -1,7 +1,7 @@
 //! The measure against one parameter, with its band.
 
 use super::{Plot, Point, Scale, Series, axis, interval_bar, percent};
-use crate::figures::{Unit, has_interval, number, value};
+use crate::figures::{Unit, has_interval, value};
 use isnork_parameters::{Kind, Parameter, Value};
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
@@ -175,7 +175,7 @@ impl Axis<'_> {
             let is_value = x.fract() == 0.0 || !matches!(self.kind, Kind::Integer { .. });
             let has_room = (ticks.iter()).all(|tick| (tick.0 - at).abs() >= LEAST_TICK_GAP);
             if is_value && has_room && (self.low..=self.high).contains(&x) {
-                ticks.push((at, number(x)));
+                ticks.push((at, value(&Value::Real(x))));
             }
         }
         ticks

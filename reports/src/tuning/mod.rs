@@ -1,9 +1,13 @@
 //! The report of a tuning run.
 
+mod curves;
+mod findings;
 mod gains;
 mod parameters;
 
-use crate::figures::{Unit, count, heading, number};
+pub use findings::{Findings, Notable};
+
+use crate::figures::{MISSING, Unit, count, few_differ, heading, number, value};
 use crate::report;
 use maud::{Markup, html};
 use tuner::{Tuning, Verdict};
@@ -17,13 +21,16 @@ pub fn tuning_report(tuning: &Tuning) -> String {
         .fact(format!("seed {}", tuning.seed))
         .markup(html! {
             (verdict(tuning))
+            (values(tuning))
+            (curves::curves(tuning))
+            (curves::interactions(tuning))
+            (curves::trends(tuning))
+            (gains::by_scenario(tuning))
             (gains::progress(tuning))
             (parameters::table(tuning))
-            (gains::by_scenario(tuning))
             @if tuning.failure_count > 0 {
                 section.card #failures { h2 { "Failures" } (report::failures(about, tuning.failure_count, &tuning.failures)) }
             }
-            section.card #best { h2 { "The values to use" } p { "As a parameter file." } (report::command(&tuning.best.to_toml())) }
             (report::conditions(about))
         })
         .render()
@@ -43,6 +50,7 @@ fn verdict(tuning: &Tuning) -> Markup {
                 p.muted {
                     "The search's answer gained " (unit.difference(rejected.test.gain.mean)) (unit.difference_suffix())
                     " (" (unit.difference_interval(rejected.test.gain)) ")"
+                    @if let Some(few) = few_differ(rejected.test.gain) { "; " (few) }
                     @if rejected.failed { ", but it failed where the start did not" }
                     "."
                 }
@@ -57,11 +65,53 @@ fn verdict(tuning: &Tuning) -> Markup {
                         "95% interval: " (unit.difference_interval(test.gain))
                     }
                 }
+                @if let Some(test) = tuning.held_out_test {
+                    div.stat {
+                        "Gain in " (count(tuning.held_out.len() as u64, "held-out scenario"))
+                        strong #held-out { (unit.difference(test.gain.mean)) }
+                        "95% interval: " (unit.difference_interval(test.gain))
+                    }
+                }
                 div.stat {
                     (heading(&terms.trial)) "s spent" strong { (number(tuning.dives_used as f64)) }
-                    "of " (count(tuning.budget, &terms.trial)) " allowed"
+                    @if tuning.budget < u64::MAX { "of " (count(tuning.budget, &terms.trial)) " allowed" }
                 }
             }
+        }
+    }
+}
+
+/// The few parameters that mattered, and how to use the answer.
+fn values(tuning: &Tuning) -> Markup {
+    let (findings, unit) = (Findings::new(tuning), Unit::of(&tuning.description.terms));
+    let is_finished = tuning.verdict != Verdict::Unfinished;
+    html! {
+        section.card #best {
+            h2 { @if is_finished { "The values to use" } @else { "The provisional values" } }
+            @if is_finished && !findings.notable.is_empty() {
+                div.scroll { table.dense {
+                    thead { tr {
+                        th { "Parameter" } th.number { "Start" } th.number { "Tuned" }
+                        th.number { "Lost if put back" } th.number { "As good as the best" }
+                    } }
+                    tbody { @for Notable { finding, as_good } in &findings.notable { tr {
+                        th { code { (finding.parameter.name) } }
+                        td.number.muted { (value(&finding.start)) }
+                        td.number { strong { (value(&finding.tuned)) } }
+                        td.number {
+                            @if let Some(loss) = finding.loss { (unit.difference(loss.mean)) small { (unit.difference_interval(loss)) } } @else { (MISSING) }
+                        }
+                        td.number { (as_good) }
+                    } } }
+                } }
+            }
+            @for case in &findings.cases { p { code { (case) } } }
+            @for remark in &findings.remarks { p { (remark) } }
+            @if tuning.verdict == Verdict::Improved && !tuning.command.is_empty() {
+                p.note { "They are in best.toml, beside this page. This plays them once, in the first scenario:" }
+                (report::command(&tuning.command))
+            }
+            details { summary { "The whole parameter file" } (report::command(&tuning.best.to_toml())) }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The default solver: a natural evolution strategy for objectives whose noise dwarfs the
+//! A natural evolution strategy for objectives whose noise dwarfs the
 //! differences between candidates.
 //!
 //! Each trial plays a few mirrored pairs on one fresh seed. The

@@ -2,6 +2,7 @@ mod coroutine;
 mod distribution;
 mod evidence;
 mod evolution;
+pub(crate) mod model;
 mod population;
 mod stock;
 mod strata;
@@ -13,6 +14,7 @@ use isnork_parameters::text::unknown;
 use rand::Rng;
 
 use self::coroutine::{Body, Coroutine};
+use self::model::ModelSearch;
 use crate::Error;
 use crate::ask_and_tell::AskAndTell;
 
@@ -22,7 +24,6 @@ use crate::ask_and_tell::AskAndTell;
 pub enum Solver {
     /// A natural evolution strategy built for noise. It tries mirrored pairs round a mean, one
     /// dive each on shared seeds, with more of them as the signal fades.
-    #[default]
     Evolution,
     /// argmin's particle swarm.
     ParticleSwarm,
@@ -34,11 +35,31 @@ pub enum Solver {
     Random,
     /// The one given to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
     Custom,
+    /// Fits a model to every dive so far, in every scenario, and plays where the best values may
+    /// still be.
+    #[default]
+    Model,
+}
+
+/// A solver at work.
+pub(crate) enum Searcher<'a> {
+    Model(Box<ModelSearch>),
+    Other(Box<dyn AskAndTell + 'a>),
+}
+
+impl Searcher<'_> {
+    pub fn solver(&mut self) -> &mut dyn AskAndTell {
+        match self {
+            Self::Model(search) => &mut **search,
+            Self::Other(solver) => &mut **solver,
+        }
+    }
 }
 
 impl Solver {
     /// Every built-in solver, the default first.
     pub const ALL: &'static [Self] = &[
+        Self::Model,
         Self::Evolution,
         Self::ParticleSwarm,
         Self::NelderMead,
@@ -49,6 +70,7 @@ impl Solver {
     /// Its name on the command line and in files.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Model => "model",
             Self::Evolution => "evolution",
             Self::ParticleSwarm => "particle-swarm",
             Self::NelderMead => "nelder-mead",
@@ -62,8 +84,10 @@ impl Solver {
     pub(crate) fn build<'a>(
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,
-    ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
+        model: impl FnOnce() -> ModelSearch,
+    ) -> Result<Searcher<'a>, Error> {
         let (race_percent, body): (u64, Body) = match self {
+            Self::Model => return Ok(Searcher::Model(Box::new(model()))),
             Self::Evolution => (2, evolution::search),
             Self::ParticleSwarm => (12, stock::particle_swarm),
             Self::NelderMead => (12, stock::nelder_mead),
@@ -71,10 +95,16 @@ impl Solver {
             Self::Random => (12, stock::random),
             Self::Custom => {
                 let problem = "give a custom solver to `Tuner::custom_solver`";
-                return custom.ok_or_else(|| Error::Settings(problem.to_owned()));
+                return custom
+                    .map(Searcher::Other)
+                    .ok_or_else(|| Error::Settings(problem.to_owned()));
             }
         };
-        Ok(Box::new(Coroutine::new(self.name(), race_percent, body)))
+        Ok(Searcher::Other(Box::new(Coroutine::new(
+            self.name(),
+            race_percent,
+            body,
+        ))))
     }
 }
 

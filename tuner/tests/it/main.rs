@@ -2,6 +2,7 @@
 
 mod custom_solver;
 mod honesty;
+mod model;
 mod rare_disasters;
 mod search;
 mod user_reports;

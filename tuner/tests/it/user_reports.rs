@@ -97,13 +97,19 @@ fn an_interrupt_in_any_phase_leaves_no_trial_stuck() {
                 tuning.verdict == Verdict::Unfinished || stop_at == 1450,
                 "{solver} at {stop_at}"
             );
+            let is_tested = tuning.verdict != Verdict::Unfinished;
+            let latest = if is_tested {
+                "best.toml"
+            } else {
+                "provisional.toml"
+            };
             let rows = trials(folder.path());
             assert!(
                 rows.len() as u64 == tuning.dives_used
                     && rows.iter().all(|row| !row["value"].is_empty())
             );
             assert_eq!(
-                reals(3).parse(&files(folder.path())[0]).unwrap(),
+                reals(3).read(folder.path().join(latest)).unwrap(),
                 tuning.best
             );
         }
@@ -147,7 +153,7 @@ fn resuming_with_changed_settings_is_refused_by_name() {
     let before = files(folder.path());
     let changes: [(Tuner, &str); 5] = [
         (same().seed(2), "the seed was 1, and is now 2"),
-        (same().solver(Solver::Random), "the solver was evolution"),
+        (same().solver(Solver::Random), "the solver was model"),
         (same().budget(199), "the budget was 200"),
         (same().region(Region::all().fix("x1")), "the range of `x1`"),
         (
@@ -172,7 +178,7 @@ fn validation_is_reported_and_saved_while_it_runs() {
     let tuning = tuner(&noisy(0.2, bowl), &reals(3), 5000)
         .options(resuming(folder.path()))
         .on_validation(|validation| {
-            seen.push((*validation, folder.path().join("best.toml").exists()))
+            seen.push((*validation, folder.path().join("provisional.toml").exists()))
         })
         .run()
         .unwrap();

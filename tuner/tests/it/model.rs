@@ -1,0 +1,273 @@
+//! What the model adds: a global search, cases, curves, and a test that spends what it needs.
+
+use std::time::Duration;
+
+use isnork_runs::Existing;
+use tuner::{Curve, Description, Outcome, Scenario, Solver, Trial, Tuning, Verdict};
+
+use super::*;
+
+/// Scenarios with a `depth` from 0 to 3, a `size`, and a feature that means nothing.
+struct Suite<F>(usize, F);
+
+impl<F: Fn(&Values, f64) -> f64 + Sync> Objective for Suite<F> {
+    fn describe(&self) -> Description {
+        let scenario = |index: usize| {
+            let scenario = Scenario::new(index.to_string()).setting("depth", index % 4);
+            scenario
+                .setting("size", 10 + index / 4)
+                .feature("colour", (index * 7 % 5) as f64)
+        };
+        Description::new("Suite", Goal::Raise, (0..self.0).map(scenario))
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let truth = |values: &Values| self.1(values, (scenario % 4) as f64);
+        let play = |it: &Candidate| Outcome::new(truth(&it.values) + 0.2 * noise(&it.values, seed));
+        Trial::new(candidates.iter().map(play).collect())
+    }
+}
+
+/// Deep scenarios want `x0` high and shallow ones low. All want `x1` at 0.7, and `x2` does nothing.
+fn opposed(values: &Values, depth: f64) -> f64 {
+    let wanted = if depth >= 2.0 { 0.9 } else { 0.1 };
+    -2.0 * (values.real("x0") - wanted).powi(2) - (values.real("x1") - 0.7).powi(2)
+}
+
+fn curve<'a>(tuning: &'a Tuning, name: &str) -> &'a Curve {
+    let mut curves = tuning.explanation.curves.iter();
+    curves.find(|curve| curve.parameter == name).unwrap()
+}
+
+#[test]
+fn a_number_behind_a_switch_and_one_label_in_forty_are_found() {
+    let labels = Vec::from_iter((0..40).map(|label| format!("l{label}")));
+    let space = Space::new([
+        Parameter::boolean("on", false),
+        Parameter::real("x", 0.0..=1.0, 0.1),
+        Parameter::choice(
+            "label",
+            &Vec::from_iter(labels.iter().map(String::as_str)),
+            "l0",
+        ),
+    ]);
+    let truth = |values: &Values| {
+        let gated = if values.boolean("on") {
+            values.real("x")
+        } else {
+            0.4
+        };
+        gated + 0.4 * f64::from(values.choice("label") == "l23")
+    };
+    for seed in 0..3 {
+        let objective = noisy(0.4, truth);
+        let tuning = tuner(&objective, space.as_ref().unwrap(), 1500)
+            .seed(seed)
+            .run()
+            .unwrap();
+        assert!(truth(&tuning.best) > 1.3, "{:?}", tuning.best.assignments());
+        let pair = &tuning.explanation.interactions[0];
+        assert!(pair.is_clear && !pair.parameters.contains(&"label".to_owned()));
+    }
+}
+
+#[test]
+fn adapting_finds_the_case_and_it_holds_in_unseen_scenarios() {
+    let folder = tempfile::tempdir().unwrap();
+    let (suite, options) = (Suite(16, opposed), RunOptions::new().folder(folder.path()));
+    let tuning = tuner(&suite, &reals(3), 2000)
+        .adapt(true)
+        .options(options)
+        .run()
+        .unwrap();
+    assert_eq!(
+        reals(3).parse(&files(folder.path())[0]).unwrap(),
+        tuning.best
+    );
+    for (index, scenario) in tuning.description.scenarios.iter().enumerate() {
+        let values = tuning.best.resolve(&scenario.features);
+        assert!(
+            opposed(&values, (index % 4) as f64) > -0.05,
+            "{}",
+            tuning.best.to_toml()
+        );
+    }
+    assert!(
+        tuning
+            .best
+            .cases()
+            .iter()
+            .any(|case| case.when().contains("depth"))
+    );
+
+    assert_eq!(tuning.held_out.len(), 3);
+    assert!(tuning.held_out_test.unwrap().gain.mean > 0.1);
+    let is_held_out = |row: &HashMap<String, String>| {
+        let [depth, size] = ["depth", "size"].map(|name| row[name].parse::<usize>().unwrap());
+        tuning.held_out.contains(&(depth + 4 * (size - 10)))
+    };
+    let rows = trials(folder.path());
+    assert!(
+        !rows
+            .iter()
+            .any(|row| row["phase"] == "search" && is_held_out(row))
+    );
+}
+
+#[test]
+fn adapting_is_advised_and_adds_cases_only_where_scenarios_differ() {
+    let (alike, opposed) = (
+        Suite(8, |values: &Values, _| bowl(values)),
+        Suite(8, opposed),
+    );
+    let run = |suite, adapts, seed| {
+        tuner(suite, &reals(3), 1200)
+            .adapt(adapts)
+            .seed(seed)
+            .run()
+            .unwrap()
+    };
+    let with_cases = (0..8).filter(|&seed| !run(&alike, true, seed).best.cases().is_empty());
+    assert!(with_cases.count() <= 1);
+    assert_eq!(run(&alike, false, 1).explanation.adapting_gain, None);
+
+    let flat = run(&opposed, false, 1);
+    let advice = flat.explanation.adapting_gain.unwrap();
+    assert!(flat.best.cases().is_empty() && (advice.low..advice.high).contains(&0.32));
+    let moving = Vec::from_iter(
+        flat.explanation
+            .trends
+            .iter()
+            .filter(|trend| trend.is_clear),
+    );
+    assert_eq!(moving.len(), 1);
+    assert_eq!(
+        (&*moving[0].setting, &*moving[0].levels[0].curve.parameter),
+        ("depth", "x0")
+    );
+}
+
+#[test]
+fn a_start_keeps_its_cases_for_the_parameters_that_are_fixed() {
+    let text = "x0 = 0.1\n[[case]]\nwhen = \"depth >= 2\"\nx0 = 0.9\n";
+    let (suite, start) = (Suite(4, opposed), reals(2).parse(text).unwrap());
+    let tuner = Tuner::new(&suite, Candidate::new("toy", start.clone())).budget(600);
+    let tuning = tuner.region(tuner::Region::all().fix("x0")).run().unwrap();
+    assert_eq!(
+        (&tuning.start, tuning.best.cases()),
+        (&start, start.cases())
+    );
+    assert!((tuning.best.real("x1") - 0.7).abs() < 0.15);
+}
+
+#[test]
+fn bands_cover_the_true_curves_and_an_idle_parameter_stays_put() {
+    let hill = |values: &Values| {
+        let [x, y] = ["x0", "x1"].map(|name| values.real(name));
+        (-12.0 * (x - 0.6).powi(2) - 5.0 * (y - x).powi(2)).exp()
+    };
+    let (mut hits, mut points, mut flat, mut unmoved) = (0, 0, 0, 0);
+    for seed in 0..10 {
+        let objective = FnObjective::new(Goal::Lower, |values, seed| {
+            0.3 * noise(values, seed) - hill(values)
+        });
+        let tuning = tuner(&objective, &reals(3), 1500).seed(seed).run().unwrap();
+        for curve in &tuning.explanation.curves {
+            for point in &curve.points {
+                let mut values = tuning.best.clone();
+                values
+                    .set(&curve.parameter, &point.value.to_string())
+                    .unwrap();
+                let truth = hill(&tuning.best) - hill(&values);
+                hits += u32::from((point.change.low..=point.change.high).contains(&truth));
+                points += 1;
+            }
+        }
+        assert!(!curve(&tuning, "x0").is_flat() && tuning.best.real("x0").to_string().len() <= 5);
+        flat += u32::from(curve(&tuning, "x2").is_flat());
+        unmoved += u32::from(tuning.best.real("x2") == 0.2);
+    }
+    assert!(hits * 100 >= points * 90, "{hits} of {points}");
+    assert!(flat >= 9 && unmoved >= 6, "{flat} and {unmoved} of 10");
+}
+
+#[test]
+fn the_test_of_a_small_gain_gets_more_dives_than_that_of_a_large_one() {
+    let tested = |level: f64| {
+        let folder = tempfile::tempdir().unwrap();
+        let (objective, options) = (noisy(level, bowl), RunOptions::new().folder(folder.path()));
+        let tuning = tuner(&objective, &reals(1), 2000)
+            .options(options)
+            .run()
+            .unwrap();
+        assert_eq!(tuning.verdict, Verdict::Improved);
+        trials(folder.path())
+            .iter()
+            .filter(|row| row["phase"] == "test")
+            .count()
+    };
+    assert!(tested(0.05) < 100 && tested(1.0) > 300);
+}
+
+#[test]
+fn the_budget_that_a_time_fixes_repeats_the_run() {
+    for solver in [Solver::Model, Solver::Evolution] {
+        let [timed, counted] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let objective = noisy(0.2, |values| {
+            std::thread::sleep(Duration::from_micros(200));
+            bowl(values)
+        });
+        let run = |folder: &Path| {
+            let options = RunOptions::new().folder(folder).existing(Existing::Resume);
+            tuner(&objective, &reals(2), 1)
+                .solver(solver)
+                .options(options)
+        };
+        let time = Duration::from_millis(400);
+        let budget = run(timed.path()).time(time).run().unwrap().budget;
+        run(counted.path()).budget(budget).run().unwrap();
+        assert_eq!(files(timed.path()), files(counted.path()));
+        assert_eq!(run(timed.path()).time(time).run().unwrap().budget, budget);
+    }
+}
+
+#[test]
+fn an_extended_run_is_tested_on_new_seeds_and_keeps_its_answer_until_then() {
+    for solver in [Solver::Model, Solver::Evolution] {
+        let (folder, objective) = (tempfile::tempdir().unwrap(), noisy(0.2, bowl));
+        let folder = folder.path();
+        let run = |budget, stop_at: u64| {
+            let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
+            let options = RunOptions::new().folder(folder).existing(Existing::Resume);
+            let options = options.stop_flag(stop.clone()).on_progress(move |dives| {
+                stop.store(dives >= stop_at, std::sync::atomic::Ordering::SeqCst);
+            });
+            tuner(&objective, &reals(3), budget)
+                .solver(solver)
+                .options(options)
+                .run()
+                .unwrap()
+        };
+        let test_seeds = || -> std::collections::HashSet<String> {
+            let tested = trials(folder)
+                .into_iter()
+                .filter(|row| row["phase"] == "test");
+            tested.map(|row| row["seed"].clone()).collect()
+        };
+        let first = run(600, u64::MAX);
+        let ([best, _, summary], seeds) = (files(folder), test_seeds());
+
+        let stopped = run(2000, 1200);
+        assert!(stopped.verdict == Verdict::Unfinished && stopped.is_outranked);
+        let [same_best, _, same_summary] = files(folder);
+        assert_eq!((same_best, same_summary), (best, summary));
+        assert_eq!(
+            reals(3).read(folder.join("provisional.toml")).unwrap(),
+            stopped.best
+        );
+
+        let second = run(2000, u64::MAX);
+        assert!(second.best != first.best && test_seeds().is_disjoint(&seeds));
+        assert!(!folder.join("provisional.toml").exists());
+    }
+}
