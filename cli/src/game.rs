@@ -85,6 +85,10 @@ impl Game for Isnork {
         }
     }
 
+    fn takes_parameter_files(scenarios: &Scenarios) -> bool {
+        !scenarios.script.is_given()
+    }
+
     fn load(&mut self, scenarios: &mut Scenarios, purpose: Purpose) -> anyhow::Result<()> {
         scenarios.script.load()?;
         if scenarios.script.is_given() {

@@ -62,6 +62,11 @@ pub trait Game {
         Self::ABOUT
     }
 
+    /// Whether the command that plays one trial takes `--params`.
+    fn takes_parameter_files(_: &Self::Scenarios) -> bool {
+        true
+    }
+
     /// Reads the files that the options name into them. No later step opens a file.
     fn load(&mut self, _: &mut Self::Scenarios, _: Purpose) -> anyhow::Result<()> {
         Ok(())

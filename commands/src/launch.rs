@@ -179,10 +179,6 @@ impl Launch {
         move |total| bar.set_length(total)
     }
 
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
     /// A way to print a line of progress without tearing the bar.
     pub fn logger(&self) -> impl Fn(String) + Send + use<> {
         let (bar, quiet) = (self.bar.clone(), self.args.quiet);

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use isnork_runs::{Candidate, Error, Kind, SavedRun};
+use isnork_runs::{Candidate, Error, Kind, SavedRun, write_atomically};
 use isnork_tournament::Tournament;
+use tuner::Tuning;
 
 use crate::output::{open_page, print};
 use crate::resume::Resumable;
-use crate::{AnyGame, Game, Purpose, exit, name_program, scan, tournament, tune};
+use crate::{AnyGame, Game, Purpose, exit, name_program, scan, tournament, tune, tuned};
 
 /// Rebuild a run's tables and report from its folder, without playing anything
 #[derive(clap::Args)]
@@ -34,6 +35,7 @@ impl Report {
             Error::Io { .. } => exit::failed(error),
             other => other.into(),
         };
+        let page = self.folder.join("report.html");
         match saved.run.kind {
             _ if let Some(scan) = scan::saved(&saved.run)? => {
                 let standings = Tournament::saved(&saved)?.run().map_err(explain)?;
@@ -45,9 +47,16 @@ impl Report {
                     Tournament::saved(&saved)?.report(isnork_reports::tournament_report);
                 tournament::present(&tournament.run().map_err(explain)?)?;
             }
-            _ => anyhow::bail!("a tuning run's report is rebuilt by `tune --resume`"),
+            _ => {
+                let tuning = Tuning::rebuild(&saved).map_err(|error| match error {
+                    tuner::Error::Run(error) => explain(error),
+                    other => other.into(),
+                })?;
+                let report = isnork_reports::tuning_report(&tuning);
+                write_atomically(&page, report.as_bytes()).map_err(explain)?;
+                tuned::present(&tuning)?;
+            }
         }
-        let page = self.folder.join("report.html");
         print(format_args!("\nWrote {}", page.display()))?;
         if self.open {
             open_page(&page);

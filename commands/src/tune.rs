@@ -206,11 +206,15 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
         ))?;
     }
     if tuning.verdict == Verdict::Improved {
-        let defaults = game.defaults(&scenarios, &tuning.strategy, purpose)?;
-        let file = launch.folder().join("best.toml");
-        let play = objective.command(&Candidate::new(&tuning.strategy, defaults), 0, 1);
-        let file = shell_quote(&file.to_string_lossy()).into_owned();
-        print(format!("\nTo use the values:\n  {play} --params {file}"))?;
+        let command = if G::takes_parameter_files(&scenarios) {
+            let defaults = game.defaults(&scenarios, &tuning.strategy, purpose)?;
+            let play = objective.command(&Candidate::new(&tuning.strategy, defaults), 0, 1);
+            let file = launch.folder().join("best.toml");
+            format!("{play} --params {}", shell_quote(&file.to_string_lossy()))
+        } else {
+            tuning.command.clone()
+        };
+        print(format!("\nTo use the values:\n  {command}"))?;
     }
     let is_finished = tuning.verdict != Verdict::Unfinished;
     let files = if is_finished {

@@ -14,7 +14,7 @@ use crate::{Error, Existing, Job, Run, Setup, Trial};
 
 const JOURNAL: &str = "journal.bin";
 /// What a run may have written, and so all that replacing it removes.
-const RESULTS: [&str; 9] = [
+const RESULTS: &[&str] = &[
     "dives.csv",
     "summary.csv",
     "scan.csv",

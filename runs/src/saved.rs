@@ -41,6 +41,11 @@ impl SavedRun {
         })
     }
 
+    /// Where it is stored.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Takes the commands that repeat dives from the run's objective, rebuilt. Tells whether it
     /// has the run's scenarios; if not, nothing changes.
     ///

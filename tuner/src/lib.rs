@@ -49,7 +49,7 @@ mod progress;
 mod region;
 mod results;
 mod round_robin;
-//mod saved;
+mod saved;
 mod search;
 mod session;
 mod solvers;

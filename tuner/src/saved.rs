@@ -29,8 +29,10 @@ impl Tuning {
             }
         }
         let path = folder.join(files::SUMMARY);
-        let unreadable = |why: String| Error::Settings(format!("cannot read {}: {why}", path.display()));
-        let summary = files::read_summary(folder).ok_or_else(|| unreadable("it is missing or damaged".to_owned()))?;
+        let unreadable =
+            |why: String| Error::Settings(format!("cannot read {}: {why}", path.display()));
+        let summary = files::read_summary(folder)
+            .ok_or_else(|| unreadable("it is missing or damaged".to_owned()))?;
         let rejected = start.values.space().read(folder.join(files::REJECTED)).ok();
         (summary.restore(&mut tuning, rejected)).map_err(|error| unreadable(error.to_string()))?;
         tuning.take_command(saved);
