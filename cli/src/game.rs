@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use isnork_bridge::Player;
 use isnork_commands::{About, Game, Purpose, output};
 use isnork_lab::{Lab, Registry};
 use isnork_snorkeler::Values;
@@ -109,8 +108,10 @@ impl Game for Isnork {
     }
 
     fn files(&self, scenarios: &Scenarios, strategy: &str) -> Vec<PathBuf> {
-        let player = strategy.strip_prefix(Player::PREFIX);
-        player.map_or_else(|| scenarios.script.files(), players::files)
+        match players::is_exec(strategy) {
+            true => players::files(strategy, &scenarios.players),
+            false => scenarios.script.files(),
+        }
     }
 
     fn defaults(

@@ -1,4 +1,5 @@
 use crate::wire::{Flaw, Type};
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 use std::{fmt, io};
@@ -17,6 +18,9 @@ pub enum StartError {
     /// The command cannot be split into words.
     #[error("the command has a quote that is not closed")]
     OpenQuote,
+    /// The working folder is missing, or is a file.
+    #[error("its working folder `{}` is not a folder", .0.display())]
+    NoFolder(PathBuf),
     /// The system would not run the program.
     #[error("cannot run `{program}`: {cause}{}", spawn_hint(.cause))]
     #[non_exhaustive]
@@ -110,6 +114,7 @@ pub(super) enum Problem {
     Exited(ExitStatus),
     ClosedStdout,
     Late { limit: Duration, unfinished: String },
+    DiveTooLong(Duration),
     EndlessLine { start: String },
     BadLine { line: String, flaw: Flaw },
     NotReading,
@@ -137,6 +142,10 @@ impl Problem {
                     limit.as_secs_f64()
                 )
             }
+            Self::DiveTooLong(limit) => format!(
+                "used up the dive limit of {} s, which is for all of the team's answers together",
+                limit.as_secs_f64()
+            ),
             Self::EndlessLine { start } => {
                 format!(
                     "wrote a line of more than {} MiB, which starts `{start}`",

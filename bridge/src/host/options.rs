@@ -5,6 +5,7 @@ use std::time::Duration;
 pub struct Options {
     pub(super) startup_limit: Option<Duration>,
     pub(super) turn_limit: Option<Duration>,
+    pub(super) dive_limit: Option<Duration>,
     pub(super) show_stderr: bool,
 }
 
@@ -13,6 +14,7 @@ impl Default for Options {
         Self {
             startup_limit: Some(Self::DEFAULT_STARTUP_LIMIT),
             turn_limit: Some(Self::DEFAULT_TURN_LIMIT),
+            dive_limit: None,
             show_stderr: false,
         }
     }
@@ -37,6 +39,13 @@ impl Options {
     #[must_use]
     pub fn turn_limit(self, turn_limit: Option<Duration>) -> Self {
         Self { turn_limit, ..self }
+    }
+
+    /// Sets the time for all of a team's answers in one dive. Starting a process does not count.
+    /// There is no such limit by default.
+    #[must_use]
+    pub fn dive_limit(self, dive_limit: Option<Duration>) -> Self {
+        Self { dive_limit, ..self }
     }
 
     /// Sets whether the processes share the host's stderr. If not, a [`Failure`](crate::Failure)

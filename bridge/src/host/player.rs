@@ -8,6 +8,9 @@ use isnork_snorkeler::{
     Action, Briefing, Fault, Grid, Note, Rules, Shortage, Snorkeler, Space, Strategy, Team, Values,
     View,
 };
+use std::cell::Cell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -39,10 +42,29 @@ impl Player {
     /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
     /// it, so nothing is expanded. On Windows a backslash stands for itself.
     pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
+        Self::launch(command, None, options)
+    }
+
+    /// Like [`Self::start`], with `folder` as the processes' working folder. Relative paths in the
+    /// command start there.
+    pub fn start_in(command: &str, folder: &Path, options: Options) -> Result<Self, StartError> {
+        let whole = std::path::absolute(folder.join("."))
+            .ok()
+            .filter(|it| it.is_dir());
+        let whole = whole.ok_or_else(|| StartError::NoFolder(folder.to_owned()))?;
+        Self::launch(command, Some(whole), options)
+    }
+
+    fn launch(
+        command: &str,
+        folder: Option<PathBuf>,
+        options: Options,
+    ) -> Result<Self, StartError> {
         let words = Self::words(command)?;
-        let (process, greeting) = greet(&words, options)?;
+        let (process, greeting) = greet(&words, folder.as_deref(), options)?;
         let pool = Pool {
             words,
+            folder,
             options,
             greeting,
             idle: Mutex::new(vec![process]),
@@ -85,19 +107,30 @@ impl Strategy for Player {
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
         let (pool, briefing, values) = (Arc::clone(&self.pool), briefing.clone(), values.clone());
+        let spent = Rc::default();
         Team::new(move |seat| Remote {
             pool: Arc::clone(&pool),
             grid: briefing.setting().grid(),
             dive: Some(wire::write_dive(&briefing, &values, &seat)),
+            spent: Rc::clone(&spent),
             process: None,
             note: None,
         })
     }
 }
 
-fn greet(words: &[String], options: Options) -> Result<(Process, Greeting), StartError> {
-    let mut process = Process::spawn(words, options)?;
-    match process.ask(Type::Hello, wire::write_hello(), Greeting::read) {
+fn greet(
+    words: &[String],
+    folder: Option<&Path>,
+    options: Options,
+) -> Result<(Process, Greeting), StartError> {
+    let mut process = Process::spawn(words, folder, options)?;
+    match process.ask(
+        Type::Hello,
+        wire::write_hello(),
+        &Cell::default(),
+        Greeting::read,
+    ) {
         Ok(greeting) => Ok((process, greeting)),
         Err(problem) => Err(process.fail(Type::Hello, &problem).into()),
     }
@@ -115,6 +148,7 @@ fn fault(process: Process, asked: Type, problem: Problem) -> Fault {
 #[derive(Debug)]
 struct Pool {
     words: Vec<String>,
+    folder: Option<PathBuf>,
     options: Options,
     greeting: Greeting,
     idle: Mutex<Vec<Process>>,
@@ -127,12 +161,12 @@ impl Pool {
     }
 
     /// A process that has answered this `dive` message.
-    fn brief(&self, dive: &[u8]) -> Result<Process, Fault> {
+    fn brief(&self, dive: &[u8], spent: &Cell<Duration>) -> Result<Process, Fault> {
         loop {
             let kept = self.idle().pop();
             let was_kept = kept.is_some();
             let mut process = kept.map_or_else(|| self.start_another(), Ok)?;
-            match process.ask(Type::Dive, dive.to_vec(), wire::read_ready) {
+            match process.ask(Type::Dive, dive.to_vec(), spent, wire::read_ready) {
                 Ok(()) => return Ok(process),
                 // Leaving after a dive is only slow. Were it a failure, which dives fail would
                 // depend on the number of threads.
@@ -144,7 +178,7 @@ impl Pool {
 
     fn start_another(&self) -> Result<Process, Fault> {
         self.started.fetch_add(1, Ordering::Relaxed);
-        match greet(&self.words, self.options) {
+        match greet(&self.words, self.folder.as_deref(), self.options) {
             Ok((process, greeting)) if greeting == self.greeting => Ok(process),
             Ok((process, _)) => Err(process.fail(Type::Hello, &Problem::ChangedHello).into()),
             Err(StartError::Failed(failure)) => Err(failure.into()),
@@ -172,6 +206,8 @@ struct Remote {
     /// Sent in her first turn: there it can fail, and teammates start one at a time, so that none
     /// spends its start-up limit waiting for the others.
     dive: Option<Vec<u8>>,
+    /// The time that the whole team has taken in this dive.
+    spent: Rc<Cell<Duration>>,
     process: Option<Process>,
     note: Option<Note>,
 }
@@ -179,13 +215,13 @@ struct Remote {
 impl Snorkeler for Remote {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         if let Some(dive) = self.dive.take() {
-            self.process = Some(self.pool.brief(&dive)?);
+            self.process = Some(self.pool.brief(&dive, &self.spent)?);
         }
         let mut process = self
             .process
             .take()
             .ok_or("the player has failed earlier in this dive")?;
-        match process.ask(Type::Turn, wire::write_turn(view), |line| {
+        match process.ask(Type::Turn, wire::write_turn(view), &self.spent, |line| {
             Answer::read(line, view, self.grid)
         }) {
             Ok(Answer { action, note }) => {

@@ -6,7 +6,9 @@ use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::stderr::Tail;
 use super::tether::Tether;
 use crate::wire::{Flaw, Type};
+use std::cell::Cell;
 use std::io;
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
@@ -29,9 +31,20 @@ pub(super) struct Process {
 }
 
 impl Process {
-    pub(super) fn spawn(words: &[String], options: Options) -> Result<Self, StartError> {
+    pub(super) fn spawn(
+        words: &[String],
+        folder: Option<&Path>,
+        options: Options,
+    ) -> Result<Self, StartError> {
         let (program, arguments) = words.split_first().ok_or(StartError::EmptyCommand)?;
-        let mut command = Command::new(program);
+        let mut command = Command::new(match folder {
+            // Systems differ in where they look for `./program`.
+            Some(folder) if program.contains(std::path::is_separator) => folder.join(program),
+            _ => program.into(),
+        });
+        if let Some(folder) = folder {
+            command.current_dir(folder);
+        }
         let stderr = if options.show_stderr {
             Stdio::inherit()
         } else {
@@ -57,11 +70,13 @@ impl Process {
         })
     }
 
-    /// Sends a message of type `asked`, and reads the answer with `read`.
+    /// Sends a message of type `asked`, and reads the answer with `read`. The wait is added to
+    /// `spent`, the time that the dive has taken.
     pub(super) fn ask<T>(
         &mut self,
         asked: Type,
         message: Vec<u8>,
+        spent: &Cell<Duration>,
         read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
     ) -> Result<T, Problem> {
         if !self.pipes.send(message) {
@@ -72,7 +87,18 @@ impl Process {
         } else {
             self.options.startup_limit
         };
-        let length = self.await_line(limit.unwrap_or(Duration::MAX))?;
+        let dive_limit = (self.options.dive_limit)
+            .filter(|_| asked != Type::Hello)
+            .unwrap_or(Duration::MAX);
+        let (started, left) = (Instant::now(), dive_limit.saturating_sub(spent.get()));
+        let length = self.await_line(limit.unwrap_or(Duration::MAX).min(left));
+        spent.set(spent.get() + started.elapsed());
+        let length = match length {
+            Ok(_) | Err(Problem::Late { .. }) if spent.get() >= dive_limit => {
+                return Err(Problem::DiveTooLong(dive_limit));
+            }
+            length => length?,
+        };
         let line = &self.inbox.stdout[..length];
         let answer = read(line).map_err(|flaw| Problem::BadLine {
             line: quote(line),

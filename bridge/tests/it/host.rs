@@ -156,6 +156,29 @@ fn each_limit_ends_its_own_kind_of_hang() {
 }
 
 #[test]
+fn the_dive_limit_ends_a_slow_dive_and_a_hang() {
+    let options = patient().dive_limit(Some(Duration::from_millis(100)));
+    for slow in ["sleep 0.02", "sleep 600"] {
+        let message = play(&player(slow, options), 2, 1).unwrap_err().to_string();
+        assert_has(&message, &["used up the dive limit of 0.1 s"]);
+    }
+    assert!(start(&format!("sleep 0.2; {SCRIPT}"), options).is_ok());
+}
+
+#[test]
+fn every_process_starts_in_the_working_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("player.sh"), SCRIPT.replace("HOOK", ":")).unwrap();
+    std::os::unix::fs::symlink("/bin/sh", folder.path().join("sh")).unwrap();
+    let start_in = |folder| Player::start_in("./sh player.sh", folder, patient());
+    assert!(play(&start_in(folder.path()).unwrap(), 2, 1).is_ok());
+    let message = start_in(&folder.path().join("lost"))
+        .unwrap_err()
+        .to_string();
+    assert_has(&message, &["lost` is not a folder"]);
+}
+
+#[test]
 fn a_flood_on_stderr_blocks_nothing() {
     let player = player("[ $minute = 3 ] && yes | head -c 1000000 >&2", patient());
     assert_eq!(play(&player, 1, 1).unwrap().stranded, 0);

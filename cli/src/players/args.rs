@@ -1,8 +1,10 @@
 //! The options for `exec:` players, which several commands share.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use isnork_bridge::Options;
+use isnork_tournament::shell_quote;
 use serde::{Deserialize, Serialize};
 
 const HEADING: &str = "Players in other processes";
@@ -17,7 +19,15 @@ pub struct PlayerArgs {
     #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
     #[arg(default_value_t = Options::DEFAULT_TURN_LIMIT.as_secs_f64())]
     turn_limit: f64,
-    /// Lift both limits, so that a debugger can pause the player
+    /// The time for all of an exec: team's answers in one dive [default: no limit]
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    dive_limit: Option<f64>,
+    /// The working folder of exec: players, where the paths in their commands start
+    #[arg(long, value_name = "DIR", help_heading = HEADING)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    player_folder: Option<PathBuf>,
+    /// Lift the limits, so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
     /// Show all that the players write to stderr, not only the end of it after a failure
@@ -31,11 +41,31 @@ impl PlayerArgs {
         Options::default()
             .startup_limit(self.limit(self.startup_limit))
             .turn_limit(self.turn_limit())
+            .dive_limit(self.dive_limit.and_then(|limit| self.limit(limit)))
             .show_stderr(self.show_stderr)
     }
 
-    /// The options that give another command these time limits.
+    /// These options, for a player with a working folder of its own.
+    #[allow(dead_code, reason = "for rosters")]
+    pub fn in_folder(&self, folder: &Path) -> Self {
+        Self {
+            player_folder: Some(folder.to_owned()),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn folder(&self) -> Option<&Path> {
+        self.player_folder.as_deref()
+    }
+
+    /// The options that give another command this folder and these time limits.
     pub fn to_words(&self) -> Vec<String> {
+        let folder = (self.folder())
+            .map(|it| format!("--player-folder {}", shell_quote(&it.to_string_lossy())));
+        folder.into_iter().chain(self.limit_words()).collect()
+    }
+
+    fn limit_words(&self) -> Vec<String> {
         if self.no_time_limits {
             return vec!["--no-time-limits".to_owned()];
         }
@@ -52,6 +82,7 @@ impl PlayerArgs {
             .filter(|(_, limit, usual)| *limit != usual.as_secs_f64());
         changed
             .map(|(option, limit, _)| format!("{option} {limit}"))
+            .chain(self.dive_limit.map(|limit| format!("--dive-limit {limit}")))
             .collect()
     }
 

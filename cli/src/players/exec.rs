@@ -13,18 +13,24 @@ pub fn is_exec(name: &str) -> bool {
     name.starts_with(Player::PREFIX)
 }
 
-/// The files that a player's command may name: by path, after `--option=`, in a list of paths, or
+/// The files that a player's results depend on.
+pub fn files(name: &str, args: &PlayerArgs) -> Vec<PathBuf> {
+    let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
+    named_files(command, args.folder().unwrap_or(Path::new("")))
+}
+
+/// The files that a command may name: by path, after `--option=`, in a list of paths, or
 /// as a Java class or Python module in the working folder or a named one.
-pub fn files(command: &str) -> Vec<PathBuf> {
+pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
     let words = Player::words(command).unwrap_or_default();
     let values = words
         .iter()
         .flat_map(|word| word.split_once('=').map(|(_, value)| value));
     let texts = words.iter().map(String::as_str).chain(values);
-    let mut paths =
-        Vec::from_iter(texts.flat_map(|text| std::env::split_paths(text).chain([text.into()])));
+    let paths = texts.flat_map(|text| std::env::split_paths(text).chain([text.into()]));
+    let mut paths = Vec::from_iter(paths.map(|path| home.join(path)));
     let folders = Vec::from_iter(paths.iter().filter(|path| path.is_dir()).cloned());
-    for folder in folders.iter().map(PathBuf::as_path).chain([Path::new("")]) {
+    for folder in folders.iter().map(PathBuf::as_path).chain([home]) {
         for module in words.iter().map(|word| word.replace('.', "/")) {
             paths.extend(["class", "py"].map(|ending| folder.join(format!("{module}.{ending}"))));
         }
@@ -56,10 +62,11 @@ pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy
 }
 
 pub(super) fn start(name: &str, args: &PlayerArgs) -> Result<Player, StartError> {
-    Player::start(
-        name.strip_prefix(Player::PREFIX).unwrap_or(name),
-        args.options(),
-    )
+    let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
+    match args.folder() {
+        Some(folder) => Player::start_in(command, folder, args.options()),
+        None => Player::start(command, args.options()),
+    }
 }
 
 /// A command that cannot be run is bad input; a program that runs and fails is a failed run.

@@ -103,7 +103,7 @@ impl ScriptArgs {
 
     /// The files that results depend on.
     pub fn files(&self) -> Vec<PathBuf> {
-        let code = players::files(self.objective.as_deref().unwrap_or_default());
+        let code = players::named_files(self.objective.as_deref().unwrap_or_default(), "".as_ref());
         code.into_iter()
             .chain(self.space.clone())
             .chain(self.instances.clone())
