@@ -1,13 +1,14 @@
 //! `isnork dive`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use isnork_commands::exit;
 use isnork_commands::output::{self, NewFile};
 use isnork_dive::{Dive, DiveError, Frame, Outcome, Recorder};
-use isnork_files::Trace;
+use isnork_files::{NamedBoard, Trace};
 use isnork_lab::Registry;
-use isnork_snorkeler::{Rules, Setting, Team, Values};
+use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
 use isnork_viewer::Replay;
 use scoring::Points;
 use serde_json::json;
@@ -78,7 +79,24 @@ pub struct Args {
     players: PlayerArgs,
 }
 
-pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
+/// What the options of `isnork dive` come to.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct DiveSetup {
+    /// The board.
+    pub board: NamedBoard,
+    /// The dive, with its setting and seed.
+    pub dive: Dive,
+    /// Whether every letter is dropped.
+    pub muted: bool,
+    /// The strategy.
+    pub strategy: Arc<dyn Strategy>,
+    /// Its values, with their cases.
+    pub values: Values,
+}
+
+/// Checks the options, and reads the files that they name.
+pub fn set_up(args: &Args, registry: &Registry) -> anyhow::Result<DiveSetup> {
     let setting = Setting::new(args.d, args.r, args.n)?
         .with_rules(args.rules)
         .with_rescue_penalty(args.rescue_penalty);
@@ -90,7 +108,24 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
         dive.briefing().features(),
     );
     isnork_commands::adjust(&mut values, args.params.as_deref(), &args.set, &features)?;
-    let values = values.resolve(&features);
+    Ok(DiveSetup {
+        board,
+        dive,
+        muted: args.mute,
+        strategy,
+        values,
+    })
+}
+
+pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
+    let DiveSetup {
+        board,
+        dive,
+        strategy,
+        values,
+        ..
+    } = set_up(args, registry)?;
+    let values = values.resolve(&dive.briefing().features());
     let outcome = play(
         args,
         &board.name,

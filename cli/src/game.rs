@@ -47,7 +47,7 @@ impl Isnork {
                     Purpose::Tune => players::strategy(name, &scenarios.players)?,
                 });
             }
-            self.registry.get(name)?;
+            self.registry.load(name)?;
         }
         Ok(Lab::new(scenarios.suite()?.clone())
             .muted(scenarios.mute)

@@ -54,6 +54,7 @@ use isnork_submarines::commands as submarines;
 
 use crate::game::Isnork;
 
+pub use dive::DiveSetup;
 pub use isnork_lab::{self as lab, prelude};
 
 /// The whole command line.
@@ -76,6 +77,25 @@ impl Cli {
         self.registry.add(Arc::new(strategy));
         self.has_own_strategies = true;
         self
+    }
+
+    /// Plays the strategies of `registry`, in place of those that it has.
+    pub fn with_registry(self, registry: Registry) -> Self {
+        Self { registry, ..self }
+    }
+
+    /// Runs the command in these words, without the program's name, and returns its error.
+    /// Within [`isnork_commands::Caller::run`], it leaves the terminal and the process alone.
+    pub fn call(self, words: &[OsString]) -> anyhow::Result<()> {
+        Args::parse_command(words)?.run(self.registry)
+    }
+
+    /// What `isnork dive` would play with these options.
+    pub fn set_up_dive(&self, options: &[OsString]) -> anyhow::Result<DiveSetup> {
+        match Args::parse_command(&[&["dive".into()], options].concat())? {
+            Command::Dive(args) => dive::set_up(&args, &self.registry),
+            _ => unreachable!("the first word is `dive`"),
+        }
     }
 
     /// Runs the command in the process's arguments.
@@ -105,6 +125,12 @@ Exit codes: 0 done, 1 the run failed, 2 bad input, 130 interrupted.")]
 struct Args {
     #[command(subcommand)]
     command: Command,
+}
+
+impl Args {
+    fn parse_command(words: &[OsString]) -> Result<Command, clap::Error> {
+        Ok(Self::try_parse_from([&["isnork".into()], words].concat())?.command)
+    }
 }
 
 #[derive(Subcommand)]

@@ -88,7 +88,7 @@ pub fn find(
     if players::is_exec(name) {
         players::strategy(name, players)
     } else {
-        Ok(registry.get(name)?.clone())
+        Ok(registry.clone().load(name)?.clone())
     }
 }
 

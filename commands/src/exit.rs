@@ -1,6 +1,6 @@
 //! Which exit code each error gets.
 
-const RUN_FAILED: u8 = 1;
+pub(crate) const RUN_FAILED: u8 = 1;
 const BAD_INPUT: u8 = 2;
 pub(crate) const INTERRUPTED: u8 = 130;
 

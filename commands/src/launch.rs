@@ -2,8 +2,8 @@
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use anyhow::anyhow;
@@ -15,7 +15,7 @@ use isnork_runs::{Description, Error, Existing, Failure, Run, RunOptions, Setup}
 use crate::exit::{self, Interrupted};
 use crate::invocation::{self, NewFolder};
 use crate::output::{note, open_page, print, warn};
-use crate::{Game, Purpose};
+use crate::{Caller, Event, Game, Purpose};
 
 /// How long dives under way may hold up an interrupt. Progress is saved well before that.
 const GRACE: Duration = Duration::from_millis(1500);
@@ -78,7 +78,14 @@ impl Launch {
                 folder.display()
             ));
         }
-        let has_bar = !args.quiet && std::io::stderr().is_terminal();
+        let again = match Caller::current() {
+            Some(caller) => {
+                caller.send(Event::Folder(folder.clone()));
+                format!("call it again, with resume and with out {folder:?}")
+            }
+            None => invocation::to_continue(&folder),
+        };
+        let has_bar = !args.quiet && Caller::current().is_none() && std::io::stderr().is_terminal();
         Ok(Self {
             saved: if args.resume {
                 Run::read(&folder)?
@@ -87,7 +94,7 @@ impl Launch {
             },
             setup: None,
             args,
-            again: invocation::to_continue(&folder),
+            again,
             folder,
             _claim: claim,
             bar: if has_bar {
@@ -138,7 +145,8 @@ impl Launch {
             (_, true) => Existing::Replace,
             _ => Existing::Refuse,
         };
-        isnork_runs::silence_caught_panics();
+        static SILENCED: Once = Once::new();
+        SILENCED.call_once(isnork_runs::silence_caught_panics);
         let options = RunOptions::new()
             .folder(&self.folder)
             .existing(existing)
@@ -161,11 +169,14 @@ impl Launch {
                 .unwrap_or_else(|_| ProgressStyle::default_bar()),
         );
         total.into_iter().for_each(self.total_setter());
-        let mut logged_at = Instant::now();
+        let (mut logged_at, caller) = (Instant::now(), Caller::current());
         move |done| {
             is_under_way.store(true, Ordering::Relaxed);
             bar.set_position(done);
-            if bar.is_hidden() && !quiet && logged_at.elapsed() >= LOG_INTERVAL {
+            if let Some(caller) = caller.as_ref().filter(|_| !quiet) {
+                let (total, unit) = (bar.length(), dives.clone());
+                caller.send(Event::Progress { done, total, unit });
+            } else if bar.is_hidden() && !quiet && logged_at.elapsed() >= LOG_INTERVAL {
                 let total = bar.length().map_or(String::new(), |it| format!(" of {it}"));
                 note(format!("{done}{total} {dives}"));
                 logged_at = Instant::now();
@@ -192,6 +203,9 @@ impl Launch {
     fn stop_on_signals(&self) -> Arc<AtomicBool> {
         use signal_hook::consts::{SIGINT, SIGTERM};
 
+        if let Some(caller) = Caller::current() {
+            return caller.stop;
+        }
         let stop = Arc::new(AtomicBool::new(false));
         for signal in [SIGINT, SIGTERM] {
             if let Err(error) = signal_hook::flag::register(signal, stop.clone()) {

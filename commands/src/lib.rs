@@ -52,6 +52,7 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod caller;
 mod entries;
 pub mod exit;
 mod experiment;
@@ -67,6 +68,7 @@ mod tournament;
 mod tune;
 mod tuned;
 
+pub use caller::{CallError, Caller, Event};
 pub use entries::adjust;
 pub use experiment::Experiment;
 pub use game::{About, AnyGame, Game, Purpose, work};

@@ -10,13 +10,17 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
 
-use crate::exit;
+use crate::{Caller, Event, exit};
 
 /// The style of headings.
 pub const BOLD: Style = Style::new().bold();
 
 /// Prints a result and a line end. A reader that has gone away, such as `head`, is no error.
 pub fn print(result: impl Display) -> anyhow::Result<()> {
+    if let Some(caller) = Caller::current() {
+        caller.say(Event::Printed, result);
+        return Ok(());
+    }
     match writeln!(anstream::stdout().lock(), "{result}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error)
             .context("cannot write the results")
@@ -27,12 +31,18 @@ pub fn print(result: impl Display) -> anyhow::Result<()> {
 
 /// Prints a remark to stderr.
 pub fn note(message: impl Display) {
+    if let Some(caller) = Caller::current() {
+        return caller.say(Event::Note, message);
+    }
     // If stderr fails, there is nowhere left to say so.
     let _ = writeln!(anstream::stderr().lock(), "{message}");
 }
 
 /// Prints a warning to stderr.
 pub fn warn(message: impl Display) {
+    if let Some(caller) = Caller::current() {
+        return caller.say(Event::Warning, message);
+    }
     let style = AnsiColor::Yellow.on_default().bold();
     note(format_args!("{style}warning:{style:#} {message}"));
 }

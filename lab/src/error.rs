@@ -15,6 +15,14 @@ pub enum Error {
         /// The nearest name, or all of them.
         hint: String,
     },
+    /// A registry's loader could not make the strategy.
+    #[error("{name}: {fault}")]
+    Load {
+        /// The name as given.
+        name: String,
+        /// What the loader said.
+        fault: isnork_snorkeler::Fault,
+    },
     /// The suite has no scenario at this place.
     #[error("there is no scenario {index}; the suite's are numbered from 0 to {last}")]
     UnknownScenario {

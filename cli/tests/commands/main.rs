@@ -1,6 +1,7 @@
 //! iSnork's commands, run as a user runs them, each in an empty folder.
 
 mod board;
+mod called;
 mod dive;
 mod experiments;
 mod manners;
