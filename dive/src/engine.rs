@@ -37,12 +37,10 @@ impl<'a> Engine<'a> {
         team: &Team,
         mut recorder: Option<&mut dyn Recorder>,
     ) -> Result<Outcome, DiveError> {
-        if let Some(reason) = team.refusal() {
-            return Err(DiveError::TooLarge(reason.to_owned()));
-        }
-        let (mut engine, mut events) = (Self::new(dive, team, recorder.is_some()), 0);
+        let (mut engine, mut events) = (Self::new(dive, team, recorder.is_some())?, 0);
         for minute in 0..=LAST_MINUTE {
-            engine.play_minute(minute)?;
+            engine.move_and_score(minute);
+            engine.decide(minute)?;
             if let Some(recorder) = &mut recorder {
                 events += engine.scorer.events().len();
                 if events > Dive::MAX_EVENTS {
@@ -61,10 +59,13 @@ impl<'a> Engine<'a> {
         Ok(engine.outcome())
     }
 
-    fn new(dive: &'a Dive, team: &Team, recording: bool) -> Self {
+    pub(crate) fn new(dive: &'a Dive, team: &Team, recording: bool) -> Result<Self, DiveError> {
+        if let Some(reason) = team.refusal() {
+            return Err(DiveError::TooLarge(reason.to_owned()));
+        }
         let setting = dive.briefing.setting();
         let (n, creatures) = (setting.n(), dive.ocean.creatures().len());
-        Self {
+        Ok(Self {
             dive,
             setting,
             shoal: Shoal::new(&dive.ocean, setting.rules().shows_headings()),
@@ -80,10 +81,11 @@ impl<'a> Engine<'a> {
             senses: team.senses(),
             sight_reaches: [reach(setting.sight().whole_cells()); LANES],
             sightings: Vec::with_capacity(creatures),
-        }
+        })
     }
 
-    fn play_minute(&mut self, minute: u32) -> Result<(), DiveError> {
+    #[inline(always)]
+    pub(crate) fn move_and_score(&mut self, minute: u32) {
         for (cell, stride) in self.cells.iter_mut().zip(&self.strides) {
             *cell = if stride.ends == minute {
                 stride.to
@@ -95,6 +97,23 @@ impl<'a> Engine<'a> {
         let level = self.dive.simd_level;
         dispatch!(level, simd => self.shoal.advance(simd, minute));
         dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
+    }
+
+    /// What a snorkeler is shown between [`Self::move_and_score`] and [`Self::decide`].
+    pub(crate) fn view(&mut self, minute: u32, index: usize) -> View<'_> {
+        let (cell, sight) = (self.cells[index], self.setting.sight());
+        self.sightings.clear();
+        dispatch!(self.dive.simd_level, simd => {
+            self.shoal.look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
+        });
+        View::new(self.setting, &self.history, minute, index)
+            .under_way(self.strides[index].ends > minute)
+            .seeing(&self.sightings)
+    }
+
+    #[inline(always)]
+    pub(crate) fn decide(&mut self, minute: u32) -> Result<(), DiveError> {
+        let level = self.dive.simd_level;
         self.letters.fill(None);
         if self.senses == Senses::Blind {
             dispatch!(level, simd => self.ask_everyone::<_, false>(simd, minute))?;
@@ -150,7 +169,7 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn outcome(&self) -> Outcome {
+    pub(crate) fn outcome(&self) -> Outcome {
         let rescue = Points::whole(self.setting.rescue_penalty().into());
         let snorkelers = self
             .cells

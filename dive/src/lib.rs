@@ -29,10 +29,12 @@ mod outcome;
 mod recorder;
 mod scorer;
 mod shoal;
+mod stepper;
 
 pub use dive::{Dive, DiveError};
 pub use outcome::{Outcome, SnorkelerOutcome};
 pub use recorder::{Event, Frame, Recorder};
+pub use stepper::Stepper;
 
 /// Rises whenever the same board, setting, seed and actions could give another result.
 pub const RULES_VERSION: u32 = 1;

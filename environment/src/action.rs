@@ -1,0 +1,29 @@
+//! Actions as numbers.
+
+use isnork_snorkeler::{Action, Direction, Grid, Letter, View};
+
+use crate::Error;
+
+/// The choices of step: a wait, then the directions clockwise from north.
+pub const STEPS: usize = 1 + Direction::ALL.len();
+
+/// The number of actions: each step with no letter, then each with A, and so on.
+pub const ACTIONS: usize = STEPS * (1 + Letter::COUNT);
+
+/// The action with this number.
+pub fn action(number: i64) -> Result<Action, Error> {
+    let index = usize::try_from(number).ok().filter(|&it| it < ACTIONS);
+    let index = index.ok_or(Error::Action(number))?;
+    let step = (index % STEPS).checked_sub(1).map(|it| Direction::ALL[it]);
+    let letter = (index / STEPS).checked_sub(1).and_then(Letter::from_index);
+    Ok(Action::new(step).pressing(letter))
+}
+
+/// For each action, 1 if its step would be taken.
+pub(crate) fn mask(view: &View, grid: Grid) -> [[i8; STEPS]; ACTIONS / STEPS] {
+    let mut steps = [1; STEPS];
+    for (is_open, step) in steps[1..].iter_mut().zip(Direction::ALL) {
+        *is_open = (view.can_step() && grid.step(view.cell(), step).is_some()).into();
+    }
+    [steps; ACTIONS / STEPS]
+}

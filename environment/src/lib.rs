@@ -1,0 +1,34 @@
+//! iSnork dives as episodes for reinforcement learning.
+//!
+//! An [`Environment`] says what is played, and which seats are the agents'. A [`Batch`] steps many
+//! of its oceans together. An [`Observer`] turns a view into numbers, there and in a strategy.
+//!
+//! ```
+//! use creatures::Board;
+//! use isnork_environment::{Batch, Environment};
+//! use isnork_snorkeler::Setting;
+//!
+//! let environment = Environment::new(Board::generate(1), Setting::new(30, 5.0, 2)?);
+//! let mut batch = Batch::new(&environment, 1, 3)?;
+//! let mut total = 0.0;
+//! while batch.outcomes().is_none() {
+//!     assert_eq!(batch.observe().masks.len(), 3 * 2 * isnork_environment::ACTIONS);
+//!     total += batch.step(&[0; 3 * 2])?.iter().sum::<f64>();
+//! }
+//! let scores = batch.outcomes().unwrap().iter().map(|it| it.score.to_f64());
+//! assert_eq!(total, scores.sum());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod action;
+mod batch;
+mod environment;
+mod episode;
+mod error;
+mod observer;
+
+pub use action::{ACTIONS, STEPS, action};
+pub use batch::Batch;
+pub use environment::Environment;
+pub use error::Error;
+pub use observer::{Observations, Observer};

@@ -1,0 +1,165 @@
+//! A view as numbers from -1 to 1.
+
+use isnork_snorkeler::{Briefing, Cell, Direction, LAST_MINUTE, Letter, Sighting, Species, View};
+
+use crate::{ACTIONS, Error, action};
+
+const OWN: [&str; 6] = ["time_left", "time_to_boat", "can_step", "x", "y", "index"];
+const TEAMMATE: [&str; 3] = ["x", "y", "letter"];
+const CREATURE: [&str; 11] = [
+    "present",
+    "x",
+    "y",
+    "happiness",
+    "dangerous",
+    "moves",
+    "rarity",
+    "species",
+    "id",
+    "heading_x",
+    "heading_y",
+];
+
+/// Observations, back to back.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Observations {
+    /// For each, a number for each of [`Observer::names`].
+    pub features: Vec<f32>,
+    /// For each, [`ACTIONS`] flags: 0 where the action's step would count as waiting.
+    pub masks: Vec<i8>,
+}
+
+/// Turns the views of one dive into observations. It knows nothing but the briefing.
+#[derive(Clone, Debug)]
+pub struct Observer {
+    briefing: Briefing,
+    creatures: usize,
+    top_happiness: u32,
+    nearest: Vec<Sighting>,
+}
+
+impl Observer {
+    /// How many creatures an observation lists, unless set otherwise.
+    pub const DEFAULT_CREATURES: usize = 16;
+    /// The most that it can list.
+    pub const MAX_CREATURES: usize = 10_000;
+
+    /// An observer that lists the nearest `creatures` in sight.
+    pub fn new(briefing: &Briefing, creatures: usize) -> Result<Self, Error> {
+        if creatures > Self::MAX_CREATURES {
+            return Err(Error::Creatures(creatures));
+        }
+        let happiness = briefing.species().iter().map(|it| it.happiness);
+        Ok(Self {
+            briefing: briefing.clone(),
+            creatures,
+            top_happiness: happiness.fold(1, u32::max),
+            nearest: Vec::new(),
+        })
+    }
+
+    /// The name of each number in an observation. `docs/python.md` defines them.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = Vec::from(OWN.map(str::to_owned));
+        names.push("returns.wait".to_owned());
+        names.extend(Direction::ALL.map(|step| format!("returns.{step}")));
+        for place in 0..self.briefing.setting().n() {
+            names.extend(TEAMMATE.map(|name| format!("team.{place}.{name}")));
+        }
+        for place in 0..self.creatures {
+            names.extend(CREATURE.map(|name| format!("creature.{place}.{name}")));
+        }
+        names
+    }
+
+    /// The number of [`Self::names`].
+    pub(crate) fn width(&self) -> usize {
+        let team = TEAMMATE.len() * self.briefing.setting().n();
+        OWN.len() + action::STEPS + team + CREATURE.len() * self.creatures
+    }
+
+    pub(crate) fn room_for(&self, count: usize) -> Observations {
+        Observations {
+            features: Vec::with_capacity(count * self.width()),
+            masks: Vec::with_capacity(count * ACTIONS),
+        }
+    }
+
+    /// Adds the observation of snorkeler `index`, whose view this is.
+    pub fn observe(&mut self, view: &View, index: usize, into: &mut Observations) {
+        let mask = action::mask(view, self.briefing.setting().grid());
+        into.masks.extend_from_slice(mask.as_flattened());
+        let end = into.features.len() + self.width();
+        self.own(view, index, &mut into.features);
+        self.team(view, index, &mut into.features);
+        self.creatures(view, &mut into.features);
+        into.features.resize(end, 0.0);
+    }
+
+    fn own(&self, view: &View, index: usize, features: &mut Vec<f32>) {
+        let (setting, here) = (self.briefing.setting(), view.cell());
+        let (d, to_boat) = (setting.d() as f32, here.minutes_to(Cell::BOAT));
+        let own: [f32; OWN.len()] = [
+            view.minutes_left() as f32 / LAST_MINUTE as f32,
+            to_boat as f32 / LAST_MINUTE as f32,
+            view.can_step().into(),
+            here.x as f32 / d,
+            here.y as f32 / d,
+            index as f32 / setting.n() as f32,
+        ];
+        features.extend(own);
+        features.push((here == Cell::BOAT || to_boat < view.minutes_left()).into());
+        features.extend(Direction::ALL.map(|step| f32::from(view.can_return_after(step, 0))));
+    }
+
+    /// She comes first, so that one policy suits every seat.
+    fn team(&self, view: &View, index: usize, features: &mut Vec<f32>) {
+        let (here, cells) = (view.cell(), view.team_cells());
+        let across = 2.0 * self.briefing.setting().d() as f32;
+        let before = view.minute().checked_sub(1);
+        let letters = before.map_or(&[][..], |minute| view.history().letters_at(minute));
+        for other in (index..cells.len()).chain(0..index) {
+            let letter = letters.get(other).copied().flatten();
+            let teammate: [f32; TEAMMATE.len()] = [
+                (cells[other].x - here.x) as f32 / across,
+                (cells[other].y - here.y) as f32 / across,
+                letter.map_or(0, |it| it.index() + 1) as f32 / Letter::COUNT as f32,
+            ];
+            features.extend(teammate);
+        }
+    }
+
+    fn creatures(&mut self, view: &View, features: &mut Vec<f32>) {
+        let (setting, here) = (self.briefing.setting(), view.cell());
+        let reach = setting.r().min(2.0 * f64::from(setting.d())) as f32;
+        let all = self.briefing.species();
+        view.creatures().clone_into(&mut self.nearest);
+        self.nearest
+            .sort_by_key(|it| here.distance_squared(it.cell));
+        for seen in self.nearest.iter().take(self.creatures) {
+            let &Species {
+                happiness,
+                dangerous,
+                moves,
+                max_count,
+                ..
+            } = &all[seen.species];
+            let heading = seen.heading.map_or(Cell::new(0, 0), Direction::offset);
+            let creature: [f32; CREATURE.len()] = [
+                1.0,
+                (seen.cell.x - here.x) as f32 / reach,
+                (seen.cell.y - here.y) as f32 / reach,
+                happiness as f32 / self.top_happiness as f32,
+                dangerous.into(),
+                moves.into(),
+                1.0 / max_count as f32,
+                seen.species as f32 / all.len() as f32,
+                seen.id as f32 / max_count as f32,
+                heading.x as f32,
+                heading.y as f32,
+            ];
+            features.extend(creature);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Episodes against the engine's own dives.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use creatures::{Board, Species};
+use isnork_dive::Dive;
+use isnork_environment::{ACTIONS, Batch, Environment, Error, Observations, Observer, action};
+use isnork_snorkeler::{
+    Action, Briefing, Cell, Direction, Fault, History, Letter, Rules, Setting, Sighting, Snorkeler,
+    Strategy, Team, View,
+};
+
+/// An action that depends on all of the observation.
+fn policy(features: &[f32]) -> i64 {
+    let hash = |sum: u32, it: &f32| sum.rotate_left(5).wrapping_add(it.to_bits());
+    (features.iter().fold(0, hash) % ACTIONS as u32).into()
+}
+
+/// The policy as an ordinary snorkeler, or else one of a strategy's.
+enum Seated {
+    Agent(Observer, usize),
+    Other(Box<dyn Snorkeler>, bool),
+}
+
+impl Snorkeler for Seated {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        match self {
+            Self::Agent(observer, index) => {
+                let mut seen = Observations::default();
+                observer.observe(view, *index, &mut seen);
+                Ok(action(policy(&seen.features))?)
+            }
+            Self::Other(_, true) if !view.can_step() => Ok(Action::WAIT),
+            Self::Other(snorkeler, _) => snorkeler.act(view),
+        }
+    }
+}
+
+fn built_in(name: &str) -> Arc<dyn Strategy> {
+    let mut all = strategies::all().into_iter();
+    all.find(|it| it.name() == name).unwrap()
+}
+
+#[test]
+fn an_episode_is_the_dive_and_its_rewards_sum_to_the_score() {
+    let cases: [(_, &[usize], _); 4] = [
+        ("idle", &[], Rules::Standard),
+        ("pod", &[0, 2], Rules::Standard),
+        ("pod", &[1, 2, 3], Rules::Classic),
+        ("random", &[3], Rules::Classic),
+    ];
+    for (name, seats, rules) in cases {
+        let (board, strategy) = (Board::generate(3), built_in(name));
+        let setting = Setting::new(9, 4.0, 4).unwrap().with_rules(rules);
+        let values = strategy.parameters(rules).defaults();
+        let environment = Environment::new(board.clone(), setting)
+            .with_teammates(strategy.clone(), values.clone(), seats)
+            .unwrap();
+        let (width, agents) = (environment.feature_names().unwrap().len(), 4 - seats.len());
+        let (mut batch, mut sums) = (Batch::new(&environment, 7, 2).unwrap(), [0.0; 2]);
+        for _ in 0..480 {
+            let features = batch.observe().features;
+            assert!(features.iter().all(|it| it.abs() <= 1.0));
+            let actions = Vec::from_iter(features.chunks(width).map(policy));
+            for (place, reward) in batch.step(&actions).unwrap().iter().enumerate() {
+                sums[place / agents] += reward;
+            }
+        }
+        assert!(matches!(batch.step(&[0]), Err(Error::Over)));
+        for (ocean, outcome) in batch.outcomes().unwrap().iter().enumerate() {
+            let dive = Dive::new(&board, setting, 7 + ocean as u64);
+            let briefing = dive.briefing();
+            let others = strategy.team(briefing, &values.resolve(&briefing.features()));
+            let observer = Observer::new(briefing, Observer::DEFAULT_CREATURES).unwrap();
+            let team = Team::new(move |seat| match seats.contains(&seat.index()) {
+                true => Seated::Other(others.snorkeler(seat), name == "random"),
+                false => Seated::Agent(observer.clone(), seat.index()),
+            });
+            assert_eq!(*outcome, dive.play(&team).unwrap(), "{name}");
+            assert_eq!(sums[ocean], outcome.score.to_f64(), "{name}");
+        }
+    }
+}
+
+#[test]
+fn an_observation_has_the_documented_numbers() {
+    let eel = Species::new("Eel", 10).dangerous(true).count(4, 4);
+    let board = Board::new([Species::new("Ray", 40).moves(true), eel]).unwrap();
+    let setting = Setting::new(10, 5.0, 2).unwrap();
+    let mut history = History::new(2);
+    for _ in 0..=456 {
+        history.record_cells(&[Cell::new(6, 0), Cell::new(10, -2)]);
+        history.record_letters(&[Letter::from_char('M'), None]);
+    }
+    let creatures = [
+        Sighting::new(0, 0, Cell::new(7, -2)).heading(Some(Direction::North)),
+        Sighting::new(1, 0, Cell::new(6, -2)),
+        Sighting::new(1, 3, Cell::new(10, -1)),
+    ];
+    let view = View::new(&setting, &history, 456, 1).seeing(&creatures);
+    let mut observer = Observer::new(&Briefing::new(setting, board), 2).unwrap();
+    let mut seen = Observations::default();
+    observer.observe(&view, 1, &mut seen);
+
+    assert_eq!(observer.names().len(), seen.features.len());
+    let named = observer.names().into_iter().zip(seen.features);
+    let named: HashMap<_, _> = named.filter(|(_, number)| *number != 0.0).collect();
+    let expected = "time_left 0.05 time_to_boat 0.045833334 can_step 1 x 1 y -0.2 index 0.5
+        returns.wait 1 returns.N 1 returns.W 1 returns.NW 1 returns.SW 1
+        team.1.x -0.2 team.1.y 0.1 team.1.letter 0.5
+        creature.0.present 1 creature.0.y 0.2 creature.0.happiness 0.25 creature.0.dangerous 1
+        creature.0.rarity 0.25 creature.0.species 0.5 creature.0.id 0.75
+        creature.1.present 1 creature.1.x -0.6 creature.1.happiness 1 creature.1.moves 1
+        creature.1.rarity 1 creature.1.heading_y 1";
+    let words = Vec::from_iter(expected.split_whitespace());
+    let pair = |pair: &[&str]| (pair[0].to_owned(), pair[1].parse().unwrap());
+    assert_eq!(named, words.chunks(2).map(pair).collect());
+    assert_eq!(seen.masks, [1, 1, 0, 0, 0, 1, 1, 1, 1].repeat(27));
+}
+
+#[test]
+fn a_refused_step_changes_nothing() {
+    let environment = Environment::new(Board::generate(1), Setting::new(5, 3.0, 2).unwrap());
+    let mut batch = Batch::new(&environment, 1, 1).unwrap();
+    let before = batch.observe();
+    assert!(matches!(batch.step(&[1, 243]), Err(Error::Action(243))));
+    assert!(matches!(batch.step(&[1]), Err(Error::ActionCount { .. })));
+    assert!(matches!(batch.replay(0, ""), Err(Error::Unfinished)));
+    assert_eq!(batch.observe(), before);
+    for oceans in [0, usize::MAX] {
+        let refused = Batch::new(&environment, 1, oceans);
+        assert!(matches!(refused, Err(Error::Oceans { .. })));
+    }
+}
