@@ -65,10 +65,13 @@ public class Starter {
         }
     }
 
-    /** A null step waits, and a null letter is silence. The note and goal show in replays. */
-    record Action(Step step, Character letter, String note, Cell goal) {}
+    /**
+     * A null step waits, and a null letter is silence. The note and goal show in replays. With a
+     * null sleepUntil she is asked in the next minute, even if she is under way.
+     */
+    record Action(Step step, Character letter, String note, Cell goal, Integer sleepUntil) {}
 
-    /** One snorkeler in one dive. Keep all state here, not in statics: the process is reused. */
+    /** One snorkeler in one dive. Keep all state here, and none in statics. */
     static class Snorkeler {
         final int index, d, returnMargin;
         final double dangerRadius;
@@ -116,7 +119,8 @@ public class Starter {
                 chooseGoal(here, minutesLeft);
                 step = steer(here, minutesLeft, turn.get("creatures").list());
             }
-            return new Action(step, letter, note, goal);
+            // Skip the minutes under way. A letter or a new creature still wakes her.
+            return new Action(step, letter, note, goal, turn.get("minute").integer() + 1);
         }
 
         /** Notes the prizes in sight, and gives the letter of a new one. */
@@ -205,16 +209,19 @@ public class Starter {
         PrintStream answers = System.out;
         System.setOut(System.err);
         var host = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        Snorkeler snorkeler = null;
+        // One process plays the whole team, but each message is for one snorkeler.
+        var team = new HashMap<Integer, Snorkeler>();
         for (String line; (line = host.readLine()) != null; ) {
             Json message = new Json.Parser(line).value();
             answers.print(switch (message.get("type").text()) {
-                case "hello" -> "{\"type\":\"hello\",\"protocol\":1,\"parameters\":" + PARAMETERS + "}\n";
+                case "hello" -> "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]"
+                    + ",\"parameters\":" + PARAMETERS + "}\n";
                 case "dive" -> {
-                    snorkeler = new Snorkeler(message);
+                    team.put(message.get("index").integer(), new Snorkeler(message));
                     yield "{\"type\":\"ready\"}\n";
                 }
-                default -> lineOf(message.get("minute").integer(), snorkeler.act(message));
+                default -> lineOf(
+                    message.get("minute").integer(), team.get(message.get("index").integer()).act(message));
             });
             answers.flush();
         }
@@ -226,6 +233,7 @@ public class Starter {
             + ",\"step\":" + Json.quote(action.step)
             + ",\"letter\":" + Json.quote(action.letter)
             + ",\"note\":" + Json.quote(action.note)
+            + ",\"sleep_until\":" + action.sleepUntil
             + ",\"goal\":" + (goal == null ? "null" : "[" + goal.x + "," + goal.y + "]") + "}\n";
     }
 

@@ -78,7 +78,7 @@ def minutes_between(a: Cell, b: Cell) -> int:
 
 
 class Snorkeler:
-    """One snorkeler in one dive. Keep all state here: the process is reused."""
+    """One snorkeler in one dive. Keep all state here, and none in globals."""
 
     def __init__(self, dive: Message) -> None:
         self.index: int = dive["index"]
@@ -101,8 +101,9 @@ class Snorkeler:
         self.going_home = False
 
     def act(self, turn: Message) -> Message:
-        """Decides one minute. Any of step, letter, note and goal may be left out."""
-        action: Message = {}
+        """Decides one minute. Any field of the action may be left out."""
+        # Skip the minutes under way. A letter or a new creature still wakes her.
+        action: Message = {"sleep_until": turn["minute"] + 1}
         if letter := self.look(turn):
             action["letter"] = letter
         if any(turn["letters"]):
@@ -204,24 +205,27 @@ def main() -> None:
     """Answers each line from the host with one line, until the input ends."""
     # Only answers may go to stdout, so send print() to stderr.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    # A dive has thousands of turns, and most are idle: hence raw_decode and the
-    # ready-made line, which spare json.loads and json.dumps their overhead.
+    # A dive has thousands of turns, and these cost less than loads and dumps.
     decode = json.JSONDecoder().raw_decode
+    encode = json.JSONEncoder(check_circular=False).encode
+    # One process plays the whole team, but each message is for one snorkeler.
+    team: dict[int, Snorkeler] = {}
     for line in sys.stdin.buffer:
         message, _ = decode(line.decode())
-        if message["type"] == "hello":
-            hello = {"type": "hello", "protocol": 1, "parameters": PARAMETERS}
-            answer = json.dumps(hello)
+        if message["type"] == "turn":
+            action = team[message["index"]].act(message)
+            answer = {"type": "action", "minute": message["minute"], **action}
         elif message["type"] == "dive":
-            snorkeler = Snorkeler(message)
-            answer = '{"type":"ready"}'
-        elif action := snorkeler.act(message):
-            answer = json.dumps(
-                {"type": "action", "minute": message["minute"], **action}
-            )
+            team[message["index"]] = Snorkeler(message)
+            answer = {"type": "ready"}
         else:
-            answer = f'{{"type":"action","minute":{message["minute"]}}}'
-        answers.write(answer.encode() + b"\n")
+            answer = {
+                "type": "hello",
+                "protocol": 1,
+                "features": ["team", "sleep"],
+                "parameters": PARAMETERS,
+            }
+        answers.write(encode(answer).encode() + b"\n")
         answers.flush()
 
 

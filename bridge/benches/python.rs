@@ -1,4 +1,5 @@
-//! Dives a second with the Python starter player, on one thread, once its processes are running.
+//! Dives a second with the Python starter and with its first release, which asks for no features
+//! of the protocol. Both play the same dives on one thread, once their processes are running.
 
 use creatures::Board;
 use criterion::{Criterion, SamplingMode, Throughput};
@@ -6,30 +7,32 @@ use isnork_bridge::{Options, Player};
 use isnork_dive::Dive;
 use isnork_snorkeler::{Rules, Setting, Strategy};
 
-fn main() {
-    let starter = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/starter.py");
-    let command = shell_words::join(["python3", starter]);
-    let player =
-        Player::start(&command, Options::default()).expect("Python runs the starter player");
-    let values = player.parameters(Rules::Standard).defaults();
-    let setting = Setting::new(30, 5.0, 7).expect("the setting is valid");
-    let mut seed = 0;
-    let mut dive = || {
-        seed += 1;
-        let dive = Dive::new(&Board::generate(seed), setting, seed);
-        dive.play(&player.team(dive.briefing(), &values))
-            .expect("the starter player plays")
-            .score
-    };
-    dive();
+const DIVES: u64 = 5;
 
+fn main() {
     let mut criterion = Criterion::default().configure_from_args();
-    let mut group = criterion.benchmark_group("python");
+    let mut group = criterion.benchmark_group("python d=30 r=5 n=7");
     group
         .sampling_mode(SamplingMode::Flat)
         .sample_size(10)
-        .throughput(Throughput::Elements(1));
-    group.bench_function("dive d=30 r=5 n=7", |bencher| bencher.iter(&mut dive));
+        .throughput(Throughput::Elements(DIVES));
+    let setting = Setting::new(30, 5.0, 7).expect("the setting is valid");
+    let scores = ["released_starter", "starter"].map(|name| {
+        let file = format!("{}/benches/{name}.py", env!("CARGO_MANIFEST_DIR"));
+        let player = Player::start(&shell_words::join(["python3", &file]), Options::default())
+            .expect("Python runs the starter player");
+        let values = player.parameters(Rules::Standard).defaults();
+        let score = |seed| {
+            let dive = Dive::new(&Board::generate(seed), setting, seed);
+            let outcome = dive.play(&player.team(dive.briefing(), &values));
+            outcome.expect("the starter player plays").score
+        };
+        let dives = || Vec::from_iter((1..=DIVES).map(score));
+        let scores = dives();
+        group.bench_function(name, |bencher| bencher.iter(dives));
+        scores
+    });
+    assert_eq!(scores[0], scores[1], "the two starters play alike");
     group.finish();
     criterion.final_summary();
 }

@@ -17,9 +17,12 @@
 //!
 //! | When | The host's `type` and fields | The player's `type` and fields |
 //! |---|---|---|
-//! | Once | `hello`: `protocol` | `hello`: `protocol`; optional `name`, `description`, `parameters`, `parameters_by_rules` |
+//! | Once | `hello`: `protocol`, `features` | `hello`: `protocol`; optional `name`, `description`, `features`, `parameters`, `parameters_by_rules` |
 //! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `species`, `parameters` | `ready` |
-//! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal` |
+//! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal`, `sleep_until` |
+//!
+//! With the feature `team`, one process gets the messages of all snorkelers, and each `turn` has an
+//! `index`. With `sleep`, a snorkeler can skip turns: see [`Sleep`].
 //!
 //! A `dive` may come in place of any `turn`, and the end of input ends the player. A player
 //! ignores fields that it does not know, so that hosts can add some. A host refuses them, since
@@ -27,10 +30,12 @@
 
 mod host;
 mod serve;
+mod sleep;
 mod wire;
 
 pub use host::{Failure, Options, Player, Script, StartError};
 pub use serve::{ServeError, serve};
+pub use sleep::Sleep;
 
 /// The newest version of the protocol that this crate speaks.
 pub const PROTOCOL_VERSION: u32 = wire::VERSION;

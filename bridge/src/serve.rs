@@ -171,6 +171,7 @@ impl Diver {
         Ok(Answer {
             action,
             note: self.snorkeler.note(),
+            sleep_until: None,
         }
         .write(&view))
     }

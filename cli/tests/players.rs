@@ -226,6 +226,35 @@ mod misbehaving {
     }
 
     #[test]
+    fn shown_stderr_names_the_snorkeler_and_the_minute() {
+        let folder = tempfile::tempdir().unwrap();
+        let script = r#"read hello; echo hi >&2; echo '{"type":"hello","protocol":1,"features":["team","sleep"]}'
+            for index in 0 1; do read dive; echo "dive $index" >&2; echo '{"type":"ready"}'; done
+            for minute in 0 5; do for index in 0 1; do
+                read turn; printf "a\n$index at $minute" >&2
+                echo '{"type":"action","minute":'$minute',"sleep_until":'$((5 + 100 * minute))'}'
+            done; done; read end; echo bye >&2"#;
+        fs::write(folder.path().join("player.sh"), script).unwrap();
+        fs::write(
+            folder.path().join("none.csv"),
+            "name,happiness,min_count,max_count\nEel,1,0,0\n",
+        )
+        .unwrap();
+        let options = "dive -n 2 --board none.csv --show-stderr --no-time-limits";
+        let output = isnork(folder.path(), options, "exec:sh player.sh")
+            .output()
+            .unwrap();
+        let shown = String::from_utf8(output.stderr).unwrap();
+        for expected in [
+            "[start-up] hi\n[snorkeler 0, briefing] dive 0\n[snorkeler 1, briefing] dive 1\n",
+            "[snorkeler 1, minute 0] 1 at 0\n[snorkeler 0, minute 5] a\n[snorkeler 0, minute 5] 0 at 5\n",
+            "[snorkeler 1, minute 5] 1 at 5\n[end] bye\n",
+        ] {
+            assert!(shown.contains(expected), "{shown}");
+        }
+    }
+
+    #[test]
     fn a_tournament_goes_on_and_ranks_failures_below_a_bad_score() {
         let folder = folder_with_player("echo out of air >&2; exit 3");
         let options = "tournament --board whale -n 2 --rescue-penalty 1000000 --seeds 3 --out run";

@@ -5,7 +5,8 @@ use crate::shoal::{LANES, Reaches, Shoal, reach};
 use crate::{Dive, DiveError, Frame, Outcome, Recorder, SnorkelerOutcome};
 use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::{
-    Cell, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Sighting, Snorkeler, Team, View,
+    Cell, Fault, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Sighting, Snorkeler, Team,
+    View,
 };
 use scoring::Points;
 
@@ -14,6 +15,14 @@ use scoring::Points;
 struct Stride {
     to: Cell,
     ends: u32,
+}
+
+fn failure(snorkeler: usize, minute: u32) -> impl FnOnce(Fault) -> DiveError {
+    move |fault| DiveError::Snorkeler {
+        snorkeler,
+        minute,
+        fault,
+    }
 }
 
 pub(crate) struct Engine<'a> {
@@ -115,6 +124,9 @@ impl<'a> Engine<'a> {
     pub(crate) fn decide(&mut self, minute: u32) -> Result<(), DiveError> {
         let level = self.dive.simd_level;
         self.letters.fill(None);
+        if self.senses == Senses::Preview {
+            dispatch!(level, simd => self.show_everyone(simd, minute))?;
+        }
         if self.senses == Senses::Blind {
             dispatch!(level, simd => self.ask_everyone::<_, false>(simd, minute))?;
         } else {
@@ -124,6 +136,25 @@ impl<'a> Engine<'a> {
             self.letters.fill(None);
         }
         self.history.record_letters(&self.letters);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn show_everyone<S: Simd>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
+        let sight = self.setting.sight();
+        for (index, snorkeler) in self.snorkelers.iter_mut().enumerate() {
+            let view = View::new(self.setting, &self.history, minute, index)
+                .under_way(self.strides[index].ends > minute);
+            self.sightings.clear();
+            self.shoal.look(
+                simd,
+                view.cell(),
+                sight,
+                &self.sight_reaches,
+                &mut self.sightings,
+            );
+            (snorkeler.preview(&view.seeing(&self.sightings))).map_err(failure(index, minute))?;
+        }
         Ok(())
     }
 
@@ -148,14 +179,9 @@ impl<'a> Engine<'a> {
                     .look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
                 view = view.seeing(&self.sightings);
             }
-            let action =
-                self.snorkelers[index]
-                    .act(&view)
-                    .map_err(|fault| DiveError::Snorkeler {
-                        snorkeler: index,
-                        minute,
-                        fault,
-                    })?;
+            let action = self.snorkelers[index]
+                .act(&view)
+                .map_err(failure(index, minute))?;
             self.letters[index] = action.letter;
             if let Some(step) = action.step.filter(|_| !under_way)
                 && let Some(to) = grid.step(cell, step)

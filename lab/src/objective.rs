@@ -67,6 +67,10 @@ impl Objective for Lab {
         Trial::new(outcomes).weight(dive.ceiling().to_f64())
     }
 
+    fn is_repeatable(&self, candidate: &Candidate) -> bool {
+        (self.registry.get(&candidate.strategy).ok()).is_none_or(|it| it.is_repeatable())
+    }
+
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let (named, setting) = self.suite.scenario(scenario);
         let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());

@@ -86,6 +86,18 @@ impl Job {
         })
     }
 
+    /// The values of its trial, but for those that another play need not give again.
+    pub(crate) fn repeatable_values(
+        &self,
+        objective: &dyn Objective,
+        trial: &Trial,
+    ) -> Vec<Option<f64>> {
+        let played = self.candidates.iter().zip(&trial.outcomes);
+        Vec::from_iter(
+            played.map(|(it, outcome)| outcome.value.filter(|_| objective.is_repeatable(it))),
+        )
+    }
+
     /// Gives each failure that lacks one the command that repeats it.
     pub(crate) fn add_commands(
         &self,

@@ -15,6 +15,12 @@ pub trait Objective: Sync {
     /// failed outcome. Their values have no cases, unless [`Description::resolving_cases`].
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial;
 
+    /// False for a candidate whose results depend on more than the arguments. Neither a resumed
+    /// run nor a cluster's worker is then expected to repeat them.
+    fn is_repeatable(&self, _candidate: &Candidate) -> bool {
+        true
+    }
+
     /// The shell command that plays one dive again. See [`shell_quote`](crate::shell_quote).
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let values = candidate.values.assignments().join(" ");

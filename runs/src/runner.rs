@@ -162,9 +162,7 @@ impl<'a> Runner<'a> {
         let started = Instant::now();
         let mut play_again = || {
             let trials = backend.play_all(vec![job.clone()])?;
-            Ok::<_, Error>(Vec::from_iter(
-                trials.iter().flat_map(|it| &it.outcomes).map(|it| it.value),
-            ))
+            Ok::<_, Error>(job.repeatable_values(self.objective, &trials[0]))
         };
         let now = play_again()?;
         let has_changed = |(old, new): (&Outcome, &Option<f64>)| match (old.value, &old.failure) {

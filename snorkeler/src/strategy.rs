@@ -19,6 +19,11 @@ pub trait Strategy: Send + Sync {
         Space::empty()
     }
 
+    /// Whether the same seed gives the same dive. If not, a resumed run does not expect it to.
+    fn is_repeatable(&self) -> bool {
+        true
+    }
+
     /// The team for one dive. `values` has a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
 }
@@ -27,6 +32,11 @@ pub trait Strategy: Send + Sync {
 pub trait Snorkeler {
     /// Decides one minute. It is called in every minute, in order, unless [`Senses`] say otherwise.
     fn act(&mut self, view: &View) -> Result<Action, Fault>;
+
+    /// Shows her the view that [`Self::act`] is about to get, under [`Senses::Preview`].
+    fn preview(&mut self, _view: &View) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// What she has in mind after her last action. Only recorders ask.
     fn note(&self) -> Option<Note> {
@@ -45,6 +55,9 @@ pub enum Senses {
     Full,
     /// The view lists no creatures, and she is asked only when she can step.
     Blind,
+    /// Like `Full`, but everyone gets a [`Snorkeler::preview`] before anyone acts, so that
+    /// snorkelers in other processes can think at the same time.
+    Preview,
 }
 
 /// The maker of one dive's snorkelers.

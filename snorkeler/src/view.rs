@@ -80,6 +80,12 @@ impl<'a> View<'a> {
         Self { under_way, ..self }
     }
 
+    /// Her place in the team, from 0 to n - 1.
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
     /// The minute, from 0 to [`LAST_MINUTE`].
     #[inline]
     pub fn minute(&self) -> u32 {

@@ -1,9 +1,12 @@
 //! The host's side of the protocol.
 
+mod clock;
+mod crew;
 mod failure;
 mod options;
 mod pipes;
 mod player;
+mod pool;
 mod process;
 mod script;
 mod stderr;

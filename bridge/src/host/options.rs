@@ -7,6 +7,7 @@ pub struct Options {
     pub(super) turn_limit: Option<Duration>,
     pub(super) dive_limit: Option<Duration>,
     pub(super) show_stderr: bool,
+    pub(super) separate_processes: bool,
 }
 
 impl Default for Options {
@@ -16,6 +17,7 @@ impl Default for Options {
             turn_limit: Some(Self::DEFAULT_TURN_LIMIT),
             dive_limit: None,
             show_stderr: false,
+            separate_processes: false,
         }
     }
 }
@@ -48,13 +50,27 @@ impl Options {
         Self { dive_limit, ..self }
     }
 
-    /// Sets whether the processes share the host's stderr. If not, a [`Failure`](crate::Failure)
-    /// quotes the end of theirs.
+    /// Sets whether the processes' stderr is passed on to the host's, each line after its
+    /// snorkeler and minute. If not, a [`Failure`](crate::Failure) quotes the end of it.
     #[must_use]
     pub fn show_stderr(self, show_stderr: bool) -> Self {
         Self {
             show_stderr,
             ..self
         }
+    }
+
+    /// Sets whether each snorkeler has her own process even if the player offers to play a whole
+    /// team in one. That is slower, but teammates then share no variables.
+    #[must_use]
+    pub fn separate_processes(self, separate_processes: bool) -> Self {
+        Self {
+            separate_processes,
+            ..self
+        }
+    }
+
+    pub(super) fn time_to_start(self) -> Duration {
+        self.startup_limit.unwrap_or(Duration::MAX)
     }
 }

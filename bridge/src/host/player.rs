@@ -1,27 +1,23 @@
 //! A program as a strategy.
 
-use super::failure::{Problem, is_shortage};
-use super::process::Process;
+use super::crew::Crew;
+use super::pool::Pool;
+use super::process::Program;
 use super::{Options, StartError};
-use crate::wire::{self, Answer, Greeting, Type};
+use crate::{Sleep, wire};
 use isnork_snorkeler::{
-    Action, Briefing, Fault, Grid, Note, Rules, Shortage, Snorkeler, Space, Strategy, Team, Values,
-    View,
+    Action, Briefing, Fault, Note, Rules, Senses, Snorkeler, Space, Strategy, Team, Values, View,
 };
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
-
-/// How long processes get to save their logs and profiles once their input has ended.
-const FAREWELL: Duration = Duration::from_secs(1);
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
 
 /// A program that plays over the protocol, as a [`Strategy`] named `exec:COMMAND`.
 ///
-/// Each snorkeler has a process to herself, which is kept for a later dive. One that breaks the
-/// protocol is killed, and its dive ends with a [`Failure`](crate::Failure) as the fault.
+/// Each snorkeler has a process to herself, unless the program offers to play a whole team.
+/// Processes are kept for later dives. One that breaks the protocol is killed, and its dive ends
+/// with a [`Failure`](crate::Failure) as the fault.
 ///
 /// The processes and their children end when this value and its teams are dropped, or when the
 /// host ends in any way. This is no sandbox: they run with the host's rights.
@@ -61,15 +57,7 @@ impl Player {
         options: Options,
     ) -> Result<Self, StartError> {
         let words = Self::words(command)?;
-        let (process, greeting) = greet(&words, folder.as_deref(), options)?;
-        let pool = Pool {
-            words,
-            folder,
-            options,
-            greeting,
-            idle: Mutex::new(vec![process]),
-            started: AtomicUsize::new(1),
-        };
+        let pool = Pool::new(Program { words, folder }, options)?;
         Ok(Self {
             name: format!("{}{command}", Self::PREFIX),
             pool: Arc::new(pool),
@@ -88,7 +76,12 @@ impl Player {
 
     /// How many processes have been started so far.
     pub fn processes_started(&self) -> usize {
-        self.pool.started.load(Ordering::Relaxed)
+        self.pool.started()
+    }
+
+    /// Whether one process plays a whole team.
+    pub fn shares_a_process(&self) -> bool {
+        self.pool.is_shared()
     }
 }
 
@@ -107,141 +100,62 @@ impl Strategy for Player {
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
         let (pool, briefing, values) = (Arc::clone(&self.pool), briefing.clone(), values.clone());
-        let spent = Rc::default();
-        Team::new(move |seat| Remote {
-            pool: Arc::clone(&pool),
-            grid: briefing.setting().grid(),
-            dive: Some(wire::write_dive(&briefing, &values, &seat)),
-            spent: Rc::clone(&spent),
-            process: None,
-            note: None,
-        })
-    }
-}
-
-fn greet(
-    words: &[String],
-    folder: Option<&Path>,
-    options: Options,
-) -> Result<(Process, Greeting), StartError> {
-    let mut process = Process::spawn(words, folder, options)?;
-    match process.ask(
-        Type::Hello,
-        wire::write_hello(),
-        &Cell::default(),
-        Greeting::read,
-    ) {
-        Ok(greeting) => Ok((process, greeting)),
-        Err(problem) => Err(process.fail(Type::Hello, &problem).into()),
-    }
-}
-
-/// Ends a process that gave no valid answer, and says whose fault that is.
-fn fault(process: Process, asked: Type, problem: Problem) -> Fault {
-    match problem {
-        Problem::Io(error) if is_shortage(&error) => Shortage(error.to_string()).into(),
-        problem => process.fail(asked, &problem).into(),
-    }
-}
-
-/// The processes that are between dives, and how to make more.
-#[derive(Debug)]
-struct Pool {
-    words: Vec<String>,
-    folder: Option<PathBuf>,
-    options: Options,
-    greeting: Greeting,
-    idle: Mutex<Vec<Process>>,
-    started: AtomicUsize,
-}
-
-impl Pool {
-    fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// A process that has answered this `dive` message.
-    fn brief(&self, dive: &[u8], spent: &Cell<Duration>) -> Result<Process, Fault> {
-        loop {
-            let kept = self.idle().pop();
-            let was_kept = kept.is_some();
-            let mut process = kept.map_or_else(|| self.start_another(), Ok)?;
-            match process.ask(Type::Dive, dive.to_vec(), spent, wire::read_ready) {
-                Ok(()) => return Ok(process),
-                // Leaving after a dive is only slow. Were it a failure, which dives fail would
-                // depend on the number of threads.
-                Err(Problem::Exited(status)) if was_kept && status.success() => {}
-                Err(problem) => return Err(fault(process, Type::Dive, problem)),
+        let latest = RefCell::new(Weak::<RefCell<Crew>>::new());
+        let remote = move |seat| {
+            // A team can be played again, and its new snorkelers are then a new crew.
+            let forming = (latest.borrow().upgrade()).filter(|crew| !crew.borrow().has_begun());
+            let crew = forming.unwrap_or_else(|| {
+                let grid = briefing.setting().grid();
+                Rc::new(RefCell::new(Crew::new(Arc::clone(&pool), grid)))
+            });
+            latest.replace(Rc::downgrade(&crew));
+            let dive = wire::write_dive(&briefing, &values, &seat);
+            let member = crew.borrow_mut().join(seat.index(), dive);
+            Remote {
+                crew,
+                member,
+                sleep: Sleep::default(),
+                is_awake: None,
+                note: None,
             }
-        }
-    }
-
-    fn start_another(&self) -> Result<Process, Fault> {
-        self.started.fetch_add(1, Ordering::Relaxed);
-        match greet(&self.words, self.folder.as_deref(), self.options) {
-            Ok((process, greeting)) if greeting == self.greeting => Ok(process),
-            Ok((process, _)) => Err(process.fail(Type::Hello, &Problem::ChangedHello).into()),
-            Err(StartError::Failed(failure)) => Err(failure.into()),
-            Err(error) if error.is_shortage() => Err(Shortage(error.to_string()).into()),
-            Err(error) => Err(error.into()),
-        }
-    }
-}
-
-impl Drop for Pool {
-    fn drop(&mut self) {
-        let mut idle = self.idle();
-        idle.iter_mut().for_each(Process::close_stdin);
-        let deadline = Instant::now() + FAREWELL;
-        for mut process in idle.drain(..) {
-            process.await_exit(deadline);
-        }
+        };
+        Team::new(remote).with_senses(Senses::Preview)
     }
 }
 
 /// A snorkeler whose mind is in another process.
 struct Remote {
-    pool: Arc<Pool>,
-    grid: Grid,
-    /// Sent in her first turn: there it can fail, and teammates start one at a time, so that none
-    /// spends its start-up limit waiting for the others.
-    dive: Option<Vec<u8>>,
-    /// The time that the whole team has taken in this dive.
-    spent: Rc<Cell<Duration>>,
-    process: Option<Process>,
+    crew: Rc<RefCell<Crew>>,
+    member: usize,
+    sleep: Sleep,
+    /// Known from this minute's preview until she acts.
+    is_awake: Option<bool>,
     note: Option<Note>,
 }
 
 impl Snorkeler for Remote {
+    fn preview(&mut self, view: &View) -> Result<(), Fault> {
+        if *self.is_awake.insert(!self.sleep.skips(view)) {
+            self.crew.borrow_mut().show(self.member, view)?;
+        }
+        Ok(())
+    }
+
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        if let Some(dive) = self.dive.take() {
-            self.process = Some(self.pool.brief(&dive, &self.spent)?);
+        // A team that wraps her need not pass previews on.
+        if self.is_awake.is_none() {
+            self.preview(view)?;
         }
-        let mut process = self
-            .process
-            .take()
-            .ok_or("the player has failed earlier in this dive")?;
-        match process.ask(Type::Turn, wire::write_turn(view), &self.spent, |line| {
-            Answer::read(line, view, self.grid)
-        }) {
-            Ok(Answer { action, note }) => {
-                (self.process, self.note) = (Some(process), note);
-                Ok(action)
-            }
-            Err(problem) => Err(fault(process, Type::Turn, problem)),
+        if self.is_awake.take() == Some(false) {
+            return Ok(Action::WAIT);
         }
+        let answer = self.crew.borrow_mut().answer(self.member, view)?;
+        self.sleep.until(answer.sleep_until);
+        self.note = answer.note;
+        Ok(answer.action)
     }
 
     fn note(&self) -> Option<Note> {
         self.note.clone()
-    }
-}
-
-impl Drop for Remote {
-    fn drop(&mut self) {
-        if let Some(mut process) = self.process.take() {
-            process.forget_stderr();
-            self.pool.idle().push(process);
-        }
     }
 }

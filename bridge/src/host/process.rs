@@ -6,11 +6,10 @@ use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::stderr::Tail;
 use super::tether::Tether;
 use crate::wire::{Flaw, Type};
-use std::cell::Cell;
-use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 /// How often a silent process is checked for life. Its children can hold its pipes open.
 const PULSE: Duration = Duration::from_millis(200);
@@ -20,6 +19,14 @@ const EXIT_POLL: Duration = Duration::from_millis(2);
 /// More chunks than a pipe holds, so that only a flood is cut short.
 const BACKLOG_CHUNKS: usize = 16;
 
+/// What to run, and where.
+#[derive(Debug)]
+pub(super) struct Program {
+    pub(super) words: Vec<String>,
+    /// An absolute path, or none for the host's own folder.
+    pub(super) folder: Option<PathBuf>,
+}
+
 /// Dropping it kills the process and all that it started.
 #[derive(Debug)]
 pub(super) struct Process {
@@ -27,13 +34,16 @@ pub(super) struct Process {
     tether: Option<Tether>,
     pipes: SystemPipes,
     inbox: Inbox,
-    options: Options,
+    outbox: Vec<u8>,
+    /// The number of messages whose answers have not been taken.
+    owed: usize,
+    is_deaf: bool,
+    shows_stderr: bool,
 }
 
 impl Process {
     pub(super) fn spawn(
-        words: &[String],
-        folder: Option<&Path>,
+        Program { words, folder }: &Program,
         options: Options,
     ) -> Result<Self, StartError> {
         let (program, arguments) = words.split_first().ok_or(StartError::EmptyCommand)?;
@@ -45,67 +55,99 @@ impl Process {
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let stderr = if options.show_stderr {
-            Stdio::inherit()
-        } else {
-            Stdio::piped()
-        };
         command
             .args(arguments)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(stderr);
+            .stderr(Stdio::piped());
         let refused = |cause| StartError::Spawn {
             program: program.clone(),
             cause,
         };
         let (mut child, tether) = Tether::spawn(&mut command).map_err(refused)?;
         let pipes = SystemPipes::take(&mut child).map_err(refused)?;
+        let mut inbox = Inbox::default();
+        if options.show_stderr {
+            inbox.stderr.show(String::new());
+        }
         Ok(Self {
             child,
             tether: Some(tether),
             pipes,
-            inbox: Inbox::default(),
-            options,
+            inbox,
+            outbox: Vec::new(),
+            owed: 0,
+            is_deaf: false,
+            shows_stderr: options.show_stderr,
         })
     }
 
-    /// Sends a message of type `asked`, and reads the answer with `read`. The wait is added to
-    /// `spent`, the time that the dive has taken.
+    /// Sends a message, and reads the answer with `read`.
     pub(super) fn ask<T>(
         &mut self,
-        asked: Type,
-        message: Vec<u8>,
-        spent: &Cell<Duration>,
+        message: &[u8],
+        limit: Duration,
         read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
     ) -> Result<T, Problem> {
-        if !self.pipes.send(message) {
+        self.queue(message);
+        self.flush();
+        self.receive(limit, read)
+    }
+
+    pub(super) fn queue(&mut self, message: &[u8]) {
+        self.outbox.extend_from_slice(message);
+        self.owed += 1;
+    }
+
+    /// Starts to send what is queued.
+    pub(super) fn flush(&mut self) {
+        self.is_deaf |= !self.pipes.send(std::mem::take(&mut self.outbox));
+    }
+
+    /// Reads the next answer with `read`.
+    pub(super) fn receive<T>(
+        &mut self,
+        limit: Duration,
+        read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
+    ) -> Result<T, Problem> {
+        if self.is_deaf {
             return Err(Problem::NotReading);
         }
-        let limit = if asked == Type::Turn {
-            self.options.turn_limit
-        } else {
-            self.options.startup_limit
-        };
-        let dive_limit = (self.options.dive_limit)
-            .filter(|_| asked != Type::Hello)
-            .unwrap_or(Duration::MAX);
-        let (started, left) = (Instant::now(), dive_limit.saturating_sub(spent.get()));
-        let length = self.await_line(limit.unwrap_or(Duration::MAX).min(left));
-        spent.set(spent.get() + started.elapsed());
-        let length = match length {
-            Ok(_) | Err(Problem::Late { .. }) if spent.get() >= dive_limit => {
-                return Err(Problem::DiveTooLong(dive_limit));
-            }
-            length => length?,
-        };
+        let length = self.await_line(limit)?;
         let line = &self.inbox.stdout[..length];
         let answer = read(line).map_err(|flaw| Problem::BadLine {
             line: quote(line),
             flaw,
         });
         self.inbox.stdout.drain(..=length);
+        self.owed = self.owed.saturating_sub(1);
+        if self.shows_stderr {
+            // What it printed before this answer belongs under the present label.
+            self.read_backlog(Duration::ZERO);
+        }
         answer
+    }
+
+    /// Whether it still works on an answer after this long.
+    pub(super) fn is_busy_after(&mut self, patience: Duration) -> bool {
+        self.owed > 0
+            && !self.is_deaf
+            && matches!(self.await_line(patience), Err(Problem::Late { .. }))
+    }
+
+    /// Drops the actions that it owes, and tells whether all came in time.
+    pub(super) fn catches_up(&mut self, deadline: Instant) -> bool {
+        (0..self.owed).all(|_| {
+            let left = deadline.saturating_duration_since(Instant::now());
+            (self.receive(left, |line| Type::Action.expect_in(line))).is_ok()
+        })
+    }
+
+    /// Says what the process is working on, for the lines of its stderr that are shown.
+    pub(super) fn label_stderr(&mut self, label: fmt::Arguments) {
+        if self.shows_stderr {
+            self.inbox.stderr.show(format!("[{label}] "));
+        }
     }
 
     /// Waits until the inbox starts with a whole line, and gives its length.
@@ -158,6 +200,7 @@ impl Process {
         loop {
             let status = self.child.try_wait().ok()?;
             if status.is_some() || Instant::now() >= deadline {
+                self.read_backlog(Duration::ZERO);
                 return status;
             }
             self.inbox.stdout.clear();
@@ -183,8 +226,9 @@ impl Process {
             }
         };
         self.kill();
-        if !(self.inbox.stdout_ended && status.is_some_and(|status| status.success())) {
-            self.read_backlog();
+        let is_whole = self.inbox.stdout_ended && status.is_some_and(|status| status.success());
+        if !is_whole || self.shows_stderr {
+            self.read_backlog(EXIT_POLL);
         }
         Ok((status, std::mem::take(&mut self.inbox)))
     }
@@ -196,23 +240,21 @@ impl Process {
 
     /// Keeps an earlier dive's output out of this dive's failure.
     pub(super) fn forget_stderr(&mut self) {
-        self.inbox.stderr = Tail::default();
+        if !self.shows_stderr {
+            self.inbox.stderr = Tail::default();
+        }
     }
 
     /// Ends the process, and adds its stderr to what it did wrong.
     pub(super) fn fail(mut self, asked: Type, problem: &Problem) -> Failure {
         self.kill();
-        self.read_backlog();
-        Failure::new(
-            problem,
-            asked,
-            (!self.options.show_stderr).then(|| self.inbox.stderr.text()),
-        )
+        self.read_backlog(EXIT_POLL);
+        Failure::new(problem, asked, self.inbox.stderr.text())
     }
 
-    fn read_backlog(&mut self) {
+    fn read_backlog(&mut self, patience: Duration) {
         for _ in 0..2 * BACKLOG_CHUNKS {
-            if !self.pipes.pump(&mut self.inbox, EXIT_POLL).unwrap_or(false) {
+            if !self.pipes.pump(&mut self.inbox, patience).unwrap_or(false) {
                 break;
             }
         }

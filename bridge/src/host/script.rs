@@ -1,7 +1,7 @@
 //! A program that is run once for each number that it gives.
 
 use super::failure::{Failure, StartError, quote};
-use super::process::Process;
+use super::process::{Process, Program};
 use super::{Options, Player};
 use std::time::Duration;
 
@@ -28,7 +28,14 @@ impl Script {
 
     /// Runs it with these further arguments. Nothing that it starts outlives the call.
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
-        let process = Process::spawn(&[&self.words, arguments].concat(), None, self.options)?;
+        let words = [&self.words, arguments].concat();
+        let process = Process::spawn(
+            &Program {
+                words,
+                folder: None,
+            },
+            self.options,
+        )?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);
         let (status, written) = (process.finish(limit))
             .map_err(|error| Failure::of_script(format!("cannot be reached: {error}"), None))?;
@@ -51,7 +58,6 @@ impl Script {
                 quote(last)
             ),
         };
-        let stderr = (!self.options.show_stderr).then(|| written.stderr.text());
-        Err(Failure::of_script(problem, stderr).into())
+        Err(Failure::of_script(problem, written.stderr.text()).into())
     }
 }

@@ -7,11 +7,25 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
-/// The host's `hello`, and the part of a player's that every version shares.
-#[derive(Serialize, Deserialize)]
+/// The part of a `hello` that both sides and every version share.
+#[derive(Deserialize)]
 struct Version {
+    protocol: u32,
+}
+
+/// What a host offers, and a player may take up.
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Feature {
+    Team,
+    Sleep,
+}
+
+#[derive(Serialize)]
+struct HostHello {
     r#type: Type,
     protocol: u32,
+    features: [Feature; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,6 +37,8 @@ struct PlayerHello<List> {
     name: String,
     #[serde(default)]
     description: String,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    features: Vec<Feature>,
     #[serde(default)]
     parameters: List,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -110,6 +126,8 @@ fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Greeting {
     pub(crate) description: String,
+    /// Whether one process can play several snorkelers.
+    pub(crate) plays_team: bool,
     parameters: Space,
     parameters_by_rules: BTreeMap<Rules, Space>,
 }
@@ -118,7 +136,7 @@ impl Greeting {
     /// Reads a player's `hello`.
     pub(crate) fn read(line: &[u8]) -> Result<Self, Flaw> {
         Type::Hello.expect_in(line)?;
-        let Version { protocol, .. } = parse(line)?;
+        let Version { protocol } = parse(line)?;
         if protocol != VERSION {
             return Err(Flaw::invalid(format_args!(
                 "it speaks protocol {protocol}, and this host only {VERSION}"
@@ -134,6 +152,7 @@ impl Greeting {
         Ok(Self {
             parameters: space_of(&hello.parameters)?,
             parameters_by_rules: by_rules.collect::<Result<_, Flaw>>()?,
+            plays_team: hello.features.contains(&Feature::Team),
             description: hello.description.replace(char::is_control, " "),
         })
     }
@@ -147,9 +166,10 @@ impl Greeting {
 
 /// The host's `hello`.
 pub(crate) fn write_hello() -> Vec<u8> {
-    line_of(&Version {
+    line_of(&HostHello {
         r#type: Type::Hello,
         protocol: VERSION,
+        features: [Feature::Team, Feature::Sleep],
     })
 }
 
@@ -167,6 +187,7 @@ pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u
         protocol: VERSION,
         name: strategy.name().to_owned(),
         description: strategy.description().to_owned(),
+        features: Vec::new(),
         parameters_by_rules: by_rules.filter(|(_, space)| *space != parameters).collect(),
         parameters,
     }))

@@ -68,7 +68,7 @@ impl Type {
         parse(line).map(|Envelope { r#type }| r#type)
     }
 
-    fn expect_in(self, line: &[u8]) -> Result<(), Flaw> {
+    pub(crate) fn expect_in(self, line: &[u8]) -> Result<(), Flaw> {
         match Self::of(line)? {
             found if found == self => Ok(()),
             found => Err(Flaw::invalid(format_args!(

@@ -40,7 +40,10 @@ fn check_refusal<T: fmt::Debug>(result: Result<T, Flaw>, expected: &str) {
 #[test]
 fn the_hosts_lines_are_those_of_version_1() {
     let text = |line| String::from_utf8(line).unwrap();
-    assert_eq!(text(write_hello()), "{\"type\":\"hello\",\"protocol\":1}\n");
+    assert_eq!(
+        text(write_hello()),
+        "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]}\n"
+    );
 
     let values = Space::new([Parameter::integer("margin", 0..=9, 4)])
         .unwrap()
@@ -66,7 +69,8 @@ fn the_hosts_lines_are_those_of_version_1() {
     );
     assert_eq!(
         text(write_turn(
-            &View::new(&setting, &history, 1, 0).seeing(&seen)
+            &View::new(&setting, &history, 1, 0).seeing(&seen),
+            false
         )),
         expected
     );
@@ -78,7 +82,11 @@ fn an_action_may_come_as_windows_writes_it() {
     let action = Action::new(Some(Direction::NorthEast)).pressing(Letter::from_char('Z'));
     assert_eq!(
         answer(line.as_bytes(), true),
-        Ok(Answer { action, note: None })
+        Ok(Answer {
+            action,
+            note: None,
+            sleep_until: None
+        })
     );
 }
 

@@ -19,6 +19,8 @@ fn pair(cell: Cell) -> Pair {
 #[derive(Serialize, Deserialize)]
 struct TurnMessage {
     r#type: Type,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    index: Option<usize>,
     minute: u32,
     can_step: bool,
     cells: Vec<Pair>,
@@ -48,10 +50,12 @@ struct ActionMessage {
     note: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     goal: Option<Pair>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sleep_until: Option<u32>,
 }
 
 /// The host's `turn`. It carries only the history's newest rows; a player keeps what it needs.
-pub(crate) fn write_turn(view: &View) -> Vec<u8> {
+pub(crate) fn write_turn(view: &View, names_her: bool) -> Vec<u8> {
     let letters = match view.minute().checked_sub(1) {
         Some(last) => view
             .history()
@@ -69,6 +73,7 @@ pub(crate) fn write_turn(view: &View) -> Vec<u8> {
     };
     line_of(&TurnMessage {
         r#type: Type::Turn,
+        index: names_her.then(|| view.index()),
         minute: view.minute(),
         can_step: view.can_step(),
         cells: view.team_cells().iter().copied().map(pair).collect(),
@@ -187,6 +192,7 @@ fn sightings(
 pub(crate) struct Answer {
     pub(crate) action: Action,
     pub(crate) note: Option<Note>,
+    pub(crate) sleep_until: Option<u32>,
 }
 
 impl Answer {
@@ -221,6 +227,7 @@ impl Answer {
         Ok(Self {
             action: Action::new(step).pressing(letter),
             note,
+            sleep_until: message.sleep_until,
         })
     }
 
@@ -237,6 +244,7 @@ impl Answer {
             letter: self.action.letter.map(|letter| letter.to_string()),
             goal: self.note.as_ref().and_then(|note| note.goal).map(pair),
             note: self.note.map(|note| note.text),
+            sleep_until: self.sleep_until,
         })
     }
 }

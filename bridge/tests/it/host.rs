@@ -3,7 +3,8 @@
 use creatures::{Board, Species};
 use isnork_bridge::{Options, Player, StartError};
 use isnork_dive::{Dive, DiveError, Outcome};
-use isnork_snorkeler::{Rules, Setting, Strategy};
+use isnork_snorkeler::{Rules, Senses, Setting, Strategy};
+use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -176,6 +177,89 @@ fn every_process_starts_in_the_working_folder() {
         .unwrap_err()
         .to_string();
     assert_has(&message, &["lost` is not a folder"]);
+}
+
+/// Plays a whole team, and writes what it is asked to the file `log`.
+fn team_player(hook: &str, log: &Path, options: Options) -> Player {
+    let script = r#"
+read hello; echo '{"type":"hello","protocol":1,"features":["team","sleep"]}'
+while read -r line; do
+    index=${line#*index\":}; index=${index%%,*}; minute=${line#*minute\":}; minute=${minute%%,*}
+    case $line in
+    '{"type":"dive"'*) echo "$index.dive" >>LOG; echo '{"type":"ready"}' ;;
+    *) echo "$index.$minute" >>LOG; extra=; HOOK
+       echo "{\"type\":\"action\",\"minute\":$minute$extra}" ;;
+    esac
+done"#;
+    let log = shell_words::join([log.to_str().unwrap()]);
+    start(&script.replace("HOOK", hook).replace("LOG", &log), options).unwrap()
+}
+
+#[test]
+fn one_process_plays_a_team_whose_sleepers_are_not_asked() {
+    let hook = r#"extra=',"sleep_until":999'
+        [ $index.$minute = 1.0 ] && extra=',"sleep_until":7'
+        [ $index.$minute = 1.7 ] && extra=$extra',"letter":"A"'"#;
+    for passes_previews_on in [true, false] {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let player = team_player(hook, log.path(), patient());
+        let dive = Dive::new(
+            &Board::new([]).unwrap(),
+            Setting::new(2, 5.0, 3).unwrap(),
+            1,
+        );
+        let mut team = player.team(
+            dive.briefing(),
+            &player.parameters(Rules::Standard).defaults(),
+        );
+        if !passes_previews_on {
+            team = team.with_senses(Senses::Full);
+        }
+        assert_eq!(dive.play(&team).unwrap(), dive.play(&team).unwrap());
+        let asked = fs::read_to_string(log.path()).unwrap().replace('\n', " ");
+        assert_eq!(
+            asked,
+            "0.dive 1.dive 2.dive 0.0 1.0 2.0 1.7 0.8 2.8 ".repeat(2)
+        );
+        assert_eq!(player.processes_started(), 1);
+    }
+}
+
+#[test]
+fn a_team_can_be_kept_apart_and_its_failures_name_the_snorkeler() {
+    let log = tempfile::NamedTempFile::new().unwrap();
+    for (separate, processes) in [(false, 1), (true, 3)] {
+        let options = patient().separate_processes(separate);
+        let player = team_player("[ $index.$minute = 1.5 ] && exit 3", log.path(), options);
+        let message = play(&player, 3, 1).unwrap_err().to_string();
+        assert_has(&message, &["snorkeler 1 failed in minute 5", "status: 3"]);
+        assert_eq!(player.processes_started(), processes);
+    }
+}
+
+#[test]
+fn separate_teammates_are_asked_at_the_same_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let hook = "case $index.$minute in 0.3) until [ -e FILE ]; do sleep 0.01; done ;; 1.3) : >FILE ;; esac";
+    let hook = hook.replace("FILE", &format!("'{}/asked'", folder.path().display()));
+    let options = patient().turn_limit(Some(Duration::from_secs(60)));
+    assert!(play(&player(&hook, options), 2, 1).is_ok());
+}
+
+#[test]
+fn a_team_that_is_always_slow_gains_nothing_from_being_asked_together() {
+    let options = patient().turn_limit(Some(Duration::from_millis(300)));
+    let player = player("[ $minute -gt 0 ] && sleep 0.4", options);
+    let message = play(&player, 3, 1).unwrap_err().to_string();
+    assert_has(&message, &["within the turn limit of 0.3 s"]);
+}
+
+#[test]
+fn teammates_that_crash_together_do_not_spoil_the_next_dive() {
+    let hook = r#"case $line in *'[0,0],[0,0],[0,0]'*) [ $minute = 9 ] && exit 1 ;; esac"#;
+    let player = player(hook, patient());
+    assert!(play(&player, 3, 1).is_err());
+    assert!(play(&player, 2, 1).is_ok());
 }
 
 #[test]

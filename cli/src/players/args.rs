@@ -30,7 +30,11 @@ pub struct PlayerArgs {
     /// Lift the limits, so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
-    /// Show all that the players write to stderr, not only the end of it after a failure
+    /// Give each snorkeler her own process, even if the player offers one for the whole team
+    #[arg(long, help_heading = HEADING)]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    separate_processes: bool,
+    /// Show all that the players write to stderr, each line with its snorkeler and minute
     #[arg(long, help_heading = HEADING)]
     #[serde(skip)]
     show_stderr: bool,
@@ -42,6 +46,7 @@ impl PlayerArgs {
             .startup_limit(self.limit(self.startup_limit))
             .turn_limit(self.turn_limit())
             .dive_limit(self.dive_limit.and_then(|limit| self.limit(limit)))
+            .separate_processes(self.separate_processes)
             .show_stderr(self.show_stderr)
     }
 
@@ -54,15 +59,27 @@ impl PlayerArgs {
         }
     }
 
+    pub(super) fn with_separate_processes(&self) -> Self {
+        Self {
+            separate_processes: true,
+            ..self.clone()
+        }
+    }
+
     pub(super) fn folder(&self) -> Option<&Path> {
         self.player_folder.as_deref()
     }
 
-    /// The options that give another command this folder and these time limits.
+    /// The options that give another command the same folder, processes and time limits.
     pub fn to_words(&self) -> Vec<String> {
         let folder = (self.folder())
             .map(|it| format!("--player-folder {}", shell_quote(&it.to_string_lossy())));
-        folder.into_iter().chain(self.limit_words()).collect()
+        let separate = (self.separate_processes).then(|| "--separate-processes".to_owned());
+        folder
+            .into_iter()
+            .chain(separate)
+            .chain(self.limit_words())
+            .collect()
     }
 
     fn limit_words(&self) -> Vec<String> {

@@ -88,7 +88,8 @@ impl<'a> Cluster<'a> {
         let trials = Threads::new(self.objective, self.objective.describe(), 1)?
             .play_all(vec![job.clone(); 2])?;
         self.has_sent_probe = true;
-        self.relay.send(&Batch::probe(job, &trials[0], &trials[1]))
+        let first = job.repeatable_values(self.objective, &trials[0]);
+        self.relay.send(&Batch::probe(job, first, &trials[1]))
     }
 
     /// Takes jobs for one batch for each slot, so that a short list is split evenly too.

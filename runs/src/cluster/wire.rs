@@ -76,11 +76,9 @@ impl Batch {
     }
 
     /// A batch that checks the worker against the values on which two local trials agree.
-    pub fn probe(job: &Job, first: &Trial, second: &Trial) -> Self {
-        let outcomes = first.outcomes.iter().zip(&second.outcomes);
-        let expected = outcomes
-            .map(|(a, b)| a.value.filter(|_| a.value == b.value))
-            .collect();
+    pub fn probe(job: &Job, first: Vec<Option<f64>>, second: &Trial) -> Self {
+        let outcomes = first.into_iter().zip(&second.outcomes);
+        let expected = outcomes.map(|(a, b)| a.filter(|_| a == b.value)).collect();
         Self {
             expected,
             ..Self::new(std::slice::from_ref(job))

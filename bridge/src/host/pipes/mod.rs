@@ -67,7 +67,7 @@ mod tests {
             assert!(pipes.pump(&mut inbox, Duration::from_secs(60)).unwrap());
         }
         pipes.close_stdin();
-        while !inbox.stdout_ended || inbox.stderr.text() != "oops" {
+        while !inbox.stdout_ended || inbox.stderr.text().unwrap() != "oops" {
             assert!(pipes.pump(&mut inbox, Duration::from_secs(60)).unwrap());
         }
         assert!(inbox.stdout == line);

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use isnork_bridge::Player;
+
 use super::cases::Case;
 use super::log::{Log, Turn};
 
@@ -34,12 +36,12 @@ pub fn off_the_grid(played: Played) -> Option<String> {
     })
 }
 
-pub fn restarts(played: Played, processes_started: usize) -> Option<String> {
+pub fn restarts(played: Played, player: &Player) -> Option<String> {
     let needed = played
         .iter()
         .map(|(case, _)| case.dive.briefing().setting().n())
         .max()?;
-    (processes_started > needed)
+    (player.processes_started() > if player.shares_a_process() { 1 } else { needed })
         .then(|| "it ends after a dive and must be started again, which is slow: read on until stdin ends".to_owned())
 }
 

@@ -41,6 +41,7 @@ impl Log {
         let team = player.team(case.dive.briefing(), &case.values);
         let turns = Rc::new(RefCell::new(Vec::new()));
         let shared = Rc::clone(&turns);
+        // Without previews, snorkelers are asked one by one, so each turn's time is her own.
         let watched = Team::new(move |seat| Watched {
             index: seat.index(),
             snorkeler: team.snorkeler(seat),

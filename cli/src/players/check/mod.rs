@@ -70,10 +70,22 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     }
 }
 
-const UNREPEATABLE: &str = "The same dive gives different results in two runs. Take all randomness from the dive's \
-    `key`, and don't depend on the clock, on threads or on the order of a hash set.";
-const CARRIES_STATE: &str = "A dive depends on the dives before it. Processes are kept between dives, so start \
-    afresh at each `dive` message, the random generator included.";
+// What a replay shows if it is the same, and if it is not.
+const UNREPEATABLE: [&str; 2] = [
+    "acts the same in a second run",
+    "The same dive gives different results in two runs. Take all randomness from the dive's \
+    `key`, and don't depend on the clock, on threads or on the order of a hash set.",
+];
+const CARRIES_STATE: [&str; 2] = [
+    "acts the same after other dives",
+    "A dive depends on the dives before it. Processes are kept between dives, so start \
+    afresh at each `dive` message, the random generator included.",
+];
+const SHARES_STATE: [&str; 2] = [
+    "acts the same with a process for each snorkeler",
+    "Teammates act differently in separate processes, so something passes between them behind \
+    the iSnork's back. Keep all that changes in each snorkeler's own object.",
+];
 
 struct Check<'a> {
     command: String,
@@ -112,7 +124,7 @@ impl Check<'_> {
         let warnings = [
             advice::stranded(&played),
             advice::off_the_grid(&played),
-            advice::restarts(&played, player.processes_started()),
+            advice::restarts(&played, &player),
             advice::near_the_limit(&played, self.players.turn_limit()),
         ];
         for warning in warnings.into_iter().flatten() {
@@ -122,12 +134,15 @@ impl Check<'_> {
         if parameters > 0 {
             self.bounds(&player)?;
         }
+        let (usual, is_shared) = (self.players, player.shares_a_process());
         drop(player);
-        if self.replay(played.iter(), "acts the same in a second run", UNREPEATABLE)? {
+        let repeats = self.replay(played.iter(), usual, UNREPEATABLE)?
+            && self.replay(played.iter().rev(), usual, CARRIES_STATE)?;
+        if repeats && is_shared {
             self.replay(
-                played.iter().rev(),
-                "acts the same after other dives",
-                CARRIES_STATE,
+                played.iter(),
+                &usual.with_separate_processes(),
+                SHARES_STATE,
             )?;
         }
         Ok(())
@@ -146,10 +161,10 @@ impl Check<'_> {
     fn replay<'a>(
         &mut self,
         played: impl Iterator<Item = &'a (Case, Log)>,
-        claim: &str,
-        diagnosis: &str,
+        players: &PlayerArgs,
+        [claim, diagnosis]: [&str; 2],
     ) -> anyhow::Result<bool> {
-        let player = exec::strategy(&self.command, self.players)?;
+        let player = exec::strategy(&self.command, players)?;
         for (case, first) in played {
             let difference = match Log::of(case, player.as_ref()) {
                 Err(error) => Some(format!("it played at first, but now {error}")),

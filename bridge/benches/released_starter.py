@@ -1,0 +1,1 @@
+../../cli/tests/released/stored/starter.py
