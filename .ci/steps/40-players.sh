@@ -18,6 +18,7 @@ cargo fmt --check --manifest-path bridge/fuzz/Cargo.toml
 cargo clippy --quiet --manifest-path bridge/fuzz/Cargo.toml --no-default-features \
     --target-dir target -- -D warnings
 
+cp cli/tests/released/stored/starter.py "$scratch/released.py"
 cp players/starter.py players/Starter.java "$scratch"
 cd "$scratch"
 javac -Xlint:all -Werror Starter.java
@@ -41,6 +42,14 @@ idle = totals.pop("idle")
 assert len(totals) == 2 and min(totals.values()) > idle, (totals, idle)
 PYTHON
 
+# Sharing a process and sleeping change no step and no letter.
+for rules in standard classic; do
+    for player in starter released; do
+        "$isnork" dive "${limits[@]}" --strategy "exec:python3 $player.py" --board reef --rules $rules --trace $player.csv
+    done
+    cmp starter.csv released.csv
+done
+
 "$isnork" tune "${limits[@]}" --strategy "exec:python3 starter.py" -n 2 --budget 100 --out tuning
 "$isnork" dive "${limits[@]}" --strategy "exec:python3 starter.py" -n 2 --params tuning/best.toml
 
@@ -57,6 +66,7 @@ finds() {
 }
 finds "different results in two runs" 's/random.Random(dive\["key"\])/random.Random()/'
 finds "depends on the dives before it" 's/random.Random(dive\["key"\])/SHARED/; s/^LAST_MINUTE/SHARED = random.Random(1)\n&/'
+finds "behind the iSnork's back" 's/^        self.calls: .*/        self.calls = CALLS; CALLS.clear()/; s/^LAST_MINUTE/CALLS = set()\n&/'
 finds "--set return_margin=0" 's/^        self.waypoint = BOAT/&; 1 \/ self.parameters["return_margin"]/'
 finds "FAIL  no species" 's/max(worth, default=0)/max(worth)/'
 finds 'printed `hi`' 's/^        self.waypoint = BOAT/&; print("hi", file=sys.__stdout__)/'
