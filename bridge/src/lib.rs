@@ -1,7 +1,8 @@
 //! iSnork players in other processes, written in any language.
 //!
 //! A [`Player`] runs a program as a strategy. [`serve`] is the other side: it plays a strategy
-//! for any host. A [`Script`] is a program that only prints a score.
+//! for any host. A [`CoursePlayer`] is a Java class written for the course's simulator, and a
+//! [`Script`] is a program that only prints a score.
 //!
 //! ```
 //! let host = r#"{"type":"hello","protocol":1}"#;
@@ -33,7 +34,7 @@ mod serve;
 mod sleep;
 mod wire;
 
-pub use host::{Failure, Options, Player, Script, StartError};
+pub use host::{CourseError, CoursePlayer, Failure, Options, Player, Script, StartError};
 pub use serve::{ServeError, serve};
 pub use sleep::Sleep;
 

@@ -44,7 +44,8 @@ pub struct Args {
     /// What each snorkeler who ends away from the boat costs
     #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
     rescue_penalty: u32,
-    /// A strategy's name, or "exec:COMMAND" for a player in any language
+    /// A strategy's name, "exec:COMMAND" for a player in any language, or "course:CLASS PATH" for
+    /// a Java player written for the course's simulator
     #[arg(long, default_value = defaults::STRATEGY)]
     strategy: String,
     /// A parameter file, such as a tuning run's best.toml

@@ -30,6 +30,9 @@ pub enum StartError {
         /// What the system said.
         cause: io::Error,
     },
+    /// A player for the course's simulator cannot be compiled or loaded.
+    #[error(transparent)]
+    Course(#[from] super::CourseError),
     /// The program ran, but gave no valid `hello`.
     #[error(transparent)]
     Failed(#[from] Failure),
@@ -73,7 +76,8 @@ fn spawn_hint(cause: &io::Error) -> &'static str {
 #[derive(Clone, Debug)]
 pub struct Failure {
     problem: String,
-    stderr: Option<String>,
+    pub(super) stderr: Option<String>,
+    pub(super) has_exited: bool,
 }
 
 impl Failure {
@@ -81,12 +85,17 @@ impl Failure {
         Self {
             problem: format!("the player {}", problem.describe(asked)),
             stderr,
+            has_exited: matches!(problem, Problem::Exited(status) if status.code().is_some()),
         }
     }
 
     pub(super) fn of_script(problem: String, stderr: Option<String>) -> Self {
         let problem = format!("the script {problem}");
-        Self { problem, stderr }
+        Self {
+            problem,
+            stderr,
+            has_exited: false,
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The host's side of the protocol.
 
 mod clock;
+mod course;
 mod crew;
 mod failure;
 mod options;
@@ -12,6 +13,7 @@ mod script;
 mod stderr;
 mod tether;
 
+pub use course::{CourseError, CoursePlayer};
 pub use failure::{Failure, StartError};
 pub use options::Options;
 pub use player::Player;

@@ -9,7 +9,7 @@ use isnork_snorkeler::{
     Action, Briefing, Fault, Note, Rules, Senses, Snorkeler, Space, Strategy, Team, Values, View,
 };
 use std::cell::RefCell;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -27,6 +27,7 @@ use std::sync::Arc;
 pub struct Player {
     name: String,
     pool: Arc<Pool>,
+    is_repeatable: bool,
 }
 
 impl Player {
@@ -38,30 +39,35 @@ impl Player {
     /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
     /// it, so nothing is expanded. On Windows a backslash stands for itself.
     pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
-        Self::launch(command, None, options)
+        let program = Program::new(Self::words(command)?);
+        Self::launch(format!("{}{command}", Self::PREFIX), program, options)
     }
 
     /// Like [`Self::start`], with `folder` as the processes' working folder. Relative paths in the
     /// command start there.
     pub fn start_in(command: &str, folder: &Path, options: Options) -> Result<Self, StartError> {
-        let whole = std::path::absolute(folder.join("."))
-            .ok()
-            .filter(|it| it.is_dir());
-        let whole = whole.ok_or_else(|| StartError::NoFolder(folder.to_owned()))?;
-        Self::launch(command, Some(whole), options)
+        let mut program = Program::new(Self::words(command)?);
+        program.folder = Some(Program::folder(folder)?);
+        Self::launch(format!("{}{command}", Self::PREFIX), program, options)
     }
 
-    fn launch(
-        command: &str,
-        folder: Option<PathBuf>,
+    pub(super) fn launch(
+        name: String,
+        program: Program,
         options: Options,
     ) -> Result<Self, StartError> {
-        let words = Self::words(command)?;
-        let pool = Pool::new(Program { words, folder }, options)?;
         Ok(Self {
-            name: format!("{}{command}", Self::PREFIX),
-            pool: Arc::new(pool),
+            name,
+            pool: Arc::new(Pool::new(program, options)?),
+            is_repeatable: true,
         })
+    }
+
+    pub(super) fn unrepeatable(self) -> Self {
+        Self {
+            is_repeatable: false,
+            ..self
+        }
     }
 
     /// The words of a command, as [`Self::start`] splits it.
@@ -96,6 +102,10 @@ impl Strategy for Player {
 
     fn parameters(&self, rules: Rules) -> Space {
         self.pool.greeting.parameters(rules).clone()
+    }
+
+    fn is_repeatable(&self) -> bool {
+        self.is_repeatable
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {

@@ -6,7 +6,7 @@ use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::stderr::Tail;
 use super::tether::Tether;
 use crate::wire::{Flaw, Type};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
@@ -25,6 +25,24 @@ pub(super) struct Program {
     pub(super) words: Vec<String>,
     /// An absolute path, or none for the host's own folder.
     pub(super) folder: Option<PathBuf>,
+    /// Variables to set, beside the host's own.
+    pub(super) environment: &'static [(&'static str, &'static str)],
+}
+
+impl Program {
+    pub(super) fn new(words: Vec<String>) -> Self {
+        Self {
+            words,
+            folder: None,
+            environment: &[],
+        }
+    }
+
+    /// Checks a working folder, and makes its path absolute.
+    pub(super) fn folder(folder: &Path) -> Result<PathBuf, StartError> {
+        let whole = std::path::absolute(folder.join(".")).ok();
+        (whole.filter(|it| it.is_dir())).ok_or_else(|| StartError::NoFolder(folder.to_owned()))
+    }
 }
 
 /// Dropping it kills the process and all that it started.
@@ -43,7 +61,11 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn spawn(
-        Program { words, folder }: &Program,
+        Program {
+            words,
+            folder,
+            environment,
+        }: &Program,
         options: Options,
     ) -> Result<Self, StartError> {
         let (program, arguments) = words.split_first().ok_or(StartError::EmptyCommand)?;
@@ -57,6 +79,7 @@ impl Process {
         }
         command
             .args(arguments)
+            .envs(environment.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());

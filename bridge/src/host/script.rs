@@ -29,13 +29,7 @@ impl Script {
     /// Runs it with these further arguments. Nothing that it starts outlives the call.
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
         let words = [&self.words, arguments].concat();
-        let process = Process::spawn(
-            &Program {
-                words,
-                folder: None,
-            },
-            self.options,
-        )?;
+        let process = Process::spawn(&Program::new(words), self.options)?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);
         let (status, written) = (process.finish(limit))
             .map_err(|error| Failure::of_script(format!("cannot be reached: {error}"), None))?;

@@ -1,4 +1,4 @@
-//! The options for `exec:` players, which several commands share.
+//! The options for players in other processes, which several commands share.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,19 +11,19 @@ const HEADING: &str = "Players in other processes";
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct PlayerArgs {
-    /// The time for an exec: player to start, and to get ready for each dive
+    /// The time for a player to start, and to get ready for each dive
     #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
     #[arg(default_value_t = Options::DEFAULT_STARTUP_LIMIT.as_secs_f64())]
     startup_limit: f64,
-    /// The time for an exec: player to answer one turn
+    /// The time for a player to answer one turn
     #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
     #[arg(default_value_t = Options::DEFAULT_TURN_LIMIT.as_secs_f64())]
     turn_limit: f64,
-    /// The time for all of an exec: team's answers in one dive [default: no limit]
+    /// The time for all of a team's answers in one dive [default: no limit]
     #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     dive_limit: Option<f64>,
-    /// The working folder of exec: players, where the paths in their commands start
+    /// The working folder of the players, where the paths in their names start
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     #[serde(default, skip_serializing_if = "Option::is_none")]
     player_folder: Option<PathBuf>,

@@ -1,20 +1,26 @@
-//! Strategies whose name is `exec:COMMAND`.
+//! Strategies whose name is `exec:COMMAND` or `course:CLASS PATH`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 
-use isnork_bridge::{Failure, Player, StartError};
+use isnork_bridge::{CoursePlayer, Failure, Player, StartError};
 use isnork_commands::{exit, output};
 use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
 
 use super::PlayerArgs;
 
+/// Whether this names a player in another process.
 pub fn is_exec(name: &str) -> bool {
-    name.starts_with(Player::PREFIX)
+    name.starts_with(Player::PREFIX) || name.starts_with(CoursePlayer::PREFIX)
 }
 
 /// The files that a player's results depend on.
 pub fn files(name: &str, args: &PlayerArgs) -> Vec<PathBuf> {
+    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
+        // If it does not compile, starting it will say so.
+        let compiled = CoursePlayer::compile(class_and_path, args.folder());
+        return compiled.map_or_else(|_| Vec::new(), |it| it.files().to_vec());
+    }
     let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
     named_files(command, args.folder().unwrap_or(Path::new("")))
 }
@@ -62,6 +68,17 @@ pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy
 }
 
 pub(super) fn start(name: &str, args: &PlayerArgs) -> Result<Player, StartError> {
+    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
+        static CAVEAT: Once = Once::new();
+        let player = CoursePlayer::compile(class_and_path, args.folder())?.start(args.options())?;
+        CAVEAT.call_once(|| {
+            output::note(
+                "The course's players were written for --rules classic, and often cannot repeat a \
+                 dive from its seed. Their runs resume all the same.",
+            );
+        });
+        return Ok(player);
+    }
     let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
     match args.folder() {
         Some(folder) => Player::start_in(command, folder, args.options()),

@@ -1,4 +1,4 @@
-//! Players in other processes: `exec:` names, `isnork check-player` and `isnork serve-player`.
+//! Players in other processes: `exec:` and `course:` names, `check-player` and `serve-player`.
 
 mod args;
 mod check;

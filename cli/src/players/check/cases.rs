@@ -72,6 +72,9 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
         .with_rules(rules)
 }
 
+/// How many of [`dives`] are ordinary.
+pub const ORDINARY: usize = 2;
+
 /// Ordinary dives, and then the corners of the game that authors forget.
 pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     use Rules::{Classic, Standard};

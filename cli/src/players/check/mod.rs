@@ -8,7 +8,7 @@ use std::fmt::Display;
 
 use anstyle::AnsiColor;
 use anyhow::{anyhow, ensure};
-use isnork_bridge::{PROTOCOL_VERSION, Player, StartError};
+use isnork_bridge::{CoursePlayer, PROTOCOL_VERSION, Player, StartError};
 use isnork_commands::{exit, output, program};
 use isnork_dive::DiveError;
 use isnork_lab::Registry;
@@ -24,10 +24,11 @@ use super::{PlayerArgs, exec};
 #[command(after_help = "Examples:
   isnork check-player \"python3 my_player.py\"
   isnork check-player --turn-limit 0.1 \"java -cp classes MyPlayer\"
+  isnork check-player \"course:isnork.g1.MyPlayer src\"
 
 Exits with 1 if a check fails. This is no sandbox: the player runs with your rights.")]
 pub struct Args {
-    /// The command that runs the player, with or without exec: before it
+    /// The command that runs the player, with or without exec: before it; or "course:CLASS PATH"
     #[arg(required_unless_present = "strategy")]
     command: Vec<String>,
     /// The same, as other commands take it
@@ -108,7 +109,8 @@ impl Check<'_> {
         ))?;
 
         let mut played = Vec::new();
-        for case in cases::dives(&player) {
+        let is_from_course = self.command.starts_with(CoursePlayer::PREFIX);
+        for (number, case) in cases::dives(&player).into_iter().enumerate() {
             match Log::of(&case, &player) {
                 Ok(log) => {
                     pass(format_args!(
@@ -117,6 +119,14 @@ impl Check<'_> {
                     ))?;
                     played.push((case, log));
                 }
+                // The course's simulator never put its players in these corners.
+                Err(error) if is_from_course && number >= cases::ORDINARY => {
+                    report(
+                        AnsiColor::Yellow,
+                        "warn",
+                        format_args!("{}: {error}", case.label),
+                    )?;
+                }
                 Err(error) => return self.fail_dive(&case, &error),
             }
         }
@@ -124,7 +134,7 @@ impl Check<'_> {
         let warnings = [
             advice::stranded(&played),
             advice::off_the_grid(&played),
-            advice::restarts(&played, &player),
+            advice::restarts(&played, &player).filter(|_| !is_from_course),
             advice::near_the_limit(&played, self.players.turn_limit()),
         ];
         for warning in warnings.into_iter().flatten() {
@@ -133,6 +143,9 @@ impl Check<'_> {
 
         if parameters > 0 {
             self.bounds(&player)?;
+        }
+        if !player.is_repeatable() {
+            return Ok(());
         }
         let (usual, is_shared) = (self.players, player.shares_a_process());
         drop(player);

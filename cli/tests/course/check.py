@@ -1,0 +1,367 @@
+"""Plays our own players through the course's interface. It needs a JDK 17.
+
+Usage: ISNORK=path/to/isnork python3 check.py [unittest's options]
+"""
+
+import collections
+import csv
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ISNORK = Path(os.environ["ISNORK"]).resolve()
+SOURCES = Path(__file__).resolve().parent / "src"
+CACHE = tempfile.TemporaryDirectory()
+PROBE, SWIMMER = "course:isnork.probe.Probe src", "course:isnork.old.Swimmer src"
+CAVEAT = "cannot repeat a dive"
+
+Cell = tuple[int, int]
+Species = collections.namedtuple("Species", "name happiness dangerous moves least most")
+BOARD = [
+    Species("Clam", 5, False, False, 6, 9),
+    Species('Raie "léopard"', 30, True, True, 3, 4),
+    Species("Urchin", 7, True, False, 5, 5),
+    Species("Wrasse", 11, False, True, 4, 6),
+]
+D, R, N = 5, 3, 3
+# North is -y.
+STEPS = {"E": (1, 0), "NE": (1, -1), "N": (0, -1), "NW": (-1, -1)}
+STEPS |= {"W": (-1, 0), "SW": (-1, 1), "S": (0, 1), "SE": (1, 1)}
+
+
+def place(cell: Cell, kind: str = "Double") -> str:
+    return f"{kind} {float(cell[0])} {float(cell[1])}"
+
+
+def line(*fields: object) -> str:
+    """As Java prints them."""
+    words = {"True": "true", "False": "false", "None": "null"}
+    return "|".join(words.get(str(field), str(field)) for field in fields)
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+        self.src = shutil.copytree(SOURCES, self.folder / "src")
+        self.swimmer = self.src / "isnork/old/Swimmer.java"
+        with open(self.folder / "board.csv", "w", newline="", encoding="utf-8") as file:
+            header = "name happiness dangerous moves min_count max_count"
+            csv.writer(file).writerows([header.split(), *BOARD])
+
+    def isnork(self, options: str, strategy: str, code: int = 0, **env: str) -> str:
+        """Gives stderr and then stdout."""
+        limits = [] if "-limit" in options else ["--no-time-limits"]
+        ended = subprocess.run(
+            [ISNORK, *options.split(), *limits, "--strategy", strategy],
+            cwd=self.folder,
+            env=os.environ | {"XDG_CACHE_HOME": CACHE.name} | env,
+            capture_output=True,
+            encoding="utf-8",
+            check=False,
+        )
+        self.assertEqual(ended.returncode, code, ended.stderr[-3000:] + ended.stdout)
+        return ended.stderr + ended.stdout
+
+    def habit(self, tick: str = "", new_game: str = "") -> None:
+        text = (SOURCES / "isnork/old/Swimmer.java").read_text()
+        text = text.replace("// TICK", tick).replace("// NEW GAME", new_game)
+        self.swimmer.write_text(text)
+
+    def write(self, name: str, text: str) -> None:
+        (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.folder / name).write_text(text)
+
+    def rows(self, name: str) -> list[dict[str, str]]:
+        with open(self.folder / name, newline="", encoding="utf-8") as file:
+            return list(csv.DictReader(file))
+
+
+class Interface(Case):
+    """Works out from the engine's trace what the probe must have been shown."""
+
+    def probe(self, options: str = "") -> str:
+        options += f" --board board.csv -d {D} -r {R} -n {N} --rescue-penalty 70"
+        shown = self.isnork(f"dive {options} --show-stderr --trace trace.csv", PROBE)
+        self.log = collections.defaultdict(list)
+        for index, when, text in re.findall(r"\[snorkeler (\d), (.*?)\] (.*)", shown):
+            self.log[int(index), when.removeprefix("minute ")].append(text)
+        self.team: list[list[Cell]] = [[] for _ in range(481)]
+        self.letters: list[list[str]] = [[] for _ in range(481)]
+        self.creatures: list[dict[int, tuple[Species, Cell]]] = [{} for _ in range(481)]
+        for row in self.rows("trace.csv"):
+            minute, cell = int(row["minute"]), (int(row["x"]), -int(row["y"]))
+            if row["kind"] == "snorkeler":
+                self.team[minute].append(cell)
+                self.letters[minute].append(row["letter"])
+            else:
+                rank = [species.name for species in BOARD].index(row["species"])
+                number = sum(it.most for it in BOARD[:rank]) + int(row["id"])
+                self.creatures[minute][number] = BOARD[rank], cell
+        return shown
+
+    def shown(self, index: int, minute: int, kind: str) -> list[str]:
+        lines = (text.partition("|") for text in self.log[index, str(minute)])
+        return [rest for first, _, rest in lines if first == kind]
+
+    def test_the_briefing_and_the_snorkelers(self) -> None:
+        self.probe("--rules classic")
+        briefing = [line("game", 70, D, R, N)] + [
+            line("species", name, worth, float(worth), bites, int(moves), least, most)
+            for name, worth, bites, moves, least, most in BOARD
+        ]
+        for index in range(N):
+            self.assertEqual(self.log[index, "briefing"], briefing)
+            for minute, cells in enumerate(self.team):
+                (tick,) = self.shown(index, minute, "tick")
+                self.assertEqual(tick.split("|")[0], place(cells[index]))
+                everyone = [
+                    line(-other, f"probe{other}", place(cell), False, None, 0.0, 0)
+                    for other, cell in enumerate(cells)
+                ]
+                self.assertCountEqual(self.shown(index, minute, "team"), everyone)
+                near = [
+                    everyone[other]
+                    for other in range(N)
+                    if other != index and math.dist(cells[index], cells[other]) <= R
+                ]
+                seen = self.shown(index, minute, "seen")
+                self.assertCountEqual([it for it in seen if "probe" in it], near)
+
+    def test_creatures_and_what_they_pay(self) -> None:
+        result = json.loads(self.probe("--rules classic --json").splitlines()[-1])
+        payments = set()
+        for index in range(N):
+            total, met = 0.0, set()
+            places = {species: [1, 0.5, 0.25] for species in BOARD}
+            headings: dict[int, str] = {}
+            for minute, creatures in enumerate(self.creatures):
+                here, expected = self.team[minute][index], []
+                for number, (species, cell) in sorted(creatures.items()):
+                    x, y = self.creatures[max(minute - 1, 0)][number][1]
+                    for name, step in STEPS.items():
+                        if step == (cell[0] - x, cell[1] - y):
+                            headings[number] = name
+                    if math.dist(here, cell) > R:
+                        continue
+                    share = 0.0
+                    if here != (0, 0):
+                        if species.dangerous and math.dist(here, cell) <= 1.5:
+                            share = -2
+                        elif number not in met and places[species]:
+                            share = places[species].pop(0)
+                        met.add(number)
+                    payments.add(share)
+                    total += (paid := float(share * species.happiness))
+                    where = place(cell, "Double" if number in headings else "Point")
+                    facts = number, species.name, where, species.dangerous
+                    expected.append(line(*facts, headings.get(number), paid, int(paid)))
+                seen = self.shown(index, minute, "seen")
+                self.assertCountEqual([s for s in seen if "probe" not in s], expected)
+                (tick,) = self.shown(index, minute, "tick")
+                self.assertEqual(float(tick.split("|")[1]), total)
+            engine = result["snorkelers"][index]
+            self.assertEqual(total, engine["earned"] - engine["danger"])
+        self.assertEqual(payments, {-2, 0, 0.25, 0.5, 1})
+
+    def test_moves_and_their_times(self) -> None:
+        self.probe()
+        kinds = set()
+        for index in range(N):
+            due, cell = 0, (0, 0)
+            for minute in range(481):
+                moves = self.shown(index, minute, "move")
+                self.assertEqual(len(moves), minute == due)
+                for move in moves:
+                    self.assertEqual(self.team[minute][index], cell)
+                    dx, dy = STEPS.get(move, (0, 0))
+                    if move not in STEPS:
+                        due += 2 if move == "STAYPUT" else 1
+                    elif max(abs(cell[0] + dx), abs(cell[1] + dy)) > D:
+                        move, due = "off the grid", due + 1
+                    else:
+                        cell = cell[0] + dx, cell[1] + dy
+                        due += 3 if dx and dy else 2
+                    kinds.add(move)
+        self.assertEqual(kinds, {*STEPS, "STAYPUT", "null", "off the grid"})
+
+    def test_messages(self) -> None:
+        self.probe()
+        due: list[str] = []
+        for minute in range(481):
+            sent = []
+            for index in range(N):
+                self.assertCountEqual(self.shown(index, minute, "heard"), due)
+                (word,) = self.shown(index, minute, "said")
+                letter = {"a": "a", "Z": "z"}.get(word)
+                self.assertEqual(self.letters[minute][index], (letter or "").upper())
+                if word != "null":
+                    sent.append(line(letter, -index, place(self.team[minute][index])))
+            due = sent
+
+    def test_a_muted_team_hears_no_letter(self) -> None:
+        shown = self.probe("--mute")
+        self.assertNotRegex(shown, r"heard\|[a-z]\|")
+        self.assertNotRegex(shown, r"minute \d\d+\] heard")
+
+    def test_random_follows_from_the_seed_and_the_index(self) -> None:
+        # A generator's first two ints give away its seed.
+        self.habit(
+            new_game='System.out.println(random.nextInt() + " " + random.nextInt());'
+        )
+        multiplier, size = 0x5DEECE66D, 1 << 48
+
+        def seeds(seed: int) -> list[int]:
+            shown = self.isnork(f"dive -n 3 --seed {seed} --show-stderr", SWIMMER)
+            return [
+                ((state - 11) * pow(multiplier, -1, size) % size) ^ multiplier
+                for first, second in re.findall(r"briefing\] (\S+) (\S+)", shown)
+                for state in range(int(first) << 16, int(first) + 1 << 16)
+                if (state * multiplier + 11) % size >> 16 == int(second) % (1 << 32)
+            ]
+
+        first = seeds(1)
+        self.assertEqual([seed - first[0] for seed in first], [0, 3, 6])
+        self.assertEqual(seeds(1), first)
+        self.assertNotEqual(seeds(2), first)
+
+
+class Submissions(Case):
+    def test_the_year_is_told_from_the_classes_that_it_uses(self) -> None:
+        counts = 'System.out.println("ways " + Direction.allBut(null).size());'
+        self.habit(new_game=counts)
+        self.assertIn("ways 8", self.isnork("dive -n 1 --show-stderr", SWIMMER))
+        self.habit(new_game=counts + "new isnork.probe.Probe().getName();")
+        self.assertIn("ways 9", self.isnork("dive -n 1 --show-stderr", SWIMMER))
+
+    def test_only_what_is_needed_is_compiled_wherever_it_lies(self) -> None:
+        expected = self.isnork("dive --json", SWIMMER).split('"score"')[1]
+        self.habit(new_game="new Aside();")
+        self.write("src/isnork/old/Helpers.java", "package isnork.old; class Aside {}")
+        self.write("src/isnork/sim/Player.java", "package isnork.sim; not Java")
+        self.write("src/isnork/rival/Rival.java", "package isnork.rival; not Java")
+        text = "// Zoë\r\n" + self.swimmer.read_text()
+        self.src.rename(self.folder / "équipe 2")
+        for encoding, path in [
+            ("cp1252", "'équipe 2'"),
+            ("utf-8-sig", "."),
+            ("utf-16", "équipe 2/isnork/old"),
+        ]:
+            swimmer = self.folder / "équipe 2/isnork/old/Swimmer.java"
+            swimmer.write_text(text, encoding=encoding)
+            name = f"course:isnork.old.Swimmer {path}"
+            shown = self.isnork("dive --json", name, LC_ALL="C")
+            self.assertEqual(shown.split('"score"')[1], expected)
+
+    def test_classes_and_jars(self) -> None:
+        self.habit(new_game="int fails = 1 / (9 - Direction.allBut(null).size());")
+        expected = self.isnork("dive --json", SWIMMER).split('"score"')[1]
+        host = next(Path(CACHE.name).rglob("Host.class")).parents[2]
+        shutil.copytree(host, self.folder / "team/bin")
+        javac = ["javac", "-cp", "team/bin", "-d", "team/bin"]
+        subprocess.run([*javac, *self.src.rglob("*.java")], cwd=self.folder, check=True)
+        # A team's own copy of the simulator is never loaded.
+        self.write("team/bin/isnork/sim/Player.class", "damaged")
+        archive = shutil.make_archive(
+            f"{self.folder}/a", "zip", self.folder / "team/bin"
+        )
+        Path(archive).rename(self.folder / "team.jar")
+        for path in ["team", "team.jar"]:
+            shown = self.isnork("dive --json", f"course:isnork.old.Swimmer {path}")
+            self.assertEqual(shown.split('"score"')[1], expected)
+
+    def test_bad_input_ends_with_2_and_its_cause(self) -> None:
+        self.write("src/Plain.java", "public class Plain {}")
+        self.write("src/Half.java", "abstract class Half extends isnork.sim.Player {}")
+        self.write("src/Typo.java", "class Typo {\n  int x = y;\n}")
+        for name, cause in [
+            ("isnork.old.Swimmer", "give a class and then a folder"),
+            ("isnork.old.Swimmer lost", "cannot read `lost`"),
+            ("isnork.old.Swimmer board.csv", "neither a folder nor a jar"),
+            ("isnork.old.Swimer src", "did you mean `isnork.old.Swimmer`"),
+            ("Plain src", "does not extend isnork.sim.Player"),
+            ("Half src", "it is abstract"),
+            ("Typo src", "\nsrc/Typo.java:2: error: cannot find symbol"),
+        ]:
+            self.assertIn(cause, self.isnork("dive", f"course:{name}", 2))
+        for command in ["dive", "tournament", "check-player"]:
+            self.assertIn("no such class", self.isnork(command, "course:Lost src", 2))
+            self.assertIn("need a JDK", self.isnork(command, SWIMMER, 2, PATH=""))
+
+
+class Habits(Case):
+    def test_failures_end_one_dive_and_name_their_place(self) -> None:
+        self.habit(
+            tick="""System.out.println("chatter");
+            if (minute == 9 && getId() == -1) switch (team.size()) {
+                case 2: System.exit(0);
+                case 3: throw new IllegalStateException("out of air");
+                case 4: while (true) {}
+                case 5: minute--; return tick(position, seen, messages, team);
+            }"""
+        )
+        options = (
+            "tournament -n 2,3,4,5,6 --seeds 1 --threads 1 --turn-limit 5 --out run"
+        )
+        self.isnork(options, f"{SWIMMER},idle")
+        rows = [row for row in self.rows("run/dives.csv") if row["strategy"] == SWIMMER]
+        causes = ["System.exit", "out of air", "turn limit", "StackOverflowError"]
+        for row, cause in zip(rows, causes):
+            self.assertIn("snorkeler 1 failed in minute 9", row["failure"])
+            self.assertIn(cause, row["failure"])
+        self.assertIn("Swimmer.tick(Swimmer.java:", rows[0]["failure"])
+        self.assertEqual([row["failure"] for row in rows[4:]], [""])
+
+    @unittest.skipUnless(Path("/proc/self/status").exists(), "it reads Linux's /proc")
+    def test_one_small_jvm_plays_all_of_a_threads_dives(self) -> None:
+        self.habit(
+            new_game="hoard = hoard == null ? new byte[30_000_000] : hoard;",
+            tick="""if (minute == 480 && getId() == 0) try {
+                System.out.print(java.nio.file.Files.readString(
+                    java.nio.file.Path.of("/proc/self/status")));
+            } catch (java.io.IOException e) {}""",
+        )
+        options = "tournament -n 20 --seeds 12 --threads 1 --show-stderr"
+        shown = self.isnork(options, SWIMMER)
+        peaks = [int(peak) for peak in re.findall(r"VmHWM:\s+(\d+) kB", shown)]
+        self.assertEqual(len(peaks), 12)
+        self.assertEqual(len(set(re.findall(r"\] Pid:\s+(\d+)", shown))), 1)
+        print(f"A JVM's peak at n = 20: {max(peaks) * 1024 // 10**6} MB")
+        self.assertLess(max(peaks) * 1024, 300e6)
+
+    def test_a_run_resumes_unless_the_sources_change(self) -> None:
+        # After the first run it plays otherwise, and each time alike.
+        self.habit(tick='minute += new java.io.File("again").exists() ? 40 : 0;')
+        options = "tournament -n 2 --board reef --out run"
+        first = self.isnork(f"{options} --seeds 2", f"{SWIMMER},{PROBE}")
+        self.assertEqual(first.count(CAVEAT), 1)
+        played = self.rows("run/dives.csv")
+        self.write("again", "")
+        self.write("src/isnork/rival/Rival.java", "package isnork.rival;")
+        self.isnork(f"{options} --seeds 3 --resume", f"{SWIMMER},{PROBE}")
+        self.assertEqual(self.rows("run/dives.csv")[:4], played)
+        self.habit()
+        refusal = self.isnork(f"{options} --seeds 4 --resume", f"{SWIMMER},{PROBE}", 2)
+        self.assertIn("`src/isnork/old/Swimmer.java` has changed", refusal)
+
+    def test_check_player(self) -> None:
+        self.habit(
+            new_game="random = new java.util.Random(); species.iterator().next();"
+        )
+        report = self.isnork("check-player", SWIMMER)
+        self.assertEqual(report.count(CAVEAT), 1)
+        self.assertIn("warn  no species", report)
+        self.habit(tick="int fails = 1 / (100 - minute);")
+        self.assertIn("ArithmeticException", self.isnork("check-player", SWIMMER, 1))
+
+
+if __name__ == "__main__":
+    with CACHE:
+        unittest.main()
