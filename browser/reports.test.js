@@ -3,11 +3,11 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, toNumber } from "./checks.js";
-import { ISNORK, isnork, scratch } from "./harness.js";
+import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
 isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
 const entries = ["tuned=pod@tuning/best.toml", "plain=pod", `${HOSTILE}=random`].flatMap((entry) => ["--entry", entry]);
-isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament");
+isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament", "--handouts");
 
 const isClose = (shown, exact) => Math.abs(shown - 100 * exact) <= 0.051;
 
@@ -37,7 +37,7 @@ pageTest("the command for a dive replays that dive", "tournament/report.html", a
   for (const dive of dives) {
     const command = await dive.locator("code").textContent();
     const { score } = JSON.parse(execSync(`${command} --json`, { cwd: scratch(), env, stdio: "pipe" }));
-    assert.ok(Math.abs(toNumber(await dive.textContent()) - score) <= 0.5, command);
+    assert.ok(Math.abs(toNumber((await dive.textContent()).split("score")[1]) - score) <= 0.5, command);
   }
   await dives[0].locator("button").click();
   assert.equal(await page.evaluate(() => String(getSelection())), await dives[0].locator("code").textContent());
@@ -52,5 +52,21 @@ pageTest("the tuning report agrees with summary.json", "tuning/report.html", asy
   assert.equal(await page.locator("#scenarios tbody tr").count(), 2);
 });
 
+pageTest("a phone shows every interval and lead", "tournament/report.html", async (page) => {
+  for (const figure of await page.locator("#ranking td:not(:empty), #differences td small, #measures small").all()) {
+    assert.ok(await figure.isVisible(), await figure.textContent());
+  }
+}, PHONE);
+
+pageTest("a handout links to its replays", "tournament/handouts/plain/index.html", async (page) => {
+  const links = await page.locator("#extremes a").all();
+  assert.equal(links.length, 2);
+  for (const link of links) {
+    const replay = readFileSync(scratch(`tournament/handouts/plain/${await link.getAttribute("href")}`), "utf8");
+    assert.match(replay, /<title>plain on /);
+  }
+});
+
+phoneTest("a handout", "tournament/handouts/plain/index.html");
 phoneTest("the tournament report", "tournament/report.html");
 phoneTest("the tuning report", "tuning/report.html");

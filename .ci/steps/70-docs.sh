@@ -33,7 +33,7 @@ if blocks rust docs/tutorial.md | grep -Fxv -f <(cat examples/*/src/main.rs); th
 fi
 
 export CARGO_INSTALL_ROOT=$scratch BROWSER=true PATH=$scratch/bin:$CARGO_TARGET_DIR/release:$PATH
-for page in README.md docs/commands.md docs/files.md docs/tutorial.md; do
+for page in README.md docs/class.md docs/commands.md docs/files.md docs/tutorial.md; do
     echo "Running the sh blocks of $page"
     # .ci/run has run the tests itself.
     blocks sh "$page" | sed '/^cargo test --workspace/d' > "$scratch/commands.sh"

@@ -141,6 +141,7 @@ class Game(Problem):
             params.write_text(parameter_file)
             output_of(
                 *(Programs.isnork, *self.prefix, "tournament", *self.options()),
+                "--no-replays",
                 *("--strategy", self.strategy, "--params", params),
                 *("--first-seed", FIRST_SCORING_SEED + repeat * 10**6),
                 *("--seeds", self.scoring_seeds, "--threads", 1),

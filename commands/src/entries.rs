@@ -1,15 +1,17 @@
 //! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use isnork_parameters::{Error as ParameterError, Features, Values};
 use isnork_runs::Candidate;
+use serde::{Deserialize, Serialize};
 
 use crate::output::warn;
 
-const EXTERNAL: &str = "exec:";
+/// How the names start that hold a command or a path.
+const EXTERNAL: [&str; 2] = ["exec:", "course:"];
 
 /// Applies `--params` and then each `--set` to one strategy's values. Their cases may test only
 /// `features`.
@@ -51,24 +53,60 @@ pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<
     Ok(())
 }
 
-/// An entry as typed: `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
-#[derive(Debug, PartialEq)]
-pub(crate) struct Entry<'a> {
-    pub label: &'a str,
-    pub strategy: &'a str,
-    pub params: Option<&'a str>,
+/// An entry as it is typed, or as a roster lists it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Entry {
+    pub label: String,
+    pub strategy: String,
+    pub params: Option<PathBuf>,
+    /// `NAME=VALUE`, after any file.
+    pub set: Vec<String>,
+    pub folder: Option<PathBuf>,
+    pub muted: bool,
 }
 
-impl<'a> Entry<'a> {
-    pub fn parse(text: &'a str) -> anyhow::Result<Self> {
+impl Entry {
+    pub fn new(label: &str, strategy: &str) -> Self {
+        Self {
+            label: label.to_owned(),
+            strategy: strategy.to_owned(),
+            ..Self::default()
+        }
+    }
+
+    /// The entry with the values that `declare` gives it, and those of its own file.
+    pub fn candidate(
+        &self,
+        declare: impl FnOnce(&Candidate) -> anyhow::Result<Values>,
+    ) -> anyhow::Result<Candidate> {
+        let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
+        (candidate.folder, candidate.muted) = (self.folder.clone(), self.muted);
+        candidate.values = declare(&candidate)?;
+        if let Some(file) = &self.params {
+            candidate.values.apply_file(file)?;
+        }
+        Ok(candidate)
+    }
+
+    /// Names the entry in an error, unless its strategy's name does that.
+    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+        match self.label == self.strategy {
+            true => error,
+            false => error.context(format!("for `{}`", self.label)),
+        }
+    }
+
+    /// Reads `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
+    pub fn parse(text: &str) -> anyhow::Result<Self> {
+        let is_external = |name: &str| EXTERNAL.iter().any(|prefix| name.starts_with(prefix));
         let (label, rest) = match text.split_once('=') {
-            Some((label, rest)) if !text.starts_with(EXTERNAL) => (label.trim(), rest.trim()),
+            Some((label, rest)) if !is_external(text) => (label.trim(), rest.trim()),
             _ => (text, text),
         };
         // A command may hold an `@` of its own.
         let is_file =
             |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
-        let at = match rest.starts_with(EXTERNAL) {
+        let at = match is_external(rest) {
             true => unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..])),
             false => rest.find('@'),
         };
@@ -76,12 +114,11 @@ impl<'a> Entry<'a> {
             (rest[..at].trim(), Some(&rest[at + 1..]))
         });
         if label.is_empty() || strategy.is_empty() || params == Some("") {
-            bail!("--entry `{text}` is not of the form LABEL=STRATEGY[@PARAMS]");
+            bail!("`{text}` is not of the form LABEL=STRATEGY[@PARAMS]");
         }
         Ok(Self {
-            label,
-            strategy,
-            params,
+            params: params.map(PathBuf::from),
+            ..Self::new(label, strategy)
         })
     }
 }
@@ -106,10 +143,12 @@ fn unquoted(text: &str, wanted: char) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Applies an option to each candidate that has the parameters it names. At least one must.
+/// Applies an option to each candidate that has the parameters it names. With `must_fit`, at least
+/// one must.
 pub(crate) fn apply_to_those_it_fits<'a>(
     option: &str,
     candidates: impl Iterator<Item = &'a mut Candidate>,
+    must_fit: bool,
     apply: impl Fn(&mut Values) -> Result<(), ParameterError>,
 ) -> anyhow::Result<()> {
     let (mut has_fitted, mut misfits) = (false, Vec::new());
@@ -120,7 +159,7 @@ pub(crate) fn apply_to_those_it_fits<'a>(
             Err(error) => bail!("for `{}`: {error}", candidate.label),
         }
     }
-    if !has_fitted {
+    if must_fit && !has_fitted {
         // The strategy with the most parameters is the likeliest to have been meant.
         match misfits
             .iter()
@@ -175,9 +214,8 @@ mod tests {
             assert_eq!(
                 Entry::parse(text).unwrap(),
                 Entry {
-                    label,
-                    strategy,
-                    params
+                    params: params.map(PathBuf::from),
+                    ..Entry::new(label, strategy)
                 }
             );
         }

@@ -10,7 +10,7 @@ pub enum Experiment<G: Game> {
         format!("{} play {} seeds", G::ABOUT.entries.join(", "), G::ABOUT.seeds),
         G::ABOUT.tournament_examples,
     ))]
-    Tournament(Resumable<G, tournament::Args>),
+    Tournament(Resumable<G, tournament::Options>),
     /// Search for a strategy's best parameters, and test them on untouched seeds
     #[command(after_help = help(
         format!("{} is tuned with a budget of {}", G::ABOUT.tuned, G::ABOUT.budget),

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use isnork_parameters::Values;
 use isnork_runs::{Candidate, Kind, Objective, SavedRun, Setup};
 use serde::Serialize;
@@ -72,8 +72,8 @@ pub trait Game {
         Ok(())
     }
 
-    /// The files that may hold a strategy's code. A run does not resume once one has changed.
-    fn files(&self, _: &Self::Scenarios, _strategy: &str) -> Vec<PathBuf> {
+    /// The files that may hold an entry's code. A run does not resume once one has changed.
+    fn files(&self, _: &Self::Scenarios, _entry: &Candidate) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -84,6 +84,23 @@ pub trait Game {
         strategy: &str,
         purpose: Purpose,
     ) -> anyhow::Result<Values>;
+
+    /// [`Self::defaults`] for an entry. A game whose players talk, or have working folders, takes
+    /// those into account here.
+    fn declare(
+        &mut self,
+        scenarios: &Self::Scenarios,
+        entry: &Candidate,
+        purpose: Purpose,
+    ) -> anyhow::Result<Values> {
+        ensure!(!entry.muted, "an entry of this game cannot be muted");
+        self.defaults(scenarios, &entry.strategy, purpose)
+    }
+
+    /// Refuses a change of entries where one entry's results depend on the others.
+    fn check_late_entries(_: &Self::Scenarios) -> anyhow::Result<()> {
+        Ok(())
+    }
 
     /// The objective that these candidates are to play.
     fn objective(

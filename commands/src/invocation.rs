@@ -26,14 +26,20 @@ fn typed() -> impl Iterator<Item = String> {
     std::env::args_os().map(|word| word.to_string_lossy().into_owned())
 }
 
-/// The shell command that continues the present run.
-pub(crate) fn to_continue(folder: &Path) -> String {
+/// The shell command that continues the present run, once its folder has or has not taken in any
+/// change of entries.
+pub(crate) fn to_continue(folder: &Path, is_amended: bool) -> String {
+    let is_spent = |option: &str| {
+        option == "--out" || is_amended && ["--add", "--replace", "--drop"].contains(&option)
+    };
     let (mut words, mut typed) = (Vec::new(), typed());
     while let Some(word) = typed.next() {
         match word.as_str() {
-            "--out" => drop(typed.next()),
+            option if is_spent(option) => drop(typed.next()),
             "--resume" | "--force" => {}
-            _ if word.starts_with("--out=") => {}
+            _ if word
+                .split_once('=')
+                .is_some_and(|(option, _)| is_spent(option)) => {}
             _ => words.push(word),
         }
     }

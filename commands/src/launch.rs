@@ -9,18 +9,23 @@ use std::time::{Duration, Instant};
 use anyhow::anyhow;
 use indicatif::{ProgressBar, ProgressStyle};
 use isnork_parameters::Values;
+use isnork_parameters::text::excerpt;
 use isnork_reports::figures::count;
-use isnork_runs::{Description, Error, Existing, Failure, Run, RunOptions, Setup};
+use isnork_runs::{
+    Candidate, Description, Error, Existing, Failure, Run, RunOptions, Setup, UnderWay,
+};
 
 use crate::exit::{self, Interrupted};
 use crate::invocation::{self, NewFolder};
 use crate::output::{note, open_page, print, warn};
-use crate::{Caller, Event, Game, Purpose};
+use crate::{Caller, Event, Game, Purpose, tournament};
 
 /// How long dives under way may hold up an interrupt. Progress is saved well before that.
 const GRACE: Duration = Duration::from_millis(1500);
 /// How often a log, which has no bar, gets a line of progress.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// Progress names a dive that has gone on for this long.
+const SLOW_DIVE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -52,10 +57,13 @@ pub(crate) struct Launch {
     /// The run that is resumed.
     pub saved: Option<Run>,
     pub setup: Option<Setup>,
+    /// The labels of the entries that it adds, replaces or drops.
+    pub renewed: Vec<String>,
     args: RunArgs,
     folder: PathBuf,
     _claim: Option<NewFolder>,
-    again: String,
+    /// How to continue, before the run is under way and after.
+    again: [String; 2],
     bar: ProgressBar,
     /// Whether the run has reached its trials, after which a failure is no fault of the input.
     is_under_way: Arc<AtomicBool>,
@@ -81,9 +89,9 @@ impl Launch {
         let again = match Caller::current() {
             Some(caller) => {
                 caller.send(Event::Folder(folder.clone()));
-                format!("call it again, with resume and with out {folder:?}")
+                [(); 2].map(|()| format!("call it again, with resume and with out {folder:?}"))
             }
-            None => invocation::to_continue(&folder),
+            None => [false, true].map(|is_amended| invocation::to_continue(&folder, is_amended)),
         };
         let has_bar = !args.quiet && Caller::current().is_none() && std::io::stderr().is_terminal();
         Ok(Self {
@@ -93,6 +101,7 @@ impl Launch {
                 None
             },
             setup: None,
+            renewed: Vec::new(),
             args,
             again,
             folder,
@@ -107,7 +116,7 @@ impl Launch {
         })
     }
 
-    /// A strategy's defaults. Its files are noted first, since asking it may start it.
+    /// A strategy's defaults.
     pub fn defaults<G: Game>(
         &mut self,
         game: &mut G,
@@ -115,12 +124,34 @@ impl Launch {
         strategy: &str,
         purpose: Purpose,
     ) -> anyhow::Result<Values> {
+        self.declare(
+            game,
+            scenarios,
+            &Candidate::new(strategy, Values::default()),
+            purpose,
+        )
+    }
+
+    /// An entry's defaults. Its files are noted first, since asking it may start it.
+    pub fn declare<G: Game>(
+        &mut self,
+        game: &mut G,
+        scenarios: &G::Scenarios,
+        entry: &Candidate,
+        purpose: Purpose,
+    ) -> anyhow::Result<Values> {
         if let Some(setup) = &mut self.setup {
-            game.files(scenarios, strategy)
-                .iter()
-                .for_each(|file| setup.watch(file));
+            for file in game.files(scenarios, entry) {
+                setup.watch(&entry.label, &file);
+            }
         }
-        game.defaults(scenarios, strategy, purpose)
+        game.declare(scenarios, entry, purpose)
+    }
+
+    /// A way to get the command that continues the run.
+    fn again(&self) -> impl Fn() -> String + Send + use<> {
+        let (again, is_under_way) = (self.again.clone(), self.is_under_way.clone());
+        move || again[usize::from(is_under_way.load(Ordering::Relaxed))].clone()
     }
 
     pub fn folder(&self) -> &Path {
@@ -147,12 +178,15 @@ impl Launch {
         };
         static SILENCED: Once = Once::new();
         SILENCED.call_once(isnork_runs::silence_caught_panics);
+        let under_way = UnderWay::default();
         let options = RunOptions::new()
+            .renewing(&self.renewed)
+            .under_way(under_way.clone())
             .folder(&self.folder)
             .existing(existing)
             .threads(self.args.threads.unwrap_or(0).into())
             .stop_flag(self.stop_on_signals())
-            .on_progress(self.progress(&about.terms.trial, total.into()));
+            .on_progress(self.progress(&about.terms.trial, total.into(), under_way));
         let options = self.setup.iter().cloned().fold(options, RunOptions::setup);
         match &self.args.cluster {
             Some(address) => options.cluster(address, |problem| warn(problem)),
@@ -160,9 +194,15 @@ impl Launch {
         }
     }
 
-    fn progress(&self, dive: &str, total: Option<u64>) -> impl FnMut(u64) + Send + use<> {
+    fn progress(
+        &self,
+        dive: &str,
+        total: Option<u64>,
+        under_way: UnderWay,
+    ) -> impl FnMut(u64) + Send + use<> {
         let (dives, is_under_way) = (format!("{dive}s"), self.is_under_way.clone());
-        let template = format!("{{wide_bar}} {{human_pos}}/{{human_len}} {dives}, {{eta}} left");
+        let template =
+            format!("{{wide_bar}} {{human_pos}}/{{human_len}} {dives}, {{eta}} left{{msg}}");
         let (bar, quiet) = (self.bar.clone(), self.args.quiet);
         bar.set_style(
             ProgressStyle::with_template(&template)
@@ -170,7 +210,22 @@ impl Launch {
         );
         total.into_iter().for_each(self.total_setter());
         let (mut logged_at, caller) = (Instant::now(), Caller::current());
+        let dive = dive.to_owned();
+        // A log names the slowest dive that was seen since its last line.
+        let mut slowest: Option<(String, Duration)> = None;
+        let remark = move |slow: Option<(String, Duration)>| {
+            slow.map_or(String::new(), |(label, time)| {
+                format!(
+                    "; `{}` has taken {} s for one {dive}",
+                    excerpt(&label),
+                    time.as_secs()
+                )
+            })
+        };
         move |done| {
+            let slow = under_way.longest().filter(|(_, time)| *time >= SLOW_DIVE);
+            bar.set_message(remark(slow.clone()));
+            slowest = slowest.take().into_iter().chain(slow).max_by_key(|it| it.1);
             is_under_way.store(true, Ordering::Relaxed);
             bar.set_position(done);
             if let Some(caller) = caller.as_ref().filter(|_| !quiet) {
@@ -178,7 +233,7 @@ impl Launch {
                 caller.send(Event::Progress { done, total, unit });
             } else if bar.is_hidden() && !quiet && logged_at.elapsed() >= LOG_INTERVAL {
                 let total = bar.length().map_or(String::new(), |it| format!(" of {it}"));
-                note(format!("{done}{total} {dives}"));
+                note(format!("{done}{total} {dives}{}", remark(slowest.take())));
                 logged_at = Instant::now();
             }
         }
@@ -214,14 +269,14 @@ impl Launch {
                 ));
             }
         }
-        let (stopped, bar, again) = (stop.clone(), self.bar.clone(), self.again.clone());
+        let (stopped, bar, again) = (stop.clone(), self.bar.clone(), self.again());
         std::thread::spawn(move || {
             while !stopped.load(Ordering::SeqCst) {
                 std::thread::sleep(Duration::from_millis(100));
             }
             std::thread::sleep(GRACE);
             bar.finish_and_clear();
-            note(Interrupted(again));
+            note(Interrupted(again()));
             std::process::exit(exit::INTERRUPTED.into());
         });
         stop
@@ -230,7 +285,13 @@ impl Launch {
     /// Adds the fix, in the command line's terms.
     pub fn explain(&self, error: Error) -> anyhow::Error {
         use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
-        let again = &self.again;
+        let again = self.again()();
+        let late = match &self.setup {
+            Some(setup) if setup.command == tournament::COMMAND => {
+                " If an entry is meant to change, name it in --add, --replace or --drop."
+            }
+            _ => "",
+        };
         match &error {
             Error::Occupied { is_run: true, .. } => anyhow!(
                 "{error}; add --resume to continue it or --force to replace it, or choose another --out"
@@ -239,7 +300,7 @@ impl Launch {
                 anyhow!("{error}; choose another --out, or add --force to write there all the same")
             }
             Error::Changed { .. } => anyhow!(
-                "{error}\nUndo the change to continue this run, or choose another --out to start a new one."
+                "{error}\nUndo the change to continue this run, or choose another --out to start a new one.{late}"
             ),
             Error::Io { cause, .. }
                 if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
@@ -267,7 +328,7 @@ impl Launch {
             self.folder.display()
         ))?;
         if !is_finished {
-            return Err(Interrupted(self.again).into());
+            return Err(Interrupted(self.again()()).into());
         }
         self.logger()(format!(
             "Took {:.1} s.",

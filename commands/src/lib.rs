@@ -52,17 +52,21 @@
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
+mod amendments;
 mod caller;
 mod entries;
 pub mod exit;
 mod experiment;
 mod game;
+mod handouts;
 mod invocation;
 mod launch;
 pub mod output;
 mod report;
 mod resume;
+mod roster;
 mod scan;
+mod standings;
 mod table;
 mod tournament;
 mod tune;

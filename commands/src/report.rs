@@ -2,17 +2,21 @@
 
 use std::path::PathBuf;
 
+use anyhow::ensure;
 use isnork_runs::{Candidate, Error, Kind, SavedRun, write_atomically};
 use isnork_tournament::Tournament;
 use tuner::Tuning;
 
 use crate::output::{open_page, print};
 use crate::resume::Resumable;
+use crate::standings::Grading;
 use crate::{AnyGame, Game, Purpose, exit, name_program, scan, tournament, tune, tuned};
 
 /// Rebuild a run's tables and report from its folder, without playing anything
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  isnork report runs/tournament-1 --open")]
+#[command(after_help = "Examples:
+  isnork report runs/tournament-1 --open
+  isnork report class --failed-as 0 --rank-by mean-rank --handouts")]
 pub struct Report {
     /// The folder of a tournament, a scan or a tuning run, of any game
     #[arg(value_name = "DIR")]
@@ -20,6 +24,8 @@ pub struct Report {
     /// Open report.html when done
     #[arg(long)]
     open: bool,
+    #[command(flatten)]
+    grading: Grading,
 }
 
 impl Report {
@@ -36,16 +42,25 @@ impl Report {
             other => other.into(),
         };
         let page = self.folder.join("report.html");
+        let scan = scan::saved(&saved.run)?;
+        ensure!(
+            self.grading == Grading::default() || scan.is_none() && saved.run.search().is_none(),
+            "--failed-as, --rank-by and --handouts are for tournaments, and {} holds another kind of run",
+            self.folder.display()
+        );
         match saved.run.kind {
-            _ if let Some(scan) = scan::saved(&saved.run)? => {
-                let standings = Tournament::saved(&saved)?.run().map_err(explain)?;
+            _ if let Some(scan) = scan => {
+                let standings = Tournament::saved(&saved)?
+                    .without_rankings()
+                    .run()
+                    .map_err(explain)?;
                 let surfaces = scan::write(&scan, &standings, &self.folder).map_err(explain)?;
                 scan::present(&standings, &surfaces)?;
             }
             Kind::Tournament { .. } => {
-                let tournament =
-                    Tournament::saved(&saved)?.report(isnork_reports::tournament_report);
-                tournament::present(&tournament.run().map_err(explain)?)?;
+                let standings = self.grading.apply(Tournament::saved(&saved)?).run();
+                self.grading
+                    .present(&standings.map_err(explain)?, &self.folder)?;
             }
             _ => {
                 let tuning = Tuning::rebuild(&saved).map_err(|error| match error {
@@ -71,7 +86,8 @@ pub(crate) fn recall_released<G: Game>(game: &mut G, saved: &mut SavedRun) -> bo
     let purpose = Purpose::of(&saved.run.kind);
     let scenarios = match purpose {
         Purpose::Compare => {
-            Resumable::<G, tournament::Args>::saved(&saved.run, "tournament").map(|it| Some(it?.0))
+            Resumable::<G, tournament::Options>::saved(&saved.run, tournament::COMMAND)
+                .map(|it| Some(it?.0))
         }
         Purpose::Tune => {
             Resumable::<G, tune::Args>::saved(&saved.run, "tune").map(|it| Some(it?.0))

@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::launch::{warn_of_failures, warn_of_left_out};
 use crate::output::{self, print};
 use crate::resume::Resumable;
-use crate::{Game, Purpose, table, tournament};
+use crate::{Game, Purpose, standings, table, tournament};
 
 const COMMAND: &str = "scan";
 
@@ -41,11 +41,13 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
         "name one or two parameters to scan, as in --vary NAME or --vary NAME=LOW..HIGH"
     );
     let scan = Scan::new(&args.vary)?;
-    let entries = (args.tournament).entries(&[G::about(&scenarios).tuned], |name| {
-        launch.defaults(game, &scenarios, name, purpose)
+    let entries = (args.tournament).entries(&[G::about(&scenarios).tuned], |entry| {
+        launch.declare(game, &scenarios, entry, purpose)
     })?;
     let standings =
-        (args.tournament).play(game, &scenarios, scan.points(&entries)?, &launch, None)?;
+        (args.tournament).play(game, &scenarios, scan.points(&entries)?, &launch, |it| {
+            it.without_rankings()
+        })?;
     let surfaces =
         write(&scan, &standings, launch.folder()).map_err(|error| launch.explain(error))?;
     present(&standings, &surfaces)?;
@@ -91,7 +93,7 @@ pub(crate) fn present(standings: &Standings, surfaces: &[Surface]) -> anyhow::Re
             point.failures.first(),
         );
     }
-    print(tournament::heading(standings))?;
+    print(standings::heading(standings))?;
     for surface in surfaces {
         let figures = if surface.axes.len() == 1 {
             curve(about, surface)

@@ -2,18 +2,21 @@
 
 use std::path::PathBuf;
 
+use anyhow::Context;
 use isnork_parameters::Values;
-use isnork_reports::figures::{Unit, count, few_differ, number};
-use isnork_tournament::{Candidate, Goal, Standings, Tournament};
+use isnork_tournament::{Candidate, Standings, Tournament};
 use serde::{Deserialize, Serialize};
 
+use crate::amendments::Amendments;
 use crate::entries::{Entry, apply_to_those_it_fits, refuse_repeats, split_list};
-use crate::launch::{Launch, warn_of_failures, warn_of_left_out};
-use crate::output::print;
+use crate::launch::Launch;
 use crate::resume::Resumable;
-use crate::{Game, Purpose, table};
+use crate::standings::Grading;
+use crate::{Game, Purpose, roster};
 
-/// The options that every game's `tournament` has. The run's folder stores them.
+pub(crate) const COMMAND: &str = "tournament";
+
+/// The options that `tournament` and `scan` share. The run's folder stores them.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds", about = None, long_about = None)]
@@ -24,6 +27,9 @@ pub struct Args {
     /// A strategy under a label, with its own parameter file; repeat for more
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]")]
     entry: Vec<String>,
+    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set and muted
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
     /// Parameter file for the strategies that have its parameters
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
@@ -39,67 +45,106 @@ pub struct Args {
     first_seed: u64,
 }
 
+/// The options of `tournament` itself.
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Options {
+    #[command(flatten)]
+    #[serde(flatten)]
+    args: Args,
+    /// Do not play each entry's best and worst again for replays/, which handouts take theirs from
+    #[arg(long)]
+    #[serde(skip)]
+    no_replays: bool,
+    #[command(flatten)]
+    #[serde(default)]
+    amendments: Amendments,
+    #[command(flatten)]
+    #[serde(skip)]
+    grading: Grading,
+}
+
 impl Args {
+    fn roster(&self) -> anyhow::Result<Vec<Entry>> {
+        self.roster.as_deref().map_or(Ok(Vec::new()), roster::read)
+    }
+
     /// The entries that the options name, or else the `defaults`.
+    fn listed(&self, roster: &[Entry], defaults: &[&str]) -> anyhow::Result<Vec<Entry>> {
+        let mut names = Vec::from_iter(self.strategy.iter().flat_map(|list| split_list(list)));
+        if names.is_empty() && self.entry.is_empty() && roster.is_empty() {
+            names.extend(defaults);
+        }
+        let mut entries = Vec::from_iter(names.into_iter().map(|name| Entry::new(name, name)));
+        for text in &self.entry {
+            entries.push(Entry::parse(text).context("--entry")?);
+        }
+        entries.extend_from_slice(roster);
+        Ok(entries)
+    }
+
+    /// The candidates that the options name, or else the `defaults`. `declare` gives one its
+    /// strategy's values.
     pub(crate) fn entries(
         &self,
         defaults: &[&str],
-        mut defaults_of: impl FnMut(&str) -> anyhow::Result<Values>,
+        declare: impl FnMut(&Candidate) -> anyhow::Result<Values>,
     ) -> anyhow::Result<Vec<Candidate>> {
-        let mut names: Vec<&str> = self
-            .strategy
-            .iter()
-            .flat_map(|list| split_list(list))
-            .collect();
-        if names.is_empty() && self.entry.is_empty() {
-            names.extend(defaults);
-        }
-        let mut entries: Vec<Entry> = names
-            .into_iter()
-            .map(|name| Entry {
-                label: name,
-                strategy: name,
-                params: None,
-            })
-            .collect();
-        for text in &self.entry {
-            entries.push(Entry::parse(text)?);
-        }
+        self.candidates(&self.listed(&self.roster()?, defaults)?, true, declare)
+    }
 
+    /// Unless `must_fit`, `--params` and `--set` may apply to none of them.
+    fn candidates(
+        &self,
+        entries: &[Entry],
+        must_fit: bool,
+        mut declare: impl FnMut(&Candidate) -> anyhow::Result<Values>,
+    ) -> anyhow::Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
-        for entry in &entries {
-            let mut values = defaults_of(entry.strategy)?;
-            entry
-                .params
-                .map_or(Ok(()), |path| values.apply_file(path))?;
-            candidates.push(Candidate::new(entry.strategy, values).labelled(entry.label));
+        for entry in entries {
+            candidates.push(
+                entry
+                    .candidate(&mut declare)
+                    .map_err(|error| entry.blame(error))?,
+            );
         }
         if let Some(path) = &self.params {
             let without_file = candidates
                 .iter_mut()
-                .zip(&entries)
+                .zip(entries)
                 .filter(|(_, e)| e.params.is_none());
             let option = format!("--params {}", path.display());
-            apply_to_those_it_fits(&option, without_file.map(|(candidate, _)| candidate), |v| {
-                v.apply_file(path)
-            })?;
+            apply_to_those_it_fits(
+                &option,
+                without_file.map(|(candidate, _)| candidate),
+                must_fit,
+                |v| v.apply_file(path),
+            )?;
+        }
+        for (Candidate { values, .. }, entry) in candidates.iter_mut().zip(entries) {
+            let assigned = entry.set.iter().try_for_each(|it| values.assign(it));
+            assigned.map_err(|error| entry.blame(error.into()))?;
         }
         for assignment in &self.set {
-            apply_to_those_it_fits(&format!("--set {assignment}"), candidates.iter_mut(), |v| {
-                v.assign(assignment)
-            })?;
+            apply_to_those_it_fits(
+                &format!("--set {assignment}"),
+                candidates.iter_mut(),
+                must_fit,
+                |v| v.assign(assignment),
+            )?;
         }
         Ok(candidates)
     }
 
-    /// Plays the entries on the seeds that the options name.
+    /// Plays the entries on the seeds that the options name, in a tournament that `prepare` sets up.
     pub(crate) fn play<G: Game>(
         &self,
         game: &mut G,
         scenarios: &G::Scenarios,
         entries: Vec<Candidate>,
         launch: &Launch,
-        report: Option<fn(&Standings) -> String>,
+        prepare: impl FnOnce(Tournament) -> Tournament,
     ) -> anyhow::Result<Standings> {
         if launch.saved.is_none() {
             refuse_repeats(&self.set)?;
@@ -112,119 +157,45 @@ impl Args {
             .seeds(seeds)
             .first_seed(self.first_seed)
             .options(launch.options(&about, dives));
-        let standings = report
-            .into_iter()
-            .fold(tournament, Tournament::report)
-            .run();
+        let standings = prepare(tournament).run();
         launch.end_progress();
         standings.map_err(|error| launch.explain(error))
     }
 }
 
 /// Runs a tournament and presents its results.
-pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::Result<()> {
+pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Options>) -> anyhow::Result<()> {
     let purpose = Purpose::Compare;
-    let (scenarios, args, mut launch) = given.open(game, "tournament", purpose)?;
-    let entries = args.entries(G::about(&scenarios).entries, |name| {
-        launch.defaults(game, &scenarios, name, purpose)
+    let (scenarios, mut options, mut launch) = given.open(game, COMMAND, purpose)?;
+    let roster = options.args.roster()?;
+    let listed = options.args.listed(&roster, G::about(&scenarios).entries)?;
+    launch.renewed = options
+        .amendments
+        .settle(&listed, &roster, launch.saved.as_ref())?;
+    if !launch.renewed.is_empty() {
+        G::check_late_entries(&scenarios)?;
+    }
+    if let Some(setup) = &mut launch.setup {
+        setup.options = serde_json::to_value(&options)?;
+    }
+    let Options {
+        args,
+        no_replays,
+        amendments,
+        grading,
+    } = options;
+    let entries = amendments.apply(&listed);
+    // The entry that `--set` was for may have been dropped.
+    let must_fit = amendments.is_empty();
+    let entries = args.candidates(&entries, must_fit, |entry| {
+        launch.declare(game, &scenarios, entry, purpose)
     })?;
-    let report = isnork_reports::tournament_report;
-    let standings = args.play(game, &scenarios, entries, &launch, Some(report))?;
-    present(&standings)?;
-    launch.finish("dives.csv, summary.csv", standings.finished)
-}
-
-/// Prints the warnings and the ranking.
-pub(crate) fn present(standings: &Standings) -> anyhow::Result<()> {
-    let about = &standings.description;
-    warn_of_left_out(about, standings.left_out.iter().copied());
-    for entry in &standings.entries {
-        warn_of_failures(
-            about,
-            &entry.candidate.label,
-            entry.failure_count,
-            entry.failures.first(),
-        );
-    }
-    print(ranking(standings))
-}
-
-fn ranking(standings: &Standings) -> String {
-    let about = &standings.description;
-    let entries = &standings.entries;
-    let unit = Unit::of(&about.terms);
-    let mean_value = format!("{} a {}", about.terms.value, about.terms.trial);
-    let heading = [
-        "",
-        "strategy",
-        &about.terms.measure,
-        "95% interval",
-        &mean_value,
-        "lead over the next",
-        "",
-    ];
-    let mut rows = vec![heading.map(str::to_owned).to_vec()];
-    for (place, entry) in entries.iter().enumerate() {
-        let lead = standings.lead(place, place + 1);
-        let failures = (entry.failure_count > 0).then(|| {
-            format!(
-                "failed in {}",
-                count(entry.failure_count, &about.terms.trial)
-            )
-        });
-        let noise = lead.filter(|lead| !lead.excludes_zero()).map(|lead| {
-            let why = few_differ(lead).map(|few| format!(": {few}"));
-            format!("the lead may be noise{}", why.unwrap_or_default())
-        });
-        let ties = entry
-            .share
-            .and_then(few_differ)
-            .map(|few| format!("{few} from the rest"));
-        let note = failures.or(noise).or(ties).unwrap_or_default();
-        let has_value = entry.dives > entry.failure_count;
-        rows.push(vec![
-            (place + 1).to_string(),
-            entry.candidate.label.clone(),
-            entry
-                .share
-                .map_or("none".to_owned(), |share| unit.level(share.mean)),
-            entry
-                .share
-                .map(|share| unit.level_interval(share))
-                .unwrap_or_default(),
-            if has_value {
-                number(entry.mean_value)
-            } else {
-                String::new()
-            },
-            lead.map(|lead| table::change(unit, lead))
-                .unwrap_or_default(),
-            note,
-        ]);
-    }
-    format!(
-        "{}\n\n{}",
-        self::heading(standings),
-        table::render("><><>><", &rows)
-    )
-}
-
-/// What was played.
-pub(crate) fn heading(standings: &Standings) -> String {
-    let about = &standings.description;
-    format!(
-        "{}{} on {}{}",
-        if standings.finished {
-            ""
-        } else {
-            "Unfinished: "
-        },
-        count(standings.seeds, "seed"),
-        table::suite_line(about),
-        if about.goal == Goal::Lower {
-            "; lower is better"
-        } else {
-            ""
-        },
+    let standings = args.play(game, &scenarios, entries, &launch, |tournament| {
+        grading.apply(tournament).keep_replays(!no_replays)
+    })?;
+    grading.present(&standings, launch.folder())?;
+    launch.finish(
+        "dives.csv, summary.csv, rankings.csv, pairs.csv",
+        standings.finished,
     )
 }

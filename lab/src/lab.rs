@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use isnork_dive::{Dive, Outcome};
@@ -26,6 +26,8 @@ pub struct Lab {
     /// See [`Self::with_values_under`].
     pub(crate) values_under: BTreeMap<Rules, BTreeMap<String, Values>>,
     pub(crate) registry: Registry,
+    /// See [`Self::with_folder`].
+    pub(crate) folders: BTreeMap<PathBuf, (Registry, String)>,
 }
 
 impl Lab {
@@ -38,6 +40,7 @@ impl Lab {
             dive_options: String::new(),
             values_under: BTreeMap::new(),
             registry: Registry::default(),
+            folders: BTreeMap::new(),
         }
     }
 
@@ -81,12 +84,24 @@ impl Lab {
     #[must_use]
     pub fn with_dive_options(self, options: impl IntoIterator<Item = String>) -> Self {
         Self {
-            dive_options: options
-                .into_iter()
-                .map(|option| format!(" {option}"))
-                .collect(),
+            dive_options: spaced(options),
             ..self
         }
+    }
+
+    /// Gives the candidates with this [folder](Candidate::folder) strategies that come before the
+    /// lab's, and options in place of [`Self::with_dive_options`]. Two folders may each have a
+    /// player of one name.
+    #[must_use]
+    pub fn with_folder(
+        mut self,
+        folder: impl Into<PathBuf>,
+        strategies: Registry,
+        dive_options: impl IntoIterator<Item = String>,
+    ) -> Self {
+        self.folders
+            .insert(folder.into(), (strategies, spaced(dive_options)));
+        self
     }
 
     /// Sets whether every letter is dropped.
@@ -159,7 +174,7 @@ impl Lab {
         scenario: usize,
         seed: u64,
     ) -> Result<Outcome, Error> {
-        let dive = self.prepare(scenario, seed)?;
+        let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
         Ok(dive.play(&self.team(candidate, &dive)?)?)
     }
 
@@ -170,12 +185,21 @@ impl Lab {
         scenario: usize,
         seed: u64,
     ) -> Result<String, Error> {
-        let dive = self.prepare(scenario, seed)?;
+        Ok(self.recorded(candidate, scenario, seed)?.0)
+    }
+
+    pub(crate) fn recorded(
+        &self,
+        candidate: &Candidate,
+        scenario: usize,
+        seed: u64,
+    ) -> Result<(String, Outcome), Error> {
+        let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
         let team = self.team(candidate, &dive)?;
         let board = &self.suite.scenario(scenario).0.name;
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
         let outcome = dive.play_recorded(&team, &mut replay)?;
-        Ok(replay.page(&outcome))
+        Ok((replay.page(&outcome), outcome))
     }
 
     /// A tournament of these entries on the suite, ready to set up and run.
@@ -187,7 +211,7 @@ impl Lab {
     /// A search for better parameters than `start`'s on the suite, ready to set up and run.
     /// Given a folder, it writes its report too.
     pub fn tuner(&self, start: Candidate) -> Result<Tuner<'_>, Error> {
-        self.registry.get(&start.strategy)?;
+        self.strategy(&start)?;
         self.check_tunable()?;
         Ok(Tuner::new(self, start).report(isnork_reports::tuning_report))
     }
@@ -211,11 +235,27 @@ impl Lab {
             });
         }
         let (named, setting) = self.suite.scenario(scenario);
-        Ok(Dive::new(&named.board, setting, seed).muted(self.muted))
+        Ok(Dive::new(&named.board, setting, seed))
+    }
+
+    pub(crate) fn for_candidate(&self, dive: Dive, candidate: &Candidate) -> Dive {
+        dive.muted(self.muted || candidate.muted)
+    }
+
+    /// The strategies and the dive options of the candidate's folder, if the lab has it.
+    pub(crate) fn folder_of(&self, candidate: &Candidate) -> Option<&(Registry, String)> {
+        self.folders.get(candidate.folder.as_ref()?)
+    }
+
+    pub(crate) fn strategy(&self, candidate: &Candidate) -> Result<&Arc<dyn Strategy>, Error> {
+        let own = self
+            .folder_of(candidate)
+            .and_then(|(own, _)| own.get(&candidate.strategy).ok());
+        own.map_or_else(|| self.registry.get(&candidate.strategy), Ok)
     }
 
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
-        let strategy = self.registry.get(&candidate.strategy)?;
+        let strategy = self.strategy(candidate)?;
         Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))
     }
 
@@ -236,12 +276,16 @@ impl Lab {
         }
         // Candidates are declared for the first rule set. Under another, a parameter may differ.
         if rules != self.suite.settings()[0].rules()
-            && let Ok(strategy) = self.registry.get(&candidate.strategy)
+            && let Ok(strategy) = self.strategy(candidate)
         {
             values = Cow::Owned(redeclare(&values, &strategy.parameters(rules)));
         }
         values
     }
+}
+
+fn spaced(options: impl IntoIterator<Item = String>) -> String {
+    options.into_iter().map(|it| format!(" {it}")).collect()
 }
 
 /// The values in another space. Its default stays where it does not admit a value, and where the

@@ -22,6 +22,9 @@ impl Objective for Lab {
             .terms(Terms::new("dive", "score", "share").weight("ceiling"))
             .at_most(1.0)
             .columns(COLUMNS)
+            .unit("snorkelers", &COLUMNS[..1])
+            .unit("points", &COLUMNS[1..])
+            .unit("points", &["score", "ceiling"])
             .resolving_cases()
             .fact("rules", rules)
             .fact(
@@ -49,12 +52,14 @@ impl Objective for Lab {
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let failed = |error: &Error| Outcome::failed(error.to_string());
-        let dive = match self.prepare(scenario, seed) {
+        let mut dive = match self.prepare(scenario, seed) {
             Ok(dive) => dive,
             Err(error) => return Trial::new(vec![failed(&error); candidates.len()]),
         };
         let mut outcomes = Vec::new();
         for candidate in candidates {
+            candidate.announce();
+            dive = self.for_candidate(dive, candidate);
             let start = Instant::now();
             let outcome = match self.outcome(candidate, &dive) {
                 Err(Error::Dive(DiveError::Snorkeler { fault, .. })) if fault.is::<Shortage>() => {
@@ -68,7 +73,12 @@ impl Objective for Lab {
     }
 
     fn is_repeatable(&self, candidate: &Candidate) -> bool {
-        (self.registry.get(&candidate.strategy).ok()).is_none_or(|it| it.is_repeatable())
+        (self.strategy(candidate).ok()).is_none_or(|it| it.is_repeatable())
+    }
+
+    fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
+        let (page, outcome) = self.recorded(candidate, scenario, seed).ok()?;
+        Some((page, outcome.score.to_f64()))
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
@@ -88,14 +98,15 @@ impl Objective for Lab {
         if setting.rescue_penalty() != Setting::DEFAULT_RESCUE_PENALTY {
             command += &format!(" --rescue-penalty {}", setting.rescue_penalty());
         }
-        if self.muted {
+        if self.muted || candidate.muted {
             command += " --mute";
         }
-        command += &self.dive_options;
+        command += self
+            .folder_of(candidate)
+            .map_or(&self.dive_options, |(_, own)| own);
         // `dive` starts from this rule set's defaults, which need not be the candidate's.
         let defaults = self
-            .registry
-            .get(&candidate.strategy)
+            .strategy(candidate)
             .map(|strategy| strategy.parameters(rules).defaults());
         // Only cases need the dive's own counts, and they cost its whole ocean.
         let briefing = match candidate.values.cases() {
@@ -178,6 +189,7 @@ impl Lab {
             .iter()
             .any(|it| std::path::Path::new(&it.source).is_file())
             || self.program.contains(std::path::is_separator)
+            || !self.folders.is_empty()
             || self.registry.iter().any(|it| it.name().contains(':'))
     }
 

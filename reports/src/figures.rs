@@ -100,6 +100,16 @@ fn interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
     }
 }
 
+/// A mean rank, such as `2.25`.
+pub fn rank(rank: f64) -> String {
+    fixed(rank, 2)
+}
+
+/// Such as `1.50 to 3.00`.
+pub fn rank_interval(estimate: Estimate) -> String {
+    interval(estimate, rank)
+}
+
 /// Such as `only 2 seeds differ`, if an interval rests on so few.
 pub fn few_differ(estimate: Estimate) -> Option<String> {
     estimate.few_differ.map(|seeds| match seeds {

@@ -1,7 +1,7 @@
 //! Reports of toy games. The browser tests cover those of the real ones.
 
 use isnork_parameters::{Parameter, Space};
-use isnork_reports::{tournament_report, tuning_report};
+use isnork_reports::{handout, tournament_report, tuning_report};
 use isnork_tournament::{
     Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Tournament, Trial,
 };
@@ -145,16 +145,23 @@ fn a_clear_win_is_reported_from_every_side() {
         "keen wins (share 30.0%). Its lead of 10.0 percentage points",
     );
     check(&main, "ranking", "1 keen toy 30.0% 29.4% to 30.6%");
-    check(&main, "differences", "keen +10.0 +8.39 to +11.6");
-    check(&main, "parameters", "skill 6 4");
-    check(&main, "heat-maps", "keen n 2 8 pond 12 48");
+    check(&main, "differences", "keen +10.0 pp +8.39 to +11.6");
+    check(
+        &main,
+        "parameters",
+        &format!("skill ({ESCAPED}) {ESCAPED} 6 4"),
+    );
+    check(&main, "measures", "keen 1.00 1.00 to 1.00 30.0%");
+    check(&main, "duels", "keen 100% 80 of 80 dives 4 of 4 scenarios");
+    check(&main, "ranks", "pond 8 1 48.0% 46.7% to 49.3%");
+    check(&main, "heat-maps", "keen n 2 8 pond 12% 48%");
     check(&main, "trends", "Share against n");
     check(&main, "breakdown", "keen 30 33 3");
     assert!(main.contains(r#"data-tip="Tolls: 3""#));
     check(
         &main,
         "extremes",
-        "Best : score 49, ceiling 100, on pond 8, seed 2 play keen 1 2",
+        "Best : share 49.0% (score 49, ceiling 100), on pond 8, seed 2. play keen 1 2",
     );
     assert!(!words(&main, "parameters").contains("wobble"));
 }
@@ -164,7 +171,8 @@ fn a_doubtful_lead_is_called_noise() {
     let entries = [("wild", "skill = 5.1\nwobble = 9"), ("calm", "")];
     let main = tournament(&shares(), 20, &entries);
     check(&main, "verdict", "may be only noise");
-    check(&main, "differences", "+0.50 noise");
+    check(&main, "ranking", "1= 1–2 wild");
+    check(&main, "differences", "+0.50 pp noise");
     check(
         &tournament(&shares(), 1, &entries),
         "verdict",
@@ -181,7 +189,7 @@ fn a_doubtful_lead_is_called_noise() {
 fn equal_results_are_said_to_be_so() {
     let main = tournament(&shares(), 20, &[("a", ""), ("b", "")]);
     check(&main, "verdict", "no seed told them apart");
-    check(&main, "differences", "0.00 noise");
+    check(&main, "differences", "0.00 pp noise");
     check(&main, "differences", "no seeds differ");
 }
 
@@ -212,7 +220,7 @@ fn failures_and_empty_scenarios_are_explained() {
     check(
         &main,
         "failures",
-        &format!("24 dives failed. pond 2, seed 1 {ESCAPED} play broken 0 1 Copy The next 19"),
+        &format!("24 dives in 4 scenarios, first on pond 2, seed 1 {ESCAPED} play broken 0 1 Copy"),
     );
     let main = tournament(
         &Toy {
@@ -227,6 +235,20 @@ fn failures_and_empty_scenarios_are_explained() {
         "verdict",
         "No dive gave a result to rank by. Left out, since the ceiling is always 0: pond 2;",
     );
+}
+
+#[test]
+fn a_handout_gives_the_rank_and_the_weakest_scenario_first() {
+    let entries = [
+        entry("keen", "skill = 6"),
+        entry(HOSTILE, "skill = 4"),
+        entry("broken", ""),
+    ];
+    let standings = Tournament::new(&shares(), entries).seeds(20).run().unwrap();
+    let main = checked(handout(&standings, 1));
+    check(&main, "verdict", "Rank 2 of 3, by share. Share 20.0%");
+    check(&main, "scenarios", "Best rival pond 8 2 32.0%");
+    assert!(!main.contains("keen") && !main.contains("broken") && !main.contains("play "));
 }
 
 #[test]

@@ -9,11 +9,12 @@ use crate::{Description, Kind, Run};
 /// Names and values. Folders of format 1 store such a list, so a name keeps its wording.
 pub(crate) type Facts = Vec<(String, String)>;
 
+const ENTRIES: &str = "the list of strategies";
 const MOST_SHOWN: usize = 4;
 
 impl Run {
-    /// Why `saved` cannot go on as this run; empty if it can.
-    pub(crate) fn changes_from(&self, saved: &Self) -> Vec<String> {
+    /// Why `saved` cannot go on as this run, whatever became of the `renewed` entries; empty if it can.
+    pub(crate) fn changes_from(&self, saved: &Self, renewed: &[String]) -> Vec<String> {
         let words = |run: &Self| match run.kind {
             Kind::Tournament { .. } => ("tournament", "the number of seeds"),
             Kind::Tuning(_) => ("tuning", "the budget"),
@@ -22,17 +23,27 @@ impl Run {
         if kind != saved_kind {
             return vec![format!("it holds a {saved_kind} run, not a {kind} run")];
         }
-        let (old, new) = match &saved.released {
+        let (mut old, mut new) = match &saved.released {
             Some(released) => released.comparable_with(self.facts()),
             None => (saved.facts(), self.facts()),
         };
+        if !renewed.is_empty() {
+            saved.leave_out(renewed, &mut old);
+            self.leave_out(renewed, &mut new);
+        }
         let mut changes = differences(&old, &new);
         if let (true, Some(old), Some(new)) = (changes.is_empty(), &saved.setup, &self.setup) {
             let changed = old
                 .files
                 .iter()
                 .filter(|&(file, digest)| new.files.get(file) != Some(digest));
-            changes.extend(changed.map(|(file, _)| format!("the file `{file}` has changed")));
+            changes.extend(changed.filter_map(|(file, _)| {
+                let change = format!("the file `{file}` has changed");
+                match new.kept_user(file, renewed) {
+                    Some(label) => Some(format!("{change}, and `{label}` uses it")),
+                    None => renewed.is_empty().then_some(change),
+                }
+            }));
         }
         if self.size < saved.size {
             let (old, new) = (saved.size, self.size);
@@ -44,6 +55,23 @@ impl Run {
         changes
     }
 
+    /// Removes the facts about these entries, and about the order of the others.
+    fn leave_out(&self, labels: &[String], facts: &mut Facts) {
+        for label in labels {
+            let (end, start) = (format!(" of `{label}`"), format!("`{label}` under "));
+            facts.retain(|(name, _)| !name.ends_with(&end) && !name.starts_with(&start));
+        }
+        let others = self
+            .candidates
+            .iter()
+            .map(|it| &it.label)
+            .filter(|it| !labels.contains(it));
+        let others = Vec::from_iter(BTreeSet::from_iter(others.cloned())).join(", ");
+        for (_, list) in facts.iter_mut().filter(|(name, _)| name == ENTRIES) {
+            list.clone_from(&others);
+        }
+    }
+
     fn facts(&self) -> Facts {
         let mut facts = Facts::new();
         let mut fact =
@@ -51,11 +79,17 @@ impl Run {
         match &self.kind {
             Kind::Tournament { first_seed } => {
                 let labels = Vec::from_iter(self.candidates.iter().map(|it| it.label.as_str()));
-                fact("the list of strategies", &labels.join(", "));
+                fact(ENTRIES, &labels.join(", "));
                 fact("the first seed", first_seed);
                 for entry in &self.candidates {
                     let label = &entry.label;
                     fact(&format!("the strategy of `{label}`"), &entry.strategy);
+                    if let Some(folder) = &entry.folder {
+                        fact(&format!("the folder of `{label}`"), &folder.display());
+                    }
+                    if entry.muted {
+                        fact(&format!("the muting of `{label}`"), &true);
+                    }
                     for (parameter, value) in entry.values.iter() {
                         fact(
                             &format!("parameter `{}` of `{label}`", parameter.name),

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use crate::earlier::Stretches;
 use crate::journal::Mark;
 use crate::{Error, Run, released, write_atomically};
 
@@ -16,6 +17,8 @@ const FORMAT_VERSION: u64 = 2;
 pub(crate) struct Checkpoint {
     format_version: u64,
     pub journal: Mark,
+    #[serde(default, skip_serializing_if = "Stretches::is_empty")]
+    pub earlier: Stretches,
     pub run: Run,
 }
 
@@ -24,6 +27,7 @@ impl Checkpoint {
         Self {
             format_version: FORMAT_VERSION,
             journal,
+            earlier: Stretches::default(),
             run,
         }
     }

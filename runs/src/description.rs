@@ -1,4 +1,5 @@
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::Display;
 
 use isnork_parameters::Features;
@@ -139,6 +140,9 @@ pub struct Description {
     pub terms: Terms,
     /// The names of the figures in [`Outcome::columns`](crate::Outcome::columns).
     pub columns: Vec<String>,
+    /// The units of the value, the weight and the columns, by name, where they have one.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub units: BTreeMap<String, String>,
     /// The suite. Trials name a scenario by its index here.
     pub scenarios: Vec<Scenario>,
     /// Names and values of whatever else results depend on.
@@ -168,6 +172,7 @@ impl Description {
             goal,
             terms: Terms::new("evaluation", "value", "mean value"),
             columns: Vec::new(),
+            units: BTreeMap::new(),
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
             bounds: [None; 2],
@@ -202,6 +207,14 @@ impl Description {
     #[must_use]
     pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Gives the figures with these names a unit, such as `points`.
+    #[must_use]
+    pub fn unit(mut self, unit: &str, names: &[&str]) -> Self {
+        self.units
+            .extend(names.iter().map(|&name| (name.into(), unit.into())));
         self
     }
 

@@ -9,14 +9,18 @@ use std::time::{Duration, Instant};
 use atomic_write_file::AtomicWriteFile;
 
 use crate::checkpoint::{CHECKPOINT, Checkpoint};
+use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
-use crate::{Error, Existing, Job, Run, Setup, Trial};
+use crate::{Error, Existing, Job, Run, Setup, Trial, replays};
 
 const JOURNAL: &str = "journal.bin";
 /// What a run may have written, and so all that replacing it removes.
 const RESULTS: &[&str] = &[
     "dives.csv",
     "summary.csv",
+    "rankings.csv",
+    "pairs.csv",
+    "grading.json",
     "scan.csv",
     "overall.csv",
     "trials.csv",
@@ -40,10 +44,17 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub fn open(path: &Path, existing: Existing, mut run: Run) -> Result<Self, Error> {
+    /// Opens it for `run`, which may differ from the saved one in its `renewed` entries.
+    pub fn open(
+        path: &Path,
+        existing: Existing,
+        mut run: Run,
+        renewed: &[String],
+    ) -> Result<Self, Error> {
         let folder = path.to_owned();
         let (file, is_run) = lock(path, existing)?;
-        let (mut mark, mut size, mut has_new_files) = (Mark::START, run.size, true);
+        let (mut mark, mut most_dives, mut has_new_files) = (Mark::START, (0, 0), true);
+        let (mut earlier, mut former_entries) = (Stretches::default(), None);
         if is_run && existing != Existing::Replace {
             let missing = || Error::damaged(&path.join(CHECKPOINT), "is missing");
             let mut saved = Checkpoint::read(path)?.ok_or_else(missing)?;
@@ -51,24 +62,33 @@ impl Folder {
                 // There are no results to mix, and no telling which files players write.
                 saved.run.setup = None;
             }
-            let changes = run.changes_from(&saved.run);
+            let changes = run.changes_from(&saved.run, renewed);
             if !changes.is_empty() && existing != Existing::Replay {
                 return Err(Error::Changed { folder, changes });
             }
-            (mark, size) = (saved.journal, saved.run.size);
-            has_new_files = saved.run.setup.is_none();
+            (mark, earlier) = (saved.journal, saved.earlier);
+            most_dives = (saved.run.size, run.dives_of(&saved.run));
+            has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
             match (&mut run.setup, saved.run.setup) {
-                // Any other file that is named has since been written by a player.
-                (Some(new), Some(old)) => new.files = old.files,
+                (Some(new), Some(old)) => new.keep_files_of(old, renewed),
                 (new @ None, old) => *new = old,
                 (Some(_), None) => {}
             }
+            former_entries = Some(saved.run.candidates).filter(|_| !renewed.is_empty());
         }
-        let (journal, dives) = Journal::open(file, path.join(JOURNAL), mark)?;
-        if dives > run.dives_at(size) {
+        let (mut journal, trials, dives) =
+            Journal::open(file, path.join(JOURNAL), earlier.end(), mark)?;
+        if let (size, most) = most_dives
+            && dives > most
+        {
             let problem =
                 format!("is damaged: the journal holds more than a run of its size, {size}");
             return Err(Error::damaged(&path.join(CHECKPOINT), problem));
+        }
+        if let Some(entries) = &former_entries {
+            replays::remove_those_of(path, renewed)?;
+            earlier.close(mark, trials, entries, renewed);
+            journal = journal.part(mark, mark)?;
         }
         let mut folder = Self {
             path: folder,
@@ -77,13 +97,22 @@ impl Folder {
             has_new_files,
             save_at: Instant::now() + SAVE_INTERVAL,
         };
-        if mark == Mark::START && existing != Existing::Replay {
+        folder.checkpoint.earlier = earlier;
+        if (mark == Mark::START || former_entries.is_some()) && existing != Existing::Replay {
             folder.write_checkpoint()?;
         }
         if existing == Existing::Replace {
             RESULTS.iter().try_for_each(|name| folder.remove(name))?;
+            replays::remove(path, |_| true)?;
         }
         Ok(folder)
+    }
+
+    /// The results from before the entries changed, if they have.
+    pub fn earlier(&self) -> Result<Option<Earlier>, Error> {
+        let Checkpoint { earlier, run, .. } = &self.checkpoint;
+        let open = || Earlier::open(earlier, &self.journal, run);
+        (!earlier.is_empty()).then(open).transpose()
     }
 
     pub fn remove(&self, name: &str) -> Result<(), Error> {

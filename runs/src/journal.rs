@@ -9,7 +9,7 @@
 //! The tags are single bytes, for absent, scored, failed in format 1, and failed.
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -39,8 +39,18 @@ impl Mark {
     }
 }
 
+/// Reads from a place of its own, since the clones of a file share theirs.
+struct Cursor(File, u64);
+
+impl Read for Cursor {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.seek(SeekFrom::Start(self.1))?;
+        self.0.read(bytes).inspect(|&count| self.1 += count as u64)
+    }
+}
+
 pub(crate) struct Journal {
-    file: BufReader<File>,
+    file: BufReader<Cursor>,
     path: PathBuf,
     /// The end of the records on disk that this run has used or written.
     end: Mark,
@@ -50,26 +60,48 @@ pub(crate) struct Journal {
 }
 
 impl Journal {
-    /// Checks that the file is intact up to `saved`, and counts the dives that far. What follows
-    /// was cut short, and is ignored.
-    pub fn open(file: File, path: PathBuf, saved: Mark) -> Result<(Self, u64), Error> {
-        let mut journal = Self {
-            file: BufReader::new(file),
+    /// Checks that the file is intact up to `saved`, and counts the trials and the dives from
+    /// `start` to there. What follows was cut short, and is ignored.
+    pub fn open(
+        file: File,
+        path: PathBuf,
+        start: Mark,
+        saved: Mark,
+    ) -> Result<(Self, u64, u64), Error> {
+        let mut whole = Self::between(file, path, Mark::START, saved);
+        let (mut trials, mut dives, mut has_started) = (0, 0, start == Mark::START);
+        while let Some(trial) = whole.replay(|_, _| true)? {
+            if has_started {
+                trials += 1;
+                dives += trial.outcomes.len() as u64;
+            }
+            has_started |= whole.end == start;
+        }
+        if whole.end != saved || !has_started {
+            return Err(whole.damaged());
+        }
+        Ok((whole.part(start, saved)?, trials, dives))
+    }
+
+    fn between(file: File, path: PathBuf, start: Mark, end: Mark) -> Self {
+        Self {
+            file: BufReader::new(Cursor(file, start.length)),
             path,
-            end: Mark::START,
-            unread: saved.length,
+            end: start,
+            unread: end.length.saturating_sub(start.length),
             unsaved: Vec::new(),
-        };
-        let mut dives = 0;
-        while let Some(trial) = journal.replay(|_, _| true)? {
-            dives += trial.outcomes.len() as u64;
         }
-        if journal.end != saved {
-            return Err(journal.damaged());
-        }
-        journal.file.rewind().map_err(Error::io(&journal.path))?;
-        (journal.end, journal.unread) = (Mark::START, saved.length);
-        Ok((journal, dives))
+    }
+
+    /// The same file, to be replayed from `start` to `end`.
+    pub fn part(&self, start: Mark, end: Mark) -> Result<Self, Error> {
+        let file = self
+            .file
+            .get_ref()
+            .0
+            .try_clone()
+            .map_err(Error::io(&self.path))?;
+        Ok(Self::between(file, self.path.clone(), start, end))
     }
 
     fn damaged(&self) -> Error {
@@ -154,7 +186,7 @@ impl Journal {
 
     /// Puts the appended records on disk, in place of anything after the end.
     pub fn flush(&mut self) -> Result<(), Error> {
-        let mut file = self.file.get_ref();
+        let mut file = &self.file.get_ref().0;
         let mut write = || {
             file.set_len(self.end.length)?;
             file.seek(SeekFrom::Start(self.end.length))?;

@@ -1,3 +1,5 @@
+use std::path::PathBuf;
+
 use isnork_parameters::Values;
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +31,12 @@ pub trait Objective: Sync {
             candidate.strategy
         )
     }
+
+    /// Plays one dive again, and returns an HTML page that replays it, and its value. There is none
+    /// if the dive fails, or if the game has no such page.
+    fn record(&self, _: &Candidate, _scenario: usize, _seed: u64) -> Option<(String, f64)> {
+        None
+    }
 }
 
 /// A strategy with values for its parameters.
@@ -42,6 +50,12 @@ pub struct Candidate {
     /// The strategy's parameters.
     #[serde(with = "stored")]
     pub values: Values,
+    /// Its working folder, in a game whose players are programs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub folder: Option<PathBuf>,
+    /// Whether its messages are dropped, in a game whose players talk.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub muted: bool,
 }
 
 impl Candidate {
@@ -52,6 +66,8 @@ impl Candidate {
             label: strategy.clone(),
             strategy,
             values,
+            folder: None,
+            muted: false,
         }
     }
 
@@ -143,7 +159,7 @@ impl Outcome {
         }
     }
 
-    /// The candidate failed. It then ranks below every candidate that never did.
+    /// The candidate failed. By default it then ranks below every candidate that never did.
     pub fn failed(message: impl Into<String>) -> Self {
         Self {
             failure: Some(message.into()),

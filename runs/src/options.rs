@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use crate::{Error, Run, Setup};
+use crate::{Error, Run, Setup, UnderWay};
 
 /// What to do when a run's folder already holds a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct RunOptions<'a> {
     pub(crate) on_progress: Option<Box<dyn FnMut(u64) + Send + 'a>>,
     pub(crate) cluster: Option<(String, fn(&str))>,
     pub(crate) setup: Option<Setup>,
+    pub(crate) renewed: Vec<String>,
+    pub(crate) under_way: UnderWay,
 }
 
 impl<'a> RunOptions<'a> {
@@ -55,6 +57,21 @@ impl<'a> RunOptions<'a> {
     /// Sets what happens to a run that is already in the folder.
     pub fn existing(self, existing: Existing) -> Self {
         Self { existing, ..self }
+    }
+
+    /// Lets a resumed tournament add, replace or drop the entries with these labels. What they had
+    /// played is forgotten, and the other entries' results are kept. That is sound only if no
+    /// candidate's outcome depends on the others in its trial.
+    pub fn renewing(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            renewed: labels.into_iter().map(Into::into).collect(),
+            ..self
+        }
+    }
+
+    /// Shows the dives that this machine's threads are playing in `under_way`.
+    pub fn under_way(self, under_way: UnderWay) -> Self {
+        Self { under_way, ..self }
     }
 
     /// Stops the run, with its progress saved, when this flag is raised.

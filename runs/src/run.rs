@@ -84,16 +84,44 @@ pub struct Setup {
     pub options: serde_json::Value,
     /// The digests of the files that results depend on, such as players' code.
     pub(crate) files: BTreeMap<String, String>,
+    /// The labels of the entries that name each file, whether or not it exists.
+    #[serde(skip)]
+    pub(crate) users: BTreeMap<String, Vec<String>>,
 }
 
 impl Setup {
-    /// Notes the contents of a file that results depend on, if there is such a file.
-    pub fn watch(&mut self, file: &Path) {
+    /// Notes the contents of a file that this entry's results depend on, if there is such a file.
+    pub fn watch(&mut self, label: &str, file: &Path) {
+        let name = file.display().to_string();
+        self.users
+            .entry(name.clone())
+            .or_default()
+            .push(label.to_owned());
         if let Some(digest) = digest_of_file(file) {
-            self.files
-                .entry(file.display().to_string())
-                .or_insert(digest);
+            self.files.entry(name).or_insert(digest);
         }
+    }
+
+    /// An entry that names this file, and whose results are kept.
+    pub(crate) fn kept_user(&self, file: &str, renewed: &[String]) -> Option<&String> {
+        self.users
+            .get(file)?
+            .iter()
+            .find(|it| !renewed.contains(it))
+    }
+
+    /// Watches what `old` did, but for the `renewed` entries' files. Any other file that is named
+    /// has since been written by a player.
+    pub(crate) fn keep_files_of(&mut self, old: Self, renewed: &[String]) {
+        let is_kept = |file: &String| renewed.is_empty() || self.kept_user(file, renewed).is_some();
+        let own = self
+            .files
+            .clone()
+            .into_iter()
+            .filter(|(file, _)| !is_kept(file));
+        self.files = own
+            .chain(old.files.into_iter().filter(|(file, _)| is_kept(file)))
+            .collect();
     }
 
     /// Stops watching the files that have changed. If players have just begun, they write those.
@@ -150,9 +178,12 @@ impl Run {
         Some(&self.released.as_ref()?.arguments)
     }
 
-    /// The most dives that it plays at this size.
-    pub(crate) fn dives_at(&self, size: u64) -> u64 {
-        let each = self.candidates.len() * self.description.scenarios.len();
-        size.saturating_mul(self.search().map_or(each as u64, |_| 1))
+    /// The most dives that `saved` has played. A folder of format 1 may not know its scenarios, so
+    /// they are taken from this run.
+    pub(crate) fn dives_of(&self, saved: &Self) -> u64 {
+        let each = saved.candidates.len() * self.description.scenarios.len();
+        saved
+            .size
+            .saturating_mul(self.search().map_or(each as u64, |_| 1))
     }
 }

@@ -3,13 +3,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
+
 use crate::cluster::Cluster;
+use crate::earlier::Earlier;
 use crate::folder::Folder;
 use crate::job::{Backend, PANICKED};
-use crate::threads::Threads;
+use crate::threads::{self, Threads};
 use crate::{
-    Candidate, Description, Error, Existing, Job, Objective, Outcome, Run, RunOptions, Trial,
-    write_atomically,
+    Candidate, Description, Error, Existing, Job, Objective, Outcome, Played, Replay, Run,
+    RunOptions, Trial, replays, write_atomically,
 };
 
 /// A resumed run plays its first trials again, up to this many or for this long.
@@ -21,9 +24,12 @@ pub struct Runner<'a> {
     description: Description,
     /// None in a run that only replays.
     backend: Option<Box<dyn Backend + 'a>>,
+    threads: usize,
     folder: Option<Folder>,
+    earlier: Option<Earlier>,
     stop: Arc<AtomicBool>,
     on_progress: Box<dyn FnMut(u64) + Send + 'a>,
+    trials: u64,
     dives: u64,
     spot_checks: (u32, Duration),
 }
@@ -49,20 +55,28 @@ impl<'a> Runner<'a> {
             Some((address, warn)) => {
                 Some(Box::new(Cluster::connect(&address, objective, &run, warn)?))
             }
-            None => Some(Box::new(Threads::new(
+            None => Some(Box::new(Threads::watched(
                 objective,
                 description.clone(),
                 options.threads,
+                &options.under_way,
             )?)),
         };
-        let open = |path: std::path::PathBuf| Folder::open(&path, options.existing, run);
+        let open =
+            |path: std::path::PathBuf| Folder::open(&path, options.existing, run, &options.renewed);
+        let folder = options.folder.map(open).transpose()?;
+        // A report shows the present entries' results as far as they go.
+        let playing = folder.as_ref().filter(|_| backend.is_some());
         Ok(Self {
             objective,
             description,
+            earlier: playing.map(Folder::earlier).transpose()?.flatten(),
             backend,
-            folder: options.folder.map(open).transpose()?,
+            threads: options.threads,
+            folder,
             stop: options.stop,
             on_progress: options.on_progress.unwrap_or_else(|| Box::new(|_| {})),
+            trials: 0,
             dives: 0,
             spot_checks: SPOT_CHECKS,
         })
@@ -101,52 +115,79 @@ impl<'a> Runner<'a> {
             };
             self.spot_check(job, &trial)?;
             job.add_commands(self.objective, &self.description, &mut trial);
+            self.trials += 1;
             self.dives += job.candidates.len() as u64;
             take(job, trial)?;
             jobs.next();
+        }
+        let unplayed = || Trial::new(Vec::new()).weight(0.0);
+        if let (0, Some(earlier), Some(job)) = (self.trials, &mut self.earlier, jobs.peek()) {
+            let (job, trial) = earlier.complete(0, job, unplayed())?;
+            self.spot_check(&job, &trial)?;
+        }
+        let lacking = self.earlier.as_ref().map(Earlier::lacking);
+        while let Some(job) = jobs.next_if(|_| {
+            lacking
+                .as_ref()
+                .is_some_and(|it| it.at(self.trials).is_empty())
+        }) {
+            self.accept(job, unplayed(), &mut take)?;
+            self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)?;
         }
         (self.on_progress)(self.dives);
         if jobs.peek().is_none() {
             return Ok(());
         }
 
-        let Self {
-            objective,
-            description,
-            backend,
-            folder,
-            stop,
-            on_progress,
-            dives,
-            ..
-        } = self;
-        let backend = backend.as_mut().ok_or(Error::Interrupted)?;
+        let mut jobs = (self.trials..)
+            .zip(jobs)
+            .map(|(number, job)| match &lacking {
+                Some(lacking) => Job::new(lacking.at(number).clone(), job.scenario, job.seed),
+                None => job,
+            });
+        let mut backend = self.backend.take().ok_or(Error::Interrupted)?;
         let played = backend.play(&mut jobs, &mut |trials| {
             // The signal that stops us also reaches players in other processes, so results that
             // arrive with it may be failures of its making.
-            if stop.load(Ordering::SeqCst) {
+            if self.stop.load(Ordering::SeqCst) {
                 // Save now: the backend may be slow to end the trials that are under way.
-                folder.as_mut().map_or(Ok(()), Folder::save)?;
+                self.save()?;
                 return Err(Error::Interrupted);
             }
-            for (job, mut trial) in trials {
-                if let Some(why) = trial.abort {
-                    return Err(Error::Backend(why));
-                }
-                job.add_commands(*objective, description, &mut trial);
-                if let Some(folder) = folder {
-                    folder.append(&job, &trial);
-                }
-                *dives += job.candidates.len() as u64;
-                take(&job, trial)?;
+            for (job, trial) in trials {
+                self.accept(job, trial, &mut take)?;
             }
-            on_progress(*dives);
-            folder.as_mut().map_or(Ok(()), Folder::save_if_due)
+            (self.on_progress)(self.dives);
+            self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)
         });
+        self.backend = Some(backend);
         if let Err(Error::Backend(_)) = played {
             self.save()?;
         }
         played
+    }
+
+    /// Adds what earlier entries got in the next trial, journals it and hands it on.
+    fn accept(
+        &mut self,
+        job: Job,
+        trial: Trial,
+        take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        if let Some(why) = trial.abort {
+            return Err(Error::Backend(why));
+        }
+        let (job, mut trial) = match &mut self.earlier {
+            Some(earlier) => earlier.complete(self.trials, &job, trial)?,
+            None => (job, trial),
+        };
+        job.add_commands(self.objective, &self.description, &mut trial);
+        if let Some(folder) = &mut self.folder {
+            folder.append(&job, &trial);
+        }
+        self.trials += 1;
+        self.dives += job.candidates.len() as u64;
+        take(&job, trial)
     }
 
     /// Notices a strategy whose code has changed, which no setting shows.
@@ -159,6 +200,19 @@ impl<'a> Runner<'a> {
         else {
             return Ok(());
         };
+        // Once entries have changed, only those that will add to earlier results are checked.
+        let is_due = |&entry: &usize| {
+            let may_mix = |it: &Earlier| !it.is_done(entry) && !saved.outcomes[entry].is_absent();
+            self.earlier.as_ref().is_none_or(may_mix)
+        };
+        let (due, saved): (Vec<_>, Vec<_>) = (0..job.candidates.len())
+            .filter(is_due)
+            .map(|entry| (job.candidates[entry].clone(), &saved.outcomes[entry]))
+            .unzip();
+        if due.is_empty() {
+            return Ok(());
+        }
+        let job = Job::new(due.into(), job.scenario, job.seed);
         let started = Instant::now();
         let mut play_again = || {
             let trials = backend.play_all(vec![job.clone()])?;
@@ -172,7 +226,7 @@ impl<'a> Runner<'a> {
                 new.is_some() && failure.as_ref().is_some_and(|it| it.starts_with(PANICKED))
             }
         };
-        let changed = saved.outcomes.iter().zip(&now).position(has_changed);
+        let changed = saved.into_iter().zip(&now).position(has_changed);
         // A player that never repeats itself has not changed, and may go on.
         if let Some(index) = changed
             && play_again()? == now
@@ -190,6 +244,35 @@ impl<'a> Runner<'a> {
         }
         self.spot_checks = (count - 1, time.saturating_sub(started.elapsed()));
         Ok(())
+    }
+
+    /// The page that replays this dive, if the run's folder has one.
+    pub fn replay(&self, dive: Played) -> Option<Replay> {
+        dive.find(self.folder()?)
+    }
+
+    /// Makes the pages that these dives lack, and removes those of all others. A run that only
+    /// goes through its journal does neither.
+    pub fn keep_replays(&self, dives: &[Played]) -> Result<(), Error> {
+        let (Some(folder), Some(_)) = (self.folder(), &self.backend) else {
+            return Ok(());
+        };
+        let (objective, about, stop) = (self.objective, &self.description, &*self.stop);
+        let go_on = || match stop.load(Ordering::SeqCst) {
+            true => Err(Error::Interrupted),
+            false => Ok(()),
+        };
+        let lacking = Vec::from_iter(dives.iter().filter(|dive| dive.find(folder).is_none()));
+        threads::pool(self.threads)?.install(|| {
+            lacking.par_iter().try_for_each(|dive| {
+                go_on()?;
+                let flat = about.resolve(std::slice::from_ref(dive.candidate), dive.scenario);
+                dive.record(objective, &flat[0], folder)?;
+                go_on()
+            })
+        })?;
+        let kept = Vec::from_iter(dives.iter().filter_map(|dive| dive.find(folder)));
+        replays::remove(folder, |path| kept.iter().all(|it| it.path != path))
     }
 
     /// Fixes the size of a run that began without one. The next save stores it.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::job::{Backend, Deliver};
-use crate::{Description, Error, Job, Objective, Trial};
+use crate::{Description, Error, Job, Objective, Trial, UnderWay, under_way};
 
 /// How often results are handed on. Waking for each would cost as much as a cheap dive.
 const DELIVERY_INTERVAL: Duration = Duration::from_millis(50);
@@ -60,22 +60,38 @@ impl<'a> Threads<'a> {
         about: Description,
         threads: usize,
     ) -> Result<Self, Error> {
-        if threads > MAX_THREADS {
-            return Err(Error::Settings(format!(
-                "{threads} threads are over the limit of {MAX_THREADS}"
-            )));
-        }
-        let pool = ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .thread_name(|index| format!("{NAME}-{index}"))
-            .build()
-            .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))?;
+        Self::watched(objective, about, threads, &UnderWay::default())
+    }
+
+    /// The same, with their dives shown in `under_way`.
+    pub fn watched(
+        objective: &'a dyn Objective,
+        about: Description,
+        threads: usize,
+        under_way: &UnderWay,
+    ) -> Result<Self, Error> {
+        let pool = pool(threads)?;
+        pool.broadcast(|_| under_way.watch_this_thread());
         Ok(Self {
             objective,
             about,
             pool,
         })
     }
+}
+
+/// Threads whose panics [`silence_caught_panics`] covers.
+pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
+    if threads > MAX_THREADS {
+        return Err(Error::Settings(format!(
+            "{threads} threads are over the limit of {MAX_THREADS}"
+        )));
+    }
+    ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .thread_name(|index| format!("{NAME}-{index}"))
+        .build()
+        .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))
 }
 
 impl Backend for Threads<'_> {
@@ -135,6 +151,7 @@ impl<'a> Shared<'a> {
             queue.waiting_dives += job.candidates.len();
             drop(queue);
             let trial = job.play(objective, about);
+            under_way::end_dive();
             queue = self.lock();
             let slot = number - queue.delivered;
             queue.slots[slot] = Some((job, trial));

@@ -25,15 +25,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod failures;
+mod grading;
+mod rankings;
+mod record;
 pub mod scan;
 mod standings;
 mod statistics;
 mod tournament;
 
+pub use failures::FailureGroup;
+pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
-    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,
-    SavedRun, Scenario, Terms, Trial, shell_quote,
+    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, Replay,
+    RunOptions, SavedRun, Scenario, Terms, Trial, shell_quote,
 };
+pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use standings::{Dive, Standing, Standings};
 pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;

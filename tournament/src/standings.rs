@@ -1,7 +1,11 @@
 use isnork_parameters::text::protect_cell;
 
+use crate::rankings::Duels;
 use crate::statistics::Tally;
-use crate::{Candidate, Description, Estimate, Failure};
+use crate::{
+    Candidate, Decider, Description, Error, Estimate, Failure, FailureGroup, Grading, Part, Place,
+    Replay, Scope,
+};
 
 /// The results of a tournament.
 #[derive(Clone, Debug)]
@@ -15,14 +19,22 @@ pub struct Standings {
     pub first_seed: u64,
     /// False if the run was interrupted.
     pub finished: bool,
-    /// Best first. Entries that failed come after all that did not, most failures last.
+    /// How the entries are ordered.
+    pub grading: Grading,
+    /// Best first. By default, entries that failed come after all that did not, most failures last.
     pub entries: Vec<Standing>,
     /// The scenarios whose weight was always 0, which count towards no share.
     pub left_out: Vec<usize>,
+    /// Each scenario in which an entry has a share, then each of their boards and settings.
+    pub parts: Vec<Part>,
+    /// A part that decides the order by itself, if one does.
+    pub decider: Option<Decider>,
     pub(crate) tally: Tally,
+    pub(crate) duels: Duels,
 }
 
-/// The results of one entry. Failed dives count towards none of its means.
+/// The results of one entry. Failed dives count towards its shares as [`Grading::failed_as`] says,
+/// and towards none of its other means.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Standing {
@@ -32,6 +44,14 @@ pub struct Standing {
     pub share: Option<Estimate>,
     /// Its share of each scenario.
     pub by_scenario: Vec<Option<Estimate>>,
+    /// The mean of its ranks in the scenarios.
+    pub mean_rank: Option<Estimate>,
+    /// Its share of the middle half of the scenarios, as its own shares order them.
+    pub interquartile_mean: Option<Estimate>,
+    /// Its place in the whole suite.
+    pub place: Place,
+    /// Its place in each of the [`Standings::parts`].
+    pub places: Vec<Place>,
     /// The number of its dives, failed ones included.
     pub dives: u64,
     /// The mean value of a dive.
@@ -42,14 +62,24 @@ pub struct Standing {
     pub failure_count: u64,
     /// The first [`Failure::KEPT`] of them.
     pub failures: Vec<Failure>,
+    /// The first [`Failure::KEPT`] kinds of them, the commonest first.
+    pub failure_groups: Vec<FailureGroup>,
     /// The mean time of a dive.
     pub seconds_per_dive: f64,
     /// The dive with the best value for its weight.
     pub best: Option<Dive>,
     /// The dive with the worst.
     pub worst: Option<Dive>,
+    /// For each scenario, the number of its dives and of its failures.
+    pub(crate) counts: Vec<[u64; 2]>,
     /// Its place in the tally.
     pub(crate) index: usize,
+}
+
+impl Standing {
+    pub(crate) fn counts_in(&self, scenarios: &[usize]) -> [u64; 2] {
+        [0, 1].map(|kind| scenarios.iter().map(|&it| self.counts[it][kind]).sum())
+    }
 }
 
 /// One dive worth watching.
@@ -66,6 +96,8 @@ pub struct Dive {
     pub weight: f64,
     /// The command that plays it again.
     pub command: String,
+    /// The page that replays it, if the run's folder has one.
+    pub replay: Option<Replay>,
 }
 
 impl Standings {
@@ -76,8 +108,15 @@ impl Standings {
         self.tally.lead(a, b, self.description.goal.sign(), None)
     }
 
+    /// Whether the suite has scenarios enough for mean ranks to say more than the order.
+    pub fn has_several_scenarios(&self) -> bool {
+        self.parts
+            .get(1)
+            .is_some_and(|it| it.scope == Scope::Scenario)
+    }
+
     /// The text of `summary.csv`: one row for each entry, best first.
-    pub(crate) fn to_csv(&self) -> csv::Result<Vec<u8>> {
+    pub(crate) fn summary(&self) -> Result<Vec<u8>, Error> {
         let about = &self.description;
         let means = [&about.terms.value].into_iter().chain(&about.columns);
         let (common_names, common_values): (Vec<_>, Vec<_>) = about
@@ -85,13 +124,18 @@ impl Standings {
             .map(|(name, value)| (name.clone(), isnork_runs::setting_cell(value)))
             .unzip();
 
-        let mut csv = csv::Writer::from_writer(Vec::new());
         let mut header = vec!["rank".to_owned(), "strategy".to_owned()];
         header.extend(with_interval(&about.terms.measure.replace(' ', "_")));
         header.extend(with_interval("behind_first"));
         header.extend([format!("{}s", about.terms.trial), "failures".to_owned()]);
         header.extend(means.map(|name| format!("{name}_per_{}", about.terms.trial)));
-        csv.write_record(header.iter().chain(&common_names))?;
+        header.extend(common_names);
+        header.extend(
+            ["mean_rank", "interquartile_mean"]
+                .into_iter()
+                .flat_map(with_interval),
+        );
+        let mut rows = vec![header];
         for (place, entry) in self.entries.iter().enumerate() {
             let mut row = vec![
                 (place + 1).to_string(),
@@ -103,10 +147,25 @@ impl Standings {
             let scored = entry.dives > entry.failure_count;
             let means = [&entry.mean_value].into_iter().chain(&entry.column_means);
             row.extend(means.map(|&mean| if scored { figure(mean) } else { String::new() }));
-            csv.write_record(row.iter().chain(&common_values))?;
+            row.extend(common_values.iter().cloned());
+            row.extend(
+                [entry.mean_rank, entry.interquartile_mean]
+                    .into_iter()
+                    .flat_map(cells),
+            );
+            rows.push(row);
         }
-        csv.into_inner().map_err(|error| error.into_error().into())
+        to_csv(rows)
     }
+}
+
+pub(crate) fn to_csv(rows: Vec<Vec<String>>) -> Result<Vec<u8>, Error> {
+    let write = || -> csv::Result<_> {
+        let mut csv = csv::Writer::from_writer(Vec::new());
+        rows.iter().try_for_each(|row| csv.write_record(row))?;
+        csv.into_inner().map_err(|error| error.into_error().into())
+    };
+    write().map_err(|error| Error::Settings(error.to_string()))
 }
 
 /// The names of an estimate's three columns.

@@ -1,16 +1,17 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use isnork_runs::{Job, Kind, Rows, Run, RunOptions, Runner, SavedRun};
+use isnork_runs::{Job, Kind, Played, Rows, Run, RunOptions, Runner, SavedRun};
 
+use crate::rankings::{self, Duels};
+use crate::record::Record;
 use crate::statistics::Tally;
-use crate::{
-    Candidate, Description, Dive, Error, Failure, Objective, Outcome, Standing, Standings,
-};
+use crate::{Candidate, Dive, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings};
 
 /// Plays every entry on every scenario and seed.
 ///
-/// Given a folder, it writes `dives.csv` as it goes and `summary.csv` when it stops.
+/// Given a folder, it writes `dives.csv` as it goes, and `summary.csv`, `rankings.csv` and
+/// `pairs.csv` when it stops.
 #[must_use]
 pub struct Tournament<'a> {
     objective: &'a dyn Objective,
@@ -19,6 +20,10 @@ pub struct Tournament<'a> {
     first_seed: u64,
     options: RunOptions<'a>,
     report: Option<fn(&Standings) -> String>,
+    failed_as: Option<FailedAs>,
+    rank_by: Option<RankBy>,
+    keeps_replays: bool,
+    has_rankings: bool,
 }
 
 impl<'a> Tournament<'a> {
@@ -32,6 +37,10 @@ impl<'a> Tournament<'a> {
             first_seed: 1,
             options: RunOptions::new(),
             report: None,
+            failed_as: None,
+            rank_by: None,
+            keeps_replays: false,
+            has_rankings: true,
         }
     }
 
@@ -69,6 +78,40 @@ impl<'a> Tournament<'a> {
         }
     }
 
+    /// Sets what a failed dive counts as. The run's folder remembers it.
+    pub fn failed_as(self, failed_as: FailedAs) -> Self {
+        Self {
+            failed_as: Some(failed_as),
+            ..self
+        }
+    }
+
+    /// Sets what orders the entries. The run's folder remembers it.
+    pub fn rank_by(self, rank_by: RankBy) -> Self {
+        Self {
+            rank_by: Some(rank_by),
+            ..self
+        }
+    }
+
+    /// Sets whether a finished run plays each entry's best and worst dive again, to keep the pages
+    /// of [`Objective::record`] in its folder.
+    pub fn keep_replays(self, keeps_replays: bool) -> Self {
+        Self {
+            keeps_replays,
+            ..self
+        }
+    }
+
+    /// Only puts the entries in order. Their places, mean ranks and duels cost time for every pair,
+    /// which is wasted on the points of a [scan](crate::scan).
+    pub fn without_rankings(self) -> Self {
+        Self {
+            has_rankings: false,
+            ..self
+        }
+    }
+
     /// Plays the tournament, or as much of it as comes before the stop flag is raised.
     pub fn run(self) -> Result<Standings, Error> {
         self.check()?;
@@ -79,6 +122,10 @@ impl<'a> Tournament<'a> {
             first_seed,
             options,
             report,
+            failed_as,
+            rank_by,
+            keeps_replays,
+            has_rankings,
         } = self;
         let run = Run::new(
             Kind::tournament(first_seed),
@@ -87,12 +134,15 @@ impl<'a> Tournament<'a> {
             objective.describe(),
         );
         let mut runner = Runner::start(objective, options, run)?;
+        let grading = Grading::settle(&runner, failed_as, rank_by)?;
         let description = runner.description().clone();
         let (scenarios, sign) = (description.scenarios.len(), description.goal.sign());
         let mut rows = Rows::open(&runner, "dives.csv", &["strategy"], &[])?;
         let mut tally =
             Tally::with_shared_seeds(entries.len(), scenarios).within(description.bounds);
-        let mut records = vec![Record::new(description.columns.len()); entries.len()];
+        let mut records = vec![Record::new(&description); entries.len()];
+        let mut duels = Duels::new(if has_rankings { entries.len() } else { 0 });
+        let mut merits = vec![None; entries.len()];
         let (mut trials, mut has_weight) = (0, vec![false; scenarios]);
 
         // Seed by seed, so that an unfinished run is balanced and more seeds only add rows.
@@ -102,61 +152,58 @@ impl<'a> Tournament<'a> {
         let played = runner.play(jobs, |job, trial| {
             trials += 1;
             has_weight[job.scenario] |= trial.weight > 0.0;
+            let stand_in = grading.failed_as.value_in(&trial, sign);
             for (index, outcome) in trial.outcomes.iter().enumerate() {
+                merits[index] = None;
                 if outcome.is_absent() {
                     continue;
                 }
-                let failure = job.failure(outcome);
                 let label = [entries[index].label.as_str()];
                 rows.write(&label, job, trial.weight, outcome, [])?;
-                records[index].add(job, trial.weight, outcome, failure, sign);
-                if let Some(value) = outcome.value {
-                    tally.add(
-                        job.seed - first_seed,
-                        job.scenario,
-                        index,
-                        value,
-                        trial.weight,
-                    );
+                records[index].add(job, trial.weight, outcome, sign);
+                if let Some(value) = outcome.value.or(stand_in) {
+                    let round = job.seed - first_seed;
+                    tally.add(round, job.scenario, index, value, trial.weight);
+                    merits[index] = Some(sign * value);
+                } else if grading.failed_as == FailedAs::Last {
+                    merits[index] = Some(f64::NEG_INFINITY);
                 }
             }
+            duels.add(&merits);
             Ok(())
         });
-        let finished = match played {
-            Ok(()) => true,
-            Err(Error::Interrupted) => false,
-            Err(error) => return Err(error),
-        };
+        let finished = has_ended(played)?;
         runner.save()?;
         rows.finish()?;
 
-        let mut ranking: Vec<Standing> = (records.into_iter().enumerate())
-            .map(|(index, record)| {
-                record.standing(objective, &description, &entries, index, &tally)
-            })
-            .collect();
-        ranking.sort_by(|a, b| {
-            let failing = |e: &Standing| e.failure_count as f64 / e.dives.max(1) as f64;
-            let merit = |e: &Standing| e.share.map_or(f64::NEG_INFINITY, |share| sign * share.mean);
-            failing(a)
-                .total_cmp(&failing(b))
-                .then(merit(b).total_cmp(&merit(a)))
-        });
-        let standings = Standings {
+        let mut ranking = Vec::from_iter(records.into_iter().enumerate().map(|(index, record)| {
+            record.standing(objective, &description, &entries, index, &tally)
+        }));
+        let finished = finished && has_ended(link_replays(&runner, &mut ranking, keeps_replays))?;
+        let mut standings = Standings {
             description,
             seeds: trials / scenarios as u64,
             first_seed,
             finished,
+            grading,
             entries: ranking,
             left_out: (0..scenarios)
                 .filter(|&s| (s as u64) < trials && !has_weight[s])
                 .collect(),
+            parts: Vec::new(),
+            decider: None,
             tally,
+            duels,
         };
-        let summary = standings
-            .to_csv()
-            .map_err(|error| Error::Settings(error.to_string()))?;
-        runner.write_file("summary.csv", &summary)?;
+        if has_rankings {
+            standings.rank();
+            for (name, bytes) in rankings::tables(&standings)? {
+                runner.write_file(name, &bytes)?;
+            }
+        } else {
+            standings.sort();
+        }
+        runner.write_file("summary.csv", &standings.summary()?)?;
         if let Some(page) = report {
             runner.write_report(|| page(&standings))?;
         }
@@ -174,6 +221,9 @@ impl<'a> Tournament<'a> {
         if self.first_seed.checked_add(self.seeds - 1).is_none() {
             return refuse("the last seed would not fit in 64 bits; choose a lower first seed");
         }
+        if matches!(self.failed_as, Some(FailedAs::Value(value)) if !value.is_finite()) {
+            return refuse("a failed dive must count as a finite value");
+        }
         let mut labels = BTreeSet::new();
         if let Some(twin) = self
             .entries
@@ -189,94 +239,55 @@ impl<'a> Tournament<'a> {
     }
 }
 
-/// What is kept about one entry, apart from its shares.
-#[derive(Clone, Default)]
-struct Record {
-    dives: u64,
-    value: f64,
-    columns: Vec<f64>,
-    seconds: f64,
-    failure_count: u64,
-    failures: Vec<Failure>,
-    best: Option<Dive>,
-    worst: Option<Dive>,
+/// False for an interrupt, which is no error.
+fn has_ended(step: Result<(), Error>) -> Result<bool, Error> {
+    match step {
+        Err(Error::Interrupted) => Ok(false),
+        other => other.map(|()| true),
+    }
 }
 
-impl Record {
-    fn new(columns: usize) -> Self {
-        Self {
-            columns: vec![0.0; columns],
-            ..Self::default()
-        }
-    }
-
-    fn add(
-        &mut self,
-        job: &Job,
-        weight: f64,
-        outcome: &Outcome,
-        failure: Option<Failure>,
-        sign: f64,
-    ) {
-        self.dives += 1;
-        self.seconds += outcome.seconds.unwrap_or(0.0);
-        let Some(value) = outcome.value else {
-            self.failure_count += 1;
-            self.failures
-                .extend(failure.filter(|_| self.failures.len() < Failure::KEPT));
-            return;
-        };
-        self.value += value;
-        for (sum, figure) in self.columns.iter_mut().zip(&outcome.columns) {
-            *sum += figure;
-        }
-        for (extreme, sign) in [(&mut self.best, sign), (&mut self.worst, -sign)] {
-            let is_beyond = |old: &Dive| sign * value / weight > sign * old.value / old.weight;
-            if weight > 0.0 && extreme.as_ref().is_none_or(is_beyond) {
-                let (scenario, seed) = (job.scenario, job.seed);
-                *extreme = Some(Dive {
-                    scenario,
-                    seed,
-                    value,
-                    weight,
-                    command: String::new(),
-                });
-            }
-        }
-    }
-
-    fn standing(
-        self,
-        objective: &dyn Objective,
-        about: &Description,
-        entries: &[Candidate],
-        index: usize,
-        tally: &Tally,
-    ) -> Standing {
-        let candidate = entries[index].clone();
-        let with_command = |dive: Dive| {
-            let flat = about.resolve(&entries[index..=index], dive.scenario);
-            Dive {
-                command: objective.command(&flat[0], dive.scenario, dive.seed),
-                ..dive
-            }
-        };
-        let scored = (self.dives - self.failure_count).max(1) as f64;
-        Standing {
-            share: tally.share(index, None),
-            by_scenario: (0..about.scenarios.len())
-                .map(|scenario| tally.share(index, Some(scenario)))
-                .collect(),
-            dives: self.dives,
-            mean_value: self.value / scored,
-            column_means: self.columns.iter().map(|sum| sum / scored).collect(),
-            failure_count: self.failure_count,
-            failures: self.failures,
-            seconds_per_dive: self.seconds / self.dives.max(1) as f64,
-            best: self.best.map(with_command),
-            worst: self.worst.map(with_command),
+/// Gives each entry's best and worst dive the page that the folder has, after making those that it
+/// lacks if that is wanted.
+fn link_replays(runner: &Runner, entries: &mut [Standing], makes_them: bool) -> Result<(), Error> {
+    fn played<'a>(candidate: &'a Candidate, dive: &Dive) -> Played<'a> {
+        let Dive {
+            scenario,
+            seed,
+            value,
+            ..
+        } = *dive;
+        Played {
             candidate,
-            index,
+            scenario,
+            seed,
+            value,
         }
     }
+    if makes_them {
+        let mut dives = Vec::new();
+        for Standing {
+            candidate,
+            best,
+            worst,
+            ..
+        } in &*entries
+        {
+            let both = best.iter().chain(worst.iter().filter(|_| worst != best));
+            dives.extend(both.map(|dive| played(candidate, dive)));
+        }
+        runner.keep_replays(&dives)?;
+    }
+    for Standing {
+        candidate,
+        best,
+        worst,
+        ..
+    } in entries
+    {
+        for dive in best.iter_mut().chain(worst) {
+            dive.replay = runner.replay(played(candidate, dive));
+        }
+    }
+    Ok(())
 }

@@ -51,7 +51,6 @@ impl PlayerArgs {
     }
 
     /// These options, for a player with a working folder of its own.
-    #[allow(dead_code, reason = "for rosters")]
     pub fn in_folder(&self, folder: &Path) -> Self {
         Self {
             player_folder: Some(folder.to_owned()),

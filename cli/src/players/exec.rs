@@ -57,7 +57,12 @@ pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy
     match start(name, args) {
         Ok(player) => Ok(Arc::new(player)),
         Err(StartError::Failed(failure)) => {
-            output::warn(format_args!("{name} fails every dive, since {failure}"));
+            let place = args
+                .folder()
+                .map_or(String::new(), |it| format!(" in {}", it.display()));
+            output::warn(format_args!(
+                "{name}{place} fails every dive, since {failure}"
+            ));
             Ok(Arc::new(NonStarter {
                 name: name.to_owned(),
                 failure,

@@ -2,6 +2,7 @@
 #![cfg(unix)]
 
 mod cases;
+mod class;
 mod integrity;
 mod report;
 mod reproduce;

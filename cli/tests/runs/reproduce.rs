@@ -48,7 +48,7 @@ fn the_best_and_worst_dives_give_their_scores() {
             ),
             (
                 "cases.toml",
-                "[[case]]\nwhen = 'n > 2'\nreturn_margin = 100\n",
+                "[[case]]\nwhen = 'n > 2'\nreturn_margin = 33\n",
             ),
         ]);
         let folder = folder.path();

@@ -4,7 +4,7 @@ use isnork_tournament::{
     Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
 };
 
-use crate::{Error, Lineup, RULES_VERSION, Setting, Strategy};
+use crate::{Error, Lineup, RULES_VERSION, Replay, Setting, Strategy};
 
 /// What is averaged over games. Lower is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,8 +106,14 @@ impl Contest {
             Err(error) => return Outcome::failed(error.to_string()),
         };
         let (setting, lineup) = self.scenario(scenario);
+        candidate.announce();
         let started = Instant::now();
         let outcome = lineup.game(&strategy, setting, seed).finish();
+        self.measured(outcome)
+            .seconds(started.elapsed().as_secs_f64())
+    }
+
+    fn measured(&self, outcome: crate::Outcome) -> Outcome {
         let (rounds, cut_off) = (f64::from(outcome.rounds), f64::from(!outcome.finished));
         match self.measure {
             Measure::Rounds => Outcome::new(rounds).columns([cut_off]),
@@ -116,7 +122,6 @@ impl Contest {
                 Outcome::new(libm::log(rounds.max(1.0))).columns([rounds, cut_off])
             }
         }
-        .seconds(started.elapsed().as_secs_f64())
     }
 }
 
@@ -139,6 +144,17 @@ impl Objective for Contest {
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let play = |candidate| self.play(candidate, scenario, seed);
         Trial::new(candidates.iter().map(play).collect())
+    }
+
+    fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
+        let (strategy, (setting, lineup)) =
+            (self.strategy(candidate).ok()?, self.scenario(scenario));
+        let seats = lineup.seats(&strategy, &setting, seed);
+        let names = seats.iter().map(|seat| seat.name().to_owned()).collect();
+        let mut game = lineup.game(&strategy, setting, seed);
+        let replay = Replay::record(&mut game, names).ok()?;
+        let page = replay.page([candidate.label.clone(), format!("seed {seed}")]);
+        Some((page, self.measured(game.outcome()).value?))
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {

@@ -4,7 +4,7 @@ use isnork_tournament::{
     self as tournament, Candidate, Description, Goal, Objective, Scenario, Terms, Trial,
 };
 
-use crate::{Crew, Error, Match, Outcome, Rules, game::check_loss};
+use crate::{Crew, Direct, Error, Match, Outcome, Replay, Rules, game::check_loss};
 
 /// Scores a crew by the share of matches that it wins. It mans one submarine, a different one
 /// from seed to seed, and a fixed opponent mans all the others.
@@ -61,18 +61,26 @@ impl Bout {
         (seed % u64::from(self.rules.submarines())) as u8
     }
 
+    fn set_up(
+        &self,
+        candidate: &Candidate,
+        seed: u64,
+    ) -> Result<Match, Box<dyn std::error::Error>> {
+        let mut crews = vec![self.opponent.clone(); self.rules.submarines().into()];
+        crews[usize::from(self.seat(seed))] = candidate
+            .strategy
+            .parse::<Crew>()?
+            .with_values(&candidate.values)?;
+        Ok(Match::new(self.rules, seed, &crews).with_loss(self.loss)?)
+    }
+
     fn play(
         &self,
         candidate: &Candidate,
         seed: u64,
     ) -> Result<tournament::Outcome, Box<dyn std::error::Error>> {
-        let seat = self.seat(seed);
-        let mut crews = vec![self.opponent.clone(); self.rules.submarines().into()];
-        crews[usize::from(seat)] = candidate
-            .strategy
-            .parse::<Crew>()?
-            .with_values(&candidate.values)?;
-        let mut game = Match::new(self.rules, seed, &crews).with_loss(self.loss)?;
+        candidate.announce();
+        let (seat, mut game) = (self.seat(seed), self.set_up(candidate, seed)?);
         let outcome = game.play();
         let (won, drawn) = (
             outcome == Outcome::Winner(seat),
@@ -131,6 +139,23 @@ impl Objective for Contest {
             played.unwrap_or_else(|error| tournament::Outcome::failed(error.to_string()))
         };
         Trial::new(candidates.iter().map(play).collect())
+    }
+
+    fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
+        let bout = &self.bouts[scenario];
+        let (seat, mut game) = (bout.seat(seed), bout.set_up(candidate, seed).ok()?);
+        let mut crews = vec![bout.opponent.name(); bout.rules.submarines().into()];
+        crews[usize::from(seat)] = &candidate.label;
+        let mut replay = Replay::new(&game, crews);
+        replay.fact(format!("seed {seed}"));
+        while game.outcome().is_none() {
+            let sent = game.play_turn(&mut Direct);
+            replay.record(&game, &sent);
+        }
+        Some((
+            replay.page(),
+            (game.outcome()? == Outcome::Winner(seat)).into(),
+        ))
     }
 
     /// The command gives the opponent its default parameters.

@@ -2,9 +2,9 @@
 
 use super::label;
 use crate::chart::{Scale, Series, axis, stacked_bar};
-use crate::figures::{MISSING, Unit, duration, heading, number};
+use crate::figures::{MISSING, Unit, count, duration, heading, number};
 use crate::report;
-use isnork_tournament::{Description, Dive, Standing, Standings};
+use isnork_tournament::{Description, Dive, Failure, Standing, Standings};
 use maud::{Markup, html};
 
 /// For each strategy with several entries, the parameters in which they differ.
@@ -19,7 +19,7 @@ pub(super) fn parameters(standings: &Standings) -> Markup {
             div.scroll.short { table {
                 thead { tr { th { (first.candidate.strategy) } @for (place, entry) in &kin { th.number { (label(*place, entry)) } } } }
                 tbody { @for (parameter, _) in differing { tr {
-                    th data-tip=(parameter.meaning) { code { (parameter.name) } }
+                    th { code { (parameter.name) } @if !parameter.unit.is_empty() { " (" (parameter.unit) ")" } small { (parameter.meaning) } }
                     @for (_, entry) in &kin {
                         td.number { (entry.candidate.values.get(&parameter.name).map_or(MISSING.into(), crate::figures::value)) }
                     }
@@ -81,18 +81,19 @@ pub(super) fn breakdown(standings: &Standings) -> Markup {
         .iter()
         .flat_map(|entry| [reach(entry, -1.0), reach(entry, 1.0)]);
     let scale = Scale::covering(Unit::Plain, reaches.chain([0.0]));
+    let unit = |name| html! { @if let Some(unit) = about.units.get(name) { small { (unit) } } };
     html! {
         section.card #breakdown {
             h2 { "The average " (about.terms.trial) }
             p { "Plain means over all scenarios, so those with large figures count for more." @if stacked.len() > 1 { " Losses lie to the left of 0." } }
-            div.scroll { table {
+            div.scroll { table.pinned {
                 thead { tr {
                     th { "Entry" }
                     @if !stacked.is_empty() { th.bars { (axis(scale)) } }
-                    th.number { (heading(&about.terms.value)) }
+                    th.number { (heading(&about.terms.value)) (unit(&about.terms.value)) }
                     @for (index, name) in about.columns.iter().enumerate() { th.number {
                         @if let Some((.., series)) = stacked.iter().find(|column| column.0 == index) { span.swatch style=(series.style()) {} }
-                        (heading(name))
+                        (heading(name)) (unit(name))
                     } }
                     th.number { "Time" }
                 } }
@@ -126,10 +127,31 @@ pub(crate) fn failures(standings: &Standings) -> Markup {
             h2 { "Failures" }
             @for (place, entry) in failed {
                 h3 { (label(place, entry)) }
-                (report::failures(&standings.description, entry.failure_count, &entry.failures))
+                (failure_groups(&standings.description, entry, |it| report::command(&it.command)))
             }
         }
     } }
+}
+
+/// The first failure of each kind, and after it whatever `more` gives.
+pub(super) fn failure_groups(
+    about: &Description,
+    entry: &Standing,
+    more: impl Fn(&Failure) -> Markup,
+) -> Markup {
+    let dives = |number| count(number, &about.terms.trial);
+    let ungrouped =
+        entry.failure_count - entry.failure_groups.iter().map(|it| it.count).sum::<u64>();
+    html! {
+        p.note { (dives(entry.failure_count)) " failed. Failures that differ only in numbers, such as when they came, are shown once." }
+        @for group in &entry.failure_groups { div.failure {
+            strong { (dives(group.count)) } " in " (count(group.scenarios.len() as u64, "scenario"))
+            ", first on " (about.scenarios[group.first.scenario].label) ", seed " (group.first.seed)
+            pre { (group.first.message) }
+            (more(&group.first))
+        } }
+        @if ungrouped > 0 { p.failure { (dives(ungrouped)) " failed in yet other ways." } }
+    }
 }
 
 pub(super) fn extremes(standings: &Standings) -> Markup {
@@ -149,12 +171,35 @@ pub(super) fn extremes(standings: &Standings) -> Markup {
 }
 
 fn extreme(about: &Description, title: &str, dive: &Dive) -> Markup {
+    let replay = dive.replay.as_ref().map(|it| it.path.as_str());
+    html! { div.note { (dive_facts(about, title, dive, replay)) (report::command(&dive.command)) } }
+}
+
+/// What made it the best or the worst, and a link to the `address` of its replay if it has one.
+pub(super) fn dive_facts(
+    about: &Description,
+    title: &str,
+    dive: &Dive,
+    address: Option<&str>,
+) -> Markup {
+    let terms = &about.terms;
+    let figure = |name: &str, figure: f64| match about.units.get(name) {
+        Some(unit) => format!("{name} {} {unit}", number(figure)),
+        None => format!("{name} {}", number(figure)),
+    };
     html! {
-        div.note {
-            strong { (title) } ": " (about.terms.value) " " (number(dive.value))
-            @if let Some(weight) = &about.terms.weight { ", " (weight) " " (number(dive.weight)) }
-            ", on " (about.scenarios[dive.scenario].label) ", seed " (dive.seed)
-            (report::command(&dive.command))
+        strong { (title) } ": "
+        @match &terms.weight {
+            Some(weight) => {
+                (terms.measure) " " (Unit::of(terms).level(dive.value / dive.weight))
+                " (" (figure(&terms.value, dive.value)) ", " (figure(weight, dive.weight)) ")"
+            },
+            None => (figure(&terms.value, dive.value)),
+        }
+        ", on " (about.scenarios[dive.scenario].label) ", seed " (dive.seed) "."
+        @if let Some((replay, address)) = dive.replay.as_ref().zip(address) {
+            " " a href=(address) { "Watch it" }
+            @if !replay.is_faithful { " (played again for the replay, it ended otherwise)" }
         }
     }
 }

@@ -20,8 +20,9 @@ pub(super) fn maps(standings: &Standings) -> Markup {
         section.card #heat-maps {
             h2 { (heading(&about.terms.measure)) " by scenario" }
             p {
-                @if shading.unit == Unit::Percent { "In percent; orange is below 0. " }
-                "A stronger blue is better, on one scale for all entries. Point at a cell for its interval."
+                @if shading.unit == Unit::Percent { "Orange is below 0. " }
+                "A stronger blue is better, on one scale for all entries."
+                @if standings.has_several_scenarios() { " The intervals are with the ranks above." }
             }
             @if let Some(grid) = Grid::new(about) {
                 div.multiples style={ "--least:" (130 + 42 * grid.columns.len()) "px" } {
@@ -154,11 +155,12 @@ impl Shading {
             "{}, {}\n{level} ({interval})",
             entry.candidate.label, about.scenarios[scenario].label
         );
+        let brief = self.unit.brief(share.mean) + if self.unit == Unit::Percent { "%" } else { "" };
         html! {
             @if share.mean < self.low {
-                td.behind data-tip=(tip) { (self.unit.brief(share.mean)) }
+                td.behind data-tip=(tip) { (brief) }
             } @else {
-                td.heat style=(format!("--level:{:.0}%", 100.0 * self.level(about.goal, share.mean))) data-tip=(tip) { (self.unit.brief(share.mean)) }
+                td.heat style=(format!("--level:{:.0}%", 100.0 * self.level(about.goal, share.mean))) data-tip=(tip) { (brief) }
             }
         }
     }

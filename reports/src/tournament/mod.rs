@@ -1,16 +1,20 @@
 //! The report of a tournament.
 
 mod entries;
+mod handout;
 mod heat_maps;
+mod pairs;
+mod places;
 mod ranking;
 mod trends;
 
 pub(crate) use entries::failures;
+pub use handout::{HANDOUT_REPLAYS, handout, is_handout};
 
 use crate::chart::Series;
-use crate::figures::count;
+use crate::figures::{MISSING, Unit, count, few_differ};
 use crate::report;
-use isnork_tournament::{Description, Scenario, Standing, Standings};
+use isnork_tournament::{Description, Estimate, Scenario, Standing, Standings};
 use maud::{Markup, html};
 
 /// The HTML file that reports a tournament, in the words of its [`Description`].
@@ -21,16 +25,15 @@ pub fn tournament_report(standings: &Standings) -> String {
     let about = &standings.description;
     let dives = standings.entries.iter().map(|entry| entry.dives).sum();
     report::frame(format!("{} tournament", about.title), about)
-        .fact(format!(
-            "{} from {}",
-            count(standings.seeds, "seed"),
-            standings.first_seed
-        ))
+        .fact(seeds(standings))
         .fact(count(dives, &about.terms.trial))
         .markup(html! {
             (ranking::verdict(standings))
             (ranking::table(standings))
-            div.pair { (ranking::differences(standings)) (entries::parameters(standings)) }
+            div.pair { (places::other_measures(standings)) (entries::parameters(standings)) }
+            (pairs::differences(standings))
+            (pairs::duels(standings))
+            (places::by_part(standings))
             (trends::plots(standings))
             (heat_maps::maps(standings))
             (entries::breakdown(standings))
@@ -39,6 +42,35 @@ pub fn tournament_report(standings: &Standings) -> String {
             (report::conditions(about))
         })
         .render()
+}
+
+fn seeds(standings: &Standings) -> String {
+    format!(
+        "{} from {}",
+        count(standings.seeds, "seed"),
+        standings.first_seed
+    )
+}
+
+/// A value of the measure, over its interval.
+fn level(unit: Unit, estimate: Option<Estimate>) -> Markup {
+    html! { @match estimate {
+        Some(it) => { strong { (unit.level(it.mean)) } small { (unit.level_interval(it)) } },
+        None => strong { (MISSING) },
+    } }
+}
+
+fn difference(unit: Unit, lead: Estimate) -> Markup {
+    html! {
+        (unit.difference(lead.mean)) @if unit == Unit::Percent { " pp" }
+        @if !lead.excludes_zero() { " " span.tag { "noise" } }
+        small { (unit.difference_interval(lead)) }
+        (caveat(lead))
+    }
+}
+
+fn caveat(estimate: Estimate) -> Markup {
+    html! { @if let Some(few) = few_differ(estimate) { small { (few) } } }
 }
 
 /// An entry's name, after the marker that it has in every chart.

@@ -1,10 +1,12 @@
 //! Who won, and which leads are more than noise.
 
-use super::label;
+use super::places::{TIES, rank};
+use super::{caveat, difference, label, level};
 use crate::chart::{Scale, Series, axis, interval_bar};
-use crate::figures::{MISSING, Unit, count, duration, few_differ, has_interval, heading};
+use crate::figures::{self, Unit, count, duration, few_differ, has_interval, heading};
+use crate::remarks;
 use crate::report::which_is_better;
-use isnork_tournament::{Estimate, Standings};
+use isnork_tournament::{FailedAs, RankBy, Standings};
 use maud::{Markup, html};
 
 pub(super) fn verdict(standings: &Standings) -> Markup {
@@ -18,9 +20,8 @@ pub(super) fn verdict(standings: &Standings) -> Markup {
         section.card.verdict #verdict {
             p { (headline(standings)) }
             @if !standings.finished { p.bad { "The run was interrupted. These are the results of the seeds that it finished." } }
-            @if standings.entries.iter().any(|entry| entry.failure_count > 0) {
-                p.bad { "An entry with a failure ranks below all without. Failed " (about.terms.trial) "s count towards no mean." }
-            }
+            @if let Some(swamped) = remarks::on_decider(standings) { p.bad { (swamped) " See the mean ranks below." } }
+            @if let Some(rule) = remarks::on_failures(standings) { p.bad { (rule) } }
             @if !left_out.is_empty() {
                 p.note { "Left out, since the " (about.terms.weight.as_deref().unwrap_or("weight")) " is always 0: " (left_out.join("; ")) "." }
             }
@@ -38,6 +39,19 @@ fn headline(standings: &Standings) -> String {
     else {
         return format!("No {} gave a result to rank by.", terms.trial);
     };
+    let winner = &standings.entries[0];
+    let figure = match standings.grading.rank_by {
+        RankBy::MeanRank => winner.mean_rank.map(|it| figures::rank(it.mean)),
+        _ => winner.interquartile_mean.map(|it| unit.level(it.mean)),
+    };
+    if let Some((name, figure)) = remarks::order(standings).zip(figure) {
+        let doubt = if winner.place.is_tied() {
+            ", but its lead may be only noise"
+        } else {
+            ""
+        };
+        return format!("{first} comes first ({name} {figure}){doubt}.");
+    }
     let result = format!("{} {}", terms.measure, unit.level(share.mean));
     let Some(lead) = standings.lead(0, 1) else {
         return format!("{first}: {result}.");
@@ -47,7 +61,8 @@ fn headline(standings: &Standings) -> String {
         &second.candidate.label,
         unit.distance(lead.mean) + unit.difference_suffix(),
     );
-    if second.failure_count > standings.entries[0].failure_count {
+    if standings.grading.failed_as == FailedAs::Last && second.failure_count > winner.failure_count
+    {
         format!("{first} comes first ({result}), with fewer failures than {name}.")
     } else if !has_interval(lead) {
         format!("{first} comes first ({result}), but one seed cannot tell a lead from noise.")
@@ -55,6 +70,8 @@ fn headline(standings: &Standings) -> String {
         format!("{first} and {name} are level ({result}): no seed told them apart.")
     } else if let Some(few) = few_differ(lead) {
         format!("{first} comes first ({result}), but its lead over {name} is not clear: {few}.")
+    } else if standings.decider.as_ref().is_some_and(|it| it.above == 0) {
+        format!("{first} comes first ({result}), but its lead rests on one part of the suite.")
     } else if lead.low > 0.0 {
         format!("{first} wins ({result}). Its lead of {gap} over {name} is clear.")
     } else {
@@ -76,13 +93,16 @@ pub(super) fn table(standings: &Standings) -> Markup {
         section.card #ranking {
             h2 { "Ranking" }
             p { (heading(&about.terms.measure)) ", averaged over the scenarios, with its 95% interval. " (which_is_better(about))
+                @if let Some(name) = remarks::order(standings) { " The order is that of the " (name) "." }
+                @if unit == Unit::Percent && standings.entries.len() > 1 { " Leads are in percentage points (pp)." }
+                @if standings.entries.iter().any(|entry| entry.place.is_tied()) { " " (TIES) }
                 @if standings.entries.iter().filter_map(|entry| entry.share).any(|share| !scale.holds(share.mean)) {
                     " A hollow marker is off the scale."
                 }
             }
-            div.scroll { table {
+            div.scroll { table.stacked {
                 thead { tr {
-                    th.wide { "#" }
+                    th { "#" }
                     th { "Entry" }
                     th.number { (heading(&about.terms.measure)) }
                     th.bars { (axis(scale)) }
@@ -91,63 +111,19 @@ pub(super) fn table(standings: &Standings) -> Markup {
                     th.number.wide { "Time per " (about.terms.trial) }
                 } }
                 tbody { @for (place, entry) in standings.entries.iter().enumerate() { tr {
-                    td.muted.wide { (place + 1) }
+                    td.place { (rank(entry.place)) }
                     th {
                         (label(place, entry))
                         @if entry.candidate.label != entry.candidate.strategy { small { (entry.candidate.strategy) } }
+                        @if entry.candidate.muted { small { "muted" } }
                     }
-                    @if let Some(share) = entry.share {
-                        td.number { strong { (unit.level(share.mean)) } small { (unit.level_interval(share)) } (caveat(share)) }
-                        td.bars { (interval_bar(scale, share, Series(place))) }
-                    } @else {
-                        td.number { (MISSING) } td {}
-                    }
-                    td.number.wide { @if let Some(lead) = standings.lead(place, place + 1) { (difference(unit, lead)) } }
-                    td.number.wide.bad[entry.failure_count > 0] { (entry.failure_count) small { "of " (count(entry.dives, &about.terms.trial)) } }
-                    td.number.wide { (duration(entry.seconds_per_dive)) }
+                    td.number { (level(unit, entry.share)) @if let Some(share) = entry.share { (caveat(share)) } }
+                    td.bars { @if let Some(share) = entry.share { (interval_bar(scale, share, Series(place))) } }
+                    td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead(place, place + 1) { (difference(unit, lead)) } }
+                    td.number.failed.bad[entry.failure_count > 0] data-name="Failures" { (entry.failure_count) small { "of " (count(entry.dives, &about.terms.trial)) } }
+                    td.number.time data-name={ "Time per " (about.terms.trial) } { (duration(entry.seconds_per_dive)) }
                 } } }
             } }
         }
     }
-}
-
-pub(super) fn differences(standings: &Standings) -> Markup {
-    let unit = Unit::of(&standings.description.terms);
-    let entries = || standings.entries.iter().enumerate();
-    html! { @if standings.entries.len() > 1 {
-        section.card #differences {
-            h2 { "Paired differences" }
-            p {
-                "How much better each row did than each column on the same seeds"
-                @if unit == Unit::Percent { ", in percentage points" }
-                ". A lead whose 95% interval includes 0 is marked as noise."
-            }
-            div.scroll { table.matrix {
-                thead { tr { th {} @for (place, entry) in entries() { th { (label(place, entry)) } } } }
-                tbody { @for (row, entry) in entries() { tr {
-                    th { (label(row, entry)) }
-                    @for (column, _) in entries() {
-                        @if let Some(lead) = standings.lead(row, column).filter(|_| row != column) {
-                            td.ahead[lead.low > 0.0].behind[lead.high < 0.0].noise[!lead.excludes_zero()] { (difference(unit, lead)) }
-                        } @else {
-                            td.blank {}
-                        }
-                    }
-                } } }
-            } }
-        }
-    } }
-}
-
-fn difference(unit: Unit, lead: Estimate) -> Markup {
-    html! {
-        (unit.difference(lead.mean))
-        @if !lead.excludes_zero() { " " span.tag { "noise" } }
-        small { (unit.difference_interval(lead)) }
-        (caveat(lead))
-    }
-}
-
-fn caveat(estimate: Estimate) -> Markup {
-    html! { @if let Some(few) = few_differ(estimate) { small { (few) } } }
 }

@@ -2,7 +2,7 @@
 
 use super::{label, varying_settings};
 use crate::chart::{Plot, Point, Scale, Series};
-use crate::figures::{Unit, count, heading, number};
+use crate::figures::{MISSING, Unit, count, heading, number};
 use isnork_tournament::{Description, Standing, Standings};
 use maud::{Markup, html};
 
@@ -27,8 +27,31 @@ pub(super) fn plots(standings: &Standings) -> Markup {
             h2 { (heading(&about.terms.measure)) " against each setting" }
             p { "Each point is the mean of the scenarios with that value, whatever their other settings. A hollow marker is off the scale." }
             div.legend { @for (place, entry) in standings.entries.iter().enumerate() { (label(place, entry)) } }
-            div.multiples { @for plot in plots { (plot.render()) } }
+            div.multiples { @for plot in &plots { div { (plot.render()) (figures(standings, plot)) } } }
         }
+    } }
+}
+
+/// The plot's points as a table.
+fn figures(standings: &Standings, plot: &Plot) -> Markup {
+    let unit = Unit::of(&standings.description.terms);
+    let mut xs = Vec::from_iter(
+        plot.lines
+            .iter()
+            .flat_map(|line| &line.1)
+            .map(|point| point.x),
+    );
+    xs.sort_by(f64::total_cmp);
+    xs.dedup();
+    html! { details {
+        summary { "The figures" }
+        div.scroll { table.dense {
+            thead { tr { th { (plot.x_name) } @for &x in &xs { th.number { (number(x)) } } } }
+            tbody { @for (entry, (series, points)) in standings.entries.iter().zip(&plot.lines) { tr {
+                th { (series.label(&entry.candidate.label)) }
+                @for &x in &xs { td.number { (points.iter().find(|it| it.x == x).map_or(MISSING.into(), |it| unit.level(it.y))) } }
+            } } }
+        } }
     } }
 }
 

@@ -2,6 +2,7 @@
 //! [`Batch`]es, and writes one [`Reply`], to the last of them. Both ends are the same version, so
 //! only `Opening::version` and `Reply::Refused` have to keep their form.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use isnork_parameters::{Case, Space, Value, Values};
@@ -44,6 +45,8 @@ pub struct Batch {
 struct Player {
     label: String,
     strategy: String,
+    folder: Option<PathBuf>,
+    muted: bool,
     space: usize,
     values: Vec<Value>,
     cases: Vec<Case>,
@@ -92,6 +95,8 @@ impl Batch {
         Player {
             label: candidate.label.clone(),
             strategy: candidate.strategy.clone(),
+            folder: candidate.folder.clone(),
+            muted: candidate.muted,
             space: self.spaces.len() - 1,
             cases: candidate.values.cases().to_vec(),
             values: candidate
@@ -111,7 +116,13 @@ impl Batch {
                 .into_iter()
                 .try_fold(values, Values::with_case)
                 .ok()?;
-            Some(Candidate::new(player.strategy, values).labelled(player.label))
+            Some(Candidate {
+                label: player.label,
+                strategy: player.strategy,
+                values,
+                folder: player.folder,
+                muted: player.muted,
+            })
         };
         let line_ups = self
             .line_ups

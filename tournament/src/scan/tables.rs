@@ -5,7 +5,7 @@ use isnork_parameters::text::protect_cell;
 use isnork_runs::setting_cell;
 
 use super::{Profile, Surface};
-use crate::standings::{cells, with_interval};
+use crate::standings::{cells, to_csv, with_interval};
 use crate::{Description, Error};
 
 /// The names and bytes of `scan.csv`, with a row for each scenario and point, and of
@@ -20,21 +20,20 @@ pub fn tables(
         let profiles = about.scenarios.iter().zip(&surface.by_scenario);
         profiles.map(move |(scenario, profile)| (surface, &scenario.settings[..], profile))
     });
-    let explain = |error: csv::Error| Error::Settings(error.to_string());
     Ok([
-        ("scan.csv", table(about, by_scenario).map_err(explain)?),
-        ("overall.csv", table(about, overall).map_err(explain)?),
+        ("scan.csv", table(about, by_scenario)?),
+        ("overall.csv", table(about, overall)?),
     ])
 }
 
 fn table<'a>(
     about: &Description,
     parts: impl Iterator<Item = (&'a Surface, &'a [(String, String)], &'a Profile)>,
-) -> csv::Result<Vec<u8>> {
-    let mut csv = csv::Writer::from_writer(Vec::new());
+) -> Result<Vec<u8>, Error> {
+    let mut rows = Vec::new();
     for (index, (surface, settings, profile)) in parts.enumerate() {
         if index == 0 {
-            csv.write_record(header(about, surface, settings))?;
+            rows.push(header(about, surface, settings));
         }
         for point in &profile.points {
             let mut row = vec![protect_cell(&surface.label).into_owned()];
@@ -45,10 +44,10 @@ fn table<'a>(
             }));
             row.extend([point.share, point.behind_best].into_iter().flat_map(cells));
             row.push(point.is_as_good_as_best.to_string());
-            csv.write_record(row)?;
+            rows.push(row);
         }
     }
-    csv.into_inner().map_err(|error| error.into_error().into())
+    to_csv(rows)
 }
 
 fn header(about: &Description, surface: &Surface, settings: &[(String, String)]) -> Vec<String> {

@@ -70,14 +70,33 @@ impl Tally {
     /// A candidate's share of one scenario, or else of the suite. Scenarios in which it has no
     /// weight are left out.
     pub fn share(&self, candidate: usize, scenario: Option<usize>) -> Option<Estimate> {
-        let strata = self.strata(scenario, |scenario| self.stratum(candidate, scenario));
+        self.share_of(candidate, self.one_or_all(scenario))
+    }
+
+    pub(crate) fn share_of(
+        &self,
+        candidate: usize,
+        scenarios: impl Iterator<Item = usize>,
+    ) -> Option<Estimate> {
+        let strata =
+            Vec::from_iter(scenarios.filter_map(|scenario| self.stratum(candidate, scenario)));
         self.estimate(&strata, self.bounds)
     }
 
     /// `sign`, which is 1 or -1, times the share of `a` less that of `b`, over the scenarios that
     /// both have.
     pub fn lead(&self, a: usize, b: usize, sign: f64, scenario: Option<usize>) -> Option<Estimate> {
-        let strata = self.differences(a, b, sign, scenario);
+        self.lead_in(a, b, sign, self.one_or_all(scenario))
+    }
+
+    pub(crate) fn lead_in(
+        &self,
+        a: usize,
+        b: usize,
+        sign: f64,
+        scenarios: impl Iterator<Item = usize>,
+    ) -> Option<Estimate> {
+        let strata = self.differences(a, b, sign, scenarios);
         let mut lead = self.estimate(&strata, self.bounds.of_differences())?;
         if lead.few_differ.is_some() {
             (lead.low, lead.high) = (lead.low.min(0.0), lead.high.max(0.0));
@@ -88,24 +107,26 @@ impl Tally {
     /// The lead over the suite with Student's interval alone, to steer a search by. It is too
     /// narrow to report where disasters are rare.
     pub fn student_lead(&self, a: usize, b: usize, sign: f64) -> Option<Estimate> {
-        self.student(&self.differences(a, b, sign, None))
+        self.student(&self.differences(a, b, sign, 0..self.scenarios))
     }
 
-    fn strata(
+    fn one_or_all(&self, scenario: Option<usize>) -> std::ops::Range<usize> {
+        scenario.map_or(0..self.scenarios, |scenario| scenario..scenario + 1)
+    }
+
+    fn differences(
         &self,
-        only: Option<usize>,
-        stratum: impl Fn(usize) -> Option<Stratum>,
+        a: usize,
+        b: usize,
+        sign: f64,
+        scenarios: impl Iterator<Item = usize>,
     ) -> Vec<Stratum> {
-        let scenarios = only.map_or(0..self.scenarios, |scenario| scenario..scenario + 1);
-        scenarios.filter_map(stratum).collect()
-    }
-
-    fn differences(&self, a: usize, b: usize, sign: f64, only: Option<usize>) -> Vec<Stratum> {
         let (a, b) = if sign < 0.0 { (b, a) } else { (a, b) };
-        self.strata(only, |scenario| {
+        let difference = |scenario| {
             let (a, b) = (self.stratum(a, scenario)?, self.stratum(b, scenario)?);
             Some(a.less(&b, self.bounds))
-        })
+        };
+        scenarios.filter_map(difference).collect()
     }
 
     fn stratum(&self, candidate: usize, scenario: usize) -> Option<Stratum> {

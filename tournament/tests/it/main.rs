@@ -2,6 +2,8 @@
 
 mod folders;
 mod intervals;
+mod late;
+mod rankings;
 mod results;
 
 use std::sync::Arc;

@@ -38,6 +38,14 @@ impl Game for Rendezvous {
         Ok(Strategy::builtin(strategy)?.values().clone())
     }
 
+    fn check_late_entries(scenarios: &Scenarios) -> anyhow::Result<()> {
+        ensure!(
+            !scenarios.is_mixed() || !scenarios.with.is_empty(),
+            "these mixed games draw their company from the entries, so a change of entries changes every result; start a new run, with --with if more entries may come"
+        );
+        Ok(())
+    }
+
     fn objective(
         &mut self,
         scenarios: &Scenarios,
@@ -172,12 +180,18 @@ impl Scenarios {
         Ok(settings)
     }
 
+    fn wants_company(&self) -> bool {
+        !self.with.is_empty() || self.with_random || self.own_share.is_some()
+    }
+
+    fn is_mixed(&self) -> bool {
+        self.lineup.contains(&Seating::Mixed) || (self.lineup.is_empty() && self.wants_company())
+    }
+
     fn lineups(&self, mut pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
-        let wants_company = !self.with.is_empty() || self.with_random || self.own_share.is_some();
-        let mixed =
-            self.lineup.contains(&Seating::Mixed) || (self.lineup.is_empty() && wants_company);
+        let mixed = self.is_mixed();
         ensure!(
-            mixed || !wants_company,
+            mixed || !self.wants_company(),
             "--with, --with-random and --own-share apply to mixed games; add mixed to --lineup"
         );
         if !self.with.is_empty() {

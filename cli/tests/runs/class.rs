@@ -1,0 +1,258 @@
+//! An instructor's tournament: a roster, late entries and handouts.
+
+use std::fs;
+use std::path::Path;
+
+use crate::{Running, check, column, folder_with, run};
+
+const SUITE: &str = "--board whale,treasure -d 8 -n 1 --seeds 2 --no-time-limits";
+
+/// Plays the strategy that its own folder names, and notes each dive.
+const PLAYER: &str =
+    "tee -a dives.log | exec isnork serve-player --strategy \"$(cat strategy.txt)\"\n";
+
+const CRASHER: &str = "read hello; echo '{\"type\":\"hello\",\"protocol\":1}'; read dive; echo \"secret $$\" >&2; exit 3";
+
+fn class() -> tempfile::TempDir {
+    let folder = folder_with(&[]);
+    let mut roster = String::new();
+    for (team, player, strategy) in [
+        ("ann", PLAYER, "sweep"),
+        ("bob", PLAYER, "idle"),
+        ("cyd", CRASHER, ""),
+    ] {
+        let home = folder.path().join("class").join(team);
+        fs::create_dir_all(&home).unwrap();
+        fs::write(home.join("player.sh"), player).unwrap();
+        fs::write(home.join("strategy.txt"), strategy).unwrap();
+        roster += &format!(
+            "[[entry]]\nlabel = '{team}'\nstrategy = 'exec:sh player.sh'\nfolder = '{team}'\n"
+        );
+    }
+    fs::write(folder.path().join("class/roster.toml"), roster).unwrap();
+    folder
+}
+
+/// All but what holds times.
+fn assert_same_results(folder: &Path) {
+    run(
+        folder,
+        "diff -r -x report.html -x journal.bin -x checkpoint.json late fresh",
+        0,
+    );
+}
+
+#[test]
+fn a_roster_pairs_muted_and_talking_entries() {
+    let entry = "[[entry]]\nstrategy = 'pod'\nparams = 'p.toml'\nlabel =";
+    let roster =
+        format!("{entry} 'talking'\n{entry} 'muted'\nmuted = true\nset = ['return_margin=7']");
+    let folder = folder_with(&[("r.toml", &roster), ("p.toml", "return_margin = 30")]);
+    let folder = folder.path();
+    let suite = "--board kraken -d 25 -r 3 -n 3 --seeds 1";
+    run(
+        folder,
+        &format!("isnork tournament --roster r.toml {suite} --out both"),
+        0,
+    );
+    let alone = |options: &str| {
+        run(
+            folder,
+            &format!("isnork tournament --strategy pod {options} {suite} --out one --force"),
+            0,
+        );
+        column(&folder.join("one/dives.csv"), "score").remove(0)
+    };
+    let muted = alone("--set return_margin=7 --mute");
+    assert_ne!(muted, alone("--set return_margin=7"));
+    assert_eq!(
+        column(&folder.join("both/dives.csv"), "score"),
+        [alone("--params p.toml"), muted]
+    );
+    assert!(
+        run(folder, "isnork submarines tournament --roster r.toml", 2).contains("for `talking`")
+    );
+}
+
+#[test]
+fn late_entries_play_alone_and_end_as_if_there_from_the_start() {
+    let folder = class();
+    let folder = folder.path();
+    let resume = |options: &str, code| {
+        run(
+            folder,
+            &format!("isnork tournament --out late --resume {options}"),
+            code,
+        )
+    };
+    let dives = |team: &str| {
+        let log = fs::read_to_string(folder.join(format!("class/{team}/dives.log"))).unwrap();
+        log.matches(r#""type":"dive""#).count()
+    };
+    run(
+        folder,
+        &format!("isnork tournament --roster class/roster.toml {SUITE} --out late --handouts"),
+        0,
+    );
+    let before = [dives("ann"), dives("bob")];
+    resume("--add dan=random", 0);
+    assert!(resume("--add dan=random", 0).contains("already"));
+    resume("--replace dan=sweep --drop cyd", 0);
+    assert_eq!([dives("ann"), dives("bob")], before);
+
+    run(
+        folder,
+        "rm -r class/cyd; echo '# mended' >> class/bob/player.sh; echo random > class/bob/strategy.txt",
+        0,
+    );
+    assert!(resume("", 2).contains("`class/bob/player.sh` has changed, and `bob` uses it"));
+    resume("--replace bob", 0);
+    assert_eq!(dives("ann"), before[0]);
+
+    // A roster's new entry needs no option.
+    run(
+        folder,
+        "head -8 class/roster.toml > r; printf '[[entry]]\\nlabel=eve\\nstrategy=idle\\n' >> r; mv r class/roster.toml",
+        0,
+    );
+    resume("--seeds 3", 0);
+    run(
+        folder,
+        &format!("isnork tournament --roster class/roster.toml {SUITE} --out fresh --handouts"),
+        0,
+    );
+    run(
+        folder,
+        "isnork tournament --out fresh --resume --seeds 3 --add dan=sweep",
+        0,
+    );
+    assert_same_results(folder);
+
+    for (options, message) in [
+        ("--add ann=pod", "has an entry `ann` already"),
+        ("--replace anne=pod", "did you mean `ann`?"),
+        ("--drop nobody", "no entry `nobody`"),
+        ("--drop ann --replace ann", "named twice"),
+        ("--add new=sweeep", "did you mean `sweep`?"),
+        (
+            "--drop ann --drop bob --drop dan --drop eve",
+            "at least one entry",
+        ),
+    ] {
+        let said = resume(options, 2);
+        assert!(said.contains(message), "{options}: {said}");
+    }
+    assert_same_results(folder);
+}
+
+#[test]
+fn released_folders_of_every_game_take_late_entries() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/stored");
+    for line in include_str!("../released/runs.txt").lines() {
+        let (name, line) = line.split_once(": ").unwrap();
+        let (command, _) = line.split_once(" --").unwrap();
+        if !command.ends_with("tournament") || name == "python" {
+            continue;
+        }
+        let usual = if name == "submarines" {
+            "--strategy hunter,random"
+        } else {
+            ""
+        };
+        let folder = folder_with(&[]);
+        let folder = folder.path();
+        run(
+            folder,
+            &format!(
+                "cp -R '{}'/* . && isnork {line} {usual} --entry new=random --out fresh",
+                stored.display()
+            ),
+            0,
+        );
+        for ending in ["", "-killed"] {
+            run(
+                folder,
+                &format!(
+                    "rm -rf late; mv runs/{name}{ending} late; isnork {command} --out late --resume --add new=random"
+                ),
+                0,
+            );
+            assert_same_results(folder);
+        }
+        run(
+            folder,
+            "isnork report late --handouts && test -s late/handouts/new/worst.html",
+            0,
+        );
+    }
+}
+
+#[test]
+fn company_that_is_drawn_from_the_entries_cannot_change() {
+    let folder = folder_with(&[]);
+    let line = "isnork rendezvous tournament --out run";
+    run(
+        folder.path(),
+        &format!("{line} --strategy pinkeye --lineup mixed --board 8x8 -n 3 --seeds 1"),
+        0,
+    );
+    assert!(
+        run(folder.path(), &format!("{line} --resume --add combined"), 2)
+            .contains("changes every result")
+    );
+}
+
+#[test]
+fn an_interrupted_change_is_continued_and_not_made_again() {
+    let folder = folder_with(&[]);
+    let folder = folder.path();
+    run(
+        folder,
+        "isnork tournament --strategy idle,random -d 8 -n 1 --seeds 1 --out run",
+        0,
+    );
+    let line = "isnork tournament --seeds 1000000000 --threads 1 --replace idle=random --drop=random --out run --resume";
+    let said = check(
+        Running::until(folder, line, "run/journal.bin", 1000).interrupt(),
+        130,
+    );
+    assert!(
+        said.trim().ends_with("--threads 1 --out run --resume"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_handout_holds_its_own_team_alone_and_needs_no_player() {
+    let folder = class();
+    let folder = folder.path();
+    run(
+        folder,
+        &format!("isnork tournament --roster class/roster.toml {SUITE} --out run"),
+        0,
+    );
+    let reproduce = column(&folder.join("run/dives.csv"), "reproduce");
+    assert!(run(folder, &reproduce[2], 1).contains("secret"));
+    run(
+        folder,
+        "rm -r class && isnork report run --failed-as 1e9 && isnork report run --handouts",
+        0,
+    );
+
+    let read = |file: &str| fs::read_to_string(folder.join("run/handouts").join(file)).unwrap();
+    let own = read("cyd/index.html");
+    assert!(own.contains("Rank 1 of 3") && own.contains("<strong>4 dives</strong> in 2 scenarios"));
+    assert_eq!(own.matches("secret").count(), 1);
+    for page in ["index", "best", "worst"].map(|name| read(&format!("ann/{name}.html"))) {
+        assert!(page.contains("ann "));
+        for foreign in [
+            "secret",
+            "bob",
+            "cyd",
+            "player.sh",
+            &folder.display().to_string(),
+        ] {
+            assert!(!page.contains(foreign), "{foreign}");
+        }
+    }
+}

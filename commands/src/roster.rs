@@ -1,0 +1,140 @@
+//! Reads a roster: an `[[entry]]` table for each entry.
+
+use std::path::{Component, Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use isnork_parameters::document::{self, Item, Problem, Table, Word};
+use isnork_parameters::text;
+
+use crate::entries::{Entry, refuse_repeats};
+
+const FORMAT_VERSION: u32 = 1;
+const KEYS: &[&str] = &["label", "strategy", "folder", "params", "set", "muted"];
+
+/// The entries, with paths that start where the roster is.
+pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+    ensure!(
+        !(path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("csv")),
+        "{}: a roster is TOML; for each entry write a line [[entry]], then its `label` and `strategy`",
+        path.display()
+    );
+    let home = path.parent().unwrap_or(Path::new(""));
+    parse(&text::read(path)?, home).with_context(|| path.display().to_string())
+}
+
+fn parse(text: &str, home: &Path) -> Result<Vec<Entry>, Problem> {
+    let mut root = document::parse(text, FORMAT_VERSION)?.with_keys(&["entry"])?;
+    let tables = root.take("entry").map(Item::items).unwrap_or_default();
+    if tables.is_empty() {
+        return Err(Problem::at(
+            1,
+            "there are no entries; start each with a line [[entry]]",
+        ));
+    }
+    let (mut entries, mut lines) = (Vec::<Entry>::new(), Vec::new());
+    for table in tables {
+        let line = table.line();
+        let entry = entry(table.table("entry")?.with_keys(KEYS)?, home)?;
+        if let Some(twin) = entries.iter().position(|it| it.label == entry.label) {
+            let (label, first) = (entry.label, lines[twin]);
+            return Err(Problem::at(
+                line,
+                format!("the entry on line {first} is also called `{label}`; label them apart"),
+            ));
+        }
+        entries.push(entry);
+        lines.push(line);
+    }
+    Ok(entries)
+}
+
+fn entry(mut table: Table, home: &Path) -> Result<Entry, Problem> {
+    let filled = |word: Word, key: &str| match word.text.trim() {
+        "" => Err(Problem::at(
+            word.line,
+            format!("`{key}` is empty; fill it in"),
+        )),
+        text if text.contains(char::is_control) => {
+            Err(word.refuse(key, "keep it on one line, and write / between folders"))
+        }
+        text => Ok(text.to_owned()),
+    };
+    let label = filled(table.require("label")?, "label")?;
+    let mut entry = Entry::new(&label, &filled(table.require("strategy")?, "strategy")?);
+    let mut path = |key| table.word(key)?.map(|word| filled(word, key)).transpose();
+    entry.params = path("params")?.map(|file| below(home, &file));
+    let folder = below(home, &path("folder")?.unwrap_or_default());
+    entry.folder = (folder != Path::new("")).then_some(folder);
+    if let Some(muted) = table.word("muted")? {
+        entry.muted = muted.boolean("muted")?;
+    }
+    for item in table.take("set").map(Item::items).unwrap_or_default() {
+        let line = item.line();
+        let word = item.word("set").ok().filter(|word| word.text.contains('='));
+        let form = r#"write `set` as a list such as ["caution=2", "return_margin=20"]"#;
+        entry.set.push(word.ok_or(Problem::at(line, form))?.text);
+        refuse_repeats(&entry.set).map_err(|error| Problem::at(line, error))?;
+    }
+    Ok(entry)
+}
+
+/// In one spelling, so that a resumed run knows it again. A roster from Windows works anywhere.
+fn below(home: &Path, path: &str) -> PathBuf {
+    let joined = home.join(path.replace('\\', "/"));
+    joined
+        .components()
+        .filter(|it| *it != Component::CurDir)
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn paths_start_at_the_roster() {
+        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'exec:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nmuted = yes\n[[Entry]]\nLabel = 2\nstrategy = pod";
+        let first = Entry {
+            folder: Some("class/teams/one".into()),
+            params: Some("class/p.toml".into()),
+            set: vec!["a=1".into()],
+            muted: true,
+            ..Entry::new("Team 1", "exec:./run")
+        };
+        let second = Entry {
+            folder: Some("class".into()),
+            ..Entry::new("2", "pod")
+        };
+        assert_eq!(parse(text, "./class".as_ref()).unwrap(), [first, second]);
+        assert_eq!(parse(text, ".".as_ref()).unwrap()[1].folder, None);
+    }
+
+    #[test]
+    fn mistakes_name_their_line() {
+        for (rest, message) in [
+            ("", "line 1: this table has no `strategy`"),
+            ("strategy = ' '", "line 3: `strategy` is empty"),
+            (
+                "strategy = pod\nfolders = a",
+                "line 4: there is no key `folders`; did you mean `folder`?",
+            ),
+            (
+                "strategy = pod\nset = { a = 1 }",
+                "line 4: write `set` as a list",
+            ),
+            (
+                "strategy = pod\nset = ['a=1', 'a=2']",
+                "line 4: `a` is given twice",
+            ),
+            (
+                "strategy = pod\n[[entry]]\nlabel = a\nstrategy = idle",
+                "line 4: the entry on line 1 is also called `a`",
+            ),
+        ] {
+            let said = parse(&format!("[[entry]]\nlabel = a\n{rest}"), "".as_ref())
+                .unwrap_err()
+                .to_string();
+            assert!(said.contains(message), "{said}");
+        }
+    }
+}

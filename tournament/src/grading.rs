@@ -1,0 +1,144 @@
+//! How results become an order. None of it changes what is played, so it can be chosen afterwards.
+
+use std::io::ErrorKind;
+use std::str::FromStr;
+
+use isnork_runs::Runner;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Trial};
+
+const FILE: &str = "grading.json";
+const FORMAT_VERSION: u32 = 1;
+
+/// What a failed dive counts as.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FailedAs {
+    /// It counts towards no mean, and the entry ranks below all that failed less often.
+    #[default]
+    Last,
+    /// It counts for nothing.
+    Ignored,
+    /// The worst value that another entry got on the same scenario and seed. If none got one, it
+    /// counts for nothing.
+    Worst,
+    /// This value.
+    Value(f64),
+}
+
+impl FailedAs {
+    /// The value of a failed dive in this trial, if it has one. `sign` makes higher better.
+    pub(crate) fn value_in(self, trial: &Trial, sign: f64) -> Option<f64> {
+        match self {
+            Self::Last | Self::Ignored => None,
+            Self::Worst => (trial.outcomes.iter().filter_map(|it| it.value))
+                .min_by(|a, b| (sign * a).total_cmp(&(sign * b))),
+            Self::Value(value) => Some(value),
+        }
+    }
+}
+
+impl FromStr for FailedAs {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_lowercase().as_str() {
+            "last" => Ok(Self::Last),
+            "ignored" => Ok(Self::Ignored),
+            "worst" => Ok(Self::Worst),
+            number => (number.parse().ok())
+                .filter(|value: &f64| value.is_finite())
+                .map(Self::Value)
+                .ok_or("give last, ignored, worst, or a number such as 0"),
+        }
+    }
+}
+
+/// The figure that orders the entries.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RankBy {
+    /// [`Standing::share`](crate::Standing::share).
+    #[default]
+    Mean,
+    /// [`Standing::mean_rank`](crate::Standing::mean_rank).
+    MeanRank,
+    /// [`Standing::interquartile_mean`](crate::Standing::interquartile_mean).
+    InterquartileMean,
+}
+
+impl FromStr for RankBy {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text.trim().to_lowercase().replace('_', "-").as_str() {
+            "mean" => Ok(Self::Mean),
+            "mean-rank" => Ok(Self::MeanRank),
+            "iqm" | "interquartile-mean" => Ok(Self::InterquartileMean),
+            _ => Err("give mean, mean-rank or iqm"),
+        }
+    }
+}
+
+/// The choices behind some [`Standings`](crate::Standings).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Grading {
+    /// What a failed dive counts as.
+    pub failed_as: FailedAs,
+    /// What orders the entries.
+    pub rank_by: RankBy,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    format_version: u32,
+    #[serde(flatten)]
+    grading: Grading,
+}
+
+impl Grading {
+    /// These choices, and for the rest those that the run's folder holds. It then holds the new ones.
+    pub(crate) fn settle(
+        runner: &Runner,
+        failed_as: Option<FailedAs>,
+        rank_by: Option<RankBy>,
+    ) -> Result<Self, Error> {
+        let saved = Self::read(runner)?;
+        let grading = Self {
+            failed_as: failed_as.unwrap_or(saved.failed_as),
+            rank_by: rank_by.unwrap_or(saved.rank_by),
+        };
+        if grading == Self::default() {
+            runner.remove_file(FILE)?;
+        } else if grading != saved {
+            let stored = serde_json::json!(Stored {
+                format_version: FORMAT_VERSION,
+                grading
+            });
+            runner.write_file(FILE, format!("{stored}\n").as_bytes())?;
+        }
+        Ok(grading)
+    }
+
+    fn read(runner: &Runner) -> Result<Self, Error> {
+        let Some(path) = runner.folder().map(|folder| folder.join(FILE)) else {
+            return Ok(Self::default());
+        };
+        match std::fs::read(&path).map(|bytes| serde_json::from_slice(&bytes)) {
+            Ok(Ok(Stored {
+                format_version: FORMAT_VERSION,
+                grading,
+            })) => Ok(grading),
+            Ok(_) => Err(Error::Settings(format!(
+                "{} is damaged or of a later format; delete it, and choose the grading again",
+                path.display()
+            ))),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) => Err(Error::Io { path, cause }),
+        }
+    }
+}
