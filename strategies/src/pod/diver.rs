@@ -1,73 +1,86 @@
 //! One snorkeler of the pod, and her minute.
 
-use super::costs::Costs;
-use super::coverage::Coverage;
-use super::goal::{Goal, Purpose, Situation};
-use super::hazards::Hazards;
-use super::lore::Lore;
-use super::point::{distance_squared, point};
-use super::prospects::{Beliefs, Prospects};
-use super::route::Planner;
-use super::steering::Helm;
-use super::talk::Voice;
-use super::tracks::Tracks;
-use super::worth::Worth;
+use crate::pod::beliefs::coverage::Coverage;
+use crate::pod::beliefs::tracks::Tracks;
+use crate::pod::beliefs::worth::Worth;
+use crate::pod::context::Context;
+use crate::pod::danger::hazards::Hazards;
+use crate::pod::geometry::{distance_squared, point};
+use crate::pod::goals::choice::{Goal, Purpose, Situation};
+use crate::pod::goals::costs::Costs;
+use crate::pod::goals::prospects::{Beliefs, Prospects};
+use crate::pod::goals::route::Planner;
+use crate::pod::steering::Steering;
+use crate::pod::talk::Speaker;
 use isnork_protocol::Listener;
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, View};
 use std::ops::Range;
 use std::rc::Rc;
 
-pub(super) struct Diver {
-    lore: Rc<Lore>,
+/// A chase has missed once her sight covers this many standard deviations round the expected
+/// place, or once that place is within r over the second number.
+const SURE_DEVIATIONS: f32 = 2.0;
+const SURE_PART_OF_SIGHT: f32 = 3.0;
+/// Minutes from the end of a chase to a new route: one step.
+const MINUTES_TO_RETHINK: u32 = 2;
+/// The squared distance, in cells, at which a waypoint is reached: the nearest cell or one beside.
+const AT_WAYPOINT: f32 = 1.5;
+/// A route's life in minutes, per cell of a block's side: nearly the time to swim to its waypoint.
+const ROUTE_MINUTES: f32 = 3.65;
+/// The least and the most cells that a block's side counts as there.
+const ROUTE_BLOCK: (f32, f32) = (3.0, 6.0);
+
+pub struct Diver {
+    context: Rc<Context>,
     index: usize,
     squad: Range<usize>,
     listener: Listener,
-    voice: Voice,
+    speaker: Speaker,
     tracks: Tracks,
     hazards: Hazards,
     worth: Worth,
     coverage: Coverage,
     prospects: Prospects,
     planner: Planner,
-    helm: Helm,
+    steering: Steering,
     /// The minute from which the route is out of date.
     route_expires: u32,
     goal: Goal,
 }
 
 impl Diver {
-    pub(super) fn new(lore: Rc<Lore>, index: usize) -> Self {
-        let squad = lore.squad_of(index);
+    pub fn new(context: Rc<Context>, index: usize) -> Self {
+        let squad = context.squad_of(index);
         Self {
             index,
             listener: Listener::new(squad.clone()),
-            voice: Voice::default(),
-            tracks: Tracks::new(&lore, squad.clone()),
+            speaker: Speaker::default(),
+            tracks: Tracks::new(&context, squad.clone()),
             hazards: Hazards::default(),
-            worth: Worth::new(&lore, squad.len() - 1),
-            coverage: Coverage::new(&lore.blocks),
-            prospects: Prospects::new(&lore, squad.len(), index - squad.start),
+            worth: Worth::new(&context, squad.len() - 1),
+            coverage: Coverage::new(&context.blocks),
+            prospects: Prospects::new(&context, squad.len(), index - squad.start),
             planner: Planner::default(),
-            helm: Helm::default(),
+            steering: Steering::default(),
             route_expires: 0,
             goal: Goal::HOME,
             squad,
-            lore,
+            context,
         }
     }
 
     fn take_in(&mut self, view: &View) {
-        let lore = &*self.lore;
+        let context = &*self.context;
         let mut is_news = false;
         if view.can_step() || !view.creatures().is_empty() {
             self.listener
-                .catch_up(&*lore.convention, view.history(), |heard| {
+                .catch_up(&*context.convention, view.history(), |heard| {
                     if heard.minute > 0 && heard.sender != self.index {
-                        is_news |= self.tracks.hear(lore, view, &heard, &mut self.worth);
+                        is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
                     }
                 });
         }
-        is_news |= self.tracks.look(lore, view, &mut self.worth, |hazard| {
+        is_news |= self.tracks.look(context, view, &mut self.worth, |hazard| {
             self.hazards.add(hazard)
         });
         if is_news {
@@ -86,7 +99,9 @@ impl Diver {
                 }
                 None
             }
-            _ => self.voice.next_letter(&self.lore, view, &mut self.tracks),
+            _ => self
+                .speaker
+                .next_letter(&self.context, view, &mut self.tracks),
         }
     }
 
@@ -95,55 +110,62 @@ impl Diver {
         let Purpose::Chase(place) = self.goal.purpose else {
             return;
         };
-        let (lore, minute, track) = (&*self.lore, view.minute(), self.tracks.get_mut(place));
-        let (mean, variance) = track.forecast(lore, minute);
-        let sure = (lore.r - 2.0 * variance.sqrt()).max(lore.r / 3.0);
+        let (context, minute, track) = (&*self.context, view.minute(), self.tracks.get_mut(place));
+        let (mean, variance) = track.forecast(context, minute);
+        let sure =
+            (context.r - SURE_DEVIATIONS * variance.sqrt()).max(context.r / SURE_PART_OF_SIGHT);
         if track.minute < minute && distance_squared(point(view.cell()), mean) <= sure * sure {
             track.missed = true;
         }
         if track.missed || track.spent {
-            self.route_expires = self.route_expires.min(minute + 2);
+            self.route_expires = self.route_expires.min(minute + MINUTES_TO_RETHINK);
         }
     }
 
     fn replan(&mut self, view: &View, costs: &Costs) {
-        let (lore, totals) = (&*self.lore, &self.worth.totals);
+        let (context, totals) = (&*self.context, &self.worth.totals);
         if totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0 {
             self.coverage
-                .update(lore, view, self.index, self.squad.clone());
+                .update(context, view, self.index, self.squad.clone());
             let beliefs = Beliefs {
                 coverage: &self.coverage,
                 tracks: &self.tracks,
                 worth: &self.worth,
             };
-            self.prospects
-                .redraw(lore, view, &view.team_cells()[self.squad.clone()], &beliefs);
-            self.planner.replan(lore, view, &self.prospects.map, costs);
+            self.prospects.redraw(
+                context,
+                view,
+                &view.team_cells()[self.squad.clone()],
+                &beliefs,
+            );
+            self.planner
+                .replan(context, view, &self.prospects.map, costs);
         } else {
             self.planner.route = None;
         }
-        // Nearly the time to swim to the waypoint.
-        self.route_expires = view.minute() + (3.65 * lore.blocks.size.clamp(3.0, 6.0)) as u32;
+
+        self.route_expires = view.minute()
+            + (ROUTE_MINUTES * context.blocks.size.clamp(ROUTE_BLOCK.0, ROUTE_BLOCK.1)) as u32;
     }
 
     fn swim(&mut self, view: &View) -> Option<Direction> {
         self.review_chase(view);
         let is_at_waypoint = self.goal.purpose == Purpose::Explore
-            && distance_squared(self.goal.target, point(view.cell())) <= 1.5;
+            && distance_squared(self.goal.target, point(view.cell())) <= AT_WAYPOINT;
         let replans = view.minute() >= self.route_expires || is_at_waypoint;
         if replans {
             self.tracks
-                .forget_stale(&self.lore, view.minute(), &mut self.worth);
+                .forget_stale(&self.context, view.minute(), &mut self.worth);
         }
         self.worth
-            .reckon(&self.lore, view.minute(), view.minutes_left());
-        let costs = Costs::new(&self.lore, &self.worth, view.minutes_left());
+            .update(&self.context, view.minute(), view.minutes_left());
+        let costs = Costs::new(&self.context, &self.worth, view.minutes_left());
         if replans {
             self.replan(view, &costs);
         }
-        let (lore, squad) = (&*self.lore, &view.team_cells()[self.squad.clone()]);
+        let (context, squad) = (&*self.context, &view.team_cells()[self.squad.clone()]);
         let situation = Situation {
-            lore,
+            context,
             view,
             tracks: &self.tracks,
             worth: &self.worth,
@@ -152,7 +174,8 @@ impl Diver {
             me: self.index - self.squad.start,
         };
         self.goal = situation.best_goal(self.planner.route.as_ref());
-        self.helm.steer(&situation, &self.goal, &mut self.hazards)
+        self.steering
+            .steer(&situation, &self.goal, &mut self.hazards)
     }
 }
 

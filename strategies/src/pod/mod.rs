@@ -1,37 +1,26 @@
 //! The strongest built-in player.
 //!
-//! Each minute a diver listens and looks ([`tracks`]) and says what is worth saying ([`talk`]).
-//! When free to step she picks the goal with the most happiness per minute ([`goal`]), and the
-//! step that gets her there at the least cost in time and danger ([`steering`]).
+//! Each minute a diver listens and looks ([`beliefs`]) and says what is worth saying ([`talk`]).
+//! When free to step she picks the goal with the most happiness per minute ([`goals`]), and the
+//! step that gets her there ([`steering`]) at the least cost in time and [`danger`], within reach
+//! of [`home`]. The loops that use vector instructions are in [`kernels`].
 
-mod action;
-mod blocks;
-mod costs;
-mod course;
-mod coverage;
+mod beliefs;
+mod context;
 mod danger;
 mod diver;
-mod dodge;
-mod duel;
-mod evasion;
-mod goal;
-mod hazards;
-mod knobs;
-mod lanes;
-mod lore;
-mod point;
-mod prospects;
-mod route;
+mod geometry;
+mod goals;
+mod home;
+mod kernels;
+mod parameters;
 mod steering;
 mod talk;
-mod track;
-mod tracks;
-mod worth;
 
+use context::Context;
 use diver::Diver;
 use isnork_snorkeler::{Briefing, Rules, Space, Strategy, Team, Values};
-use knobs::Knobs;
-use lore::Lore;
+use parameters::Parameters;
 use std::rc::Rc;
 
 #[cfg(test)]
@@ -54,18 +43,21 @@ impl Strategy for Pod {
     }
 
     fn parameters(&self, rules: Rules) -> Space {
-        knobs::space(rules)
+        parameters::space(rules)
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        team_with(Lore::new(briefing, Knobs::read(values)))
+        team_with(Context::new(briefing, Parameters::read(values)))
     }
 }
 
-fn team_with(lore: Lore) -> Team {
-    let (convention, tracks) = (lore.convention.clone(), tracks::foreseen(&lore));
-    let lore = Rc::new(lore);
-    let team = Team::new(move |seat| Diver::new(lore.clone(), seat.index()));
+fn team_with(context: Context) -> Team {
+    let (convention, tracks) = (
+        context.convention.clone(),
+        beliefs::tracks::foreseen(&context),
+    );
+    let context = Rc::new(context);
+    let team = Team::new(move |seat| Diver::new(context.clone(), seat.index()));
     if tracks > MAX_TRACKS {
         return team.refusing(format!(
             "pod's snorkelers keep track of at most {MAX_TRACKS} creatures between them, and here \

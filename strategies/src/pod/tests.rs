@@ -1,6 +1,6 @@
 //! Each concern in a small scripted ocean.
 
-use super::{Knobs, Lore, Pod, team_with};
+use super::{Context, Parameters, Pod, team_with};
 use creatures::{Board, Ocean, Script, Species};
 use fearless_simd::Level;
 use isnork_dive::{Dive, Frame, Outcome};
@@ -258,14 +258,16 @@ fn with_nothing_left_to_gain_she_shelters() {
 fn every_team_splits_into_squads_that_agree() {
     for n in [1, 32, 33, 41, 200, 1000] {
         let dive = scripted(setting(5, 3.0, n, Rules::Standard), &[], &[]);
-        let lore = Lore::new(
+        let context = Context::new(
             dive.briefing(),
-            Knobs::read(&Pod.parameters(Rules::Standard).defaults()),
+            Parameters::read(&Pod.parameters(Rules::Standard).defaults()),
         );
         for index in 0..n {
-            let squad = lore.squad_of(index);
+            let squad = context.squad_of(index);
             assert!(
-                squad.contains(&index) && squad.len() <= 32 && lore.squad_of(squad.start) == squad
+                squad.contains(&index)
+                    && squad.len() <= 32
+                    && context.squad_of(squad.start) == squad
             );
         }
     }
@@ -290,14 +292,20 @@ fn every_vector_path_plays_the_same_dive() {
             seed,
         );
         let paths = |simd_level| {
-            let lore = Lore::new(
+            let context = Context::new(
                 dive.briefing(),
-                Knobs::read(&Pod.parameters(rules).defaults()),
+                Parameters::read(&Pod.parameters(rules).defaults()),
             );
             let mut cells = Vec::new();
             let mut record = |frame: &Frame| cells.extend_from_slice(frame.snorkelers());
-            dive.play_recorded(&team_with(Lore { simd_level, ..lore }), &mut record)
-                .unwrap();
+            dive.play_recorded(
+                &team_with(Context {
+                    simd_level,
+                    ..context
+                }),
+                &mut record,
+            )
+            .unwrap();
             cells
         };
         let expected = paths(Level::new());

@@ -1,66 +1,72 @@
-//! Tables from the [duel](super::duel), laid out for use in a dive. They depend only on the rule
+//! Tables from the [duel](crate::pod::danger::duel), laid out for use in a dive. They depend only on the rule
 //! set and the sight, so each is computed once and then only read.
 
-use super::action::WAIT;
-use super::duel::{Duel, Field, Gaits, PHASES, REACH, SIDE, offsets, place};
+use crate::pod::danger::duel::{Duel, Field, Gaits, PHASES, REACH, SIDE, offsets, place};
+use crate::pod::steering::action::WAIT;
 use isnork_snorkeler::{Cell, Direction, Rules, Sight};
 use std::sync::{LazyLock, OnceLock};
 
 /// The minutes ahead that the tables cover.
-pub(super) const HORIZON: usize = 8;
+pub const HORIZON: usize = 8;
 /// The furthest that a creature in sight affects her next step, along each axis.
-pub(super) const SEEN_REACH: i32 = REACH + 2;
+pub const SEEN_REACH: i32 = REACH + 2;
 /// The column of the creature in a row of [`Contact`].
-pub(super) const ROW_REACH: i32 = 16;
+pub const ROW_REACH: i32 = 16;
 /// From this squared distance on, sight is long enough that nothing unseen is a risk.
 const LONG_SIGHT: usize = 20;
+/// The least chance of staying hidden that is divided by, so that rare cases do not loom large.
+const LEAST_HIDDEN: f32 = 0.1;
+/// Minutes in which a creature takes each of the eight steps once: four of 2 and four of 3.
+const MINUTES_PER_HEADING: f32 = 20.0;
+/// Steps for which a creature that came unseen stays too close.
+const STEPS_TO_PASS: f32 = 2.0;
 
 /// For each minute from 1 to [`HORIZON`] and each offset from a creature, the chance that a
 /// diver there is too close. The last minute also has the cost of the duel from then on.
-pub(super) type Contact = [[[f32; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
+pub type Contact = [[[f32; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
 
 /// The risks from creatures out of sight, in penalties at a density of one creature per cell.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct UnseenRisk {
+pub struct UnseenRisk {
     /// Of a straight step and of a diagonal one, beyond the risk of waiting.
-    pub(super) moving: [f32; 2],
-    pub(super) fixed: [f32; 2],
+    pub moving: [f32; 2],
+    pub fixed: [f32; 2],
     /// What a minute risks even at rest, where a creature can come too close without being seen.
-    pub(super) ambush: f32,
+    pub ambush: f32,
 }
 
 /// What each step risks from one creature that is out of sight now, by its offset and heading
 /// when it was last seen and by the minutes since.
-pub(super) struct Trails(Vec<[[[f32; 8]; HORIZON]; 9]>);
+pub struct TrailRisks(Vec<[[[f32; 8]; HORIZON]; 9]>);
 
-impl Trails {
+impl TrailRisks {
     #[inline]
-    pub(super) fn risks(&self, offset: Cell, heading: Option<Direction>, age: usize) -> [f32; 8] {
+    pub fn risks(&self, offset: Cell, heading: Option<Direction>, age: usize) -> [f32; 8] {
         place(offset).map_or([0.0; 8], |place| {
             self.0[place][heading.map_or(8, Direction::index)][age - 1]
         })
     }
 }
 
-pub(super) struct Evasion {
+pub struct DuelTables {
     /// One for each [`Self::guess`].
     contacts: Vec<Contact>,
     /// What each step adds to the cost of waiting, and its mean at each offset for N and NE.
     surcharges: [Field; 8],
     mean_surcharges: Vec<[f32; 2]>,
     /// The penalties for stepping next to a fixed danger and away again.
-    pub(super) penalties_per_visit: f32,
-    trails: [OnceLock<Trails>; LONG_SIGHT],
+    pub penalties_per_visit: f32,
+    trails: [OnceLock<TrailRisks>; LONG_SIGHT],
 }
 
 fn heading_of(index: usize) -> Option<Direction> {
     Direction::ALL.get(index).copied()
 }
 
-impl Evasion {
-    pub(super) fn under(rules: Rules) -> &'static Self {
-        static EVERY_MINUTE: LazyLock<Evasion> = LazyLock::new(|| Evasion::new(true));
-        static ONCE: LazyLock<Evasion> = LazyLock::new(|| Evasion::new(false));
+impl DuelTables {
+    pub fn under(rules: Rules) -> &'static Self {
+        static EVERY_MINUTE: LazyLock<DuelTables> = LazyLock::new(|| DuelTables::new(true));
+        static ONCE: LazyLock<DuelTables> = LazyLock::new(|| DuelTables::new(false));
         if rules.penalises_every_minute() {
             &EVERY_MINUTE
         } else {
@@ -110,18 +116,18 @@ impl Evasion {
 
     /// A number for what is known of a creature's gait.
     #[inline]
-    pub(super) fn guess(heading: Option<Direction>, minutes_in_cell: Option<u32>) -> usize {
+    pub fn guess(heading: Option<Direction>, minutes_in_cell: Option<u32>) -> usize {
         let phase = minutes_in_cell.map_or(PHASES, |minutes| (minutes as usize).min(PHASES - 1));
         heading.map_or(8, Direction::index) * (PHASES + 1) + phase
     }
 
     #[inline]
-    pub(super) fn contact(&self, guess: usize) -> &Contact {
+    pub fn contact(&self, guess: usize) -> &Contact {
         &self.contacts[guess]
     }
 
     /// The trails for this sight, or `None` if it is long.
-    pub(super) fn trails(&self, sight: Sight) -> Option<&Trails> {
+    pub fn trails(&self, sight: Sight) -> Option<&TrailRisks> {
         let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
         let furthest = offsets()
             .filter(|&offset| is_seen(offset))
@@ -142,7 +148,7 @@ impl Evasion {
             let by_heading: [Gaits; 9] =
                 std::array::from_fn(|heading| Gaits::given(heading_of(heading), None));
             let given_hidden = |offset: Cell, gaits: &Gaits, age: usize| {
-                let hidden = (1.0 - seen[age].mean(offset, gaits)).max(0.1);
+                let hidden = (1.0 - seen[age].mean(offset, gaits)).max(LEAST_HIDDEN);
                 risks
                     .each_ref()
                     .map(|risk| (risk[age].mean(offset, gaits) / hidden).max(0.0))
@@ -152,11 +158,11 @@ impl Evasion {
                     .each_ref()
                     .map(|gaits| std::array::from_fn(|age| given_hidden(offset, gaits, age)))
             };
-            Trails(offsets().map(at).collect())
+            TrailRisks(offsets().map(at).collect())
         }))
     }
 
-    pub(super) fn unseen_risk(&self, sight: Sight) -> UnseenRisk {
+    pub fn unseen_risk(&self, sight: Sight) -> UnseenRisk {
         let mut risk = UnseenRisk {
             moving: [0.0; 2],
             fixed: [0.0; 2],
@@ -166,11 +172,12 @@ impl Evasion {
             .zip(&self.mean_surcharges)
             .filter(|(offset, _)| !sight.reaches(Cell::BOAT, *offset))
         {
-            // A creature takes each of the eight steps once in 20 minutes, and takes two to pass.
             let ways_in = Direction::ALL
                 .into_iter()
                 .filter(|&step| offset.step(step).is_too_close_to(Cell::BOAT));
-            risk.ambush += ways_in.count() as f32 / 20.0 * 2.0 * self.penalties_per_visit;
+            risk.ambush += ways_in.count() as f32 / MINUTES_PER_HEADING
+                * STEPS_TO_PASS
+                * self.penalties_per_visit;
             for (kind, step) in [Direction::North, Direction::NorthEast]
                 .into_iter()
                 .enumerate()
@@ -191,7 +198,7 @@ mod tests {
 
     #[test]
     fn short_sight_makes_steps_risky_and_diagonal_ones_most() {
-        let risk = |r| Evasion::under(Rules::Classic).unseen_risk(Sight::new(r).unwrap());
+        let risk = |r| DuelTables::under(Rules::Classic).unseen_risk(Sight::new(r).unwrap());
         let (short, long) = (risk(3.0), risk(6.0));
         assert!(
             short.moving[1] > 2.0 * short.moving[0] && short.moving[0] > 1.0,
@@ -204,7 +211,7 @@ mod tests {
 
     #[test]
     fn a_creature_that_was_coming_her_way_makes_the_step_towards_it_risky() {
-        let trails = Evasion::under(Rules::Classic)
+        let trails = DuelTables::under(Rules::Classic)
             .trails(Sight::new(3.0).unwrap())
             .unwrap();
         let risk = |heading, step: Direction| {

@@ -3,28 +3,28 @@
 //! A state is the creature's offset from the diver and its gait: its last heading, and the
 //! minutes since it arrived. Costs are in penalties.
 
-use super::action::{ACTIONS, outcome};
+use crate::pod::steering::action::{ACTIONS, outcome};
 use creatures::turn_probability;
 use isnork_snorkeler::{Cell, Direction};
 
 /// The largest offset, along each axis. A creature further off is harmless.
-pub(super) const REACH: i32 = 6;
-pub(super) const SIDE: usize = 2 * REACH as usize + 1;
+pub const REACH: i32 = 6;
+pub const SIDE: usize = 2 * REACH as usize + 1;
 /// A creature has been in its cell for 0, 1 or 2 minutes.
-pub(super) const PHASES: usize = 3;
+pub const PHASES: usize = 3;
 const GAITS: usize = 8 * PHASES;
 /// Enough rounds for the costs to settle.
 const SWEEPS: usize = 14;
 /// The chance that something else forces her hand. It is why she keeps some distance.
-const FUMBLE: f32 = 0.05;
+const FORCED_MOVE: f32 = 0.05;
 
-pub(super) fn offsets() -> impl Iterator<Item = Cell> {
+pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
 }
 
 /// The place of an offset in [`offsets`].
 #[inline]
-pub(super) fn place(offset: Cell) -> Option<usize> {
+pub fn place(offset: Cell) -> Option<usize> {
     let (x, y) = ((offset.x + REACH) as usize, (offset.y + REACH) as usize);
     (x < SIDE && y < SIDE).then(|| y * SIDE + x)
 }
@@ -38,10 +38,10 @@ fn diagonal_chance(heading: Direction) -> f32 {
 }
 
 /// The gaits that fit what is known of a creature, with their chances.
-pub(super) struct Gaits(Vec<(usize, f32)>);
+pub struct Gaits(Vec<(usize, f32)>);
 
 impl Gaits {
-    pub(super) fn given(heading: Option<Direction>, phase: Option<usize>) -> Self {
+    pub fn given(heading: Option<Direction>, phase: Option<usize>) -> Self {
         let fitting = (0..GAITS).filter(|gait| {
             heading.is_none_or(|known| known.index() == gait / PHASES)
                 && phase.is_none_or(|known| known == gait % PHASES)
@@ -60,10 +60,10 @@ impl Gaits {
 
 /// A number for each state.
 #[derive(Clone)]
-pub(super) struct Field(Vec<[f32; GAITS]>);
+pub struct Field(Vec<[f32; GAITS]>);
 
 impl Field {
-    pub(super) fn new(mut value: impl FnMut(Cell, usize) -> f32) -> Self {
+    pub fn new(mut value: impl FnMut(Cell, usize) -> f32) -> Self {
         Self(
             offsets()
                 .map(|offset| std::array::from_fn(|gait| value(offset, gait)))
@@ -71,11 +71,11 @@ impl Field {
         )
     }
 
-    pub(super) fn at(&self, offset: Cell, gait: usize) -> f32 {
+    pub fn at(&self, offset: Cell, gait: usize) -> f32 {
         place(offset).map_or(0.0, |place| self.0[place][gait])
     }
 
-    pub(super) fn mean(&self, offset: Cell, gaits: &Gaits) -> f32 {
+    pub fn mean(&self, offset: Cell, gaits: &Gaits) -> f32 {
         gaits
             .0
             .iter()
@@ -84,7 +84,7 @@ impl Field {
     }
 
     /// What to expect of this field 1, 2, 3 and more minutes later, while the diver stays.
-    pub(super) fn ahead<const MINUTES: usize>(&self) -> [Self; MINUTES] {
+    pub fn ahead<const MINUTES: usize>(&self) -> [Self; MINUTES] {
         let mut latest = self.clone();
         std::array::from_fn(|_| {
             latest = latest.a_minute_ahead();
@@ -118,17 +118,17 @@ impl Field {
     }
 }
 
-pub(super) struct Duel {
+pub struct Duel {
     /// 1 where the creature is too close.
-    pub(super) contact: Field,
+    pub contact: Field,
     /// The cost of each action, with good dodging after it.
-    pub(super) actions: [Field; ACTIONS],
+    pub actions: [Field; ACTIONS],
     /// The cost of good dodging.
-    pub(super) best: Field,
+    pub best: Field,
 }
 
 impl Duel {
-    pub(super) fn solve(costs_every_minute: bool) -> Self {
+    pub fn solve(costs_every_minute: bool) -> Self {
         let contact = Field::new(|offset, _| f32::from(offset.is_too_close_to(Cell::BOAT)));
         let under_way: [Field; 2] = contact.ahead();
         let mut best = Field::new(|_, _| 0.0);
@@ -155,8 +155,8 @@ impl Duel {
             });
             best = Field::new(|offset, gait| {
                 let costs = actions.iter().map(|field: &Field| field.at(offset, gait));
-                (1.0 - FUMBLE) * costs.clone().fold(f32::MAX, f32::min)
-                    + FUMBLE * costs.sum::<f32>() / ACTIONS as f32
+                (1.0 - FORCED_MOVE) * costs.clone().fold(f32::MAX, f32::min)
+                    + FORCED_MOVE * costs.sum::<f32>() / ACTIONS as f32
             });
         }
         Self {
@@ -169,8 +169,8 @@ impl Duel {
 
 #[cfg(test)]
 mod tests {
-    use super::super::action::WAIT;
     use super::*;
+    use crate::pod::steering::action::WAIT;
 
     #[test]
     fn a_creature_that_has_just_come_two_cells_off_is_outswum_but_not_outwaited() {

@@ -1,23 +1,24 @@
 //! Places between cells.
 
+use crate::pod::kernels::number::Number;
 use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::FRAC_1_SQRT_2;
 
 /// East, then north, in cells.
-pub(super) type Point = (f32, f32);
+pub type Point = (f32, f32);
 
-pub(super) const BOAT: Point = (0.0, 0.0);
+pub const BOAT: Point = (0.0, 0.0);
 
-pub(super) fn point(cell: Cell) -> Point {
+pub fn point(cell: Cell) -> Point {
     (cell.x as f32, cell.y as f32)
 }
 
-pub(super) fn distance_squared((x, y): Point, (other_x, other_y): Point) -> f32 {
+pub fn distance_squared((x, y): Point, (other_x, other_y): Point) -> f32 {
     (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
 }
 
 /// The vector of length 1 in `direction`.
-pub(super) fn unit(direction: Direction) -> Point {
+pub fn unit(direction: Direction) -> Point {
     let (x, y) = point(direction.offset());
     if direction.is_diagonal() {
         (x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2)
@@ -27,17 +28,22 @@ pub(super) fn unit(direction: Direction) -> Point {
 }
 
 /// The larger of an offset's two distances.
-pub(super) fn cells_away(offset: Cell) -> i32 {
+pub fn cells_away(offset: Cell) -> i32 {
     offset.x.abs().max(offset.y.abs())
 }
 
-pub(super) fn minutes_between((x, y): Point, (to_x, to_y): Point) -> f32 {
-    let (across, up) = ((x - to_x).abs(), (y - to_y).abs());
-    across + up + if across > up { across } else { up }
+/// The minutes that the fastest way over these distances takes.
+#[inline(always)]
+pub fn minutes<N: Number>(across: N, up: N) -> N {
+    across + up + across.larger(up)
+}
+
+pub fn minutes_between((x, y): Point, (to_x, to_y): Point) -> f32 {
+    minutes((x - to_x).abs(), (y - to_y).abs())
 }
 
 /// The point within `reach` of `target` that is soonest reached from `here`.
-pub(super) fn viewpoint(here: Point, target: Point, reach: f32) -> Point {
+pub fn viewpoint(here: Point, target: Point, reach: f32) -> Point {
     if distance_squared(here, target) <= reach * reach {
         return here;
     }

@@ -3,17 +3,17 @@
 use isnork_snorkeler::{Parameter, Rules, Space, Values};
 use std::sync::LazyLock;
 
-macro_rules! knobs {
+macro_rules! parameters {
     ($($name:ident: $kind:ident($bounds:expr), $unit:literal, $meaning:literal;)*) => {
         #[derive(Clone, Debug)]
-        pub(super) struct Knobs {
-            $(#[doc = $meaning] pub(super) $name: f32,)*
-            pub(super) return_margin: f32,
-            pub(super) spells_words: bool,
+        pub struct Parameters {
+            $(#[doc = $meaning] pub $name: f32,)*
+            pub return_margin: f32,
+            pub spells_words: bool,
         }
 
-        impl Knobs {
-            pub(super) fn read(values: &Values) -> Self {
+        impl Parameters {
+            pub fn read(values: &Values) -> Self {
                 Self {
                     $($name: values.real(stringify!($name)) as f32,)*
                     return_margin: values.integer("return_margin") as f32,
@@ -35,7 +35,7 @@ macro_rules! knobs {
     };
 }
 
-knobs! {
+parameters! {
     optimism: log_real(0.2..=4.0), "× swept area", "How many of a species she expects to meet without trying";
     prize_share: log_real(0.02..=1.0), "× ceiling", "Worth at which half of the team would come to a creature";
     altruism: log_real(0.05..=5.0), "× own gain", "Weight of each teammate's gain from her finding a creature";
@@ -71,7 +71,7 @@ knobs! {
     rest_radius: real(0.0..=8.0), "cells", "Room that she takes round a boat that gives no shelter";
 }
 
-pub(super) fn space(rules: Rules) -> Space {
+pub fn space(rules: Rules) -> Space {
     fn tuned(file: &str) -> Space {
         let space = Space::new(declared()).expect("the declarations are valid");
         space.with_defaults(&space.parse(file).expect("the defaults are valid"))

@@ -1,40 +1,65 @@
 //! What each species is still worth to one diver, and what it can still cost her.
 
-use super::knobs::Knobs;
-use super::lore::{Kind, Lore, marginal_share, places};
+use crate::pod::context::{Context, SpeciesFacts};
+use crate::pod::parameters::Parameters;
+use scoring::{PAYING_PLACES, Points, Stock};
 
-/// Minutes between reckonings of the species that nothing has happened to.
+/// Minutes between updates of the species that nothing has happened to.
 const REFRESH_MINUTES: u32 = 24;
+/// Minutes, for each cell of d, that a teammate needs to cross the ocean to a find and get home.
+const MINUTES_TO_FOLLOW: f32 = 6.0;
+/// The totals are added up again once one species in this many has changed, or any prize.
+const SPECIES_PER_CHANGE: usize = 16;
+/// (1 + x / 2ⁿ) to the power of -2ⁿ, for this n, stands in for exp(-x), which is slower.
+const SQUARINGS: u32 = 4;
+
+/// What the first, second and third individual pay, as shares of the happiness.
+const SHARES: [f32; PAYING_PLACES as usize] = {
+    let (stock, mut shares, mut place) = (Stock::new(1, false, PAYING_PLACES), [0.0; _], 0);
+    while place < PAYING_PLACES {
+        shares[place as usize] =
+            stock.pay(place).quarters() as f32 / Points::whole(1).quarters() as f32;
+        place += 1;
+    }
+    shares
+};
 
 /// Happiness in the creatures whose place she does not know, by where they can be.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pool {
+pub struct Pool {
     /// Wherever she has not looked.
-    pub(super) private: f32,
+    pub private: f32,
     /// Wherever the squad has not looked.
-    pub(super) shared: f32,
+    pub shared: f32,
     /// Likewise, and it is enough that one of the squad finds them.
-    pub(super) divided: f32,
+    pub divided: f32,
 }
 
 impl Pool {
-    pub(super) fn sum(&self) -> f32 {
+    pub fn sum(&self) -> f32 {
         self.private + self.shared + self.divided
     }
 }
 
 /// Sums over all species.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Totals {
-    pub(super) fixed: Pool,
-    pub(super) moving: Pool,
+pub struct Totals {
+    pub fixed: Pool,
+    pub moving: Pool,
     /// What she can still earn.
-    pub(super) remaining: f32,
+    pub remaining: f32,
     /// The penalties of fixed and of moving creatures, per cell.
-    pub(super) fixed_threat: f32,
-    pub(super) moving_threat: f32,
+    pub fixed_threat: f32,
+    pub moving_threat: f32,
     /// Moving creatures that can cost her anything, per cell.
-    pub(super) swarm_density: f32,
+    pub swarm_density: f32,
+}
+
+impl Totals {
+    /// The penalties of all creatures, per cell.
+    pub fn threat(&self) -> f32 {
+        self.moving_threat + self.fixed_threat
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,23 +78,27 @@ struct Account {
     count: f32,
 }
 
-pub(super) struct Worth {
+pub struct Worth {
     accounts: Vec<Account>,
-    pub(super) totals: Totals,
+    pub totals: Totals,
     /// The teammates who hear her.
-    pub(super) listeners: f32,
-    /// The species to reckon again, and how many have been since the totals were added up.
+    pub listeners: f32,
+    /// The species to update again, and how many have been since the totals were added up.
     changed: Vec<usize>,
     unsummed: usize,
     next_refresh: u32,
 }
 
 impl Worth {
-    pub(super) fn new(lore: &Lore, listeners: usize) -> Self {
-        let accounts = lore.kinds.iter().map(|kind| Account {
+    pub fn new(context: &Context, listeners: usize) -> Self {
+        let accounts = context.species.iter().map(|kind| Account {
             fewest: kind.min_count,
             penalty: kind.penalty,
-            paid: if kind.happiness > 0.0 { 0 } else { 3 },
+            paid: if kind.happiness > 0.0 {
+                0
+            } else {
+                PAYING_PLACES
+            },
             ..Account::default()
         });
         Self {
@@ -83,24 +112,24 @@ impl Worth {
     }
 
     /// What seeing one more of the species adds to her final score.
-    pub(super) fn next_pays(&self, species: usize) -> f32 {
+    pub fn next_pays(&self, species: usize) -> f32 {
         self.accounts[species].next_pays
     }
 
     /// What one more of the species would pay now, whatever she meets later.
-    pub(super) fn face_value(&self, lore: &Lore, species: usize) -> f32 {
-        lore.kinds[species].happiness * marginal_share(self.accounts[species].paid, 0.0)
+    pub fn face_value(&self, context: &Context, species: usize) -> f32 {
+        context.species[species].happiness * marginal_share(self.accounts[species].paid, 0.0)
     }
 
     /// What being too close to the species would cost her now.
-    pub(super) fn penalty(&self, species: usize) -> f32 {
+    pub fn penalty(&self, species: usize) -> f32 {
         self.accounts[species].penalty
     }
 
     /// Whether the species can neither pay her nor cost her anything more.
-    pub(super) fn is_settled(&self, species: usize) -> bool {
+    pub fn is_settled(&self, species: usize) -> bool {
         let account = &self.accounts[species];
-        account.paid >= 3 && account.penalty == 0.0
+        account.paid >= PAYING_PLACES && account.penalty == 0.0
     }
 
     fn change(&mut self, species: usize) -> &mut Account {
@@ -110,33 +139,33 @@ impl Worth {
         &mut self.accounts[species]
     }
 
-    pub(super) fn identify(&mut self, species: usize, id: u32) {
+    pub fn identify(&mut self, species: usize, id: u32) {
         let account = self.change(species);
         account.identified += 1;
         account.fewest = account.fewest.max(id + 1);
     }
 
-    pub(super) fn count_lead(&mut self, species: usize, change: i32) {
+    pub fn count_lead(&mut self, species: usize, change: i32) {
         self.change(species).leads += change;
     }
 
-    pub(super) fn count_seen(&mut self, species: usize, pays: bool) {
+    pub fn count_seen(&mut self, species: usize, pays: bool) {
         let account = self.change(species);
         account.spent += 1;
         account.paid += u32::from(pays);
     }
 
     /// Notes a penalty that is paid only once.
-    pub(super) fn count_penalty(&mut self, species: usize) {
+    pub fn count_penalty(&mut self, species: usize) {
         self.change(species).penalty = 0.0;
     }
 
-    pub(super) fn lose_listeners(&mut self) {
+    pub fn lose_listeners(&mut self) {
         (self.listeners, self.next_refresh) = (0.0, 0);
     }
 
     /// Brings the figures up to date.
-    pub(super) fn reckon(&mut self, lore: &Lore, minute: u32, minutes_left: u32) {
+    pub fn update(&mut self, context: &Context, minute: u32, minutes_left: u32) {
         if minute >= self.next_refresh {
             self.next_refresh = minute + REFRESH_MINUTES;
             self.changed.clear();
@@ -146,27 +175,34 @@ impl Worth {
             return;
         }
         let outlook = Outlook {
-            chance_to_meet: (lore.knobs.optimism * lore.swept_per_minute * minutes_left as f32)
-                .min(1.0),
+            chance_to_meet: chance_to_meet(
+                &context.parameters,
+                context.swept_per_minute,
+                minutes_left,
+            ),
             followers: self.listeners
-                * (minutes_left as f32 / (6.0 * lore.setting.d() as f32)).min(1.0),
+                * (minutes_left as f32 / (MINUTES_TO_FOLLOW * context.setting.d() as f32)).min(1.0),
         };
         for species in self.changed.drain(..) {
-            let kind = &lore.kinds[species];
-            self.accounts[species].reckon(&lore.knobs, kind, outlook);
-            self.unsummed += if kind.is_prize() { lore.kinds.len() } else { 1 };
+            let kind = &context.species[species];
+            self.accounts[species].update(&context.parameters, kind, outlook);
+            self.unsummed += if kind.is_prize() {
+                context.species.len()
+            } else {
+                1
+            };
         }
-        // Among hundreds of species, a few small changes are not worth adding all up again.
-        if self.unsummed * 16 >= lore.kinds.len() {
+
+        if self.unsummed * SPECIES_PER_CHANGE >= context.species.len() {
             self.unsummed = 0;
-            self.totals = self.add_up(lore);
+            self.totals = self.add_up(context);
         }
     }
 
-    fn add_up(&self, lore: &Lore) -> Totals {
+    fn add_up(&self, context: &Context) -> Totals {
         let mut totals = Totals::default();
-        for (account, kind) in self.accounts.iter().zip(&lore.kinds) {
-            let density = account.count / lore.area;
+        for (account, kind) in self.accounts.iter().zip(&context.species) {
+            let density = account.count / context.area;
             let (pool, threat) = if kind.moves {
                 totals.swarm_density += if account.penalty > 0.0 { density } else { 0.0 };
                 (&mut totals.moving, &mut totals.moving_threat)
@@ -193,7 +229,7 @@ struct Outlook {
 }
 
 impl Account {
-    fn reckon(&mut self, knobs: &Knobs, kind: &Kind, outlook: Outlook) {
+    fn update(&mut self, parameters: &Parameters, kind: &SpeciesFacts, outlook: Outlook) {
         self.count = (self.fewest + kind.max_count) as f32 / 2.0;
         let unspent = self.count - self.spent as f32;
         let met_anyway = (unspent - 1.0).max(0.0) * outlook.chance_to_meet;
@@ -210,13 +246,40 @@ impl Account {
             return;
         }
         let undiscovered = self.count - self.identified as f32;
-        let for_others = knobs.altruism * outlook.followers * kind.news_worth * undiscovered;
+        let for_others = parameters.altruism * outlook.followers * kind.news_worth * undiscovered;
         self.pool = Pool {
             private: 0.0,
             shared: unknown * (1.0 - kind.importance),
             divided: (unknown + for_others) * kind.importance,
         };
     }
+}
+
+/// The chance that she meets any one creature without trying, in this many minutes.
+pub fn chance_to_meet(parameters: &Parameters, swept_per_minute: f32, minutes: u32) -> f32 {
+    (parameters.optimism * swept_per_minute * minutes as f32).min(1.0)
+}
+
+/// The share of its happiness that one more individual adds, to a diver who has been paid for
+/// `paid` and will meet `met_anyway` more on average. Their number is taken to be Poisson.
+pub fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
+    let root = 1.0 / (1.0 + met_anyway / (1 << SQUARINGS) as f32);
+    let none = (0..SQUARINGS).fold(root, |power, _| power * power);
+    let chances = [
+        none,
+        none * met_anyway,
+        none * met_anyway * met_anyway / 2.0,
+    ];
+    let shares = SHARES.iter().skip(paid as usize);
+    shares
+        .zip(chances)
+        .fold(0.0, |sum, (share, chance)| sum + share * chance)
+}
+
+/// What `count` individuals pay, as a multiple of the happiness.
+pub fn places(count: f32) -> f32 {
+    let filled = |place: usize| (count - place as f32).clamp(0.0, 1.0);
+    (0..SHARES.len()).fold(0.0, |sum, place| sum + SHARES[place] * filled(place))
 }
 
 #[cfg(test)]

@@ -3,15 +3,16 @@
 //! Dynamic programming over cell and minute, a row of cells at a time. The plan is made as though
 //! she could not change it, which overstates late risks, so each minute counts for less.
 
-use super::action::{ACTIONS, outcome};
-use super::course::Course;
-use super::danger::Menace;
-use super::duel::REACH;
-use super::evasion::{HORIZON, ROW_REACH};
-use super::hazards::Hazard;
-use super::lanes::{LANES, count_from, load, minutes, splat, store};
-use super::lore::Lore;
-use super::point::cells_away;
+use crate::pod::context::Context;
+use crate::pod::danger::duel::REACH;
+use crate::pod::danger::hazards::Hazard;
+use crate::pod::danger::movers::Mover;
+use crate::pod::danger::tables::{HORIZON, ROW_REACH};
+use crate::pod::geometry::cells_away;
+use crate::pod::geometry::minutes;
+use crate::pod::kernels::lanes::{LANES, count_from, load, splat, store};
+use crate::pod::steering::action::{ACTIONS, outcome};
+use crate::pod::steering::course::Course;
 use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, View};
 
@@ -25,7 +26,7 @@ const FORBIDDEN: f32 = 1e20;
 type Layer = [[f32; LANES + 2]; ROWS];
 
 #[derive(Default)]
-pub(super) struct Dodge {
+pub struct Dodge {
     /// The cost of being in a cell in each minute from 1 on.
     exposure: [Layer; HORIZON],
     /// That, plus the least cost from then on.
@@ -43,18 +44,18 @@ fn rows_after(minutes: usize) -> std::ops::Range<usize> {
 impl Dodge {
     /// The cost of each first action, with the best plan after it.
     #[inline(always)]
-    pub(super) fn costs<S: Simd>(
+    pub fn costs<S: Simd>(
         &mut self,
         simd: S,
-        lore: &Lore,
+        context: &Context,
         view: &View,
         course: &Course,
-        menaces: &[Menace],
+        movers: &[Mover],
         hazards: &[Hazard],
     ) -> [f32; ACTIONS] {
-        self.draw_ground(simd, lore, view.cell(), course, hazards);
-        self.draw_menaces(simd, lore, view, menaces);
-        self.draw_boat(simd, lore, view);
+        self.draw_ground(simd, context, view.cell(), course, hazards);
+        self.draw_movers(simd, context, view, movers);
+        self.draw_boat(simd, context, view);
 
         for row in 0..ROWS {
             for column in [0, 1] {
@@ -109,21 +110,17 @@ impl Dodge {
     fn draw_ground<S: Simd>(
         &mut self,
         simd: S,
-        lore: &Lore,
+        context: &Context,
         here: Cell,
         course: &Course,
         hazards: &[Hazard],
     ) {
-        let d = lore.setting.d() as f32;
+        let d = context.setting.d() as f32;
         for column in [0, 1] {
             let east = count_from(simd, column as f32 - RANGE as f32);
             for row in 0..ROWS {
                 let north = splat(simd, row as f32 - RANGE as f32);
-                store(
-                    course.to_go_lanes(east, north),
-                    &mut self.to_go[row],
-                    column,
-                );
+                store(course.to_go_from(east, north), &mut self.to_go[row], column);
                 let is_outside = (east + here.x as f32)
                     .abs()
                     .max((north + here.y as f32).abs())
@@ -136,7 +133,7 @@ impl Dodge {
             }
         }
         // A visit lasts two minutes.
-        let share = lore.evasion.penalties_per_visit / 2.0;
+        let share = context.duel.penalties_per_visit / 2.0;
         for &(offset, penalty) in hazards
             .iter()
             .filter(|(offset, _)| cells_away(*offset) <= RANGE as i32 + 1)
@@ -154,18 +151,18 @@ impl Dodge {
     }
 
     #[inline(always)]
-    fn draw_menaces<S: Simd>(&mut self, simd: S, lore: &Lore, view: &View, menaces: &[Menace]) {
+    fn draw_movers<S: Simd>(&mut self, simd: S, context: &Context, view: &View, movers: &[Mover]) {
         self.exposure.fill(self.ground);
-        for menace in menaces {
-            let contact = lore.evasion.contact(menace.guess);
-            let first_column = (ROW_REACH - RANGE as i32 - menace.offset.x) as usize;
-            let first_row = REACH - RANGE as i32 - menace.offset.y;
-            let mut weight = menace.penalty;
+        for mover in movers {
+            let contact = context.duel.contact(mover.guess);
+            let first_column = (ROW_REACH - RANGE as i32 - mover.offset.x) as usize;
+            let first_row = REACH - RANGE as i32 - mover.offset.y;
+            let mut weight = mover.penalty;
             for (minute, (layer, chances)) in
                 (1..=view.minutes_left() as usize).zip(self.exposure.iter_mut().zip(contact))
             {
                 weight *= if minute > 2 {
-                    lore.knobs.foresight
+                    context.parameters.foresight
                 } else {
                     1.0
                 };
@@ -188,9 +185,9 @@ impl Dodge {
 
     /// The boat's shelter, and the cells that are too far from it for the time left.
     #[inline(always)]
-    fn draw_boat<S: Simd>(&mut self, simd: S, lore: &Lore, view: &View) {
+    fn draw_boat<S: Simd>(&mut self, simd: S, context: &Context, view: &View) {
         let here = view.cell();
-        if lore.setting.rules().boat_shelters() && cells_away(here) <= RANGE as i32 {
+        if context.setting.rules().boat_shelters() && cells_away(here) <= RANGE as i32 {
             for layer in &mut self.exposure {
                 layer[(RANGE as i32 - here.y) as usize][(RANGE as i32 - here.x) as usize] = 0.0;
             }

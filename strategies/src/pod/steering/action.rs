@@ -3,12 +3,12 @@
 
 use isnork_snorkeler::{Cell, Direction};
 
-pub(super) const ACTIONS: usize = 9;
-pub(super) const WAIT: usize = 8;
+pub const ACTIONS: usize = 9;
+pub const WAIT: usize = 8;
 
 /// The offset that an action leads to, and the minutes that it takes.
 #[inline]
-pub(super) fn outcome(action: usize) -> (Cell, u32) {
+pub fn outcome(action: usize) -> (Cell, u32) {
     Direction::ALL
         .get(action)
         .map_or((Cell::BOAT, 1), |&step| (step.offset(), step.minutes()))

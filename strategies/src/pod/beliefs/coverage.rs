@@ -1,8 +1,8 @@
 //! Where nobody has looked, and so where the creatures that nobody knows of can be.
 
-use super::blocks::Blocks;
-use super::lanes::{LANES, load, splat, store, total};
-use super::lore::Lore;
+use crate::pod::beliefs::blocks::Blocks;
+use crate::pod::context::Context;
+use crate::pod::kernels::lanes::{LANES, load, splat, store, total};
 use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
 use isnork_snorkeler::{Cell, View};
 use std::ops::Range;
@@ -11,14 +11,24 @@ use std::ops::Range;
 const LARGEST_TRADE: f32 = 0.2;
 /// Per cell of a block's side. The discs of sight then still overlap well.
 const MINUTES_BETWEEN_LOOKS: f32 = 3.6;
+/// Rounds of diffusion in one update. More would change little, and cost time.
+const MOST_ROUNDS: u32 = 4;
+/// Blocks inside the rim of sight from which a corner can stick out, and the share of the block
+/// that does for each block further out.
+const CORNER_DEPTH: f32 = 0.3;
+const CORNER_SHARE: f32 = 0.2;
+/// The share of its unseen fixed creatures that a block keeps after a look: at least, and more
+/// for each share of it that the look missed.
+const LEAST_KEPT: f32 = 0.3;
+const KEPT_PER_MISSED: f32 = 4.0;
 
 /// For each block, the share of its creatures that have escaped some divers' sight.
-pub(super) struct Unseen {
-    pub(super) fixed: Vec<f32>,
+pub struct Unseen {
+    pub fixed: Vec<f32>,
     /// Moving creatures drift back into water that was seen.
-    pub(super) moving: Vec<f32>,
+    pub moving: Vec<f32>,
     /// The sums of the two maps.
-    pub(super) blocks: [f32; 2],
+    pub blocks: [f32; 2],
 }
 
 impl Unseen {
@@ -33,7 +43,7 @@ impl Unseen {
     /// Takes off what is in sight from `cell`.
     #[inline(always)]
     fn look<S: Simd>(&mut self, simd: S, blocks: &Blocks, cell: Cell) {
-        let (columns, rows) = (blocks.gaze(cell.x), blocks.gaze(cell.y));
+        let (columns, rows) = (blocks.sight_lines(cell.x), blocks.sight_lines(cell.y));
         let across = f32x8::load_array_ref(simd, &columns.squared_distances);
         let mut start = blocks.index((columns.first, rows.first));
         let (fixed, moving) = (self.fixed.as_mut_slice(), self.moving.as_mut_slice());
@@ -42,9 +52,9 @@ impl Unseen {
             let distance = (across + up).sqrt();
             let beyond = (distance - wholly_seen) * blocks.per_cell;
             // A block's far corner can escape even when its middle is well in sight.
-            let missed = beyond.max((beyond + 0.3) * 0.2).max(0.0);
+            let missed = beyond.max((beyond + CORNER_DEPTH) * CORNER_SHARE).max(0.0);
             // Each further look makes that less likely, or she would search the same water for ever.
-            let kept = (missed * 4.0 + 0.3).min(1.0);
+            let kept = (missed * KEPT_PER_MISSED + LEAST_KEPT).min(1.0);
             store((load(simd, fixed, start) * kept).min(missed), fixed, start);
             store(load(simd, moving, start).min(missed), moving, start);
             start += blocks.stride;
@@ -95,15 +105,15 @@ impl Unseen {
     }
 }
 
-pub(super) struct Coverage {
-    pub(super) by_me: Unseen,
-    pub(super) by_squad: Unseen,
+pub struct Coverage {
+    pub by_me: Unseen,
+    pub by_squad: Unseen,
     updated: u32,
     scratch: Vec<f32>,
 }
 
 impl Coverage {
-    pub(super) fn new(blocks: &Blocks) -> Self {
+    pub fn new(blocks: &Blocks) -> Self {
         Self {
             by_me: Unseen::new(blocks),
             by_squad: Unseen::new(blocks),
@@ -113,15 +123,15 @@ impl Coverage {
     }
 
     /// Brings the maps up to date from the iSnork's history of cells.
-    pub(super) fn update(&mut self, lore: &Lore, view: &View, me: usize, squad: Range<usize>) {
-        let blocks = &lore.blocks;
-        let share = lore.knobs.diffusion * (view.minute() - self.updated) as f32
+    pub fn update(&mut self, context: &Context, view: &View, me: usize, squad: Range<usize>) {
+        let blocks = &context.blocks;
+        let share = context.parameters.diffusion * (view.minute() - self.updated) as f32
             / (blocks.size * blocks.size);
-        let rounds = (1 + (share / LARGEST_TRADE) as u32).min(4);
+        let rounds = (1 + (share / LARGEST_TRADE) as u32).min(MOST_ROUNDS);
         let share = (share / rounds as f32).min(LARGEST_TRADE);
         let elapsed = view.minute() - self.updated;
         let looks = 1 + (elapsed as f32 / (MINUTES_BETWEEN_LOOKS * blocks.size)) as u32;
-        dispatch!(lore.simd_level, simd => {
+        dispatch!(context.simd_level, simd => {
             for _ in 0..rounds {
                 self.by_me.diffuse(simd, blocks, share, &mut self.scratch);
                 self.by_squad.diffuse(simd, blocks, share, &mut self.scratch);

@@ -1,14 +1,14 @@
-//! The way across the map of prospects with the most happiness per minute.
+//! The best path across a map, by dynamic programming.
 //!
-//! Only routes that lead steadily north, east, south or west are tried, a row of blocks at a time.
+//! Only paths that lead steadily north, east, south or west are tried, a row of blocks at a time.
 //! They never cross themselves, so what a step brings into sight does not depend on earlier steps.
 
-use super::costs::Costs;
-use super::lanes::{LANES, count_from, load, minutes, span, splat, store};
-use super::lore::Lore;
-use super::point::{Point, point};
-use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
-use isnork_snorkeler::{Cell, View};
+use super::lanes::{LANES, count_from, load, span, splat, store};
+use crate::pod::context::Context;
+use crate::pod::geometry::Point;
+use crate::pod::geometry::minutes;
+use crate::pod::goals::costs::Costs;
+use fearless_simd::{Simd, f32x8, prelude::*};
 
 /// The most blocks in a route.
 const LONGEST: usize = 23;
@@ -19,16 +19,7 @@ const WAYPOINT_AHEAD: usize = 2;
 /// The share of a block that is in sight from a block beside it, and from one at its corner.
 const BESIDE: f32 = 0.9;
 const CORNER: f32 = 0.5;
-const NO_PATH: f32 = -1e30;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Route {
-    pub(super) waypoint: Point,
-    /// Happiness per minute, net of risk.
-    pub(super) rate: f32,
-    /// The vector of length 1 from where it was planned to the waypoint.
-    bearing: Point,
-}
+pub const NO_PATH: f32 = -1e30;
 
 /// The best path to each block of one row.
 #[derive(Clone, Copy)]
@@ -41,119 +32,43 @@ struct Paths {
 }
 
 #[derive(Clone, Copy)]
-struct Candidate {
-    merit: f32,
-    value: f32,
-    minutes: f32,
+pub struct Candidate {
+    pub merit: f32,
+    pub value: f32,
+    pub minutes: f32,
     /// Sideways, then forwards.
-    waypoint: Point,
+    pub waypoint: Point,
 }
 
 /// A search in one of the four directions, on a map whose rows lie across that direction.
-struct Search<'a> {
-    lore: &'a Lore,
-    costs: &'a Costs,
-    map: &'a [f32],
+pub struct Search<'a> {
+    pub context: &'a Context,
+    pub costs: &'a Costs,
+    pub map: &'a [f32],
     /// The diver's block and the last route's bearing: sideways, then forwards.
-    origin: (usize, usize),
-    bearing: Point,
-    price: f32,
-    home: f32,
-    minutes_left: f32,
-}
-
-#[derive(Default)]
-pub(super) struct Planner {
-    transposed: Vec<f32>,
-    pub(super) route: Option<Route>,
-}
-
-impl Planner {
-    pub(super) fn replan(&mut self, lore: &Lore, view: &View, map: &[f32], costs: &Costs) {
-        let blocks = &lore.blocks;
-        self.transposed.resize(map.len(), 0.0);
-        let first = blocks.index((0, 0));
-        for (column, line) in self.transposed[first..]
-            .chunks_exact_mut(blocks.stride)
-            .take(blocks.per_side)
-            .enumerate()
-        {
-            let values = map[first + column..].chunks_exact(blocks.stride);
-            line[..blocks.per_side]
-                .iter_mut()
-                .zip(values)
-                .for_each(|(to, from)| *to = from[0]);
-        }
-
-        let previous = self.route.unwrap_or_default();
-        let upright = Search {
-            lore,
-            costs,
-            map,
-            origin: blocks.block_of(view.cell()),
-            bearing: previous.bearing,
-            price: previous.rate.max(0.0),
-            home: view.cell().minutes_to(Cell::BOAT) as f32,
-            minutes_left: view.minutes_left() as f32,
-        };
-        let on_its_side = Search {
-            map: &self.transposed,
-            origin: swap(upright.origin),
-            bearing: swap(upright.bearing),
-            ..upright
-        };
-        let mut best: Option<Candidate> = None;
-        for (search, is_transposed) in [(&upright, false), (&on_its_side, true)] {
-            for forwards in [1, -1] {
-                let mut found = dispatch!(lore.simd_level, simd => search.run(simd, forwards));
-                if is_transposed {
-                    found.waypoint = swap(found.waypoint);
-                }
-                if found.merit > best.map_or(NO_PATH / 1e6, |best| best.merit) {
-                    best = Some(found);
-                }
-            }
-        }
-        self.route = best.map(
-            |Candidate {
-                 value,
-                 minutes,
-                 waypoint,
-                 ..
-             }| {
-                let (x, y) = point(view.cell());
-                let (east, north) = (waypoint.0 - x, waypoint.1 - y);
-                let length = (east * east + north * north).sqrt().max(1.0);
-                Route {
-                    waypoint,
-                    rate: value / (minutes + lore.knobs.chase_delay),
-                    bearing: (east / length, north / length),
-                }
-            },
-        );
-    }
-}
-
-fn swap<T>((a, b): (T, T)) -> (T, T) {
-    (b, a)
+    pub origin: (usize, usize),
+    pub bearing: Point,
+    pub price: f32,
+    pub home: f32,
+    pub minutes_left: f32,
 }
 
 impl Search<'_> {
     #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, forwards: isize) -> Candidate {
+    pub fn run<S: Simd>(&self, simd: S, forwards: isize) -> Candidate {
         let Self {
-            lore,
+            context,
             costs,
             price,
             origin: (origin_column, origin_row),
             ..
         } = *self;
-        let blocks = &lore.blocks;
+        let blocks = &context.blocks;
         let (straight_minutes, diagonal_minutes) =
             (2.0 * blocks.size, costs.diagonal_minutes * blocks.size);
         let straight_cost = costs.straight_risk * blocks.size + price * straight_minutes;
         let diagonal_cost = costs.diagonal_risk * blocks.size + price * diagonal_minutes;
-        let deadline = self.minutes_left + blocks.size - costs.margin_minutes;
+        let deadline = self.minutes_left + blocks.size - costs.margin.minutes;
 
         let unreached = Paths {
             surplus: [NO_PATH; WIDTH],
@@ -220,7 +135,7 @@ impl Search<'_> {
                     );
                 }
                 let home = minutes(east.abs(), splat(simd, north.abs()));
-                let is_open = (time + home * (1.0 + costs.margin_growth)).simd_le(deadline)
+                let is_open = (time + home * (1.0 + costs.margin.growth)).simd_le(deadline)
                     & east.simd_lt(blocks.centres[end] - 0.1);
                 surplus = is_open.select(surplus, splat(simd, NO_PATH));
                 store(surplus, &mut after.surplus, slot + 1);
@@ -259,6 +174,6 @@ impl Search<'_> {
     fn turning_cost<S: Simd>(&self, sideways: f32x8<S>, forwards: f32) -> f32x8<S> {
         let cosine = (sideways * self.bearing.0 + forwards * self.bearing.1)
             / (sideways * sideways + 1.0).sqrt();
-        (-cosine + 1.0) * (self.lore.knobs.persistence * self.price)
+        (-cosine + 1.0) * (self.context.parameters.persistence * self.price)
     }
 }

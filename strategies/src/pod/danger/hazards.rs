@@ -1,9 +1,9 @@
 //! Fixed dangerous creatures, and the way round them.
 
-use super::course::Course;
-use super::lore::Lore;
-use super::point::cells_away;
-use super::worth::Worth;
+use crate::pod::beliefs::worth::Worth;
+use crate::pod::context::Context;
+use crate::pod::geometry::cells_away;
+use crate::pod::steering::course::Course;
 use isnork_snorkeler::{Cell, Direction, Sighting};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -13,9 +13,21 @@ const REACH: i32 = 9;
 const SIDE: usize = 2 * REACH as usize + 1;
 /// Steps along the way round to the cell that she steers for.
 const STEPS_AHEAD: u8 = 3;
+/// Cells within which a hazard makes her look for a way round.
+const IN_THE_WAY: i32 = 3;
+/// Cells of the straight line that are checked for hazards.
+const LOOK_AHEAD: f32 = 4.0;
+/// The distance within which a creature is too close, in cells.
+const TOO_CLOSE: f32 = 1.5;
+/// Diagonal steps from a waypoint within which she may stop short of it.
+const NEARLY_THERE: f32 = 3.0;
+/// What the rest of the way counts for then, as a multiple of its cost.
+const STOPPING_SHORT: f32 = 4.0;
+/// A path replaces another only below this share of its cost, or rounding would reopen cells.
+const CLEARLY_LESS: f32 = 0.999;
 
 /// A hazard's offset from the diver, and its penalty.
-pub(super) type Hazard = (Cell, f32);
+pub type Hazard = (Cell, f32);
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -29,9 +41,9 @@ struct Node {
 }
 
 #[derive(Default)]
-pub(super) struct Hazards {
+pub struct Hazards {
     known: Vec<(Cell, usize)>,
-    pub(super) nearby: Vec<Hazard>,
+    pub nearby: Vec<Hazard>,
     nodes: Vec<Node>,
     frontier: BinaryHeap<Reverse<(u32, u32)>>,
 }
@@ -41,11 +53,11 @@ fn place(offset: Cell) -> usize {
 }
 
 impl Hazards {
-    pub(super) fn add(&mut self, sighting: &Sighting) {
+    pub fn add(&mut self, sighting: &Sighting) {
         self.known.push((sighting.cell, sighting.species));
     }
 
-    pub(super) fn gather_near(&mut self, worth: &Worth, here: Cell) {
+    pub fn gather_near(&mut self, worth: &Worth, here: Cell) {
         self.nearby.clear();
         for &(cell, species) in &self.known {
             if cells_away(cell - here) < REACH && worth.penalty(species) > 0.0 {
@@ -56,9 +68,9 @@ impl Hazards {
 
     /// The offset to steer for, if hazards lie across the next few steps of `course`, and the
     /// tolls that cannot be avoided on the way there.
-    pub(super) fn way_round(
+    pub fn way_round(
         &mut self,
-        lore: &Lore,
+        context: &Context,
         here: Cell,
         course: &Course,
         may_stop_short: bool,
@@ -66,7 +78,7 @@ impl Hazards {
         if self
             .nearby
             .iter()
-            .all(|&(offset, _)| cells_away(offset) > 3)
+            .all(|&(offset, _)| cells_away(offset) > IN_THE_WAY)
             || !self.blocks(course)
         {
             return None;
@@ -88,8 +100,8 @@ impl Hazards {
                 .into_iter()
                 .chain([offset])
             {
-                if !lore.is_sheltered(here + cell) {
-                    self.nodes[place(cell)].toll += lore.evasion.penalties_per_visit * penalty;
+                if !context.is_sheltered(here + cell) {
+                    self.nodes[place(cell)].toll += context.duel.penalties_per_visit * penalty;
                 }
             }
         }
@@ -111,9 +123,10 @@ impl Hazards {
             let to_go = course.to_go(offset);
             let is_at_edge = cells_away(offset) == REACH;
             // Stopping short beats paying a toll, where a hazard sits on the goal.
-            let is_near_goal = to_go == 0.0 || may_stop_short && to_go < 3.0 * course.step_costs[1];
+            let is_near_goal =
+                to_go == 0.0 || may_stop_short && to_go < NEARLY_THERE * course.step_costs[1];
             if is_at_edge || is_near_goal {
-                let ending_here = node.cost + to_go * if is_at_edge { 1.0 } else { 4.0 };
+                let ending_here = node.cost + to_go * if is_at_edge { 1.0 } else { STOPPING_SHORT };
                 if ending_here < best.0 {
                     best = (ending_here, node);
                 }
@@ -126,7 +139,8 @@ impl Hazards {
                 let other = &mut self.nodes[place(next)];
                 let cost =
                     node.cost + course.step_costs[usize::from(step.is_diagonal())] + other.toll;
-                if cost < 0.999 * other.cost && lore.setting.grid().contains(here + next) {
+                if cost < CLEARLY_LESS * other.cost && context.setting.grid().contains(here + next)
+                {
                     let (via, paid) = if node.steps < STEPS_AHEAD {
                         ((next.x as i8, next.y as i8), node.paid + other.toll)
                     } else {
@@ -156,7 +170,7 @@ impl Hazards {
     fn blocks(&self, course: &Course) -> bool {
         let (east, north) = course.target;
         let length = (east * east + north * north).sqrt();
-        let travel = (length - course.radius).min(4.0);
+        let travel = (length - course.radius).min(LOOK_AHEAD);
         travel > 0.0
             && self.nearby.iter().any(|&(Cell { x, y }, _)| {
                 let (x, y) = (x as f32, y as f32);
@@ -164,7 +178,8 @@ impl Hazards {
                     (x * east + y * north) / length,
                     (x * north - y * east) / length,
                 );
-                along > -1.5 && along < travel + 1.5 && aside.abs() < 2.0
+                // Her steps stray half a cell from the line.
+                along > -TOO_CLOSE && along < travel + TOO_CLOSE && aside.abs() < TOO_CLOSE + 0.5
             })
     }
 }

@@ -1,11 +1,12 @@
 //! The creatures that a diver knows of, from her own eyes and from reports.
 
-use super::lore::{Kind, Lore};
-use super::point::{distance_squared, point};
-use super::track::Track;
-use super::worth::Worth;
+use crate::pod::beliefs::track::Track;
+use crate::pod::beliefs::worth::Worth;
+use crate::pod::context::{Context, SpeciesFacts};
+use crate::pod::geometry::{distance_squared, point};
 use isnork_protocol::Heard;
 use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, Sighting, View};
+use scoring::PAYING_PLACES;
 use std::ops::Range;
 
 /// Minutes without a report after which the next one of a prize is news again.
@@ -13,7 +14,7 @@ const NEWS_AFTER: u32 = 10;
 /// Minutes for which she minds a danger or a prize that has paid her already.
 const SPENT_MEMORY: f32 = 30.0;
 
-pub(super) struct Tracks {
+pub struct Tracks {
     all: Vec<Track>,
     /// For each individual, its place in `all` plus one, or 0.
     places: Vec<u32>,
@@ -26,30 +27,30 @@ pub(super) struct Tracks {
 }
 
 /// About how many tracks the whole team will hold by the end of the dive.
-pub(super) fn foreseen(lore: &Lore) -> usize {
-    let in_sight = (4.0 * lore.r * lore.r / lore.area).min(1.0);
-    let met = (in_sight + lore.swept_per_minute * LAST_MINUTE as f32).min(1.0);
+pub fn foreseen(context: &Context) -> usize {
+    let in_sight = (4.0 * context.r * context.r / context.area).min(1.0);
+    let met = (in_sight + context.swept_per_minute * LAST_MINUTE as f32).min(1.0);
     // What she sees from a sheltering boat pays nothing, and so settles nothing.
-    let unpaid = if lore.is_sheltered(Cell::BOAT) {
+    let unpaid = if context.is_sheltered(Cell::BOAT) {
         in_sight
     } else {
         0.0
     };
-    let of_kind = |kind: &Kind| {
+    let of_kind = |kind: &SpeciesFacts| {
         let count = kind.max_count as f32;
         let can_settle = kind.penalty == 0.0 && kind.news_worth == 0.0;
         (met * count).min(if can_settle {
-            3.0 + unpaid * count
+            PAYING_PLACES as f32 + unpaid * count
         } else {
             count
         })
     };
-    lore.kinds.iter().map(of_kind).sum::<f32>() as usize * lore.setting.n()
+    context.species.iter().map(of_kind).sum::<f32>() as usize * context.setting.n()
 }
 
 impl Tracks {
-    pub(super) fn new(lore: &Lore, squad: Range<usize>) -> Self {
-        let places = vec![0; lore.individuals];
+    pub fn new(context: &Context, squad: Range<usize>) -> Self {
+        let places = vec![0; context.individuals];
         Self {
             all: Vec::new(),
             places,
@@ -60,23 +61,23 @@ impl Tracks {
         }
     }
 
-    pub(super) fn get(&self, place: u32) -> &Track {
+    pub fn get(&self, place: u32) -> &Track {
         &self.all[place as usize]
     }
 
-    pub(super) fn get_mut(&mut self, place: u32) -> &mut Track {
+    pub fn get_mut(&mut self, place: u32) -> &mut Track {
         &mut self.all[place as usize]
     }
 
-    pub(super) fn listed(&self) -> impl Iterator<Item = (u32, &Track)> {
+    pub fn listed(&self) -> impl Iterator<Item = (u32, &Track)> {
         self.listed.iter().map(|&place| (place, self.get(place)))
     }
 
-    pub(super) fn in_view(&self) -> impl Iterator<Item = (u32, &Track)> {
+    pub fn in_view(&self) -> impl Iterator<Item = (u32, &Track)> {
         self.in_view.iter().map(|&place| (place, self.get(place)))
     }
 
-    fn place_of(&mut self, kind: &Kind, species: usize, id: u32, worth: &mut Worth) -> u32 {
+    fn place_of(&mut self, kind: &SpeciesFacts, species: usize, id: u32, worth: &mut Worth) -> u32 {
         let place = &mut self.places[kind.first_individual + id as usize];
         if *place == 0 {
             worth.identify(species, id);
@@ -87,7 +88,7 @@ impl Tracks {
                 minute: 0,
                 heading: None,
                 arrived: None,
-                hearsay: true,
+                is_reported: true,
                 spent: false,
                 missed: false,
                 announced: None,
@@ -111,19 +112,19 @@ impl Tracks {
     }
 
     /// Takes in the creatures in sight. Returns whether any of them is news that changes plans.
-    pub(super) fn look(
+    pub fn look(
         &mut self,
-        lore: &Lore,
+        context: &Context,
         view: &View,
         worth: &mut Worth,
         mut found_hazard: impl FnMut(&Sighting),
     ) -> bool {
         let (minute, here) = (view.minute(), view.cell());
-        let is_scored = !lore.is_sheltered(here);
+        let is_scored = !context.is_sheltered(here);
         let mut is_news = false;
         self.in_view.clear();
         for sighting in view.creatures() {
-            let kind = &lore.kinds[sighting.species];
+            let kind = &context.species[sighting.species];
             if kind.news_worth == 0.0 && worth.is_settled(sighting.species) {
                 continue;
             }
@@ -131,11 +132,14 @@ impl Tracks {
             self.in_view.push(place);
             let track = &mut self.all[place as usize];
             if kind.moves {
-                let was_in_sight = !track.hearsay && track.minute + 1 == minute;
+                let was_in_sight = !track.is_reported && track.minute + 1 == minute;
                 if !was_in_sight {
                     // If it is where she could see a minute ago, it has only just come.
-                    let has_just_come =
-                        minute > 0 && lore.setting.sight().reaches(self.last_cell, sighting.cell);
+                    let has_just_come = minute > 0
+                        && context
+                            .setting
+                            .sight()
+                            .reaches(self.last_cell, sighting.cell);
                     track.arrived = (has_just_come || minute == 0).then_some(minute);
                     track.heading = sighting.heading;
                     is_news |= kind.is_prize();
@@ -143,13 +147,17 @@ impl Tracks {
                     track.arrived = Some(minute);
                     track.heading = Direction::from_offset(sighting.cell - track.cell);
                 }
-            } else if track.hearsay && kind.penalty > 0.0 {
+            } else if track.is_reported && kind.penalty > 0.0 {
                 found_hazard(sighting);
             }
-            (track.cell, track.minute, track.hearsay, track.missed) =
+            (track.cell, track.minute, track.is_reported, track.missed) =
                 (sighting.cell, minute, false, false);
             if kind.moves && kind.is_prize() {
-                track.note_witnesses(lore, &view.team_cells()[self.squad.clone()], sighting.cell);
+                track.note_witnesses(
+                    context,
+                    &view.team_cells()[self.squad.clone()],
+                    sighting.cell,
+                );
             }
             let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
             if is_scored && !track.spent {
@@ -159,11 +167,11 @@ impl Tracks {
                 track.spent = true;
                 worth.count_seen(
                     track.species,
-                    !too_close || lore.setting.rules().pays_when_too_close(),
+                    !too_close || context.setting.rules().pays_when_too_close(),
                 );
                 is_news |= kind.is_prize();
             }
-            if too_close && !lore.setting.rules().penalises_every_minute() {
+            if too_close && !context.setting.rules().penalises_every_minute() {
                 worth.count_penalty(track.species);
             }
             if !track.is_listed
@@ -177,16 +185,20 @@ impl Tracks {
     }
 
     /// Takes in a teammate's report. Returns whether it is news that changes plans.
-    pub(super) fn hear(
+    pub fn hear(
         &mut self,
-        lore: &Lore,
+        context: &Context,
         view: &View,
         heard: &Heard,
         worth: &mut Worth,
     ) -> bool {
         let species = heard.report.species;
-        let kind = &lore.kinds[species];
-        let Some(id) = heard.report.id.or_else(|| self.guess_id(lore, kind, heard)) else {
+        let kind = &context.species[species];
+        let Some(id) = heard
+            .report
+            .id
+            .or_else(|| self.guess_id(context, kind, heard))
+        else {
             return false;
         };
         let place = self.place_of(kind, species, id, worth);
@@ -199,17 +211,17 @@ impl Tracks {
             track.unaware &= !(1 << (heard.sender - self.squad.start));
             if heard.report.offset.is_some() {
                 track.note_witnesses(
-                    lore,
+                    context,
                     &view.history().cells_at(heard.minute)[self.squad.clone()],
                     heard.cell,
                 );
             }
         }
-        if track.minute < heard.minute && (kind.moves || track.hearsay) {
-            track.cell = lore.setting.grid().clamp(heard.cell);
+        if track.minute < heard.minute && (kind.moves || track.is_reported) {
+            track.cell = context.setting.grid().clamp(heard.cell);
             (track.minute, track.heading, track.arrived) =
                 (heard.minute, heard.report.heading, None);
-            (track.hearsay, track.missed) = (true, false);
+            (track.is_reported, track.missed) = (true, false);
             if !track.spent || kind.moves && kind.penalty > 0.0 {
                 self.list(place, worth);
             }
@@ -219,14 +231,16 @@ impl Tracks {
 
     /// Which individual a report of the species alone is about: the nearest one that it could
     /// be, or else one that she knows nothing of.
-    fn guess_id(&self, lore: &Lore, kind: &Kind, heard: &Heard) -> Option<u32> {
+    fn guess_id(&self, context: &Context, kind: &SpeciesFacts, heard: &Heard) -> Option<u32> {
         let places = &self.places[kind.first_individual..][..kind.max_count as usize];
         let unlikeliness = |&(place, _): &(&u32, u32)| {
             let Some(track) = place.checked_sub(1).map(|place| self.get(place)) else {
                 return 1.0;
             };
-            let (mean, variance) = track.forecast(lore, heard.minute.max(track.minute));
-            distance_squared(mean, point(heard.cell)) / (2.0 * lore.r * lore.r + 4.0 * variance)
+            let (mean, variance) = track.forecast(context, heard.minute.max(track.minute));
+            // Twice the squared distance to expect: r² from the sender, and the walk on two axes.
+            distance_squared(mean, point(heard.cell))
+                / (2.0 * context.r * context.r + 4.0 * variance)
         };
         let guesses = places
             .iter()
@@ -236,14 +250,14 @@ impl Tracks {
     }
 
     /// Drops the tracks that are too old to say where their creature is, or no longer matter.
-    pub(super) fn forget_stale(&mut self, lore: &Lore, minute: u32, worth: &mut Worth) {
+    pub fn forget_stale(&mut self, context: &Context, minute: u32, worth: &mut Worth) {
         self.listed.retain(|&place| {
             let track = &mut self.all[place as usize];
-            let kind = &lore.kinds[track.species];
+            let kind = &context.species[track.species];
             let memory = if kind.is_prize() {
-                lore.knobs.prize_memory
+                context.parameters.prize_memory
             } else {
-                lore.knobs.memory
+                context.parameters.memory
             };
             let age = (minute - track.minute) as f32;
             let is_kept = match (kind.moves, track.spent) {

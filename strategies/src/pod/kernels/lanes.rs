@@ -3,45 +3,39 @@
 
 use fearless_simd::{Simd, f32x8, prelude::*};
 
-pub(super) const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// `N` values from `start` on. Loads from the result need no further bounds check.
 #[inline(always)]
-pub(super) fn span<const N: usize>(values: &[f32], start: usize) -> &[f32; N] {
+pub fn span<const N: usize>(values: &[f32], start: usize) -> &[f32; N] {
     values[start..start + N]
         .try_into()
         .expect("the range has N values")
 }
 
 #[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
+pub fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
     f32x8::load_array_ref(simd, span(values, start))
 }
 
 #[inline(always)]
-pub(super) fn store<S: Simd>(vector: f32x8<S>, values: &mut [f32], start: usize) {
+pub fn store<S: Simd>(vector: f32x8<S>, values: &mut [f32], start: usize) {
     vector.store_slice(&mut values[start..start + LANES]);
 }
 
 #[inline(always)]
-pub(super) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
 /// `first`, `first + 1` and so on.
 #[inline(always)]
-pub(super) fn count_from<S: Simd>(simd: S, first: f32) -> f32x8<S> {
+pub fn count_from<S: Simd>(simd: S, first: f32) -> f32x8<S> {
     f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + first
 }
 
 #[inline(always)]
-pub(super) fn total<S: Simd>(vector: f32x8<S>) -> f32 {
+pub fn total<S: Simd>(vector: f32x8<S>) -> f32 {
     let [a, b, c, d, e, f, g, h] = vector.to_array();
     ((a + e) + (c + g)) + ((b + f) + (d + h))
-}
-
-/// The minutes that the fastest way over these distances takes.
-#[inline(always)]
-pub(super) fn minutes<S: Simd>(across: f32x8<S>, up: f32x8<S>) -> f32x8<S> {
-    across + up + across.max(up)
 }

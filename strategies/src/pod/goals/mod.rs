@@ -1,0 +1,6 @@
+//! What a diver wants: a map of prospects, the best route across it, and the choice among goals.
+
+pub mod choice;
+pub mod costs;
+pub mod prospects;
+pub mod route;
