@@ -351,6 +351,25 @@ class Habits(Case):
         refusal = self.isnork(f"{options} --seeds 4 --resume", f"{SWIMMER},{PROBE}", 2)
         self.assertIn("`src/isnork/old/Swimmer.java` has changed", refusal)
 
+    def test_a_roster_gives_each_team_its_own_code_and_folder(self) -> None:
+        roster = ""
+        for team in ["one", "two"]:
+            self.habit(
+                new_game=f"""random = new java.util.Random();
+                if (!new java.io.File("{team}.txt").exists()) throw new Error();"""
+            )
+            shutil.copytree(self.src, self.folder / team / "src")
+            self.write(f"{team}/{team}.txt", "")
+            roster += f'[[entry]]\nlabel = "{team}"\nfolder = "{team}"\n'
+            roster += f'strategy = "{SWIMMER}"\n'
+        self.write("roster.toml", roster)
+        options = "tournament --roster roster.toml -n 2 --out run --handouts"
+        self.assertEqual(self.isnork(f"{options} --seeds 1", "idle").count(CAVEAT), 1)
+        self.isnork(f"{options} --seeds 2 --resume", "idle")
+        failures = [row["failure"] for row in self.rows("run/dives.csv")]
+        self.assertEqual(failures, [""] * 6)
+        self.assertTrue((self.folder / "run/handouts/two/best.html").exists())
+
     def test_check_player(self) -> None:
         self.habit(
             new_game="random = new java.util.Random(); species.iterator().next();"
