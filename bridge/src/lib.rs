@@ -30,6 +30,7 @@
 //! they are most likely misspelt. `docs/players.md` in the repository describes every field.
 
 mod host;
+pub mod messages;
 mod serve;
 mod sleep;
 mod wire;

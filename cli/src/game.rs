@@ -143,7 +143,10 @@ impl Game for Isnork {
     fn files(&self, scenarios: &Scenarios, entry: &Candidate) -> Vec<PathBuf> {
         match players::is_exec(&entry.strategy) {
             true => players::files(&entry.strategy, &player_args(scenarios, entry)),
-            false => scenarios.script.files(),
+            // A loader's strategy is named as in `python:FILE:CLASS`.
+            false => (entry.strategy.split(':').skip(1).map(PathBuf::from))
+                .chain(scenarios.script.files())
+                .collect(),
         }
     }
 

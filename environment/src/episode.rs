@@ -44,7 +44,7 @@ impl Episode {
     pub fn observe(&mut self, agents: &[usize], into: &mut Observations) {
         self.playing.with_dependent_mut(|_, stepper| {
             for &seat in agents {
-                self.observer.observe(&stepper.view(seat), seat, into);
+                self.observer.observe(&stepper.view(seat), into);
             }
         });
     }

@@ -16,7 +16,7 @@
 //!     total += batch.step(&[0; 3 * 2])?.iter().sum::<f64>();
 //! }
 //! let scores = batch.outcomes().unwrap().iter().map(|it| it.score.to_f64());
-//! assert_eq!(total, scores.sum());
+//! assert_eq!(total, scores.sum::<f64>());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -86,18 +86,18 @@ impl Observer {
         }
     }
 
-    /// Adds the observation of snorkeler `index`, whose view this is.
-    pub fn observe(&mut self, view: &View, index: usize, into: &mut Observations) {
+    /// Adds the observation of this view.
+    pub fn observe(&mut self, view: &View, into: &mut Observations) {
         let mask = action::mask(view, self.briefing.setting().grid());
         into.masks.extend_from_slice(mask.as_flattened());
         let end = into.features.len() + self.width();
-        self.own(view, index, &mut into.features);
-        self.team(view, index, &mut into.features);
+        self.own(view, &mut into.features);
+        self.team(view, &mut into.features);
         self.creatures(view, &mut into.features);
         into.features.resize(end, 0.0);
     }
 
-    fn own(&self, view: &View, index: usize, features: &mut Vec<f32>) {
+    fn own(&self, view: &View, features: &mut Vec<f32>) {
         let (setting, here) = (self.briefing.setting(), view.cell());
         let (d, to_boat) = (setting.d() as f32, here.minutes_to(Cell::BOAT));
         let own: [f32; OWN.len()] = [
@@ -106,7 +106,7 @@ impl Observer {
             view.can_step().into(),
             here.x as f32 / d,
             here.y as f32 / d,
-            index as f32 / setting.n() as f32,
+            view.index() as f32 / setting.n() as f32,
         ];
         features.extend(own);
         features.push((here == Cell::BOAT || to_boat < view.minutes_left()).into());
@@ -114,8 +114,8 @@ impl Observer {
     }
 
     /// She comes first, so that one policy suits every seat.
-    fn team(&self, view: &View, index: usize, features: &mut Vec<f32>) {
-        let (here, cells) = (view.cell(), view.team_cells());
+    fn team(&self, view: &View, features: &mut Vec<f32>) {
+        let (here, index, cells) = (view.cell(), view.index(), view.team_cells());
         let across = 2.0 * self.briefing.setting().d() as f32;
         let before = view.minute().checked_sub(1);
         let letters = before.map_or(&[][..], |minute| view.history().letters_at(minute));

@@ -19,16 +19,16 @@ fn policy(features: &[f32]) -> i64 {
 
 /// The policy as an ordinary snorkeler, or else one of a strategy's.
 enum Seated {
-    Agent(Observer, usize),
+    Agent(Observer),
     Other(Box<dyn Snorkeler>, bool),
 }
 
 impl Snorkeler for Seated {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         match self {
-            Self::Agent(observer, index) => {
+            Self::Agent(observer) => {
                 let mut seen = Observations::default();
-                observer.observe(view, *index, &mut seen);
+                observer.observe(view, &mut seen);
                 Ok(action(policy(&seen.features))?)
             }
             Self::Other(_, true) if !view.can_step() => Ok(Action::WAIT),
@@ -75,7 +75,7 @@ fn an_episode_is_the_dive_and_its_rewards_sum_to_the_score() {
             let observer = Observer::new(briefing, Observer::DEFAULT_CREATURES).unwrap();
             let team = Team::new(move |seat| match seats.contains(&seat.index()) {
                 true => Seated::Other(others.snorkeler(seat), name == "random"),
-                false => Seated::Agent(observer.clone(), seat.index()),
+                false => Seated::Agent(observer.clone()),
             });
             assert_eq!(*outcome, dive.play(&team).unwrap(), "{name}");
             assert_eq!(sums[ocean], outcome.score.to_f64(), "{name}");
@@ -101,7 +101,7 @@ fn an_observation_has_the_documented_numbers() {
     let view = View::new(&setting, &history, 456, 1).seeing(&creatures);
     let mut observer = Observer::new(&Briefing::new(setting, board), 2).unwrap();
     let mut seen = Observations::default();
-    observer.observe(&view, 1, &mut seen);
+    observer.observe(&view, &mut seen);
 
     assert_eq!(observer.names().len(), seen.features.len());
     let named = observer.names().into_iter().zip(seen.features);

@@ -6,7 +6,8 @@ mod turn;
 
 pub(crate) use dive::{Assignment, read_ready, write_dive, write_ready};
 pub(crate) use hello::{Greeting, answer_hello, write_hello};
-pub(crate) use turn::{Answer, Turn, write_turn};
+pub use turn::Answer;
+pub(crate) use turn::{Turn, write_turn};
 
 use isnork_parameters::text::excerpt;
 use serde::de::DeserializeOwned;

@@ -188,11 +188,15 @@ fn sightings(
 }
 
 /// What a player's `action` says.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Answer {
-    pub(crate) action: Action,
-    pub(crate) note: Option<Note>,
-    pub(crate) sleep_until: Option<u32>,
+#[derive(Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Answer {
+    /// The step and the letter.
+    pub action: Action,
+    /// The note and the goal.
+    pub note: Option<Note>,
+    /// What [`Sleep::until`](crate::Sleep::until) takes.
+    pub sleep_until: Option<u32>,
 }
 
 impl Answer {

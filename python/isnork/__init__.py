@@ -1,0 +1,42 @@
+"""Dive, compare, tune and scan iSnork strategies, or train one.
+
+Keywords are the options of the `isnork` command, with `_` for `-`:
+
+>>> import isnork
+>>> isnork.dive(board="kraken", n=12, strategy="idle").stranded
+0
+"""
+
+from ._commands import dive, scan, strategies, tournament, tune
+from ._environments import action, batched_env, parallel_env
+from ._errors import Error, InputError, IsnorkWarning, RunError
+from ._native import VERSION as __version__
+from ._results import Dive, Gain, Replay, Run, Scan, Tournament, Tuning
+from ._strategies import Policy, serve
+from ._table import Table
+
+__all__ = [
+    "Dive",
+    "Error",
+    "Gain",
+    "InputError",
+    "IsnorkWarning",
+    "Policy",
+    "Replay",
+    "Run",
+    "RunError",
+    "Scan",
+    "Table",
+    "Tournament",
+    "Tuning",
+    "__version__",
+    "action",
+    "batched_env",
+    "dive",
+    "parallel_env",
+    "scan",
+    "serve",
+    "strategies",
+    "tournament",
+    "tune",
+]

@@ -1,0 +1,66 @@
+from collections.abc import Sequence
+from typing import Any, final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._function import Function
+from ._strategies import Entrant
+
+__all__ = [
+    "ACTIONS",
+    "DEFAULT_CREATURES",
+    "VERSION",
+    "Batch",
+    "Call",
+    "Environment",
+    "main",
+    "serve",
+    "unprotect_cell",
+]
+
+ACTIONS: int
+DEFAULT_CREATURES: int
+VERSION: str
+
+def main(words: Sequence[str]) -> int: ...
+def serve(entrant: Entrant) -> None: ...
+def unprotect_cell(cell: str) -> str: ...
+
+@final
+class Call:
+    def __new__(
+        cls,
+        words: Sequence[str],
+        entrants: Sequence[Entrant],
+        function: Function | None,
+    ) -> Call: ...
+    def wait(self, seconds: float) -> bool: ...
+    def events(self) -> list[tuple[str, Any]]: ...
+    def stop(self) -> None: ...
+
+@final
+class Environment:
+    def __new__(
+        cls,
+        options: Sequence[str],
+        entrants: Sequence[Entrant],
+        seats: Sequence[int],
+        creatures: int,
+    ) -> Environment: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def agents(self) -> list[int]: ...
+    @property
+    def features(self) -> list[str]: ...
+    @property
+    def warnings(self) -> list[str]: ...
+    def start(self, first_seed: int, oceans: int) -> Batch: ...
+
+@final
+class Batch:
+    def observe(self) -> dict[str, NDArray[Any]]: ...
+    def step(self, actions: NDArray[np.int64]) -> NDArray[np.float64]: ...
+    def outcomes(self) -> list[tuple[float, float]] | None: ...
+    def replay(self, ocean: int) -> str: ...

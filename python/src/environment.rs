@@ -1,0 +1,116 @@
+//! The crate `isnork-environment`, with NumPy's arrays.
+
+use std::ffi::OsString;
+
+use isnork::lab::dive::DiveError;
+use isnork::lab::snorkeler::Shortage;
+use isnork_commands::{CallError, Caller, Event};
+use isnork_environment::Error;
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::{bad_input, raised};
+use crate::snorkelers::observation;
+use crate::strategy::{Entrant, PythonStrategy};
+
+#[pyclass(frozen, module = "isnork._native")]
+pub struct Environment {
+    inner: isnork_environment::Environment,
+    board: String,
+    #[pyo3(get)]
+    seed: u64,
+    #[pyo3(get)]
+    agents: Vec<usize>,
+    #[pyo3(get)]
+    features: Vec<String>,
+    #[pyo3(get)]
+    warnings: Vec<String>,
+}
+
+#[pymethods]
+impl Environment {
+    /// `options` are those of `isnork dive`, whose strategy gets `seats`.
+    #[new]
+    fn new(
+        options: Vec<OsString>,
+        entrants: Vec<Entrant>,
+        seats: Vec<usize>,
+        creatures: usize,
+    ) -> PyResult<Self> {
+        let (cli, (caller, events)) = (PythonStrategy::cli(entrants, None)?, Caller::new());
+        let setup = caller.run(|| cli.set_up_dive(&options)).map_err(raised)?;
+        let setting = *setup.dive.briefing().setting();
+        let mut inner = isnork_environment::Environment::new(setup.board.board, setting)
+            .muted(setup.muted)
+            .listing(creatures);
+        if !seats.is_empty() {
+            inner =
+                (inner.with_teammates(setup.strategy, setup.values, &seats)).map_err(refused)?;
+        }
+        let warnings = events.try_iter().filter_map(|event| match event {
+            Event::Warning(text) => Some(text),
+            _ => None,
+        });
+        Ok(Self {
+            board: setup.board.name,
+            seed: setup.dive.seed(),
+            agents: inner.agents().to_vec(),
+            features: inner.feature_names().map_err(refused)?,
+            warnings: warnings.collect(),
+            inner,
+        })
+    }
+
+    fn start(&self, first_seed: u64, oceans: usize) -> PyResult<Batch> {
+        let batch = isnork_environment::Batch::new(&self.inner, first_seed, oceans);
+        Ok(Batch {
+            inner: batch.map_err(refused)?,
+            title: format!("Agents on {}", self.board),
+        })
+    }
+}
+
+/// Snorkelers cannot change threads, so neither can a batch.
+#[pyclass(unsendable, module = "isnork._native")]
+pub struct Batch {
+    inner: isnork_environment::Batch,
+    title: String,
+}
+
+#[pymethods]
+impl Batch {
+    fn observe<'py>(&mut self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        observation(py, self.inner.observe())
+    }
+
+    fn step<'py>(
+        &mut self,
+        actions: PyReadonlyArray1<'py, i64>,
+    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
+        let rewards = self.inner.step(actions.as_slice()?).map_err(refused)?;
+        Ok(rewards.into_pyarray(actions.py()))
+    }
+
+    /// Each dive's score and ceiling, once they have ended.
+    fn outcomes(&self) -> Option<Vec<(f64, f64)>> {
+        let outcomes = self.inner.outcomes()?.iter();
+        Some(Vec::from_iter(
+            outcomes.map(|it| (it.score.to_f64(), it.ceiling.to_f64())),
+        ))
+    }
+
+    fn replay(&self, ocean: usize) -> PyResult<String> {
+        self.inner.replay(ocean, &self.title).map_err(refused)
+    }
+}
+
+fn refused(error: Error) -> PyErr {
+    match &error {
+        Error::Dive(DiveError::Snorkeler { fault, .. }) => raised(match fault.is::<Shortage>() {
+            true => CallError::Interrupted,
+            false => CallError::Failed(error.to_string()),
+        }),
+        _ => bad_input(error),
+    }
+}

@@ -1,0 +1,41 @@
+//! `isnork._native`, the compiled part of the Python package. `docs/python.md` is its manual.
+//!
+//! ```python
+//! import isnork
+//! isnork.dive(board="kraken", n=12).score
+//! ```
+#![cfg(feature = "extension")]
+
+mod call;
+mod environment;
+mod errors;
+mod function;
+mod gate;
+mod program;
+mod snorkelers;
+mod strategy;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        call::Call,
+        environment::{Batch, Environment},
+        program::{main, serve},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+    #[pymodule_export]
+    const DEFAULT_CREATURES: usize = isnork_environment::Observer::DEFAULT_CREATURES;
+
+    #[pymodule_export]
+    const ACTIONS: usize = isnork_environment::ACTIONS;
+
+    /// A table's cell as it was before it was made safe for spreadsheets.
+    #[pyo3::pyfunction]
+    fn unprotect_cell(cell: &str) -> &str {
+        isnork::lab::parameters::text::unprotect_cell(cell)
+    }
+}

@@ -1,0 +1,196 @@
+"""Strategies that are Python classes."""
+
+import importlib
+import random
+import re
+import shlex
+from pathlib import Path
+from typing import Any, ClassVar
+
+import isnork
+import pytest
+from conftest import Command, assert_same_files
+
+SMALL: dict[str, Any] = {"d": 8, "n": 2}
+
+# It fails in its last turn, with a digest of all that it was told.
+WITNESS = """
+import hashlib, json, isnork
+
+class Witness:
+    PARAMETERS = [{"name": "tide", "kind": "real", "low": 0, "high": 2, "default": 1}]
+
+    def __init__(self, dive):
+        self.told = [dive]
+        print("this is no answer")
+
+    def act(self, turn):
+        self.told.append(turn)
+        if turn["minute"] == 480:
+            raise ValueError(hashlib.md5(repr(self.told).encode()).hexdigest())
+        step = "NESW"[turn["minute"] // 20 % 4] if turn["can_step"] else None
+        return {"step": step, "letter": "AB"[turn["index"]] if step else None}
+
+if __name__ == "__main__":
+    isnork.serve(Witness)
+"""
+
+
+def answering(answer: Any) -> type:
+    class Fixed:
+        def __init__(self, dive: Any) -> None:
+            pass
+
+        def act(self, turn: Any) -> Any:
+            return answer
+
+    return Fixed
+
+
+@pytest.mark.parametrize("rules", ["standard", "classic"])
+def test_the_starter_plays_the_same_dive_in_the_process(rules: str) -> None:
+    mine = importlib.import_module("mine")
+    ways = ["exec:python3 mine.py", "python:mine.py", mine, mine.Snorkeler]
+    options = {"n": 3, "rules": rules, "set": {"return_margin": 31}}
+    dives = [isnork.dive(strategy=way, **options) for way in ways]
+    assert all(dive.snorkelers == dives[0].snorkelers for dive in dives)
+    page = dives[-1].replay.html.replace("python:mine.py", "exec:python3 mine.py")
+    assert page == dives[0].replay.html
+    assert "going home" in page
+
+
+def test_a_class_is_told_what_a_player_is(command: Command) -> None:
+    Path("witness.py").write_text(WITNESS)
+    starter = Path("mine.py").read_text()
+    swap = "from witness import Witness as Snorkeler\nPARAMETERS = Snorkeler.PARAMETERS"
+    Path("piped.py").write_text(starter.replace("def main(", f"{swap}\ndef main("))
+    digests = set()
+    for way in [
+        "python:witness.py:Witness",
+        "exec:python3 piped.py",
+        "exec:python3 witness.py",
+    ]:
+        ended = command("dive -d 8 -n 2 --rules classic --strategy", way, code=1)
+        digests.add(re.findall("ValueError: ([0-9a-f]{32})", ended.stderr)[0])
+        assert not ended.stdout
+    assert len(digests) == 1
+
+
+def test_a_class_is_entered_beside_built_in_strategies(command: Command) -> None:
+    mine = importlib.import_module("mine")
+    rivals = {"north": answering({}), "south": answering(None)}
+    result = isnork.tournament(
+        strategy=[mine.Snorkeler, "idle"], entry=rivals, seeds=2, out="run", **SMALL
+    )
+    assert result.shares["north"] == result.shares["south"] == result.shares["idle"]
+    assert next(iter(result.shares)) == "mine"
+
+
+def test_the_command_resumes_a_run_of_an_imported_class(command: Command) -> None:
+    mine = importlib.import_module("mine")
+    isnork.tournament(strategy=mine, seeds=1, out="part", **SMALL)
+    isnork.tournament(strategy=mine, seeds=2, out="whole", **SMALL)
+    command("tournament --out part --resume --seeds 2")
+    assert_same_files("part", "whole", "dives.csv")
+    Path("mine.py").write_text(Path("mine.py").read_text() + "# Edited.")
+    with pytest.raises(isnork.InputError, match=r"mine\.py"):
+        isnork.tournament(out="part", resume=True)
+
+
+def test_a_class_is_added_to_a_finished_tournament() -> None:
+    isnork.tournament(strategy="idle", seeds=2, out="run", **SMALL)
+    late = {"late": importlib.import_module("mine")}
+    result = isnork.tournament(out="run", resume=True, add=late)
+    assert list(result.shares) == ["late", "idle"]
+    assert set(result.rankings.column("strategy")) == {"late", "idle"}
+
+
+def test_a_class_is_tuned() -> None:
+    class Stray:
+        PARAMETERS: ClassVar = [{"name": "leaves", "kind": "boolean", "default": True}]
+
+        def __init__(self, dive: Any) -> None:
+            self.step = "N" if dive["parameters"]["leaves"] else None
+
+        def act(self, turn: Any) -> Any:
+            return (
+                {"step": self.step, "sleep_until": 480} if turn["minute"] == 0 else {}
+            )
+
+    tuning = isnork.tune(strategy=Stray, budget=100, d=8, n=1)
+    assert (tuning.verdict, tuning.best) == ("improved", {"leaves": False})
+
+
+def test_shared_state_gives_the_same_results_on_any_threads() -> None:
+    class Careless:
+        def __init__(self, dive: Any) -> None:
+            random.seed(dive["key"])
+
+        def act(self, turn: Any) -> Any:
+            return {"step": random.choice("NESW")} if turn["can_step"] else {}
+
+    for threads in (1, 4):
+        isnork.tournament(
+            strategy=Careless, seeds=8, threads=threads, out=threads, **SMALL
+        )
+    assert_same_files("1", "4", "dives.csv")
+
+
+def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> None:
+    with Path("mine.py").open("a") as file:
+        file.write(
+            "\ndef act(self, turn): 1 / (9 - turn['minute'])\nSnorkeler.act = act"
+        )
+    mine = importlib.import_module("mine")
+    with pytest.warns(isnork.IsnorkWarning, match="`mine` failed in 2 dives") as warned:
+        result = isnork.tournament(strategy=[mine, "idle"], seeds=2, **SMALL)
+    assert warned[0].filename == __file__
+    assert result.summary.column("failures") == [0, 2]
+    failed = next(row for row in result.dives if row["failure"])
+    assert re.search(
+        r'mine.py", line \d+, in act.*ZeroDivision', failed["failure"], re.DOTALL
+    )
+    again = command("", *shlex.split(failed["reproduce"])[1:], code=1)
+    assert "ZeroDivisionError" in again.stderr
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        ({"step": "up"}, 'illegal step "up"'),
+        ({"step": "N"}, "minute 1: illegal move"),
+        ({"stepp": "N"}, "unknown field `stepp`"),
+        ({"letter": 3}, "`letter`"),
+        ({"note": object()}, "a dict of plain values"),
+        ("N", "`act` returned 'N'"),
+    ],
+)
+def test_a_wrong_answer_fails_the_dive(answer: Any, message: str) -> None:
+    with pytest.raises(isnork.RunError, match=message):
+        isnork.dive(strategy=answering(answer), **SMALL)
+
+
+def test_an_answer_that_holds_itself_fails_the_dive() -> None:
+    answer: dict[str, Any] = {}
+    answer["goal"] = answer
+    with pytest.raises(isnork.RunError, match="minute 0"):
+        isnork.dive(strategy=answering(answer), **SMALL)
+
+
+def test_an_exit_at_the_start_ends_only_the_dive() -> None:
+    class Quitter(isnork.Policy):
+        def __init__(self, dive: Any) -> None:
+            raise SystemExit(3)
+
+    with pytest.raises(isnork.RunError, match="SystemExit: 3"):
+        isnork.dive(strategy=Quitter, **SMALL)
+
+
+def test_a_wrong_declaration_is_refused() -> None:
+    class Vague(isnork.Policy):
+        PARAMETERS: ClassVar = [{"name": "depth", "kind": "real", "default": 1}]
+
+    with pytest.raises(
+        isnork.InputError, match="Vague: parameter `depth` needs numbers"
+    ):
+        isnork.dive(strategy=Vague)

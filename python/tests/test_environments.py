@@ -1,0 +1,143 @@
+"""The PettingZoo environment, and its batched form."""
+
+import copy
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import isnork
+import numpy as np
+import pytest
+from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
+from pettingzoo.utils import parallel_to_aec
+
+SMALL: dict[str, Any] = {"d": 8, "n": 3}
+MIXED: dict[str, Any] = {**SMALL, "strategy": "sweep", "strategy_seats": [1]}
+
+
+def choose(observation: Any) -> int:
+    """An action that depends on all of the observation."""
+    allowed = np.flatnonzero(observation["action_mask"])
+    return int(allowed[zlib.crc32(observation["observation"].tobytes()) % len(allowed)])
+
+
+class Chooser(isnork.Policy):
+    def act(self, observation: Any) -> int:
+        return choose(observation)
+
+
+def play(env: Any, policy: Any, seed: int | None = None) -> tuple[float, Any]:
+    """The sum of an episode's rewards, and its last infos."""
+    (seen, infos), total = env.reset(seed=seed), 0.0
+    while env.agents:
+        assert all(env.observation_space(it).contains(seen[it]) for it in env.agents)
+        actions = {agent: policy(seen[agent]) for agent in env.agents}
+        seen, rewards, _, _, infos = env.step(actions)
+        total += sum(rewards.values())
+    return total, infos
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, MIXED])
+def test_pettingzoo_accepts_it(options: Any) -> None:
+    parallel_api_test(isnork.parallel_env(**options))
+    parallel_seed_test(lambda: isnork.parallel_env(**options))
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_pettingzoo_accepts_it_turn_by_turn() -> None:
+    api_test(parallel_to_aec(isnork.parallel_env(**SMALL)), num_cycles=500)
+
+
+@pytest.mark.parametrize("options", [{}, {"rules": "classic", "mute": True, "r": 2.5}])
+def test_an_episode_is_the_dive_of_its_seed(options: Any) -> None:
+    env = isnork.parallel_env(**SMALL, **options, seed=4)
+    for seed, played in [(None, 4), (None, 5), (40, 40)]:
+        total, infos = play(env, choose, seed)
+        dive = isnork.dive(**SMALL, **options, strategy=Chooser, seed=played)
+        assert total == dive.score
+        assert infos["snorkeler_2"] == {"score": dive.score, "ceiling": dive.ceiling}
+
+
+def test_seats_go_to_a_strategy_and_the_episode_has_a_replay() -> None:
+    env = isnork.parallel_env(**MIXED, set={"danger_radius": 4})
+    assert env.possible_agents == ["snorkeler_0", "snorkeler_2"]
+    total, infos = play(env, lambda _: isnork.action())
+    assert total == infos["snorkeler_0"]["score"]
+    assert total > isnork.dive(**SMALL, strategy="idle").score
+    env.replay().save("episode.html")
+    assert "agents in seats 0, 2, and sweep" in Path("episode.html").read_text()
+    assert play(copy.deepcopy(env), lambda _: 0)[0] == total
+
+
+def test_a_class_can_have_seats() -> None:
+    env = isnork.parallel_env(**SMALL, strategy=Chooser, strategy_seats=[0, 2])
+    assert play(env, choose)[0] == isnork.dive(**SMALL, strategy=Chooser).score
+
+
+def test_an_action_is_a_step_and_a_letter() -> None:
+    env = isnork.parallel_env(n=2)
+    env.reset()
+    seen = env.step({"snorkeler_0": isnork.action("E", "Z"), "snorkeler_1": 0})[0]
+    assert np.flatnonzero(seen["snorkeler_0"]["action_mask"]).tolist() == [
+        *range(0, 243, 9)
+    ]
+    assert seen["snorkeler_1"]["observation"][env.features.index("team.1.letter")] == 1
+    seen = env.step(dict.fromkeys(env.agents, 0))[0]
+    named = dict(zip(env.features, seen["snorkeler_0"]["observation"]))
+    assert (named["x"], named["y"]) == (np.float32(1 / 30), 0)
+
+
+def test_a_batch_plays_consecutive_seeds() -> None:
+    env = isnork.batched_env(2, **SMALL)
+    for seeds in ([1, 2], [3, 4]):
+        seen, totals, is_over = env.reset(), np.zeros(2), False
+        assert seen["observation"].shape == (2, 3, len(env.features))
+        while not is_over:
+            actions = np.empty((3, 2), np.uint8).T
+            for place in np.ndindex(2, 3):
+                actions[place] = choose({name: it[place] for name, it in seen.items()})
+            seen, rewards, is_over = env.step(actions)
+            totals += rewards.sum(axis=1)
+        scores = [isnork.dive(**SMALL, strategy=Chooser, seed=it).score for it in seeds]
+        assert totals.tolist() == env.scores.tolist() == scores
+    assert "seed 4" in env.replay(1).html
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n": 0}, "n is 0"),
+        ({"bord": "reef"}, "--board"),
+        ({"strategy": "pod"}, "needs strategy_seats="),
+        ({"strategy_seats": [7]}, "there is no seat 7"),
+        ({"strategy_seats": [-1]}, "a seat must be a whole number"),
+        ({"strategy_seats": range(7)}, "leave at least one"),
+        ({"creatures": 10**9}, "at most 10000 creatures"),
+        ({"replay": "x.html"}, "takes no replay="),
+    ],
+)
+def test_bad_options_are_refused(options: Any, message: str) -> None:
+    with pytest.raises(isnork.InputError, match=message):
+        isnork.parallel_env(**options)
+
+
+def test_misuse_is_refused() -> None:
+    env, fresh = isnork.batched_env(1, n=1), isnork.parallel_env(n=1)
+    env.reset()
+    misuses: list[tuple[Any, str]] = [
+        (lambda: fresh.step({"snorkeler_0": 0}), "call reset"),
+        (lambda: (fresh.reset(), fresh.step({})), "actions are due for"),
+        (lambda: env.step([[243]]), "there is no action 243"),
+        (lambda: env.step([[1.5]]), "whole numbers"),
+        (lambda: env.step([[1], [1, 2]]), "whole numbers"),
+        (lambda: env.reset(-1), "the seed must be"),
+        (lambda: env.scores, "has not reached its last minute"),
+        (env.replay, "has not reached its last minute"),
+        (lambda: ThreadPoolExecutor().submit(env.step, [[0]]).result(), "thread"),
+        (isnork.batched_env(10**12).reset, "oceans, not 1000000000000"),
+    ]
+    for misuse, message in misuses:
+        with pytest.raises(isnork.InputError, match=message):
+            misuse()

@@ -1,0 +1,98 @@
+"""Any function as the objective."""
+
+import random
+from pathlib import Path
+from typing import Any
+
+import isnork
+import pytest
+from conftest import Command, assert_same_files
+
+SPACE = [
+    {"name": "x", "kind": "real", "low": 0, "high": 10, "default": 1},
+    {"name": "mode", "kind": "choice", "labels": ["-slow", "fast"], "default": "-slow"},
+]
+
+
+def loss(values: Any, seed: int, size: float = 7) -> float:
+    random.seed(seed)
+    miss: float = (values["x"] - size) ** 2 + 5 * (values["mode"] != "fast")
+    return miss + random.gauss(0, 1)
+
+
+def test_a_function_is_tuned_with_curves_and_a_report(command: Command) -> None:
+    tuning = isnork.tune(
+        objective=loss, space=SPACE, minimise=True, budget=400, out="f"
+    )
+    assert tuning.best == {"x": pytest.approx(7, abs=0.5), "mode": "fast"}
+    assert tuning.test.start - tuning.test.tuned == pytest.approx(41, abs=1)
+    curves = {(row["parameter"], row["value"]): row["change"] for row in tuning.curves}
+    assert abs(curves["mode", "-slow"]) == pytest.approx(5, abs=1)
+    assert abs(curves["x", 10]) == pytest.approx(9, abs=3)
+    assert "<svg" in tuning.report
+    Path("f/curves.csv").rename("curves.csv")
+    command("report f")
+    assert_same_files("f", ".", "curves.csv")
+
+
+def test_a_function_gets_the_values_that_a_script_would() -> None:
+    Path("space.toml").write_text(
+        "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 9\ndefault = 1"
+    )
+    objectives = [
+        "sh -c 'echo $(($3 + $1 % 3))'",
+        lambda values, seed: values["x"] + seed % 3,
+    ]
+    one, other = (
+        isnork.tune(objective=it, space="space.toml", budget=50) for it in objectives
+    )
+    assert one.trials == other.trials
+    assert one.test == other.test
+
+
+def test_instances_are_scenarios_with_features() -> None:
+    instances = [{"size": 2, "name": "small"}, {"size": 8, "name": "large"}]
+    Path("cases.toml").write_text(
+        'x = 2\nmode = "fast"\n[[case]]\nwhen = "size > 5"\nx = 8'
+    )
+    scan = isnork.scan(
+        objective=lambda values, seed, it: abs(values["x"] - it["size"]),
+        space=SPACE,
+        instances=instances,
+        params="cases.toml",
+        vary="mode",
+        seeds=2,
+    )
+    assert scan.points.column("instance")[::2] == [repr(it) for it in instances]
+    assert scan.dives.column("value") == [0] * 8
+
+
+@pytest.mark.parametrize(
+    ("objective", "message"),
+    [
+        (lambda values, seed: values["y"], "KeyError: 'y'"),
+        (lambda values, seed: None, "it returned None, where a number is due"),
+    ],
+)
+def test_a_failed_call_says_why_and_how_to_repeat_it(
+    objective: Any, message: str
+) -> None:
+    with pytest.warns(isnork.IsnorkWarning, match=message):
+        result = isnork.tournament(objective=objective, space=SPACE, seeds=1)
+    assert result.dives[0]["reproduce"] == '<lambda>({"x": 1.0, "mode": "-slow"}, 1)'
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"space": None}, "needs space="),
+        ({"space": [{"name": "x", "kind": "rael"}]}, "unknown variant `rael`"),
+        ({"space": [{"name": print}]}, "cannot be declared"),
+        ({"instances": "file.txt"}, "instances= is a list"),
+        ({"objective": lambda values: 0}, r"must take \(values, seed\)"),
+        ({"board": "reef"}, "--board"),
+    ],
+)
+def test_bad_input_is_refused(options: Any, message: str) -> None:
+    with pytest.raises(isnork.InputError, match=message):
+        isnork.tune(**{"objective": loss, "space": SPACE, **options})
