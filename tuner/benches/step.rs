@@ -1,26 +1,51 @@
-//! The tuner's own work: a search of 30 parameters whose objective costs next to nothing.
+//! The tuner's own work: 35 parameters in 32 scenarios, with an objective that costs next to nothing.
 #![allow(missing_docs, reason = "criterion's macros make public items")]
 
-use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use tuner::{Candidate, FnObjective, Goal, Parameter, RunOptions, Space, Tuner};
+use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use tuner::{
+    Candidate, Description, Goal, Objective, Outcome, Parameter, RunOptions, Scenario, Space,
+    Trial, Tuner,
+};
+
+/// Noisy bowls whose tops move with the scenario.
+struct Bowls;
+
+impl Objective for Bowls {
+    fn describe(&self) -> Description {
+        let scenario = |index: usize| {
+            let scenario = Scenario::new(index.to_string()).setting("d", index % 4);
+            scenario.setting("r", index / 4 % 2).setting("n", index / 8)
+        };
+        Description::new("Bowls", Goal::Raise, (0..32).map(scenario))
+    }
+
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
+        let (mut generator, top) = (ChaCha8Rng::seed_from_u64(seed), (scenario % 4) as f64 / 4.0);
+        Trial::new(candidates.iter().map(|candidate| {
+            let places = candidate.values.iter().map(|(it, value)| it.position(value));
+            let losses = places.zip(1..).map(|(x, rank)| (x - top).powi(2) / f64::from(rank));
+            Outcome::new(0.3 * generator.random::<f64>() - losses.sum::<f64>())
+        }))
+    }
+}
 
 fn tuner_steps(criterion: &mut Criterion) {
-    const DIVES: u64 = 4000;
-    let parameters = (0..30).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.5));
+    let parameters = (0..35).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.9));
     let start = Candidate::new("toy", Space::new(parameters).unwrap().defaults());
-    let objective = FnObjective::new(Goal::Raise, |values, seed| {
-        values.real("x0") + (seed % 5) as f64
-    });
+    let dives = std::env::var("DIVES").map_or(1000, |dives| dives.parse().unwrap());
     let mut group = criterion.benchmark_group("tuner");
-    group
-        .throughput(Throughput::Elements(DIVES))
-        .sample_size(10);
-    group.bench_function("steps", |bencher| {
-        bencher.iter(|| {
-            let tuner = Tuner::new(&objective, start.clone()).budget(DIVES);
-            tuner.options(RunOptions::new().threads(1)).run().unwrap()
+    group.throughput(Throughput::Elements(dives));
+    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    for (name, adapts) in [("one set", false), ("adapt", true)] {
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                let tuner = Tuner::new(&Bowls, start.clone()).budget(dives).adapt(adapts);
+                tuner.options(RunOptions::new().threads(1)).run().unwrap()
+            });
         });
-    });
+    }
     group.finish();
 }
 
