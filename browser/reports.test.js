@@ -6,6 +6,9 @@ import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, toNumber } from "./check
 import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
 isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
+const kraken = ["--strategy", "sweep", "--board", "kraken", "-d", 15, "-n", 1];
+isnork("tune", ...kraken, "--budget", 3000, "--out", "sweep");
+isnork("scan", ...kraken, "--vary", "caution", "--vary", "danger_radius", "--seeds", 3, "--out", "scan");
 const entries = ["tuned=pod@tuning/best.toml", "plain=pod", `${HOSTILE}=random`].flatMap((entry) => ["--entry", entry]);
 isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament", "--handouts");
 
@@ -68,5 +71,15 @@ pageTest("a handout links to its replays", "tournament/handouts/plain/index.html
 });
 
 phoneTest("a handout", "tournament/handouts/plain/index.html");
+
+pageTest("the tuning report leads with the values, and has a curve for each parameter", "sweep/report.html", async (page) => {
+  const rows = readFileSync(scratch("sweep/curves.csv"), "utf8").trim().split("\n").slice(1);
+  const names = new Set(rows.map((row) => row.split(",")[0]));
+  assert.deepEqual(new Set(await page.locator("#curves h3").allTextContents()), names);
+  assert.equal(await page.locator("section").nth(1).getAttribute("id"), "best");
+  assert.match(await page.textContent("#best tbody tr"), /^danger_radius/);
+});
+
+phoneTest("the scan report", "scan/report.html");
 phoneTest("the tournament report", "tournament/report.html");
 phoneTest("the tuning report", "tuning/report.html");

@@ -211,7 +211,7 @@ PROBLEMS: dict[str, Problem] = {
     "sweep-standard": Diving("sweep", adapts=True),
     "sweep-classic": Diving("sweep", suite="classic", adapts=True),
     "pod-poor-start": Diving("pod", start_at=0.9, suite="small"),
-    "rendezvous": Rendezvous("muster", start_at=0.5),
+    "rendezvous": Rendezvous("weighted", start_at=0.5),
     "hartmann": Hartmann(),
 }
 

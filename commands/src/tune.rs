@@ -188,7 +188,10 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
                 count(validation.dives, &about.terms.trial),
                 unit.level(start),
                 unit.level(tuned),
-                table::change(unit, gain)
+                match gain.excludes_zero() {
+                    true => table::change(unit, gain),
+                    false => "not yet clear".to_owned(),
+                }
             ));
         })
         .report(isnork_reports::tuning_report)

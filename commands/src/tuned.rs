@@ -112,9 +112,8 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
         "as good as the best",
         "",
     ];
-    let row = |Notable {
-                   finding, as_good, ..
-               }: &Notable| {
+    let row = |notable: &Notable| {
+        let finding = notable.finding;
         let unmeasured = if finding.start == finding.tuned {
             "unchanged"
         } else {
@@ -128,10 +127,10 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
         vec![
             finding.parameter.name.clone(),
             value(&finding.start),
-            value(&finding.tuned),
+            notable.tuned.clone(),
             finding.parameter.unit.clone(),
             (finding.loss).map_or(unmeasured.to_owned(), |loss| table::change(unit, loss)),
-            as_good.clone(),
+            notable.as_good.clone(),
             note.to_owned(),
         ]
     };

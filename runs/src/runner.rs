@@ -110,7 +110,14 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Error> {
         let mut jobs = jobs.peekable();
         while let (Some(job), Some(folder)) = (jobs.peek(), &mut self.folder) {
+            let must_match = self.backend.is_none() && folder.is_replaying();
             let Some(mut trial) = folder.replay(job)? else {
+                if must_match {
+                    return Err(Error::Settings(format!(
+                        "this program cannot retrace the search in {}; restore its summary.json and trials.csv, or use the program that ran it",
+                        folder.path.display()
+                    )));
+                }
                 break;
             };
             self.spot_check(job, &trial)?;

@@ -24,8 +24,13 @@ impl Objective for Bowls {
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let (mut generator, top) = (ChaCha8Rng::seed_from_u64(seed), (scenario % 4) as f64 / 4.0);
         Trial::new(candidates.iter().map(|candidate| {
-            let places = candidate.values.iter().map(|(it, value)| it.position(value));
-            let losses = places.zip(1..).map(|(x, rank)| (x - top).powi(2) / f64::from(rank));
+            let places = candidate
+                .values
+                .iter()
+                .map(|(it, value)| it.position(value));
+            let losses = places
+                .zip(1..)
+                .map(|(x, rank)| (x - top).powi(2) / f64::from(rank));
             Outcome::new(0.3 * generator.random::<f64>() - losses.sum::<f64>())
         }))
     }
@@ -41,7 +46,9 @@ fn tuner_steps(criterion: &mut Criterion) {
     for (name, adapts) in [("one set", false), ("adapt", true)] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let tuner = Tuner::new(&Bowls, start.clone()).budget(dives).adapt(adapts);
+                let tuner = Tuner::new(&Bowls, start.clone())
+                    .budget(dives)
+                    .adapt(adapts);
                 tuner.options(RunOptions::new().threads(1)).run().unwrap()
             });
         });

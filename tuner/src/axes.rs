@@ -69,27 +69,7 @@ pub(crate) fn rounder(parameter: &Parameter, value: &Value) -> Vec<Value> {
     near.chain([value.clone()]).collect()
 }
 
-/// About `count` round values that rise from bound to bound, or all of a choice's labels.
-pub(crate) fn grid(parameter: &Parameter, count: usize) -> Vec<Value> {
-    let steps = match axis(&parameter.kind) {
-        Axis::Labels(labels) => {
-            return (0..labels)
-                .map(|label| value(&parameter.kind, label as f64))
-                .collect();
-        }
-        Axis::Steps(steps) => steps.min(count.max(2) as u64 - 1),
-        Axis::Real => count.max(2) as u64 - 1,
-    };
-    let round = |step: u64| {
-        let exact = step as f64 / steps as f64;
-        let is_near = |it: &Value| (place(parameter, it) - exact).abs() * (steps as f64) < 0.25;
-        let value = value(&parameter.kind, exact);
-        rounder(parameter, &value)
-            .into_iter()
-            .find(is_near)
-            .unwrap_or(value)
-    };
-    let mut grid: Vec<Value> = (0..=steps).map(round).collect();
-    grid.dedup();
-    grid
+/// At most `most` round values that rise from bound to bound, or all of a choice's labels.
+pub(crate) fn grid(parameter: &Parameter, most: usize) -> Vec<Value> {
+    isnork_tournament::scan::Axis::spanning(parameter, most).values
 }

@@ -10,6 +10,8 @@ const LEAST_SEARCH: u64 = 16;
 pub(crate) const OPEN: u64 = u64::MAX;
 /// A gain of this many standard errors passes the test 19 times in 20.
 const STANDARD_ERRORS: f64 = 3.6;
+/// A short test's interval is widened for rare outcomes, which takes about this many trials more.
+const SPARE_TRIALS: f64 = 25.0;
 /// A timed run fixes its budget after this part of its time. The search is not over by then, so
 /// no step before depends on the budget.
 const SETTLING: f64 = 0.45;
@@ -17,7 +19,7 @@ const SETTLING: f64 = 0.45;
 /// The paired trials that show a `gain`, if one trial's has this standard deviation.
 pub(crate) fn trials_to_show(gain: f64, deviation: f64) -> f64 {
     let root = STANDARD_ERRORS * deviation / gain.max(f64::MIN_POSITIVE);
-    root * root
+    root * root + SPARE_TRIALS
 }
 
 /// How the phases after the search get their dives.

@@ -42,7 +42,11 @@ impl Cube {
     pub fn searching(start: Values, ranges: &[Option<Kind>]) -> Self {
         let searched = start.iter().zip(ranges).map(|((declared, _), kind)| {
             let mut parameter = declared.clone();
-            parameter.kind = kind.clone().filter(has_room)?;
+            parameter.kind = match (&declared.kind, kind.clone().filter(has_room)?) {
+                // A folder of format 1 does not say which ranges are logarithmic.
+                (Kind::LogReal { .. }, Kind::Real { low, high }) => Kind::LogReal { low, high },
+                (_, kind) => kind,
+            };
             Some(parameter)
         });
         Self {

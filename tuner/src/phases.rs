@@ -77,8 +77,7 @@ fn judge(tuning: &mut Tuning, test: &Test, answer: Values, has_gained: bool) {
     };
     tuning.test = result(None);
     tuning.by_scenario = (0..tuning.by_scenario.len())
-        .map(Some)
-        .map(result)
+        .map(|it| result(Some(it)))
         .collect();
     if has_gained {
         tuning.held_out_test = test.held_out.comparison(None);

@@ -6,6 +6,8 @@ mod class;
 mod integrity;
 mod report;
 mod reproduce;
+mod scan;
+mod script;
 
 use std::fs;
 use std::path::Path;

@@ -5,6 +5,14 @@ use std::path::Path;
 
 use crate::{folder_with, run};
 
+const TUNED: [&str; 5] = [
+    "tune",
+    "tune-pod",
+    "annealing",
+    "rendezvous-tune",
+    "submarines-tune",
+];
+
 fn results(folder: &Path) -> [String; 2] {
     ["dives.csv", "summary.csv"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
 }
@@ -75,6 +83,50 @@ fn released_tournaments_are_rebuilt() {
                 dives(&stored, "").starts_with(&dives(folder, "-killed")),
                 "{name} after {loss}"
             );
+        }
+    }
+}
+
+#[test]
+fn a_tuning_run_is_rebuilt_with_its_curves() {
+    let folder = folder_with(&[]);
+    let folder = folder.path();
+    let line = "isnork tune --board kraken,treasure -d 12 -n 1 --strategy sweep --adapt --budget 600 --out run";
+    run(folder, &format!("{line} && cp -R run kept"), 0);
+    for loss in ["curves.csv best.toml", "trials.csv summary.json"] {
+        run(folder, &format!("cd run && rm report.html {loss}"), 0);
+        run(
+            folder,
+            "isnork report run && grep -q 'id=\"curves' run/report.html",
+            0,
+        );
+        for name in ["best.toml", "curves.csv", "trials.csv", "summary.json"] {
+            run(folder, &format!("cmp run/{name} kept/{name}"), 0);
+        }
+    }
+}
+
+#[test]
+fn released_tuning_runs_are_rebuilt() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/stored");
+    for loss in [
+        "rm runs/*/best.toml",
+        "rm runs/*/trials.csv runs/*/summary.json",
+    ] {
+        let folder = folder_with(&[]);
+        let folder = folder.path();
+        run(
+            folder,
+            &format!("cp -R '{}'/* . && {loss}", stored.display()),
+            0,
+        );
+        for name in TUNED {
+            run(folder, &format!("isnork report runs/{name}"), 0);
+            let file = format!("runs/{name}/best.toml");
+            let [now, before] = [folder, &stored].map(|it| fs::read(it.join(&file)).unwrap());
+            assert!(now == before, "{name} after {loss}");
+            let said = run(folder, &format!("isnork report runs/{name}-killed"), 0);
+            assert!(said.contains("Unfinished"), "{said}");
         }
     }
 }

@@ -79,9 +79,12 @@ impl Curve<'_> {
                 x: x.position(real(&reading.value)),
                 y: estimate.mean,
                 interval: has_interval(estimate).then_some((estimate.low, estimate.high)),
-                tip: (self.readings.len() <= MOST_MARKERS)
-                    .then(|| format!("{name} = {}\n{figure} ({interval})", value(&reading.value)))
-                    .unwrap_or_default(),
+                tip: match self.readings.len() {
+                    ..=MOST_MARKERS => {
+                        format!("{name} = {}\n{figure} ({interval})", value(&reading.value))
+                    }
+                    _ => String::new(),
+                },
             }
         };
         let points: Vec<_> = self.readings.iter().map(point).collect();

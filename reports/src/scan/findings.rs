@@ -1,6 +1,6 @@
 //! What a scan shows, in words.
 
-use crate::figures::{Unit, count};
+use crate::figures::{self, Unit, count};
 use isnork_parameters::Value;
 use isnork_tournament::Terms;
 use isnork_tournament::scan::{Axis, Point, Profile};
@@ -47,8 +47,7 @@ impl Findings {
                 )
             }
         };
-        let as_good =
-            Vec::from_iter((0..axes.len()).map(|axis| as_good(&line(profile, axis), axis)));
+        let as_good = Vec::from_iter((0..axes.len()).map(|axis| as_good(profile, axis)));
         let detail = (!is_flat && profile.best().is_some()).then(|| {
             let parts = axes.iter().zip(&as_good);
             let parts = parts.map(|(axis, values)| format!("{} {values}", axis.parameter.name));
@@ -81,17 +80,7 @@ pub(super) fn line(profile: &Profile, axis: usize) -> Vec<&Point> {
     points
 }
 
-fn as_good(line: &[&Point], axis: usize) -> String {
-    if line.len() > 1 && line.iter().all(|point| point.is_as_good_as_best) {
-        return "any (flat)".to_owned();
-    }
-    let runs = line.chunk_by(|a, b| a.is_as_good_as_best == b.is_as_good_as_best);
-    let texts = runs.filter(|run| run[0].is_as_good_as_best).map(|run| {
-        let values = Vec::from_iter(run.iter().map(|point| point.values[axis].to_string()));
-        match (&run[0].values[axis], &values[..]) {
-            (Value::Real(_) | Value::Integer(_), [first, .., last]) => format!("{first} to {last}"),
-            _ => values.join(", "),
-        }
-    });
-    Vec::from_iter(texts).join(", ")
+fn as_good(profile: &Profile, axis: usize) -> String {
+    let points = line(profile, axis).into_iter();
+    figures::as_good(points.map(|it| (&it.values[axis], it.is_as_good_as_best)))
 }

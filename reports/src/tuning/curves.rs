@@ -4,7 +4,7 @@ use isnork_parameters::Parameter;
 use maud::{Markup, html};
 use tuner::{Estimate, Finding, Interaction, Trend, Tuning};
 
-use super::findings::{as_good, curve};
+use super::findings::{as_good, curve, in_cases};
 use super::gains::gain_scale;
 use crate::chart::{Cell, Curve, HeatMap, Reading, Scale, Side};
 use crate::figures::{Unit, number, value};
@@ -46,7 +46,9 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
     let plot = |&(finding, curve): &(&Finding, &tuner::Curve)| {
         let changes = curve.points.iter().map(|point| point.change);
         let mut marks = vec![("start", finding.start.clone())];
-        marks.extend((finding.tuned != finding.start).then(|| ("tuned", finding.tuned.clone())));
+        let has_cases = in_cases(tuning, finding).next().is_some();
+        let has_moved = !has_cases && finding.tuned != finding.start;
+        marks.extend(has_moved.then(|| ("tuned", finding.tuned.clone())));
         let reading = |point: &tuner::CurvePoint| Reading {
             value: point.value.clone(),
             estimate: point.change,
@@ -55,6 +57,9 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
         let chart = Curve {
             title: curve.parameter.clone(),
             note: match curve.is_flat() {
+                _ if has_cases => {
+                    format!("Tuned by case. As one value for all: {}.", as_good(curve))
+                }
                 true => "Flat: no value is clearly better than another.".to_owned(),
                 false => format!("As good as the best: {}.", as_good(curve)),
             },

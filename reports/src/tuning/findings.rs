@@ -14,6 +14,8 @@ const MOST_NOTABLE: usize = 8;
 pub struct Notable<'a> {
     /// What became of it.
     pub finding: &'a Finding,
+    /// Its tuned value, and after it those of the cases.
+    pub tuned: String,
     /// The values that are as good as the best, such as `2 to 3.5`.
     pub as_good: String,
 }
@@ -39,8 +41,10 @@ impl<'a> Findings<'a> {
                 .filter(|loss| loss.low > 0.0)
                 .map_or(0.0, |loss| loss.mean)
         };
-        let is_flat =
-            |it: &&Finding| gave(it) == 0.0 && curve(tuning, it).is_some_and(Curve::is_flat);
+        let is_flat = |it: &&Finding| {
+            let is_idle = gave(it) == 0.0 && in_cases(tuning, it).next().is_none();
+            is_idle && curve(tuning, it).is_some_and(Curve::is_flat)
+        };
         let (flat, mut others): (Vec<_>, Vec<_>) = searched.partition(is_flat);
         let depth = |it: &Finding| curve(tuning, it).map_or(0.0, Curve::depth);
         others.sort_by(|a, b| {
@@ -61,9 +65,17 @@ impl<'a> Findings<'a> {
             ));
         }
         remarks.extend(clear_effects(tuning));
-        let notable = |finding| Notable {
-            finding,
-            as_good: curve(tuning, finding).map(as_good).unwrap_or_default(),
+        let notable = |finding: &'a Finding| {
+            let in_cases = Vec::from_iter(in_cases(tuning, finding));
+            let values = [&finding.tuned].into_iter().chain(in_cases.iter().copied());
+            Notable {
+                finding,
+                tuned: Vec::from_iter(values.map(figures::value)).join(" / "),
+                as_good: match in_cases.is_empty() {
+                    true => curve(tuning, finding).map(as_good).unwrap_or_default(),
+                    false => "depends on the case".to_owned(),
+                },
+            }
         };
         Self {
             notable: others.into_iter().map(notable).collect(),
@@ -76,6 +88,15 @@ impl<'a> Findings<'a> {
 pub(super) fn curve<'a>(tuning: &'a Tuning, finding: &Finding) -> Option<&'a Curve> {
     let mut curves = tuning.explanation.curves.iter();
     curves.find(|curve| curve.parameter == finding.parameter.name)
+}
+
+/// The values that the answer's cases give a parameter.
+pub(super) fn in_cases<'a>(
+    tuning: &'a Tuning,
+    finding: &'a Finding,
+) -> impl Iterator<Item = &'a Value> {
+    let values = tuning.best.cases().iter().flat_map(Case::values);
+    values.filter_map(|(name, value)| (name == finding.parameter.name).then_some(value))
 }
 
 pub(super) fn as_good(curve: &Curve) -> String {

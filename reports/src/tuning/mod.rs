@@ -94,10 +94,10 @@ fn values(tuning: &Tuning) -> Markup {
                         th { "Parameter" } th.number { "Start" } th.number { "Tuned" }
                         th.number { "Lost if put back" } th.number { "As good as the best" }
                     } }
-                    tbody { @for Notable { finding, as_good } in &findings.notable { tr {
+                    tbody { @for Notable { finding, tuned, as_good } in &findings.notable { tr {
                         th { code { (finding.parameter.name) } }
                         td.number.muted { (value(&finding.start)) }
-                        td.number { strong { (value(&finding.tuned)) } }
+                        td.number { strong { (tuned) } }
                         td.number {
                             @if let Some(loss) = finding.loss { (unit.difference(loss.mean)) small { (unit.difference_interval(loss)) } } @else { (MISSING) }
                         }

@@ -16,6 +16,14 @@ pub struct Axis {
 const FEWEST: usize = 6;
 
 impl Axis {
+    /// Every label, or at most `most` round numbers that rise evenly from bound to bound.
+    pub fn spanning(parameter: &Parameter, most: usize) -> Self {
+        Self {
+            values: grid(&parameter.kind, most),
+            parameter: parameter.clone(),
+        }
+    }
+
     /// Reads `NAME`, `NAME=A,B,C` or `NAME=LOW..HIGH`. A range gets at most `most` values.
     pub(super) fn parse(text: &str, space: &Space, most: usize) -> Result<Self, String> {
         let parameter = space.find(name_in(text)).map_err(|it| it.to_string())?;
@@ -112,7 +120,8 @@ fn reals(
 /// The number of steps whose length has the fewest digits, and of those the most.
 fn roundest_steps(span: f64, most: usize) -> usize {
     let digits = |steps: &usize| format!("{:e}", rounded(span / *steps as f64, 6)).find('e');
-    (FEWEST - 1..most).rev().min_by_key(digits).unwrap_or(1)
+    let fewest = FEWEST.max(most / 2);
+    (fewest - 1..most).rev().min_by_key(digits).unwrap_or(1)
 }
 
 /// With this many digits after the first.

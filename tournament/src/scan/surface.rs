@@ -91,11 +91,11 @@ impl Profile {
             .map(|it| it.0);
         let point = |point: &&Standing| {
             let best = best.map(|at| points[at]);
-            let behind_best = best.and_then(|best| {
-                standings
-                    .tally
-                    .lead(best.index, point.index, sign, scenario)
-            });
+            let tally = &standings.tally;
+            let behind_best = best.and_then(|it| tally.lead(it.index, point.index, sign, scenario));
+            let stands_out = best
+                .and_then(|it| tally.student_lead_in(it.index, point.index, sign, scenario))
+                .is_some_and(|gap| stands_out(gap, points.len()));
             let value = |axis: &Axis| point.candidate.values.get(&axis.parameter.name).cloned();
             Point {
                 values: axes.iter().filter_map(value).collect(),
@@ -103,7 +103,7 @@ impl Profile {
                 behind_best,
                 is_as_good_as_best: best
                     .is_some_and(|best| point.failure_count <= best.failure_count)
-                    && behind_best.is_some_and(|gap| !is_clear(gap, points.len())),
+                    && behind_best.is_some_and(|gap| gap.low <= 0.0 || !stands_out),
                 failures: point.failure_count,
             }
         };
@@ -130,10 +130,10 @@ impl Profile {
 }
 
 /// Whether a lead stands out, given that luck had every pair of `points` in which to make one.
-/// This is Bonferroni's correction.
-fn is_clear(lead: Estimate, points: usize) -> bool {
+/// This is Bonferroni's correction, on Student's interval: rare outcomes do not grow with the pairs.
+fn stands_out(lead: Estimate, points: usize) -> bool {
     const NORMAL_QUANTILE: f64 = 1.959_964;
     let deviations = NORMAL_QUANTILE * lead.mean / (lead.mean - lead.low);
     let pairs = (points * (points - 1) / 2) as f64;
-    lead.low > 0.0 && pairs * libm::erfc(deviations / std::f64::consts::SQRT_2) < 0.05
+    pairs * libm::erfc(deviations / std::f64::consts::SQRT_2) < 0.05
 }

@@ -107,7 +107,17 @@ impl Tally {
     /// The lead over the suite with Student's interval alone, to steer a search by. It is too
     /// narrow to report where disasters are rare.
     pub fn student_lead(&self, a: usize, b: usize, sign: f64) -> Option<Estimate> {
-        self.student(&self.differences(a, b, sign, 0..self.scenarios))
+        self.student_lead_in(a, b, sign, None)
+    }
+
+    pub(crate) fn student_lead_in(
+        &self,
+        a: usize,
+        b: usize,
+        sign: f64,
+        scenario: Option<usize>,
+    ) -> Option<Estimate> {
+        self.student(&self.differences(a, b, sign, self.one_or_all(scenario)))
     }
 
     fn one_or_all(&self, scenario: Option<usize>) -> std::ops::Range<usize> {

@@ -10,7 +10,7 @@ use crate::{Interaction, axes};
 const MOST_PAIRS: usize = 3;
 /// Pairs are sought among this many parameters: those with the deepest curves.
 const MOST_PARAMETERS: usize = 12;
-/// The values along one side of a map.
+/// The most values along one side of a map.
 const SIDE: usize = 7;
 /// An interaction is clear at this many standard deviations, which allows for the many looks.
 const CLEAR: f64 = 3.0;

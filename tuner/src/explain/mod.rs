@@ -8,18 +8,21 @@ use isnork_parameters::{Value, Values};
 use isnork_tournament::Estimate;
 
 use crate::landscape::Landscape;
-use crate::model::{Belief, Group, Model, Point, Surface};
+use crate::model::{Axis, Belief, Group, Model, Point, Surface};
 use crate::session::Session;
 use crate::{Curve, CurvePoint, Error, Explanation, axes};
 
-/// The values on a number's curve, besides the start's and the best.
-const CURVE_POINTS: usize = 21;
+/// The most values on a number's curve, besides the start's and the best.
+const CURVE_POINTS: usize = 26;
 /// The plausible errors from which bands are taken.
 const ERRORS: usize = 100;
 /// The model's own standard deviations are multiplied by this, since it takes its prior as known.
 const WIDENING: f64 = 1.4;
 /// A curve is taken to be off by this part of its height, unless direct dives show more.
 const LEAST_MISFIT: f64 = 0.1;
+/// A stretch of a curve is worse than the best if all of it falls short by the first number of
+/// standard deviations, and some of it by the second, which allows for the many looks.
+const WORSE: (f64, f64) = (1.8, 2.3);
 /// Adapting is advised if its gain is at least this many standard deviations.
 const CLEAR_ADAPTING: f64 = 1.7;
 
@@ -143,18 +146,26 @@ impl Slice {
 
     fn curve(&self, landscape: &Landscape) -> Curve {
         let top = self.top();
-        let point = |sample: &Sample| {
+        let shortfall = |sample: &Sample| {
             let loss = top.gain.clone().plus(-1.0, &sample.gain);
             let misfit = (top.misfit.sqrt() - sample.misfit.sqrt()).powi(2);
-            CurvePoint {
-                value: sample.value.clone(),
-                change: change(landscape, &sample.gain, sample.misfit),
-                is_as_good_as_best: estimate(loss.mean, variance(&loss, misfit)).low <= 0.0,
-            }
+            loss.mean / variance(&loss, misfit).sqrt().max(f64::MIN_POSITIVE)
+        };
+        let shortfalls = Vec::from_iter(self.samples.iter().map(shortfall));
+        let is_ordered = !matches!(landscape.axes[self.axis], Axis::Labels(_));
+        let stretches = shortfalls.chunk_by(|&a, &b| is_ordered && a.min(b) > WORSE.0);
+        let marks = stretches.flat_map(|stretch| {
+            let is_good = stretch.iter().all(|&shortfall| shortfall <= WORSE.1);
+            std::iter::repeat_n(is_good, stretch.len())
+        });
+        let point = |(sample, is_as_good_as_best): (&Sample, bool)| CurvePoint {
+            value: sample.value.clone(),
+            change: change(landscape, &sample.gain, sample.misfit),
+            is_as_good_as_best,
         };
         Curve {
             parameter: landscape.parameters[self.axis].name.clone(),
-            points: self.samples.iter().map(point).collect(),
+            points: self.samples.iter().zip(marks).map(point).collect(),
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::{Level, Trend, axes};
 const MOST_LEVELS: usize = 5;
 /// The most parameters that are shown for one setting.
 const MOST_PARAMETERS: usize = 6;
-/// The values at which a number is tried.
-const POINTS: usize = 13;
+/// The most values at which a number is tried.
+const POINTS: usize = 17;
 
 pub(super) fn all(
     landscape: &Landscape,

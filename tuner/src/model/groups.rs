@@ -113,7 +113,7 @@ impl Model {
 /// with the widest gap is likeliest to hold on other scenarios.
 fn splits(strata: &[usize], spans: &[Vec<Span>]) -> Vec<(Cut, Halves)> {
     let mut found: Vec<(f64, Cut, Halves)> = Vec::new();
-    for feature in 0..spans[0].len() {
+    for (feature, _) in spans[0].iter().enumerate() {
         let span = |&stratum: &usize| spans[stratum][feature];
         let middle = |stratum: &usize| f64::midpoint(span(stratum).0, span(stratum).1);
         let mut order = strata.to_vec();

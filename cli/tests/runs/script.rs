@@ -1,0 +1,80 @@
+//! `isnork tune --objective`.
+
+use std::fs;
+
+use crate::{assert_same, column, folder_with, run};
+
+const SPACE: &str =
+    "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 20\ndefault = 2\n";
+/// Called with `--seed K --instance N --x X`. Its least is at `x = N`, and it fails above 17.
+const SCRIPT: &str = r#"
+[ "$1 $3 $5" = "--seed --instance --x" ] || exit 9
+[ "$6" -le 17 ] || { echo too large >&2; exit 3; }
+echo working
+echo $(( ($6 - $4) * ($6 - $4) + ($2 + $6) % 3 ))
+"#;
+const TUNE: &str =
+    "isnork tune --objective 'sh cost.sh' --space space.toml --instances all.txt --minimise";
+
+fn folder() -> tempfile::TempDir {
+    let instances = "# Sizes\r\n11\r\n\r\n13\r\n";
+    folder_with(&[
+        ("space.toml", SPACE),
+        ("cost.sh", SCRIPT),
+        ("all.txt", instances),
+    ])
+}
+
+#[test]
+fn a_script_is_tuned_past_its_failures_and_resumes() {
+    let folder = folder();
+    let folder = folder.path();
+    let said = run(folder, &format!("{TUNE} --budget 400 --out calm"), 0);
+    let best = fs::read_to_string(folder.join("calm/best.toml")).unwrap();
+    assert!(
+        best.contains("\nx = 12\n") && said.contains("--x 12"),
+        "{said}"
+    );
+    let cells = |name| column(&folder.join("calm/trials.csv"), name);
+    let failed = cells("failure")
+        .iter()
+        .position(|it| it.contains("too large"));
+    run(folder, &cells("reproduce")[failed.unwrap()], 3);
+
+    run(
+        folder,
+        &format!("{TUNE} --budget 150 --threads 1 --out rough"),
+        0,
+    );
+    run(folder, "isnork tune --out rough --resume --budget 400", 0);
+    assert_same(folder, &["best.toml", "trials.csv", "curves.csv"]);
+    let edited = "echo >> cost.sh && isnork tune --out rough --resume --budget 500";
+    assert!(run(folder, edited, 2).contains("cost.sh"));
+}
+
+#[test]
+fn mistakes_name_their_cause() {
+    let folder = folder();
+    for (options, message) in [
+        ("--objective 'sh cost.sh'", "needs --space"),
+        ("--space space.toml", "--space is for a script"),
+        (
+            "--objective 'echo hello' --space space.toml",
+            "not one finite number",
+        ),
+        ("--objective ./absent --space space.toml", "absent"),
+        ("--objective true --space all.txt", "all.txt"),
+        (
+            "--objective 'sh -c \"sleep 9\"' --space space.toml --call-limit 0.01",
+            "call limit of 0.01 s",
+        ),
+    ] {
+        let output = crate::shell(folder.path(), &format!("isnork tune {options}")).output();
+        let output = output.unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            !output.status.success() && said.contains(message),
+            "{options}: {said}"
+        );
+    }
+}
