@@ -177,7 +177,7 @@ def overhead(address):
     seeds = round(
         60 * 50 / seconds("tournament --suite builtin --seeds 50 --threads 2")
     )
-    for line in ("tune", f"tournament --suite builtin --seeds {seeds}"):
+    for line in ("tune --solver evolution", f"tournament --suite builtin --seeds {seeds}"):
         local, cluster = (
             seconds(f"{line} --threads 2"),
             seconds(f"{line} --cluster {address}"),
