@@ -23,7 +23,7 @@ impl Objective for Bowls {
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let (mut generator, top) = (ChaCha8Rng::seed_from_u64(seed), (scenario % 4) as f64 / 4.0);
-        Trial::new(candidates.iter().map(|candidate| {
+        let outcomes = candidates.iter().map(|candidate| {
             let places = candidate
                 .values
                 .iter()
@@ -32,7 +32,8 @@ impl Objective for Bowls {
                 .zip(1..)
                 .map(|(x, rank)| (x - top).powi(2) / f64::from(rank));
             Outcome::new(0.3 * generator.random::<f64>() - losses.sum::<f64>())
-        }))
+        });
+        Trial::new(outcomes.collect())
     }
 }
 
