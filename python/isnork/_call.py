@@ -102,6 +102,10 @@ class Call:
                 native.stop()
                 if native.wait(_POLL_SECONDS):
                     break
+            else:
+                self._progress.note(
+                    "What was under way has not ended, and keeps any folder until it does."
+                )
         self._follow(native)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import tempfile
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -24,20 +25,23 @@ def dive(**options: object) -> Dive:
 
         dive(board="kraken", n=12, strategy=Mine, set={"margin": 20}).score
     """
-    found = _json("dive", Options({**options, "json": True}))
-
-    def record() -> str:
-        with tempfile.TemporaryDirectory() as folder:
-            page = Path(folder, "dive.html")
-            files = {"replay": page, "trace": None, "open": None, "json": True}
-            again = _json("dive", Options({**options, **files}), quiet=True)
-            if again != found:
-                warn("this dive does not repeat itself, so its replay shows another")
-            return page.read_bytes().decode()
-
+    given = Options({**options, "json": True})
+    found = _json("dive", given)
     known = {it.name: found[it.name] for it in fields(Dive) if it.name in found}
     known["snorkelers"] = Table(found["snorkelers"])
-    return Dive(**known, _record=record)
+    return Dive(**known, _record=partial(_record, given, found["score"]))
+
+
+def _record(options: Options, score: float) -> str:
+    """Plays a dive again, for its replay."""
+    outputs = ("--replay", "--trace", "--open")
+    words = [word for word in options.words if not word.startswith(outputs)]
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "dive.html")
+        options.words = [*words, f"--replay={page}"]
+        if _json("dive", options, quiet=True)["score"] != score:
+            warn("this dive does not repeat itself, so its replay shows another")
+        return page.read_bytes().decode()
 
 
 def tournament(**options: object) -> Tournament:

@@ -21,10 +21,12 @@ Value = bool | int | float | str
 def _inline(page: str) -> str:
     """A frame keeps the page's styles and scripts apart from the notebook's."""
     # Scaled down, a replay keeps its wide layout, with its controls in sight.
-    size = "width: max(125%, 1100px); max-width: none; height: 775px"
+    size = (
+        "position: absolute; width: max(125%, 1100px); max-width: none; height: 775px"
+    )
     style = f"{size}; border: 0; transform: scale(0.8); transform-origin: 0 0"
     frame = f'<iframe style="{style}" srcdoc="{html.escape(page)}"></iframe>'
-    return f'<div style="height: 620px; overflow: auto hidden">{frame}</div>'
+    return f'<div style="position: relative; height: 620px; overflow: auto hidden">{frame}</div>'
 
 
 @dataclass(frozen=True)

@@ -186,6 +186,21 @@ def test_an_exit_at_the_start_ends_only_the_dive() -> None:
         isnork.dive(strategy=Quitter, **SMALL)
 
 
+def test_the_replay_of_a_dive_that_does_not_repeat_comes_with_a_warning() -> None:
+    steps = iter([0, 1])
+
+    class Moody(isnork.Policy):
+        def __init__(self, dive: Any) -> None:
+            self.step = next(steps)
+
+        def act(self, observation: Any) -> int:
+            return self.step
+
+    dive = isnork.dive(strategy=Moody, n=1)
+    with pytest.warns(isnork.IsnorkWarning, match="does not repeat"):
+        dive.replay.save("dive.html")
+
+
 def test_a_wrong_declaration_is_refused() -> None:
     class Vague(isnork.Policy):
         PARAMETERS: ClassVar = [{"name": "depth", "kind": "real", "default": 1}]

@@ -2,6 +2,7 @@
 
 import html
 import json
+import pickle
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,7 @@ SMALL: dict[str, Any] = {"d": 8, "n": 2}
 )
 def test_a_dive_is_the_commands(command: Command, line: str, options: Any) -> None:
     printed = json.loads(command(f"dive {line} --json --replay dive.html").stdout)
-    dive = isnork.dive(**options)
+    dive = pickle.loads(pickle.dumps(isnork.dive(**options)))
     assert {name: getattr(dive, name) for name in printed} == printed
     assert dive.replay.html.encode() == Path("dive.html").read_bytes()
     assert f'srcdoc="{html.escape(dive.replay.html)}"' in dive._repr_html_()
