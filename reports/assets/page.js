@@ -1,4 +1,5 @@
-// What every page shares: its data, elements that keep text as text, the theme and tooltips.
+// What every page shares: its data, elements that keep text as text, storage, the theme,
+// notices and tooltips.
 
 /**
  * The value that `Page::data` embedded under this name.
@@ -32,6 +33,32 @@ export function element(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...children);
   return made;
+}
+
+/**
+ * A button that does something.
+ * @param {string} text
+ * @param {() => void} action
+ * @returns {HTMLButtonElement}
+ */
+export function actionButton(text, action) {
+  const button = element("button", { type: "button" }, text);
+  button.addEventListener("click", action);
+  return button;
+}
+
+/**
+ * Runs `use`, which reads or writes the browser's storage. That may be full, or switched off.
+ * @template Result
+ * @param {() => Result} use
+ * @returns {Result | undefined} undefined if the browser refused
+ */
+export function withStorage(use) {
+  try {
+    return use();
+  } catch {
+    return undefined;
+  }
 }
 
 const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
@@ -68,12 +95,12 @@ export function color(name) {
 }
 
 /**
- * The colour of a series. They repeat after eight.
+ * The colour of a series. They repeat after sixteen.
  * @param {number} index
  * @returns {string}
  */
 export function seriesColor(index) {
-  return color(`c${index % 8}`);
+  return color(`c${index % 16}`);
 }
 
 /** @param {() => void} listener called after each change between light and dark */
@@ -114,7 +141,7 @@ export function autoCanvas(canvas, paint) {
   return repaint;
 }
 
-const tooltip = document.body.appendChild(element("div", { class: "tooltip", role: "tooltip", hidden: "" }));
+const tooltip = document.body.appendChild(element("div", { class: "tooltip", role: "tooltip", "aria-live": "polite", hidden: "" }));
 
 /**
  * Shows details beside the pointer, or hides them if there are none.
@@ -135,18 +162,29 @@ export function hideTooltip() {
   tooltip.hidden = true;
 }
 
-// Any element with a `data-tip` shows it, under a mouse or a finger.
-document.addEventListener("pointerover", (event) => {
-  const tip = event.target instanceof Element && event.target.closest("[data-tip]")?.getAttribute("data-tip");
-  if (tip) showTooltip(event, tip);
-  else hideTooltip();
-});
-document.addEventListener("scroll", hideTooltip, { capture: true, passive: true });
+const NOTICE_MS = 10_000;
+const notice = document.body.appendChild(element("div", { id: "notice", role: "status" }));
+let noticeTimer = 0;
 
+/**
+ * Says something at the foot of the window, until the next notice or for a few seconds.
+ * @param {...(Node | string)} content
+ */
+export function notify(...content) {
+  notice.replaceChildren(...content);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
+}
+
+const THEME_KEY = "isnork theme";
+const { dataset } = document.documentElement;
+dataset.theme = withStorage(() => localStorage.getItem(THEME_KEY)) ?? "";
 systemIsDark.addEventListener("change", themeChanged);
 byId("theme").addEventListener("click", () => {
-  const { dataset } = document.documentElement;
-  const isDark = dataset.theme ? dataset.theme === "dark" : systemIsDark.matches;
-  dataset.theme = isDark ? "light" : "dark";
+  const wasDark = dataset.theme ? dataset.theme === "dark" : systemIsDark.matches;
+  // Switching back to the system's theme follows the system again.
+  const theme = wasDark === systemIsDark.matches ? (wasDark ? "light" : "dark") : "";
+  dataset.theme = theme;
+  withStorage(() => localStorage.setItem(THEME_KEY, theme));
   themeChanged();
 });

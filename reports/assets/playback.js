@@ -1,6 +1,9 @@
 // The controls of a replay: play, step, scrub and speed, by pointer and by keyboard.
 
+import { Address } from "reports/address.js";
 import { element } from "reports/page.js";
+
+/** @import { Field } from "reports/address.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const LONG_STEP = 10;
@@ -12,6 +15,10 @@ const LONG_STEP = 10;
  * @property {(frame: number) => string} label names a frame, such as "Round 12 of 80"
  * @property {(frame: number, fraction: number) => void} show
  *   draws a frame; while playing, `fraction` is how far time has gone towards the next
+ * @property {{write: (frame: number) => string, read: (text: string) => number}} [time]
+ *   how the address names a frame, if not by its number; `read` gives NaN for other text
+ * @property {Record<string, Field>} [choices] what else the address holds
+ * @property {Record<string, () => void>} [keys] more keys, in lower case
  */
 
 export class Playback {
@@ -21,15 +28,17 @@ export class Playback {
   #playButton;
   #scrubber;
   #speed;
+  #address;
   #label = element("output", { id: "frame-label", "aria-live": "off" });
 
   /**
-   * Fills `container` with the controls and shows frame 0, or frame N if the address ends in `#t=N`.
+   * Fills `container` with the controls and shows what the address asks for, or frame 0.
    * @param {HTMLElement} container
    * @param {PlaybackOptions} options
    */
   constructor(container, options) {
     this.#options = options;
+    this.#address = new Address({ t: this.#timeField(), ...options.choices });
     this.#playButton = button("play", "Play", "Space", () => this.toggle());
     this.#playButton.className = "primary";
     this.#scrubber = element("input", { id: "scrub", type: "range", max: options.last, "aria-label": "Time" });
@@ -44,13 +53,31 @@ export class Playback {
       button("step-forward", "Step forward", "→", () => this.seek(this.frame + 1)),
       button("to-end", "Go to the end", "End", () => this.seek(options.last)),
       this.#speed,
+      this.#address.linkButton(),
       this.#scrubber,
       this.#label,
     );
     document.addEventListener("keydown", (event) => this.#press(event));
-    const followAddress = () => this.seek(Number(new URLSearchParams(location.hash.slice(1)).get("t")) || 0);
-    addEventListener("hashchange", followAddress);
-    followAddress();
+    this.#address.follow();
+  }
+
+  /** Brings the address up to date after one of the `choices` has changed. */
+  choiceChanged() {
+    this.#address.update();
+  }
+
+  /** @returns {Field} */
+  #timeField() {
+    const { last, time: { read, write } = { read: Number, write: String } } = this.#options;
+    return {
+      expected: `from ${write(0)} to ${write(last)}`,
+      get: () => (this.frame ? write(this.frame) : ""),
+      set: (text) => {
+        const frame = text ? read(text) : 0;
+        this.seek(frame || 0);
+        return frame >= 0 && frame <= last;
+      },
+    };
   }
 
   /** @returns {number} the frame on show */
@@ -95,6 +122,7 @@ export class Playback {
     this.#scrubber.valueAsNumber = this.frame;
     if (this.#label.value !== label) this.#label.value = this.#scrubber.ariaValueText = label;
     this.#options.show(this.frame, this.#time - this.frame);
+    this.#address.update();
   }
 
   /** @param {number} notches */
@@ -104,7 +132,7 @@ export class Playback {
 
   /** @param {KeyboardEvent} event */
   #press(event) {
-    if (event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) return;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) return;
     const step = event.shiftKey ? LONG_STEP : 1;
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
@@ -116,7 +144,7 @@ export class Playback {
       "[": () => this.#changeSpeed(-1),
       "]": () => this.#changeSpeed(1),
     };
-    const action = actions[event.key];
+    const action = actions[event.key] ?? this.#options.keys?.[event.key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
     action();
@@ -131,8 +159,9 @@ export class Playback {
  */
 function usesKey(target, key) {
   if (!(target instanceof Element)) return false;
-  if (target.matches("textarea, input:is([type=text], [type=number])")) return true;
-  return key === " " && target.matches("button, select, summary, input[type=checkbox]");
+  if (target.matches("textarea, input:is([type=text], [type=number], [type=search])")) return true;
+  // A menu keeps the focus after a choice, and has ↑ and ↓, so Space plays.
+  return key === " " && target.matches("button, summary, input[type=checkbox]");
 }
 
 // A clicked control gives the focus back, or Space would press it again instead of playing.

@@ -18,7 +18,9 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 /// [`Page::new`], [`Page::fact`] and [`Page::data`], which keep it text.
 ///
 /// Scripts are ES modules. They can import `reports/page.js` (data, elements, colours, canvases,
-/// tooltips) and, after [`Page::playback`], `reports/playback.js` (the controls of a replay).
+/// notices, tooltips), `reports/details.js` (a canvas's details by mouse, finger and keyboard) and,
+/// after [`Page::playback`], `reports/playback.js` (the controls of a replay, and its address).
+/// An element with a `data-tip` needs no script to show it.
 ///
 /// ```
 /// let html = isnork_reports::Page::new("Match 7")
@@ -51,9 +53,10 @@ impl Page {
             styles: vec![include_str!("../assets/page.css")],
             data: Vec::new(),
             modules: BTreeMap::new(),
-            scripts: vec![r#"import "reports/page.js";"#],
+            scripts: vec![r#"import "reports/details.js";"#],
         };
         page.module("reports/page.js", include_str!("../assets/page.js"))
+            .module("reports/details.js", include_str!("../assets/details.js"))
     }
 
     /// Adds a few words beside the heading, such as `seed 7`.
@@ -100,6 +103,7 @@ impl Page {
     /// Adds `reports/playback.js` and its styles.
     pub fn playback(self) -> Self {
         self.module("reports/playback.js", include_str!("../assets/playback.js"))
+            .module("reports/address.js", include_str!("../assets/address.js"))
             .style(include_str!("../assets/playback.css"))
     }
 

@@ -1,0 +1,87 @@
+// Keeps what a page shows in its address, so that a reload or a link shows the same.
+
+import { actionButton, notify } from "reports/page.js";
+
+/**
+ * One `name=value` of the address. The empty text stands for the usual value, and is left out.
+ * @typedef {object} Field
+ * @property {() => string} get
+ * @property {(text: string) => boolean} set shows the value, and says whether there is such a one
+ * @property {string} expected the values that it takes, such as "from 0 to 480"
+ */
+
+/** Browsers refuse to change the address many times a second. */
+const WAIT_MS = 400;
+
+/**
+ * A field for one of several numbered things, or none of them.
+ * @param {number} count
+ * @param {() => number | null} get
+ * @param {(index: number | null) => void} set
+ * @returns {Field}
+ */
+export function indexField(count, get, set) {
+  return {
+    expected: `from 0 to ${count - 1}`,
+    get: () => String(get() ?? ""),
+    set(text) {
+      const exists = /^\d+$/.test(text) && Number(text) < count;
+      set(exists ? Number(text) : null);
+      return exists || text === "";
+    },
+  };
+}
+
+export class Address {
+  #fields;
+  #timer = 0;
+
+  /** @param {Record<string, Field>} fields */
+  constructor(fields) {
+    this.#fields = new Map(Object.entries(fields));
+  }
+
+  /** Shows what the address asks for, now and whenever the reader changes it. */
+  follow() {
+    addEventListener("hashchange", () => this.#read());
+    this.#read();
+  }
+
+  /** Writes the fields into the address soon. */
+  update() {
+    this.#timer ||= setTimeout(() => this.#write(), WAIT_MS);
+  }
+
+  /** @returns {HTMLButtonElement} */
+  linkButton() {
+    const button = actionButton("Link", async () => {
+      this.#write();
+      try {
+        await navigator.clipboard.writeText(location.href);
+        notify(`Copied a link to this view. With a copy of the file, add ${location.hash || "nothing"} to its address.`);
+      } catch {
+        notify(`The address bar has the link to this view: ${location.href}`);
+      }
+    });
+    return Object.assign(button, { id: "copy-link", title: "Copy a link to this view" });
+  }
+
+  #read() {
+    const asked = new URLSearchParams(location.hash.slice(1));
+    const unknown = [...asked.keys()].filter((name) => !this.#fields.has(name));
+    const problems = unknown.map((name) => `The address has "${name}", but this page knows ${[...this.#fields.keys()].join(", ")}.`);
+    for (const [name, field] of this.#fields) {
+      const text = asked.get(name)?.trim() ?? "";
+      if (!field.set(text)) problems.push(`The address has ${name}=${text}, but ${name} runs ${field.expected}.`);
+    }
+    notify(...(problems.length ? [problems.join(" ")] : []));
+  }
+
+  #write() {
+    clearTimeout(this.#timer);
+    this.#timer = 0;
+    const address = new URL(location.href);
+    address.hash = String(new URLSearchParams([...this.#fields].map(([name, field]) => [name, field.get()]).filter(([, text]) => text)));
+    if (address.href !== location.href) history.replaceState(null, "", address);
+  }
+}
