@@ -1,6 +1,6 @@
 // Shows a long list a page at a time, which keeps boards of hundreds of species quick.
 
-import { element } from "reports/page.js";
+import { element, formatNumber } from "reports/page.js";
 
 export class Pager {
   #size;
@@ -14,15 +14,22 @@ export class Pager {
    * @param {HTMLElement} container hidden while one page is enough
    * @param {number} size items on a page
    * @param {() => void} turned
+   * @param {HTMLElement} list starts from its top after each turn
    */
-  constructor(container, size, turned) {
+  constructor(container, size, turned, list) {
     this.#size = size;
     this.#container = container;
     container.classList.add("pager");
     container.append(this.#back, this.#label, this.#forward);
-    this.#back.addEventListener("click", () => this.#page--);
-    this.#forward.addEventListener("click", () => this.#page++);
-    for (const button of [this.#back, this.#forward]) button.addEventListener("click", turned);
+    for (const [button, other, pages] of /** @type {const} */ ([[this.#back, this.#forward, -1], [this.#forward, this.#back, 1]])) {
+      button.addEventListener("click", ({ detail }) => {
+        this.#page += pages;
+        turned();
+        list.scrollTop = 0;
+        // A disabled button would drop the keyboard's focus.
+        if (button.disabled && detail === 0) other.focus();
+      });
+    }
   }
 
   /** @param {number} index an item that the next page must hold */
@@ -43,7 +50,7 @@ export class Pager {
     this.#container.hidden = lastPage === 0;
     this.#back.disabled = this.#page === 0;
     this.#forward.disabled = this.#page === lastPage;
-    this.#label.textContent = `${first + 1}–${first + shown.length} of ${items.length}`;
+    this.#label.textContent = `${formatNumber(first + 1)}–${formatNumber(first + shown.length)} of ${formatNumber(items.length)}`;
     return shown;
   }
 }

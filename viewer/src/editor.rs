@@ -1,8 +1,7 @@
 use crate::footprint::Footprint;
-use crate::ocean_page;
+use crate::{ceiling_by_count, ocean_page};
 use creatures::Board;
 use isnork_snorkeler::{Grid, Setting};
-use scoring::{PAYING_PLACES, Stock};
 use serde::Serialize;
 
 /// The limits and pay that the editor shows, taken from the crates that enforce them.
@@ -14,7 +13,6 @@ struct Rules {
     max_happiness: u32,
     max_d: u32,
     max_n: usize,
-    /// One snorkeler's ceiling for each point of happiness, by count. The last holds for more too.
     ceiling_by_count: Vec<f64>,
     danger: Footprint,
 }
@@ -37,9 +35,7 @@ pub fn editor_page(name: &str, board: &Board) -> String {
         max_happiness: Board::MAX_HAPPINESS,
         max_d: Grid::MAX_D,
         max_n: Setting::MAX_N,
-        ceiling_by_count: (0..=PAYING_PLACES)
-            .map(|count| Stock::new(1, false, count).ceiling().to_f64())
-            .collect(),
+        ceiling_by_count: ceiling_by_count(),
         danger: Footprint::too_close(),
     };
     let species = board.species().iter().map(|species| Species {
@@ -50,25 +46,21 @@ pub fn editor_page(name: &str, board: &Board) -> String {
         min: species.min_count.to_string(),
         max: species.max_count.to_string(),
     });
-    ocean_page("Board editor".into())
-        .fact(name)
+    let page = with_modules!(
+        ocean_page("Board editor".into()),
+        "editor/board.js",
+        "editor/drafts.js",
+        "editor/file.js",
+        "editor/history.js",
+        "editor/preview.js",
+        "editor/rows.js",
+    );
+    page.fact(name)
         .style(include_str!("../assets/editor/editor.css"))
         .body(include_str!("../assets/editor/editor.html"))
         .data("name", &name)
         .data("rules", &rules)
         .data("species", &species.collect::<Vec<_>>())
-        .module(
-            "viewer/editor/board.js",
-            include_str!("../assets/editor/board.js"),
-        )
-        .module(
-            "viewer/editor/preview.js",
-            include_str!("../assets/editor/preview.js"),
-        )
-        .module(
-            "viewer/editor/rows.js",
-            include_str!("../assets/editor/rows.js"),
-        )
         .script(include_str!("../assets/editor/main.js"))
         .render()
 }

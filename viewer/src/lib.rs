@@ -25,6 +25,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+/// Adds files of `assets/` to a page, as modules that scripts import from `viewer/`.
+macro_rules! with_modules {
+    ($page:expr, $($file:literal),+ $(,)?) => {
+        $page$(.module(concat!("viewer/", $file), include_str!(concat!("../assets/", $file))))+
+    };
+}
+
 mod editor;
 mod footprint;
 mod recording;
@@ -34,11 +41,16 @@ pub use editor::editor_page;
 pub use replay::Replay;
 
 use isnork_reports::Page;
+use scoring::{PAYING_PLACES, Stock};
 
 /// A page with the parts that the replay and the editor share.
 fn ocean_page(title: String) -> Page {
-    Page::new(title)
+    with_modules!(Page::new(title), "glyphs.js", "pager.js")
         .style(include_str!("../assets/ocean.css"))
-        .module("viewer/glyphs.js", include_str!("../assets/glyphs.js"))
-        .module("viewer/pager.js", include_str!("../assets/pager.js"))
+}
+
+/// One snorkeler's ceiling for each point of happiness, by count. The last holds for more too.
+fn ceiling_by_count() -> Vec<f64> {
+    let ceiling = |count| Stock::new(1, false, count).ceiling().to_f64();
+    (0..=PAYING_PLACES).map(ceiling).collect()
 }

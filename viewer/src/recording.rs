@@ -1,5 +1,6 @@
 //! What a replay embeds. `assets/replay/recording.js` reads it.
 
+use crate::ceiling_by_count;
 use crate::footprint::Footprint;
 use isnork_dive::{Dive, Frame};
 use isnork_protocol::Heard;
@@ -18,6 +19,8 @@ pub(crate) struct Recording {
     r: f64,
     last: u32,
     ceiling: f64,
+    #[serde(rename = "ceilingByCount")]
+    ceiling_by_count: Vec<f64>,
     sight: Footprint,
     danger: Footprint,
     species: Vec<Species>,
@@ -106,6 +109,7 @@ impl Recording {
             r: setting.r(),
             last: LAST_MINUTE,
             ceiling: dive.ceiling().to_f64(),
+            ceiling_by_count: ceiling_by_count(),
             sight: Footprint::in_sight(setting.sight(), setting.grid()),
             danger: Footprint::too_close(),
             species: species.collect(),

@@ -60,55 +60,29 @@ impl Replay {
             .facts
             .iter()
             .fold(ocean_page(self.title.clone()), |page, fact| page.fact(fact));
+        let page = with_modules!(
+            page,
+            "replay/camera.js",
+            "replay/coverage.js",
+            "replay/legend.js",
+            "replay/letters.js",
+            "replay/map.js",
+            "replay/messages.js",
+            "replay/painter.js",
+            "replay/recording.js",
+            "replay/seen.js",
+            "replay/sightings.js",
+            "replay/species.js",
+            "replay/state.js",
+            "replay/tally.js",
+            "replay/team.js",
+            "replay/timeline.js"
+        );
         page.playback()
             .style(include_str!("../assets/replay/replay.css"))
             .body(include_str!("../assets/replay/replay.html"))
             .data("recording", &self.recording)
             .data("rescues", &rescues.collect::<Vec<_>>())
-            .module(
-                "viewer/replay/camera.js",
-                include_str!("../assets/replay/camera.js"),
-            )
-            .module(
-                "viewer/replay/coverage.js",
-                include_str!("../assets/replay/coverage.js"),
-            )
-            .module(
-                "viewer/replay/letters.js",
-                include_str!("../assets/replay/letters.js"),
-            )
-            .module(
-                "viewer/replay/map.js",
-                include_str!("../assets/replay/map.js"),
-            )
-            .module(
-                "viewer/replay/painter.js",
-                include_str!("../assets/replay/painter.js"),
-            )
-            .module(
-                "viewer/replay/recording.js",
-                include_str!("../assets/replay/recording.js"),
-            )
-            .module(
-                "viewer/replay/species.js",
-                include_str!("../assets/replay/species.js"),
-            )
-            .module(
-                "viewer/replay/state.js",
-                include_str!("../assets/replay/state.js"),
-            )
-            .module(
-                "viewer/replay/tally.js",
-                include_str!("../assets/replay/tally.js"),
-            )
-            .module(
-                "viewer/replay/team.js",
-                include_str!("../assets/replay/team.js"),
-            )
-            .module(
-                "viewer/replay/timeline.js",
-                include_str!("../assets/replay/timeline.js"),
-            )
             .script(include_str!("../assets/replay/main.js"))
             .render()
     }

@@ -1,4 +1,4 @@
-// The board being edited: its checks, its figures and its file.
+// The board being edited: its checks and its figures.
 
 import { formatNumber, readData } from "reports/page.js";
 
@@ -29,14 +29,16 @@ function isWhole(text, most) {
  */
 export function check(drafts) {
   const names = new Set();
-  let creatures = 0;
-  return drafts.map(({ name, happiness, min, max }) => {
+  const counts = drafts.map(({ max }) => (isWhole(max, rules.maxCreatures) ? Number(max) : 0));
+  const creatures = counts.reduce((sum, count) => sum + count, 0);
+  const largest = counts.lastIndexOf(Math.max(...counts));
+  return drafts.map(({ name, happiness, min, max }, index) => {
     /** @type {Problem[]} */
     const problems = [];
     /** @type {(field: Problem["field"], message: string, blocks?: boolean) => void} */
     const report = (field, message, blocks = true) => void problems.push({ field, message, blocks });
     if (/^[\s\p{White_Space}]*$/u.test(name)) report("name", "Give it a name.");
-    else if (/[^\P{Cc}\t\n]|\p{Cs}/u.test(name)) report("name", "Remove the control character from the name.");
+    else if (/[^\P{Cc}\t\n]|[\p{Cs}\ufffe\uffff]/u.test(name)) report("name", "Remove the control character from the name.");
     else if (names.has(name.trim())) report("name", "An earlier species has this name. They count as two species.", false);
     names.add(name.trim());
     if (!isWhole(happiness, rules.maxHappiness)) {
@@ -49,10 +51,9 @@ export function check(drafts) {
       return problems;
     }
     if (Number(min) > Number(max)) report("max", "The most cannot be less than the fewest.");
-    if (creatures <= rules.maxCreatures && creatures + Number(max) > rules.maxCreatures) {
-      report("max", `With these the board can have more than ${formatNumber(rules.maxCreatures)} creatures.`);
+    if (creatures > rules.maxCreatures && index === largest) {
+      report("max", `The board can have ${formatNumber(creatures)} creatures, and the limit is ${formatNumber(rules.maxCreatures)}. This is its largest count.`);
     }
-    creatures += Number(max);
     return problems;
   });
 }
@@ -76,24 +77,4 @@ export function ceiling(drafts, n) {
     sum.most += worth * pay(max);
   }
   return sum;
-}
-
-/**
- * @param {Draft[]} drafts without faults
- * @returns {string}
- */
-export function toToml(drafts) {
-  const tables = drafts.map(({ name, happiness, min, max, moves, dangerous }) => {
-    const [fewest, most] = [Number(min), Number(max)];
-    return [
-      "[[species]]",
-      // Every escape that JSON writes means the same in TOML.
-      `name = ${JSON.stringify(name.trim())}`,
-      `happiness = ${Number(happiness)}`,
-      `dangerous = ${dangerous}`,
-      `moves = ${moves}`,
-      `count = ${fewest === most ? most : `[${fewest}, ${most}]`}`,
-    ].join("\n");
-  });
-  return `${["format_version = 1", ...tables].join("\n\n")}\n`;
 }

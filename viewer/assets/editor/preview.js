@@ -86,8 +86,14 @@ function refresh() {
   repaint();
 }
 
-/** @param {Kind[]} faultless the species that can be placed */
-export function showPreview(faultless) {
+/**
+ * @param {Kind[]} faultless the species that can be placed
+ * @param {string[]} leftOut the names of the others
+ */
+export function showPreview(faultless, leftOut) {
+  const who = leftOut.length > 1 ? `${leftOut[0]} and ${leftOut.length - 1} more, which have mistakes` : `${leftOut[0]}, which has a mistake`;
+  byId("left-out").textContent = leftOut.length ? `These figures leave out ${who}.` : "";
+  byId("left-out").hidden = leftOut.length === 0;
   kinds = faultless;
   refresh();
 }

@@ -1,45 +1,28 @@
-// The letters as they are pressed, with what the team's convention makes of them.
+// The panel of letters: every message so far, of the team or of the chosen snorkeler and species.
 
 import { byId, element } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
-import { countUntil, formatCell, formatClock, snorkelers, words } from "viewer/replay/recording.js";
-import { state, watch } from "viewer/replay/state.js";
+import { Pager } from "viewer/pager.js";
+import { meaning, messages, wordsBeingPressed } from "viewer/replay/messages.js";
+import { countUntil, formatClock } from "viewer/replay/recording.js";
+import { setText, state, watch } from "viewer/replay/state.js";
 
-/** @import { Snorkeler, Word } from "viewer/replay/recording.js" */
-/** @typedef {{minute: number, sender: Snorkeler, letters: string, word?: Word}} Message `minute` is its last letter's */
+/** @import { Message } from "viewer/replay/messages.js" */
+/** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
 
-const MOST_MESSAGES = 24;
-const ECHO_MINUTES = 4;
+const ROWS = 25;
 
-const longestWord = words.reduce((longest, { letters }) => Math.max(longest, letters.length), 1);
-const messages = collectMessages();
-
-/** @returns {Message[]} the words, and each letter that is part of none, in order of time */
-function collectMessages() {
-  const unread = snorkelers.map(({ letters }) => [...letters]);
-  /** @type {Message[]} */
-  const all = words.map((word) => ({ ...word, minute: word.minute + word.letters.length - 1, word }));
-  for (const { sender, minute, letters } of words) unread[sender.index].fill(" ", minute, minute + letters.length);
-  for (const sender of snorkelers) {
-    unread[sender.index].forEach((letters, minute) => {
-      if (letters !== " ") all.push({ minute, sender, letters });
-    });
-  }
-  return all.sort((a, b) => a.minute - b.minute || b.sender.index - a.sender.index);
-}
+const list = byId("letters");
+const pager = new Pager(byId("letters-pager"), ROWS, refresh, list);
+let subject = "";
 
 /**
- * @param {number} after
- * @param {number} until
- * @returns {Word[]} those that end in these minutes
+ * @param {Snorkeler} sender
+ * @param {Species | undefined} kind
+ * @returns {boolean}
  */
-function wordsEnding(after, until) {
-  return messages.slice(countUntil(messages, after), countUntil(messages, until)).flatMap(({ word }) => word ?? []);
-}
-
-/** @returns {Word[]} */
-export function wordsJustHeard() {
-  return wordsEnding(state.minute - ECHO_MINUTES, state.minute);
+function isWanted(sender, kind) {
+  return sender === (state.snorkeler ?? sender) && kind === (state.species ?? kind);
 }
 
 /**
@@ -53,40 +36,37 @@ function spelling(sender, letters) {
 
 /** @returns {HTMLElement[]} the words that are being pressed, as far as they have got */
 function unfinishedWords() {
-  const begun = wordsEnding(state.minute, state.minute + longestWord).filter(({ minute }) => minute <= state.minute);
+  const begun = wordsBeingPressed().filter(({ sender, kind }) => isWanted(sender, kind));
   begun.sort((a, b) => a.sender.index - b.sender.index);
   return begun.map(({ sender, letters, minute }) => element("span", {}, ...spelling(sender, `${letters.slice(0, state.minute - minute + 1)}…`)));
-}
-
-/**
- * @param {Word} word
- * @returns {(Node | string)[]}
- */
-function meaning({ kind, id, cell }) {
-  const where = cell ? ` near ${formatCell(cell)}` : " in sight";
-  return [glyphIcon(kind.glyph), kind.name, element("span", { class: "muted" }, id === null ? "" : ` #${id}`, where)];
 }
 
 /**
  * @param {Message} message
  * @returns {HTMLElement}
  */
-function line({ minute, sender, letters, word }) {
-  return element(
-    "li",
-    { class: sender === state.snorkeler ? "hers" : "" },
-    element("time", {}, formatClock(minute)),
-    ...spelling(sender, letters),
-    word ? element("span", { class: "meaning" }, ...meaning(word)) : element("span", { class: "muted" }, words.length ? "not part of a whole word" : "no known meaning"),
-  );
+function line(message) {
+  const { minute, sender, letters, word } = message;
+  const gloss = element("span", { class: word ? "meaning" : "muted" }, word ? glyphIcon(word.kind.glyph) : "", meaning(message));
+  return element("li", {}, element("time", {}, formatClock(minute)), ...spelling(sender, letters), gloss);
+}
+
+function refresh() {
+  const { snorkeler, species } = state;
+  const title = `Letters${snorkeler ? ` from snorkeler ${snorkeler.index}` : ""}${species ? ` about ${species.name}` : ""}`;
+  if (title !== subject) {
+    subject = title;
+    pager.reveal(0);
+    list.scrollTop = 0;
+    setText(byId("letters-title"), title);
+  }
+  const sent = messages.slice(0, countUntil(messages, state.minute)).filter(({ sender, word }) => isWanted(sender, word?.kind));
+  const lines = pager.page(sent.reverse()).map(line);
+  const silence = messages.length ? "No word so far." : "Nobody presses a letter in this dive.";
+  list.replaceChildren(...(lines.length ? lines : [element("li", { class: "muted" }, silence)]));
 }
 
 export function mountLetters() {
-  const silence = element("li", { class: "muted" }, messages.length ? "No word so far." : "Nobody presses a letter in this dive.");
   watch(() => byId("pressing").replaceChildren(...unfinishedWords()));
-  watch(() => {
-    const sent = countUntil(messages, state.minute);
-    const latest = messages.slice(Math.max(0, sent - MOST_MESSAGES), sent).reverse();
-    byId("letters").replaceChildren(...(sent ? latest.map(line) : [silence]));
-  }, "leisurely");
+  watch(refresh, "leisurely");
 }

@@ -1,11 +1,13 @@
+import { indexField } from "reports/address.js";
 import { byId } from "reports/page.js";
 import { Playback } from "reports/playback.js";
 import { mountCoverage } from "viewer/replay/coverage.js";
+import { mountLegend } from "viewer/replay/legend.js";
 import { mountLetters } from "viewer/replay/letters.js";
 import { mountMap } from "viewer/replay/map.js";
-import { last, snorkelers } from "viewer/replay/recording.js";
-import { mountLegend, mountWhoSawWhat } from "viewer/replay/species.js";
-import { state, update } from "viewer/replay/state.js";
+import { last, parseClock, snorkelers, species } from "viewer/replay/recording.js";
+import { mountWhoSawWhat } from "viewer/replay/seen.js";
+import { state, update, watch } from "viewer/replay/state.js";
 import { mountRoster, mountScoreboard } from "viewer/replay/team.js";
 import { mountTimeline, neighbouringEvent } from "viewer/replay/timeline.js";
 
@@ -20,25 +22,28 @@ mountMap();
 mountCoverage();
 mountTimeline((minute) => playback.seek(minute));
 
+/** @type {Playback} */
 const playback = new Playback(byId("controls"), {
   last,
   rate: MINUTES_A_SECOND,
   label: (minute) => `Minute ${minute} of ${last}`,
   show: (minute, fraction) => update({ minute, fraction }),
+  time: { write: String, read: parseClock },
+  choices: {
+    snorkeler: indexField(snorkelers.length, () => state.snorkeler?.index ?? null, (index) => update({ snorkeler: snorkelers[index ?? -1] ?? null })),
+    species: indexField(species.length, () => state.species?.index ?? null, (index) => update({ species: species[index ?? -1] ?? null })),
+  },
+  keys: {
+    ",": () => playback.seek(neighbouringEvent(-1)),
+    ".": () => playback.seek(neighbouringEvent(1)),
+    "+": () => byId("zoom-in").click(),
+    "=": () => byId("zoom-in").click(),
+    "-": () => byId("zoom-out").click(),
+    0: () => byId("zoom-fit").click(),
+    "/": () => byId("search").focus(),
+    n: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? -1) + 1] ?? null }),
+    p: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? snorkelers.length) - 1] ?? null }),
+    escape: () => update({ snorkeler: null, species: null }),
+  },
 });
-
-/** @type {Record<string, (() => void) | undefined>} */
-const keys = {
-  ",": () => playback.seek(neighbouringEvent(-1)),
-  ".": () => playback.seek(neighbouringEvent(1)),
-  "+": () => byId("zoom-in").click(),
-  "=": () => byId("zoom-in").click(),
-  "-": () => byId("zoom-out").click(),
-  0: () => byId("zoom-fit").click(),
-  n: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? -1) + 1] ?? null }),
-  p: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? snorkelers.length) - 1] ?? null }),
-  escape: () => update({ snorkeler: null, species: null }),
-};
-document.addEventListener("keydown", (event) => {
-  if (!event.ctrlKey && !event.metaKey && !event.altKey) keys[event.key.toLowerCase()]?.();
-});
+watch(() => playback.choiceChanged());

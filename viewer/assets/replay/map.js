@@ -1,6 +1,7 @@
 // The map's controls: hover, click, drag, wheel, pinch and layers.
 
-import { autoCanvas, byId, element, formatNumber, hideTooltip, showTooltip } from "reports/page.js";
+import { inspectCanvas } from "reports/details.js";
+import { autoCanvas, byId, element, formatNumber } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
 import { Camera } from "viewer/replay/camera.js";
 import { firstSeenAt } from "viewer/replay/coverage.js";
@@ -17,7 +18,8 @@ const ZOOM_STEP = 1.5;
 /** In pixels: how near the pointer must come, and how far it may slip in a click. */
 const REACH = 10;
 const SLIP = 4;
-const MOST_LINES = 8;
+const MOST_CREATURES = 8;
+const MOST_SNORKELERS = 4;
 
 const canvas = byId("map");
 const camera = new Camera();
@@ -25,8 +27,6 @@ const camera = new Camera();
 const pressed = new Map();
 let dragged = 0;
 let following = true;
-/** @type {PointerEvent | null} */
-let hovering = null;
 
 const repaint = autoCanvas(canvas, (context, width, height) => {
   Object.assign(camera, { width, height });
@@ -62,6 +62,19 @@ function nearest(movers, [x, y]) {
 }
 
 /**
+ * @template Item
+ * @param {Item[]} items
+ * @param {number} most
+ * @param {string} plural
+ * @param {(item: Item) => (Node | string)[]} describe
+ * @returns {(Node | string)[][]} a line for each of the first, and one for the rest
+ */
+function firstOf(items, most, plural, describe) {
+  if (items.length <= most + 1) return items.map(describe);
+  return [...items.slice(0, most).map(describe), [`and ${items.length - most} more ${plural}`]];
+}
+
+/**
  * @param {Pixel} pixel
  * @returns {Node[]} what is there
  */
@@ -74,27 +87,31 @@ function details(pixel) {
   if (Math.max(...cell.map(Math.abs)) > d) return [];
   /** @type {(mover: {track: Track}) => boolean} */
   const isHere = ({ track }) => sameCell(track.at(minute), cell);
+  const wildlife = creatures.filter(isHere).toSorted((a, b) => Number(b.kind.dangerous) - Number(a.kind.dangerous) || b.kind.happiness - a.kind.happiness);
   const lines = [
-    ...snorkelers.filter(isHere).map((one) => {
+    ...firstOf(wildlife, MOST_CREATURES, "creatures", ({ kind, id }) => [glyphIcon(kind.glyph), element("strong", {}, `${kind.name} #${id} `), describeSpecies(kind)]),
+    ...firstOf(snorkelers.filter(isHere), MOST_SNORKELERS, "snorkelers", (one) => {
       const about = [`${formatNumber(score(one))} points`, noteAt(one, minute).text].filter(Boolean).join(", ");
       return [element("strong", {}, `Snorkeler ${one.index} `), about];
     }),
-    ...creatures.filter(isHere).map(({ kind, id }) => [glyphIcon(kind.glyph), element("strong", {}, `${kind.name} #${id} `), describeSpecies(kind)]),
   ];
-  if (lines.length > MOST_LINES) lines.splice(MOST_LINES, Infinity, [`and ${lines.length - MOST_LINES} more`]);
   const seen = firstSeenAt(cell);
   const place = `${sameCell(cell, [0, 0]) ? "The boat" : "Cell"} ${formatCell(cell)}`;
   const history = seen === null ? "not seen yet" : `first seen at ${formatClock(seen)}`;
   return [element("div", { class: "muted" }, `${place}, ${history}`), ...lines.map((line) => element("div", {}, ...line))];
 }
 
-function showDetails() {
-  if (hovering) showTooltip(hovering, ...details(pixelOf(hovering)));
+/** @returns {Pixel[]} the cells in view that hold someone, from west to east */
+function occupiedCells() {
+  const pixels = [...snorkelers, ...creaturesOnShow()].map(({ track }) => camera.toPixel(track.at(state.minute)));
+  const inView = pixels.filter(([x, y]) => x >= 0 && x <= camera.width && y >= 0 && y <= camera.height);
+  return [...new Map(inView.map((pixel) => [String(pixel), pixel])).values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
 }
 
-function stopHovering() {
-  hovering = null;
-  hideTooltip();
+/** @param {Pixel} pixel */
+function choose(pixel) {
+  const clicked = nearest(snorkelers, pixel);
+  if (clicked) update({ snorkeler: clicked === state.snorkeler ? null : clicked });
 }
 
 /**
@@ -110,15 +127,10 @@ function zoom(factor, anchor) {
 /** @param {PointerEvent} event */
 function move(event) {
   const [from, to] = [pressed.get(event.pointerId), pixelOf(event)];
-  if (!from) {
-    hovering = event;
-    showDetails();
-    return;
-  }
+  if (!from) return;
   pressed.set(event.pointerId, to);
   dragged += Math.hypot(to[0] - from[0], to[1] - from[1]);
   if (dragged <= SLIP) return;
-  stopHovering();
   following = false;
   const otherFinger = [...pressed.values()].find((pixel) => pixel !== to);
   if (otherFinger) {
@@ -129,15 +141,6 @@ function move(event) {
     camera.panBy([to[0] - from[0], to[1] - from[1]]);
   }
   repaint();
-}
-
-/** @param {PointerEvent} event */
-function release(event) {
-  if (!pressed.delete(event.pointerId) || dragged > SLIP) return;
-  const clicked = nearest(snorkelers, pixelOf(event));
-  if (clicked) update({ snorkeler: clicked === state.snorkeler ? null : clicked });
-  // A finger cannot hover, so a tap shows the details.
-  showTooltip(event, ...details(pixelOf(event)));
 }
 
 /** @param {WheelEvent} event */
@@ -156,9 +159,7 @@ export function mountMap() {
     canvas.setPointerCapture(event.pointerId);
   });
   canvas.addEventListener("pointermove", move);
-  canvas.addEventListener("pointerup", release);
-  canvas.addEventListener("pointercancel", ({ pointerId }) => pressed.delete(pointerId));
-  canvas.addEventListener("mouseleave", stopHovering);
+  canvas.addEventListener("lostpointercapture", ({ pointerId }) => pressed.delete(pointerId));
   canvas.addEventListener("wheel", turnWheel, { passive: false });
   byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
   byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
@@ -174,5 +175,5 @@ export function mountMap() {
     followed = state.snorkeler;
   });
   watch(repaint, "smooth");
-  watch(showDetails);
+  watch(inspectCanvas(canvas, { details, places: occupiedCells, choose, isDragged: () => dragged > SLIP }));
 }

@@ -3,7 +3,7 @@
 import { color, element } from "reports/page.js";
 import { drawBoat, drawGlyph } from "viewer/glyphs.js";
 import { coverageImage } from "viewer/replay/coverage.js";
-import { wordsJustHeard } from "viewer/replay/letters.js";
+import { wordsJustHeard } from "viewer/replay/messages.js";
 import { countUntil, creatures, d, danger, events, inSight, last, noteAt, r, snorkelers, species } from "viewer/replay/recording.js";
 import { state } from "viewer/replay/state.js";
 

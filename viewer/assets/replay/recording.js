@@ -8,7 +8,8 @@ import { assignGlyphs } from "viewer/glyphs.js";
 
 /**
  * @type {{
- *   d: number, r: number, last: number, ceiling: number, sight: number[], danger: number[], texts: string[],
+ *   d: number, r: number, last: number, ceiling: number, ceilingByCount: number[],
+ *   sight: number[], danger: number[], texts: string[],
  *   species: {name: string, happiness: number, dangerous: boolean, moves: boolean, count: number}[],
  *   creatures: [species: number, id: number, track: PackedTrack][],
  *   snorkelers: {track: PackedTrack, letters: string, notes: [minute: number, text: number, goal: Cell | null][]}[],
@@ -84,7 +85,7 @@ export class Track {
 }
 
 /** `sight` and `danger` say how far each reaches sideways, by the number of rows from its centre. */
-export const { d, r, last, ceiling, sight, danger } = packed;
+export const { d, r, last, ceiling, ceilingByCount, sight, danger } = packed;
 
 const glyphs = assignGlyphs(packed.species);
 export const species = packed.species.map((one, index) => ({ ...one, index, glyph: glyphs[index] }));
@@ -167,6 +168,15 @@ export function countUntil(list, minute) {
  */
 export function formatClock(minute) {
   return `${Math.floor(minute / 60)}:${String(minute % 60).padStart(2, "0")}`;
+}
+
+/**
+ * @param {string} text a minute, as 120 or as 2:00
+ * @returns {number} NaN for any other text
+ */
+export function parseClock(text) {
+  const [, hours, minutes] = /^(\d+):([0-5]\d)$/.exec(text) ?? [];
+  return hours ? 60 * Number(hours) + Number(minutes) : Number(text);
 }
 
 /**

@@ -1,19 +1,27 @@
-// The two tables by species: the legend with its points, and who saw what.
+// What is known of each species, and which of them the reader has asked for.
 
-import { byId, element, formatNumber } from "reports/page.js";
-import { glyphIcon } from "viewer/glyphs.js";
-import { Pager } from "viewer/pager.js";
-import { snorkelers, species } from "viewer/replay/recording.js";
-import { setText, state, update, watch } from "viewer/replay/state.js";
+import { formatNumber } from "reports/page.js";
+import { ceilingByCount, events, snorkelers, species } from "viewer/replay/recording.js";
+import { seenCount } from "viewer/replay/sightings.js";
+import { state } from "viewer/replay/state.js";
 import { tally } from "viewer/replay/tally.js";
 
-/** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
+/** @import { Species } from "viewer/replay/recording.js" */
 
-const LEGEND_ROWS = 30;
-const SEEN_ROWS = 15;
-const SEEN_COLUMNS = 30;
+/** For each species, its individuals that paid someone in the whole dive. */
+const found = species.map(() => 0);
+for (const { kind } of new Set(events.filter(({ earned }) => earned).map(({ creature }) => creature))) found[kind.index]++;
 
-const byWorth = species.toSorted((a, b) => b.happiness - a.happiness);
+const { compare } = new Intl.Collator("en", { numeric: true });
+const searchable = species.map(({ name }) => fold(name));
+
+/**
+ * @param {string} text
+ * @returns {string} without case or accents
+ */
+function fold(text) {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+}
 
 /**
  * @param {Species} kind
@@ -25,83 +33,52 @@ export function describeSpecies({ happiness, dangerous, moves }) {
 
 /**
  * @param {Species} kind
- * @returns {{row: HTMLElement, refresh: () => void}}
+ * @returns {number} the part of the ceiling that needed those of its individuals which paid nobody
  */
-function legendRow(kind) {
-  const name = element("button", { type: "button" }, glyphIcon(kind.glyph), kind.name);
-  const figures = [kind.count, kind.happiness, 0].map((figure) => element("td", { class: "number" }, formatNumber(figure)));
-  const row = element("tr", { "data-tip": `${kind.name}: ${describeSpecies(kind)}` }, element("th", {}, name), ...figures);
-  row.addEventListener("click", () => update({ species: state.species === kind ? null : kind }));
-  const refresh = () => {
-    const { earned, lost } = tally(state.snorkeler, kind);
-    setText(figures[2], formatNumber(earned - lost));
-    figures[2].classList.toggle("bad", lost > 0);
-    name.ariaPressed = String(state.species === kind);
-  };
-  return { row, refresh };
-}
-
-export function mountLegend() {
-  /** @type {ReturnType<typeof legendRow>[]} */
-  let rows = [];
-  const refresh = () => {
-    setText(byId("legend-title"), state.snorkeler ? `Species, for snorkeler ${state.snorkeler.index}` : "Species");
-    for (const row of rows) row.refresh();
-  };
-  const build = () => {
-    rows = pager.page(byWorth).map(legendRow);
-    byId("legend").replaceChildren(...rows.map(({ row }) => row));
-    refresh();
-  };
-  const pager = new Pager(byId("legend-pager"), LEGEND_ROWS, build);
-  build();
-  watch(refresh, "leisurely");
+export function neverFound({ index, count, happiness }) {
+  const [most, reached] = [count, found[index]].map((some) => ceilingByCount[Math.min(some, ceilingByCount.length - 1)]);
+  return snorkelers.length * happiness * (most - reached);
 }
 
 /**
- * @param {Snorkeler} snorkeler
  * @param {Species} kind
- * @returns {{cell: HTMLElement, refresh: () => void}}
+ * @returns {number} what it has brought the chosen snorkeler, or the team, so far
  */
-function seenCell(snorkeler, kind) {
-  const cell = element("td");
-  let shown = { earned: -1, lost: -1 };
-  const refresh = () => {
-    const { paid, earned, lost } = tally(snorkeler, kind);
-    if (earned === shown.earned && lost === shown.lost) return;
-    shown = { earned, lost };
-    cell.textContent = paid ? String(paid) : "";
-    cell.style.setProperty("--paid", String(paid));
-    cell.classList.toggle("hurt", lost > 0);
-    cell.dataset.tip = `Snorkeler ${snorkeler.index} and ${kind.name}\nEarned ${formatNumber(earned)}, lost ${formatNumber(lost)}`;
-  };
-  return { cell, refresh };
+export function points(kind) {
+  const { earned, lost } = tally(state.snorkeler, kind);
+  return earned - lost;
 }
 
-export function mountWhoSawWhat() {
-  /** @type {(() => void)[]} */
-  let refreshers = [];
-  const refresh = () => refreshers.forEach((refresher) => refresher());
-  const build = () => {
-    const team = columns.page(snorkelers);
-    refreshers = [];
-    const heads = team.map((snorkeler) => {
-      const head = element("th", { scope: "col" }, String(snorkeler.index));
-      refreshers.push(() => head.classList.toggle("chosen", snorkeler === state.snorkeler));
-      return head;
-    });
-    const lines = rows.page(byWorth).map((kind) => {
-      const cells = team.map((snorkeler) => seenCell(snorkeler, kind));
-      refreshers.push(...cells.map((one) => one.refresh));
-      return element("tr", {}, element("th", { scope: "row" }, glyphIcon(kind.glyph), kind.name), ...cells.map(({ cell }) => cell));
-    });
-    byId("seen").replaceChildren(element("thead", {}, element("tr", {}, element("th"), ...heads)), element("tbody", {}, ...lines));
-    refresh();
-  };
-  const rows = new Pager(byId("seen-rows"), SEEN_ROWS, build);
-  const columns = new Pager(byId("seen-columns"), SEEN_COLUMNS, build);
-  byId("seen-rows").prepend("Species");
-  byId("seen-columns").prepend("Snorkelers");
-  build();
-  watch(refresh, "leisurely");
+/** @type {Record<string, (kind: Species) => boolean>} */
+export const FILTERS = {
+  All: () => true,
+  Seen: (kind) => seenCount(state.snorkeler, kind) > 0,
+  Unseen: (kind) => kind.count > 0 && seenCount(state.snorkeler, kind) === 0,
+  "Never found": (kind) => neverFound(kind) > 0,
+  "Cost points": (kind) => tally(state.snorkeler, kind).lost > 0,
+  Dangerous: ({ dangerous }) => dangerous,
+  Moving: ({ moves }) => moves,
+  Fixed: ({ moves }) => !moves,
+  Absent: ({ count }) => count === 0,
+  Worthless: ({ happiness }) => happiness === 0,
+};
+
+const byName = species.toSorted((a, b) => compare(a.name, b.name));
+
+/** What each column sorts by, the greatest first. Ties stay in the order of names. @type {Record<string, (kind: Species) => number>} */
+export const ORDERS = {
+  Name: () => 0,
+  Seen: (kind) => seenCount(state.snorkeler, kind),
+  Count: ({ count }) => count,
+  Worth: ({ happiness }) => happiness,
+  Points: points,
+};
+
+/** @returns {Species[]} those that match the search and the filter, in the chosen order */
+export function listedSpecies() {
+  const { search, filter, order, isReversed } = state.listing;
+  const terms = fold(search).split(/\s+/);
+  const matching = byName.filter((kind) => terms.every((term) => searchable[kind.index].includes(term)) && FILTERS[filter](kind));
+  const sorted = matching.map((kind) => ({ kind, key: ORDERS[order](kind) })).sort((a, b) => b.key - a.key).map(({ kind }) => kind);
+  return isReversed ? sorted.reverse() : sorted;
 }

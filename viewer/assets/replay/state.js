@@ -10,6 +10,8 @@ export const state = {
   snorkeler: /** @type {Snorkeler | null} */ (null),
   /** The species to pick out on the map. */
   species: /** @type {Species | null} */ (null),
+  /** Which species the tables list, and in what order. */
+  listing: { search: "", filter: "All", order: "Worth", isReversed: false },
   /** @type {Record<string, boolean>} */
   layers: { Trails: true, Sight: true, Danger: true, Letters: true, Explored: true },
 };

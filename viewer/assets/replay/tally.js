@@ -4,7 +4,7 @@ import { countUntil, events, last, snorkelers, species } from "viewer/replay/rec
 import { state } from "viewer/replay/state.js";
 
 /** @import { ScoreEvent, Snorkeler, Species } from "viewer/replay/recording.js" */
-/** @typedef {{paid: number, earned: number, lost: number}} Sum `paid` counts individuals */
+/** @typedef {{paid: number, earned: number, lost: number}} Sum `paid` counts payments */
 
 /** @type {Map<number, Sum>} */
 const sums = new Map();

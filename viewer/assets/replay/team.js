@@ -2,13 +2,18 @@
 
 import { byId, element, formatNumber } from "reports/page.js";
 import { creaturesOnShow } from "viewer/replay/painter.js";
-import { ceiling, formatCell, formatClock, noteAt, snorkelers } from "viewer/replay/recording.js";
+import { ceiling, events, formatCell, formatClock, noteAt, snorkelers, species } from "viewer/replay/recording.js";
+import { neverFound } from "viewer/replay/species.js";
 import { setText, state, update, watch } from "viewer/replay/state.js";
 import { rescueCost, score, tally } from "viewer/replay/tally.js";
 
 /** @import { Snorkeler } from "viewer/replay/recording.js" */
 
 export function mountScoreboard() {
+  const unfound = species.reduce((sum, kind) => sum + neverFound(kind), 0);
+  const earnedInAll = events.reduce((sum, { earned }) => sum + earned, 0);
+  byId("never-found").textContent = formatNumber(unfound);
+  byId("not-by-all").textContent = formatNumber(ceiling - earnedInAll - unfound);
   watch(() => {
     const { earned, lost } = tally(null, null);
     const share = ceiling ? (100 * score(null)) / ceiling : 0;

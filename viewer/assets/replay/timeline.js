@@ -1,11 +1,14 @@
-// The score through the dive, over a lane each for sightings, penalties and rescues.
+// The score through the dive, over a lane each for sightings, penalties, rescues and letters.
 
-import { autoCanvas, byId, color, formatNumber, showTooltip } from "reports/page.js";
+import { inspectCanvas } from "reports/details.js";
+import { autoCanvas, byId, color, formatNumber } from "reports/page.js";
+import { meaning, messages } from "viewer/replay/messages.js";
 import { ceiling, events, formatClock, last, snorkelers } from "viewer/replay/recording.js";
 import { state, watch } from "viewer/replay/state.js";
 
+/** @import { Pixel } from "reports/details.js" */
 /** @import { Snorkeler } from "viewer/replay/recording.js" */
-/** @typedef {{points: number, count: number, lines: string[]}} Mark everything of one kind in one minute */
+/** @typedef {{weight: number, count: number, lines: string[]}} Mark everything of one kind in one minute */
 /** @typedef {{name: string, color: string, marks: Map<number, Mark>}} Lane */
 
 const [LEFT, RIGHT, TOP, AXIS, LANE] = [62, 14, 5, 15, 14];
@@ -25,17 +28,26 @@ function summarise(chosen) {
     { name: "Sightings", color: "c0", marks: new Map() },
     { name: "Penalties", color: "c5", marks: new Map() },
     { name: "Rescues", color: "c3", marks: new Map() },
+    { name: "Letters", color: "c2", marks: new Map() },
   ];
   const changes = new Float64Array(last + 1);
-  /** @type {(lane: Lane, minute: number, who: Snorkeler, points: number, what: string) => void} */
-  const add = ({ marks }, minute, who, points, what) => {
-    if (chosen && who !== chosen) return;
-    const mark = marks.get(minute) ?? { points: 0, count: 0, lines: [] };
+  /** @type {(lane: Lane, minute: number, who: Snorkeler, weight: number, what: () => string) => void} */
+  const note = ({ marks }, minute, who, weight, what) => {
+    const mark = marks.get(minute) ?? { weight: 0, count: 0, lines: [] };
     marks.set(minute, mark);
-    mark.points += Math.abs(points);
-    if (mark.count++ < MOST_LINES) mark.lines.push(`Snorkeler ${who.index} ${what}: ${points > 0 ? "+" : ""}${formatNumber(points)}`);
+    mark.weight += weight;
+    if (mark.count++ < MOST_LINES) mark.lines.push(`Snorkeler ${who.index} ${what()}`);
+  };
+  /** @type {(lane: Lane, minute: number, who: Snorkeler, points: number, what: string) => void} */
+  const add = (lane, minute, who, points, what) => {
+    if (chosen && who !== chosen) return;
+    note(lane, minute, who, Math.abs(points), () => `${what}: ${points > 0 ? "+" : ""}${formatNumber(points)}`);
     changes[minute] += points;
   };
+  for (const message of messages) {
+    const { minute, sender, letters } = message;
+    if (sender === (chosen ?? sender)) note(lanes[3], minute, sender, 1, () => `presses ${letters}: ${meaning(message)}`);
+  }
   for (const { minute, snorkeler, creature: { kind, id }, earned, lost } of events) {
     if (earned) add(lanes[0], minute, snorkeler, earned, `sees ${kind.name} #${id}`);
     if (lost) add(lanes[1], minute, snorkeler, -lost, `is too close to ${kind.name} #${id}`);
@@ -106,10 +118,10 @@ function paint(pen, width, height) {
     pen.fillStyle = color("well");
     pen.fillRect(start - 2, top + 1, end - start + 4, LANE - 2);
     pen.fillStyle = color(lane.color);
-    const most = Math.max(1, ...Array.from(lane.marks.values(), ({ points }) => points));
+    const most = Math.max(1, ...Array.from(lane.marks.values(), ({ weight }) => weight));
     const thickness = lane.marks.size < 12 ? 4 : Math.max(1, Math.min(2, width / last - 0.5));
-    for (const [minute, { points }] of lane.marks) {
-      const tall = 3 + (LANE - 5) * Math.sqrt(points / most);
+    for (const [minute, { weight }] of lane.marks) {
+      const tall = 3 + (LANE - 5) * Math.sqrt(weight / most);
       pen.fillRect(xs[minute] - thickness / 2, top + LANE - 1 - tall, thickness, tall);
     }
   });
@@ -122,10 +134,10 @@ function paint(pen, width, height) {
 
 /**
  * The minute under the pointer, or that of a mark close by in the same lane.
- * @param {MouseEvent} event
+ * @param {Pixel} pixel
  * @returns {{minute: number, mark?: Mark}}
  */
-function target({ offsetX, offsetY }) {
+function target([offsetX, offsetY]) {
   const pixelsPerMinute = across(1) - across(0);
   const minute = Math.max(0, Math.min(Math.round((offsetX - LEFT) / pixelsPerMinute), last));
   const marks = chart.lanes[Math.floor((offsetY - laneTop(0)) / LANE)]?.marks;
@@ -141,21 +153,35 @@ function target({ offsetX, offsetY }) {
  * @returns {number} the nearest minute that way with a mark, or else the minute on show
  */
 export function neighbouringEvent(direction) {
+  // Someone in a team is pressing a letter in nearly every minute.
+  const lanes = chart.chosen ? chart.lanes : chart.lanes.slice(0, -1);
   for (let minute = state.minute + direction; minute >= 0 && minute <= last; minute += direction) {
-    if (chart.lanes.some(({ marks }) => marks.has(minute))) return minute;
+    if (lanes.some(({ marks }) => marks.has(minute))) return minute;
   }
   return state.minute;
+}
+
+/**
+ * @param {Pixel} pixel
+ * @returns {string[]}
+ */
+function details(pixel) {
+  const { minute, mark } = target(pixel);
+  const more = mark && mark.count > MOST_LINES ? [`and ${mark.count - MOST_LINES} more`] : [];
+  const heading = `${formatClock(minute)}, score ${formatNumber(chart.scores[minute])}`;
+  return [[heading, ...(mark?.lines ?? []), ...more].join("\n")];
+}
+
+/** @returns {Pixel[]} lane by lane */
+function markPixels() {
+  return chart.lanes.flatMap(({ marks }, index) => Array.from(marks.keys(), (minute) => /** @type {Pixel} */ ([across(minute), laneTop(index) + LANE / 2])));
 }
 
 /** @param {(minute: number) => void} seek */
 export function mountTimeline(seek) {
   watch(autoCanvas(canvas, paint), "leisurely");
-  canvas.addEventListener("click", (event) => seek(target(event).minute));
-  canvas.addEventListener("pointermove", (event) => {
-    const { minute, mark } = target(event);
-    if (event.buttons === 1 && event.pointerType === "mouse") seek(minute);
-    const more = mark && mark.count > MOST_LINES ? [`and ${mark.count - MOST_LINES} more`] : [];
-    const heading = `${formatClock(minute)}, score ${formatNumber(chart.scores[minute])}`;
-    showTooltip(event, [heading, ...(mark?.lines ?? []), ...more].join("\n"));
+  inspectCanvas(canvas, { details, places: markPixels, choose: (pixel) => seek(target(pixel).minute) });
+  canvas.addEventListener("pointermove", ({ buttons, pointerType, offsetX, offsetY }) => {
+    if (buttons === 1 && pointerType === "mouse") seek(target([offsetX, offsetY]).minute);
   });
 }
