@@ -1,7 +1,9 @@
-// The board: traces, Friends, and details under the pointer.
+// The board: traces, Friends, and each cell's details.
 
-import { autoCanvas, byId, color, hideTooltip, seriesColor, showTooltip } from "reports/page.js";
+import { autoCanvas, byId, color, seriesColor } from "reports/page.js";
 import { cellOf, everyone, friends, height, knownCount, knows, replay, shown, visibleTraces, width } from "rendezvous/record.js";
+
+/** @import { Pixel } from "reports/details.js" */
 
 /** Up to this many Friends, each one's traces get a spot of their own in a cell. */
 export const FEW = 16;
@@ -128,21 +130,21 @@ export const paintBoard = autoCanvas(canvas, (context) => {
 });
 
 /**
- * @param {MouseEvent} event
- * @returns {number} the cell under the pointer, or -1
+ * @param {Pixel} pixel
+ * @returns {number} the cell there, or -1
  */
-function cellUnder({ offsetX, offsetY }) {
+function cellUnder([offsetX, offsetY]) {
   const { size, left, top } = layout();
   const [x, y] = [Math.floor((offsetX - left) / size), Math.floor((offsetY - top) / size)];
   return x >= 0 && x < width && y >= 0 && y < height ? y * width + x : -1;
 }
 
 /**
- * @param {MouseEvent} event
+ * @param {Pixel} pixel
  * @returns {number[]}
  */
-export function friendsUnder(event) {
-  const cell = cellUnder(event);
+export function friendsUnder(pixel) {
+  const cell = cellUnder(pixel);
   return everyone.filter((friend) => cellOf(friend) === cell);
 }
 
@@ -156,16 +158,24 @@ function list(items, separator) {
   return [...items.slice(0, MOST_LISTED), ...more].join(separator);
 }
 
-canvas.addEventListener("pointermove", (event) => {
-  const cell = cellUnder(event);
-  if (cell < 0) {
-    hideTooltip();
-    return;
-  }
+/**
+ * @param {Pixel} pixel
+ * @returns {string[]}
+ */
+export function cellDetails(pixel) {
+  const cell = cellUnder(pixel);
+  if (cell < 0) return [];
   const traces = (visibleTraces().get(cell) ?? []).sort((a, b) => a - b);
-  const here = friendsUnder(event).map(
+  const here = friendsUnder(pixel).map(
     (friend) => `Friend ${friend} (${replay.seats[friend] ?? "unnamed"}) knows ${knownCount(friend)} of ${friends}`,
   );
   const lines = [`Cell ${place(cell).join(", ")}`, list(here, "\n"), `Traces: ${list(traces, ", ") || "none"}`];
-  showTooltip(event, lines.filter(Boolean).join("\n"));
-});
+  return [lines.filter(Boolean).join("\n")];
+}
+
+/** @returns {Pixel[]} the cells that hold a Friend or a trace, in reading order */
+export function markedCells() {
+  const { size, left, top } = layout();
+  const cells = [...new Set([...everyone.map((friend) => cellOf(friend)), ...visibleTraces().keys()])].sort((a, b) => a - b);
+  return cells.map(place).map(([x, y]) => [left + (x + 0.5) * size, top + (y + 0.5) * size]);
+}

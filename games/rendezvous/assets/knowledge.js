@@ -1,8 +1,10 @@
 // Who knows what: the table of Friends and pieces, and the share known over time.
 
-import { autoCanvas, byId, color, hideTooltip, seriesColor, showTooltip } from "reports/page.js";
+import { autoCanvas, byId, color, seriesColor } from "reports/page.js";
 import { FEW } from "rendezvous/board.js";
 import { friends, knows, learntIn, replay, shareKnown, shown } from "rendezvous/record.js";
+
+/** @import { Pixel } from "reports/details.js" */
 
 const LABELS = 20;
 const matrix = byId("matrix");
@@ -49,27 +51,36 @@ export const paintMatrix = autoCanvas(matrix, (context) => {
 });
 
 /**
- * @param {MouseEvent} event
+ * @param {Pixel} pixel
  * @returns {{friend: number, piece: number} | undefined}
  */
-export function pairUnder({ offsetX, offsetY }) {
+export function pairUnder([offsetX, offsetY]) {
   const { side, left } = layout();
   const [x, y] = [(offsetX - left) / side, (offsetY - LABELS) / side];
   if (x < 0 || x >= 1 || y < 0 || y >= 1) return undefined;
   return { friend: Math.floor(y * friends), piece: Math.floor(x * friends) };
 }
 
-matrix.addEventListener("pointermove", (event) => {
-  const pair = pairUnder(event);
-  if (!pair) {
-    hideTooltip();
-    return;
-  }
+/**
+ * @param {Pixel} pixel
+ * @returns {string[]}
+ */
+export function pairDetails(pixel) {
+  const pair = pairUnder(pixel);
+  if (!pair) return [];
   const round = learntIn(pair.friend, pair.piece);
   const piece = `piece ${pair.piece}`;
   const fate = round > 0 ? `learns ${piece} in round ${round}` : `${round < 0 ? "never learns" : "starts with"} ${piece}`;
-  showTooltip(event, `Friend ${pair.friend} ${fate}`);
-});
+  return [`Friend ${pair.friend} ${fate}`];
+}
+
+/** @returns {Pixel[]} the squares of the table, in reading order */
+export function pairPixels() {
+  const { side, left } = layout();
+  const drawn = Math.min(friends, Math.floor(side));
+  const middles = Array.from({ length: drawn }, (_, index) => ((index + 0.5) * side) / drawn);
+  return middles.flatMap((y) => middles.map((x) => /** @type {Pixel} */ ([left + x, LABELS + y])));
+}
 
 const samples = Math.min(rounds, 300);
 const curve = Array.from({ length: samples + 1 }, (_, index) => shareKnown(Math.round((index * rounds) / (samples || 1))));

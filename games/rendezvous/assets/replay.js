@@ -1,9 +1,11 @@
 // The replay page: wires the controls to the board and the knowledge table.
 
+import { indexField } from "reports/address.js";
+import { inspectCanvas } from "reports/details.js";
 import { byId, element, formatNumber } from "reports/page.js";
 import { Playback } from "reports/playback.js";
-import { friendsUnder, paintBoard } from "rendezvous/board.js";
-import { paintMatrix, paintProgress, pairUnder } from "rendezvous/knowledge.js";
+import { cellDetails, friendsUnder, markedCells, paintBoard } from "rendezvous/board.js";
+import { paintMatrix, paintProgress, pairDetails, pairPixels, pairUnder } from "rendezvous/knowledge.js";
 import { everyone, friends, knownCount, replay, shareKnown, shown } from "rendezvous/record.js";
 
 const { rounds, finished } = replay.outcome;
@@ -26,6 +28,7 @@ function paintRound() {
         "outlined cells hold its own trace, and filled ones hold traces of pieces that it still needs.";
   paintMatrix();
   paintProgress();
+  refreshDetails();
 }
 
 /** @param {number} friend or -1 for everyone */
@@ -36,10 +39,36 @@ function follow(friend) {
   paintBoard();
 }
 
+/** @param {number} friend or -1 for everyone */
+function choose(friend) {
+  follow(friend);
+  playback.choiceChanged();
+}
+
+const refreshDetails = inspectCanvas(byId("board"), {
+  details: cellDetails,
+  places: markedCells,
+  // Choosing a shared cell again moves on to its next Friend.
+  choose(pixel) {
+    const here = friendsUnder(pixel);
+    if (here.length > 0) choose(here[here.indexOf(shown.followed) + 1] ?? -1);
+  },
+});
+inspectCanvas(byId("matrix"), {
+  details: pairDetails,
+  places: pairPixels,
+  choose(pixel) {
+    const friend = pairUnder(pixel)?.friend ?? -1;
+    choose(friend === shown.followed ? -1 : friend);
+  },
+});
+
 const playback = new Playback(byId("controls"), {
   last: rounds,
   rate: Math.min(Math.max(rounds / 30, 4), 60),
   label: (round) => `Round ${formatNumber(round)} of ${formatNumber(rounds)}`,
+  choices: { friend: indexField(friends, () => (shown.followed < 0 ? null : shown.followed), (friend) => follow(friend ?? -1)) },
+  keys: { escape: () => choose(-1) },
   show(round, fraction) {
     const isNewRound = round !== shown.round;
     Object.assign(shown, { round, fraction });
@@ -47,18 +76,8 @@ const playback = new Playback(byId("controls"), {
     paintBoard();
   },
 });
-follow(-1);
 
-chooser.addEventListener("change", () => follow(Number(chooser.value)));
-// Clicking a shared cell again moves on to its next Friend.
-byId("board").addEventListener("click", (event) => {
-  const here = friendsUnder(event);
-  follow(here[here.indexOf(shown.followed) + 1] ?? -1);
-});
-byId("matrix").addEventListener("click", (event) => {
-  const friend = pairUnder(event)?.friend ?? -1;
-  follow(friend === shown.followed ? -1 : friend);
-});
+chooser.addEventListener("change", () => choose(Number(chooser.value)));
 byId("progress").addEventListener("click", ({ offsetX }) => {
   playback.seek((offsetX / byId("progress").clientWidth) * rounds);
 });

@@ -5,6 +5,7 @@ import { color, seriesColor } from "reports/page.js";
 /**
  * @typedef {import("submarines/scene.js").Replay} Replay
  * @typedef {import("submarines/scene.js").Scene} Scene
+ * @typedef {import("reports/details.js").Pixel} Pixel
  * @typedef {CanvasRenderingContext2D} Context
  */
 
@@ -33,13 +34,22 @@ function centre([q, r]) {
 /**
  * @param {Replay} replay
  * @param {HTMLElement} canvas
- * @param {MouseEvent} pointer
- * @returns {number} the cell under the pointer, or -1
+ * @returns {Pixel[]} the middle of each cell
  */
-export function cellAt({ cells }, { clientWidth: width, clientHeight: height }, { offsetX, offsetY }) {
+export function cellPixels({ cells }, { clientWidth: width, clientHeight: height }) {
   const unit = scale(width, height);
-  const [x, y] = [(offsetX - width / 2) / unit, (offsetY - height / 2) / unit];
-  return cells.map(centre).findIndex(([cellX, cellY]) => Math.hypot(cellX - x, cellY - y) <= 0.5);
+  return cells.map(centre).map(([x, y]) => [width / 2 + x * unit, height / 2 + y * unit]);
+}
+
+/**
+ * @param {Replay} replay
+ * @param {HTMLElement} canvas
+ * @param {Pixel} pixel
+ * @returns {number} the cell there, or -1
+ */
+export function cellAt(replay, canvas, [x, y]) {
+  const reach = scale(canvas.clientWidth, canvas.clientHeight) / 2;
+  return cellPixels(replay, canvas).findIndex(([cellX, cellY]) => Math.hypot(cellX - x, cellY - y) <= reach);
 }
 
 /**

@@ -1,8 +1,10 @@
 // The replay page: its controls, the fleet and the log.
 
-import { autoCanvas, byId, element, hideTooltip, readData, showTooltip } from "reports/page.js";
+import { indexField } from "reports/address.js";
+import { inspectCanvas } from "reports/details.js";
+import { autoCanvas, byId, element, readData } from "reports/page.js";
 import { Playback } from "reports/playback.js";
-import { cellAt, drawChart } from "submarines/chart.js";
+import { cellAt, cellPixels, drawChart } from "submarines/chart.js";
 import { ROLES, display, truth } from "submarines/scene.js";
 
 const DIBIT_SECONDS = 0.1;
@@ -93,8 +95,9 @@ function update() {
   byId("fleet").replaceChildren(...fleetRows());
   byId("log-title").textContent = shown === null ? "Frames of this turn" : "Reports at this station";
   byId("log").replaceChildren(...(rows.length > 0 ? rows : [row("None")]));
-  byId("result").textContent = step === last ? replay.result : "";
+  byId("result").textContent = step === last ? `${replay.result}, after ${last} ${last === 1 ? "turn" : "turns"}` : "";
   repaint();
+  refreshDetails();
 }
 
 const stationName = (/** @type {number} */ index) => `Submarine ${Math.floor(index / ROLES.length)} ${ROLES[index % ROLES.length]}`;
@@ -102,23 +105,50 @@ viewpoint.append(
   new Option("Everything", ""),
   ...replay.steps[0].stations.map((_, index) => new Option(stationName(index), String(index))),
 );
-viewpoint.addEventListener("change", update);
 
-chart.addEventListener("pointermove", (pointer) => {
-  const cell = cellAt(replay, chart, pointer);
-  if (cell < 0) hideTooltip();
-  else showTooltip(pointer, `Cell ${cell} (${replay.cells[cell].join(",")})`);
-});
+/**
+ * @param {import("reports/details.js").Pixel} pixel
+ * @returns {string[]}
+ */
+function details(pixel) {
+  const cell = cellAt(replay, chart, pixel);
+  if (cell < 0) return [];
+  const { boats, sightings, shots } = scene();
+  const lines = [
+    `Cell ${cell} (${replay.cells[cell].join(",")})`,
+    ...boats.filter((boat) => boat.cell === cell).map(({ submarine, afloat }) => `Submarine ${submarine}${afloat ? "" : ", sunk"}`),
+    ...sightings.filter((seen) => seen.cell === cell).map(({ submarine, age }) => `Submarine ${submarine} was here in turn ${step - 1 - age}`),
+    ...shots.filter(({ to }) => to === cell).map(({ submarine }) => `The target of submarine ${submarine}`),
+  ];
+  return [lines.join("\n")];
+}
 
+const refreshDetails = inspectCanvas(chart, { details, places: () => cellPixels(replay, chart) });
 const repaint = autoCanvas(chart, (context, width, height) => drawChart(context, width, height, replay, scene()));
 
-new Playback(byId("controls"), {
+// Turns count from 0, as in the frames and the command's output, and step 0 comes before them.
+const playback = new Playback(byId("controls"), {
   last,
   rate: 2,
-  label: (frame) => (frame === 0 ? "Start" : `Turn ${frame - 1} of ${last - 1}`),
+  label: (frame) => `${frame === 0 ? "Start" : `Turn ${frame - 1}`}: ${frame} of ${last} played`,
+  time: {
+    write: (frame) => (frame === 0 ? "start" : String(frame - 1)),
+    read: (text) => (text === "start" ? 0 : Number(text) + 1),
+  },
+  choices: {
+    station: indexField(replay.steps[0].stations.length, station, (index) => {
+      viewpoint.value = String(index ?? "");
+      update();
+    }),
+  },
   show: (frame) => {
     if (frame === step) return;
     step = frame;
     update();
   },
+});
+
+viewpoint.addEventListener("change", () => {
+  update();
+  playback.choiceChanged();
 });
