@@ -43,7 +43,7 @@ pub(crate) fn command(text: &str) -> Markup {
             code {
                 @for word in text.split_inclusive(' ') {
                     // A line would otherwise break after an option's dashes.
-                    @if word.starts_with("--") && !word.contains('\n') { span { (word) } } @else { (word) }
+                    @if word.starts_with('-') && !word.contains('\n') { span { (word) } } @else { (word) }
                 }
             }
             button type="button" { "Copy" }

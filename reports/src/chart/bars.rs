@@ -39,7 +39,7 @@ pub(crate) fn stacked_bar(
         *end += value;
         html! { rect x=(percent(from.min(to))) width=(percent((to - from).abs())) y="4" height="14" style=(series.style()) data-tip=(tip) {} }
     });
-    html! { svg.chart height="22" aria-hidden="true" { (rules(scale)) @for piece in pieces { (piece) } } }
+    html! { svg.chart height="22" { (rules(scale)) @for piece in pieces { (piece) } } }
 }
 
 fn rules(scale: Scale) -> Markup {

@@ -50,14 +50,14 @@ impl HeatMap<'_> {
                     }
                     tbody { @for (row, cells) in down.values.iter().zip(rows) { tr {
                         th { (value(row)) }
-                        @for &cell in cells { (self.cell(cell)) }
+                        @for (column, &cell) in across.values.iter().zip(cells) { (self.cell(row, column, cell)) }
                     } } }
                 } }
             }
         }
     }
 
-    fn cell(&self, cell: Option<Cell>) -> Markup {
+    fn cell(&self, row: &Value, column: &Value, cell: Option<Cell>) -> Markup {
         let Some(Cell {
             estimate,
             is_as_good_as_best,
@@ -66,9 +66,16 @@ impl HeatMap<'_> {
             return html! { td.muted { (MISSING) } };
         };
         let level = 50.0 + self.goal.sign() * (self.scale.position(estimate.mean) - 50.0);
+        let [row, column] = [(&self.down, row), (&self.across, column)]
+            .map(|(side, at)| format!("{} = {}", side.parameter.name, value(at)));
+        let (figure, interval) = (
+            self.scale.figure(estimate.mean),
+            self.scale.interval(estimate),
+        );
+        let tip = format!("{row}, {column}\n{figure} ({interval})");
         html! {
-            td.heat.as-good[is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(self.scale.interval(estimate)) {
-                (self.scale.figure(estimate.mean).trim_end_matches('%'))
+            td.heat.as-good[is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(tip) {
+                (figure.trim_end_matches('%'))
             }
         }
     }

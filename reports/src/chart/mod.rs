@@ -14,7 +14,7 @@ pub(crate) use scale::Scale;
 
 use maud::{Markup, html};
 
-const COLORS: usize = 8;
+const COLORS: usize = 16;
 
 /// Markers differ in shape as well, so that colour is never the only cue.
 const MARKERS: [&str; 5] = [

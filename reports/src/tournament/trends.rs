@@ -6,8 +6,8 @@ use crate::figures::{MISSING, Unit, count, heading, number};
 use isnork_tournament::{Description, Standing, Standings};
 use maud::{Markup, html};
 
-/// In percent of the width. Closer labels would overlap.
-const LEAST_TICK_GAP: f64 = 8.0;
+/// In percent of the width. If two values are closer, all are spaced evenly, so that each has a label.
+const LEAST_GAP: f64 = 6.0;
 
 pub(super) fn plots(standings: &Standings) -> Markup {
     let about = &standings.description;
@@ -25,7 +25,7 @@ pub(super) fn plots(standings: &Standings) -> Markup {
     html! { @if !plots.is_empty() {
         section.card #trends {
             h2 { (heading(&about.terms.measure)) " against each setting" }
-            p { "Each point is the mean of the scenarios with that value, whatever their other settings. A hollow marker is off the scale." }
+            p { "Each point is the mean of the scenarios with that value, whatever their other settings. A hollow marker on a dotted line is off the scale, and has its figure beside it." }
             div.legend { @for (place, entry) in standings.entries.iter().enumerate() { (label(place, entry)) } }
             div.multiples { @for plot in &plots { div { (plot.render()) (figures(standings, plot)) } } }
         }
@@ -35,21 +35,13 @@ pub(super) fn plots(standings: &Standings) -> Markup {
 /// The plot's points as a table.
 fn figures(standings: &Standings, plot: &Plot) -> Markup {
     let unit = Unit::of(&standings.description.terms);
-    let mut xs = Vec::from_iter(
-        plot.lines
-            .iter()
-            .flat_map(|line| &line.1)
-            .map(|point| point.x),
-    );
-    xs.sort_by(f64::total_cmp);
-    xs.dedup();
     html! { details {
         summary { "The figures" }
         div.scroll { table.dense {
-            thead { tr { th { (plot.x_name) } @for &x in &xs { th.number { (number(x)) } } } }
+            thead { tr { th {} @for (_, label) in &plot.x_ticks { th.number { (label) } } } }
             tbody { @for (entry, (series, points)) in standings.entries.iter().zip(&plot.lines) { tr {
                 th { (series.label(&entry.candidate.label)) }
-                @for &x in &xs { td.number { (points.iter().find(|it| it.x == x).map_or(MISSING.into(), |it| unit.level(it.y))) } }
+                @for (x, _) in &plot.x_ticks { td.number { (points.iter().find(|it| plot.x.position(it.x) == *x).map_or(MISSING.into(), |it| unit.level(it.y))) } }
             } } }
         } }
     } }
@@ -88,7 +80,19 @@ fn plot(standings: &Standings, name: &str) -> Option<Plot> {
     distinct.sort_by(f64::total_cmp);
     distinct.dedup();
 
-    let point = |entry: &Standing, x: f64| {
+    let true_scale = Scale::covering(Unit::Plain, distinct.iter().copied());
+    let is_crowded = (distinct.windows(2))
+        .any(|pair| true_scale.position(pair[1]) - true_scale.position(pair[0]) < LEAST_GAP);
+    let along = |place: usize| {
+        if is_crowded {
+            100.0 * place as f64 / (distinct.len() - 1) as f64
+        } else {
+            true_scale.position(distinct[place])
+        }
+    };
+
+    let point = |entry: &Standing, place: usize| {
+        let x = distinct[place];
         let matching = values
             .iter()
             .zip(&entry.by_scenario)
@@ -104,31 +108,32 @@ fn plot(standings: &Standings, name: &str) -> Option<Plot> {
             unit.level(y)
         );
         (!shares.is_empty()).then_some(Point {
-            x,
+            x: along(place),
             y,
             interval: None,
             tip,
         })
     };
     let line = |entry| {
-        distinct
-            .iter()
-            .filter_map(|&x| point(entry, x))
+        (0..distinct.len())
+            .filter_map(|place| point(entry, place))
             .collect::<Vec<_>>()
     };
     let lines: Vec<_> = (0..)
         .map(Series)
         .zip(standings.entries.iter().map(line))
         .collect();
-    let x = Scale::covering(Unit::Plain, distinct.iter().copied());
-    let mut x_ticks: Vec<_> = distinct
-        .iter()
-        .map(|&value| (x.position(value), number(value)))
+    let x = Scale::covering(Unit::Plain, [0.0, 100.0]);
+    let x_ticks = (distinct.iter().enumerate())
+        .map(|(place, &value)| (x.position(along(place)), number(value)))
         .collect();
-    x_ticks.dedup_by(|next, kept| next.0 - kept.0 < LEAST_TICK_GAP);
     Some(Plot {
         title: format!("{} against {name}", heading(&about.terms.measure)),
-        x_name: name.into(),
+        x_name: if is_crowded {
+            format!("{name} (not to scale)")
+        } else {
+            name.into()
+        },
         x,
         x_ticks,
         backdrop: Markup::default(),

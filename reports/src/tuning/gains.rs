@@ -120,17 +120,17 @@ pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
             } @else {
                 p { "From the final test, with 95% intervals. A hollow marker may be only noise." }
             }
-            div.scroll { table.dense {
+            div.scroll { table.dense.folded {
                 thead { tr {
-                    th { "Scenario" } th.number.wide { "Start" } th.number.wide { "Tuned" } th.number { "Gain" }
-                    th.number.wide { "Interval" } th.bars { (axis(scale)) }
+                    th { "Scenario" } th.number { "Start" } th.number { "Tuned" } th.number { "Gain" }
+                    th.number { "Interval" } th.bars { (axis(scale)) }
                 } }
                 tbody { @for (label, test) in rows { tr {
                     th { (label) }
-                    td.number.wide { (unit.level(test.start)) }
-                    td.number.wide { (unit.level(test.tuned)) }
+                    td.number { (unit.level(test.start)) }
+                    td.number { (unit.level(test.tuned)) }
                     td.number { strong { (unit.difference(test.gain.mean)) } }
-                    td.number.wide.muted { (unit.difference_interval(test.gain)) }
+                    td.number.muted { (unit.difference_interval(test.gain)) }
                     td.bars { (interval_bar(scale, test.gain, gain_series(test.gain))) }
                 } } }
             } }

@@ -32,22 +32,22 @@ pub(super) fn table(tuning: &Tuning) -> Markup {
                     "Importance is measured only when the values have changed and the budget allows."
                 }
             }
-            div.scroll { table.dense {
+            div.scroll { table.dense.folded {
                 thead { tr {
-                    th { "Name" } th.number.wide { "Start" } th.number { @if rejected.is_some() { "Rejected" } @else { "Tuned" } } th.path { "Path" }
-                    th.number { "Importance" } @if measured { th.bars.wide { (axis(scale)) } }
+                    th { "Name" } th.number { "Start" } th.number { @if rejected.is_some() { "Rejected" } @else { "Tuned" } } th.path { "Path" }
+                    th.number { "Importance" } @if measured { th.bars { (axis(scale)) } }
                 } }
                 tbody { @for finding in findings { tr {
                     th { (name(finding)) }
-                    td.number.wide.muted { (value(&finding.start)) }
+                    td.number.muted { (value(&finding.start)) }
                     @let answer = rejected.and_then(|values| values.get(&finding.parameter.name));
-                    td.number { strong { (value(answer.unwrap_or(&finding.tuned))) } small.wide { (finding.parameter.unit) } }
-                    td.path data-tip={ (finding.parameter.name) " is " (finding.parameter.kind) } { @if finding.searched { (path(tuning, finding)) } }
+                    td.number { strong { (value(answer.unwrap_or(&finding.tuned))) } small { (finding.parameter.unit) } }
+                    td.path { @if finding.searched { (path(tuning, finding)) } small { (finding.parameter.kind) } }
                     @if let Some(loss) = finding.loss {
-                        td.number { (unit.difference(loss.mean)) small.wide { (unit.difference_interval(loss)) } }
-                        td.bars.wide { (interval_bar(scale, loss, gain_series(loss))) }
+                        td.number { (unit.difference(loss.mean)) small { (unit.difference_interval(loss)) } }
+                        td.bars { (interval_bar(scale, loss, gain_series(loss))) }
                     } @else {
-                        td.number.muted { (MISSING) } @if measured { td.wide {} }
+                        td.number.muted { (MISSING) } @if measured { td.bars {} }
                     }
                 } } }
             } }
@@ -65,7 +65,7 @@ fn name(finding: &Finding) -> Markup {
             },
             None => {},
         }
-        small.wide { (finding.parameter.meaning) }
+        small { (finding.parameter.meaning) }
     }
 }
 
