@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { PHONE, launch, open, scratch } from "./harness.js";
+import { PHONE, launch, open, scratch, tap } from "./harness.js";
+
+export { tap };
 
 export const HOSTILE = "</script><b>";
 
@@ -36,16 +38,82 @@ export function pageTest(name, file, body, options) {
   });
 }
 
-/** The page fits a phone, follows the system's dark theme, and can switch to light. */
-export function phoneTest(name, file) {
+/** Runs in a page: the words that a table breaks across lines, the figures that it hides, and controls too small for a finger. */
+function flawsOnAPhone() {
+  const flaws = [];
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    for (const { 0: word, index } of text.parentElement.closest("th") ? text.data.matchAll(/\w{2,}/g) : []) {
+      const range = new Range();
+      range.setStart(text, index);
+      range.setEnd(text, index + word.length);
+      if (new Set([...range.getClientRects()].filter(({ width }) => width > 0).map(({ top }) => top)).size > 1) flaws.push(`broken: ${word}`);
+    }
+  }
+  for (const part of document.querySelectorAll("td:not(:empty), td small, th small")) {
+    if (!part.checkVisibility() && !part.closest("details, [hidden]")) flaws.push(`hidden: ${part.textContent}`);
+  }
+  for (const control of document.querySelectorAll("button, select, summary, input")) {
+    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
+    if (control.checkVisibility() && Math.min(width, height) < 43) flaws.push(`small: ${control.id || control.textContent || control.ariaLabel}`);
+  }
+  return flaws;
+}
+
+/** The page fits a phone and a finger, follows the system's dark theme, and remembers a switch to light. */
+export function phoneTest(name, file, more = async () => {}) {
   const brightness = (page) => page.evaluate(() => Number(getComputedStyle(document.body).backgroundColor.match(/\d+/)[0]));
   const body = async (page) => {
-    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+    assert.equal(await page.evaluate(() => innerWidth), PHONE.viewport.width);
+    assert.deepEqual(await page.evaluate(flawsOnAPhone), []);
     assert.ok((await brightness(page)) < 50);
-    await page.tap("#theme");
+    await tap(page, "#theme");
     assert.ok((await brightness(page)) > 200);
+    await page.reload();
+    assert.ok((await brightness(page)) > 200);
+    await more(page);
   };
   pageTest(`${name} fits a phone, in dark and light`, file, body, { ...PHONE, colorScheme: "dark" });
+}
+
+/** All of it can be seen without scrolling. */
+export async function isOnScreen(page, selector) {
+  const { x, y, width, height } = await page.locator(selector).boundingBox();
+  return x >= 0 && y >= 0 && x + width <= page.viewportSize().width && y + height <= page.viewportSize().height;
+}
+
+/** Scrolling hides the tooltip, and its event comes a frame late. */
+export async function scrollTo(page, selector) {
+  await page.locator(selector).first().evaluate(async (target) => {
+    target.scrollIntoView({ block: "center" });
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+/** The text of the tooltip, or nothing while it is hidden. */
+export function tooltip(page) {
+  return page.locator(".tooltip").evaluate((tip) => (tip.hidden ? "" : tip.innerText));
+}
+
+/** Comes to a stop of the Tab key, as the keyboard does. */
+export async function tabTo(page, selector) {
+  await page.locator(selector).first().focus();
+  await page.keyboard.press("Shift+Tab");
+  await page.keyboard.press("Tab");
+}
+
+/** Changes the end of the address, as a reader might. */
+export function visit(page, hash) {
+  return page.evaluate((to) => new Promise((done) => {
+    addEventListener("hashchange", () => done(), { once: true });
+    location.hash = to;
+  }), hash);
+}
+
+export function waitForAddress(page, hash) {
+  return page.waitForFunction((expected) => location.hash === expected, hash);
 }
 
 export function toNumber(text) {
@@ -77,7 +145,9 @@ export async function checkPlayback(page) {
   await page.keyboard.press("]");
   assert.equal(await page.inputValue("#speed"), "2");
   await page.fill("#scrub", String(last - 2));
+  await page.focus("#speed");
   await page.keyboard.press("Space");
   await page.waitForFunction((end) => document.getElementById("scrub").valueAsNumber === end, last);
   assert.equal(await page.getAttribute("#play", "aria-label"), "Play");
+  assert.equal(await page.locator("select:open").count(), 0);
 }

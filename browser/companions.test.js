@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkPlayback, numberIn, pageTest, phoneTest, picture } from "./checks.js";
+import { checkPlayback, isOnScreen, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, tooltip, visit, waitForAddress } from "./checks.js";
 import { isnork } from "./harness.js";
 
 for (const game of ["rendezvous", "submarines"]) {
@@ -10,8 +10,47 @@ for (const game of ["rendezvous", "submarines"]) {
     await page.click("#to-start");
     assert.notEqual(await picture(page, "canvas"), last);
   });
-  phoneTest(`the ${game} replay`, `${game}.html`);
+  phoneTest(`the ${game} replay`, `${game}.html`, async (page) => {
+    assert.ok(await isOnScreen(page, "#play"));
+    await scrollTo(page, "canvas");
+    await tap(page, "canvas");
+    assert.match(await tooltip(page), /^Cell /);
+  });
 }
+
+pageTest("the submarines' page counts turns as the command does", "submarines.html", async (page) => {
+  const { turns, sunk_in_turn: sunk } = JSON.parse(isnork("submarines", "play", "--seed", 1, "--json"));
+  const submarine = sunk.findIndex((turn) => turn !== null);
+  const fate = () => page.textContent(`#fleet tr >> nth=${submarine}`);
+  await visit(page, `#t=${sunk[submarine] - 1}`);
+  assert.match(await fate(), /afloat$/);
+  await visit(page, `#t=${sunk[submarine]}`);
+  assert.ok((await fate()).endsWith(`sunk in turn ${sunk[submarine]}`));
+  assert.equal(await page.textContent("#frame-label"), `Turn ${sunk[submarine]}: ${sunk[submarine] + 1} of ${turns} played`);
+  await page.click("#to-end");
+  assert.ok((await page.textContent("#result")).endsWith(`after ${turns} turns`));
+  await page.selectOption("#viewpoint", "4");
+  await waitForAddress(page, `#t=${turns - 1}&station=4`);
+  await page.reload();
+  assert.equal(await page.inputValue("#viewpoint"), "4");
+});
+
+pageTest("Friends differ in colour, and can be read and followed by keyboard", "rendezvous.html", async (page) => {
+  const colors = await page.evaluate(async () => {
+    const [{ seriesColor }, { FEW }] = await Promise.all([import("reports/page.js"), import("rendezvous/board.js")]);
+    return Array.from({ length: FEW }, (_, friend) => seriesColor(friend));
+  });
+  assert.equal(new Set(colors).size, 16);
+  await tabTo(page, "#board");
+  const [, friend] = (await tooltip(page)).match(/Friend (\d) \(muster\) knows/);
+  await page.keyboard.press("Enter");
+  await waitForAddress(page, `#friend=${friend}`);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowRight");
+  assert.equal(await tooltip(page), "Friend 1 starts with piece 1");
+  assert.equal(await page.inputValue("#scrub"), "0");
+});
 
 pageTest("a rendezvous ends in the command's round, with everyone knowing everything", "rendezvous.html", async (page) => {
   await page.click("#to-end");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
-import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, picture } from "./checks.js";
-import { isnork, scratch } from "./harness.js";
+import { readFileSync, writeFileSync } from "node:fs";
+import { BOARD, HOSTILE, isOnScreen, numberIn, pageTest, phoneTest, picture, tap } from "./checks.js";
+import { download, isnork, scratch } from "./harness.js";
 
 const AWKWARD = `"Ray's" \\ é 🐟 [[species]] #`;
 
@@ -10,11 +10,13 @@ isnork("board", "edit", "--out", "empty.html", "--no-open");
 
 const field = (page, row, label) => page.locator("#rows .row").nth(row).locator(`[aria-label="${label}"]`);
 const speciesOf = (file) => JSON.parse(isnork("board", "show", file, "--json")).species;
+const save = (page) => download(page, () => page.click("#save"));
+const table = (page) => page.$$eval("#rows .row", (rows) => rows.map((row) => [...row.querySelectorAll("input")].map((input) => (input.type === "text" ? input.value : input.checked)).join()));
 
-async function save(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), page.click("#save")]);
-  await download.saveAs(scratch(download.suggestedFilename()));
-  return download.suggestedFilename();
+async function openFile(page, name, text) {
+  if (text) writeFileSync(scratch(name), text);
+  await page.setInputFiles("#file", scratch(name));
+  await page.waitForFunction(() => document.getElementById("file").value === "");
 }
 
 pageTest("an untouched board is saved as it was", "editor.html", async (page) => {
@@ -23,6 +25,11 @@ pageTest("an untouched board is saved as it was", "editor.html", async (page) =>
   await page.click("#undo");
   assert.equal(await save(page), "cove.toml");
   assert.deepEqual(speciesOf("cove.toml"), speciesOf(BOARD));
+  isnork("board", "convert", BOARD, "converted.toml");
+  const saved = readFileSync(scratch("cove.toml"), "utf8");
+  assert.equal(saved, readFileSync(scratch("converted.toml"), "utf8"));
+  writeFileSync(scratch("cut.toml"), saved.slice(0, saved.lastIndexOf("[[species]]")));
+  assert.throws(() => speciesOf("cut.toml"), /cut off/);
 });
 
 pageTest("isnork reads what was added, changed and removed, and agrees on the ceiling", "editor.html", async (page) => {
@@ -34,7 +41,8 @@ pageTest("isnork reads what was added, changed and removed, and agrees on the ce
   await field(page, 2, "Fewest").fill("2");
   await field(page, 2, "Most").fill("2");
   await field(page, 2, "Moves").check();
-  await page.fill("#n", "3");
+  await page.press("#n", "Control+a");
+  await page.keyboard.type("3");
   await page.fill("#file-name", "mine");
   assert.notEqual(await picture(page, "#preview"), before);
 
@@ -45,6 +53,114 @@ pageTest("isnork reads what was added, changed and removed, and agrees on the ce
   assert.equal(await numberIn(page, "#ceiling"), ceiling);
   isnork("board", "convert", file, "mine.xml");
   assert.deepEqual(speciesOf("mine.xml"), speciesOf(file));
+
+  await page.click("#revert");
+  const original = await table(page);
+  await openFile(page, file);
+  assert.deepEqual(await table(page), [`${HOSTILE},90,6,6,true,true`, "Clam,9,25,25,false,false", `${AWKWARD},10,2,2,true,false`]);
+  assert.equal(await page.inputValue("#file-name"), "mine");
+  await page.click("#undo");
+  assert.deepEqual([await table(page), await page.inputValue("#file-name")], [original, "cove"]);
+});
+
+pageTest("a file that the editor cannot read is refused with the cause, and changes nothing", "editor.html", async (page) => {
+  const before = await table(page);
+  const eel = '[[species]]\nname = "Eel"\nhappiness = 4\n';
+  const files = [
+    [`# An iSnork board, down to the line "# end".\n${eel}count = 2\n`, /cut off/],
+    [`${eel}count = 2 to 5\n`, /line 4 is not written as/],
+    [`${eel}happiness = 5\n`, /line 4 repeats/],
+    [eel, /line 1 lacks/],
+    [`format_version = 2\n${eel}count = 2\n`, /line 1 is not/],
+    [Buffer.from(`${eel.replace("Eel", "É")}count = 2\n`, "latin1"), /UTF-8/],
+  ];
+  for (const [text, cause] of files) {
+    await openFile(page, "odd.toml", text);
+    assert.match(await page.innerText("#open-problem"), cause);
+  }
+  assert.deepEqual(await table(page), before);
+  await openFile(page, "odd.toml", `\ufeff${eel}  count=[ 2,5 ] # rare\n`.replaceAll("\n", "\r\n"));
+  assert.deepEqual(await table(page), ["Eel,4,2,5,false,false"]);
+});
+
+pageTest("every change can be undone and redone, also after a reload", "editor.html", async (page) => {
+  const states = [await table(page)];
+  const changes = [
+    async () => {
+      await field(page, 1, "Happiness").selectText();
+      await page.keyboard.type("123");
+    },
+    () => page.click("#add"),
+    () => page.keyboard.type("Eel"),
+    () => field(page, 0, "Moves").uncheck(),
+    () => field(page, 2, "Remove").click(),
+  ];
+  for (const change of changes) {
+    await change();
+    states.push(await table(page));
+  }
+  await page.reload();
+  for (const state of states.toReversed()) {
+    assert.deepEqual(await table(page), state);
+    await page.keyboard.press("Control+z");
+  }
+  for (const [step, state] of states.slice(1).entries()) {
+    await page.keyboard.press(step % 2 ? "Control+y" : "Control+Shift+Z");
+    assert.deepEqual(await table(page), state);
+  }
+});
+
+pageTest("an unsaved draft outlives its tab, and the board that it began from", "editor.html", async (page) => {
+  const reopen = async (file) => {
+    const tab = await page.context().newPage();
+    await tab.goto(new URL(file, page.url()).href);
+    return tab;
+  };
+  isnork("board", "edit", BOARD, "--out", "reused.html", "--no-open");
+  const first = await reopen("reused.html");
+  await field(first, 1, "Most").fill("half typed");
+  const draft = await table(first);
+  await first.close();
+  assert.deepEqual(await table(await reopen("reused.html")), draft);
+
+  isnork("board", "edit", "reef", "--out", "reused.html", "--no-open");
+  const other = await reopen("reused.html");
+  assert.notDeepEqual(await table(other), draft);
+  await other.click("#other-drafts li:has-text('draft of cove') >> text=Open");
+  assert.deepEqual(await table(other), draft);
+
+  await other.click("#add");
+  await other.click("#revert");
+  await other.close();
+  assert.match(await (await reopen("reused.html")).textContent("#other-drafts"), /draft of cove, with 4 species/);
+});
+
+pageTest("the editor says so if the browser will not keep a draft", "editor.html", async (page) => {
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await page.click("#add");
+  assert.match(await page.textContent("#status"), /will not keep them/);
+});
+
+pageTest("a double click removes one species, says so, and leaves the focus on the next", "editor.html", async (page) => {
+  await field(page, 1, "Remove").dblclick();
+  assert.equal((await table(page)).length, 2);
+  assert.match(await page.textContent("#notice"), /Removed Turtle/);
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Enter");
+  assert.deepEqual(await table(page), []);
+  assert.equal(await page.evaluate(() => document.activeElement.id), "add");
+});
+
+pageTest("Enter saves, under the name that the page reports", "editor.html", async (page) => {
+  for (const [typed, written] of [["boards/my:reef", "my_reef.toml"], [" .récif  2.TOML", "récif 2.toml"]]) {
+    await page.fill("#file-name", typed);
+    assert.equal(await download(page, () => page.keyboard.press("Enter")), written);
+    assert.ok((await page.textContent("#status")).startsWith(`Saved ${written} `));
+  }
 });
 
 pageTest("a mistake is named as it is typed, and stops the saving", "editor.html", async (page) => {
@@ -56,7 +172,7 @@ pageTest("a mistake is named as it is typed, and stops the saving", "editor.html
     ["Happiness", "1000000001", /to 1,000,000,000/],
     ["Fewest", "", /whole number/],
     ["Fewest", "26", /less than the fewest/],
-    ["Most", "99999", /more than 100,000 creatures/],
+    ["Most", "99999", /100,009 creatures, and the limit is 100,000/],
   ];
   for (const [label, text, message] of mistakes) {
     const input = field(page, 2, label);
@@ -64,12 +180,15 @@ pageTest("a mistake is named as it is typed, and stops the saving", "editor.html
     await input.fill(text);
     assert.match(await page.textContent("#rows .row >> nth=2"), message);
     assert.ok(await page.isDisabled("#save"), text);
+    assert.equal(await page.textContent("#left-out"), label === "Name" ? "" : "These figures leave out Clam, which has a mistake.");
     await input.fill(sound);
     assert.ok(await page.isEnabled("#save"));
   }
   await field(page, 2, "Name").fill("Turtle");
   assert.match(await page.textContent("#rows .row >> nth=2"), /An earlier species has this name/);
   assert.ok(await page.isEnabled("#save"));
+  await field(page, 0, "Most").fill("100000");
+  assert.deepEqual(await page.locator("#rows .row:has([aria-invalid=true]) .name input").evaluateAll((names) => names.map(({ value }) => value)), [HOSTILE]);
 });
 
 pageTest("a board can start from nothing", "empty.html", async (page) => {
@@ -95,4 +214,10 @@ pageTest("a mistake on another page of a long board can be found", "long.html", 
   assert.deepEqual([species.length, species[3].max_count], [61, 5]);
 });
 
-phoneTest("the editor", "editor.html");
+phoneTest("the editor", "long.html", async (page) => {
+  const before = await table(page);
+  await tap(page, "#rows .row:nth-child(20) button");
+  for (const undo of ["#undo", "#notice button"]) assert.ok(await isOnScreen(page, undo), undo);
+  await tap(page, "#notice button");
+  assert.deepEqual(await table(page), before);
+});

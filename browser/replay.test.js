@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { BOARD, HOSTILE, checkPlayback, numberIn, pageTest, phoneTest, picture, toNumber } from "./checks.js";
+import { BOARD, HOSTILE, checkPlayback, isOnScreen, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, toNumber, tooltip, visit, waitForAddress } from "./checks.js";
 import { isnork, scratch } from "./harness.js";
 
 const [D, R, N] = [12, 3.7, 5];
@@ -17,9 +17,12 @@ const trace = readFileSync(scratch("pod.csv"), "utf8").trim().split(/\r?\n/).sli
   const [minute, kind, id, species, x, y, letter] = line.split(",");
   return { minute: Number(minute), kind, id, species, x: Number(x), y: Number(y), letter };
 });
-const traced = (minute, kind) => trace.filter((row) => row.minute === minute && row.kind === kind);
+const byMinute = Array.from({ length: 481 }, () => []);
+for (const row of trace) byMinute[row.minute].push(row);
+const traced = (minute, kind) => byMinute[minute].filter((row) => row.kind === kind);
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
-const sum = (texts) => texts.reduce((total, text) => total + toNumber(text), 0);
+const sum = (texts) => texts.reduce((total, text) => total + (/\d/.test(text) ? toNumber(text) : 0), 0);
+const legend = (page) => page.$$eval("#legend tr", (lines) => lines.map(({ cells }) => [...cells].map((cell) => cell.textContent)));
 
 /** Where a cell is on the screen while the whole ocean shows. */
 async function pixelOf(page, { x, y }) {
@@ -34,6 +37,8 @@ async function checkLastFrame(page, outcome) {
   assert.equal(await numberIn(page, "#score"), outcome.score);
   assert.equal(toNumber((await page.textContent("#share")).split("ceiling,")[1]), outcome.ceiling);
   assert.equal(sum(await page.locator("#roster .number").allTextContents()), outcome.score);
+  assert.equal(await numberIn(page, "#never-found"), outcome.never_found);
+  assert.equal(await numberIn(page, "#not-by-all"), outcome.ceiling - outcome.earned - outcome.never_found);
 }
 
 pageTest("the controls work, and the last frame has the command's score", "pod.html", async (page) => {
@@ -60,7 +65,7 @@ pageTest("penalties and rescues count, and the timeline jumps to them", "random.
 
   await page.keyboard.press("Home");
   const { width, height } = await page.locator("#timeline").boundingBox();
-  await page.click("#timeline", { position: { x: width - 19, y: height - 22 } });
+  await page.click("#timeline", { position: { x: width - 19, y: height - 36 } });
   assert.equal(await page.inputValue("#scrub"), "480");
   assert.match(await page.textContent(".tooltip"), /Snorkeler \d is rescued: −1,000/);
   await page.click("#timeline", { position: { x: (62 + width - 14) / 2, y: 10 } });
@@ -131,25 +136,136 @@ pageTest("letters show as they are pressed, with their meaning", "pod.html", asy
   await page.fill("#scrub", String(minute));
   const pressed = traced(minute, "snorkeler").map(({ letter }) => letter);
   assert.deepEqual((await page.locator("#roster code").allTextContents()).map((text) => text.trim()), pressed);
-  const shown = await page.locator(".letters code").allTextContents();
+  const shown = await page.locator("#pressing code, #letters code").allTextContents();
   assert.deepEqual(shown.map((text) => text.replace("…", "")).sort(), pressed.filter(Boolean).sort());
+  assert.match(await page.textContent("#letters li"), /opening call/);
   await page.keyboard.press("End");
   const meanings = await page.locator("#letters .meaning").allTextContents();
   assert.ok(meanings.length > 0);
   for (const meaning of meanings) assert.match(meaning, /^(Turtle|Clam|<\/script><b>)( #\d+)? (near \(.+\)|in sight)$/);
 });
 
+pageTest("a chosen snorkeler's letters are all listed, and have a lane", "pod.html", async (page) => {
+  const pressed = trace.filter((row) => row.kind === "snorkeler" && row.letter);
+  const readAll = async () => {
+    const words = await page.locator("#letters code").allTextContents();
+    const next = page.locator("#letters-pager [aria-label='Next page']");
+    if (await next.isDisabled()) return words;
+    await next.click();
+    return [...words, ...(await readAll())];
+  };
+  assert.equal((await readAll()).join("").length, pressed.length);
+  await page.click("#roster button >> nth=3");
+  const hers = await readAll();
+  assert.equal(hers.toReversed().join(""), pressed.filter(({ id }) => id === "3").map(({ letter }) => letter).join(""));
+  assert.ok(await page.$$eval("#letters li, #letters span", (parts) => parts.every((part) => part.scrollWidth <= part.clientWidth)));
+  await tabTo(page, "#timeline");
+  await page.keyboard.press("End");
+  assert.ok((await tooltip(page)).includes(`Snorkeler 3 presses ${hers[0]}: `));
+}, { hash: "#t=480", viewport: { width: 1280, height: 720 } });
+
+pageTest("the address follows the view, and says what it cannot show", "pod.html", async (page) => {
+  assert.equal(await page.inputValue("#scrub"), "120");
+  await page.keyboard.press("n");
+  await page.keyboard.press("ArrowRight");
+  await waitForAddress(page, "#t=121&snorkeler=0");
+  await page.click("#legend button >> text=Clam");
+  await page.click("#copy-link");
+  await page.waitForSelector("#notice:has-text('#t=121&snorkeler=0&species=2')");
+  await page.reload();
+  assert.deepEqual(await page.locator("#clock, #letters-title").allTextContents(), ["2:01", "Letters from snorkeler 0 about Clam"]);
+  const mistakes = [["#t=noon", /t=noon, but t runs from 0 to 480/], ["#t=9:00", /t=9:00, but/], ["#snorkeler=5", /from 0 to 4/], ["#time=3", /"time", but/]];
+  for (const [hash, message] of mistakes) {
+    await visit(page, hash);
+    assert.match(await page.textContent("#notice"), message);
+  }
+}, { hash: "#t=2:00" });
+
+pageTest("the tables count the individuals that the trace puts in sight", "pod.html", async (page) => {
+  const names = [HOSTILE, "Turtle", "Clam"];
+  for (const minute of [20, 480]) {
+    await page.fill("#scrub", String(minute));
+    const seen = names.map(() => Array.from({ length: N }, () => new Set()));
+    for (let before = 0; before <= minute; before++) {
+      const team = traced(before, "snorkeler");
+      for (const creature of traced(before, "creature")) {
+        for (const her of team) if (distance(creature, her) <= R) seen[names.indexOf(creature.species)][her.id].add(creature.id);
+      }
+    }
+    assert.deepEqual((await page.locator("#seen td").allTextContents()).map(Number), seen.flat().map(({ size }) => size));
+    assert.deepEqual((await legend(page)).map((cells) => Number(cells[1])), seen.map((sets) => new Set(sets.flatMap((ids) => [...ids])).size));
+  }
+});
+
+pageTest("the keyboard reaches the details of the map, the timeline and the tables", "random.html", async (page) => {
+  await tabTo(page, "#map");
+  const first = await tooltip(page);
+  await page.keyboard.press("ArrowRight");
+  assert.match(await tooltip(page), /^Cell .*\n.+/);
+  assert.notEqual(await tooltip(page), first);
+  assert.equal(await page.inputValue("#scrub"), "200");
+
+  await tabTo(page, "#timeline");
+  await page.keyboard.press("ArrowDown");
+  const [, clock] = (await tooltip(page)).match(/^(\d:\d\d), .*\nSnorkeler \d is too close/);
+  await page.keyboard.press("Enter");
+  assert.equal(await page.textContent("#clock"), clock);
+
+  await tabTo(page, "#seen");
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowRight");
+  assert.match(await tooltip(page), /^Snorkeler 1 and Turtle\nSaw \d of/);
+  await page.keyboard.press("Escape");
+  assert.equal(await tooltip(page), "");
+}, { hash: "#t=200" });
+
+writeFileSync(scratch("pool.csv"), "name,happiness,count\nPebble,0,3\nGhost,5,0\nSnail,1,90\n");
+dive("pool.html", "--board", "pool.csv", "-d", 1, "-n", 30, "--strategy", "idle");
+
+pageTest("a crowded cell names its creatures, and a species without points says why", "pool.html", async (page) => {
+  await page.hover("#map");
+  assert.match(await tooltip(page), /Snail #\d+ worth 1[^]*Snorkeler 0 [^]*and 26 more snorkelers/);
+  assert.deepEqual((await legend(page)).map((cells) => cells.join(" ")), ["Ghost 0 0 5 absent", "Snail 90 90 1 52.5", "Pebble 3 3 0 worthless"]);
+});
+
 const rows = Array.from({ length: 800 }, (_, index) => `Kind ${index},${1 + (index % 5)},${index % 13 === 0},${index % 2 === 0},1,2`);
 writeFileSync(scratch("many.csv"), ["name,happiness,dangerous,moves,min_count,max_count", ...rows].join("\n"));
 const many = dive("many.html", "--board", "many.csv", "-d", 30, "-n", 20, "--strategy", "sweep");
 
-pageTest("800 species come a page at a time", "many.html", async (page) => {
+pageTest("800 species come a page at a time, and can be searched, filtered and sorted", "many.html", async (page) => {
   assert.ok(statSync(scratch("many.html")).size < 2e6);
   await checkLastFrame(page, many);
   const first = await page.textContent("#legend th >> nth=0");
+  await page.locator("#legend-box").evaluate((box) => (box.scrollTop = box.scrollHeight));
   await page.click("#legend-pager [aria-label='Next page']");
   assert.match(await page.textContent("#legend-pager"), /31–60 of 800/);
   assert.notEqual(await page.textContent("#legend th >> nth=0"), first);
+  assert.equal(await page.locator("#legend-box").evaluate((box) => box.scrollTop), 0);
+
+  await page.click("#orders >> text=Points");
+  const points = (await legend(page)).map((cells) => toNumber(cells[4]));
+  assert.deepEqual(points, points.toSorted((a, b) => b - a));
+  await page.click("#orders >> text=Name");
+  await page.keyboard.press("/");
+  await page.keyboard.type("KIND 77");
+  const found = rows.map((row) => row.split(",")[0]).filter((name) => name.includes("77"));
+  assert.deepEqual((await legend(page)).map(([name]) => name), found);
+  assert.deepEqual(await page.locator("#seen tbody th").allTextContents(), found.slice(0, 15));
+  assert.equal(await page.textContent("#legend-title"), "Species", "N is typed, and chooses no snorkeler");
+
+  await page.fill("#search", "");
+  await page.selectOption("#filter", "Unseen");
+  assert.deepEqual(new Set((await legend(page)).map((cells) => cells[4])), new Set(["unseen"]));
 });
 
-phoneTest("the replay", "pod.html");
+phoneTest("the replay", "random.html", async (page) => {
+  assert.ok((await isOnScreen(page, "#play")) && (await isOnScreen(page, "#map")));
+  await tap(page, "#to-end");
+  await scrollTo(page, "#seen");
+  await tap(page, "#seen td.hurt");
+  assert.match(await tooltip(page), /lost [1-9]/);
+  await scrollTo(page, "#timeline");
+  const { width, height } = await page.locator("#timeline").boundingBox();
+  await tap(page, "#timeline", { position: { x: width - 16, y: height - 36 } });
+  assert.match(await tooltip(page), /is rescued/);
+});

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
-import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, toNumber } from "./checks.js";
+import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, scrollTo, toNumber } from "./checks.js";
 import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
 isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
@@ -25,11 +25,8 @@ pageTest("the tournament report agrees with summary.csv", "tournament/report.htm
   assert.deepEqual(await page.locator("#trends h3").allTextContents(), ["Share against d", "Share against r", "Share against n"]);
   assert.equal(await page.locator("#heat-maps td[data-tip]").count(), 3 * 16);
   assert.ok((await page.locator("#breakdown rect[data-tip^=Rescue]").count()) > 0);
-  const cell = page.locator("#heat-maps td[data-tip]").first();
-  // Scrolling hides the tooltip, and its event comes a frame late.
-  await cell.scrollIntoViewIfNeeded();
-  await page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))");
-  await cell.hover();
+  await scrollTo(page, "#heat-maps td[data-tip]");
+  await page.hover("#heat-maps td[data-tip]");
   assert.match(await page.textContent(".tooltip:visible"), /cove.*\n.*% \(.* to .*\)/);
 });
 

@@ -1,16 +1,20 @@
 #!/usr/bin/env bash
-# Lints and type-checks every page script, then tests the pages in headless Chromium.
+# Lints and type-checks every page script, then tests the pages in headless Chromium and Firefox.
 set -euo pipefail
 
-if [ -z "${CHROMIUM:-}" ] && [ -z "$(type -P chromium chromium-browser google-chrome)" ]; then
+missing=()
+[ -n "${CHROMIUM:-}$(type -P chromium chromium-browser google-chrome)" ] || missing+=(chromium)
+[ -n "${FIREFOX:-}$(type -P firefox-esr firefox)" ] || missing+=(firefox-esr)
+if [ ${#missing[@]} -gt 0 ]; then
     as_root=()
     [ "$(id -u)" = 0 ] || as_root=(sudo)
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-dejavu-core
 fi
 
 cd browser
 npm ci --no-audit --no-fund
 npm run lint
-npm test
+PAGES_BROWSER=chromium npm test
+PAGES_BROWSER=firefox npm test
