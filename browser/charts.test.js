@@ -29,7 +29,7 @@ pageTest("the arrows go through a plot's points and a heat map's cells", REPORT,
 
 phoneTest("a report with charts", REPORT, async (page) => {
   const point = "#trends [data-tip^='sweep, n = 2']";
-  await scrollTo(page, point);
+  await scrollTo(page, "#trends .chart");
   const [mark, chart] = await Promise.all([`${point} path`, "#trends .chart"].map((part) => page.locator(part).evaluate((one) => one.getBoundingClientRect().toJSON())));
   await tap(page, "#trends .chart", { position: { x: mark.right - chart.x + 10, y: mark.bottom - chart.y + 5 } });
   assert.match(await tooltip(page), /^sweep, n = 2\n/);

@@ -16,5 +16,14 @@ fi
 cd browser
 npm ci --no-audit --no-fund
 npm run lint
-PAGES_BROWSER=chromium npm test
-PAGES_BROWSER=firefox npm test
+
+# Side by side, since each spends much of its time waiting for its browser.
+firefox_log=$(mktemp)
+trap 'rm -f "$firefox_log"' EXIT
+PAGES_BROWSER=firefox npm test >"$firefox_log" 2>&1 &
+status=0
+PAGES_BROWSER=chromium npm test || status=$?
+wait $! || status=$?
+echo "== in Firefox"
+cat "$firefox_log"
+exit $status

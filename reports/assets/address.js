@@ -35,6 +35,7 @@ export function indexField(count, get, set) {
 export class Address {
   #fields;
   #timer = 0;
+  #lastHash = location.hash;
 
   /** @param {Record<string, Field>} fields */
   constructor(fields) {
@@ -67,6 +68,7 @@ export class Address {
   }
 
   #read() {
+    this.#lastHash = location.hash;
     const asked = new URLSearchParams(location.hash.slice(1));
     const unknown = [...asked.keys()].filter((name) => !this.#fields.has(name));
     const problems = unknown.map((name) => `The address has "${name}", but this page knows ${[...this.#fields.keys()].join(", ")}.`);
@@ -80,8 +82,11 @@ export class Address {
   #write() {
     clearTimeout(this.#timer);
     this.#timer = 0;
+    // The reader has just changed it, and the event is still on its way.
+    if (location.hash !== this.#lastHash) return;
     const address = new URL(location.href);
     address.hash = String(new URLSearchParams([...this.#fields].map(([name, field]) => [name, field.get()]).filter(([, text]) => text)));
     if (address.href !== location.href) history.replaceState(null, "", address);
+    this.#lastHash = location.hash;
   }
 }

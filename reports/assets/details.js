@@ -165,6 +165,14 @@ function tipOf(owner) {
 }
 
 /**
+ * @param {Element} owner
+ * @returns {Element} what is drawn of it; in Firefox, the group round a marker is as large as its chart
+ */
+function markOf(owner) {
+  return owner.querySelector(":scope > svg > .marker") ?? owner;
+}
+
+/**
  * @param {Element} host
  * @returns {Element[]} those in or at it that have a tip and are on show
  */
@@ -179,10 +187,10 @@ function tipOwners(host) {
 export function inspectTips(host) {
   addCursor(host, {
     stops: () => tipOwners(host),
-    place: (owner) => middle(owner.getBoundingClientRect()),
-    box: (owner) => owner.getBoundingClientRect(),
+    place: (owner) => middle(markOf(owner).getBoundingClientRect()),
+    box: (owner) => markOf(owner).getBoundingClientRect(),
     details: tipOf,
-    reveal: (owner) => owner.scrollIntoView({ block: "nearest", inline: "nearest" }),
+    reveal: (owner) => markOf(owner).scrollIntoView({ block: "nearest", inline: "nearest" }),
   });
 }
 
@@ -195,7 +203,7 @@ function ownerNear({ target, clientX, clientY }) {
   const chart = target.closest("figure > div:has(> svg)");
   const near = chart ? tipOwners(chart) : [];
   const nearest = cheapest(near, (owner) => {
-    const [x, y] = middle(owner.getBoundingClientRect());
+    const [x, y] = middle(markOf(owner).getBoundingClientRect());
     const distance = Math.hypot(x - clientX, y - clientY);
     return distance <= FINGER_REACH ? distance : Infinity;
   });
@@ -219,7 +227,7 @@ document.addEventListener("click", (event) => event.detail > 0 && showPointedTip
 document.addEventListener("focusin", ({ target }) => {
   const owner = target instanceof Element && target.matches(":is(button, input):focus-visible") && target.closest("[data-tip]");
   if (!owner) return;
-  showAtCursor = () => showBeside(owner.getBoundingClientRect(), tipOf(owner));
+  showAtCursor = () => showBeside(markOf(owner).getBoundingClientRect(), tipOf(owner));
   showAtCursor();
 });
 document.addEventListener("focusout", () => showAtCursor && dismiss());
