@@ -1,5 +1,6 @@
 //! How many dives a run has, and how its phases share them.
 
+use std::f64::consts::SQRT_2;
 use std::time::{Duration, Instant};
 
 use crate::Error;
@@ -8,19 +9,16 @@ use crate::Error;
 const LEAST_SEARCH: u64 = 16;
 /// The budget of a run whose time has yet to fix it.
 pub(crate) const OPEN: u64 = u64::MAX;
-/// A gain of this many standard errors passes the test 19 times in 20.
-const STANDARD_ERRORS: f64 = 3.6;
-/// A short test's interval is widened for rare outcomes, which takes about this many trials more.
-const SPARE_TRIALS: f64 = 25.0;
+/// A short test's interval is widened for rare outcomes, which costs about this many trials.
+const LOST_TRIALS: f64 = 12.0;
+/// The true gain is taken to be one of these parts of the expected one, since the answer was picked
+/// for looking good.
+const DISAPPOINTMENTS: [f64; 3] = [0.4, 0.7, 1.0];
+/// A search's gain grows about as this power of its dives.
+const RETURNS: f64 = 0.3;
 /// A timed run fixes its budget after this part of its time. The search is not over by then, so
 /// no step before depends on the budget.
 const SETTLING: f64 = 0.45;
-
-/// The paired trials that show a `gain`, if one trial's has this standard deviation.
-pub(crate) fn trials_to_show(gain: f64, deviation: f64) -> f64 {
-    let root = STANDARD_ERRORS * deviation / gain.max(f64::MIN_POSITIVE);
-    root * root + SPARE_TRIALS
-}
 
 /// How the phases after the search get their dives.
 #[derive(Clone, Copy, Debug)]
@@ -78,11 +76,27 @@ impl Budget {
         })
     }
 
-    /// The dives that the search is to leave unspent, so that the test has this many trials.
-    pub fn kept_back(&self, trials: f64) -> u64 {
-        ((2.0 * trials) as u64)
-            .min(self.most_test)
-            .saturating_sub(self.test - self.choose)
+    /// The dives that the search is to leave to the test, beyond its least. They maximise the gain
+    /// that is kept: the chance of passing, times what the shorter search finds. `effect_size` is
+    /// the expected gain in standard deviations of one trial.
+    pub fn kept_back(&self, effect_size: f64) -> u64 {
+        let worth = |&more: &u64| {
+            let dives = (self.test - self.choose + more) as f64;
+            let errors = effect_size.max(0.0) * (dives / 2.0 - LOST_TRIALS).max(0.0).sqrt();
+            let passes = |part: &f64| libm::erfc((2.0 - part * errors) / SQRT_2);
+            let search = libm::pow(1.0 - dives / self.total as f64, RETURNS);
+            search * DISAPPOINTMENTS.iter().map(passes).sum::<f64>()
+        };
+        let sizes = (0..=32)
+            .rev()
+            .map(|step| (u128::from(self.most_kept_back()) * step / 32) as u64);
+        sizes
+            .max_by(|a, b| worth(a).total_cmp(&worth(b)))
+            .unwrap_or(0)
+    }
+
+    fn most_kept_back(&self) -> u64 {
+        self.most_test.saturating_sub(self.test - self.choose)
     }
 }
 
@@ -127,11 +141,7 @@ impl Clock {
         let mut total = (dives + (pace * (time - elapsed)) as u64).max(least(open.scenarios).1);
         loop {
             let budget = Budget::new(total, open.scenarios, open.split).ok()?;
-            if budget
-                .search
-                .saturating_sub(budget.kept_back(f64::INFINITY))
-                >= dives
-            {
+            if budget.search.saturating_sub(budget.most_kept_back()) >= dives {
                 return Some(budget);
             }
             total += total.div_ceil(50);

@@ -1,6 +1,9 @@
 //! Finds a top of a fitted surface. Along one parameter the surface has a few terms, and its
 //! highest point can be found over the whole range, so the climb goes one parameter at a time.
 
+use rand::Rng;
+use rand::distr::Open01;
+
 use super::basis::{Axis, Basis, MOST_DEGREE};
 use super::matrix::dot;
 
@@ -73,4 +76,27 @@ fn highest(axis: Axis, weights: &[f64], present: f64) -> f64 {
         reach /= 8.0;
     }
     best.0
+}
+
+/// A place whose odds grow with the factors' sum: the highest once each has some Gumbel noise added.
+pub(super) fn drawn(
+    axis: Axis,
+    weights: &[f64],
+    temperature: f64,
+    generator: &mut impl Rng,
+) -> f64 {
+    let places = match axis {
+        Axis::Labels(labels) => labels as u32,
+        _ => GRID,
+    };
+    let (shift, mut factors) = (generator.random::<f64>(), vec![0.0; weights.len()]);
+    let tried = |step: u32| {
+        let place =
+            axis.uniform(((f64::from(step) + shift) / f64::from(places)).min(1f64.next_down()));
+        axis.evaluate(place, &mut factors);
+        let luck = -libm::log(-libm::log(generator.sample(Open01)));
+        (place, dot(weights, &factors) + temperature * luck)
+    };
+    let highest = (0..places).map(tried).max_by(|a, b| a.1.total_cmp(&b.1));
+    highest.expect("an axis has places").0
 }

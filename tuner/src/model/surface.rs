@@ -2,9 +2,9 @@ use std::sync::Arc;
 
 use rand::Rng;
 
-use super::Point;
 use super::basis::Basis;
 use super::matrix::{add_combination, add_scaled, dot};
+use super::{Point, climb};
 
 /// The passes over the parameters in a rough climb, and in a careful one.
 const SWEEPS: (usize, usize) = (2, 60);
@@ -97,18 +97,30 @@ impl Surface {
         best.1
     }
 
-    /// The top of a surface that the dives make plausible, with its error times `boldness`.
-    pub fn plausible_top(
-        &self,
-        origins: &[Point],
-        boldness: f64,
-        generator: &mut impl Rng,
-    ) -> Point {
+    /// One function that the dives make plausible, with its error times `boldness`.
+    pub fn plausible(&self, boldness: f64, generator: &mut impl Rng) -> Self {
         let scale = boldness / (self.errors.len() as f64).sqrt();
         let draws = Vec::from_iter(self.errors.iter().map(|_| scale * super::sign(generator)));
-        let mut weights = self.mean.clone();
-        add_combination(&mut weights, &self.errors, |error| draws[error]);
-        self.top_of(&weights, origins)
+        let mut mean = self.mean.clone();
+        add_combination(&mut mean, &self.errors, |error| draws[error]);
+        Self {
+            basis: self.basis.clone(),
+            mean,
+            errors: Vec::new(),
+            usual: self.usual.clone(),
+        }
+    }
+
+    /// Draws each parameter anew in turn, with odds of `exp(height / temperature)`: a sweep of
+    /// Gibbs sampling.
+    pub fn scatter(&self, mut point: Point, temperature: f64, generator: &mut impl Rng) -> Point {
+        let mut table = self.basis.table(&point);
+        for (axis, place) in point.iter_mut().enumerate() {
+            let weights = self.basis.slice(&self.mean, &table, axis);
+            *place = climb::drawn(self.basis.axes[axis], &weights, temperature, generator);
+            self.basis.update(&mut table, axis, *place);
+        }
+        point
     }
 
     fn top_of(&self, weights: &[f64], origins: &[Point]) -> Point {

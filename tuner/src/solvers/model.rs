@@ -12,7 +12,7 @@ use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::landscape::Landscape;
 use crate::model::{Group, Model, Point, Surface};
 use crate::round_robin::WeightedRoundRobin;
-use crate::{Error, Solver, answer, budget};
+use crate::{Error, Solver, answer};
 
 /// The candidates that share a seed.
 pub(crate) const CANDIDATES: usize = 6;
@@ -24,6 +24,9 @@ const UNIFORM_DIVES: usize = 6;
 /// The least and the most by which the model's doubt is multiplied. Plain Thompson sampling seeks
 /// good dives along the way; only the answer counts here, which gains from looking further afield.
 const BOLDNESS: (f64, f64) = (2.0, 4.0);
+/// Tops lie mostly on the bounds, where the doubt is greatest. So this part of the candidates is
+/// drawn from round the top of a less bold surface, which finds the peaks that lie inside.
+const SCATTERED: (f64, f64) = (0.5, 1.5);
 /// The part of the candidates that are the answer with one parameter drawn anew. They check the
 /// model where it is too sure to look.
 const PROBES: f64 = 0.15;
@@ -64,15 +67,15 @@ impl ModelSearch {
         }
     }
 
-    /// The trials that the final test needs for the gain that the model expects.
-    fn test_trials(&self, model: &Model) -> f64 {
+    /// The gain that the model expects, in standard deviations of one trial of the final test.
+    fn effect_size(&self, model: &Model) -> f64 {
         let start = self.landscape.groups(self.landscape.cube.start());
         let gain = model.gain(&self.chosen, &start);
         let noise = model.noise.iter().zip(&model.misfits).zip(&model.parts);
         let deviation = |((noise, misfit), part): ((&f64, &f64), &f64)| {
             part * (2.0 * noise * noise + misfit * gain.mean * gain.mean).sqrt()
         };
-        budget::trials_to_show(gain.at_least(1.0), noise.map(deviation).sum())
+        gain.at_least(1.0) / noise.map(deviation).sum::<f64>()
     }
 
     /// The next candidate in a stratum, from its group's surface or, when adapting, often its own.
@@ -99,8 +102,16 @@ impl ModelSearch {
         let surface = own
             .filter(|_| generator.random())
             .unwrap_or(&grouped[group]);
+        if generator.random_bool(SCATTERED.0) {
+            // Each parameter falls short by about this, and together by a few times the doubt.
+            let doubt = surface.change(&best, &elsewhere).deviation();
+            let temperature = doubt / (best.len() as f64).sqrt();
+            let drawn = surface.plausible(SCATTERED.1, generator);
+            return drawn.scatter(drawn.rough_top(&[best, elsewhere]), temperature, generator);
+        }
         let boldness = generator.random_range(BOLDNESS.0..BOLDNESS.1);
-        surface.plausible_top(&[best, elsewhere], boldness, generator)
+        let drawn = surface.plausible(boldness, generator);
+        drawn.rough_top(&[best, elsewhere])
     }
 
     /// Candidates that all differ, since the same values on the same seed would teach nothing.
@@ -151,13 +162,8 @@ impl AskAndTell for ModelSearch {
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
         let strata = self.turns.len();
-        let needed = self
-            .model
-            .as_ref()
-            .map_or(0.0, |model| self.test_trials(model));
-        let room = context
-            .dives_left()
-            .saturating_sub(context.budget.kept_back(needed));
+        let for_test = |model| context.budget.kept_back(self.effect_size(model));
+        let room = (context.dives_left()).saturating_sub(self.model.as_ref().map_or(0, for_test));
         let wanted = ((BATCH.1 * self.landscape.dives.len() as f64) as u64).max(BATCH.0);
         if std::mem::replace(&mut self.is_over, room < wanted) {
             return Ok(Vec::new());
