@@ -30,6 +30,7 @@ fn typed_forms_read_as_the_clean_file() {
         "\u{feff}margin=1040.0\r\n\r\ntalk=No\r\nroute=café",
         "[parameters]\n  Margin = 1_040 # why\n\"talk\" = 0\nroute = 'café'",
         "format_version = 1\nmargin = \"1040\"\ntalk = FALSE\nroute = “Café”",
+        "format_version = 1\nmargin = 1040\nformat_version = 1\ntalk = no\nroute = café",
         "margin' = 1040\ntalk = no”\nroute = ”café”",
         "parameters = {margin = 0x410, talk = FALSCH, 'route' = \"\"\"\ncaf\\u00e9\"\"\"}",
         "params.margin = 1040\nparams.talk = false\n[params]\nformat_version = 1\nroute =\u{a0}'café'",

@@ -5,13 +5,14 @@ use toml::de::{DeTable, DeValue};
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind::{self, *};
 
-use super::{Item, Problem, Table, Word};
+use super::{Item, Problem, Table, VERSION_KEY, Word};
 use crate::text::{excerpt, quoted};
 
 pub(super) const LAYOUT: &str =
     "write one `key = value` on each line, with text in \"quotes\" and any list in [brackets]";
 /// Lists and tables inside one another. A board needs three.
 const MAX_DEPTH: usize = 9;
+const MAX_VERSIONS: usize = 1000;
 /// More than the largest board has. The `toml` crate holds them all before it refuses any.
 const MAX_TOKENS: usize = 1_000_000;
 
@@ -38,6 +39,7 @@ impl Strict {
     fn new(text: &str) -> Result<Self, Problem> {
         let (mut strict, mut tokens) = (Self::default(), Source::new(text).lex().peekable());
         let (mut line, mut opened, mut previous, mut in_heading) = (1, Vec::new(), Newline, false);
+        let mut versions = 0;
         while let Some(token) = tokens.next() {
             let (kind, start, mut end) = (token.kind(), token.span().start(), token.span().end());
             let ends_line = |kind| matches!(kind, Newline | Comment | Eof);
@@ -56,6 +58,11 @@ impl Strict {
                 }
                 match next {
                     _ if in_heading => strict.push_key(word, " ")?,
+                    // Joined files give their version twice. Spaces keep the keys apart.
+                    Some((Equals, _)) if word.text == VERSION_KEY => {
+                        strict.push_key(word, &" ".repeat(versions.min(MAX_VERSIONS)))?;
+                        versions += 1;
+                    }
                     Some((Equals, _)) => strict.push_key(word, "")?,
                     _ if previous == Newline => {
                         let fix = "write `key = value`, or start a comment with #";

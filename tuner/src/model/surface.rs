@@ -111,11 +111,14 @@ impl Surface {
         }
     }
 
-    /// Draws each parameter anew in turn, with odds of `exp(height / temperature)`: a sweep of
-    /// Gibbs sampling.
+    /// Draws about half of the parameters anew in turn, with odds of `exp(height / temperature)`, as
+    /// Gibbs sampling does. The others stay, since a top may be the edge of a cliff.
     pub fn scatter(&self, mut point: Point, temperature: f64, generator: &mut impl Rng) -> Point {
         let mut table = self.basis.table(&point);
         for (axis, place) in point.iter_mut().enumerate() {
+            if generator.random() {
+                continue;
+            }
             let weights = self.basis.slice(&self.mean, &table, axis);
             *place = climb::drawn(self.basis.axes[axis], &weights, temperature, generator);
             self.basis.update(&mut table, axis, *place);

@@ -103,7 +103,6 @@ impl ModelSearch {
             .filter(|_| generator.random())
             .unwrap_or(&grouped[group]);
         if generator.random_bool(SCATTERED.0) {
-            // Each parameter falls short by about this, and together by a few times the doubt.
             let doubt = surface.change(&best, &elsewhere).deviation();
             let temperature = doubt / (best.len() as f64).sqrt();
             let drawn = surface.plausible(SCATTERED.1, generator);
