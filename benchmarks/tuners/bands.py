@@ -36,7 +36,12 @@ def measured(problem: Diving, run: Path, points: list[Row], seeds: int) -> list[
     values = ",".join(point["value"] for point in points)
     output_of(
         *(Programs.isnork, "scan", "--strategy", problem.strategy, *problem.options()),
-        *("--params", run / "best.toml", "--vary", f"{points[0]['parameter']}={values}"),
+        *(
+            "--params",
+            run / "best.toml",
+            "--vary",
+            f"{points[0]['parameter']}={values}",
+        ),
         *("--first-seed", FIRST_SCORING_SEED, "--seeds", seeds),
         *("--out", run / "scan", "--force", "--quiet"),
     )
@@ -76,14 +81,23 @@ def main() -> None:
     options = parser.parse_args()
     Programs.isnork, Programs.evaluator = options.isnork, options.evaluator
 
-    print("| Problem | Budget | Points | Covered | Mean half-width |\n|---|--:|--:|--:|--:|")
-    for name, budget in itertools.product(("sweep-standard", "sweep-classic"), (2_500, 10_000)):
+    print(
+        "| Problem | Budget | Points | Covered | Mean half-width |\n|---|--:|--:|--:|--:|"
+    )
+    for name, budget in itertools.product(
+        ("sweep-standard", "sweep-classic"), (2_500, 10_000)
+    ):
         problem = PROBLEMS[name]
         assert isinstance(problem, Diving)
         repeats = range(1, options.repeats + 1)
-        found = [it for k in repeats for it in checks(problem, budget, k, options.seeds)]
+        found = [
+            it for k in repeats for it in checks(problem, budget, k, options.seeds)
+        ]
         covered, width = (fmean(column) for column in zip(*found, strict=True))
-        print(f"| {name} | {budget:,} | {len(found)} | {covered:.0%} | {width:.3f} |", flush=True)
+        print(
+            f"| {name} | {budget:,} | {len(found)} | {covered:.0%} | {width:.3f} |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

@@ -94,7 +94,7 @@ class Game(Problem):
 
     @cached_property
     def introduction(self) -> Any:
-        command = [Programs.evaluator, self.strategy, *self.evaluator_arguments()]
+        command = [str(Programs.evaluator), self.strategy, *self.evaluator_arguments()]
         return json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
 
     @property

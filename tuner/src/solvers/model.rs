@@ -102,7 +102,9 @@ impl ModelSearch {
         let surface = own
             .filter(|_| generator.random())
             .unwrap_or(&grouped[group]);
-        if generator.random_bool(SCATTERED.0) {
+        // A compromise between scenarios has far-apart tops, and needs all the bold candidates.
+        let is_compromise = !self.adapts && self.turns.len() > 1;
+        if !is_compromise && generator.random_bool(SCATTERED.0) {
             let doubt = surface.change(&best, &elsewhere).deviation();
             let temperature = doubt / (best.len() as f64).sqrt();
             let drawn = surface.plausible(SCATTERED.1, generator);
