@@ -16,7 +16,7 @@ try {
   const tuning = await open(browser, "tuning/report.html", SCREEN);
   await tuning.page.locator("#curves").screenshot({ path: join(ROOT, "docs/images/curves.png") });
   const report = await open(browser, "tournament/report.html", SCREEN);
-  const { y, height } = await report.page.locator("#heat-maps").boundingBox();
+  const { y, height } = await report.page.locator("#duels").boundingBox();
   const clip = { x: 0, y: 0, width: SCREEN.viewport.width, height: y + height + 12 };
   await report.page.screenshot({ path: join(ROOT, "docs/images/report.png"), fullPage: true, clip });
 } finally {
