@@ -17,8 +17,9 @@ const GOOD: f64 = 0.75;
 const MISFIT: (f64, f64) = (0.02, 1.0);
 /// Results are pulled in to this many standard deviations, times the fourth root of the trials.
 const OUTLIER: f64 = 2.0;
-/// No noise is taken to be less than this, in the model's unit squared.
-const LEAST_VARIANCE: f64 = 1e-14;
+/// No noise is taken to be less than this, in the model's unit squared. With much less, a long run on
+/// an objective without noise loses its fit to rounding.
+const LEAST_VARIANCE: f64 = 1e-9;
 
 /// One dive, ready to be fitted.
 #[derive(Clone, Copy, Default)]

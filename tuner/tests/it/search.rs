@@ -80,6 +80,9 @@ fn a_narrow_slanted_valley_is_followed_to_its_end() {
         "{:?}",
         tuning.best.assignments()
     );
+    for late in tuning.path.iter().filter(|it| it.dives > 1000) {
+        assert!(valley(&late.values) > -1e-2, "lost at {}", late.dives);
+    }
 }
 
 #[test]
