@@ -16,7 +16,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 count() {
   valgrind --quiet --tool=callgrind --callgrind-out-file="$scratch/counts" \
-    "$isnork" tournament "${options[@]}" --threads 1 --quiet --seeds "$1" --out "$scratch/$1" \
+    "$isnork" tournament "${options[@]}" --threads 1 --quiet --no-replays --seeds "$1" --out "$scratch/$1" \
     >/dev/null 2>"$scratch/errors" </dev/null || { cat "$scratch/errors" >&2; exit 1; }
   awk '/^(summary|totals):/ { print $2; exit }' "$scratch/counts"
 }

@@ -1,14 +1,15 @@
 //! The minute loop. Everything is sized before it starts, so it allocates nothing.
 
 use crate::scorer::Scorer;
-use crate::shoal::{LANES, Reaches, Shoal, reach};
+use crate::shoal::Shoal;
+use crate::views::Views;
 use crate::{Dive, DiveError, Frame, Outcome, Recorder, SnorkelerOutcome};
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::dispatch;
 use isnork_snorkeler::{
-    Cell, Fault, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Sighting, Snorkeler, Team,
-    View,
+    Cell, Fault, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Snorkeler, Team, View,
 };
 use scoring::Points;
+use std::ops::Range;
 
 /// A snorkeler's latest step: where it leads, and the minute in which it ends.
 #[derive(Clone, Copy, Default)]
@@ -36,8 +37,7 @@ pub(crate) struct Engine<'a> {
     strides: Vec<Stride>,
     history: History,
     senses: Senses,
-    sight_reaches: Reaches,
-    sightings: Vec<Sighting>,
+    views: Views,
 }
 
 impl<'a> Engine<'a> {
@@ -73,11 +73,15 @@ impl<'a> Engine<'a> {
             return Err(DiveError::TooLarge(reason.to_owned()));
         }
         let setting = dive.briefing.setting();
-        let (n, creatures) = (setting.n(), dive.ocean.creatures().len());
+        let (n, mut views) = (setting.n(), Views::new(setting));
+        let shoal = Shoal::new(&dive.ocean, setting.rules().shows_headings());
+        if team.senses() != Senses::Blind {
+            views.reserve(&shoal);
+        }
         Ok(Self {
             dive,
             setting,
-            shoal: Shoal::new(&dive.ocean, setting.rules().shows_headings()),
+            shoal,
             scorer: Scorer::new(dive, recording),
             snorkelers: Seat::all(dive.seed)
                 .take(n)
@@ -88,8 +92,7 @@ impl<'a> Engine<'a> {
             strides: vec![Stride::default(); n],
             history: History::new(n),
             senses: team.senses(),
-            sight_reaches: [reach(setting.sight().whole_cells()); LANES],
-            sightings: Vec::with_capacity(creatures),
+            views,
         })
     }
 
@@ -110,27 +113,36 @@ impl<'a> Engine<'a> {
 
     /// What a snorkeler is shown between [`Self::move_and_score`] and [`Self::decide`].
     pub(crate) fn view(&mut self, minute: u32, index: usize) -> View<'_> {
-        let (cell, sight) = (self.cells[index], self.setting.sight());
-        self.sightings.clear();
-        dispatch!(self.dive.simd_level, simd => {
-            self.shoal.look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
-        });
+        self.views.reserve(&self.shoal);
+        self.list_views(index..index + 1);
         View::new(self.setting, &self.history, minute, index)
             .under_way(self.strides[index].ends > minute)
-            .seeing(&self.sightings)
+            .seeing(self.views.of(0))
+    }
+
+    /// Lists the views of the first of these snorkelers, and returns whose they are.
+    #[inline(always)]
+    fn list_views(&mut self, wanted: Range<usize>) -> Range<usize> {
+        let (first, cells) = (wanted.start, &self.cells[wanted]);
+        first
+            ..first
+                + dispatch!(self.dive.simd_level, simd => self.views.list(simd, &self.shoal, cells))
     }
 
     #[inline(always)]
     pub(crate) fn decide(&mut self, minute: u32) -> Result<(), DiveError> {
-        let level = self.dive.simd_level;
+        let (n, mut shown, mut asked) = (self.cells.len(), 0..0, 0..0);
         self.letters.fill(None);
-        if self.senses == Senses::Preview {
-            dispatch!(level, simd => self.show_everyone(simd, minute))?;
+        while self.senses == Senses::Preview && shown.end < n {
+            shown = self.list_views(shown.end..n);
+            self.show(shown.clone(), minute)?;
         }
         if self.senses == Senses::Blind {
-            dispatch!(level, simd => self.ask_everyone::<_, false>(simd, minute))?;
-        } else {
-            dispatch!(level, simd => self.ask_everyone::<_, true>(simd, minute))?;
+            self.ask::<false>(0..n, minute)?;
+        }
+        while self.senses != Senses::Blind && asked.end < n {
+            asked = self.list_views(asked.end..n);
+            self.ask::<true>(asked.clone(), minute)?;
         }
         if self.dive.muted {
             self.letters.fill(None);
@@ -139,60 +151,38 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    #[inline(always)]
-    fn show_everyone<S: Simd>(&mut self, simd: S, minute: u32) -> Result<(), DiveError> {
-        let sight = self.setting.sight();
-        for (index, snorkeler) in self.snorkelers.iter_mut().enumerate() {
+    fn show(&mut self, batch: Range<usize>, minute: u32) -> Result<(), DiveError> {
+        for (place, index) in batch.enumerate() {
             let view = View::new(self.setting, &self.history, minute, index)
-                .under_way(self.strides[index].ends > minute);
-            self.sightings.clear();
-            self.shoal.look(
-                simd,
-                view.cell(),
-                sight,
-                &self.sight_reaches,
-                &mut self.sightings,
-            );
-            (snorkeler.preview(&view.seeing(&self.sightings))).map_err(failure(index, minute))?;
+                .under_way(self.strides[index].ends > minute)
+                .seeing(self.views.of(place));
+            (self.snorkelers[index].preview(&view)).map_err(failure(index, minute))?;
         }
         Ok(())
     }
 
     #[inline(always)]
-    fn ask_everyone<S: Simd, const SIGHTED: bool>(
+    fn ask<const SIGHTED: bool>(
         &mut self,
-        simd: S,
+        batch: Range<usize>,
         minute: u32,
     ) -> Result<(), DiveError> {
-        let (grid, sight) = (self.setting.grid(), self.setting.sight());
-        for (index, stride) in self.strides.iter_mut().enumerate() {
-            let under_way = stride.ends > minute;
-            if under_way && !SIGHTED {
-                continue;
-            }
-            let mut view =
-                View::new(self.setting, &self.history, minute, index).under_way(under_way);
-            let cell = view.cell();
-            if SIGHTED {
-                self.sightings.clear();
-                self.shoal
-                    .look(simd, cell, sight, &self.sight_reaches, &mut self.sightings);
-                view = view.seeing(&self.sightings);
-            }
-            let action = self.snorkelers[index]
-                .act(&view)
-                .map_err(failure(index, minute))?;
-            self.letters[index] = action.letter;
-            if let Some(step) = action.step.filter(|_| !under_way)
-                && let Some(to) = grid.step(cell, step)
-            {
-                *stride = Stride {
-                    to,
-                    ends: minute + step.minutes(),
-                };
-            }
-        }
-        Ok(())
+        let turn = Turn {
+            minute,
+            first: batch.start,
+        };
+        let (snorkelers, strides) = (
+            &mut self.snorkelers[batch.clone()],
+            &mut self.strides[batch.clone()],
+        );
+        turn.ask::<SIGHTED>(
+            self.setting,
+            &self.history,
+            &self.views,
+            snorkelers,
+            strides,
+            &mut self.letters[batch],
+        )
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
@@ -216,5 +206,49 @@ impl<'a> Engine<'a> {
             self.dive.ceiling(),
             self.scorer.never_found(),
         )
+    }
+}
+
+/// One batch's turn to act.
+#[derive(Clone, Copy)]
+struct Turn {
+    minute: u32,
+    first: usize,
+}
+
+impl Turn {
+    /// As arguments, the compiler knows that a snorkeler's call leaves these as they are.
+    #[inline(never)]
+    fn ask<const SIGHTED: bool>(
+        self,
+        setting: &Setting,
+        history: &History,
+        views: &Views,
+        snorkelers: &mut [Box<dyn Snorkeler>],
+        strides: &mut [Stride],
+        letters: &mut [Option<Letter>],
+    ) -> Result<(), DiveError> {
+        let Self { minute, first } = self;
+        let seats = snorkelers.iter_mut().zip(strides).zip(letters);
+        for (place, ((snorkeler, stride), letter)) in seats.enumerate() {
+            let (index, under_way) = (first + place, stride.ends > minute);
+            if under_way && !SIGHTED {
+                continue;
+            }
+            let view = View::new(setting, history, minute, index)
+                .under_way(under_way)
+                .seeing(if SIGHTED { views.of(place) } else { &[] });
+            let action = snorkeler.act(&view).map_err(failure(index, minute))?;
+            *letter = action.letter;
+            if let Some(step) = action.step.filter(|_| !under_way)
+                && let Some(to) = setting.grid().step(view.cell(), step)
+            {
+                *stride = Stride {
+                    to,
+                    ends: minute + step.minutes(),
+                };
+            }
+        }
+        Ok(())
     }
 }

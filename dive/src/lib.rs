@@ -30,6 +30,7 @@ mod recorder;
 mod scorer;
 mod shoal;
 mod stepper;
+mod views;
 
 pub use dive::{Dive, DiveError};
 pub use outcome::{Outcome, SnorkelerOutcome};

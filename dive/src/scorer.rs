@@ -60,7 +60,7 @@ impl<'a> Scorer<'a> {
         for (eye, &cell) in self.eyes.iter_mut().zip(cells) {
             *eye = Eye::at(cell);
         }
-        for (index, &group) in shoal.groups.iter().enumerate() {
+        for (index, group) in shoal.groups.iter().enumerate() {
             let reaches = &self.reaches[index * self.eyes.len()..][..self.eyes.len()];
             let pairs = self
                 .eyes

@@ -1,11 +1,12 @@
 //! Where the creatures are now, laid out for a vectorised search.
 //!
 //! The search compares only the low byte of each coordinate, 32 creatures at a time, against a
-//! square. That finds every creature in range and a few more, which the caller's exact test drops.
+//! square. That finds every creature in range and a few more, which an exact test drops. In the
+//! usual settings, bytes are enough for the exact test of sight too.
 
-use creatures::{Creature, Ocean, decode_step};
+use creatures::{Board, Ocean};
 use fearless_simd::{Simd, i8x32, i16x16, mask8x32, prelude::*, u8x32};
-use isnork_snorkeler::{Cell, Direction, Sight, Sighting};
+use isnork_snorkeler::{Cell, Direction, Setting, Sight, Sighting};
 
 pub(crate) const LANES: usize = 32;
 
@@ -57,6 +58,60 @@ const CHANGES: [[i8; LANES]; 2] = {
     changes
 };
 
+/// The direction of each step code.
+const HEADINGS: [Option<Direction>; 16] = {
+    let (mut headings, mut step) = ([None; 16], 0);
+    while step < 8 {
+        headings[step + 1] = Some(Direction::ALL[step]);
+        step += 1;
+    }
+    headings
+};
+
+/// The test of sight.
+#[derive(Clone, Copy)]
+pub(crate) struct Disc {
+    sight: Sight,
+    reaches: Reaches,
+    /// The largest squared distance in sight, if low bytes are enough to test it.
+    squared_bytes: Option<u8>,
+}
+
+/// The largest distance along an axis whose square is looked up. Larger ones count as this one.
+const FURTHEST: u8 = 15;
+/// Both halves hold the squares up to that.
+const SQUARES: [u8; LANES] = {
+    let (mut squares, mut lane) = ([0; LANES], 0);
+    while lane < LANES {
+        squares[lane] = (lane % 16 * (lane % 16)) as u8;
+        lane += 1;
+    }
+    squares
+};
+
+impl Disc {
+    pub(crate) fn fits_bytes(&self) -> bool {
+        self.squared_bytes.is_some()
+    }
+
+    pub(crate) fn new(setting: &Setting) -> Self {
+        let (sight, furthest) = (setting.sight(), u32::from(FURTHEST));
+        // In a wider ocean, a far creature can have the low bytes of a near one.
+        let bytes_suffice = sight.whole_cells() < furthest && 2 * setting.d() + furthest <= 256;
+        let is_in_sight = |&squared: &u8| f64::from(squared).sqrt() <= sight.r();
+        Self {
+            sight,
+            reaches: [reach(sight.whole_cells()); LANES],
+            squared_bytes: (0..u8::MAX)
+                .take_while(is_in_sight)
+                .last()
+                .filter(|_| bytes_suffice),
+        }
+    }
+}
+
+const _: () = assert!(Board::MAX_SPECIES <= u16::MAX as usize);
+
 /// 32 creatures. The arrays of two are for x and for y.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
@@ -64,6 +119,12 @@ pub(crate) struct Group {
     low_bytes: [[i8; LANES]; 2],
     coordinates: [[i16; LANES]; 2],
     last_step: [u8; LANES],
+    /// All ones if the rules show headings, and 0 otherwise.
+    shown_step: u8,
+    /// The lanes that hold a creature.
+    members: u32,
+    species: [u16; LANES],
+    ids: [u32; LANES],
 }
 
 impl Group {
@@ -87,7 +148,7 @@ impl Group {
         let earlier = u8x32::load_array_ref(simd, &self.last_step);
         codes
             .simd_eq(0)
-            .select(earlier, codes)
+            .select(earlier, codes & self.shown_step)
             .store_array(&mut self.last_step);
     }
 
@@ -95,14 +156,51 @@ impl Group {
     /// has no absolute value, so even a lane without reach can be missing from these.
     #[inline(always)]
     pub(crate) fn beyond<S: Simd>(&self, simd: S, eye: &Eye, reaches: &Reaches) -> mask8x32<S> {
+        let [across, up] = self.distances(simd, eye);
+        across.max(up).simd_gt(i8x32::load_array_ref(simd, reaches))
+    }
+
+    #[inline(always)]
+    fn distances<S: Simd>(&self, simd: S, eye: &Eye) -> [i8x32<S>; 2] {
         let across = i8x32::load_array_ref(simd, &self.low_bytes[0])
             - i8x32::load_array_ref(simd, &eye.0[0]);
         let up = i8x32::load_array_ref(simd, &self.low_bytes[1])
             - i8x32::load_array_ref(simd, &eye.0[1]);
-        across
-            .abs()
-            .max(up.abs())
-            .simd_gt(i8x32::load_array_ref(simd, reaches))
+        [across.abs(), up.abs()]
+    }
+
+    /// Exactly the lanes whose creatures are in sight from `cell`, which is where `eye` is.
+    /// `BYTES` is [`Disc::fits_bytes`].
+    #[inline(always)]
+    pub(crate) fn in_sight<S: Simd, const BYTES: bool>(
+        &self,
+        simd: S,
+        disc: &Disc,
+        eye: &Eye,
+        cell: Cell,
+    ) -> u32 {
+        if !BYTES {
+            let mut lanes =
+                !(self.beyond(simd, eye, &disc.reaches).to_bitmask() as u32) & self.members;
+            for lane in each_lane(lanes) {
+                lanes ^= u32::from(!disc.sight.reaches(cell, self.cell(lane))) << lane;
+            }
+            return lanes;
+        }
+        let limit = disc.squared_bytes.unwrap_or_default();
+        let squares = u8x32::load_array_ref(simd, &SQUARES);
+        let [across, up] = self.distances(simd, eye);
+        let (across, up): (u8x32<S>, u8x32<S>) = (across.bitcast(), up.bitcast());
+        let squared = squares
+            .swizzle_dyn_within_blocks(across.min(FURTHEST))
+            .saturating_add(squares.swizzle_dyn_within_blocks(up.min(FURTHEST)));
+        squared.simd_le(limit).to_bitmask() as u32 & self.members
+    }
+
+    #[inline(always)]
+    pub(crate) fn sighting(&self, lane: usize) -> Sighting {
+        Sighting::new(self.species[lane].into(), self.ids[lane], self.cell(lane))
+            .heading(HEADINGS[usize::from(self.last_step[lane]) % HEADINGS.len()])
     }
 
     #[inline(always)]
@@ -117,7 +215,6 @@ impl Group {
 pub(crate) struct Shoal<'a> {
     ocean: &'a Ocean,
     pub(crate) groups: Vec<Group>,
-    shows_headings: bool,
 }
 
 impl<'a> Shoal<'a> {
@@ -125,17 +222,16 @@ impl<'a> Shoal<'a> {
         let mut groups = vec![Group::default(); ocean.creatures().len().div_ceil(LANES)];
         for (index, creature) in ocean.creatures().iter().enumerate() {
             let (group, lane) = (&mut groups[index / LANES], index % LANES);
+            group.members |= 1 << lane;
+            group.shown_step = if shows_headings { u8::MAX } else { 0 };
+            (group.species[lane], group.ids[lane]) = (creature.species as u16, creature.id);
             let Cell { x, y } = creature.start;
             for (axis, coordinate) in [x, y].into_iter().enumerate() {
                 group.coordinates[axis][lane] = coordinate as i16;
                 group.low_bytes[axis][lane] = coordinate as i8;
             }
         }
-        Self {
-            ocean,
-            groups,
-            shows_headings,
-        }
+        Self { ocean, groups }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -160,40 +256,6 @@ impl<'a> Shoal<'a> {
 
     #[inline(always)]
     pub(crate) fn sighting(&self, creature: usize) -> Sighting {
-        self.sighting_in(
-            &self.groups[creature / LANES],
-            creature % LANES,
-            &self.ocean.creatures()[creature],
-        )
-    }
-
-    /// Adds the creatures in sight of `from` to `sightings`, in order.
-    #[inline(always)]
-    pub(crate) fn look<S: Simd>(
-        &self,
-        simd: S,
-        from: Cell,
-        sight: Sight,
-        reaches: &Reaches,
-        sightings: &mut Vec<Sighting>,
-    ) {
-        let eye = Eye::at(from);
-        for (group, members) in self.groups.iter().zip(self.ocean.creatures().chunks(LANES)) {
-            for lane in each_lane(!(group.beyond(simd, &eye, reaches).to_bitmask() as u32)) {
-                if let Some(who) = members
-                    .get(lane)
-                    .filter(|_| sight.reaches(from, group.cell(lane)))
-                {
-                    sightings.push(self.sighting_in(group, lane, who));
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn sighting_in(&self, group: &Group, lane: usize, who: &Creature) -> Sighting {
-        let heading = decode_step(group.last_step[lane]);
-        Sighting::new(who.species, who.id, group.cell(lane))
-            .heading(heading.filter(|_| self.shows_headings))
+        self.groups[creature / LANES].sighting(creature % LANES)
     }
 }

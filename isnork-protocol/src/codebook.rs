@@ -1,7 +1,7 @@
 use crate::convention::by_worth;
 use crate::places::Places;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
-use ocean_core::{Direction, Sight};
+use ocean_core::{Cell, Direction, Grid, Sight};
 
 const LETTERS: u64 = Letter::COUNT as u64;
 /// Eight directions, and "unknown".
@@ -21,6 +21,7 @@ const MOST_INDIVIDUALS: u32 = 1 << 20;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Codebook {
     places: Places,
+    grid: Option<Grid>,
     /// Short words first, as in any canonical prefix code.
     entries: Vec<Entry>,
     entry_by_species: Vec<Option<u32>>,
@@ -35,6 +36,14 @@ struct Entry {
     headings: u32,
     length: usize,
     first_number: u64,
+    /// The [`rank`] of its first word.
+    rank: u64,
+}
+
+/// Orders words by length, and then by number.
+#[inline]
+fn rank(length: usize, number: u64) -> u64 {
+    (length as u64) << 56 | number
 }
 
 impl Entry {
@@ -60,7 +69,7 @@ impl Codebook {
                 .enumerate()
                 .filter(|(_, entry)| entry.length == length)
             {
-                entry.first_number = next_number;
+                (entry.first_number, entry.rank) = (next_number, rank(length, next_number));
                 next_number += entry.words(&places);
                 entry_by_species[entry.species] = Some(index as u32);
             }
@@ -75,6 +84,17 @@ impl Codebook {
             entries,
             entry_by_species,
             limits,
+            grid: None,
+        }
+    }
+
+    /// Keeps the cells that words name within `grid`. Without it, a rounded position can lie just
+    /// beyond the edge.
+    #[must_use]
+    pub fn within(self, grid: Grid) -> Self {
+        Self {
+            grid: Some(grid),
+            ..self
         }
     }
 }
@@ -87,6 +107,7 @@ fn share_out_room(species: &[Figures], places: &Places) -> Vec<Entry> {
         headings: 1,
         length: 0,
         first_number: 0,
+        rank: 0,
     };
     let mut entries: Vec<Entry> = by_worth(species).into_iter().map(plain).collect();
     let needed: u64 = entries.iter().map(|entry| entry.words(places)).sum();
@@ -130,7 +151,7 @@ impl Convention for Codebook {
         Word::from_number(entry.first_number + u64::from(number), entry.length)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read(&self, word: &Word) -> Reading {
         let (length, number) = (word.letters().len(), word.number());
         let (past_words, past_starts) = self.limits[length];
@@ -143,7 +164,7 @@ impl Convention for Codebook {
         }
         let after = self
             .entries
-            .partition_point(|entry| (entry.length, entry.first_number) <= (length, number));
+            .partition_point(|entry| entry.rank <= rank(length, number));
         let Some(entry) = self.entries[..after]
             .last()
             .filter(|entry| entry.length == length)
@@ -157,6 +178,12 @@ impl Convention for Codebook {
             .id(rest / entry.headings)
             .offset(self.places.offset(place));
         Reading::Report(report.heading(heading.copied()))
+    }
+
+    #[inline]
+    fn locate(&self, report: &Report, from: Cell) -> Cell {
+        let cell = from + report.offset.unwrap_or_default();
+        self.grid.map_or(cell, |grid| grid.clamp(cell))
     }
 
     fn position_error(&self) -> f64 {

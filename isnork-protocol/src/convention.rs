@@ -119,6 +119,12 @@ pub trait Convention: Send + Sync {
     /// What the letters so far mean.
     fn read(&self, word: &Word) -> Reading;
 
+    /// The cell that a report names, if its sender was at `from`.
+    #[inline]
+    fn locate(&self, report: &Report, from: Cell) -> Cell {
+        from + report.offset.unwrap_or_default()
+    }
+
     /// The furthest, in cells, that a creature can be from where a word puts it. A report
     /// without an offset puts it at the sender.
     fn position_error(&self) -> f64;

@@ -1,5 +1,6 @@
 use crate::Letter;
 use ocean_core::{Cell, LAST_MINUTE};
+use std::ops::Range;
 
 /// What the iSnork shows: every snorkeler's cell and letter, minute by minute.
 ///
@@ -9,6 +10,8 @@ pub struct History {
     snorkelers: usize,
     cells: Vec<Cell>,
     letters: Vec<Option<Letter>>,
+    /// A bit for each entry of `letters`, set if it has one. Listeners skip silence by it.
+    pressed: Vec<u64>,
 }
 
 impl History {
@@ -19,6 +22,7 @@ impl History {
             snorkelers,
             cells: Vec::with_capacity(entries),
             letters: Vec::with_capacity(entries),
+            pressed: Vec::with_capacity(entries.div_ceil(64)),
         }
     }
 
@@ -43,7 +47,47 @@ impl History {
             self.snorkelers,
             "one entry for each snorkeler"
         );
+        let first = self.letters.len();
         self.letters.extend_from_slice(letters);
+        self.pressed.resize(self.letters.len().div_ceil(64), 0);
+        if letters
+            .iter()
+            .fold(false, |any, letter| any | letter.is_some())
+        {
+            for (entry, letter) in (first..).zip(letters) {
+                self.pressed[entry / 64] |= u64::from(letter.is_some()) << (entry % 64);
+            }
+        }
+    }
+
+    /// Whether the letters of `minute` can be read yet.
+    #[inline]
+    pub(crate) fn has_letters_at(&self, minute: u32) -> bool {
+        (minute as usize + 1) * self.snorkelers <= self.letters.len() && self.snorkelers > 0
+    }
+
+    /// Those of `senders` who pressed a letter in `minute`, in order, with their letters.
+    #[inline(always)]
+    pub(crate) fn for_each_press(
+        &self,
+        minute: u32,
+        senders: Range<usize>,
+        mut take: impl FnMut(usize, Letter),
+    ) {
+        let row = minute as usize * self.snorkelers;
+        let (mut from, end) = (row + senders.start, row + senders.end);
+        while from < end {
+            let count = (64 - from % 64).min(end - from);
+            let mut bits = self.pressed[from / 64] >> (from % 64) & u64::MAX >> (64 - count);
+            while bits != 0 {
+                let entry = from + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                if let Some(letter) = self.letters[entry] {
+                    take(entry - row, letter);
+                }
+            }
+            from += count;
+        }
     }
 
     /// Each snorkeler's cell in `minute`; empty if that minute is not recorded yet.

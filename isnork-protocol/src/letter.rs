@@ -51,6 +51,8 @@ impl fmt::Debug for Letter {
 pub struct Word {
     letters: [Letter; Self::MAX_LETTERS],
     length: u8,
+    /// The letters as a number in base 26, the most significant first.
+    number: u64,
 }
 
 impl Word {
@@ -61,9 +63,19 @@ impl Word {
     #[inline]
     #[must_use]
     pub fn followed_by(mut self, letter: Letter) -> Option<Self> {
-        *self.letters.get_mut(usize::from(self.length))? = letter;
+        self.push(letter).then_some(self)
+    }
+
+    /// Adds a letter, and returns whether there was room.
+    #[inline]
+    pub(crate) fn push(&mut self, letter: Letter) -> bool {
+        let Some(free) = self.letters.get_mut(usize::from(self.length)) else {
+            return false;
+        };
+        *free = letter;
         self.length += 1;
-        Some(self)
+        self.number = self.number * Letter::COUNT as u64 + letter.index() as u64;
+        true
     }
 
     /// The letters, in the order in which they are pressed.
@@ -76,6 +88,7 @@ impl Word {
     pub(crate) fn from_number(mut number: u64, length: usize) -> Option<Self> {
         let mut word = Self {
             length: length as u8,
+            number,
             ..Self::default()
         };
         for letter in word.letters.get_mut(..length)?.iter_mut().rev() {
@@ -87,9 +100,7 @@ impl Word {
 
     #[inline]
     pub(crate) fn number(&self) -> u64 {
-        self.letters().iter().fold(0, |number, letter| {
-            number * Letter::COUNT as u64 + letter.index() as u64
-        })
+        self.number
     }
 }
 
@@ -99,6 +110,7 @@ impl Default for Word {
         Self {
             letters: [Letter::A; Self::MAX_LETTERS],
             length: 0,
+            number: 0,
         }
     }
 }

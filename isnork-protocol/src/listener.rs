@@ -14,7 +14,7 @@ pub struct Heard {
     pub word: Word,
     /// What they say.
     pub report: Report,
-    /// Where that puts the creature. A rounded position can lie just off the grid.
+    /// Where that puts the creature. See [`Convention::locate`].
     pub cell: Cell,
 }
 
@@ -24,7 +24,8 @@ pub struct Heard {
 #[derive(Clone, Debug)]
 pub struct Listener {
     senders: Range<usize>,
-    unfinished: Vec<Word>,
+    /// Each sender's letters so far, and the minute in which they would go on.
+    unfinished: Vec<(Word, u32)>,
     next_minute: u32,
 }
 
@@ -32,7 +33,7 @@ impl Listener {
     /// A listener to these snorkelers, from minute 0.
     pub fn new(senders: Range<usize>) -> Self {
         Self {
-            unfinished: vec![Word::default(); senders.len()],
+            unfinished: vec![(Word::default(), 0); senders.len()],
             senders,
             next_minute: 0,
         }
@@ -46,26 +47,25 @@ impl Listener {
         history: &History,
         mut hear: impl FnMut(Heard),
     ) {
-        while let Some(letters @ [_, ..]) = history
-            .letters_at(self.next_minute)
-            .get(self.senders.clone())
-        {
+        while history.has_letters_at(self.next_minute) && self.senders.end <= history.snorkelers() {
+            let now = self.next_minute;
             self.next_minute += 1;
-            for (place, (letter, unfinished)) in
-                letters.iter().zip(&mut self.unfinished).enumerate()
-            {
-                let so_far = std::mem::take(unfinished);
-                let Some(word) = letter.and_then(|letter| so_far.followed_by(letter)) else {
-                    continue;
-                };
-                match convention.read(&word) {
-                    Reading::Unfinished => *unfinished = word,
+            history.for_each_press(now, self.senders.clone(), |sender, letter| {
+                let (unfinished, goes_on) = &mut self.unfinished[sender - self.senders.start];
+                if *goes_on != now {
+                    *unfinished = Word::default();
+                }
+                if !unfinished.push(letter) {
+                    return;
+                }
+                match convention.read(unfinished) {
+                    Reading::Unfinished => *goes_on = now + 1,
                     Reading::Nonsense => {}
                     Reading::Report(report) => {
-                        let sender = self.senders.start + place;
-                        let minute = self.next_minute - word.letters().len() as u32;
+                        let (word, minute) =
+                            (*unfinished, now + 1 - unfinished.letters().len() as u32);
                         if let Some(&from) = history.cells_at(minute).get(sender) {
-                            let cell = from + report.offset.unwrap_or_default();
+                            let cell = convention.locate(&report, from);
                             hear(Heard {
                                 sender,
                                 minute,
@@ -76,7 +76,7 @@ impl Listener {
                         }
                     }
                 }
-            }
+            });
         }
     }
 }
