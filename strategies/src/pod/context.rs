@@ -117,7 +117,7 @@ impl Context {
         }
 
         let convention: Arc<dyn Convention> = if parameters.spells_words {
-            Arc::new(Codebook::new(&figures, setting.sight()))
+            Arc::new(Codebook::new(&figures, setting.sight()).within(setting.grid()))
         } else {
             Arc::new(SpeciesLetters::new(&figures, setting.sight()))
         };

@@ -4,6 +4,7 @@ use super::{Context, Parameters, Pod, team_with};
 use creatures::{Board, Ocean, Script, Species};
 use fearless_simd::Level;
 use isnork_dive::{Dive, Frame, Outcome};
+use isnork_protocol::{History, Listener};
 use isnork_snorkeler::Direction::{self, East, North, South, West};
 use isnork_snorkeler::{Cell, Rules, Setting, Strategy};
 use scoring::Points;
@@ -239,6 +240,26 @@ fn a_dense_swarm_is_watched_from_beside_the_boat() {
         ))
     });
     assert!(outcomes.map(|outcome| outcome.score).sum::<Points>() > Points::whole(12 * 2 * 100));
+}
+
+#[test]
+fn no_word_names_a_cell_outside_the_ocean() {
+    let board = Board::new(vec![Species::new("Turtle", 90).moves(true); 40]).unwrap();
+    let dive = Dive::new(&board, setting(20, 12.0, 3, Rules::Standard), 1);
+    let team = Pod.team(dive.briefing(), &Pod.parameters(Rules::Standard).defaults());
+    let mut history = History::new(3);
+    let mut record = |frame: &Frame| {
+        history.record_cells(frame.snorkelers());
+        history.record_letters(frame.letters());
+    };
+    dive.play_recorded(&team, &mut record).unwrap();
+    let (grid, mut rounded_off) = (dive.briefing().setting().grid(), 0);
+    Listener::new(0..3).catch_up(&**team.convention().unwrap(), &history, |heard| {
+        assert!(grid.contains(heard.cell), "{heard:?}");
+        let sender = history.cells_at(heard.minute)[heard.sender];
+        rounded_off += usize::from(!grid.contains(sender + heard.report.offset.unwrap()));
+    });
+    assert!(rounded_off > 0, "no position was rounded past the edge");
 }
 
 #[test]

@@ -209,16 +209,17 @@ impl Tracks {
         track.announced = Some(heard.minute);
         if kind.moves && kind.is_prize() && track.unaware != 0 {
             track.unaware &= !(1 << (heard.sender - self.squad.start));
-            if heard.report.offset.is_some() {
+            if let Some(offset) = heard.report.offset {
+                let cells = view.history().cells_at(heard.minute);
                 track.note_witnesses(
                     context,
-                    &view.history().cells_at(heard.minute)[self.squad.clone()],
-                    heard.cell,
+                    &cells[self.squad.clone()],
+                    cells[heard.sender] + offset,
                 );
             }
         }
         if track.minute < heard.minute && (kind.moves || track.is_reported) {
-            track.cell = context.setting.grid().clamp(heard.cell);
+            track.cell = heard.cell;
             (track.minute, track.heading, track.arrived) =
                 (heard.minute, heard.report.heading, None);
             (track.is_reported, track.missed) = (true, false);
