@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Prints the instructions a dive at the usual size, and at ten times each of d, n, creatures and
-# species.
+# species, and in a swarm in a tiny ocean.
 set -euo pipefail
 boards=$(mktemp -d)
 trap 'rm -rf "$boards"' EXIT
@@ -30,3 +30,8 @@ row "n = 200" --board "$(board 20 50)" -n 200
 row "10,000 creatures" --board "$(board 20 500)"
 row "800 species" --board "$(board 800 1)"
 row "8,000 species" --board "$(board 8000 1)"
+
+for count in 1000 10000; do
+  printf 'name,happiness,dangerous,moves,count\nswarm,10,yes,yes,%s\n' $count >"$boards/swarm.csv"
+  row "$count dangers" --board "$boards/swarm.csv" -d 5
+done

@@ -70,7 +70,10 @@ fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
             it.default.to_string(),
             it.kind.to_string(),
             it.unit.clone(),
-            it.meaning.clone(),
+            match it.is_minor {
+                true => format!("{} (tuned only if named)", it.meaning),
+                false => it.meaning.clone(),
+            },
         ]
     }));
     format!(

@@ -33,6 +33,9 @@ impl Objective for Lab {
             )
             .fact("mute", self.muted)
             .fact("rules version", RULES_VERSION);
+        for strategy in self.registry.iter() {
+            description = description.revision(strategy.name(), strategy.revision());
+        }
         for (rules, by_label) in &self.values_under {
             for (label, values) in by_label {
                 let all: Vec<_> = values

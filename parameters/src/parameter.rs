@@ -77,6 +77,9 @@ pub struct Parameter {
     pub unit: String,
     /// What it does, in a sentence; may be empty.
     pub meaning: String,
+    /// Whether the tuner leaves it alone unless it is named.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_minor: bool,
 }
 
 impl Parameter {
@@ -87,6 +90,7 @@ impl Parameter {
             default,
             unit: String::new(),
             meaning: String::new(),
+            is_minor: false,
         }
     }
 
@@ -134,6 +138,13 @@ impl Parameter {
     #[must_use]
     pub fn meaning(mut self, meaning: impl Into<String>) -> Self {
         self.meaning = meaning.into();
+        self
+    }
+
+    /// Marks it as making so little difference that the tuner searches it only when it is named.
+    #[must_use]
+    pub fn minor(mut self) -> Self {
+        self.is_minor = true;
         self
     }
 

@@ -23,6 +23,9 @@ impl Run {
         if kind != saved_kind {
             return vec![format!("it holds a {saved_kind} run, not a {kind} run")];
         }
+        if let Some(change) = self.revised_from(saved, renewed) {
+            return vec![change];
+        }
         let (mut old, mut new) = match &saved.released {
             Some(released) => released.comparable_with(self.facts()),
             None => (saved.facts(), self.facts()),
@@ -53,6 +56,20 @@ impl Run {
         }
         changes.truncate(MOST_SHOWN);
         changes
+    }
+
+    /// Says so if a strategy that has played in `saved`, and is kept, has been revised since.
+    fn revised_from(&self, saved: &Self, renewed: &[String]) -> Option<String> {
+        let revision = |run: &Self, name| run.description.revisions.get(name).copied().unwrap_or(1);
+        let mut kept = saved
+            .candidates
+            .iter()
+            .filter(|it| !renewed.contains(&it.label));
+        kept.find_map(|entry| {
+  let (old, new) = (revision(saved, &entry.strategy), revision(self, &entry.strategy));
+  let (label, strategy) = (&entry.label, &entry.strategy);
+  (old != new && self.candidates.iter().any(|it| it.strategy == *strategy)).then(|| format!("`{label}` was played by revision {old} of `{strategy}`, and this is revision {new}, which plays differently"))
+ })
     }
 
     /// Removes the facts about these entries, and about the order of the others.

@@ -143,6 +143,9 @@ pub struct Description {
     /// The units of the value, the weight and the columns, by name, where they have one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub units: BTreeMap<String, String>,
+    /// The revisions of the strategies that are past their first, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) revisions: BTreeMap<String, u32>,
     /// The suite. Trials name a scenario by its index here.
     pub scenarios: Vec<Scenario>,
     /// Names and values of whatever else results depend on.
@@ -173,6 +176,7 @@ impl Description {
             terms: Terms::new("evaluation", "value", "mean value"),
             columns: Vec::new(),
             units: BTreeMap::new(),
+            revisions: BTreeMap::new(),
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
             bounds: [None; 2],
@@ -207,6 +211,16 @@ impl Description {
     #[must_use]
     pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = names.into_iter().map(Into::into).collect();
+        self
+    }
+
+    /// Says which revision of a strategy plays, from 1. A run in which it takes part does not
+    /// resume under another.
+    #[must_use]
+    pub fn revision(mut self, strategy: &str, revision: u32) -> Self {
+        if revision != 1 {
+            self.revisions.insert(strategy.into(), revision);
+        }
         self
     }
 

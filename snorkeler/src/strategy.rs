@@ -24,6 +24,12 @@ pub trait Strategy: Send + Sync {
         true
     }
 
+    /// Raise it when the same values come to play other dives. A run that an earlier revision
+    /// played is then not continued with this one.
+    fn revision(&self) -> u32 {
+        1
+    }
+
     /// The team for one dive. `values` has a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
 }

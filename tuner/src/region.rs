@@ -2,7 +2,8 @@ use isnork_parameters::{Kind, Parameter, Space, Value};
 
 use crate::Error;
 
-/// Which parameters are searched, and between what bounds. By default, all of them, in full.
+/// Which parameters are searched, and between what bounds. By default, all but the
+/// [minor](Parameter::minor) ones, in full. Those are searched if they are named or given bounds.
 ///
 /// ```
 /// let region = tuner::Region::all().fix("talk").bounds("danger_radius", 2, 4.5);
@@ -17,7 +18,7 @@ pub struct Region {
 }
 
 impl Region {
-    /// Every parameter, between its declared bounds.
+    /// Every parameter that is not minor, between its declared bounds.
     pub fn all() -> Self {
         Self::default()
     }
@@ -76,8 +77,9 @@ impl Region {
             narrowed.push((parameter, narrow(parameter, low, high)?));
         }
         let range = |parameter: &Parameter| {
-            let is_chosen = only.is_empty() || only.contains(&parameter);
             let narrow = narrowed.iter().find(|(narrowed, _)| *narrowed == parameter);
+            let is_usual = only.is_empty() && (!parameter.is_minor || narrow.is_some());
+            let is_chosen = is_usual || only.contains(&parameter);
             match (is_chosen && !fixed.contains(&parameter), narrow) {
                 (true, _) => Ok(Some(
                     narrow.map_or(&parameter.kind, |(_, kind)| kind).clone(),

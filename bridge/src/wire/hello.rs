@@ -178,10 +178,16 @@ pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u
     if parse::<Version>(line)?.protocol == 0 {
         return Err(Flaw::invalid("`protocol` is 0, but versions start at 1"));
     }
-    let parameters = strategy.parameters(Rules::default());
+    // The protocol has no word for a minor parameter, and released hosts refuse unknown ones.
+    let declared = |rules| {
+        let mut parameters = strategy.parameters(rules).parameters().to_vec();
+        parameters.iter_mut().for_each(|it| it.is_minor = false);
+        parameters
+    };
+    let parameters = declared(Rules::default());
     let by_rules = Rules::ALL
         .iter()
-        .map(|&rules| (rules.to_string(), strategy.parameters(rules)));
+        .map(|&rules| (rules.to_string(), declared(rules)));
     Ok(line_of(&PlayerHello {
         r#type: Type::Hello,
         protocol: VERSION,

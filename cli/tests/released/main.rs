@@ -1,9 +1,11 @@
 //! What the release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
+//!
+//! `pod` has been revised since, so its runs open, and resume only once it has played them anew.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -20,14 +22,18 @@ impl Folder {
         Self(folder)
     }
 
-    #[track_caller]
-    fn run(&self, line: &str) -> Vec<u8> {
-        let output = Command::new(env!("CARGO_BIN_EXE_isnork"))
+    fn output(&self, line: &str) -> Output {
+        Command::new(env!("CARGO_BIN_EXE_isnork"))
             .args(shell_words::split(line).unwrap())
             .current_dir(self.0.path())
             .stdin(Stdio::null())
             .output()
-            .unwrap();
+            .unwrap()
+    }
+
+    #[track_caller]
+    fn run(&self, line: &str) -> Vec<u8> {
+        let output = self.output(line);
         let said = String::from_utf8_lossy(&output.stderr);
         assert!(output.status.success(), "isnork {line}\n{said}");
         output.stdout
@@ -109,9 +115,13 @@ fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
         .filter(move |(name, _)| (*name == "python") == python)
 }
 
+fn has_pod((_, line): &(&str, &str)) -> bool {
+    line.contains("pod")
+}
+
 fn resume(python: bool, ending: &str) {
     let folder = Folder::new();
-    for (name, line) in runs(python) {
+    for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         let (command, _) = line.split_once(" --").unwrap();
         let out = format!("runs/{name}{ending}");
         folder.run(&format!("{command} --out {out} --resume"));
@@ -121,7 +131,7 @@ fn resume(python: bool, ending: &str) {
 
 fn play_again(python: bool) {
     let folder = Folder::new();
-    for (name, line) in runs(python) {
+    for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         folder.run(&format!("{line} --out {name}"));
         folder.assert_results(name, name);
     }
@@ -143,6 +153,55 @@ fn the_same_commands_give_the_same_results() {
 }
 
 #[test]
+fn runs_of_the_released_pod_are_not_continued_by_this_one() {
+    let folder = Folder::new();
+    for ((name, line), ending) in runs(false)
+        .filter(has_pod)
+        .flat_map(|run| [(run, ""), (run, "-killed")])
+    {
+        let (command, _) = line.split_once(" --").unwrap();
+        let out = format!("runs/{name}{ending}");
+        let output = folder.output(&format!("{command} --out {out} --resume"));
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            output.status.code() == Some(2) && said.contains("revision 1 of `pod`"),
+            "{out}: {said}"
+        );
+        for file in fs::read_dir(format!("{STORED}/{out}"))
+            .unwrap()
+            .map(Result::unwrap)
+        {
+            let now = fs::read(folder.0.path().join(&out).join(file.file_name())).unwrap();
+            assert!(
+                now == fs::read(file.path()).unwrap(),
+                "{file:?} has changed"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_commands_of_those_runs_still_work_and_only_pods_dives_differ() {
+    let folder = Folder::new();
+    for (name, line) in runs(false).filter(has_pod) {
+        folder.run(&format!("{line} --out {name}"));
+        if line.starts_with("tournament") {
+            let others = |out: &str| {
+                let dives = folder.read(&format!("{out}/dives.csv"));
+                Vec::from_iter(
+                    dives
+                        .lines()
+                        .filter(|row| row.contains("sweep") || row.contains("random"))
+                        .map(str::to_owned),
+                )
+            };
+            assert!(!others(name).is_empty());
+            assert_eq!(others(name), others(&format!("runs/{name}")));
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs python3; .ci/steps/45-released.sh runs it"]
 fn the_python_starter_plays_and_resumes() {
     resume(true, "");
@@ -153,6 +212,7 @@ fn the_python_starter_plays_and_resumes() {
 #[test]
 fn a_finished_tournament_takes_more_seeds() {
     let folder = Folder::new();
+    folder.run("tournament --out runs/tournament --resume --replace tuned=pod@pod.toml");
     let before = folder.read("runs/tournament/dives.csv");
     folder.run("tournament --out runs/tournament --resume --seeds 7");
     let after = folder.read("runs/tournament/dives.csv");
@@ -170,8 +230,24 @@ fn boards_convert_between_all_formats() {
 }
 
 #[test]
-fn a_parameter_file_plays_the_same_dive() {
+fn a_parameter_file_plays_with_the_same_values_in_the_same_ocean() {
     let folder = Folder::new();
     let now = folder.run("dive --board boards/cove.xml --params pod.toml --json");
-    assert_within(&json(folder.read("dive.json")), &json(now), "dive.json");
+    let (mut then, now) = (json(folder.read("dive.json")), json(now));
+    for played in [
+        "score",
+        "share",
+        "earned",
+        "danger",
+        "never_found",
+        "snorkelers",
+    ] {
+        assert_eq!(
+            then.get(played).is_some(),
+            now.get(played).is_some(),
+            "{played}"
+        );
+        then.as_object_mut().unwrap().remove(played);
+    }
+    assert_within(&then, &now, "dive.json");
 }

@@ -109,3 +109,21 @@ fn the_companion_games_resolve_cases() {
         assert!(play("--params typo.toml".to_owned(), 2).contains("the features are"));
     }
 }
+
+#[test]
+fn a_minor_parameter_is_tuned_only_if_named() {
+    let folder = folder_with(&[]);
+    let is_searched = |options: &str, name: &str| {
+        let line = format!(
+            "isnork tune -d 6 -n 1 --budget 200 --solver evolution {options} --force --out run"
+        );
+        run(folder.path(), &line, 0);
+        let trials = std::fs::read_to_string(folder.path().join("run/curves.csv")).unwrap();
+        trials
+            .lines()
+            .any(|row| row.starts_with(&format!("{name},")))
+    };
+    assert!(is_searched("", "crowding") && !is_searched("", "diffusion"));
+    assert!(is_searched("--only diffusion", "diffusion"));
+    assert!(is_searched("--bounds diffusion=0.5..2", "diffusion"));
+}

@@ -169,11 +169,17 @@ fn released_folders_of_every_game_take_late_entries() {
             ),
             0,
         );
+        // The released pod's dives are not continued by its next revision.
+        let anew = match name {
+            "tournament" => "--replace tuned=pod@pod.toml",
+            "mixed-rules" => "--replace pod=pod",
+            _ => "",
+        };
         for ending in ["", "-killed"] {
             run(
                 folder,
                 &format!(
-                    "rm -rf late; mv runs/{name}{ending} late; isnork {command} --out late --resume --add new=random"
+                    "rm -rf late; mv runs/{name}{ending} late; isnork {command} --out late --resume {anew} --add new=random"
                 ),
                 0,
             );

@@ -2,7 +2,9 @@
 
 use crate::pod::beliefs::blocks::Blocks;
 use crate::pod::beliefs::worth::{chance_to_meet, marginal_share, places};
-use crate::pod::danger::tables::{DuelTables, TrailRisks, UnseenRisk};
+use crate::pod::danger::tables::{DuelTables, ShortSight, UnseenRisk};
+use crate::pod::effort::Effort;
+use crate::pod::goals::outing::BlindSpots;
 use crate::pod::parameters::Parameters;
 use fearless_simd::Level;
 use isnork_protocol::{Codebook, Convention, Figures, Report, SpeciesLetters};
@@ -49,15 +51,19 @@ impl SpeciesFacts {
 
 pub struct Context {
     pub parameters: Parameters,
+    pub effort: Effort,
     pub simd_level: Level,
     pub setting: Setting,
     pub species: Vec<SpeciesFacts>,
     pub individuals: usize,
     pub blocks: Blocks,
     pub convention: Arc<dyn Convention>,
+    /// The convention again if it spells words, so that listening needs no virtual calls.
+    pub codebook: Option<Arc<Codebook>>,
     pub duel: &'static DuelTables,
     pub unseen: UnseenRisk,
-    pub trails: Option<&'static TrailRisks>,
+    pub blind_spots: BlindSpots,
+    pub short_sight: Option<&'static ShortSight>,
     /// The radius of sight, in cells, and at most the ocean's diagonal.
     pub r: f32,
     /// How far a reported creature can be from the cell that the report names.
@@ -116,10 +122,11 @@ impl Context {
             individuals += species.max_count as usize;
         }
 
-        let convention: Arc<dyn Convention> = if parameters.spells_words {
-            Arc::new(Codebook::new(&figures, setting.sight()).within(setting.grid()))
-        } else {
-            Arc::new(SpeciesLetters::new(&figures, setting.sight()))
+        let codebook = (parameters.spells_words)
+            .then(|| Arc::new(Codebook::new(&figures, setting.sight()).within(setting.grid())));
+        let convention: Arc<dyn Convention> = match &codebook {
+            Some(codebook) => codebook.clone(),
+            None => Arc::new(SpeciesLetters::new(&figures, setting.sight())),
         };
         for (species, kind) in kinds.iter_mut().enumerate() {
             if convention
@@ -130,17 +137,23 @@ impl Context {
             }
         }
         let duel = DuelTables::under(setting.rules());
+        let sweeps = setting.n().min(USUAL_SQUAD) as f32 * swept_per_minute * LAST_MINUTE as f32;
+        let blocks = Blocks::new(&setting);
+        let short_sight = duel.short_sight(setting.sight());
         Self {
-            blocks: Blocks::new(&setting),
             report_error: (convention.position_error() as f32).min(r),
-            trails: duel.trails(setting.sight()),
+            short_sight,
+            effort: Effort::new(sweeps, short_sight.is_some(), blocks.per_side),
+            blind_spots: BlindSpots::new(&setting, duel),
             unseen: duel.unseen_risk(setting.sight()),
+            blocks,
             parameters,
             simd_level: Level::new(),
             setting,
             species: kinds,
             individuals,
             convention,
+            codebook,
             duel,
             r,
             area,

@@ -1,6 +1,5 @@
 //! One snorkeler of the pod, and her minute.
 
-use crate::pod::beliefs::coverage::Coverage;
 use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
@@ -8,11 +7,12 @@ use crate::pod::danger::hazards::Hazards;
 use crate::pod::geometry::{distance_squared, point};
 use crate::pod::goals::choice::{Goal, Purpose, Situation};
 use crate::pod::goals::costs::Costs;
-use crate::pod::goals::prospects::{Beliefs, Prospects};
+use crate::pod::goals::prospects::Prospects;
 use crate::pod::goals::route::Planner;
 use crate::pod::steering::Steering;
 use crate::pod::talk::Speaker;
-use isnork_protocol::Listener;
+
+use isnork_protocol::{Heard, Listener};
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, View};
 use std::ops::Range;
 use std::rc::Rc;
@@ -25,8 +25,8 @@ const SURE_PART_OF_SIGHT: f32 = 3.0;
 const MINUTES_TO_RETHINK: u32 = 2;
 /// The squared distance, in cells, at which a waypoint is reached: the nearest cell or one beside.
 const AT_WAYPOINT: f32 = 1.5;
-/// A route's life in minutes, per cell of a block's side: nearly the time to swim to its waypoint.
-const ROUTE_MINUTES: f32 = 3.65;
+/// A route's life in minutes, for each cell to its waypoint: nearly the time to swim there.
+const ROUTE_MINUTES: f32 = 1.75;
 /// The least and the most cells that a block's side counts as there.
 const ROUTE_BLOCK: (f32, f32) = (3.0, 6.0);
 
@@ -39,12 +39,14 @@ pub struct Diver {
     tracks: Tracks,
     hazards: Hazards,
     worth: Worth,
-    coverage: Coverage,
+    costs: Costs,
     prospects: Prospects,
     planner: Planner,
     steering: Steering,
     /// The minute from which the route is out of date.
     route_expires: u32,
+    /// When it was planned.
+    planned: u32,
     goal: Goal,
 }
 
@@ -58,11 +60,12 @@ impl Diver {
             tracks: Tracks::new(&context, squad.clone()),
             hazards: Hazards::default(),
             worth: Worth::new(&context, squad.len() - 1),
-            coverage: Coverage::new(&context.blocks),
-            prospects: Prospects::new(&context, squad.len(), index - squad.start),
+            costs: Costs::default(),
+            prospects: Prospects::new(&context, squad.clone(), index),
             planner: Planner::default(),
             steering: Steering::default(),
             route_expires: 0,
+            planned: 0,
             goal: Goal::HOME,
             squad,
             context,
@@ -73,18 +76,29 @@ impl Diver {
         let context = &*self.context;
         let mut is_news = false;
         if view.can_step() || !view.creatures().is_empty() {
-            self.listener
-                .catch_up(&*context.convention, view.history(), |heard| {
-                    if heard.minute > 0 && heard.sender != self.index {
-                        is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
-                    }
-                });
+            let hear = |heard: Heard| {
+                if heard.minute > 0 && heard.sender != self.index {
+                    is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
+                }
+            };
+            match &context.codebook {
+                Some(codebook) => self.listener.catch_up(&**codebook, view.history(), hear),
+                None => self
+                    .listener
+                    .catch_up(&*context.convention, view.history(), hear),
+            }
         }
-        is_news |= self.tracks.look(context, view, &mut self.worth, |hazard| {
-            self.hazards.add(hazard)
-        });
+        if view.creatures().is_empty() {
+            self.tracks.see_nothing(view.cell());
+        } else {
+            is_news |= self.tracks.look(context, view, &mut self.worth, |hazard| {
+                self.hazards.add(hazard)
+            });
+        }
         if is_news {
-            self.route_expires = 0;
+            self.route_expires = self
+                .route_expires
+                .min(self.planned + context.effort.news_wait);
         }
     }
 
@@ -99,9 +113,10 @@ impl Diver {
                 }
                 None
             }
-            _ => self
-                .speaker
-                .next_letter(&self.context, view, &mut self.tracks),
+            _ => {
+                self.speaker
+                    .next_letter(&self.context, view, &mut self.tracks, self.squad.clone())
+            }
         }
     }
 
@@ -122,46 +137,73 @@ impl Diver {
         }
     }
 
-    fn replan(&mut self, view: &View, costs: &Costs) {
+    #[inline(never)]
+    fn replan(&mut self, view: &View) {
         let (context, totals) = (&*self.context, &self.worth.totals);
+        let mut blocks_ahead = context.effort.waypoint_ahead;
         if totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0 {
-            self.coverage
-                .update(context, view, self.index, self.squad.clone());
-            let beliefs = Beliefs {
-                coverage: &self.coverage,
-                tracks: &self.tracks,
-                worth: &self.worth,
-            };
-            self.prospects.redraw(
+            let stake = self
+                .prospects
+                .redraw(context, view, &self.tracks, &self.worth);
+            blocks_ahead += usize::from(stake < context.effort.low_stake * context.ceiling);
+            self.planner.replan(
                 context,
                 view,
-                &view.team_cells()[self.squad.clone()],
-                &beliefs,
+                &self.prospects.map,
+                &self.costs,
+                blocks_ahead,
             );
-            self.planner
-                .replan(context, view, &self.prospects.map, costs);
         } else {
             self.planner.route = None;
         }
 
+        self.planned = view.minute();
         self.route_expires = view.minute()
-            + (ROUTE_MINUTES * context.blocks.size.clamp(ROUTE_BLOCK.0, ROUTE_BLOCK.1)) as u32;
+            + (blocks_ahead as f32
+                * ROUTE_MINUTES
+                * context.blocks.size.clamp(ROUTE_BLOCK.0, ROUTE_BLOCK.1)) as u32;
     }
 
+    /// Whether she has something in hand that a new route is unlikely to beat.
+    fn is_busy(&self) -> bool {
+        let Some(route) = self.planner.route else {
+            return false;
+        };
+        match self.goal.purpose {
+            Purpose::Home => true,
+            Purpose::Chase(place) => {
+                let track = self.tracks.get(place);
+                !track.missed && !track.spent && self.goal.rate > route.rate
+            }
+            Purpose::Shadow(_) => true,
+            Purpose::Explore | Purpose::Outing | Purpose::Lurk | Purpose::Rest => false,
+        }
+    }
+
+    #[inline(never)]
     fn swim(&mut self, view: &View) -> Option<Direction> {
         self.review_chase(view);
         let is_at_waypoint = self.goal.purpose == Purpose::Explore
             && distance_squared(self.goal.target, point(view.cell())) <= AT_WAYPOINT;
-        let replans = view.minute() >= self.route_expires || is_at_waypoint;
+        let grace = if self.is_busy() {
+            self.context.effort.busy_grace
+        } else {
+            0
+        };
+        let replans = view.minute() >= self.route_expires + grace || is_at_waypoint;
         if replans {
             self.tracks
                 .forget_stale(&self.context, view.minute(), &mut self.worth);
         }
-        self.worth
-            .update(&self.context, view.minute(), view.minutes_left());
-        let costs = Costs::new(&self.context, &self.worth, view.minutes_left());
+        if self
+            .worth
+            .update(&self.context, view.minute(), view.minutes_left())
+            || replans
+        {
+            self.costs = Costs::new(&self.context, &self.worth, view.minutes_left());
+        }
         if replans {
-            self.replan(view, &costs);
+            self.replan(view);
         }
         let (context, squad) = (&*self.context, &view.team_cells()[self.squad.clone()]);
         let situation = Situation {
@@ -169,13 +211,26 @@ impl Diver {
             view,
             tracks: &self.tracks,
             worth: &self.worth,
-            costs: &costs,
+            costs: &self.costs,
             squad,
             me: self.index - self.squad.start,
         };
-        self.goal = situation.best_goal(self.planner.route.as_ref());
-        self.steering
-            .steer(&situation, &self.goal, &mut self.hazards)
+        let (route, before) = (self.planner.route.as_ref(), self.goal.track());
+        let candidates = self.tracks.candidates(replans);
+        let is_settled = matches!(self.goal.purpose, Purpose::Explore | Purpose::Rest)
+            && !replans
+            && candidates.is_empty();
+        if !is_settled || situation.must_go_home() {
+            self.goal = situation.best_goal(route, candidates);
+            if !replans && before.is_some() && self.goal.track().is_none() {
+                self.goal = situation.best_goal(route, self.tracks.candidates(true));
+            }
+        }
+        let step = self
+            .steering
+            .steer(&situation, &self.goal, &mut self.hazards);
+        self.tracks.chose(self.goal.track());
+        step
     }
 }
 
@@ -195,7 +250,8 @@ impl Snorkeler for Diver {
         let text = match self.goal.purpose {
             Purpose::Explore => "exploring",
             Purpose::Chase(_) => "going to see a creature",
-            Purpose::Shadow => "following a prize for the others",
+            Purpose::Shadow(_) => "following a prize for the others",
+            Purpose::Outing => "stepping off the boat for a look",
             Purpose::Lurk => "waiting for creatures to pass",
             Purpose::Rest => "keeping safe",
             Purpose::Home => "going home",

@@ -9,6 +9,7 @@ mod beliefs;
 mod context;
 mod danger;
 mod diver;
+mod effort;
 mod geometry;
 mod goals;
 mod home;
@@ -40,6 +41,10 @@ impl Strategy for Pod {
 
     fn description(&self) -> &str {
         "Spreads out to search, calls the others to what it finds, dodges danger and comes home."
+    }
+
+    fn revision(&self) -> u32 {
+        2
     }
 
     fn parameters(&self, rules: Rules) -> Space {

@@ -71,9 +71,20 @@ parameters! {
     rest_radius: real(0.0..=8.0), "cells", "Room that she takes round a boat that gives no shelter";
 }
 
+/// Those whose curves are flat on the training suite, under both rule sets.
+const MINOR: &[&str] = &["diffusion", "prize_memory"];
+
 pub fn space(rules: Rules) -> Space {
     fn tuned(file: &str) -> Space {
-        let space = Space::new(declared()).expect("the declarations are valid");
+        let mark = |it: Parameter| {
+            if MINOR.contains(&&*it.name) {
+                it.minor()
+            } else {
+                it
+            }
+        };
+        let space =
+            Space::new(declared().into_iter().map(mark)).expect("the declarations are valid");
         space.with_defaults(&space.parse(file).expect("the defaults are valid"))
     }
     static STANDARD: LazyLock<Space> =

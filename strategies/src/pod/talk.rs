@@ -5,6 +5,7 @@ use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::context::Context;
 use isnork_protocol::{Report, Word};
 use isnork_snorkeler::{Letter, View};
+use std::ops::Range;
 
 /// After this many times `repeat_after`, a report is worth as much as the first.
 const STALE: f32 = 3.0;
@@ -17,17 +18,19 @@ pub struct Speaker {
 
 impl Speaker {
     /// This minute's letter: the next of the word in hand, or the first of the best news.
+    #[inline]
     pub fn next_letter(
         &mut self,
         context: &Context,
         view: &View,
         tracks: &mut Tracks,
+        squad: Range<usize>,
     ) -> Option<Letter> {
         if self.pressed == self.word.letters().len() {
             let mut best = (0.0, None);
             for (place, track) in tracks.in_view() {
                 let value = news_value(context, track, view.minute());
-                if value > best.0 {
+                if value > best.0 && is_nearest(view, squad.clone(), track) {
                     best = (value, Some(place));
                 }
             }
@@ -44,6 +47,14 @@ impl Speaker {
     }
 }
 
+/// Whether nobody in the squad is nearer to the creature. If all who see it spoke, they would
+/// keep each other from other news.
+fn is_nearest(view: &View, squad: Range<usize>, track: &Track) -> bool {
+    let own = (view.cell().distance_squared(track.cell), view.index());
+    (view.team_cells()[squad.clone()].iter().zip(squad))
+        .all(|(cell, index)| (cell.distance_squared(track.cell), index) >= own)
+}
+
 /// What telling the squad of this creature now is worth.
 #[inline]
 fn news_value(context: &Context, track: &Track, minute: u32) -> f32 {
@@ -52,12 +63,17 @@ fn news_value(context: &Context, track: &Track, minute: u32) -> f32 {
         return kind.news_worth;
     };
     // Where sight is short, a warning helps even those who have seen it.
-    let is_warning = kind.penalty > 0.0 && context.trails.is_some();
+    let is_warning = kind.penalty > 0.0 && context.short_sight.is_some();
     if !kind.moves || track.unaware == 0 && !is_warning {
         return 0.0;
     }
     let staleness = (minute - announced) as f32 / context.parameters.repeat_after;
-    if staleness < 1.0 && !kind.is_prize() {
+    let is_too_soon = if kind.is_prize() {
+        minute - announced < context.effort.prize_repeat
+    } else {
+        staleness < 1.0
+    };
+    if is_too_soon {
         0.0
     } else {
         kind.news_worth * (staleness / STALE).min(1.0)

@@ -243,22 +243,57 @@ fn a_dense_swarm_is_watched_from_beside_the_boat() {
 }
 
 #[test]
+fn a_tiny_ocean_pays_more_than_staying_aboard() {
+    let fish = Species::new("Fish", 50).moves(true).count(5, 5);
+    let board = Board::new([shark(), fish]).unwrap();
+    for (d, r) in [(2, 2.5), (2, 3.0), (3, 2.5), (4, 2.5)] {
+        let score = |seed| play(&Dive::new(&board, setting(d, r, 1, Rules::Classic), seed)).score;
+        let total: Points = (0..12).map(score).sum();
+        assert!(total > Points::whole(12 * 60), "d = {d}, r = {r}: {total}");
+    }
+}
+
+#[test]
+fn at_short_sight_a_dangerous_prize_is_kept_in_sight_without_harm() {
+    let dive = scripted(
+        setting(30, 3.0, 8, Rules::Classic),
+        &[shark()],
+        &[patrol(0, (-12, 14), &[East, South, West, North], 26)],
+    );
+    let mut minutes_in_sight = 0;
+    let outcome = watch(&dive, &[], |frame| {
+        let is_following = |diver| frame.note(diver).unwrap().text.starts_with("following");
+        minutes_in_sight += usize::from(
+            (0..8).any(|diver| is_following(diver) && frame.in_sight(diver).count() == 1),
+        );
+    });
+    assert!(
+        minutes_in_sight >= 10 && outcome.score > Points::whole(200),
+        "{minutes_in_sight} minutes, {}",
+        outcome.score
+    );
+}
+
+#[test]
 fn no_word_names_a_cell_outside_the_ocean() {
     let board = Board::new(vec![Species::new("Turtle", 90).moves(true); 40]).unwrap();
-    let dive = Dive::new(&board, setting(20, 12.0, 3, Rules::Standard), 1);
-    let team = Pod.team(dive.briefing(), &Pod.parameters(Rules::Standard).defaults());
-    let mut history = History::new(3);
-    let mut record = |frame: &Frame| {
-        history.record_cells(frame.snorkelers());
-        history.record_letters(frame.letters());
-    };
-    dive.play_recorded(&team, &mut record).unwrap();
-    let (grid, mut rounded_off) = (dive.briefing().setting().grid(), 0);
-    Listener::new(0..3).catch_up(&**team.convention().unwrap(), &history, |heard| {
-        assert!(grid.contains(heard.cell), "{heard:?}");
-        let sender = history.cells_at(heard.minute)[heard.sender];
-        rounded_off += usize::from(!grid.contains(sender + heard.report.offset.unwrap()));
-    });
+    let mut rounded_off = 0;
+    for (seed, d) in (0..).zip(10..18) {
+        let dive = Dive::new(&board, setting(d, 12.0, 3, Rules::Standard), seed);
+        let team = Pod.team(dive.briefing(), &Pod.parameters(Rules::Standard).defaults());
+        let mut history = History::new(3);
+        let mut record = |frame: &Frame| {
+            history.record_cells(frame.snorkelers());
+            history.record_letters(frame.letters());
+        };
+        dive.play_recorded(&team, &mut record).unwrap();
+        let grid = dive.briefing().setting().grid();
+        Listener::new(0..3).catch_up(&**team.convention().unwrap(), &history, |heard| {
+            assert!(grid.contains(heard.cell), "{heard:?}");
+            let sender = history.cells_at(heard.minute)[heard.sender];
+            rounded_off += usize::from(!grid.contains(sender + heard.report.offset.unwrap()));
+        });
+    }
     assert!(rounded_off > 0, "no position was rounded past the edge");
 }
 

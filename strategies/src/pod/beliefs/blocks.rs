@@ -1,6 +1,7 @@
 //! The coarse grid that beliefs and routes live on. A diver's sight is three blocks wide.
 
 use crate::pod::kernels::lanes::LANES;
+use crate::pod::kernels::paths::BAND;
 use isnork_snorkeler::{Cell, LAST_MINUTE, Setting};
 use std::ops::Range;
 
@@ -44,7 +45,7 @@ pub struct Blocks {
 pub struct SightLines {
     pub first: usize,
     pub count: usize,
-    /// To their centres, and on past the last.
+    /// To their centres, in blocks, and on past the last.
     pub squared_distances: [f32; LANES],
 }
 
@@ -58,13 +59,13 @@ impl Blocks {
             ((2.0 * half_width / wanted_size - STRETCH).ceil() as usize).max(FEWEST_PER_SIDE);
         let size = 2.0 * half_width / per_side as f32;
         let stride = per_side + 1;
-        let empty = vec![0.0; (stride * (per_side + 2) + 2 * LANES).next_multiple_of(LANES)];
+        let empty = vec![0.0; (stride * (per_side + 2) + BAND + LANES).next_multiple_of(LANES)];
         let mut blocks = Self {
             per_side,
             size,
             per_cell: 1.0 / size,
             stride,
-            centres: (0..per_side + LANES)
+            centres: (0..per_side + BAND)
                 .map(|line| (line as f32 + 0.5) * size - half_width)
                 .collect(),
             inside: empty.clone(),
@@ -85,7 +86,7 @@ impl Blocks {
                 SightLines {
                     first,
                     count: blocks.line_of(from + blocks.sight) + 1 - first,
-                    squared_distances: distances.map(|cells| cells * cells),
+                    squared_distances: distances.map(|cells| cells * cells / (size * size)),
                 }
             })
             .collect();

@@ -27,10 +27,13 @@ pub struct Track {
     pub unaware: u32,
     /// Whether it is fresh enough to matter.
     pub is_listed: bool,
+    /// Whether it has changed since she last chose a goal.
+    pub is_fresh: bool,
 }
 
 impl Track {
     /// The mean and the variance per axis of its place in `minute`.
+    #[inline]
     pub fn forecast(&self, context: &Context, minute: u32) -> (Point, f32) {
         let (x, y) = point(self.cell);
         // The variance per axis of a disc of that radius.
@@ -63,12 +66,12 @@ impl Track {
 
     /// Notes which of `squad` have the creature in sight at `cell`, in a way that counts.
     pub fn note_witnesses(&mut self, context: &Context, squad: &[Cell], cell: Cell) {
-        let mut unaware = self.unaware;
-        while unaware != 0 {
-            let member = unaware.trailing_zeros();
-            unaware &= unaware - 1;
+        let (mut left, sight) = (self.unaware, context.setting.sight());
+        while left != 0 {
+            let member = left.trailing_zeros();
+            left &= left - 1;
             let diver = squad[member as usize];
-            if context.setting.sight().reaches(diver, cell) && !context.is_sheltered(diver) {
+            if sight.reaches(diver, cell) && !context.is_sheltered(diver) {
                 self.unaware &= !(1 << member);
             }
         }

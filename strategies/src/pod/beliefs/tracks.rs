@@ -20,7 +20,9 @@ pub struct Tracks {
     places: Vec<u32>,
     /// The tracks that are fresh enough to matter: leads, prizes and moving dangers.
     listed: Vec<u32>,
-    /// The track of each creature in this minute's view.
+    /// The leads and prizes that she has seen or heard of since she last chose a goal.
+    fresh: Vec<u32>,
+    /// The track of each creature in this minute's view that may still matter.
     in_view: Vec<u32>,
     squad: Range<usize>,
     last_cell: Cell,
@@ -56,6 +58,7 @@ impl Tracks {
             places,
             listed: Vec::new(),
             in_view: Vec::new(),
+            fresh: Vec::new(),
             squad,
             last_cell: Cell::BOAT,
         }
@@ -73,33 +76,72 @@ impl Tracks {
         self.listed.iter().map(|&place| (place, self.get(place)))
     }
 
+    /// The tracks that may offer a better goal than when she last chose: all that are listed, or
+    /// only the fresh ones.
+    pub fn candidates(&self, all: bool) -> &[u32] {
+        if all { &self.listed } else { &self.fresh }
+    }
+
+    /// Notes that she has chosen a goal, which rests on the track `kept` if on any.
+    pub fn chose(&mut self, kept: Option<u32>) {
+        for place in self.fresh.drain(..) {
+            self.all[place as usize].is_fresh = false;
+        }
+        if let Some(place) = kept {
+            self.freshen(place);
+        }
+    }
+
+    #[inline]
+    fn freshen(&mut self, place: u32) {
+        if !std::mem::replace(&mut self.all[place as usize].is_fresh, true) {
+            self.fresh.push(place);
+        }
+    }
+
+    /// Notes a minute with nothing in sight.
+    #[inline]
+    pub fn see_nothing(&mut self, here: Cell) {
+        self.in_view.clear();
+        self.last_cell = here;
+    }
+
     pub fn in_view(&self) -> impl Iterator<Item = (u32, &Track)> {
         self.in_view.iter().map(|&place| (place, self.get(place)))
     }
 
+    #[inline]
     fn place_of(&mut self, kind: &SpeciesFacts, species: usize, id: u32, worth: &mut Worth) -> u32 {
-        let place = &mut self.places[kind.first_individual + id as usize];
-        if *place == 0 {
-            worth.identify(species, id);
-            self.all.push(Track {
-                species,
-                id,
-                cell: Cell::BOAT,
-                minute: 0,
-                heading: None,
-                arrived: None,
-                is_reported: true,
-                spent: false,
-                missed: false,
-                announced: None,
-                unaware: u32::MAX >> (32 - self.squad.len()),
-                is_listed: false,
-            });
-            *place = self.all.len() as u32;
+        let individual = kind.first_individual + id as usize;
+        if self.places[individual] == 0 {
+            self.places[individual] = self.start_track(species, id, worth);
         }
-        *place - 1
+        self.places[individual] - 1
     }
 
+    /// Returns the new track's place plus one.
+    #[cold]
+    fn start_track(&mut self, species: usize, id: u32, worth: &mut Worth) -> u32 {
+        worth.identify(species, id);
+        self.all.push(Track {
+            species,
+            id,
+            cell: Cell::BOAT,
+            minute: 0,
+            heading: None,
+            arrived: None,
+            is_reported: true,
+            spent: false,
+            missed: false,
+            announced: None,
+            unaware: u32::MAX >> (32 - self.squad.len()),
+            is_listed: false,
+            is_fresh: false,
+        });
+        self.all.len() as u32
+    }
+
+    #[inline]
     fn list(&mut self, place: u32, worth: &mut Worth) {
         let track = &mut self.all[place as usize];
         if !track.is_listed {
@@ -124,13 +166,22 @@ impl Tracks {
         let mut is_news = false;
         self.in_view.clear();
         for sighting in view.creatures() {
-            let kind = &context.species[sighting.species];
-            if kind.news_worth == 0.0 && worth.is_settled(sighting.species) {
+            if worth.is_ignored(sighting.species) {
                 continue;
             }
+            let kind = &context.species[sighting.species];
             let place = self.place_of(kind, sighting.species, sighting.id, worth);
-            self.in_view.push(place);
             let track = &mut self.all[place as usize];
+            let is_told = kind.news_worth == 0.0 || track.announced.is_some();
+            if !kind.moves
+                && track.spent
+                && is_told
+                && is_scored
+                && !here.is_too_close_to(sighting.cell)
+            {
+                continue;
+            }
+            self.in_view.push(place);
             if kind.moves {
                 let was_in_sight = !track.is_reported && track.minute + 1 == minute;
                 if !was_in_sight {
@@ -174,10 +225,14 @@ impl Tracks {
             if too_close && !context.setting.rules().penalises_every_minute() {
                 worth.count_penalty(track.species);
             }
+            let is_candidate = !track.spent || kind.moves && kind.is_prize() && track.unaware != 0;
             if !track.is_listed
                 && (!track.spent || kind.moves && (kind.penalty > 0.0 || kind.is_prize()))
             {
                 self.list(place, worth);
+            }
+            if is_candidate {
+                self.freshen(place);
             }
         }
         self.last_cell = here;
@@ -185,6 +240,7 @@ impl Tracks {
     }
 
     /// Takes in a teammate's report. Returns whether it is news that changes plans.
+    #[inline]
     pub fn hear(
         &mut self,
         context: &Context,
@@ -209,12 +265,11 @@ impl Tracks {
         track.announced = Some(heard.minute);
         if kind.moves && kind.is_prize() && track.unaware != 0 {
             track.unaware &= !(1 << (heard.sender - self.squad.start));
-            if let Some(offset) = heard.report.offset {
-                let cells = view.history().cells_at(heard.minute);
+            if heard.report.offset.is_some() {
                 track.note_witnesses(
                     context,
-                    &cells[self.squad.clone()],
-                    cells[heard.sender] + offset,
+                    &view.history().cells_at(heard.minute)[self.squad.clone()],
+                    heard.cell,
                 );
             }
         }
@@ -223,7 +278,10 @@ impl Tracks {
             (track.minute, track.heading, track.arrived) =
                 (heard.minute, heard.report.heading, None);
             (track.is_reported, track.missed) = (true, false);
-            if !track.spent || kind.moves && kind.penalty > 0.0 {
+            if !track.spent {
+                self.list(place, worth);
+                self.freshen(place);
+            } else if kind.moves && kind.penalty > 0.0 {
                 self.list(place, worth);
             }
         }
@@ -232,6 +290,7 @@ impl Tracks {
 
     /// Which individual a report of the species alone is about: the nearest one that it could
     /// be, or else one that she knows nothing of.
+    #[inline(never)]
     fn guess_id(&self, context: &Context, kind: &SpeciesFacts, heard: &Heard) -> Option<u32> {
         let places = &self.places[kind.first_individual..][..kind.max_count as usize];
         let unlikeliness = |&(place, _): &(&u32, u32)| {

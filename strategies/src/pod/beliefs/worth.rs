@@ -5,11 +5,11 @@ use crate::pod::parameters::Parameters;
 use scoring::{PAYING_PLACES, Points, Stock};
 
 /// Minutes between updates of the species that nothing has happened to.
-const REFRESH_MINUTES: u32 = 24;
+const REFRESH_MINUTES: u32 = 36;
 /// Minutes, for each cell of d, that a teammate needs to cross the ocean to a find and get home.
 const MINUTES_TO_FOLLOW: f32 = 6.0;
 /// The totals are added up again once one species in this many has changed, or any prize.
-const SPECIES_PER_CHANGE: usize = 16;
+const SPECIES_PER_CHANGE: usize = 8;
 /// (1 + x / 2ⁿ) to the power of -2ⁿ, for this n, stands in for exp(-x), which is slower.
 const SQUARINGS: u32 = 4;
 
@@ -80,6 +80,7 @@ struct Account {
 
 pub struct Worth {
     accounts: Vec<Account>,
+    ignored: Vec<bool>,
     pub totals: Totals,
     /// The teammates who hear her.
     pub listeners: f32,
@@ -103,6 +104,11 @@ impl Worth {
         });
         Self {
             accounts: accounts.collect(),
+            ignored: context
+                .species
+                .iter()
+                .map(|kind| kind.happiness == 0.0)
+                .collect(),
             totals: Totals::default(),
             listeners: listeners as f32,
             changed: Vec::new(),
@@ -111,14 +117,21 @@ impl Worth {
         }
     }
 
-    /// What seeing one more of the species adds to her final score.
-    pub fn next_pays(&self, species: usize) -> f32 {
-        self.accounts[species].next_pays
+    /// What seeing one more of the species adds to her final score, as she weighs it.
+    #[inline]
+    pub fn of_lead(&self, context: &Context, species: usize) -> f32 {
+        let weight = if context.species[species].moves {
+            1.0
+        } else {
+            context.parameters.fixed_weight
+        };
+        self.accounts[species].next_pays * weight
     }
 
-    /// What one more of the species would pay now, whatever she meets later.
-    pub fn face_value(&self, context: &Context, species: usize) -> f32 {
-        context.species[species].happiness * marginal_share(self.accounts[species].paid, 0.0)
+    /// What `count` more of the species would pay now, whatever she meets later.
+    pub fn pay_for(&self, context: &Context, species: usize, count: f32) -> f32 {
+        let paid = self.accounts[species].paid as f32;
+        context.species[species].happiness * (places(paid + count) - places(paid))
     }
 
     /// What being too close to the species would cost her now.
@@ -126,10 +139,10 @@ impl Worth {
         self.accounts[species].penalty
     }
 
-    /// Whether the species can neither pay her nor cost her anything more.
-    pub fn is_settled(&self, species: usize) -> bool {
-        let account = &self.accounts[species];
-        account.paid >= PAYING_PLACES && account.penalty == 0.0
+    /// Whether the species is not talked about, and can neither pay her nor cost her anything more.
+    #[inline]
+    pub fn is_ignored(&self, species: usize) -> bool {
+        self.ignored[species]
     }
 
     fn change(&mut self, species: usize) -> &mut Account {
@@ -164,15 +177,16 @@ impl Worth {
         (self.listeners, self.next_refresh) = (0.0, 0);
     }
 
-    /// Brings the figures up to date.
-    pub fn update(&mut self, context: &Context, minute: u32, minutes_left: u32) {
+    /// Brings the figures up to date, and returns whether the totals have changed.
+    #[inline]
+    pub fn update(&mut self, context: &Context, minute: u32, minutes_left: u32) -> bool {
         if minute >= self.next_refresh {
             self.next_refresh = minute + REFRESH_MINUTES;
             self.changed.clear();
             self.changed.extend(0..self.accounts.len());
         }
         if self.changed.is_empty() {
-            return;
+            return false;
         }
         let outlook = Outlook {
             chance_to_meet: chance_to_meet(
@@ -186,6 +200,9 @@ impl Worth {
         for species in self.changed.drain(..) {
             let kind = &context.species[species];
             self.accounts[species].update(&context.parameters, kind, outlook);
+            let Account { paid, penalty, .. } = self.accounts[species];
+            self.ignored[species] =
+                paid >= PAYING_PLACES && penalty == 0.0 && kind.news_worth == 0.0;
             self.unsummed += if kind.is_prize() {
                 context.species.len()
             } else {
@@ -197,6 +214,7 @@ impl Worth {
             self.unsummed = 0;
             self.totals = self.add_up(context);
         }
+        self.unsummed == 0
     }
 
     fn add_up(&self, context: &Context) -> Totals {

@@ -4,8 +4,9 @@
 //! minutes since it arrived. Costs are in penalties.
 
 use crate::pod::steering::action::{ACTIONS, outcome};
+
 use creatures::turn_probability;
-use isnork_snorkeler::{Cell, Direction};
+use isnork_snorkeler::{Cell, Direction, Sight};
 
 /// The largest offset, along each axis. A creature further off is harmless.
 pub const REACH: i32 = 6;
@@ -17,6 +18,13 @@ const GAITS: usize = 8 * PHASES;
 const SWEEPS: usize = 14;
 /// The chance that something else forces her hand. It is why she keeps some distance.
 const FORCED_MOVE: f32 = 0.05;
+
+/// What a minute with a prize in sight is worth to the squad, in penalties.
+const SIGHT_REWARD: f32 = 0.012;
+/// The weight of what follows each choice. Out of sight it is less, since the duel is solved as
+/// though she always knew where the creature is.
+const KEPT_IN_SIGHT: f32 = 0.96;
+const KEPT_OUT_OF_SIGHT: f32 = 0.8;
 
 pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
@@ -128,14 +136,40 @@ pub struct Duel {
 }
 
 impl Duel {
-    pub fn solve(costs_every_minute: bool) -> Self {
+    /// The duel in which she wants only to keep clear.
+    pub fn to_dodge(costs_every_minute: bool) -> Self {
+        Self::solve(costs_every_minute, SWEEPS, FORCED_MOVE, |_| (0.0, 1.0))
+    }
+
+    /// The duel in which she wants to keep clear, and to keep the creature in sight.
+    pub fn to_follow(costs_every_minute: bool, sight: Sight) -> Self {
+        let prospect = |offset| {
+            if sight.reaches(Cell::BOAT, offset) {
+                (SIGHT_REWARD, KEPT_IN_SIGHT)
+            } else {
+                (0.0, KEPT_OUT_OF_SIGHT)
+            }
+        };
+        Self::solve(costs_every_minute, 2 * SWEEPS, 0.0, prospect)
+    }
+
+    /// `prospect` gives an offset's reward for a minute, and the weight of what follows a choice there.
+    fn solve(
+        costs_every_minute: bool,
+        sweeps: usize,
+        forced: f32,
+        prospect: impl Fn(Cell) -> (f32, f32),
+    ) -> Self {
         let contact = Field::new(|offset, _| f32::from(offset.is_too_close_to(Cell::BOAT)));
-        let under_way: [Field; 2] = contact.ahead();
+        let minute = Field::new(|offset, gait| contact.at(offset, gait) - prospect(offset).0);
+        let under_way: [Field; 2] = minute.ahead();
         let mut best = Field::new(|_, _| 0.0);
         let mut actions = std::array::from_fn(|_| best.clone());
-        for _ in 0..SWEEPS {
-            let on_arrival: [Field; 3] =
-                Field::new(|offset, gait| contact.at(offset, gait) + best.at(offset, gait)).ahead();
+        for _ in 0..sweeps {
+            let on_arrival: [Field; 3] = Field::new(|offset, gait| {
+                minute.at(offset, gait) + prospect(offset).1 * best.at(offset, gait)
+            })
+            .ahead();
             actions = std::array::from_fn(|action| {
                 let (shift, minutes) = outcome(action);
                 let last = minutes as usize - 1;
@@ -155,8 +189,8 @@ impl Duel {
             });
             best = Field::new(|offset, gait| {
                 let costs = actions.iter().map(|field: &Field| field.at(offset, gait));
-                (1.0 - FORCED_MOVE) * costs.clone().fold(f32::MAX, f32::min)
-                    + FORCED_MOVE * costs.sum::<f32>() / ACTIONS as f32
+                (1.0 - forced) * costs.clone().fold(f32::MAX, f32::min)
+                    + forced * costs.sum::<f32>() / ACTIONS as f32
             });
         }
         Self {
@@ -174,7 +208,7 @@ mod tests {
 
     #[test]
     fn a_creature_that_has_just_come_two_cells_off_is_outswum_but_not_outwaited() {
-        let duel = Duel::solve(true);
+        let duel = Duel::to_dodge(true);
         let oncoming = Gaits::given(Some(Direction::West), Some(0));
         let cost = |action: usize| duel.actions[action].mean(Cell::new(2, 0), &oncoming);
         let (flee, meet) = (cost(Direction::West.index()), cost(Direction::East.index()));

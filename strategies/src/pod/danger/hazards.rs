@@ -57,6 +57,15 @@ impl Hazards {
         self.known.push((sighting.cell, sighting.species));
     }
 
+    /// Whether a known hazard is too close to the cell at this offset.
+    #[inline]
+    pub fn touch(&self, offset: Cell) -> bool {
+        self.nearby
+            .iter()
+            .any(|&(hazard, _)| hazard.is_too_close_to(offset))
+    }
+
+    #[inline]
     pub fn gather_near(&mut self, worth: &Worth, here: Cell) {
         self.nearby.clear();
         for &(cell, species) in &self.known {

@@ -2,10 +2,14 @@
 //! set and the sight, so each is computed once and then only read.
 
 use crate::pod::danger::duel::{Duel, Field, Gaits, PHASES, REACH, SIDE, offsets, place};
-use crate::pod::steering::action::WAIT;
+use crate::pod::steering::action::{ACTIONS, WAIT};
 use isnork_snorkeler::{Cell, Direction, Rules, Sight};
 use std::sync::{LazyLock, OnceLock};
 
+/// Eight directions, and "unknown".
+const HEADINGS: usize = 9;
+/// What can be known of a gait: a heading, and a phase or none.
+const GUESSES: usize = HEADINGS * (PHASES + 1);
 /// The minutes ahead that the tables cover.
 pub const HORIZON: usize = 8;
 /// The furthest that a creature in sight affects her next step, along each axis.
@@ -35,15 +39,91 @@ pub struct UnseenRisk {
     pub ambush: f32,
 }
 
-/// What each step risks from one creature that is out of sight now, by its offset and heading
-/// when it was last seen and by the minutes since.
-pub struct TrailRisks(Vec<[[[f32; 8]; HORIZON]; 9]>);
+/// The cost of each action from one creature in sight, by its offset and what is known of its gait.
+pub struct InSight(Vec<[[f32; ACTIONS]; GUESSES]>);
 
-impl TrailRisks {
+impl InSight {
+    fn new(actions: &[Field; ACTIONS]) -> Self {
+        let gaits: [Gaits; GUESSES] = std::array::from_fn(gaits_of);
+        let at = |offset| {
+            gaits
+                .each_ref()
+                .map(|gaits| actions.each_ref().map(|field| field.mean(offset, gaits)))
+        };
+        Self(offsets().map(at).collect())
+    }
+
     #[inline]
-    pub fn risks(&self, offset: Cell, heading: Option<Direction>, age: usize) -> [f32; 8] {
-        place(offset).map_or([0.0; 8], |place| {
-            self.0[place][heading.map_or(8, Direction::index)][age - 1]
+    pub fn costs(&self, offset: Cell, guess: usize) -> &[f32; ACTIONS] {
+        place(offset).map_or(&[0.0; ACTIONS], |place| &self.0[place][guess])
+    }
+}
+
+/// The cost of each action from one creature that is out of sight now, by its offset and heading
+/// when it was last seen and by the minutes since.
+pub struct OutOfSight(Vec<[[[f32; ACTIONS]; HORIZON]; HEADINGS]>);
+
+impl OutOfSight {
+    fn new(actions: &[Field; ACTIONS], sight: Sight) -> Self {
+        let if_hidden = |field: &Field| -> [Field; HORIZON] {
+            Field::new(|offset, gait| {
+                if sight.reaches(Cell::BOAT, offset) {
+                    0.0
+                } else {
+                    field.at(offset, gait)
+                }
+            })
+            .ahead()
+        };
+        let seen: [Field; HORIZON] =
+            Field::new(|offset, _| f32::from(sight.reaches(Cell::BOAT, offset))).ahead();
+        let costs = actions.each_ref().map(if_hidden);
+        let by_heading: [Gaits; HEADINGS] =
+            std::array::from_fn(|heading| Gaits::given(heading_of(heading), None));
+        let given_hidden = |offset: Cell, gaits: &Gaits, age: usize| {
+            let hidden = (1.0 - seen[age].mean(offset, gaits)).max(LEAST_HIDDEN);
+            costs
+                .each_ref()
+                .map(|cost| cost[age].mean(offset, gaits) / hidden)
+        };
+        let at = |offset| {
+            by_heading
+                .each_ref()
+                .map(|gaits| std::array::from_fn(|age| given_hidden(offset, gaits, age)))
+        };
+        Self(offsets().map(at).collect())
+    }
+
+    /// `None` beyond the table's reach in cells or in minutes.
+    #[inline]
+    pub fn costs(
+        &self,
+        offset: Cell,
+        heading: Option<Direction>,
+        age: usize,
+    ) -> Option<&[f32; ACTIONS]> {
+        self.0[place(offset)?][heading.map_or(HEADINGS - 1, Direction::index)].get(age - 1)
+    }
+}
+
+/// The tables that only short sight needs.
+pub struct ShortSight {
+    /// What each action risks beyond waiting.
+    pub trails: OutOfSight,
+    following: OnceLock<(InSight, OutOfSight)>,
+    costs_every_minute: bool,
+    sight: Sight,
+}
+
+impl ShortSight {
+    /// The tables for following a dangerous prize.
+    pub fn following(&self) -> &(InSight, OutOfSight) {
+        self.following.get_or_init(|| {
+            let actions = Duel::to_follow(self.costs_every_minute, self.sight).actions;
+            (
+                InSight::new(&actions),
+                OutOfSight::new(&actions, self.sight),
+            )
         })
     }
 }
@@ -51,16 +131,25 @@ impl TrailRisks {
 pub struct DuelTables {
     /// One for each [`Self::guess`].
     contacts: Vec<Contact>,
-    /// What each step adds to the cost of waiting, and its mean at each offset for N and NE.
-    surcharges: [Field; 8],
+    /// Dodging one creature in open water.
+    pub dodging: InSight,
+    /// What each action adds to the cost of waiting, and its mean at each offset for N and NE.
+    surcharges: [Field; ACTIONS],
     mean_surcharges: Vec<[f32; 2]>,
+    costs_every_minute: bool,
     /// The penalties for stepping next to a fixed danger and away again.
     pub penalties_per_visit: f32,
-    trails: [OnceLock<TrailRisks>; LONG_SIGHT],
+    short_sights: [OnceLock<ShortSight>; LONG_SIGHT],
 }
 
 fn heading_of(index: usize) -> Option<Direction> {
     Direction::ALL.get(index).copied()
+}
+
+/// The gaits that fit a [`DuelTables::guess`].
+fn gaits_of(guess: usize) -> Gaits {
+    let phase = Some(guess % (PHASES + 1)).filter(|&phase| phase < PHASES);
+    Gaits::given(heading_of(guess / (PHASES + 1)), phase)
 }
 
 impl DuelTables {
@@ -79,15 +168,14 @@ impl DuelTables {
             contact,
             actions,
             best,
-        } = Duel::solve(costs_every_minute);
+        } = Duel::to_dodge(costs_every_minute);
         let mut layers: [Field; HORIZON] = contact.ahead();
         let [.., from_then_on]: [Field; HORIZON] = best.ahead();
         layers[HORIZON - 1] = Field::new(|offset, gait| {
             layers[HORIZON - 1].at(offset, gait) + from_then_on.at(offset, gait)
         });
         let table = |guess: usize| {
-            let phase = Some(guess % (PHASES + 1)).filter(|&phase| phase < PHASES);
-            let gaits = Gaits::given(heading_of(guess / (PHASES + 1)), phase);
+            let gaits = gaits_of(guess);
             layers.each_ref().map(|field| {
                 let mut layer = [[0.0; 2 * ROW_REACH as usize]; SIDE];
                 for offset in offsets() {
@@ -97,20 +185,22 @@ impl DuelTables {
                 layer
             })
         };
-        let surcharges: [Field; 8] = std::array::from_fn(|step| {
+        let surcharges: [Field; ACTIONS] = std::array::from_fn(|step| {
             Field::new(|offset, gait| {
                 actions[step].at(offset, gait) - actions[WAIT].at(offset, gait)
             })
         });
         let any_gait = Gaits::given(None, None);
         Self {
-            contacts: (0..=Self::guess(None, None)).map(table).collect(),
+            contacts: (0..GUESSES).map(table).collect(),
+            dodging: InSight::new(&actions),
             mean_surcharges: offsets()
                 .map(|offset| [0, 1].map(|step| surcharges[step].mean(offset, &any_gait)))
                 .collect(),
             surcharges,
             penalties_per_visit: if costs_every_minute { 2.0 } else { 1.0 },
-            trails: Default::default(),
+            costs_every_minute,
+            short_sights: Default::default(),
         }
     }
 
@@ -118,7 +208,7 @@ impl DuelTables {
     #[inline]
     pub fn guess(heading: Option<Direction>, minutes_in_cell: Option<u32>) -> usize {
         let phase = minutes_in_cell.map_or(PHASES, |minutes| (minutes as usize).min(PHASES - 1));
-        heading.map_or(8, Direction::index) * (PHASES + 1) + phase
+        heading.map_or(HEADINGS - 1, Direction::index) * (PHASES + 1) + phase
     }
 
     #[inline]
@@ -126,40 +216,32 @@ impl DuelTables {
         &self.contacts[guess]
     }
 
-    /// The trails for this sight, or `None` if it is long.
-    pub fn trails(&self, sight: Sight) -> Option<&TrailRisks> {
+    /// The chances that a creature is too close to a cell in two minutes and in three, added up.
+    #[inline]
+    pub fn outing(&self, offset: Cell, guess: usize) -> f32 {
+        let (row, column) = ((REACH - offset.y) as usize, (ROW_REACH - offset.x) as usize);
+        place(offset).map_or(0.0, |_| {
+            self.contacts[guess][1][row][column] + self.contacts[guess][2][row][column]
+        })
+    }
+
+    /// The tables for this sight, or `None` if it is long.
+    pub fn short_sight(&self, sight: Sight) -> Option<&ShortSight> {
         let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
         let furthest = offsets()
             .filter(|&offset| is_seen(offset))
             .map(|offset| offset.distance_squared(Cell::BOAT))
             .max()?;
-        Some(self.trails.get(furthest as usize)?.get_or_init(|| {
-            let seen: [Field; HORIZON] = Field::new(|offset, _| f32::from(is_seen(offset))).ahead();
-            let risks: [[Field; HORIZON]; 8] = self.surcharges.each_ref().map(|surcharge| {
-                Field::new(|offset, gait| {
-                    if is_seen(offset) {
-                        0.0
-                    } else {
-                        surcharge.at(offset, gait)
-                    }
-                })
-                .ahead()
-            });
-            let by_heading: [Gaits; 9] =
-                std::array::from_fn(|heading| Gaits::given(heading_of(heading), None));
-            let given_hidden = |offset: Cell, gaits: &Gaits, age: usize| {
-                let hidden = (1.0 - seen[age].mean(offset, gaits)).max(LEAST_HIDDEN);
-                risks
-                    .each_ref()
-                    .map(|risk| (risk[age].mean(offset, gaits) / hidden).max(0.0))
-            };
-            let at = |offset| {
-                by_heading
-                    .each_ref()
-                    .map(|gaits| std::array::from_fn(|age| given_hidden(offset, gaits, age)))
-            };
-            TrailRisks(offsets().map(at).collect())
-        }))
+        Some(
+            self.short_sights
+                .get(furthest as usize)?
+                .get_or_init(|| ShortSight {
+                    trails: OutOfSight::new(&self.surcharges, sight),
+                    following: OnceLock::new(),
+                    costs_every_minute: self.costs_every_minute,
+                    sight,
+                }),
+        )
     }
 
     pub fn unseen_risk(&self, sight: Sight) -> UnseenRisk {
@@ -211,11 +293,12 @@ mod tests {
 
     #[test]
     fn a_creature_that_was_coming_her_way_makes_the_step_towards_it_risky() {
-        let trails = DuelTables::under(Rules::Classic)
-            .trails(Sight::new(3.0).unwrap())
-            .unwrap();
+        let trails = &DuelTables::under(Rules::Classic)
+            .short_sight(Sight::new(3.0).unwrap())
+            .unwrap()
+            .trails;
         let risk = |heading, step: Direction| {
-            trails.risks(Cell::new(4, 1), Some(heading), 2)[step.index()]
+            trails.costs(Cell::new(4, 1), Some(heading), 2).unwrap()[step.index()]
         };
         assert!(risk(Direction::West, Direction::East) > 0.5);
         assert!(

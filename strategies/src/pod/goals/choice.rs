@@ -5,7 +5,7 @@ use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
 use crate::pod::geometry::{BOAT, Point, distance_squared, minutes_between, point, viewpoint};
-use crate::pod::goals::costs::{Costs, OUTING_MINUTES};
+use crate::pod::goals::costs::Costs;
 use crate::pod::goals::route::Route;
 use isnork_snorkeler::{Cell, Direction, View};
 
@@ -19,8 +19,9 @@ const MINUTES_PER_CELL: f32 = 2.3;
 const MINUTES_OF_DRIFT: f32 = 8.0;
 /// The uncertainty, in units of `chase_spread`, beyond which a report is left to the route.
 const WIDEST_SPREAD: f32 = 2.0;
-/// Cells from the boat within which stepping towards a fixed danger could bring her too close.
-const NEAR_THE_BOAT: f32 = 3.0;
+/// Minutes from the boat within which a fixed creature in sight is left to an outing, as all
+/// moving ones are. Stepping towards it could bring her too close.
+const OUTINGS_ONLY: u32 = 6;
 /// Cells nearer that any step towards a place gets her, and that the longest step does.
 const ANY_NEARER: f32 = 0.5;
 const ONE_STEP: f32 = 1.5;
@@ -32,8 +33,10 @@ pub enum Purpose {
     Explore,
     /// Go and see the creature with this track.
     Chase(u32),
-    /// Keep a prize in sight, and call the others to it.
-    Shadow,
+    /// Keep the prize with this track in sight, and call the others to it.
+    Shadow(u32),
+    /// Step off the boat to be paid for what is in sight.
+    Outing,
     /// Let creatures come by, where swimming is too risky.
     Lurk,
     /// Nothing is worth the risk.
@@ -55,7 +58,15 @@ pub struct Goal {
 impl Goal {
     pub const HOME: Self = Self::at(Purpose::Home, BOAT, 0.0);
 
-    const fn at(purpose: Purpose, target: Point, rate: f32) -> Self {
+    /// The track that it rests on.
+    pub fn track(&self) -> Option<u32> {
+        match self.purpose {
+            Purpose::Chase(place) | Purpose::Shadow(place) => Some(place),
+            _ => None,
+        }
+    }
+
+    pub const fn at(purpose: Purpose, target: Point, rate: f32) -> Self {
         Self {
             purpose,
             target,
@@ -78,12 +89,9 @@ pub struct Situation<'a> {
 }
 
 impl Situation<'_> {
-    pub fn best_goal(&self, route: Option<&Route>) -> Goal {
-        if !self.costs.margin.allows(
-            self.view,
-            0.0,
-            self.view.cell().minutes_to(Cell::BOAT) as f32,
-        ) {
+    /// The best of the route, keeping still, and what these tracks offer.
+    pub fn best_goal(&self, route: Option<&Route>, candidates: &[u32]) -> Goal {
+        if self.must_go_home() {
             return Goal::HOME;
         }
         let mut best = self.stay(route);
@@ -93,10 +101,11 @@ impl Situation<'_> {
         // A route's rate includes the leads along it, so a chase need not quite match it.
         let (fallback_rate, mut bar) = (best.rate, self.context.parameters.chase_bar * best.rate);
         let mut best_shadow = Goal::HOME;
-        for (place, track) in self.tracks.listed() {
+        for &place in candidates {
+            let track = self.tracks.get(place);
             if track.spent {
                 best_shadow = self
-                    .shadow(track)
+                    .shadow(place, track)
                     .filter(|shadow| shadow.rate > best_shadow.rate)
                     .unwrap_or(best_shadow);
             } else if let Some(chase) = self.chase(place, track, bar) {
@@ -108,10 +117,24 @@ impl Situation<'_> {
             }
         }
         if best_shadow.rate > best.rate {
-            best_shadow
-        } else {
-            best
+            best = best_shadow;
         }
+        if self.context.is_sheltered(self.view.cell())
+            && let Some(outing) = self.outing()
+            && outing.rate > best.rate
+        {
+            best = outing;
+        }
+        best
+    }
+
+    #[inline]
+    pub fn must_go_home(&self) -> bool {
+        !self.costs.margin.allows(
+            self.view,
+            0.0,
+            self.view.cell().minutes_to(Cell::BOAT) as f32,
+        )
     }
 
     /// Lurking where she is, or resting at the boat.
@@ -149,18 +172,19 @@ impl Situation<'_> {
     fn chase(&self, place: u32, track: &Track, bar: f32) -> Option<Goal> {
         let (context, parameters, minute) =
             (self.context, &self.context.parameters, self.view.minute());
-        let weight = if context.species[track.species].moves {
-            1.0
-        } else {
-            parameters.fixed_weight
-        };
-        let value = self.worth.next_pays(track.species) * weight;
+        let value = self.worth.of_lead(context, track.species);
         // Most leads are plainly too far off, even if they drift her way.
         let at_least = (self.view.cell().minutes_to(track.cell) as f32
             - MINUTES_PER_CELL * context.r
             - MINUTES_OF_DRIFT)
             .max(0.0);
         if track.missed || value <= bar * (at_least + parameters.chase_delay) {
+            return None;
+        }
+        if track.minute == minute
+            && (context.species[track.species].moves
+                || track.cell.minutes_to(Cell::BOAT) <= OUTINGS_ONLY)
+        {
             return None;
         }
         let (mean, variance) = track.forecast(context, minute);
@@ -182,40 +206,24 @@ impl Situation<'_> {
         );
         let extra_swimming = minutes + home - minutes_between(here, BOAT);
         let net = value / (1.0 + spread) - extra_swimming * self.costs.straight_risk / 2.0;
-        let ambushes = if track.minute < minute {
-            self.costs.outing_risk()
-        } else {
-            0.0
-        };
-        let rate = (net - ambushes) / (minutes + parameters.chase_delay);
+        let rate = (net - self.costs.outing_risk()) / (minutes + parameters.chase_delay);
         if rate <= bar || !self.costs.margin.allows(self.view, minutes, home) {
             return None;
         }
 
         let purpose = Purpose::Chase(place);
+        let distance = distance_squared(here, target).sqrt();
         if track.minute == minute {
-            // One step earns it, and where she has to shelter she will not meet it anyway.
-            let face_value = self.worth.face_value(context, track.species);
-            if !self.costs.is_worth_an_outing(face_value) {
-                return None;
-            }
-            let distance = distance_squared(here, point(track.cell)).sqrt();
-            let (target, radius) =
-                if context.species[track.species].moves || distance <= NEAR_THE_BOAT {
-                    (self.beside_boat(track.cell), 0.0)
-                } else {
-                    // Any nearer cell will do, and steering knows which are safe.
-                    (target, distance - ANY_NEARER)
-                };
+            // She is aboard, and no outing is safe. Any nearer cell will do, and steering knows which are.
             return Some(Goal {
                 purpose,
                 target,
-                radius,
-                rate: rate.max(face_value / OUTING_MINUTES),
+                radius: distance - ANY_NEARER,
+                rate,
             });
         }
         // If she is within reach and does not see it, she has to get nearer.
-        let distance = distance_squared(here, target).sqrt();
+
         let radius = if distance <= reach {
             distance - ONE_STEP
         } else {
@@ -229,38 +237,8 @@ impl Situation<'_> {
         })
     }
 
-    /// Where to see a creature from, if it is in sight but does not count because she is aboard.
-    fn beside_boat(&self, creature: Cell) -> Point {
-        let beside = [0, 2, 4, 6].map(|eighths| Direction::North.turned(eighths).offset());
-        let is_unsafe = |cell: Cell| {
-            let mut dangers = self
-                .tracks
-                .in_view()
-                .filter(|(_, track)| self.worth.penalty(track.species) > 0.0);
-            dangers.any(|(_, track)| cell.is_too_close_to(track.cell))
-        };
-        let merit = |&cell: &Cell| {
-            let distance = (cell.distance_squared(creature) as f32).sqrt();
-            let view = if distance <= self.context.r - 1.0 {
-                distance
-            } else {
-                -distance
-            };
-            // Views differ by less than 4r, so any safe cell comes first.
-            if is_unsafe(cell) {
-                view - 4.0 * self.context.r
-            } else {
-                view
-            }
-        };
-        beside
-            .into_iter()
-            .max_by(|a, b| merit(a).total_cmp(&merit(b)))
-            .map_or(BOAT, point)
-    }
-
     /// Following a prize, if she is the nearest who has seen it and others can still come.
-    fn shadow(&self, track: &Track) -> Option<Goal> {
+    fn shadow(&self, place: u32, track: &Track) -> Option<Goal> {
         let (context, parameters, minute) =
             (self.context, &self.context.parameters, self.view.minute());
         let kind = &context.species[track.species];
@@ -293,7 +271,7 @@ impl Situation<'_> {
             SMALLEST_RADIUS
         };
         Some(Goal {
-            purpose: Purpose::Shadow,
+            purpose: Purpose::Shadow(place),
             target: track.forecast(context, minute + SHADOW_LEAD).0,
             radius: least_gap.max(parameters.shadow_gap * context.r),
             rate: parameters.shadow_gain * kind.news_worth * kind.importance * demand,

@@ -2,6 +2,7 @@
 
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
+use crate::pod::goals::outing::OUTING_MINUTES;
 use crate::pod::home::Margin;
 use isnork_snorkeler::Cell;
 
@@ -11,12 +12,12 @@ const LEAST_STAKE: f32 = 0.02;
 const LEAST_POINTS: f32 = 0.01;
 /// Minutes added to the time left, so that the last ones do not become priceless.
 const PACE_MINUTES: f32 = 60.0;
-/// Minutes that stepping off the boat to be paid is reckoned to take.
-pub const OUTING_MINUTES: f32 = 8.0;
-/// The chance that a creature is still in sight after that step, where sight allows ambushes.
-const STILL_IN_SIGHT: f32 = 0.5;
 /// Minutes from the boat within which she can often get aboard before she is hemmed in.
 const MINUTES_TO_SHELTER: f32 = 12.0;
+/// The d at which the walls leave no room to dodge. The chance of that falls as the cube of d.
+const NO_ROOM: f32 = 2.0;
+/// The cells from which a creature is too close.
+const CELLS_TOO_CLOSE: f32 = 9.0;
 
 /// The going prices of time and of swimming, in happiness.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +27,7 @@ pub struct Costs {
     /// Of a straight step and of a diagonal one, from creatures out of sight.
     pub step_risks: [f32; 2],
     /// Of a minute in the water that could be spent in shelter, and the part of that which
-    /// comes without warning. The rest is from being hemmed in.
+    /// comes without warning or without room to flee. The rest is from being hemmed in.
     pub idle_risk: f32,
     ambush_risk: f32,
     /// Of getting one cell on, all told. Diagonally, that may take two straight steps.
@@ -56,7 +57,9 @@ impl Costs {
         };
         let shelters = context.setting.rules().boat_shelters();
         let avoidable = if shelters { totals.moving_threat } else { 0.0 };
-        let ambush_risk = avoidable * context.unseen.ambush;
+        let room = NO_ROOM / context.setting.d() as f32;
+        let cornered = CELLS_TOO_CLOSE * (room * room * room).min(1.0);
+        let ambush_risk = avoidable * (context.unseen.ambush + cornered);
         let idle_risk = parameters.swarm_risk * avoidable * totals.swarm_density + ambush_risk;
         Self {
             pace,
@@ -79,10 +82,5 @@ impl Costs {
     /// What stepping off the boat and back risks from ambushes.
     pub fn outing_risk(&self) -> f32 {
         OUTING_MINUTES * self.ambush_risk
-    }
-
-    /// Whether a creature in sight of the boat pays for stepping off it.
-    pub fn is_worth_an_outing(&self, pay: f32) -> bool {
-        pay * STILL_IN_SIGHT > self.outing_risk()
     }
 }

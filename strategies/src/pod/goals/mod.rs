@@ -2,5 +2,6 @@
 
 pub mod choice;
 pub mod costs;
+pub mod outing;
 pub mod prospects;
 pub mod route;

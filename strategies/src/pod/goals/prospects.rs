@@ -1,18 +1,20 @@
 //! The map of happiness that looking at each block would bring.
 
-use crate::pod::beliefs::coverage::{Coverage, Unseen};
+use crate::pod::beliefs::coverage::Unseen;
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::Tracks;
-use crate::pod::beliefs::worth::{Pool, Worth};
+use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::{Context, LARGEST_SQUAD};
-use crate::pod::geometry::{Point, point};
-use crate::pod::kernels::lanes::{LANES, count_from, load, splat, store, total};
-use fearless_simd::{Simd, dispatch, f32x8, prelude::*};
+use crate::pod::geometry::{BOAT, Point, point};
+use crate::pod::kernels::maps::{self, Bump, Claim, Layer};
+
+use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, View};
 use std::f32::consts::TAU;
+use std::ops::Range;
 
-/// Minutes for which the teammates' places are trusted.
-const RIVALS_MINUTES: u32 = 14;
+/// Creatures that hold less than this share of what she hopes for get no map of their own.
+const NEGLIGIBLE: f32 = 0.08;
 /// Minutes in which the preference for her own bearing halves.
 const FAN_OUT_MINUTES: f32 = 40.0;
 /// Turns the bearings off the axes, where routes tie, by this share of the angle between two.
@@ -35,249 +37,198 @@ const SILENCES_TO_BE_SURE: f32 = 1.5;
 /// but for this chance.
 const LEAST_DOUBT: f32 = 0.02;
 
-/// What a diver believes, for drawing the map.
-pub struct Beliefs<'a> {
-    pub coverage: &'a Coverage,
-    pub tracks: &'a Tracks,
-    pub worth: &'a Worth,
-}
-
 pub struct Prospects {
     pub map: Vec<f32>,
-    /// The map of the squared distance to the nearest teammate.
+    /// What she, and what the squad, have not seen: of fixed creatures, and of moving ones.
+    by_me: [Unseen; 2],
+    by_squad: [Unseen; 2],
+    /// The map of the distance to the nearest teammate.
     rivals: Vec<f32>,
     rivals_expire: u32,
+    squad: Range<usize>,
     /// Each member's own direction from the boat, which keeps the squad from moving as one.
     bearings: Vec<Point>,
     me: usize,
 }
 
 impl Prospects {
-    pub fn new(context: &Context, squad_size: usize, me: usize) -> Self {
+    pub fn new(context: &Context, squad: Range<usize>, index: usize) -> Self {
         let bearing = |member: usize| {
             let (north, east) =
-                libm::sincosf(TAU * (member as f32 + BEARING_OFFSET) / squad_size as f32);
+                libm::sincosf(TAU * (member as f32 + BEARING_OFFSET) / squad.len() as f32);
             (east, north)
+        };
+        let unseen = |divers: Range<usize>| {
+            [false, true].map(|moves| Unseen::new(&context.blocks, divers.clone(), moves))
         };
         let empty = vec![0.0; context.blocks.inside.len()];
         Self {
             map: empty.clone(),
+            by_me: unseen(index..index + 1),
+            by_squad: unseen(squad.clone()),
             rivals: empty,
             rivals_expire: 0,
-            bearings: (0..squad_size).map(bearing).collect(),
-            me,
+            bearings: (0..squad.len()).map(bearing).collect(),
+            me: index - squad.start,
+            squad,
         }
     }
 
-    pub fn redraw(&mut self, context: &Context, view: &View, squad: &[Cell], beliefs: &Beliefs) {
-        dispatch!(context.simd_level, simd => {
-                    if view.minute() >= self.rivals_expire {
-         self.rivals_expire = view.minute() + RIVALS_MINUTES;
-         self.find_rivals(simd, context, squad);
+    /// Returns the happiness that the map stands for.
+    pub fn redraw(
+        &mut self,
+        context: &Context,
+        view: &View,
+        tracks: &Tracks,
+        worth: &Worth,
+    ) -> f32 {
+        let leads = || {
+            tracks
+                .listed()
+                .filter(|(_, track)| !track.spent)
+                .map(|(_, track)| (track, lead_value(context, worth, track)))
+        };
+        let totals = &worth.totals;
+        let (mut hoped_for, mut moving_leads) = (totals.fixed.sum() + totals.moving.sum(), 0.0);
+        for (track, value) in leads() {
+            hoped_for += value;
+            moving_leads += if context.species[track.species].moves {
+                value
+            } else {
+                0.0
+            };
         }
-                    self.spread_unknown(simd, context, view, beliefs);
-                    for (_, track) in beliefs.tracks.listed() {
-                        if !track.spent {
-                            self.add_lead(simd, context, view, beliefs, track);
-                        }
-                    }
-                });
+
+        let least = NEGLIGIBLE * hoped_for;
+        for (moves, (pool, leads)) in [(totals.fixed, 0.0), (totals.moving, moving_leads)]
+            .into_iter()
+            .enumerate()
+        {
+            if pool.private > least {
+                self.by_me[moves].update(context, view, &mut self.map);
+            }
+            if pool.shared + pool.divided + leads > least {
+                self.by_squad[moves].update(context, view, &mut self.map);
+            }
+        }
+        if totals.fixed.divided + totals.moving.divided > least
+            && view.minute() >= self.rivals_expire
+        {
+            self.rivals_expire = view.minute() + context.effort.rivals_minutes;
+            self.find_rivals(context, &view.team_cells()[self.squad.clone()]);
+        }
+        self.spread_unknown(context, view, worth);
+
+        let faint = context.effort.faint * hoped_for / context.area;
+        for (track, value) in leads() {
+            if let Some(bump) = whereabouts(context, view, track, value / faint) {
+                let unseen = &self.by_squad[1].map;
+                dispatch!(context.simd_level, simd => bump.add(simd, &context.blocks, unseen, value, &mut self.map));
+            }
+        }
+        hoped_for
     }
 
     /// Where a member counts as being. The shift settles ties between divers who swim together.
-    #[inline(always)]
     fn anchor(&self, context: &Context, member: usize, cell: Cell) -> Point {
         let ((x, y), (east, north)) = (point(cell), self.bearings[member]);
         let shift = context.parameters.elbow_room * context.r;
         (x + shift * east, y + shift * north)
     }
 
-    #[inline(always)]
-    fn find_rivals<S: Simd>(&mut self, simd: S, context: &Context, squad: &[Cell]) {
-        let blocks = &context.blocks;
-        // |block - rival|² is |block|² plus a linear function, which is cheaper to minimise.
-        let mut planes = [[0.0; 3]; LARGEST_SQUAD];
-        for (member, (&cell, plane)) in squad.iter().zip(&mut planes).enumerate() {
-            let (x, y) = if member == self.me {
-                (1e4, 0.0)
-            } else {
-                self.anchor(context, member, cell)
-            };
-            *plane = [-2.0 * x, -2.0 * y, x * x + y * y];
+    fn find_rivals(&mut self, context: &Context, squad: &[Cell]) {
+        let mut anchors = [BOAT; LARGEST_SQUAD];
+        for (member, (&cell, anchor)) in squad.iter().zip(&mut anchors).enumerate() {
+            *anchor = self.anchor(context, member, cell);
         }
-        const ROWS_AT_ONCE: usize = 6;
-        for column in (0..blocks.per_side).step_by(LANES).rev() {
-            let east = load(simd, &blocks.centres, column);
-            let is_inside = count_from(simd, column as f32).simd_lt(blocks.per_side as f32);
-            for first_row in (0..blocks.per_side).step_by(ROWS_AT_ONCE) {
-                let mut nearest = [splat(simd, 1e8); ROWS_AT_ONCE];
-                for &[per_east, per_north, constant] in &planes[..squad.len()] {
-                    let mut plane =
-                        east * per_east + (constant + per_north * blocks.centres[first_row]);
-                    for nearest in &mut nearest {
-                        *nearest = nearest.min(plane);
-                        plane += per_north * blocks.size;
-                    }
-                }
-                for (row, nearest) in (first_row..blocks.per_side).zip(nearest) {
-                    let (start, north) = (blocks.index((column, row)), blocks.centres[row]);
-                    let squared = (nearest + east * east + north * north).max(0.0);
-                    store(
-                        is_inside.select(squared, load(simd, &self.rivals, start)),
-                        &mut self.rivals,
-                        start,
-                    );
-                }
-            }
-        }
+        anchors.swap(self.me, squad.len() - 1);
+        let others = &anchors[..squad.len() - 1];
+        dispatch!(context.simd_level, simd => maps::nearest(simd, &context.blocks, others, &mut self.rivals));
     }
 
     /// Spreads the creatures of unknown place over the water that has not been looked at.
-    #[inline(always)]
-    fn spread_unknown<S: Simd>(
-        &mut self,
-        simd: S,
-        context: &Context,
-        view: &View,
-        beliefs: &Beliefs,
-    ) {
+    fn spread_unknown(&mut self, context: &Context, view: &View, worth: &Worth) {
         let (blocks, parameters) = (&context.blocks, &context.parameters);
-        let (by_me, by_squad) = (&beliefs.coverage.by_me, &beliefs.coverage.by_squad);
-        let whole_ocean = context.area / (blocks.size * blocks.size);
-        let per_block = |pool: Pool, weight: f32, map: usize| {
-            let share = |unseen: &Unseen| {
-                weight / (whole_ocean - COUNT_TRUST * (blocks.count() - unseen.blocks[map]))
-            };
-            Pool {
-                private: pool.private * share(by_me),
-                shared: pool.shared * share(by_squad),
-                divided: pool.divided * share(by_squad),
-            }
+        let fan_out = parameters.fan_out
+            / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES)
+            / blocks.centres[0].abs();
+        let (east, north) = self.bearings[self.me];
+        let claim = Claim {
+            anchor: self.anchor(context, self.me, view.cell()),
+            rivals: &self.rivals,
+            per_cell_behind: 1.0 / (parameters.claim_softness * context.r),
+            crowding: parameters.crowding,
+            taste: (fan_out * east, fan_out * north),
+            least_taste: LEAST_TASTE,
         };
-        let fixed = per_block(beliefs.worth.totals.fixed, parameters.fixed_weight, 0);
-        let moving = per_block(beliefs.worth.totals.moving, 1.0, 1);
-
-        let (x, y) = self.anchor(context, self.me, view.cell());
-        let per_cell_behind = 1.0 / (parameters.claim_softness * context.r);
-        let rim = blocks.centres[0].abs();
-        let fan_out = parameters.fan_out / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES) / rim;
-        let (bearing_east, bearing_north) = self.bearings[self.me];
-
-        let range = blocks.interior();
-        let maps = [
-            &blocks.east,
-            &blocks.north,
-            &self.rivals,
-            &by_me.fixed,
-            &by_me.moving,
-            &by_squad.fixed,
-            &by_squad.moving,
+        let pools = [
+            (worth.totals.fixed, parameters.fixed_weight),
+            (worth.totals.moving, 1.0),
         ];
-        let [
-            east,
-            north,
-            rivals,
-            my_fixed,
-            my_moving,
-            our_fixed,
-            our_moving,
-        ] = maps.map(|map| map[range.clone()].as_chunks::<LANES>().0);
-        for (chunk, value) in self.map[range]
-            .as_chunks_mut::<LANES>()
-            .0
-            .iter_mut()
-            .enumerate()
-        {
-            let (east, north) = (
-                f32x8::load_array_ref(simd, &east[chunk]),
-                f32x8::load_array_ref(simd, &north[chunk]),
-            );
-            let distance = ((east - x) * (east - x) + (north - y) * (north - y)).sqrt();
-            let behind =
-                (distance - f32x8::load_array_ref(simd, &rivals[chunk]).sqrt()) * per_cell_behind;
-            let claim = (behind + 0.5).max(0.0).min(1.0) * -parameters.crowding + 1.0;
-            let expected = f32x8::load_array_ref(simd, &my_fixed[chunk]) * fixed.private
-                + f32x8::load_array_ref(simd, &my_moving[chunk]) * moving.private
-                + f32x8::load_array_ref(simd, &our_fixed[chunk])
-                    * (claim * fixed.divided + fixed.shared)
-                + f32x8::load_array_ref(simd, &our_moving[chunk])
-                    * (claim * moving.divided + moving.shared);
-            let taste = east * (fan_out * bearing_east) + north * (fan_out * bearing_north) + 1.0;
-            (expected * taste.max(LEAST_TASTE)).store_array(value);
-        }
+        let own = [0, 1].map(|moves| {
+            let (pool, weight) = pools[moves];
+            layer(context, &self.by_me[moves], weight * pool.private, 0.0)
+        });
+        let shared = [0, 1].map(|moves| {
+            let (pool, weight) = pools[moves];
+            layer(
+                context,
+                &self.by_squad[moves],
+                weight * pool.shared,
+                weight * pool.divided,
+            )
+        });
+        dispatch!(context.simd_level, simd => maps::blend(simd, blocks, [own, shared], &claim, &mut self.map));
     }
+}
 
-    /// Adds a creature that she has heard of, blurred by how far it may have gone.
-    #[inline(always)]
-    fn add_lead<S: Simd>(
-        &mut self,
-        simd: S,
-        context: &Context,
-        view: &View,
-        beliefs: &Beliefs,
-        track: &Track,
-    ) {
-        let (blocks, parameters, kind) = (
-            &context.blocks,
-            &context.parameters,
-            &context.species[track.species],
-        );
-        let value = beliefs.worth.next_pays(track.species)
-            * parameters.report_weight
-            * if kind.moves {
-                1.0
-            } else {
-                parameters.fixed_weight
-            };
-        if value <= 0.0 {
-            return;
-        }
-        let travel = (parameters.blur * view.cell().minutes_to(track.cell) as f32) as u32;
-        let ((x, y), variance) = track.forecast(context, view.minute() + travel);
+/// Shares out two sums of happiness among the unseen blocks.
+fn layer<'a>(context: &Context, unseen: &'a Unseen, to_anyone: f32, to_nearest: f32) -> Layer<'a> {
+    let blocks = &context.blocks;
+    let whole_ocean = context.area / (blocks.size * blocks.size);
+    let per_block = 1.0 / (whole_ocean - COUNT_TRUST * (blocks.count() - unseen.blocks));
+    Layer {
+        unseen: &unseen.map,
+        to_anyone: to_anyone * per_block,
+        to_nearest: to_nearest * per_block,
+    }
+}
 
-        let reach_squared = PARABOLA * variance + LEAST_REACH * blocks.size * blocks.size;
-        let reach = reach_squared.sqrt() - blocks.size / 2.0;
-        let columns = blocks.line_of(x - reach)..blocks.line_of(x + reach) + 1;
-        let rows = blocks.line_of(y - reach)..blocks.line_of(y + reach) + 1;
-        // If it were where the squad has looked since, she would have heard again.
-        let age = (view.minute() - track.minute) as f32;
-        let silence = if kind.is_prize() {
-            PRIZE_SILENCE
-        } else {
-            SILENCE * parameters.repeat_after
-        };
-        let doubt = match (kind.moves, track.missed) {
+fn lead_value(context: &Context, worth: &Worth, track: &Track) -> f32 {
+    worth.of_lead(context, track.species) * context.parameters.report_weight
+}
+
+/// Where a creature that she has heard of can be when she gets there, unless that is more than
+/// `most_cells`.
+fn whereabouts(context: &Context, view: &View, track: &Track, most_cells: f32) -> Option<Bump> {
+    let (blocks, parameters, kind) = (
+        &context.blocks,
+        &context.parameters,
+        &context.species[track.species],
+    );
+    let travel = (parameters.blur * view.cell().minutes_to(track.cell) as f32) as u32;
+    let ((x, y), variance) = track.forecast(context, view.minute() + travel);
+    let reach_squared = PARABOLA * variance + LEAST_REACH * blocks.size * blocks.size;
+    if most_cells.is_nan() || (2.0 * reach_squared).min(context.area) >= most_cells {
+        return None;
+    }
+    let reach = reach_squared.sqrt() - blocks.size / 2.0;
+    // If it were where the squad has looked since, she would have heard again.
+    let age = (view.minute() - track.minute) as f32;
+    let silence = if kind.is_prize() {
+        PRIZE_SILENCE
+    } else {
+        SILENCE * parameters.repeat_after
+    };
+    Some(Bump {
+        centre: (x, y),
+        reach_squared,
+        columns: blocks.line_of(x - reach)..blocks.line_of(x + reach) + 1,
+        rows: blocks.line_of(y - reach)..blocks.line_of(y + reach) + 1,
+        least_unseen: match (kind.moves, track.missed) {
             (false, _) => 1.0,
             (true, true) => LEAST_DOUBT,
             (true, false) => (SILENCES_TO_BE_SURE - age / silence).clamp(LEAST_DOUBT, 1.0),
-        };
-        let unseen = &beliefs.coverage.by_squad.moving;
-        let mut sum = splat(simd, 0.0);
-        // The first pass finds the scale at which the weights add up to the value.
-        for is_drawing in [false, true] {
-            let scale = if is_drawing {
-                value / (total(sum) + f32::EPSILON)
-            } else {
-                1.0
-            };
-            for column in columns.clone().step_by(LANES) {
-                let east = load(simd, &blocks.centres, column) - x;
-                let across = (-(east * east) + reach_squared).max(0.0) * scale;
-                let across = count_from(simd, column as f32)
-                    .simd_lt(columns.end as f32)
-                    .select(across, splat(simd, 0.0));
-                let mut start = blocks.index((column, rows.start));
-                for north in &blocks.centres[rows.clone()] {
-                    let up = splat(simd, reach_squared - (north - y) * (north - y)).max(0.0);
-                    let weights = across * up * load(simd, unseen, start).max(doubt);
-                    if is_drawing {
-                        store(load(simd, &self.map, start) + weights, &mut self.map, start);
-                    } else {
-                        sum += weights;
-                    }
-                    start += blocks.stride;
-                }
-            }
-        }
-    }
+        },
+    })
 }

@@ -3,9 +3,14 @@
 use crate::pod::context::Context;
 use crate::pod::geometry::{Point, point};
 use crate::pod::goals::costs::Costs;
-use crate::pod::kernels::paths::{Candidate, NO_PATH, Search};
+use crate::pod::kernels::maps;
+use crate::pod::kernels::paths::{Path, Search};
+
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, View};
+
+/// The most blocks in a route.
+const LONGEST: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Route {
@@ -23,32 +28,31 @@ pub struct Planner {
 }
 
 impl Planner {
-    pub fn replan(&mut self, context: &Context, view: &View, map: &[f32], costs: &Costs) {
+    pub fn replan(
+        &mut self,
+        context: &Context,
+        view: &View,
+        map: &[f32],
+        costs: &Costs,
+        waypoint_ahead: usize,
+    ) {
         let blocks = &context.blocks;
         self.transposed.resize(map.len(), 0.0);
-        let first = blocks.index((0, 0));
-        for (column, line) in self.transposed[first..]
-            .chunks_exact_mut(blocks.stride)
-            .take(blocks.per_side)
-            .enumerate()
-        {
-            let values = map[first + column..].chunks_exact(blocks.stride);
-            line[..blocks.per_side]
-                .iter_mut()
-                .zip(values)
-                .for_each(|(to, from)| *to = from[0]);
-        }
+        dispatch!(context.simd_level, simd => maps::transpose(simd, blocks, map, &mut self.transposed));
 
         let previous = self.route.unwrap_or_default();
         let upright = Search {
-            context,
+            blocks,
             costs,
             map,
             origin: blocks.block_of(view.cell()),
             bearing: previous.bearing,
             price: previous.rate.max(0.0),
             home: view.cell().minutes_to(Cell::BOAT) as f32,
-            minutes_left: view.minutes_left() as f32,
+            deadline: view.minutes_left() as f32 + blocks.size - costs.margin.minutes,
+            turning_cost: context.parameters.persistence * previous.rate.max(0.0),
+            longest: LONGEST,
+            waypoint_ahead,
         };
         let on_its_side = Search {
             map: &self.transposed,
@@ -56,20 +60,24 @@ impl Planner {
             bearing: swap(upright.bearing),
             ..upright
         };
-        let mut best: Option<Candidate> = None;
-        for (search, is_transposed) in [(&upright, false), (&on_its_side, true)] {
-            for forwards in [1, -1] {
-                let mut found = dispatch!(context.simd_level, simd => search.run(simd, forwards));
-                if is_transposed {
-                    found.waypoint = swap(found.waypoint);
-                }
-                if found.merit > best.map_or(NO_PATH / 1e6, |best| best.merit) {
-                    best = Some(found);
+        let mut best: Option<Path> = None;
+        dispatch!(context.simd_level, simd => {
+            for (search, is_transposed) in [(&upright, false), (&on_its_side, true)] {
+                for forwards in [1, -1] {
+                    if search.bearing.1 * (forwards as f32) < context.effort.behind && previous.rate > 0.0 { continue; }
+                    if let Some(mut path) = search.run(simd, forwards)
+                        && best.is_none_or(|best| path.merit > best.merit)
+                    {
+                        if is_transposed {
+                            path.waypoint = swap(path.waypoint);
+                        }
+                        best = Some(path);
+                    }
                 }
             }
-        }
+        });
         self.route = best.map(
-            |Candidate {
+            |Path {
                  value,
                  minutes,
                  waypoint,

@@ -4,7 +4,7 @@
 //! she could not change it, which overstates late risks, so each minute counts for less.
 
 use crate::pod::context::Context;
-use crate::pod::danger::duel::REACH;
+use crate::pod::danger::duel::{REACH, SIDE};
 use crate::pod::danger::hazards::Hazard;
 use crate::pod::danger::movers::Mover;
 use crate::pod::danger::tables::{HORIZON, ROW_REACH};
@@ -116,20 +116,30 @@ impl Dodge {
         hazards: &[Hazard],
     ) {
         let d = context.setting.d() as f32;
-        for column in [0, 1] {
-            let east = count_from(simd, column as f32 - RANGE as f32);
-            for row in 0..ROWS {
-                let north = splat(simd, row as f32 - RANGE as f32);
-                store(course.to_go_from(east, north), &mut self.to_go[row], column);
-                let is_outside = (east + here.x as f32)
-                    .abs()
-                    .max((north + here.y as f32).abs())
-                    .simd_gt(d);
-                store(
-                    is_outside.select(splat(simd, FORBIDDEN), splat(simd, 0.0)),
-                    &mut self.ground[row],
-                    column,
-                );
+        self.ground = Layer::default();
+        let is_near_wall = cells_away(here) + RANGE as i32 > context.setting.d() as i32;
+        for row in 0..ROWS {
+            let north = splat(simd, row as f32 - RANGE as f32);
+            for column in [0, 1] {
+                let east = count_from(simd, column as f32 - RANGE as f32);
+                // Only a straight swim west reaches the first column.
+                if column == 1 || row == RANGE {
+                    store(course.to_go_from(east, north), &mut self.to_go[row], column);
+                }
+                if is_near_wall {
+                    let is_outside = (east + here.x as f32)
+                        .abs()
+                        .max((north + here.y as f32).abs())
+                        .simd_gt(d);
+                    store(
+                        is_outside.select(splat(simd, FORBIDDEN), splat(simd, 0.0)),
+                        &mut self.ground[row],
+                        column,
+                    );
+                }
+            }
+            if row != RANGE {
+                self.to_go[row][0] = FORBIDDEN;
             }
         }
         // A visit lasts two minutes.
@@ -153,32 +163,38 @@ impl Dodge {
     #[inline(always)]
     fn draw_movers<S: Simd>(&mut self, simd: S, context: &Context, view: &View, movers: &[Mover]) {
         self.exposure.fill(self.ground);
+        // A step commits her for two minutes. Later ones count for less, and none after the dive.
+        let mut shares = [1.0; HORIZON];
+        for minute in 2..HORIZON {
+            shares[minute] = shares[minute - 1] * context.parameters.foresight;
+        }
+        shares[HORIZON.min(view.minutes_left() as usize)..].fill(0.0);
         for mover in movers {
             let contact = context.duel.contact(mover.guess);
             let first_column = (ROW_REACH - RANGE as i32 - mover.offset.x) as usize;
             let first_row = REACH - RANGE as i32 - mover.offset.y;
-            let mut weight = mover.penalty;
-            for (minute, (layer, chances)) in
-                (1..=view.minutes_left() as usize).zip(self.exposure.iter_mut().zip(contact))
-            {
-                weight *= if minute > 2 {
-                    context.parameters.foresight
-                } else {
-                    1.0
-                };
-                for row in rows_after(minute) {
-                    let Some(chances) = chances.get((first_row + row as i32) as usize) else {
-                        continue;
-                    };
-                    if minute == HORIZON {
-                        layer[row][0] += weight * chances[first_column];
-                    }
+            // The rows of hers that the table has.
+            let rows = (-first_row).max(0) as usize
+                ..(SIDE as i32 - first_row).clamp(0, ROWS as i32) as usize;
+            let mut weights = [0.0; HORIZON];
+            for (weight, share) in weights.iter_mut().zip(&shares) {
+                *weight = mover.penalty * share;
+            }
+            for row in rows {
+                let from = (first_row + row as i32) as usize;
+                // She takes two minutes to each row.
+                for minute in (2 * row.abs_diff(RANGE)).max(1) - 1..HORIZON {
+                    let (layer, chances) =
+                        (&mut self.exposure[minute][row], &contact[minute][from]);
                     store(
-                        load(simd, &layer[row], 1) + load(simd, chances, first_column + 1) * weight,
-                        &mut layer[row],
+                        load(simd, layer, 1)
+                            + load(simd, chances, first_column + 1) * weights[minute],
+                        layer,
                         1,
                     );
                 }
+                self.exposure[HORIZON - 1][row][0] +=
+                    weights[HORIZON - 1] * contact[HORIZON - 1][from][first_column];
             }
         }
     }

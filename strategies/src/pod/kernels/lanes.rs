@@ -8,6 +8,8 @@ pub const LANES: usize = 8;
 /// `N` values from `start` on. Loads from the result need no further bounds check.
 #[inline(always)]
 pub fn span<const N: usize>(values: &[f32], start: usize) -> &[f32; N] {
+    // With 32 bits the end cannot overflow, which saves a check.
+    let start = start as u32 as usize;
     values[start..start + N]
         .try_into()
         .expect("the range has N values")
@@ -20,6 +22,7 @@ pub fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
 
 #[inline(always)]
 pub fn store<S: Simd>(vector: f32x8<S>, values: &mut [f32], start: usize) {
+    let start = start as u32 as usize;
     vector.store_slice(&mut values[start..start + LANES]);
 }
 

@@ -2,5 +2,6 @@
 
 pub mod dodge;
 pub mod lanes;
+pub mod maps;
 pub mod number;
 pub mod paths;

@@ -1,6 +1,6 @@
 //! Lets a formula be written once, for one number and for a vector of them.
 
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x8, f32x16, prelude::*};
 use std::ops::{Add, Div, Mul, Sub};
 
 pub trait Number:
@@ -37,7 +37,8 @@ impl Number for f32 {
     }
 }
 
-impl<S: Simd> Number for f32x8<S> {
+macro_rules! vectors { ($($vector:ident),*) => {$(
+impl<S: Simd> Number for $vector<S> {
     number! {
         fn magnitude(self) { self.abs() }
         fn root(self) { self.sqrt() }
@@ -48,3 +49,6 @@ impl<S: Simd> Number for f32x8<S> {
         }
     }
 }
+)*}; }
+
+vectors!(f32x8, f32x16);

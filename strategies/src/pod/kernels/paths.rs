@@ -1,38 +1,28 @@
 //! The best path across a map, by dynamic programming.
 //!
-//! Only paths that lead steadily north, east, south or west are tried, a row of blocks at a time.
-//! They never cross themselves, so what a step brings into sight does not depend on earlier steps.
+//! Only paths that lead steadily north, east, south or west are tried, a row of blocks at a time,
+//! in a band one vector wide. They never cross themselves, so what a step brings into sight does
+//! not depend on earlier steps.
 
-use super::lanes::{LANES, count_from, load, span, splat, store};
-use crate::pod::context::Context;
-use crate::pod::geometry::Point;
-use crate::pod::geometry::minutes;
+use super::lanes::span;
+use crate::pod::beliefs::blocks::Blocks;
+use crate::pod::geometry::{Point, minutes};
 use crate::pod::goals::costs::Costs;
-use fearless_simd::{Simd, f32x8, prelude::*};
+use fearless_simd::{Simd, f32x16, prelude::*};
 
-/// The most blocks in a route.
-const LONGEST: usize = 23;
-/// Room for a row's paths, their neighbours, and a last vector that runs over.
-const WIDTH: usize = 2 * LONGEST + 3 + LANES;
-/// Blocks along a route to its waypoint.
-const WAYPOINT_AHEAD: usize = 2;
+/// The blocks across the band.
+pub const BAND: usize = 16;
 /// The share of a block that is in sight from a block beside it, and from one at its corner.
 const BESIDE: f32 = 0.9;
 const CORNER: f32 = 0.5;
-pub const NO_PATH: f32 = -1e30;
-
-/// The best path to each block of one row.
-#[derive(Clone, Copy)]
-struct Paths {
-    /// Happiness, less the minutes at the last route's rate.
-    surplus: [f32; WIDTH],
-    minutes: [f32; WIDTH],
-    /// The sideways coordinate of the waypoint.
-    waypoint: [f32; WIDTH],
-}
+const NO_PATH: f32 = -1e30;
+/// A path's time is in whole minutes. Its fraction names the waypoint, in units of this: its
+/// place in the band, plus [`BAND`] for each row ahead.
+const WAYPOINT_UNIT: f32 = 1.0 / 128.0;
 
 #[derive(Clone, Copy)]
-pub struct Candidate {
+pub struct Path {
+    /// Happiness per minute.
     pub merit: f32,
     pub value: f32,
     pub minutes: f32,
@@ -40,140 +30,137 @@ pub struct Candidate {
     pub waypoint: Point,
 }
 
-/// A search in one of the four directions, on a map whose rows lie across that direction.
+/// A search on a map whose rows lie across the way.
+#[derive(Clone, Copy)]
 pub struct Search<'a> {
-    pub context: &'a Context,
+    pub blocks: &'a Blocks,
     pub costs: &'a Costs,
     pub map: &'a [f32],
     /// The diver's block and the last route's bearing: sideways, then forwards.
     pub origin: (usize, usize),
     pub bearing: Point,
+    /// Of a minute, and of a first step at right angles to the bearing.
     pub price: f32,
+    pub turning_cost: f32,
+    /// The most rows in a path, and the rows to its waypoint, which are fewer than 8.
+    pub longest: usize,
+    pub waypoint_ahead: usize,
+    /// Minutes to the boat from where she is, and minutes in which to swim a path and get home.
     pub home: f32,
-    pub minutes_left: f32,
+    pub deadline: f32,
+}
+
+#[inline(always)]
+fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
+    f32x16::load_array_ref(simd, span(values, start))
 }
 
 impl Search<'_> {
+    /// The best path that leads up the rows if `forwards` is 1, or down if it is -1.
     #[inline(always)]
-    pub fn run<S: Simd>(&self, simd: S, forwards: isize) -> Candidate {
+    pub fn run<S: Simd>(&self, simd: S, forwards: isize) -> Option<Path> {
         let Self {
-            context,
+            blocks,
             costs,
             price,
             origin: (origin_column, origin_row),
             ..
         } = *self;
-        let blocks = &context.blocks;
-        let (straight_minutes, diagonal_minutes) =
-            (2.0 * blocks.size, costs.diagonal_minutes * blocks.size);
+        let straight_minutes = (2.0 * blocks.size).round().max(1.0);
+        let diagonal_minutes = (costs.diagonal_minutes * blocks.size).round().max(1.0);
         let straight_cost = costs.straight_risk * blocks.size + price * straight_minutes;
         let diagonal_cost = costs.diagonal_risk * blocks.size + price * diagonal_minutes;
-        let deadline = self.minutes_left + blocks.size - costs.margin.minutes;
+        let risk_per_minute = costs.straight_risk / 2.0;
 
-        let unreached = Paths {
-            surplus: [NO_PATH; WIDTH],
-            minutes: [0.0; WIDTH],
-            waypoint: [0.0; WIDTH],
-        };
-        let (mut before, mut after) = (&mut unreached.clone(), &mut unreached.clone());
-        before.surplus[LONGEST + 1] = 0.0;
-        let mut best = [splat(simd, NO_PATH); 5];
+        let first =
+            (origin_column.saturating_sub(BAND / 2)).min(blocks.per_side.saturating_sub(BAND));
+        let (nowhere, zero) = (f32x16::splat(simd, NO_PATH), f32x16::splat(simd, 0.0));
+        let lanes = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32));
+        let sideways = lanes - (origin_column - first) as f32;
+        let across = load(simd, &blocks.centres, first).abs();
+        let deadline = lanes
+            .simd_lt((blocks.per_side - first) as f32)
+            .select(zero + self.deadline, nowhere);
+
+        // The best path to each block of a row: its happiness less its minutes at `price`.
+        let (mut surplus, mut time) = (sideways.simd_eq(0.0).select(zero, nowhere), zero);
+        let (mut best_merit, mut best_time) = (nowhere, zero);
         let rows = if forwards > 0 {
             blocks.per_side - 1 - origin_row
         } else {
             origin_row
         };
-        for ahead in 1..rows.min(LONGEST) + 1 {
-            let row = origin_row.wrapping_add_signed(forwards * ahead as isize);
-            let north = blocks.centres[row];
-            let waypoint_north = blocks.centres
-                [origin_row.wrapping_add_signed(forwards * ahead.min(WAYPOINT_AHEAD) as isize)];
-            let end = (origin_column + ahead + 1).min(blocks.per_side);
-            let mut column = origin_column.saturating_sub(ahead);
-            while column < end {
-                let slot = column + LONGEST - origin_column;
-                let left = blocks.index((column, row)) - 1;
-                let step = forwards * blocks.stride as isize;
-                let front: &[f32; LANES + 2] = span(self.map, left.wrapping_add_signed(step));
-                let level: &[f32; LANES + 2] = span(self.map, left);
-                let back: &[f32; LANES + 2] = span(self.map, left.wrapping_add_signed(-step));
-                let surpluses: &[f32; LANES + 2] = span(&before.surplus, slot);
-                let times: &[f32; LANES + 2] = span(&before.minutes, slot);
-                let waypoints: &[f32; LANES + 2] = span(&before.waypoint, slot);
+        let (mut row, mut left) = (origin_row, blocks.index((first, origin_row)) - 1);
+        let step = forwards * blocks.stride as isize;
+        let mut back: &[f32; BAND + 2] = span(self.map, left);
+        left = left.wrapping_add_signed(step);
+        let mut level: &[f32; BAND + 2] = span(self.map, left);
+        for ahead in 1..rows.min(self.longest) + 1 {
+            (row, left) = (
+                row.wrapping_add_signed(forwards),
+                left.wrapping_add_signed(step),
+            );
+            let front: &[f32; BAND + 2] = span(self.map, left);
 
-                // Sight is a disc: it covers most of the four blocks beside her, and half of
-                // the four at the corners. A step gains what its end covers and its start did not.
-                let corners = load(simd, front, 0) + load(simd, front, 2);
-                let in_front = load(simd, front, 1) * BESIDE + corners * CORNER;
-                let (centre, flanks) = (
-                    load(simd, level, 1),
-                    load(simd, level, 0) + load(simd, level, 2),
-                );
-                let gain = in_front + flanks * (BESIDE - CORNER) + centre * (1.0 - BESIDE);
-                let mut surplus = load(simd, surpluses, 1) + gain - straight_cost;
-                let in_front = in_front + centre * (1.0 - CORNER);
-                let mut time = load(simd, times, 1) + straight_minutes;
-                let mut waypoint = load(simd, waypoints, 1);
-                for (from, side) in [(0, 2), (2, 0)] {
-                    let gain = in_front
-                        + load(simd, level, side) * BESIDE
-                        + load(simd, back, side) * CORNER;
-                    let other = load(simd, surpluses, from) + gain - diagonal_cost;
-                    let is_better = other.simd_gt(surplus);
-                    surplus = surplus.max(other);
-                    time = is_better.select(load(simd, times, from) + diagonal_minutes, time);
-                    waypoint = is_better.select(load(simd, waypoints, from), waypoint);
-                }
-                let east = load(simd, &blocks.centres, column);
-                if ahead <= WAYPOINT_AHEAD {
-                    waypoint = east;
-                }
+            // Sight is a disc: it covers most of the four blocks beside her, and half of the four
+            // at the corners. A step gains what its end covers and its start did not.
+            let in_front = load(simd, front, 1) * BESIDE
+                + (load(simd, front, 0) + load(simd, front, 2)) * CORNER;
+            let (centre, west, east) = (
+                load(simd, level, 1),
+                load(simd, level, 0),
+                load(simd, level, 2),
+            );
+            let straight =
+                surplus + in_front + (west + east) * (BESIDE - CORNER) + centre * (1.0 - BESIDE)
+                    - straight_cost;
+            let from_west = nowhere.slide::<{ BAND - 1 }>(surplus)
+                + east * BESIDE
+                + load(simd, back, 2) * CORNER;
+            let from_east =
+                surplus.slide::<1>(nowhere) + west * BESIDE + load(simd, back, 0) * CORNER;
+            let diagonal =
+                from_west.max(from_east) + in_front + centre * (1.0 - CORNER) - diagonal_cost;
+            let diagonal_time = from_west
+                .simd_gt(from_east)
+                .select(zero.slide::<{ BAND - 1 }>(time), time.slide::<1>(zero));
+            time = diagonal
+                .simd_gt(straight)
+                .select(diagonal_time + diagonal_minutes, time + straight_minutes);
+            surplus = straight.max(diagonal);
+            if ahead <= self.waypoint_ahead {
+                time = time.floor() + (lanes + (ahead * BAND) as f32) * WAYPOINT_UNIT;
                 if ahead == 1 {
-                    surplus -= self.turning_cost(
-                        count_from(simd, column as f32 - origin_column as f32),
-                        forwards as f32,
-                    );
+                    // Without a cost for leaving the last bearing, she would dither.
+                    let cosine = (sideways * self.bearing.0 + forwards as f32 * self.bearing.1)
+                        / (sideways * sideways + 1.0).sqrt();
+                    surplus -= (-cosine + 1.0) * self.turning_cost;
                 }
-                let home = minutes(east.abs(), splat(simd, north.abs()));
-                let is_open = (time + home * (1.0 + costs.margin.growth)).simd_le(deadline)
-                    & east.simd_lt(blocks.centres[end] - 0.1);
-                surplus = is_open.select(surplus, splat(simd, NO_PATH));
-                store(surplus, &mut after.surplus, slot + 1);
-                store(time, &mut after.minutes, slot + 1);
-                store(waypoint, &mut after.waypoint, slot + 1);
-
-                let value =
-                    surplus + time * price - (home - self.home) * (costs.straight_risk / 2.0);
-                let merit = value / (time + 1.0);
-                let is_best = merit.simd_gt(best[0]);
-                for (best, new) in
-                    best.iter_mut()
-                        .zip([merit, value, time, waypoint, splat(simd, waypoint_north)])
-                {
-                    *best = is_best.select(new, *best);
-                }
-                column += LANES;
             }
-            std::mem::swap(&mut before, &mut after);
-        }
-        let [merit, value, minutes, east, north] = best.map(f32x8::to_array);
-        let lane = (1..LANES).fold(
-            0,
-            |top, lane| if merit[lane] > merit[top] { lane } else { top },
-        );
-        Candidate {
-            merit: merit[lane],
-            value: value[lane],
-            minutes: minutes[lane],
-            waypoint: (east[lane], north[lane]),
-        }
-    }
 
-    /// What a first step gives up for leaving the last bearing. Without it she would dither.
-    #[inline(always)]
-    fn turning_cost<S: Simd>(&self, sideways: f32x8<S>, forwards: f32) -> f32x8<S> {
-        let cosine = (sideways * self.bearing.0 + forwards * self.bearing.1)
-            / (sideways * sideways + 1.0).sqrt();
-        (-cosine + 1.0) * (self.context.parameters.persistence * self.price)
+            let home = minutes(across, f32x16::splat(simd, blocks.centres[row].abs()));
+            surplus = (time + home * (1.0 + costs.margin.growth))
+                .simd_le(deadline)
+                .select(surplus, nowhere);
+            let merit =
+                (surplus + time * price - (home - self.home) * risk_per_minute) / (time + 1.0);
+            best_time = merit.simd_gt(best_merit).select(time, best_time);
+            best_merit = best_merit.max(merit);
+            (back, level) = (level, front);
+        }
+
+        let merit = best_merit.reduce_max();
+        // Any path's merit is far above that of no path, however long.
+        (merit > NO_PATH / 1e6).then_some(())?;
+        let lane = best_merit.simd_eq(merit).to_bitmask().trailing_zeros() as usize % BAND;
+        let time = best_time.to_array()[lane];
+        let waypoint = (time.fract() / WAYPOINT_UNIT) as usize;
+        let row = origin_row.wrapping_add_signed(forwards * (waypoint / BAND) as isize);
+        Some(Path {
+            merit,
+            value: merit * (time + 1.0),
+            minutes: time,
+            waypoint: (blocks.centres[first + waypoint % BAND], blocks.centres[row]),
+        })
     }
 }

@@ -5,6 +5,16 @@ use isnork_snorkeler::{Cell, Direction};
 
 pub const ACTIONS: usize = 9;
 pub const WAIT: usize = 8;
+/// The cells east, and the cells north, that each step leads.
+pub const STEPS: [[f32; 8]; 2] = {
+    let (mut steps, mut step) = ([[0.0; 8]; 2], 0);
+    while step < 8 {
+        let Cell { x, y } = Direction::ALL[step].offset();
+        (steps[0][step], steps[1][step]) = (x as f32, y as f32);
+        step += 1;
+    }
+    steps
+};
 
 /// The offset that an action leads to, and the minutes that it takes.
 #[inline]

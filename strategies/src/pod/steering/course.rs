@@ -3,8 +3,10 @@
 use crate::pod::geometry::{Point, point};
 use crate::pod::goals::choice::{Goal, Purpose, Situation};
 use crate::pod::home;
+use crate::pod::kernels::lanes::load;
 use crate::pod::kernels::number::Number;
-use crate::pod::steering::action::WAIT;
+use crate::pod::steering::action::{ACTIONS, STEPS, WAIT};
+use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::Cell;
 
 /// The price of a minute at the goal, as a share of one on the way. It keeps her from fidgeting.
@@ -29,6 +31,7 @@ pub struct Course {
 }
 
 impl Course {
+    #[inline]
     pub fn new(situation: &Situation, goal: &Goal) -> Self {
         let Situation {
             context,
@@ -69,6 +72,16 @@ impl Course {
         }
     }
 
+    /// The same way, with time at `share` of its price.
+    pub fn discounted(&self, share: f32) -> Self {
+        Self::priced(
+            self.target,
+            self.radius,
+            self.price * share,
+            self.step_risks,
+        )
+    }
+
     /// The cost of reaching the goal from an offset. Any miss costs a whole step more, or she
     /// would wait just short of it.
     #[inline(always)]
@@ -90,6 +103,18 @@ impl Course {
     #[inline]
     pub fn to_go(&self, offset: Cell) -> f32 {
         self.to_go_from(offset.x as f32, offset.y as f32)
+    }
+
+    /// The cost of each action and of the way on from there, with no danger in sight.
+    #[inline(always)]
+    pub fn costs<S: Simd>(&self, simd: S) -> [f32; ACTIONS] {
+        let (east, north) = (load(simd, &STEPS[0], 0), load(simd, &STEPS[1], 0));
+        let to_go = self.to_go_from(east, north).to_array();
+        let [straight, diagonal] = [0, 1].map(|action| self.action_cost(action));
+        std::array::from_fn(|action| match action {
+            WAIT => self.action_cost(WAIT) + self.to_go(Cell::BOAT),
+            _ => to_go[action] + if action % 2 == 0 { straight } else { diagonal },
+        })
     }
 
     /// The cost of the time that an action takes, and of its risk from creatures out of sight.

@@ -9,7 +9,7 @@ use crate::pod::geometry::{BOAT, cells_away, point};
 use crate::pod::goals::choice::{Goal, Purpose, Situation};
 use crate::pod::home;
 use crate::pod::kernels::dodge::Dodge;
-use action::outcome;
+use action::{ACTIONS, WAIT, outcome};
 use course::Course;
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, Direction};
@@ -18,8 +18,13 @@ use isnork_snorkeler::{Cell, Direction};
 const TOLLS_TO_REPAY: f32 = 2.5;
 /// Minutes of waiting that cost as much as a toll that is worth paying.
 const TOLL_PATIENCE: f32 = 4.0;
-/// Cells within which one step can bring her too close to a fixed danger.
-const HAZARD_IN_THE_WAY: i32 = 2;
+/// The share of its price that time keeps while she follows a prize. It only breaks ties.
+const FOLLOWING_PRICE: f32 = 0.03;
+/// The weight of the single duels, beside the search among all creatures.
+const DUELS_WEIGHT: f32 = 0.5;
+
+/// Cells from a sheltering boat within which the single duels are no guide.
+const NEAR_SHELTER: i32 = 2;
 
 #[derive(Default)]
 pub struct Steering {
@@ -44,6 +49,11 @@ impl Steering {
         if context.is_sheltered(here) && goal.target == BOAT {
             return None;
         }
+        if goal.purpose == Purpose::Outing {
+            let side =
+                Direction::from_offset(Cell::new(goal.target.0 as i32, goal.target.1 as i32));
+            return side.filter(|&step| view.can_return_after(step, 0));
+        }
         let mut course = Course::new(situation, goal);
         hazards.gather_near(worth, here);
         if let Some((via, toll)) =
@@ -59,31 +69,59 @@ impl Steering {
             };
             course = Course::priced(point(via), 0.0, price, course.step_risks);
         }
-        self.movers.clear();
-        self.movers.extend(situation.movers());
-
-        let mut costs = situation.hidden_risks();
-        if self.movers.is_empty()
-            && hazards
-                .nearby
-                .iter()
-                .all(|&(offset, _)| cells_away(offset) > HAZARD_IN_THE_WAY)
+        let following =
+            (goal.track()).and_then(|place| situation.following_costs(situation.tracks.get(place)));
+        let followed = following.and(goal.track());
+        if followed.is_some() {
+            course = course.discounted(FOLLOWING_PRICE);
+        }
+        situation.list_movers(followed, &mut self.movers);
+        if followed.is_none()
+            && self.movers.is_empty()
+            && course.to_go(Cell::BOAT) == 0.0
+            && !hazards.touch(Cell::BOAT)
+            && home::can_wait(view)
         {
-            if course.to_go(Cell::BOAT) == 0.0 && home::can_wait(view) {
-                return None;
-            }
-            for (action, cost) in costs.iter_mut().enumerate() {
-                *cost += course.action_cost(action) + course.to_go(outcome(action).0);
-            }
-        } else {
-            let plans = dispatch!(context.simd_level, simd => self.dodge.costs(simd, context, view, &course, &self.movers, &hazards.nearby));
-            costs
-                .iter_mut()
-                .zip(plans)
-                .for_each(|(cost, plan)| *cost += plan);
-            situation.add_clearance(&self.movers, &mut costs);
+            return None;
         }
 
+        let mut risks = situation.hidden_risks(followed);
+        if let Some(following) = &following {
+            add(&mut risks, following, 1.0);
+        }
+        let duels = situation.duel_risks(&self.movers);
+
+        // Mostly the best step for the way and the single duels is plainly safe.
+        let mut costs = dispatch!(context.simd_level, simd => course.costs(simd));
+        add(&mut costs, &risks, 1.0);
+        add(&mut costs, &duels, 1.0);
+        let step = home::cheapest_safe_step(view, &costs);
+        let action = step.map_or(WAIT, Direction::index);
+        let is_near_shelter = context.is_sheltered(Cell::BOAT) && cells_away(here) <= NEAR_SHELTER;
+        let is_hard = hazards.touch(Cell::BOAT)
+            || hazards.touch(outcome(action).0)
+            || !self.movers.is_empty()
+                && (is_near_shelter || situation.is_pressed(&self.movers, action));
+        if !is_hard {
+            return step;
+        }
+
+        costs = dispatch!(context.simd_level, simd => {
+            self.dodge.costs(simd, context, view, &course, &self.movers, &hazards.nearby)
+        });
+        add(&mut costs, &risks, 1.0);
+        // The search cannot change its mind as the duels can, but they know of no shelter.
+        if !context.setting.rules().boat_shelters() {
+            add(&mut costs, &duels, DUELS_WEIGHT);
+        }
+        situation.add_clearance(&self.movers, &mut costs);
         home::cheapest_safe_step(view, &costs)
+    }
+}
+
+#[inline(always)]
+fn add(costs: &mut [f32; ACTIONS], more: &[f32; ACTIONS], weight: f32) {
+    for (cost, more) in costs.iter_mut().zip(more) {
+        *cost += weight * more;
     }
 }

@@ -1,0 +1,158 @@
+//! Stepping off a sheltering boat and straight back, to be paid for what is in sight.
+//!
+//! She is safe until the step ends, so only two minutes are at risk, and she can pick her moment.
+//! In a swarm or a tiny ocean, that is all that is worth doing.
+
+use crate::pod::beliefs::track::Track;
+use crate::pod::danger::tables::DuelTables;
+use crate::pod::geometry::point;
+use crate::pod::goals::choice::{Goal, Purpose, Situation};
+use isnork_snorkeler::{Cell, Direction, Grid, LAST_MINUTE, Setting};
+
+/// The minutes that an outing is reckoned to take, with the wait for a safe moment.
+pub const OUTING_MINUTES: f32 = 8.0;
+/// The risk that she takes from creatures in sight, as a share of the gain, when the dive starts.
+/// It grows to 1 as the chances of a safer moment run out.
+const FIRST_RISK: f32 = 0.15;
+/// The chance that a moving creature is still in sight, if it is within a cell of sight's rim.
+const AT_THE_RIM: f32 = 0.6;
+/// The cells beside the boat, in turn from north.
+const SIDES: [Direction; 4] = [
+    Direction::North,
+    Direction::East,
+    Direction::South,
+    Direction::West,
+];
+
+/// The minutes too close that an outing risks from one creature that is somewhere out of sight.
+#[derive(Clone, Copy)]
+pub struct BlindSpots {
+    moving: f32,
+    fixed: f32,
+}
+
+impl BlindSpots {
+    pub fn new(setting: &Setting, duel: &DuelTables) -> Self {
+        // No creature further from the boat can get too close in time.
+        let (near, side) = (setting.d().min(4) as i32, Direction::North.offset());
+        let (mut spots, mut unseen_cells) = (
+            Self {
+                moving: 0.0,
+                fixed: 0.0,
+            },
+            setting.grid().area() as f32,
+        );
+        for cell in (-near..=near).flat_map(|x| (-near..=near).map(move |y| Cell::new(x, y))) {
+            if setting.sight().reaches(Cell::BOAT, cell) {
+                unseen_cells -= 1.0;
+            } else {
+                spots.moving += funnelling(setting.grid(), cell)
+                    * duel.outing(cell - side, DuelTables::guess(None, None));
+                spots.fixed += f32::from(cell.is_too_close_to(side)) * duel.penalties_per_visit;
+            }
+        }
+        let unseen_cells = unseen_cells.max(1.0);
+        Self {
+            moving: spots.moving / unseen_cells,
+            fixed: spots.fixed / unseen_cells,
+        }
+    }
+}
+
+/// How much likelier each step of a creature in `cell` is than in open water, for the walls.
+fn funnelling(grid: Grid, cell: Cell) -> f32 {
+    let ways = |coordinate: i32| {
+        if coordinate.unsigned_abs() == grid.d() {
+            2.0
+        } else {
+            3.0
+        }
+    };
+    8.0 / (ways(cell.x) * ways(cell.y) - 1.0)
+}
+
+impl Situation<'_> {
+    /// The best outing, if she is aboard and one is worth its risk now.
+    #[inline(never)]
+    pub fn outing(&self) -> Option<Goal> {
+        let context = self.context;
+        self.tracks
+            .in_view()
+            .find(|(_, track)| self.can_pay(track))?;
+        let (mut risks, totals) = ([0.0; SIDES.len()], &self.worth.totals);
+        let mut unseen =
+            [totals.fixed_threat, totals.moving_threat].map(|threat| threat * context.area);
+        for (_, track) in self.tracks.in_view() {
+            let (penalty, moves) = (
+                self.worth.penalty(track.species),
+                context.species[track.species].moves,
+            );
+            if penalty == 0.0 {
+                continue;
+            }
+            unseen[usize::from(moves)] -= penalty;
+            let (guess, walls) = (
+                self.guess(track),
+                funnelling(context.setting.grid(), track.cell),
+            );
+            for (risk, side) in risks.iter_mut().zip(SIDES) {
+                *risk += penalty
+                    * if moves {
+                        walls * context.duel.outing(track.cell - side.offset(), guess)
+                    } else {
+                        f32::from(track.cell.is_too_close_to(side.offset()))
+                            * context.duel.penalties_per_visit
+                    };
+            }
+        }
+        let blind = unseen[0].max(0.0) * context.blind_spots.fixed
+            + unseen[1].max(0.0) * context.blind_spots.moving;
+        let elapsed = self.view.minute() as f32 / LAST_MINUTE as f32;
+        let tolerance = FIRST_RISK + (1.0 - FIRST_RISK) * elapsed * elapsed;
+
+        let mut best = (0.0, None);
+        for (risk, side) in risks.into_iter().zip(SIDES) {
+            let cost = blind + risk / tolerance;
+            if cost < totals.remaining {
+                let net = self.gain_from(side.offset()) - cost;
+                if net > best.0 {
+                    best = (net, Some(side));
+                }
+            }
+        }
+        Some(Goal::at(
+            Purpose::Outing,
+            point(best.1?.offset()),
+            best.0 / OUTING_MINUTES,
+        ))
+    }
+
+    fn can_pay(&self, track: &Track) -> bool {
+        !track.spent && self.worth.pay_for(self.context, track.species, 1.0) > 0.0
+    }
+
+    /// What the creatures in sight would pay her in `cell`.
+    fn gain_from(&self, cell: Cell) -> f32 {
+        let context = self.context;
+        let (mut gain, mut species, mut count) = (0.0, 0, 0.0);
+        // A view is in the order of species.
+        for (_, track) in self.tracks.in_view().filter(|(_, track)| !track.spent) {
+            if track.species != species {
+                gain += self.worth.pay_for(context, species, count);
+                (species, count) = (track.species, 0.0);
+            }
+            let kind = &context.species[species];
+            if context.setting.sight().reaches(cell, track.cell)
+                && !(kind.penalty > 0.0 && cell.is_too_close_to(track.cell))
+            {
+                let is_at_rim = (cell.distance_squared(track.cell) as f32).sqrt() > context.r - 1.0;
+                count += if kind.moves && is_at_rim {
+                    AT_THE_RIM
+                } else {
+                    1.0
+                };
+            }
+        }
+        gain + self.worth.pay_for(context, species, count)
+    }
+}
