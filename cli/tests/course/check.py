@@ -328,7 +328,7 @@ class Habits(Case):
                     java.nio.file.Path.of("/proc/self/status")));
             } catch (java.io.IOException e) {}""",
         )
-        options = "tournament -n 20 --seeds 12 --threads 1 --show-stderr"
+        options = "tournament -n 20 --seeds 12 --threads 1 --show-stderr --no-replays"
         shown = self.isnork(options, SWIMMER)
         peaks = [int(peak) for peak in re.findall(r"VmHWM:\s+(\d+) kB", shown)]
         self.assertEqual(len(peaks), 12)
