@@ -7,8 +7,6 @@ use crate::axes;
 use crate::landscape::Landscape;
 use crate::model::{Cut, Group, Model, Point, Span, Surface};
 
-/// A point is chosen by its mean less this many standard deviations.
-const CAUTION: f64 = 0.5;
 /// A simpler value must lose less than this many standard deviations.
 const UNCLEAR: f64 = 1.2;
 /// All simplifying together may lose this part of the gain.
@@ -22,9 +20,14 @@ pub(crate) fn values(landscape: &Landscape, model: &Model, groups: &[Group]) -> 
     groups.sort_by_key(|group| std::cmp::Reverse(group.strata.len()));
     let simple = |group: &Group, reference: &[Value]| {
         let surface = model.surface(&group.strata);
-        let point = surface.safe_top(group.point.clone(), CAUTION);
         let allowance = ALLOWANCE * gain.max(0.0) * model.part(&group.strata);
-        simplify(landscape, &surface, point, reference, allowance)
+        simplify(
+            landscape,
+            &surface,
+            group.point.clone(),
+            reference,
+            allowance,
+        )
     };
 
     let searched = landscape

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::axes;
 use crate::cube::Cube;
 use crate::history::History;
-use crate::model::{Axis, Dives, Group, Learner, Model, Point, Span};
+use crate::model::{self, Axis, Dives, Group, Learner, Model, Point, Span};
 use crate::phase::Phase;
 
 /// A climb to the top also starts from this many recent dives.
@@ -126,7 +126,7 @@ impl Landscape {
     /// Where climbs to the top start: the groups' points, the start, and some recent dives.
     pub fn origins(&mut self, groups: &[Group]) -> Vec<Point> {
         let mut origins = Vec::from_iter(groups.iter().map(|group| group.point.clone()));
-        origins.push(point(&self.parameters, self.cube.start()));
+        origins.push(self.start());
         origins.extend((0..RECENT_ORIGINS).map(|_| self.recent_point()));
         origins
     }
@@ -158,6 +158,28 @@ impl Landscape {
     pub fn vary_one(&mut self, point: &mut [f64]) {
         let axis = self.generator.random_range(0..point.len() as u64) as usize;
         point[axis] = self.axes[axis].uniform(self.generator.random());
+    }
+
+    /// Moves each parameter by about `reach`, as a part of its range.
+    pub fn jitter(&mut self, mut point: Point, reach: f64) -> Point {
+        for (place, &axis) in point.iter_mut().zip(&self.axes) {
+            *place = model::drawn(axis, &[], *place, reach, &mut self.generator);
+        }
+        point
+    }
+
+    /// `point`, but with each parameter as in `other` by this chance.
+    pub fn cross(&mut self, mut point: Point, other: &[f64], chance: f64) -> Point {
+        for (place, &other) in point.iter_mut().zip(other) {
+            if self.generator.random_bool(chance) {
+                *place = other;
+            }
+        }
+        point
+    }
+
+    pub fn start(&self) -> Point {
+        point(&self.parameters, self.cube.start())
     }
 
     /// The next scenario of a stratum, in turn.

@@ -14,7 +14,8 @@ use crate::model::{Axis, Group, Model, Triangle};
 use crate::phase::Phase;
 use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
-use crate::solvers::model::{CANDIDATES, proportions};
+use crate::solvers::candidates::CANDIDATES;
+use crate::solvers::model::proportions;
 use crate::{Error, Proposal};
 
 /// More dives would sharpen nothing that a reader can see.

@@ -8,6 +8,8 @@ use super::matrix::dot;
 
 /// The highest degree of a polynomial.
 pub(super) const MOST_DEGREE: usize = 10;
+/// The most that one step counts as, in parts of a range, so that a search nearby flips switches too.
+const LONGEST_STEP: f64 = 0.35;
 
 /// How the model sees one parameter.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +46,18 @@ impl Axis {
             Self::Real => draw,
             Self::Steps(steps) => ((steps as f64 + 1.0) * draw).floor() / steps as f64,
             Self::Labels(labels) => (labels as f64 * draw).floor(),
+        }
+    }
+
+    /// The logarithm of the odds of a move, where moves are about `reach` long. A choice changes as
+    /// often as a switch, however many labels it has.
+    pub(super) fn log_odds(self, from: f64, to: f64, reach: f64) -> f64 {
+        let normal = |length: f64| -(length / reach).powi(2) / 2.0;
+        match self {
+            Self::Real => normal(to - from),
+            Self::Steps(steps) => normal((to - from) * (steps as f64 * LONGEST_STEP).min(1.0)),
+            Self::Labels(_) if from == to => 0.0,
+            Self::Labels(labels) => normal(LONGEST_STEP) - libm::log(labels as f64 - 1.0),
         }
     }
 

@@ -9,6 +9,8 @@ use super::matrix::dot;
 
 /// A number is first tried at this many steps over its range.
 const GRID: u32 = 12;
+/// A number is drawn at most this many times its reach away.
+const FURTHEST: f64 = 2.5;
 
 impl Basis {
     /// Climbs from `point` for at most `sweeps` passes over the parameters.
@@ -78,25 +80,40 @@ fn highest(axis: Axis, weights: &[f64], present: f64) -> f64 {
     best.0
 }
 
-/// A place whose odds grow with the factors' sum: the highest once each has some Gumbel noise added.
-pub(super) fn drawn(
+/// A place about `reach` from `present`, whose odds are the exponential of the factors' sum: the
+/// highest of some tries, once each has Gumbel noise added.
+pub(crate) fn drawn(
     axis: Axis,
     weights: &[f64],
-    temperature: f64,
+    present: f64,
+    reach: f64,
     generator: &mut impl Rng,
 ) -> f64 {
+    let shift = generator.random::<f64>();
     let places = match axis {
-        Axis::Labels(labels) => labels as u32,
-        _ => GRID,
+        Axis::Labels(labels) => Vec::from_iter((0..labels as u32).map(f64::from)),
+        Axis::Steps(steps) if steps <= u64::from(GRID) => {
+            Vec::from_iter((0..=steps).map(|step| step as f64 / steps as f64))
+        }
+        _ => {
+            let (low, high) = (
+                (present - FURTHEST * reach).max(0.0),
+                (present + FURTHEST * reach).min(1.0),
+            );
+            let across = |step| (f64::from(step) + shift) / f64::from(GRID);
+            Vec::from_iter((0..GRID).map(|step| axis.snap(low + (high - low) * across(step))))
+        }
     };
-    let (shift, mut factors) = (generator.random::<f64>(), vec![0.0; weights.len()]);
-    let tried = |step: u32| {
-        let place =
-            axis.uniform(((f64::from(step) + shift) / f64::from(places)).min(1f64.next_down()));
+    let mut factors = vec![0.0; axis.factors()];
+    let tried = |place: f64| {
         axis.evaluate(place, &mut factors);
         let luck = -libm::log(-libm::log(generator.sample(Open01)));
-        (place, dot(weights, &factors) + temperature * luck)
+        let height = dot(weights, &factors[..weights.len()]);
+        (place, height + axis.log_odds(present, place, reach) + luck)
     };
-    let highest = (0..places).map(tried).max_by(|a, b| a.1.total_cmp(&b.1));
+    let highest = places
+        .into_iter()
+        .map(tried)
+        .max_by(|a, b| a.1.total_cmp(&b.1));
     highest.expect("an axis has places").0
 }

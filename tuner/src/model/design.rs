@@ -14,6 +14,8 @@ const MORE_TERMS: (usize, usize) = (40, 200);
 const DIVES_PER_TERM: usize = 12;
 /// The weights that belong to one stratum, over all strata.
 const OWN_WEIGHTS: usize = 1600;
+/// How large a trend is expected to be in each parameter, beside that parameter's own slope.
+const TREND_SIZE: f64 = 1.5;
 /// Dives are added to a Gram matrix about this many at a time, which fits the processor's cache.
 const DIVES_AT_A_TIME: usize = 32;
 
@@ -61,7 +63,7 @@ impl Design {
         for (column, term) in terms.iter().enumerate() {
             let [factor] = term[..] else { continue };
             let first = Factor { index: 0, ..factor };
-            let size = 0.5 * prior.variance(&prior.shared(&[first])).sqrt();
+            let size = TREND_SIZE * prior.variance(&prior.shared(&[first])).sqrt();
             let home = start[factor.axis];
             [trends[0][column], trends[1][column]] = match (axes[factor.axis], factor.index) {
                 (Axis::Labels(_), label) => [size * f64::from(home as usize == label), 0.0],

@@ -21,6 +21,7 @@ use rand::Rng;
 
 pub(crate) use basis::Axis;
 use basis::Basis;
+pub(crate) use climb::drawn;
 pub(crate) use dives::Dives;
 pub(crate) use fit::Learner;
 pub(crate) use groups::{Cut, Group, Span};

@@ -14,7 +14,7 @@ const PRIOR_DIVES: f64 = 4.0;
 /// A good dive is one whose prediction beats this part of the others'.
 const GOOD: f64 = 0.75;
 /// The least and the most that the square of a dive's shortfall adds to its variance.
-const MISFIT: (f64, f64) = (0.02, 1.0);
+const MISFIT: (f64, f64) = (0.03, 1.0);
 /// Results are pulled in to this many standard deviations, times the fourth root of the trials.
 const OUTLIER: f64 = 2.0;
 /// No noise is taken to be less than this, in the model's unit squared. With much less, a long run on

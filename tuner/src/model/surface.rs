@@ -111,17 +111,21 @@ impl Surface {
         }
     }
 
-    /// Draws about half of the parameters anew in turn, with odds of `exp(height / temperature)`, as
-    /// Gibbs sampling does. The others stay, since a top may be the edge of a cliff.
-    pub fn scatter(&self, mut point: Point, temperature: f64, generator: &mut impl Rng) -> Point {
+    /// Draws each parameter anew in turn, about `reach` from where it is and with odds of
+    /// `exp(height / temperature)`, as Gibbs sampling does. So those that matter move least.
+    pub fn scatter(
+        &self,
+        mut point: Point,
+        reach: f64,
+        temperature: f64,
+        generator: &mut impl Rng,
+    ) -> Point {
         let mut table = self.basis.table(&point);
-        for (axis, place) in point.iter_mut().enumerate() {
-            if generator.random() {
-                continue;
-            }
-            let weights = self.basis.slice(&self.mean, &table, axis);
-            *place = climb::drawn(self.basis.axes[axis], &weights, temperature, generator);
-            self.basis.update(&mut table, axis, *place);
+        for (index, (place, &axis)) in point.iter_mut().zip(&self.basis.axes).enumerate() {
+            let mut weights = self.basis.slice(&self.mean, &table, index);
+            weights.iter_mut().for_each(|weight| *weight /= temperature);
+            *place = climb::drawn(axis, &weights, *place, reach, generator);
+            self.basis.update(&mut table, index, *place);
         }
         point
     }

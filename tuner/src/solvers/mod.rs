@@ -1,3 +1,4 @@
+pub(crate) mod candidates;
 mod coroutine;
 mod distribution;
 mod evidence;

@@ -1,35 +1,23 @@
-//! The default solver: Thompson sampling on a model of all the dives so far.
+//! The default solver, which searches by a model of all the dives so far.
 //!
-//! Each candidate is the top of one surface that the dives make plausible. So the search goes
-//! wherever the best values may still be, and narrows as the doubt does. Only its end depends on the
-//! budget, so a longer run begins exactly like a shorter one.
+//! It plays a batch of [candidates](super::candidates), fits the model, and moves its answer to the
+//! model's top. Only its end depends on the budget, so a longer run begins exactly like a shorter one.
 
 use isnork_parameters::Values;
 use isnork_tournament::Trial;
-use rand::Rng;
 
+use super::candidates::{self, CANDIDATES, Guide};
 use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::landscape::Landscape;
-use crate::model::{Group, Model, Point, Surface};
+use crate::model::{Group, Model};
 use crate::round_robin::WeightedRoundRobin;
 use crate::{Error, Solver, answer};
 
-/// The candidates that share a seed.
-pub(crate) const CANDIDATES: usize = 6;
 /// A batch has at least this many dives, and this part of the dives so far. Batches that grow keep
 /// the work of all fits in proportion to the dives.
 const BATCH: (u64, f64) = (36, 0.2);
-/// The search is uniform for this many dives for each parameter.
-const UNIFORM_DIVES: usize = 6;
-/// The least and the most by which the model's doubt is multiplied. Plain Thompson sampling seeks
-/// good dives along the way; only the answer counts here, which gains from looking further afield.
-const BOLDNESS: (f64, f64) = (2.0, 4.0);
-/// Tops lie mostly on the bounds, where the doubt is greatest. So this part of the candidates is
-/// drawn from round the top of a less bold surface, which finds the peaks that lie inside.
-const SCATTERED: (f64, f64) = (0.5, 1.5);
-/// The part of the candidates that are the answer with one parameter drawn anew. They check the
-/// model where it is too sure to look.
-const PROBES: f64 = 0.15;
+/// A point is chosen by its mean less this many standard deviations.
+const CAUTION: f64 = 0.7;
 /// The part of the trials that is dealt evenly, in case a quiet scenario only seems so.
 const EVEN_PART: f64 = 0.25;
 /// The plausible errors that a fit draws.
@@ -78,65 +66,18 @@ impl ModelSearch {
         gain.at_least(1.0) / noise.map(deviation).sum::<f64>()
     }
 
-    /// The next candidate in a stratum, from its group's surface or, when adapting, often its own.
-    fn draw(&mut self, stratum: usize, grouped: &[Surface], own: Option<&Surface>) -> Point {
-        let landscape = &mut self.landscape;
-        let group = self
-            .groups
-            .iter()
-            .position(|it| it.strata.contains(&stratum));
-        let is_uniform = landscape.dives.len() < UNIFORM_DIVES * landscape.axes.len();
-        let Some(group) = group.filter(|_| !is_uniform) else {
-            return landscape.random_point();
+    /// What guides the candidates of each group.
+    fn guides(&self, model: &Model) -> Vec<Guide> {
+        let guide = |group: &Group| Guide {
+            best: group.point.clone(),
+            surface: model.surface(&group.strata),
+            noise: (group
+                .strata
+                .iter()
+                .map(|&s| model.noise[s] * model.parts[s]))
+            .sum(),
         };
-        let mut best = self.groups[group].point.clone();
-        if landscape.generator.random_bool(PROBES) {
-            landscape.vary_one(&mut best);
-            return best;
-        }
-        let elsewhere = match landscape.generator.random() {
-            true => landscape.random_point(),
-            false => landscape.recent_point(),
-        };
-        let generator = &mut landscape.generator;
-        let surface = own
-            .filter(|_| generator.random())
-            .unwrap_or(&grouped[group]);
-        // A compromise between scenarios has far-apart tops, and needs all the bold candidates.
-        let is_compromise = !self.adapts && self.turns.len() > 1;
-        if !is_compromise && generator.random_bool(SCATTERED.0) {
-            let doubt = surface.change(&best, &elsewhere).deviation();
-            let temperature = doubt / (best.len() as f64).sqrt();
-            let drawn = surface.plausible(SCATTERED.1, generator);
-            return drawn.scatter(drawn.rough_top(&[best, elsewhere]), temperature, generator);
-        }
-        let boldness = generator.random_range(BOLDNESS.0..BOLDNESS.1);
-        let drawn = surface.plausible(boldness, generator);
-        drawn.rough_top(&[best, elsewhere])
-    }
-
-    /// Candidates that all differ, since the same values on the same seed would teach nothing.
-    fn candidates(
-        &mut self,
-        stratum: usize,
-        grouped: &[Surface],
-        own: Option<&Surface>,
-    ) -> Vec<Values> {
-        let mut points: Vec<Point> = Vec::new();
-        for _ in 0..CANDIDATES {
-            let mut point = self.draw(stratum, grouped, own);
-            for _ in 0..20 {
-                if !points.contains(&point) {
-                    points.push(point);
-                    break;
-                }
-                self.landscape.vary_one(&mut point);
-            }
-        }
-        points
-            .iter()
-            .map(|point| self.landscape.values(point))
-            .collect()
+        self.groups.iter().map(guide).collect()
     }
 }
 
@@ -170,10 +111,10 @@ impl AskAndTell for ModelSearch {
             return Ok(Vec::new());
         }
 
-        let (mut grouped, mut own, mut parts) =
+        let (mut guides, mut own, mut parts) =
             (Vec::new(), Vec::new(), vec![1.0 / strata as f64; strata]);
         if let Some(model) = &self.model {
-            grouped.extend(self.groups.iter().map(|group| model.surface(&group.strata)));
+            guides = self.guides(model);
             own.extend(
                 (0..strata)
                     .filter(|_| self.adapts)
@@ -186,7 +127,9 @@ impl AskAndTell for ModelSearch {
             let (seed_index, stratum) = (self.turns.iter().sum(), self.schedule.next(&parts));
             self.turns[stratum] += 1;
             let scenario = self.landscape.scenario(stratum, self.turns[stratum]);
-            let candidates = self.candidates(stratum, &grouped, own.get(stratum));
+            let group = (self.groups.iter()).position(|it| it.strata.contains(&stratum));
+            let guide = group.map(|group| &guides[group]);
+            let candidates = candidates::draw(&mut self.landscape, guide, own.get(stratum));
             dives += candidates.len() as u64;
             self.batch
                 .push(Proposal::new(scenario, seed_index, candidates));
@@ -213,6 +156,10 @@ impl AskAndTell for ModelSearch {
             {
                 self.chosen.clone_from(&self.groups);
             }
+        }
+        for group in self.groups.iter_mut().chain(&mut self.chosen) {
+            let top = std::mem::take(&mut group.point);
+            group.point = model.surface(&group.strata).safe_top(top, CAUTION);
         }
         self.model = Some(model);
     }
