@@ -14,8 +14,9 @@ const MORE_TERMS: (usize, usize) = (40, 200);
 const DIVES_PER_TERM: usize = 12;
 /// The weights that belong to one stratum, over all strata.
 const OWN_WEIGHTS: usize = 1600;
-/// How large a trend is expected to be in each parameter, beside that parameter's own slope.
-const TREND_SIZE: f64 = 1.5;
+/// How large a trend is expected to be in a parameter, beside its own slope: this much for each
+/// parameter searched, up to the second figure. Among a few, it would give an idle one their curves.
+const TREND_SIZE: (f64, f64) = (0.1, 1.5);
 /// Dives are added to a Gram matrix about this many at a time, which fits the processor's cache.
 const DIVES_AT_A_TIME: usize = 32;
 
@@ -59,11 +60,12 @@ impl Design {
         shared.extend((0..2).map(|trend| (terms.len() + trend, 0, Vec::new())));
         shared.extend(following.into_iter().take(more / 2).map(|it| it.1));
 
+        let trend_size = (TREND_SIZE.0 * axes.len() as f64).min(TREND_SIZE.1);
         let mut trends = [(); 2].map(|()| vec![0.0; terms.len()]);
         for (column, term) in terms.iter().enumerate() {
             let [factor] = term[..] else { continue };
             let first = Factor { index: 0, ..factor };
-            let size = TREND_SIZE * prior.variance(&prior.shared(&[first])).sqrt();
+            let size = trend_size * prior.variance(&prior.shared(&[first])).sqrt();
             let home = start[factor.axis];
             [trends[0][column], trends[1][column]] = match (axes[factor.axis], factor.index) {
                 (Axis::Labels(_), label) => [size * f64::from(home as usize == label), 0.0],

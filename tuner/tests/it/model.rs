@@ -192,6 +192,26 @@ fn bands_cover_the_true_curves_and_an_idle_parameter_stays_put() {
 }
 
 #[test]
+fn a_good_start_among_many_cliffs_is_improved() {
+    // Far from the start, some parameter is always over its cliff, and the others hardly show.
+    let plateau = |values: &Values| {
+        let factor = |((parameter, value), rank): ((&Parameter, _), u32)| {
+            let x = parameter.position(value);
+            let cliff = 0.7 / (1.0 + (30.0 * (0.6 - x)).exp());
+            1.0 - (cliff + 2.0 * (x - 0.35).powi(2)) / f64::from(rank).sqrt() / 2.0
+        };
+        values.iter().zip(1..).map(factor).product::<f64>()
+    };
+    let space = reals(20);
+    for seed in 0..2 {
+        let objective = noisy(0.3, plateau);
+        let tuning = tuner(&objective, &space, 2000).seed(seed).run().unwrap();
+        let (start, best) = (plateau(&tuning.start), plateau(&tuning.best));
+        assert!(best > start + 0.05, "{start} to {best}");
+    }
+}
+
+#[test]
 fn the_test_of_a_small_gain_gets_more_dives_than_that_of_a_large_one() {
     let tested = |level: f64| {
         let folder = tempfile::tempdir().unwrap();
@@ -267,7 +287,11 @@ fn an_extended_run_is_tested_on_new_seeds_and_keeps_its_answer_until_then() {
         );
 
         let second = run(2000, u64::MAX);
-        assert!(second.best != first.best && test_seeds().is_disjoint(&seeds));
+        assert!(second.test != first.test && test_seeds().is_disjoint(&seeds));
+        assert_eq!(
+            reals(3).read(folder.join("best.toml")).unwrap(),
+            second.best
+        );
         assert!(!folder.join("provisional.toml").exists());
     }
 }
