@@ -18,10 +18,12 @@ const BLIND_DIVES: usize = 4;
 /// How far a parameter strays, as a part of its range: when it is searched, and when it is not.
 const REACH: f64 = 0.22;
 const JITTER: f64 = 0.055;
-/// The chances of a probe, a crossing and a neighbour. What is left looks afar.
-const PROBES: f64 = 0.06;
-const CROSSINGS: f64 = 0.13;
+/// The chances of a probe or crossing, and of a neighbour. What is left looks afar.
+const CHECKS: f64 = 0.19;
 const NEIGHBOURS: f64 = 0.48;
+/// With this many parameters, crossings are as common as probes. Among a few, they would make an
+/// idle parameter seem to matter, since it would mostly have its start value beside theirs.
+const CROSSING_PARAMETERS: f64 = 12.0;
 /// The neighbours' temperature is this part of the noise over the root of the parameters, at the
 /// second number of dives for each parameter. It falls as the last power of the dives.
 const TEMPERATURE: (f64, f64, f64) = (0.5, 100.0, 0.13);
@@ -68,17 +70,17 @@ pub(super) fn draw(
 
 fn guided(landscape: &mut Landscape, guide: &Guide) -> Point {
     let (mut best, kind) = (guide.best.clone(), landscape.generator.random::<f64>());
-    if kind < PROBES {
+    let parameters = best.len() as f64;
+    if kind < CHECKS / (1.0 + (parameters / CROSSING_PARAMETERS).powi(2)) {
         // It checks the model where that is too sure to look.
         landscape.vary_one(&mut best);
         best
-    } else if kind < PROBES + CROSSINGS {
+    } else if kind < CHECKS {
         // It asks which of the changes from the start were worth making.
         let chance = landscape.generator.random();
         let crossing = landscape.cross(best, &landscape.start(), chance);
         landscape.jitter(crossing, JITTER)
-    } else if kind < PROBES + CROSSINGS + NEIGHBOURS {
-        let parameters = best.len() as f64;
+    } else if kind < CHECKS + NEIGHBOURS {
         let age = landscape.dives.len() as f64 / (TEMPERATURE.1 * parameters);
         let part = TEMPERATURE.0 / parameters.sqrt() / libm::pow(age, TEMPERATURE.2);
         let temperature = (part * guide.noise).max(f64::MIN_POSITIVE);

@@ -131,9 +131,16 @@ fn adapting_is_advised_and_adds_cases_only_where_scenarios_differ() {
     assert!(with_cases.count() <= 1);
     assert_eq!(run(&alike, false, 1).explanation.adapting_gain, None);
 
-    let flat = run(&opposed, false, 1);
-    let advice = flat.explanation.adapting_gain.unwrap();
-    assert!(flat.best.cases().is_empty() && (advice.low..advice.high).contains(&0.32));
+    let flats = Vec::from_iter((0..8).map(|seed| run(&opposed, false, seed)));
+    let advice = flats.iter().map(|it| it.explanation.adapting_gain.unwrap());
+    assert!(
+        advice
+            .filter(|it| (it.low..it.high).contains(&0.32))
+            .count()
+            >= 7
+    );
+    let flat = &flats[1];
+    assert!(flat.best.cases().is_empty());
     let moving = Vec::from_iter(
         flat.explanation
             .trends
