@@ -6,7 +6,7 @@ set -euo pipefail
 cargo test --workspace --test released -- --ignored
 
 # With the workspace's versions and profile, most libraries are built already.
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target} CARGO_PROFILE_DEV_DEBUG=false
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target} CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_LTO=off
 cp Cargo.lock cli/tests/released/interface
 cd cli/tests/released/interface
 cargo check --examples

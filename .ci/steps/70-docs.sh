@@ -4,7 +4,7 @@ set -euo pipefail
 
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # As in the workspace, so that the examples reuse its libraries.
-export CARGO_PROFILE_DEV_DEBUG=false
+export CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_LTO=off
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
 # The rest runs in a copy, where the manual's commands may create what they like. tar keeps the

@@ -5,11 +5,27 @@ use crate::figures::has_interval;
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
 
+/// The least room between two labels of a narrow column, in percent of its width.
+const LEAST_GAP: f64 = 22.0;
+
 /// The labels over a column of bars.
 pub(crate) fn axis(scale: Scale) -> Markup {
+    labels(scale.ticks())
+}
+
+/// The labels over a narrow column, which has room for its ends and 0.
+pub(crate) fn narrow_axis(scale: Scale) -> Markup {
+    let (last, zero) = (scale.ticks().count().saturating_sub(1), scale.position(0.0));
+    let kept = (scale.ticks().enumerate()).filter(|&(index, (x, _))| {
+        x == zero || (index == 0 || index == last) && (x - zero).abs() > LEAST_GAP
+    });
+    labels(kept.map(|(_, tick)| tick))
+}
+
+fn labels(ticks: impl Iterator<Item = (f64, String)>) -> Markup {
     html! {
         svg.chart height="14" aria-hidden="true" {
-            @for (x, label) in scale.ticks() { text x=(percent(x)) y="11" text-anchor="middle" { (label) } }
+            @for (x, label) in ticks { text x=(percent(x)) y="11" text-anchor="middle" { (label) } }
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The measure against one parameter, with its band.
 
-use super::{Plot, Point, Scale, Series, axis, interval_bar, percent};
+use super::bars::narrow_axis;
+use super::{Plot, Point, Scale, Series, interval_bar, percent};
 use crate::figures::{Unit, has_interval, value};
 use isnork_parameters::{Kind, Parameter, Value};
 use isnork_tournament::Estimate;
@@ -55,7 +56,7 @@ impl Curve<'_> {
             table.dense {
                 thead { tr {
                     th { (self.parameter.name) } th.number { "With its 95% interval" }
-                    @if has_bars { th.bars { (axis(self.y)) } }
+                    @if has_bars { th.bars { (narrow_axis(self.y)) } }
                 } }
                 tbody { @for reading in &self.readings { tr.as-good[reading.is_as_good_as_best] {
                     th {

@@ -23,6 +23,8 @@ const LEAST_MISFIT: f64 = 0.1;
 /// A stretch of a curve is worse than the best if all of it falls short by the first number of
 /// standard deviations, and some of it by the second, which allows for the many looks.
 const WORSE: (f64, f64) = (1.8, 2.3);
+/// Two values take one look, so the mark agrees with the 95% band.
+const WORSE_OF_TWO: f64 = 1.984;
 /// Adapting is advised if its gain is at least this many standard deviations.
 const CLEAR_ADAPTING: f64 = 1.7;
 
@@ -154,8 +156,13 @@ impl Slice {
         let shortfalls = Vec::from_iter(self.samples.iter().map(shortfall));
         let is_ordered = !matches!(landscape.axes[self.axis], Axis::Labels(_));
         let stretches = shortfalls.chunk_by(|&a, &b| is_ordered && a.min(b) > WORSE.0);
+        let worse = if self.samples.len() > 2 {
+            WORSE.1
+        } else {
+            WORSE_OF_TWO
+        };
         let marks = stretches.flat_map(|stretch| {
-            let is_good = stretch.iter().all(|&shortfall| shortfall <= WORSE.1);
+            let is_good = stretch.iter().all(|&shortfall| shortfall <= worse);
             std::iter::repeat_n(is_good, stretch.len())
         });
         let point = |(sample, is_as_good_as_best): (&Sample, bool)| CurvePoint {
