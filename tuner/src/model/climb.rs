@@ -104,11 +104,13 @@ pub(crate) fn drawn(
             Vec::from_iter((0..GRID).map(|step| axis.snap(low + (high - low) * across(step))))
         }
     };
-    let mut factors = vec![0.0; axis.factors()];
+    let mut factors = vec![0.0; weights.len()];
     let tried = |place: f64| {
-        axis.evaluate(place, &mut factors);
+        if !weights.is_empty() {
+            axis.evaluate(place, &mut factors);
+        }
         let luck = -libm::log(-libm::log(generator.sample(Open01)));
-        let height = dot(weights, &factors[..weights.len()]);
+        let height = dot(weights, &factors);
         (place, height + axis.log_odds(present, place, reach) + luck)
     };
     let highest = places

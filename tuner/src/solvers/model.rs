@@ -145,22 +145,25 @@ impl AskAndTell for ModelSearch {
             .landscape
             .fit(if self.model.is_none() { 3 } else { 1 }, ERRORS);
         let origins = self.landscape.origins(&self.groups);
-        self.chosen = vec![model.one_group(&origins)];
-        self.groups.clone_from(&self.chosen);
-        if self.adapts {
-            self.groups = model.split(self.chosen[0].clone(), &self.landscape.spans, &origins);
-            if model
-                .gain(&self.groups, &self.chosen)
-                .at_least(LEAST_ADAPTING)
-                > 0.0
-            {
-                self.chosen.clone_from(&self.groups);
+        let cautious = |mut groups: Vec<Group>| {
+            for group in &mut groups {
+                let top = std::mem::take(&mut group.point);
+                group.point = model.surface(&group.strata).safe_top(top, CAUTION);
             }
-        }
-        for group in self.groups.iter_mut().chain(&mut self.chosen) {
-            let top = std::mem::take(&mut group.point);
-            group.point = model.surface(&group.strata).safe_top(top, CAUTION);
-        }
+            groups
+        };
+        let whole = vec![model.one_group(&origins)];
+        let apart = match self.adapts {
+            true => model.split(whole[0].clone(), &self.landscape.spans, &origins),
+            false => whole.clone(),
+        };
+        let stays_whole =
+            apart.len() > 1 && model.gain(&apart, &whole).at_least(LEAST_ADAPTING) <= 0.0;
+        self.groups = cautious(apart);
+        self.chosen = match stays_whole {
+            true => cautious(whole),
+            false => self.groups.clone(),
+        };
         self.model = Some(model);
     }
 
