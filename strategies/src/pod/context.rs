@@ -18,12 +18,12 @@ pub const LARGEST_SQUAD: usize = 32;
 /// A larger team splits into squads that ignore each other, so its cost grows only with n.
 const USUAL_SQUAD: usize = 20;
 /// Species of at least this importance are followed and remembered for long.
-const PRIZE_IMPORTANCE: f32 = 0.12;
+const PRIZE_IMPORTANCE: f32 = 0.08;
 
 /// A species is not talked about if an individual adds less than this share of its happiness,
-const MET_ANYWAY: f32 = 0.07;
+const MET_ANYWAY: f32 = 0.09;
 /// or less than this share of the average species' ceiling.
-const SMALL_TALK: f32 = 0.08;
+const SMALL_TALK: f32 = 0.045;
 /// The ocean's diagonal in units of d, rounded up. Longer sight shows no more.
 const DIAGONAL: f32 = 3.0;
 

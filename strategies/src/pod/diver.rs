@@ -7,6 +7,7 @@ use crate::pod::danger::hazards::Hazards;
 use crate::pod::geometry::{distance_squared, point};
 use crate::pod::goals::choice::{Goal, Purpose, Situation};
 use crate::pod::goals::costs::Costs;
+use crate::pod::goals::outing::is_besieged;
 use crate::pod::goals::prospects::Prospects;
 use crate::pod::goals::route::Planner;
 use crate::pod::steering::Steering;
@@ -19,15 +20,13 @@ use std::rc::Rc;
 
 /// A chase has missed once her sight covers this many standard deviations round the expected
 /// place, or once that place is within r over the second number.
-const SURE_DEVIATIONS: f32 = 2.0;
+const SURE_DEVIATIONS: f32 = 1.5;
 const SURE_PART_OF_SIGHT: f32 = 3.0;
 /// Minutes from the end of a chase to a new route: one step.
 const MINUTES_TO_RETHINK: u32 = 2;
 /// The squared distance, in cells, at which a waypoint is reached: the nearest cell or one beside.
 const AT_WAYPOINT: f32 = 1.5;
-/// A route's life in minutes, for each cell to its waypoint: nearly the time to swim there.
-const ROUTE_MINUTES: f32 = 1.75;
-/// The least and the most cells that a block's side counts as there.
+/// The least and the most cells that a block's side counts as, in a route's life.
 const ROUTE_BLOCK: (f32, f32) = (3.0, 6.0);
 
 pub struct Diver {
@@ -160,7 +159,7 @@ impl Diver {
         self.planned = view.minute();
         self.route_expires = view.minute()
             + (blocks_ahead as f32
-                * ROUTE_MINUTES
+                * context.effort.route_minutes
                 * context.blocks.size.clamp(ROUTE_BLOCK.0, ROUTE_BLOCK.1)) as u32;
     }
 
@@ -236,6 +235,10 @@ impl Diver {
 
 impl Snorkeler for Diver {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        if is_besieged(&self.context, view) {
+            self.tracks.see_nothing(view.cell());
+            return Ok(Action::new(None).pressing(self.speak(view)));
+        }
         self.take_in(view);
         let letter = self.speak(view);
         let step = if view.can_step() {

@@ -8,6 +8,8 @@ const ROOM_FOR_LONG_LEGS: usize = 12;
 pub struct Effort {
     /// Blocks along a route to its waypoint, where she plans again.
     pub waypoint_ahead: usize,
+    /// A route's life in minutes, for each cell to its waypoint. She swims a cell in two.
+    pub route_minutes: f32,
     /// The least minutes from a route to one that news calls for. A chase needs no new route.
     pub news_wait: u32,
     /// Minutes for which a route outlives its time while she is busy with something else.
@@ -36,28 +38,32 @@ impl Effort {
         if sweeps >= MANY_SWEEPS && !is_sight_short {
             return Self {
                 waypoint_ahead: 3,
+                route_minutes: 1.75,
                 news_wait: 10,
                 busy_grace: 20,
                 behind: -0.45,
-                rivals_minutes: 30,
+                rivals_minutes: 45,
                 faint: 0.15,
                 prize_repeat: 5,
                 low_stake: 0.1,
                 trifle: 0.004,
-                look_minutes: 6.0,
+                look_minutes: 9.0,
             };
         }
         Self {
-            waypoint_ahead: if is_sight_short || blocks_per_side < ROOM_FOR_LONG_LEGS {
+            waypoint_ahead: if is_sight_short {
                 2
+            } else if blocks_per_side < ROOM_FOR_LONG_LEGS {
+                1
             } else {
                 3
             },
+            route_minutes: if is_sight_short { 0.9 } else { 1.75 },
             news_wait: 2,
             busy_grace: 0,
             behind: -1.1,
             rivals_minutes: 12,
-            faint: 0.05,
+            faint: 0.03,
             prize_repeat: if is_sight_short { 1 } else { 4 },
             low_stake: 0.0,
             trifle: 0.0005,

@@ -7,12 +7,12 @@ use crate::pod::steering::action::{ACTIONS, WAIT};
 use isnork_snorkeler::{Cell, Direction, View};
 
 /// The penalties per cell, in minutes' worth of happiness, at which she keeps half of the margin.
-const TRIFLING_THREAT: f32 = 0.02;
+const TRIFLING_THREAT: f32 = 0.06;
 /// Cells of water for each moving danger, at and below which the way home is as slow as it gets.
-const SWARM_CELLS: f32 = 50.0;
+const SWARM_CELLS: f32 = 85.0;
 /// How much slower than in open water the way home is, beside a swarm's 1: with any danger at
 /// all, and without diagonal steps.
-const LEAST_DELAY: f32 = 0.2;
+const LEAST_DELAY: f32 = 0.13;
 const STRAIGHT_ONLY_DELAY: f32 = 0.5;
 /// Minutes added to her slack, so that its price stays finite when she has none.
 const LEAST_SLACK: f32 = 2.0;

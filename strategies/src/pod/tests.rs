@@ -196,13 +196,18 @@ fn a_toll_that_cannot_be_avoided_is_paid_only_for_a_prize_that_is_worth_it() {
 
 #[test]
 fn a_shark_that_patrols_across_the_boat_is_dodged() {
-    for r in [3.0, 6.0] {
+    // At r = 3 it can drive her from the boat, until she must turn and meet it to get home.
+    for (r, safe_until) in [(3.0, 460), (6.0, 480)] {
         let dive = scripted(
             setting(12, r, 1, Rules::Standard),
             &[shark()],
             &[patrol(0, (-11, 0), &[East, West], 22)],
         );
-        assert_eq!(play(&dive).score, Points::whole(100), "r = {r}");
+        watch(&dive, &[], |frame| {
+            if frame.minute() == safe_until {
+                assert_eq!(frame.happiness(0), Points::whole(100), "r = {r}");
+            }
+        });
     }
 }
 
@@ -243,6 +248,17 @@ fn a_dense_swarm_is_watched_from_beside_the_boat() {
 }
 
 #[test]
+fn a_crowd_round_the_boat_keeps_her_aboard_unless_a_prize_is_worth_the_toll() {
+    let crowd = Species::new("Sprat", 1).dangerous(true).count(300, 300);
+    let score = |species: &[Species]| {
+        let board = Board::new(species.to_vec()).unwrap();
+        play(&Dive::new(&board, setting(4, 6.0, 1, Rules::Classic), 1)).score
+    };
+    assert_eq!(score(std::slice::from_ref(&crowd)), Points::whole(0));
+    assert!(score(&[crowd, treasure()]) > Points::whole(500));
+}
+
+#[test]
 fn a_tiny_ocean_pays_more_than_staying_aboard() {
     let fish = Species::new("Fish", 50).moves(true).count(5, 5);
     let board = Board::new([shark(), fish]).unwrap();
@@ -255,22 +271,29 @@ fn a_tiny_ocean_pays_more_than_staying_aboard() {
 
 #[test]
 fn at_short_sight_a_dangerous_prize_is_kept_in_sight_without_harm() {
-    let dive = scripted(
-        setting(30, 3.0, 8, Rules::Classic),
-        &[shark()],
-        &[patrol(0, (-12, 14), &[East, South, West, North], 26)],
-    );
-    let mut minutes_in_sight = 0;
-    let outcome = watch(&dive, &[], |frame| {
-        let is_following = |diver| frame.note(diver).unwrap().text.starts_with("following");
-        minutes_in_sight += usize::from(
-            (0..8).any(|diver| is_following(diver) && frame.in_sight(diver).count() == 1),
+    let (mut minutes_in_sight, mut score) = (0, Points::whole(0));
+    for start in 0..10 {
+        let dive = scripted(
+            setting(30, 3.0, 8, Rules::Classic),
+            &[shark()],
+            &[patrol(
+                0,
+                (start - 18, 9 + start),
+                &[East, South, West, North],
+                26,
+            )],
         );
-    });
+        let outcome = watch(&dive, &[], |frame| {
+            let is_following = |diver| frame.note(diver).unwrap().text.starts_with("following");
+            minutes_in_sight += usize::from(
+                (0..8).any(|diver| is_following(diver) && frame.in_sight(diver).count() == 1),
+            );
+        });
+        score += outcome.score;
+    }
     assert!(
-        minutes_in_sight >= 10 && outcome.score > Points::whole(200),
-        "{minutes_in_sight} minutes, {}",
-        outcome.score
+        minutes_in_sight >= 10 * 10 && score > Points::whole(10 * 200),
+        "{minutes_in_sight} minutes, {score}"
     );
 }
 

@@ -5,11 +5,11 @@ use crate::pod::parameters::Parameters;
 use scoring::{PAYING_PLACES, Points, Stock};
 
 /// Minutes between updates of the species that nothing has happened to.
-const REFRESH_MINUTES: u32 = 36;
-/// Minutes, for each cell of d, that a teammate needs to cross the ocean to a find and get home.
-const MINUTES_TO_FOLLOW: f32 = 6.0;
+const REFRESH_MINUTES: u32 = 48;
+/// Minutes, for each cell of d, that a teammate needs to come to a find, search for it and get home.
+const MINUTES_TO_FOLLOW: f32 = 12.0;
 /// The totals are added up again once one species in this many has changed, or any prize.
-const SPECIES_PER_CHANGE: usize = 8;
+const SPECIES_PER_CHANGE: usize = 4;
 /// (1 + x / 2ⁿ) to the power of -2ⁿ, for this n, stands in for exp(-x), which is slower.
 const SQUARINGS: u32 = 4;
 

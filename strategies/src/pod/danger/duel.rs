@@ -20,11 +20,11 @@ const SWEEPS: usize = 14;
 const FORCED_MOVE: f32 = 0.05;
 
 /// What a minute with a prize in sight is worth to the squad, in penalties.
-const SIGHT_REWARD: f32 = 0.012;
+const SIGHT_REWARD: f32 = 0.003;
 /// The weight of what follows each choice. Out of sight it is less, since the duel is solved as
 /// though she always knew where the creature is.
 const KEPT_IN_SIGHT: f32 = 0.96;
-const KEPT_OUT_OF_SIGHT: f32 = 0.8;
+const KEPT_OUT_OF_SIGHT: f32 = 0.85;
 
 pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))

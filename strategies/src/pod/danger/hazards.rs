@@ -16,11 +16,11 @@ const STEPS_AHEAD: u8 = 3;
 /// Cells within which a hazard makes her look for a way round.
 const IN_THE_WAY: i32 = 3;
 /// Cells of the straight line that are checked for hazards.
-const LOOK_AHEAD: f32 = 4.0;
+const LOOK_AHEAD: f32 = 8.0;
 /// The distance within which a creature is too close, in cells.
 const TOO_CLOSE: f32 = 1.5;
 /// Diagonal steps from a waypoint within which she may stop short of it.
-const NEARLY_THERE: f32 = 3.0;
+const NEARLY_THERE: f32 = 2.0;
 /// What the rest of the way counts for then, as a multiple of its cost.
 const STOPPING_SHORT: f32 = 4.0;
 /// A path replaces another only below this share of its cost, or rounding would reopen cells.

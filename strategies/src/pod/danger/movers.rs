@@ -10,11 +10,11 @@ use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::PI;
 
 /// The share of a penalty that each squared cell inside the danger radius counts as.
-const CLEARANCE_COST: f32 = 0.006;
+const CLEARANCE_COST: f32 = 0.0045;
 /// A paraboloid's squared radius over its variance per axis.
 const PARABOLOID: f32 = 6.0;
 /// Cells beyond her sight at which a creature is most likely to surprise a step.
-const BEYOND_SIGHT: f32 = 0.3;
+const BEYOND_SIGHT: f32 = 0.5;
 /// Among more creatures than this, the nearest ones decide her next step.
 const MOST_MOVERS: usize = 32;
 /// The cost of a duel, in penalties, from which it is worth a search among all creatures at once.

@@ -12,13 +12,13 @@ use isnork_snorkeler::{Cell, Direction, View};
 /// A disc of this radius holds a cell wherever its centre is.
 const SMALLEST_RADIUS: f32 = 0.8;
 /// Minutes that a teammate spends on a prize apart from swimming to it.
-const CALL_OVERHEAD: f32 = 40.0;
+const CALL_OVERHEAD: f32 = 20.0;
 /// The most minutes that a cell of sight saves her: √5, rounded up.
 const MINUTES_PER_CELL: f32 = 2.3;
 /// The most minutes that a creature's drift saves her: about four cells before it turns.
 const MINUTES_OF_DRIFT: f32 = 8.0;
 /// The uncertainty, in units of `chase_spread`, beyond which a report is left to the route.
-const WIDEST_SPREAD: f32 = 2.0;
+const WIDEST_SPREAD: f32 = 4.0;
 /// Minutes from the boat within which a fixed creature in sight is left to an outing, as all
 /// moving ones are. Stepping towards it could bring her too close.
 const OUTINGS_ONLY: u32 = 6;

@@ -11,7 +11,7 @@ use isnork_snorkeler::Cell;
 const LEAST_STAKE: f32 = 0.02;
 const LEAST_POINTS: f32 = 0.01;
 /// Minutes added to the time left, so that the last ones do not become priceless.
-const PACE_MINUTES: f32 = 60.0;
+const PACE_MINUTES: f32 = 40.0;
 /// Minutes from the boat within which she can often get aboard before she is hemmed in.
 const MINUTES_TO_SHELTER: f32 = 12.0;
 /// The d at which the walls leave no room to dodge. The chance of that falls as the cube of d.

@@ -4,18 +4,21 @@
 //! In a swarm or a tiny ocean, that is all that is worth doing.
 
 use crate::pod::beliefs::track::Track;
+use crate::pod::context::Context;
 use crate::pod::danger::tables::DuelTables;
 use crate::pod::geometry::point;
 use crate::pod::goals::choice::{Goal, Purpose, Situation};
-use isnork_snorkeler::{Cell, Direction, Grid, LAST_MINUTE, Setting};
+use isnork_snorkeler::{Cell, Direction, Grid, LAST_MINUTE, Setting, View};
 
 /// The minutes that an outing is reckoned to take, with the wait for a safe moment.
 pub const OUTING_MINUTES: f32 = 8.0;
 /// The risk that she takes from creatures in sight, as a share of the gain, when the dive starts.
 /// It grows to 1 as the chances of a safer moment run out.
-const FIRST_RISK: f32 = 0.15;
+const FIRST_RISK: f32 = 0.08;
 /// The chance that a moving creature is still in sight, if it is within a cell of sight's rim.
-const AT_THE_RIM: f32 = 0.6;
+const AT_THE_RIM: f32 = 0.8;
+/// Creatures in sight from which chance no longer opens a gap between them.
+const CROWD: usize = 200;
 /// The cells beside the boat, in turn from north.
 const SIDES: [Direction; 4] = [
     Direction::North,
@@ -57,6 +60,24 @@ impl BlindSpots {
             fixed: spots.fixed / unseen_cells,
         }
     }
+}
+
+/// Whether she is aboard in such a crowd that a minute on any side costs more than the whole dive
+/// can pay. Keeping track of it would take long, and change nothing.
+#[inline]
+pub fn is_besieged(context: &Context, view: &View) -> bool {
+    let is_barred = |side: Direction| {
+        let mut toll = 0.0;
+        view.creatures().iter().any(|sighting| {
+            if sighting.cell.is_too_close_to(side.offset()) {
+                toll += context.species[sighting.species].penalty;
+            }
+            toll > context.ceiling
+        })
+    };
+    view.creatures().len() >= CROWD
+        && context.is_sheltered(view.cell())
+        && Direction::ALL.into_iter().all(is_barred)
 }
 
 /// How much likelier each step of a creature in `cell` is than in open water, for the walls.

@@ -18,22 +18,23 @@ const NEGLIGIBLE: f32 = 0.08;
 /// Minutes in which the preference for her own bearing halves.
 const FAN_OUT_MINUTES: f32 = 40.0;
 /// Turns the bearings off the axes, where routes tie, by this share of the angle between two.
-const BEARING_OFFSET: f32 = 0.3;
+const BEARING_OFFSET: f32 = 0.44;
 /// How far seen water concentrates creatures in the rest. Counts are uncertain, so the last unseen
 /// blocks must not be given everything.
 const COUNT_TRUST: f32 = 0.8;
 /// The least share of its worth that water keeps, however far it is from her bearing.
 const LEAST_TASTE: f32 = 0.05;
-/// A parabola's squared half-width over its variance.
-const PARABOLA: f32 = 5.0;
+/// A lead's squared half-width over the variance of its place. A parabola with that variance would
+/// have 5, but a route that makes for the middle finds more.
+const PARABOLA: f32 = 2.5;
 /// The least squared half-width of a lead, in blocks, so that it reaches a block's centre.
 const LEAST_REACH: f32 = 0.8;
 /// The usual gap between reports of a creature in sight: in minutes for a prize, and otherwise in
 /// units of `repeat_after`.
-const PRIZE_SILENCE: f32 = 6.0;
-const SILENCE: f32 = 1.5;
+const PRIZE_SILENCE: f32 = 4.5;
+const SILENCE: f32 = 0.8;
 /// After this many such gaps, she is sure that it is not where the squad has looked,
-const SILENCES_TO_BE_SURE: f32 = 1.5;
+const SILENCES_TO_BE_SURE: f32 = 1.1;
 /// but for this chance.
 const LEAST_DOUBT: f32 = 0.02;
 

@@ -10,12 +10,12 @@ use std::ops::Range;
 
 /// Blocks inside the rim of sight from which a corner can stick out, and the share of the block
 /// that does for each block further out.
-const CORNER_DEPTH: f32 = 0.3;
-const CORNER_SHARE: f32 = 0.2;
+const CORNER_DEPTH: f32 = 0.22;
+const CORNER_SHARE: f32 = 0.35;
 /// The share of its unseen fixed creatures that a block keeps after a look: at least, and more
 /// for each share of it that the look missed.
 const LEAST_KEPT: f32 = 0.3;
-const KEPT_PER_MISSED: f32 = 4.0;
+const KEPT_PER_MISSED: f32 = 2.5;
 /// A squared distance beyond any ocean.
 const FAR: f32 = 1e8;
 

@@ -12,9 +12,8 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 
 /// The blocks across the band.
 pub const BAND: usize = 16;
-/// The share of a block that is in sight from a block beside it, and from one at its corner.
-const BESIDE: f32 = 0.9;
-const CORNER: f32 = 0.5;
+/// The share of a block that is in sight from a block at its corner.
+const CORNER: f32 = 0.4;
 const NO_PATH: f32 = -1e30;
 /// A path's time is in whole minutes. Its fraction names the waypoint, in units of this: its
 /// place in the band, plus [`BAND`] for each row ahead.
@@ -102,23 +101,19 @@ impl Search<'_> {
             );
             let front: &[f32; BAND + 2] = span(self.map, left);
 
-            // Sight is a disc: it covers most of the four blocks beside her, and half of the four
-            // at the corners. A step gains what its end covers and its start did not.
-            let in_front = load(simd, front, 1) * BESIDE
-                + (load(simd, front, 0) + load(simd, front, 2)) * CORNER;
+            // Sight is a disc: it covers the four blocks beside her, and part of the four at the
+            // corners. A step gains what its end covers and its start did not.
+            let in_front =
+                load(simd, front, 1) + (load(simd, front, 0) + load(simd, front, 2)) * CORNER;
             let (centre, west, east) = (
                 load(simd, level, 1),
                 load(simd, level, 0),
                 load(simd, level, 2),
             );
-            let straight =
-                surplus + in_front + (west + east) * (BESIDE - CORNER) + centre * (1.0 - BESIDE)
-                    - straight_cost;
-            let from_west = nowhere.slide::<{ BAND - 1 }>(surplus)
-                + east * BESIDE
-                + load(simd, back, 2) * CORNER;
-            let from_east =
-                surplus.slide::<1>(nowhere) + west * BESIDE + load(simd, back, 0) * CORNER;
+            let straight = surplus + in_front + (west + east) * (1.0 - CORNER) - straight_cost;
+            let from_west =
+                nowhere.slide::<{ BAND - 1 }>(surplus) + east + load(simd, back, 2) * CORNER;
+            let from_east = surplus.slide::<1>(nowhere) + west + load(simd, back, 0) * CORNER;
             let diagonal =
                 from_west.max(from_east) + in_front + centre * (1.0 - CORNER) - diagonal_cost;
             let diagonal_time = from_west

@@ -10,11 +10,11 @@ use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::Cell;
 
 /// The price of a minute at the goal, as a share of one on the way. It keeps her from fidgeting.
-const IDLE_PRICE: f32 = 0.05;
+const IDLE_PRICE: f32 = 0.075;
 /// The way's cost is mostly that of its steps. A little of the straight distance breaks ties in
 /// favour of the straight line, and the two add up to just over 1, so that a step pays for itself.
 const BY_STEPS: f32 = 0.9;
-const AS_THE_CROW_FLIES: f32 = 0.12;
+const AS_THE_CROW_FLIES: f32 = 0.14;
 
 /// Places are offsets from the diver.
 pub struct Course {

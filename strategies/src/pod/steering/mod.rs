@@ -18,8 +18,8 @@ use isnork_snorkeler::{Cell, Direction};
 const TOLLS_TO_REPAY: f32 = 2.5;
 /// Minutes of waiting that cost as much as a toll that is worth paying.
 const TOLL_PATIENCE: f32 = 4.0;
-/// The share of its price that time keeps while she follows a prize. It only breaks ties.
-const FOLLOWING_PRICE: f32 = 0.03;
+/// The share of its price that time keeps while she follows a prize. The duel decides the rest.
+const FOLLOWING_PRICE: f32 = 0.15;
 /// The weight of the single duels, beside the search among all creatures.
 const DUELS_WEIGHT: f32 = 0.5;
 
