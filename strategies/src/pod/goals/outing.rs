@@ -15,8 +15,9 @@ pub const OUTING_MINUTES: f32 = 8.0;
 /// The risk that she takes from creatures in sight, as a share of the gain, when the dive starts.
 /// It grows to 1 as the chances of a safer moment run out.
 const FIRST_RISK: f32 = 0.08;
-/// The chance that a moving creature is still in sight, if it is within a cell of sight's rim.
-const AT_THE_RIM: f32 = 0.8;
+/// The chance that a creature still pays when she gets there, if its next step straight on would
+/// end that.
+const LINGERING: f32 = 0.4;
 /// Creatures in sight from which chance no longer opens a gap between them.
 const CROWD: usize = 200;
 /// The cells beside the boat, in turn from north.
@@ -163,15 +164,15 @@ impl Situation<'_> {
                 (species, count) = (track.species, 0.0);
             }
             let kind = &context.species[species];
-            if context.setting.sight().reaches(cell, track.cell)
-                && !(kind.penalty > 0.0 && cell.is_too_close_to(track.cell))
-            {
-                let is_at_rim = (cell.distance_squared(track.cell) as f32).sqrt() > context.r - 1.0;
-                count += if kind.moves && is_at_rim {
-                    AT_THE_RIM
-                } else {
-                    1.0
-                };
+            let pays_at = |place: Cell| {
+                context.setting.sight().reaches(cell, place)
+                    && !(kind.penalty > 0.0 && cell.is_too_close_to(place))
+            };
+            if pays_at(track.cell) {
+                let is_leaving = track
+                    .heading
+                    .is_some_and(|step| !pays_at(track.cell.step(step)));
+                count += if is_leaving { LINGERING } else { 1.0 };
             }
         }
         gain + self.worth.pay_for(context, species, count)
