@@ -38,7 +38,7 @@ impl Effort {
         if sweeps >= MANY_SWEEPS && !is_sight_short {
             return Self {
                 waypoint_ahead: 3,
-                route_minutes: 1.75,
+                route_minutes: 1.9,
                 news_wait: 10,
                 busy_grace: 20,
                 behind: -0.45,
