@@ -1,6 +1,7 @@
 """Each test runs in an empty folder, with the installed package."""
 
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Callable
@@ -10,6 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 Command = Callable[..., subprocess.CompletedProcess[str]]
+
+# A shell's background job starts with Ctrl-C ignored, and a test that sends it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
