@@ -1,4 +1,4 @@
-//! What the release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
+//! What each release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
 //!
 //! `pod` has been revised since, so its runs open, and resume only once it has played them anew.
 
@@ -51,6 +51,7 @@ impl Folder {
             "best.toml",
             "summary.csv",
             "summary.json",
+            "scan.csv",
         ] {
             let Ok(then) = fs::read_to_string(format!("{STORED}/runs/{name}/{file}")) else {
                 continue;
@@ -58,7 +59,7 @@ impl Folder {
             let place = format!("{out}/{file}");
             let now = self.read(&place);
             match file {
-                "summary.csv" => assert_within(&columns(&then), &columns(&now), &place),
+                "summary.csv" | "scan.csv" => assert_within(&columns(&then), &columns(&now), &place),
                 "summary.json" => assert_within(&json(&then), &json(&now), &place),
                 _ => assert!(then == now, "{place} differs:\n{now}"),
             }
@@ -110,9 +111,14 @@ fn assert_within(then: &Value, now: &Value, place: &str) {
 
 /// Each run's name and command, with or without the one that needs Python.
 fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
-    (include_str!("runs.txt").lines())
+    let lists = [
+        include_str!("runs-9a4907c.txt"),
+        include_str!("runs-448bb13.txt"),
+    ];
+    (lists.into_iter().flat_map(str::lines))
         .map(|line| line.split_once(": ").unwrap())
         .filter(move |(name, _)| (*name == "python") == python)
+        .filter(|(name, _)| cfg!(unix) || !["objective", "roster"].contains(name))
 }
 
 fn has_pod((_, line): &(&str, &str)) -> bool {
@@ -135,6 +141,28 @@ fn play_again(python: bool) {
         folder.run(&format!("{line} --out {name}"));
         folder.assert_results(name, name);
     }
+}
+
+#[test]
+fn every_run_opens_and_a_finished_one_keeps_its_results() {
+    let folder = Folder::new();
+    for (name, _) in runs(false) {
+        folder.run(&format!("report runs/{name}"));
+        folder.assert_results(&format!("runs/{name}"), name);
+        folder.run(&format!("report runs/{name}-killed"));
+        let page = folder.read(&format!("runs/{name}-killed/report.html"));
+        assert!(page.contains("</html>"), "{name}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn stored_handouts_follow_a_new_grading() {
+    let folder = Folder::new();
+    folder.run("report runs/roster --failed-as 5000");
+    let page = folder.read("runs/roster/handouts/Team 1/index.html");
+    assert!(page.contains("Rank 2 of 2"), "{page}");
+    assert_eq!(folder.read("runs/roster/handouts/Team 1/best.html"), "replay\n");
 }
 
 #[test]
