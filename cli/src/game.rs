@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use isnork_commands::{About, Game, Purpose, output};
 use isnork_lab::{Lab, Registry};
+use isnork_runs::with_imports;
 use isnork_snorkeler::Values;
 use isnork_tournament::{Candidate, Objective, SavedRun};
 
@@ -144,9 +145,10 @@ impl Game for Isnork {
         match players::is_exec(&entry.strategy) {
             true => players::files(&entry.strategy, &player_args(scenarios, entry)),
             // A loader's strategy is named as in `python:FILE:CLASS`.
-            false => (entry.strategy.split(':').skip(1).map(PathBuf::from))
-                .chain(scenarios.script.files())
-                .collect(),
+            false => {
+                let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
+                [with_imports(named), scenarios.script.files()].concat()
+            }
         }
     }
 

@@ -175,3 +175,14 @@ fn strategies_and_claims_are_listed() {
         "holds"
     );
 }
+
+#[test]
+fn a_tournament_measures_log_rounds_and_says_what_was_cut_off() {
+    let folder = Folder::new();
+    let said = folder
+        .run("tournament --strategy random --board 30x30 -n 9 --cutoff 5 --seeds 3 --out run");
+    assert!(said.contains("mean log rounds"), "{said}");
+    for text in [said, folder.read("run/report.html")] {
+        assert!(text.contains("random in 3 of 3 games"), "{text}");
+    }
+}

@@ -67,13 +67,28 @@ pub enum CallError {
 pub struct Caller {
     events: Sender<Event>,
     pub(crate) stop: Arc<AtomicBool>,
+    pub(crate) is_inline: bool,
 }
 
 impl Caller {
     /// A caller, and the events of its commands.
     pub fn new() -> (Self, Receiver<Event>) {
         let ((events, received), stop) = (mpsc::channel(), Arc::default());
-        (Self { events, stop }, received)
+        let is_inline = false;
+        (
+            Self {
+                events,
+                stop,
+                is_inline,
+            },
+            received,
+        )
+    }
+
+    /// Sets whether its runs play their trials on the thread that calls [`Self::run`].
+    #[must_use]
+    pub fn inline(self, is_inline: bool) -> Self {
+        Self { is_inline, ..self }
     }
 
     /// Runs `command` on this thread.
@@ -95,7 +110,7 @@ impl Caller {
     }
 
     /// The one whose command this thread is running.
-    pub(crate) fn current() -> Option<Self> {
+    pub fn current() -> Option<Self> {
         CURRENT.with_borrow(Clone::clone)
     }
 

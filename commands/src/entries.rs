@@ -88,6 +88,10 @@ impl Entry {
         Ok(candidate)
     }
 
+    pub fn is_external(&self) -> bool {
+        EXTERNAL.iter().any(|it| self.strategy.starts_with(it))
+    }
+
     /// Names the entry in an error, unless its strategy's name does that.
     pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
         match self.label == self.strategy {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use isnork_parameters::Values;
-use isnork_runs::{Candidate, Kind, Objective, SavedRun, Setup};
+use isnork_runs::{Candidate, Kind, Objective, Run, SavedRun, Setup};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -66,6 +66,9 @@ pub trait Game {
     fn takes_parameter_files(_: &Self::Scenarios) -> bool {
         true
     }
+
+    /// Fills in the options that a stored run left to a default which has since changed.
+    fn keep_defaults(_: &mut Self::Scenarios, _: &Run) {}
 
     /// Reads the files that the options name into them. No later step opens a file.
     fn load(&mut self, _: &mut Self::Scenarios, _: Purpose) -> anyhow::Result<()> {

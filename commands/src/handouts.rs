@@ -1,11 +1,12 @@
 //! Writes `handouts/`, with a folder for each entry.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use isnork_reports::{HANDOUT_REPLAYS, handout, is_handout};
-use isnork_runs::file_stem;
+use isnork_runs::{file_stem, remove_drafts};
 use isnork_tournament::Standings;
 
 use crate::exit;
@@ -14,64 +15,78 @@ use crate::output::{print, warn, write_file};
 const FOLDER: &str = "handouts";
 const PAGE: &str = "index.html";
 
-/// Writes them if they are wanted, or if the run has some that would otherwise go stale.
-pub(crate) fn refresh(standings: &Standings, run: &Path, are_wanted: bool) -> anyhow::Result<()> {
-    let handouts = run.join(FOLDER);
-    let folders = fs::read_dir(&handouts)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|it| it.path());
+/// The handouts that a run's folder holds.
+fn existing(run: &Path) -> Vec<PathBuf> {
+    let folders = fs::read_dir(run.join(FOLDER)).into_iter().flatten();
+    let folders = Vec::from_iter(folders.flatten().map(|it| it.path()));
+    for folder in &folders {
+        remove_drafts(folder, |name| {
+            name == PAGE || HANDOUT_REPLAYS.contains(&name)
+        });
+    }
     let is_ours =
         |folder: &PathBuf| fs::read_to_string(folder.join(PAGE)).is_ok_and(|it| is_handout(&it));
-    let earlier = Vec::from_iter(folders.filter(is_ours));
-    if !are_wanted && earlier.is_empty() {
+    folders.into_iter().filter(is_ours).collect()
+}
+
+/// Writes them if they are wanted, or if the run has some that would otherwise go stale. Each file
+/// is replaced in one step, so a kill loses none.
+pub(crate) fn refresh(standings: &Standings, run: &Path) -> anyhow::Result<()> {
+    if !standings.grading.handouts && existing(run).is_empty() {
         return Ok(());
     }
-    // Only a handout's own files go, and then its folder if that is empty.
-    for folder in earlier {
-        let files = HANDOUT_REPLAYS
-            .iter()
-            .chain(&[PAGE])
-            .map(|name| folder.join(name));
-        for file in files.filter(|it| it.is_file()) {
-            let removed =
-                fs::remove_file(&file).with_context(|| format!("cannot remove {}", file.display()));
-            removed.map_err(exit::failed)?;
-        }
-        let _ = fs::remove_dir(folder);
-    }
-    let labels = Vec::from_iter(
-        standings
-            .entries
-            .iter()
-            .map(|it| it.candidate.label.as_str()),
-    );
-    let mut lacking = Vec::new();
+    let entries = standings.entries.iter();
+    let labels = Vec::from_iter(entries.map(|it| it.candidate.label.as_str()));
+    let (handouts, mut written, mut lacking) = (run.join(FOLDER), Vec::new(), Vec::new());
     for (place, entry) in standings.entries.iter().enumerate() {
         let folder = handouts.join(folder_name(labels[place], &labels));
         write_file(&folder.join(PAGE), handout(standings, place))?;
         for (name, dive) in HANDOUT_REPLAYS.iter().zip([&entry.best, &entry.worst]) {
-            match dive.as_ref().map(|dive| &dive.replay) {
-                Some(Some(replay)) => {
-                    let path = run.join(&replay.path);
-                    let page =
-                        fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
-                    write_file(&folder.join(name), page.map_err(exit::failed)?)?;
-                }
-                Some(None) => lacking.push(format!("`{}`", labels[place])),
-                None => {}
+            if let Some(replay) = dive.as_ref().and_then(|dive| dive.replay.as_ref()) {
+                let path = run.join(&replay.path);
+                let page =
+                    fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
+                write_file(&folder.join(name), page.map_err(exit::failed)?)?;
+            } else {
+                remove(&folder.join(name))?;
+                lacking.extend(dive.as_ref().map(|_| format!("`{}`", labels[place])));
             }
         }
+        written.push(folder);
     }
+    remove_all_but(run, &written)?;
     lacking.dedup();
     if !lacking.is_empty() {
         warn(format!(
-            "a replay is missing for {}; `tournament --resume` makes those that it can",
+            "a replay is missing for {}; `tournament --resume --replays` makes those that it can",
             lacking.join(", ")
         ));
     }
     print(format_args!("\nHandouts are in {}", handouts.display()))
+}
+
+/// Removes the other handouts' own files, and then their folders if those are empty.
+pub(crate) fn remove_all_but(run: &Path, kept: &[PathBuf]) -> anyhow::Result<()> {
+    // Some systems take a name in another case for the same folder.
+    let kept = HashSet::<_>::from_iter(kept.iter().filter_map(|it| it.canonicalize().ok()));
+    for folder in existing(run) {
+        if folder.canonicalize().is_ok_and(|it| !kept.contains(&it)) {
+            let mut names = HANDOUT_REPLAYS.iter().chain(&[PAGE]);
+            names.try_for_each(|name| remove(&folder.join(name)))?;
+            let _ = fs::remove_dir(folder);
+        }
+    }
+    let _ = fs::remove_dir(run.join(FOLDER));
+    Ok(())
+}
+
+fn remove(file: &Path) -> anyhow::Result<()> {
+    if file.is_file() {
+        let removed = fs::remove_file(file);
+        (removed.with_context(|| format!("cannot remove {}", file.display())))
+            .map_err(exit::failed)?;
+    }
+    Ok(())
 }
 
 /// The label itself, if any system takes it as a name and tells it from the others.
@@ -111,7 +126,6 @@ fn each_label_gets_a_folder_of_its_own_inside_the_handouts() {
             .iter()
             .all(|name| !name.contains(['/', '\\', '.', ':']))
     );
-    let distinct =
-        std::collections::HashSet::<_>::from_iter(names.iter().map(|it| it.to_lowercase()));
+    let distinct = HashSet::<_>::from_iter(names.iter().map(|it| it.to_lowercase()));
     assert_eq!(distinct.len(), labels.len());
 }

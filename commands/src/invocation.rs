@@ -26,8 +26,8 @@ fn typed() -> impl Iterator<Item = String> {
     std::env::args_os().map(|word| word.to_string_lossy().into_owned())
 }
 
-/// The shell command that continues the present run, once its folder has or has not taken in any
-/// change of entries.
+/// The shell command that continues the present run, before or after its folder has taken in any
+/// change of entries, or has been replaced.
 pub(crate) fn to_continue(folder: &Path, is_amended: bool) -> String {
     let is_spent = |option: &str| {
         option == "--out" || is_amended && ["--add", "--replace", "--drop"].contains(&option)
@@ -45,10 +45,11 @@ pub(crate) fn to_continue(folder: &Path, is_amended: bool) -> String {
     }
     let folder = folder.display().to_string();
     let here = if folder.starts_with('-') { "./" } else { "" };
+    let is_to_replace = !is_amended && self::typed().any(|word| word == "--force");
     words.extend([
         "--out".to_owned(),
         format!("{here}{folder}"),
-        "--resume".to_owned(),
+        if is_to_replace { "--force" } else { "--resume" }.to_owned(),
     ]);
     Vec::from_iter(words.iter().map(|word| shell_quote(word))).join(" ")
 }

@@ -12,13 +12,13 @@ use isnork_parameters::Values;
 use isnork_parameters::text::excerpt;
 use isnork_reports::figures::count;
 use isnork_runs::{
-    Candidate, Description, Error, Existing, Failure, Run, RunOptions, Setup, UnderWay,
+    Candidate, Description, Error, Existing, Failure, Run, RunOptions, Setup, UnderWay, files_in,
 };
 
 use crate::exit::{self, Interrupted};
 use crate::invocation::{self, NewFolder};
 use crate::output::{note, open_page, print, warn};
-use crate::{Caller, Event, Game, Purpose, tournament};
+use crate::{Caller, Event, Game, Purpose, handouts, tournament};
 
 /// How long dives under way may hold up an interrupt. Progress is saved well before that.
 const GRACE: Duration = Duration::from_millis(1500);
@@ -148,6 +148,13 @@ impl Launch {
         game.declare(scenarios, entry, purpose)
     }
 
+    /// Notes every file of a submission, since its code may work their names out.
+    pub fn watch_folder(&mut self, label: &str, folder: &Path) {
+        if let Some(setup) = &mut self.setup {
+            (files_in(folder).iter()).for_each(|file| setup.watch(label, file));
+        }
+    }
+
     /// A way to get the command that continues the run.
     fn again(&self) -> impl Fn() -> String + Send + use<> {
         let (again, is_under_way) = (self.again.clone(), self.is_under_way.clone());
@@ -184,6 +191,7 @@ impl Launch {
             .under_way(under_way.clone())
             .folder(&self.folder)
             .existing(existing)
+            .inline(Caller::current().is_some_and(|it| it.is_inline))
             .threads(self.args.threads.unwrap_or(0).into())
             .stop_flag(self.stop_on_signals())
             .on_progress(self.progress(&about.terms.trial, total.into(), under_way));
@@ -309,6 +317,7 @@ impl Launch {
                     "{error}\nWhat was saved is intact. Make room, then continue:\n  {again}"
                 ))
             }
+            Error::Interrupted => Interrupted(again).into(),
             Error::Io { .. } if self.is_under_way.load(Ordering::Relaxed) => exit::failed(error),
             Error::Backend(_) => exit::failed(anyhow!(
                 "{error}\nWhat was saved is intact. To continue:\n  {again}"
@@ -323,6 +332,11 @@ impl Launch {
 
     /// Says where the results are, and fails if the run is unfinished.
     pub fn finish(self, files: &str, is_finished: bool) -> anyhow::Result<()> {
+        if self.args.force
+            && (self.setup.as_ref()).is_some_and(|it| it.command != tournament::COMMAND)
+        {
+            handouts::remove_all_but(&self.folder, &[])?;
+        }
         print(format!(
             "\nResults are in {}: {files}, report.html",
             self.folder.display()

@@ -94,6 +94,7 @@ pub(crate) fn recall_released<G: Game>(game: &mut G, saved: &mut SavedRun) -> bo
         }
     };
     let mut scenarios = scenarios.ok().flatten();
+    (scenarios.iter_mut()).for_each(|it| G::keep_defaults(it, &saved.run));
     let adopt = |game: &mut G, scenarios: &G::Scenarios, saved: &mut SavedRun| {
         let declare =
             |it: &Candidate| declared(game, scenarios, it, purpose).unwrap_or_else(|| it.clone());

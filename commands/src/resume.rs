@@ -44,6 +44,7 @@ impl<G: Game, Options: Args + Serialize + DeserializeOwned> Resumable<G, Options
             .flatten()
         {
             (scenarios, options) = saved;
+            (launch.saved.iter()).for_each(|run| G::keep_defaults(&mut scenarios, run));
             scenarios.update_from_arg_matches(&typed)?;
             options.update_from_arg_matches(&typed)?;
         }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use anyhow::ensure;
-use isnork_reports::Findings;
 use isnork_reports::figures::Unit;
+use isnork_reports::{Findings, remarks};
 use isnork_runs::{Error, Run, write_atomically};
 use isnork_tournament::scan::{self, Point, Scan, Surface};
 use isnork_tournament::{Description, Standings};
@@ -94,6 +94,7 @@ pub(crate) fn present(standings: &Standings, surfaces: &[Surface]) -> anyhow::Re
         );
     }
     print(standings::heading(standings))?;
+    remarks::on_cut_offs(standings).map_or(Ok(()), print)?;
     for surface in surfaces {
         let figures = if surface.axes.len() == 1 {
             curve(about, surface)

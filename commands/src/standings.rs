@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use isnork_reports::figures::{Unit, count, few_differ, number, rank, rank_interval};
+use isnork_reports::figures::{Unit, count, few_differ, identical, number, rank, rank_interval};
 use isnork_reports::remarks;
-use isnork_tournament::{FailedAs, Goal, RankBy, Standings, Tournament};
+use isnork_tournament::{FailedAs, Goal, Place, RankBy, Standings, Tournament};
 
 use crate::launch::{warn_of_failures, warn_of_left_out};
 use crate::output::{print, warn};
@@ -37,7 +37,7 @@ impl Grading {
             .rank_by
             .into_iter()
             .fold(tournament, Tournament::rank_by);
-        tournament.report(isnork_reports::tournament_report)
+        (tournament.handouts(self.handouts)).report(isnork_reports::tournament_report)
     }
 
     /// Prints the warnings and the ranking, and writes any handouts.
@@ -62,10 +62,11 @@ impl Grading {
                 "\n{rule} --failed-as changes that, also in `report`."
             ))?;
         }
+        remarks::on_cut_offs(standings).map_or(Ok(()), |it| print(format!("\n{it}")))?;
         if let Some(swamped) = remarks::on_decider(standings) {
             warn(format!("{swamped} Consider --rank-by mean-rank."));
         }
-        handouts::refresh(standings, folder, self.handouts)
+        handouts::refresh(standings, folder)
     }
 }
 
@@ -122,16 +123,26 @@ fn ranking(standings: &Standings) -> String {
                 count(entry.failure_count, &about.terms.trial)
             )
         });
+        let identical = lead.and_then(|it| identical(it, &about.terms));
         let noise = lead.filter(|lead| !lead.excludes_zero()).map(|lead| {
             let why = few_differ(lead).map(|few| format!(": {few}"));
             format!("the lead may be noise{}", why.unwrap_or_default())
+        });
+        let Place {
+            best_rank,
+            worst_rank,
+            ..
+        } = entry.place;
+        let is_tied_below = worst_rank > entry.place.rank;
+        let noise = identical.or(noise).or_else(|| {
+            is_tied_below.then(|| format!("within noise of ranks {best_rank} to {worst_rank}"))
         });
         let ties = entry
             .share
             .and_then(few_differ)
             .map(|few| format!("{few} from the rest"));
         let note = failures.or(noise).or(ties).unwrap_or_default();
-        let has_value = entry.dives > entry.failure_count;
+        let has_value = entry.counted > 0;
         rows.push(vec![
             (place + 1).to_string(),
             entry.candidate.label.clone(),

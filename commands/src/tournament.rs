@@ -1,6 +1,6 @@
 //! The `tournament` command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use isnork_parameters::Values;
@@ -55,8 +55,12 @@ pub struct Options {
     args: Args,
     /// Do not play each entry's best and worst again for replays/, which handouts take theirs from
     #[arg(long)]
-    #[serde(skip)]
+    #[serde(default)]
     no_replays: bool,
+    /// Undo the --no-replays of the run that is resumed
+    #[arg(long, conflicts_with = "no_replays")]
+    #[serde(skip)]
+    replays: bool,
     #[command(flatten)]
     #[serde(default)]
     amendments: Amendments,
@@ -163,6 +167,22 @@ impl Args {
     }
 }
 
+/// The entries' folders that hold one program and nothing else: neither the roster nor a rival.
+fn submissions<'a>(entries: &'a [Entry], roster: Option<&Path>) -> Vec<(&'a str, &'a Path)> {
+    let submission = |entry: &'a Entry| {
+        let folder = entry.folder.as_deref().filter(|_| entry.is_external())?;
+        let holds = |path: &Path| path.strip_prefix(".").unwrap_or(path).starts_with(folder);
+        let is_rival = |it: &Entry| it.strategy != entry.strategy || it.folder != entry.folder;
+        let rivals = entries.iter().filter(|it| is_rival(it));
+        let is_shared = rivals
+            .filter_map(|it| it.folder.as_deref())
+            .chain(roster)
+            .any(holds);
+        (!is_shared && folder.file_name().is_some()).then_some((entry.label.as_str(), folder))
+    };
+    entries.iter().filter_map(submission).collect()
+}
+
 /// Runs a tournament and presents its results.
 pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Options>) -> anyhow::Result<()> {
     let purpose = Purpose::Compare;
@@ -175,6 +195,7 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Options>) -> anyhow
     if !launch.renewed.is_empty() {
         G::check_late_entries(&scenarios)?;
     }
+    options.no_replays &= !options.replays;
     if let Some(setup) = &mut launch.setup {
         setup.options = serde_json::to_value(&options)?;
     }
@@ -183,8 +204,19 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Options>) -> anyhow
         no_replays,
         amendments,
         grading,
+        ..
     } = options;
     let entries = amendments.apply(&listed);
+    if launch
+        .saved
+        .as_ref()
+        .is_none_or(|it| entries.len() > it.candidates.len())
+    {
+        Tournament::check_entries(entries.len())?;
+    }
+    for (label, folder) in submissions(&entries, args.roster.as_deref()) {
+        launch.watch_folder(label, folder);
+    }
     // The entry that `--set` was for may have been dropped.
     let must_fit = amendments.is_empty();
     let entries = args.candidates(&entries, must_fit, |entry| {

@@ -13,6 +13,9 @@ pub struct Space {
 }
 
 impl Space {
+    /// The most parameters in a space.
+    pub const MOST_PARAMETERS: usize = 5_000;
+
     /// Checks each declaration, and that no two share a name.
     pub fn new(parameters: impl IntoIterator<Item = Parameter>) -> Result<Self, Error> {
         Self::checked(parameters.into_iter().collect()).map_err(|(_, error)| error)
@@ -27,6 +30,17 @@ impl Space {
 
     /// The error comes with the index of the parameter at fault.
     pub(crate) fn checked(parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
+        if let Some(extra) = parameters.get(Self::MOST_PARAMETERS) {
+            let (count, most) = (parameters.len(), Self::MOST_PARAMETERS);
+            let problem = format!("there are {count} parameters, and the limit is {most}");
+            return Err((
+                most,
+                Error::Declaration {
+                    name: text::excerpt(&extra.name),
+                    problem,
+                },
+            ));
+        }
         let mut names = BTreeSet::new();
         for (index, parameter) in parameters.iter().enumerate() {
             let repeated = !names.insert(parameter.name.to_ascii_lowercase());

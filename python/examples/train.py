@@ -25,9 +25,8 @@ from stable_baselines3.common.vec_env import VecEnv
 STEPS = 9  # The actions without a letter.
 CREATURES = 4
 POINTS_PER_REWARD = 100
-TRAINING_SEED = 1_000_000  # Far from the tournament's.
 
-OCEANS = isnork.batched_env(32, creatures=CREATURES, seed=TRAINING_SEED)
+OCEANS = isnork.batched_env(32, creatures=CREATURES, seed=1)
 CAN_STEP = OCEANS.features.index("can_step")
 RETURNS = OCEANS.features.index("returns.wait")
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import sys
+import threading
 import time
 import warnings
 from contextlib import suppress
@@ -12,10 +14,13 @@ from . import _native
 from ._errors import Error, IsnorkWarning
 from ._function import Function
 from ._options import Options
+from ._strategies import PREFIX
 
 _POLL_SECONDS = 0.05
 # How long trials under way may hold up Ctrl-C. Progress is saved well before that.
 _GRACE_SECONDS = 2.0
+
+atexit.register(_native.close_gates)
 
 
 class Progress:
@@ -57,6 +62,7 @@ class Call:
         self.folder: Path | None = None
         self._quiet = quiet
         self._progress = Progress()
+        self._warnings: list[str] = []
 
     def run(
         self, command: str, options: Options, function: Function | None = None
@@ -64,8 +70,13 @@ class Call:
         """Gives what the command would have printed."""
         native = _native.Call([command, *options.words], options.entrants, function)
         try:
+            if _is_inline(command, options, function):
+                self._run_here(native)
+            else:
+                native.start(inline=False)
             while not native.wait(_POLL_SECONDS):
                 self._follow(native)
+                self._warn()
         except Error:
             raise
         except BaseException as error:
@@ -79,7 +90,29 @@ class Call:
         finally:
             self._follow(native)
             self._progress.clear()
+            self._warn()
         return "\n".join(self.printed)
+
+    def _run_here(self, native: _native.Call) -> None:
+        """This thread plays, so another shows the progress."""
+        ended = threading.Event()
+
+        def follow() -> None:
+            while not ended.wait(_POLL_SECONDS):
+                self._follow(native)
+
+        follower = threading.Thread(target=follow, daemon=True)
+        follower.start()
+        try:
+            native.start(inline=True)
+        finally:
+            ended.set()
+            follower.join()
+
+    def _warn(self) -> None:
+        while self._warnings:
+            self._progress.clear()
+            warn(self._warnings.pop(0))
 
     def _follow(self, native: _native.Call) -> None:
         for kind, contents in native.events():
@@ -90,8 +123,7 @@ class Call:
             elif kind == "progress":
                 self._progress.update(*contents)
             elif kind == "warning":
-                self._progress.clear()
-                warn(contents)
+                self._warnings.append(contents)
             elif not self._quiet:
                 self._progress.note(contents)
 
@@ -107,6 +139,14 @@ class Call:
                     "What was under way has not ended, and keeps any folder until it does."
                 )
         self._follow(native)
+
+
+def _is_inline(command: str, options: Options, function: Function | None) -> bool:
+    """Whether Python code is played on one thread, which is then the caller's own."""
+    words = options.words
+    has_python = function or options.entrants or any(PREFIX in it for it in words)
+    is_local = not any(it.startswith("--cluster") for it in words)
+    return bool(has_python) and is_local and (command == "dive" or "--threads=1" in words)
 
 
 def warn(message: str) -> None:

@@ -31,9 +31,9 @@ def parallel_env(**options: Any) -> ParallelEnv:
 def batched_env(oceans: int, **options: Any) -> BatchedEnv:
     """Many oceans that are stepped together, as NumPy arrays.
 
-    It takes the options of `dive`: board, d, r, n, rules, rescue_penalty, mute and
-    seed. The seats in strategy_seats go to strategy, with its params and set. An
-    observation lists the nearest `creatures`.
+    It takes the options of `dive`: board, d, r, n, rules, rescue_penalty and mute.
+    `seed` starts the generator that draws the dives. The seats in strategy_seats go
+    to strategy, with its params and set. An observation lists the nearest `creatures`.
     """
     from .batched import BatchedEnv
 

@@ -23,6 +23,7 @@ class Function:
     call: Callable[[str, int, int], float]
     declarations: str
     space_file: str | None
+    source: tuple[str, bool] | None
     instances: list[tuple[str, list[tuple[str, float]]]]
 
 
@@ -57,8 +58,16 @@ def describe(
         call=call,
         declarations="" if file else to_json(space),
         space_file=file,
+        source=_source(objective),
         instances=list(zip(map(repr, listed), shared)),
     )
+
+
+def _source(objective: object) -> tuple[str, bool] | None:
+    """Its file, and whether that is the main program."""
+    module = inspect.getmodule(getattr(objective, "func", objective))
+    file = getattr(module, "__file__", None)
+    return (file, module.__name__ == "__main__") if module and file else None
 
 
 def _listed(instances: object) -> list[object]:

@@ -19,6 +19,8 @@ from ._results import Replay
 Observation = dict[str, NDArray[Any]]
 
 _SEEDS = 2**64
+# Above those of tournaments and tuning runs, and exact in a page's script.
+_DRAWN_SEEDS = (10**15, 9 * 10**15)
 
 
 class BatchedEnv:
@@ -33,6 +35,7 @@ class BatchedEnv:
         *,
         strategy_seats: Iterable[int] = (),
         creatures: int = _native.DEFAULT_CREATURES,
+        seed: int | None = None,
         **options: object,
     ) -> None:
         if not isinstance(strategy_seats, Iterable):
@@ -56,18 +59,27 @@ class BatchedEnv:
         """Each agent's index in the team."""
         self.features = self._native.features
         """The name of each number in an observation."""
-        self.seed: int | None = None
-        """The seed of the first ocean, once it has started. The others' follow it."""
-        self._next_seed = self._native.seed
+        self.dive_seed: int | None = None
+        """The seed of the first ocean's dive, once it has started. The others' follow it."""
+        self._generator = None if seed is None else _generator(seed)
         self._batch: _native.Batch | None = None
         self._thread = threading.current_thread()
 
-    def reset(self, seed: int | None = None) -> Observation:
-        """Starts the dives from this seed on, or else the next ones."""
-        seed = self._next_seed if seed is None else _whole("the seed", seed)
+    def reset(
+        self, seed: int | None = None, *, dive_seed: int | None = None
+    ) -> Observation:
+        """Starts new dives, drawn by a generator which `seed` starts anew.
+
+        One that was never given a seed starts from entropy. `dive_seed` picks the
+        dives instead, as the seed of `isnork.dive` does.
+        """
+        if seed is not None or self._generator is None:
+            self._generator = _generator(seed)
+        if dive_seed is None:
+            dive_seed = int(self._generator.integers(*_DRAWN_SEEDS))
         self.close()
-        self._batch, self.seed = self._native.start(seed, self.oceans), seed
-        self._next_seed = (seed + self.oceans) % _SEEDS
+        self.dive_seed = _whole("the seed", dive_seed)
+        self._batch = self._native.start(self.dive_seed, self.oceans)
         self._thread = threading.current_thread()
         return self._observe()
 
@@ -121,6 +133,10 @@ class BatchedEnv:
         if outcomes is None:
             raise InputError("the episode has not reached its last minute")
         return np.array(outcomes)
+
+
+def _generator(seed: int | None) -> np.random.Generator:
+    return np.random.default_rng(None if seed is None else _whole("the seed", seed))
 
 
 def _whole(what: str, value: object) -> int:

@@ -53,10 +53,13 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, int], EzPickle):  # t
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        """Starts the dive with this seed, or else with the next one."""
-        observations = self._split(self._env.reset(seed))
+        """Starts a dive, seeded as in Gymnasium. The option `dive_seed` picks one."""
+        chosen = (options or {}).get("dive_seed")
+        observations = self._split(self._env.reset(seed, dive_seed=chosen))
         self.agents = self.possible_agents[:]
-        return observations, {agent: {} for agent in self.agents}
+        return observations, {
+            agent: {"dive_seed": self._env.dive_seed} for agent in self.agents
+        }
 
     def step(
         self, actions: dict[str, int]

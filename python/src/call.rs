@@ -1,4 +1,4 @@
-//! A command on a thread of its own, so that Python's stays free for progress and Ctrl-C.
+//! A command, and the events that Python follows it by.
 
 use std::ffi::OsString;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -17,18 +17,22 @@ use crate::strategy::{Entrant, PythonStrategy};
 /// As a program's main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
+/// It is told whether to play its trials on the thread that runs it.
+type Command = Box<dyn FnOnce(bool) + Send>;
+
 #[pyclass(frozen, module = "isnork._native")]
 pub struct Call {
     caller: Caller,
     gate: Arc<Gate>,
     events: Mutex<Receiver<Event>>,
     ended: Mutex<Receiver<Result<(), CallError>>>,
+    command: Mutex<Option<Command>>,
 }
 
 #[pymethods]
 impl Call {
     #[new]
-    fn start(
+    fn new(
         words: Vec<OsString>,
         entrants: Vec<Entrant>,
         function: Option<Function>,
@@ -37,19 +41,39 @@ impl Call {
         let gate = Gate::new(if function.is_some() { usize::MAX } else { 1 });
         let cli = PythonStrategy::cli(entrants, Some(gate.clone()))?;
         let ((caller, events), (end, ended)) = (Caller::new(), mpsc::channel());
-        let call = Self {
-            caller: caller.clone(),
-            gate: gate.clone(),
+        let (own_caller, own_gate) = (caller.clone(), gate.clone());
+        let command = move |is_inline| {
+            let ended = own_caller.inline(is_inline).run(|| match function {
+                Some(function) => function.run(&words, own_gate),
+                None => cli.call(&words),
+            });
+            let _nobody_has_to_wait = end.send(ended);
+        };
+        Ok(Self {
+            caller,
+            gate,
             events: Mutex::new(events),
             ended: Mutex::new(ended),
-        };
-        let command = move || match function {
-            Some(function) => function.run(&words, gate),
-            None => cli.call(&words),
-        };
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-        thread.spawn(move || end.send(caller.run(command)))?;
-        Ok(call)
+            command: Mutex::new(Some(Box::new(command))),
+        })
+    }
+
+    /// Runs it to its end on this thread, or else starts it on one of its own.
+    fn start(&self, py: Python, inline: bool) -> PyResult<()> {
+        let command = self
+            .command
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take();
+        match command {
+            Some(command) if inline => py.detach(|| command(true)),
+            Some(command) => {
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                thread.spawn(|| command(false))?;
+            }
+            None => {}
+        }
+        Ok(())
     }
 
     /// Waits for at most `seconds`, and tells whether the command has ended or raises its error.

@@ -19,8 +19,6 @@ pub struct Environment {
     inner: isnork_environment::Environment,
     board: String,
     #[pyo3(get)]
-    seed: u64,
-    #[pyo3(get)]
     agents: Vec<usize>,
     #[pyo3(get)]
     features: Vec<String>,
@@ -54,7 +52,6 @@ impl Environment {
         });
         Ok(Self {
             board: setup.board.name,
-            seed: setup.dive.seed(),
             agents: inner.agents().to_vec(),
             features: inner.feature_names().map_err(refused)?,
             warnings: warnings.collect(),

@@ -1,7 +1,7 @@
 //! Errors, on their way from Rust to Python and back.
 
 use isnork::lab::snorkeler::{Fault, Shortage};
-use isnork_commands::CallError;
+use isnork_commands::{CallError, Caller};
 use pyo3::exceptions::PyKeyboardInterrupt;
 use pyo3::prelude::*;
 
@@ -23,10 +23,14 @@ pub fn bad_input(error: impl ToString) -> PyErr {
 /// An exception in a user's code, as its traceback. An interrupt is not that code's failure.
 pub fn fault(py: Python, error: PyErr) -> Fault {
     if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+        Caller::current().inspect(Caller::stop);
         return Shortage("it was interrupted".to_owned()).into();
     }
     let (plain, error) = (error.to_string(), error.into_value(py));
     let described = (py.import("isnork._errors"))
         .and_then(|errors| errors.call_method1("describe", (error,))?.extract());
-    described.unwrap_or(plain).into()
+    match described {
+        Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => fault(py, error),
+        described => described.unwrap_or(plain).into(),
+    }
 }

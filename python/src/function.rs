@@ -30,6 +30,8 @@ pub struct Function {
     /// The parameters in JSON, unless a file has them.
     declarations: String,
     space_file: Option<PathBuf>,
+    /// The file that defines it, and whether that is the main program.
+    source: Option<(PathBuf, bool)>,
     /// Each one's label and features.
     instances: Vec<(String, Vec<(String, f64)>)>,
 }
@@ -76,6 +78,16 @@ impl Game for FunctionGame {
 
     fn takes_parameter_files(_: &Options) -> bool {
         false
+    }
+
+    fn files(&self, _: &Options, _: &Candidate) -> Vec<PathBuf> {
+        let Some((source, is_main)) = &self.function.source else {
+            return Vec::new();
+        };
+        let mut files = isnork_runs::with_imports([source.clone()]);
+        // The main program is edited in order to resume, and writes files of its own.
+        files.retain(|it| !is_main || it != source && it.extension() == source.extension());
+        files
     }
 
     fn defaults(&mut self, _: &Options, strategy: &str, _: Purpose) -> anyhow::Result<Values> {

@@ -21,6 +21,7 @@ mod _native {
     use crate::{
         call::Call,
         environment::{Batch, Environment},
+        gate::close_gates,
         program::{main, serve},
     };
 

@@ -27,9 +27,9 @@ class Chooser(isnork.Policy):
         return choose(observation)
 
 
-def play(env: Any, policy: Any, seed: int | None = None) -> tuple[float, Any]:
+def play(env: Any, policy: Any, seed: int = 1) -> tuple[float, Any]:
     """The sum of an episode's rewards, and its last infos."""
-    (seen, infos), total = env.reset(seed=seed), 0.0
+    (seen, infos), total = env.reset(options={"dive_seed": seed}), 0.0
     while env.agents:
         assert all(env.observation_space(it).contains(seen[it]) for it in env.agents)
         actions = {agent: policy(seen[agent]) for agent in env.agents}
@@ -52,12 +52,25 @@ def test_pettingzoo_accepts_it_turn_by_turn() -> None:
 
 @pytest.mark.parametrize("options", [{}, {"rules": "classic", "mute": True, "r": 2.5}])
 def test_an_episode_is_the_dive_of_its_seed(options: Any) -> None:
-    env = isnork.parallel_env(**SMALL, **options, seed=4)
-    for seed, played in [(None, 4), (None, 5), (40, 40)]:
+    env = isnork.parallel_env(**SMALL, **options)
+    for seed in [4, 5, 40]:
         total, infos = play(env, choose, seed)
-        dive = isnork.dive(**SMALL, **options, strategy=Chooser, seed=played)
+        dive = isnork.dive(**SMALL, **options, strategy=Chooser, seed=seed)
         assert total == dive.score
         assert infos["snorkeler_2"] == {"score": dive.score, "ceiling": dive.ceiling}
+
+
+def test_a_seed_starts_a_generator_and_no_seed_means_entropy() -> None:
+    def dives(env: Any, seed: int | None = None) -> list[int]:
+        resets = [env.reset(seed=seed), *(env.reset() for _ in range(4))]
+        return [infos["snorkeler_0"]["dive_seed"] for _, infos in resets]
+
+    env = isnork.parallel_env(**SMALL)
+    unseeded = [it for _ in range(8) for it in dives(copy.deepcopy(env))]
+    seeded = [it for seed in range(8) for it in dives(env, seed)]
+    assert len({*unseeded, *seeded}) == 80
+    assert min(unseeded + seeded) >= 10**15
+    assert dives(isnork.parallel_env(**SMALL, seed=0)) == seeded[:5]
 
 
 def test_seats_go_to_a_strategy_and_the_episode_has_a_replay() -> None:
@@ -92,7 +105,7 @@ def test_an_action_is_a_step_and_a_letter() -> None:
 def test_a_batch_plays_consecutive_seeds() -> None:
     env = isnork.batched_env(2, **SMALL)
     for seeds in ([1, 2], [3, 4]):
-        seen, totals, is_over = env.reset(), np.zeros(2), False
+        seen, totals, is_over = env.reset(dive_seed=seeds[0]), np.zeros(2), False
         assert seen["observation"].shape == (2, 3, len(env.features))
         while not is_over:
             actions = np.empty((3, 2), np.uint8).T

@@ -93,7 +93,9 @@ impl Unit {
 }
 
 fn interval(estimate: Estimate, write: impl Fn(f64) -> String) -> String {
-    if has_interval(estimate) {
+    if estimate.identical_on.is_some() {
+        "identical".into()
+    } else if has_interval(estimate) {
         format!("{} to {}", write(estimate.low), write(estimate.high))
     } else {
         "no interval".into()
@@ -112,11 +114,20 @@ pub fn rank_interval(estimate: Estimate) -> String {
 
 /// Such as `only 2 seeds differ`, if an interval rests on so few.
 pub fn few_differ(estimate: Estimate) -> Option<String> {
-    estimate.few_differ.map(|seeds| match seeds {
+    let seeds = estimate
+        .few_differ
+        .filter(|_| estimate.identical_on.is_none());
+    seeds.map(|seeds| match seeds {
         0 => "no seeds differ".into(),
         1 => "only 1 seed differs".into(),
         _ => format!("only {seeds} seeds differ"),
     })
+}
+
+/// Such as `identical on all 40 dives`, if a lead's two sides were.
+pub fn identical(lead: Estimate, terms: &Terms) -> Option<String> {
+    let dives = lead.identical_on?;
+    Some(format!("identical on all {}", count(dives, &terms.trial)))
 }
 
 /// One seed gives none.
@@ -169,11 +180,14 @@ pub fn value(value: &Value) -> String {
 }
 
 /// The values that are marked as good, in rising order, such as `2 to 3.5, 6`.
-pub(crate) fn as_good<'a>(values: impl Iterator<Item = (&'a Value, bool)>) -> String {
+pub(crate) fn as_good<'a>(
+    values: impl Iterator<Item = (&'a Value, bool)>,
+    is_flat: bool,
+) -> String {
     const MOST_LISTED: usize = 5;
     let values = Vec::from_iter(values);
     if values.len() > 1 && values.iter().all(|it| it.1) {
-        return "any (flat)".to_owned();
+        return if is_flat { "any (flat)" } else { "cannot tell" }.to_owned();
     }
     let mut texts = Vec::new();
     for run in values.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1) {
@@ -191,7 +205,10 @@ pub(crate) fn as_good<'a>(values: impl Iterator<Item = (&'a Value, bool)>) -> St
     if let more @ 1.. = texts.len().saturating_sub(MOST_LISTED) {
         texts.splice(MOST_LISTED.., [format!("{more} more")]);
     }
-    texts.join(", ")
+    match texts.is_empty() {
+        true => "none".to_owned(),
+        false => texts.join(", "),
+    }
 }
 
 /// `1 dive` or `2,000 dives`.

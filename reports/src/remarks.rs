@@ -2,7 +2,7 @@
 
 use isnork_tournament::{FailedAs, RankBy, Standings};
 
-use crate::figures::{Unit, number};
+use crate::figures::{Unit, count, number};
 
 /// What orders the entries, unless it is the game's own measure.
 pub fn order(standings: &Standings) -> Option<&'static str> {
@@ -30,6 +30,26 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
         _ => format!(
             "A failed {dive} counts towards no mean, and ranks its entry below all that failed less often."
         ),
+    })
+}
+
+/// Whose dives were cut off, if any were.
+pub fn on_cut_offs(standings: &Standings) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    let dive = &standings.description.terms.trial;
+    let cut = standings.entries.iter().filter(|it| it.cut_off > 0);
+    let mut named = Vec::from_iter(cut.map(|it| {
+        let (label, dives) = (&it.candidate.label, count(it.dives, dive));
+        format!("{label} in {} of {dives}", it.cut_off)
+    }));
+    if let more @ 1.. = named.len().saturating_sub(MOST_NAMED) {
+        named.splice(MOST_NAMED.., [format!("and {more} more")]);
+    }
+    (!named.is_empty()).then(|| {
+        format!(
+            "Cut off before the end, and counted at that length: {}.",
+            named.join(", ")
+        )
     })
 }
 

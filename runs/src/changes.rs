@@ -36,17 +36,7 @@ impl Run {
         }
         let mut changes = differences(&old, &new);
         if let (true, Some(old), Some(new)) = (changes.is_empty(), &saved.setup, &self.setup) {
-            let changed = old
-                .files
-                .iter()
-                .filter(|&(file, digest)| new.files.get(file) != Some(digest));
-            changes.extend(changed.filter_map(|(file, _)| {
-                let change = format!("the file `{file}` has changed");
-                match new.kept_user(file, renewed) {
-                    Some(label) => Some(format!("{change}, and `{label}` uses it")),
-                    None => renewed.is_empty().then_some(change),
-                }
-            }));
+            changes = new.watched.changes_from(&old.watched, renewed);
         }
         if self.size < saved.size {
             let (old, new) = (saved.size, self.size);

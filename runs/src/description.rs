@@ -207,7 +207,8 @@ impl Description {
         self
     }
 
-    /// Names the extra figures that each outcome carries.
+    /// Names the extra figures that each outcome carries. One called `cut_off` is 1 for a dive that
+    /// was stopped before its end, and results say how many were.
     #[must_use]
     pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = names.into_iter().map(Into::into).collect();

@@ -80,7 +80,7 @@ impl Lacking {
 }
 
 impl Earlier {
-    pub fn open(stretches: &Stretches, journal: &Journal, run: &Run) -> Result<Self, Error> {
+    pub fn open(stretches: &Stretches, journal: &Journal, run: &Run) -> Self {
         let (mut held, mut readers) = (vec![0; run.candidates.len()], Vec::new());
         for Stretch {
             start,
@@ -99,20 +99,20 @@ impl Earlier {
                 *held = (*trials).max(*held);
             }
             readers.push(Reader {
-                journal: journal.part(*start, *end)?,
+                journal: journal.part(*start, *end),
                 places,
                 read: 0,
                 latest: None,
             });
         }
-        Ok(Self {
+        Self {
             entries: run.candidates.clone().into(),
             held,
             trials: run
                 .size
                 .saturating_mul(run.description.scenarios.len() as u64),
             readers,
-        })
+        }
     }
 
     pub fn lacking(&self) -> Lacking {

@@ -21,6 +21,12 @@ pub enum Error {
         folder: PathBuf,
         changes: Vec<String>,
     },
+    /// A run that was to replace another got no result.
+    #[error("the new run got no result, so {} stays as it was{}", .folder.display(), .failure.as_ref().map_or(String::new(), |it| format!(". The first failure: {it}")))]
+    NoResult {
+        folder: PathBuf,
+        failure: Option<String>,
+    },
     /// A saved file cannot be trusted.
     #[error("{} {problem}. Nothing was changed; restore it, or start again in another folder", .path.display())]
     Damaged { path: PathBuf, problem: String },

@@ -1,18 +1,19 @@
 //! A run's folder. The checkpoint is replaced atomically, and always after the bytes of the journal
 //! that it vouches for.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{ErrorKind, Write};
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-
-use atomic_write_file::AtomicWriteFile;
 
 use crate::checkpoint::{CHECKPOINT, Checkpoint};
 use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
-use crate::{Error, Existing, Job, Run, Setup, Trial, replays};
+use crate::lock::{Claim, try_lock};
+use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays};
 
+/// Holds a new run's files until it has a result, and so may replace the old one.
+const STAGING: &str = ".starting";
 const JOURNAL: &str = "journal.bin";
 /// What a run may have written, and so all that replacing it removes.
 const RESULTS: &[&str] = &[
@@ -35,12 +36,17 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A folder that this process has to itself.
 pub(crate) struct Folder {
+    home: PathBuf,
+    /// Where the run's files go: `home`, or its staging folder.
     pub path: PathBuf,
     checkpoint: Checkpoint,
     journal: Journal,
     save_at: Instant,
     /// Whether the watched files may still include some that players write.
     has_new_files: bool,
+    /// Whether the stored description lacks what this session was told.
+    is_stale: bool,
+    _claim: Claim,
 }
 
 impl Folder {
@@ -52,7 +58,10 @@ impl Folder {
         renewed: &[String],
     ) -> Result<Self, Error> {
         let folder = path.to_owned();
-        let (file, is_run) = lock(path, existing)?;
+        let (file, is_run, _claim) = lock(path, existing)?;
+        let _ = fs::remove_dir_all(path.join(STAGING));
+        remove_drafts(path, |name| name == CHECKPOINT || RESULTS.contains(&name));
+        let mut is_stale = false;
         let (mut mark, mut most_dives, mut has_new_files) = (Mark::START, (0, 0), true);
         let (mut earlier, mut former_entries) = (Stretches::default(), None);
         if is_run && existing != Existing::Replace {
@@ -70,7 +79,10 @@ impl Folder {
             most_dives = (saved.run.size, run.dives_of(&saved.run));
             has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
             match (&mut run.setup, saved.run.setup) {
-                (Some(new), Some(old)) => new.keep_files_of(old, renewed),
+                (Some(new), Some(old)) => {
+                    is_stale = new.options != old.options;
+                    new.watched.keep_those_of(old.watched, renewed);
+                }
                 (new @ None, old) => *new = old,
                 (Some(_), None) => {}
             }
@@ -88,31 +100,50 @@ impl Folder {
         if let Some(entries) = &former_entries {
             replays::remove_those_of(path, renewed)?;
             earlier.close(mark, trials, entries, renewed);
-            journal = journal.part(mark, mark)?;
+            journal = journal.part(mark, mark);
         }
         let mut folder = Self {
+            home: folder.clone(),
             path: folder,
+            is_stale,
+            _claim,
             checkpoint: Checkpoint::new(mark, run),
             journal,
             has_new_files,
             save_at: Instant::now() + SAVE_INTERVAL,
         };
         folder.checkpoint.earlier = earlier;
-        if (mark == Mark::START || former_entries.is_some()) && existing != Existing::Replay {
+        if existing == Existing::Replace && has_other_files(path)? {
+            folder.path = path.join(STAGING);
+            fs::create_dir(&folder.path).map_err(Error::io(&folder.path))?;
+        } else if (mark == Mark::START || former_entries.is_some()) && existing != Existing::Replay
+        {
             folder.write_checkpoint()?;
-        }
-        if existing == Existing::Replace {
-            RESULTS.iter().try_for_each(|name| folder.remove(name))?;
-            replays::remove(path, |_| true)?;
         }
         Ok(folder)
     }
 
+    /// The folder, if it still holds what this run is to replace.
+    pub fn unreplaced(&self) -> Option<&Path> {
+        (self.path != self.home).then_some(&self.home)
+    }
+
+    /// Clears away the old run, and moves the new one's files into its place.
+    fn take_over(&mut self) -> Result<(), Error> {
+        let staging = std::mem::replace(&mut self.path, self.home.clone());
+        self.write_checkpoint()?;
+        RESULTS.iter().try_for_each(|name| self.remove(name))?;
+        replays::remove(&self.home, |_| true)?;
+        for name in RESULTS.iter().filter(|name| staging.join(name).exists()) {
+            fs::rename(staging.join(name), self.home.join(name)).map_err(Error::io(&staging))?;
+        }
+        fs::remove_dir(&staging).map_err(Error::io(&staging))
+    }
+
     /// The results from before the entries changed, if they have.
-    pub fn earlier(&self) -> Result<Option<Earlier>, Error> {
+    pub fn earlier(&self) -> Option<Earlier> {
         let Checkpoint { earlier, run, .. } = &self.checkpoint;
-        let open = || Earlier::open(earlier, &self.journal, run);
-        (!earlier.is_empty()).then(open).transpose()
+        (!earlier.is_empty()).then(|| Earlier::open(earlier, &self.journal, run))
     }
 
     pub fn remove(&self, name: &str) -> Result<(), Error> {
@@ -147,15 +178,18 @@ impl Folder {
         })
     }
 
-    pub fn append(&mut self, job: &Job, trial: &Trial) {
-        if std::mem::take(&mut self.has_new_files) {
-            self.checkpoint
-                .run
-                .setup
-                .iter_mut()
-                .for_each(Setup::forget_changed_files);
+    pub fn append(&mut self, job: &Job, trial: &Trial) -> Result<(), Error> {
+        if std::mem::take(&mut self.has_new_files)
+            && let Some(setup) = &mut self.checkpoint.run.setup
+        {
+            setup.watched.forget_changed();
         }
         self.journal.append(job.key(), trial);
+        let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(|it| it.value.is_some());
+        if has_result && self.unreplaced().is_some() {
+            self.take_over()?;
+        }
+        Ok(())
     }
 
     pub fn save_if_due(&mut self) -> Result<(), Error> {
@@ -167,8 +201,14 @@ impl Folder {
     }
 
     pub fn save(&mut self) -> Result<(), Error> {
-        if !self.journal.has_unsaved() {
+        if self.unreplaced().is_some() {
             return Ok(());
+        }
+        if !self.journal.has_unsaved() {
+            return match std::mem::take(&mut self.is_stale) {
+                true => self.checkpoint.write(&self.path),
+                false => Ok(()),
+            };
         }
         // After a change of course, disown the old tail before writing over it.
         if self.checkpoint.journal != self.journal.end() {
@@ -188,8 +228,16 @@ impl Folder {
     }
 }
 
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if self.unreplaced().is_some() {
+            let _ = fs::remove_dir_all(&self.path);
+        }
+    }
+}
+
 /// Opens and locks the journal, and tells whether the folder holds a run.
-fn lock(path: &Path, existing: Existing) -> Result<(File, bool), Error> {
+fn lock(path: &Path, existing: Existing) -> Result<(File, bool, Claim), Error> {
     let (folder, journal) = (path.to_owned(), path.join(JOURNAL));
     let is_run = existing == Existing::Replay
         || path.join(CHECKPOINT).exists()
@@ -201,14 +249,14 @@ fn lock(path: &Path, existing: Existing) -> Result<(File, bool), Error> {
     if !is_run && existing != Existing::Replace && has_other_files(path)? {
         return Err(Error::Occupied { folder, is_run });
     }
+    let claim = Claim::new(path)?;
     let file = File::options()
         .read(true)
         .write(true)
         .create(is_new)
         .truncate(false)
         .open(&journal);
-    // The system drops the lock with the process. Where it has no locks, run without one.
-    if let Ok(Err(TryLockError::WouldBlock)) = file.as_ref().map(File::try_lock) {
+    if file.as_ref().is_ok_and(|file| !try_lock(file)) {
         return Err(Error::Busy { folder });
     }
     match file {
@@ -216,7 +264,7 @@ fn lock(path: &Path, existing: Existing) -> Result<(File, bool), Error> {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             Err(Error::damaged(&journal, "is missing"))
         }
-        file => Ok((file.map_err(Error::io(&journal))?, is_run)),
+        file => Ok((file.map_err(Error::io(&journal))?, is_run, claim)),
     }
 }
 
@@ -227,14 +275,4 @@ fn has_other_files(path: &Path) -> Result<bool, Error> {
         .flatten()
         .map(|e| e.file_name());
     Ok(names.any(|name| name != JOURNAL && !name.as_encoded_bytes().starts_with(b".")))
-}
-
-/// Replaces a file whole, or leaves it as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(bytes)?;
-        file.commit()
-    };
-    write().map_err(Error::io(path))
 }

@@ -3,6 +3,9 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use isnork_parameters::{Value, Values};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
 use crate::digest::Digest;
 use crate::{Candidate, Description, Error, Objective, Outcome, Trial};
@@ -117,9 +120,13 @@ impl Job {
     /// candidate has an outcome.
     pub(crate) fn play(&self, objective: &dyn Objective, about: &Description) -> Trial {
         let started = Instant::now();
-        let candidates = about.resolve(&self.candidates, self.scenario);
+        let (order, flat) = (self.order(), about.resolve(&self.candidates, self.scenario));
+        let candidates = Vec::from_iter(order.iter().map(|&index| flat[index].clone()));
         let mut trial = (self.attempt(objective, &candidates))
             .unwrap_or_else(|message| self.find_culprits(objective, &candidates, &message));
+        let mut placed = Vec::from_iter(order.into_iter().zip(trial.outcomes));
+        placed.sort_by_key(|(index, _)| *index);
+        trial.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();
         let players = trial
             .outcomes
             .iter()
@@ -140,6 +147,18 @@ impl Job {
             outcome.seconds = Some(seconds);
         }
         trial
+    }
+
+    /// The order of play, which a warm cache or a drift would otherwise turn into a lead. Each block
+    /// of seeds is a random Latin square, so every candidate takes every place once.
+    fn order(&self) -> Vec<usize> {
+        let count = self.candidates.len().max(1) as u64;
+        let mut generator = ChaCha8Rng::seed_from_u64(self.seed / count);
+        generator.set_stream(self.scenario as u64);
+        let mut order = Vec::from_iter(0..self.candidates.len());
+        order.shuffle(&mut generator);
+        order.rotate_left((self.seed % count) as usize);
+        order
     }
 
     fn attempt(

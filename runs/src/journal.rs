@@ -11,6 +11,7 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -39,8 +40,8 @@ impl Mark {
     }
 }
 
-/// Reads from a place of its own, since the clones of a file share theirs.
-struct Cursor(File, u64);
+/// Reads from a place of its own in a shared file.
+struct Cursor(Arc<File>, u64);
 
 impl Read for Cursor {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
@@ -68,7 +69,7 @@ impl Journal {
         start: Mark,
         saved: Mark,
     ) -> Result<(Self, u64, u64), Error> {
-        let mut whole = Self::between(file, path, Mark::START, saved);
+        let mut whole = Self::between(file.into(), path, Mark::START, saved);
         let (mut trials, mut dives, mut has_started) = (0, 0, start == Mark::START);
         while let Some(trial) = whole.replay(|_, _| true)? {
             if has_started {
@@ -80,10 +81,10 @@ impl Journal {
         if whole.end != saved || !has_started {
             return Err(whole.damaged());
         }
-        Ok((whole.part(start, saved)?, trials, dives))
+        Ok((whole.part(start, saved), trials, dives))
     }
 
-    fn between(file: File, path: PathBuf, start: Mark, end: Mark) -> Self {
+    fn between(file: Arc<File>, path: PathBuf, start: Mark, end: Mark) -> Self {
         Self {
             file: BufReader::new(Cursor(file, start.length)),
             path,
@@ -94,14 +95,8 @@ impl Journal {
     }
 
     /// The same file, to be replayed from `start` to `end`.
-    pub fn part(&self, start: Mark, end: Mark) -> Result<Self, Error> {
-        let file = self
-            .file
-            .get_ref()
-            .0
-            .try_clone()
-            .map_err(Error::io(&self.path))?;
-        Ok(Self::between(file, self.path.clone(), start, end))
+    pub fn part(&self, start: Mark, end: Mark) -> Self {
+        Self::between(self.file.get_ref().0.clone(), self.path.clone(), start, end)
     }
 
     fn damaged(&self) -> Error {
@@ -186,7 +181,7 @@ impl Journal {
 
     /// Puts the appended records on disk, in place of anything after the end.
     pub fn flush(&mut self) -> Result<(), Error> {
-        let mut file = &self.file.get_ref().0;
+        let mut file = &*self.file.get_ref().0;
         let mut write = || {
             file.set_len(self.end.length)?;
             file.seek(SeekFrom::Start(self.end.length))?;

@@ -26,9 +26,11 @@
 //! # Ok::<(), isnork_runs::Error>(())
 //! ```
 
+mod atomic;
 mod changes;
 mod checkpoint;
 mod cluster;
+mod dependencies;
 mod description;
 mod digest;
 mod earlier;
@@ -36,6 +38,7 @@ mod error;
 mod folder;
 mod job;
 mod journal;
+mod lock;
 mod objective;
 mod options;
 mod released;
@@ -48,11 +51,13 @@ mod saved;
 mod shell;
 mod threads;
 mod under_way;
+mod watched;
 
+pub use atomic::{remove_drafts, write_atomically};
 pub use cluster::work;
+pub use dependencies::{files_in, with_imports};
 pub use description::{Description, Goal, Scenario, Terms};
 pub use error::Error;
-pub use folder::write_atomically;
 pub use job::{Failure, Job};
 pub use objective::{Candidate, FnObjective, Objective, Outcome, Trial};
 pub use options::{Existing, RunOptions};

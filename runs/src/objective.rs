@@ -13,7 +13,7 @@ pub trait Objective: Sync {
     /// Plays every candidate on one scenario and seed, and returns their outcomes in order.
     ///
     /// The result must depend on the arguments alone. The candidates come together so that what
-    /// the seed fixes can be computed once. A panic, or a value that is not finite, becomes a
+    /// the seed fixes can be computed once, in an order that varies with the seed. A panic, or a value that is not finite, becomes a
     /// failed outcome. Their values have no cases, unless [`Description::resolving_cases`].
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial;
 

@@ -13,7 +13,7 @@ pub enum Existing {
     Refuse,
     /// Continue it. If there is none, start one.
     Resume,
-    /// Discard it and start again.
+    /// Start again, and discard it once the new run has a result.
     Replace,
     /// Go through the results that it holds, and play nothing. The run is not checked for changes.
     Replay,
@@ -25,6 +25,7 @@ pub enum Existing {
 #[allow(clippy::type_complexity, reason = "the setters explain the fields")]
 pub struct RunOptions<'a> {
     pub(crate) threads: usize,
+    pub(crate) is_inline: bool,
     pub(crate) folder: Option<PathBuf>,
     pub(crate) existing: Existing,
     pub(crate) stop: Arc<AtomicBool>,
@@ -44,6 +45,12 @@ impl<'a> RunOptions<'a> {
     /// Sets the number of threads; 0 is one for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
+    }
+
+    /// Plays on the thread that starts the run, for an objective that must stay there. Progress
+    /// and the stop flag are then seen only between trials.
+    pub fn inline(self, is_inline: bool) -> Self {
+        Self { is_inline, ..self }
     }
 
     /// Saves results and progress in this folder, which is made if need be.

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use crate::digest::Digest;
-use crate::{Candidate, Error, Objective, write_atomically};
+use crate::{Candidate, Error, Objective, remove_drafts, write_atomically};
 
 const FOLDER: &str = "replays";
 /// Only files with this ending are ever removed.
@@ -90,6 +90,7 @@ impl Played<'_> {
 /// Removes the pages whose [`Replay::path`] is stale.
 pub(crate) fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(), Error> {
     let replays = folder.join(FOLDER);
+    remove_drafts(&replays, |name| name.ends_with(ENDING));
     for file in fs::read_dir(&replays).into_iter().flatten().flatten() {
         let path = format!("{FOLDER}/{}", file.file_name().display());
         if path.ends_with(ENDING) && is_stale(&path) {

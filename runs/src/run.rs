@@ -1,13 +1,12 @@
 //! The description of a run.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::checkpoint::Checkpoint;
-use crate::digest::digest_of_file;
 use crate::released::Released;
+use crate::watched::Watched;
 use crate::{Candidate, Description, Error};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -82,52 +81,14 @@ pub struct Setup {
     pub scenarios: serde_json::Value,
     /// The command's own options.
     pub options: serde_json::Value,
-    /// The digests of the files that results depend on, such as players' code.
-    pub(crate) files: BTreeMap<String, String>,
-    /// The labels of the entries that name each file, whether or not it exists.
-    #[serde(skip)]
-    pub(crate) users: BTreeMap<String, Vec<String>>,
+    #[serde(flatten)]
+    pub(crate) watched: Watched,
 }
 
 impl Setup {
     /// Notes the contents of a file that this entry's results depend on, if there is such a file.
     pub fn watch(&mut self, label: &str, file: &Path) {
-        let name = file.display().to_string();
-        self.users
-            .entry(name.clone())
-            .or_default()
-            .push(label.to_owned());
-        if let Some(digest) = digest_of_file(file) {
-            self.files.entry(name).or_insert(digest);
-        }
-    }
-
-    /// An entry that names this file, and whose results are kept.
-    pub(crate) fn kept_user(&self, file: &str, renewed: &[String]) -> Option<&String> {
-        self.users
-            .get(file)?
-            .iter()
-            .find(|it| !renewed.contains(it))
-    }
-
-    /// Watches what `old` did, but for the `renewed` entries' files. Any other file that is named
-    /// has since been written by a player.
-    pub(crate) fn keep_files_of(&mut self, old: Self, renewed: &[String]) {
-        let is_kept = |file: &String| renewed.is_empty() || self.kept_user(file, renewed).is_some();
-        let own = self
-            .files
-            .clone()
-            .into_iter()
-            .filter(|(file, _)| !is_kept(file));
-        self.files = own
-            .chain(old.files.into_iter().filter(|(file, _)| is_kept(file)))
-            .collect();
-    }
-
-    /// Stops watching the files that have changed. If players have just begun, they write those.
-    pub(crate) fn forget_changed_files(&mut self) {
-        self.files
-            .retain(|file, digest| digest_of_file(file.as_ref()).as_ref() == Some(digest));
+        self.watched.add(label, file);
     }
 }
 

@@ -9,7 +9,7 @@ use crate::cluster::Cluster;
 use crate::earlier::Earlier;
 use crate::folder::Folder;
 use crate::job::{Backend, PANICKED};
-use crate::threads::{self, Threads};
+use crate::threads::{self, Inline, Threads};
 use crate::{
     Candidate, Description, Error, Existing, Job, Objective, Outcome, Played, Replay, Run,
     RunOptions, Trial, replays, write_atomically,
@@ -18,13 +18,17 @@ use crate::{
 /// A resumed run plays its first trials again, up to this many or for this long.
 const SPOT_CHECKS: (u32, Duration) = (8, Duration::from_millis(300));
 
+/// A run that is to replace another gives up after this many trials without a result.
+const FRUITLESS_TRIALS: u64 = 100;
+
 /// Plays a run's trials in order, from its journal as far as that goes.
 pub struct Runner<'a> {
     objective: &'a dyn Objective,
     description: Description,
     /// None in a run that only replays.
     backend: Option<Box<dyn Backend + 'a>>,
-    threads: usize,
+    /// None where the caller's own thread plays.
+    threads: Option<usize>,
     folder: Option<Folder>,
     earlier: Option<Earlier>,
     stop: Arc<AtomicBool>,
@@ -32,6 +36,7 @@ pub struct Runner<'a> {
     trials: u64,
     dives: u64,
     spot_checks: (u32, Duration),
+    first_failure: Option<String>,
 }
 
 impl<'a> Runner<'a> {
@@ -55,6 +60,10 @@ impl<'a> Runner<'a> {
             Some((address, warn)) => {
                 Some(Box::new(Cluster::connect(&address, objective, &run, warn)?))
             }
+            None if options.is_inline => Some(Box::new(Inline {
+                objective,
+                about: description.clone(),
+            })),
             None => Some(Box::new(Threads::watched(
                 objective,
                 description.clone(),
@@ -70,15 +79,16 @@ impl<'a> Runner<'a> {
         Ok(Self {
             objective,
             description,
-            earlier: playing.map(Folder::earlier).transpose()?.flatten(),
+            earlier: playing.and_then(Folder::earlier),
             backend,
-            threads: options.threads,
+            threads: (!options.is_inline).then_some(options.threads),
             folder,
             stop: options.stop,
             on_progress: options.on_progress.unwrap_or_else(|| Box::new(|_| {})),
             trials: 0,
             dives: 0,
             spot_checks: SPOT_CHECKS,
+            first_failure: None,
         })
     }
 
@@ -141,7 +151,7 @@ impl<'a> Runner<'a> {
             self.accept(job, unplayed(), &mut take)?;
             self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)?;
         }
-        (self.on_progress)(self.dives);
+        self.show_progress();
         if jobs.peek().is_none() {
             return Ok(());
         }
@@ -164,14 +174,32 @@ impl<'a> Runner<'a> {
             for (job, trial) in trials {
                 self.accept(job, trial, &mut take)?;
             }
-            (self.on_progress)(self.dives);
+            self.show_progress();
             self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)
         });
         self.backend = Some(backend);
-        if let Err(Error::Backend(_)) = played {
-            self.save()?;
+        if let (Err(Error::Backend(_)), Some(folder)) = (&played, &mut self.folder) {
+            folder.save()?;
         }
         played
+    }
+
+    fn show_progress(&mut self) {
+        if self.folder.as_ref().and_then(Folder::unreplaced).is_none() {
+            (self.on_progress)(self.dives);
+        }
+    }
+
+    /// Fails if the folder still holds the run that this one was to replace.
+    fn check_started(&self) -> Result<(), Error> {
+        match self.folder.as_ref().and_then(Folder::unreplaced) {
+            None => Ok(()),
+            Some(_) if self.stop.load(Ordering::SeqCst) => Err(Error::Interrupted),
+            Some(folder) => Err(Error::NoResult {
+                folder: folder.to_owned(),
+                failure: self.first_failure.clone(),
+            }),
+        }
     }
 
     /// Adds what earlier entries got in the next trial, journals it and hands it on.
@@ -190,7 +218,13 @@ impl<'a> Runner<'a> {
         };
         job.add_commands(self.objective, &self.description, &mut trial);
         if let Some(folder) = &mut self.folder {
-            folder.append(&job, &trial);
+            folder.append(&job, &trial)?;
+        }
+        if self.first_failure.is_none() {
+            self.first_failure = trial.outcomes.iter().find_map(|it| it.failure.clone());
+        }
+        if self.trials >= FRUITLESS_TRIALS {
+            self.check_started()?;
         }
         self.trials += 1;
         self.dives += job.candidates.len() as u64;
@@ -270,14 +304,18 @@ impl<'a> Runner<'a> {
             false => Ok(()),
         };
         let lacking = Vec::from_iter(dives.iter().filter(|dive| dive.find(folder).is_none()));
-        threads::pool(self.threads)?.install(|| {
-            lacking.par_iter().try_for_each(|dive| {
-                go_on()?;
-                let flat = about.resolve(std::slice::from_ref(dive.candidate), dive.scenario);
-                dive.record(objective, &flat[0], folder)?;
-                go_on()
-            })
-        })?;
+        let record = |dive: &&Played| {
+            go_on()?;
+            let flat = about.resolve(std::slice::from_ref(dive.candidate), dive.scenario);
+            dive.record(objective, &flat[0], folder)?;
+            go_on()
+        };
+        match self.threads {
+            Some(count) => {
+                threads::pool(count)?.install(|| lacking.par_iter().try_for_each(record))
+            }
+            None => lacking.iter().try_for_each(record),
+        }?;
         let kept = Vec::from_iter(dives.iter().filter_map(|dive| dive.find(folder)));
         replays::remove(folder, |path| kept.iter().all(|it| it.path != path))
     }
@@ -291,6 +329,7 @@ impl<'a> Runner<'a> {
 
     /// Puts every result so far safely on disk.
     pub fn save(&mut self) -> Result<(), Error> {
+        self.check_started()?;
         self.folder.as_mut().map_or(Ok(()), Folder::save)
     }
 

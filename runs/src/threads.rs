@@ -12,6 +12,8 @@ const DELIVERY_INTERVAL: Duration = Duration::from_millis(50);
 /// How many dives may wait for delivery, behind a slow one or a slow disk.
 const MAX_WAITING_DIVES: usize = 1 << 16;
 const MAX_THREADS: usize = 4096;
+/// More than a main thread has, so that code which recurses there does here. Unused, it costs nothing.
+const STACK_BYTES: usize = 32 << 20;
 /// The start of each pool thread's name.
 const NAME: &str = "trials";
 
@@ -27,6 +29,26 @@ pub fn silence_caught_panics() {
             usual(panic);
         }
     }));
+}
+
+/// Plays trials on the caller's thread.
+pub(crate) struct Inline<'a> {
+    pub objective: &'a dyn Objective,
+    pub about: Description,
+}
+
+impl Backend for Inline<'_> {
+    fn play(
+        &mut self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        deliver: &mut Deliver<'_>,
+    ) -> Result<(), Error> {
+        for job in jobs {
+            let trial = job.play(self.objective, &self.about);
+            deliver(vec![(job, trial)])?;
+        }
+        Ok(())
+    }
 }
 
 /// Plays trials on a pool of threads. Each takes the next job when it is free, so uneven jobs
@@ -89,6 +111,7 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
     }
     ThreadPoolBuilder::new()
         .num_threads(threads)
+        .stack_size(STACK_BYTES)
         .thread_name(|index| format!("{NAME}-{index}"))
         .build()
         .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use isnork_runs::Runner;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Trial};
+use crate::{Error, Outcome, Trial};
 
 const FILE: &str = "grading.json";
 const FORMAT_VERSION: u32 = 1;
@@ -24,18 +24,22 @@ pub enum FailedAs {
     /// The worst value that another entry got on the same scenario and seed. If none got one, it
     /// counts for nothing.
     Worst,
-    /// This value.
+    /// This value, with 0 for the game's other figures.
     Value(f64),
 }
 
 impl FailedAs {
-    /// The value of a failed dive in this trial, if it has one. `sign` makes higher better.
-    pub(crate) fn value_in(self, trial: &Trial, sign: f64) -> Option<f64> {
+    /// What a failed dive counts as in this trial, if anything. `sign` makes higher better.
+    pub(crate) fn stand_in(self, trial: &Trial, sign: f64) -> Option<Outcome> {
         match self {
             Self::Last | Self::Ignored => None,
-            Self::Worst => (trial.outcomes.iter().filter_map(|it| it.value))
-                .min_by(|a, b| (sign * a).total_cmp(&(sign * b))),
-            Self::Value(value) => Some(value),
+            Self::Worst => (trial
+                .outcomes
+                .iter()
+                .filter_map(|it| Some((sign * it.value?, it))))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, worst)| worst.clone()),
+            Self::Value(value) => Some(Outcome::new(value)),
         }
     }
 }
@@ -91,6 +95,9 @@ pub struct Grading {
     pub failed_as: FailedAs,
     /// What orders the entries.
     pub rank_by: RankBy,
+    /// Whether each entry gets a handout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub handouts: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,11 +113,13 @@ impl Grading {
         runner: &Runner,
         failed_as: Option<FailedAs>,
         rank_by: Option<RankBy>,
+        handouts: bool,
     ) -> Result<Self, Error> {
         let saved = Self::read(runner)?;
         let grading = Self {
             failed_as: failed_as.unwrap_or(saved.failed_as),
             rank_by: rank_by.unwrap_or(saved.rank_by),
+            handouts: handouts || saved.handouts,
         };
         if grading == Self::default() {
             runner.remove_file(FILE)?;

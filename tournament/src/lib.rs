@@ -37,7 +37,7 @@ mod tournament;
 pub use failures::FailureGroup;
 pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
-    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, Replay,
+    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, Replay, Run,
     RunOptions, SavedRun, Scenario, Terms, Trial, shell_quote,
 };
 pub use rankings::{Decider, Duel, Part, Place, Scope};

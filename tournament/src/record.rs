@@ -5,13 +5,15 @@ use std::cmp::Reverse;
 use isnork_runs::Job;
 
 use crate::failures::{self, FailureGroup};
-use crate::statistics::Tally;
+use crate::statistics::{Tally, UNIT};
 use crate::{Candidate, Description, Dive, Failure, Objective, Outcome, Place, Standing};
 
 #[derive(Clone, Default)]
 pub(crate) struct Record {
     /// For each scenario, the number of dives and of failures.
     counts: Vec<[u64; 2]>,
+    counted: u64,
+    /// Sums, in [`UNIT`].
     value: f64,
     columns: Vec<f64>,
     seconds: f64,
@@ -42,10 +44,6 @@ impl Record {
             }
         }
         let Some(value) = outcome.value else { return };
-        self.value += value;
-        for (sum, figure) in self.columns.iter_mut().zip(&outcome.columns) {
-            *sum += figure;
-        }
         for (extreme, sign) in [(&mut self.best, sign), (&mut self.worst, -sign)] {
             let is_beyond = |old: &Dive| sign * value / weight > sign * old.value / old.weight;
             if weight > 0.0 && extreme.as_ref().is_none_or(is_beyond) {
@@ -59,6 +57,15 @@ impl Record {
                     replay: None,
                 });
             }
+        }
+    }
+
+    /// Adds a dive, or what a failed one counts as, to the means.
+    pub fn count(&mut self, value: f64, columns: &[f64]) {
+        self.counted += 1;
+        self.value += value / UNIT;
+        for (sum, figure) in self.columns.iter_mut().zip(columns) {
+            *sum += figure / UNIT;
         }
     }
 
@@ -80,7 +87,8 @@ impl Record {
         };
         let [dives, failure_count] =
             [0, 1].map(|kind| self.counts.iter().map(|it| it[kind]).sum::<u64>());
-        let scored = (dives - failure_count).max(1) as f64;
+        let mean = |sum: &f64| sum / self.counted.max(1) as f64 * UNIT;
+        let cut_off = about.columns.iter().position(|name| name == "cut_off");
         self.failure_groups
             .sort_by_key(|group| Reverse(group.count));
         Standing {
@@ -94,8 +102,10 @@ impl Record {
             place: Place::default(),
             places: Vec::new(),
             dives,
-            mean_value: self.value / scored,
-            column_means: self.columns.iter().map(|sum| sum / scored).collect(),
+            counted: self.counted,
+            cut_off: cut_off.map_or(0, |column| (self.columns[column] * UNIT) as u64),
+            mean_value: mean(&self.value),
+            column_means: self.columns.iter().map(mean).collect(),
             failure_count,
             failures: self.failures,
             failure_groups: self.failure_groups,

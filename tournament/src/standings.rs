@@ -33,8 +33,8 @@ pub struct Standings {
     pub(crate) duels: Duels,
 }
 
-/// The results of one entry. Failed dives count towards its shares as [`Grading::failed_as`] says,
-/// and towards none of its other means.
+/// The results of one entry. Failed dives count towards its shares and means as
+/// [`Grading::failed_as`] says.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Standing {
@@ -54,6 +54,10 @@ pub struct Standing {
     pub places: Vec<Place>,
     /// The number of its dives, failed ones included.
     pub dives: u64,
+    /// The number of them that count towards its means.
+    pub counted: u64,
+    /// The number of them that were [cut off](Description::columns).
+    pub cut_off: u64,
     /// The mean value of a dive.
     pub mean_value: f64,
     /// The mean of each of the [`Description::columns`].
@@ -104,8 +108,15 @@ impl Standings {
     /// How much better `entries[a]` did than `entries[b]` on the same seeds. Positive is better
     /// under either goal.
     pub fn lead(&self, a: usize, b: usize) -> Option<Estimate> {
-        let (a, b) = (self.entries.get(a)?.index, self.entries.get(b)?.index);
-        self.tally.lead(a, b, self.description.goal.sign(), None)
+        let (a, b) = (self.entries.get(a)?, self.entries.get(b)?);
+        let mut lead = (self.tally).lead(a.index, b.index, self.description.goal.sign(), None)?;
+        // One player under two labels leaves no doubt.
+        if lead.identical_on.is_some()
+            && a.candidate.clone().labelled(&b.candidate.label) == b.candidate
+        {
+            (lead.low, lead.high) = (0.0, 0.0);
+        }
+        Some(lead)
     }
 
     /// Whether the suite has scenarios enough for mean ranks to say more than the order.
@@ -135,6 +146,7 @@ impl Standings {
                 .into_iter()
                 .flat_map(with_interval),
         );
+        header.push("identical_to".to_owned());
         let mut rows = vec![header];
         for (place, entry) in self.entries.iter().enumerate() {
             let mut row = vec![
@@ -144,7 +156,7 @@ impl Standings {
             row.extend(cells(entry.share));
             row.extend(cells(self.lead(0, place)));
             row.extend([entry.dives.to_string(), entry.failure_count.to_string()]);
-            let scored = entry.dives > entry.failure_count;
+            let scored = entry.counted > 0;
             let means = [&entry.mean_value].into_iter().chain(&entry.column_means);
             row.extend(means.map(|&mean| if scored { figure(mean) } else { String::new() }));
             row.extend(common_values.iter().cloned());
@@ -153,6 +165,20 @@ impl Standings {
                     .into_iter()
                     .flat_map(cells),
             );
+            // Equal results are neighbours.
+            let is_twin = |&above: &usize| {
+                self.lead(above, place)
+                    .is_some_and(|it| it.identical_on.is_some())
+            };
+            let twin = (0..place)
+                .rev()
+                .take_while(|&above| {
+                    self.entries[above].share.map(|it| it.mean) == entry.share.map(|it| it.mean)
+                })
+                .find(is_twin);
+            row.push(twin.map_or_else(String::new, |it| {
+                protect_cell(&self.entries[it].candidate.label).into()
+            }));
             rows.push(row);
         }
         to_csv(rows)
@@ -174,7 +200,13 @@ pub(crate) fn with_interval(name: &str) -> [String; 3] {
 }
 
 pub(crate) fn cells(estimate: Option<Estimate>) -> [String; 3] {
-    estimate.map_or_else(Default::default, |e| [e.mean, e.low, e.high].map(figure))
+    match estimate {
+        Some(it) if it.identical_on.is_some() && it.low < it.high => {
+            [figure(it.mean), String::new(), String::new()]
+        }
+        Some(it) => [it.mean, it.low, it.high].map(figure),
+        None => Default::default(),
+    }
 }
 
 fn figure(figure: f64) -> String {

@@ -24,7 +24,14 @@ pub struct Estimate {
     /// its commonest result. For a lead the two results differ, and the interval then includes 0.
     #[serde(skip)]
     pub few_differ: Option<usize>,
+    /// For a lead, the number of dives, if the two had the same result in every one. The interval
+    /// then shows only what an unseen dive might do, so reports give these words in its place.
+    #[serde(skip)]
+    pub identical_on: Option<u64>,
 }
+
+/// Sums are kept in this unit, so that none overflows. As a power of two it changes no digit.
+pub(crate) const UNIT: f64 = (1_u128 << 64) as f64;
 
 /// JSON has `null` for an infinite end.
 fn end<'de, D: Deserializer<'de>, const SIGN: i8>(from: D) -> Result<f64, D::Error> {
@@ -44,7 +51,21 @@ impl Estimate {
             mean: mean + 0.0,
             low: mean - margin + 0.0,
             high: mean + margin + 0.0,
-            few_differ: None,
+            ..Self::default()
+        }
+    }
+
+    /// The same in a unit that is `factor` times as small. What would overflow stays finite.
+    pub(crate) fn times(self, factor: f64) -> Self {
+        let [mean, low, high] = [self.mean, self.low, self.high].map(|it| match it.is_finite() {
+            true => (it * factor).clamp(f64::MIN, f64::MAX),
+            false => it,
+        });
+        Self {
+            mean,
+            low,
+            high,
+            ..self
         }
     }
 

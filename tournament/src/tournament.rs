@@ -22,11 +22,28 @@ pub struct Tournament<'a> {
     report: Option<fn(&Standings) -> String>,
     failed_as: Option<FailedAs>,
     rank_by: Option<RankBy>,
+    handouts: bool,
     keeps_replays: bool,
     has_rankings: bool,
 }
 
 impl<'a> Tournament<'a> {
+    /// The most entries, each of which is ranked against every other.
+    pub const MOST_ENTRIES: usize = 1_000;
+    /// The most entries, or points of a scan, times scenarios.
+    pub const MOST_CELLS: usize = 500_000;
+
+    /// Refuses more than [`Self::MOST_ENTRIES`].
+    pub fn check_entries(entries: usize) -> Result<(), Error> {
+        match entries > Self::MOST_ENTRIES {
+            true => Err(Error::Settings(format!(
+                "there are {entries} entries, and the limit is {}; split them into several tournaments",
+                Self::MOST_ENTRIES
+            ))),
+            false => Ok(()),
+        }
+    }
+
     /// A tournament on the seeds 1 to 100.
     pub fn new(objective: &'a dyn Objective, entries: impl IntoIterator<Item = Candidate>) -> Self {
         let entries = entries.into_iter().collect();
@@ -39,6 +56,7 @@ impl<'a> Tournament<'a> {
             report: None,
             failed_as: None,
             rank_by: None,
+            handouts: false,
             keeps_replays: false,
             has_rankings: true,
         }
@@ -94,6 +112,11 @@ impl<'a> Tournament<'a> {
         }
     }
 
+    /// Asks for [`Grading::handouts`]. The run's folder remembers it.
+    pub fn handouts(self, handouts: bool) -> Self {
+        Self { handouts, ..self }
+    }
+
     /// Sets whether a finished run plays each entry's best and worst dive again, to keep the pages
     /// of [`Objective::record`] in its folder.
     pub fn keep_replays(self, keeps_replays: bool) -> Self {
@@ -124,6 +147,7 @@ impl<'a> Tournament<'a> {
             report,
             failed_as,
             rank_by,
+            handouts,
             keeps_replays,
             has_rankings,
         } = self;
@@ -133,8 +157,19 @@ impl<'a> Tournament<'a> {
             entries.to_vec(),
             objective.describe(),
         );
+        // What an earlier version stored still opens.
+        if options.saved()?.is_none() {
+            Self::check_entries(if has_rankings { entries.len() } else { 0 })?;
+            let (count, scenarios) = (entries.len(), run.description.scenarios.len());
+            if count * scenarios > Self::MOST_CELLS {
+                return Err(Error::Settings(format!(
+                    "{count} entries or points in each of {scenarios} scenarios are over the limit of {} in all; use fewer of either",
+                    Self::MOST_CELLS
+                )));
+            }
+        }
         let mut runner = Runner::start(objective, options, run)?;
-        let grading = Grading::settle(&runner, failed_as, rank_by)?;
+        let grading = Grading::settle(&runner, failed_as, rank_by, handouts)?;
         let description = runner.description().clone();
         let (scenarios, sign) = (description.scenarios.len(), description.goal.sign());
         let mut rows = Rows::open(&runner, "dives.csv", &["strategy"], &[])?;
@@ -152,7 +187,7 @@ impl<'a> Tournament<'a> {
         let played = runner.play(jobs, |job, trial| {
             trials += 1;
             has_weight[job.scenario] |= trial.weight > 0.0;
-            let stand_in = grading.failed_as.value_in(&trial, sign);
+            let stand_in = grading.failed_as.stand_in(&trial, sign);
             for (index, outcome) in trial.outcomes.iter().enumerate() {
                 merits[index] = None;
                 if outcome.is_absent() {
@@ -161,7 +196,12 @@ impl<'a> Tournament<'a> {
                 let label = [entries[index].label.as_str()];
                 rows.write(&label, job, trial.weight, outcome, [])?;
                 records[index].add(job, trial.weight, outcome, sign);
-                if let Some(value) = outcome.value.or(stand_in) {
+                let counted = stand_in
+                    .as_ref()
+                    .filter(|_| outcome.value.is_none())
+                    .unwrap_or(outcome);
+                if let Some(value) = counted.value {
+                    records[index].count(value, &counted.columns);
                     let round = job.seed - first_seed;
                     tally.add(round, job.scenario, index, value, trial.weight);
                     merits[index] = Some(sign * value);

@@ -1,9 +1,10 @@
 //! A run's result files. A tested answer stays in them until another tested one replaces it.
 
+use std::fs;
 use std::path::Path;
 
-use isnork_parameters::Value;
 use isnork_parameters::text::protect_cell;
+use isnork_parameters::{Value, Values};
 use isnork_runs::Runner;
 
 use crate::summary::{self, Summary};
@@ -30,34 +31,59 @@ pub(crate) fn stands(earlier: Verdict, verdict: Verdict) -> bool {
 }
 
 pub(crate) fn write(runner: &Runner, tuning: &Tuning) -> Result<(), Error> {
-    if runner.folder().is_none() {
+    let Some(folder) = runner.folder() else {
         return Ok(());
-    }
+    };
     let replace = |name: &str, text: Option<String>| match text {
         Some(text) => runner.write_file(name, text.as_bytes()),
         None => runner.remove_file(name),
     };
     let is_finished = tuning.verdict != Verdict::Unfinished;
+    let (mut earlier, summary) = (tuning.clone(), summary::text(tuning));
+    let is_known = read_summary(folder).is_some_and(|it| it.restore(&mut earlier, None).is_ok());
+    let own = [&earlier.start, &earlier.best].map(Values::to_toml);
+    let is_repeat =
+        is_known && (earlier.verdict, earlier.dives_used) == (tuning.verdict, tuning.dives_used);
+    let put = |name: &str, values: Option<&Values>| {
+        let (old, new) = (
+            fs::read(folder.join(name)).ok(),
+            values.map(Values::to_toml),
+        );
+        let is_ours = |old: &Vec<u8>| own.iter().chain(&new).any(|it| it.as_bytes() == old);
+        match old.filter(|old| !is_ours(old)) {
+            Some(_) if is_repeat => return Ok(()),
+            Some(edited) if name == BEST => keep_aside(runner, name, &edited)?,
+            _ => {}
+        }
+        replace(name, new)
+    };
     if is_finished {
-        replace(
-            REJECTED,
-            tuning.rejected.as_ref().map(|it| it.values.to_toml()),
-        )?;
+        put(REJECTED, tuning.rejected.as_ref().map(|it| &it.values))?;
     }
     if !tuning.is_outranked {
-        let best = if is_finished {
-            &tuning.best
-        } else {
-            &tuning.start
-        };
-        replace(BEST, Some(best.to_toml()))?;
+        put(
+            BEST,
+            Some(if is_finished {
+                &tuning.best
+            } else {
+                &tuning.start
+            }),
+        )?;
         replace(CURVES, curves(tuning))?;
-        replace(SUMMARY, Some(summary::text(tuning)))?;
+        replace(SUMMARY, Some(summary))?;
     }
-    Ok(replace(
-        PROVISIONAL,
-        (!is_finished).then(|| tuning.best.to_toml()),
-    )?)
+    Ok(put(PROVISIONAL, (!is_finished).then_some(&tuning.best))?)
+}
+
+/// Saves a file that somebody has edited as `best.edited-1.toml`, or under the next free number.
+fn keep_aside(runner: &Runner, name: &str, bytes: &[u8]) -> Result<(), isnork_runs::Error> {
+    let names = (1..).map(|number| name.replace('.', &format!(".edited-{number}.")));
+    let mut free = names.filter(|it| {
+        runner
+            .folder()
+            .is_none_or(|folder| !folder.join(it).exists())
+    });
+    runner.write_file(&free.next().unwrap_or_default(), bytes)
 }
 
 /// Writes again what follows from the summary. People edit `best.toml`, so it is only put back.

@@ -11,6 +11,9 @@ use crate::session::Session;
 use crate::solvers::model::ModelSearch;
 use crate::{AskAndTell, Error, Region, Solver, Tuning, Validation, files, phases};
 
+/// The most parameters that a run searches.
+const MOST_SEARCHED: usize = 1_000;
+
 /// Searches for better values than a candidate's, and tests what it finds.
 ///
 /// Given a folder, it writes `trials.csv` as it goes, `provisional.toml` at each validation, and
@@ -132,6 +135,12 @@ impl<'a> Tuner<'a> {
             return Err(Error::Settings(format!(
                 "`{}` {why}, so there is nothing to tune",
                 self.start.strategy
+            )));
+        }
+        let searched = cube.searched().iter().flatten().count();
+        if searched > MOST_SEARCHED {
+            return Err(Error::Settings(format!(
+                "{searched} parameters would be searched, and the limit is {MOST_SEARCHED}; fix the others"
             )));
         }
         self.run_in(&cube)

@@ -1,6 +1,6 @@
 //! One dive's snorkelers and their processes: who is asked when, and how long they get.
 
-use super::clock::Clock;
+use super::clock::{Clock, Stopwatch};
 use super::failure::Problem;
 use super::pool::{Pool, fault};
 use super::process::Process;
@@ -116,7 +116,7 @@ impl Crew {
     /// adds a turn limit to hers. A team that needs this is asked one by one from then on.
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
-        let (started, grid) = (Instant::now(), self.grid);
+        let (started, grid) = (Stopwatch::start(), self.grid);
         let answer = self.clock.time(Duration::MAX, |left| {
             let mut limits = 1;
             if process.is_busy_after(left.min(limit / 10)) {

@@ -1,6 +1,7 @@
 //! One process of a player: a line in, a line out, in time.
 
 use super::Options;
+use super::clock::{PULSE, Stopwatch};
 use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
 use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::stderr::Tail;
@@ -11,8 +12,6 @@ use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 
-/// How often a silent process is checked for life. Its children can hold its pipes open.
-const PULSE: Duration = Duration::from_millis(200);
 /// How long a process that has closed its stdout gets to show how it ends.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const EXIT_POLL: Duration = Duration::from_millis(2);
@@ -175,7 +174,7 @@ impl Process {
 
     /// Waits until the inbox starts with a whole line, and gives its length.
     fn await_line(&mut self, limit: Duration) -> Result<usize, Problem> {
-        let started = Instant::now();
+        let started = Stopwatch::start();
         let (mut searched, mut late_chunks, mut exit) = (0, 0, None);
         loop {
             let written = &self.inbox.stdout;
@@ -213,6 +212,7 @@ impl Process {
                     return Err(exit.map_or_else(late, Problem::Exited));
                 }
             } else if !moved {
+                // Its children can hold its pipes open.
                 exit = self.child.try_wait().map_err(Problem::Io)?;
             }
         }
@@ -234,7 +234,7 @@ impl Process {
     /// Waits for the process to end, and then ends all that it started. With no exit status, it
     /// was killed at the `limit`. Only the end of its stdout is kept.
     pub(super) fn finish(mut self, limit: Duration) -> io::Result<(Option<ExitStatus>, Inbox)> {
-        let started = Instant::now();
+        let started = Stopwatch::start();
         self.close_stdin();
         let status = loop {
             let status = self.child.try_wait()?;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Once};
 
 use isnork_bridge::{CoursePlayer, Failure, Player, StartError};
 use isnork_commands::{exit, output};
+use isnork_runs::with_imports;
 use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
 
 use super::PlayerArgs;
@@ -26,7 +27,7 @@ pub fn files(name: &str, args: &PlayerArgs) -> Vec<PathBuf> {
 }
 
 /// The files that a command may name: by path, after `--option=`, in a list of paths, or
-/// as a Java class or Python module in the working folder or a named one.
+/// as a Java class or Python module in the working folder or a named one; and all that they import.
 pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
     let words = Player::words(command).unwrap_or_default();
     let values = words
@@ -38,11 +39,11 @@ pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
     let folders = Vec::from_iter(paths.iter().filter(|path| path.is_dir()).cloned());
     for folder in folders.iter().map(PathBuf::as_path).chain([home]) {
         for module in words.iter().map(|word| word.replace('.', "/")) {
-            paths.extend(["class", "py"].map(|ending| folder.join(format!("{module}.{ending}"))));
+            let forms = [".class", ".py", "/__main__.py"];
+            paths.extend(forms.map(|form| folder.join(format!("{module}{form}"))));
         }
     }
-    paths.retain(|path| path.extension().is_none_or(|ending| ending != "log"));
-    paths
+    with_imports(paths.into_iter().chain([home.to_owned()]))
 }
 
 /// The player with this name. Dropping it ends its processes.

@@ -1,9 +1,12 @@
 //! The file of `--instances`, and the scenarios of its lines.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
+use isnork_bridge::Player;
+use isnork_files::Suite;
 use isnork_parameters::text;
+use isnork_runs::files_in;
 use isnork_tournament::Scenario;
 
 const SETTING: &str = "instance";
@@ -22,7 +25,24 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
         "{} has no instances; write one on each line, or leave out --instances",
         path.display()
     );
+    ensure!(
+        instances.len() <= Suite::MAX_SCENARIOS,
+        "{} has {} instances, and the limit is {}",
+        path.display(),
+        instances.len(),
+        Suite::MAX_SCENARIOS
+    );
     Ok(instances)
+}
+
+/// The files that a line may name: as a whole, or in a word, an option's value or a list.
+pub(super) fn files(line: &str) -> Vec<PathBuf> {
+    let words = line.split(|c: char| c.is_whitespace() || "=,;:\"'".contains(c));
+    let quoted = Player::words(line).unwrap_or_default();
+    let names = words.chain(quoted.iter().map(String::as_str)).chain([line]);
+    // A bare `.` or `/` is punctuation.
+    let paths = names.map(Path::new).filter(|it| it.file_name().is_some());
+    paths.flat_map(files_in).collect()
 }
 
 /// One for each instance, with the features that all of them have, or else a single one.

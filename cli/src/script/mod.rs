@@ -105,6 +105,7 @@ impl ScriptArgs {
     pub fn files(&self) -> Vec<PathBuf> {
         let code = players::named_files(self.objective.as_deref().unwrap_or_default(), "".as_ref());
         code.into_iter()
+            .chain(self.loaded.1.iter().flat_map(|line| instances::files(line)))
             .chain(self.space.clone())
             .chain(self.instances.clone())
             .collect()

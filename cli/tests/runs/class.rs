@@ -148,7 +148,7 @@ fn late_entries_play_alone_and_end_as_if_there_from_the_start() {
 #[test]
 fn released_folders_of_every_game_take_late_entries() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/stored");
-    for line in include_str!("../released/runs.txt").lines() {
+    for line in include_str!("../released/runs-9a4907c.txt").lines() {
         let (name, line) = line.split_once(": ").unwrap();
         let (command, _) = line.split_once(" --").unwrap();
         if !command.ends_with("tournament") || name == "python" {

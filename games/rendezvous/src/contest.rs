@@ -10,10 +10,11 @@ use crate::{Error, Lineup, RULES_VERSION, Replay, Setting, Strategy};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
-    /// Rounds. Over several settings, the longest games count most.
-    #[default]
+    /// Rounds. The longest games count most, so an interval holds only once the sample has its
+    /// share of those that are cut off.
     Rounds,
     /// The natural logarithm of the rounds, so that saving a tenth counts the same in any setting.
+    #[default]
     LogRounds,
 }
 
@@ -28,12 +29,12 @@ pub struct Contest {
 }
 
 impl Contest {
-    /// Single games on these settings, measured in rounds.
+    /// Single games on these settings, measured in log rounds.
     pub fn new(settings: impl IntoIterator<Item = Setting>) -> Self {
         Self {
             settings: settings.into_iter().collect(),
             lineups: vec![Lineup::single()],
-            measure: Measure::Rounds,
+            measure: Measure::default(),
             own_strategies: Vec::new(),
             program: None,
         }

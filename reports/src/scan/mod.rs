@@ -6,10 +6,13 @@ pub use findings::Findings;
 
 use crate::chart::{Cell, Curve, HeatMap, Reading, Scale, Side};
 use crate::figures::{Unit, count, heading, value};
-use crate::{report, tournament};
+use crate::{remarks, report, tournament};
 use isnork_tournament::scan::{Axis, Point, Profile, Surface};
 use isnork_tournament::{Description, Standings};
 use maud::{Markup, html};
+
+/// The most points times scenarios that get a chart for each scenario.
+const MOST_DRAWN: usize = 20_000;
 
 /// The HTML file that reports a [scan](isnork_tournament::scan): each entry's curve or map,
 /// overall and in each scenario.
@@ -23,6 +26,7 @@ pub fn scan_report(standings: &Standings, surfaces: &[Surface]) -> String {
         .fact(count(dives, &about.terms.trial))
         .markup(html! {
             @if !standings.finished { section.card { p.bad { "The run stopped early. These are its results so far." } } }
+            @if let Some(cut_offs) = remarks::on_cut_offs(standings) { section.card { p.bad { (cut_offs) } } }
             @for surface in surfaces { (sections(about, surface)) }
             (tournament::failures(standings))
             (report::conditions(about))
@@ -66,7 +70,9 @@ fn sections(about: &Description, surface: &Surface) -> Markup {
                 (overall.curve(index, overall.slice_title(index), axis.parameter.meaning.clone()))
             } }
         }
-        @if about.scenarios.len() > 1 {
+        @if about.scenarios.len() * surface.overall.points.len() > MOST_DRAWN {
+            p.note { "There are too many figures to draw each scenario. scan.csv has them." }
+        } @else if about.scenarios.len() > 1 {
             section.card.by-scenario {
                 h2 { (measure) " of " (label) " by scenario" }
                 p { "Each has a scale of its own." }

@@ -9,7 +9,7 @@ use maud::{Markup, html};
 
 /// For each strategy with several entries, the parameters in which they differ.
 pub(super) fn parameters(standings: &Standings) -> Markup {
-    let entries = || standings.entries.iter().enumerate();
+    let entries = || super::leading(standings);
     let tables = entries().filter_map(|(place, first)| {
         let kin: Vec<_> = entries().filter(|(_, entry)| entry.candidate.strategy == first.candidate.strategy).collect();
         let differing: Vec<_> = (first.candidate.values.iter())
@@ -50,7 +50,7 @@ fn stacked_columns(standings: &Standings) -> Vec<(usize, f64, Series)> {
             entry.column_means[earned],
             entry.column_means[earned + 1..=last].iter().sum::<f64>(),
         );
-        entry.dives == entry.failure_count
+        entry.counted == 0
             || (gain - loss - entry.mean_value).abs() <= 1e-9 * (gain.abs() + loss.abs())
     };
     let all_add_up = |&last: &usize| standings.entries.iter().all(|entry| adds_up(entry, last));
@@ -98,7 +98,7 @@ pub(super) fn breakdown(standings: &Standings) -> Markup {
                     th.number { "Time" }
                 } }
                 tbody { @for entry in &standings.entries { tr {
-                    @let mean = |mean: f64| if entry.dives > entry.failure_count { number(mean) } else { MISSING.into() };
+                    @let mean = |mean: f64| if entry.counted > 0 { number(mean) } else { MISSING.into() };
                     th { (entry.candidate.label) }
                     @if !stacked.is_empty() { td.bars {
                         (stacked_bar(scale, stacked.iter().map(|&(index, sign, series)| {

@@ -15,7 +15,7 @@ const LEAST_SHARE_RANGE: f64 = 0.25;
 pub(super) fn maps(standings: &Standings) -> Markup {
     let about = &standings.description;
     let shading = Shading::new(standings);
-    let entries = || standings.entries.iter().enumerate();
+    let entries = || super::leading(standings);
     html! {
         section.card #heat-maps {
             h2 { (heading(&about.terms.measure)) " by scenario" }

@@ -12,10 +12,13 @@ pub(crate) use entries::failures;
 pub use handout::{HANDOUT_REPLAYS, handout, is_handout};
 
 use crate::chart::Series;
-use crate::figures::{MISSING, Unit, count, few_differ};
+use crate::figures::{MISSING, Unit, count, few_differ, identical};
 use crate::report;
-use isnork_tournament::{Description, Estimate, Scenario, Standing, Standings};
+use isnork_tournament::{Description, Estimate, Scenario, Standing, Standings, Terms};
 use maud::{Markup, html};
+
+/// Tables and charts with a part for each entry show only this many.
+const MOST_COMPARED: usize = 40;
 
 /// The HTML file that reports a tournament, in the words of its [`Description`].
 ///
@@ -30,6 +33,9 @@ pub fn tournament_report(standings: &Standings) -> String {
         .markup(html! {
             (ranking::verdict(standings))
             (ranking::table(standings))
+            @if standings.entries.len() > MOST_COMPARED {
+                p.note { "The comparisons below show the first " (MOST_COMPARED) " entries. rankings.csv and pairs.csv have all of them." }
+            }
             div.pair { (places::other_measures(standings)) (entries::parameters(standings)) }
             (pairs::differences(standings))
             (pairs::duels(standings))
@@ -60,13 +66,21 @@ fn level(unit: Unit, estimate: Option<Estimate>) -> Markup {
     } }
 }
 
-fn difference(unit: Unit, lead: Estimate) -> Markup {
+fn difference(terms: &Terms, lead: Estimate) -> Markup {
+    let unit = Unit::of(terms);
     html! {
         (unit.difference(lead.mean)) @if unit == Unit::Percent { " pp" }
-        @if !lead.excludes_zero() { " " span.tag { "noise" } }
-        small { (unit.difference_interval(lead)) }
-        (caveat(lead))
+        @if let Some(identical) = identical(lead, terms) { small { (identical) } } @else {
+            @if !lead.excludes_zero() { " " span.tag { "noise" } }
+            small { (unit.difference_interval(lead)) }
+            (caveat(lead))
+        }
     }
+}
+
+/// The entries that get a column or a chart of their own, each with its place.
+fn leading(standings: &Standings) -> impl Iterator<Item = (usize, &Standing)> {
+    standings.entries.iter().enumerate().take(MOST_COMPARED)
 }
 
 fn caveat(estimate: Estimate) -> Markup {

@@ -10,7 +10,7 @@ pub(super) fn differences(standings: &Standings) -> Markup {
     let cell = |row, column| {
         let lead = standings.lead(row, column)?;
         Some(
-            html! { td.ahead[lead.low > 0.0].behind[lead.high < 0.0].noise[!lead.excludes_zero()] { (difference(unit, lead)) } },
+            html! { td.ahead[lead.low > 0.0].behind[lead.high < 0.0].noise[!lead.excludes_zero()] { (difference(&standings.description.terms, lead)) } },
         )
     };
     html! { @if standings.entries.len() > 1 {
@@ -51,7 +51,7 @@ pub(super) fn duels(standings: &Standings) -> Markup {
 }
 
 fn matrix(standings: &Standings, cell: impl Fn(usize, usize) -> Option<Markup>) -> Markup {
-    let entries = || standings.entries.iter().enumerate();
+    let entries = || super::leading(standings);
     html! { div.scroll { table.matrix.pinned {
         thead { tr { th {} @for (place, entry) in entries() { th { (label(place, entry)) } } } }
         tbody { @for (row, entry) in entries() { tr {

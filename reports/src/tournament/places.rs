@@ -59,7 +59,7 @@ pub(super) fn by_part(standings: &Standings) -> Markup {
     let tables = tables.iter().filter(|(scope, parts)| {
         *scope == Scope::Scenario || (2..scenarios).contains(&parts.len())
     });
-    let entries = || standings.entries.iter().enumerate();
+    let entries = || super::leading(standings);
     html! { @if standings.has_several_scenarios() {
         section.card #ranks {
             h2 { "Ranks in each part of the suite" }
@@ -71,7 +71,7 @@ pub(super) fn by_part(standings: &Standings) -> Markup {
                         thead { tr { th {} @for (place, entry) in entries() { th { (label(place, entry)) } } } }
                         tbody { @for (index, part) in parts { tr {
                             th { (part.name) }
-                            @for place in standings.entries.iter().map(|entry| entry.places[*index]) {
+                            @for place in entries().map(|(_, entry)| entry.places[*index]) {
                                 td.ahead[place.rank == 1 && standings.entries.len() > 1] {
                                     div { (rank(place)) }
                                     (level(Unit::of(&about.terms), place.share))

@@ -6,7 +6,7 @@ use crate::chart::{Scale, Series, axis, interval_bar};
 use crate::figures::{self, Unit, count, duration, few_differ, has_interval, heading};
 use crate::remarks;
 use crate::report::which_is_better;
-use isnork_tournament::{FailedAs, RankBy, Standings};
+use isnork_tournament::{FailedAs, RankBy, Standing, Standings};
 use maud::{Markup, html};
 
 pub(super) fn verdict(standings: &Standings) -> Markup {
@@ -22,6 +22,7 @@ pub(super) fn verdict(standings: &Standings) -> Markup {
             @if !standings.finished { p.bad { "The run was interrupted. These are the results of the seeds that it finished." } }
             @if let Some(swamped) = remarks::on_decider(standings) { p.bad { (swamped) " See the mean ranks below." } }
             @if let Some(rule) = remarks::on_failures(standings) { p.bad { (rule) } }
+            @if let Some(cut_offs) = remarks::on_cut_offs(standings) { p.bad { (cut_offs) } }
             @if !left_out.is_empty() {
                 p.note { "Left out, since the " (about.terms.weight.as_deref().unwrap_or("weight")) " is always 0: " (left_out.join("; ")) "." }
             }
@@ -56,18 +57,34 @@ fn headline(standings: &Standings) -> String {
     let Some(lead) = standings.lead(0, 1) else {
         return format!("{first}: {result}.");
     };
-    let second = &standings.entries[1];
+    let (second, last) = (
+        &standings.entries[1],
+        standings.grading.failed_as == FailedAs::Last,
+    );
+    let fails_more = |rival: &Standing| last && rival.failure_count > winner.failure_count;
+    if fails_more(second) {
+        let name = &second.candidate.label;
+        return format!("{first} comes first ({result}), with fewer failures than {name}.");
+    }
+    // A steady runner-up can be clearly beaten while an erratic entry below it is not.
+    let rivals = standings
+        .entries
+        .iter()
+        .enumerate()
+        .skip(1)
+        .filter(|it| !fails_more(it.1));
+    let mut leads = rivals.filter_map(|(place, rival)| Some((rival, standings.lead(0, place)?)));
+    let (rival, lead) = leads
+        .find(|(_, lead)| lead.low <= 0.0)
+        .unwrap_or((second, lead));
     let (name, gap) = (
-        &second.candidate.label,
+        &rival.candidate.label,
         unit.distance(lead.mean) + unit.difference_suffix(),
     );
-    if standings.grading.failed_as == FailedAs::Last && second.failure_count > winner.failure_count
-    {
-        format!("{first} comes first ({result}), with fewer failures than {name}.")
+    if let Some(identical) = figures::identical(lead, terms) {
+        format!("{first} and {name} are level ({result}): they were {identical}.")
     } else if !has_interval(lead) {
         format!("{first} comes first ({result}), but one seed cannot tell a lead from noise.")
-    } else if lead.few_differ == Some(0) {
-        format!("{first} and {name} are level ({result}): no seed told them apart.")
     } else if let Some(few) = few_differ(lead) {
         format!("{first} comes first ({result}), but its lead over {name} is not clear: {few}.")
     } else if standings.decider.as_ref().is_some_and(|it| it.above == 0) {
@@ -116,10 +133,11 @@ pub(super) fn table(standings: &Standings) -> Markup {
                         (label(place, entry))
                         @if entry.candidate.label != entry.candidate.strategy { small { (entry.candidate.strategy) } }
                         @if entry.candidate.muted { small { "muted" } }
+                        @if entry.cut_off > 0 { small.bad { (count(entry.cut_off, &about.terms.trial)) " cut off" } }
                     }
                     td.number { (level(unit, entry.share)) @if let Some(share) = entry.share { (caveat(share)) } }
                     td.bars { @if let Some(share) = entry.share { (interval_bar(scale, share, Series(place))) } }
-                    td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead(place, place + 1) { (difference(unit, lead)) } }
+                    td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead(place, place + 1) { (difference(&about.terms, lead)) } }
                     td.number.failed.bad[entry.failure_count > 0] data-name="Failures" { (entry.failure_count) small { "of " (count(entry.dives, &about.terms.trial)) } }
                     td.number.time data-name={ "Time per " (about.terms.trial) } { (duration(entry.seconds_per_dive)) }
                 } } }

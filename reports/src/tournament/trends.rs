@@ -26,7 +26,7 @@ pub(super) fn plots(standings: &Standings) -> Markup {
         section.card #trends {
             h2 { (heading(&about.terms.measure)) " against each setting" }
             p { "Each point is the mean of the scenarios with that value, whatever their other settings. A hollow marker on a dotted line is off the scale, and has its figure beside it." }
-            div.legend { @for (place, entry) in standings.entries.iter().enumerate() { (label(place, entry)) } }
+            div.legend { @for (place, entry) in super::leading(standings) { (label(place, entry)) } }
             div.multiples { @for plot in &plots { div { (plot.render()) (figures(standings, plot)) } } }
         }
     } }
@@ -121,7 +121,7 @@ fn plot(standings: &Standings, name: &str) -> Option<Plot> {
     };
     let lines: Vec<_> = (0..)
         .map(Series)
-        .zip(standings.entries.iter().map(line))
+        .zip(super::leading(standings).map(|(_, entry)| line(entry)))
         .collect();
     let x = Scale::covering(Unit::Plain, [0.0, 100.0]);
     let x_ticks = (distinct.iter().enumerate())

@@ -105,6 +105,7 @@ pub(super) fn as_good(curve: &Curve) -> String {
             .points
             .iter()
             .map(|it| (&it.value, it.is_as_good_as_best)),
+        true,
     )
 }
 

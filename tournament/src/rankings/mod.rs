@@ -210,7 +210,7 @@ fn mean_rank(by_scenario: &[Vec<Place>], entry: usize) -> Option<Estimate> {
         }),
         low: mean(&|places| places[entry].best_rank as f64),
         high: mean(&|places| places[entry].worst_rank as f64),
-        few_differ: None,
+        ..Estimate::default()
     })
 }
 

@@ -34,6 +34,8 @@ use grid::name_in;
 
 /// The most values on a range of a curve, and of a map.
 const MOST_VALUES: [usize; 2] = [13, 9];
+/// The most points, over all entries.
+const MOST_POINTS: usize = 10_000;
 
 /// One or two parameters to vary.
 #[derive(Clone, Debug)]
@@ -72,6 +74,12 @@ impl Scan {
                 };
                 let most = MOST_VALUES[self.varied.len() - 1];
                 let axis = Axis::parse(text, entry.values.space(), most).map_err(refuse)?;
+                let count = entries.len() * points.len() * axis.values.len();
+                if count > MOST_POINTS {
+                    return Err(Error::Settings(format!(
+                        "the scan has {count} points or more, and the limit is {MOST_POINTS}; list fewer values"
+                    )));
+                }
                 let name = &axis.parameter.name;
                 for base in std::mem::take(&mut points) {
                     for value in &axis.values {

@@ -25,7 +25,11 @@ pub struct Surface {
 pub struct Profile {
     /// The last parameter changes fastest.
     pub points: Vec<Point>,
+    /// Whether every point is known to lie only a [little](crate::Tally::small_difference) behind
+    /// the best.
+    pub is_flat: bool,
     best: Option<usize>,
+    ahead: Option<usize>,
 }
 
 /// The result at one point.
@@ -38,10 +42,10 @@ pub struct Point {
     pub share: Option<Estimate>,
     /// How much better the best point did on the same seeds.
     pub behind_best: Option<Estimate>,
-    /// Whether that may be noise, and it failed no more often. Of points that are truly equal,
+    /// Whether no point is clearly ahead of it, and none failed less often. Of points that are truly equal,
     /// all are as good as the best in about 19 scans out of 20.
     pub is_as_good_as_best: bool,
-    /// The number of its dives that failed, in any scenario.
+    /// The number of its dives that failed.
     pub failures: u64,
 }
 
@@ -82,35 +86,60 @@ impl Profile {
     ) -> Self {
         let sign = standings.description.goal.sign();
         let share = |point: &Standing| scenario.map_or(point.share, |at| point.by_scenario[at]);
-        let ranks = points
-            .iter()
-            .enumerate()
-            .filter_map(|(at, point)| Some((at, point.failure_count, -sign * share(point)?.mean)));
-        let best = ranks
-            .min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)))
-            .map(|it| it.0);
+        let failures =
+            |point: &Standing| scenario.map_or(point.failure_count, |at| point.counts[at][1]);
+        let first_by = |failing: &dyn Fn(&Standing) -> u64| {
+            let ranks = (points.iter().enumerate())
+                .filter_map(|(at, point)| Some((at, failing(point), -sign * share(point)?.mean)));
+            let first = ranks.min_by(|a, b| a.1.cmp(&b.1).then(a.2.total_cmp(&b.2)));
+            first.map(|it| it.0)
+        };
+        let (best, highest) = (first_by(&failures), first_by(&|_| 0));
+        let tally = &standings.tally;
+        let behind = |leader: Option<usize>, point: &Standing| {
+            tally.lead(points[leader?].index, point.index, sign, scenario)
+        };
+        let is_behind = |leader: Option<usize>, point: &Standing| {
+            let student = leader.and_then(|it| {
+                tally.student_lead_in(points[it].index, point.index, sign, scenario)
+            });
+            behind(leader, point).is_none_or(|gap| gap.low > 0.0)
+                && student.is_none_or(|gap| stands_out(gap, points.len()))
+        };
         let point = |point: &&Standing| {
-            let best = best.map(|at| points[at]);
-            let tally = &standings.tally;
-            let behind_best = best.and_then(|it| tally.lead(it.index, point.index, sign, scenario));
-            let stands_out = best
-                .and_then(|it| tally.student_lead_in(it.index, point.index, sign, scenario))
-                .is_some_and(|gap| stands_out(gap, points.len()));
             let value = |axis: &Axis| point.candidate.values.get(&axis.parameter.name).cloned();
             Point {
                 values: axes.iter().filter_map(value).collect(),
                 share: share(point),
-                behind_best,
+                behind_best: behind(best, point),
                 is_as_good_as_best: best
-                    .is_some_and(|best| point.failure_count <= best.failure_count)
-                    && behind_best.is_some_and(|gap| gap.low <= 0.0 || !stands_out),
-                failures: point.failure_count,
+                    .is_some_and(|best| failures(point) <= failures(points[best]))
+                    && !is_behind(best, point)
+                    && !is_behind(highest, point),
+                failures: failures(point),
             }
         };
+        let terms = &standings.description.terms;
+        let small = best.map_or(0.0, |it| {
+            tally.small_difference(points[it].index, scenario, terms)
+        });
+        let is_near = |it: &Point| {
+            let gap = it.behind_best.filter(|_| it.is_as_good_as_best);
+            gap.is_some_and(|gap| gap.high <= small || gap.identical_on.is_some())
+        };
+        let results = Vec::from_iter(points.iter().map(point));
         Self {
-            points: points.iter().map(point).collect(),
+            is_flat: results.len() > 1 && results.iter().all(is_near),
+            ahead: highest.filter(|_| best.is_some_and(|it| !results[it].is_as_good_as_best)),
+            points: results,
             best,
         }
+    }
+
+    /// A point that failed more often than the [best](Self::best), and is clearly ahead of it in
+    /// the dives that it finished.
+    pub fn ahead_but_failing(&self) -> Option<&Point> {
+        self.ahead.map(|at| &self.points[at])
     }
 
     /// The point with the best share, of those that failed least.

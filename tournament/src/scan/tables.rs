@@ -43,7 +43,10 @@ fn table<'a>(
                 other => other.to_string(),
             }));
             row.extend([point.share, point.behind_best].into_iter().flat_map(cells));
-            row.push(point.is_as_good_as_best.to_string());
+            row.extend([
+                point.is_as_good_as_best.to_string(),
+                point.failures.to_string(),
+            ]);
             rows.push(row);
         }
     }
@@ -55,7 +58,7 @@ fn header(about: &Description, surface: &Surface, settings: &[(String, String)])
     before.extend(settings.iter().map(|(name, _)| name.clone()));
     let measure = about.terms.measure.replace(' ', "_");
     let mut after = [with_interval(&measure), with_interval("behind_best")].concat();
-    after.push("as_good_as_best".to_owned());
+    after.extend(["as_good_as_best", "failures"].map(str::to_owned));
     let varied = surface.axes.iter().map(|axis| match &axis.parameter.name {
         name if before.contains(name) || after.contains(name) => format!("parameter.{name}"),
         name => name.clone(),

@@ -5,7 +5,7 @@
 //! skew shows or, where results tie, of the size that the game makes possible. `docs/intervals.md`
 //! has the coverage that this gives.
 
-use super::Estimate;
+use super::{Estimate, UNIT};
 
 /// The square of the normal distribution's 97.5% point.
 const Z_SQUARED: f64 = 3.841_459;
@@ -18,8 +18,8 @@ const SMALL_SAMPLE: (f64, f64) = (0.45, 24.0);
 const ENOUGH_DEPARTURES: f64 = 30.0;
 /// Fewer seeds that differ are too few to go by: four that fall one way do so 1 time in 16.
 const FEW: usize = 5;
-/// Results that agree to this part of their size are equal but for rounding.
-const ROUNDING: f64 = 1e-12;
+/// Single results that agree to this part of their size are equal but for rounding.
+const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
 /// The least and the most that a figure can be, where they are known.
 #[derive(Clone, Copy, Debug, Default)]
@@ -54,7 +54,7 @@ pub(super) struct Stratum {
     results: Vec<Option<f64>>,
     /// Whether the group differs, in the sense of [`Estimate::few_differ`].
     differs: Vec<bool>,
-    trials: f64,
+    pub trials: f64,
     summary: Summary,
     /// How far an outcome that was not seen might lie below the figure, and above it.
     reach: [f64; 2],
@@ -72,11 +72,12 @@ struct Summary {
 }
 
 impl Summary {
-    fn of(results: &[Option<f64>], least_tolerance: f64) -> Self {
+    fn of(results: &[Option<f64>], trials: f64, least_tolerance: f64) -> Self {
         let mut sorted: Vec<f64> = results.iter().flatten().copied().collect();
         sorted.sort_by(f64::total_cmp);
         let [low, high] = [sorted.first(), sorted.last()].map(|end| end.copied().unwrap_or(0.0));
-        let tolerance = least_tolerance.max(ROUNDING * high.max(-low));
+        let summed = trials / sorted.len().max(1) as f64;
+        let tolerance = least_tolerance.max(ROUNDING * summed.sqrt() * high.max(-low));
         let runs = sorted.chunk_by(|a, b| b - a <= tolerance);
         let longest = runs.max_by_key(|run| run.len());
         Self {
@@ -104,15 +105,23 @@ impl Stratum {
         results: Vec<Option<f64>>,
         bounds: Bounds,
     ) -> Self {
-        let summary = Summary::of(&results, 0.0);
+        let summary = Summary::of(&results, trials, 0.0);
         let usual = match summary.mode {
             (mode, 2..) => mode,
             _ => f64::NAN,
         };
         // Where there is no bound, a disaster may cost all that there is, or all that has been seen.
-        let sizes = [Some(figure), Some(summary.range), bounds.least, bounds.most];
+        // With no bounds at all the figure's size may be a mere offset, so any spread comes first.
+        let has_scale =
+            bounds.least.or(bounds.most).is_some() || summary.range <= summary.tolerance;
+        let sizes = [
+            has_scale.then_some(figure),
+            Some(summary.range),
+            bounds.least,
+            bounds.most,
+        ];
         let scale = (sizes.into_iter().flatten()).fold(0.0, |scale, size| size.abs().max(scale));
-        let scale = if scale > 0.0 { scale } else { 1.0 };
+        let scale = if scale > 0.0 { scale } else { 1.0 / UNIT };
         let reach = [bounds.least, bounds.most]
             .map(|bound| bound.map_or(scale, |bound| (bound - figure).abs()));
         Self {
@@ -136,7 +145,7 @@ impl Stratum {
             .map(|(a, b)| a.zip(*b).map(|(a, b)| a - b))
             .collect();
         let tolerance = self.summary.tolerance.max(other.summary.tolerance);
-        let summary = Summary::of(&results, tolerance);
+        let summary = Summary::of(&results, self.trials, tolerance);
         // A steady lead may be reversed, and either side may have a disaster or a windfall.
         let own = summary.range.max(2.0 * summary.mode.0.abs());
         let full = [0, 1].map(|side| own.max(self.reach[side]).max(other.reach[1 - side]));
@@ -201,6 +210,7 @@ pub(super) fn widen(
         low: student.mean - below,
         high: student.mean + above,
         few_differ: (differing < FEW.min(pulls.len())).then_some(differing),
+        identical_on: None,
     }
 }
 

@@ -1,5 +1,8 @@
-use super::Estimate;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::allowance::{self, Bounds, Stratum};
+use super::{Estimate, UNIT};
+use crate::Terms;
 
 /// Rounds are pooled into this many groups, which bounds the memory and widens intervals by 1%.
 const GROUPS: u64 = 100;
@@ -24,6 +27,8 @@ pub struct Tally {
     bounds: Bounds,
     /// By group, then by scenario and candidate.
     groups: Vec<Vec<Sums>>,
+    /// By scenario and candidate, a digest of the rounds and their results.
+    digests: Vec<u64>,
 }
 
 impl Tally {
@@ -35,6 +40,7 @@ impl Tally {
             rounds_share_a_seed: true,
             bounds: Bounds::default(),
             groups: Vec::new(),
+            digests: vec![0; candidates * scenarios],
         }
     }
 
@@ -50,6 +56,7 @@ impl Tally {
     /// size of the disaster or windfall that an interval allows for.
     #[must_use]
     pub fn within(self, [least, most]: [Option<f64>; 2]) -> Self {
+        let [least, most] = [least, most].map(|it| Some(it? / UNIT));
         let bounds = Bounds { least, most };
         Self { bounds, ..self }
     }
@@ -61,8 +68,12 @@ impl Tally {
             self.groups
                 .push(vec![Sums::default(); self.candidates * self.scenarios]);
         }
-        let sums = &mut self.groups[group][scenario * self.candidates + candidate];
-        sums.value += value;
+        let cell = scenario * self.candidates + candidate;
+        let mut digest = DefaultHasher::new();
+        (self.digests[cell], round, (value + 0.0).to_bits()).hash(&mut digest);
+        self.digests[cell] = digest.finish();
+        let sums = &mut self.groups[group][cell];
+        sums.value += value / UNIT;
         sums.weight += weight;
         sums.trials += f64::from(weight > 0.0);
     }
@@ -96,8 +107,16 @@ impl Tally {
         sign: f64,
         scenarios: impl Iterator<Item = usize>,
     ) -> Option<Estimate> {
-        let strata = self.differences(a, b, sign, scenarios);
+        let scenarios = Vec::from_iter(scenarios);
+        let strata = self.differences(a, b, sign, scenarios.iter().copied());
         let mut lead = self.estimate(&strata, self.bounds.of_differences())?;
+        let digest = |scenario: usize, of: usize| self.digests[scenario * self.candidates + of];
+        if scenarios.iter().all(|&it| digest(it, a) == digest(it, b)) {
+            lead.identical_on = Some(strata.iter().map(|it| it.trials as u64).sum());
+        }
+        if a == b {
+            return Some(Estimate::default());
+        }
         if lead.few_differ.is_some() {
             (lead.low, lead.high) = (lead.low.min(0.0), lead.high.max(0.0));
         }
@@ -117,7 +136,29 @@ impl Tally {
         sign: f64,
         scenario: Option<usize>,
     ) -> Option<Estimate> {
-        self.student(&self.differences(a, b, sign, self.one_or_all(scenario)))
+        let lead = self.student(&self.differences(a, b, sign, self.one_or_all(scenario)))?;
+        Some(lead.times(UNIT))
+    }
+
+    /// The largest difference from this candidate that counts as small: two points of a measure
+    /// that is a percentage, and otherwise a fifth of one dive's standard deviation (Cohen's d).
+    pub fn small_difference(
+        &self,
+        candidate: usize,
+        scenario: Option<usize>,
+        terms: &Terms,
+    ) -> f64 {
+        if terms.percent {
+            return 0.02;
+        }
+        let strata = self
+            .one_or_all(scenario)
+            .filter_map(|it| self.stratum(candidate, it));
+        let deviations = Vec::from_iter(strata.map(|it| {
+            let pulls = it.pulls.iter().flatten();
+            pulls.fold(0.0, |sum, &pull| libm::hypot(sum, pull)) * it.trials.sqrt()
+        }));
+        0.2 * UNIT * deviations.iter().sum::<f64>() / deviations.len().max(1) as f64
     }
 
     fn one_or_all(&self, scenario: Option<usize>) -> std::ops::Range<usize> {
@@ -171,22 +212,38 @@ impl Tally {
     fn student(&self, strata: &[Stratum]) -> Option<Estimate> {
         let count = strata.len() as f64;
         let mean = strata.iter().map(|stratum| stratum.figure).sum::<f64>() / count;
+        // Squares would overflow or vanish, so they are taken in a power of two near the pulls.
+        let pulls = strata
+            .iter()
+            .flat_map(|it| it.pulls.iter().flatten().copied());
+        let apart = strata
+            .iter()
+            .filter(|it| it.trials < 2.0)
+            .map(|it| it.figure - mean);
+        let largest = (pulls.chain(apart)).fold(0.0, |most, it| it.abs().max(most));
+        let unit = libm::ldexp(1.0, libm::frexp(largest).1);
         let (variance, freedom) = match strata {
             [] => return None,
-            [_, _, ..] if !self.rounds_share_a_seed => independent_spread(strata, mean),
-            _ => spread(self.pulls(strata).into_iter()),
+            [_, _, ..] if !self.rounds_share_a_seed => independent_spread(strata, mean, unit),
+            _ => spread(self.pulls(strata).into_iter().map(|pull| pull / unit)),
         };
-        Some(Estimate::new(mean, variance / (count * count), freedom))
+        let margin = Estimate::new(0.0, variance / (count * count), freedom).high * unit;
+        Some(Estimate {
+            mean: mean + 0.0,
+            low: mean - margin + 0.0,
+            high: mean + margin + 0.0,
+            ..Estimate::default()
+        })
     }
 
     fn estimate(&self, strata: &[Stratum], bounds: Bounds) -> Option<Estimate> {
         let student = self.student(strata)?;
         if student.high.is_infinite() {
-            return Some(student);
+            return Some(student.times(UNIT));
         }
         let pulls = self.pulls(strata);
         let widened = allowance::widen(student, strata, &pulls, self.rounds_share_a_seed);
-        Some(bounds.clip(widened))
+        Some(bounds.clip(widened).times(UNIT))
     }
 }
 
@@ -197,14 +254,16 @@ fn spread(pulls: impl Iterator<Item = f64>) -> (f64, f64) {
 }
 
 /// The [`spread`] of a sum of independent figures, by Welch and Satterthwaite.
-fn independent_spread(strata: &[Stratum], mean: f64) -> (f64, f64) {
+fn independent_spread(strata: &[Stratum], mean: f64, unit: f64) -> (f64, f64) {
     let (mut total, mut doubt) = (0.0, 0.0);
     for stratum in strata {
-        let (variance, freedom) = match spread(stratum.pulls.iter().flatten().copied()) {
-            measured @ (_, 1.0..) => measured,
-            // One trial shows no spread of its own. Its distance from the rest errs on the wide side.
-            _ => ((stratum.figure - mean) * (stratum.figure - mean), 1.0),
-        };
+        let apart = (stratum.figure - mean) / unit;
+        let (variance, freedom) =
+            match spread(stratum.pulls.iter().flatten().map(|pull| pull / unit)) {
+                measured @ (_, 1.0..) => measured,
+                // One trial shows no spread of its own. Its distance from the rest errs on the wide side.
+                _ => (apart * apart, 1.0),
+            };
         total += variance;
         doubt += variance * variance / freedom;
     }

@@ -149,3 +149,22 @@ fn a_constant_lead_of_unknown_scale_is_clear_whatever_the_offset_and_the_goal() 
     assert!(up.low > 0.0 && up.high > 1.1, "{up:?}");
     assert!((up.low + down.high).abs() < 1e-9, "{down:?}");
 }
+
+#[test]
+fn an_interval_follows_the_offset_and_the_scale_of_the_values() {
+    let ends = |offset: f64, scale: f64| {
+        let mut luck = (0..).map(|it| f64::from(it * 7 % 11) / 100.0);
+        let mut draw = |gain: f64| offset + scale * (gain + luck.next().unwrap());
+        let tally = single(UNKNOWN, 40, || [draw(0.6), draw(0.0)]);
+        let (lead, share) = (lead(&tally), tally.share(0, None).unwrap());
+        [lead.low, lead.high, share.low - offset].map(|it| it / scale)
+    };
+    for (offset, scale) in [(1e12, 1.0), (0.0, 1e200), (0.0, 1e308), (0.0, 1e-200)] {
+        for (end, plain) in ends(offset, scale).into_iter().zip(ends(0.0, 1.0)) {
+            assert!(
+                (end - plain).abs() < 1e-3,
+                "{offset} {scale}: {end} {plain}"
+            );
+        }
+    }
+}

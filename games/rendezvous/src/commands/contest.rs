@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::ensure;
 use isnork_commands::{About, Game, Purpose};
 use isnork_parameters::Values;
-use isnork_tournament::{Candidate, Objective};
+use isnork_tournament::{Candidate, Objective, Run};
 use serde::{Deserialize, Serialize};
 
 use super::options::{self, Rules};
@@ -29,13 +29,20 @@ impl Game for Rendezvous {
         budget: 10_000,
         tournament_examples: "isnork rendezvous tournament
             isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
-            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50% --measure log",
+            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%",
         tune_examples: "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
             isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000",
     };
 
     fn defaults(&mut self, _: &Scenarios, strategy: &str, _: Purpose) -> anyhow::Result<Values> {
         Ok(Strategy::builtin(strategy)?.values().clone())
+    }
+
+    fn keep_defaults(scenarios: &mut Scenarios, run: &Run) {
+        let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
+        if run.description.facts.contains(&in_rounds) {
+            scenarios.measure = Some(Average::Rounds);
+        }
     }
 
     fn check_late_entries(scenarios: &Scenarios) -> anyhow::Result<()> {
@@ -53,16 +60,13 @@ impl Game for Rendezvous {
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
         let entry = |it: &Candidate| Strategy::builtin(&it.strategy)?.with_values(&it.values);
-        let (company, measure): (Result<_, Error>, _) = match purpose {
-            Purpose::Compare => (candidates.iter().map(entry).collect(), Average::Rounds),
-            Purpose::Tune => (
-                COMPANY.into_iter().map(Strategy::builtin).collect(),
-                Average::Log,
-            ),
+        let company: Result<_, Error> = match purpose {
+            Purpose::Compare => candidates.iter().map(entry).collect(),
+            Purpose::Tune => COMPANY.into_iter().map(Strategy::builtin).collect(),
         };
         let contest = Contest::new(scenarios.settings(purpose)?)
             .with_lineups(scenarios.lineups(company?)?)
-            .with_measure(match scenarios.measure.unwrap_or(measure) {
+            .with_measure(match scenarios.measure.unwrap_or(Average::Log) {
                 Average::Rounds => Measure::Rounds,
                 Average::Log => Measure::LogRounds,
             });
@@ -72,7 +76,7 @@ impl Game for Rendezvous {
 
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
 enum Average {
-    /// Rounds; the longest games count most
+    /// Rounds; games that are cut off count most, and the interval misses those not yet seen
     Rounds,
     /// The natural logarithm of the rounds; a gain of 0.1 is about 10% fewer in any setting
     Log,
@@ -119,7 +123,7 @@ pub struct Scenarios {
     /// The share of a mixed game's seats that the tested strategy holds [default: one seat]
     #[arg(long, value_name = "SHARE", value_parser = options::share)]
     own_share: Option<f64>,
-    /// What is averaged [default: rounds; for tune, log]
+    /// What is averaged [default: log]
     #[arg(long)]
     measure: Option<Average>,
     #[command(flatten)]

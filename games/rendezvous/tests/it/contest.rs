@@ -62,9 +62,9 @@ fn a_cut_off_game_counts_in_full_and_is_flagged() {
             .outcomes
             .remove(0)
     };
-    let plain = outcome(&contest);
+    let plain = outcome(&contest.clone().with_measure(Measure::Rounds));
     assert_eq!((plain.value, plain.columns), (Some(5.0), vec![1.0]));
-    let log = outcome(&contest.with_measure(Measure::LogRounds));
+    let log = outcome(&contest);
     assert!((log.value.unwrap() - 5f64.ln()).abs() < 1e-12);
     assert_eq!(log.columns, [5.0, 1.0]);
 }
