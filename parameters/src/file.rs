@@ -34,8 +34,11 @@ pub(crate) fn write(values: &Values) -> String {
 
 /// One line. A name that the file uses there itself is set in capitals, which TOML keeps apart.
 fn assignment(name: &str, value: &Value, taken: &str) -> String {
-    let capitals = name.to_uppercase();
-    let name = if name == taken { &capitals } else { name };
+    let name = match name {
+        _ if name == taken => name.to_uppercase(),
+        _ if name.contains('.') => quoted(name),
+        _ => name.to_owned(),
+    };
     match value {
         Value::Real(real) => format!("{name} = {real:?}\n"),
         Value::Choice(label) => format!("{name} = {}\n", quoted(label)),
@@ -106,5 +109,12 @@ fn settings(space: &Space, entries: Vec<(Word, Item)>) -> Result<Vec<(Word, Valu
         let value = value.map_err(at)?;
         Ok((name, value))
     };
-    entries.into_iter().map(read).collect()
+    let is_prefix = |key: &str| {
+        let start = key.to_ascii_lowercase() + ".";
+        (space.parameters().iter()).any(|it| it.name.to_ascii_lowercase().starts_with(&start))
+    };
+    document::dotted(entries, &is_prefix)
+        .into_iter()
+        .map(read)
+        .collect()
 }

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -17,10 +18,73 @@ pub enum Kind {
     LogReal { low: f64, high: f64 },
     /// A whole number.
     Integer { low: i64, high: i64 },
+    /// A positive whole number whose ratios matter.
+    LogInteger { low: i64, high: i64 },
     /// True or false.
     Boolean,
     /// One of some labels, which have no order.
     Choice { labels: Vec<String> },
+}
+
+impl Kind {
+    /// The bounds of a number.
+    pub fn bounds(&self) -> Option<(f64, f64)> {
+        match *self {
+            Self::Real { low, high } | Self::LogReal { low, high } => Some((low, high)),
+            Self::Integer { low, high } | Self::LogInteger { low, high } => {
+                Some((low as f64, high as f64))
+            }
+            Self::Boolean | Self::Choice { .. } => None,
+        }
+    }
+
+    /// Whether it is a number whose ratios matter.
+    pub fn is_logarithmic(&self) -> bool {
+        matches!(self, Self::LogReal { .. } | Self::LogInteger { .. })
+    }
+
+    /// Whether it is a whole number.
+    pub fn is_whole(&self) -> bool {
+        matches!(self, Self::Integer { .. } | Self::LogInteger { .. })
+    }
+
+    /// The same kind of number between other bounds, unless they are upside down.
+    pub fn between(&self, low: &Value, high: &Value) -> Option<Self> {
+        match (self, low, high) {
+            (_, &Value::Real(low), &Value::Real(high)) if low <= high => Some(match self {
+                Self::LogReal { .. } => Self::LogReal { low, high },
+                _ => Self::Real { low, high },
+            }),
+            (_, &Value::Integer(low), &Value::Integer(high)) if low <= high => Some(match self {
+                Self::LogInteger { .. } => Self::LogInteger { low, high },
+                _ => Self::Integer { low, high },
+            }),
+            _ => None,
+        }
+    }
+
+    /// The middle of a number's own scale, `false`, or the first label.
+    pub fn centre(&self) -> Value {
+        match *self {
+            Self::Real { low, high } => Value::Real(low.midpoint(high)),
+            Self::LogReal { low, high } => {
+                let short = format!("{:.5e}", low.sqrt() * high.sqrt())
+                    .parse()
+                    .unwrap_or(low);
+                Value::Real(short.max(low).min(high))
+            }
+            Self::Integer { low, high } => Value::Integer(low.midpoint(high)),
+            Self::LogInteger { low, high } => Value::Integer(
+                ((low as f64 * high as f64).sqrt().round() as i64)
+                    .max(low)
+                    .min(high),
+            ),
+            Self::Boolean => Value::Boolean(false),
+            Self::Choice { ref labels } => {
+                Value::Choice(labels.first().cloned().unwrap_or_default())
+            }
+        }
+    }
 }
 
 impl fmt::Display for Kind {
@@ -29,7 +93,9 @@ impl fmt::Display for Kind {
             Self::Real { low, high } | Self::LogReal { low, high } => {
                 format!("a number from {low} to {high}")
             }
-            Self::Integer { low, high } => format!("a whole number from {low} to {high}"),
+            Self::Integer { low, high } | Self::LogInteger { low, high } => {
+                format!("a whole number from {low} to {high}")
+            }
             Self::Boolean => "true or false".to_owned(),
             Self::Choice { labels } => format!("one of {}", labels.join(", ")),
         })
@@ -41,7 +107,7 @@ impl fmt::Display for Kind {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
-    /// Of a [`Kind::Integer`].
+    /// Of a [`Kind::Integer`] or [`Kind::LogInteger`].
     Integer(i64),
     /// Of a [`Kind::Real`] or [`Kind::LogReal`].
     Real(f64),
@@ -49,6 +115,17 @@ pub enum Value {
     Boolean(bool),
     /// Of a [`Kind::Choice`].
     Choice(String),
+}
+
+impl Value {
+    /// A number, real or whole.
+    pub fn number(&self) -> Option<f64> {
+        match *self {
+            Self::Real(real) => Some(real),
+            Self::Integer(whole) => Some(whole as f64),
+            _ => None,
+        }
+    }
 }
 
 impl fmt::Display for Value {
@@ -66,7 +143,7 @@ impl fmt::Display for Value {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Parameter {
-    /// Letters, digits, `_` and `-`.
+    /// Letters, digits, `_`, `-` and `.`.
     pub name: String,
     /// Its type and bounds.
     #[serde(flatten)]
@@ -80,10 +157,14 @@ pub struct Parameter {
     /// Whether the tuner leaves it alone unless it is named.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_minor: bool,
+    /// It counts only where each of these switches or choices has one of its listed values.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub active_when: BTreeMap<String, Vec<Value>>,
 }
 
 impl Parameter {
-    fn new(name: impl Into<String>, kind: Kind, default: Value) -> Self {
+    /// A parameter of any kind.
+    pub fn new(name: impl Into<String>, kind: Kind, default: Value) -> Self {
         Self {
             name: name.into(),
             kind,
@@ -91,6 +172,7 @@ impl Parameter {
             unit: String::new(),
             meaning: String::new(),
             is_minor: false,
+            active_when: BTreeMap::new(),
         }
     }
 
@@ -110,6 +192,16 @@ impl Parameter {
     pub fn integer(name: impl Into<String>, bounds: RangeInclusive<i64>, default: i64) -> Self {
         let (low, high) = bounds.into_inner();
         Self::new(name, Kind::Integer { low, high }, Value::Integer(default))
+    }
+
+    /// A positive whole number, searched on a logarithmic scale.
+    pub fn log_integer(name: impl Into<String>, bounds: RangeInclusive<i64>, default: i64) -> Self {
+        let (low, high) = bounds.into_inner();
+        Self::new(
+            name,
+            Kind::LogInteger { low, high },
+            Value::Integer(default),
+        )
     }
 
     /// A switch.
@@ -148,13 +240,29 @@ impl Parameter {
         self
     }
 
+    /// Makes it count only where the switch or choice `parent` has one of these values.
+    #[must_use]
+    pub fn active_when(
+        mut self,
+        parent: &str,
+        values: impl IntoIterator<Item = impl ToString>,
+    ) -> Self {
+        // The space gives each the type of its parent.
+        let values = values.into_iter().map(|it| Value::Choice(it.to_string()));
+        self.active_when.insert(parent.to_owned(), values.collect());
+        self
+    }
+
     /// Whether `value` has the right type and lies within the bounds.
     pub fn admits(&self, value: &Value) -> bool {
         match (&self.kind, value) {
             (Kind::Real { low, high } | Kind::LogReal { low, high }, Value::Real(real)) => {
                 (low..=high).contains(&real)
             }
-            (Kind::Integer { low, high }, Value::Integer(whole)) => (low..=high).contains(&whole),
+            (
+                Kind::Integer { low, high } | Kind::LogInteger { low, high },
+                Value::Integer(whole),
+            ) => (low..=high).contains(&whole),
             (Kind::Boolean, Value::Boolean(_)) => true,
             (Kind::Choice { labels }, Value::Choice(label)) => labels.contains(label),
             _ => false,
@@ -166,7 +274,9 @@ impl Parameter {
         let given = given.trim();
         let value = match &self.kind {
             Kind::Real { .. } | Kind::LogReal { .. } => given.parse().ok().map(Value::Real),
-            Kind::Integer { .. } => text::parse_integer(given).map(Value::Integer),
+            Kind::Integer { .. } | Kind::LogInteger { .. } => {
+                text::parse_integer(given).map(Value::Integer)
+            }
             Kind::Boolean => text::parse_boolean(given).map(Value::Boolean),
             Kind::Choice { labels } => (labels.iter())
                 .find(|label| label.eq_ignore_ascii_case(given))
@@ -181,12 +291,15 @@ impl Parameter {
     /// high. Labels are spaced evenly in their declared order.
     pub fn position(&self, value: &Value) -> f64 {
         let (low, at, high) = match (&self.kind, value) {
-            (&Kind::Real { low, high }, &Value::Real(real)) => (low, real, high),
-            (&Kind::LogReal { low, high }, &Value::Real(real)) => {
-                (libm::log(low), libm::log(real), libm::log(high))
-            }
-            (&Kind::Integer { low, high }, &Value::Integer(whole)) => {
-                (low as f64, whole as f64, high as f64)
+            (kind, value) if let Some(((low, high), at)) = kind.bounds().zip(value.number()) => {
+                let scaled = |x| {
+                    if kind.is_logarithmic() {
+                        libm::log(x)
+                    } else {
+                        x
+                    }
+                };
+                (scaled(low), scaled(at), scaled(high))
             }
             (Kind::Boolean, &Value::Boolean(on)) => (0.0, f64::from(on), 1.0),
             (Kind::Choice { labels }, Value::Choice(label)) => {
@@ -212,8 +325,10 @@ impl Parameter {
 
     /// What is wrong with the declaration, if anything.
     pub(crate) fn flaw(&self) -> Option<&'static str> {
-        if !text::is_name(&self.name) {
-            return Some("a name starts with a letter, and has only letters, digits, `_` and `-`");
+        if !text::is_name(&self.name.replace('.', "-")) || self.name.split('.').any(str::is_empty) {
+            return Some(
+                "a name starts with a letter, and has only letters, digits, `_`, `-` and single dots",
+            );
         }
         if self.name.eq_ignore_ascii_case(crate::document::VERSION_KEY) {
             return Some("parameter files use that name themselves");
@@ -225,15 +340,16 @@ impl Parameter {
             Kind::Real { low, high } | Kind::LogReal { low, high } if low > high => {
                 Some("its low bound is above its high bound")
             }
-            Kind::Integer { low, high } if low > high => {
+            Kind::Integer { low, high } | Kind::LogInteger { low, high } if low > high => {
                 Some("its low bound is above its high bound")
             }
-            Kind::LogReal { low, .. } if *low <= 0.0 => {
+            kind if kind.is_logarithmic() && kind.bounds().is_some_and(|it| it.0 <= 0.0) => {
                 Some("a logarithmic scale needs bounds above 0")
             }
             Kind::Choice { labels } if !are_distinct(labels) => {
                 Some("its labels must differ by more than case, with no spaces round them")
             }
+            Kind::Choice { labels } if labels.is_empty() => Some("it has no `labels`"),
             _ if !self.admits(&self.default) => Some("its default is outside its bounds"),
             _ => None,
         }

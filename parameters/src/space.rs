@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Error, Parameter, Value, Values, space_file, text};
+use crate::{Error, Parameter, Value, Values, activity, space_file, text};
 
 /// A checked list of parameters. Clones are cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,14 +22,15 @@ impl Space {
     }
 
     /// Reads a TOML file that has a `[[parameters]]` table for each parameter, with its `name`,
-    /// `kind` and `default`, its `low` and `high` or its `labels`, and any `unit` and `meaning`.
+    /// `kind`, its `low` and `high` or its `labels`, and any `default`, `active_when`, `unit` and
+    /// `meaning`.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         space_file::read(&text::read(path)?).map_err(|problem| Error::from(problem).in_file(path))
     }
 
     /// The error comes with the index of the parameter at fault.
-    pub(crate) fn checked(parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
+    pub(crate) fn checked(mut parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
         if let Some(extra) = parameters.get(Self::MOST_PARAMETERS) {
             let (count, most) = (parameters.len(), Self::MOST_PARAMETERS);
             let problem = format!("there are {count} parameters, and the limit is {most}");
@@ -52,6 +53,7 @@ impl Space {
                 return Err((index, Error::Declaration { name, problem }));
             }
         }
+        activity::settle(&mut parameters)?;
         Ok(Self {
             parameters: parameters.into(),
         })

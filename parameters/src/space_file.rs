@@ -1,13 +1,28 @@
 //! The file that declares a space: a `[[parameters]]` table for each parameter.
 
-use crate::document::{self, Item, Problem, Table, find_key};
+use crate::document::{self, Item, Problem, Table, dotted, find_key};
 use crate::text::{parse_integer, unknown};
-use crate::{Parameter, Space};
+use crate::{Kind, Parameter, Space, Value};
 
 const KEYS: &[&str] = &[
-    "name", "kind", "low", "high", "labels", "default", "unit", "meaning",
+    "name",
+    "kind",
+    "low",
+    "high",
+    "labels",
+    "default",
+    "unit",
+    "meaning",
+    "active_when",
 ];
-const KINDS: &[&str] = &["real", "log_real", "integer", "boolean", "choice"];
+const KINDS: &[&str] = &[
+    "real",
+    "log_real",
+    "integer",
+    "log_integer",
+    "boolean",
+    "choice",
+];
 
 pub(crate) fn read(text: &str) -> Result<Space, Problem> {
     let mut root = document::parse(text, 1)?.with_keys(&["parameters"])?;
@@ -23,33 +38,66 @@ pub(crate) fn read(text: &str) -> Result<Space, Problem> {
 
 fn parameter(mut table: Table) -> Result<Parameter, Problem> {
     let (name, kind) = (table.require("name")?.text, table.require("kind")?);
-    let mut real = |key| table.require(key)?.real(key);
-    let parameter = match find_key(&kind.text, KINDS) {
-        Some("real") => Parameter::real(name, real("low")?..=real("high")?, real("default")?),
-        Some("log_real") => {
-            Parameter::log_real(name, real("low")?..=real("high")?, real("default")?)
-        }
-        Some("integer") => {
-            let mut whole = |key| {
-                let word = table.require(key)?;
-                parse_integer(&word.text).ok_or_else(|| word.refuse(key, "write a whole number"))
-            };
-            Parameter::integer(name, whole("low")?..=whole("high")?, whole("default")?)
-        }
-        Some("boolean") => Parameter::boolean(name, table.require("default")?.boolean("default")?),
-        Some(_) => {
-            let labels = table.take("labels").map(Item::items).unwrap_or_default();
-            let labels = labels.into_iter().map(|label| label.word("labels"));
-            let labels = labels.collect::<Result<Vec<_>, _>>()?;
-            let labels: Vec<_> = labels.iter().map(|label| &*label.text).collect();
-            let default = table.require("default")?;
-            if !labels.contains(&&*default.text) {
-                return Err(default.refuse("default", "list it under `labels`"));
-            }
-            Parameter::choice(name, &labels, &default.text)
-        }
+    let (mut real, mut whole) = (table.clone(), table.clone());
+    let mut real = |key| real.require(key)?.real(key);
+    let mut whole = |key| {
+        let word = whole.require(key)?;
+        parse_integer(&word.text).ok_or_else(|| word.refuse(key, "write a whole number"))
+    };
+    let kind = match find_key(&kind.text, KINDS) {
+        Some("real") => Kind::Real {
+            low: real("low")?,
+            high: real("high")?,
+        },
+        Some("log_real") => Kind::LogReal {
+            low: real("low")?,
+            high: real("high")?,
+        },
+        Some("integer") => Kind::Integer {
+            low: whole("low")?,
+            high: whole("high")?,
+        },
+        Some("log_integer") => Kind::LogInteger {
+            low: whole("low")?,
+            high: whole("high")?,
+        },
+        Some("boolean") => Kind::Boolean,
+        Some(_) => Kind::Choice {
+            labels: texts(table.take("labels"), "labels")?,
+        },
         None => return Err(Problem::at(kind.line, unknown("kind", &kind.text, KINDS))),
     };
+    let default = match (table.word("default")?, &kind) {
+        (None, _) => kind.centre(),
+        (Some(word), Kind::Boolean) => Value::Boolean(word.boolean("default")?),
+        (Some(word), Kind::Choice { labels }) if labels.contains(&word.text) => {
+            Value::Choice(word.text)
+        }
+        (Some(word), Kind::Choice { .. }) => {
+            return Err(word.refuse("default", "list it under `labels`"));
+        }
+        _ if kind.is_whole() => Value::Integer(whole("default")?),
+        _ => Value::Real(real("default")?),
+    };
+    let mut parameter = Parameter::new(name, kind, default);
+    for conditions in table
+        .take("active_when")
+        .map(Item::items)
+        .unwrap_or_default()
+    {
+        let Item::Table(conditions) = conditions else {
+            let form = "write it as active_when = { restart = [true] }";
+            return Err(Problem::at(conditions.line(), form));
+        };
+        for (parent, values) in dotted(conditions.entries, &|_| true) {
+            parameter = parameter.active_when(&parent.text, texts(Some(values), "active_when")?);
+        }
+    }
     let mut text = |key| Ok(table.word(key)?.map(|word| word.text).unwrap_or_default());
     Ok(parameter.unit(text("unit")?).meaning(text("meaning")?))
+}
+
+fn texts(list: Option<Item>, key: &str) -> Result<Vec<String>, Problem> {
+    let items = list.map(Item::items).unwrap_or_default().into_iter();
+    items.map(|item| Ok(item.word(key)?.text)).collect()
 }

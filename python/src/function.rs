@@ -9,7 +9,7 @@ use clap::Parser;
 use isnork::lab::parameters::text::excerpt;
 use isnork::lab::snorkeler::Shortage;
 use isnork::lab::tournament::{Description, Goal, Objective, Outcome, Scenario, Terms, Trial};
-use isnork::prelude::{Candidate, Space, Values};
+use isnork::prelude::{Candidate, Parameter, Space, Values};
 use isnork_bridge::messages;
 use isnork_commands::{About, Experiment, Game, Purpose};
 use pyo3::prelude::*;
@@ -149,7 +149,13 @@ impl Objective for FunctionObjective {
         let (_pass, mut outcomes) = (self.0.gate.enter(), Vec::new());
         for candidate in candidates {
             let value = Python::attach(|py| {
-                let values = serde_json::json!(candidate.values).to_string();
+                let pair = |(it, value): (&Parameter, _)| {
+                    format!("\"{}\":{}", it.name, serde_json::json!(value))
+                };
+                let values = format!(
+                    "{{{}}}",
+                    Vec::from_iter(candidate.values.active().map(pair)).join(",")
+                );
                 let value = self.0.function.call.call1(py, (values, seed, scenario));
                 (value.and_then(|it| it.extract(py))).map_err(|error| fault(py, error))
             });
@@ -163,7 +169,7 @@ impl Objective for FunctionObjective {
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        let pairs = candidate.values.iter().map(|(parameter, value)| {
+        let pairs = candidate.values.active().map(|(parameter, value)| {
             let value = match serde_json::json!(value) {
                 serde_json::Value::Bool(true) => "True".to_owned(),
                 serde_json::Value::Bool(false) => "False".to_owned(),

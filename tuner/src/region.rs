@@ -1,4 +1,4 @@
-use isnork_parameters::{Kind, Parameter, Space, Value};
+use isnork_parameters::{Kind, Parameter, Space};
 
 use crate::Error;
 
@@ -102,22 +102,10 @@ fn narrow(parameter: &Parameter, low: &str, high: &str) -> Result<Kind, Error> {
             "`{name}` is not a number, so it has no bounds to narrow"
         )));
     }
-    match (
-        &parameter.kind,
-        parameter.parse(low)?,
-        parameter.parse(high)?,
-    ) {
-        (Kind::Real { .. }, Value::Real(low), Value::Real(high)) if low <= high => {
-            Ok(Kind::Real { low, high })
-        }
-        (Kind::LogReal { .. }, Value::Real(low), Value::Real(high)) if low <= high => {
-            Ok(Kind::LogReal { low, high })
-        }
-        (_, Value::Integer(low), Value::Integer(high)) if low <= high => {
-            Ok(Kind::Integer { low, high })
-        }
-        _ => Err(Error::Settings(format!(
+    let narrowed = (parameter.kind).between(&parameter.parse(low)?, &parameter.parse(high)?);
+    narrowed.ok_or_else(|| {
+        Error::Settings(format!(
             "the bounds of `{name}` are upside down; write {high}..{low}"
-        ))),
-    }
+        ))
+    })
 }

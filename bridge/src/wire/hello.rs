@@ -2,6 +2,7 @@
 
 use super::{Flaw, Type, VERSION, line_of, parse};
 use isnork_parameters::text::{excerpt, parse_integer};
+use isnork_parameters::{Kind, Value};
 use isnork_snorkeler::{Parameter, Rules, Space, Strategy};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -47,10 +48,11 @@ struct PlayerHello<List> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Kind {
+enum KindName {
     Real,
     LogReal,
     Integer,
+    LogInteger,
     Boolean,
     Choice,
 }
@@ -59,7 +61,8 @@ enum Kind {
 #[serde(deny_unknown_fields)]
 struct Declaration {
     name: String,
-    kind: Kind,
+    kind: KindName,
+    #[serde(default)]
     default: Json,
     #[serde(default)]
     low: Json,
@@ -71,6 +74,8 @@ struct Declaration {
     unit: String,
     #[serde(default)]
     meaning: String,
+    #[serde(default)]
+    active_when: BTreeMap<String, Json>,
 }
 
 impl Declaration {
@@ -92,24 +97,49 @@ impl Declaration {
             parse_integer(&json.to_string())
                 .ok_or_else(|| needs("whole numbers as `low`, `high` and `default`"))
         };
-        let parameter = match self.kind {
-            Kind::Real => Parameter::real(name, real(low)?..=real(high)?, real(default)?),
-            Kind::LogReal => Parameter::log_real(name, real(low)?..=real(high)?, real(default)?),
-            Kind::Integer => Parameter::integer(name, whole(low)?..=whole(high)?, whole(default)?),
-            Kind::Boolean => Parameter::boolean(
-                name,
-                default
-                    .as_bool()
-                    .ok_or_else(|| needs("true or false as `default`"))?,
-            ),
-            Kind::Choice => {
-                let labels: Vec<&str> = self.labels.iter().map(String::as_str).collect();
-                let default = default.as_str().filter(|default| labels.contains(default));
-                let default =
-                    default.ok_or_else(|| needs("`labels`, and one of them as `default`"))?;
-                Parameter::choice(name, &labels, default)
-            }
+        let kind = match self.kind {
+            KindName::Real => Kind::Real {
+                low: real(low)?,
+                high: real(high)?,
+            },
+            KindName::LogReal => Kind::LogReal {
+                low: real(low)?,
+                high: real(high)?,
+            },
+            KindName::Integer => Kind::Integer {
+                low: whole(low)?,
+                high: whole(high)?,
+            },
+            KindName::LogInteger => Kind::LogInteger {
+                low: whole(low)?,
+                high: whole(high)?,
+            },
+            KindName::Boolean => Kind::Boolean,
+            KindName::Choice => Kind::Choice {
+                labels: self.labels.clone(),
+            },
         };
+        let default = match (&kind, default) {
+            (_, Json::Null) => kind.centre(),
+            (Kind::Boolean, &Json::Bool(is_on)) => Value::Boolean(is_on),
+            (Kind::Boolean, _) => return Err(needs("true or false as `default`")),
+            (Kind::Choice { labels }, Json::String(label)) if labels.contains(label) => {
+                Value::Choice(label.clone())
+            }
+            (Kind::Choice { .. }, _) => {
+                return Err(needs("`labels`, and one of them as `default`"));
+            }
+            _ if kind.is_whole() => Value::Integer(whole(default)?),
+            _ => Value::Real(real(default)?),
+        };
+        let mut parameter = Parameter::new(name, kind, default);
+        for (parent, values) in &self.active_when {
+            let values = values
+                .as_array()
+                .map_or(std::slice::from_ref(values), |it| it);
+            let text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
+            parameter = parameter.active_when(parent, values.iter().map(text));
+        }
         Ok(parameter.unit(&self.unit).meaning(&self.meaning))
     }
 }

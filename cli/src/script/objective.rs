@@ -19,7 +19,7 @@ impl ScriptObjective {
         if let Some(line) = self.instances.get(scenario) {
             words.extend(["--instance".to_owned(), line.clone()]);
         }
-        for (parameter, value) in candidate.values.iter() {
+        for (parameter, value) in candidate.values.active() {
             words.extend([format!("--{}", parameter.name), value.to_string()]);
         }
         words

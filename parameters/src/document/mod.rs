@@ -175,3 +175,23 @@ pub(crate) fn check_version(table: &mut Table, newest: u32) -> Result<(), Proble
 pub fn write(title: &str, version: u32, body: &str) -> String {
     format!("# {title}{PROMISE}\n{VERSION_KEY} = {version}\n{body}\n{CLOSING}\n")
 }
+
+/// Turns each table whose key `is_prefix` back into dotted keys, as in `tabu.size = 3`.
+pub(crate) fn dotted(
+    entries: Vec<(Word, Item)>,
+    is_prefix: &dyn Fn(&str) -> bool,
+) -> Vec<(Word, Item)> {
+    let flatten = |(key, item): (Word, Item)| match item {
+        Item::Table(table) if is_prefix(&key.text) => {
+            let join = |(inner, item): (Word, Item)| {
+                (
+                    Word::new(inner.line, &format!("{}.{}", key.text, inner.text)),
+                    item,
+                )
+            };
+            dotted(table.entries.into_iter().map(join).collect(), is_prefix)
+        }
+        item => vec![(key, item)],
+    };
+    entries.into_iter().flat_map(flatten).collect()
+}

@@ -30,15 +30,16 @@ impl Axis {
         let parse = |given: &str| parameter.parse(given).map_err(|it| it.to_string());
         let values = match (text.split_once('='), &parameter.kind) {
             (None, kind) => grid(kind, most),
-            (Some((_, range)), Kind::Real { .. } | Kind::LogReal { .. } | Kind::Integer { .. })
-                if range.contains("..") =>
-            {
+            (Some((_, range)), kind) if kind.bounds().is_some() && range.contains("..") => {
                 // `1...5` could be 1 to .5 or 1. to 5.
                 let is_plain = !range.contains("...") && !range.contains(',');
                 let ends = range.split_once("..").filter(|_| is_plain);
                 let (low, high) = ends.ok_or("a range has the form LOW..HIGH, such as 0.5..2")?;
-                let ends = (parse(low)?, parse(high.trim_start_matches('='))?);
-                grid(&narrowed(&parameter.kind, ends)?, most)
+                let narrowed = kind.between(&parse(low)?, &parse(high.trim_start_matches('='))?);
+                grid(
+                    &narrowed.ok_or("the range's low end is above its high end")?,
+                    most,
+                )
             }
             (Some((_, list)), _) => (list.trim().trim_end_matches(',').split(','))
                 .map(parse)
@@ -56,25 +57,22 @@ pub(super) fn name_in(text: &str) -> &str {
     text.split_once('=').map_or(text, |parts| parts.0).trim()
 }
 
-fn narrowed(kind: &Kind, ends: (Value, Value)) -> Result<Kind, &'static str> {
-    match ends {
-        (Value::Integer(low), Value::Integer(high)) if low <= high => {
-            Ok(Kind::Integer { low, high })
-        }
-        (Value::Real(low), Value::Real(high)) if low <= high => Ok(match kind {
-            Kind::LogReal { .. } => Kind::LogReal { low, high },
-            _ => Kind::Real { low, high },
-        }),
-        _ => Err("the range's low end is above its high end"),
-    }
-}
-
 /// Every label, or numbers from bound to bound that are evenly spaced on the kind's scale.
 fn grid(kind: &Kind, most: usize) -> Vec<Value> {
     let mut values: Vec<_> = match *kind {
         Kind::Real { low, high } => reals(low, high, most, |x| x, |x| x),
         Kind::LogReal { low, high } => reals(low, high, most, libm::log10, libm::exp10),
-        Kind::Integer { low, high } => {
+        Kind::LogInteger { low, high } if high - low >= most as i64 => {
+            let reals = reals(low as f64, high as f64, most, libm::log10, libm::exp10);
+            let wholes = reals
+                .iter()
+                .filter_map(Value::number)
+                .map(|it| it.round() as i64);
+            wholes
+                .map(|it| Value::Integer(it.clamp(low, high)))
+                .collect()
+        }
+        Kind::Integer { low, high } | Kind::LogInteger { low, high } => {
             let span = i128::from(high) - i128::from(low);
             let steps = match span < most as i128 {
                 true => span.max(1),
@@ -139,6 +137,7 @@ mod tests {
             Parameter::log_real("caution", 0.1..=100.0, 4.0),
             Parameter::integer("margin", 0..=120, 20),
             Parameter::integer("any", i64::MIN..=i64::MAX, 0),
+            Parameter::log_integer("size", 1..=1000, 9),
             Parameter::boolean("talk", true),
             Parameter::choice("code", &["a..b", "words"], "words"),
         ]);
@@ -158,6 +157,7 @@ mod tests {
             ("margin=3..=6", "3 4 5 6"),
             ("margin=4..4", "4"),
             (" Margin = 30, 5,", "30 5"),
+            ("size", "1 3 10 30 100 300 1000"),
             ("talk", "false true"),
             ("code", "a..b words"),
             ("code=a..b", "a..b"),

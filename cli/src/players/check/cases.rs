@@ -166,7 +166,9 @@ fn extremes(kind: &Kind) -> Vec<Value> {
         &Kind::Real { low, high } | &Kind::LogReal { low, high } => {
             vec![Value::Real(low), Value::Real(high)]
         }
-        &Kind::Integer { low, high } => vec![Value::Integer(low), Value::Integer(high)],
+        &Kind::Integer { low, high } | &Kind::LogInteger { low, high } => {
+            vec![Value::Integer(low), Value::Integer(high)]
+        }
         Kind::Boolean => vec![Value::Boolean(false), Value::Boolean(true)],
         Kind::Choice { labels } => labels.iter().cloned().map(Value::Choice).collect(),
         _ => Vec::new(),
