@@ -128,4 +128,10 @@ pub trait Convention: Send + Sync {
     /// The furthest, in cells, that a creature can be from where a word puts it. A report
     /// without an offset puts it at the sender.
     fn position_error(&self) -> f64;
+
+    /// The first minute in which a word may begin. Earlier letters only test the iSnork.
+    #[inline]
+    fn first_minute(&self) -> u32 {
+        0
+    }
 }

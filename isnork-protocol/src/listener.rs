@@ -20,7 +20,8 @@ pub struct Heard {
 
 /// Follows some snorkelers' letters, and puts them together into reports.
 ///
-/// A silent minute abandons an unfinished word, and nonsense is dropped.
+/// A silent minute abandons an unfinished word. Nonsense is dropped, and so is a word that begins
+/// before [`Convention::first_minute`].
 #[derive(Clone, Debug)]
 pub struct Listener {
     senders: Range<usize>,
@@ -64,7 +65,9 @@ impl Listener {
                     Reading::Report(report) => {
                         let (word, minute) =
                             (*unfinished, now + 1 - unfinished.letters().len() as u32);
-                        if let Some(&from) = history.cells_at(minute).get(sender) {
+                        if minute >= convention.first_minute()
+                            && let Some(&from) = history.cells_at(minute).get(sender)
+                        {
                             let cell = convention.locate(&report, from);
                             hear(Heard {
                                 sender,

@@ -56,6 +56,7 @@ impl Replay {
             .snorkelers
             .iter()
             .map(|one| one.is_stranded().then(|| one.rescue.to_f64()));
+        let first_minute = self.convention.as_ref().map_or(0, |it| it.first_minute());
         let page = self
             .facts
             .iter()
@@ -83,6 +84,7 @@ impl Replay {
             .body(include_str!("../assets/replay/replay.html"))
             .data("recording", &self.recording)
             .data("rescues", &rescues.collect::<Vec<_>>())
+            .data("first-minute", &first_minute)
             .script(include_str!("../assets/replay/main.js"))
             .render()
     }

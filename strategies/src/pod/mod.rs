@@ -23,6 +23,8 @@ use diver::Diver;
 use isnork_snorkeler::{Briefing, Rules, Space, Strategy, Team, Values};
 use parameters::Parameters;
 use std::rc::Rc;
+use std::sync::Arc;
+use talk::AfterSoundCheck;
 
 #[cfg(test)]
 mod tests;
@@ -69,5 +71,5 @@ fn team_with(context: Context) -> Team {
              they would meet about {tracks}; lower n or r, or use fewer creatures"
         ));
     }
-    team.with_convention(convention)
+    team.with_convention(Arc::new(AfterSoundCheck(convention)))
 }

@@ -3,12 +3,38 @@
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::context::Context;
-use isnork_protocol::{Report, Word};
-use isnork_snorkeler::{Letter, View};
+use isnork_protocol::{Convention, Reading, Report, Word};
+use isnork_snorkeler::{Cell, Letter, View};
 use std::ops::Range;
+use std::sync::Arc;
 
 /// After this many times `repeat_after`, a report is worth as much as the first.
 const STALE: f32 = 3.0;
+
+/// The team's convention as outsiders must read it: the letter of minute 0 reports nothing.
+pub struct AfterSoundCheck(pub Arc<dyn Convention>);
+
+impl Convention for AfterSoundCheck {
+    fn spell(&self, report: &Report) -> Option<Word> {
+        self.0.spell(report)
+    }
+
+    fn read(&self, word: &Word) -> Reading {
+        self.0.read(word)
+    }
+
+    fn locate(&self, report: &Report, from: Cell) -> Cell {
+        self.0.locate(report, from)
+    }
+
+    fn position_error(&self) -> f64 {
+        self.0.position_error()
+    }
+
+    fn first_minute(&self) -> u32 {
+        1
+    }
+}
 
 #[derive(Default)]
 pub struct Speaker {

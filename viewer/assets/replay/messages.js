@@ -1,6 +1,6 @@
 // The letters of the dive, gathered into what the team's convention makes of them.
 
-import { countUntil, formatCell, snorkelers, words } from "viewer/replay/recording.js";
+import { countUntil, firstMinute, formatCell, snorkelers, words } from "viewer/replay/recording.js";
 import { state } from "viewer/replay/state.js";
 
 /** @import { Snorkeler, Word } from "viewer/replay/recording.js" */
@@ -52,6 +52,6 @@ export function wordsBeingPressed() {
  */
 export function meaning({ minute, word }) {
   if (word) return `${word.kind.name}${word.id === null ? "" : ` #${word.id}`} ${word.cell ? `near ${formatCell(word.cell)}` : "in sight"}`;
-  if (minute === 0) return "opening call, as a sound check";
+  if (minute < firstMinute) return "opening call, as a sound check";
   return words.length ? "a letter on its own" : "the strategy gives no meanings";
 }

@@ -20,6 +20,8 @@ import { assignGlyphs } from "viewer/glyphs.js";
 const packed = readData("recording");
 /** @type {(number | null)[]} */
 const rescues = readData("rescues");
+/** Letters before this minute are the team's sound check. @type {number} */
+export const firstMinute = readData("first-minute");
 
 /** How many minutes a glide between cells may take. It changes only the animation. */
 const LONGEST_GLIDE = 3;
