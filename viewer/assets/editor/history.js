@@ -11,6 +11,7 @@
  * @property {Draft[]} after
  * @property {keyof Draft} [field] the only one that differs
  * @property {[before: string, after: string]} [names] of the file
+ * @property {string} [saved] as in `Work`, of the board that is not on show; each passage swaps the two
  */
 
 /**
@@ -21,6 +22,7 @@
  * @property {string} saved the drafts as they were last saved or opened, in JSON
  * @property {Change[]} done
  * @property {Change[]} undone
+ * @property {number} [time] of the last change, in milliseconds since 1970
  */
 
 /**
@@ -45,10 +47,12 @@ export function isUnsaved({ drafts, saved }) {
  * @param {Change} change
  * @param {boolean} isForward
  */
-function apply(work, { index, before, after, names }, isForward) {
+function apply(work, change, isForward) {
+  const { index, before, after, names, saved } = change;
   const [from, to] = isForward ? [before, after] : [after, before];
   work.drafts = work.drafts.toSpliced(index, from.length, ...to);
   if (names) work.name = names[Number(isForward)];
+  if (saved) [work.saved, change.saved] = [saved, work.saved];
 }
 
 /**
@@ -64,16 +68,14 @@ export function perform(work, change, continues = false) {
 }
 
 /**
- * Redoes a change, or undoes one.
+ * Redoes a change, or undoes one, if there is one.
  * @param {Work} work
  * @param {boolean} isForward
- * @returns {Change | undefined} unless there is none
  */
 export function travel(work, isForward) {
   const [from, to] = isForward ? [work.undone, work.done] : [work.done, work.undone];
   const change = from.pop();
-  if (!change) return undefined;
+  if (!change) return;
   apply(work, change, isForward);
   to.push(change);
-  return change;
 }

@@ -1,6 +1,6 @@
 import { actionButton, byId, element, formatNumber, notify, readData } from "reports/page.js";
 import { check, rules } from "viewer/editor/board.js";
-import { keep, otherDrafts, recall, shelve } from "viewer/editor/drafts.js";
+import { announceSaved, exchange, guard, keep, otherDrafts, recall } from "viewer/editor/drafts.js";
 import { fromToml, safeName, toToml } from "viewer/editor/file.js";
 import { isUnsaved, newWork, perform, travel } from "viewer/editor/history.js";
 import { showPreview } from "viewer/editor/preview.js";
@@ -39,11 +39,19 @@ function rebuild() {
   refresh();
 }
 
+/**
+ * @param {Problem[][]} problems by species
+ * @returns {(Problem | undefined)[]} the first of each that stops the saving
+ */
+function findFaults(problems) {
+  return problems.map((some) => some.find(({ blocks }) => blocks));
+}
+
 function refresh() {
   const { drafts } = work;
   const [problems, glyphs] = [check(drafts), assignGlyphs(drafts)];
   for (const row of rows) row.show(drafts[row.index], glyphs[row.index], problems[row.index]);
-  const faults = problems.map((some) => some.find(({ blocks }) => blocks));
+  const faults = findFaults(problems);
   const canSave = drafts.length > 0 && !faults.some(Boolean);
   const hasFigures = problems.map((some) => some.every(({ field }) => field === "name"));
   const kinds = drafts.map((draft, index) => ({ draft, glyph: glyphs[index] }));
@@ -96,10 +104,24 @@ function goTo(index, control) {
  * @param {boolean} [continues]
  */
 function make(change, continues) {
-  perform(work, change, continues);
+  pass(change, () => perform(work, change, continues));
+  notify();
+}
+
+/**
+ * @param {Change} change
+ * @param {() => void} apply does it, or undoes it
+ */
+function pass(change, apply) {
+  if (change.names) {
+    exchange(work, apply);
+    savedFile = "";
+    listOtherDrafts();
+  } else {
+    apply();
+  }
   isTyping = false;
   isKept = keep(work);
-  notify();
 }
 
 /** @param {string} text about a change that has just been made */
@@ -140,10 +162,9 @@ function add() {
 
 /** @param {boolean} isForward redo, or else undo */
 function retrace(isForward) {
-  const change = travel(work, isForward);
+  const change = (isForward ? work.undone : work.done).at(-1);
   if (!change) return notify(`There is nothing to ${isForward ? "redo" : "undo"}.`);
-  isTyping = false;
-  isKept = keep(work);
+  pass(change, () => travel(work, isForward));
   // The buttons keep the focus, so that they can be pressed again.
   const isOnButton = document.activeElement?.matches("#undo, #redo");
   goTo(change.index, isOnButton ? undefined : (change.field ?? "name"));
@@ -157,11 +178,7 @@ function retrace(isForward) {
  * @param {string} [saved] as in `Work`
  */
 function replaceBoard(name, drafts, source, saved = JSON.stringify(drafts)) {
-  shelve(work);
-  listOtherDrafts();
-  work.saved = saved;
-  savedFile = "";
-  make({ what: `opening ${source}`, index: 0, before: work.drafts, after: drafts, names: [work.name, name] });
+  make({ what: `opening ${source}`, index: 0, before: work.drafts, after: drafts, names: [work.name, name], saved });
   pager.reveal(0);
   rebuild();
   offerUndo(`Opened ${source}.`);
@@ -192,12 +209,14 @@ function save() {
   fileName.value = work.name = name;
   work.saved = JSON.stringify(work.drafts);
   isTyping = false;
+  announceSaved(work.saved);
   isKept = keep(work);
   refresh();
+  listOtherDrafts();
 }
 
 function listOtherDrafts() {
-  const items = otherDrafts().map(({ work: { name, drafts, saved }, discard }) => {
+  const items = otherDrafts().map(({ work: { name, drafts, saved, time }, discard }) => {
     const take = actionButton("Open", () => {
       replaceBoard(name, drafts, `the draft of ${name}`, saved);
       byId("open").focus();
@@ -208,7 +227,8 @@ function listOtherDrafts() {
       listOtherDrafts();
       byId("open").focus();
     });
-    return element("li", {}, element("span", {}, `Unsaved draft of ${name}, with ${drafts.length} species`), take, drop);
+    const when = time ? `, from ${new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" })}` : "";
+    return element("li", {}, element("span", {}, `Unsaved draft of ${name}, with ${drafts.length} species${when}`), take, drop);
   });
   byId("other-drafts").replaceChildren(...items);
 }
@@ -258,5 +278,9 @@ addEventListener("beforeunload", (event) => {
 });
 
 rebuild();
-listOtherDrafts();
+guard(work, (isStored) => {
+  isKept = isStored;
+  showStatus(findFaults(check(work.drafts)));
+  listOtherDrafts();
+});
 if (isUnsaved(work)) notify("This is your unsaved draft. Start over brings back the original board.");
