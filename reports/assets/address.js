@@ -32,6 +32,45 @@ export function indexField(count, get, set) {
   };
 }
 
+/**
+ * A field for one of a few words.
+ * @param {string[]} words
+ * @param {string} usual
+ * @param {() => string} get
+ * @param {(word: string) => void} set
+ * @returns {Field}
+ */
+export function wordField(words, usual, get, set) {
+  return {
+    expected: `over ${words.join(", ")}`,
+    get: () => (get() === usual ? "" : get()),
+    set(text) {
+      set(words.includes(text) ? text : usual);
+      return words.includes(text) || text === "";
+    },
+  };
+}
+
+/**
+ * A field for a number between two bounds, or none.
+ * @param {number} least
+ * @param {number} most
+ * @param {() => number | null} get
+ * @param {(value: number | null) => void} set
+ * @returns {Field}
+ */
+export function numberField(least, most, get, set) {
+  return {
+    expected: `from ${least} to ${most}`,
+    get: () => get()?.toFixed(3).replace(/\.?0+$/, "") ?? "",
+    set(text) {
+      const exists = text !== "" && Number(text) >= least && Number(text) <= most;
+      set(exists ? Number(text) : null);
+      return exists || text === "";
+    },
+  };
+}
+
 export class Address {
   #fields;
   #timer = 0;

@@ -1,12 +1,13 @@
 // The controls of a replay: play, step, scrub and speed, by pointer and by keyboard.
 
-import { Address } from "reports/address.js";
+import { Address, wordField } from "reports/address.js";
 import { element } from "reports/page.js";
 
 /** @import { Field } from "reports/address.js" */
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 const LONG_STEP = 10;
+const isPhone = matchMedia("(width < 700px)");
 
 /**
  * @typedef {object} PlaybackOptions
@@ -27,6 +28,7 @@ export class Playback {
   #animation = 0;
   #playButton;
   #scrubber;
+  /** @type {HTMLSelectElement} */
   #speed;
   #address;
   #label = element("output", { id: "frame-label", "aria-live": "off" });
@@ -38,13 +40,15 @@ export class Playback {
    */
   constructor(container, options) {
     this.#options = options;
-    this.#address = new Address({ t: this.#timeField(), ...options.choices });
+    const speed = wordField(SPEEDS.map(String), "1", () => this.#speed.value, (value) => (this.#speed.value = value));
+    this.#address = new Address({ t: this.#timeField(), ...options.choices, speed });
     this.#playButton = button("play", "Play", "Space", () => this.toggle());
     this.#playButton.className = "primary";
     this.#scrubber = element("input", { id: "scrub", type: "range", max: options.last, "aria-label": "Time" });
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
-    const speeds = SPEEDS.map((speed) => new Option(`${speed}×`, String(speed), false, speed === 1));
+    const speeds = SPEEDS.map((factor) => new Option(`${factor}×`, String(factor)));
     this.#speed = element("select", { id: "speed", "aria-label": "Speed", title: "Speed ([ and ])" }, ...speeds);
+    this.#speed.addEventListener("change", () => this.#address.update());
     container.classList.add("playback");
     container.append(
       button("to-start", "Go to the start", "Home", () => this.seek(0)),
@@ -59,6 +63,8 @@ export class Playback {
     );
     document.addEventListener("keydown", (event) => this.#press(event));
     this.#address.follow();
+    addEventListener("resize", () => dock(container));
+    dock(container);
   }
 
   /** Brings the address up to date after one of the `choices` has changed. */
@@ -128,6 +134,7 @@ export class Playback {
   /** @param {number} notches */
   #changeSpeed(notches) {
     this.#speed.selectedIndex = Math.max(0, Math.min(this.#speed.selectedIndex + notches, SPEEDS.length - 1));
+    this.#address.update();
   }
 
   /** @param {KeyboardEvent} event */
@@ -149,6 +156,16 @@ export class Playback {
     event.preventDefault();
     action();
   }
+}
+
+/**
+ * Fixes the controls to the foot of the window: on a phone, and if their own place is below it.
+ * @param {HTMLElement} controls
+ */
+function dock(controls) {
+  const { classList } = document.documentElement;
+  classList.toggle("docked", isPhone.matches);
+  if (!isPhone.matches && controls.getBoundingClientRect().bottom + scrollY > innerHeight) classList.add("docked");
 }
 
 /**

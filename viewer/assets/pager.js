@@ -2,9 +2,13 @@
 
 import { element, formatNumber } from "reports/page.js";
 
+/** @import { Field } from "reports/address.js" */
+
 export class Pager {
   #size;
   #page = 0;
+  #lastPage = 0;
+  #turned;
   #container;
   #back = element("button", { type: "button", "aria-label": "Previous page" }, "‹");
   #forward = element("button", { type: "button", "aria-label": "Next page" }, "›");
@@ -18,6 +22,7 @@ export class Pager {
    */
   constructor(container, size, turned, list) {
     this.#size = size;
+    this.#turned = turned;
     this.#container = container;
     container.classList.add("pager");
     container.append(this.#back, this.#label, this.#forward);
@@ -32,6 +37,23 @@ export class Pager {
     }
   }
 
+  /** @returns {Field} the page, counted from 1 */
+  field() {
+    const pages = () => this.#lastPage + 1;
+    return {
+      get expected() {
+        return `from 1 to ${pages()}`;
+      },
+      get: () => (this.#page ? String(this.#page + 1) : ""),
+      set: (text) => {
+        const exists = /^[1-9]\d*$/.test(text) && Number(text) <= pages();
+        this.#page = exists ? Number(text) - 1 : 0;
+        this.#turned();
+        return exists || text === "";
+      },
+    };
+  }
+
   /** @param {number} index an item that the next page must hold */
   reveal(index) {
     this.#page = Math.floor(index / this.#size);
@@ -43,13 +65,13 @@ export class Pager {
    * @returns {Item[]} those on the current page
    */
   page(items) {
-    const lastPage = Math.max(0, Math.ceil(items.length / this.#size) - 1);
-    this.#page = Math.min(this.#page, lastPage);
+    this.#lastPage = Math.max(0, Math.ceil(items.length / this.#size) - 1);
+    this.#page = Math.min(this.#page, this.#lastPage);
     const first = this.#page * this.#size;
     const shown = items.slice(first, first + this.#size);
-    this.#container.hidden = lastPage === 0;
+    this.#container.hidden = this.#lastPage === 0;
     this.#back.disabled = this.#page === 0;
-    this.#forward.disabled = this.#page === lastPage;
+    this.#forward.disabled = this.#page === this.#lastPage;
     this.#label.textContent = `${formatNumber(first + 1)}–${formatNumber(first + shown.length)} of ${formatNumber(items.length)}`;
     return shown;
   }

@@ -100,6 +100,18 @@ function update() {
   refreshDetails();
 }
 
+/** @param {number | null} index a station, or null for the truth */
+function view(index) {
+  viewpoint.value = String(index ?? "");
+  update();
+}
+
+/** @param {number | null} index as for `view` */
+function choose(index) {
+  view(index);
+  playback.choiceChanged();
+}
+
 const stationName = (/** @type {number} */ index) => `Submarine ${Math.floor(index / ROLES.length)} ${ROLES[index % ROLES.length]}`;
 viewpoint.append(
   new Option("Everything", ""),
@@ -135,12 +147,8 @@ const playback = new Playback(byId("controls"), {
     write: (frame) => (frame === 0 ? "start" : String(frame - 1)),
     read: (text) => (text === "start" ? 0 : Number(text) + 1),
   },
-  choices: {
-    station: indexField(replay.steps[0].stations.length, station, (index) => {
-      viewpoint.value = String(index ?? "");
-      update();
-    }),
-  },
+  choices: { station: indexField(replay.steps[0].stations.length, station, view) },
+  keys: { escape: () => choose(null) },
   show: (frame) => {
     if (frame === step) return;
     step = frame;
@@ -148,7 +156,4 @@ const playback = new Playback(byId("controls"), {
   },
 });
 
-viewpoint.addEventListener("change", () => {
-  update();
-  playback.choiceChanged();
-});
+viewpoint.addEventListener("change", () => choose(station()));

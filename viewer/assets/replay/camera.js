@@ -16,6 +16,11 @@ export class Camera {
   /** @type {Cell} */
   #centre = [0, 0];
 
+  /** @returns {Cell} not rounded */
+  get centre() {
+    return this.#centre;
+  }
+
   /** @returns {number} pixels to a cell */
   get scale() {
     return (this.zoom * Math.max(1, Math.min(this.width, this.height) - 2 * MARGIN)) / (2 * d + 1);

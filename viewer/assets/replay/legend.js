@@ -1,20 +1,38 @@
 // The table of species, with its search, filter and order.
 
+import { wordField } from "reports/address.js";
 import { actionButton, byId, element, formatNumber } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
 import { Pager } from "viewer/pager.js";
 import { seenCount } from "viewer/replay/sightings.js";
 import { FILTERS, ORDERS, describeSpecies, listedSpecies, neverFound, points } from "viewer/replay/species.js";
-import { setText, state, update, watch } from "viewer/replay/state.js";
+import { setText, state, touch, update, watch } from "viewer/replay/state.js";
 import { tally } from "viewer/replay/tally.js";
 
+/** @import { Field } from "reports/address.js" */
 /** @import { Species } from "viewer/replay/recording.js" */
 
 const ROWS = 30;
 
-const pager = new Pager(byId("legend-pager"), ROWS, refresh, byId("legend-box"));
+const pager = new Pager(byId("legend-pager"), ROWS, touch, byId("legend-box"));
 /** @type {ReturnType<typeof legendRow>[]} */
 let rows = [];
+
+/** @type {Record<string, Field>} */
+export const legendFields = {
+  search: {
+    expected: "over any text",
+    get: () => state.listing.search,
+    set(search) {
+      relist({ search });
+      return true;
+    },
+  },
+  filter: wordField(Object.keys(FILTERS), state.listing.filter, () => state.listing.filter, (filter) => relist({ filter })),
+  order: wordField(Object.keys(ORDERS), state.listing.order, () => state.listing.order, (order) => relist({ order })),
+  reversed: wordField(["no", "yes"], "no", () => (state.listing.isReversed ? "yes" : "no"), (word) => relist({ isReversed: word === "yes" })),
+  "species-page": pager.field(),
+};
 
 /**
  * @param {Species} kind
@@ -89,5 +107,9 @@ export function mountLegend() {
   search.addEventListener("input", () => relist({ search: search.value }));
   filter.addEventListener("change", () => relist({ filter: filter.value }));
   byId("orders").append(...Object.keys(ORDERS).map(columnHead));
-  watch(refresh, "leisurely");
+  watch(() => {
+    if (search.value !== state.listing.search) search.value = state.listing.search;
+    if (filter.value !== state.listing.filter) filter.value = state.listing.filter;
+    refresh();
+  }, "leisurely");
 }

@@ -5,7 +5,7 @@ import { glyphIcon } from "viewer/glyphs.js";
 import { Pager } from "viewer/pager.js";
 import { meaning, messages, wordsBeingPressed } from "viewer/replay/messages.js";
 import { countUntil, formatClock } from "viewer/replay/recording.js";
-import { setText, state, watch } from "viewer/replay/state.js";
+import { setText, state, touch, watch } from "viewer/replay/state.js";
 
 /** @import { Message } from "viewer/replay/messages.js" */
 /** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
@@ -13,8 +13,10 @@ import { setText, state, watch } from "viewer/replay/state.js";
 const ROWS = 25;
 
 const list = byId("letters");
-const pager = new Pager(byId("letters-pager"), ROWS, refresh, list);
+const pager = new Pager(byId("letters-pager"), ROWS, touch, list);
 let subject = "";
+
+export const letterFields = { "letters-page": pager.field() };
 
 /**
  * @param {Snorkeler} sender

@@ -2,12 +2,12 @@ import { indexField } from "reports/address.js";
 import { byId } from "reports/page.js";
 import { Playback } from "reports/playback.js";
 import { mountCoverage } from "viewer/replay/coverage.js";
-import { mountLegend } from "viewer/replay/legend.js";
-import { mountLetters } from "viewer/replay/letters.js";
-import { mountMap } from "viewer/replay/map.js";
+import { legendFields, mountLegend } from "viewer/replay/legend.js";
+import { letterFields, mountLetters } from "viewer/replay/letters.js";
+import { mapFields, mountMap, onMapMove } from "viewer/replay/map.js";
 import { last, parseClock, snorkelers, species } from "viewer/replay/recording.js";
-import { mountWhoSawWhat } from "viewer/replay/seen.js";
-import { state, update, watch } from "viewer/replay/state.js";
+import { mountWhoSawWhat, seenFields } from "viewer/replay/seen.js";
+import { showEveryone, state, update, watch } from "viewer/replay/state.js";
 import { mountRoster, mountScoreboard } from "viewer/replay/team.js";
 import { mountTimeline, neighbouringEvent } from "viewer/replay/timeline.js";
 
@@ -32,6 +32,11 @@ const playback = new Playback(byId("controls"), {
   choices: {
     snorkeler: indexField(snorkelers.length, () => state.snorkeler?.index ?? null, (index) => update({ snorkeler: snorkelers[index ?? -1] ?? null })),
     species: indexField(species.length, () => state.species?.index ?? null, (index) => update({ species: species[index ?? -1] ?? null })),
+    // In this order, since each may reset those after it.
+    ...mapFields,
+    ...legendFields,
+    ...seenFields,
+    ...letterFields,
   },
   keys: {
     ",": () => playback.seek(neighbouringEvent(-1)),
@@ -43,7 +48,8 @@ const playback = new Playback(byId("controls"), {
     "/": () => byId("search").focus(),
     n: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? -1) + 1] ?? null }),
     p: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? snorkelers.length) - 1] ?? null }),
-    escape: () => update({ snorkeler: null, species: null }),
+    escape: showEveryone,
   },
 });
 watch(() => playback.choiceChanged());
+onMapMove(() => playback.choiceChanged());

@@ -1,5 +1,6 @@
 // The map's controls: hover, click, drag, wheel, pinch and layers.
 
+import { numberField } from "reports/address.js";
 import { inspectCanvas } from "reports/details.js";
 import { autoCanvas, byId, element, formatNumber } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
@@ -11,6 +12,7 @@ import { describeSpecies } from "viewer/replay/species.js";
 import { setText, state, update, watch } from "viewer/replay/state.js";
 import { score } from "viewer/replay/tally.js";
 
+/** @import { Field } from "reports/address.js" */
 /** @import { Pixel } from "viewer/replay/camera.js" */
 /** @import { Cell, Track } from "viewer/replay/recording.js" */
 
@@ -20,6 +22,7 @@ const REACH = 10;
 const SLIP = 4;
 const MOST_CREATURES = 8;
 const MOST_SNORKELERS = 4;
+const LAYERS = Object.keys(state.layers);
 
 const canvas = byId("map");
 const camera = new Camera();
@@ -27,6 +30,7 @@ const camera = new Camera();
 const pressed = new Map();
 let dragged = 0;
 let following = true;
+let moved = () => {};
 
 const repaint = autoCanvas(canvas, (context, width, height) => {
   Object.assign(camera, { width, height });
@@ -34,7 +38,43 @@ const repaint = autoCanvas(canvas, (context, width, height) => {
   new Painter(context, camera).paint();
   canvas.classList.toggle("zoomed", camera.zoom > 1);
   setText(byId("zoom-fit"), `${Math.round(100 * camera.zoom)}%`);
+  moved();
 });
+
+/**
+ * @param {0 | 1} axis
+ * @returns {Field} the middle of the map, unless a snorkeler or the whole ocean decides it
+ */
+function centreField(axis) {
+  const get = () => (camera.zoom === 1 || (state.snorkeler && following) ? null : camera.centre[axis]);
+  return numberField(-d, d, get, (value) => {
+    if (value === null) return;
+    following = false;
+    camera.centreOn(axis === 0 ? [value, camera.centre[1]] : [camera.centre[0], value]);
+    repaint();
+  });
+}
+
+/** @type {Record<string, Field>} */
+export const mapFields = {
+  zoom: numberField(1, 2 * d + 1, () => (camera.zoom > 1 ? camera.zoom : null), (factor) => {
+    following = true;
+    camera.zoom = factor ?? 1;
+    camera.centreOn([0, 0]);
+    repaint();
+  }),
+  x: centreField(0),
+  y: centreField(1),
+  hide: {
+    expected: `over ${LAYERS.join(", ")}`,
+    get: () => LAYERS.filter((name) => !state.layers[name]).join(" "),
+    set(text) {
+      const hidden = text.match(/[^\s,]+/g) ?? /** @type {string[]} */ ([]);
+      update({ layers: Object.fromEntries(LAYERS.map((name) => [name, !hidden.includes(name)])) });
+      return hidden.every((name) => LAYERS.includes(name));
+    },
+  },
+};
 
 /**
  * @param {MouseEvent} event
@@ -152,6 +192,11 @@ function turnWheel(event) {
   zoom(ZOOM_STEP ** (-pixels / 150), pixelOf(event));
 }
 
+/** @param {() => void} listener called whenever the zoom or the middle may have changed */
+export function onMapMove(listener) {
+  moved = listener;
+}
+
 export function mountMap() {
   canvas.addEventListener("pointerdown", (event) => {
     if (pressed.size === 0) dragged = 0;
@@ -164,8 +209,9 @@ export function mountMap() {
   byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
   byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
   byId("zoom-fit").addEventListener("click", () => zoom(0));
-  for (const name of Object.keys(state.layers)) {
-    const box = element("input", { type: "checkbox", checked: "" });
+  for (const name of LAYERS) {
+    const box = element("input", { type: "checkbox" });
+    watch(() => (box.checked = state.layers[name]), "leisurely");
     box.addEventListener("change", () => update({ layers: { ...state.layers, [name]: box.checked } }));
     byId("layers").append(element("label", {}, box, name));
   }

@@ -7,7 +7,7 @@ import { Pager } from "viewer/pager.js";
 import { snorkelers } from "viewer/replay/recording.js";
 import { seenCount } from "viewer/replay/sightings.js";
 import { listedSpecies } from "viewer/replay/species.js";
-import { state, watch } from "viewer/replay/state.js";
+import { state, touch, watch } from "viewer/replay/state.js";
 import { tally } from "viewer/replay/tally.js";
 
 /** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
@@ -15,9 +15,11 @@ import { tally } from "viewer/replay/tally.js";
 const ROWS = 15;
 const COLUMNS = 30;
 
-const rows = new Pager(byId("seen-rows"), ROWS, refresh, byId("seen-box"));
-const columns = new Pager(byId("seen-columns"), COLUMNS, refresh, byId("seen-box"));
+const rows = new Pager(byId("seen-rows"), ROWS, touch, byId("seen-box"));
+const columns = new Pager(byId("seen-columns"), COLUMNS, touch, byId("seen-box"));
 let built = { layout: "", listing: state.listing, refreshers: /** @type {(() => void)[]} */ ([]) };
+
+export const seenFields = { "seen-page": rows.field(), "team-page": columns.field() };
 
 /**
  * @param {Snorkeler} snorkeler

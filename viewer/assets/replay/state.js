@@ -43,6 +43,15 @@ export function update(change) {
   }
 }
 
+/** Tells the watchers of a change that a panel keeps for itself, such as its page. */
+export function touch() {
+  update({});
+}
+
+export function showEveryone() {
+  update({ snorkeler: null, species: null });
+}
+
 /**
  * Leaves unchanged text alone, which spares the browser a layout.
  * @param {Element} target

@@ -4,7 +4,7 @@ import { byId, element, formatNumber } from "reports/page.js";
 import { creaturesOnShow } from "viewer/replay/painter.js";
 import { ceiling, events, formatCell, formatClock, noteAt, snorkelers, species } from "viewer/replay/recording.js";
 import { neverFound } from "viewer/replay/species.js";
-import { setText, state, update, watch } from "viewer/replay/state.js";
+import { setText, showEveryone, state, update, watch } from "viewer/replay/state.js";
 import { rescueCost, score, tally } from "viewer/replay/tally.js";
 
 /** @import { Snorkeler } from "viewer/replay/recording.js" */
@@ -63,15 +63,17 @@ function mind(snorkeler) {
 }
 
 export function mountRoster() {
-  // Room for the best score, with quarters, or for a rescue.
-  const widest = snorkelers.map(({ rescue }) => formatNumber(-(rescue ?? 0)).length);
-  const digits = Math.max(formatNumber(Math.floor(ceiling / snorkelers.length)).length, ...widest) + ".75".length;
+  // Room for the best score or the worst, with quarters.
+  const losses = snorkelers.map(({ rescue }) => rescue ?? 0);
+  for (const { snorkeler, lost } of events) losses[snorkeler.index] += lost;
+  const extremes = [ceiling / snorkelers.length, -Math.max(...losses)];
+  const digits = Math.max(...extremes.map((points) => formatNumber(Math.trunc(points)).length)) + ".75".length;
   byId("roster").style.setProperty("--digits", String(digits));
   byId("roster").append(...snorkelers.map(rosterButton));
-  byId("everyone").addEventListener("click", () => update({ snorkeler: null }));
+  byId("everyone").addEventListener("click", showEveryone);
   watch(() => {
     const { snorkeler } = state;
-    byId("everyone").hidden = !snorkeler;
+    byId("everyone").hidden = !snorkeler && !state.species;
     byId("mind").classList.toggle("chosen", Boolean(snorkeler));
     byId("mind").replaceChildren(...(snorkeler ? mind(snorkeler) : ["Select one to see only what she sees."]));
   });
