@@ -53,10 +53,11 @@ impl Page {
             styles: vec![include_str!("../assets/page.css")],
             data: Vec::new(),
             modules: BTreeMap::new(),
-            scripts: vec![r#"import "reports/details.js";"#],
+            scripts: vec![r#"import "reports/details.js"; import "reports/edges.js";"#],
         };
         page.module("reports/page.js", include_str!("../assets/page.js"))
             .module("reports/details.js", include_str!("../assets/details.js"))
+            .module("reports/edges.js", include_str!("../assets/edges.js"))
     }
 
     /// Adds a few words beside the heading, such as `seed 7`.

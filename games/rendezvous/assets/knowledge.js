@@ -6,7 +6,8 @@ import { friends, knows, learntIn, replay, shareKnown, shown } from "rendezvous/
 
 /** @import { Pixel } from "reports/details.js" */
 
-const LABELS = 20;
+/** In pixels: the room for the Friends' numbers, above the table and on its left. */
+const LABELS = Math.max(20, 7 * String(friends - 1).length + 6);
 const matrix = byId("matrix");
 const { rounds } = replay.outcome;
 

@@ -1,12 +1,15 @@
 //! Charts that fit in one cell of a table's row.
 
-use super::{Scale, Series, percent};
+use super::{Scale, Series, percent, widest};
 use crate::figures::has_interval;
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
 
 /// The least room between two labels of a narrow column, in percent of its width.
 const LEAST_GAP: f64 = 22.0;
+
+/// In pixels: how far a label may reach into the padding of its cell.
+const OVERHANG: usize = 16;
 
 /// The labels over a column of bars.
 pub(crate) fn axis(scale: Scale) -> Markup {
@@ -22,10 +25,16 @@ pub(crate) fn narrow_axis(scale: Scale) -> Markup {
     labels(kept.map(|(_, tick)| tick))
 }
 
+/// Long labels widen the column, and those at its ends move inwards.
 fn labels(ticks: impl Iterator<Item = (f64, String)>) -> Markup {
+    let ticks = Vec::from_iter(ticks);
+    let width = widest(ticks.iter().map(|tick| &tick.1));
+    let shift = (width / 2).saturating_sub(OVERHANG);
+    let (gaps, gap) = (ticks.len().saturating_sub(1), width + 2 * shift);
+    let inwards = |x: f64| shift as f64 * (1.0 - x / 50.0).trunc();
     html! {
-        svg.chart height="14" aria-hidden="true" {
-            @for (x, label) in ticks { text x=(percent(x)) y="11" text-anchor="middle" { (label) } }
+        svg.chart height="14" style=(format!("--gaps:{gaps};--gap:{gap}px")) aria-hidden="true" {
+            @for (x, label) in &ticks { text x=(percent(*x)) dx=(inwards(x.round())) y="11" text-anchor="middle" { (label) } }
         }
     }
 }

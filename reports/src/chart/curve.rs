@@ -53,7 +53,7 @@ impl Curve<'_> {
 
     fn table(&self, has_bars: bool) -> Markup {
         html! {
-            table.dense {
+            div.scroll { table.dense {
                 thead { tr {
                     th { (self.parameter.name) } th.number { "With its 95% interval" }
                     @if has_bars { th.bars { (narrow_axis(self.y)) } }
@@ -66,7 +66,7 @@ impl Curve<'_> {
                     td.number { (self.y.figure(reading.estimate.mean)) small { (self.y.interval(reading.estimate)) } }
                     @if has_bars { td.bars { (interval_bar(self.y, reading.estimate, Series(0))) } }
                 } } }
-            }
+            } }
         }
     }
 

@@ -57,3 +57,9 @@ impl Series {
 fn percent(position: f64) -> String {
     format!("{position:.2}%")
 }
+
+/// In pixels: room for the longest of a chart's labels, in a wide font.
+fn widest(labels: impl Iterator<Item = impl AsRef<str>>) -> usize {
+    let characters = labels.map(|label| label.as_ref().chars().count());
+    8 * characters.max().unwrap_or(0)
+}

@@ -1,6 +1,6 @@
 //! Line charts.
 
-use super::{Scale, Series, percent};
+use super::{Scale, Series, percent, widest};
 use maud::{Markup, html};
 
 /// In percent of a phone's width: the room that a label needs for each of its characters.
@@ -38,8 +38,9 @@ impl Plot {
         let zero = percent(self.down(0.0));
         let ticks = stagger(&self.x_ticks);
         let last_line = ticks.iter().map(|tick| tick.2).max().unwrap_or(0);
+        let margin = widest(self.y.ticks().map(|tick| tick.1)) + 9;
         html! {
-            div.staggered[last_line > 0] {
+            div.staggered[last_line > 0] style=(format!("--labels:{margin}px")) {
                 svg.chart height="190" role="group" aria-label=(self.title) {
                     (self.backdrop)
                     @for (up, label) in self.y.ticks() {
