@@ -38,15 +38,20 @@ function findProgram(variable, names) {
 }
 
 export function launch() {
+  // As root, Firefox refuses to start in folders of another user, which is what HOME is in GitHub's containers.
+  const env = { ...process.env, HOME: mkdtempSync(scratch("home-")), XDG_RUNTIME_DIR: undefined, XAUTHORITY: undefined };
+  // With no locale, Chromium drops the name of a download that has an accent.
+  if (process.platform === "linux") env.LC_ALL = "C.UTF-8";
   if (!IS_FIREFOX) {
     const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
-    return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+    return chromium.launch({ executablePath, env, args: ["--disable-gpu", "--disable-quic"] });
   }
   // This channel drives a stock Firefox over WebDriver BiDi. Playwright stays at 1.64, because later
   // ones send a command that Firefox ESR 153 lacks. No page can have its own theme, so all are dark.
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
+    env,
     downloadsPath: scratch("downloads"),
     firefoxUserPrefs: { "layout.css.prefers-color-scheme.content-override": 0 },
   });

@@ -13,6 +13,9 @@ jobs:
     runs-on: ubuntu-latest
     # The steps install Debian's packages, Chromium among them.
     container: rust:1.95-bookworm
+    env:
+      # The image sets no locale, and some tests have accents in their file names.
+      LANG: C.UTF-8
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
