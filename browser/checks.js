@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
+import { flawsOfText, flawsOnAPhone } from "./flaws.js";
 import { PHONE, launch, open, scratch, tap } from "./harness.js";
 
 export { tap };
@@ -17,6 +18,16 @@ writeFileSync(
 ${HOSTILE},90,true,true,6,6
 Turtle,41,false,true,1,4
 Clam,7,false,false,25,25
+`,
+);
+
+/** The longest name that must stay whole, and the largest figures that a board can have. */
+export const GIANTS = "giants.csv";
+writeFileSync(
+  scratch(GIANTS),
+  `name,happiness,dangerous,moves,min_count,max_count
+Humuhumunukunukuapuaa,1000000000,true,true,6,6
+Chambered nautilus,999999,false,true,1,4
 `,
 );
 
@@ -38,27 +49,30 @@ export function pageTest(name, file, body, options) {
   });
 }
 
-/** Runs in a page: the words that a table breaks across lines, the figures that it hides, and controls too small for a finger. */
-function flawsOnAPhone() {
-  const flaws = [];
-  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const text = texts.currentNode;
-    for (const { 0: word, index } of text.parentElement.closest("th") ? text.data.matchAll(/\w{2,}/g) : []) {
-      const range = new Range();
-      range.setStart(text, index);
-      range.setEnd(text, index + word.length);
-      if (new Set([...range.getClientRects()].filter(({ width }) => width > 0).map(({ top }) => top)).size > 1) flaws.push(`broken: ${word}`);
+/** Lets the page answer a resize or a scroll. */
+export function settle(page) {
+  return page.evaluate(async () => {
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+  });
+}
+
+/** Phones, one on its side, tablets and laptops, and both sides of the replay's widest breakpoint. */
+const WINDOWS = [[320, 568], [375, 740], [844, 390], [768, 1024], [1024, 768], [1100, 620], [1280, 720]];
+
+/** In every window no word is broken, no figure is cut wherever its table is scrolled, and Play can be seen. */
+export function layoutTest(name, file, options) {
+  pageTest(`${name} is whole in every window`, file, async (page) => {
+    await page.$$eval("details", (folds) => folds.forEach((fold) => (fold.open = true)));
+    for (const [width, height] of WINDOWS) {
+      await page.setViewportSize({ width, height });
+      for (const part of [0, 0.37, 1]) {
+        await page.$$eval(".scroll", (boxes, along) => boxes.forEach((box) => (box.scrollLeft = along * (box.scrollWidth - box.clientWidth))), part);
+        await settle(page);
+        assert.deepEqual(await page.evaluate(flawsOfText), [], `${width} × ${height}, scrolled by ${part}`);
+      }
+      if (await page.locator("#play").count()) assert.ok(await isOnScreen(page, "#play"), `Play at ${width} × ${height}`);
     }
-  }
-  for (const part of document.querySelectorAll("td:not(:empty), td small, th small")) {
-    if (!part.checkVisibility() && !part.closest("details, [hidden]")) flaws.push(`hidden: ${part.textContent}`);
-  }
-  for (const control of document.querySelectorAll("button, select, summary, input")) {
-    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
-    if (control.checkVisibility() && Math.min(width, height) < 43) flaws.push(`small: ${control.id || control.textContent || control.ariaLabel}`);
-  }
-  return flaws;
+  }, options);
 }
 
 /** The page fits a phone and a finger, follows the system's dark theme, and remembers a switch to light. */
@@ -67,7 +81,8 @@ export function phoneTest(name, file, more = async () => {}) {
   const body = async (page) => {
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
     assert.equal(await page.evaluate(() => innerWidth), PHONE.viewport.width);
-    assert.deepEqual(await page.evaluate(flawsOnAPhone), []);
+    await settle(page);
+    assert.deepEqual([...(await page.evaluate(flawsOnAPhone)), ...(await page.evaluate(flawsOfText))], []);
     assert.ok((await brightness(page)) < 50);
     await tap(page, "#theme");
     assert.ok((await brightness(page)) > 200);
@@ -86,10 +101,8 @@ export async function isOnScreen(page, selector) {
 
 /** Scrolling hides the tooltip, and its event comes a frame late. */
 export async function scrollTo(page, selector) {
-  await page.locator(selector).first().evaluate(async (target) => {
-    target.scrollIntoView({ block: "center" });
-    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-  });
+  await page.locator(selector).first().evaluate((target) => target.scrollIntoView({ block: "center" }));
+  await settle(page);
 }
 
 /** The text of the tooltip, or nothing while it is hidden. */
@@ -110,6 +123,13 @@ export function visit(page, hash) {
     addEventListener("hashchange", () => done(), { once: true });
     location.hash = to;
   }), hash);
+}
+
+/** Opens an address, which may be relative, in another tab of the same browser. */
+export async function newTab(page, address = page.url()) {
+  const tab = await page.context().newPage();
+  await tab.goto(new URL(address, page.url()).href);
+  return tab;
 }
 
 export function waitForAddress(page, hash) {
@@ -143,6 +163,8 @@ export async function checkPlayback(page) {
     assert.equal(await frame(), expected, key);
   }
   await page.keyboard.press("]");
+  await page.waitForFunction(() => location.hash.endsWith("&speed=2"));
+  await page.reload();
   assert.equal(await page.inputValue("#speed"), "2");
   await page.fill("#scrub", String(last - 2));
   await page.focus("#speed");

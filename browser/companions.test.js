@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkPlayback, isOnScreen, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, tooltip, visit, waitForAddress } from "./checks.js";
+import { checkPlayback, isOnScreen, layoutTest, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, tooltip, visit, waitForAddress } from "./checks.js";
 import { isnork } from "./harness.js";
 
 for (const game of ["rendezvous", "submarines"]) {
@@ -10,6 +10,7 @@ for (const game of ["rendezvous", "submarines"]) {
     await page.click("#to-start");
     assert.notEqual(await picture(page, "canvas"), last);
   });
+  layoutTest(`the ${game} replay`, `${game}.html`, { hash: "#t=9" });
   phoneTest(`the ${game} replay`, `${game}.html`, async (page) => {
     assert.ok(await isOnScreen(page, "#play"));
     await scrollTo(page, "canvas");
@@ -33,6 +34,9 @@ pageTest("the submarines' page counts turns as the command does", "submarines.ht
   await waitForAddress(page, `#t=${turns - 1}&station=4`);
   await page.reload();
   assert.equal(await page.inputValue("#viewpoint"), "4");
+  await page.keyboard.press("Escape");
+  await waitForAddress(page, `#t=${turns - 1}`);
+  assert.ok(await page.isVisible("#fleet"));
 });
 
 pageTest("Friends differ in colour, and can be read and followed by keyboard", "rendezvous.html", async (page) => {
@@ -66,4 +70,19 @@ pageTest("a report on rounds ranks the fewest first", "rounds/report.html", asyn
   assert.deepEqual(await page.locator("#ranking .label").allTextContents(), ["pinkeye", "random"]);
   assert.match(await page.textContent("#ranking"), /rounds.*Lower is better/);
   assert.doesNotMatch(await page.textContent("main"), /dive|ceiling|share/);
+});
+
+layoutTest("a report on rounds", "rounds/report.html");
+
+isnork("rendezvous", "play", "--width", 40, "--density", "90%", "--replay", "crowd.html");
+
+pageTest("the numbers of over a thousand Friends fit beside their table", "crowd.html", async (page) => {
+  await page.setViewportSize({ width: 320, height: 568 });
+  const starts = await page.evaluate(async () => {
+    const [pen, found] = [document.getElementById("matrix").getContext("2d"), []];
+    pen.fillText = (text, x) => found.push(pen.getTransform().e + x - pen.measureText(text).actualBoundingBoxLeft);
+    (await import("rendezvous/knowledge.js")).paintMatrix();
+    return found;
+  });
+  assert.ok(starts.length > 0 && Math.min(...starts) >= 0, String(starts));
 });

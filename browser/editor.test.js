@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { BOARD, HOSTILE, isOnScreen, numberIn, pageTest, phoneTest, picture, tap } from "./checks.js";
+import { BOARD, HOSTILE, isOnScreen, layoutTest, numberIn, pageTest, phoneTest, picture, tap } from "./checks.js";
+import { field, save, table } from "./editing.js";
 import { download, isnork, scratch } from "./harness.js";
 
 const AWKWARD = `"Ray's" \\ é 🐟 [[species]] #`;
@@ -8,10 +9,7 @@ const AWKWARD = `"Ray's" \\ é 🐟 [[species]] #`;
 isnork("board", "edit", BOARD, "--out", "editor.html", "--no-open");
 isnork("board", "edit", "--out", "empty.html", "--no-open");
 
-const field = (page, row, label) => page.locator("#rows .row").nth(row).locator(`[aria-label="${label}"]`);
 const speciesOf = (file) => JSON.parse(isnork("board", "show", file, "--json")).species;
-const save = (page) => download(page, () => page.click("#save"));
-const table = (page) => page.$$eval("#rows .row", (rows) => rows.map((row) => [...row.querySelectorAll("input")].map((input) => (input.type === "text" ? input.value : input.checked)).join()));
 
 async function openFile(page, name, text) {
   if (text) writeFileSync(scratch(name), text);
@@ -110,41 +108,6 @@ pageTest("every change can be undone and redone, also after a reload", "editor.h
   }
 });
 
-pageTest("an unsaved draft outlives its tab, and the board that it began from", "editor.html", async (page) => {
-  const reopen = async (file) => {
-    const tab = await page.context().newPage();
-    await tab.goto(new URL(file, page.url()).href);
-    return tab;
-  };
-  isnork("board", "edit", BOARD, "--out", "reused.html", "--no-open");
-  const first = await reopen("reused.html");
-  await field(first, 1, "Most").fill("half typed");
-  const draft = await table(first);
-  await first.close();
-  assert.deepEqual(await table(await reopen("reused.html")), draft);
-
-  isnork("board", "edit", "reef", "--out", "reused.html", "--no-open");
-  const other = await reopen("reused.html");
-  assert.notDeepEqual(await table(other), draft);
-  await other.click("#other-drafts li:has-text('draft of cove') >> text=Open");
-  assert.deepEqual(await table(other), draft);
-
-  await other.click("#add");
-  await other.click("#revert");
-  await other.close();
-  assert.match(await (await reopen("reused.html")).textContent("#other-drafts"), /draft of cove, with 4 species/);
-});
-
-pageTest("the editor says so if the browser will not keep a draft", "editor.html", async (page) => {
-  await page.evaluate(() => {
-    Storage.prototype.setItem = () => {
-      throw new DOMException("full", "QuotaExceededError");
-    };
-  });
-  await page.click("#add");
-  assert.match(await page.textContent("#status"), /will not keep them/);
-});
-
 pageTest("a double click removes one species, says so, and leaves the focus on the next", "editor.html", async (page) => {
   await field(page, 1, "Remove").dblclick();
   assert.equal((await table(page)).length, 2);
@@ -213,6 +176,10 @@ pageTest("a mistake on another page of a long board can be found", "long.html", 
   const species = speciesOf(await save(page));
   assert.deepEqual([species.length, species[3].max_count], [61, 5]);
 });
+
+writeFileSync(scratch("krill.csv"), "name,happiness,count\nKrill,1000000000,100000\n");
+isnork("board", "edit", "krill.csv", "--out", "krill.html", "--no-open");
+layoutTest("an editor of the largest figures", "krill.html");
 
 phoneTest("the editor", "long.html", async (page) => {
   const before = await table(page);

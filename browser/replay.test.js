@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, statSync, writeFileSync } from "node:fs";
-import { BOARD, HOSTILE, checkPlayback, isOnScreen, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, toNumber, tooltip, visit, waitForAddress } from "./checks.js";
+import { BOARD, GIANTS, HOSTILE, checkPlayback, isOnScreen, layoutTest, newTab, numberIn, pageTest, phoneTest, picture, scrollTo, tabTo, tap, toNumber, tooltip, visit, waitForAddress } from "./checks.js";
 import { isnork, scratch } from "./harness.js";
 
 const [D, R, N] = [12, 3.7, 5];
@@ -145,6 +145,26 @@ pageTest("letters show as they are pressed, with their meaning", "pod.html", asy
   for (const meaning of meanings) assert.match(meaning, /^(Turtle|Clam|<\/script><b>)( #\d+)? (near \(.+\)|in sight)$/);
 });
 
+writeFileSync(scratch("anemones.csv"), "name,happiness,count\nAnemone,50,3\n");
+dive("initials.html", "--board", "anemones.csv", "-d", 30, "-n", N, "--set", "convention=species");
+
+pageTest("the sound check is no sighting, though its letter also names a species", "initials.html", async (page) => {
+  const lines = () => page.$$eval("#letters li", (items) => items.map(({ children }) => `${children[2].textContent} ${children[3].textContent}`));
+  assert.deepEqual(await lines(), Array(N).fill("A opening call, as a sound check"));
+  await page.keyboard.press("End");
+  assert.equal((await lines())[0], "A Anemone in sight");
+});
+
+pageTest("Show everyone clears the snorkeler and the species", "pod.html", async (page) => {
+  for (const hash of ["#snorkeler=1&species=2", "#species=1"]) {
+    await visit(page, hash);
+    assert.ok(await page.isVisible("#everyone"), hash);
+    await page.click("#everyone");
+    await waitForAddress(page, "");
+    assert.equal(await page.locator("[aria-pressed=true], #everyone:visible").count(), 0);
+  }
+});
+
 pageTest("a chosen snorkeler's letters are all listed, and have a lane", "pod.html", async (page) => {
   const pressed = trace.filter((row) => row.kind === "snorkeler" && row.letter);
   const readAll = async () => {
@@ -174,7 +194,7 @@ pageTest("the address follows the view, and says what it cannot show", "pod.html
   await page.waitForSelector("#notice:has-text('#t=121&snorkeler=0&species=2')");
   await page.reload();
   assert.deepEqual(await page.locator("#clock, #letters-title").allTextContents(), ["2:01", "Letters from snorkeler 0 about Clam"]);
-  const mistakes = [["#t=noon", /t=noon, but t runs from 0 to 480/], ["#t=9:00", /t=9:00, but/], ["#snorkeler=5", /from 0 to 4/], ["#time=3", /"time", but/]];
+  const mistakes = [["#zoom=0", /zoom runs from 1 to 25/], ["#x=13", /from -12 to 12/], ["#hide=Fish", /Trails, Sight/], ["#filter=Big", /All, Seen/], ["#species-page=2", /from 1 to 1/], ["#t=noon", /t=noon, but t runs from 0 to 480/], ["#t=9:00", /t=9:00, but/], ["#snorkeler=5", /from 0 to 4/], ["#time=3", /"time", but/]];
   for (const [hash, message] of mistakes) {
     await visit(page, hash);
     assert.match(await page.textContent("#notice"), message);
@@ -257,6 +277,66 @@ pageTest("800 species come a page at a time, and can be searched, filtered and s
   await page.selectOption("#filter", "Unseen");
   assert.deepEqual(new Set((await legend(page)).map((cells) => cells[4])), new Set(["unseen"]));
 });
+
+dive("crowd.html", "--board", "menagerie", "-d", 12, "-n", 32);
+
+/** Everything that a reader can set, as the page shows it. */
+async function view(page) {
+  const { x, y, width, height } = await page.locator("#map").boundingBox();
+  const places = [];
+  for (const part of [0.2, 0.7]) {
+    await page.mouse.move(x + part * width, y + part * height);
+    places.push(await tooltip(page));
+  }
+  const controls = await page.$$eval("main :is(input, select)", (all) => all.map((one) => (one.type === "checkbox" ? one.checked : one.value)));
+  return { places, controls, text: await page.innerText("main") };
+}
+
+pageTest("a link brings back all of the view, and an empty address the first one", "crowd.html", async (page) => {
+  const first = await view(page);
+  const checkLink = async () => {
+    await page.click("#copy-link");
+    await page.evaluate(() => scrollTo(0, 0));
+    const expected = await view(page);
+    const tab = await newTab(page);
+    assert.deepEqual(await view(tab), expected, page.url());
+    await tab.close();
+  };
+  await page.fill("#scrub", "200");
+  await page.selectOption("#speed", "4");
+  for (const layer of ["Trails", "Explored"]) await page.uncheck(`#layers >> text=${layer}`);
+  await page.fill("#search", "e a");
+  await page.selectOption("#filter", "Seen");
+  await page.dblclick("#orders >> text=Points");
+  for (const pager of ["legend-pager", "letters-pager", "seen-rows", "seen-columns"]) await page.click(`#${pager} [aria-label='Next page']`);
+  await page.dblclick("#zoom-in");
+  await checkLink();
+
+  await page.click("#roster button >> nth=7");
+  await checkLink();
+  assert.doesNotMatch(page.url(), /&[xy]=/, "the map follows her");
+
+  await page.hover("#map");
+  await page.mouse.down();
+  await page.mouse.move(200, 250);
+  await page.mouse.up();
+  await page.waitForFunction(() => /zoom=2.25&x=.+&y=/.test(location.hash));
+  await checkLink();
+
+  await visit(page, "#");
+  assert.deepEqual(await view(page), first);
+});
+
+dive("giants.html", "--board", GIANTS, "-d", 8, "-n", 40, "--set", "return_margin=20");
+const settings = ["optimism", "altruism", "fixed_weight", "report_weight", "claim_softness", "elbow_room", "chase_spread", "shadow_gain", "unseen_risk", "rumour_risk", "slack_price", "rest_radius"];
+dive("tuned.html", "--board", "menagerie", "-d", 12, "-n", 12, ...settings.flatMap((name) => ["--set", `${name}=1.125`]));
+
+layoutTest("a replay under a tall heading", "tuned.html", { hash: "#t=100" });
+layoutTest("a replay of long names and huge scores", "giants.html", { hash: "#t=480" });
+
+pageTest("a small laptop shows the map, the score and the timeline together", "pod.html", async (page) => {
+  for (const part of ["#map", "#score", "#play", "#timeline"]) assert.ok(await isOnScreen(page, part), part);
+}, { viewport: { width: 1024, height: 768 } });
 
 phoneTest("the replay", "random.html", async (page) => {
   assert.ok((await isOnScreen(page, "#play")) && (await isOnScreen(page, "#map")));

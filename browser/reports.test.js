@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
-import { BOARD, HOSTILE, numberIn, pageTest, phoneTest, scrollTo, toNumber } from "./checks.js";
+import { BOARD, GIANTS, HOSTILE, layoutTest, numberIn, pageTest, phoneTest, scrollTo, toNumber } from "./checks.js";
 import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
 isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
@@ -80,3 +80,20 @@ pageTest("the tuning report leads with the values, and has a curve for each para
 phoneTest("the scan report", "scan/report.html");
 phoneTest("the tournament report", "tournament/report.html");
 phoneTest("the tuning report", "tuning/report.html");
+
+pageTest("a phone shows the ranges of the values to use, without scrolling", "sweep/report.html", async (page) => {
+  assert.match(await page.textContent("#best tbody td:last-child"), /\d to \d/);
+  for (const width of [320, 375]) {
+    await page.setViewportSize({ width, height: 740 });
+    assert.deepEqual(await page.$$eval("#best .scroll, #parameters .scroll", (boxes) => boxes.map((box) => box.scrollWidth - box.clientWidth)), [0, 0]);
+  }
+});
+
+isnork("tournament", "--board", GIANTS, "-d", "10,15", "-n", 2, "--seeds", 3, "--strategy", "sweep,random,idle", "--out", "giants");
+
+layoutTest("the tournament report", "tournament/report.html");
+layoutTest("a report of huge scores", "giants/report.html");
+layoutTest("a handout", "tournament/handouts/plain/index.html");
+layoutTest("the tuning report", "tuning/report.html");
+layoutTest("a tuning report with values to use", "sweep/report.html");
+layoutTest("the scan report", "scan/report.html");
