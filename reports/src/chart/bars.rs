@@ -11,6 +11,9 @@ const LEAST_GAP: f64 = 22.0;
 /// In pixels: how far a label may reach into the padding of its cell.
 const OVERHANG: usize = 16;
 
+/// In pixels, between two labels.
+const SPACE: usize = 6;
+
 /// The labels over a column of bars.
 pub(crate) fn axis(scale: Scale) -> Markup {
     labels(scale.ticks())
@@ -30,7 +33,7 @@ fn labels(ticks: impl Iterator<Item = (f64, String)>) -> Markup {
     let ticks = Vec::from_iter(ticks);
     let width = widest(ticks.iter().map(|tick| &tick.1));
     let shift = (width / 2).saturating_sub(OVERHANG);
-    let (gaps, gap) = (ticks.len().saturating_sub(1), width + 2 * shift);
+    let (gaps, gap) = (ticks.len().saturating_sub(1), width + shift + SPACE);
     let inwards = |x: f64| shift as f64 * (1.0 - x / 50.0).trunc();
     html! {
         svg.chart height="14" style=(format!("--gaps:{gaps};--gap:{gap}px")) aria-hidden="true" {
