@@ -75,7 +75,7 @@ def checks(
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--seeds", type=int, default=250)
+    parser.add_argument("--dives", type=int, default=2_000)
     parser.add_argument("--isnork", type=Path, default=Programs.isnork)
     parser.add_argument("--evaluator", type=Path, default=Programs.evaluator)
     options = parser.parse_args()
@@ -85,13 +85,15 @@ def main() -> None:
         "| Problem | Budget | Points | Covered | Mean half-width |\n|---|--:|--:|--:|--:|"
     )
     for name, budget in itertools.product(
-        ("sweep-standard", "sweep-classic"), (2_500, 10_000)
+        ("sweep-standard", "sweep-classic", "kraken"), (300, 1_000, 10_000)
     ):
         problem = PROBLEMS[name]
         assert isinstance(problem, Diving)
         repeats = range(1, options.repeats + 1)
         found = [
-            it for k in repeats for it in checks(problem, budget, k, options.seeds)
+            it
+            for k in repeats
+            for it in checks(problem, budget, k, options.dives // problem.scenarios)
         ]
         covered, width = (fmean(column) for column in zip(*found, strict=True))
         print(

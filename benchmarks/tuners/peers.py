@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import logging
-import os
+import math
 import random
 import statistics
-import subprocess
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 from problem import (
-    HERE,
     Parameter,
     Play,
     Problem,
@@ -29,8 +23,8 @@ from problem import (
 # Optuna compares trials on a fixed set of instances, each one round of the scenarios.
 OPTUNA_INSTANCES = 20
 CMA_SIGMA = 0.25
-# SMAC's defaults (2,000, 8 and 10) would take it hours.
-SMAC_ROUNDS, SMAC_RETRAIN_AFTER, SMAC_LOCAL_SEARCHES = 100, 32, 3
+# The fewest dives for one point.
+GP_DIVES, RANDOM_DIVES = 8, 16
 
 
 class Spent(Exception):
@@ -43,15 +37,16 @@ class Account:
 
     problem: Problem
     play: Play
+    budget: int
     dives: int = 0
     answers: dict[int, Values] = field(default_factory=dict)
 
     def gain(self, values: Values, seed: int) -> float:
         """Plays a round, of one dive in each scenario. Higher is better."""
-        if self.dives + self.problem.scenarios > self.problem.budget:
+        if self.dives + self.problem.scenarios > self.budget:
             raise Spent
         self.dives += self.problem.scenarios
-        return self.problem.sign * self.play(values, seed)
+        return self.play(values, seed)
 
     def answer(self, values: Values) -> None:
         self.answers[self.dives] = values
@@ -76,6 +71,16 @@ def signed_rank_test(differences: Any, alternative: str, zero_method: str) -> An
     )
 
 
+def suggest(trial: Any, p: Parameter) -> Any:
+    if "low" not in p:
+        return trial.suggest_categorical(p["name"], labels(p))
+    if p["kind"] == "integer":
+        return trial.suggest_int(p["name"], p["low"], p["high"])
+    return trial.suggest_float(
+        p["name"], p["low"], p["high"], log=p["kind"] == "log_real"
+    )
+
+
 def optuna_tpe(account: Account, repeat: int) -> None:
     """TPE with the Wilcoxon pruner, used as that pruner's documentation shows."""
     import optuna
@@ -88,15 +93,6 @@ def optuna_tpe(account: Account, repeat: int) -> None:
     )
     generator = random.Random(repeat)
     seeds = [generator.getrandbits(31) for _ in range(OPTUNA_INSTANCES)]
-
-    def suggest(trial: Any, p: Parameter) -> Any:
-        if "low" not in p:
-            return trial.suggest_categorical(p["name"], labels(p))
-        if p["kind"] == "integer":
-            return trial.suggest_int(p["name"], p["low"], p["high"])
-        return trial.suggest_float(
-            p["name"], p["low"], p["high"], log=p["kind"] == "log_real"
-        )
 
     def objective(trial: Any) -> float:
         values = {p["name"]: suggest(trial, p) for p in account.problem.parameters}
@@ -117,6 +113,44 @@ def optuna_tpe(account: Account, repeat: int) -> None:
     while True:
         study.optimize(objective, n_trials=1)
         account.answer(study.best_params)
+
+
+def optuna_gp(account: Account, repeat: int) -> None:
+    """Optuna's Gaussian process sampler. It has no pruner, so a trial has one fresh round or more."""
+    import optuna
+
+    optuna.logging.set_verbosity(optuna.logging.ERROR)
+    generator, problem = random.Random(repeat), account.problem
+
+    def objective(trial: Any) -> float:
+        values = {p["name"]: suggest(trial, p) for p in problem.parameters}
+        rounds = range(-(-GP_DIVES // problem.scenarios))
+        return statistics.fmean(
+            account.gain(values, generator.getrandbits(31)) for _ in rounds
+        )
+
+    sampler = optuna.samplers.GPSampler(seed=repeat)
+    study = optuna.create_study(direction="maximize", sampler=sampler)
+    study.enqueue_trial(problem.start)
+    while True:
+        study.optimize(objective, n_trials=1)
+        account.answer(study.best_params)
+
+
+def random_search(account: Account, repeat: int) -> None:
+    """The best of the start and uniform points, each on the same rounds."""
+    generator, problem = random.Random(repeat), account.problem
+    rounds = range(-(-RANDOM_DIVES // problem.scenarios))
+    seeds = [generator.getrandbits(31) for _ in rounds]
+    values, best = problem.start, -math.inf
+    while True:
+        result = statistics.fmean(account.gain(values, seed) for seed in seeds)
+        if result > best:
+            best = result
+            account.answer(values)
+        values = {
+            p["name"]: value_at(p, generator.random()) for p in problem.parameters
+        }
 
 
 def pycma(account: Account, repeat: int) -> None:
@@ -177,97 +211,9 @@ def pycma(account: Account, repeat: int) -> None:
         strategy.sigma *= handler(points, costs, cost, strategy.ask)
 
 
-def irace(account: Account, repeat: int) -> None:
-    """Elitist irace with the t-test. `irace.R` asks for its rounds through this process."""
-    problem = account.problem
-    command = [os.environ.get("RSCRIPT", "Rscript"), str(HERE / "irace.R")]
-    command += [str(repeat), str(problem.budget // problem.scenarios)]
-    for p in problem.parameters:
-        domain = (p["low"], p["high"]) if "low" in p else labels(p)
-        fields = (p["name"], p["kind"], problem.start[p["name"]], *domain)
-        command.append(",".join(map(str, fields)))
-
-    def read(p: Parameter, word: str) -> Any:
-        if "low" not in p:
-            return next(label for label in labels(p) if str(label) == word)
-        return min(max(json.loads(word), p["low"]), p["high"])
-
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as r:
-        assert r.stdin and r.stdout
-        for line in r.stdout:
-            if line.startswith(("play ", "answer ")):
-                verb, number, *words = line.split()
-                pairs = zip(problem.parameters, words, strict=True)
-                values = {p["name"]: read(p, word) for p, word in pairs}
-                if verb == "play":
-                    print(account.gain(values, int(number)), file=r.stdin, flush=True)
-                else:
-                    account.answers[int(number) * problem.scenarios] = values
-    if r.returncode != 0:
-        raise RuntimeError("irace failed")
-
-
-def smac3(account: Account, repeat: int) -> None:
-    """SMAC3's facade for algorithm configuration, through ask and tell. A trial is a round."""
-    import ConfigSpace as cs
-    from smac import AlgorithmConfigurationFacade as Facade
-    from smac import Scenario
-    from smac.acquisition.maximizer import LocalAndSortedRandomSearch
-    from smac.runhistory import TrialValue
-
-    problem = account.problem
-
-    def declare(p: Parameter) -> Any:
-        name, start = p["name"], problem.start[p["name"]]
-        if "low" not in p:
-            return cs.Categorical(name, labels(p), default=start)
-        if p["kind"] == "integer":
-            return cs.Integer(name, (p["low"], p["high"]), default=start)
-        is_log = p["kind"] == "log_real"
-        return cs.Float(name, (p["low"], p["high"]), default=start, log=is_log)
-
-    def read(configuration: Any) -> Values:
-        return {
-            p["name"]: value_at(p, position_of(p, configuration[p["name"]]))
-            for p in problem.parameters
-        }
-
-    space = cs.ConfigurationSpace(seed=repeat)
-    space.add(list(map(declare, problem.parameters)))
-    with tempfile.TemporaryDirectory() as out:
-        scenario = Scenario(
-            space,
-            n_trials=problem.budget,
-            seed=repeat,
-            output_directory=Path(out),
-        )
-        model = Facade.get_model(scenario)
-        # Time only: each tree would reserve a million leaves, and each prediction start threads.
-        model._rf_opts.update(max_leaf_nodes=problem.budget, n_jobs=1)
-        smac = Facade(
-            scenario,
-            model=model,
-            intensifier=Facade.get_intensifier(scenario, max_config_calls=SMAC_ROUNDS),
-            config_selector=Facade.get_config_selector(
-                scenario, retrain_after=SMAC_RETRAIN_AFTER
-            ),
-            acquisition_maximizer=LocalAndSortedRandomSearch(
-                space, local_search_iterations=SMAC_LOCAL_SEARCHES, seed=repeat
-            ),
-            logging_level=logging.ERROR,
-        )
-        while True:
-            trial = smac.ask()
-            gain = account.gain(read(trial.config), trial.seed)
-            smac.tell(trial, TrialValue(cost=-gain), save=False)
-            account.answer(read(smac.intensifier.get_incumbent()))
-
-
 PEERS: dict[str, Callable[[Account, int], None]] = {
-    "irace": irace,
     "optuna": optuna_tpe,
+    "optuna-gp": optuna_gp,
+    "random": random_search,
     "pycma": pycma,
-    "smac3": smac3,
 }

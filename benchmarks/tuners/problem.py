@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 Values = dict[str, Any]
 Parameter = dict[str, Any]
@@ -24,6 +24,8 @@ Play = Callable[[Values, int], float]
 HERE = Path(__file__).parent
 # Peers tune on seeds below 2^31, and isnork on seeds of 15 digits.
 FIRST_SCORING_SEED = 10**10
+SCORING_DIVES = 1_600
+BUDGETS = (300, 1_000, 2_500, 10_000)
 
 
 class Programs:
@@ -41,11 +43,9 @@ def output_of(*command: object) -> str:
 class Problem:
     """Parameters to tune in some scenarios, from a start."""
 
-    # The peers' budget, and the factor that makes a higher result better.
-    budget = 10_000
-    sign = 1
+    # The gain of the best values known over the start.
+    known_gain: float
     adapts = False
-    measure = "share"
 
     @property
     def parameters(self) -> list[Parameter]:
@@ -58,10 +58,6 @@ class Problem:
     @property
     def start(self) -> Values:
         return {p["name"]: p["default"] for p in self.parameters}
-
-    @property
-    def checkpoints(self) -> list[int]:
-        return [self.budget // part for part in (10, 4, 2, 1)]
 
     def tune_command(self) -> list[object]:
         """The arguments with which isnork tunes the problem."""
@@ -77,24 +73,25 @@ class Problem:
 
 
 @dataclass
-class Game(Problem):
-    """A strategy of a game. `start_at` puts each number that far through its range."""
+class Diving(Problem):
+    """A strategy on a suite. `start_at` puts each number that far through its range."""
 
     strategy: str
+    suite: str
+    known_gain: float
     start_at: float | None = None
-    prefix: ClassVar[tuple[str, ...]] = ()
-    scoring_seeds: ClassVar[int] = 250
+    adapts: bool = False
+
+    @property
+    def suite_file(self) -> str:
+        return str(HERE / "suites" / f"{self.suite}.toml")
 
     def options(self) -> list[object]:
-        """The scenarios, in isnork's options."""
-        raise NotImplementedError
-
-    def evaluator_arguments(self) -> list[str]:
-        raise NotImplementedError
+        return ["--suite", self.suite_file]
 
     @cached_property
     def introduction(self) -> Any:
-        command = [str(Programs.evaluator), self.strategy, *self.evaluator_arguments()]
+        command = [str(Programs.evaluator), self.strategy, self.suite_file]
         return json.loads(subprocess.check_output(command, stdin=subprocess.DEVNULL))
 
     @property
@@ -114,12 +111,12 @@ class Game(Problem):
         }
 
     def tune_command(self) -> list[object]:
-        return [*self.prefix, "tune", "--strategy", self.strategy, *self.options()]
+        return ["tune", "--strategy", self.strategy, *self.options()]
 
     @contextmanager
     def player(self) -> Iterator[Play]:
         with subprocess.Popen(
-            [Programs.evaluator, self.strategy, *self.evaluator_arguments()],
+            [Programs.evaluator, self.strategy, self.suite_file],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
@@ -140,49 +137,22 @@ class Game(Problem):
             params, out = Path(folder) / "params.toml", Path(folder) / "out"
             params.write_text(parameter_file)
             output_of(
-                *(Programs.isnork, *self.prefix, "tournament", *self.options()),
+                *(Programs.isnork, "tournament", *self.options()),
                 "--no-replays",
                 *("--strategy", self.strategy, "--params", params),
                 *("--first-seed", FIRST_SCORING_SEED + repeat * 10**6),
-                *("--seeds", self.scoring_seeds, "--threads", 1),
+                *("--seeds", SCORING_DIVES // self.scenarios, "--threads", 1),
                 *("--out", out, "--quiet"),
             )
             with open(out / "summary.csv") as summary:
                 row = next(csv.DictReader(summary))
-            return float(row[self.measure.replace(" ", "_")])
-
-
-@dataclass
-class Diving(Game):
-    suite: str = "standard"
-    adapts: bool = False
-
-    def evaluator_arguments(self) -> list[str]:
-        return [str(HERE / "suites" / f"{self.suite}.toml")]
-
-    def options(self) -> list[object]:
-        return ["--suite", *self.evaluator_arguments()]
-
-
-class Rendezvous(Game):
-    prefix = ("rendezvous",)
-    scoring_seeds = 1_000
-    sign = -1
-    measure = "mean log rounds"
-
-    def evaluator_arguments(self) -> list[str]:
-        return ["12,20", "3,12", "2000"]
-
-    def options(self) -> list[object]:
-        sides, friends, cutoff = self.evaluator_arguments()
-        return ["--width", sides, "-n", friends, "--cutoff", cutoff, "--measure", "log"]
+            return float(row["share"])
 
 
 class Hartmann(Problem):
     """A noisy textbook function in a script. Its score is the value without the noise."""
 
-    budget = 2_000
-    measure = "value without noise"
+    known_gain = 2.817
     script = ("awk", "-f", str(HERE / "hartmann.awk"), "--")
     space = HERE / "hartmann.toml"
 
@@ -208,10 +178,10 @@ class Hartmann(Problem):
 
 
 PROBLEMS: dict[str, Problem] = {
-    "sweep-standard": Diving("sweep", adapts=True),
-    "sweep-classic": Diving("sweep", suite="classic", adapts=True),
-    "pod-poor-start": Diving("pod", start_at=0.9, suite="small"),
-    "rendezvous": Rendezvous("weighted", start_at=0.5),
+    "sweep-standard": Diving("sweep", "standard", 0.18, adapts=True),
+    "sweep-classic": Diving("sweep", "classic", 0.14),
+    "kraken": Diving("sweep", "kraken", 0.32),
+    "pod-poor-start": Diving("pod", "small", 0.09, start_at=0.9),
     "hartmann": Hartmann(),
 }
 

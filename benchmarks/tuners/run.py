@@ -17,20 +17,29 @@ from contextlib import suppress
 from pathlib import Path
 
 from peers import PEERS, Account, Spent
-from problem import HERE, PROBLEMS, Problem, Programs, output_of, parameter_file
+from problem import (
+    BUDGETS,
+    HERE,
+    PROBLEMS,
+    Problem,
+    Programs,
+    output_of,
+    parameter_file,
+)
 
 COLUMNS = ("problem", "tuner", "repeat", "dives", "score")
 OURS = {
     "isnork": [],
     "isnork-adapt": ["--adapt"],
-    "isnork-evolution": ["--solver", "evolution"],
 }
 
 
-def our_answers(problem: Problem, tuner: str, repeat: int) -> dict[int, str]:
+def our_answers(
+    problem: Problem, tuner: str, repeat: int, budgets: list[int]
+) -> dict[int, str]:
     """A whole run for each budget, its final test included."""
     answers = {}
-    for budget in (problem.budget // part for part in (10, 4, 1)):
+    for budget in budgets:
         with tempfile.TemporaryDirectory() as folder:
             start, out = Path(folder) / "start.toml", Path(folder) / "out"
             start.write_text(parameter_file(problem.start))
@@ -43,26 +52,30 @@ def our_answers(problem: Problem, tuner: str, repeat: int) -> dict[int, str]:
     return answers
 
 
-def peer_answers(problem: Problem, tuner: str, repeat: int) -> dict[int, str]:
-    """One run, and the answer that it held at each checkpoint."""
+def peer_answers(
+    problem: Problem, tuner: str, repeat: int, budgets: list[int]
+) -> dict[int, str]:
+    """One run, and the answer that it held after each budget."""
     with problem.player() as play, suppress(Spent):
-        account = Account(problem, play)
+        account = Account(problem, play, max(budgets))
         account.answer(problem.start)
         PEERS[tuner](account, repeat)
     return {
         checkpoint: parameter_file(
             account.answers[max(d for d in account.answers if d <= checkpoint)]
         )
-        for checkpoint in problem.checkpoints
+        for checkpoint in budgets
     }
 
 
-def measure(problem: Problem, tuner: str, repeat: int) -> dict[int, float]:
+def measure(
+    problem: Problem, tuner: str, repeat: int, budgets: list[int]
+) -> dict[int, float]:
     if tuner == "start":
         answers = {0: parameter_file(problem.start)}
     else:
         answers = (our_answers if tuner in OURS else peer_answers)(
-            problem, tuner, repeat
+            problem, tuner, repeat, budgets
         )
     score = functools.cache(problem.score)
     return {dives: score(answer, repeat) for dives, answer in answers.items()}
@@ -73,8 +86,10 @@ def read_rows(path: Path) -> list[list[str]]:
 
 
 def record(path: Path, run: list[str], scores: dict[int, float]) -> None:
-    """Puts a run's rows in the file, in place of any that it had."""
-    rows = [row for row in read_rows(path) if row[:3] != run]
+    """Puts a run's rows in the file, in place of any for the same budgets."""
+    rows = [
+        row for row in read_rows(path) if row[:3] != run or int(row[3]) not in scores
+    ]
     rows += [[*run, str(dives), f"{score:.5f}"] for dives, score in scores.items()]
     rows.sort(key=lambda row: (row[:2], int(row[2]), int(row[3])))
     draft = path.with_suffix(".new")
@@ -87,7 +102,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", nargs="+", default=PROBLEMS, choices=PROBLEMS)
     parser.add_argument("--tuners", nargs="+", default=tuners, choices=tuners)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--budgets", nargs="+", type=int, default=BUDGETS[:3])
+    parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--isnork", type=Path, default=Programs.isnork)
     parser.add_argument("--evaluator", type=Path, default=Programs.evaluator)
     parser.add_argument("--results", type=Path, default=HERE / "results.csv")
@@ -101,13 +117,14 @@ def main() -> None:
         for name in options.problems:
             for tuner in options.tuners:
                 run = [name, tuner, str(repeat)]
-                is_done = any(row[:3] == run for row in read_rows(options.results))
+                last = [*run, "0" if tuner == "start" else str(max(options.budgets))]
+                is_done = any(row[:4] == last for row in read_rows(options.results))
                 if is_done and tuner not in OURS:
                     continue
                 if tuner == "isnork-adapt" and not PROBLEMS[name].adapts:
                     continue
                 began = time.monotonic()
-                scores = measure(PROBLEMS[name], tuner, repeat)
+                scores = measure(PROBLEMS[name], tuner, repeat, options.budgets)
                 record(options.results, run, scores)
                 figures = (f"{score:.3f}" for score in scores.values())
                 print(*run, *figures, f"({time.monotonic() - began:.0f} s)", flush=True)

@@ -1,7 +1,6 @@
 //! Plays games for the other tuners of `benchmarks/tuners`.
 //!
-//! `evaluator STRATEGY SUITE` plays iSnork, and `evaluator STRATEGY SIDES FRIENDS CUTOFF` plays
-//! rendezvous on square boards, with comma lists of sides and Friends.
+//! Usage: `evaluator STRATEGY SUITE`
 //!
 //! Its first line has the parameters and the number of scenarios, in JSON. It then answers each
 //! line `SEED NAME=VALUE ...` with the mean result of one game in each scenario.
@@ -9,7 +8,6 @@
 use std::error::Error;
 
 use isnork_lab::prelude::{Lab, Suite};
-use isnork_rendezvous::{Contest, Measure, Setting, Strategy};
 use isnork_tournament::{Candidate, Objective};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -18,18 +16,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             let lab = Lab::new(Suite::open(suite)?);
             serve(&lab, lab.candidate(strategy)?)
         }
-        [strategy, sides, teams, cutoff] => {
-            let mut settings = Vec::new();
-            for side in sides.split(',') {
-                for friends in teams.split(',') {
-                    let setting = Setting::new(side.parse()?, side.parse()?, friends.parse()?)?;
-                    settings.push(setting.with_cutoff(cutoff.parse()?));
-                }
-            }
-            let contest = Contest::new(settings).with_measure(Measure::LogRounds);
-            serve(&contest, Strategy::builtin(strategy)?.candidate())
-        }
-        _ => Err("usage: evaluator STRATEGY (SUITE | SIDES FRIENDS CUTOFF)".into()),
+        _ => Err("usage: evaluator STRATEGY SUITE".into()),
     }
 }
 

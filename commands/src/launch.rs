@@ -13,6 +13,7 @@ use isnork_parameters::text::excerpt;
 use isnork_reports::figures::count;
 use isnork_runs::{
     Candidate, Description, Error, Existing, Failure, Run, RunOptions, Setup, UnderWay, files_in,
+    shell_quote,
 };
 
 use crate::exit::{self, Interrupted};
@@ -296,9 +297,13 @@ impl Launch {
         let again = self.again()();
         let late = match &self.setup {
             Some(setup) if setup.command == tournament::COMMAND => {
-                " If an entry is meant to change, name it in --add, --replace or --drop."
+                " If an entry is meant to change, name it in --add, --replace or --drop.".to_owned()
             }
-            _ => "",
+            _ if self.saved.as_ref().is_some_and(|it| it.search().is_some()) => format!(
+                " If the strategy is meant to change, give the new run --from {0} to begin with this one's dives, or --params {0}/best.toml to start at its values.",
+                shell_quote(&self.folder.to_string_lossy())
+            ),
+            _ => String::new(),
         };
         match &error {
             Error::Occupied { is_run: true, .. } => anyhow!(

@@ -46,6 +46,10 @@ pub struct Args {
     /// Start from this parameter file [default: the strategy's defaults]
     #[arg(long, value_name = "FILE", visible_alias = "start")]
     params: Option<PathBuf>,
+    /// Begin with the search dives of this earlier run, which do not count against the budget
+    #[arg(long, value_name = "DIR")]
+    #[serde(default)]
+    from: Option<PathBuf>,
     /// Start a parameter at this value; repeat for more
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
@@ -169,6 +173,9 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
     if let Some(time) = args.time {
         tuner = tuner.time(time);
     }
+    if let Some(folder) = &args.from {
+        tuner = tuner.from(folder);
+    }
     // A timed run shows no total until its pace has fixed one.
     let total = Some(budget).filter(|&it| args.time.is_none() && it != u64::MAX);
     let tuning = tuner
@@ -208,7 +215,7 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
             tuning.budget
         ))?;
     }
-    if tuning.verdict == Verdict::Improved {
+    if [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked {
         let command = if G::takes_parameter_files(&scenarios) {
             let defaults = game.defaults(&scenarios, &tuning.strategy, purpose)?;
             let play = objective.command(&Candidate::new(&tuning.strategy, defaults), 0, 1);
@@ -225,8 +232,14 @@ pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::R
     } else {
         "provisional.toml"
     };
+    let edited = (1..)
+        .map(|it| format!("best.edited-{it}.toml"))
+        .take_while(|it| launch.folder().join(it).exists());
+    let edited = edited.last().map_or(String::new(), |it| {
+        format!(" (the one that you edited is {it})")
+    });
     launch.finish(
-        &format!("best.toml, {files}, trials.csv, summary.json"),
+        &format!("best.toml{edited}, {files}, trials.csv, summary.json"),
         is_finished,
     )
 }

@@ -1,7 +1,7 @@
 //! A tuning run's result, on the terminal.
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
-use isnork_reports::tuning::{Findings, Notable};
+use isnork_reports::tuning::{Findings, Notable, ScenarioRow, scenario_rows};
 use tuner::{Bound, Comparison, Goal, Tuning, Verdict};
 
 use crate::launch::{warn_of_failures, warn_of_left_out};
@@ -27,6 +27,7 @@ pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
         tuning.failures.first(),
     );
 
+    let findings = Findings::new(tuning);
     let dives = count(tuning.dives_used, &about.terms.trial);
     let mut parts = vec![
         format!(
@@ -34,13 +35,12 @@ pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
             tuning.strategy,
             table::suite_line(about)
         ),
-        verdict(tuning, unit),
+        verdict(tuning, &findings, unit),
     ];
     if tuning.verdict != Verdict::Unfinished && !tuning.is_outranked {
-        let findings = Findings::new(tuning);
         parts.extend((!findings.notable.is_empty()).then(|| parameters(&findings.notable, unit)));
         parts.extend([findings.cases.join("\n"), findings.remarks.join("\n")]);
-        if tuning.verdict == Verdict::Improved && tuning.by_scenario.len() > 1 {
+        if tuning.best != tuning.start && tuning.by_scenario.len() > 1 {
             parts.push(scenario_gains(tuning, unit));
         }
     }
@@ -48,7 +48,7 @@ pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
     print(parts.join("\n\n"))
 }
 
-fn verdict(tuning: &Tuning, unit: Unit) -> String {
+fn verdict(tuning: &Tuning, findings: &Findings, unit: Unit) -> String {
     let about = &tuning.description;
     let line = |test: &Comparison| {
         format!(
@@ -77,29 +77,35 @@ fn verdict(tuning: &Tuning, unit: Unit) -> String {
     } else {
         ""
     };
-    let result = format!(
+    let mut lines = vec![format!(
         "On untouched seeds, the {}{direction}:\n  {}",
         about.terms.measure,
         line(test)
-    );
-    match (&tuning.rejected, tuning.verdict, &tuning.held_out_test) {
-        (_, Verdict::Improved, None) => result,
-        (_, Verdict::Improved, Some(test)) => format!(
-            "{result}\nIn the {} held out of the search:\n  {}",
+    )];
+    lines.extend(tuning.held_out_test.iter().map(|test| {
+        format!(
+            "In the {} held out of the search:\n  {}",
             count(tuning.held_out.len() as u64, "scenario"),
             line(test)
-        ),
-        (None, ..) => format!("{result}\nNo gain: the search found nothing better, so {kept}."),
-        (Some(rejected), ..) => format!(
-            "{result}\nNo gain: the search's answer {}, so {kept}. That answer is in rejected.toml:\n  {}",
-            if rejected.failed {
-                "failed in the test"
-            } else {
-                "was not clearly better"
-            },
-            line(&rejected.test)
-        ),
+        )
+    }));
+    if tuning.is_outranked {
+        lines.push(format!("That proves no gain, so {kept}."));
+    } else if tuning.verdict != Verdict::Improved || tuning.test_failures != [0; 2] {
+        lines.push(findings.verdict.clone());
     }
+    lines.extend(tuning.rejected.iter().map(|rejected| {
+        let values = rejected
+            .values
+            .iter()
+            .zip(tuning.start.iter())
+            .filter(|(own, start)| own.1 != start.1);
+        let changes = Vec::from_iter(
+            values.map(|((parameter, own), _)| format!("{} {}", parameter.name, value(own))),
+        );
+        format!("That answer is in rejected.toml: {}.", changes.join(", "))
+    }));
+    lines.join("\n")
 }
 
 fn parameters(notable: &[Notable], unit: Unit) -> String {
@@ -141,36 +147,25 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
 }
 
 fn scenario_gains(tuning: &Tuning, unit: Unit) -> String {
-    let scenarios = tuning.description.scenarios.iter().zip(&tuning.by_scenario);
-    let mut tested: Vec<_> = scenarios
-        .filter_map(|(scenario, test)| Some((&scenario.label, (*test)?)))
-        .collect();
-    tested.sort_by(|a, b| b.1.gain.mean.total_cmp(&a.1.gain.mean));
-    let mut rows: Vec<Vec<String>> = (tested.into_iter())
-        .map(|(label, test)| {
-            vec![
-                label.clone(),
-                unit.level(test.start),
-                unit.level(test.tuned),
-                table::change(unit, test.gain),
-            ]
-        })
-        .collect();
-    if rows.len() > MOST_SCENARIOS_SHOWN {
-        let middle = 3..rows.len() - 3;
-        let gap = [
-            format!("({} more in the report)", middle.len()),
-            String::new(),
-            String::new(),
-            String::new(),
+    let has_cases = !tuning.best.cases().is_empty();
+    let row = |ScenarioRow {
+                   label, cases, test, ..
+               }| {
+        let figures = [
+            label.to_owned(),
+            unit.level(test.start),
+            unit.level(test.tuned),
+            table::change(unit, test.gain),
         ];
-        rows.splice(middle, [gap.to_vec()]);
+        Vec::from_iter(figures.into_iter().chain(cases.map(|[_, case, _]| case)))
+    };
+    let heading = &["scenario", "start", "tuned", "gain", "case"][..4 + usize::from(has_cases)];
+    let mut rows = Vec::from_iter(scenario_rows(tuning).into_iter().map(row));
+    if rows.len() > MOST_SCENARIOS_SHOWN {
+        let (middle, mut gap) = (3..rows.len() - 3, vec![String::new(); heading.len()]);
+        gap[0] = format!("({} more in the report)", middle.len());
+        rows.splice(middle, [gap]);
     }
-    rows.insert(
-        0,
-        ["scenario", "start", "tuned", "gain"]
-            .map(str::to_owned)
-            .to_vec(),
-    );
-    table::render("<>>>", &rows)
+    rows.insert(0, heading.iter().map(|&it| it.to_owned()).collect());
+    table::render("<>>><", &rows)
 }

@@ -14,6 +14,7 @@ __all__ = [
     "Batch",
     "Call",
     "Environment",
+    "close_gates",
     "main",
     "serve",
     "unprotect_cell",
@@ -26,7 +27,6 @@ VERSION: str
 def main(words: Sequence[str]) -> int: ...
 def serve(entrant: Entrant) -> None: ...
 def unprotect_cell(cell: str) -> str: ...
-
 def close_gates() -> None: ...
 
 @final

@@ -32,7 +32,7 @@ class Options:
         return [_strategies.entrant(cls, name) for cls, name in self._names.items()]
 
     def _add(self, keyword: str, value: object, ranked: bool) -> None:
-        option = f"-{keyword}" if len(keyword) == 1 else f"--{keyword}"
+        option = f"-{keyword}" if len(keyword) == 1 else f"--{keyword.removesuffix('_')}"
         option = option.replace("_", "-")
         if value is None or value is False:
             return
@@ -63,7 +63,7 @@ class Options:
 
     def _text(self, keyword: str, value: object) -> str:
         if isinstance(value, Tuning):
-            value = value.params
+            value = value.folder if keyword.startswith("from") else value.params
         if isinstance(value, (str, os.PathLike)):
             return os.fsdecode(value)
         if keyword == "strategy" or keyword in _ENTRIES:

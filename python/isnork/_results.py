@@ -150,13 +150,19 @@ class Scan(Run):
         return self.table("dives")
 
 
+Verdict = Literal["improved", "probable", "no_gain"]
+
+
 @dataclass(frozen=True)
 class Gain:
-    """The tuned values against the start, on untouched seeds, with a 95% interval."""
+    """The search's answer against the start, on untouched seeds, with a 95% interval.
 
-    start: float
-    tuned: float
-    gain: float
+    What failures leave unknown is None.
+    """
+
+    start: float | None
+    tuned: float | None
+    gain: float | None
     low: float | None
     high: float | None
 
@@ -169,13 +175,17 @@ class Tuning(Run):
         self.summary: dict[str, Any] = json.loads(_read(folder / "summary.json"))
         """All of summary.json."""
         self.params = self.folder / "best.toml"
-        self.verdict: Literal["improved", "no_gain"] = self.summary["verdict"]
+        self.verdict: Verdict = self.summary["verdict"]
+        """Under "no_gain", `best` has the start."""
+        self.dives_to_settle: int | None = self.summary.get("dives_to_settle")
+        """For a probable gain, about how many more dives would prove it."""
         self.best: dict[str, Value] = {
             it["name"]: it["tuned"] for it in self.summary["parameters"]
         }
         """The values to use. With `adapt`, those that hold where no case does."""
         figures = ("start_share", "tuned_share", "gain", "gain_low", "gain_high")
-        self.test = Gain(*(self.summary["test"][name] for name in figures))
+        test = self.summary["rejected"] or self.summary["test"]
+        self.test = Gain(*(test[name] for name in figures))
 
     @property
     def curves(self) -> Table:

@@ -32,7 +32,7 @@ fn luck(seed: u64) -> f64 {
 fn nobody_wins_while_an_erratic_entry_below_the_runner_up_may_be_better() {
     let entries = vec![entry("a", 0), entry("b", 1), entry("c", 2)];
     let standings = play(entries, |x, seed| {
-        luck(seed) * if x == 2 { 9.0 } else { 1.0 } - x as f64
+        luck(seed) * if x == 2 { 9.0 } else { 1.0 } - (x * x) as f64
     });
     assert!(standings.lead(0, 1).unwrap().excludes_zero() && standings.entries[0].place.is_tied());
     let page = tournament_report(&standings);
@@ -54,7 +54,8 @@ fn playing_second_is_no_advantage() {
     let standings = play(vec![entry("a", 0), entry("b", 1)], |_, seed| {
         f64::from(std::mem::replace(&mut *last.lock().unwrap(), seed) == seed)
     });
-    assert!(standings.lead(0, 1).unwrap().mean <= 2.0 / 40.0);
+    // The first and the last seed lack their partners.
+    assert!(standings.lead(0, 1).unwrap().mean < 3.0 / 40.0);
 }
 
 #[test]

@@ -153,7 +153,7 @@ fn a_clear_win_is_reported_from_every_side() {
     );
     check(&main, "measures", "keen 1.00 1.00 to 1.00 30.0%");
     check(&main, "duels", "keen 100% 80 of 80 dives 4 of 4 scenarios");
-    check(&main, "ranks", "pond 8 1 48.0% 46.7% to 49.3%");
+    check(&main, "ranks", "pond 8 1 48.0% 47.4% to 48.6%");
     check(&main, "heat-maps", "keen n 2 8 pond 12% 48%");
     check(&main, "trends", "Share against n");
     check(&main, "breakdown", "keen 30 33 3");
@@ -188,9 +188,8 @@ fn a_doubtful_lead_is_called_noise() {
 #[test]
 fn equal_results_are_said_to_be_so() {
     let main = tournament(&shares(), 20, &[("a", ""), ("b", "")]);
-    check(&main, "verdict", "no seed told them apart");
-    check(&main, "differences", "0.00 pp noise");
-    check(&main, "differences", "no seeds differ");
+    check(&main, "verdict", "they were identical on all 80 dives");
+    check(&main, "differences", "0.00 pp identical on all 80 dives");
 }
 
 #[test]

@@ -48,6 +48,25 @@ impl Run {
         changes
     }
 
+    /// How its game, scenarios or strategy differ from those of `other`; empty if they do not.
+    pub fn objective_changes_from(&self, other: &Self) -> Vec<String> {
+        let mut new = facts_of(&self.description);
+        new.extend(
+            self.candidates
+                .iter()
+                .map(|it| ("the strategy".to_owned(), it.strategy.clone())),
+        );
+        let mut old = other
+            .released
+            .as_ref()
+            .map_or_else(|| other.facts(), |it| it.facts.clone());
+        old.retain(|(name, _)| new.iter().any(|it| it.0 == *name));
+        differences(&old, &new)
+            .into_iter()
+            .take(MOST_SHOWN)
+            .collect()
+    }
+
     /// Says so if a strategy that has played in `saved`, and is kept, has been revised since.
     fn revised_from(&self, saved: &Self, renewed: &[String]) -> Option<String> {
         let revision = |run: &Self, name| run.description.revisions.get(name).copied().unwrap_or(1);
@@ -110,6 +129,9 @@ impl Run {
                     fact("the strategy", &start.strategy);
                     fact("the seed", &search.seed);
                     fact("the solver", &search.solver);
+                    if let Some(folder) = &search.from {
+                        fact("the run that it begins with", folder);
+                    }
                     if search.adapts {
                         fact("adapting to the scenario", &true);
                     }

@@ -1,5 +1,6 @@
 //! `checkpoint.json` says what the run is, and how much of its journal is safely on disk.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
@@ -11,7 +12,7 @@ use crate::journal::Mark;
 use crate::{Error, Run, released, write_atomically};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint.json";
-const FORMAT_VERSION: u64 = 2;
+const FORMAT_VERSION: u64 = 3;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
@@ -20,6 +21,9 @@ pub(crate) struct Checkpoint {
     #[serde(default, skip_serializing_if = "Stretches::is_empty")]
     pub earlier: Stretches,
     pub run: Run,
+    /// The digests of the texts that the run has put in files which people may edit.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub written: BTreeSet<String>,
 }
 
 impl Checkpoint {
@@ -29,6 +33,7 @@ impl Checkpoint {
             journal,
             earlier: Stretches::default(),
             run,
+            written: BTreeSet::new(),
         }
     }
 
@@ -42,7 +47,7 @@ impl Checkpoint {
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         let checkpoint = match json["format_version"].as_u64() {
             Some(1) => released::migrate(json, folder),
-            None | Some(FORMAT_VERSION) => serde_json::from_slice(&bytes),
+            None | Some(2 | FORMAT_VERSION) => serde_json::from_slice(&bytes),
             Some(other) => {
                 let problem = format!(
                     "has format version {other}, and this program reads up to version {FORMAT_VERSION}"

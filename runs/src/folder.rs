@@ -1,16 +1,18 @@
 //! A run's folder. The checkpoint is replaced atomically, and always after the bytes of the journal
 //! that it vouches for.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use crate::checkpoint::{CHECKPOINT, Checkpoint};
+use crate::digest::{Digest, digest_of};
 use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
 use crate::lock::{Claim, try_lock};
-use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays};
+use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays, write_atomically};
 
 /// Holds a new run's files until it has a result, and so may replace the old one.
 const STAGING: &str = ".starting";
@@ -25,6 +27,7 @@ const RESULTS: &[&str] = &[
     "scan.csv",
     "overall.csv",
     "trials.csv",
+    "inherited.json",
     "best.toml",
     "rejected.toml",
     "provisional.toml",
@@ -61,7 +64,7 @@ impl Folder {
         let (file, is_run, _claim) = lock(path, existing)?;
         let _ = fs::remove_dir_all(path.join(STAGING));
         remove_drafts(path, |name| name == CHECKPOINT || RESULTS.contains(&name));
-        let mut is_stale = false;
+        let (mut is_stale, mut written) = (false, BTreeSet::new());
         let (mut mark, mut most_dives, mut has_new_files) = (Mark::START, (0, 0), true);
         let (mut earlier, mut former_entries) = (Stretches::default(), None);
         if is_run && existing != Existing::Replace {
@@ -75,7 +78,7 @@ impl Folder {
             if !changes.is_empty() && existing != Existing::Replay {
                 return Err(Error::Changed { folder, changes });
             }
-            (mark, earlier) = (saved.journal, saved.earlier);
+            (mark, earlier, written) = (saved.journal, saved.earlier, saved.written);
             most_dives = (saved.run.size, run.dives_of(&saved.run));
             has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
             match (&mut run.setup, saved.run.setup) {
@@ -112,7 +115,7 @@ impl Folder {
             has_new_files,
             save_at: Instant::now() + SAVE_INTERVAL,
         };
-        folder.checkpoint.earlier = earlier;
+        (folder.checkpoint.earlier, folder.checkpoint.written) = (earlier, written);
         if existing == Existing::Replace && has_other_files(path)? {
             folder.path = path.join(STAGING);
             fs::create_dir(&folder.path).map_err(Error::io(&folder.path))?;
@@ -161,8 +164,59 @@ impl Folder {
         let _ = fs::remove_dir(&self.path);
     }
 
-    pub fn resize(&mut self, size: u64) {
-        self.checkpoint.run.size = size;
+    /// Changes the description, which the next save stores.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
+        change(&mut self.checkpoint.run);
+        self.is_stale = true;
+    }
+
+    /// Disowns the whole journal.
+    pub fn restart(&mut self) -> Result<(), Error> {
+        self.journal = self.journal.part(Mark::START, Mark::START);
+        self.write_checkpoint()
+    }
+
+    /// The journal's next trial, whatever its job.
+    pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
+        self.journal.replay(|_, _| true)
+    }
+
+    /// Writes or removes a file. If somebody has edited it, theirs moves to `NAME.edited-1.ENDING`.
+    /// The texts in `own` are the run's, though it has no record of writing them.
+    pub fn replace_editable(
+        &mut self,
+        name: &str,
+        text: Option<&str>,
+        own: &[String],
+    ) -> Result<(), Error> {
+        let path = self.path.join(name);
+        let is_own = |old: &[u8]| {
+            self.checkpoint
+                .written
+                .contains(&Digest::EMPTY.bytes(old).to_string())
+                || own
+                    .iter()
+                    .map(String::as_str)
+                    .chain(text)
+                    .any(|it| it.as_bytes() == old)
+        };
+        if fs::read(&path).is_ok_and(|old| !is_own(&old)) {
+            let numbered = |number: u64| {
+                self.path
+                    .join(name.replace('.', &format!(".edited-{number}.")))
+            };
+            let free = (1..)
+                .map(numbered)
+                .find(|it| !it.exists())
+                .unwrap_or_default();
+            fs::rename(&path, free).map_err(Error::io(&path))?;
+        }
+        let Some(text) = text else {
+            return self.remove(name);
+        };
+        self.is_stale |= self.checkpoint.written.insert(digest_of(text));
+        self.save()?;
+        write_atomically(&path, text.as_bytes())
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -184,7 +238,7 @@ impl Folder {
         {
             setup.watched.forget_changed();
         }
-        self.journal.append(job.key(), trial);
+        self.journal.append(job.key(), trial, &job.note);
         let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(|it| it.value.is_some());
         if has_result && self.unreplaced().is_some() {
             self.take_over()?;

@@ -67,6 +67,8 @@ pub struct Job {
     pub scenario: usize,
     /// The seed.
     pub seed: u64,
+    /// What the journal keeps beside its result, if the run's description does not fix its jobs.
+    pub note: String,
 }
 
 impl Job {
@@ -76,6 +78,7 @@ impl Job {
             candidates,
             scenario,
             seed,
+            note: String::new(),
         }
     }
 

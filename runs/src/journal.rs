@@ -1,12 +1,13 @@
 //! Every trial's result, in order. Numbers are little-endian:
 //!
 //! ```text
-//! record  = length:u32 key:u64 weight:f64 outcome*     length counts the bytes after itself
+//! record  = length:u32 key:u64 weight:f64 outcome* note?     length counts the bytes after itself
 //! outcome = seconds:f32 (0 | 1 count:u32 value:f64 column:f64* | 2 message | 3 message command)
+//! note    = 0:f32 4 message
 //! message = command = length:u32 text
 //! ```
 //!
-//! The tags are single bytes, for absent, scored, failed in format 1, and failed.
+//! The tags are single bytes, for absent, scored, failed in format 1, failed, and a note.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -148,7 +149,7 @@ impl Journal {
         read.map(|_| bytes).map_err(Error::io(&self.path))
     }
 
-    pub fn append(&mut self, key: u64, trial: &Trial) {
+    pub fn append(&mut self, key: u64, trial: &Trial, note: &str) {
         let (out, start) = (&mut self.unsaved, 0u32.to_le_bytes());
         let at = out.len();
         out.extend(start);
@@ -174,6 +175,11 @@ impl Journal {
             } else {
                 out.push(0);
             }
+        }
+        if !note.is_empty() {
+            out.extend([0, 0, 0, 0, 4]);
+            out.extend((note.len() as u32).to_le_bytes());
+            out.extend(note.as_bytes());
         }
         let length = (out.len() - at - start.len()) as u32;
         out[at..at + start.len()].copy_from_slice(&length.to_le_bytes());
@@ -225,6 +231,10 @@ fn decode(mut record: &[u8]) -> Option<(u64, Trial)> {
                 command: Some(text(bytes)?),
                 ..Outcome::absent()
             },
+            [4] => {
+                trial.note = text(bytes)?;
+                continue;
+            }
             _ => return None,
         };
         trial.outcomes.push(outcome.seconds(seconds.into()));

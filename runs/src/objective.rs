@@ -104,6 +104,9 @@ pub struct Trial {
     /// Why the machine could not play it, if it could not.
     #[serde(skip)]
     pub(crate) abort: Option<String>,
+    /// Its job's note, if it comes from a journal.
+    #[serde(skip)]
+    pub(crate) note: String,
 }
 
 impl Trial {
@@ -113,6 +116,7 @@ impl Trial {
             weight: 1.0,
             outcomes,
             abort: None,
+            note: String::new(),
         }
     }
 
@@ -146,8 +150,8 @@ pub struct Outcome {
     /// The time it took.
     pub seconds: Option<f64>,
     /// The command that repeats a failure, under the options in force when it happened.
-    #[serde(skip)]
-    pub(crate) command: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
 }
 
 impl Outcome {

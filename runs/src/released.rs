@@ -18,7 +18,7 @@ use crate::{Candidate, Description, Goal, Kind, Run, Scenario, Search};
 #[derive(Clone, Debug)]
 pub(crate) struct Released {
     pub arguments: Vec<String>,
-    facts: Facts,
+    pub facts: Facts,
 }
 
 #[derive(Deserialize)]

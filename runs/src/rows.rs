@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use isnork_parameters::Value;
 use isnork_parameters::text::protect_cell;
 
-use crate::{Error, Job, Outcome, Runner};
+use crate::{Error, Outcome, Runner};
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 const FLUSH_ROWS: usize = 1024;
@@ -99,11 +99,11 @@ impl Rows {
         })))
     }
 
-    /// Adds the row of one dive.
+    /// Adds the row of one dive, on this scenario and seed.
     pub fn write<'v>(
         &mut self,
         leading: &[&str],
-        job: &Job,
+        (scenario, seed): (usize, u64),
         weight: f64,
         outcome: &Outcome,
         parameters: impl IntoIterator<Item = &'v Value>,
@@ -113,10 +113,10 @@ impl Rows {
         };
         let write = || {
             leading.iter().try_for_each(|text| sheet.text(text))?;
-            sheet.settings[job.scenario]
+            sheet.settings[scenario]
                 .iter()
                 .try_for_each(|cell| sheet.csv.write_field(cell))?;
-            sheet.number(job.seed)?;
+            sheet.number(seed)?;
             sheet.figure(outcome.value)?;
             if sheet.has_weight {
                 sheet.figure(Some(weight))?;

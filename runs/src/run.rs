@@ -61,8 +61,14 @@ pub struct Search {
     pub adapts: bool,
     /// The time that it was given in place of a budget. Its size is `u64::MAX` until that fixes one.
     pub seconds: Option<f64>,
-    /// Whether each budget has test seeds of its own.
-    pub test_seeds_follow_budget: bool,
+    /// The revision of the solvers that asked for the journal's trials. Those before 1 left no notes.
+    pub revision: u32,
+    /// The folder whose search it begins with.
+    pub from: Option<String>,
+    /// Whether it has taken over its own dives from another revision.
+    pub is_migrated: bool,
+    /// The summary of its latest result, once it has one.
+    pub conclusion: Option<String>,
 }
 
 /// What a command line needs to rebuild a run: to resume it, to report on it, and on a cluster's

@@ -120,14 +120,7 @@ impl<'a> Runner<'a> {
     ) -> Result<(), Error> {
         let mut jobs = jobs.peekable();
         while let (Some(job), Some(folder)) = (jobs.peek(), &mut self.folder) {
-            let must_match = self.backend.is_none() && folder.is_replaying();
             let Some(mut trial) = folder.replay(job)? else {
-                if must_match {
-                    return Err(Error::Settings(format!(
-                        "this program cannot retrace the search in {}; restore its summary.json and trials.csv, or use the program that ran it",
-                        folder.path.display()
-                    )));
-                }
                 break;
             };
             self.spot_check(job, &trial)?;
@@ -320,11 +313,40 @@ impl<'a> Runner<'a> {
         replays::remove(folder, |path| kept.iter().all(|it| it.path != path))
     }
 
-    /// Fixes the size of a run that began without one. The next save stores it.
-    pub fn resize(&mut self, size: u64) {
+    /// Changes the run's description, as when its size becomes known. The next save stores it.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
+        if let Some(folder) = &mut self.folder {
+            folder.amend(change);
+        }
+    }
+
+    /// Forgets every trial that the journal holds, and stores the description.
+    pub fn restart(&mut self) -> Result<(), Error> {
+        self.folder.as_mut().map_or(Ok(()), Folder::restart)
+    }
+
+    /// The journal's next trial and its [note](Job::note), whatever its job.
+    pub fn next_noted(&mut self) -> Result<Option<(String, Trial)>, Error> {
+        let trial = self.folder.as_mut().map_or(Ok(None), Folder::next_trial)?;
+        Ok(trial.map(|mut trial| (std::mem::take(&mut trial.note), trial)))
+    }
+
+    /// Threads for the caller's own work between trials, as many as play them.
+    pub fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
+        threads::named_pool(self.threads.unwrap_or(1), "own")
+    }
+
+    /// Writes or removes a file that people may edit. An edited one is first moved aside, unless
+    /// its text is among the run's `own`.
+    pub fn replace_editable(
+        &mut self,
+        name: &str,
+        text: Option<&str>,
+        own: &[String],
+    ) -> Result<(), Error> {
         self.folder
-            .iter_mut()
-            .for_each(|folder| folder.resize(size));
+            .as_mut()
+            .map_or(Ok(()), |it| it.replace_editable(name, text, own))
     }
 
     /// Puts every result so far safely on disk.

@@ -104,6 +104,10 @@ impl<'a> Threads<'a> {
 
 /// Threads whose panics [`silence_caught_panics`] covers.
 pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
+    named_pool(threads, NAME)
+}
+
+pub(crate) fn named_pool(threads: usize, name: &'static str) -> Result<ThreadPool, Error> {
     if threads > MAX_THREADS {
         return Err(Error::Settings(format!(
             "{threads} threads are over the limit of {MAX_THREADS}"
@@ -112,7 +116,7 @@ pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
     ThreadPoolBuilder::new()
         .num_threads(threads)
         .stack_size(STACK_BYTES)
-        .thread_name(|index| format!("{NAME}-{index}"))
+        .thread_name(move |index| format!("{name}-{index}"))
         .build()
         .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))
 }

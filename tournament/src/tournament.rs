@@ -194,7 +194,7 @@ impl<'a> Tournament<'a> {
                     continue;
                 }
                 let label = [entries[index].label.as_str()];
-                rows.write(&label, job, trial.weight, outcome, [])?;
+                rows.write(&label, (job.scenario, job.seed), trial.weight, outcome, [])?;
                 records[index].add(job, trial.weight, outcome, sign);
                 let counted = stand_in
                     .as_ref()

@@ -8,8 +8,6 @@ use isnork_tournament::{Description, Trial};
 use rand_chacha::ChaCha8Rng;
 
 use crate::Error;
-use crate::budget::Budget;
-use crate::cube::Cube;
 use crate::history::History;
 use crate::phase::Phase;
 
@@ -84,28 +82,6 @@ pub trait AskAndTell: Send {
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
         self.answer(context).into_iter().collect()
     }
-
-    /// The percentage of the budget to keep for that race. Lucky points need more than averages.
-    fn race_percent(&self) -> u64 {
-        2
-    }
-
-    /// Each scenario's noise at the end, as proportions that sum to 1. The final test gives noisy
-    /// scenarios more of its seeds. `None` treats them alike.
-    fn noise(&self) -> Option<Vec<f64>> {
-        None
-    }
-
-    /// Whether it needs all of [`Context::history`], at 8 bytes for each dive and searched parameter.
-    /// Otherwise only the first 50,000 dives are kept, for the curves.
-    fn reads_history(&self) -> bool {
-        true
-    }
-
-    /// Whether to take its answer and ask again after an empty batch, and not end the search.
-    fn has_more(&self) -> bool {
-        false
-    }
 }
 
 /// A trial to be played.
@@ -144,11 +120,9 @@ impl Proposal {
 /// What a solver may know of the run.
 #[derive(Clone, Debug)]
 pub struct Context {
-    pub(crate) cube: Cube,
     pub(crate) description: Description,
     pub(crate) history: History,
     pub(crate) seed: u64,
-    pub(crate) budget: Budget,
     pub(crate) dives: u64,
     pub(crate) dives_left: u64,
 }
@@ -156,18 +130,17 @@ pub struct Context {
 impl Context {
     /// The parameters to search, with the bounds of the search, in the declared order.
     pub fn searched(&self) -> impl Iterator<Item = &Parameter> {
-        self.cube.searched().iter().flatten()
+        self.history.cube.searched().iter().flatten()
     }
 
     /// The values to beat. Candidates keep these for the parameters that are not searched.
     pub fn start(&self) -> &Values {
-        self.cube.start()
+        self.history.cube.start()
     }
 
-    /// The number of axes of the unit cube that covers the region: one for each searched number
-    /// or switch, and one for each label of a choice, of which the highest wins.
+    /// The number of axes of the unit cube that covers the region: one for each searched parameter.
     pub fn axes(&self) -> usize {
-        self.cube.cell_widths().len()
+        self.history.cube.axes.len()
     }
 
     /// The values at a point of that cube. Coordinates outside it count as on its surface.
@@ -176,7 +149,11 @@ impl Context {
     ///
     /// If `point` has fewer coordinates than there are [`axes`](Self::axes).
     pub fn values_at(&self, point: &[f64]) -> Values {
-        self.cube.values(point)
+        assert!(
+            point.len() >= self.axes(),
+            "a point has a coordinate for each axis"
+        );
+        self.history.cube.values(point)
     }
 
     /// The scenarios and the goal.

@@ -1,15 +1,13 @@
-//! Solvers work in the unit cube. A number or a switch takes one axis of it, and a choice takes
-//! one for each label, of which the highest wins.
+//! Every solver and the surrogate work in the unit cube, which has an axis for each searched parameter.
 
 use isnork_parameters::{Kind, Parameter, Value, Values};
 
+use crate::axis::Axis;
 use crate::{Bound, Error, Refusal, Region};
 
-/// A place in the cube. Coordinates outside it count as on its surface.
+/// A place in the cube.
 pub(crate) type Point = Vec<f64>;
 
-/// Reals are rounded to this many digits of their range, which keeps files readable.
-const DIGITS: i32 = 6;
 /// A real this near to a bound, as a part of its range, is said to be at it.
 const NEAR_BOUND: f64 = 0.02;
 
@@ -18,6 +16,8 @@ pub(crate) struct Cube {
     start: Values,
     /// Each parameter as it is searched, or nothing if it is fixed.
     searched: Vec<Option<Parameter>>,
+    pub axes: Vec<Axis>,
+    has_conditions: bool,
 }
 
 impl Cube {
@@ -28,11 +28,11 @@ impl Cube {
             let Some(kind) = kind else { continue };
             let mut parameter = declared.clone();
             parameter.kind = kind.clone();
-            let is_number = !matches!(kind, Kind::Boolean | Kind::Choice { .. });
-            if is_number && region.starts_at_centre() {
-                moved.set_value(&parameter.name, decode(kind, &[0.5]))?;
+            if kind.bounds().is_some() && region.starts_at_centre() {
+                moved.set_value(&parameter.name, kind.centre())?;
             } else if !parameter.admits(value) {
-                moved.set_value(&parameter.name, decode(kind, &[parameter.position(value)]))?;
+                let nearest = parameter.position(value);
+                moved.set_value(&declared.name, Axis::new(parameter).value(nearest))?;
             }
         }
         Ok(Self::searching(moved, &ranges))
@@ -49,8 +49,14 @@ impl Cube {
             };
             Some(parameter)
         });
+        let searched = Vec::from_iter(searched);
         Self {
-            searched: searched.collect(),
+            axes: searched.iter().flatten().cloned().map(Axis::new).collect(),
+            has_conditions: searched
+                .iter()
+                .flatten()
+                .any(|it| !it.active_when.is_empty()),
+            searched,
             start,
         }
     }
@@ -64,44 +70,64 @@ impl Cube {
         &self.searched
     }
 
-    /// For each axis, the width of one value if its values are discrete, and 0 otherwise.
-    pub fn cell_widths(&self) -> Vec<f64> {
-        let widths =
-            |parameter: &Parameter| vec![cell_width(&parameter.kind); axes(&parameter.kind)];
-        self.searched.iter().flatten().flat_map(widths).collect()
+    /// The values of the searched parameters among these.
+    pub fn pick<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = &'a Value> {
+        let all = self.searched.iter().zip(values.iter());
+        all.filter_map(|(searched, (_, value))| searched.as_ref().map(|_| value))
     }
 
-    /// Where the start is. Switches and labels lean only a little its way, so that the search
-    /// tries the others as often.
-    pub fn origin(&self) -> Point {
-        let lean = |is_chosen: bool| if is_chosen { 0.55 } else { 0.45 };
-        let mut point = Vec::new();
-        for (parameter, (_, value)) in self.searched.iter().zip(self.start.iter()) {
-            let Some(parameter) = parameter else { continue };
-            match (&parameter.kind, value) {
-                (_, &Value::Boolean(is_on)) => point.push(lean(is_on)),
-                (Kind::Choice { labels }, Value::Choice(chosen)) => {
-                    point.extend(labels.iter().map(|label| lean(label == chosen)));
-                }
-                (kind, _) => {
-                    let width = cell_width(kind);
-                    point.push(width / 2.0 + (1.0 - width) * parameter.position(value));
-                }
-            }
-        }
+    /// Where the searched parameters have these values. One that is inactive stays at its start.
+    pub fn point<'a>(&self, searched: impl Iterator<Item = &'a Value>) -> Point {
+        let mut point = Vec::from_iter(
+            self.axes
+                .iter()
+                .zip(searched)
+                .map(|(axis, value)| axis.place(value)),
+        );
+        self.reset_inactive(&mut point);
         point
     }
 
-    pub fn values(&self, mut point: &[f64]) -> Values {
+    pub fn origin(&self) -> Point {
+        self.point(self.pick(&self.start))
+    }
+
+    /// The nearest point that can be played.
+    pub fn snapped(&self, mut point: Point) -> Point {
+        for (axis, place) in self.axes.iter().zip(&mut point) {
+            *place = match axis.cell_width() {
+                0.0 => place.clamp(0.0, 1.0),
+                _ => axis.place(&axis.value(*place)),
+            };
+        }
+        self.reset_inactive(&mut point);
+        point
+    }
+
+    fn reset_inactive(&self, point: &mut Point) {
+        if self.has_conditions {
+            let values = self.values(point);
+            for ((axis, start), place) in self.axes.iter().zip(self.pick(&self.start)).zip(point) {
+                if !values.is_active(&axis.parameter) {
+                    *place = axis.place(start);
+                }
+            }
+        }
+    }
+
+    pub fn values(&self, point: &[f64]) -> Values {
+        let value =
+            |((axis, start), &place): ((&Axis, &Value), &f64)| match axis.place(start) == place {
+                // Rounding must not move what the search has left alone.
+                true => start.clone(),
+                false => axis.value(place),
+            };
         self.with(
-            self.searched
+            self.axes
                 .iter()
-                .flatten()
-                .map(|Parameter { kind, .. }| {
-                    let own;
-                    (own, point) = point.split_at(axes(kind));
-                    decode(kind, own)
-                }),
+                .zip(self.pick(&self.start))
+                .zip(point)
+                .map(value),
         )
     }
 
@@ -144,10 +170,11 @@ impl Cube {
     /// The bound of the search at which this number sits, if any.
     pub fn bound_at(&self, index: usize, value: &Value) -> Option<Bound> {
         let parameter = self.searched[index].as_ref()?;
-        let margin = match parameter.kind {
-            Kind::Real { .. } | Kind::LogReal { .. } => NEAR_BOUND,
-            Kind::Integer { .. } => 0.0,
-            _ => return None,
+        parameter.kind.bounds()?;
+        let margin = if parameter.kind.is_whole() {
+            0.0
+        } else {
+            NEAR_BOUND
         };
         match parameter.position(value) {
             position if position <= margin => Some(Bound::Low),
@@ -157,71 +184,12 @@ impl Cube {
     }
 }
 
-fn axes(kind: &Kind) -> usize {
-    if let Kind::Choice { labels } = kind {
-        labels.len()
-    } else {
-        1
-    }
-}
-
 fn has_room(kind: &Kind) -> bool {
     match kind {
         Kind::Real { low, high } | Kind::LogReal { low, high } => low < high,
-        Kind::Integer { low, high } => low < high,
+        Kind::Integer { low, high } | Kind::LogInteger { low, high } => low < high,
         Kind::Choice { labels } => labels.len() > 1,
         Kind::Boolean => true,
         _ => false,
     }
-}
-
-fn cell_width(kind: &Kind) -> f64 {
-    match *kind {
-        Kind::Integer { low, high } => 1.0 / (high.abs_diff(low) as f64 + 1.0),
-        Kind::Boolean | Kind::Choice { .. } => 0.5,
-        _ => 0.0,
-    }
-}
-
-pub(crate) fn decode(kind: &Kind, coordinates: &[f64]) -> Value {
-    let x = if coordinates[0].is_nan() {
-        0.5
-    } else {
-        coordinates[0].clamp(0.0, 1.0)
-    };
-    match *kind {
-        Kind::Real { low, .. } | Kind::LogReal { low, .. } if x == 0.0 => Value::Real(low),
-        Kind::Real { high, .. } | Kind::LogReal { high, .. } if x == 1.0 => Value::Real(high),
-        Kind::Real { low, high } => {
-            Value::Real(round(low + x * (high - low), high - low).clamp(low, high))
-        }
-        Kind::LogReal { low, high } => {
-            let exact = libm::exp(libm::log(low) * (1.0 - x) + libm::log(high) * x);
-            Value::Real(round(exact, exact.min(high - low)).clamp(low, high))
-        }
-        Kind::Integer { low, high } => Value::Integer(
-            low.saturating_add_unsigned((x / cell_width(kind)) as u64)
-                .min(high),
-        ),
-        Kind::Choice { ref labels } => {
-            let highest = coordinates
-                .iter()
-                .zip(labels)
-                .max_by(|a, b| a.0.total_cmp(b.0));
-            Value::Choice(highest.map(|(_, label)| label.clone()).unwrap_or_default())
-        }
-        _ => Value::Boolean(x >= 0.5),
-    }
-}
-
-/// Rounds to a decimal place about [`DIGITS`] below `scale`.
-fn round(real: f64, scale: f64) -> f64 {
-    // Powers of ten are exact only this far, and dividing by an exact one gives a short decimal.
-    const EXACT_PLACES: i32 = 22;
-    let places = DIGITS - 1 - libm::floor(libm::log10(scale)).max(-1e3) as i32;
-    if !(0..=EXACT_PLACES).contains(&places) {
-        return real;
-    }
-    let power = (0..places).fold(1.0, |power, _| power * 10.0);
-    (real * power).round() / power + 0.0
 }

@@ -23,9 +23,9 @@ pub enum Error {
     /// No trial had any weight, so no candidate has a share.
     #[error("there is nothing to tune for: the {weight} is 0 in every scenario")]
     NoWeight { weight: String },
-    /// There is no baseline to improve on.
-    #[error("the start failed on every seed tried: {}\nto reproduce: {}", .0.message, .0.command)]
-    StartFails(Failure),
+    /// Every dive failed, whatever its values.
+    #[error("everything that was tried failed, the start first: {}\nto reproduce: {}", .0.message, .0.command)]
+    AllFail(Failure),
     /// A solver asked for, or answered, something that the run does not allow.
     #[error("solver `{solver}` {refusal}")]
     Solver { solver: String, refusal: Refusal },

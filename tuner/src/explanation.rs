@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 #[serde(default)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// One for each searched parameter, in the declared order.
+    /// One for each searched parameter that is active, in the declared order.
     pub curves: Vec<Curve>,
     /// The pairs of parameters that interact most, strongest first.
     pub interactions: Vec<Interaction>,
-    /// How the best values move with the scenarios' numeric settings, clearest first.
+    /// How the best values move with the scenarios' numeric settings, if the answer has no cases.
     pub trends: Vec<Trend>,
     /// What values that depend on the scenario would gain on top, if that is clear and the run did
     /// not [adapt](crate::Tuner::adapt).
@@ -31,6 +31,9 @@ pub struct Curve {
     pub parameter: String,
     /// From the low bound to the high one, or in the order of the labels.
     pub points: Vec<CurvePoint>,
+    /// Whether every band lies within a [small](isnork_tournament::Tally::small_difference) change.
+    #[serde(default)]
+    pub is_flat: bool,
 }
 
 /// One value on a [`Curve`].
@@ -46,8 +49,9 @@ pub struct CurvePoint {
 }
 
 impl Curve {
-    /// Whether no value is clearly worse than another.
-    pub fn is_flat(&self) -> bool {
+    /// Whether no value is clearly worse than another. Unless it is also flat, there are too few
+    /// dives to tell.
+    pub fn is_level(&self) -> bool {
         self.points.iter().all(|point| point.is_as_good_as_best)
     }
 
@@ -80,7 +84,7 @@ pub struct Trend {
     pub setting: String,
     /// For its values in rising order, the parameter's best value and its curve round there.
     pub levels: Vec<Level>,
-    /// Whether some two levels have no good value in common.
+    /// Whether some level has a better value than the answer's.
     pub is_clear: bool,
 }
 
@@ -90,8 +94,9 @@ pub struct Trend {
 pub struct Level {
     /// The setting's value.
     pub setting: f64,
-    /// The parameter's best value there.
+    /// The value that clearly beats the answer's there and loses in none of those scenarios, or else
+    /// the answer's.
     pub best: Value,
-    /// Its curve, with the other parameters at their best for these scenarios.
+    /// Its curve, with the other parameters as in the answer.
     pub curve: Curve,
 }

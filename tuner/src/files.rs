@@ -1,96 +1,99 @@
 //! A run's result files. A tested answer stays in them until another tested one replaces it.
 
-use std::fs;
 use std::path::Path;
 
 use isnork_parameters::text::protect_cell;
 use isnork_parameters::{Value, Values};
-use isnork_runs::Runner;
+use isnork_runs::{Kind, Search};
 
+use crate::session::Session;
 use crate::summary::{self, Summary};
 use crate::{Error, Tuning, Verdict};
 
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REJECTED: &str = "rejected.toml";
 pub(crate) const TRIALS: &str = "trials.csv";
-const BEST: &str = "best.toml";
+pub(crate) const BEST: &str = "best.toml";
 const PROVISIONAL: &str = "provisional.toml";
 const CURVES: &str = "curves.csv";
 
-/// The summary in a folder, unless it is missing or damaged.
-pub(crate) fn read_summary(folder: &Path) -> Option<Summary> {
-    serde_json::from_slice(&std::fs::read(folder.join(SUMMARY)).ok()?).ok()
+/// The run's latest result, from its description or else from its folder.
+pub(crate) fn read_summary(folder: &Path, search: &Search) -> Option<Summary> {
+    let text = search
+        .conclusion
+        .clone()
+        .or_else(|| std::fs::read_to_string(folder.join(SUMMARY)).ok());
+    serde_json::from_str(&text?).ok()
 }
 
 /// Whether a result that was `earlier` in the folder outranks one with this verdict.
 pub(crate) fn stands(earlier: Verdict, verdict: Verdict) -> bool {
     match verdict {
         Verdict::Unfinished => earlier != Verdict::Unfinished,
-        _ => (earlier, verdict) == (Verdict::Improved, Verdict::NoGain),
+        _ => earlier == Verdict::Improved && verdict != Verdict::Improved,
     }
 }
 
-pub(crate) fn write(runner: &Runner, tuning: &Tuning) -> Result<(), Error> {
-    let Some(folder) = runner.folder() else {
-        return Ok(());
+/// The conclusion comes last, so that a run which has one has all its files.
+pub(crate) fn write(session: &mut Session, tuning: &Tuning) -> Result<(), Error> {
+    let (runner, is_finished) = (&mut session.runner, tuning.verdict != Verdict::Unfinished);
+    let mut put = |name, values: Option<&Values>| {
+        runner.replace_editable(
+            name,
+            values.map(Values::to_toml).as_deref(),
+            &session.own_files,
+        )
     };
-    let replace = |name: &str, text: Option<String>| match text {
-        Some(text) => runner.write_file(name, text.as_bytes()),
-        None => runner.remove_file(name),
-    };
-    let is_finished = tuning.verdict != Verdict::Unfinished;
-    let (mut earlier, summary) = (tuning.clone(), summary::text(tuning));
-    let is_known = read_summary(folder).is_some_and(|it| it.restore(&mut earlier, None).is_ok());
-    let own = [&earlier.start, &earlier.best].map(Values::to_toml);
-    let is_repeat =
-        is_known && (earlier.verdict, earlier.dives_used) == (tuning.verdict, tuning.dives_used);
-    let put = |name: &str, values: Option<&Values>| {
-        let (old, new) = (
-            fs::read(folder.join(name)).ok(),
-            values.map(Values::to_toml),
-        );
-        let is_ours = |old: &Vec<u8>| own.iter().chain(&new).any(|it| it.as_bytes() == old);
-        match old.filter(|old| !is_ours(old)) {
-            Some(_) if is_repeat => return Ok(()),
-            Some(edited) if name == BEST => keep_aside(runner, name, &edited)?,
-            _ => {}
-        }
-        replace(name, new)
-    };
+    put(PROVISIONAL, (!is_finished).then_some(&tuning.best))?;
     if is_finished {
-        put(REJECTED, tuning.rejected.as_ref().map(|it| &it.values))?;
-    }
-    if !tuning.is_outranked {
+        let outranked =
+            (tuning.is_outranked && tuning.best != tuning.start).then_some(&tuning.best);
         put(
-            BEST,
-            Some(if is_finished {
-                &tuning.best
-            } else {
-                &tuning.start
-            }),
+            REJECTED,
+            outranked.or(tuning.rejected.as_ref().map(|it| &it.values)),
         )?;
-        replace(CURVES, curves(tuning))?;
-        replace(SUMMARY, Some(summary))?;
     }
-    Ok(put(PROVISIONAL, (!is_finished).then_some(&tuning.best))?)
+    if tuning.is_outranked {
+        return Ok(());
+    }
+    put(
+        BEST,
+        Some(if is_finished {
+            &tuning.best
+        } else {
+            &tuning.start
+        }),
+    )?;
+    match curves(tuning) {
+        Some(text) => runner.write_file(CURVES, text.as_bytes())?,
+        None => runner.remove_file(CURVES)?,
+    }
+    let summary = summary::text(tuning);
+    runner.write_file(SUMMARY, summary.as_bytes())?;
+    if is_finished {
+        runner.amend(|run| {
+            if let Kind::Tuning(search) = &mut run.kind {
+                search.conclusion = Some(summary);
+            }
+        });
+    }
+    Ok(runner.save()?)
 }
 
-/// Saves a file that somebody has edited as `best.edited-1.toml`, or under the next free number.
-fn keep_aside(runner: &Runner, name: &str, bytes: &[u8]) -> Result<(), isnork_runs::Error> {
-    let names = (1..).map(|number| name.replace('.', &format!(".edited-{number}.")));
-    let mut free = names.filter(|it| {
-        runner
-            .folder()
-            .is_none_or(|folder| !folder.join(it).exists())
-    });
-    runner.write_file(&free.next().unwrap_or_default(), bytes)
-}
-
-/// Writes again what follows from the summary. People edit `best.toml`, so it is only put back.
-pub(crate) fn rewrite(folder: &Path, tuning: &Tuning) -> Result<(), Error> {
-    let best = (!folder.join(BEST).exists()).then(|| tuning.best.to_toml());
-    for (name, text) in [(BEST, best), (CURVES, curves(tuning))] {
-        if let Some(text) = text {
+/// Puts back the result files that a finished run lacks. People may have edited the others.
+pub(crate) fn restore(folder: &Path, search: &Search, tuning: &Tuning) -> Result<(), Error> {
+    let (best, rejected) = (
+        tuning.best.to_toml(),
+        tuning.rejected.as_ref().map(|it| it.values.to_toml()),
+    );
+    let files = [
+        (BEST, Some(best)),
+        (REJECTED, rejected),
+        (CURVES, curves(tuning)),
+        (SUMMARY, search.conclusion.clone()),
+    ];
+    for (name, text) in files {
+        if let Some(text) = text.filter(|_| !folder.join(name).exists()) {
             isnork_runs::write_atomically(&folder.join(name), text.as_bytes())?;
         }
     }

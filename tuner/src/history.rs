@@ -1,27 +1,31 @@
 //! The table of a search's trials.
 
-use isnork_parameters::{Kind, Parameter, Value, Values};
+use std::sync::Arc;
+
+use isnork_parameters::{Parameter, Value, Values};
 use isnork_tournament::Trial;
 
 use crate::cube::Cube;
 
-/// A search's trials, in the order in which they were asked for.
+/// The values of the searched parameters, for each candidate of a trial.
+pub(crate) type Lineup = Arc<[Vec<Value>]>;
+
+/// A search's trials, in the order in which they were asked for. Any that it
+/// [inherited](crate::Tuner::from) come first, and may lie beyond its bounds.
 #[derive(Clone, Debug)]
 pub struct History {
-    cube: Cube,
-    /// The number of searched parameters.
-    width: usize,
-    trials: Vec<Row>,
+    pub(crate) cube: Cube,
+    pub(crate) rows: Vec<Row>,
 }
 
 #[derive(Clone, Debug)]
-struct Row {
-    scenario: usize,
-    seed_index: u64,
-    weight: f64,
-    results: Box<[Option<f64>]>,
-    /// One word for each candidate and searched parameter.
-    words: Box<[u64]>,
+pub(crate) struct Row {
+    pub scenario: usize,
+    pub seed_index: u64,
+    pub weight: f64,
+    pub results: Box<[Option<f64>]>,
+    /// Neighbouring rows with the same candidates share it.
+    pub lineup: Lineup,
 }
 
 /// One trial of a [`History`].
@@ -33,7 +37,7 @@ pub struct PastTrial<'a> {
     pub seed_index: u64,
     /// What its results are measured against.
     pub weight: f64,
-    history: &'a History,
+    cube: &'a Cube,
     row: &'a Row,
 }
 
@@ -43,18 +47,16 @@ pub struct PastDive<'a> {
     /// What the objective gave, whichever the goal, unless the dive failed.
     pub result: Option<f64>,
     cube: &'a Cube,
-    words: &'a [u64],
+    searched: &'a [Value],
 }
 
 impl History {
     pub(crate) fn new(cube: &Cube) -> Self {
-        Self {
-            cube: cube.clone(),
-            width: cube.searched().iter().flatten().count(),
-            trials: Vec::new(),
-        }
+        let (cube, rows) = (cube.clone(), Vec::new());
+        Self { cube, rows }
     }
 
+    /// Adds a trial of candidates that have no cases for the searched parameters.
     pub(crate) fn push(
         &mut self,
         scenario: usize,
@@ -62,25 +64,39 @@ impl History {
         candidates: &[Values],
         trial: &Trial,
     ) {
-        let words = (candidates.iter())
-            .flat_map(|values| self.cube.searched().iter().zip(values.iter()))
-            .filter_map(|(searched, (_, value))| Some(pack(searched.as_ref()?, value)));
-        self.trials.push(Row {
+        let searched = |values| self.cube.pick(values).cloned().collect();
+        self.push_row(Row {
             scenario,
             seed_index,
             weight: trial.weight,
             results: trial.outcomes.iter().map(|outcome| outcome.value).collect(),
-            words: words.collect(),
+            lineup: candidates.iter().map(searched).collect(),
         });
+    }
+
+    pub(crate) fn push_row(&mut self, mut row: Row) {
+        if let Some(last) = self.rows.last().filter(|last| last.lineup == row.lineup) {
+            row.lineup = last.lineup.clone();
+        }
+        self.rows.push(row);
+    }
+
+    /// Whether any dive had both a value and a weight.
+    pub(crate) fn has_result(&self) -> bool {
+        (self.rows.iter()).any(|row| row.weight > 0.0 && row.results.iter().any(Option::is_some))
+    }
+
+    pub(crate) fn dives(&self) -> usize {
+        self.rows.iter().map(|row| row.results.len()).sum()
     }
 
     /// The trials, oldest first.
     pub fn trials(&self) -> impl ExactSizeIterator<Item = PastTrial<'_>> + DoubleEndedIterator {
-        self.trials.iter().map(|row| PastTrial {
+        self.rows.iter().map(|row| PastTrial {
             scenario: row.scenario,
             seed_index: row.seed_index,
             weight: row.weight,
-            history: self,
+            cube: &self.cube,
             row,
         })
     }
@@ -89,13 +105,11 @@ impl History {
 impl<'a> PastTrial<'a> {
     /// Its dives, in the order of the candidates.
     pub fn dives(&self) -> impl ExactSizeIterator<Item = PastDive<'a>> + use<'a> {
-        let History { cube, width, .. } = self.history;
-        (self.row.results.iter().zip(self.row.words.chunks(*width))).map(move |(&result, words)| {
-            PastDive {
-                result,
-                cube,
-                words,
-            }
+        let cube = self.cube;
+        (self.row.results.iter().zip(&*self.row.lineup)).map(move |(&result, searched)| PastDive {
+            result,
+            cube,
+            searched,
         })
     }
 }
@@ -103,32 +117,20 @@ impl<'a> PastTrial<'a> {
 impl<'a> PastDive<'a> {
     /// Each searched parameter, with the bounds of the search, and its value in this dive.
     pub fn searched(&self) -> impl Iterator<Item = (&'a Parameter, Value)> + use<'a> {
-        (self.cube.searched().iter().flatten().zip(self.words))
-            .map(|(parameter, &word)| (parameter, unpack(parameter, word)))
+        (self.cube.axes.iter().map(|axis| &axis.parameter)).zip(self.searched.iter().cloned())
     }
 
-    /// The candidate, exactly as it played.
+    /// The candidate, exactly as it played if that was within the bounds of the search.
     pub fn values(&self) -> Values {
-        self.cube.with(self.searched().map(|(_, value)| value))
-    }
-}
-
-fn pack(parameter: &Parameter, value: &Value) -> u64 {
-    match (&parameter.kind, value) {
-        (_, Value::Real(real)) => real.to_bits(),
-        (_, Value::Integer(integer)) => integer.cast_unsigned(),
-        (Kind::Choice { labels }, Value::Choice(chosen)) => {
-            labels.iter().take_while(|label| *label != chosen).count() as u64
-        }
-        _ => u64::from(*value == Value::Boolean(true)),
-    }
-}
-
-fn unpack(parameter: &Parameter, word: u64) -> Value {
-    match &parameter.kind {
-        Kind::Integer { .. } => Value::Integer(word.cast_signed()),
-        Kind::Choice { labels } => Value::Choice(labels[word as usize].clone()),
-        Kind::Boolean => Value::Boolean(word == 1),
-        _ => Value::Real(f64::from_bits(word)),
+        let inside = self
+            .cube
+            .axes
+            .iter()
+            .zip(self.searched)
+            .map(|(axis, value)| match axis.parameter.admits(value) {
+                true => value.clone(),
+                false => axis.value(axis.place(value)),
+            });
+        self.cube.with(inside)
     }
 }

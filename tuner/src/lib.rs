@@ -1,8 +1,8 @@
 //! A parameter tuner for noisy, seeded simulations.
 //!
 //! A run spends one budget of dives (evaluations) on phases that each have seeds of their own: a
-//! search, which fits a model to every dive so far; a final test against the start; and a check of
-//! the curves that [explain](Explanation) the answer. It keeps the start unless the test shows a gain.
+//! search, which fits a Gaussian process to the dives so far; a test against the start; and a check
+//! of the curves that [explain](Explanation) the answer. Its [`Verdict`] says how sure the gain is.
 //!
 //! ```
 //! use tuner::{FnObjective, Goal, Parameter, Space, Candidate, Tuner, Verdict};
@@ -28,24 +28,23 @@
 //! For several scenarios, weights, or work that candidates on one seed can share, implement
 //! [`Objective`]. [`Tuner::adapt`] then finds values that depend on the scenario. For a solver of your own, implement [`AskAndTell`].
 
-mod answer;
 mod ask_and_tell;
-mod axes;
+mod axis;
 mod budget;
-mod choose;
-mod compare;
 mod cube;
+mod duel;
 mod error;
 mod explain;
 mod explanation;
 mod files;
 mod history;
-mod importance;
-mod landscape;
+mod inherited;
 mod model;
 mod phase;
-mod phases;
+mod pipeline;
 mod progress;
+mod race;
+mod record;
 mod region;
 mod results;
 mod round_robin;
@@ -54,6 +53,7 @@ mod search;
 mod session;
 mod solvers;
 mod summary;
+mod test;
 mod tuner;
 
 pub use ask_and_tell::{AskAndTell, Context, Proposal};

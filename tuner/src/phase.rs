@@ -6,7 +6,8 @@ const SPAN: u64 = 100_000_000_000_000;
 pub(crate) const SEEDS_PER_PHASE: u64 = SPAN / 10;
 
 /// What a dive is spent on. No two phases share a seed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Phase {
     Search = 1,
     Validate,

@@ -31,19 +31,23 @@ pub struct Tuning {
     pub best: Values,
     /// The command that plays them once, in the first scenario.
     pub command: String,
-    /// `best` against `start` on untouched seeds, unless the run is unfinished. Where the start
-    /// is kept, the gain is exactly 0.
+    /// The search's answer against `start` on untouched seeds, whatever the verdict, unless the run
+    /// is unfinished.
     pub test: Option<Comparison>,
+    /// The trials of that test in which only the start failed, and only the answer.
+    pub test_failures: [u64; 2],
+    /// For a [probable](Verdict::Probable) gain, about how many dives of the two would prove it.
+    pub dives_to_settle: Option<u64>,
     /// The same for each scenario that has a share.
     pub by_scenario: Vec<Option<Comparison>>,
     /// The scenarios that the search never played, in order.
     pub held_out: Vec<usize>,
-    /// The part of the test that was played in those, if `best` passed it.
+    /// The part of the test that was played in those.
     pub held_out_test: Option<Comparison>,
     /// How the share depends on the parameters. It is empty while the run is unfinished.
     pub explanation: Explanation,
     /// Whether the folder keeps the result of an earlier, smaller budget in place of this one. It
-    /// does if that was tested and this is not, or if that was a gain and this is not.
+    /// does if that was tested and this is not, or if that was a proven gain and this is not.
     pub is_outranked: bool,
     /// The search's answer, if the test turned it down.
     pub rejected: Option<Rejected>,
@@ -53,9 +57,6 @@ pub struct Tuning {
     pub path: Vec<Waypoint>,
     /// What became of each parameter, in the declared order.
     pub parameters: Vec<Finding>,
-    /// Whether each [`Finding::loss`] was measured with every other parameter tuned. If there
-    /// were too few dives for that, a random quarter of them went back together.
-    pub losses_one_at_a_time: bool,
     /// The number of dives that failed.
     pub failure_count: u64,
     /// The first [`Failure::KEPT`] of them.
@@ -67,16 +68,20 @@ pub struct Tuning {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The test's interval lies above 0, and [`Tuning::best`] is the search's answer.
+    /// The test's interval lies above 0, or only the start always failed. [`Tuning::best`] is the
+    /// search's answer.
     Improved,
-    /// The test showed no clear gain, and [`Tuning::best`] is the start.
+    /// The search and the test together make a gain likely, though it is not proven.
+    /// [`Tuning::best`] is the search's answer.
+    Probable,
+    /// No gain is likely, and [`Tuning::best`] is the start.
     NoGain,
     /// The run stopped early. [`Tuning::best`] is the latest answer that led the start in
     /// validation, or else the start. A folder has it as `provisional.toml`.
     Unfinished,
 }
 
-/// Some values against the start, on the same seeds.
+/// Some values against the start, on the same seeds. What failures leave unknown is NaN.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -96,7 +101,7 @@ pub struct Rejected {
     pub values: Values,
     /// Its result, over the trials that both sides finished.
     pub test: Comparison,
-    /// Whether it failed on a trial that the start finished, which rules it out whatever its gain.
+    /// Whether it failed clearly more often than the start, which rules it out whatever its gain.
     pub failed: bool,
 }
 

@@ -1,42 +1,96 @@
 //! A run's results, from its folder alone.
 
-use isnork_runs::SavedRun;
+use std::path::Path;
+
+use isnork_runs::{Run, Runner, SavedRun, Search};
 
 use crate::cube::Cube;
-use crate::{Error, Solver, Tuner, Tuning, Verdict, files};
+use crate::inherited::{self, Inherited};
+use crate::record::Record;
+use crate::session::Session;
+use crate::{Error, Tuning, Verdict, files};
 
 impl Tuning {
-    /// Reads a stored run, and writes its tables again. It plays nothing.
-    ///
-    /// A finished run is read from its summary, which no change to a solver can outdate. Where that
-    /// or `trials.csv` is missing, the search goes through the run's journal.
+    /// Reads a stored run, and puts back any tables that it lacks. It plays nothing, and asks no solver.
     pub fn rebuild(saved: &SavedRun) -> Result<Self, Error> {
-        let (run, folder) = (&saved.run, saved.folder());
+        let run = &saved.run;
         let (Some(search), [start]) = (run.search(), &run.candidates[..]) else {
             return Err(Error::Settings("the run is no tuning run".to_owned()));
         };
         let cube = Cube::searching(start.values.clone(), &search.ranges);
-        let summary = || files::read_summary(folder).filter(|it| it.verdict != Verdict::Unfinished);
-        let mut tuning = Self::new(run, search, &cube);
-        if let Ok(solver) = search.solver.parse::<Solver>()
-            && (summary().is_none() || !folder.join(files::TRIALS).exists())
-        {
-            let tuner = Tuner::new(saved, start.clone()).options(saved.options()?);
-            let tuner = tuner.solver(solver).seed(search.seed).budget(run.size);
-            let replayed = tuner.adapt(search.adapts).run_in(&cube)?;
-            if !replayed.is_outranked {
-                return Ok(replayed);
-            }
-        }
-        let path = folder.join(files::SUMMARY);
-        let unreadable =
-            |why: String| Error::Settings(format!("cannot read {}: {why}", path.display()));
-        let summary = files::read_summary(folder)
-            .ok_or_else(|| unreadable("it is missing or damaged".to_owned()))?;
-        let rejected = start.values.space().read(folder.join(files::REJECTED)).ok();
-        (summary.restore(&mut tuning, rejected)).map_err(|error| unreadable(error.to_string()))?;
+        let start_runner = || Ok::<_, Error>(Runner::start(saved, saved.options()?, run.clone())?);
+        let runner = (search.revision > 0).then(start_runner).transpose()?;
+        let mut tuning = Self::reopen(saved.folder(), runner, run, search, &cube)?;
         tuning.take_command(saved);
-        files::rewrite(folder, &tuning)?;
+        Ok(tuning)
+    }
+
+    /// The stored result, if there is one.
+    pub(crate) fn stored(
+        folder: &Path,
+        run: &Run,
+        search: &Search,
+        cube: &Cube,
+    ) -> Result<Option<Self>, Error> {
+        let Some(summary) = files::read_summary(folder, search) else {
+            return Ok(None);
+        };
+        let mut tuning = Self::new(run, search, cube);
+        let rejected = cube.start().space().read(folder.join(files::REJECTED)).ok();
+        summary.restore(&mut tuning, rejected).map_err(|error| {
+            Error::Settings(format!(
+                "cannot read {}: {error}",
+                folder.join(files::SUMMARY).display()
+            ))
+        })?;
+        Ok(Some(tuning))
+    }
+
+    /// The run as it stands. With a `runner`, `trials.csv` is written again from the journal.
+    pub(crate) fn reopen(
+        folder: &Path,
+        runner: Option<Runner>,
+        run: &Run,
+        search: &Search,
+        cube: &Cube,
+    ) -> Result<Self, Error> {
+        let mut tuning = Self::stored(folder, run, search, cube)?
+            .unwrap_or_else(|| Self::new(run, search, cube));
+        let is_finished = tuning.verdict != Verdict::Unfinished;
+        if let Some(mut runner) = runner {
+            let mut records = Inherited::read(folder)?.unwrap_or_default().own;
+            Record::read_all(&mut runner, |it| {
+                records.push(it);
+                Ok(())
+            })?;
+            let mut session = Session::new(runner, &run.candidates[0], search.seed)?;
+            records.iter().try_for_each(|it| session.adopt(it))?;
+            session.finish_rows()?;
+            if !is_finished {
+                tuning.take_stock(&session, cube);
+                tuning.dives_used = records
+                    .iter()
+                    .map(|it| it.trial.outcomes.len() as u64)
+                    .sum();
+            }
+        } else if !is_finished {
+            // Only a finished run or a validation writes both.
+            if folder.join(files::BEST).exists() && !folder.join(files::SUMMARY).exists() {
+                return Err(Error::Settings(format!(
+                    "{} lacks its summary.json, which a run of its format cannot do without; restore that",
+                    folder.display()
+                )));
+            }
+            let records =
+                inherited::read_trials(folder, &run.description, cube.start()).unwrap_or_default();
+            tuning.dives_used = records
+                .iter()
+                .map(|it| it.trial.outcomes.len() as u64)
+                .sum();
+        }
+        if is_finished {
+            files::restore(folder, search, &tuning)?;
+        }
         Ok(tuning)
     }
 }

@@ -1,23 +1,22 @@
-//! Runs any [`AskAndTell`] under argmin: one iteration is one batch.
+//! The search: asks a solver for batches until it is done, and follows its answer.
 
-use argmin::core::{Executor, IterState, KV, Problem, State as _, TerminationReason};
 use isnork_parameters::Values;
-use isnork_tournament::Trial;
 
-use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::budget::{Budget, Clock};
-use crate::compare::Validator;
-use crate::cube::Cube;
-use crate::history::History;
+use crate::duel::Duel;
 use crate::phase::{Phase, SEEDS_PER_PHASE};
 use crate::session::Session;
-use crate::{Error, Refusal, Tuning, Validation, Waypoint, files};
+use crate::{AskAndTell, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files};
 
 /// The path is thinned to between half this many waypoints and this many.
 const MOST_WAYPOINTS: usize = 400;
 
-/// The dives that the history keeps for a solver that does not read it.
-const DIVES_FOR_CURVES: u64 = 50_000;
+/// The part of the dives so far that validation may have spent.
+const VALIDATION_SHARE: f64 = 0.04;
+/// One validation is at least this part of the dives so far, and at least this many trials.
+const VALIDATION_SIZE: (f64, u64) = (0.005, 12);
+/// The search gives up once this many dives have failed, if none has a result.
+const HOPELESS_FAILURES: u64 = 64;
 
 /// What follows the search as it goes.
 pub(crate) struct Watchers<'a> {
@@ -27,107 +26,114 @@ pub(crate) struct Watchers<'a> {
     pub clock: Option<Clock>,
 }
 
-/// Lets `solver` spend the search's part of the budget. Returns its finalists and what it saw.
+/// Lets `solver` spend the search's part of the budget. Returns its finalists, and the budget,
+/// which the clock may have fixed.
 pub(crate) fn run(
     solver: &mut dyn AskAndTell,
+    context: &mut Context,
     session: &mut Session,
-    cube: &Cube,
     tuning: &mut Tuning,
     watchers: Watchers,
     budget: Budget,
-) -> Result<(Vec<Values>, Context), Error> {
-    let mut validator = Validator::default();
-    validator.probe(session, cube.start(), budget.search)?;
-    tuning.path.push(Waypoint {
-        dives: 0,
-        values: cube.start().clone(),
-    });
+) -> Result<(Vec<Values>, Budget), Error> {
+    let values = tuning.start.clone();
+    tuning.path.push(Waypoint { dives: 0, values });
     let mut search = Search {
-        context: Context {
-            cube: cube.clone(),
-            description: tuning.description.clone(),
-            history: History::new(cube),
-            seed: session.seed,
-            budget,
-            dives: 0,
-            dives_left: 0,
-        },
         solver,
+        context,
         session,
         tuning,
         watchers,
-        validator,
+        budget,
+        validated: 0,
         waypoint_gap: 1,
     };
-    if let Err(error) = Executor::new((), &mut search).ctrlc(false).run() {
-        return Err((error.downcast())
-            .unwrap_or_else(|error| Error::Settings(format!("the solver failed: {error}"))));
-    }
-    let finalists = search.solver.finalists(&search.context);
-    (finalists.iter().try_for_each(|values| cube.check(values)))
-        .map_err(|why| search.refuse(why))?;
-    Ok((finalists, search.context))
+    while search.step()? {}
+    let finalists = search
+        .session
+        .pool
+        .install(|| search.solver.finalists(search.context));
+    let checked = finalists
+        .iter()
+        .try_for_each(|values| search.context.history.cube.check(values));
+    checked.map_err(|why| search.refuse(why))?;
+    Ok((finalists, search.budget))
 }
 
 struct Search<'s, 'a, 'w> {
     solver: &'s mut dyn AskAndTell,
-    context: Context,
+    context: &'s mut Context,
     session: &'s mut Session<'a>,
     tuning: &'s mut Tuning,
     watchers: Watchers<'w>,
-    validator: Validator,
+    budget: Budget,
+    /// The dives that validation has spent.
+    validated: u64,
     waypoint_gap: u64,
 }
 
-type State = IterState<(), (), (), (), (), f64>;
-
-impl argmin::core::Solver<(), State> for &mut Search<'_, '_, '_> {
-    fn name(&self) -> &str {
-        self.solver.name()
-    }
-
-    fn next_iter(
-        &mut self,
-        _: &mut Problem<()>,
-        state: State,
-    ) -> Result<(State, Option<KV>), argmin::core::Error> {
+impl Search<'_, '_, '_> {
+    /// Plays one batch, unless the solver has no more.
+    fn step(&mut self) -> Result<bool, Error> {
         self.watch_the_clock();
         self.count_dives();
-        let batch = self.solver.ask(&self.context)?;
-        if !batch.is_empty() {
-            self.check(&batch).map_err(|why| self.refuse(why))?;
-            let trials = self.play(&batch)?;
-            self.solver.tell(&self.context, trials);
-        } else if !self.solver.has_more() {
-            return Ok((
-                state.terminate_with(TerminationReason::MaxItersReached),
-                None,
-            ));
+        let batch = self
+            .session
+            .pool
+            .install(|| self.solver.ask(self.context))?;
+        self.check(&batch).map_err(|why| self.refuse(why))?;
+        if batch.is_empty() {
+            return self.check_for_hope(true).map(|()| false);
         }
-        if let Some(answer) = self.solver.answer(&self.context) {
-            (self.context.cube.check(&answer)).map_err(|why| self.refuse(why))?;
+        let mut trials = Vec::new();
+        self.session
+            .play(Phase::Search, batch.into_iter(), |asked, trial| {
+                (self.context.history).push(
+                    asked.scenario,
+                    asked.seed_index,
+                    &asked.candidates,
+                    &trial,
+                );
+                trials.push(trial);
+            })?;
+        self.check_for_hope(false)?;
+        self.count_dives();
+        let answer = self.session.pool.install(|| {
+            self.solver.tell(self.context, trials);
+            self.solver.answer(self.context)
+        });
+        if let Some(answer) = answer {
+            (self.context.history.cube.check(&answer)).map_err(|why| self.refuse(why))?;
             self.follow(answer)?;
         }
-        Ok((state, None))
+        Ok(true)
     }
-}
 
-impl Search<'_, '_, '_> {
+    fn check_for_hope(&self, is_over: bool) -> Result<(), Error> {
+        let rows = &self.context.history.rows;
+        let is_enough = is_over
+            || self.session.failure_count >= HOPELESS_FAILURES
+            || rows.len() >= self.session.scenarios().max(32);
+        match self.context.history.has_result() || rows.is_empty() || !is_enough {
+            true => Ok(()),
+            false => Err(self.session.why_no_result()),
+        }
+    }
+
     fn watch_the_clock(&mut self) {
-        let runner = &mut self.session.runner;
-        let settle =
-            |it: &mut Clock| it.settle(&self.context.budget, runner.dives(), runner.is_replaying());
+        let (dives, is_replaying) = (self.session.dives(), self.session.runner.is_replaying());
+        let settle = |it: &mut Clock| it.settle(&self.budget, dives, is_replaying);
         if let Some(budget) = self.watchers.clock.as_mut().and_then(settle) {
-            (self.context.budget, self.tuning.budget) = (budget, budget.total);
+            (self.budget, self.tuning.budget) = (budget, budget.total);
             self.watchers.clock = None;
-            runner.resize(budget.total);
+            self.session.runner.amend(|run| run.size = budget.total);
             (self.watchers.on_budget)(budget.total);
         }
     }
 
     fn count_dives(&mut self) {
-        self.context.dives = self.session.runner.dives();
-        self.context.dives_left = self.session.room(self.context.budget.search);
+        self.context.dives = self.session.dives();
+        self.context.dives_left = self.session.room(self.budget.search);
     }
 
     fn refuse(&self, refusal: Refusal) -> Error {
@@ -153,28 +159,14 @@ impl Search<'_, '_, '_> {
             if proposal.candidates.is_empty() {
                 return Err(Refusal::NoCandidates);
             }
-            (proposal.candidates.iter()).try_for_each(|values| self.context.cube.check(values))
+            (proposal.candidates.iter())
+                .try_for_each(|values| self.context.history.cube.check(values))
         })
-    }
-
-    fn play(&mut self, batch: &[Proposal]) -> Result<Vec<Trial>, Error> {
-        let mut trials = Vec::new();
-        let take = |_, _, trial| trials.push(trial);
-        self.session
-            .play(Phase::Search, batch.iter().cloned(), take)?;
-        self.count_dives();
-        if self.solver.reads_history() || self.context.dives <= DIVES_FOR_CURVES {
-            for (asked, trial) in batch.iter().zip(&trials) {
-                let history = &mut self.context.history;
-                history.push(asked.scenario, asked.seed_index, &asked.candidates, trial);
-            }
-        }
-        Ok(trials)
     }
 
     /// Takes note of the solver's present answer, and validates it if that is due.
     fn follow(&mut self, values: Values) -> Result<(), Error> {
-        let (cube, dives) = (&self.context.cube, self.session.runner.dives());
+        let dives = self.session.dives();
         let path = &mut self.tuning.path;
         if path.len() >= MOST_WAYPOINTS {
             *path = path.drain(..).step_by(2).collect();
@@ -190,27 +182,42 @@ impl Search<'_, '_, '_> {
             });
         }
 
-        let Some(trials) = self.validator.due(self.session, self.context.budget.search) else {
-            return Ok(());
-        };
-        let duel = self
-            .validator
-            .validate(self.session, cube.start(), &values, trials)?;
+        // Its size depends on the dives so far and not on the budget, so that a longer run begins
+        // exactly like a shorter one.
+        let wanted = ((VALIDATION_SIZE.0 * dives as f64) as u64).max(VALIDATION_SIZE.1);
+        let trials = wanted.next_multiple_of(self.session.scenarios() as u64);
+        let is_affordable = (self.validated + 2 * trials) as f64 <= VALIDATION_SHARE * dives as f64;
+        if is_affordable && 2 * trials <= self.session.room(self.budget.search) {
+            self.validate(values, trials)?;
+        }
+        Ok(())
+    }
+
+    /// Compares the answer with the start. It steers nothing.
+    fn validate(&mut self, values: Values, trials: u64) -> Result<(), Error> {
+        let (mut duel, first) = (Duel::new(&self.tuning.description), self.validated / 2);
+        let batch = self.session.round_robin(
+            vec![self.tuning.start.clone(), values.clone()],
+            first..first + trials,
+        );
+        self.session.play(Phase::Validate, batch, |asked, trial| {
+            duel.add(asked.scenario, &trial)
+        })?;
+        self.validated += 2 * trials;
         let Some(comparison) = duel.comparison(None) else {
             return Ok(());
         };
-        let validation = Validation {
-            dives: self.session.runner.dives(),
-            comparison,
-        };
+        let dives = self.session.dives();
+        let validation = Validation { dives, comparison };
         self.tuning.validations.push(validation);
-        if comparison.gain.mean > 0.0 && !duel.challenger_failed() {
+        if (comparison.gain.mean > 0.0 || duel.fails_more(0)) && !duel.fails_more(1) {
             self.tuning.best = values;
         }
         if !self.session.runner.is_replaying() {
             (self.watchers.on_validation)(&validation);
-            self.tuning.take_stock(self.session, cube, &[]);
-            files::write(&self.session.runner, self.tuning)?;
+            self.tuning
+                .take_stock(self.session, &self.context.history.cube);
+            files::write(self.session, self.tuning)?;
         }
         Ok(())
     }

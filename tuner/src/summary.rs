@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
 use crate::{
-    Bound, Comparison, Error, Explanation, Rejected, Tuning, Validation, Verdict, Waypoint,
+    Bound, Comparison, Error, Explanation, Rejected, Tuning, Validation, Verdict, Waypoint, record,
 };
 
 const FORMAT_VERSION: u64 = 1;
@@ -16,11 +16,14 @@ const FORMAT_VERSION: u64 = 1;
 pub(crate) struct Summary {
     budget: u64,
     dives_used: u64,
-    pub verdict: Verdict,
+    verdict: Verdict,
     test: Option<Figures>,
+    #[serde(default)]
+    test_failures: [u64; 2],
+    #[serde(default)]
+    dives_to_settle: Option<u64>,
     rejected: Option<Rejection>,
     parameters: Vec<Parameter>,
-    losses_one_at_a_time: bool,
     scenarios: Vec<Scenario>,
     validations: Vec<Check>,
     failure_count: u64,
@@ -38,13 +41,15 @@ pub(crate) struct Summary {
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Figures {
-    start_share: f64,
-    tuned_share: f64,
-    gain: f64,
+    start_share: Option<f64>,
+    tuned_share: Option<f64>,
+    gain: Option<f64>,
     gain_low: Option<f64>,
     gain_high: Option<f64>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     few_differ: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    identical_on: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +57,8 @@ struct Rejection {
     #[serde(flatten)]
     figures: Figures,
     failed: bool,
+    #[serde(default)]
+    values: Option<(Vec<Value>, Vec<Case>)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,9 +90,10 @@ struct Scenario {
 impl From<Comparison> for Figures {
     fn from(Comparison { start, tuned, gain }: Comparison) -> Self {
         Self {
-            start_share: start,
-            tuned_share: tuned,
-            gain: gain.mean,
+            start_share: Some(start),
+            tuned_share: Some(tuned),
+            gain: Some(gain.mean),
+            identical_on: gain.identical_on,
             gain_low: Some(gain.low),
             gain_high: Some(gain.high),
             few_differ: gain.few_differ,
@@ -96,10 +104,12 @@ impl From<Comparison> for Figures {
 impl From<Figures> for Comparison {
     fn from(figures: Figures) -> Self {
         let mut gain = Estimate::default();
-        (gain.mean, gain.few_differ) = (figures.gain, figures.few_differ);
+        (gain.identical_on, gain.few_differ) = (figures.identical_on, figures.few_differ);
         gain.low = figures.gain_low.unwrap_or(f64::NEG_INFINITY);
         gain.high = figures.gain_high.unwrap_or(f64::INFINITY);
-        let (start, tuned) = (figures.start_share, figures.tuned_share);
+        let (start, tuned);
+        [start, tuned, gain.mean] = [figures.start_share, figures.tuned_share, figures.gain]
+            .map(|it| it.unwrap_or(f64::NAN));
         Self { start, tuned, gain }
     }
 }
@@ -132,12 +142,14 @@ pub(crate) fn text(tuning: &Tuning) -> String {
         dives_used: tuning.dives_used,
         verdict: tuning.verdict,
         test: tuning.test.map(Figures::from),
+        test_failures: tuning.test_failures,
+        dives_to_settle: tuning.dives_to_settle,
         rejected: tuning.rejected.as_ref().map(|it| Rejection {
             figures: it.test.into(),
             failed: it.failed,
+            values: record::lineup(std::slice::from_ref(&it.values)).pop(),
         }),
         parameters: parameters.collect(),
-        losses_one_at_a_time: tuning.losses_one_at_a_time,
         scenarios: scenarios.collect(),
         validations: tuning.validations.iter().map(check).collect(),
         failure_count: tuning.failure_count,
@@ -162,7 +174,8 @@ pub(crate) fn text(tuning: &Tuning) -> String {
 }
 
 impl Summary {
-    /// Fills in a run that has played nothing. `rejected` is the answer that the test turned down.
+    /// Fills in a run that has played nothing. `rejected` is the answer that the test turned down,
+    /// for a summary that lacks it.
     pub fn restore(self, tuning: &mut Tuning, rejected: Option<Values>) -> Result<(), Error> {
         if self.scenarios.len() != tuning.by_scenario.len()
             || self
@@ -188,6 +201,15 @@ impl Summary {
             comparison: figures.into(),
         };
         tuning.validations = self.validations.into_iter().map(validation).collect();
+        let stored = self.rejected.as_ref().and_then(|it| it.values.clone());
+        let stored = stored.map(|(values, cases)| {
+            cases
+                .into_iter()
+                .try_fold(space.values(values)?, Values::with_case)
+        });
+        let rejected = stored.transpose()?.or(rejected);
+        // A summary of revision 0 has a gain of 0 where the start was kept.
+        let test = self.rejected.as_ref().map(|it| it.figures).or(self.test);
         tuning.rejected = self.rejected.zip(rejected).map(|(it, values)| Rejected {
             values,
             test: it.figures.into(),
@@ -199,12 +221,12 @@ impl Summary {
             .map(|it| it.test.map(Comparison::from))
             .collect();
         [tuning.test, tuning.held_out_test] =
-            [self.test, self.held_out_test].map(|it| it.map(Comparison::from));
+            [test, self.held_out_test].map(|it| it.map(Comparison::from));
         (tuning.budget, tuning.dives_used, tuning.verdict) =
             (self.budget, self.dives_used, self.verdict);
         (tuning.failure_count, tuning.failures) = (self.failure_count, self.failures);
-        (tuning.losses_one_at_a_time, tuning.explanation) =
-            (self.losses_one_at_a_time, self.explanation);
+        (tuning.test_failures, tuning.dives_to_settle) = (self.test_failures, self.dives_to_settle);
+        tuning.explanation = self.explanation;
         Ok(())
     }
 }

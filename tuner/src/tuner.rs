@@ -1,17 +1,22 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 use isnork_runs::{Kind, Run, Runner, Search};
 use isnork_tournament::{Candidate, Objective, RunOptions};
 
-use crate::budget::{self, Budget, Clock, Split};
+use crate::budget::{self, Budget, Clock};
 use crate::cube::Cube;
-use crate::landscape::Landscape;
+use crate::history::History;
+use crate::inherited::{self, Inherited};
+use crate::phase::Phase;
 use crate::search::Watchers;
 use crate::session::Session;
-use crate::solvers::model::ModelSearch;
-use crate::{AskAndTell, Error, Region, Solver, Tuning, Validation, files, phases};
+use crate::solvers::REVISION;
+use crate::{
+    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, Verdict, files, pipeline,
+};
 
-/// The most parameters that a run searches.
+/// The most parameters that a run searches, and the most labels of one.
 const MOST_SEARCHED: usize = 1_000;
 
 /// Searches for better values than a candidate's, and tests what it finds.
@@ -26,6 +31,7 @@ pub struct Tuner<'a> {
     budget: u64,
     time: Option<Duration>,
     adapts: bool,
+    from: Option<PathBuf>,
     seed: u64,
     solver: Solver,
     custom_solver: Option<Box<dyn AskAndTell + 'a>>,
@@ -44,6 +50,7 @@ impl<'a> Tuner<'a> {
             budget: 10_000,
             time: None,
             adapts: false,
+            from: None,
             seed: 1,
             solver: Solver::default(),
             custom_solver: None,
@@ -72,6 +79,13 @@ impl<'a> Tuner<'a> {
     /// Sets whether the answer may have cases, for scenarios whose features call for other values.
     pub fn adapt(self, adapts: bool) -> Self {
         Self { adapts, ..self }
+    }
+
+    /// Begins with the search dives of the run in this folder, which must have the same objective and
+    /// scenarios. Its bounds may differ. They do not count against the budget.
+    pub fn from(self, folder: impl Into<PathBuf>) -> Self {
+        let from = Some(folder.into());
+        Self { from, ..self }
     }
 
     /// Sets the seed from which all the run's randomness follows.
@@ -124,86 +138,172 @@ impl<'a> Tuner<'a> {
     }
 
     /// Tunes until the budget is spent or the stop flag is raised.
-    pub fn run(self) -> Result<Tuning, Error> {
+    pub fn run(mut self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
-        if cube.origin().is_empty() {
-            let why = if cube.searched().is_empty() {
-                "has no parameters"
-            } else {
-                "has every parameter fixed"
-            };
-            return Err(Error::Settings(format!(
-                "`{}` {why}, so there is nothing to tune",
-                self.start.strategy
-            )));
-        }
-        let searched = cube.searched().iter().flatten().count();
-        if searched > MOST_SEARCHED {
-            return Err(Error::Settings(format!(
-                "{searched} parameters would be searched, and the limit is {MOST_SEARCHED}; fix the others"
-            )));
-        }
-        self.run_in(&cube)
-    }
+        self.check(&cube)?;
+        let saved = self.options.saved()?;
+        let (run, mut search) = self.describe(&cube, saved.as_ref())?;
+        let budget = Budget::new(run.size, run.description.scenarios.len())?;
+        let borrow = |from: &PathBuf| Inherited::borrow(from, &run);
+        let borrowed = self
+            .from
+            .as_ref()
+            .filter(|_| saved.is_none())
+            .map(borrow)
+            .transpose()?;
+        let mut runner = Runner::start(
+            self.objective,
+            std::mem::take(&mut self.options),
+            run.clone(),
+        )?;
 
-    pub(crate) fn run_in(mut self, cube: &Cube) -> Result<Tuning, Error> {
-        let (run, search) = self.describe(cube)?;
-        let mut tuning = Tuning::new(&run, &search, cube);
-        let mut searcher = self.solver.build(self.custom_solver, || {
-            let landscape = Landscape::new(cube, &run.description, &tuning.held_out, self.seed);
-            ModelSearch::new(landscape, self.adapts)
-        })?;
-        let race_percent = searcher.solver().race_percent();
-        let split = match self.solver {
-            Solver::Model => Split::AsNeeded,
-            _ => Split::Fixed { race_percent },
-        };
-        let budget = Budget::new(run.size, tuning.by_scenario.len(), split)?;
+        let folder = runner
+            .folder()
+            .map(PathBuf::from)
+            .filter(|_| saved.is_some());
+        let earlier = folder
+            .as_ref()
+            .and_then(|it| Tuning::stored(it, &run, &search, &cube).ok().flatten());
+        let is_finished = earlier
+            .as_ref()
+            .is_some_and(|it| it.verdict != Verdict::Unfinished);
+        let mut inherited = borrowed.unwrap_or_default();
+        if let Some(folder) = &folder {
+            if is_finished && earlier.as_ref().is_some_and(|it| it.budget == run.size) {
+                let runner = (search.revision > 0).then_some(runner);
+                let mut tuning = Tuning::reopen(folder, runner, &run, &search, &cube)?;
+                tuning.take_command(self.objective);
+                let page = self.report.map(|page| page(&tuning));
+                page.map(|it| {
+                    isnork_runs::write_atomically(&folder.join("report.html"), it.as_bytes())
+                })
+                .transpose()?;
+                return Ok(tuning);
+            }
+            inherited = match (Inherited::read(folder)?, &self.from) {
+                (None, Some(from)) => borrow(from)?,
+                (stored, _) => stored.unwrap_or_default(),
+            };
+            if search.revision != REVISION {
+                inherited.own = inherited::read_trials(folder, &run.description, cube.start())?;
+                // A larger budget plays the phases after the search again.
+                inherited.own.retain(|it| {
+                    !is_finished || [Phase::Search, Phase::Validate].contains(&it.heading.phase)
+                });
+                inherited.write(&runner)?;
+                (search.revision, search.is_migrated) = (REVISION, true);
+                let conclusion = std::fs::read_to_string(folder.join(files::SUMMARY)).ok();
+                search.conclusion = search.conclusion.or(conclusion.filter(|_| is_finished));
+                runner.amend(|run| run.kind = Kind::Tuning(search.clone()));
+                runner.restart()?;
+            }
+        }
+        if self.from.is_some() {
+            inherited.write(&runner)?;
+        }
+
+        let mut session = Session::new(runner, &run.candidates[0], search.seed)?;
+        session.earlier = earlier.as_ref().map(|it| it.verdict);
+        let own = earlier
+            .iter()
+            .flat_map(|it| [Some(&it.best), it.rejected.as_ref().map(|it| &it.values)]);
+        session.own_files = own
+            .flatten()
+            .chain([cube.start()])
+            .map(|it| it.to_toml())
+            .collect();
+        inherited.own.iter().try_for_each(|it| session.adopt(it))?;
+        let mut history = History::new(&cube);
+        inherited.recall(&mut history);
+        session.inherited_trials = history.rows.len() as u64;
         let time = search
             .seconds
             .and_then(|it| Duration::try_from_secs_f64(it).ok());
         self.watchers.clock = time.filter(|_| run.size == budget::OPEN).map(Clock::start);
-        tuning.solver = self.solver;
+        self.play(session, history, Tuning::new(&run, &search, &cube), budget)
+    }
 
-        let runner = Runner::start(self.objective, self.options, run)?;
-        let mut session = Session::new(runner, &self.start, &search)?;
-        let losses = match phases::run(
-            searcher,
+    fn play(
+        self,
+        mut session: Session,
+        history: History,
+        mut tuning: Tuning,
+        budget: Budget,
+    ) -> Result<Tuning, Error> {
+        let description = tuning.description.clone();
+        let mut context = Context {
+            description,
+            history,
+            seed: self.seed,
+            dives: 0,
+            dives_left: 0,
+        };
+        let solver = if self.solver == Solver::Custom {
+            self.solver
+        } else {
+            tuning.solver
+        };
+        let mut solver = solver.build(self.custom_solver, &context, &tuning)?;
+        match pipeline::run(
+            &mut *solver,
+            &mut context,
             &mut session,
-            cube,
             &mut tuning,
             self.watchers,
             budget,
         ) {
-            Err(error) if error.is_interrupt() => Vec::new(),
-            Err(error @ (Error::NoWeight { .. } | Error::StartFails(_)))
-                if tuning.path.is_empty() =>
+            Err(error) if error.is_interrupt() => {}
+            Err(error @ (Error::NoWeight { .. } | Error::AllFail(_)))
+                if !context.history.has_result() =>
             {
                 session.runner.discard();
                 return Err(error);
             }
-            losses => losses?,
-        };
+            ended => ended?,
+        }
         session.finish()?;
-        tuning.take_stock(&session, cube, &losses);
+        tuning.take_stock(&session, &context.history.cube);
         tuning.take_command(self.objective);
-        files::write(&session.runner, &tuning)?;
+        files::write(&mut session, &tuning)?;
         if let Some(page) = self.report.filter(|_| !tuning.is_outranked) {
             session.runner.write_report(|| page(&tuning))?;
         }
         Ok(tuning)
     }
 
+    fn check(&self, cube: &Cube) -> Result<(), Error> {
+        let (strategy, searched, model) = (&self.start.strategy, cube.axes.len(), Solver::Model);
+        let crowded = cube
+            .axes
+            .iter()
+            .find(|it| it.categories() > Some(MOST_SEARCHED));
+        let problem = if cube.searched().is_empty() {
+            format!("`{strategy}` has no parameters, so there is nothing to tune")
+        } else if searched == 0 {
+            format!("`{strategy}` has every parameter fixed, so there is nothing to tune")
+        } else if searched > MOST_SEARCHED {
+            format!(
+                "{searched} parameters would be searched, and the limit is {MOST_SEARCHED}; fix the others"
+            )
+        } else if let Some(axis) = crowded {
+            format!(
+                "`{}` has too many labels to search, and the limit is {MOST_SEARCHED}",
+                axis.parameter.name
+            )
+        } else if self.adapts && self.solver != model {
+            format!("only the solver `{model}` can adapt")
+        } else if self.from.is_some() && ![model, Solver::Custom].contains(&self.solver) {
+            format!("only the solver `{model}` can begin with another run's dives")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Settings(problem))
+    }
+
     /// The run's description, which also follows from the run that it continues.
-    fn describe(&self, cube: &Cube) -> Result<(Run, Search), Error> {
+    fn describe(&self, cube: &Cube, saved: Option<&Run>) -> Result<(Run, Search), Error> {
         let refuse = |problem: String| Err(Error::Settings(problem));
-        if self.adapts && self.solver != Solver::Model {
-            return refuse(format!("only the solver `{}` can adapt", Solver::Model));
-        }
-        let saved = self.options.saved()?;
-        let saved = saved
-            .as_ref()
-            .and_then(|run| Some((run.size, run.search()?)));
+        let saved = saved.and_then(|run| Some((run.size, run.search()?)));
         let (seconds, stored) = (
             self.time.map(|it| it.as_secs_f64()),
             saved.and_then(|it| it.1.seconds),
@@ -225,7 +325,9 @@ impl<'a> Tuner<'a> {
             (_, None) => self.budget,
         };
 
-        let mut search = Search::default();
+        let mut search = saved.map(|it| it.1.clone()).unwrap_or_default();
+        search.revision = saved.map_or(REVISION, |it| it.1.revision);
+        search.from = self.from.as_ref().map(|it| it.display().to_string());
         (search.seed, search.adapts, search.seconds) = (self.seed, self.adapts, seconds.or(stored));
         let custom = self
             .custom_solver
@@ -235,9 +337,6 @@ impl<'a> Tuner<'a> {
         search.ranges = (cube.searched().iter())
             .map(|it| Some(it.as_ref()?.kind.clone()))
             .collect();
-        // A first run of the other solvers keeps the seeds that stored runs have.
-        search.test_seeds_follow_budget = matches!(self.solver, Solver::Model | Solver::Custom)
-            || saved.is_some_and(|(was, search)| size > was || search.test_seeds_follow_budget);
         let mut start = self.start.clone();
         start.values = cube.start().clone();
         let kind = Kind::Tuning(search.clone());

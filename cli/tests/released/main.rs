@@ -1,5 +1,6 @@
 //! What each release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
 //!
+//! The solvers have been revised, so a tuning run keeps its dives, and goes on to another answer.
 //! `pod` has been revised since, so its runs open, and resume only once it has played them anew.
 
 use std::collections::BTreeMap;
@@ -129,13 +130,30 @@ fn has_pod((_, line): &(&str, &str)) -> bool {
     line.contains("pod")
 }
 
+fn is_tuning(line: &str) -> bool {
+    line.split(' ').take(2).any(|word| word == "tune")
+}
+
+fn assert_finished(folder: &Folder, out: &str) {
+    let summary = json(folder.read(&format!("{out}/summary.json")));
+    assert!(summary["test"].is_object(), "{out}");
+    assert!(summary["dives_used"].as_u64().unwrap() <= summary["budget"].as_u64().unwrap());
+}
+
 fn resume(python: bool, ending: &str) {
     let folder = Folder::new();
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         let (command, _) = line.split_once(" --").unwrap();
         let out = format!("runs/{name}{ending}");
         folder.run(&format!("{command} --out {out} --resume"));
-        folder.assert_results(&out, name);
+        if ending.is_empty() || !is_tuning(line) {
+            folder.assert_results(&out, name);
+            continue;
+        }
+        let then = fs::read_to_string(format!("{STORED}/{out}/trials.csv")).unwrap();
+        let now = folder.read(&format!("{out}/trials.csv"));
+        assert!(now.starts_with(&then) && now.len() > then.len(), "{out}");
+        assert_finished(&folder, &out);
     }
 }
 
@@ -143,7 +161,10 @@ fn play_again(python: bool) {
     let folder = Folder::new();
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         folder.run(&format!("{line} --out {name}"));
-        folder.assert_results(name, name);
+        match is_tuning(line) {
+            true => assert_finished(&folder, name),
+            false => folder.assert_results(name, name),
+        }
     }
 }
 
@@ -178,7 +199,7 @@ fn finished_runs_resume_unchanged() {
 }
 
 #[test]
-fn killed_runs_resume_to_the_finished_results() {
+fn killed_runs_resume_with_every_dive() {
     resume(false, "-killed");
 }
 

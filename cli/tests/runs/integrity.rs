@@ -243,8 +243,9 @@ fn time_in_which_the_host_is_suspended_is_not_charged_to_a_player() {
     // It stops the host for longer than any limit, and answers in the meantime.
     let player = r#"read hello; echo '{"type":"hello","protocol":1}'
         read dive; echo '{"type":"ready"}'; read turn
-        kill -STOP $PPID; echo '{"type":"action"}'; sleep 4; kill -CONT $PPID
-        while read turn; do echo '{"type":"action"}'; done"#;
+        wait_a_minute() { echo "{\"type\":\"action\",\"minute\":$((minute))}"; minute=$((minute + 1)); }
+        kill -STOP $PPID; wait_a_minute; sleep 4; kill -CONT $PPID
+        while read turn; do wait_a_minute; done"#;
     let folder = folder_with(&[("player.sh", player)]);
     let line = "isnork dive --strategy 'exec:sh player.sh' -n 1 --dive-limit 3 --turn-limit 3";
     run(folder.path(), line, 0);

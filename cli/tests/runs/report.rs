@@ -111,7 +111,7 @@ fn released_tuning_runs_are_rebuilt() {
     let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/stored");
     for loss in [
         "rm runs/*/best.toml",
-        "rm runs/*/trials.csv runs/*/summary.json",
+        "rm runs/*/best.toml runs/*/trials.csv",
     ] {
         let folder = folder_with(&[]);
         let folder = folder.path();

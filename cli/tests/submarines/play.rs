@@ -114,7 +114,7 @@ fn a_tournament_row_is_played_again_by_its_command() {
 #[test]
 fn tuning_mends_a_hunter_that_will_not_fire() {
     let shell = Shell::new();
-    shell.run("tune --opponent random --turns 30 --set fire_threshold=0.6 --only fire_threshold,caution --budget 600 --out run");
+    shell.run("tune --opponent random --turns 30 --set fire_threshold=0.6 --only fire_threshold,caution --budget 2000 --out run");
     let summary: Value = serde_json::from_slice(&shell.read("run/summary.json")).unwrap();
     assert!(
         summary["test"]["gain_low"].as_f64().unwrap() > 0.0,

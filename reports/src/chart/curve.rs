@@ -7,9 +7,6 @@ use isnork_parameters::{Kind, Parameter, Value};
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
 
-/// A curve with more points than this is drawn without markers.
-const MOST_MARKERS: usize = 13;
-
 /// In percent of the width. Closer labels would overlap.
 const LEAST_TICK_GAP: f64 = 13.0;
 
@@ -19,6 +16,8 @@ pub(crate) struct Reading {
     pub(crate) value: Value,
     pub(crate) estimate: Estimate,
     pub(crate) is_as_good_as_best: bool,
+    /// Such as `3 dives failed`, or else empty.
+    pub(crate) failures: String,
 }
 
 /// A line with a band for a number, and a row of bars for each value of a switch or a choice.
@@ -36,7 +35,7 @@ pub(crate) struct Curve<'a> {
 
 impl Curve<'_> {
     pub(crate) fn render(&self) -> Markup {
-        let is_numeric = !matches!(self.parameter.kind, Kind::Boolean | Kind::Choice { .. });
+        let is_numeric = self.parameter.kind.bounds().is_some();
         html! {
             figure.plot {
                 h3 { (self.title) }
@@ -62,6 +61,7 @@ impl Curve<'_> {
                     th {
                         (value(&reading.value))
                         @for (name, _) in self.marks.iter().filter(|mark| mark.1 == reading.value) { " " span.tag { (name) } }
+                        @if !reading.failures.is_empty() { small.bad { (reading.failures) } }
                     }
                     td.number { (self.y.figure(reading.estimate.mean)) small { (self.y.interval(reading.estimate)) } }
                     @if has_bars { td.bars { (interval_bar(self.y, reading.estimate, Series(0))) } }
@@ -80,12 +80,13 @@ impl Curve<'_> {
                 x: x.position(real(&reading.value)),
                 y: estimate.mean,
                 interval: has_interval(estimate).then_some((estimate.low, estimate.high)),
-                tip: match self.readings.len() {
-                    ..=MOST_MARKERS => {
-                        format!("{name} = {}\n{figure} ({interval})", value(&reading.value))
-                    }
-                    _ => String::new(),
-                },
+                tip: format!(
+                    "{name} = {}\n{figure} ({interval})\n{}",
+                    value(&reading.value),
+                    reading.failures
+                )
+                .trim_end()
+                .to_owned(),
             }
         };
         let points: Vec<_> = self.readings.iter().map(point).collect();
@@ -98,7 +99,7 @@ impl Curve<'_> {
             x: Scale::covering(Unit::Plain, [0.0, 100.0]),
             x_ticks: x.ticks(),
             y: self.y,
-            backdrop: html! { (self.shading(&points)) (self.mark_lines(&x)) },
+            backdrop: html! { (self.shading(&points)) (self.mark_lines(&x)) (self.crosses(&points)) },
             lines: vec![(Series(0), points)],
         }
     }
@@ -131,6 +132,15 @@ impl Curve<'_> {
         }
     }
 
+    /// A cross under each point that had failures.
+    fn crosses(&self, points: &[Point]) -> Markup {
+        let failing = points
+            .iter()
+            .zip(&self.readings)
+            .filter(|it| !it.1.failures.is_empty());
+        html! { @for (point, _) in failing { text.failed x=(percent(point.x)) y="100%" dy="-3" text-anchor="middle" { "✕" } } }
+    }
+
     /// Each mark has its own line of text, so that close ones do not collide.
     fn mark_lines(&self, axis: &Axis) -> Markup {
         html! {
@@ -154,7 +164,7 @@ struct Axis<'a> {
 
 impl Axis<'_> {
     fn position(&self, x: f64) -> f64 {
-        let is_log = matches!(self.kind, Kind::LogReal { .. });
+        let is_log = self.kind.is_logarithmic();
         let [low, x, high] = [self.low, x, self.high].map(|x| if is_log { x.ln() } else { x });
         if high > low {
             100.0 * (x - low) / (high - low)
@@ -165,7 +175,7 @@ impl Axis<'_> {
 
     /// The roundest figures that fit, and then the ends if there is room.
     fn ticks(&self) -> Vec<(f64, String)> {
-        let round: Vec<f64> = if let Kind::LogReal { .. } = self.kind {
+        let round: Vec<f64> = if self.kind.is_logarithmic() {
             let decades = self.low.log10().floor() as i32..=self.high.log10().floor() as i32;
             let multiples = |digit: f64| decades.clone().map(move |k| digit * 10_f64.powi(k));
             [1.0, 3.0].into_iter().flat_map(multiples).collect()
@@ -176,7 +186,7 @@ impl Axis<'_> {
         let mut ticks: Vec<(f64, String)> = Vec::new();
         for x in round.into_iter().chain([self.low, self.high]) {
             let at = self.position(x);
-            let is_value = x.fract() == 0.0 || !matches!(self.kind, Kind::Integer { .. });
+            let is_value = x.fract() == 0.0 || !self.kind.is_whole();
             let has_room = (ticks.iter()).all(|tick| (tick.0 - at).abs() >= LEAST_TICK_GAP);
             if is_value && has_room && (self.low..=self.high).contains(&x) {
                 ticks.push((at, value(&Value::Real(x))));
@@ -187,11 +197,7 @@ impl Axis<'_> {
 }
 
 fn real(value: &Value) -> f64 {
-    match *value {
-        Value::Real(real) => real,
-        Value::Integer(whole) => whole as f64,
-        _ => f64::NAN,
-    }
+    value.number().unwrap_or(f64::NAN)
 }
 
 #[cfg(test)]

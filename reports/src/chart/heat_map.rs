@@ -12,10 +12,12 @@ pub(crate) struct Side<'a> {
     pub(crate) values: &'a [Value],
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Cell {
-    pub(crate) estimate: Estimate,
+    pub(crate) estimate: Option<Estimate>,
     pub(crate) is_as_good_as_best: bool,
+    /// Such as `3 dives failed`, or else empty.
+    pub(crate) failures: String,
 }
 
 /// A table of figures, in which a stronger blue is better and those as good as the best are framed.
@@ -26,7 +28,7 @@ pub(crate) struct HeatMap<'a> {
     pub(crate) down: Side<'a>,
     pub(crate) across: Side<'a>,
     /// Row by row.
-    pub(crate) cells: Vec<Option<Cell>>,
+    pub(crate) cells: Vec<Cell>,
     /// The shades run from one end of it to the other.
     pub(crate) scale: Scale,
     pub(crate) goal: Goal,
@@ -50,20 +52,17 @@ impl HeatMap<'_> {
                     }
                     tbody { @for (row, cells) in down.values.iter().zip(rows) { tr {
                         th { (value(row)) }
-                        @for (column, &cell) in across.values.iter().zip(cells) { (self.cell(row, column, cell)) }
+                        @for (column, cell) in across.values.iter().zip(cells) { (self.cell(row, column, cell)) }
                     } } }
                 } }
             }
         }
     }
 
-    fn cell(&self, row: &Value, column: &Value, cell: Option<Cell>) -> Markup {
-        let Some(Cell {
-            estimate,
-            is_as_good_as_best,
-        }) = cell
-        else {
-            return html! { td.muted { (MISSING) } };
+    fn cell(&self, row: &Value, column: &Value, cell: &Cell) -> Markup {
+        let cross = html! { @if !cell.failures.is_empty() { span.failed { "✕" } } };
+        let Some(estimate) = cell.estimate else {
+            return html! { td.muted data-tip=(cell.failures) { (MISSING) (cross) } };
         };
         let level = 50.0 + self.goal.sign() * (self.scale.position(estimate.mean) - 50.0);
         let [row, column] = [(&self.down, row), (&self.across, column)]
@@ -72,10 +71,10 @@ impl HeatMap<'_> {
             self.scale.figure(estimate.mean),
             self.scale.interval(estimate),
         );
-        let tip = format!("{row}, {column}\n{figure} ({interval})");
+        let tip = format!("{row}, {column}\n{figure} ({interval})\n{}", cell.failures);
         html! {
-            td.heat.as-good[is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(tip) {
-                (figure.trim_end_matches('%'))
+            td.heat.as-good[cell.is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(tip.trim_end()) {
+                (figure.trim_end_matches('%')) (cross)
             }
         }
     }

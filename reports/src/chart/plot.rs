@@ -13,7 +13,6 @@ pub(crate) struct Point {
     pub(crate) x: f64,
     pub(crate) y: f64,
     pub(crate) interval: Option<(f64, f64)>,
-    /// A point whose tip is empty has no marker.
     pub(crate) tip: String,
 }
 
@@ -110,7 +109,7 @@ impl Plot {
                     @if let ([_], Some((low, high))) = (points, point.interval) {
                         line.whisker x1=(percent(x)) x2=(percent(x)) y1=(percent(self.down(low))) y2=(percent(self.down(high))) {}
                     }
-                    @if !point.tip.is_empty() { g data-tip=(point.tip) { (series.marker(x, y, !self.y.holds(point.y))) } }
+                    g data-tip=(point.tip) { (series.marker(x, y, !self.y.holds(point.y))) }
                 }
             }
         }

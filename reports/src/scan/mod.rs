@@ -64,6 +64,7 @@ fn sections(about: &Description, surface: &Surface) -> Markup {
                 }
                 " A band is the 95% interval, and green marks the values that are as good as the best."
                 " That comparison is made on the same seeds, so it can tell apart points whose bands overlap."
+                @if surface.overall.points.iter().any(|it| it.failures > 0) { " ✕ marks a point with failures, whose figure leaves those out." }
             }
             @if is_map { (overall.chart("All scenarios", String::new())) }
             div.multiples { @for (index, axis) in axes.iter().enumerate() {
@@ -115,6 +116,13 @@ impl View<'_> {
         Scale::for_levels(Unit::of(&self.about.terms), figures.into_iter())
     }
 
+    fn failures(&self, point: &Point) -> String {
+        match point.failures {
+            0 => String::new(),
+            failures => count(failures, &self.about.terms.trial) + " failed",
+        }
+    }
+
     /// The map, or else the one curve.
     fn chart(&self, title: &str, note: String) -> Markup {
         let [down, across] = self.axes else {
@@ -124,11 +132,10 @@ impl View<'_> {
             parameter: &axis.parameter,
             values: &axis.values,
         });
-        let cell = |point: &Point| {
-            Some(Cell {
-                estimate: point.share?,
-                is_as_good_as_best: point.is_as_good_as_best,
-            })
+        let cell = |point: &Point| Cell {
+            estimate: point.share,
+            is_as_good_as_best: point.is_as_good_as_best,
+            failures: self.failures(point),
         };
         HeatMap {
             title: title.to_owned(),
@@ -152,11 +159,15 @@ impl View<'_> {
                 value: point.values[axis].clone(),
                 estimate: point.share?,
                 is_as_good_as_best: point.is_as_good_as_best,
+                failures: self.failures(point),
             })
         };
-        // On a flat curve, the best is only the luckiest.
-        let is_flat = points.iter().all(|point| point.is_as_good_as_best);
-        let best = self.profile.best().filter(|_| !is_flat);
+        // Where all are as good, the best is only the luckiest.
+        let is_level = points.iter().all(|point| point.is_as_good_as_best);
+        let best = self
+            .profile
+            .best()
+            .filter(|it| it.is_as_good_as_best && !is_level);
         Curve {
             title,
             note,

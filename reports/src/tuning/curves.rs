@@ -4,12 +4,12 @@ use isnork_parameters::Parameter;
 use maud::{Markup, html};
 use tuner::{Estimate, Finding, Interaction, Trend, Tuning};
 
-use super::findings::{as_good, curve, in_cases};
+use super::findings::{as_good, curve, in_cases, level_gain};
 use super::gains::gain_scale;
 use crate::chart::{Cell, Curve, HeatMap, Reading, Scale, Side};
 use crate::figures::{Unit, number, value};
 
-/// Flat curves are folded away where a run has more curves than this.
+/// Curves without a clear effect are folded away where a run has more curves than this.
 const MOST_UNFOLDED: usize = 9;
 
 fn in_units(tuning: &Tuning) -> &'static str {
@@ -28,12 +28,12 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
             .filter_map(|it| Some((it, curve(tuning, it)?))),
     );
     all.sort_by(|(_, a), (_, b)| {
-        a.is_flat()
-            .cmp(&b.is_flat())
+        a.is_level()
+            .cmp(&b.is_level())
             .then(b.depth().total_cmp(&a.depth()))
     });
     let unfolded = if all.len() > MOST_UNFOLDED {
-        all.partition_point(|it| !it.1.is_flat())
+        all.partition_point(|it| !it.1.is_level())
     } else {
         all.len()
     };
@@ -53,14 +53,16 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
             value: point.value.clone(),
             estimate: point.change,
             is_as_good_as_best: point.is_as_good_as_best,
+            failures: String::new(),
         };
         let chart = Curve {
             title: curve.parameter.clone(),
-            note: match curve.is_flat() {
+            note: match curve.is_level() {
                 _ if has_cases => {
                     format!("Tuned by case. As one value for all: {}.", as_good(curve))
                 }
-                true => "Flat: no value is clearly better than another.".to_owned(),
+                _ if curve.is_flat => "Flat: any effect is small.".to_owned(),
+                true => format!("Too few {}s to tell.", terms.trial),
                 false => format!("As good as the best: {}.", as_good(curve)),
             },
             parameter: &finding.parameter,
@@ -81,7 +83,7 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
             }
             div.multiples { @for it in shown { (plot(it)) } }
             @if !folded.is_empty() {
-                details { summary { "The " (folded.len()) " flat curves" } div.multiples { @for it in folded { (plot(it)) } } }
+                details { summary { "The " (folded.len()) " curves without a clear effect" } div.multiples { @for it in folded { (plot(it)) } } }
             }
         }
     } }
@@ -105,11 +107,9 @@ pub(super) fn interactions(tuning: &Tuning) -> Markup {
             })
         };
         let changes = || it.changes.iter().flatten();
-        let cell = |&estimate: &Estimate| {
-            Some(Cell {
-                estimate,
-                is_as_good_as_best: false,
-            })
+        let cell = |&estimate: &Estimate| Cell {
+            estimate: Some(estimate),
+            ..Cell::default()
         };
         let map = HeatMap {
             title: it.parameters.join(" and "),
@@ -138,8 +138,9 @@ pub(super) fn interactions(tuning: &Tuning) -> Markup {
 }
 
 pub(super) fn trends(tuning: &Tuning) -> Markup {
-    let mut trends = Vec::from_iter(&tuning.explanation.trends);
+    let mut trends = Vec::from_iter(tuning.explanation.trends.iter().filter(|_| !tuning.adapts));
     trends.sort_by_key(|trend| &trend.setting);
+    let unit = Unit::of(&tuning.description.terms);
     let table = |same: &[&Trend]| {
         html! {
             div.scroll { table.dense {
@@ -150,10 +151,11 @@ pub(super) fn trends(tuning: &Tuning) -> Markup {
                 tbody { @for trend in same { tr {
                     th {
                         @if let Some(level) = trend.levels.first() { code { (level.curve.parameter) } }
-                        @if trend.is_clear { " " span.tag { "moves" } }
                     }
                     @for level in &trend.levels { td.number {
-                        @if level.curve.is_flat() { span.muted { "flat" } } @else { strong { (value(&level.best)) } small { (as_good(&level.curve)) } }
+                        @if let Some(gain) = level_gain(tuning, level) {
+                            strong { (value(&level.best)) } small { (unit.difference(gain.mean)) " (" (unit.difference_interval(gain)) ")" }
+                        } @else { span.muted { (value(&level.best)) } }
                     } }
                 } } }
             } }
@@ -163,8 +165,8 @@ pub(super) fn trends(tuning: &Tuning) -> Markup {
         section.card #trends {
             h2 { "How the best values move with the settings" }
             p {
-                "The best value over the scenarios with each setting, and under it those that are as good. A value moves only if two of "
-                "these ranges have nothing in common. Settings that change together in the suite cannot be told apart."
+                "A bold value clearly beats the one to use over the scenarios with that setting, and is expected to lose in none of them. "
+                "Under it is its gain" (in_units(tuning)) ". Elsewhere no such value is known. Settings that change together in the suite cannot be told apart."
             }
             div.multiples style="--least:380px" { @for same in trends.chunk_by(|a, b| a.setting == b.setting) { (table(same)) } }
         }

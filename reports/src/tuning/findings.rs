@@ -1,11 +1,11 @@
 //! What a tuning run found, in words for the page and the terminal alike.
 
 use isnork_parameters::{Case, Value};
-use tuner::{Curve, Finding, Tuning};
+use tuner::{Curve, Estimate, Finding, Level, Tuning, Verdict};
 
 use crate::figures::{self, Unit, count, number};
 
-/// The most parameters that lead a result. The rest are in the report's tables.
+/// The parameters that lead a result are those that changed, and then others up to this many in all.
 const MOST_NOTABLE: usize = 8;
 
 /// A parameter that a reader should know about.
@@ -24,7 +24,9 @@ pub struct Notable<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Findings<'a> {
-    /// The few parameters that mattered, the one that gave most first.
+    /// What the verdict is, and why.
+    pub verdict: String,
+    /// The parameters that changed or clearly matter, the one that gave most first.
     pub notable: Vec<Notable<'a>>,
     /// A sentence for each case of the answer.
     pub cases: Vec<String>,
@@ -41,29 +43,44 @@ impl<'a> Findings<'a> {
                 .filter(|loss| loss.low > 0.0)
                 .map_or(0.0, |loss| loss.mean)
         };
-        let is_flat = |it: &&Finding| {
-            let is_idle = gave(it) == 0.0 && in_cases(tuning, it).next().is_none();
-            is_idle && curve(tuning, it).is_some_and(Curve::is_flat)
-        };
-        let (flat, mut others): (Vec<_>, Vec<_>) = searched.partition(is_flat);
+        let has_changed =
+            |it: &Finding| it.start != it.tuned || in_cases(tuning, it).next().is_some();
         let depth = |it: &Finding| curve(tuning, it).map_or(0.0, Curve::depth);
-        others.sort_by(|a, b| {
+        let mut ranked = Vec::from_iter(searched);
+        ranked.sort_by(|a, b| {
             gave(b)
                 .total_cmp(&gave(a))
                 .then(depth(b).total_cmp(&depth(a)))
         });
-        let lesser = others.split_off(others.len().min(MOST_NOTABLE));
-
-        let mut remarks = Vec::new();
-        if !lesser.is_empty() {
-            remarks.push(format!("Less important: {}.", names(&lesser)));
+        let (mut others, unchanged): (Vec<_>, Vec<_>) =
+            ranked.into_iter().partition(|it| has_changed(it));
+        let mut rest = [const { Vec::new() }; 4];
+        for finding in unchanged {
+            match curve(tuning, finding) {
+                None => rest[3].push(finding),
+                Some(curve) if curve.is_flat => rest[1].push(finding),
+                Some(curve) if curve.is_level() => rest[2].push(finding),
+                Some(_) if others.len() < MOST_NOTABLE => others.push(finding),
+                Some(_) => rest[0].push(finding),
+            }
         }
-        if !flat.is_empty() {
-            remarks.push(format!(
-                "Flat, with no value clearly better than another: {}.",
-                names(&flat)
-            ));
-        }
+        let too_few = format!(
+            "Unchanged, with too few {}s to tell whether they matter",
+            tuning.description.terms.trial
+        );
+        let titles = [
+            "Unchanged, and less important",
+            "Flat, with any effect known to be small",
+            &too_few,
+            "Inactive",
+        ];
+        let listed = titles
+            .iter()
+            .zip(&rest)
+            .filter(|it| !it.1.is_empty() && !tuning.explanation.curves.is_empty());
+        let mut remarks = Vec::from_iter(
+            listed.map(|(title, findings)| format!("{title}: {}.", names(findings))),
+        );
         remarks.extend(clear_effects(tuning));
         let notable = |finding: &'a Finding| {
             let in_cases = Vec::from_iter(in_cases(tuning, finding));
@@ -78,11 +95,62 @@ impl<'a> Findings<'a> {
             }
         };
         Self {
+            verdict: verdict(tuning),
             notable: others.into_iter().map(notable).collect(),
             cases: tuning.best.cases().iter().map(case).collect(),
             remarks,
         }
     }
+}
+
+fn verdict(tuning: &Tuning) -> String {
+    let dive = &tuning.description.terms.trial;
+    let sentence = match (tuning.verdict, &tuning.rejected) {
+        (Verdict::Improved, _) => {
+            "The tuned values beat the start in the final test, on seeds that the search never saw."
+                .to_owned()
+        }
+        (Verdict::Probable, _) => format!(
+            "A gain is probable, from the search and the test together, but it is not proven.{}",
+            tuning.dives_to_settle.map_or(String::new(), |it| format!(
+                " About {} of the two in a tournament would settle it.",
+                count(it, &format!("more {dive}"))
+            ))
+        ),
+        (Verdict::NoGain, None) => {
+            "No gain: the search found nothing better, so the start is kept.".to_owned()
+        }
+        (Verdict::NoGain, Some(rejected)) if rejected.failed => {
+            "No gain: the search's answer fails more often than the start, so the start is kept."
+                .to_owned()
+        }
+        (Verdict::NoGain, _) => {
+            "No gain: the search's answer is not likely enough to be better, so the start is kept."
+                .to_owned()
+        }
+        _ => "The run stopped before its final test, so no gain is confirmed.".to_owned(),
+    };
+    match tuning.test_failures {
+        [0, 0] => sentence,
+        [start, answer] => format!(
+            "{sentence} In the test, only the start failed on {}, and only the answer on {answer}.",
+            count(start, "seed")
+        ),
+    }
+}
+
+/// What a level's best value gains there over the one to use, unless they are the same.
+pub(super) fn level_gain(tuning: &Tuning, level: &Level) -> Option<Estimate> {
+    let mut gain = level
+        .curve
+        .points
+        .iter()
+        .find(|it| it.value == level.best)?
+        .change;
+    let [mean, a, b] =
+        [gain.mean, gain.low, gain.high].map(|it| tuning.description.goal.sign() * it);
+    (gain.mean, gain.low, gain.high) = (mean, a.min(b), a.max(b));
+    (gain.low > 0.0).then_some(gain)
 }
 
 pub(super) fn curve<'a>(tuning: &'a Tuning, finding: &Finding) -> Option<&'a Curve> {
@@ -105,7 +173,7 @@ pub(super) fn as_good(curve: &Curve) -> String {
             .points
             .iter()
             .map(|it| (&it.value, it.is_as_good_as_best)),
-        true,
+        curve.is_flat,
     )
 }
 
@@ -135,20 +203,24 @@ fn clear_effects(tuning: &Tuning) -> impl Iterator<Item = String> {
     let trends = found
         .trends
         .iter()
-        .filter(|it| it.is_clear)
-        .take(3)
-        .map(|trend| {
-            let at = |it: &tuner::Level| {
-                format!(
-                    "{} at {} = {}",
-                    figures::value(&it.best),
-                    trend.setting,
-                    number(it.setting)
-                )
-            };
-            let levels = Vec::from_iter(trend.levels.iter().map(at)).join(", ");
-            format!("The best {} is {levels}.", trend.levels[0].curve.parameter)
-        });
+        .filter(|it| it.is_clear && !tuning.adapts);
+    let levels = trends.flat_map(|trend| {
+        trend
+            .levels
+            .iter()
+            .map(move |level| (&trend.setting, level))
+    });
+    let trends = levels.filter_map(move |(setting, level)| {
+        Some(format!(
+            "At {setting} = {}, {} = {} would gain about {}{} over best.toml.",
+            number(level.setting),
+            level.curve.parameter,
+            figures::value(&level.best),
+            unit.distance(level_gain(tuning, level)?.mean),
+            unit.difference_suffix()
+        ))
+    });
+    let trends = trends.take(3);
     let adapting = found.adapting_gain.map(|gain| {
         format!(
             "The scenarios want different values: --adapt would gain about {}{} more.",

@@ -1,5 +1,6 @@
 //! The gain over the start: as the run went on, and in each scenario.
 
+use super::scenarios::{ScenarioRow, scenario_rows};
 use crate::chart::{Plot, Point, Scale, Series, axis, interval_bar};
 use crate::figures::{Unit, count, has_interval};
 use maud::{Markup, html};
@@ -13,6 +14,7 @@ pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> S
         unit,
         gains
             .flat_map(|gain| [gain.low, gain.mean, gain.high])
+            .filter(|it| !it.is_nan())
             .chain([0.0]),
     )
     .of_differences()
@@ -47,11 +49,7 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
             unit.difference_interval(gain),
         ),
     };
-    let test = tuning
-        .rejected
-        .as_ref()
-        .map(|rejected| rejected.test)
-        .or(tuning.test);
+    let test = tuning.test.filter(|it| it.gain.mean.is_finite());
     let start = Point {
         x: 0.0,
         y: 0.0,
@@ -61,6 +59,7 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
     let checks = tuning
         .validations
         .iter()
+        .filter(|check| check.comparison.gain.mean.is_finite())
         .map(|check| point("Validation", check.dives, check.comparison));
     let comparisons = tuning
         .validations
@@ -106,32 +105,27 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
 pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
     let about = &tuning.description;
     let unit = Unit::of(&about.terms);
-    let scenarios = about.scenarios.iter().zip(&tuning.by_scenario);
-    let mut rows: Vec<_> = scenarios
-        .filter_map(|(scenario, test)| Some((&scenario.label, (*test)?)))
-        .collect();
-    rows.sort_by(|a, b| b.1.gain.mean.total_cmp(&a.1.gain.mean));
-    let scale = gain_scale(unit, rows.iter().map(|row| row.1.gain));
+    let rows = scenario_rows(tuning);
+    let scale = gain_scale(unit, rows.iter().map(|row| row.test.gain));
     html! { @if !rows.is_empty() {
         section.card #scenarios {
             h2 { "Gain by scenario" }
-            @if tuning.best == tuning.start {
-                p { "From the final test. The start is kept, so every gain is 0." }
-            } @else {
-                p { "From the final test, with 95% intervals. A hollow marker may be only noise." }
-            }
+            p { "The search's answer in the final test, with 95% intervals. A hollow marker may be only noise." }
             div.scroll { table.dense.folded {
                 thead { tr {
                     th { "Scenario" } th.number { "Start" } th.number { "Tuned" } th.number { "Gain" }
                     th.number { "Interval" } th.bars { (axis(scale)) }
                 } }
-                tbody { @for (label, test) in rows { tr {
-                    th { (label) }
+                tbody { @for ScenarioRow { label, cases, test } in rows { tr {
+                    th {
+                        (label)
+                        @for (name, text) in ["Features", "Case", "Values"].iter().zip(cases.into_iter().flatten()) { small { (name) ": " (text) } }
+                    }
                     td.number { (unit.level(test.start)) }
                     td.number { (unit.level(test.tuned)) }
                     td.number { strong { (unit.difference(test.gain.mean)) } }
                     td.number.muted { (unit.difference_interval(test.gain)) }
-                    td.bars { (interval_bar(scale, test.gain, gain_series(test.gain))) }
+                    td.bars { @if test.gain.mean.is_finite() { (interval_bar(scale, test.gain, gain_series(test.gain))) } }
                 } } }
             } }
         }

@@ -4,8 +4,10 @@ mod curves;
 mod findings;
 mod gains;
 mod parameters;
+mod scenarios;
 
 pub use findings::{Findings, Notable};
+pub use scenarios::{ScenarioRow, scenario_rows};
 
 use crate::figures::{MISSING, Unit, count, few_differ, heading, number, value};
 use crate::report;
@@ -15,13 +17,13 @@ use tuner::{Tuning, Verdict};
 /// The HTML file that reports a tuning run, in the words of its
 /// [`Description`](tuner::Description).
 pub fn tuning_report(tuning: &Tuning) -> String {
-    let about = &tuning.description;
+    let (about, findings) = (&tuning.description, Findings::new(tuning));
     report::frame(format!("{}: tuning {}", about.title, tuning.strategy), about)
         .fact(format!("solver {}", tuning.solver_name))
         .fact(format!("seed {}", tuning.seed))
         .markup(html! {
-            (verdict(tuning))
-            (values(tuning))
+            (verdict(tuning, &findings))
+            (values(tuning, &findings))
             (curves::curves(tuning))
             (curves::interactions(tuning))
             (curves::trends(tuning))
@@ -36,33 +38,21 @@ pub fn tuning_report(tuning: &Tuning) -> String {
         .render()
 }
 
-fn verdict(tuning: &Tuning) -> Markup {
+fn verdict(tuning: &Tuning, findings: &Findings) -> Markup {
     let terms = &tuning.description.terms;
     let unit = Unit::of(terms);
     html! {
         section.card.verdict #verdict {
-            p { @match tuning.verdict {
-                Verdict::Improved => "The tuned values beat the start in the final test, on seeds that the search never saw.",
-                Verdict::NoGain => "The final test showed no clear gain, so the start is kept.",
-                _ => "The run stopped before its final test, so no gain is confirmed.",
-            } }
-            @if let Some(rejected) = &tuning.rejected {
-                p.muted {
-                    "The search's answer gained " (unit.difference(rejected.test.gain.mean)) (unit.difference_suffix())
-                    " (" (unit.difference_interval(rejected.test.gain)) ")"
-                    @if let Some(few) = few_differ(rejected.test.gain) { "; " (few) }
-                    @if rejected.failed { ", but it failed where the start did not" }
-                    "."
-                }
-            }
+            p { (findings.verdict) }
             div.stats {
                 @if let Some(test) = tuning.test {
                     div.stat { (heading(&terms.measure)) " at the start" strong #start { (unit.level(test.start)) } }
-                    div.stat { (heading(&terms.measure)) " after tuning" strong #tuned { (unit.level(test.tuned)) } (report::which_is_better(&tuning.description)) }
+                    div.stat { (heading(&terms.measure)) " of the search's answer" strong #tuned { (unit.level(test.tuned)) } (report::which_is_better(&tuning.description)) }
                     div.stat {
                         "Gain" @if unit == Unit::Percent { ", in percentage points" }
                         strong #gain { (unit.difference(test.gain.mean)) }
                         "95% interval: " (unit.difference_interval(test.gain))
+                        @if let Some(few) = few_differ(test.gain) { "; " (few) }
                     }
                 }
                 @if let Some(test) = tuning.held_out_test {
@@ -82,8 +72,8 @@ fn verdict(tuning: &Tuning) -> Markup {
 }
 
 /// The few parameters that mattered, and how to use the answer.
-fn values(tuning: &Tuning) -> Markup {
-    let (findings, unit) = (Findings::new(tuning), Unit::of(&tuning.description.terms));
+fn values(tuning: &Tuning, findings: &Findings) -> Markup {
+    let unit = Unit::of(&tuning.description.terms);
     let is_finished = tuning.verdict != Verdict::Unfinished;
     html! {
         section.card #best {
@@ -107,7 +97,7 @@ fn values(tuning: &Tuning) -> Markup {
             }
             @for case in &findings.cases { p { code { (case) } } }
             @for remark in &findings.remarks { p { (remark) } }
-            @if tuning.verdict == Verdict::Improved && !tuning.command.is_empty() {
+            @if is_finished && tuning.best != tuning.start && !tuning.command.is_empty() {
                 p.note { "They are in best.toml, beside this page. This plays them once, in the first scenario:" }
                 (report::command(&tuning.command))
             }

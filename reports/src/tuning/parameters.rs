@@ -26,10 +26,9 @@ pub(super) fn table(tuning: &Tuning) -> Markup {
                 "A path runs from the first " (terms.trial) " to the end of the search, between the parameter's bounds; the dashed line is its start. "
                 @if measured {
                     "Importance is the gain that is lost by putting it back"
-                    @if !tuning.losses_one_at_a_time { ", estimated by putting back several at once" }
                     ". A hollow marker may be only noise."
                 } @else {
-                    "Importance is measured only when the values have changed and the budget allows."
+                    "Importance is measured only when the values have changed."
                 }
             }
             div.scroll { table.dense.folded {

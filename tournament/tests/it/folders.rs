@@ -143,7 +143,7 @@ fn a_change_is_refused_by_name_and_touches_nothing() {
 #[test]
 fn damage_is_named_and_touches_nothing() {
     type Harm = fn(&mut Vec<u8>);
-    let newer: Harm = |bytes| *bytes = br#"{"format_version": 3}"#.to_vec();
+    let newer: Harm = |bytes| *bytes = br#"{"format_version": 4}"#.to_vec();
     let smaller: Harm = |bytes| {
         *bytes = String::from_utf8_lossy(bytes)
             .replace(r#""size": 10"#, r#""size": 4"#)
@@ -171,7 +171,7 @@ fn damage_is_named_and_touches_nothing() {
             "checkpoint.json is damaged",
         ),
         ("checkpoint.json", Vec::clear, "checkpoint.json is damaged"),
-        ("checkpoint.json", newer, "has format version 3"),
+        ("checkpoint.json", newer, "has format version 4"),
     ];
     for (name, harm, message) in harms {
         let folder = finished(10);
@@ -246,10 +246,19 @@ fn a_folder_is_taken_only_when_free() {
         Err(Error::Occupied { is_run: true, .. })
     ));
 
-    let other_run = fs::File::open(folder.path().join("journal.bin")).unwrap();
-    other_run.lock().unwrap();
-    assert!(matches!(start(Existing::Replace), Err(Error::Busy { .. })));
-    drop(other_run);
+    let mut was_busy = false;
+    let options = RunOptions::new()
+        .folder(folder.path())
+        .existing(Existing::Resume);
+    let options = options.on_progress(|_| {
+        was_busy = matches!(start(Existing::Replace), Err(Error::Busy { .. }));
+    });
+    Tournament::new(&toy, pair())
+        .seeds(11)
+        .options(options)
+        .run()
+        .unwrap();
+    assert!(was_busy);
 
     fs::write(folder.path().join("notes.txt"), "mine").unwrap();
     start(Existing::Replace).unwrap();

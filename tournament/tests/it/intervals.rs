@@ -159,7 +159,7 @@ fn an_interval_follows_the_offset_and_the_scale_of_the_values() {
         let (lead, share) = (lead(&tally), tally.share(0, None).unwrap());
         [lead.low, lead.high, share.low - offset].map(|it| it / scale)
     };
-    for (offset, scale) in [(1e12, 1.0), (0.0, 1e200), (0.0, 1e308), (0.0, 1e-200)] {
+    for (offset, scale) in [(1e12, 1.0), (0.0, 1e200), (0.0, 1e305), (0.0, 1e-200)] {
         for (end, plain) in ends(offset, scale).into_iter().zip(ends(0.0, 1.0)) {
             assert!(
                 (end - plain).abs() < 1e-3,

@@ -51,7 +51,7 @@ impl Objective for Table {
         )
     }
 
-    fn evaluate(&self, _: &[Candidate], scenario: usize, seed: u64) -> Trial {
+    fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let mut generator = ChaCha8Rng::seed_from_u64(4 * seed + scenario as u64);
         let play = |&(name, values): &(&str, [f64; 4])| match (name, seed) {
             ("crashy", 1) => Outcome::failed(format!("sank in minute {scenario}")),
@@ -60,7 +60,14 @@ impl Objective for Table {
                     * (values[scenario] + self.noise * generator.random_range(-1.0..1.0)),
             ),
         };
-        Trial::new(self.rows.iter().map(play).collect())
+        let outcomes = Vec::from_iter(self.rows.iter().map(play));
+        let row = |it: &Candidate| self.rows.iter().position(|row| row.0 == it.label).unwrap();
+        Trial::new(
+            candidates
+                .iter()
+                .map(|it| outcomes[row(it)].clone())
+                .collect(),
+        )
     }
 }
 

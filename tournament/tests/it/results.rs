@@ -73,7 +73,9 @@ fn a_goal_to_lower_turns_the_ranking_and_the_extremes() {
 #[test]
 fn a_scenario_without_weight_is_left_out() {
     let share = |prizes: &[f64]| {
-        let standings = Tournament::new(&Toy::new(prizes), pair()).run().unwrap();
+        let standings = Tournament::new(&Toy::new(prizes), [entry("only", 0.4)])
+            .run()
+            .unwrap();
         (standings.entries[0].share, standings.left_out)
     };
     assert_eq!(share(&[0.0, 5.0]), (share(&[5.0]).0, vec![0]));

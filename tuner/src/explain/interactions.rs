@@ -1,117 +1,72 @@
-//! The pairs of parameters whose effects do not simply add up.
+//! The pairs of parameters whose effects are furthest from adding up.
 
-use isnork_parameters::Value;
+use rayon::prelude::*;
 
-use super::{LEAST_MISFIT, Slice, View, change};
-use crate::landscape::Landscape;
-use crate::model::{Axis, Belief, Group, Model};
-use crate::{Interaction, axes};
+use super::curves::{Reader, deepest};
+use crate::{Curve, Interaction};
 
-const MOST_PAIRS: usize = 3;
-/// Pairs are sought among this many parameters: those with the deepest curves.
-const MOST_PARAMETERS: usize = 12;
-/// The most values along one side of a map.
+/// Pairs are sought among this many parameters, and this many are kept.
+const CANDIDATES: usize = 5;
+const KEPT: usize = 3;
+/// The most values on a side of a map.
 const SIDE: usize = 7;
-/// An interaction is clear at this many standard deviations, which allows for the many looks.
-const CLEAR: f64 = 3.0;
+/// An interaction is clear at this many times its 95% margin, since it is the largest of many.
+const CLEAR: f64 = 1.15;
 
-/// One side of a map.
-struct Side {
-    axis: usize,
-    values: Vec<Value>,
-    places: Vec<f64>,
-}
-
-pub(super) fn strongest(
-    landscape: &Landscape,
-    model: &Model,
-    groups: &[Group],
-    slices: &[Slice],
-) -> Vec<Interaction> {
-    let depth = |slice: &Slice| {
-        let gains = slice.samples.iter().map(|sample| sample.gain.mean);
-        slice.top().gain.mean - gains.fold(f64::MAX, f64::min)
-    };
-    let mut deepest = Vec::from_iter(slices);
-    deepest.sort_by(|a, b| depth(b).total_cmp(&depth(a)));
-    let sides = Vec::from_iter(
-        deepest
-            .iter()
-            .take(MOST_PARAMETERS)
-            .map(|it| side(landscape, it)),
-    );
-
-    let rough = View::of(model, groups, Model::mean_surface);
-    let mut pairs = Vec::new();
-    for (index, a) in sides.iter().enumerate() {
-        for b in &sides[index + 1..] {
-            let excess = excess(&map(&rough, a, b));
-            let strength =
-                excess.iter().map(|it| it.mean * it.mean).sum::<f64>() / excess.len() as f64;
-            pairs.extend((strength > 0.0).then_some((strength, a, b)));
-        }
+impl Reader<'_> {
+    pub fn interactions(&self, curves: &[(usize, Curve)]) -> Vec<Interaction> {
+        let mut axes = deepest(curves, CANDIDATES);
+        axes.sort_unstable();
+        let pairs = Vec::from_iter((0..axes.len()).flat_map(|b| (0..b).map(move |a| (a, b))));
+        let mut found: Vec<_> = pairs
+            .into_par_iter()
+            .map(|(a, b)| self.interaction([axes[a], axes[b]]))
+            .collect();
+        found.sort_by(|a, b| b.0.total_cmp(&a.0));
+        found.into_iter().take(KEPT).map(|it| it.1).collect()
     }
-    pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-    let view = View::new(model, groups);
-    let interaction = |&(_, a, b): &(f64, &Side, &Side)| {
-        let gains = map(&view, a, b);
-        let cell = |gain: &Belief| change(landscape, gain, (LEAST_MISFIT * gain.mean).powi(2));
-        Interaction {
-            parameters: [a, b].map(|side| landscape.parameters[side.axis].name.clone()),
-            values: [a, b].map(|side| side.values.clone()),
-            is_clear: excess(&gains)
+    /// The map, after its largest difference of differences over that one's margin.
+    fn interaction(&self, pair: [usize; 2]) -> (f64, Interaction) {
+        let axes = pair.map(|it| &self.model.cube.axes[it]);
+        let values = axes.map(|it| Vec::from_iter(it.grid(SIDE).into_iter().take(SIDE)));
+        let cells = values[0].iter().flat_map(|a| {
+            values[1]
                 .iter()
-                .any(|it| it.mean.abs() > CLEAR * it.deviation()),
-            changes: gains
-                .iter()
-                .map(|row| row.iter().map(cell).collect())
-                .collect(),
-        }
-    };
-    pairs.iter().take(MOST_PAIRS).map(interaction).collect()
-}
-
-/// A number's whole range, or a choice's best labels.
-fn side(landscape: &Landscape, slice: &Slice) -> Side {
-    let parameter = &landscape.parameters[slice.axis];
-    let values = if let Axis::Labels(_) = landscape.axes[slice.axis] {
-        let mut best = Vec::from_iter(&slice.samples);
-        best.sort_by(|a, b| b.gain.mean.total_cmp(&a.gain.mean));
-        best.iter().take(SIDE).map(|it| it.value.clone()).collect()
-    } else {
-        axes::grid(parameter, SIDE)
-    };
-    Side {
-        axis: slice.axis,
-        places: values
-            .iter()
-            .map(|value| axes::place(parameter, value))
-            .collect(),
-        values,
+                .map(move |b| vec![(pair[0], a), (pair[1], b)])
+        });
+        let posterior = self.predict(&Vec::from_iter(cells));
+        let (width, count) = (values[1].len(), posterior.means.len() - 1);
+        let top = (0..count)
+            .max_by(|&a, &b| posterior.means[a].total_cmp(&posterior.means[b]))
+            .unwrap_or(0);
+        let strength = |cell: usize| {
+            let corners = [
+                cell - cell % width + top % width,
+                top - top % width + cell % width,
+            ];
+            let excess = self.band(posterior.contrast(&[
+                (cell, 1.0),
+                (top, 1.0),
+                (corners[0], -1.0),
+                (corners[1], -1.0),
+            ]));
+            if corners.contains(&cell) {
+                0.0
+            } else {
+                excess.mean.abs() / (excess.high - excess.mean)
+            }
+        };
+        let strength = (0..count).map(strength).fold(0.0, f64::max);
+        let changes = Vec::from_iter(
+            (0..count).map(|cell| self.change(posterior.contrast(&[(cell, 1.0), (count, -1.0)]))),
+        );
+        let interaction = Interaction {
+            parameters: axes.map(|it| it.parameter.name.clone()),
+            changes: changes.chunks(width).map(<[_]>::to_vec).collect(),
+            values,
+            is_clear: strength > CLEAR,
+        };
+        (strength, interaction)
     }
-}
-
-fn map(view: &View, down: &Side, across: &Side) -> Vec<Vec<Belief>> {
-    let gain = |a: f64, b: f64| view.gain(&[(down.axis, a), (across.axis, b)]);
-    let row = |&a: &f64| across.places.iter().map(|&b| gain(a, b)).collect();
-    down.places.iter().map(row).collect()
-}
-
-/// What each cell has beyond its row's and its column's effects.
-fn excess(map: &[Vec<Belief>]) -> Vec<Belief> {
-    let (rows, columns) = (map.len() as f64, map[0].len() as f64);
-    let of_rows = Vec::from_iter(map.iter().map(|row| row.iter().cloned().sum::<Belief>()));
-    let column = |column: usize| map.iter().map(|row| row[column].clone()).sum::<Belief>();
-    let of_columns = Vec::from_iter((0..map[0].len()).map(column));
-    let all: Belief = of_rows.iter().cloned().sum();
-    let mut excess = Vec::new();
-    for (row, of_row) in map.iter().zip(&of_rows) {
-        excess.extend(row.iter().zip(&of_columns).map(|(cell, of_column)| {
-            let cell = cell.clone().plus(1.0 / (rows * columns), &all);
-            cell.plus(-1.0 / columns, of_row)
-                .plus(-1.0 / rows, of_column)
-        }));
-    }
-    excess
 }

@@ -1,126 +1,189 @@
-//! The little linear algebra that the model needs. Libraries pick their kernels by the processor,
-//! which changes the last digits; these sum in one fixed order.
+//! Cholesky's factorisation. Libraries choose their kernels by the processor, which changes the last
+//! digits; here every sum has one order at any vector width and on any number of threads.
 
-/// Rows are added to a matrix this many at a time, which saves passes over it.
-const BLOCK: usize = 4;
-/// A pivot is kept above this part of its diagonal entry, so that rounding cannot make it negative.
-const LEAST_PIVOT: f64 = 1e-12;
+use rayon::prelude::*;
 
-#[inline]
+const LANES: usize = 8;
+/// Rows that are solved together, so that each row of the factor is loaded once for all.
+const TILE: usize = 4;
+/// Rows that are factorised in parallel.
+const PANEL: usize = 32;
+
+/// Runs `work`, whose callees must be inlined, with the processor's widest vectors.
+#[inline(always)]
+pub(super) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => work())
+}
+
+/// The products of `shared` with the start of each of `rows`.
+#[inline(always)]
+fn dots<const N: usize>(shared: &[f64], rows: [&[f64]; N]) -> [f64; N] {
+    let (chunks, rest) = shared.as_chunks::<LANES>();
+    let mut heads = [chunks; N];
+    for row in 0..N {
+        heads[row] = &rows[row].as_chunks::<LANES>().0[..chunks.len()];
+    }
+    let mut sums = [[0.0; LANES]; N];
+    for index in 0..chunks.len() {
+        for row in 0..N {
+            for lane in 0..LANES {
+                sums[row][lane] += chunks[index][lane] * heads[row][index][lane];
+            }
+        }
+    }
+    let mut totals = [0.0; N];
+    for row in 0..N {
+        let [a, b, c, d, e, f, g, h] = sums[row];
+        totals[row] = ((a + e) + (c + g)) + ((b + f) + (d + h));
+        for (x, y) in rest.iter().zip(&rows[row][chunks.len() * LANES..]) {
+            totals[row] += x * y;
+        }
+    }
+    totals
+}
+
+#[inline(always)]
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
-    let length = a.len().min(b.len());
-    let ((a, a_rest), (b, b_rest)) = (a[..length].as_chunks::<8>(), b[..length].as_chunks::<8>());
-    let mut sums = [0.0; 4];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..4 {
-            sums[lane] += a[lane] * b[lane] + a[lane + 4] * b[lane + 4];
-        }
-    }
-    let whole = (sums[0] + sums[2]) + (sums[1] + sums[3]);
-    (a_rest.iter().zip(b_rest)).fold(whole, |sum, (a, b)| sum + a * b)
+    dots(a, [b])[0]
 }
 
-/// Adds `factor` times `other` to `vector`.
-pub(super) fn add_scaled(vector: &mut [f64], factor: f64, other: &[f64]) {
-    for (sum, term) in vector.iter_mut().zip(other) {
-        *sum += factor * term;
+/// Forward substitution on as many entries of each row as `factor` has rows.
+fn substitute(factor: &[Vec<f64>], rows: &mut [Vec<f64>]) {
+    let solve = |rows: &mut [Vec<f64>]| {
+        vectorised(
+            #[inline(always)]
+            || {
+                let zeros = |row: &Vec<f64>| row.iter().take_while(|&&it| it == 0.0).count();
+                let from = rows.iter().map(zeros).min().unwrap_or(0);
+                let (tiles, rest) = rows.as_chunks_mut::<TILE>();
+                for (index, known) in factor.iter().enumerate().skip(from) {
+                    for rows in &mut *tiles {
+                        let [a, b, c, d] = &*rows;
+                        let sums = dots(
+                            &known[from..index],
+                            [&a[from..], &b[from..], &c[from..], &d[from..]],
+                        );
+                        for (row, sum) in rows.iter_mut().zip(sums) {
+                            row[index] = (row[index] - sum) / known[index];
+                        }
+                    }
+                    for row in &mut *rest {
+                        row[index] =
+                            (row[index] - dot(&known[from..index], &row[from..])) / known[index];
+                    }
+                }
+            },
+        )
+    };
+    rows.par_chunks_mut(4 * TILE).for_each(solve);
+}
+
+/// The lower triangle of the products of all pairs of rows.
+pub(super) fn gram(rows: &[Vec<f64>]) -> Vec<Vec<f64>> {
+    let products = |(index, row): (usize, &Vec<f64>)| {
+        vectorised(
+            #[inline(always)]
+            || {
+                let from = row.iter().take_while(|&&it| it == 0.0).count();
+                let (tiles, rest) = rows[..=index].as_chunks::<TILE>();
+                let mut products = Vec::with_capacity(index + 1);
+                for tile in tiles {
+                    products.extend(dots(&row[from..], tile.each_ref().map(|it| &it[from..])));
+                }
+                products.extend(rest.iter().map(|it| dot(&row[from..], &it[from..])));
+                products
+            },
+        )
+    };
+    rows.par_iter().enumerate().map(products).collect()
+}
+
+/// The lower triangular factor of a covariance matrix.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cholesky(Vec<Vec<f64>>);
+
+impl Cholesky {
+    /// From the matrix's lower triangle. A direction that rounding has left without variance gets a
+    /// little.
+    pub fn new(mut rows: Vec<Vec<f64>>) -> Self {
+        let least = rows
+            .iter()
+            .filter_map(|row| row.last())
+            .fold(1e-100, |most, it| (1e-10 * it).max(most));
+        for start in (0..rows.len()).step_by(PANEL) {
+            let end = rows.len().min(start + PANEL);
+            let (done, panel) = rows[..end].split_at_mut(start);
+            substitute(done, panel);
+            vectorised(
+                #[inline(always)]
+                || {
+                    for index in start..end {
+                        let (above, row) = rows.split_at_mut(index);
+                        let row = &mut row[0];
+                        for (column, known) in above.iter().enumerate().skip(start) {
+                            row[column] =
+                                (row[column] - dot(&known[..column], row)) / known[column];
+                        }
+                        row[index] =
+                            ((row[index] - dot(&row[..index], row)).max(0.0) + least).sqrt();
+                    }
+                },
+            );
+        }
+        Self(rows)
+    }
+
+    /// Multiplies each row by the factor's inverse.
+    pub fn whiten(&self, rows: &mut [Vec<f64>]) {
+        substitute(&self.0, rows);
+    }
+
+    /// The factor times `vector`.
+    pub fn colour(&self, vector: &[f64]) -> Vec<f64> {
+        self.0.iter().map(|row| dot(row, vector)).collect()
+    }
+
+    /// The matrix's inverse times `vector`.
+    pub fn solve(&self, vector: Vec<f64>) -> Vec<f64> {
+        let mut solved = [vector];
+        self.whiten(&mut solved);
+        let [mut solved] = solved;
+        for (index, row) in self.0.iter().enumerate().rev() {
+            let entry = solved[index] / row[index];
+            solved
+                .iter_mut()
+                .zip(row)
+                .for_each(|(it, factor)| *it -= entry * factor);
+            solved[index] = entry;
+        }
+        solved
+    }
+
+    /// The lower triangle of the matrix's inverse.
+    pub fn inverse(&self) -> Vec<Vec<f64>> {
+        let unit = |at| Vec::from_iter((0..self.0.len()).map(|it| f64::from(it == at)));
+        let mut rows = Vec::from_iter((0..self.0.len()).map(unit));
+        self.whiten(&mut rows);
+        gram(&rows)
+    }
+
+    pub fn log_determinant(&self) -> f64 {
+        let diagonal = self.0.iter().filter_map(|row| row.last());
+        2.0 * diagonal.map(|&it| libm::log(it)).sum::<f64>()
     }
 }
 
-/// Adds the start of each of `others`, times its factor, to `vector`.
-#[inline]
-pub(super) fn add_combination(
-    vector: &mut [f64],
-    others: &[Vec<f64>],
-    factor: impl Fn(usize) -> f64,
-) {
-    let (blocks, rest) = others.as_chunks::<BLOCK>();
-    for (number, block) in blocks.iter().enumerate() {
-        let [a, b, c, d] = [0, 1, 2, 3].map(|j| &block[j][..vector.len()]);
-        let [p, q, r, s] = [0, 1, 2, 3].map(|j| factor(BLOCK * number + j));
-        for (j, sum) in vector.iter_mut().enumerate() {
-            *sum += (p * a[j] + q * b[j]) + (r * c[j] + s * d[j]);
-        }
-    }
-    for (j, other) in rest.iter().enumerate() {
-        add_scaled(vector, factor(BLOCK * blocks.len() + j), other);
-    }
-}
-
-/// The lower half of a symmetric matrix, or a lower triangular one.
-#[derive(Clone)]
-pub(crate) struct Triangle {
-    pub rows: Vec<Vec<f64>>,
-}
-
-impl Triangle {
-    pub fn zeros(size: usize) -> Self {
-        Self {
-            rows: (1..=size).map(|length| vec![0.0; length]).collect(),
-        }
-    }
-
-    /// An entry of the symmetric matrix.
-    pub fn at(&self, i: usize, j: usize) -> f64 {
-        self.rows[i.max(j)][i.min(j)]
-    }
-
-    /// Adds `sign` times each vector's product with itself.
-    pub fn add_squares(&mut self, vectors: &[Vec<f64>], sign: f64) {
-        for (i, row) in self.rows.iter_mut().enumerate() {
-            add_combination(row, vectors, |j| sign * vectors[j][i]);
-        }
-    }
-
-    /// Cholesky's factor `L` of a positive definite matrix, with `floors` added to its diagonal.
-    /// No pivot can be less than its floor.
-    pub fn factor(mut self, floors: impl Iterator<Item = f64>) -> Self {
-        for (i, floor) in floors.enumerate() {
-            let (above, rest) = self.rows.split_at_mut(i);
-            let row = &mut rest[0];
-            for (j, earlier) in above.iter().enumerate() {
-                row[j] = (row[j] - dot(&row[..j], earlier)) / earlier[j];
-            }
-            let pivot = (row[i] - dot(&row[..i], row)).max(0.0) + LEAST_PIVOT * row[i].abs();
-            row[i] = (pivot + floor).sqrt();
-        }
-        self
-    }
-
-    /// Solves `L x = vector`.
-    pub fn solve(&self, vector: &mut [f64]) {
-        for (i, row) in self.rows.iter().enumerate() {
-            vector[i] = (vector[i] - dot(&vector[..i], row)) / row[i];
-        }
-    }
-
-    /// Solves `L X = rows`.
-    pub fn solve_rows(&self, rows: &mut [Vec<f64>]) {
-        for (i, factors) in self.rows.iter().enumerate() {
-            let (solved, rest) = rows.split_at_mut(i);
-            add_combination(&mut rest[0], solved, |j| -factors[j]);
-            rest[0].iter_mut().for_each(|entry| *entry /= factors[i]);
-        }
-    }
-
-    /// Solves `Lᵀ x = vector`.
-    pub fn solve_transposed(&self, vector: &mut [f64]) {
-        for (i, row) in self.rows.iter().enumerate().rev() {
-            let solved = vector[i] / row[i];
-            add_scaled(&mut vector[..i], -solved, row);
-            vector[i] = solved;
-        }
-    }
-
-    /// The diagonal of the inverse of `L Lᵀ`.
-    pub fn inverse_diagonal(&self) -> Vec<f64> {
-        let of_column = |first: usize| {
-            let mut column = vec![1.0 / self.rows[first][first]];
-            for row in &self.rows[first + 1..] {
-                column.push(-dot(&row[first..], &column) / row[row.len() - 1]);
-            }
-            dot(&column, &column)
-        };
-        (0..self.rows.len()).map(of_column).collect()
+#[test]
+fn the_factor_solves_and_inverts() {
+    let entry = |i: usize, j: usize| libm::exp(-(i.abs_diff(j) as f64) / 9.0) + f64::from(i == j);
+    let factor = Cholesky::new(
+        (0..75)
+            .map(|i| (0..=i).map(|j| entry(i, j)).collect())
+            .collect(),
+    );
+    let solved = factor.solve((0..75).map(|i| f64::from(i == 70)).collect());
+    for (i, inverse) in factor.inverse()[70].iter().enumerate() {
+        let product: f64 = (0..75).map(|j| entry(i, j) * solved[j]).sum();
+        assert!((product - f64::from(i == 70)).abs() < 1e-8 && (inverse - solved[i]).abs() < 1e-8);
     }
 }

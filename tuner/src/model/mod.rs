@@ -1,91 +1,164 @@
-//! A model of the share as a function of the parameters, in every scenario.
-//!
-//! It is a Bayesian linear regression on products of simple functions of each parameter. It knows
-//! places, shares and features as bare numbers; `crate::landscape` gives them their meaning.
+//! A model of the objective, fitted to a history: the surrogate, and what is read from it.
 
-mod basis;
-mod climb;
-mod design;
-mod dives;
-mod fit;
-mod groups;
+mod acquisition;
+mod answer;
+mod gaussian_process;
+mod kernel;
+mod likelihood;
 mod matrix;
-mod noise;
-mod prior;
-mod regression;
-mod surface;
+mod observations;
+mod optimum;
+mod skill;
+mod strata;
+mod surrogate;
+mod tree;
 
-use std::sync::Arc;
+use isnork_parameters::Values;
+use isnork_tournament::Description;
 
-use rand::Rng;
+pub(crate) use self::acquisition::{Acquisition, Thompson};
+use self::gaussian_process::GaussianProcess;
+use self::observations::Observations;
+pub(crate) use self::observations::Tails;
+pub(crate) use self::optimum::ELITE;
+use self::strata::Stratum;
+use self::surrogate::Surrogate;
+pub(crate) use self::surrogate::{Normal, Posterior, Site};
+use self::tree::Cut;
+use crate::cube::{Cube, Point};
+use crate::history::History;
+use crate::round_robin::WeightedRoundRobin;
 
-pub(crate) use basis::Axis;
-use basis::Basis;
-pub(crate) use climb::drawn;
-pub(crate) use dives::Dives;
-pub(crate) use fit::Learner;
-pub(crate) use groups::{Cut, Group, Span};
-pub(crate) use matrix::Triangle;
-use matrix::add_scaled;
-pub(crate) use surface::{Belief, Surface};
-
-/// A place on each [`Axis`].
-pub(crate) type Point = Vec<f64>;
-
-/// One fit. Its weights are in shares, and higher is better.
 pub(crate) struct Model {
-    basis: Arc<Basis>,
-    /// For each stratum, the weights.
-    means: Vec<Vec<f64>>,
-    /// Plausible errors of `means`.
-    errors: Vec<Vec<Vec<f64>>>,
-    /// For each stratum, the terms' means over its latest dives.
-    usual: Vec<Vec<f64>>,
-    /// Each stratum's part in the suite's share.
-    pub parts: Vec<f64>,
-    /// Each stratum's standard deviation of a good dive, without its seed's luck.
-    pub noise: Vec<f64>,
-    /// For each stratum, what the square of a dive's shortfall adds to its variance.
-    pub misfits: Vec<f64>,
+    pub cube: Cube,
+    pub strata: Vec<Stratum>,
+    pub observations: Observations,
+    pub surrogate: Box<dyn Surrogate>,
+    sign: f64,
+    schedule: WeightedRoundRobin,
+    /// For each stratum, the scenarios dealt so far.
+    dealt: Vec<usize>,
+}
+
+/// Strata that play one point. A *policy* is a list of these that has every stratum once.
+#[derive(Clone, Debug)]
+pub(crate) struct Leaf {
+    /// What sets them apart from the others.
+    pub cuts: Vec<Cut>,
+    pub strata: Vec<usize>,
+    pub point: Point,
 }
 
 impl Model {
-    /// What these strata add to the suite's share.
-    pub fn surface(&self, strata: &[usize]) -> Surface {
-        let errors = self.errors.iter().map(|error| self.sum(strata, error));
-        Surface {
-            errors: errors.collect(),
-            ..self.mean_surface(strata)
+    /// Before any dive, for all the scenarios but those held out.
+    pub fn new(cube: &Cube, about: &Description, held_out: &[usize]) -> Self {
+        let (strata, sign) = (strata::of(about, held_out), about.goal.sign());
+        let mut model = Self {
+            cube: cube.clone(),
+            surrogate: Box::new(GaussianProcess::new(cube, &strata)),
+            observations: Observations::default(),
+            schedule: WeightedRoundRobin::new(strata.len()),
+            dealt: vec![0; strata.len()],
+            strata,
+            sign,
+        };
+        model.fit(&History::new(cube), Tails::Compressed, false);
+        model
+    }
+
+    /// With `by_stratum` it learns more of how strata differ, and less of the whole suite.
+    pub fn fit(&mut self, history: &History, tails: Tails, by_stratum: bool) {
+        self.observations = Observations::new(history, &self.strata, self.sign, tails, by_stratum);
+        self.surrogate.fit(&self.observations);
+    }
+
+    /// Only measures each stratum's noise.
+    pub fn weigh(&mut self, history: &History) {
+        self.observations =
+            Observations::new(history, &self.strata, self.sign, Tails::Compressed, false);
+    }
+
+    pub fn all_strata(&self) -> Vec<usize> {
+        (0..self.strata.len()).collect()
+    }
+
+    /// The strata for the next block's seeds, in which noisy ones come more often. Where each may
+    /// have its `own_answer`, they take even turns at whole blocks instead.
+    pub fn next_block(&mut self, seeds: usize, own_answer: bool) -> Vec<usize> {
+        let sizes = self.strata.iter().map(|it| it.scenarios.len() as f64);
+        let scenarios = sizes.clone().sum::<f64>();
+        match own_answer {
+            true => vec![
+                self.schedule
+                    .next(&Vec::from_iter(sizes.map(|it| it / scenarios)));
+                seeds
+            ],
+            false => (0..seeds)
+                .map(|_| self.schedule.next(&self.observations.weights))
+                .collect(),
         }
     }
 
-    /// The same without its errors, which is far cheaper.
-    pub fn mean_surface(&self, strata: &[usize]) -> Surface {
-        let total = self.part(strata).max(f64::MIN_POSITIVE);
-        let usual = self.sum(strata, &self.usual);
-        Surface {
-            basis: self.basis.clone(),
-            mean: self.sum(strata, &self.means),
-            errors: Vec::new(),
-            usual: usual.iter().map(|sum| sum / total).collect(),
+    /// The scenario of this stratum that is next due a seed.
+    pub fn next_scenario(&mut self, stratum: usize) -> usize {
+        let scenarios = &self.strata[stratum].scenarios;
+        self.dealt[stratum] += 1;
+        scenarios[(self.dealt[stratum] - 1) % scenarios.len()]
+    }
+
+    /// What these values play in each stratum.
+    pub fn policy(&self, values: &Values) -> Vec<Leaf> {
+        let mut leaves: Vec<Leaf> = Vec::new();
+        for (index, stratum) in self.strata.iter().enumerate() {
+            let point = self
+                .cube
+                .point(self.cube.pick(&values.resolve(&stratum.features)));
+            match leaves.iter_mut().find(|leaf| leaf.point == point) {
+                Some(leaf) => leaf.strata.push(index),
+                None => leaves.push(Leaf {
+                    cuts: Vec::new(),
+                    strata: vec![index],
+                    point,
+                }),
+            }
+        }
+        leaves
+    }
+
+    /// The joint posterior of several policies for the same strata.
+    pub fn predict(&self, policies: &[&[Leaf]]) -> Posterior {
+        let leaves = policies.iter().copied().flatten();
+        let sites = Vec::from_iter(leaves.map(|it| Site {
+            strata: &it.strata,
+            point: &it.point,
+        }));
+        let (by_leaf, mut from) = (self.surrogate.predict(&sites), 0);
+        let ranges = Vec::from_iter(policies.iter().map(|it| {
+            from += it.len();
+            from - it.len()..from
+        }));
+        let between = |a: usize, b: usize| {
+            let pairs = ranges[a]
+                .clone()
+                .flat_map(|a| ranges[b].clone().map(move |b| (a, b)));
+            pairs
+                .map(|(a, b)| by_leaf.covariance[a.max(b)][a.min(b)])
+                .sum()
+        };
+        Posterior {
+            means: ranges
+                .iter()
+                .map(|it| by_leaf.means[it.clone()].iter().sum())
+                .collect(),
+            covariance: (0..ranges.len())
+                .map(|a| (0..=a).map(|b| between(a, b)).collect())
+                .collect(),
         }
     }
 
-    /// The part of the suite that these strata are.
-    pub fn part(&self, strata: &[usize]) -> f64 {
-        strata.iter().map(|&stratum| self.parts[stratum]).sum()
+    /// What `policy` gains over `other`.
+    pub fn gain(&self, policy: &[Leaf], other: &[Leaf]) -> Normal {
+        self.predict(&[policy, other])
+            .contrast(&[(0, 1.0), (1, -1.0)])
     }
-
-    fn sum(&self, strata: &[usize], by_stratum: &[Vec<f64>]) -> Vec<f64> {
-        let mut sum = vec![0.0; self.basis.terms.len()];
-        for &stratum in strata {
-            add_scaled(&mut sum, self.parts[stratum], &by_stratum[stratum]);
-        }
-        sum
-    }
-}
-
-/// 1 or -1. Sums of many such draws are as good as normal ones, and far cheaper.
-fn sign(generator: &mut impl Rng) -> f64 {
-    if generator.random() { 1.0 } else { -1.0 }
 }

@@ -11,15 +11,9 @@ use crate::Error;
 use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::cube::Point;
 
-pub(super) type Body = fn(&mut Search) -> Result<Found, argmin::core::Error>;
-
-/// What a search hands on.
-#[derive(Default)]
-pub(super) struct Found {
-    /// Its best answers, favourite first.
-    pub finalists: Vec<Point>,
-    pub noise: Option<Vec<f64>>,
-}
+/// A search, which returns its best answers, favourite first.
+pub(super) type Body = fn(&mut Search) -> Finalists;
+pub(super) type Finalists = Result<Vec<Point>, argmin::core::Error>;
 
 enum Request {
     Play(Vec<Proposal>),
@@ -39,17 +33,24 @@ pub(super) struct Search {
 impl Search {
     /// The batch's trials, in order; or nothing if the run has to stop.
     pub fn play(&mut self, batch: Vec<Proposal>) -> Option<Vec<Trial>> {
-        self.call(Request::Play(batch))
+        self.context.dives_left = 0;
+        self.requests.send(Request::Play(batch)).ok()?;
+        self.wait()
     }
 
     /// Gives the present answer. Its validation may use up some dives.
     pub fn report(&mut self, answer: &[f64]) {
-        self.call(Request::Answer(self.context.values_at(answer)));
+        self.context.dives_left = 0;
+        if self
+            .requests
+            .send(Request::Answer(self.context.values_at(answer)))
+            .is_ok()
+        {
+            self.wait();
+        }
     }
 
-    fn call(&mut self, request: Request) -> Option<Vec<Trial>> {
-        self.context.dives_left = 0;
-        self.requests.send(request).ok()?;
+    fn wait(&mut self) -> Option<Vec<Trial>> {
         let trials;
         (trials, self.context.dives, self.context.dives_left) = self.replies.recv().ok()?;
         Some(trials)
@@ -59,30 +60,28 @@ impl Search {
 /// The tuner's side.
 pub(super) struct Coroutine {
     name: &'static str,
-    race_percent: u64,
     body: Body,
     thread: Option<Thread>,
     /// What the search waits for, where that is yet to be done.
     pending: Option<Request>,
-    found: Found,
+    finalists: Vec<Point>,
 }
 
 /// If this is dropped, the search finds that it has no dives left, and ends.
 struct Thread {
     requests: Receiver<Request>,
     replies: Sender<Reply>,
-    handle: JoinHandle<Result<Found, argmin::core::Error>>,
+    handle: JoinHandle<Finalists>,
 }
 
 impl Coroutine {
-    pub fn new(name: &'static str, race_percent: u64, body: Body) -> Self {
+    pub fn new(name: &'static str, body: Body) -> Self {
         Self {
             name,
-            race_percent,
             body,
             thread: None,
             pending: None,
-            found: Found::default(),
+            finalists: Vec::new(),
         }
     }
 
@@ -119,16 +118,16 @@ impl AskAndTell for Coroutine {
     }
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
-        match (self.pending.take()).or_else(|| self.resume(context, Vec::new())) {
-            Some(Request::Play(batch)) => return Ok(batch),
-            answer @ Some(_) => self.pending = answer,
-            None => {
-                if let Some(Thread { handle, .. }) = self.thread.take() {
-                    self.found = (handle.join())
-                        .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                        .map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
-                }
+        while let Some(request) = (self.pending.take()).or_else(|| self.resume(context, Vec::new()))
+        {
+            if let Request::Play(batch) = request {
+                return Ok(batch);
             }
+        }
+        if let Some(Thread { handle, .. }) = self.thread.take() {
+            self.finalists = (handle.join())
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                .map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
         }
         Ok(Vec::new())
     }
@@ -149,22 +148,6 @@ impl AskAndTell for Coroutine {
 
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
         let values = |point: &Point| context.values_at(point);
-        self.found.finalists.iter().map(values).collect()
-    }
-
-    fn race_percent(&self) -> u64 {
-        self.race_percent
-    }
-
-    fn noise(&self) -> Option<Vec<f64>> {
-        self.found.noise.clone()
-    }
-
-    fn reads_history(&self) -> bool {
-        false
-    }
-
-    fn has_more(&self) -> bool {
-        self.pending.is_some()
+        self.finalists.iter().map(values).collect()
     }
 }

@@ -11,13 +11,12 @@
 //! That climbs one hill, so once it has had time to, scouts look for a higher one.
 //! Nothing depends on the budget, so a longer run begins exactly like a shorter one.
 
-use argmin::core::Error;
 use isnork_parameters::Values;
 use isnork_tournament::Estimate;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::coroutine::{Found, Search};
+use super::coroutine::{Finalists, Search};
 use super::distribution::Distribution;
 use super::normals;
 use super::population::Population;
@@ -42,11 +41,11 @@ const DUEL: (u32, u64) = (6, 80);
 
 type Results = Vec<Vec<Option<f64>>>;
 
-pub(super) fn search(search: &mut Search) -> Result<Found, Error> {
+pub(super) fn search(search: &mut Search) -> Finalists {
     let distribution = Distribution::new(
-        search.context.cube.origin(),
+        search.context.history.cube.origin(),
         FIRST_SPREAD,
-        search.context.cube.cell_widths(),
+        cell_widths(search),
     );
     let sampler = Sampler {
         strata: Strata::new(search.context.description.scenarios.len()),
@@ -62,10 +61,7 @@ pub(super) fn search(search: &mut Search) -> Result<Found, Error> {
     while solver.step(search).is_some() {
         search.report(&solver.main.answer);
     }
-    Ok(Found {
-        noise: Some(solver.sampler.strata.proportions().to_vec()),
-        finalists: vec![solver.main.answer, solver.main.distribution.mean],
-    })
+    Ok(vec![solver.main.answer, solver.main.distribution.mean])
 }
 
 struct Evolution {
@@ -97,11 +93,8 @@ impl Evolution {
     fn scout(&mut self, search: &mut Search) -> Option<Population> {
         let axes = self.main.answer.len();
         let origin = self.promising_point(search)?;
-        let mut scout = Population::new(Distribution::new(
-            origin,
-            SCOUT_SPREAD,
-            search.context.cube.cell_widths(),
-        ));
+        let mut scout =
+            Population::new(Distribution::new(origin, SCOUT_SPREAD, cell_widths(search)));
         let until = search.context.dives + CLIMBING_DIVES * axes as u64;
         while search.context.dives < until {
             self.sampler.evolve(search, &mut scout)?;
@@ -208,4 +201,15 @@ impl Sampler {
                 .collect(),
         )
     }
+}
+
+fn cell_widths(search: &Search) -> Vec<f64> {
+    search
+        .context
+        .history
+        .cube
+        .axes
+        .iter()
+        .map(|it| it.cell_width())
+        .collect()
 }

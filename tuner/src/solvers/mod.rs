@@ -1,9 +1,8 @@
-pub(crate) mod candidates;
 mod coroutine;
 mod distribution;
 mod evidence;
 mod evolution;
-pub(crate) mod model;
+mod model;
 mod population;
 mod stock;
 mod strata;
@@ -16,8 +15,11 @@ use rand::Rng;
 
 use self::coroutine::{Body, Coroutine};
 use self::model::ModelSearch;
-use crate::Error;
-use crate::ask_and_tell::AskAndTell;
+use crate::{AskAndTell, Context, Error, Tuning};
+
+/// Raise it when a solver asks for other trials than it did. A stored run of another revision
+/// cannot be replayed, so it goes on from its dives instead.
+pub(crate) const REVISION: u32 = 1;
 
 /// How the search looks for better values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,25 +38,10 @@ pub enum Solver {
     Random,
     /// The one given to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
     Custom,
-    /// Fits a model to every dive so far, in every scenario, and plays where the best values may
-    /// still be.
+    /// Bayesian optimisation: fits a Gaussian process to the dives so far, and plays where the best
+    /// values may still be.
     #[default]
     Model,
-}
-
-/// A solver at work.
-pub(crate) enum Searcher<'a> {
-    Model(Box<ModelSearch>),
-    Other(Box<dyn AskAndTell + 'a>),
-}
-
-impl Searcher<'_> {
-    pub fn solver(&mut self) -> &mut dyn AskAndTell {
-        match self {
-            Self::Model(search) => &mut **search,
-            Self::Other(solver) => &mut **solver,
-        }
-    }
 }
 
 impl Solver {
@@ -85,27 +72,28 @@ impl Solver {
     pub(crate) fn build<'a>(
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,
-        model: impl FnOnce() -> ModelSearch,
-    ) -> Result<Searcher<'a>, Error> {
-        let (race_percent, body): (u64, Body) = match self {
-            Self::Model => return Ok(Searcher::Model(Box::new(model()))),
-            Self::Evolution => (2, evolution::search),
-            Self::ParticleSwarm => (12, stock::particle_swarm),
-            Self::NelderMead => (12, stock::nelder_mead),
-            Self::Annealing => (12, stock::annealing),
-            Self::Random => (12, stock::random),
+        context: &Context,
+        tuning: &Tuning,
+    ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
+        let body: Body = match self {
+            Self::Model => {
+                return Ok(Box::new(ModelSearch::new(
+                    context,
+                    &tuning.held_out,
+                    tuning.adapts,
+                )));
+            }
+            Self::Evolution => evolution::search,
+            Self::ParticleSwarm => stock::particle_swarm,
+            Self::NelderMead => stock::nelder_mead,
+            Self::Annealing => stock::annealing,
+            Self::Random => stock::random,
             Self::Custom => {
                 let problem = "give a custom solver to `Tuner::custom_solver`";
-                return custom
-                    .map(Searcher::Other)
-                    .ok_or_else(|| Error::Settings(problem.to_owned()));
+                return custom.ok_or_else(|| Error::Settings(problem.to_owned()));
             }
         };
-        Ok(Searcher::Other(Box::new(Coroutine::new(
-            self.name(),
-            race_percent,
-            body,
-        ))))
+        Ok(Box::new(Coroutine::new(self.name(), body)))
     }
 }
 
@@ -135,9 +123,8 @@ impl FromStr for Solver {
     }
 }
 
-/// Standard normal draws by Marsaglia's polar method, the same on every processor. Stored runs
-/// replay only with these very draws, and rand_distr's ziggurat gives others.
-fn normals(generator: &mut impl Rng, count: usize) -> Vec<f64> {
+/// Standard normal draws by Marsaglia's polar method, the same on every processor.
+pub(crate) fn normals(generator: &mut impl Rng, count: usize) -> Vec<f64> {
     let mut draws = Vec::with_capacity(count + 1);
     while draws.len() < count {
         let [x, y] = [(); 2].map(|()| 2.0 * generator.random::<f64>() - 1.0);

@@ -1,100 +1,173 @@
-//! The default solver, which searches by a model of all the dives so far.
-//!
-//! It plays a batch of [candidates](super::candidates), fits the model, and moves its answer to the
-//! model's top. Only its end depends on the budget, so a longer run begins exactly like a shorter one.
+//! Batch Bayesian optimisation: the default solver.
 
 use isnork_parameters::Values;
 use isnork_tournament::Trial;
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
 
-use super::candidates::{self, CANDIDATES, Guide};
-use crate::ask_and_tell::{AskAndTell, Context, Proposal};
-use crate::landscape::Landscape;
-use crate::model::{Group, Model};
-use crate::round_robin::WeightedRoundRobin;
-use crate::{Error, Solver, answer};
+use super::normals;
+use crate::cube::Point;
+use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Tails, Thompson};
+use crate::{AskAndTell, Context, Error, Proposal, Solver};
 
-/// A batch has at least this many dives, and this part of the dives so far. Batches that grow keep
-/// the work of all fits in proportion to the dives.
-const BATCH: (u64, f64) = (36, 0.2);
-/// A point is chosen by its mean less this many standard deviations.
-const CAUTION: f64 = 0.7;
-/// The part of the trials that is dealt evenly, in case a quiet scenario only seems so.
-const EVEN_PART: f64 = 0.25;
-/// The plausible errors that a fit draws.
-const ERRORS: usize = 32;
-/// An answer has cases only if together they gain this many standard deviations.
-const LEAST_ADAPTING: f64 = 1.4;
+/// The candidates that share a seed.
+const BLOCK: usize = 5;
+/// A batch is this part of the dives so far.
+const GROWTH: f64 = 0.3;
+/// A larger batch plays its candidates on more seeds, which keeps the surrogate small.
+const MOST_CANDIDATES: usize = 64;
+/// The acquisition rule chooses among at least this many points, and this many for each pick.
+const POOL: usize = 300;
+const POOL_PER_PICK: usize = 6;
+/// The parts of the pool that lie anywhere, and along the difference of two good points.
+const UNIFORM: f64 = 0.25;
+const DIFFERENTIAL: f64 = 0.15;
+/// The chance that a step leaves from the incumbent, and not from another good point.
+const FROM_INCUMBENT: f64 = 0.6;
+/// The least and the most standard deviation of a step, as a part of the range.
+const STEPS: (f64, f64) = (0.09, 0.6);
+/// Half of the steps move only about this many axes.
+const FEW_AXES: f64 = 3.0;
+/// The standard deviations by which cases must beat one set of values, to be the answer.
+const CASE_EVIDENCE: f64 = 1.2;
+/// The same for the top on raw scores against that on compressed ones, to be the favourite.
+const RAW_EVIDENCE: f64 = 0.7;
 
 pub(crate) struct ModelSearch {
-    pub landscape: Landscape,
+    model: Model,
+    acquisition: Box<dyn Acquisition>,
+    generator: ChaCha8Rng,
     adapts: bool,
-    model: Option<Model>,
-    /// The groups that are searched apart, whether or not the evidence yet makes them cases.
-    groups: Vec<Group>,
-    /// The groups of the answer.
-    chosen: Vec<Group>,
-    schedule: WeightedRoundRobin,
-    turns: Vec<u64>,
-    batch: Vec<Proposal>,
-    is_over: bool,
+    /// The best point for all strata.
+    whole: Leaf,
+    /// The incumbent: that, or if it adapts, the leaves of a tree.
+    policy: Vec<Leaf>,
+    /// If it adapts, each stratum's own best point.
+    own_tops: Vec<Point>,
+    /// If the objective has no noise, its best points, the very best first.
+    exact: Vec<Point>,
+    /// The number of trials that the model has seen.
+    fitted: usize,
 }
 
 impl ModelSearch {
-    pub fn new(landscape: Landscape, adapts: bool) -> Self {
-        let strata = landscape.dives.strata.len();
+    pub fn new(context: &Context, held_out: &[usize], adapts: bool) -> Self {
+        let model = Model::new(&context.history.cube, &context.description, held_out);
+        let whole = Leaf {
+            cuts: Vec::new(),
+            strata: model.all_strata(),
+            point: model.cube.origin(),
+        };
         Self {
-            landscape,
+            model,
+            acquisition: Box::new(Thompson),
+            generator: context.generator(),
             adapts,
-            model: None,
-            groups: Vec::new(),
-            chosen: Vec::new(),
-            schedule: WeightedRoundRobin::new(strata),
-            turns: vec![0; strata],
-            batch: Vec::new(),
-            is_over: false,
+            policy: vec![whole.clone()],
+            whole,
+            own_tops: Vec::new(),
+            exact: Vec::new(),
+            fitted: 0,
         }
     }
 
-    /// The gain that the model expects, in standard deviations of one trial of the final test.
-    fn effect_size(&self, model: &Model) -> f64 {
-        let start = self.landscape.groups(self.landscape.cube.start());
-        let gain = model.gain(&self.chosen, &start);
-        let noise = model.noise.iter().zip(&model.misfits).zip(&model.parts);
-        let deviation = |((noise, misfit), part): ((&f64, &f64), &f64)| {
-            part * (2.0 * noise * noise + misfit * gain.mean * gain.mean).sqrt()
-        };
-        gain.at_least(1.0) / noise.map(deviation).sum::<f64>()
+    fn learn(&mut self, context: &Context) {
+        if std::mem::replace(&mut self.fitted, context.history.rows.len()) == self.fitted {
+            return;
+        }
+        self.exact = best_exact(context).unwrap_or_default();
+        let model = &mut self.model;
+        model.fit(&context.history, Tails::Compressed, false);
+        let elite = model.elite(&self.whole.strata);
+        let origins = Vec::from_iter(
+            [&self.whole.point]
+                .into_iter()
+                .chain(elite.first())
+                .cloned(),
+        );
+        self.whole.point = model.cautious_top(&self.whole.strata, &origins, &elite);
+        if self.adapts {
+            self.own_tops = model.own_tops(&self.policy, &self.own_tops);
+            let leaves = self.policy.iter().chain([&self.whole]).map(|it| &it.point);
+            let known = Vec::from_iter(leaves.chain(&self.own_tops).cloned());
+            self.policy = model.split(self.whole.clone(), &known);
+        } else {
+            self.policy = vec![self.whole.clone()];
+        }
     }
 
-    /// What guides the candidates of each group.
-    fn guides(&self, model: &Model) -> Vec<Guide> {
-        let guide = |group: &Group| Guide {
-            best: group.point.clone(),
-            surface: model.surface(&group.strata),
-            noise: (group
-                .strata
+    /// `count` candidates for a leaf, chosen among points near and far.
+    fn candidates(&mut self, leaf: &Leaf, count: usize, pool: usize) -> Vec<Point> {
+        let mut anchors = match self.exact.is_empty() {
+            true => self.model.elite(&leaf.strata),
+            false => self.exact.clone(),
+        };
+        anchors.extend(
+            leaf.strata
                 .iter()
-                .map(|&s| model.noise[s] * model.parts[s]))
-            .sum(),
-        };
-        self.groups.iter().map(guide).collect()
-    }
-}
-
-/// Each stratum's part of the trials. Following the noise gives the suite's share the least variance.
-pub(crate) fn proportions(model: &Model) -> Vec<f64> {
-    let noise = || {
-        model
-            .noise
+                .filter_map(|&it| self.own_tops.get(it).cloned()),
+        );
+        anchors.push(leaf.point.clone());
+        let size = pool.max(POOL_PER_PICK * count);
+        let mut pool = Vec::from_iter((0..size).map(|_| self.neighbour(&leaf.point, &anchors)));
+        pool.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+        pool.dedup();
+        let strata = &leaf.strata;
+        let posterior = self.model.surrogate.predict(&Vec::from_iter(
+            pool.iter().map(|point| Site { strata, point }),
+        ));
+        let chosen = self
+            .acquisition
+            .choose(posterior, count, &mut self.generator);
+        chosen
             .iter()
-            .zip(&model.parts)
-            .map(|(noise, part)| noise * part)
-    };
-    let (total, even) = (noise().sum::<f64>(), 1.0 / model.parts.len() as f64);
-    let part = |noise: f64| if total > 0.0 { noise / total } else { even };
-    noise()
-        .map(|noise| EVEN_PART * even + (1.0 - EVEN_PART) * part(noise))
-        .collect()
+            .cycle()
+            .take(count)
+            .map(|&it| pool[it].clone())
+            .collect()
+    }
+
+    /// A random point: anywhere, along the difference of two anchors, or some way from one.
+    fn neighbour(&mut self, incumbent: &Point, anchors: &[Point]) -> Point {
+        let (generator, axes) = (&mut self.generator, &self.model.cube.axes);
+        let [a, b, c] = [(); 3].map(|()| anchors.choose(generator).unwrap_or(incumbent));
+        let mut point = if generator.random_bool(FROM_INCUMBENT) {
+            incumbent
+        } else {
+            a
+        }
+        .clone();
+        let (kind, size) = (generator.random::<f64>(), generator.random::<f64>());
+        if kind < UNIFORM {
+            point.fill_with(|| generator.random());
+        } else if kind < UNIFORM + DIFFERENTIAL && b != c {
+            (point.iter_mut().zip(b.iter().zip(c)))
+                .for_each(|(place, (b, c))| *place += size * (b - c));
+        } else {
+            let step = STEPS.1 * libm::pow(STEPS.0 / STEPS.1, size);
+            let chance = if generator.random() {
+                1.0
+            } else {
+                (FEW_AXES / axes.len() as f64).min(1.0)
+            };
+            for ((place, axis), normal) in point
+                .iter_mut()
+                .zip(axes)
+                .zip(normals(generator, axes.len()))
+            {
+                match axis.categories() {
+                    _ if !generator.random_bool(chance) => {}
+                    Some(_) if generator.random_bool((2.0 * step).min(1.0)) => {
+                        *place = generator.random()
+                    }
+                    Some(_) => {}
+                    None => *place += step.max(axis.cell_width() / 2.0) * normal,
+                }
+            }
+        }
+        self.model.cube.snapped(point)
+    }
 }
 
 impl AskAndTell for ModelSearch {
@@ -103,93 +176,114 @@ impl AskAndTell for ModelSearch {
     }
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
-        let strata = self.turns.len();
-        let for_test = |model| context.budget.kept_back(self.effect_size(model));
-        let room = (context.dives_left()).saturating_sub(self.model.as_ref().map_or(0, for_test));
-        let wanted = ((BATCH.1 * self.landscape.dives.len() as f64) as u64).max(BATCH.0);
-        if std::mem::replace(&mut self.is_over, room < wanted) {
+        self.learn(context);
+        if context.dives_left() < BLOCK as u64 {
             return Ok(Vec::new());
         }
-
-        let (mut guides, mut own, mut parts) =
-            (Vec::new(), Vec::new(), vec![1.0 / strata as f64; strata]);
-        if let Some(model) = &self.model {
-            guides = self.guides(model);
-            own.extend(
-                (0..strata)
-                    .filter(|_| self.adapts)
-                    .map(|s| model.surface(&[s])),
-            );
-            parts = proportions(model);
+        let dives = ((context.history.dives() as f64 * GROWTH) as usize).max(16);
+        let seeds = dives.div_ceil(MOST_CANDIDATES);
+        let blocks = Vec::from_iter(
+            (0..dives.div_ceil(BLOCK * seeds)).map(|_| self.model.next_block(seeds, self.adapts)),
+        );
+        let mut batch = Vec::new();
+        let leaves = self.policy.clone();
+        for leaf in &leaves {
+            let own = Vec::from_iter(blocks.iter().filter(|it| leaf.strata.contains(&it[0])));
+            let pool = POOL / leaves.len();
+            let mut points = if own.is_empty() {
+                Vec::new()
+            } else {
+                self.candidates(leaf, own.len() * BLOCK, pool)
+            };
+            // The incumbent plays too. The start plays twice, which shows whether seeds matter.
+            let repeats = if self.fitted == 0 { 2 } else { 1 };
+            points
+                .iter_mut()
+                .step_by(BLOCK)
+                .take(repeats)
+                .for_each(|it| it.clone_from(&leaf.point));
+            for (strata, points) in own.into_iter().zip(points.chunks(BLOCK)) {
+                let distinct = (0..points.len()).filter(|&it| !points[..it].contains(&points[it]));
+                let candidates: std::sync::Arc<[Values]> =
+                    distinct.map(|it| context.values_at(&points[it])).collect();
+                for &stratum in strata {
+                    let seed_index = (self.fitted + batch.len()) as u64;
+                    batch.push(Proposal::new(
+                        self.model.next_scenario(stratum),
+                        seed_index,
+                        candidates.clone(),
+                    ));
+                }
+            }
         }
-        let mut dives = 0;
-        while dives + CANDIDATES as u64 <= wanted.min(room) {
-            let (seed_index, stratum) = (self.turns.iter().sum(), self.schedule.next(&parts));
-            self.turns[stratum] += 1;
-            let scenario = self.landscape.scenario(stratum, self.turns[stratum]);
-            let group = (self.groups.iter()).position(|it| it.strata.contains(&stratum));
-            let guide = group.map(|group| &guides[group]);
-            let candidates = candidates::draw(&mut self.landscape, guide, own.get(stratum));
-            dives += candidates.len() as u64;
-            self.batch
-                .push(Proposal::new(scenario, seed_index, candidates));
-        }
-        Ok(self.batch.clone())
+        // It is cut and not planned smaller, so that a longer run begins exactly like a shorter one.
+        let mut left = Some(context.dives_left());
+        batch.retain(|it| {
+            left = left.and_then(|left| left.checked_sub(it.candidates.len() as u64));
+            left.is_some()
+        });
+        Ok(batch)
     }
 
-    fn tell(&mut self, _: &Context, trials: Vec<Trial>) {
-        for (asked, trial) in std::mem::take(&mut self.batch).iter().zip(&trials) {
-            self.landscape.add(asked.scenario, &asked.candidates, trial);
-        }
-        let model = self
-            .landscape
-            .fit(if self.model.is_none() { 3 } else { 1 }, ERRORS);
-        let origins = self.landscape.origins(&self.groups);
-        let cautious = |mut groups: Vec<Group>| {
-            for group in &mut groups {
-                let top = std::mem::take(&mut group.point);
-                group.point = model.surface(&group.strata).safe_top(top, CAUTION);
-            }
-            groups
-        };
-        let whole = vec![model.one_group(&origins)];
-        let apart = match self.adapts {
-            true => model.split(whole[0].clone(), &self.landscape.spans, &origins),
-            false => whole.clone(),
-        };
-        let stays_whole =
-            apart.len() > 1 && model.gain(&apart, &whole).at_least(LEAST_ADAPTING) <= 0.0;
-        self.groups = cautious(apart);
-        self.chosen = match stays_whole {
-            true => cautious(whole),
-            false => self.groups.clone(),
-        };
-        self.model = Some(model);
+    fn tell(&mut self, context: &Context, _: Vec<Trial>) {
+        self.learn(context);
     }
 
     fn answer(&mut self, _: &Context) -> Option<Values> {
-        Some(answer::values(
-            &self.landscape,
-            self.model.as_ref()?,
-            &self.chosen,
-        ))
+        Some(match self.exact.first() {
+            Some(best) => self.model.cube.values(best),
+            None => self.model.values(&self.policy),
+        })
     }
 
-    fn race_percent(&self) -> u64 {
-        0
+    fn finalists(&mut self, context: &Context) -> Vec<Values> {
+        // Leaves are worth exploring on less evidence than they are worth keeping.
+        let (model, whole) = (&mut self.model, vec![self.whole.clone()]);
+        if model.gain(&self.policy, &whole).at_least(CASE_EVIDENCE) <= 0.0 {
+            self.policy = whole;
+        }
+        let mut finalists = vec![model.values(&self.policy)];
+        if let Some(best) = self.exact.first() {
+            finalists.push(model.cube.values(best));
+        } else if model.observations.has_disasters {
+            // Compression hides what rare disasters cost.
+            model.fit(&context.history, Tails::Raw, false);
+            let raw = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {
+                point: model.cautious_top(
+                    &leaf.strata,
+                    &[leaf.point.clone(), model.cube.origin()],
+                    &model.elite(&leaf.strata),
+                ),
+                ..leaf.clone()
+            }));
+            if model.gain(&raw, &self.policy).at_least(RAW_EVIDENCE) > 0.0 {
+                finalists.insert(0, model.values(&raw));
+            }
+        }
+        finalists
     }
+}
 
-    fn noise(&self) -> Option<Vec<f64>> {
-        let (parts, dives) = (proportions(self.model.as_ref()?), &self.landscape.dives);
-        let of = |stratum: usize| parts[stratum] / dives.strata[stratum].scenarios.len() as f64;
-        let usual = (0..parts.len()).map(of).sum::<f64>() / parts.len() as f64;
-        let by_scenario =
-            Vec::from_iter((0..dives.scenarios()).map(|s| dives.stratum_of(s).map_or(usual, of)));
-        let total: f64 = by_scenario.iter().sum();
-        Some(by_scenario.iter().map(|part| part / total).collect())
-    }
-
-    fn reads_history(&self) -> bool {
-        false
-    }
+/// The best points of an objective with one scenario that ignores its seed, since those are no luck.
+fn best_exact(context: &Context) -> Option<Vec<Point>> {
+    let dives = || context.history.trials().flat_map(|it| it.dives());
+    let first = dives()
+        .next()
+        .filter(|_| context.description.scenarios.len() == 1)?;
+    let mut repeats = dives()
+        .skip(1)
+        .filter(|it| it.searched().eq(first.searched()))
+        .peekable();
+    (repeats.peek().is_some()
+        && repeats.all(|it| it.result.is_some() && it.result == first.result))
+    .then_some(())?;
+    let (sign, cube) = (context.description.goal.sign(), &context.history.cube);
+    let mut ranked = Vec::from_iter(dives().filter_map(|it| Some((sign * it.result?, it))));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.dedup_by(|a, b| a.1.searched().eq(b.1.searched()));
+    let best = ranked.iter().take(ELITE);
+    Some(
+        best.map(|it| cube.point(cube.pick(&it.1.values())))
+            .collect(),
+    )
 }

@@ -14,7 +14,7 @@ use isnork_tournament::Trial;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::coroutine::{Found, Search};
+use super::coroutine::{Finalists, Search};
 use super::normals;
 use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
@@ -26,9 +26,9 @@ const SWARM: usize = 16;
 /// The cost of a point that failed or was not played. It is finite so that solvers can subtract it.
 const WORST: f64 = 1e150;
 
-pub(super) fn particle_swarm(search: &mut Search) -> Result<Found, Error> {
+pub(super) fn particle_swarm(search: &mut Search) -> Finalists {
     let sample = Sample::new(search);
-    let axes = sample.lock().search.context.cube.origin().len();
+    let axes = sample.lock().search.context.history.cube.origin().len();
     // argmin's own factors, written out since it takes them from the platform's logarithm.
     let pull = 0.5 + std::f64::consts::LN_2;
     let swarm = ParticleSwarm::new((vec![0.0; axes], vec![1.0; axes]), SWARM)
@@ -40,7 +40,7 @@ pub(super) fn particle_swarm(search: &mut Search) -> Result<Found, Error> {
     Ok(sample.found())
 }
 
-pub(super) fn nelder_mead(search: &mut Search) -> Result<Found, Error> {
+pub(super) fn nelder_mead(search: &mut Search) -> Finalists {
     const EDGE: f64 = 0.25;
     const STEPS_PER_AXIS: u64 = 40;
     let sample = Sample::new(search);
@@ -57,7 +57,7 @@ pub(super) fn nelder_mead(search: &mut Search) -> Result<Found, Error> {
     Ok(sample.found())
 }
 
-pub(super) fn annealing(search: &mut Search) -> Result<Found, Error> {
+pub(super) fn annealing(search: &mut Search) -> Finalists {
     let sample = Sample::new(search);
     let origin = sample.lock().best();
     // Costs have no known scale, so the first temperature is the size of some typical moves.
@@ -83,7 +83,7 @@ pub(super) fn annealing(search: &mut Search) -> Result<Found, Error> {
     Ok(sample.found())
 }
 
-pub(super) fn random(search: &mut Search) -> Result<Found, Error> {
+pub(super) fn random(search: &mut Search) -> Finalists {
     let sample = Sample::new(search);
     let axes = sample.lock().best().len();
     let mut generator = sample.fork();
@@ -147,23 +147,19 @@ impl<'a> Sample<'a> {
             .map(drop)
     }
 
-    fn found(&self) -> Found {
-        let scorer = self.lock();
-        Found {
-            finalists: scorer
-                .leaders
-                .iter()
-                .map(|(_, point, _)| point.clone())
-                .collect(),
-            noise: None,
-        }
+    fn found(&self) -> Vec<Point> {
+        self.lock()
+            .leaders
+            .iter()
+            .map(|(_, point, _)| point.clone())
+            .collect()
     }
 }
 
 impl Scorer<'_> {
     fn best(&self) -> Point {
         self.leaders.first().map_or_else(
-            || self.search.context.cube.origin(),
+            || self.search.context.history.cube.origin(),
             |(_, point, _)| point.clone(),
         )
     }
@@ -188,7 +184,7 @@ impl Scorer<'_> {
         }
         let values: Vec<Values> = points[..affordable]
             .iter()
-            .map(|point| self.search.context.cube.values(point))
+            .map(|point| self.search.context.history.cube.values(point))
             .collect();
         let about = &self.search.context.description;
         let (scenarios, sign) = (about.scenarios.len(), about.goal.sign());

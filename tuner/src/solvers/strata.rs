@@ -39,11 +39,6 @@ impl Strata {
         self.schedule.next(&self.proportions)
     }
 
-    pub fn proportions(&self) -> &[f64] {
-        &self.proportions
-    }
-
-    /// Learns from a trial, and returns its values as contributions to the suite's share, times `sign`.
     pub fn absorb(&mut self, scenario: usize, trial: &Trial, sign: f64) -> Vec<Option<f64>> {
         let stratum = &mut self.scenarios[scenario];
         let values = || trial.outcomes.iter().filter_map(|outcome| outcome.value);

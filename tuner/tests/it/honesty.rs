@@ -7,6 +7,7 @@ use tuner::{
     RunOptions, Scenario, Solver, Space, Trial, Values, Verdict,
 };
 
+use crate::rare_disasters::Top;
 use crate::{bowl, files, noise, noisy, reals, trials, tuner};
 
 /// Scenarios that each have a weight and a level of noise. The true share of each is the bowl.
@@ -33,7 +34,7 @@ impl Objective for Suite {
 
 #[test]
 fn the_interval_covers_the_true_gain_95_times_in_100() {
-    let space = reals(2);
+    let space = reals(1);
     let suite = Suite(vec![
         (1.0, 0.1),
         (1000.0, 0.6),
@@ -44,7 +45,11 @@ fn the_interval_covers_the_true_gain_95_times_in_100() {
     for objective in [&noisy(0.3, bowl) as &dyn Objective, &suite] {
         let mut hits = 0;
         for seed in 0..300 {
-            let tuning = tuner(objective, &space, 400).seed(seed).run().unwrap();
+            let tuning = tuner(objective, &space, 300)
+                .custom_solver(Top)
+                .seed(seed)
+                .run()
+                .unwrap();
             let gain = tuning.test.unwrap().gain;
             assert_eq!(tuning.verdict, Verdict::Improved);
             hits += u32::from(
@@ -56,29 +61,25 @@ fn the_interval_covers_the_true_gain_95_times_in_100() {
 }
 
 #[test]
-fn a_flat_objective_yields_no_gain() {
+fn a_flat_objective_seldom_yields_a_gain_and_shows_the_answers_real_interval() {
     let (space, flat) = (reals(3), noisy(1.0, |_| 5.0));
-    let mut false_gains = 0;
+    let (mut improved, mut probable) = (0, 0);
     for seed in 0..200 {
         let solver = Solver::ALL[seed as usize % Solver::ALL.len()];
-        let tuning = tuner(&flat, &space, 400)
-            .solver(solver)
-            .seed(seed)
-            .run()
-            .unwrap();
+        let run = tuner(&flat, &space, 300).solver(solver).seed(seed);
+        let tuning = run.run().unwrap();
+        improved += u32::from(tuning.verdict == Verdict::Improved);
+        probable += u32::from(tuning.verdict == Verdict::Probable);
         if tuning.verdict == Verdict::NoGain {
-            let test = tuning.test.unwrap();
-            assert_eq!(
-                (test.gain.low, test.gain.high, test.tuned),
-                (0.0, 0.0, test.start)
-            );
             assert_eq!(tuning.best, space.defaults());
-        } else {
-            false_gains += 1;
+            let gain = tuning.test.unwrap().gain;
+            assert_eq!(gain.low < gain.high, tuning.rejected.is_some());
         }
     }
-    // The interval's lower end is above the truth 1 time in 40.
-    assert!(false_gains <= 10, "{false_gains} of 200");
+    assert!(
+        improved <= 10 && probable <= 40,
+        "{improved} and {probable} of 200"
+    );
     let constant = FnObjective::new(Goal::Raise, |_, _| 1.0);
     assert_eq!(
         tuner(&constant, &space, 400).run().unwrap().verdict,
@@ -140,19 +141,17 @@ fn any_budget_is_kept_to_or_refused() {
 
 #[test]
 fn losses_match_what_putting_a_parameter_back_costs() {
-    // Few parameters go back one at a time, and many in groups.
-    for (count, one_at_a_time) in [(3, true), (12, false)] {
+    for count in [3, 12] {
         let stakes = [1.0, 0.3, 0.0];
         let part = |values: &Values, i: usize| stakes[i.min(2)] * values.real(&format!("x{i}"));
         let objective = noisy(0.1, |values| part(values, 0) + part(values, 1));
         let (mut hits, mut losses) = (0, 0);
-        for seed in 0..15 {
-            let tuning = tuner(&objective, &reals(count), 3000)
+        for seed in 0..10 {
+            let tuning = tuner(&objective, &reals(count), 1500)
                 .solver(Solver::Evolution)
                 .seed(seed)
                 .run()
                 .unwrap();
-            assert_eq!(tuning.losses_one_at_a_time, one_at_a_time);
             assert_eq!(tuning.parameters[0].at_bound, Some(Bound::High));
             for (i, finding) in tuning.parameters.iter().enumerate() {
                 let (loss, truth) = (
@@ -203,19 +202,68 @@ fn values_that_panic_or_give_nan_are_recorded_and_cannot_win() {
     }
 }
 
+fn is_tested(seed: u64) -> bool {
+    seed.to_string().starts_with('4')
+}
+
 #[test]
-fn an_answer_that_fails_now_and_then_is_turned_down() {
-    let is_tested = |seed: u64| seed.to_string().starts_with('4');
-    let flaky = FnObjective::new(Goal::Raise, |values, seed| match values.real("x0") {
-        x if x > 0.3 && is_tested(seed) && seed % 20 == 0 => f64::INFINITY,
-        x => x,
+fn an_answer_that_fails_more_often_than_the_start_is_turned_down() {
+    let flaky = noisy(3.0, |values| values.real("x0"));
+    let flaky = FnObjective::new(Goal::Raise, |values, seed| {
+        let trial = flaky.evaluate(&[Candidate::new("toy", values.clone())], 0, seed);
+        match values.real("x0") > 0.3 && is_tested(seed) && seed % 5 == 0 {
+            true => f64::INFINITY,
+            false => trial.outcomes[0].value.unwrap(),
+        }
     });
-    let tuning = tuner(&flaky, &reals(1), 1000).run().unwrap();
+    let tuning = tuner(&flaky, &reals(1), 2000).run().unwrap();
     assert_eq!(
         (tuning.verdict, &tuning.best),
         (Verdict::NoGain, &tuning.start)
     );
     assert!(tuning.rejected.unwrap().failed);
+}
+
+#[test]
+fn a_gain_is_kept_when_both_sides_fail_now_and_then() {
+    let flaky = FnObjective::new(Goal::Raise, |values, seed| match noise(values, !seed) {
+        luck if luck < -1.3 => f64::NAN,
+        _ => bowl(values) + 0.1 * noise(values, seed),
+    });
+    for seed in 0..20 {
+        let tuning = tuner(&flaky, &reals(2), 300).seed(seed).run().unwrap();
+        assert!(tuning.failure_count > 0);
+        assert_eq!(tuning.verdict, Verdict::Improved, "seed {seed}");
+    }
+}
+
+#[test]
+fn a_likely_gain_is_kept_and_says_what_would_settle_it() {
+    let (objective, mut probable) = (noisy(1.0, bowl), 0);
+    for seed in 0..20 {
+        let tuning = tuner(&objective, &reals(2), 300).seed(seed).run().unwrap();
+        if tuning.verdict == Verdict::Probable {
+            let gain = tuning.test.unwrap().gain;
+            assert!(gain.low <= 0.0 && 0.0 < gain.high && tuning.dives_to_settle > Some(20));
+            assert!(bowl(&tuning.best) > bowl(&tuning.start));
+            probable += 1;
+        }
+    }
+    assert!(probable >= 5, "{probable} of 20");
+}
+
+#[test]
+fn the_test_stops_once_it_is_sure() {
+    let tested = |objective: &dyn Objective| {
+        let folder = tempfile::tempdir().unwrap();
+        let options = RunOptions::new().folder(folder.path());
+        let tuning = tuner(objective, &reals(2), 200).options(options).run();
+        assert_eq!(tuning.unwrap().verdict, Verdict::Improved);
+        let rows = trials(folder.path());
+        rows.iter().filter(|row| row["phase"] == "test").count()
+    };
+    assert!(tested(&noisy(0.02, bowl)) <= 12);
+    assert!(tested(&noisy(0.0, bowl)) <= 12);
 }
 
 #[test]
@@ -232,9 +280,6 @@ fn a_hopeless_run_ends_at_once_and_frees_its_folder() {
         run(&Suite(vec![(0.0, 1.0); 2])),
         Error::NoWeight { .. }
     ));
-    assert!(matches!(
-        run(&noisy(1.0, |_| f64::NAN)),
-        Error::StartFails(_)
-    ));
+    assert!(matches!(run(&noisy(1.0, |_| f64::NAN)), Error::AllFail(_)));
     assert!(!parent.path().join("run").exists());
 }

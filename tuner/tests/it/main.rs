@@ -2,8 +2,10 @@
 
 mod custom_solver;
 mod honesty;
+mod inherited;
 mod model;
 mod rare_disasters;
+mod real_objectives;
 mod search;
 mod user_reports;
 

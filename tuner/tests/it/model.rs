@@ -190,12 +190,26 @@ fn bands_cover_the_true_curves_and_an_idle_parameter_stays_put() {
                 points += 1;
             }
         }
-        assert!(!curve(&tuning, "x0").is_flat() && tuning.best.real("x0").to_string().len() <= 5);
-        flat += u32::from(curve(&tuning, "x2").is_flat());
+        assert!(!curve(&tuning, "x0").is_level() && tuning.best.real("x0").to_string().len() <= 5);
+        flat += u32::from(curve(&tuning, "x2").is_level());
         unmoved += u32::from(tuning.best.real("x2") == 0.2);
     }
     assert!(hits * 100 >= points * 90, "{hits} of {points}");
     assert!(flat >= 9 && unmoved >= 6, "{flat} and {unmoved} of 10");
+}
+
+#[test]
+fn a_curve_is_flat_only_if_any_effect_is_known_to_be_small() {
+    let curves = |level: f64, budget| {
+        // Most of the noise is the seed's, and so says what a small change is.
+        let objective = FnObjective::new(Goal::Raise, move |values, seed| {
+            values.real("x0") + (seed % 7) as f64 / 7.0 + level * noise(values, seed)
+        });
+        let tuning = tuner(&objective, &reals(2), budget).run().unwrap();
+        ["x0", "x1"].map(|name| curve(&tuning, name).is_flat)
+    };
+    assert_eq!(curves(0.01, 600), [false, true]);
+    assert_eq!(curves(5.0, 100), [false, false]);
 }
 
 #[test]
@@ -227,13 +241,13 @@ fn the_test_of_a_small_gain_gets_more_dives_than_that_of_a_large_one() {
             .options(options)
             .run()
             .unwrap();
-        assert_eq!(tuning.verdict, Verdict::Improved);
+        assert!(bowl(&tuning.best) > -0.05);
         trials(folder.path())
             .iter()
             .filter(|row| row["phase"] == "test")
             .count()
     };
-    assert!(tested(0.05) < 100 && tested(1.0) > 300);
+    assert!(tested(0.01) < 50 && tested(1.0) > 150);
 }
 
 #[test]

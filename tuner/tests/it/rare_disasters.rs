@@ -24,7 +24,7 @@ impl<F: Fn(f64, f64) -> f64 + Sync> Objective for Bounded<F> {
 
 /// Answers `x0 = 1` at once, so that the verdict is the final test's alone. It gets nearly
 /// all the dives, at two to a trial.
-struct Top;
+pub struct Top;
 
 impl AskAndTell for Top {
     fn name(&self) -> &str {
@@ -81,4 +81,29 @@ fn a_real_gain_in_wins_is_found_by_30_to_300_trials() {
 fn a_gain_without_noise_counts_however_large_the_offset() {
     let exact = FnObjective::new(Goal::Lower, |values, _| 1e6 - values.real("x0"));
     assert_eq!(gains(&exact, 40, 5), 5);
+}
+
+#[test]
+fn a_short_run_seldom_answers_with_a_gamble_that_loses() {
+    let gamble = FnObjective::new(Goal::Raise, |values, seed| {
+        let stakes = if noise(values, seed) < -1.3 {
+            -20.0
+        } else {
+            1.0
+        };
+        stakes * values.real("x0") + 0.2 * noise(values, !seed)
+    });
+    let risk = |seed| {
+        tuner(&gamble, &reals(1), 300)
+            .seed(seed)
+            .run()
+            .unwrap()
+            .best
+            .real("x0")
+    };
+    let risks = Vec::from_iter((0..20).map(risk));
+    assert!(
+        risks.iter().filter(|&&it| it > 0.2).count() <= 4,
+        "{risks:?}"
+    );
 }

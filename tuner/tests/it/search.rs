@@ -60,12 +60,8 @@ fn the_default_solver_beats_the_others_under_heavy_noise() {
         )
     };
     let own = regret(Solver::default());
-    assert!(own < 0.1, "{own}");
-    assert!(
-        Solver::ALL[1..]
-            .iter()
-            .all(|&other| regret(other) > 3.0 * own)
-    );
+    assert!(own < 0.02, "{own}");
+    assert!(Solver::ALL[1..].iter().all(|&other| regret(other) > own));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A race among the search's finalists, on seeds that it never saw.
+//! Successive halving among the search's finalists, on raw scores and on seeds that it never saw.
 
 use isnork_parameters::Values;
 use isnork_tournament::Tally;
@@ -13,7 +13,7 @@ const CLEAR_LEAD: f64 = 0.5;
 
 /// Picks one of the `finalists`, which come favourite first. Each stage drops the worse half, and
 /// any that fail where another does not.
-pub(crate) fn race(
+pub(crate) fn run(
     session: &mut Session,
     finalists: Vec<Values>,
     limit: u64,
@@ -34,8 +34,8 @@ pub(crate) fn race(
         let trials = session.room(limit) / u64::from(stages) / running.len() as u64;
         let candidates = running.iter().map(|&index| field[index].clone()).collect();
         let batch = session.round_robin(candidates, played..played + trials);
-        session.play(Phase::Choose, batch, |number, scenario, trial| {
-            let round = (played + number as u64) / scenarios;
+        session.play(Phase::Choose, batch, |asked, trial| {
+            let (round, scenario) = (asked.seed_index / scenarios, asked.scenario);
             let is_playable = trial.outcomes.iter().any(|outcome| outcome.value.is_some());
             for (&index, outcome) in running.iter().zip(&trial.outcomes) {
                 match outcome.value {

@@ -1,0 +1,237 @@
+//! Dives that a run begins with, and that its solver never asked for: those of another run, or its
+//! own from before the solvers' revision changed.
+
+use std::collections::HashMap;
+use std::fs;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use isnork_parameters::text::{parse_boolean, unprotect_cell};
+use isnork_parameters::{Kind, Parameter, Value, Values};
+use isnork_runs::{Run, Runner, SavedRun};
+use isnork_tournament::{Description, Outcome, Trial};
+use serde::{Deserialize, Serialize};
+
+use crate::history::{History, Row};
+use crate::phase::Phase;
+use crate::record::{Heading, Record};
+use crate::{Error, files};
+
+const FILE: &str = "inherited.json";
+const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Inherited {
+    format_version: u32,
+    /// Another run's search dives, which do not count against the budget.
+    borrowed: Vec<Record>,
+    /// The run's own, which stay in its `trials.csv`.
+    pub own: Vec<Record>,
+}
+
+impl Inherited {
+    /// What `folder` has stored, if anything.
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        let path = folder.join(FILE);
+        match fs::read(&path).map(|bytes| serde_json::from_slice::<Self>(&bytes)) {
+            Ok(Ok(stored)) if stored.format_version == FORMAT_VERSION => Ok(Some(stored)),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            Err(cause) => Err(isnork_runs::Error::Io { path, cause }.into()),
+            Ok(_) => Err(Error::Settings(format!(
+                "{} is damaged or of a later format",
+                path.display()
+            ))),
+        }
+    }
+
+    pub fn write(&mut self, runner: &Runner) -> Result<(), Error> {
+        self.format_version = FORMAT_VERSION;
+        Ok(runner.write_file(FILE, &serde_json::to_vec(self).unwrap_or_default())?)
+    }
+
+    /// The search dives of the run in `folder`, for `run` to begin with.
+    pub fn borrow(folder: &Path, run: &Run) -> Result<Self, Error> {
+        let saved = SavedRun::open(folder)?;
+        let refuse =
+            |why: &str| Error::Settings(format!("cannot begin with {}: {why}", folder.display()));
+        let search = saved
+            .run
+            .search()
+            .ok_or_else(|| refuse("it holds no tuning run"))?;
+        let changes = run.objective_changes_from(&saved.run);
+        if !changes.is_empty() {
+            return Err(refuse(&changes.join("; ")));
+        }
+        let (theirs, ours) = (&saved.run.candidates[0].values, &run.candidates[0].values);
+        let stored = Self::read(folder)?.unwrap_or_default();
+        let mut records = stored.borrowed;
+        if search.revision == 0 {
+            records.extend(read_trials(folder, &run.description, theirs)?);
+        } else {
+            records.extend(stored.own);
+            let mut runner = Runner::start(&saved, saved.options()?, saved.run.clone())?;
+            Record::read_all(&mut runner, |it| {
+                records.push(it);
+                Ok(())
+            })?;
+        }
+        records.retain(|it| it.heading.phase == Phase::Search);
+        records
+            .iter_mut()
+            .for_each(|it| translate(it, theirs, ours));
+        match records.iter().all(|it| it.trial.outcomes.is_empty()) {
+            true => Err(refuse(
+                "it has no search dives with values that this run knows",
+            )),
+            false => Ok(Self {
+                borrowed: records,
+                ..Self::default()
+            }),
+        }
+    }
+
+    /// Adds the search dives to `history`.
+    pub fn recall(&self, history: &mut History) {
+        let searched = Vec::from_iter(history.cube.searched().iter().map(Option::is_some));
+        let pick = |(values, _): &(Vec<Value>, _)| {
+            values
+                .iter()
+                .zip(&searched)
+                .filter(|it| *it.1)
+                .map(|it| it.0.clone())
+                .collect()
+        };
+        for Record { heading, trial } in self.borrowed.iter().chain(&self.own) {
+            if heading.phase == Phase::Search && !trial.outcomes.is_empty() {
+                history.push_row(Row {
+                    scenario: heading.scenario,
+                    seed_index: history.rows.len() as u64,
+                    weight: trial.weight,
+                    results: trial.outcomes.iter().map(|it| it.value).collect(),
+                    lineup: heading.lineup.iter().map(pick).collect(),
+                });
+            }
+        }
+    }
+}
+
+/// Puts each candidate in terms of `ours`, whose values stand in for parameters that are new. One
+/// with a label that is gone is left out.
+fn translate(record: &mut Record, theirs: &Values, ours: &Values) {
+    let translated = |values: &[Value]| -> Option<Vec<Value>> {
+        let value = |(parameter, start): (&Parameter, &Value)| match theirs
+            .iter()
+            .position(|it| it.0.name == parameter.name)
+        {
+            Some(index) => unbounded(parameter, &values.get(index)?.to_string()),
+            None => Some(start.clone()),
+        };
+        ours.iter().map(value).collect()
+    };
+    let dives = record.heading.lineup.iter().zip(&record.trial.outcomes);
+    let kept =
+        dives.filter_map(|(it, outcome)| Some(((translated(&it.0)?, Vec::new()), outcome.clone())));
+    (record.heading.lineup, record.trial.outcomes) = kept.unzip();
+}
+
+/// A value of the parameter's type, whatever its bounds.
+fn unbounded(parameter: &Parameter, text: &str) -> Option<Value> {
+    match &parameter.kind {
+        Kind::Choice { .. } => parameter.parse(text).ok(),
+        Kind::Boolean => parse_boolean(text).map(Value::Boolean),
+        kind if kind.is_whole() => text.parse().ok().map(Value::Integer),
+        _ => text
+            .parse()
+            .ok()
+            .filter(|it: &f64| it.is_finite())
+            .map(Value::Real),
+    }
+}
+
+/// The rows of `trials.csv`, which alone has the values that a run of revision 0 played.
+pub(crate) fn read_trials(
+    folder: &Path,
+    about: &Description,
+    start: &Values,
+) -> Result<Vec<Record>, Error> {
+    let path = folder.join(files::TRIALS);
+    let bytes = match fs::read(&path) {
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
+        read => read.map_err(|cause| isnork_runs::Error::Io {
+            path: path.clone(),
+            cause,
+        })?,
+    };
+    let settings = |(index, scenario): (usize, &isnork_tournament::Scenario)| {
+        (
+            Vec::from_iter(scenario.settings.iter().map(|it| it.1.clone())),
+            index,
+        )
+    };
+    let scenarios = HashMap::from_iter(about.scenarios.iter().enumerate().rev().map(settings));
+    let mut records: Vec<Record> = Vec::new();
+    for (line, row) in (2..).zip(csv::Reader::from_reader(&bytes[..]).records()) {
+        let Record { heading, trial } = row.ok().and_then(|it| read_row(&it, about, &scenarios, start)).ok_or_else(|| {
+            Error::Settings(format!("{}, line {line}: this is no dive of the run; restore the file, or remove the line", path.display()))
+        })?;
+        let key = |it: &Heading| (it.phase, it.step, it.scenario, it.seed);
+        match records
+            .last_mut()
+            .filter(|last| key(&last.heading) == key(&heading))
+        {
+            Some(last) => {
+                last.heading.lineup.extend(heading.lineup);
+                last.trial.outcomes.extend(trial.outcomes);
+            }
+            None => records.push(Record { heading, trial }),
+        }
+    }
+    Ok(records)
+}
+
+fn read_row(
+    row: &csv::StringRecord,
+    about: &Description,
+    scenarios: &HashMap<Vec<String>, usize>,
+    start: &Values,
+) -> Option<Record> {
+    let mut cells = row.iter().map(unprotect_cell);
+    let (phase, step) = (
+        serde_json::from_value(cells.next()?.into()).ok()?,
+        cells.next()?.parse().ok()?,
+    );
+    let settings = cells.by_ref().take(about.scenarios.first()?.settings.len());
+    let scenario = *scenarios.get(&Vec::from_iter(settings.map(str::to_owned)))?;
+    let (seed, value) = (cells.next()?.parse().ok()?, cells.next()?.parse().ok());
+    let weight = if about.terms.weight.is_some() {
+        cells.next()?.parse().ok()?
+    } else {
+        1.0
+    };
+    let columns = Vec::from_iter(
+        cells
+            .by_ref()
+            .take(about.columns.len())
+            .filter_map(|it| it.parse().ok()),
+    );
+    let values = start
+        .iter()
+        .map(|(parameter, _)| unbounded(parameter, cells.next()?));
+    let lineup = vec![(values.collect::<Option<_>>()?, Vec::new())];
+    let (failure, command) = (cells.next()?, cells.next()?);
+    let mut outcome = value.map_or_else(
+        || Outcome::failed(failure),
+        |it| Outcome::new(it).columns(columns),
+    );
+    outcome.command = value.is_none().then(|| command.to_owned());
+    Some(Record {
+        heading: Heading {
+            phase,
+            step,
+            scenario,
+            seed,
+            lineup,
+        },
+        trial: Trial::new(vec![outcome]).weight(weight),
+    })
+}

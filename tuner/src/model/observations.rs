@@ -1,0 +1,283 @@
+//! A history as a surrogate takes it: standardised, robust to outliers, and of a bounded size.
+
+use std::sync::Arc;
+
+use super::strata::Stratum;
+use crate::cube::Point;
+use crate::history::{History, Row};
+
+/// Only the newest are kept. The default solver repeats its candidates, and so stays below the
+/// first figure. The second is for blocks that are parted by stratum.
+const MOST_OBSERVATIONS: [usize; 2] = [2400, 1500];
+/// A stratum's noise is that of the later half of its trials, but of at least and at most this many.
+const RECENT: (usize, usize) = (8, 400);
+/// A difference counts as at most this many median ones.
+const WINSOR: f64 = 5.0;
+/// Where the compression of a score begins and where it ends, in standard deviations of the noise.
+const LOSSES: (f64, f64) = (2.0, 6.0);
+const GAINS: (f64, f64) = (6.0, 12.0);
+/// The weight, in trials, of the suite's noise in that of a stratum.
+const POOLING: f64 = 1.5;
+
+/// How results far below the usual ones count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Tails {
+    /// For little more than bad ones, so that no penalty or disaster hides the top. The mean of
+    /// many seeds is seldom so far below, so rare disasters count in full in a long run.
+    Compressed,
+    /// In full.
+    Raw,
+}
+
+/// Candidates that played the same seeds, and so share their luck.
+#[derive(Clone, Debug)]
+pub(crate) struct Block {
+    pub points: Vec<Point>,
+    /// Each one's mean result, in standard deviations of a dive. Higher is better.
+    pub values: Vec<f64>,
+    pub seeds: f64,
+    /// The part of those seeds that each stratum had.
+    pub mix: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Observations {
+    pub blocks: Vec<Block>,
+    /// What one standard deviation in each stratum adds to the suite's share. They sum to 1, and so
+    /// are Neyman's allocation of seeds.
+    pub weights: Vec<f64>,
+    /// The share for which that 1 stands.
+    pub unit: f64,
+    /// The widest gap between the shares of two dives on one seed, in the later half of the trials.
+    pub widest_gap: f64,
+    /// Whether one of those gaps is more than compression lets count.
+    pub has_disasters: bool,
+}
+
+/// A trial's results in shares of its scenario, with higher better.
+struct Shares<'a> {
+    row: &'a Row,
+    stratum: usize,
+    results: Vec<Option<f64>>,
+    median: Option<f64>,
+}
+
+impl Shares<'_> {
+    fn gap(&self) -> f64 {
+        let results = || self.results.iter().flatten().copied();
+        results().fold(f64::MIN, f64::max) - results().fold(f64::MAX, f64::min)
+    }
+}
+
+/// The usual result of a stratum, and how far dives and whole trials stray from it.
+#[derive(Clone, Copy)]
+struct Scale {
+    centre: f64,
+    noise: f64,
+    luck: f64,
+}
+
+/// Shares are divided by this, so that their differences cannot overflow.
+const HEADROOM: f64 = 16.0;
+
+impl Observations {
+    /// With `by_stratum`, no block mixes strata, which shows better how they differ.
+    pub fn new(
+        history: &History,
+        strata: &[Stratum],
+        sign: f64,
+        tails: Tails,
+        by_stratum: bool,
+    ) -> Self {
+        let trials = shares(history, strata, sign);
+        let scales = scales(&trials, strata.len(), tails);
+        let scenarios = strata.iter().map(|it| it.scenarios.len()).sum::<usize>() as f64;
+        let weight = |(stratum, scale): (&Stratum, &Scale)| {
+            stratum.scenarios.len() as f64 / scenarios * scale.noise
+        };
+        let weights = Vec::from_iter(strata.iter().zip(&scales).map(weight));
+        let unit = weights.iter().sum::<f64>();
+
+        let (mut blocks, mut count) = (Vec::new(), 0);
+        for same in trials
+            .chunk_by(|a, b| Arc::ptr_eq(&a.row.lineup, &b.row.lineup))
+            .rev()
+        {
+            let mut same = Vec::from_iter(same);
+            same.sort_by_key(|it| it.stratum);
+            for part in same.chunk_by(|a, b| !by_stratum || a.stratum == b.stratum) {
+                blocks.push(block(history, part, &scales, tails));
+                count += part[0].results.len();
+            }
+            if count >= MOST_OBSERVATIONS[usize::from(by_stratum)] {
+                break;
+            }
+        }
+        blocks.reverse();
+        let later = &trials[trials.len() / 2..];
+        let is_disaster = |it: &Shares| it.gap() > LOSSES.1 * scales[it.stratum].noise;
+        Self {
+            widest_gap: later.iter().map(Shares::gap).fold(0.0, f64::max) * HEADROOM,
+            has_disasters: later.iter().any(is_disaster),
+            blocks,
+            weights: weights.iter().map(|it| it / unit).collect(),
+            unit: (unit * HEADROOM).min(f64::MAX),
+        }
+    }
+}
+
+fn shares<'a>(history: &'a History, strata: &[Stratum], sign: f64) -> Vec<Shares<'a>> {
+    let scenarios = strata
+        .iter()
+        .flat_map(|it| &it.scenarios)
+        .max()
+        .map_or(0, |it| it + 1);
+    let (mut stratum_of, mut weights) = (vec![None; scenarios], vec![(0.0, 0.0); scenarios]);
+    for (index, stratum) in strata.iter().enumerate() {
+        stratum
+            .scenarios
+            .iter()
+            .for_each(|&it| stratum_of[it] = Some(index));
+    }
+    let rows = || history.rows.iter().filter(|row| row.scenario < scenarios);
+    for row in rows() {
+        let (sum, count) = &mut weights[row.scenario];
+        (*sum, *count) = (*sum + row.weight, *count + 1.0);
+    }
+    let trial = |row: &'a Row| {
+        let (sum, count) = Some(weights[row.scenario]).filter(|it| it.0 > 0.0)?;
+        let share =
+            |value: f64| (sign * value / (sum / count)).clamp(f64::MIN, f64::MAX) / HEADROOM;
+        let results = Vec::from_iter(row.results.iter().map(|it| it.map(share)));
+        let (stratum, median) = (
+            stratum_of[row.scenario]?,
+            median(results.iter().flatten().copied()),
+        );
+        Some(Shares {
+            row,
+            stratum,
+            results,
+            median,
+        })
+    };
+    rows().filter_map(trial).collect()
+}
+
+/// The upper one, of an even number.
+fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    let middle = values.len() / 2;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+}
+
+fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
+    let measure = |stratum: usize| {
+        let own = Vec::from_iter(
+            trials
+                .iter()
+                .filter(|it| it.stratum == stratum && it.median.is_some()),
+        );
+        let recent = match tails {
+            Tails::Compressed => {
+                &own[own
+                    .len()
+                    .saturating_sub((own.len() / 2).clamp(RECENT.0, RECENT.1))..]
+            }
+            Tails::Raw => &own,
+        };
+        let medians = || recent.iter().filter_map(|it| it.median);
+        let centre = median(medians()).unwrap_or(0.0);
+        let luck = 1.48 * median(medians().map(|it| (it - centre).abs())).unwrap_or(0.0);
+        (recent.len() as f64, centre, luck, noise(recent, tails))
+    };
+    let measured = Vec::from_iter((0..strata).map(measure));
+    let pooled = median(measured.iter().filter_map(|it| it.3)).unwrap_or(1.0 / HEADROOM);
+    let scale = |(count, centre, luck, noise): (f64, f64, f64, Option<f64>)| {
+        let doubt = POOLING / (POOLING + count);
+        let noise = noise.map_or(pooled * doubt.sqrt(), |own| {
+            libm::pow(own, 1.0 - doubt) * libm::pow(pooled, doubt)
+        });
+        Scale {
+            centre,
+            noise,
+            luck,
+        }
+    };
+    measured.into_iter().map(scale).collect()
+}
+
+/// The standard deviation of dives on one seed, from their winsorised differences, unless all tie.
+fn noise(trials: &[&Shares], tails: Tails) -> Option<f64> {
+    let mut gaps = Vec::new();
+    let mut add =
+        |results: Vec<f64>| gaps.extend(results.windows(2).map(|it| (it[0] - it[1]).abs()));
+    match trials.iter().any(|it| it.results.len() > 1) {
+        true => trials
+            .iter()
+            .for_each(|it| add(it.results.iter().flatten().copied().collect())),
+        false => add(trials.iter().filter_map(|it| it.median).collect()),
+    }
+    let usual = median(gaps.iter().copied().filter(|&it| it > 0.0))?;
+    let most = if tails == Tails::Raw {
+        f64::MAX
+    } else {
+        WINSOR * usual
+    };
+    let size = gaps.iter().fold(0.0, |sum, gap| {
+        libm::hypot(sum, gap.min(most) / (2.0 * gaps.len() as f64).sqrt())
+    });
+    Some(size.max(f64::MIN_POSITIVE))
+}
+
+fn block(history: &History, trials: &[&Shares], scales: &[Scale], tails: Tails) -> Block {
+    let (lineup, seeds) = (&trials[0].row.lineup, trials.len() as f64);
+    let (mut means, mut level, mut mix) = (vec![0.0; lineup.len()], 0.0, vec![0.0; scales.len()]);
+    for trial in trials {
+        let Scale {
+            centre,
+            noise,
+            luck,
+        } = scales[trial.stratum];
+        // Outliers are judged after the seed's luck, as far as trials do differ by luck.
+        let shared = luck / libm::hypot(luck, noise);
+        let luck = shared * shared * (trial.median.unwrap_or(centre) - centre).max(-3.0 * luck);
+        let score = |result: f64| ((result - centre - luck) / noise).clamp(-1e3, 1e3);
+        let worst = trial
+            .results
+            .iter()
+            .flatten()
+            .map(|&it| score(it))
+            .fold(-1.0, f64::min);
+        for (mean, result) in means.iter_mut().zip(&trial.results) {
+            *mean += result.map_or(worst - 1.0, score) / seeds;
+        }
+        level += (luck / noise).clamp(-10.0, 10.0) / seeds;
+        mix[trial.stratum] += 1.0 / seeds;
+    }
+    let value = |mean: f64| {
+        level
+            + if tails == Tails::Raw {
+                mean
+            } else {
+                compressed(mean)
+            }
+    };
+    Block {
+        points: lineup
+            .iter()
+            .map(|it| history.cube.point(it.iter()))
+            .collect(),
+        values: means.into_iter().map(value).collect(),
+        seeds,
+        mix,
+    }
+}
+
+/// Linear up to a knee, and logarithmic beyond it, up to a limit.
+fn compressed(score: f64) -> f64 {
+    let (knee, limit) = if score < 0.0 { LOSSES } else { GAINS };
+    let beyond = (score.abs() - knee).max(0.0);
+    (score.abs() - beyond + libm::log1p(beyond))
+        .min(limit)
+        .copysign(score)
+}

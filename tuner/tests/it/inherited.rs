@@ -1,0 +1,40 @@
+//! A run that begins with another's dives.
+
+use isnork_runs::Existing;
+use tuner::{Error, Verdict};
+
+use super::*;
+
+#[test]
+fn another_runs_dives_are_free_and_outlive_its_folder() {
+    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let (objective, space) = (noisy(0.3, bowl), reals(6));
+    let run = |folder: &Path, budget| {
+        let options = RunOptions::new().folder(folder).existing(Existing::Resume);
+        tuner(&objective, &space, budget).options(options)
+    };
+    run(first.path(), 2000).run().unwrap();
+    let warm = run(second.path(), 60).from(first.path()).run().unwrap();
+    let cold = tuner(&objective, &space, 60).run().unwrap();
+    assert!(bowl(&warm.best) > -0.06 && bowl(&cold.best) < -0.06);
+    assert!(trials(second.path()).len() <= 60);
+
+    let gone = first.path().to_owned();
+    drop(first);
+    let longer = run(second.path(), 120).from(&gone).run().unwrap();
+    assert!(longer.verdict == Verdict::Improved && bowl(&longer.best) > -0.06);
+}
+
+#[test]
+fn dives_of_another_objective_are_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let options = RunOptions::new().folder(folder.path());
+    let raised = noisy(0.1, bowl);
+    tuner(&raised, &reals(2), 100)
+        .options(options)
+        .run()
+        .unwrap();
+    let lowered = FnObjective::new(Goal::Lower, |values, _| bowl(values));
+    let refused = tuner(&lowered, &reals(2), 100).from(folder.path()).run();
+    assert!(matches!(refused, Err(Error::Settings(why)) if why.contains("cannot begin with")));
+}
