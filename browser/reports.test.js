@@ -2,13 +2,14 @@ import assert from "node:assert/strict";
 import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
-import { BOARD, GIANTS, HOSTILE, layoutTest, numberIn, pageTest, phoneTest, scrollTo, toNumber } from "./checks.js";
+import { BOARD, GIANTS, HOSTILE, layoutTest, numberIn, pageTest, phoneTest, scrollTo, tabTo, toNumber, tooltip } from "./checks.js";
 import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
 isnork("tune", "--board", BOARD, "-d", 12, "-n", "2,4", "--budget", 400, "--out", "tuning");
 const kraken = ["--strategy", "sweep", "--board", "kraken", "-d", 15, "-n", 1];
 isnork("tune", ...kraken, "--budget", 3000, "--out", "sweep");
 isnork("scan", ...kraken, "--vary", "caution", "--vary", "danger_radius", "--seeds", 3, "--out", "scan");
+isnork("tune", "--strategy", "sweep", "--board", "kraken,treasure", "-d", 20, "-n", 2, "--adapt", "--budget", 1000, "--out", "cases");
 const entries = ["tuned=pod@tuning/best.toml", "plain=pod", `${HOSTILE}=random`].flatMap((entry) => ["--entry", entry]);
 isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament", "--handouts");
 
@@ -77,6 +78,23 @@ pageTest("the tuning report leads with the values, and has a curve for each para
   assert.match(await page.textContent("#best tbody tr"), /^danger_radius/);
 });
 
+pageTest("the arrows go through a curve's figures", "sweep/report.html", async (page) => {
+  const tips = await page.locator("#curves .chart").first().locator("[data-tip]").evaluateAll((owners) => owners.map((owner) => owner.dataset.tip));
+  assert.ok(tips.length >= 10 && tips.every((tip) => /\d/.test(tip)));
+  await tabTo(page, "#curves .chart");
+  for (const tip of tips) {
+    assert.equal(await tooltip(page), tip);
+    await page.keyboard.press("ArrowRight");
+  }
+});
+
+pageTest("an adapting run lists each scenario's features, case and values", "cases/report.html", async (page) => {
+  const rows = await page.locator("#scenarios tbody tr").allTextContents();
+  assert.equal(rows.length, 2);
+  for (const row of rows) assert.match(row, /Features: .*Case: .*Values: /s);
+});
+
+phoneTest("the report of an adapting run", "cases/report.html");
 phoneTest("the scan report", "scan/report.html");
 phoneTest("the tournament report", "tournament/report.html");
 phoneTest("the tuning report", "tuning/report.html");

@@ -147,7 +147,9 @@ impl Game for Isnork {
             // A loader's strategy is named as in `python:FILE:CLASS`.
             false => {
                 let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
-                [with_imports(named), scenarios.script.files()].concat()
+                let own = self.registry.iter().find(|it| it.name() == entry.strategy);
+                let own = own.map_or(Vec::new(), |it| it.files());
+                [with_imports(named), own, scenarios.script.files()].concat()
             }
         }
     }

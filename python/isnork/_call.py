@@ -146,7 +146,9 @@ def _is_inline(command: str, options: Options, function: Function | None) -> boo
     words = options.words
     has_python = function or options.entrants or any(PREFIX in it for it in words)
     is_local = not any(it.startswith("--cluster") for it in words)
-    return bool(has_python) and is_local and (command == "dive" or "--threads=1" in words)
+    return (
+        bool(has_python) and is_local and (command == "dive" or "--threads=1" in words)
+    )
 
 
 def warn(message: str) -> None:

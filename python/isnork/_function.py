@@ -12,7 +12,7 @@ from numbers import Real
 from typing import Any
 
 from ._errors import InputError
-from ._strategies import to_json
+from ._strategies import source_of, to_json
 
 
 @dataclass(frozen=True)
@@ -58,16 +58,9 @@ def describe(
         call=call,
         declarations="" if file else to_json(space),
         space_file=file,
-        source=_source(objective),
+        source=source_of(objective),
         instances=list(zip(map(repr, listed), shared)),
     )
-
-
-def _source(objective: object) -> tuple[str, bool] | None:
-    """Its file, and whether that is the main program."""
-    module = inspect.getmodule(getattr(objective, "func", objective))
-    file = getattr(module, "__file__", None)
-    return (file, module.__name__ == "__main__") if module and file else None
 
 
 def _listed(instances: object) -> list[object]:

@@ -32,7 +32,9 @@ class Options:
         return [_strategies.entrant(cls, name) for cls, name in self._names.items()]
 
     def _add(self, keyword: str, value: object, ranked: bool) -> None:
-        option = f"-{keyword}" if len(keyword) == 1 else f"--{keyword.removesuffix('_')}"
+        option = (
+            f"-{keyword}" if len(keyword) == 1 else f"--{keyword.removesuffix('_')}"
+        )
         option = option.replace("_", "-")
         if value is None or value is False:
             return

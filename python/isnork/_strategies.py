@@ -53,6 +53,7 @@ class Entrant:
     make: type
     declarations: str
     creatures: int | None
+    source: tuple[str, bool] | None
 
 
 def class_of(given: object, name: str = USUAL_CLASS) -> type:
@@ -74,7 +75,15 @@ def class_of(given: object, name: str = USUAL_CLASS) -> type:
 def entrant(cls: type, name: str) -> Entrant:
     summary = (cls.__doc__ or "").strip().partition("\n")[0]
     creatures = cls.creatures if issubclass(cls, Policy) else None
-    return Entrant(name, summary, cls, to_json(_parameters(cls)), creatures)
+    declarations = to_json(_parameters(cls))
+    return Entrant(name, summary, cls, declarations, creatures, source_of(cls))
+
+
+def source_of(code: object) -> tuple[str, bool] | None:
+    """The file of a class or a function, and whether that is the main program."""
+    module = inspect.getmodule(getattr(code, "func", code))
+    file = getattr(module, "__file__", None)
+    return (file, module.__name__ == "__main__") if module and file else None
 
 
 def to_json(declarations: object) -> str:

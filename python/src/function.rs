@@ -31,7 +31,7 @@ pub struct Function {
     declarations: String,
     space_file: Option<PathBuf>,
     /// The file that defines it, and whether that is the main program.
-    source: Option<(PathBuf, bool)>,
+    source: crate::source::Source,
     /// Each one's label and features.
     instances: Vec<(String, Vec<(String, f64)>)>,
 }
@@ -81,13 +81,7 @@ impl Game for FunctionGame {
     }
 
     fn files(&self, _: &Options, _: &Candidate) -> Vec<PathBuf> {
-        let Some((source, is_main)) = &self.function.source else {
-            return Vec::new();
-        };
-        let mut files = isnork_runs::with_imports([source.clone()]);
-        // The main program is edited in order to resume, and writes files of its own.
-        files.retain(|it| !is_main || it != source && it.extension() == source.extension());
-        files
+        crate::source::files(&self.function.source)
     }
 
     fn defaults(&mut self, _: &Options, strategy: &str, _: Purpose) -> anyhow::Result<Values> {

@@ -13,6 +13,7 @@ mod function;
 mod gate;
 mod program;
 mod snorkelers;
+mod source;
 mod strategy;
 
 #[pyo3::pymodule]

@@ -13,6 +13,7 @@ use pyo3::prelude::*;
 use crate::errors::{bad_input, fault};
 use crate::gate::{Gate, Pass};
 use crate::snorkelers::{Mind, PythonSnorkeler};
+use crate::source::{self, Source};
 
 /// What sets a file's name apart from a strategy's.
 const PREFIX: &str = "python:";
@@ -28,6 +29,7 @@ pub struct Entrant {
     declarations: String,
     /// For a policy, the creatures that its observations list.
     creatures: Option<usize>,
+    source: Source,
 }
 
 pub struct PythonStrategy {
@@ -82,6 +84,10 @@ impl Strategy for PythonStrategy {
 
     fn parameters(&self, _: Rules) -> Space {
         self.space.clone()
+    }
+
+    fn files(&self) -> Vec<std::path::PathBuf> {
+        source::files(&self.entrant.source)
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {

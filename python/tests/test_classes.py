@@ -4,6 +4,8 @@ import importlib
 import random
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -95,6 +97,22 @@ def test_the_command_resumes_a_run_of_an_imported_class(command: Command) -> Non
     Path("mine.py").write_text(Path("mine.py").read_text() + "# Edited.")
     with pytest.raises(isnork.InputError, match=r"mine\.py"):
         isnork.tournament(out="part", resume=True)
+
+
+def test_a_module_that_a_class_of_the_main_program_imports_may_not_change() -> None:
+    Path("plan.py").write_text("ACTION = {}")
+    Path("study.py").write_text(
+        "import isnork, plan\n"
+        "class Mine:\n"
+        "    def __init__(self, dive): pass\n"
+        "    def act(self, turn): return plan.ACTION\n"
+        "isnork.tournament(strategy=Mine, d=8, n=1, seeds=1, out='run', resume=True)"
+    )
+    study = [sys.executable, "study.py"]
+    subprocess.run(study, check=True)
+    Path("plan.py").write_text("ACTION = {}  # Edited.")
+    said = subprocess.run(study, check=False, capture_output=True, text=True).stderr
+    assert "plan.py` has changed, and `Mine` uses it" in said
 
 
 def test_a_class_is_added_to_a_finished_tournament() -> None:

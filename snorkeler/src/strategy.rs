@@ -30,6 +30,11 @@ pub trait Strategy: Send + Sync {
         1
     }
 
+    /// The files that decide how it plays. A run is not continued once one of them has changed.
+    fn files(&self) -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+
     /// The team for one dive. `values` has a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
 }

@@ -78,3 +78,27 @@ fn mistakes_name_their_cause() {
         );
     }
 }
+
+#[test]
+fn a_script_is_passed_only_the_parameters_that_count() {
+    let space = "[[parameters]]\nname = 'tabu.on'\nkind = 'boolean'\n\
+        [[parameters]]\nname = 'tabu.size'\nkind = 'log_integer'\nlow = 1\nhigh = 1000\n\
+        active_when = { 'tabu.on' = [true] }\n";
+    let script =
+        r#"case "$4 $5" in "false ") echo 0;; "true --tabu.size") echo "$6";; *) exit 9;; esac"#;
+    let folder = folder_with(&[("space.toml", space), ("gain.sh", script)]);
+    let tune = "isnork tune --objective 'sh gain.sh' --space space.toml --budget 60";
+    let line =
+        format!("{tune} --out first && {tune} --from first --bounds tabu.size=1..50 --out second");
+    run(folder.path(), &line, 0);
+    for (name, size) in [("first", 1000), ("second", 50)] {
+        let run = folder.path().join(name);
+        assert!(
+            column(&run.join("trials.csv"), "failure")
+                .iter()
+                .all(String::is_empty)
+        );
+        let best = fs::read_to_string(run.join("best.toml")).unwrap();
+        assert!(best.contains(&format!("= {size}\n")), "{best}");
+    }
+}

@@ -85,6 +85,8 @@ fn adapting_finds_the_case_and_it_holds_in_unseen_scenarios() {
         tuning.best
     );
     for (index, scenario) in tuning.description.scenarios.iter().enumerate() {
+        let cases = tuning.best.cases().iter();
+        assert!(cases.filter(|it| it.holds(&scenario.features)).count() <= 1);
         let values = tuning.best.resolve(&scenario.features);
         assert!(
             opposed(&values, (index % 4) as f64) > -0.05,
@@ -152,6 +154,33 @@ fn adapting_is_advised_and_adds_cases_only_where_scenarios_differ() {
         (&*moving[0].setting, &*moving[0].levels[0].curve.parameter),
         ("depth", "x0")
     );
+}
+
+#[test]
+fn advice_for_a_level_beats_the_values_to_use_in_every_scenario_there() {
+    // Each size has scenarios of every depth, and those want opposite values.
+    let (suite, mut pieces) = (Suite(8, opposed), 0);
+    for seed in 0..4 {
+        let tuning = tuner(&suite, &reals(2), 1200).seed(seed).run().unwrap();
+        for trend in &tuning.explanation.trends {
+            for level in &trend.levels {
+                let mut advised = tuning.best.clone();
+                advised
+                    .set_value(&level.curve.parameter, level.best.clone())
+                    .unwrap();
+                pieces += u32::from(advised != tuning.best);
+                for features in tuning.description.scenarios.iter().map(|it| &it.features) {
+                    let truth = |values| opposed(values, features.get("depth").unwrap());
+                    let is_there = features.get(&trend.setting) == Some(level.setting);
+                    assert!(
+                        !is_there || truth(&advised) >= truth(&tuning.best),
+                        "{level:?}"
+                    );
+                }
+            }
+        }
+    }
+    assert!(pieces >= 4);
 }
 
 #[test]
