@@ -51,10 +51,10 @@ fn the_interval_covers_the_true_gain_95_times_in_100() {
                 .run()
                 .unwrap();
             let gain = tuning.test.unwrap().gain;
-            assert_eq!(tuning.verdict, Verdict::Improved);
-            hits += u32::from(
-                (gain.low..=gain.high).contains(&(bowl(&tuning.best) - bowl(&tuning.start))),
-            );
+            let answer = tuning.rejected.map_or(tuning.best, |it| it.values);
+            assert_eq!(answer.real("x0"), 1.0);
+            hits +=
+                u32::from((gain.low..=gain.high).contains(&(bowl(&answer) - bowl(&tuning.start))));
         }
         assert!((276..=294).contains(&hits), "{hits} of 300");
     }
@@ -64,9 +64,9 @@ fn the_interval_covers_the_true_gain_95_times_in_100() {
 fn a_flat_objective_seldom_yields_a_gain_and_shows_the_answers_real_interval() {
     let (space, flat) = (reals(3), noisy(1.0, |_| 5.0));
     let (mut improved, mut probable) = (0, 0);
-    for seed in 0..200 {
+    for seed in 0..400 {
         let solver = Solver::ALL[seed as usize % Solver::ALL.len()];
-        let run = tuner(&flat, &space, 300).solver(solver).seed(seed);
+        let run = tuner(&flat, &space, 200).solver(solver).seed(seed);
         let tuning = run.run().unwrap();
         improved += u32::from(tuning.verdict == Verdict::Improved);
         probable += u32::from(tuning.verdict == Verdict::Probable);
@@ -77,8 +77,8 @@ fn a_flat_objective_seldom_yields_a_gain_and_shows_the_answers_real_interval() {
         }
     }
     assert!(
-        improved <= 10 && probable <= 40,
-        "{improved} and {probable} of 200"
+        improved <= 20 && probable <= 80,
+        "{improved} and {probable} of 400"
     );
     let constant = FnObjective::new(Goal::Raise, |_, _| 1.0);
     assert_eq!(
