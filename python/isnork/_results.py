@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import json
+import math
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -157,14 +158,14 @@ Verdict = Literal["improved", "probable", "no_gain"]
 class Gain:
     """The search's answer against the start, on untouched seeds, with a 95% interval.
 
-    What failures leave unknown is None.
+    What failures leave unknown is NaN.
     """
 
-    start: float | None
-    tuned: float | None
-    gain: float | None
-    low: float | None
-    high: float | None
+    start: float
+    tuned: float
+    gain: float
+    low: float
+    high: float
 
 
 class Tuning(Run):
@@ -185,7 +186,9 @@ class Tuning(Run):
         """The values to use. With `adapt`, those that hold where no case does."""
         figures = ("start_share", "tuned_share", "gain", "gain_low", "gain_high")
         test = self.summary["rejected"] or self.summary["test"]
-        self.test = Gain(*(test[name] for name in figures))
+        self.test = Gain(
+            *(math.nan if test[it] is None else test[it] for it in figures)
+        )
 
     @property
     def curves(self) -> Table:
