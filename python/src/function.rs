@@ -30,7 +30,6 @@ pub struct Function {
     /// The parameters in JSON, unless a file has them.
     declarations: String,
     space_file: Option<PathBuf>,
-    /// The file that defines it, and whether that is the main program.
     source: crate::source::Source,
     /// Each one's label and features.
     instances: Vec<(String, Vec<(String, f64)>)>,

@@ -70,10 +70,7 @@ impl Inherited {
         } else {
             records.extend(stored.own);
             let mut runner = Runner::start(&saved, saved.options()?, saved.run.clone())?;
-            Record::read_all(&mut runner, |it| {
-                records.push(it);
-                Ok(())
-            })?;
+            records.extend(Record::read_all(&mut runner)?);
         }
         records.retain(|it| it.heading.phase == Phase::Search);
         records

@@ -49,23 +49,23 @@ pub(crate) fn open_rows(runner: &Runner, start: &Values) -> Result<Rows, Error> 
 }
 
 impl Record {
-    /// Hands `take` each record of the runner's journal.
-    pub fn read_all(
-        runner: &mut Runner,
-        mut take: impl FnMut(Self) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut last = Vec::new();
+    /// Each record of the runner's journal.
+    pub fn read_all(runner: &mut Runner) -> Result<Vec<Self>, Error> {
+        let mut records: Vec<Self> = Vec::new();
         while let Some((note, trial)) = runner.next_noted()? {
             let damaged =
                 |error| Error::Settings(format!("the run's journal is damaged ({error})"));
             let mut heading: Heading = serde_json::from_str(&note).map_err(damaged)?;
-            match heading.lineup.is_empty() {
-                true => heading.lineup.clone_from(&last),
-                false => last.clone_from(&heading.lineup),
+            if let Some(last) = records.last().filter(|_| heading.lineup.is_empty()) {
+                heading.lineup.clone_from(&last.heading.lineup);
             }
-            take(Self { heading, trial })?;
+            records.push(Self { heading, trial });
         }
-        Ok(())
+        Ok(records)
+    }
+
+    pub fn dives(&self) -> u64 {
+        self.trial.outcomes.len() as u64
     }
 
     pub fn write(&self, rows: &mut Rows) -> Result<(), Error> {

@@ -59,19 +59,13 @@ impl Tuning {
         let is_finished = tuning.verdict != Verdict::Unfinished;
         if let Some(mut runner) = runner {
             let mut records = Inherited::read(folder)?.unwrap_or_default().own;
-            Record::read_all(&mut runner, |it| {
-                records.push(it);
-                Ok(())
-            })?;
+            records.extend(Record::read_all(&mut runner)?);
             let mut session = Session::new(runner, &run.candidates[0], search.seed)?;
             records.iter().try_for_each(|it| session.adopt(it))?;
             session.finish_rows()?;
             if !is_finished {
                 tuning.take_stock(&session, cube);
-                tuning.dives_used = records
-                    .iter()
-                    .map(|it| it.trial.outcomes.len() as u64)
-                    .sum();
+                tuning.dives_used = records.iter().map(Record::dives).sum();
             }
         } else if !is_finished {
             // Only a finished run or a validation writes both.
@@ -83,10 +77,7 @@ impl Tuning {
             }
             let records =
                 inherited::read_trials(folder, &run.description, cube.start()).unwrap_or_default();
-            tuning.dives_used = records
-                .iter()
-                .map(|it| it.trial.outcomes.len() as u64)
-                .sum();
+            tuning.dives_used = records.iter().map(Record::dives).sum();
         }
         if is_finished {
             files::restore(folder, search, &tuning)?;
