@@ -1,12 +1,13 @@
 //! The final test of the answer against the start, and the verdict.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use isnork_parameters::Values;
 
 use crate::duel::Duel;
 use crate::history::History;
-use crate::model::{Model, Normal};
+use crate::model::{Model, Normal, Tails};
 use crate::phase::Phase;
 use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
@@ -19,11 +20,11 @@ const REPEATED_LOOKS: f64 = 1.23;
 /// The test stops early once the gain is this many times as large as its margin.
 const PRECISION: f64 = 3.0;
 /// A gain is probable if the surrogate puts it this many standard deviations above 0. It takes so
-/// many because the answer is the best of many: on a flat objective, 1 run in 7 still passes.
-const LIKELY: f64 = 1.8;
+/// many because the answer is the best of many: on a flat objective, 1 run in 6 still passes.
+const LIKELY: f64 = 1.85;
 /// It takes fewer if the surrogate's [skill](Model::skill) shows that the objective is not flat.
 const LIKELY_WITH_SKILL: f64 = 0.5;
-const SKILLED: f64 = 1.6;
+const SKILLED: f64 = 1.55;
 /// Either way, the test's own z-score must be above this.
 const CONTRADICTED: f64 = -0.9;
 
@@ -99,7 +100,7 @@ fn noise(model: &Model, tuning: &Tuning) -> Vec<f64> {
     let scenarios = tuning.by_scenario.len() as f64;
     let searched = 1.0 - tuning.held_out.len() as f64 / scenarios;
     let mut noise = vec![1.0 / scenarios; tuning.by_scenario.len()];
-    for (stratum, weight) in model.strata.iter().zip(&model.observations.weights) {
+    for (stratum, weight) in model.strata.iter().zip(model.observations.allocation(1.0)) {
         let each = searched * weight / stratum.scenarios.len() as f64;
         stratum.scenarios.iter().for_each(|&it| noise[it] = each);
     }
@@ -123,22 +124,33 @@ fn settled(duel: &Duel, disaster: f64) -> Option<Comparison> {
     (gain.mean.abs() > unseen.max(PRECISION * (gain.high - gain.low) / 2.0)).then_some(result)
 }
 
+/// What `answer` gains over the start, in shares. Disasters count in full if they turn its sign.
+fn expected_gain(history: &History, tuning: &Tuning, answer: &Values) -> Normal {
+    let gain = |tails| {
+        let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
+        model.fit(history, tails, false);
+        let gain = model.gain(&model.policy(answer), &model.policy(model.cube.start()));
+        let [mean, deviation] = [gain.mean, gain.deviation].map(|it| it * model.observations.unit);
+        (Normal { mean, deviation }, model.observations.has_disasters)
+    };
+    let (compressed, has_disasters) = gain(Tails::Compressed);
+    let raw = has_disasters.then(|| gain(Tails::Raw).0);
+    (raw.filter(|it| (it.mean < 0.0) != (compressed.mean < 0.0))).unwrap_or(compressed)
+}
+
 impl Test {
-    /// Gives `tuning` its verdict. `expected` is the surrogate's gain in shares, from search and test.
-    pub fn judge(
-        &self,
-        tuning: &mut Tuning,
-        answer: Values,
-        expected: Normal,
-        skill: impl Fn() -> f64,
-    ) {
+    /// Gives `tuning` its verdict. `history` has the dives of search and test.
+    pub fn judge(&self, tuning: &mut Tuning, answer: Values, history: &History) {
         let (duel, Some(result)) = (&self.duel, self.result) else {
             return;
         };
+        let about = tuning.clone();
+        let expected = LazyCell::new(|| expected_gain(history, &about, &answer));
         let is_likely = || {
             duel.z_score() > CONTRADICTED
                 && (expected.at_least(LIKELY) > 0.0
-                    || expected.at_least(LIKELY_WITH_SKILL) > 0.0 && skill() > SKILLED)
+                    || expected.at_least(LIKELY_WITH_SKILL) > 0.0
+                        && Model::skill(history, &about) > SKILLED)
         };
         tuning.verdict = match result.gain {
             _ if duel.fails_more(1) || answer == tuning.start => Verdict::NoGain,
@@ -156,18 +168,18 @@ impl Test {
             .map(|it| duel.comparison(Some(it)))
             .collect();
         tuning.dives_to_settle = (tuning.verdict == Verdict::Probable)
-            .then(|| self.dives_to_settle(result, expected))
+            .then(|| self.dives_to_settle(result, *expected))
             .flatten();
         if tuning.verdict == Verdict::NoGain {
             tuning.best = tuning.start.clone();
             let (test, failed) = (result, duel.fails_more(1));
             tuning.rejected = (answer != tuning.start).then_some(Rejected {
-                values: answer,
+                values: answer.clone(),
                 test,
                 failed,
             });
         } else {
-            tuning.best = answer;
+            tuning.best = answer.clone();
         }
     }
 

@@ -11,7 +11,7 @@ use super::surrogate::{Mean, Posterior, Site, Surrogate};
 use crate::cube::Cube;
 
 /// The evaluations of the likelihood in a first fit, and in a later one, which starts near its mode.
-const EVALUATIONS: [usize; 2] = [16, 6];
+const EVALUATIONS: [usize; 2] = [20, 6];
 
 pub(crate) struct GaussianProcess {
     geometry: Geometry,
@@ -27,10 +27,11 @@ pub(crate) struct GaussianProcess {
 
 impl GaussianProcess {
     pub fn new(cube: &Cube, strata: &[Stratum]) -> Self {
-        let logarithms = Logarithms::usual(cube.axes.len());
+        let geometry = Geometry::new(cube, strata);
+        let logarithms = Logarithms::usual(&geometry);
         Self {
-            geometry: Geometry::new(cube, strata),
-            hyper: logarithms.hyperparameters(),
+            hyper: logarithms.hyperparameters(&geometry),
+            geometry,
             logarithms,
             design: Design::default(),
             weights: Vec::new(),
@@ -71,11 +72,12 @@ impl GaussianProcess {
 impl Surrogate for GaussianProcess {
     fn fit(&mut self, observations: &Observations) {
         let evaluations = EVALUATIONS[usize::from(!self.solved.is_empty())];
+        self.geometry.noises.clone_from(&observations.noises);
         if !observations.blocks.is_empty() {
             self.logarithms
                 .improve(&self.geometry, &observations.blocks, evaluations);
         }
-        self.hyper = self.logarithms.hyperparameters();
+        self.hyper = self.logarithms.hyperparameters(&self.geometry);
         self.geometry.shape_bowls(&self.hyper.relevances);
         self.weights.clone_from(&observations.weights);
         (self.design, self.factor) = (

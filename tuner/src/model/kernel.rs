@@ -21,6 +21,8 @@ pub(super) const USUAL_RELEVANCE: f64 = 16.0;
 pub(super) struct Hyperparameters {
     pub relevances: Vec<f64>,
     pub variances: [f64; VARIANCES],
+    /// Each stratum's factor on the variances of luck and noise.
+    pub noises: Vec<f64>,
 }
 
 pub(super) const VARIANCES: usize = 9;
@@ -46,6 +48,8 @@ pub(super) struct Geometry {
     /// Each axis's part in the bowls. They add up to 1.
     steepness: Vec<f64>,
     similarities: Vec<Vec<f64>>,
+    /// Each stratum's measured noise, from which its fitted one starts.
+    pub noises: Vec<f64>,
 }
 
 /// Points, axis by axis, so that one's distances to all are vector operations.
@@ -114,6 +118,7 @@ impl Geometry {
             start: cube.origin(),
             steepness: vec![1.0 / cube.axes.len() as f64; cube.axes.len()],
             similarities: strata.iter().map(row).collect(),
+            noises: vec![1.0; strata.len()],
         }
     }
 
@@ -295,6 +300,11 @@ impl Geometry {
 }
 
 impl Hyperparameters {
+    /// The factor on the variances of luck and noise in this block's means.
+    pub fn noise(&self, block: &Block) -> f64 {
+        dot(&block.mix, &self.noises) / block.seeds
+    }
+
     /// The weighted sum of the covariances between one point and others.
     pub fn weighted(&self, similar: &Similarities, weights: &[f64]) -> f64 {
         let kernels = [
@@ -381,11 +391,11 @@ impl Design {
             strata[block].0 * hyper.between_points(&similar, other) + strata[block].1
         };
         let mut row = Vec::from_iter(self.members[..=index].iter().enumerate().map(signal));
-        let seeds = self.blocks[block].seeds;
+        let noise = hyper.noise(&self.blocks[block]);
         for (entry, matern) in row.iter_mut().zip(&similar.matern).skip(index - place) {
-            *entry += (variances[LUCK] + variances[NEAR_LUCK] * matern) / seeds;
+            *entry += (variances[LUCK] + variances[NEAR_LUCK] * matern) * noise;
         }
-        row[index] += variances[NOISE] / seeds + variances[NUGGET];
+        row[index] += variances[NOISE] * noise + variances[NUGGET];
         (row, similar)
     }
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 
 use super::kernel::*;
 use super::matrix::{Cholesky, dot};
-use super::observations::Block;
+use super::observations::{Block, LEAST_NOISE};
 
 /// The likelihood is that of independent chunks of about this many observations (a composite
 /// likelihood), so that its cost grows only in proportion to their number.
@@ -33,17 +33,25 @@ const PRIORS: [(f64, f64); VARIANCES] = {
 const TOGETHER: f64 = 1.0;
 const ALONE: f64 = 1.5;
 
-/// The logarithms of the relevances, and then of the variances, each over its prior median.
+/// The logarithms of the relevances, the variances and the strata's noise, each over its prior median.
 #[derive(Clone, Debug)]
 pub(super) struct Logarithms(Vec<f64>);
 
 impl Logarithms {
-    pub fn usual(axes: usize) -> Self {
-        Self(vec![0.0; axes + VARIANCES])
+    pub fn usual(geometry: &Geometry) -> Self {
+        Self(vec![
+            0.0;
+            geometry.axes() + VARIANCES + geometry.noises.len()
+        ])
     }
 
-    pub fn hyperparameters(&self) -> Hyperparameters {
-        let (axes, variances) = self.0.split_at(self.0.len() - VARIANCES);
+    fn parts(&self, geometry: &Geometry) -> [&[f64]; 3] {
+        let (axes, rest) = self.0.split_at(geometry.axes());
+        [axes, &rest[..VARIANCES], &rest[VARIANCES..]]
+    }
+
+    pub fn hyperparameters(&self, geometry: &Geometry) -> Hyperparameters {
+        let [axes, variances, noises] = self.parts(geometry);
         let grown = |usual: f64, log: f64| usual * libm::exp(log.clamp(-14.0, 14.0));
         Hyperparameters {
             relevances: axes
@@ -51,6 +59,9 @@ impl Logarithms {
                 .map(|&it| grown(USUAL_RELEVANCE / axes.len() as f64, it))
                 .collect(),
             variances: std::array::from_fn(|index| grown(PRIORS[index].0, variances[index])),
+            noises: (geometry.noises.iter().zip(noises))
+                .map(|(&measured, &log)| LEAST_NOISE + grown(measured, log))
+                .collect(),
         }
     }
 
@@ -81,8 +92,8 @@ impl Logarithms {
     }
 
     /// The negative log prior, and its gradient.
-    fn penalty(&self) -> (f64, Vec<f64>) {
-        let (axes, variances) = self.0.split_at(self.0.len() - VARIANCES);
+    fn penalty(&self, geometry: &Geometry) -> (f64, Vec<f64>) {
+        let [axes, variances, noises] = self.parts(geometry);
         let shared = axes.iter().sum::<f64>() * TOGETHER / (ALONE + axes.len() as f64 * TOGETHER);
         let variances = variances
             .iter()
@@ -91,7 +102,8 @@ impl Logarithms {
         let gradient = Vec::from_iter(
             axes.iter()
                 .map(|log| (log - shared) / ALONE)
-                .chain(variances),
+                .chain(variances)
+                .chain(noises.iter().copied()),
         );
         (dot(&gradient, &self.0) / 2.0, gradient)
     }
@@ -113,11 +125,9 @@ impl Posterior<'_> {
         let mut seen = self.seen.borrow_mut();
         if seen.iter().all(|it| it.0 != at) && seen.len() < self.evaluations {
             let logarithms = Logarithms(at.to_vec());
-            let (hyper, (mut cost, mut gradient), geometry) = (
-                logarithms.hyperparameters(),
-                logarithms.penalty(),
-                self.geometry,
-            );
+            let geometry = self.geometry;
+            let hyper = logarithms.hyperparameters(geometry);
+            let (mut cost, mut gradient) = logarithms.penalty(geometry);
             let parts: Vec<_> = self
                 .chunks
                 .par_iter()
@@ -167,11 +177,11 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
     let factor = Cholesky::new(covariance);
     let solved = factor.solve(design.residuals.clone());
     let (mut by_axis, mut by_variance) = (vec![0.0; geometry.axes()], [0.0; VARIANCES]);
-    let variances = &hyper.variances;
+    let (variances, mut by_block) = (&hyper.variances, vec![0.0; design.blocks.len()]);
     let strata_total = 1.0 + variances[LIKE_STRATA] + variances[OWN_STRATUM];
     for (index, (inverse, similar)) in factor.inverse().iter().zip(&similarities).enumerate() {
         let block = design.members[index].0;
-        let (seeds, overlaps) = (design.blocks[block].seeds, &design.overlaps[block]);
+        let (noise, overlaps) = (hyper.noise(&design.blocks[block]), &design.overlaps[block]);
         let strata = Vec::from_iter(overlaps.iter().map(|&it| hyper.between_strata(it)));
         let (mut squares, mut additive) =
             (Vec::with_capacity(index + 1), Vec::with_capacity(index + 1));
@@ -181,14 +191,12 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
                 (inverse - solved[index] * solved[other]) * if other == index { 0.5 } else { 1.0 };
             let other_block = design.members[other].0;
             let (strata, [_, like, same]) = (strata[other_block], overlaps[other_block]);
-            let (signal, shared) = (
-                weight * strata,
-                if other_block == block {
-                    weight / seeds
-                } else {
-                    0.0
-                },
-            );
+            let (signal, mut shared) = (weight * strata, 0.0);
+            if other_block == block {
+                shared = weight * noise;
+                by_block[block] +=
+                    weight * (variances[LUCK] + variances[NEAR_LUCK] * similar.matern[other]);
+            }
             let points = weight * hyper.between_points(similar, other);
             by_variance[MATERN] += signal * similar.matern[other];
             by_variance[ADDITIVE] += signal * similar.additive[other];
@@ -199,6 +207,7 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
             by_variance[NEAR_LUCK] += shared * similar.matern[other];
             if other == index {
                 by_variance[NOISE] += shared;
+                by_block[block] += weight * variances[NOISE];
                 by_variance[NUGGET] += weight;
             }
             squares.push(
@@ -222,6 +231,13 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
             .zip(variances)
             .map(|(slope, variance)| slope * variance),
     );
+    by_axis.extend(hyper.noises.iter().enumerate().map(|(stratum, noise)| {
+        let blocks = design.blocks.iter().zip(&by_block);
+        (noise - LEAST_NOISE)
+            * blocks
+                .map(|(it, slope)| slope * it.mix[stratum] / it.seeds)
+                .sum::<f64>()
+    }));
     (
         (dot(&solved, &design.residuals) + factor.log_determinant()) / 2.0,
         by_axis,
@@ -256,9 +272,9 @@ fn the_gradient_matches_finite_differences() {
     };
     let design = Design::new(&geometry, &Vec::from_iter((0..5).map(block)));
     let at = |index: usize, step: f64| {
-        let mut logarithms = Logarithms::usual(2);
+        let mut logarithms = Logarithms::usual(&geometry);
         logarithms.0[index] = step;
-        likelihood(&geometry, &logarithms.hyperparameters(), &design)
+        likelihood(&geometry, &logarithms.hyperparameters(&geometry), &design)
     };
     for (index, slope) in at(0, 0.0).1.into_iter().enumerate() {
         let measured = (at(index, 1e-4).0 - at(index, -1e-4).0) / 2e-4;

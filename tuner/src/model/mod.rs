@@ -93,9 +93,12 @@ impl Model {
                     .next(&Vec::from_iter(sizes.map(|it| it / scenarios)));
                 seeds
             ],
-            false => (0..seeds)
-                .map(|_| self.schedule.next(&self.observations.weights))
-                .collect(),
+            false => {
+                let allocation = self.observations.allocation(0.5);
+                (0..seeds)
+                    .map(|_| self.schedule.next(&allocation))
+                    .collect()
+            }
         }
     }
 

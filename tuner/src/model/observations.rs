@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::matrix::dot;
 use super::strata::Stratum;
 use crate::cube::Point;
 use crate::history::{History, Row};
@@ -13,11 +14,18 @@ const MOST_OBSERVATIONS: [usize; 2] = [2400, 1500];
 const RECENT: (usize, usize) = (8, 400);
 /// A difference counts as at most this many median ones.
 const WINSOR: f64 = 5.0;
-/// Where the compression of a score begins and where it ends, in standard deviations of the noise.
+/// Where compression begins and ends: for losses in standard deviations of the noise, and for gains
+/// in the stratum's scale.
 const LOSSES: (f64, f64) = (2.0, 6.0);
 const GAINS: (f64, f64) = (6.0, 12.0);
 /// The weight, in trials, of the suite's noise in that of a stratum.
 const POOLING: f64 = 1.5;
+/// A quiet stratum may still hide large effects, so none has a smaller scale than this quantile of
+/// the strata's noise. That holds in full from this many trials on: fewer cannot afford to look.
+const LEAST_SCALE: (f64, f64) = (0.75, 150.0);
+/// The least variance of a dive, in its stratum's scale. A stratum where nothing changes would
+/// otherwise prove that nothing changes anywhere.
+pub(super) const LEAST_NOISE: f64 = 0.1;
 
 /// How results far below the usual ones count.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +41,7 @@ pub(crate) enum Tails {
 #[derive(Clone, Debug)]
 pub(crate) struct Block {
     pub points: Vec<Point>,
-    /// Each one's mean result, in standard deviations of a dive. Higher is better.
+    /// Each one's mean result, in its strata's scales. Higher is better.
     pub values: Vec<f64>,
     pub seeds: f64,
     /// The part of those seeds that each stratum had.
@@ -43,9 +51,10 @@ pub(crate) struct Block {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Observations {
     pub blocks: Vec<Block>,
-    /// What one standard deviation in each stratum adds to the suite's share. They sum to 1, and so
-    /// are Neyman's allocation of seeds.
+    /// What one step of each stratum's scale adds to the suite's share. They sum to 1.
     pub weights: Vec<f64>,
+    /// The variance of a dive in each stratum, in its scale.
+    pub noises: Vec<f64>,
     /// The share for which that 1 stands.
     pub unit: f64,
     /// The widest gap between the shares of two dives on one seed, in the later half of the trials.
@@ -75,6 +84,8 @@ struct Scale {
     centre: f64,
     noise: f64,
     luck: f64,
+    /// The size that its effects may have.
+    size: f64,
 }
 
 /// Shares are divided by this, so that their differences cannot overflow.
@@ -93,10 +104,11 @@ impl Observations {
         let scales = scales(&trials, strata.len(), tails);
         let scenarios = strata.iter().map(|it| it.scenarios.len()).sum::<usize>() as f64;
         let weight = |(stratum, scale): (&Stratum, &Scale)| {
-            stratum.scenarios.len() as f64 / scenarios * scale.noise
+            stratum.scenarios.len() as f64 / scenarios * scale.size
         };
         let weights = Vec::from_iter(strata.iter().zip(&scales).map(weight));
         let unit = weights.iter().sum::<f64>();
+        let noises = Vec::from_iter(scales.iter().map(|it| libm::pow(it.noise / it.size, 2.0)));
 
         let (mut blocks, mut count) = (Vec::new(), 0);
         for same in trials
@@ -106,7 +118,7 @@ impl Observations {
             let mut same = Vec::from_iter(same);
             same.sort_by_key(|it| it.stratum);
             for part in same.chunk_by(|a, b| !by_stratum || a.stratum == b.stratum) {
-                blocks.push(block(history, part, &scales, tails));
+                blocks.push(block(history, part, &scales, &noises, tails));
                 count += part[0].results.len();
             }
             if count >= MOST_OBSERVATIONS[usize::from(by_stratum)] {
@@ -121,8 +133,19 @@ impl Observations {
             has_disasters: later.iter().any(is_disaster),
             blocks,
             weights: weights.iter().map(|it| it / unit).collect(),
+            noises,
             unit: (unit * HEADROOM).min(f64::MAX),
         }
+    }
+
+    /// Each stratum's part of the seeds. A `focus` of 1 is Neyman's allocation, which measures a known
+    /// difference best. Less gives quiet strata more, where an unknown one would show soonest.
+    pub fn allocation(&self, focus: f64) -> Vec<f64> {
+        let part =
+            |(weight, noise): (&f64, &f64)| weight * libm::pow(noise.max(LEAST_NOISE), focus / 2.0);
+        let parts = Vec::from_iter(self.weights.iter().zip(&self.noises).map(part));
+        let total: f64 = parts.iter().sum();
+        parts.iter().map(|it| it / total).collect()
     }
 }
 
@@ -163,11 +186,15 @@ fn shares<'a>(history: &'a History, strata: &[Stratum], sign: f64) -> Vec<Shares
     rows().filter_map(trial).collect()
 }
 
+fn quantile(values: impl Iterator<Item = f64>, part: f64) -> Option<f64> {
+    let mut values = Vec::from_iter(values);
+    let index = (part * values.len() as f64) as usize;
+    (!values.is_empty()).then(|| *values.select_nth_unstable_by(index, f64::total_cmp).1)
+}
+
 /// The upper one, of an even number.
 fn median(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let mut values = Vec::from_iter(values);
-    let middle = values.len() / 2;
-    (!values.is_empty()).then(|| *values.select_nth_unstable_by(middle, f64::total_cmp).1)
+    quantile(values, 0.5)
 }
 
 fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
@@ -191,7 +218,10 @@ fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
         (recent.len() as f64, centre, luck, noise(recent, tails))
     };
     let measured = Vec::from_iter((0..strata).map(measure));
-    let pooled = median(measured.iter().filter_map(|it| it.3)).unwrap_or(1.0 / HEADROOM);
+    let noises = || measured.iter().filter_map(|it| it.3);
+    let pooled = median(noises()).unwrap_or(1.0 / HEADROOM);
+    let least = quantile(noises(), LEAST_SCALE.0).unwrap_or(0.0)
+        * (trials.len() as f64 / LEAST_SCALE.1).min(1.0);
     let scale = |(count, centre, luck, noise): (f64, f64, f64, Option<f64>)| {
         let doubt = POOLING / (POOLING + count);
         let noise = noise.map_or(pooled * doubt.sqrt(), |own| {
@@ -201,6 +231,7 @@ fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
             centre,
             noise,
             luck,
+            size: noise.max(least),
         }
     };
     measured.into_iter().map(scale).collect()
@@ -229,7 +260,13 @@ fn noise(trials: &[&Shares], tails: Tails) -> Option<f64> {
     Some(size.max(f64::MIN_POSITIVE))
 }
 
-fn block(history: &History, trials: &[&Shares], scales: &[Scale], tails: Tails) -> Block {
+fn block(
+    history: &History,
+    trials: &[&Shares],
+    scales: &[Scale],
+    noises: &[f64],
+    tails: Tails,
+) -> Block {
     let (lineup, seeds) = (&trials[0].row.lineup, trials.len() as f64);
     let (mut means, mut level, mut mix) = (vec![0.0; lineup.len()], 0.0, vec![0.0; scales.len()]);
     for trial in trials {
@@ -237,11 +274,12 @@ fn block(history: &History, trials: &[&Shares], scales: &[Scale], tails: Tails) 
             centre,
             noise,
             luck,
+            size,
         } = scales[trial.stratum];
         // Outliers are judged after the seed's luck, as far as trials do differ by luck.
         let shared = luck / libm::hypot(luck, noise);
         let luck = shared * shared * (trial.median.unwrap_or(centre) - centre).max(-3.0 * luck);
-        let score = |result: f64| ((result - centre - luck) / noise).clamp(-1e3, 1e3);
+        let score = |result: f64| ((result - centre - luck) / size).clamp(-1e3, 1e3);
         let worst = trial
             .results
             .iter()
@@ -251,16 +289,14 @@ fn block(history: &History, trials: &[&Shares], scales: &[Scale], tails: Tails) 
         for (mean, result) in means.iter_mut().zip(&trial.results) {
             *mean += result.map_or(worst - 1.0, score) / seeds;
         }
-        level += (luck / noise).clamp(-10.0, 10.0) / seeds;
+        level += (luck / size).clamp(-10.0, 10.0) / seeds;
         mix[trial.stratum] += 1.0 / seeds;
     }
-    let value = |mean: f64| {
-        level
-            + if tails == Tails::Raw {
-                mean
-            } else {
-                compressed(mean)
-            }
+    let noise = dot(&mix, noises).max(LEAST_NOISE).sqrt();
+    let value = |mean: f64| match tails {
+        Tails::Raw => level + mean,
+        Tails::Compressed if mean < 0.0 => level - noise * compressed(-mean / noise, LOSSES),
+        Tails::Compressed => level + compressed(mean, GAINS),
     };
     Block {
         points: lineup
@@ -274,10 +310,7 @@ fn block(history: &History, trials: &[&Shares], scales: &[Scale], tails: Tails) 
 }
 
 /// Linear up to a knee, and logarithmic beyond it, up to a limit.
-fn compressed(score: f64) -> f64 {
-    let (knee, limit) = if score < 0.0 { LOSSES } else { GAINS };
-    let beyond = (score.abs() - knee).max(0.0);
-    (score.abs() - beyond + libm::log1p(beyond))
-        .min(limit)
-        .copysign(score)
+fn compressed(size: f64, (knee, limit): (f64, f64)) -> f64 {
+    let beyond = (size - knee).max(0.0);
+    (size - beyond + libm::log1p(beyond)).min(limit)
 }

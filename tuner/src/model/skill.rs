@@ -24,7 +24,7 @@ impl Model {
             }
             model.observations.blocks.extend_from_slice(part);
         }
-        agreements.iter().sum::<f64>() / dot(&agreements, &agreements).sqrt()
+        agreements.iter().sum::<f64>() / dot(&agreements, &agreements).sqrt().max(f64::MIN_POSITIVE)
     }
 
     /// The covariance of a block's forecasts with its results.
