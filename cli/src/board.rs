@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use creatures::{Board, Species};
-use isnork_commands::output;
+use isnork_commands::terminal::output;
 use isnork_files::{Format, NamedBoard};
 use scoring::{Points, Rules, Stock, Tariff};
 use serde_json::json;
@@ -82,7 +82,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Command::Show { board, json: false } => show(&open(board)?),
         Command::Show { board, json: true } => show_json(&open(board)?.board),
         Command::Convert { board, file } => {
-            output::protect(file, [board.as_path()])?;
+            isnork_commands::files::protect(file, [board.as_path()])?;
             save(&open(board)?.board, file)
         }
         Command::Edit {
@@ -91,7 +91,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             no_open,
             ..
         } => {
-            output::protect(out, board.as_deref())?;
+            isnork_commands::files::protect(out, board.as_deref())?;
             let start = match board {
                 Some(source) => open(source)?,
                 None => NamedBoard::new("board", Board::new([])?),
@@ -128,7 +128,7 @@ fn save(board: &Board, file: &Path) -> anyhow::Result<()> {
         )
     })?;
     let verb = if file.exists() { "Replaced" } else { "Wrote" };
-    output::write_file(file, format.write(board))?;
+    isnork_commands::files::write_file(file, format.write(board))?;
     output::note(format_args!("{verb} {}", file.display()));
     Ok(())
 }
@@ -152,7 +152,7 @@ fn show(NamedBoard { name, board, .. }: &NamedBoard) -> anyhow::Result<()> {
     }));
     output::print(format_args!(
         "{}\n\n{name}: {} species, {} creatures, and a ceiling of {} for each snorkeler",
-        output::table(&rows, |column| column > 0),
+        isnork_commands::table("<>", &rows),
         board.species().len(),
         creatures(board),
         range(
@@ -188,7 +188,7 @@ fn list() -> anyhow::Result<()> {
             ]
         }),
     );
-    output::print(output::table(&rows, |column| column == 1 || column == 2))?;
+    output::print(isnork_commands::table("<>><", &rows))?;
     output::note(
         "\nAlso: generated:K is the random board of seed K, and --suite builtin plays all of the above.",
     );

@@ -3,21 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use isnork_commands::exit;
-use isnork_commands::output::{self, NewFile};
+use isnork_commands::files::{NewFile, protect, write_failure, write_file};
+use isnork_commands::terminal::output;
+use isnork_commands::{Event, Monitor, failed};
 use isnork_dive::{Dive, DiveError, Frame, Outcome, Recorder};
 use isnork_files::{NamedBoard, Trace};
 use isnork_lab::Registry;
-use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use isnork_snorkeler::{Rules, Setting, Strategy, Values};
 use isnork_viewer::Replay;
 use scoring::Points;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::players::PlayerArgs;
-use crate::{board, defaults, strategy};
+use crate::{defaults, strategy};
 
 /// Play one dive and print its score
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize, Deserialize)]
 #[command(
     allow_negative_numbers = true,
     after_help = "Examples:
@@ -25,7 +27,7 @@ use crate::{board, defaults, strategy};
   isnork dive --params best.toml --set return_margin=20 --json
   isnork dive --rules classic --trace dive.csv --replay dive.html --open"
 )]
-pub struct Args {
+pub struct DiveRequest {
     /// A file, a built-in board's name, or generated:K
     #[arg(long, default_value = defaults::BOARD)]
     board: PathBuf,
@@ -39,8 +41,8 @@ pub struct Args {
     #[arg(short, default_value_t = defaults::N)]
     n: usize,
     /// The rule set
-    #[arg(long, default_value_t, value_parser = strategy::rules_parser(), ignore_case = true)]
-    rules: Rules,
+    #[arg(long, default_value_t = Rules::default().to_string(), value_parser = strategy::rules_parser(), ignore_case = true)]
+    rules: String,
     /// What each snorkeler who ends away from the boat costs
     #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
     rescue_penalty: u32,
@@ -67,15 +69,14 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
     /// Write a page that replays the dive
-    #[arg(
-        long,
-        value_name = "FILE",
-        default_value_if("open", "true", "dive.html")
-    )]
+    #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
     /// Open the replay in a browser; without --replay, it goes to dive.html
     #[arg(long)]
     open: bool,
+    /// Whether the result has the page of its replay.
+    #[arg(skip)]
+    record: bool,
     #[command(flatten)]
     players: PlayerArgs,
 }
@@ -96,109 +97,134 @@ pub struct DiveSetup {
     pub values: Values,
 }
 
-/// Checks the options, and reads the files that they name.
-pub fn set_up(args: &Args, registry: &Registry) -> anyhow::Result<DiveSetup> {
-    let setting = Setting::new(args.d, args.r, args.n)?
-        .with_rules(args.rules)
-        .with_rescue_penalty(args.rescue_penalty);
-    let board = board::open(&args.board)?;
-    let strategy = strategy::find(&args.strategy, registry, &args.players)?;
-    let dive = Dive::new(&board.board, setting, args.seed).muted(args.mute);
-    let (mut values, features) = (
-        strategy.parameters(args.rules).defaults(),
-        dive.briefing().features(),
-    );
-    isnork_commands::adjust(&mut values, args.params.as_deref(), &args.set, &features)?;
-    Ok(DiveSetup {
-        board,
-        dive,
-        muted: args.mute,
-        strategy,
-        values,
-    })
+/// A dive that has been played.
+#[non_exhaustive]
+pub struct PlayedDive {
+    /// Who played it, and where.
+    pub setup: DiveSetup,
+    /// Its score, and what that came from.
+    pub outcome: Outcome,
+    /// The page that replays it, if one was asked for.
+    pub replay: Option<String>,
 }
 
-pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
-    let DiveSetup {
-        board,
-        dive,
-        strategy,
-        values,
-        ..
-    } = set_up(args, registry)?;
-    let values = values.resolve(&dive.briefing().features());
-    let outcome = play(
-        args,
-        &board.name,
-        &dive,
-        &strategy.team(dive.briefing(), &values),
-        &values,
-    )?;
-    if args.json {
-        output::print(as_json(args, &board.name, &values, &outcome))
-    } else {
-        output::print(breakdown(args, &board.name, &outcome))
+impl DiveRequest {
+    /// Checks the options, and reads the files that they name.
+    pub fn set_up(&self, registry: &Registry, monitor: &Monitor) -> anyhow::Result<DiveSetup> {
+        let rules = self.rules.parse()?;
+        let setting = Setting::new(self.d, self.r, self.n)?
+            .with_rules(rules)
+            .with_rescue_penalty(self.rescue_penalty);
+        let board = NamedBoard::open(&self.board)?;
+        board.warnings.iter().for_each(|it| monitor.warn(it));
+        let strategy = strategy::find(&self.strategy, registry, &self.players, monitor)?;
+        let dive = Dive::new(&board.board, setting, self.seed).muted(self.mute);
+        let (mut values, features) = (
+            strategy.parameters(rules).defaults(),
+            dive.briefing().features(),
+        );
+        isnork_commands::adjust(&mut values, self.params.as_deref(), &self.set, &features)?;
+        Ok(DiveSetup {
+            board,
+            dive,
+            muted: self.mute,
+            strategy,
+            values,
+        })
+    }
+
+    /// The file for the replay.
+    pub fn page(&self) -> Option<&Path> {
+        self.replay
+            .as_deref()
+            .or(self.open.then_some("dive.html".as_ref()))
+    }
+
+    /// The page that is to be opened in a browser.
+    pub fn page_to_open(&self) -> Option<&Path> {
+        self.page().filter(|_| self.open)
     }
 }
 
-/// Plays the dive, and writes the files that were asked for.
-fn play(
-    args: &Args,
-    board: &str,
-    dive: &Dive,
-    team: &Team,
-    values: &Values,
-) -> anyhow::Result<Outcome> {
-    let mut in_use: Vec<&Path> = [args.board.as_path()]
+/// Plays one dive, and writes the files that were asked for.
+pub fn dive(
+    request: &DiveRequest,
+    registry: &Registry,
+    monitor: &Monitor,
+) -> anyhow::Result<PlayedDive> {
+    let mut setup = request.set_up(registry, monitor)?;
+    let mut in_use = Vec::from_iter(
+        [&*request.board]
+            .into_iter()
+            .chain(request.params.as_deref()),
+    );
+    for path in [request.trace.as_deref(), request.page()]
         .into_iter()
-        .chain(args.params.as_deref())
-        .collect();
-    for path in [&args.trace, &args.replay].into_iter().flatten() {
-        output::protect(path, in_use.iter().copied())?;
+        .flatten()
+    {
+        protect(path, in_use.iter().copied())?;
         in_use.push(path);
     }
-    let trace_file = args.trace.as_deref().map(NewFile::create).transpose()?;
+    let dive = &setup.dive;
+    setup.values = setup.values.resolve(&dive.briefing().features());
+    let team = setup.strategy.team(dive.briefing(), &setup.values);
+    let trace_file = request.trace.as_deref().map(NewFile::create).transpose()?;
     let mut trace = trace_file.map(|file| Trace::new(dive, file));
-    let mut replay = args.replay.as_ref().map(|_| {
-        let facts = values
-            .assignments()
-            .into_iter()
-            .chain(args.mute.then(|| "muted".to_owned()));
-        facts.fold(
-            Replay::new(dive, team).title(format!("{} on {board}", args.strategy)),
-            Replay::fact,
-        )
+    let mut replay = (request.record || request.page().is_some()).then(|| {
+        let replay =
+            Replay::new(dive, &team).title(format!("{} on {}", request.strategy, setup.board.name));
+        let facts = setup.values.assignments().into_iter();
+        facts
+            .chain(request.mute.then(|| "muted".to_owned()))
+            .fold(replay, Replay::fact)
     });
-    let mut record = |frame: &Frame| {
-        trace.iter_mut().for_each(|trace| trace.minute(frame));
-        replay.iter_mut().for_each(|replay| replay.minute(frame));
-    };
-    let played = match (&args.trace, &args.replay) {
-        (None, None) => dive.play(team),
-        _ => dive.play_recorded(team, &mut record),
+    let played = match (&trace, &replay) {
+        (None, None) => dive.play(&team),
+        _ => dive.play_recorded(&team, &mut |frame: &Frame| {
+            trace.iter_mut().for_each(|trace| trace.minute(frame));
+            replay.iter_mut().for_each(|replay| replay.minute(frame));
+        }),
     };
     let outcome = played.map_err(|error| match error {
         DiveError::TooLarge(_) => error.into(),
-        _ => exit::failed(error),
+        _ => failed(error),
     })?;
-    if let (Some(trace), Some(path)) = (trace, &args.trace) {
-        trace
-            .finish()
-            .and_then(NewFile::commit)
-            .or_else(|error| output::write_failure(path, error))?;
+    if let (Some(trace), Some(path)) = (trace, &request.trace) {
+        (trace.finish().and_then(NewFile::commit)).or_else(|error| write_failure(path, error))?;
     }
-    if let (Some(replay), Some(path)) = (replay, &args.replay) {
-        output::write_page(path, &replay.page(&outcome), args.open)?;
+    let replay = replay.map(|it| it.page(&outcome));
+    if let (Some(page), Some(path)) = (&replay, request.page()) {
+        write_file(path, page)?;
+        monitor.send(Event::Note(format!("Wrote {}", path.display())));
     }
-    Ok(outcome)
+    Ok(PlayedDive {
+        setup,
+        outcome,
+        replay,
+    })
+}
+
+pub(crate) fn print(request: &DiveRequest, played: &PlayedDive) -> anyhow::Result<()> {
+    request
+        .page_to_open()
+        .into_iter()
+        .for_each(output::open_page);
+    match request.json {
+        true => output::print(played.to_json()),
+        false => output::print(breakdown(
+            request,
+            &played.setup.board.name,
+            &played.outcome,
+        )),
+    }
 }
 
 fn share(outcome: &Outcome) -> Option<f64> {
     (outcome.ceiling > Points::ZERO).then(|| outcome.score.to_f64() / outcome.ceiling.to_f64())
 }
 
-fn breakdown(args: &Args, board: &str, outcome: &Outcome) -> String {
-    let Args {
+fn breakdown(args: &DiveRequest, board: &str, outcome: &Outcome) -> String {
+    let DiveRequest {
         strategy,
         rules,
         d,
@@ -230,24 +256,29 @@ fn breakdown(args: &Args, board: &str, outcome: &Outcome) -> String {
     });
     format!(
         "{strategy} on {board}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}",
-        output::table(&rows, |column| column == 1)
+        isnork_commands::table("<><", &rows)
     )
 }
 
-fn as_json(args: &Args, board: &str, values: &Values, outcome: &Outcome) -> serde_json::Value {
-    let snorkelers = outcome.snorkelers.iter().map(|one| {
+impl PlayedDive {
+    /// What `isnork dive --json` prints.
+    pub fn to_json(&self) -> serde_json::Value {
+        let Self { setup, outcome, .. } = self;
+        let setting = setup.dive.briefing().setting();
+        let snorkelers = outcome.snorkelers.iter().map(|one| {
         json!({
             "score": one.score().to_f64(), "earned": one.earned.to_f64(), "danger": one.danger.to_f64(),
             "rescue": one.rescue.to_f64(), "x": one.end.x, "y": one.end.y,
         })
     });
-    json!({
-        "strategy": args.strategy, "parameters": values, "board": board, "rules": args.rules.name(),
-        "rules_version": isnork_dive::RULES_VERSION, "d": args.d, "r": args.r, "n": args.n,
-        "rescue_penalty": args.rescue_penalty, "seed": args.seed, "mute": args.mute,
-        "score": outcome.score.to_f64(), "ceiling": outcome.ceiling.to_f64(), "share": share(outcome),
-        "stranded": outcome.stranded, "earned": outcome.earned.to_f64(), "danger": outcome.danger.to_f64(),
-        "rescue": outcome.rescue.to_f64(), "never_found": outcome.never_found.to_f64(),
-        "snorkelers": snorkelers.collect::<Vec<_>>(),
-    })
+        json!({
+            "strategy": setup.strategy.name(), "parameters": setup.values, "board": setup.board.name, "rules": setting.rules().name(),
+            "rules_version": isnork_dive::RULES_VERSION, "d": setting.d(), "r": setting.r(), "n": setting.n(),
+            "rescue_penalty": setting.rescue_penalty(), "seed": setup.dive.seed(), "mute": setup.muted,
+            "score": outcome.score.to_f64(), "ceiling": outcome.ceiling.to_f64(), "share": share(outcome),
+            "stranded": outcome.stranded, "earned": outcome.earned.to_f64(), "danger": outcome.danger.to_f64(),
+            "rescue": outcome.rescue.to_f64(), "never_found": outcome.never_found.to_f64(),
+            "snorkelers": snorkelers.collect::<Vec<_>>(),
+        })
+    }
 }

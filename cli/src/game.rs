@@ -3,28 +3,36 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use isnork_commands::{About, Game, Purpose, output};
+use isnork_commands::{About, Game, Monitor, Options, Purpose, terminal};
 use isnork_lab::{Lab, Registry};
 use isnork_runs::with_imports;
 use isnork_snorkeler::Values;
-use isnork_tournament::{Candidate, Objective, SavedRun};
+use isnork_tournament::{Candidate, Description, Objective};
 
 use crate::players::PlayerArgs;
 use crate::scenarios::Scenarios;
-use crate::script::ScriptArgs;
-use crate::{defaults, players};
+use crate::{defaults, players, script};
 
+/// iSnork, or a script in its place.
 pub struct Isnork {
+    scenarios: Scenarios,
+    monitor: Monitor,
     /// Players in other processes join it when they are first named, so each starts once.
     registry: Registry,
     /// The same, for the players that have a working folder of their own.
     folders: BTreeMap<PathBuf, Registry>,
     starts_players: bool,
+    /// As it was asked for now, whatever a stored run had.
+    shows_stderr: bool,
 }
 
 impl Isnork {
-    pub fn new(registry: Registry) -> Self {
+    /// The game in these scenarios, with these strategies.
+    pub fn new(scenarios: Scenarios, registry: Registry, monitor: &Monitor) -> Self {
         Self {
+            shows_stderr: scenarios.players.show_stderr,
+            scenarios,
+            monitor: monitor.clone(),
             registry,
             folders: BTreeMap::new(),
             starts_players: true,
@@ -32,22 +40,24 @@ impl Isnork {
     }
 
     /// The game for a report. Its labs lack the strategies that are not registered.
-    pub fn without_players(registry: Registry) -> Self {
+    pub fn without_players(registry: Registry, monitor: &Monitor) -> Self {
         Self {
             starts_players: false,
-            ..Self::new(registry)
+            ..Self::new(isnork_commands::defaults(), registry, monitor)
         }
     }
 
+    fn player_args(&self, entry: &Candidate) -> PlayerArgs {
+        let common = &self.scenarios.players;
+        let mut args = own_folder(entry).map_or_else(|| common.clone(), |it| common.in_folder(it));
+        args.show_stderr = self.shows_stderr;
+        args
+    }
+
     /// A lab that has these entries' strategies.
-    fn lab(
-        &mut self,
-        scenarios: &Scenarios,
-        entries: &[Candidate],
-        purpose: Purpose,
-    ) -> anyhow::Result<Lab> {
+    fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
         for entry in entries {
-            let (name, args) = (entry.strategy.as_str(), player_args(scenarios, entry));
+            let (name, args) = (entry.strategy.as_str(), self.player_args(entry));
             let registry = match own_folder(entry) {
                 Some(folder) => self.folders.entry(folder.to_owned()).or_default(),
                 None => &mut self.registry,
@@ -57,12 +67,13 @@ impl Isnork {
             }
             if players::is_exec(name) && registry.get(name).is_err() {
                 registry.add(match purpose {
-                    Purpose::Compare => players::entrant(name, &args)?,
-                    Purpose::Tune => players::strategy(name, &args)?,
+                    Purpose::Compare => players::entrant(name, &args, &self.monitor)?,
+                    Purpose::Tune => players::strategy(name, &args, &self.monitor)?,
                 });
             }
             registry.load(name)?;
         }
+        let scenarios = &self.scenarios;
         let mut lab = Lab::new(scenarios.suite()?.clone());
         for (folder, players) in &self.folders {
             let options = scenarios.players.in_folder(folder).to_words();
@@ -84,14 +95,7 @@ fn own_folder(entry: &Candidate) -> Option<&Path> {
         .filter(|_| players::is_exec(&entry.strategy))
 }
 
-fn player_args(scenarios: &Scenarios, entry: &Candidate) -> PlayerArgs {
-    let common = &scenarios.players;
-    own_folder(entry).map_or_else(|| common.clone(), |folder| common.in_folder(folder))
-}
-
-impl Game for Isnork {
-    type Scenarios = Scenarios;
-
+impl terminal::Scenarios for Scenarios {
     const ABOUT: About = About {
         name: "",
         entries: &["pod", "sweep"],
@@ -99,41 +103,48 @@ impl Game for Isnork {
         tuned: defaults::STRATEGY,
         // With the default board and setting, this takes about a minute on 2 cores.
         budget: 30_000,
-        tournament_examples: "isnork tournament --suite builtin --strategy pod,sweep,random
+        switches: &["muted"],
+        takes_parameter_files: true,
+    };
+
+    const EXAMPLES: [&str; 2] = [
+        "isnork tournament --suite builtin --strategy pod,sweep,random
             isnork tournament --board reef,whale -n 2,7,20 --rules standard,classic --seeds 200
             isnork tournament --entry shipped=pod --entry tuned=pod@best.toml --out comparison
             isnork tournament --roster roster.toml --suite builtin --dive-limit 60 --out class
             isnork tournament --out class --resume --add late=sweep --handouts",
-        tune_examples: "isnork tune
+        "isnork tune
             isnork tune --board my-reef.csv -d 40 -n 12 --rules classic --out my-reef
             isnork tune --suite builtin --strategy sweep --budget 100000
             isnork tune --out my-reef --resume
             isnork tune --objective \"python3 train.py\" --space space.toml --minimise",
-    };
+    ];
+}
 
-    fn about(scenarios: &Scenarios) -> About {
-        match scenarios.script.is_given() {
-            true => ScriptArgs::about(Self::ABOUT),
-            false => Self::ABOUT,
+impl Game for Isnork {
+    fn about(&self) -> About {
+        match self.scenarios.script.is_given() {
+            true => About::of_one("", &[script::STRATEGY]),
+            false => <Scenarios as terminal::Scenarios>::ABOUT,
         }
     }
 
-    fn takes_parameter_files(scenarios: &Scenarios) -> bool {
-        !scenarios.script.is_given()
+    fn options(&mut self) -> &mut dyn Options {
+        &mut self.scenarios
     }
 
-    fn load(&mut self, scenarios: &mut Scenarios, purpose: Purpose) -> anyhow::Result<()> {
-        scenarios.script.load()?;
-        if scenarios.script.is_given() {
+    fn load(&mut self, purpose: Purpose) -> anyhow::Result<()> {
+        self.scenarios.script.load()?;
+        if self.scenarios.script.is_given() {
             return Ok(());
         }
-        scenarios.load()?;
+        self.scenarios.load(&self.monitor)?;
         if purpose == Purpose::Tune {
-            self.lab(scenarios, &[], purpose)?.check_tunable()?;
-            let settings = scenarios.suite()?.settings();
+            self.lab(&[], purpose)?.check_tunable()?;
+            let settings = self.scenarios.suite()?.settings();
             let first = settings[0].rules();
             if settings.iter().any(|it| it.rules() != first) {
-                output::warn(format_args!(
+                self.monitor.warn(format_args!(
                     "all the rule sets are tuned together, from the defaults for {first}"
                 ));
             }
@@ -141,43 +152,25 @@ impl Game for Isnork {
         Ok(())
     }
 
-    fn files(&self, scenarios: &Scenarios, entry: &Candidate) -> Vec<PathBuf> {
-        match players::is_exec(&entry.strategy) {
-            true => players::files(&entry.strategy, &player_args(scenarios, entry)),
-            // A loader's strategy is named as in `python:FILE:CLASS`.
-            false => {
-                let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
-                let own = self.registry.iter().find(|it| it.name() == entry.strategy);
-                let own = own.map_or(Vec::new(), |it| it.files());
-                [with_imports(named), own, scenarios.script.files()].concat()
-            }
+    fn files(&self, entry: &Candidate) -> Vec<PathBuf> {
+        if players::is_exec(&entry.strategy) {
+            return players::files(&entry.strategy, &self.player_args(entry));
         }
+        // A loader's strategy is named as in `python:FILE:CLASS`, and is not loaded yet.
+        let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
+        let own = self
+            .registry
+            .get(&entry.strategy)
+            .map_or(Vec::new(), |it| it.files());
+        [with_imports(named), own, self.scenarios.script.files()].concat()
     }
 
-    fn defaults(
-        &mut self,
-        scenarios: &Scenarios,
-        strategy: &str,
-        purpose: Purpose,
-    ) -> anyhow::Result<Values> {
-        self.declare(
-            scenarios,
-            &Candidate::new(strategy, Values::default()),
-            purpose,
-        )
-    }
-
-    fn declare(
-        &mut self,
-        scenarios: &Scenarios,
-        entry: &Candidate,
-        purpose: Purpose,
-    ) -> anyhow::Result<Values> {
+    fn defaults(&mut self, entry: &Candidate, purpose: Purpose) -> anyhow::Result<Values> {
         let strategy = &entry.strategy;
-        if scenarios.script.is_given() {
-            return scenarios.script.defaults(strategy);
+        if self.scenarios.script.is_given() {
+            return self.scenarios.script.defaults(strategy);
         }
-        let mut lab = self.lab(scenarios, std::slice::from_ref(entry), purpose)?;
+        let mut lab = self.lab(std::slice::from_ref(entry), purpose)?;
         if let Some(folder) = own_folder(entry) {
             lab = lab.with_registry(self.folders[folder].clone());
         }
@@ -189,17 +182,17 @@ impl Game for Isnork {
 
     fn objective(
         &mut self,
-        scenarios: &Scenarios,
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
-        if scenarios.script.is_given() {
-            return scenarios.script.objective(&scenarios.players);
+        if self.scenarios.script.is_given() {
+            let players = self.player_args(&candidates[0]);
+            return self.scenarios.script.objective(&players);
         }
-        Ok(Box::new(self.lab(scenarios, candidates, purpose)?))
+        Ok(Box::new(self.lab(candidates, purpose)?))
     }
 
-    fn outline(&self, typed: Option<Scenarios>, saved: &SavedRun) -> Option<Scenarios> {
-        Scenarios::outline(typed, &saved.likely_scenarios(), &saved.run.description)
+    fn imitate(&mut self, about: &Description) -> Option<()> {
+        self.scenarios.imitate(about)
     }
 }

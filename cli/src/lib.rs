@@ -1,7 +1,8 @@
 //! The `isnork` command line, for the built-in strategies and for yours.
 //!
 //! A strategy that is added to the [`Cli`] gets every command: dives and replays, tournaments,
-//! tuning, reports, resuming and clusters.
+//! tuning, reports, resuming and clusters. The commands are functions too: [`dive()`],
+//! [`strategies`], and those of [`commands`] with the game [`Isnork`].
 //!
 //! ```
 //! use isnork::prelude::*;
@@ -46,16 +47,17 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use isnork_commands::{Experiment, Report, output};
+use isnork_commands::terminal::{Experiment, Terminal, output, present};
+use isnork_commands::{Game, ReportRequest};
 use isnork_lab::Registry;
-use isnork_rendezvous::commands as rendezvous;
 use isnork_snorkeler::Strategy;
-use isnork_submarines::commands as submarines;
 
-use crate::game::Isnork;
-
-pub use dive::DiveSetup;
+pub use dive::{DiveRequest, DiveSetup, PlayedDive, dive};
+pub use game::Isnork;
+pub use isnork_commands as commands;
 pub use isnork_lab::{self as lab, prelude};
+pub use scenarios::Scenarios;
+pub use strategy::{Listing, StrategiesRequest, strategies};
 
 /// The whole command line.
 #[derive(Clone, Default)]
@@ -82,20 +84,6 @@ impl Cli {
     /// Plays the strategies of `registry`, in place of those that it has.
     pub fn with_registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
-    }
-
-    /// Runs the command in these words, without the program's name, and returns its error.
-    /// Within [`isnork_commands::Caller::run`], it leaves the terminal and the process alone.
-    pub fn call(self, words: &[OsString]) -> anyhow::Result<()> {
-        Args::parse_command(words)?.run(self.registry)
-    }
-
-    /// What `isnork dive` would play with these options.
-    pub fn set_up_dive(&self, options: &[OsString]) -> anyhow::Result<DiveSetup> {
-        match Args::parse_command(&[&["dive".into()], options].concat())? {
-            Command::Dive(args) => dive::set_up(&args, &self.registry),
-            _ => unreachable!("the first word is `dive`"),
-        }
     }
 
     /// Runs the command in the process's arguments.
@@ -127,25 +115,21 @@ struct Args {
     command: Command,
 }
 
-impl Args {
-    fn parse_command(words: &[OsString]) -> Result<Command, clap::Error> {
-        Ok(Self::try_parse_from([&["isnork".into()], words].concat())?.command)
-    }
-}
-
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
-    Dive(dive::Args),
+    Dive(DiveRequest),
     #[command(flatten)]
-    Experiment(Experiment<Isnork>),
-    Report(Report),
+    Experiment(Experiment<Scenarios>),
+    Report(ReportRequest),
     Board(board::Args),
-    Strategies(strategy::Args),
+    Strategies(StrategiesRequest),
     CheckPlayer(players::CheckArgs),
     ServePlayer(players::ServeArgs),
-    Rendezvous(rendezvous::Args),
-    Submarines(submarines::Args),
+    #[cfg(feature = "games")]
+    Rendezvous(isnork_rendezvous::commands::Args),
+    #[cfg(feature = "games")]
+    Submarines(isnork_submarines::commands::Args),
     /// Print a script that completes isnork's commands in a shell
     #[command(after_help = "Examples:
   source <(isnork completions bash)
@@ -161,19 +145,28 @@ enum Command {
 
 impl Command {
     fn run(self, registry: Registry) -> anyhow::Result<()> {
+        let monitor = &Terminal::new(false).monitor();
         match self {
-            Self::Dive(args) => dive::run(&args, &registry),
-            Self::Experiment(command) => command.run(&mut Isnork::new(registry)),
-            Self::Report(command) => command.run(&mut [
-                &mut Isnork::without_players(registry),
-                &mut rendezvous::Rendezvous,
-                &mut submarines::Submarines,
-            ]),
+            Self::Dive(request) => dive::print(&request, &dive(&request, &registry, monitor)?),
+            Self::Experiment(command) => {
+                command.run(|scenarios, monitor| Isnork::new(scenarios, registry, monitor))
+            }
+            Self::Report(request) => {
+                let (open, mut games) = (
+                    request.open,
+                    all_games(Isnork::without_players(registry, monitor)),
+                );
+                present(&commands::report(&mut games, request, monitor)?, open)
+            }
             Self::Board(args) => board::run(&args),
-            Self::Strategies(args) => strategy::run(&args, &registry),
-            Self::CheckPlayer(args) => players::check(&args, &registry),
+            Self::Strategies(request) => {
+                strategy::print(&request, &strategies(&request, &registry, monitor)?)
+            }
+            Self::CheckPlayer(args) => players::check(&args, &registry, monitor),
             Self::ServePlayer(args) => players::serve(&args, &registry),
+            #[cfg(feature = "games")]
             Self::Rendezvous(args) => args.run(),
+            #[cfg(feature = "games")]
             Self::Submarines(args) => args.run(),
             Self::Completions { shell } => {
                 let program = Path::new(isnork_commands::program()).file_stem();
@@ -182,13 +175,26 @@ impl Command {
                 clap_complete::generate(shell, &mut Args::command(), program, &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end())
             }
-            Self::Worker => isnork_commands::work(&mut [
-                &mut Isnork::new(registry),
-                &mut rendezvous::Rendezvous,
-                &mut submarines::Submarines,
-            ]),
+            Self::Worker => {
+                let mut games = all_games(Isnork::new(commands::defaults(), registry, monitor));
+                output::print(commands::work(
+                    &mut games,
+                    &std::io::read_to_string(std::io::stdin())?,
+                ))
+            }
         }
     }
+}
+
+/// iSnork and its companions, for a command that learns the game from a stored run.
+pub fn all_games(isnork: Isnork) -> Vec<Box<dyn Game>> {
+    vec![
+        Box::new(isnork),
+        #[cfg(feature = "games")]
+        Box::new(commands::defaults::<isnork_rendezvous::commands::Rendezvous>()),
+        #[cfg(feature = "games")]
+        Box::new(commands::defaults::<isnork_submarines::commands::Submarines>()),
+    ]
 }
 
 #[test]

@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use clap::builder::TypedValueParser;
-use clap::{Args, FromArgMatches};
 use creatures::Board;
-use isnork_commands::output;
+use isnork_commands::Monitor;
 use isnork_files::{Format, NamedBoard, Suite};
 use isnork_snorkeler::{Rules, Setting};
 use isnork_tournament::{Description, Scenario};
@@ -16,8 +14,9 @@ use crate::players::PlayerArgs;
 use crate::script::ScriptArgs;
 use crate::{defaults, strategy};
 
+/// What a run of iSnork plays.
 #[derive(clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Scenarios (lists have commas, and give their cross product)")]
+#[command(next_help_heading = "Scenarios (lists have commas, and give their cross product)", about = None, long_about = None)]
 pub struct Scenarios {
     /// A suite file, or "builtin" for all built-in boards under four settings
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "d", "r", "n"])]
@@ -35,27 +34,26 @@ pub struct Scenarios {
     #[arg(short, value_delimiter = ',', default_values_t = [defaults::N], allow_negative_numbers = true)]
     n: Vec<usize>,
     /// Rule sets [default: the suite's, or standard]
-    #[arg(long, value_delimiter = ',', value_parser = strategy::rules_parser().map(|rules| rules.to_string()), ignore_case = true)]
+    #[arg(long, value_delimiter = ',', value_parser = strategy::rules_parser(), ignore_case = true)]
     rules: Vec<String>,
     /// What each snorkeler who ends away from the boat costs [default: the suite's, or 1000]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     rescue_penalty: Option<u32>,
     /// Drop all letters
     #[arg(long)]
-    pub mute: bool,
+    pub(crate) mute: bool,
     #[command(flatten)]
-    pub players: PlayerArgs,
+    pub(crate) players: PlayerArgs,
     #[command(flatten)]
-    #[serde(default)]
-    pub script: ScriptArgs,
+    pub(crate) script: ScriptArgs,
     /// What the options above came to when they were loaded.
     #[arg(skip)]
     loaded: Option<Loaded>,
 }
 
 impl Scenarios {
-    /// Opens the boards, and prints their warnings.
-    pub fn load(&mut self) -> anyhow::Result<()> {
+    /// Opens the boards, and passes on their warnings.
+    pub(crate) fn load(&mut self, monitor: &Monitor) -> anyhow::Result<()> {
         let mut suite = match &self.suite {
             Some(source) => {
                 // The parser has checked this, unless one side comes from a resumed run.
@@ -85,25 +83,19 @@ impl Scenarios {
         if let Some(penalty) = self.rescue_penalty {
             suite = suite.with_rescue_penalty(penalty);
         }
-        suite.warnings().for_each(output::warn);
+        suite.warnings().for_each(|it| monitor.warn(it));
         self.loaded = Some(Loaded(suite));
         Ok(())
     }
 
-    /// Empty boards with the names and settings of `listed`, as a lab describes them.
-    pub fn outline(typed: Option<Self>, listed: &[Scenario], about: &Description) -> Option<Self> {
+    /// Loads empty boards with these names and settings, as a lab describes them.
+    pub(crate) fn imitate(&mut self, about: &Description) -> Option<()> {
         fn find<T: std::str::FromStr>(pairs: &[(String, String)], name: &str) -> Option<T> {
             pairs.iter().find(|it| it.0 == name)?.1.parse().ok()
         }
-        let usual = || {
-            Self::from_arg_matches(
-                &Self::augment_args(clap::Command::new("")).get_matches_from([""]),
-            )
-        };
-        let mut outline = typed.or_else(|| usual().ok())?;
-        let sources = Vec::from_iter(outline.board.iter().flat_map(|list| split(list)));
+        let sources = Vec::from_iter(self.board.iter().flat_map(|list| split(list)));
         let (mut boards, mut settings) = (Vec::new(), Vec::new());
-        for Scenario { settings: it, .. } in listed {
+        for Scenario { settings: it, .. } in &about.scenarios {
             let mut board = NamedBoard::new(find::<String>(it, "board")?, Board::new([]).ok()?);
             if let Some(source) = sources
                 .iter()
@@ -119,12 +111,12 @@ impl Scenarios {
                     .with_rescue_penalty(find(&about.facts, "rescue penalty")?),
             );
         }
-        outline.loaded = Some(Loaded(Suite::new(boards, settings).ok()?));
-        outline.mute = find(&about.facts, "mute")?;
-        Some(outline)
+        self.loaded = Some(Loaded(Suite::new(boards, settings).ok()?));
+        self.mute = find(&about.facts, "mute")?;
+        Some(())
     }
 
-    pub fn suite(&self) -> anyhow::Result<&Suite> {
+    pub(crate) fn suite(&self) -> anyhow::Result<&Suite> {
         Ok(&self
             .loaded
             .as_ref()

@@ -3,24 +3,26 @@
 use std::sync::Arc;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isnork_commands::output::{self, BOLD};
+use isnork_commands::terminal::output;
+use isnork_commands::{BOLD, Monitor};
 use isnork_lab::Registry;
-use isnork_snorkeler::{Rules, Strategy};
+use isnork_snorkeler::{Rules, Space, Strategy};
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::players::{self, PlayerArgs};
 
 /// List the strategies, with their parameters, bounds and defaults
-#[derive(clap::Args)]
+#[derive(clap::Args, Serialize, Deserialize)]
 #[command(after_help = "Examples:
   isnork strategies
   isnork strategies pod --rules classic")]
-pub struct Args {
+pub struct StrategiesRequest {
     /// Show only these; "exec:COMMAND" asks a player for its parameters
     names: Vec<String>,
     /// The rule set whose defaults are shown
-    #[arg(long, default_value_t, value_parser = rules_parser(), ignore_case = true)]
-    rules: Rules,
+    #[arg(long, default_value_t = Rules::default().to_string(), value_parser = rules_parser(), ignore_case = true)]
+    rules: String,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -28,34 +30,53 @@ pub struct Args {
     players: PlayerArgs,
 }
 
-pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
-    let mut shown = args
-        .names
-        .iter()
-        .map(|name| find(name, registry, &args.players))
-        .collect::<Result<Vec<_>, _>>()?;
-    if shown.is_empty() {
-        shown = registry.iter().cloned().collect();
-    }
-    if args.json {
-        let entry = |it: &Arc<dyn Strategy>| json!({"name": it.name(), "description": it.description(), "parameters": it.parameters(args.rules)});
-        let entries: Vec<_> = shown.iter().map(entry).collect();
-        return output::print(json!({"rules": args.rules.name(), "strategies": entries}));
-    }
-    let sections: Vec<_> = shown
-        .iter()
-        .map(|strategy| describe(strategy.as_ref(), args.rules))
-        .collect();
-    output::print(sections.join("\n\n"))
+/// A strategy, as it declares itself.
+#[derive(Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// Its name.
+    pub name: String,
+    /// What it does.
+    pub description: String,
+    /// Its parameters.
+    pub parameters: Space,
 }
 
-fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
-    let heading = format!(
-        "{BOLD}{}{BOLD:#}: {}",
-        strategy.name(),
-        strategy.description()
+/// The strategies that the request names, or else all.
+pub fn strategies(
+    request: &StrategiesRequest,
+    registry: &Registry,
+    monitor: &Monitor,
+) -> anyhow::Result<Vec<Listing>> {
+    let named = request
+        .names
+        .iter()
+        .map(|it| find(it, registry, &request.players, monitor));
+    let (mut shown, rules) = (
+        named.collect::<Result<Vec<_>, _>>()?,
+        request.rules.parse()?,
     );
-    let space = strategy.parameters(rules);
+    if shown.is_empty() {
+        shown.extend(registry.iter().cloned());
+    }
+    let listing = |it: &Arc<dyn Strategy>| Listing {
+        name: it.name().into(),
+        description: it.description().into(),
+        parameters: it.parameters(rules),
+    };
+    Ok(shown.iter().map(listing).collect())
+}
+
+pub(crate) fn print(request: &StrategiesRequest, listed: &[Listing]) -> anyhow::Result<()> {
+    match request.json {
+        true => output::print(json!({"rules": request.rules, "strategies": listed})),
+        false => output::print(Vec::from_iter(listed.iter().map(describe)).join("\n\n")),
+    }
+}
+
+fn describe(strategy: &Listing) -> String {
+    let heading = format!("{BOLD}{}{BOLD:#}: {}", strategy.name, strategy.description);
+    let space = &strategy.parameters;
     if space.is_empty() {
         return format!("{heading}\n  No parameters.");
     }
@@ -78,7 +99,7 @@ fn describe(strategy: &dyn Strategy, rules: Rules) -> String {
     }));
     format!(
         "{heading}\n  {}",
-        output::table(&rows, |column| column == 1).replace('\n', "\n  ")
+        isnork_commands::table("<><", &rows).replace('\n', "\n  ")
     )
 }
 
@@ -87,16 +108,17 @@ pub fn find(
     name: &str,
     registry: &Registry,
     players: &PlayerArgs,
+    monitor: &Monitor,
 ) -> anyhow::Result<Arc<dyn Strategy>> {
     if players::is_exec(name) {
-        players::strategy(name, players)
+        players::strategy(name, players, monitor)
     } else {
         Ok(registry.clone().load(name)?.clone())
     }
 }
 
 /// Parses `--rules`, so that help, completions and suggestions know its values.
-pub fn rules_parser() -> impl TypedValueParser<Value = Rules> {
+pub fn rules_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(Rules::ALL.iter().map(|rules| rules.name()))
-        .try_map(|name| name.parse::<Rules>())
+        .try_map(|name| name.parse::<Rules>().map(|it| it.to_string()))
 }

@@ -1,36 +1,35 @@
 //! `--add`, `--replace` and `--drop`.
 
 use anyhow::{Context, bail, ensure};
-use isnork_parameters::text::hint;
 use isnork_runs::Run;
+use isnork_text::hint;
 use serde::{Deserialize, Serialize};
 
-use crate::entries::Entry;
-use crate::output::warn;
+use crate::Monitor;
+use crate::entries::{Entry, Given};
 
-/// The changes to a tournament's entries: those just typed, and those that its folder holds.
-#[derive(Clone, Debug, Default, clap::Args, Serialize, Deserialize)]
-#[serde(default)]
+/// The changes to a tournament's entries that are asked for now.
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Late entries (with --resume; each can be repeated)", about = None, long_about = None)]
-pub(crate) struct Amendments {
+pub(crate) struct Changes {
     /// Play one more entry, and keep the others' results. A label alone names a roster's entry
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    #[serde(skip)]
-    add: Vec<String>,
+    add: Vec<Given>,
     /// Play this in place of the entry with its label. A label alone plays the entry as it now is
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    #[serde(skip)]
-    replace: Vec<String>,
+    replace: Vec<Given>,
     /// Remove an entry and its results
     #[arg(long, value_name = "LABEL", requires = "resume")]
-    #[serde(skip)]
     drop: Vec<String>,
+}
+
+/// All the changes so far, which the run's folder holds.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Amendments {
     /// Entries that take the place of the listed one with their label, or else come last.
-    #[arg(skip)]
     late: Vec<Entry>,
     /// The labels of listed entries that are left out.
-    #[arg(skip)]
     dropped: Vec<String>,
 }
 
@@ -53,12 +52,12 @@ impl Amendments {
     /// dropped. A roster's new entries need no `--add`.
     pub fn settle(
         &mut self,
+        Changes { add, replace, drop }: Changes,
         listed: &[Entry],
         roster: &[Entry],
         saved: Option<&Run>,
+        monitor: &Monitor,
     ) -> anyhow::Result<Vec<String>> {
-        let [add, replace, drop] =
-            [&mut self.add, &mut self.replace, &mut self.drop].map(std::mem::take);
         let Some(saved) = saved else {
             ensure!(
                 add.len() + replace.len() + drop.len() == 0,
@@ -72,8 +71,6 @@ impl Amendments {
             format!("{option}: the run has no entry `{label}`; {hint}")
         };
         let (before, mut renewed) = (self.apply(listed), Vec::new());
-        let find =
-            |entries: &[Entry], label: &str| entries.iter().find(|it| it.label == label).cloned();
 
         // A command that was cut short may be given again, so what is already done is no error.
         for label in drop {
@@ -83,18 +80,15 @@ impl Amendments {
                 renewed.push(label);
             } else {
                 ensure!(self.dropped.contains(&label), unknown("--drop", &label));
-                warn(format!("`{label}` has been dropped already"));
+                monitor.warn(format!("`{label}` has been dropped already"));
             }
         }
         let typed = add
             .iter()
             .map(|it| ("--add", it))
             .chain(replace.iter().map(|it| ("--replace", it)));
-        for (option, text) in typed {
-            let entry = match find(roster, text).or_else(|| find(&before, text)) {
-                Some(known) => known,
-                None => Entry::parse(text).context(option)?,
-            };
+        for (option, given) in typed {
+            let entry = given.entry(roster.iter().chain(&before)).context(option)?;
             let label = entry.label.clone();
             ensure!(
                 !renewed.contains(&label),
@@ -102,7 +96,7 @@ impl Amendments {
             );
             match (option, labels.contains(&label.as_str())) {
                 ("--add", true) if before.contains(&entry) => {
-                    warn(format!(
+                    monitor.warn(format!(
                         "`{label}` is in the run already, and keeps its results; --replace plays it anew"
                     ));
                     continue;

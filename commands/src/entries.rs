@@ -8,7 +8,7 @@ use isnork_parameters::{Error as ParameterError, Features, Values};
 use isnork_runs::Candidate;
 use serde::{Deserialize, Serialize};
 
-use crate::output::warn;
+use crate::Monitor;
 
 /// How the names start that hold a command or a path.
 const EXTERNAL: [&str; 2] = ["exec:", "course:"];
@@ -55,6 +55,7 @@ pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<
 
 /// An entry as it is typed, or as a roster lists it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Entry {
     pub label: String,
     pub strategy: String,
@@ -80,7 +81,10 @@ impl Entry {
         declare: impl FnOnce(&Candidate) -> anyhow::Result<Values>,
     ) -> anyhow::Result<Candidate> {
         let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
-        (candidate.folder, candidate.muted) = (self.folder.clone(), self.muted);
+        candidate.folder.clone_from(&self.folder);
+        candidate
+            .switches
+            .extend(self.muted.then(|| ("muted".to_owned(), true)));
         candidate.values = declare(&candidate)?;
         if let Some(file) = &self.params {
             candidate.values.apply_file(file)?;
@@ -127,6 +131,33 @@ impl Entry {
     }
 }
 
+/// An entry as an option gives it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged)]
+pub(crate) enum Given {
+    Typed(String),
+    Parts(Entry),
+}
+
+impl From<String> for Given {
+    fn from(text: String) -> Self {
+        Self::Typed(text)
+    }
+}
+
+impl Given {
+    /// The entry, which a label alone may pick from those `known`.
+    pub fn entry<'a>(&self, mut known: impl Iterator<Item = &'a Entry>) -> anyhow::Result<Entry> {
+        match self {
+            Self::Typed(text) => known
+                .find(|it| it.label == *text)
+                .cloned()
+                .map_or_else(|| Entry::parse(text), Ok),
+            Self::Parts(entry) => Ok(entry.clone()),
+        }
+    }
+}
+
 /// The names in a comma list. A comma in quotes belongs to a command.
 pub(crate) fn split_list(list: &str) -> Vec<&str> {
     let mut from = 0;
@@ -153,6 +184,7 @@ pub(crate) fn apply_to_those_it_fits<'a>(
     option: &str,
     candidates: impl Iterator<Item = &'a mut Candidate>,
     must_fit: bool,
+    monitor: &Monitor,
     apply: impl Fn(&mut Values) -> Result<(), ParameterError>,
 ) -> anyhow::Result<()> {
     let (mut has_fitted, mut misfits) = (false, Vec::new());
@@ -177,7 +209,7 @@ pub(crate) fn apply_to_those_it_fits<'a>(
         .iter()
         .filter(|(misfit, _)| !misfit.values.space().is_empty())
     {
-        warn(format!(
+        monitor.warn(format!(
             "{option} is not applied to `{}`, which has other parameters",
             candidate.label
         ));

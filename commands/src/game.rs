@@ -1,16 +1,28 @@
 //! A game's side of the shared commands.
 
 use std::path::PathBuf;
+use std::sync::OnceLock;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 use isnork_parameters::Values;
-use isnork_runs::{Candidate, Kind, Objective, Run, SavedRun, Setup};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
+use isnork_runs::{Candidate, Description, Objective, Run, Setup};
 
-use crate::output;
+use crate::Options;
+use crate::options::complete;
 
-/// A game's name and defaults on the command line.
+static PROGRAM: OnceLock<String> = OnceLock::new();
+
+/// The program, as printed commands and a cluster's workers name it.
+pub fn program() -> &'static str {
+    PROGRAM.get().map_or("isnork", String::as_str)
+}
+
+/// Sets [`program`], unless it is set already.
+pub fn name_program(name: &str) {
+    PROGRAM.get_or_init(|| name.to_owned());
+}
+
+/// A game's name and defaults.
 #[derive(Clone, Copy, Debug)]
 pub struct About {
     /// The word before its commands; empty for the program's main game.
@@ -23,10 +35,25 @@ pub struct About {
     pub tuned: &'static str,
     /// A tuning run's budget.
     pub budget: u64,
-    /// Commands for the help of `tournament`, one on each line.
-    pub tournament_examples: &'static str,
-    /// The same for `tune`.
-    pub tune_examples: &'static str,
+    /// The [switches](Candidate::switches) that an entry may have.
+    pub switches: &'static [&'static str],
+    /// Whether the command that plays one trial takes `--params`.
+    pub takes_parameter_files: bool,
+}
+
+impl About {
+    /// For a user's own objective, which has one strategy and is far slower than a dive.
+    pub const fn of_one(name: &'static str, strategy: &'static [&'static str; 1]) -> Self {
+        Self {
+            name,
+            entries: strategy,
+            seeds: 30,
+            tuned: strategy[0],
+            budget: 2_000,
+            switches: &[],
+            takes_parameter_files: false,
+        }
+    }
 }
 
 /// What a run wants of a game.
@@ -39,139 +66,74 @@ pub enum Purpose {
 }
 
 impl Purpose {
-    pub(crate) fn of(kind: &Kind) -> Self {
-        if matches!(kind, Kind::Tuning(_)) {
-            Self::Tune
-        } else {
-            Self::Compare
+    pub(crate) fn of(command: &str) -> Self {
+        match command {
+            "tune" => Self::Tune,
+            _ => Self::Compare,
         }
     }
 }
 
-/// Turns a game's options into an objective.
+/// A game with its options, which it turns into an objective.
 pub trait Game {
+    /// Its name, and its defaults under its options.
+    fn about(&self) -> About;
+
     /// The options that choose what is played. A run's folder stores them, and a cluster's
     /// workers get them.
-    type Scenarios: clap::Args + Serialize + DeserializeOwned;
-
-    /// Its name and defaults.
-    const ABOUT: About;
-
-    /// Its defaults under these options.
-    fn about(_: &Self::Scenarios) -> About {
-        Self::ABOUT
-    }
-
-    /// Whether the command that plays one trial takes `--params`.
-    fn takes_parameter_files(_: &Self::Scenarios) -> bool {
-        true
-    }
-
-    /// Fills in the options that a stored run left to a default which has since changed.
-    fn keep_defaults(_: &mut Self::Scenarios, _: &Run) {}
+    fn options(&mut self) -> &mut dyn Options;
 
     /// Reads the files that the options name into them. No later step opens a file.
-    fn load(&mut self, _: &mut Self::Scenarios, _: Purpose) -> anyhow::Result<()> {
+    fn load(&mut self, _: Purpose) -> anyhow::Result<()> {
         Ok(())
     }
 
     /// The files that may hold an entry's code. A run does not resume once one has changed.
-    fn files(&self, _: &Self::Scenarios, _entry: &Candidate) -> Vec<PathBuf> {
+    fn files(&self, _entry: &Candidate) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// The values that a strategy has before `--params` and `--set`.
-    fn defaults(
-        &mut self,
-        scenarios: &Self::Scenarios,
-        strategy: &str,
-        purpose: Purpose,
-    ) -> anyhow::Result<Values>;
-
-    /// [`Self::defaults`] for an entry. A game whose players talk, or have working folders, takes
-    /// those into account here.
-    fn declare(
-        &mut self,
-        scenarios: &Self::Scenarios,
-        entry: &Candidate,
-        purpose: Purpose,
-    ) -> anyhow::Result<Values> {
-        ensure!(!entry.muted, "an entry of this game cannot be muted");
-        self.defaults(scenarios, &entry.strategy, purpose)
-    }
+    /// The values that an entry has before `--params` and `--set`.
+    fn defaults(&mut self, entry: &Candidate, purpose: Purpose) -> anyhow::Result<Values>;
 
     /// Refuses a change of entries where one entry's results depend on the others.
-    fn check_late_entries(_: &Self::Scenarios) -> anyhow::Result<()> {
+    fn check_late_entries(&self) -> anyhow::Result<()> {
         Ok(())
     }
 
     /// The objective that these candidates are to play.
     fn objective(
         &mut self,
-        scenarios: &Self::Scenarios,
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>>;
 
-    /// Scenarios with the settings that a folder of format 1 lists, for a report on a run whose
-    /// files have gone. They are never played. `typed` are the run's options, if it has any.
-    fn outline(&self, _typed: Option<Self::Scenarios>, _: &SavedRun) -> Option<Self::Scenarios> {
+    /// Fills in the options that a stored run left to a default which has since changed.
+    fn keep_defaults(&mut self, _: &Run) {}
+
+    /// In place of [`Self::load`], takes on the look of these scenarios, for a report on an old run
+    /// whose files have gone. They are never played.
+    fn imitate(&mut self, _: &Description) -> Option<()> {
         None
     }
 }
 
-/// A [`Game`] of any type, for the commands that learn the game from a stored run.
-pub trait AnyGame {
-    /// Its [`About::name`].
-    fn name(&self) -> &'static str;
-
-    /// The objective of a stored run.
-    fn rebuild(
-        &mut self,
-        setup: &Setup,
-        kind: &Kind,
-        candidates: &[Candidate],
-    ) -> anyhow::Result<Box<dyn Objective>>;
-
-    /// Gives a saved run its objective, and tells whether it is a run of this game.
-    fn recall(&mut self, saved: &mut SavedRun) -> bool;
+/// The objective of a stored run, from whichever of the `games` it is of.
+pub(crate) fn rebuild(
+    games: &mut [Box<dyn Game>],
+    setup: &Setup,
+    candidates: &[Candidate],
+) -> anyhow::Result<Box<dyn Objective>> {
+    let game = games.iter_mut().find(|it| it.about().name == setup.game);
+    let game = game.with_context(|| format!("it has no game `{}`", setup.game))?;
+    complete(game.options(), &setup.scenarios, &[])?;
+    game.objective(candidates, Purpose::of(&setup.command))
 }
 
-impl<G: Game> AnyGame for G {
-    fn name(&self) -> &'static str {
-        G::ABOUT.name
-    }
-
-    fn rebuild(
-        &mut self,
-        setup: &Setup,
-        kind: &Kind,
-        candidates: &[Candidate],
-    ) -> anyhow::Result<Box<dyn Objective>> {
-        let scenarios = serde_json::from_value(setup.scenarios.clone())?;
-        self.objective(&scenarios, candidates, Purpose::of(kind))
-    }
-
-    fn recall(&mut self, saved: &mut SavedRun) -> bool {
-        if saved.run.released_arguments().is_some() {
-            return crate::report::recall_released(self, saved);
-        }
-        let run = &saved.run;
-        let setup = run.setup.as_ref().filter(|setup| setup.game == self.name());
-        let objective =
-            setup.and_then(|setup| self.rebuild(setup, &run.kind, &run.candidates).ok());
-        objective.is_some_and(|objective| saved.adopt(objective))
-    }
-}
-
-/// The `worker` command: plays a cluster's batches from standard input.
-pub fn work(games: &mut [&mut dyn AnyGame]) -> anyhow::Result<()> {
+/// Answers the batches that a cluster has sent to a worker.
+pub fn work(games: &mut [Box<dyn Game>], batches: &str) -> String {
     isnork_runs::silence_caught_panics();
-    let input = std::io::read_to_string(std::io::stdin())?;
-    output::print(isnork_runs::work(&input, |setup, kind, candidates| {
-        let game = games.iter_mut().find(|game| game.name() == setup.game);
-        let game = game.with_context(|| format!("it has no game `{}`", setup.game));
-        game.and_then(|game| game.rebuild(setup, kind, candidates))
-            .map_err(|error| format!("{error:#}"))
-    }))
+    isnork_runs::work(batches, |setup, candidates| {
+        rebuild(games, setup, candidates).map_err(|error| format!("{error:#}"))
+    })
 }

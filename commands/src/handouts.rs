@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use isnork_reports::{HANDOUT_REPLAYS, handout, is_handout};
-use isnork_runs::{file_stem, remove_drafts};
+use isnork_runs::{file_stem, remove_drafts, write_atomically};
 use isnork_tournament::Standings;
 
-use crate::exit;
-use crate::output::{print, warn, write_file};
+use crate::{Monitor, failed};
 
 const FOLDER: &str = "handouts";
 const PAGE: &str = "index.html";
@@ -31,22 +30,29 @@ fn existing(run: &Path) -> Vec<PathBuf> {
 
 /// Writes them if they are wanted, or if the run has some that would otherwise go stale. Each file
 /// is replaced in one step, so a kill loses none.
-pub(crate) fn refresh(standings: &Standings, run: &Path) -> anyhow::Result<()> {
+pub(crate) fn refresh(
+    standings: &Standings,
+    run: &Path,
+    monitor: &Monitor,
+) -> anyhow::Result<Option<PathBuf>> {
     if !standings.grading.handouts && existing(run).is_empty() {
-        return Ok(());
+        return Ok(None);
     }
     let entries = standings.entries.iter();
     let labels = Vec::from_iter(entries.map(|it| it.candidate.label.as_str()));
     let (handouts, mut written, mut lacking) = (run.join(FOLDER), Vec::new(), Vec::new());
     for (place, entry) in standings.entries.iter().enumerate() {
         let folder = handouts.join(folder_name(labels[place], &labels));
-        write_file(&folder.join(PAGE), handout(standings, place))?;
+        fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
+        let write =
+            |name: &str, bytes: &[u8]| write_atomically(&folder.join(name), bytes).map_err(failed);
+        write(PAGE, handout(standings, place).as_bytes())?;
         for (name, dive) in HANDOUT_REPLAYS.iter().zip([&entry.best, &entry.worst]) {
             if let Some(replay) = dive.as_ref().and_then(|dive| dive.replay.as_ref()) {
                 let path = run.join(&replay.path);
                 let page =
                     fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
-                write_file(&folder.join(name), page.map_err(exit::failed)?)?;
+                write(name, &page.map_err(failed)?)?;
             } else {
                 remove(&folder.join(name))?;
                 lacking.extend(dive.as_ref().map(|_| format!("`{}`", labels[place])));
@@ -57,12 +63,12 @@ pub(crate) fn refresh(standings: &Standings, run: &Path) -> anyhow::Result<()> {
     remove_all_but(run, &written)?;
     lacking.dedup();
     if !lacking.is_empty() {
-        warn(format!(
+        monitor.warn(format!(
             "a replay is missing for {}; `tournament --resume --replays` makes those that it can",
             lacking.join(", ")
         ));
     }
-    print(format_args!("\nHandouts are in {}", handouts.display()))
+    Ok(Some(handouts))
 }
 
 /// Removes the other handouts' own files, and then their folders if those are empty.
@@ -83,8 +89,7 @@ pub(crate) fn remove_all_but(run: &Path, kept: &[PathBuf]) -> anyhow::Result<()>
 fn remove(file: &Path) -> anyhow::Result<()> {
     if file.is_file() {
         let removed = fs::remove_file(file);
-        (removed.with_context(|| format!("cannot remove {}", file.display())))
-            .map_err(exit::failed)?;
+        (removed.with_context(|| format!("cannot remove {}", file.display()))).map_err(failed)?;
     }
     Ok(())
 }

@@ -1,80 +1,76 @@
-//! What every game's command line shares: options, progress, tables and exit codes.
+//! The commands that every game has, each a function from a typed request to a typed result.
 //!
-//! A [`Game`] turns its own options into an objective. [`Experiment`] then has the commands that
-//! compare and tune its strategies.
+//! A [`Game`] turns its own options into an objective. [`tournament`], [`tune`], [`scan`] and
+//! [`report`] play it, and tell a [`Monitor`] how they are getting on. [`Completed::text`] puts a
+//! result in words, and only [`terminal`] prints.
 //!
 //! ```
-//! use clap::Parser;
-//! use isnork_commands::{About, Experiment, Game, Purpose};
+//! use isnork_commands::{About, Game, Monitor, Options, Purpose, Request, TournamentOptions, defaults};
 //! use isnork_parameters::Values;
 //! use isnork_runs::{Candidate, FnObjective, Goal, Objective};
 //!
-//! struct Dice;
-//!
 //! #[derive(clap::Args, serde::Serialize, serde::Deserialize)]
-//! struct Die {
+//! struct Dice {
 //!     #[arg(long, default_value_t = 6)]
 //!     sides: u64,
 //! }
 //!
 //! impl Game for Dice {
-//!     type Scenarios = Die;
-//!     const ABOUT: About = About {
-//!         name: "dice",
-//!         entries: &["roll"],
-//!         seeds: 20,
-//!         tuned: "roll",
-//!         budget: 1000,
-//!         tournament_examples: "dice tournament --sides 20",
-//!         tune_examples: "dice tune",
-//!     };
+//!     fn about(&self) -> About {
+//!         About::of_one("dice", &["roll"])
+//!     }
 //!
-//!     fn defaults(&mut self, _: &Die, _: &str, _: Purpose) -> anyhow::Result<Values> {
+//!     fn options(&mut self) -> &mut dyn Options {
+//!         self
+//!     }
+//!
+//!     fn defaults(&mut self, _: &Candidate, _: Purpose) -> anyhow::Result<Values> {
 //!         Ok(Values::default())
 //!     }
 //!
-//!     fn objective(&mut self, die: &Die, _: &[Candidate], _: Purpose) -> anyhow::Result<Box<dyn Objective>> {
-//!         let sides = die.sides;
+//!     fn objective(&mut self, _: &[Candidate], _: Purpose) -> anyhow::Result<Box<dyn Objective>> {
+//!         let sides = self.sides;
 //!         Ok(Box::new(FnObjective::new(Goal::Raise, move |_, seed| (seed % sides) as f64)))
 //!     }
 //! }
 //!
-//! #[derive(Parser)]
-//! struct Args {
-//!     #[command(subcommand)]
-//!     command: Experiment<Dice>,
-//! }
-//!
 //! let folder = tempfile::tempdir()?;
-//! let out = folder.path().display().to_string();
-//! Args::parse_from(["dice", "tournament", "--out", &out]).command.run(&mut Dice)?;
-//! assert!(folder.path().join("report.html").exists());
+//! let mut request: Request<TournamentOptions> = defaults();
+//! request.running.out = Some(folder.path().to_owned());
+//! let completed = isnork_commands::tournament(&mut Dice { sides: 20 }, request, &Monitor::new(drop))?;
+//! assert!(completed.text().contains("roll"));
 //! # Ok::<(), anyhow::Error>(())
 //! ```
 
 mod amendments;
-mod caller;
 mod entries;
-pub mod exit;
-mod experiment;
+mod error;
+pub mod files;
+mod folders;
 mod game;
 mod handouts;
-mod invocation;
 mod launch;
-pub mod output;
+mod lineup;
+mod migration;
+mod monitor;
+mod options;
 mod report;
-mod resume;
+mod results;
 mod roster;
 mod scan;
-mod standings;
-mod table;
+pub mod terminal;
+mod text;
 mod tournament;
 mod tune;
-mod tuned;
 
-pub use caller::{CallError, Caller, Event};
 pub use entries::adjust;
-pub use experiment::Experiment;
-pub use game::{About, AnyGame, Game, Purpose, work};
-pub use invocation::{name_program, program};
-pub use report::Report;
+pub use error::{Error, failed};
+pub use game::{About, Game, Purpose, name_program, program, work};
+pub use monitor::{Event, Monitor};
+pub use options::{Options, Request, Running, defaults, from_keywords};
+pub use report::{ReportRequest, report};
+pub use results::{Completed, Results};
+pub use scan::{ScanOptions, scan};
+pub use text::{BOLD, table};
+pub use tournament::{TournamentOptions, tournament};
+pub use tune::{TuneOptions, tune};

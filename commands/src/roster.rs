@@ -3,8 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use isnork_parameters::document::{self, Item, Problem, Table, Word};
-use isnork_parameters::text;
+use isnork_text as text;
+use isnork_text::document::{self, Item, Problem, Table, Word};
 
 use crate::entries::{Entry, refuse_repeats};
 

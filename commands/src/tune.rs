@@ -1,54 +1,59 @@
 //! The `tune` command.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use anyhow::Context;
 use isnork_parameters::{Space, Values};
 use isnork_reports::figures::{Unit, count};
-use isnork_runs::shell_quote;
+use isnork_runs::{Description, Objective, shell_quote};
 use serde::{Deserialize, Serialize};
-use tuner::{Candidate, Comparison, Region, Solver, Tuner, Verdict};
+use tuner::{Candidate, Region, Solver, Tuner, Tuning, Validation, Verdict};
 
 use crate::entries::refuse_repeats;
-use crate::output::print;
-use crate::resume::Resumable;
-use crate::{Game, Purpose, table, tuned};
+use crate::launch::Launch;
+use crate::migration::Syntax;
+use crate::text::change;
+use crate::{Completed, Error, Event, Game, Monitor, Purpose, Request, Results};
 
-/// The options that every game's `tune` has. The run's folder stores them, but for those that its
-/// description has.
+pub(crate) const COMMAND: Syntax = ("tune", <Request<TuneOptions> as clap::Args>::augment_args);
+
+/// The options of [`tune`].
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Search", about = None, long_about = None)]
-pub struct Args {
+pub struct TuneOptions {
+    /// The most dives (or games) to play, over all phases
+    #[arg(long, value_name = "DIVES")]
+    budget: Option<u64>,
+    /// Tune for about this long, such as 90s or 3m, in place of a budget
+    #[arg(long, value_name = "TIME", conflicts_with = "budget")]
+    time: Option<String>,
+    /// model, evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
+    #[arg(long, value_name = "X")]
+    solver: Option<String>,
+    #[command(flatten)]
+    stored: Stored,
+}
+
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+struct Stored {
     /// The strategy to tune [default: the strongest]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
-    /// The most dives (or games) to play, over all phases
-    #[arg(long, value_name = "DIVES")]
-    #[serde(skip)]
-    budget: Option<u64>,
-    /// Tune for about this long, such as 90s or 3m, in place of a budget
-    #[arg(long, value_name = "TIME", value_parser = time, conflicts_with = "budget")]
-    #[serde(skip)]
-    time: Option<Duration>,
     /// Find values that depend on the scenario, as a few cases that can be read and edited
     #[arg(long)]
-    #[serde(default)]
     adapt: bool,
     /// The seed from which the whole run follows
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// model, evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
-    #[arg(long, value_name = "X")]
-    #[serde(skip)]
-    solver: Option<Solver>,
     /// Start from this parameter file [default: the strategy's defaults]
     #[arg(long, value_name = "FILE", visible_alias = "start")]
     params: Option<PathBuf>,
     /// Begin with the search dives of this earlier run, which do not count against the budget
     #[arg(long, value_name = "DIR")]
-    #[serde(default)]
     from: Option<PathBuf>,
     /// Start a parameter at this value; repeat for more
     #[arg(long, value_name = "NAME=VALUE")]
@@ -67,22 +72,23 @@ pub struct Args {
     bounds: Vec<String>,
 }
 
-fn time(text: &str) -> Result<Duration, &'static str> {
+fn duration(text: &str) -> anyhow::Result<Duration> {
     let time = humantime::parse_duration(text)
         .ok()
         .filter(|it| !it.is_zero());
-    time.ok_or("write a time above 0 with its unit, such as 90s, 3m or 1h30m")
+    time.with_context(|| {
+        format!("--time is `{text}`; write a time above 0 with its unit, such as 90s, 3m or 1h30m")
+    })
 }
 
-impl Args {
+impl Stored {
     /// The strategy to tune, at its start values.
-    fn start(
-        &self,
-        default: &str,
-        defaults_of: impl FnOnce(&str) -> anyhow::Result<Values>,
-    ) -> anyhow::Result<Candidate> {
-        let name = self.strategy.as_deref().unwrap_or(default);
-        let mut values = defaults_of(name)?;
+    fn start(&self, launch: &mut Launch) -> anyhow::Result<Candidate> {
+        let name = self
+            .strategy
+            .as_deref()
+            .unwrap_or(launch.game.about().tuned);
+        let mut values = launch.defaults(&Candidate::new(name, Values::default()))?;
         if let Some(path) = &self.params {
             values.apply_file(path)?;
         }
@@ -147,99 +153,111 @@ impl Args {
     }
 }
 
-/// Tunes a strategy and presents the result.
-pub(crate) fn run<G: Game>(game: &mut G, given: Resumable<G, Args>) -> anyhow::Result<()> {
-    let purpose = Purpose::Tune;
-    let (scenarios, args, mut launch) = given.open(game, "tune", purpose)?;
-    let start = args.start(G::about(&scenarios).tuned, |name| {
-        launch.defaults(game, &scenarios, name, purpose)
-    })?;
-    let space = start.values.space().clone();
+/// Searches for a strategy's best parameters, and tests them on untouched seeds.
+pub fn tune(
+    game: &mut dyn Game,
+    request: Request<TuneOptions>,
+    monitor: &Monitor,
+) -> Result<Completed, Error> {
+    let TuneOptions {
+        budget,
+        time,
+        solver,
+        mut stored,
+    } = request.options;
+    let time = time.as_deref().map(duration).transpose()?;
+    let mut launch = Launch::open(
+        COMMAND,
+        game,
+        &mut stored,
+        (request.running, &request.given),
+        monitor,
+    )?;
+    let solver = solver.or(launch.saved.as_ref().and_then(Tuner::solver_of));
+    let solver = solver
+        .map(|it| it.parse::<Solver>().context("--solver"))
+        .transpose()?;
+    let start = stored.start(&mut launch)?;
+    let region = stored.region(start.values.space())?;
     if launch.saved.is_none() {
-        refuse_repeats(&args.assignments(&space))?;
-        refuse_repeats(&args.bounds)?;
+        refuse_repeats(&stored.assignments(start.values.space()))?;
+        refuse_repeats(&stored.bounds)?;
     }
-    let objective = game.objective(&scenarios, std::slice::from_ref(&start), purpose)?;
+    let objective = launch
+        .game
+        .objective(std::slice::from_ref(&start), Purpose::Tune)?;
     let (about, budget) = (
         objective.describe(),
-        launch.size(args.budget, G::about(&scenarios).budget),
+        launch.size(budget, launch.game.about().budget),
     );
-    let saved = launch.saved.as_ref().and_then(|run| run.search());
-    let solver = args
-        .solver
-        .or(saved.map(|it| it.solver.parse()).transpose()?);
-    let (log, unit) = (launch.logger(), Unit::of(&about.terms));
-    let mut tuner = Tuner::new(&*objective, start);
-    if let Some(time) = args.time {
-        tuner = tuner.time(time);
+    // A timed run has no total until its pace has fixed one.
+    if time.is_none() && budget != u64::MAX {
+        launch.total.store(budget, Relaxed);
     }
-    if let Some(folder) = &args.from {
-        tuner = tuner.from(folder);
-    }
-    // A timed run shows no total until its pace has fixed one.
-    let total = Some(budget).filter(|&it| args.time.is_none() && it != u64::MAX);
-    let tuning = tuner
-        .adapt(args.adapt)
-        .on_budget(launch.total_setter())
-        .region(args.region(&space)?)
+    let tuner = time
+        .into_iter()
+        .fold(Tuner::new(&*objective, start), Tuner::time);
+    let total = launch.total.clone();
+    let tuning = (stored.from.iter().fold(tuner, Tuner::from))
+        .adapt(stored.adapt)
+        .region(region)
         .budget(budget)
-        .seed(args.seed)
+        .seed(stored.seed)
         .solver(solver.unwrap_or_default())
-        .options(launch.options(&about, total))
-        .on_validation(move |validation| {
-            let Comparison {
-                start, tuned, gain, ..
-            } = validation.comparison;
-            log(format!(
-                "validation after {}: start {}, now {}, gain {}",
-                count(validation.dives, &about.terms.trial),
-                unit.level(start),
-                unit.level(tuned),
-                match gain.excludes_zero() {
-                    true => table::change(unit, gain),
-                    false => "not yet clear".to_owned(),
-                }
-            ));
-        })
+        .options(launch.start(&about))
+        .on_budget(move |budget| total.store(budget, Relaxed))
+        .on_validation(|it| monitor.send(Event::Status(status(&about, it))))
         .report(isnork_reports::tuning_report)
         .run();
-    launch.end_progress();
     let tuning = tuning.map_err(|error| match error {
-        tuner::Error::Run(error) => launch.explain(error),
-        other => other.into(),
+        tuner::Error::Run(error) => launch.explain(error, &format!(
+            " If the strategy is meant to change, give the new run --from {0} to begin with this one's dives, or --params {0}/best.toml to start at its values.",
+            shell_quote(&launch.folder.to_string_lossy())
+        )),
+        other => Error::BadInput(other.to_string()),
     })?;
-    tuned::present(&tuning)?;
-    if args.time.is_some() && tuning.budget != u64::MAX {
-        print(format!(
-            "\n--budget {} in place of --time repeats this run.",
-            tuning.budget
-        ))?;
-    }
-    if [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked {
-        let command = if G::takes_parameter_files(&scenarios) {
-            let defaults = game.defaults(&scenarios, &tuning.strategy, purpose)?;
-            let play = objective.command(&Candidate::new(&tuning.strategy, defaults), 0, 1);
-            let file = launch.folder().join("best.toml");
-            format!("{play} --params {}", shell_quote(&file.to_string_lossy()))
-        } else {
-            tuning.command.clone()
-        };
-        print(format!("\nTo use the values:\n  {command}"))?;
-    }
-    let is_finished = tuning.verdict != Verdict::Unfinished;
-    let files = if is_finished {
-        "curves.csv"
-    } else {
-        "provisional.toml"
-    };
-    let edited = (1..)
-        .map(|it| format!("best.edited-{it}.toml"))
-        .take_while(|it| launch.folder().join(it).exists());
-    let edited = edited.last().map_or(String::new(), |it| {
-        format!(" (the one that you edited is {it})")
-    });
-    launch.finish(
-        &format!("best.toml{edited}, {files}, trials.csv, summary.json"),
-        is_finished,
+    let is_kept =
+        [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked;
+    let usage = is_kept
+        .then(|| usage(&mut launch, &*objective, &tuning))
+        .transpose()?;
+    let was_timed = time.is_some() && tuning.budget != u64::MAX;
+    launch.finish(Results::Tuning {
+        tuning: tuning.into(),
+        was_timed,
+        usage,
+    })
+}
+
+fn status(about: &Description, validation: &Validation) -> String {
+    let (unit, result) = (Unit::of(&about.terms), validation.comparison);
+    format!(
+        "validation after {}: start {}, now {}, gain {}",
+        count(validation.dives, &about.terms.trial),
+        unit.level(result.start),
+        unit.level(result.tuned),
+        match result.gain.excludes_zero() {
+            true => change(unit, result.gain),
+            false => "not yet clear".to_owned(),
+        }
     )
+}
+
+/// The command that plays one dive with the answer.
+fn usage(
+    launch: &mut Launch,
+    objective: &dyn Objective,
+    tuning: &Tuning,
+) -> anyhow::Result<String> {
+    if !launch.game.about().takes_parameter_files {
+        return Ok(tuning.command.clone());
+    }
+    let mut plain = Candidate::new(&tuning.strategy, Values::default());
+    plain.values = launch.game.defaults(&plain, Purpose::Tune)?;
+    let file = launch.folder.join("best.toml");
+    Ok(format!(
+        "{} --params {}",
+        objective.command(&plain, 0, 1),
+        shell_quote(&file.to_string_lossy())
+    ))
 }

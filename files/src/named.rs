@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use creatures::Board;
-use isnork_parameters::text::{self, excerpt};
+use isnork_text::{self as text, excerpt};
 
 use crate::{Error, Format, Warning, built_in};
 

@@ -1,8 +1,8 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use isnork_parameters::document::Problem;
-use isnork_parameters::text::ReadError;
+use isnork_text::ReadError;
+use isnork_text::document::Problem;
 
 /// Why a board or a suite cannot be used. It prints as `FILE, line N: cause; fix`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,8 +1,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use isnork_parameters::text;
 use isnork_snorkeler::{Rules, Setting};
+use isnork_text as text;
 
 use crate::{Error, NamedBoard, Warning, built_in, suite_file};
 

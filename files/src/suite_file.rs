@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use isnork_parameters::document::{self, Item, Table, Word};
-use isnork_parameters::text::unknown;
 use isnork_snorkeler::{Grid, Rules, Setting, Sight};
+use isnork_text::document::{self, Item, Table, Word};
+use isnork_text::unknown;
 
 use crate::{Error, FORMAT_VERSION, NamedBoard, Suite};
 

@@ -2,7 +2,7 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use isnork_dive::{Dive, Frame, Recorder};
-use isnork_parameters::text::protect_cell;
+use isnork_text::protect_cell;
 
 /// Records a dive as CSV: `minute,kind,id,species,x,y,letter`.
 ///

@@ -5,7 +5,7 @@
 use isnork_files::Format;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = isnork_parameters::text::decode(bytes) else {
+    let Ok(text) = isnork_text::decode(bytes) else {
         return;
     };
     for (board, _) in Format::ALL

@@ -5,7 +5,7 @@
 use isnork_files::Suite;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = isnork_parameters::text::decode(bytes) else {
+    let Ok(text) = isnork_text::decode(bytes) else {
         return;
     };
     // Without separators or escapes, a board's path cannot lead out of the folder.

@@ -23,8 +23,6 @@ pub struct Lab {
     pub(crate) muted: bool,
     pub(crate) program: String,
     pub(crate) dive_options: String,
-    /// See [`Self::with_values_under`].
-    pub(crate) values_under: BTreeMap<Rules, BTreeMap<String, Values>>,
     pub(crate) registry: Registry,
     /// See [`Self::with_folder`].
     pub(crate) folders: BTreeMap<PathBuf, (Registry, String)>,
@@ -38,7 +36,6 @@ impl Lab {
             muted: false,
             program: "isnork".to_owned(),
             dive_options: String::new(),
-            values_under: BTreeMap::new(),
             registry: Registry::default(),
             folders: BTreeMap::new(),
         }
@@ -54,14 +51,8 @@ impl Lab {
 
     /// Adds a strategy, in place of any with the same name.
     #[must_use]
-    pub fn with_strategy(self, strategy: impl Strategy + 'static) -> Self {
-        self.with_shared_strategy(Arc::new(strategy))
-    }
-
-    /// [`Self::with_strategy`], for one that is already shared.
-    #[must_use]
-    pub fn with_shared_strategy(mut self, strategy: Arc<dyn Strategy>) -> Self {
-        self.registry.add(strategy);
+    pub fn with_strategy(mut self, strategy: impl Strategy + 'static) -> Self {
+        self.registry.add(Arc::new(strategy));
         self
     }
 
@@ -104,22 +95,10 @@ impl Lab {
         self
     }
 
-    /// Sets whether every letter is dropped.
+    /// Sets whether every letter is dropped. A candidate's switch `muted` does that for it alone.
     #[must_use]
     pub fn muted(self, muted: bool) -> Self {
         Self { muted, ..self }
-    }
-
-    /// Under `rules`, plays the candidate with this label with these values instead of its own.
-    ///
-    /// A case on the feature `classic` does the same, and travels with the candidate.
-    #[must_use]
-    pub fn with_values_under(mut self, rules: Rules, label: &str, values: Values) -> Self {
-        self.values_under
-            .entry(rules)
-            .or_default()
-            .insert(label.to_owned(), values);
-        self
     }
 
     /// The boards and settings.
@@ -239,7 +218,11 @@ impl Lab {
     }
 
     pub(crate) fn for_candidate(&self, dive: Dive, candidate: &Candidate) -> Dive {
-        dive.muted(self.muted || candidate.muted)
+        dive.muted(self.mutes(candidate))
+    }
+
+    pub(crate) fn mutes(&self, candidate: &Candidate) -> bool {
+        self.muted || candidate.switched_on().any(|it| it == "muted")
     }
 
     /// The strategies and the dive options of the candidate's folder, if the lab has it.
@@ -266,11 +249,7 @@ impl Lab {
         briefing: &Briefing,
     ) -> Cow<'a, Values> {
         let rules = briefing.setting().rules();
-        let under = self
-            .values_under
-            .get(&rules)
-            .and_then(|by_label| by_label.get(&candidate.label));
-        let mut values = Cow::Borrowed(under.unwrap_or(&candidate.values));
+        let mut values = Cow::Borrowed(&candidate.values);
         if !values.cases().is_empty() {
             values = Cow::Owned(values.resolve(&briefing.features()));
         }

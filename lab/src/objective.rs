@@ -36,15 +36,6 @@ impl Objective for Lab {
         for strategy in self.registry.iter() {
             description = description.revision(strategy.name(), strategy.revision());
         }
-        for (rules, by_label) in &self.values_under {
-            for (label, values) in by_label {
-                let all: Vec<_> = values
-                    .iter()
-                    .map(|(parameter, value)| format!("{}={value}", parameter.name))
-                    .collect();
-                description = description.fact(format!("`{label}` under {rules}"), all.join(" "));
-            }
-        }
         if self.commands_name_files() {
             description.directory = std::env::current_dir()
                 .ok()
@@ -101,7 +92,7 @@ impl Objective for Lab {
         if setting.rescue_penalty() != Setting::DEFAULT_RESCUE_PENALTY {
             command += &format!(" --rescue-penalty {}", setting.rescue_penalty());
         }
-        if self.muted || candidate.muted {
+        if self.mutes(candidate) {
             command += " --mute";
         }
         command += self

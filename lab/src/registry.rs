@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
-use isnork_parameters::text::{excerpt, hint};
 use isnork_snorkeler::{Fault, Strategy};
+use isnork_text::{excerpt, hint};
 
 use crate::Error;
 

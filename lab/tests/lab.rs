@@ -48,24 +48,26 @@ fn values_for_one_rule_set_leave_the_other_alone() {
     let sweep = plain.candidate("sweep").unwrap();
     let mut changed = sweep.clone();
     changed.values.assign("lane_spacing=4").unwrap();
-    let mixed = plain
-        .clone()
-        .with_values_under(Rules::Classic, "sweep", changed.values.clone());
+    let mut mixed = sweep.clone();
+    mixed
+        .values
+        .apply("[[case]]\nwhen = 'rules = classic'\nlane_spacing = 4")
+        .unwrap();
 
     assert_eq!(
-        mixed.dive(&sweep, 0, 1).unwrap(),
+        plain.dive(&mixed, 0, 1).unwrap(),
         plain.dive(&sweep, 0, 1).unwrap()
     );
     assert_eq!(
-        mixed.dive(&sweep, 1, 1).unwrap(),
+        plain.dive(&mixed, 1, 1).unwrap(),
         plain.dive(&changed, 1, 1).unwrap()
     );
     assert_ne!(
-        mixed.dive(&sweep, 1, 1).unwrap(),
+        plain.dive(&mixed, 1, 1).unwrap(),
         plain.dive(&sweep, 1, 1).unwrap()
     );
-    assert!(mixed.command(&sweep, 1, 1).contains("--set lane_spacing=4"));
-    assert!(!mixed.command(&sweep, 0, 1).contains("--set"));
+    assert!(plain.command(&mixed, 1, 1).contains("--set lane_spacing=4"));
+    assert!(!plain.command(&mixed, 0, 1).contains("--set"));
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Error, Parameter, Value, Values, text};
+use crate::{Error, Parameter, Value, Values};
+use isnork_text as text;
 
 impl Values {
     /// Whether this parameter counts: its [conditions](Parameter::active_when) hold, and those of

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Features, Value, text};
+use crate::{Error, Features, Value};
+use isnork_text as text;
 
 /// How a [`Condition`] compares a feature with its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +95,7 @@ impl FromStr for Condition {
             };
             let (feature, number) = (feature.trim(), number.trim().trim_matches('\''));
             let (feature, number) = match (feature, &*number.to_lowercase()) {
+                // Version 2 of the file format spells this one switch in words too.
                 ("rules", "classic") => ("classic", 1.0),
                 ("rules", "standard") => ("classic", 0.0),
                 _ => {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
-use crate::document::Problem;
-use crate::text::ReadError;
+use isnork_text::ReadError;
+use isnork_text::document::Problem;
 
 /// What is wrong with a declaration, a value or a parameter file.
 #[derive(Debug, thiserror::Error)]

@@ -1,8 +1,8 @@
 //! The parameter file: TOML with one `name = value` a line, and then any `[[case]]` tables.
 
-use crate::document::{self, Item, Problem, Table, Word};
-use crate::text::quoted;
 use crate::{Case, Error, Space, Value, Values};
+use isnork_text::document::{self, Item, Problem, Table, Word};
+use isnork_text::quoted;
 
 const FLAT_VERSION: u32 = 1;
 const VERSION: u32 = 2;

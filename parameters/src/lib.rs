@@ -26,14 +26,12 @@
 
 mod activity;
 mod case;
-pub mod document;
 mod error;
 mod features;
 mod file;
 mod parameter;
 mod space;
 mod space_file;
-pub mod text;
 mod values;
 
 pub use case::{Case, Comparison, Condition};

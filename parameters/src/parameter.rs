@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, text};
+use crate::Error;
+use isnork_text as text;
 
 /// What values a parameter takes. Bounds are inclusive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -330,7 +331,10 @@ impl Parameter {
                 "a name starts with a letter, and has only letters, digits, `_`, `-` and single dots",
             );
         }
-        if self.name.eq_ignore_ascii_case(crate::document::VERSION_KEY) {
+        if self
+            .name
+            .eq_ignore_ascii_case(isnork_text::document::VERSION_KEY)
+        {
             return Some("parameter files use that name themselves");
         }
         match &self.kind {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Error, Parameter, Value, Values, activity, space_file, text};
+use crate::{Error, Parameter, Value, Values, activity, space_file};
+use isnork_text as text;
 
 /// A checked list of parameters. Clones are cheap.
 #[derive(Clone, Debug, Default, PartialEq)]

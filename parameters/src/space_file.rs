@@ -1,8 +1,8 @@
 //! The file that declares a space: a `[[parameters]]` table for each parameter.
 
-use crate::document::{self, Item, Problem, Table, dotted, find_key};
-use crate::text::{parse_integer, unknown};
 use crate::{Kind, Parameter, Space, Value};
+use isnork_text::document::{self, Item, Problem, Table, dotted, find_key};
+use isnork_text::{parse_integer, unknown};
 
 const KEYS: &[&str] = &[
     "name",

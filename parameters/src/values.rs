@@ -3,7 +3,8 @@ use std::path::Path;
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::{Case, Error, Features, Parameter, Space, Value, file, text};
+use crate::{Case, Error, Features, Parameter, Space, Value, file};
+use isnork_text as text;
 
 /// One valid value for each parameter of a [`Space`]. It serializes as a map by name.
 ///

@@ -1,6 +1,7 @@
 //! Parameter files as people save and type them.
 
-use isnork_parameters::{Parameter, Space, Value, text};
+use isnork_parameters::{Parameter, Space, Value};
+use isnork_text as text;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

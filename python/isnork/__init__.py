@@ -7,7 +7,7 @@ Keywords are the options of the `isnork` command, with `_` for `-`:
 0
 """
 
-from ._commands import dive, scan, strategies, tournament, tune
+from ._commands import dive, load, scan, strategies, tournament, tune
 from ._environments import action, batched_env, parallel_env
 from ._errors import Error, InputError, IsnorkWarning, RunError
 from ._native import VERSION as __version__
@@ -33,6 +33,7 @@ __all__ = [
     "action",
     "batched_env",
     "dive",
+    "load",
     "parallel_env",
     "scan",
     "serve",

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import atexit
+import json
 import sys
 import threading
 import time
 import warnings
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 from . import _native
 from ._errors import Error, IsnorkWarning
 from ._function import Function
-from ._options import Options
-from ._strategies import PREFIX
+from ._strategies import Entrant
 
 _POLL_SECONDS = 0.05
 # How long trials under way may hold up Ctrl-C. Progress is saved well before that.
@@ -58,23 +60,26 @@ class Call:
     """One command, played to its end by `run`."""
 
     def __init__(self, quiet: bool = False) -> None:
-        self.printed: list[str] = []
         self.folder: Path | None = None
         self._quiet = quiet
         self._progress = Progress()
         self._warnings: list[str] = []
 
     def run(
-        self, command: str, options: Options, function: Function | None = None
-    ) -> str:
-        """Gives what the command would have printed."""
-        native = _native.Call([command, *options.words], options.entrants, function)
+        self,
+        command: str,
+        fields: Mapping[str, object],
+        entrants: Sequence[Entrant] = (),
+        function: Function | None = None,
+    ) -> Any:
+        """Gives the command's result."""
+        native = _native.Call(command, json.dumps(fields), entrants, function)
         try:
-            if _is_inline(command, options, function):
+            if fields.get("inline") or command == "dive":
                 self._run_here(native)
             else:
                 native.start(inline=False)
-            while not native.wait(_POLL_SECONDS):
+            while not (result := native.wait(_POLL_SECONDS)):
                 self._follow(native)
                 self._warn()
         except Error:
@@ -91,7 +96,7 @@ class Call:
             self._follow(native)
             self._progress.clear()
             self._warn()
-        return "\n".join(self.printed)
+        return json.loads(result)
 
     def _run_here(self, native: _native.Call) -> None:
         """This thread plays, so another shows the progress."""
@@ -116,14 +121,12 @@ class Call:
 
     def _follow(self, native: _native.Call) -> None:
         for kind, contents in native.events():
-            if kind == "printed":
-                self.printed.append(contents)
-            elif kind == "folder":
+            if kind == "folder":
                 self.folder = Path(contents)
-            elif kind == "progress":
-                self._progress.update(*contents)
             elif kind == "warning":
                 self._warnings.append(contents)
+            elif kind == "progress" and not self._quiet:
+                self._progress.update(*contents)
             elif not self._quiet:
                 self._progress.note(contents)
 
@@ -139,16 +142,6 @@ class Call:
                     "What was under way has not ended, and keeps any folder until it does."
                 )
         self._follow(native)
-
-
-def _is_inline(command: str, options: Options, function: Function | None) -> bool:
-    """Whether Python code is played on one thread, which is then the caller's own."""
-    words = options.words
-    has_python = function or options.entrants or any(PREFIX in it for it in words)
-    is_local = not any(it.startswith("--cluster") for it in words)
-    return (
-        bool(has_python) and is_local and (command == "dive" or "--threads=1" in words)
-    )
 
 
 def warn(message: str) -> None:

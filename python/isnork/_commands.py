@@ -3,98 +3,137 @@
 from __future__ import annotations
 
 import json
+import os
+import shutil
 import tempfile
-from dataclasses import fields
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from . import _function
 from ._call import Call, warn
-from ._options import Options
-from ._results import Dive, Run, Scan, Tournament, Tuning
+from ._errors import InputError
+from ._keywords import (
+    DiveKeywords,
+    ScanKeywords,
+    StrategiesKeywords,
+    TournamentKeywords,
+    TuneKeywords,
+    taking,
+)
+from ._requests import Request
+from ._results import Dive, Outline, Scan, Tournament, Tuning
+from ._strategies import PREFIX, Entrant
 from ._table import Table
+from ._values import Choices, restore
 
-_Result = TypeVar("_Result", bound=Run)
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+# Holds a run's `Choices`, if it has any.
+_CHOICES = "choices.json"
 
 
-def dive(**options: object) -> Dive:
-    """Plays one dive, with the options of `isnork dive`.
+@taking(DiveKeywords)
+def dive(**keywords: Unpack[DiveKeywords]) -> Dive:
+    """Plays one dive, as `isnork dive` does.
 
-    The usual ones are board, d, r, n, rules, strategy, params, set and seed.
-
-        dive(board="kraken", n=12, strategy=Mine, set={"margin": 20}).score
+    dive(board="kraken", n=12, strategy=Mine, set={"margin": 20}).score
     """
-    given = Options({**options, "json": True})
-    found = _json("dive", given)
-    known = {it.name: found[it.name] for it in fields(Dive) if it.name in found}
-    known["snorkelers"] = Table(found["snorkelers"])
-    return Dive(**known, _record=partial(_record, given, found["score"]))
+    request = Request(DiveKeywords, keywords)
+    entrants = list(request.entrants.values())
+    found, _ = Call().run("dive", request.fields, entrants)
+    found["snorkelers"] = Table(found["snorkelers"])
+    found["parameters"] = restore(found["parameters"], request.choices)
+    record = partial(_record, request.fields, entrants, found["score"])
+    return Dive(**found, _record=record)
 
 
-def _record(options: Options, score: float) -> str:
+def _record(fields: dict[str, Any], entrants: list[Entrant], score: float) -> str:
     """Plays a dive again, for its replay."""
-    outputs = ("--replay", "--trace", "--open")
-    words = [word for word in options.words if not word.startswith(outputs)]
-    with tempfile.TemporaryDirectory() as folder:
-        page = Path(folder, "dive.html")
-        options.words = [*words, f"--replay={page}"]
-        if _json("dive", options, quiet=True)["score"] != score:
-            warn("this dive does not repeat itself, so its replay shows another")
-        return page.read_bytes().decode()
+    fields = fields | {"record": True, "replay": None, "trace": None, "open": False}
+    found, page = Call(quiet=True).run("dive", fields, entrants)
+    if found["score"] != score:
+        warn("this dive does not repeat itself, so its replay shows another")
+    return str(page)
 
 
-def tournament(**options: object) -> Tournament:
-    """Ranks strategies on the same seeds, with the options of `isnork tournament`.
+@taking(TournamentKeywords)
+def tournament(**keywords: Unpack[TournamentKeywords]) -> Tournament:
+    """Ranks strategies on the same seeds, as `isnork tournament` does.
 
-    The usual ones are strategy, entry, board, suite, d, r, n, seeds, out and resume.
-
-        tournament(strategy=[Mine, "pod"], n=[2, 7], seeds=20).summary.to_pandas()
+    tournament(strategy=[Mine, "pod"], n=[2, 7], seeds=20).summary.to_pandas()
     """
-    return _run("tournament", Tournament, options)
+    return Tournament(*_run("tournament", TournamentKeywords, keywords))
 
 
-def tune(**options: object) -> Tuning:
-    """Searches for better values and tests them, with the options of `isnork tune`.
+@taking(TuneKeywords)
+def tune(**keywords: Unpack[TuneKeywords]) -> Tuning:
+    """Searches for better values and tests them, as `isnork tune` does.
 
-    The usual ones are strategy, board, suite, budget, time, adapt, out and resume.
     With objective and space, it tunes any function of the values and a seed.
 
         tune(strategy=Mine, n=4, budget=2000).best
     """
-    return _run("tune", Tuning, options)
+    return Tuning(*_run("tune", TuneKeywords, keywords))
 
 
-def scan(**options: object) -> Scan:
-    """Varies one or two parameters, with the options of `isnork scan`.
+@taking(ScanKeywords)
+def scan(**keywords: Unpack[ScanKeywords]) -> Scan:
+    """Varies one or two parameters, as `isnork scan` does.
 
-    They are vary, and those of a tournament.
-
-        scan(strategy="sweep", vary={"danger_radius": [2, 3, 5]}).points.to_pandas()
+    scan(strategy="sweep", vary={"danger_radius": [2, 3, 5]}).points.to_pandas()
     """
-    return _run("scan", Scan, options)
+    return Scan(*_run("scan", ScanKeywords, keywords))
 
 
-def strategies(**options: object) -> dict[str, Table]:
-    """Each built-in strategy's parameters, with their bounds, and defaults under `rules`."""
-    listed = _json("strategies", Options({**options, "json": True}))["strategies"]
+@taking(StrategiesKeywords)
+def strategies(**keywords: Unpack[StrategiesKeywords]) -> dict[str, Table]:
+    """Each strategy's parameters, with their bounds, and defaults under `rules`."""
+    listed = Call().run("strategies", Request(StrategiesKeywords, keywords).fields)
     return {it["name"]: Table(it["parameters"]) for it in listed}
 
 
-def _json(command: str, options: Options, quiet: bool = False) -> Any:
-    return json.loads(Call(quiet).run(command, options))
+def load(folder: str | os.PathLike[str]) -> Tournament | Tuning | Scan:
+    """The finished run in this folder, of any game or release. It changes no file."""
+    folder, kinds = Path(folder), (Tournament, Tuning, Scan)
+    if not (folder / "checkpoint.json").is_file():
+        raise InputError(f"{folder} holds no run: it has no checkpoint.json")
+    with tempfile.TemporaryDirectory() as copy:
+        Path(copy, "replays").mkdir()
+        for file in filter(Path.is_file, [*folder.glob("*"), *folder.glob("replays/*")]):
+            shutil.copyfile(file, copy / file.relative_to(folder))
+        outline: Outline = Call(quiet=True).run("report", {"folder": copy})
+        if not outline["is_finished"]:
+            raise InputError(f"the run in {folder} is unfinished; resume it first")
+        outline["text"] = outline["text"].replace(copy, str(folder))
+        stored = folder / _CHOICES
+        kind = kinds[("tournament", "tune", "scan").index(outline["command"])]
+        run = kind(outline, json.loads(stored.read_text()) if stored.exists() else {})
+    run.folder = folder.absolute()
+    return run
 
 
-def _run(command: str, result: type[_Result], options: dict[str, object]) -> _Result:
-    function, objective = None, options.get("objective")
-    if callable(objective):
-        del options["objective"]
-        space, instances = options.pop("space", None), options.pop("instances", None)
+def _run(
+    command: str, declared: type, given: Mapping[str, object]
+) -> tuple[Outline, Choices]:
+    keywords, function = dict(given), None
+    if callable(objective := keywords.get("objective")):
+        del keywords["objective"]
+        space, instances = keywords.pop("space", None), keywords.pop("instances", None)
         function = _function.describe(objective, space, instances)
         # Calls at the same time would mix up a generator that they seed globally.
-        if options.get("threads") is None:
-            options["threads"] = 1
-    call = Call()
-    text = call.run(command, Options(options, ranked=command != "tune"), function)
-    assert call.folder, "every run tells its folder"
-    return result(call.folder, text)
+        if keywords.get("threads") is None:
+            keywords["threads"] = 1
+    request = Request(declared, keywords)
+    fields, entrants = request.fields, list(request.entrants.values())
+    has_python = bool(function or entrants or PREFIX in json.dumps(fields))
+    is_inline = has_python and fields.get("threads") == 1 and "cluster" not in fields
+    fields = fields | {"given": list(fields), "inline": is_inline}
+    call = Call(quiet="quiet" in fields)
+    outline: Outline = call.run(command, fields, entrants, function)
+    choices = function.labels if function else request.choices
+    if choices:
+        Path(outline["folder"], _CHOICES).write_text(json.dumps(choices))
+    return outline, choices

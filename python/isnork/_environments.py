@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ._errors import InputError
+from ._keywords import EnvironmentKeywords, taking
 
 if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
     from .batched import BatchedEnv
     from .parallel import ParallelEnv
 
@@ -15,7 +18,8 @@ _STEPS = (None, "N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _LETTERS = (None, *ascii_uppercase)
 
 
-def parallel_env(**options: Any) -> ParallelEnv:
+@taking(EnvironmentKeywords)
+def parallel_env(**options: Unpack[EnvironmentKeywords]) -> ParallelEnv:
     """A PettingZoo parallel environment. It needs the extra `pettingzoo`.
 
     It takes the options of `batched_env`, but for oceans.
@@ -28,7 +32,8 @@ def parallel_env(**options: Any) -> ParallelEnv:
     return ParallelEnv(**options)
 
 
-def batched_env(oceans: int, **options: Any) -> BatchedEnv:
+@taking(EnvironmentKeywords)
+def batched_env(oceans: int, **options: Unpack[EnvironmentKeywords]) -> BatchedEnv:
     """Many oceans that are stepped together, as NumPy arrays.
 
     It takes the options of `dive`: board, d, r, n, rules, rescue_penalty and mute.

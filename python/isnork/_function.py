@@ -12,7 +12,8 @@ from numbers import Real
 from typing import Any
 
 from ._errors import InputError
-from ._strategies import source_of, to_json
+from ._strategies import source_of
+from ._values import Choices, declare, restore
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,15 @@ class Function:
     call: Callable[[str, int, int], float]
     declarations: str
     space_file: str | None
+    labels: Choices
     source: tuple[str, bool] | None
     instances: list[tuple[str, list[tuple[str, float]]]]
+
+    @property
+    def choices(self) -> dict[str, dict[str, str]]:
+        """How Python writes what each label stands for."""
+        labels = self.labels.items()
+        return {name: {k: repr(v) for k, v in own.items()} for name, own in labels}
 
 
 def describe(
@@ -36,9 +44,12 @@ def describe(
         )
     listed = [] if instances is None else _listed(instances)
     _check_signature(objective, ["values", "seed", "instance"][: 3 if listed else 2])
+    file = os.fsdecode(space) if isinstance(space, (str, os.PathLike)) else None
+    declarations, labels = declare([] if file else space)
 
     def call(values: str, seed: int, scenario: int) -> float:
-        value = objective(json.loads(values), seed, *listed[scenario : scenario + 1])
+        restored = restore(json.loads(values), labels)
+        value = objective(restored, seed, *listed[scenario : scenario + 1])
         if not hasattr(value, "__float__"):
             raise InputError(f"it returned {value!r:.100}, where a number is due")
         return float(value)
@@ -52,12 +63,12 @@ def describe(
         ]
         for own in features
     ]
-    file = os.fsdecode(space) if isinstance(space, (str, os.PathLike)) else None
     return Function(
         name=getattr(objective, "__name__", type(objective).__name__),
         call=call,
-        declarations="" if file else to_json(space),
+        declarations=declarations,
         space_file=file,
+        labels=labels,
         source=source_of(objective),
         instances=list(zip(map(repr, listed), shared)),
     )

@@ -15,6 +15,7 @@ __all__ = [
     "Call",
     "Environment",
     "close_gates",
+    "hint",
     "main",
     "serve",
     "unprotect_cell",
@@ -24,6 +25,7 @@ ACTIONS: int
 DEFAULT_CREATURES: int
 VERSION: str
 
+def hint(given: str, known: Sequence[str]) -> str: ...
 def main(words: Sequence[str]) -> int: ...
 def serve(entrant: Entrant) -> None: ...
 def unprotect_cell(cell: str) -> str: ...
@@ -33,12 +35,13 @@ def close_gates() -> None: ...
 class Call:
     def __new__(
         cls,
-        words: Sequence[str],
+        command: str,
+        keywords: str,
         entrants: Sequence[Entrant],
         function: Function | None,
     ) -> Call: ...
     def start(self, inline: bool) -> None: ...
-    def wait(self, seconds: float) -> bool: ...
+    def wait(self, seconds: float) -> str | None: ...
     def events(self) -> list[tuple[str, Any]]: ...
     def stop(self) -> None: ...
 
@@ -46,7 +49,7 @@ class Call:
 class Environment:
     def __new__(
         cls,
-        options: Sequence[str],
+        keywords: str,
         entrants: Sequence[Entrant],
         seats: Sequence[int],
         creatures: int,

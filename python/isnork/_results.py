@@ -10,13 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from . import _table
 from ._errors import InputError
 from ._table import Table
-
-Value = bool | int | float | str
+from ._values import Choices, Value, restore
 
 
 def _inline(page: str) -> str:
@@ -79,15 +78,27 @@ class Dive:
         return self.replay._repr_html_()
 
 
+class Outline(TypedDict):
+    """What the compiled module tells of a run, beside its files."""
+
+    command: str
+    folder: str
+    is_finished: bool
+    text: str
+    settings: dict[str, str]
+    parameters: dict[str, str]
+
+
 class Run:
     """A run's results, as its folder held them when it ended."""
 
-    def __init__(self, folder: Path, text: str) -> None:
-        self.folder = folder.absolute()
-        self.text = text
+    def __init__(self, outline: Outline, choices: Choices) -> None:
+        self.folder = folder = Path(outline["folder"]).absolute()
+        self.text = outline["text"]
         """What the command prints."""
         self.report = _read(folder / "report.html")
         """The page, which Jupyter shows inline."""
+        self._outline, self._choices = outline, choices
         self._files = {path.stem: path.read_bytes() for path in folder.glob("*.csv")}
         self._tables: dict[str, Table] = {}
 
@@ -97,7 +108,13 @@ class Run:
             names = ", ".join(sorted(self._files))
             raise InputError(f"there is no table `{name}`; the tables are {names}")
         if name not in self._tables:
-            self._tables[name] = _table.read(self._files[name].decode())
+            has_parameters = name in ("trials", "curves", "scan", "overall")
+            self._tables[name] = _table.read(
+                self._files[name].decode(),
+                self._outline["settings"],
+                self._outline["parameters"] if has_parameters else {},
+                self._choices,
+            )
         return self._tables[name]
 
     def __repr__(self) -> str:
@@ -171,24 +188,27 @@ class Gain:
 class Tuning(Run):
     """The results of `tune`. It can stand for its best.toml in `params=`."""
 
-    def __init__(self, folder: Path, text: str) -> None:
-        super().__init__(folder, text)
-        self.summary: dict[str, Any] = json.loads(_read(folder / "summary.json"))
+    def __init__(self, outline: Outline, choices: Choices) -> None:
+        super().__init__(outline, choices)
+        self.summary: dict[str, Any] = json.loads(_read(self.folder / "summary.json"))
         """All of summary.json."""
-        self.params = self.folder / "best.toml"
         self.verdict: Verdict = self.summary["verdict"]
         """Under "no_gain", `best` has the start."""
         self.dives_to_settle: int | None = self.summary.get("dives_to_settle")
         """For a probable gain, about how many more dives would prove it."""
-        self.best: dict[str, Value] = {
-            it["name"]: it["tuned"] for it in self.summary["parameters"]
-        }
+        tuned = {it["name"]: it["tuned"] for it in self.summary["parameters"]}
+        self.best = restore(tuned, choices)
         """The values to use. With `adapt`, those that hold where no case does."""
         figures = ("start_share", "tuned_share", "gain", "gain_low", "gain_high")
         test = self.summary["rejected"] or self.summary["test"]
         self.test = Gain(
             *(math.nan if test[it] is None else test[it] for it in figures)
         )
+
+    @property
+    def params(self) -> Path:
+        """The path of best.toml."""
+        return self.folder / "best.toml"
 
     @property
     def curves(self) -> Table:

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import inspect
-import json
 import signal
 import sys
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import ModuleType
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex
 
 from . import _native
 from ._errors import InputError, RunError
+from ._values import Choices, declare, restore
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -50,10 +49,14 @@ class Entrant:
 
     name: str
     description: str
-    make: type
+    cls: type
     declarations: str
+    choices: Choices
     creatures: int | None
     source: tuple[str, bool] | None
+
+    def make(self, dive: dict[str, Any]) -> object:
+        return self.cls(dive | {"parameters": restore(dive["parameters"], self.choices)})
 
 
 def class_of(given: object, name: str = USUAL_CLASS) -> type:
@@ -75,8 +78,8 @@ def class_of(given: object, name: str = USUAL_CLASS) -> type:
 def entrant(cls: type, name: str) -> Entrant:
     summary = (cls.__doc__ or "").strip().partition("\n")[0]
     creatures = cls.creatures if issubclass(cls, Policy) else None
-    declarations = to_json(_parameters(cls))
-    return Entrant(name, summary, cls, declarations, creatures, source_of(cls))
+    declarations, choices = declare(_parameters(cls))
+    return Entrant(name, summary, cls, declarations, choices, creatures, source_of(cls))
 
 
 def source_of(code: object) -> tuple[str, bool] | None:
@@ -84,22 +87,6 @@ def source_of(code: object) -> tuple[str, bool] | None:
     module = inspect.getmodule(getattr(code, "func", code))
     file = getattr(module, "__file__", None)
     return (file, module.__name__ == "__main__") if module and file else None
-
-
-def to_json(declarations: object) -> str:
-    try:
-        return json.dumps(declarations, allow_nan=False, default=_plain)
-    except (TypeError, ValueError) as error:
-        raise InputError(f"the parameters cannot be declared: {error}") from None
-
-
-def _plain(value: Any) -> object:
-    """A mapping, or one of NumPy's values, as JSON can hold it."""
-    if isinstance(value, Mapping):
-        return dict(value)
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise TypeError(f"{value!r} is no number, text, list or dict")
 
 
 def _parameters(cls: type) -> object:

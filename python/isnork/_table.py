@@ -4,19 +4,17 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from . import _native
+from ._values import Choices, Value
 
 if TYPE_CHECKING:
     import pandas
 
-# A label stays text, even if it looks like a number.
-_TEXT_COLUMNS = ("strategy", "board", "parameter")
-_SWITCHES = {"true": True, "false": False}
-_KINDS: list[Callable[[str], Any]] = [int, float, _SWITCHES.__getitem__]
+# Beside settings and parameters, these columns hold text. All others hold figures.
+_TEXT = "strategy against identical_to scope name phase parameter failure reproduce"
 
 
 class Table(list[dict[str, Any]]):
@@ -39,17 +37,35 @@ class Table(list[dict[str, Any]]):
         return pandas.DataFrame(self, columns=self.columns)
 
 
-def read(text: str) -> Table:
+def read(
+    text: str,
+    settings: Mapping[str, str],
+    parameters: Mapping[str, str],
+    choices: Choices,
+) -> Table:
+    """Each cell gets the type that its column, or its row's parameter, was declared with."""
     names, *rows = csv.reader(io.StringIO(text, newline=""))
-    columns = [_typed(name, cells) for name, cells in zip(names, zip(*rows))]
-    return Table((dict(zip(names, row)) for row in zip(*columns)), names)
+    kinds = dict.fromkeys(_TEXT.split(), "text") | dict(settings)
+    # A parameter's column gives way to another of its name.
+    owners = {f"parameter.{it}" if f"parameter.{it}" in names else it: it for it in parameters}
+
+    def typed(row: dict[str, str]) -> dict[str, Value]:
+        is_curve = "change" in row and "parameter" in row
+        own = {"value": row["parameter"]} if is_curve else owners
+        return {
+            name: _cell(cell, parameters[own[name]], choices.get(own[name], {}))
+            if name in own
+            else _cell(cell, kinds.get(name, "figure"), {})
+            for name, cell in row.items()
+        }
+
+    return Table((typed(dict(zip(names, row))) for row in rows), names)
 
 
-def _typed(name: str, cells: Sequence[str]) -> list[Any]:
-    if name == "value":
-        # In curves.csv, it holds the values of every parameter, whatever their kinds.
-        return [_typed("", [cell])[0] for cell in cells]
-    for kind in () if name in _TEXT_COLUMNS else _KINDS:
-        with suppress(ValueError, KeyError):
-            return [kind(cell) if cell else None for cell in cells]
-    return [_native.unprotect_cell(cell) or None for cell in cells]
+def _cell(cell: str, kind: str, choices: Mapping[str, Value]) -> Value:
+    if kind == "text" or not cell:
+        label = _native.unprotect_cell(cell)
+        return choices.get(label, label or None)
+    if cell in ("true", "false"):
+        return cell == "true"
+    return int(cell) if kind == "figure" and cell.lstrip("-").isdigit() else float(cell)

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import threading
 from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,7 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 from . import _native
 from ._call import warn
 from ._errors import InputError
-from ._options import Options
+from ._keywords import EnvironmentKeywords
+from ._requests import Request
 from ._results import Replay
 
 Observation = dict[str, NDArray[Any]]
@@ -33,9 +35,9 @@ class BatchedEnv:
         self,
         oceans: int,
         *,
-        strategy_seats: Iterable[int] = (),
-        creatures: int = _native.DEFAULT_CREATURES,
-        seed: int | None = None,
+        strategy_seats: Iterable[SupportsIndex] = (),
+        creatures: SupportsIndex = _native.DEFAULT_CREATURES,
+        seed: SupportsIndex | None = None,
         **options: object,
     ) -> None:
         if not isinstance(strategy_seats, Iterable):
@@ -48,9 +50,12 @@ class BatchedEnv:
                 )
             if name in ("replay", "trace", "open", "json"):
                 raise InputError(f"an environment takes no {name}=; see its replay()")
-        given = Options(options)
+        request = Request(EnvironmentKeywords, options)
         self._native = _native.Environment(
-            given.words, given.entrants, seats, _whole("creatures", creatures)
+            json.dumps(request.fields),
+            list(request.entrants.values()),
+            seats,
+            _whole("creatures", creatures),
         )
         for warning in self._native.warnings:
             warn(warning)
@@ -135,7 +140,7 @@ class BatchedEnv:
         return np.array(outcomes)
 
 
-def _generator(seed: int | None) -> np.random.Generator:
+def _generator(seed: SupportsIndex | None) -> np.random.Generator:
     return np.random.default_rng(None if seed is None else _whole("the seed", seed))
 
 

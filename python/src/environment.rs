@@ -1,15 +1,17 @@
 //! The crate `isnork-environment`, with NumPy's arrays.
 
-use std::ffi::OsString;
+use std::sync::mpsc;
 
+use isnork::DiveRequest;
 use isnork::lab::dive::DiveError;
 use isnork::lab::snorkeler::Shortage;
-use isnork_commands::{CallError, Caller, Event};
+use isnork_commands::{self as commands, Event, Monitor};
 use isnork_environment::Error;
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::commands::request;
 use crate::errors::{bad_input, raised};
 use crate::snorkelers::observation;
 use crate::strategy::{Entrant, PythonStrategy};
@@ -28,16 +30,19 @@ pub struct Environment {
 
 #[pymethods]
 impl Environment {
-    /// `options` are those of `isnork dive`, whose strategy gets `seats`.
+    /// `keywords` are those of a dive, whose strategy gets `seats`.
     #[new]
     fn new(
-        options: Vec<OsString>,
+        keywords: &str,
         entrants: Vec<Entrant>,
         seats: Vec<usize>,
         creatures: usize,
     ) -> PyResult<Self> {
-        let (cli, (caller, events)) = (PythonStrategy::cli(entrants, None)?, Caller::new());
-        let setup = caller.run(|| cli.set_up_dive(&options)).map_err(raised)?;
+        let (registry, (sender, events)) =
+            (PythonStrategy::registry(entrants, None)?, mpsc::channel());
+        let monitor = Monitor::new(move |event| drop(sender.send(event)));
+        let setup = request(keywords).and_then(|it: DiveRequest| it.set_up(&registry, &monitor));
+        let setup = setup.map_err(raised)?;
         let setting = *setup.dive.briefing().setting();
         let mut inner = isnork_environment::Environment::new(setup.board.board, setting)
             .muted(setup.muted)
@@ -105,8 +110,8 @@ impl Batch {
 fn refused(error: Error) -> PyErr {
     match &error {
         Error::Dive(DiveError::Snorkeler { fault, .. }) => raised(match fault.is::<Shortage>() {
-            true => CallError::Interrupted,
-            false => CallError::Failed(error.to_string()),
+            true => commands::Error::Interrupted,
+            false => commands::Error::Failed(error.to_string()),
         }),
         _ => bad_input(error),
     }

@@ -1,17 +1,16 @@
 //! A Python function in place of the game.
 
-use std::ffi::OsString;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use clap::Parser;
-use isnork::lab::parameters::text::excerpt;
 use isnork::lab::snorkeler::Shortage;
 use isnork::lab::tournament::{Description, Goal, Objective, Outcome, Scenario, Terms, Trial};
 use isnork::prelude::{Candidate, Parameter, Space, Values};
 use isnork_bridge::messages;
-use isnork_commands::{About, Experiment, Game, Purpose};
+use isnork_commands::{About, Game, Options, Purpose};
+use isnork_text::excerpt;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -30,60 +29,45 @@ pub struct Function {
     /// The parameters in JSON, unless a file has them.
     declarations: String,
     space_file: Option<PathBuf>,
+    /// For each parameter, how Python writes the labels that stand for no text.
+    choices: HashMap<String, HashMap<String, String>>,
     source: crate::source::Source,
     /// Each one's label and features.
     instances: Vec<(String, Vec<(String, f64)>)>,
 }
 
-#[derive(Parser)]
-#[command(no_binary_name = true)]
-struct Args {
-    #[command(subcommand)]
-    command: Experiment<FunctionGame>,
-}
-
-#[derive(clap::Args, Serialize, Deserialize)]
-struct Options {
-    #[arg(long, alias = "minimize")]
+#[derive(Clone, clap::Args, Serialize, Deserialize)]
+pub struct FunctionOptions {
+    #[arg(long)]
     minimise: bool,
 }
 
-impl Function {
-    /// Runs `tune`, `scan` or `tournament`.
-    pub fn run(self, words: &[OsString], gate: Arc<Gate>) -> anyhow::Result<()> {
-        let function = Arc::new(self);
-        (Args::try_parse_from(words)?.command).run(&mut FunctionGame { function, gate })
-    }
-}
-
+/// It is its own objective.
 #[derive(Clone)]
-struct FunctionGame {
-    function: Arc<Function>,
-    gate: Arc<Gate>,
+pub struct FunctionGame {
+    pub function: Arc<Function>,
+    pub gate: Arc<Gate>,
+    pub options: FunctionOptions,
 }
 
 impl Game for FunctionGame {
-    type Scenarios = Options;
-
-    const ABOUT: About = About {
-        name: NAME,
-        entries: &[NAME],
-        seeds: 30,
-        tuned: NAME,
-        budget: 2_000,
-        tournament_examples: "",
-        tune_examples: "",
-    };
-
-    fn takes_parameter_files(_: &Options) -> bool {
-        false
+    fn about(&self) -> About {
+        About::of_one(NAME, &[NAME])
     }
 
-    fn files(&self, _: &Options, _: &Candidate) -> Vec<PathBuf> {
+    fn options(&mut self) -> &mut dyn Options {
+        &mut self.options
+    }
+
+    fn files(&self, _: &Candidate) -> Vec<PathBuf> {
         crate::source::files(&self.function.source)
     }
 
-    fn defaults(&mut self, _: &Options, strategy: &str, _: Purpose) -> anyhow::Result<Values> {
+    fn defaults(
+        &mut self,
+        Candidate { strategy, .. }: &Candidate,
+        _: Purpose,
+    ) -> anyhow::Result<Values> {
         ensure!(
             strategy == NAME,
             "there is no strategy `{}`; with a function as the objective the only one is `{NAME}`",
@@ -96,28 +80,16 @@ impl Game for FunctionGame {
         Ok(space.defaults())
     }
 
-    fn objective(
-        &mut self,
-        options: &Options,
-        _: &[Candidate],
-        _: Purpose,
-    ) -> anyhow::Result<Box<dyn Objective>> {
-        let goal = if options.minimise {
-            Goal::Lower
-        } else {
-            Goal::Raise
-        };
-        Ok(Box::new(FunctionObjective(self.clone(), goal)))
+    fn objective(&mut self, _: &[Candidate], _: Purpose) -> anyhow::Result<Box<dyn Objective>> {
+        Ok(Box::new(self.clone()))
     }
 }
 
-struct FunctionObjective(FunctionGame, Goal);
-
-impl Objective for FunctionObjective {
+impl Objective for FunctionGame {
     fn describe(&self) -> Description {
         let Function {
             name, instances, ..
-        } = &*self.0.function;
+        } = &*self.function;
         let mut scenarios = Vec::from_iter(instances.iter().map(|(label, features)| {
             let scenario = Scenario::new(label);
             let mut scenario =
@@ -130,7 +102,8 @@ impl Objective for FunctionObjective {
         if scenarios.is_empty() {
             scenarios.push(Scenario::new("all"));
         }
-        let mut about = Description::new("Objective", self.1, scenarios)
+        let goal = [Goal::Raise, Goal::Lower][usize::from(self.options.minimise)];
+        let mut about = Description::new("Objective", goal, scenarios)
             .terms(Terms::new("call", "value", "mean value"))
             .fact(NAME, name);
         // NumPy's legacy generator refuses larger ones.
@@ -139,7 +112,7 @@ impl Objective for FunctionObjective {
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
-        let (_pass, mut outcomes) = (self.0.gate.enter(), Vec::new());
+        let (_pass, mut outcomes) = (self.gate.enter(), Vec::new());
         for candidate in candidates {
             let value = Python::attach(|py| {
                 let pair = |(it, value): (&Parameter, _)| {
@@ -149,7 +122,7 @@ impl Objective for FunctionObjective {
                     "{{{}}}",
                     Vec::from_iter(candidate.values.active().map(pair)).join(",")
                 );
-                let value = self.0.function.call.call1(py, (values, seed, scenario));
+                let value = self.function.call.call1(py, (values, seed, scenario));
                 (value.and_then(|it| it.extract(py))).map_err(|error| fault(py, error))
             });
             outcomes.push(match value {
@@ -163,16 +136,23 @@ impl Objective for FunctionObjective {
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let pairs = candidate.values.active().map(|(parameter, value)| {
-            let value = match serde_json::json!(value) {
-                serde_json::Value::Bool(true) => "True".to_owned(),
-                serde_json::Value::Bool(false) => "False".to_owned(),
-                other => other.to_string(),
-            };
+            let written = self
+                .function
+                .choices
+                .get(&parameter.name)
+                .and_then(|it| it.get(&value.to_string()));
+            let value = written
+                .cloned()
+                .unwrap_or_else(|| match serde_json::json!(value) {
+                    serde_json::Value::Bool(true) => "True".to_owned(),
+                    serde_json::Value::Bool(false) => "False".to_owned(),
+                    other => other.to_string(),
+                });
             format!("\"{}\": {value}", parameter.name)
         });
         let Function {
             name, instances, ..
-        } = &*self.0.function;
+        } = &*self.function;
         let instance = instances.get(scenario).map(|it| format!(", {}", it.0));
         let (values, instance) = (
             Vec::from_iter(pairs).join(", "),

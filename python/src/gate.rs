@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::ffi::c_ulong;
 use std::rc::{Rc, Weak};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::ThreadId;
 use std::time::{Duration, Instant};
@@ -20,7 +21,7 @@ static EXITING: OnceLock<ThreadId> = OnceLock::new();
 /// A thread that has not left by then is blocked, and will not run Python again.
 const EXIT_PATIENCE: Duration = Duration::from_secs(2);
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -57,6 +58,8 @@ fn interrupt(_: Python, is_chosen: impl Fn(usize) -> bool) {
 
 /// Lets a limited number of one call's threads run Python, and can interrupt them.
 pub struct Gate {
+    /// Stops the call's run.
+    pub stop: Arc<AtomicBool>,
     room: usize,
     admitted: Mutex<usize>,
     left: Condvar,
@@ -73,8 +76,9 @@ pub struct Pass {
 #[allow(unsafe_code, reason = "PyO3 has no safe form of these calls")]
 impl Gate {
     pub fn new(room: usize) -> Arc<Self> {
-        let (admitted, left) = Default::default();
+        let (stop, admitted, left) = Default::default();
         Arc::new(Self {
+            stop,
             room,
             admitted,
             left,
@@ -109,7 +113,16 @@ impl Gate {
         pass
     }
 
+    /// Stops the run whose Python this thread is in.
+    pub fn stop_own_run() {
+        if let Some(pass) = PASS.with_borrow(Weak::upgrade) {
+            pass.gate.stop.store(true, Ordering::SeqCst);
+        }
+    }
+
+    /// Has the run save its progress and end, and interrupts the Python that it is running.
     pub fn interrupt(&self, py: Python) {
+        self.stop.store(true, Ordering::SeqCst);
         interrupt(py, |gate| gate == self.address());
     }
 }

@@ -7,6 +7,7 @@
 #![cfg(feature = "extension")]
 
 mod call;
+mod commands;
 mod environment;
 mod errors;
 mod function;
@@ -35,9 +36,15 @@ mod _native {
     #[pymodule_export]
     const ACTIONS: usize = isnork_environment::ACTIONS;
 
+    /// The nearest of the `known` keywords, or else a list of them.
+    #[pyo3::pyfunction]
+    fn hint(given: &str, known: Vec<String>) -> String {
+        isnork_text::hint(given, "keywords", known.iter().map(String::as_str))
+    }
+
     /// A table's cell as it was before it was made safe for spreadsheets.
     #[pyo3::pyfunction]
     fn unprotect_cell(cell: &str) -> &str {
-        isnork::lab::parameters::text::unprotect_cell(cell)
+        isnork_text::unprotect_cell(cell)
     }
 }

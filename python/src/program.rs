@@ -14,7 +14,8 @@ use crate::strategy::{Entrant, PythonStrategy};
 /// The `isnork` command. It gives the exit code.
 #[pyfunction]
 pub fn main(py: Python, words: Vec<OsString>) -> PyResult<u8> {
-    let cli = PythonStrategy::cli(Vec::new(), Some(Gate::new(1)))?;
+    let cli =
+        isnork::Cli::new().with_registry(PythonStrategy::registry(Vec::new(), Some(Gate::new(1)))?);
     let ended = py.detach(|| cli.run_with(words));
     // An `ExitCode` does not tell its number.
     let code = (0..=u8::MAX).find(|&code| ExitCode::from(code) == ended);

@@ -94,7 +94,7 @@ fn ask<'py>(
 }
 
 fn refusal(answer: &Bound<PyAny>, due: &str) -> Fault {
-    let answer = isnork::lab::parameters::text::excerpt(&format!("{answer:?}"));
+    let answer = isnork_text::excerpt(&format!("{answer:?}"));
     format!("`act` returned {answer}, where {due} is due").into()
 }
 

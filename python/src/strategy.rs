@@ -3,7 +3,6 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use isnork::Cli;
 use isnork::lab::Registry;
 use isnork::prelude::*;
 use isnork_bridge::messages;
@@ -23,7 +22,7 @@ const PREFIX: &str = "python:";
 pub struct Entrant {
     name: String,
     description: String,
-    /// The class.
+    /// Makes a snorkeler from her briefing.
     make: Py<PyAny>,
     /// JSON.
     declarations: String,
@@ -48,8 +47,8 @@ impl PythonStrategy {
         })
     }
 
-    /// The command line with these strategies, and with those that `python:FILE` names.
-    pub fn cli(entrants: Vec<Entrant>, gate: Option<Arc<Gate>>) -> PyResult<Cli> {
+    /// The built-in strategies, these, and those that `python:FILE` names.
+    pub fn registry(entrants: Vec<Entrant>, gate: Option<Arc<Gate>>) -> PyResult<Registry> {
         let mut registry = Registry::default();
         for entrant in entrants {
             let name = entrant.name.clone();
@@ -59,7 +58,7 @@ impl PythonStrategy {
             ));
         }
         let loader = move |name: &str| name.starts_with(PREFIX).then(|| Self::load(name, &gate));
-        Ok(Cli::new().with_registry(registry.with_loader(loader)))
+        Ok(registry.with_loader(loader))
     }
 
     fn load(name: &str, gate: &Option<Arc<Gate>>) -> Result<Arc<dyn Strategy>, Fault> {

@@ -1,8 +1,11 @@
 """The calls against the command."""
 
 import html
+import inspect
 import json
 import pickle
+import re
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +13,7 @@ import isnork
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import Command, assert_same_files
+from conftest import ROOT, Command, assert_same_files
 
 SMALL: dict[str, Any] = {"d": 8, "n": 2}
 
@@ -110,17 +113,11 @@ def test_strategies_lists_the_parameters() -> None:
 @pytest.mark.parametrize(
     ("line", "options"),
     [
-        ("dive --boord=reef", {"boord": "reef"}),
         ("dive --board=missing.csv", {"board": "missing.csv"}),
         ("dive -n=0", {"n": 0}),
-        ("dive -n=-1", {"n": -1}),
-        ("dive -n=1 -n=2", {"n": [1, 2]}),
-        ("dive -r=nan", {"r": float("nan")}),
-        (f"dive --seed={2**64}", {"seed": 2**64}),
         ("dive --strategy=pid", {"strategy": "pid"}),
         ("dive --strategy=python:lost.py", {"strategy": "python:lost.py"}),
         ("dive --set=margin=3", {"set": {"margin": 3}}),
-        ("tournament --seeds=0", {"seeds": 0}),
         ("tune --time=3", {"time": 3}),
         ("tune --budget=1", {"budget": 1}),
         ("scan", {}),
@@ -138,15 +135,87 @@ def test_bad_input_has_the_commands_message(
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"n": []}, "n= is empty"),
+        ({"boord": "reef"}, "no keyword `boord`; did you mean `board`"),
+        ({"n": -1}, "n=-1: invalid value"),
+        ({"n": [1, 2]}, r"n=\[1,2\]: invalid type"),
+        ({"r": float("nan")}, "r=: Out of range"),
+        ({"seed": 2**64}, "seed=.*expected u64"),
         ({"params": {"a": 1}}, "a dict goes in set="),
         ({"strategy": print}, "is no strategy"),
         ({"strategy": dict}, "has no method act"),
         ({"strategy": json}, "has no class `Snorkeler`"),
-        ({"board": "a\0\udcff"}, "a.*"),
-        ({"help": True}, "Play one dive"),
+        ({"board": "a\0\udcff"}, "surrogate|hex"),
     ],
 )
 def test_what_only_python_can_give_is_refused(options: Any, message: str) -> None:
     with pytest.raises(isnork.InputError, match=message):
         isnork.dive(**options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"n": []}, "n= is empty"),
+        ({"seeds": 0}, "at least one seed"),
+        ({"threads": 0}, "threads must be from 1"),
+        ({"force": True, "resume": True}, "force= cannot be used with resume="),
+        ({"failed_as": "nought"}, "give last, ignored, worst"),
+    ],
+)
+def test_a_runs_keywords_are_checked(options: Any, message: str) -> None:
+    with pytest.raises(isnork.InputError, match=message):
+        isnork.tournament(**options)
+
+
+@pytest.mark.parametrize("name", ["dive", "tournament", "tune", "scan", "strategies"])
+def test_every_option_is_a_keyword(command: Command, name: str) -> None:
+    listed = re.findall(r"^ {2,6}--?([\w-]+)", command(f"{name} -h").stdout, re.MULTILINE)
+    options = {it.replace("-", "_") for it in listed} - {"h", "json"}
+    keywords = inspect.signature(getattr(isnork, name)).parameters
+    assert {it.removesuffix("_") for it in keywords} - {"names"} == options
+
+
+def test_numpys_scalars_are_keywords() -> None:
+    runs = [
+        isnork.scan(
+            strategy="sweep",
+            d=whole(8),
+            n=[whole(2)],
+            r=real(2.5),
+            mute=switch(False),
+            seeds=whole(2),
+            set={"inwards": switch(True)},
+            vary={"caution": [real(0.5), real(2)]},
+        )
+        for whole, real, switch in [(int, float, bool), (np.uint8, np.float32, np.bool_)]
+    ]
+    assert runs[0].dives == runs[1].dives
+
+
+def test_load_gives_what_the_call_did_and_changes_no_file() -> None:
+    for run in (
+        isnork.tournament(strategy=["idle", "sweep"], seeds=2, handouts=True, **SMALL),
+        isnork.scan(strategy="sweep", vary="inwards", seeds=2, **SMALL),
+        isnork.tune(strategy="sweep", budget=60, **SMALL),
+    ):
+        times = {it: it.stat().st_mtime_ns for it in run.folder.rglob("*")}
+        loaded = isnork.load(run.folder)
+        assert times == {it: it.stat().st_mtime_ns for it in run.folder.rglob("*")}
+        assert (type(loaded), loaded.folder) == (type(run), run.folder)
+        assert loaded.text.split("\n\n")[:2] == run.text.split("\n\n")[:2]
+        for file in run.folder.glob("*.csv"):
+            assert loaded.table(file.stem) == run.table(file.stem)
+
+
+@pytest.mark.filterwarnings("ignore::isnork.IsnorkWarning")
+def test_load_opens_every_finished_run_of_a_release() -> None:
+    shutil.copytree(ROOT / "cli/tests/released/stored", ".", dirs_exist_ok=True)
+    for folder in Path("runs").iterdir():
+        if folder.name.endswith("-killed"):
+            with pytest.raises(isnork.InputError, match="unfinished"):
+                isnork.load(folder)
+        else:
+            run = isnork.load(folder)
+            assert run.trials if isinstance(run, isnork.Tuning) else run.dives
+    with pytest.raises(isnork.InputError, match="holds no run"):
+        isnork.load("boards")

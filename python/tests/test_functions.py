@@ -90,9 +90,45 @@ def test_a_failed_call_says_why_and_how_to_repeat_it(
         ({"space": [{"name": print}]}, "cannot be declared"),
         ({"instances": "file.txt"}, "instances= is a list"),
         ({"objective": lambda values: 0}, r"must take \(values, seed\)"),
-        ({"board": "reef"}, "--board"),
+        ({"board": "reef"}, "board= does not apply"),
     ],
 )
 def test_bad_input_is_refused(options: Any, message: str) -> None:
     with pytest.raises(isnork.InputError, match=message):
         isnork.tune(**{"objective": loss, "space": SPACE, **options})
+
+
+def test_choices_keep_their_types() -> None:
+    labels = ["010", "1e3", 8, 0.5, None, False]
+    space: Any = [
+        {"name": "k", "kind": "choice", "labels": labels, "default": None},
+        {"name": "x", "kind": "real", "low": 0, "high": 1, "active_when": {"k": [8]}},
+    ]
+    for best in ("010", 8):
+
+        def objective(values: Any, seed: int, best: object = best) -> float:
+            assert ("x" in values) == (values["k"] == 8)
+            return float(repr(values["k"]) == repr(best))
+
+        tuning = isnork.tune(objective=objective, space=space, budget=100)
+        for run in (tuning, isnork.load(tuning.folder)):
+            assert isinstance(run, isnork.Tuning) and repr(run.best["k"]) == repr(best)
+            assert set(map(repr, run.trials.column("k"))) == set(map(repr, labels))
+            shown = [row["value"] for row in run.curves if row["parameter"] == "k"]
+            assert repr(shown) == repr(labels)
+
+
+def test_a_class_gets_its_choices_as_they_were_declared() -> None:
+    class Chooser:
+        PARAMETERS = ({"name": "step", "kind": "choice", "labels": [None, "N"]},)
+
+        def __init__(self, dive: Any) -> None:
+            self.step = dive["parameters"]["step"]
+
+        def act(self, turn: Any) -> Any:
+            return {"step": self.step}
+
+    assert isnork.dive(strategy=Chooser, n=1).parameters == {"step": None}
+    scan = isnork.scan(strategy=Chooser, vary={"step": [None, "N"]}, n=1, seeds=1)
+    assert scan.overall.column("step") == [None, "N"]
+    assert scan.dives.column("stranded") == [0, 1]

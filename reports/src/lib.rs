@@ -21,14 +21,13 @@
 
 mod chart;
 pub mod figures;
-mod page;
 pub mod remarks;
 mod report;
 mod scan;
 mod tournament;
 pub mod tuning;
 
-pub use page::Page;
+pub use isnork_page::Page;
 pub use scan::{Findings, scan_report};
 pub use tournament::{HANDOUT_REPLAYS, handout, is_handout, tournament_report};
 pub use tuning::tuning_report;

@@ -4,32 +4,26 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::digest::{DIGEST_PREFIX, digest_of};
 use crate::job::cases_text;
-use crate::{Description, Kind, Run};
-
-/// Names and values. Folders of format 1 store such a list, so a name keeps its wording.
-pub(crate) type Facts = Vec<(String, String)>;
+use crate::{Candidate, Description, Facts, Run};
 
 const ENTRIES: &str = "the list of strategies";
 const MOST_SHOWN: usize = 4;
 
 impl Run {
     /// Why `saved` cannot go on as this run, whatever became of the `renewed` entries; empty if it can.
-    pub(crate) fn changes_from(&self, saved: &Self, renewed: &[String]) -> Vec<String> {
-        let words = |run: &Self| match run.kind {
-            Kind::Tournament { .. } => ("tournament", "the number of seeds"),
-            Kind::Tuning(_) => ("tuning", "the budget"),
-        };
-        let ((kind, size), (saved_kind, _)) = (words(self), words(saved));
+    pub(crate) fn changes_from(
+        &self,
+        saved: &Self,
+        (mut old, mut new): (Facts, Facts),
+        renewed: &[String],
+    ) -> Vec<String> {
+        let [kind, saved_kind] = [self, saved].map(|it| String::from_iter(it.kind.keys().cloned()));
         if kind != saved_kind {
             return vec![format!("it holds a {saved_kind} run, not a {kind} run")];
         }
         if let Some(change) = self.revised_from(saved, renewed) {
             return vec![change];
         }
-        let (mut old, mut new) = match &saved.released {
-            Some(released) => released.comparable_with(self.facts()),
-            None => (saved.facts(), self.facts()),
-        };
         if !renewed.is_empty() {
             saved.leave_out(renewed, &mut old);
             self.leave_out(renewed, &mut new);
@@ -39,7 +33,7 @@ impl Run {
             changes = new.watched.changes_from(&old.watched, renewed);
         }
         if self.size < saved.size {
-            let (old, new) = (saved.size, self.size);
+            let (size, old, new) = (self.plan.size, saved.size, self.size);
             changes.push(format!(
                 "{size} was {old}, and can grow but not shrink to {new}"
             ));
@@ -48,18 +42,9 @@ impl Run {
         changes
     }
 
-    /// How its game, scenarios or strategy differ from those of `other`; empty if they do not.
-    pub fn objective_changes_from(&self, other: &Self) -> Vec<String> {
-        let mut new = facts_of(&self.description);
-        new.extend(
-            self.candidates
-                .iter()
-                .map(|it| ("the strategy".to_owned(), it.strategy.clone())),
-        );
-        let mut old = other
-            .released
-            .as_ref()
-            .map_or_else(|| other.facts(), |it| it.facts.clone());
+    /// How its game and scenarios differ from those that have these facts; empty if they do not.
+    pub(crate) fn objective_changes_from(&self, mut old: Facts) -> Vec<String> {
+        let new = objective_facts(&self.description);
         old.retain(|(name, _)| new.iter().any(|it| it.0 == *name));
         differences(&old, &new)
             .into_iter()
@@ -74,11 +59,17 @@ impl Run {
             .candidates
             .iter()
             .filter(|it| !renewed.contains(&it.label));
-        kept.find_map(|entry| {
-  let (old, new) = (revision(saved, &entry.strategy), revision(self, &entry.strategy));
-  let (label, strategy) = (&entry.label, &entry.strategy);
-  (old != new && self.candidates.iter().any(|it| it.strategy == *strategy)).then(|| format!("`{label}` was played by revision {old} of `{strategy}`, and this is revision {new}, which plays differently"))
- })
+        kept.find_map(
+            |Candidate {
+                 label, strategy, ..
+             }| {
+                let (old, new) = (revision(saved, strategy), revision(self, strategy));
+                let is_played = self.candidates.iter().any(|it| it.strategy == *strategy);
+                let change = format!("revision {old} of `{strategy}`, and this is revision {new}");
+                (old != new && is_played)
+                    .then(|| format!("`{label}` was played by {change}, which plays differently"))
+            },
+        )
     }
 
     /// Removes the facts about these entries, and about the order of the others.
@@ -98,70 +89,44 @@ impl Run {
         }
     }
 
-    fn facts(&self) -> Facts {
-        let mut facts = Facts::new();
-        let mut fact =
-            |name: &str, value: &dyn ToString| facts.push((name.to_owned(), value.to_string()));
-        match &self.kind {
-            Kind::Tournament { first_seed } => {
-                let labels = Vec::from_iter(self.candidates.iter().map(|it| it.label.as_str()));
-                fact(ENTRIES, &labels.join(", "));
-                fact("the first seed", first_seed);
-                for entry in &self.candidates {
-                    let label = &entry.label;
-                    fact(&format!("the strategy of `{label}`"), &entry.strategy);
-                    if let Some(folder) = &entry.folder {
-                        fact(&format!("the folder of `{label}`"), &folder.display());
-                    }
-                    if entry.muted {
-                        fact(&format!("the muting of `{label}`"), &true);
-                    }
-                    for (parameter, value) in entry.values.iter() {
-                        fact(
-                            &format!("parameter `{}` of `{label}`", parameter.name),
-                            value,
-                        );
-                    }
-                }
-            }
-            Kind::Tuning(search) => {
-                for start in &self.candidates {
-                    fact("the strategy", &start.strategy);
-                    fact("the seed", &search.seed);
-                    fact("the solver", &search.solver);
-                    if let Some(folder) = &search.from {
-                        fact("the run that it begins with", folder);
-                    }
-                    if search.adapts {
-                        fact("adapting to the scenario", &true);
-                    }
-                    for ((parameter, value), range) in start.values.iter().zip(&search.ranges) {
-                        let range = range
-                            .as_ref()
-                            .map_or("fixed".to_owned(), ToString::to_string);
-                        fact(&format!("the start value of `{}`", parameter.name), value);
-                        fact(&format!("the range of `{}`", parameter.name), &range);
-                    }
-                }
+    /// The facts of a run with the same type of plan.
+    pub(crate) fn facts_of(&self, run: &Self) -> Facts {
+        let mut facts = (self.plan.facts)(run);
+        for Candidate { label, values, .. } in &run.candidates {
+            if !values.cases().is_empty() {
+                facts.push((
+                    format!("the list of cases of `{label}`"),
+                    digest_of(cases_text(values)),
+                ));
             }
         }
-        for candidate in self
-            .candidates
-            .iter()
-            .filter(|it| !it.values.cases().is_empty())
-        {
-            fact(
-                &format!("the list of cases of `{}`", candidate.label),
-                &digest_of(cases_text(&candidate.values)),
-            );
-        }
-        fact("the program's version", &self.version);
-        facts.extend(facts_of(&self.description));
+        facts.push(("the program's version".to_owned(), run.version.clone()));
+        facts.extend(objective_facts(&run.description));
         facts
     }
 }
 
-fn facts_of(about: &Description) -> Facts {
+/// The facts of candidates that play as they are, for a [`Plan`](crate::Plan).
+pub fn entry_facts(entries: &[Candidate]) -> Facts {
+    let labels = Vec::from_iter(entries.iter().map(|it| it.label.as_str()));
+    let mut facts = vec![(ENTRIES.to_owned(), labels.join(", "))];
+    for entry in entries {
+        let mut fact =
+            |name: &str, value: String| facts.push((format!("{name} of `{}`", entry.label), value));
+        fact("the strategy", entry.strategy.clone());
+        (entry.folder.iter()).for_each(|it| fact("the folder", it.display().to_string()));
+        (entry.switched_on()).for_each(|it| fact(&format!("the switch `{it}`"), true.to_string()));
+        for (parameter, value) in entry.values.iter() {
+            fact(
+                &format!("parameter `{}`", parameter.name),
+                value.to_string(),
+            );
+        }
+    }
+    facts
+}
+
+fn objective_facts(about: &Description) -> Facts {
     let mut facts = vec![
         ("the game".to_owned(), about.title.clone()),
         ("the goal".to_owned(), format!("{:?}", about.goal)),

@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::earlier::Stretches;
 use crate::journal::Mark;
-use crate::{Error, Run, released, write_atomically};
+use crate::migration::FormatOne;
+use crate::{Error, Facts, Run, write_atomically};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint.json";
 const FORMAT_VERSION: u64 = 3;
@@ -24,6 +25,8 @@ pub(crate) struct Checkpoint {
     /// The digests of the texts that the run has put in files which people may edit.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
+    #[serde(skip)]
+    pub format_one: Option<FormatOne>,
 }
 
 impl Checkpoint {
@@ -34,6 +37,15 @@ impl Checkpoint {
             earlier: Stretches::default(),
             run,
             written: BTreeSet::new(),
+            format_one: None,
+        }
+    }
+
+    /// The facts of its run and of `new`, in the same words.
+    pub fn facts_beside(&self, new: &Run) -> (Facts, Facts) {
+        match &self.format_one {
+            Some(stored) => stored.comparable_with(new.facts_of(new)),
+            None => (new.facts_of(&self.run), new.facts_of(new)),
         }
     }
 
@@ -46,7 +58,10 @@ impl Checkpoint {
         let damaged = |error| Error::damaged(&path, format!("is damaged ({error})"));
         let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
         let checkpoint = match json["format_version"].as_u64() {
-            Some(1) => released::migrate(json, folder),
+            Some(1) => FormatOne::read(json, folder).map(|(journal, run, stored)| Self {
+                format_one: Some(stored),
+                ..Self::new(journal, run)
+            }),
             None | Some(2 | FORMAT_VERSION) => serde_json::from_slice(&bytes),
             Some(other) => {
                 let problem = format!(

@@ -156,7 +156,7 @@ pub struct Description {
     pub bounds: [Option<f64>; 2],
     /// The folder in which its commands must be run, if they have relative paths.
     pub directory: Option<String>,
-    /// Whether a tuning run's seeds must fit in 31 bits.
+    /// Whether the seeds that a run draws must fit in 31 bits.
     #[serde(default)]
     pub short_seeds: bool,
     /// Whether the objective is given candidates with their cases.

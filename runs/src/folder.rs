@@ -28,6 +28,7 @@ const RESULTS: &[&str] = &[
     "overall.csv",
     "trials.csv",
     "inherited.json",
+    "choices.json",
     "best.toml",
     "rejected.toml",
     "provisional.toml",
@@ -74,7 +75,7 @@ impl Folder {
                 // There are no results to mix, and no telling which files players write.
                 saved.run.setup = None;
             }
-            let changes = run.changes_from(&saved.run, renewed);
+            let changes = run.changes_from(&saved.run, saved.facts_beside(&run), renewed);
             if !changes.is_empty() && existing != Existing::Replay {
                 return Err(Error::Changed { folder, changes });
             }
@@ -226,7 +227,7 @@ impl Folder {
     /// The job's saved result, if it is next in the journal.
     pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
         // A tournament's description fixes its jobs, whatever keys its format gave them.
-        let is_fixed = self.checkpoint.run.search().is_none();
+        let is_fixed = self.checkpoint.run.plan.plays_all;
         self.journal.replay(|key, trial| {
             trial.outcomes.len() == job.candidates.len() && (is_fixed || key == job.key())
         })

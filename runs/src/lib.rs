@@ -2,19 +2,32 @@
 //!
 //! An [`Objective`] plays some candidates on one scenario and seed. That is a *trial*, and one
 //! candidate's part in it is a *dive*, whatever the game. A [`Runner`] plays the trials that a
-//! tournament or a search asks for.
+//! [`Plan`], such as a tournament, asks for.
 //!
-//! A [`Run`] is a deterministic function of its trials' results. So no search state is saved, only
+//! A [`Run`] is a deterministic function of its trials' results. So nothing else is saved, only
 //! the results, in a journal. A resumed run starts again from the beginning and reads results from
 //! the journal for as long as it asks for the same trials.
 //!
 //! ```
 //! use isnork_parameters::Values;
-//! use isnork_runs::{Candidate, FnObjective, Goal, Job, Kind, Objective, Run, RunOptions, Runner};
+//! use isnork_runs::*;
+//!
+//! #[derive(serde::Serialize, serde::Deserialize)]
+//! struct Practice;
+//!
+//! impl Plan for Practice {
+//!     const NAME: &str = "practice";
+//!     const SIZE: &str = "the number of seeds";
+//!     const PLAYS_ALL: bool = true;
+//!
+//!     fn facts(&self, candidates: &[Candidate]) -> Facts {
+//!         entry_facts(candidates)
+//!     }
+//! }
 //!
 //! let game = FnObjective::new(Goal::Raise, |_, seed| seed as f64);
 //! let entries = [Candidate::new("any", Values::default())];
-//! let run = Run::new(Kind::tournament(1), 3, entries.clone(), game.describe());
+//! let run = Run::new(&Practice, 3, entries.clone(), game.describe());
 //! let jobs = (1..=3).map(|seed| Job::new(entries.clone().into(), 0, seed));
 //!
 //! let mut values = Vec::new();
@@ -27,6 +40,7 @@
 //! ```
 
 mod atomic;
+mod candidate;
 mod changes;
 mod checkpoint;
 mod cluster;
@@ -39,10 +53,9 @@ mod folder;
 mod job;
 mod journal;
 mod lock;
+mod migration;
 mod objective;
 mod options;
-mod released;
-mod released_results;
 mod replays;
 mod rows;
 mod run;
@@ -54,16 +67,19 @@ mod under_way;
 mod watched;
 
 pub use atomic::{remove_drafts, write_atomically};
+pub use candidate::Candidate;
+pub use changes::entry_facts;
 pub use cluster::work;
 pub use dependencies::{files_in, with_imports};
 pub use description::{Description, Goal, Scenario, Terms};
 pub use error::Error;
 pub use job::{Failure, Job};
-pub use objective::{Candidate, FnObjective, Objective, Outcome, Trial};
+pub use migration::FormatOne;
+pub use objective::{FnObjective, Objective, Outcome, Trial};
 pub use options::{Existing, RunOptions};
 pub use replays::{Played, Replay, file_stem};
 pub use rows::{Rows, setting_cell};
-pub use run::{Kind, Run, Search, Setup};
+pub use run::{Facts, Plan, Run, Setup};
 pub use runner::Runner;
 pub use saved::SavedRun;
 pub use shell::shell_quote;

@@ -1,9 +1,7 @@
-use std::path::PathBuf;
-
 use isnork_parameters::Values;
 use serde::{Deserialize, Serialize};
 
-use crate::{Description, Goal, Scenario};
+use crate::{Candidate, Description, Goal, Scenario};
 
 /// A noisy, seeded simulation that scores candidates.
 pub trait Objective: Sync {
@@ -36,60 +34,6 @@ pub trait Objective: Sync {
     /// if the dive fails, or if the game has no such page.
     fn record(&self, _: &Candidate, _scenario: usize, _seed: u64) -> Option<(String, f64)> {
         None
-    }
-}
-
-/// A strategy with values for its parameters.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Candidate {
-    /// Its name in results.
-    pub label: String,
-    /// The name by which the objective knows the strategy.
-    pub strategy: String,
-    /// The strategy's parameters.
-    #[serde(with = "stored")]
-    pub values: Values,
-    /// Its working folder, in a game whose players are programs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub folder: Option<PathBuf>,
-    /// Whether its messages are dropped, in a game whose players talk.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub muted: bool,
-}
-
-impl Candidate {
-    /// A candidate labelled with its strategy's name.
-    pub fn new(strategy: impl Into<String>, values: Values) -> Self {
-        let strategy = strategy.into();
-        Self {
-            label: strategy.clone(),
-            strategy,
-            values,
-            folder: None,
-            muted: false,
-        }
-    }
-
-    /// Sets the label.
-    #[must_use]
-    pub fn labelled(mut self, label: impl Into<String>) -> Self {
-        self.label = label.into();
-        self
-    }
-}
-
-/// Values with their declarations, so that they can be read back without their strategy.
-mod stored {
-    use isnork_parameters::{StoredValues, Values};
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    pub fn serialize<S: Serializer>(values: &Values, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredValues(values.clone()).serialize(serializer)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Values, D::Error> {
-        Ok(StoredValues::deserialize(deserializer)?.0)
     }
 }
 

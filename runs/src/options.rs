@@ -2,6 +2,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
+use crate::checkpoint::Checkpoint;
+use crate::cluster::Warn;
 use crate::{Error, Run, Setup, UnderWay};
 
 /// What to do when a run's folder already holds a run.
@@ -30,7 +32,7 @@ pub struct RunOptions<'a> {
     pub(crate) existing: Existing,
     pub(crate) stop: Arc<AtomicBool>,
     pub(crate) on_progress: Option<Box<dyn FnMut(u64) + Send + 'a>>,
-    pub(crate) cluster: Option<(String, fn(&str))>,
+    pub(crate) cluster: Option<(String, Warn)>,
     pub(crate) setup: Option<Setup>,
     pub(crate) renewed: Vec<String>,
     pub(crate) under_way: UnderWay,
@@ -104,9 +106,9 @@ impl<'a> RunOptions<'a> {
 
     /// Plays on the Dask cluster with this scheduler. Its workers run the program of the
     /// [`Self::setup`], which must call [`work`](crate::work). `warn` is told of any long wait.
-    pub fn cluster(self, address: impl Into<String>, warn: fn(&str)) -> Self {
+    pub fn cluster(self, address: impl Into<String>, warn: impl Fn(&str) + Send + 'static) -> Self {
         Self {
-            cluster: Some((address.into(), warn)),
+            cluster: Some((address.into(), Box::new(warn))),
             ..self
         }
     }
@@ -114,7 +116,9 @@ impl<'a> RunOptions<'a> {
     /// The saved run that these options continue or replay, if there is one.
     pub fn saved(&self) -> Result<Option<Run>, Error> {
         match (&self.folder, self.existing) {
-            (Some(folder), Existing::Resume | Existing::Replay) => Run::read(folder),
+            (Some(folder), Existing::Resume | Existing::Replay) => {
+                Ok(Checkpoint::read(folder)?.map(|it| it.run))
+            }
             _ => Ok(None),
         }
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use isnork_parameters::Value;
-use isnork_parameters::text::protect_cell;
+use isnork_text::protect_cell;
 
 use crate::{Error, Outcome, Runner};
 

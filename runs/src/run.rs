@@ -1,15 +1,53 @@
 //! The description of a run.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-use crate::checkpoint::Checkpoint;
-use crate::released::Released;
 use crate::watched::Watched;
-use crate::{Candidate, Description, Error};
+use crate::{Candidate, Description};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The names and values of what results depend on. Folders of format 1 store such a list, so a name
+/// keeps its wording.
+pub type Facts = Vec<(String, String)>;
+
+/// What a run does with its candidates, such as a tournament.
+pub trait Plan: Serialize + DeserializeOwned {
+    /// Its name in the folder and in messages.
+    const NAME: &str;
+    /// What [`Run::size`] is to it, such as `the budget`.
+    const SIZE: &str;
+    /// Whether every candidate plays every scenario [`Run::size`] times. If not, the size counts
+    /// dives, and the journal is replayed only while the same jobs are asked for.
+    const PLAYS_ALL: bool;
+
+    /// What must stay as it is for a run to resume. The name of a fact about one candidate ends
+    /// with ``of `LABEL` ``.
+    fn facts(&self, candidates: &[Candidate]) -> Facts;
+}
+
+/// A [`Plan`], whatever its type.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AnyPlan {
+    pub size: &'static str,
+    pub plays_all: bool,
+    pub facts: fn(&Run) -> Facts,
+}
+
+impl Default for AnyPlan {
+    fn default() -> Self {
+        Self {
+            size: "the size",
+            plays_all: true,
+            facts: |_| Facts::new(),
+        }
+    }
+}
 
 /// Everything that a run's results depend on. A run's folder stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -17,58 +55,18 @@ pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 pub struct Run {
     /// The version of the program that played it.
     pub version: String,
-    /// What it does.
-    pub kind: Kind,
+    /// Its [`Plan`], under that one's name.
+    pub(crate) kind: BTreeMap<String, Json>,
     /// Its number of seeds or its budget, which may grow when it is resumed.
     pub size: u64,
-    /// A tournament's entries, or the start of a search.
+    /// Who plays.
     pub candidates: Vec<Candidate>,
     /// The objective's account of itself.
     pub description: Description,
     /// How a command line rebuilds the objective, if one started the run.
     pub setup: Option<Setup>,
     #[serde(skip)]
-    pub(crate) released: Option<Released>,
-}
-
-/// What a run does with its candidates.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Every candidate plays every scenario on the same seeds.
-    #[non_exhaustive]
-    Tournament {
-        /// The rest follow it.
-        first_seed: u64,
-    },
-    /// A search for better values than the one candidate's.
-    Tuning(Search),
-}
-
-/// How a tuning run searches.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-#[non_exhaustive]
-pub struct Search {
-    /// The seed from which the whole run follows.
-    pub seed: u64,
-    /// The solver's name.
-    pub solver: String,
-    /// For each of the start's parameters, the values that are searched, or none if it is fixed.
-    pub ranges: Vec<Option<isnork_parameters::Kind>>,
-    /// Whether the answer may depend on the scenario.
-    pub adapts: bool,
-    /// The time that it was given in place of a budget. Its size is `u64::MAX` until that fixes one.
-    pub seconds: Option<f64>,
-    /// The revision of the solvers that asked for the journal's trials. Those before 1 left no notes.
-    pub revision: u32,
-    /// The folder whose search it begins with.
-    pub from: Option<String>,
-    /// Whether it has taken over its own dives from another revision.
-    pub is_migrated: bool,
-    /// The summary of its latest result, once it has one.
-    pub conclusion: Option<String>,
+    pub(crate) plan: AnyPlan,
 }
 
 /// What a command line needs to rebuild a run: to resume it, to report on it, and on a cluster's
@@ -98,59 +96,48 @@ impl Setup {
     }
 }
 
-impl Kind {
-    /// A tournament on the seeds from this one on.
-    pub fn tournament(first_seed: u64) -> Self {
-        Self::Tournament { first_seed }
-    }
-}
-
 impl Run {
     /// A run of this version of the program.
-    pub fn new(
-        kind: Kind,
+    pub fn new<P: Plan>(
+        plan: &P,
         size: u64,
         candidates: impl IntoIterator<Item = Candidate>,
         description: Description,
     ) -> Self {
+        let facts = |run: &Self| {
+            run.plan::<P>()
+                .map_or_else(Vec::new, |it| it.facts(&run.candidates))
+        };
         Self {
             version: VERSION.to_owned(),
-            kind,
+            kind: [(P::NAME.to_owned(), json!(plan))].into(),
             size,
             candidates: candidates.into_iter().collect(),
             description,
             setup: None,
-            released: None,
+            plan: AnyPlan {
+                size: P::SIZE,
+                plays_all: P::PLAYS_ALL,
+                facts,
+            },
         }
     }
 
-    /// The run that `folder` holds, if any.
-    ///
-    /// A folder of format 1 stores no declarations and no scenarios. Its parameters are declared
-    /// from their values and ranges, and its scenarios come from its result files.
-    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
-        Ok(Checkpoint::read(folder)?.map(|checkpoint| checkpoint.run))
+    /// Its plan, if that is of this type.
+    pub fn plan<P: Plan>(&self) -> Option<P> {
+        P::deserialize(self.kind.get(P::NAME)?).ok()
     }
 
-    /// How it searches, if it is a tuning run.
-    pub fn search(&self) -> Option<&Search> {
-        match &self.kind {
-            Kind::Tuning(search) => Some(search),
-            Kind::Tournament { .. } => None,
-        }
+    /// Replaces its plan with another of the same type.
+    pub fn set_plan<P: Plan>(&mut self, plan: &P) {
+        self.kind.insert(P::NAME.to_owned(), json!(plan));
     }
 
-    /// What a folder of format 1 has in place of a [`Setup`]: the words that started the run.
-    pub fn released_arguments(&self) -> Option<&[String]> {
-        Some(&self.released.as_ref()?.arguments)
-    }
-
-    /// The most dives that `saved` has played. A folder of format 1 may not know its scenarios, so
-    /// they are taken from this run.
+    /// The most dives that `saved` has played, in this run's scenarios.
     pub(crate) fn dives_of(&self, saved: &Self) -> u64 {
         let each = saved.candidates.len() * self.description.scenarios.len();
         saved
             .size
-            .saturating_mul(self.search().map_or(each as u64, |_| 1))
+            .saturating_mul(if self.plan.plays_all { each as u64 } else { 1 })
     }
 }

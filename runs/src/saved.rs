@@ -1,76 +1,53 @@
 //! A stored run, read back without its game.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::released_results::{self, Row};
-use crate::{Candidate, Description, Error, Existing, Objective, Run, RunOptions, Scenario, Trial};
+use crate::checkpoint::Checkpoint;
+use crate::{
+    Candidate, Description, Error, Existing, FormatOne, Objective, Run, RunOptions, Trial,
+};
 
-/// The run in a folder, as an objective that plays nothing. With [`Self::options`], a tournament
-/// or a search goes through its journal and writes its results again.
+/// The run in a folder, as an objective that plays nothing. With [`Self::options`], its plan goes
+/// through its journal and writes its results again.
+#[non_exhaustive]
 pub struct SavedRun {
+    /// Where it is stored.
+    pub folder: PathBuf,
     /// Its description.
     pub run: Run,
-    folder: PathBuf,
-    /// Asked only for the commands that repeat dives.
-    game: Option<Box<dyn Objective>>,
-    /// The commands of failures, where the journal lacks them.
-    commands: HashMap<Row, String>,
+    /// The run's objective, rebuilt. It is asked only for the commands that repeat dives.
+    pub game: Option<Box<dyn Objective>>,
+    /// The rest, if the folder is that old.
+    pub format_one: Option<FormatOne>,
 }
 
 impl SavedRun {
-    /// Reads the description in `folder`.
+    /// The run that `folder` holds, if any.
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        Ok(Checkpoint::read(folder)?.map(|it| Self {
+            folder: folder.to_owned(),
+            run: it.run,
+            game: None,
+            format_one: it.format_one,
+        }))
+    }
+
+    /// The run that `folder` must hold.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
-        let run = Run::read(folder)?.ok_or_else(|| {
-            Error::Settings(format!(
-                "{} holds no run: it has no checkpoint.json",
-                folder.display()
-            ))
-        })?;
-        let commands = run
-            .released
-            .as_ref()
-            .and_then(|it| released_results::commands(folder, it.setting_names().len()))
-            .unwrap_or_default();
-        Ok(Self {
-            run,
-            folder: folder.to_owned(),
-            game: None,
-            commands,
+        let problem = format!(
+            "{} holds no run: it has no checkpoint.json",
+            folder.display()
+        );
+        Self::read(folder)?.ok_or(Error::Settings(problem))
+    }
+
+    /// How the game and the scenarios of `run` differ from its own; empty if they do not.
+    pub fn objective_changes(&self, run: &Run) -> Vec<String> {
+        run.objective_changes_from(match &self.format_one {
+            Some(stored) => stored.comparable_with(Vec::new()).0,
+            None => run.facts_of(&self.run),
         })
-    }
-
-    /// Where it is stored.
-    pub fn folder(&self) -> &Path {
-        &self.folder
-    }
-
-    /// Takes the commands that repeat dives from the run's objective, rebuilt. Tells whether it
-    /// has the run's scenarios; if not, nothing changes.
-    ///
-    /// A folder of format 1 also takes the game's words and the scenarios, which it does not store.
-    pub fn adopt(&mut self, game: Box<dyn Objective>) -> bool {
-        if let Some(released) = &self.run.released {
-            let mut about = game.describe();
-            if about.title != self.run.description.title || !released.has_scenarios_of(&mut about) {
-                return false;
-            }
-            about.facts = std::mem::take(&mut self.run.description.facts);
-            about.directory = None;
-            self.run.description = about;
-        }
-        self.game = Some(game);
-        true
-    }
-
-    /// Its scenarios, or where a folder of format 1 has lost them, the cross product of its
-    /// settings. [`Self::adopt`] checks such a guess.
-    pub fn likely_scenarios(&self) -> Vec<Scenario> {
-        match (&self.run.description.scenarios[..], &self.run.released) {
-            ([], Some(released)) => released.cross_product(),
-            (scenarios, _) => scenarios.to_vec(),
-        }
     }
 
     /// The options that replay its journal.
@@ -97,16 +74,9 @@ impl Objective for SavedRun {
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        let row = released_results::row(
-            &candidate.label,
-            &self.run.description.scenarios[scenario],
-            seed,
-        );
+        let scenarios = &self.run.description.scenarios;
+        let stored = |it: &FormatOne| it.command(&candidate.label, &scenarios[scenario], seed);
         let rebuilt = || Some(self.game.as_ref()?.command(candidate, scenario, seed));
-        self.commands
-            .get(&row)
-            .cloned()
-            .or_else(rebuilt)
-            .unwrap_or_default()
+        (self.format_one.as_ref().and_then(stored).or_else(rebuilt)).unwrap_or_default()
     }
 }

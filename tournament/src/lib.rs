@@ -37,15 +37,10 @@ mod tournament;
 pub use failures::FailureGroup;
 pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
-    Candidate, Description, Error, Failure, FnObjective, Goal, Objective, Outcome, Replay, Run,
-    RunOptions, SavedRun, Scenario, Terms, Trial, shell_quote,
+    Candidate, Description, Error, Existing, Failure, FnObjective, Goal, Objective, Outcome,
+    Replay, Run, RunOptions, SavedRun, Scenario, Terms, Trial, shell_quote,
 };
 pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use standings::{Dive, Standing, Standings};
 pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;
-
-/// Where a run is played and saved.
-pub mod run {
-    pub use isnork_runs::{Existing, RunOptions};
-}

@@ -1,4 +1,4 @@
-use isnork_parameters::text::protect_cell;
+use isnork_text::protect_cell;
 
 use crate::rankings::Duels;
 use crate::statistics::Tally;

@@ -1,12 +1,34 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use isnork_runs::{Job, Kind, Played, Rows, Run, RunOptions, Runner, SavedRun};
+use isnork_runs::{Facts, Job, Plan, Played, Rows, Run, RunOptions, Runner, SavedRun, entry_facts};
+use serde::{Deserialize, Serialize};
 
 use crate::rankings::{self, Duels};
 use crate::record::Record;
 use crate::statistics::Tally;
 use crate::{Candidate, Dive, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings};
+
+/// What a tournament's folder stores of it.
+#[derive(Serialize, Deserialize)]
+struct Seeds {
+    first_seed: u64,
+}
+
+impl Plan for Seeds {
+    const NAME: &str = "tournament";
+    const SIZE: &str = "the number of seeds";
+    const PLAYS_ALL: bool = true;
+
+    fn facts(&self, entries: &[Candidate]) -> Facts {
+        let mut facts = entry_facts(entries);
+        facts.insert(
+            1,
+            ("the first seed".to_owned(), self.first_seed.to_string()),
+        );
+        facts
+    }
+}
 
 /// Plays every entry on every scenario and seed.
 ///
@@ -64,7 +86,7 @@ impl<'a> Tournament<'a> {
 
     /// The tournament in a folder. Running it plays nothing, and writes its result files again.
     pub fn saved(saved: &'a SavedRun) -> Result<Self, Error> {
-        let Kind::Tournament { first_seed, .. } = saved.run.kind else {
+        let Some(Seeds { first_seed }) = saved.run.plan() else {
             return Err(Error::Settings("the run is no tournament".to_owned()));
         };
         Ok(Self::new(saved, saved.run.candidates.clone())
@@ -152,7 +174,7 @@ impl<'a> Tournament<'a> {
             has_rankings,
         } = self;
         let run = Run::new(
-            Kind::tournament(first_seed),
+            &Seeds { first_seed },
             seeds,
             entries.to_vec(),
             objective.describe(),

@@ -2,17 +2,16 @@
 
 use std::path::Path;
 
-use isnork_parameters::text::protect_cell;
 use isnork_parameters::{Value, Values};
-use isnork_runs::{Kind, Search};
+use isnork_text::protect_cell;
 
+use crate::plan::Search;
 use crate::session::Session;
 use crate::summary::{self, Summary};
 use crate::{Error, Tuning, Verdict};
 
 pub(crate) const SUMMARY: &str = "summary.json";
 pub(crate) const REJECTED: &str = "rejected.toml";
-pub(crate) const TRIALS: &str = "trials.csv";
 pub(crate) const BEST: &str = "best.toml";
 const PROVISIONAL: &str = "provisional.toml";
 const CURVES: &str = "curves.csv";
@@ -72,9 +71,11 @@ pub(crate) fn write(session: &mut Session, tuning: &Tuning) -> Result<(), Error>
     runner.write_file(SUMMARY, summary.as_bytes())?;
     if is_finished {
         runner.amend(|run| {
-            if let Kind::Tuning(search) = &mut run.kind {
-                search.conclusion = Some(summary);
-            }
+            let conclusion = Some(summary);
+            run.set_plan(&Search {
+                conclusion,
+                ..run.plan().unwrap_or_default()
+            });
         });
     }
     Ok(runner.save()?)

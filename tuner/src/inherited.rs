@@ -1,21 +1,19 @@
 //! Dives that a run begins with, and that its solver never asked for: those of another run, or its
 //! own from before the solvers' revision changed.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use isnork_parameters::text::{parse_boolean, unprotect_cell};
-use isnork_parameters::{Kind, Parameter, Value, Values};
+use isnork_parameters::{Parameter, Value, Values};
 use isnork_runs::{Run, Runner, SavedRun};
-use isnork_tournament::{Description, Outcome, Trial};
 use serde::{Deserialize, Serialize};
 
 use crate::history::{History, Row};
 use crate::phase::Phase;
-use crate::record::{Heading, Record};
-use crate::{Error, files};
+use crate::plan::Search;
+use crate::record::{Record, unbounded};
+use crate::{Error, migration};
 
 const FILE: &str = "inherited.json";
 const FORMAT_VERSION: u32 = 1;
@@ -54,11 +52,13 @@ impl Inherited {
         let saved = SavedRun::open(folder)?;
         let refuse =
             |why: &str| Error::Settings(format!("cannot begin with {}: {why}", folder.display()));
-        let search = saved
+        let search: Search = saved
             .run
-            .search()
+            .plan()
             .ok_or_else(|| refuse("it holds no tuning run"))?;
-        let changes = run.objective_changes_from(&saved.run);
+        let mut changes = saved.objective_changes(run);
+        let [old, new] = [&saved.run, run].map(|it| &it.candidates[0].strategy);
+        changes.extend((old != new).then(|| format!("the strategy was {old}, and is now {new}")));
         if !changes.is_empty() {
             return Err(refuse(&changes.join("; ")));
         }
@@ -66,7 +66,7 @@ impl Inherited {
         let stored = Self::read(folder)?.unwrap_or_default();
         let mut records = stored.borrowed;
         if search.revision == 0 {
-            records.extend(read_trials(folder, &run.description, theirs)?);
+            records.extend(migration::read_trials(folder, &run.description, theirs)?);
         } else {
             records.extend(stored.own);
             let mut runner = Runner::start(&saved, saved.options()?, saved.run.clone())?;
@@ -129,106 +129,4 @@ fn translate(record: &mut Record, theirs: &Values, ours: &Values) {
     let kept =
         dives.filter_map(|(it, outcome)| Some(((translated(&it.0)?, Vec::new()), outcome.clone())));
     (record.heading.lineup, record.trial.outcomes) = kept.unzip();
-}
-
-/// A value of the parameter's type, whatever its bounds.
-fn unbounded(parameter: &Parameter, text: &str) -> Option<Value> {
-    match &parameter.kind {
-        Kind::Choice { .. } => parameter.parse(text).ok(),
-        Kind::Boolean => parse_boolean(text).map(Value::Boolean),
-        kind if kind.is_whole() => text.parse().ok().map(Value::Integer),
-        _ => text
-            .parse()
-            .ok()
-            .filter(|it: &f64| it.is_finite())
-            .map(Value::Real),
-    }
-}
-
-/// The rows of `trials.csv`, which alone has the values that a run of revision 0 played.
-pub(crate) fn read_trials(
-    folder: &Path,
-    about: &Description,
-    start: &Values,
-) -> Result<Vec<Record>, Error> {
-    let path = folder.join(files::TRIALS);
-    let bytes = match fs::read(&path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|cause| isnork_runs::Error::Io {
-            path: path.clone(),
-            cause,
-        })?,
-    };
-    let settings = |(index, scenario): (usize, &isnork_tournament::Scenario)| {
-        (
-            Vec::from_iter(scenario.settings.iter().map(|it| it.1.clone())),
-            index,
-        )
-    };
-    let scenarios = HashMap::from_iter(about.scenarios.iter().enumerate().rev().map(settings));
-    let mut records: Vec<Record> = Vec::new();
-    for (line, row) in (2..).zip(csv::Reader::from_reader(&bytes[..]).records()) {
-        let Record { heading, trial } = row.ok().and_then(|it| read_row(&it, about, &scenarios, start)).ok_or_else(|| {
-            Error::Settings(format!("{}, line {line}: this is no dive of the run; restore the file, or remove the line", path.display()))
-        })?;
-        let key = |it: &Heading| (it.phase, it.step, it.scenario, it.seed);
-        match records
-            .last_mut()
-            .filter(|last| key(&last.heading) == key(&heading))
-        {
-            Some(last) => {
-                last.heading.lineup.extend(heading.lineup);
-                last.trial.outcomes.extend(trial.outcomes);
-            }
-            None => records.push(Record { heading, trial }),
-        }
-    }
-    Ok(records)
-}
-
-fn read_row(
-    row: &csv::StringRecord,
-    about: &Description,
-    scenarios: &HashMap<Vec<String>, usize>,
-    start: &Values,
-) -> Option<Record> {
-    let mut cells = row.iter().map(unprotect_cell);
-    let (phase, step) = (
-        serde_json::from_value(cells.next()?.into()).ok()?,
-        cells.next()?.parse().ok()?,
-    );
-    let settings = cells.by_ref().take(about.scenarios.first()?.settings.len());
-    let scenario = *scenarios.get(&Vec::from_iter(settings.map(str::to_owned)))?;
-    let (seed, value) = (cells.next()?.parse().ok()?, cells.next()?.parse().ok());
-    let weight = if about.terms.weight.is_some() {
-        cells.next()?.parse().ok()?
-    } else {
-        1.0
-    };
-    let columns = Vec::from_iter(
-        cells
-            .by_ref()
-            .take(about.columns.len())
-            .filter_map(|it| it.parse().ok()),
-    );
-    let values = start
-        .iter()
-        .map(|(parameter, _)| unbounded(parameter, cells.next()?));
-    let lineup = vec![(values.collect::<Option<_>>()?, Vec::new())];
-    let (failure, command) = (cells.next()?, cells.next()?);
-    let mut outcome = value.map_or_else(
-        || Outcome::failed(failure),
-        |it| Outcome::new(it).columns(columns),
-    );
-    outcome.command = value.is_none().then(|| command.to_owned());
-    Some(Record {
-        heading: Heading {
-            phase,
-            step,
-            scenario,
-            seed,
-            lineup,
-        },
-        trial: Trial::new(vec![outcome]).weight(weight),
-    })
 }

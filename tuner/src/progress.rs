@@ -1,12 +1,13 @@
 //! Keeps a [`Tuning`] up to date as its run goes.
 
 use isnork_parameters::Value;
-use isnork_runs::{Run, Search};
+use isnork_runs::Run;
 use isnork_tournament::{Candidate, Estimate, Objective};
 use rand::seq::SliceRandom;
 
 use crate::cube::Cube;
 use crate::phase::Phase;
+use crate::plan::Search;
 use crate::session::Session;
 use crate::{Explanation, Finding, Solver, Tuning, Verdict, files};
 

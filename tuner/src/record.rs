@@ -1,12 +1,15 @@
 //! A trial with all that was played in it, so that reading it back needs no solver.
 
-use isnork_parameters::{Case, Value, Values};
+use isnork_parameters::{Case, Kind, Parameter, Value, Values};
 use isnork_runs::{Rows, Runner};
+use isnork_text::parse_boolean;
 use isnork_tournament::Trial;
 use serde::{Deserialize, Serialize};
 
+use crate::Error;
 use crate::phase::Phase;
-use crate::{Error, files};
+
+pub(crate) const TRIALS: &str = "trials.csv";
 
 /// What was played. The journal has it as the trial's note.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,12 +43,7 @@ pub(crate) fn lineup(candidates: &[Values]) -> Vec<(Vec<Value>, Vec<Case>)> {
 /// Opens `trials.csv` for candidates like `start`.
 pub(crate) fn open_rows(runner: &Runner, start: &Values) -> Result<Rows, Error> {
     let names = Vec::from_iter(start.iter().map(|(it, _)| it.name.as_str()));
-    Ok(Rows::open(
-        runner,
-        files::TRIALS,
-        &["phase", "step"],
-        &names,
-    )?)
+    Ok(Rows::open(runner, TRIALS, &["phase", "step"], &names)?)
 }
 
 impl Record {
@@ -86,5 +84,19 @@ impl Record {
             )?;
         }
         Ok(())
+    }
+}
+
+/// A value of the parameter's type, whatever its bounds.
+pub(crate) fn unbounded(parameter: &Parameter, text: &str) -> Option<Value> {
+    match &parameter.kind {
+        Kind::Choice { .. } => parameter.parse(text).ok(),
+        Kind::Boolean => parse_boolean(text).map(Value::Boolean),
+        kind if kind.is_whole() => text.parse().ok().map(Value::Integer),
+        _ => text
+            .parse()
+            .ok()
+            .filter(|it: &f64| it.is_finite())
+            .map(Value::Real),
     }
 }

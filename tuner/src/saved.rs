@@ -2,25 +2,26 @@
 
 use std::path::Path;
 
-use isnork_runs::{Run, Runner, SavedRun, Search};
+use isnork_runs::{Run, Runner, SavedRun};
 
 use crate::cube::Cube;
-use crate::inherited::{self, Inherited};
+use crate::inherited::Inherited;
+use crate::plan::Search;
 use crate::record::Record;
 use crate::session::Session;
-use crate::{Error, Tuning, Verdict, files};
+use crate::{Error, Tuning, Verdict, files, migration};
 
 impl Tuning {
     /// Reads a stored run, and puts back any tables that it lacks. It plays nothing, and asks no solver.
     pub fn rebuild(saved: &SavedRun) -> Result<Self, Error> {
         let run = &saved.run;
-        let (Some(search), [start]) = (run.search(), &run.candidates[..]) else {
+        let (Some(search), [start]) = (&run.plan::<Search>(), &run.candidates[..]) else {
             return Err(Error::Settings("the run is no tuning run".to_owned()));
         };
         let cube = Cube::searching(start.values.clone(), &search.ranges);
         let start_runner = || Ok::<_, Error>(Runner::start(saved, saved.options()?, run.clone())?);
         let runner = (search.revision > 0).then(start_runner).transpose()?;
-        let mut tuning = Self::reopen(saved.folder(), runner, run, search, &cube)?;
+        let mut tuning = Self::reopen(&saved.folder, runner, run, search, &cube)?;
         tuning.take_command(saved);
         Ok(tuning)
     }
@@ -68,16 +69,7 @@ impl Tuning {
                 tuning.dives_used = records.iter().map(Record::dives).sum();
             }
         } else if !is_finished {
-            // Only a finished run or a validation writes both.
-            if folder.join(files::BEST).exists() && !folder.join(files::SUMMARY).exists() {
-                return Err(Error::Settings(format!(
-                    "{} lacks its summary.json, which a run of its format cannot do without; restore that",
-                    folder.display()
-                )));
-            }
-            let records =
-                inherited::read_trials(folder, &run.description, cube.start()).unwrap_or_default();
-            tuning.dives_used = records.iter().map(Record::dives).sum();
+            tuning.dives_used = migration::dives_so_far(folder, run)?;
         }
         if is_finished {
             files::restore(folder, search, &tuning)?;

@@ -1,19 +1,20 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use isnork_runs::{Kind, Run, Runner, Search};
+use isnork_runs::{Run, Runner};
 use isnork_tournament::{Candidate, Objective, RunOptions};
 
 use crate::budget::{self, Budget, Clock};
 use crate::cube::Cube;
 use crate::history::History;
-use crate::inherited::{self, Inherited};
-use crate::phase::Phase;
+use crate::inherited::Inherited;
+use crate::plan::Search;
 use crate::search::Watchers;
 use crate::session::Session;
 use crate::solvers::REVISION;
 use crate::{
-    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, Verdict, files, pipeline,
+    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, Verdict, files, migration,
+    pipeline,
 };
 
 /// The most parameters that a run searches, and the most labels of one.
@@ -62,6 +63,11 @@ impl<'a> Tuner<'a> {
             },
             report: None,
         }
+    }
+
+    /// The solver's name, if this is a tuning run.
+    pub fn solver_of(run: &Run) -> Option<String> {
+        Some(run.plan::<Search>()?.solver)
     }
 
     /// Sets the most dives to play, over all phases.
@@ -185,16 +191,9 @@ impl<'a> Tuner<'a> {
                 (stored, _) => stored.unwrap_or_default(),
             };
             if search.revision != REVISION {
-                inherited.own = inherited::read_trials(folder, &run.description, cube.start())?;
-                // A larger budget plays the phases after the search again.
-                inherited.own.retain(|it| {
-                    !is_finished || [Phase::Search, Phase::Validate].contains(&it.heading.phase)
-                });
+                inherited.own = migration::take_over(folder, &run, &mut search, is_finished)?;
                 inherited.write(&runner)?;
-                (search.revision, search.is_migrated) = (REVISION, true);
-                let conclusion = std::fs::read_to_string(folder.join(files::SUMMARY)).ok();
-                search.conclusion = search.conclusion.or(conclusion.filter(|_| is_finished));
-                runner.amend(|run| run.kind = Kind::Tuning(search.clone()));
+                runner.amend(|run| run.set_plan(&search));
                 runner.restart()?;
             }
         }
@@ -303,7 +302,8 @@ impl<'a> Tuner<'a> {
     /// The run's description, which also follows from the run that it continues.
     fn describe(&self, cube: &Cube, saved: Option<&Run>) -> Result<(Run, Search), Error> {
         let refuse = |problem: String| Err(Error::Settings(problem));
-        let saved = saved.and_then(|run| Some((run.size, run.search()?)));
+        let saved = saved.and_then(|run| Some((run.size, run.plan::<Search>()?)));
+        let saved = saved.as_ref();
         let (seconds, stored) = (
             self.time.map(|it| it.as_secs_f64()),
             saved.and_then(|it| it.1.seconds),
@@ -339,9 +339,8 @@ impl<'a> Tuner<'a> {
             .collect();
         let mut start = self.start.clone();
         start.values = cube.start().clone();
-        let kind = Kind::Tuning(search.clone());
         Ok((
-            Run::new(kind, size, [start], self.objective.describe()),
+            Run::new(&search, size, [start], self.objective.describe()),
             search,
         ))
     }

@@ -40,7 +40,7 @@ mod replay;
 pub use editor::editor_page;
 pub use replay::Replay;
 
-use isnork_reports::Page;
+use isnork_page::Page;
 use scoring::{PAYING_PLACES, Stock};
 
 /// A page with the parts that the replay and the editor share.

@@ -1,9 +1,9 @@
 //! The first exchange: the version, and the player's parameters.
 
 use super::{Flaw, Type, VERSION, line_of, parse};
-use isnork_parameters::text::{excerpt, parse_integer};
 use isnork_parameters::{Kind, Value};
 use isnork_snorkeler::{Parameter, Rules, Space, Strategy};
+use isnork_text::{excerpt, parse_integer};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;

@@ -9,7 +9,7 @@ pub(crate) use hello::{Greeting, answer_hello, write_hello};
 pub use turn::Answer;
 pub(crate) use turn::{Turn, write_turn};
 
-use isnork_parameters::text::excerpt;
+use isnork_text::excerpt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -1,10 +1,10 @@
 //! The exchange in each minute: what is new in the view, and the action.
 
 use super::{Flaw, Type, line_of, parse};
-use isnork_parameters::text::excerpt;
 use isnork_snorkeler::{
     Action, Briefing, Cell, Direction, Grid, History, LAST_MINUTE, Letter, Note, Sighting, View,
 };
+use isnork_text::excerpt;
 use serde::{Deserialize, Serialize};
 
 /// A replay keeps every note.

@@ -1,6 +1,8 @@
 //! The options for players in other processes, which several commands share.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 use std::time::Duration;
 
 use isnork_bridge::Options;
@@ -8,36 +10,34 @@ use isnork_tournament::shell_quote;
 use serde::{Deserialize, Serialize};
 
 const HEADING: &str = "Players in other processes";
+const STARTUP_LIMIT: Seconds = Seconds(Options::DEFAULT_STARTUP_LIMIT.as_secs_f64());
+const TURN_LIMIT: Seconds = Seconds(Options::DEFAULT_TURN_LIMIT.as_secs_f64());
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 pub struct PlayerArgs {
     /// The time for a player to start, and to get ready for each dive
-    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
-    #[arg(default_value_t = Options::DEFAULT_STARTUP_LIMIT.as_secs_f64())]
-    startup_limit: f64,
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
+    #[arg(default_value_t = STARTUP_LIMIT)]
+    startup_limit: Seconds,
     /// The time for a player to answer one turn
-    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
-    #[arg(default_value_t = Options::DEFAULT_TURN_LIMIT.as_secs_f64())]
-    turn_limit: f64,
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
+    #[arg(default_value_t = TURN_LIMIT)]
+    turn_limit: Seconds,
     /// The time for all of a team's answers in one dive [default: no limit]
-    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = seconds)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    dive_limit: Option<f64>,
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
+    dive_limit: Option<Seconds>,
     /// The working folder of the players, where the paths in their names start
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     player_folder: Option<PathBuf>,
     /// Lift the limits, so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
     /// Give each snorkeler her own process, even if the player offers one for the whole team
     #[arg(long, help_heading = HEADING)]
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     separate_processes: bool,
     /// Show all that the players write to stderr, each line with its snorkeler and minute
     #[arg(long, help_heading = HEADING)]
-    #[serde(skip)]
-    show_stderr: bool,
+    pub show_stderr: bool,
 }
 
 impl PlayerArgs {
@@ -88,33 +88,56 @@ impl PlayerArgs {
         let limits = [
             (
                 "--startup-limit",
-                self.startup_limit,
-                Options::DEFAULT_STARTUP_LIMIT,
+                Some(self.startup_limit).filter(|&it| it != STARTUP_LIMIT),
             ),
-            ("--turn-limit", self.turn_limit, Options::DEFAULT_TURN_LIMIT),
+            (
+                "--turn-limit",
+                Some(self.turn_limit).filter(|&it| it != TURN_LIMIT),
+            ),
+            ("--dive-limit", self.dive_limit),
         ];
-        let changed = limits
-            .into_iter()
-            .filter(|(_, limit, usual)| *limit != usual.as_secs_f64());
-        changed
-            .map(|(option, limit, _)| format!("{option} {limit}"))
-            .chain(self.dive_limit.map(|limit| format!("--dive-limit {limit}")))
-            .collect()
+        (limits
+            .iter()
+            .filter_map(|&(option, limit)| Some(format!("{option} {}", limit?))))
+        .collect()
     }
 
     pub(super) fn turn_limit(&self) -> Option<Duration> {
         self.limit(self.turn_limit)
     }
 
-    pub fn limit(&self, seconds: f64) -> Option<Duration> {
+    pub fn limit(&self, Seconds(seconds): Seconds) -> Option<Duration> {
         Duration::try_from_secs_f64(seconds)
             .ok()
             .filter(|_| !self.no_time_limits)
     }
 }
 
-pub fn seconds(text: &str) -> Result<f64, &'static str> {
-    (text.parse().ok())
-        .filter(|seconds: &f64| seconds.is_finite() && *seconds > 0.0)
-        .ok_or("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+/// A time limit above 0.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub f64);
+
+impl TryFrom<f64> for Seconds {
+    type Error = &'static str;
+
+    fn try_from(seconds: f64) -> Result<Self, Self::Error> {
+        (seconds.is_finite() && seconds > 0.0)
+            .then_some(Self(seconds))
+            .ok_or("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        text.parse().unwrap_or(f64::NAN).try_into()
+    }
+}
+
+impl fmt::Display for Seconds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
 }

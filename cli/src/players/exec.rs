@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Once};
 
 use isnork_bridge::{CoursePlayer, Failure, Player, StartError};
-use isnork_commands::{exit, output};
+use isnork_commands::{Event, Monitor, failed};
 use isnork_runs::with_imports;
 use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
 
@@ -47,21 +47,29 @@ pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
 }
 
 /// The player with this name. Dropping it ends its processes.
-pub fn strategy(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
+pub fn strategy(
+    name: &str,
+    args: &PlayerArgs,
+    monitor: &Monitor,
+) -> anyhow::Result<Arc<dyn Strategy>> {
     Ok(Arc::new(
-        start(name, args).map_err(|error| explain(name, error))?,
+        start(name, args, monitor).map_err(|error| explain(name, error))?,
     ))
 }
 
 /// Like [`strategy`], but a player that fails at start-up does not keep its rivals from playing.
-pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy>> {
-    match start(name, args) {
+pub fn entrant(
+    name: &str,
+    args: &PlayerArgs,
+    monitor: &Monitor,
+) -> anyhow::Result<Arc<dyn Strategy>> {
+    match start(name, args, monitor) {
         Ok(player) => Ok(Arc::new(player)),
         Err(StartError::Failed(failure)) => {
             let place = args
                 .folder()
                 .map_or(String::new(), |it| format!(" in {}", it.display()));
-            output::warn(format_args!(
+            monitor.warn(format_args!(
                 "{name}{place} fails every dive, since {failure}"
             ));
             Ok(Arc::new(NonStarter {
@@ -73,15 +81,20 @@ pub fn entrant(name: &str, args: &PlayerArgs) -> anyhow::Result<Arc<dyn Strategy
     }
 }
 
-pub(super) fn start(name: &str, args: &PlayerArgs) -> Result<Player, StartError> {
+pub(super) fn start(
+    name: &str,
+    args: &PlayerArgs,
+    monitor: &Monitor,
+) -> Result<Player, StartError> {
     if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
         static CAVEAT: Once = Once::new();
         let player = CoursePlayer::compile(class_and_path, args.folder())?.start(args.options())?;
         CAVEAT.call_once(|| {
-            output::note(
+            monitor.send(Event::Note(
                 "The course's players were written for --rules classic, and often cannot repeat a \
-                 dive from its seed. Their runs resume all the same.",
-            );
+                 dive from its seed. Their runs resume all the same."
+                    .into(),
+            ));
         });
         return Ok(player);
     }
@@ -96,9 +109,9 @@ pub(super) fn start(name: &str, args: &PlayerArgs) -> Result<Player, StartError>
 pub(super) fn explain(name: &str, error: StartError) -> anyhow::Error {
     match error {
         StartError::Failed(failure) => {
-            exit::failed(anyhow::anyhow!("{name} failed at start-up: {failure}"))
+            failed(anyhow::anyhow!("{name} failed at start-up: {failure}"))
         }
-        error if error.is_shortage() => exit::failed(anyhow::anyhow!("{name}: {error}")),
+        error if error.is_shortage() => failed(anyhow::anyhow!("{name}: {error}")),
         error => anyhow::anyhow!("{name}: {error}"),
     }
 }

@@ -7,7 +7,8 @@ use std::sync::Arc;
 
 use creatures::Board;
 use isnork_bridge::ServeError;
-use isnork_commands::{exit, output};
+use isnork_commands::failed;
+use isnork_commands::terminal::output;
 use isnork_lab::Registry;
 use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
 
@@ -43,7 +44,7 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
         Ok(()) => Ok(()),
         Err(ServeError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         Err(error @ ServeError::Message { .. }) => Err(error.into()),
-        Err(error) => Err(exit::failed(error)),
+        Err(error) => Err(failed(error)),
     }
 }
 

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use isnork_bridge::Player;
 use isnork_files::Suite;
-use isnork_parameters::text;
 use isnork_runs::files_in;
+use isnork_text as text;
 use isnork_tournament::Scenario;
 
 const SETTING: &str = "instance";

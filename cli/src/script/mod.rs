@@ -7,17 +7,16 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use isnork_bridge::Script;
-use isnork_commands::About;
-use isnork_parameters::text::excerpt;
 use isnork_parameters::{Space, Values};
+use isnork_text::excerpt;
 use isnork_tournament::{Goal, Objective};
 use serde::{Deserialize, Serialize};
 
-use crate::players::{self, PlayerArgs};
+use crate::players::{self, PlayerArgs, Seconds};
 use objective::ScriptObjective;
 
 /// The name of the only strategy.
-const STRATEGY: &str = "script";
+pub const STRATEGY: &str = "script";
 const HEADING: &str = "Any script, in place of the game";
 const GAME_OPTIONS: [&str; 10] = [
     "suite",
@@ -31,7 +30,7 @@ const GAME_OPTIONS: [&str; 10] = [
     "startup_limit",
     "turn_limit",
 ];
-const DEFAULT_CALL_LIMIT: f64 = 600.0;
+const DEFAULT_CALL_LIMIT: Seconds = Seconds(600.0);
 
 #[derive(Default, clap::Args, Serialize, Deserialize)]
 pub struct ScriptArgs {
@@ -48,8 +47,8 @@ pub struct ScriptArgs {
     #[arg(long, alias = "minimize", help_heading = HEADING)]
     minimise: bool,
     /// The time for one call of the script [default: 600]
-    #[arg(long, value_name = "SECONDS", help_heading = HEADING, value_parser = players::seconds)]
-    call_limit: Option<f64>,
+    #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
+    call_limit: Option<Seconds>,
     /// The contents of the two files.
     #[arg(skip)]
     loaded: (Space, Vec<String>),
@@ -58,17 +57,6 @@ pub struct ScriptArgs {
 impl ScriptArgs {
     pub fn is_given(&self) -> bool {
         self.objective.is_some()
-    }
-
-    /// The commands' defaults. A call is far slower than a dive.
-    pub fn about(game: About) -> About {
-        About {
-            entries: &[STRATEGY],
-            tuned: STRATEGY,
-            seeds: 30,
-            budget: 2_000,
-            ..game
-        }
     }
 
     /// Reads the files. Without `--objective`, refuses the options that go with it.

@@ -1,52 +1,72 @@
 //! Commands as calls from another program.
 
-use std::ffi::OsString;
-use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, mpsc};
 
-use isnork::Cli;
+use isnork::commands::{self, Event, Monitor, Options};
 use isnork::lab::{Registry, strategies};
-use isnork_commands::{CallError, Caller, Event};
+use isnork::{DiveRequest, Isnork};
+use serde_json::{Value, json};
 
 use crate::Folder;
 
-fn words(line: &str) -> Vec<OsString> {
-    line.split_whitespace().map(Into::into).collect()
+fn keywords<T: clap::Args + serde::Serialize + serde::de::DeserializeOwned>(
+    given: Value,
+) -> anyhow::Result<T> {
+    commands::from_keywords(given.as_object().unwrap())
 }
 
 #[test]
 fn a_stopped_call_resumes_to_what_the_command_prints() {
-    const LINE: &str = "tournament --strategy random,idle --seeds 5";
     let folder = Folder::new();
     let out = folder.0.path().join("called");
-    let call = |caller: &Caller| {
-        let line = [words(LINE), words("--resume --out"), vec![(&out).into()]];
-        caller.run(|| Cli::new().call(&line.concat()))
+    let call = |monitor: &Monitor| {
+        let request =
+            json!({"strategy": ["random", "idle"], "seeds": 5, "resume": true, "out": out});
+        let mut game = Isnork::new(commands::defaults(), Registry::default(), monitor);
+        commands::tournament(&mut game, keywords(request).unwrap(), monitor).unwrap()
     };
-    let (stopped, _) = Caller::new();
-    stopped.stop();
-    assert_eq!(call(&stopped), Err(CallError::Interrupted));
+    let stopped = Monitor::new(drop);
+    stopped.stop.store(true, Ordering::SeqCst);
+    assert!(!call(&stopped).is_finished());
 
-    let (caller, events) = Caller::new();
-    assert_eq!(call(&caller), Ok(()));
-    let (events, printed) = (Vec::from_iter(events.try_iter()), folder.run(LINE).out);
-    let (ranking, _) = printed.split_once("\n\nResults").unwrap();
-    let (done, total, unit) = (10, Some(10), "dives".to_owned());
-    assert_eq!(events[0], Event::Folder(out));
-    assert!(events.contains(&Event::Progress { done, total, unit }));
-    assert!(events.contains(&Event::Printed(ranking.to_owned())));
+    let (sender, events) = mpsc::channel();
+    let completed = call(&Monitor::new(move |event| sender.send(event).unwrap()));
+    let printed = folder
+        .run("tournament --strategy random,idle --seeds 5")
+        .out;
+    let text = completed
+        .text()
+        .replace("\x1b[1m", "")
+        .replace("\x1b[0m", "");
+    assert!(
+        text.starts_with(printed.split_once("Results are in").unwrap().0),
+        "{text}"
+    );
+    let events = Vec::from_iter(events.try_iter());
+    assert_eq!(events[0], Event::Started(out));
+    assert!(matches!(
+        events.last(),
+        Some(Event::Progress {
+            done: 10,
+            total: Some(10),
+            ..
+        })
+    ));
 }
 
 #[test]
-fn a_refused_call_has_the_commands_message() {
-    for line in ["dive --boord reef", "dive -n x", "dive --strategy pid"] {
-        let ended = Caller::new().0.run(|| Cli::new().call(&words(line)));
-        let Err(CallError::BadInput(message)) = ended else {
-            panic!("{line}: {ended:?}");
-        };
-        let printed = Folder::new().exits(2, line).err.replace("\n\n", "\n");
-        assert!(printed.starts_with(&format!("error: {message}\n")));
-        assert!(!message.contains("Usage") && !message.contains("--help"));
-    }
+fn keywords_are_checked_as_options_are() {
+    let refusal = |given| format!("{:#}", keywords::<isnork::Scenarios>(given).err().unwrap());
+    assert!(refusal(json!({"n": [-1]})).starts_with("n=[-1]: invalid value"));
+    assert!(refusal(json!({"turn_limit": 0})).contains("above 0"));
+    assert_eq!(refusal(json!({"budget": 9})), "budget= does not apply here");
+    assert_eq!(
+        refusal(json!({"suite": "builtin", "n": [2]})),
+        "suite= cannot be used with n="
+    );
+    let scenarios: isnork::Scenarios = keywords(json!({"minimise": true})).unwrap();
+    assert_eq!(scenarios.to_json().unwrap()["script"]["minimise"], true);
 }
 
 #[test]
@@ -56,9 +76,9 @@ fn a_loader_supplies_only_the_strategies_that_are_missing() {
         "misnamed" => Some(Ok(Arc::new(strategies::Idle))),
         _ => None,
     });
-    let cli = Cli::new().with_registry(registry);
     let find = |name| {
-        let setup = cli.set_up_dive(&words(&format!("--strategy {name}")));
+        let request: DiveRequest = keywords(json!({"strategy": name})).unwrap();
+        let setup = request.set_up(&registry, &Monitor::new(drop));
         setup.map_or_else(|error| error.to_string(), |it| it.strategy.name().into())
     };
     assert_eq!(find("idle"), "idle");

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use creatures::{Board, Species};
-use isnork_parameters::document::Word;
-use isnork_parameters::text::excerpt;
+use isnork_text::document::Word;
+use isnork_text::excerpt;
 
 use crate::{Error, Warning};
 

@@ -1,8 +1,8 @@
 use std::io::Read;
 
 use creatures::Board;
-use isnork_parameters::document::{Word, find_key};
-use isnork_parameters::text::{did_you_mean, excerpt, protect_cell, unknown, unprotect_cell};
+use isnork_text::document::{Word, find_key};
+use isnork_text::{did_you_mean, excerpt, protect_cell, unknown, unprotect_cell};
 
 use super::collector::{Collector, FIELDS, Fields, KEYS};
 use crate::Error;

@@ -1,6 +1,6 @@
 use creatures::Board;
-use isnork_parameters::document::{self, Item, Table, Word};
-use isnork_parameters::text::excerpt;
+use isnork_text::document::{self, Item, Table, Word};
+use isnork_text::excerpt;
 use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 use super::collector::{Collector, Fields, KEYS};

@@ -4,8 +4,8 @@
 use std::collections::HashMap;
 
 use creatures::Board;
-use isnork_parameters::document::{Word, find_key};
-use isnork_parameters::text::{excerpt, hint};
+use isnork_text::document::{Word, find_key};
+use isnork_text::{excerpt, hint};
 use quick_xml::escape::{partial_escape, resolve_xml_entity};
 use quick_xml::events::{BytesStart, Event};
 

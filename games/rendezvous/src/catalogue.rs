@@ -1,6 +1,6 @@
 //! The built-in strategies. In each tuple of tactics, the first that applies wins.
 
-use isnork_parameters::text;
+use isnork_text as text;
 
 use crate::muster::Muster;
 use crate::tactics::bees::{CappedSlowing, Flower, GrowingSlowing, Slowing, SlowingUntilEndgame};

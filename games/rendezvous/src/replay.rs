@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use isnork_reports::Page;
+use isnork_page::Page;
 use serde::Serialize;
 
 use crate::{Error, Game, Outcome, Setting};

@@ -1,6 +1,6 @@
 //! The replay page. It draws recorded facts, and knows no rules.
 
-use isnork_reports::Page;
+use isnork_page::Page;
 use isnork_submarine_modem::TONES_HZ;
 use serde::Serialize;
 

@@ -132,7 +132,7 @@ pub(super) fn table(standings: &Standings) -> Markup {
                     th {
                         (label(place, entry))
                         @if entry.candidate.label != entry.candidate.strategy { small { (entry.candidate.strategy) } }
-                        @if entry.candidate.muted { small { "muted" } }
+                        @for name in entry.candidate.switched_on() { small { (name) } }
                         @if entry.cut_off > 0 { small.bad { (count(entry.cut_off, &about.terms.trial)) " cut off" } }
                     }
                     td.number { (level(unit, entry.share)) @if let Some(share) = entry.share { (caveat(share)) } }

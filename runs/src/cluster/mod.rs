@@ -65,7 +65,7 @@ impl<'a> Cluster<'a> {
         address: &str,
         objective: &'a dyn Objective,
         run: &Run,
-        warn: fn(&str),
+        warn: Warn,
     ) -> Result<Self, Error> {
         let relay = Relay::start(address, &Opening::of(run)?, warn)?;
         let by_scenario = vec![(0.0, 0.0); run.description.scenarios.len()];
@@ -164,3 +164,6 @@ impl Backend for Cluster<'_> {
         Ok(())
     }
 }
+
+/// Is told of any long wait.
+pub(crate) type Warn = Box<dyn Fn(&str) + Send>;

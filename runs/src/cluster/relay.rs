@@ -44,11 +44,11 @@ pub struct Relay {
     input: Option<Sender<String>>,
     messages: Receiver<Message>,
     slots: usize,
-    warn: fn(&str),
+    warn: super::Warn,
 }
 
 impl Relay {
-    pub fn start(address: &str, opening: &Opening, warn: fn(&str)) -> Result<Self, Error> {
+    pub fn start(address: &str, opening: &Opening, warn: super::Warn) -> Result<Self, Error> {
         let place = address
             .strip_prefix("tcp://")
             .or_else(|| address.strip_prefix("tls://"));

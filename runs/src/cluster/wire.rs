@@ -2,20 +2,18 @@
 //! [`Batch`]es, and writes one [`Reply`], to the last of them. Both ends are the same version, so
 //! only `Opening::version` and `Reply::Refused` have to keep their form.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use isnork_parameters::{Case, Space, Value, Values};
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Error, Job, Kind, Run, Setup, Trial};
+use crate::{Candidate, Error, Job, Run, Setup, Trial};
 
 /// The parts of a [`Run`] from which a worker rebuilds its objective.
 #[derive(Serialize, Deserialize)]
 pub struct Opening {
     pub version: String,
     pub setup: Setup,
-    pub kind: Kind,
     pub candidates: Vec<Candidate>,
 }
 
@@ -25,7 +23,6 @@ impl Opening {
         Ok(Self {
             version: run.version.clone(),
             setup: run.setup.clone().ok_or_else(lacking)?,
-            kind: run.kind.clone(),
             candidates: run.candidates.clone(),
         })
     }
@@ -43,10 +40,8 @@ pub struct Batch {
 
 #[derive(Serialize, Deserialize)]
 struct Player {
-    label: String,
-    strategy: String,
-    folder: Option<PathBuf>,
-    muted: bool,
+    /// Without its values, whose declarations would be sent for every player.
+    candidate: Candidate,
     space: usize,
     values: Vec<Value>,
     cases: Vec<Case>,
@@ -93,10 +88,10 @@ impl Batch {
             self.spaces.push(candidate.values.space().clone());
         }
         Player {
-            label: candidate.label.clone(),
-            strategy: candidate.strategy.clone(),
-            folder: candidate.folder.clone(),
-            muted: candidate.muted,
+            candidate: Candidate {
+                values: Values::default(),
+                ..candidate.clone()
+            },
             space: self.spaces.len() - 1,
             cases: candidate.values.cases().to_vec(),
             values: candidate
@@ -117,11 +112,8 @@ impl Batch {
                 .try_fold(values, Values::with_case)
                 .ok()?;
             Some(Candidate {
-                label: player.label,
-                strategy: player.strategy,
                 values,
-                folder: player.folder,
-                muted: player.muted,
+                ..player.candidate
             })
         };
         let line_ups = self

@@ -2,7 +2,7 @@ use super::wire::{Batch, Opening, Reply};
 use crate::job::Backend;
 use crate::run::VERSION;
 use crate::threads::Threads;
-use crate::{Candidate, Kind, Objective, Setup, Trial};
+use crate::{Candidate, Objective, Setup, Trial};
 
 /// Answers what a cluster's task writes to a worker. It plays on one thread: Dask decides how many
 /// tasks run at once.
@@ -10,14 +10,14 @@ use crate::{Candidate, Kind, Objective, Setup, Trial};
 /// `rebuild` makes the objective of a run, or says why it cannot.
 pub fn work(
     input: &str,
-    rebuild: impl FnOnce(&Setup, &Kind, &[Candidate]) -> Result<Box<dyn Objective>, String>,
+    rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,
 ) -> String {
     serde_json::json!(play(input, rebuild).map_or_else(Reply::Refused, Reply::Trials)).to_string()
 }
 
 fn play(
     input: &str,
-    rebuild: impl FnOnce(&Setup, &Kind, &[Candidate]) -> Result<Box<dyn Objective>, String>,
+    rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,
 ) -> Result<Vec<Trial>, String> {
     let unreadable = |error: serde_json::Error| format!("it cannot read the batch: {error}");
     let mut lines = input.lines();
@@ -30,7 +30,7 @@ fn play(
         ));
     }
     let opening: Opening = serde_json::from_value(opening).map_err(unreadable)?;
-    let objective = rebuild(&opening.setup, &opening.kind, &opening.candidates)?;
+    let objective = rebuild(&opening.setup, &opening.candidates)?;
     let mut thread =
         Threads::new(&*objective, objective.describe(), 1).map_err(|error| error.to_string())?;
 

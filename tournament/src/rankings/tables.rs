@@ -1,7 +1,7 @@
 //! `rankings.csv` and `pairs.csv`.
 
-use isnork_parameters::text::protect_cell;
 use isnork_runs::setting_cell;
+use isnork_text::protect_cell;
 
 use crate::standings::{cells, to_csv, with_interval};
 use crate::{Error, Place, Standing, Standings};

@@ -1,8 +1,8 @@
 //! A scan's CSV files.
 
 use isnork_parameters::Value;
-use isnork_parameters::text::protect_cell;
 use isnork_runs::setting_cell;
+use isnork_text::protect_cell;
 
 use super::{Profile, Surface};
 use crate::standings::{cells, to_csv, with_interval};

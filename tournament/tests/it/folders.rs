@@ -3,7 +3,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
-use isnork_tournament::run::Existing;
+use isnork_tournament::Existing;
 use isnork_tournament::{Candidate, Error, RunOptions, SavedRun, Standings, Tournament};
 use tempfile::{TempDir, tempdir};
 

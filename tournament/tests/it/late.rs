@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
 use isnork_parameters::Values;
-use isnork_tournament::run::Existing;
+use isnork_tournament::Existing;
 use isnork_tournament::{
     Candidate, Description, Error, Goal, Objective, Outcome, RunOptions, SavedRun, Scenario,
     Tournament, Trial,

@@ -10,7 +10,7 @@ mod strata;
 use std::fmt;
 use std::str::FromStr;
 
-use isnork_parameters::text::unknown;
+use isnork_text::unknown;
 use rand::Rng;
 
 use self::coroutine::{Body, Coroutine};

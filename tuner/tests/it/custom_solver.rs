@@ -1,6 +1,6 @@
 //! Solvers from outside the crate.
 
-use isnork_tournament::run::Existing;
+use isnork_tournament::Existing;
 use tuner::{AskAndTell, Context, Error, Proposal, Refusal, Region, Solver, Trial, Verdict};
 
 use super::*;

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
-use isnork_tournament::run::Existing;
+use isnork_tournament::Existing;
 use tempfile::tempdir;
 use tuner::{
     Bound, Error, FnObjective, Goal, Parameter, Region, RunOptions, Solver, Space, Tuner, Values,

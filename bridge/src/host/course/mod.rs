@@ -8,7 +8,7 @@ use self::compiler::{Source, compile};
 use self::submission::Submission;
 use super::process::Program;
 use super::{Options, Player, StartError};
-use isnork_parameters::text::hint;
+use isnork_text::hint;
 use std::io;
 use std::path::{Path, PathBuf};
 

@@ -2,7 +2,7 @@
 
 use super::CourseError;
 use super::compiler::Source;
-use isnork_parameters::text;
+use isnork_text as text;
 use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;

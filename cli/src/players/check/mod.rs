@@ -9,7 +9,8 @@ use std::fmt::Display;
 use anstyle::AnsiColor;
 use anyhow::{anyhow, ensure};
 use isnork_bridge::{CoursePlayer, PROTOCOL_VERSION, Player, StartError};
-use isnork_commands::{exit, output, program};
+use isnork_commands::terminal::output;
+use isnork_commands::{Monitor, failed, program};
 use isnork_dive::DiveError;
 use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Strategy};
@@ -51,7 +52,7 @@ impl Args {
     }
 }
 
-pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
+pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Result<()> {
     let command = args.command();
     ensure!(
         registry.get(&command).is_err(),
@@ -61,13 +62,14 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     let mut check = Check {
         command,
         players: &args.players,
+        monitor,
         failures: 0,
     };
     check.all()?;
     match check.failures {
         0 => output::print("\nThe player is ready for dives, tournaments and tuning."),
-        1 => Err(exit::failed(anyhow!("1 check failed"))),
-        failures => Err(exit::failed(anyhow!("{failures} checks failed"))),
+        1 => Err(failed(anyhow!("1 check failed"))),
+        failures => Err(failed(anyhow!("{failures} checks failed"))),
     }
 }
 
@@ -91,12 +93,13 @@ const SHARES_STATE: [&str; 2] = [
 struct Check<'a> {
     command: String,
     players: &'a PlayerArgs,
+    monitor: &'a Monitor,
     failures: usize,
 }
 
 impl Check<'_> {
     fn all(&mut self) -> anyhow::Result<()> {
-        let player = match exec::start(&self.command, self.players) {
+        let player = match exec::start(&self.command, self.players, self.monitor) {
             Ok(player) => player,
             Err(StartError::Failed(failure)) => {
                 return self.fail(format_args!("start-up: {failure}"));
@@ -177,7 +180,7 @@ impl Check<'_> {
         players: &PlayerArgs,
         [claim, diagnosis]: [&str; 2],
     ) -> anyhow::Result<bool> {
-        let player = exec::strategy(&self.command, players)?;
+        let player = exec::strategy(&self.command, players, self.monitor)?;
         for (case, first) in played {
             let difference = match Log::of(case, player.as_ref()) {
                 Err(error) => Some(format!("it played at first, but now {error}")),
@@ -198,7 +201,7 @@ impl Check<'_> {
     }
 
     fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
-        let fresh = exec::strategy(&self.command, self.players)?;
+        let fresh = exec::strategy(&self.command, self.players, self.monitor)?;
         let hint = if Log::of(case, fresh.as_ref()).is_ok() {
             "\nNew processes play this dive, so the cause is chance or something left from an earlier dive.".to_owned()
         } else {

@@ -4,7 +4,8 @@ use crate::claims::{self, Study};
 use clap::builder::PossibleValuesParser;
 use serde_json::{Value, json};
 
-use isnork_commands::output::{self, BOLD};
+use isnork_commands::BOLD;
+use isnork_commands::terminal::output;
 
 /// Test what the game's report claims, under the rules as reconstructed here
 #[derive(clap::Args)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use anyhow::ensure;
-use isnork_commands::{About, Game, Purpose};
+use isnork_commands::{About, Game, Options, Purpose, terminal};
 use isnork_parameters::Values;
 use isnork_tournament::{Candidate, Objective, Run};
 use serde::{Deserialize, Serialize};
@@ -15,39 +15,46 @@ use crate::{Contest, Error, Lineup, Measure, Setting, Strategy};
 const COMPANY: [&str; 2] = ["combined", "pinkeye"];
 const MOST_SETTINGS: usize = 10_000;
 
-/// The game, for the commands that all games share.
-pub struct Rendezvous;
-
-impl Game for Rendezvous {
-    type Scenarios = Scenarios;
-
+impl terminal::Scenarios for Rendezvous {
     const ABOUT: About = About {
         name: "rendezvous",
         entries: &["muster", "combined", "pinkeye", "random"],
         seeds: 20,
         tuned: "combined",
         budget: 10_000,
-        tournament_examples: "isnork rendezvous tournament
-            isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
-            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%",
-        tune_examples: "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
-            isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000",
+        switches: &[],
+        takes_parameter_files: true,
     };
 
-    fn defaults(&mut self, _: &Scenarios, strategy: &str, _: Purpose) -> anyhow::Result<Values> {
-        Ok(Strategy::builtin(strategy)?.values().clone())
+    const EXAMPLES: [&str; 2] = ["isnork rendezvous tournament
+            isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
+            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%", "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
+            isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000"];
+}
+
+impl Game for Rendezvous {
+    fn about(&self) -> About {
+        <Self as terminal::Scenarios>::ABOUT
     }
 
-    fn keep_defaults(scenarios: &mut Scenarios, run: &Run) {
+    fn options(&mut self) -> &mut dyn Options {
+        self
+    }
+
+    fn defaults(&mut self, entry: &Candidate, _: Purpose) -> anyhow::Result<Values> {
+        Ok(Strategy::builtin(&entry.strategy)?.values().clone())
+    }
+
+    fn keep_defaults(&mut self, run: &Run) {
         let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
         if run.description.facts.contains(&in_rounds) {
-            scenarios.measure = Some(Average::Rounds);
+            self.measure.get_or_insert(Average::Rounds);
         }
     }
 
-    fn check_late_entries(scenarios: &Scenarios) -> anyhow::Result<()> {
+    fn check_late_entries(&self) -> anyhow::Result<()> {
         ensure!(
-            !scenarios.is_mixed() || !scenarios.with.is_empty(),
+            !self.is_mixed() || !self.with.is_empty(),
             "these mixed games draw their company from the entries, so a change of entries changes every result; start a new run, with --with if more entries may come"
         );
         Ok(())
@@ -55,7 +62,6 @@ impl Game for Rendezvous {
 
     fn objective(
         &mut self,
-        scenarios: &Scenarios,
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
@@ -64,9 +70,9 @@ impl Game for Rendezvous {
             Purpose::Compare => candidates.iter().map(entry).collect(),
             Purpose::Tune => COMPANY.into_iter().map(Strategy::builtin).collect(),
         };
-        let contest = Contest::new(scenarios.settings(purpose)?)
-            .with_lineups(scenarios.lineups(company?)?)
-            .with_measure(match scenarios.measure.unwrap_or(Average::Log) {
+        let contest = Contest::new(self.settings(purpose)?)
+            .with_lineups(self.lineups(company?)?)
+            .with_measure(match self.measure.unwrap_or(Average::Log) {
                 Average::Rounds => Measure::Rounds,
                 Average::Log => Measure::LogRounds,
             });
@@ -90,11 +96,11 @@ enum Seating {
     Mixed,
 }
 
-/// Each board with each crowd under each line-up.
+/// The game, with each board and crowd under each line-up.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[group(id = "rendezvous_scenarios")]
-#[command(next_help_heading = "Scenarios (comma lists)")]
-pub struct Scenarios {
+#[command(next_help_heading = "Scenarios (comma lists)", about = None, long_about = None)]
+pub struct Rendezvous {
     /// Boards [default: 10x10,25x25,50x50,60x20]
     #[arg(long, value_name = "WxH", value_delimiter = ',', value_parser = options::board)]
     board: Vec<(u32, u32)>,
@@ -130,7 +136,7 @@ pub struct Scenarios {
     rules: Rules,
 }
 
-impl Scenarios {
+impl Rendezvous {
     fn boards(&self) -> Vec<(u32, u32)> {
         let mut boards = self.board.clone();
         if self.width.is_empty() || self.height.is_empty() {

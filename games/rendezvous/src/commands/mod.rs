@@ -6,7 +6,7 @@ mod options;
 mod play;
 mod strategies;
 
-use isnork_commands::Experiment;
+use isnork_commands::terminal::Experiment;
 
 pub use contest::Rendezvous;
 
@@ -36,7 +36,7 @@ impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
             Command::Play(args) => play::run(&args),
-            Command::Experiment(command) => command.run(&mut Rendezvous),
+            Command::Experiment(command) => command.run(|game, _| game),
             Command::Strategies(args) => strategies::run(&args),
             Command::Claims(args) => claims::run(&args),
         }

@@ -6,7 +6,7 @@ use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
 use serde_json::json;
 
 use super::options::{self, Rules};
-use isnork_commands::output;
+use isnork_commands::terminal::output;
 
 /// Play one game and print its length
 #[derive(clap::Args)]
@@ -105,7 +105,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let setting = args.setting()?;
     let (strategy, lineup) = (args.strategy(&setting)?, args.lineup()?);
     if let Some(path) = &args.replay {
-        output::protect(path, args.params.as_deref())?;
+        isnork_commands::files::protect(path, args.params.as_deref())?;
         Replay::check(&setting)?;
     }
     let seats = lineup.seats(&strategy, &setting, args.seed);
@@ -139,7 +139,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     }
     if let Some((path, replay)) = replay {
         let facts = [args.players(), format!("seed {}", args.seed)];
-        output::write_file(path, replay?.page(facts))?;
+        isnork_commands::files::write_file(path, replay?.page(facts))?;
         if args.open {
             output::open_page(path);
         }

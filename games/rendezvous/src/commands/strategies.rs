@@ -3,7 +3,7 @@
 use crate::Strategy;
 use serde_json::{Value, json};
 
-use isnork_commands::output;
+use isnork_commands::terminal::output;
 
 /// List the strategies, or the parameters of those named
 #[derive(clap::Args)]
@@ -47,7 +47,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
                 strategy.summary().to_owned(),
             ]
         }));
-        output::print(output::table(&rows, |column| column == 1))
+        output::print(isnork_commands::table("<><", &rows))
     } else {
         output::print(
             strategies
@@ -79,5 +79,5 @@ fn details(strategy: &Strategy) -> String {
             parameter.meaning.clone(),
         ]
     }));
-    format!("{heading}\n{}", output::table(&rows, |column| column == 1))
+    format!("{heading}\n{}", isnork_commands::table("<><", &rows))
 }

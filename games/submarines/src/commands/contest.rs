@@ -1,7 +1,8 @@
 //! The game's side of `tournament` and `tune`, and `crews`.
 
 use anyhow::Context;
-use isnork_commands::{About, Game, Purpose, output};
+use isnork_commands::terminal::{self, output};
+use isnork_commands::{About, Game, Options, Purpose};
 use isnork_parameters::Values;
 use isnork_tournament::{Candidate, Objective};
 use serde::{Deserialize, Serialize};
@@ -9,12 +10,10 @@ use serde::{Deserialize, Serialize};
 use super::options::Variations;
 use crate::{Contest, Crew};
 
-/// The game, for the commands that all games share.
-pub struct Submarines;
-
+/// The game, with the scenarios that its commands play.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (every combination is played)", about = None, long_about = None)]
-pub struct Scenarios {
+pub struct Submarines {
     /// The crew of all the other submarines
     #[arg(
         long,
@@ -39,37 +38,42 @@ pub struct Scenarios {
     variations: Variations,
 }
 
-impl Game for Submarines {
-    type Scenarios = Scenarios;
-
+impl terminal::Scenarios for Submarines {
     const ABOUT: About = About {
         name: "submarines",
         entries: &["hunter", "random"],
         seeds: 500,
         tuned: "hunter",
         budget: 6_000,
-        tournament_examples: "isnork submarines tournament --opponent random --seeds 2000
-            isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1",
-        tune_examples: "isnork submarines tune --out tuned
-            isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000",
+        switches: &[],
+        takes_parameter_files: true,
     };
 
-    fn defaults(&mut self, _: &Scenarios, strategy: &str, _: Purpose) -> anyhow::Result<Values> {
-        Ok(strategy.parse::<Crew>()?.values().clone())
+    const EXAMPLES: [&str; 2] = ["isnork submarines tournament --opponent random --seeds 2000
+            isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1", "isnork submarines tune --out tuned
+            isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000"];
+}
+
+impl Game for Submarines {
+    fn about(&self) -> About {
+        <Self as terminal::Scenarios>::ABOUT
     }
 
-    fn objective(
-        &mut self,
-        scenarios: &Scenarios,
-        _: &[Candidate],
-        _: Purpose,
-    ) -> anyhow::Result<Box<dyn Objective>> {
+    fn options(&mut self) -> &mut dyn Options {
+        self
+    }
+
+    fn defaults(&mut self, entry: &Candidate, _: Purpose) -> anyhow::Result<Values> {
+        Ok(entry.strategy.parse::<Crew>()?.values().clone())
+    }
+
+    fn objective(&mut self, _: &[Candidate], _: Purpose) -> anyhow::Result<Box<dyn Objective>> {
         let mut contest = Contest::new().with_program(isnork_commands::program());
-        for opponent in &scenarios.opponent {
+        for opponent in &self.opponent {
             let opponent: Crew = opponent.parse().context("--opponent")?;
-            for &submarines in &scenarios.submarines {
-                let rules = scenarios.variations.rules(submarines)?;
-                for &loss in &scenarios.loss {
+            for &submarines in &self.submarines {
+                let rules = self.variations.rules(submarines)?;
+                for &loss in &self.loss {
                     contest = contest
                         .against(opponent.clone(), rules, loss)
                         .context("--loss")?;
@@ -97,6 +101,6 @@ pub fn list_crews() -> anyhow::Result<()> {
     output::print(format_args!(
         "random: takes a random legal action every turn, and has no parameters\n\
          hunter: tracks where enemies may be, leads its shots and dodges\n\n{}",
-        output::table(&rows, |_| false)
+        isnork_commands::table("<", &rows)
     ))
 }

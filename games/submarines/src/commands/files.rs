@@ -9,8 +9,9 @@ use crate::{Audio, Channel, Role, Rules, meaning};
 use anyhow::{Context, bail, ensure};
 
 use super::options::parse_rate;
-use isnork_commands::exit;
-use isnork_commands::output::{self, NewFile};
+use isnork_commands::failed;
+use isnork_commands::files::NewFile;
+use isnork_commands::terminal::output;
 
 /// Write frames as tones in a WAV file
 #[derive(clap::Args)]
@@ -113,9 +114,8 @@ pub fn write_wav(
     rate: SampleRate,
     compose: impl FnOnce(WriteSound) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let failed = |error: wav::Error| {
-        exit::failed(anyhow::anyhow!("cannot write {}: {error}", path.display()))
-    };
+    let failed =
+        |error: wav::Error| failed(anyhow::anyhow!("cannot write {}: {error}", path.display()));
     let NewFile::Regular(mut file) = NewFile::create(path)? else {
         bail!(
             "cannot write {}: a WAV file's header is filled in last, so it must be an ordinary file",

@@ -8,7 +8,7 @@ mod play;
 mod screen;
 mod station;
 
-use isnork_commands::Experiment;
+use isnork_commands::terminal::Experiment;
 
 pub use contest::Submarines;
 
@@ -46,7 +46,7 @@ impl Args {
             Command::Station(args) => station::run(&args),
             Command::Encode(args) => files::encode(&args),
             Command::Decode(args) => files::decode(&args),
-            Command::Experiment(command) => command.run(&mut Submarines),
+            Command::Experiment(command) => command.run(|game, _| game),
             Command::Crews => contest::list_crews(),
         }
     }

@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver};
 use crate::{Cell, Operator, Order, View};
 
 use super::screen;
-use isnork_commands::output;
+use isnork_commands::terminal::output;
 
 /// An operator that shows its view on the terminal and reads orders from it. Clones are one person.
 #[derive(Clone)]

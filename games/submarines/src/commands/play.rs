@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use super::files::{WriteSound, frame_line, write_wav};
 use super::options::{MatchArgs, ParameterArgs, parse_rate, parse_seat};
 use super::person::Person;
-use isnork_commands::output;
+use isnork_commands::terminal::output;
 
 /// Play a seeded match of computer crews, or take a station yourself
 #[derive(clap::Args)]
@@ -106,12 +106,15 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             .chain(&args.parameters.params)
             .map(PathBuf::as_path);
         file.as_ref()
-            .map(|file| output::protect(file, others))
+            .map(|file| isnork_commands::files::protect(file, others))
             .transpose()?;
     }
     let mut table = Table::new(args)?;
     // A bad path is better found before a person has played the match.
-    replay.as_deref().map(output::NewFile::create).transpose()?;
+    replay
+        .as_deref()
+        .map(isnork_commands::files::NewFile::create)
+        .transpose()?;
     match audio {
         Some(path) => write_wav(path, args.sample_rate, |write| table.play(write))?,
         None => table.play(&mut |_| Ok(()))?,
@@ -123,7 +126,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     })?;
 
     if let Some((path, replay)) = replay.as_ref().zip(table.replay) {
-        output::write_file(path, replay.page())?;
+        isnork_commands::files::write_file(path, replay.page())?;
         if *open {
             output::open_page(path);
         }
@@ -302,7 +305,7 @@ impl<'a> Table<'a> {
             .map_or("stopped early".into(), |outcome| outcome.to_string());
         format!(
             "{}\n\nFrames: {} sent, {} missed by some station\nTurns:  {}\nResult: {result}",
-            output::table(&rows, |_| false),
+            isnork_commands::table("<", &rows),
             self.frames,
             self.frames_missed,
             self.game.turns_played(),

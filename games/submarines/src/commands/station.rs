@@ -8,7 +8,8 @@ use isnork_submarine_link::Link;
 
 use super::options::{MatchArgs, ParameterArgs, parse_seat};
 use super::person::Person;
-use isnork_commands::{exit, output};
+use isnork_commands::failed;
+use isnork_commands::terminal::output;
 
 const TICK_MILLISECONDS: u32 = 20;
 
@@ -119,7 +120,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         }
     };
     play(live, link.as_mut(), rate, person.as_ref(), args.frames)
-        .map_err(|error| exit::failed(error.context(line)))
+        .map_err(|error| failed(error.context(line)))
 }
 
 fn play(
@@ -186,7 +187,7 @@ fn open_mumble(address: &str, name: &str, args: &LineArgs) -> anyhow::Result<Box
             }
             _ => String::new(),
         };
-        exit::failed(anyhow!("Mumble at {address}: {error}{fix}"))
+        failed(anyhow!("Mumble at {address}: {error}{fix}"))
     })?;
     Ok(Box::new(link))
 }
@@ -201,7 +202,7 @@ fn open_mumble(_address: &str, _name: &str, _args: &LineArgs) -> anyhow::Result<
 fn open_devices() -> anyhow::Result<Box<dyn Link>> {
     #[cfg(feature = "devices")]
     return Ok(Box::new(
-        isnork_submarine_link::Devices::open().map_err(exit::failed)?,
+        isnork_submarine_link::Devices::open().map_err(failed)?,
     ));
     #[cfg(not(feature = "devices"))]
     Err(anyhow!(

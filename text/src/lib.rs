@@ -1,11 +1,21 @@
-//! Text as people save and type it. Other file readers share these functions.
+//! Text as people save and type it. [`document`] reads TOML in the same spirit.
+//!
+//! ```
+//! assert_eq!(isnork_text::decode(b"M\xe9rou\r\n")?, "Mérou\n");
+//! assert_eq!(isnork_text::parse_boolean("Yes"), Some(true));
+//! # Ok::<(), isnork_text::TextError>(())
+//! ```
+
+pub mod document;
 
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::EncodingDetector;
+use encoding_rs::{UTF_16BE, UTF_16LE};
+use toml_writer::{ToTomlValue, TomlStringBuilder};
 
 /// The size of the largest input file.
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
@@ -58,27 +68,26 @@ pub fn read(path: &Path) -> Result<String, ReadError> {
     })
 }
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte-order mark, and ends lines with `\n`.
+/// Decodes UTF-8, UTF-16 or a legacy encoding, drops a byte-order mark, and ends lines with `\n`.
 pub fn decode(bytes: &[u8]) -> Result<String, TextError> {
     if bytes.len() as u64 > MAX_FILE_BYTES {
         return Err(TextError::TooLarge);
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match bytes {
+    let mut detector = EncodingDetector::new();
+    detector.feed(bytes, true);
+    let encoding = match bytes {
         // Our files start with an ASCII character, whose other byte in UTF-16 is zero.
-        [1..=255, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=255, ..] => (UTF_16BE, 0),
-        _ if str::from_utf8(bytes).is_ok() => (encoding_rs::UTF_8, 0),
-        _ => (WINDOWS_1252, 0),
-    });
-    let text = encoding
-        .decode_without_bom_handling_and_without_replacement(&bytes[mark..])
-        .filter(|text| !text.contains('\0'))
-        .ok_or(TextError::NotText)?;
-    Ok(if text.contains('\r') {
-        text.replace("\r\n", "\n").replace('\r', "\n")
-    } else {
-        text.into_owned()
-    })
+        [1..=255, 0, ..] => UTF_16LE,
+        [0, 1..=255, ..] => UTF_16BE,
+        // The domain settles doubts in favour of Windows-1252.
+        _ => detector.guess(Some(b"uk"), true),
+    };
+    match encoding.decode(bytes) {
+        (text, _, false) if !text.contains('\0') => {
+            Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+        }
+        _ => Err(TextError::NotText),
+    }
 }
 
 /// What people type, a cross in a cell, and what spreadsheets write in other languages.
@@ -101,13 +110,13 @@ pub fn parse_integer(text: &str) -> Option<i64> {
 }
 
 /// The integer that `real` stands for exactly, if any.
-pub(crate) fn whole(real: f64) -> Option<i64> {
+pub fn whole(real: f64) -> Option<i64> {
     const EXACT_BELOW: f64 = (1u64 << 53) as f64;
     (real.fract() == 0.0 && real.abs() < EXACT_BELOW).then_some(real as i64)
 }
 
 /// Whether `text` can name a parameter or a feature.
-pub(crate) fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
         && (text.chars()).all(|c| c.is_ascii_alphanumeric() || c == '_' || c == '-')
 }
@@ -115,7 +124,7 @@ pub(crate) fn is_name(text: &str) -> bool {
 /// The end of a message about an unknown name: the nearest of the `known` ones, or else a list.
 ///
 /// ```
-/// use isnork_parameters::text::hint;
+/// use isnork_text::hint;
 ///
 /// assert_eq!(hint("whael", "boards", ["reef", "whale"]), "did you mean `whale`?");
 /// assert_eq!(hint("x", "boards", ["reef", "whale"]), "the boards are reef, whale");
@@ -157,19 +166,14 @@ pub fn excerpt(text: &str) -> String {
 }
 
 /// A TOML string that stays on one line.
-pub(crate) fn quoted(text: &str) -> String {
-    let escape = |c: char| match c {
-        '"' | '\\' => format!("\\{c}"),
-        _ if c.is_control() => format!("\\u{:04X}", u32::from(c)),
-        _ => c.to_string(),
-    };
-    format!("\"{}\"", text.chars().map(escape).collect::<String>())
+pub fn quoted(text: &str) -> String {
+    TomlStringBuilder::new(text).as_basic().to_toml_value()
 }
 
 /// Puts an apostrophe before text that a spreadsheet would run as a formula.
 ///
 /// ```
-/// use isnork_parameters::text::{protect_cell, unprotect_cell};
+/// use isnork_text::{protect_cell, unprotect_cell};
 ///
 /// assert_eq!(protect_cell("=1+1"), "'=1+1");
 /// for text in ["Clam", "'tis", "=1+1", "'=1+1", " @x", "\tx"] {
@@ -195,4 +199,22 @@ fn looks_like_formula(text: &str) -> bool {
     // Text that already has apostrophes gains one more, so that the round trip is exact.
     let text = text.trim_start_matches('\'');
     text.starts_with(['\t', '\r', '\n']) || text.trim_start().starts_with(['=', '+', '-', '@'])
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn short_western_text_reads_as_windows_1252() {
+        let names = "Mérou|Raie à éperon|Tiburón|Piña|Rødspætte|Blåhval|Süßwasserhai|Cação|Þorskur|Œil|\
+            Crème|Pesce più|È|ì|ð|ÿ|Ñu|2 × r|“Clam”|Clam’s|5 €|90°|½|µ|Clam – giant|Ägir Öl|Île|São Tomé|º";
+        for name in names.split('|') {
+            for text in [
+                format!("name = \"{name}\"\n"),
+                format!("name,happiness\n{name},5\n"),
+            ] {
+                let bytes = encoding_rs::WINDOWS_1252.encode(&text).0;
+                assert_eq!(super::decode(&bytes).unwrap(), text);
+            }
+        }
+    }
 }

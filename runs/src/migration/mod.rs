@@ -1,24 +1,32 @@
-//! Folders of format 1, whose checkpoint has a list of named facts and the command's words.
+//! Opens a folder of format 1, whose checkpoint has only a list of named facts and the command's words.
+//!
+//! Its parameters are declared from their values and ranges, and its scenarios come from its result
+//! files, or from its game if that can be rebuilt. Later formats differ only in optional fields.
 
+mod results;
+
+use std::collections::HashMap;
 use std::path::Path;
 
 use isnork_parameters::{Parameter, Space, Values};
 use serde::Deserialize;
 use serde::de::Error as _;
-use serde_json::{Error, Value as Json};
+use serde_json::{Error, Value as Json, json};
 
-use crate::changes::{Facts, suite_digest};
-use crate::checkpoint::Checkpoint;
+use self::results::{played_scenarios, tuned_scenarios, words};
+use crate::changes::suite_digest;
 use crate::digest::DIGEST_PREFIX;
 use crate::journal::Mark;
-use crate::released_results::{played_scenarios, tuned_scenarios, words};
-use crate::{Candidate, Description, Goal, Kind, Run, Scenario, Search};
+use crate::{Candidate, Description, Facts, Goal, Run, Scenario};
 
-/// What a [`Run`] has no place for.
+/// What a folder of format 1 holds, and a [`Run`] has no place for.
 #[derive(Clone, Debug)]
-pub(crate) struct Released {
+pub struct FormatOne {
+    /// The words that started the run.
     pub arguments: Vec<String>,
-    pub facts: Facts,
+    facts: Facts,
+    /// The commands of failures, which its journal lacks.
+    commands: HashMap<results::Key, String>,
 }
 
 #[derive(Deserialize)]
@@ -35,30 +43,44 @@ struct Plan {
     facts: Facts,
 }
 
-pub(crate) fn migrate(json: Json, folder: &Path) -> Result<Checkpoint, Error> {
-    let Stored {
-        arguments,
-        journal,
-        plan,
-    } = serde_json::from_value(json)?;
-    let released = Released {
-        arguments,
-        facts: plan.facts,
-    };
-    let (kind, candidates) = match plan.kind.as_str() {
-        "tournament" => released.tournament()?,
-        _ => released.tuning()?,
-    };
-    let mut run = Run::new(kind, plan.size, candidates, released.description(folder)?);
-    run.version = released.fact("the program's version")?.to_owned();
-    run.released = Some(released);
-    Ok(Checkpoint::new(journal, run))
-}
+impl FormatOne {
+    pub(crate) fn read(json: Json, folder: &Path) -> Result<(Mark, Run, Self), Error> {
+        let Stored {
+            arguments,
+            journal,
+            plan,
+        } = serde_json::from_value(json)?;
+        let mut old = Self {
+            arguments,
+            facts: plan.facts,
+            commands: HashMap::new(),
+        };
+        old.commands = results::commands(folder, old.setting_names().len()).unwrap_or_default();
+        let (kind, candidates) = match plan.kind.as_str() {
+            "tournament" => old.tournament()?,
+            _ => old.tuning()?,
+        };
+        let run = Run {
+            version: old.fact("the program's version")?.to_owned(),
+            kind: [(plan.kind, kind)].into(),
+            size: plan.size,
+            candidates,
+            description: old.description(folder)?,
+            setup: None,
+            plan: Default::default(),
+        };
+        Ok((journal, run, old))
+    }
 
-impl Released {
+    pub(crate) fn command(&self, label: &str, scenario: &Scenario, seed: u64) -> Option<String> {
+        self.commands
+            .get(&results::key(label, scenario, seed))
+            .cloned()
+    }
+
     /// The stored facts and `new` ones, less those that the two formats word differently: an
     /// entry's values under a second rule set are a fact of the objective there, and cases here.
-    pub fn comparable_with(&self, mut new: Facts) -> (Facts, Facts) {
+    pub(crate) fn comparable_with(&self, mut new: Facts) -> (Facts, Facts) {
         let mut old = self.facts.clone();
         old.retain(|(name, _)| {
             let entry = name
@@ -73,7 +95,7 @@ impl Released {
         (old, new)
     }
 
-    pub fn setting_names(&self) -> Vec<&str> {
+    fn setting_names(&self) -> Vec<&str> {
         self.between("setting `", "`")
             .map(|(name, _)| name)
             .collect()
@@ -93,17 +115,24 @@ impl Released {
             })
     }
 
-    /// Whether these are the run's scenarios, apart from what they hold unseen, such as a board's
-    /// contents. That is put back as it was.
-    pub fn has_scenarios_of(&self, about: &mut Description) -> bool {
+    /// Gives `run` the words and the scenarios of its game, if those are the ones that it played. What
+    /// they hold unseen, such as a board's contents, may have changed since.
+    pub fn complete(&self, run: &mut Run, mut about: Description) -> bool {
         for (name, digest) in about.scenarios.iter_mut().flat_map(|it| &mut it.facts) {
             if let [(_, stored)] = Vec::from_iter(self.facts.iter().filter(|it| it.0 == *name))[..]
             {
                 digest.clone_from(stored);
             }
         }
-        self.fact("the suite")
-            .is_ok_and(|stored| stored == suite_digest(about))
+        let is_same = about.title == run.description.title
+            && self
+                .fact("the suite")
+                .is_ok_and(|it| it == suite_digest(&about));
+        if is_same {
+            (about.facts, about.directory) = (std::mem::take(&mut run.description.facts), None);
+            run.description = about;
+        }
+        is_same
     }
 
     fn fact(&self, name: &str) -> Result<&str, Error> {
@@ -124,7 +153,7 @@ impl Released {
         })
     }
 
-    fn tournament(&self) -> Result<(Kind, Vec<Candidate>), Error> {
+    fn tournament(&self) -> Result<(Json, Vec<Candidate>), Error> {
         let entry = |(label, strategy): (&str, &str)| {
             let end = format!("` of `{label}`");
             let parameters = self
@@ -133,17 +162,17 @@ impl Released {
             Ok(Candidate::new(strategy, values(parameters)?).labelled(label))
         };
         let entries = self.between("the strategy of `", "`").map(entry);
-        let first_seed = self
+        let first_seed: u64 = self
             .fact("the first seed")?
             .parse()
             .map_err(Error::custom)?;
         Ok((
-            Kind::tournament(first_seed),
+            json!({ "first_seed": first_seed }),
             entries.collect::<Result<_, Error>>()?,
         ))
     }
 
-    fn tuning(&self) -> Result<(Kind, Vec<Candidate>), Error> {
+    fn tuning(&self) -> Result<(Json, Vec<Candidate>), Error> {
         let (mut parameters, mut ranges) = (Vec::new(), Vec::new());
         let starts = self.between("the start value of `", "`");
         for ((name, value), (_, range)) in starts.zip(self.between("the range of `", "`")) {
@@ -151,14 +180,10 @@ impl Released {
             ranges.push((range != "fixed").then(|| parameter.kind.clone()));
             parameters.push(parameter);
         }
-        let search = Search {
-            seed: self.fact("the seed")?.parse().map_err(Error::custom)?,
-            solver: self.fact("the solver")?.to_owned(),
-            ranges,
-            ..Search::default()
-        };
+        let seed: u64 = self.fact("the seed")?.parse().map_err(Error::custom)?;
+        let search = json!({ "seed": seed, "solver": self.fact("the solver")?, "ranges": ranges });
         let start = Candidate::new(self.fact("the strategy")?, values(parameters)?);
-        Ok((Kind::Tuning(search), vec![start]))
+        Ok((search, vec![start]))
     }
 
     /// As much as the facts and the result files tell. Without those files it has no scenarios.

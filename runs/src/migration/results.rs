@@ -4,15 +4,15 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::Path;
 
-use isnork_parameters::text::unprotect_cell;
+use isnork_text::unprotect_cell;
 use serde_json::Value as Json;
 
 use crate::{Scenario, Terms};
 
 /// The first cells of a dive's row: its entry, its settings and its seed.
-pub(crate) type Row = Vec<String>;
+pub(super) type Key = Vec<String>;
 
-pub(crate) fn row(label: &str, scenario: &Scenario, seed: u64) -> Row {
+pub(super) fn key(label: &str, scenario: &Scenario, seed: u64) -> Key {
     let settings = scenario.settings.iter().map(|(_, value)| value.clone());
     [label.to_owned()]
         .into_iter()
@@ -22,7 +22,7 @@ pub(crate) fn row(label: &str, scenario: &Scenario, seed: u64) -> Row {
 }
 
 /// The command of each failed dive of a tournament.
-pub(crate) fn commands(folder: &Path, settings: usize) -> Option<HashMap<Row, String>> {
+pub(super) fn commands(folder: &Path, settings: usize) -> Option<HashMap<Key, String>> {
     let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
     let read = |row: csv::StringRecord| {
         let command = row
@@ -49,7 +49,7 @@ fn scenario<'a>(label: &str, settings: impl Iterator<Item = (&'a &'a str, &'a st
     })
 }
 
-pub(crate) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
+pub(super) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
     let summary: Json =
         serde_json::from_slice(&fs::read(folder.join("summary.json")).ok()?).ok()?;
     let read = |it: &Json| {
@@ -62,7 +62,7 @@ pub(crate) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scena
 }
 
 /// The scenarios of the first entry's rows on the first seed.
-pub(crate) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
+pub(super) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
     let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
     let mut rows = csv.records().map_while(Result::ok).peekable();
     let (first, seed) = (rows.peek()?.clone(), 1 + names.len());
@@ -88,7 +88,7 @@ pub(crate) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scen
 }
 
 /// The game's words and columns, from the headings of a tournament's two tables.
-pub(crate) fn words(folder: &Path, settings: usize) -> Option<(Terms, Vec<String>)> {
+pub(super) fn words(folder: &Path, settings: usize) -> Option<(Terms, Vec<String>)> {
     let headings = |name| {
         Some(
             csv::Reader::from_path(folder.join(name))

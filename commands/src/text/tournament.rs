@@ -1,73 +1,40 @@
-//! A tournament's results in the terminal, and the options that grade them.
-
-use std::path::Path;
+//! A tournament's results in words.
 
 use isnork_reports::figures::{Unit, count, few_differ, identical, number, rank, rank_interval};
 use isnork_reports::remarks;
-use isnork_tournament::{FailedAs, Goal, Place, RankBy, Standings, Tournament};
+use isnork_tournament::{Goal, Place, Standings};
 
-use crate::launch::{warn_of_failures, warn_of_left_out};
-use crate::output::{print, warn};
-use crate::{handouts, table};
+use super::{change, failures, left_out, suite_line, table};
 
-/// The options that `tournament` and `report` share. They play nothing.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
-#[group(skip)]
-#[command(next_help_heading = "Grading (the run remembers it, and `report` can change it)", about = None, long_about = None)]
-pub(crate) struct Grading {
-    /// What a failure counts as: last (it ranks the entry below all that failed less), ignored,
-    /// worst (the worst rival's result on that seed), or a score such as 0 [default: last]
-    #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
-    failed_as: Option<FailedAs>,
-    /// What orders the entries: mean, mean-rank, or iqm for the interquartile mean [default: mean]
-    #[arg(long, value_name = "FIGURE")]
-    rank_by: Option<RankBy>,
-    /// Write a folder for each entry under handouts/, with its own results, failures and replays
-    #[arg(long)]
-    handouts: bool,
+pub(super) fn warnings(standings: &Standings) -> Vec<String> {
+    let about = &standings.description;
+    let mut warnings = left_out(about, &standings.left_out);
+    for entry in &standings.entries {
+        let label = &entry.candidate.label;
+        warnings.extend(failures(about, label, entry.failure_count, &entry.failures));
+        if entry.failure_groups.len() > 1 {
+            warnings.push(format!(
+                "`{label}` failed in several ways; report.html has each"
+            ));
+        }
+    }
+    warnings.extend(
+        remarks::on_decider(standings).map(|it| format!("{it} Consider --rank-by mean-rank.")),
+    );
+    warnings
 }
 
-impl Grading {
-    pub fn apply<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
-        let tournament = self
-            .failed_as
-            .into_iter()
-            .fold(tournament, Tournament::failed_as);
-        let tournament = self
-            .rank_by
-            .into_iter()
-            .fold(tournament, Tournament::rank_by);
-        (tournament.handouts(self.handouts)).report(isnork_reports::tournament_report)
+pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
+    let mut parts = vec![heading(standings), ranking(standings)];
+    if standings.entries.len() > 1 && standings.has_several_scenarios() {
+        parts.push(other_measures(standings));
     }
-
-    /// Prints the warnings and the ranking, and writes any handouts.
-    pub fn present(&self, standings: &Standings, folder: &Path) -> anyhow::Result<()> {
-        let about = &standings.description;
-        warn_of_left_out(about, standings.left_out.iter().copied());
-        for entry in &standings.entries {
-            let (label, groups) = (&entry.candidate.label, &entry.failure_groups);
-            warn_of_failures(about, label, entry.failure_count, entry.failures.first());
-            if groups.len() > 1 {
-                warn(format!(
-                    "`{label}` failed in several ways; report.html has each"
-                ));
-            }
-        }
-        print(format!("{}\n\n{}", heading(standings), ranking(standings)))?;
-        if standings.entries.len() > 1 && standings.has_several_scenarios() {
-            print(format!("\n{}", other_measures(standings)))?;
-        }
-        if let Some(rule) = remarks::on_failures(standings) {
-            print(format!(
-                "\n{rule} --failed-as changes that, also in `report`."
-            ))?;
-        }
-        remarks::on_cut_offs(standings).map_or(Ok(()), |it| print(format!("\n{it}")))?;
-        if let Some(swamped) = remarks::on_decider(standings) {
-            warn(format!("{swamped} Consider --rank-by mean-rank."));
-        }
-        handouts::refresh(standings, folder)
-    }
+    parts.extend(
+        remarks::on_failures(standings)
+            .map(|it| format!("{it} --failed-as changes that, also in `report`.")),
+    );
+    parts.extend(remarks::on_cut_offs(standings));
+    parts
 }
 
 fn other_measures(standings: &Standings) -> String {
@@ -97,7 +64,7 @@ fn other_measures(standings: &Standings) -> String {
         );
         rows.push(row);
     }
-    table::render("><><><", &rows)
+    table("><><><", &rows)
 }
 
 fn ranking(standings: &Standings) -> String {
@@ -158,16 +125,15 @@ fn ranking(standings: &Standings) -> String {
             } else {
                 String::new()
             },
-            lead.map(|lead| table::change(unit, lead))
-                .unwrap_or_default(),
+            lead.map(|lead| change(unit, lead)).unwrap_or_default(),
             note,
         ]);
     }
-    table::render("><><>><", &rows)
+    table("><><>><", &rows)
 }
 
 /// What was played.
-pub(crate) fn heading(standings: &Standings) -> String {
+pub(super) fn heading(standings: &Standings) -> String {
     let about = &standings.description;
     format!(
         "{}{} on {}{}{}",
@@ -177,7 +143,7 @@ pub(crate) fn heading(standings: &Standings) -> String {
             "Unfinished: "
         },
         count(standings.seeds, "seed"),
-        table::suite_line(about),
+        suite_line(about),
         if about.goal == Goal::Lower {
             "; lower is better"
         } else {

@@ -1,39 +1,40 @@
-//! A tuning run's result, on the terminal.
+//! A tuning run's result in words.
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
 use isnork_reports::tuning::{Findings, Notable, ScenarioRow, scenario_rows};
 use tuner::{Bound, Comparison, Goal, Tuning, Verdict};
 
-use crate::launch::{warn_of_failures, warn_of_left_out};
-use crate::output::print;
-use crate::table;
+use super::{change, failures, left_out, suite_line, table};
 
 /// With more scenarios than this, the terminal shows those that gained most and least.
 const MOST_SCENARIOS_SHOWN: usize = 8;
 
-/// Prints the warnings and the result.
-pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
-    let (about, unit) = (&tuning.description, Unit::of(&tuning.description.terms));
+pub(super) fn warnings(tuning: &Tuning) -> Vec<String> {
     let is_complete = tuning.verdict != Verdict::Unfinished && tuning.failure_count == 0;
-    let scenarios = 0..tuning.by_scenario.len();
-    warn_of_left_out(
+    let is_left_out = |&it: &usize| is_complete && tuning.by_scenario[it].is_none();
+    let about = &tuning.description;
+    let mut warnings = left_out(
         about,
-        scenarios.filter(|&s| is_complete && tuning.by_scenario[s].is_none()),
+        &Vec::from_iter((0..tuning.by_scenario.len()).filter(is_left_out)),
     );
-    warn_of_failures(
+    warnings.extend(failures(
         about,
         &tuning.strategy,
         tuning.failure_count,
-        tuning.failures.first(),
-    );
+        &tuning.failures,
+    ));
+    warnings
+}
 
+pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
+    let (about, unit) = (&tuning.description, Unit::of(&tuning.description.terms));
     let findings = Findings::new(tuning);
     let dives = count(tuning.dives_used, &about.terms.trial);
     let mut parts = vec![
         format!(
             "Tuned `{}` on {} with {dives}.",
             tuning.strategy,
-            table::suite_line(about)
+            suite_line(about)
         ),
         verdict(tuning, &findings, unit),
     ];
@@ -45,7 +46,7 @@ pub(crate) fn present(tuning: &Tuning) -> anyhow::Result<()> {
         }
     }
     parts.retain(|part| !part.is_empty());
-    print(parts.join("\n\n"))
+    parts
 }
 
 fn verdict(tuning: &Tuning, findings: &Findings, unit: Unit) -> String {
@@ -135,7 +136,7 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
             value(&finding.start),
             notable.tuned.clone(),
             finding.parameter.unit.clone(),
-            (finding.loss).map_or(unmeasured.to_owned(), |loss| table::change(unit, loss)),
+            (finding.loss).map_or(unmeasured.to_owned(), |loss| change(unit, loss)),
             notable.as_good.clone(),
             note.to_owned(),
         ]
@@ -143,7 +144,7 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
     let rows = [heading.map(str::to_owned).to_vec()]
         .into_iter()
         .chain(notable.iter().map(row));
-    table::render("<>><><<", &Vec::from_iter(rows))
+    table("<>><><<", &Vec::from_iter(rows))
 }
 
 fn scenario_gains(tuning: &Tuning, unit: Unit) -> String {
@@ -155,7 +156,7 @@ fn scenario_gains(tuning: &Tuning, unit: Unit) -> String {
             label.to_owned(),
             unit.level(test.start),
             unit.level(test.tuned),
-            table::change(unit, test.gain),
+            change(unit, test.gain),
         ];
         Vec::from_iter(figures.into_iter().chain(cases.map(|[_, case, _]| case)))
     };
@@ -167,5 +168,5 @@ fn scenario_gains(tuning: &Tuning, unit: Unit) -> String {
         rows.splice(middle, [gap]);
     }
     rows.insert(0, heading.iter().map(|&it| it.to_owned()).collect());
-    table::render("<>>><", &rows)
+    table("<>>><", &rows)
 }

@@ -1,12 +1,12 @@
-//! TOML as people type it, with the line of every value. Other file readers share it.
+//! TOML as people type it, with the line of every value.
 //!
 //! It reads all TOML, and also bare words, curly quotes, and keys in any case.
 //!
 //! ```
-//! let root = isnork_parameters::document::parse("\nMin Count = twelve", 1)?;
+//! let root = isnork_text::document::parse("\nMin Count = twelve", 1)?;
 //! let count = root.with_keys(&["min_count"])?.require("min_count")?;
 //! assert_eq!((count.line, &*count.text), (2, "twelve"));
-//! # Ok::<(), isnork_parameters::document::Problem>(())
+//! # Ok::<(), isnork_text::document::Problem>(())
 //! ```
 
 mod strict;
@@ -14,9 +14,10 @@ mod word;
 
 pub use word::{Word, find_key};
 
-use crate::text::{parse_integer, unknown};
+use crate::{parse_integer, unknown};
 
-pub(crate) const VERSION_KEY: &str = "format_version";
+/// The key of a file's format version.
+pub const VERSION_KEY: &str = "format_version";
 
 // A file that is cut off between two lines is often still valid TOML, so ours say where they end.
 const PROMISE: &str = ", down to the line \"# end\".";
@@ -57,7 +58,8 @@ pub enum Item {
 pub struct Table {
     /// Where it starts.
     pub line: usize,
-    pub(crate) entries: Vec<(Word, Item)>,
+    /// Each key with its item.
+    pub entries: Vec<(Word, Item)>,
 }
 
 impl Item {
@@ -159,7 +161,7 @@ pub fn parse(text: &str, newest: u32) -> Result<Table, Problem> {
 }
 
 /// Takes the version out, before any other key is judged.
-pub(crate) fn check_version(table: &mut Table, newest: u32) -> Result<(), Problem> {
+pub fn check_version(table: &mut Table, newest: u32) -> Result<(), Problem> {
     let is_version = |(key, _): &mut (Word, Item)| key.text.eq_ignore_ascii_case(VERSION_KEY);
     for (_, version) in table.entries.extract_if(.., is_version) {
         let version = version.word(VERSION_KEY)?;
@@ -177,10 +179,7 @@ pub fn write(title: &str, version: u32, body: &str) -> String {
 }
 
 /// Turns each table whose key `is_prefix` back into dotted keys, as in `tabu.size = 3`.
-pub(crate) fn dotted(
-    entries: Vec<(Word, Item)>,
-    is_prefix: &dyn Fn(&str) -> bool,
-) -> Vec<(Word, Item)> {
+pub fn dotted(entries: Vec<(Word, Item)>, is_prefix: &dyn Fn(&str) -> bool) -> Vec<(Word, Item)> {
     let flatten = |(key, item): (Word, Item)| match item {
         Item::Table(table) if is_prefix(&key.text) => {
             let join = |(inner, item): (Word, Item)| {

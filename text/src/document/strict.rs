@@ -6,7 +6,7 @@ use toml_parser::Source;
 use toml_parser::lexer::TokenKind::{self, *};
 
 use super::{Item, Problem, Table, VERSION_KEY, Word};
-use crate::text::{excerpt, quoted};
+use crate::{excerpt, quoted};
 
 pub(super) const LAYOUT: &str =
     "write one `key = value` on each line, with text in \"quotes\" and any list in [brackets]";

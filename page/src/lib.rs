@@ -1,4 +1,14 @@
 //! The frame round every page: header, themes, embedded data and scripts.
+//!
+//! ```
+//! let html = isnork_page::Page::new("Match 7")
+//!     .body(r#"<p id="winner"></p>"#)
+//!     .data("winner", &"</script><b>")
+//!     .script(r#"import { byId, readData } from "reports/page.js";
+//!                byId("winner").textContent = readData("winner");"#)
+//!     .render();
+//! assert!(!html.contains("</script><b>"));
+//! ```
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde::Serialize;
@@ -21,16 +31,6 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 /// notices, tooltips), `reports/details.js` (a canvas's details by mouse, finger and keyboard) and,
 /// after [`Page::playback`], `reports/playback.js` (the controls of a replay, and its address).
 /// An element with a `data-tip` needs no script to show it.
-///
-/// ```
-/// let html = isnork_reports::Page::new("Match 7")
-///     .body(r#"<p id="winner"></p>"#)
-///     .data("winner", &"</script><b>")
-///     .script(r#"import { byId, readData } from "reports/page.js";
-///                byId("winner").textContent = readData("winner");"#)
-///     .render();
-/// assert!(!html.contains("</script><b>"));
-/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Page {
@@ -73,7 +73,7 @@ impl Page {
     }
 
     /// Appends markup whose text was escaped as it was built.
-    pub(crate) fn markup(mut self, markup: Markup) -> Self {
+    pub fn markup(mut self, markup: Markup) -> Self {
         self.body.push_str(&markup.into_string());
         self
     }

@@ -1,7 +1,7 @@
 //! Single keys and values, as people type them in any format.
 
 use super::Problem;
-use crate::text::{excerpt, parse_boolean, parse_integer};
+use crate::{excerpt, parse_boolean, parse_integer};
 
 /// A key's or a value's text, and the line that it is on.
 #[derive(Clone, Debug, Default)]

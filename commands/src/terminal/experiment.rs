@@ -1,0 +1,128 @@
+//! The commands that play many seeded trials of a game.
+
+use std::time::Instant;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+
+use super::Terminal;
+use super::output::{open_page, print, warn};
+use crate::{
+    About, Completed, Error, Event, Game, Monitor, Request, ScanOptions, TournamentOptions,
+    TuneOptions,
+};
+
+/// A game's own options, with what its help says.
+pub trait Scenarios: Args {
+    /// The game's name and defaults.
+    const ABOUT: About;
+    /// Commands for the help of `tournament` and of `tune`, one on each line.
+    const EXAMPLES: [&str; 2];
+}
+
+/// The commands that play many seeded trials of a game. Flatten it into the game's own commands.
+#[derive(clap::Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+pub enum Experiment<S: Scenarios> {
+    /// Rank strategies on the same seeds, with paired intervals
+    #[command(after_help = help(
+        format!("{} play {} seeds", S::ABOUT.entries.join(", "), S::ABOUT.seeds),
+        S::EXAMPLES[0],
+    ))]
+    Tournament(Typed<S, TournamentOptions>),
+    /// Search for a strategy's best parameters, and test them on untouched seeds
+    #[command(after_help = help(
+        format!("{} is tuned with a budget of {}", S::ABOUT.tuned, S::ABOUT.budget),
+        S::EXAMPLES[1],
+    ))]
+    Tune(Typed<S, TuneOptions>),
+    /// Measure a strategy against one or two of its parameters, as a curve or a map
+    #[command(after_help = scan_help(S::ABOUT))]
+    Scan(Typed<S, ScanOptions>),
+}
+
+impl<S: Scenarios> Experiment<S> {
+    /// Runs the command on the `game` with its options, and prints the results.
+    pub fn run<G: Game>(self, game: impl FnOnce(S, &Monitor) -> G) -> anyhow::Result<()> {
+        match self {
+            Self::Tournament(typed) => typed.run(game, crate::tournament),
+            Self::Tune(typed) => typed.run(game, crate::tune),
+            Self::Scan(typed) => typed.run(game, crate::scan),
+        }
+    }
+}
+
+/// A game's options and a request, which knows which options were typed.
+pub struct Typed<S, O: Args>(S, Request<O>);
+
+impl<S, O: Args> Typed<S, O> {
+    fn run<G: Game>(
+        self,
+        game: impl FnOnce(S, &Monitor) -> G,
+        command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
+    ) -> anyhow::Result<()> {
+        let (Self(scenarios, request), started) = (self, Instant::now());
+        let (terminal, open) = (Terminal::new(request.running.quiet), request.running.open);
+        let monitor = terminal.monitor();
+        let completed = terminal.end(command(&mut game(scenarios, &monitor), request, &monitor))?;
+        present(&completed, open && completed.is_finished())?;
+        if !completed.is_finished() {
+            terminal.end(Err(Error::Interrupted))?;
+        }
+        terminal.show(Event::Status(format!(
+            "Took {:.1} s.",
+            started.elapsed().as_secs_f64()
+        )));
+        Ok(())
+    }
+}
+
+/// Prints a run's warnings and results, and on request opens its report.
+pub fn present(completed: &Completed, open: bool) -> anyhow::Result<()> {
+    completed.warnings().iter().for_each(warn);
+    print(completed.text())?;
+    if open {
+        open_page(&completed.folder.join("report.html"));
+    }
+    Ok(())
+}
+
+impl<S: Args, O: Args> FromArgMatches for Typed<S, O> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut request = Request::from_arg_matches(matches)?;
+        let ids = matches.ids().map(ToString::to_string);
+        request.given = ids
+            .filter(|id| matches.value_source(id) != Some(ValueSource::DefaultValue))
+            .collect();
+        Ok(Self(S::from_arg_matches(matches)?, request))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|new| *self = new)
+    }
+}
+
+impl<S: Args, O: Args> Args for Typed<S, O> {
+    fn augment_args(command: Command) -> Command {
+        Request::<O>::augment_args(S::augment_args(command))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+fn scan_help(about: About) -> String {
+    let command = format!("isnork {} scan", about.name).replace("  ", " ");
+    help(
+        format!("each point of {} plays {} seeds", about.tuned, about.seeds),
+        &format!(
+            "{command} --vary NAME --open\n{command} --vary NAME=LOW..HIGH --vary OTHER=A,B,C"
+        ),
+    )
+}
+
+fn help(defaults: String, examples: &str) -> String {
+    let examples = Vec::from_iter(examples.lines().map(str::trim)).join("\n  ");
+    format!("Without options, {defaults}.\n\nExamples:\n  {examples}")
+}

@@ -1,0 +1,8 @@
+//! The command line's side: it parses a request, shows progress, and prints the result.
+
+mod experiment;
+pub mod output;
+mod progress;
+
+pub use experiment::{Experiment, Scenarios, present};
+pub use progress::Terminal;

@@ -1,0 +1,137 @@
+"""The functions' keywords. Each is an option of the command, whose help says more."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterable, Mapping
+from types import ModuleType
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypedDict, TypeVar
+
+from ._results import Tuning
+
+File = str | os.PathLike[str]
+Strategy = str | type | ModuleType
+Pairs = Mapping[str, object] | Iterable[str]
+"""Values by name, or text as the command takes it."""
+Entries = Mapping[str, Strategy | tuple[Strategy, File | Tuning] | None] | Iterable[str]
+Rules = Literal["standard", "classic"]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+class Players(TypedDict, total=False):
+    startup_limit: SupportsFloat | None
+    turn_limit: SupportsFloat | None
+    dive_limit: SupportsFloat | None
+    player_folder: File | None
+    no_time_limits: bool
+    separate_processes: bool
+    show_stderr: bool
+
+
+class StrategiesKeywords(Players, total=False):
+    names: Iterable[str] | None
+    rules: Rules | None
+
+
+class _Playing(Players, total=False):
+    params: File | Tuning | None
+    set: Pairs | None
+    rescue_penalty: SupportsIndex | None
+    mute: bool
+
+
+class _Ocean(_Playing, total=False):
+    board: File | None
+    d: SupportsIndex | None
+    r: SupportsFloat | None
+    n: SupportsIndex | None
+    rules: Rules | None
+    strategy: Strategy | None
+    seed: SupportsIndex | None
+
+
+class EnvironmentKeywords(_Ocean, total=False):
+    strategy_seats: Iterable[SupportsIndex]
+    creatures: SupportsIndex
+
+
+class DiveKeywords(_Ocean, total=False):
+    trace: File | None
+    replay: File | None
+    open: bool
+
+
+class RunKeywords(_Playing, total=False):
+    suite: File | None
+    board: File | Iterable[File] | None
+    d: SupportsIndex | Iterable[SupportsIndex] | None
+    r: SupportsFloat | Iterable[SupportsFloat] | None
+    n: SupportsIndex | Iterable[SupportsIndex] | None
+    rules: Rules | Iterable[Rules] | None
+    objective: str | Callable[..., SupportsFloat] | None
+    space: File | Iterable[Mapping[str, object]] | None
+    instances: File | Iterable[object] | None
+    minimise: bool
+    call_limit: SupportsFloat | None
+    out: File | None
+    resume: bool
+    force: bool
+    threads: SupportsIndex | None
+    cluster: str | None
+    open: bool
+    quiet: bool
+
+
+class _Lineup(RunKeywords, total=False):
+    strategy: Strategy | Iterable[Strategy] | None
+    entry: Entries | None
+    roster: File | None
+    seeds: SupportsIndex | None
+    first_seed: SupportsIndex | None
+
+
+class TournamentKeywords(_Lineup, total=False):
+    no_replays: bool
+    replays: bool
+    add: Entries | None
+    replace: Entries | None
+    drop: Iterable[str] | None
+    failed_as: Literal["last", "ignored", "worst"] | SupportsFloat | None
+    rank_by: Literal["mean", "mean-rank", "iqm"] | None
+    handouts: bool
+
+
+class ScanKeywords(_Lineup, total=False):
+    vary: Pairs | None
+
+
+class TuneKeywords(RunKeywords, total=False):
+    strategy: Strategy | None
+    budget: SupportsIndex | None
+    time: str | None
+    adapt: bool
+    seed: SupportsIndex | None
+    solver: str | None
+    from_: File | Tuning | None
+    from_centre: bool
+    only: Iterable[str] | None
+    fix: Pairs | None
+    bounds: Pairs | None
+
+
+def taking(keywords: type) -> Callable[[_Function], _Function]:
+    """Shows the keywords to `help` and to notebooks, which look at run time."""
+
+    def decorate(function: _Function) -> _Function:
+        signature = inspect.signature(function)
+        *positional, _ = signature.parameters.values()
+        only = inspect.Parameter.KEYWORD_ONLY
+        named = [
+            inspect.Parameter(name, only, default=None, annotation=kind)
+            for name, kind in keywords.__annotations__.items()
+        ]
+        vars(function)["__signature__"] = signature.replace(
+            parameters=[*positional, *named]
+        )
+        return function
+
+    return decorate
