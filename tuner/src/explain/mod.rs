@@ -59,7 +59,8 @@ pub(crate) fn run(
     Ok(())
 }
 
-/// Trials of the values to use, beside the same with one parameter put back or set anew.
+/// Trials of the values to use, beside the same with one parameter put back or set anew. The last
+/// variation joins the first two, which makes a 2 × 2 factorial that shows their interaction.
 fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Proposal> {
     let (cube, mut generator) = (model.cube.clone(), Phase::Importance.generator(tuning.seed));
     let axes = Vec::from_iter(
@@ -85,13 +86,14 @@ fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Proposal> {
                 },
             ))
         };
-        let changes: Vec<(&String, &Value)> = (0..VARIATIONS).filter_map(change).collect();
+        let changes: Vec<(&String, &Value)> = (1..VARIATIONS).filter_map(change).collect();
         for stratum in model.next_block(seeds as usize, !tuning.best.cases().is_empty()) {
             let mut candidates = vec![tuning.best.resolve(&model.strata[stratum].features)];
-            for (name, value) in &changes {
+            for together in changes.chunks(1).chain(changes.get(..2)) {
                 let mut varied = candidates[0].clone();
-                if varied.set_value(name, (*value).clone()).is_ok() && !candidates.contains(&varied)
-                {
+                let is_valid = (together.iter())
+                    .all(|(name, value)| varied.set_value(name, (*value).clone()).is_ok());
+                if is_valid && !candidates.contains(&varied) {
                     candidates.push(varied);
                 }
             }

@@ -33,6 +33,8 @@ const FEW_AXES: f64 = 3.0;
 const CASE_EVIDENCE: f64 = 1.2;
 /// The same for the top on raw scores against that on compressed ones, to be the favourite.
 const RAW_EVIDENCE: f64 = 0.7;
+/// After a search of fewer dives, the final test cannot spare any for a finalist that is only a fallback.
+const RACE_AFFORDED: usize = 2000;
 
 pub(crate) struct ModelSearch {
     model: Model,
@@ -246,6 +248,14 @@ impl AskAndTell for ModelSearch {
         if let Some(best) = self.exact.first() {
             finalists.push(model.cube.values(best));
         } else if model.observations.has_disasters {
+            // A top that nobody has played may lie just over a cliff.
+            let played = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {
+                point: (model.elite(&leaf.strata).first().unwrap_or(&leaf.point)).clone(),
+                ..leaf.clone()
+            }));
+            if context.history.dives() >= RACE_AFFORDED {
+                finalists.push(model.values(&played));
+            }
             // Compression hides what rare disasters cost.
             model.fit(&context.history, Tails::Raw, false);
             let raw = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {

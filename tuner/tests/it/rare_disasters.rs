@@ -101,9 +101,9 @@ fn a_short_run_seldom_answers_with_a_gamble_that_loses() {
             .best
             .real("x0")
     };
-    let risks = Vec::from_iter((0..20).map(risk));
+    let risks = Vec::from_iter((0..100).map(risk));
     assert!(
-        risks.iter().filter(|&&it| it > 0.2).count() <= 4,
+        risks.iter().filter(|&&it| it > 0.2).count() <= 20,
         "{risks:?}"
     );
 }
