@@ -11,7 +11,7 @@ use crate::checkpoint::{CHECKPOINT, Checkpoint};
 use crate::digest::{Digest, digest_of};
 use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
-use crate::lock::{Claim, try_lock};
+use crate::lock::{FolderClaim, try_lock};
 use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays, write_atomically};
 
 /// Holds a new run's files until it has a result, and so may replace the old one.
@@ -50,7 +50,7 @@ pub(crate) struct Folder {
     has_new_files: bool,
     /// Whether the stored description lacks what this session was told.
     is_stale: bool,
-    _claim: Claim,
+    _claim: FolderClaim,
 }
 
 impl Folder {
@@ -292,7 +292,7 @@ impl Drop for Folder {
 }
 
 /// Opens and locks the journal, and tells whether the folder holds a run.
-fn lock(path: &Path, existing: Existing) -> Result<(File, bool, Claim), Error> {
+fn lock(path: &Path, existing: Existing) -> Result<(File, bool, FolderClaim), Error> {
     let (folder, journal) = (path.to_owned(), path.join(JOURNAL));
     let is_run = existing == Existing::Replay
         || path.join(CHECKPOINT).exists()
@@ -304,7 +304,7 @@ fn lock(path: &Path, existing: Existing) -> Result<(File, bool, Claim), Error> {
     if !is_run && existing != Existing::Replace && has_other_files(path)? {
         return Err(Error::Occupied { folder, is_run });
     }
-    let claim = Claim::new(path)?;
+    let claim = FolderClaim::new(path)?;
     let file = File::options()
         .read(true)
         .write(true)

@@ -16,9 +16,9 @@ fn claimed() -> MutexGuard<'static, BTreeSet<PathBuf>> {
 }
 
 /// A folder that no other run of this process uses.
-pub(crate) struct Claim(PathBuf);
+pub(crate) struct FolderClaim(PathBuf);
 
-impl Claim {
+impl FolderClaim {
     pub fn new(folder: &Path) -> Result<Self, Error> {
         let whole = folder.canonicalize().map_err(Error::io(folder))?;
         match claimed().insert(whole.clone()) {
@@ -30,7 +30,7 @@ impl Claim {
     }
 }
 
-impl Drop for Claim {
+impl Drop for FolderClaim {
     fn drop(&mut self) {
         claimed().remove(&self.0);
     }

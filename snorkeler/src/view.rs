@@ -128,14 +128,6 @@ impl<'a> View<'a> {
         self.creatures
     }
 
-    /// The index and cell of each teammate in sight.
-    pub fn snorkelers_in_sight(&self) -> impl Iterator<Item = (usize, Cell)> {
-        let Self { index, cell, .. } = *self;
-        let sight = self.setting.sight();
-        let everyone = self.team_cells().iter().copied().enumerate();
-        everyone.filter(move |&(other, there)| other != index && sight.reaches(cell, there))
-    }
-
     /// Everyone's cell now, as the iSnork shows it, by index.
     #[inline]
     pub fn team_cells(&self) -> &'a [Cell] {

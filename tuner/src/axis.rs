@@ -3,6 +3,16 @@
 
 use isnork_parameters::{Kind, Parameter, Value};
 
+/// One end of a parameter's range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Bound {
+    /// The lower end.
+    Low,
+    /// The upper end.
+    High,
+}
+
 /// Reals are rounded to this many digits of their range, which keeps files readable.
 const DIGITS: i32 = 6;
 /// A linear range that spans this ratio may have its optimum at any order of magnitude, so half of

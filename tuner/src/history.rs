@@ -8,7 +8,7 @@ use isnork_tournament::Trial;
 use crate::cube::Cube;
 
 /// The values of the searched parameters, for each candidate of a trial.
-pub(crate) type Lineup = Arc<[Vec<Value>]>;
+pub(crate) type Candidates = Arc<[Vec<Value>]>;
 
 /// A search's trials, in the order in which they were asked for. Any that it
 /// [inherited](crate::Tuner::from) come first, and may lie beyond its bounds.
@@ -25,7 +25,7 @@ pub(crate) struct Row {
     pub weight: f64,
     pub results: Box<[Option<f64>]>,
     /// Neighbouring rows with the same candidates share it.
-    pub lineup: Lineup,
+    pub lineup: Candidates,
 }
 
 /// One trial of a [`History`].

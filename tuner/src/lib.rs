@@ -41,6 +41,7 @@ mod history;
 mod inherited;
 mod migration;
 mod model;
+mod normals;
 mod phase;
 mod pipeline;
 mod plan;
@@ -59,6 +60,7 @@ mod test;
 mod tuner;
 
 pub use ask_and_tell::{AskAndTell, Context, Proposal};
+pub use axis::Bound;
 pub use error::{Error, Refusal};
 pub use explanation::{Curve, CurvePoint, Explanation, Interaction, Level, Trend};
 pub use history::{History, PastDive, PastTrial};
@@ -68,6 +70,6 @@ pub use isnork_tournament::{
     Scenario, Terms, Trial,
 };
 pub use region::Region;
-pub use results::{Bound, Comparison, Finding, Rejected, Tuning, Validation, Verdict, Waypoint};
+pub use results::{Comparison, Finding, Rejected, Tuning, Validation, Verdict, Waypoint};
 pub use solvers::Solver;
 pub use tuner::Tuner;

@@ -1,7 +1,7 @@
 use isnork_parameters::{Parameter, Value, Values};
 use isnork_tournament::{Description, Estimate, Failure};
 
-use crate::{Explanation, Solver};
+use crate::{Bound, Explanation, Solver};
 
 /// What a tuning run found.
 #[derive(Clone, Debug)]
@@ -141,14 +141,4 @@ pub struct Finding {
     pub loss: Option<Estimate>,
     /// The bound at which it sits, beyond which there may be more to gain.
     pub at_bound: Option<Bound>,
-}
-
-/// One end of a parameter's range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Bound {
-    /// The lower end.
-    Low,
-    /// The upper end.
-    High,
 }

@@ -38,7 +38,7 @@ pub(crate) fn run(
 ) -> Result<(Vec<Values>, Budget), Error> {
     let values = tuning.start.clone();
     tuning.path.push(Waypoint { dives: 0, values });
-    let mut search = Search {
+    let mut search = SearchLoop {
         solver,
         context,
         session,
@@ -60,7 +60,7 @@ pub(crate) fn run(
     Ok((finalists, search.budget))
 }
 
-struct Search<'s, 'a, 'w> {
+struct SearchLoop<'s, 'a, 'w> {
     solver: &'s mut dyn AskAndTell,
     context: &'s mut Context,
     session: &'s mut Session<'a>,
@@ -72,7 +72,7 @@ struct Search<'s, 'a, 'w> {
     waypoint_gap: u64,
 }
 
-impl Search<'_, '_, '_> {
+impl SearchLoop<'_, '_, '_> {
     /// Plays one batch, unless the solver has no more.
     fn step(&mut self) -> Result<bool, Error> {
         self.watch_the_clock();

@@ -242,7 +242,12 @@ impl<'a> Tuner<'a> {
         } else {
             tuning.solver
         };
-        let mut solver = solver.build(self.custom_solver, &context, &tuning)?;
+        let mut solver = solver.build(
+            self.custom_solver,
+            &context,
+            &tuning.held_out,
+            tuning.adapts,
+        )?;
         match pipeline::run(
             &mut *solver,
             &mut context,

@@ -16,6 +16,7 @@ pub use self::worker::work;
 use crate::job::{Backend, Deliver};
 use crate::threads::Threads;
 use crate::{Error, Job, Objective, Run, Trial};
+pub(crate) use relay::Warn;
 
 /// A batch of this much work hides the cost of a task, and is cheap to lose.
 const BATCH_SECONDS: f64 = 1.5;
@@ -164,6 +165,3 @@ impl Backend for Cluster<'_> {
         Ok(())
     }
 }
-
-/// Is told of any long wait.
-pub(crate) type Warn = Box<dyn Fn(&str) + Send>;

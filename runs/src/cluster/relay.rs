@@ -11,6 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::wire::{Opening, Reply};
 use crate::{Error, Trial};
 
+/// Is told of any long wait.
+pub(crate) type Warn = Box<dyn Fn(&str) + Send>;
+
 /// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 
@@ -44,11 +47,11 @@ pub struct Relay {
     input: Option<Sender<String>>,
     messages: Receiver<Message>,
     slots: usize,
-    warn: super::Warn,
+    warn: Warn,
 }
 
 impl Relay {
-    pub fn start(address: &str, opening: &Opening, warn: super::Warn) -> Result<Self, Error> {
+    pub fn start(address: &str, opening: &Opening, warn: Warn) -> Result<Self, Error> {
         let place = address
             .strip_prefix("tcp://")
             .or_else(|| address.strip_prefix("tls://"));

@@ -33,11 +33,11 @@ pub struct FormatOne {
 struct Stored {
     arguments: Vec<String>,
     journal: Mark,
-    plan: Plan,
+    plan: StoredPlan,
 }
 
 #[derive(Deserialize)]
-struct Plan {
+struct StoredPlan {
     kind: String,
     size: u64,
     facts: Facts,

@@ -1,10 +1,10 @@
 //! What follows from the briefing alone. A team computes it once, and only reads it.
 
 use crate::pod::beliefs::blocks::Blocks;
-use crate::pod::beliefs::worth::{chance_to_meet, marginal_share, places};
+use crate::pod::beliefs::pay::{chance_to_meet, marginal_share, places};
+use crate::pod::danger::blind_spots::BlindSpots;
 use crate::pod::danger::tables::{DuelTables, ShortSight, UnseenRisk};
 use crate::pod::effort::Effort;
-use crate::pod::goals::outing::BlindSpots;
 use crate::pod::parameters::Parameters;
 use fearless_simd::Level;
 use isnork_protocol::{Codebook, Convention, Figures, Report, SpeciesLetters};

@@ -4,9 +4,11 @@ use isnork_parameters::Value;
 use isnork_tournament::Estimate;
 use rayon::prelude::*;
 
-use super::GRID;
 use crate::model::{Leaf, Model, Normal, Posterior};
 use crate::{Curve, CurvePoint, Tuning};
+
+/// The most values on a curve.
+pub(super) const GRID: usize = 13;
 
 /// A band's deviation is the posterior's times the first, with the second as a part of the gain.
 const WIDENING: f64 = 1.3;

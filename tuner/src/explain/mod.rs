@@ -10,7 +10,7 @@ use isnork_parameters::{Value, Values};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use self::curves::Reader;
+use self::curves::{GRID, Reader};
 use crate::history::History;
 use crate::model::{Model, Tails};
 use crate::phase::Phase;
@@ -23,9 +23,6 @@ const VARIATIONS: usize = 5;
 const PUT_BACK: f64 = 0.4;
 /// More dives than this many blocks hold repeat those blocks on further seeds.
 const MOST_BLOCKS: u64 = 50;
-/// The most values on a curve.
-const GRID: usize = 13;
-
 /// Spends the rest of the budget, and explains `tuning.best`. A change up to `small` counts as none.
 pub(crate) fn run(
     session: &mut Session,

@@ -4,7 +4,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::matrix::Cholesky;
 use super::surrogate::Posterior;
-use crate::solvers::normals;
+use crate::normals::normals;
 
 /// Draws are widened by this much, since the answer counts and the candidates' own results do not.
 const TEMPERATURE: f64 = 1.5;

@@ -69,7 +69,7 @@ impl Logarithms {
     pub fn improve(&mut self, geometry: &Geometry, blocks: &[Block], evaluations: usize) {
         let count: usize = blocks.iter().map(|it| it.points.len()).sum();
         let chunks = blocks.chunks(blocks.len().div_ceil(count.div_ceil(CHUNK).max(1)).max(1));
-        let problem = Posterior {
+        let problem = LogPosterior {
             geometry,
             chunks: chunks.map(|it| Design::new(geometry, it)).collect(),
             seen: RefCell::default(),
@@ -113,14 +113,14 @@ impl Logarithms {
 type Evaluation = (Vec<f64>, f64, Vec<f64>);
 
 /// The negative log posterior of the hyperparameters.
-struct Posterior<'a> {
+struct LogPosterior<'a> {
     geometry: &'a Geometry,
     chunks: Vec<Design>,
     seen: RefCell<Vec<Evaluation>>,
     evaluations: usize,
 }
 
-impl Posterior<'_> {
+impl LogPosterior<'_> {
     fn evaluate(&self, at: &[f64]) -> Result<(f64, Vec<f64>), Error> {
         let mut seen = self.seen.borrow_mut();
         if seen.iter().all(|it| it.0 != at) && seen.len() < self.evaluations {
@@ -152,7 +152,7 @@ impl Posterior<'_> {
     }
 }
 
-impl CostFunction for &Posterior<'_> {
+impl CostFunction for &LogPosterior<'_> {
     type Param = Vec<f64>;
     type Output = f64;
 
@@ -161,7 +161,7 @@ impl CostFunction for &Posterior<'_> {
     }
 }
 
-impl Gradient for &Posterior<'_> {
+impl Gradient for &LogPosterior<'_> {
     type Param = Vec<f64>;
     type Gradient = Vec<f64>;
 

@@ -12,29 +12,29 @@ use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::cube::Point;
 
 /// A search, which returns its best answers, favourite first.
-pub(super) type Body = fn(&mut Search) -> Finalists;
+pub(super) type Body = fn(&mut Asker) -> Finalists;
 pub(super) type Finalists = Result<Vec<Point>, argmin::core::Error>;
 
-enum Request {
+enum Yielded {
     Play(Vec<Proposal>),
     Answer(Values),
 }
 
 /// The trials that were asked for, the dives used and the dives left.
-type Reply = (Vec<Trial>, u64, u64);
+type Resumed = (Vec<Trial>, u64, u64);
 
 /// The search's side.
-pub(super) struct Search {
+pub(super) struct Asker {
     pub context: Context,
-    requests: Sender<Request>,
-    replies: Receiver<Reply>,
+    requests: Sender<Yielded>,
+    replies: Receiver<Resumed>,
 }
 
-impl Search {
+impl Asker {
     /// The batch's trials, in order; or nothing if the run has to stop.
     pub fn play(&mut self, batch: Vec<Proposal>) -> Option<Vec<Trial>> {
         self.context.dives_left = 0;
-        self.requests.send(Request::Play(batch)).ok()?;
+        self.requests.send(Yielded::Play(batch)).ok()?;
         self.wait()
     }
 
@@ -43,7 +43,7 @@ impl Search {
         self.context.dives_left = 0;
         if self
             .requests
-            .send(Request::Answer(self.context.values_at(answer)))
+            .send(Yielded::Answer(self.context.values_at(answer)))
             .is_ok()
         {
             self.wait();
@@ -63,14 +63,14 @@ pub(super) struct Coroutine {
     body: Body,
     thread: Option<Thread>,
     /// What the search waits for, where that is yet to be done.
-    pending: Option<Request>,
+    pending: Option<Yielded>,
     finalists: Vec<Point>,
 }
 
 /// If this is dropped, the search finds that it has no dives left, and ends.
 struct Thread {
-    requests: Receiver<Request>,
-    replies: Sender<Reply>,
+    requests: Receiver<Yielded>,
+    replies: Sender<Resumed>,
     handle: JoinHandle<Finalists>,
 }
 
@@ -86,7 +86,7 @@ impl Coroutine {
     }
 
     /// Lets the search run until its next request, if it makes another.
-    fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Request> {
+    fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Yielded> {
         if let Some(thread) = &self.thread {
             let reply = (trials, context.dives, context.dives_left);
             thread.replies.send(reply).ok()?;
@@ -99,7 +99,7 @@ impl Coroutine {
 impl Thread {
     fn start(body: Body, context: Context) -> Self {
         let (requests, replies) = (channel(), channel());
-        let mut search = Search {
+        let mut search = Asker {
             context,
             requests: requests.0,
             replies: replies.1,
@@ -120,7 +120,7 @@ impl AskAndTell for Coroutine {
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
         while let Some(request) = (self.pending.take()).or_else(|| self.resume(context, Vec::new()))
         {
-            if let Request::Play(batch) = request {
+            if let Yielded::Play(batch) = request {
                 return Ok(batch);
             }
         }
@@ -139,9 +139,9 @@ impl AskAndTell for Coroutine {
     fn answer(&mut self, _: &Context) -> Option<Values> {
         match self
             .pending
-            .take_if(|next| matches!(next, Request::Answer(_)))
+            .take_if(|next| matches!(next, Yielded::Answer(_)))
         {
-            Some(Request::Answer(values)) => Some(values),
+            Some(Yielded::Answer(values)) => Some(values),
             _ => None,
         }
     }

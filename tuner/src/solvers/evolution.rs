@@ -16,13 +16,13 @@ use isnork_tournament::Estimate;
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 
-use super::coroutine::{Finalists, Search};
+use super::coroutine::{Asker, Finalists};
 use super::distribution::Distribution;
-use super::normals;
 use super::population::Population;
 use super::strata::Strata;
 use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
+use crate::normals::normals;
 
 const PAIRS_PER_TRIAL: usize = 4;
 /// The first spread of the main population and of a scout, as parts of each range.
@@ -39,9 +39,9 @@ const CLIMBING_DIVES: u64 = 100;
 /// It then has up to this many stages, of this many trials, to show a clear lead.
 const DUEL: (u32, u64) = (6, 80);
 
-type Results = Vec<Vec<Option<f64>>>;
+type Scores = Vec<Vec<Option<f64>>>;
 
-pub(super) fn search(search: &mut Search) -> Finalists {
+pub(super) fn search(search: &mut Asker) -> Finalists {
     let distribution = Distribution::new(
         search.context.history.cube.origin(),
         FIRST_SPREAD,
@@ -73,7 +73,7 @@ struct Evolution {
 
 impl Evolution {
     /// Sends out a scout or plays a generation. Returns nothing when the dives have run out.
-    fn step(&mut self, search: &mut Search) -> Option<()> {
+    fn step(&mut self, search: &mut Asker) -> Option<()> {
         let (dives, axes) = (search.context.dives, self.main.answer.len() as u64);
         let settled = dives.saturating_sub(SETTLING_DIVES * axes.max(6).pow(2));
         if self.scouts < MOST_SCOUTS
@@ -90,7 +90,7 @@ impl Evolution {
     }
 
     /// Climbs from a promising random point. Returns that population if it beats the main one.
-    fn scout(&mut self, search: &mut Search) -> Option<Population> {
+    fn scout(&mut self, search: &mut Asker) -> Option<Population> {
         let axes = self.main.answer.len();
         let origin = self.promising_point(search)?;
         let mut scout =
@@ -119,7 +119,7 @@ impl Evolution {
         None
     }
 
-    fn promising_point(&mut self, search: &mut Search) -> Option<Point> {
+    fn promising_point(&mut self, search: &mut Asker) -> Option<Point> {
         let mut point = || {
             self.main
                 .answer
@@ -151,7 +151,7 @@ struct Sampler {
 
 impl Sampler {
     /// Plays one generation, or as much of it as the budget allows.
-    fn evolve(&mut self, search: &mut Search, population: &mut Population) -> Option<()> {
+    fn evolve(&mut self, search: &mut Asker, population: &mut Population) -> Option<()> {
         let wanted = (population.pairs / PAIRS_PER_TRIAL as f64).ceil() as u64;
         let trials = wanted.min(search.context.dives_left / (2 * PAIRS_PER_TRIAL as u64));
         let axes = population.answer.len();
@@ -171,7 +171,7 @@ impl Sampler {
     }
 
     /// Plays all the points together on each of some seeds.
-    fn compare(&mut self, search: &mut Search, points: &[Point], trials: u64) -> Option<Results> {
+    fn compare(&mut self, search: &mut Asker, points: &[Point], trials: u64) -> Option<Scores> {
         let is_affordable = trials * points.len() as u64 <= search.context.dives_left;
         self.play(
             search,
@@ -179,7 +179,7 @@ impl Sampler {
         )
     }
 
-    fn play(&mut self, search: &mut Search, line_ups: Vec<Vec<Point>>) -> Option<Results> {
+    fn play(&mut self, search: &mut Asker, line_ups: Vec<Vec<Point>>) -> Option<Scores> {
         if line_ups.is_empty() {
             return None;
         }
@@ -203,7 +203,7 @@ impl Sampler {
     }
 }
 
-fn cell_widths(search: &Search) -> Vec<f64> {
+fn cell_widths(search: &Asker) -> Vec<f64> {
     search
         .context
         .history

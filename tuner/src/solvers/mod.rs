@@ -11,11 +11,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use isnork_text::unknown;
-use rand::Rng;
 
 use self::coroutine::{Body, Coroutine};
 use self::model::ModelSearch;
-use crate::{AskAndTell, Context, Error, Tuning};
+use crate::{AskAndTell, Context, Error};
 
 /// Raise it when a solver asks for other trials than it did. A stored run of another revision
 /// cannot be replayed, so it goes on from its dives instead.
@@ -73,15 +72,12 @@ impl Solver {
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,
         context: &Context,
-        tuning: &Tuning,
+        held_out: &[usize],
+        adapts: bool,
     ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
         let body: Body = match self {
             Self::Model => {
-                return Ok(Box::new(ModelSearch::new(
-                    context,
-                    &tuning.held_out,
-                    tuning.adapts,
-                )));
+                return Ok(Box::new(ModelSearch::new(context, held_out, adapts)));
             }
             Self::Evolution => evolution::search,
             Self::ParticleSwarm => stock::particle_swarm,
@@ -121,19 +117,4 @@ impl FromStr for Solver {
                 Error::Settings(unknown("solver", given, &names))
             })
     }
-}
-
-/// Standard normal draws by Marsaglia's polar method, the same on every processor.
-pub(crate) fn normals(generator: &mut impl Rng, count: usize) -> Vec<f64> {
-    let mut draws = Vec::with_capacity(count + 1);
-    while draws.len() < count {
-        let [x, y] = [(); 2].map(|()| 2.0 * generator.random::<f64>() - 1.0);
-        let square = x * x + y * y;
-        if square > 0.0 && square < 1.0 {
-            let stretch = (-2.0 * libm::log(square) / square).sqrt();
-            draws.extend([x * stretch, y * stretch]);
-        }
-    }
-    draws.truncate(count);
-    draws
 }

@@ -6,9 +6,9 @@ use rand::Rng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::normals;
 use crate::cube::Point;
 use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Tails, Thompson};
+use crate::normals::normals;
 use crate::{AskAndTell, Context, Error, Proposal, Solver};
 
 /// The candidates that share a seed.

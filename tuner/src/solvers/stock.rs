@@ -14,10 +14,10 @@ use isnork_tournament::Trial;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::coroutine::{Finalists, Search};
-use super::normals;
+use super::coroutine::{Asker, Finalists};
 use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
+use crate::normals::normals;
 
 /// A point is played on every scenario, and at least this often in all.
 const LEAST_TRIALS: u64 = 16;
@@ -26,7 +26,7 @@ const SWARM: usize = 16;
 /// The cost of a point that failed or was not played. It is finite so that solvers can subtract it.
 const WORST: f64 = 1e150;
 
-pub(super) fn particle_swarm(search: &mut Search) -> Finalists {
+pub(super) fn particle_swarm(search: &mut Asker) -> Finalists {
     let sample = Sample::new(search);
     let axes = sample.lock().search.context.history.cube.origin().len();
     // argmin's own factors, written out since it takes them from the platform's logarithm.
@@ -40,7 +40,7 @@ pub(super) fn particle_swarm(search: &mut Search) -> Finalists {
     Ok(sample.found())
 }
 
-pub(super) fn nelder_mead(search: &mut Search) -> Finalists {
+pub(super) fn nelder_mead(search: &mut Asker) -> Finalists {
     const EDGE: f64 = 0.25;
     const STEPS_PER_AXIS: u64 = 40;
     let sample = Sample::new(search);
@@ -57,7 +57,7 @@ pub(super) fn nelder_mead(search: &mut Search) -> Finalists {
     Ok(sample.found())
 }
 
-pub(super) fn annealing(search: &mut Search) -> Finalists {
+pub(super) fn annealing(search: &mut Asker) -> Finalists {
     let sample = Sample::new(search);
     let origin = sample.lock().best();
     // Costs have no known scale, so the first temperature is the size of some typical moves.
@@ -83,7 +83,7 @@ pub(super) fn annealing(search: &mut Search) -> Finalists {
     Ok(sample.found())
 }
 
-pub(super) fn random(search: &mut Search) -> Finalists {
+pub(super) fn random(search: &mut Asker) -> Finalists {
     let sample = Sample::new(search);
     let axes = sample.lock().best().len();
     let mut generator = sample.fork();
@@ -97,10 +97,10 @@ pub(super) fn random(search: &mut Search) -> Finalists {
 }
 
 /// The objective on a fixed sample of seeds, as argmin's cost function, which takes `&self`.
-struct Sample<'a>(Mutex<Scorer<'a>>);
+struct Sample<'a>(Mutex<SampleAverage<'a>>);
 
-struct Scorer<'a> {
-    search: &'a mut Search,
+struct SampleAverage<'a> {
+    search: &'a mut Asker,
     generator: ChaCha8Rng,
     trials: u64,
     /// The cheapest points with different values, cheapest first.
@@ -109,11 +109,11 @@ struct Scorer<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn new(search: &'a mut Search) -> Self {
+    fn new(search: &'a mut Asker) -> Self {
         let trials =
             LEAST_TRIALS.next_multiple_of(search.context.description.scenarios.len() as u64);
         let generator = search.context.generator();
-        Self(Mutex::new(Scorer {
+        Self(Mutex::new(SampleAverage {
             search,
             generator,
             trials,
@@ -122,7 +122,7 @@ impl<'a> Sample<'a> {
         }))
     }
 
-    fn lock(&self) -> MutexGuard<'_, Scorer<'a>> {
+    fn lock(&self) -> MutexGuard<'_, SampleAverage<'a>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -156,7 +156,7 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Scorer<'_> {
+impl SampleAverage<'_> {
     fn best(&self) -> Point {
         self.leaders.first().map_or_else(
             || self.search.context.history.cube.origin(),

@@ -12,13 +12,13 @@ const MEMORY: f64 = 0.85;
 /// Shares a search's trials among the scenarios in proportion to their noise, and weighs their
 /// results so that each still counts equally. That gives the suite's share the least variance.
 pub(super) struct Strata {
-    scenarios: Vec<Stratum>,
+    scenarios: Vec<ScenarioNoise>,
     proportions: Vec<f64>,
     schedule: WeightedRoundRobin,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Stratum {
+struct ScenarioNoise {
     trials: f64,
     weight: f64,
     /// A fading count of trials, and the sum of their variances in shares.
@@ -29,7 +29,7 @@ impl Strata {
     pub fn new(count: usize) -> Self {
         let proportions = vec![1.0 / count as f64; count];
         Self {
-            scenarios: vec![Stratum::default(); count],
+            scenarios: vec![ScenarioNoise::default(); count],
             proportions,
             schedule: WeightedRoundRobin::new(count),
         }
@@ -91,7 +91,7 @@ impl Strata {
                 .map(|noise| even + (1.0 - EVEN_PART) * noise / total)
                 .collect();
         }
-        for Stratum { recent, .. } in &mut self.scenarios {
+        for ScenarioNoise { recent, .. } in &mut self.scenarios {
             *recent = (recent.0 * MEMORY, recent.1 * MEMORY);
         }
     }

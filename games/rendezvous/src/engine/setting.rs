@@ -33,11 +33,11 @@ impl Setting {
     pub const MAX_TRACES: u64 = 100_000_000;
     /// Unless told otherwise, a game is cut off after this many rounds for each cell.
     pub const CUTOFF_PER_CELL: u32 = 100;
-    /// The widths and heights in [`Self::standard_grid`].
+    /// The widths and heights in the grid on which the built-in players are compared.
     pub const GRID_BOARDS: [(u32, u32); 4] = [(10, 10), (25, 25), (50, 50), (60, 20)];
-    /// The numbers of Friends in [`Self::standard_grid`].
+    /// The numbers of Friends in the grid on which the built-in players are compared.
     pub const GRID_FRIENDS: [usize; 2] = [2, 9];
-    /// The densities in [`Self::standard_grid`].
+    /// The densities in the grid on which the built-in players are compared.
     pub const GRID_DENSITIES: [f64; 4] = [0.05, 0.25, 0.6, 1.0];
 
     /// The standard rules: permanent traces of the visitor alone.
@@ -83,17 +83,6 @@ impl Setting {
         let cells = Self::new(width, height, 1)?.cells();
         let friends = (density * cells as f64).round() as usize;
         Self::new(width, height, friends.max(2).min(cells))
-    }
-
-    /// The boards and crowds on which the built-in players are tuned and compared: 10×10, 25×25,
-    /// 50×50 and 60×20, each with 2 and 9 Friends and at 5%, 25%, 60% and 100% density.
-    pub fn standard_grid() -> Vec<Setting> {
-        let crowds = |(width, height)| {
-            let few = Self::GRID_FRIENDS.map(|friends| Self::new(width, height, friends));
-            let many = Self::GRID_DENSITIES.map(|share| Self::at_density(width, height, share));
-            few.into_iter().chain(many).flatten()
-        };
-        Self::GRID_BOARDS.into_iter().flat_map(crowds).collect()
     }
 
     /// Whether a Friend leaves a trace of every piece that it carries, instead of its own alone.

@@ -1,9 +1,11 @@
 //! The coarse grid that beliefs and routes live on. A diver's sight is three blocks wide.
 
 use crate::pod::kernels::lanes::LANES;
-use crate::pod::kernels::paths::BAND;
 use isnork_snorkeler::{Cell, LAST_MINUTE, Setting};
 use std::ops::Range;
+
+/// The blocks across the band in which a path is sought.
+pub const BAND: usize = 16;
 
 const FEWEST_PER_SIDE: usize = 5;
 /// Blocks across her sight. The route's search counts on one to each side of her own.

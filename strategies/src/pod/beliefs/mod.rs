@@ -2,6 +2,7 @@
 
 pub mod blocks;
 pub mod coverage;
+pub mod pay;
 pub mod track;
 pub mod tracks;
 pub mod worth;

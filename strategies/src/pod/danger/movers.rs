@@ -3,7 +3,7 @@
 use crate::pod::beliefs::track::Track;
 use crate::pod::danger::tables::{DuelTables, HORIZON, SEEN_REACH};
 use crate::pod::geometry::{cells_away, distance_squared, point, unit};
-use crate::pod::goals::choice::Situation;
+use crate::pod::goals::goal::Situation;
 use crate::pod::kernels::number::Number;
 use crate::pod::steering::action::{ACTIONS, STEPS, WAIT, outcome};
 use isnork_snorkeler::{Cell, Direction};

@@ -1,13 +1,10 @@
 //! Choosing what to do. Every choice is valued in happiness per minute, and the best wins.
 
 use crate::pod::beliefs::track::Track;
-use crate::pod::beliefs::tracks::Tracks;
-use crate::pod::beliefs::worth::Worth;
-use crate::pod::context::Context;
-use crate::pod::geometry::{BOAT, Point, distance_squared, minutes_between, point, viewpoint};
-use crate::pod::goals::costs::Costs;
+use crate::pod::geometry::{BOAT, distance_squared, minutes_between, point, viewpoint};
+use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use crate::pod::goals::route::Route;
-use isnork_snorkeler::{Cell, Direction, View};
+use isnork_snorkeler::{Cell, Direction};
 
 /// A disc of this radius holds a cell wherever its centre is.
 const SMALLEST_RADIUS: f32 = 0.8;
@@ -27,66 +24,6 @@ const ANY_NEARER: f32 = 0.5;
 const ONE_STEP: f32 = 1.5;
 /// Minutes ahead of a prize that she aims when following it: her longest step.
 const SHADOW_LEAD: u32 = 3;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Purpose {
-    Explore,
-    /// Go and see the creature with this track.
-    Chase(u32),
-    /// Keep the prize with this track in sight, and call the others to it.
-    Shadow(u32),
-    /// Step off the boat to be paid for what is in sight.
-    Outing,
-    /// Let creatures come by, where swimming is too risky.
-    Lurk,
-    /// Nothing is worth the risk.
-    Rest,
-    /// Time is running out.
-    Home,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Goal {
-    pub purpose: Purpose,
-    pub target: Point,
-    /// How near the target is near enough, in cells.
-    pub radius: f32,
-    /// Happiness per minute.
-    pub rate: f32,
-}
-
-impl Goal {
-    pub const HOME: Self = Self::at(Purpose::Home, BOAT, 0.0);
-
-    /// The track that it rests on.
-    pub fn track(&self) -> Option<u32> {
-        match self.purpose {
-            Purpose::Chase(place) | Purpose::Shadow(place) => Some(place),
-            _ => None,
-        }
-    }
-
-    pub const fn at(purpose: Purpose, target: Point, rate: f32) -> Self {
-        Self {
-            purpose,
-            target,
-            radius: 0.0,
-            rate,
-        }
-    }
-}
-
-/// Everything that one decision rests on.
-pub struct Situation<'a> {
-    pub context: &'a Context,
-    pub view: &'a View<'a>,
-    pub tracks: &'a Tracks,
-    pub worth: &'a Worth,
-    pub costs: &'a Costs,
-    /// The squad's cells, and her place among them.
-    pub squad: &'a [Cell],
-    pub me: usize,
-}
 
 impl Situation<'_> {
     /// The best of the route, keeping still, and what these tracks offer.

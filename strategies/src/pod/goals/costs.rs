@@ -2,9 +2,11 @@
 
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
-use crate::pod::goals::outing::OUTING_MINUTES;
 use crate::pod::home::Margin;
 use isnork_snorkeler::Cell;
+
+/// The minutes that an outing is reckoned to take, with the wait for a safe moment.
+pub const OUTING_MINUTES: f32 = 8.0;
 
 /// What she counts as left to earn when nothing is: a share of the ceiling, and some points for a
 /// ceiling of 0. If time were free, she would not trouble to get anywhere.

@@ -2,6 +2,7 @@
 
 pub mod choice;
 pub mod costs;
+pub mod goal;
 pub mod outing;
 pub mod prospects;
 pub mod route;

@@ -5,13 +5,12 @@
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::context::Context;
-use crate::pod::danger::tables::DuelTables;
+use crate::pod::danger::blind_spots::funnelling;
 use crate::pod::geometry::point;
-use crate::pod::goals::choice::{Goal, Purpose, Situation};
-use isnork_snorkeler::{Cell, Direction, Grid, LAST_MINUTE, Setting, View};
+use crate::pod::goals::costs::OUTING_MINUTES;
+use crate::pod::goals::goal::{Goal, Purpose, Situation};
+use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, View};
 
-/// The minutes that an outing is reckoned to take, with the wait for a safe moment.
-pub const OUTING_MINUTES: f32 = 8.0;
 /// The risk that she takes from creatures in sight, as a share of the gain, when the dive starts.
 /// It grows to 1 as the chances of a safer moment run out.
 const FIRST_RISK: f32 = 0.08;
@@ -27,41 +26,6 @@ const SIDES: [Direction; 4] = [
     Direction::South,
     Direction::West,
 ];
-
-/// The minutes too close that an outing risks from one creature that is somewhere out of sight.
-#[derive(Clone, Copy)]
-pub struct BlindSpots {
-    moving: f32,
-    fixed: f32,
-}
-
-impl BlindSpots {
-    pub fn new(setting: &Setting, duel: &DuelTables) -> Self {
-        // No creature further from the boat can get too close in time.
-        let (near, side) = (setting.d().min(4) as i32, Direction::North.offset());
-        let (mut spots, mut unseen_cells) = (
-            Self {
-                moving: 0.0,
-                fixed: 0.0,
-            },
-            setting.grid().area() as f32,
-        );
-        for cell in (-near..=near).flat_map(|x| (-near..=near).map(move |y| Cell::new(x, y))) {
-            if setting.sight().reaches(Cell::BOAT, cell) {
-                unseen_cells -= 1.0;
-            } else {
-                spots.moving += funnelling(setting.grid(), cell)
-                    * duel.outing(cell - side, DuelTables::guess(None, None));
-                spots.fixed += f32::from(cell.is_too_close_to(side)) * duel.penalties_per_visit;
-            }
-        }
-        let unseen_cells = unseen_cells.max(1.0);
-        Self {
-            moving: spots.moving / unseen_cells,
-            fixed: spots.fixed / unseen_cells,
-        }
-    }
-}
 
 /// Whether she is aboard in such a crowd that a minute on any side costs more than the whole dive
 /// can pay. Keeping track of it would take long, and change nothing.
@@ -79,18 +43,6 @@ pub fn is_besieged(context: &Context, view: &View) -> bool {
     view.creatures().len() >= CROWD
         && context.is_sheltered(view.cell())
         && Direction::ALL.into_iter().all(is_barred)
-}
-
-/// How much likelier each step of a creature in `cell` is than in open water, for the walls.
-fn funnelling(grid: Grid, cell: Cell) -> f32 {
-    let ways = |coordinate: i32| {
-        if coordinate.unsigned_abs() == grid.d() {
-            2.0
-        } else {
-            3.0
-        }
-    };
-    8.0 / (ways(cell.x) * ways(cell.y) - 1.0)
 }
 
 impl Situation<'_> {

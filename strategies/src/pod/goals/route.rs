@@ -4,7 +4,7 @@ use crate::pod::context::Context;
 use crate::pod::geometry::{Point, point};
 use crate::pod::goals::costs::Costs;
 use crate::pod::kernels::maps;
-use crate::pod::kernels::paths::{Path, Search};
+use crate::pod::kernels::paths::{Path, PathSearch};
 
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, View};
@@ -41,7 +41,7 @@ impl Planner {
         dispatch!(context.simd_level, simd => maps::transpose(simd, blocks, map, &mut self.transposed));
 
         let previous = self.route.unwrap_or_default();
-        let upright = Search {
+        let upright = PathSearch {
             blocks,
             costs,
             map,
@@ -54,7 +54,7 @@ impl Planner {
             longest: LONGEST,
             waypoint_ahead,
         };
-        let on_its_side = Search {
+        let on_its_side = PathSearch {
             map: &self.transposed,
             origin: swap(upright.origin),
             bearing: swap(upright.bearing),

@@ -23,16 +23,16 @@ const FORBIDDEN: f32 = 1e20;
 
 /// A number for each cell near her. She is in row and column [`RANGE`]. Before the last minute
 /// only the vector from column 1 is in reach, and at the last also the one from column 0.
-type Layer = [[f32; LANES + 2]; ROWS];
+type NearField = [[f32; LANES + 2]; ROWS];
 
 #[derive(Default)]
 pub struct Dodge {
     /// The cost of being in a cell in each minute from 1 on.
-    exposure: [Layer; HORIZON],
+    exposure: [NearField; HORIZON],
     /// That, plus the least cost from then on.
-    outlook: [Layer; HORIZON],
-    to_go: Layer,
-    ground: Layer,
+    outlook: [NearField; HORIZON],
+    to_go: NearField,
+    ground: NearField,
 }
 
 /// The rows that she can be in after `minutes`.
@@ -116,7 +116,7 @@ impl Dodge {
         hazards: &[Hazard],
     ) {
         let d = context.setting.d() as f32;
-        self.ground = Layer::default();
+        self.ground = NearField::default();
         let is_near_wall = cells_away(here) + RANGE as i32 > context.setting.d() as i32;
         for row in 0..ROWS {
             let north = splat(simd, row as f32 - RANGE as f32);

@@ -5,13 +5,11 @@
 //! not depend on earlier steps.
 
 use super::lanes::span;
-use crate::pod::beliefs::blocks::Blocks;
+use crate::pod::beliefs::blocks::{BAND, Blocks};
 use crate::pod::geometry::{Point, minutes};
 use crate::pod::goals::costs::Costs;
 use fearless_simd::{Simd, f32x16, prelude::*};
 
-/// The blocks across the band.
-pub const BAND: usize = 16;
 /// The share of a block that is in sight from a block at its corner.
 const CORNER: f32 = 0.4;
 const NO_PATH: f32 = -1e30;
@@ -31,7 +29,7 @@ pub struct Path {
 
 /// A search on a map whose rows lie across the way.
 #[derive(Clone, Copy)]
-pub struct Search<'a> {
+pub struct PathSearch<'a> {
     pub blocks: &'a Blocks,
     pub costs: &'a Costs,
     pub map: &'a [f32],
@@ -54,7 +52,7 @@ fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
     f32x16::load_array_ref(simd, span(values, start))
 }
 
-impl Search<'_> {
+impl PathSearch<'_> {
     /// The best path that leads up the rows if `forwards` is 1, or down if it is -1.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, forwards: isize) -> Option<Path> {

@@ -1,7 +1,7 @@
 //! The way to a goal through open water, priced in happiness.
 
 use crate::pod::geometry::{Point, point};
-use crate::pod::goals::choice::{Goal, Purpose, Situation};
+use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use crate::pod::home;
 use crate::pod::kernels::lanes::load;
 use crate::pod::kernels::number::Number;

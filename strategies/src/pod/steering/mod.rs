@@ -6,7 +6,7 @@ pub mod course;
 use crate::pod::danger::hazards::Hazards;
 use crate::pod::danger::movers::Mover;
 use crate::pod::geometry::{BOAT, cells_away, point};
-use crate::pod::goals::choice::{Goal, Purpose, Situation};
+use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use crate::pod::home;
 use crate::pod::kernels::dodge::Dodge;
 use action::{ACTIONS, WAIT, outcome};
