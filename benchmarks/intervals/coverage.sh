@@ -22,6 +22,6 @@ measure "whale, n 1" none 1 tournament --board whale -n 1 --strategy pod,sweep
 measure "kraken, classic, n 3" none 1 tournament --board kraken --rules classic -n 3 "${pods[@]}" --entry sweep=sweep
 measure "reef, n 3" none 1 tournament --board reef -n 3 --strategy pod,sweep
 measure "treasure and lagoon, both rules, n 5" none 1 tournament --board treasure,lagoon --rules standard,classic -n 5 "${pods[@]}"
-measure "Rendezvous, 10x10, n 2" 0 none rendezvous tournament --board 10x10 -n 2 --strategy muster,combined,pinkeye
+measure "Rendezvous, 10x10, n 2" 0 none rendezvous tournament --board 10x10 -n 2 --strategy muster,combined,pinkeye --measure rounds
 measure "the same, in log rounds" 0 none rendezvous tournament --board 10x10 -n 2 --strategy pinkeye --measure log
 measure "submarines" 0 1 submarines tournament --opponent random --strategy hunter,random
