@@ -95,38 +95,28 @@ fn columns(text: &str) -> Value {
     serde_json::to_value(rows.map(Result::unwrap).collect::<Vec<_>>()).unwrap()
 }
 
-fn number(value: &Value) -> f64 {
-    (value.as_f64()).unwrap_or_else(|| value.as_str().unwrap().parse().unwrap())
+fn is_corrected(then: &Value, now: &Value) -> bool {
+    let pair = format!("{then} {now}").replace('"', "");
+    include_str!("corrected.txt").lines().any(|it| it == pair)
 }
 
-/// All that was there still is. Keys may be added, and the end of an interval corrected by up to
-/// half that interval's width.
+/// All that was there still is. Keys may be added, and the listed ends of intervals corrected.
 fn assert_within(then: &Value, now: &Value, place: &str) {
     match (then, now) {
         (Value::Object(then), Value::Object(now)) => {
             for (key, value) in then {
                 assert!(now.contains_key(key), "{place} has lost `{key}`");
-                let (place, stem) = (format!("{place}, {key}"), key.strip_suffix("low"));
-                match stem.or(key.strip_suffix("high")) {
-                    Some(stem) if *value != now[key] => {
-                        let [low, high] =
-                            ["low", "high"].map(|end| number(&then[&format!("{stem}{end}")]));
-                        let moved = (number(value) - number(&now[key])).abs();
-                        assert!(
-                            moved <= (high - low) / 2.0,
-                            "{place}: {value} is {}",
-                            now[key]
-                        );
-                    }
-                    _ => assert_within(value, &now[key], &place),
-                }
+                assert_within(value, &now[key], &format!("{place}, {key}"));
             }
         }
         (Value::Array(then), Value::Array(now)) => {
             assert_eq!(then.len(), now.len(), "{place}");
             (then.iter().zip(now)).for_each(|(then, now)| assert_within(then, now, place));
         }
-        _ => assert_eq!(then, now, "{place}"),
+        _ => assert!(
+            then == now || is_corrected(then, now),
+            "{place}: {then} is {now}"
+        ),
     }
 }
 
