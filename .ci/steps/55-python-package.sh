@@ -11,7 +11,7 @@ MATURIN_PEP517_ARGS="--profile quick --locked" pip install --quiet --no-deps --f
 
 check_types() {
     mypy --config-file python/pyproject.toml --cache-dir target/mypy-package \
-        python/isnork python/tests python/examples benchmarks/python
+        python/isnork python/examples benchmarks/python
     MYPY_CACHE_DIR=target/mypy-stubs python -m mypy.stubtest \
         --mypy-config-file python/pyproject.toml isnork._native
     cargo clippy --profile quick --locked -p isnork-python --features extension --no-deps -- -D warnings

@@ -34,8 +34,14 @@ def rates(count: int, work: Callable[[int], object], unit: int = 1) -> str:
 
 def play(strategy: str, dives: int) -> None:
     with tempfile.TemporaryDirectory() as out:
-        options = {"threads": 1, "out": out, "quiet": True, "no_replays": True}
-        isnork.tournament(strategy=strategy, seeds=dives, **options)
+        isnork.tournament(
+            strategy=strategy,
+            seeds=dives,
+            threads=1,
+            out=out,
+            quiet=True,
+            no_replays=True,
+        )
 
 
 def step(oceans: int, episodes: int) -> None:

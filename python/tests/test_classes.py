@@ -149,7 +149,7 @@ def test_shared_state_gives_the_same_results_on_any_threads() -> None:
 
     for threads in (1, 4):
         isnork.tournament(
-            strategy=Careless, seeds=8, threads=threads, out=threads, **SMALL
+            strategy=Careless, seeds=8, threads=threads, out=str(threads), **SMALL
         )
     assert_same_files("1", "4", "dives.csv")
 

@@ -122,7 +122,7 @@ def test_a_batch_plays_consecutive_seeds() -> None:
     ("options", "message"),
     [
         ({"n": 0}, "n is 0"),
-        ({"bord": "reef"}, "--board"),
+        ({"bord": "reef"}, "did you mean `board`"),
         ({"strategy": "pod"}, "needs strategy_seats="),
         ({"strategy_seats": [7]}, "there is no seat 7"),
         ({"strategy_seats": [-1]}, "a seat must be a whole number"),

@@ -126,7 +126,7 @@ def test_a_class_gets_its_choices_as_they_were_declared() -> None:
             self.step = dive["parameters"]["step"]
 
         def act(self, turn: Any) -> Any:
-            return {"step": self.step}
+            return {"step": self.step} if turn["can_step"] else {}
 
     assert isnork.dive(strategy=Chooser, n=1).parameters == {"step": None}
     scan = isnork.scan(strategy=Chooser, vary={"step": [None, "N"]}, n=1, seeds=1)
