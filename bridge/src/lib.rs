@@ -35,7 +35,9 @@ mod serve;
 mod sleep;
 mod wire;
 
-pub use host::{CourseError, CoursePlayer, Failure, Options, Player, Script, StartError};
+pub use host::{
+    CourseError, CoursePlayer, Failure, Home, Options, Player, Sandbox, Script, StartError,
+};
 pub use serve::{ServeError, serve};
 pub use sleep::Sleep;
 

@@ -8,8 +8,9 @@ use isnork_commands::terminal::output;
 use isnork_commands::{Event, Monitor, failed};
 use isnork_dive::{Dive, DiveError, Frame, Outcome, Recorder};
 use isnork_files::{NamedBoard, Trace};
-use isnork_lab::Registry;
+use isnork_lab::{CAUSES, Registry};
 use isnork_snorkeler::{Rules, Setting, Strategy, Values};
+use isnork_tournament::Losses;
 use isnork_viewer::Replay;
 use scoring::Points;
 use serde::{Deserialize, Serialize};
@@ -56,6 +57,9 @@ pub struct DiveRequest {
     /// Set one parameter, after --params; repeatable
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
+    /// The fields of a "course:" player that are its parameters, as [[parameters]] tables in TOML
+    #[arg(long, value_name = "FILE")]
+    space: Option<PathBuf>,
     /// The same seed gives the same creatures, whatever the strategy, n or r
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
@@ -117,7 +121,8 @@ impl DiveRequest {
             .with_rescue_penalty(self.rescue_penalty);
         let board = NamedBoard::open(&self.board)?;
         board.warnings.iter().for_each(|it| monitor.warn(it));
-        let strategy = strategy::find(&self.strategy, registry, &self.players, monitor)?;
+        let players = self.players.with_space(self.space.as_deref())?;
+        let strategy = strategy::find(&self.strategy, registry, &players, monitor)?;
         let dive = Dive::new(&board.board, setting, self.seed).muted(self.mute);
         let (mut values, features) = (
             strategy.parameters(rules).defaults(),
@@ -211,11 +216,7 @@ pub(crate) fn print(request: &DiveRequest, played: &PlayedDive) -> anyhow::Resul
         .for_each(output::open_page);
     match request.json {
         true => output::print(played.to_json()),
-        false => output::print(breakdown(
-            request,
-            &played.setup.board.name,
-            &played.outcome,
-        )),
+        false => output::print(breakdown(request, &played.setup.board, &played.outcome)),
     }
 }
 
@@ -223,7 +224,7 @@ fn share(outcome: &Outcome) -> Option<f64> {
     (outcome.ceiling > Points::ZERO).then(|| outcome.score.to_f64() / outcome.ceiling.to_f64())
 }
 
-fn breakdown(args: &DiveRequest, board: &str, outcome: &Outcome) -> String {
+fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
     let DiveRequest {
         strategy,
         rules,
@@ -254,10 +255,23 @@ fn breakdown(args: &DiveRequest, board: &str, outcome: &Outcome) -> String {
     let rows = rows.map(|(label, points, remark)| {
         vec![label.to_owned(), format!("{:.2}", points.to_f64()), remark]
     });
-    format!(
-        "{strategy} on {board}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}",
+    let mut losses = outcome.losses.clone();
+    losses.sort_by_key(|it| std::cmp::Reverse(it.points));
+    let losses = String::from_iter(losses.iter().take(Losses::SHOWN).map(|loss| {
+        let species = loss
+            .species
+            .map_or("", |it| &board.board.species()[it].name);
+        let phrase = CAUSES[loss.cause as usize]
+            .1
+            .replace("{}", &species.replace(char::is_control, " "));
+        format!("\nIt lost {} by {phrase}.", loss.points)
+    }));
+    let text = format!(
+        "{strategy} on {}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}\n{losses}",
+        board.name,
         isnork_commands::table("<><", &rows)
-    )
+    );
+    text.trim_end().to_owned()
 }
 
 impl PlayedDive {

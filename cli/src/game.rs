@@ -1,12 +1,12 @@
 //! iSnork's side of the commands that all games share.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use isnork_commands::{About, Game, Monitor, Options, Purpose, terminal};
 use isnork_lab::{Lab, Registry};
 use isnork_runs::with_imports;
-use isnork_snorkeler::Values;
+use isnork_snorkeler::{Strategy, Values};
 use isnork_tournament::{Candidate, Description, Objective};
 
 use crate::players::PlayerArgs;
@@ -17,10 +17,9 @@ use crate::{defaults, players, script};
 pub struct Isnork {
     scenarios: Scenarios,
     monitor: Monitor,
-    /// Players in other processes join it when they are first named, so each starts once.
     registry: Registry,
-    /// The same, for the players that have a working folder of their own.
-    folders: BTreeMap<PathBuf, Registry>,
+    /// The players in other processes, each with the first entry that named it, so each starts once.
+    players: Vec<(Candidate, Arc<dyn Strategy>)>,
     starts_players: bool,
     /// As it was asked for now, whatever a stored run had.
     shows_stderr: bool,
@@ -34,7 +33,7 @@ impl Isnork {
             scenarios,
             monitor: monitor.clone(),
             registry,
-            folders: BTreeMap::new(),
+            players: Vec::new(),
             starts_players: true,
         }
     }
@@ -47,52 +46,58 @@ impl Isnork {
         }
     }
 
-    fn player_args(&self, entry: &Candidate) -> PlayerArgs {
-        let common = &self.scenarios.players;
-        let mut args = own_folder(entry).map_or_else(|| common.clone(), |it| common.in_folder(it));
-        args.show_stderr = self.shows_stderr;
+    fn player_args(&self) -> PlayerArgs {
+        let mut args = self.scenarios.players.clone();
+        (args.show_stderr, args.fields) = (self.shows_stderr, self.scenarios.script.fields());
         args
+    }
+
+    /// The entry's player, unless there is none to start.
+    fn player(
+        &mut self,
+        entry: &Candidate,
+        purpose: Purpose,
+    ) -> anyhow::Result<Option<Arc<dyn Strategy>>> {
+        if !self.starts_players || entry.problem.is_some() {
+            return Ok(None);
+        }
+        if let Some((_, player)) = self
+            .players
+            .iter()
+            .find(|it| it.0.program() == entry.program())
+        {
+            return Ok(Some(player.clone()));
+        }
+        let player = players::start(entry, &self.player_args(), purpose, &self.monitor);
+        let player: Arc<dyn Strategy> =
+            Arc::new(player.map_err(|it| players::explain(entry, purpose, it))?);
+        self.players.push((entry.clone(), player.clone()));
+        Ok(Some(player))
     }
 
     /// A lab that has these entries' strategies.
     fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
+        let (mut lab, args) = (
+            Lab::new(self.scenarios.suite()?.clone()),
+            self.player_args(),
+        );
         for entry in entries {
-            let (name, args) = (entry.strategy.as_str(), self.player_args(entry));
-            let registry = match own_folder(entry) {
-                Some(folder) => self.folders.entry(folder.to_owned()).or_default(),
-                None => &mut self.registry,
-            };
-            if !self.starts_players {
-                continue;
+            if players::is_exec(&entry.strategy) {
+                lab = lab.with_player(
+                    entry,
+                    self.player(entry, purpose)?,
+                    players::local_words(entry, &args),
+                );
+            } else if self.starts_players && entry.problem.is_none() {
+                self.registry.load(&entry.strategy)?;
             }
-            if players::is_exec(name) && registry.get(name).is_err() {
-                registry.add(match purpose {
-                    Purpose::Compare => players::entrant(name, &args, &self.monitor)?,
-                    Purpose::Tune => players::strategy(name, &args, &self.monitor)?,
-                });
-            }
-            registry.load(name)?;
-        }
-        let scenarios = &self.scenarios;
-        let mut lab = Lab::new(scenarios.suite()?.clone());
-        for (folder, players) in &self.folders {
-            let options = scenarios.players.in_folder(folder).to_words();
-            lab = lab.with_folder(folder, players.clone(), options);
         }
         Ok(lab
-            .muted(scenarios.mute)
+            .muted(self.scenarios.mute)
             .with_registry(self.registry.clone())
-            .with_dive_options(scenarios.players.to_words())
+            .with_dive_options(args.to_words())
             .with_program(isnork_commands::program()))
     }
-}
-
-/// Only a player in another process has a use for one.
-fn own_folder(entry: &Candidate) -> Option<&Path> {
-    entry
-        .folder
-        .as_deref()
-        .filter(|_| players::is_exec(&entry.strategy))
 }
 
 impl terminal::Scenarios for Scenarios {
@@ -152,9 +157,18 @@ impl Game for Isnork {
         Ok(())
     }
 
+    fn admit(&mut self, entries: &mut [Candidate], private: &[PathBuf]) -> anyhow::Result<()> {
+        players::admit(entries, &self.player_args(), private)
+    }
+
+    fn chosen_file(&self, entry: &Candidate) -> Option<PathBuf> {
+        players::is_exec(&entry.strategy)
+            .then(|| players::chosen_file(entry, &self.player_args()))?
+    }
+
     fn files(&self, entry: &Candidate) -> Vec<PathBuf> {
         if players::is_exec(&entry.strategy) {
-            return players::files(&entry.strategy, &self.player_args(entry));
+            return players::files(entry, &self.player_args());
         }
         // A loader's strategy is named as in `python:FILE:CLASS`, and is not loaded yet.
         let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
@@ -171,8 +185,10 @@ impl Game for Isnork {
             return self.scenarios.script.defaults(strategy);
         }
         let mut lab = self.lab(std::slice::from_ref(entry), purpose)?;
-        if let Some(folder) = own_folder(entry) {
-            lab = lab.with_registry(self.folders[folder].clone());
+        if players::is_exec(strategy) {
+            let mut own = Registry::default();
+            (self.player(entry, purpose)?.into_iter()).for_each(|it| own.add(it));
+            lab = lab.with_registry(own);
         }
         Ok(match purpose {
             Purpose::Compare => lab.candidate_for_all_rules(strategy)?.values,
@@ -186,8 +202,7 @@ impl Game for Isnork {
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
         if self.scenarios.script.is_given() {
-            let players = self.player_args(&candidates[0]);
-            return self.scenarios.script.objective(&players);
+            return self.scenarios.script.objective(&self.player_args());
         }
         Ok(Box::new(self.lab(candidates, purpose)?))
     }

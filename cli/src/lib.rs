@@ -47,8 +47,8 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use isnork_commands::terminal::{Experiment, Terminal, output, present};
-use isnork_commands::{Game, ReportRequest};
+use isnork_commands::terminal::{Experiment, Terminal, Typed, output, present};
+use isnork_commands::{CompareOptions, Game, ReportRequest};
 use isnork_lab::Registry;
 use isnork_snorkeler::Strategy;
 
@@ -109,7 +109,7 @@ impl Cli {
   isnork dive --replay dive.html --open    Watch one dive
   isnork tournament --suite builtin        Rank the strategies on all built-in boards
 
-Exit codes: 0 done, 1 the run failed, 2 bad input, 130 interrupted.")]
+Exit codes: 0 done, 1 the run failed, 2 bad input, 3 a --fail-if condition holds, 130 interrupted.")]
 struct Args {
     #[command(subcommand)]
     command: Command,
@@ -121,6 +121,12 @@ enum Command {
     Dive(DiveRequest),
     #[command(flatten)]
     Experiment(Experiment<Scenarios>),
+    /// Find out whether a change helped, with no more dives than that takes
+    #[command(after_help = "Examples:
+  isnork compare sweep sweep@best.toml --board kraken
+  isnork compare \"exec:python3 old.py\" \"exec:python3 new.py\" --margin 0.02 --json
+  isnork compare pod pod@new.toml --suite builtin --fail-if-worse --fail-if-slower 1.2")]
+    Compare(Typed<Scenarios, CompareOptions>),
     Report(ReportRequest),
     Board(board::Args),
     Strategies(StrategiesRequest),
@@ -151,6 +157,10 @@ impl Command {
             Self::Experiment(command) => {
                 command.run(|scenarios, monitor| Isnork::new(scenarios, registry, monitor))
             }
+            Self::Compare(typed) => typed.run(
+                |scenarios, monitor| Isnork::new(scenarios, registry, monitor),
+                commands::compare,
+            ),
             Self::Report(request) => {
                 let (open, mut games) = (
                     request.open,

@@ -1,10 +1,14 @@
 //! Strategies by name, and `isnork strategies`.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
+use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use isnork_bridge::CoursePlayer;
+use isnork_commands::files::write_file;
 use isnork_commands::terminal::output;
-use isnork_commands::{BOLD, Monitor};
+use isnork_commands::{BOLD, Event, Monitor, Purpose};
 use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Space, Strategy};
 use serde::{Deserialize, Serialize};
@@ -16,13 +20,18 @@ use crate::players::{self, PlayerArgs};
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(after_help = "Examples:
   isnork strategies
-  isnork strategies pod --rules classic")]
+  isnork strategies pod --rules classic
+  isnork strategies \"course:isnork.g1.MyPlayer src\" --write-space space.toml")]
 pub struct StrategiesRequest {
-    /// Show only these; "exec:COMMAND" asks a player for its parameters
+    /// Show only these; "exec:COMMAND" asks a player for its parameters, and "course:CLASS PATH"
+    /// lists the fields that can be tuned
     names: Vec<String>,
     /// The rule set whose defaults are shown
     #[arg(long, default_value_t = Rules::default().to_string(), value_parser = rules_parser(), ignore_case = true)]
     rules: String,
+    /// Write one strategy's parameters to a new file, to edit and then give to --space
+    #[arg(long, value_name = "FILE")]
+    write_space: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -48,23 +57,50 @@ pub fn strategies(
     registry: &Registry,
     monitor: &Monitor,
 ) -> anyhow::Result<Vec<Listing>> {
-    let named = request
-        .names
-        .iter()
-        .map(|it| find(it, registry, &request.players, monitor));
-    let (mut shown, rules) = (
-        named.collect::<Result<Vec<_>, _>>()?,
-        request.rules.parse()?,
-    );
-    if shown.is_empty() {
-        shown.extend(registry.iter().cloned());
-    }
+    let (rules, args) = (request.rules.parse()?, &request.players);
     let listing = |it: &Arc<dyn Strategy>| Listing {
         name: it.name().into(),
         description: it.description().into(),
         parameters: it.parameters(rules),
     };
-    Ok(shown.iter().map(listing).collect())
+    let mut listed = Vec::new();
+    for name in &request.names {
+        let mut listing = listing(&find(name, registry, args, monitor)?);
+        if name.starts_with(CoursePlayer::PREFIX) {
+            let entry = players::alone(name, args)?;
+            let fields = players::compile(&entry, args).and_then(|it| it.fields());
+            listing.parameters =
+                fields.map_err(|it| players::explain(&entry, Purpose::Tune, it))?;
+            listing.description +=
+                ". Any of these fields can be tuned with --space; --write-space FILE starts one.";
+        }
+        listed.push(listing);
+    }
+    if let Some(file) = &request.write_space {
+        let [
+            Listing {
+                name, parameters, ..
+            },
+        ] = &listed[..]
+        else {
+            bail!("--write-space takes the parameters of one strategy; name it");
+        };
+        ensure!(
+            parameters.parameters().iter().any(|it| !it.is_minor),
+            "`{name}` has nothing to tune"
+        );
+        ensure!(
+            !file.is_file(),
+            "{} exists already; remove it, or name another file",
+            file.display()
+        );
+        write_file(file, parameters.to_toml())?;
+        monitor.send(Event::Note(format!("Wrote {}", file.display())));
+    }
+    if listed.is_empty() {
+        listed.extend(registry.iter().map(listing));
+    }
+    Ok(listed)
 }
 
 pub(crate) fn print(request: &StrategiesRequest, listed: &[Listing]) -> anyhow::Result<()> {
@@ -110,8 +146,9 @@ pub fn find(
     players: &PlayerArgs,
     monitor: &Monitor,
 ) -> anyhow::Result<Arc<dyn Strategy>> {
+    let entry = players::alone(name, players)?;
     if players::is_exec(name) {
-        players::strategy(name, players, monitor)
+        Ok(Arc::new(players::start_alone(&entry, players, monitor)?))
     } else {
         Ok(registry.clone().load(name)?.clone())
     }

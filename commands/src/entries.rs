@@ -64,6 +64,8 @@ pub(crate) struct Entry {
     pub set: Vec<String>,
     pub folder: Option<PathBuf>,
     pub muted: bool,
+    /// For a roster's entry, what it may read beside its own files.
+    pub allow: Option<Vec<PathBuf>>,
 }
 
 impl Entry {
@@ -75,21 +77,15 @@ impl Entry {
         }
     }
 
-    /// The entry with the values that `declare` gives it, and those of its own file.
-    pub fn candidate(
-        &self,
-        declare: impl FnOnce(&Candidate) -> anyhow::Result<Values>,
-    ) -> anyhow::Result<Candidate> {
+    /// The entry, as yet without values.
+    pub fn candidate(&self) -> Candidate {
         let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
         candidate.folder.clone_from(&self.folder);
+        (candidate.is_submitted, candidate.readable) = (self.allow.is_some(), self.allow.clone());
         candidate
             .switches
             .extend(self.muted.then(|| ("muted".to_owned(), true)));
-        candidate.values = declare(&candidate)?;
-        if let Some(file) = &self.params {
-            candidate.values.apply_file(file)?;
-        }
-        Ok(candidate)
+        candidate
     }
 
     pub fn is_external(&self) -> bool {
@@ -189,6 +185,7 @@ pub(crate) fn apply_to_those_it_fits<'a>(
 ) -> anyhow::Result<()> {
     let (mut has_fitted, mut misfits) = (false, Vec::new());
     for candidate in candidates {
+        has_fitted |= candidate.problem.is_some();
         match apply(&mut candidate.values) {
             Ok(()) => has_fitted = true,
             Err(error) if names_a_stranger(&error) => misfits.push((&*candidate, error)),

@@ -14,10 +14,18 @@ pub enum Error {
     /// The same, and the run can be continued from what it saved.
     #[error("{0}")]
     Halted(String),
+    /// It finished, and a condition that was set on its result does not hold.
+    #[error("{0}")]
+    Unmet(String),
     /// It was stopped, and the run's progress is saved.
     #[error("interrupted, with progress saved.")]
     Interrupted,
 }
+
+/// Why one entry cannot start. That does not keep its rivals from playing.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unplayable(pub String);
 
 /// Marks an error that is no fault of the input. Any other counts as bad input.
 pub fn failed(error: impl Into<anyhow::Error>) -> anyhow::Error {

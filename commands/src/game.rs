@@ -88,12 +88,24 @@ pub trait Game {
         Ok(())
     }
 
+    /// Settles which of a run's entries are confined, and what each [may read](Candidate::readable).
+    /// Unless they are named there, the `private` paths stay closed.
+    fn admit(&mut self, _entries: &mut [Candidate], _private: &[PathBuf]) -> anyhow::Result<()> {
+        Ok(())
+    }
+
+    /// The file at which an entry's code starts, if it has one.
+    fn chosen_file(&self, _entry: &Candidate) -> Option<PathBuf> {
+        None
+    }
+
     /// The files that may hold an entry's code. A run does not resume once one has changed.
     fn files(&self, _entry: &Candidate) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// The values that an entry has before `--params` and `--set`.
+    /// The values that an entry has before `--params` and `--set`. It may be
+    /// [`Unplayable`](crate::Unplayable).
     fn defaults(&mut self, entry: &Candidate, purpose: Purpose) -> anyhow::Result<Values>;
 
     /// Refuses a change of entries where one entry's results depend on the others.

@@ -47,15 +47,15 @@ pub(crate) fn refresh(
         let write =
             |name: &str, bytes: &[u8]| write_atomically(&folder.join(name), bytes).map_err(failed);
         write(PAGE, handout(standings, place).as_bytes())?;
-        for (name, dive) in HANDOUT_REPLAYS.iter().zip([&entry.best, &entry.worst]) {
-            if let Some(replay) = dive.as_ref().and_then(|dive| dive.replay.as_ref()) {
+        for (name, dive) in HANDOUT_REPLAYS.iter().zip(entry.notable_dives()) {
+            if let Some(replay) = dive.and_then(|dive| dive.replay.as_ref()) {
                 let path = run.join(&replay.path);
                 let page =
                     fs::read(&path).with_context(|| format!("cannot read {}", path.display()));
                 write(name, &page.map_err(failed)?)?;
             } else {
                 remove(&folder.join(name))?;
-                lacking.extend(dive.as_ref().map(|_| format!("`{}`", labels[place])));
+                lacking.extend(dive.map(|_| format!("`{}`", labels[place])));
             }
         }
         written.push(folder);

@@ -113,6 +113,17 @@ impl<'a> Launch<'a> {
         })
     }
 
+    /// Has the game confine the entries, away from the run's folder and from any roster.
+    pub fn admit(
+        &mut self,
+        entries: &mut [Candidate],
+        roster: Option<&Path>,
+    ) -> anyhow::Result<()> {
+        let private = [self.folder.as_path()].into_iter().chain(roster);
+        self.game
+            .admit(entries, &Vec::from_iter(private.map(Path::to_owned)))
+    }
+
     /// An entry's defaults. Its files are noted first, since asking it may start it.
     pub fn defaults(&mut self, entry: &Candidate) -> anyhow::Result<Values> {
         for switch in entry.switched_on() {
@@ -139,13 +150,21 @@ impl<'a> Launch<'a> {
             .unwrap_or(default)
     }
 
-    /// Sets up the run.
-    pub fn start(&self, about: &Description) -> RunOptions<'static> {
+    /// Sets up trials that leave no run behind.
+    pub fn start_unsaved(&self) -> RunOptions<'static> {
         static SILENCED: Once = Once::new();
         SILENCED.call_once(isnork_runs::silence_caught_panics);
+        RunOptions::new()
+            .inline(self.running.inline)
+            .threads(self.running.threads.unwrap_or(0))
+            .stop_flag(self.monitor.stop.clone())
+    }
+
+    /// Sets up the run.
+    pub fn start(&self, about: &Description) -> RunOptions<'static> {
         self.monitor.send(Event::Started(self.folder.clone()));
         let under_way = UnderWay::default();
-        let options = RunOptions::new()
+        let options = (self.start_unsaved())
             .renewing(&self.renewed)
             .under_way(under_way.clone())
             .folder(&self.folder)
@@ -154,10 +173,7 @@ impl<'a> Launch<'a> {
                 (true, _) => Existing::Resume,
                 (_, true) => Existing::Replace,
                 _ => Existing::Refuse,
-            })
-            .inline(self.running.inline)
-            .threads(self.running.threads.unwrap_or(0))
-            .stop_flag(self.monitor.stop.clone());
+            });
         let (monitor, total, is_under_way) = (
             self.monitor.clone(),
             self.total.clone(),
@@ -197,7 +213,8 @@ impl<'a> Launch<'a> {
     }
 
     pub fn finish(self, results: Results) -> Result<Completed, Error> {
-        if self.running.force && !matches!(results, Results::Tournament { .. }) {
+        if self.running.force && !matches!(results, Results::Tournament { .. } | Results::Check(_))
+        {
             handouts::remove_all_but(&self.folder, &[])?;
         }
         Ok(Completed {

@@ -1,7 +1,7 @@
 //! The commands that every game has, each a function from a typed request to a typed result.
 //!
-//! A [`Game`] turns its own options into an objective. [`tournament`], [`tune`], [`scan`] and
-//! [`report`] play it, and tell a [`Monitor`] how they are getting on. [`Completed::text`] puts a
+//! A [`Game`] turns its own options into an objective. [`tournament`], [`compare`], [`tune`],
+//! [`scan`] and [`report`] play it, and tell a [`Monitor`] how they are getting on. [`Completed::text`] puts a
 //! result in words, and only [`terminal`] prints.
 //!
 //! ```
@@ -43,6 +43,8 @@
 //! ```
 
 mod amendments;
+mod check;
+mod compare;
 mod entries;
 mod error;
 pub mod files;
@@ -63,8 +65,10 @@ mod text;
 mod tournament;
 mod tune;
 
+pub use check::Checked;
+pub use compare::{CompareOptions, compare};
 pub use entries::adjust;
-pub use error::{Error, failed};
+pub use error::{Error, Unplayable, failed};
 pub use game::{About, Game, Purpose, name_program, program, work};
 pub use monitor::{Event, Monitor};
 pub use options::{Options, Request, Running, defaults, from_keywords};

@@ -1,16 +1,15 @@
 //! The entries and seeds of a tournament or a scan.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Context;
-use isnork_tournament::{Candidate, Standings, Tournament};
+use isnork_tournament::{Candidate, Secret, Tournament};
 use serde::{Deserialize, Serialize};
 
-use crate::Purpose;
 use crate::entries::{Entry, Given, apply_to_those_it_fits, refuse_repeats, split_list};
 use crate::launch::Launch;
-use crate::roster;
+use crate::{Error, Purpose, Unplayable, failed, roster};
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
@@ -18,7 +17,7 @@ use crate::roster;
 pub(crate) struct Seeds {
     /// Number of seeds for each scenario
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
-    seeds: Option<u64>,
+    pub seeds: Option<u64>,
 }
 
 /// The options that `tournament` and `scan` share, and a run's folder stores.
@@ -32,21 +31,61 @@ pub(crate) struct Lineup {
     /// A strategy under a label, with its own parameter file; repeat for more
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]")]
     entry: Vec<Given>,
-    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set and muted
+    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set, muted and allow
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    pub common: Common,
+}
+
+/// What holds for all entries.
+#[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(next_help_heading = "Entries and seeds", about = None, long_about = None)]
+pub(crate) struct Common {
     /// Parameter file for the strategies that have its parameters
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
     /// Set a parameter of the strategies that have it; repeat for more
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// The first seed; the rest follow it
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    first_seed: u64,
+    /// The first seed; the rest follow it [default: 1, or secret seeds for a roster]
+    #[arg(long, value_name = "K")]
+    first_seed: Option<u64>,
+    /// Play the secret seeds of an earlier run, which printed this key
+    #[arg(long, value_name = "KEY", conflicts_with = "first_seed")]
+    secret: Option<Secret>,
+}
+
+/// Which entries' faults leave the others to play.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tolerance {
+    /// Those of a player that cannot start, and of a submission's values.
+    Players,
+    /// All.
+    Everything,
 }
 
 impl Lineup {
+    /// Draws a secret for a roster's new run, unless its seeds are given.
+    pub fn hide_seeds(&mut self, launch: &Launch) -> anyhow::Result<()> {
+        let Common {
+            first_seed, secret, ..
+        } = &mut self.common;
+        if self.roster.is_some()
+            && launch.saved.is_none()
+            && first_seed.is_none()
+            && secret.is_none()
+        {
+            let mut key = [0; 16];
+            getrandom::fill(&mut key)
+                .map_err(|it| failed(anyhow::anyhow!("cannot draw seeds: {it}")))?;
+            *secret = Some(Secret(u128::from_le_bytes(key)));
+        }
+        Ok(())
+    }
+
     pub fn roster(&self) -> anyhow::Result<Vec<Entry>> {
         self.roster.as_deref().map_or(Ok(Vec::new()), roster::read)
     }
@@ -64,21 +103,43 @@ impl Lineup {
         entries.extend_from_slice(roster);
         Ok(entries)
     }
+}
 
+impl Common {
     /// Unless `must_fit`, `--params` and `--set` may apply to none of them.
     pub fn candidates(
         &self,
-        entries: &[Entry],
+        (entries, roster): (&[Entry], Option<&Path>),
         must_fit: bool,
+        tolerance: Tolerance,
         launch: &mut Launch,
     ) -> anyhow::Result<Vec<Candidate>> {
-        let mut candidates = Vec::new();
-        for entry in entries {
-            candidates.push(
-                entry
-                    .candidate(|it| launch.defaults(it))
-                    .map_err(|error| entry.blame(error))?,
-            );
+        let mut candidates = Vec::from_iter(entries.iter().map(Entry::candidate));
+        launch.admit(&mut candidates, roster)?;
+        let excuse =
+            |candidate: &mut Candidate, entry: &Entry, error: anyhow::Error, is_own: bool| {
+                let is_submission = candidate.is_submitted && entry.is_external();
+                let is_machines = matches!(error.downcast_ref(), Some(Error::Failed(_)));
+                let is_excused = error.is::<Unplayable>() || is_own && is_submission;
+                if is_machines || !is_excused && tolerance != Tolerance::Everything {
+                    return Err(entry.blame(error));
+                }
+                candidate.problem = Some(Error::from(error).to_string());
+                Ok(())
+            };
+        for (candidate, entry) in candidates.iter_mut().zip(entries) {
+            match launch.defaults(candidate) {
+                Ok(values) => candidate.values = values,
+                Err(error) => excuse(candidate, entry, error, false)?,
+            }
+            if let Some(file) = entry
+                .params
+                .as_ref()
+                .filter(|_| candidate.problem.is_none())
+                && let Err(error) = candidate.values.apply_file(file)
+            {
+                excuse(candidate, entry, error.into(), true)?;
+            }
         }
         if let Some(path) = &self.params {
             let without_file = candidates
@@ -94,9 +155,15 @@ impl Lineup {
                 |v| v.apply_file(path),
             )?;
         }
-        for (Candidate { values, .. }, entry) in candidates.iter_mut().zip(entries) {
-            let assigned = entry.set.iter().try_for_each(|it| values.assign(it));
-            assigned.map_err(|error| entry.blame(error.into()))?;
+        for (candidate, entry) in candidates.iter_mut().zip(entries) {
+            if candidate.problem.is_none()
+                && let Err(error) = entry
+                    .set
+                    .iter()
+                    .try_for_each(|it| candidate.values.assign(it))
+            {
+                excuse(candidate, entry, error.into(), true)?;
+            }
         }
         for assignment in &self.set {
             apply_to_those_it_fits(
@@ -110,30 +177,65 @@ impl Lineup {
         Ok(candidates)
     }
 
-    /// Plays the entries, in a tournament that `prepare` sets up. See [`Launch::explain`] for `if_changed`.
-    pub fn play(
+    /// Gives a tournament its seeds.
+    pub fn seeded<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
+        let secret = self.secret.filter(|_| self.first_seed.is_none());
+        tournament
+            .first_seed(self.first_seed.unwrap_or(1))
+            .secret(secret)
+    }
+
+    /// Has `run` play the entries on as many `seeds` as the number of scenarios calls for. See
+    /// [`Launch::explain`] for `if_changed`.
+    pub fn play<T>(
         &self,
         entries: Vec<Candidate>,
-        seeds: &Seeds,
+        seeds: impl FnOnce(&Launch, u64) -> u64,
         launch: &mut Launch,
         if_changed: &str,
-        prepare: &dyn Fn(Tournament) -> Tournament,
-    ) -> anyhow::Result<Box<Standings>> {
+        run: impl FnOnce(Tournament) -> Result<T, isnork_runs::Error>,
+    ) -> anyhow::Result<Box<T>> {
         if launch.saved.is_none() {
             refuse_repeats(&self.set)?;
         }
+        for Candidate { label, problem, .. } in &entries {
+            (problem.iter()).for_each(|it| {
+                launch
+                    .monitor
+                    .warn(format!("`{label}` fails every dive, since {it}"))
+            });
+        }
         let objective = launch.game.objective(&entries, Purpose::Compare)?;
         let about = objective.describe();
-        let seeds = launch.size(seeds.seeds, launch.game.about().seeds);
+        let seeds = seeds(launch, about.scenarios.len() as u64);
         let dives = seeds.saturating_mul((entries.len() * about.scenarios.len()) as u64);
         launch.total.store(dives, Relaxed);
-        let tournament = Tournament::new(&*objective, entries)
-            .seeds(seeds)
-            .first_seed(self.first_seed)
-            .options(launch.start(&about));
-        Ok(prepare(tournament)
-            .run()
+        let tournament = self
+            .seeded(Tournament::new(&*objective, entries))
+            .seeds(seeds);
+        let played = run(tournament.options(launch.start(&about)));
+        Ok(played
             .map_err(|error| launch.explain(error, if_changed))?
             .into())
     }
+}
+
+impl Seeds {
+    pub fn count(&self, launch: &Launch) -> u64 {
+        launch.size(self.seeds, launch.game.about().seeds)
+    }
+}
+
+/// For a command that has no use for an entry's failures.
+pub(crate) fn refuse_non_starters<'a>(
+    entries: impl IntoIterator<Item = &'a Candidate>,
+) -> anyhow::Result<()> {
+    let mut problems = entries
+        .into_iter()
+        .filter_map(|it| Some((&it.label, it.problem.as_ref()?)));
+    problems.next().map_or(Ok(()), |(label, problem)| {
+        Err(failed(anyhow::anyhow!(
+            "`{label}` does not start: {problem}"
+        )))
+    })
 }

@@ -10,7 +10,7 @@ use tuner::{Tuner, Tuning};
 use crate::game::rebuild;
 use crate::tournament::{self, GradingOptions};
 use crate::{Completed, Error, Game, Monitor, Results, handouts, migration, name_program};
-use crate::{scan, tune};
+use crate::{compare, scan, tune};
 
 /// Rebuild a run's tables and report from its folder, without playing anything
 #[derive(clap::Args, Serialize, Deserialize)]
@@ -18,7 +18,7 @@ use crate::{scan, tune};
   isnork report runs/tournament-1 --open
   isnork report class --failed-as 0 --rank-by mean-rank --handouts")]
 pub struct ReportRequest {
-    /// The folder of a tournament, a scan or a tuning run, of any game
+    /// The folder of a tournament, a comparison, a scan or a tuning run, of any game
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
     /// Open report.html when done
@@ -60,8 +60,8 @@ pub fn report(
         isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),
         other => other.into(),
     };
-    let scan = scan::saved(&saved.run)?;
-    if grading != GradingOptions::default() && (scan.is_some() || is_tuning) {
+    let (scan, stopping) = (scan::saved(&saved.run)?, compare::saved(&saved.run)?);
+    if grading != GradingOptions::default() && (scan.is_some() || stopping.is_some() || is_tuning) {
         return Err(Error::BadInput(format!(
             "--failed-as, --rank-by and --handouts are for tournaments, and {} holds another kind of run",
             folder.display()
@@ -72,6 +72,16 @@ pub fn report(
         standings
             .and_then(|it| scan::write(&scan, it.into(), &folder))
             .map_err(explain)?
+    } else if let Some(stopping) = stopping {
+        let comparison = Tournament::saved(&saved)?
+            .compare(stopping)
+            .map_err(explain)?;
+        compare::write_report(&comparison, &folder).map_err(explain)?;
+        Results::Comparison {
+            comparison: comparison.into(),
+            objection: None,
+            as_json: false,
+        }
     } else if is_tuning {
         let tuning = Tuning::rebuild(&saved).map_err(|error| match error {
             tuner::Error::Run(error) => explain(error),

@@ -2,9 +2,11 @@
 
 use std::path::PathBuf;
 
-use isnork_tournament::Standings;
 use isnork_tournament::scan::Surface;
+use isnork_tournament::{Comparison, Standings};
 use tuner::{Tuning, Verdict};
+
+use crate::{Checked, Error};
 
 /// A run that has ended or was stopped. Its folder has its tables and `report.html`.
 #[derive(Clone, Debug)]
@@ -25,6 +27,17 @@ pub enum Results {
         standings: Box<Standings>,
         /// The folder of the handouts, if it has any.
         handouts: Option<PathBuf>,
+    },
+    /// Those of a tournament's check, which has no folder.
+    Check(Vec<Checked>),
+    /// A comparison's.
+    Comparison {
+        /// The verdict, and what it rests on.
+        comparison: Box<Comparison>,
+        /// The condition that the new entry does not meet, if one was set.
+        objection: Option<String>,
+        /// Whether its text is JSON.
+        as_json: bool,
     },
     /// A scan's.
     Scan {
@@ -52,6 +65,26 @@ impl Completed {
                 standings.finished
             }
             Results::Tuning { tuning, .. } => tuning.verdict != Verdict::Unfinished,
+            Results::Comparison { comparison, .. } => comparison.standings.finished,
+            Results::Check(_) => true,
+        }
+    }
+
+    /// Fails if a check found a problem, or a comparison does not meet its conditions.
+    pub fn passes(&self) -> Result<(), Error> {
+        match &self.results {
+            Results::Comparison {
+                objection: Some(objection),
+                ..
+            } => Err(Error::Unmet(objection.clone())),
+            Results::Check(all) => match all.iter().filter(|it| !it.problems.is_empty()).count() {
+                0 => Ok(()),
+                count => Err(Error::Failed(format!(
+                    "there are problems in {count} of {} entries",
+                    all.len()
+                ))),
+            },
+            _ => Ok(()),
         }
     }
 }

@@ -9,7 +9,9 @@ use isnork_text::document::{self, Item, Problem, Table, Word};
 use crate::entries::{Entry, refuse_repeats};
 
 const FORMAT_VERSION: u32 = 1;
-const KEYS: &[&str] = &["label", "strategy", "folder", "params", "set", "muted"];
+const KEYS: &[&str] = &[
+    "label", "strategy", "folder", "params", "set", "muted", "allow",
+];
 
 /// The entries, with paths that start where the roster is.
 pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
@@ -65,6 +67,11 @@ fn entry(mut table: Table, home: &Path) -> Result<Entry, Problem> {
     entry.params = path("params")?.map(|file| below(home, &file));
     let folder = below(home, &path("folder")?.unwrap_or_default());
     entry.folder = (folder != Path::new("")).then_some(folder);
+    let allowed = table.take("allow").map(Item::items).unwrap_or_default();
+    let allowed = allowed
+        .into_iter()
+        .map(|it| Ok(below(home, &filled(it.word("allow")?, "allow")?)));
+    entry.allow = Some(allowed.collect::<Result<_, Problem>>()?);
     if let Some(muted) = table.word("muted")? {
         entry.muted = muted.boolean("muted")?;
     }
@@ -80,7 +87,11 @@ fn entry(mut table: Table, home: &Path) -> Result<Entry, Problem> {
 
 /// In one spelling, so that a resumed run knows it again. A roster from Windows works anywhere.
 fn below(home: &Path, path: &str) -> PathBuf {
-    let joined = home.join(path.replace('\\', "/"));
+    let path = PathBuf::from(path.replace('\\', "/"));
+    let joined = match (path.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(users)) => users.join(rest),
+        _ => home.join(path),
+    };
     joined
         .components()
         .filter(|it| *it != Component::CurDir)
@@ -93,16 +104,18 @@ mod tests {
 
     #[test]
     fn paths_start_at_the_roster() {
-        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'exec:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nmuted = yes\n[[Entry]]\nLabel = 2\nstrategy = pod";
+        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'exec:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nmuted = yes\nallow = ['../lib']\n[[Entry]]\nLabel = 2\nstrategy = pod";
         let first = Entry {
             folder: Some("class/teams/one".into()),
             params: Some("class/p.toml".into()),
             set: vec!["a=1".into()],
             muted: true,
+            allow: Some(vec!["class/../lib".into()]),
             ..Entry::new("Team 1", "exec:./run")
         };
         let second = Entry {
             folder: Some("class".into()),
+            allow: Some(Vec::new()),
             ..Entry::new("2", "pod")
         };
         assert_eq!(parse(text, "./class".as_ref()).unwrap(), [first, second]);

@@ -9,9 +9,9 @@ use isnork_tournament::scan::{self, Scan};
 use serde::{Deserialize, Serialize};
 
 use crate::launch::Launch;
-use crate::lineup::{Lineup, Seeds};
+use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
 use crate::migration::Syntax;
-use crate::{Completed, Error, Game, Monitor, Request, Results};
+use crate::{Completed, Error, Game, Monitor, Options, Request, Results};
 
 pub(crate) const COMMAND: Syntax = ("scan", <Request<ScanOptions> as clap::Args>::augment_args);
 
@@ -56,10 +56,20 @@ pub fn scan(
         )
         .into());
     }
+    stored.tournament.hide_seeds(&launch)?;
+    launch.setup.options = stored.to_json().unwrap_or_default();
     let (scan, lineup) = (Scan::new(&stored.vary)?, &stored.tournament);
     let listed = lineup.listed(&lineup.roster()?, &[launch.game.about().tuned])?;
-    let points = scan.points(&lineup.candidates(&listed, true, &mut launch)?)?;
-    let standings = lineup.play(points, &seeds, &mut launch, "", &|it| it.without_rankings())?;
+    let entries = (&*listed, lineup.roster.as_deref());
+    let entries = (lineup.common).candidates(entries, true, Tolerance::Players, &mut launch)?;
+    refuse_non_starters(&entries)?;
+    let standings = lineup.common.play(
+        scan.points(&entries)?,
+        |it, _| seeds.count(it),
+        &mut launch,
+        "",
+        |it| it.without_rankings().run(),
+    )?;
     let results =
         write(&scan, standings, &launch.folder).map_err(|error| launch.explain(error, ""))?;
     launch.finish(results)

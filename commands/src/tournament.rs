@@ -3,15 +3,16 @@
 use std::path::Path;
 use std::str::FromStr;
 
+use anyhow::Context;
 use isnork_tournament::{FailedAs, RankBy, Tournament};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::amendments::{Amendments, Changes};
 use crate::entries::Entry;
 use crate::launch::Launch;
-use crate::lineup::{Lineup, Seeds};
+use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
 use crate::migration::Syntax;
-use crate::{Completed, Error, Game, Monitor, Options, Request, Results, handouts};
+use crate::{Completed, Error, Game, Monitor, Options, Request, Results, check, handouts};
 
 pub(crate) const COMMAND: Syntax = (
     "tournament",
@@ -28,6 +29,9 @@ pub struct TournamentOptions {
     /// Undo the --no-replays of the run that is resumed
     #[arg(long, conflicts_with = "no_replays")]
     replays: bool,
+    /// Only start every entry, play a few dives, and list all problems; it writes no run
+    #[arg(long)]
+    check: bool,
     #[command(flatten)]
     seeds: Seeds,
     #[command(flatten)]
@@ -42,7 +46,7 @@ struct Stored {
     #[command(flatten)]
     #[serde(flatten)]
     lineup: Lineup,
-    /// Do not play each entry's best and worst again for replays/, which handouts take theirs from
+    /// Do not play each entry's notable dives again for replays/, which handouts take theirs from
     #[arg(long)]
     no_replays: bool,
     #[arg(skip)]
@@ -54,12 +58,14 @@ struct Stored {
 #[group(skip)]
 #[command(next_help_heading = "Grading (the run remembers it, and `report` can change it)", about = None, long_about = None)]
 pub(crate) struct GradingOptions {
-    /// What a failure counts as: last (it ranks the entry below all that failed less), ignored,
-    /// worst (the worst rival's result on that seed), or a score such as 0 [default: last]
+    /// What a failure counts as: played-out (the team stands still), so-far (the score until then),
+    /// last (it ranks the entry below all that failed less), ignored, worst (the worst rival's result
+    /// on that seed), or a score such as 0 [default: played-out, or last in a game that has none]
     #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
     #[serde(deserialize_with = "parsed")]
     failed_as: Option<FailedAs>,
-    /// What orders the entries: mean, mean-rank, or iqm for the interquartile mean [default: mean]
+    /// What orders the entries: floored-mean (no iSnork scenario counts below -100%), mean, mean-rank,
+    /// or iqm for the interquartile mean [default: floored-mean]
     #[arg(long, value_name = "FIGURE")]
     #[serde(deserialize_with = "parsed")]
     rank_by: Option<RankBy>,
@@ -116,6 +122,7 @@ pub fn tournament(
     let TournamentOptions {
         mut stored,
         replays,
+        check,
         seeds,
         changes,
         grading,
@@ -135,6 +142,7 @@ pub fn tournament(
         launch.game.check_late_entries()?;
     }
     stored.no_replays &= !replays;
+    stored.lineup.hide_seeds(&launch)?;
     launch.setup.options = stored.to_json().unwrap_or_default();
     let entries = stored.amendments.apply(&listed);
     if (launch.saved.as_ref()).is_none_or(|it| entries.len() > it.candidates.len()) {
@@ -145,13 +153,38 @@ pub fn tournament(
     }
     // The entry that `--set` was for may have been dropped.
     let must_fit = stored.amendments.is_empty();
-    let entries = stored.lineup.candidates(&entries, must_fit, &mut launch)?;
+    let tolerance = if check {
+        Tolerance::Everything
+    } else {
+        Tolerance::Players
+    };
+    let Lineup { roster, common, .. } = &stored.lineup;
+    let entries = common.candidates(
+        (&entries, roster.as_deref()),
+        must_fit,
+        tolerance,
+        &mut launch,
+    )?;
+    if check {
+        let checked = check::run(entries, common, &mut launch)?;
+        return launch.finish(Results::Check(checked));
+    }
+    let earlier = launch.saved.iter().flat_map(|it| &it.candidates);
+    let earlier = Vec::from_iter(
+        earlier
+            .filter(|it| it.problem.is_none())
+            .map(|it| &it.label),
+    );
+    refuse_non_starters(entries.iter().filter(|it| earlier.contains(&&it.label)))
+        .context("the run and its earlier results stay as they were")?;
     let if_changed = " If an entry is meant to change, name it in --add, --replace or --drop.";
-    let standings = stored
-        .lineup
-        .play(entries, &seeds, &mut launch, if_changed, &|it| {
-            grading.apply(it).keep_replays(!stored.no_replays)
-        })?;
+    let standings = common.play(
+        entries,
+        |it, _| seeds.count(it),
+        &mut launch,
+        if_changed,
+        |it| grading.apply(it).keep_replays(!stored.no_replays).run(),
+    )?;
     let handouts = handouts::refresh(&standings, &launch.folder, monitor)?;
     launch.finish(Results::Tournament {
         standings,

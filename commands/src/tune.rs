@@ -88,14 +88,16 @@ impl Stored {
             .strategy
             .as_deref()
             .unwrap_or(launch.game.about().tuned);
-        let mut values = launch.defaults(&Candidate::new(name, Values::default()))?;
+        let mut start = Candidate::new(name, Values::default());
+        launch.admit(std::slice::from_mut(&mut start), None)?;
+        start.values = launch.defaults(&start)?;
         if let Some(path) = &self.params {
-            values.apply_file(path)?;
+            start.values.apply_file(path)?;
         }
-        for assignment in self.assignments(values.space()) {
-            values.assign(&assignment)?;
+        for assignment in self.assignments(start.values.space()) {
+            start.values.assign(&assignment)?;
         }
-        Ok(Candidate::new(name, values))
+        Ok(start)
     }
 
     /// Each `NAME=VALUE` of `--set` and `--fix`.
@@ -196,7 +198,7 @@ pub fn tune(
     }
     let tuner = time
         .into_iter()
-        .fold(Tuner::new(&*objective, start), Tuner::time);
+        .fold(Tuner::new(&*objective, start.clone()), Tuner::time);
     let total = launch.total.clone();
     let tuning = (stored.from.iter().fold(tuner, Tuner::from))
         .adapt(stored.adapt)
@@ -219,7 +221,7 @@ pub fn tune(
     let is_kept =
         [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked;
     let usage = is_kept
-        .then(|| usage(&mut launch, &*objective, &tuning))
+        .then(|| usage(&mut launch, &*objective, &tuning, start))
         .transpose()?;
     let was_timed = time.is_some() && tuning.budget != u64::MAX;
     launch.finish(Results::Tuning {
@@ -248,11 +250,11 @@ fn usage(
     launch: &mut Launch,
     objective: &dyn Objective,
     tuning: &Tuning,
+    mut plain: Candidate,
 ) -> anyhow::Result<String> {
     if !launch.game.about().takes_parameter_files {
         return Ok(tuning.command.clone());
     }
-    let mut plain = Candidate::new(&tuning.strategy, Values::default());
     plain.values = launch.game.defaults(&plain, Purpose::Tune)?;
     let file = launch.folder.join("best.toml");
     Ok(format!(

@@ -1,5 +1,5 @@
 use crate::engine::Engine;
-use crate::{Outcome, Recorder};
+use crate::{Ending, Outcome, Recorder};
 use creatures::{Board, Ocean};
 use fearless_simd::Level;
 use isnork_snorkeler::{Briefing, Fault, Setting, Team};
@@ -30,6 +30,9 @@ pub enum DiveError {
         /// What she said.
         fault: Fault,
     },
+    /// A snorkeler panicked, with this message.
+    #[error("panicked: {0}")]
+    Panic(String),
     /// A ready-made ocean lies on another grid than the setting's.
     #[error("the ocean has d = {ocean}, but the setting has d = {setting}")]
     GridMismatch {
@@ -118,7 +121,7 @@ impl Dive {
 
     /// Plays the dive.
     pub fn play(&self, team: &Team) -> Result<Outcome, DiveError> {
-        Engine::play(self, team, None)
+        self.play_out(team, None)?.unless_failed()
     }
 
     /// Plays the dive to the same outcome, and shows `recorder` every minute of it.
@@ -127,7 +130,16 @@ impl Dive {
         team: &Team,
         recorder: &mut dyn Recorder,
     ) -> Result<Outcome, DiveError> {
-        Engine::play(self, team, Some(recorder))
+        self.play_out(team, Some(recorder))?.unless_failed()
+    }
+
+    /// Plays the dive to its end, also if a snorkeler fails.
+    pub fn play_out(
+        &self,
+        team: &Team,
+        recorder: Option<&mut dyn Recorder>,
+    ) -> Result<Ending, DiveError> {
+        Engine::play(self, team, recorder)
     }
 }
 

@@ -3,13 +3,15 @@
 use crate::scorer::Scorer;
 use crate::shoal::Shoal;
 use crate::views::Views;
-use crate::{Dive, DiveError, Frame, Outcome, Recorder, SnorkelerOutcome};
+use crate::{Dive, DiveError, Ending, Frame, Outcome, Recorder, SnorkelerOutcome};
 use fearless_simd::dispatch;
 use isnork_snorkeler::{
-    Cell, Fault, History, LAST_MINUTE, Letter, Seat, Senses, Setting, Snorkeler, Team, View,
+    Action, Cell, Fault, History, LAST_MINUTE, Letter, Note, Seat, Senses, Setting, Snorkeler,
+    Team, View,
 };
 use scoring::Points;
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A snorkeler's latest step: where it leads, and the minute in which it ends.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +25,19 @@ fn failure(snorkeler: usize, minute: u32) -> impl FnOnce(Fault) -> DiveError {
         snorkeler,
         minute,
         fault,
+    }
+}
+
+/// Takes the place of each snorkeler in a team that has failed.
+struct Still;
+
+impl Snorkeler for Still {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Ok(Action::WAIT)
+    }
+
+    fn note(&self) -> Option<Note> {
+        Some(Note::new("standing still after a failure"))
     }
 }
 
@@ -45,14 +60,44 @@ impl<'a> Engine<'a> {
         dive: &'a Dive,
         team: &Team,
         mut recorder: Option<&mut dyn Recorder>,
-    ) -> Result<Outcome, DiveError> {
-        let (mut engine, mut events) = (Self::new(dive, team, recorder.is_some())?, 0);
-        for minute in 0..=LAST_MINUTE {
-            engine.move_and_score(minute);
-            engine.decide(minute)?;
-            if let Some(recorder) = &mut recorder {
-                events += engine.scorer.events().len();
-                if events > Dive::MAX_EVENTS {
+    ) -> Result<Ending, DiveError> {
+        let (mut engine, mut failure) = (Self::new(dive, team, recorder.is_some())?, None);
+        let (mut minute, mut events) = (0, 0);
+        engine.move_and_score(0);
+        loop {
+            let go_on = || engine.play_from(&mut minute, &mut events, &mut recorder);
+            let error = match catch_unwind(AssertUnwindSafe(go_on)) {
+                Ok(Ok(())) => break,
+                Ok(Err(error)) => error,
+                Err(panic) => {
+                    let owned = panic.downcast_ref::<String>().map(String::as_str);
+                    let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
+                    DiveError::Panic(message.unwrap_or("no message").to_owned())
+                }
+            };
+            if failure.is_some() || matches!(error, DiveError::TooLarge(_)) {
+                return Err(error);
+            }
+            failure = Some((error, engine.outcome_with(Points::ZERO)));
+            engine.snorkelers.fill_with(|| Box::new(Still));
+            engine.senses = Senses::Blind;
+        }
+        let outcome = engine.outcome();
+        Ok(Ending { outcome, failure })
+    }
+
+    /// Plays to the end, from a minute that has been scored.
+    fn play_from(
+        &mut self,
+        minute: &mut u32,
+        events: &mut usize,
+        recorder: &mut Option<&mut dyn Recorder>,
+    ) -> Result<(), DiveError> {
+        loop {
+            self.decide(*minute)?;
+            if let Some(recorder) = recorder {
+                *events += self.scorer.events().len();
+                if *events > Dive::MAX_EVENTS {
                     return Err(DiveError::TooLarge(format!(
                         "a recorded dive has at most {} payments and penalties, and this one \
                          passes that in minute {minute}; use fewer snorkelers or creatures",
@@ -60,12 +105,16 @@ impl<'a> Engine<'a> {
                     )));
                 }
                 recorder.minute(&Frame {
-                    engine: &engine,
-                    minute,
+                    engine: self,
+                    minute: *minute,
                 });
             }
+            if *minute == LAST_MINUTE {
+                return Ok(());
+            }
+            *minute += 1;
+            self.move_and_score(*minute);
         }
-        Ok(engine.outcome())
     }
 
     pub(crate) fn new(dive: &'a Dive, team: &Team, recording: bool) -> Result<Self, DiveError> {
@@ -108,7 +157,7 @@ impl<'a> Engine<'a> {
         self.history.record_cells(&self.cells);
         let level = self.dive.simd_level;
         dispatch!(level, simd => self.shoal.advance(simd, minute));
-        dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells));
+        dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells, minute));
     }
 
     /// What a snorkeler is shown between [`Self::move_and_score`] and [`Self::decide`].
@@ -186,7 +235,10 @@ impl<'a> Engine<'a> {
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
-        let rescue = Points::whole(self.setting.rescue_penalty().into());
+        self.outcome_with(Points::whole(self.setting.rescue_penalty().into()))
+    }
+
+    fn outcome_with(&self, rescue: Points) -> Outcome {
         let snorkelers = self
             .cells
             .iter()
@@ -204,7 +256,7 @@ impl<'a> Engine<'a> {
         Outcome::new(
             snorkelers.collect(),
             self.dive.ceiling(),
-            self.scorer.never_found(),
+            self.scorer.losses(),
         )
     }
 }

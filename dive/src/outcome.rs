@@ -1,4 +1,5 @@
-use isnork_snorkeler::Cell;
+use crate::DiveError;
+use isnork_snorkeler::{Cell, LAST_MINUTE};
 use scoring::Points;
 
 /// How a dive went for the team.
@@ -22,6 +23,51 @@ pub struct Outcome {
     pub stranded: usize,
     /// Each snorkeler's part, by index.
     pub snorkelers: Vec<SnorkelerOutcome>,
+    /// The parts of the gap between `score` and `ceiling`, which add up to it exactly.
+    pub losses: Vec<Loss>,
+}
+
+/// Why a team scored less than the ceiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// Creatures paid nobody.
+    NeverFound,
+    /// Creatures paid someone, but not everyone.
+    NotReached,
+    /// Snorkelers came too close to danger.
+    Danger,
+    /// Snorkelers ended away from the boat.
+    Rescue,
+}
+
+/// One part of the gap to the ceiling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Loss {
+    /// Why it was lost.
+    pub cause: Cause,
+    /// The species' place on the board. Rescues have none.
+    pub species: Option<usize>,
+    /// How much, as a positive amount.
+    pub points: Points,
+    /// When it shows: at the species' first payment or penalty, or else at the end.
+    pub minute: u32,
+}
+
+/// A dive that was played to its end, whatever the team did.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Ending {
+    /// How it ended. After a failure, steps under way end, and then the team stands still.
+    pub outcome: Outcome,
+    /// Any failure, and the outcome up to it, without rescues.
+    pub failure: Option<(DiveError, Outcome)>,
+}
+
+impl Ending {
+    pub(crate) fn unless_failed(self) -> Result<Outcome, DiveError> {
+        self.failure.map_or(Ok(self.outcome), |it| Err(it.0))
+    }
 }
 
 /// How a dive went for one snorkeler.
@@ -54,18 +100,28 @@ impl Outcome {
     pub(crate) fn new(
         snorkelers: Vec<SnorkelerOutcome>,
         ceiling: Points,
-        never_found: Points,
+        mut losses: Vec<Loss>,
     ) -> Self {
         let total = |part: fn(&SnorkelerOutcome) -> Points| snorkelers.iter().map(part).sum();
+        let (points, minute) = (total(|one| one.rescue), LAST_MINUTE);
+        let rescue = Loss {
+            cause: Cause::Rescue,
+            species: None,
+            points,
+            minute,
+        };
+        losses.extend((points > Points::ZERO).then_some(rescue));
+        let never_found = losses.iter().filter(|it| it.cause == Cause::NeverFound);
         Self {
             score: total(SnorkelerOutcome::score),
             ceiling,
             earned: total(|one| one.earned),
             danger: total(|one| one.danger),
             rescue: total(|one| one.rescue),
-            never_found,
+            never_found: never_found.map(|it| it.points).sum(),
             stranded: snorkelers.iter().filter(|one| one.is_stranded()).count(),
             snorkelers,
+            losses,
         }
     }
 }

@@ -1,10 +1,22 @@
 //! Scores each snorkeler's sightings, and skips the creatures that can no longer matter to her.
 
 use crate::shoal::{Eye, Group, LANES, NO_REACH, Reaches, Shoal, each_lane, reach};
-use crate::{Dive, Event};
+use crate::{Cause, Dive, Event, Loss};
 use fearless_simd::{Simd, prelude::*};
-use isnork_snorkeler::{Cell, Sight};
+use isnork_snorkeler::{Cell, LAST_MINUTE, Sight};
 use scoring::{Effect, Interest, Ledger, PAYING_PLACES, Points};
+
+/// What one species has done to the whole team.
+#[derive(Clone, Copy, Default)]
+struct Account {
+    /// The individuals that have paid anyone.
+    found: u32,
+    earned: Points,
+    penalties: Points,
+    /// The minutes of its first payment and its first penalty.
+    first_paid: u32,
+    first_bit: u32,
+}
 
 pub(crate) struct Scorer<'a> {
     dive: &'a Dive,
@@ -20,6 +32,8 @@ pub(crate) struct Scorer<'a> {
     pending: Vec<(u32, u32)>,
     /// Whether each creature has paid anyone.
     found: Vec<bool>,
+    accounts: Vec<Account>,
+    minute: u32,
     /// This minute's events, if anyone is recording.
     events: Option<Vec<Event>>,
 }
@@ -47,13 +61,16 @@ impl<'a> Scorer<'a> {
             reaches,
             pending: vec![(0, 0); eyes],
             found: vec![false; creatures.len()],
+            accounts: vec![Account::default(); dive.ocean.counts().len()],
+            minute: 0,
             events: recording.then(Vec::new),
         }
     }
 
     /// Scores everyone's sightings for one minute.
     #[inline(always)]
-    pub(crate) fn score<S: Simd>(&mut self, simd: S, shoal: &Shoal, cells: &[Cell]) {
+    pub(crate) fn score<S: Simd>(&mut self, simd: S, shoal: &Shoal, cells: &[Cell], minute: u32) {
+        self.minute = minute;
         if let Some(events) = &mut self.events {
             events.clear();
         }
@@ -118,8 +135,19 @@ impl<'a> Scorer<'a> {
             earned, penalty, ..
         } = ledger.see(who.species, who.id, too_close);
         let mut changed = creature..creature + 1;
+        let account = &mut self.accounts[who.species];
+        if penalty > Points::ZERO {
+            if account.penalties == Points::ZERO {
+                account.first_bit = self.minute;
+            }
+            account.penalties += penalty;
+        }
         if earned > Points::ZERO {
-            self.found[creature] = true;
+            if account.found == 0 {
+                account.first_paid = self.minute;
+            }
+            account.found += u32::from(!std::mem::replace(&mut self.found[creature], true));
+            account.earned += earned;
             if ledger.places_used(who.species) == PAYING_PLACES {
                 let first = creature - who.id as usize;
                 changed = first..first + self.dive.ocean.counts()[who.species] as usize;
@@ -154,24 +182,37 @@ impl<'a> Scorer<'a> {
         self.events.as_deref().unwrap_or_default()
     }
 
-    /// The ceiling, less the ceiling of the creatures that paid someone.
-    pub(crate) fn never_found(&self) -> Points {
-        let mut found = self.found.iter();
-        let stocks = self
-            .dive
-            .tariff
-            .stocks()
-            .iter()
-            .zip(self.dive.ocean.counts());
-        let missed = stocks.flat_map(|(stock, &count)| {
-            let found = found
-                .by_ref()
-                .take(count as usize)
-                .filter(|&&found| found)
-                .count() as u32;
-            (found..count.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier))
-        });
-        missed.sum::<Points>() * self.ledgers.len()
+    /// What each species has cost the team so far, or has not yet paid it.
+    pub(crate) fn losses(&self) -> Vec<Loss> {
+        let (mut losses, n) = (
+            Vec::with_capacity(3 * self.accounts.len() + 1),
+            self.ledgers.len(),
+        );
+        let stocks = self.dive.tariff.stocks().iter().zip(&self.accounts);
+        for (species, (stock, account)) in stocks.enumerate() {
+            let paid = (0..account.found.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier));
+            let found = paid.sum::<Points>() * n;
+            for (cause, points, minute) in [
+                (Cause::NeverFound, stock.ceiling() * n - found, LAST_MINUTE),
+                (
+                    Cause::NotReached,
+                    found - account.earned,
+                    account.first_paid,
+                ),
+                (Cause::Danger, account.penalties, account.first_bit),
+            ] {
+                if points > Points::ZERO {
+                    let species = Some(species);
+                    losses.push(Loss {
+                        cause,
+                        species,
+                        points,
+                        minute,
+                    });
+                }
+            }
+        }
+        losses
     }
 }
 

@@ -104,6 +104,14 @@ impl Word {
     }
 }
 
+impl From<Letter> for Word {
+    fn from(letter: Letter) -> Self {
+        let mut word = Self::default();
+        word.push(letter);
+        word
+    }
+}
+
 impl Default for Word {
     #[inline]
     fn default() -> Self {

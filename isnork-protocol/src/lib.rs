@@ -2,7 +2,8 @@
 //!
 //! A [`Convention`] spells a [`Report`] of a creature as a [`Word`]. Two are built in, and both
 //! follow from the briefing's figures alone, so a team agrees on them without a word:
-//! [`SpeciesLetters`] and [`Codebook`]. A [`Listener`] reads reports back from the [`History`].
+//! [`SpeciesLetters`] and [`Codebook`]. A [`Speaker`] presses words, and a [`Listener`] reads
+//! reports back from the [`History`].
 //!
 //! ```
 //! use isnork_protocol::{Codebook, Convention, Figures, Reading, Report};
@@ -23,6 +24,7 @@ mod history;
 mod letter;
 mod listener;
 mod places;
+mod speaker;
 mod species_letters;
 
 pub use codebook::Codebook;
@@ -30,4 +32,5 @@ pub use convention::{Convention, Figures, Reading, Report};
 pub use history::History;
 pub use letter::{Letter, Word};
 pub use listener::{Heard, Listener};
+pub use speaker::Speaker;
 pub use species_letters::SpeciesLetters;

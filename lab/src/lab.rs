@@ -1,17 +1,19 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
-use isnork_dive::{Dive, Outcome};
+use isnork_dive::{Dive, Ending, Outcome};
 use isnork_files::{NamedBoard, Suite};
 use isnork_parameters::{Case, Comparison, Condition, Parameter};
-use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
+use isnork_snorkeler::{
+    Action, Briefing, Fault, Rules, Setting, Snorkeler, Space, Strategy, Team, Values, View,
+};
 use isnork_tournament::{Candidate, Tournament};
 use isnork_viewer::Replay;
 use tuner::Tuner;
 
-use crate::{Error, Registry};
+use crate::{Error, Registry, losses};
 
 /// A suite, and the strategies that can play it.
 ///
@@ -20,24 +22,48 @@ use crate::{Error, Registry};
 #[derive(Clone)]
 pub struct Lab {
     pub(crate) suite: Suite,
+    /// For each board, the species that losses name.
+    pub(crate) named_species: Vec<BTreeMap<u16, String>>,
     pub(crate) muted: bool,
     pub(crate) program: String,
     pub(crate) dive_options: String,
     pub(crate) registry: Registry,
-    /// See [`Self::with_folder`].
-    pub(crate) folders: BTreeMap<PathBuf, (Registry, String)>,
+    /// See [`Self::with_player`].
+    pub(crate) players: Vec<Player>,
+}
+
+/// A program that some candidates have to themselves.
+#[derive(Clone)]
+pub(crate) struct Player {
+    candidate: Candidate,
+    strategy: Option<Arc<dyn Strategy>>,
+    pub local_options: String,
+}
+
+/// Fails at once, as a candidate does that cannot start.
+struct NonStarter(String);
+
+impl Snorkeler for NonStarter {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Err(self.0.as_str().into())
+    }
 }
 
 impl Lab {
     /// A lab with the built-in strategies.
     pub fn new(suite: Suite) -> Self {
         Self {
+            named_species: suite
+                .boards()
+                .iter()
+                .map(|it| losses::named_species(&it.board))
+                .collect(),
             suite,
             muted: false,
             program: "isnork".to_owned(),
             dive_options: String::new(),
             registry: Registry::default(),
-            folders: BTreeMap::new(),
+            players: Vec::new(),
         }
     }
 
@@ -80,18 +106,29 @@ impl Lab {
         }
     }
 
-    /// Gives the candidates with this [folder](Candidate::folder) strategies that come before the
-    /// lab's, and options in place of [`Self::with_dive_options`]. Two folders may each have a
-    /// player of one name.
+    /// Gives the candidates with this one's [program](Candidate::program) a strategy of their own,
+    /// if it has been started. Commands have `local_options` too, but for those that go to its authors.
     #[must_use]
-    pub fn with_folder(
+    pub fn with_player(
         mut self,
-        folder: impl Into<PathBuf>,
-        strategies: Registry,
-        dive_options: impl IntoIterator<Item = String>,
+        candidate: &Candidate,
+        strategy: Option<Arc<dyn Strategy>>,
+        local_options: impl IntoIterator<Item = String>,
     ) -> Self {
-        self.folders
-            .insert(folder.into(), (strategies, spaced(dive_options)));
+        if self
+            .player(candidate)
+            .is_none_or(|it| it.strategy.is_none())
+        {
+            let (candidate, local_options) = (candidate.clone(), spaced(local_options));
+            self.players.insert(
+                0,
+                Player {
+                    candidate,
+                    strategy,
+                    local_options,
+                },
+            );
+        }
         self
     }
 
@@ -164,7 +201,8 @@ impl Lab {
         scenario: usize,
         seed: u64,
     ) -> Result<String, Error> {
-        Ok(self.recorded(candidate, scenario, seed)?.0)
+        let (page, ending) = self.recorded(candidate, scenario, seed)?;
+        ending.failure.map_or(Ok(page), |it| Err(it.0.into()))
     }
 
     pub(crate) fn recorded(
@@ -172,13 +210,13 @@ impl Lab {
         candidate: &Candidate,
         scenario: usize,
         seed: u64,
-    ) -> Result<(String, Outcome), Error> {
+    ) -> Result<(String, Ending), Error> {
         let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
         let team = self.team(candidate, &dive)?;
         let board = &self.suite.scenario(scenario).0.name;
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
-        let outcome = dive.play_recorded(&team, &mut replay)?;
-        Ok((replay.page(&outcome), outcome))
+        let ending = dive.play_out(&team, Some(&mut replay))?;
+        Ok((replay.page(&ending.outcome), ending))
     }
 
     /// A tournament of these entries on the suite, ready to set up and run.
@@ -225,19 +263,19 @@ impl Lab {
         self.muted || candidate.switched_on().any(|it| it == "muted")
     }
 
-    /// The strategies and the dive options of the candidate's folder, if the lab has it.
-    pub(crate) fn folder_of(&self, candidate: &Candidate) -> Option<&(Registry, String)> {
-        self.folders.get(candidate.folder.as_ref()?)
+    pub(crate) fn player(&self, candidate: &Candidate) -> Option<&Player> {
+        (self.players.iter()).find(|it| it.candidate.program() == candidate.program())
     }
 
     pub(crate) fn strategy(&self, candidate: &Candidate) -> Result<&Arc<dyn Strategy>, Error> {
-        let own = self
-            .folder_of(candidate)
-            .and_then(|(own, _)| own.get(&candidate.strategy).ok());
+        let own = self.player(candidate).and_then(|it| it.strategy.as_ref());
         own.map_or_else(|| self.registry.get(&candidate.strategy), Ok)
     }
 
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
+        if let Some(problem) = candidate.problem.clone() {
+            return Ok(Team::new(move |_| NonStarter(problem.clone())));
+        }
         let strategy = self.strategy(candidate)?;
         Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))
     }

@@ -36,11 +36,13 @@
 
 mod error;
 mod lab;
+mod losses;
 mod objective;
 mod registry;
 
 pub use error::Error;
 pub use lab::Lab;
+pub use losses::CAUSES;
 pub use registry::Registry;
 
 pub use isnork_dive as dive;
@@ -58,11 +60,14 @@ pub mod prelude {
     pub use crate::Lab;
     pub use creatures::Board;
     pub use isnork_files::{NamedBoard, Suite};
-    pub use isnork_protocol::Convention;
+    pub use isnork_protocol::{
+        Codebook, Convention, Heard, Listener, Reading, Report, Speaker, SpeciesLetters, Word,
+    };
     pub use isnork_snorkeler::{
         Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Note, Parameter,
-        Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Strategy, Team, Values,
-        View,
+        Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Steering, Strategy,
+        Team, Values, View,
     };
-    pub use isnork_tournament::{Candidate, RunOptions};
+    pub use isnork_tournament::{Candidate, RunOptions, Stopping};
+    pub use strategies::Pod;
 }

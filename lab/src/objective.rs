@@ -1,19 +1,22 @@
 //! iSnork as tournaments and the tuner see it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::time::Instant;
 
 use creatures::{Board, Species};
 use isnork_dive::{Dive, DiveError, RULES_VERSION};
 use isnork_files::Format;
-use isnork_snorkeler::{Briefing, Setting, Shortage};
+use isnork_snorkeler::{Briefing, Setting, Shortage, Strategy};
 use isnork_tournament::{
-    Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Trial, shell_quote,
+    Aftermath, Candidate, Description, Goal, Objective, Outcome, Played, Scenario, Terms, Trial,
+    shell_quote,
 };
 
-use crate::{Error, Lab};
+use crate::{Error, Lab, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
+const AUDITED_DIVES: usize = 3;
 
 impl Objective for Lab {
     fn describe(&self) -> Description {
@@ -33,6 +36,8 @@ impl Objective for Lab {
             )
             .fact("mute", self.muted)
             .fact("rules version", RULES_VERSION);
+        (description.causes, description.item) = (losses::causes(), "species".to_owned());
+        description.floor = Some(-1.0);
         for strategy in self.registry.iter() {
             description = description.revision(strategy.name(), strategy.revision());
         }
@@ -55,7 +60,7 @@ impl Objective for Lab {
             candidate.announce();
             dive = self.for_candidate(dive, candidate);
             let start = Instant::now();
-            let outcome = match self.outcome(candidate, &dive) {
+            let outcome = match self.outcome(candidate, &dive, scenario) {
                 Err(Error::Dive(DiveError::Snorkeler { fault, .. })) if fault.is::<Shortage>() => {
                     return Trial::aborted(format!("cannot play `{}`: {fault}", candidate.label));
                 }
@@ -71,21 +76,83 @@ impl Objective for Lab {
     }
 
     fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
-        let (page, outcome) = self.recorded(candidate, scenario, seed).ok()?;
-        Some((page, outcome.score.to_f64()))
+        let (page, ending) = self.recorded(candidate, scenario, seed).ok()?;
+        Some((page, ending.outcome.score.to_f64()))
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        self.dive_command(candidate, scenario, seed, false)
+    }
+
+    fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        self.dive_command(candidate, scenario, seed, true)
+    }
+
+    /// Snorkelers that share a process could pass each other more than letters.
+    fn audit(&self, dives: &[Played]) -> Option<String> {
+        let mut dives = Vec::from_iter(
+            dives
+                .iter()
+                .filter(|it| self.suite.scenario(it.scenario).1.n() > 1),
+        );
+        dives.dedup_by_key(|it| (it.scenario, it.seed));
+        let usual = self.strategy(dives.first()?.candidate).ok()?;
+        let apart = match usual.apart()? {
+            Ok(apart) => apart,
+            Err(fault) => {
+                return Some(format!(
+                    "could not be checked in separate processes: {fault}"
+                ));
+            }
+        };
+        dives.into_iter().take(AUDITED_DIVES).find_map(|played| {
+            let Played { candidate, scenario, seed, value } = *played;
+            let dive = self.for_candidate(self.prepare(scenario, seed).ok()?, candidate);
+            let score = |strategy: &dyn Strategy| {
+                let team = strategy.team(dive.briefing(), &self.values(candidate, dive.briefing()));
+                dive.play(&team).map(|it| it.score.to_f64())
+            };
+            let now = match score(&*apart) {
+                Ok(now) if now == value => return None,
+                Ok(now) => format!("scores {now}"),
+                Err(error) => format!("fails ({error})"),
+            };
+            let reason = match score(&**usual) {
+                Ok(again) if again == value => "Its snorkelers seem to share more than the iSnork carries",
+                _ => "It does not repeat its dives in one process either, so that shows no sharing",
+            };
+            Some(format!(
+                "plays differently in separate processes: a dive that scored {value} then {now}. {reason}. To see it:\n  {} --separate-processes",
+                self.command(candidate, scenario, seed)
+            ))
+        })
+    }
+}
+
+impl Lab {
+    /// For use `at_home`, it names none of this machine's folders.
+    fn dive_command(
+        &self,
+        candidate: &Candidate,
+        scenario: usize,
+        seed: u64,
+        at_home: bool,
+    ) -> String {
+        let local = |path: &str| match Path::new(path).file_name().filter(|_| at_home) {
+            Some(name) => name.to_string_lossy().into_owned(),
+            None => path.to_owned(),
+        };
         let (named, setting) = self.suite.scenario(scenario);
         let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());
-        let source = if named.source.starts_with('-') {
-            format!("./{}", named.source)
+        let source = local(&named.source);
+        let source = if source.starts_with('-') {
+            format!("./{source}")
         } else {
-            named.source.clone()
+            source
         };
         let mut command = format!(
             "{} dive --board {} -d {d} -r {r} -n {n} --rules {rules} --strategy {} --seed {seed}",
-            shell_quote(&self.program),
+            shell_quote(&local(&self.program)),
             shell_quote(&source),
             shell_quote(&candidate.strategy),
         );
@@ -95,9 +162,12 @@ impl Objective for Lab {
         if self.mutes(candidate) {
             command += " --mute";
         }
-        command += self
-            .folder_of(candidate)
-            .map_or(&self.dive_options, |(_, own)| own);
+        command.extend(
+            self.player(candidate)
+                .filter(|_| !at_home)
+                .map(|it| it.local_options.as_str()),
+        );
+        command += &self.dive_options;
         // `dive` starts from this rule set's defaults, which need not be the candidate's.
         let defaults = self
             .strategy(candidate)
@@ -120,20 +190,43 @@ impl Objective for Lab {
         }
         command
     }
-}
 
-impl Lab {
-    fn outcome(&self, candidate: &Candidate, dive: &Dive) -> Result<Outcome, Error> {
-        let played = dive.play(&self.team(candidate, dive)?)?;
-        let points = [
-            played.earned,
-            played.danger,
-            played.rescue,
-            played.never_found,
-        ]
-        .map(|points| points.to_f64());
-        Ok(Outcome::new(played.score.to_f64())
-            .columns([played.stranded as f64].into_iter().chain(points)))
+    /// A failure has its aftermath, unless it is the machine's.
+    fn outcome(
+        &self,
+        candidate: &Candidate,
+        dive: &Dive,
+        scenario: usize,
+    ) -> Result<Outcome, Error> {
+        let ending = dive.play_out(&self.team(candidate, dive)?, None)?;
+        let stored = |played: &isnork_dive::Outcome| {
+            let points = [
+                played.earned,
+                played.danger,
+                played.rescue,
+                played.never_found,
+            ];
+            let columns = [played.stranded as f64]
+                .into_iter()
+                .chain(points.map(|it| it.to_f64()));
+            let mut outcome = Outcome::new(played.score.to_f64()).columns(columns);
+            outcome.losses = losses::pooled(played, self.species_in(scenario));
+            outcome
+        };
+        let played_out = stored(&ending.outcome);
+        let Some((error, so_far)) = ending.failure else {
+            return Ok(played_out);
+        };
+        if matches!(&error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
+            return Err(error.into());
+        }
+        let (mut failed, so_far) = (Outcome::failed(error.to_string()), stored(&so_far));
+        failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
+        Ok(failed)
+    }
+
+    fn species_in(&self, scenario: usize) -> &BTreeMap<u16, String> {
+        &self.named_species[scenario / self.suite.settings().len()]
     }
 
     fn scenarios(&self) -> impl Iterator<Item = Scenario> {
@@ -156,6 +249,7 @@ impl Lab {
                     .setting("r", r)
                     .setting("n", n);
                 scenario.features = Briefing::new(setting, named.board.clone()).features();
+                scenario.items.clone_from(self.species_in(index));
                 if rules.briefs_exact_counts() {
                     let briefed = |count: fn(&Species) -> u32| {
                         let exact = |it: &Species| it.clone().count(count(it), count(it));
@@ -181,9 +275,9 @@ impl Lab {
         self.suite
             .boards()
             .iter()
-            .any(|it| std::path::Path::new(&it.source).is_file())
+            .any(|it| Path::new(&it.source).is_file())
             || self.program.contains(std::path::is_separator)
-            || !self.folders.is_empty()
+            || !self.players.is_empty()
             || self.registry.iter().any(|it| it.name().contains(':'))
     }
 

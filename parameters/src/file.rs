@@ -33,7 +33,7 @@ pub(crate) fn write(values: &Values) -> String {
 }
 
 /// One line. A name that the file uses there itself is set in capitals, which TOML keeps apart.
-fn assignment(name: &str, value: &Value, taken: &str) -> String {
+pub(crate) fn assignment(name: &str, value: &Value, taken: &str) -> String {
     let name = match name {
         _ if name == taken => name.to_uppercase(),
         _ if name.contains('.') => quoted(name),

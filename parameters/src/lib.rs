@@ -37,6 +37,6 @@ mod values;
 pub use case::{Case, Comparison, Condition};
 pub use error::Error;
 pub use features::Features;
-pub use parameter::{Kind, Parameter, Value};
+pub use parameter::{Kind, Origin, Parameter, Value};
 pub use space::Space;
 pub use values::{StoredValues, Values};

@@ -161,6 +161,20 @@ pub struct Parameter {
     /// It counts only where each of these switches or choices has one of its listed values.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub active_when: BTreeMap<String, Vec<Value>>,
+    /// Where its default is written, if it stands for a constant in a program.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub origin: Option<Origin>,
+}
+
+/// A constant in a program's source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// Such as `src/Diver.java:12`.
+    pub place: String,
+    /// What stands there, such as `SPEED = 0.5f`.
+    pub text: String,
+    /// The same, with `{}` for the value.
+    pub form: String,
 }
 
 impl Parameter {
@@ -174,6 +188,7 @@ impl Parameter {
             meaning: String::new(),
             is_minor: false,
             active_when: BTreeMap::new(),
+            origin: None,
         }
     }
 

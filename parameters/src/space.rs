@@ -30,6 +30,11 @@ impl Space {
         space_file::read(&text::read(path)?).map_err(|problem| Error::from(problem).in_file(path))
     }
 
+    /// The text that [`Self::load`] reads, without the minor parameters.
+    pub fn to_toml(&self) -> String {
+        space_file::write(self.parameters())
+    }
+
     /// The error comes with the index of the parameter at fault.
     pub(crate) fn checked(mut parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
         if let Some(extra) = parameters.get(Self::MOST_PARAMETERS) {

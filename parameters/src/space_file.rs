@@ -1,8 +1,9 @@
 //! The file that declares a space: a `[[parameters]]` table for each parameter.
 
+use crate::file::assignment;
 use crate::{Kind, Parameter, Space, Value};
 use isnork_text::document::{self, Item, Problem, Table, dotted, find_key};
-use isnork_text::{parse_integer, unknown};
+use isnork_text::{parse_integer, quoted, unknown};
 
 const KEYS: &[&str] = &[
     "name",
@@ -23,6 +24,40 @@ const KINDS: &[&str] = &[
     "boolean",
     "choice",
 ];
+
+pub(crate) fn write(parameters: &[Parameter]) -> String {
+    let list = |texts: &mut dyn Iterator<Item = String>| {
+        format!(
+            "[{}]",
+            Vec::from_iter(texts.map(|it| quoted(&it))).join(", ")
+        )
+    };
+    let mut text = String::new();
+    for parameter in parameters.iter().filter(|it| !it.is_minor) {
+        let (kind, values) = match &parameter.kind {
+            Kind::Real { low, high } => (0, format!("low = {low:?}\nhigh = {high:?}\n")),
+            Kind::LogReal { low, high } => (1, format!("low = {low:?}\nhigh = {high:?}\n")),
+            Kind::Integer { low, high } => (2, format!("low = {low}\nhigh = {high}\n")),
+            Kind::LogInteger { low, high } => (3, format!("low = {low}\nhigh = {high}\n")),
+            Kind::Boolean => (4, String::new()),
+            Kind::Choice { labels } => (
+                5,
+                format!("labels = {}\n", list(&mut labels.iter().cloned())),
+            ),
+        };
+        let (name, kind) = (quoted(&parameter.name), quoted(KINDS[kind]));
+        text += &format!("\n[[parameters]]\nname = {name}\nkind = {kind}\n{values}");
+        text += &assignment("default", &parameter.default, "");
+        for (parent, values) in &parameter.active_when {
+            let values = list(&mut values.iter().map(Value::to_string));
+            text += &format!("active_when.{} = {values}\n", quoted(parent));
+        }
+        for (key, words) in [("unit", &parameter.unit), ("meaning", &parameter.meaning)] {
+            text.extend((!words.is_empty()).then(|| format!("{key} = {}\n", quoted(words))));
+        }
+    }
+    document::write("Parameters to tune", 1, &text)
+}
 
 pub(crate) fn read(text: &str) -> Result<Space, Problem> {
     let mut root = document::parse(text, 1)?.with_keys(&["parameters"])?;

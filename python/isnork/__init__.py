@@ -7,15 +7,16 @@ Keywords are the options of the `isnork` command, with `_` for `-`:
 0
 """
 
-from ._commands import dive, load, scan, strategies, tournament, tune
+from ._commands import compare, dive, load, scan, strategies, tournament, tune
 from ._environments import action, batched_env, parallel_env
 from ._errors import Error, InputError, IsnorkWarning, RunError
 from ._native import VERSION as __version__
-from ._results import Dive, Gain, Replay, Run, Scan, Tournament, Tuning
+from ._results import Comparison, Dive, Gain, Replay, Run, Scan, Tournament, Tuning
 from ._strategies import Policy, serve
 from ._table import Table
 
 __all__ = [
+    "Comparison",
     "Dive",
     "Error",
     "Gain",
@@ -32,6 +33,7 @@ __all__ = [
     "__version__",
     "action",
     "batched_env",
+    "compare",
     "dive",
     "load",
     "parallel_env",

@@ -15,7 +15,9 @@ from . import _function
 from ._call import Call, warn
 from ._errors import InputError
 from ._keywords import (
+    CompareKeywords,
     DiveKeywords,
+    Entry,
     ScanKeywords,
     StrategiesKeywords,
     TournamentKeywords,
@@ -23,7 +25,7 @@ from ._keywords import (
     taking,
 )
 from ._requests import Request
-from ._results import Dive, Outline, Scan, Tournament, Tuning
+from ._results import Comparison, Dive, Outline, Scan, Tournament, Tuning
 from ._strategies import PREFIX, Entrant
 from ._table import Table
 from ._values import Choices, restore
@@ -68,6 +70,19 @@ def tournament(**keywords: Unpack[TournamentKeywords]) -> Tournament:
     return Tournament(*_run("tournament", TournamentKeywords, keywords))
 
 
+@taking(CompareKeywords)
+def compare(
+    old: Entry | None = None,
+    new: Entry | None = None,
+    **keywords: Unpack[CompareKeywords],
+) -> Comparison:
+    """Plays two strategies until it is clear how they compare, as `isnork compare` does.
+
+    compare(Mine, (Mine, tuning), n=4).verdict
+    """
+    return Comparison(*_run("compare", CompareKeywords, keywords, old=old, new=new))
+
+
 @taking(TuneKeywords)
 def tune(**keywords: Unpack[TuneKeywords]) -> Tuning:
     """Searches for better values and tests them, as `isnork tune` does.
@@ -95,9 +110,9 @@ def strategies(**keywords: Unpack[StrategiesKeywords]) -> dict[str, Table]:
     return {it["name"]: Table(it["parameters"]) for it in listed}
 
 
-def load(folder: str | os.PathLike[str]) -> Tournament | Tuning | Scan:
+def load(folder: str | os.PathLike[str]) -> Tournament | Comparison | Tuning | Scan:
     """The finished run in this folder, of any game or release. It changes no file."""
-    folder, kinds = Path(folder), (Tournament, Tuning, Scan)
+    folder, kinds = Path(folder), (Tournament, Comparison, Tuning, Scan)
     if not (folder / "checkpoint.json").is_file():
         raise InputError(f"{folder} holds no run: it has no checkpoint.json")
     with tempfile.TemporaryDirectory() as copy:
@@ -109,14 +124,15 @@ def load(folder: str | os.PathLike[str]) -> Tournament | Tuning | Scan:
             raise InputError(f"the run in {folder} is unfinished; resume it first")
         outline["text"] = outline["text"].replace(copy, str(folder))
         stored = folder / _CHOICES
-        kind = kinds[("tournament", "tune", "scan").index(outline["command"])]
+        commands = ("tournament", "compare", "tune", "scan")
+        kind = kinds[commands.index(outline["command"])]
         run = kind(outline, json.loads(stored.read_text()) if stored.exists() else {})
     run.folder = folder.absolute()
     return run
 
 
 def _run(
-    command: str, declared: type, given: Mapping[str, object]
+    command: str, declared: type, given: Mapping[str, object], **sides: object
 ) -> tuple[Outline, Choices]:
     keywords, function = dict(given), None
     if callable(objective := keywords.get("objective")):
@@ -127,6 +143,8 @@ def _run(
         if keywords.get("threads") is None:
             keywords["threads"] = 1
     request = Request(declared, keywords)
+    for side, entry in sides.items():
+        request.add_side(side, entry)
     fields, entrants = request.fields, list(request.entrants.values())
     has_python = bool(function or entrants or PREFIX in json.dumps(fields))
     is_inline = has_python and fields.get("threads") == 1 and "cluster" not in fields

@@ -12,7 +12,9 @@ File = str | os.PathLike[str]
 Strategy = str | type | ModuleType
 Pairs = Mapping[str, object] | Iterable[str]
 """Values by name, or text as the command takes it."""
-Entries = Mapping[str, Strategy | tuple[Strategy, File | Tuning] | None] | Iterable[str]
+Entry = Strategy | tuple[Strategy, File | Tuning]
+Entries = Mapping[str, Entry | None] | Iterable[str]
+FailedAs = Literal["played-out", "so-far", "last", "ignored", "worst"]
 Rules = Literal["standard", "classic"]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -22,6 +24,9 @@ class Players(TypedDict, total=False):
     turn_limit: SupportsFloat | None
     dive_limit: SupportsFloat | None
     player_folder: File | None
+    sandbox: bool
+    no_sandbox: bool
+    allow: File | Iterable[File] | None
     no_time_limits: bool
     separate_processes: bool
     show_stderr: bool
@@ -30,6 +35,7 @@ class Players(TypedDict, total=False):
 class StrategiesKeywords(Players, total=False):
     names: Iterable[str] | None
     rules: Rules | None
+    write_space: File | None
 
 
 class _Playing(Players, total=False):
@@ -55,6 +61,7 @@ class EnvironmentKeywords(_Ocean, total=False):
 
 
 class DiveKeywords(_Ocean, total=False):
+    space: File | None
     trace: File | None
     replay: File | None
     open: bool
@@ -81,12 +88,23 @@ class RunKeywords(_Playing, total=False):
     quiet: bool
 
 
-class _Lineup(RunKeywords, total=False):
+class _Seeded(RunKeywords, total=False):
+    seeds: SupportsIndex | None
+    first_seed: SupportsIndex | None
+    secret: str | None
+
+
+class CompareKeywords(_Seeded, total=False):
+    margin: SupportsFloat | None
+    fail_if_worse: bool
+    fail_if_slower: SupportsFloat | None
+    no_replays: bool
+
+
+class _Lineup(_Seeded, total=False):
     strategy: Strategy | Iterable[Strategy] | None
     entry: Entries | None
     roster: File | None
-    seeds: SupportsIndex | None
-    first_seed: SupportsIndex | None
 
 
 class TournamentKeywords(_Lineup, total=False):
@@ -95,8 +113,8 @@ class TournamentKeywords(_Lineup, total=False):
     add: Entries | None
     replace: Entries | None
     drop: Iterable[str] | None
-    failed_as: Literal["last", "ignored", "worst"] | SupportsFloat | None
-    rank_by: Literal["mean", "mean-rank", "iqm"] | None
+    failed_as: FailedAs | SupportsFloat | None
+    rank_by: Literal["floored-mean", "mean", "mean-rank", "iqm"] | None
     handouts: bool
 
 

@@ -15,7 +15,7 @@ from ._values import Choices, plain, text, to_json
 
 _PAIRS = {"set": ",", "fix": ",", "vary": ",", "bounds": ".."}
 _ENTRIES = ("entry", "add", "replace")
-_NAMES = ("names", "only", "drop")
+_NAMES = ("names", "only", "drop", "allow")
 # A dive has one of each, and a run a list.
 _SCENARIOS = ("board", "d", "r", "n", "rules")
 
@@ -68,6 +68,12 @@ class Request:
         if name in _NAMES or name in _SCENARIOS and self._is_run:
             return _some(name, value)
         return text(value) if name in ("failed_as", "time") else value
+
+    def add_side(self, side: str, given: object) -> None:
+        """Makes this the old or the new entry of a comparison."""
+        if given is not None:
+            entry = self._entry(side, plain(given))
+            self.fields[side] = json.loads(to_json(entry, side))
 
     def _entry(self, label: str, given: object) -> object:
         if given is None:

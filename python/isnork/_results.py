@@ -87,6 +87,7 @@ class Outline(TypedDict):
     text: str
     settings: dict[str, str]
     parameters: dict[str, str]
+    seconds: list[float]
 
 
 class Run:
@@ -143,10 +144,41 @@ class Tournament(Run):
         return self.table("rankings")
 
     @property
+    def losses(self) -> Table:
+        """The gap to the ceiling, by entry, scenario, cause and species."""
+        return self.table("losses")
+
+    @property
     def shares(self) -> dict[str, float | None]:
         """Each entry's share, or an objective's mean value, by label and best first."""
         measure = "share" if "share" in self.summary.columns else "mean_value"
         return {row["strategy"]: row[measure] for row in self.summary}
+
+
+class Comparison(Run):
+    """The results of `compare`. What is unknown is NaN."""
+
+    def __init__(self, outline: Outline, choices: Choices) -> None:
+        super().__init__(outline, choices)
+        self.summary: dict[str, Any] = json.loads(_read(self.folder / "summary.json"))
+        """All of summary.json."""
+        self.verdict: Literal["better", "worse", "same", "identical", "inconclusive"]
+        self.verdict = self.summary["verdict"]
+        self.gain, self.gain_low, self.gain_high = (
+            math.nan if self.summary[it] is None else float(self.summary[it])
+            for it in ("gain", "gain_low", "gain_high")
+        )
+        self.dives: int = self.summary["dives"]
+        """The dives of both together."""
+        self.dives_needed: int | None = self.summary["dives_needed"]
+        """If it is inconclusive, about how many more it needs."""
+        self.seconds = outline["seconds"]
+        """The time for a dive of the old one, and of the new."""
+
+    @property
+    def losses(self) -> Table:
+        """Each side's gap to the ceiling, by scenario, cause and species."""
+        return self.table("losses")
 
 
 class Scan(Run):

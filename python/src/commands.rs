@@ -63,6 +63,7 @@ impl Context {
                 monitor
             )?)),
             "tournament" => self.run(commands::tournament),
+            "compare" => self.run(commands::compare),
             "tune" => self.run(commands::tune),
             "scan" => self.run(commands::scan),
             _ => {
@@ -117,6 +118,7 @@ impl Context {
         if open {
             open_page(&completed.folder.join("report.html"));
         }
+        completed.passes()?;
         Ok(outline(&completed))
     }
 }
@@ -131,6 +133,10 @@ fn outline(completed: &Completed) -> Json {
             standings.entries.first().map(|it| &it.candidate.values),
         ),
         Results::Tuning { tuning, .. } => ("tune", &tuning.description, Some(&tuning.start)),
+        Results::Comparison { comparison, .. } => {
+            ("compare", &comparison.standings.description, None)
+        }
+        Results::Check(all) => return json!(all),
     };
     let parameters = values.iter().flat_map(|it| it.iter()).map(|(it, _)| {
         let kind = match it.kind {
@@ -151,8 +157,13 @@ fn outline(completed: &Completed) -> Json {
             *kind = if is_number { kind } else { "text" };
         }
     }
+    settings.insert(&about.item, "text");
+    let seconds = match &completed.results {
+        Results::Comparison { comparison, .. } => comparison.seconds.to_vec(),
+        _ => Vec::new(),
+    };
     json!({
-        "command": command, "folder": completed.folder.to_string_lossy(), "is_finished": completed.is_finished(),
+        "seconds": seconds, "command": command, "folder": completed.folder.to_string_lossy(), "is_finished": completed.is_finished(),
         "text": anstream::adapter::strip_str(&completed.text()).to_string(),
         "settings": settings, "parameters": BTreeMap::from_iter(parameters),
     })

@@ -13,7 +13,7 @@ pyo3::import_exception!(isnork._errors, RunError);
 pub fn raised(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::BadInput(message) => InputError::new_err(message),
-        Error::Failed(message) => RunError::new_err(message),
+        Error::Failed(message) | Error::Unmet(message) => RunError::new_err(message),
         Error::Halted(message) => RunError::new_err(format!(
             "{message} To continue, call it again with resume=True."
         )),

@@ -220,7 +220,8 @@ pub fn count(count: u64, noun: &str) -> String {
     )
 }
 
-pub(crate) fn duration(seconds: f64) -> String {
+/// Such as `2.3 ms`.
+pub fn duration(seconds: f64) -> String {
     let (factor, unit) = match seconds {
         ..1e-3 => (1e6, "µs"),
         ..1.0 => (1e3, "ms"),
@@ -234,15 +235,13 @@ pub(crate) fn duration(seconds: f64) -> String {
 
 /// `lost_to_danger` becomes `Lost to danger`.
 pub(crate) fn heading(name: &str) -> String {
-    let mut letters = name
-        .chars()
-        .map(|letter| if letter == '_' { ' ' } else { letter });
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
+    capitalised(&name.replace('_', " "))
+}
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
 }
 
 #[cfg(test)]

@@ -20,13 +20,16 @@
 //! ```
 
 mod chart;
+pub mod comparison;
 pub mod figures;
+mod losses;
 pub mod remarks;
 mod report;
 mod scan;
 mod tournament;
 pub mod tuning;
 
+pub use comparison::comparison_report;
 pub use isnork_page::Page;
 pub use scan::{Findings, scan_report};
 pub use tournament::{HANDOUT_REPLAYS, handout, is_handout, tournament_report};

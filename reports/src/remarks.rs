@@ -1,6 +1,6 @@
 //! Sentences about a tournament's order, for pages and the terminal.
 
-use isnork_tournament::{FailedAs, RankBy, Standings};
+use isnork_tournament::{Description, FailedAs, LossChange, RankBy, Standing, Standings};
 
 use crate::figures::{Unit, count, number};
 
@@ -27,9 +27,79 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
             "A failed {dive} counts as the worst that a rival did on the same scenario and seed."
         ),
         FailedAs::Value(figure) => format!("A failed {dive} counts as {value} {}.", number(figure)),
-        _ => format!(
-            "A failed {dive} counts towards no mean, and ranks its entry below all that failed less often."
-        ),
+        rule => {
+            let has = |kind: fn(&Standing) -> u64| standings.entries.iter().any(|it| kind(it) > 0);
+            let last =
+                "counts towards no mean, and ranks its entry below all that failed less often";
+            let own = match rule {
+                FailedAs::SoFar => format!("keeps the {value} that it had until then"),
+                _ => "is played out with the team standing still".to_owned(),
+            };
+            match (
+                has(|it| it.failure_count - it.demoting_failures),
+                has(|it| it.demoting_failures),
+            ) {
+                (true, true) => {
+                    format!("A failed {dive} {own}. One that has no such result {last}.")
+                }
+                (true, false) => format!("A failed {dive} {own}."),
+                _ => format!("A failed {dive} {last}."),
+            }
+        }
+    })
+}
+
+/// That the order has a floor, if that makes a difference.
+pub fn on_floor(standings: &Standings) -> Option<String> {
+    let floor = Unit::of(&standings.description.terms).level(standings.floor()?);
+    Some(format!(
+        "In the order, no scenario counts below {floor}. The plain mean has no such floor."
+    ))
+}
+
+/// How to repeat secret seeds. It is not for the entries' authors.
+pub fn on_secret(standings: &Standings) -> Option<String> {
+    let secret = standings.secret?;
+    Some(format!(
+        "The seeds are secret, and the run's folder has them. To play the same ones in another run, give --secret {secret}"
+    ))
+}
+
+/// What is wrong with each entry that failed its audit.
+pub fn on_audits(standings: &Standings) -> impl Iterator<Item = String> {
+    let entries = standings.entries.iter();
+    entries.filter_map(|it| Some(format!("`{}` {}", it.candidate.label, it.audit.as_ref()?)))
+}
+
+/// Which causes of loss have changed, the largest first, as in `danger +18.2, never found −4.10`.
+pub fn loss_changes(about: &Description, changes: &[LossChange]) -> Option<String> {
+    let mut changes = Vec::from_iter(
+        about
+            .causes
+            .iter()
+            .zip(changes)
+            .filter(|it| it.1.gain.mean != 0.0),
+    );
+    changes.sort_by(|a, b| b.1.gain.mean.abs().total_cmp(&a.1.gain.mean.abs()));
+    let unit = Unit::of(&about.terms);
+    let parts = Vec::from_iter(changes.iter().map(|(cause, LossChange { gain, .. })| {
+        let doubt = if gain.excludes_zero() {
+            ""
+        } else {
+            " (may be noise)"
+        };
+        format!(
+            "{} {}{doubt}",
+            cause.name.replace('_', " "),
+            unit.difference(gain.mean)
+        )
+    }));
+    (!parts.is_empty()).then(|| {
+        format!(
+            "The gain by cause of loss, in{}: {}.",
+            unit.difference_suffix(),
+            parts.join(", ")
+        )
     })
 }
 

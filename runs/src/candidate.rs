@@ -18,6 +18,15 @@ pub struct Candidate {
     /// Its working folder, in a game whose players are programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<PathBuf>,
+    /// Whether it is somebody else's work, as a roster's entries are.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_submitted: bool,
+    /// If its program is confined, the files and folders that it may read.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub readable: Option<Vec<PathBuf>>,
+    /// Why it cannot start, if it cannot. Each of its dives then fails.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
     /// The game's own switches for it, by name.
     #[serde(flatten)]
     pub switches: BTreeMap<String, bool>,
@@ -32,6 +41,9 @@ impl Candidate {
             strategy,
             values,
             folder: None,
+            is_submitted: false,
+            readable: None,
+            problem: None,
             switches: BTreeMap::new(),
         }
     }
@@ -41,6 +53,11 @@ impl Candidate {
     pub fn labelled(mut self, label: impl Into<String>) -> Self {
         self.label = label.into();
         self
+    }
+
+    /// What tells one program from another: its strategy, its folder, and what it may read.
+    pub fn program(&self) -> (&str, &Option<PathBuf>, &Option<Vec<PathBuf>>) {
+        (&self.strategy, &self.folder, &self.readable)
     }
 
     /// The names of its switches that are on.

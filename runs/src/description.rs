@@ -5,8 +5,8 @@ use std::fmt::Display;
 use isnork_parameters::Features;
 use serde::{Deserialize, Serialize};
 
-use crate::Candidate;
 use crate::digest::digest_of;
+use crate::{Candidate, Cause};
 
 /// Which way is better.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,6 +84,9 @@ pub struct Scenario {
     /// Where the features vary from seed to seed, some of the farthest that they go.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extremes: Vec<Features>,
+    /// The names of the things to which [losses](crate::Loss) are put down, such as species.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub items: BTreeMap<u16, String>,
     /// Digests of whatever else defines it.
     pub(crate) facts: Vec<(String, String)>,
 }
@@ -96,6 +99,7 @@ impl Scenario {
             settings: Vec::new(),
             features: Features::new(),
             extremes: Vec::new(),
+            items: BTreeMap::new(),
             facts: Vec::new(),
         }
     }
@@ -154,6 +158,15 @@ pub struct Description {
     /// Intervals keep within them, and allow for a disaster or a windfall that far away.
     #[serde(default)]
     pub bounds: [Option<f64>; 2],
+    /// Where higher is better, the least that one scenario's share counts as in the default order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<f64>,
+    /// Why values fall short of their weights, if outcomes say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub causes: Vec<Cause>,
+    /// What [`Scenario::items`] are, in the plural. A replay's address chooses one by this word.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub item: String,
     /// The folder in which its commands must be run, if they have relative paths.
     pub directory: Option<String>,
     /// Whether the seeds that a run draws must fit in 31 bits.
@@ -180,6 +193,9 @@ impl Description {
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
             bounds: [None; 2],
+            floor: None,
+            causes: Vec::new(),
+            item: String::new(),
             directory: None,
             short_seeds: false,
             resolves_cases: false,

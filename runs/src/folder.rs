@@ -23,6 +23,8 @@ const RESULTS: &[&str] = &[
     "summary.csv",
     "rankings.csv",
     "pairs.csv",
+    "losses.csv",
+    "audits.json",
     "grading.json",
     "scan.csv",
     "overall.csv",

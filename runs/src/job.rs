@@ -143,7 +143,10 @@ impl Job {
                 .unwrap_or(even_share);
             let mut figures = outcome.value.iter().chain(&outcome.columns);
             if let Some(message) = outcome.failure.take() {
-                *outcome = Outcome::failed(message);
+                *outcome = Outcome {
+                    aftermath: outcome.aftermath.take(),
+                    ..Outcome::failed(message)
+                };
             } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
                 *outcome = Outcome::failed(format!("the result is {figure}"));
             }

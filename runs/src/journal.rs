@@ -2,12 +2,15 @@
 //!
 //! ```text
 //! record  = length:u32 key:u64 weight:f64 outcome* note?     length counts the bytes after itself
-//! outcome = seconds:f32 (0 | 1 count:u32 value:f64 column:f64* | 2 message | 3 message command)
+//! outcome = seconds:f32 (0 | 1 score | 2 message | 3 failure | 5 score losses | 6 failure outcome outcome)
+//! score   = count:u32 value:f64 column:f64*
+//! losses  = count:u32 (cause:u8 item:u16 moment:u16 amount:f64)*      item is 65535 for none
+//! failure = message command
 //! note    = 0:f32 4 message
 //! message = command = length:u32 text
 //! ```
 //!
-//! The tags are single bytes, for absent, scored, failed in format 1, failed, and a note.
+//! The tags are single bytes. 0 is absent, 2 a failure in format 1, and 6 one with its aftermath.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -17,7 +20,9 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::digest::Digest;
-use crate::{Error, Outcome, Trial};
+use crate::{Aftermath, Error, Loss, Outcome, Trial};
+
+const NOTE: [u8; 5] = [0, 0, 0, 0, 4];
 
 /// A place in the journal, with the digest of all before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -155,31 +160,10 @@ impl Journal {
         out.extend(start);
         out.extend(key.to_le_bytes());
         out.extend(trial.weight.to_le_bytes());
-        for outcome in &trial.outcomes {
-            out.extend((outcome.seconds.unwrap_or(0.0) as f32).to_le_bytes());
-            if let Some(message) = &outcome.failure {
-                out.push(3);
-                for text in [message, outcome.command.as_deref().unwrap_or("")] {
-                    out.extend((text.len() as u32).to_le_bytes());
-                    out.extend(text.as_bytes());
-                }
-            } else if let Some(value) = &outcome.value {
-                out.push(1);
-                out.extend((outcome.columns.len() as u32).to_le_bytes());
-                out.extend(
-                    [value]
-                        .into_iter()
-                        .chain(&outcome.columns)
-                        .flat_map(|x| x.to_le_bytes()),
-                );
-            } else {
-                out.push(0);
-            }
-        }
+        (trial.outcomes.iter()).for_each(|it| put_outcome(out, it));
         if !note.is_empty() {
-            out.extend([0, 0, 0, 0, 4]);
-            out.extend((note.len() as u32).to_le_bytes());
-            out.extend(note.as_bytes());
+            out.extend(NOTE);
+            put_text(out, note);
         }
         let length = (out.len() - at - start.len()) as u32;
         out[at..at + start.len()].copy_from_slice(&length.to_le_bytes());
@@ -201,43 +185,99 @@ impl Journal {
     }
 }
 
+fn put_text(out: &mut Vec<u8>, text: &str) {
+    out.extend((text.len() as u32).to_le_bytes());
+    out.extend(text.as_bytes());
+}
+
+fn put_outcome(out: &mut Vec<u8>, outcome: &Outcome) {
+    out.extend((outcome.seconds.unwrap_or(0.0) as f32).to_le_bytes());
+    if let Some(message) = &outcome.failure {
+        out.push(if outcome.aftermath.is_some() { 6 } else { 3 });
+        put_text(out, message);
+        put_text(out, outcome.command.as_deref().unwrap_or(""));
+        if let Some(aftermath) = &outcome.aftermath {
+            put_outcome(out, &aftermath.played_out);
+            put_outcome(out, &aftermath.so_far);
+        }
+    } else if let Some(value) = &outcome.value {
+        out.push(if outcome.losses.is_empty() { 1 } else { 5 });
+        out.extend((outcome.columns.len() as u32).to_le_bytes());
+        let figures = [value].into_iter().chain(&outcome.columns);
+        out.extend(figures.flat_map(|it| it.to_le_bytes()));
+        if !outcome.losses.is_empty() {
+            out.extend((outcome.losses.len() as u32).to_le_bytes());
+        }
+        for loss in &outcome.losses {
+            out.push(loss.cause);
+            out.extend(loss.item.unwrap_or(u16::MAX).to_le_bytes());
+            out.extend(loss.moment.to_le_bytes());
+            out.extend(loss.amount.to_le_bytes());
+        }
+    } else {
+        out.push(0);
+    }
+}
+
+fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
+    bytes.split_off(..N)?.try_into().ok()
+}
+
+fn take_text(bytes: &mut &[u8]) -> Option<String> {
+    let length = u32::from_le_bytes(take(bytes)?) as usize;
+    String::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
+}
+
+fn take_outcome(bytes: &mut &[u8], is_aftermath: bool) -> Option<Outcome> {
+    let (mut outcome, seconds) = (Outcome::absent(), f32::from_le_bytes(take(bytes)?));
+    let [tag] = take(bytes)?;
+    match tag {
+        0 => {}
+        1 | 5 => {
+            let count = u32::from_le_bytes(take(bytes)?);
+            let mut figure = || take(bytes).map(f64::from_le_bytes);
+            outcome.value = Some(figure()?);
+            outcome.columns = (0..count).map(|_| figure()).collect::<Option<_>>()?;
+        }
+        2 => outcome.failure = Some(take_text(bytes)?),
+        3 | 6 if !is_aftermath => {
+            (outcome.failure, outcome.command) = (Some(take_text(bytes)?), Some(take_text(bytes)?));
+        }
+        _ => return None,
+    }
+    if tag == 5 {
+        for _ in 0..u32::from_le_bytes(take(bytes)?) {
+            outcome.losses.push(Loss {
+                cause: u8::from_le_bytes(take(bytes)?),
+                item: Some(u16::from_le_bytes(take(bytes)?)).filter(|&it| it != u16::MAX),
+                moment: u16::from_le_bytes(take(bytes)?),
+                amount: f64::from_le_bytes(take(bytes)?),
+            });
+        }
+    } else if tag == 6 {
+        let (played_out, so_far) = (take_outcome(bytes, true)?, take_outcome(bytes, true)?);
+        outcome.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
+    }
+    Some(outcome.seconds(seconds.into()))
+}
+
 fn decode(mut record: &[u8]) -> Option<(u64, Trial)> {
-    fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-        bytes.split_off(..N)?.try_into().ok()
-    }
-    fn text(bytes: &mut &[u8]) -> Option<String> {
-        let length = u32::from_le_bytes(take(bytes)?) as usize;
-        String::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
-    }
     let bytes = &mut record;
     let key = u64::from_le_bytes(take(bytes)?);
     let mut trial = Trial::new(Vec::new()).weight(f64::from_le_bytes(take(bytes)?));
     while !bytes.is_empty() {
-        let seconds = f32::from_le_bytes(take(bytes)?);
-        let outcome = match take(bytes)? {
-            [0] => Outcome::absent(),
-            [1] => {
-                let count = u32::from_le_bytes(take(bytes)?);
-                let mut figure = || take(bytes).map(f64::from_le_bytes);
-                let outcome = Outcome::new(figure()?);
-                Outcome {
-                    columns: (0..count).map(|_| figure()).collect::<Option<_>>()?,
-                    ..outcome
-                }
+        match bytes.strip_prefix(&NOTE) {
+            Some(mut note) => {
+                return Some((
+                    key,
+                    Trial {
+                        note: take_text(&mut note)?,
+                        ..trial
+                    },
+                ));
             }
-            [2] => Outcome::failed(text(bytes)?),
-            [3] => Outcome {
-                failure: Some(text(bytes)?),
-                command: Some(text(bytes)?),
-                ..Outcome::absent()
-            },
-            [4] => {
-                trial.note = text(bytes)?;
-                continue;
-            }
-            _ => return None,
-        };
-        trial.outcomes.push(outcome.seconds(seconds.into()));
+            None => trial.outcomes.push(take_outcome(bytes, false)?),
+        }
     }
     Some((key, trial))
 }

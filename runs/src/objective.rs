@@ -1,7 +1,7 @@
 use isnork_parameters::Values;
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Description, Goal, Scenario};
+use crate::{Candidate, Description, Goal, Loss, Played, Scenario};
 
 /// A noisy, seeded simulation that scores candidates.
 pub trait Objective: Sync {
@@ -30,8 +30,19 @@ pub trait Objective: Sync {
         )
     }
 
+    /// The same for the candidate's authors, who have their own files and no others.
+    fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        self.command(candidate, scenario, seed)
+    }
+
+    /// Plays a few of one candidate's dives again, where it cannot break the game's rules, and says
+    /// what is wrong if their values differ.
+    fn audit(&self, _dives: &[Played]) -> Option<String> {
+        None
+    }
+
     /// Plays one dive again, and returns an HTML page that replays it, and its value. There is none
-    /// if the dive fails, or if the game has no such page.
+    /// if the game has no such page.
     fn record(&self, _: &Candidate, _scenario: usize, _seed: u64) -> Option<(String, f64)> {
         None
     }
@@ -96,6 +107,21 @@ pub struct Outcome {
     /// The command that repeats a failure, under the options in force when it happened.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
+    /// The parts of the gap between its value and the trial's weight.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub losses: Vec<Loss>,
+    /// What a failure may count as, in a game that can go on without the candidate.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aftermath: Option<Box<Aftermath>>,
+}
+
+/// The results of a dive that failed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Aftermath {
+    /// At the end, where the candidate did nothing after its failure.
+    pub played_out: Outcome,
+    /// At the failure.
+    pub so_far: Outcome,
 }
 
 impl Outcome {
@@ -107,7 +133,7 @@ impl Outcome {
         }
     }
 
-    /// The candidate failed. By default it then ranks below every candidate that never did.
+    /// The candidate failed. Without an [`Self::aftermath`], it then ranks below all that never did.
     pub fn failed(message: impl Into<String>) -> Self {
         Self {
             failure: Some(message.into()),
@@ -132,6 +158,12 @@ impl Outcome {
     pub fn seconds(mut self, seconds: f64) -> Self {
         self.seconds = Some(seconds);
         self
+    }
+
+    /// The value that a replay of it ends with.
+    pub fn final_value(&self) -> Option<f64> {
+        self.value
+            .or_else(|| self.aftermath.as_ref()?.played_out.value)
     }
 
     /// Whether the candidate took no part.

@@ -107,6 +107,11 @@ impl<'a> Runner<'a> {
         self.folder.as_ref().map(|folder| folder.path.as_path())
     }
 
+    /// Whether it plays what the journal lacks, and has not been asked to stop.
+    pub fn can_play(&self) -> bool {
+        self.backend.is_some() && !self.stop.load(Ordering::SeqCst)
+    }
+
     /// Whether the journal still holds results that the run has not reached.
     pub fn is_replaying(&self) -> bool {
         self.folder.as_ref().is_some_and(Folder::is_replaying)

@@ -79,4 +79,9 @@ impl Objective for SavedRun {
         let rebuilt = || Some(self.game.as_ref()?.command(candidate, scenario, seed));
         (self.format_one.as_ref().and_then(stored).or_else(rebuilt)).unwrap_or_default()
     }
+
+    fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        (self.game.as_ref())
+            .map_or_else(String::new, |it| it.home_command(candidate, scenario, seed))
+    }
 }

@@ -30,7 +30,7 @@ impl Action {
     }
 }
 
-/// Why a snorkeler cannot go on. It ends the dive without a score.
+/// Why a snorkeler cannot go on. It fails the dive.
 pub type Fault = Box<dyn Error + Send + Sync>;
 
 /// A [`Fault`] that is not hers: the host has run out of something, such as processes. A run stops

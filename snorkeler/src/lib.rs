@@ -40,6 +40,7 @@ mod action;
 mod briefing;
 mod seat;
 mod setting;
+mod steering;
 mod strategy;
 mod view;
 
@@ -47,11 +48,12 @@ pub use action::{Action, Fault, Note, Shortage};
 pub use briefing::Briefing;
 pub use seat::Seat;
 pub use setting::{Setting, SettingError};
+pub use steering::Steering;
 pub use strategy::{Senses, Snorkeler, Strategy, Team};
 pub use view::{Sighting, View};
 
 pub use creatures::Species;
-pub use isnork_parameters::{Features, Parameter, Space, Values};
+pub use isnork_parameters::{Error as ParameterError, Features, Parameter, Space, Values};
 pub use isnork_protocol::{History, Letter};
 pub use ocean_core::{Cell, Direction, Grid, LAST_MINUTE, Sight};
 pub use scoring::Rules;

@@ -35,6 +35,11 @@ pub trait Strategy: Send + Sync {
         Vec::new()
     }
 
+    /// If its snorkelers share a process, the same strategy with a new process for each.
+    fn apart(&self) -> Option<Result<Arc<dyn Strategy>, Fault>> {
+        None
+    }
+
     /// The team for one dive. `values` has a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
 }

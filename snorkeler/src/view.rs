@@ -110,6 +110,12 @@ impl<'a> View<'a> {
         !self.under_way
     }
 
+    /// Whether the boat is still in reach after a minute's wait.
+    #[inline]
+    pub fn can_wait(&self) -> bool {
+        self.cell.minutes_to(Cell::BOAT) < self.minutes_left()
+    }
+
     /// Whether this step stays on the grid and leaves time to reach the boat `margin` minutes early.
     #[inline]
     pub fn can_return_after(&self, step: Direction, margin: u32) -> bool {

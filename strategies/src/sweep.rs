@@ -1,8 +1,8 @@
 //! A small, complete strategy, meant to be read and copied.
 
 use isnork_snorkeler::{
-    Action, Briefing, Cell, Direction, Fault, Note, Parameter, Rules, Snorkeler, Space, Strategy,
-    Team, Values, View,
+    Action, Briefing, Cell, Direction, Fault, Note, Parameter, Rules, Snorkeler, Space, Steering,
+    Strategy, Team, Values, View,
 };
 
 /// Swims a square spiral, keeps away from danger, and turns home in time. It never talks.
@@ -45,9 +45,11 @@ impl Strategy for Sweep {
         Team::new(move |seat| Sweeper {
             corners: spiral(&briefing, &values, seat.index()),
             next_corner: 0,
-            briefing: briefing.clone(),
-            danger_radius: values.real("danger_radius"),
-            caution: values.real("caution"),
+            steering: Steering::new(
+                &briefing,
+                values.real("danger_radius"),
+                values.real("caution"),
+            ),
             return_margin: values.integer("return_margin") as u32,
             goal: Cell::BOAT,
         })
@@ -77,11 +79,9 @@ fn spiral(briefing: &Briefing, values: &Values, index: usize) -> Vec<Cell> {
 }
 
 struct Sweeper {
-    briefing: Briefing,
+    steering: Steering,
     corners: Vec<Cell>,
     next_corner: usize,
-    danger_radius: f64,
-    caution: f64,
     return_margin: u32,
     goal: Cell,
 }
@@ -92,10 +92,9 @@ impl Sweeper {
             self.corners.clear();
         }
         // Near enough will do, since a hazard may sit on the corner itself.
-        let is_reached = |&corner: &Cell| {
-            view.cell() == corner
-                || self.unease(view, corner) > 0.0 && self.unease(view, view.cell()) > 0.0
-        };
+        let is_uneasy = |cell| self.steering.unease(view, cell) > 0.0;
+        let is_reached =
+            |&corner: &Cell| view.cell() == corner || is_uneasy(corner) && is_uneasy(view.cell());
         if self.corners.get(self.next_corner).is_some_and(is_reached) {
             self.next_corner += 1;
         }
@@ -103,39 +102,6 @@ impl Sweeper {
             .get(self.next_corner)
             .copied()
             .unwrap_or(Cell::BOAT)
-    }
-
-    /// The minutes of detour that staying out of `cell` is worth.
-    fn unease(&self, view: &View, cell: Cell) -> f64 {
-        if cell == Cell::BOAT && self.briefing.setting().rules().boat_shelters() {
-            return 0.0;
-        }
-        let dangers = view
-            .creatures()
-            .iter()
-            .filter(|seen| self.briefing.species()[seen.species].dangerous);
-        let intrusions = dangers.map(|seen| {
-            (self.danger_radius - f64::from(cell.distance_squared(seen.cell)).sqrt()).max(0.0)
-        });
-        self.caution * intrusions.map(|cells| cells * cells).sum::<f64>()
-    }
-
-    /// The step, or the wait, with the least time to the goal plus unease.
-    fn steer(&self, view: &View) -> Option<Direction> {
-        let here = view.cell();
-        let may_wait = here.minutes_to(Cell::BOAT) < view.minutes_left();
-        let steps = Direction::ALL
-            .into_iter()
-            .filter(|&step| view.can_return_after(step, 0));
-        let options = may_wait.then_some(None).into_iter().chain(steps.map(Some));
-        let costs = options.map(|step| {
-            let (next, minutes) = step.map_or((here, 1), |step| (here.step(step), step.minutes()));
-            (
-                f64::from(minutes + next.minutes_to(self.goal)) + self.unease(view, next),
-                step,
-            )
-        });
-        costs.min_by(|a, b| a.0.total_cmp(&b.0))?.1
     }
 }
 
@@ -145,7 +111,7 @@ impl Snorkeler for Sweeper {
             return Ok(Action::WAIT);
         }
         self.goal = self.choose_goal(view);
-        Ok(Action::new(self.steer(view)))
+        Ok(Action::new(self.steering.step(view, self.goal)))
     }
 
     fn note(&self) -> Option<Note> {

@@ -12,6 +12,8 @@ pub struct FailureGroup {
     pub count: u64,
     /// The scenarios in which they came, in order.
     pub scenarios: Vec<usize>,
+    /// The command with which the entry's authors repeat the first.
+    pub home_command: String,
     pattern: String,
 }
 
@@ -28,6 +30,7 @@ pub(crate) fn add(groups: &mut Vec<FailureGroup>, failure: &Failure) {
             first: failure.clone(),
             count: 1,
             scenarios: vec![failure.scenario],
+            home_command: String::new(),
             pattern,
         });
     }

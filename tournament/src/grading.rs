@@ -16,8 +16,12 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FailedAs {
-    /// It counts towards no mean, and the entry ranks below all that failed less often.
+    /// What it came to when the game went on without the entry. If the game cannot, [`Self::Last`].
     #[default]
+    PlayedOut,
+    /// What it had when it failed. If the game does not say, [`Self::Last`].
+    SoFar,
+    /// It counts towards no mean, and the entry ranks below all that failed less often.
     Last,
     /// It counts for nothing.
     Ignored,
@@ -29,10 +33,18 @@ pub enum FailedAs {
 }
 
 impl FailedAs {
-    /// What a failed dive counts as in this trial, if anything. `sign` makes higher better.
+    /// The result of its own that an outcome counts as, if any.
+    pub(crate) fn own(self, outcome: &Outcome) -> Option<&Outcome> {
+        match (self, &outcome.aftermath) {
+            (Self::PlayedOut, Some(aftermath)) => Some(&aftermath.played_out),
+            (Self::SoFar, Some(aftermath)) => Some(&aftermath.so_far),
+            _ => outcome.value.map(|_| outcome),
+        }
+    }
+
+    /// What any other failed dive counts as in this trial. `sign` makes higher better.
     pub(crate) fn stand_in(self, trial: &Trial, sign: f64) -> Option<Outcome> {
         match self {
-            Self::Last | Self::Ignored => None,
             Self::Worst => (trial
                 .outcomes
                 .iter()
@@ -40,7 +52,13 @@ impl FailedAs {
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, worst)| worst.clone()),
             Self::Value(value) => Some(Outcome::new(value)),
+            _ => None,
         }
+    }
+
+    /// Whether a failure that counts as nothing ranks its entry below those with fewer such.
+    pub(crate) fn demotes(self) -> bool {
+        matches!(self, Self::PlayedOut | Self::SoFar | Self::Last)
     }
 }
 
@@ -49,13 +67,15 @@ impl FromStr for FailedAs {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.trim().to_lowercase().as_str() {
+            "played-out" | "played_out" => Ok(Self::PlayedOut),
+            "so-far" | "so_far" => Ok(Self::SoFar),
             "last" => Ok(Self::Last),
             "ignored" => Ok(Self::Ignored),
             "worst" => Ok(Self::Worst),
             number => (number.parse().ok())
                 .filter(|value: &f64| value.is_finite())
                 .map(Self::Value)
-                .ok_or("give last, ignored, worst, or a number such as 0"),
+                .ok_or("give played-out, so-far, last, ignored, worst, or a number such as 0"),
         }
     }
 }
@@ -65,8 +85,10 @@ impl FromStr for FailedAs {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RankBy {
-    /// [`Standing::share`](crate::Standing::share).
+    /// [`Standing::floored_share`](crate::Standing::floored_share).
     #[default]
+    FlooredMean,
+    /// [`Standing::share`](crate::Standing::share).
     Mean,
     /// [`Standing::mean_rank`](crate::Standing::mean_rank).
     MeanRank,
@@ -79,10 +101,11 @@ impl FromStr for RankBy {
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text.trim().to_lowercase().replace('_', "-").as_str() {
+            "floored-mean" => Ok(Self::FlooredMean),
             "mean" => Ok(Self::Mean),
             "mean-rank" => Ok(Self::MeanRank),
             "iqm" | "interquartile-mean" => Ok(Self::InterquartileMean),
-            _ => Err("give mean, mean-rank or iqm"),
+            _ => Err("give floored-mean, mean, mean-rank or iqm"),
         }
     }
 }

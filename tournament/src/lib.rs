@@ -25,22 +25,31 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod audit;
+mod comparison;
 mod failures;
 mod grading;
+mod losses;
 mod rankings;
 mod record;
 pub mod scan;
+mod scoreboard;
+mod seeds;
 mod standings;
 mod statistics;
 mod tournament;
 
+pub use comparison::{Comparison, Stopping, Verdict};
 pub use failures::FailureGroup;
 pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
-    Candidate, Description, Error, Existing, Failure, FnObjective, Goal, Objective, Outcome,
-    Replay, Run, RunOptions, SavedRun, Scenario, Terms, Trial, shell_quote,
+    Aftermath, Candidate, Cause, Description, Error, Existing, Failure, FnObjective, Goal, Loss,
+    Objective, Outcome, Played, Replay, Run, RunOptions, SavedRun, Scenario, Terms, Trial,
+    shell_quote,
 };
+pub use losses::{LossChange, LossTally, Losses, Shortfall};
 pub use rankings::{Decider, Duel, Part, Place, Scope};
+pub use seeds::Secret;
 pub use standings::{Dive, Standing, Standings};
 pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;

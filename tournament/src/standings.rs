@@ -1,10 +1,11 @@
+use isnork_runs::Played;
 use isnork_text::protect_cell;
 
 use crate::rankings::Duels;
 use crate::statistics::Tally;
 use crate::{
-    Candidate, Decider, Description, Error, Estimate, Failure, FailureGroup, Grading, Part, Place,
-    Replay, Scope,
+    Candidate, Decider, Description, Error, Estimate, Failure, FailureGroup, Grading, Losses,
+    Objective, Part, Place, RankBy, Replay, Scope, Secret,
 };
 
 /// The results of a tournament.
@@ -17,11 +18,13 @@ pub struct Standings {
     pub seeds: u64,
     /// The first of those seeds; the rest follow it.
     pub first_seed: u64,
+    /// What the seeds were drawn from instead, if they are secret.
+    pub secret: Option<Secret>,
     /// False if the run was interrupted.
     pub finished: bool,
     /// How the entries are ordered.
     pub grading: Grading,
-    /// Best first. By default, entries that failed come after all that did not, most failures last.
+    /// Best first.
     pub entries: Vec<Standing>,
     /// The scenarios whose weight was always 0, which count towards no share.
     pub left_out: Vec<usize>,
@@ -29,6 +32,7 @@ pub struct Standings {
     pub parts: Vec<Part>,
     /// A part that decides the order by itself, if one does.
     pub decider: Option<Decider>,
+    pub(crate) is_floored: bool,
     pub(crate) tally: Tally,
     pub(crate) duels: Duels,
 }
@@ -42,6 +46,12 @@ pub struct Standing {
     pub candidate: Candidate,
     /// Its share of the suite, if any dive had a weight.
     pub share: Option<Estimate>,
+    /// The same, with no scenario counted below the game's [floor](Description::floor).
+    pub floored_share: Option<Estimate>,
+    /// What its share lacks, if the game says.
+    pub losses: Losses,
+    /// What is wrong, if it did not repeat its results where it [could not cheat](Objective::audit).
+    pub audit: Option<String>,
     /// Its share of each scenario.
     pub by_scenario: Vec<Option<Estimate>>,
     /// The mean of its ranks in the scenarios.
@@ -64,6 +74,8 @@ pub struct Standing {
     pub column_means: Vec<f64>,
     /// The number of dives that failed.
     pub failure_count: u64,
+    /// Those of them that count towards no mean, and rank it below entries with fewer such.
+    pub demoting_failures: u64,
     /// The first [`Failure::KEPT`] of them.
     pub failures: Vec<Failure>,
     /// The first [`Failure::KEPT`] kinds of them, the commonest first.
@@ -74,15 +86,31 @@ pub struct Standing {
     pub best: Option<Dive>,
     /// The dive with the worst.
     pub worst: Option<Dive>,
-    /// For each scenario, the number of its dives and of its failures.
-    pub(crate) counts: Vec<[u64; 2]>,
+    /// For each scenario, the number of its dives, its failures and its demoting failures.
+    pub(crate) counts: Vec<[u64; 3]>,
+    /// If it is submitted, the last dive that it finished in each scenario.
+    pub(crate) latest: Vec<Dive>,
     /// Its place in the tally.
     pub(crate) index: usize,
 }
 
 impl Standing {
-    pub(crate) fn counts_in(&self, scenarios: &[usize]) -> [u64; 2] {
-        [0, 1].map(|kind| scenarios.iter().map(|&it| self.counts[it][kind]).sum())
+    pub(crate) fn counts_in(&self, scenarios: &[usize]) -> [u64; 3] {
+        [0, 1, 2].map(|kind| scenarios.iter().map(|&it| self.counts[it][kind]).sum())
+    }
+
+    /// Its best dive, its worst, and those that show its largest losses.
+    pub fn notable_dives(&self) -> impl Iterator<Item = Option<&Dive>> {
+        let losses = (0..Losses::SHOWN).map(|it| self.losses.by_item.get(it)?.dive.as_ref());
+        [self.best.as_ref(), self.worst.as_ref()]
+            .into_iter()
+            .chain(losses)
+    }
+
+    pub(crate) fn notable_dives_mut(&mut self) -> impl Iterator<Item = (&Candidate, &mut Dive)> {
+        let losses = self.losses.by_item.iter_mut().flat_map(|it| &mut it.dive);
+        let dives = self.best.iter_mut().chain(&mut self.worst).chain(losses);
+        dives.map(|dive| (&self.candidate, dive))
     }
 }
 
@@ -104,12 +132,78 @@ pub struct Dive {
     pub replay: Option<Replay>,
 }
 
+impl Dive {
+    pub(crate) fn new(scenario: usize, seed: u64, value: f64, weight: f64) -> Self {
+        Self {
+            scenario,
+            seed,
+            value,
+            weight,
+            command: String::new(),
+            replay: None,
+        }
+    }
+
+    pub(crate) fn with_command(
+        self,
+        objective: &dyn Objective,
+        about: &Description,
+        entry: &Candidate,
+    ) -> Self {
+        let flat = about.resolve(std::slice::from_ref(entry), self.scenario);
+        let command = objective.command(&flat[0], self.scenario, self.seed);
+        Self { command, ..self }
+    }
+
+    pub(crate) fn played<'a>(&self, candidate: &'a Candidate) -> Played<'a> {
+        let Self {
+            scenario,
+            seed,
+            value,
+            ..
+        } = *self;
+        Played {
+            candidate,
+            scenario,
+            seed,
+            value,
+        }
+    }
+}
+
 impl Standings {
-    /// How much better `entries[a]` did than `entries[b]` on the same seeds. Positive is better
-    /// under either goal.
+    /// The game's floor, if the order has it and some entry's share of a scenario lies below it.
+    pub fn floor(&self) -> Option<f64> {
+        self.description.floor.filter(|_| self.is_floored)
+    }
+
+    /// The entry's share as the order counts it.
+    pub fn counted_share(&self, entry: &Standing) -> Option<Estimate> {
+        if self.is_floored {
+            entry.floored_share
+        } else {
+            entry.share
+        }
+    }
+
+    pub(crate) fn settle_floor(&mut self) {
+        let mut shares = self.entries.iter().flat_map(|it| &it.by_scenario).flatten();
+        let floor = self
+            .description
+            .floor
+            .filter(|_| self.grading.rank_by == RankBy::FlooredMean);
+        self.is_floored = floor.is_some_and(|floor| shares.any(|it| it.mean < floor));
+    }
+
+    /// How much better `entries[a]` did than `entries[b]` on the same seeds, in
+    /// [counted shares](Self::counted_share). Positive is better under either goal.
     pub fn lead(&self, a: usize, b: usize) -> Option<Estimate> {
         let (a, b) = (self.entries.get(a)?, self.entries.get(b)?);
-        let mut lead = (self.tally).lead(a.index, b.index, self.description.goal.sign(), None)?;
+        let (sign, all) = (
+            self.description.goal.sign(),
+            0..self.description.scenarios.len(),
+        );
+        let mut lead = (self.tally).lead_in([a.index, b.index], sign, all, self.is_floored)?;
         // One player under two labels leaves no doubt.
         if lead.identical_on.is_some()
             && a.candidate.clone().labelled(&b.candidate.label) == b.candidate
@@ -147,6 +241,12 @@ impl Standings {
                 .flat_map(with_interval),
         );
         header.push("identical_to".to_owned());
+        header.extend(
+            about
+                .floor
+                .iter()
+                .flat_map(|_| with_interval("floored_share")),
+        );
         let mut rows = vec![header];
         for (place, entry) in self.entries.iter().enumerate() {
             let mut row = vec![
@@ -179,6 +279,7 @@ impl Standings {
             row.push(twin.map_or_else(String::new, |it| {
                 protect_cell(&self.entries[it].candidate.label).into()
             }));
+            row.extend(about.floor.iter().flat_map(|_| cells(entry.floored_share)));
             rows.push(row);
         }
         to_csv(rows)

@@ -1,45 +1,29 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use isnork_runs::{Facts, Job, Plan, Played, Rows, Run, RunOptions, Runner, SavedRun, entry_facts};
-use serde::{Deserialize, Serialize};
+use isnork_runs::{Run, RunOptions, Runner, SavedRun};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
 
-use crate::rankings::{self, Duels};
-use crate::record::Record;
-use crate::statistics::Tally;
-use crate::{Candidate, Dive, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings};
-
-/// What a tournament's folder stores of it.
-#[derive(Serialize, Deserialize)]
-struct Seeds {
-    first_seed: u64,
-}
-
-impl Plan for Seeds {
-    const NAME: &str = "tournament";
-    const SIZE: &str = "the number of seeds";
-    const PLAYS_ALL: bool = true;
-
-    fn facts(&self, entries: &[Candidate]) -> Facts {
-        let mut facts = entry_facts(entries);
-        facts.insert(
-            1,
-            ("the first seed".to_owned(), self.first_seed.to_string()),
-        );
-        facts
-    }
-}
+use crate::comparison::{self, Comparison, Stopping};
+use crate::scoreboard::{Scoreboard, link_replays, write_losses};
+use crate::seeds::{Secret, Seeds};
+use crate::{
+    Candidate, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings, audit, rankings,
+};
 
 /// Plays every entry on every scenario and seed.
 ///
-/// Given a folder, it writes `dives.csv` as it goes, and `summary.csv`, `rankings.csv` and
-/// `pairs.csv` when it stops.
+/// Given a folder, it writes `dives.csv` as it goes, and `summary.csv`, `rankings.csv`,
+/// `pairs.csv` and `losses.csv` when it stops.
 #[must_use]
 pub struct Tournament<'a> {
     objective: &'a dyn Objective,
     entries: Arc<[Candidate]>,
     seeds: u64,
-    first_seed: u64,
+    plan: Seeds,
+    most_scenarios: usize,
     options: RunOptions<'a>,
     report: Option<fn(&Standings) -> String>,
     failed_as: Option<FailedAs>,
@@ -73,7 +57,11 @@ impl<'a> Tournament<'a> {
             objective,
             entries,
             seeds: 100,
-            first_seed: 1,
+            plan: Seeds {
+                first_seed: 1,
+                secret: None,
+            },
+            most_scenarios: usize::MAX,
             options: RunOptions::new(),
             report: None,
             failed_as: None,
@@ -86,12 +74,13 @@ impl<'a> Tournament<'a> {
 
     /// The tournament in a folder. Running it plays nothing, and writes its result files again.
     pub fn saved(saved: &'a SavedRun) -> Result<Self, Error> {
-        let Some(Seeds { first_seed }) = saved.run.plan() else {
+        let Some(Seeds { first_seed, secret }) = saved.run.plan() else {
             return Err(Error::Settings("the run is no tournament".to_owned()));
         };
         Ok(Self::new(saved, saved.run.candidates.clone())
             .seeds(saved.run.size)
             .first_seed(first_seed)
+            .secret(secret)
             .options(saved.options()?))
     }
 
@@ -101,8 +90,23 @@ impl<'a> Tournament<'a> {
     }
 
     /// Sets the first seed; the rest follow it.
-    pub fn first_seed(self, first_seed: u64) -> Self {
-        Self { first_seed, ..self }
+    pub fn first_seed(mut self, first_seed: u64) -> Self {
+        self.plan.first_seed = first_seed;
+        self
+    }
+
+    /// Draws the seeds from a secret instead, if there is one.
+    pub fn secret(mut self, secret: Option<Secret>) -> Self {
+        self.plan.secret = secret;
+        self
+    }
+
+    /// Plays only a sample of this many scenarios, in a run that has no folder.
+    pub fn sample(self, most_scenarios: usize) -> Self {
+        Self {
+            most_scenarios,
+            ..self
+        }
     }
 
     /// Sets where the run is played and saved.
@@ -139,7 +143,7 @@ impl<'a> Tournament<'a> {
         Self { handouts, ..self }
     }
 
-    /// Sets whether a finished run plays each entry's best and worst dive again, to keep the pages
+    /// Sets whether a finished run plays each entry's [notable dives](Standing::notable_dives) again, to keep the pages
     /// of [`Objective::record`] in its folder.
     pub fn keep_replays(self, keeps_replays: bool) -> Self {
         Self {
@@ -158,30 +162,66 @@ impl<'a> Tournament<'a> {
     }
 
     /// Plays the tournament, or as much of it as comes before the stop flag is raised.
-    pub fn run(self) -> Result<Standings, Error> {
+    pub fn run(mut self) -> Result<Standings, Error> {
+        let mut board = self.start()?;
+        board.tally = (board.tally).above(board.about.floor.filter(|_| self.has_rankings));
+        if self.most_scenarios < board.scenarios.len() {
+            board.scenarios.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
+            board.scenarios.truncate(self.most_scenarios);
+        }
+        board.play(0..self.seeds, |_, _, _, _| ())?;
+        let (runner, mut standings) = board.finish()?;
+        if standings.finished {
+            let dives = standings
+                .entries
+                .iter_mut()
+                .flat_map(Standing::notable_dives_mut);
+            standings.finished = link_replays(&runner, dives.collect(), self.keeps_replays)?;
+        }
+        if self.has_rankings {
+            if standings.finished {
+                audit::settle(&runner, self.objective, &mut standings.entries)?;
+            }
+            standings.rank();
+            for (name, bytes) in rankings::tables(&standings)? {
+                runner.write_file(name, &bytes)?;
+            }
+            write_losses(&runner, &standings)?;
+        } else {
+            standings.sort();
+        }
+        runner.write_file("summary.csv", &standings.summary()?)?;
+        if let Some(page) = self.report {
+            runner.write_report(|| page(&standings))?;
+        }
+        Ok(standings)
+    }
+
+    /// Plays two entries, the old and the new, until it is clear how they compare. [`Self::seeds`]
+    /// is the most to play. A folder gets `dives.csv`, `losses.csv` and `summary.json`.
+    pub fn compare(mut self, stopping: Stopping) -> Result<Comparison, Error> {
+        let problem = match stopping.margin {
+            _ if self.entries.len() != 2 => "a comparison takes two entries",
+            Some(margin) if !(0.0..f64::INFINITY).contains(&margin) => {
+                "the margin must be 0 or more"
+            }
+            _ => return comparison::run(self.start()?, self.seeds, stopping, self.keeps_replays),
+        };
+        Err(Error::Settings(problem.to_owned()))
+    }
+
+    fn start(&mut self) -> Result<Scoreboard<'a>, Error> {
         self.check()?;
-        let Self {
-            objective,
-            entries,
-            seeds,
-            first_seed,
-            options,
-            report,
-            failed_as,
-            rank_by,
-            handouts,
-            keeps_replays,
-            has_rankings,
-        } = self;
+        let (options, entries) = (std::mem::take(&mut self.options), self.entries.clone());
         let run = Run::new(
-            &Seeds { first_seed },
-            seeds,
+            &self.plan,
+            self.seeds,
             entries.to_vec(),
-            objective.describe(),
+            self.objective.describe(),
         );
         // What an earlier version stored still opens.
         if options.saved()?.is_none() {
-            Self::check_entries(if has_rankings { entries.len() } else { 0 })?;
+            Self::check_entries(if self.has_rankings { entries.len() } else { 0 })?;
             let (count, scenarios) = (entries.len(), run.description.scenarios.len());
             if count * scenarios > Self::MOST_CELLS {
                 return Err(Error::Settings(format!(
@@ -190,86 +230,15 @@ impl<'a> Tournament<'a> {
                 )));
             }
         }
-        let mut runner = Runner::start(objective, options, run)?;
-        let grading = Grading::settle(&runner, failed_as, rank_by, handouts)?;
-        let description = runner.description().clone();
-        let (scenarios, sign) = (description.scenarios.len(), description.goal.sign());
-        let mut rows = Rows::open(&runner, "dives.csv", &["strategy"], &[])?;
-        let mut tally =
-            Tally::with_shared_seeds(entries.len(), scenarios).within(description.bounds);
-        let mut records = vec![Record::new(&description); entries.len()];
-        let mut duels = Duels::new(if has_rankings { entries.len() } else { 0 });
-        let mut merits = vec![None; entries.len()];
-        let (mut trials, mut has_weight) = (0, vec![false; scenarios]);
-
-        // Seed by seed, so that an unfinished run is balanced and more seeds only add rows.
-        let jobs = (first_seed..=first_seed + (seeds - 1))
-            .flat_map(|seed| (0..scenarios).map(move |scenario| (scenario, seed)))
-            .map(|(scenario, seed)| Job::new(entries.clone(), scenario, seed));
-        let played = runner.play(jobs, |job, trial| {
-            trials += 1;
-            has_weight[job.scenario] |= trial.weight > 0.0;
-            let stand_in = grading.failed_as.stand_in(&trial, sign);
-            for (index, outcome) in trial.outcomes.iter().enumerate() {
-                merits[index] = None;
-                if outcome.is_absent() {
-                    continue;
-                }
-                let label = [entries[index].label.as_str()];
-                rows.write(&label, (job.scenario, job.seed), trial.weight, outcome, [])?;
-                records[index].add(job, trial.weight, outcome, sign);
-                let counted = stand_in
-                    .as_ref()
-                    .filter(|_| outcome.value.is_none())
-                    .unwrap_or(outcome);
-                if let Some(value) = counted.value {
-                    records[index].count(value, &counted.columns);
-                    let round = job.seed - first_seed;
-                    tally.add(round, job.scenario, index, value, trial.weight);
-                    merits[index] = Some(sign * value);
-                } else if grading.failed_as == FailedAs::Last {
-                    merits[index] = Some(f64::NEG_INFINITY);
-                }
-            }
-            duels.add(&merits);
-            Ok(())
-        });
-        let finished = has_ended(played)?;
-        runner.save()?;
-        rows.finish()?;
-
-        let mut ranking = Vec::from_iter(records.into_iter().enumerate().map(|(index, record)| {
-            record.standing(objective, &description, &entries, index, &tally)
-        }));
-        let finished = finished && has_ended(link_replays(&runner, &mut ranking, keeps_replays))?;
-        let mut standings = Standings {
-            description,
-            seeds: trials / scenarios as u64,
-            first_seed,
-            finished,
-            grading,
-            entries: ranking,
-            left_out: (0..scenarios)
-                .filter(|&s| (s as u64) < trials && !has_weight[s])
-                .collect(),
-            parts: Vec::new(),
-            decider: None,
-            tally,
-            duels,
-        };
-        if has_rankings {
-            standings.rank();
-            for (name, bytes) in rankings::tables(&standings)? {
-                runner.write_file(name, &bytes)?;
-            }
-        } else {
-            standings.sort();
-        }
-        runner.write_file("summary.csv", &standings.summary()?)?;
-        if let Some(page) = report {
-            runner.write_report(|| page(&standings))?;
-        }
-        Ok(standings)
+        let runner = Runner::start(self.objective, options, run)?;
+        let grading = Grading::settle(&runner, self.failed_as, self.rank_by, self.handouts)?;
+        Scoreboard::new(
+            runner,
+            self.objective,
+            entries,
+            (self.plan, grading),
+            self.has_rankings,
+        )
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -280,7 +249,7 @@ impl<'a> Tournament<'a> {
         if self.seeds == 0 {
             return refuse("a tournament needs at least one seed");
         }
-        if self.first_seed.checked_add(self.seeds - 1).is_none() {
+        if self.plan.first_seed.checked_add(self.seeds - 1).is_none() {
             return refuse("the last seed would not fit in 64 bits; choose a lower first seed");
         }
         if matches!(self.failed_as, Some(FailedAs::Value(value)) if !value.is_finite()) {
@@ -299,57 +268,4 @@ impl<'a> Tournament<'a> {
         }
         Ok(())
     }
-}
-
-/// False for an interrupt, which is no error.
-fn has_ended(step: Result<(), Error>) -> Result<bool, Error> {
-    match step {
-        Err(Error::Interrupted) => Ok(false),
-        other => other.map(|()| true),
-    }
-}
-
-/// Gives each entry's best and worst dive the page that the folder has, after making those that it
-/// lacks if that is wanted.
-fn link_replays(runner: &Runner, entries: &mut [Standing], makes_them: bool) -> Result<(), Error> {
-    fn played<'a>(candidate: &'a Candidate, dive: &Dive) -> Played<'a> {
-        let Dive {
-            scenario,
-            seed,
-            value,
-            ..
-        } = *dive;
-        Played {
-            candidate,
-            scenario,
-            seed,
-            value,
-        }
-    }
-    if makes_them {
-        let mut dives = Vec::new();
-        for Standing {
-            candidate,
-            best,
-            worst,
-            ..
-        } in &*entries
-        {
-            let both = best.iter().chain(worst.iter().filter(|_| worst != best));
-            dives.extend(both.map(|dive| played(candidate, dive)));
-        }
-        runner.keep_replays(&dives)?;
-    }
-    for Standing {
-        candidate,
-        best,
-        worst,
-        ..
-    } in entries
-    {
-        for dive in best.iter_mut().chain(worst) {
-            dive.replay = runner.replay(played(candidate, dive));
-        }
-    }
-    Ok(())
 }

@@ -55,6 +55,11 @@ impl Duel {
         rounds[2] += u64::from(!values.contains(&None));
     }
 
+    /// The trials of this scenario that both have finished.
+    pub fn paired_rounds(&self, scenario: usize) -> u64 {
+        self.rounds[scenario][2]
+    }
+
     /// Whether this side (the challenger is 1) fails more often than the other, by McNemar's exact
     /// test at 5%.
     pub fn fails_more(&self, side: usize) -> bool {

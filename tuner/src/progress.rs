@@ -54,6 +54,7 @@ impl Tuning {
             by_scenario: vec![None; scenarios],
             held_out,
             held_out_test: None,
+            losses: Vec::new(),
             explanation: Explanation::default(),
             is_outranked: false,
             rejected: None,

@@ -1,5 +1,5 @@
 use isnork_parameters::{Parameter, Value, Values};
-use isnork_tournament::{Description, Estimate, Failure};
+use isnork_tournament::{Description, Estimate, Failure, LossChange};
 
 use crate::{Bound, Explanation, Solver};
 
@@ -40,6 +40,8 @@ pub struct Tuning {
     pub dives_to_settle: Option<u64>,
     /// The same for each scenario that has a share.
     pub by_scenario: Vec<Option<Comparison>>,
+    /// What the gain came from: the change in each of the game's causes of loss, if it names any.
+    pub losses: Vec<LossChange>,
     /// The scenarios that the search never played, in order.
     pub held_out: Vec<usize>,
     /// The part of the test that was played in those.

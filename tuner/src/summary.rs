@@ -1,7 +1,7 @@
 //! `summary.json`, written and read back. It holds nothing that depends on the machine.
 
 use isnork_parameters::{Case, Value, Values};
-use isnork_tournament::{Estimate, Failure};
+use isnork_tournament::{Estimate, Failure, LossChange};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
@@ -32,6 +32,8 @@ pub(crate) struct Summary {
     cases: Vec<Case>,
     #[serde(default)]
     held_out_test: Option<Figures>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    losses: Vec<(String, LossChange)>,
     #[serde(default)]
     explanation: Explanation,
     /// The dives so far, and each parameter's value.
@@ -156,6 +158,12 @@ pub(crate) fn text(tuning: &Tuning) -> String {
         failures: tuning.failures.clone(),
         cases: tuning.best.cases().to_vec(),
         held_out_test: tuning.held_out_test.map(Figures::from),
+        losses: about
+            .causes
+            .iter()
+            .map(|it| it.name.clone())
+            .zip(tuning.losses.clone())
+            .collect(),
         explanation: tuning.explanation.clone(),
         path: tuning.path.iter().map(waypoint).collect(),
     });
@@ -227,6 +235,7 @@ impl Summary {
         (tuning.failure_count, tuning.failures) = (self.failure_count, self.failures);
         (tuning.test_failures, tuning.dives_to_settle) = (self.test_failures, self.dives_to_settle);
         tuning.explanation = self.explanation;
+        tuning.losses = self.losses.into_iter().map(|it| it.1).collect();
         Ok(())
     }
 }

@@ -4,6 +4,7 @@ use std::cell::LazyCell;
 use std::sync::Arc;
 
 use isnork_parameters::Values;
+use isnork_tournament::{LossTally, Tally};
 
 use crate::duel::Duel;
 use crate::history::History;
@@ -32,6 +33,7 @@ pub(crate) struct Test {
     pub duel: Duel,
     /// The duel in the scenarios that the search never played.
     held_out: Duel,
+    losses: LossTally,
     result: Option<Comparison>,
 }
 
@@ -63,10 +65,16 @@ pub(crate) fn run(
         Proposal::new(scenario, first_seed + index, candidates.clone())
     });
     let (mut duel, mut held_out) = (Duel::new(about), Duel::new(about));
+    let mut losses = LossTally::new(about, &Tally::with_distinct_seeds(2, session.scenarios()));
     let mut look = FIRST_LOOK.0.max(most / FIRST_LOOK.1).max(2 * scenarios);
     loop {
         let batch = trials.by_ref().take((look - duel.trials) as usize);
         session.play(Phase::Test, batch, |asked, trial| {
+            let both = [&trial.outcomes[0], &trial.outcomes[1]];
+            if both.iter().all(|it| it.value.is_some()) {
+                let round = duel.paired_rounds(asked.scenario);
+                losses.add(about, (round, asked.scenario), trial.weight, both);
+            }
             duel.add(asked.scenario, &trial);
             if tuning.held_out.binary_search(&asked.scenario).is_ok() {
                 held_out.add(asked.scenario, &trial);
@@ -88,6 +96,7 @@ pub(crate) fn run(
             return Ok(Test {
                 duel,
                 held_out,
+                losses,
                 result,
             });
         }
@@ -163,6 +172,7 @@ impl Test {
         };
         tuning.test = Some(result);
         tuning.test_failures = duel.failures;
+        tuning.losses = self.losses.changes();
         tuning.held_out_test = self.held_out.comparison(None);
         tuning.by_scenario = (0..tuning.by_scenario.len())
             .map(|it| duel.comparison(Some(it)))

@@ -30,6 +30,9 @@ pub enum StartError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The machine cannot make a [`Sandbox`](crate::Sandbox).
+    #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock ({0})")]
+    NoSandbox(io::Error),
     /// A player for the course's simulator cannot be compiled or loaded.
     #[error(transparent)]
     Course(#[from] super::CourseError),
@@ -78,6 +81,8 @@ pub struct Failure {
     problem: String,
     pub(super) stderr: Option<String>,
     pub(super) has_exited: bool,
+    /// What else is known of the cause.
+    pub(super) remark: Option<String>,
 }
 
 impl Failure {
@@ -86,6 +91,7 @@ impl Failure {
             problem: format!("the player {}", problem.describe(asked)),
             stderr,
             has_exited: matches!(problem, Problem::Exited(status) if status.code().is_some()),
+            remark: None,
         }
     }
 
@@ -95,6 +101,7 @@ impl Failure {
             problem,
             stderr,
             has_exited: false,
+            remark: None,
         }
     }
 }
@@ -103,15 +110,16 @@ impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.problem)?;
         match self.stderr.as_deref() {
-            None => Ok(()),
-            Some("") => f.write_str("\nits stderr is empty"),
+            None => {}
+            Some("") => f.write_str("\nits stderr is empty")?,
             Some(stderr) => {
                 f.write_str("\nits stderr ends with:")?;
                 stderr
                     .lines()
-                    .try_for_each(|line| write!(f, "\n  | {line}"))
+                    .try_for_each(|line| write!(f, "\n  | {line}"))?;
             }
         }
+        self.remark.iter().try_for_each(|it| write!(f, "\n{it}"))
     }
 }
 

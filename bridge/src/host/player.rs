@@ -2,14 +2,13 @@
 
 use super::crew::Crew;
 use super::pool::Pool;
-use super::process::Program;
-use super::{Options, StartError};
+use super::program::Program;
+use super::{Home, Options, StartError};
 use crate::{Sleep, wire};
 use isnork_snorkeler::{
     Action, Briefing, Fault, Note, Rules, Senses, Snorkeler, Space, Strategy, Team, Values, View,
 };
 use std::cell::RefCell;
-use std::path::Path;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
@@ -20,14 +19,15 @@ use std::sync::Arc;
 /// with a [`Failure`](crate::Failure) as the fault.
 ///
 /// The processes and their children end when this value and its teams are dropped, or when the
-/// host ends in any way. This is no sandbox: they run with the host's rights.
+/// host ends in any way. They have the host's rights, unless their [`Home`] has a sandbox.
 ///
 /// On Unix, the first start raises the host's soft limit on open files.
 #[derive(Debug)]
 pub struct Player {
     name: String,
     pool: Arc<Pool>,
-    is_repeatable: bool,
+    /// For a player of the course, the fields that are its parameters.
+    fields: Option<Space>,
 }
 
 impl Player {
@@ -39,35 +39,23 @@ impl Player {
     /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
     /// it, so nothing is expanded. On Windows a backslash stands for itself.
     pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
-        let program = Program::new(Self::words(command)?);
-        Self::launch(format!("{}{command}", Self::PREFIX), program, options)
+        Self::start_in(command, &Home::default(), options)
     }
 
-    /// Like [`Self::start`], with `folder` as the processes' working folder. Relative paths in the
-    /// command start there.
-    pub fn start_in(command: &str, folder: &Path, options: Options) -> Result<Self, StartError> {
-        let mut program = Program::new(Self::words(command)?);
-        program.folder = Some(Program::folder(folder)?);
-        Self::launch(format!("{}{command}", Self::PREFIX), program, options)
+    /// Like [`Self::start`], in this folder and sandbox.
+    pub fn start_in(command: &str, home: &Home, options: Options) -> Result<Self, StartError> {
+        let program = Program::new(Self::words(command)?, home)?;
+        Self::launch(format!("{}{command}", Self::PREFIX), program, options, None)
     }
 
     pub(super) fn launch(
         name: String,
         program: Program,
         options: Options,
+        fields: Option<Space>,
     ) -> Result<Self, StartError> {
-        Ok(Self {
-            name,
-            pool: Arc::new(Pool::new(program, options)?),
-            is_repeatable: true,
-        })
-    }
-
-    pub(super) fn unrepeatable(self) -> Self {
-        Self {
-            is_repeatable: false,
-            ..self
-        }
+        let pool = Arc::new(Pool::new(program, options)?);
+        Ok(Self { name, pool, fields })
     }
 
     /// The words of a command, as [`Self::start`] splits it.
@@ -101,11 +89,21 @@ impl Strategy for Player {
     }
 
     fn parameters(&self, rules: Rules) -> Space {
-        self.pool.greeting.parameters(rules).clone()
+        let declared = self.pool.greeting.parameters(rules);
+        self.fields.as_ref().unwrap_or(declared).clone()
     }
 
     fn is_repeatable(&self) -> bool {
-        self.is_repeatable
+        self.fields.is_none()
+    }
+
+    fn apart(&self) -> Option<Result<Arc<dyn Strategy>, Fault>> {
+        // The course's players rely on the static fields that they share.
+        (self.shares_a_process() && self.fields.is_none()).then(|| {
+            let (name, program) = (self.name.clone(), self.pool.program.clone());
+            let options = self.pool.options.separate_processes(true);
+            Ok(Arc::new(Self::launch(name, program, options, None)?) as _)
+        })
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {

@@ -2,7 +2,8 @@
 
 use super::clock::Clock;
 use super::failure::{Problem, is_shortage};
-use super::process::{Process, Program};
+use super::process::Process;
+use super::program::Program;
 use super::{Options, StartError};
 use crate::wire::{self, Greeting, Type};
 use isnork_snorkeler::{Fault, Shortage};
@@ -15,7 +16,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 
 #[derive(Debug)]
 pub(super) struct Pool {
-    program: Program,
+    pub(super) program: Program,
     pub(super) options: Options,
     pub(super) greeting: Greeting,
     idle: Mutex<Vec<Process>>,

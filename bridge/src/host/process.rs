@@ -1,48 +1,24 @@
 //! One process of a player: a line in, a line out, in time.
 
-use super::Options;
 use super::clock::{PULSE, Stopwatch};
 use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
 use super::pipes::{Inbox, Pipes, SystemPipes};
+use super::program::Program;
 use super::stderr::Tail;
 use super::tether::Tether;
+use super::{Options, sandbox};
 use crate::wire::{Flaw, Type};
-use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
+use tempfile::TempDir;
 
 /// How long a process that has closed its stdout gets to show how it ends.
 const LAST_WORDS: Duration = Duration::from_secs(2);
 const EXIT_POLL: Duration = Duration::from_millis(2);
 /// More chunks than a pipe holds, so that only a flood is cut short.
 const BACKLOG_CHUNKS: usize = 16;
-
-/// What to run, and where.
-#[derive(Debug)]
-pub(super) struct Program {
-    pub(super) words: Vec<String>,
-    /// An absolute path, or none for the host's own folder.
-    pub(super) folder: Option<PathBuf>,
-    /// Variables to set, beside the host's own.
-    pub(super) environment: &'static [(&'static str, &'static str)],
-}
-
-impl Program {
-    pub(super) fn new(words: Vec<String>) -> Self {
-        Self {
-            words,
-            folder: None,
-            environment: &[],
-        }
-    }
-
-    /// Checks a working folder, and makes its path absolute.
-    pub(super) fn folder(folder: &Path) -> Result<PathBuf, StartError> {
-        let whole = std::path::absolute(folder.join(".")).ok();
-        (whole.filter(|it| it.is_dir())).ok_or_else(|| StartError::NoFolder(folder.to_owned()))
-    }
-}
+const SHOWN_FRAMES: usize = 8;
 
 /// Dropping it kills the process and all that it started.
 #[derive(Debug)]
@@ -56,36 +32,22 @@ pub(super) struct Process {
     owed: usize,
     is_deaf: bool,
     shows_stderr: bool,
+    is_java: bool,
+    /// The temporary folder of a confined process.
+    scratch: Option<TempDir>,
 }
 
 impl Process {
-    pub(super) fn spawn(
-        Program {
-            words,
-            folder,
-            environment,
-        }: &Program,
-        options: Options,
-    ) -> Result<Self, StartError> {
-        let (program, arguments) = words.split_first().ok_or(StartError::EmptyCommand)?;
-        let mut command = Command::new(match folder {
-            // Systems differ in where they look for `./program`.
-            Some(folder) if program.contains(std::path::is_separator) => folder.join(program),
-            _ => program.into(),
-        });
-        if let Some(folder) = folder {
-            command.current_dir(folder);
-        }
+    pub(super) fn spawn(program: &Program, options: Options) -> Result<Self, StartError> {
+        let refused = |cause| StartError::Spawn {
+            program: program.words[0].clone(),
+            cause,
+        };
+        let (mut command, scratch) = program.command().map_err(refused)?;
         command
-            .args(arguments)
-            .envs(environment.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let refused = |cause| StartError::Spawn {
-            program: program.clone(),
-            cause,
-        };
         let (mut child, tether) = Tether::spawn(&mut command).map_err(refused)?;
         let pipes = SystemPipes::take(&mut child).map_err(refused)?;
         let mut inbox = Inbox::default();
@@ -101,6 +63,8 @@ impl Process {
             owed: 0,
             is_deaf: false,
             shows_stderr: options.show_stderr,
+            is_java: program.is_java(),
+            scratch,
         })
     }
 
@@ -270,9 +234,40 @@ impl Process {
 
     /// Ends the process, and adds its stderr to what it did wrong.
     pub(super) fn fail(mut self, asked: Type, problem: &Problem) -> Failure {
+        let hangs = matches!(problem, Problem::Late { .. } | Problem::DiveTooLong(_));
+        let stack = (hangs && self.is_java).then(|| self.java_stack());
         self.kill();
         self.read_backlog(EXIT_POLL);
-        Failure::new(problem, asked, self.inbox.stderr.text())
+        let mut failure = Failure::new(problem, asked, self.inbox.stderr.text());
+        let denial = self
+            .scratch
+            .as_ref()
+            .map(|_| sandbox::hint(&failure.to_string()));
+        failure.remark = stack.flatten().or(denial.flatten());
+        failure
+    }
+
+    /// Where a JVM's main thread is. On SIGQUIT, a JVM prints all of its threads to stdout.
+    fn java_stack(&mut self) -> Option<String> {
+        #[cfg(unix)]
+        {
+            use rustix::process::{Pid, Signal, kill_process};
+            kill_process(Pid::from_child(&self.child), Signal::QUIT).ok()?;
+        }
+        let (started, mut frames) = (Instant::now(), None::<Vec<String>>);
+        while let Ok(length) = self.await_line(LAST_WORDS.checked_sub(started.elapsed())?) {
+            let line = quote(&Vec::from_iter(self.inbox.stdout.drain(..=length)));
+            let is_own = !line.contains("(java.base") && !line.contains("isnork.sim.Host");
+            match &mut frames {
+                None => frames = line.starts_with("\"main\"").then(Vec::new),
+                Some(_) if line.is_empty() => break,
+                Some(frames) if line.starts_with("at ") && is_own => frames.push(line),
+                Some(_) => {}
+            }
+        }
+        let frames = frames.filter(|it| !it.is_empty())?;
+        let shown = frames[..frames.len().min(SHOWN_FRAMES)].join("\n  | ");
+        Some(format!("it was busy:\n  | {shown}"))
     }
 
     fn read_backlog(&mut self, patience: Duration) {

@@ -1,8 +1,9 @@
 //! A program that is run once for each number that it gives.
 
 use super::failure::{Failure, StartError, quote};
-use super::process::{Process, Program};
-use super::{Options, Player};
+use super::process::Process;
+use super::program::Program;
+use super::{Home, Options, Player};
 use std::time::Duration;
 
 /// A program that takes arguments, and prints a number on the last line of its stdout.
@@ -29,7 +30,7 @@ impl Script {
     /// Runs it with these further arguments. Nothing that it starts outlives the call.
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
         let words = [&self.words, arguments].concat();
-        let process = Process::spawn(&Program::new(words), self.options)?;
+        let process = Process::spawn(&Program::new(words, &Home::default())?, self.options)?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);
         let (status, written) = (process.finish(limit))
             .map_err(|error| Failure::of_script(format!("cannot be reached: {error}"), None))?;

@@ -47,6 +47,8 @@ impl Tail {
         let text = String::from_utf8_lossy(self.bytes.trim_ascii_end());
         let lines: Vec<String> = text
             .lines()
+            // A JVM's word on the sandbox's own options.
+            .filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"))
             .map(|line| line.chars().map(printable).collect())
             .collect();
         let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];

@@ -171,7 +171,13 @@ fn every_process_starts_in_the_working_folder() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("player.sh"), SCRIPT.replace("HOOK", ":")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("sh")).unwrap();
-    let start_in = |folder| Player::start_in("./sh player.sh", folder, patient());
+    let start_in = |folder: &std::path::Path| {
+        let home = isnork_bridge::Home {
+            folder: Some(folder.to_owned()),
+            sandbox: None,
+        };
+        Player::start_in("./sh player.sh", &home, patient())
+    };
     assert!(play(&start_in(folder.path()).unwrap(), 2, 1).is_ok());
     let message = start_in(&folder.path().join("lost"))
         .unwrap_err()

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use isnork_bridge::Options;
-use isnork_tournament::shell_quote;
+use isnork_parameters::Space;
 use serde::{Deserialize, Serialize};
 
 const HEADING: &str = "Players in other processes";
@@ -29,6 +29,15 @@ pub struct PlayerArgs {
     /// The working folder of the players, where the paths in their names start
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     player_folder: Option<PathBuf>,
+    /// Confine the players that are named on the command line too, as a roster's are
+    #[arg(long, help_heading = HEADING)]
+    pub(super) sandbox: bool,
+    /// Trust a roster's players, and run them with your own rights
+    #[arg(long, conflicts_with = "sandbox", help_heading = HEADING)]
+    pub(super) no_sandbox: bool,
+    /// A file or folder that every confined player may read; repeatable
+    #[arg(long, value_name = "PATH", help_heading = HEADING)]
+    pub(super) allow: Vec<PathBuf>,
     /// Lift the limits, so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
@@ -38,6 +47,10 @@ pub struct PlayerArgs {
     /// Show all that the players write to stderr, each line with its snorkeler and minute
     #[arg(long, help_heading = HEADING)]
     pub show_stderr: bool,
+    /// The file of `--space`, and the fields of a Java player that it declares.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub fields: Option<(PathBuf, Space)>,
 }
 
 impl PlayerArgs {
@@ -50,12 +63,13 @@ impl PlayerArgs {
             .show_stderr(self.show_stderr)
     }
 
-    /// These options, for a player with a working folder of its own.
-    pub fn in_folder(&self, folder: &Path) -> Self {
-        Self {
-            player_folder: Some(folder.to_owned()),
+    /// These options, with the fields that this file declares.
+    pub fn with_space(&self, file: Option<&Path>) -> anyhow::Result<Self> {
+        let load = |file: &Path| anyhow::Ok((file.to_owned(), Space::load(file)?));
+        Ok(Self {
+            fields: file.map(load).transpose()?,
             ..self.clone()
-        }
+        })
     }
 
     pub(super) fn with_separate_processes(&self) -> Self {
@@ -69,16 +83,10 @@ impl PlayerArgs {
         self.player_folder.as_deref()
     }
 
-    /// The options that give another command the same folder, processes and time limits.
+    /// The options that give another command the same processes and time limits.
     pub fn to_words(&self) -> Vec<String> {
-        let folder = (self.folder())
-            .map(|it| format!("--player-folder {}", shell_quote(&it.to_string_lossy())));
         let separate = (self.separate_processes).then(|| "--separate-processes".to_owned());
-        folder
-            .into_iter()
-            .chain(separate)
-            .chain(self.limit_words())
-            .collect()
+        separate.into_iter().chain(self.limit_words()).collect()
     }
 
     fn limit_words(&self) -> Vec<String> {

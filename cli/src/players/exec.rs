@@ -1,35 +1,104 @@
 //! Strategies whose name is `exec:COMMAND` or `course:CLASS PATH`.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Once};
+use std::sync::Once;
 
-use isnork_bridge::{CoursePlayer, Failure, Player, StartError};
-use isnork_commands::{Event, Monitor, failed};
+use isnork_bridge::{CourseError, CoursePlayer, Home, Player, Sandbox, StartError};
+use isnork_commands::{Event, Monitor, Purpose, Unplayable, failed};
 use isnork_runs::with_imports;
-use isnork_snorkeler::{Action, Briefing, Fault, Snorkeler, Strategy, Team, Values, View};
+use isnork_snorkeler::Values;
+use isnork_tournament::{Candidate, shell_quote};
 
-use super::PlayerArgs;
+use super::{PlayerArgs, admit};
 
 /// Whether this names a player in another process.
 pub fn is_exec(name: &str) -> bool {
     name.starts_with(Player::PREFIX) || name.starts_with(CoursePlayer::PREFIX)
 }
 
-/// The files that a player's results depend on.
-pub fn files(name: &str, args: &PlayerArgs) -> Vec<PathBuf> {
-    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
-        // If it does not compile, starting it will say so.
-        let compiled = CoursePlayer::compile(class_and_path, args.folder());
-        return compiled.map_or_else(|_| Vec::new(), |it| it.files().to_vec());
-    }
-    let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
-    named_files(command, args.folder().unwrap_or(Path::new("")))
+/// The entry for a strategy that plays alone.
+pub fn alone(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
+    let mut entry = Candidate::new(name, Values::default());
+    admit(std::slice::from_mut(&mut entry), args, &[])?;
+    Ok(entry)
 }
 
-/// The files that a command may name: by path, after `--option=`, in a list of paths, or
-/// as a Java class or Python module in the working folder or a named one; and all that they import.
+pub(super) fn folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> Option<&'a Path> {
+    entry.folder.as_deref().or(args.folder())
+}
+
+fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
+    Ok(Home {
+        folder: folder(entry, args).map(Path::to_owned),
+        sandbox: entry.readable.as_deref().map(Sandbox::new).transpose()?,
+    })
+}
+
+/// The options that give another command the same folder, sandbox and fields.
+pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
+    let option = |name: &str, path: &Path| {
+        let path = if path.as_os_str().is_empty() {
+            Path::new(".")
+        } else {
+            path
+        };
+        format!("{name} {}", shell_quote(&path.to_string_lossy()))
+    };
+    let folder = folder(entry, args);
+    let mut words = Vec::from_iter(folder.map(|it| option("--player-folder", it)));
+    if let Some(readable) = &entry.readable {
+        words.push("--sandbox".to_owned());
+        let more = readable.iter().filter(|it| Some(it.as_path()) != folder);
+        words.extend(more.map(|it| option("--allow", it)));
+    }
+    let has_fields = entry.values.iter().any(|(it, _)| it.origin.is_some());
+    words.extend(
+        args.fields
+            .iter()
+            .filter(|_| has_fields)
+            .map(|it| option("--space", &it.0)),
+    );
+    words
+}
+
+/// The files that a player's results depend on.
+pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
+    match entry.strategy.strip_prefix(Player::PREFIX) {
+        Some(command) => named_files(command, folder(entry, args).unwrap_or(Path::new(""))),
+        // If it does not compile, starting it will say so.
+        None => compile(entry, args).map_or_else(|_| Vec::new(), |it| it.files().to_vec()),
+    }
+}
+
+/// The file at which a player's code starts.
+pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
+    if let Some(class_and_path) = entry.strategy.strip_prefix(CoursePlayer::PREFIX) {
+        return CoursePlayer::chosen_file(class_and_path, &home(entry, args).ok()?);
+    }
+    let home = folder(entry, args).unwrap_or(Path::new(""));
+    let mut files = named_paths(&entry.strategy, home);
+    files.retain(|it| it.is_file());
+    files.sort_by_key(|it| it.parent().is_some_and(|it| it.ends_with("bin")));
+    files.into_iter().next()
+}
+
+/// The files that a command may name, and all that they import.
 pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
-    let words = Player::words(command).unwrap_or_default();
+    with_imports(
+        named_paths(command, home)
+            .into_iter()
+            .chain([home.to_owned()]),
+    )
+}
+
+/// What a strategy or a command may name: by path, after `--option=`, in a list of paths, or as a
+/// Java class or Python module in the working folder or a named one.
+pub(super) fn named_paths(name: &str, home: &Path) -> Vec<PathBuf> {
+    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
+        return Vec::from_iter(CoursePlayer::locate(class_and_path, Some(home)).map(|it| it.1));
+    }
+    let words =
+        Player::words(name.strip_prefix(Player::PREFIX).unwrap_or(name)).unwrap_or_default();
     let values = words
         .iter()
         .flat_map(|word| word.split_once('=').map(|(_, value)| value));
@@ -43,99 +112,72 @@ pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
             paths.extend(forms.map(|form| folder.join(format!("{module}{form}"))));
         }
     }
-    with_imports(paths.into_iter().chain([home.to_owned()]))
+    paths.retain(|it| it.exists());
+    paths.dedup();
+    paths
 }
 
-/// The player with this name. Dropping it ends its processes.
-pub fn strategy(
-    name: &str,
-    args: &PlayerArgs,
-    monitor: &Monitor,
-) -> anyhow::Result<Arc<dyn Strategy>> {
-    Ok(Arc::new(
-        start(name, args, monitor).map_err(|error| explain(name, error))?,
-    ))
+/// The player of the course that the entry names.
+pub fn compile(entry: &Candidate, args: &PlayerArgs) -> Result<CoursePlayer, StartError> {
+    let class_and_path = entry.strategy.trim_start_matches(CoursePlayer::PREFIX);
+    CoursePlayer::compile(class_and_path, &home(entry, args)?)
 }
 
-/// Like [`strategy`], but a player that fails at start-up does not keep its rivals from playing.
-pub fn entrant(
-    name: &str,
+/// The entry's player. Dropping it ends its processes.
+pub fn start(
+    entry: &Candidate,
     args: &PlayerArgs,
-    monitor: &Monitor,
-) -> anyhow::Result<Arc<dyn Strategy>> {
-    match start(name, args, monitor) {
-        Ok(player) => Ok(Arc::new(player)),
-        Err(StartError::Failed(failure)) => {
-            let place = args
-                .folder()
-                .map_or(String::new(), |it| format!(" in {}", it.display()));
-            monitor.warn(format_args!(
-                "{name}{place} fails every dive, since {failure}"
-            ));
-            Ok(Arc::new(NonStarter {
-                name: name.to_owned(),
-                failure,
-            }))
-        }
-        Err(error) => Err(explain(name, error)),
-    }
-}
-
-pub(super) fn start(
-    name: &str,
-    args: &PlayerArgs,
+    purpose: Purpose,
     monitor: &Monitor,
 ) -> Result<Player, StartError> {
-    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
-        static CAVEAT: Once = Once::new();
-        let player = CoursePlayer::compile(class_and_path, args.folder())?.start(args.options())?;
-        CAVEAT.call_once(|| {
-            monitor.send(Event::Note(
-                "The course's players were written for --rules classic, and often cannot repeat a \
-                 dive from its seed. Their runs resume all the same."
-                    .into(),
-            ));
-        });
-        return Ok(player);
+    if let Some(command) = entry.strategy.strip_prefix(Player::PREFIX) {
+        return Player::start_in(command, &home(entry, args)?, args.options());
     }
-    let command = name.strip_prefix(Player::PREFIX).unwrap_or(name);
-    match args.folder() {
-        Some(folder) => Player::start_in(command, folder, args.options()),
-        None => Player::start(command, args.options()),
-    }
-}
-
-/// A command that cannot be run is bad input; a program that runs and fails is a failed run.
-pub(super) fn explain(name: &str, error: StartError) -> anyhow::Error {
-    match error {
-        StartError::Failed(failure) => {
-            failed(anyhow::anyhow!("{name} failed at start-up: {failure}"))
+    let mut player = compile(entry, args)?;
+    if let Some((_, space)) = &args.fields {
+        match player.vary(space) {
+            Err(StartError::Course(CourseError::NoField(why))) if purpose == Purpose::Compare => {
+                monitor.warn(format!(
+                    "--space is not applied to `{}`: {why}",
+                    entry.label
+                ));
+            }
+            varied => varied?,
         }
-        error if error.is_shortage() => failed(anyhow::anyhow!("{name}: {error}")),
-        error => anyhow::anyhow!("{name}: {error}"),
+    }
+    let player = player.start(args.options())?;
+    static CAVEAT: Once = Once::new();
+    CAVEAT.call_once(|| {
+        monitor.send(Event::Note(
+            "The course's players were written for --rules classic, and often cannot repeat a \
+             dive from its seed. Their runs resume all the same."
+                .into(),
+        ));
+    });
+    Ok(player)
+}
+
+/// A command that cannot be run is bad input, and a program that runs and fails is a failed run.
+/// Among rivals, neither stops the others if it is a submission's, and the second never does.
+pub fn explain(entry: &Candidate, purpose: Purpose, error: StartError) -> anyhow::Error {
+    let (name, has_rivals) = (&entry.strategy, purpose == Purpose::Compare);
+    match error {
+        StartError::NoSandbox(_) | StartError::Course(CourseError::Cache(..)) => {
+            failed(anyhow::anyhow!("{name}: {error}"))
+        }
+        _ if error.is_shortage() => failed(anyhow::anyhow!("{name}: {error}")),
+        StartError::Failed(_) if has_rivals => Unplayable(error.to_string()).into(),
+        _ if has_rivals && entry.is_submitted => Unplayable(error.to_string()).into(),
+        StartError::Failed(_) => failed(anyhow::anyhow!("{name} failed at start-up: {error}")),
+        _ => anyhow::anyhow!("{name}: {error}"),
     }
 }
 
-/// Fails each dive at once, as the player did when it was started.
-#[derive(Clone)]
-struct NonStarter {
-    name: String,
-    failure: Failure,
-}
-
-impl Strategy for NonStarter {
-    fn name(&self) -> &str {
-        &self.name
-    }
-
-    fn team(&self, _: &Briefing, _: &Values) -> Team {
-        let non_starter = self.clone();
-        Team::new(move |_| non_starter.clone())
-    }
-}
-
-impl Snorkeler for NonStarter {
-    fn act(&mut self, _: &View) -> Result<Action, Fault> {
-        Err(self.failure.clone().into())
-    }
+/// Starts a player that has no rivals.
+pub fn start_alone(
+    entry: &Candidate,
+    args: &PlayerArgs,
+    monitor: &Monitor,
+) -> anyhow::Result<Player> {
+    start(entry, args, Purpose::Tune, monitor).map_err(|error| explain(entry, Purpose::Tune, error))
 }

@@ -2,10 +2,15 @@
 
 mod args;
 mod check;
+mod confinement;
 mod exec;
 mod serve;
 
 pub use args::{PlayerArgs, Seconds};
 pub use check::{Args as CheckArgs, run as check};
-pub use exec::{entrant, files, is_exec, named_files, strategy};
+pub use confinement::admit;
+pub use exec::{
+    alone, chosen_file, compile, explain, files, is_exec, local_words, named_files, start,
+    start_alone,
+};
 pub use serve::{Args as ServeArgs, run as serve};

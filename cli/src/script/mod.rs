@@ -18,7 +18,8 @@ use objective::ScriptObjective;
 /// The name of the only strategy.
 pub const STRATEGY: &str = "script";
 const HEADING: &str = "Any script, in place of the game";
-const GAME_OPTIONS: [&str; 10] = [
+const GAME_OPTIONS: [&str; 11] = [
+    "sandbox",
     "suite",
     "board",
     "d",
@@ -37,7 +38,7 @@ pub struct ScriptArgs {
     /// Run COMMAND --seed K [--instance LINE] --NAME VALUE ..., and read the number that it prints last
     #[arg(long, value_name = "COMMAND", help_heading = HEADING, conflicts_with_all = GAME_OPTIONS)]
     objective: Option<String>,
-    /// The script's parameters, as [[parameters]] tables in TOML
+    /// The script's parameters, or a "course:" player's fields, as [[parameters]] tables in TOML
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     space: Option<PathBuf>,
     /// One scenario on each line, which the script gets as --instance
@@ -63,7 +64,6 @@ impl ScriptArgs {
     pub fn load(&mut self) -> anyhow::Result<()> {
         if !self.is_given() {
             let given = [
-                ("--space", self.space.is_some()),
                 ("--instances", self.instances.is_some()),
                 ("--minimise", self.minimise),
                 ("--call-limit", self.call_limit.is_some()),
@@ -71,6 +71,12 @@ impl ScriptArgs {
             if let Some((option, _)) = given.iter().find(|option| option.1) {
                 bail!("{option} is for a script; name one with --objective COMMAND");
             }
+            self.loaded.0 = self
+                .space
+                .as_ref()
+                .map(Space::load)
+                .transpose()?
+                .unwrap_or_default();
             return Ok(());
         }
         let path = self.space.as_ref().context(
@@ -87,6 +93,12 @@ impl ScriptArgs {
         let instances = self.instances.as_deref().map(instances::read).transpose()?;
         self.loaded = (space, instances.unwrap_or_default());
         Ok(())
+    }
+
+    /// The file of `--space` and its contents, if it is for a Java player.
+    pub fn fields(&self) -> Option<(PathBuf, Space)> {
+        let file = self.space.clone().filter(|_| !self.is_given())?;
+        Some((file, self.loaded.0.clone()))
     }
 
     /// The files that results depend on.

@@ -5,7 +5,8 @@ use std::path::Path;
 
 use crate::{Running, check, column, folder_with, run};
 
-const SUITE: &str = "--board whale,treasure -d 8 -n 1 --seeds 2 --no-time-limits";
+/// The players keep logs in their own folders, which no confined one could.
+const SUITE: &str = "--board whale,treasure -d 8 -n 1 --seeds 2 --no-time-limits --no-sandbox --secret 0123456789abcdef0123456789abcdef";
 
 /// Plays the strategy that its own folder names, and notes each dive.
 const PLAYER: &str =
@@ -49,7 +50,7 @@ fn a_roster_pairs_muted_and_talking_entries() {
         format!("{entry} 'talking'\n{entry} 'muted'\nmuted = true\nset = ['return_margin=7']");
     let folder = folder_with(&[("r.toml", &roster), ("p.toml", "return_margin = 30")]);
     let folder = folder.path();
-    let suite = "--board kraken -d 25 -r 3 -n 3 --seeds 1";
+    let suite = "--board kraken -d 25 -r 3 -n 3 --seeds 1 --first-seed 1";
     run(
         folder,
         &format!("isnork tournament --roster r.toml {suite} --out both"),
@@ -261,4 +262,154 @@ fn a_handout_holds_its_own_team_alone_and_needs_no_player() {
             assert!(!page.contains(foreign), "{foreign}");
         }
     }
+}
+
+#[test]
+fn a_roster_has_secret_seeds_that_its_key_repeats_and_handouts_keep() {
+    let folder = folder_with(&[("r.toml", "[[entry]]\nlabel = a\nstrategy = sweep")]);
+    let folder = folder.path();
+    let play = |options: &str| {
+        let line =
+            "isnork tournament --roster r.toml --board whale -d 8 -n 1,2 --seeds 6 --handouts";
+        let said = run(folder, &format!("{line} {options} --out run"), 0);
+        (said, column(&folder.join("run/dives.csv"), "seed"))
+    };
+    let (said, seeds) = play("");
+    let key = &said.split_once("--secret ").unwrap().1[..32];
+    assert_eq!(std::collections::HashSet::<_>::from_iter(&seeds).len(), 12);
+    assert!(seeds.iter().all(|it| it.len() > 10));
+    let page = fs::read_to_string(folder.join("run/handouts/a/index.html")).unwrap();
+    assert_eq!(seeds.iter().filter(|it| page.contains(*it)).count(), 2);
+    run(folder, &format!("grep -r {key} run/handouts"), 1);
+    assert_eq!(play("--resume").1, seeds);
+    assert!(play("--force").1.iter().all(|it| !seeds.contains(it)));
+    assert_eq!(play(&format!("--force --secret {key}")).1, seeds);
+    assert_eq!(play("--force --first-seed 7").1[..3], ["7", "7", "8"]);
+}
+
+/// Swims east from minute 0, and in minute 20 does `ENDING`.
+const EASTBOUND: &str = r#"while read -r line; do case $line in
+*'"hello"'*) echo '{"type":"hello","protocol":1}';;
+*'"dive"'*) m=0; echo '{"type":"ready"}';;
+*) step=; [ $m = 20 ] && ENDING; [ $m -lt 6 ] && [ $((m % 2)) = 0 ] && step=',"step":"E"'
+   echo "{\"type\":\"action\",\"minute\":$m$step}"; m=$((m + 1));;
+esac; done"#;
+
+#[test]
+fn a_failed_dive_is_played_out_standing_still() {
+    let [crash, rest] = ["exit 3", "true"].map(|it| EASTBOUND.replace("ENDING", it));
+    let folder = folder_with(&[("crash.sh", &crash), ("rest.sh", &rest)]);
+    let folder = folder.path();
+    let entries = "--entry 'crash=exec:sh crash.sh' --entry 'rest=exec:sh rest.sh'";
+    let said = run(
+        folder,
+        &format!("isnork tournament {entries} -d 6 -n 2 --seeds 1 --no-time-limits --out run"),
+        0,
+    );
+    assert!(
+        said.contains("played out") && said.contains("stranding snorkelers"),
+        "{said}"
+    );
+    let figures = |name| column(&folder.join("run/dives.csv"), name);
+    assert_eq!(figures("score")[0], figures("score")[1]);
+    assert_eq!(figures("rescue"), ["2000", "2000"]);
+    assert!(figures("failure")[0].contains("minute 20") && figures("failure")[1].is_empty());
+    assert_eq!(
+        column(&folder.join("run/summary.csv"), "failures"),
+        ["1", "0"]
+    );
+    run(folder, "isnork report run --failed-as so-far", 0);
+    assert_eq!(figures("rescue"), ["0", "2000"]);
+    let earned = figures("earned")
+        .into_iter()
+        .map(|it| it.parse::<f64>().unwrap());
+    assert!(Vec::from_iter(earned).is_sorted_by(|a, b| 0.0 < *a && a < b));
+}
+
+#[test]
+fn a_bad_submission_is_listed_stops_nobody_and_replaces_nothing() {
+    let folder = class();
+    let folder = folder.path();
+    run(
+        folder,
+        "printf '[[entry]]\\nlabel = dan\\nstrategy = \"exec:./lost\"\\nfolder = nowhere\\n' >> class/roster.toml",
+        0,
+    );
+    let line = format!("isnork tournament --roster class/roster.toml {SUITE}");
+    let said = run(folder, &format!("{line} --check"), 1);
+    for expected in [
+        "ok    ann: class/ann/player.sh",
+        "FAIL  cyd: class/cyd/player.sh",
+        "secret",
+        "FAIL  dan",
+        "2 of 4 entries",
+    ] {
+        assert!(said.contains(expected), "{expected}: {said}");
+    }
+    assert!(!folder.join("runs").exists());
+    assert!(run(folder, &format!("{line} --out run"), 0).contains("`dan` fails every dive"));
+    run(
+        folder,
+        "cp -r run before; echo 'exit 4' > class/ann/player.sh",
+        0,
+    );
+    let said = run(
+        folder,
+        "isnork tournament --out run --resume --replace ann",
+        1,
+    );
+    assert!(said.contains("earlier results stay"), "{said}");
+    run(folder, "diff -r run before", 0);
+}
+
+#[test]
+fn a_team_that_shares_a_variable_is_found_out() {
+    // Everyone stays aboard unless she has heard of snorkeler 0, which the iSnork never told her.
+    let player = r#"while read -r line; do case $line in
+*'"hello"'*) echo '{"type":"hello","protocol":1,"features":["team"]}';;
+*'"dive"'*) case $line in *'"index":0'*) knows=SHARES;; esac; echo '{"type":"ready"}';;
+*) m=${line#*'"minute":'}; m=${m%%,*}; step=; [ "$m$knows" = 0yes ] && step=',"step":"E"'
+   echo "{\"type\":\"action\",\"minute\":$m$step}";;
+esac; done"#;
+    let entry = |name| format!("[[entry]]\nlabel = {name}\nstrategy = 'exec:sh {name}.sh'\n");
+    let folder = folder_with(&[
+        ("cheat.sh", &player.replace("SHARES", "yes")),
+        ("fair.sh", &player.replace("SHARES", "no")),
+        ("r.toml", &(entry("cheat") + &entry("fair"))),
+    ]);
+    let line = "isnork tournament --roster r.toml -d 6 -n 2 --seeds 1 --no-time-limits --no-sandbox --out run";
+    for line in [line, "isnork report run"] {
+        let said = run(folder.path(), line, 0);
+        assert!(
+            said.contains("`cheat` plays differently") && said.contains("seem to share"),
+            "{said}"
+        );
+        assert!(!said.contains("`fair`"), "{said}");
+    }
+}
+
+#[test]
+fn a_handout_repeats_a_failure_without_the_instructors_folders() {
+    let folder = class();
+    let folder = folder.path();
+    let crash = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive
+echo "File \"$PWD/lib/a.py\", File \"/opt/my python/json.py\" at /srv/x/y.py:3, 1 / 0" >&2; exit 3"#;
+    fs::write(folder.join("class/cyd/player.sh"), crash).unwrap();
+    run(
+        folder,
+        &format!("isnork tournament --roster class/roster.toml {SUITE} --out run --handouts"),
+        0,
+    );
+    let page = fs::read_to_string(folder.join("run/handouts/cyd/index.html")).unwrap();
+    assert!(page.contains("File &quot;lib/a.py&quot;, File &quot;json.py&quot; at y.py:3, 1 / 0"));
+    assert!(!page.contains("class/") && !page.contains("rival"));
+    let command = page
+        .split_once("class=\"command\"><code>")
+        .unwrap()
+        .1
+        .split_once("</code>")
+        .unwrap()
+        .0;
+    let command = command.replace("<span>", "").replace("</span>", "");
+    assert!(run(&folder.join("class/cyd"), &command, 1).contains("json.py"));
 }

@@ -3,9 +3,11 @@
 
 mod cases;
 mod class;
+mod compare;
 mod integrity;
 mod report;
 mod reproduce;
+mod sandbox;
 mod scan;
 mod script;
 

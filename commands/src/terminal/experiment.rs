@@ -8,8 +8,8 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use super::Terminal;
 use super::output::{open_page, print, warn};
 use crate::{
-    About, Completed, Error, Event, Game, Monitor, Request, ScanOptions, TournamentOptions,
-    TuneOptions,
+    About, Completed, Error, Event, Game, Monitor, Request, Results, ScanOptions,
+    TournamentOptions, TuneOptions,
 };
 
 /// A game's own options, with what its help says.
@@ -56,7 +56,8 @@ impl<S: Scenarios> Experiment<S> {
 pub struct Typed<S, O: Args>(S, Request<O>);
 
 impl<S, O: Args> Typed<S, O> {
-    fn run<G: Game>(
+    /// Runs the `command` on the `game` with its options, and prints the results.
+    pub fn run<G: Game>(
         self,
         game: impl FnOnce(S, &Monitor) -> G,
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
@@ -73,7 +74,7 @@ impl<S, O: Args> Typed<S, O> {
             "Took {:.1} s.",
             started.elapsed().as_secs_f64()
         )));
-        Ok(())
+        Ok(completed.passes()?)
     }
 }
 
@@ -81,7 +82,7 @@ impl<S, O: Args> Typed<S, O> {
 pub fn present(completed: &Completed, open: bool) -> anyhow::Result<()> {
     completed.warnings().iter().for_each(warn);
     print(completed.text())?;
-    if open {
+    if open && !matches!(completed.results, Results::Check(_)) {
         open_page(&completed.folder.join("report.html"));
     }
     Ok(())

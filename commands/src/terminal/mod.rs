@@ -4,5 +4,5 @@ mod experiment;
 pub mod output;
 mod progress;
 
-pub use experiment::{Experiment, Scenarios, present};
+pub use experiment::{Experiment, Scenarios, Typed, present};
 pub use progress::Terminal;

@@ -48,10 +48,10 @@ pub fn run(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
         Error::Interrupted => return INTERRUPTED.into(),
         _ => note(format_args!("{style}error:{style:#} {error}")),
     }
-    ExitCode::from(if matches!(error, Error::BadInput(_)) {
-        2
-    } else {
-        1
+    ExitCode::from(match error {
+        Error::BadInput(_) => 2,
+        Error::Unmet(_) => 3,
+        _ => 1,
     })
 }
 

@@ -1,5 +1,6 @@
 //! Results in words, for the terminal or for Python.
 
+mod comparison;
 mod scan;
 mod tournament;
 mod tuning;
@@ -8,7 +9,7 @@ use comfy_table::{CellAlignment, ColumnConstraint, Table, Width, presets};
 use isnork_reports::figures::{Unit, count};
 use isnork_tournament::{Description, Estimate, Failure};
 
-use crate::{Completed, Results};
+use crate::{Checked, Completed, Results};
 
 /// The style of headings.
 pub const BOLD: anstyle::Style = anstyle::Style::new().bold();
@@ -22,12 +23,34 @@ impl Completed {
             Results::Tournament { standings, .. } => tournament::warnings(standings),
             Results::Scan { standings, .. } => scan::warnings(standings),
             Results::Tuning { tuning, .. } => tuning::warnings(tuning),
+            Results::Comparison { comparison, .. } => tournament::warnings(&comparison.standings),
+            Results::Check(_) => Vec::new(),
         }
     }
 
     /// The results, and where their files are. Headings have a terminal's codes for [`BOLD`].
     pub fn text(&self) -> String {
+        let losses = |about: &Description| {
+            if about.causes.is_empty() {
+                ""
+            } else {
+                ", losses.csv"
+            }
+        };
         let (mut parts, files) = match &self.results {
+            Results::Check(all) => return Vec::from_iter(all.iter().map(checked)).join("\n"),
+            Results::Comparison {
+                comparison,
+                as_json: true,
+                ..
+            } => return comparison.to_json().to_string(),
+            Results::Comparison { comparison, .. } => (
+                comparison::paragraphs(comparison, &self.folder),
+                format!(
+                    "summary.json, dives.csv{}",
+                    losses(&comparison.standings.description)
+                ),
+            ),
             Results::Tournament {
                 standings,
                 handouts,
@@ -40,7 +63,10 @@ impl Completed {
                 );
                 (
                     parts,
-                    "dives.csv, summary.csv, rankings.csv, pairs.csv".to_owned(),
+                    format!(
+                        "dives.csv, summary.csv, rankings.csv, pairs.csv{}",
+                        losses(&standings.description)
+                    ),
                 )
             }
             Results::Scan {
@@ -109,6 +135,22 @@ pub fn table(alignment: &str, rows: &[Vec<String>]) -> String {
     let text = table.trim_fmt();
     let (heading, rest) = text.split_at(text.find('\n').unwrap_or(text.len()));
     format!("{BOLD}{heading}{BOLD:#}{rest}")
+}
+
+fn checked(
+    Checked {
+        label,
+        file,
+        problems,
+    }: &Checked,
+) -> String {
+    let verdict = if problems.is_empty() { "ok  " } else { "FAIL" };
+    let file = file
+        .as_ref()
+        .map_or(String::new(), |it| format!(": {}", it.display()));
+    let lines = problems.iter().flat_map(|it| it.lines());
+    format!("{BOLD}{verdict}{BOLD:#}  {label}{file}")
+        + &String::from_iter(lines.map(|it| format!("\n      {it}")))
 }
 
 fn left_out(about: &Description, scenarios: &[usize]) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use isnork_reports::figures::{Unit, count, few_differ, identical, number, rank, rank_interval};
 use isnork_reports::remarks;
-use isnork_tournament::{Goal, Place, Standings};
+use isnork_tournament::{Goal, Losses, Place, Standings};
 
 use super::{change, failures, left_out, suite_line, table};
 
@@ -18,6 +18,7 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
             ));
         }
     }
+    warnings.extend(remarks::on_audits(standings));
     warnings.extend(
         remarks::on_decider(standings).map(|it| format!("{it} Consider --rank-by mean-rank.")),
     );
@@ -26,15 +27,42 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
 
 pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
     let mut parts = vec![heading(standings), ranking(standings)];
+    parts.extend(remarks::on_floor(standings));
     if standings.entries.len() > 1 && standings.has_several_scenarios() {
         parts.push(other_measures(standings));
     }
+    parts.extend(largest_losses(standings));
     parts.extend(
         remarks::on_failures(standings)
             .map(|it| format!("{it} --failed-as changes that, also in `report`.")),
     );
     parts.extend(remarks::on_cut_offs(standings));
+    parts.extend(remarks::on_secret(standings));
     parts
+}
+
+fn largest_losses(standings: &Standings) -> Option<String> {
+    const MOST_ENTRIES: usize = 40;
+    let (about, unit) = (
+        &standings.description,
+        Unit::of(&standings.description.terms),
+    );
+    let mut rows = vec![["strategy", "loses", "most by"].map(str::to_owned).to_vec()];
+    for entry in standings.entries.iter().take(MOST_ENTRIES) {
+        let mut label = entry.candidate.label.clone();
+        for loss in entry.losses.by_item.iter().take(Losses::SHOWN) {
+            let mut phrase = loss.phrase(about);
+            if standings.has_several_scenarios() {
+                phrase += &format!(", above all on {}", about.scenarios[loss.scenario].label);
+            }
+            rows.push(vec![
+                std::mem::take(&mut label),
+                unit.level(loss.share),
+                phrase,
+            ]);
+        }
+    }
+    (rows.len() > 1).then(|| table("<><", &rows))
 }
 
 fn other_measures(standings: &Standings) -> String {
@@ -104,8 +132,8 @@ fn ranking(standings: &Standings) -> String {
         let noise = identical.or(noise).or_else(|| {
             is_tied_below.then(|| format!("within noise of ranks {best_rank} to {worst_rank}"))
         });
-        let ties = entry
-            .share
+        let share = standings.counted_share(entry);
+        let ties = share
             .and_then(few_differ)
             .map(|few| format!("{few} from the rest"));
         let note = failures.or(noise).or(ties).unwrap_or_default();
@@ -113,11 +141,8 @@ fn ranking(standings: &Standings) -> String {
         rows.push(vec![
             (place + 1).to_string(),
             entry.candidate.label.clone(),
-            entry
-                .share
-                .map_or("none".to_owned(), |share| unit.level(share.mean)),
-            entry
-                .share
+            share.map_or("none".to_owned(), |share| unit.level(share.mean)),
+            share
                 .map(|share| unit.level_interval(share))
                 .unwrap_or_default(),
             if has_value {
@@ -129,7 +154,19 @@ fn ranking(standings: &Standings) -> String {
             note,
         ]);
     }
-    table("><><>><", &rows)
+    if standings.floor().is_none() {
+        return table("><><>><", &rows);
+    }
+    let plain = entries
+        .iter()
+        .map(|it| it.share.map_or(String::new(), |it| unit.level(it.mean)));
+    for (row, cell) in rows
+        .iter_mut()
+        .zip(["plain mean".to_owned()].into_iter().chain(plain))
+    {
+        row.insert(4, cell);
+    }
+    table("><><>>><", &rows)
 }
 
 /// What was played.

@@ -40,7 +40,7 @@ pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
     ];
     if tuning.verdict != Verdict::Unfinished && !tuning.is_outranked {
         parts.extend((!findings.notable.is_empty()).then(|| parameters(&findings.notable, unit)));
-        parts.extend([findings.cases.join("\n"), findings.remarks.join("\n")]);
+        parts.extend([&findings.cases, &findings.edits, &findings.remarks].map(|it| it.join("\n")));
         if tuning.best != tuning.start && tuning.by_scenario.len() > 1 {
             parts.push(scenario_gains(tuning, unit));
         }

@@ -3,8 +3,8 @@
 use super::label;
 use crate::chart::{Scale, Series, axis, stacked_bar};
 use crate::figures::{MISSING, Unit, count, duration, heading, number};
-use crate::report;
-use isnork_tournament::{Description, Dive, Failure, Standing, Standings};
+use crate::{losses, report};
+use isnork_tournament::{Description, Dive, FailureGroup, Standing, Standings};
 use maud::{Markup, html};
 
 /// For each strategy with several entries, the parameters in which they differ.
@@ -115,6 +115,25 @@ pub(super) fn breakdown(standings: &Standings) -> Markup {
     }
 }
 
+pub(super) fn losses(standings: &Standings) -> Markup {
+    let about = &standings.description;
+    let entries = || super::leading(standings).filter(|it| !it.1.losses.by_item.is_empty());
+    let rows = Vec::from_iter(
+        entries().map(|(_, it)| (it.candidate.label.as_str(), &*it.losses.by_cause)),
+    );
+    html! { @if !rows.is_empty() {
+        section.card #losses {
+            h2 { "Where points are lost" }
+            p { "The gap between each entry’s plain " (about.terms.measure) " and 100%, by cause, and then its largest parts. losses.csv has all of them." }
+            (losses::by_cause(about, "Entry", &rows))
+            div.multiples style="--least:520px" { @for (place, entry) in entries() { div {
+                h3 { (label(place, entry)) }
+                (losses::largest(about, &entry.losses, |_, dive| Some(dive.replay.as_ref()?.path.clone())))
+            } } }
+        }
+    } }
+}
+
 pub(crate) fn failures(standings: &Standings) -> Markup {
     let failed: Vec<_> = standings
         .entries
@@ -127,17 +146,17 @@ pub(crate) fn failures(standings: &Standings) -> Markup {
             h2 { "Failures" }
             @for (place, entry) in failed {
                 h3 { (label(place, entry)) }
-                (failure_groups(&standings.description, entry, |it| report::command(&it.command)))
+                (failure_groups(&standings.description, entry, |it| [it.first.message.clone(), it.first.command.clone()]))
             }
         }
     } }
 }
 
-/// The first failure of each kind, and after it whatever `more` gives.
+/// The first failure of each kind, with the message and the command that `show` gives.
 pub(super) fn failure_groups(
     about: &Description,
     entry: &Standing,
-    more: impl Fn(&Failure) -> Markup,
+    show: impl Fn(&FailureGroup) -> [String; 2],
 ) -> Markup {
     let dives = |number| count(number, &about.terms.trial);
     let ungrouped =
@@ -147,8 +166,9 @@ pub(super) fn failure_groups(
         @for group in &entry.failure_groups { div.failure {
             strong { (dives(group.count)) } " in " (count(group.scenarios.len() as u64, "scenario"))
             ", first on " (about.scenarios[group.first.scenario].label) ", seed " (group.first.seed)
-            pre { (group.first.message) }
-            (more(&group.first))
+            @let [message, command] = show(group);
+            pre { (message) }
+            (report::command(&command))
         } }
         @if ungrouped > 0 { p.failure { (dives(ungrouped)) " failed in yet other ways." } }
     }
@@ -170,7 +190,7 @@ pub(super) fn extremes(standings: &Standings) -> Markup {
     }
 }
 
-fn extreme(about: &Description, title: &str, dive: &Dive) -> Markup {
+pub(crate) fn extreme(about: &Description, title: &str, dive: &Dive) -> Markup {
     let replay = dive.replay.as_ref().map(|it| it.path.as_str());
     html! { div.note { (dive_facts(about, title, dive, replay)) (report::command(&dive.command)) } }
 }

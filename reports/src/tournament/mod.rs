@@ -8,7 +8,7 @@ mod places;
 mod ranking;
 mod trends;
 
-pub(crate) use entries::failures;
+pub(crate) use entries::{extreme, failures};
 pub use handout::{HANDOUT_REPLAYS, handout, is_handout};
 
 use crate::chart::Series;
@@ -36,6 +36,7 @@ pub fn tournament_report(standings: &Standings) -> String {
             @if standings.entries.len() > MOST_COMPARED {
                 p.note { "The comparisons below show the first " (MOST_COMPARED) " entries. rankings.csv and pairs.csv have all of them." }
             }
+            (entries::losses(standings))
             div.pair { (places::other_measures(standings)) (entries::parameters(standings)) }
             (pairs::differences(standings))
             (pairs::duels(standings))
@@ -45,21 +46,25 @@ pub fn tournament_report(standings: &Standings) -> String {
             (entries::breakdown(standings))
             (entries::failures(standings))
             (entries::extremes(standings))
+            @if let Some(secret) = crate::remarks::on_secret(standings) { p.note.secret { (secret) } }
             (report::conditions(about))
         })
         .render()
 }
 
-fn seeds(standings: &Standings) -> String {
-    format!(
-        "{} from {}",
-        count(standings.seeds, "seed"),
-        standings.first_seed
-    )
+pub(crate) fn seeds(standings: &Standings) -> String {
+    match standings.secret {
+        Some(_) => count(standings.seeds, "secret seed"),
+        None => format!(
+            "{} from {}",
+            count(standings.seeds, "seed"),
+            standings.first_seed
+        ),
+    }
 }
 
 /// A value of the measure, over its interval.
-fn level(unit: Unit, estimate: Option<Estimate>) -> Markup {
+pub(crate) fn level(unit: Unit, estimate: Option<Estimate>) -> Markup {
     html! { @match estimate {
         Some(it) => { strong { (unit.level(it.mean)) } small { (unit.level_interval(it)) } },
         None => strong { (MISSING) },

@@ -6,7 +6,7 @@ use crate::chart::{Scale, Series, axis, interval_bar};
 use crate::figures::{self, Unit, count, duration, few_differ, has_interval, heading};
 use crate::remarks;
 use crate::report::which_is_better;
-use isnork_tournament::{FailedAs, RankBy, Standing, Standings};
+use isnork_tournament::{RankBy, Standing, Standings};
 use maud::{Markup, html};
 
 pub(super) fn verdict(standings: &Standings) -> Markup {
@@ -21,6 +21,8 @@ pub(super) fn verdict(standings: &Standings) -> Markup {
             p { (headline(standings)) }
             @if !standings.finished { p.bad { "The run was interrupted. These are the results of the seeds that it finished." } }
             @if let Some(swamped) = remarks::on_decider(standings) { p.bad { (swamped) " See the mean ranks below." } }
+            @for finding in remarks::on_audits(standings) { p.bad.audit { (finding) } }
+            @if let Some(floor) = remarks::on_floor(standings) { p.note { (floor) } }
             @if let Some(rule) = remarks::on_failures(standings) { p.bad { (rule) } }
             @if let Some(cut_offs) = remarks::on_cut_offs(standings) { p.bad { (cut_offs) } }
             @if !left_out.is_empty() {
@@ -36,7 +38,7 @@ fn headline(standings: &Standings) -> String {
     let Some((first, share)) = standings
         .entries
         .first()
-        .and_then(|first| Some((&first.candidate.label, first.share?)))
+        .and_then(|first| Some((&first.candidate.label, standings.counted_share(first)?)))
     else {
         return format!("No {} gave a result to rank by.", terms.trial);
     };
@@ -57,11 +59,8 @@ fn headline(standings: &Standings) -> String {
     let Some(lead) = standings.lead(0, 1) else {
         return format!("{first}: {result}.");
     };
-    let (second, last) = (
-        &standings.entries[1],
-        standings.grading.failed_as == FailedAs::Last,
-    );
-    let fails_more = |rival: &Standing| last && rival.failure_count > winner.failure_count;
+    let second = &standings.entries[1];
+    let fails_more = |rival: &Standing| rival.demoting_failures > winner.demoting_failures;
     if fails_more(second) {
         let name = &second.candidate.label;
         return format!("{first} comes first ({result}), with fewer failures than {name}.");
@@ -101,7 +100,10 @@ fn headline(standings: &Standings) -> String {
 pub(super) fn table(standings: &Standings) -> Markup {
     let about = &standings.description;
     let unit = Unit::of(&about.terms);
-    let shares = standings.entries.iter().filter_map(|entry| entry.share);
+    let shares = standings
+        .entries
+        .iter()
+        .filter_map(|entry| standings.counted_share(entry));
     let scale = Scale::for_levels(
         unit,
         shares.flat_map(|share| [share.low, share.mean, share.high]),
@@ -113,7 +115,7 @@ pub(super) fn table(standings: &Standings) -> Markup {
                 @if let Some(name) = remarks::order(standings) { " The order is that of the " (name) "." }
                 @if unit == Unit::Percent && standings.entries.len() > 1 { " Leads are in percentage points (pp)." }
                 @if standings.entries.iter().any(|entry| entry.place.is_tied()) { " " (TIES) }
-                @if standings.entries.iter().filter_map(|entry| entry.share).any(|share| !scale.holds(share.mean)) {
+                @if standings.entries.iter().filter_map(|entry| standings.counted_share(entry)).any(|share| !scale.holds(share.mean)) {
                     " A hollow marker is off the scale."
                 }
             }
@@ -135,8 +137,12 @@ pub(super) fn table(standings: &Standings) -> Markup {
                         @for name in entry.candidate.switched_on() { small { (name) } }
                         @if entry.cut_off > 0 { small.bad { (count(entry.cut_off, &about.terms.trial)) " cut off" } }
                     }
-                    td.number { (level(unit, entry.share)) @if let Some(share) = entry.share { (caveat(share)) } }
-                    td.bars { @if let Some(share) = entry.share { (interval_bar(scale, share, Series(place))) } }
+                    @let share = standings.counted_share(entry);
+                    td.number {
+                        (level(unit, share)) @if let Some(share) = share { (caveat(share)) }
+                        @if let Some(plain) = entry.share.filter(|&it| Some(it) != share) { small { "plain mean " (unit.level(plain.mean)) } }
+                    }
+                    td.bars { @if let Some(share) = share { (interval_bar(scale, share, Series(place))) } }
                     td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead(place, place + 1) { (difference(&about.terms, lead)) } }
                     td.number.failed.bad[entry.failure_count > 0] data-name="Failures" { (entry.failure_count) small { "of " (count(entry.dives, &about.terms.trial)) } }
                     td.number.time data-name={ "Time per " (about.terms.trial) } { (duration(entry.seconds_per_dive)) }

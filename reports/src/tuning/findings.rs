@@ -1,9 +1,10 @@
 //! What a tuning run found, in words for the page and the terminal alike.
 
-use isnork_parameters::{Case, Value};
+use isnork_parameters::{Case, Origin, Value};
 use tuner::{Curve, Estimate, Finding, Level, Tuning, Verdict};
 
 use crate::figures::{self, Unit, count, number};
+use crate::remarks;
 
 /// The parameters that lead a result are those that changed, and then others up to this many in all.
 const MOST_NOTABLE: usize = 8;
@@ -30,7 +31,9 @@ pub struct Findings<'a> {
     pub notable: Vec<Notable<'a>>,
     /// A sentence for each case of the answer.
     pub cases: Vec<String>,
-    /// Sentences on the other parameters, on what moves the best values, and on adapting.
+    /// A sentence for each constant in a program's source that is to be changed.
+    pub edits: Vec<String>,
+    /// Sentences on what the gain came from and cost, on the other parameters, on what moves the best values, and on adapting.
     pub remarks: Vec<String>,
 }
 
@@ -78,9 +81,12 @@ impl<'a> Findings<'a> {
             .iter()
             .zip(&rest)
             .filter(|it| !it.1.is_empty() && !tuning.explanation.curves.is_empty());
-        let mut remarks = Vec::from_iter(
-            listed.map(|(title, findings)| format!("{title}: {}.", names(findings))),
-        );
+        let mut remarks = Vec::new();
+        if tuning.best != tuning.start {
+            remarks.extend(remarks::loss_changes(&tuning.description, &tuning.losses));
+            remarks.extend(where_worse(tuning));
+        }
+        remarks.extend(listed.map(|(title, findings)| format!("{title}: {}.", names(findings))));
         remarks.extend(clear_effects(tuning));
         let notable = |finding: &'a Finding| {
             let in_cases = Vec::from_iter(in_cases(tuning, finding));
@@ -98,9 +104,66 @@ impl<'a> Findings<'a> {
             verdict: verdict(tuning),
             notable: others.into_iter().map(notable).collect(),
             cases: tuning.best.cases().iter().map(case).collect(),
+            edits: edits(tuning),
             remarks,
         }
     }
+}
+
+fn edits(tuning: &Tuning) -> Vec<String> {
+    let changed = tuning
+        .best
+        .iter()
+        .filter(|(it, value)| it.default != **value);
+    let edits = changed.filter_map(|(parameter, value)| {
+        let Origin { place, text, form } = parameter.origin.as_ref()?;
+        Some(format!(
+            "In {place}, change `{text}` to `{}`.",
+            form.replace("{}", &value.to_string())
+        ))
+    });
+    edits.collect()
+}
+
+/// The scenarios in which the answer did worse than the start: clearly, or by more than a little.
+fn where_worse(tuning: &Tuning) -> Option<String> {
+    const MOST_NAMED: usize = 3;
+    let (about, unit) = (&tuning.description, Unit::of(&tuning.description.terms));
+    let small = if unit == Unit::Percent {
+        0.02
+    } else {
+        tuning.test?.gain.mean.abs()
+    };
+    let gains = about.scenarios.iter().zip(&tuning.by_scenario);
+    let gains = gains.filter_map(|(scenario, test)| Some((scenario, test.as_ref()?.gain)));
+    let mut worse = Vec::from_iter(gains.filter(|(_, it)| it.high < 0.0 || it.mean < -small));
+    worse.sort_by(|a, b| {
+        (b.1.high < 0.0)
+            .cmp(&(a.1.high < 0.0))
+            .then(a.1.mean.total_cmp(&b.1.mean))
+    });
+    let mut named = Vec::from_iter(worse.iter().map(|(scenario, gain)| {
+        let doubt = if gain.high < 0.0 {
+            ""
+        } else {
+            " (may be noise)"
+        };
+        format!(
+            "{} by {}{}{doubt}",
+            scenario.label,
+            unit.distance(-gain.mean),
+            unit.difference_suffix()
+        )
+    }));
+    if let more @ 1.. = named.len().saturating_sub(MOST_NAMED) {
+        named.splice(MOST_NAMED.., [format!("and {more} more")]);
+    }
+    (!named.is_empty() && about.scenarios.len() > 1).then(|| {
+        format!(
+            "The answer did worse than the start on {}.",
+            named.join("; ")
+        )
+    })
 }
 
 fn verdict(tuning: &Tuning) -> String {

@@ -9,7 +9,7 @@ use tuner::{Comparison, Estimate, Tuning};
 const VALIDATION: Series = Series(0);
 const FINAL_TEST: Series = Series(1);
 
-pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> Scale {
+pub(crate) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> Scale {
     Scale::covering(
         unit,
         gains
@@ -21,7 +21,7 @@ pub(super) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> S
 }
 
 /// Blue for a clear gain, orange for a clear loss, and hollow for noise.
-pub(super) fn gain_series(gain: Estimate) -> Series {
+pub(crate) fn gain_series(gain: Estimate) -> Series {
     match (gain.excludes_zero(), gain.mean > 0.0) {
         (true, true) => Series(0),
         (true, false) => Series(1),

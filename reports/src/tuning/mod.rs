@@ -7,6 +7,7 @@ mod parameters;
 mod scenarios;
 
 pub use findings::{Findings, Notable};
+pub(crate) use gains::{gain_scale, gain_series};
 pub use scenarios::{ScenarioRow, scenario_rows};
 
 use crate::figures::{MISSING, Unit, count, few_differ, heading, number, value};
@@ -27,6 +28,7 @@ pub fn tuning_report(tuning: &Tuning) -> String {
             (curves::curves(tuning))
             (curves::interactions(tuning))
             (curves::trends(tuning))
+            (crate::losses::changes(about, ["Start", "Tuned"], &tuning.losses))
             (gains::by_scenario(tuning))
             (gains::progress(tuning))
             (parameters::table(tuning))
@@ -96,6 +98,7 @@ fn values(tuning: &Tuning, findings: &Findings) -> Markup {
                 } }
             }
             @for case in &findings.cases { p { code { (case) } } }
+            @for edit in &findings.edits { p { code { (edit) } } }
             @for remark in &findings.remarks { p { (remark) } }
             @if is_finished && tuning.best != tuning.start && !tuning.command.is_empty() {
                 p.note { "They are in best.toml, beside this page. This plays them once, in the first scenario:" }

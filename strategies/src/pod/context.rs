@@ -7,7 +7,7 @@ use crate::pod::danger::tables::{DuelTables, ShortSight, UnseenRisk};
 use crate::pod::effort::Effort;
 use crate::pod::parameters::Parameters;
 use fearless_simd::Level;
-use isnork_protocol::{Codebook, Convention, Figures, Report, SpeciesLetters};
+use isnork_protocol::{Codebook, Convention, Figures, Report};
 use isnork_snorkeler::{Briefing, Cell, LAST_MINUTE, Setting};
 use scoring::Stock;
 use std::ops::Range;
@@ -76,7 +76,12 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn new(briefing: &Briefing, parameters: Parameters) -> Self {
+    /// With no convention of its `own`, it spells words.
+    pub fn new(
+        briefing: &Briefing,
+        parameters: Parameters,
+        own: impl FnOnce(&[Figures]) -> Option<Arc<dyn Convention>>,
+    ) -> Self {
         let setting = *briefing.setting();
         let r = (setting.r() as f32).min(DIAGONAL * setting.d() as f32);
         let area = setting.grid().area() as f32;
@@ -122,17 +127,14 @@ impl Context {
             individuals += species.max_count as usize;
         }
 
-        let codebook = (parameters.spells_words)
-            .then(|| Arc::new(Codebook::new(&figures, setting.sight()).within(setting.grid())));
-        let convention: Arc<dyn Convention> = match &codebook {
-            Some(codebook) => codebook.clone(),
-            None => Arc::new(SpeciesLetters::new(&figures, setting.sight())),
-        };
+        let mut codebook = None;
+        let convention = own(&figures).unwrap_or_else(|| {
+            let words = Codebook::new(&figures, setting.sight()).within(setting.grid());
+            codebook.insert(Arc::new(words)).clone()
+        });
         for (species, kind) in kinds.iter_mut().enumerate() {
-            if convention
-                .spell(&Report::of(species).id(0).offset(Cell::BOAT))
-                .is_none()
-            {
+            let word = convention.spell(&Report::of(species).id(0).offset(Cell::BOAT));
+            if word.is_none() || figures[species] == Figures::new(0, 0) {
                 (kind.news_worth, kind.importance) = (0.0, 0.0);
             }
         }

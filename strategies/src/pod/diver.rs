@@ -11,7 +11,8 @@ use crate::pod::goals::outing::is_besieged;
 use crate::pod::goals::prospects::Prospects;
 use crate::pod::goals::route::Planner;
 use crate::pod::steering::Steering;
-use crate::pod::talk::Speaker;
+use crate::pod::talk::best_news;
+use isnork_protocol::Speaker;
 
 use isnork_protocol::{Heard, Listener};
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, View};
@@ -75,16 +76,23 @@ impl Diver {
         let context = &*self.context;
         let mut is_news = false;
         if view.can_step() || !view.creatures().is_empty() {
-            let hear = |heard: Heard| {
+            let mut hear = |heard: Heard| {
                 if heard.minute > 0 && heard.sender != self.index {
                     is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
                 }
             };
             match &context.codebook {
                 Some(codebook) => self.listener.catch_up(&**codebook, view.history(), hear),
-                None => self
-                    .listener
-                    .catch_up(&*context.convention, view.history(), hear),
+                None => {
+                    (self.listener).catch_up(&*context.convention, view.history(), |mut heard| {
+                        // Somebody else's convention may name what there is not.
+                        let kind = context.species.get(heard.report.species);
+                        if kind.is_some_and(|it| heard.report.id.unwrap_or(0) < it.max_count) {
+                            heard.cell = context.setting.grid().clamp(heard.cell);
+                            hear(heard);
+                        }
+                    })
+                }
             }
         }
         if view.creatures().is_empty() {
@@ -113,8 +121,8 @@ impl Diver {
                 None
             }
             _ => {
-                self.speaker
-                    .next_letter(&self.context, view, &mut self.tracks, self.squad.clone())
+                let news = || best_news(&self.context, view, &mut self.tracks, self.squad.clone());
+                self.speaker.letter(news)
             }
         }
     }

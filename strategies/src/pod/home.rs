@@ -60,18 +60,12 @@ pub fn slack_price(parameters: &Parameters, totals: &Totals, view: &View) -> f32
     parameters.slack_price * totals.threat() * home as f32 / (slack + LEAST_SLACK)
 }
 
-/// Whether the boat is still in reach after a minute's wait.
-#[inline]
-pub fn can_wait(view: &View) -> bool {
-    view.cell().minutes_to(Cell::BOAT) < view.minutes_left()
-}
-
 /// The cheapest action from which the boat is in reach. The step towards the boat is always
 /// allowed, whatever the costs have come to.
 #[inline]
 pub fn cheapest_safe_step(view: &View, costs: &[f32; ACTIONS]) -> Option<Direction> {
     let mut best = (f32::INFINITY, view.cell().direction_to(Cell::BOAT));
-    if can_wait(view) {
+    if view.can_wait() {
         best = (costs[WAIT], None);
     }
     for (step, &cost) in Direction::ALL.into_iter().zip(costs) {

@@ -9,7 +9,6 @@ macro_rules! parameters {
         pub struct Parameters {
             $(#[doc = $meaning] pub $name: f32,)*
             pub return_margin: f32,
-            pub spells_words: bool,
         }
 
         impl Parameters {
@@ -17,7 +16,6 @@ macro_rules! parameters {
                 Self {
                     $($name: values.real(stringify!($name)) as f32,)*
                     return_margin: values.integer("return_margin") as f32,
-                    spells_words: values.choice("convention") == "words",
                 }
             }
         }

@@ -1,10 +1,10 @@
-//! Choosing what to say, and saying it a letter at a time.
+//! Choosing what to say.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::context::Context;
 use isnork_protocol::{Convention, Reading, Report, Word};
-use isnork_snorkeler::{Cell, Letter, View};
+use isnork_snorkeler::{Cell, View};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -36,41 +36,27 @@ impl Convention for AfterSoundCheck {
     }
 }
 
-#[derive(Default)]
-pub struct Speaker {
-    word: Word,
-    pressed: usize,
-}
-
-impl Speaker {
-    /// This minute's letter: the next of the word in hand, or the first of the best news.
-    #[inline]
-    pub fn next_letter(
-        &mut self,
-        context: &Context,
-        view: &View,
-        tracks: &mut Tracks,
-        squad: Range<usize>,
-    ) -> Option<Letter> {
-        if self.pressed == self.word.letters().len() {
-            let mut best = (0.0, None);
-            for (place, track) in tracks.in_view() {
-                let value = news_value(context, track, view.minute());
-                if value > best.0 && is_nearest(view, squad.clone(), track) {
-                    best = (value, Some(place));
-                }
-            }
-            let track = tracks.get_mut(best.1?);
-            track.announced = Some(view.minute());
-            let report = Report::of(track.species)
-                .id(track.id)
-                .offset(track.cell - view.cell());
-            (self.word, self.pressed) =
-                (context.convention.spell(&report.heading(track.heading))?, 0);
+/// The word for the news that is most worth telling.
+#[inline]
+pub fn best_news(
+    context: &Context,
+    view: &View,
+    tracks: &mut Tracks,
+    squad: Range<usize>,
+) -> Option<Word> {
+    let mut best = (0.0, None);
+    for (place, track) in tracks.in_view() {
+        let value = news_value(context, track, view.minute());
+        if value > best.0 && is_nearest(view, squad.clone(), track) {
+            best = (value, Some(place));
         }
-        self.pressed += 1;
-        Some(self.word.letters()[self.pressed - 1])
     }
+    let track = tracks.get_mut(best.1?);
+    track.announced = Some(view.minute());
+    let report = Report::of(track.species)
+        .id(track.id)
+        .offset(track.cell - view.cell());
+    context.convention.spell(&report.heading(track.heading))
 }
 
 /// Whether nobody in the squad is nearer to the creature. If all who see it spoke, they would

@@ -340,6 +340,7 @@ fn every_team_splits_into_squads_that_agree() {
         let context = Context::new(
             dive.briefing(),
             Parameters::read(&Pod.parameters(Rules::Standard).defaults()),
+            |_| None,
         );
         for index in 0..n {
             let squad = context.squad_of(index);
@@ -374,6 +375,7 @@ fn every_vector_path_plays_the_same_dive() {
             let context = Context::new(
                 dive.briefing(),
                 Parameters::read(&Pod.parameters(rules).defaults()),
+                |_| None,
             );
             let mut cells = Vec::new();
             let mut record = |frame: &Frame| cells.extend_from_slice(frame.snorkelers());

@@ -21,7 +21,10 @@ pub struct Decider {
 
 /// The decider of the highest pair that has one.
 pub(super) fn find(standings: &Standings) -> Option<Decider> {
-    if standings.grading.rank_by != RankBy::Mean {
+    if !matches!(
+        standings.grading.rank_by,
+        RankBy::FlooredMean | RankBy::Mean
+    ) {
         return None;
     }
     let (all, entries) = (standings.all_scenarios(), &standings.entries);
@@ -36,7 +39,11 @@ fn of_pair(standings: &Standings, above: usize, below: usize) -> Option<Decider>
     let (a, b) = (&standings.entries[above], &standings.entries[below]);
     let sign = standings.description.goal.sign();
     let gap = |scenario: usize| {
-        Some(sign * (a.by_scenario[scenario]?.mean - b.by_scenario[scenario]?.mean))
+        let floor = standings.floor().unwrap_or(f64::NEG_INFINITY);
+        Some(
+            sign * (a.by_scenario[scenario]?.mean.max(floor)
+                - b.by_scenario[scenario]?.mean.max(floor)),
+        )
     };
     let sums = |scenarios: &[usize]| {
         let gaps = scenarios.iter().filter_map(|&scenario| gap(scenario));
@@ -58,7 +65,10 @@ fn of_pair(standings: &Standings, above: usize, below: usize) -> Option<Decider>
                 .iter()
                 .copied()
                 .filter(|it| !part.scenarios.contains(it));
-            let lead = standings.tally.lead_in(b.index, a.index, sign, rest);
+            let lead =
+                standings
+                    .tally
+                    .lead_in([b.index, a.index], sign, rest, standings.is_floored);
             lead.is_some_and(|lead| lead.low > 0.0)
         };
         let swamps = sum / count >= SWAMPING * rest_size / rest_count;

@@ -13,7 +13,7 @@ pub(crate) use duels::Duels;
 pub use parts::{Part, Scope};
 pub(crate) use tables::tables;
 
-use crate::{Estimate, FailedAs, RankBy, Standing, Standings};
+use crate::{Estimate, RankBy, Standing, Standings};
 
 /// An entry's place in one ranking. Ranks start at 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -74,15 +74,20 @@ impl Standings {
         };
         let ranked = Vec::from_iter(all.iter().copied().filter(has_share));
         self.parts = parts::of(&self.description, &ranked);
-        let by_part = Vec::from_iter(self.parts.iter().map(|part| self.places(&part.scenarios)));
+        let by_part = Vec::from_iter(
+            self.parts
+                .iter()
+                .map(|part| self.places(&part.scenarios, false)),
+        );
         for (index, entry) in self.entries.iter_mut().enumerate() {
             entry.places = by_part.iter().map(|places| places[index]).collect();
             entry.mean_rank = mean_rank(&by_part[..ranked.len()], index);
             entry.interquartile_mean = self.tally.share_of(entry.index, middle_half(entry));
         }
+        self.settle_floor();
         self.sort();
         let overall = match self.grading.rank_by {
-            RankBy::Mean => self.places(&all),
+            RankBy::FlooredMean | RankBy::Mean => self.places(&all, self.is_floored),
             _ => self.places_by_merit(&all),
         };
         for (entry, place) in self.entries.iter_mut().zip(overall) {
@@ -99,7 +104,7 @@ impl Standings {
     fn merit(&self, entry: &Standing) -> Option<Estimate> {
         let sign = self.description.goal.sign();
         let (figure, sign) = match self.grading.rank_by {
-            RankBy::Mean => (entry.share?, sign),
+            RankBy::FlooredMean | RankBy::Mean => (self.counted_share(entry)?, sign),
             RankBy::MeanRank => (entry.mean_rank?, -1.0),
             RankBy::InterquartileMean => (entry.interquartile_mean?, sign),
         };
@@ -119,19 +124,16 @@ impl Standings {
         share: Option<Estimate>,
         merit: Option<Estimate>,
     ) -> Key {
-        let [dives, failures] = entry.counts_in(scenarios);
+        let [dives, _, demoting] = entry.counts_in(scenarios);
         Key {
-            failing: match self.grading.failed_as {
-                FailedAs::Last => failures as f64 / dives.max(1) as f64,
-                _ => 0.0,
-            },
+            failing: demoting as f64 / dives.max(1) as f64,
             merit: merit.map(|it| it.mean),
             share: share.map(|it| self.description.goal.sign() * it.mean),
         }
     }
 
     /// Each entry's place by its share of these scenarios.
-    fn places(&self, scenarios: &[usize]) -> Vec<Place> {
+    fn places(&self, scenarios: &[usize], is_floored: bool) -> Vec<Place> {
         let (each, sign) = (|| scenarios.iter().copied(), self.description.goal.sign());
         let shares = Vec::from_iter(
             self.entries
@@ -141,9 +143,11 @@ impl Standings {
         self.place_all(
             scenarios,
             &shares,
-            |_| None,
+            |entry| entry.floored_share.filter(|_| is_floored),
             |a, b| {
-                let lead = self.tally.lead_in(a.index, b.index, sign, each());
+                let lead = self
+                    .tally
+                    .lead_in([a.index, b.index], sign, each(), is_floored);
                 lead.is_some_and(|lead| lead.low > 0.0)
             },
         )

@@ -12,6 +12,18 @@ struct Sums {
     value: f64,
     weight: f64,
     trials: f64,
+    /// How far single dives fell below the floor.
+    excess: f64,
+}
+
+/// How a floor bears on a share.
+#[derive(Clone, Copy, PartialEq)]
+enum Floor {
+    Ignored,
+    /// No scenario counts below it.
+    OnScenarios,
+    /// No dive counts below it. That gives at least as much as either of the others.
+    OnDives,
 }
 
 /// Running sums from which shares and their differences follow.
@@ -25,6 +37,7 @@ pub struct Tally {
     scenarios: usize,
     rounds_share_a_seed: bool,
     bounds: Bounds,
+    floor: f64,
     /// By group, then by scenario and candidate.
     groups: Vec<Vec<Sums>>,
     /// By scenario and candidate, a digest of the rounds and their results.
@@ -39,6 +52,7 @@ impl Tally {
             scenarios,
             rounds_share_a_seed: true,
             bounds: Bounds::default(),
+            floor: f64::NEG_INFINITY,
             groups: Vec::new(),
             digests: vec![0; candidates * scenarios],
         }
@@ -61,6 +75,12 @@ impl Tally {
         Self { bounds, ..self }
     }
 
+    /// Gives the floor of a share for which higher is better.
+    pub(crate) fn above(self, floor: Option<f64>) -> Self {
+        let floor = floor.map_or(self.floor, |it| it / UNIT);
+        Self { floor, ..self }
+    }
+
     /// Adds one dive.
     pub fn add(&mut self, round: u64, scenario: usize, candidate: usize, value: f64, weight: f64) {
         let group = (round % GROUPS) as usize;
@@ -75,6 +95,7 @@ impl Tally {
         let sums = &mut self.groups[group][cell];
         sums.value += value / UNIT;
         sums.weight += weight;
+        sums.excess += (self.floor * weight - value / UNIT).max(0.0);
         sums.trials += f64::from(weight > 0.0);
     }
 
@@ -89,27 +110,65 @@ impl Tally {
         candidate: usize,
         scenarios: impl Iterator<Item = usize>,
     ) -> Option<Estimate> {
+        let strata = scenarios.filter_map(|it| self.stratum(candidate, it, Floor::Ignored));
+        self.estimate(&Vec::from_iter(strata), self.bounds)
+    }
+
+    pub(crate) fn floored_share(&self, candidate: usize) -> Option<Estimate> {
         let strata =
-            Vec::from_iter(scenarios.filter_map(|scenario| self.stratum(candidate, scenario)));
-        self.estimate(&strata, self.bounds)
+            (0..self.scenarios).filter_map(|it| self.stratum(candidate, it, Floor::OnScenarios));
+        let least = Some(self.floor).filter(|it| it.is_finite());
+        let floor = Bounds {
+            least: least.map(|it| it * UNIT),
+            most: None,
+        };
+        Some(floor.clip(self.estimate(&Vec::from_iter(strata), self.bounds)?))
     }
 
     /// `sign`, which is 1 or -1, times the share of `a` less that of `b`, over the scenarios that
     /// both have.
     pub fn lead(&self, a: usize, b: usize, sign: f64, scenario: Option<usize>) -> Option<Estimate> {
-        self.lead_in(a, b, sign, self.one_or_all(scenario))
+        self.lead_in([a, b], sign, self.one_or_all(scenario), false)
     }
 
     pub(crate) fn lead_in(
         &self,
-        a: usize,
-        b: usize,
+        [a, b]: [usize; 2],
         sign: f64,
         scenarios: impl Iterator<Item = usize>,
+        is_floored: bool,
     ) -> Option<Estimate> {
         let scenarios = Vec::from_iter(scenarios);
-        let strata = self.differences(a, b, sign, scenarios.iter().copied());
-        let mut lead = self.estimate(&strata, self.bounds.of_differences())?;
+        let floor = if is_floored {
+            Floor::OnScenarios
+        } else {
+            Floor::Ignored
+        };
+        let differences =
+            |of_a, of_b| self.differences([(a, of_a), (b, of_b)], sign, scenarios.iter().copied());
+        let estimate = |strata: &[Stratum]| self.estimate(strata, self.bounds.of_differences());
+        let strata = differences(floor, floor);
+        let mut lead = estimate(&strata)?;
+        // A rival's disasters widen the interval, but can only add to the lead. So a lower bound of
+        // the lead over its winsorised results is one of the true lead too.
+        let has_excess = |of: usize| {
+            let cells = || scenarios.iter().map(|it| it * self.candidates + of);
+            self.floor.is_finite()
+                && self
+                    .groups
+                    .iter()
+                    .any(|group| cells().any(|it| group[it].excess > 0.0))
+        };
+        if has_excess(b) {
+            lead.low = lead
+                .low
+                .max(estimate(&differences(floor, Floor::OnDives))?.low);
+        }
+        if has_excess(a) {
+            lead.high = lead
+                .high
+                .min(estimate(&differences(Floor::OnDives, floor))?.high);
+        }
         let digest = |scenario: usize, of: usize| self.digests[scenario * self.candidates + of];
         if scenarios.iter().all(|&it| digest(it, a) == digest(it, b)) {
             lead.identical_on = Some(strata.iter().map(|it| it.trials as u64).sum());
@@ -136,7 +195,8 @@ impl Tally {
         sign: f64,
         scenario: Option<usize>,
     ) -> Option<Estimate> {
-        let lead = self.student(&self.differences(a, b, sign, self.one_or_all(scenario)))?;
+        let both = [a, b].map(|it| (it, Floor::Ignored));
+        let lead = self.student(&self.differences(both, sign, self.one_or_all(scenario)))?;
         Some(lead.times(UNIT))
     }
 
@@ -153,7 +213,7 @@ impl Tally {
         }
         let strata = self
             .one_or_all(scenario)
-            .filter_map(|it| self.stratum(candidate, it));
+            .filter_map(|it| self.stratum(candidate, it, Floor::Ignored));
         let deviations = Vec::from_iter(strata.map(|it| {
             let pulls = it.pulls.iter().flatten();
             pulls.fold(0.0, |sum, &pull| libm::hypot(sum, pull)) * it.trials.sqrt()
@@ -167,22 +227,46 @@ impl Tally {
 
     fn differences(
         &self,
-        a: usize,
-        b: usize,
+        [a, b]: [(usize, Floor); 2],
         sign: f64,
         scenarios: impl Iterator<Item = usize>,
     ) -> Vec<Stratum> {
         let (a, b) = if sign < 0.0 { (b, a) } else { (a, b) };
         let difference = |scenario| {
-            let (a, b) = (self.stratum(a, scenario)?, self.stratum(b, scenario)?);
+            let (a, b) = (
+                self.stratum(a.0, scenario, a.1)?,
+                self.stratum(b.0, scenario, b.1)?,
+            );
             Some(a.less(&b, self.bounds))
         };
         scenarios.filter_map(difference).collect()
     }
 
-    fn stratum(&self, candidate: usize, scenario: usize) -> Option<Stratum> {
+    fn stratum(&self, candidate: usize, scenario: usize, floor: Floor) -> Option<Stratum> {
         let cell = scenario * self.candidates + candidate;
-        let sums = || self.groups.iter().map(|group| group[cell]);
+        let plain = self.stratum_of(cell, |it| match floor {
+            Floor::OnDives => it.value + it.excess,
+            _ => it.value,
+        })?;
+        if floor != Floor::OnScenarios || plain.figure >= self.floor {
+            return Some(plain);
+        }
+        // It moves up to the floor, and keeps the part of its spread that reaches above that.
+        let high = self.student(std::slice::from_ref(&plain))?.high;
+        let above = high.min(self.bounds.most.unwrap_or(high)) - self.floor;
+        let kept = (above / (high - plain.figure)).max(0.0);
+        self.stratum_of(cell, |it| {
+            self.floor * it.weight + kept * (it.value - plain.figure * it.weight)
+        })
+    }
+
+    fn stratum_of(&self, cell: usize, value: impl Fn(Sums) -> f64) -> Option<Stratum> {
+        let sums = || {
+            (self.groups.iter()).map(|group| Sums {
+                value: value(group[cell]),
+                ..group[cell]
+            })
+        };
         let weight: f64 = sums().map(|sums| sums.weight).sum();
         let figure = sums().map(|sums| sums.value).sum::<f64>() / weight;
         let pull = |sums: Sums| {

@@ -1,5 +1,6 @@
 //! Tournaments on a toy game whose true shares are known.
 
+mod comparisons;
 mod folders;
 mod intervals;
 mod late;

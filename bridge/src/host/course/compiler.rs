@@ -1,19 +1,23 @@
 //! `javac`, behind a cache.
 
 use super::{CourseError, ENVIRONMENT, not_run};
-use crate::StartError;
 use crate::host::failure::printable;
+use crate::host::process::Process;
+use crate::host::program::Program;
+use crate::{Home, Options, Sandbox, StartError};
 use etcetera::BaseStrategy;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::time::Duration;
 use std::{env, fs, io};
 
-const JAVAC_OPTIONS: &str = "-source 17 -target 17 -encoding UTF-8 -g -nowarn -Xlint:none \
-    -proc:none -Xprefer:source -Xmaxerrs 5 -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1";
+const OPTIONS: &str = "--release 17 -encoding UTF-8 -g -nowarn -Xlint:none -proc:none \
+    -Xprefer:source -Xmaxerrs 5";
+const JAVAC: &str = "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1";
+const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// A Java file, decoded.
-#[derive(Debug, Hash)]
+#[derive(Clone, Debug, Hash)]
 pub(super) struct Source {
     /// The package that it declares, and its file's stem.
     pub(super) class: String,
@@ -41,53 +45,91 @@ impl Source {
     }
 }
 
-/// Compiles the wanted sources and those that they need, and gives the folder of classes.
-pub(super) fn compile(
-    sources: &[Source],
-    is_wanted: impl Fn(&Source) -> bool,
-    libraries: &[PathBuf],
-) -> Result<PathBuf, StartError> {
-    let wanted = Vec::from_iter(sources.iter().filter(|it| is_wanted(it)).map(Source::place));
-    let jars = libraries.iter().map(|it| (it, fs::read(it).ok()));
-    let mut hasher = DefaultHasher::new();
-    (JAVAC_OPTIONS, sources, &wanted, Vec::from_iter(jars)).hash(&mut hasher);
-    let folders = etcetera::choose_base_strategy()
-        .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;
-    let cache = folders.cache_dir().join("isnork/course");
-    let classes = cache.join(format!("{:016x}", hasher.finish()));
-    if classes.is_dir() {
-        return Ok(classes);
+/// Sources, and what they are compiled with.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Build {
+    pub(super) sources: Vec<Source>,
+    /// The places of those to compile. The others are compiled if these need them.
+    pub(super) wanted: Vec<PathBuf>,
+    pub(super) libraries: Vec<PathBuf>,
+    pub(super) sandbox: Option<Sandbox>,
+}
+
+impl Build {
+    pub(super) fn want(&mut self, is_wanted: impl Fn(&Source) -> bool) {
+        let wanted = self.sources.iter().filter(|it| is_wanted(it));
+        self.wanted = wanted.map(Source::place).collect();
     }
 
-    let unwritable = |cause| CourseError::Cache(cache.clone(), cause);
-    let draft = stage(sources, &cache).map_err(unwritable)?;
-    let (staged, compiled) = (draft.path().join("sources"), draft.path().join("classes"));
-    let class_path = env::join_paths([&compiled].into_iter().chain(libraries))
-        .map_err(|error| CourseError::Compile(error.to_string()))?;
-    let output = Command::new("javac")
-        .envs(ENVIRONMENT.iter().copied())
-        .args(JAVAC_OPTIONS.split(' '))
-        .args(["-cp".as_ref(), class_path.as_os_str()])
-        .args(["-sourcepath".as_ref(), staged.as_os_str()])
-        .args(["-d".as_ref(), compiled.as_os_str()])
-        .args(wanted.iter().map(|place| staged.join(place)))
-        .output()
-        .map_err(|cause| not_run("javac", cause))?;
-    if !output.status.success() {
-        let mut said = String::from_utf8_lossy(&output.stderr).into_owned();
-        for source in sources {
-            let copy = staged.join(source.place());
-            said = said.replace(&*copy.to_string_lossy(), &source.origin.to_string_lossy());
+    /// Gives the folder of classes.
+    pub(super) fn compile(&self) -> Result<PathBuf, StartError> {
+        self.run(JAVAC.split(' ').map(str::to_owned).collect())
+    }
+
+    /// Runs a tool that takes javac's arguments, and gives the folder of what it made.
+    pub(super) fn run(&self, tool: Vec<String>) -> Result<PathBuf, StartError> {
+        let jars = Vec::from_iter(self.libraries.iter().map(|it| (it, fs::read(it).ok())));
+        let mut hasher = DefaultHasher::new();
+        (&tool, OPTIONS, &self.sources, &self.wanted, jars).hash(&mut hasher);
+        let folders = etcetera::choose_base_strategy()
+            .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;
+        let cache = folders.cache_dir().join("isnork/course");
+        let made = cache.join(format!("{:016x}", hasher.finish()));
+        if made.is_dir() {
+            return Ok(made);
+        }
+        let unwritable = |cause| CourseError::Cache(cache.clone(), cause);
+        let draft = stage(&self.sources, &cache).map_err(unwritable)?;
+        self.run_in(draft.path(), tool)?;
+        match fs::rename(draft.path().join("classes"), &made) {
+            // Another process may have got there first.
+            Err(cause) if !made.is_dir() => Err(unwritable(cause).into()),
+            _ => Ok(made),
+        }
+    }
+
+    fn run_in(&self, draft: &Path, mut words: Vec<String>) -> Result<(), StartError> {
+        let [staged, classes, log] = ["sources", "classes", "log"].map(|it| draft.join(it));
+        let class_path = env::join_paths([&classes].into_iter().chain(&self.libraries))
+            .map_err(|error| CourseError::Compile(error.to_string()))?;
+        let (name, text) = (words[0].clone(), |it: &Path| it.display().to_string());
+        for (option, path) in [
+            ("-Xstdout", &*log),
+            ("-d", &classes),
+            ("-cp", class_path.as_ref()),
+            ("-sourcepath", &staged),
+            // Otherwise javac starts any plugin that it finds in the submission's jars.
+            ("-processorpath", &classes),
+        ] {
+            words.extend([option.to_owned(), text(path)]);
+        }
+        words.extend(OPTIONS.split_whitespace().map(str::to_owned));
+        words.extend(self.wanted.iter().map(|it| text(&staged.join(it))));
+        let home = Home {
+            folder: None,
+            sandbox: self.sandbox.clone().map(|it| it.writing(draft)),
+        };
+        let mut program = Program::new(words, &home)?;
+        program.environment = ENVIRONMENT;
+        let ended = Process::spawn(&program, Options::default())
+            .map_err(not_run)?
+            .finish(TIME_LIMIT);
+        let mut said = match ended {
+            Ok((Some(status), _)) if status.success() => return Ok(()),
+            Ok((Some(_), written)) => {
+                fs::read_to_string(log).unwrap_or_default()
+                    + &written.stderr.text().unwrap_or_default()
+            }
+            Ok((None, _)) => format!("{name} took over {} s", TIME_LIMIT.as_secs()),
+            Err(error) => error.to_string(),
+        };
+        for source in &self.sources {
+            said = said.replace(&text(&staged.join(source.place())), &text(&source.origin));
         }
         let lines = said
             .lines()
             .map(|line| String::from_iter(line.chars().map(printable)));
-        return Err(CourseError::Compile(Vec::from_iter(lines).join("\n")).into());
-    }
-    match fs::rename(compiled, &classes) {
-        // Another process may have got there first.
-        Err(cause) if !classes.is_dir() => Err(unwritable(cause).into()),
-        _ => Ok(classes),
+        Err(CourseError::Compile(Vec::from_iter(lines).join("\n")).into())
     }
 }
 

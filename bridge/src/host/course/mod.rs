@@ -2,12 +2,16 @@
 //! plays it over the protocol.
 
 mod compiler;
+mod fields;
+mod simulator;
 mod submission;
 
-use self::compiler::{Source, compile};
+use self::compiler::{Build, Source};
+use self::fields::Fields;
 use self::submission::Submission;
-use super::process::Program;
-use super::{Options, Player, StartError};
+use super::program::Program;
+use super::{Home, Options, Player, StartError};
+use isnork_parameters::Space;
 use isnork_text::hint;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,10 +19,10 @@ use std::path::{Path, PathBuf};
 /// Without it, a JVM that finds no locale set cannot open paths beyond ASCII.
 const ENVIRONMENT: &[(&str, &str)] = &[("LC_ALL", "C.UTF-8")];
 /// A heap that grows only with what is alive, and only the quick compiler, since every dive's
-/// classes are new. The JVM's own messages stay off stdout.
-const JVM_OPTIONS: &str = "-XX:+UseSerialGC -Xms48m -Xmn24m -Xmx1g -XX:MinHeapFreeRatio=20 \
+/// classes are new. The JVM's own messages stay off stdout. Java 6's sort takes any comparator.
+const JAVA: &str = "java -XX:+UseSerialGC -Xms48m -Xmn24m -Xmx1g -XX:MinHeapFreeRatio=20 \
     -XX:MaxHeapFreeRatio=40 -Xss8m -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xlog:disable \
-    -XX:+DisplayVMOutputToStderr -Djava.awt.headless=true";
+    -XX:-PrintWarnings -Djava.awt.headless=true -Djava.util.Arrays.useLegacyMergeSort=true";
 
 /// Why a [`CoursePlayer`] cannot be played.
 #[derive(Debug, thiserror::Error)]
@@ -37,7 +41,7 @@ pub enum CourseError {
     NoFolder(PathBuf),
     /// This program of the JDK is not on the `PATH`.
     #[error("`{0}` is not on the PATH; the course's players need a JDK, version 17 or later")]
-    NoJdk(&'static str),
+    NoJdk(String),
     /// Compiled classes cannot be stored.
     #[error("cannot write to the cache `{}`: {}", .0.display(), .1)]
     Cache(PathBuf, io::Error),
@@ -50,6 +54,18 @@ pub enum CourseError {
     /// The class is missing or is no player, for this reason.
     #[error("its class cannot be loaded: {0}")]
     Load(String),
+    /// The class is in both of these files.
+    #[error("its class is in both `{}` and `{}`; remove one, or give the folder of the one to play", .0.display(), .1.display())]
+    Twice(PathBuf, PathBuf),
+    /// The sandbox keeps the player from this path.
+    #[error("`{}` is not a folder of its own, so it may not read it; give it one, or add `allow = [\"PATH\"]` to its roster entry", .0.display())]
+    Denied(PathBuf),
+    /// A field cannot be a parameter, for this reason.
+    #[error("{0}")]
+    Field(String),
+    /// The space names none of its fields.
+    #[error("{0}")]
+    NoField(String),
 }
 
 /// A Java player for the course's simulator, compiled and ready to start. It needs a JDK 17.
@@ -58,79 +74,89 @@ pub enum CourseError {
 #[derive(Debug)]
 pub struct CoursePlayer {
     name: String,
-    program: Program,
+    class: String,
+    home: Home,
+    /// Its first library is the simulator, and the rest are the submission's.
+    build: Build,
+    /// What its sources were compiled into, if it has any.
+    classes: Option<PathBuf>,
     files: Vec<PathBuf>,
-    /// The players beside it, if its own source was not found.
-    hint: Option<String>,
+    parameters: Space,
 }
 
 impl CoursePlayer {
     /// What sets such a player apart from a built-in strategy's name.
     pub const PREFIX: &str = "course:";
 
-    /// Takes `CLASS PATH`, where the path is a jar or a folder of sources or classes. A relative
-    /// one starts in `folder`, which is also the player's working folder.
-    ///
-    /// What the class needs is compiled into the user's cache folder, unless it is there already.
-    pub fn compile(class_and_path: &str, folder: Option<&Path>) -> Result<Self, StartError> {
-        let working_folder = folder.map(Program::folder).transpose()?;
+    /// Splits `CLASS PATH`. A relative path starts in `folder`.
+    pub fn locate(
+        class_and_path: &str,
+        folder: Option<&Path>,
+    ) -> Result<(String, PathBuf), StartError> {
         let words = Player::words(class_and_path)?;
         let (class, path) = (words.split_first())
             .filter(|(class, path)| submission::is_name(class) && !path.is_empty())
             .ok_or(CourseError::Form)?;
-        let submission =
-            Submission::read(class, &folder.unwrap_or(Path::new("")).join(path.join(" ")))?;
+        Ok((
+            class.clone(),
+            folder.unwrap_or(Path::new("")).join(path.join(" ")),
+        ))
+    }
 
-        let host_sources = host_sources();
-        let host = compile(&host_sources, |_| true, &[]).map_err(|error| match error {
+    /// The source, class file or jar that holds the class, whether or not it compiles.
+    pub fn chosen_file(class_and_path: &str, home: &Home) -> Option<PathBuf> {
+        let (class, path) = Self::locate(class_and_path, home.folder.as_deref()).ok()?;
+        let submission = Submission::read(&class, &path, home.sandbox.as_ref()).ok()?;
+        submission.entry.or(submission.jars.into_iter().next())
+    }
+
+    /// Takes `CLASS PATH`, where the path is a jar or a folder of sources or classes.
+    ///
+    /// What the class needs is compiled into the user's cache folder, unless it is there already.
+    /// None of its code runs.
+    pub fn compile(class_and_path: &str, home: &Home) -> Result<Self, StartError> {
+        let (class, path) = Self::locate(class_and_path, home.folder.as_deref())?;
+        let submission = Submission::read(&class, &path, home.sandbox.as_ref())?;
+        let mut simulator = Build {
+            sources: simulator::sources(),
+            ..Build::default()
+        };
+        simulator.want(|_| true);
+        let host = [simulator.compile().map_err(|error| match error {
             StartError::Course(CourseError::Compile(said)) => CourseError::OldJdk(said).into(),
             error => error,
-        })?;
-        let is_hosts = |source: &Source| host_sources.iter().any(|it| it.class == source.class);
-        let mut sources = submission.sources;
-        sources.retain(|source| !is_hosts(source));
+        })?];
+        let mut build = Build {
+            sources: submission.sources,
+            wanted: Vec::new(),
+            libraries: [&host, &submission.places[..]].concat(),
+            sandbox: home.sandbox.clone().map(|it| it.reading(&host)),
+        };
+        (build.sources)
+            .retain(|source| simulator.sources.iter().all(|it| it.class != source.class));
 
-        let (mut places, mut files, mut suggestion) = (submission.places, submission.jars, None);
-        if let Some(entry) = sources.iter().find(|source| source.class == *class) {
-            let libraries = [std::slice::from_ref(&host), &places].concat();
+        let (mut files, mut classes) = (submission.jars, None);
+        if let Some(entry) = build.sources.iter().find(|it| it.class == class).cloned() {
+            build.want(|it| it.class == class);
             // javac finds a class only by its file's name, which a helper class need not share.
-            let classes =
-                compile(&sources, |it| it.class == entry.class, &libraries).or_else(|error| {
-                    compile(&sources, |it| it.package() == entry.package(), &libraries)
-                        .or(Err(error))
-                })?;
-            let used = sources.iter().filter(|it| it.has_package_in(&classes));
+            let compiled = build.compile().or_else(|error| {
+                build.want(|it| it.package() == entry.package());
+                build.compile().or(Err(error))
+            })?;
+            let used = (build.sources.iter()).filter(|it| it.has_package_in(&compiled));
             files.extend(used.map(|source| source.origin.clone()));
-            places.insert(0, classes);
+            classes = Some(compiled);
         } else {
             files.extend(submission.classes);
-            let players = sources
-                .iter()
-                .filter(|it| it.text.contains("extends Player"));
-            let players = Vec::from_iter(players.map(|source| source.class.as_str()));
-            suggestion = (!players.is_empty()).then(|| hint(class, "players there", players));
         }
-
-        let text = |path: &PathBuf| path.to_string_lossy().into_owned();
-        let words = ["java"]
-            .into_iter()
-            .chain(JVM_OPTIONS.split(' '))
-            .map(str::to_owned);
-        let main = [
-            "-cp".to_owned(),
-            text(&host),
-            "isnork.sim.Host".to_owned(),
-            class.clone(),
-        ];
         Ok(Self {
             name: format!("{}{class_and_path}", Self::PREFIX),
-            program: Program {
-                words: words.chain(main).chain(places.iter().map(text)).collect(),
-                folder: working_folder,
-                environment: ENVIRONMENT,
-            },
+            class,
+            home: home.clone(),
+            build,
+            classes,
             files,
-            hint: suggestion,
+            parameters: Space::empty(),
         })
     }
 
@@ -140,92 +166,71 @@ impl CoursePlayer {
         &self.files
     }
 
+    /// Its numbers and switches that are fields with a literal value, with bounds round that. Those
+    /// that look like state, and not like settings, are [minor](isnork_parameters::Parameter::minor).
+    pub fn fields(&self) -> Result<Space, StartError> {
+        let Some(classes) = &self.classes else {
+            return Ok(Space::empty());
+        };
+        Ok(Fields::of(&self.build, classes)?.suggestions()?)
+    }
+
+    /// Makes the fields that `space` names its parameters, with the source's values as defaults. It
+    /// compiles a copy of the sources in which they are read anew for each dive.
+    pub fn vary(&mut self, space: &Space) -> Result<(), StartError> {
+        let no_source =
+            || CourseError::NoField("its fields can be tuned only from its sources".into());
+        let fields = Fields::of(&self.build, self.classes.as_ref().ok_or_else(no_source)?)?;
+        let (parameters, classes) = fields.make_variable(space)?;
+        (self.parameters, self.classes) = (parameters, Some(classes));
+        Ok(())
+    }
+
     /// Starts it as a strategy named `course:CLASS PATH`, which does not promise to repeat a dive.
-    pub fn start(self, options: Options) -> Result<Player, StartError> {
+    pub fn start(mut self, options: Options) -> Result<Player, StartError> {
+        let names = Vec::from_iter(self.parameters.parameters().iter().map(|it| &*it.name));
+        let mut words = java(&self.build.libraries[0], "Host");
+        words.extend([self.class.clone(), names.join(",")]);
+        let places = self.classes.iter().chain(&self.build.libraries[1..]);
+        words.extend(places.map(|it| it.display().to_string()));
+        self.home.sandbox = (self.build.sandbox).map(|it| it.reading(self.classes.as_slice()));
+        let mut program = Program::new(words, &self.home)?;
+        program.environment = ENVIRONMENT;
         // Teammates rely on the static fields that they share.
-        match Player::launch(self.name, self.program, options.separate_processes(false)) {
-            Ok(player) => Ok(player.unrepeatable()),
+        let options = options.separate_processes(false);
+        match Player::launch(self.name, program, options, Some(self.parameters)) {
             // None of the player's own code has run yet.
             Err(StartError::Failed(failure)) if failure.has_exited => {
-                let reason = failure.stderr.unwrap_or_else(|| "see above".to_owned());
-                let parts = Vec::from_iter([reason].into_iter().chain(self.hint));
-                Err(CourseError::Load(parts.join("; ")).into())
+                let mut reason = failure.stderr.unwrap_or_else(|| "see above".to_owned());
+                let is_player = |it: &&Source| it.text.contains("extends Player");
+                let players = self.build.sources.iter().filter(is_player);
+                let players = Vec::from_iter(players.map(|source| source.class.as_str()));
+                if self.classes.is_none() && !players.is_empty() {
+                    reason += &format!("; {}", hint(&self.class, "players there", players));
+                }
+                Err(CourseError::Load(reason).into())
             }
-            Err(StartError::Spawn { cause, .. }) => Err(not_run("java", cause)),
-            Err(error) => Err(error),
+            started => started.map_err(not_run),
         }
     }
 }
 
-fn not_run(program: &'static str, cause: io::Error) -> StartError {
-    match cause.kind() {
-        io::ErrorKind::NotFound => CourseError::NoJdk(program).into(),
-        _ => StartError::Spawn {
-            program: program.to_owned(),
-            cause,
-        },
-    }
+/// The words that run one of the simulator's classes.
+fn java(simulator: &Path, main: &str) -> Vec<String> {
+    let mut words = Vec::from_iter(JAVA.split_whitespace().map(str::to_owned));
+    let (path, main) = (
+        simulator.display().to_string(),
+        format!("isnork.sim.{main}"),
+    );
+    words.extend(["-cp".to_owned(), path, main]);
+    words
 }
 
-fn host_sources() -> Vec<Source> {
-    let written = [
-        ("isnork.sim.Host", include_str!("java/Host.java")),
-        (
-            "isnork.sim.HostedClasses",
-            include_str!("java/HostedClasses.java"),
-        ),
-        (
-            "isnork.sim.HostedDive",
-            include_str!("java/HostedDive.java"),
-        ),
-        (
-            "isnork.sim.HostedJson",
-            include_str!("java/HostedJson.java"),
-        ),
-        (
-            "isnork.sim.GameObject",
-            include_str!("java/GameObject.java"),
-        ),
-        (
-            "isnork.sim.Observation",
-            include_str!("java/Observation.java"),
-        ),
-        ("isnork.sim.Player", include_str!("java/Player.java")),
-        (
-            "isnork.sim.SeaLifePrototype",
-            include_str!("java/SeaLifePrototype.java"),
-        ),
-        (
-            "isnork.sim.iSnorkMessage",
-            include_str!("java/iSnorkMessage.java"),
-        ),
-        ("org.apache.log4j.Logger", include_str!("java/Logger.java")),
-    ];
-    // Players import these, and never use them.
-    let stand_ins = [
-        ("isnork.sim", "SeaLife", ""),
-        ("isnork.sim", "GameConfig", ""),
-        ("isnork.sim", "GameController", ""),
-        ("isnork.sim", "GameEngine", ""),
-        (
-            "com.sun.xml.internal.bind.v2.runtime.unmarshaller",
-            "XsiNilLoader",
-            "public static class Array {}",
-        ),
-    ];
-    let stand_ins = stand_ins.map(|(package, name, body)| {
-        (
-            format!("{package}.{name}"),
-            format!("package {package}; public class {name} {{ {body} }}"),
-        )
-    });
-    let all = written
-        .map(|(class, text)| (class.to_owned(), text.to_owned()))
-        .into_iter()
-        .chain(stand_ins);
-    Vec::from_iter(all.map(|(class, text)| Source {
-        origin: PathBuf::from(&class),
-        class,
-        text,
-    }))
+fn not_run(error: StartError) -> StartError {
+    match error {
+        StartError::Spawn { program, cause } if cause.kind() == io::ErrorKind::NotFound => {
+            CourseError::NoJdk(program).into()
+        }
+        other => other,
+    }
 }

@@ -2,6 +2,7 @@
 
 use super::CourseError;
 use super::compiler::Source;
+use crate::Sandbox;
 use isnork_text as text;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -9,6 +10,8 @@ use walkdir::WalkDir;
 
 #[derive(Debug, Default)]
 pub(super) struct Submission {
+    /// The entry class's source, or else its class file.
+    pub(super) entry: Option<PathBuf>,
     /// One for each class.
     pub(super) sources: Vec<Source>,
     /// The class files under the same root as the entry's.
@@ -19,15 +22,24 @@ pub(super) struct Submission {
 }
 
 impl Submission {
-    /// Reads a jar, or all that is in a folder at any depth.
-    pub(super) fn read(class: &str, path: &Path) -> Result<Self, CourseError> {
+    /// Reads a jar, or all that is in a folder at any depth and that the player itself could read.
+    pub(super) fn read(
+        class: &str,
+        path: &Path,
+        sandbox: Option<&Sandbox>,
+    ) -> Result<Self, CourseError> {
         let unreadable = |cause| CourseError::Unreadable(path.to_owned(), cause);
         let is_folder = path.metadata().map_err(unreadable)?.is_dir();
         if !is_folder && !has_ending(path, "jar") {
             return Err(CourseError::NoFolder(path.to_owned()));
         }
+        let is_allowed = |path: &Path| sandbox.is_none_or(|it| it.allows(path));
+        if !is_allowed(path) {
+            return Err(CourseError::Denied(path.to_owned()));
+        }
         let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            (entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
+                && (!entry.path_is_symlink() || is_allowed(entry.path()))
         };
         let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
         let files = walk.into_iter().filter_entry(is_shown).flatten();
@@ -44,8 +56,18 @@ impl Submission {
         let places = (root.into_iter().chain(is_folder.then_some(path)))
             .chain(jars.iter().map(PathBuf::as_path));
         let sources = with("java").filter_map(|file| read_source(file).transpose());
+        let sources = sources.collect::<Result<Vec<_>, _>>()?;
+        let written = sources.iter().filter(|it| it.class == class);
+        let mut copies = Vec::from_iter(written.map(|it| &it.origin));
+        if copies.is_empty() {
+            copies.extend(files.iter().filter(|file| file.ends_with(&entry)));
+        }
+        if let [first, second, ..] = copies[..] {
+            return Err(CourseError::Twice(first.clone(), second.clone()));
+        }
         Ok(Self {
-            sources: one_of_each(sources.collect::<Result<_, _>>()?, class),
+            entry: copies.pop().cloned(),
+            sources: one_of_each(sources, class),
             classes: classes.cloned().collect(),
             places: places
                 .map(std::path::absolute)
@@ -147,7 +169,9 @@ mod tests {
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, b"// caf\xe9\rpackage g;").unwrap();
         }
-        let sources = Submission::read("g.Me", folder.path()).unwrap().sources;
+        let sources = Submission::read("g.Me", folder.path(), None)
+            .unwrap()
+            .sources;
         let origins = Vec::from_iter(sources.iter().map(|it| it.origin.clone()));
         assert_eq!(
             origins,

@@ -2,20 +2,20 @@
 
 use creatures::{Board, Species};
 use isnork_dive::Dive;
-use isnork_files::NamedBoard;
+use isnork_files::{NamedBoard, Suite};
 use isnork_parameters::{Kind, Parameter, Value};
 use isnork_snorkeler::{Rules, Setting, Strategy, Values};
-use isnork_tournament::shell_quote;
+use isnork_tournament::{Candidate, shell_quote};
 
-use crate::players::PlayerArgs;
+use crate::players::{PlayerArgs, local_words};
 
 pub struct Case {
     /// What is special about it.
     pub label: String,
     pub dive: Dive,
     pub values: Values,
-    /// The board's name, if it is a built-in one.
-    board: Option<&'static str>,
+    /// The board's file or built-in name, if it has one.
+    board: Option<String>,
 }
 
 impl Case {
@@ -34,7 +34,7 @@ impl Case {
             .map(|(named, _)| named)
             .find(|named| named.name == board);
         Self {
-            board: Some(board),
+            board: Some(board.to_owned()),
             ..Self::new(
                 label,
                 &named.expect("the board is built in").board,
@@ -45,13 +45,13 @@ impl Case {
     }
 
     /// The command that plays this dive alone, if there is one.
-    pub fn command(&self, strategy: &str, players: &PlayerArgs) -> Option<String> {
+    pub fn command(&self, entry: &Candidate, players: &PlayerArgs) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
             "{} dive --strategy {} --board {} -d {} -r {} -n {} --rules {} --seed {}",
             shell_quote(isnork_commands::program()),
-            shell_quote(strategy),
-            self.board?,
+            shell_quote(&entry.strategy),
+            shell_quote(self.board.as_ref()?),
             setting.d(),
             setting.r(),
             setting.n(),
@@ -62,7 +62,19 @@ impl Case {
         let sets = assignments
             .iter()
             .map(|one| format!("--set {}", shell_quote(one)));
-        Some(Vec::from_iter([command].into_iter().chain(players.to_words()).chain(sets)).join(" "))
+        let mut entry = entry.clone();
+        entry.values = self.values.clone();
+        let penalty =
+            Some(setting.rescue_penalty()).filter(|&it| it != Setting::DEFAULT_RESCUE_PENALTY);
+        let penalty = Vec::from_iter(penalty.map(|it| format!("--rescue-penalty {it}")));
+        let words = [
+            vec![command],
+            penalty,
+            local_words(&entry, players),
+            players.to_words(),
+            sets.collect(),
+        ];
+        Some(words.concat().join(" "))
     }
 }
 
@@ -72,8 +84,18 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
         .with_rules(rules)
 }
 
-/// How many of [`dives`] are ordinary.
-pub const ORDINARY: usize = 2;
+/// One dive of each scenario.
+pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
+    let case = |(named, setting): (&NamedBoard, Setting)| {
+        let (rules, d, r, n) = (setting.rules(), setting.d(), setting.r(), setting.n());
+        let label = format!("{} {rules} d={d} r={r} n={n}", named.name);
+        Case {
+            board: Some(named.source.clone()),
+            ..Case::new(&label, &named.board, setting, player)
+        }
+    };
+    suite.scenarios().map(case).collect()
+}
 
 /// Ordinary dives, and then the corners of the game that authors forget.
 pub fn dives(player: &dyn Strategy) -> Vec<Case> {

@@ -5,16 +5,18 @@ mod cases;
 mod log;
 
 use std::fmt::Display;
+use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use anyhow::{anyhow, ensure};
 use isnork_bridge::{CoursePlayer, PROTOCOL_VERSION, Player, StartError};
 use isnork_commands::terminal::output;
-use isnork_commands::{Monitor, failed, program};
+use isnork_commands::{Monitor, Purpose, failed, program};
 use isnork_dive::DiveError;
+use isnork_files::Suite;
 use isnork_lab::Registry;
 use isnork_snorkeler::{Rules, Strategy};
-use isnork_tournament::shell_quote;
+use isnork_tournament::{Candidate, shell_quote};
 
 use self::cases::Case;
 use self::log::Log;
@@ -25,9 +27,9 @@ use super::{PlayerArgs, exec};
 #[command(after_help = "Examples:
   isnork check-player \"python3 my_player.py\"
   isnork check-player --turn-limit 0.1 \"java -cp classes MyPlayer\"
-  isnork check-player \"course:isnork.g1.MyPlayer src\"
+  isnork check-player \"course:isnork.g1.MyPlayer src\" --suite class.toml --sandbox
 
-Exits with 1 if a check fails. This is no sandbox: the player runs with your rights.")]
+Exits with 1 if a check fails. Without --sandbox, the player runs with your rights.")]
 pub struct Args {
     /// The command that runs the player, with or without exec: before it; or "course:CLASS PATH"
     #[arg(required_unless_present = "strategy")]
@@ -35,6 +37,15 @@ pub struct Args {
     /// The same, as other commands take it
     #[arg(long, value_name = "exec:COMMAND", conflicts_with = "command")]
     strategy: Option<String>,
+    /// Play each scenario of this suite once, in place of the built-in dives
+    #[arg(long, value_name = "FILE")]
+    suite: Option<PathBuf>,
+    /// The rule set for the suite [default: its own]
+    #[arg(long, requires = "suite", value_parser = crate::strategy::rules_parser(), ignore_case = true)]
+    rules: Option<String>,
+    /// The fields of a "course:" player that are its parameters
+    #[arg(long, value_name = "FILE")]
+    space: Option<PathBuf>,
     #[command(flatten)]
     players: PlayerArgs,
 }
@@ -59,19 +70,33 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
         "`{command}` is built in; to check it over the protocol, give \"{} serve-player --strategy {command}\"",
         program()
     );
+    let mut suite = args.suite.as_ref().map(Suite::open).transpose()?;
+    if let Some(rules) = &args.rules {
+        let rules = [rules.parse()?];
+        suite = suite.map(|it| it.with_rules(&rules)).transpose()?;
+    }
+    let players = &args.players.with_space(args.space.as_deref())?;
+    let prefix = if exec::is_exec(&command) {
+        ""
+    } else {
+        Player::PREFIX
+    };
     let mut check = Check {
-        command,
-        players: &args.players,
+        entry: exec::alone(&format!("{prefix}{command}"), players)?,
+        players,
         monitor,
         failures: 0,
     };
-    check.all()?;
+    check.all(suite.as_ref())?;
     match check.failures {
         0 => output::print("\nThe player is ready for dives, tournaments and tuning."),
         1 => Err(failed(anyhow!("1 check failed"))),
         failures => Err(failed(anyhow!("{failures} checks failed"))),
     }
 }
+
+/// A player that fails so many dives is asked no more.
+const MOST_FAILED_DIVES: usize = 3;
 
 // What a replay shows if it is the same, and if it is not.
 const UNREPEATABLE: [&str; 2] = [
@@ -91,20 +116,20 @@ const SHARES_STATE: [&str; 2] = [
 ];
 
 struct Check<'a> {
-    command: String,
+    entry: Candidate,
     players: &'a PlayerArgs,
     monitor: &'a Monitor,
     failures: usize,
 }
 
 impl Check<'_> {
-    fn all(&mut self) -> anyhow::Result<()> {
-        let player = match exec::start(&self.command, self.players, self.monitor) {
+    fn all(&mut self, suite: Option<&Suite>) -> anyhow::Result<()> {
+        let player = match exec::start(&self.entry, self.players, Purpose::Tune, self.monitor) {
             Ok(player) => player,
             Err(StartError::Failed(failure)) => {
                 return self.fail(format_args!("start-up: {failure}"));
             }
-            Err(error) => return Err(exec::explain(&self.command, error)),
+            Err(error) => return Err(exec::explain(&self.entry, Purpose::Tune, error)),
         };
         let parameters = player.parameters(Rules::default()).len();
         pass(format_args!(
@@ -112,8 +137,9 @@ impl Check<'_> {
         ))?;
 
         let mut played = Vec::new();
-        let is_from_course = self.command.starts_with(CoursePlayer::PREFIX);
-        for (number, case) in cases::dives(&player).into_iter().enumerate() {
+        let is_from_course = self.entry.strategy.starts_with(CoursePlayer::PREFIX);
+        let all = suite.map_or_else(|| cases::dives(&player), |it| cases::of_suite(it, &player));
+        for case in all {
             match Log::of(&case, &player) {
                 Ok(log) => {
                     pass(format_args!(
@@ -122,16 +148,14 @@ impl Check<'_> {
                     ))?;
                     played.push((case, log));
                 }
-                // The course's simulator never put its players in these corners.
-                Err(error) if is_from_course && number >= cases::ORDINARY => {
-                    report(
-                        AnsiColor::Yellow,
-                        "warn",
-                        format_args!("{}: {error}", case.label),
-                    )?;
+                Err(error) if self.failures + 1 == MOST_FAILED_DIVES => {
+                    return self.fail_dive(&case, &error);
                 }
-                Err(error) => return self.fail_dive(&case, &error),
+                Err(error) => self.fail_dive(&case, &error)?,
             }
+        }
+        if self.failures > 0 {
+            return Ok(());
         }
         pass(advice::speed(&played))?;
         let warnings = [
@@ -180,9 +204,9 @@ impl Check<'_> {
         players: &PlayerArgs,
         [claim, diagnosis]: [&str; 2],
     ) -> anyhow::Result<bool> {
-        let player = exec::strategy(&self.command, players, self.monitor)?;
+        let player = exec::start_alone(&self.entry, players, self.monitor)?;
         for (case, first) in played {
-            let difference = match Log::of(case, player.as_ref()) {
+            let difference = match Log::of(case, &player) {
                 Err(error) => Some(format!("it played at first, but now {error}")),
                 Ok(second) => first.first_difference(&second).map(|(before, now)| {
                     let (deeds, scores) = ([before.deed(), now.deed()], [first.outcome.score, second.outcome.score]);
@@ -201,11 +225,11 @@ impl Check<'_> {
     }
 
     fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
-        let fresh = exec::strategy(&self.command, self.players, self.monitor)?;
-        let hint = if Log::of(case, fresh.as_ref()).is_ok() {
+        let fresh = exec::start_alone(&self.entry, self.players, self.monitor)?;
+        let hint = if Log::of(case, &fresh).is_ok() {
             "\nNew processes play this dive, so the cause is chance or something left from an earlier dive.".to_owned()
         } else {
-            case.command(fresh.name(), self.players)
+            case.command(&self.entry, self.players)
                 .map_or_else(String::new, |command| format!("\nto repeat it: {command}"))
         };
         self.fail(format_args!("{}: {error}{hint}", case.label))

@@ -80,7 +80,7 @@ impl Steering {
             && self.movers.is_empty()
             && course.to_go(Cell::BOAT) == 0.0
             && !hazards.touch(Cell::BOAT)
-            && home::can_wait(view)
+            && view.can_wait()
         {
             return None;
         }

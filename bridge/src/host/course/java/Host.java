@@ -15,10 +15,11 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collections;
 
 /**
- * Plays a team of the course's players over isnork's protocol. Its arguments are the player's class
- * and then the folders and jars that it is loaded from.
+ * Plays a team of the course's players over isnork's protocol. Its arguments are the player's class,
+ * the names of its parameters, and then the folders and jars that it is loaded from.
  */
 final class Host {
     /** The host quotes only the end of stderr, and the top of a trace matters most. */
@@ -27,15 +28,17 @@ final class Host {
     private static final PrintStream COMPLAINTS = new PrintStream(new FileOutputStream(FileDescriptor.err));
 
     private final String entry;
+    private final String[] parameters;
     private final URL[] places;
     private URLClassLoader loader;
     private HostedDive dive;
 
     private Host(String[] arguments) throws IOException {
         entry = arguments[0];
-        places = new URL[arguments.length - 1];
+        parameters = arguments[1].split(",");
+        places = new URL[arguments.length - 2];
         for (int i = 0; i < places.length; i++) {
-            places[i] = new File(arguments[i + 1]).toURI().toURL();
+            places[i] = new File(arguments[i + 2]).toURI().toURL();
         }
     }
 
@@ -77,6 +80,7 @@ final class Host {
                 return dive.play(message);
             case "dive":
                 if (dive == null || !dive.awaits(message.whole("index"))) {
+                    HostedValues.set(parameters, (HostedJson) message.fields().get("parameters"));
                     dive = new HostedDive(message, loadAfresh());
                 }
                 dive.seat(message.whole("index"));
@@ -91,11 +95,16 @@ final class Host {
     private int inspect() throws IOException {
         String problem;
         try {
-            if (!Modifier.isAbstract(loadAfresh().getDeclaringClass().getModifiers())) {
+            int modifiers = loadAfresh().getDeclaringClass().getModifiers();
+            var copies = Collections.list(loader.findResources(entry.replace('.', '/') + ".class"));
+            if (copies.size() > 1 && copies.get(0).getProtocol().equals("jar")) {
+                problem = "it is in both " + copies.get(0).getPath() + " and " + copies.get(1).getPath();
+            } else if (Modifier.isAbstract(modifiers)) {
+                problem = "it is abstract";
+            } else {
                 GameObject.Direction.offersStayput = HostedClasses.useStayput(entry, loader);
                 return GameObject.Direction.offersStayput ? 2011 : 2010;
             }
-            problem = "it is abstract";
         } catch (ClassNotFoundException e) {
             problem = "there is no such class";
         } catch (ClassCastException e) {

@@ -46,6 +46,10 @@ final class HostedDive {
         this.constructor = constructor;
         team = new Snorkeler[briefing.whole("n")];
         said = new String[MINUTES][team.length];
+        GameConfig.d = briefing.whole("d");
+        GameConfig.r = briefing.whole("r");
+        GameConfig.divers = team.length;
+        GameConfig.penalty = briefing.whole("rescue_penalty");
         int firstId = 0;
         for (HostedJson entry : briefing.<HostedJson>list("species")) {
             var one = new SeaLifePrototype();
@@ -159,8 +163,7 @@ final class HostedDive {
         for (int sender = 0; sender < team.length; sender++) {
             String letter = letters.get(sender);
             if (letter != null || (words[sender] != null && !isMuted)) {
-                var message = new iSnorkMessage();
-                message.letter = letter == null ? null : letter.toLowerCase(Locale.ROOT);
+                var message = new iSnorkMessage(letter);
                 message.sender = -sender;
                 message.location = exact(cells.get(sender));
                 messages.add(message);
@@ -169,7 +172,7 @@ final class HostedDive {
         return messages;
     }
 
-    private static boolean isLetter(String word) {
+    static boolean isLetter(String word) {
         return word != null && word.length() == 1 && word.charAt(0) < 128 && Character.isLetter(word.charAt(0));
     }
 

@@ -39,4 +39,9 @@ public class Observation {
     public int happiness() {
         return (int) happiness;
     }
+
+    @Override
+    public String toString() {
+        return getName() + " " + getId() + " at " + getLocation();
+    }
 }

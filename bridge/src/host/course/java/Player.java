@@ -37,6 +37,11 @@ public abstract class Player {
         this.random = random;
     }
 
+    @Override
+    public String toString() {
+        return getName();
+    }
+
     /** Some teams deal out roles in hash order. */
     @Override
     public int hashCode() {

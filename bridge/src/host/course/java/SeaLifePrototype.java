@@ -1,7 +1,7 @@
 package isnork.sim;
 
 /** A species. Its speed is 0 if it is fixed, and otherwise 1. */
-public class SeaLifePrototype {
+public class SeaLifePrototype implements Cloneable {
     String name;
     int minCount;
     int maxCount;
@@ -59,5 +59,19 @@ public class SeaLifePrototype {
 
     public double getHappinessD() {
         return happiness;
+    }
+
+    /** No species has a picture. */
+    public String getFilename() {
+        return "";
+    }
+
+    @Override
+    public SeaLifePrototype clone() {
+        try {
+            return (SeaLifePrototype) super.clone();
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
     }
 }

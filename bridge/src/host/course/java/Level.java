@@ -1,0 +1,3 @@
+package org.apache.log4j;
+
+public enum Level { ALL, TRACE, DEBUG, INFO, WARN, ERROR, FATAL, OFF }

@@ -1,0 +1,69 @@
+//! The parts of the gap between a dive's value and its weight.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Description, Outcome};
+
+/// A reason for which a value falls short of its weight.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cause {
+    /// Its name in files, such as `danger`.
+    pub name: String,
+    /// The same in words, with `{}` for an item if it has any: `coming too close to {}`.
+    pub phrase: String,
+}
+
+/// One part of one dive's gap.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub struct Loss {
+    /// Its place in [`Description::causes`].
+    pub cause: u8,
+    /// Its key in [`Scenario::items`](crate::Scenario::items), or none for all the rest.
+    pub item: Option<u16>,
+    /// When it shows in a replay.
+    pub moment: u16,
+    /// How much was lost.
+    pub amount: f64,
+}
+
+type Stored = (u8, Option<u16>, u16, f64);
+
+impl From<Stored> for Loss {
+    fn from((cause, item, moment, amount): Stored) -> Self {
+        Self {
+            cause,
+            item,
+            moment,
+            amount,
+        }
+    }
+}
+
+impl From<Loss> for Stored {
+    fn from(loss: Loss) -> Self {
+        (loss.cause, loss.item, loss.moment, loss.amount)
+    }
+}
+
+impl Description {
+    /// The outcome's losses. One that lists none has those of the columns that are named after
+    /// causes, and the rest of its gap under the first other cause.
+    pub fn losses<'a>(&self, outcome: &'a Outcome, weight: f64) -> Cow<'a, [Loss]> {
+        if !outcome.losses.is_empty() {
+            return outcome.losses.as_slice().into();
+        }
+        let column = |cause: &Cause| self.columns.iter().position(|it| *it == cause.name);
+        let figure =
+            |cause: &Cause| Some(outcome.columns.get(column(cause)?).map_or(0.0, |it| *it));
+        let listed: f64 = self.causes.iter().filter_map(figure).sum();
+        let mut rest = weight - outcome.value.unwrap_or(weight) - listed;
+        let losses = (0..).zip(&self.causes).map(|(index, cause)| {
+            let amount = figure(cause).unwrap_or_else(|| std::mem::take(&mut rest));
+            Loss::from((index, None, 0, amount))
+        });
+        losses.filter(|it| it.amount != 0.0).collect()
+    }
+}
