@@ -42,6 +42,15 @@ idle = totals.pop("idle")
 assert len(totals) == 2 and min(totals.values()) > idle, (totals, idle)
 PYTHON
 
+# Both play confined, and a confined player keeps to its memory.
+printf '[[entry]]\nlabel = "%s"\nstrategy = "exec:%s"\n' python "python3 starter.py" java "java Starter" >roster.toml
+"$isnork" tournament "${limits[@]}" --roster roster.toml -n 2 --check
+for glutton in 'bytearray(3 << 30)' '__import__("mmap").mmap(-1, 3 << 30)'; do
+    echo "$glutton" >glutton.py
+    if "$isnork" dive --sandbox --strategy "exec:python3 glutton.py" 2>report; then exit 1; fi
+    grep "It is confined" report
+done
+
 # Sharing a process and sleeping change no step and no letter.
 for rules in standard classic; do
     for player in starter released; do

@@ -255,9 +255,9 @@ mod misbehaving {
     }
 
     #[test]
-    fn a_tournament_goes_on_and_ranks_failures_below_a_bad_score() {
+    fn a_tournament_goes_on_and_can_rank_failures_below_a_bad_score() {
         let folder = folder_with_player("echo out of air >&2; exit 3");
-        let options = "tournament --board whale -n 2 --rescue-penalty 1000000 --seeds 3 --out run";
+        let options = "tournament --board whale -n 2 --rescue-penalty 1000000 --seeds 3 --failed-as last --out run";
         let output = isnork(
             folder.path(),
             options,

@@ -121,11 +121,14 @@ impl Snorkeler for Quitter {
 }
 
 #[test]
-fn a_failing_strategy_ranks_below_a_bad_one() {
+fn a_strategy_that_fails_at_once_stays_aboard() {
     let lab = small_lab().with_strategy(Quitter);
-    let entries = ["quitter", "random"].map(|name| lab.candidate(name).unwrap());
+    let entries = ["idle", "quitter"].map(|name| lab.candidate(name).unwrap());
     let standings = lab.tournament(entries).seeds(2).run().unwrap();
-    assert_eq!(standings.entries[0].candidate.label, "random");
+    assert_eq!(
+        standings.lead(0, 1).unwrap().identical_on,
+        Some(standings.entries[0].dives)
+    );
     assert!(
         standings.entries[1].failures[0]
             .message

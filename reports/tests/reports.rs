@@ -246,7 +246,9 @@ fn a_handout_gives_the_rank_and_the_weakest_scenario_first() {
     let standings = Tournament::new(&shares(), entries).seeds(20).run().unwrap();
     let main = checked(handout(&standings, 1));
     check(&main, "verdict", "Rank 2 of 3, by share. Share 20.0%");
-    check(&main, "scenarios", "Best rival pond 8 2 32.0%");
+    check(&main, "scenarios", "Rank Share pond 2 2 8.0%");
+    // The leader's share of the pond.
+    assert!(!main.contains("12.0%"));
     assert!(!main.contains("keen") && !main.contains("broken") && !main.contains("play "));
 }
 

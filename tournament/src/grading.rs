@@ -131,14 +131,24 @@ struct Stored {
 }
 
 impl Grading {
-    /// These choices, and for the rest those that the run's folder holds. It then holds the new ones.
+    /// The default of runs that were begun before their game had a floor.
+    pub(crate) const FORMER: Self = Self {
+        failed_as: FailedAs::Last,
+        rank_by: RankBy::Mean,
+        handouts: false,
+    };
+
+    /// These choices, and for the rest those that the run's folder holds, or else `self`. The folder
+    /// then holds the new ones.
     pub(crate) fn settle(
+        self,
         runner: &Runner,
         failed_as: Option<FailedAs>,
         rank_by: Option<RankBy>,
         handouts: bool,
     ) -> Result<Self, Error> {
-        let saved = Self::read(runner)?;
+        let stored = Self::read(runner)?;
+        let saved = stored.unwrap_or(self);
         let grading = Self {
             failed_as: failed_as.unwrap_or(saved.failed_as),
             rank_by: rank_by.unwrap_or(saved.rank_by),
@@ -146,7 +156,7 @@ impl Grading {
         };
         if grading == Self::default() {
             runner.remove_file(FILE)?;
-        } else if grading != saved {
+        } else if Some(grading) != stored {
             let stored = serde_json::json!(Stored {
                 format_version: FORMAT_VERSION,
                 grading
@@ -156,20 +166,20 @@ impl Grading {
         Ok(grading)
     }
 
-    fn read(runner: &Runner) -> Result<Self, Error> {
+    fn read(runner: &Runner) -> Result<Option<Self>, Error> {
         let Some(path) = runner.folder().map(|folder| folder.join(FILE)) else {
-            return Ok(Self::default());
+            return Ok(None);
         };
         match std::fs::read(&path).map(|bytes| serde_json::from_slice(&bytes)) {
             Ok(Ok(Stored {
                 format_version: FORMAT_VERSION,
                 grading,
-            })) => Ok(grading),
+            })) => Ok(Some(grading)),
             Ok(_) => Err(Error::Settings(format!(
                 "{} is damaged or of a later format; delete it, and choose the grading again",
                 path.display()
             ))),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(Self::default()),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
             Err(cause) => Err(Error::Io { path, cause }),
         }
     }

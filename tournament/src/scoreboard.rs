@@ -23,7 +23,7 @@ pub(crate) struct Scoreboard<'a> {
     objective: &'a dyn Objective,
     entries: Arc<[Candidate]>,
     seeds: Seeds,
-    grading: Grading,
+    pub grading: Grading,
     rows: Rows,
     records: Vec<Record>,
     duels: Duels,

@@ -164,7 +164,8 @@ impl<'a> Tournament<'a> {
     /// Plays the tournament, or as much of it as comes before the stop flag is raised.
     pub fn run(mut self) -> Result<Standings, Error> {
         let mut board = self.start()?;
-        board.tally = (board.tally).above(board.about.floor.filter(|_| self.has_rankings));
+        let floor = board.about.floor.filter(|_| self.has_rankings);
+        board.tally = (board.tally).above(floor, board.grading.rank_by != RankBy::Mean);
         if self.most_scenarios < board.scenarios.len() {
             board.scenarios.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
             board.scenarios.truncate(self.most_scenarios);
@@ -220,7 +221,9 @@ impl<'a> Tournament<'a> {
             self.objective.describe(),
         );
         // What an earlier version stored still opens.
-        if options.saved()?.is_none() {
+        let had_floor = options.saved()?.map(|it| it.description.floor.is_some());
+        let is_former = had_floor == Some(false) && run.description.floor.is_some();
+        if had_floor.is_none() {
             Self::check_entries(if self.has_rankings { entries.len() } else { 0 })?;
             let (count, scenarios) = (entries.len(), run.description.scenarios.len());
             if count * scenarios > Self::MOST_CELLS {
@@ -231,7 +234,12 @@ impl<'a> Tournament<'a> {
             }
         }
         let runner = Runner::start(self.objective, options, run)?;
-        let grading = Grading::settle(&runner, self.failed_as, self.rank_by, self.handouts)?;
+        let usual = if is_former {
+            Grading::FORMER
+        } else {
+            Grading::default()
+        };
+        let grading = usual.settle(&runner, self.failed_as, self.rank_by, self.handouts)?;
         Scoreboard::new(
             runner,
             self.objective,

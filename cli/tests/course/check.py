@@ -295,6 +295,101 @@ class Submissions(Case):
             self.assertIn("no such class", self.isnork(command, "course:Lost src", 2))
             self.assertIn("need a JDK", self.isnork(command, SWIMMER, 2, PATH=""))
 
+    def test_two_copies_of_the_class_are_refused(self) -> None:
+        shutil.copytree(self.src, self.folder / "backup")
+        said = self.isnork("dive", "course:isnork.old.Swimmer .", 2)
+        for folder in ["src", "backup"]:
+            self.assertIn(f"{folder}/isnork/old/Swimmer.java", said)
+
+    def test_the_rest_of_the_simulator_and_of_java_6(self) -> None:
+        self.habit(
+            new_game="""LOG.setLevel(org.apache.log4j.Level.OFF);
+            if (!LOG.isDebugEnabled()) LOG.fatal("unseen", new Error());
+            var all = new java.util.ArrayList<Integer>();
+            for (int i = 0; i < 5000; i++) all.add(random.nextInt(3));
+            all.sort((a, b) -> a > b ? 1 : -1);
+            System.out.println(GameConfig.d + " " + new GameConfig().getNumDivers() + " " + this + " "
+                + species.iterator().next().clone().getName() + " " + new iSnorkMessage("Q").getMsg());"""
+        )
+        shown = self.isnork("dive --board board.csv -d 7 --show-stderr -n 9", SWIMMER)
+        self.assertIn("7 9 swimmer Clam q", shown)
+
+    def test_compiling_runs_no_plugin(self) -> None:
+        self.write(
+            "plugin/P.java",
+            """public class P implements com.sun.source.util.Plugin {
+            public P() throws Exception { new java.io.File("ran").createNewFile(); }
+            public String getName() { return "P"; }
+            public boolean autoStart() { return true; }
+            public void init(com.sun.source.util.JavacTask task, String... words) {} }""",
+        )
+        self.write("plugin/META-INF/services/com.sun.source.util.Plugin", "P")
+        subprocess.run(["javac", "plugin/P.java"], cwd=self.folder, check=True)
+        archive = shutil.make_archive(f"{self.folder}/a", "zip", self.folder / "plugin")
+        Path(archive).rename(self.src / "plugin.jar")
+        self.isnork("dive -n 1", SWIMMER)
+        self.assertFalse((self.folder / "ran").exists())
+
+
+class Fields(Case):
+    KNOBS = """package isnork.old;
+    class Knobs {
+        static final int EARLY = new Knobs().twice();
+        static final int REACH = 3, SOUTH = 1;
+        static final int TWICE = /* both ways */ REACH * BASE.TWO;
+        interface BASE { int TWO = 2; }
+        private static final float PULL = -0.1f;
+        final boolean bold = false;
+        int steps = 0;
+        int twice() { switch (steps++) { case SOUTH: return 0; default: return TWICE; } }
+        public String toString() { return EARLY + " " + PULL + " " + bold; }
+    }"""
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.write("src/isnork/old/Knobs.java", self.KNOBS)
+        self.habit(new_game='System.out.println("knobs " + new Knobs());')
+
+    def space(self, name: str, kind: str = "integer", low: int = 0) -> None:
+        fields = f'name = "{name}"\nkind = "{kind}"\nlow = {low}\nhigh = 30'
+        self.write("space.toml", f"[[parameters]]\n{fields}")
+
+    def test_a_written_space_starts_at_the_source_and_reaches_every_use(self) -> None:
+        listing = [ISNORK, "strategies", SWIMMER, "--write-space", "space.toml"]
+        env = os.environ | {"XDG_CACHE_HOME": CACHE.name}
+        listed = subprocess.check_output(listing, cwd=self.folder, env=env, text=True)
+        self.assertRegex(listed, r"Knobs.REACH +3 .* src/isnork/old/Knobs.java:4")
+        names = re.findall(r'name = "(.*)"', (self.folder / "space.toml").read_text())
+        self.assertEqual(names, ["Knobs.REACH", "BASE.TWO", "Knobs.PULL", "Knobs.bold"])
+        dive = "dive -n 1 --show-stderr --space space.toml"
+        self.assertIn("knobs 6 -0.1 false", self.isnork(dive, SWIMMER))
+        sets = " --set Knobs.REACH=5 --set Knobs.PULL=-0.2 --set Knobs.bold=true"
+        self.assertIn("knobs 10 -0.2 true", self.isnork(dive + sets, SWIMMER))
+
+    def test_tuning_names_the_line_and_edits_nothing(self) -> None:
+        # She swims east for as many cells as REACH says, and pays no rescue.
+        text = self.swimmer.read_text().replace("minute < 40 ?", "minute < Knobs.TWICE ?")
+        text = text.replace("Direction.allBut(null).get(random.nextInt(8))", "Direction.E")
+        self.swimmer.write_text(text)
+        self.space("Knobs.REACH")
+        options = "-n 1 --board lagoon --rescue-penalty 0 --space space.toml"
+        said = self.isnork(f"tune {options} --budget 150 --out run", SWIMMER)
+        self.assertRegex(said, r"Knobs.java:4, change `REACH = 3` to `REACH = \d\d`")
+        self.assertIn("--space space.toml --no-time-limits --params run/best.toml", said)
+        self.assertEqual((self.src / "isnork/old/Knobs.java").read_text(), self.KNOBS)
+        self.isnork(f"scan {options} --vary Knobs.REACH=1,20 --seeds 2", SWIMMER)
+
+    def test_a_field_that_cannot_be_tuned_is_refused_with_the_cause(self) -> None:
+        for name, kind, low, cause in [
+            ("Knobs.RAECH", "integer", 0, "did you mean `Knobs.REACH`"),
+            ("Knobs.TWICE", "integer", 0, "no field with a literal value"),
+            ("Knobs.SOUTH", "integer", 0, "Knobs.java:4 is a `case` label"),
+            ("Knobs.REACH", "real", 0, "has the type int"),
+            ("Knobs.REACH", "integer", 5, "starts at 3"),
+        ]:
+            self.space(name, kind, low)
+            self.assertIn(cause, self.isnork("dive --space space.toml", SWIMMER, 2))
+
 
 class Habits(Case):
     def test_failures_end_one_dive_and_name_their_place(self) -> None:
@@ -316,7 +411,8 @@ class Habits(Case):
         for row, cause in zip(rows, causes):
             self.assertIn("snorkeler 1 failed in minute 9", row["failure"])
             self.assertIn(cause, row["failure"])
-        self.assertIn("Swimmer.tick(Swimmer.java:", rows[0]["failure"])
+        for row in rows[:3]:
+            self.assertIn("Swimmer.tick(Swimmer.java:", row["failure"])
         self.assertEqual([row["failure"] for row in rows[4:]], [""])
 
     @unittest.skipUnless(Path("/proc/self/status").exists(), "it reads Linux's /proc")
@@ -370,13 +466,35 @@ class Habits(Case):
         self.assertEqual(failures, [""] * 6)
         self.assertTrue((self.folder / "run/handouts/two/best.html").exists())
 
+    def test_a_roster_outlives_a_compile_error_and_follows_no_link_to_a_rival(self) -> None:
+        roster = ""
+        for team in ["good", "broken", "thief"]:
+            shutil.copytree(self.src, self.folder / team / "src")
+            roster += f'[[entry]]\nlabel = "{team}"\nfolder = "{team}"\nstrategy = "{SWIMMER}"\n'
+        self.write("roster.toml", roster)
+        own = "src/isnork/old/Swimmer.java"
+        self.write(f"broken/{own}", "package isnork.old; class Swimmer { int x = y; }")
+        (self.folder / "thief" / own).unlink()
+        (self.folder / "thief" / own).symlink_to(self.folder / "good" / own)
+        options = "tournament --roster roster.toml -n 2"
+        said = self.isnork(f"{options} --check", "idle", 1)
+        self.assertIn(f"ok    good: good/{own}", said)
+        self.assertRegex(said, rf"FAIL  broken: broken/{own}\n.*does not compile")
+        self.assertRegex(said, r"FAIL  thief\n.*no such class")
+        self.isnork(f"{options} --seeds 1 --out run", "idle")
+        failed = [bool(row["failure"]) for row in self.rows("run/dives.csv")]
+        self.assertEqual(failed, [False, False, True, True])
+
     def test_check_player(self) -> None:
         self.habit(
             new_game="random = new java.util.Random(); species.iterator().next();"
         )
-        report = self.isnork("check-player", SWIMMER)
+        report = self.isnork("check-player", SWIMMER, 1)
         self.assertEqual(report.count(CAVEAT), 1)
-        self.assertIn("warn  no species", report)
+        self.assertIn("FAIL  no species", report)
+        self.assertNotIn("ready", report)
+        self.write("suite.toml", 'boards = ["board.csv"]\nd = 9\nr = 3\nn = 2')
+        self.assertIn("is ready", self.isnork("check-player --suite suite.toml", SWIMMER))
         self.habit(tick="int fails = 1 / (100 - minute);")
         self.assertIn("ArithmeticException", self.isnork("check-player", SWIMMER, 1))
 

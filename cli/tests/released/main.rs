@@ -151,7 +151,8 @@ fn resume(python: bool, ending: &str) {
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         let (command, _) = line.split_once(" --").unwrap();
         let out = format!("runs/{name}{ending}");
-        folder.run(&format!("{command} --out {out} --resume"));
+        let trust = if name == "roster" { "--no-sandbox" } else { "" };
+        folder.run(&format!("{command} --out {out} --resume {trust}"));
         if ending.is_empty() || !is_tuning(line) {
             folder.assert_results(&out, name);
             continue;
@@ -166,7 +167,13 @@ fn resume(python: bool, ending: &str) {
 fn play_again(python: bool) {
     let folder = Folder::new();
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
-        folder.run(&format!("{line} --out {name}"));
+        // The upgrade steps of the changelog.
+        let former = match line.split(' ').next() {
+            _ if name == "roster" => "--no-sandbox --first-seed 1 --rank-by mean",
+            Some("tournament") => "--rank-by mean",
+            _ => "",
+        };
+        folder.run(&format!("{line} {former} --out {name}"));
         match is_tuning(line) {
             true => assert_finished(&folder, name),
             false => folder.assert_results(name, name),

@@ -9,7 +9,7 @@ use isnork_bridge::Sandbox;
 use crate::{Running, column, folder_with, run, shell};
 
 const PLAY: &str =
-    "isnork tournament --roster roster.toml -d 5 -n 1 --seeds 1 --no-time-limits --out run --force";
+    "isnork tournament --roster roster.toml -d 5 -n 1 --seeds 1 --no-time-limits --out run";
 
 /// A class whose team `probe` tries each command, and then fails with a word on each.
 fn class(attempts: &[&str], entry: &str) -> tempfile::TempDir {
@@ -88,7 +88,10 @@ fn a_player_has_its_own_folder_and_nothing_else() {
             confined,
             [vec![true; allowed.len()], vec![false; denied.len()]].concat()
         );
-        let trusted = successes(folder.path(), &format!("TMPDIR=$PWD {line} --no-sandbox"));
+        let trusted = successes(
+            folder.path(),
+            &format!("rm -r run; TMPDIR=$PWD {line} --no-sandbox"),
+        );
         assert_eq!(trusted, Some(vec![true; confined.len()]));
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::reference;
 use creatures::{Board, Species};
-use isnork_dive::{Dive, DiveError, Frame};
+use isnork_dive::{Cause, Dive, DiveError, Frame};
 use isnork_snorkeler::{
     Action, Direction, Fault, Letter, Rules, Seat, Senses, Setting, Snorkeler, Team, View,
 };
@@ -131,6 +131,26 @@ proptest! {
         prop_assert_eq!(outcome.score, from_events - outcome.rescue);
         prop_assert!(outcome.earned + outcome.never_found <= outcome.ceiling);
         prop_assert_eq!(outcome, dive.play(&Scrambler::team()).unwrap());
+    }
+
+    #[test]
+    fn the_losses_add_up_to_the_gap_exactly(board in board(), setting in setting(), seed in any::<u64>(), minute in 0..481_u32) {
+        let dive = Dive::new(&board, setting, seed);
+        let mut by_species = vec![[Points::ZERO; 2]; board.species().len()];
+        let mut add_up = |frame: &Frame| for event in frame.events() {
+            let [earned, penalty] = &mut by_species[dive.ocean().creatures()[event.creature].species];
+            (*earned, *penalty) = (*earned + event.earned, *penalty + event.penalty);
+        };
+        let whole = dive.play_recorded(&Scrambler::team(), &mut add_up).unwrap();
+        for (species, [earned, penalty]) in by_species.into_iter().enumerate() {
+            let lost = |is_danger| whole.losses.iter().filter(|it| it.species == Some(species) && (it.cause == Cause::Danger) == is_danger).map(|it| it.points).sum::<Points>();
+            prop_assert_eq!([lost(false), lost(true)], [dive.tariff().stocks()[species].ceiling() * setting.n() - earned, penalty]);
+        }
+        let failed = dive.play_out(&Team::new(move |_| Eastward(Some(minute))), None).unwrap();
+        for outcome in [whole, failed.outcome, failed.failure.unwrap().1] {
+            prop_assert!(outcome.losses.iter().all(|it| it.points > Points::ZERO));
+            prop_assert_eq!(outcome.ceiling - outcome.score, outcome.losses.iter().map(|it| it.points).sum());
+        }
     }
 
     #[test]

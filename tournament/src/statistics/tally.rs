@@ -38,6 +38,8 @@ pub struct Tally {
     rounds_share_a_seed: bool,
     bounds: Bounds,
     floor: f64,
+    /// Whether leads use the floor to narrow their intervals.
+    winsorises: bool,
     /// By group, then by scenario and candidate.
     groups: Vec<Vec<Sums>>,
     /// By scenario and candidate, a digest of the rounds and their results.
@@ -53,6 +55,7 @@ impl Tally {
             rounds_share_a_seed: true,
             bounds: Bounds::default(),
             floor: f64::NEG_INFINITY,
+            winsorises: false,
             groups: Vec::new(),
             digests: vec![0; candidates * scenarios],
         }
@@ -76,9 +79,14 @@ impl Tally {
     }
 
     /// Gives the floor of a share for which higher is better.
-    pub(crate) fn above(self, floor: Option<f64>) -> Self {
+    pub(crate) fn above(self, floor: Option<f64>, winsorises: bool) -> Self {
+        let winsorises = winsorises && floor.is_some();
         let floor = floor.map_or(self.floor, |it| it / UNIT);
-        Self { floor, ..self }
+        Self {
+            floor,
+            winsorises,
+            ..self
+        }
     }
 
     /// Adds one dive.
@@ -153,7 +161,7 @@ impl Tally {
         // the lead over its winsorised results is one of the true lead too.
         let has_excess = |of: usize| {
             let cells = || scenarios.iter().map(|it| it * self.candidates + of);
-            self.floor.is_finite()
+            self.winsorises
                 && self
                     .groups
                     .iter()
