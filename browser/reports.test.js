@@ -12,6 +12,7 @@ isnork("scan", ...kraken, "--vary", "caution", "--vary", "danger_radius", "--see
 isnork("tune", "--strategy", "sweep", "--board", "kraken,treasure", "-d", 20, "-n", 2, "--adapt", "--budget", 1000, "--out", "cases");
 const entries = ["tuned=pod@tuning/best.toml", "plain=pod", `${HOSTILE}=random`].flatMap((entry) => ["--entry", entry]);
 isnork("tournament", "--board", `${BOARD},reef`, "-d", "10,15", "-r", "3,5", "-n", "2,4", "--seeds", 3, ...entries, "--out", "tournament", "--handouts");
+isnork("compare", "sweep", "sweep@sweep/best.toml", "--board", `${BOARD},kraken`, "-d", 15, "-n", 1, "--seeds", 40, "--out", "comparison");
 
 const isClose = (shown, exact) => Math.abs(shown - 100 * exact) <= 0.051;
 
@@ -68,6 +69,15 @@ pageTest("a handout links to its replays", "tournament/handouts/plain/index.html
   }
 });
 
+pageTest("a loss opens its replay at the minute where it shows", "tournament/report.html", async (page) => {
+  const links = await page.locator("#losses a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
+  assert.equal(links.length, 9);
+  const link = links.find((address) => address.includes("species="));
+  await page.click(`#losses a[href="${link}"] >> nth=0`);
+  await page.waitForSelector(`[aria-valuetext^="Minute ${link.match(/#t=(\d+)/)[1]} of"]`, { state: "attached" });
+});
+
+phoneTest("a comparison", "comparison/report.html");
 phoneTest("a handout", "tournament/handouts/plain/index.html");
 
 pageTest("the tuning report leads with the values, and has a curve for each parameter", "sweep/report.html", async (page) => {

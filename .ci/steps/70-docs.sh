@@ -22,20 +22,26 @@ for crate in examples/*/ fuzz/; do
     cp Cargo.lock "$crate"
 done
 for example in examples/*/; do
-    cargo clippy --manifest-path "${example}Cargo.toml" -- -D warnings
+    cargo clippy --all-targets --manifest-path "${example}Cargo.toml" -- -D warnings
 done
 
-# The tutorial's Rust is quoted from the examples, and must not drift from them.
+# The manual's Rust is quoted from the examples, and must not drift from them.
 blocks() { awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside; $0 == fence { inside = 1 }' "$2"; }
-if blocks rust docs/tutorial.md | grep -Fxv -f <(cat examples/*/src/main.rs); then
-    echo "docs/tutorial.md: the lines above are not in examples/" >&2
-    exit 1
-fi
+for page in docs/tutorial.md docs/conventions.md; do
+    if blocks rust $page | grep -Fxv -f <(cat examples/*/{src,benches}/*.rs 2>/dev/null); then
+        echo "$page: the lines above are not in examples/" >&2
+        exit 1
+    fi
+done
 
 export CARGO_INSTALL_ROOT=$scratch BROWSER=true PATH=$scratch/bin:$CARGO_TARGET_DIR/release:$PATH
-for page in README.md docs/class.md docs/commands.md docs/files.md docs/tutorial.md; do
+for page in README.md docs/{class,commands,conventions,files,improving,tutorial}.md; do
     echo "Running the sh blocks of $page"
     # .ci/run has run the tests itself.
     blocks sh "$page" | sed '/^cargo test --workspace/d' > "$scratch/commands.sh"
     bash -euxo pipefail "$scratch/commands.sh" < /dev/null
 done
+
+# The example that talks earns at least the Python starter's share of the reef.
+talk tournament --strategy callers --seeds 200 --out callers
+awk -F, 'NR == 2 { exit !($3 >= 0.65) }' callers/summary.csv

@@ -26,3 +26,21 @@ jobs:
       - run: rustup component add clippy rustfmt
       - run: git config --global --add safe.directory "$PWD"
       - run: bash .ci/run
+
+  # Times on a shared machine are too noisy to judge, so the instruction count above is the gate.
+  benchmarks:
+    runs-on: ubuntu-latest
+    container: rust:1.95-bookworm
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - run: git config --global --add safe.directory "$PWD"
+      - run: bash benchmarks/speed/criterion.sh "$BASE" >> "$GITHUB_STEP_SUMMARY"
+        env:
+          BASE: ${{ github.event.pull_request.base.sha }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: criterion
+          path: target/criterion

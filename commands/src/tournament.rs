@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::Context;
-use isnork_tournament::{FailedAs, RankBy, Tournament};
+use isnork_tournament::{Candidate, FailedAs, RankBy, Tournament};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::amendments::{Amendments, Changes};
@@ -170,11 +170,10 @@ pub fn tournament(
         return launch.finish(Results::Check(checked));
     }
     let earlier = launch.saved.iter().flat_map(|it| &it.candidates);
-    let earlier = Vec::from_iter(
-        earlier
-            .filter(|it| it.problem.is_none())
-            .map(|it| &it.label),
-    );
+    let has_played = |it: &&Candidate| {
+        it.problem.is_none() && (it.is_submitted || launch.renewed.contains(&it.label))
+    };
+    let earlier = Vec::from_iter(earlier.filter(has_played).map(|it| &it.label));
     refuse_non_starters(entries.iter().filter(|it| earlier.contains(&&it.label)))
         .context("the run and its earlier results stay as they were")?;
     let if_changed = " If an entry is meant to change, name it in --add, --replace or --drop.";

@@ -7,7 +7,7 @@ Keywords are the options of the `isnork` command, with `_` for `-`:
 0
 """
 
-from ._commands import compare, dive, load, scan, strategies, tournament, tune
+from ._commands import check, compare, dive, load, scan, strategies, tournament, tune
 from ._environments import action, batched_env, parallel_env
 from ._errors import Error, InputError, IsnorkWarning, RunError
 from ._native import VERSION as __version__
@@ -33,6 +33,7 @@ __all__ = [
     "__version__",
     "action",
     "batched_env",
+    "check",
     "compare",
     "dive",
     "load",

@@ -70,6 +70,14 @@ def tournament(**keywords: Unpack[TournamentKeywords]) -> Tournament:
     return Tournament(*_run("tournament", TournamentKeywords, keywords))
 
 
+@taking(TournamentKeywords)
+def check(**keywords: Unpack[TournamentKeywords]) -> Table:
+    """Each entry's `label`, `file` and `problems`, as `isnork tournament --check` lists them."""
+    request = Request(TournamentKeywords, keywords)
+    fields = request.fields | {"given": list(request.fields), "check": True}
+    return Table(Call().run("tournament", fields, list(request.entrants.values())))
+
+
 @taking(CompareKeywords)
 def compare(
     old: Entry | None = None,

@@ -115,6 +115,9 @@ impl Context {
         if !completed.is_finished() {
             return Err(Error::Interrupted.into());
         }
+        if let Results::Check(_) = completed.results {
+            return Ok(outline(&completed));
+        }
         if open {
             open_page(&completed.folder.join("report.html"));
         }

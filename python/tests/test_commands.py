@@ -219,3 +219,20 @@ def test_load_opens_every_finished_run_of_a_release() -> None:
             assert run.trials if isinstance(run, isnork.Tuning) else run.dives
     with pytest.raises(isnork.InputError, match="holds no run"):
         isnork.load("boards")
+
+
+def test_compare_gives_a_verdict_and_loads_again():
+    found = isnork.compare("idle", "sweep", board="lagoon", n=2, out="run")
+    assert (found.verdict, found.gain_low > 0) == ("better", True)
+    assert {row["strategy"] for row in found.losses} == {"old", "new"}
+    assert isnork.load("run").summary == found.summary
+    with pytest.raises(isnork.RunError, match="worse"):
+        isnork.compare("sweep", "idle", board="lagoon", n=2, fail_if_worse=True)
+
+
+def test_a_roster_does_not_run_a_class_in_this_process_unless_it_is_trusted():
+    Path("roster.toml").write_text("[[entry]]\nlabel = 'a'\nstrategy = 'python:lost.py'")
+    with pytest.raises(isnork.InputError, match="cannot be confined"):
+        isnork.tournament(roster="roster.toml")
+    (row,) = isnork.check(roster="roster.toml", no_sandbox=True)
+    assert "lost.py" in row["problems"][0]

@@ -121,6 +121,20 @@ def check(address, scheduler, workers):
         assert_same(name, f"cluster-{name}", "dives.csv", "summary.csv")
     Path("random.py").unlink()
 
+    compare = "compare random sweep -n 2"
+    ends(isnork(f"{compare} --out compare"), 0)
+    ends(isnork(f"{compare} --out cluster-compare --cluster {address}"), 0)
+    assert_same("compare", "cluster-compare", "summary.json", "losses.csv")
+
+    Path("team").mkdir()
+    hello = """read a; echo '{"type":"hello","protocol":1}'; read b"""
+    Path("team/p.sh").write_text(f"{hello}; cat ../roster.toml >&2")
+    Path("roster.toml").write_text(
+        "[[entry]]\nlabel = 'a'\nstrategy = 'exec:sh p.sh'\nfolder = 'team'"
+    )
+    ends(isnork(f"tournament --roster roster.toml --seeds 2 --out class --cluster {address}"), 0)
+    assert Path("class/dives.csv").read_text().count("Permission denied") == 2
+
     match = "tournament --board reef,swarm -n 3 --strategy sweep,random --seeds 6000"
     ends(isnork(f"{match} --out match"), 0)
     run = isnork(f"{match} --out one-worker-killed --cluster {address}")
