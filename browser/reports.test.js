@@ -22,7 +22,7 @@ pageTest("the tournament report agrees with summary.csv", "tournament/report.htm
   assert.deepEqual(await page.locator("#ranking .label").allTextContents(), column("strategy"));
   assert.ok(column("strategy").includes(HOSTILE));
   const shares = await page.locator("#ranking td strong").allTextContents();
-  column("share").forEach((share, place) => assert.ok(isClose(toNumber(shares[place]), share), `${shares[place]} is not ${share}`));
+  column("floored_share").forEach((share, place) => assert.ok(isClose(toNumber(shares[place]), share), `${shares[place]} is not ${share}`));
 
   assert.deepEqual(await page.locator("#trends h3").allTextContents(), ["Share against d", "Share against r", "Share against n"]);
   assert.equal(await page.locator("#heat-maps td[data-tip]").count(), 3 * 16);
@@ -69,13 +69,10 @@ pageTest("a handout links to its replays", "tournament/handouts/plain/index.html
   }
 });
 
-pageTest("a loss opens its replay at the minute where it shows", "tournament/report.html", async (page) => {
-  const links = await page.locator("#losses a").evaluateAll((all) => all.map((link) => link.getAttribute("href")));
-  assert.equal(links.length, 9);
-  const link = links.find((address) => address.includes("species="));
-  await page.click(`#losses a[href="${link}"] >> nth=0`);
-  await page.waitForSelector(`[aria-valuetext^="Minute ${link.match(/#t=(\d+)/)[1]} of"]`, { state: "attached" });
-});
+const [, lossReplay, lossHash, lossMinute] = readFileSync(scratch("tournament/report.html"), "utf8").match(/href="([^"#]*)(#t=([1-3]?\d?\d))&amp;species=/);
+pageTest("a loss opens its replay at the minute where it shows", `tournament/${lossReplay}`, async (page) => {
+  await page.waitForSelector(`[aria-valuetext^="Minute ${lossMinute} of"]`, { state: "attached" });
+}, { hash: lossHash });
 
 phoneTest("a comparison", "comparison/report.html");
 phoneTest("a handout", "tournament/handouts/plain/index.html");

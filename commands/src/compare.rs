@@ -42,10 +42,10 @@ pub struct CompareOptions {
 #[command(next_help_heading = "Verdict")]
 struct Stored {
     /// The one to beat, as STRATEGY[@PARAMS]
-    #[arg(required_unless_present = "resume", help_heading = "Arguments")]
+    #[arg(help_heading = "Arguments")]
     old: Option<Given>,
     /// The one with the change, in the same form
-    #[arg(required_unless_present = "resume", help_heading = "Arguments")]
+    #[arg(help_heading = "Arguments")]
     new: Option<Given>,
     /// The difference in share that does not matter; 0.01 is one percentage point [default: 0.01]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
@@ -73,9 +73,9 @@ impl Stored {
 
     fn entries(&self) -> anyhow::Result<[Entry; 2]> {
         let [old, new] = [&self.old, &self.new].map(|side| {
-            (side
-                .as_ref()
-                .context("name the old strategy and the new one")?)
+            (side.as_ref().context(
+                "name the old strategy and the new one, as in `compare sweep sweep@best.toml`",
+            )?)
             .entry(std::iter::empty())
         });
         let (old, mut new) = (old?, new?);

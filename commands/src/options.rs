@@ -135,10 +135,10 @@ pub(crate) fn complete(
 ) -> serde_json::Result<()> {
     fn merge(own: &mut Json, stored: &Json, given: &[String]) {
         for (key, value) in stored.as_object().into_iter().flatten() {
-            if own[key].is_object() {
-                merge(&mut own[key], value, given);
-            } else if !given.contains(key) {
-                own[key] = value.clone();
+            match &mut own[key] {
+                _ if given.contains(key) => {}
+                group if group.is_object() => merge(group, value, given),
+                option => *option = value.clone(),
             }
         }
     }

@@ -51,7 +51,7 @@ pub(crate) fn largest(
     );
     rows.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
     html! {
-        table.dense.largest { tbody { @for (place, loss) in shown.iter().enumerate() { tr {
+        div.scroll { table.dense.largest { tbody { @for (place, loss) in shown.iter().enumerate() { tr {
             th {
                 (capitalised(&loss.phrase(about)))
                 small {
@@ -64,7 +64,7 @@ pub(crate) fn largest(
             }
             td.number { strong { (unit.level(loss.share)) } }
             td.bars { (stacked_bar(scale, [(loss.share, series(loss.cause), loss.phrase(about))].into_iter())) }
-        } } } }
+        } } } } }
         @if rows.len() > 1 { details {
             summary { @if rows.len() > MOST_SCENARIOS { "The " (MOST_SCENARIOS) " scenarios that lose most" } @else { "By scenario" } }
             (by_cause(about, "Scenario", &rows[..rows.len().min(MOST_SCENARIOS)]))
@@ -75,7 +75,13 @@ pub(crate) fn largest(
 /// What each cause costs two candidates, whose columns have these `titles`.
 pub(crate) fn changes(about: &Description, titles: [&str; 2], changes: &[LossChange]) -> Markup {
     let unit = Unit::of(&about.terms);
-    let scale = gain_scale(unit, changes.iter().map(|it| it.gain));
+    let scale = gain_scale(
+        unit,
+        changes
+            .iter()
+            .map(|it| it.gain)
+            .filter(|it| it.identical_on.is_none()),
+    );
     html! { @if !changes.is_empty() {
         section.card #losses {
             h2 { "Where the gain comes from" }
@@ -91,7 +97,7 @@ pub(crate) fn changes(about: &Description, titles: [&str; 2], changes: &[LossCha
                     td.number { (unit.level(change.after)) }
                     td.number { strong { (unit.difference(change.gain.mean)) } }
                     td.number.muted { (unit.difference_interval(change.gain)) }
-                    td.bars { (interval_bar(scale, change.gain, gain_series(change.gain))) }
+                    td.bars { @if change.gain.identical_on.is_none() { (interval_bar(scale, change.gain, gain_series(change.gain))) } }
                 } } }
             } }
         }

@@ -2,7 +2,6 @@
 //! machine, and only the seeds of the dives that it shows.
 
 use super::entries::{dive_facts, failure_groups};
-use super::places::{TIES, rank};
 use super::{level, seeds};
 use crate::figures::{self, Unit, count, heading, rank_interval};
 use crate::{losses, remarks, report};
@@ -38,7 +37,7 @@ pub fn handout(standings: &Standings, place: usize) -> String {
             @if !entry.losses.by_item.is_empty() {
                 section.card #losses {
                     h2 { "Where you lose points" }
-                    p { "The gap between your " (about.terms.measure) " and 100%, by cause, and then its largest parts." }
+                    p { "The gap between your plain mean " (about.terms.measure) " and 100%, by cause, and then its largest parts." }
                     (losses::by_cause(about, "", &[("All scenarios", &entry.losses.by_cause)]))
                     (losses::largest(about, &entry.losses, |loss, dive| dive.replay.as_ref().map(|_| HANDOUT_REPLAYS[2 + loss].to_owned())))
                 }
@@ -152,13 +151,12 @@ fn scenarios(standings: &Standings, place: usize) -> Markup {
     );
     let merit = |own: &Place| own.share.map_or(f64::NEG_INFINITY, |it| sign * it.mean);
     rows.sort_by(|(_, a), (_, b)| b.rank.cmp(&a.rank).then(merit(a).total_cmp(&merit(b))));
-    let has_ties = standings.seeds >= FEW_SEEDS;
     let table = |range: std::ops::Range<usize>| {
         html! { div.scroll { table.handout {
             thead { tr { th { "Scenario" } th.number { "Rank" } th.number { (heading(&about.terms.measure)) } } }
             tbody { @for (part, own) in &rows[range] { tr {
                 th { (part.name) @if own.failures > 0 { small.bad { (count(own.failures, "failure")) } } }
-                td.number { @if has_ties { (rank(*own)) } @else { span.rank { (own.rank) } } }
+                td.number { span.rank { (own.rank) } }
                 td.number { (level(unit, own.share)) }
             } } }
         } } }
@@ -167,7 +165,7 @@ fn scenarios(standings: &Standings, place: usize) -> Markup {
     html! { @if shown > 0 {
         section.card #scenarios {
             h2 { "Your weakest scenarios" }
-            p { "Your lowest rank comes first. " @if has_ties { (TIES) } }
+            p { "Your lowest rank comes first. Where a share’s interval is wide, so is the doubt about its rank." }
             (table(0..shown))
             @if rows.len() > shown { details { summary { "The other " (rows.len() - shown) } (table(shown..rows.len())) } }
         }
