@@ -1,7 +1,8 @@
 //! What is spelt is what is read.
 
 use isnork_protocol::{
-    Codebook, Convention, Figures, History, Letter, Listener, Reading, Report, SpeciesLetters, Word,
+    Codebook, Convention, Figures, History, Letter, Listener, Reading, Report, Speaker,
+    SpeciesLetters, Word,
 };
 use ocean_core::{Cell, Direction, Sight};
 use proptest::prelude::*;
@@ -132,4 +133,14 @@ fn a_listener_places_a_word_by_its_first_letter_and_drops_a_broken_one() {
         });
     }
     assert_eq!(heard, [(1, 2, Some(7), Cell::new(2, 4))]);
+}
+
+#[test]
+fn a_speaker_finishes_a_word_before_it_takes_the_next() {
+    let letter = |it| Letter::from_char(it).unwrap();
+    let long = Word::from(letter('A')).followed_by(letter('B'));
+    let mut words = [long, None, Some(letter('C').into())].into_iter();
+    let mut speaker = Speaker::default();
+    let pressed = [(); 5].map(|()| speaker.letter(|| words.next().flatten()));
+    assert_eq!(pressed, ['A', 'B', ' ', 'C', ' '].map(Letter::from_char));
 }

@@ -148,6 +148,47 @@ fn tuning_mends_a_bad_start() {
     assert_eq!(tuning.verdict, Verdict::Improved);
 }
 
+/// Stays aboard, or swims to a corner and back.
+struct Outing;
+
+impl Strategy for Outing {
+    fn name(&self) -> &str {
+        "outing"
+    }
+
+    fn parameters(&self, _: Rules) -> Space {
+        Space::new([Parameter::boolean("swims", true)]).unwrap()
+    }
+
+    fn team(&self, _: &Briefing, values: &Values) -> Team {
+        let turns_at = if values.boolean("swims") { 400 } else { 0 };
+        Team::new(move |_| Tripper { turns_at })
+    }
+}
+
+struct Tripper {
+    turns_at: u32,
+}
+
+impl Snorkeler for Tripper {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        let is_out = view.minute() < self.turns_at;
+        let goal = if is_out { Cell::new(9, 9) } else { Cell::BOAT };
+        Ok(Action::new(view.cell().direction_to(goal)))
+    }
+}
+
+#[test]
+fn a_tuning_report_says_what_was_traded_and_where_that_is_worse() {
+    let lab = lab("boards = ['lagoon', 'swarm']\nrules = 'classic'\nd = 12\nr = 3\nn = 2");
+    let lab = lab.with_strategy(Outing);
+    let tuner = lab.tuner(lab.candidate("outing").unwrap()).unwrap();
+    let page = isnork_reports::tuning_report(&tuner.budget(300).run().unwrap());
+    assert!(page.contains("The answer did worse than the start on lagoon"));
+    assert!(page.contains("The gain by cause of loss, in points: danger +"));
+    assert!(page.contains("never found −"));
+}
+
 #[test]
 fn a_replay_names_its_entry_and_board() {
     let lab = small_lab();

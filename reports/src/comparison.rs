@@ -1,6 +1,6 @@
 //! Whether a change helped, in words for the page and the terminal alike.
 
-use crate::figures::{Unit, count, duration, identical, number};
+use crate::figures::{Unit, count, duration, has_interval, identical, number};
 use crate::tournament::{extreme, failures, level, seeds};
 use crate::{losses, remarks, report};
 use isnork_tournament::{Comparison, Verdict};
@@ -30,7 +30,7 @@ pub fn verdict(comparison: &Comparison) -> String {
             None => "It is inconclusive.".to_owned(),
         },
     };
-    if let Some(mut gain) = comparison.gain {
+    if let Some(mut gain) = comparison.gain.filter(|it| has_interval(*it)) {
         gain.identical_on = None;
         let (mean, suffix) = (unit.difference(gain.mean), unit.difference_suffix());
         sentence += &format!(

@@ -31,8 +31,8 @@ pub enum StartError {
         cause: io::Error,
     },
     /// The machine cannot make a [`Sandbox`](crate::Sandbox).
-    #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock ({0})")]
-    NoSandbox(io::Error),
+    #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock")]
+    NoSandbox(#[source] io::Error),
     /// A player for the course's simulator cannot be compiled or loaded.
     #[error(transparent)]
     Course(#[from] super::CourseError),

@@ -1,0 +1,76 @@
+//! `pod` with a convention from outside.
+
+use creatures::Board;
+use isnork_dive::{Dive, Frame};
+use isnork_protocol::{Convention, Letter, Reading, Report, SpeciesLetters, Word};
+use isnork_snorkeler::{Briefing, Cell, Rules, Setting, Strategy, Values};
+use strategies::Pod;
+
+fn dive(seed: u64) -> Dive {
+    Dive::new(
+        &Board::generate(seed),
+        Setting::new(20, 4.0, 4).unwrap(),
+        seed,
+    )
+}
+
+fn defaults(strategy: &dyn Strategy) -> Values {
+    strategy.parameters(Rules::Standard).defaults()
+}
+
+#[test]
+fn species_letters_from_outside_play_as_pods_own_do() {
+    let letters =
+        |it: &Briefing, _: &Values| SpeciesLetters::new(&it.figures(), it.setting().sight());
+    let outside = Pod::speaking("outside", Vec::new(), letters).unwrap();
+    let mut species = defaults(&Pod);
+    species.set("convention", "species").unwrap();
+    for dive in (0..4).map(dive) {
+        let minutes = |strategy: &dyn Strategy, values: &Values| {
+            let mut minutes = Vec::new();
+            let mut record =
+                |it: &Frame| minutes.push((it.snorkelers().to_vec(), it.letters().to_vec()));
+            let team = strategy.team(dive.briefing(), values);
+            dive.play_recorded(&team, &mut record).unwrap();
+            minutes
+        };
+        assert_eq!(
+            minutes(&outside, &defaults(&outside)),
+            minutes(&Pod, &species)
+        );
+    }
+}
+
+/// Reads every word as a creature that may not exist, far outside the ocean.
+struct Garbled {
+    species: usize,
+}
+
+impl Convention for Garbled {
+    fn spell(&self, _: &Report) -> Option<Word> {
+        Letter::from_char('A').map(Word::from)
+    }
+
+    fn read(&self, _: &Word) -> Reading {
+        Reading::Report(
+            Report::of(self.species)
+                .id(u32::MAX)
+                .offset(Cell::new(9999, -9999)),
+        )
+    }
+
+    fn position_error(&self) -> f64 {
+        f64::NAN
+    }
+}
+
+#[test]
+fn a_convention_that_misreads_strands_nobody() {
+    for species in [0, 9999] {
+        let pod = Pod::speaking("garbled", Vec::new(), move |_, _| Garbled { species }).unwrap();
+        for dive in (0..4).map(dive) {
+            let team = pod.team(dive.briefing(), &defaults(&pod));
+            assert_eq!(dive.play(&team).unwrap().stranded, 0);
+        }
+    }
+}
