@@ -185,7 +185,7 @@ fn a_tuning_report_says_what_was_traded_and_where_that_is_worse() {
     let tuner = lab.tuner(lab.candidate("outing").unwrap()).unwrap();
     let page = isnork_reports::tuning_report(&tuner.budget(300).run().unwrap());
     assert!(page.contains("The answer did worse than the start on lagoon"));
-    assert!(page.contains("The gain by cause of loss, in points: danger +"));
+    assert!(page.contains("The gain by cause of loss, in percentage points: danger +"));
     assert!(page.contains("never found −"));
 }
 

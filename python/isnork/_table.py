@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas
 
 # Beside settings and parameters, these columns hold text. All others hold figures.
-_TEXT = "strategy against identical_to scope name phase parameter failure reproduce"
+_TEXT = "strategy against identical_to scope name phase parameter failure reproduce cause species"
 
 
 class Table(list[dict[str, Any]]):

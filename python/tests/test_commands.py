@@ -159,7 +159,7 @@ def test_what_only_python_can_give_is_refused(options: Any, message: str) -> Non
         ({"seeds": 0}, "at least one seed"),
         ({"threads": 0}, "threads must be from 1"),
         ({"force": True, "resume": True}, "force= cannot be used with resume="),
-        ({"failed_as": "nought"}, "give last, ignored, worst"),
+        ({"failed_as": "nought"}, "give played-out, so-far, last, ignored, worst"),
     ],
 )
 def test_a_runs_keywords_are_checked(options: Any, message: str) -> None:
@@ -167,12 +167,13 @@ def test_a_runs_keywords_are_checked(options: Any, message: str) -> None:
         isnork.tournament(**options)
 
 
-@pytest.mark.parametrize("name", ["dive", "tournament", "tune", "scan", "strategies"])
+@pytest.mark.parametrize("name", ["dive", "tournament", "compare", "tune", "scan", "strategies"])
 def test_every_option_is_a_keyword(command: Command, name: str) -> None:
     listed = re.findall(r"^ {2,6}--?([\w-]+)", command(f"{name} -h").stdout, re.MULTILINE)
-    options = {it.replace("-", "_") for it in listed} - {"h", "json"}
+    # `--check` gives no run, so it is a function of its own.
+    options = {it.replace("-", "_") for it in listed} - {"h", "json", "check"}
     keywords = inspect.signature(getattr(isnork, name)).parameters
-    assert {it.removesuffix("_") for it in keywords} - {"names"} == options
+    assert {it.removesuffix("_") for it in keywords} - {"names", "old", "new"} == options
 
 
 def test_numpys_scalars_are_keywords() -> None:
