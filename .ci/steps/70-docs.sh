@@ -5,6 +5,8 @@ set -euo pipefail
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}
 # As in the workspace, so that the examples reuse its libraries.
 export CARGO_PROFILE_DEV_DEBUG=false CARGO_PROFILE_DEV_LTO=off
+# The examples are built to see that they run, not for their speed.
+export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_BENCH_OPT_LEVEL=0
 RUSTDOCFLAGS="-D warnings" cargo doc --workspace --no-deps
 
 # The rest runs in a copy, where the manual's commands may create what they like. tar keeps the
