@@ -355,7 +355,7 @@ class Fields(Case):
         self.write("space.toml", f"[[parameters]]\n{fields}")
 
     def test_a_written_space_starts_at_the_source_and_reaches_every_use(self) -> None:
-        listing = [ISNORK, "strategies", SWIMMER, "--write-space", "space.toml"]
+        listing = [str(ISNORK), "strategies", SWIMMER, "--write-space", "space.toml"]
         env = os.environ | {"XDG_CACHE_HOME": CACHE.name}
         listed = subprocess.check_output(listing, cwd=self.folder, env=env, text=True)
         self.assertRegex(listed, r"Knobs.REACH +3 .* src/isnork/old/Knobs.java:4")
