@@ -17,7 +17,7 @@ use crate::{Error, Purpose, Unplayable, failed, roster};
 pub(crate) struct Seeds {
     /// Number of seeds for each scenario
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
-    pub seeds: Option<u64>,
+    seeds: Option<u64>,
 }
 
 /// The options that `tournament` and `scan` share, and a run's folder stores.

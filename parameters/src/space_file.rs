@@ -35,17 +35,21 @@ pub(crate) fn write(parameters: &[Parameter]) -> String {
     let mut text = String::new();
     for parameter in parameters.iter().filter(|it| !it.is_minor) {
         let (kind, values) = match &parameter.kind {
-            Kind::Real { low, high } => (0, format!("low = {low:?}\nhigh = {high:?}\n")),
-            Kind::LogReal { low, high } => (1, format!("low = {low:?}\nhigh = {high:?}\n")),
-            Kind::Integer { low, high } => (2, format!("low = {low}\nhigh = {high}\n")),
-            Kind::LogInteger { low, high } => (3, format!("low = {low}\nhigh = {high}\n")),
-            Kind::Boolean => (4, String::new()),
+            Kind::Real { low, high } => ("real", format!("low = {low:?}\nhigh = {high:?}\n")),
+            Kind::LogReal { low, high } => {
+                ("log_real", format!("low = {low:?}\nhigh = {high:?}\n"))
+            }
+            Kind::Integer { low, high } => ("integer", format!("low = {low}\nhigh = {high}\n")),
+            Kind::LogInteger { low, high } => {
+                ("log_integer", format!("low = {low}\nhigh = {high}\n"))
+            }
+            Kind::Boolean => ("boolean", String::new()),
             Kind::Choice { labels } => (
-                5,
+                "choice",
                 format!("labels = {}\n", list(&mut labels.iter().cloned())),
             ),
         };
-        let (name, kind) = (quoted(&parameter.name), quoted(KINDS[kind]));
+        let (name, kind) = (quoted(&parameter.name), quoted(kind));
         text += &format!("\n[[parameters]]\nname = {name}\nkind = {kind}\n{values}");
         text += &assignment("default", &parameter.default, "");
         for (parent, values) in &parameter.active_when {

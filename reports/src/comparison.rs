@@ -47,7 +47,7 @@ pub fn verdict(comparison: &Comparison) -> String {
     sentence
 }
 
-/// The losses that changed most, by cause and item, such as `never finding Whale: 9.1% → 2.0%`.
+/// The losses that changed most, by cause and item, such as `9.1% → 2.0% lost by never finding Whale`.
 pub fn largest_changes(comparison: &Comparison) -> Vec<String> {
     let (about, mut shares) = (
         &comparison.standings.description,

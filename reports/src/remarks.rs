@@ -1,6 +1,6 @@
 //! Sentences about a tournament's order, for pages and the terminal.
 
-use isnork_tournament::{Description, FailedAs, LossChange, RankBy, Standing, Standings};
+use isnork_tournament::{Description, Estimate, FailedAs, LossChange, RankBy, Standing, Standings};
 
 use crate::figures::{Unit, count, number};
 
@@ -83,11 +83,7 @@ pub fn loss_changes(about: &Description, changes: &[LossChange]) -> Option<Strin
     changes.sort_by(|a, b| b.1.gain.mean.abs().total_cmp(&a.1.gain.mean.abs()));
     let unit = Unit::of(&about.terms);
     let parts = Vec::from_iter(changes.iter().map(|(cause, LossChange { gain, .. })| {
-        let doubt = if gain.excludes_zero() {
-            ""
-        } else {
-            " (may be noise)"
-        };
+        let doubt = doubt(*gain);
         format!(
             "{} {}{doubt}",
             cause.name.replace('_', " "),
@@ -112,9 +108,7 @@ pub fn on_cut_offs(standings: &Standings) -> Option<String> {
         let (label, dives) = (&it.candidate.label, count(it.dives, dive));
         format!("{label} in {} of {dives}", it.cut_off)
     }));
-    if let more @ 1.. = named.len().saturating_sub(MOST_NAMED) {
-        named.splice(MOST_NAMED.., [format!("and {more} more")]);
-    }
+    cut_short(&mut named, MOST_NAMED);
     (!named.is_empty()).then(|| {
         format!(
             "Cut off before the end, and counted at that length: {}.",
@@ -136,4 +130,19 @@ pub fn on_decider(standings: &Standings) -> Option<String> {
         unit.distance(decider.lead_without),
         unit.difference_suffix(),
     ))
+}
+
+/// Counts the names that come after the first `most`, in place of listing them.
+pub(crate) fn cut_short(named: &mut Vec<String>, most: usize) {
+    if let more @ 1.. = named.len().saturating_sub(most) {
+        named.splice(most.., [format!("and {more} more")]);
+    }
+}
+
+/// What follows a gain whose interval includes 0.
+pub(crate) fn doubt(gain: Estimate) -> &'static str {
+    match gain.excludes_zero() {
+        true => "",
+        false => " (may be noise)",
+    }
 }

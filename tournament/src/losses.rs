@@ -109,7 +109,7 @@ impl LossSums {
             ..Losses::default()
         };
         let scenarios = all.iter().filter(|it| it.weight > 0.0).count() as f64;
-        let mut by_item = BTreeMap::<_, (f64, f64, Shortfall)>::new();
+        let mut by_item = BTreeMap::<_, (f64, Shortfall)>::new();
         for (scenario, sums) in all.iter().enumerate() {
             let (mut by_cause, mut named) = (vec![0.0; about.causes.len()], BTreeMap::new());
             for (&(cause, item), &(sum, example)) in &sums.by_item {
@@ -134,13 +134,11 @@ impl LossSums {
                         dive: example.map(|it| Dive::new(scenario, it.seed, it.value, it.weight)),
                         anchor: format!("#t={}{chosen}", example.map_or(0, |it| it.moment)),
                     };
-                    let (total, most, worst) =
-                        by_item
-                            .entry((cause, name))
-                            .or_insert((0.0, share, here.clone()));
+                    let (total, worst) =
+                        by_item.entry((cause, name)).or_insert((0.0, here.clone()));
                     *total += share / scenarios;
-                    if share > *most {
-                        (*most, *worst) = (share, here);
+                    if share > worst.share {
+                        *worst = here;
                     }
                 }
             }
@@ -161,7 +159,7 @@ impl LossSums {
         }
         let totals = by_item
             .into_values()
-            .map(|(share, _, worst)| Shortfall { share, ..worst });
+            .map(|(share, worst)| Shortfall { share, ..worst });
         losses.by_item = totals.filter(|it| it.share > 0.0).collect();
         losses.by_item.sort_by(|a, b| b.share.total_cmp(&a.share));
         (losses.by_item.iter_mut().skip(Losses::SHOWN)).for_each(|it| it.dive = None);

@@ -14,7 +14,7 @@ pub struct Home {
     pub sandbox: Option<Sandbox>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Program {
     pub(super) words: Vec<String>,
     pub(super) home: Home,

@@ -7,7 +7,7 @@ use isnork_bridge::{CoursePlayer, Sandbox};
 use isnork_tournament::Candidate;
 
 use super::PlayerArgs;
-use super::exec::{folder, is_exec, named_paths};
+use super::exec::{folder, is_exec, named_paths, working_folder};
 
 /// Gives each entry that is to be confined all that it may read. No folder is a player's own that
 /// holds a `private` path, a rival's files, or the user's home.
@@ -60,13 +60,12 @@ fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     if !is_exec(&entry.strategy) {
         return Vec::new();
     }
-    let home = folder(entry, args).unwrap_or(Path::new(""));
+    let home = working_folder(entry, args);
     let claim = |path: &PathBuf| match path.strip_prefix(home) {
         Ok(rest) if Sandbox::is_within(path, home) => resolved(home).join(rest),
         _ => resolved(path),
     };
-    let named = named_paths(&entry.strategy, home);
-    let named = Vec::from_iter(named.iter().filter(|it| !is_installed(it, home)).map(claim));
+    let named = Vec::from_iter(code_paths(entry, home).iter().map(claim));
     if named.is_empty() {
         vec![resolved(home)]
     } else {
@@ -80,13 +79,10 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, closed: &[&PathBuf]) -> Vec<P
         let folder = resolved(folder);
         !closed.iter().any(|it| it.starts_with(&folder))
     };
-    let given = folder(entry, args);
-    let home = given.unwrap_or(Path::new(""));
-    let mut named = named_paths(&entry.strategy, home);
-    named.retain(|it| !is_installed(it, home));
-    let mut own = Vec::from_iter(
-        ((given.is_some() || named.is_empty()) && is_own(home)).then(|| home.to_owned()),
-    );
+    let home = working_folder(entry, args);
+    let named = code_paths(entry, home);
+    let claims_home = folder(entry, args).is_some() || named.is_empty();
+    let mut own = Vec::from_iter((claims_home && is_own(home)).then(|| home.to_owned()));
     for path in named {
         if own.iter().any(|it| Sandbox::is_within(&path, it)) {
             continue;
@@ -101,6 +97,13 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, closed: &[&PathBuf]) -> Vec<P
         }
     }
     own
+}
+
+/// What its command names, but for its interpreter.
+fn code_paths(entry: &Candidate, home: &Path) -> Vec<PathBuf> {
+    let mut named = named_paths(&entry.strategy, home);
+    named.retain(|it| !is_installed(it, home));
+    named
 }
 
 /// Whether it is an interpreter, which the sandbox opens with its installation.

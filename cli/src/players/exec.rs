@@ -27,6 +27,11 @@ pub(super) fn folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> Option<&
     entry.folder.as_deref().or(args.folder())
 }
 
+/// Where its relative paths start.
+pub(super) fn working_folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> &'a Path {
+    folder(entry, args).unwrap_or(Path::new(""))
+}
+
 fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
     Ok(Home {
         folder: folder(entry, args).map(Path::to_owned),
@@ -64,7 +69,7 @@ pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
 /// The files that a player's results depend on.
 pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     match entry.strategy.strip_prefix(Player::PREFIX) {
-        Some(command) => named_files(command, folder(entry, args).unwrap_or(Path::new(""))),
+        Some(command) => named_files(command, working_folder(entry, args)),
         // If it does not compile, starting it will say so.
         None => compile(entry, args).map_or_else(|_| Vec::new(), |it| it.files().to_vec()),
     }
@@ -75,7 +80,7 @@ pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
     if let Some(class_and_path) = entry.strategy.strip_prefix(CoursePlayer::PREFIX) {
         return CoursePlayer::chosen_file(class_and_path, &home(entry, args).ok()?);
     }
-    let home = folder(entry, args).unwrap_or(Path::new(""));
+    let home = working_folder(entry, args);
     let mut files = named_paths(&entry.strategy, home);
     files.retain(|it| it.is_file());
     files.sort_by_key(|it| it.parent().is_some_and(|it| it.ends_with("bin")));

@@ -143,11 +143,7 @@ fn where_worse(tuning: &Tuning) -> Option<String> {
             .then(a.1.mean.total_cmp(&b.1.mean))
     });
     let mut named = Vec::from_iter(worse.iter().map(|(scenario, gain)| {
-        let doubt = if gain.high < 0.0 {
-            ""
-        } else {
-            " (may be noise)"
-        };
+        let doubt = remarks::doubt(*gain);
         format!(
             "{} by {}{}{doubt}",
             scenario.label,
@@ -155,9 +151,7 @@ fn where_worse(tuning: &Tuning) -> Option<String> {
             unit.difference_suffix()
         )
     }));
-    if let more @ 1.. = named.len().saturating_sub(MOST_NAMED) {
-        named.splice(MOST_NAMED.., [format!("and {more} more")]);
-    }
+    remarks::cut_short(&mut named, MOST_NAMED);
     (!named.is_empty() && about.scenarios.len() > 1).then(|| {
         format!(
             "The answer did worse than the start on {}.",
