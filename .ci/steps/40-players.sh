@@ -14,8 +14,7 @@ fi
 python3 -m venv "$scratch/venv"
 "$scratch/venv/bin/pip" install --quiet 'mypy>=2.5,<3'
 "$scratch/venv/bin/mypy" --strict --cache-dir /dev/null players/starter.py
-cargo fmt --check --manifest-path bridge/fuzz/Cargo.toml
-cargo clippy --quiet --manifest-path bridge/fuzz/Cargo.toml --no-default-features \
+cargo clippy --quiet --manifest-path dev/fuzz/Cargo.toml --no-default-features \
     --target-dir target -- -D warnings
 
 cp cli/tests/released/stored/starter.py "$scratch/released.py"

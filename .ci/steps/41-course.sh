@@ -4,5 +4,5 @@ set -euo pipefail
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-javac -Xlint:all,-missing-explicit-ctor -Werror -d "$scratch" bridge/src/host/course/java/*.java
+javac -Xlint:all,-missing-explicit-ctor -Werror -d "$scratch" simulator/bridge/src/host/course/java/*.java
 ISNORK=target/release/isnork python3 cli/tests/course/check.py

@@ -2,4 +2,4 @@
 # The released Python starter plays and resumes. `cargo test` covers all else that releases stored.
 set -euo pipefail
 
-cargo test --workspace --test released -- --ignored
+cargo test --workspace --test it -- --ignored released::

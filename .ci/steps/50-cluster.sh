@@ -6,5 +6,5 @@ venv=target/cluster-venv
 [ -x $venv/bin/pip ] || python3 -m venv $venv
 $venv/bin/pip install --quiet --disable-pip-version-check distributed mypy
 $venv/bin/mypy --strict --cache-dir target/mypy --follow-imports skip --ignore-missing-imports \
-  runs/src/cluster/relay.py benchmarks/tuners/*.py
+  harness/runs/src/cluster/relay.py benchmarks/tuners/*.py
 $venv/bin/python cli/tests/cluster/check.py target/release/isnork

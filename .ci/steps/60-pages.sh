@@ -13,7 +13,7 @@ if [ ${#missing[@]} -gt 0 ]; then
         apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-dejavu-core
 fi
 
-cd browser
+cd dev/browser
 npm ci --no-audit --no-fund
 npm run lint
 

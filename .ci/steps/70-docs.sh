@@ -18,7 +18,7 @@ tar -c --exclude={target,node_modules,.git,.venv} . | tar -x -C "$scratch/copy"
 cd "$scratch/copy"
 ln -s "$CARGO_TARGET_DIR" target
 
-for crate in examples/*/ fuzz/; do
+for crate in examples/*/ dev/fuzz/; do
     cargo fmt --check --manifest-path "${crate}Cargo.toml"
     # The workspace's versions are already built.
     cp Cargo.lock "$crate"

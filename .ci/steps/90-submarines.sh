@@ -23,4 +23,4 @@ fi
 # One set of packages and features throughout, so that Opus is compiled once for tests and once for lints.
 selection=(-p isnork -p isnork-submarine-link --features 'isnork/mumble,isnork/devices')
 cargo clippy "${selection[@]}" --all-targets -- -D warnings
-cargo test "${selection[@]}" --lib --test submarines -- --test-threads 4 --nocapture mumble::
+cargo test "${selection[@]}" --lib --test it -- --test-threads 4 --nocapture mumble::

@@ -1,1 +1,0 @@
-../../cli/tests/released/stored/starter.py

@@ -1,1 +1,0 @@
-../../players/starter.py

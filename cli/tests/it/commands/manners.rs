@@ -1,0 +1,191 @@
+//! What any command-line tool owes its user.
+
+use super::Folder;
+
+#[test]
+fn bad_input_exits_with_2_and_names_the_fix() {
+    let folder = Folder::new()
+        .with("typo.toml", "[[species]]\nname = 'Eel'\nhapiness = 5\n")
+        .with(
+            "suite.toml",
+            "boards = ['typo.toml']\nd = 9\nr = 3\nn = 1\n",
+        );
+    for (arguments, words) in [
+        ("dive --board reeef", "did you mean `reef`?"),
+        (
+            "dive --board typo.toml",
+            "typo.toml, line 3: there is no key `hapiness`; did you mean `happiness`?",
+        ),
+        (
+            "tune --suite suite.toml",
+            "suite.toml, line 1: typo.toml, line 3:",
+        ),
+        ("dive --strategy swep", "did you mean `sweep`?"),
+        ("tournament --strategy pod,randon", "did you mean `random`?"),
+        (
+            "dive --set retrun_margin=3",
+            "did you mean `return_margin`?",
+        ),
+        ("dive --rules clasic", "a similar value exists: 'classic'"),
+        ("tournamnet", "'tournament'"),
+        ("dive -d 1001", "from 1 to 1000"),
+        ("dive -r -3", "above 2"),
+        ("tournament -r 5,NaN", "above 2"),
+        ("tune -n 0", "from 1 to 1000"),
+        ("tune --suite builtin -n 3", "cannot be used with"),
+        (
+            "tune --suite nowhere.toml",
+            "there is no suite `nowhere.toml`",
+        ),
+        ("dive --params nowhere.toml", "nowhere.toml"),
+        ("board convert reef reef.json", ".toml, .csv or .xml"),
+    ] {
+        let printed = folder.exits(2, arguments);
+        assert!(
+            printed.err.contains(words),
+            "isnork {arguments}\n{}",
+            printed.err
+        );
+        assert_eq!(printed.out, "");
+    }
+}
+
+#[test]
+fn every_command_shows_an_example() {
+    let folder = Folder::new();
+    let help = folder.run("--help").out;
+    let listed = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<_> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
+    assert!(commands.contains(&"tune"));
+    for command in commands {
+        assert!(
+            folder
+                .run(&format!("{command} --help"))
+                .out
+                .contains("Example"),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn completions_know_the_commands_and_options() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = Folder::new().run(&format!("completions {shell}")).out;
+        assert!(
+            script.contains("tournament") && script.contains("rescue-penalty"),
+            "{shell}"
+        );
+    }
+}
+
+#[test]
+fn strategies_lists_bounds_and_defaults() {
+    let folder = Folder::new();
+    let text = folder.run("strategies").out;
+    assert!(
+        [
+            "pod:",
+            "sweep:",
+            "random:",
+            "idle:",
+            "return_margin",
+            "danger_radius"
+        ]
+        .iter()
+        .all(|name| text.contains(name))
+    );
+    let first = &folder.json("strategies sweep")["strategies"][0]["parameters"][0];
+    assert!(first["low"].as_f64() < first["default"].as_f64());
+}
+
+#[test]
+fn no_color_wins_over_forced_colour() {
+    let folder = Folder::new();
+    for arguments in ["board list", "dive --board nowhere", "--help"] {
+        let is_coloured = |no_color: &str| {
+            let output = folder
+                .command(arguments)
+                .env("CLICOLOR_FORCE", "1")
+                .env("NO_COLOR", no_color)
+                .output()
+                .unwrap();
+            [output.stdout, output.stderr].concat().contains(&0x1b)
+        };
+        assert!(is_coloured("") && !is_coloured("1"), "{arguments}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error() {
+    let folder = Folder::new();
+    for arguments in [
+        "board show menagerie",
+        "strategies --json",
+        "completions bash",
+        "--help",
+        "dive --strategy idle",
+        "tournament --strategy idle --seeds 2 --out run",
+    ] {
+        let (_, closed) = std::io::pipe().unwrap();
+        let status = folder
+            .command(arguments)
+            .stdout(closed.try_clone().unwrap())
+            .stderr(closed)
+            .status()
+            .unwrap();
+        assert!(status.success(), "{arguments}: {status}");
+    }
+    assert!(folder.read("run/report.html").contains("idle"));
+}
+
+#[test]
+fn two_values_for_one_parameter_are_refused() {
+    for command in [
+        "dive --strategy sweep --set caution=1 --set Caution=40",
+        "tournament --set caution=1 --set caution=40",
+        "tune --strategy sweep --set caution=1 --fix inwards,caution=40",
+        "tune --strategy sweep --bounds caution=1..2 --bounds caution=3..4",
+        "rendezvous play --set line_crowding=0.1 --set line_crowding=0.2",
+    ] {
+        let said = Folder::new().exits(2, command).err;
+        assert!(said.contains("is given twice"), "{said}");
+    }
+}
+
+#[test]
+fn limits_in_combination_are_refused_by_name() {
+    let folder = Folder::new().with(
+        "sea.csv",
+        "name,happiness,dangerous,count\nEel,1,yes,100000\n",
+    );
+    let frames = "300120000012 ".repeat(2300);
+    for (command, limit) in [
+        (
+            "dive --board sea.csv -d 1000 -n 1000 -r 1e9",
+            "at most 20000000",
+        ),
+        (
+            "rendezvous play --width 100 --height 100 --density 100% --replay r.html",
+            "10000000",
+        ),
+        (
+            &format!("submarines encode --slot 10 --sample-rate 96000 {frames}"),
+            "4 GiB",
+        ),
+    ] {
+        let printed = folder.exits(2, command);
+        assert!(
+            printed.err.contains(limit) && printed.out.is_empty(),
+            "{}",
+            printed.err
+        );
+    }
+}

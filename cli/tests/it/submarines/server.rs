@@ -1,0 +1,173 @@
+//! A real Mumble server on 127.0.0.1, and the programs that a test runs against it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use super::Shell;
+
+const PATIENCE: Duration = Duration::from_secs(150);
+
+/// A running program, which is killed when dropped.
+pub struct Program {
+    child: Child,
+    lines: Receiver<String>,
+    output: String,
+}
+
+impl Program {
+    pub fn start(mut command: Command) -> Self {
+        let (reader, writer) = std::io::pipe().unwrap();
+        command
+            .stdin(Stdio::piped())
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer);
+        let child = command
+            .spawn()
+            .unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
+        let (printed, lines) = mpsc::channel();
+        std::thread::spawn(move || {
+            BufReader::new(reader)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| printed.send(line))
+        });
+        Self {
+            child,
+            lines,
+            output: String::new(),
+        }
+    }
+
+    pub fn type_line(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
+    }
+
+    /// Reads on to the next line with this text in it.
+    pub fn expect(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        std::iter::from_fn(|| self.next_line(deadline))
+            .find(|line| line.contains(text))
+            .unwrap_or_else(|| panic!("no {text:?} in:\n{}", self.output))
+    }
+
+    /// Waits for it to exit with this code, and returns all that it printed.
+    pub fn finish(mut self, code: i32) -> String {
+        let deadline = Instant::now() + PATIENCE;
+        while self.next_line(deadline).is_some() {}
+        assert!(Instant::now() < deadline, "still running:\n{}", self.output);
+        assert_eq!(
+            self.child.wait().unwrap().code(),
+            Some(code),
+            "{}",
+            self.output
+        );
+        std::mem::take(&mut self.output)
+    }
+
+    fn next_line(&mut self, deadline: Instant) -> Option<String> {
+        let line = self
+            .lines
+            .recv_timeout(deadline.saturating_duration_since(Instant::now()))
+            .ok()?;
+        self.output += &format!("{line}\n");
+        Some(line)
+    }
+}
+
+impl Drop for Program {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+pub struct Server {
+    program: Option<Program>,
+    port: u16,
+    pub shell: Shell,
+}
+
+impl Server {
+    /// With no `registerName`, the server does not join the public list.
+    pub fn start(shell: Shell, settings: &str) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0")
+            .unwrap()
+            .local_addr()
+            .unwrap()
+            .port();
+        // Started by root, the server becomes a user of its own, which must write its database.
+        #[cfg(unix)]
+        std::fs::set_permissions(
+            &shell.0,
+            std::os::unix::fs::PermissionsExt::from_mode(0o1777),
+        )
+        .unwrap();
+        let folder = shell.0.path().display();
+        shell.write(
+            "server.ini",
+            format!(
+                "host=127.0.0.1\nport={port}\ndatabase={folder}/server.sqlite\nlogfile=\nregisterName=\n\
+                 bonjour=false\nopusthreshold=0\nautobanAttempts=0\n{settings}\n"
+            ),
+        );
+        let mut server = Self {
+            program: None,
+            port,
+            shell,
+        };
+        server.resume();
+        server
+    }
+
+    pub fn stop(&mut self) {
+        self.program = None;
+    }
+
+    pub fn resume(&mut self) {
+        // The name changed in version 1.4, and the options in 1.6.
+        let installed = ["mumble-server", "/usr/sbin/murmurd"]
+            .into_iter()
+            .find_map(|name| {
+                let help = Command::new(name).arg("--help").output().ok()?;
+                Some((
+                    name,
+                    String::from_utf8_lossy(&[help.stdout, help.stderr].concat())
+                        .contains("--foreground"),
+                ))
+            });
+        let (name, has_long_options) = installed.expect("Mumble's server is installed");
+        let mut command = Command::new(name);
+        command
+            .current_dir(&self.shell.0)
+            .args(if has_long_options {
+                ["--foreground", "--ini"]
+            } else {
+                ["-fg", "-ini"]
+            })
+            .arg(self.shell.0.path().join("server.ini"));
+        let mut program = Program::start(command);
+        program.expect("Server listening on 127.0.0.1");
+        // This comes once it has made its certificate, which can take a while.
+        program.expect("Not registering server as public");
+        self.program = Some(program);
+    }
+
+    /// The command that joins a two-submarine match on this server.
+    pub fn station(&self, arguments: &str) -> Command {
+        let mut command = self.shell.command(&format!(
+            "station --mumble 127.0.0.1:{} -n 2 {arguments}",
+            self.port
+        ));
+        command.env_remove("ISNORK_MUMBLE_PASSWORD");
+        command
+    }
+
+    /// The option that pins the certificate, from the message of a login that refuses it.
+    pub fn pin(&self) -> String {
+        let refusal = Program::start(self.station("--timekeeper")).expect("not trusted");
+        format!("--fingerprint {}", refusal.rsplit(' ').next().unwrap())
+    }
+}
