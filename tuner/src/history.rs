@@ -1,9 +1,10 @@
 //! The table of a search's trials.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use isnork_parameters::{Parameter, Value, Values};
-use isnork_tournament::Trial;
+use isnork_tournament::{Luck, PairedTest, Trial};
 
 use crate::cube::Cube;
 
@@ -84,6 +85,33 @@ impl History {
     /// Whether any dive had both a value and a weight.
     pub(crate) fn has_result(&self) -> bool {
         (self.rows.iter()).any(|row| row.weight > 0.0 && row.results.iter().any(Option::is_some))
+    }
+
+    /// Returns whether the dives so far have depended on their seeds.
+    pub(crate) fn luck(&self) -> Luck {
+        // An objective with this many different results is unlikely to give equal ones by chance.
+        const VARIED_RESULTS: usize = 10;
+
+        let mut first_results = HashMap::new();
+        let mut different_results = HashSet::new();
+        let mut repeats = 0;
+        for row in &self.rows {
+            for (values, &result) in row.lineup.iter().zip(&row.results) {
+                let point = self.cube.point(values.iter());
+                let place: Vec<u64> = point.into_iter().map(f64::to_bits).collect();
+                match first_results.insert((row.scenario, place), result) {
+                    Some(earlier) if earlier != result => return Luck::Seen,
+                    Some(_) => repeats += 1,
+                    None => {}
+                }
+                different_results.insert(result.map(f64::to_bits));
+            }
+        }
+        if repeats >= PairedTest::CONVINCING_REPEATS || different_results.len() >= VARIED_RESULTS {
+            Luck::Absent
+        } else {
+            Luck::Unknown
+        }
     }
 
     pub(crate) fn dives(&self) -> usize {

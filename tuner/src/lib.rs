@@ -32,7 +32,7 @@ mod ask_and_tell;
 mod axis;
 mod budget;
 mod cube;
-mod duel;
+mod disasters;
 mod error;
 mod explain;
 mod explanation;

@@ -22,14 +22,15 @@ pub(crate) fn run(
     let history = &mut context.history;
     let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
     model.weigh(history);
-    let test = test::run(session, history, &model, tuning, &answer, budget.test)?;
+    let test = test::run(session, history, &model, tuning, answer, budget.test)?;
+    let small = test.small_difference();
+    // An interrupt during the explanation must leave `tuning` unfinished, so a copy gets the verdict.
     let mut judged = tuning.clone();
-    session
-        .pool
-        .install(|| test.judge(&mut judged, answer, history));
-    judged.test.ok_or_else(|| session.why_no_result())?;
+    test.judge(&mut judged);
+    if judged.test.is_none() {
+        return Err(session.why_no_result());
+    }
 
-    let small = test.duel.small_difference(&tuning.description);
     explain::run(session, history, model, &mut judged, small)?;
     *tuning = judged;
     Ok(())

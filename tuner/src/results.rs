@@ -1,5 +1,5 @@
 use isnork_parameters::{Parameter, Value, Values};
-use isnork_tournament::{Description, Estimate, Failure, LossChange};
+use isnork_tournament::{Description, Estimate, Failure, LossChange, PairedTest, Side};
 
 use crate::{Bound, Explanation, Solver};
 
@@ -65,6 +65,17 @@ pub struct Tuning {
     pub failures: Vec<Failure>,
 }
 
+impl Tuning {
+    /// Returns the values that the final test played against the start. They are [`Self::best`]
+    /// unless the test turned them down.
+    pub fn answer(&self) -> &Values {
+        match &self.rejected {
+            Some(rejected) => &rejected.values,
+            None => &self.best,
+        }
+    }
+}
+
 /// How a run ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -73,10 +84,11 @@ pub enum Verdict {
     /// The test's interval lies above 0, or only the start always failed. [`Tuning::best`] is the
     /// search's answer.
     Improved,
-    /// The search and the test together make a gain likely, though it is not proven.
-    /// [`Tuning::best`] is the search's answer.
+    /// The answer won the test, or failed clearly less often than the start, but a gain is not
+    /// proven. [`Tuning::best`] is the search's answer.
     Probable,
-    /// No gain is likely, and [`Tuning::best`] is the start.
+    /// The answer lost the test, failed clearly more often than the start, or had its gain cancelled
+    /// by rare disasters. [`Tuning::best`] is the start.
     NoGain,
     /// The run stopped early. [`Tuning::best`] is the latest answer that led the start in
     /// validation, or else the start. A folder has it as `provisional.toml`.
@@ -95,6 +107,25 @@ pub struct Comparison {
     pub gain: Estimate,
 }
 
+impl Comparison {
+    /// Reads the result of a test of some values against the start, in one scenario or else in the
+    /// whole suite. There is no result if neither player has a share.
+    pub(crate) fn from_test(test: &PairedTest, scenario: Option<usize>) -> Option<Self> {
+        let start = test.share(Side::Old, scenario);
+        let tuned = test.share(Side::New, scenario);
+        if start.is_none() && tuned.is_none() {
+            return None;
+        }
+        let mut unknown_gain = Estimate::new(0.0, 0.0, 0.0);
+        unknown_gain.mean = f64::NAN;
+        Some(Self {
+            start: start.unwrap_or(f64::NAN),
+            tuned: tuned.unwrap_or(f64::NAN),
+            gain: test.gain(scenario).unwrap_or(unknown_gain),
+        })
+    }
+}
+
 /// An answer that did not pass the final test.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -105,6 +136,9 @@ pub struct Rejected {
     pub test: Comparison,
     /// Whether it failed clearly more often than the start, which rules it out whatever its gain.
     pub failed: bool,
+    /// What rare disasters cost the answer beyond those that the test met, if that cancelled its
+    /// gain in the test. The search met these disasters with values near the answer.
+    pub missed_disasters: Option<f64>,
 }
 
 /// A check of the search's answer while it runs.

@@ -1,12 +1,14 @@
 //! The search: asks a solver for batches until it is done, and follows its answer.
 
 use isnork_parameters::Values;
+use isnork_tournament::{Background, Horizon, Pair, PairedTest, Side};
 
 use crate::budget::{Budget, Clock};
-use crate::duel::Duel;
 use crate::phase::{Phase, SEEDS_PER_PHASE};
 use crate::session::Session;
-use crate::{AskAndTell, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files};
+use crate::{
+    AskAndTell, Comparison, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files,
+};
 
 /// The path is thinned to between half this many waypoints and this many.
 const MOST_WAYPOINTS: usize = 400;
@@ -195,22 +197,32 @@ impl SearchLoop<'_, '_, '_> {
 
     /// Compares the answer with the start. It steers nothing.
     fn validate(&mut self, values: Values, trials: u64) -> Result<(), Error> {
-        let (mut duel, first) = (Duel::new(&self.tuning.description), self.validated / 2);
+        let background = Background {
+            luck: self.context.history.luck(),
+            ..Background::default()
+        };
+        let mut test =
+            PairedTest::new(&self.tuning.description, Horizon::Fixed(trials)).knowing(background);
+        let first = self.validated / 2;
         let batch = self.session.round_robin(
             vec![self.tuning.start.clone(), values.clone()],
             first..first + trials,
         );
         self.session.play(Phase::Validate, batch, |asked, trial| {
-            duel.add(asked.scenario, &trial)
+            test.add(Pair::new(asked.scenario, asked.seed_index, &trial));
         })?;
         self.validated += 2 * trials;
-        let Some(comparison) = duel.comparison(None) else {
+        let Some(comparison) = Comparison::from_test(&test, None) else {
             return Ok(());
         };
         let dives = self.session.dives();
         let validation = Validation { dives, comparison };
         self.tuning.validations.push(validation);
-        if (comparison.gain.mean > 0.0 || duel.fails_more(0)) && !duel.fails_more(1) {
+        let leads = match test.look().fails_more {
+            Some(side) => side == Side::Old,
+            None => comparison.gain.mean > 0.0,
+        };
+        if leads {
             self.tuning.best = values;
         }
         if !self.session.runner.is_replaying() {

@@ -59,6 +59,8 @@ struct Rejection {
     #[serde(flatten)]
     figures: Figures,
     failed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    missed_disasters: Option<f64>,
     #[serde(default)]
     values: Option<(Vec<Value>, Vec<Case>)>,
 }
@@ -149,6 +151,7 @@ pub(crate) fn text(tuning: &Tuning) -> String {
         rejected: tuning.rejected.as_ref().map(|it| Rejection {
             figures: it.test.into(),
             failed: it.failed,
+            missed_disasters: it.missed_disasters,
             values: record::lineup(std::slice::from_ref(&it.values)).pop(),
         }),
         parameters: parameters.collect(),
@@ -222,6 +225,7 @@ impl Summary {
             values,
             test: it.figures.into(),
             failed: it.failed,
+            missed_disasters: it.missed_disasters,
         });
         tuning.by_scenario = self
             .scenarios

@@ -1,205 +1,222 @@
-//! The final test of the answer against the start, and the verdict.
+//! The final test of the answer against the start, and the verdict that follows from it.
 
-use std::cell::LazyCell;
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_tournament::{LossTally, Tally};
+use isnork_tournament::{
+    Background, Horizon, Look, LossTally, Luck, Pair, PairedTest, Side, Tally,
+};
 
-use crate::duel::Duel;
+use crate::disasters::Disasters;
 use crate::history::History;
-use crate::model::{Model, Normal, Tails};
+use crate::model::Model;
 use crate::phase::Phase;
 use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
 use crate::{Comparison, Error, Estimate, Proposal, Rejected, Tuning, Verdict};
 
-/// The first look comes after at least this many trials, and this part of all.
-const FIRST_LOOK: (u64, u64) = (6, 10);
-/// An interval from an early look is this much wider, which is Pocock's allowance for five looks.
-const REPEATED_LOOKS: f64 = 1.23;
-/// The test stops early once the gain is this many times as large as its margin.
-const PRECISION: f64 = 3.0;
-/// A gain is probable if the surrogate puts it this many standard deviations above 0. It takes so
-/// many because the answer is the best of many: on a flat objective, 1 run in 6 still passes.
-const LIKELY: f64 = 1.85;
-/// It takes fewer if the surrogate's [skill](Model::skill) shows that the objective is not flat.
-const LIKELY_WITH_SKILL: f64 = 0.5;
-const SKILLED: f64 = 1.55;
-/// Either way, the test's own z-score must be above this.
-const CONTRADICTED: f64 = -0.9;
+/// The first look comes after at least this many trials.
+const FIRST_LOOK: u64 = 6;
+/// The first look also waits for one in this many of the trials that the test may play.
+const FIRST_LOOK_DIVISOR: u64 = 10;
 
+/// A final test that has been played.
 pub(crate) struct Test {
-    pub duel: Duel,
-    /// The duel in the scenarios that the search never played.
-    held_out: Duel,
+    answer: Values,
+    paired: PairedTest,
+    /// The trials in the scenarios that the search never played.
+    held_out: PairedTest,
     losses: LossTally,
-    result: Option<Comparison>,
+    disasters: Disasters,
 }
 
-/// A group sequential test, which doubles its trials from look to look. Its dives join `history`.
+/// Plays the answer against the start until the result is settled, or until the run has played
+/// `limit` dives. The number of trials doubles from look to look. The test's dives join `history`.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
     model: &Model,
     tuning: &Tuning,
-    answer: &Values,
+    answer: Values,
     limit: u64,
 ) -> Result<Test, Error> {
-    let (about, scenarios) = (&tuning.description, session.scenarios() as u64);
+    let about = &tuning.description;
+    let scenarios = session.scenarios() as u64;
+    let disasters = Disasters::survey(session, history, &answer, limit)?;
+    let background = Background {
+        luck: if disasters.worst() > 0.0 {
+            Luck::Seen
+        } else {
+            history.luck()
+        },
+        disaster: disasters.worst(),
+    };
     let most = (session.room(limit) / 2).max(scenarios);
+    let empty = PairedTest::new(about, Horizon::Fixed(most)).knowing(background);
     let candidates: Arc<[Values]> = [tuning.start.clone(), answer.clone()].into();
-    let (noise, mut schedule) = (
-        noise(model, tuning),
-        WeightedRoundRobin::new(session.scenarios()),
-    );
+    let mut test = Test {
+        answer,
+        paired: empty.clone(),
+        held_out: empty,
+        losses: LossTally::new(about, &Tally::with_distinct_seeds(2, session.scenarios())),
+        disasters,
+    };
+
     let first_seed = session.first_test_seed(tuning.budget);
-    // Two rounds and every third trial go evenly round the scenarios, and the rest by their noise.
-    let mut even = (0..session.scenarios()).cycle();
-    let mut trials = (0..most).map(|index| {
-        let is_even = index < 2 * scenarios || index % 3 == 0;
-        let scenario = is_even
-            .then(|| even.next())
-            .flatten()
-            .unwrap_or_else(|| schedule.next(&noise));
-        Proposal::new(scenario, first_seed + index, candidates.clone())
-    });
-    let (mut duel, mut held_out) = (Duel::new(about), Duel::new(about));
-    let mut losses = LossTally::new(about, &Tally::with_distinct_seeds(2, session.scenarios()));
-    let mut look = FIRST_LOOK.0.max(most / FIRST_LOOK.1).max(2 * scenarios);
+    let mut trials = (0..most)
+        .zip(deal_scenarios(noise_by_scenario(model, tuning)))
+        .map(|(index, scenario)| Proposal::new(scenario, first_seed + index, candidates.clone()));
+    let mut look_at = FIRST_LOOK.max(most / FIRST_LOOK_DIVISOR).max(2 * scenarios);
+    if session.failure_count > 0 {
+        look_at = look_at.max(PairedTest::TRIALS_TO_SEE_FAILURES);
+    }
     loop {
-        let batch = trials.by_ref().take((look - duel.trials) as usize);
+        let batch = trials
+            .by_ref()
+            .take((look_at - test.paired.trials()) as usize);
         session.play(Phase::Test, batch, |asked, trial| {
-            let both = [&trial.outcomes[0], &trial.outcomes[1]];
-            if both.iter().all(|it| it.value.is_some()) {
-                let round = duel.paired_rounds(asked.scenario);
-                losses.add(about, (round, asked.scenario), trial.weight, both);
+            let scenario = asked.scenario;
+            let pair = Pair::new(scenario, asked.seed_index, &trial);
+            if pair.failed == [false, false] {
+                let place = (test.paired.trials_in(scenario), scenario);
+                let outcomes = [&trial.outcomes[0], &trial.outcomes[1]];
+                test.losses.add(about, place, trial.weight, outcomes);
             }
-            duel.add(asked.scenario, &trial);
-            if tuning.held_out.binary_search(&asked.scenario).is_ok() {
-                held_out.add(asked.scenario, &trial);
+            test.paired.add(pair);
+            if tuning.held_out.binary_search(&scenario).is_ok() {
+                test.held_out.add(pair);
             }
-            let features = &about.scenarios[asked.scenario].features;
-            let flat = Vec::from_iter(candidates.iter().map(|it| it.resolve(features)));
-            history.push(asked.scenario, asked.seed_index, &flat, &trial);
+            test.disasters.add_test_trial(scenario, &trial);
+
+            let features = &about.scenarios[scenario].features;
+            let played: Vec<Values> = candidates
+                .iter()
+                .map(|values| values.resolve(features))
+                .collect();
+            history.push(scenario, asked.seed_index, &played, &trial);
         })?;
-        let result = match duel.trials == most {
-            _ if *answer == tuning.start => Some(duel.comparison(None).map(|it| Comparison {
-                gain: Estimate::default(),
-                tuned: it.start,
-                ..it
-            })),
-            true => Some(duel.comparison(None)),
-            false => settled(&duel, model.observations.widest_gap).map(Some),
-        };
-        if let Some(result) = result {
-            return Ok(Test {
-                duel,
-                held_out,
-                losses,
-                result,
-            });
+        // If the answer is the start, one look is enough to report the start's share.
+        if test.answer == tuning.start || test.paired.look().is_settled {
+            return Ok(test);
         }
-        look *= 2;
+        look_at *= 2;
     }
 }
 
-/// Each scenario's part of the noise in the suite's share.
-fn noise(model: &Model, tuning: &Tuning) -> Vec<f64> {
-    let scenarios = tuning.by_scenario.len() as f64;
-    let searched = 1.0 - tuning.held_out.len() as f64 / scenarios;
-    let mut noise = vec![1.0 / scenarios; tuning.by_scenario.len()];
+/// Returns the scenario of each trial in turn. Two whole rounds come first. After those, every third
+/// trial still goes evenly round the scenarios, and the others are dealt in proportion to `noise`.
+fn deal_scenarios(noise: Vec<f64>) -> impl Iterator<Item = usize> {
+    let scenarios = noise.len();
+    let mut by_noise = WeightedRoundRobin::new(scenarios);
+    let mut dealt_evenly = 0;
+    (0..).map(move |trial| {
+        if trial < 2 * scenarios || trial % 3 == 0 {
+            dealt_evenly += 1;
+            (dealt_evenly - 1) % scenarios
+        } else {
+            by_noise.next(&noise)
+        }
+    })
+}
+
+/// Returns each scenario's part of the noise in the suite's share. The parts add up to 1. The search
+/// has not measured the held-out scenarios, so each of those gets an average part.
+fn noise_by_scenario(model: &Model, tuning: &Tuning) -> Vec<f64> {
+    let scenarios = tuning.by_scenario.len();
+    let searched_part = 1.0 - tuning.held_out.len() as f64 / scenarios as f64;
+    let mut noise = vec![1.0 / scenarios as f64; scenarios];
     for (stratum, weight) in model.strata.iter().zip(model.observations.allocation(1.0)) {
-        let each = searched * weight / stratum.scenarios.len() as f64;
-        stratum.scenarios.iter().for_each(|&it| noise[it] = each);
+        for &scenario in &stratum.scenarios {
+            noise[scenario] = searched_part * weight / stratum.scenarios.len() as f64;
+        }
     }
     noise
 }
 
-/// The result, if more trials would not change it, even with rare losses as large as `disaster`.
-fn settled(duel: &Duel, disaster: f64) -> Option<Comparison> {
-    let mut result = duel.comparison(None)?;
-    if duel.failures[1] > duel.failures[0] {
-        return duel.fails_more(1).then_some(result);
-    }
-    let gain = &mut result.gain;
-    if !duel.has_luck && (gain.excludes_zero() || gain.mean.is_nan()) {
-        return Some(result);
-    }
-    [gain.low, gain.high] =
-        [gain.low, gain.high].map(|end| gain.mean + REPEATED_LOOKS * (end - gain.mean));
-    // By the rule of three, what no trial has shown may yet come three times in as many.
-    let unseen = 3.0 * disaster / duel.trials as f64;
-    (gain.mean.abs() > unseen.max(PRECISION * (gain.high - gain.low) / 2.0)).then_some(result)
-}
-
-/// What `answer` gains over the start, in shares. Disasters count in full if they turn its sign.
-fn expected_gain(history: &History, tuning: &Tuning, answer: &Values) -> Normal {
-    let gain = |tails| {
-        let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
-        model.fit(history, tails, false);
-        let gain = model.gain(&model.policy(answer), &model.policy(model.cube.start()));
-        let [mean, deviation] = [gain.mean, gain.deviation].map(|it| it * model.observations.unit);
-        (Normal { mean, deviation }, model.observations.has_disasters)
-    };
-    let (compressed, has_disasters) = gain(Tails::Compressed);
-    let raw = has_disasters.then(|| gain(Tails::Raw).0);
-    (raw.filter(|it| (it.mean < 0.0) != (compressed.mean < 0.0))).unwrap_or(compressed)
-}
-
 impl Test {
-    /// Gives `tuning` its verdict. `history` has the dives of search and test.
-    pub fn judge(&self, tuning: &mut Tuning, answer: Values, history: &History) {
-        let (duel, Some(result)) = (&self.duel, self.result) else {
+    /// Returns the largest change in the answer's share that counts as small.
+    pub fn small_difference(&self) -> f64 {
+        self.paired.small_difference(Side::New)
+    }
+
+    /// Gives `tuning` its verdict and the test's figures. If no dive of the test had a result,
+    /// `tuning` is left as it is.
+    pub fn judge(self, tuning: &mut Tuning) {
+        let Some(mut result) = Comparison::from_test(&self.paired, None) else {
             return;
         };
-        let about = tuning.clone();
-        let expected = LazyCell::new(|| expected_gain(history, &about, &answer));
-        let is_likely = || {
-            duel.z_score() > CONTRADICTED
-                && (expected.at_least(LIKELY) > 0.0
-                    || expected.at_least(LIKELY_WITH_SKILL) > 0.0
-                        && Model::skill(history, &about) > SKILLED)
-        };
-        tuning.verdict = match result.gain {
-            _ if duel.fails_more(1) || answer == tuning.start => Verdict::NoGain,
-            gain if gain.low > 0.0 || gain.mean.is_nan() && duel.fails_more(0) => Verdict::Improved,
-            gain if gain.high >= 0.0 && duel.fails_more(0) => Verdict::Probable,
-            gain if gain.mean.is_finite() && gain.identical_on.is_none() && is_likely() => {
-                Verdict::Probable
-            }
-            _ => Verdict::NoGain,
-        };
-        tuning.test = Some(result);
-        tuning.test_failures = duel.failures;
-        tuning.losses = self.losses.changes();
-        tuning.held_out_test = self.held_out.comparison(None);
-        tuning.by_scenario = (0..tuning.by_scenario.len())
-            .map(|it| duel.comparison(Some(it)))
-            .collect();
-        tuning.dives_to_settle = (tuning.verdict == Verdict::Probable)
-            .then(|| self.dives_to_settle(result, *expected))
-            .flatten();
-        if tuning.verdict == Verdict::NoGain {
-            tuning.best = tuning.start.clone();
-            let (test, failed) = (result, duel.fails_more(1));
-            tuning.rejected = (answer != tuning.start).then_some(Rejected {
-                values: answer.clone(),
-                test,
-                failed,
-            });
+        let look = self.paired.look();
+        let missed = self.disasters.missed_by_test();
+        if self.answer == tuning.start {
+            result.tuned = result.start;
+            result.gain = Estimate::default();
+            tuning.verdict = Verdict::NoGain;
         } else {
-            tuning.best = answer.clone();
+            if let Some(gain) = look.gain {
+                result.gain = gain;
+                result.gain.low -= missed;
+            }
+            tuning.verdict = verdict(&look, result.gain, missed);
+        }
+
+        tuning.test = Some(result);
+        tuning.test_failures = [Side::Old, Side::New].map(|side| self.paired.lone_failures(side));
+        tuning.losses = self.losses.changes();
+        tuning.held_out_test = Comparison::from_test(&self.held_out, None);
+        for (scenario, comparison) in tuning.by_scenario.iter_mut().enumerate() {
+            *comparison = Comparison::from_test(&self.paired, Some(scenario));
+        }
+        if tuning.verdict == Verdict::Probable {
+            tuning.dives_to_settle = dives_to_settle(result.gain, missed, self.paired.trials());
+        }
+
+        if tuning.verdict != Verdict::NoGain {
+            tuning.best = self.answer;
+            return;
+        }
+        tuning.best = tuning.start.clone();
+        if self.answer != tuning.start {
+            let failed = look.fails_more == Some(Side::New);
+            let won_the_test = result.gain.mean > 0.0 && !failed;
+            tuning.rejected = Some(Rejected {
+                values: self.answer,
+                test: result,
+                failed,
+                missed_disasters: won_the_test.then_some(missed),
+            });
         }
     }
+}
 
-    /// The dives that give a new test an 80% chance of proving a gain midway between the two estimates.
-    fn dives_to_settle(&self, result: Comparison, expected: Normal) -> Option<u64> {
-        let error = (result.gain.high - result.gain.low) / (2.0 * 1.96);
-        let ratio =
-            (1.96 + 0.84) * error / result.gain.mean.max(0.0).midpoint(expected.mean.max(0.0));
-        let dives = 2.0 * self.duel.trials as f64 * (ratio * ratio).max(1.0);
-        let short: f64 = format!("{dives:.1e}").parse().ok()?;
-        short.is_finite().then_some(short as u64)
+/// Decides whether the answer replaces the start. `missed` is the cost of the disasters that the
+/// search met and the test did not.
+fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
+    let start_fails_more = look.fails_more == Some(Side::Old);
+    let start_always_fails = start_fails_more && look.gain.is_none();
+    if look.fails_more == Some(Side::New) {
+        Verdict::NoGain
+    } else if gain.low > 0.0 || start_always_fails {
+        Verdict::Improved
+    } else if gain.mean > missed || start_fails_more && gain.high >= 0.0 {
+        Verdict::Probable
+    } else {
+        Verdict::NoGain
     }
+}
+
+/// Estimates the dives that give a new test an 80% chance of proving a gain as large as this one.
+/// The estimate is rounded to two digits.
+fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
+    /// The 97.5% and the 80% point of the normal distribution.
+    const CONFIDENCE: f64 = 1.96;
+    const POWER: f64 = 0.84;
+
+    if gain.mean <= missed {
+        return None;
+    }
+    let standard_error = (gain.high - gain.low) / (2.0 * CONFIDENCE);
+    let ratio = (CONFIDENCE + POWER) * standard_error / (gain.mean - missed);
+    let dives = 2.0 * trials as f64 * (ratio * ratio).max(1.0);
+    let rounded: f64 = format!("{dives:.1e}").parse().ok()?;
+    rounded.is_finite().then_some(rounded as u64)
 }

@@ -1,48 +1,52 @@
-//! Two entries on the same seeds, until the difference is clear.
-//!
-//! The interval is a confidence sequence from Robbins's normal mixture, which is the mixture form of
-//! the sequential probability ratio test. It holds at all looks at once, so stopping early is safe.
+//! Plays an old and a new entry on the same seeds until a [`PairedTest`] says how they compare.
 
 use isnork_runs::Job;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::scoreboard::{Scoreboard, link_replays, write_losses};
-use crate::{Dive, Error, Estimate, LossChange, LossTally, Outcome, Standings, Tally, Trial};
+use crate::seeds::Dealing;
+use crate::{
+    Description, Dive, Error, Estimate, Horizon, LossChange, LossTally, Outcome, Pair, PairedTest,
+    Side, Standings, Trial,
+};
 
-/// The chance that equal entries are ever called different.
-const RISK: f64 = 0.05;
-/// The mixture's weight, in seeds. The interval is tightest at about ten times as many.
-const PRIOR_SEEDS: f64 = 8.0;
-/// The least trials, and the least seeds, before the first look.
-const FIRST_LOOK: (u64, u64) = (8, 3);
-/// This many equal trials rule out a difference in more than 1 of 100.
+/// The first look comes after at least this many trials.
+const FIRST_LOOK: u64 = 8;
+/// A suite of up to this many scenarios is played whole before the first look, so that the verdict
+/// overlooks none of them. Of a larger suite, a random sample of this size is played.
+const SCENARIOS_BEFORE_FIRST_LOOK: u64 = 32;
+/// Where scenarios share their seeds, the first look comes after at least this many rounds.
+const ROUNDS_BEFORE_FIRST_LOOK: u64 = 3;
+/// This many equal trials rule out a difference in more than 1 trial of 100.
 const IDENTICAL_TRIALS: u64 = 300;
-const DIVES_SHOWN: usize = 3;
+/// A comparison shows this many of the trials in which the two entries differ most.
+const TRIALS_SHOWN: usize = 3;
 
-/// When a [`Comparison`] ends.
+/// The settings that decide when a [`Comparison`] ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stopping {
     /// The difference in share that does not matter. By default it is 0.01 for a percentage, and
     /// otherwise a tenth of one dive's standard deviation.
     pub margin: Option<f64>,
-    /// The least trials to play, as when their times matter too.
+    /// The least number of trials to play. Raise it when the entries' times matter too.
     pub least_trials: u64,
 }
 
-/// How the new entry compares with the old.
+/// How the new entry compares with the old entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// Its gain is clear, and above the margin; or it is no worse, and clearly fails less often.
+    /// The new entry has a clear gain that exceeds the margin. An entry that scores no worse and
+    /// clearly fails less often is better too.
     Better,
-    /// Its loss is clear, and above the margin; or it clearly fails more often.
+    /// The new entry has a clear loss that exceeds the margin, or it clearly fails more often.
     Worse,
-    /// The whole interval lies within the margin.
+    /// The gain's whole interval lies within the margin.
     Same,
-    /// Every dive had the same result.
+    /// The two entries had the same result in every trial.
     Identical,
-    /// The seeds ran out first.
+    /// The seeds ran out before any other verdict was reached.
     Inconclusive,
 }
 
@@ -50,123 +54,131 @@ pub enum Verdict {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// Those of the old entry, and then of the new.
+    /// The standings of the two entries, with the old entry first. Their `seeds` counts every seed
+    /// that was played, in whichever scenario.
     pub standings: Standings,
-    /// The answer.
+    /// How the new entry compares with the old entry.
     pub verdict: Verdict,
-    /// How much better the new one did, with a 95% interval that holds wherever the run stops.
+    /// How much better the new entry did, with a 95% interval that holds wherever the run stops.
     pub gain: Option<Estimate>,
-    /// The difference that does not matter.
+    /// The difference in share that does not matter.
     pub margin: f64,
-    /// The dives of both together.
+    /// The number of dives of both entries together.
     pub dives: u64,
-    /// If it is inconclusive, about how many more it needs.
+    /// About how many more dives an inconclusive comparison needs.
     pub dives_needed: Option<u64>,
     /// The change in each of the game's causes of loss.
     pub losses: Vec<LossChange>,
-    /// Each side's time for a dive: the mean of the scenarios' medians.
+    /// The old and the new entry's time for a dive, as the mean of the scenarios' medians.
     pub seconds: [f64; 2],
-    /// The trials in which the two differ most, each as the old one's dive and the new one's.
+    /// The trials in which the entries differ most. Each has the old entry's dive first.
     pub differing: Vec<[Dive; 2]>,
 }
 
-/// What a scoreboard does not keep of the trials so far.
-struct Pairs {
+/// What a comparison records about its trials, beyond the standings of each entry.
+struct Evidence {
+    test: PairedTest,
     losses: LossTally,
-    /// The trials in which the old one alone failed, and the new one alone.
-    failures: [f64; 2],
-    /// By side and scenario.
+    /// The time of each dive, by entry and then by scenario.
     seconds: [Vec<Vec<f64>>; 2],
-    /// With the size of the difference, the largest first.
-    differing: Vec<(f64, [Dive; 2])>,
+    /// The trials in which the entries differ most, the largest difference first.
+    differing: Vec<Difference>,
 }
 
-impl Pairs {
-    fn add(&mut self, job: &Job, trial: &Trial) {
-        let both = [&trial.outcomes[0], &trial.outcomes[1]];
-        for side in 0..2 {
-            self.failures[side] +=
-                f64::from(both[side].failure.is_some() && both[1 - side].failure.is_none());
-            self.seconds[side][job.scenario].extend(both[side].seconds);
+/// A trial in which the two entries got different results.
+struct Difference {
+    /// The size of the difference, in shares.
+    size: f64,
+    dives: [Dive; 2],
+}
+
+impl Evidence {
+    fn new(board: &Scoreboard) -> Self {
+        let about = &board.about;
+        let no_times = vec![Vec::new(); about.scenarios.len()];
+        Self {
+            test: match board.seeds.dealing {
+                Dealing::Shuffled => PairedTest::new(about, Horizon::Open),
+                Dealing::Rounds => PairedTest::with_shared_seeds(about, Horizon::Open),
+            },
+            losses: LossTally::new(about, &board.seeds.tally(2, about.scenarios.len())),
+            seconds: [no_times.clone(), no_times],
+            differing: Vec::new(),
         }
-        if let [Some(old), Some(new)] = both.map(Outcome::final_value)
+    }
+
+    /// Adds a trial. `counted` holds what each dive counts as under the run's grading.
+    fn add(&mut self, about: &Description, job: &Job, trial: &Trial, counted: &[Option<&Outcome>]) {
+        let outcomes = [&trial.outcomes[0], &trial.outcomes[1]];
+        if let [Some(old), Some(new)] = *counted {
+            let place = (self.test.trials_in(job.scenario), job.scenario);
+            self.losses.add(about, place, trial.weight, [old, new]);
+        }
+        self.test.add(Pair {
+            values: [counted[0], counted[1]].map(|outcome| outcome?.value),
+            ..Pair::new(job.scenario, job.seed, trial)
+        });
+        for (times, outcome) in self.seconds.iter_mut().zip(outcomes) {
+            times[job.scenario].extend(outcome.seconds);
+        }
+
+        if let [Some(old), Some(new)] = outcomes.map(Outcome::final_value)
             && old != new
             && trial.weight > 0.0
         {
-            let gap = (new - old).abs() / trial.weight;
-            let dives = [old, new].map(|it| Dive::new(job.scenario, job.seed, it, trial.weight));
-            (self.differing).insert(
-                self.differing.partition_point(|it| it.0 >= gap),
-                (gap, dives),
-            );
-            self.differing.truncate(DIVES_SHOWN);
+            let size = (new - old).abs() / trial.weight;
+            let dives =
+                [old, new].map(|value| Dive::new(job.scenario, job.seed, value, trial.weight));
+            let place = self.differing.partition_point(|other| other.size >= size);
+            self.differing.insert(place, Difference { size, dives });
+            self.differing.truncate(TRIALS_SHOWN);
         }
     }
 }
 
-struct Look {
+/// The verdict at one look, with the figures behind it.
+struct Judgement {
     verdict: Verdict,
     gain: Option<Estimate>,
     margin: f64,
 }
 
+/// Plays up to `most_seeds` trials of each scenario, and writes the comparison's files.
 pub(crate) fn run(
     mut board: Scoreboard,
-    most: u64,
+    most_seeds: u64,
     stopping: Stopping,
     keeps_replays: bool,
 ) -> Result<Comparison, Error> {
-    let (about, scenarios) = (board.about.clone(), board.scenarios.len());
-    let mut pairs = Pairs {
-        losses: LossTally::new(&about, &Tally::with_shared_seeds(2, scenarios)),
-        failures: [0.0; 2],
-        seconds: [(); 2].map(|()| vec![Vec::new(); scenarios]),
-        differing: Vec::new(),
-    };
-    let first = FIRST_LOOK
-        .0
-        .max(stopping.least_trials)
-        .div_ceil(scenarios as u64);
-    let mut rounds = 0..first.max(FIRST_LOOK.1).min(most);
-    let Look {
+    let mut evidence = Evidence::new(&board);
+    let Judgement {
         verdict,
         gain,
         margin,
-    } = loop {
-        let goes_on = board.play(rounds.clone(), |round, job, trial, counted| {
-            pairs.add(job, trial);
-            if let [Some(old), Some(new)] = *counted {
-                pairs
-                    .losses
-                    .add(&about, (round, job.scenario), trial.weight, [old, new]);
-            }
-        })?;
-        let look = look(&board, &pairs, stopping, goes_on && rounds.end == most);
-        if look.verdict != Verdict::Inconclusive || !goes_on || rounds.end == most {
-            break look;
-        }
-        rounds = rounds.end..rounds.end.saturating_add(rounds.end.div_ceil(4)).min(most);
-    };
+    } = play_until_clear(&mut board, &mut evidence, most_seeds, stopping)?;
 
-    let (dives, mut differing) = (2 * board.trials, Vec::new());
-    differing.extend(
-        pairs
-            .differing
-            .into_iter()
-            .map(|(_, both)| board.with_commands(both)),
-    );
+    let dives = 2 * board.trials;
+    let seeds = board.trials / trials_per_seed(&board);
+    let mut differing: Vec<[Dive; 2]> = evidence
+        .differing
+        .into_iter()
+        .map(|difference| board.with_commands(difference.dives))
+        .collect();
     let (runner, mut standings) = board.finish()?;
+    standings.seeds = seeds;
     if standings.finished {
-        let entries = || standings.entries.iter().map(|it| &it.candidate);
+        let entries = || standings.entries.iter().map(|entry| &entry.candidate);
         let dives = differing.iter_mut().flat_map(|both| entries().zip(both));
         standings.finished = link_replays(&runner, dives.collect(), keeps_replays)?;
     }
+
     let comparison = Comparison {
-        dives_needed: gain
-            .filter(|_| verdict == Verdict::Inconclusive)
-            .and_then(|it| dives_needed(it, margin, dives)),
-        losses: pairs.losses.changes(),
-        seconds: pairs.seconds.map(mean_of_medians),
+        dives_needed: match gain {
+            Some(gain) if verdict == Verdict::Inconclusive => dives_needed(gain, margin, dives),
+            _ => None,
+        },
+        losses: evidence.losses.changes(),
+        seconds: evidence.seconds.map(mean_of_medians),
         standings,
         verdict,
         gain,
@@ -175,68 +187,119 @@ pub(crate) fn run(
         differing,
     };
     write_losses(&runner, &comparison.standings)?;
-    runner.write_file(
-        "summary.json",
-        format!("{:#}\n", comparison.to_json()).as_bytes(),
-    )?;
+    let summary = format!("{:#}\n", comparison.to_json());
+    runner.write_file("summary.json", summary.as_bytes())?;
     Ok(comparison)
 }
 
-fn look(board: &Scoreboard, pairs: &Pairs, stopping: Stopping, is_last: bool) -> Look {
-    let (about, trials) = (&board.about, board.trials as f64);
-    let seeds = trials / board.scenarios.len() as f64;
-    let z = ((1.0 + PRIOR_SEEDS / seeds) * libm::log((1.0 + seeds / PRIOR_SEEDS) / (RISK * RISK)))
-        .sqrt();
-    // By the rule of three, a disaster that no trial has shown may yet come three times in as many.
-    let disaster = match (about.floor.or(about.bounds[0]), about.bounds[1]) {
-        (Some(least), Some(most)) => most - least,
-        _ => pairs.differing.first().map_or(0.0, |it| it.0),
+/// Returns the number of trials that are played on one seed.
+fn trials_per_seed(board: &Scoreboard) -> u64 {
+    match board.seeds.dealing {
+        Dealing::Shuffled => 1,
+        Dealing::Rounds => board.scenarios.len() as u64,
+    }
+}
+
+/// Plays until a look gives a verdict, the seeds run out, or the run is interrupted. There is a
+/// look whenever the number of seeds has grown by a quarter.
+fn play_until_clear(
+    board: &mut Scoreboard,
+    evidence: &mut Evidence,
+    most_seeds: u64,
+    stopping: Stopping,
+) -> Result<Judgement, Error> {
+    let about = board.about.clone();
+    let scenarios = board.scenarios.len() as u64;
+    let per_seed = trials_per_seed(board);
+    let most_trials = most_seeds.saturating_mul(scenarios);
+
+    let least_trials = FIRST_LOOK.max(stopping.least_trials);
+    let mut seeds = match board.seeds.dealing {
+        Dealing::Shuffled => least_trials.max(scenarios.min(SCENARIOS_BEFORE_FIRST_LOOK)),
+        Dealing::Rounds => least_trials
+            .div_ceil(scenarios)
+            .max(ROUNDS_BEFORE_FIRST_LOOK),
     };
-    let gain = (board.tally.lead(1, 0, about.goal.sign(), None)).map(|mut gain| {
-        let reach = |end: f64| ((end - gain.mean).abs() * z / 1.96).max(3.0 * disaster / trials);
-        [gain.low, gain.high] = [gain.mean - reach(gain.low), gain.mean + reach(gain.high)];
-        gain
-    });
-    let margin = (stopping.margin)
-        .unwrap_or_else(|| board.tally.small_difference(0, None, &about.terms) / 2.0);
-    let [old, new] = pairs.failures;
-    let fails_more = |own: f64, other: f64| own - other > z * (own + other).sqrt();
-    let is_enough = is_last || board.trials >= IDENTICAL_TRIALS || board.has_twins();
-    let verdict = match gain {
-        _ if fails_more(new, old) => Verdict::Worse,
+    loop {
+        let look_at = seeds.saturating_mul(per_seed).min(most_trials);
+        let reached_look = board.play_until(look_at, |job, trial, counted| {
+            evidence.add(&about, job, trial, counted);
+        })?;
+        seeds = seeds.saturating_add(seeds.div_ceil(4));
+
+        // A stored run keeps all its dives, even if its verdict is clear before the last of them.
+        let is_last = look_at == most_trials || !reached_look;
+        if !is_last && board.runner.is_replaying() {
+            continue;
+        }
+        let judgement = judge(board, &evidence.test, stopping, most_trials);
+        if is_last || judgement.verdict != Verdict::Inconclusive {
+            return Ok(judgement);
+        }
+    }
+}
+
+/// Turns a look of the paired test into a verdict.
+fn judge(board: &Scoreboard, test: &PairedTest, stopping: Stopping, most_trials: u64) -> Judgement {
+    let look = test.look();
+    let is_last = test.trials() >= most_trials;
+    let margin = stopping
+        .margin
+        .unwrap_or_else(|| test.small_difference(Side::Old) / 2.0);
+
+    let failures_agree = test.lone_failures(Side::Old) + test.lone_failures(Side::New) == 0;
+    let identical_is_proven = is_last || test.trials() >= IDENTICAL_TRIALS || board.has_twins();
+    // A stored run that was dealt in rounds may have ended at any look, so it never waits.
+    let can_wait = !is_last && board.seeds.dealing == Dealing::Shuffled;
+    let could_hide_failures = can_wait && test.trials() < PairedTest::TRIALS_TO_SEE_FAILURES;
+    let verdict = match look.gain {
+        _ if look.fails_more == Some(Side::New) => Verdict::Worse,
+        Some(gain) if gain.identical_on.is_some() && failures_agree => {
+            if identical_is_proven {
+                Verdict::Identical
+            } else {
+                Verdict::Inconclusive
+            }
+        }
+        Some(_) if look.may_become_exact && can_wait => Verdict::Inconclusive,
         Some(gain) if gain.high < 0.0 && gain.mean < -margin => Verdict::Worse,
-        _ if fails_more(old, new) && gain.is_none_or(|it| it.low > -margin) => Verdict::Better,
+        gain if look.fails_more == Some(Side::Old)
+            && gain.is_none_or(|gain| gain.low >= -margin) =>
+        {
+            Verdict::Better
+        }
+        // The verdicts below clear the new entry, which must first show that it does not crash.
+        _ if look.new_may_fail_more || could_hide_failures => Verdict::Inconclusive,
         Some(gain) if gain.low > 0.0 && gain.mean > margin => Verdict::Better,
-        Some(gain) if gain.identical_on.is_some() && old + new == 0.0 => match is_enough {
-            true => Verdict::Identical,
-            false => Verdict::Inconclusive,
-        },
         Some(gain) if -margin <= gain.low && gain.high <= margin => Verdict::Same,
         _ => Verdict::Inconclusive,
     };
-    Look {
+    Judgement {
         verdict,
-        gain,
+        gain: look.gain,
         margin,
     }
 }
 
-/// The further dives after which the interval would leave out 0, or lie within the margin.
+/// Estimates the further dives after which the interval would leave out 0, or lie within the
+/// margin. The estimate is rounded to two digits.
 fn dives_needed(gain: Estimate, margin: f64, dives: u64) -> Option<u64> {
     let size = gain.mean.abs();
-    let room = if size > margin {
+    let wanted_half_width = if size > margin {
         size
     } else {
         (margin - size).max(margin / 2.0)
     };
-    let ratio = (gain.high - gain.low) / 2.0 / room;
+    // An interval shrinks with the square root of the dives, and the next look adds a quarter.
+    let ratio = (gain.high - gain.low) / 2.0 / wanted_half_width;
     let more = dives as f64 * (ratio * ratio - 1.0).max(0.25);
-    let short: f64 = format!("{more:.1e}").parse().ok()?;
-    short.is_finite().then_some(short.ceil() as u64)
+    let rounded: f64 = format!("{more:.1e}").parse().ok()?;
+    rounded.is_finite().then_some(rounded.ceil() as u64)
 }
 
+/// Returns the mean of the scenarios' median times, over the scenarios that have any.
 fn mean_of_medians(mut by_scenario: Vec<Vec<f64>>) -> f64 {
-    by_scenario.retain(|it| !it.is_empty());
+    by_scenario.retain(|times| !times.is_empty());
     let count = by_scenario.len().max(1) as f64;
     let median = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);
@@ -246,23 +309,37 @@ fn mean_of_medians(mut by_scenario: Vec<Vec<f64>>) -> f64 {
 }
 
 impl Comparison {
-    /// The contents of `summary.json`, which has no times. An end that is unknown is null.
+    /// Returns the contents of `summary.json`. It holds no times, so that the same seeds give the
+    /// same bytes. An unknown end of an interval is null.
     pub fn to_json(&self) -> serde_json::Value {
-        let [old, new] = [0, 1].map(|side| &self.standings.entries[side]);
+        let (old, new) = (&self.standings.entries[0], &self.standings.entries[1]);
         let causes = self.standings.description.causes.iter().zip(&self.losses);
-        let losses = causes.map(|(cause, it)| {
-            json!({
-                "cause": cause.name, "old": it.before, "new": it.after,
-                "gain": it.gain.mean, "gain_low": it.gain.low, "gain_high": it.gain.high,
+        let losses: Vec<_> = causes
+            .map(|(cause, change)| {
+                json!({
+                    "cause": cause.name,
+                    "old": change.before,
+                    "new": change.after,
+                    "gain": change.gain.mean,
+                    "gain_low": change.gain.low,
+                    "gain_high": change.gain.high,
+                })
             })
-        });
+            .collect();
         json!({
-            "format_version": 1, "verdict": self.verdict, "gain": self.gain.map(|it| it.mean),
-            "gain_low": self.gain.map(|it| it.low), "gain_high": self.gain.map(|it| it.high),
-            "margin": self.margin, "dives": self.dives, "dives_needed": self.dives_needed,
-            "old_share": old.share.map(|it| it.mean), "new_share": new.share.map(|it| it.mean),
-            "old_failures": old.failure_count, "new_failures": new.failure_count,
-            "losses": Vec::from_iter(losses),
+            "format_version": 1,
+            "verdict": self.verdict,
+            "gain": self.gain.map(|gain| gain.mean),
+            "gain_low": self.gain.map(|gain| gain.low),
+            "gain_high": self.gain.map(|gain| gain.high),
+            "margin": self.margin,
+            "dives": self.dives,
+            "dives_needed": self.dives_needed,
+            "old_share": old.share.map(|share| share.mean),
+            "new_share": new.share.map(|share| share.mean),
+            "old_failures": old.failure_count,
+            "new_failures": new.failure_count,
+            "losses": losses,
         })
     }
 }

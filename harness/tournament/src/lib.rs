@@ -30,6 +30,7 @@ mod comparison;
 mod failures;
 mod grading;
 mod losses;
+mod paired_test;
 mod rankings;
 mod record;
 pub mod scan;
@@ -48,6 +49,7 @@ pub use isnork_runs::{
     shell_quote,
 };
 pub use losses::{LossChange, LossTally, Losses, Shortfall};
+pub use paired_test::{Background, Horizon, Look, Luck, Pair, PairedTest, Side};
 pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use seeds::Secret;
 pub use standings::{Dive, Standing, Standings};

@@ -1,6 +1,5 @@
 //! A tournament under way: it plays rounds, and adds their dives up.
 
-use std::ops::Range;
 use std::sync::Arc;
 
 use isnork_runs::{Job, Rows, Runner};
@@ -22,7 +21,7 @@ pub(crate) struct Scoreboard<'a> {
     pub trials: u64,
     objective: &'a dyn Objective,
     entries: Arc<[Candidate]>,
-    seeds: Seeds,
+    pub seeds: Seeds,
     pub grading: Grading,
     rows: Rows,
     records: Vec<Record>,
@@ -42,10 +41,7 @@ impl<'a> Scoreboard<'a> {
     ) -> Result<Self, Error> {
         let about = runner.description().clone();
         let (count, scenarios) = (entries.len(), about.scenarios.len());
-        let tally = match seeds.secret {
-            Some(_) => Tally::with_distinct_seeds(count, scenarios),
-            None => Tally::with_shared_seeds(count, scenarios),
-        };
+        let tally = seeds.tally(count, scenarios);
         let has_losses = has_details && !about.causes.is_empty();
         Ok(Self {
             rows: Rows::open(&runner, "dives.csv", &["strategy"], &[])?,
@@ -55,7 +51,7 @@ impl<'a> Scoreboard<'a> {
                 .map(|it| Record::new(&about, it, has_losses))
                 .collect(),
             duels: Duels::new(if has_details { count } else { 0 }),
-            scenarios: (0..scenarios).collect(),
+            scenarios: seeds.order(scenarios),
             has_weight: vec![None; scenarios],
             trials: 0,
             is_interrupted: false,
@@ -68,21 +64,20 @@ impl<'a> Scoreboard<'a> {
         })
     }
 
-    /// Plays round by round, so that an unfinished run is balanced and more seeds only add rows.
-    /// `watch` sees each trial's round, and what its dives count as. False after an interrupt.
-    pub fn play(
+    /// Plays until the run has `end` trials, and returns false if it is interrupted first. It plays
+    /// round by round, so that an unfinished run is balanced and more seeds only add rows. `watch`
+    /// sees each trial, and what each of its dives counts as.
+    pub fn play_until(
         &mut self,
-        rounds: Range<u64>,
-        mut watch: impl FnMut(u64, &Job, &Trial, &[Option<&Outcome>]),
+        end: u64,
+        mut watch: impl FnMut(&Job, &Trial, &[Option<&Outcome>]),
     ) -> Result<bool, Error> {
         let (about, failed_as, sign) =
             (&self.about, self.grading.failed_as, self.about.goal.sign());
         let (entries, seeds, scenarios) = (&self.entries, self.seeds, &self.scenarios);
-        let jobs = rounds.flat_map(|round| {
-            let job = move |&it: &usize| {
-                Job::new(entries.clone(), it, seeds.of(round, it, about.short_seeds))
-            };
-            scenarios.iter().map(job)
+        let jobs = (self.trials..end).map(|trial| {
+            let (scenario, seed) = seeds.deal(trial, scenarios, about);
+            Job::new(entries.clone(), scenario, seed)
         });
         let played = self.runner.play(jobs, |job, trial| {
             let (round, weight) = (self.trials / scenarios.len() as u64, trial.weight);
@@ -127,7 +122,7 @@ impl<'a> Scoreboard<'a> {
                 }
             }
             self.duels.add(&merits);
-            watch(round, job, &trial, &all_counted);
+            watch(job, &trial, &all_counted);
             Ok(())
         });
         self.is_interrupted = !has_ended(played)?;

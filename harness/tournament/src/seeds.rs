@@ -4,11 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use isnork_runs::{Facts, Plan, entry_facts};
+use rand::seq::SliceRandom;
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde::{Deserialize, Serialize};
 
-use crate::Candidate;
+use crate::{Candidate, Description, Tally};
 
 /// A key from which each trial gets a seed of its own. No seed shows the key, or another seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,26 +46,73 @@ impl From<Secret> for String {
     }
 }
 
-/// What a tournament's folder stores of it.
+/// How seeds and scenarios are dealt to the trials of a run. A *round* is one trial of every
+/// scenario.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Dealing {
+    /// Each round plays the scenarios in order, and has one seed unless the seeds are secret.
+    #[default]
+    Rounds,
+    /// Each trial has a seed of its own, and the scenarios come in a shuffled order. The trials so
+    /// far are then a fair sample of the suite, so the run may stop in the middle of a round.
+    Shuffled,
+}
+
+/// The seeds of a run, as its folder stores them.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Seeds {
     pub first_seed: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub secret: Option<Secret>,
+    #[serde(default)]
+    pub dealing: Dealing,
 }
 
 impl Seeds {
-    /// Under a secret, scenarios share no seed, or a player could remember one's ocean in the next.
-    pub fn of(self, round: u64, scenario: usize, is_short: bool) -> u64 {
-        let Some(Secret(secret)) = self.secret else {
-            return self.first_seed + round;
+    /// Returns the scenarios' indices in the order in which each round plays them.
+    pub fn order(self, scenarios: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..scenarios).collect();
+        if self.dealing == Dealing::Shuffled {
+            order.shuffle(&mut ChaCha8Rng::seed_from_u64(self.first_seed));
+        }
+        order
+    }
+
+    /// Returns the scenario and the seed of the trial with this index. `order` lists the scenarios
+    /// of a round.
+    pub fn deal(self, trial: u64, order: &[usize], about: &Description) -> (usize, u64) {
+        let round = trial / order.len() as u64;
+        let scenario = order[(trial % order.len() as u64) as usize];
+        let seed = match (self.secret, self.dealing) {
+            (Some(secret), _) => secret.seed(round, scenario, about),
+            (None, Dealing::Rounds) => self.first_seed + round,
+            (None, Dealing::Shuffled) => self.first_seed.wrapping_add(trial),
         };
+        (scenario, seed)
+    }
+
+    /// Returns an empty tally that knows whether these seeds are shared between scenarios.
+    pub fn tally(self, candidates: usize, scenarios: usize) -> Tally {
+        if self.secret.is_none() && self.dealing == Dealing::Rounds {
+            Tally::with_shared_seeds(candidates, scenarios)
+        } else {
+            Tally::with_distinct_seeds(candidates, scenarios)
+        }
+    }
+}
+
+impl Secret {
+    /// Draws the seed of one trial. Scenarios share no secret seed, because a player could otherwise
+    /// remember the ocean of one scenario in the next.
+    fn seed(self, round: u64, scenario: usize, about: &Description) -> u64 {
         let mut key = [0; 32];
-        key[..16].copy_from_slice(&secret.to_le_bytes());
+        key[..16].copy_from_slice(&self.0.to_le_bytes());
         let mut cipher = ChaCha8Rng::from_seed(key);
         cipher.set_stream(scenario as u64);
         cipher.set_word_pos(2 * u128::from(round));
-        cipher.next_u64() >> if is_short { 33 } else { 1 }
+        // The seed must fit in a signed integer of 32 or 64 bits.
+        cipher.next_u64() >> if about.short_seeds { 33 } else { 1 }
     }
 }
 

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::comparison::{self, Comparison, Stopping};
 use crate::scoreboard::{Scoreboard, link_replays, write_losses};
-use crate::seeds::{Secret, Seeds};
+use crate::seeds::{Dealing, Secret, Seeds};
 use crate::{
     Candidate, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings, audit, rankings,
 };
@@ -60,6 +60,7 @@ impl<'a> Tournament<'a> {
             plan: Seeds {
                 first_seed: 1,
                 secret: None,
+                dealing: Dealing::Rounds,
             },
             most_scenarios: usize::MAX,
             options: RunOptions::new(),
@@ -74,7 +75,10 @@ impl<'a> Tournament<'a> {
 
     /// The tournament in a folder. Running it plays nothing, and writes its result files again.
     pub fn saved(saved: &'a SavedRun) -> Result<Self, Error> {
-        let Some(Seeds { first_seed, secret }) = saved.run.plan() else {
+        let Some(Seeds {
+            first_seed, secret, ..
+        }) = saved.run.plan()
+        else {
             return Err(Error::Settings("the run is no tournament".to_owned()));
         };
         Ok(Self::new(saved, saved.run.candidates.clone())
@@ -170,7 +174,8 @@ impl<'a> Tournament<'a> {
             board.scenarios.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
             board.scenarios.truncate(self.most_scenarios);
         }
-        board.play(0..self.seeds, |_, _, _, _| ())?;
+        let trials = self.seeds.saturating_mul(board.scenarios.len() as u64);
+        board.play_until(trials, |_, _, _| ())?;
         let (runner, mut standings) = board.finish()?;
         if standings.finished {
             let dives = standings
@@ -198,17 +203,21 @@ impl<'a> Tournament<'a> {
         Ok(standings)
     }
 
-    /// Plays two entries, the old and the new, until it is clear how they compare. [`Self::seeds`]
-    /// is the most to play. A folder gets `dives.csv`, `losses.csv` and `summary.json`.
+    /// Plays two entries, the old and the new, until it is clear how they compare. Each trial has a
+    /// seed of its own, and [`Self::seeds`] is the most trials for each scenario. A folder gets
+    /// `dives.csv`, `losses.csv` and `summary.json`.
     pub fn compare(mut self, stopping: Stopping) -> Result<Comparison, Error> {
-        let problem = match stopping.margin {
-            _ if self.entries.len() != 2 => "a comparison takes two entries",
-            Some(margin) if !(0.0..f64::INFINITY).contains(&margin) => {
-                "the margin must be 0 or more"
-            }
-            _ => return comparison::run(self.start()?, self.seeds, stopping, self.keeps_replays),
-        };
-        Err(Error::Settings(problem.to_owned()))
+        if self.entries.len() != 2 {
+            return Err(Error::Settings("a comparison takes two entries".to_owned()));
+        }
+        let is_valid = |margin: f64| margin.is_finite() && margin >= 0.0;
+        if !stopping.margin.is_none_or(is_valid) {
+            return Err(Error::Settings("the margin must be 0 or more".to_owned()));
+        }
+        // The journal holds no seeds, so a stored run must go on dealing them as it began.
+        let stored = self.options.saved()?.and_then(|run| run.plan::<Seeds>());
+        self.plan.dealing = stored.map_or(Dealing::Shuffled, |seeds| seeds.dealing);
+        comparison::run(self.start()?, self.seeds, stopping, self.keeps_replays)
     }
 
     fn start(&mut self) -> Result<Scoreboard<'a>, Error> {

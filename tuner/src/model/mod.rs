@@ -8,7 +8,6 @@ mod likelihood;
 mod matrix;
 mod observations;
 mod optimum;
-mod skill;
 mod strata;
 mod surrogate;
 mod tree;

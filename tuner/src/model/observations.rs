@@ -57,9 +57,8 @@ pub(crate) struct Observations {
     pub noises: Vec<f64>,
     /// The share for which that 1 stands.
     pub unit: f64,
-    /// The widest gap between the shares of two dives on one seed, in the later half of the trials.
-    pub widest_gap: f64,
-    /// Whether one of those gaps is more than compression lets count.
+    /// Whether two dives on one seed, in the later half of the trials, differ by more than
+    /// compression lets count.
     pub has_disasters: bool,
 }
 
@@ -129,7 +128,6 @@ impl Observations {
         let later = &trials[trials.len() / 2..];
         let is_disaster = |it: &Shares| it.gap() > LOSSES.1 * scales[it.stratum].noise;
         Self {
-            widest_gap: later.iter().map(Shares::gap).fold(0.0, f64::max) * HEADROOM,
             has_disasters: later.iter().any(is_disaster),
             blocks,
             weights: weights.iter().map(|it| it / unit).collect(),

@@ -61,25 +61,25 @@ fn the_interval_covers_the_true_gain_95_times_in_100() {
 }
 
 #[test]
-fn a_flat_objective_seldom_yields_a_gain_and_shows_the_answers_real_interval() {
+fn a_flat_objective_seldom_yields_a_proven_gain_and_shows_the_answers_real_interval() {
     let (space, flat) = (reals(3), noisy(1.0, |_| 5.0));
-    let (mut improved, mut probable) = (0, 0);
+    let mut improved = 0;
     for seed in 0..400 {
         let solver = Solver::ALL[seed as usize % Solver::ALL.len()];
         let run = tuner(&flat, &space, 200).solver(solver).seed(seed);
         let tuning = run.run().unwrap();
         improved += u32::from(tuning.verdict == Verdict::Improved);
-        probable += u32::from(tuning.verdict == Verdict::Probable);
+        let won_the_test = tuning.test.unwrap().gain.mean > 0.0;
+        if tuning.verdict == Verdict::Probable {
+            assert!(won_the_test, "seed {seed}");
+        }
         if tuning.verdict == Verdict::NoGain {
             assert_eq!(tuning.best, space.defaults());
             let gain = tuning.test.unwrap().gain;
             assert_eq!(gain.low < gain.high, tuning.rejected.is_some());
         }
     }
-    assert!(
-        improved <= 20 && probable <= 80,
-        "{improved} and {probable} of 400"
-    );
+    assert!(improved <= 20, "{improved} of 400");
     let constant = FnObjective::new(Goal::Raise, |_, _| 1.0);
     assert_eq!(
         tuner(&constant, &space, 400).run().unwrap().verdict,

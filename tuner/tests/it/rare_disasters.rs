@@ -1,6 +1,8 @@
 //! The final test claims no gain that a rare disaster cancels, and still finds real ones.
 
-use tuner::{AskAndTell, Context, Description, Error, Outcome, Proposal, Scenario, Trial, Verdict};
+use tuner::{
+    AskAndTell, Context, Description, Error, Outcome, Proposal, Scenario, Solver, Trial, Verdict,
+};
 
 use super::*;
 
@@ -81,6 +83,76 @@ fn a_real_gain_in_wins_is_found_by_30_to_300_trials() {
 fn a_gain_without_noise_counts_however_large_the_offset() {
     let exact = FnObjective::new(Goal::Lower, |values, _| 1e6 - values.real("x0"));
     assert_eq!(gains(&exact, 40, 5), 5);
+}
+
+#[test]
+fn a_gain_without_noise_has_no_doubt() {
+    let exact = FnObjective::new(Goal::Lower, |values, _| (values.real("x0") - 0.8).powi(2));
+    for budget in [60, 100, 1000] {
+        let tuning = tuner(&exact, &reals(1), budget).run().unwrap();
+        let gain = tuning.test.unwrap().gain;
+        assert_eq!(tuning.verdict, Verdict::Improved);
+        assert_eq!((gain.low, gain.high), (gain.mean, gain.mean));
+    }
+}
+
+/// Returns a number from 0 to 1 that depends on the seed alone.
+fn luck_of(seed: u64) -> f64 {
+    ChaCha8Rng::seed_from_u64(!seed).random()
+}
+
+#[test]
+fn disasters_that_only_the_search_has_met_cancel_the_gain() {
+    // Each step of x0 gains 1, and loses 2 to disasters that the test of 180 trials seldom weighs
+    // rightly. The evolution strategy is drawn to the top of the ordinary results.
+    let gamble = FnObjective::new(Goal::Raise, |values, seed| {
+        let daring = values.real("x0") - 0.2;
+        let disaster = if luck_of(seed) < 0.01 * daring {
+            200.0
+        } else {
+            0.0
+        };
+        daring - disaster + 0.3 * noise(values, seed)
+    });
+    let (mut losing_answers, mut cancelled) = (0, 0);
+    for seed in 0..20 {
+        let run = tuner(&gamble, &reals(1), 6000).solver(Solver::Evolution);
+        let tuning = run.seed(seed).run().unwrap();
+        if tuning.best.real("x0") > 0.3 {
+            assert_ne!(tuning.verdict, Verdict::Improved, "seed {seed}");
+            losing_answers += 1;
+        }
+        let missed = tuning.rejected.and_then(|answer| answer.missed_disasters);
+        cancelled += u32::from(missed.is_some());
+    }
+    println!("{losing_answers} losing answers, {cancelled} cancelled");
+    assert!(losing_answers <= 2 && cancelled >= 3);
+}
+
+#[test]
+fn a_cliff_beside_the_answer_does_not_cancel_its_gain() {
+    let cliff = noisy(0.05, |values| match values.real("x0") {
+        x if x > 0.8 => -1e6,
+        x => x,
+    });
+    for seed in 0..10 {
+        let tuning = tuner(&cliff, &reals(1), 600).seed(seed).run().unwrap();
+        if tuning.answer().real("x0") <= 0.8 {
+            assert_eq!(tuning.verdict, Verdict::Improved, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn seeds_that_hurt_everyone_do_not_cancel_a_gain() {
+    let storms = FnObjective::new(Goal::Raise, |values, seed| {
+        let storm = if luck_of(seed) < 0.03 { 200.0 } else { 0.0 };
+        values.real("x0") - storm + 0.05 * noise(values, seed)
+    });
+    for seed in 0..10 {
+        let tuning = tuner(&storms, &reals(1), 1000).seed(seed).run().unwrap();
+        assert_eq!(tuning.verdict, Verdict::Improved, "seed {seed}");
+    }
 }
 
 #[test]

@@ -51,9 +51,14 @@ pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
 
 fn verdict(tuning: &Tuning, findings: &Findings, unit: Unit) -> String {
     let about = &tuning.description;
+    let answer = if tuning.rejected.is_some() {
+        "rejected answer"
+    } else {
+        "tuned"
+    };
     let line = |test: &Comparison| {
         format!(
-            "start {}, tuned {}, gain {}{} (95% interval {}{})",
+            "start {}, {answer} {}, gain {}{} (95% interval {}{})",
             unit.level(test.start),
             unit.level(test.tuned),
             unit.difference(test.gain.mean),

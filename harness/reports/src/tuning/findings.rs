@@ -1,7 +1,7 @@
 //! What a tuning run found, in words for the page and the terminal alike.
 
 use isnork_parameters::{Case, Origin, Value};
-use tuner::{Curve, Estimate, Finding, Level, Tuning, Verdict};
+use tuner::{Curve, Estimate, Finding, Level, Rejected, Tuning, Verdict};
 
 use crate::figures::{self, Unit, count, number};
 use crate::remarks;
@@ -160,31 +160,18 @@ fn where_worse(tuning: &Tuning) -> Option<String> {
     })
 }
 
+/// Says what the verdict is and what to do about it.
 fn verdict(tuning: &Tuning) -> String {
-    let dive = &tuning.description.terms.trial;
     let sentence = match (tuning.verdict, &tuning.rejected) {
         (Verdict::Improved, _) => {
             "The tuned values beat the start in the final test, on seeds that the search never saw."
                 .to_owned()
         }
-        (Verdict::Probable, _) => format!(
-            "A gain is probable, from the search and the test together, but it is not proven.{}",
-            tuning.dives_to_settle.map_or(String::new(), |it| format!(
-                " About {} of the two in a tournament would settle it.",
-                count(it, &format!("more {dive}"))
-            ))
-        ),
+        (Verdict::Probable, _) => probable_gain(tuning),
         (Verdict::NoGain, None) => {
             "No gain: the search found nothing better, so the start is kept.".to_owned()
         }
-        (Verdict::NoGain, Some(rejected)) if rejected.failed => {
-            "No gain: the search's answer fails more often than the start, so the start is kept."
-                .to_owned()
-        }
-        (Verdict::NoGain, _) => {
-            "No gain: the search's answer is not likely enough to be better, so the start is kept."
-                .to_owned()
-        }
+        (Verdict::NoGain, Some(rejected)) => rejection(tuning, rejected),
         _ => "The run stopped before its final test, so no gain is confirmed.".to_owned(),
     };
     match tuning.test_failures {
@@ -194,6 +181,44 @@ fn verdict(tuning: &Tuning) -> String {
             count(start, "seed")
         ),
     }
+}
+
+/// Explains why the answer is kept although its gain is not proven.
+fn probable_gain(tuning: &Tuning) -> String {
+    let won_the_test = tuning.test.is_some_and(|test| test.gain.mean > 0.0);
+    let [start_failures, answer_failures] = tuning.test_failures;
+    let reason = if won_the_test {
+        "The tuned values won the final test, but it was too short to prove a gain."
+    } else if start_failures > answer_failures {
+        "The tuned values are kept because they fail less often than the start."
+    } else {
+        // Only a stored run can have this verdict, which its search's model gave it.
+        "The tuned values did not win the final test, and were kept because the search favoured them."
+    };
+    let cost = match tuning.dives_to_settle {
+        Some(dives) => format!(
+            " That would take about {}.",
+            count(dives, &tuning.description.terms.trial)
+        ),
+        None => String::new(),
+    };
+    format!("{reason} Use them, or play both on more seeds to be sure.{cost}")
+}
+
+/// Explains why the search's answer was turned down.
+fn rejection(tuning: &Tuning, rejected: &Rejected) -> String {
+    let unit = Unit::of(&tuning.description.terms);
+    let reason = match rejected.missed_disasters {
+        _ if rejected.failed => "fails more often than the start".to_owned(),
+        Some(cost) => format!(
+            "led in the final test only because the test missed rare disasters. The search met them with similar values, and they cost about {}{} on average",
+            unit.distance(cost),
+            unit.difference_suffix()
+        ),
+        None if rejected.test.gain.mean > 0.0 => "is not likely enough to be better".to_owned(),
+        None => "did not beat the start in the final test".to_owned(),
+    };
+    format!("No gain: the search's answer {reason}, so the start is kept.")
 }
 
 /// What a level's best value gains there over the one to use, unless they are the same.

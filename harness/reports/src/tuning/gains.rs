@@ -1,5 +1,6 @@
 //! The gain over the start: as the run went on, and in each scenario.
 
+use super::answer_name;
 use super::scenarios::{ScenarioRow, scenario_rows};
 use crate::chart::{Plot, Point, Scale, Series, axis, interval_bar};
 use crate::figures::{Unit, count, has_interval};
@@ -107,13 +108,18 @@ pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
     let unit = Unit::of(&about.terms);
     let rows = scenario_rows(tuning);
     let scale = gain_scale(unit, rows.iter().map(|row| row.test.gain));
-    html! { @if !rows.is_empty() {
+    html! { @if !rows.is_empty() && *tuning.answer() != tuning.start {
         section.card #scenarios {
-            h2 { "Gain by scenario" }
-            p { "The search's answer in the final test, with 95% intervals. A hollow marker may be only noise." }
+            @if tuning.rejected.is_some() {
+                h2 { "The rejected answer, by scenario" }
+                p { "The start is kept. These are the results of the values in rejected.toml, which the final test turned down." }
+            } @else {
+                h2 { "Gain by scenario" }
+            }
+            p { "The figures come from the final test, with 95% intervals. A hollow marker may be only noise." }
             div.scroll { table.dense.folded {
                 thead { tr {
-                    th { "Scenario" } th.number { "Start" } th.number { "Tuned" } th.number { "Gain" }
+                    th { "Scenario" } th.number { "Start" } th.number { (answer_name(tuning)) } th.number { "Gain" }
                     th.number { "Interval" } th.bars { (axis(scale)) }
                 } }
                 tbody { @for ScenarioRow { label, cases, test } in rows { tr {

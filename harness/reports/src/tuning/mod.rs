@@ -28,7 +28,7 @@ pub fn tuning_report(tuning: &Tuning) -> String {
             (curves::curves(tuning))
             (curves::interactions(tuning))
             (curves::trends(tuning))
-            (crate::losses::changes(about, ["Start", "Tuned"], &tuning.losses))
+            (crate::losses::changes(about, ["Start", answer_name(tuning)], &tuning.losses))
             (gains::by_scenario(tuning))
             (gains::progress(tuning))
             (parameters::table(tuning))
@@ -38,6 +38,15 @@ pub fn tuning_report(tuning: &Tuning) -> String {
             (report::conditions(about))
         })
         .render()
+}
+
+/// Returns the column heading for the values that the final test played against the start.
+fn answer_name(tuning: &Tuning) -> &'static str {
+    if tuning.rejected.is_some() {
+        "Rejected"
+    } else {
+        "Tuned"
+    }
 }
 
 fn verdict(tuning: &Tuning, findings: &Findings) -> Markup {

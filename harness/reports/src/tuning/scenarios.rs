@@ -22,7 +22,9 @@ pub struct ScenarioRow<'a> {
 
 /// The scenarios that were tested, the largest gain first.
 pub fn scenario_rows(tuning: &Tuning) -> Vec<ScenarioRow<'_>> {
-    let cases = tuning.best.cases();
+    // The test played the search's answer, which differs from `best` if it was turned down.
+    let answer = tuning.answer();
+    let cases = answer.cases();
     let tested = BTreeSet::from_iter(
         cases
             .iter()
@@ -34,7 +36,7 @@ pub fn scenario_rows(tuning: &Tuning) -> Vec<ScenarioRow<'_>> {
         let holding = |features: &Features| {
             Vec::from_iter(cases.iter().filter(|it| it.holds(features)).map(Case::when))
         };
-        let (own, values) = (holding(features), tuning.best.resolve(features));
+        let (own, values) = (holding(features), answer.resolve(features));
         let varies = if extremes.iter().any(|it| holding(it) != own) {
             " (on some seeds, another)"
         } else {

@@ -4,6 +4,7 @@ mod comparisons;
 mod folders;
 mod intervals;
 mod late;
+mod paired_test;
 mod rankings;
 mod results;
 

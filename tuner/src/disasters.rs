@@ -1,0 +1,346 @@
+//! Rare disasters that the search has met, and that the shorter final test may miss.
+//!
+//! An answer can gain a little on most seeds and lose far more on a few. A test of a few dozen
+//! trials often meets none of those seeds. The search has played many more, so its dives near the
+//! answer show how often disasters strike there, and the verdict charges the answer for them.
+
+use isnork_parameters::Values;
+use isnork_tournament::{Description, Side, Trial};
+
+use crate::cube::{Cube, Point};
+use crate::history::{History, Row};
+use crate::phase::{Phase, SEEDS_PER_PHASE};
+use crate::session::Session;
+use crate::{Error, Proposal};
+
+/// A disaster lies below the first decile of its scenario's shares, by this many times the distance
+/// between the first and the ninth decile. This is Tukey's far-out fence, with deciles in place of
+/// quartiles so that only rare results can pass it.
+const FENCE: f64 = 3.0;
+/// At most this many disasters are played again to find their cause.
+const MOST_CHECKS: u64 = 4;
+/// A check costs up to two dives, and is made only for every so many dives that the test can spare.
+const SPARE_DIVES_PER_CHECK: u64 = 16;
+/// The test shows that the answer is safer than its neighbours if it meets this many standard
+/// deviations fewer disasters than they predict. That happens by chance in about 1 run of 100.
+const REFUTING_DEVIATIONS: f64 = 2.3;
+
+/// The disasters that a run has seen near its start and near its answer.
+pub(crate) struct Disasters {
+    /// The factor that makes higher shares better.
+    sign: f64,
+    /// For each scenario, what counts as a disaster there. Scenarios without dives have no entry.
+    thresholds: Vec<Option<Threshold>>,
+    start: Vec<Exposure>,
+    answer: Vec<Exposure>,
+    /// The loss in the worst disaster near the answer that was down to luck, or 0.
+    worst: f64,
+}
+
+/// What separates a disaster from an ordinary result in one scenario.
+#[derive(Clone, Copy)]
+struct Threshold {
+    /// The median share.
+    usual: f64,
+    /// Shares below this are disasters.
+    fence: f64,
+}
+
+impl Threshold {
+    fn new(mut shares: Vec<f64>) -> Option<Self> {
+        shares.sort_by(f64::total_cmp);
+        let tenth = shares.len() / 10;
+        let low = *shares.get(tenth)?;
+        let high = shares[shares.len() - 1 - tenth];
+        Some(Self {
+            usual: shares[shares.len() / 2],
+            fence: low - FENCE * (high - low),
+        })
+    }
+
+    /// Returns what a dive with this share lost to a disaster, or 0 for an ordinary dive.
+    fn loss(self, share: f64) -> f64 {
+        if share < self.fence {
+            self.usual - share
+        } else {
+            0.0
+        }
+    }
+}
+
+/// The disasters of one player in one scenario.
+#[derive(Clone, Copy, Default)]
+struct Exposure {
+    /// The search's dives near the player's values.
+    search: Count,
+    /// The player's own dives in the final test.
+    test: Count,
+}
+
+/// Sums over some dives. Dives on one seed share their luck, so together they count as one seed.
+#[derive(Clone, Copy, Default)]
+struct Count {
+    seeds: f64,
+    disasters: f64,
+    loss: f64,
+}
+
+impl Count {
+    /// Adds a dive that counts as `part` of a seed.
+    fn add(&mut self, loss: f64, part: f64) {
+        self.seeds += part;
+        if loss > 0.0 {
+            self.disasters += part;
+            self.loss += part * loss;
+        }
+    }
+}
+
+/// A dive of the search that played values near the start or near the answer.
+struct Neighbour<'a> {
+    row: &'a Row,
+    /// The index of the dive within its trial.
+    candidate: usize,
+    /// The squared distance of its values from the start or the answer, whichever is nearer.
+    distance: f64,
+    /// What it lost to a disaster, or 0.
+    loss: f64,
+}
+
+impl Disasters {
+    /// Finds the disasters of the search, and spends a few dives on learning their cause. It leaves
+    /// the final test enough of the dives up to `limit`.
+    pub fn survey(
+        session: &mut Session,
+        history: &History,
+        answer: &Values,
+        limit: u64,
+    ) -> Result<Self, Error> {
+        let about = session.runner.description().clone();
+        let scenarios = about.scenarios.len();
+        // Inherited dives may come from other code, and their seeds cannot be played again.
+        let rows = &history.rows[session.inherited_trials as usize..];
+        let mut disasters = Self {
+            sign: about.goal.sign(),
+            thresholds: thresholds(rows, &about),
+            start: vec![Exposure::default(); scenarios],
+            answer: vec![Exposure::default(); scenarios],
+            worst: 0.0,
+        };
+
+        let [near_start, mut near_answer] =
+            disasters.neighbours(rows, &history.cube, &about, answer);
+        disasters.keep_bad_luck(session, &history.cube, &mut near_answer, limit)?;
+        for (exposures, neighbours) in [
+            (&mut disasters.start, near_start),
+            (&mut disasters.answer, near_answer),
+        ] {
+            for same_seed in neighbours.chunk_by(|a, b| std::ptr::eq(a.row, b.row)) {
+                let count = &mut exposures[same_seed[0].row.scenario].search;
+                for dive in same_seed {
+                    count.add(dive.loss, 1.0 / same_seed.len() as f64);
+                }
+            }
+        }
+        Ok(disasters)
+    }
+
+    /// Returns the loss in the worst disaster that may strike the answer, or 0 if none was seen.
+    pub fn worst(&self) -> f64 {
+        self.worst
+    }
+
+    /// Adds a trial of the final test, in which the start played first.
+    pub fn add_test_trial(&mut self, scenario: usize, trial: &Trial) {
+        for side in [Side::Old, Side::New] {
+            let value = trial.outcomes[side as usize].value;
+            if let Some(loss) = self.loss(scenario, value, trial.weight) {
+                let exposures = match side {
+                    Side::Old => &mut self.start,
+                    Side::New => &mut self.answer,
+                };
+                exposures[scenario].test.add(loss, 1.0);
+            }
+        }
+    }
+
+    /// Returns how much the final test overstates the gain, because it met fewer of the answer's
+    /// disasters than the whole run has seen. The result is never negative.
+    pub fn missed_by_test(&self) -> f64 {
+        if self.worst == 0.0 {
+            return 0.0;
+        }
+        (missed(&self.answer) - missed(&self.start)).max(0.0)
+    }
+
+    /// Returns what a dive lost to a disaster, which is 0 for an ordinary dive. A dive that failed,
+    /// or that has no share, returns nothing.
+    fn loss(&self, scenario: usize, value: Option<f64>, weight: f64) -> Option<f64> {
+        Some(self.thresholds[scenario]?.loss(share(value, weight, self.sign)?))
+    }
+
+    /// Returns the dives near the start and the dives near the answer, each in the order of play.
+    /// Every dive belongs to whichever of the two is nearer, and each keeps its nearer half.
+    fn neighbours<'a>(
+        &self,
+        rows: &'a [Row],
+        cube: &Cube,
+        about: &Description,
+        answer: &Values,
+    ) -> [Vec<Neighbour<'a>>; 2] {
+        // Values with cases lie at a different point in each scenario.
+        let points = |values: &Values| -> Vec<Point> {
+            about
+                .scenarios
+                .iter()
+                .map(|scenario| cube.point(cube.pick(&values.resolve(&scenario.features))))
+                .collect()
+        };
+        let (starts, answers) = (points(cube.start()), points(answer));
+
+        let mut sides = [Vec::new(), Vec::new()];
+        for row in rows {
+            for (candidate, (values, &value)) in row.lineup.iter().zip(&row.results).enumerate() {
+                let Some(loss) = self.loss(row.scenario, value, row.weight) else {
+                    continue;
+                };
+                let point = cube.point(values.iter());
+                let to_start = squared_distance(&point, &starts[row.scenario]);
+                let to_answer = squared_distance(&point, &answers[row.scenario]);
+                let side = if to_answer < to_start {
+                    Side::New
+                } else {
+                    Side::Old
+                };
+                sides[side as usize].push(Neighbour {
+                    row,
+                    candidate,
+                    distance: to_start.min(to_answer),
+                    loss,
+                });
+            }
+        }
+        sides.map(nearer_half)
+    }
+
+    /// Clears the losses that are no risk to the answer, and notes the worst of the others.
+    ///
+    /// The disasters are checked from the worst down. Once one of them proves to be bad luck, the
+    /// smaller ones are taken to be bad luck too.
+    fn keep_bad_luck(
+        &mut self,
+        session: &mut Session,
+        cube: &Cube,
+        near_answer: &mut [Neighbour],
+        limit: u64,
+    ) -> Result<(), Error> {
+        let spare = session
+            .room(limit)
+            .saturating_sub(2 * session.scenarios() as u64);
+        let mut checks = 0..MOST_CHECKS.min(spare / SPARE_DIVES_PER_CHECK);
+        let mut disasters: Vec<_> = near_answer
+            .iter_mut()
+            .filter(|dive| dive.loss > 0.0)
+            .collect();
+        disasters.sort_by(|a, b| b.loss.total_cmp(&a.loss));
+        for disaster in disasters {
+            if let Some(check) = checks.next()
+                && self.is_bad_luck(session, cube, disaster, check)?
+            {
+                self.worst = disaster.loss;
+                break;
+            }
+            disaster.loss = 0.0;
+        }
+        Ok(())
+    }
+
+    /// Plays up to two dives to learn whether a disaster could strike the answer and not the start.
+    ///
+    /// If the same values meet the disaster again on a new seed, the values are to blame, and the
+    /// test will see whether the answer shares their fault. If the start meets the disaster on the
+    /// same seed, that seed hurts everyone, and it does not change the gain.
+    fn is_bad_luck(
+        &self,
+        session: &mut Session,
+        cube: &Cube,
+        disaster: &Neighbour,
+        check: u64,
+    ) -> Result<bool, Error> {
+        let Neighbour { row, loss, .. } = *disaster;
+        let mut happens_again = |phase: Phase, seed_index: u64, values: Values| {
+            let proposal = Proposal::new(row.scenario, seed_index, [values]);
+            let mut loss_again = None;
+            session.play(phase, std::iter::once(proposal), |_, trial| {
+                let threshold = self.thresholds[row.scenario];
+                let share = share(trial.outcomes[0].value, trial.weight, self.sign);
+                loss_again = threshold.zip(share).map(|(at, share)| at.usual - share);
+            })?;
+            Ok::<_, Error>(loss_again.is_none_or(|again| again > loss / 2.0))
+        };
+        let values = cube.with(row.lineup[disaster.candidate].iter().cloned());
+        // The race counts its seeds up from the first, so the last ones are unused.
+        let new_seed = SEEDS_PER_PHASE - 1 - check;
+        Ok(!happens_again(Phase::Choose, new_seed, values)?
+            && !happens_again(Phase::Search, row.seed_index, cube.start().clone())?)
+    }
+}
+
+/// Returns a dive's share with higher being better, unless the dive failed or had no weight.
+fn share(value: Option<f64>, weight: f64, sign: f64) -> Option<f64> {
+    if weight > 0.0 {
+        Some(sign * value? / weight)
+    } else {
+        None
+    }
+}
+
+/// Returns each scenario's threshold, from all the dives in these rows.
+fn thresholds(rows: &[Row], about: &Description) -> Vec<Option<Threshold>> {
+    let mut shares = vec![Vec::new(); about.scenarios.len()];
+    for row in rows {
+        for &value in &row.results {
+            shares[row.scenario].extend(share(value, row.weight, about.goal.sign()));
+        }
+    }
+    shares.into_iter().map(Threshold::new).collect()
+}
+
+fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
+}
+
+/// Keeps the dives that are no further away than the median dive.
+fn nearer_half(mut dives: Vec<Neighbour>) -> Vec<Neighbour> {
+    let mut distances: Vec<f64> = dives.iter().map(|dive| dive.distance).collect();
+    distances.sort_by(f64::total_cmp);
+    if let Some(&median) = distances.get(distances.len() / 2) {
+        dives.retain(|dive| dive.distance <= median);
+    }
+    dives
+}
+
+/// Returns how much more a player loses to disasters by the search and the test together than by
+/// the test alone, as a share of the suite.
+fn missed(exposures: &[Exposure]) -> f64 {
+    let (mut missed, mut scenarios) = (0.0, 0.0);
+    let (mut predicted, mut met) = (0.0, 0.0);
+    for Exposure { search, test } in exposures {
+        if test.seeds == 0.0 {
+            continue;
+        }
+        scenarios += 1.0;
+        missed += (search.loss + test.loss) / (search.seeds + test.seeds) - test.loss / test.seeds;
+        if search.seeds > 0.0 {
+            predicted += test.seeds * search.disasters / search.seeds;
+            met += test.disasters;
+        }
+    }
+    // The number of rare events has a Poisson distribution, whose variance equals its mean.
+    let is_refuted = predicted - met > REFUTING_DEVIATIONS * predicted.sqrt();
+    if is_refuted || scenarios == 0.0 {
+        0.0
+    } else {
+        missed / scenarios
+    }
+}
