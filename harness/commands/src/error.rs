@@ -52,6 +52,9 @@ impl From<isnork_runs::Error> for Error {
             Occupied { .. } => Self::BadInput(format!(
                 "{error}; choose another --out, or add --force to write there all the same"
             )),
+            OverwritesInput { .. } => Self::BadInput(format!(
+                "{error}. Nothing was changed; choose another --out, or copy the input elsewhere and name the copy"
+            )),
             Io { cause, .. }
                 if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>
             {

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use anyhow::Context;
 use atomic_write_file::AtomicWriteFile;
+use isnork_runs::resolve_path;
 
 use crate::failed;
 
@@ -79,12 +80,8 @@ pub fn protect<'a>(
     output: &Path,
     others: impl IntoIterator<Item = &'a Path>,
 ) -> anyhow::Result<()> {
-    let resolve = |path: &Path| {
-        fs::canonicalize(path)
-            .or_else(|_| std::path::absolute(path))
-            .ok()
-    };
-    let is_same = |other: &Path| resolve(other) == resolve(output);
+    let target = resolve_path(output);
+    let is_same = |other: &Path| resolve_path(other) == target;
     anyhow::ensure!(
         !others.into_iter().any(is_same),
         "{} is already in use by this command; write to another file",

@@ -12,6 +12,9 @@ pub enum Error {
     /// A new run would overwrite something.
     #[error("the folder {} already holds {}", .folder.display(), if *.is_run { "a run" } else { "other files" })]
     Occupied { folder: PathBuf, is_run: bool },
+    /// A new run would delete or overwrite one of its own inputs.
+    #[error("this run reads {}, which a new run in {} would delete or overwrite", .input.display(), .folder.display())]
+    OverwritesInput { folder: PathBuf, input: PathBuf },
     /// Another process holds the folder.
     #[error("another run is using {}; wait for it, or choose another folder", .folder.display())]
     Busy { folder: PathBuf },

@@ -12,7 +12,9 @@ use crate::digest::{Digest, digest_of};
 use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
 use crate::lock::{FolderClaim, try_lock};
-use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays, write_atomically};
+use crate::{
+    Error, Existing, Job, Run, Trial, remove_drafts, replays, resolve_path, write_atomically,
+};
 
 /// Holds a new run's files until it has a result, and so may replace the old one.
 const STAGING: &str = ".starting";
@@ -38,6 +40,8 @@ const RESULTS: &[&str] = &[
     "summary.json",
     "report.html",
 ];
+/// The subfolders whose contents belong to the run, and are cleared when it is replaced.
+const SUBFOLDERS: &[&str] = &[STAGING, "replays", "handouts"];
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A folder that this process has to itself.
@@ -291,6 +295,38 @@ impl Drop for Folder {
             let _ = fs::remove_dir_all(&self.path);
         }
     }
+}
+
+/// Fails if a new run in `folder` would delete or overwrite one of `inputs`.
+///
+/// An input is at risk if it leads to one of a run's own files, into one of a run's own subfolders,
+/// or to `folder` itself. Other files in `folder` are safe, because a run never touches them.
+pub(crate) fn protect_inputs<'a>(
+    folder: &Path,
+    inputs: impl Iterator<Item = &'a Path>,
+) -> Result<(), Error> {
+    let home = resolve_path(folder);
+    let own_names = RESULTS
+        .iter()
+        .chain(SUBFOLDERS)
+        .chain(&[JOURNAL, CHECKPOINT]);
+    let own_paths: Vec<PathBuf> = own_names
+        .map(|name| resolve_path(&home.join(name)))
+        .collect();
+
+    for input in inputs {
+        // An input that does not exist, such as the name of a built-in board, cannot be lost.
+        let Ok(resolved) = input.canonicalize() else {
+            continue;
+        };
+        if resolved == home || own_paths.iter().any(|own| resolved.starts_with(own)) {
+            return Err(Error::OverwritesInput {
+                folder: folder.to_owned(),
+                input: input.to_owned(),
+            });
+        }
+    }
+    Ok(())
 }
 
 /// Opens and locks the journal, and tells whether the folder holds a run.

@@ -35,6 +35,7 @@ pub struct RunOptions<'a> {
     pub(crate) cluster: Option<(String, Warn)>,
     pub(crate) setup: Option<Setup>,
     pub(crate) renewed: Vec<String>,
+    pub(crate) inputs: Vec<PathBuf>,
     pub(crate) under_way: UnderWay,
 }
 
@@ -66,6 +67,14 @@ impl<'a> RunOptions<'a> {
     /// Sets what happens to a run that is already in the folder.
     pub fn existing(self, existing: Existing) -> Self {
         Self { existing, ..self }
+    }
+
+    /// Names files and folders that the run reads. A new run fails with [`Error::OverwritesInput`],
+    /// and changes nothing, if it would delete or overwrite one of them. The files that the
+    /// [setup watches](Setup::watch) are protected in the same way.
+    pub fn inputs(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        self.inputs.extend(paths.into_iter().map(Into::into));
+        self
     }
 
     /// Lets a resumed tournament add, replace or drop the entries with these labels. What they had

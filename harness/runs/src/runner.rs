@@ -1,4 +1,4 @@
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::cluster::Cluster;
 use crate::earlier::Earlier;
-use crate::folder::Folder;
+use crate::folder::{Folder, protect_inputs};
 use crate::job::{Backend, PANICKED};
 use crate::threads::{self, Inline, Threads};
 use crate::{
@@ -55,6 +55,13 @@ impl<'a> Runner<'a> {
             checked.map_err(|error| Error::Settings(format!("for `{label}`: {error}")))?;
         }
         run.setup = options.setup;
+        if let (Some(folder), Existing::Refuse | Existing::Replace) =
+            (&options.folder, options.existing)
+        {
+            let named = options.inputs.iter().map(PathBuf::as_path);
+            let watched = run.setup.iter().flat_map(|setup| setup.watched.paths());
+            protect_inputs(folder, named.chain(watched))?;
+        }
         let backend: Option<Box<dyn Backend>> = match options.cluster {
             _ if options.existing == Existing::Replay => None,
             Some((address, warn)) => {
@@ -71,8 +78,7 @@ impl<'a> Runner<'a> {
                 &options.under_way,
             )?)),
         };
-        let open =
-            |path: std::path::PathBuf| Folder::open(&path, options.existing, run, &options.renewed);
+        let open = |path: PathBuf| Folder::open(&path, options.existing, run, &options.renewed);
         let folder = options.folder.map(open).transpose()?;
         // A report shows the present entries' results as far as they go.
         let playing = folder.as_ref().filter(|_| backend.is_some());

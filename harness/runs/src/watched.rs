@@ -28,6 +28,11 @@ impl Watched {
         self.users.entry(name).or_default().insert(label.to_owned());
     }
 
+    /// Returns the paths of the watched files.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.keys().map(Path::new)
+    }
+
     /// The entries that use this file here or in `old`.
     fn users<'a>(&'a self, old: &'a Self, file: &str) -> impl Iterator<Item = &'a String> {
         let both = [self.users.get(file), old.users.get(file)];
