@@ -157,6 +157,10 @@ impl Game for Isnork {
         Ok(())
     }
 
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.scenarios.inputs()
+    }
+
     fn admit(&mut self, entries: &mut [Candidate], private: &[PathBuf]) -> anyhow::Result<()> {
         players::admit(entries, &self.player_args(), private)
     }

@@ -116,6 +116,18 @@ impl Scenarios {
         Some(())
     }
 
+    /// Returns the files that the scenarios were loaded from: the suite, its boards and `--space`.
+    pub(crate) fn inputs(&self) -> Vec<PathBuf> {
+        let mut inputs = self.script.files();
+        inputs.extend(self.suite.clone());
+        if let Some(Loaded(suite)) = &self.loaded {
+            let boards = suite.boards().iter();
+            inputs.extend(boards.map(|board| PathBuf::from(&board.source)));
+        }
+        inputs.retain(|path| path.is_file());
+        inputs
+    }
+
     pub(crate) fn suite(&self) -> anyhow::Result<&Suite> {
         Ok(&self
             .loaded

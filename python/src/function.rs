@@ -59,6 +59,10 @@ impl Game for FunctionGame {
         &mut self.options
     }
 
+    fn inputs(&self) -> Vec<PathBuf> {
+        self.function.space_file.iter().cloned().collect()
+    }
+
     fn files(&self, _: &Candidate) -> Vec<PathBuf> {
         crate::source::files(&self.function.source)
     }

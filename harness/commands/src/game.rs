@@ -88,6 +88,12 @@ pub trait Game {
         Ok(())
     }
 
+    /// Returns the files that the loaded options name, such as boards. A new run refuses to
+    /// overwrite them.
+    fn inputs(&self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Settles which of a run's entries are confined, and what each [may read](Candidate::readable).
     /// Unless they are named there, the `private` paths stay closed.
     fn admit(&mut self, _entries: &mut [Candidate], _private: &[PathBuf]) -> anyhow::Result<()> {
