@@ -10,6 +10,7 @@ use isnork_commands::files::write_file;
 use isnork_commands::terminal::output;
 use isnork_commands::{BOLD, Event, Monitor, Purpose};
 use isnork_lab::Registry;
+use isnork_runs::resolve_path;
 use isnork_snorkeler::{Rules, Space, Strategy};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -90,7 +91,7 @@ pub fn strategies(
             "`{name}` has nothing to tune"
         );
         ensure!(
-            !file.is_file(),
+            !resolve_path(file).is_file(),
             "{} exists already; remove it, or name another file",
             file.display()
         );
@@ -152,6 +153,23 @@ pub fn find(
     } else {
         Ok(registry.clone().load(name)?.clone())
     }
+}
+
+/// Returns the files that `strategy`, which was found under `name`, reads when it plays.
+pub fn input_files(
+    name: &str,
+    strategy: &dyn Strategy,
+    players: &PlayerArgs,
+) -> anyhow::Result<Vec<PathBuf>> {
+    let mut files = if players::is_exec(name) {
+        players::files(&players::alone(name, players)?, players)
+    } else {
+        strategy.files()
+    };
+    // The list includes every file that the source mentions. A web page that is mentioned there is
+    // a replay that the program asks for, and not something that the player reads.
+    files.retain(|file| file.extension().is_none_or(|ending| ending != "html"));
+    Ok(files)
 }
 
 /// Parses `--rules`, so that help, completions and suggestions know its values.

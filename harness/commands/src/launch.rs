@@ -29,6 +29,8 @@ pub(crate) struct Launch<'a> {
     pub setup: Setup,
     /// The labels of the entries that it adds, replaces or drops.
     pub renewed: Vec<String>,
+    /// The files and folders that the command reads, which a new run must not overwrite.
+    pub inputs: Vec<PathBuf>,
     /// About how many dives there will be, or 0 until that is known.
     pub total: Arc<AtomicU64>,
     running: Running,
@@ -100,6 +102,7 @@ impl<'a> Launch<'a> {
             )),
         }
         Ok(Self {
+            inputs: game.inputs(),
             game,
             monitor,
             folder,
@@ -135,6 +138,9 @@ impl<'a> Launch<'a> {
         for file in self.game.files(entry) {
             self.setup.watch(&entry.label, &file);
         }
+        let readable = entry.readable.iter().flatten();
+        self.inputs
+            .extend(readable.filter(|path| path.is_file()).cloned());
         self.game.defaults(entry, Purpose::of(&self.setup.command))
     }
 
@@ -168,6 +174,7 @@ impl<'a> Launch<'a> {
             .renewing(&self.renewed)
             .under_way(under_way.clone())
             .folder(&self.folder)
+            .inputs(&self.inputs)
             .setup(self.setup.clone())
             .existing(match (self.running.resume, self.running.force) {
                 (true, _) => Existing::Resume,

@@ -114,6 +114,10 @@ impl Common {
         tolerance: Tolerance,
         launch: &mut Launch,
     ) -> anyhow::Result<Vec<Candidate>> {
+        let own_files = entries.iter().filter_map(|entry| entry.params.as_deref());
+        let files = own_files.chain(self.params.as_deref()).chain(roster);
+        launch.inputs.extend(files.map(Path::to_owned));
+
         let mut candidates = Vec::from_iter(entries.iter().map(Entry::candidate));
         launch.admit(&mut candidates, roster)?;
         let excuse =
