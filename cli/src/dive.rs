@@ -138,6 +138,28 @@ impl DiveRequest {
         })
     }
 
+    /// Refuses a trace or a replay that would overwrite an input of the dive, or the other output.
+    fn protect_inputs(&self, strategy: &dyn Strategy) -> anyhow::Result<()> {
+        let outputs: Vec<&Path> = self
+            .trace
+            .as_deref()
+            .into_iter()
+            .chain(self.page())
+            .collect();
+        if outputs.is_empty() {
+            return Ok(());
+        }
+        let mut in_use = strategy::input_files(&self.strategy, strategy, &self.players)?;
+        in_use.push(self.board.clone());
+        in_use.extend(self.params.clone());
+        in_use.extend(self.space.clone());
+        for output in outputs {
+            protect(output, in_use.iter().map(PathBuf::as_path))?;
+            in_use.push(output.to_owned());
+        }
+        Ok(())
+    }
+
     /// The file for the replay.
     pub fn page(&self) -> Option<&Path> {
         self.replay
@@ -158,18 +180,7 @@ pub fn dive(
     monitor: &Monitor,
 ) -> anyhow::Result<PlayedDive> {
     let mut setup = request.set_up(registry, monitor)?;
-    let mut in_use = Vec::from_iter(
-        [&*request.board]
-            .into_iter()
-            .chain(request.params.as_deref()),
-    );
-    for path in [request.trace.as_deref(), request.page()]
-        .into_iter()
-        .flatten()
-    {
-        protect(path, in_use.iter().copied())?;
-        in_use.push(path);
-    }
+    request.protect_inputs(&*setup.strategy)?;
     let dive = &setup.dive;
     setup.values = setup.values.resolve(&dive.briefing().features());
     let team = setup.strategy.team(dive.briefing(), &setup.values);
