@@ -181,12 +181,16 @@ impl Common {
         Ok(candidates)
     }
 
+    /// Returns the key from which the seeds are drawn, if they are secret.
+    pub fn secret(&self) -> Option<Secret> {
+        self.secret.filter(|_| self.first_seed.is_none())
+    }
+
     /// Gives a tournament its seeds.
     pub fn seeded<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
-        let secret = self.secret.filter(|_| self.first_seed.is_none());
         tournament
             .first_seed(self.first_seed.unwrap_or(1))
-            .secret(secret)
+            .secret(self.secret())
     }
 
     /// Has `run` play the entries on as many `seeds` as the number of scenarios calls for. See

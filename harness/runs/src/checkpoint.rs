@@ -25,6 +25,9 @@ pub(crate) struct Checkpoint {
     /// The digests of the texts that the run has put in files which people may edit.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
+    /// The keys of the secret seeds that have been shown to the entries' authors.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub disclosed: BTreeSet<String>,
     #[serde(skip)]
     pub format_one: Option<FormatOne>,
 }
@@ -37,6 +40,7 @@ impl Checkpoint {
             earlier: Stretches::default(),
             run,
             written: BTreeSet::new(),
+            disclosed: BTreeSet::new(),
             format_one: None,
         }
     }

@@ -74,7 +74,13 @@ impl Folder {
         let (mut is_stale, mut written) = (false, BTreeSet::new());
         let (mut mark, mut most_dives, mut has_new_files) = (Mark::START, (0, 0), true);
         let (mut earlier, mut former_entries) = (Stretches::default(), None);
-        if is_run && existing != Existing::Replace {
+        let mut disclosed = BTreeSet::new();
+        if existing == Existing::Replace {
+            // The new run may be given the old one's key. A damaged run can be replaced too.
+            if let Ok(Some(replaced)) = Checkpoint::read(path) {
+                disclosed = replaced.disclosed;
+            }
+        } else if is_run {
             let missing = || Error::damaged(&path.join(CHECKPOINT), "is missing");
             let mut saved = Checkpoint::read(path)?.ok_or_else(missing)?;
             if saved.journal == Mark::START {
@@ -86,6 +92,7 @@ impl Folder {
                 return Err(Error::Changed { folder, changes });
             }
             (mark, earlier, written) = (saved.journal, saved.earlier, saved.written);
+            disclosed = saved.disclosed;
             most_dives = (saved.run.size, run.dives_of(&saved.run));
             has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
             match (&mut run.setup, saved.run.setup) {
@@ -123,6 +130,7 @@ impl Folder {
             save_at: Instant::now() + SAVE_INTERVAL,
         };
         (folder.checkpoint.earlier, folder.checkpoint.written) = (earlier, written);
+        folder.checkpoint.disclosed = disclosed;
         if existing == Existing::Replace && has_other_files(path)? {
             folder.path = path.join(STAGING);
             fs::create_dir(&folder.path).map_err(Error::io(&folder.path))?;
@@ -295,6 +303,19 @@ impl Drop for Folder {
             let _ = fs::remove_dir_all(&self.path);
         }
     }
+}
+
+/// Records in a stored run that secret seeds drawn from `key` have been shown to the entries'
+/// authors. The record outlasts resuming and replacing the run, and
+/// [`SavedRun::disclosed`](crate::SavedRun::disclosed) reads it back.
+pub fn record_disclosure(folder: &Path, key: &str) -> Result<(), Error> {
+    let _lock = lock(folder, Existing::Replay)?;
+    let missing = || Error::damaged(&folder.join(CHECKPOINT), "is missing");
+    let mut checkpoint = Checkpoint::read(folder)?.ok_or_else(missing)?;
+    if checkpoint.disclosed.insert(key.to_owned()) {
+        checkpoint.write(folder)?;
+    }
+    Ok(())
 }
 
 /// Fails if a new run in `folder` would delete or overwrite one of `inputs`.

@@ -75,6 +75,7 @@ pub use cluster::work;
 pub use dependencies::{files_in, with_imports};
 pub use description::{Description, Goal, Scenario, Terms};
 pub use error::Error;
+pub use folder::record_disclosure;
 pub use job::{Failure, Job};
 pub use losses::{Cause, Loss};
 pub use migration::FormatOne;

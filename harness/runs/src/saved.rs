@@ -1,5 +1,6 @@
 //! A stored run, read back without its game.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::checkpoint::Checkpoint;
@@ -17,7 +18,9 @@ pub struct SavedRun {
     pub run: Run,
     /// The run's objective, rebuilt. It is asked only for the commands that repeat dives.
     pub game: Option<Box<dyn Objective>>,
-    /// The rest, if the folder is that old.
+    /// The keys that [`record_disclosure`](crate::record_disclosure) has stored in the folder.
+    pub disclosed: BTreeSet<String>,
+    /// Extra data that only format-1 folders hold.
     pub format_one: Option<FormatOne>,
 }
 
@@ -28,6 +31,7 @@ impl SavedRun {
             folder: folder.to_owned(),
             run: it.run,
             game: None,
+            disclosed: it.disclosed,
             format_one: it.format_one,
         }))
     }
