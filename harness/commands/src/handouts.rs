@@ -9,13 +9,13 @@ use isnork_reports::{HANDOUT_REPLAYS, handout, is_handout};
 use isnork_runs::{file_stem, remove_drafts, write_atomically};
 use isnork_tournament::Standings;
 
-use crate::{Monitor, failed};
+use crate::{Monitor, disclosure, failed};
 
 const FOLDER: &str = "handouts";
 const PAGE: &str = "index.html";
 
 /// The handouts that a run's folder holds.
-fn existing(run: &Path) -> Vec<PathBuf> {
+pub(crate) fn existing(run: &Path) -> Vec<PathBuf> {
     let folders = fs::read_dir(run.join(FOLDER)).into_iter().flatten();
     let folders = Vec::from_iter(folders.flatten().map(|it| it.path()));
     for folder in &folders {
@@ -38,6 +38,7 @@ pub(crate) fn refresh(
     if !standings.grading.handouts && existing(run).is_empty() {
         return Ok(None);
     }
+    disclosure::record(standings, run)?;
     let entries = standings.entries.iter();
     let labels = Vec::from_iter(entries.map(|it| it.candidate.label.as_str()));
     let (handouts, mut written, mut lacking) = (run.join(FOLDER), Vec::new(), Vec::new());

@@ -45,6 +45,7 @@
 mod amendments;
 mod check;
 mod compare;
+mod disclosure;
 mod entries;
 mod error;
 pub mod files;

@@ -12,7 +12,9 @@ use crate::entries::Entry;
 use crate::launch::Launch;
 use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
 use crate::migration::Syntax;
-use crate::{Completed, Error, Game, Monitor, Options, Request, Results, check, handouts};
+use crate::{
+    Completed, Error, Game, Monitor, Options, Request, Results, check, disclosure, handouts,
+};
 
 pub(crate) const COMMAND: Syntax = (
     "tournament",
@@ -145,6 +147,7 @@ pub fn tournament(
     stored.lineup.hide_seeds(&launch)?;
     launch.setup.options = stored.to_json().unwrap_or_default();
     let entries = stored.amendments.apply(&listed);
+    disclosure::refuse_late_work(&launch, stored.lineup.common.secret(), &entries)?;
     if (launch.saved.as_ref()).is_none_or(|it| entries.len() > it.candidates.len()) {
         Tournament::check_entries(entries.len())?;
     }
