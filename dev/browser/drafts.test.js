@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { BOARD, newTab, pageTest } from "./checks.js";
 import { field, save, table } from "./editing.js";
-import { isnork } from "./harness.js";
+import { isnork, scratch } from "./harness.js";
 
 isnork("board", "edit", BOARD, "--out", "editor.html", "--no-open");
 
@@ -125,6 +125,64 @@ pageTest("a draft whose opening is undone is listed again, until it is discarded
   await listed(page).getByText("Discard").click();
   await expectListed(page, 0);
   assert.deepEqual(await storedTurtles(page), ["6"]);
+});
+
+const backups = (page) => page.locator("#backups li");
+
+/** Presses Save in a browser that drops the download, which is all that a page sees of a cancelled one. */
+async function saveInVain(page) {
+  await page.evaluate(() => {
+    HTMLAnchorElement.prototype.click = () => {};
+  });
+  await page.click("#save");
+}
+
+pageTest("a board whose download is cancelled can be recovered in a later tab", "editor.html", async (page) => {
+  const first = await newTab(page);
+  await turtle(first).fill("5");
+  const board = await table(first);
+  await saveInVain(first);
+  assert.match(await first.textContent("#status"), /^Asked the browser to download cove\.toml\..*the backup below/);
+  await first.close();
+
+  const later = await newTab(page);
+  await backups(later).getByText("Open").click();
+  assert.deepEqual(await table(later), board);
+  assert.match(readFileSync(scratch(await save(later)), "utf8"), /name = "Turtle"\nhappiness = 5\n/);
+  assert.equal(await backups(later).count(), 1);
+
+  later.once("dialog", (dialog) => dialog.accept());
+  await backups(later).getByText("Discard").click();
+  assert.equal(await backups(later).count(), 0);
+  assert.match(await later.textContent("#status"), /no backup/);
+});
+
+pageTest("each file name keeps its three latest backups", "editor.html", async (page) => {
+  for (const [name, happiness] of [["bay", "1"], ["cove", "2"], ["cove", "3"], ["cove", "4"], ["cove", "5"]]) {
+    await page.fill("#file-name", name);
+    await turtle(page).fill(happiness);
+    await saveInVain(page);
+  }
+  const recovered = [];
+  for (const backup of await backups(page).all()) {
+    await backup.getByText("Open").click();
+    recovered.push(`${await page.inputValue("#file-name")} ${await turtle(page).inputValue()}`);
+  }
+  assert.deepEqual(recovered, ["cove 5", "cove 4", "cove 3", "bay 1"]);
+});
+
+pageTest("a draft outlives its Save if the browser has no room for a backup", "editor.html", async (page) => {
+  const first = await newTab(page);
+  await turtle(first).fill("5");
+  await first.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await saveInVain(first);
+  assert.match(await first.textContent("#status"), /no backup/);
+  await first.close();
+  assert.equal(await turtle(await newTab(page)).inputValue(), "5");
 });
 
 /** What the released editor stored for `BOARD`, and the tables that it showed. Never regenerate it. */

@@ -122,7 +122,7 @@ pageTest("Enter saves, under the name that the page reports", "editor.html", asy
   for (const [typed, written] of [["boards/my:reef", "my_reef.toml"], [" .récif  2.TOML", "récif 2.toml"]]) {
     await page.fill("#file-name", typed);
     assert.equal(await download(page, () => page.keyboard.press("Enter")), written);
-    assert.ok((await page.textContent("#status")).startsWith(`Saved ${written} `));
+    assert.ok((await page.textContent("#status")).startsWith(`Asked the browser to download ${written}. `));
   }
 });
 

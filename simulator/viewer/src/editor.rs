@@ -48,6 +48,7 @@ pub fn editor_page(name: &str, board: &Board) -> String {
     });
     let page = with_modules!(
         ocean_page("Board editor".into()),
+        "editor/backups.js",
         "editor/board.js",
         "editor/drafts.js",
         "editor/file.js",

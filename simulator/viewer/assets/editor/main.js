@@ -1,4 +1,5 @@
 import { actionButton, byId, element, formatNumber, notify, readData } from "reports/page.js";
+import { backUp, backups, discardBackup } from "viewer/editor/backups.js";
 import { check, rules } from "viewer/editor/board.js";
 import { announceSaved, exchange, guard, keep, otherDrafts, recall } from "viewer/editor/drafts.js";
 import { fromToml, safeName, toToml } from "viewer/editor/file.js";
@@ -22,7 +23,11 @@ let rows = [];
 /** Whether the last change was typed in the field that still has the focus. */
 let isTyping = false;
 let isKept = true;
-let savedFile = "";
+/**
+ * The last download that this tab started. `species` is the board that it held, in JSON.
+ * @type {{file: string, species: string} | undefined}
+ */
+let lastDownload;
 
 /**
  * @param {Draft} draft
@@ -76,12 +81,15 @@ function showStatus(faults) {
     status.replaceChildren(`Correct ${faults.filter(Boolean).length} species before saving.`, actionButton("Show", () => goTo(first, fault.field)));
   } else if (work.drafts.length === 0) {
     status.textContent = "Add a species before saving.";
+  } else if (lastDownload?.species === JSON.stringify(work.drafts)) {
+    const hasBackup = backups().some(({ drafts }) => JSON.stringify(drafts) === lastDownload?.species);
+    const fallback = hasBackup ? "If it is missing, save again or open the backup below." : "This browser has no backup of it, so check before you leave.";
+    status.textContent = `Asked the browser to download ${lastDownload.file}. Look for it in your downloads, where its name may have a number added. ${fallback}`;
+    if (!hasBackup) status.className = "bad";
   } else if (isUnsaved(work)) {
     status.textContent = `There are unsaved changes. This browser ${isKept ? "keeps them as a draft." : "will not keep them, so save before you leave."}`;
   } else {
-    status.textContent = savedFile
-      ? `Saved ${savedFile} with your downloads. The browser adds a number if that name is taken.`
-      : "Saving downloads a file for isnork dive --board.";
+    status.textContent = "Saving downloads a file for isnork dive --board.";
   }
 }
 
@@ -115,7 +123,7 @@ function make(change, continues) {
 function pass(change, apply) {
   if (change.names) {
     exchange(work, apply);
-    savedFile = "";
+    lastDownload = undefined;
     listOtherDrafts();
   } else {
     apply();
@@ -203,16 +211,50 @@ async function open(file) {
 function save() {
   const name = safeName(work.name);
   if (name !== work.name.trim().replace(/\.toml$/i, "")) notify(`The file is named ${name}.toml. A page cannot choose a folder, and some characters are not safe in a name.`);
-  savedFile = `${name}.toml`;
+  const species = JSON.stringify(work.drafts);
+  // The download may be cancelled, so the draft ends only if a backup takes its place.
+  if (backUp(name, work.drafts)) {
+    work.saved = species;
+    announceSaved(species);
+  }
+
+  lastDownload = { file: `${name}.toml`, species };
   const href = URL.createObjectURL(new Blob([toToml(work.drafts)], { type: "application/toml" }));
-  element("a", { href, download: savedFile }).click();
+  element("a", { href, download: lastDownload.file }).click();
   fileName.value = work.name = name;
-  work.saved = JSON.stringify(work.drafts);
   isTyping = false;
-  announceSaved(work.saved);
   isKept = keep(work);
   refresh();
   listOtherDrafts();
+  listBackups();
+}
+
+/**
+ * @param {number} time in milliseconds since 1970
+ * @returns {string} the date and time in the user's locale
+ */
+function formatTime(time) {
+  return new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+}
+
+/** Lists the backups of saved boards, each with buttons to open and to discard it. */
+function listBackups() {
+  const items = backups().map((backup) => {
+    const { name, drafts, time } = backup;
+    const take = actionButton("Open", () => {
+      replaceBoard(name, drafts, `the backup of ${name}`);
+      byId("open").focus();
+    });
+    const drop = actionButton("Discard", () => {
+      if (!confirm(`Discard this backup of ${name}? Check first that its download arrived.`)) return;
+      discardBackup(backup);
+      listBackups();
+      refresh();
+      byId("open").focus();
+    });
+    return element("li", {}, element("span", {}, `Backup of ${name}, with ${drafts.length} species, from ${formatTime(time)}`), take, drop);
+  });
+  byId("backups").replaceChildren(...items);
 }
 
 function listOtherDrafts() {
@@ -227,7 +269,7 @@ function listOtherDrafts() {
       listOtherDrafts();
       byId("open").focus();
     });
-    const when = time ? `, from ${new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" })}` : "";
+    const when = time ? `, from ${formatTime(time)}` : "";
     return element("li", {}, element("span", {}, `Unsaved draft of ${name}, with ${drafts.length} species${when}`), take, drop);
   });
   byId("other-drafts").replaceChildren(...items);
@@ -282,5 +324,6 @@ guard(work, (isStored) => {
   isKept = isStored;
   showStatus(findFaults(check(work.drafts)));
   listOtherDrafts();
+  listBackups();
 });
 if (isUnsaved(work)) notify("This is your unsaved draft. Start over brings back the original board.");
