@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::digest::Digest;
-use crate::{Candidate, Description, Error, Objective, Outcome, Trial};
+use crate::{Candidate, Description, Error, Objective, Outcome, Trial, threads};
 
 /// How the message of a caught panic starts.
 pub(crate) const PANICKED: &str = "panicked:";
@@ -127,6 +127,9 @@ impl Job {
         let candidates = Vec::from_iter(order.iter().map(|&index| flat[index].clone()));
         let mut trial = (self.attempt(objective, &candidates))
             .unwrap_or_else(|message| self.find_culprits(objective, &candidates, &message));
+        if let Some(reason) = threads::shortage_behind(&trial) {
+            return Trial::aborted(reason);
+        }
         let mut placed = Vec::from_iter(order.into_iter().zip(trial.outcomes));
         placed.sort_by_key(|(index, _)| *index);
         trial.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();

@@ -118,7 +118,36 @@ pub(crate) fn named_pool(threads: usize, name: &'static str) -> Result<ThreadPoo
         .stack_size(STACK_BYTES)
         .thread_name(move |index| format!("{name}-{index}"))
         .build()
-        .map_err(|error| Error::Backend(format!("cannot start {threads} threads: {error}")))
+        .map_err(|error| {
+            Error::Backend(format!(
+                "the machine cannot start a thread: {error}; free some processes or memory, or use fewer threads"
+            ))
+        })
+}
+
+/// Returns the reason to abort `trial`, if a dive in it failed because this process cannot start
+/// threads. Such a failure is no fault of the player.
+///
+/// A failure's message is only a hint, since a player chooses its own words. So the shortage is
+/// confirmed by trying to start a thread here.
+pub(crate) fn shortage_behind(trial: &Trial) -> Option<String> {
+    let mentions_threads = trial
+        .outcomes
+        .iter()
+        .filter_map(|outcome| outcome.failure.as_ref())
+        .any(|message| message.to_lowercase().contains("thread"));
+    if !mentions_threads {
+        return None;
+    }
+    match std::thread::Builder::new().spawn(|| {}) {
+        Ok(probe) => {
+            let _cannot_panic = probe.join();
+            None
+        }
+        Err(error) => Some(format!(
+            "the machine cannot start a thread that a player needs: {error}"
+        )),
+    }
 }
 
 impl Backend for Threads<'_> {

@@ -64,6 +64,7 @@ impl<S, O: Args> Typed<S, O> {
     ) -> anyhow::Result<()> {
         let (Self(scenarios, request), started) = (self, Instant::now());
         let (terminal, open) = (Terminal::new(request.running.quiet), request.running.open);
+        terminal.start_watchdog()?;
         let monitor = terminal.monitor();
         let completed = terminal.end(command(&mut game(scenarios, &monitor), request, &monitor))?;
         present(&completed, open && completed.is_finished())?;

@@ -142,15 +142,25 @@ impl Terminal {
                 ));
             }
         }
+    }
+
+    /// Starts a thread that ends the process if a run has not stopped within [`GRACE`] of a signal.
+    pub(super) fn start_watchdog(&self) -> Result<(), Error> {
         let terminal = self.clone();
-        std::thread::spawn(move || {
+        let watch = move || {
             while !terminal.stop.load(Ordering::SeqCst) {
                 std::thread::sleep(Duration::from_millis(100));
             }
             std::thread::sleep(GRACE);
             let _ = terminal.end::<()>(Err(Error::Interrupted));
             std::process::exit(INTERRUPTED.into());
-        });
+        };
+        match std::thread::Builder::new().spawn(watch) {
+            Ok(_detached) => Ok(()),
+            Err(error) => Err(Error::Failed(format!(
+                "the machine cannot start a thread: {error}; free some processes or memory, and try again. Nothing was changed."
+            ))),
+        }
     }
 
     /// Clears the bar, and says how to continue a run that has stopped.

@@ -1,6 +1,6 @@
 //! This process's end of `relay.py`, whose opening says what the two exchange.
 
-use std::io::{BufRead, BufReader, Write};
+use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
@@ -82,26 +82,22 @@ impl Relay {
             &mut command,
             CREATE_NEW_PROCESS_GROUP,
         );
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().map_err(|error| {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
+        let child = command.spawn().map_err(|error| {
             let python = python.display();
-            Error::Settings(format!("--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"))
+            match error.kind() {
+                ErrorKind::WouldBlock | ErrorKind::OutOfMemory => Error::Backend(format!(
+                    "the machine cannot start {python} for the Dask client: {error}"
+                )),
+                _ => Error::Settings(format!(
+                    "--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"
+                )),
+            }
         })?;
 
-        let (input, lines) = mpsc::channel::<String>();
+        let (input, lines) = mpsc::channel();
         let (found, messages) = mpsc::channel();
-        if let (Some(mut stdin), Some(stdout)) = (child.stdin.take(), child.stdout.take()) {
-            thread::spawn(move || {
-                lines
-                    .iter()
-                    .try_for_each(|line| stdin.write_all(line.as_bytes()))
-            });
-            let lines = BufReader::new(stdout).lines().map_while(Result::ok);
-            thread::spawn(move || {
-                lines
-                    .filter_map(|line| serde_json::from_str(&line).ok())
-                    .try_for_each(|m| found.send(m))
-            });
-        }
+        // From here on, an error drops the relay, which ends the child.
         let mut relay = Self {
             child,
             input: Some(input),
@@ -109,6 +105,11 @@ impl Relay {
             slots: usize::MAX,
             warn,
         };
+        relay.start_pipe_threads(lines, found).map_err(|error| {
+            Error::Backend(format!(
+                "the machine cannot start a thread for the Dask client: {error}"
+            ))
+        })?;
         relay
             .send(opening)
             .and_then(|()| relay.receive(CONNECT_LIMIT))
@@ -119,6 +120,31 @@ impl Relay {
             )));
         }
         Ok(relay)
+    }
+
+    /// Starts one thread that writes `lines` to the child, and one that passes its messages to `found`.
+    fn start_pipe_threads(
+        &mut self,
+        lines: Receiver<String>,
+        found: Sender<Message>,
+    ) -> io::Result<()> {
+        if let Some(mut stdin) = self.child.stdin.take() {
+            thread::Builder::new().spawn(move || {
+                lines
+                    .iter()
+                    .try_for_each(|line| stdin.write_all(line.as_bytes()))
+            })?;
+        }
+        if let Some(stdout) = self.child.stdout.take() {
+            thread::Builder::new().spawn(move || {
+                BufReader::new(stdout)
+                    .lines()
+                    .map_while(Result::ok)
+                    .filter_map(|line| serde_json::from_str(&line).ok())
+                    .try_for_each(|message| found.send(message))
+            })?;
+        }
+        Ok(())
     }
 
     /// How many batches the cluster can run at once.
