@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._errors import Error, IsnorkWarning
+from ._errors import Error, IsnorkWarning, RunError
 from ._function import Function
 from ._strategies import Entrant
 
@@ -107,7 +107,10 @@ class Call:
                 self._follow(native)
 
         follower = threading.Thread(target=follow, daemon=True)
-        follower.start()
+        try:
+            follower.start()
+        except RuntimeError as error:
+            raise RunError(f"the machine cannot start a thread: {error}") from error
         try:
             native.start(inline=True)
         finally:

@@ -72,11 +72,12 @@ impl Call {
         let command = lock(&self.command).take();
         match command {
             Some(command) if inline => py.detach(command),
-            Some(command) => drop(
-                std::thread::Builder::new()
-                    .stack_size(STACK_BYTES)
-                    .spawn(command)?,
-            ),
+            Some(command) => {
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
+                thread.spawn(command).map_err(|error| {
+                    RunError::new_err(format!("the machine cannot start a thread: {error}"))
+                })?;
+            }
             None => {}
         }
         Ok(())
