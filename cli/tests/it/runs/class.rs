@@ -96,7 +96,7 @@ fn late_entries_play_alone_and_end_as_if_there_from_the_start() {
     };
     run(
         folder,
-        &format!("isnork tournament --roster class/roster.toml {SUITE} --out late --handouts"),
+        &format!("isnork tournament --roster class/roster.toml {SUITE} --out late"),
         0,
     );
     let before = [dives("ann"), dives("bob")];
@@ -120,7 +120,7 @@ fn late_entries_play_alone_and_end_as_if_there_from_the_start() {
         "head -8 class/roster.toml > r; printf '[[entry]]\\nlabel=eve\\nstrategy=idle\\n' >> r; mv r class/roster.toml",
         0,
     );
-    resume("--seeds 3", 0);
+    resume("--seeds 3 --handouts", 0);
     run(
         folder,
         &format!("isnork tournament --roster class/roster.toml {SUITE} --out fresh --handouts"),

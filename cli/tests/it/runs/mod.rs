@@ -3,12 +3,16 @@
 mod cases;
 mod class;
 mod compare;
+mod disclosure;
+mod inputs;
 mod integrity;
 mod report;
 mod reproduce;
 mod sandbox;
 mod scan;
 mod script;
+#[cfg(target_os = "linux")]
+mod threads;
 
 use std::fs;
 use std::path::Path;
