@@ -12,7 +12,9 @@ use crate::digest::{Digest, digest_of};
 use crate::earlier::{Earlier, Stretches};
 use crate::journal::{Journal, Mark};
 use crate::lock::{FolderClaim, try_lock};
-use crate::{Error, Existing, Job, Run, Trial, remove_drafts, replays, write_atomically};
+use crate::{
+    Error, Existing, Job, Run, Trial, remove_drafts, replays, resolve_path, write_atomically,
+};
 
 /// Holds a new run's files until it has a result, and so may replace the old one.
 const STAGING: &str = ".starting";
@@ -38,6 +40,8 @@ const RESULTS: &[&str] = &[
     "summary.json",
     "report.html",
 ];
+/// The subfolders whose contents belong to the run, and are cleared when it is replaced.
+const SUBFOLDERS: &[&str] = &[STAGING, "replays", "handouts"];
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 
 /// A folder that this process has to itself.
@@ -70,7 +74,13 @@ impl Folder {
         let (mut is_stale, mut written) = (false, BTreeSet::new());
         let (mut mark, mut most_dives, mut has_new_files) = (Mark::START, (0, 0), true);
         let (mut earlier, mut former_entries) = (Stretches::default(), None);
-        if is_run && existing != Existing::Replace {
+        let mut disclosed = BTreeSet::new();
+        if existing == Existing::Replace {
+            // The new run may be given the old one's key. A damaged run can be replaced too.
+            if let Ok(Some(replaced)) = Checkpoint::read(path) {
+                disclosed = replaced.disclosed;
+            }
+        } else if is_run {
             let missing = || Error::damaged(&path.join(CHECKPOINT), "is missing");
             let mut saved = Checkpoint::read(path)?.ok_or_else(missing)?;
             if saved.journal == Mark::START {
@@ -82,6 +92,7 @@ impl Folder {
                 return Err(Error::Changed { folder, changes });
             }
             (mark, earlier, written) = (saved.journal, saved.earlier, saved.written);
+            disclosed = saved.disclosed;
             most_dives = (saved.run.size, run.dives_of(&saved.run));
             has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
             match (&mut run.setup, saved.run.setup) {
@@ -119,6 +130,7 @@ impl Folder {
             save_at: Instant::now() + SAVE_INTERVAL,
         };
         (folder.checkpoint.earlier, folder.checkpoint.written) = (earlier, written);
+        folder.checkpoint.disclosed = disclosed;
         if existing == Existing::Replace && has_other_files(path)? {
             folder.path = path.join(STAGING);
             fs::create_dir(&folder.path).map_err(Error::io(&folder.path))?;
@@ -291,6 +303,51 @@ impl Drop for Folder {
             let _ = fs::remove_dir_all(&self.path);
         }
     }
+}
+
+/// Records in a stored run that secret seeds drawn from `key` have been shown to the entries'
+/// authors. The record outlasts resuming and replacing the run, and
+/// [`SavedRun::disclosed`](crate::SavedRun::disclosed) reads it back.
+pub fn record_disclosure(folder: &Path, key: &str) -> Result<(), Error> {
+    let _lock = lock(folder, Existing::Replay)?;
+    let missing = || Error::damaged(&folder.join(CHECKPOINT), "is missing");
+    let mut checkpoint = Checkpoint::read(folder)?.ok_or_else(missing)?;
+    if checkpoint.disclosed.insert(key.to_owned()) {
+        checkpoint.write(folder)?;
+    }
+    Ok(())
+}
+
+/// Fails if a new run in `folder` would delete or overwrite one of `inputs`.
+///
+/// An input is at risk if it leads to one of a run's own files, into one of a run's own subfolders,
+/// or to `folder` itself. Other files in `folder` are safe, because a run never touches them.
+pub(crate) fn protect_inputs<'a>(
+    folder: &Path,
+    inputs: impl Iterator<Item = &'a Path>,
+) -> Result<(), Error> {
+    let home = resolve_path(folder);
+    let own_names = RESULTS
+        .iter()
+        .chain(SUBFOLDERS)
+        .chain(&[JOURNAL, CHECKPOINT]);
+    let own_paths: Vec<PathBuf> = own_names
+        .map(|name| resolve_path(&home.join(name)))
+        .collect();
+
+    for input in inputs {
+        // An input that does not exist, such as the name of a built-in board, cannot be lost.
+        let Ok(resolved) = input.canonicalize() else {
+            continue;
+        };
+        if resolved == home || own_paths.iter().any(|own| resolved.starts_with(own)) {
+            return Err(Error::OverwritesInput {
+                folder: folder.to_owned(),
+                input: input.to_owned(),
+            });
+        }
+    }
+    Ok(())
 }
 
 /// Opens and locks the journal, and tells whether the folder holds a run.
