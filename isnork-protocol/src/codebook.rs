@@ -1,5 +1,5 @@
 use crate::convention::by_worth;
-use crate::places::Places;
+use crate::lattice::Places;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
 use ocean_core::{Cell, Direction, Grid, Sight};
 

@@ -21,9 +21,9 @@
 mod codebook;
 mod convention;
 mod history;
+mod lattice;
 mod letter;
 mod listener;
-mod places;
 mod speaker;
 mod species_letters;
 
