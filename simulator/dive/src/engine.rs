@@ -1,7 +1,7 @@
 //! The minute loop. Everything is sized before it starts, so it allocates nothing.
 
+use crate::positions::Positions;
 use crate::scorer::Scorer;
-use crate::shoal::Shoal;
 use crate::views::Views;
 use crate::{Dive, DiveError, Ending, Frame, Outcome, Recorder, SnorkelerOutcome};
 use fearless_simd::dispatch;
@@ -44,7 +44,7 @@ impl Snorkeler for Still {
 pub(crate) struct Engine<'a> {
     dive: &'a Dive,
     pub(crate) setting: &'a Setting,
-    pub(crate) shoal: Shoal<'a>,
+    pub(crate) positions: Positions<'a>,
     pub(crate) scorer: Scorer<'a>,
     pub(crate) snorkelers: Vec<Box<dyn Snorkeler>>,
     pub(crate) cells: Vec<Cell>,
@@ -123,14 +123,14 @@ impl<'a> Engine<'a> {
         }
         let setting = dive.briefing.setting();
         let (n, mut views) = (setting.n(), Views::new(setting));
-        let shoal = Shoal::new(&dive.ocean, setting.rules().shows_headings());
+        let positions = Positions::new(&dive.ocean, setting.rules().shows_headings());
         if team.senses() != Senses::Blind {
-            views.reserve(&shoal);
+            views.reserve(&positions);
         }
         Ok(Self {
             dive,
             setting,
-            shoal,
+            positions,
             scorer: Scorer::new(dive, recording),
             snorkelers: Seat::all(dive.seed)
                 .take(n)
@@ -156,13 +156,13 @@ impl<'a> Engine<'a> {
         }
         self.history.record_cells(&self.cells);
         let level = self.dive.simd_level;
-        dispatch!(level, simd => self.shoal.advance(simd, minute));
-        dispatch!(level, simd => self.scorer.score(simd, &self.shoal, &self.cells, minute));
+        dispatch!(level, simd => self.positions.advance(simd, minute));
+        dispatch!(level, simd => self.scorer.score(simd, &self.positions, &self.cells, minute));
     }
 
     /// What a snorkeler is shown between [`Self::move_and_score`] and [`Self::decide`].
     pub(crate) fn view(&mut self, minute: u32, index: usize) -> View<'_> {
-        self.views.reserve(&self.shoal);
+        self.views.reserve(&self.positions);
         self.list_views(index..index + 1);
         View::new(self.setting, &self.history, minute, index)
             .under_way(self.strides[index].ends > minute)
@@ -175,7 +175,7 @@ impl<'a> Engine<'a> {
         let (first, cells) = (wanted.start, &self.cells[wanted]);
         first
             ..first
-                + dispatch!(self.dive.simd_level, simd => self.views.list(simd, &self.shoal, cells))
+                + dispatch!(self.dive.simd_level, simd => self.views.list(simd, &self.positions, cells))
     }
 
     #[inline(always)]

@@ -26,9 +26,9 @@
 mod dive;
 mod engine;
 mod outcome;
+mod positions;
 mod recorder;
 mod scorer;
-mod shoal;
 mod stepper;
 mod views;
 

@@ -43,15 +43,15 @@ impl Frame<'_> {
     /// Every creature as a snorkeler would see it, in the order of
     /// [`Ocean::creatures`](creatures::Ocean::creatures).
     pub fn creatures(&self) -> impl ExactSizeIterator<Item = Sighting> {
-        let shoal = &self.engine.shoal;
-        (0..shoal.len()).map(|creature| shoal.sighting(creature))
+        let positions = &self.engine.positions;
+        (0..positions.len()).map(|creature| positions.sighting(creature))
     }
 
     /// The places in [`Self::creatures`] of those that this snorkeler sees.
     pub fn in_sight(&self, snorkeler: usize) -> impl Iterator<Item = usize> {
-        let (shoal, cell) = (&self.engine.shoal, self.engine.cells[snorkeler]);
+        let (positions, cell) = (&self.engine.positions, self.engine.cells[snorkeler]);
         let sight = self.engine.setting.sight();
-        (0..shoal.len()).filter(move |&creature| sight.reaches(cell, shoal.cell(creature)))
+        (0..positions.len()).filter(move |&creature| sight.reaches(cell, positions.cell(creature)))
     }
 
     /// Each snorkeler's cell.

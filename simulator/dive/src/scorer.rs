@@ -1,6 +1,6 @@
 //! Scores each snorkeler's sightings, and skips the creatures that can no longer matter to her.
 
-use crate::shoal::{Eye, Group, LANES, NO_REACH, Reaches, Shoal, each_lane, reach};
+use crate::positions::{Eye, Group, LANES, NO_REACH, Positions, Reaches, each_lane, reach};
 use crate::{Cause, Dive, Event, Loss};
 use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, LAST_MINUTE, Sight};
@@ -69,7 +69,13 @@ impl<'a> Scorer<'a> {
 
     /// Scores everyone's sightings for one minute.
     #[inline(always)]
-    pub(crate) fn score<S: Simd>(&mut self, simd: S, shoal: &Shoal, cells: &[Cell], minute: u32) {
+    pub(crate) fn score<S: Simd>(
+        &mut self,
+        simd: S,
+        positions: &Positions,
+        cells: &[Cell],
+        minute: u32,
+    ) {
         self.minute = minute;
         if let Some(events) = &mut self.events {
             events.clear();
@@ -77,7 +83,7 @@ impl<'a> Scorer<'a> {
         for (eye, &cell) in self.eyes.iter_mut().zip(cells) {
             *eye = Eye::at(cell);
         }
-        for (index, group) in shoal.groups.iter().enumerate() {
+        for (index, group) in positions.groups.iter().enumerate() {
             let reaches = &self.reaches[index * self.eyes.len()..][..self.eyes.len()];
             let pairs = self
                 .eyes
@@ -97,7 +103,7 @@ impl<'a> Scorer<'a> {
                 }
             }
             if waiting > 0 {
-                self.check(index, &shoal.groups[index], cells, waiting);
+                self.check(index, &positions.groups[index], cells, waiting);
             }
         }
         if let Some(events) = &mut self.events {

@@ -3,7 +3,7 @@
 //! How many creatures a snorkeler sees is beyond the processor's guessing. So one pass notes
 //! which lanes are in sight, and a second lists them, and neither branches on what it finds.
 
-use crate::shoal::{Disc, Eye, LANES, Shoal};
+use crate::positions::{Disc, Eye, LANES, Positions};
 use fearless_simd::Simd;
 use isnork_snorkeler::{Cell, Setting, Sighting};
 use std::hint::select_unpredictable;
@@ -31,19 +31,25 @@ impl Views {
     }
 
     /// Makes room for any batch. Only the first call allocates.
-    pub(crate) fn reserve(&mut self, shoal: &Shoal) {
-        self.found.resize(BATCH + shoal.groups.len() + 2, (0, 0));
+    pub(crate) fn reserve(&mut self, positions: &Positions) {
+        self.found
+            .resize(BATCH + positions.groups.len() + 2, (0, 0));
         self.sightings
-            .resize(BATCH + shoal.len(), Sighting::new(0, 0, Cell::BOAT));
+            .resize(BATCH + positions.len(), Sighting::new(0, 0, Cell::BOAT));
     }
 
     /// Lists the views from as many of `cells` as fit one batch, and returns how many that is.
     #[inline(always)]
-    pub(crate) fn list<S: Simd>(&mut self, simd: S, shoal: &Shoal, cells: &[Cell]) -> usize {
+    pub(crate) fn list<S: Simd>(
+        &mut self,
+        simd: S,
+        positions: &Positions,
+        cells: &[Cell],
+    ) -> usize {
         if self.disc.fits_bytes() {
-            self.list_by::<S, true>(simd, shoal, cells)
+            self.list_by::<S, true>(simd, positions, cells)
         } else {
-            self.list_by::<S, false>(simd, shoal, cells)
+            self.list_by::<S, false>(simd, positions, cells)
         }
     }
 
@@ -51,11 +57,11 @@ impl Views {
     fn list_by<S: Simd, const BYTES: bool>(
         &mut self,
         simd: S,
-        shoal: &Shoal,
+        positions: &Positions,
         cells: &[Cell],
     ) -> usize {
         let (found, disc) = (self.found.as_mut_slice(), self.disc);
-        let (pairs, rest) = shoal.groups.as_chunks::<2>();
+        let (pairs, rest) = positions.groups.as_chunks::<2>();
         let (mut snorkelers, mut entries, mut total) = (0, 0, 0);
         for (&cell, end) in cells.iter().zip(&mut self.bounds[1..]) {
             let eye = Eye::at(cell);
@@ -84,7 +90,7 @@ impl Views {
         let (mut entry, (mut group, mut lanes)) = (1, found[0]);
         for sighting in &mut self.sightings[..total] {
             let lane = lanes.trailing_zeros() as usize;
-            *sighting = shoal.groups[group + lane / LANES].sighting(lane % LANES);
+            *sighting = positions.groups[group + lane / LANES].sighting(lane % LANES);
             lanes &= lanes.wrapping_sub(1);
             let is_done = lanes == 0;
             (group, lanes) = select_unpredictable(is_done, found[entry], (group, lanes));

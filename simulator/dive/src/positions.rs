@@ -212,12 +212,12 @@ impl Group {
     }
 }
 
-pub(crate) struct Shoal<'a> {
+pub(crate) struct Positions<'a> {
     ocean: &'a Ocean,
     pub(crate) groups: Vec<Group>,
 }
 
-impl<'a> Shoal<'a> {
+impl<'a> Positions<'a> {
     pub(crate) fn new(ocean: &'a Ocean, shows_headings: bool) -> Self {
         let mut groups = vec![Group::default(); ocean.creatures().len().div_ceil(LANES)];
         for (index, creature) in ocean.creatures().iter().enumerate() {
