@@ -66,37 +66,34 @@ impl Board {
     /// Checks `species` against the limits, and stops at the first fault.
     pub fn new(species: impl IntoIterator<Item = Species>) -> Result<Self, BoardError> {
         let mut checked = Vec::new();
-        let mut creatures = 0_u32;
-        for (index, one) in species.into_iter().enumerate() {
-            let Species {
-                happiness,
-                min_count: min,
-                max_count: max,
-                ..
-            } = one;
-            creatures = creatures.saturating_add(max);
+        let mut max_creatures = 0_u32;
+        for (index, species) in species.into_iter().enumerate() {
             if index == Self::MAX_SPECIES {
                 return Err(BoardError::TooManySpecies);
-            } else if happiness > Self::MAX_HAPPINESS {
+            }
+            if species.happiness > Self::MAX_HAPPINESS {
                 return Err(BoardError::Happiness {
                     index,
-                    name: one.name,
-                    happiness,
-                });
-            } else if min > max {
-                return Err(BoardError::CountRange {
-                    index,
-                    name: one.name,
-                    min,
-                    max,
-                });
-            } else if creatures > Self::MAX_CREATURES {
-                return Err(BoardError::TooManyCreatures {
-                    index,
-                    name: one.name,
+                    name: species.name,
+                    happiness: species.happiness,
                 });
             }
-            checked.push(one);
+            if species.min_count > species.max_count {
+                return Err(BoardError::CountRange {
+                    index,
+                    name: species.name,
+                    min: species.min_count,
+                    max: species.max_count,
+                });
+            }
+            max_creatures = max_creatures.saturating_add(species.max_count);
+            if max_creatures > Self::MAX_CREATURES {
+                return Err(BoardError::TooManyCreatures {
+                    index,
+                    name: species.name,
+                });
+            }
+            checked.push(species);
         }
         Ok(Self {
             species: checked.into(),

@@ -1,12 +1,11 @@
 use ocean_core::LAST_MINUTE;
 
 /// How much of its direction a creature keeps per step, on average: 0.79 less one turn's 0.03.
-const KEPT_PER_STEP: f64 = 0.76;
+const CORRELATION_PER_STEP: f64 = 0.76;
 const MINUTES_PER_STEP: f64 = 2.5;
-/// `KEPT_PER_STEP` to the power of 1 / `MINUTES_PER_STEP`.
-const KEPT_PER_MINUTE: f64 = 0.896_036;
-/// Half of all steps are diagonal.
+const CORRELATION_PER_MINUTE: f64 = 0.896_036;
 const MEAN_SQUARED_STEP: f64 = 1.5;
+const MEAN_STEP: f64 = (1.0 + std::f64::consts::SQRT_2) / 2.0;
 
 /// Where a moving creature in open water is likely to be, some minutes after it was seen.
 ///
@@ -27,16 +26,19 @@ static TABLE: [Forecast; LAST_MINUTE as usize + 1] = {
         drift: 0.0,
         variance: 0.0,
     }; LAST_MINUTE as usize + 1];
-    let (kept, lost) = (KEPT_PER_STEP, 1.0 - KEPT_PER_STEP);
-    let mut still_kept = 1.0;
+    let correlation = CORRELATION_PER_STEP;
+    let decay = 1.0 - correlation;
+    // This is cⁿ, the correlation between the last heading seen and the heading after n steps.
+    let mut remaining_correlation = 1.0;
     let mut minutes = 1;
     while minutes < table.len() {
-        still_kept *= KEPT_PER_MINUTE;
+        remaining_correlation *= CORRELATION_PER_MINUTE;
         let steps = minutes as f64 / MINUTES_PER_STEP;
-        let steps_ahead = kept * (1.0 - still_kept) / lost;
-        let squared_steps = (steps * (1.0 + kept) - 2.0 * steps_ahead) / lost;
+        let steps_ahead = correlation * (1.0 - remaining_correlation) / decay;
+        let squared_steps = (steps * (1.0 + correlation) - 2.0 * steps_ahead) / decay;
         table[minutes] = Forecast {
-            drift: (steps_ahead * (1.0 + std::f64::consts::SQRT_2) / 2.0) as f32,
+            drift: (steps_ahead * MEAN_STEP) as f32,
+            // Each of the two axes has half of the mean squared displacement.
             variance: (squared_steps * MEAN_SQUARED_STEP / 2.0) as f32,
         };
         minutes += 1;

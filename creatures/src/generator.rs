@@ -1,4 +1,8 @@
-//! Random boards, built from guilds: groups of species that play one part on a board.
+//! Generates random boards.
+//!
+//! A board is made of *guilds*. A guild is a group of species with the same role in the game, such
+//! as common fish or rare prizes. The generator picks a kind of board, then the guilds that the
+//! board has, and then the species of each guild.
 
 use crate::Species;
 use crate::streams::stream;
@@ -6,90 +10,173 @@ use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;
 
+/// The distributions from which a group of similar species is drawn.
 struct Guild {
+    /// The start of each species' name, which is followed by a number.
     name: &'static str,
+    /// The range of the number of species in the guild.
     species: RangeInclusive<u32>,
+    /// The range of each species' happiness.
     happiness: RangeInclusive<u32>,
-    count: RangeInclusive<u32>,
+    /// The range of each species' maximum number of individuals.
+    max_count: RangeInclusive<u32>,
+    /// The probability that a species moves.
     moving_chance: f64,
+    /// The probability that a species is dangerous.
     danger_chance: f64,
 }
 
-const fn guild(
-    name: &'static str,
-    [species, happiness, count]: [RangeInclusive<u32>; 3],
-    moving_chance: f64,
-    danger_chance: f64,
-) -> Guild {
-    Guild {
-        name,
-        species,
-        happiness,
-        count,
-        moving_chance,
-        danger_chance,
-    }
+/// A few plentiful, harmless species of little value.
+const COMMON: Guild = Guild {
+    name: "Common",
+    species: 1..=5,
+    happiness: 1..=8,
+    max_count: 10..=60,
+    moving_chance: 0.5,
+    danger_chance: 0.0,
+};
+
+/// A few species of middling value, with several individuals each.
+const SCARCE: Guild = Guild {
+    name: "Scarce",
+    species: 1..=4,
+    happiness: 20..=200,
+    max_count: 2..=8,
+    moving_chance: 0.8,
+    danger_chance: 0.1,
+};
+
+/// Very valuable species with only one or two individuals.
+const PRIZE: Guild = Guild {
+    name: "Prize",
+    species: 1..=3,
+    happiness: 100..=1000,
+    max_count: 1..=2,
+    moving_chance: 0.75,
+    danger_chance: 0.35,
+};
+
+/// Plentiful dangerous species with a moderate penalty.
+const HAZARD: Guild = Guild {
+    name: "Hazard",
+    species: 1..=2,
+    happiness: 5..=80,
+    max_count: 6..=50,
+    moving_chance: 0.6,
+    danger_chance: 1.0,
+};
+
+/// One plentiful dangerous species with a very large penalty.
+const SWARM: Guild = Guild {
+    name: "Swarm",
+    species: 1..=1,
+    happiness: 100..=1000,
+    max_count: 15..=70,
+    moving_chance: 0.9,
+    danger_chance: 1.0,
+};
+
+/// Many species of little value, with few individuals each.
+const RARITY: Guild = Guild {
+    name: "Rarity",
+    species: 15..=120,
+    happiness: 1..=10,
+    max_count: 1..=5,
+    moving_chance: 0.65,
+    danger_chance: 0.1,
+};
+
+/// Many species of little value, with many individuals each.
+const SCHOOL: Guild = Guild {
+    name: "School",
+    species: 8..=25,
+    happiness: 2..=10,
+    max_count: 5..=80,
+    moving_chance: 0.75,
+    danger_chance: 0.15,
+};
+
+/// A recipe for one kind of board.
+struct BoardKind {
+    /// How often this kind is drawn, relative to the other kinds.
+    weight: usize,
+    /// The guilds that the board may have, each with the probability that it does. The first
+    /// probability is always 1, so that no board is empty.
+    guilds: &'static [(&'static Guild, f64)],
 }
 
-// The ranges are of species, happiness and individuals.
-const COMMON: Guild = guild("Common", [1..=5, 1..=8, 10..=60], 0.5, 0.0);
-const SCARCE: Guild = guild("Scarce", [1..=4, 20..=200, 2..=8], 0.8, 0.1);
-const PRIZE: Guild = guild("Prize", [1..=3, 100..=1000, 1..=2], 0.75, 0.35);
-const HAZARD: Guild = guild("Hazard", [1..=2, 5..=80, 6..=50], 0.6, 1.0);
-const SWARM: Guild = guild("Swarm", [1..=1, 100..=1000, 15..=70], 0.9, 1.0);
-const RARITY: Guild = guild("Rarity", [15..=120, 1..=10, 1..=5], 0.65, 0.1);
-const SCHOOL: Guild = guild("School", [8..=25, 2..=10, 5..=80], 0.75, 0.15);
-
-/// Each kind of board: its weight in the draw, and the chance that it has each guild.
-/// The first guild is certain.
-const KINDS: [(u32, &[(&Guild, f64)]); 5] = [
-    (
-        5,
-        &[
+const BOARD_KINDS: [BoardKind; 5] = [
+    BoardKind {
+        weight: 5,
+        guilds: &[
             (&PRIZE, 1.0),
             (&SCARCE, 0.5),
             (&COMMON, 0.6),
             (&HAZARD, 0.4),
         ],
-    ),
-    (1, &[(&SCARCE, 1.0), (&COMMON, 0.8), (&HAZARD, 0.4)]),
-    (2, &[(&RARITY, 1.0), (&COMMON, 0.4)]),
-    (1, &[(&SCHOOL, 1.0), (&SCARCE, 0.2)]),
-    (1, &[(&SWARM, 1.0), (&COMMON, 0.3), (&PRIZE, 0.2)]),
+    },
+    BoardKind {
+        weight: 1,
+        guilds: &[(&SCARCE, 1.0), (&COMMON, 0.8), (&HAZARD, 0.4)],
+    },
+    BoardKind {
+        weight: 2,
+        guilds: &[(&RARITY, 1.0), (&COMMON, 0.4)],
+    },
+    BoardKind {
+        weight: 1,
+        guilds: &[(&SCHOOL, 1.0), (&SCARCE, 0.2)],
+    },
+    BoardKind {
+        weight: 1,
+        guilds: &[(&SWARM, 1.0), (&COMMON, 0.3), (&PRIZE, 0.2)],
+    },
 ];
 
+/// Returns the species of the random board for `seed`.
+///
+/// Changing the order of the random draws in this module would change the board of every seed.
 pub(crate) fn random_species(seed: u64) -> Vec<Species> {
     let mut rng = stream(b"isnork board generator 1", seed);
-    let kinds: Vec<_> = KINDS
-        .iter()
-        .flat_map(|&(weight, guilds)| (0..weight).map(move |_| guilds))
-        .collect();
-    let guilds = kinds[rng.random_range(0..kinds.len() as u32) as usize];
+    let kind = draw_kind(&mut rng);
+
     let mut species = Vec::new();
-    for &(guild, chance) in guilds {
+    for &(guild, chance) in kind.guilds {
         if rng.random_bool(chance) {
-            for number in 1..=skewed(&mut rng, &guild.species) {
-                species.push(member(&mut rng, guild, number));
+            for number in 1..=draw_low(&mut rng, &guild.species) {
+                species.push(draw_species(&mut rng, guild, number));
             }
         }
     }
     species
 }
 
-fn member(rng: &mut ChaCha8Rng, guild: &Guild, number: u32) -> Species {
-    let most = skewed(rng, &guild.count);
-    let fewest = rng.random_range(most.div_ceil(3)..=most);
-    Species::new(
-        format!("{} {number}", guild.name),
-        skewed(rng, &guild.happiness),
-    )
-    .moves(rng.random_bool(guild.moving_chance))
-    .dangerous(rng.random_bool(guild.danger_chance))
-    .count(fewest, most)
+/// Draws a kind of board, with a probability in proportion to its weight.
+fn draw_kind(rng: &mut ChaCha8Rng) -> &'static BoardKind {
+    let tickets: Vec<&BoardKind> = BOARD_KINDS
+        .iter()
+        .flat_map(|kind| std::iter::repeat_n(kind, kind.weight))
+        .collect();
+    tickets[rng.random_range(0..tickets.len() as u32) as usize]
 }
 
-/// The smaller of two draws, since modest figures are the usual ones.
-fn skewed(rng: &mut ChaCha8Rng, range: &RangeInclusive<u32>) -> u32 {
-    rng.random_range(range.clone())
-        .min(rng.random_range(range.clone()))
+/// Draws one species of `guild`. Its name ends in `number`, as in "Prize 2".
+fn draw_species(rng: &mut ChaCha8Rng, guild: &Guild, number: u32) -> Species {
+    let max_count = draw_low(rng, &guild.max_count);
+    let min_count = rng.random_range(max_count.div_ceil(3)..=max_count);
+    let happiness = draw_low(rng, &guild.happiness);
+    let moves = rng.random_bool(guild.moving_chance);
+    let dangerous = rng.random_bool(guild.danger_chance);
+
+    Species::new(format!("{} {number}", guild.name), happiness)
+        .moves(moves)
+        .dangerous(dangerous)
+        .count(min_count, max_count)
+}
+
+/// Returns the smaller of two uniform draws from `range`, so that low values are the most common.
+fn draw_low(rng: &mut ChaCha8Rng, range: &RangeInclusive<u32>) -> u32 {
+    let first = rng.random_range(range.clone());
+    let second = rng.random_range(range.clone());
+    first.min(second)
 }

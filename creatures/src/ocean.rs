@@ -1,6 +1,6 @@
 use crate::Board;
 use crate::streams::stream;
-use crate::walk::Turns;
+use crate::walk::Walker;
 use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
 use rand::Rng;
 
@@ -19,9 +19,14 @@ pub struct Creature {
 /// The direction that one of [`Ocean::step_codes`] stands for.
 #[inline]
 pub fn decode_step(code: u8) -> Option<Direction> {
-    Direction::ALL
-        .get(usize::from(code).wrapping_sub(1))
-        .copied()
+    // Code 0 wraps round to an index that is out of range.
+    let index = usize::from(code).wrapping_sub(1);
+    Direction::ALL.get(index).copied()
+}
+
+/// Returns the step code for `direction`. This is the inverse of [`decode_step`].
+fn encode_step(direction: Direction) -> u8 {
+    direction.index() as u8 + 1
 }
 
 /// One creature's part in a [scripted](Ocean::scripted) ocean.
@@ -66,7 +71,7 @@ pub struct Ocean {
     counts: Vec<u32>,
     creatures: Vec<Creature>,
     /// A row for each minute, with a column for each creature.
-    arrivals: Vec<u8>,
+    step_codes: Vec<u8>,
 }
 
 impl Ocean {
@@ -74,28 +79,29 @@ impl Ocean {
     pub fn generate(board: &Board, grid: Grid, seed: u64) -> Self {
         let mut rng = stream(b"isnork ocean, version 1.", seed);
         let d = grid.d() as i32;
-        let mut placed = Vec::new();
-        let mut facings = Vec::new();
-        for (index, species) in board.species().iter().enumerate() {
-            for _ in 0..rng.random_range(species.min_count..=species.max_count) {
+
+        let mut placements = Vec::new();
+        // The index of each moving creature, and the direction that it faces at the start.
+        let mut movers = Vec::new();
+        for (species_index, species) in board.species().iter().enumerate() {
+            let count = rng.random_range(species.min_count..=species.max_count);
+            for _ in 0..count {
                 if species.moves {
-                    facings.push((
-                        placed.len(),
-                        Direction::ALL[rng.random_range(0..8_u32) as usize],
-                    ));
+                    let facing = Direction::ALL[rng.random_range(0..8_u32) as usize];
+                    movers.push((placements.len(), facing));
                 }
-                placed.push((
-                    index,
-                    Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d)),
-                ));
+                let start = Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d));
+                placements.push((species_index, start));
             }
         }
-        let mut ocean = Self::at_rest(board, grid, placed);
-        let width = ocean.creatures.len();
-        let mut turns = Turns::new(rng);
-        for (creature, facing) in facings {
+
+        let mut ocean = Self::without_steps(board, grid, placements);
+        let row_length = ocean.creatures.len();
+        let mut walker = Walker::new(rng);
+        for (creature, facing) in movers {
             let start = ocean.creatures[creature].start;
-            turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
+            let column = &mut ocean.step_codes[creature..];
+            walker.walk(grid, start, facing, column, row_length);
         }
         ocean
     }
@@ -104,63 +110,67 @@ impl Ocean {
     ///
     /// Within a species, ids follow the order of the scripts.
     pub fn scripted(board: &Board, grid: Grid, scripts: &[Script]) -> Result<Self, ScriptError> {
+        // An ocean orders its creatures by species. `order` has each creature's script index.
         let mut order: Vec<usize> = (0..scripts.len()).collect();
         order.sort_by_key(|&index| scripts[index].species);
-        if let Some(&last) = order
-            .last()
-            .filter(|&&last| scripts[last].species >= board.species().len())
+        if let Some(&last) = order.last()
+            && scripts[last].species >= board.species().len()
         {
             return Err(ScriptError::UnknownSpecies(last));
         }
-        let placed = order
+
+        let placements = order
             .iter()
             .map(|&index| (scripts[index].species, scripts[index].start));
-        let mut ocean = Self::at_rest(board, grid, placed);
+        let mut ocean = Self::without_steps(board, grid, placements);
+        let row_length = ocean.creatures.len();
+
         for (creature, &index) in order.iter().enumerate() {
-            let Script {
-                species,
-                start,
-                steps,
-            } = &scripts[index];
-            if ocean.creatures[creature].id >= board.species()[*species].max_count {
+            let script = &scripts[index];
+            if ocean.creatures[creature].id >= board.species()[script.species].max_count {
                 return Err(ScriptError::TooMany(index));
-            } else if !grid.contains(*start) {
+            }
+            if !grid.contains(script.start) {
                 return Err(ScriptError::OffGrid(index));
             }
-            let (mut cell, mut minute) = (*start, 0);
-            for &direction in steps {
+
+            let mut cell = script.start;
+            let mut minute = 0;
+            for &direction in &script.steps {
                 cell = grid
                     .step(cell, direction)
                     .ok_or(ScriptError::OffGrid(index))?;
                 minute += direction.minutes() as usize;
-                if let Some(arrival) = ocean.arrivals.get_mut(minute * order.len() + creature) {
-                    *arrival = direction.index() as u8 + 1;
+                // A step that ends after the last minute has no row, and is left out.
+                if let Some(code) = ocean.step_codes.get_mut(minute * row_length + creature) {
+                    *code = encode_step(direction);
                 }
             }
         }
         Ok(ocean)
     }
 
-    fn at_rest(board: &Board, grid: Grid, placed: impl IntoIterator<Item = (usize, Cell)>) -> Self {
+    fn without_steps(
+        board: &Board,
+        grid: Grid,
+        placements: impl IntoIterator<Item = (usize, Cell)>,
+    ) -> Self {
         let mut counts = vec![0; board.species().len()];
-        let creatures: Vec<Creature> = placed
+        let creatures: Vec<Creature> = placements
             .into_iter()
             .map(|(species, start)| {
+                let id = counts[species];
                 counts[species] += 1;
-                Creature {
-                    species,
-                    id: counts[species] - 1,
-                    start,
-                }
+                Creature { species, id, start }
             })
             .collect();
-        let arrivals = vec![0; creatures.len() * (LAST_MINUTE as usize + 1)];
+        let step_codes = vec![0; creatures.len() * (LAST_MINUTE as usize + 1)];
         Self {
             board: board.clone(),
             grid,
             counts,
             creatures,
-            arrivals,
+            step_codes,
         }
     }
 
@@ -189,8 +199,8 @@ impl Ocean {
     /// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
     #[inline]
     pub fn step_codes(&self, minute: u32) -> &[u8] {
-        let width = self.creatures.len();
-        &self.arrivals[minute as usize * width..][..width]
+        let row_length = self.creatures.len();
+        &self.step_codes[minute as usize * row_length..][..row_length]
     }
 
     /// The cell in each minute of the creature at this place in [`Self::creatures`].

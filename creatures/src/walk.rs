@@ -9,16 +9,16 @@ const TURN_PERCENT: usize = 3;
 /// The chance that a creature in open water that faces `facing` steps towards `next`.
 #[inline]
 pub fn turn_probability(facing: Direction, next: Direction) -> f64 {
-    (if facing == next {
+    let percent = if facing == next {
         KEEP_PERCENT
     } else {
         TURN_PERCENT
-    }) as f64
-        / 100.0
+    };
+    percent as f64 / 100.0
 }
 
 /// Eighths of a turn, for each of 100 equally likely draws.
-const TURNS: [u8; 100] = {
+const TURN_BY_DRAW: [u8; 100] = {
     let mut turns = [0; 100];
     let mut draw = KEEP_PERCENT;
     while draw < 100 {
@@ -28,23 +28,23 @@ const TURNS: [u8; 100] = {
     turns
 };
 
-const DRAWS_PER_WORD: usize = 6;
+const TURNS_PER_WORD: usize = 6;
 const WORDS_PER_BATCH: usize = 64;
-const BATCH: usize = DRAWS_PER_WORD * WORDS_PER_BATCH;
+const TURNS_PER_BATCH: usize = TURNS_PER_WORD * WORDS_PER_BATCH;
 
 /// An endless supply of turns, drawn in batches to keep the walk's loop short.
-pub(crate) struct Turns<R> {
+pub(crate) struct Walker<R> {
     rng: R,
-    batch: [u8; BATCH],
+    batch: [u8; TURNS_PER_BATCH],
     used: usize,
 }
 
-impl<R: RngCore> Turns<R> {
+impl<R: RngCore> Walker<R> {
     pub(crate) fn new(rng: R) -> Self {
         Self {
             rng,
-            batch: [0; BATCH],
-            used: BATCH,
+            batch: [0; TURNS_PER_BATCH],
+            used: TURNS_PER_BATCH,
         }
     }
 
@@ -54,46 +54,54 @@ impl<R: RngCore> Turns<R> {
     fn refill(&mut self) {
         let mut bytes = [0; 8 * WORDS_PER_BATCH];
         self.rng.fill_bytes(&mut bytes);
-        let batch = self.batch.as_chunks_mut::<DRAWS_PER_WORD>().0;
-        for (turns, word) in batch.iter_mut().zip(bytes.as_chunks().0) {
+
+        let (turns_by_word, _) = self.batch.as_chunks_mut::<TURNS_PER_WORD>();
+        let (words, _) = bytes.as_chunks();
+        for (turns, word) in turns_by_word.iter_mut().zip(words) {
             let mut fraction = u64::from_le_bytes(*word);
             for turn in turns {
+                // The high 64 bits of the product are the next digit, and the low 64 bits are
+                // the fraction that remains.
                 let product = u128::from(fraction) * 100;
-                *turn = TURNS[(product >> 64) as usize];
+                *turn = TURN_BY_DRAW[(product >> 64) as usize];
                 fraction = product as u64;
             }
         }
     }
 
-    /// Walks one creature through a dive. `column` starts at its place in minute 0, has a row of
-    /// `width` for each minute, and gets each step in the minute in which it ends.
+    /// Walks one creature through a dive. `column` starts at its index in minute 0, has a row of
+    /// `row_length` for each minute, and gets each step in the minute in which it ends.
     pub(crate) fn walk(
         &mut self,
         grid: Grid,
         start: Cell,
         facing: Direction,
         column: &mut [u8],
-        width: usize,
+        row_length: usize,
     ) {
-        let rows_per_step = Direction::ALL.map(|step| step.minutes() as usize * width);
-        let mut room = room_at(grid, start);
+        let index_change = Direction::ALL.map(|step| step.minutes() as usize * row_length);
+        let mut clearances = clearances_at(grid, start);
         let mut facing = facing.index();
-        let mut place = 0;
+        // The index in `column` of the minute in which the latest step ended.
+        let mut index = 0;
+
         loop {
             let mut turns = self.batch[self.used..].iter();
             while let Some(&turn) = turns.next() {
                 facing = (facing + usize::from(turn)) % 8;
-                room = room.wrapping_add(ROOM_CHANGES[facing]);
-                if room & NO_ROOM != 0 {
-                    (room, facing) = take_back(room, facing, turn);
+                clearances = clearances.wrapping_add(CLEARANCE_CHANGES[facing]);
+                if clearances & SIGN_BITS != 0 {
+                    (clearances, facing) = undo_turn(clearances, facing, turn);
                     continue;
                 }
-                place += rows_per_step[facing];
-                let Some(arrival) = column.get_mut(place) else {
-                    self.used = BATCH - turns.len();
+
+                index += index_change[facing];
+                let Some(code) = column.get_mut(index) else {
+                    // The dive is over. The next creature gets the rest of the batch.
+                    self.used = TURNS_PER_BATCH - turns.len();
                     return;
                 };
-                *arrival = facing as u8 + 1;
+                *code = facing as u8 + 1;
             }
             self.refill();
             self.used = 0;
@@ -104,22 +112,22 @@ impl<R: RngCore> Turns<R> {
 /// Undoes a draw that led off the grid.
 #[cold]
 #[inline(never)]
-fn take_back(room: u64, facing: usize, turn: u8) -> (u64, usize) {
-    (
-        room.wrapping_sub(ROOM_CHANGES[facing % 8]),
-        (facing + 8 - usize::from(turn)) % 8,
-    )
+fn undo_turn(clearances: u64, facing: usize, turn: u8) -> (u64, usize) {
+    let old_clearances = clearances.wrapping_sub(CLEARANCE_CHANGES[facing % 8]);
+    let old_facing = (facing + 8 - usize::from(turn)) % 8;
+    (old_clearances, old_facing)
 }
 
 /// The cells between a creature and each of the four walls, in 16 bits each. One addition then
 /// takes a step, and one test of the sign bits finds every wall.
-fn room_at(grid: Grid, cell: Cell) -> u64 {
-    pack(cell).wrapping_add(u64::from(grid.d()) * 0x0001_0001_0001_0001)
+fn clearances_at(grid: Grid, cell: Cell) -> u64 {
+    let d_in_every_field = u64::from(grid.d()) * 0x0001_0001_0001_0001;
+    pack(cell).wrapping_add(d_in_every_field)
 }
 
-const NO_ROOM: u64 = 0x8000_8000_8000_8000;
+const SIGN_BITS: u64 = 0x8000_8000_8000_8000;
 
-const ROOM_CHANGES: [u64; 8] = {
+const CLEARANCE_CHANGES: [u64; 8] = {
     let mut changes = [0; 8];
     let mut step = 0;
     while step < 8 {

@@ -1,95 +1,129 @@
-use crate::convention::by_worth;
-use crate::lattice::Places;
+//! The built-in convention whose words name an individual creature and its position.
+
+use crate::convention::rank_by_value;
+use crate::lattice::Lattice;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
 use ocean_core::{Cell, Direction, Grid, Sight};
 
-const LETTERS: u64 = Letter::COUNT as u64;
-/// Eight directions, and "unknown".
+/// The base in which a word is read as a number.
+const BASE: u64 = Letter::COUNT as u64;
+/// The number of heading codes: 0 for an unknown heading, and 1 to 8 for the directions.
 const HEADINGS: u32 = 9;
-/// With this many, a word's number within its species fits 32 bits.
-const MOST_INDIVIDUALS: u32 = 1 << 20;
+/// The most individuals of one species that get words. With this limit, a word's number within
+/// its species fits in 32 bits.
+const MAX_INDIVIDUALS: u32 = 1 << 20;
 
-/// Words of a few letters that carry the species, the individual and its position.
+/// A convention whose words carry a creature's species, id and position, and sometimes its heading.
 ///
-/// A word is a number in base 26, and each species owns a range of numbers. All species start at
-/// the shortest length that holds them all: three letters for about 200 individuals, five for the
-/// largest board. The room that is left goes to the species with the most happiness per
-/// individual, first to add the heading and then to drop a letter.
+/// A word is a number in base 26, and each species owns a range of numbers. The codebook first
+/// finds the shortest length that has enough words for all species. Three letters are enough for
+/// about 200 individuals, and five for the largest board. Spare numbers then go to the species
+/// with the most happiness per individual: first to add a heading to their words, and then to
+/// shorten their words by one letter.
 ///
-/// Positions are exact while r is below 6, and rounded to a lattice beyond that. Species that pay
-/// nothing get no words.
+/// Positions are exact if the sight radius r is below 6. With a larger radius, they are rounded to
+/// a coarser lattice. A species that pays nothing gets no words.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Codebook {
-    places: Places,
+    lattice: Lattice,
+    /// The grid to which decoded positions are clamped, if [`Self::within`] has set one.
     grid: Option<Grid>,
-    /// Short words first, as in any canonical prefix code.
-    entries: Vec<Entry>,
-    entry_by_species: Vec<Option<u32>>,
-    /// For each length, the first number past its whole words, and the first past all starts.
-    limits: [(u64, u64); Word::MAX_LETTERS + 1],
+    /// The words of each species. Shorter words come first, as in any canonical prefix code.
+    blocks: Vec<Block>,
+    /// For each species, its index in `blocks`, or `None` if it has no words.
+    block_by_species: Vec<Option<u32>>,
+    /// The limits for each word length, from 0 letters up.
+    limits: [Limits; Word::MAX_LETTERS + 1],
 }
 
+/// The range of consecutive words that belongs to one species.
+///
+/// The block has a word for each combination of id, heading and lattice point. The word's number
+/// is `first_number + (id * headings + heading) * lattice points + point`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Entry {
+struct Block {
     species: usize,
     individuals: u32,
+    /// The number of heading codes: [`HEADINGS`] if the words carry a heading, and otherwise 1.
     headings: u32,
+    /// The number of letters in each word.
     length: usize,
+    /// The number of the first word.
     first_number: u64,
-    /// The [`rank`] of its first word.
-    rank: u64,
+    /// The [`sort_key`] of the first word.
+    first_key: u64,
 }
 
-/// Orders words by length, and then by number.
+impl Block {
+    fn word_count(&self, lattice: &Lattice) -> u64 {
+        u64::from(self.individuals * self.headings * lattice.point_count())
+    }
+
+    /// Returns how many more words a block without headings would need in order to carry them.
+    fn cost_of_headings(&self, lattice: &Lattice) -> u64 {
+        self.word_count(lattice) * u64::from(HEADINGS - 1)
+    }
+}
+
+/// The boundaries that classify the letter sequences of one length by their numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Limits {
+    /// A sequence with a lower number is a complete word, or starts with a shorter word.
+    words_end: u64,
+    /// A sequence from `words_end` up to this number, exclusive, is the start of a longer word.
+    /// Higher numbers are unused.
+    prefixes_end: u64,
+}
+
+/// Returns a key that orders words by their length, and then by their number.
 #[inline]
-fn rank(length: usize, number: u64) -> u64 {
+fn sort_key(length: usize, number: u64) -> u64 {
     (length as u64) << 56 | number
 }
 
-impl Entry {
-    fn words(&self, places: &Places) -> u64 {
-        u64::from(self.individuals * self.headings * places.count())
-    }
-}
-
 impl Codebook {
-    /// The codebook for these species, among snorkelers with this sight.
+    /// Builds the codebook for the given species, for snorkelers who can see as far as `sight`.
     pub fn new(species: &[Figures], sight: Sight) -> Self {
-        let places = Places::new(sight);
-        let mut entries = share_out_room(species, &places);
-        entries.sort_by_key(|entry| entry.length);
+        let lattice = Lattice::new(sight);
+        let mut blocks = plan_blocks(species, &lattice);
+        blocks.sort_by_key(|block| block.length);
 
-        let mut limits = [(0, 0); Word::MAX_LETTERS + 1];
-        let mut entry_by_species = vec![None; species.len()];
+        // Number the words from the shortest to the longest. Multiplying by the base at each new
+        // length skips every sequence that starts with a shorter word.
+        let mut limits = [Limits::default(); Word::MAX_LETTERS + 1];
+        let mut block_by_species = vec![None; species.len()];
         let mut next_number = 0;
         for (length, limit) in limits.iter_mut().enumerate() {
-            next_number *= LETTERS;
-            for (index, entry) in entries
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, entry)| entry.length == length)
-            {
-                (entry.first_number, entry.rank) = (next_number, rank(length, next_number));
-                next_number += entry.words(&places);
-                entry_by_species[entry.species] = Some(index as u32);
+            next_number *= BASE;
+            for (index, block) in blocks.iter_mut().enumerate() {
+                if block.length == length {
+                    block.first_number = next_number;
+                    block.first_key = sort_key(length, next_number);
+                    next_number += block.word_count(&lattice);
+                    block_by_species[block.species] = Some(index as u32);
+                }
             }
-            limit.0 = next_number;
+            limit.words_end = next_number;
         }
+
+        // Drop one letter at a time from the highest number, to find the prefixes that are in use.
         for limit in limits.iter_mut().rev() {
-            limit.1 = next_number;
-            next_number = next_number.div_ceil(LETTERS);
+            limit.prefixes_end = next_number;
+            next_number = next_number.div_ceil(BASE);
         }
+
         Self {
-            places,
-            entries,
-            entry_by_species,
-            limits,
+            lattice,
             grid: None,
+            blocks,
+            block_by_species,
+            limits,
         }
     }
 
-    /// Keeps the cells that words name within `grid`. Without it, a rounded position can lie just
-    /// beyond the edge.
+    /// Makes [`Convention::locate`] clamp the cells that it returns to `grid`.
+    ///
+    /// Without a grid, a rounded position can lie just beyond the edge of the ocean.
     #[must_use]
     pub fn within(self, grid: Grid) -> Self {
         Self {
@@ -99,94 +133,122 @@ impl Codebook {
     }
 }
 
-/// Chooses each species' length, and whether its words carry a heading.
-fn share_out_room(species: &[Figures], places: &Places) -> Vec<Entry> {
-    let plain = |index: usize| Entry {
-        species: index,
-        individuals: species[index].max_count.min(MOST_INDIVIDUALS),
-        headings: 1,
-        length: 0,
-        first_number: 0,
-        rank: 0,
-    };
-    let mut entries: Vec<Entry> = by_worth(species).into_iter().map(plain).collect();
-    let needed: u64 = entries.iter().map(|entry| entry.words(places)).sum();
-    let longest = Word::MAX_LETTERS as u32;
-    let length = (1..longest)
-        .find(|&length| LETTERS.pow(length) >= needed)
-        .unwrap_or(longest);
-    // One letter more is worth it when it is the only way to have any headings.
-    let with_headings = entries.iter().find(|entry| species[entry.species].moves);
-    let wanted =
-        needed + with_headings.map_or(0, |entry| entry.words(places) * u64::from(HEADINGS - 1));
-    let length = length + u32::from(length < 3 && wanted > LETTERS.pow(length));
+/// Chooses the length of each species' words, and whether they carry a heading.
+///
+/// The blocks are returned with the most valuable species first. Their words are not numbered yet.
+fn plan_blocks(species: &[Figures], lattice: &Lattice) -> Vec<Block> {
+    let mut blocks: Vec<Block> = rank_by_value(species)
+        .into_iter()
+        .map(|index| Block {
+            species: index,
+            individuals: species[index].max_count.min(MAX_INDIVIDUALS),
+            headings: 1,
+            length: 0,
+            first_number: 0,
+            first_key: 0,
+        })
+        .collect();
 
-    let mut room = LETTERS.pow(length).saturating_sub(needed);
-    let mut afford = |words: u64| room.checked_sub(words).map(|left| room = left).is_some();
-    for entry in &mut entries {
-        entry.length = length as usize;
-        if species[entry.species].moves && afford(entry.words(places) * u64::from(HEADINGS - 1)) {
-            entry.headings = HEADINGS;
+    let needed: u64 = blocks.iter().map(|block| block.word_count(lattice)).sum();
+    let max_length = Word::MAX_LETTERS as u32;
+    let mut length = (1..max_length)
+        .find(|&length| BASE.pow(length) >= needed)
+        .unwrap_or(max_length);
+
+    // Very short words get one more letter if the most valuable moving species would otherwise
+    // have no room for its heading.
+    if length < 3
+        && let Some(best_mover) = blocks.iter().find(|block| species[block.species].moves)
+        && needed + best_mover.cost_of_headings(lattice) > BASE.pow(length)
+    {
+        length += 1;
+    }
+
+    let mut spare = BASE.pow(length).saturating_sub(needed);
+    for block in &mut blocks {
+        block.length = length as usize;
+        let cost = block.cost_of_headings(lattice);
+        if species[block.species].moves && cost <= spare {
+            spare -= cost;
+            block.headings = HEADINGS;
         }
     }
-    for entry in &mut entries {
-        // A word that is one letter shorter takes the room of 26.
-        if entry.length > 1 && afford(entry.words(places) * (LETTERS - 1)) {
-            entry.length -= 1;
+    for block in &mut blocks {
+        // A word that is one letter shorter uses up all 26 sequences that start with it.
+        let cost = block.word_count(lattice) * (BASE - 1);
+        if block.length > 1 && cost <= spare {
+            spare -= cost;
+            block.length -= 1;
         }
     }
-    entries
+    blocks
 }
 
 impl Convention for Codebook {
     fn spell(&self, report: &Report) -> Option<Word> {
-        let entry = &self.entries[(*self.entry_by_species.get(report.species)?)? as usize];
-        let id = report.id.filter(|&id| id < entry.individuals)?;
-        let heading = report
-            .heading
-            .map_or(0, |heading| heading.index() as u32 + 1)
-            % entry.headings;
-        let place = self.places.number(report.offset?)?;
-        let number = (id * entry.headings + heading) * self.places.count() + place;
-        Word::from_number(entry.first_number + u64::from(number), entry.length)
+        let block_index = self
+            .block_by_species
+            .get(report.species)
+            .copied()
+            .flatten()?;
+        let block = &self.blocks[block_index as usize];
+        let id = report.id.filter(|&id| id < block.individuals)?;
+        let heading = match report.heading {
+            Some(direction) if block.headings == HEADINGS => direction.index() as u32 + 1,
+            _ => 0,
+        };
+        let point = self.lattice.nearest_point(report.offset?)?;
+
+        let number = (id * block.headings + heading) * self.lattice.point_count() + point;
+        Word::from_number(block.first_number + u64::from(number), block.length)
     }
 
     #[inline(always)]
     fn read(&self, word: &Word) -> Reading {
-        let (length, number) = (word.letters().len(), word.number());
-        let (past_words, past_starts) = self.limits[length];
-        if number >= past_words {
-            return if number < past_starts {
+        let length = word.letters().len();
+        let number = word.number();
+        let limits = self.limits[length];
+        if number >= limits.words_end {
+            return if number < limits.prefixes_end {
                 Reading::Unfinished
             } else {
                 Reading::Nonsense
             };
         }
-        let after = self
-            .entries
-            .partition_point(|entry| entry.rank <= rank(length, number));
-        let Some(entry) = self.entries[..after]
-            .last()
-            .filter(|entry| entry.length == length)
-        else {
-            return Reading::Nonsense;
+
+        // The word belongs to the last block that starts at or before it.
+        let key = sort_key(length, number);
+        let blocks_before = self.blocks.partition_point(|block| block.first_key <= key);
+        let block = match self.blocks[..blocks_before].last() {
+            Some(block) if block.length == length => block,
+            _ => return Reading::Nonsense,
         };
-        let number = (number - entry.first_number) as u32;
-        let (rest, place) = (number / self.places.count(), number % self.places.count());
-        let heading = Direction::ALL.get(((rest % entry.headings) as usize).wrapping_sub(1));
-        let report = Report::of(entry.species)
-            .id(rest / entry.headings)
-            .offset(self.places.offset(place));
-        Reading::Report(report.heading(heading.copied()))
+
+        let number_in_block = (number - block.first_number) as u32;
+        let point = number_in_block % self.lattice.point_count();
+        let id_and_heading = number_in_block / self.lattice.point_count();
+        let id = id_and_heading / block.headings;
+        let heading_code = (id_and_heading % block.headings) as usize;
+        // Code 0 wraps round to an index that is out of range, which gives no heading.
+        let heading = Direction::ALL.get(heading_code.wrapping_sub(1)).copied();
+
+        let report = Report::of(block.species)
+            .id(id)
+            .offset(self.lattice.offset(point))
+            .heading(heading);
+        Reading::Report(report)
     }
 
     #[inline]
     fn locate(&self, report: &Report, from: Cell) -> Cell {
         let cell = from + report.offset.unwrap_or_default();
-        self.grid.map_or(cell, |grid| grid.clamp(cell))
+        match self.grid {
+            Some(grid) => grid.clamp(cell),
+            None => cell,
+        }
     }
 
     fn position_error(&self) -> f64 {
-        self.places.error()
+        self.lattice.max_error()
     }
 }

@@ -35,13 +35,16 @@ impl Figures {
 }
 
 /// The species that are worth a word, with the most happiness per individual first.
-pub(crate) fn by_worth(species: &[Figures]) -> Vec<usize> {
+pub(crate) fn rank_by_value(species: &[Figures]) -> Vec<usize> {
     let mut ranked: Vec<usize> = (0..species.len())
         .filter(|&index| species[index].happiness > 0 && species[index].max_count > 0)
         .collect();
-    let cross =
-        |a: usize, b: usize| u64::from(species[a].happiness) * u64::from(species[b].max_count);
-    ranked.sort_by(|&a, &b| cross(b, a).cmp(&cross(a, b)));
+    ranked.sort_by(|&a, &b| {
+        // Cross-multiplying compares the two ratios of happiness to count without rounding.
+        let a_value = u64::from(species[a].happiness) * u64::from(species[b].max_count);
+        let b_value = u64::from(species[b].happiness) * u64::from(species[a].max_count);
+        b_value.cmp(&a_value)
+    });
     ranked
 }
 

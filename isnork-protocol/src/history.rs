@@ -50,10 +50,13 @@ impl History {
         let first = self.letters.len();
         self.letters.extend_from_slice(letters);
         self.pressed.resize(self.letters.len().div_ceil(64), 0);
-        if letters
-            .iter()
-            .fold(false, |any, letter| any | letter.is_some())
-        {
+
+        // Unlike `Iterator::any`, this loop has no early exit, so the compiler can vectorise it.
+        let mut anyone_pressed = false;
+        for letter in letters {
+            anyone_pressed |= letter.is_some();
+        }
+        if anyone_pressed {
             for (entry, letter) in (first..).zip(letters) {
                 self.pressed[entry / 64] |= u64::from(letter.is_some()) << (entry % 64);
             }
@@ -72,21 +75,26 @@ impl History {
         &self,
         minute: u32,
         senders: Range<usize>,
-        mut take: impl FnMut(usize, Letter),
+        mut on_press: impl FnMut(usize, Letter),
     ) {
-        let row = minute as usize * self.snorkelers;
-        let (mut from, end) = (row + senders.start, row + senders.end);
-        while from < end {
-            let count = (64 - from % 64).min(end - from);
-            let mut bits = self.pressed[from / 64] >> (from % 64) & u64::MAX >> (64 - count);
+        let row_start = minute as usize * self.snorkelers;
+        let mut start = row_start + senders.start;
+        let end = row_start + senders.end;
+
+        // Each pass covers the entries from `start` that lie in one 64-bit word of the bit set.
+        while start < end {
+            let count = (64 - start % 64).min(end - start);
+            let mask = u64::MAX >> (64 - count);
+            let mut bits = (self.pressed[start / 64] >> (start % 64)) & mask;
             while bits != 0 {
-                let entry = from + bits.trailing_zeros() as usize;
+                let entry = start + bits.trailing_zeros() as usize;
+                // Clear the lowest set bit.
                 bits &= bits - 1;
                 if let Some(letter) = self.letters[entry] {
-                    take(entry - row, letter);
+                    on_press(entry - row_start, letter);
                 }
             }
-            from += count;
+            start += count;
         }
     }
 

@@ -1,68 +1,85 @@
-//! The offsets that a word can name: the disc of sight, thinned to a lattice when it is large.
+//! Numbers the positions that a codebook's words can name.
 
 use ocean_core::{Cell, Sight};
 
-/// Lattice points from the centre to the edge. With 5, sight up to r = 5 is exact.
-const HALF: i32 = 5;
-const SIDE: usize = 2 * HALF as usize + 1;
+/// The number of lattice points from the centre to the edge, along one axis. With 5, every cell in
+/// sight has its own point as long as the sight radius is below 6.
+const RADIUS: i32 = 5;
+/// The number of lattice points along one side.
+const SIDE: usize = 2 * RADIUS as usize + 1;
 
+/// A square lattice of numbered points that covers a snorkeler's circle of sight.
+///
+/// The lattice has at most 11 × 11 points, so that words stay short. If the circle is wider than
+/// that, the points are spread out, and a position is rounded to the nearest point.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Places {
-    /// Cells between lattice points. It is odd, so that every cell has one nearest point.
+pub(crate) struct Lattice {
+    /// The distance between neighbouring points, in cells. It is odd, so that every cell has
+    /// exactly one nearest point.
     spacing: i32,
+    /// The offset of each point from the snorkeler, indexed by the point's number.
     offsets: Vec<Cell>,
+    /// The number of the point in each row and column, or `None` if no cell in sight rounds to it.
     numbers: [[Option<u8>; SIDE]; SIDE],
 }
 
-impl Places {
+impl Lattice {
+    /// Returns the finest lattice that covers every cell within `sight`.
     pub(crate) fn new(sight: Sight) -> Self {
-        let slack = |spacing: i32| spacing / 2;
+        // A point stands for the cells up to `spacing / 2` away from it along each axis.
         let mut spacing = 1;
-        while HALF * spacing + slack(spacing) < sight.whole_cells() as i32 {
+        while RADIUS * spacing + spacing / 2 < sight.whole_cells() as i32 {
             spacing += 2;
         }
-        let mut places = Self {
-            spacing,
-            offsets: Vec::new(),
-            numbers: [[None; SIDE]; SIDE],
-        };
-        for y in -HALF..=HALF {
-            for x in -HALF..=HALF {
-                let nearest = |steps: i32| (steps.abs() * spacing - slack(spacing)).max(0);
-                if sight.reaches(Cell::BOAT, Cell::new(nearest(x), nearest(y))) {
-                    places.numbers[(y + HALF) as usize][(x + HALF) as usize] =
-                        Some(places.offsets.len() as u8);
-                    places.offsets.push(Cell::new(x * spacing, y * spacing));
+        // Along one axis, this is the distance from the centre to the closest of a point's cells.
+        let closest = |coordinate: i32| (coordinate.abs() * spacing - spacing / 2).max(0);
+
+        let mut offsets = Vec::new();
+        let mut numbers = [[None; SIDE]; SIDE];
+        for y in -RADIUS..=RADIUS {
+            for x in -RADIUS..=RADIUS {
+                if sight.reaches(Cell::BOAT, Cell::new(closest(x), closest(y))) {
+                    let (row, column) = ((y + RADIUS) as usize, (x + RADIUS) as usize);
+                    numbers[row][column] = Some(offsets.len() as u8);
+                    offsets.push(Cell::new(x * spacing, y * spacing));
                 }
             }
         }
-        places
+        Self {
+            spacing,
+            offsets,
+            numbers,
+        }
     }
 
+    /// Returns the number of points. They are numbered from 0.
     #[inline]
-    pub(crate) fn count(&self) -> u32 {
+    pub(crate) fn point_count(&self) -> u32 {
         self.offsets.len() as u32
     }
 
+    /// Returns the offset from the snorkeler to the point with the number `point`.
     #[inline]
-    pub(crate) fn offset(&self, number: u32) -> Cell {
-        self.offsets[number as usize]
+    pub(crate) fn offset(&self, point: u32) -> Cell {
+        self.offsets[point as usize]
     }
 
-    pub(crate) fn number(&self, offset: Cell) -> Option<u32> {
-        let nearest = |cells: i32| {
-            let steps = cells
+    /// Returns the number of the point to which `offset` rounds, or `None` if `offset` is too far
+    /// out of sight to have a point.
+    pub(crate) fn nearest_point(&self, offset: Cell) -> Option<u32> {
+        let to_index = |cells: i32| {
+            let coordinate = cells
                 .saturating_add(self.spacing / 2)
                 .div_euclid(self.spacing);
-            usize::try_from(steps.saturating_add(HALF)).ok()
+            usize::try_from(coordinate.saturating_add(RADIUS)).ok()
         };
-        self.numbers
-            .get(nearest(offset.y)?)?
-            .get(nearest(offset.x)?)?
-            .map(u32::from)
+        let row = self.numbers.get(to_index(offset.y)?)?;
+        let number = row.get(to_index(offset.x)?)?;
+        number.map(u32::from)
     }
 
-    pub(crate) fn error(&self) -> f64 {
+    /// Returns the largest distance between a cell and its nearest point, in cells.
+    pub(crate) fn max_error(&self) -> f64 {
         f64::from(self.spacing / 2) * std::f64::consts::SQRT_2
     }
 }

@@ -14,12 +14,18 @@ impl Letter {
     /// The letter at this place in the alphabet, where A is 0.
     #[inline]
     pub fn from_index(index: usize) -> Option<Self> {
-        (index < Self::COUNT).then(|| Self(NonZeroU8::MIN.saturating_add(index as u8)))
+        if index < Self::COUNT {
+            Some(Self(NonZeroU8::MIN.saturating_add(index as u8)))
+        } else {
+            None
+        }
     }
 
     /// The letter for an ASCII letter of either case.
     pub fn from_char(character: char) -> Option<Self> {
-        Self::from_index((character.to_ascii_uppercase() as usize).wrapping_sub('A' as usize))
+        // A character before 'A' wraps round to an index that is out of range.
+        let index = (character.to_ascii_uppercase() as usize).wrapping_sub('A' as usize);
+        Self::from_index(index)
     }
 
     /// The place in the alphabet, where A is 0.
@@ -63,7 +69,7 @@ impl Word {
     #[inline]
     #[must_use]
     pub fn followed_by(mut self, letter: Letter) -> Option<Self> {
-        self.push(letter).then_some(self)
+        if self.push(letter) { Some(self) } else { None }
     }
 
     /// Adds a letter, and returns whether there was room.
@@ -125,6 +131,9 @@ impl Default for Word {
 
 impl fmt::Display for Word {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.letters().iter().try_for_each(|letter| letter.fmt(f))
+        for letter in self.letters() {
+            letter.fmt(f)?;
+        }
+        Ok(())
     }
 }

@@ -9,8 +9,11 @@
 //! use isnork_protocol::{Codebook, Convention, Figures, Reading, Report};
 //! use ocean_core::{Cell, Sight};
 //!
+//! // Up to 20 creatures that are worth 5 points, and up to 2 moving ones that are worth 500.
 //! let species = [Figures::new(5, 20), Figures::new(500, 2).moves(true)];
 //! let codebook = Codebook::new(&species, Sight::new(5.0)?);
+//!
+//! // "I see individual 1 of species 1, three cells east and two cells south of me."
 //! let report = Report::of(1).id(1).offset(Cell::new(3, -2));
 //! let word = codebook.spell(&report).unwrap();
 //! assert!(word.letters().len() <= 3);

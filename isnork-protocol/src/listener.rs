@@ -25,16 +25,26 @@ pub struct Heard {
 #[derive(Clone, Debug)]
 pub struct Listener {
     senders: Range<usize>,
-    /// Each sender's letters so far, and the minute in which they would go on.
-    unfinished: Vec<(Word, u32)>,
+    /// The word that each of `senders` is in the middle of.
+    partial_words: Vec<PartialWord>,
+    /// The first minute whose letters have not been read yet.
     next_minute: u32,
+}
+
+/// The letters that one sender has pressed since her current word began.
+#[derive(Clone, Copy, Debug, Default)]
+struct PartialWord {
+    word: Word,
+    /// The minute in which the word's next letter is due. A letter in any other minute starts a
+    /// new word.
+    continues_at: u32,
 }
 
 impl Listener {
     /// A listener to these snorkelers, from minute 0.
     pub fn new(senders: Range<usize>) -> Self {
         Self {
-            unfinished: vec![(Word::default(), 0); senders.len()],
+            partial_words: vec![PartialWord::default(); senders.len()],
             senders,
             next_minute: 0,
         }
@@ -52,23 +62,24 @@ impl Listener {
             let now = self.next_minute;
             self.next_minute += 1;
             history.for_each_press(now, self.senders.clone(), |sender, letter| {
-                let (unfinished, goes_on) = &mut self.unfinished[sender - self.senders.start];
-                if *goes_on != now {
-                    *unfinished = Word::default();
+                let partial = &mut self.partial_words[sender - self.senders.start];
+                if partial.continues_at != now {
+                    partial.word = Word::default();
                 }
-                if !unfinished.push(letter) {
+                if !partial.word.push(letter) {
                     return;
                 }
-                match convention.read(unfinished) {
-                    Reading::Unfinished => *goes_on = now + 1,
+
+                match convention.read(&partial.word) {
+                    Reading::Unfinished => partial.continues_at = now + 1,
                     Reading::Nonsense => {}
                     Reading::Report(report) => {
-                        let (word, minute) =
-                            (*unfinished, now + 1 - unfinished.letters().len() as u32);
+                        let word = partial.word;
+                        let minute = now + 1 - word.letters().len() as u32;
                         if minute >= convention.first_minute()
-                            && let Some(&from) = history.cells_at(minute).get(sender)
+                            && let Some(&sender_cell) = history.cells_at(minute).get(sender)
                         {
-                            let cell = convention.locate(&report, from);
+                            let cell = convention.locate(&report, sender_cell);
                             hear(Heard {
                                 sender,
                                 minute,

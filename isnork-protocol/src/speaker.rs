@@ -13,7 +13,8 @@ impl Speaker {
     #[inline]
     pub fn letter(&mut self, next_word: impl FnOnce() -> Option<Word>) -> Option<Letter> {
         if self.pressed == self.word.letters().len() {
-            (self.word, self.pressed) = (next_word()?, 0);
+            self.word = next_word()?;
+            self.pressed = 0;
         }
         let letter = *self.word.letters().get(self.pressed)?;
         self.pressed += 1;

@@ -1,4 +1,4 @@
-use crate::convention::by_worth;
+use crate::convention::rank_by_value;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
 use ocean_core::Sight;
 
@@ -16,20 +16,25 @@ impl SpeciesLetters {
     /// The letters for these species, among snorkelers with this sight.
     pub fn new(species: &[Figures], sight: Sight) -> Self {
         let mut species_by_letter = [None; Letter::COUNT];
-        let mut without_initial = Vec::new();
-        for index in by_worth(species).into_iter().take(Letter::COUNT) {
-            match species[index]
-                .initial
-                .map(|letter| &mut species_by_letter[letter.index()])
+
+        // The most valuable species choose first, and each takes its initial if that is free.
+        let mut unassigned = Vec::new();
+        for index in rank_by_value(species).into_iter().take(Letter::COUNT) {
+            if let Some(initial) = species[index].initial
+                && species_by_letter[initial.index()].is_none()
             {
-                Some(free @ None) => *free = Some(index),
-                _ => without_initial.push(index),
+                species_by_letter[initial.index()] = Some(index);
+            } else {
+                unassigned.push(index);
             }
         }
-        let free = species_by_letter.iter_mut().filter(|owner| owner.is_none());
-        for (owner, index) in free.zip(without_initial) {
+
+        // The other species take the remaining letters in alphabetical order.
+        let free_letters = species_by_letter.iter_mut().filter(|owner| owner.is_none());
+        for (owner, index) in free_letters.zip(unassigned) {
             *owner = Some(index);
         }
+
         Self {
             species_by_letter,
             sight,
@@ -49,10 +54,10 @@ impl Convention for SpeciesLetters {
     fn read(&self, word: &Word) -> Reading {
         match word.letters() {
             [] => Reading::Unfinished,
-            [letter] => self.species_by_letter[letter.index()]
-                .map_or(Reading::Nonsense, |species| {
-                    Reading::Report(Report::of(species))
-                }),
+            [letter] => match self.species_by_letter[letter.index()] {
+                Some(species) => Reading::Report(Report::of(species)),
+                None => Reading::Nonsense,
+            },
             _ => Reading::Nonsense,
         }
     }

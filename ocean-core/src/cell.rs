@@ -37,8 +37,11 @@ impl Cell {
     /// The minutes that the fastest way to `other` takes.
     #[inline]
     pub fn minutes_to(self, other: Self) -> u32 {
-        let (across, up) = (self.x.abs_diff(other.x), self.y.abs_diff(other.y));
-        2 * across.max(up) + across.min(up)
+        let x_distance = self.x.abs_diff(other.x);
+        let y_distance = self.y.abs_diff(other.y);
+        // The longer distance is the number of steps, which take 2 minutes each. The shorter
+        // distance is how many of those steps are diagonal, and so take 1 minute more.
+        2 * x_distance.max(y_distance) + x_distance.min(y_distance)
     }
 
     /// The first step of a fastest way to `other`, or `None` when already there.

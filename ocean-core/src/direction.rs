@@ -25,6 +25,7 @@ pub enum Direction {
 }
 
 const NAMES: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+
 const OFFSETS: [Cell; 8] = [
     Cell::new(0, 1),
     Cell::new(1, 1),

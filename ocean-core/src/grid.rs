@@ -53,6 +53,7 @@ impl Grid {
     /// Where a step leads, or `None` if that is off the grid.
     #[inline]
     pub fn step(self, from: Cell, direction: Direction) -> Option<Cell> {
-        Some(from.step(direction)).filter(|&to| self.contains(to))
+        let to = from.step(direction);
+        if self.contains(to) { Some(to) } else { None }
     }
 }

@@ -1,7 +1,7 @@
 use crate::{Cell, GeometryError};
 
 /// Longer than the diagonal of the largest grid, and small enough to square.
-const WHOLE_OCEAN: f64 = 4096.0;
+const MAX_EFFECTIVE_RADIUS: f64 = 4096.0;
 
 /// How far a snorkeler sees: a Euclidean radius, inclusive.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,12 +16,15 @@ impl Sight {
         if !(r.is_finite() && r > 2.0) {
             return Err(GeometryError::SightRadius(r));
         }
-        let reach = r.min(WHOLE_OCEAN);
-        // Squaring can round across a whole number, so the square root decides.
-        let mut max_distance_squared = (reach * reach) as u32 + 1;
-        while f64::from(max_distance_squared).sqrt() > reach {
+
+        let radius = r.min(MAX_EFFECTIVE_RADIUS);
+        // `radius * radius` may be rounded to the wrong side of a whole number. So start just
+        // above it, and count down until the square root is within the radius.
+        let mut max_distance_squared = (radius * radius) as u32 + 1;
+        while f64::from(max_distance_squared).sqrt() > radius {
             max_distance_squared -= 1;
         }
+
         Ok(Self {
             r,
             max_distance_squared,

@@ -14,11 +14,10 @@ fn scoring(criterion: &mut Criterion) {
         bencher.iter(|| {
             let mut ledger = Ledger::new(&tariff);
             for sighting in 0..1000 {
-                ledger.see(
-                    black_box(sighting as usize % 30),
-                    sighting % 19,
-                    sighting % 11 == 0,
-                );
+                let species = black_box(sighting as usize % 30);
+                let id = sighting % 19;
+                let too_close = sighting % 11 == 0;
+                ledger.see(species, id, too_close);
             }
             ledger.total()
         });

@@ -57,7 +57,8 @@ impl<'a> Ledger<'a> {
     /// Where [the boat shelters](crate::Rules::boat_shelters), do not call this on the boat.
     #[inline]
     pub fn see(&mut self, species: usize, id: u32, too_close: bool) -> Effect {
-        let (rules, stock) = (self.tariff.rules, self.tariff.stocks[species]);
+        let rules = self.tariff.rules;
+        let stock = self.tariff.stocks[species];
         let (word, bit) = self.seen_bit(species, id);
         let account = &mut self.accounts[species];
         let endangered = too_close && stock.dangerous;
@@ -65,6 +66,7 @@ impl<'a> Ledger<'a> {
 
         let is_new = self.seen[word] & bit == 0;
         self.seen[word] |= bit;
+
         let has_place = u32::from(account.places_used) < PAYING_PLACES;
         if is_new && has_place && (!endangered || rules.pays_when_too_close()) {
             effect.earned = stock.pay(account.places_used.into());
@@ -74,6 +76,7 @@ impl<'a> Ledger<'a> {
             effect.penalty = stock.penalty();
             account.penalised = true;
         }
+
         self.earned += effect.earned;
         self.penalties += effect.penalty;
         effect

@@ -7,14 +7,18 @@
 //! ```
 //! use scoring::{Ledger, Points, Rules, Stock, Tariff};
 //!
+//! // Species 0 has five harmless turtles, with a happiness of 40.
 //! let turtles = Stock::new(40, false, 5);
 //! let tariff = Tariff::new(Rules::Standard, [turtles]);
+//!
+//! // Turtle 0 pays 40, and nothing when it is seen again. Turtle 3 then pays half.
 //! let mut ledger = Ledger::new(&tariff);
+//! let (species, too_close) = (0, false);
 //! for id in [0, 0, 3] {
-//!     ledger.see(0, id, false);
+//!     ledger.see(species, id, too_close);
 //! }
-//! assert_eq!(ledger.earned(), Points::whole(60));
-//! assert_eq!(tariff.ceiling(1), Points::whole(70));
+//! assert_eq!(ledger.earned(), Points::whole(40 + 20));
+//! assert_eq!(tariff.ceiling(1), Points::whole(40 + 20 + 10));
 //! ```
 
 mod ledger;

@@ -65,10 +65,10 @@ impl FromStr for Rules {
     type Err = UnknownRules;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let named = |rules: &&Self| rules.name().eq_ignore_ascii_case(text.trim());
+        let name = text.trim();
         Self::ALL
             .iter()
-            .find(named)
+            .find(|rules| rules.name().eq_ignore_ascii_case(name))
             .copied()
             .ok_or_else(|| UnknownRules(text.to_owned()))
     }

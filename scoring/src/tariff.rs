@@ -24,22 +24,23 @@ impl Stock {
     /// What an individual pays a snorkeler whom `earlier` others have paid already.
     #[inline]
     pub const fn pay(self, earlier: u32) -> Points {
-        let quarters = if earlier < PAYING_PLACES {
+        // Each point of happiness pays 4 quarters, then 2, then 1.
+        let quarters_per_point = if earlier < PAYING_PLACES {
             4 >> earlier
         } else {
             0
         };
-        Points::from_quarters(self.happiness as i128 * quarters)
+        Points::from_quarters(self.happiness as i128 * quarters_per_point)
     }
 
     /// What being too close to an individual costs.
     #[inline]
     pub const fn penalty(self) -> Points {
-        Points::whole(if self.dangerous {
-            2 * self.happiness as i64
+        if self.dangerous {
+            Points::whole(2 * self.happiness as i64)
         } else {
-            0
-        })
+            Points::ZERO
+        }
     }
 
     /// The most that the species can pay one snorkeler.
@@ -85,10 +86,7 @@ impl Tariff {
 
     /// The score that no team of `snorkelers` can beat.
     pub fn ceiling(&self, snorkelers: usize) -> Points {
-        self.stocks
-            .iter()
-            .map(|stock| stock.ceiling())
-            .sum::<Points>()
-            * snorkelers
+        let per_snorkeler: Points = self.stocks.iter().map(|stock| stock.ceiling()).sum();
+        per_snorkeler * snorkelers
     }
 }

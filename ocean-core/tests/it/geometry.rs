@@ -8,13 +8,19 @@ fn cell() -> impl Strategy<Value = Cell> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(512) })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(512)
+    })]
 
     #[test]
     fn following_the_directions_takes_the_travel_time(from in cell(), to in cell()) {
-        let (mut here, mut minutes) = (from, 0);
+        let mut here = from;
+        let mut minutes = 0;
         while let Some(step) = here.direction_to(to) {
-            (here, minutes) = (here.step(step), minutes + step.minutes());
+            here = here.step(step);
+            minutes += step.minutes();
         }
         prop_assert_eq!((here, minutes), (to, from.minutes_to(to)));
     }
@@ -35,7 +41,8 @@ proptest! {
 
     #[test]
     fn too_close_is_within_one_and_a_half(x in -3..=3, y in -3..=3) {
-        prop_assert_eq!(Cell::BOAT.is_too_close_to(Cell::new(x, y)), f64::from(x).hypot(f64::from(y)) <= 1.5);
+        let distance = f64::from(x).hypot(f64::from(y));
+        prop_assert_eq!(Cell::BOAT.is_too_close_to(Cell::new(x, y)), distance <= 1.5);
     }
 
     #[test]
@@ -52,23 +59,23 @@ proptest! {
 #[test]
 fn sight_includes_its_edge_even_where_squaring_rounds() {
     for (x, y) in [(3, 4), (2, 2), (2, 3), (1, 5), (7, 9)] {
-        let r = f64::from(x * x + y * y).sqrt();
-        assert!(Sight::new(r).unwrap().reaches(Cell::BOAT, Cell::new(x, y)));
-        assert!(
-            !Sight::new(r.next_down())
-                .unwrap()
-                .reaches(Cell::BOAT, Cell::new(x, y))
-        );
+        let cell = Cell::new(x, y);
+        let distance = f64::from(x * x + y * y).sqrt();
+        let just_enough = Sight::new(distance).unwrap();
+        let just_short = Sight::new(distance.next_down()).unwrap();
+        assert!(just_enough.reaches(Cell::BOAT, cell));
+        assert!(!just_short.reaches(Cell::BOAT, cell));
     }
-    assert!(
-        Sight::new(1e300)
-            .unwrap()
-            .reaches(Cell::new(-1000, -1000), Cell::new(1000, 1000))
-    );
 }
 
 #[test]
-fn directions_survive_text_and_offsets() {
+fn a_huge_radius_reaches_across_the_largest_grid() {
+    let sight = Sight::new(1e300).unwrap();
+    assert!(sight.reaches(Cell::new(-1000, -1000), Cell::new(1000, 1000)));
+}
+
+#[test]
+fn directions_round_trip_through_text_and_offsets() {
     assert_eq!(Direction::North.offset(), Cell::new(0, 1));
     for direction in Direction::ALL {
         assert_eq!(direction.to_string().parse(), Ok(direction));

@@ -1,127 +1,180 @@
-//! What must hold of any sequence of sightings.
+//! Checks the properties that must hold for any sequence of sightings.
 
 use proptest::prelude::*;
 use scoring::{Interest, Ledger, Points, Rules, Stock, Tariff};
 
-/// The species, the id, and whether it is too close.
-type Sight = (usize, u32, bool);
+/// The arguments of one call to `Ledger::see`.
+#[derive(Clone, Copy, Debug)]
+struct Sighting {
+    species: usize,
+    id: u32,
+    too_close: bool,
+}
 
+/// The number of species in a generated tariff.
 const SPECIES: usize = 4;
+/// The number of individuals in each of those species.
 const COUNT: u32 = 6;
 
 fn tariff() -> impl Strategy<Value = Tariff> {
+    let rules = prop::sample::select(Rules::ALL);
     let stock = (0..2000_u32, any::<bool>())
         .prop_map(|(happiness, dangerous)| Stock::new(happiness, dangerous, COUNT));
-    (
-        prop::sample::select(Rules::ALL),
-        prop::collection::vec(stock, SPECIES),
-    )
-        .prop_map(|(rules, stocks)| Tariff::new(rules, stocks))
+    let stocks = prop::collection::vec(stock, SPECIES);
+    (rules, stocks).prop_map(|(rules, stocks)| Tariff::new(rules, stocks))
 }
 
-fn sights() -> impl Strategy<Value = Vec<Sight>> {
-    prop::collection::vec((0..SPECIES, 0..COUNT, any::<bool>()), 0..60)
+fn sightings() -> impl Strategy<Value = Vec<Sighting>> {
+    let sighting =
+        (0..SPECIES, 0..COUNT, any::<bool>()).prop_map(|(species, id, too_close)| Sighting {
+            species,
+            id,
+            too_close,
+        });
+    prop::collection::vec(sighting, 0..60)
 }
 
-/// One minute's sightings, which have no creature twice, in two orders.
-fn shuffled_minute() -> impl Strategy<Value = (Vec<Sight>, Vec<Sight>)> {
-    prop::collection::btree_map((0..SPECIES, 0..COUNT), any::<bool>(), 0..16).prop_flat_map(
-        |seen| {
-            let minute: Vec<Sight> = seen
-                .into_iter()
-                .map(|((species, id), close)| (species, id, close))
-                .collect();
-            (Just(minute.clone()), Just(minute).prop_shuffle())
-        },
-    )
+/// Generates one minute's sightings in two different orders. No creature appears twice in a minute.
+fn shuffled_minute() -> impl Strategy<Value = (Vec<Sighting>, Vec<Sighting>)> {
+    let creatures = prop::collection::btree_map((0..SPECIES, 0..COUNT), any::<bool>(), 0..16);
+    creatures.prop_flat_map(|creatures| {
+        let minute: Vec<Sighting> = creatures
+            .into_iter()
+            .map(|((species, id), too_close)| Sighting {
+                species,
+                id,
+                too_close,
+            })
+            .collect();
+        (Just(minute.clone()), Just(minute).prop_shuffle())
+    })
 }
 
-fn ledger_after<'a>(tariff: &'a Tariff, sights: &[Sight]) -> Ledger<'a> {
+fn ledger_after<'a>(tariff: &'a Tariff, sightings: &[Sighting]) -> Ledger<'a> {
     let mut ledger = Ledger::new(tariff);
-    for &(species, id, too_close) in sights {
-        ledger.see(species, id, too_close);
+    for sighting in sightings {
+        ledger.see(sighting.species, sighting.id, sighting.too_close);
     }
     ledger
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(512) })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(512)
+    })]
 
     #[test]
-    fn nobody_beats_the_ceiling(tariff in tariff(), sights in sights()) {
-        let ledger = ledger_after(&tariff, &sights);
-        prop_assert!(ledger.total() <= ledger.earned() && ledger.earned() <= tariff.ceiling(1));
+    fn nobody_beats_the_ceiling(tariff in tariff(), sightings in sightings()) {
+        let ledger = ledger_after(&tariff, &sightings);
+        prop_assert!(ledger.total() <= ledger.earned());
+        prop_assert!(ledger.earned() <= tariff.ceiling(1));
     }
 
     #[test]
-    fn an_individual_pays_once(tariff in tariff(), sights in sights()) {
-        let mut ledger = ledger_after(&tariff, &sights);
-        for (species, id, _) in sights {
+    fn an_individual_pays_once(tariff in tariff(), sightings in sightings()) {
+        let mut ledger = ledger_after(&tariff, &sightings);
+        for Sighting { species, id, .. } in sightings {
             prop_assert_eq!(ledger.see(species, id, false).earned, Points::ZERO);
         }
     }
 
     #[test]
-    fn three_pay_less_and_less_and_a_fourth_nothing(happiness in 0..=1_000_000_000_u32, ids in Just(vec![0, 1, 2, 3, 4]).prop_shuffle()) {
+    fn three_individuals_pay_less_and_less_and_a_fourth_pays_nothing(
+        happiness in 0..=1_000_000_000_u32,
+        ids in Just(vec![0, 1, 2, 3, 4]).prop_shuffle(),
+    ) {
         let tariff = Tariff::new(Rules::Standard, [Stock::new(happiness, false, 5)]);
         let mut ledger = Ledger::new(&tariff);
-        let pay: Vec<f64> = ids.into_iter().map(|id| ledger.see(0, id, false).earned.to_f64()).collect();
-        prop_assert_eq!(pay, [1.0, 0.5, 0.25, 0.0, 0.0].map(|share| share * f64::from(happiness)));
+        let payments: Vec<f64> = ids
+            .into_iter()
+            .map(|id| ledger.see(0, id, false).earned.to_f64())
+            .collect();
+
+        let expected = [1.0, 0.5, 0.25, 0.0, 0.0].map(|part| part * f64::from(happiness));
+        prop_assert_eq!(payments, expected);
     }
 
     #[test]
-    fn standard_penalises_once_per_species_and_classic_every_time(happiness in 1..2000_u32, sights in sights()) {
-        let close: Vec<usize> = sights.iter().filter(|sight| sight.2).map(|sight| sight.0).collect();
-        let species_met = (0..SPECIES).filter(|species| close.contains(species)).count();
-        for (rules, times) in [(Rules::Standard, species_met), (Rules::Classic, close.len())] {
+    fn standard_penalises_once_per_species_and_classic_every_time(
+        happiness in 1..2000_u32,
+        sightings in sightings(),
+    ) {
+        let encounters: Vec<usize> = sightings
+            .iter()
+            .filter(|sighting| sighting.too_close)
+            .map(|sighting| sighting.species)
+            .collect();
+        let species_met = (0..SPECIES).filter(|species| encounters.contains(species)).count();
+        let penalty = Points::whole(2 * i64::from(happiness));
+
+        for (rules, times) in [(Rules::Standard, species_met), (Rules::Classic, encounters.len())] {
             let tariff = Tariff::new(rules, [Stock::new(happiness, true, COUNT); SPECIES]);
-            prop_assert_eq!(ledger_after(&tariff, &sights).penalties(), Points::whole(2 * i64::from(happiness)) * times);
+            prop_assert_eq!(ledger_after(&tariff, &sightings).penalties(), penalty * times);
         }
     }
 
     #[test]
-    fn the_order_within_a_minute_does_not_matter(tariff in tariff(), before in sights(), (one, other) in shuffled_minute(), after in sights()) {
-        let total = |minute: &[Sight]| ledger_after(&tariff, &[&before, minute, &after].concat()).total();
-        prop_assert_eq!(total(&one), total(&other));
+    fn the_order_within_a_minute_does_not_matter(
+        tariff in tariff(),
+        before in sightings(),
+        (minute, shuffled) in shuffled_minute(),
+        after in sightings(),
+    ) {
+        let total_with = |minute: &[Sighting]| {
+            let whole_dive = [&before, minute, &after].concat();
+            ledger_after(&tariff, &whole_dive).total()
+        };
+        prop_assert_eq!(total_with(&minute), total_with(&shuffled));
     }
 
     #[test]
-    fn creatures_of_no_interest_can_be_skipped(tariff in tariff(), sights in sights()) {
+    fn creatures_of_no_interest_can_be_skipped(tariff in tariff(), sightings in sightings()) {
         let mut skipping = Ledger::new(&tariff);
-        for &(species, id, too_close) in &sights {
-            let interest = skipping.interest(species, id);
-            if interest == Interest::InSight || interest == Interest::TooClose && too_close {
+        for &Sighting { species, id, too_close } in &sightings {
+            let matters = match skipping.interest(species, id) {
+                Interest::InSight => true,
+                Interest::TooClose => too_close,
+                Interest::None => false,
+            };
+            if matters {
                 skipping.see(species, id, too_close);
             }
         }
-        prop_assert_eq!(skipping.total(), ledger_after(&tariff, &sights).total());
+        prop_assert_eq!(skipping.total(), ledger_after(&tariff, &sightings).total());
     }
 }
 
 #[test]
 fn under_classic_a_danger_first_seen_too_close_never_pays_and_takes_no_place() {
     let tariff = Tariff::new(Rules::Classic, [Stock::new(100, true, 4)]);
-    let sights = [
-        (0, 0, true),
-        (0, 0, false),
-        (0, 1, false),
-        (0, 2, false),
-        (0, 3, false),
-    ];
-    assert_eq!(ledger_after(&tariff, &sights[..2]).earned(), Points::ZERO);
-    assert_eq!(ledger_after(&tariff, &sights).earned(), Points::whole(175));
+    let mut ledger = Ledger::new(&tariff);
+
+    // Individual 0 is first seen too close, and then from a safe distance.
+    ledger.see(0, 0, true);
+    ledger.see(0, 0, false);
+    assert_eq!(ledger.earned(), Points::ZERO);
+
+    for id in 1..=3 {
+        ledger.see(0, id, false);
+    }
+    assert_eq!(ledger.earned(), Points::whole(100 + 50 + 25));
 }
 
 #[test]
 fn the_ceiling_follows_the_counts() {
     let ceiling = |count| {
-        Tariff::new(Rules::Standard, [Stock::new(3, false, count)])
-            .ceiling(2)
-            .to_string()
+        let tariff = Tariff::new(Rules::Standard, [Stock::new(3, false, count)]);
+        tariff.ceiling(2).to_string()
     };
     assert_eq!(
         [0, 1, 2, 3, 9].map(ceiling),
         ["0", "6", "9", "10.5", "10.5"]
     );
+}
+
+#[test]
+fn a_negative_fraction_of_a_point_keeps_its_sign() {
     assert_eq!(Points::from_quarters(-1).to_string(), "-0.25");
 }
