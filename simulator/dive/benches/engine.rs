@@ -14,21 +14,23 @@ struct Drifter<R>(R);
 
 impl<R: RngCore> Snorkeler for Drifter<R> {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        Ok(Action::new(view.can_step().then(|| {
-            Direction::North.turned(self.0.next_u32() as usize)
-        })))
+        if !view.can_step() {
+            return Ok(Action::WAIT);
+        }
+        let direction = Direction::North.turned(self.0.next_u32() as usize);
+        Ok(Action::new(Some(direction)))
     }
 }
 
 /// Three in four of the creatures move, and one species in seven is dangerous.
 fn board(species: u32, count: u32) -> Board {
-    let one = |index: u32| {
+    let species_at = |index: u32| {
         Species::new("Fish", 10)
             .moves(index % 4 < 3)
             .dangerous(index % 7 == 1)
             .count(count, count)
     };
-    Board::new((0..species).map(one)).unwrap()
+    Board::new((0..species).map(species_at)).unwrap()
 }
 
 fn engines(criterion: &mut Criterion) {
@@ -51,12 +53,8 @@ fn engines(criterion: &mut Criterion) {
         group.bench_function("reference", |bencher| {
             bencher.iter(|| {
                 let seed = seeds.next().unwrap();
-                reference::play(
-                    &Ocean::generate(&board, setting.grid(), seed),
-                    &setting,
-                    seed,
-                    &team(Senses::Full),
-                )
+                let ocean = Ocean::generate(&board, setting.grid(), seed);
+                reference::play(&ocean, &setting, seed, &team(Senses::Full))
             });
         });
     }

@@ -67,17 +67,20 @@ impl Dive {
     }
 
     fn prepare(ocean: Ocean, setting: Setting, seed: u64) -> Self {
-        let counted = || ocean.board().species().iter().zip(ocean.counts());
-        let stocks = counted()
+        let species_counts = || ocean.board().species().iter().zip(ocean.counts());
+        let stocks = species_counts()
             .map(|(species, &count)| Stock::new(species.happiness, species.dangerous, count));
         let tariff = Tariff::new(setting.rules(), stocks);
-        let briefed = if setting.rules().briefs_exact_counts() {
-            Board::new(counted().map(|(species, &count)| species.clone().count(count, count)))
-                .expect("an ocean's counts are at most its board's")
+
+        let briefed_board = if setting.rules().briefs_exact_counts() {
+            let exact_species =
+                species_counts().map(|(species, &count)| species.clone().count(count, count));
+            Board::new(exact_species).expect("an ocean's counts are at most its board's")
         } else {
             ocean.board().clone()
         };
-        let briefing = Briefing::new(setting, briefed);
+        let briefing = Briefing::new(setting, briefed_board);
+
         Self {
             ocean,
             briefing,
@@ -121,7 +124,7 @@ impl Dive {
 
     /// Plays the dive.
     pub fn play(&self, team: &Team) -> Result<Outcome, DiveError> {
-        self.play_out(team, None)?.unless_failed()
+        self.play_out(team, None)?.into_result()
     }
 
     /// Plays the dive to the same outcome, and shows `recorder` every minute of it.
@@ -130,7 +133,7 @@ impl Dive {
         team: &Team,
         recorder: &mut dyn Recorder,
     ) -> Result<Outcome, DiveError> {
-        self.play_out(team, Some(recorder))?.unless_failed()
+        self.play_out(team, Some(recorder))?.into_result()
     }
 
     /// Plays the dive to its end, also if a snorkeler fails.
@@ -149,16 +152,20 @@ mod tests {
     use isnork_snorkeler::{Action, Direction, Rules, Snorkeler, View};
 
     /// Steers by what she sees, so that a wrong view changes the outcome.
-    struct Follower(usize);
+    struct Follower {
+        /// A running total of everything that she has seen.
+        checksum: usize,
+    }
 
     impl Snorkeler for Follower {
         fn act(&mut self, view: &View) -> Result<Action, Fault> {
-            self.0 += view
-                .creatures()
-                .iter()
-                .map(|seen| seen.id as usize + seen.heading.map_or(0, Direction::index))
-                .sum::<usize>();
-            Ok(Action::new(Some(Direction::North.turned(self.0 / 64))))
+            for creature in view.creatures() {
+                self.checksum +=
+                    creature.id as usize + creature.heading.map_or(0, Direction::index);
+            }
+            Ok(Action::new(Some(
+                Direction::North.turned(self.checksum / 64),
+            )))
         }
     }
 
@@ -171,7 +178,8 @@ mod tests {
             .unwrap()
             .with_rules(Rules::Classic);
         let dive = Dive::new(&Board::new([eels]).unwrap(), setting, 1);
-        let (team, mut events) = (Team::new(|_| Follower(0)), 0);
+        let team = Team::new(|_| Follower { checksum: 0 });
+        let mut events = 0;
         let played = dive.play_recorded(&team, &mut |frame: &crate::Frame| {
             events += frame.events().len()
         });
@@ -180,31 +188,29 @@ mod tests {
     }
 
     #[test]
-    fn every_vector_path_gives_the_same_outcome() {
+    fn every_simd_level_gives_the_same_outcome() {
         let mut levels = vec![Level::fallback(), Level::baseline()];
         #[cfg(target_arch = "x86_64")]
-        levels.extend(
-            [
-                Level::new().as_sse4_2().map(Level::Sse4_2),
-                Level::new().as_avx2().map(Level::Avx2),
-            ]
-            .into_iter()
-            .flatten(),
-        );
-        for (seed, (d, r)) in (0..12).zip([(8, 3.0), (30, 5.0), (300, 140.0)].into_iter().cycle()) {
+        {
+            levels.extend(Level::new().as_sse4_2().map(Level::Sse4_2));
+            levels.extend(Level::new().as_avx2().map(Level::Avx2));
+        }
+
+        let sizes = [(8, 3.0), (30, 5.0), (300, 140.0)];
+        for (seed, (d, r)) in (0..12).zip(sizes.into_iter().cycle()) {
             let setting = Setting::new(d, r, 5).unwrap().with_rules(Rules::Classic);
             let dive = Dive::new(&Board::generate(seed), setting, seed);
-            let team = Team::new(|seat| Follower(64 * seat.index()));
+            let team = Team::new(|seat| Follower {
+                checksum: 64 * seat.index(),
+            });
+
+            let expected = dive.play(&team).unwrap();
             for &simd_level in &levels {
-                assert_eq!(
-                    Dive {
-                        simd_level,
-                        ..dive.clone()
-                    }
-                    .play(&team)
-                    .unwrap(),
-                    dive.play(&team).unwrap()
-                );
+                let at_level = Dive {
+                    simd_level,
+                    ..dive.clone()
+                };
+                assert_eq!(at_level.play(&team).unwrap(), expected);
             }
         }
     }

@@ -1,4 +1,9 @@
-//! The minute loop. Everything is sized before it starts, so it allocates nothing.
+//! The main loop, which plays a dive one minute at a time.
+//!
+//! A minute has two halves. In [`Engine::move_and_score`], steps arrive and sightings are scored.
+//! In [`Engine::decide`], the snorkelers get their views and act.
+//!
+//! All buffers are allocated before the first minute, so the loop itself does not allocate.
 
 use crate::positions::Positions;
 use crate::scorer::Scorer;
@@ -10,17 +15,30 @@ use isnork_snorkeler::{
     Team, View,
 };
 use scoring::Points;
+use std::any::Any;
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// A snorkeler's latest step: where it leads, and the minute in which it ends.
+/// The latest step that a snorkeler has started.
 #[derive(Clone, Copy, Default)]
-struct Stride {
+struct Step {
+    /// The cell to which the step leads.
     to: Cell,
-    ends: u32,
+    /// The minute in which she arrives. Until then she is under way.
+    end_minute: u32,
 }
 
-fn failure(snorkeler: usize, minute: u32) -> impl FnOnce(Fault) -> DiveError {
+/// How far a dive has got. It is kept outside the loop, so that play can continue after a panic.
+#[derive(Default)]
+struct Progress {
+    /// The current minute, whose sightings have already been scored.
+    minute: u32,
+    /// The number of events that have been recorded so far.
+    events: usize,
+}
+
+/// Returns a function that wraps a snorkeler's fault with her index and the minute.
+fn snorkeler_error(snorkeler: usize, minute: u32) -> impl FnOnce(Fault) -> DiveError {
     move |fault| DiveError::Snorkeler {
         snorkeler,
         minute,
@@ -28,10 +46,21 @@ fn failure(snorkeler: usize, minute: u32) -> impl FnOnce(Fault) -> DiveError {
     }
 }
 
-/// Takes the place of each snorkeler in a team that has failed.
-struct Still;
+/// Returns the message from a caught panic's payload.
+fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    if let Some(message) = payload.downcast_ref::<String>() {
+        message
+    } else if let Some(message) = payload.downcast_ref::<&str>() {
+        message
+    } else {
+        "no message"
+    }
+}
 
-impl Snorkeler for Still {
+/// A snorkeler who always waits. After a failure, she replaces every member of the team.
+struct StandIn;
+
+impl Snorkeler for StandIn {
     fn act(&mut self, _: &View) -> Result<Action, Fault> {
         Ok(Action::WAIT)
     }
@@ -41,158 +70,187 @@ impl Snorkeler for Still {
     }
 }
 
+/// The state of one team's dive in progress.
 pub(crate) struct Engine<'a> {
     dive: &'a Dive,
     pub(crate) setting: &'a Setting,
     pub(crate) positions: Positions<'a>,
     pub(crate) scorer: Scorer<'a>,
     pub(crate) snorkelers: Vec<Box<dyn Snorkeler>>,
+    /// Each snorkeler's current cell.
     pub(crate) cells: Vec<Cell>,
+    /// The letter that each snorkeler has pressed in the current minute.
     pub(crate) letters: Vec<Option<Letter>>,
-    strides: Vec<Stride>,
+    /// Each snorkeler's latest step.
+    steps: Vec<Step>,
     history: History,
     senses: Senses,
     views: Views,
 }
 
 impl<'a> Engine<'a> {
+    /// Plays a whole dive. This is the implementation of [`Dive::play_out`].
     pub(crate) fn play(
         dive: &'a Dive,
         team: &Team,
         mut recorder: Option<&mut dyn Recorder>,
     ) -> Result<Ending, DiveError> {
-        let (mut engine, mut failure) = (Self::new(dive, team, recorder.is_some())?, None);
-        let (mut minute, mut events) = (0, 0);
+        let mut engine = Self::new(dive, team)?;
+        if recorder.is_some() {
+            engine.scorer.keep_events();
+        }
+        let mut progress = Progress::default();
+        let mut failure = None;
+
         engine.move_and_score(0);
+        // The loop runs once for the team, and a second time for the stand-ins if the team fails.
         loop {
-            let go_on = || engine.play_from(&mut minute, &mut events, &mut recorder);
-            let error = match catch_unwind(AssertUnwindSafe(go_on)) {
+            let play_to_end = || engine.play_from(&mut progress, &mut recorder);
+            let error = match catch_unwind(AssertUnwindSafe(play_to_end)) {
                 Ok(Ok(())) => break,
                 Ok(Err(error)) => error,
-                Err(panic) => {
-                    let owned = panic.downcast_ref::<String>().map(String::as_str);
-                    let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
-                    DiveError::Panic(message.unwrap_or("no message").to_owned())
-                }
+                Err(payload) => DiveError::Panic(panic_message(payload.as_ref()).to_owned()),
             };
+            // Stand-ins never fail, so a second error comes from the recorder.
             if failure.is_some() || matches!(error, DiveError::TooLarge(_)) {
                 return Err(error);
             }
-            failure = Some((error, engine.outcome_with(Points::ZERO)));
-            engine.snorkelers.fill_with(|| Box::new(Still));
+            failure = Some((error, engine.outcome_with_rescue_penalty(Points::ZERO)));
+            engine.snorkelers.fill_with(|| Box::new(StandIn));
             engine.senses = Senses::Blind;
         }
+
         let outcome = engine.outcome();
         Ok(Ending { outcome, failure })
     }
 
-    /// Plays to the end, from a minute that has been scored.
+    /// Plays from `progress` to the end of the dive, or to the first error.
     fn play_from(
         &mut self,
-        minute: &mut u32,
-        events: &mut usize,
+        progress: &mut Progress,
         recorder: &mut Option<&mut dyn Recorder>,
     ) -> Result<(), DiveError> {
         loop {
-            self.decide(*minute)?;
+            let minute = progress.minute;
+            self.decide(minute)?;
+
             if let Some(recorder) = recorder {
-                *events += self.scorer.events().len();
-                if *events > Dive::MAX_EVENTS {
+                progress.events += self.scorer.events().len();
+                if progress.events > Dive::MAX_EVENTS {
                     return Err(DiveError::TooLarge(format!(
                         "a recorded dive has at most {} payments and penalties, and this one \
-                         passes that in minute {minute}; use fewer snorkelers or creatures",
-                        Dive::MAX_EVENTS
+                         passes that in minute {}; use fewer snorkelers or creatures",
+                        Dive::MAX_EVENTS,
+                        progress.minute
                     )));
                 }
                 recorder.minute(&Frame {
                     engine: self,
-                    minute: *minute,
+                    minute,
                 });
             }
-            if *minute == LAST_MINUTE {
+
+            if minute == LAST_MINUTE {
                 return Ok(());
             }
-            *minute += 1;
-            self.move_and_score(*minute);
+            progress.minute += 1;
+            self.move_and_score(progress.minute);
         }
     }
 
-    pub(crate) fn new(dive: &'a Dive, team: &Team, recording: bool) -> Result<Self, DiveError> {
+    /// Creates the team's snorkelers and puts them on the boat. Minute 0 is not scored yet.
+    pub(crate) fn new(dive: &'a Dive, team: &Team) -> Result<Self, DiveError> {
         if let Some(reason) = team.refusal() {
             return Err(DiveError::TooLarge(reason.to_owned()));
         }
+
         let setting = dive.briefing.setting();
-        let (n, mut views) = (setting.n(), Views::new(setting));
-        let positions = Positions::new(&dive.ocean, setting.rules().shows_headings());
+        let n = setting.n();
+        let positions = Positions::new(&dive.ocean, setting.rules());
+        let mut views = Views::new(setting);
         if team.senses() != Senses::Blind {
             views.reserve(&positions);
         }
+
         Ok(Self {
             dive,
             setting,
             positions,
-            scorer: Scorer::new(dive, recording),
+            scorer: Scorer::new(dive),
             snorkelers: Seat::all(dive.seed)
                 .take(n)
                 .map(|seat| team.snorkeler(seat))
                 .collect(),
             cells: vec![Cell::BOAT; n],
             letters: vec![None; n],
-            strides: vec![Stride::default(); n],
+            steps: vec![Step::default(); n],
             history: History::new(n),
             senses: team.senses(),
             views,
         })
     }
 
+    /// Plays the first half of `minute`: completes the steps that end in it, for snorkelers and
+    /// creatures, and then scores what each snorkeler sees.
     #[inline(always)]
     pub(crate) fn move_and_score(&mut self, minute: u32) {
-        for (cell, stride) in self.cells.iter_mut().zip(&self.strides) {
-            *cell = if stride.ends == minute {
-                stride.to
+        for (cell, step) in self.cells.iter_mut().zip(&self.steps) {
+            // Assigning in both cases lets the compiler avoid an unpredictable branch.
+            *cell = if step.end_minute == minute {
+                step.to
             } else {
                 *cell
             };
         }
         self.history.record_cells(&self.cells);
+
         let level = self.dive.simd_level;
         dispatch!(level, simd => self.positions.advance(simd, minute));
         dispatch!(level, simd => self.scorer.score(simd, &self.positions, &self.cells, minute));
     }
 
-    /// What a snorkeler is shown between [`Self::move_and_score`] and [`Self::decide`].
+    /// Returns the full view of snorkeler `index`, whatever her team's senses. Call this method
+    /// between [`Self::move_and_score`] and [`Self::decide`].
     pub(crate) fn view(&mut self, minute: u32, index: usize) -> View<'_> {
         self.views.reserve(&self.positions);
-        self.list_views(index..index + 1);
+        self.compute_views(index..index + 1);
         View::new(self.setting, &self.history, minute, index)
-            .under_way(self.strides[index].ends > minute)
-            .seeing(self.views.of(0))
+            .under_way(self.steps[index].end_minute > minute)
+            .seeing(self.views.sightings_of(0))
     }
 
-    /// Lists the views of the first of these snorkelers, and returns whose they are.
+    /// Computes the views of one batch of snorkelers from the start of `wanted`. Returns the range
+    /// of snorkelers in that batch, which may be shorter than `wanted`.
     #[inline(always)]
-    fn list_views(&mut self, wanted: Range<usize>) -> Range<usize> {
-        let (first, cells) = (wanted.start, &self.cells[wanted]);
-        first
-            ..first
-                + dispatch!(self.dive.simd_level, simd => self.views.list(simd, &self.positions, cells))
+    fn compute_views(&mut self, wanted: Range<usize>) -> Range<usize> {
+        let first = wanted.start;
+        let cells = &self.cells[wanted];
+        let level = self.dive.simd_level;
+        let count = dispatch!(level, simd => self.views.compute(simd, &self.positions, cells));
+        first..first + count
     }
 
+    /// Plays the second half of `minute`: asks the snorkelers to act, starts their steps, and adds
+    /// their letters to the history.
     #[inline(always)]
     pub(crate) fn decide(&mut self, minute: u32) -> Result<(), DiveError> {
-        let (n, mut shown, mut asked) = (self.cells.len(), 0..0, 0..0);
+        let n = self.cells.len();
         self.letters.fill(None);
-        while self.senses == Senses::Preview && shown.end < n {
-            shown = self.list_views(shown.end..n);
-            self.show(shown.clone(), minute)?;
+
+        if self.senses == Senses::Preview {
+            self.preview_all(minute)?;
         }
         if self.senses == Senses::Blind {
-            self.ask::<false>(0..n, minute)?;
+            self.ask_batch::<false>(0..n, minute)?;
+        } else {
+            let mut next = 0;
+            while next < n {
+                let batch = self.compute_views(next..n);
+                next = batch.end;
+                self.ask_batch::<true>(batch, minute)?;
+            }
         }
-        while self.senses != Senses::Blind && asked.end < n {
-            asked = self.list_views(asked.end..n);
-            self.ask::<true>(asked.clone(), minute)?;
-        }
+
         if self.dive.muted {
             self.letters.fill(None);
         }
@@ -200,76 +258,86 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn show(&mut self, batch: Range<usize>, minute: u32) -> Result<(), DiveError> {
-        for (place, index) in batch.enumerate() {
-            let view = View::new(self.setting, &self.history, minute, index)
-                .under_way(self.strides[index].ends > minute)
-                .seeing(self.views.of(place));
-            (self.snorkelers[index].preview(&view)).map_err(failure(index, minute))?;
+    /// Calls [`Snorkeler::preview`] on every snorkeler.
+    fn preview_all(&mut self, minute: u32) -> Result<(), DiveError> {
+        let n = self.cells.len();
+        let mut next = 0;
+        while next < n {
+            let batch = self.compute_views(next..n);
+            next = batch.end;
+            for (index_in_batch, index) in batch.enumerate() {
+                let view = View::new(self.setting, &self.history, minute, index)
+                    .under_way(self.steps[index].end_minute > minute)
+                    .seeing(self.views.sightings_of(index_in_batch));
+                self.snorkelers[index]
+                    .preview(&view)
+                    .map_err(snorkeler_error(index, minute))?;
+            }
         }
         Ok(())
     }
 
+    /// Asks each snorkeler in `batch` to act. If `SIGHTED` is true, the batch's views must have
+    /// been computed. If it is false, the snorkelers are treated as [`Senses::Blind`].
     #[inline(always)]
-    fn ask<const SIGHTED: bool>(
+    fn ask_batch<const SIGHTED: bool>(
         &mut self,
         batch: Range<usize>,
         minute: u32,
     ) -> Result<(), DiveError> {
         let turn = Turn {
             minute,
-            first: batch.start,
+            first_index: batch.start,
         };
-        let (snorkelers, strides) = (
-            &mut self.snorkelers[batch.clone()],
-            &mut self.strides[batch.clone()],
-        );
         turn.ask::<SIGHTED>(
             self.setting,
             &self.history,
             &self.views,
-            snorkelers,
-            strides,
+            &mut self.snorkelers[batch.clone()],
+            &mut self.steps[batch.clone()],
             &mut self.letters[batch],
         )
     }
 
+    /// Returns the outcome of the dive if it ended now.
     pub(crate) fn outcome(&self) -> Outcome {
-        self.outcome_with(Points::whole(self.setting.rescue_penalty().into()))
+        self.outcome_with_rescue_penalty(Points::whole(self.setting.rescue_penalty().into()))
     }
 
-    fn outcome_with(&self, rescue: Points) -> Outcome {
-        let snorkelers = self
-            .cells
-            .iter()
-            .enumerate()
-            .map(|(index, &end)| SnorkelerOutcome {
-                earned: self.scorer.ledger(index).earned(),
-                danger: self.scorer.ledger(index).penalties(),
+    /// Returns the outcome so far, charging `penalty` for each snorkeler who is away from the boat.
+    fn outcome_with_rescue_penalty(&self, penalty: Points) -> Outcome {
+        let mut snorkelers = Vec::with_capacity(self.cells.len());
+        for (index, &end) in self.cells.iter().enumerate() {
+            let ledger = self.scorer.ledger(index);
+            snorkelers.push(SnorkelerOutcome {
+                earned: ledger.earned(),
+                danger: ledger.penalties(),
                 rescue: if end == Cell::BOAT {
                     Points::ZERO
                 } else {
-                    rescue
+                    penalty
                 },
                 end,
             });
-        Outcome::new(
-            snorkelers.collect(),
-            self.dive.ceiling(),
-            self.scorer.losses(),
-        )
+        }
+        Outcome::new(snorkelers, self.dive.ceiling(), self.scorer.losses())
     }
 }
 
-/// One batch's turn to act.
+/// The turn of one batch of snorkelers to act.
 #[derive(Clone, Copy)]
 struct Turn {
     minute: u32,
-    first: usize,
+    /// The team index of the batch's first snorkeler.
+    first_index: usize,
 }
 
 impl Turn {
-    /// As arguments, the compiler knows that a snorkeler's call leaves these as they are.
+    /// Asks each of `snorkelers` to act, and stores her choices in `steps` and `letters`.
+    ///
+    /// This function takes the engine's fields as separate arguments, and is not inlined, for the
+    /// sake of speed. The compiler then knows that a call to a snorkeler cannot change those
+    /// fields, and does not reload them after each call.
     #[inline(never)]
     fn ask<const SIGHTED: bool>(
         self,
@@ -277,27 +345,37 @@ impl Turn {
         history: &History,
         views: &Views,
         snorkelers: &mut [Box<dyn Snorkeler>],
-        strides: &mut [Stride],
+        steps: &mut [Step],
         letters: &mut [Option<Letter>],
     ) -> Result<(), DiveError> {
-        let Self { minute, first } = self;
-        let seats = snorkelers.iter_mut().zip(strides).zip(letters);
-        for (place, ((snorkeler, stride), letter)) in seats.enumerate() {
-            let (index, under_way) = (first + place, stride.ends > minute);
+        let minute = self.minute;
+        let batch = snorkelers.iter_mut().zip(steps).zip(letters);
+        for (index_in_batch, ((snorkeler, step), letter)) in batch.enumerate() {
+            let index = self.first_index + index_in_batch;
+            let under_way = step.end_minute > minute;
             if under_way && !SIGHTED {
                 continue;
             }
+
             let view = View::new(setting, history, minute, index)
                 .under_way(under_way)
-                .seeing(if SIGHTED { views.of(place) } else { &[] });
-            let action = snorkeler.act(&view).map_err(failure(index, minute))?;
+                .seeing(if SIGHTED {
+                    views.sightings_of(index_in_batch)
+                } else {
+                    &[]
+                });
+            let action = snorkeler
+                .act(&view)
+                .map_err(snorkeler_error(index, minute))?;
+
             *letter = action.letter;
-            if let Some(step) = action.step.filter(|_| !under_way)
-                && let Some(to) = setting.grid().step(view.cell(), step)
+            if !under_way
+                && let Some(direction) = action.step
+                && let Some(to) = setting.grid().step(view.cell(), direction)
             {
-                *stride = Stride {
+                *step = Step {
                     to,
-                    ends: minute + step.minutes(),
+                    end_minute: minute + direction.minutes(),
                 };
             }
         }

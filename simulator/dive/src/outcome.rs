@@ -65,8 +65,11 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub(crate) fn unless_failed(self) -> Result<Outcome, DiveError> {
-        self.failure.map_or(Ok(self.outcome), |it| Err(it.0))
+    pub(crate) fn into_result(self) -> Result<Outcome, DiveError> {
+        match self.failure {
+            Some((error, _)) => Err(error),
+            None => Ok(self.outcome),
+        }
     }
 }
 
@@ -103,23 +106,33 @@ impl Outcome {
         mut losses: Vec<Loss>,
     ) -> Self {
         let total = |part: fn(&SnorkelerOutcome) -> Points| snorkelers.iter().map(part).sum();
-        let (points, minute) = (total(|one| one.rescue), LAST_MINUTE);
-        let rescue = Loss {
-            cause: Cause::Rescue,
-            species: None,
-            points,
-            minute,
-        };
-        losses.extend((points > Points::ZERO).then_some(rescue));
-        let never_found = losses.iter().filter(|it| it.cause == Cause::NeverFound);
+
+        let rescue = total(|snorkeler| snorkeler.rescue);
+        if rescue > Points::ZERO {
+            losses.push(Loss {
+                cause: Cause::Rescue,
+                species: None,
+                points: rescue,
+                minute: LAST_MINUTE,
+            });
+        }
+        let never_found = losses
+            .iter()
+            .filter(|loss| loss.cause == Cause::NeverFound)
+            .map(|loss| loss.points)
+            .sum();
+
         Self {
             score: total(SnorkelerOutcome::score),
             ceiling,
-            earned: total(|one| one.earned),
-            danger: total(|one| one.danger),
-            rescue: total(|one| one.rescue),
-            never_found: never_found.map(|it| it.points).sum(),
-            stranded: snorkelers.iter().filter(|one| one.is_stranded()).count(),
+            earned: total(|snorkeler| snorkeler.earned),
+            danger: total(|snorkeler| snorkeler.danger),
+            rescue,
+            never_found,
+            stranded: snorkelers
+                .iter()
+                .filter(|snorkeler| snorkeler.is_stranded())
+                .count(),
             snorkelers,
             losses,
         }

@@ -49,7 +49,8 @@ impl Frame<'_> {
 
     /// The places in [`Self::creatures`] of those that this snorkeler sees.
     pub fn in_sight(&self, snorkeler: usize) -> impl Iterator<Item = usize> {
-        let (positions, cell) = (&self.engine.positions, self.engine.cells[snorkeler]);
+        let positions = &self.engine.positions;
+        let cell = self.engine.cells[snorkeler];
         let sight = self.engine.setting.sight();
         (0..positions.len()).filter(move |&creature| sight.reaches(cell, positions.cell(creature)))
     }

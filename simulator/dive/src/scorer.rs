@@ -1,73 +1,107 @@
-//! Scores each snorkeler's sightings, and skips the creatures that can no longer matter to her.
+//! Scores each snorkeler's sightings.
+//!
+//! Most creatures cannot change a given snorkeler's score, because they are far away or have
+//! already paid her. So the scorer keeps a [reach](Reaches) for each pair of snorkeler and
+//! creature, and works in two passes. A fast SIMD pass finds the creatures that may be within
+//! their reach. Only those get the exact test of sight, and a call to the snorkeler's ledger.
 
-use crate::positions::{Eye, Group, LANES, NO_REACH, Positions, Reaches, each_lane, reach};
+use crate::positions::{Group, LANES, NO_REACH, Positions, Reaches, Viewpoint, each_lane, reach};
 use crate::{Cause, Dive, Event, Loss};
+use creatures::Creature;
 use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, LAST_MINUTE, Sight};
 use scoring::{Effect, Interest, Ledger, PAYING_PLACES, Points};
+use std::ops::Range;
 
-/// What one species has done to the whole team.
+/// What one species has paid and cost the whole team so far.
 #[derive(Clone, Copy, Default)]
-struct Account {
-    /// The individuals that have paid anyone.
+struct SpeciesTotals {
+    /// The number of individuals that have paid at least one snorkeler.
     found: u32,
     earned: Points,
     penalties: Points,
-    /// The minutes of its first payment and its first penalty.
-    first_paid: u32,
-    first_bit: u32,
+    first_payment_minute: u32,
+    first_penalty_minute: u32,
 }
 
+/// A snorkeler for whom the fast pass found creatures of one group that may be within reach.
+#[derive(Clone, Copy, Default)]
+struct NearMatch {
+    snorkeler: u32,
+    /// A bit mask of the lanes that hold those creatures.
+    lanes: u32,
+}
+
+/// The scores of a team during one dive.
 pub(crate) struct Scorer<'a> {
     dive: &'a Dive,
     sight: Sight,
+    /// The reach of a creature that matters as soon as it is in sight.
     sight_reach: i8,
     boat_shelters: bool,
+    /// Each snorkeler's ledger.
     ledgers: Vec<Ledger<'a>>,
-    /// One for each snorkeler, padded to an even number, since the search takes two at a time.
-    eyes: Vec<Eye>,
-    /// For each group of creatures, an entry for each eye.
+    /// Each snorkeler's viewpoint. The list is padded to an even length, because the fast pass
+    /// takes two snorkelers at a time.
+    viewpoints: Vec<Viewpoint>,
+    /// A table in row-major order, with a row for each group of creatures and a column for each
+    /// viewpoint.
     reaches: Vec<Reaches>,
-    /// The snorkelers who may be within reach of the group in hand, and the lanes.
-    pending: Vec<(u32, u32)>,
-    /// Whether each creature has paid anyone.
+    /// A buffer for the fast pass's results for the current group.
+    near_matches: Vec<NearMatch>,
+    /// For each creature, whether it has paid at least one snorkeler.
     found: Vec<bool>,
-    accounts: Vec<Account>,
+    /// The team's totals for each species.
+    totals: Vec<SpeciesTotals>,
     minute: u32,
-    /// This minute's events, if anyone is recording.
+    /// The current minute's events, or `None` if the dive is not being recorded.
     events: Option<Vec<Event>>,
 }
 
 impl<'a> Scorer<'a> {
-    pub(crate) fn new(dive: &'a Dive, recording: bool) -> Self {
-        let (setting, creatures) = (dive.briefing.setting(), dive.ocean.creatures());
+    /// Returns the scorer for a team that has seen nothing yet.
+    pub(crate) fn new(dive: &'a Dive) -> Self {
+        let setting = dive.briefing.setting();
+        let creatures = dive.ocean.creatures();
         let sight_reach = reach(setting.sight().whole_cells());
-        let (ledger, eyes) = (Ledger::new(&dive.tariff), setting.n().next_multiple_of(2));
-        let mut reaches = vec![[NO_REACH; LANES]; creatures.len().div_ceil(LANES) * eyes];
-        for (members, reaches) in creatures.chunks(LANES).zip(reaches.chunks_exact_mut(eyes)) {
-            let mut at_first = [NO_REACH; LANES];
-            for (reach, who) in at_first.iter_mut().zip(members) {
-                *reach = reach_of(ledger.interest(who.species, who.id), sight_reach);
+        let ledger = Ledger::new(&dive.tariff);
+
+        // All snorkelers start with the same reaches. The padding has no reach.
+        let padded_n = setting.n().next_multiple_of(2);
+        let mut reaches = vec![[NO_REACH; LANES]; creatures.len().div_ceil(LANES) * padded_n];
+        for (group, row) in creatures
+            .chunks(LANES)
+            .zip(reaches.chunks_exact_mut(padded_n))
+        {
+            let mut initial = [NO_REACH; LANES];
+            for (reach, creature) in initial.iter_mut().zip(group) {
+                *reach = reach_for(ledger.interest(creature.species, creature.id), sight_reach);
             }
-            reaches[..setting.n()].fill(at_first);
+            row[..setting.n()].fill(initial);
         }
+
         Self {
             dive,
             sight: setting.sight(),
             sight_reach,
             boat_shelters: setting.rules().boat_shelters(),
             ledgers: vec![ledger; setting.n()],
-            eyes: vec![Eye::default(); eyes],
+            viewpoints: vec![Viewpoint::default(); padded_n],
             reaches,
-            pending: vec![(0, 0); eyes],
+            near_matches: vec![NearMatch::default(); padded_n],
             found: vec![false; creatures.len()],
-            accounts: vec![Account::default(); dive.ocean.counts().len()],
+            totals: vec![SpeciesTotals::default(); dive.ocean.counts().len()],
             minute: 0,
-            events: recording.then(Vec::new),
+            events: None,
         }
     }
 
-    /// Scores everyone's sightings for one minute.
+    /// Makes the scorer list each minute's payments and penalties in [`Self::events`].
+    pub(crate) fn keep_events(&mut self) {
+        self.events = Some(Vec::new());
+    }
+
+    /// Scores every snorkeler's sightings in `minute`. `cells` has each snorkeler's cell.
     #[inline(always)]
     pub(crate) fn score<S: Simd>(
         &mut self,
@@ -80,96 +114,121 @@ impl<'a> Scorer<'a> {
         if let Some(events) = &mut self.events {
             events.clear();
         }
-        for (eye, &cell) in self.eyes.iter_mut().zip(cells) {
-            *eye = Eye::at(cell);
+        for (viewpoint, &cell) in self.viewpoints.iter_mut().zip(cells) {
+            *viewpoint = Viewpoint::at(cell);
         }
-        for (index, group) in positions.groups.iter().enumerate() {
-            let reaches = &self.reaches[index * self.eyes.len()..][..self.eyes.len()];
-            let pairs = self
-                .eyes
-                .as_chunks::<2>()
-                .0
-                .iter()
-                .zip(reaches.as_chunks::<2>().0);
-            let mut waiting = 0;
-            for (pair, (eyes, reaches)) in pairs.enumerate() {
-                let first = group.beyond(simd, &eyes[0], &reaches[0]);
-                let second = group.beyond(simd, &eyes[1], &reaches[1]);
-                if !(first & second).all_true() {
-                    for (snorkeler, beyond) in [(2 * pair, first), (2 * pair + 1, second)] {
-                        self.pending[waiting] = (snorkeler as u32, !(beyond.to_bitmask() as u32));
-                        waiting += usize::from(!beyond.all_true());
-                    }
-                }
-            }
-            if waiting > 0 {
-                self.check(index, &positions.groups[index], cells, waiting);
+
+        for (group_index, group) in positions.groups.iter().enumerate() {
+            let match_count = self.find_near_matches(simd, group_index, group);
+            if match_count > 0 {
+                self.check_near_matches(group_index, group, cells, match_count);
             }
         }
+
         if let Some(events) = &mut self.events {
             events.sort_unstable_by_key(|event| (event.snorkeler, event.creature));
         }
     }
 
-    /// Makes the exact test for the first `waiting` entries of `pending`.
+    /// Runs the fast pass over one group of creatures. Writes the results to the start of
+    /// `near_matches`, and returns how many there are.
+    #[inline(always)]
+    fn find_near_matches<S: Simd>(&mut self, simd: S, group_index: usize, group: &Group) -> usize {
+        let row_length = self.viewpoints.len();
+        let row = &self.reaches[group_index * row_length..][..row_length];
+        let (viewpoint_pairs, _) = self.viewpoints.as_chunks::<2>();
+        let (reach_pairs, _) = row.as_chunks::<2>();
+
+        let mut count = 0;
+        for (pair, (viewpoints, reaches)) in viewpoint_pairs.iter().zip(reach_pairs).enumerate() {
+            let first = group.out_of_reach(simd, &viewpoints[0], &reaches[0]);
+            let second = group.out_of_reach(simd, &viewpoints[1], &reaches[1]);
+            // Usually nothing is near either snorkeler, and one test dismisses both.
+            if !(first & second).all_true() {
+                for (snorkeler, out_of_reach) in [(2 * pair, first), (2 * pair + 1, second)] {
+                    // To avoid a branch, the entry is always written, but kept only if it has lanes.
+                    self.near_matches[count] = NearMatch {
+                        snorkeler: snorkeler as u32,
+                        lanes: !(out_of_reach.to_bitmask() as u32),
+                    };
+                    count += usize::from(!out_of_reach.all_true());
+                }
+            }
+        }
+        count
+    }
+
+    /// Applies the exact test of sight to the first `count` entries of `near_matches`, and scores
+    /// the creatures that pass it.
     #[inline(never)]
-    fn check(&mut self, index: usize, group: &Group, cells: &[Cell], waiting: usize) {
-        for entry in 0..waiting {
-            let (snorkeler, lanes) = (self.pending[entry].0 as usize, self.pending[entry].1);
-            let Some(&cell) = cells
-                .get(snorkeler)
-                .filter(|&&cell| !(self.boat_shelters && cell == Cell::BOAT))
-            else {
+    fn check_near_matches(
+        &mut self,
+        group_index: usize,
+        group: &Group,
+        cells: &[Cell],
+        count: usize,
+    ) {
+        for entry in 0..count {
+            let NearMatch { snorkeler, lanes } = self.near_matches[entry];
+            let snorkeler = snorkeler as usize;
+            // The fast pass can match the padding viewpoint, which has no cell.
+            let Some(&cell) = cells.get(snorkeler) else {
                 continue;
             };
+            if self.boat_shelters && cell == Cell::BOAT {
+                continue;
+            }
+
             for lane in each_lane(lanes) {
-                let (creature, there) = (index * LANES + lane, group.cell(lane));
-                if self.sight.reaches(cell, there) && creature < self.found.len() {
-                    self.settle(snorkeler, creature, cell.is_too_close_to(there));
+                let creature = group_index * LANES + lane;
+                let creature_cell = group.cell(lane);
+                // The fast pass can also match an empty lane of the last group.
+                if self.sight.reaches(cell, creature_cell) && creature < self.found.len() {
+                    self.score_sighting(snorkeler, creature, cell.is_too_close_to(creature_cell));
                 }
             }
         }
     }
 
+    /// Scores one snorkeler's sighting of one creature, and updates her reaches to match.
     #[inline(never)]
-    fn settle(&mut self, snorkeler: usize, creature: usize, too_close: bool) {
-        let (ledger, who) = (
-            &mut self.ledgers[snorkeler],
-            self.dive.ocean.creatures()[creature],
-        );
+    fn score_sighting(&mut self, snorkeler: usize, creature: usize, too_close: bool) {
+        let Creature { species, id, .. } = self.dive.ocean.creatures()[creature];
+        let ledger = &mut self.ledgers[snorkeler];
         let Effect {
             earned, penalty, ..
-        } = ledger.see(who.species, who.id, too_close);
-        let mut changed = creature..creature + 1;
-        let account = &mut self.accounts[who.species];
+        } = ledger.see(species, id, too_close);
+
+        let totals = &mut self.totals[species];
         if penalty > Points::ZERO {
-            if account.penalties == Points::ZERO {
-                account.first_bit = self.minute;
+            if totals.penalties == Points::ZERO {
+                totals.first_penalty_minute = self.minute;
             }
-            account.penalties += penalty;
+            totals.penalties += penalty;
         }
         if earned > Points::ZERO {
-            if account.found == 0 {
-                account.first_paid = self.minute;
+            if totals.found == 0 {
+                totals.first_payment_minute = self.minute;
             }
-            account.found += u32::from(!std::mem::replace(&mut self.found[creature], true));
-            account.earned += earned;
-            if ledger.places_used(who.species) == PAYING_PLACES {
-                let first = creature - who.id as usize;
-                changed = first..first + self.dive.ocean.counts()[who.species] as usize;
-            }
+            totals.found += u32::from(!self.found[creature]);
+            self.found[creature] = true;
+            totals.earned += earned;
         }
-        let reach = reach_of(ledger.interest(who.species, who.id), self.sight_reach);
-        while !changed.is_empty() {
-            let (index, lane) = (changed.start / LANES, changed.start % LANES);
-            let lanes = lane..LANES.min(lane + changed.len());
-            changed.start += lanes.len();
-            self.reaches[index * self.eyes.len() + snorkeler][lanes].fill(reach);
-        }
-        if let Some(events) = self
-            .events
-            .as_mut()
-            .filter(|events| earned + penalty > Points::ZERO && events.len() <= Dive::MAX_EVENTS)
+
+        // After a species' last payment, its unseen individuals lose their value to her as well.
+        let affected = if earned > Points::ZERO && ledger.places_used(species) == PAYING_PLACES {
+            let first = creature - id as usize;
+            first..first + self.dive.ocean.counts()[species] as usize
+        } else {
+            creature..creature + 1
+        };
+        let reach = reach_for(ledger.interest(species, id), self.sight_reach);
+        self.set_reach(snorkeler, affected, reach);
+
+        // The engine ends a recording that exceeds the limit, so further events are not stored.
+        if let Some(events) = &mut self.events
+            && earned + penalty > Points::ZERO
+            && events.len() <= Dive::MAX_EVENTS
         {
             events.push(Event {
                 snorkeler,
@@ -180,38 +239,51 @@ impl<'a> Scorer<'a> {
         }
     }
 
+    /// Sets one snorkeler's reach for a range of creatures, which may span several groups.
+    #[inline(always)]
+    fn set_reach(&mut self, snorkeler: usize, mut creatures: Range<usize>, reach: i8) {
+        while !creatures.is_empty() {
+            let group_index = creatures.start / LANES;
+            let first_lane = creatures.start % LANES;
+            let lanes = first_lane..LANES.min(first_lane + creatures.len());
+            creatures.start += lanes.len();
+            self.reaches[group_index * self.viewpoints.len() + snorkeler][lanes].fill(reach);
+        }
+    }
+
     pub(crate) fn ledger(&self, snorkeler: usize) -> &Ledger<'a> {
         &self.ledgers[snorkeler]
     }
 
+    /// Returns the current minute's events. There are none unless [`Self::keep_events`] was called.
     pub(crate) fn events(&self) -> &[Event] {
         self.events.as_deref().unwrap_or_default()
     }
 
-    /// What each species has cost the team so far, or has not yet paid it.
+    /// Returns the team's losses so far for each species: the points that the species has not
+    /// paid yet, and the penalties that it has cost.
     pub(crate) fn losses(&self) -> Vec<Loss> {
-        let (mut losses, n) = (
-            Vec::with_capacity(3 * self.accounts.len() + 1),
-            self.ledgers.len(),
-        );
-        let stocks = self.dive.tariff.stocks().iter().zip(&self.accounts);
-        for (species, (stock, account)) in stocks.enumerate() {
-            let paid = (0..account.found.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier));
-            let found = paid.sum::<Points>() * n;
+        let n = self.ledgers.len();
+        // Each species has up to three losses, and the outcome may add one for rescues.
+        let mut losses = Vec::with_capacity(3 * self.totals.len() + 1);
+
+        let stocks = self.dive.tariff.stocks();
+        for (species, (stock, totals)) in stocks.iter().zip(&self.totals).enumerate() {
+            // This is what the team would have earned if everyone had seen each creature found.
+            let payments = (0..totals.found.min(PAYING_PLACES)).map(|earlier| stock.pay(earlier));
+            let value_found = payments.sum::<Points>() * n;
+            let never_found = stock.ceiling() * n - value_found;
+            let not_reached = value_found - totals.earned;
+
             for (cause, points, minute) in [
-                (Cause::NeverFound, stock.ceiling() * n - found, LAST_MINUTE),
-                (
-                    Cause::NotReached,
-                    found - account.earned,
-                    account.first_paid,
-                ),
-                (Cause::Danger, account.penalties, account.first_bit),
+                (Cause::NeverFound, never_found, LAST_MINUTE),
+                (Cause::NotReached, not_reached, totals.first_payment_minute),
+                (Cause::Danger, totals.penalties, totals.first_penalty_minute),
             ] {
                 if points > Points::ZERO {
-                    let species = Some(species);
                     losses.push(Loss {
                         cause,
-                        species,
+                        species: Some(species),
                         points,
                         minute,
                     });
@@ -222,7 +294,8 @@ impl<'a> Scorer<'a> {
     }
 }
 
-fn reach_of(interest: Interest, sight_reach: i8) -> i8 {
+/// Converts a ledger's interest in a creature to the creature's reach.
+fn reach_for(interest: Interest, sight_reach: i8) -> i8 {
     match interest {
         Interest::None => NO_REACH,
         Interest::TooClose => 1,

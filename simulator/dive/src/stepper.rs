@@ -15,7 +15,7 @@ pub struct Stepper<'a> {
 impl<'a> Stepper<'a> {
     /// Pauses in minute 0.
     pub fn new(dive: &'a Dive, team: &Team) -> Result<Self, DiveError> {
-        let mut engine = Engine::new(dive, team, false)?;
+        let mut engine = Engine::new(dive, team)?;
         engine.move_and_score(0);
         Ok(Self {
             engine,

@@ -12,10 +12,18 @@ pub const ACTIONS: usize = STEPS * (1 + Letter::COUNT);
 
 /// The action with this number.
 pub fn action(number: i64) -> Result<Action, Error> {
-    let index = usize::try_from(number).ok().filter(|&it| it < ACTIONS);
-    let index = index.ok_or(Error::Action(number))?;
-    let step = (index % STEPS).checked_sub(1).map(|it| Direction::ALL[it]);
-    let letter = (index / STEPS).checked_sub(1).and_then(Letter::from_index);
+    let index = match usize::try_from(number) {
+        Ok(index) if index < ACTIONS => index,
+        _ => return Err(Error::Action(number)),
+    };
+    let step = match index % STEPS {
+        0 => None,
+        choice => Some(Direction::ALL[choice - 1]),
+    };
+    let letter = match index / STEPS {
+        0 => None,
+        choice => Letter::from_index(choice - 1),
+    };
     Ok(Action::new(step).pressing(letter))
 }
 

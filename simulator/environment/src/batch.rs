@@ -1,5 +1,5 @@
 use isnork_dive::Outcome;
-use isnork_snorkeler::LAST_MINUTE;
+use isnork_snorkeler::{Action, LAST_MINUTE};
 
 use crate::episode::Episode;
 use crate::{ACTIONS, Environment, Error, Observations, Observer, action};
@@ -24,14 +24,19 @@ impl Batch {
         let layout = environment.any_observer()?;
         let most = (Self::MAX_BYTES / bytes_per_ocean(environment, &layout)) as usize;
         if !(1..=most).contains(&oceans) {
-            let given = oceans;
-            return Err(Error::Oceans { given, most });
+            return Err(Error::Oceans {
+                given: oceans,
+                most,
+            });
         }
-        let start = |ocean| Episode::new(environment, first_seed.wrapping_add(ocean as u64));
+
+        let episodes = (0..oceans as u64)
+            .map(|ocean| Episode::new(environment, first_seed.wrapping_add(ocean)))
+            .collect::<Result<_, _>>()?;
         Ok(Self {
             environment: environment.clone(),
             layout,
-            episodes: (0..oceans).map(start).collect::<Result<_, _>>()?,
+            episodes,
             outcomes: Vec::new(),
             is_over: false,
         })
@@ -40,7 +45,9 @@ impl Batch {
     /// What each agent knows now.
     pub fn observe(&mut self) -> Observations {
         let agents = self.environment.agents();
-        let mut observations = self.layout.room_for(self.episodes.len() * agents.len());
+        let mut observations = self
+            .layout
+            .with_capacity_for(self.episodes.len() * agents.len());
         for episode in &mut self.episodes {
             episode.observe(agents, &mut observations);
         }
@@ -53,20 +60,29 @@ impl Batch {
     /// seats. Minute 0 counts towards the first step, and rescues towards the last.
     pub fn step(&mut self, actions: &[i64]) -> Result<Vec<f64>, Error> {
         let agents = self.environment.agents();
-        let (given, due) = (actions.len(), self.episodes.len() * agents.len());
         if self.is_over {
             return Err(Error::Over);
-        } else if given != due {
-            return Err(Error::ActionCount { given, due });
         }
-        let actions = actions.iter().map(|&number| action(number));
-        let actions = actions.collect::<Result<Vec<_>, _>>()?;
+        let due = self.episodes.len() * agents.len();
+        if actions.len() != due {
+            return Err(Error::ActionCount {
+                given: actions.len(),
+                due,
+            });
+        }
+        let actions: Vec<Action> = actions
+            .iter()
+            .map(|&number| action(number))
+            .collect::<Result<_, _>>()?;
+
         let mut rewards = Vec::with_capacity(due);
-        // A failure leaves the oceans in different minutes.
+        // An error in the loop would leave the episodes in different minutes, so the batch counts
+        // as over until the loop has finished.
         self.is_over = true;
         for (episode, actions) in self.episodes.iter_mut().zip(actions.chunks(agents.len())) {
-            let outcome = episode.step(agents, actions, &mut rewards)?;
-            self.outcomes.extend(outcome);
+            if let Some(outcome) = episode.step(agents, actions, &mut rewards)? {
+                self.outcomes.push(outcome);
+            }
         }
         self.is_over = !self.outcomes.is_empty();
         Ok(rewards)
@@ -74,24 +90,38 @@ impl Batch {
 
     /// How each dive went, once they have ended.
     pub fn outcomes(&self) -> Option<&[Outcome]> {
-        (self.outcomes.len() == self.episodes.len()).then_some(&self.outcomes)
+        if self.outcomes.len() == self.episodes.len() {
+            Some(&self.outcomes)
+        } else {
+            None
+        }
     }
 
     /// The HTML page that replays one finished dive.
     pub fn replay(&self, ocean: usize, title: &str) -> Result<String, Error> {
         let episode = self.episodes.get(ocean).ok_or(Error::Ocean(ocean))?;
-        self.outcomes().ok_or(Error::Unfinished)?;
+        if self.outcomes().is_none() {
+            return Err(Error::Unfinished);
+        }
         episode.replay(&self.environment, title)
     }
 }
 
 fn bytes_per_ocean(environment: &Environment, layout: &Observer) -> u64 {
-    /// A cell, a letter and an order.
-    const SEAT_MINUTE: u64 = 12;
-    let species = environment.board.species().iter();
-    let creatures: u64 = species.map(|it| u64::from(it.max_count)).sum();
-    let observation = (layout.width() * size_of::<f32>() + ACTIONS) as u64;
+    /// The bytes that one snorkeler's cell, letter and action take for one minute.
+    const BYTES_PER_SEAT_MINUTE: u64 = 12;
+
+    let species = environment.board.species();
+    let creatures: u64 = species
+        .iter()
+        .map(|species| u64::from(species.max_count))
+        .sum();
     let minutes = u64::from(LAST_MINUTE);
-    let seat = minutes * SEAT_MINUTE + observation + 2 * creatures;
-    minutes * creatures + environment.setting.n() as u64 * seat
+
+    // The ocean stores a byte for each creature in each minute.
+    let ocean_bytes = minutes * creatures;
+    let observation_bytes = (layout.width() * size_of::<f32>() + ACTIONS) as u64;
+    // Scoring takes up to two bytes for each pair of snorkeler and creature.
+    let seat_bytes = minutes * BYTES_PER_SEAT_MINUTE + observation_bytes + 2 * creatures;
+    ocean_bytes + environment.setting.n() as u64 * seat_bytes
 }

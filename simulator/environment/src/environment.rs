@@ -25,7 +25,7 @@ impl Environment {
             setting,
             muted: false,
             creatures: Observer::DEFAULT_CREATURES,
-            agents: Vec::from_iter(0..setting.n()),
+            agents: (0..setting.n()).collect(),
             strategy: None,
         }
     }
@@ -53,7 +53,7 @@ impl Environment {
         if let Some(&seat) = seats.iter().find(|&&seat| seat >= n) {
             return Err(Error::Seat { seat, n });
         }
-        self.agents = Vec::from_iter((0..n).filter(|seat| !seats.contains(seat)));
+        self.agents = (0..n).filter(|seat| !seats.contains(seat)).collect();
         if self.agents.is_empty() {
             return Err(Error::NoAgents);
         }
@@ -87,10 +87,19 @@ impl Environment {
     }
 
     /// A few words for a replay.
-    pub(crate) fn facts(&self) -> impl Iterator<Item = String> {
-        let seats = Vec::from_iter(self.agents.iter().map(usize::to_string)).join(", ");
-        let mixed = (self.strategy.iter())
-            .map(move |(it, _)| format!("agents in seats {seats}, and {} in the rest", it.name()));
-        mixed.chain(self.muted.then(|| "muted".to_owned()))
+    pub(crate) fn facts(&self) -> Vec<String> {
+        let mut facts = Vec::new();
+        if let Some((strategy, _)) = &self.strategy {
+            let seats: Vec<String> = self.agents.iter().map(usize::to_string).collect();
+            facts.push(format!(
+                "agents in seats {}, and {} in the rest",
+                seats.join(", "),
+                strategy.name()
+            ));
+        }
+        if self.muted {
+            facts.push("muted".to_owned());
+        }
+        facts
     }
 }

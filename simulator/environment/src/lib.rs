@@ -9,13 +9,14 @@
 //! use isnork_snorkeler::Setting;
 //!
 //! let environment = Environment::new(Board::generate(1), Setting::new(30, 5.0, 2)?);
+//! // Play three dives, from seed 1 on. Action 0 makes each of their two agents wait.
 //! let mut batch = Batch::new(&environment, 1, 3)?;
 //! let mut total = 0.0;
 //! while batch.outcomes().is_none() {
 //!     assert_eq!(batch.observe().masks.len(), 3 * 2 * isnork_environment::ACTIONS);
 //!     total += batch.step(&[0; 3 * 2])?.iter().sum::<f64>();
 //! }
-//! let scores = batch.outcomes().unwrap().iter().map(|it| it.score.to_f64());
+//! let scores = batch.outcomes().unwrap().iter().map(|outcome| outcome.score.to_f64());
 //! assert_eq!(total, scores.sum::<f64>());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```

@@ -4,9 +4,9 @@ use isnork_snorkeler::{Briefing, Cell, Direction, LAST_MINUTE, Letter, Sighting,
 
 use crate::{ACTIONS, Error, action};
 
-const OWN: [&str; 6] = ["time_left", "time_to_boat", "can_step", "x", "y", "index"];
-const TEAMMATE: [&str; 3] = ["x", "y", "letter"];
-const CREATURE: [&str; 11] = [
+const OWN_FEATURES: [&str; 6] = ["time_left", "time_to_boat", "can_step", "x", "y", "index"];
+const TEAMMATE_FEATURES: [&str; 3] = ["x", "y", "letter"];
+const CREATURE_FEATURES: [&str; 11] = [
     "present",
     "x",
     "y",
@@ -50,7 +50,7 @@ impl Observer {
         if creatures > Self::MAX_CREATURES {
             return Err(Error::Creatures(creatures));
         }
-        let happiness = briefing.species().iter().map(|it| it.happiness);
+        let happiness = briefing.species().iter().map(|species| species.happiness);
         Ok(Self {
             briefing: briefing.clone(),
             creatures,
@@ -61,25 +61,25 @@ impl Observer {
 
     /// The name of each number in an observation. `docs/python.md` defines them.
     pub fn names(&self) -> Vec<String> {
-        let mut names = Vec::from(OWN.map(str::to_owned));
+        let mut names = Vec::from(OWN_FEATURES.map(str::to_owned));
         names.push("returns.wait".to_owned());
         names.extend(Direction::ALL.map(|step| format!("returns.{step}")));
-        for place in 0..self.briefing.setting().n() {
-            names.extend(TEAMMATE.map(|name| format!("team.{place}.{name}")));
+        for index in 0..self.briefing.setting().n() {
+            names.extend(TEAMMATE_FEATURES.map(|name| format!("team.{index}.{name}")));
         }
-        for place in 0..self.creatures {
-            names.extend(CREATURE.map(|name| format!("creature.{place}.{name}")));
+        for index in 0..self.creatures {
+            names.extend(CREATURE_FEATURES.map(|name| format!("creature.{index}.{name}")));
         }
         names
     }
 
     /// The number of [`Self::names`].
     pub(crate) fn width(&self) -> usize {
-        let team = TEAMMATE.len() * self.briefing.setting().n();
-        OWN.len() + action::STEPS + team + CREATURE.len() * self.creatures
+        let team = TEAMMATE_FEATURES.len() * self.briefing.setting().n();
+        OWN_FEATURES.len() + action::STEPS + team + CREATURE_FEATURES.len() * self.creatures
     }
 
-    pub(crate) fn room_for(&self, count: usize) -> Observations {
+    pub(crate) fn with_capacity_for(&self, count: usize) -> Observations {
         Observations {
             features: Vec::with_capacity(count * self.width()),
             masks: Vec::with_capacity(count * ACTIONS),
@@ -91,16 +91,20 @@ impl Observer {
         let mask = action::mask(view, self.briefing.setting().grid());
         into.masks.extend_from_slice(mask.as_flattened());
         let end = into.features.len() + self.width();
-        self.own(view, &mut into.features);
-        self.team(view, &mut into.features);
-        self.creatures(view, &mut into.features);
+        self.push_own_features(view, &mut into.features);
+        self.push_team_features(view, &mut into.features);
+        self.push_creature_features(view, &mut into.features);
+        // If too few creatures are in sight to fill the list, the rest of it is zeros.
         into.features.resize(end, 0.0);
     }
 
-    fn own(&self, view: &View, features: &mut Vec<f32>) {
-        let (setting, here) = (self.briefing.setting(), view.cell());
-        let (d, to_boat) = (setting.d() as f32, here.minutes_to(Cell::BOAT));
-        let own: [f32; OWN.len()] = [
+    fn push_own_features(&self, view: &View, features: &mut Vec<f32>) {
+        let setting = self.briefing.setting();
+        let here = view.cell();
+        let d = setting.d() as f32;
+        let to_boat = here.minutes_to(Cell::BOAT);
+
+        let own: [f32; OWN_FEATURES.len()] = [
             view.minutes_left() as f32 / LAST_MINUTE as f32,
             to_boat as f32 / LAST_MINUTE as f32,
             view.can_step().into(),
@@ -109,34 +113,44 @@ impl Observer {
             view.index() as f32 / setting.n() as f32,
         ];
         features.extend(own);
-        features.push((here == Cell::BOAT || to_boat < view.minutes_left()).into());
+
+        // For each choice of step, say whether she can still get back to the boat after it.
+        let can_wait = here == Cell::BOAT || to_boat < view.minutes_left();
+        features.push(can_wait.into());
         features.extend(Direction::ALL.map(|step| f32::from(view.can_return_after(step, 0))));
     }
 
     /// She comes first, so that one policy suits every seat.
-    fn team(&self, view: &View, features: &mut Vec<f32>) {
-        let (here, index, cells) = (view.cell(), view.index(), view.team_cells());
-        let across = 2.0 * self.briefing.setting().d() as f32;
-        let before = view.minute().checked_sub(1);
-        let letters = before.map_or(&[][..], |minute| view.history().letters_at(minute));
+    fn push_team_features(&self, view: &View, features: &mut Vec<f32>) {
+        let here = view.cell();
+        let index = view.index();
+        let cells = view.team_cells();
+        let ocean_width = 2.0 * self.briefing.setting().d() as f32;
+        let letters = match view.minute().checked_sub(1) {
+            Some(previous_minute) => view.history().letters_at(previous_minute),
+            None => &[],
+        };
+
         for other in (index..cells.len()).chain(0..index) {
             let letter = letters.get(other).copied().flatten();
-            let teammate: [f32; TEAMMATE.len()] = [
-                (cells[other].x - here.x) as f32 / across,
-                (cells[other].y - here.y) as f32 / across,
-                letter.map_or(0, |it| it.index() + 1) as f32 / Letter::COUNT as f32,
+            let teammate: [f32; TEAMMATE_FEATURES.len()] = [
+                (cells[other].x - here.x) as f32 / ocean_width,
+                (cells[other].y - here.y) as f32 / ocean_width,
+                letter.map_or(0, |letter| letter.index() + 1) as f32 / Letter::COUNT as f32,
             ];
             features.extend(teammate);
         }
     }
 
-    fn creatures(&mut self, view: &View, features: &mut Vec<f32>) {
-        let (setting, here) = (self.briefing.setting(), view.cell());
-        let reach = setting.r().min(2.0 * f64::from(setting.d())) as f32;
-        let all = self.briefing.species();
+    fn push_creature_features(&mut self, view: &View, features: &mut Vec<f32>) {
+        let setting = self.briefing.setting();
+        let here = view.cell();
+        let max_offset = setting.r().min(2.0 * f64::from(setting.d())) as f32;
+        let species = self.briefing.species();
+
         view.creatures().clone_into(&mut self.nearest);
         self.nearest
-            .sort_by_key(|it| here.distance_squared(it.cell));
+            .sort_by_key(|creature| here.distance_squared(creature.cell));
         for seen in self.nearest.iter().take(self.creatures) {
             let &Species {
                 happiness,
@@ -144,17 +158,17 @@ impl Observer {
                 moves,
                 max_count,
                 ..
-            } = &all[seen.species];
+            } = &species[seen.species];
             let heading = seen.heading.map_or(Cell::new(0, 0), Direction::offset);
-            let creature: [f32; CREATURE.len()] = [
+            let creature: [f32; CREATURE_FEATURES.len()] = [
                 1.0,
-                (seen.cell.x - here.x) as f32 / reach,
-                (seen.cell.y - here.y) as f32 / reach,
+                (seen.cell.x - here.x) as f32 / max_offset,
+                (seen.cell.y - here.y) as f32 / max_offset,
                 happiness as f32 / self.top_happiness as f32,
                 dangerous.into(),
                 moves.into(),
                 1.0 / max_count as f32,
-                seen.species as f32 / all.len() as f32,
+                seen.species as f32 / species.len() as f32,
                 seen.id as f32 / max_count as f32,
                 heading.x as f32,
                 heading.y as f32,

@@ -42,33 +42,57 @@ impl Briefing {
 
     /// The numbers that a parameter file's cases may test. `docs/files.md` defines them.
     pub fn features(&self) -> Features {
-        let (setting, all) = (&self.setting, self.species());
-        let sum = |counts: fn(&Species) -> bool, figure: fn(&Species) -> f64| {
-            (all.iter().filter(|species| counts(species))).fold(0.0, |sum, s| sum + figure(s))
-        };
-        let density =
-            |counts| 1000.0 * sum(counts, middle_count) / f64::from(setting.grid().area());
-        let ceiling = sum(|_| true, middle_ceiling);
-        let of_ceiling = |points: f64| if ceiling > 0.0 { points / ceiling } else { 0.0 };
-        let bite = (all.iter().filter(|s| s.dangerous && s.max_count > 0))
-            .map(|s| Stock::new(s.happiness, true, 1).penalty().to_f64())
-            .fold(0.0, f64::max);
+        let setting = &self.setting;
+        let area = f64::from(setting.grid().area());
+        let ceiling = self.sum_over_species(|_| true, middle_ceiling);
+
+        // The number of creatures per 1,000 cells, counting only the included species.
+        let density = |include| 1000.0 * self.sum_over_species(include, middle_count) / area;
+        let part_of_ceiling = |points: f64| if ceiling > 0.0 { points / ceiling } else { 0.0 };
+
+        let moving_danger = density(|species| species.dangerous && species.moves);
+        let fixed_danger = density(|species| species.dangerous && !species.moves);
+        let moving_prize = self.sum_over_species(|species| species.moves, middle_ceiling);
+        let dangerous_prize = self.sum_over_species(|species| species.dangerous, middle_ceiling);
+
         Features::new()
             .with("d", setting.d().into())
             .with("r", setting.r())
             .with("n", setting.n() as f64)
             .with("classic", (setting.rules() == Rules::Classic).into())
             .with("rescue_penalty", setting.rescue_penalty().into())
-            .with("moving_danger", density(|s| s.dangerous && s.moves))
-            .with("fixed_danger", density(|s| s.dangerous && !s.moves))
+            .with("moving_danger", moving_danger)
+            .with("fixed_danger", fixed_danger)
             .with("creatures", density(|_| true))
-            .with("moving_prize", of_ceiling(sum(|s| s.moves, middle_ceiling)))
-            .with(
-                "dangerous_prize",
-                of_ceiling(sum(|s| s.dangerous, middle_ceiling)),
-            )
-            .with("bite", of_ceiling(bite))
-            .with("species", all.len() as f64)
+            .with("moving_prize", part_of_ceiling(moving_prize))
+            .with("dangerous_prize", part_of_ceiling(dangerous_prize))
+            .with("bite", part_of_ceiling(self.largest_penalty()))
+            .with("species", self.species().len() as f64)
+    }
+
+    /// Returns the sum of `value` over the species for which `include` is true.
+    fn sum_over_species(&self, include: fn(&Species) -> bool, value: fn(&Species) -> f64) -> f64 {
+        // `Iterator::sum` would give -0.0 if no species is included.
+        let mut sum = 0.0;
+        for species in self.species() {
+            if include(species) {
+                sum += value(species);
+            }
+        }
+        sum
+    }
+
+    /// Returns the largest single danger penalty that the dive can have, in points.
+    fn largest_penalty(&self) -> f64 {
+        self.species()
+            .iter()
+            .filter(|species| species.max_count > 0)
+            .map(|species| {
+                Stock::new(species.happiness, species.dangerous, 1)
+                    .penalty()
+                    .to_f64()
+            })
+            .fold(0.0, f64::max)
     }
 }
 
@@ -102,7 +126,7 @@ mod tests {
         let shark = Species::new("Shark", 20).dangerous(true).moves(true);
         let urchin = Species::new("Urchin", 10).dangerous(true);
         let clam = Species::new("Clam", 40);
-        // On 25 cells, with ceilings of 25, 5 and 70 points.
+        // The grid has 25 cells. The three species have ceilings of 25, 5 and 70 points.
         let found = features(vec![
             shark.count(1, 2),
             urchin.count(0, 1),

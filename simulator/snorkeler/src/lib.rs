@@ -17,8 +17,12 @@
 //!
 //! impl Snorkeler for Spoke {
 //!     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-//!         let out = view.can_return_after(self.0, 0);
-//!         Ok(Action::new(if out { Some(self.0) } else { view.cell().direction_to(Cell::BOAT) }))
+//!         let step = if view.can_return_after(self.0, 0) {
+//!             Some(self.0)
+//!         } else {
+//!             view.cell().direction_to(Cell::BOAT)
+//!         };
+//!         Ok(Action::new(step))
 //!     }
 //! }
 //!

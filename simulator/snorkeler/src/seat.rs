@@ -18,9 +18,11 @@ impl Seat {
     ///
     /// Each key is the output of a cipher, so it does not show the seed, nor with it the ocean.
     pub fn all(seed: u64) -> impl Iterator<Item = Self> {
-        let mut master = *b"isnork snorkelers' keys ........";
-        master[24..].copy_from_slice(&seed.to_le_bytes());
-        let mut keys = ChaCha8Rng::from_seed(master);
+        // The seed's 8 bytes replace the dots.
+        let mut master_key = *b"isnork snorkelers' keys ........";
+        master_key[24..].copy_from_slice(&seed.to_le_bytes());
+        let mut keys = ChaCha8Rng::from_seed(master_key);
+
         (0..).map(move |index| {
             let mut key = [0; 32];
             keys.fill_bytes(&mut key);

@@ -32,7 +32,8 @@ impl Setting {
     /// `n` snorkelers who see `r` cells, on a grid that reaches `d` cells from the boat, under
     /// the standard rules.
     pub fn new(d: u32, r: f64, n: usize) -> Result<Self, SettingError> {
-        let (grid, sight) = (Grid::new(d)?, Sight::new(r)?);
+        let grid = Grid::new(d)?;
+        let sight = Sight::new(r)?;
         if !(1..=Self::MAX_N).contains(&n) {
             return Err(SettingError::TeamSize(n));
         }

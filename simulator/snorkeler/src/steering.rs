@@ -12,9 +12,8 @@ impl Steering {
     /// A cell within `danger_radius` of a dangerous creature is worth a detour: `caution` minutes
     /// times the square of how far inside it lies.
     pub fn new(briefing: &Briefing, danger_radius: f64, caution: f64) -> Self {
-        let briefing = briefing.clone();
         Self {
-            briefing,
+            briefing: briefing.clone(),
             danger_radius,
             caution,
         }
@@ -26,14 +25,18 @@ impl Steering {
         if cell == Cell::BOAT && self.briefing.setting().rules().boat_shelters() {
             return 0.0;
         }
-        let dangers = view
+
+        let squared_depths: f64 = view
             .creatures()
             .iter()
-            .filter(|seen| self.briefing.species()[seen.species].dangerous);
-        let intrusions = dangers.map(|seen| {
-            (self.danger_radius - f64::from(cell.distance_squared(seen.cell)).sqrt()).max(0.0)
-        });
-        self.caution * intrusions.map(|cells| cells * cells).sum::<f64>()
+            .filter(|creature| self.briefing.species()[creature.species].dangerous)
+            .map(|creature| {
+                let distance = f64::from(cell.distance_squared(creature.cell)).sqrt();
+                let depth = (self.danger_radius - distance).max(0.0);
+                depth * depth
+            })
+            .sum();
+        self.caution * squared_depths
     }
 
     /// The step, or with `None` the wait, that has the least time to `goal` plus unease. Whatever
@@ -41,21 +44,27 @@ impl Steering {
     #[inline]
     pub fn step(&self, view: &View, goal: Cell) -> Option<Direction> {
         let here = view.cell();
-        let steps = Direction::ALL
-            .into_iter()
-            .filter(|&step| view.can_return_after(step, 0));
-        let options = view
-            .can_wait()
-            .then_some(None)
-            .into_iter()
-            .chain(steps.map(Some));
-        let costs = options.map(|step| {
-            let (next, minutes) = step.map_or((here, 1), |step| (here.step(step), step.minutes()));
-            (
-                f64::from(minutes + next.minutes_to(goal)) + self.unease(view, next),
-                step,
-            )
-        });
-        costs.min_by(|a, b| a.0.total_cmp(&b.0))?.1
+        let cost = |minutes: u32, next: Cell| {
+            f64::from(minutes + next.minutes_to(goal)) + self.unease(view, next)
+        };
+
+        // The earliest option wins a tie: waiting, and then the directions clockwise from north.
+        let mut best_step = None;
+        let mut best_cost = if view.can_wait() {
+            Some(cost(1, here))
+        } else {
+            None
+        };
+        for step in Direction::ALL {
+            if !view.can_return_after(step, 0) {
+                continue;
+            }
+            let step_cost = cost(step.minutes(), here.step(step));
+            if best_cost.is_none_or(|best| step_cost.total_cmp(&best).is_lt()) {
+                best_step = Some(step);
+                best_cost = Some(step_cost);
+            }
+        }
+        best_step
     }
 }

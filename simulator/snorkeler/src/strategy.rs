@@ -2,6 +2,7 @@ use crate::{Action, Briefing, Fault, Note, Seat, View};
 use isnork_parameters::{Space, Values};
 use isnork_protocol::Convention;
 use scoring::Rules;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// A way to play, with parameters to tune. One value serves many dives, on many threads.
@@ -31,7 +32,7 @@ pub trait Strategy: Send + Sync {
     }
 
     /// The files that decide how it plays. A run is not continued once one of them has changed.
-    fn files(&self) -> Vec<std::path::PathBuf> {
+    fn files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
@@ -113,8 +114,10 @@ impl Team {
     /// Declares that the dive is beyond the team's limits, so that it is not played.
     #[must_use]
     pub fn refusing(self, reason: impl Into<String>) -> Self {
-        let refusal = Some(reason.into());
-        Self { refusal, ..self }
+        Self {
+            refusal: Some(reason.into()),
+            ..self
+        }
     }
 
     /// Why the team does not play this dive, if it does not.

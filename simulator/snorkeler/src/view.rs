@@ -119,13 +119,11 @@ impl<'a> View<'a> {
     /// Whether this step stays on the grid and leaves time to reach the boat `margin` minutes early.
     #[inline]
     pub fn can_return_after(&self, step: Direction, margin: u32) -> bool {
-        self.setting
-            .grid()
-            .step(self.cell, step)
-            .is_some_and(|next| {
-                (step.minutes() + next.minutes_to(Cell::BOAT)).saturating_add(margin)
-                    <= self.minutes_left()
-            })
+        let Some(next) = self.setting.grid().step(self.cell, step) else {
+            return false;
+        };
+        let minutes_needed = step.minutes() + next.minutes_to(Cell::BOAT);
+        minutes_needed.saturating_add(margin) <= self.minutes_left()
     }
 
     /// The creatures in sight, ordered by species and then by id.

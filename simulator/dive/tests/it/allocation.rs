@@ -12,10 +12,10 @@ thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
-struct Counting;
+struct CountingAllocator;
 
 // SAFETY: every call goes on to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
+unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         unsafe { System.alloc(layout) }
@@ -27,19 +27,19 @@ unsafe impl GlobalAlloc for Counting {
 }
 
 #[global_allocator]
-static ALLOCATOR: Counting = Counting;
+static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// Fails as soon as anything has been allocated since her first minute.
 struct Auditor {
     player: Box<dyn Snorkeler>,
-    at_first: Option<u64>,
+    initial_count: Option<u64>,
 }
 
 impl Snorkeler for Auditor {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        let at_first = *self.at_first.get_or_insert(ALLOCATIONS.get());
-        assert!(at_first > 0, "the counter works");
-        assert_eq!(ALLOCATIONS.get(), at_first, "minute {}", view.minute());
+        let initial_count = *self.initial_count.get_or_insert(ALLOCATIONS.get());
+        assert!(initial_count > 0, "the counter works");
+        assert_eq!(ALLOCATIONS.get(), initial_count, "minute {}", view.minute());
         self.player.act(view)
     }
 }
@@ -58,13 +58,10 @@ fn no_minute_allocates() {
             let players = Scrambler::team();
             let team = Team::new(move |seat| Auditor {
                 player: players.snorkeler(seat),
-                at_first: None,
+                initial_count: None,
             });
-            let dive = Dive::new(
-                &board,
-                Setting::new(15, 6.0, 7).unwrap().with_rules(rules),
-                1,
-            );
+            let setting = Setting::new(15, 6.0, 7).unwrap().with_rules(rules);
+            let dive = Dive::new(&board, setting, 1);
             dive.play(&team.with_senses(senses)).unwrap();
         }
     }

@@ -43,25 +43,39 @@ struct RecordedSnorkeler {
     in_view: Vec<usize>,
 }
 
+impl RecordedSnorkeler {
+    /// Returns her recorded running total at the end of `minute`.
+    fn happiness_at(&self, minute: u32) -> f64 {
+        let latest_change = self
+            .happiness
+            .iter()
+            .rfind(|&&(changed_at, _)| changed_at <= minute);
+        latest_change.map_or(0.0, |&(_, total)| total)
+    }
+}
+
+/// Repeats the recorded orders, and checks each view against the recording.
 impl Snorkeler for RecordedSnorkeler {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        let minute = view.minute();
         assert_eq!(
             view.creatures().len(),
-            self.in_view[view.minute() as usize],
-            "minute {}",
-            view.minute()
+            self.in_view[minute as usize],
+            "minute {minute}"
         );
-        let order = self.orders.iter().find(|order| order.0 == view.minute());
+
+        let order = self
+            .orders
+            .iter()
+            .find(|&&(given_at, _)| given_at == minute);
+        let Some((_, direction)) = order else {
+            return Ok(Action::WAIT);
+        };
         assert!(
-            order.is_none() || view.can_step(),
-            "an order in minute {} while under way",
-            view.minute()
+            view.can_step(),
+            "an order in minute {minute} while under way"
         );
-        Ok(Action::new(
-            order
-                .map(|order| order.1.parse::<Direction>())
-                .transpose()?,
-        ))
+        Ok(Action::new(Some(direction.parse::<Direction>()?)))
     }
 }
 
@@ -70,95 +84,85 @@ fn cell((x, y): (i32, i32)) -> Cell {
 }
 
 impl Recording {
+    /// Builds a dive whose creatures repeat the recorded steps.
     fn dive(&self, rules: Rules) -> Dive {
-        let species = self.species.iter().map(|one| {
-            Species::new(one.name.as_str(), one.happiness)
-                .dangerous(one.dangerous)
-                .moves(one.moves)
+        let species = self.species.iter().map(|species| {
+            Species::new(species.name.as_str(), species.happiness)
+                .dangerous(species.dangerous)
+                .moves(species.moves)
                 .count(0, 1000)
         });
-        let script = |creature: &RecordedCreature| {
-            let species = self
-                .species
-                .iter()
-                .position(|one| one.name == creature.species)
-                .unwrap();
-            Script::new(
-                species,
-                cell(creature.start),
-                creature
-                    .steps
-                    .split_whitespace()
-                    .map(|step| step.parse().unwrap()),
-            )
-        };
+        let board = Board::new(species).unwrap();
         let setting = Setting::new(self.d, self.r, self.snorkelers.len())
             .unwrap()
             .with_rules(rules)
             .with_rescue_penalty(self.rescue_penalty);
-        let scripts: Vec<Script> = self.creatures.iter().map(script).collect();
-        let ocean =
-            Ocean::scripted(&Board::new(species).unwrap(), setting.grid(), &scripts).unwrap();
+
+        let scripts: Vec<Script> = self
+            .creatures
+            .iter()
+            .map(|creature| self.script(creature))
+            .collect();
+        let ocean = Ocean::scripted(&board, setting.grid(), &scripts).unwrap();
         Dive::in_ocean(ocean, setting, 0).unwrap()
+    }
+
+    fn script(&self, creature: &RecordedCreature) -> Script {
+        let species = self
+            .species
+            .iter()
+            .position(|species| species.name == creature.species)
+            .unwrap();
+        let steps = creature
+            .steps
+            .split_whitespace()
+            .map(|step| step.parse().unwrap());
+        Script::new(species, cell(creature.start), steps)
     }
 }
 
+/// Replays one recording under both rule sets, and compares the results with the recorded results.
 fn check(json: &str) {
     let recording: Recording = serde_json::from_str(json).unwrap();
-    let scripts = recording.snorkelers.clone();
-    let team = Team::new(move |seat| scripts[seat.index()].clone());
+    let snorkelers = recording.snorkelers.clone();
+    let team = Team::new(move |seat| snorkelers[seat.index()].clone());
+
     let mut creature_ends = Vec::new();
-    let mut watch = |frame: &Frame| {
+    let mut check_minute = |frame: &Frame| {
+        let minute = frame.minute();
         for (index, snorkeler) in recording.snorkelers.iter().enumerate() {
-            let expected = snorkeler
-                .happiness
-                .iter()
-                .rfind(|change| change.0 <= frame.minute())
-                .map_or(0.0, |change| change.1);
             assert_eq!(
                 frame.happiness(index).to_f64(),
-                expected,
-                "snorkeler {index}, minute {}",
-                frame.minute()
+                snorkeler.happiness_at(minute),
+                "snorkeler {index}, minute {minute}"
             );
             assert_eq!(
                 frame.in_sight(index).count(),
-                snorkeler.in_view[frame.minute() as usize]
+                snorkeler.in_view[minute as usize]
             );
         }
         creature_ends = frame.creatures().map(|creature| creature.cell).collect();
     };
     let classic = recording
         .dive(Rules::Classic)
-        .play_recorded(&team, &mut watch)
+        .play_recorded(&team, &mut check_minute)
         .unwrap();
-    assert_eq!(
-        creature_ends,
-        recording
-            .creatures
-            .iter()
-            .map(|creature| cell(creature.end))
-            .collect::<Vec<_>>()
-    );
+
+    let recorded_ends: Vec<Cell> = recording
+        .creatures
+        .iter()
+        .map(|creature| cell(creature.end))
+        .collect();
+    assert_eq!(creature_ends, recorded_ends);
     for (outcome, snorkeler) in classic.snorkelers.iter().zip(&recording.snorkelers) {
-        assert_eq!(
-            (outcome.end, outcome.score().to_f64()),
-            (cell(snorkeler.end), snorkeler.final_happiness)
-        );
+        assert_eq!(outcome.end, cell(snorkeler.end));
+        assert_eq!(outcome.score().to_f64(), snorkeler.final_happiness);
     }
-    assert_eq!(
-        (classic.score.to_f64(), classic.stranded),
-        (recording.score, recording.stranded)
-    );
-    assert_eq!(
-        recording
-            .dive(Rules::Standard)
-            .play(&team)
-            .unwrap()
-            .score
-            .to_f64(),
-        recording.standard_score
-    );
+    assert_eq!(classic.score.to_f64(), recording.score);
+    assert_eq!(classic.stranded, recording.stranded);
+
+    let standard = recording.dive(Rules::Standard).play(&team).unwrap();
+    assert_eq!(standard.score.to_f64(), recording.standard_score);
 }
 
 #[test]

@@ -6,10 +6,10 @@ use isnork_snorkeler::{Cell, Direction, History, Rules, Seat, Setting, Sighting,
 use std::collections::{HashMap, HashSet};
 
 #[derive(Default)]
-struct Person {
+struct SnorkelerState {
     cell: Cell,
     /// Where her step leads, and when it ends.
-    step: Option<(Cell, u32)>,
+    step: Option<Step>,
     seen: HashSet<(usize, u32)>,
     paid: HashMap<usize, usize>,
     penalised: HashSet<usize>,
@@ -20,8 +20,28 @@ fn distance(a: Cell, b: Cell) -> f64 {
     f64::from((a.x - b.x).pow(2) + (a.y - b.y).pow(2)).sqrt()
 }
 
-impl Person {
-    fn score(&mut self, ocean: &Ocean, classic: bool, creature: &Sighting) {
+/// A step that a snorkeler is in the middle of.
+struct Step {
+    to: Cell,
+    end_minute: u32,
+}
+
+impl SnorkelerState {
+    /// Starts a step in `minute`, unless the step would leave the grid of size `d`.
+    fn start_step(&mut self, direction: Direction, minute: u32, d: i32) {
+        let to = self.cell + direction.offset();
+        let is_diagonal = to.x != self.cell.x && to.y != self.cell.y;
+        let duration = if is_diagonal { 3 } else { 2 };
+        if to.x.abs() <= d && to.y.abs() <= d {
+            self.step = Some(Step {
+                to,
+                end_minute: minute + duration,
+            });
+        }
+    }
+
+    fn score(&mut self, ocean: &Ocean, rules: Rules, creature: &Sighting) {
+        let classic = rules == Rules::Classic;
         if classic && self.cell == Cell::BOAT {
             return;
         }
@@ -41,30 +61,27 @@ impl Person {
 
 /// Each snorkeler's score, with any rescue penalty, and her last cell.
 pub fn play(ocean: &Ocean, setting: &Setting, seed: u64, team: &Team) -> Vec<(f64, Cell)> {
-    let (n, d, classic) = (
-        setting.n(),
-        setting.d() as i32,
-        setting.rules() == Rules::Classic,
-    );
+    let n = setting.n();
+    let classic = setting.rules() == Rules::Classic;
     let paths: Vec<Vec<Cell>> = (0..ocean.creatures().len())
         .map(|index| ocean.path(index).collect())
         .collect();
     let mut creatures: Vec<Sighting> = ocean
         .creatures()
         .iter()
-        .map(|who| Sighting::new(who.species, who.id, who.start))
+        .map(|creature| Sighting::new(creature.species, creature.id, creature.start))
         .collect();
-    let mut minds: Vec<_> = Seat::all(seed)
+    let mut snorkelers: Vec<_> = Seat::all(seed)
         .take(n)
         .map(|seat| team.snorkeler(seat))
         .collect();
-    let mut people: Vec<Person> = (0..n).map(|_| Person::default()).collect();
+    let mut states: Vec<SnorkelerState> = (0..n).map(|_| SnorkelerState::default()).collect();
     let mut history = History::new(n);
 
     for minute in 0..=480 {
-        for person in &mut people {
-            if let Some((to, _)) = person.step.take_if(|step| step.1 == minute) {
-                person.cell = to;
+        for state in &mut states {
+            if let Some(step) = state.step.take_if(|step| step.end_minute == minute) {
+                state.cell = step.to;
             }
         }
         for (creature, path) in creatures.iter_mut().zip(&paths) {
@@ -74,46 +91,42 @@ pub fn play(ocean: &Ocean, setting: &Setting, seed: u64, team: &Team) -> Vec<(f6
             }
             creature.cell = cell;
         }
-        history.record_cells(&people.iter().map(|person| person.cell).collect::<Vec<_>>());
+        let cells: Vec<Cell> = states.iter().map(|state| state.cell).collect();
+        history.record_cells(&cells);
 
         let mut letters = Vec::new();
-        for (index, (person, mind)) in people.iter_mut().zip(&mut minds).enumerate() {
+        for (index, (state, snorkeler)) in states.iter_mut().zip(&mut snorkelers).enumerate() {
             let in_sight: Vec<Sighting> = creatures
                 .iter()
                 .copied()
-                .filter(|creature| distance(person.cell, creature.cell) <= setting.r())
+                .filter(|creature| distance(state.cell, creature.cell) <= setting.r())
                 .collect();
             for creature in &in_sight {
-                person.score(ocean, classic, creature);
+                state.score(ocean, setting.rules(), creature);
             }
             let view = View::new(setting, &history, minute, index)
                 .seeing(&in_sight)
-                .under_way(person.step.is_some());
-            let action = mind.act(&view).unwrap();
+                .under_way(state.step.is_some());
+            let action = snorkeler.act(&view).unwrap();
             letters.push(action.letter);
-            if let (None, Some(direction)) = (person.step, action.step) {
-                let to = person.cell + direction.offset();
-                let minutes = if to.x != person.cell.x && to.y != person.cell.y {
-                    3
-                } else {
-                    2
-                };
-                if to.x.abs() <= d && to.y.abs() <= d {
-                    person.step = Some((to, minute + minutes));
-                }
+            if state.step.is_none()
+                && let Some(direction) = action.step
+            {
+                state.start_step(direction, minute, setting.d() as i32);
             }
         }
         history.record_letters(&letters);
     }
-    let rescue = |person: &Person| {
-        if person.cell == Cell::BOAT {
+
+    let rescue = |state: &SnorkelerState| {
+        if state.cell == Cell::BOAT {
             0.0
         } else {
             f64::from(setting.rescue_penalty())
         }
     };
-    people
+    states
         .iter()
-        .map(|person| (person.score - rescue(person), person.cell))
+        .map(|state| (state.score - rescue(state), state.cell))
         .collect()
 }

@@ -7,23 +7,26 @@ use creatures::{Board, Species};
 use isnork_dive::Dive;
 use isnork_environment::{ACTIONS, Batch, Environment, Error, Observations, Observer, action};
 use isnork_snorkeler::{
-    Action, Briefing, Cell, Direction, Fault, History, Letter, Rules, Setting, Sighting, Snorkeler,
-    Strategy, Team, View,
+    Action, Briefing, Cell, Direction, Fault, History, Letter, Rules, Senses, Setting, Sighting,
+    Snorkeler, Strategy, Team, View,
 };
 
 /// An action that depends on all of the observation.
 fn policy(features: &[f32]) -> i64 {
-    let hash = |sum: u32, it: &f32| sum.rotate_left(5).wrapping_add(it.to_bits());
-    (features.iter().fold(0, hash) % ACTIONS as u32).into()
+    let mut hash = 0_u32;
+    for feature in features {
+        hash = hash.rotate_left(5).wrapping_add(feature.to_bits());
+    }
+    (hash % ACTIONS as u32).into()
 }
 
 /// The policy as an ordinary snorkeler, or else one of a strategy's.
-enum Seated {
+enum Member {
     Agent(Observer),
-    Other(Box<dyn Snorkeler>, bool),
+    Teammate(Box<dyn Snorkeler>, Senses),
 }
 
-impl Snorkeler for Seated {
+impl Snorkeler for Member {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         match self {
             Self::Agent(observer) => {
@@ -31,55 +34,67 @@ impl Snorkeler for Seated {
                 observer.observe(view, &mut seen);
                 Ok(action(policy(&seen.features))?)
             }
-            Self::Other(_, true) if !view.can_step() => Ok(Action::WAIT),
-            Self::Other(snorkeler, _) => snorkeler.act(view),
+            Self::Teammate(_, Senses::Blind) if !view.can_step() => Ok(Action::WAIT),
+            Self::Teammate(snorkeler, _) => snorkeler.act(view),
         }
     }
 }
 
 fn built_in(name: &str) -> Arc<dyn Strategy> {
-    let mut all = strategies::all().into_iter();
-    all.find(|it| it.name() == name).unwrap()
+    strategies::all()
+        .into_iter()
+        .find(|strategy| strategy.name() == name)
+        .unwrap()
 }
 
 #[test]
 fn an_episode_is_the_dive_and_its_rewards_sum_to_the_score() {
-    let cases: [(_, &[usize], _); 4] = [
-        ("idle", &[], Rules::Standard),
-        ("pod", &[0, 2], Rules::Standard),
-        ("pod", &[1, 2, 3], Rules::Classic),
-        ("random", &[3], Rules::Classic),
-    ];
-    for (name, seats, rules) in cases {
-        let (board, strategy) = (Board::generate(3), built_in(name));
-        let setting = Setting::new(9, 4.0, 4).unwrap().with_rules(rules);
-        let values = strategy.parameters(rules).defaults();
-        let environment = Environment::new(board.clone(), setting)
-            .with_teammates(strategy.clone(), values.clone(), seats)
-            .unwrap();
-        let (width, agents) = (environment.feature_names().unwrap().len(), 4 - seats.len());
-        let (mut batch, mut sums) = (Batch::new(&environment, 7, 2).unwrap(), [0.0; 2]);
-        for _ in 0..480 {
-            let features = batch.observe().features;
-            assert!(features.iter().all(|it| it.abs() <= 1.0));
-            let actions = Vec::from_iter(features.chunks(width).map(policy));
-            for (place, reward) in batch.step(&actions).unwrap().iter().enumerate() {
-                sums[place / agents] += reward;
+    check_against_dives("idle", &[], Rules::Standard);
+    check_against_dives("pod", &[0, 2], Rules::Standard);
+    check_against_dives("pod", &[1, 2, 3], Rules::Classic);
+    check_against_dives("random", &[3], Rules::Classic);
+}
+
+/// Plays two episodes in which the strategy `name` has `seats` and [`policy`] has the other seats.
+/// Checks that ordinary dives with the same players give the same outcomes.
+fn check_against_dives(name: &str, seats: &'static [usize], rules: Rules) {
+    const FIRST_SEED: u64 = 7;
+    let board = Board::generate(3);
+    let strategy = built_in(name);
+    let setting = Setting::new(9, 4.0, 4).unwrap().with_rules(rules);
+    let values = strategy.parameters(rules).defaults();
+    let environment = Environment::new(board.clone(), setting)
+        .with_teammates(strategy.clone(), values.clone(), seats)
+        .unwrap();
+    let width = environment.feature_names().unwrap().len();
+    let agents = setting.n() - seats.len();
+
+    let mut batch = Batch::new(&environment, FIRST_SEED, 2).unwrap();
+    let mut total_rewards = [0.0; 2];
+    for _ in 0..480 {
+        let features = batch.observe().features;
+        assert!(features.iter().all(|feature| feature.abs() <= 1.0));
+        let actions: Vec<i64> = features.chunks(width).map(policy).collect();
+        for (index, reward) in batch.step(&actions).unwrap().iter().enumerate() {
+            total_rewards[index / agents] += reward;
+        }
+    }
+    assert!(matches!(batch.step(&[0]), Err(Error::Over)));
+
+    for (ocean, outcome) in batch.outcomes().unwrap().iter().enumerate() {
+        let dive = Dive::new(&board, setting, FIRST_SEED + ocean as u64);
+        let briefing = dive.briefing();
+        let teammates = strategy.team(briefing, &values.resolve(&briefing.features()));
+        let observer = Observer::new(briefing, Observer::DEFAULT_CREATURES).unwrap();
+        let team = Team::new(move |seat| {
+            if seats.contains(&seat.index()) {
+                Member::Teammate(teammates.snorkeler(seat), teammates.senses())
+            } else {
+                Member::Agent(observer.clone())
             }
-        }
-        assert!(matches!(batch.step(&[0]), Err(Error::Over)));
-        for (ocean, outcome) in batch.outcomes().unwrap().iter().enumerate() {
-            let dive = Dive::new(&board, setting, 7 + ocean as u64);
-            let briefing = dive.briefing();
-            let others = strategy.team(briefing, &values.resolve(&briefing.features()));
-            let observer = Observer::new(briefing, Observer::DEFAULT_CREATURES).unwrap();
-            let team = Team::new(move |seat| match seats.contains(&seat.index()) {
-                true => Seated::Other(others.snorkeler(seat), name == "random"),
-                false => Seated::Agent(observer.clone()),
-            });
-            assert_eq!(*outcome, dive.play(&team).unwrap(), "{name}");
-            assert_eq!(sums[ocean], outcome.score.to_f64(), "{name}");
-        }
+        });
+        assert_eq!(*outcome, dive.play(&team).unwrap(), "{name}");
+        assert_eq!(total_rewards[ocean], outcome.score.to_f64(), "{name}");
     }
 }
 
@@ -104,18 +119,44 @@ fn an_observation_has_the_documented_numbers() {
     observer.observe(&view, &mut seen);
 
     assert_eq!(observer.names().len(), seen.features.len());
-    let named = observer.names().into_iter().zip(seen.features);
-    let named: HashMap<_, _> = named.filter(|(_, number)| *number != 0.0).collect();
-    let expected = "time_left 0.05 time_to_boat 0.045833334 can_step 1 x 1 y -0.2 index 0.5
-        returns.wait 1 returns.N 1 returns.W 1 returns.NW 1 returns.SW 1
-        team.1.x -0.2 team.1.y 0.1 team.1.letter 0.5
-        creature.0.present 1 creature.0.y 0.2 creature.0.happiness 0.25 creature.0.dangerous 1
-        creature.0.rarity 0.25 creature.0.species 0.5 creature.0.id 0.75
-        creature.1.present 1 creature.1.x -0.6 creature.1.happiness 1 creature.1.moves 1
-        creature.1.rarity 1 creature.1.heading_y 1";
-    let words = Vec::from_iter(expected.split_whitespace());
-    let pair = |pair: &[&str]| (pair[0].to_owned(), pair[1].parse().unwrap());
-    assert_eq!(named, words.chunks(2).map(pair).collect());
+    let names = observer.names();
+    let nonzero: HashMap<&str, f32> = names
+        .iter()
+        .map(String::as_str)
+        .zip(seen.features)
+        .filter(|&(_, value)| value != 0.0)
+        .collect();
+    let expected = HashMap::from([
+        ("time_left", 0.05),
+        ("time_to_boat", 0.045833334),
+        ("can_step", 1.0),
+        ("x", 1.0),
+        ("y", -0.2),
+        ("index", 0.5),
+        ("returns.wait", 1.0),
+        ("returns.N", 1.0),
+        ("returns.W", 1.0),
+        ("returns.NW", 1.0),
+        ("returns.SW", 1.0),
+        ("team.1.x", -0.2),
+        ("team.1.y", 0.1),
+        ("team.1.letter", 0.5),
+        ("creature.0.present", 1.0),
+        ("creature.0.y", 0.2),
+        ("creature.0.happiness", 0.25),
+        ("creature.0.dangerous", 1.0),
+        ("creature.0.rarity", 0.25),
+        ("creature.0.species", 0.5),
+        ("creature.0.id", 0.75),
+        ("creature.1.present", 1.0),
+        ("creature.1.x", -0.6),
+        ("creature.1.happiness", 1.0),
+        ("creature.1.moves", 1.0),
+        ("creature.1.rarity", 1.0),
+        ("creature.1.heading_y", 1.0),
+    ]);
+    assert_eq!(nonzero, expected);
+    // She is at the eastern edge, so the three eastward steps are masked for every letter.
     assert_eq!(seen.masks, [1, 1, 0, 0, 0, 1, 1, 1, 1].repeat(27));
 }
 
