@@ -1,4 +1,4 @@
-//! The cost of computing an ocean.
+//! Measures the time that it takes to generate an ocean.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use creatures::{Board, Ocean, Species};

@@ -1,29 +1,34 @@
+//! Boards, and the limits against which their species are checked.
+
 use crate::{Species, generator};
 use std::sync::Arc;
 
-/// A list of species within the game's limits. Cloning one is cheap.
+/// The list of species from which a dive's creatures are drawn.
 ///
-/// Species are known by their place in the list, so two may share a name.
+/// A board is always within the game's limits, and is cheap to clone. A species is identified by
+/// its index in the list, so two species may share a name.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     species: Arc<[Species]>,
 }
 
-/// Why a list of species is no board. `index` counts species from 0.
+/// The reason why a list of species is not a valid [`Board`].
+///
+/// The fields `index` and `name` identify the species at fault. Indices start at 0.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say what each field is")]
 pub enum BoardError {
-    /// More than [`Board::MAX_SPECIES`] species.
+    /// The list has more than [`Board::MAX_SPECIES`] species.
     #[error("a board has at most {} species", Board::MAX_SPECIES)]
     TooManySpecies,
-    /// The largest counts add up to more than [`Board::MAX_CREATURES`].
+    /// The maximum counts of the species add up to more than [`Board::MAX_CREATURES`].
     #[error(
         "with {name:?} the board can have more than {} creatures: lower the counts",
         Board::MAX_CREATURES
     )]
     TooManyCreatures { index: usize, name: Arc<str> },
-    /// A happiness above [`Board::MAX_HAPPINESS`].
+    /// A species has a happiness above [`Board::MAX_HAPPINESS`].
     #[error(
         "{name:?} has happiness {happiness}, but the most is {}",
         Board::MAX_HAPPINESS
@@ -33,7 +38,7 @@ pub enum BoardError {
         name: Arc<str>,
         happiness: u32,
     },
-    /// A range of counts that is upside down.
+    /// A species has a minimum count that is greater than its maximum count.
     #[error("{name:?} has counts from {min} to {max}: put the smaller first")]
     CountRange {
         index: usize,
@@ -44,7 +49,8 @@ pub enum BoardError {
 }
 
 impl BoardError {
-    /// The place in the list of the species at fault.
+    /// Returns the index of the species that caused the error. If there are too many species, that
+    /// is the first species beyond the limit.
     pub fn species_index(&self) -> usize {
         match *self {
             Self::TooManySpecies => Board::MAX_SPECIES,
@@ -56,14 +62,19 @@ impl BoardError {
 }
 
 impl Board {
-    /// The most species on a board.
+    /// The maximum number of species on a board.
     pub const MAX_SPECIES: usize = 10_000;
-    /// The most creatures in a dive.
+    /// The maximum number of creatures in a dive, over all species.
     pub const MAX_CREATURES: u32 = 100_000;
-    /// The largest happiness.
+    /// The maximum happiness of a species.
     pub const MAX_HAPPINESS: u32 = 1_000_000_000;
 
-    /// Checks `species` against the limits, and stops at the first fault.
+    /// Returns a board with the given species, in the given order.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error for the first species that breaks one of the game's limits, or whose
+    /// minimum count is greater than its maximum.
     pub fn new(species: impl IntoIterator<Item = Species>) -> Result<Self, BoardError> {
         let mut checked = Vec::new();
         let mut max_creatures = 0_u32;
@@ -100,22 +111,24 @@ impl Board {
         })
     }
 
-    /// A random board, the same for the same seed.
+    /// Generates a random board. The same seed always gives the same board.
     ///
-    /// It mixes common life, scattered rarities, prizes and hazards, and always has something
-    /// that pays.
+    /// The board is a mix of common species, rare species, valuable prizes and dangerous hazards.
+    /// At least one of its species pays happiness.
     pub fn generate(seed: u64) -> Self {
         Self {
             species: generator::random_species(seed).into(),
         }
     }
 
-    /// The species, in order.
+    /// Returns the species on this board. Other types refer to a species by its index in this
+    /// slice.
     pub fn species(&self) -> &[Species] {
         &self.species
     }
 
-    /// Whether any dive on this board can have a ceiling above 0.
+    /// Returns whether a dive on this board can earn any points, which requires a species whose
+    /// happiness and maximum count are both above 0.
     pub fn can_pay(&self) -> bool {
         self.species
             .iter()

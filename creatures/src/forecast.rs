@@ -1,26 +1,42 @@
+//! Predicts how far a moving creature travels in a given time.
+
 use ocean_core::LAST_MINUTE;
 
-/// How much of its direction a creature keeps per step, on average: 0.79 less one turn's 0.03.
+/// The mean cosine of the angle between one step and the next.
+///
+/// A creature keeps its direction with probability 0.79, and reverses it with probability 0.03. The
+/// other six turns cancel each other out, which leaves 0.79 - 0.03.
 const CORRELATION_PER_STEP: f64 = 0.76;
+/// The mean duration of a step. Half of all steps take 2 minutes, and half take 3.
 const MINUTES_PER_STEP: f64 = 2.5;
+/// `CORRELATION_PER_STEP` to the power of 1 / `MINUTES_PER_STEP`. It is written out because `powf`
+/// cannot be called in a constant.
 const CORRELATION_PER_MINUTE: f64 = 0.896_036;
+/// The mean squared length of a step, in square cells. Half of all steps are diagonal.
 const MEAN_SQUARED_STEP: f64 = 1.5;
+/// The mean length of a step, in cells.
 const MEAN_STEP: f64 = (1.0 + std::f64::consts::SQRT_2) / 2.0;
 
-/// Where a moving creature in open water is likely to be, some minutes after it was seen.
+/// An estimate of where a moving creature is, some minutes after it was last seen.
 ///
-/// These are the moments of a correlated random walk whose steps all take 2.5 minutes. From
-/// ten minutes on they are within about a tenth of the real walk's.
+/// The estimate is the mean and variance of a correlated random walk whose steps all take 2.5
+/// minutes. It ignores the edges of the grid. For ten minutes or more, both figures are within
+/// about 10% of those of the creatures' real walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Forecast {
-    /// The mean distance covered along its last heading, in cells.
+    /// The mean distance that the creature has travelled in the direction of its last known
+    /// heading, in cells.
     pub drift: f32,
-    /// The variance of its place along each axis if the heading is unknown, in square cells.
-    /// A known heading takes half the squared drift off it.
+    /// The variance of the creature's position along each axis, in square cells, if its heading is
+    /// unknown. If the heading is known, subtract half the square of `drift`.
     pub variance: f32,
 }
 
+/// The forecast for each number of minutes, computed at compile time.
+///
+/// After n steps of length 1 with correlation c, a walk has advanced a = c(1 - cⁿ)/(1 - c) along
+/// its first heading on average. Its mean squared displacement is (n(1 + c) - 2a)/(1 - c).
 static TABLE: [Forecast; LAST_MINUTE as usize + 1] = {
     let mut table = [Forecast {
         drift: 0.0,
@@ -47,7 +63,8 @@ static TABLE: [Forecast; LAST_MINUTE as usize + 1] = {
 };
 
 impl Forecast {
-    /// The forecast `minutes` ahead. It stops changing at the length of a dive.
+    /// Returns the forecast for a creature that was last seen `minutes` ago. A time longer than a
+    /// dive is treated as the length of a dive.
     #[inline]
     pub fn after(minutes: u32) -> Self {
         TABLE[minutes.min(LAST_MINUTE) as usize]

@@ -1,7 +1,11 @@
-//! The creatures of the iSnork game: species, boards, placement, the walk and its forecast.
+//! The creatures of the iSnork game: what species there are, where they start and how they move.
 //!
-//! Creatures ignore snorkelers, so an [`Ocean`] holds everything that they do in one dive, and
-//! can serve any number of teams.
+//! A [`Board`] lists the [`Species`] that a dive can have. From a board and a seed,
+//! [`Ocean::generate`] places the creatures and computes their random walks. Creatures ignore
+//! snorkelers, so an [`Ocean`] holds every move of a whole dive in advance, and any number of teams
+//! can play in the same ocean.
+//!
+//! A strategy can use a [`Forecast`] to estimate where a creature has gone since it was last seen.
 //!
 //! ```
 //! use creatures::{Board, Ocean, Species};

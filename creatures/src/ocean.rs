@@ -1,22 +1,26 @@
+//! The creatures of one dive with all of their moves, which are either drawn from a seed or
+//! scripted.
+
 use crate::Board;
 use crate::streams::stream;
 use crate::walk::Walker;
 use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
 use rand::Rng;
 
-/// One individual.
+/// One individual creature in an [`Ocean`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Creature {
-    /// The place of its species on the board.
+    /// The index of the creature's species in [`Board::species`].
     pub species: usize,
-    /// Its number within the species, from 0.
+    /// The creature's number within its species, counting from 0.
     pub id: u32,
-    /// Its cell at minute 0.
+    /// The creature's cell in minute 0.
     pub start: Cell,
 }
 
-/// The direction that one of [`Ocean::step_codes`] stands for.
+/// Converts a byte from [`Ocean::step_codes`] to the direction of the step. Returns `None` for code
+/// 0, which means that no step ended.
 #[inline]
 pub fn decode_step(code: u8) -> Option<Direction> {
     // Code 0 wraps round to an index that is out of range.
@@ -29,7 +33,7 @@ fn encode_step(direction: Direction) -> u8 {
     direction.index() as u8 + 1
 }
 
-/// One creature's part in a [scripted](Ocean::scripted) ocean.
+/// The species, starting cell and moves of one creature, for [`Ocean::scripted`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
     species: usize,
@@ -38,7 +42,10 @@ pub struct Script {
 }
 
 impl Script {
-    /// An individual of `species` that takes `steps` back to back from minute 0, then rests.
+    /// Returns the script of a creature that starts at `start`, takes `steps` without a pause from
+    /// minute 0, and then stays still.
+    ///
+    /// `species` is an index into [`Board::species`].
     pub fn new(species: usize, start: Cell, steps: impl IntoIterator<Item = Direction>) -> Self {
         Self {
             species,
@@ -48,34 +55,42 @@ impl Script {
     }
 }
 
-/// Why scripts make no ocean. The number is the script's place in the list.
+/// The reason why [`Ocean::scripted`] rejected its scripts. Each variant holds the index of the
+/// script at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ScriptError {
-    /// A species that the board does not have.
+    /// The script's species index is not on the board.
     #[error("script {0} is of a species that the board does not have")]
     UnknownSpecies(usize),
-    /// More individuals than the species' largest count.
+    /// The script would give its species more individuals than the species' maximum count.
     #[error("script {0} is one more than its species' largest count")]
     TooMany(usize),
-    /// A cell off the grid.
+    /// The script starts off the grid, or one of its steps leaves the grid.
     #[error("script {0} leaves the grid")]
     OffGrid(usize),
 }
 
-/// Everything that the creatures do in one dive.
+/// The creatures of one dive, with every step that they take.
+///
+/// Creatures ignore snorkelers, so their steps are computed once, before any team plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ocean {
     board: Board,
     grid: Grid,
+    /// The number of individuals of each species.
     counts: Vec<u32>,
     creatures: Vec<Creature>,
-    /// A row for each minute, with a column for each creature.
+    /// A table of step codes in row-major order, with a row for each minute and a column for each
+    /// creature. [`Self::step_codes`] defines the codes.
     step_codes: Vec<u8>,
 }
 
 impl Ocean {
-    /// Draws the counts, places the creatures and walks them. Nothing else affects the result.
+    /// Generates a random ocean: draws the count of each species, places the creatures, and
+    /// computes their walks.
+    ///
+    /// The result depends only on the three arguments.
     pub fn generate(board: &Board, grid: Grid, seed: u64) -> Self {
         let mut rng = stream(b"isnork ocean, version 1.", seed);
         let d = grid.d() as i32;
@@ -106,9 +121,14 @@ impl Ocean {
         ocean
     }
 
-    /// An ocean whose creatures follow scripts: for recorded dives, and for testing a strategy.
+    /// Returns an ocean with one creature for each script. Use it to replay a recorded dive, or to
+    /// test a strategy in a known situation.
     ///
-    /// Within a species, ids follow the order of the scripts.
+    /// Within each species, creatures get their ids in the order of their scripts.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if a script does not fit the board or leaves the grid.
     pub fn scripted(board: &Board, grid: Grid, scripts: &[Script]) -> Result<Self, ScriptError> {
         // An ocean orders its creatures by species. `order` has each creature's script index.
         let mut order: Vec<usize> = (0..scripts.len()).collect();
@@ -150,6 +170,8 @@ impl Ocean {
         Ok(ocean)
     }
 
+    /// Returns an ocean in which no creature moves yet. `placements` gives each creature's species
+    /// index and starting cell, and must be sorted by species.
     fn without_steps(
         board: &Board,
         grid: Grid,
@@ -174,36 +196,42 @@ impl Ocean {
         }
     }
 
-    /// The board that the creatures come from.
+    /// Returns the board from which the creatures were drawn.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The grid that they live on.
+    /// Returns the grid on which the creatures live.
     pub fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// How many individuals each species has in this dive.
+    /// Returns the number of individuals of each species in this dive, in the board's order.
     pub fn counts(&self) -> &[u32] {
         &self.counts
     }
 
-    /// Every creature, ordered by species and then by id.
+    /// Returns every creature, ordered by species and then by id.
     #[inline]
     pub fn creatures(&self) -> &[Creature] {
         &self.creatures
     }
 
-    /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`]:
-    /// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
+    /// Returns a code for each creature that says which step it completes in `minute`.
+    ///
+    /// The code is 0 if the creature completes no step, and otherwise the [index](Direction::index)
+    /// of the step's direction plus 1. [`decode_step`] converts a code to a direction. The codes
+    /// are plain bytes so that an engine can process them with SIMD instructions.
+    ///
+    /// `minute` must be at most [`LAST_MINUTE`].
     #[inline]
     pub fn step_codes(&self, minute: u32) -> &[u8] {
         let row_length = self.creatures.len();
         &self.step_codes[minute as usize * row_length..][..row_length]
     }
 
-    /// The cell in each minute of the creature at this place in [`Self::creatures`].
+    /// Returns one creature's cell in each minute, from 0 to [`LAST_MINUTE`]. `creature` is an
+    /// index into [`Self::creatures`].
     pub fn path(&self, creature: usize) -> impl Iterator<Item = Cell> {
         (0..=LAST_MINUTE).scan(self.creatures[creature].start, move |cell, minute| {
             if let Some(step) = decode_step(self.step_codes(minute)[creature]) {

@@ -1,7 +1,11 @@
+//! Derives independent random number generators from one seed.
+
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-/// The generator for one use of a seed. Different `purpose`s give unrelated streams.
+/// Returns a random number generator whose key is `purpose` followed by `seed`.
+///
+/// Different purposes give unrelated streams, so one seed can serve both a board and an ocean.
 pub(crate) fn stream(purpose: &[u8; 24], seed: u64) -> ChaCha8Rng {
     let mut key = [0; 32];
     key[..24].copy_from_slice(purpose);

@@ -1,12 +1,24 @@
-//! How a moving creature picks its steps.
+//! The random walk of a moving creature.
+//!
+//! Before each step, a creature draws a turn: it keeps its direction with probability 0.79, and
+//! takes each of the other seven directions with probability 0.03. If the step would leave the
+//! grid, the creature draws again from its old direction.
+//!
+//! The walk runs for every creature of every dive, so it is written for speed. Turns are drawn in
+//! batches, and a creature's position is packed into one integer.
 
 use ocean_core::{Cell, Direction, Grid};
 use rand::RngCore;
 
+/// The chance that a creature keeps its direction for the next step, in percent.
 const KEEP_PERCENT: usize = 79;
+/// The chance of each of the seven other directions, in percent.
 const TURN_PERCENT: usize = 3;
 
-/// The chance that a creature in open water that faces `facing` steps towards `next`.
+/// Returns the probability that a creature which faces `facing` takes its next step in the
+/// direction `next`.
+///
+/// The result holds away from the edges of the grid, where all eight steps are possible.
 #[inline]
 pub fn turn_probability(facing: Direction, next: Direction) -> f64 {
     let percent = if facing == next {
@@ -17,7 +29,8 @@ pub fn turn_probability(facing: Direction, next: Direction) -> f64 {
     percent as f64 / 100.0
 }
 
-/// Eighths of a turn, for each of 100 equally likely draws.
+/// Maps a uniform draw from 0 to 99 to a clockwise turn, in eighths of a circle. The first 79
+/// entries are 0, and each other turn has 3 entries.
 const TURN_BY_DRAW: [u8; 100] = {
     let mut turns = [0; 100];
     let mut draw = KEEP_PERCENT;
@@ -28,14 +41,20 @@ const TURN_BY_DRAW: [u8; 100] = {
     turns
 };
 
+/// The number of turns that are drawn from one random 64-bit word.
 const TURNS_PER_WORD: usize = 6;
+/// The number of random 64-bit words that one refill draws.
 const WORDS_PER_BATCH: usize = 64;
 const TURNS_PER_BATCH: usize = TURNS_PER_WORD * WORDS_PER_BATCH;
 
-/// An endless supply of turns, drawn in batches to keep the walk's loop short.
+/// Computes the walks of an ocean's creatures, one creature after another, from one random stream.
+///
+/// Turns are drawn in batches, which keeps the random number generator out of the inner loop.
 pub(crate) struct Walker<R> {
     rng: R,
+    /// The turns that were drawn in advance, in eighths of a circle.
     batch: [u8; TURNS_PER_BATCH],
+    /// The number of turns at the start of `batch` that have been used.
     used: usize,
 }
 
@@ -48,8 +67,10 @@ impl<R: RngCore> Walker<R> {
         }
     }
 
-    /// Reads each 64-bit word as a fraction, and takes its first six digits in base 100.
-    /// Their bias is below 10⁻⁷.
+    /// Overwrites `batch` with new random turns.
+    ///
+    /// Each random 64-bit word is read as a fraction between 0 and 1. Its first six digits in base
+    /// 100 are six draws from 0 to 99, whose bias is below 10⁻⁷.
     #[inline(never)]
     fn refill(&mut self) {
         let mut bytes = [0; 8 * WORDS_PER_BATCH];
@@ -69,8 +90,12 @@ impl<R: RngCore> Walker<R> {
         }
     }
 
-    /// Walks one creature through a dive. `column` starts at its index in minute 0, has a row of
-    /// `row_length` for each minute, and gets each step in the minute in which it ends.
+    /// Computes one creature's walk for a whole dive, and writes it into the ocean's table of step
+    /// codes.
+    ///
+    /// The table has a row of `row_length` codes for each minute. `column` is the part of the table
+    /// from this creature's entry for minute 0 onwards. Each step is written in the row of the
+    /// minute in which it ends.
     pub(crate) fn walk(
         &mut self,
         grid: Grid,
@@ -109,7 +134,8 @@ impl<R: RngCore> Walker<R> {
     }
 }
 
-/// Undoes a draw that led off the grid.
+/// Undoes a turn and a step that led off the grid. Returns the creature's previous clearances, and
+/// the index of its previous direction.
 #[cold]
 #[inline(never)]
 fn undo_turn(clearances: u64, facing: usize, turn: u8) -> (u64, usize) {
@@ -118,15 +144,21 @@ fn undo_turn(clearances: u64, facing: usize, turn: u8) -> (u64, usize) {
     (old_clearances, old_facing)
 }
 
-/// The cells between a creature and each of the four walls, in 16 bits each. One addition then
-/// takes a step, and one test of the sign bits finds every wall.
+/// Returns the number of cells between `cell` and each of the grid's four edges, packed into four
+/// 16-bit fields.
+///
+/// From the lowest field up, the clearances are d + x, d - x, d + y and d - y. In this form, one
+/// addition takes a step, and one test of [`SIGN_BITS`] checks all four edges.
 fn clearances_at(grid: Grid, cell: Cell) -> u64 {
     let d_in_every_field = u64::from(grid.d()) * 0x0001_0001_0001_0001;
     pack(cell).wrapping_add(d_in_every_field)
 }
 
+/// The top bit of each clearance field. At least one of these bits is set when a creature is off
+/// the grid.
 const SIGN_BITS: u64 = 0x8000_8000_8000_8000;
 
+/// For each direction, the number to add to the packed clearances to take one step.
 const CLEARANCE_CHANGES: [u64; 8] = {
     let mut changes = [0; 8];
     let mut step = 0;
@@ -137,6 +169,10 @@ const CLEARANCE_CHANGES: [u64; 8] = {
     changes
 };
 
+/// Packs x, -x, y and -y into the four 16-bit fields of a word, from the lowest field up.
+///
+/// A negative value borrows from the field above it. The borrows cancel out once the result is
+/// added to clearances that keep every field at 0 or more.
 const fn pack(Cell { x, y }: Cell) -> u64 {
     let (x, y) = (x as i64, y as i64);
     (x - (x << 16) + (y << 32) - (y << 48)) as u64

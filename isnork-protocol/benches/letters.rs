@@ -1,4 +1,4 @@
-//! The cost of spelling and reading words.
+//! Measures the time that it takes to build a codebook, and to encode and decode a word.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};

@@ -1,7 +1,9 @@
+//! The [`Convention`] trait, with the types that a convention is built from, encodes and returns.
+
 use crate::{Letter, Word};
 use ocean_core::{Cell, Direction};
 
-/// What a convention needs to know about one species.
+/// The facts about one species that the built-in conventions use to assign words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Figures {
     pub(crate) happiness: u32,
@@ -11,7 +13,10 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// A fixed species with at most `max_count` individuals. With none, it gets no word.
+    /// Describes a species that is worth `happiness`, does not move, and has at most `max_count`
+    /// individuals.
+    ///
+    /// If either number is 0, the built-in conventions give the species no word.
     pub const fn new(happiness: u32, max_count: u32) -> Self {
         Self {
             happiness,
@@ -21,20 +26,23 @@ impl Figures {
         }
     }
 
-    /// Sets whether it moves.
+    /// Sets whether the species moves. A [`Codebook`](crate::Codebook) encodes headings only for
+    /// moving species.
     #[must_use]
     pub const fn moves(self, moves: bool) -> Self {
         Self { moves, ..self }
     }
 
-    /// Sets the letter that people would expect for it, such as C for clam.
+    /// Sets the letter that people would expect for the species, such as C for clam.
+    /// [`SpeciesLetters`](crate::SpeciesLetters) uses that letter if it is free.
     #[must_use]
     pub const fn initial(self, initial: Option<Letter>) -> Self {
         Self { initial, ..self }
     }
 }
 
-/// The species that are worth a word, with the most happiness per individual first.
+/// Returns the indices of the species that can pay anything, sorted with the most happiness per
+/// individual first.
 pub(crate) fn rank_by_value(species: &[Figures]) -> Vec<usize> {
     let mut ranked: Vec<usize> = (0..species.len())
         .filter(|&index| species[index].happiness > 0 && species[index].max_count > 0)
@@ -48,22 +56,26 @@ pub(crate) fn rank_by_value(species: &[Figures]) -> Vec<usize> {
     ranked
 }
 
-/// "I see this creature." A convention carries as much of it as it has room for.
+/// A message that says "I see this creature".
+///
+/// Only the species is required. A convention may drop or round the other fields, so a decoded
+/// report can hold less than the report that was sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The place of the species in the briefing.
+    /// The index of the creature's species in the briefing.
     pub species: usize,
-    /// The individual.
+    /// The creature's id within its species, if the report includes it.
     pub id: Option<u32>,
-    /// Its cell, less the sender's cell at the word's first letter.
+    /// The creature's cell minus the sender's cell, if the report includes a position. Both cells
+    /// are from the minute of the word's first letter.
     pub offset: Option<Cell>,
-    /// Its last completed step.
+    /// The direction of the creature's last completed step, if the report includes it.
     pub heading: Option<Direction>,
 }
 
 impl Report {
-    /// A report of the species alone.
+    /// Returns a report that names only a species, by its index in the briefing.
     #[inline]
     pub const fn of(species: usize) -> Self {
         Self {
@@ -74,7 +86,7 @@ impl Report {
         }
     }
 
-    /// Adds the individual.
+    /// Sets the creature's id within its species.
     #[inline]
     #[must_use]
     pub const fn id(self, id: u32) -> Self {
@@ -84,7 +96,7 @@ impl Report {
         }
     }
 
-    /// Adds where it is, from the sender.
+    /// Sets the creature's position, as an offset from the sender's cell.
     #[inline]
     #[must_use]
     pub const fn offset(self, offset: Cell) -> Self {
@@ -94,7 +106,7 @@ impl Report {
         }
     }
 
-    /// Sets its heading.
+    /// Sets the direction of the creature's last completed step. `None` means that it is unknown.
     #[inline]
     #[must_use]
     pub const fn heading(self, heading: Option<Direction>) -> Self {
@@ -102,37 +114,48 @@ impl Report {
     }
 }
 
-/// What some letters amount to.
+/// The result of decoding a sequence of letters with [`Convention::read`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Reading {
-    /// A whole word.
+    /// The letters are a complete word, which carries this report.
     Report(Report),
-    /// The start of a word.
+    /// The letters are the start of a word, so more letters are needed.
     Unfinished,
-    /// No word starts like this.
+    /// The letters are neither a word nor the start of a word.
     Nonsense,
 }
 
-/// A way to spell reports. No word is the start of another, so words need no pause between them.
+/// An agreement on how to encode reports as words.
+///
+/// The words must form a prefix code: no word may be the start of another word. A listener then
+/// knows where each word ends, and a speaker needs no pause between words.
 pub trait Convention: Send + Sync {
-    /// The word for `report`, or `None` if the convention cannot say it.
+    /// Encodes `report` as a word. Returns `None` if this convention cannot express the report.
     fn spell(&self, report: &Report) -> Option<Word>;
 
-    /// What the letters so far mean.
+    /// Decodes the letters that a sender has pressed so far, which may be only the start of a word.
     fn read(&self, word: &Word) -> Reading;
 
-    /// The cell that a report names, if its sender was at `from`.
+    /// Returns the cell in which `report` places its creature, given that the sender was at `from`.
+    ///
+    /// By default, that is `from` plus the report's offset, or `from` itself if there is no offset.
     #[inline]
     fn locate(&self, report: &Report, from: Cell) -> Cell {
         from + report.offset.unwrap_or_default()
     }
 
-    /// The furthest, in cells, that a creature can be from where a word puts it. A report
-    /// without an offset puts it at the sender.
+    /// Returns the largest possible distance, in cells, between a creature's true cell and the cell
+    /// that its word names.
+    ///
+    /// A word without an offset names the sender's cell, so its error can be as large as the sight
+    /// radius.
     fn position_error(&self) -> f64;
 
-    /// The first minute in which a word may begin. Earlier letters only test the iSnork.
+    /// Returns the first minute in which a word may begin. The default is 0.
+    ///
+    /// Listeners ignore words that begin earlier. A team can use those minutes to press a test
+    /// letter, which shows whether the iSnork is muted.
     #[inline]
     fn first_minute(&self) -> u32 {
         0

@@ -1,21 +1,29 @@
+//! The record of every snorkeler's cells and letters, which all snorkelers can read.
+
 use crate::Letter;
 use ocean_core::{Cell, LAST_MINUTE};
 use std::ops::Range;
 
-/// What the iSnork shows: every snorkeler's cell and letter, minute by minute.
+/// Everything that the iSnork shows: each snorkeler's cell and letter in each minute so far.
 ///
-/// In minute t a snorkeler finds the cells of minutes 0 to t, and the letters of 0 to t - 1.
+/// A letter becomes readable one minute after it is pressed. So in minute t, the history has the
+/// cells of minutes 0 to t, and the letters of minutes 0 to t - 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct History {
     snorkelers: usize,
+    /// A table in row-major order, with a row for each minute and a column for each snorkeler.
     cells: Vec<Cell>,
+    /// A table with the same layout as `cells`. An entry is `None` if the snorkeler pressed
+    /// nothing.
     letters: Vec<Option<Letter>>,
-    /// A bit for each entry of `letters`, set if it has one. Listeners skip silence by it.
+    /// A bit set that marks the entries of `letters` that hold a letter. It lets listeners skip
+    /// silent snorkelers quickly.
     pressed: Vec<u64>,
 }
 
 impl History {
-    /// An empty history for a team of this size, with room for a whole dive.
+    /// Returns an empty history for a team of `snorkelers`. Memory for a whole dive is allocated at
+    /// once.
     pub fn new(snorkelers: usize) -> Self {
         let entries = snorkelers * (LAST_MINUTE as usize + 1);
         Self {
@@ -26,20 +34,28 @@ impl History {
         }
     }
 
-    /// The size of the team.
+    /// Returns the number of snorkelers in the team.
     #[inline]
     pub fn snorkelers(&self) -> usize {
         self.snorkelers
     }
 
-    /// Adds the next minute's cells. Panics unless there is one for each snorkeler.
+    /// Appends every snorkeler's cell for the next minute.
+    ///
+    /// # Panics
+    ///
+    /// Panics unless `cells` has exactly one cell for each snorkeler.
     #[inline]
     pub fn record_cells(&mut self, cells: &[Cell]) {
         assert_eq!(cells.len(), self.snorkelers, "one cell for each snorkeler");
         self.cells.extend_from_slice(cells);
     }
 
-    /// Adds the next minute's letters. Panics unless there is one entry for each snorkeler.
+    /// Appends every snorkeler's letter for the next minute. `None` means that she pressed nothing.
+    ///
+    /// # Panics
+    ///
+    /// Panics unless `letters` has exactly one entry for each snorkeler.
     #[inline]
     pub fn record_letters(&mut self, letters: &[Option<Letter>]) {
         assert_eq!(
@@ -63,13 +79,14 @@ impl History {
         }
     }
 
-    /// Whether the letters of `minute` can be read yet.
+    /// Returns whether the letters of `minute` have been recorded.
     #[inline]
     pub(crate) fn has_letters_at(&self, minute: u32) -> bool {
         (minute as usize + 1) * self.snorkelers <= self.letters.len() && self.snorkelers > 0
     }
 
-    /// Those of `senders` who pressed a letter in `minute`, in order, with their letters.
+    /// Calls `on_press` with the index and letter of each snorkeler in `senders` who pressed a
+    /// letter in `minute`, in order of index.
     #[inline(always)]
     pub(crate) fn for_each_press(
         &self,
@@ -98,18 +115,21 @@ impl History {
         }
     }
 
-    /// Each snorkeler's cell in `minute`; empty if that minute is not recorded yet.
+    /// Returns each snorkeler's cell in `minute`, by index. The slice is empty if that minute has
+    /// not been recorded yet.
     #[inline]
     pub fn cells_at(&self, minute: u32) -> &[Cell] {
         self.row(&self.cells, minute)
     }
 
-    /// What each snorkeler pressed in `minute`; empty if that cannot be read yet.
+    /// Returns the letter that each snorkeler pressed in `minute`, by index. The slice is empty if
+    /// that minute's letters are not readable yet.
     #[inline]
     pub fn letters_at(&self, minute: u32) -> &[Option<Letter>] {
         self.row(&self.letters, minute)
     }
 
+    /// Returns the row of `table` for `minute`, or an empty slice if the table has no such row.
     #[inline]
     fn row<'a, T>(&self, table: &'a [T], minute: u32) -> &'a [T] {
         let start = minute as usize * self.snorkelers;

@@ -1,17 +1,22 @@
+//! The letters that a snorkeler can press, and words made of them.
+
 use std::fmt::{self, Write};
 use std::num::NonZeroU8;
 
-/// One of the keys A to Z.
+/// One of the iSnork's keys, A to Z.
+///
+/// An `Option<Letter>` takes only one byte, because A is stored as 1 and not as 0.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Letter(NonZeroU8);
 
 impl Letter {
-    /// How many letters there are.
+    /// The number of different letters.
     pub const COUNT: usize = 26;
 
     pub(crate) const A: Self = Self(NonZeroU8::MIN);
 
-    /// The letter at this place in the alphabet, where A is 0.
+    /// Returns the letter at `index` in the alphabet, where A is 0. Returns `None` if `index` is 26
+    /// or more.
     #[inline]
     pub fn from_index(index: usize) -> Option<Self> {
         if index < Self::COUNT {
@@ -21,20 +26,20 @@ impl Letter {
         }
     }
 
-    /// The letter for an ASCII letter of either case.
+    /// Converts an ASCII letter in upper or lower case. Returns `None` for any other character.
     pub fn from_char(character: char) -> Option<Self> {
         // A character before 'A' wraps round to an index that is out of range.
         let index = (character.to_ascii_uppercase() as usize).wrapping_sub('A' as usize);
         Self::from_index(index)
     }
 
-    /// The place in the alphabet, where A is 0.
+    /// Returns this letter's index in the alphabet, from 0 for A to 25 for Z.
     #[inline]
     pub const fn index(self) -> usize {
         self.0.get() as usize - 1
     }
 
-    /// The letter in upper case.
+    /// Returns this letter as an upper-case character.
     pub const fn to_char(self) -> char {
         (b'A' + self.index() as u8) as char
     }
@@ -52,27 +57,35 @@ impl fmt::Debug for Letter {
     }
 }
 
-/// Letters that one snorkeler presses in consecutive minutes. The default has none.
+/// A sequence of letters that one snorkeler presses in consecutive minutes.
+///
+/// A word has at most [`Self::MAX_LETTERS`] letters. To build a word, start from a [`Letter`] or
+/// from the empty `Word::default()`, and call [`Self::followed_by`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Word {
+    /// The first `length` entries are the word. The rest are always A, so that equal words compare
+    /// equal.
     letters: [Letter; Self::MAX_LETTERS],
     length: u8,
-    /// The letters as a number in base 26, the most significant first.
+    /// The word read as a number in base 26, where A is 0 and the first letter is the most
+    /// significant digit.
     number: u64,
 }
 
 impl Word {
-    /// The length of the longest word.
+    /// The maximum number of letters in a word.
     pub const MAX_LETTERS: usize = 7;
 
-    /// This word with one more letter, or `None` if it is full.
+    /// Returns this word with `letter` appended, or `None` if the word already has
+    /// [`Self::MAX_LETTERS`] letters.
     #[inline]
     #[must_use]
     pub fn followed_by(mut self, letter: Letter) -> Option<Self> {
         if self.push(letter) { Some(self) } else { None }
     }
 
-    /// Adds a letter, and returns whether there was room.
+    /// Appends `letter` and returns `true`. If the word is full, leaves it unchanged and returns
+    /// `false`.
     #[inline]
     pub(crate) fn push(&mut self, letter: Letter) -> bool {
         let Some(free) = self.letters.get_mut(usize::from(self.length)) else {
@@ -84,13 +97,14 @@ impl Word {
         true
     }
 
-    /// The letters, in the order in which they are pressed.
+    /// Returns the word's letters, in the order in which they are pressed.
     #[inline]
     pub fn letters(&self) -> &[Letter] {
         &self.letters[..self.length.into()]
     }
 
-    /// `number` in base 26, with the most significant of `length` letters first.
+    /// Returns the word of `length` letters that spells `number` in base 26, or `None` if `length`
+    /// is more than a word can hold.
     pub(crate) fn from_number(mut number: u64, length: usize) -> Option<Self> {
         let mut word = Self {
             length: length as u8,
@@ -104,6 +118,7 @@ impl Word {
         Some(word)
     }
 
+    /// Returns the word read as a number in base 26. This is the inverse of [`Self::from_number`].
     #[inline]
     pub(crate) fn number(&self) -> u64 {
         self.number

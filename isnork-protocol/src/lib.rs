@@ -1,9 +1,15 @@
-//! The iSnork, the snorkelers' only channel: one letter a minute each, and everyone's cell.
+//! Communication over the iSnork, the device that is the snorkelers' only channel.
 //!
-//! A [`Convention`] spells a [`Report`] of a creature as a [`Word`]. Two are built in, and both
-//! follow from the briefing's figures alone, so a team agrees on them without a word:
-//! [`SpeciesLetters`] and [`Codebook`]. A [`Speaker`] presses words, and a [`Listener`] reads
-//! reports back from the [`History`].
+//! The iSnork shows everyone's cell, and lets each snorkeler press one [`Letter`] a minute. Its
+//! [`History`] holds all the cells and letters so far.
+//!
+//! To say more than one letter can, a team needs a [`Convention`], which encodes a [`Report`] of a
+//! creature as a [`Word`] of several letters. A [`Speaker`] sends a word one letter at a time, and
+//! a [`Listener`] decodes teammates' words from the history.
+//!
+//! Two conventions are built in. [`SpeciesLetters`] names only the species, and [`Codebook`] also
+//! names the individual and its position. Both are computed from the briefing alone, so all
+//! teammates arrive at the same convention without having to communicate.
 //!
 //! ```
 //! use isnork_protocol::{Codebook, Convention, Figures, Reading, Report};

@@ -1,26 +1,29 @@
+//! Decodes teammates' letters into reports as the dive goes on.
+
 use crate::{Convention, History, Reading, Report, Word};
 use ocean_core::Cell;
 use std::ops::Range;
 
-/// A whole word from a teammate.
+/// A complete word that a [`Listener`] has decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Heard {
-    /// Who pressed it.
+    /// The index of the snorkeler who pressed the word.
     pub sender: usize,
-    /// The minute of its first letter, when the sender saw the creature.
+    /// The minute of the word's first letter, which is when the sender saw the creature.
     pub minute: u32,
-    /// The letters.
+    /// The letters that the sender pressed.
     pub word: Word,
-    /// What they say.
+    /// The report that the word encodes.
     pub report: Report,
-    /// Where that puts the creature. See [`Convention::locate`].
+    /// The cell in which the report places the creature, as computed by [`Convention::locate`].
     pub cell: Cell,
 }
 
-/// Follows some snorkelers' letters, and puts them together into reports.
+/// Follows the letters of a range of snorkelers, and decodes them into reports.
 ///
-/// A silent minute abandons an unfinished word. Nonsense is dropped, and so is a word that begins
+/// The letters of a word must come in consecutive minutes: if a sender pauses, her unfinished word
+/// is discarded. The listener also discards letters that form no word, and any word that begins
 /// before [`Convention::first_minute`].
 #[derive(Clone, Debug)]
 pub struct Listener {
@@ -41,7 +44,8 @@ struct PartialWord {
 }
 
 impl Listener {
-    /// A listener to these snorkelers, from minute 0.
+    /// Returns a listener that follows the snorkelers whose indices are in `senders`, starting from
+    /// minute 0.
     pub fn new(senders: Range<usize>) -> Self {
         Self {
             partial_words: vec![PartialWord::default(); senders.len()],
@@ -50,7 +54,10 @@ impl Listener {
         }
     }
 
-    /// Reads the letters that are new since the last call, and passes on each word that they end.
+    /// Reads the letters that were added to `history` since the last call, and calls `hear` for
+    /// each word that they complete.
+    ///
+    /// Nothing is read if the listener's range of senders goes beyond the history's team.
     #[inline]
     pub fn catch_up<C: Convention + ?Sized>(
         &mut self,

@@ -1,19 +1,26 @@
+//! The built-in convention that has one letter for each species.
+
 use crate::convention::rank_by_value;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
 use ocean_core::Sight;
 
-/// One letter for each species: C says "I see a clam".
+/// A convention with a one-letter word for each species. For example, C may mean "I see a clam".
 ///
-/// A species gets its initial unless a worthier one has it, and otherwise the first free letter.
-/// Of more than 26 species, the 26 with the most happiness per individual get letters.
+/// Species are ranked by their happiness per individual, and only the top 26 get letters. A species
+/// gets its [initial](Figures::initial) unless a higher-ranked species has taken that letter.
+/// Otherwise it gets the first free letter.
+///
+/// A word carries no id or position. Listeners learn only that the creature is within sight of the
+/// sender.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpeciesLetters {
+    /// For each letter of the alphabet, the index of the species that it names.
     species_by_letter: [Option<usize>; Letter::COUNT],
     sight: Sight,
 }
 
 impl SpeciesLetters {
-    /// The letters for these species, among snorkelers with this sight.
+    /// Assigns letters to the given species, for snorkelers who can see as far as `sight`.
     pub fn new(species: &[Figures], sight: Sight) -> Self {
         let mut species_by_letter = [None; Letter::COUNT];
 

@@ -1,40 +1,47 @@
+//! Positions in the ocean, and the distances and travel times between them.
+
 use crate::Direction;
 use std::fmt;
 use std::ops::{Add, Sub};
 
-/// A cell of the ocean, or the offset between two cells. North is +y.
+/// A cell of the ocean, or the offset between two cells.
+///
+/// The boat is at (0, 0). East is +x and north is +y. Subtracting one cell from another gives an
+/// offset, and adding an offset to a cell gives a cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Cell {
-    /// Cells east of the boat.
+    /// The number of cells east of the boat. It is negative to the west.
     pub x: i32,
-    /// Cells north of the boat.
+    /// The number of cells north of the boat. It is negative to the south.
     pub y: i32,
 }
 
 impl Cell {
-    /// Where every snorkeler starts, and must end.
+    /// The boat's cell. Every snorkeler starts here, and must be back by the end of the dive.
     pub const BOAT: Self = Self::new(0, 0);
 
-    /// The cell at (`x`, `y`).
+    /// Returns the cell at (`x`, `y`).
     #[inline]
     pub const fn new(x: i32, y: i32) -> Self {
         Self { x, y }
     }
 
-    /// The neighbour in `direction`, whether or not it is on the grid.
+    /// Returns the neighbouring cell in `direction`.
+    ///
+    /// The result may be off the grid. Use [`Grid::step`](crate::Grid::step) to check for that.
     #[inline]
     pub fn step(self, direction: Direction) -> Self {
         self + direction.offset()
     }
 
-    /// The squared Euclidean distance between the cells' centres.
+    /// Returns the squared Euclidean distance between the centres of this cell and `other`.
     #[inline]
     pub fn distance_squared(self, other: Self) -> u32 {
         let Self { x, y } = self - other;
         (x * x + y * y) as u32
     }
 
-    /// The minutes that the fastest way to `other` takes.
+    /// Returns how many minutes the fastest route from this cell to `other` takes.
     #[inline]
     pub fn minutes_to(self, other: Self) -> u32 {
         let x_distance = self.x.abs_diff(other.x);
@@ -44,14 +51,18 @@ impl Cell {
         2 * x_distance.max(y_distance) + x_distance.min(y_distance)
     }
 
-    /// The first step of a fastest way to `other`, or `None` when already there.
+    /// Returns the first step of a fastest route from this cell to `other`, or `None` if they are
+    /// the same cell.
     #[inline]
     pub fn direction_to(self, other: Self) -> Option<Direction> {
         let offset = other - self;
         Direction::from_offset(Self::new(offset.x.signum(), offset.y.signum()))
     }
 
-    /// Whether a dangerous creature at `other` is too close: in this cell or an adjacent one.
+    /// Returns whether `other` is this cell or one of its eight neighbours.
+    ///
+    /// The rules call that distance *too close*: within it, a dangerous creature costs a snorkeler
+    /// points.
     #[inline]
     pub fn is_too_close_to(self, other: Self) -> bool {
         self.x.abs_diff(other.x) <= 1 && self.y.abs_diff(other.y) <= 1

@@ -1,31 +1,38 @@
+//! The eight compass directions in which snorkelers and creatures can step.
+
 use crate::{Cell, GeometryError};
 use std::fmt;
 use std::str::FromStr;
 
-/// One of the eight directions of a step. It prints and parses as `N`, `NE` and so on.
+/// One of the eight directions of a step.
+///
+/// A direction is displayed as its compass abbreviation, such as `N` or `NE`. Parsing accepts the
+/// abbreviation in upper or lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(u8)]
 pub enum Direction {
-    /// +y.
+    /// A step that increases y.
     North,
-    /// +x, +y.
+    /// A diagonal step that increases both x and y.
     NorthEast,
-    /// +x.
+    /// A step that increases x.
     East,
-    /// +x, -y.
+    /// A diagonal step that increases x and decreases y.
     SouthEast,
-    /// -y.
+    /// A step that decreases y.
     South,
-    /// -x, -y.
+    /// A diagonal step that decreases both x and y.
     SouthWest,
-    /// -x.
+    /// A step that decreases x.
     West,
-    /// -x, +y.
+    /// A diagonal step that decreases x and increases y.
     NorthWest,
 }
 
+/// The compass abbreviation of each direction, in the order of [`Direction::ALL`].
 const NAMES: [&str; 8] = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 
+/// The offset of a step in each direction, in the order of [`Direction::ALL`].
 const OFFSETS: [Cell; 8] = [
     Cell::new(0, 1),
     Cell::new(1, 1),
@@ -38,7 +45,7 @@ const OFFSETS: [Cell; 8] = [
 ];
 
 impl Direction {
-    /// All eight, clockwise from north.
+    /// All eight directions, clockwise from north.
     pub const ALL: [Self; 8] = [
         Self::North,
         Self::NorthEast,
@@ -50,19 +57,20 @@ impl Direction {
         Self::NorthWest,
     ];
 
-    /// The place in [`Self::ALL`].
+    /// Returns the index of this direction in [`Self::ALL`], from 0 for north to 7 for north-west.
     #[inline]
     pub const fn index(self) -> usize {
         self as usize
     }
 
-    /// The change of cell that a step makes.
+    /// Returns the change in x and y that one step in this direction makes.
     #[inline]
     pub const fn offset(self) -> Cell {
         OFFSETS[self.index()]
     }
 
-    /// The direction whose step makes this change of cell, if there is one.
+    /// Returns the direction whose step changes x and y by `offset`, or `None` if `offset` is not a
+    /// single step.
     #[inline]
     pub fn from_offset(offset: Cell) -> Option<Self> {
         match (offset.x, offset.y) {
@@ -78,19 +86,21 @@ impl Direction {
         }
     }
 
-    /// Whether a step changes both x and y.
+    /// Returns whether a step in this direction changes both x and y.
     #[inline]
     pub const fn is_diagonal(self) -> bool {
         self.index() % 2 == 1
     }
 
-    /// The minutes that a step takes: 2, or 3 on a diagonal.
+    /// Returns how many minutes a step in this direction takes: 3 if it is diagonal, and otherwise
+    /// 2.
     #[inline]
     pub const fn minutes(self) -> u32 {
         2 + self.is_diagonal() as u32
     }
 
-    /// The direction `eighths` of a full turn clockwise from this one.
+    /// Returns this direction rotated clockwise by `eighths` times 45°. For example, `turned(4)` is
+    /// the opposite direction.
     #[inline]
     pub const fn turned(self, eighths: usize) -> Self {
         Self::ALL[self.index().wrapping_add(eighths) % 8]

@@ -1,5 +1,9 @@
 //! The geometry of the iSnork game: cells, directions, travel time and sight.
 //!
+//! The ocean is a square [`Grid`] of [`Cell`]s with the boat at its centre. Snorkelers and
+//! creatures move one cell at a time, in one of eight [`Direction`]s. A snorkeler's [`Sight`]
+//! decides which cells she can see. This crate knows nothing about creatures or scores.
+//!
 //! ```
 //! use ocean_core::{Cell, Direction, Grid, Sight};
 //!
@@ -25,15 +29,15 @@ use std::fmt;
 /// The last minute of a dive. The first is minute 0.
 pub const LAST_MINUTE: u32 = 480;
 
-/// A size or a name that the game does not allow.
+/// The error for a grid size, sight radius or direction name that the game does not allow.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum GeometryError {
-    /// `d` is not between 1 and [`Grid::MAX_D`].
+    /// The grid size `d` is not between 1 and [`Grid::MAX_D`].
     GridSize(u32),
-    /// `r` is not a finite number above 2.
+    /// The sight radius `r` is not a finite number above 2.
     SightRadius(f64),
-    /// The text names none of the eight directions.
+    /// The text is not the name of one of the eight directions.
     Direction(String),
 }
 

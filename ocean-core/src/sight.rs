@@ -1,17 +1,30 @@
+//! The test of whether one cell is visible from another.
+
 use crate::{Cell, GeometryError};
 
-/// Longer than the diagonal of the largest grid, and small enough to square.
+/// The radius to which larger radii are capped, so that the squared radius fits in a `u32`.
+///
+/// The cap changes no result, because it is longer than the diagonal of the largest grid.
 const MAX_EFFECTIVE_RADIUS: f64 = 4096.0;
 
-/// How far a snorkeler sees: a Euclidean radius, inclusive.
+/// How far a snorkeler can see.
+///
+/// A cell is in sight if the Euclidean distance from its centre to the centre of the snorkeler's
+/// cell is at most the radius `r`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sight {
     r: f64,
+    /// The largest squared distance that is in sight. Storing it lets [`Self::reaches`] use only
+    /// integers.
     max_distance_squared: u32,
 }
 
 impl Sight {
-    /// Sight of radius `r`, which is any finite number above 2.
+    /// Returns the sight with a radius of `r` cells.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`GeometryError::SightRadius`] unless `r` is a finite number above 2.
     pub fn new(r: f64) -> Result<Self, GeometryError> {
         if !(r.is_finite() && r > 2.0) {
             return Err(GeometryError::SightRadius(r));
@@ -31,19 +44,21 @@ impl Sight {
         })
     }
 
-    /// The radius, in cells.
+    /// Returns the sight radius, in cells.
     #[inline]
     pub const fn r(self) -> f64 {
         self.r
     }
 
-    /// The most cells along one axis at which something is in sight.
+    /// Returns how many whole cells a snorkeler can see along a row or column.
+    ///
+    /// The result is `r` rounded down, and capped at 4096, which is wider than any grid.
     #[inline]
     pub const fn whole_cells(self) -> u32 {
         self.max_distance_squared.isqrt()
     }
 
-    /// Whether a snorkeler at `from` sees `to`.
+    /// Returns whether a snorkeler at `from` can see the cell `to`.
     #[inline]
     pub fn reaches(self, from: Cell, to: Cell) -> bool {
         from.distance_squared(to) <= self.max_distance_squared

@@ -1,4 +1,4 @@
-//! The cost of scoring sightings.
+//! Measures the time that a ledger takes to score sightings.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};

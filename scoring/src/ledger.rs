@@ -1,47 +1,56 @@
+//! The running score of one snorkeler.
+
 use crate::{PAYING_PLACES, Points, Tariff};
 
-/// What one sighting did to a snorkeler's score.
+/// The change that one sighting made to a snorkeler's score.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Effect {
-    /// Happiness gained.
+    /// The happiness that the sighting earned.
     pub earned: Points,
-    /// Happiness lost to danger, as a positive amount.
+    /// The danger penalty that the sighting cost, as a positive amount.
     pub penalty: Points,
 }
 
-/// When a creature can still change a snorkeler's score. An engine may skip it otherwise.
+/// The distance at which a creature can still change a snorkeler's score.
+///
+/// An engine can save time by not calling [`Ledger::see`] for creatures beyond that distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interest {
-    /// Never again.
+    /// The creature can never change her score again.
     None,
-    /// Only when too close.
+    /// The creature has nothing more to pay her, but costs a penalty if it is too close.
     TooClose,
-    /// As soon as it is in sight.
+    /// The creature can still pay her, so it matters as soon as it is in sight.
     InSight,
 }
 
+/// What one species has done to one snorkeler's score so far.
 #[derive(Clone, Copy, Debug, Default)]
 struct SpeciesAccount {
+    /// How many individuals have paid her, up to [`PAYING_PLACES`].
     places_used: u8,
+    /// Whether the species has cost her a danger penalty.
     penalised: bool,
 }
 
-/// One snorkeler's score so far.
+/// One snorkeler's score so far, with the record of which creatures she has seen.
 ///
-/// Species and ids must exist in the tariff; the methods panic otherwise.
+/// A creature is identified by the index of its species in the [`Tariff`], and by its id within the
+/// species. The methods panic if the tariff has no such species or id.
 #[derive(Clone, Debug)]
 pub struct Ledger<'a> {
     tariff: &'a Tariff,
+    /// The account of each species, in the tariff's order.
     accounts: Vec<SpeciesAccount>,
-    /// One bit for each individual.
+    /// A bit set of the creatures that she has seen. [`Self::seen_bit`] locates a creature's bit.
     seen: Vec<u64>,
     earned: Points,
     penalties: Points,
 }
 
 impl<'a> Ledger<'a> {
-    /// The ledger of a snorkeler who has seen nothing.
+    /// Returns the ledger of a snorkeler who has seen nothing yet.
     pub fn new(tariff: &'a Tariff) -> Self {
         Self {
             tariff,
@@ -52,9 +61,14 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Scores one creature in sight for one minute. `too_close` matters only if it is dangerous.
+    /// Records that the snorkeler sees one creature in one minute, and returns the change to her
+    /// score.
     ///
-    /// Where [the boat shelters](crate::Rules::boat_shelters), do not call this on the boat.
+    /// `too_close` says whether the creature is in her cell or an adjacent cell. It is ignored for
+    /// a harmless species.
+    ///
+    /// Under rules where [the boat shelters](crate::Rules::boat_shelters), the caller must not call
+    /// this method while she is on the boat's cell.
     #[inline]
     pub fn see(&mut self, species: usize, id: u32, too_close: bool) -> Effect {
         let rules = self.tariff.rules;
@@ -82,7 +96,7 @@ impl<'a> Ledger<'a> {
         effect
     }
 
-    /// When this individual can still change the score.
+    /// Returns the distance at which the given creature can still change this snorkeler's score.
     #[inline]
     pub fn interest(&self, species: usize, id: u32) -> Interest {
         let (word, bit) = self.seen_bit(species, id);
@@ -95,40 +109,44 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// How many individuals of the species have paid, up to [`PAYING_PLACES`].
+    /// Returns how many individuals of `species` have paid this snorkeler, up to [`PAYING_PLACES`].
     #[inline]
     pub fn places_used(&self, species: usize) -> u32 {
         self.accounts[species].places_used.into()
     }
 
-    /// Whether a new individual of the species would pay anything.
+    /// Returns whether this snorkeler would earn anything by seeing a new individual of `species`.
     #[inline]
     pub fn can_pay(&self, species: usize) -> bool {
         self.tariff.stocks[species].pay(self.places_used(species)) > Points::ZERO
     }
 
-    /// Whether being too close to the species would cost anything.
+    /// Returns whether this snorkeler would lose anything by being too close to an individual of
+    /// `species`.
     #[inline]
     pub fn can_penalise(&self, species: usize) -> bool {
         self.tariff.stocks[species].penalty() > Points::ZERO
             && (self.tariff.rules.penalises_every_minute() || !self.accounts[species].penalised)
     }
 
-    /// Happiness gained from sightings.
+    /// Returns the total happiness that this snorkeler has earned from sightings.
     pub fn earned(&self) -> Points {
         self.earned
     }
 
-    /// Happiness lost to danger, as a positive amount.
+    /// Returns the total of this snorkeler's danger penalties, as a positive amount.
     pub fn penalties(&self) -> Points {
         self.penalties
     }
 
-    /// Happiness gained, less happiness lost.
+    /// Returns this snorkeler's earnings minus her danger penalties. A ledger does not include the
+    /// rescue penalty.
     pub fn total(&self) -> Points {
         self.earned - self.penalties
     }
 
+    /// Locates a creature in the bit set `seen`. Returns the index of its word, and the mask of its
+    /// bit.
     #[inline]
     fn seen_bit(&self, species: usize, id: u32) -> (usize, u64) {
         assert!(

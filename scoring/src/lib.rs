@@ -1,8 +1,11 @@
-//! The score of an iSnork dive under both rule sets, in exact quarter-points.
+//! Scores an iSnork dive under either rule set, in exact quarter-points.
 //!
-//! A [`Tariff`] says what the creatures of one dive are worth. Each snorkeler has a [`Ledger`],
-//! which is told what she sees. This crate knows no geometry: the caller says what is in sight
-//! and what is too close.
+//! A [`Tariff`] says what the creatures of one dive are worth. It holds a [`Stock`] for each
+//! species, and the [`Rules`] in force. Each snorkeler has a [`Ledger`], which keeps her score:
+//! call [`Ledger::see`] for each creature that she sees in each minute.
+//!
+//! This crate knows no geometry. The caller decides which creatures are in sight, and which of them
+//! are too close.
 //!
 //! ```
 //! use scoring::{Ledger, Points, Rules, Stock, Tariff};

@@ -1,36 +1,40 @@
+//! The exact number type in which scores are kept.
+
 use std::fmt;
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub};
 
-/// An exact amount of happiness, counted in quarters.
+/// An exact amount of happiness, which may be negative.
 ///
-/// The count is 128 bits wide because the worst dive within the game's limits overflows 64.
+/// The smallest payment in the game is a quarter of a point, so the amount is stored as a whole
+/// number of quarter-points. That number is 128 bits wide, because the worst possible score within
+/// the game's limits would overflow 64 bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Points(i128);
 
 impl Points {
-    /// No points.
+    /// Zero points.
     pub const ZERO: Self = Self(0);
 
-    /// A whole number of points.
+    /// Converts a whole number of points to an amount.
     #[inline]
     pub const fn whole(points: i64) -> Self {
         Self(points as i128 * 4)
     }
 
-    /// A number of quarter-points.
+    /// Converts a number of quarter-points to an amount.
     #[inline]
     pub const fn from_quarters(quarters: i128) -> Self {
         Self(quarters)
     }
 
-    /// The amount in quarter-points.
+    /// Returns the amount as a number of quarter-points.
     #[inline]
     pub const fn quarters(self) -> i128 {
         self.0
     }
 
-    /// The amount in points; exact up to 2⁵¹.
+    /// Returns the amount as a number of points. The conversion is exact up to 2⁵¹ points.
     #[inline]
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / 4.0

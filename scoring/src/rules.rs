@@ -1,22 +1,27 @@
+//! The two rule sets, and the ways in which they differ.
+
 use std::fmt;
 use std::str::FromStr;
 
-/// A rule set. It prints and parses as `standard` or `classic`.
+/// A rule set, which is displayed and parsed as `standard` or `classic`.
+///
+/// The game comes from a university course, whose written problem statement and Java simulator
+/// disagree. There is a rule set for each, and a method for each difference between them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Rules {
-    /// The course's problem statement.
+    /// The rules of the course's written problem statement.
     #[default]
     Standard,
-    /// The course's simulator.
+    /// The rules that the course's Java simulator implements.
     Classic,
 }
 
 impl Rules {
-    /// Every rule set.
+    /// All the rule sets.
     pub const ALL: &[Self] = &[Self::Standard, Self::Classic];
 
-    /// The name that files and options use.
+    /// Returns the name of this rule set, as it is written in files and command-line options.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Standard => "standard",
@@ -24,31 +29,43 @@ impl Rules {
         }
     }
 
-    /// Whether danger costs every minute for every creature, and not once per species.
+    /// Returns whether each dangerous creature costs a penalty in every minute that it is too
+    /// close.
+    ///
+    /// If not, a snorkeler pays the penalty at most once for each species.
     #[inline]
     pub const fn penalises_every_minute(self) -> bool {
         matches!(self, Self::Classic)
     }
 
-    /// Whether nothing is scored, for good or ill, on the boat's cell.
+    /// Returns whether scoring is suspended for a snorkeler on the boat's cell.
+    ///
+    /// If so, she earns nothing there, pays no danger penalty, and no creature is marked as seen.
     #[inline]
     pub const fn boat_shelters(self) -> bool {
         matches!(self, Self::Classic)
     }
 
-    /// Whether a dangerous creature that is first seen too close still pays.
+    /// Returns whether a dangerous creature pays its happiness even if it is already too close when
+    /// a snorkeler first sees it.
+    ///
+    /// If not, that individual never pays her.
     #[inline]
     pub const fn pays_when_too_close(self) -> bool {
         matches!(self, Self::Standard)
     }
 
-    /// Whether the briefing has this dive's counts, and not the board's ranges.
+    /// Returns whether the briefing gives the exact number of individuals of each species in this
+    /// dive.
+    ///
+    /// If not, the briefing gives the board's ranges, from which those numbers were drawn.
     #[inline]
     pub const fn briefs_exact_counts(self) -> bool {
         matches!(self, Self::Standard)
     }
 
-    /// Whether a creature in sight shows its last completed step.
+    /// Returns whether snorkelers can see a creature's heading, which is the direction of its last
+    /// completed step.
     #[inline]
     pub const fn shows_headings(self) -> bool {
         matches!(self, Self::Classic)
@@ -74,7 +91,7 @@ impl FromStr for Rules {
     }
 }
 
-/// Text that names no rule set.
+/// The error from parsing text that is not the name of a rule set.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownRules(String);
 

@@ -1,9 +1,14 @@
+//! What each species pays and costs in one dive, and the ceiling that follows from that.
+
 use crate::{Points, Rules};
 
-/// How many individuals of a species pay a snorkeler.
+/// The number of individuals of one species that can pay a snorkeler.
+///
+/// The first pays the species' full happiness, the second pays half, and the third pays a quarter.
 pub const PAYING_PLACES: u32 = 3;
 
-/// One species in one dive, as scoring sees it.
+/// The facts that scoring needs about one species in one dive: its happiness, whether it is
+/// dangerous, and how many individuals it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stock {
     happiness: u32,
@@ -12,7 +17,7 @@ pub struct Stock {
 }
 
 impl Stock {
-    /// `count` individuals of a species that is worth `happiness`.
+    /// Returns a stock of `count` individuals of a species that is worth `happiness`.
     pub const fn new(happiness: u32, dangerous: bool, count: u32) -> Self {
         Self {
             happiness,
@@ -21,7 +26,8 @@ impl Stock {
         }
     }
 
-    /// What an individual pays a snorkeler whom `earlier` others have paid already.
+    /// Returns what a newly seen individual pays a snorkeler who has already been paid for
+    /// `earlier` individuals of this species.
     #[inline]
     pub const fn pay(self, earlier: u32) -> Points {
         // Each point of happiness pays 4 quarters, then 2, then 1.
@@ -33,7 +39,8 @@ impl Stock {
         Points::from_quarters(self.happiness as i128 * quarters_per_point)
     }
 
-    /// What being too close to an individual costs.
+    /// Returns the penalty for being too close to an individual. It is twice the happiness for a
+    /// dangerous species, and zero for a harmless species.
     #[inline]
     pub const fn penalty(self) -> Points {
         if self.dangerous {
@@ -43,7 +50,7 @@ impl Stock {
         }
     }
 
-    /// The most that the species can pay one snorkeler.
+    /// Returns the most that one snorkeler can earn from this species.
     pub fn ceiling(self) -> Points {
         (0..self.count.min(PAYING_PLACES))
             .map(|earlier| self.pay(earlier))
@@ -52,17 +59,22 @@ impl Stock {
 }
 
 /// What the creatures of one dive are worth, under one rule set.
+///
+/// A tariff does not change during the dive, so the [`Ledger`](crate::Ledger)s of all snorkelers
+/// share it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tariff {
     pub(crate) rules: Rules,
     pub(crate) stocks: Vec<Stock>,
-    /// For each species, how many individuals the species before it have.
+    /// For each species, the total number of individuals in the species before it. Adding a
+    /// creature's id gives its index among all creatures.
     pub(crate) first_individual: Vec<usize>,
+    /// The total number of individuals in all species.
     pub(crate) individuals: usize,
 }
 
 impl Tariff {
-    /// The tariff for these species, which are numbered in this order from 0.
+    /// Returns the tariff for the given species. A species is identified by its index in `stocks`.
     pub fn new(rules: Rules, stocks: impl IntoIterator<Item = Stock>) -> Self {
         let stocks: Vec<Stock> = stocks.into_iter().collect();
         let mut individuals = 0;
@@ -79,12 +91,13 @@ impl Tariff {
         }
     }
 
-    /// The species, in order.
+    /// Returns the stock of each species, in the order that was given to [`Self::new`].
     pub fn stocks(&self) -> &[Stock] {
         &self.stocks
     }
 
-    /// The score that no team of `snorkelers` can beat.
+    /// Returns the ceiling for a team of `snorkelers`: its score if every member earned the most
+    /// from every species and paid no penalty.
     pub fn ceiling(&self, snorkelers: usize) -> Points {
         let per_snorkeler: Points = self.stocks.iter().map(|stock| stock.ceiling()).sum();
         per_snorkeler * snorkelers

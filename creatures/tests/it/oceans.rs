@@ -1,4 +1,5 @@
-//! The walk's frequencies, placement, the forecast, and what seeds mean.
+//! Checks the statistics of placement and of the walk, the forecast's accuracy, the oceans of fixed
+//! seeds, and the errors for invalid boards and scripts.
 
 use creatures::{
     Board, BoardError, Forecast, Ocean, Script, ScriptError, Species, decode_step, turn_probability,
@@ -6,6 +7,7 @@ use creatures::{
 use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
 use std::collections::BTreeMap;
 
+/// Returns an ocean of `count` moving creatures on a grid of size `d`.
 fn ocean_of_movers(count: u32, d: u32) -> Ocean {
     let board = Board::new([Species::new("Wrasse", 1).moves(true).count(count, count)]).unwrap();
     Ocean::generate(&board, Grid::new(d).unwrap(), 1)
@@ -34,6 +36,7 @@ fn steps(ocean: &Ocean, creature: usize) -> Vec<Step> {
     steps
 }
 
+/// Asserts that `hits` out of `draws` is within 4.5 standard errors of the probability `chance`.
 #[track_caller]
 fn assert_frequency(hits: usize, draws: usize, chance: f64) {
     let standard_error = (chance * (1.0 - chance) / draws as f64).sqrt();

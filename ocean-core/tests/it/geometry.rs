@@ -1,4 +1,4 @@
-//! Distances, travel times and sight against their definitions.
+//! Checks distances, travel times and sight against their definitions in the rules.
 
 use ocean_core::{Cell, Direction, GeometryError, Grid, Sight};
 use proptest::prelude::*;

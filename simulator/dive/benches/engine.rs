@@ -1,4 +1,5 @@
-//! The engine beside the tests' plain reference engine, ocean included.
+//! Measures the time for a dive, with the engine and with the tests' plain reference engine. Both
+//! times include generating the ocean.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 #[path = "../tests/it/reference.rs"]
@@ -10,6 +11,7 @@ use isnork_dive::Dive;
 use isnork_snorkeler::{Action, Direction, Fault, Rules, Senses, Setting, Snorkeler, Team, View};
 use rand::RngCore;
 
+/// A snorkeler who steps in random directions, and so adds almost nothing to the engine's time.
 struct Drifter<R>(R);
 
 impl<R: RngCore> Snorkeler for Drifter<R> {
@@ -22,7 +24,8 @@ impl<R: RngCore> Snorkeler for Drifter<R> {
     }
 }
 
-/// Three in four of the creatures move, and one species in seven is dangerous.
+/// Returns a board of `species` species with `count` individuals each. Three species in four move,
+/// and one in seven is dangerous.
 fn board(species: u32, count: u32) -> Board {
     let species_at = |index: u32| {
         Species::new("Fish", 10)

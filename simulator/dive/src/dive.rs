@@ -1,3 +1,5 @@
+//! The [`Dive`] type, which is the entry point to the engine, and its errors.
+
 use crate::engine::Engine;
 use crate::{Ending, Outcome, Recorder};
 use creatures::{Board, Ocean};
@@ -5,7 +7,11 @@ use fearless_simd::Level;
 use isnork_snorkeler::{Briefing, Fault, Setting, Team};
 use scoring::{Points, Stock, Tariff};
 
-/// One board, setting and seed, ready for any number of teams.
+/// A dive that is ready to be played: the ocean, briefing and tariff for one board, setting and
+/// seed.
+///
+/// Playing does not change a dive, so any number of teams can play the same dive and meet the same
+/// creatures.
 #[derive(Clone, Debug)]
 pub struct Dive {
     pub(crate) ocean: Ocean,
@@ -13,49 +19,59 @@ pub struct Dive {
     pub(crate) tariff: Tariff,
     pub(crate) seed: u64,
     pub(crate) muted: bool,
+    /// The best SIMD instruction set that this processor supports. Every level gives the same
+    /// outcome.
     pub(crate) simd_level: Level,
 }
 
-/// Why a dive has no outcome.
+/// The reason why a dive could not be set up or played to its end.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum DiveError {
-    /// A snorkeler could not go on.
+    /// A snorkeler returned an error.
     #[error("snorkeler {snorkeler} failed in minute {minute}: {fault}")]
     Snorkeler {
-        /// Her index.
+        /// The index of the snorkeler who failed.
         snorkeler: usize,
-        /// When she failed.
+        /// The minute in which she failed.
         minute: u32,
-        /// What she said.
+        /// The error that she returned.
         fault: Fault,
     },
-    /// A snorkeler panicked, with this message.
+    /// A snorkeler panicked. The text is the panic's message.
     #[error("panicked: {0}")]
     Panic(String),
-    /// A ready-made ocean lies on another grid than the setting's.
+    /// The ocean that was given to [`Dive::in_ocean`] has a different grid size from the setting.
     #[error("the ocean has d = {ocean}, but the setting has d = {setting}")]
     GridMismatch {
-        /// The ocean's d.
+        /// The ocean's grid size.
         ocean: u32,
-        /// The setting's d.
+        /// The setting's grid size.
         setting: u32,
     },
-    /// The dive is beyond a limit of its team, or of a recording. The text names the limit.
+    /// The team refused the dive as too large, or a recording exceeded [`Dive::MAX_EVENTS`]. The
+    /// text names the limit.
     #[error("{0}")]
     TooLarge(String),
 }
 
 impl Dive {
-    /// The most payments and penalties that a recorded dive may have.
+    /// The maximum number of [events](crate::Event) in a recorded dive. A dive without a recorder
+    /// has no such limit.
     pub const MAX_EVENTS: usize = 5_000_000;
 
-    /// Computes the ocean for this seed.
+    /// Generates the ocean for `board` and `seed`, and returns a dive in it. The seed also
+    /// determines the snorkelers' random number generators.
     pub fn new(board: &Board, setting: Setting, seed: u64) -> Self {
         Self::prepare(Ocean::generate(board, setting.grid(), seed), setting, seed)
     }
 
-    /// A dive in a ready-made ocean, such as a scripted one. `seed` is for the snorkelers.
+    /// Returns a dive in an existing ocean, such as a [scripted](Ocean::scripted) ocean. `seed`
+    /// determines only the snorkelers' random number generators.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`DiveError::GridMismatch`] if the ocean and the setting have different grids.
     pub fn in_ocean(ocean: Ocean, setting: Setting, seed: u64) -> Result<Self, DiveError> {
         if ocean.grid() != setting.grid() {
             return Err(DiveError::GridMismatch {
@@ -66,6 +82,7 @@ impl Dive {
         Ok(Self::prepare(ocean, setting, seed))
     }
 
+    /// Builds the tariff and the briefing for an ocean whose grid matches the setting.
     fn prepare(ocean: Ocean, setting: Setting, seed: u64) -> Self {
         let species_counts = || ocean.board().species().iter().zip(ocean.counts());
         let stocks = species_counts()
@@ -91,43 +108,56 @@ impl Dive {
         }
     }
 
-    /// Sets whether every letter is dropped.
+    /// Sets whether the iSnork is muted. A muted iSnork discards every letter, but still shows
+    /// everyone's cell.
     #[must_use]
     pub fn muted(self, muted: bool) -> Self {
         Self { muted, ..self }
     }
 
-    /// What the snorkelers are told. A strategy makes its team from this.
+    /// Returns what the snorkelers are told before the dive. A strategy creates its team from the
+    /// briefing.
     pub fn briefing(&self) -> &Briefing {
         &self.briefing
     }
 
-    /// What the creatures do.
+    /// Returns the dive's creatures, with all of their moves.
     pub fn ocean(&self) -> &Ocean {
         &self.ocean
     }
 
-    /// What the creatures are worth.
+    /// Returns what each species pays and costs in this dive.
     pub fn tariff(&self) -> &Tariff {
         &self.tariff
     }
 
-    /// The seed.
+    /// Returns the seed with which this dive was created.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// The score that no team can beat.
+    /// Returns the dive's ceiling: the team's score if every snorkeler earned the most from every
+    /// species and paid no penalty.
     pub fn ceiling(&self) -> Points {
         self.tariff.ceiling(self.briefing.setting().n())
     }
 
-    /// Plays the dive.
+    /// Plays the dive with `team`, and returns the outcome.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if the team refuses the dive, or if a snorkeler fails or panics.
     pub fn play(&self, team: &Team) -> Result<Outcome, DiveError> {
         self.play_out(team, None)?.into_result()
     }
 
-    /// Plays the dive to the same outcome, and shows `recorder` every minute of it.
+    /// Plays the dive like [`Self::play`], and shows every minute to `recorder`. Recording does not
+    /// change the outcome.
+    ///
+    /// # Errors
+    ///
+    /// Besides the errors of [`Self::play`], returns [`DiveError::TooLarge`] if the dive has more
+    /// than [`Self::MAX_EVENTS`] events.
     pub fn play_recorded(
         &self,
         team: &Team,
@@ -136,7 +166,15 @@ impl Dive {
         self.play_out(team, Some(recorder))?.into_result()
     }
 
-    /// Plays the dive to its end, also if a snorkeler fails.
+    /// Plays the dive to its last minute, even if a snorkeler fails or panics.
+    ///
+    /// After a failure, the whole team stands still and is still scored. The failure is reported in
+    /// [`Ending::failure`].
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if the team refuses the dive, or if a recording exceeds
+    /// [`Self::MAX_EVENTS`].
     pub fn play_out(
         &self,
         team: &Team,
@@ -151,7 +189,7 @@ mod tests {
     use super::*;
     use isnork_snorkeler::{Action, Direction, Rules, Snorkeler, View};
 
-    /// Steers by what she sees, so that a wrong view changes the outcome.
+    /// A snorkeler who steers by what she sees, so that a wrong view changes the outcome.
     struct Follower {
         /// A running total of everything that she has seen.
         checksum: usize,

@@ -1,7 +1,10 @@
-//! The iSnork engine: it plays one team through one dive, under either rule set.
+//! The iSnork engine, which plays one team through one dive under either rule set.
 //!
-//! A [`Dive`] holds the ocean of one seed, so playing it again with other parameters or another
-//! strategy costs only the snorkelers' part. A [`Recorder`] can watch every minute.
+//! A [`Dive`] holds the ocean that one seed generates. The creatures' moves are computed only once,
+//! so it is cheap to play the same dive again with another strategy or other parameters.
+//!
+//! [`Dive::play`] returns the team's [`Outcome`]. To watch every minute of a dive, use a
+//! [`Recorder`]. To advance a dive one minute at a time, use a [`Stepper`].
 //!
 //! ```
 //! use creatures::{Board, Species};
@@ -37,5 +40,8 @@ pub use outcome::{Cause, Ending, Loss, Outcome, SnorkelerOutcome};
 pub use recorder::{Event, Frame, Recorder};
 pub use stepper::Stepper;
 
-/// Rises whenever the same board, setting, seed and actions could give another result.
+/// The version of the rules that this engine implements.
+///
+/// The number is increased whenever the same board, setting, seed and actions could give a
+/// different result.
 pub const RULES_VERSION: u32 = 1;

@@ -1,70 +1,85 @@
+//! The result of a dive: the scores, and the reasons why they fell short of the ceiling.
+
 use crate::DiveError;
 use isnork_snorkeler::{Cell, LAST_MINUTE};
 use scoring::Points;
 
-/// How a dive went for the team.
+/// The result of one dive for the whole team.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// `earned`, less `danger` and `rescue`.
+    /// The team's score, which is `earned` minus `danger` and `rescue`.
     pub score: Points,
-    /// The score that no team can beat.
+    /// The team's score if every snorkeler had earned the most from every species and paid no
+    /// penalty.
     pub ceiling: Points,
-    /// Happiness from sightings.
+    /// The happiness that the whole team earned from sightings.
     pub earned: Points,
-    /// Happiness lost to danger, as a positive amount.
+    /// The total of the team's danger penalties, as a positive amount.
     pub danger: Points,
-    /// Rescue penalties, as a positive amount.
+    /// The total of the team's rescue penalties, as a positive amount.
     pub rescue: Points,
-    /// The part of the ceiling that needed creatures which nobody was paid for. The rest of the
-    /// gap between `earned` and `ceiling` was found by someone, but not reached by everyone.
+    /// The points that were lost because the team as a whole found too few individuals of a
+    /// species.
+    ///
+    /// The rest of the gap between `earned` and `ceiling` comes from creatures that paid some
+    /// snorkelers but not all of them.
     pub never_found: Points,
-    /// How many snorkelers ended away from the boat.
+    /// The number of snorkelers who ended the dive away from the boat.
     pub stranded: usize,
-    /// Each snorkeler's part, by index.
+    /// The result of each snorkeler, by index.
     pub snorkelers: Vec<SnorkelerOutcome>,
-    /// The parts of the gap between `score` and `ceiling`, which add up to it exactly.
+    /// The gap between `score` and `ceiling`, broken down by cause and species. The losses add up
+    /// to the gap exactly.
     pub losses: Vec<Loss>,
 }
 
-/// Why a team scored less than the ceiling.
+/// A reason why a team scored less than the ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// Creatures paid nobody.
+    /// Creatures that the ceiling counts on paid no snorkeler at all.
     NeverFound,
-    /// Creatures paid someone, but not everyone.
+    /// Creatures paid some snorkelers, but the other snorkelers did not reach them.
     NotReached,
-    /// Snorkelers came too close to danger.
+    /// Snorkelers came too close to dangerous creatures.
     Danger,
-    /// Snorkelers ended away from the boat.
+    /// Snorkelers ended the dive away from the boat.
     Rescue,
 }
 
-/// One part of the gap to the ceiling.
+/// One part of the gap between a team's score and the ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Loss {
-    /// Why it was lost.
+    /// The reason why the points were lost.
     pub cause: Cause,
-    /// The species' place on the board. Rescues have none.
+    /// The board's index of the species concerned, or `None` for [`Cause::Rescue`].
     pub species: Option<usize>,
-    /// How much, as a positive amount.
+    /// The number of points that were lost, as a positive amount.
     pub points: Points,
-    /// When it shows: at the species' first payment or penalty, or else at the end.
+    /// The minute in which to look for the loss in a replay.
+    ///
+    /// For [`Cause::NotReached`] it is the minute of the species' first payment, and for
+    /// [`Cause::Danger`] the minute of its first penalty. For the other causes it is the last
+    /// minute.
     pub minute: u32,
 }
 
-/// A dive that was played to its end, whatever the team did.
+/// The result of [`Dive::play_out`](crate::Dive::play_out), which plays to the last minute even if
+/// the team fails.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Ending {
-    /// How it ended. After a failure, steps under way end, and then the team stands still.
+    /// The outcome at the last minute. After a failure, snorkelers finish the steps that they have
+    /// started, and then stand still.
     pub outcome: Outcome,
-    /// Any failure, and the outcome up to it, without rescues.
+    /// If the team failed, the error and the outcome at that moment. That outcome includes no
+    /// rescue penalties.
     pub failure: Option<(DiveError, Outcome)>,
 }
 
 impl Ending {
+    /// Returns the error if the team failed, and otherwise the outcome.
     pub(crate) fn into_result(self) -> Result<Outcome, DiveError> {
         match self.failure {
             Some((error, _)) => Err(error),
@@ -73,33 +88,35 @@ impl Ending {
     }
 }
 
-/// How a dive went for one snorkeler.
+/// The result of one dive for one snorkeler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SnorkelerOutcome {
-    /// Happiness from sightings.
+    /// The happiness that the snorkeler earned from sightings.
     pub earned: Points,
-    /// Happiness lost to danger, as a positive amount.
+    /// The total of the snorkeler's danger penalties, as a positive amount.
     pub danger: Points,
-    /// Her rescue penalty, as a positive amount.
+    /// The snorkeler's rescue penalty, as a positive amount. It is zero if she ended on the boat.
     pub rescue: Points,
-    /// Her cell at the last minute.
+    /// The snorkeler's cell in the last minute.
     pub end: Cell,
 }
 
 impl SnorkelerOutcome {
-    /// Her part of the team's score.
+    /// Returns the snorkeler's contribution to the team's score: her earnings minus her penalties.
     pub fn score(&self) -> Points {
         self.earned - self.danger - self.rescue
     }
 
-    /// Whether she ended away from the boat.
+    /// Returns whether the snorkeler ended the dive away from the boat.
     pub fn is_stranded(&self) -> bool {
         self.end != Cell::BOAT
     }
 }
 
 impl Outcome {
+    /// Adds up the snorkelers' results. `losses` has the losses for each species, and this function
+    /// appends the loss for rescues.
     pub(crate) fn new(
         snorkelers: Vec<SnorkelerOutcome>,
         ceiling: Points,

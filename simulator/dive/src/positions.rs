@@ -1,27 +1,37 @@
-//! Where the creatures are now, laid out for a vectorised search.
+//! The creatures' current positions, laid out for a search with SIMD instructions.
 //!
-//! The search compares only the low byte of each coordinate, 32 creatures at a time, against a
-//! square. That finds every creature in range and a few more, which an exact test drops. In the
-//! usual settings, bytes are enough for the exact test of sight too.
+//! Creatures are stored in [`Group`]s of 32, one creature in each lane of a vector. A search looks
+//! only at the low byte of each coordinate, and tests all 32 creatures at once against a square
+//! around a snorkeler. That finds every creature in range and a few others, which an exact test
+//! then drops.
+//!
+//! With the usual grid sizes and sight radii, the exact test of sight can work on the low bytes
+//! too. [`SightTest`] decides whether it can.
 
 use creatures::{Board, Ocean};
 use fearless_simd::{Simd, i8x32, i16x16, mask8x32, prelude::*, u8x32};
 use isnork_snorkeler::{Cell, Direction, Rules, Setting, Sight, Sighting};
 
+/// The number of creatures in a [`Group`], which is the number of bytes in a 256-bit vector.
 pub(crate) const LANES: usize = 32;
 
-/// For each of 32 creatures, half the side of the square in which it matters.
+/// The *reach* of each creature in a group, for one snorkeler.
+///
+/// A creature matters to the snorkeler only if it is at most its reach away from her along both
+/// axes.
 pub(crate) type Reaches = [i8; LANES];
 
-/// The reach of a creature that does not matter anywhere.
+/// The reach of a creature that does not matter at any distance.
 pub(crate) const NO_REACH: i8 = -1;
 
-/// The reach that covers `cells` along each axis. The largest one covers every byte.
+/// Converts a distance in cells to a reach. Distances above 127 are capped, which loses nothing
+/// because a reach of 127 already matches every low byte.
 pub(crate) fn reach(cells: u32) -> i8 {
     cells.min(i8::MAX as u32) as i8
 }
 
-/// The low bytes of a snorkeler's x and y, in every lane.
+/// A snorkeler's position, ready to be compared with a [`Group`]. The low byte of each coordinate
+/// is repeated in every lane.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Viewpoint {
@@ -39,7 +49,7 @@ impl Viewpoint {
     }
 }
 
-/// The set bits of `lanes`, lowest first.
+/// Returns the indices of the set bits in the mask `lanes`, from the lowest up.
 #[inline(always)]
 pub(crate) fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
@@ -54,8 +64,10 @@ pub(crate) fn each_lane(mut lanes: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// For each step code, the change of x and of y. Byte shuffles look up within each half
-/// of a vector, so both halves hold the table.
+/// Two lookup tables, which map a [step code](Ocean::step_codes) to its change in x and in y.
+///
+/// A SIMD byte shuffle looks up values within each 16-byte half of a vector, so both halves hold a
+/// copy of the table.
 const OFFSETS_BY_CODE: [[i8; LANES]; 2] = {
     let mut offsets = [[0; LANES]; 2];
     let mut index = 0;
@@ -71,7 +83,8 @@ const OFFSETS_BY_CODE: [[i8; LANES]; 2] = {
     offsets
 };
 
-/// The direction of each step code.
+/// Maps a step code to its direction. The table is padded to a power of two, so that a cheap
+/// remainder can replace the bounds check.
 const HEADINGS_BY_CODE: [Option<Direction>; 16] = {
     let mut headings = [None; 16];
     let mut index = 0;
@@ -82,18 +95,20 @@ const HEADINGS_BY_CODE: [Option<Direction>; 16] = {
     headings
 };
 
-/// The test of sight.
+/// The precomputed values that [`Group::in_sight`] needs for one setting.
 #[derive(Clone, Copy)]
 pub(crate) struct SightTest {
     sight: Sight,
+    /// The sight radius in whole cells, repeated in every lane.
     reaches: Reaches,
-    /// The largest squared distance in sight, if low bytes are enough to test it.
+    /// The largest squared distance that is in sight, or `None` if this setting is too large for
+    /// sight to be tested on low bytes alone.
     byte_limit: Option<u8>,
 }
 
-/// The largest distance along an axis whose square is looked up. Larger ones count as this one.
+/// The largest distance in [`SQUARES`]. Longer distances along an axis are capped to this value.
 const MAX_TABLE_DISTANCE: u8 = 15;
-/// Both halves hold the squares up to that.
+/// A lookup table of the squares of 0 to 15, with a copy in each 16-byte half of the vector.
 const SQUARES: [u8; LANES] = {
     let mut squares = [0; LANES];
     let mut lane = 0;
@@ -106,6 +121,7 @@ const SQUARES: [u8; LANES] = {
 };
 
 impl SightTest {
+    /// Returns whether the low bytes of the coordinates are enough for an exact test of sight.
     pub(crate) fn fits_bytes(&self) -> bool {
         self.byte_limit.is_some()
     }
@@ -135,22 +151,27 @@ impl SightTest {
 // A group stores each species index in 16 bits.
 const _: () = assert!(Board::MAX_SPECIES <= u16::MAX as usize);
 
-/// 32 creatures. The arrays of two are for x and for y.
+/// Up to 32 creatures, stored as one array for each attribute. A creature's index in those arrays
+/// is its *lane*.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Group {
+    /// The low byte of each creature's x coordinate, and then of each y coordinate.
     low_bytes: [[i8; LANES]; 2],
+    /// Each creature's full x coordinate, and then each y coordinate.
     coordinates: [[i16; LANES]; 2],
+    /// The code of each creature's last completed step. It stays 0 if the rules hide headings.
     last_step: [u8; LANES],
-    /// All ones if the rules show headings, and 0 otherwise.
+    /// A mask for step codes: all ones if the rules show headings, and otherwise 0.
     heading_mask: u8,
-    /// The lanes that hold a creature.
+    /// A bit mask of the lanes that hold a creature. Only the last group can have empty lanes.
     occupied_lanes: u32,
     species: [u16; LANES],
     ids: [u32; LANES],
 }
 
 impl Group {
+    /// Moves each creature by the step that its entry in `codes` names.
     #[inline(always)]
     fn advance<S: Simd>(&mut self, simd: S, codes: &[u8; LANES]) {
         let codes = u8x32::load_array_ref(simd, codes);
@@ -175,8 +196,11 @@ impl Group {
             .store_array(&mut self.last_step);
     }
 
-    /// The lanes whose creatures are surely beyond their reach from `viewpoint`. A difference of -128
-    /// has no absolute value, so even a lane without reach can be missing from these.
+    /// Returns a mask of the lanes whose creatures are certainly further from `viewpoint` than
+    /// their reach.
+    ///
+    /// The other lanes still need an exact test. They can even include a lane with [`NO_REACH`],
+    /// because the absolute value of a difference of -128 overflows and stays negative.
     #[inline(always)]
     pub(crate) fn out_of_reach<S: Simd>(
         &self,
@@ -188,6 +212,8 @@ impl Group {
         dx.max(dy).simd_gt(i8x32::load_array_ref(simd, reaches))
     }
 
+    /// Returns each creature's distance from `viewpoint` along x and along y, computed from the low
+    /// bytes alone.
     #[inline(always)]
     fn distances<S: Simd>(&self, simd: S, viewpoint: &Viewpoint) -> [i8x32<S>; 2] {
         let dx = i8x32::load_array_ref(simd, &self.low_bytes[0])
@@ -197,8 +223,10 @@ impl Group {
         [dx.abs(), dy.abs()]
     }
 
-    /// Exactly the lanes whose creatures are in sight from `cell`, which is where `viewpoint` is.
-    /// `BYTES` is [`SightTest::fits_bytes`].
+    /// Returns a bit mask of exactly the lanes whose creatures are in sight from `cell`.
+    ///
+    /// `viewpoint` must be the viewpoint at `cell`, and `BYTES` must equal
+    /// [`SightTest::fits_bytes`].
     #[inline(always)]
     pub(crate) fn in_sight<S: Simd, const BYTES: bool>(
         &self,
@@ -230,12 +258,14 @@ impl Group {
         in_range.to_bitmask() as u32 & self.occupied_lanes
     }
 
+    /// Returns the creature in `lane` as a snorkeler would see it.
     #[inline(always)]
     pub(crate) fn sighting(&self, lane: usize) -> Sighting {
         Sighting::new(self.species[lane].into(), self.ids[lane], self.cell(lane))
             .heading(HEADINGS_BY_CODE[usize::from(self.last_step[lane]) % HEADINGS_BY_CODE.len()])
     }
 
+    /// Returns the cell of the creature in `lane`.
     #[inline(always)]
     pub(crate) fn cell(&self, lane: usize) -> Cell {
         Cell::new(
@@ -245,12 +275,16 @@ impl Group {
     }
 }
 
+/// The current cell and heading of every creature in a dive.
 pub(crate) struct Positions<'a> {
     ocean: &'a Ocean,
+    /// The creatures, in the ocean's order. Creature `i` is in lane `i % LANES` of group
+    /// `i / LANES`.
     pub(crate) groups: Vec<Group>,
 }
 
 impl<'a> Positions<'a> {
+    /// Returns the positions of the ocean's creatures in minute 0.
     pub(crate) fn new(ocean: &'a Ocean, rules: Rules) -> Self {
         let mut groups = vec![Group::default(); ocean.creatures().len().div_ceil(LANES)];
         for (index, creature) in ocean.creatures().iter().enumerate() {
@@ -270,11 +304,13 @@ impl<'a> Positions<'a> {
         Self { ocean, groups }
     }
 
+    /// Returns the number of creatures.
     pub(crate) fn len(&self) -> usize {
         self.ocean.creatures().len()
     }
 
-    /// Completes the steps that end in `minute`.
+    /// Moves the creatures whose steps end in `minute`. Call this method once for each minute, in
+    /// order.
     #[inline(always)]
     pub(crate) fn advance<S: Simd>(&mut self, simd: S, minute: u32) {
         let (full_chunks, remainder) = self.ocean.step_codes(minute).as_chunks();
@@ -287,11 +323,13 @@ impl<'a> Positions<'a> {
         }
     }
 
+    /// Returns the cell of the creature with the given index in the ocean.
     #[inline(always)]
     pub(crate) fn cell(&self, creature: usize) -> Cell {
         self.groups[creature / LANES].cell(creature % LANES)
     }
 
+    /// Returns the creature with the given index in the ocean, as a snorkeler would see it.
     #[inline(always)]
     pub(crate) fn sighting(&self, creature: usize) -> Sighting {
         self.groups[creature / LANES].sighting(creature % LANES)

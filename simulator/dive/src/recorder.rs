@@ -1,10 +1,16 @@
+//! The hook through which replays and traces watch a dive.
+
 use crate::engine::Engine;
 use isnork_snorkeler::{Cell, Letter, Note, Sighting};
 use scoring::Points;
 
-/// Watches a dive. Without one, the engine keeps no record at all.
+/// An observer that is shown every minute of a dive. Any closure that takes a [`Frame`] is a
+/// recorder.
+///
+/// A dive that is played without a recorder does no recording work.
 pub trait Recorder {
-    /// Called at the end of each minute, from 0 to the last, after everyone has acted.
+    /// Receives the state of the dive at the end of a minute, after every snorkeler has acted. The
+    /// engine calls this method once for each minute, in order from minute 0.
     fn minute(&mut self, frame: &Frame);
 }
 
@@ -14,40 +20,42 @@ impl<F: FnMut(&Frame)> Recorder for F {
     }
 }
 
-/// A creature that changed a snorkeler's score.
+/// A payment or penalty that one creature caused for one snorkeler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Event {
-    /// The snorkeler's index.
+    /// The index of the snorkeler whose score changed.
     pub snorkeler: usize,
-    /// The creature's place in [`Ocean::creatures`](creatures::Ocean::creatures).
+    /// The creature's index in [`Ocean::creatures`](creatures::Ocean::creatures).
     pub creature: usize,
-    /// Happiness gained.
+    /// The happiness that the snorkeler earned.
     pub earned: Points,
-    /// Happiness lost to danger, as a positive amount.
+    /// The danger penalty that the snorkeler paid, as a positive amount.
     pub penalty: Points,
 }
 
-/// One minute of a dive. Methods that take a snorkeler's index panic if there is no such one.
+/// The full state of a dive at the end of one minute, as a [`Recorder`] sees it.
+///
+/// Methods that take a snorkeler's index panic if the index is out of range.
 pub struct Frame<'a> {
     pub(crate) engine: &'a Engine<'a>,
     pub(crate) minute: u32,
 }
 
 impl Frame<'_> {
-    /// The minute.
+    /// Returns the minute that this frame shows.
     pub fn minute(&self) -> u32 {
         self.minute
     }
 
-    /// Every creature as a snorkeler would see it, in the order of
+    /// Returns every creature in the ocean, whether or not anyone sees it, in the order of
     /// [`Ocean::creatures`](creatures::Ocean::creatures).
     pub fn creatures(&self) -> impl ExactSizeIterator<Item = Sighting> {
         let positions = &self.engine.positions;
         (0..positions.len()).map(|creature| positions.sighting(creature))
     }
 
-    /// The places in [`Self::creatures`] of those that this snorkeler sees.
+    /// Returns the creatures that `snorkeler` can see, as indices into [`Self::creatures`].
     pub fn in_sight(&self, snorkeler: usize) -> impl Iterator<Item = usize> {
         let positions = &self.engine.positions;
         let cell = self.engine.cells[snorkeler];
@@ -55,27 +63,28 @@ impl Frame<'_> {
         (0..positions.len()).filter(move |&creature| sight.reaches(cell, positions.cell(creature)))
     }
 
-    /// Each snorkeler's cell.
+    /// Returns each snorkeler's cell, by index.
     pub fn snorkelers(&self) -> &[Cell] {
         &self.engine.cells
     }
 
-    /// What each snorkeler pressed in this minute.
+    /// Returns the letter that each snorkeler pressed in this minute, by index.
     pub fn letters(&self) -> &[Option<Letter>] {
         &self.engine.letters
     }
 
-    /// What changed the score in this minute, ordered by snorkeler and then by creature.
+    /// Returns this minute's payments and penalties, ordered by snorkeler and then by creature.
     pub fn events(&self) -> &[Event] {
         self.engine.scorer.events()
     }
 
-    /// This snorkeler's happiness so far, without any rescue penalty.
+    /// Returns the score of `snorkeler` so far, without any rescue penalty.
     pub fn happiness(&self, snorkeler: usize) -> Points {
         self.engine.scorer.ledger(snorkeler).total()
     }
 
-    /// What this snorkeler has in mind, if her strategy says.
+    /// Returns the explanation that `snorkeler` gives for her latest action, if her strategy
+    /// provides one.
     pub fn note(&self, snorkeler: usize) -> Option<Note> {
         self.engine.snorkelers[snorkeler].note()
     }

@@ -146,7 +146,7 @@ impl<'a> Scorer<'a> {
             // Usually nothing is near either snorkeler, and one test dismisses both.
             if !(first & second).all_true() {
                 for (snorkeler, out_of_reach) in [(2 * pair, first), (2 * pair + 1, second)] {
-                    // To avoid a branch, the entry is always written, but kept only if it has lanes.
+                    // To avoid a branch, always write the entry, but keep it only if it has lanes.
                     self.near_matches[count] = NearMatch {
                         snorkeler: snorkeler as u32,
                         lanes: !(out_of_reach.to_bitmask() as u32),

@@ -1,11 +1,14 @@
+//! Plays a dive one minute at a time, under the caller's control.
+
 use crate::engine::Engine;
 use crate::{Dive, DiveError, Outcome};
 use isnork_snorkeler::{LAST_MINUTE, Team, View};
 use scoring::Points;
 
-/// A dive that pauses in each minute, after the scoring and before anyone acts.
+/// A dive in progress that the caller advances one minute at a time.
 ///
-/// Methods that take a snorkeler's index panic if there is no such one.
+/// The dive pauses in each minute after the sightings have been scored, and before any snorkeler
+/// acts. Methods that take a snorkeler's index panic if the index is out of range.
 pub struct Stepper<'a> {
     engine: Engine<'a>,
     minute: u32,
@@ -13,7 +16,11 @@ pub struct Stepper<'a> {
 }
 
 impl<'a> Stepper<'a> {
-    /// Pauses in minute 0.
+    /// Starts `dive` with `team`, and pauses in minute 0.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`DiveError::TooLarge`] if the team refuses the dive.
     pub fn new(dive: &'a Dive, team: &Team) -> Result<Self, DiveError> {
         let mut engine = Engine::new(dive, team)?;
         engine.move_and_score(0);
@@ -24,23 +31,29 @@ impl<'a> Stepper<'a> {
         })
     }
 
-    /// The minute in which it has paused.
+    /// Returns the minute in which the dive is paused.
     pub fn minute(&self) -> u32 {
         self.minute
     }
 
-    /// All that this snorkeler knows now.
+    /// Returns what `snorkeler` can observe in the current minute.
     pub fn view(&mut self, snorkeler: usize) -> View<'_> {
         self.engine.view(self.minute, snorkeler)
     }
 
-    /// Her happiness so far, without any rescue penalty.
+    /// Returns the score of `snorkeler` so far, without any rescue penalty.
     pub fn happiness(&self, snorkeler: usize) -> Points {
         self.engine.scorer.ledger(snorkeler).total()
     }
 
-    /// Has everyone act, and pauses in the next minute. From the last minute on, it gives the
-    /// outcome that [`Dive::play`] would.
+    /// Lets every snorkeler act, and then advances to the next minute.
+    ///
+    /// Returns `None` until the snorkelers have acted in the last minute. That call and all later
+    /// calls return the outcome that [`Dive::play`] would give.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if a snorkeler fails.
     pub fn step(&mut self) -> Result<Option<Outcome>, DiveError> {
         if !self.is_over {
             self.engine.decide(self.minute)?;

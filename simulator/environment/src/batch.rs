@@ -1,25 +1,38 @@
+//! Plays several episodes in lockstep.
+
 use isnork_dive::Outcome;
 use isnork_snorkeler::{Action, LAST_MINUTE};
 
 use crate::episode::Episode;
 use crate::{ACTIONS, Environment, Error, Observations, Observer, action};
 
-/// Episodes that start together, and all end after [`LAST_MINUTE`] steps.
+/// A set of episodes that advance together. Each episode is a dive in its own ocean, and ends after
+/// [`LAST_MINUTE`] calls to [`Self::step`].
 ///
-/// Its lists go ocean by ocean, and within an ocean agent by agent.
+/// Actions, observations and rewards are flat lists. They hold all the agents of the first ocean,
+/// in seat order, then all the agents of the second ocean, and so on.
 pub struct Batch {
     environment: Environment,
+    /// An observer that is used only for the size of an observation. Each episode has its own.
     layout: Observer,
     episodes: Vec<Episode>,
+    /// The outcome of each episode. The list is empty until the episodes end.
     outcomes: Vec<Outcome>,
+    /// Whether the episodes have ended, or one of them has failed.
     is_over: bool,
 }
 
 impl Batch {
-    /// About the most memory that a batch's oceans, histories and observations may take.
+    /// The limit on a batch's estimated memory use, in bytes. The estimate covers its oceans,
+    /// histories and observations.
     pub const MAX_BYTES: u64 = 8 << 30;
 
-    /// Starts the dives of `oceans` seeds, from `first_seed` on.
+    /// Starts a batch of `oceans` dives, with consecutive seeds from `first_seed` on.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if `oceans` is 0, if the batch would exceed [`Self::MAX_BYTES`], if an
+    /// observation would list too many creatures, or if the teammates' strategy refuses the dive.
     pub fn new(environment: &Environment, first_seed: u64, oceans: usize) -> Result<Self, Error> {
         let layout = environment.any_observer()?;
         let most = (Self::MAX_BYTES / bytes_per_ocean(environment, &layout)) as usize;
@@ -42,7 +55,7 @@ impl Batch {
         })
     }
 
-    /// What each agent knows now.
+    /// Returns every agent's observation of the current minute.
     pub fn observe(&mut self) -> Observations {
         let agents = self.environment.agents();
         let mut observations = self
@@ -54,10 +67,18 @@ impl Batch {
         observations
     }
 
-    /// Plays one minute with these [numbered actions](action), and gives the rewards.
+    /// Plays one minute with a [numbered action](action()) for each agent, and returns each agent's
+    /// reward.
     ///
-    /// An agent gets the change in her own score, and an equal part of that in the strategy's
-    /// seats. Minute 0 counts towards the first step, and rescues towards the last.
+    /// An agent's reward is the change in her own score, plus an equal part of the change in the
+    /// scores of the teammates that a strategy plays. The first step's rewards include the points
+    /// from minute 0, and the last step's include the rescue penalties. All the rewards of an
+    /// episode therefore add up to the team's score.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error, and changes nothing, if the batch is over or `actions` is invalid. If a
+    /// teammate fails, the error also ends the batch.
     pub fn step(&mut self, actions: &[i64]) -> Result<Vec<f64>, Error> {
         let agents = self.environment.agents();
         if self.is_over {
@@ -88,7 +109,7 @@ impl Batch {
         Ok(rewards)
     }
 
-    /// How each dive went, once they have ended.
+    /// Returns the outcome of each dive, or `None` if the dives have not reached their end.
     pub fn outcomes(&self) -> Option<&[Outcome]> {
         if self.outcomes.len() == self.episodes.len() {
             Some(&self.outcomes)
@@ -97,7 +118,11 @@ impl Batch {
         }
     }
 
-    /// The HTML page that replays one finished dive.
+    /// Returns an HTML page that replays the dive with index `ocean`.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if the batch has no such dive, or if the dives have not ended.
     pub fn replay(&self, ocean: usize, title: &str) -> Result<String, Error> {
         let episode = self.episodes.get(ocean).ok_or(Error::Ocean(ocean))?;
         if self.outcomes().is_none() {
@@ -107,6 +132,7 @@ impl Batch {
     }
 }
 
+/// Estimates the memory that one episode needs, in bytes.
 fn bytes_per_ocean(environment: &Environment, layout: &Observer) -> u64 {
     /// The bytes that one snorkeler's cell, letter and action take for one minute.
     const BYTES_PER_SEAT_MINUTE: u64 = 12;

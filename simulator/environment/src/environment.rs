@@ -1,3 +1,5 @@
+//! The description of what a batch of episodes plays, and who plays it.
+
 use std::sync::Arc;
 
 use creatures::Board;
@@ -6,19 +8,23 @@ use isnork_snorkeler::{Briefing, Setting, Strategy, Team, Values};
 
 use crate::{Error, Observer};
 
-/// What is played, and by whom.
+/// The configuration of a learning task: a board, a setting, and the division of the team's seats
+/// between agents and a strategy.
 #[derive(Clone)]
 pub struct Environment {
     pub(crate) board: Board,
     pub(crate) setting: Setting,
     muted: bool,
+    /// The number of creatures that an observation lists.
     pub(crate) creatures: usize,
+    /// The agents' seats, in increasing order.
     agents: Vec<usize>,
+    /// The strategy that plays the other seats, with its parameter values.
     strategy: Option<(Arc<dyn Strategy>, Values)>,
 }
 
 impl Environment {
-    /// An environment with an agent in every seat.
+    /// Returns an environment in which every snorkeler is an agent.
     pub fn new(board: Board, setting: Setting) -> Self {
         Self {
             board,
@@ -30,19 +36,25 @@ impl Environment {
         }
     }
 
-    /// Sets whether every letter is dropped.
+    /// Sets whether the iSnork is muted. A muted iSnork discards every letter.
     #[must_use]
     pub fn muted(self, muted: bool) -> Self {
         Self { muted, ..self }
     }
 
-    /// Sets how many creatures an observation lists.
+    /// Sets how many of the nearest creatures an observation lists. The default is
+    /// [`Observer::DEFAULT_CREATURES`].
     #[must_use]
     pub fn listing(self, creatures: usize) -> Self {
         Self { creatures, ..self }
     }
 
-    /// Gives these seats to a strategy, and the rest to agents.
+    /// Lets `strategy` play the given seats with the parameter values `values`. Agents play the
+    /// other seats.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if a seat is outside the team, or if no seat is left for an agent.
     pub fn with_teammates(
         mut self,
         strategy: Arc<dyn Strategy>,
@@ -61,32 +73,39 @@ impl Environment {
         Ok(self)
     }
 
-    /// The agents' seats, in order.
+    /// Returns the seats that agents play, in increasing order.
     pub fn agents(&self) -> &[usize] {
         &self.agents
     }
 
-    /// The name of each number in an observation.
+    /// Returns the name of each number in an observation.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::Creatures`] if an observation would list too many creatures.
     pub fn feature_names(&self) -> Result<Vec<String>, Error> {
         Ok(self.any_observer()?.names())
     }
 
-    /// An observer with the layout that all its dives share.
+    /// Returns an observer whose observations have the same layout as those of every dive in this
+    /// environment.
     pub(crate) fn any_observer(&self) -> Result<Observer, Error> {
         let briefing = Briefing::new(self.setting, self.board.clone());
         Observer::new(&briefing, self.creatures)
     }
 
+    /// Generates the dive for `seed`.
     pub(crate) fn dive(&self, seed: u64) -> Dive {
         Dive::new(&self.board, self.setting, seed).muted(self.muted)
     }
 
+    /// Creates the strategy's team for one dive. Returns `None` if the environment has no strategy.
     pub(crate) fn teammates(&self, briefing: &Briefing) -> Option<Team> {
         let (strategy, values) = self.strategy.as_ref()?;
         Some(strategy.team(briefing, &values.resolve(&briefing.features())))
     }
 
-    /// A few words for a replay.
+    /// Returns short phrases that describe this environment on a replay page.
     pub(crate) fn facts(&self) -> Vec<String> {
         let mut facts = Vec::new();
         if let Some((strategy, _)) = &self.strategy {

@@ -1,4 +1,4 @@
-//! One dive, whose agents get their actions from outside.
+//! One dive in which the agents' actions are supplied from outside, a minute at a time.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -19,18 +19,21 @@ self_cell::self_cell!(
     }
 );
 
-/// A row for each minute so far, with each agent's action.
+/// The agents' actions so far, in row-major order, with a row for each minute and a column for each
+/// agent. The episode appends to the log, and the agents' snorkelers read from it.
 type ActionLog = Rc<RefCell<Vec<Action>>>;
 
+/// One dive of a [`Batch`](crate::Batch).
 pub(crate) struct Episode {
     running: RunningDive,
     observer: Observer,
     action_log: ActionLog,
-    /// Each seat's score that rewards have covered.
+    /// For each seat, the part of that snorkeler's score that has already been paid out as rewards.
     rewarded: Vec<Points>,
 }
 
 impl Episode {
+    /// Starts the dive for `seed`, and pauses it in minute 0.
     pub fn new(environment: &Environment, seed: u64) -> Result<Self, Error> {
         let dive = environment.dive(seed);
         let action_log = ActionLog::default();
@@ -43,6 +46,7 @@ impl Episode {
         })
     }
 
+    /// Appends the current observation of each seat in `agents` to `into`.
     pub fn observe(&mut self, agents: &[usize], into: &mut Observations) {
         self.running.with_dependent_mut(|_, stepper| {
             for &seat in agents {
@@ -51,7 +55,9 @@ impl Episode {
         });
     }
 
-    /// Plays a minute, and adds each agent's reward to `rewards`.
+    /// Plays one minute, in which the seats in `agents` take the corresponding `actions`.
+    ///
+    /// Appends each agent's reward to `rewards`. Returns the outcome if the dive has ended.
     pub fn step(
         &mut self,
         agents: &[usize],
@@ -89,7 +95,10 @@ impl Episode {
         })
     }
 
-    /// Plays the same action_log again, so that no episode pays for a recording that nobody watches.
+    /// Returns an HTML page that replays this episode.
+    ///
+    /// The dive is played again from the action log. That way, the many episodes that nobody
+    /// watches do not spend time on recording.
     pub fn replay(&self, environment: &Environment, title: &str) -> Result<String, Error> {
         let dive = self.running.borrow_owner();
         let team = mixed_team(environment, dive, &self.action_log);
@@ -102,7 +111,10 @@ impl Episode {
     }
 }
 
-/// Adds equal parts, rounded so that they add up exactly.
+/// Divides `points` equally among `rewards`.
+///
+/// Each part is rounded to a multiple of 1/1024, so that sums of rewards are exact in floating
+/// point. The first reward also gets the remainder.
 fn split_equally(points: f64, rewards: &mut [f64]) {
     const GRAIN: f64 = 1.0 / 1024.0;
     let agents = rewards.len() as f64;
@@ -113,6 +125,8 @@ fn split_equally(points: f64, rewards: &mut [f64]) {
     rewards[0] += points - part * agents;
 }
 
+/// Returns a team in which the agents repeat the actions in `action_log`, and the environment's
+/// strategy plays the other seats.
 fn mixed_team(environment: &Environment, dive: &Dive, action_log: &ActionLog) -> Team {
     let teammates = environment.teammates(dive.briefing());
     let convention = teammates.as_ref().and_then(Team::convention).cloned();
@@ -146,12 +160,15 @@ fn mixed_team(environment: &Environment, dive: &Dive, action_log: &ActionLog) ->
     team
 }
 
+/// One snorkeler of a mixed team.
 enum Member {
+    /// An agent, who reads her actions from column `agent_index` of the log.
     Agent {
         action_log: ActionLog,
         agent_index: usize,
         agent_count: usize,
     },
+    /// A snorkeler of the environment's strategy, with the senses that her own team declared.
     Teammate(Box<dyn Snorkeler>, Senses),
 }
 

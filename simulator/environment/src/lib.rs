@@ -1,7 +1,12 @@
-//! iSnork dives as episodes for reinforcement learning.
+//! Presents iSnork dives as episodes for reinforcement learning.
 //!
-//! An [`Environment`] says what is played, and which seats are the agents'. A [`Batch`] steps many
-//! of its oceans together. An [`Observer`] turns a view into numbers, there and in a strategy.
+//! An *agent* is a snorkeler whose actions come from the caller. An [`Environment`] describes the
+//! dives to play, and says which seats belong to agents and which to an ordinary strategy. A
+//! [`Batch`] plays many such dives in lockstep: it takes numbered actions, and returns observations
+//! and rewards.
+//!
+//! An [`Observer`] converts a snorkeler's view to an array of numbers. Batches use it for training,
+//! and a strategy can use it to run a trained policy in an ordinary dive.
 //!
 //! ```
 //! use creatures::Board;

@@ -1,11 +1,14 @@
-//! A view as numbers from -1 to 1.
+//! Converts a view to an observation: a fixed-length array of numbers from -1 to 1.
 
 use isnork_snorkeler::{Briefing, Cell, Direction, LAST_MINUTE, Letter, Sighting, Species, View};
 
 use crate::{ACTIONS, Error, action};
 
+/// The names of the features that describe the observing snorkeler.
 const OWN_FEATURES: [&str; 6] = ["time_left", "time_to_boat", "can_step", "x", "y", "index"];
+/// The names of the features that describe each member of the team.
 const TEAMMATE_FEATURES: [&str; 3] = ["x", "y", "letter"];
+/// The names of the features that describe each listed creature.
 const CREATURE_FEATURES: [&str; 11] = [
     "present",
     "x",
@@ -20,32 +23,46 @@ const CREATURE_FEATURES: [&str; 11] = [
     "heading_y",
 ];
 
-/// Observations, back to back.
+/// Any number of observations, stored one after another in flat arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Observations {
-    /// For each, a number for each of [`Observer::names`].
+    /// The features of each observation in turn. An observation has one number for each of
+    /// [`Observer::names`].
     pub features: Vec<f32>,
-    /// For each, [`ACTIONS`] flags: 0 where the action's step would count as waiting.
+    /// The action mask of each observation in turn. A mask has [`ACTIONS`] flags. A flag is 0 if
+    /// that action's step would count as waiting, and otherwise 1.
     pub masks: Vec<i8>,
 }
 
-/// Turns the views of one dive into observations. It knows nothing but the briefing.
+/// Converts the views of one dive to observations.
+///
+/// An observer uses only the briefing and the view, so an agent learns nothing that an ordinary
+/// snorkeler could not know.
 #[derive(Clone, Debug)]
 pub struct Observer {
     briefing: Briefing,
+    /// The number of creatures that an observation lists.
     creatures: usize,
+    /// The highest happiness of any species, or 1 if that is higher. It scales the happiness
+    /// feature.
     top_happiness: u32,
+    /// A reusable buffer for sorting the creatures in sight by distance.
     nearest: Vec<Sighting>,
 }
 
 impl Observer {
-    /// How many creatures an observation lists, unless set otherwise.
+    /// The default number of creatures that an observation lists.
     pub const DEFAULT_CREATURES: usize = 16;
-    /// The most that it can list.
+    /// The maximum number of creatures that an observation can list.
     pub const MAX_CREATURES: usize = 10_000;
 
-    /// An observer that lists the nearest `creatures` in sight.
+    /// Returns an observer whose observations list up to `creatures` of the creatures in sight,
+    /// nearest first.
+    ///
+    /// # Errors
+    ///
+    /// Returns [`Error::Creatures`] if `creatures` is more than [`Self::MAX_CREATURES`].
     pub fn new(briefing: &Briefing, creatures: usize) -> Result<Self, Error> {
         if creatures > Self::MAX_CREATURES {
             return Err(Error::Creatures(creatures));
@@ -59,7 +76,8 @@ impl Observer {
         })
     }
 
-    /// The name of each number in an observation. `docs/python.md` defines them.
+    /// Returns the name of each feature in an observation, in order. `docs/python.md` defines the
+    /// features.
     pub fn names(&self) -> Vec<String> {
         let mut names = Vec::from(OWN_FEATURES.map(str::to_owned));
         names.push("returns.wait".to_owned());
@@ -73,12 +91,13 @@ impl Observer {
         names
     }
 
-    /// The number of [`Self::names`].
+    /// Returns the number of features in one observation.
     pub(crate) fn width(&self) -> usize {
         let team = TEAMMATE_FEATURES.len() * self.briefing.setting().n();
         OWN_FEATURES.len() + action::STEPS + team + CREATURE_FEATURES.len() * self.creatures
     }
 
+    /// Returns an empty list with memory allocated for `count` observations.
     pub(crate) fn with_capacity_for(&self, count: usize) -> Observations {
         Observations {
             features: Vec::with_capacity(count * self.width()),
@@ -86,7 +105,7 @@ impl Observer {
         }
     }
 
-    /// Adds the observation of this view.
+    /// Appends the features and the action mask for `view` to `into`.
     pub fn observe(&mut self, view: &View, into: &mut Observations) {
         let mask = action::mask(view, self.briefing.setting().grid());
         into.masks.extend_from_slice(mask.as_flattened());
@@ -98,6 +117,8 @@ impl Observer {
         into.features.resize(end, 0.0);
     }
 
+    /// Appends the features that describe the observing snorkeler, and her ability to return to the
+    /// boat.
     fn push_own_features(&self, view: &View, features: &mut Vec<f32>) {
         let setting = self.briefing.setting();
         let here = view.cell();
@@ -120,7 +141,10 @@ impl Observer {
         features.extend(Direction::ALL.map(|step| f32::from(view.can_return_after(step, 0))));
     }
 
-    /// She comes first, so that one policy suits every seat.
+    /// Appends each snorkeler's relative position, and her letter from the previous minute.
+    ///
+    /// The list starts with the observing snorkeler and wraps round, so that one policy suits every
+    /// seat.
     fn push_team_features(&self, view: &View, features: &mut Vec<f32>) {
         let here = view.cell();
         let index = view.index();
@@ -142,6 +166,7 @@ impl Observer {
         }
     }
 
+    /// Appends the features of the nearest creatures in sight, nearest first.
     fn push_creature_features(&mut self, view: &View, features: &mut Vec<f32>) {
         let setting = self.briefing.setting();
         let here = view.cell();

@@ -1,28 +1,35 @@
+//! What a snorkeler gives back to the engine: her action, an error, or a note for the replay.
+
 use isnork_protocol::Letter;
 use ocean_core::{Cell, Direction};
 use std::error::Error;
 
-/// What a snorkeler does in one minute.
+/// What a snorkeler does in one minute. She may start a step, press a letter, or do both or
+/// neither.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Action {
-    /// The step to start. It is ignored while under way, and counts as waiting if off the grid.
+    /// The direction of the step to start, or `None` to wait.
+    ///
+    /// The step is ignored if she is in the middle of another step. A step that would leave the
+    /// grid counts as waiting.
     pub step: Option<Direction>,
-    /// The letter to press.
+    /// The letter to press on the iSnork, if any.
     pub letter: Option<Letter>,
 }
 
 impl Action {
-    /// No step and no letter.
+    /// The action that starts no step and presses no letter.
     pub const WAIT: Self = Self::new(None);
 
-    /// A step, or with `None` a wait, and no letter.
+    /// Returns the action that starts `step`, or waits if `step` is `None`. The action presses no
+    /// letter.
     #[inline]
     pub const fn new(step: Option<Direction>) -> Self {
         Self { step, letter: None }
     }
 
-    /// Sets the letter.
+    /// Sets the letter to press. `None` presses nothing.
     #[inline]
     #[must_use]
     pub const fn pressing(self, letter: Option<Letter>) -> Self {
@@ -30,27 +37,30 @@ impl Action {
     }
 }
 
-/// Why a snorkeler cannot go on. It fails the dive.
+/// The error that a snorkeler returns when she cannot continue. Any such error fails the dive.
 pub type Fault = Box<dyn Error + Send + Sync>;
 
-/// A [`Fault`] that is not hers: the host has run out of something, such as processes. A run stops
-/// there, and does not count the dive.
+/// A [`Fault`] that is not the strategy's doing: the computer has run out of a resource, such as
+/// processes.
+///
+/// A run that meets this error stops, and does not count the dive against the strategy.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Shortage(pub String);
 
-/// What a snorkeler has in mind, for people who watch a replay. It has no effect on the dive.
+/// A snorkeler's explanation of her plan, which is shown in replays. A note has no effect on the
+/// dive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
-    /// A few words.
+    /// A few words on what she is doing.
     pub text: String,
-    /// Where she is heading.
+    /// The cell towards which she is heading, if she has a goal.
     pub goal: Option<Cell>,
 }
 
 impl Note {
-    /// A note without a goal.
+    /// Returns a note with the given text and no goal.
     pub fn new(text: impl Into<String>) -> Self {
         Self {
             text: text.into(),
@@ -58,7 +68,7 @@ impl Note {
         }
     }
 
-    /// Sets the goal.
+    /// Sets the cell towards which the snorkeler is heading.
     #[must_use]
     pub fn goal(self, goal: Option<Cell>) -> Self {
         Self { goal, ..self }

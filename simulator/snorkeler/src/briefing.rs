@@ -1,10 +1,13 @@
+//! The briefing that snorkelers get before a dive, and the numeric features that summarise it.
+
 use crate::Setting;
 use creatures::{Board, Species};
 use isnork_parameters::Features;
 use isnork_protocol::{Figures, Letter};
 use scoring::{Rules, Stock};
 
-/// What every snorkeler is told before a dive. Cloning one is cheap.
+/// What every snorkeler is told before a dive: the setting and the list of species. A briefing is
+/// cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Briefing {
     setting: Setting,
@@ -12,24 +15,30 @@ pub struct Briefing {
 }
 
 impl Briefing {
-    /// A briefing that lists the species of `board` as they stand.
+    /// Returns a briefing that lists the species of `board`, with their ranges of counts unchanged.
     pub fn new(setting: Setting, board: Board) -> Self {
         Self { setting, board }
     }
 
-    /// d, r, n, the rule set and the rescue penalty.
+    /// Returns the dive's setting: the grid size, sight radius, team size, rule set and rescue
+    /// penalty.
     #[inline]
     pub fn setting(&self) -> &Setting {
         &self.setting
     }
 
-    /// The species. Under `standard`, both ends of each range are this dive's exact count.
+    /// Returns the species of the dive. [`Sighting::species`](crate::Sighting::species) is an index
+    /// into this slice.
+    ///
+    /// Under the standard rules, a species' `min_count` and `max_count` both equal its exact count
+    /// in this dive. Under the classic rules, they are the board's range.
     #[inline]
     pub fn species(&self) -> &[Species] {
         self.board.species()
     }
 
-    /// Each species' figures, to build a convention from.
+    /// Returns the species in the form from which the built-in conventions of [`isnork_protocol`]
+    /// are built.
     pub fn figures(&self) -> Vec<Figures> {
         let figures = |species: &Species| {
             let initial = species.name.chars().find_map(Letter::from_char);
@@ -40,7 +49,10 @@ impl Briefing {
         self.species().iter().map(figures).collect()
     }
 
-    /// The numbers that a parameter file's cases may test. `docs/files.md` defines them.
+    /// Returns named numbers that summarise the dive, such as its density of dangerous creatures.
+    ///
+    /// A parameter file can test these features, in order to use different values in different
+    /// kinds of dive. `docs/files.md` defines each feature.
     pub fn features(&self) -> Features {
         let setting = &self.setting;
         let area = f64::from(setting.grid().area());
@@ -96,11 +108,14 @@ impl Briefing {
     }
 }
 
+/// Returns the midpoint of the species' range of counts.
 fn middle_count(species: &Species) -> f64 {
     f64::midpoint(species.min_count.into(), species.max_count.into())
 }
 
-/// What one snorkeler can earn from the species, halfway between two counts where need be.
+/// Returns the most that one snorkeler can earn from `species` if its count is at the midpoint of
+/// its range. If the midpoint is not a whole number, the results for the two nearest counts are
+/// averaged.
 fn middle_ceiling(species: &Species) -> f64 {
     let ceiling = |count: f64| {
         Stock::new(species.happiness, false, count as u32)

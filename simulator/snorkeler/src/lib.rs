@@ -1,12 +1,15 @@
-//! The traits that an iSnork strategy implements.
+//! The traits that an iSnork strategy implements, and the types that they use.
 //!
-//! A [`Strategy`] declares its parameters. For each dive it turns a [`Briefing`] into a [`Team`],
-//! which makes one [`Snorkeler`] for each [`Seat`]. Each minute, a snorkeler gets a [`View`] and
-//! answers with an [`Action`].
+//! A strategy has three levels:
 //!
-//! The three levels follow the rules. Whatever comes from the briefing alone, such as a codebook,
-//! is the same for everyone, so a team computes it once and shares it read-only. Everything that
-//! changes belongs to one snorkeler, and reaches the others only through the iSnork.
+//! - A [`Strategy`] declares the parameters. For each dive, it turns a [`Briefing`] into a team.
+//! - A [`Team`] creates one snorkeler for each [`Seat`].
+//! - A [`Snorkeler`] receives a [`View`] in each minute, and returns an [`Action`].
+//!
+//! The levels reflect the rule that snorkelers may communicate only through the iSnork. Anything
+//! that is computed from the briefing alone, such as a codebook, is the same for everyone, so a
+//! team can compute it once and share it read-only. Any state that changes during the dive must
+//! belong to a single snorkeler.
 //!
 //! ```
 //! use isnork_snorkeler::{Action, Briefing, Cell, Direction, Fault, Snorkeler, Strategy};

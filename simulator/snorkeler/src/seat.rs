@@ -1,7 +1,12 @@
+//! Each snorkeler's index in her team, and her private source of randomness.
+
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// What tells one snorkeler from her teammates: her index and her own randomness.
+/// A snorkeler's place in her team: her index, and the key of her own random number generator.
+///
+/// All snorkelers run the same code with the same briefing, so the seat is the only thing that
+/// differs between them at the start.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seat {
     index: usize,
@@ -9,14 +14,16 @@ pub struct Seat {
 }
 
 impl Seat {
-    /// The seat with this index, whose generator has this key.
+    /// Returns the seat with the given index, whose random number generator is seeded with `key`.
     pub fn new(index: usize, key: [u8; 32]) -> Self {
         Self { index, key }
     }
 
-    /// The seats of the dive with this seed, from index 0 on and without end.
+    /// Returns an endless iterator over the seats of the dive with this seed, starting from index
+    /// 0. A team of n snorkelers takes the first n.
     ///
-    /// Each key is the output of a cipher, so it does not show the seed, nor with it the ocean.
+    /// Each key is output of the ChaCha cipher. A snorkeler therefore cannot recover the seed from
+    /// her key, and so cannot compute where the creatures are.
     pub fn all(seed: u64) -> impl Iterator<Item = Self> {
         // The seed's 8 bytes replace the dots.
         let mut master_key = *b"isnork snorkelers' keys ........";
@@ -30,17 +37,19 @@ impl Seat {
         })
     }
 
-    /// Her place in the team, from 0 to n - 1.
+    /// Returns the snorkeler's index in her team, from 0 to n - 1.
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// The key of her generator.
+    /// Returns the 32 random bytes with which [`Self::rng`] is seeded.
     pub fn key(&self) -> [u8; 32] {
         self.key
     }
 
-    /// Her random generator, at its start.
+    /// Returns a new random number generator for this snorkeler.
+    ///
+    /// Every call starts the same sequence again, so call this method once and keep the generator.
     pub fn rng(&self) -> ChaCha8Rng {
         ChaCha8Rng::from_seed(self.key)
     }

@@ -1,7 +1,10 @@
+//! The sizes and rules with which a dive is played.
+
 use ocean_core::{GeometryError, Grid, Sight};
 use scoring::Rules;
 
-/// The conditions of a dive, apart from its board and its seed.
+/// The conditions of a dive other than its board and seed: the grid size `d`, the sight radius `r`,
+/// the team size `n`, the rule set and the rescue penalty.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setting {
     grid: Grid,
@@ -11,26 +14,32 @@ pub struct Setting {
     rescue_penalty: u32,
 }
 
-/// A setting outside the game's limits.
+/// The error for a setting that is outside the game's limits.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SettingError {
-    /// A bad `d` or `r`.
+    /// The grid size `d` or the sight radius `r` is out of range.
     #[error(transparent)]
     Geometry(#[from] GeometryError),
-    /// `n` is not between 1 and [`Setting::MAX_N`].
+    /// The team size `n` is not between 1 and [`Setting::MAX_N`].
     #[error("n is {0}, but must be from 1 to {max}", max = Setting::MAX_N)]
     TeamSize(usize),
 }
 
 impl Setting {
-    /// The largest team.
+    /// The maximum number of snorkelers in a team.
     pub const MAX_N: usize = 1000;
-    /// What a snorkeler who ends away from the boat costs, unless set otherwise.
+    /// The default penalty for each snorkeler who ends the dive away from the boat, in points.
     pub const DEFAULT_RESCUE_PENALTY: u32 = 1000;
 
-    /// `n` snorkelers who see `r` cells, on a grid that reaches `d` cells from the boat, under
-    /// the standard rules.
+    /// Returns the setting in which `n` snorkelers with a sight radius of `r` cells swim on a grid
+    /// that extends `d` cells from the boat.
+    ///
+    /// The setting has the standard rules and the default rescue penalty.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if `d`, `r` or `n` is outside the game's limits.
     pub fn new(d: u32, r: f64, n: usize) -> Result<Self, SettingError> {
         let grid = Grid::new(d)?;
         let sight = Sight::new(r)?;
@@ -52,7 +61,7 @@ impl Setting {
         Self { rules, ..self }
     }
 
-    /// Sets the rescue penalty, in points.
+    /// Sets the penalty for each snorkeler who ends the dive away from the boat, in points.
     #[must_use]
     pub fn with_rescue_penalty(self, rescue_penalty: u32) -> Self {
         Self {
@@ -61,43 +70,43 @@ impl Setting {
         }
     }
 
-    /// The grid, which holds `d`.
+    /// Returns the grid, whose size is [`Self::d`].
     #[inline]
     pub fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// The sight, which holds `r`.
+    /// Returns the snorkelers' sight, whose radius is [`Self::r`].
     #[inline]
     pub fn sight(&self) -> Sight {
         self.sight
     }
 
-    /// Cells from the boat to a wall.
+    /// Returns the grid size, which is the number of cells from the boat to each edge.
     #[inline]
     pub fn d(&self) -> u32 {
         self.grid.d()
     }
 
-    /// The radius of sight, in cells.
+    /// Returns the sight radius, in cells.
     #[inline]
     pub fn r(&self) -> f64 {
         self.sight.r()
     }
 
-    /// The size of the team.
+    /// Returns the number of snorkelers in the team.
     #[inline]
     pub fn n(&self) -> usize {
         self.n
     }
 
-    /// The rule set.
+    /// Returns the rule set under which the dive is played.
     #[inline]
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// What each snorkeler who ends away from the boat costs, in points.
+    /// Returns the penalty for each snorkeler who ends the dive away from the boat, in points.
     #[inline]
     pub fn rescue_penalty(&self) -> u32 {
         self.rescue_penalty

@@ -1,6 +1,9 @@
+//! A ready-made way for a strategy to choose its steps.
+
 use crate::{Briefing, Cell, Direction, View};
 
-/// Steps towards a cell, round the danger in sight, and never out of the boat's reach.
+/// Chooses steps that lead towards a goal, avoid the dangerous creatures in sight, and always leave
+/// time to return to the boat.
 #[derive(Clone, Debug)]
 pub struct Steering {
     briefing: Briefing,
@@ -9,8 +12,10 @@ pub struct Steering {
 }
 
 impl Steering {
-    /// A cell within `danger_radius` of a dangerous creature is worth a detour: `caution` minutes
-    /// times the square of how far inside it lies.
+    /// Returns a steering that avoids cells within `danger_radius` cells of a dangerous creature.
+    ///
+    /// `caution` sets how long a detour is worth taking. A cell that lies x cells inside the radius
+    /// counts as `caution` × x² extra minutes of travel.
     pub fn new(briefing: &Briefing, danger_radius: f64, caution: f64) -> Self {
         Self {
             briefing: briefing.clone(),
@@ -19,7 +24,11 @@ impl Steering {
         }
     }
 
-    /// The minutes of detour that staying out of `cell` is worth.
+    /// Returns the cost of being in `cell`, expressed as the minutes of detour that it would be
+    /// worth to avoid the cell.
+    ///
+    /// The cost is summed over the dangerous creatures in `view`. It is 0 on the boat's cell if the
+    /// rules make the boat a shelter.
     #[inline]
     pub fn unease(&self, view: &View, cell: Cell) -> f64 {
         if cell == Cell::BOAT && self.briefing.setting().rules().boat_shelters() {
@@ -39,8 +48,12 @@ impl Steering {
         self.caution * squared_depths
     }
 
-    /// The step, or with `None` the wait, that has the least time to `goal` plus unease. Whatever
-    /// the goal, she is aboard at the end.
+    /// Returns the best step towards `goal`, or `None` if it is best to wait.
+    ///
+    /// The best choice has the lowest sum of the travel time to `goal` and the
+    /// [unease](Self::unease) of the next cell. Only choices that leave time to reach the boat are
+    /// considered. A snorkeler who always follows this method therefore ends the dive on the boat,
+    /// whatever her goals.
     #[inline]
     pub fn step(&self, view: &View, goal: Cell) -> Option<Direction> {
         let here = view.cell();

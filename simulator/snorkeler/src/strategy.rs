@@ -1,3 +1,5 @@
+//! The [`Strategy`] and [`Snorkeler`] traits, and the [`Team`] that connects them.
+
 use crate::{Action, Briefing, Fault, Note, Seat, View};
 use isnork_parameters::{Space, Values};
 use isnork_protocol::Convention;
@@ -5,79 +7,111 @@ use scoring::Rules;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-/// A way to play, with parameters to tune. One value serves many dives, on many threads.
+/// A way to play the game, with parameters that can be tuned.
+///
+/// One strategy value serves many dives on many threads at once. State that changes during a dive
+/// belongs in a [`Snorkeler`].
 pub trait Strategy: Send + Sync {
-    /// The name in results.
+    /// Returns the name that identifies this strategy in commands and results.
     fn name(&self) -> &str;
 
-    /// What it does, in a sentence.
+    /// Returns one sentence that says what this strategy does. The default is empty.
     fn description(&self) -> &str {
         ""
     }
 
-    /// Its parameters, with the defaults for this rule set. There are none unless it says so.
+    /// Returns this strategy's parameters, with their defaults for the given rule set. By default,
+    /// a strategy has no parameters.
     fn parameters(&self, _rules: Rules) -> Space {
         Space::empty()
     }
 
-    /// Whether the same seed gives the same dive. If not, a resumed run does not expect it to.
+    /// Returns whether the same seed and parameter values always give the same dive. The default is
+    /// `true`.
+    ///
+    /// If this is `false`, a resumed run does not expect a dive that it plays again to match the
+    /// stored result.
     fn is_repeatable(&self) -> bool {
         true
     }
 
-    /// Raise it when the same values come to play other dives. A run that an earlier revision
-    /// played is then not continued with this one.
+    /// Returns the revision number of this strategy's behaviour. The default is 1.
+    ///
+    /// Increase the number whenever a change to the code makes the same parameter values play
+    /// differently. A run that was started with another revision then cannot be resumed, so results
+    /// of the two are never mixed.
     fn revision(&self) -> u32 {
         1
     }
 
-    /// The files that decide how it plays. A run is not continued once one of them has changed.
+    /// Returns the files on which this strategy's behaviour depends, such as a player's source
+    /// code. By default there are none.
+    ///
+    /// A run cannot be resumed after one of these files has changed.
     fn files(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// If its snorkelers share a process, the same strategy with a new process for each.
+    /// Returns a version of this strategy that runs each snorkeler in a separate process.
+    ///
+    /// Only a strategy whose snorkelers share an external process implements this method. Others
+    /// return `None`, which is the default. Playing a dive both ways checks that the snorkelers
+    /// communicate only through the iSnork.
     fn apart(&self) -> Option<Result<Arc<dyn Strategy>, Fault>> {
         None
     }
 
-    /// The team for one dive. `values` has a value for each of [`Self::parameters`].
+    /// Creates the team for one dive. `values` holds a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
 }
 
-/// One player in one dive.
+/// The decision-making and memory of one member of a team, for one dive.
 pub trait Snorkeler {
-    /// Decides one minute. It is called in every minute, in order, unless [`Senses`] say otherwise.
+    /// Returns the snorkeler's action for the minute that `view` shows.
+    ///
+    /// The engine calls this method once in every minute, in order. With [`Senses::Blind`], it
+    /// skips the minutes in which she is in the middle of a step.
+    ///
+    /// # Errors
+    ///
+    /// Returning an error fails the dive.
     fn act(&mut self, view: &View) -> Result<Action, Fault>;
 
-    /// Shows her the view that [`Self::act`] is about to get, under [`Senses::Preview`].
+    /// Gives the snorkeler an early look at the view that her next call to [`Self::act`] will get.
+    ///
+    /// The engine calls this method only for teams with [`Senses::Preview`]. By default it does
+    /// nothing.
     fn preview(&mut self, _view: &View) -> Result<(), Fault> {
         Ok(())
     }
 
-    /// What she has in mind after her last action. Only recorders ask.
+    /// Returns an explanation of the snorkeler's latest action, to show in a replay. This method is
+    /// called only when a dive is being recorded.
     fn note(&self) -> Option<Note> {
         None
     }
 }
 
-/// What a team's snorkelers make use of. The engine saves the work of showing them the rest.
+/// How much of the view a team's snorkelers need. The engine saves time by not computing the rest.
 ///
-/// Scoring is the same for all: a snorkeler is paid for what is in sight, looked at or not.
+/// Senses do not affect scoring. A snorkeler is paid for the creatures in sight even if her view
+/// does not list them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Senses {
-    /// The whole view, every minute.
+    /// Each snorkeler gets her whole view in every minute.
     #[default]
     Full,
-    /// The view lists no creatures, and she is asked only when she can step.
+    /// Views list no creatures, and a snorkeler is asked to act only when she is free to start a
+    /// step.
     Blind,
-    /// Like `Full`, but everyone gets a [`Snorkeler::preview`] before anyone acts, so that
-    /// snorkelers in other processes can think at the same time.
+    /// Like `Full`, but in each minute every snorkeler gets a call to [`Snorkeler::preview`] before
+    /// any of them acts. That lets snorkelers in other processes compute their actions in parallel.
     Preview,
 }
 
-/// The maker of one dive's snorkelers.
+/// A factory for the snorkelers of one dive, with what the engine and the replay need to know about
+/// them.
 pub struct Team {
     make: Box<dyn Fn(Seat) -> Box<dyn Snorkeler>>,
     senses: Senses,
@@ -86,7 +120,7 @@ pub struct Team {
 }
 
 impl Team {
-    /// A team whose snorkelers come from `make`.
+    /// Returns a team that calls `make` to create the snorkeler for each seat.
     pub fn new<S: Snorkeler + 'static>(make: impl Fn(Seat) -> S + 'static) -> Self {
         Self {
             make: Box::new(move |seat| Box::new(make(seat))),
@@ -96,13 +130,14 @@ impl Team {
         }
     }
 
-    /// Declares what the snorkelers make use of.
+    /// Declares how much of the view the snorkelers need. The default is [`Senses::Full`].
     #[must_use]
     pub fn with_senses(self, senses: Senses) -> Self {
         Self { senses, ..self }
     }
 
-    /// Declares how the team spells, so that a replay can show what its letters mean.
+    /// Declares the convention in which the team talks, so that a replay can show what its letters
+    /// mean.
     #[must_use]
     pub fn with_convention(self, convention: Arc<dyn Convention>) -> Self {
         Self {
@@ -111,7 +146,10 @@ impl Team {
         }
     }
 
-    /// Declares that the dive is beyond the team's limits, so that it is not played.
+    /// Declares that the team cannot play this dive, because the dive exceeds one of the team's
+    /// limits.
+    ///
+    /// The engine then returns an error with `reason` as its message, and plays nothing.
     #[must_use]
     pub fn refusing(self, reason: impl Into<String>) -> Self {
         Self {
@@ -120,22 +158,22 @@ impl Team {
         }
     }
 
-    /// Why the team does not play this dive, if it does not.
+    /// Returns the reason that was given to [`Self::refusing`], or `None` if the team can play.
     pub fn refusal(&self) -> Option<&str> {
         self.refusal.as_deref()
     }
 
-    /// A new snorkeler for `seat`.
+    /// Creates the snorkeler for `seat`.
     pub fn snorkeler(&self, seat: Seat) -> Box<dyn Snorkeler> {
         (self.make)(seat)
     }
 
-    /// What the snorkelers make use of.
+    /// Returns how much of the view the snorkelers need.
     pub fn senses(&self) -> Senses {
         self.senses
     }
 
-    /// How the team spells, if it has said.
+    /// Returns the convention that was given to [`Self::with_convention`], if any.
     pub fn convention(&self) -> Option<&Arc<dyn Convention>> {
         self.convention.as_ref()
     }

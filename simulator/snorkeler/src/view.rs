@@ -1,23 +1,26 @@
+//! What a snorkeler can observe in one minute.
+
 use crate::Setting;
 use isnork_protocol::History;
 use ocean_core::{Cell, Direction, LAST_MINUTE};
 
-/// A creature in sight.
+/// A creature that a snorkeler can see.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Sighting {
-    /// The place of its species in the briefing.
+    /// The index of the creature's species in [`Briefing::species`](crate::Briefing::species).
     pub species: usize,
-    /// Its number within the species, from 0.
+    /// The creature's number within its species, counting from 0.
     pub id: u32,
-    /// Where it is.
+    /// The creature's current cell.
     pub cell: Cell,
-    /// Its last completed step, under `classic` only.
+    /// The direction of the creature's last completed step. It is `None` if the creature has not
+    /// moved yet, and always `None` under the standard rules.
     pub heading: Option<Direction>,
 }
 
 impl Sighting {
-    /// A sighting without a heading.
+    /// Returns a sighting of the given creature in `cell`, with no heading.
     #[inline]
     pub const fn new(species: usize, id: u32, cell: Cell) -> Self {
         Self {
@@ -28,7 +31,7 @@ impl Sighting {
         }
     }
 
-    /// Sets the heading.
+    /// Sets the direction of the creature's last completed step.
     #[inline]
     #[must_use]
     pub const fn heading(self, heading: Option<Direction>) -> Self {
@@ -36,7 +39,11 @@ impl Sighting {
     }
 }
 
-/// All that one snorkeler can know in one minute. It has no way back to the ocean.
+/// Everything that one snorkeler can observe in one minute: the time, her cell, the creatures in
+/// sight, and the iSnork.
+///
+/// A view holds no reference to the ocean, so a strategy cannot use it to find creatures that are
+/// out of sight.
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     setting: &'a Setting,
@@ -49,9 +56,12 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// The view of snorkeler `index`, who is free to step and sees no creature.
+    /// Returns the view of snorkeler `index` in `minute`, in which she sees no creatures and is
+    /// free to step. Use [`Self::seeing`] and [`Self::under_way`] to change that.
     ///
-    /// Panics if `history` lacks her cell in `minute`.
+    /// # Panics
+    ///
+    /// Panics if `history` does not have her cell for `minute`.
     #[inline]
     pub fn new(setting: &'a Setting, history: &'a History, minute: u32, index: usize) -> Self {
         let cell = history.cells_at(minute)[index];
@@ -73,50 +83,54 @@ impl<'a> View<'a> {
         Self { creatures, ..self }
     }
 
-    /// Sets whether she is in the middle of a step.
+    /// Sets whether the snorkeler is in the middle of a step.
     #[inline]
     #[must_use]
     pub fn under_way(self, under_way: bool) -> Self {
         Self { under_way, ..self }
     }
 
-    /// Her place in the team, from 0 to n - 1.
+    /// Returns the snorkeler's index in her team, from 0 to n - 1.
     #[inline]
     pub fn index(&self) -> usize {
         self.index
     }
 
-    /// The minute, from 0 to [`LAST_MINUTE`].
+    /// Returns the current minute, from 0 to [`LAST_MINUTE`].
     #[inline]
     pub fn minute(&self) -> u32 {
         self.minute
     }
 
-    /// The minutes in which steps can still end.
+    /// Returns the number of minutes until the dive ends. A step that takes exactly that long still
+    /// arrives in time.
     #[inline]
     pub fn minutes_left(&self) -> u32 {
         LAST_MINUTE.saturating_sub(self.minute)
     }
 
-    /// Her cell. It changes when a step ends.
+    /// Returns the snorkeler's cell. During a step, she stays in her old cell until the step ends.
     #[inline]
     pub fn cell(&self) -> Cell {
         self.cell
     }
 
-    /// Whether she may start a step now.
+    /// Returns whether the snorkeler can start a step, which she cannot do in the middle of another
+    /// step.
     #[inline]
     pub fn can_step(&self) -> bool {
         !self.under_way
     }
 
-    /// Whether the boat is still in reach after a minute's wait.
+    /// Returns whether the snorkeler can wait for one minute and still reach the boat by the end of
+    /// the dive.
     #[inline]
     pub fn can_wait(&self) -> bool {
         self.cell.minutes_to(Cell::BOAT) < self.minutes_left()
     }
 
-    /// Whether this step stays on the grid and leaves time to reach the boat `margin` minutes early.
+    /// Returns whether the snorkeler can take `step` and still reach the boat at least `margin`
+    /// minutes before the dive ends. Returns `false` if the step would leave the grid.
     #[inline]
     pub fn can_return_after(&self, step: Direction, margin: u32) -> bool {
         let Some(next) = self.setting.grid().step(self.cell, step) else {
@@ -126,19 +140,21 @@ impl<'a> View<'a> {
         minutes_needed.saturating_add(margin) <= self.minutes_left()
     }
 
-    /// The creatures in sight, ordered by species and then by id.
+    /// Returns the creatures in sight, ordered by species and then by id.
     #[inline]
     pub fn creatures(&self) -> &'a [Sighting] {
         self.creatures
     }
 
-    /// Everyone's cell now, as the iSnork shows it, by index.
+    /// Returns the current cell of every snorkeler, including this one, by index. The iSnork shows
+    /// those cells at any distance.
     #[inline]
     pub fn team_cells(&self) -> &'a [Cell] {
         self.history.cells_at(self.minute)
     }
 
-    /// Everyone's cells up to now, and their letters up to the last minute.
+    /// Returns the iSnork's history: everyone's cells up to this minute, and everyone's letters up
+    /// to the previous minute.
     #[inline]
     pub fn history(&self) -> &'a History {
         self.history

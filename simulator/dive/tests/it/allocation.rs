@@ -1,4 +1,4 @@
-//! The engine allocates before the first minute and after the last, and never between.
+//! Checks that the engine does not allocate between the first minute of a dive and the last.
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
 use crate::properties::Scrambler;
@@ -12,6 +12,7 @@ thread_local! {
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
 }
 
+/// The system allocator, with a count of each thread's allocations.
 struct CountingAllocator;
 
 // SAFETY: every call goes on to the system's allocator unchanged.
@@ -29,7 +30,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-/// Fails as soon as anything has been allocated since her first minute.
+/// A wrapper around a snorkeler that panics if her thread has allocated since her first minute.
 struct Auditor {
     player: Box<dyn Snorkeler>,
     initial_count: Option<u64>,

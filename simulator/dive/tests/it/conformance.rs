@@ -1,16 +1,19 @@
-//! Four dives recorded from the course's Java simulator, replayed minute for minute.
+//! Replays four dives that were recorded from the course's Java simulator, and checks that the
+//! engine agrees with them in every minute.
 
 use creatures::{Board, Ocean, Script, Species};
 use isnork_dive::{Dive, Frame};
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Rules, Setting, Snorkeler, Team, View};
 use serde::Deserialize;
 
+/// One file from `recorded/`. All results are under the classic rules, except `standard_score`.
 #[derive(Deserialize)]
 struct Recording {
     d: u32,
     r: f64,
     rescue_penalty: u32,
     score: f64,
+    /// The score of the same dive under the standard rules, computed by a separate scorer.
     standard_score: f64,
     stranded: usize,
     species: Vec<RecordedSpecies>,
@@ -31,15 +34,20 @@ struct RecordedCreature {
     species: String,
     start: (i32, i32),
     end: (i32, i32),
+    /// The directions of the steps that the creature took from minute 0, separated by spaces.
     steps: String,
 }
 
 #[derive(Clone, Deserialize)]
 struct RecordedSnorkeler {
     end: (i32, i32),
+    /// The snorkeler's final score, including any rescue penalty.
     final_happiness: f64,
+    /// The minute and direction of each step that she ordered. Some lead off the grid.
     orders: Vec<(u32, String)>,
+    /// The minute of each change to her score, with the new running total.
     happiness: Vec<(u32, f64)>,
+    /// The number of creatures in her sight in each minute.
     in_view: Vec<usize>,
 }
 

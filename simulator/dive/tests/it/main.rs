@@ -1,4 +1,5 @@
-//! The engine against recorded dives, a plain reference engine, and the rules' promises.
+//! Checks the engine against recorded dives, against a plain reference engine, and against the
+//! properties that the rules promise.
 
 mod allocation;
 mod conformance;

@@ -1,4 +1,5 @@
-//! The engine against the reference engine, on random boards and settings.
+//! Checks the engine on random boards and settings, against the reference engine and against the
+//! properties that the rules promise.
 
 use crate::reference;
 use creatures::{Board, Species};
@@ -10,7 +11,8 @@ use proptest::prelude::*;
 use rand::RngCore;
 use scoring::Points;
 
-/// Acts on a digest of all that she has been shown, so any difference in a view changes the dive.
+/// A snorkeler who acts on a hash of everything that she has been shown, so that any difference in
+/// a view changes the dive.
 pub struct Scrambler {
     digest: u64,
     heading: Direction,
@@ -66,7 +68,8 @@ impl Snorkeler for Scrambler {
     }
 }
 
-/// Swims east for ever, or fails in the given minute.
+/// A snorkeler who always swims east. She returns an error in the minute `fails_at`, if that is
+/// set.
 #[derive(Default)]
 struct Eastward {
     fails_at: Option<u32>,
@@ -94,7 +97,8 @@ fn board() -> impl Strategy<Value = Board> {
     prop::collection::vec(species, 0..6).prop_map(|species| Board::new(species).unwrap())
 }
 
-/// Large grids and long sight are where coordinates overflow a byte.
+/// Generates a setting. One in four has a large grid and a long sight radius, for which coordinates
+/// and distances overflow a byte.
 fn setting() -> impl Strategy<Value = Setting> {
     let d_and_r = prop_oneof![3 => (1..20_u32, 2.01..9.0), 1 => (100..400_u32, 20.0..300.0)];
     let n = 1..6_usize;

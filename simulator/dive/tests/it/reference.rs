@@ -1,17 +1,23 @@
-//! A plain engine that follows the rules page line by line. It shares only the ocean with the
-//! real one, and has its own geometry and scoring.
+//! A slow, plain engine that follows `docs/rules.md` line by line, for comparison with the real
+//! engine.
+//!
+//! The two engines share the ocean's creatures, but this engine has its own geometry and scoring.
 
 use creatures::Ocean;
 use isnork_snorkeler::{Cell, Direction, History, Rules, Seat, Setting, Sighting, Team, View};
 use std::collections::{HashMap, HashSet};
 
+/// Everything that the reference engine tracks about one snorkeler.
 #[derive(Default)]
 struct SnorkelerState {
     cell: Cell,
-    /// Where her step leads, and when it ends.
+    /// The step that she is in the middle of, if any.
     step: Option<Step>,
+    /// The species and id of every creature that she has seen.
     seen: HashSet<(usize, u32)>,
+    /// For each species, how many individuals she has been credited with.
     paid: HashMap<usize, usize>,
+    /// The species that have cost her a penalty, which matters under the standard rules.
     penalised: HashSet<usize>,
     score: f64,
 }
@@ -40,6 +46,7 @@ impl SnorkelerState {
         }
     }
 
+    /// Scores one creature that is in her sight for one minute.
     fn score(&mut self, ocean: &Ocean, rules: Rules, creature: &Sighting) {
         let classic = rules == Rules::Classic;
         if classic && self.cell == Cell::BOAT {
@@ -59,7 +66,7 @@ impl SnorkelerState {
     }
 }
 
-/// Each snorkeler's score, with any rescue penalty, and her last cell.
+/// Plays a dive. Returns each snorkeler's score, including any rescue penalty, and her last cell.
 pub fn play(ocean: &Ocean, setting: &Setting, seed: u64, team: &Team) -> Vec<(f64, Cell)> {
     let n = setting.n();
     let classic = setting.rules() == Rules::Classic;

@@ -1,4 +1,4 @@
-//! Episodes against the engine's own dives.
+//! Checks episodes against ordinary dives, and observations against their documentation.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -11,7 +11,7 @@ use isnork_snorkeler::{
     Snorkeler, Strategy, Team, View,
 };
 
-/// An action that depends on all of the observation.
+/// Chooses an action from a hash of the observation, so that any wrong feature changes the dive.
 fn policy(features: &[f32]) -> i64 {
     let mut hash = 0_u32;
     for feature in features {
@@ -20,7 +20,7 @@ fn policy(features: &[f32]) -> i64 {
     (hash % ACTIONS as u32).into()
 }
 
-/// The policy as an ordinary snorkeler, or else one of a strategy's.
+/// A snorkeler for an ordinary dive, who follows either [`policy`] or a built-in strategy.
 enum Member {
     Agent(Observer),
     Teammate(Box<dyn Snorkeler>, Senses),
