@@ -1,4 +1,4 @@
-//! The time for a whole dive, ocean included.
+//! Measures the time for a whole dive of `spokes`, including the generation of its ocean.
 
 use criterion::{Criterion, criterion_group, criterion_main};
 use isnork::prelude::*;
@@ -7,7 +7,8 @@ use spokes::Spokes;
 fn dive(criterion: &mut Criterion) {
     let setting = Setting::new(30, 5.0, 4).unwrap();
     let lab = Lab::on("reef", setting).unwrap().with_strategy(Spokes);
-    let (spokes, mut seeds) = (lab.candidate("spokes").unwrap(), (1..=16).cycle());
+    let spokes = lab.candidate("spokes").unwrap();
+    let mut seeds = (1..=16).cycle();
     criterion.bench_function("a dive of spokes", |bencher| {
         bencher.iter(|| lab.dive(&spokes, 0, seeds.next().unwrap()).unwrap());
     });

@@ -1,10 +1,11 @@
-//! A strategy in a crate of its own.
+//! A small iSnork strategy in a crate of its own. `docs/tutorial.md` explains it step by step.
 
 use std::f64::consts::TAU;
 
 use isnork::prelude::*;
 
-/// Swims a wheel: out along a spoke, round part of the rim, and home in time.
+/// A strategy whose routes form a wheel. Each snorkeler swims out along her own spoke, follows the
+/// rim, and returns to the boat in time.
 pub struct Spokes;
 
 impl Strategy for Spokes {
@@ -38,28 +39,27 @@ impl Strategy for Spokes {
 
 struct Swimmer {
     setting: Setting,
+    /// The radius of her circle around the boat, in cells.
     radius: f64,
+    /// How many minutes early she aims to be back at the boat.
     margin: u32,
+    /// The direction from the boat to her next waypoint on the circle, in radians.
     angle: f64,
 }
 
 impl Snorkeler for Swimmer {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        let (x, y) = (
-            self.radius * self.angle.cos(),
-            self.radius * self.angle.sin(),
-        );
-        let goal = self.setting.grid().clamp(Cell::new(x as i32, y as i32));
-        if view.cell() == goal {
+        let here = view.cell();
+        let x = self.radius * self.angle.cos();
+        let y = self.radius * self.angle.sin();
+        let waypoint = self.setting.grid().clamp(Cell::new(x as i32, y as i32));
+        if here == waypoint {
             self.angle += TAU / 16.0;
         }
-        // A step out and back takes at most 2 × 3 minutes.
-        let has_time =
-            view.cell().minutes_to(Cell::BOAT) + 2 * 3 + self.margin < view.minutes_left();
-        Ok(Action::new(view.cell().direction_to(if has_time {
-            goal
-        } else {
-            Cell::BOAT
-        })))
+
+        // One more step away from the boat, and the step back, take at most 2 × 3 minutes.
+        let has_time = here.minutes_to(Cell::BOAT) + 2 * 3 + self.margin < view.minutes_left();
+        let goal = if has_time { waypoint } else { Cell::BOAT };
+        Ok(Action::new(here.direction_to(goal)))
     }
 }

@@ -1,4 +1,5 @@
-//! The strategy with the whole command line: `spokes tune --strategy spokes`.
+//! A program that has all of the `isnork` commands, with `spokes` added to the strategies. For
+//! example, run `spokes tune --strategy spokes`.
 
 use std::process::ExitCode;
 

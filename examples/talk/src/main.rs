@@ -1,4 +1,5 @@
-//! `pod` with a convention of its own, and a small team that talks.
+//! A program that adds two strategies to the `isnork` commands. `grid` is `pod` with a custom
+//! convention, and `callers` is a small team that talks. `docs/conventions.md` explains both.
 
 mod callers;
 mod grid;
