@@ -1,30 +1,39 @@
+//! The creatures of one dive with all of their moves, which are either drawn from a seed or
+//! scripted.
+
 use crate::Board;
 use crate::streams::stream;
-use crate::walk::Turns;
+use crate::walk::Walker;
 use ocean_core::{Cell, Direction, Grid, LAST_MINUTE};
 use rand::Rng;
 
-/// One individual.
+/// One individual creature in an [`Ocean`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Creature {
-    /// The place of its species on the board.
+    /// The index of the creature's species in [`Board::species`].
     pub species: usize,
-    /// Its number within the species, from 0.
+    /// The creature's number within its species, counting from 0.
     pub id: u32,
-    /// Its cell at minute 0.
+    /// The creature's cell in minute 0.
     pub start: Cell,
 }
 
-/// The direction that one of [`Ocean::step_codes`] stands for.
+/// Converts a byte from [`Ocean::step_codes`] to the direction of the step. Returns `None` for code
+/// 0, which means that no step ended.
 #[inline]
 pub fn decode_step(code: u8) -> Option<Direction> {
-    Direction::ALL
-        .get(usize::from(code).wrapping_sub(1))
-        .copied()
+    // Code 0 wraps round to an index that is out of range.
+    let index = usize::from(code).wrapping_sub(1);
+    Direction::ALL.get(index).copied()
 }
 
-/// One creature's part in a [scripted](Ocean::scripted) ocean.
+/// Returns the step code for `direction`. This is the inverse of [`decode_step`].
+fn encode_step(direction: Direction) -> u8 {
+    direction.index() as u8 + 1
+}
+
+/// The species, starting cell and moves of one creature, for [`Ocean::scripted`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Script {
     species: usize,
@@ -33,7 +42,10 @@ pub struct Script {
 }
 
 impl Script {
-    /// An individual of `species` that takes `steps` back to back from minute 0, then rests.
+    /// Returns the script of a creature that starts at `start`, takes `steps` without a pause from
+    /// minute 0, and then stays still.
+    ///
+    /// `species` is an index into [`Board::species`].
     pub fn new(species: usize, start: Cell, steps: impl IntoIterator<Item = Direction>) -> Self {
         Self {
             species,
@@ -43,157 +55,183 @@ impl Script {
     }
 }
 
-/// Why scripts make no ocean. The number is the script's place in the list.
+/// The reason why [`Ocean::scripted`] rejected its scripts. Each variant holds the index of the
+/// script at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ScriptError {
-    /// A species that the board does not have.
+    /// The script's species index is not on the board.
     #[error("script {0} is of a species that the board does not have")]
     UnknownSpecies(usize),
-    /// More individuals than the species' largest count.
+    /// The script would give its species more individuals than the species' maximum count.
     #[error("script {0} is one more than its species' largest count")]
     TooMany(usize),
-    /// A cell off the grid.
+    /// The script starts off the grid, or one of its steps leaves the grid.
     #[error("script {0} leaves the grid")]
     OffGrid(usize),
 }
 
-/// Everything that the creatures do in one dive.
+/// The creatures of one dive, with every step that they take.
+///
+/// Creatures ignore snorkelers, so their steps are computed once, before any team plays.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ocean {
     board: Board,
     grid: Grid,
+    /// The number of individuals of each species.
     counts: Vec<u32>,
     creatures: Vec<Creature>,
-    /// A row for each minute, with a column for each creature.
-    arrivals: Vec<u8>,
+    /// A table of step codes in row-major order, with a row for each minute and a column for each
+    /// creature. [`Self::step_codes`] defines the codes.
+    step_codes: Vec<u8>,
 }
 
 impl Ocean {
-    /// Draws the counts, places the creatures and walks them. Nothing else affects the result.
+    /// Generates a random ocean: draws the count of each species, places the creatures, and
+    /// computes their walks.
+    ///
+    /// The result depends only on the three arguments.
     pub fn generate(board: &Board, grid: Grid, seed: u64) -> Self {
         let mut rng = stream(b"isnork ocean, version 1.", seed);
         let d = grid.d() as i32;
-        let mut placed = Vec::new();
-        let mut facings = Vec::new();
-        for (index, species) in board.species().iter().enumerate() {
-            for _ in 0..rng.random_range(species.min_count..=species.max_count) {
+
+        let mut placements = Vec::new();
+        // The index of each moving creature, and the direction that it faces at the start.
+        let mut movers = Vec::new();
+        for (species_index, species) in board.species().iter().enumerate() {
+            let count = rng.random_range(species.min_count..=species.max_count);
+            for _ in 0..count {
                 if species.moves {
-                    facings.push((
-                        placed.len(),
-                        Direction::ALL[rng.random_range(0..8_u32) as usize],
-                    ));
+                    let facing = Direction::ALL[rng.random_range(0..8_u32) as usize];
+                    movers.push((placements.len(), facing));
                 }
-                placed.push((
-                    index,
-                    Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d)),
-                ));
+                let start = Cell::new(rng.random_range(-d..=d), rng.random_range(-d..=d));
+                placements.push((species_index, start));
             }
         }
-        let mut ocean = Self::at_rest(board, grid, placed);
-        let width = ocean.creatures.len();
-        let mut turns = Turns::new(rng);
-        for (creature, facing) in facings {
+
+        let mut ocean = Self::without_steps(board, grid, placements);
+        let row_length = ocean.creatures.len();
+        let mut walker = Walker::new(rng);
+        for (creature, facing) in movers {
             let start = ocean.creatures[creature].start;
-            turns.walk(grid, start, facing, &mut ocean.arrivals[creature..], width);
+            let column = &mut ocean.step_codes[creature..];
+            walker.walk(grid, start, facing, column, row_length);
         }
         ocean
     }
 
-    /// An ocean whose creatures follow scripts: for recorded dives, and for testing a strategy.
+    /// Returns an ocean with one creature for each script. Use it to replay a recorded dive, or to
+    /// test a strategy in a known situation.
     ///
-    /// Within a species, ids follow the order of the scripts.
+    /// Within each species, creatures get their ids in the order of their scripts.
+    ///
+    /// # Errors
+    ///
+    /// Returns an error if a script does not fit the board or leaves the grid.
     pub fn scripted(board: &Board, grid: Grid, scripts: &[Script]) -> Result<Self, ScriptError> {
+        // An ocean orders its creatures by species. `order` has each creature's script index.
         let mut order: Vec<usize> = (0..scripts.len()).collect();
         order.sort_by_key(|&index| scripts[index].species);
-        if let Some(&last) = order
-            .last()
-            .filter(|&&last| scripts[last].species >= board.species().len())
+        if let Some(&last) = order.last()
+            && scripts[last].species >= board.species().len()
         {
             return Err(ScriptError::UnknownSpecies(last));
         }
-        let placed = order
+
+        let placements = order
             .iter()
             .map(|&index| (scripts[index].species, scripts[index].start));
-        let mut ocean = Self::at_rest(board, grid, placed);
+        let mut ocean = Self::without_steps(board, grid, placements);
+        let row_length = ocean.creatures.len();
+
         for (creature, &index) in order.iter().enumerate() {
-            let Script {
-                species,
-                start,
-                steps,
-            } = &scripts[index];
-            if ocean.creatures[creature].id >= board.species()[*species].max_count {
+            let script = &scripts[index];
+            if ocean.creatures[creature].id >= board.species()[script.species].max_count {
                 return Err(ScriptError::TooMany(index));
-            } else if !grid.contains(*start) {
+            }
+            if !grid.contains(script.start) {
                 return Err(ScriptError::OffGrid(index));
             }
-            let (mut cell, mut minute) = (*start, 0);
-            for &direction in steps {
+
+            let mut cell = script.start;
+            let mut minute = 0;
+            for &direction in &script.steps {
                 cell = grid
                     .step(cell, direction)
                     .ok_or(ScriptError::OffGrid(index))?;
                 minute += direction.minutes() as usize;
-                if let Some(arrival) = ocean.arrivals.get_mut(minute * order.len() + creature) {
-                    *arrival = direction.index() as u8 + 1;
+                // A step that ends after the last minute has no row, and is left out.
+                if let Some(code) = ocean.step_codes.get_mut(minute * row_length + creature) {
+                    *code = encode_step(direction);
                 }
             }
         }
         Ok(ocean)
     }
 
-    fn at_rest(board: &Board, grid: Grid, placed: impl IntoIterator<Item = (usize, Cell)>) -> Self {
+    /// Returns an ocean in which no creature moves yet. `placements` gives each creature's species
+    /// index and starting cell, and must be sorted by species.
+    fn without_steps(
+        board: &Board,
+        grid: Grid,
+        placements: impl IntoIterator<Item = (usize, Cell)>,
+    ) -> Self {
         let mut counts = vec![0; board.species().len()];
-        let creatures: Vec<Creature> = placed
+        let creatures: Vec<Creature> = placements
             .into_iter()
             .map(|(species, start)| {
+                let id = counts[species];
                 counts[species] += 1;
-                Creature {
-                    species,
-                    id: counts[species] - 1,
-                    start,
-                }
+                Creature { species, id, start }
             })
             .collect();
-        let arrivals = vec![0; creatures.len() * (LAST_MINUTE as usize + 1)];
+        let step_codes = vec![0; creatures.len() * (LAST_MINUTE as usize + 1)];
         Self {
             board: board.clone(),
             grid,
             counts,
             creatures,
-            arrivals,
+            step_codes,
         }
     }
 
-    /// The board that the creatures come from.
+    /// Returns the board from which the creatures were drawn.
     pub fn board(&self) -> &Board {
         &self.board
     }
 
-    /// The grid that they live on.
+    /// Returns the grid on which the creatures live.
     pub fn grid(&self) -> Grid {
         self.grid
     }
 
-    /// How many individuals each species has in this dive.
+    /// Returns the number of individuals of each species in this dive, in the board's order.
     pub fn counts(&self) -> &[u32] {
         &self.counts
     }
 
-    /// Every creature, ordered by species and then by id.
+    /// Returns every creature, ordered by species and then by id.
     #[inline]
     pub fn creatures(&self) -> &[Creature] {
         &self.creatures
     }
 
-    /// The step that each creature completes in `minute`, which is at most [`LAST_MINUTE`]:
-    /// 0 for none, or else the direction's index plus one. Plain bytes suit vector instructions.
+    /// Returns a code for each creature that says which step it completes in `minute`.
+    ///
+    /// The code is 0 if the creature completes no step, and otherwise the [index](Direction::index)
+    /// of the step's direction plus 1. [`decode_step`] converts a code to a direction. The codes
+    /// are plain bytes so that an engine can process them with SIMD instructions.
+    ///
+    /// `minute` must be at most [`LAST_MINUTE`].
     #[inline]
     pub fn step_codes(&self, minute: u32) -> &[u8] {
-        let width = self.creatures.len();
-        &self.arrivals[minute as usize * width..][..width]
+        let row_length = self.creatures.len();
+        &self.step_codes[minute as usize * row_length..][..row_length]
     }
 
-    /// The cell in each minute of the creature at this place in [`Self::creatures`].
+    /// Returns one creature's cell in each minute, from 0 to [`LAST_MINUTE`]. `creature` is an
+    /// index into [`Self::creatures`].
     pub fn path(&self, creature: usize) -> impl Iterator<Item = Cell> {
         (0..=LAST_MINUTE).scan(self.creatures[creature].start, move |cell, minute| {
             if let Some(step) = decode_step(self.step_codes(minute)[creature]) {

@@ -1,46 +1,63 @@
+//! Decodes teammates' letters into reports as the dive goes on.
+
 use crate::{Convention, History, Reading, Report, Word};
 use ocean_core::Cell;
 use std::ops::Range;
 
-/// A whole word from a teammate.
+/// A complete word that a [`Listener`] has decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Heard {
-    /// Who pressed it.
+    /// The index of the snorkeler who pressed the word.
     pub sender: usize,
-    /// The minute of its first letter, when the sender saw the creature.
+    /// The minute of the word's first letter, which is when the sender saw the creature.
     pub minute: u32,
-    /// The letters.
+    /// The letters that the sender pressed.
     pub word: Word,
-    /// What they say.
+    /// The report that the word encodes.
     pub report: Report,
-    /// Where that puts the creature. See [`Convention::locate`].
+    /// The cell in which the report places the creature, as computed by [`Convention::locate`].
     pub cell: Cell,
 }
 
-/// Follows some snorkelers' letters, and puts them together into reports.
+/// Follows the letters of a range of snorkelers, and decodes them into reports.
 ///
-/// A silent minute abandons an unfinished word. Nonsense is dropped, and so is a word that begins
+/// The letters of a word must come in consecutive minutes: if a sender pauses, her unfinished word
+/// is discarded. The listener also discards letters that form no word, and any word that begins
 /// before [`Convention::first_minute`].
 #[derive(Clone, Debug)]
 pub struct Listener {
     senders: Range<usize>,
-    /// Each sender's letters so far, and the minute in which they would go on.
-    unfinished: Vec<(Word, u32)>,
+    /// The word that each of `senders` is in the middle of.
+    partial_words: Vec<PartialWord>,
+    /// The first minute whose letters have not been read yet.
     next_minute: u32,
 }
 
+/// The letters that one sender has pressed since her current word began.
+#[derive(Clone, Copy, Debug, Default)]
+struct PartialWord {
+    word: Word,
+    /// The minute in which the word's next letter is due. A letter in any other minute starts a
+    /// new word.
+    continues_at: u32,
+}
+
 impl Listener {
-    /// A listener to these snorkelers, from minute 0.
+    /// Returns a listener that follows the snorkelers whose indices are in `senders`, starting from
+    /// minute 0.
     pub fn new(senders: Range<usize>) -> Self {
         Self {
-            unfinished: vec![(Word::default(), 0); senders.len()],
+            partial_words: vec![PartialWord::default(); senders.len()],
             senders,
             next_minute: 0,
         }
     }
 
-    /// Reads the letters that are new since the last call, and passes on each word that they end.
+    /// Reads the letters that were added to `history` since the last call, and calls `hear` for
+    /// each word that they complete.
+    ///
+    /// Nothing is read if the listener's range of senders goes beyond the history's team.
     #[inline]
     pub fn catch_up<C: Convention + ?Sized>(
         &mut self,
@@ -52,23 +69,24 @@ impl Listener {
             let now = self.next_minute;
             self.next_minute += 1;
             history.for_each_press(now, self.senders.clone(), |sender, letter| {
-                let (unfinished, goes_on) = &mut self.unfinished[sender - self.senders.start];
-                if *goes_on != now {
-                    *unfinished = Word::default();
+                let partial = &mut self.partial_words[sender - self.senders.start];
+                if partial.continues_at != now {
+                    partial.word = Word::default();
                 }
-                if !unfinished.push(letter) {
+                if !partial.word.push(letter) {
                     return;
                 }
-                match convention.read(unfinished) {
-                    Reading::Unfinished => *goes_on = now + 1,
+
+                match convention.read(&partial.word) {
+                    Reading::Unfinished => partial.continues_at = now + 1,
                     Reading::Nonsense => {}
                     Reading::Report(report) => {
-                        let (word, minute) =
-                            (*unfinished, now + 1 - unfinished.letters().len() as u32);
+                        let word = partial.word;
+                        let minute = now + 1 - word.letters().len() as u32;
                         if minute >= convention.first_minute()
-                            && let Some(&from) = history.cells_at(minute).get(sender)
+                            && let Some(&sender_cell) = history.cells_at(minute).get(sender)
                         {
-                            let cell = convention.locate(&report, from);
+                            let cell = convention.locate(&report, sender_cell);
                             hear(Heard {
                                 sender,
                                 minute,

@@ -1,4 +1,4 @@
-//! The cost of scoring sightings.
+//! Measures the time that a ledger takes to score sightings.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use criterion::{Criterion, criterion_group, criterion_main};
@@ -14,11 +14,10 @@ fn scoring(criterion: &mut Criterion) {
         bencher.iter(|| {
             let mut ledger = Ledger::new(&tariff);
             for sighting in 0..1000 {
-                ledger.see(
-                    black_box(sighting as usize % 30),
-                    sighting % 19,
-                    sighting % 11 == 0,
-                );
+                let species = black_box(sighting as usize % 30);
+                let id = sighting % 19;
+                let too_close = sighting % 11 == 0;
+                ledger.see(species, id, too_close);
             }
             ledger.total()
         });

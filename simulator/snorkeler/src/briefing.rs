@@ -1,10 +1,13 @@
+//! The briefing that snorkelers get before a dive, and the numeric features that summarise it.
+
 use crate::Setting;
 use creatures::{Board, Species};
 use isnork_parameters::Features;
 use isnork_protocol::{Figures, Letter};
 use scoring::{Rules, Stock};
 
-/// What every snorkeler is told before a dive. Cloning one is cheap.
+/// What every snorkeler is told before a dive: the setting and the list of species. A briefing is
+/// cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Briefing {
     setting: Setting,
@@ -12,24 +15,30 @@ pub struct Briefing {
 }
 
 impl Briefing {
-    /// A briefing that lists the species of `board` as they stand.
+    /// Returns a briefing that lists the species of `board`, with their ranges of counts unchanged.
     pub fn new(setting: Setting, board: Board) -> Self {
         Self { setting, board }
     }
 
-    /// d, r, n, the rule set and the rescue penalty.
+    /// Returns the dive's setting: the grid size, sight radius, team size, rule set and rescue
+    /// penalty.
     #[inline]
     pub fn setting(&self) -> &Setting {
         &self.setting
     }
 
-    /// The species. Under `standard`, both ends of each range are this dive's exact count.
+    /// Returns the species of the dive. [`Sighting::species`](crate::Sighting::species) is an index
+    /// into this slice.
+    ///
+    /// Under the standard rules, a species' `min_count` and `max_count` both equal its exact count
+    /// in this dive. Under the classic rules, they are the board's range.
     #[inline]
     pub fn species(&self) -> &[Species] {
         self.board.species()
     }
 
-    /// Each species' figures, to build a convention from.
+    /// Returns the species in the form from which the built-in conventions of [`isnork_protocol`]
+    /// are built.
     pub fn figures(&self) -> Vec<Figures> {
         let figures = |species: &Species| {
             let initial = species.name.chars().find_map(Letter::from_char);
@@ -40,43 +49,73 @@ impl Briefing {
         self.species().iter().map(figures).collect()
     }
 
-    /// The numbers that a parameter file's cases may test. `docs/files.md` defines them.
+    /// Returns named numbers that summarise the dive, such as its density of dangerous creatures.
+    ///
+    /// A parameter file can test these features, in order to use different values in different
+    /// kinds of dive. `docs/files.md` defines each feature.
     pub fn features(&self) -> Features {
-        let (setting, all) = (&self.setting, self.species());
-        let sum = |counts: fn(&Species) -> bool, figure: fn(&Species) -> f64| {
-            (all.iter().filter(|species| counts(species))).fold(0.0, |sum, s| sum + figure(s))
-        };
-        let density =
-            |counts| 1000.0 * sum(counts, middle_count) / f64::from(setting.grid().area());
-        let ceiling = sum(|_| true, middle_ceiling);
-        let of_ceiling = |points: f64| if ceiling > 0.0 { points / ceiling } else { 0.0 };
-        let bite = (all.iter().filter(|s| s.dangerous && s.max_count > 0))
-            .map(|s| Stock::new(s.happiness, true, 1).penalty().to_f64())
-            .fold(0.0, f64::max);
+        let setting = &self.setting;
+        let area = f64::from(setting.grid().area());
+        let ceiling = self.sum_over_species(|_| true, middle_ceiling);
+
+        // The number of creatures per 1,000 cells, counting only the included species.
+        let density = |include| 1000.0 * self.sum_over_species(include, middle_count) / area;
+        let part_of_ceiling = |points: f64| if ceiling > 0.0 { points / ceiling } else { 0.0 };
+
+        let moving_danger = density(|species| species.dangerous && species.moves);
+        let fixed_danger = density(|species| species.dangerous && !species.moves);
+        let moving_prize = self.sum_over_species(|species| species.moves, middle_ceiling);
+        let dangerous_prize = self.sum_over_species(|species| species.dangerous, middle_ceiling);
+
         Features::new()
             .with("d", setting.d().into())
             .with("r", setting.r())
             .with("n", setting.n() as f64)
             .with("classic", (setting.rules() == Rules::Classic).into())
             .with("rescue_penalty", setting.rescue_penalty().into())
-            .with("moving_danger", density(|s| s.dangerous && s.moves))
-            .with("fixed_danger", density(|s| s.dangerous && !s.moves))
+            .with("moving_danger", moving_danger)
+            .with("fixed_danger", fixed_danger)
             .with("creatures", density(|_| true))
-            .with("moving_prize", of_ceiling(sum(|s| s.moves, middle_ceiling)))
-            .with(
-                "dangerous_prize",
-                of_ceiling(sum(|s| s.dangerous, middle_ceiling)),
-            )
-            .with("bite", of_ceiling(bite))
-            .with("species", all.len() as f64)
+            .with("moving_prize", part_of_ceiling(moving_prize))
+            .with("dangerous_prize", part_of_ceiling(dangerous_prize))
+            .with("bite", part_of_ceiling(self.largest_penalty()))
+            .with("species", self.species().len() as f64)
+    }
+
+    /// Returns the sum of `value` over the species for which `include` is true.
+    fn sum_over_species(&self, include: fn(&Species) -> bool, value: fn(&Species) -> f64) -> f64 {
+        // `Iterator::sum` would give -0.0 if no species is included.
+        let mut sum = 0.0;
+        for species in self.species() {
+            if include(species) {
+                sum += value(species);
+            }
+        }
+        sum
+    }
+
+    /// Returns the largest single danger penalty that the dive can have, in points.
+    fn largest_penalty(&self) -> f64 {
+        self.species()
+            .iter()
+            .filter(|species| species.max_count > 0)
+            .map(|species| {
+                Stock::new(species.happiness, species.dangerous, 1)
+                    .penalty()
+                    .to_f64()
+            })
+            .fold(0.0, f64::max)
     }
 }
 
+/// Returns the midpoint of the species' range of counts.
 fn middle_count(species: &Species) -> f64 {
     f64::midpoint(species.min_count.into(), species.max_count.into())
 }
 
-/// What one snorkeler can earn from the species, halfway between two counts where need be.
+/// Returns the most that one snorkeler can earn from `species` if its count is at the midpoint of
+/// its range. If the midpoint is not a whole number, the results for the two nearest counts are
+/// averaged.
 fn middle_ceiling(species: &Species) -> f64 {
     let ceiling = |count: f64| {
         Stock::new(species.happiness, false, count as u32)
@@ -102,7 +141,7 @@ mod tests {
         let shark = Species::new("Shark", 20).dangerous(true).moves(true);
         let urchin = Species::new("Urchin", 10).dangerous(true);
         let clam = Species::new("Clam", 40);
-        // On 25 cells, with ceilings of 25, 5 and 70 points.
+        // The grid has 25 cells. The three species have ceilings of 25, 5 and 70 points.
         let found = features(vec![
             shark.count(1, 2),
             urchin.count(0, 1),
