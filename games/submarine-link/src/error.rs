@@ -61,6 +61,9 @@ pub enum Error {
     /// The codec or a sound device failed.
     #[error("{0}")]
     Sound(String),
+    /// The operating system refused to start the thread that reconnects.
+    #[error("the connection dropped, and a thread to reconnect cannot be started: {0}")]
+    Thread(std::io::Error),
 }
 
 /// News of a link that carries on.

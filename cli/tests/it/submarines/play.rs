@@ -78,6 +78,20 @@ fn a_person_who_hears_nothing_sees_no_enemy_and_ending_the_input_ends_the_match(
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn a_keyboard_thread_that_cannot_start_is_an_error() {
+    let shell = Shell::new();
+    let mut command = shell.command("play -n 2 --person 0:conn");
+    // No thread can be given a stack of this size.
+    command.env("RUST_MIN_STACK", (1u64 << 60).to_string());
+    let output = command.output().unwrap();
+
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("cannot start a thread"), "{message}");
+}
+
+#[test]
 fn a_tournament_row_is_played_again_by_its_command() {
     let shell = Shell::new();
     shell.run("tournament --strategy hunter --set caution=1 --opponent hunter -n 3 --loss 0.1 --turns 60 --seeds 3 --out run");

@@ -60,17 +60,20 @@ impl Mumble {
         })
     }
 
-    fn retry(&mut self, dropped: Instant, pause: Duration) {
+    fn retry(&mut self, dropped: Instant, pause: Duration) -> Result<(), Error> {
         let login = self.login.clone();
-        let attempt = thread::spawn(move || {
-            thread::sleep(pause);
-            Session::open(&login)
-        });
+        let attempt = thread::Builder::new()
+            .spawn(move || {
+                thread::sleep(pause);
+                Session::open(&login)
+            })
+            .map_err(Error::Thread)?;
         self.state = State::Retrying {
             dropped,
             pause,
             attempt: Some(attempt),
         };
+        Ok(())
     }
 
     fn step(
@@ -82,7 +85,7 @@ impl Mumble {
         match &mut self.state {
             State::Online(session) => match session.exchange(sound, heard, due) {
                 Err(cause @ Error::Connection(_)) => {
-                    self.retry(Instant::now(), Duration::from_secs(1));
+                    self.retry(Instant::now(), Duration::from_secs(1))?;
                     Ok(Some(Notice::Dropped(cause)))
                 }
                 other => other,
@@ -123,7 +126,7 @@ impl Mumble {
                             (2 * pause)
                                 .min(LONGEST_PAUSE)
                                 .min(patience.saturating_sub(dropped.elapsed())),
-                        );
+                        )?;
                         Ok(Some(Notice::RetryFailed(last)))
                     }
                     Err(fatal) => Err(fatal),

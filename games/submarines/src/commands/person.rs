@@ -8,6 +8,8 @@ use std::sync::mpsc::{self, Receiver};
 use crate::{Cell, Operator, Order, View};
 
 use super::screen;
+use anyhow::anyhow;
+use isnork_commands::failed;
 use isnork_commands::terminal::output;
 
 /// An operator that shows its view on the terminal and reads orders from it. Clones are one person.
@@ -39,21 +41,25 @@ fn say(text: impl std::fmt::Display) {
 
 impl Person {
     /// People at several stations, whose orders the match waits for.
-    pub fn sharing_a_keyboard(count: usize) -> Vec<Self> {
-        let mut keyboard = None;
+    pub fn sharing_a_keyboard(count: usize) -> anyhow::Result<Vec<Self>> {
+        // A match without people must leave standard input alone.
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let keyboard = Keyboard::open(true)?;
         let person = |_| Self {
-            keyboard: keyboard.get_or_insert_with(|| Keyboard::open(true)).clone(),
+            keyboard: keyboard.clone(),
             desk: Rc::default(),
         };
-        (0..count).map(person).collect()
+        Ok((0..count).map(person).collect())
     }
 
     /// A person who types orders ahead of time, while [`Person::read_keyboard`] is called often.
-    pub fn live() -> Self {
-        Self {
-            keyboard: Keyboard::open(false),
+    pub fn live() -> anyhow::Result<Self> {
+        Ok(Self {
+            keyboard: Keyboard::open(false)?,
             desk: Rc::default(),
-        }
+        })
     }
 
     pub fn has_quit(&self) -> bool {
@@ -156,9 +162,9 @@ impl Operator for Person {
 }
 
 impl Keyboard {
-    fn open(patient: bool) -> Rc<Self> {
+    fn open(patient: bool) -> anyhow::Result<Rc<Self>> {
         let (typed, lines) = mpsc::sync_channel(1);
-        std::thread::spawn(move || {
+        let reader = std::thread::Builder::new().spawn(move || {
             let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
             let tidy = |line: &[u8]| {
                 String::from_utf8_lossy(line)
@@ -168,12 +174,17 @@ impl Keyboard {
             };
             lines.try_for_each(|line| typed.send(tidy(&line)))
         });
-        Rc::new(Self {
+        if let Err(error) = reader {
+            return Err(failed(anyhow!(
+                "cannot start a thread to read the keyboard: {error}"
+            )));
+        }
+        Ok(Rc::new(Self {
             lines,
             patient,
             ended: false.into(),
             quit: false.into(),
-        })
+        }))
     }
 
     /// Carries out a line that is no order, and says whether it was one.

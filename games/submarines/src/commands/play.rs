@@ -221,7 +221,7 @@ impl<'a> Table<'a> {
             one_crew,
             "--person must name stations of one submarine, since they share this screen"
         );
-        let people = Person::sharing_a_keyboard(args.person.len());
+        let people = Person::sharing_a_keyboard(args.person.len())?;
         for (&(submarine, role), person) in args.person.iter().zip(&people) {
             game.seat(submarine, role, Box::new(person.clone()))
                 .context("--person")?;

@@ -95,7 +95,11 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         None => (open_devices()?, "the sound devices".into()),
     };
     let rate = SampleRate::new(link.sample_rate())?;
-    let person = is_person.then(Person::live);
+    let person = if is_person {
+        Some(Person::live()?)
+    } else {
+        None
+    };
     let live = match args.seat {
         Some(seat @ (submarine, role)) => {
             output::note(format_args!(
