@@ -34,6 +34,13 @@ pub struct Devices {
     _streams: [Stream; 2],
 }
 
+/// The format in which a device will be opened.
+struct Setup {
+    format: SampleFormat,
+    config: StreamConfig,
+}
+
+/// Returns a function that converts an error of `cpal` into ours, naming the device.
 fn failure(device: &'static str) -> impl Fn(cpal::Error) -> Error {
     move |error| Error::Sound(format!("the {device} cannot be used: {error}"))
 }
@@ -49,6 +56,7 @@ impl Devices {
         let microphone = host
             .default_input_device()
             .ok_or_else(|| missing("microphone"))?;
+
         let outputs: Vec<_> = speaker
             .supported_output_configs()
             .map_err(failure("speaker"))?
@@ -59,26 +67,32 @@ impl Devices {
             .collect();
         let (rate, output, input) = RATES
             .into_iter()
-            .find_map(|rate| Some((rate, choose(&outputs, rate)?, choose(&inputs, rate)?)))
+            .find_map(|rate| {
+                Some((
+                    rate,
+                    choose_setup(&outputs, rate)?,
+                    choose_setup(&inputs, rate)?,
+                ))
+            })
             .ok_or_else(|| {
                 Error::Sound("the speaker and the microphone share no usual sample rate".into())
             })?;
 
         let (to_speaker, queued) = mpsc::sync_channel(QUEUED_PIECES);
         let (captures, from_microphone) = mpsc::sync_channel(QUEUED_PIECES);
-        let play = match output.0 {
+        let play = match output.format {
             SampleFormat::I16 => play::<i16>,
             SampleFormat::I32 => play::<i32>,
             _ => play::<f32>,
         };
-        let record = match input.0 {
+        let record = match input.format {
             SampleFormat::I16 => record::<i16>,
             SampleFormat::I32 => record::<i32>,
             _ => record::<f32>,
         };
         let streams = [
-            play(&speaker, output.1, queued, captures.clone()).map_err(failure("speaker"))?,
-            record(&microphone, input.1, captures).map_err(failure("microphone"))?,
+            play(&speaker, output.config, queued, captures.clone()).map_err(failure("speaker"))?,
+            record(&microphone, input.config, captures).map_err(failure("microphone"))?,
         ];
         Ok(Self {
             rate,
@@ -114,41 +128,37 @@ impl Link for Devices {
 
         while self.unread.len() < heard.len() {
             let capture = self.from_microphone.recv_timeout(MICROPHONE_TIMEOUT);
-            self.unread.extend(
-                capture
-                    .map_err(|_| Error::Sound("the microphone has stopped recording".into()))??,
-            );
+            let Ok(capture) = capture else {
+                return Err(Error::Sound("the microphone has stopped recording".into()));
+            };
+            self.unread.extend(capture?);
         }
         heard.fill_with(|| self.unread.pop_front().unwrap_or(0.0));
         Ok(Vec::new())
     }
 }
 
-/// The best of a device's formats at `rate`, with the fewest channels.
-fn choose(
-    ranges: &[SupportedStreamConfigRange],
-    rate: u32,
-) -> Option<(SampleFormat, StreamConfig)> {
+/// Chooses the most preferred sample format that a device supports at `rate`, with as few channels
+/// as possible. Returns `None` if the device supports none of the [`FORMATS`] at that rate.
+fn choose_setup(ranges: &[SupportedStreamConfigRange], rate: u32) -> Option<Setup> {
     FORMATS.into_iter().find_map(|format| {
-        let in_format = ranges
+        let supported = ranges
             .iter()
-            .filter(|range| range.sample_format() == format);
-        let config = in_format
+            .filter(|range| range.sample_format() == format)
             .filter_map(|range| range.try_with_sample_rate(rate))
             .min_by_key(|config| config.channels())?;
-        let buffer_size = match *config.buffer_size() {
+        let buffer_size = match *supported.buffer_size() {
             SupportedBufferSize::Range { min, max } => {
-                BufferSize::Fixed((rate * BUFFER_MILLISECONDS / 1000).max(min).min(max))
+                let wanted = rate * BUFFER_MILLISECONDS / 1000;
+                BufferSize::Fixed(wanted.max(min).min(max))
             }
             SupportedBufferSize::Unknown => BufferSize::Default,
         };
-        Some((
-            format,
-            StreamConfig {
-                buffer_size,
-                ..config.into()
-            },
-        ))
+        let config = StreamConfig {
+            buffer_size,
+            ..supported.into()
+        };
+        Some(Setup { format, config })
     })
 }
 
@@ -168,8 +178,10 @@ fn play<T: SizedSample + FromSample<f32>>(
             frame.fill(T::from_sample(piece.next().unwrap_or(0.0)));
         }
     };
-    let stream = speaker.build_output_stream(config, fill, report("speaker", failures), None)?;
-    stream.play().map(|()| stream)
+    let stream =
+        speaker.build_output_stream(config, fill, failure_reporter("speaker", failures), None)?;
+    stream.play()?;
+    Ok(stream)
 }
 
 fn record<T: SizedSample>(
@@ -181,20 +193,21 @@ where
     f32: FromSample<T>,
 {
     let channels = usize::from(config.channels);
-    let on_failure = report("microphone", captures.clone());
+    let on_failure = failure_reporter("microphone", captures.clone());
     let take = move |input: &[T], _: &_| {
-        // A full queue loses sound, as a bad line would. The callback must not wait.
-        let _ = captures.try_send(Ok(input
-            .iter()
-            .step_by(channels)
-            .map(|sample| sample.to_sample())
-            .collect()));
+        let first_channel = input.iter().step_by(channels);
+        let piece = first_channel.map(|sample| sample.to_sample()).collect();
+        // An audio callback must not block. If the queue is full, the sound is lost, as it would
+        // be on a bad connection.
+        let _ = captures.try_send(Ok(piece));
     };
     let stream = microphone.build_input_stream(config, take, on_failure, None)?;
-    stream.play().map(|()| stream)
+    stream.play()?;
+    Ok(stream)
 }
 
-fn report(
+/// Returns the callback that passes a device's fatal errors on to `failures`.
+fn failure_reporter(
     device: &'static str,
     failures: SyncSender<Capture>,
 ) -> impl FnMut(cpal::Error) + Send + 'static {

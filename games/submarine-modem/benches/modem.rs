@@ -6,9 +6,10 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
 
-fn modem(criterion: &mut Criterion) {
+/// Measures how fast ten frames, which last 13 s, are encoded and decoded.
+fn speed(criterion: &mut Criterion) {
     let frames: Vec<Frame> = (0..10)
-        .map(|i| Frame::new(i.into(), i % 8, 0, i % 6, 12 * i).unwrap())
+        .map(|index| Frame::new(index.into(), index % 8, 0, index % 6, 12 * index).unwrap())
         .collect();
     let mut group = criterion.benchmark_group("seconds of sound");
     group.throughput(Throughput::Elements(13));
@@ -41,7 +42,9 @@ fn memory(_: &mut Criterion) {
     let mut demodulator = Demodulator::new(SampleRate::STANDARD);
     let mut decoded = 0;
     for frames in [30, 300, 3_000] {
-        (decoded..frames).for_each(|_| assert_eq!(demodulator.push(&sound).len(), 1));
+        for _ in decoded..frames {
+            assert_eq!(demodulator.push(&sound).len(), 1);
+        }
         decoded = frames;
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -53,5 +56,5 @@ fn memory(_: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, memory, modem);
+criterion_group!(benches, memory, speed);
 criterion_main!(benches);

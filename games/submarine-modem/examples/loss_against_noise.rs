@@ -26,11 +26,11 @@ fn main() {
 
     let mut demodulator = Demodulator::new(SampleRate::new(8_000).expect("8 kHz is in range"));
     let mut noise = WhiteNoise::new(0.0, 2024);
-    let second = |_| {
+    let mut found = 0;
+    for _second in 0..NOISE_HOURS * 3600 {
         let mut samples = [0.0; 8_000];
         noise.add_to(&mut samples);
-        demodulator.push(&samples).len()
-    };
-    let found: usize = (0..NOISE_HOURS * 3600).map(second).sum();
+        found += demodulator.push(&samples).len();
+    }
     println!("\n{found} frames in {NOISE_HOURS} hours of noise alone");
 }

@@ -10,6 +10,9 @@ use crate::signal::{DIBITS, START_DIBIT};
 
 const PAYLOAD_BITS: u32 = 17;
 const CHECKSUM_BITS: u32 = 5;
+const CHECKSUM_MASK: u8 = 0b11111;
+/// The CRC's polynomial, x⁵ + x² + 1, without its leading term.
+const CRC_POLYNOMIAL: u8 = 0b00101;
 
 /// The fields of one transmission. It is displayed and parsed as 12 base-4 digits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,13 +84,17 @@ impl Frame {
         if dibits[0] != START_DIBIT {
             return Err(FrameError::Start);
         }
-        let bits = dibits[1..]
-            .iter()
-            .fold(0, |bits, &dibit| bits << 2 | u32::from(dibit));
+
+        let mut bits = 0;
+        for &dibit in &dibits[1..] {
+            bits = bits << 2 | u32::from(dibit);
+        }
         let frame = Self {
             payload: bits >> CHECKSUM_BITS,
         };
-        let (found, expected) = ((bits % (1 << CHECKSUM_BITS)) as u8, frame.checksum());
+
+        let found = bits as u8 & CHECKSUM_MASK;
+        let expected = frame.checksum();
         if found != expected {
             return Err(FrameError::Checksum { found, expected });
         }
@@ -98,7 +105,10 @@ impl Frame {
     pub fn dibits(self) -> [u8; DIBITS] {
         let body = u32::from(START_DIBIT) << PAYLOAD_BITS | self.payload;
         let bits = body << CHECKSUM_BITS | u32::from(self.checksum());
-        std::array::from_fn(|i| (bits >> (2 * (DIBITS - 1 - i)) & 3) as u8)
+        std::array::from_fn(|index| {
+            let shift = 2 * (DIBITS - 1 - index);
+            (bits >> shift & 0b11) as u8
+        })
     }
 
     /// The turn modulo 4.
@@ -132,18 +142,22 @@ impl Frame {
 
     /// CRC-5 with the polynomial x⁵ + x² + 1, from a register of all ones.
     fn checksum(self) -> u8 {
-        (0..PAYLOAD_BITS).rev().fold(0b11111, |register, place| {
-            let feedback = (register >> 4) ^ (self.payload >> place & 1) as u8;
-            (register << 1 & 0b11111) ^ (feedback * 0b00101)
-        })
+        let mut register = CHECKSUM_MASK;
+        for position in (0..PAYLOAD_BITS).rev() {
+            let bit = (self.payload >> position & 1) as u8;
+            let feedback = (register >> 4) ^ bit;
+            register = (register << 1 & CHECKSUM_MASK) ^ (feedback * CRC_POLYNOMIAL);
+        }
+        register
     }
 }
 
 impl fmt::Display for Frame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.dibits()
-            .iter()
-            .try_for_each(|dibit| write!(f, "{dibit}"))
+        for dibit in self.dibits() {
+            write!(f, "{dibit}")?;
+        }
+        Ok(())
     }
 }
 

@@ -34,7 +34,10 @@ impl Modulator {
         };
         let tones_end = dibit_end(DIBITS - 1);
         let fade = self.rate.samples_in(FADE_MILLISECONDS);
-        let (mut index, mut end, mut phase) = (0, dibit_end(0), 0);
+
+        let mut index = 0;
+        let mut end = dibit_end(0);
+        let mut phase = 0;
         (0..self.rate.samples_in(FRAME_MILLISECONDS)).map(move |sample| {
             if sample >= tones_end {
                 return 0.0;
@@ -43,8 +46,11 @@ impl Modulator {
                 index += 1;
                 end = dibit_end(index);
             }
-            let gain = sample.min(tones_end - 1 - sample).min(fade) as f32 / fade as f32;
+
+            let from_nearest_end = sample.min(tones_end - 1 - sample);
+            let gain = from_nearest_end.min(fade) as f32 / fade as f32;
             let value = gain * self.cycle[phase];
+
             phase += TONES_HZ[usize::from(dibits[index])] as usize;
             if phase >= self.cycle.len() {
                 phase -= self.cycle.len();

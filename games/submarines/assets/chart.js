@@ -1,29 +1,39 @@
-// Draws a scene on the hexagonal board. The unit of length is the distance between two cells.
+// Draws a scene on the hexagonal board. Unless a comment says pixels, the unit of length is the
+// distance between the centres of two neighbouring cells.
 
 import { color, seriesColor } from "reports/page.js";
 
 /**
  * @typedef {import("submarines/scene.js").Replay} Replay
  * @typedef {import("submarines/scene.js").Scene} Scene
+ * @typedef {import("submarines/scene.js").Boat | import("submarines/scene.js").Sighting} Piece
  * @typedef {import("reports/details.js").Pixel} Pixel
  * @typedef {CanvasRenderingContext2D} Context
  */
 
+/** The vertical distance between two rows of cells. */
 const ROW_HEIGHT = Math.sqrt(3) / 2;
+/** The distance from a cell's centre to its corners. */
 const CORNER = 1 / Math.sqrt(3);
+/** The angle between two neighbouring headings, in radians. */
 const SIXTH = Math.PI / 3;
+/** The number of turns in which a sighting would fade away, if `LEAST_OPACITY` did not stop it. */
 const FADED_AFTER_TURNS = 12;
+const LEAST_OPACITY = 0.3;
 
 /**
+ * Returns the largest scale at which the board fits a canvas of this size in pixels.
  * @param {number} width
  * @param {number} height
- * @returns {number} pixels between two cells
+ * @returns {number} the distance between two neighbouring cells, in pixels
  */
 function scale(width, height) {
+  // The board is 13 cells wide and has 13 rows. The rest is a margin.
   return Math.min(width / 13.2, height / (12 * ROW_HEIGHT + 1.4));
 }
 
 /**
+ * Converts a cell's `(q, r)` coordinates to the `(x, y)` of its centre, with the board's centre at 0.
  * @param {[number, number]} cell
  * @returns {[number, number]}
  */
@@ -32,9 +42,10 @@ function centre([q, r]) {
 }
 
 /**
+ * Returns where each cell is on the canvas.
  * @param {Replay} replay
  * @param {HTMLElement} canvas
- * @returns {Pixel[]} the middle of each cell
+ * @returns {Pixel[]} the pixel at the centre of each cell
  */
 export function cellPixels({ cells }, { clientWidth: width, clientHeight: height }) {
   const unit = scale(width, height);
@@ -42,10 +53,11 @@ export function cellPixels({ cells }, { clientWidth: width, clientHeight: height
 }
 
 /**
+ * Finds the cell under a pixel of the canvas.
  * @param {Replay} replay
  * @param {HTMLElement} canvas
  * @param {Pixel} pixel
- * @returns {number} the cell there, or -1
+ * @returns {number} the cell's number, or -1 if the pixel is on no cell
  */
 export function cellAt(replay, canvas, [x, y]) {
   const reach = scale(canvas.clientWidth, canvas.clientHeight) / 2;
@@ -53,6 +65,7 @@ export function cellAt(replay, canvas, [x, y]) {
 }
 
 /**
+ * Draws the board, then the pings, detonations and torpedoes, and the submarines on top.
  * @param {Context} context
  * @param {number} width
  * @param {number} height
@@ -65,8 +78,12 @@ export function drawChart(context, width, height, { cells, areas }, { boats, sho
   context.scale(unit, unit);
   context.lineWidth = 0.06;
   context.lineCap = "round";
-  /** @type {(cell: number, ink: string, opacity: number, draw: () => void) => void} */
-  const at = (cell, ink, opacity, draw) => {
+
+  /**
+   * Calls `draw` with the origin at a cell's centre, and with the given colour and opacity.
+   * @type {(cell: number, ink: string, opacity: number, draw: () => void) => void}
+   */
+  const drawAt = (cell, ink, opacity, draw) => {
     context.save();
     context.translate(...centre(cells[cell]));
     Object.assign(context, { fillStyle: ink, strokeStyle: ink, globalAlpha: opacity });
@@ -76,34 +93,67 @@ export function drawChart(context, width, height, { cells, areas }, { boats, sho
   };
   const hexagon = () => fillPolygon(context, 6, () => 0.94 * CORNER);
 
-  for (const cell of cells.keys()) at(cell, color("well"), 1, hexagon);
-  for (const { submarine, area } of new Map(marks.map((mark) => [`${mark.submarine} ${mark.area}`, mark])).values()) {
-    for (const cell of area === undefined ? [] : areas[area]) at(cell, seriesColor(submarine), 0.18, hexagon);
+  for (const cell of cells.keys()) drawAt(cell, color("well"), 1, hexagon);
+
+  // A frame can be sent several times, but its ping must be shaded only once.
+  const distinctMarks = new Map(marks.map((mark) => [`${mark.submarine} ${mark.area}`, mark]));
+  for (const { submarine, area } of distinctMarks.values()) {
+    if (area === undefined) continue;
+    for (const cell of areas[area]) drawAt(cell, seriesColor(submarine), 0.18, hexagon);
   }
+
+  const star = () => fillPolygon(context, 20, (corner) => (corner % 2 ? 0.3 : 0.6));
   for (const { kind, cell } of marks) {
-    if (kind !== "blast" || cell === undefined) continue;
-    at(cell, color("bad"), 0.6, () => fillPolygon(context, 20, (corner) => (corner % 2 ? 0.3 : 0.6)));
+    if (kind === "blast" && cell !== undefined) drawAt(cell, color("bad"), 0.6, star);
   }
+
   for (const { submarine, from, to } of shots) {
-    const [[fromX, fromY], [toX, toY]] = [centre(cells[from]), centre(cells[to])];
-    at(to, seriesColor(submarine), 1, () => drawShot(context, fromX - toX, fromY - toY));
+    const [fromX, fromY] = centre(cells[from]);
+    const [toX, toY] = centre(cells[to]);
+    drawAt(to, seriesColor(submarine), 1, () => drawShot(context, fromX - toX, fromY - toY));
   }
-  for (const piece of [...sightings, ...boats]) {
-    const sharing = [...sightings, ...boats].filter(({ cell }) => cell === piece.cell);
-    const opacity = "age" in piece && !piece.sunk ? Math.max(0.3, 1 - piece.age / FADED_AFTER_TURNS) : 1;
-    at(piece.cell, seriesColor(piece.submarine), opacity, () => {
+
+  const pieces = [...sightings, ...boats];
+  for (const piece of pieces) {
+    const sharing = pieces.filter(({ cell }) => cell === piece.cell);
+    drawAt(piece.cell, seriesColor(piece.submarine), opacityOf(piece), () => {
       if (sharing.length > 1) makeRoom(context, sharing.indexOf(piece) / sharing.length);
-      if ("age" in piece ? piece.sunk : !piece.afloat) drawWreck(context, piece.submarine);
-      else if ("age" in piece) drawSighting(context, piece.submarine);
-      else drawBoat(context, piece.submarine, piece.heading);
+      drawPiece(context, piece);
     });
   }
 }
 
 /**
- * Shrinks what is drawn next, and moves it to one side of a cell that it shares.
+ * Returns a piece's opacity. Only the sighting of a submarine that may have moved fades with age.
+ * @param {Piece} piece
+ * @returns {number}
+ */
+function opacityOf(piece) {
+  if (!("age" in piece) || piece.sunk) return 1;
+  return Math.max(LEAST_OPACITY, 1 - piece.age / FADED_AFTER_TURNS);
+}
+
+/**
+ * Draws a submarine or a sighting at the origin, as a wreck if the submarine has sunk.
  * @param {Context} context
- * @param {number} turns which side, as a share of a full turn
+ * @param {Piece} piece
+ */
+function drawPiece(context, piece) {
+  const isSighting = "age" in piece;
+  const hasSunk = isSighting ? piece.sunk : !piece.afloat;
+  if (hasSunk) {
+    drawWreck(context, piece.submarine);
+  } else if (isSighting) {
+    drawSighting(context, piece.submarine);
+  } else {
+    drawBoat(context, piece.submarine, piece.heading);
+  }
+}
+
+/**
+ * Shrinks the next drawing and moves it off centre, so that several pieces fit in one cell.
+ * @param {Context} context
+ * @param {number} turns the direction in which to move, as a fraction of a full circle
  */
 function makeRoom(context, turns) {
   context.translate(0.25 * Math.cos(2 * Math.PI * turns), 0.25 * Math.sin(2 * Math.PI * turns));
@@ -111,6 +161,7 @@ function makeRoom(context, turns) {
 }
 
 /**
+ * Draws the last known position of an enemy, as a ring around its number.
  * @param {Context} context
  * @param {number} submarine
  */
@@ -121,6 +172,8 @@ function drawSighting(context, submarine) {
 }
 
 /**
+ * Fills a polygon whose corners are at equal angles around the origin. `radius` gives each corner's
+ * distance from the origin.
  * @param {Context} context
  * @param {number} corners
  * @param {(corner: number) => number} radius
@@ -134,7 +187,8 @@ function fillPolygon(context, corners, radius) {
 }
 
 /**
- * A ring on the target, and a dashed line back to the firer.
+ * Draws a running torpedo: a ring on its target at the origin, and a dashed line back to `(x, y)`,
+ * from where it was fired.
  * @param {Context} context
  * @param {number} x
  * @param {number} y
@@ -150,6 +204,7 @@ function drawShot(context, x, y) {
 }
 
 /**
+ * Draws a submarine as a teardrop that points along its heading.
  * @param {Context} context
  * @param {number} submarine
  * @param {number} heading
@@ -163,6 +218,7 @@ function drawBoat(context, submarine, heading) {
 }
 
 /**
+ * Draws a sunk submarine as a cross.
  * @param {Context} context
  * @param {number} submarine
  */
@@ -176,12 +232,13 @@ function drawWreck(context, submarine) {
 }
 
 /**
+ * Writes a submarine's number at the origin.
  * @param {Context} context
  * @param {number} number
  * @param {string} ink
  */
 function drawNumber(context, number, ink) {
-  // Browsers round a font of less than a pixel, so it is set large and scaled down.
+  // Browsers round a font size of less than a pixel, so the text is set large and scaled down.
   context.scale(0.02, 0.02);
   Object.assign(context, { fillStyle: ink, font: "700 18px system-ui, sans-serif", textAlign: "center", textBaseline: "middle" });
   context.fillText(String(number), 0, 1);

@@ -1,10 +1,13 @@
-// What is on the board at one step, in truth or on one station's display.
+// Works out what to draw at one step of a replay: either the true state of the match, or what one
+// station displays. Step 0 is the start of the match, and step n is the end of turn n - 1.
+// Stations are numbered by submarine and then by role, so station 4 is submarine 1's SONAR.
 
 /**
+ * The recording that is embedded in the page. `src/replay.rs` writes it and explains its fields.
  * @typedef {{text: string, kind: string, submarine: number, cell?: number, area?: number}} Mark
- * @typedef {Mark & {digits: string, missed: number}} Sent
- * @typedef {{cell: number, heading: number, afloat: boolean, target?: number, reports: Mark[]}} Display
- * @typedef {{stations: Display[], frames: Sent[]}} Step
+ * @typedef {Mark & {digits: string, missed: number}} SentFrame
+ * @typedef {{cell: number, heading: number, afloat: boolean, target?: number, reports: Mark[]}} StationState
+ * @typedef {{stations: StationState[], frames: SentFrame[]}} Step
  *
  * @typedef {object} Replay
  * @property {number[]} tones
@@ -13,7 +16,11 @@
  * @property {number[][]} areas
  * @property {Step[]} steps
  * @property {string} result
- *
+ */
+
+/**
+ * The things that are drawn. A `Boat` is a submarine, and a `Shot` is a running torpedo. A `Sighting`
+ * is an enemy's last known cell, and its `age` is in turns.
  * @typedef {{submarine: number, cell: number, heading: number, afloat: boolean}} Boat
  * @typedef {{submarine: number, from: number, to: number}} Shot
  * @typedef {{submarine: number, cell: number, age: number, sunk: boolean}} Sighting
@@ -23,12 +30,13 @@
 export const ROLES = ["CONN", "SONAR", "TORPEDO"];
 
 /**
- * CONN knows the true position, and TORPEDO the true target.
+ * Returns the true state of the match. The positions come from the CONN stations, and the torpedoes'
+ * targets from the TORPEDO stations.
  * @param {Replay} replay
  * @param {number} step
  * @returns {Scene}
  */
-export function truth(replay, step) {
+export function trueScene(replay, step) {
   const { stations, frames } = replay.steps[step];
   const conns = stations.filter((_, station) => station % ROLES.length === 0);
   return {
@@ -40,12 +48,14 @@ export function truth(replay, step) {
 }
 
 /**
+ * Returns what one station displays: its own submarine and torpedo, its latest sighting of each
+ * enemy, and its reports of this turn.
  * @param {Replay} replay
  * @param {number} step
  * @param {number} station
  * @returns {Scene}
  */
-export function display(replay, step, station) {
+export function stationScene(replay, step, station) {
   const submarine = Math.floor(station / ROLES.length);
   /** @type {Map<number, Sighting>} */
   const latest = new Map();
@@ -65,7 +75,7 @@ export function display(replay, step, station) {
 }
 
 /**
- * The station's running torpedo, if it has one, from the cell where it was fired.
+ * Returns a list that holds the station's running torpedo, or is empty if there is none.
  * @param {Replay} replay
  * @param {number} step
  * @param {number} station
@@ -74,6 +84,8 @@ export function display(replay, step, station) {
 function shots({ steps }, step, station) {
   const to = steps[step].stations[station].target;
   if (to === undefined) return [];
+
+  // The torpedo was fired in the earliest of the consecutive steps that have a target.
   let fired = step;
   while (fired > 0 && steps[fired - 1].stations[station].target !== undefined) fired -= 1;
   return [{ submarine: Math.floor(station / ROLES.length), from: steps[fired].stations[station].cell, to }];

@@ -7,13 +7,19 @@ const OMNI_RANGE: u8 = 3;
 const DIRECTED_RANGE: usize = 6;
 const STEPS: [(i8, i8); 6] = [(1, 0), (0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1)];
 
-/// The `(r, q)` of each cell, in order.
-static PLACES: LazyLock<Vec<(i8, i8)>> = LazyLock::new(|| {
-    let span = || -Cell::RADIUS..=Cell::RADIUS;
-    span()
-        .flat_map(|r| span().map(move |q| (r, q)))
-        .filter(|(r, q)| span().contains(&(q + r)))
-        .collect()
+/// The coordinates of each cell, indexed by the cell's number. They are stored as `(r, q)`, so
+/// that the list is sorted and [`Cell::at`] can use a binary search.
+static COORDINATES: LazyLock<Vec<(i8, i8)>> = LazyLock::new(|| {
+    let span = -Cell::RADIUS..=Cell::RADIUS;
+    let mut coordinates = Vec::new();
+    for r in span.clone() {
+        for q in span.clone() {
+            if span.contains(&(q + r)) {
+                coordinates.push((r, q));
+            }
+        }
+    }
+    coordinates
 });
 
 static NEIGHBOURS: LazyLock<Vec<[Option<Cell>; 6]>> = LazyLock::new(|| {
@@ -32,12 +38,16 @@ impl Cell {
 
     /// The cell with this number, from 0 to 126.
     pub fn numbered(number: u8) -> Option<Self> {
-        (usize::from(number) < CELLS).then_some(Self(number))
+        if usize::from(number) < CELLS {
+            Some(Self(number))
+        } else {
+            None
+        }
     }
 
     /// The cell at these coordinates, if it is on the board.
     pub fn at(q: i8, r: i8) -> Option<Self> {
-        PLACES
+        COORDINATES
             .binary_search(&(r, q))
             .ok()
             .map(|number| Self(number as u8))
@@ -55,12 +65,12 @@ impl Cell {
 
     /// The coordinate that grows eastwards.
     pub fn q(self) -> i8 {
-        PLACES[self.index()].1
+        COORDINATES[self.index()].1
     }
 
     /// The coordinate that grows south-eastwards.
     pub fn r(self) -> i8 {
-        PLACES[self.index()].0
+        COORDINATES[self.index()].0
     }
 
     /// The fewest steps to `other`.
@@ -115,16 +125,15 @@ impl Heading {
 
 impl fmt::Display for Heading {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(
-            [
-                "east",
-                "south-east",
-                "south-west",
-                "west",
-                "north-west",
-                "north-east",
-            ][self.index()],
-        )
+        const NAMES: [&str; 6] = [
+            "east",
+            "south-east",
+            "south-west",
+            "west",
+            "north-west",
+            "north-east",
+        ];
+        f.write_str(NAMES[self.index()])
     }
 }
 

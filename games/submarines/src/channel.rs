@@ -62,10 +62,10 @@ impl Audio {
 
     /// The sound recorded since the last call, turned down as far as the noise needs not to clip.
     pub fn take_sound(&mut self) -> Vec<f32> {
-        self.recording
-            .as_mut()
-            .map(std::mem::take)
-            .unwrap_or_default()
+        match &mut self.recording {
+            Some(recording) => std::mem::take(recording),
+            None => Vec::new(),
+        }
     }
 }
 
@@ -73,11 +73,11 @@ impl Channel for Audio {
     fn carry(&mut self, sent: Option<Frame>) -> Option<Frame> {
         self.slot.fill(0.0);
         if let Some(frame) = sent {
-            self.slot
-                .iter_mut()
-                .zip(self.modulator.sound(frame))
-                .for_each(|(sample, tone)| *sample = tone);
+            for (sample, tone) in self.slot.iter_mut().zip(self.modulator.sound(frame)) {
+                *sample = tone;
+            }
         }
+
         let mut gain = 1.0;
         if let Some(noise) = &mut self.noise {
             noise.add_to(&mut self.slot);
@@ -86,9 +86,8 @@ impl Channel for Audio {
         if let Some(recording) = &mut self.recording {
             recording.extend(self.slot.iter().map(|sample| gain * sample));
         }
-        self.demodulator
-            .push(&self.slot)
-            .pop()
-            .map(|heard| heard.frame)
+
+        let heard = self.demodulator.push(&self.slot).pop()?;
+        Some(heard.frame)
     }
 }

@@ -21,12 +21,13 @@ use crate::{Crew, Direct, Error, Match, Outcome, Replay, Rules, game::check_loss
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Contest {
-    bouts: Vec<Bout>,
+    matchups: Vec<Matchup>,
+    /// The program to name in the command that repeats a match, if it is not `isnork`.
     program: Option<String>,
 }
 
 #[derive(Clone, Debug)]
-struct Bout {
+struct Matchup {
     opponent: Crew,
     rules: Rules,
     loss: f64,
@@ -47,7 +48,7 @@ impl Contest {
 
     /// Adds a scenario, in which each station misses this share of the frames.
     pub fn against(mut self, opponent: Crew, rules: Rules, loss: f64) -> Result<Self, Error> {
-        self.bouts.push(Bout {
+        self.matchups.push(Matchup {
             opponent,
             rules,
             loss: check_loss(loss)?,
@@ -56,7 +57,8 @@ impl Contest {
     }
 }
 
-impl Bout {
+impl Matchup {
+    /// Returns the number of the submarine that the candidate operates in the match with this seed.
     fn seat(&self, seed: u64) -> u8 {
         (seed % u64::from(self.rules.submarines())) as u8
     }
@@ -67,10 +69,8 @@ impl Bout {
         seed: u64,
     ) -> Result<Match, Box<dyn std::error::Error>> {
         let mut crews = vec![self.opponent.clone(); self.rules.submarines().into()];
-        crews[usize::from(self.seat(seed))] = candidate
-            .strategy
-            .parse::<Crew>()?
-            .with_values(&candidate.values)?;
+        let crew: Crew = candidate.strategy.parse()?;
+        crews[usize::from(self.seat(seed))] = crew.with_values(&candidate.values)?;
         Ok(Match::new(self.rules, seed, &crews).with_loss(self.loss)?)
     }
 
@@ -80,41 +80,35 @@ impl Bout {
         seed: u64,
     ) -> Result<tournament::Outcome, Box<dyn std::error::Error>> {
         candidate.announce();
-        let (seat, mut game) = (self.seat(seed), self.set_up(candidate, seed)?);
+        let mut game = self.set_up(candidate, seed)?;
         let outcome = game.play();
-        let (won, drawn) = (
-            outcome == Outcome::Winner(seat),
-            !matches!(outcome, Outcome::Winner(_)),
-        );
-        let columns = [
-            drawn.into(),
-            (!won && !drawn).into(),
-            game.turns_played().into(),
-        ];
+
+        let won = outcome == Outcome::Winner(self.seat(seed));
+        let drawn = !matches!(outcome, Outcome::Winner(_));
+        let lost = !won && !drawn;
+        let columns = [drawn.into(), lost.into(), game.turns_played().into()];
         Ok(tournament::Outcome::new(won.into()).columns(columns))
     }
 
     fn scenario(&self) -> Scenario {
-        let (rules, opponent) = (self.rules, self.opponent.name());
-        let lossy = if self.loss > 0.0 {
-            format!(", loss {}", self.loss)
-        } else {
-            String::new()
-        };
-        let mut scenario = Scenario::new(format!(
-            "against {} {opponent}{lossy}",
-            rules.submarines() - 1
-        ))
-        .setting("opponent", opponent)
-        .setting("submarines", rules.submarines())
-        .setting("loss", self.loss)
-        .fact("--copies", rules.copies())
-        .fact("--turns", rules.turns())
-        .fact("--sonar-may-rest", rules.sonar_may_rest())
-        .fact(
-            format!("the parameters of {opponent}"),
-            self.opponent.values().to_toml(),
-        );
+        let rules = self.rules;
+        let opponent = self.opponent.name();
+        let mut label = format!("against {} {opponent}", rules.submarines() - 1);
+        if self.loss > 0.0 {
+            label += &format!(", loss {}", self.loss);
+        }
+
+        let mut scenario = Scenario::new(label)
+            .setting("opponent", opponent)
+            .setting("submarines", rules.submarines())
+            .setting("loss", self.loss)
+            .fact("--copies", rules.copies())
+            .fact("--turns", rules.turns())
+            .fact("--sonar-may-rest", rules.sonar_may_rest())
+            .fact(
+                format!("the parameters of {opponent}"),
+                self.opponent.values().to_toml(),
+            );
         scenario.features = rules.features(self.loss);
         scenario
     }
@@ -125,7 +119,7 @@ impl Objective for Contest {
         Description::new(
             "The Hunt for Red Mithuna",
             Goal::Raise,
-            self.bouts.iter().map(Bout::scenario),
+            self.matchups.iter().map(Matchup::scenario),
         )
         .terms(Terms::new("hunt", "won", "win rate"))
         .at_least(0.0)
@@ -135,45 +129,44 @@ impl Objective for Contest {
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let play = |candidate| {
-            let played = self.bouts[scenario].play(candidate, seed);
+            let played = self.matchups[scenario].play(candidate, seed);
             played.unwrap_or_else(|error| tournament::Outcome::failed(error.to_string()))
         };
         Trial::new(candidates.iter().map(play).collect())
     }
 
     fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
-        let bout = &self.bouts[scenario];
-        let (seat, mut game) = (bout.seat(seed), bout.set_up(candidate, seed).ok()?);
-        let mut crews = vec![bout.opponent.name(); bout.rules.submarines().into()];
+        let matchup = &self.matchups[scenario];
+        let seat = matchup.seat(seed);
+        let mut game = matchup.set_up(candidate, seed).ok()?;
+        let mut crews = vec![matchup.opponent.name(); matchup.rules.submarines().into()];
         crews[usize::from(seat)] = &candidate.label;
+
         let mut replay = Replay::new(&game, crews);
         replay.fact(format!("seed {seed}"));
         while game.outcome().is_none() {
             let sent = game.play_turn(&mut Direct);
             replay.record(&game, &sent);
         }
-        Some((
-            replay.page(),
-            (game.outcome()? == Outcome::Winner(seat)).into(),
-        ))
+
+        let won = game.outcome()? == Outcome::Winner(seat);
+        Some((replay.page(), won.into()))
     }
 
     /// The command gives the opponent its default parameters.
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        let bout @ Bout {
+        let matchup = &self.matchups[scenario];
+        let Matchup {
             opponent,
             rules,
             loss,
-        } = &self.bouts[scenario];
-        let (seat, submarines) = (bout.seat(seed), rules.submarines());
-        let name = |submarine| {
-            if submarine == seat {
-                candidate.strategy.as_str()
-            } else {
-                opponent.name()
-            }
-        };
-        let crews = (0..submarines).map(name).collect::<Vec<_>>().join(",");
+        } = matchup;
+        let submarines = rules.submarines();
+        let seat = matchup.seat(seed);
+        let mut crews = vec![opponent.name(); submarines.into()];
+        crews[usize::from(seat)] = &candidate.strategy;
+        let crews = crews.join(",");
+
         let mut command = format!(
             "{} submarines play --submarines {submarines} --crew {} --seed {seed} --loss {loss} --copies {} --turns {}",
             tournament::shell_quote(self.program.as_deref().unwrap_or("isnork")),
@@ -184,12 +177,14 @@ impl Objective for Contest {
         if rules.sonar_may_rest() {
             command += " --sonar-may-rest";
         }
+
         let assignments = candidate.values.assignments();
         if !assignments.is_empty() {
             command += &format!(" --set-for {seat}");
         }
-        assignments.iter().fold(command, |command, set| {
-            format!("{command} --set {}", tournament::shell_quote(set))
-        })
+        for assignment in &assignments {
+            command += &format!(" --set {}", tournament::shell_quote(assignment));
+        }
+        command
     }
 }

@@ -39,10 +39,10 @@ impl Match {
         for (submarine, start) in (0..).zip(rules.starts(seed)) {
             let crew = crews.next();
             for role in Role::ALL {
-                let operator = crew.map_or_else(
-                    || Box::new(|_: &View| None) as _,
-                    |crew| crew.operator(seed, submarine, role),
-                );
+                let operator: Box<dyn Operator> = match crew {
+                    Some(crew) => crew.operator(seed, submarine, role),
+                    None => Box::new(|_: &View| None),
+                };
                 stations.push(Station::new(rules, submarine, role, start, operator));
             }
         }
@@ -70,7 +70,8 @@ impl Match {
         role: Role,
         operator: Box<dyn Operator>,
     ) -> Result<(), Error> {
-        self.stations[place(self.rules.check_submarine(submarine)?, role)].seat(operator);
+        self.rules.check_submarine(submarine)?;
+        self.stations[station_index(submarine, role)].seat(operator);
         Ok(())
     }
 
@@ -90,12 +91,12 @@ impl Match {
     ///
     /// If the match has no such submarine.
     pub fn view(&self, submarine: u8, role: Role) -> &View {
-        self.stations[place(submarine, role)].view()
+        self.stations[station_index(submarine, role)].view()
     }
 
     /// The result, once there is one.
     pub fn outcome(&self) -> Option<Outcome> {
-        let running = self
+        let torpedo_running = self
             .stations
             .iter()
             .any(|station| station.view().torpedo.is_some());
@@ -103,17 +104,17 @@ impl Match {
             self.rules,
             self.turns_played,
             |submarine| self.view(submarine, Role::Conn).afloat,
-            running,
+            torpedo_running,
         )
     }
 
     /// Plays to the end on the fast path.
     pub fn play(&mut self) -> Outcome {
         loop {
-            match self.outcome() {
-                Some(outcome) => return outcome,
-                None => self.play_turn(&mut Direct),
-            };
+            if let Some(outcome) = self.outcome() {
+                return outcome;
+            }
+            self.play_turn(&mut Direct);
         }
     }
 
@@ -132,33 +133,48 @@ impl Match {
             missed_by,
         }];
 
-        let (rules, turn) = (self.rules, self.turns_played);
-        for (index, slot) in (1..).map_while(|index| Some((index, rules.slot(turn, index)?))) {
-            let frame = self
-                .stations
-                .iter_mut()
-                .fold(None, |frame, station| station.begin(slot).or(frame));
-            let arrived = channel.carry(frame);
-            let listeners = arrived.map_or(0, |arrived| self.deliver(slot, arrived));
-            if let Some(frame) = frame {
-                let heard_by = if arrived == Some(frame) { listeners } else { 0 };
-                sent.push(Transmission {
-                    slot: index,
-                    frame,
-                    missed_by: self.stations.len() as u8 - 1 - heard_by,
-                });
-            }
+        for index in 1..self.rules.slots() {
+            sent.extend(self.play_slot(index, channel));
         }
         self.turns_played += 1;
         sent
     }
 
-    /// Returns how many stations heard the frame, apart from its sender.
+    /// Plays the slot at `index` in the current turn, and returns the frame sent in it, if any.
+    fn play_slot(&mut self, index: u32, channel: &mut dyn Channel) -> Option<Transmission> {
+        let slot = self.rules.slot(self.turns_played, index)?;
+
+        // Every station must be told that the slot begins, though only its owner may send.
+        let mut sent = None;
+        for station in &mut self.stations {
+            if let Some(frame) = station.begin(slot) {
+                sent = Some(frame);
+            }
+        }
+
+        let arrived = channel.carry(sent);
+        let listeners = match arrived {
+            Some(frame) => self.deliver(slot, frame),
+            None => 0,
+        };
+
+        let frame = sent?;
+        // A frame that the channel has changed counts as missed by everyone.
+        let heard_by = if arrived == sent { listeners } else { 0 };
+        Some(Transmission {
+            slot: index,
+            frame,
+            missed_by: self.stations.len() as u8 - 1 - heard_by,
+        })
+    }
+
+    /// Passes a frame to every station but its sender, subject to random loss. Returns the number
+    /// of stations that heard the frame.
     fn deliver(&mut self, slot: Slot, frame: Frame) -> u8 {
         let Some(message) = slot.accept(frame) else {
             return 0;
         };
-        let sender = place(slot.submarine, slot.phase.speaker());
+        let sender = station_index(slot.submarine, slot.phase.speaker());
         let mut listeners = 0;
         for (index, station) in self.stations.iter_mut().enumerate() {
             if index != sender && !self.loss_random.random_bool(self.loss) {
@@ -174,6 +190,7 @@ pub(crate) fn check_loss(loss: f64) -> Result<f64, Error> {
     within("the share of frames lost", loss, 0.0, 1.0)
 }
 
-fn place(submarine: u8, role: Role) -> usize {
+/// Returns a station's index in the match's list of stations.
+fn station_index(submarine: u8, role: Role) -> usize {
     usize::from(submarine) * Role::ALL.len() + role as usize
 }

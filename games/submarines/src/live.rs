@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use isnork_submarine_modem::{Demodulator, Frame, Heard, Modulator, SampleRate};
 
 use crate::{Error, Message, Operator, Outcome, Role, Rules};
-use crate::{message::SYNC_CYCLE, outcome::Census, station::Station};
+use crate::{message::SYNC_CYCLE, outcome::FleetStatus, schedule::Slot, station::Station};
 
 /// The timekeeper lets the line settle for this long before the first SYNC.
 const LEAD_SECONDS: f64 = 1.0;
@@ -17,8 +17,8 @@ pub struct Live {
     rules: Rules,
     /// None for the timekeeper.
     station: Option<Station>,
-    census: Census,
-    /// None until a station hears its first SYNC.
+    fleet: FleetStatus,
+    /// The position in the schedule, which is `None` until a station hears its first SYNC.
     clock: Option<Clock>,
     rate: SampleRate,
     samples: u64,
@@ -37,7 +37,17 @@ struct Clock {
     synced: bool,
 }
 
-/// Something that happened on the line. Frames tell more than an operator may know.
+impl Clock {
+    /// Returns the time at which the next slot begins, in seconds from the first sample.
+    fn next_slot_time(self, rules: Rules) -> f64 {
+        self.origin + f64::from(self.next_slot) * rules.slot_seconds()
+    }
+}
+
+/// Something that happened during a call of [`Live::exchange`].
+///
+/// Do not show the frames to an operator, because they reveal more than the rules let an operator
+/// know.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LiveEvent {
@@ -65,7 +75,7 @@ impl Live {
         Self {
             rules,
             station: None,
-            census: Census::default(),
+            fleet: FleetStatus::default(),
             clock: Some(Clock {
                 turn: 0,
                 origin: LEAD_SECONDS,
@@ -89,7 +99,8 @@ impl Live {
         (submarine, role): (u8, Role),
         operator: Box<dyn Operator>,
     ) -> Result<Self, Error> {
-        let start = rules.starts(seed)[usize::from(rules.check_submarine(submarine)?)];
+        rules.check_submarine(submarine)?;
+        let start = rules.starts(seed)[usize::from(submarine)];
         let mut station = Station::new(rules, submarine, role, start, operator);
         station.show();
         Ok(Self {
@@ -121,42 +132,62 @@ impl Live {
 
     fn hear(&mut self, Heard { seconds, frame, .. }: Heard) -> Option<LiveEvent> {
         if let Message::Sync(turn) = Message::from_frame(frame)? {
-            self.station.as_ref()?;
+            if self.is_timekeeper() {
+                return None;
+            }
             let turn = self.align(turn, seconds);
             return Some(LiveEvent::Heard { turn, frame });
         }
-        let clock = self.clock?;
-        // A late frame from the last slot of a turn is decoded after the next turn has begun.
-        let slots = i64::from(self.rules.slots());
-        let offset =
-            ((seconds - clock.origin) / self.rules.slot_seconds() + EARLY_SHARE).floor() as i64;
-        let turn = u32::try_from(i64::from(clock.turn) + offset.div_euclid(slots)).ok()?;
-        let slot = self.rules.slot(turn, offset.rem_euclid(slots) as u32)?;
+
+        let slot = self.slot_at(seconds)?;
         let message = slot.accept(frame)?;
         if let Some(station) = &mut self.station {
-            if (station.view().submarine, station.view().role)
-                == (slot.submarine, slot.phase.speaker())
-            {
+            // A microphone picks up the station's own frames, which it has applied already.
+            let view = station.view();
+            if view.submarine == slot.submarine && view.role == slot.phase.speaker() {
                 return None;
             }
             station.hear(slot, message);
         }
-        self.census.note(slot, message);
-        Some(LiveEvent::Heard { turn, frame })
+        self.fleet.note(slot, message);
+        Some(LiveEvent::Heard {
+            turn: slot.turn,
+            frame,
+        })
     }
 
-    /// Sets the clock by a SYNC that began at `origin`, and returns the turn in full.
+    fn is_timekeeper(&self) -> bool {
+        self.station.is_none()
+    }
+
+    /// Returns the slot that a frame belongs to if it began at `seconds`. Returns `None` if that
+    /// is a SYNC slot, or if the match has not begun.
+    fn slot_at(&self, seconds: f64) -> Option<Slot> {
+        let clock = self.clock?;
+        let slots_since_sync = (seconds - clock.origin) / self.rules.slot_seconds();
+        // The offset can be negative, because a late frame from the last slot of a turn is
+        // decoded after the next turn has begun.
+        let offset = (slots_since_sync + EARLY_SHARE).floor() as i64;
+
+        let slots = i64::from(self.rules.slots());
+        let turn = u32::try_from(i64::from(clock.turn) + offset.div_euclid(slots)).ok()?;
+        self.rules.slot(turn, offset.rem_euclid(slots) as u32)
+    }
+
+    /// Sets the clock by a SYNC that began at the time `origin`, and returns the turn's full number.
     fn align(&mut self, turn_in_cycle: u8, origin: f64) -> u32 {
-        let (told, local) = (
-            u32::from(turn_in_cycle),
-            self.clock.map_or(0, |clock| clock.turn),
-        );
-        let turn = told + (local + SYNC_CYCLE / 2).saturating_sub(told) / SYNC_CYCLE * SYNC_CYCLE;
+        // SYNC carries the turn modulo 128. Add the whole cycles that bring it nearest to the
+        // local clock's turn.
+        let announced = u32::from(turn_in_cycle);
+        let local = self.clock.map_or(0, |clock| clock.turn);
+        let cycles = (local + SYNC_CYCLE / 2).saturating_sub(announced) / SYNC_CYCLE;
+        let turn = announced + cycles * SYNC_CYCLE;
+
         // No slot is played twice, even if the local clock has run ahead.
-        let next_slot = self
-            .clock
-            .filter(|clock| clock.turn == turn)
-            .map_or(1, |clock| clock.next_slot.max(1));
+        let next_slot = match self.clock {
+            Some(clock) if clock.turn == turn => clock.next_slot.max(1),
+            _ => 1,
+        };
         self.clock = Some(Clock {
             turn,
             origin,
@@ -169,22 +200,22 @@ impl Live {
     fn run_clock(&mut self, events: &mut Vec<LiveEvent>) {
         let Some(mut clock) = self.clock else { return };
         let now = self.samples as f64 / f64::from(self.rate.hz());
-        let due =
-            |clock: Clock| clock.origin + f64::from(clock.next_slot) * self.rules.slot_seconds();
-        if now >= due(clock) && clock.next_slot == self.rules.slots() {
+        if now >= clock.next_slot_time(self.rules) && clock.next_slot == self.rules.slots() {
             clock = Clock {
                 turn: clock.turn + 1,
-                origin: due(clock),
+                origin: clock.next_slot_time(self.rules),
                 next_slot: 0,
-                synced: self.station.is_none(),
+                synced: self.is_timekeeper(),
             };
         }
         // Judging goes on through the SYNC slot, for the sake of a HIT that comes late.
         if clock.next_slot <= 1 {
-            self.outcome = self.census.outcome(self.rules, clock.turn);
+            self.outcome = self.fleet.outcome(self.rules, clock.turn);
         }
-        if now >= due(clock) && self.outcome.is_none() {
-            // Said a slot late, since a SYNC itself may be decoded after its slot has ended.
+
+        if now >= clock.next_slot_time(self.rules) && self.outcome.is_none() {
+            // A missed SYNC is reported one slot late, because a SYNC may be decoded after its own
+            // slot has ended.
             if clock.next_slot == 2 && !clock.synced {
                 events.push(LiveEvent::MissedSync(clock.turn));
             }
@@ -201,12 +232,15 @@ impl Live {
     }
 
     fn begin_slot(&mut self, clock: Clock) -> Option<Frame> {
-        let Some(station) = &mut self.station else {
-            return (clock.next_slot == 0).then(|| Message::sync_frame(clock.turn));
-        };
-        let slot = self.rules.slot(clock.turn, clock.next_slot)?;
-        let frame = station.begin(slot)?;
-        self.census.note(slot, slot.accept(frame)?);
-        Some(frame)
+        match &mut self.station {
+            Some(station) => {
+                let slot = self.rules.slot(clock.turn, clock.next_slot)?;
+                let frame = station.begin(slot)?;
+                self.fleet.note(slot, slot.accept(frame)?);
+                Some(frame)
+            }
+            None if clock.next_slot == 0 => Some(Message::sync_frame(clock.turn)),
+            None => None,
+        }
     }
 }

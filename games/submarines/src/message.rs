@@ -7,6 +7,11 @@ use isnork_submarine_modem::{Frame, FrameError};
 use crate::{Cell, Error, Heading, Ping, Pose};
 
 const NO_CELL: u8 = 127;
+
+// The values of a frame's station field.
+const CONN: u8 = 0;
+const SONAR: u8 = 1;
+const TORPEDO: u8 = 2;
 const TIMEKEEPER: u8 = 3;
 /// SYNC carries the turn modulo this.
 pub(crate) const SYNC_CYCLE: u32 = 128;
@@ -77,14 +82,14 @@ impl Message {
             })
         };
         Some(match (frame.station(), frame.activity()) {
-            (0, 0..=5) => Self::Position(pose()?),
-            (0, 6) => Self::Hit(cell?),
-            (0, 7) if frame.data() == NO_CELL => Self::Ack,
-            (1, 0..=5) => Self::Ping(Ping::Directed(pose()?)),
-            (1, 6) => Self::Ping(Ping::Omni(cell?)),
-            (1, 7) => Self::Echo(cell?),
-            (2, 0) => Self::Launched(cell?),
-            (2, 1) => Self::Detonation(cell?),
+            (CONN, 0..=5) => Self::Position(pose()?),
+            (CONN, 6) => Self::Hit(cell?),
+            (CONN, 7) if frame.data() == NO_CELL => Self::Ack,
+            (SONAR, 0..=5) => Self::Ping(Ping::Directed(pose()?)),
+            (SONAR, 6) => Self::Ping(Ping::Omni(cell?)),
+            (SONAR, 7) => Self::Echo(cell?),
+            (TORPEDO, 0) => Self::Launched(cell?),
+            (TORPEDO, 1) => Self::Detonation(cell?),
             (TIMEKEEPER, 0) if frame.submarine() == 0 => Self::Sync(frame.data()),
             _ => return None,
         })
@@ -93,14 +98,14 @@ impl Message {
     /// The frame in which `submarine` sends this during `turn`.
     pub fn to_frame(self, turn: u32, submarine: u8) -> Result<Frame, FrameError> {
         let (station, activity, data) = match self {
-            Self::Position(pose) => (0, pose.heading.number(), pose.cell.number()),
-            Self::Hit(cell) => (0, 6, cell.number()),
-            Self::Ack => (0, 7, NO_CELL),
-            Self::Ping(Ping::Directed(pose)) => (1, pose.heading.number(), pose.cell.number()),
-            Self::Ping(Ping::Omni(cell)) => (1, 6, cell.number()),
-            Self::Echo(cell) => (1, 7, cell.number()),
-            Self::Launched(cell) => (2, 0, cell.number()),
-            Self::Detonation(cell) => (2, 1, cell.number()),
+            Self::Position(pose) => (CONN, pose.heading.number(), pose.cell.number()),
+            Self::Hit(cell) => (CONN, 6, cell.number()),
+            Self::Ack => (CONN, 7, NO_CELL),
+            Self::Ping(Ping::Directed(pose)) => (SONAR, pose.heading.number(), pose.cell.number()),
+            Self::Ping(Ping::Omni(cell)) => (SONAR, 6, cell.number()),
+            Self::Echo(cell) => (SONAR, 7, cell.number()),
+            Self::Launched(cell) => (TORPEDO, 0, cell.number()),
+            Self::Detonation(cell) => (TORPEDO, 1, cell.number()),
             Self::Sync(turn) => (TIMEKEEPER, 0, turn),
         };
         Frame::new(turn, submarine, station, activity, data)
@@ -116,24 +121,24 @@ impl Message {
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let at = |cell: Cell| format!("cell {} {cell}", cell.number());
-        let posed = |pose: Pose| {
+        let cell_text = |cell: Cell| format!("cell {} {cell}", cell.number());
+        let pose_text = |pose: Pose| {
             format!(
                 "heading {} ({}), {}",
                 pose.heading.number(),
                 pose.heading,
-                at(pose.cell)
+                cell_text(pose.cell)
             )
         };
         match *self {
-            Self::Position(pose) => write!(f, "POSITION, {}", posed(pose)),
-            Self::Hit(cell) => write!(f, "HIT, {}", at(cell)),
+            Self::Position(pose) => write!(f, "POSITION, {}", pose_text(pose)),
+            Self::Hit(cell) => write!(f, "HIT, {}", cell_text(cell)),
             Self::Ack => write!(f, "ACK"),
-            Self::Ping(Ping::Directed(pose)) => write!(f, "directed PING, {}", posed(pose)),
-            Self::Ping(Ping::Omni(cell)) => write!(f, "omni PING, {}", at(cell)),
-            Self::Echo(cell) => write!(f, "ECHO, {}", at(cell)),
-            Self::Launched(cell) => write!(f, "LAUNCHED, {}", at(cell)),
-            Self::Detonation(cell) => write!(f, "DETONATION, {}", at(cell)),
+            Self::Ping(Ping::Directed(pose)) => write!(f, "directed PING, {}", pose_text(pose)),
+            Self::Ping(Ping::Omni(cell)) => write!(f, "omni PING, {}", cell_text(cell)),
+            Self::Echo(cell) => write!(f, "ECHO, {}", cell_text(cell)),
+            Self::Launched(cell) => write!(f, "LAUNCHED, {}", cell_text(cell)),
+            Self::Detonation(cell) => write!(f, "DETONATION, {}", cell_text(cell)),
             Self::Sync(turn) => write!(f, "SYNC, turn {turn}"),
         }
     }
@@ -142,10 +147,9 @@ impl fmt::Display for Message {
 /// A frame in words. Outside SYNC, the turn is modulo 4.
 pub fn meaning(frame: Frame) -> String {
     let (turn, submarine, station) = (frame.turn(), frame.submarine(), frame.station());
-    match (
-        Message::from_frame(frame),
-        Role::ALL.get(usize::from(station)),
-    ) {
+    let message = Message::from_frame(frame);
+    let role = Role::ALL.get(usize::from(station));
+    match (message, role) {
         (Some(message), Some(role)) => {
             format!("turn {turn}, submarine {submarine} {role}: {message}")
         }

@@ -2,7 +2,11 @@
 
 use std::fmt;
 
-use crate::{Message, Rules, rules::TORPEDO_TURNS, schedule::Slot};
+use crate::{
+    Message, Rules,
+    rules::{MOST_SUBMARINES, TORPEDO_TURNS},
+    schedule::Slot,
+};
 
 /// The result of a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +32,8 @@ impl Outcome {
         match (afloat.next(), afloat.next()) {
             (None, _) if !torpedo_running => Some(Self::NoSurvivor),
             (Some(last), None) if !torpedo_running => Some(Self::Winner(last)),
-            _ => (turns >= rules.turns()).then_some(Self::OutOfTurns),
+            _ if turns >= rules.turns() => Some(Self::OutOfTurns),
+            _ => None,
         }
     }
 }
@@ -45,12 +50,15 @@ impl fmt::Display for Outcome {
 
 /// Who has sunk and whether a torpedo runs, as far as the frames tell. No operator sees it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Census {
-    pub(crate) sunk: [bool; 8],
+pub(crate) struct FleetStatus {
+    /// Whether each submarine has sunk, indexed by the submarine's number.
+    pub(crate) sunk: [bool; MOST_SUBMARINES as usize],
+    /// The turn in which the most recently launched torpedo detonates.
     last_detonation_due: Option<u32>,
 }
 
-impl Census {
+impl FleetStatus {
+    /// Updates the status with a message that was sent in `slot`.
     pub(crate) fn note(&mut self, slot: Slot, message: Message) {
         match message {
             Message::Hit(_) => self.sunk[usize::from(slot.submarine)] = true,

@@ -30,13 +30,13 @@ struct Data {
 
 #[derive(Debug, Serialize)]
 struct Step {
-    /// By submarine, then station.
-    stations: Vec<Display>,
-    frames: Vec<Sent>,
+    /// The state of every station, ordered by submarine and then by role.
+    stations: Vec<StationState>,
+    frames: Vec<SentFrame>,
 }
 
 #[derive(Debug, Serialize)]
-struct Display {
+struct StationState {
     cell: u8,
     heading: u8,
     afloat: bool,
@@ -46,7 +46,7 @@ struct Display {
 }
 
 #[derive(Debug, Serialize)]
-struct Sent {
+struct SentFrame {
     digits: String,
     missed: u8,
     #[serde(flatten)]
@@ -98,23 +98,26 @@ impl Replay {
             .flat_map(|submarine| Role::ALL.map(|role| game.view(submarine, role)));
         let stations = views
             .enumerate()
-            .map(|(station, view)| self.display(station, view))
+            .map(|(station, view)| self.station_state(station, view))
             .collect();
-        let frames = sent.iter().filter_map(|sent| self.sent(sent)).collect();
+        let frames = sent
+            .iter()
+            .filter_map(|sent| self.sent_frame(sent))
+            .collect();
         self.data.steps.push(Step { stations, frames });
-        self.data.result = game
-            .outcome()
-            .map_or("stopped early".into(), |outcome| outcome.to_string());
+        self.data.result = match game.outcome() {
+            Some(outcome) => outcome.to_string(),
+            None => "stopped early".into(),
+        };
     }
 
     /// The page: one HTML file that needs nothing else.
     pub fn page(&self) -> String {
-        self.facts
-            .iter()
-            .fold(Page::new("The Hunt for Red Mithuna"), |page, fact| {
-                page.fact(fact)
-            })
-            .playback()
+        let mut page = Page::new("The Hunt for Red Mithuna");
+        for fact in &self.facts {
+            page = page.fact(fact);
+        }
+        page.playback()
             .style(include_str!("../assets/replay.css"))
             .body(include_str!("../assets/replay.html"))
             .data("replay", &self.data)
@@ -124,23 +127,24 @@ impl Replay {
             .render()
     }
 
-    fn display(&mut self, station: usize, view: &View) -> Display {
+    /// Returns a station's state, with only the reports that have not been recorded yet.
+    fn station_state(&mut self, station: usize, view: &View) -> StationState {
         let taken = std::mem::replace(&mut self.reports_taken[station], view.reports().len());
-        Display {
+        StationState {
             cell: view.pose().cell.number(),
             heading: view.pose().heading.number(),
             afloat: view.afloat(),
             target: view.torpedo().map(|torpedo| torpedo.target.number()),
             reports: view.reports()[taken..]
                 .iter()
-                .map(|report| self.report(report))
+                .map(|report| self.report_mark(report))
                 .collect(),
         }
     }
 
-    fn report(&mut self, report: &Report) -> Mark {
+    fn report_mark(&mut self, report: &Report) -> Mark {
         let (kind, area) = match report.event {
-            Event::OwnPing(ping) => ("ping", Some(self.area(ping))),
+            Event::OwnPing(ping) => ("ping", Some(self.area_index(ping))),
             Event::Pinged | Event::Echo => ("contact", None),
             Event::Launched => ("launch", None),
             Event::Hit => ("hit", None),
@@ -154,10 +158,10 @@ impl Replay {
         }
     }
 
-    fn sent(&mut self, sent: &Transmission) -> Option<Sent> {
+    fn sent_frame(&mut self, sent: &Transmission) -> Option<SentFrame> {
         let message = Message::from_frame(sent.frame)?;
         let (kind, cell, area) = match message {
-            Message::Ping(ping) => ("ping", Some(ping.origin()), Some(self.area(ping))),
+            Message::Ping(ping) => ("ping", Some(ping.origin()), Some(self.area_index(ping))),
             Message::Echo(cell) => ("contact", Some(cell), None),
             Message::Launched(cell) => ("launch", Some(cell), None),
             Message::Detonation(cell) => ("blast", Some(cell), None),
@@ -172,23 +176,22 @@ impl Replay {
             cell: cell.map(Cell::number),
             area,
         };
-        Some(Sent {
+        Some(SentFrame {
             digits: sent.frame.to_string(),
             missed: sent.missed_by,
             mark,
         })
     }
 
-    fn area(&mut self, ping: Ping) -> usize {
-        self.pings
-            .iter()
-            .position(|&known| known == ping)
-            .unwrap_or_else(|| {
-                self.pings.push(ping);
-                self.data
-                    .areas
-                    .push(ping.area().map(Cell::number).collect());
-                self.pings.len() - 1
-            })
+    /// Returns the index of a ping's area in the recording, and adds the area if it is new.
+    fn area_index(&mut self, ping: Ping) -> usize {
+        if let Some(index) = self.pings.iter().position(|&known| known == ping) {
+            return index;
+        }
+        self.pings.push(ping);
+        self.data
+            .areas
+            .push(ping.area().map(Cell::number).collect());
+        self.pings.len() - 1
     }
 }

@@ -4,7 +4,9 @@ use isnork_submarine_modem::FRAME_MILLISECONDS;
 
 use crate::{Error, error::within};
 
-/// A torpedo fired in turn t detonates in t + this.
+/// The most submarines in a match. A frame has three bits for the submarine's number.
+pub(crate) const MOST_SUBMARINES: u8 = 8;
+/// The number of turns from a torpedo's launch to its detonation.
 pub(crate) const TORPEDO_TURNS: u32 = 2;
 /// Submarines start at least this far apart.
 pub(crate) const START_DISTANCE: u8 = 4;
@@ -22,7 +24,7 @@ pub struct Rules {
 impl Rules {
     /// The standard rules for 2 to 8 submarines: one copy of each frame, 2 s slots, 200 turns.
     pub fn new(submarines: u8) -> Result<Self, Error> {
-        let submarines = within("the number of submarines", submarines, 2, 8)?;
+        let submarines = within("the number of submarines", submarines, 2, MOST_SUBMARINES)?;
         Ok(Self {
             submarines,
             copies: 1,
@@ -50,12 +52,8 @@ impl Rules {
 
     /// Sets the length of a slot, from 1.3 to 10 s. All beyond 1.3 s is room for latency.
     pub fn with_slot_seconds(self, seconds: f64) -> Result<Self, Error> {
-        let seconds = within(
-            "a slot's seconds",
-            seconds,
-            f64::from(FRAME_MILLISECONDS) / 1000.0,
-            10.0,
-        )?;
+        let frame_seconds = f64::from(FRAME_MILLISECONDS) / 1000.0;
+        let seconds = within("a slot's seconds", seconds, frame_seconds, 10.0)?;
         Ok(Self {
             slot_milliseconds: (seconds * 1000.0).round() as u32,
             ..self

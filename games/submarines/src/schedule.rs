@@ -53,9 +53,10 @@ pub(crate) struct Slot {
 impl Slot {
     /// The message in `frame`, if it is one that belongs in this slot.
     pub(crate) fn accept(self, frame: Frame) -> Option<Message> {
-        let expected =
-            frame.submarine() == self.submarine && u32::from(frame.turn()) == self.turn % 4;
-        Message::from_frame(frame).filter(|&message| expected && self.phase.admits(message))
+        if frame.submarine() != self.submarine || u32::from(frame.turn()) != self.turn % 4 {
+            return None;
+        }
+        Message::from_frame(frame).filter(|&message| self.phase.admits(message))
     }
 }
 

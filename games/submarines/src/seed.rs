@@ -28,7 +28,12 @@ impl Stream {
 
 /// One of `items`, or none if there are none. The draw is the same on 32- and 64-bit processors.
 pub(crate) fn pick<T: Copy>(items: &[T], random: &mut ChaCha8Rng) -> Option<T> {
-    (!items.is_empty()).then(|| items[random.random_range(0..items.len() as u32) as usize])
+    if items.is_empty() {
+        return None;
+    }
+    // Drawing a `u32` gives the same result on 32-bit and 64-bit processors.
+    let index = random.random_range(0..items.len() as u32);
+    Some(items[index as usize])
 }
 
 impl Rules {
@@ -37,15 +42,18 @@ impl Rules {
         let mut random = Stream::Start.of(seed);
         let mut poses: Vec<Pose> = Vec::new();
         while poses.len() < self.submarines().into() {
-            let clear = |cell: &Cell| {
+            let is_far_enough = |cell: &Cell| {
                 poses
                     .iter()
                     .all(|pose| pose.cell.distance(*cell) >= START_DISTANCE)
             };
-            let free: Vec<Cell> = Cell::all().filter(clear).collect();
-            match pick(&free, &mut random).zip(pick(&Heading::ALL, &mut random)) {
-                Some((cell, heading)) => poses.push(Pose { cell, heading }),
-                None => poses.clear(),
+            let free: Vec<Cell> = Cell::all().filter(is_far_enough).collect();
+            let cell = pick(&free, &mut random);
+            let heading = pick(&Heading::ALL, &mut random);
+            match (cell, heading) {
+                (Some(cell), Some(heading)) => poses.push(Pose { cell, heading }),
+                // The submarines placed so far leave no room for another, so start again.
+                _ => poses.clear(),
             }
         }
         poses

@@ -18,7 +18,10 @@ fn decode_prints_what_encode_wrote() {
         );
         assert_eq!(shell.run("decode frames.wav"), DECODED);
     }
-    assert_eq!(shell.typing("decode -", shell.read("frames.wav")), DECODED);
+    assert_eq!(
+        shell.run_with_input("decode -", shell.read("frames.wav")),
+        DECODED
+    );
 }
 
 #[test]

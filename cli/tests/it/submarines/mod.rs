@@ -37,8 +37,9 @@ impl Shell {
         fs::write(self.0.path().join(name), contents).unwrap();
     }
 
-    /// The output of a command that must succeed.
-    fn typing(&self, arguments: &str, input: impl AsRef<[u8]>) -> String {
+    /// Runs a command with `input` on its standard input. Asserts that the command succeeds, and
+    /// returns its standard output.
+    fn run_with_input(&self, arguments: &str, input: impl AsRef<[u8]>) -> String {
         self.write("typed", input);
         let output = self
             .command(arguments)
@@ -54,7 +55,7 @@ impl Shell {
     }
 
     fn run(&self, arguments: &str) -> String {
-        self.typing(arguments, "")
+        self.run_with_input(arguments, "")
     }
 
     fn assert_refused(&self, arguments: &str, cause: &str) {

@@ -24,7 +24,7 @@ fn frames(output: &str, word: &str) -> BTreeSet<String> {
 fn seven_programs_play_a_match_through_the_server() {
     let server = Server::start(Shell::new(), "");
     let game = "--seed 30 --turns 3 --frames";
-    let pin = server.pin();
+    let pin = server.fingerprint_option();
     let mut parties = Vec::new();
     for seat in [
         "0:conn",
@@ -36,7 +36,7 @@ fn seven_programs_play_a_match_through_the_server() {
     ] {
         let mut station =
             Program::start(server.station(&format!("{pin} {game} --seat {seat} --crew random")));
-        station.expect("waiting for the timekeeper");
+        station.wait_for("waiting for the timekeeper");
         parties.push(station);
     }
     parties.push(Program::start(
@@ -73,24 +73,24 @@ fn seven_programs_play_a_match_through_the_server() {
 #[test]
 fn a_person_steers_across_a_drop_until_the_server_stays_away() {
     let mut server = Server::start(Shell::new(), "");
-    let pin = server.pin();
+    let pin = server.fingerprint_option();
     let mut conn = Program::start(server.station(&format!("{pin} --seat 0:conn")));
-    let mut hasty =
+    let mut impatient =
         Program::start(server.station(&format!("{pin} --seat 1:conn --crew random --retry-for 1")));
-    conn.expect("at (6,0), heading south-west");
-    hasty.expect("waiting for the timekeeper");
+    conn.wait_for("at (6,0), heading south-west");
+    impatient.wait_for("waiting for the timekeeper");
 
     server.stop();
-    conn.expect("the connection dropped");
-    assert!(hasty.finish(1).contains("retries did not restore it"));
+    conn.wait_for("the connection dropped");
+    assert!(impatient.finish(1).contains("retries did not restore it"));
     server.resume();
-    conn.expect("connected again");
+    conn.wait_for("connected again");
 
     conn.type_line("move");
-    conn.expect("Next order: move");
+    conn.wait_for("Next order: move");
     let mut timekeeper = Program::start(server.station(&format!("{pin} --timekeeper --frames")));
-    conn.expect("at (5,1), heading south-west");
-    timekeeper.expect("POSITION, heading 2 (south-west), cell 81 (5,1)");
+    conn.wait_for("at (5,1), heading south-west");
+    timekeeper.wait_for("POSITION, heading 2 (south-west), cell 81 (5,1)");
     conn.type_line("quit");
     conn.finish(0);
 }
@@ -98,7 +98,7 @@ fn a_person_steers_across_a_drop_until_the_server_stays_away() {
 #[test]
 fn a_refused_login_says_why() {
     let mut server = Server::start(Shell::new(), "serverpassword=swordfish");
-    let pin = server.pin();
+    let pin = server.fingerprint_option();
     let with_password = |arguments: &str| {
         let mut command = server.station(&format!("{pin} {SEAT} {arguments}"));
         command.env("ISNORK_MUMBLE_PASSWORD", "swordfish");
@@ -116,8 +116,8 @@ fn a_refused_login_says_why() {
     );
 
     let mut first = with_password("");
-    first.expect("waiting for the timekeeper");
-    with_password("").expect("waiting for the timekeeper");
+    first.wait_for("waiting for the timekeeper");
+    with_password("").wait_for("waiting for the timekeeper");
     assert!(
         first.finish(1).contains("the server removed us"),
         "a second login takes over a seat"
@@ -149,17 +149,19 @@ fn a_certificate_needs_an_authority_and_the_right_host_or_else_its_pin() {
         let server = Server::start(shell, "sslCert=server.pem\nsslKey=server.key");
         let login = |arguments: &str, authority: Option<&str>| {
             let mut command = server.station(&format!("{SEAT} {arguments}"));
-            command.envs(authority.map(|file| ("SSL_CERT_FILE", file)));
+            if let Some(file) = authority {
+                command.env("SSL_CERT_FILE", file);
+            }
             Program::start(command)
         };
 
-        login("", None).expect("not trusted");
-        login("", Some("ca.pem")).expect(if trusted {
+        login("", None).wait_for("not trusted");
+        login("", Some("ca.pem")).wait_for(if trusted {
             "waiting for the timekeeper"
         } else {
             "not valid for name"
         });
-        login(&format!("--fingerprint {fingerprint}"), None).expect("waiting for the timekeeper");
+        login(&format!("--fingerprint {fingerprint}"), None).wait_for("waiting for the timekeeper");
         let wrong_pin = format!("--fingerprint {}", "0".repeat(64));
         assert!(
             login(&wrong_pin, Some("ca.pem"))

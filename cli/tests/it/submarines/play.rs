@@ -40,7 +40,7 @@ fn the_audio_holds_the_frames_of_the_match_and_the_replay_shows_them() {
 #[test]
 fn a_person_gives_orders_and_is_told_why_one_is_illegal() {
     let typed = "MOVE\r\nmove\nomni\ndance\nl\n\nquit\n";
-    let shown = Shell::new().typing("play -n 2 --crew random --person 0:conn", typed);
+    let shown = Shell::new().run_with_input("play -n 2 --crew random --person 0:conn", typed);
     let mut rest = shown.as_str();
     for expected in [
         "Turn 0, submarine 0 CONN: at (6,0), heading south-west",
@@ -52,27 +52,28 @@ fn a_person_gives_orders_and_is_told_why_one_is_illegal() {
         "Turn 3",
         "stopped early",
     ] {
-        rest = rest
-            .split_once(expected)
-            .unwrap_or_else(|| panic!("no {expected:?} in {shown}"))
-            .1;
+        let Some((_, after)) = rest.split_once(expected) else {
+            panic!("no {expected:?} in {shown}");
+        };
+        rest = after;
     }
 }
 
 #[test]
 fn a_person_who_hears_nothing_sees_no_enemy_and_ending_the_input_ends_the_match() {
     for station in ["conn", "sonar", "torpedo"] {
-        let shown = Shell::new().typing(
+        let shown = Shell::new().run_with_input(
             &format!("play --loss 1 --turns 20 --person 0:{station}"),
             "\n".repeat(10),
         );
         let (during, after) = shown.split_once("input has ended").unwrap();
-        assert!(
-            (1..7).all(|enemy| !during
-                .to_lowercase()
-                .contains(&format!("submarine {enemy}"))),
-            "{during}"
-        );
+        let lower_case = during.to_lowercase();
+        for enemy in 1..7 {
+            assert!(
+                !lower_case.contains(&format!("submarine {enemy}")),
+                "{during}"
+            );
+        }
         assert!(during.contains("Turn 10") && after.contains("out of turns"));
     }
 }
@@ -104,24 +105,24 @@ fn a_tournament_row_is_played_again_by_its_command() {
 
     let rules = Rules::new(3).unwrap().with_turns(60).unwrap();
     let contest = Contest::new().against(Crew::hunter(), rules, 0.1).unwrap();
-    let candidate = Candidate::new(
-        "hunter",
-        Crew::hunter()
-            .values()
-            .space()
-            .parse("caution = 1")
-            .unwrap(),
-    );
+    let values = Crew::hunter()
+        .values()
+        .space()
+        .parse("caution = 1")
+        .unwrap();
+    let candidate = Candidate::new("hunter", values);
     for row in rows.lines().skip(1) {
         let cells: Vec<&str> = row.split(',').collect();
-        let command = contest.command(&candidate, 0, cells[4].parse().unwrap());
+        let seed: u64 = cells[4].parse().unwrap();
+        let won = cells[5] == "1";
+        let turns = cells[8];
+
+        let command = contest.command(&candidate, 0, seed);
         let command = command.strip_prefix("isnork submarines ").unwrap();
         let result: Value = serde_json::from_str(&shell.run(&format!("{command} --json"))).unwrap();
-        assert_eq!(result["turns"].to_string(), cells[8]);
-        assert_eq!(
-            result["winner"] == cells[4].parse::<u64>().unwrap() % 3,
-            cells[5] == "1"
-        );
+        assert_eq!(result["turns"].to_string(), turns);
+        // The entry operates the submarine whose number is the seed modulo 3.
+        assert_eq!(result["winner"] == seed % 3, won);
     }
 }
 

@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 
 use super::Shell;
 
-const PATIENCE: Duration = Duration::from_secs(150);
+/// How long a test waits for a program to print a line or to exit.
+const TIMEOUT: Duration = Duration::from_secs(150);
 
 /// A running program, which is killed when dropped.
 pub struct Program {
@@ -29,10 +30,11 @@ impl Program {
             .unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"));
         let (printed, lines) = mpsc::channel();
         std::thread::spawn(move || {
-            BufReader::new(reader)
-                .lines()
-                .map_while(Result::ok)
-                .try_for_each(|line| printed.send(line))
+            for line in BufReader::new(reader).lines().map_while(Result::ok) {
+                if printed.send(line).is_err() {
+                    break;
+                }
+            }
         });
         Self {
             child,
@@ -45,17 +47,20 @@ impl Program {
         writeln!(self.child.stdin.as_ref().unwrap(), "{line}").unwrap();
     }
 
-    /// Reads on to the next line with this text in it.
-    pub fn expect(&mut self, text: &str) -> String {
-        let deadline = Instant::now() + PATIENCE;
-        std::iter::from_fn(|| self.next_line(deadline))
-            .find(|line| line.contains(text))
-            .unwrap_or_else(|| panic!("no {text:?} in:\n{}", self.output))
+    /// Waits for the program to print a line that contains `text`, and returns that line.
+    pub fn wait_for(&mut self, text: &str) -> String {
+        let deadline = Instant::now() + TIMEOUT;
+        while let Some(line) = self.next_line(deadline) {
+            if line.contains(text) {
+                return line;
+            }
+        }
+        panic!("no {text:?} in:\n{}", self.output);
     }
 
     /// Waits for it to exit with this code, and returns all that it printed.
     pub fn finish(mut self, code: i32) -> String {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + TIMEOUT;
         while self.next_line(deadline).is_some() {}
         assert!(Instant::now() < deadline, "still running:\n{}", self.output);
         assert_eq!(
@@ -127,18 +132,14 @@ impl Server {
     }
 
     pub fn resume(&mut self) {
-        // The name changed in version 1.4, and the options in 1.6.
-        let installed = ["mumble-server", "/usr/sbin/murmurd"]
+        // The program's name changed in version 1.4, and its options changed in 1.6.
+        let (name, help) = ["mumble-server", "/usr/sbin/murmurd"]
             .into_iter()
-            .find_map(|name| {
-                let help = Command::new(name).arg("--help").output().ok()?;
-                Some((
-                    name,
-                    String::from_utf8_lossy(&[help.stdout, help.stderr].concat())
-                        .contains("--foreground"),
-                ))
-            });
-        let (name, has_long_options) = installed.expect("Mumble's server is installed");
+            .find_map(|name| Some((name, Command::new(name).arg("--help").output().ok()?)))
+            .expect("Mumble's server is installed");
+        let help = [help.stdout, help.stderr].concat();
+        let has_long_options = String::from_utf8_lossy(&help).contains("--foreground");
+
         let mut command = Command::new(name);
         command
             .current_dir(&self.shell.0)
@@ -149,9 +150,9 @@ impl Server {
             })
             .arg(self.shell.0.path().join("server.ini"));
         let mut program = Program::start(command);
-        program.expect("Server listening on 127.0.0.1");
-        // This comes once it has made its certificate, which can take a while.
-        program.expect("Not registering server as public");
+        program.wait_for("Server listening on 127.0.0.1");
+        // The server prints this line after it has made its certificate, which can take a while.
+        program.wait_for("Not registering server as public");
         self.program = Some(program);
     }
 
@@ -165,9 +166,10 @@ impl Server {
         command
     }
 
-    /// The option that pins the certificate, from the message of a login that refuses it.
-    pub fn pin(&self) -> String {
-        let refusal = Program::start(self.station("--timekeeper")).expect("not trusted");
+    /// Returns the `--fingerprint` option for this server. The fingerprint is taken from the error
+    /// message of a login that does not trust the certificate.
+    pub fn fingerprint_option(&self) -> String {
+        let refusal = Program::start(self.station("--timekeeper")).wait_for("not trusted");
         format!("--fingerprint {}", refusal.rsplit(' ').next().unwrap())
     }
 }

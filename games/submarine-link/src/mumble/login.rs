@@ -24,19 +24,20 @@ impl Login {
     /// A login at `HOST` or `HOST:PORT`. The server's certificate must be for that host, and from
     /// an authority that the system trusts, or that the variable `SSL_CERT_FILE` names.
     pub fn new(address: &str, name: impl Into<String>) -> Result<Self, Error> {
-        let bad = || Error::Address(address.into());
+        let bad_address = || Error::Address(address.into());
+        // An IPv6 host contains colons itself, so it is written in brackets.
         let (host, port) = match address.rsplit_once(':') {
             Some((host, port)) if !address.ends_with(']') => {
-                (host, port.parse().map_err(|_| bad())?)
+                (host, port.parse().map_err(|_| bad_address())?)
             }
             _ => (address, DEFAULT_PORT),
         };
         let host = match host.strip_prefix('[') {
-            Some(bracketed) => bracketed.strip_suffix(']').ok_or_else(bad)?,
-            None if host.contains(':') => return Err(bad()),
+            Some(bracketed) => bracketed.strip_suffix(']').ok_or_else(bad_address)?,
+            None if host.contains(':') => return Err(bad_address()),
             None => host,
         };
-        let host = ServerName::try_from(host.to_owned()).map_err(|_| bad())?;
+        let host = ServerName::try_from(host.to_owned()).map_err(|_| bad_address())?;
         Ok(Self {
             host,
             port,

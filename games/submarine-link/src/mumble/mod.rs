@@ -27,7 +27,10 @@ use crate::{Error, Link, Notice};
 use session::Session;
 use voice::SAMPLE_RATE;
 
-/// A server's default is to ban an address after 10 connections in 120 s.
+/// The pause before the first attempt to reconnect. It doubles after each failure.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+/// The longest pause between attempts to reconnect. The pauses must grow this long because, by
+/// default, a server bans an address after 10 connections in 120 s.
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 
 /// A connection to a Mumble server, which is retried when it drops.
@@ -85,7 +88,7 @@ impl Mumble {
         match &mut self.state {
             State::Online(session) => match session.exchange(sound, heard, due) {
                 Err(cause @ Error::Connection(_)) => {
-                    self.retry(Instant::now(), Duration::from_secs(1))?;
+                    self.retry(Instant::now(), FIRST_PAUSE)?;
                     Ok(Some(Notice::Dropped(cause)))
                 }
                 other => other,
@@ -99,40 +102,52 @@ impl Mumble {
                 let Some(finished) = attempt.take_if(|attempt| attempt.is_finished()) else {
                     return Ok(None);
                 };
-                match finished
+                let result = finished
                     .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                {
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                match result {
                     Ok(session) => {
                         self.state = State::Online(Box::new(session));
                         Ok(Some(Notice::Restored))
                     }
-                    // A full server, or one that still counts us as present, may yet let us in.
-                    Err(
-                        last @ (Error::Connection(_)
-                        | Error::Refused {
-                            password: false, ..
-                        }),
-                    ) => {
-                        let patience = self.login.retry_for;
-                        if dropped.elapsed() >= patience {
-                            return Err(Error::GaveUp {
-                                seconds: patience.as_secs(),
-                                last: Box::new(last),
-                            });
-                        }
-                        self.retry(
-                            dropped,
-                            (2 * pause)
-                                .min(LONGEST_PAUSE)
-                                .min(patience.saturating_sub(dropped.elapsed())),
-                        )?;
-                        Ok(Some(Notice::RetryFailed(last)))
-                    }
-                    Err(fatal) => Err(fatal),
+                    Err(error) => self.retry_or_give_up(error, dropped, pause).map(Some),
                 }
             }
         }
+    }
+
+    /// Handles a failed attempt to reconnect. Starts another attempt after a longer pause, unless
+    /// the error is permanent or the time for retries has run out.
+    fn retry_or_give_up(
+        &mut self,
+        error: Error,
+        dropped: Instant,
+        pause: Duration,
+    ) -> Result<Notice, Error> {
+        // A server that is full, or that still counts this client as present, may accept it later.
+        let is_temporary = matches!(
+            error,
+            Error::Connection(_)
+                | Error::Refused {
+                    password: false,
+                    ..
+                }
+        );
+        if !is_temporary {
+            return Err(error);
+        }
+
+        let time_left = self.login.retry_for.saturating_sub(dropped.elapsed());
+        if time_left.is_zero() {
+            return Err(Error::GaveUp {
+                seconds: self.login.retry_for.as_secs(),
+                last: Box::new(error),
+            });
+        }
+
+        let next_pause = (2 * pause).min(LONGEST_PAUSE).min(time_left);
+        self.retry(dropped, next_pause)?;
+        Ok(Notice::RetryFailed(error))
     }
 }
 
@@ -145,10 +160,9 @@ impl Link for Mumble {
         self.samples += heard.len() as u64;
         let due = Duration::from_secs_f64(self.samples as f64 / f64::from(SAMPLE_RATE));
         thread::sleep(due.saturating_sub(self.began.elapsed()));
+
         heard.fill(0.0);
-        Ok(self
-            .step(sound, heard, self.began + due)?
-            .into_iter()
-            .collect())
+        let notice = self.step(sound, heard, self.began + due)?;
+        Ok(notice.into_iter().collect())
     }
 }

@@ -4,7 +4,8 @@
 /// The codec is in the top three bits. The low five are the target, 0 for normal talk.
 const OPUS: u8 = 4 << 5;
 const CODEC_MASK: u8 = 0b1110_0000;
-const LAST: u64 = 0x2000;
+/// The bit of the length field that marks a speaker's last packet. The length is in the bits below.
+const LAST_FLAG: u64 = 0x2000;
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Packet {
@@ -17,7 +18,10 @@ pub(super) struct Packet {
 
 impl Packet {
     pub(super) fn to_outgoing(&self) -> Vec<u8> {
-        let length = self.opus.len() as u64 | if self.last { LAST } else { 0 };
+        let mut length = self.opus.len() as u64;
+        if self.last {
+            length |= LAST_FLAG;
+        }
         [
             &[OPUS][..],
             &varint(self.sequence),
@@ -29,23 +33,20 @@ impl Packet {
 
     /// The speaker and the packet, unless it is damaged or not Opus.
     pub(super) fn from_incoming(mut bytes: &[u8]) -> Option<(u64, Self)> {
-        bytes
-            .split_off_first()
-            .filter(|&&kind| kind & CODEC_MASK == OPUS)?;
-        let (speaker, sequence, length) = (
-            take_varint(&mut bytes)?,
-            take_varint(&mut bytes)?,
-            take_varint(&mut bytes)?,
-        );
-        let opus = bytes.get(..(length % LAST) as usize)?.to_vec();
-        Some((
-            speaker,
-            Self {
-                sequence,
-                last: length & LAST != 0,
-                opus,
-            },
-        ))
+        let kind = *bytes.split_off_first()?;
+        if kind & CODEC_MASK != OPUS {
+            return None;
+        }
+
+        let speaker = take_varint(&mut bytes)?;
+        let sequence = take_varint(&mut bytes)?;
+        let length = take_varint(&mut bytes)?;
+        let packet = Self {
+            sequence,
+            last: length & LAST_FLAG != 0,
+            opus: bytes.get(..(length % LAST_FLAG) as usize)?.to_vec(),
+        };
+        Some((speaker, packet))
     }
 }
 
@@ -75,14 +76,12 @@ fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
         0xf4..0xf8 => (0, 8),
         _ => return None,
     };
-    Some(
-        bytes
-            .split_off(..following)?
-            .iter()
-            .fold(high_bits.into(), |value, &byte| {
-                value << 8 | u64::from(byte)
-            }),
-    )
+
+    let mut value = u64::from(high_bits);
+    for &byte in bytes.split_off(..following)? {
+        value = value << 8 | u64::from(byte);
+    }
+    Some(value)
 }
 
 #[cfg(test)]

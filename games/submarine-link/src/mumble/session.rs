@@ -19,6 +19,10 @@ const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
 /// A gap ruins a frame and a delay does not, so we fall this far behind to wait for late packets.
 const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
+/// The most characters of a server's explanation that are shown to the user.
+const LONGEST_REASON: usize = 200;
+
+/// A logged-in connection, with the encoder and the mixer of its sound.
 pub(super) struct Session {
     wire: Wire,
     id: u32,
@@ -71,7 +75,11 @@ impl Session {
                 }
                 Some((control::USER_STATE, payload)) => {
                     let state: UserState = decode(&payload)?;
-                    muted.extend(state.session.filter(|_| state.is_silenced()));
+                    if let Some(session) = state.session
+                        && state.is_silenced()
+                    {
+                        muted.push(session);
+                    }
                 }
                 Some(_) => {}
                 None => std::thread::sleep(Duration::from_millis(10)),
@@ -96,6 +104,7 @@ impl Session {
                 SILENCE_TIMEOUT.as_secs()
             )));
         }
+
         if self.last_ping.elapsed() >= PING_INTERVAL {
             self.last_ping = Instant::now();
             self.wire.send(control::PING, &[])?;
@@ -103,12 +112,18 @@ impl Session {
         for packet in self.voice.encode(sound)? {
             self.wire.send(control::TUNNEL, &packet.to_outgoing())?;
         }
+
         while self.mixer.is_starved(heard.len()) && due.elapsed() < LONGEST_HOLD {
             std::thread::sleep(Duration::from_millis(5));
             self.read_messages()?;
         }
         self.mixer.play(heard);
-        Ok(std::mem::take(&mut self.newly_muted).then_some(Notice::Muted))
+
+        if self.newly_muted {
+            self.newly_muted = false;
+            return Ok(Some(Notice::Muted));
+        }
+        Ok(None)
     }
 
     fn read_messages(&mut self) -> Result<(), Error> {
@@ -135,11 +150,13 @@ impl Session {
             }
             control::USER_STATE => {
                 let state: UserState = decode(payload)?;
-                self.newly_muted |= state.session() == self.id && state.is_silenced();
+                if state.session() == self.id && state.is_silenced() {
+                    self.newly_muted = true;
+                }
             }
             control::SERVER_CONFIG => {
-                if let Some(most) = decode::<ServerConfig>(payload)?.max_bandwidth {
-                    self.voice.fit(most)?;
+                if let Some(limit) = decode::<ServerConfig>(payload)?.max_bandwidth {
+                    self.voice.limit_bandwidth(limit)?;
                 }
             }
             _ => {}
@@ -160,7 +177,7 @@ fn printable(reason: &str) -> String {
         reason => reason
             .chars()
             .filter(|letter| !letter.is_control())
-            .take(200)
+            .take(LONGEST_REASON)
             .collect(),
     }
 }

@@ -30,22 +30,25 @@ impl FromStr for Fingerprint {
     fn from_str(text: &str) -> Result<Self, Error> {
         // OpenSSL prints "sha256 Fingerprint=" first.
         let text = text.rsplit('=').next().unwrap_or(text);
-        let digits = text
+        let digits: Vec<u32> = text
             .chars()
-            .filter(|&letter| letter != ':' && !letter.is_whitespace());
-        let digits: Option<Vec<u32>> = digits.map(|digit| digit.to_digit(16)).collect();
-        let digits = digits
-            .filter(|digits| digits.len() == 64)
-            .ok_or(Error::Fingerprint)?;
-        Ok(Self(std::array::from_fn(|i| {
-            (16 * digits[2 * i] + digits[2 * i + 1]) as u8
-        })))
+            .filter(|&letter| letter != ':' && !letter.is_whitespace())
+            .map(|digit| digit.to_digit(16).ok_or(Error::Fingerprint))
+            .collect::<Result<_, _>>()?;
+        if digits.len() != 64 {
+            return Err(Error::Fingerprint);
+        }
+        let byte = |index: usize| (16 * digits[2 * index] + digits[2 * index + 1]) as u8;
+        Ok(Self(std::array::from_fn(byte)))
     }
 }
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+        for byte in self.0 {
+            write!(f, "{byte:02x}")?;
+        }
+        Ok(())
     }
 }
 
@@ -53,8 +56,9 @@ impl fmt::Display for Fingerprint {
 pub(super) struct Verifier {
     pin: Option<Fingerprint>,
     provider: Arc<CryptoProvider>,
-    /// Why the certificate was refused, in more words than a TLS error can carry.
-    objection: Mutex<Option<Error>>,
+    /// The reason why the certificate was refused. It is kept here because a TLS error cannot carry
+    /// so much detail.
+    refusal: Mutex<Option<Error>>,
 }
 
 impl Verifier {
@@ -62,12 +66,13 @@ impl Verifier {
         Self {
             pin,
             provider,
-            objection: Mutex::new(None),
+            refusal: Mutex::new(None),
         }
     }
 
-    pub(super) fn take_objection(&self) -> Option<Error> {
-        self.objection
+    /// Returns the reason why the certificate was refused, if it was, and clears the reason.
+    pub(super) fn take_refusal(&self) -> Option<Error> {
+        self.refusal
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .take()
@@ -94,30 +99,27 @@ impl ServerCertVerifier for Verifier {
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
         let found = Fingerprint::of(certificate);
-        let verdict = match self.pin {
-            // Even a pinned certificate is parsed, for its key.
-            _ if ParsedCertificate::try_from(certificate).is_err() => {
-                Err(Error::UnreadableCertificate)
-            }
-            Some(pin) if pin == found => Ok(ServerCertVerified::assertion()),
-            Some(_) => Err(Error::WrongCertificate(found.to_string())),
-            None => self
-                .authorities()
-                .and_then(|judge| {
-                    judge
-                        .verify_server_cert(certificate, intermediates, name, ocsp, now)
-                        .map_err(fault)
-                })
-                .map_err(|cause| Error::Untrusted {
-                    cause,
-                    found: found.to_string(),
-                }),
+        let verdict = if ParsedCertificate::try_from(certificate).is_err() {
+            // Even a pinned certificate must be parsed, because the handshake needs its key.
+            Err(Error::UnreadableCertificate)
+        } else if self.pin == Some(found) {
+            Ok(ServerCertVerified::assertion())
+        } else if self.pin.is_some() {
+            Err(Error::WrongCertificate(found.to_string()))
+        } else {
+            let verified = self.authorities().and_then(|authorities| {
+                authorities
+                    .verify_server_cert(certificate, intermediates, name, ocsp, now)
+                    .map_err(describe_fault)
+            });
+            verified.map_err(|cause| Error::Untrusted {
+                cause,
+                found: found.to_string(),
+            })
         };
-        verdict.map_err(|objection| {
-            *self
-                .objection
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner) = Some(objection);
+
+        verdict.map_err(|refusal| {
+            *self.refusal.lock().unwrap_or_else(PoisonError::into_inner) = Some(refusal);
             CertificateError::ApplicationVerificationFailure.into()
         })
     }
@@ -157,7 +159,8 @@ impl ServerCertVerifier for Verifier {
     }
 }
 
-fn fault(error: rustls::Error) -> String {
+/// Describes for the user why a certificate failed verification.
+fn describe_fault(error: rustls::Error) -> String {
     match error {
         rustls::Error::InvalidCertificate(CertificateError::UnknownIssuer) => {
             "no known authority signed it".into()
@@ -175,7 +178,7 @@ mod tests {
     fn fingerprints_are_read_as_tools_print_them() {
         let plain = "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
         let pairs: Vec<String> = (0..32)
-            .map(|i| plain[2 * i..2 * i + 2].to_uppercase())
+            .map(|byte| plain[2 * byte..2 * byte + 2].to_uppercase())
             .collect();
         for text in [
             plain.into(),

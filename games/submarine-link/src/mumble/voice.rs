@@ -46,12 +46,13 @@ impl Voice {
             sequence: 0,
             talking: false,
         };
-        voice.fit(max_bandwidth.unwrap_or(u32::MAX))?;
+        voice.limit_bandwidth(max_bandwidth.unwrap_or(u32::MAX))?;
         Ok(voice)
     }
 
-    /// Keeps within the server's limit, in bits a second, which it may change at any time.
-    pub(super) fn fit(&mut self, max_bandwidth: u32) -> Result<(), Error> {
+    /// Sets the bit rate to keep within the server's limit, which is in bits a second. The server
+    /// may change its limit at any time.
+    pub(super) fn limit_bandwidth(&mut self, max_bandwidth: u32) -> Result<(), Error> {
         let room = max_bandwidth.saturating_sub(HEADER_BITS_A_SECOND);
         let bits = room.clamp(LEAST_BITS_A_SECOND, BITS_A_SECOND) as i32;
         self.encoder
@@ -82,8 +83,9 @@ impl Voice {
             self.talking = talking;
             self.sequence += PACKET_SAMPLES as u64 / SEQUENCE_SAMPLES as u64;
         }
-        self.unsent
-            .drain(..self.unsent.len() / PACKET_SAMPLES * PACKET_SAMPLES);
+
+        let encoded = self.unsent.len() / PACKET_SAMPLES * PACKET_SAMPLES;
+        self.unsent.drain(..encoded);
         Ok(packets)
     }
 }
@@ -133,12 +135,16 @@ impl Mixer {
                 .decode_float(opus, &mut sound, false)
                 .unwrap_or(0),
         };
-        for (at, sample) in (speaker.origin + offset - self.now..).zip(&sound[..length]) {
-            if let Ok(at) = usize::try_from(at) {
-                self.future.resize(self.future.len().max(at + 1), 0.0);
-                self.future[at] += sample;
+
+        // Samples whose time has passed have a negative position, and are dropped.
+        let first_position = speaker.origin + offset - self.now;
+        for (position, sample) in (first_position..).zip(&sound[..length]) {
+            if let Ok(index) = usize::try_from(position) {
+                self.future.resize(self.future.len().max(index + 1), 0.0);
+                self.future[index] += sample;
             }
         }
+
         speaker.end = speaker.origin + offset + length as i64;
         if !packet.last {
             self.speakers.insert(id, speaker);

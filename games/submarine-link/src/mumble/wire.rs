@@ -21,13 +21,14 @@ pub(super) struct Wire {
     inbox: Vec<u8>,
 }
 
-fn broken(error: impl ToString) -> Error {
+fn connection_error(error: impl ToString) -> Error {
     Error::Connection(error.to_string())
 }
 
 impl Wire {
     pub(super) fn open(login: &Login) -> Result<Self, Error> {
-        let socket = connect(login).map_err(|error| broken(format!("cannot connect: {error}")))?;
+        let socket =
+            connect(login).map_err(|error| connection_error(format!("cannot connect: {error}")))?;
         #[allow(
             deprecated,
             reason = "ring has no post-quantum key exchange, but is far quicker to build than aws-lc"
@@ -36,11 +37,12 @@ impl Wire {
         let verifier = Arc::new(Verifier::new(login.pin, provider.clone()));
         let config = ClientConfig::builder_with_provider(provider)
             .with_safe_default_protocol_versions()
-            .map_err(broken)?
+            .map_err(connection_error)?
             .dangerous()
             .with_custom_certificate_verifier(verifier.clone())
             .with_no_client_auth();
-        let tls = ClientConnection::new(config.into(), login.host.clone()).map_err(broken)?;
+        let tls =
+            ClientConnection::new(config.into(), login.host.clone()).map_err(connection_error)?;
         Ok(Self {
             socket,
             tls,
@@ -60,8 +62,8 @@ impl Wire {
         self.tls
             .writer()
             .write_all(&message)
-            .map_err(|_| broken("the server has stopped reading"))?;
-        self.flush().map_err(broken)
+            .map_err(|_| connection_error("the server has stopped reading"))?;
+        self.flush().map_err(connection_error)
     }
 
     /// The next whole message that has arrived. The server's last words come before its closing.
@@ -71,12 +73,13 @@ impl Wire {
                 return Ok(Some(message));
             }
             match self.tls.read_tls(&mut self.socket) {
-                Ok(0) => return Err(broken("the server closed the connection")),
+                Ok(0) => return Err(connection_error("the server closed the connection")),
                 Ok(_) => self.decrypt()?,
-                Err(error) if is_pause(&error) => {
-                    return self.flush().map(|()| None).map_err(broken);
+                Err(error) if is_transient(&error) => {
+                    self.flush().map_err(connection_error)?;
+                    return Ok(None);
                 }
-                Err(error) => return Err(broken(error)),
+                Err(error) => return Err(connection_error(error)),
             }
         }
     }
@@ -84,24 +87,25 @@ impl Wire {
     fn decrypt(&mut self) -> Result<(), Error> {
         let state = self.tls.process_new_packets().map_err(|error| {
             self.verifier
-                .take_objection()
-                .unwrap_or_else(|| broken(format!("TLS failed: {error}")))
+                .take_refusal()
+                .unwrap_or_else(|| connection_error(format!("TLS failed: {error}")))
         })?;
         let ready = state.plaintext_bytes_to_read() as u64;
         self.tls
             .reader()
             .take(ready)
             .read_to_end(&mut self.inbox)
-            .map(|_| ())
-            .map_err(broken)
+            .map_err(connection_error)?;
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
         while self.tls.wants_write() {
             match self.tls.write_tls(&mut self.socket) {
-                Err(error) if is_pause(&error) => break,
-                written => written?,
-            };
+                Err(error) if is_transient(&error) => break,
+                Err(error) => return Err(error),
+                Ok(_) => {}
+            }
         }
         Ok(())
     }
@@ -112,7 +116,9 @@ impl Wire {
         };
         let length = u32::from_be_bytes(*length) as usize;
         if length > MOST_PAYLOAD_BYTES {
-            return Err(broken("the server does not speak Mumble's protocol"));
+            return Err(connection_error(
+                "the server does not speak Mumble's protocol",
+            ));
         }
         if self.inbox.len() < HEADER_BYTES + length {
             return Ok(None);
@@ -126,14 +132,18 @@ impl Wire {
     }
 }
 
-fn is_pause(error: &io::Error) -> bool {
+/// Returns whether an error only means that the socket should be tried again later.
+fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
 fn connect(login: &Login) -> io::Result<TcpStream> {
     let mut attempt = Err(io::Error::other("the host has no address"));
     for address in (login.host.to_str().as_ref(), login.port).to_socket_addrs()? {
-        attempt = attempt.or_else(|_| TcpStream::connect_timeout(&address, CONNECT_TIMEOUT));
+        attempt = TcpStream::connect_timeout(&address, CONNECT_TIMEOUT);
+        if attempt.is_ok() {
+            break;
+        }
     }
     let socket = attempt?;
     socket.set_nodelay(true)?;

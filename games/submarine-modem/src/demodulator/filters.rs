@@ -11,8 +11,8 @@ pub(super) const BLOCK_MILLISECONDS: u32 = 10;
 /// The strength and phase of each tone over one block. A tone on pitch keeps its phase.
 pub(super) type Block = [Complex32; 4];
 
-/// The unit phasor that undoes so many turns.
-pub(super) fn unwind(turns: f64) -> Complex32 {
+/// Returns the unit phasor that undoes a rotation by `turns` full circles.
+pub(super) fn inverse_rotation(turns: f64) -> Complex32 {
     let (sin, cos) = libm::sincos(-TAU * turns);
     Complex32::new(cos as f32, sin as f32)
 }
@@ -64,7 +64,8 @@ impl ToneFilters {
             return None;
         }
 
-        (self.sums, self.filled) = (Block::default(), 0);
+        self.sums = Block::default();
+        self.filled = 0;
         self.block += 1;
         let phases = oscillators_at(first, self.hz);
         Some(std::array::from_fn(|tone| sums[tone] * phases[tone]))
@@ -73,5 +74,9 @@ impl ToneFilters {
 
 /// Whole cycles are dropped in integers, so the phase stays exact in a stream of any length.
 fn oscillators_at(sample: u64, hz: u64) -> Block {
-    TONES_HZ.map(|tone| unwind((sample % hz * u64::from(tone) % hz) as f64 / hz as f64))
+    TONES_HZ.map(|tone| {
+        // Integer arithmetic drops the whole cycles, so the phase is exact in a stream of any length.
+        let phase = sample % hz * u64::from(tone) % hz;
+        inverse_rotation(phase as f64 / hz as f64)
+    })
 }

@@ -2,7 +2,7 @@
 
 use num_complex::Complex32;
 
-use super::filters::{BLOCK_MILLISECONDS, Block, unwind};
+use super::filters::{BLOCK_MILLISECONDS, Block, inverse_rotation};
 use crate::TONES_HZ;
 use crate::signal::{DIBIT_MILLISECONDS, DIBITS, START_DIBIT};
 
@@ -26,13 +26,34 @@ const CLOCK_STEP: f64 = 0.002;
 const MEAN_PURITY: f32 = 0.68;
 /// Eleven dibits, read half a dibit off, pass for twelve whose first and last are half empty.
 const END_PURITY: f32 = 0.58;
-/// Each dibit must reach one of these pairs: a purity, and a share of the mean energy. Speakers
-/// are uneven, so a faint tone counts if it is pure, as the noise in a gap is not.
-const LEAST_PURITY_AND_ENERGY: [(f32, f32); 3] = [(0.3, 0.25), (0.65, 0.1), (0.75, 0.01)];
-/// The most energy that passes for quiet, as a share of the tones'.
+/// Each dibit of a frame must reach at least one of these thresholds. Loudspeakers play some
+/// tones much more quietly than others, so a faint tone is accepted if it is pure. The noise in
+/// a gap is faint too, but it is not pure.
+const TONE_THRESHOLDS: [ToneThreshold; 3] = [
+    ToneThreshold {
+        purity: 0.3,
+        relative_energy: 0.25,
+    },
+    ToneThreshold {
+        purity: 0.65,
+        relative_energy: 0.1,
+    },
+    ToneThreshold {
+        purity: 0.75,
+        relative_energy: 0.01,
+    },
+];
+/// A window counts as silent if its energy is below this fraction of the energy of the tones.
 const QUIET_ENERGY: f32 = 0.45;
 
-/// The strongest tone in a window.
+/// A purity and an energy that together are enough for a window to count as a tone.
+struct ToneThreshold {
+    purity: f32,
+    /// The least energy, as a fraction of the mean energy of the frame's dibits.
+    relative_energy: f32,
+}
+
+/// The strongest of the four tones in a window.
 #[derive(Clone, Copy, Debug, Default)]
 struct Peak {
     dibit: u8,
@@ -41,9 +62,19 @@ struct Peak {
     purity: f32,
 }
 
-/// Twelve clear tones between two silences.
+impl Peak {
+    /// Returns whether the peak counts as a tone, in a frame whose dibits have `mean_energy`.
+    fn is_tone(&self, mean_energy: f32) -> bool {
+        TONE_THRESHOLDS.iter().any(|least| {
+            self.purity >= least.purity && self.energy >= least.relative_energy * mean_energy
+        })
+    }
+}
+
+/// A possible frame: twelve clear tones between two silences. Its checksum has not been checked.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Candidate {
+pub(super) struct Detection {
+    /// The number of the block in which the first tone begins.
     pub(super) start: i64,
     pub(super) dibits: [u8; DIBITS],
     /// The energy over whole dibits, which peaks sharply at the true start.
@@ -60,9 +91,24 @@ pub(super) struct History {
     count: i64,
 }
 
-/// Blocks before the stream began land on entries that are still silent.
-fn place(block: i64) -> usize {
+/// Returns a block's index in the ring buffers. A negative number stands for a block before the
+/// stream began. It maps to an entry that has not been written yet, and so reads as silence.
+fn ring_index(block: i64) -> usize {
     block.rem_euclid(KEPT_BLOCKS as i64) as usize
+}
+
+/// Returns the number of the block at which a dibit begins, in a frame that begins at `start`.
+fn dibit_start(start: i64, index: usize) -> i64 {
+    start + index as i64 * DIBIT_BLOCKS
+}
+
+/// Returns whether the peaks begin with the start dibit and are all clear tones.
+fn are_clear_tones(peaks: &[Peak; DIBITS], mean_energy: f32) -> bool {
+    let [first, .., last] = peaks;
+    first.dibit == START_DIBIT
+        && first.purity + last.purity >= 2.0 * END_PURITY
+        && peaks.iter().map(|peak| peak.purity).sum::<f32>() >= MEAN_PURITY * DIBITS as f32
+        && peaks.iter().all(|peak| peak.is_tone(mean_energy))
 }
 
 impl History {
@@ -71,7 +117,7 @@ impl History {
             let error = (clock as f64 - (CLOCKS / 2) as f64) * CLOCK_STEP;
             std::array::from_fn(|block| {
                 let seconds = block as f64 * f64::from(BLOCK_MILLISECONDS) / 1000.0;
-                TONES_HZ.map(|tone| unwind(f64::from(tone) * error * seconds))
+                TONES_HZ.map(|tone| inverse_rotation(f64::from(tone) * error * seconds))
             })
         };
         Self {
@@ -82,31 +128,33 @@ impl History {
         }
     }
 
-    pub(super) fn blocks(&self) -> i64 {
+    /// Returns the number of blocks pushed since the stream began.
+    pub(super) fn block_count(&self) -> i64 {
         self.count
     }
 
     pub(super) fn push(&mut self, block: Block) {
-        self.blocks[place(self.count)] = block;
+        self.blocks[ring_index(self.count)] = block;
         self.count += 1;
         let first = self.count - WINDOW_BLOCKS;
-        let ceilings: [f32; 4] = std::array::from_fn(|tone| {
+
+        // This is the energy that each tone would have if all its blocks were equal, with the
+        // same total power. No window can exceed it, so purity is at most 1.
+        let steady_energies: [f32; 4] = std::array::from_fn(|tone| {
             let powers =
-                (first..self.count).map(|block| self.blocks[place(block)][tone].norm_sqr());
+                (first..self.count).map(|block| self.blocks[ring_index(block)][tone].norm_sqr());
             powers.sum::<f32>() * WINDOW_BLOCKS as f32
         });
-        self.peaks[place(first)] = std::array::from_fn(|clock| {
+
+        self.peaks[ring_index(first)] = std::array::from_fn(|clock| {
+            let energies = self.energies(first, WINDOW_BLOCKS, clock);
             let mut peak = Peak::default();
-            for (dibit, energy) in self
-                .energies(first, WINDOW_BLOCKS, clock)
-                .into_iter()
-                .enumerate()
-            {
+            for (dibit, energy) in energies.into_iter().enumerate() {
                 if energy > peak.energy {
                     peak = Peak {
                         dibit: dibit as u8,
                         energy,
-                        purity: energy / ceilings[dibit],
+                        purity: energy / steady_energies[dibit],
                     };
                 }
             }
@@ -114,51 +162,46 @@ impl History {
         });
     }
 
-    /// The frame that would have begun at block `start`, if the sound has a frame's shape.
-    pub(super) fn candidate(&self, start: i64) -> Option<Candidate> {
-        let dibit_start = |index: usize| start + index as i64 * DIBIT_BLOCKS;
-        let peak =
-            |index, clock: usize| self.peaks[place(dibit_start(index) + WINDOW_OFFSET)][clock];
-        let total = |clock| {
-            (0..DIBITS)
-                .map(|index| peak(index, clock).energy)
-                .sum::<f32>()
+    /// Reads the dibits of a frame that begins at block `start`. Returns `None` unless the sound
+    /// there is twelve clear tones between two silences.
+    pub(super) fn detect(&self, start: i64) -> Option<Detection> {
+        let peak = |index: usize, clock: usize| {
+            self.peaks[ring_index(dibit_start(start, index) + WINDOW_OFFSET)][clock]
         };
-        let (clock, total) = (0..CLOCKS)
-            .map(|clock| (clock, total(clock)))
-            .max_by(|a, b| a.1.total_cmp(&b.1))?;
-        let peaks: [Peak; DIBITS] = std::array::from_fn(|index| peak(index, clock));
-        let energy = total / DIBITS as f32;
+        let total_energy =
+            |clock| -> f32 { (0..DIBITS).map(|index| peak(index, clock).energy).sum() };
 
-        let is_tone = |peak: &Peak| {
-            LEAST_PURITY_AND_ENERGY
-                .iter()
-                .any(|&(purity, share)| peak.purity >= purity && peak.energy >= share * energy)
-        };
-        let [first, .., last] = peaks;
-        let clear = first.dibit == START_DIBIT
-            && first.purity + last.purity >= 2.0 * END_PURITY
-            && peaks.iter().map(|peak| peak.purity).sum::<f32>() >= MEAN_PURITY * DIBITS as f32
-            && peaks.iter().all(is_tone);
-        if !clear {
+        // The sender's clock error is taken to be the one under which the tones are strongest.
+        let (clock, energy) = (0..CLOCKS)
+            .map(|clock| (clock, total_energy(clock)))
+            .max_by(|(_, left), (_, right)| left.total_cmp(right))?;
+        let peaks: [Peak; DIBITS] = std::array::from_fn(|index| peak(index, clock));
+        let mean_energy = energy / DIBITS as f32;
+        if !are_clear_tones(&peaks, mean_energy) {
             return None;
         }
 
         // A reading that is off by whole dibits has a tone where one of these silences should be.
-        let quiet = |window: i64, neighbour: Peak| {
-            self.peaks[place(window)][clock].energy < QUIET_ENERGY * energy.max(neighbour.energy)
+        let is_quiet = |window: i64, neighbour: Peak| {
+            let limit = QUIET_ENERGY * mean_energy.max(neighbour.energy);
+            self.peaks[ring_index(window)][clock].energy < limit
         };
-        let bounded =
-            quiet(start - 1 - WINDOW_BLOCKS, first) && quiet(start + FRAME_BLOCKS + 1, last);
+        let [first, .., last] = peaks;
+        let quiet_before = is_quiet(start - 1 - WINDOW_BLOCKS, first);
+        let quiet_after = is_quiet(start + FRAME_BLOCKS + 1, last);
+        if !(quiet_before && quiet_after) {
+            return None;
+        }
 
         let dibits = peaks.map(|peak| peak.dibit);
-        let whole = |index| {
-            self.energies(dibit_start(index), DIBIT_BLOCKS, clock)[usize::from(dibits[index])]
+        let whole_dibit_energy = |index| {
+            let energies = self.energies(dibit_start(start, index), DIBIT_BLOCKS, clock);
+            energies[usize::from(dibits[index])]
         };
-        bounded.then(|| Candidate {
+        Some(Detection {
             start,
             dibits,
-            fit: (0..DIBITS).map(whole).sum(),
+            fit: (0..DIBITS).map(whole_dibit_energy).sum(),
         })
     }
 
@@ -166,7 +209,7 @@ impl History {
     fn energies(&self, first: i64, length: i64, clock: usize) -> [f32; 4] {
         let mut sums = [Complex32::default(); 4];
         for (block, drift) in (first..first + length).zip(&self.drifts[clock]) {
-            let block = &self.blocks[place(block)];
+            let block = &self.blocks[ring_index(block)];
             for tone in 0..4 {
                 sums[tone] += block[tone] * drift[tone];
             }

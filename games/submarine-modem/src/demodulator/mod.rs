@@ -9,7 +9,7 @@ mod history;
 
 use crate::{Frame, SampleRate};
 use filters::{BLOCK_MILLISECONDS, ToneFilters};
-use history::{Candidate, FRAME_BLOCKS, History, SPAN_BLOCKS};
+use history::{Detection, FRAME_BLOCKS, History, SPAN_BLOCKS};
 
 /// How long a candidate waits for a better one. It is settled before its frame's 1.3 s are over.
 const PATIENCE_BLOCKS: i64 = 2;
@@ -32,8 +32,9 @@ pub struct Heard {
 pub struct Demodulator {
     filters: ToneFilters,
     history: History,
-    best: Option<Candidate>,
-    /// No frame starts before this block, which ends the last frame heard.
+    /// The best aligned detection so far of a frame that has not been reported yet.
+    best: Option<Detection>,
+    /// The block at which the last frame that was heard ended. No frame can start earlier.
     free_from: i64,
     rate: SampleRate,
 }
@@ -66,15 +67,16 @@ impl Demodulator {
     }
 
     fn look_for_frame(&mut self) -> Option<Heard> {
-        let start = self.history.blocks() - SPAN_BLOCKS;
+        let start = self.history.block_count() - SPAN_BLOCKS;
         if start < self.free_from {
             return None;
         }
-        if let Some(candidate) = self.history.candidate(start)
-            && self.best.is_none_or(|best| candidate.fit > best.fit)
+        if let Some(detection) = self.history.detect(start)
+            && self.best.is_none_or(|best| detection.fit > best.fit)
         {
-            self.best = Some(candidate);
+            self.best = Some(detection);
         }
+
         let best = self
             .best
             .take_if(|best| start >= best.start + PATIENCE_BLOCKS)?;

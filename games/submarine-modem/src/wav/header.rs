@@ -16,38 +16,55 @@ const EXTENSIBLE: u16 = 0xfffe;
 /// Programs that write to a pipe cannot know the length, and put 0 or at least this much.
 const OPEN_ENDED: u32 = 0x7fff_0000;
 
+/// The length of an extensible format chunk, which is the longest kind that we parse.
+const LONGEST_FORMAT_BYTES: u32 = 40;
+
+/// How a file's samples are stored.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Format {
     pub(super) rate: SampleRate,
     pub(super) channels: usize,
     pub(super) sample_bytes: usize,
-    pub(super) float: bool,
+    pub(super) encoding: Encoding,
 }
 
-/// Reads up to the first sample. Returns the format and the samples' length in bytes, if known.
+/// The type of number that a sample is stored as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Encoding {
+    Integer,
+    Float,
+}
+
+/// Reads the header, and leaves `input` at the first sample. Returns the format, and the samples'
+/// total length in bytes if the header states it.
 pub(super) fn read(input: &mut impl Read) -> Result<(Format, Option<u64>), Error> {
     let magic = read_up_to(input, 12)?;
     if !(magic.starts_with(b"RIFF") && magic.get(8..) == Some(b"WAVE")) {
         return Err(Error::NotWav(kind_of_file(&magic)));
     }
+
     let mut format = None;
     loop {
-        let Ok::<[u8; 8], _>([name @ .., a, b, c, d]) = read_up_to(input, 8)?.try_into() else {
+        // A chunk begins with a four-letter name and a 32-bit length.
+        let chunk_header = read_up_to(input, 8)?;
+        let ([name, length], _) = chunk_header.as_chunks::<4>() else {
             return Err(Error::Damaged("the file ends before its samples begin"));
         };
-        let length = u32::from_le_bytes([a, b, c, d]);
+        let length = u32::from_le_bytes(*length);
+        // A chunk of odd length is followed by a byte of padding.
         let mut unread = u64::from(length) + u64::from(length % 2);
-        match &name {
+
+        match name {
             b"data" => {
                 let format =
                     format.ok_or(Error::Damaged("no format chunk precedes the samples"))?;
-                return Ok((
-                    format,
-                    (1..OPEN_ENDED).contains(&length).then_some(length.into()),
-                ));
+                if length == 0 || length >= OPEN_ENDED {
+                    return Ok((format, None));
+                }
+                return Ok((format, Some(length.into())));
             }
             b"fmt " => {
-                let chunk = read_up_to(input, length.min(40).into())?;
+                let chunk = read_up_to(input, length.min(LONGEST_FORMAT_BYTES).into())?;
                 unread -= chunk.len() as u64;
                 format = Some(parse_format(&chunk)?);
             }
@@ -64,36 +81,43 @@ fn read_up_to(input: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
 }
 
 fn parse_format(chunk: &[u8]) -> Result<Format, Error> {
-    let word = |at: usize| match chunk.get(at..at + 2) {
+    let u16_at = |offset: usize| match chunk.get(offset..offset + 2) {
         Some(&[low, high]) => Ok(u16::from_le_bytes([low, high])),
         _ => Err(Error::Damaged("the format chunk is too short")),
     };
-    let tag = if word(0)? == EXTENSIBLE {
-        word(24)?
-    } else {
-        word(0)?
+    let tag = match u16_at(0)? {
+        EXTENSIBLE => u16_at(24)?,
+        tag => tag,
     };
-    let (channels, frame_bytes, bits) = (word(2)?, word(12)?, word(14)?);
-    if tag != PCM && tag != FLOAT {
-        return Err(Error::Encoding(name_of_encoding(tag)));
-    }
+    let channels = u16_at(2)?;
+    let hz = u32::from(u16_at(4)?) | u32::from(u16_at(6)?) << 16;
+    // A block holds one sample of each channel.
+    let block_bytes = u16_at(12)?;
+    let bits = u16_at(14)?;
+
+    let encoding = match tag {
+        PCM => Encoding::Integer,
+        FLOAT => Encoding::Float,
+        _ => return Err(Error::Encoding(name_of_encoding(tag))),
+    };
     if !(1..=2).contains(&channels) {
         return Err(Error::Channels(channels));
     }
-    let rate = SampleRate::new(u32::from(word(4)?) | u32::from(word(6)?) << 16)?;
-    let sample_bytes = frame_bytes / channels;
-    if frame_bytes % channels != 0 || bits.div_ceil(8) > sample_bytes {
+    let rate = SampleRate::new(hz)?;
+    let sample_bytes = block_bytes / channels;
+    if block_bytes % channels != 0 || bits.div_ceil(8) > sample_bytes {
         return Err(Error::Damaged("the block size does not fit the samples"));
     }
-    match (tag, sample_bytes) {
-        (PCM, 1..=4) | (FLOAT, 4 | 8) => Ok(Format {
+
+    match (encoding, sample_bytes) {
+        (Encoding::Integer, 1..=4) | (Encoding::Float, 4 | 8) => Ok(Format {
             rate,
             channels: channels.into(),
             sample_bytes: sample_bytes.into(),
-            float: tag == FLOAT,
+            encoding,
         }),
-        (PCM, _) => Err(Error::Encoding(format!("{bits}-bit integers"))),
-        _ => Err(Error::Encoding(format!("{bits}-bit floats"))),
+        (Encoding::Integer, _) => Err(Error::Encoding(format!("{bits}-bit integers"))),
+        (Encoding::Float, _) => Err(Error::Encoding(format!("{bits}-bit floats"))),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{Read, Take};
 
 use super::Error;
-use super::header::{self, Format};
+use super::header::{self, Encoding, Format};
 use crate::SampleRate;
 
 const PIECE_SAMPLES: usize = 8192;
@@ -17,8 +17,10 @@ pub struct Reader<R> {
     ended: bool,
     bytes: Vec<u8>,
     samples: Vec<f32>,
-    /// The running product of the left and right channels, which is negative if one is inverted.
-    agreement: f32,
+    /// The correlation of the left and right channels, summed over the pieces read so far. It is
+    /// negative if one channel is inverted.
+    correlation: f32,
+    /// The factor, 1 or -1, by which the right channel is multiplied before mixing.
     right_sign: f32,
 }
 
@@ -33,7 +35,7 @@ impl<R: Read> Reader<R> {
             ended: false,
             bytes: Vec::new(),
             samples: Vec::new(),
-            agreement: 0.0,
+            correlation: 0.0,
             right_sign: 1.0,
         })
     }
@@ -48,18 +50,21 @@ impl<R: Read> Reader<R> {
         let Format {
             channels,
             sample_bytes,
-            float,
+            encoding,
             ..
         } = self.format;
+
         self.bytes.clear();
-        let piece = (PIECE_SAMPLES * channels * sample_bytes) as u64;
-        self.ended = (&mut self.input).take(piece).read_to_end(&mut self.bytes)? == 0;
+        let piece_bytes = (PIECE_SAMPLES * channels * sample_bytes) as u64;
+        let bytes_read = (&mut self.input)
+            .take(piece_bytes)
+            .read_to_end(&mut self.bytes)?;
+        self.ended = bytes_read == 0;
+
         self.samples.clear();
-        self.samples.extend(
-            self.bytes
-                .chunks_exact(sample_bytes)
-                .map(|bytes| sample(bytes, float)),
-        );
+        let stored = self.bytes.chunks_exact(sample_bytes);
+        self.samples
+            .extend(stored.map(|bytes| decode_sample(bytes, encoding)));
         if channels == 2 {
             self.mix_to_mono();
         }
@@ -80,28 +85,34 @@ impl<R: Read> Reader<R> {
             .sum();
         let product: f32 = pairs.iter().map(|[left, right]| 2.0 * left * right).sum();
         if power.is_normal() {
-            self.agreement += product / power;
+            self.correlation += product / power;
         }
-        // Unrelated channels must not flip the sign to and fro in the middle of a tone.
-        if self.agreement.abs() > 0.25 {
-            self.right_sign = self.agreement.signum();
+        // The sign changes only on clear evidence. Otherwise unrelated channels could flip it back
+        // and forth in the middle of a tone.
+        if self.correlation.abs() > 0.25 {
+            self.right_sign = self.correlation.signum();
         }
+
         let length = pairs.len();
-        for i in 0..length {
-            self.samples[i] =
-                (self.samples[2 * i] + self.right_sign * self.samples[2 * i + 1]) / 2.0;
+        for index in 0..length {
+            let left = self.samples[2 * index];
+            let right = self.samples[2 * index + 1];
+            self.samples[index] = (left + self.right_sign * right) / 2.0;
         }
         self.samples.truncate(length);
     }
 }
 
-fn sample(bytes: &[u8], float: bool) -> f32 {
+/// Converts one little-endian sample to a float with full scale at ±1. A sample that is infinite
+/// or not a number becomes 0.
+fn decode_sample(bytes: &[u8], encoding: Encoding) -> f32 {
+    // An integer of any width is placed in the high bytes of an `i32`, so one scale fits all.
     let integer = |bytes| i32::from_le_bytes(bytes) as f32 / -(i32::MIN as f32);
     let value = match *bytes {
         [a] => integer([0, 0, 0, a ^ 0x80]),
         [a, b] => integer([0, 0, a, b]),
         [a, b, c] => integer([0, a, b, c]),
-        [a, b, c, d] if float => f32::from_le_bytes([a, b, c, d]),
+        [a, b, c, d] if encoding == Encoding::Float => f32::from_le_bytes([a, b, c, d]),
         [a, b, c, d] => integer([a, b, c, d]),
         _ => bytes.try_into().map_or(0.0, f64::from_le_bytes) as f32,
     };

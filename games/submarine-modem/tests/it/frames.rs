@@ -16,25 +16,24 @@ fn the_published_vectors_hold() {
 fn every_frame_survives_its_dibits() {
     for bits in 0..1u32 << 17 {
         let field = |shift: u32, width: u32| (bits >> shift & ((1 << width) - 1)) as u8;
-        let fields = (
+        let fields = [
             field(15, 2),
             field(12, 3),
             field(10, 2),
             field(7, 3),
             field(0, 7),
-        );
-        let sent = Frame::new(fields.0.into(), fields.1, fields.2, fields.3, fields.4).unwrap();
+        ];
+        let [turn, submarine, station, activity, data] = fields;
+        let sent = Frame::new(turn.into(), submarine, station, activity, data).unwrap();
         let got = Frame::from_dibits(sent.dibits()).unwrap();
-        assert_eq!(
-            (
-                got.turn(),
-                got.submarine(),
-                got.station(),
-                got.activity(),
-                got.data()
-            ),
-            fields
-        );
+        let got_fields = [
+            got.turn(),
+            got.submarine(),
+            got.station(),
+            got.activity(),
+            got.data(),
+        ];
+        assert_eq!(got_fields, fields);
     }
 }
 
@@ -42,22 +41,27 @@ fn every_frame_survives_its_dibits() {
 fn the_checksum_catches_all_single_and_489_of_495_double_errors() {
     let sent = Frame::new(1, 2, 0, 3, 63).unwrap().dibits();
     let errors: Vec<(usize, u8)> = (1..12)
-        .flat_map(|at| (1..4).map(move |flip| (at, flip)))
+        .flat_map(|position| (1..4).map(move |flip| (position, flip)))
         .collect();
     let caught = |errors: &[(usize, u8)]| {
         let mut dibits = sent;
-        errors.iter().for_each(|&(at, flip)| dibits[at] ^= flip);
+        for &(position, flip) in errors {
+            dibits[position] ^= flip;
+        }
         Frame::from_dibits(dibits).is_err()
     };
     assert_eq!(errors.iter().filter(|&&error| caught(&[error])).count(), 33);
-    let pairs = errors.iter().flat_map(|&a| {
-        errors
-            .iter()
-            .filter(move |b| a.0 < b.0)
-            .map(move |&b| [a, b])
-    });
-    assert_eq!(pairs.clone().count(), 495);
-    assert_eq!(pairs.filter(|pair| caught(pair)).count(), 489);
+
+    let mut pairs = Vec::new();
+    for &(first_position, first_flip) in &errors {
+        for &(second_position, second_flip) in &errors {
+            if first_position < second_position {
+                pairs.push([(first_position, first_flip), (second_position, second_flip)]);
+            }
+        }
+    }
+    assert_eq!(pairs.len(), 495);
+    assert_eq!(pairs.iter().filter(|&pair| caught(pair)).count(), 489);
 }
 
 #[test]

@@ -52,17 +52,16 @@ pub fn trial(frames: u32, hz: u32, snr_db: f64, seed: u64) -> Tally {
         let frame = random_frame(&mut random);
         let start = random.random_range(0..hz / 2);
         let clock = if random.random() { 1.005 } else { 0.995 };
+        let phase = random.random_range(0.0..TAU);
+
         let mut sound = vec![0.0; start as usize];
-        sound.extend(tones(
-            &frame.dibits(),
-            hz,
-            clock,
-            random.random_range(0.0..TAU),
-        ));
+        sound.extend(tones(&frame.dibits(), hz, clock, phase));
         sound.resize(sound.len() + hz as usize / 5, 0.0);
         noise.add_to(&mut sound);
         let level = 10f32.powf(random.random_range(-3.0..0.0));
-        sound.iter_mut().for_each(|sample| *sample *= level);
+        for sample in &mut sound {
+            *sample *= level;
+        }
 
         let heard = decode(&sound, hz);
         let on_time =
@@ -70,7 +69,9 @@ pub fn trial(frames: u32, hz: u32, snr_db: f64, seed: u64) -> Tally {
         let right = heard
             .iter()
             .any(|heard| heard.frame == frame && on_time(heard));
-        tally.lost += u32::from(!right);
+        if !right {
+            tally.lost += 1;
+        }
         tally.wrong += heard.iter().filter(|heard| heard.frame != frame).count() as u32;
     }
     tally

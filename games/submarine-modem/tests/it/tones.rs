@@ -27,7 +27,8 @@ fn the_modulator_sends_continuous_half_scale_tones_with_fades_and_quiet() {
     let sound = back_to_back(&[frame], 48_000);
     let expected = tones(&frame.dibits(), 48_000, 1.0, 0.0);
     assert_eq!(sound.len(), 62_400);
-    assert!((240..57_360).all(|i| (sound[i] - expected[i]).abs() < 1e-4));
+    // The tones last 57,600 samples, and each of the two fades takes 240 of them.
+    assert!((240..57_360).all(|index| (sound[index] - expected[index]).abs() < 1e-4));
     assert!(
         sound[..24]
             .iter()
@@ -42,10 +43,8 @@ fn each_frame_is_heard_within_its_own_slot_at_every_common_rate() {
     for hz in [8_000, 11_025, 16_000, 22_050, 44_100, 48_000, 96_000] {
         let rate = SampleRate::new(hz).unwrap();
         let (modulator, mut demodulator) = (Modulator::new(rate), Demodulator::new(rate));
-        for (slot, frame) in frames(if hz == 8_000 { 1000 } else { 20 })
-            .into_iter()
-            .enumerate()
-        {
+        let count = if hz == 8_000 { 1000 } else { 20 };
+        for (slot, frame) in frames(count).into_iter().enumerate() {
             let heard = demodulator.push(&modulator.sound(frame).collect::<Vec<_>>());
             assert_eq!(heard.len(), 1, "{frame} at {hz} Hz");
             assert_eq!(heard[0].frame, frame);
@@ -138,7 +137,9 @@ fn neighbours_may_differ_by_40_db() {
     let sent = frames(60);
     let mut sound = back_to_back(&sent, 8_000);
     for faint in sound.chunks_mut(10_400).step_by(2) {
-        faint.iter_mut().for_each(|sample| *sample *= 0.01);
+        for sample in faint {
+            *sample *= 0.01;
+        }
     }
     assert_eq!(frames_in(&sound, 8_000), sent);
 }
@@ -147,14 +148,16 @@ fn neighbours_may_differ_by_40_db() {
 fn echoes_hum_an_offset_and_clipping_do_no_harm() {
     let sent = frames(60);
     let dry = back_to_back(&sent, 16_000);
-    let past = |i: usize, delay: usize| i.checked_sub(delay).map_or(0.0, |i| dry[i]);
-    let room: Vec<f32> = (0..dry.len())
-        .map(|i| dry[i] + 0.4 * past(i, 211) + 0.25 * past(i, 757) + 0.15 * past(i, 1531))
-        .enumerate()
-        .map(|(i, sample)| {
-            (sample + 0.2 + 0.3 * ((i % 320) as f32 * 0.019_635).sin()).clamp(-0.7, 0.7)
-        })
-        .collect();
+    let past = |index: usize, delay: usize| index.checked_sub(delay).map_or(0.0, |then| dry[then]);
+    let mut room = Vec::new();
+    for (index, direct) in dry.iter().enumerate() {
+        let with_echoes =
+            direct + 0.4 * past(index, 211) + 0.25 * past(index, 757) + 0.15 * past(index, 1531);
+        let offset = 0.2;
+        // Mains hum at 50 Hz has a period of 320 samples.
+        let hum = 0.3 * ((index % 320) as f32 * 0.019_635).sin();
+        room.push((with_echoes + offset + hum).clamp(-0.7, 0.7));
+    }
     assert_eq!(frames_in(&room, 16_000), sent);
 }
 

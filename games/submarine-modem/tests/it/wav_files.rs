@@ -1,13 +1,18 @@
 use isnork_submarine_modem::wav::{Error, Reader};
 
+// The format tags.
+const PCM: u16 = 1;
+const FLOAT: u16 = 3;
+const MU_LAW: u16 = 7;
+const EXTENSIBLE: u16 = 0xfffe;
+
+/// Returns a RIFF chunk, padded to an even length.
 fn chunk(name: &[u8], body: &[u8]) -> Vec<u8> {
-    [
-        name,
-        &(body.len() as u32).to_le_bytes(),
-        body,
-        &[0][..body.len() % 2],
-    ]
-    .concat()
+    let mut chunk = [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    if body.len() % 2 == 1 {
+        chunk.push(0);
+    }
+    chunk
 }
 
 fn format(tag: u16, channels: u16, hz: u32, bits: u16) -> Vec<u8> {
@@ -47,31 +52,34 @@ fn samples(file: &[u8]) -> Result<(Vec<f32>, bool), Error> {
 #[test]
 fn every_ordinary_encoding_gives_the_same_samples() {
     let extensible = [
-        format(0xfffe, 1, 8_000, 24),
+        format(EXTENSIBLE, 1, 8_000, 24),
         vec![22, 0, 24, 0, 4, 0, 0, 0, 1, 0],
         vec![0; 14],
     ]
     .concat();
     for (format, data) in [
-        (format(1, 1, 8_000, 8), vec![192, 96]),
-        (format(1, 1, 44_100, 16), vec![0, 0x40, 0, 0xe0]),
-        (format(1, 1, 96_000, 24), vec![0, 0, 0x40, 0, 0, 0xe0]),
+        (format(PCM, 1, 8_000, 8), vec![192, 96]),
+        (format(PCM, 1, 44_100, 16), vec![0, 0x40, 0, 0xe0]),
+        (format(PCM, 1, 96_000, 24), vec![0, 0, 0x40, 0, 0, 0xe0]),
         (extensible, vec![0, 0, 0x40, 0, 0, 0xe0]),
-        (format(1, 1, 8_000, 32), vec![0, 0, 0, 0x40, 0, 0, 0, 0xe0]),
         (
-            format(3, 1, 8_000, 32),
+            format(PCM, 1, 8_000, 32),
+            vec![0, 0, 0, 0x40, 0, 0, 0, 0xe0],
+        ),
+        (
+            format(FLOAT, 1, 8_000, 32),
             [0.5, -0.25].map(f32::to_le_bytes).concat(),
         ),
         (
-            format(3, 1, 8_000, 64),
+            format(FLOAT, 1, 8_000, 64),
             [0.5, -0.25].map(f64::to_le_bytes).concat(),
         ),
         (
-            format(3, 2, 8_000, 32),
+            format(FLOAT, 2, 8_000, 32),
             [1.0, 0.0, -0.5, 0.0].map(f32::to_le_bytes).concat(),
         ),
         (
-            format(3, 2, 8_000, 32),
+            format(FLOAT, 2, 8_000, 32),
             [0.5, -0.5, -0.25, 0.25].map(f32::to_le_bytes).concat(),
         ),
     ] {
@@ -86,7 +94,7 @@ fn every_ordinary_encoding_gives_the_same_samples() {
 
 #[test]
 fn a_piped_file_is_read_to_its_end_and_a_cut_one_is_noticed() {
-    let whole = file(&format(1, 1, 8_000, 8), &[192; 4]);
+    let whole = file(&format(PCM, 1, 8_000, 8), &[192; 4]);
     assert_eq!(
         samples(&whole[..whole.len() - 2]).unwrap(),
         (vec![0.5; 2], true)
@@ -105,11 +113,11 @@ fn anything_else_names_the_cause() {
         (b"ID3\x04 and so on".to_vec(), "MP3"),
         (b"fLaC and so on".to_vec(), "FLAC"),
         (b"plain text, of some length".to_vec(), "RIFF/WAVE header"),
-        (file(&format(7, 1, 8_000, 8), &[]), "mu-law"),
-        (file(&format(1, 6, 8_000, 16), &[]), "6 channels"),
-        (file(&format(1, 0, 8_000, 16), &[]), "0 channels"),
-        (file(&format(1, 1, 192_000, 16), &[]), "192000 Hz"),
-        (file(&format(1, 1, 8_000, 64), &[]), "64-bit integers"),
+        (file(&format(MU_LAW, 1, 8_000, 8), &[]), "mu-law"),
+        (file(&format(PCM, 6, 8_000, 16), &[]), "6 channels"),
+        (file(&format(PCM, 0, 8_000, 16), &[]), "0 channels"),
+        (file(&format(PCM, 1, 192_000, 16), &[]), "192000 Hz"),
+        (file(&format(PCM, 1, 8_000, 64), &[]), "64-bit integers"),
         (file(&[1, 0], &[]), "too short"),
         (chunk(b"RIFF", b"WAVE"), "ends before"),
     ] {
@@ -120,13 +128,13 @@ fn anything_else_names_the_cause() {
 
 #[test]
 fn no_damage_to_a_header_causes_a_panic() {
-    let whole = file(&format(1, 2, 8_000, 16), &[1; 16]);
+    let whole = file(&format(PCM, 2, 8_000, 16), &[1; 16]);
     let mut refused = 0;
-    for at in 0..whole.len() {
-        refused += usize::from(samples(&whole[..at]).is_err());
+    for position in 0..whole.len() {
+        refused += usize::from(samples(&whole[..position]).is_err());
         for value in [0, 1, 3, 0x7f, 0xff] {
             let mut damaged = whole.clone();
-            damaged[at] = value;
+            damaged[position] = value;
             refused += usize::from(samples(&damaged).is_err());
         }
     }

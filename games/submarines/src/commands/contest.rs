@@ -10,7 +10,13 @@ use serde::{Deserialize, Serialize};
 use super::options::Variations;
 use crate::{Contest, Crew};
 
-/// The game, with the scenarios that its commands play.
+const TOURNAMENT_EXAMPLES: &str = "isnork submarines tournament --opponent random --seeds 2000
+    isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1";
+const TUNE_EXAMPLES: &str = "isnork submarines tune --out tuned
+    isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000";
+
+/// The game's options for `tournament`, `tune` and `scan`. Every combination of an opponent, a
+/// number of submarines and a loss rate is one scenario.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (every combination is played)", about = None, long_about = None)]
 pub struct Submarines {
@@ -49,9 +55,7 @@ impl terminal::Scenarios for Submarines {
         takes_parameter_files: true,
     };
 
-    const EXAMPLES: [&str; 2] = ["isnork submarines tournament --opponent random --seeds 2000
-            isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1", "isnork submarines tune --out tuned
-            isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000"];
+    const EXAMPLES: [&str; 2] = [TOURNAMENT_EXAMPLES, TUNE_EXAMPLES];
 }
 
 impl Game for Submarines {
@@ -100,7 +104,7 @@ pub fn list_crews() -> anyhow::Result<()> {
     }
     output::print(format_args!(
         "random: takes a random legal action every turn, and has no parameters\n\
-         hunter: tracks where enemies may be, leads its shots and dodges\n\n{}",
+         hunter: estimates where the enemies are, aims at where they will be, and dodges torpedoes\n\n{}",
         isnork_commands::table("<", &rows)
     ))
 }

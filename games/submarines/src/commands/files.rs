@@ -56,7 +56,8 @@ fn parse_frame(text: &str) -> anyhow::Result<Frame> {
             .parse::<u8>()
             .with_context(|| format!("{field:?} is not a number from 0 to 127"))
     };
-    match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+    let fields: Vec<&str> = text.split(',').map(str::trim).collect();
+    match fields[..] {
         [path] if path.to_lowercase().ends_with(".wav") => bail!("name the file with --out {path}"),
         [digits] => Ok(digits.parse()?),
         [turn, submarine, station, activity, data] => {
@@ -89,16 +90,19 @@ pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
         .context("--slot")?;
     let samples = args.frames.len() * args.sample_rate.samples_in(rules.slot_milliseconds());
     ensure!(samples as u64 <= wav::MOST_SAMPLES, wav::Error::TooLong);
+
     let mut audio = Audio::new(rules, args.sample_rate).recorded();
     if let Some(snr_db) = args.noise {
         audio = audio.with_noise(snr_db, args.seed).context("--noise")?;
     }
+
     write_wav(&args.out, args.sample_rate, |write| {
-        (0..).zip(&args.frames).try_for_each(|(slot, &frame)| {
+        for (slot, &frame) in (0..).zip(&args.frames) {
             audio.carry(Some(frame));
             write(&audio.take_sound())?;
-            output::print(frame_line(f64::from(slot) * rules.slot_seconds(), frame))
-        })
+            output::print(frame_line(f64::from(slot) * rules.slot_seconds(), frame))?;
+        }
+        Ok(())
     })?;
     output::note(format_args!("wrote {}", args.out.display()));
     Ok(())
@@ -114,7 +118,7 @@ pub fn write_wav(
     rate: SampleRate,
     compose: impl FnOnce(WriteSound) -> anyhow::Result<()>,
 ) -> anyhow::Result<()> {
-    let failed =
+    let cannot_write =
         |error: wav::Error| failed(anyhow::anyhow!("cannot write {}: {error}", path.display()));
     let NewFile::Regular(mut file) = NewFile::create(path)? else {
         bail!(
@@ -122,43 +126,58 @@ pub fn write_wav(
             path.display()
         );
     };
-    let mut writer = wav::Writer::new(BufWriter::new(&mut file), rate).map_err(failed)?;
+    let mut writer = wav::Writer::new(BufWriter::new(&mut file), rate).map_err(cannot_write)?;
     let mut is_full = false;
-    compose(&mut |sound| match (!is_full).then(|| writer.write(sound)) {
-        Some(Err(full @ wav::Error::TooLong)) => {
-            output::warn(format_args!(
-                "{} ends before the match does: {full}",
-                path.display()
-            ));
-            is_full = true;
-            Ok(())
+
+    compose(&mut |sound| {
+        if is_full {
+            return Ok(());
         }
-        written => written.unwrap_or(Ok(())).map_err(failed),
+        match writer.write(sound) {
+            Err(full @ wav::Error::TooLong) => {
+                output::warn(format_args!(
+                    "{} ends before the match does: {full}",
+                    path.display()
+                ));
+                is_full = true;
+                Ok(())
+            }
+            written => written.map_err(cannot_write),
+        }
     })?;
-    writer.finish().map_err(failed)?;
-    file.commit().map_err(|error| failed(error.into()))
+
+    writer.finish().map_err(cannot_write)?;
+    file.commit().map_err(|error| cannot_write(error.into()))
 }
 
 pub fn decode(args: &DecodeArgs) -> anyhow::Result<()> {
     let name = args.file.display();
     let unreadable = || format!("cannot read {name}");
-    let input: Box<dyn Read> = match args.file == Path::new("-") {
-        true => Box::new(io::stdin().lock()),
-        false => Box::new(File::open(&args.file).with_context(unreadable)?),
+    let input: Box<dyn Read> = if args.file == Path::new("-") {
+        Box::new(io::stdin().lock())
+    } else {
+        Box::new(File::open(&args.file).with_context(unreadable)?)
     };
     let mut reader = wav::Reader::new(input).with_context(unreadable)?;
     let mut demodulator = Demodulator::new(reader.rate());
+
     let mut count = 0;
-    let mut show = |frames: Vec<Heard>| {
+    let mut show = |frames: Vec<Heard>| -> anyhow::Result<()> {
         count += frames.len();
-        frames
-            .iter()
-            .try_for_each(|heard| output::print(frame_line(heard.seconds, heard.frame)))
+        for heard in frames {
+            output::print(frame_line(heard.seconds, heard.frame))?;
+        }
+        Ok(())
     };
-    while let samples @ [_, ..] = reader.read().with_context(unreadable)? {
+    loop {
+        let samples = reader.read().with_context(unreadable)?;
+        if samples.is_empty() {
+            break;
+        }
         show(demodulator.push(samples))?;
     }
     show(demodulator.finish())?;
+
     if reader.was_cut_short() {
         output::warn(format_args!(
             "{name} is cut short: it ends sooner than its header says"

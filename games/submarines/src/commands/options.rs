@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::modem::SampleRate;
 use crate::{Crew, Role, Rules};
-use anyhow::Context;
+use anyhow::{Context, bail};
 use isnork_parameters::Features;
 use serde::{Deserialize, Serialize};
 
@@ -72,33 +72,45 @@ pub struct ParameterArgs {
 impl ParameterArgs {
     /// Gives the values to each of `crews` that has parameters.
     pub fn apply(&self, crews: &mut [Crew], features: &Features) -> anyhow::Result<()> {
-        let mut unused = self.params.is_some() || !self.set.is_empty();
-        for crew in crews
-            .iter_mut()
-            .filter(|crew| !crew.values().space().is_empty())
-        {
+        let mut applied = false;
+        for crew in crews {
+            if crew.values().space().is_empty() {
+                continue;
+            }
             let mut values = crew.values().clone();
             isnork_commands::adjust(&mut values, self.params.as_deref(), &self.set, features)?;
             *crew = crew.clone().with_values(&values.resolve(features))?;
-            unused = false;
+            applied = true;
         }
-        anyhow::ensure!(
-            !unused,
-            "--params and --set apply to nothing, since only the hunter has parameters"
-        );
+
+        let given = self.params.is_some() || !self.set.is_empty();
+        if given && !applied {
+            bail!("--params and --set apply to nothing, since only the hunter has parameters");
+        }
         Ok(())
     }
 }
 
 pub fn parse_rate(text: &str) -> anyhow::Result<SampleRate> {
-    Ok(SampleRate::new(text.parse().context(
-        "write a whole number of hertz, such as 48000",
-    )?)?)
+    let hz = text
+        .parse()
+        .context("write a whole number of hertz, such as 48000")?;
+    Ok(SampleRate::new(hz)?)
 }
 
-/// Reads `SUBMARINE:STATION`.
-pub fn parse_seat(text: &str) -> anyhow::Result<(u8, Role)> {
+/// One station of one submarine, as `--person` and `--seat` name it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Seat {
+    pub submarine: u8,
+    pub role: Role,
+}
+
+/// Parses a seat from the form `SUBMARINE:STATION`, such as `0:conn`.
+pub fn parse_seat(text: &str) -> anyhow::Result<Seat> {
     const FORM: &str = "write a submarine's number and a station, such as 0:conn";
     let (submarine, role) = text.split_once(':').context(FORM)?;
-    Ok((submarine.trim().parse().context(FORM)?, role.parse()?))
+    Ok(Seat {
+        submarine: submarine.trim().parse().context(FORM)?,
+        role: role.parse()?,
+    })
 }

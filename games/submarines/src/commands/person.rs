@@ -3,7 +3,7 @@
 use std::cell::{Cell as Flag, RefCell};
 use std::io::{self, BufRead};
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use crate::{Cell, Operator, Order, View};
 
@@ -16,19 +16,30 @@ use isnork_commands::terminal::output;
 #[derive(Clone)]
 pub struct Person {
     keyboard: Rc<Keyboard>,
-    desk: Rc<RefCell<Desk>>,
+    state: Rc<RefCell<StationState>>,
 }
 
 struct Keyboard {
     lines: Receiver<String>,
-    /// Whether the match waits for each order. A live match cannot.
-    patient: bool,
+    pace: Pace,
+    /// Whether standard input has reached its end.
     ended: Flag<bool>,
     quit: Flag<bool>,
 }
 
+/// Whether the match waits for the person.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// The match stops until each order has been typed.
+    Waiting,
+    /// The match runs in real time, so orders are typed in advance.
+    Live,
+}
+
+/// What has been printed and typed at one station.
 #[derive(Default)]
-struct Desk {
+struct StationState {
+    /// The last view that the person was shown.
     shown: Option<View>,
     /// In a live match, the last order typed. It is read again when the phase begins.
     typed: Option<String>,
@@ -46,10 +57,10 @@ impl Person {
         if count == 0 {
             return Ok(Vec::new());
         }
-        let keyboard = Keyboard::open(true)?;
+        let keyboard = Keyboard::open(Pace::Waiting)?;
         let person = |_| Self {
             keyboard: keyboard.clone(),
-            desk: Rc::default(),
+            state: Rc::default(),
         };
         Ok((0..count).map(person).collect())
     }
@@ -57,8 +68,8 @@ impl Person {
     /// A person who types orders ahead of time, while [`Person::read_keyboard`] is called often.
     pub fn live() -> anyhow::Result<Self> {
         Ok(Self {
-            keyboard: Keyboard::open(false)?,
-            desk: Rc::default(),
+            keyboard: Keyboard::open(Pace::Live)?,
+            state: Rc::default(),
         })
     }
 
@@ -67,37 +78,35 @@ impl Person {
     }
 
     pub fn read_keyboard(&self) {
-        let desk = &mut *self.desk.borrow_mut();
-        let Some(view) = &desk.shown else { return };
-        for line in self
-            .keyboard
-            .lines
-            .try_iter()
-            .filter(|line| !self.keyboard.obey(line, view))
-        {
+        let state = &mut *self.state.borrow_mut();
+        let Some(view) = &state.shown else { return };
+        for line in self.keyboard.lines.try_iter() {
+            if self.keyboard.run_command(&line, view) {
+                continue;
+            }
             match legal_order(&line, view) {
                 Ok(order) => say(format_args!("Next order: {order}.")),
                 Err(fault) => say(format_args!(
                     "Next order: {line:?}, but as things stand {fault}."
                 )),
             }
-            desk.typed = Some(line);
+            state.typed = Some(line);
         }
     }
 
     fn ask(&self, view: &View) -> Option<Order> {
         let keyboard = &self.keyboard;
-        if !keyboard.ended.get() && !keyboard.quit.get() {
+        if keyboard.is_active() {
             say(screen::draw(view));
         }
-        while !keyboard.ended.get() && !keyboard.quit.get() {
+        while keyboard.is_active() {
             say(format_args!(
                 "Your order? {} (Enter: {})",
                 screen::choices(view),
                 view.default_order()
             ));
             match keyboard.lines.recv() {
-                Ok(line) if keyboard.obey(&line, view) => {}
+                Ok(line) if keyboard.run_command(&line, view) => {}
                 Ok(line) => match legal_order(&line, view) {
                     Ok(order) => return Some(order),
                     Err(fault) => say(format_args!("No: {fault}.")),
@@ -115,43 +124,49 @@ impl Person {
 impl Operator for Person {
     fn order(&mut self, view: &View) -> Option<Order> {
         self.watch(view);
-        if self.keyboard.patient {
+        if self.keyboard.pace == Pace::Waiting {
             return self.ask(view);
         }
-        let typed = self.desk.borrow_mut().typed.take()?;
-        legal_order(&typed, view)
-            .inspect_err(|fault| say(format_args!("Order {typed:?} not taken: {fault}.")))
-            .ok()
+        let typed = self.state.borrow_mut().typed.take()?;
+        match legal_order(&typed, view) {
+            Ok(order) => Some(order),
+            Err(fault) => {
+                say(format_args!("Order {typed:?} not taken: {fault}."));
+                None
+            }
+        }
     }
 
     fn watch(&mut self, view: &View) {
-        let mut desk = self.desk.borrow_mut();
-        if desk.shown.as_ref() == Some(view) || self.has_quit() {
+        let mut state = self.state.borrow_mut();
+        if state.shown.as_ref() == Some(view) || self.has_quit() {
             return;
         }
-        let before = desk.shown.replace(view.clone());
+        let before = state.shown.replace(view.clone());
+        let before = before.as_ref();
         if before.is_none() {
             say(help(view));
         }
-        for report in &view.reports()[before.as_ref().map_or(0, |before| before.reports().len())..]
-        {
-            say(format_args!(
-                "Turn {}, {}: {report}.",
-                report.turn,
-                view.role()
-            ));
+
+        let role = view.role();
+        let reports_shown = before.map_or(0, |before| before.reports().len());
+        for report in &view.reports()[reports_shown..] {
+            say(format_args!("Turn {}, {role}: {report}.", report.turn));
         }
-        let state = |view: &View| (view.turn(), view.pose(), view.last_order(), view.torpedo());
-        if !view.afloat() && before.as_ref().is_none_or(View::afloat) {
-            say(format_args!(
-                "Turn {}, {}: we have been sunk.",
-                view.turn(),
-                view.role()
-            ));
-        } else if view.afloat()
-            && !self.keyboard.patient
-            && before.as_ref().map(state) != Some(state(view))
-        {
+
+        if !view.afloat() {
+            if before.is_none_or(View::afloat) {
+                say(format_args!(
+                    "Turn {}, {role}: we have been sunk.",
+                    view.turn()
+                ));
+            }
+            return;
+        }
+
+        // A live match never stops to prompt, so the board is printed whenever it changes.
+        let is_live = self.keyboard.pace == Pace::Live;
+        if is_live && before.is_none_or(|before| needs_redrawing(before, view)) {
             say(format_args!(
                 "{}\nType your next order: {}",
                 screen::draw(view),
@@ -162,18 +177,10 @@ impl Operator for Person {
 }
 
 impl Keyboard {
-    fn open(patient: bool) -> anyhow::Result<Rc<Self>> {
-        let (typed, lines) = mpsc::sync_channel(1);
-        let reader = std::thread::Builder::new().spawn(move || {
-            let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
-            let tidy = |line: &[u8]| {
-                String::from_utf8_lossy(line)
-                    .trim_start_matches('\u{feff}')
-                    .trim()
-                    .to_lowercase()
-            };
-            lines.try_for_each(|line| typed.send(tidy(&line)))
-        });
+    /// Starts a thread that reads standard input, so that a live match can poll for lines.
+    fn open(pace: Pace) -> anyhow::Result<Rc<Self>> {
+        let (sender, lines) = mpsc::sync_channel(1);
+        let reader = std::thread::Builder::new().spawn(move || forward_lines(&sender));
         if let Err(error) = reader {
             return Err(failed(anyhow!(
                 "cannot start a thread to read the keyboard: {error}"
@@ -181,14 +188,19 @@ impl Keyboard {
         }
         Ok(Rc::new(Self {
             lines,
-            patient,
+            pace,
             ended: false.into(),
             quit: false.into(),
         }))
     }
 
-    /// Carries out a line that is no order, and says whether it was one.
-    fn obey(&self, line: &str, view: &View) -> bool {
+    /// Returns whether more orders can come, which they cannot after `quit` or the end of input.
+    fn is_active(&self) -> bool {
+        !self.ended.get() && !self.quit.get()
+    }
+
+    /// Carries out `line` if it is the command `help` or `quit`. Returns whether it was a command.
+    fn run_command(&self, line: &str, view: &View) -> bool {
         match line {
             "q" | "quit" | "exit" => self.quit.set(true),
             "?" | "h" | "help" => say(help(view)),
@@ -198,9 +210,30 @@ impl Keyboard {
     }
 }
 
+/// Sends each line of standard input, trimmed and in lower case, until either side closes.
+fn forward_lines(sender: &SyncSender<String>) {
+    for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&bytes);
+        // Input that comes from a file may begin with a byte order mark.
+        let line = line.trim_start_matches('\u{feff}').trim().to_lowercase();
+        if sender.send(line).is_err() {
+            return;
+        }
+    }
+}
+
+/// Returns whether a view has changed in a way that affects the choice of the next order.
+fn needs_redrawing(before: &View, after: &View) -> bool {
+    before.turn() != after.turn()
+        || before.pose() != after.pose()
+        || before.last_order() != after.last_order()
+        || before.torpedo() != after.torpedo()
+}
+
+/// Returns the instructions for the view's station.
 fn help(view: &View) -> String {
     format!(
-        "{}\n{}\nA first letter will do. Type help for this text, or quit.",
+        "{}\n{}\nYou can shorten an order to its first letter. Type help for this text, or quit.",
         screen::duties(view.role()),
         screen::LEGEND
     )
@@ -228,15 +261,12 @@ fn legal_order(line: &str, view: &View) -> Result<Order, String> {
             Ok(cells @ 1..) => fire_at(view.pose().ahead().nth(cells - 1))?,
             _ => return Err("fire takes a number of cells, from 1".into()),
         },
-        ["f" | "fire", q, r] => fire_at(
-            q.parse()
-                .ok()
-                .zip(r.parse().ok())
-                .and_then(|(q, r)| Cell::at(q, r)),
-        )?,
+        ["f" | "fire", q, r] => match (q.parse(), r.parse()) {
+            (Ok(q), Ok(r)) => fire_at(Cell::at(q, r))?,
+            _ => fire_at(None)?,
+        },
         _ => return Err("that is not an order".into()),
     };
-    view.check(order)
-        .map(|()| order)
-        .map_err(|illegal| illegal.to_string())
+    view.check(order).map_err(|illegal| illegal.to_string())?;
+    Ok(order)
 }

@@ -3,12 +3,13 @@
 use std::path::PathBuf;
 
 use crate::modem::SampleRate;
-use crate::{Audio, Channel, Crew, Direct, Match, Outcome, Replay, Role, Rules, Transmission};
+use crate::{Audio, Crew, Direct, Match, Outcome, Replay, Role, Rules, Transmission};
 use anyhow::{Context, ensure};
 
 use super::files::{WriteSound, frame_line, write_wav};
-use super::options::{MatchArgs, ParameterArgs, parse_rate, parse_seat};
+use super::options::{MatchArgs, ParameterArgs, Seat, parse_rate, parse_seat};
 use super::person::Person;
+use isnork_commands::files::{NewFile, protect, write_file};
 use isnork_commands::terminal::output;
 
 /// Play a seeded match of computer crews, or take a station yourself
@@ -33,7 +34,7 @@ pub struct Args {
     set_for: Option<u8>,
     /// Take a station in the terminal, such as 0:conn; repeat for its crewmates
     #[arg(long, value_name = "SUBMARINE:STATION", value_parser = parse_seat)]
-    person: Vec<(u8, Role)>,
+    person: Vec<Seat>,
     #[command(flatten)]
     game: MatchArgs,
     /// The chance that a station misses a frame, from 0 to 1
@@ -41,7 +42,7 @@ pub struct Args {
         long,
         value_name = "P",
         default_value_t = 0.0,
-        help_heading = "The line"
+        help_heading = "The channel"
     )]
     loss: f64,
     /// Play through tones with white noise, at this ratio of signal to noise
@@ -49,11 +50,11 @@ pub struct Args {
         long,
         value_name = "DB",
         allow_negative_numbers = true,
-        help_heading = "The line"
+        help_heading = "The channel"
     )]
     noise: Option<f64>,
-    /// Of the tones, from 8000 to 96000
-    #[arg(long, value_name = "HZ", default_value = "48000", value_parser = parse_rate, help_heading = "The line")]
+    /// The sample rate for --noise and --audio, from 8000 to 96000
+    #[arg(long, value_name = "HZ", default_value = "48000", value_parser = parse_rate, help_heading = "The channel")]
     sample_rate: SampleRate,
     #[command(flatten)]
     output: OutputArgs,
@@ -79,8 +80,8 @@ struct OutputArgs {
     json: bool,
 }
 
-/// A match in progress, with all that records it.
-struct Table<'a> {
+/// A match in progress, with its recorders and the statistics for its summary.
+struct Session<'a> {
     args: &'a Args,
     game: Match,
     crews: Vec<Crew>,
@@ -100,45 +101,51 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         json,
         ..
     } = &args.output;
-    for (file, other) in [(audio, replay), (replay, audio)] {
-        let others = other
-            .iter()
-            .chain(&args.parameters.params)
-            .map(PathBuf::as_path);
-        file.as_ref()
-            .map(|file| isnork_commands::files::protect(file, others))
-            .transpose()?;
+    args.check_outputs_are_distinct()?;
+    let mut session = Session::new(args)?;
+    // Test the replay's path now, so that nobody plays a whole match before learning that it is bad.
+    if let Some(path) = replay {
+        NewFile::create(path)?;
     }
-    let mut table = Table::new(args)?;
-    // A bad path is better found before a person has played the match.
-    replay
-        .as_deref()
-        .map(isnork_commands::files::NewFile::create)
-        .transpose()?;
-    match audio {
-        Some(path) => write_wav(path, args.sample_rate, |write| table.play(write))?,
-        None => table.play(&mut |_| Ok(()))?,
-    }
-    output::print(if *json {
-        table.json().to_string()
-    } else {
-        table.summary()
-    })?;
 
-    if let Some((path, replay)) = replay.as_ref().zip(table.replay) {
-        isnork_commands::files::write_file(path, replay.page())?;
+    match audio {
+        Some(path) => write_wav(path, args.sample_rate, |write| session.play(write))?,
+        None => session.play(&mut |_| Ok(()))?,
+    }
+    if *json {
+        output::print(session.json())?;
+    } else {
+        output::print(session.summary())?;
+    }
+
+    if let (Some(path), Some(recording)) = (replay, &session.replay) {
+        write_file(path, recording.page())?;
         if *open {
             output::open_page(path);
         }
     }
-    audio
-        .iter()
-        .chain(replay)
-        .for_each(|path| output::note(format_args!("wrote {}", path.display())));
+    for path in [audio, replay].into_iter().flatten() {
+        output::note(format_args!("wrote {}", path.display()));
+    }
     Ok(())
 }
 
 impl Args {
+    /// Returns an error if one output file would overwrite the other, or the parameter file.
+    fn check_outputs_are_distinct(&self) -> anyhow::Result<()> {
+        let audio = self.output.audio.as_deref();
+        let replay = self.output.replay.as_deref();
+        let params = self.parameters.params.as_deref();
+        if let Some(audio) = audio {
+            protect(audio, [replay, params].into_iter().flatten())?;
+        }
+        if let Some(replay) = replay {
+            protect(replay, [audio, params].into_iter().flatten())?;
+        }
+        Ok(())
+    }
+
+    /// Returns the crew of each submarine, with `--params` and `--set` applied.
     fn crews(&self, rules: Rules) -> anyhow::Result<Vec<Crew>> {
         let count = usize::from(rules.submarines());
         ensure!(
@@ -147,44 +154,45 @@ impl Args {
             self.crew.len()
         );
         let mut crews: Vec<Crew> = self.crew.iter().cycle().take(count).cloned().collect();
-        let chosen = self.set_for.map_or(0..=count - 1, |submarine| {
-            submarine.into()..=submarine.into()
-        });
-        let missing = || {
-            format!(
-                "--set-for must be a submarine's number, from 0 to {}",
-                count - 1
-            )
+
+        let adjusted = match self.set_for.map(usize::from) {
+            Some(submarine) => {
+                let last = count - 1;
+                ensure!(
+                    submarine <= last,
+                    "--set-for must be a submarine's number, from 0 to {last}"
+                );
+                &mut crews[submarine..=submarine]
+            }
+            None => &mut crews[..],
         };
-        self.parameters.apply(
-            crews.get_mut(chosen).with_context(missing)?,
-            &rules.features(self.loss),
-        )?;
+        self.parameters
+            .apply(adjusted, &rules.features(self.loss))?;
         Ok(crews)
     }
 
     /// The line of sound, unless the fast path will do.
     fn audio(&self, rules: Rules) -> anyhow::Result<Option<Audio>> {
+        if self.noise.is_none() && self.output.audio.is_none() {
+            return Ok(None);
+        }
         let mut audio = Audio::new(rules, self.sample_rate);
         if let Some(snr_db) = self.noise {
             audio = audio
                 .with_noise(snr_db, self.game.seed)
                 .context("--noise")?;
         }
-        Ok(if self.output.audio.is_some() {
-            Some(audio.recorded())
-        } else {
-            self.noise.map(|_| audio)
-        })
+        if self.output.audio.is_some() {
+            audio = audio.recorded();
+        }
+        Ok(Some(audio))
     }
 
     fn replay(&self, game: &Match, crews: &[Crew]) -> Replay {
-        let mut replay = Replay::new(
-            game,
-            (0..)
-                .zip(crews)
-                .map(|(submarine, crew)| self.manning(submarine, crew)),
-        );
+        let labels = (0..)
+            .zip(crews)
+            .map(|(submarine, crew)| self.crew_label(submarine, crew));
+        let mut replay = Replay::new(game, labels);
         replay.fact(format!("seed {}", self.game.seed));
         replay.fact(format!("{} submarines", crews.len()));
         if self.loss > 0.0 {
@@ -196,12 +204,13 @@ impl Args {
         replay
     }
 
-    fn manning(&self, submarine: u8, crew: &Crew) -> String {
-        match Role::ALL
-            .iter()
-            .filter(|&&role| self.person.contains(&(submarine, role)))
-            .count()
-        {
+    /// Describes who operates a submarine: its computer crew, a person, or both.
+    fn crew_label(&self, submarine: u8, crew: &Crew) -> String {
+        let stations_taken = Role::ALL
+            .into_iter()
+            .filter(|&role| self.person.contains(&Seat { submarine, role }))
+            .count();
+        match stations_taken {
             0 => crew.name().into(),
             3 => "person".into(),
             _ => format!("person and {}", crew.name()),
@@ -209,31 +218,38 @@ impl Args {
     }
 }
 
-impl<'a> Table<'a> {
+impl<'a> Session<'a> {
+    /// Sets up the match, and seats the person at the chosen stations.
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         let rules = args.game.rules()?;
         let crews = args.crews(rules)?;
         let mut game = Match::new(rules, args.game.seed, &crews)
             .with_loss(args.loss)
             .context("--loss")?;
-        let one_crew = args.person.windows(2).all(|pair| pair[0].0 == pair[1].0);
+
+        let one_submarine = args
+            .person
+            .windows(2)
+            .all(|pair| pair[0].submarine == pair[1].submarine);
         ensure!(
-            one_crew,
+            one_submarine,
             "--person must name stations of one submarine, since they share this screen"
         );
         let people = Person::sharing_a_keyboard(args.person.len())?;
-        for (&(submarine, role), person) in args.person.iter().zip(&people) {
-            game.seat(submarine, role, Box::new(person.clone()))
+        for (seat, person) in args.person.iter().zip(&people) {
+            game.seat(seat.submarine, seat.role, Box::new(person.clone()))
                 .context("--person")?;
         }
+
+        let replay = if args.output.replay.is_some() {
+            Some(args.replay(&game, &crews))
+        } else {
+            None
+        };
         Ok(Self {
             args,
             audio: args.audio(rules)?,
-            replay: args
-                .output
-                .replay
-                .as_ref()
-                .map(|_| args.replay(&game, &crews)),
+            replay,
             sunk_in: vec![None; crews.len()],
             game,
             crews,
@@ -246,15 +262,14 @@ impl<'a> Table<'a> {
     fn play(&mut self, write: WriteSound) -> anyhow::Result<()> {
         while self.game.outcome().is_none() && !self.people.iter().any(Person::has_quit) {
             let turn = self.game.turns_played();
-            let channel: &mut dyn Channel = match &mut self.audio {
-                Some(audio) => audio,
-                None => &mut Direct,
+            let sent = match &mut self.audio {
+                Some(audio) => {
+                    let sent = self.game.play_turn(audio);
+                    write(&audio.take_sound())?;
+                    sent
+                }
+                None => self.game.play_turn(&mut Direct),
             };
-            let sent = self.game.play_turn(channel);
-            self.audio
-                .as_mut()
-                .map(|audio| write(&audio.take_sound()))
-                .transpose()?;
             self.record(turn, &sent)?;
         }
         Ok(())
@@ -272,12 +287,17 @@ impl<'a> Table<'a> {
         self.frames += sent.len();
         self.frames_missed += sent.iter().filter(|sent| sent.missed_by > 0).count();
 
+        if self.args.output.frames {
+            self.print_frames(turn, sent)?;
+        }
+        Ok(())
+    }
+
+    fn print_frames(&self, turn: u32, sent: &[Transmission]) -> anyhow::Result<()> {
         let rules = self.game.rules();
-        for sent in sent.iter().filter(|_| self.args.output.frames) {
-            let line = frame_line(
-                f64::from(turn * rules.slots() + sent.slot) * rules.slot_seconds(),
-                sent.frame,
-            );
+        for sent in sent {
+            let seconds = f64::from(turn * rules.slots() + sent.slot) * rules.slot_seconds();
+            let line = frame_line(seconds, sent.frame);
             match sent.missed_by {
                 0 => output::print(line)?,
                 stations => output::print(format_args!("{line} [missed by {stations}]"))?,
@@ -290,19 +310,21 @@ impl<'a> Table<'a> {
         let mut rows = vec![["submarine", "crew", "fate"].map(String::from).to_vec()];
         for ((submarine, crew), sunk_in) in (0..).zip(&self.crews).zip(&self.sunk_in) {
             let cell = self.game.view(submarine, Role::Conn).pose().cell;
-            let fate = sunk_in.map_or(format!("afloat at {cell}"), |turn| {
-                format!("sunk in turn {turn} at {cell}")
-            });
+            let fate = match sunk_in {
+                Some(turn) => format!("sunk in turn {turn} at {cell}"),
+                None => format!("afloat at {cell}"),
+            };
             rows.push(vec![
                 submarine.to_string(),
-                self.args.manning(submarine, crew),
+                self.args.crew_label(submarine, crew),
                 fate,
             ]);
         }
-        let result = self
-            .game
-            .outcome()
-            .map_or("stopped early".into(), |outcome| outcome.to_string());
+
+        let result = match self.game.outcome() {
+            Some(outcome) => outcome.to_string(),
+            None => "stopped early".into(),
+        };
         format!(
             "{}\n\nFrames: {} sent, {} missed by some station\nTurns:  {}\nResult: {result}",
             isnork_commands::table("<", &rows),

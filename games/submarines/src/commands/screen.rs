@@ -2,13 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use crate::{Cell, Event, Order, Report, Role, View};
+use crate::{Cell, Event, Order, Pose, Report, Role, Torpedo, View};
 
 const ARROWS: [&str; 6] = ["→", "↘", "↙", "←", "↖", "↗"];
 
-pub const LEGEND: &str = "The arrow is us, + is straight ahead, * is our torpedo's target, and a number is where that \
-submarine was last known to be. Cells are (q,r): q grows to the east, and r to the south-east.";
+/// The explanation of the board's symbols.
+pub const LEGEND: &str = "The arrow is our submarine, + marks the cells straight ahead, and * is our torpedo's target. \
+A number is where that submarine was last seen, and x is a submarine that we sank. \
+Cells are (q,r): q grows to the east, and r to the south-east.";
 
+/// The latest report about each enemy, by the enemy's number.
+type Sightings<'a> = BTreeMap<u8, &'a Report>;
+
+/// Returns the display: a title, the board, and a line about each known enemy and the running
+/// torpedo.
 pub fn draw(view: &View) -> String {
     let pose = view.pose();
     let title = format!(
@@ -19,63 +26,79 @@ pub fn draw(view: &View) -> String {
         pose.cell,
         pose.heading
     );
-    let of_others = view
-        .reports()
-        .iter()
-        .filter(|report| report.submarine != view.submarine());
-    let latest: BTreeMap<u8, &Report> =
-        of_others.map(|report| (report.submarine, report)).collect();
+
+    // Reports are in order of time, so a later report replaces an earlier one.
+    let mut sightings = Sightings::new();
+    for report in view.reports() {
+        if report.submarine != view.submarine() {
+            sightings.insert(report.submarine, report);
+        }
+    }
 
     let mut lines = vec![String::new(), title];
-    lines.extend((-Cell::RADIUS..=Cell::RADIUS).map(|r| row(view, &latest, r)));
-    for report in latest.values() {
-        let ahead = if pose.ahead().any(|cell| cell == report.cell) {
-            "straight ahead"
-        } else {
-            "away"
-        };
-        let (submarine, cell, turn, distance) = (
-            report.submarine,
-            report.cell,
-            report.turn,
-            pose.cell.distance(report.cell),
-        );
-        let state = if report.event == Event::Hit {
-            "sank"
-        } else {
-            "was"
-        };
-        lines.push(format!(
-            "Submarine {submarine} {state} at {cell} in turn {turn}: {distance} {ahead}."
-        ));
+    for r in -Cell::RADIUS..=Cell::RADIUS {
+        lines.push(row(view, &sightings, r));
     }
-    lines.extend(view.torpedo().map(|torpedo| {
-        format!(
-            "Our torpedo reaches {} in turn {}.",
-            torpedo.target, torpedo.due
-        )
-    }));
+    for report in sightings.values() {
+        lines.push(describe_sighting(pose, report));
+    }
+    if let Some(Torpedo { target, due, .. }) = view.torpedo() {
+        lines.push(format!("Our torpedo reaches {target} in turn {due}."));
+    }
     lines.join("\n")
 }
 
-fn row(view: &View, latest: &BTreeMap<u8, &Report>, r: i8) -> String {
+/// Says where an enemy was last seen, and how far that is from our own `pose`.
+fn describe_sighting(pose: Pose, report: &Report) -> String {
+    let Report {
+        submarine,
+        cell,
+        turn,
+        event,
+    } = *report;
+    let verb = if event == Event::Hit { "sank" } else { "was" };
+    let distance = pose.cell.distance(cell);
+    let direction = if pose.ahead().any(|ahead| ahead == cell) {
+        "straight ahead"
+    } else {
+        "away"
+    };
+    format!("Submarine {submarine} {verb} at {cell} in turn {turn}: {distance} {direction}.")
+}
+
+/// Draws the row of the board with the coordinate `r`, labelled with its first cell.
+fn row(view: &View, sightings: &Sightings, r: i8) -> String {
+    let cells: Vec<Cell> = Cell::all().filter(|cell| cell.r() == r).collect();
+    let symbols: Vec<String> = cells
+        .iter()
+        .map(|&cell| symbol(view, sightings, cell))
+        .collect();
+    // A cell is four characters wide. Each row is indented by half a cell more than its neighbour
+    // nearer the middle, which gives the board its hexagonal shape.
+    let width = 9 + 2 * usize::from(r.unsigned_abs());
+    format!("{:>width$}  {}", cells[0].to_string(), symbols.join("   "))
+}
+
+/// Returns the symbol of one cell, as [`LEGEND`] explains it.
+fn symbol(view: &View, sightings: &Sightings, cell: Cell) -> String {
     let pose = view.pose();
-    let symbol = |cell: Cell| match latest
+    if cell == pose.cell {
+        return ARROWS[pose.heading.index()].into();
+    }
+    if view.torpedo().is_some_and(|torpedo| torpedo.target == cell) {
+        return "*".into();
+    }
+
+    let latest = sightings
         .values()
         .filter(|report| report.cell == cell)
-        .max_by_key(|report| report.turn)
-    {
-        _ if cell == pose.cell => ARROWS[usize::from(pose.heading.number())].into(),
-        _ if view.torpedo().is_some_and(|torpedo| torpedo.target == cell) => "*".into(),
+        .max_by_key(|report| report.turn);
+    match latest {
         Some(report) if report.event == Event::Hit => "x".into(),
         Some(report) => report.submarine.to_string(),
         None if pose.ahead().any(|ahead| ahead == cell) => "+".into(),
         None => ".".into(),
-    };
-    let cells: Vec<Cell> = Cell::all().filter(|cell| cell.r() == r).collect();
-    let symbols: Vec<String> = cells.iter().copied().map(symbol).collect();
-    let width = 9 + 2 * usize::from(r.unsigned_abs());
-    format!("{:>width$}  {}", cells[0].to_string(), symbols.join("   "))
+    }
 }
 
 /// The legal orders, in the words in which they are typed.
@@ -96,10 +119,10 @@ pub fn choices(view: &View) -> String {
 pub fn duties(role: Role) -> &'static str {
     match role {
         Role::Conn => {
-            "CONN: move (one cell ahead), left, right or idle. No move or turn twice running."
+            "CONN: move (one cell ahead), left, right or idle. You cannot move twice in a row, or turn twice in a row."
         }
         Role::Sonar => {
-            "SONAR: omni (3 cells all round), directed (6 ahead) or idle. Nothing twice running."
+            "SONAR: omni (3 cells all round), directed (6 ahead) or idle. You cannot give the same order twice in a row."
         }
         Role::Torpedo => {
             "TORPEDO: fire N (cells ahead), fire Q,R or idle. A torpedo lands two turns later."

@@ -1,12 +1,12 @@
 //! `station`: one party to a live match, through Mumble or the speaker and microphone.
 
-use crate::modem::SampleRate;
-use crate::{Crew, Live, LiveEvent, Operator, Role, meaning};
-use anyhow::{Context, anyhow};
+use crate::modem::{Frame, SampleRate};
+use crate::{Crew, Live, LiveEvent, Operator, meaning};
+use anyhow::{anyhow, bail};
 use clap::ArgGroup;
 use isnork_submarine_link::Link;
 
-use super::options::{MatchArgs, ParameterArgs, parse_seat};
+use super::options::{MatchArgs, ParameterArgs, Seat, parse_seat};
 use super::person::Person;
 use isnork_commands::failed;
 use isnork_commands::terminal::output;
@@ -26,8 +26,8 @@ const TICK_MILLISECONDS: u32 = 20;
 pub struct Args {
     /// The station to take, such as 0:conn
     #[arg(long, value_name = "SUBMARINE:STATION", value_parser = parse_seat, group = "party")]
-    seat: Option<(u8, Role)>,
-    /// Send SYNC every turn; a match needs one timekeeper
+    seat: Option<Seat>,
+    /// Be the timekeeper, whose SYNC frame starts each turn; a match needs exactly one
     #[arg(long, group = "party", conflicts_with = "crew")]
     timekeeper: bool,
     /// Let a computer crew operate the station, in place of you: hunter or random
@@ -41,12 +41,12 @@ pub struct Args {
     #[command(flatten)]
     game: MatchArgs,
     #[command(flatten)]
-    line: LineArgs,
+    connection: ConnectionArgs,
 }
 
 #[derive(clap::Args)]
-#[command(next_help_heading = "The line", about = None, long_about = None)]
-struct LineArgs {
+#[command(next_help_heading = "The connection", about = None, long_about = None)]
+struct ConnectionArgs {
     /// Play through this Mumble server (needs the cargo feature mumble)
     #[arg(long, value_name = "HOST:PORT", group = "line")]
     mumble: Option<String>,
@@ -65,109 +65,136 @@ struct LineArgs {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let (rules, seed) = (args.game.rules()?, args.game.seed);
+    let rules = args.game.rules()?;
+    let seed = args.game.seed;
     let mut crew = args.crew.clone();
     args.parameters
         .apply(crew.as_mut_slice(), &rules.features(0.0))?;
-    let is_person = args.seat.is_some() && crew.is_none();
-    anyhow::ensure!(
-        !(is_person && args.frames),
-        "--frames would show you more than your station knows"
-    );
-    let last = rules.submarines() - 1;
-    anyhow::ensure!(
-        args.seat.is_none_or(|(submarine, _)| submarine <= last),
-        "--seat must name a submarine from 0 to {last}"
-    );
+    args.check_seat(rules.submarines())?;
 
-    let name = args.seat.map_or("timekeeper".into(), |(submarine, role)| {
-        format!("sub{submarine}-{role}").to_lowercase()
-    });
-    let (mut link, line) = match &args.line.mumble {
-        Some(address) => (
-            open_mumble(
-                address,
-                args.line.name.as_ref().unwrap_or(&name),
-                &args.line,
-            )?,
-            format!("Mumble at {address}"),
-        ),
-        None => (open_devices()?, "the sound devices".into()),
+    let name = match args.seat {
+        Some(Seat { submarine, role }) => format!("sub{submarine}-{role}").to_lowercase(),
+        None => "timekeeper".into(),
     };
+    let mut link = args.connection.open(&name)?;
+    let link_name = args.connection.describe();
     let rate = SampleRate::new(link.sample_rate())?;
-    let person = if is_person {
-        Some(Person::live()?)
-    } else {
-        None
-    };
+
+    let mut person = None;
     let live = match args.seat {
-        Some(seat @ (submarine, role)) => {
+        Some(Seat { submarine, role }) => {
+            let operator: Box<dyn Operator> = match crew {
+                Some(crew) => crew.operator(seed, submarine, role),
+                None => {
+                    let operator = Person::live()?;
+                    person = Some(operator.clone());
+                    Box::new(operator)
+                }
+            };
             output::note(format_args!(
-                "on {line} as {name}; waiting for the timekeeper"
+                "on {link_name} as {name}; waiting for the timekeeper"
             ));
-            let computer = crew.map(|crew| crew.operator(seed, submarine, role));
-            let operator = person
-                .clone()
-                .map(|person| Box::new(person) as Box<dyn Operator>)
-                .or(computer);
-            Live::station(
-                rules,
-                rate,
-                seed,
-                seat,
-                operator.context("the station has no operator")?,
-            )?
+            Live::station(rules, rate, seed, (submarine, role), operator)?
         }
         None => {
-            output::note(format_args!("on {line} as {name}; the match begins"));
+            output::note(format_args!("on {link_name} as {name}; the match begins"));
             Live::timekeeper(rules, rate)
         }
     };
-    play(live, link.as_mut(), rate, person.as_ref(), args.frames)
-        .map_err(|error| failed(error.context(line)))
+    args.play(live, link.as_mut(), rate, person.as_ref())
+        .map_err(|error| failed(error.context(link_name)))
 }
 
-fn play(
-    mut live: Live,
-    link: &mut dyn Link,
-    rate: SampleRate,
-    person: Option<&Person>,
-    frames: bool,
-) -> anyhow::Result<()> {
-    let mut heard = vec![0.0; rate.samples_in(TICK_MILLISECONDS)];
-    let mut reply = heard.clone();
-    loop {
-        link.exchange(&reply, &mut heard)?
-            .iter()
-            .for_each(output::warn);
-        for event in live.exchange(&heard, &mut reply) {
-            match event {
-                LiveEvent::Sent { turn, frame } if frames => {
-                    output::print(format_args!("{turn:3}  sent   {frame}  {}", meaning(frame)))?
+impl Args {
+    /// Checks that the seat exists in a match of this size, and that a person who takes the seat
+    /// is not shown every frame.
+    fn check_seat(&self, submarines: u8) -> anyhow::Result<()> {
+        let Some(seat) = self.seat else {
+            return Ok(());
+        };
+        if self.crew.is_none() && self.frames {
+            bail!("--frames would show you more than your station knows");
+        }
+        let last = submarines - 1;
+        if seat.submarine > last {
+            bail!("--seat must name a submarine from 0 to {last}");
+        }
+        Ok(())
+    }
+
+    /// Passes sound between the link and the participant, until the match is over or the person quits.
+    fn play(
+        &self,
+        mut live: Live,
+        link: &mut dyn Link,
+        rate: SampleRate,
+        person: Option<&Person>,
+    ) -> anyhow::Result<()> {
+        let mut heard = vec![0.0; rate.samples_in(TICK_MILLISECONDS)];
+        let mut reply = heard.clone();
+        loop {
+            for notice in link.exchange(&reply, &mut heard)? {
+                output::warn(notice);
+            }
+            for event in live.exchange(&heard, &mut reply) {
+                self.print_event(event)?;
+            }
+
+            if let Some(outcome) = live.outcome() {
+                return output::print(format_args!("Result: {outcome}"));
+            }
+            if let Some(person) = person {
+                person.read_keyboard();
+                if person.has_quit() {
+                    return Ok(());
                 }
-                LiveEvent::Heard { turn, frame } if frames => {
-                    output::print(format_args!("{turn:3}  heard  {frame}  {}", meaning(frame)))?
-                }
-                LiveEvent::MissedSync(turn) => output::warn(format_args!(
-                    "no SYNC in turn {turn}; running on our own clock"
-                )),
-                _ => {}
             }
         }
-        if let Some(outcome) = live.outcome() {
-            return output::print(format_args!("Result: {outcome}"));
+    }
+
+    /// Warns of a missed SYNC, and prints a frame if `--frames` was given.
+    fn print_event(&self, event: LiveEvent) -> anyhow::Result<()> {
+        let print_frame = |turn: u32, verb: &str, frame: Frame| {
+            output::print(format_args!(
+                "{turn:3}  {verb:5}  {frame}  {}",
+                meaning(frame)
+            ))
+        };
+        match event {
+            LiveEvent::Sent { turn, frame } if self.frames => print_frame(turn, "sent", frame)?,
+            LiveEvent::Heard { turn, frame } if self.frames => print_frame(turn, "heard", frame)?,
+            LiveEvent::MissedSync(turn) => output::warn(format_args!(
+                "no SYNC in turn {turn}; running on our own clock"
+            )),
+            _ => {}
         }
-        if person
-            .inspect(|person| person.read_keyboard())
-            .is_some_and(Person::has_quit)
-        {
-            return Ok(());
+        Ok(())
+    }
+}
+
+impl ConnectionArgs {
+    /// Opens the chosen link. `default_name` is the user name on a server if `--name` was not given.
+    fn open(&self, default_name: &str) -> anyhow::Result<Box<dyn Link>> {
+        match &self.mumble {
+            Some(address) => {
+                open_mumble(address, self.name.as_deref().unwrap_or(default_name), self)
+            }
+            None => open_devices(),
+        }
+    }
+
+    /// Names the chosen link for messages.
+    fn describe(&self) -> String {
+        match &self.mumble {
+            Some(address) => format!("Mumble at {address}"),
+            None => "the sound devices".into(),
         }
     }
 }
 
 #[cfg(feature = "mumble")]
-fn open_mumble(address: &str, name: &str, args: &LineArgs) -> anyhow::Result<Box<dyn Link>> {
+fn open_mumble(address: &str, name: &str, args: &ConnectionArgs) -> anyhow::Result<Box<dyn Link>> {
+    use anyhow::Context;
     use isnork_submarine_link::Error;
     use isnork_submarine_link::mumble::{Login, Mumble};
 
@@ -181,6 +208,7 @@ fn open_mumble(address: &str, name: &str, args: &LineArgs) -> anyhow::Result<Box
     if let Ok(password) = std::env::var(PASSWORD) {
         login = login.with_password(password);
     }
+
     let link = Mumble::connect(login).map_err(|error| {
         let fix = match &error {
             Error::Untrusted { .. } => {
@@ -197,18 +225,24 @@ fn open_mumble(address: &str, name: &str, args: &LineArgs) -> anyhow::Result<Box
 }
 
 #[cfg(not(feature = "mumble"))]
-fn open_mumble(_address: &str, _name: &str, _args: &LineArgs) -> anyhow::Result<Box<dyn Link>> {
+fn open_mumble(
+    _address: &str,
+    _name: &str,
+    _args: &ConnectionArgs,
+) -> anyhow::Result<Box<dyn Link>> {
     Err(anyhow!(
         "this isnork was built without Mumble; install cmake, then build it with `cargo build --release --features mumble`"
     ))
 }
 
+#[cfg(feature = "devices")]
 fn open_devices() -> anyhow::Result<Box<dyn Link>> {
-    #[cfg(feature = "devices")]
-    return Ok(Box::new(
-        isnork_submarine_link::Devices::open().map_err(failed)?,
-    ));
-    #[cfg(not(feature = "devices"))]
+    let devices = isnork_submarine_link::Devices::open().map_err(failed)?;
+    Ok(Box::new(devices))
+}
+
+#[cfg(not(feature = "devices"))]
+fn open_devices() -> anyhow::Result<Box<dyn Link>> {
     Err(anyhow!(
         "this isnork was built without sound devices; build it with `cargo build --release --features devices`, which on Linux needs libasound2-dev"
     ))

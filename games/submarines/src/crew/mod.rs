@@ -29,15 +29,21 @@ impl<F: FnMut(&View) -> Option<Order>> Operator for F {
 /// A built-in crew with its parameters. Its three operators share nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crew {
-    name: &'static str,
+    kind: Kind,
     values: Values,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Kind {
+    Hunter,
+    Random,
 }
 
 impl Crew {
     /// The crew that tracks where enemies may be, leads its shots and dodges.
     pub fn hunter() -> Self {
         Self {
-            name: "hunter",
+            kind: Kind::Hunter,
             values: hunter::space().defaults(),
         }
     }
@@ -45,14 +51,17 @@ impl Crew {
     /// The crew that takes a random legal action every turn.
     pub fn random() -> Self {
         Self {
-            name: "random",
+            kind: Kind::Random,
             values: Space::empty().defaults(),
         }
     }
 
     /// The name by which it is parsed.
     pub fn name(&self) -> &'static str {
-        self.name
+        match self.kind {
+            Kind::Hunter => "hunter",
+            Kind::Random => "random",
+        }
     }
 
     /// Its parameters.
@@ -71,9 +80,9 @@ impl Crew {
     /// The operator of one station, in the match with this seed.
     pub fn operator(&self, seed: u64, submarine: u8, role: Role) -> Box<dyn Operator> {
         let mut random = Stream::Operator(submarine, role).of(seed);
-        match self.name {
-            "hunter" => Box::new(hunter::Hunter::new(&self.values, random)),
-            _ => Box::new(move |view: &View| random::order(view, &mut random)),
+        match self.kind {
+            Kind::Hunter => Box::new(hunter::Hunter::new(&self.values, random)),
+            Kind::Random => Box::new(move |view: &View| random::order(view, &mut random)),
         }
     }
 }
@@ -84,7 +93,7 @@ impl FromStr for Crew {
     fn from_str(name: &str) -> Result<Self, Error> {
         let named = [Self::hunter(), Self::random()]
             .into_iter()
-            .find(|crew| crew.name.eq_ignore_ascii_case(name.trim()));
+            .find(|crew| crew.name().eq_ignore_ascii_case(name.trim()));
         named.ok_or_else(|| Error::UnknownCrew(name.into()))
     }
 }

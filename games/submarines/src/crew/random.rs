@@ -7,12 +7,13 @@ use crate::{Order, View, seed::pick};
 /// Draws a legal action, then its side or target, so that each action is as likely as another.
 pub(super) fn order(view: &View, random: &mut ChaCha8Rng) -> Option<Order> {
     let orders = view.legal_orders();
-    let one_action = |a: &Order, b: &Order| {
+    let same_action = |first: &Order, second: &Order| {
         matches!(
-            (a, b),
+            (first, second),
             (Order::Left, Order::Right) | (Order::Fire(_), Order::Fire(_))
         )
     };
-    let actions: Vec<&[Order]> = orders.chunk_by(one_action).collect();
-    pick(pick(&actions, random)?, random)
+    let actions: Vec<&[Order]> = orders.chunk_by(same_action).collect();
+    let variants = pick(&actions, random)?;
+    pick(variants, random)
 }

@@ -15,8 +15,9 @@ impl Station {
             Phase::Steer => Some(self.steer()),
             Phase::Ping => self.ping(),
             Phase::Fire => self.detonate().or_else(|| self.fire()),
-            Phase::Echo => this_turn.owes_echo.then_some(Message::Echo(cell)),
-            Phase::Confirm => this_turn.owes_ack.then_some(Message::Ack),
+            Phase::Echo if this_turn.owes_echo => Some(Message::Echo(cell)),
+            Phase::Confirm if this_turn.owes_ack => Some(Message::Ack),
+            Phase::Echo | Phase::Confirm => None,
         }
     }
 

@@ -1,15 +1,16 @@
 //! Everyone hears everything. This is the filter that decides what reaches the display.
 
-use crate::outcome::Census;
+use crate::outcome::FleetStatus;
+use crate::rules::MOST_SUBMARINES;
 use crate::schedule::{Phase, Slot};
 use crate::{Cell, Event, Message, Ping, Report, Role, View};
 
 pub(super) struct Listener {
     pub(super) view: View,
     pub(super) this_turn: ThisTurn,
-    census: Census,
-    /// The turn and cell of our last detonation, on TORPEDO only.
-    blast: Option<(u32, Cell)>,
+    fleet: FleetStatus,
+    /// The last detonation of this submarine's own torpedo. Only TORPEDO records it.
+    own_detonation: Option<Detonation>,
 }
 
 #[derive(Default)]
@@ -17,8 +18,14 @@ pub(super) struct ThisTurn {
     pub(super) owes_echo: bool,
     pub(super) owes_ack: bool,
     own_ping: Option<Ping>,
-    /// For each phase and submarine, whether a copy has been heard.
-    heard: [[bool; 8]; Phase::ALL.len()],
+    /// For each phase and each submarine, whether a copy of its message has been heard.
+    heard: [[bool; MOST_SUBMARINES as usize]; Phase::ALL.len()],
+}
+
+#[derive(Clone, Copy)]
+struct Detonation {
+    turn: u32,
+    cell: Cell,
 }
 
 impl Listener {
@@ -26,8 +33,8 @@ impl Listener {
         Self {
             view,
             this_turn: ThisTurn::default(),
-            census: Census::default(),
-            blast: None,
+            fleet: FleetStatus::default(),
+            own_detonation: None,
         }
     }
 
@@ -40,67 +47,88 @@ impl Listener {
 
     pub(super) fn hear(&mut self, slot: Slot, message: Message) {
         let heard = &mut self.this_turn.heard[slot.phase as usize][usize::from(slot.submarine)];
-        if slot.turn != self.view.turn || std::mem::replace(heard, true) {
+        if slot.turn != self.view.turn || *heard {
             return;
         }
-        if let Some((cell, event)) = self.react(slot.submarine, message) {
-            self.view.reports.push(Report {
-                turn: slot.turn,
-                submarine: slot.submarine,
-                cell,
-                event,
-            });
-        }
-        self.census.note(slot, message);
+        *heard = true;
+
+        self.react(slot.submarine, message);
+        self.fleet.note(slot, message);
     }
 
-    /// Updates the station, and returns what to display.
-    fn react(&mut self, sender: u8, message: Message) -> Option<(Cell, Event)> {
-        let Self {
-            view, this_turn, ..
-        } = self;
-        let ours = sender == view.submarine;
+    /// Updates the station for a message from the submarine `sender`. Adds a report to the display
+    /// if the operator may know of the message.
+    fn react(&mut self, sender: u8, message: Message) {
+        let is_ours = sender == self.view.submarine;
+        // CONN holds the true state, and the other two stations copy it from CONN's messages.
+        let follows_sender = is_ours && self.view.role != Role::Conn;
+
         match message {
-            Message::Position(pose) if ours && view.role != Role::Conn => {
-                (view.pose, view.afloat) = (pose, true)
+            Message::Position(pose) if follows_sender => {
+                self.view.pose = pose;
+                self.view.afloat = true;
             }
-            Message::Ping(ping) if ours => {
-                this_turn.own_ping = Some(ping);
-                return Some((ping.origin(), Event::OwnPing(ping)));
+            Message::Ping(ping) if is_ours => {
+                self.this_turn.own_ping = Some(ping);
+                self.report(sender, ping.origin(), Event::OwnPing(ping));
             }
-            Message::Ping(ping) if view.afloat && ping.covers(view.pose.cell) => {
-                this_turn.owes_echo = true;
-                return Some((ping.origin(), Event::Pinged));
+            Message::Ping(ping) if self.view.afloat && ping.covers(self.view.pose.cell) => {
+                self.this_turn.owes_echo = true;
+                self.report(sender, ping.origin(), Event::Pinged);
             }
-            Message::Echo(cell) if !ours => {
-                this_turn.owes_ack = true;
-                return this_turn
+            Message::Echo(cell) if !is_ours => {
+                self.this_turn.owes_ack = true;
+                if self
+                    .this_turn
                     .own_ping
-                    .filter(|ping| ping.covers(cell))
-                    .map(|_| (cell, Event::Echo));
+                    .is_some_and(|ping| ping.covers(cell))
+                {
+                    self.report(sender, cell, Event::Echo);
+                }
             }
-            Message::Launched(cell) => return Some((cell, Event::Launched)),
+            Message::Launched(cell) => self.report(sender, cell, Event::Launched),
             Message::Detonation(cell) => {
-                this_turn.owes_ack |= !ours;
-                match view.role {
-                    Role::Conn if cell == view.pose.cell => view.afloat = false,
-                    Role::Torpedo if ours => self.blast = Some((view.turn, cell)),
+                if !is_ours {
+                    self.this_turn.owes_ack = true;
+                }
+                match self.view.role {
+                    Role::Conn if cell == self.view.pose.cell => self.view.afloat = false,
+                    Role::Torpedo if is_ours => {
+                        let turn = self.view.turn;
+                        self.own_detonation = Some(Detonation { turn, cell });
+                    }
                     _ => {}
                 }
             }
             Message::Hit(cell) => {
-                if ours && view.role != Role::Conn {
-                    (view.pose.cell, view.afloat) = (cell, false);
+                if follows_sender {
+                    self.view.pose.cell = cell;
+                    self.view.afloat = false;
                 }
-                // A wreck sends HIT for ever, so only the first counts. It may come a turn late.
-                let fresh = !self.census.sunk[usize::from(sender)];
-                let our_work = self
-                    .blast
-                    .is_some_and(|(turn, target)| target == cell && view.turn <= turn + 1);
-                return (fresh && our_work).then_some((cell, Event::Hit));
+                // A sunk submarine repeats its HIT in every turn, so only the first is reported.
+                let is_news = !self.fleet.sunk[usize::from(sender)];
+                if is_news && self.has_just_detonated_on(cell) {
+                    self.report(sender, cell, Event::Hit);
+                }
             }
             _ => {}
         }
-        None
+    }
+
+    /// Returns whether this station's torpedo detonated on `cell` in this turn or the previous one.
+    /// The previous turn counts because the victim's first HIT may have been lost.
+    fn has_just_detonated_on(&self, cell: Cell) -> bool {
+        self.own_detonation.is_some_and(|detonation| {
+            detonation.cell == cell && self.view.turn <= detonation.turn + 1
+        })
+    }
+
+    fn report(&mut self, submarine: u8, cell: Cell, event: Event) {
+        self.view.reports.push(Report {
+            turn: self.view.turn,
+            submarine,
+            cell,
+            event,
+        });
     }
 }

@@ -12,8 +12,9 @@ use listener::Listener;
 pub(crate) struct Station {
     listener: Listener,
     operator: Box<dyn Operator>,
-    /// The turn and phase that `message` was settled for. Every copy of a phase repeats it.
-    settled: Option<(u32, Phase)>,
+    /// The turn and phase for which `message` was decided. The station acts once in a phase, and
+    /// repeats the same message in every copy of the phase.
+    decided_for: Option<(u32, Phase)>,
     message: Option<Message>,
 }
 
@@ -40,7 +41,7 @@ impl Station {
         Self {
             listener: Listener::new(view),
             operator,
-            settled: None,
+            decided_for: None,
             message: None,
         }
     }
@@ -60,12 +61,17 @@ impl Station {
         if slot.phase.speaker() != self.view().role {
             return None;
         }
-        if self.settled.replace((slot.turn, slot.phase)) != Some((slot.turn, slot.phase)) {
+
+        let this_phase = Some((slot.turn, slot.phase));
+        if self.decided_for != this_phase {
+            self.decided_for = this_phase;
             self.message = self.do_duty(slot.phase);
         }
-        let message = self
-            .message
-            .filter(|_| slot.submarine == self.view().submarine)?;
+        if slot.submarine != self.view().submarine {
+            return None;
+        }
+
+        let message = self.message?;
         self.hear(slot, message);
         message.to_frame(slot.turn, slot.submarine).ok()
     }
@@ -82,10 +88,9 @@ impl Station {
 
     fn take_order(&mut self) -> Order {
         let view = &self.listener.view;
-        let given = self
-            .operator
-            .order(view)
-            .filter(|&order| view.check(order).is_ok());
-        given.unwrap_or_else(|| view.default_order())
+        match self.operator.order(view) {
+            Some(order) if view.check(order).is_ok() => order,
+            _ => view.default_order(),
+        }
     }
 }

@@ -12,28 +12,21 @@ fn cells_are_numbered_by_r_then_q() {
         [cell(0, -6), cell(0, 0), cell(0, 6)].map(Cell::number),
         [0, 63, 126]
     );
-    assert_eq!(
-        (
-            Cell::at(1, 6),
-            Cell::at(-7, 1),
-            Cell::at(127, 127),
-            Cell::numbered(127)
-        ),
-        (None, None, None, None)
-    );
+    for (q, r) in [(1, 6), (-7, 1), (127, 127)] {
+        assert_eq!(Cell::at(q, r), None);
+    }
+    assert_eq!(Cell::numbered(127), None);
     assert_eq!(cell(-6, 0).distance(cell(0, 6)), 12);
 }
 
 #[test]
 fn headings_run_clockwise_from_east() {
     let next = Heading::ALL.map(|heading| {
-        Pose {
+        let pose = Pose {
             cell: cell(0, 0),
             heading,
-        }
-        .ahead()
-        .next()
-        .unwrap()
+        };
+        pose.ahead().next().unwrap()
     });
     assert_eq!(
         next,
@@ -70,7 +63,11 @@ fn submarines_start_four_cells_apart_and_a_seed_keeps_its_meaning() {
     for seed in 0..200 {
         let starts = Rules::new(8).unwrap().starts(seed);
         assert_eq!(starts.len(), 8);
-        assert!((0..8).all(|a| (0..a).all(|b| starts[a].cell.distance(starts[b].cell) >= 4)));
+        for (index, start) in starts.iter().enumerate() {
+            for other in &starts[..index] {
+                assert!(start.cell.distance(other.cell) >= 4);
+            }
+        }
     }
     let starts = Rules::new(2).unwrap().starts(1);
     assert_eq!(
@@ -118,14 +115,10 @@ fn the_published_vectors_have_their_meanings() {
 fn every_message_has_one_frame_and_no_other_frame_has_a_message() {
     let mut messages = 0;
     for bits in 0..1u16 << 12 {
-        let frame = Frame::new(
-            1,
-            0,
-            (bits >> 10) as u8,
-            (bits >> 7 & 7) as u8,
-            (bits & 127) as u8,
-        )
-        .unwrap();
+        let station = (bits >> 10) as u8;
+        let activity = (bits >> 7 & 7) as u8;
+        let data = (bits & 127) as u8;
+        let frame = Frame::new(1, 0, station, activity, data).unwrap();
         if let Some(message) = Message::from_frame(frame) {
             assert_eq!(message.to_frame(1, 0), Ok(frame));
             messages += 1;

@@ -17,15 +17,14 @@ fn a_candidate_plays_with_its_own_values_and_each_hunt_is_won_drawn_or_lost() {
     ];
     let mut turns = [0.0; 2];
     for seed in 0..10 {
-        for (total, outcome) in turns
-            .iter_mut()
-            .zip(duels().evaluate(&candidates, 0, seed).outcomes)
-        {
-            assert_eq!(
-                outcome.value.unwrap() + outcome.columns[0] + outcome.columns[1],
-                1.0
-            );
-            *total += outcome.columns[2];
+        let trial = duels().evaluate(&candidates, 0, seed);
+        for (total, outcome) in turns.iter_mut().zip(trial.outcomes) {
+            let won = outcome.value.unwrap();
+            let [drawn, lost, turns_played] = outcome.columns[..] else {
+                panic!("expected three columns: {:?}", outcome.columns);
+            };
+            assert_eq!(won + drawn + lost, 1.0);
+            *total += turns_played;
         }
     }
     assert!(turns[0] < turns[1], "{turns:?}");
@@ -33,16 +32,8 @@ fn a_candidate_plays_with_its_own_values_and_each_hunt_is_won_drawn_or_lost() {
 
 #[test]
 fn an_unknown_crew_fails_by_name() {
-    let trial = duels().evaluate(
-        &[Candidate::new("pirate", Crew::random().values().clone())],
-        0,
-        1,
-    );
-    assert!(
-        trial.outcomes[0]
-            .failure
-            .as_ref()
-            .unwrap()
-            .contains("pirate")
-    );
+    let pirate = Candidate::new("pirate", Crew::random().values().clone());
+    let trial = duels().evaluate(&[pirate], 0, 1);
+    let failure = trial.outcomes[0].failure.as_ref().unwrap();
+    assert!(failure.contains("pirate"));
 }

@@ -35,22 +35,21 @@ fn dodging_pays_against_another_hunter() {
 
 #[test]
 fn crews_give_only_legal_orders() {
-    for (crew, seed) in [Crew::hunter(), Crew::random()]
-        .iter()
-        .flat_map(|crew| (0..4).map(move |seed| (crew, seed)))
-    {
-        let mut game = Match::new(Rules::new(3).unwrap(), seed, &[Crew::random()])
-            .with_loss(0.1)
-            .unwrap();
-        for role in Role::ALL {
-            let mut operator = crew.operator(seed, 0, role);
-            let checked = move |view: &View| -> Option<Order> {
-                let order = operator.order(view).unwrap();
-                assert_eq!(view.check(order), Ok(()));
-                Some(order)
-            };
-            game.seat(0, role, Box::new(checked)).unwrap();
+    for crew in [Crew::hunter(), Crew::random()] {
+        for seed in 0..4 {
+            let mut game = Match::new(Rules::new(3).unwrap(), seed, &[Crew::random()])
+                .with_loss(0.1)
+                .unwrap();
+            for role in Role::ALL {
+                let mut operator = crew.operator(seed, 0, role);
+                let checked = move |view: &View| -> Option<Order> {
+                    let order = operator.order(view).unwrap();
+                    assert_eq!(view.check(order), Ok(()));
+                    Some(order)
+                };
+                game.seat(0, role, Box::new(checked)).unwrap();
+            }
+            game.play();
         }
-        game.play();
     }
 }

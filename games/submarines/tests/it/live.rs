@@ -2,14 +2,15 @@
 
 use std::collections::VecDeque;
 
-use isnork_submarines::modem::{Frame, SampleRate};
-use isnork_submarines::{Crew, Direct, Live, LiveEvent, Match, Outcome, Role, Rules};
+use isnork_submarines::modem::{Frame, Modulator, SampleRate};
+use isnork_submarines::{Crew, Direct, Live, LiveEvent, Match, Message, Outcome, Role, Rules};
 
 use crate::matches::transcript;
 
 const SEED: u64 = 3;
 /// 20 ms at 8 kHz.
 const TICK: usize = 160;
+const TICKS_A_SECOND: f64 = 50.0;
 
 #[derive(Default)]
 struct Session {
@@ -23,21 +24,25 @@ fn session(
     rules: Rules,
     crews: &[Crew; 2],
     delay_seconds: f64,
-    dead: impl Fn(f64) -> bool,
+    is_cut_off: impl Fn(f64) -> bool,
 ) -> Session {
     let rate = SampleRate::new(8_000).unwrap();
     let mut parties = vec![Live::timekeeper(rules, rate)];
-    for (submarine, role) in (0..2).flat_map(|submarine| Role::ALL.map(|role| (submarine, role))) {
-        let operator = crews[usize::from(submarine)].operator(SEED, submarine, role);
-        parties.push(Live::station(rules, rate, SEED, (submarine, role), operator).unwrap());
+    for (submarine, crew) in (0..).zip(crews) {
+        for role in Role::ALL {
+            let operator = crew.operator(SEED, submarine, role);
+            parties.push(Live::station(rules, rate, SEED, (submarine, role), operator).unwrap());
+        }
     }
-    let mut line = VecDeque::from(vec![[0.0; TICK]; (delay_seconds * 50.0) as usize]);
+
+    // The sound that is on its way, one tick to an element.
+    let mut line = VecDeque::from(vec![[0.0; TICK]; (delay_seconds * TICKS_A_SECOND) as usize]);
     let mut session = Session::default();
     let match_seconds = f64::from((rules.turns() + 1) * rules.slots()) * rules.slot_seconds();
-    for tick in 0..(match_seconds * 50.0) as u32 {
+    for tick in 0..(match_seconds * TICKS_A_SECOND) as u32 {
         let heard = line
             .pop_front()
-            .filter(|_| !dead(f64::from(tick) / 50.0))
+            .filter(|_| !is_cut_off(f64::from(tick) / TICKS_A_SECOND))
             .unwrap_or([0.0; TICK]);
         let mut mix = [0.0; TICK];
         for party in parties.iter_mut().filter(|party| party.outcome().is_none()) {
@@ -49,9 +54,9 @@ fn session(
                     _ => {}
                 }
             }
-            mix.iter_mut()
-                .zip(reply)
-                .for_each(|(sum, sample)| *sum += sample);
+            for (sum, sample) in mix.iter_mut().zip(reply) {
+                *sum += sample;
+            }
         }
         line.push_back(mix);
     }
@@ -64,21 +69,17 @@ fn session(
 
 fn in_memory(rules: Rules, crews: &[Crew]) -> (Vec<(u32, Frame)>, Outcome) {
     let mut game = Match::new(rules, SEED, crews);
-    let turns = (0..).zip(transcript(&mut game, &mut Direct));
-    (
-        turns
-            .flat_map(|(turn, sent)| sent.into_iter().map(move |sent| (turn, sent.frame)))
-            .collect(),
-        game.play(),
-    )
+    let mut frames = Vec::new();
+    for (turn, transmissions) in (0..).zip(transcript(&mut game, &mut Direct)) {
+        frames.extend(transmissions.iter().map(|sent| (turn, sent.frame)));
+    }
+    (frames, game.play())
 }
 
 #[test]
-fn live_stations_play_the_same_match_as_the_fast_path() {
-    let (rules, crews) = (
-        Rules::new(2).unwrap().with_turns(40).unwrap(),
-        [Crew::hunter(), Crew::random()],
-    );
+fn live_stations_play_the_same_match_as_stations_in_memory() {
+    let rules = Rules::new(2).unwrap().with_turns(40).unwrap();
+    let crews = [Crew::hunter(), Crew::random()];
     let (sent, outcome) = in_memory(rules, &crews);
     assert!(matches!(outcome, Outcome::Winner(_)));
     for delay in [0.04, 0.6] {
@@ -96,10 +97,9 @@ fn live_stations_play_the_same_match_as_the_fast_path() {
 
 #[test]
 fn after_a_missed_sync_the_local_clock_keeps_the_schedule() {
-    let (rules, crews) = (
-        Rules::new(2).unwrap().with_turns(4).unwrap(),
-        [Crew::random(), Crew::random()],
-    );
+    let rules = Rules::new(2).unwrap().with_turns(4).unwrap();
+    let crews = [Crew::random(), Crew::random()];
+    // A turn lasts 22 s, and the first begins at 1 s. This silences every SYNC but the first.
     let session = session(rules, &crews, 0.2, |seconds| {
         seconds > 20.0 && (1.0..3.0).contains(&(seconds % 22.0))
     });
@@ -130,23 +130,18 @@ fn sync_carries_the_turn_past_127_and_brings_in_a_late_station() {
         operator,
     )
     .unwrap();
-    let modulator = isnork_submarines::modem::Modulator::new(rate);
+    let modulator = Modulator::new(rate);
     let mut spoke_in = Vec::new();
     for turn in [100, 127, 128, 131] {
-        let mut sound: Vec<f32> = modulator
-            .sound(isnork_submarines::Message::sync_frame(turn))
-            .collect();
+        let mut sound: Vec<f32> = modulator.sound(Message::sync_frame(turn)).collect();
         sound.resize(4 * 8_000, 0.0);
-        let events = sound
-            .chunks(TICK)
-            .flat_map(|heard| conn.exchange(heard, &mut [0.0; TICK]));
-        spoke_in.extend(events.filter_map(|event| {
-            if let LiveEvent::Sent { turn, .. } = event {
-                Some(turn)
-            } else {
-                None
+        for heard in sound.chunks(TICK) {
+            for event in conn.exchange(heard, &mut [0.0; TICK]) {
+                if let LiveEvent::Sent { turn, .. } = event {
+                    spoke_in.push(turn);
+                }
             }
-        }));
+        }
     }
     assert_eq!(spoke_in, [100, 127, 128, 131]);
 }

@@ -6,11 +6,15 @@ fn crews() -> [Crew; 2] {
 }
 
 pub fn transcript(game: &mut Match, channel: &mut dyn Channel) -> Vec<Vec<Transmission>> {
-    std::iter::from_fn(|| game.outcome().is_none().then(|| game.play_turn(channel))).collect()
+    let mut turns = Vec::new();
+    while game.outcome().is_none() {
+        turns.push(game.play_turn(channel));
+    }
+    turns
 }
 
 #[test]
-fn the_fast_path_plays_the_same_match_as_clean_audio() {
+fn the_direct_channel_plays_the_same_match_as_clean_audio() {
     for (submarines, copies, slot, hz, loss) in [
         (2, 1, 2.0, 48_000, 0.0),
         (7, 1, 1.3, 8_000, 0.0),
@@ -22,39 +26,43 @@ fn the_fast_path_plays_the_same_match_as_clean_audio() {
             .unwrap()
             .with_turns(40)
             .unwrap();
-        let [mut fast, mut heard] =
-            [(); 2].map(|()| Match::new(rules, 3, &crews()).with_loss(loss).unwrap());
+        let new_match = || Match::new(rules, 3, &crews()).with_loss(loss).unwrap();
+        let mut direct = new_match();
+        let mut through_audio = new_match();
         let mut audio = Audio::new(rules, SampleRate::new(hz).unwrap());
         assert_eq!(
-            transcript(&mut fast, &mut Direct),
-            transcript(&mut heard, &mut audio)
+            transcript(&mut direct, &mut Direct),
+            transcript(&mut through_audio, &mut audio)
         );
-        assert!(fast.turns_played() > 5);
-        assert_eq!(fast.outcome(), heard.outcome());
-        for (submarine, role) in
-            (0..submarines).flat_map(|submarine| Role::ALL.map(|role| (submarine, role)))
-        {
-            assert_eq!(fast.view(submarine, role), heard.view(submarine, role));
+        assert!(direct.turns_played() > 5);
+        assert_eq!(direct.outcome(), through_audio.outcome());
+        for submarine in 0..submarines {
+            for role in Role::ALL {
+                assert_eq!(
+                    direct.view(submarine, role),
+                    through_audio.view(submarine, role)
+                );
+            }
         }
     }
 }
 
 #[test]
 fn matches_of_every_size_end_whatever_is_lost() {
-    for (submarines, loss) in
-        (2..=8).flat_map(|submarines| [0.0, 0.3, 0.9].map(|loss| (submarines, loss)))
-    {
-        let mut game = Match::new(Rules::new(submarines).unwrap(), 5, &crews())
-            .with_loss(loss)
-            .unwrap();
-        let outcome = game.play();
-        let afloat: Vec<u8> = (0..submarines)
-            .filter(|&submarine| game.view(submarine, Role::Conn).afloat())
-            .collect();
-        match outcome {
-            Outcome::Winner(winner) => assert_eq!(afloat, [winner]),
-            Outcome::NoSurvivor => assert!(afloat.is_empty()),
-            _ => assert_eq!(game.turns_played(), 200),
+    for submarines in 2..=8 {
+        for loss in [0.0, 0.3, 0.9] {
+            let mut game = Match::new(Rules::new(submarines).unwrap(), 5, &crews())
+                .with_loss(loss)
+                .unwrap();
+            let outcome = game.play();
+            let afloat: Vec<u8> = (0..submarines)
+                .filter(|&submarine| game.view(submarine, Role::Conn).afloat())
+                .collect();
+            match outcome {
+                Outcome::Winner(winner) => assert_eq!(afloat, [winner]),
+                Outcome::NoSurvivor => assert!(afloat.is_empty()),
+                _ => assert_eq!(game.turns_played(), 200),
+            }
         }
     }
 }

@@ -4,19 +4,31 @@ use isnork_submarines::Order::{Directed, Fire, Idle, Left, Move, Omni, Right};
 use isnork_submarines::Role::{Conn, Sonar, Torpedo};
 use isnork_submarines::modem::Frame;
 use isnork_submarines::{
-    Cell, Channel, Event, Match, Message, Order, Outcome, Pose, Role, Rules, View,
+    Cell, Channel, Event, Match, Message, Order, Outcome, Ping, Pose, Role, Rules, View,
 };
 
 /// A match in which submarine 1 lies `range` cells ahead of submarine 0, and no orders are given.
 struct Scene {
     game: Match,
     starts: Vec<Pose>,
-    /// What the line does to each frame, given the turn.
-    line: Box<dyn FnMut(u32, Frame) -> Option<Frame>>,
-    turn: u32,
+    channel: FaultyChannel,
 }
 
-fn quiet(submarines: u8) -> Rules {
+/// A channel that lets a test drop or replace frames.
+struct FaultyChannel {
+    turn: u32,
+    /// Takes the turn and the frame that was sent, and returns the frame that arrives.
+    fault: Box<dyn FnMut(u32, Frame) -> Option<Frame>>,
+}
+
+impl Channel for FaultyChannel {
+    fn carry(&mut self, sent: Option<Frame>) -> Option<Frame> {
+        (self.fault)(self.turn, sent?)
+    }
+}
+
+/// Returns rules under which SONAR may stay idle, so that it pings only when a script says so.
+fn quiet_rules(submarines: u8) -> Rules {
     Rules::new(submarines).unwrap().with_sonar_rest(true)
 }
 
@@ -30,8 +42,10 @@ impl Scene {
         Self {
             game: Match::new(rules, seed, &[]),
             starts: rules.starts(seed),
-            line: Box::new(|_, frame| Some(frame)),
-            turn: 0,
+            channel: FaultyChannel {
+                turn: 0,
+                fault: Box::new(|_, frame| Some(frame)),
+            },
         }
     }
 
@@ -43,42 +57,38 @@ impl Scene {
     }
 
     fn lose(&mut self, mut lost: impl FnMut(u32, Message) -> bool + 'static) {
-        self.line = Box::new(move |turn, frame| {
-            (!lost(turn, Message::from_frame(frame).unwrap())).then_some(frame)
+        self.channel.fault = Box::new(move |turn, frame| {
+            let message = Message::from_frame(frame).unwrap();
+            if lost(turn, message) {
+                None
+            } else {
+                Some(frame)
+            }
         });
     }
 
-    /// Plays a turn, and returns who sent what after SYNC.
-    fn turn(&mut self) -> Vec<(u8, Message)> {
-        struct Line<'a>(u32, &'a mut dyn FnMut(u32, Frame) -> Option<Frame>);
-        impl Channel for Line<'_> {
-            fn carry(&mut self, sent: Option<Frame>) -> Option<Frame> {
-                (self.1)(self.0, sent?)
-            }
+    /// Plays a turn, and returns each message after the SYNC with the number of its submarine.
+    fn play_turn(&mut self) -> Vec<(u8, Message)> {
+        self.channel.turn = self.game.turns_played();
+        let mut messages = Vec::new();
+        for sent in &self.game.play_turn(&mut self.channel)[1..] {
+            let message = Message::from_frame(sent.frame).unwrap();
+            messages.push((sent.frame.submarine(), message));
         }
-        let sent = self.game.play_turn(&mut Line(self.turn, &mut self.line));
-        self.turn += 1;
-        sent[1..]
-            .iter()
-            .map(|sent| {
-                (
-                    sent.frame.submarine(),
-                    Message::from_frame(sent.frame).unwrap(),
-                )
-            })
-            .collect()
+        messages
     }
 
     /// Plays some turns, and returns the actions that a station of submarine 0 took.
     fn actions(&mut self, role: Role, turns: usize) -> Vec<Order> {
-        let action = |_| {
-            self.turn();
-            self.game.view(0, role).last_order().unwrap()
-        };
-        (0..turns).map(action).collect()
+        let mut actions = Vec::new();
+        for _ in 0..turns {
+            self.play_turn();
+            actions.push(self.game.view(0, role).last_order().unwrap());
+        }
+        actions
     }
 
-    fn skip(&mut self, turns: usize) {
+    fn play_turns(&mut self, turns: usize) {
         self.actions(Conn, turns);
     }
 
@@ -105,7 +115,7 @@ impl Scene {
 
 #[test]
 fn conn_repeats_no_action_but_idle() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Conn, &[Move, Move, Move, Left, Right, Idle, Right, Omni]);
     assert_eq!(
         scene.actions(Conn, 9),
@@ -124,9 +134,9 @@ fn conn_repeats_no_action_but_idle() {
 
 #[test]
 fn conn_stops_at_the_edge_and_may_pass_through_others() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Conn, &[Move; 30]);
-    scene.skip(30);
+    scene.play_turns(30);
     assert_eq!(
         Some(scene.game.view(0, Conn).pose().cell),
         scene.starts[0].ahead().last()
@@ -143,7 +153,7 @@ fn sonar_repeats_nothing_unless_it_may_rest() {
         scene.actions(Sonar, 8),
         [Omni, Idle, Omni, Directed, Idle, Omni, Idle, Omni]
     );
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Sonar, &orders);
     assert_eq!(
         scene.actions(Sonar, 6),
@@ -153,15 +163,15 @@ fn sonar_repeats_nothing_unless_it_may_rest() {
 
 #[test]
 fn a_ping_in_range_shows_each_to_the_other_and_is_acknowledged() {
-    let mut scene = Scene::new(quiet(2), 6);
+    let mut scene = Scene::new(quiet_rules(2), 6);
     scene.script(0, Sonar, &[Omni, Directed]);
     assert_eq!(
-        scene.turn().len(),
+        scene.play_turn().len(),
         3,
         "two positions and a ping that is out of range"
     );
     assert_eq!(
-        scene.turn()[3..],
+        scene.play_turn()[3..],
         [(1, Message::Echo(scene.cell(1))), (0, Message::Ack)]
     );
     for role in Role::ALL {
@@ -169,20 +179,20 @@ fn a_ping_in_range_shows_each_to_the_other_and_is_acknowledged() {
         assert_eq!(scene.shown(1, role, Event::Pinged), [(1, 0, scene.cell(0))]);
     }
 
-    let mut scene = Scene::new(quiet(2), 7);
+    let mut scene = Scene::new(quiet_rules(2), 7);
     scene.script(0, Sonar, &[Directed]);
-    scene.skip(1);
+    scene.play_turns(1);
     assert_eq!(scene.shown(0, Sonar, Event::Echo), []);
 }
 
 #[test]
 fn a_bystander_is_shown_launches_and_nothing_else() {
-    let mut scene = Scene::new(quiet(3), 4);
+    let mut scene = Scene::new(quiet_rules(3), 4);
     scene.script(0, Sonar, &[Directed]);
     scene.script(0, Torpedo, &[Fire(scene.cell(1))]);
     scene.script(2, Sonar, &[Omni]);
-    assert!(!isnork_submarines::Ping::Directed(scene.starts[0]).covers(scene.cell(2)));
-    scene.skip(4);
+    assert!(!Ping::Directed(scene.starts[0]).covers(scene.cell(2)));
+    scene.play_turns(4);
     for role in Role::ALL {
         let of_others = scene
             .game
@@ -201,14 +211,17 @@ fn a_bystander_is_shown_launches_and_nothing_else() {
 
 #[test]
 fn a_torpedo_lands_two_turns_later_and_only_its_firer_is_shown_the_hit() {
-    let mut scene = Scene::new(quiet(2), 5);
+    let mut scene = Scene::new(quiet_rules(2), 5);
     let target = scene.cell(1);
     scene.script(0, Torpedo, &[Fire(target)]);
-    assert_eq!(scene.turn()[2..], [(0, Message::Launched(scene.cell(0)))]);
-    assert_eq!(scene.game.view(0, Conn).torpedo(), None);
-    assert_eq!(scene.turn()[2..], []);
     assert_eq!(
-        scene.turn()[2..],
+        scene.play_turn()[2..],
+        [(0, Message::Launched(scene.cell(0)))]
+    );
+    assert_eq!(scene.game.view(0, Conn).torpedo(), None);
+    assert_eq!(scene.play_turn()[2..], []);
+    assert_eq!(
+        scene.play_turn()[2..],
         [(0, Message::Detonation(target)), (1, Message::Hit(target))]
     );
     assert_eq!(scene.game.outcome(), Some(Outcome::Winner(0)));
@@ -220,14 +233,14 @@ fn a_torpedo_lands_two_turns_later_and_only_its_firer_is_shown_the_hit() {
 
 #[test]
 fn torpedoes_go_straight_ahead_every_third_turn_at_most() {
-    let mut scene = Scene::new(quiet(2), 5);
+    let mut scene = Scene::new(quiet_rules(2), 5);
     let near = Fire(scene.ahead(2));
     scene.script(
         0,
         Torpedo,
         &[Fire(scene.cell(0)), near, near, near, near, near],
     );
-    scene.skip(6);
+    scene.play_turns(6);
     assert_eq!(
         scene.shown(1, Conn, Event::Launched),
         [(1, 0, scene.cell(0)), (4, 0, scene.cell(0))]
@@ -236,7 +249,7 @@ fn torpedoes_go_straight_ahead_every_third_turn_at_most() {
 
 #[test]
 fn a_submarine_can_sink_itself() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Torpedo, &[Fire(scene.ahead(1))]);
     scene.script(0, Conn, &[Idle, Move]);
     assert_eq!(scene.game.play(), Outcome::Winner(1));
@@ -244,19 +257,19 @@ fn a_submarine_can_sink_itself() {
 
 #[test]
 fn a_wreck_sends_only_hits_and_its_last_detonation() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     let (first, second) = (scene.cell(0), scene.cell(1));
     scene.script(0, Torpedo, &[Fire(second)]);
     scene.script(1, Torpedo, &[Idle, Fire(first), Idle, Idle, Fire(first)]);
     scene.script(1, Sonar, &[Idle, Idle, Idle, Omni]);
     scene.script(0, Sonar, &[Idle, Idle, Idle, Directed]);
-    scene.skip(3);
+    scene.play_turns(3);
     assert_eq!(scene.game.outcome(), None, "a torpedo still runs");
     let from_wreck: Vec<_> = scene
-        .turn()
+        .play_turn()
         .into_iter()
-        .filter(|sent| sent.0 == 1)
-        .map(|sent| sent.1)
+        .filter(|&(submarine, _)| submarine == 1)
+        .map(|(_, message)| message)
         .collect();
     assert_eq!(
         from_wreck,
@@ -269,22 +282,22 @@ fn a_wreck_sends_only_hits_and_its_last_detonation() {
     assert_eq!(scene.game.outcome(), Some(Outcome::NoSurvivor));
     assert!(
         scene
-            .turn()
+            .play_turn()
             .iter()
-            .all(|sent| matches!(sent.1, Message::Hit(_)))
+            .all(|(_, message)| matches!(message, Message::Hit(_)))
     );
 }
 
 #[test]
 fn an_unheard_detonation_sinks_nobody_unless_a_copy_gets_through() {
     for (copies, outcome) in [(1, None), (2, Some(Outcome::Winner(0)))] {
-        let mut scene = Scene::new(quiet(2).with_copies(copies).unwrap(), 4);
+        let mut scene = Scene::new(quiet_rules(2).with_copies(copies).unwrap(), 4);
         scene.script(0, Torpedo, &[Fire(scene.cell(1))]);
         let mut first = true;
         scene.lose(move |_, message| {
             matches!(message, Message::Detonation(_)) && std::mem::take(&mut first)
         });
-        scene.skip(3);
+        scene.play_turns(3);
         assert_eq!(scene.game.outcome(), outcome);
         assert_eq!(
             scene.shown(1, Conn, Event::Launched).len(),
@@ -296,29 +309,26 @@ fn an_unheard_detonation_sinks_nobody_unless_a_copy_gets_through() {
 
 #[test]
 fn after_a_missed_position_the_last_known_one_is_used() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Conn, &[Move]);
     scene.script(0, Sonar, &[Omni]);
     scene.lose(|turn, message| {
         turn == 0 && matches!(message, Message::Position(_) | Message::Sync(_))
     });
     assert_eq!(
-        scene.turn()[2..],
-        [(
-            0,
-            Message::Ping(isnork_submarines::Ping::Omni(scene.cell(0)))
-        )]
+        scene.play_turn()[2..],
+        [(0, Message::Ping(Ping::Omni(scene.cell(0))))]
     );
-    scene.skip(1);
+    scene.play_turns(1);
     assert_eq!(scene.game.view(0, Sonar).pose().cell, scene.ahead(1));
 }
 
 #[test]
 fn a_hit_heard_a_turn_late_is_still_shown_once() {
-    let mut scene = Scene::new(quiet(2), 4);
+    let mut scene = Scene::new(quiet_rules(2), 4);
     scene.script(0, Torpedo, &[Fire(scene.cell(1)); 9]);
     scene.lose(|turn, message| turn == 2 && matches!(message, Message::Hit(_)));
-    scene.skip(9);
+    scene.play_turns(9);
     assert_eq!(scene.shown(0, Torpedo, Event::Hit), [(3, 1, scene.cell(1))]);
 }
 
@@ -332,16 +342,17 @@ fn frames_that_do_not_belong_in_their_slot_are_discarded() {
         ((0, 0, 0, 2, 127), false),
         ((0, 0, 2, 0, 63), false),
     ] {
-        let mut scene = Scene::new(quiet(2), 4);
-        let forged = Frame::new(fields.0, fields.1, fields.2, fields.3, fields.4).unwrap();
-        scene.line = Box::new(move |_, frame| {
+        let mut scene = Scene::new(quiet_rules(2), 4);
+        let (turn, submarine, station, activity, data) = fields;
+        let forged = Frame::new(turn, submarine, station, activity, data).unwrap();
+        scene.channel.fault = Box::new(move |_, frame| {
             Some(if (frame.submarine(), frame.station()) == (0, 0) {
                 forged
             } else {
                 frame
             })
         });
-        scene.skip(1);
+        scene.play_turns(1);
         assert_eq!(
             scene.game.view(0, Sonar).pose() != scene.starts[0],
             believed,

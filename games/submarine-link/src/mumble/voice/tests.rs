@@ -17,7 +17,7 @@ fn frames(count: u32) -> Vec<Frame> {
         .unwrap()
     };
     (1..=count)
-        .map(|i| frame(i.wrapping_mul(0x9e37_79b9)))
+        .map(|index| frame(index.wrapping_mul(0x9e37_79b9)))
         .collect()
 }
 
@@ -25,32 +25,56 @@ fn frames(count: u32) -> Vec<Frame> {
 fn sound(frames: &[Frame], mut noise: Option<WhiteNoise>) -> Vec<f32> {
     let modulators = [47_760, 48_240].map(|hz| Modulator::new(SampleRate::new(hz).unwrap()));
     let mut sound = Vec::new();
-    for (i, &frame) in frames.iter().enumerate() {
-        let mut piece: Vec<f32> = std::iter::repeat_n(0.0, 5_000 + i * 397 % 4_000)
-            .chain(modulators[i % 2].sound(frame))
-            .collect();
-        noise.iter_mut().for_each(|noise| noise.add_to(&mut piece));
-        sound.extend(piece.iter().map(|sample| sample * [0.5, 0.1, 0.02][i % 3]));
+    for (index, &frame) in frames.iter().enumerate() {
+        let gap = 5_000 + index * 397 % 4_000;
+        let mut piece = vec![0.0; gap];
+        piece.extend(modulators[index % 2].sound(frame));
+        if let Some(noise) = &mut noise {
+            noise.add_to(&mut piece);
+        }
+        let volume = [0.5, 0.1, 0.02][index % 3];
+        sound.extend(piece.iter().map(|sample| sample * volume));
     }
     sound.resize(sound.len().next_multiple_of(PACKET_SAMPLES) + 48_000, 0.0);
     sound
 }
 
-/// The frames heard when packets arrive only every `burst` ticks, and every 40th never does if `lossy`.
-fn through_opus(sound: &[f32], bandwidth: u32, burst: usize, lossy: bool) -> Vec<Frame> {
-    let (mut voice, mut mixer) = (Voice::new(Some(bandwidth)).unwrap(), Mixer::default());
+/// The conditions under which packets travel. A tick is the 20 ms of one packet.
+#[derive(Clone, Copy, Debug)]
+struct Network {
+    /// The server's limit, in bits a second.
+    bandwidth: u32,
+    /// Packets are held back, and delivered together once in this many ticks.
+    burst: usize,
+    /// Whether the packet of every 40th tick is lost.
+    lossy: bool,
+}
+
+const GOOD_NETWORK: Network = Network {
+    bandwidth: 72_000,
+    burst: 1,
+    lossy: false,
+};
+
+/// Encodes the sound, passes it over the network to a mixer, and returns the frames heard there.
+fn through_opus(sound: &[f32], network: Network) -> Vec<Frame> {
+    let mut voice = Voice::new(Some(network.bandwidth)).unwrap();
+    let mut mixer = Mixer::default();
     let mut demodulator = Demodulator::new(SampleRate::STANDARD);
-    let (mut found, mut held, mut heard) = (Vec::new(), Vec::new(), [0.0; PACKET_SAMPLES]);
+    let mut found = Vec::new();
+    let mut held = Vec::new();
+    let mut heard = [0.0; PACKET_SAMPLES];
+
     for (tick, piece) in sound.chunks(PACKET_SAMPLES).enumerate() {
-        held.extend(
-            voice
-                .encode(piece)
-                .unwrap()
-                .into_iter()
-                .filter(|_| !lossy || tick % 40 != 0),
-        );
-        if tick % burst == 0 {
-            held.drain(..).for_each(|packet| mixer.add(1, &packet));
+        let packets = voice.encode(piece).unwrap();
+        let is_lost = network.lossy && tick % 40 == 0;
+        if !is_lost {
+            held.extend(packets);
+        }
+        if tick % network.burst == 0 {
+            for packet in held.drain(..) {
+                mixer.add(1, &packet);
+            }
         }
         mixer.play(&mut heard);
         found.extend(demodulator.push(&heard).iter().map(|heard| heard.frame));
@@ -61,41 +85,50 @@ fn through_opus(sound: &[f32], bandwidth: u32, burst: usize, lossy: bool) -> Vec
 #[test]
 fn ninety_nine_frames_in_a_hundred_survive_noise_at_0_db_a_wrong_clock_and_opus() {
     let sent = frames(500);
-    let found = through_opus(
-        &sound(&sent, Some(WhiteNoise::new(0.0, 1))),
-        72_000,
-        1,
-        false,
-    );
+    let noisy = sound(&sent, Some(WhiteNoise::new(0.0, 1)));
+    let found = through_opus(&noisy, GOOD_NETWORK);
     println!("{} of {} frames", found.len(), sent.len());
     assert!(found.len() >= 495 && found.iter().all(|frame| sent.contains(frame)));
 }
 
 #[test]
-fn clean_frames_survive_jitter_and_a_stingy_server() {
+fn clean_frames_survive_jitter_and_a_low_bandwidth_limit() {
     let sent = frames(40);
-    for (bandwidth, burst) in [(72_000, 1), (72_000, 8), (36_000, 1)] {
+    let jittery = Network {
+        burst: 8,
+        ..GOOD_NETWORK
+    };
+    let narrow = Network {
+        bandwidth: 36_000,
+        ..GOOD_NETWORK
+    };
+    for network in [GOOD_NETWORK, jittery, narrow] {
         assert_eq!(
-            through_opus(&sound(&sent, None), bandwidth, burst, false),
+            through_opus(&sound(&sent, None), network),
             sent,
-            "{bandwidth} {burst}"
+            "{network:?}"
         );
     }
 }
 
 #[test]
 fn packets_shrink_when_the_server_lowers_its_limit() {
-    let (mut voice, sound) = (Voice::new(Some(72_000)).unwrap(), [0.1; PACKET_SAMPLES]);
+    let mut voice = Voice::new(Some(72_000)).unwrap();
+    let sound = [0.1; PACKET_SAMPLES];
     let bits_a_second = |voice: &mut Voice| voice.encode(&sound).unwrap()[0].opus.len() * 8 * 50;
     assert_eq!(bits_a_second(&mut voice), 32_000);
-    voice.fit(36_000).unwrap();
+    voice.limit_bandwidth(36_000).unwrap();
     assert_eq!(bits_a_second(&mut voice), 18_000);
 }
 
 #[test]
 fn a_lost_packet_does_not_shift_the_rest_of_its_frame() {
     let sent = frames(40);
-    let found = through_opus(&sound(&sent, None), 72_000, 1, true);
+    let lossy = Network {
+        lossy: true,
+        ..GOOD_NETWORK
+    };
+    let found = through_opus(&sound(&sent, None), lossy);
     assert!(
         found.len() >= 30 && found.iter().all(|frame| sent.contains(frame)),
         "{}",
@@ -114,11 +147,12 @@ fn speakers_are_decoded_apart_and_then_mixed() {
         .map(|tone| Voice::new(None).unwrap().encode(tone).unwrap())
         .collect();
     let mix = |speakers: &[usize]| {
-        let (mut mixer, mut heard) = (Mixer::default(), vec![0.0; 48_000]);
-        for pair in packets[0].iter().zip(&packets[1]).map(<[_; 2]>::from) {
-            speakers
-                .iter()
-                .for_each(|&speaker| mixer.add(speaker as u64, pair[speaker]));
+        let mut mixer = Mixer::default();
+        let mut heard = vec![0.0; 48_000];
+        for (first, second) in packets[0].iter().zip(&packets[1]) {
+            for &speaker in speakers {
+                mixer.add(speaker as u64, [first, second][speaker]);
+            }
         }
         mixer.play(&mut heard);
         heard
@@ -126,7 +160,7 @@ fn speakers_are_decoded_apart_and_then_mixed() {
     let sum: Vec<f32> = mix(&[0])
         .iter()
         .zip(mix(&[1]))
-        .map(|(a, b)| a + b)
+        .map(|(first, second)| first + second)
         .collect();
     assert!(sum.iter().any(|&sample| sample > 0.3));
     assert!(mix(&[0, 1]) == sum);
@@ -148,6 +182,8 @@ fn a_speaker_is_waited_for_only_in_the_middle_of_a_sound() {
     assert!(mixer.is_starved(PACKET_SAMPLES));
     mixer.add(1, &packets[1]);
     assert!(!mixer.is_starved(PACKET_SAMPLES));
-    packets[2..].iter().for_each(|packet| mixer.add(1, packet));
+    for packet in &packets[2..] {
+        mixer.add(1, packet);
+    }
     assert!(!mixer.is_starved(10 * 48_000));
 }

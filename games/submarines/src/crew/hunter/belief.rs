@@ -26,18 +26,12 @@ pub(super) struct Belief(Vec<CellBelief>);
 
 impl Belief {
     pub(super) fn at_start(our_cell: Cell) -> Self {
-        let weight = |cell: Cell| {
-            if cell.distance(our_cell) >= START_DISTANCE {
-                1.0
-            } else {
-                0.0
+        let mut belief = Self(vec![CellBelief::default(); CELLS]);
+        for cell in Cell::all().filter(|cell| cell.distance(our_cell) >= START_DISTANCE) {
+            for last_actions in &mut belief.0[cell.index()] {
+                last_actions[IDLED] = 1.0;
             }
-        };
-        let mut belief = Self(
-            Cell::all()
-                .map(|cell| [[weight(cell), 0.0, 0.0]; 6])
-                .collect(),
-        );
+        }
         belief.normalise();
         belief
     }
@@ -91,21 +85,18 @@ impl Belief {
     /// This changes nothing if the enemy was seen in the same turn.
     pub(super) fn missed_by(&mut self, ping: Ping) {
         for cell in ping.area() {
-            self.0[cell.index()]
-                .as_flattened_mut()
-                .iter_mut()
-                .for_each(|chance| *chance *= UNHEARD);
+            for chance in self.0[cell.index()].as_flattened_mut() {
+                *chance *= UNHEARD;
+            }
         }
         self.normalise();
     }
 
     fn normalise(&mut self) {
         let scale = 1.0 / Cell::all().map(|cell| self.chance(cell)).sum::<f32>();
-        self.0
-            .as_flattened_mut()
-            .as_flattened_mut()
-            .iter_mut()
-            .for_each(|chance| *chance *= scale);
+        for chance in self.0.as_flattened_mut().as_flattened_mut() {
+            *chance *= scale;
+        }
     }
 }
 
@@ -124,9 +115,10 @@ mod tests {
 
     #[test]
     fn no_probability_leaks_off_the_board() {
-        let belief = (0..50).fold(Belief::at_start(cell(0, 0)), |belief, _| {
-            belief.a_turn_later(HABITS)
-        });
+        let mut belief = Belief::at_start(cell(0, 0));
+        for _ in 0..50 {
+            belief = belief.a_turn_later(HABITS);
+        }
         assert!((Cell::all().map(|cell| belief.chance(cell)).sum::<f32>() - 1.0).abs() < 1e-3);
     }
 

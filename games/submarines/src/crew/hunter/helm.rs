@@ -17,20 +17,17 @@ pub(super) fn steer(
     settings: &Settings,
     random: &mut ChaCha8Rng,
 ) -> Option<Order> {
-    let enemies = tracker.forecast(TORPEDO_TURNS);
     let mut planner = Planner {
         settings,
-        enemies,
+        enemies: tracker.forecast(TORPEDO_TURNS),
         threats: &tracker.threats,
         now: view.turn(),
-        stalking: [None; CELLS],
+        range_scores: [None; CELLS],
     };
     best(ORDERS.into_iter().filter_map(|order| {
         let pose = order.steer(view.pose(), view.last_order()).ok()?;
-        Some((
-            order,
-            planner.worth(pose, order, 0) + settings.caprice * random.random::<f32>(),
-        ))
+        let noise = settings.caprice * random.random::<f32>();
+        Some((order, planner.score(pose, order, 0) + noise))
     }))
 }
 
@@ -39,46 +36,58 @@ struct Planner<'a> {
     enemies: Density,
     threats: &'a [Threat],
     now: u32,
-    stalking: [Option<f32>; CELLS],
+    /// A cache of [`Planner::range_score`] for each cell.
+    range_scores: [Option<f32>; CELLS],
 }
 
 impl Planner<'_> {
-    /// The worth of reaching `pose` by `order`, `step` turns from now, and of the best course on.
-    fn worth(&mut self, pose: Pose, order: Order, step: u32) -> f32 {
-        let shot = pose
+    /// Returns the score of reaching `pose` by `order`, `step` turns from now, plus the discounted
+    /// score of the best course from there.
+    fn score(&mut self, pose: Pose, order: Order, step: u32) -> f32 {
+        // The nearest cell is skipped because the hunter's TORPEDO never fires at it.
+        let best_shot = pose
             .ahead()
             .skip(1)
             .map(|cell| self.enemies[cell.index()])
             .fold(0.0, f32::max);
-        let landing = self
+        let danger: f32 = self
             .threats
             .iter()
-            .filter(|threat| threat.due == self.now + step);
-        let danger: f32 = landing.map(|threat| self.danger(threat, pose.cell)).sum();
-        let here = shot + self.stalking(pose.cell) - self.settings.caution * danger;
+            .filter(|threat| threat.due == self.now + step)
+            .map(|threat| self.danger(threat, pose.cell))
+            .sum();
+        let here = best_shot + self.range_score(pose.cell) - self.settings.caution * danger;
 
         let later = if step + 1 == PLAN_TURNS {
-            // Turning round takes longer than a plan, so what lies ahead at its end counts too.
-            self.stalking(pose.ahead().take(2).last().unwrap_or(pose.cell))
+            // Turning round takes more turns than the search covers, so the final heading matters.
+            // It is scored by the cell that lies two steps ahead.
+            self.range_score(pose.ahead().take(2).last().unwrap_or(pose.cell))
         } else {
-            let onward =
-                |next: Order| Some(self.worth(next.steer(pose, Some(order)).ok()?, next, step + 1));
-            ORDERS
-                .into_iter()
-                .filter_map(onward)
-                .fold(f32::MIN, f32::max)
+            self.best_continuation(pose, order, step + 1)
         };
         here + self.settings.patience * later
     }
 
-    /// How near `cell` is to the favourite range from the enemies.
-    fn stalking(&mut self, cell: Cell) -> f32 {
-        *self.stalking[cell.index()].get_or_insert_with(|| {
-            let off_range = |other: Cell| {
+    /// Returns the best score among the orders that are legal from `pose` after `last_order`.
+    fn best_continuation(&mut self, pose: Pose, last_order: Order, step: u32) -> f32 {
+        let mut best = f32::MIN;
+        for order in ORDERS {
+            if let Ok(next_pose) = order.steer(pose, Some(last_order)) {
+                best = best.max(self.score(next_pose, order, step));
+            }
+        }
+        best
+    }
+
+    /// Returns the reward for being on `cell`, which is greatest when the enemies are at the
+    /// preferred distance from the cell.
+    fn range_score(&mut self, cell: Cell) -> f32 {
+        *self.range_scores[cell.index()].get_or_insert_with(|| {
+            let range_error = |other: Cell| {
                 (f32::from(cell.distance(other)) - self.settings.stalking_range).abs()
             };
             let nearness: f32 = Cell::all()
-                .map(|other| self.enemies[other.index()] / (1.0 + off_range(other)))
+                .map(|other| self.enemies[other.index()] / (1.0 + range_error(other)))
                 .sum();
             self.settings.stalking_weight * nearness
         })
@@ -86,20 +95,23 @@ impl Planner<'_> {
 
     /// The chance that the torpedo lands on `cell`, whether it was aimed at us or fired blind.
     fn danger(&self, threat: &Threat, cell: Cell) -> f32 {
-        let line = |heading| {
-            Pose {
+        let line_of_fire = |heading| {
+            let firer = Pose {
                 cell: threat.origin,
                 heading,
-            }
-            .ahead()
+            };
+            firer.ahead()
         };
         let Some(heading) = Heading::ALL
             .into_iter()
-            .find(|&heading| line(heading).any(|on| on == cell))
+            .find(|&heading| line_of_fire(heading).any(|target| target == cell))
         else {
             return 0.0;
         };
-        let blind = threat.headings[heading.index()] / line(heading).count() as f32;
+
+        // A blind shot is equally likely to land on any cell ahead of the firer.
+        let blind = threat.headings[heading.index()] / line_of_fire(heading).count() as f32;
+        // An aimed shot lands where we were when it was fired, or else next to that cell.
         let aimed = match cell.distance(threat.our_cell) {
             0 => 1.0,
             1 => 0.5,

@@ -37,14 +37,16 @@ impl Operator for Hunter {
         tracker.catch_up(view);
         match view.role() {
             Role::Conn => helm::steer(view, tracker, &self.settings, &mut self.random),
-            Role::Sonar => listen(view, tracker, &self.settings),
-            Role::Torpedo => aim(view, tracker, &self.settings),
+            Role::Sonar => choose_ping(view, tracker, &self.settings),
+            Role::Torpedo => choose_shot(view, tracker, &self.settings),
         }
     }
 }
 
-/// Pings where enemies most likely are. A ping that finds one also gives us away.
-fn listen(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
+/// Chooses SONAR's order: the legal ping that is expected to find the most enemies. SONAR idles, if
+/// it may, when no ping reaches `ping_threshold`, because a ping also reveals our submarine to any
+/// enemy that it finds.
+fn choose_ping(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
     let enemies = tracker.forecast(0);
     let found_by = |ping: Ping| ping.area().map(|cell| enemies[cell.index()]).sum();
     let choices = [
@@ -52,15 +54,15 @@ fn listen(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> 
         (Order::Omni, found_by(Ping::Omni(view.pose().cell))),
         (Order::Directed, found_by(Ping::Directed(view.pose()))),
     ];
-    best(
-        choices
-            .into_iter()
-            .filter(|&(order, _)| view.check(order).is_ok()),
-    )
+    let legal = choices
+        .into_iter()
+        .filter(|&(order, _)| view.check(order).is_ok());
+    best(legal)
 }
 
-/// Fires at where an enemy will most likely be when the torpedo arrives.
-fn aim(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
+/// Chooses TORPEDO's order: a shot at the cell ahead that most likely holds an enemy when the
+/// torpedo arrives. TORPEDO idles if no cell exceeds `fire_threshold`.
+fn choose_shot(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
     let enemies = tracker.forecast(TORPEDO_TURNS);
     // CONN is not told the target, and could reach the nearest cell in time to be sunk there.
     let shots = view
@@ -73,6 +75,6 @@ fn aim(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
 
 fn best(choices: impl Iterator<Item = (Order, f32)>) -> Option<Order> {
     choices
-        .max_by(|a, b| a.1.total_cmp(&b.1))
+        .max_by(|(_, left), (_, right)| left.total_cmp(right))
         .map(|(order, _)| order)
 }

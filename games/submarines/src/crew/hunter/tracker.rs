@@ -16,10 +16,17 @@ pub(super) struct Threat {
     pub(super) our_cell: Cell,
 }
 
+/// An enemy that is not known to have sunk, and the estimate of its position.
+struct Enemy {
+    submarine: u8,
+    belief: Belief,
+}
+
+/// All that one of the hunter's stations has inferred about the enemies.
 pub(super) struct Tracker {
     habits: Habits,
-    enemies: Vec<(u8, Belief)>,
-    /// The beliefs allow for the enemies' moves in this turn.
+    enemies: Vec<Enemy>,
+    /// The turn that the beliefs describe. They already include the enemies' moves in this turn.
     turn: u32,
     reports_read: usize,
     /// Our ping of this turn, whose echoes may be yet to come.
@@ -31,7 +38,12 @@ impl Tracker {
     pub(super) fn new(view: &View, habits: Habits) -> Self {
         let belief = Belief::at_start(view.start()).a_turn_later(habits);
         let others = (0..view.rules().submarines()).filter(|&other| other != view.submarine());
-        let enemies = others.map(|other| (other, belief.clone())).collect();
+        let enemies = others
+            .map(|submarine| Enemy {
+                submarine,
+                belief: belief.clone(),
+            })
+            .collect();
         Self {
             habits,
             enemies,
@@ -55,10 +67,14 @@ impl Tracker {
     /// Where the enemies will be so many turns from now.
     pub(super) fn forecast(&self, turns: u32) -> Density {
         let mut density = [0.0; CELLS];
-        for (_, belief) in &self.enemies {
-            let belief =
-                (0..turns).fold(belief.clone(), |belief, _| belief.a_turn_later(self.habits));
-            Cell::all().for_each(|cell| density[cell.index()] += belief.chance(cell));
+        for enemy in &self.enemies {
+            let mut belief = enemy.belief.clone();
+            for _ in 0..turns {
+                belief = belief.a_turn_later(self.habits);
+            }
+            for cell in Cell::all() {
+                density[cell.index()] += belief.chance(cell);
+            }
         }
         density
     }
@@ -66,7 +82,7 @@ impl Tracker {
     fn go_to_turn(&mut self, turn: u32) {
         for _ in self.turn..turn {
             let ping = self.ping.take();
-            for (_, belief) in &mut self.enemies {
+            for Enemy { belief, .. } in &mut self.enemies {
                 if let Some(ping) = ping {
                     belief.missed_by(ping);
                 }
@@ -77,25 +93,20 @@ impl Tracker {
     }
 
     fn read(&mut self, report: &Report, our_cell: Cell) {
+        let is_reported = |enemy: &Enemy| enemy.submarine == report.submarine;
         match report.event {
             Event::OwnPing(ping) => self.ping = Some(ping),
-            Event::Hit => self.enemies.retain(|(enemy, _)| *enemy != report.submarine),
+            Event::Hit => self.enemies.retain(|enemy| !is_reported(enemy)),
             Event::Pinged | Event::Echo | Event::Launched => {
-                let Some((_, belief)) = self
-                    .enemies
-                    .iter_mut()
-                    .find(|(enemy, _)| *enemy == report.submarine)
-                else {
+                let Some(enemy) = self.enemies.iter_mut().find(|enemy| is_reported(enemy)) else {
                     return;
                 };
-                belief.seen_at(report.cell);
+                enemy.belief.seen_at(report.cell);
                 if report.event == Event::Launched {
-                    let (due, headings) =
-                        (report.turn + TORPEDO_TURNS, belief.headings_at(report.cell));
                     self.threats.push(Threat {
-                        due,
+                        due: report.turn + TORPEDO_TURNS,
                         origin: report.cell,
-                        headings,
+                        headings: enemy.belief.headings_at(report.cell),
                         our_cell,
                     });
                 }
