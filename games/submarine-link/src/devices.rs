@@ -1,4 +1,7 @@
-//! The default speaker and microphone. The microphone sets the pace.
+//! A link through the system's default speaker and microphone.
+//!
+//! Each exchange waits until the microphone has recorded enough samples, so the microphone's clock
+//! sets the pace.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, SyncSender};
@@ -12,25 +15,35 @@ use cpal::{
 
 use crate::{Error, Link, Notice};
 
+/// The sample rates to try, in order of preference.
 const RATES: [u32; 6] = [48_000, 44_100, 32_000, 16_000, 96_000, 8_000];
+/// The sample formats to try, in order of preference.
 const FORMATS: [SampleFormat; 3] = [SampleFormat::F32, SampleFormat::I16, SampleFormat::I32];
-/// Silence queued ahead of each sound, so that the speaker does not run dry in the middle of it.
+/// The length of the silence that is queued ahead of each sound, so that the speaker's queue does
+/// not run empty in the middle of the sound.
 const LEAD_MILLISECONDS: usize = 200;
-/// A slot has room for latency, but a frame has none for a gap, so buffers are long.
+/// The length of the devices' buffers. They are long because the game tolerates latency, whereas a
+/// gap in the sound ruins a frame.
 const BUFFER_MILLISECONDS: u32 = 100;
+/// The capacity of the queues to the speaker and from the microphone, in pieces of sound.
 const QUEUED_PIECES: usize = 1024;
+/// How long the microphone may deliver nothing before it counts as broken.
 const MICROPHONE_TIMEOUT: Duration = Duration::from_secs(5);
 
-/// Sound from the microphone, or a device's failure.
+/// A message from the devices' callbacks: a piece of recorded sound, or either device's failure.
 type Capture = Result<Vec<f32>, Error>;
 
-/// The system's default speaker and microphone.
+/// A [`Link`] that plays through the system's default speaker and records from its default
+/// microphone.
 pub struct Devices {
     rate: u32,
     to_speaker: SyncSender<Vec<f32>>,
     from_microphone: Receiver<Capture>,
+    /// Recorded samples that have not been handed to the caller yet.
     unread: VecDeque<f32>,
+    /// Whether the previous exchange sent any sound.
     talking: bool,
+    /// The devices run for as long as their streams are kept.
     _streams: [Stream; 2],
 }
 
@@ -46,7 +59,7 @@ fn failure(device: &'static str) -> impl Fn(cpal::Error) -> Error {
 }
 
 impl Devices {
-    /// Opens both devices at a rate that they share.
+    /// Opens the default speaker and microphone, at a sample rate that both support.
     pub fn open() -> Result<Self, Error> {
         let host = cpal::default_host();
         let missing = |device| Error::Sound(format!("this machine has no default {device}"));
@@ -111,7 +124,8 @@ impl Link for Devices {
     }
 
     fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
-        // Silence is never queued, so the two devices' clocks cannot drift apart.
+        // Silence is never queued. The speaker's queue therefore empties between sounds, and a
+        // difference between the two devices' clocks cannot build up into a delay.
         let talking = sound.iter().any(|&sample| sample != 0.0);
         if talking {
             let lead = if self.talking {
@@ -162,6 +176,8 @@ fn choose_setup(ranges: &[SupportedStreamConfigRange], rate: u32) -> Option<Setu
     })
 }
 
+/// Starts a stream that plays the `queued` pieces of sound on every channel of the speaker. The
+/// stream plays silence while the queue is empty.
 fn play<T: SizedSample + FromSample<f32>>(
     speaker: &Device,
     config: StreamConfig,
@@ -184,6 +200,7 @@ fn play<T: SizedSample + FromSample<f32>>(
     Ok(stream)
 }
 
+/// Starts a stream that records the microphone's first channel, and sends it to `captures`.
 fn record<T: SizedSample>(
     microphone: &Device,
     config: StreamConfig,
@@ -212,8 +229,8 @@ fn failure_reporter(
     failures: SyncSender<Capture>,
 ) -> impl FnMut(cpal::Error) + Send + 'static {
     move |error| {
-        // Other errors pass: ALSA's PulseAudio plug-in reports one at every start. A device that
-        // does not recover is noticed when its queue stalls.
+        // Other errors are ignored, because ALSA's PulseAudio plug-in reports one at every start. A
+        // device that does not recover is noticed when its queue stalls.
         if matches!(
             error.kind(),
             ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated

@@ -1,22 +1,22 @@
-//! What can go wrong on a link.
+//! The errors that end a link, and the notices of trouble that a link survives.
 
 use std::fmt;
 
-/// Why a link could not be opened, or has ended.
+/// The reason why a link could not be opened, or has ended.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The address cannot be understood.
+    /// The server's address is not of the form `HOST` or `HOST:PORT`.
     #[error(
         "{0:?} is not a server's address; write HOST or HOST:PORT, with an IPv6 host in brackets"
     )]
     Address(String),
-    /// The fingerprint cannot be understood.
+    /// The text of a certificate's fingerprint is not 64 hexadecimal digits.
     #[error(
         "a fingerprint is a certificate's SHA-256: 64 hexadecimal digits, with or without colons"
     )]
     Fingerprint,
-    /// No connection could be made, or it broke.
+    /// The connection to the server could not be made, or it broke. The text gives the cause.
     #[error("{0}")]
     Connection(String),
     /// No trusted authority vouches for the server's certificate.
@@ -24,15 +24,16 @@ pub enum Error {
         "the server's certificate is not trusted ({cause}); its SHA-256 fingerprint is {found}"
     )]
     Untrusted {
-        /// What is wrong with it.
+        /// The reason why the certificate failed verification.
         cause: String,
-        /// Its fingerprint.
+        /// The certificate's SHA-256 fingerprint, in hexadecimal.
         found: String,
     },
-    /// The server's certificate is not the pinned one.
+    /// The server's certificate does not have the fingerprint that the user pinned. The text is the
+    /// fingerprint that it does have.
     #[error("the server's certificate is not the pinned one; its SHA-256 fingerprint is {0}")]
     WrongCertificate(String),
-    /// The server's certificate cannot be used, pinned or not.
+    /// The server's certificate cannot be parsed, so it cannot be used even if it is pinned.
     #[error(
         "the server's certificate is X.509 version 1, or damaged; its owner can remove `sslCert` \
          and `sslKey` from its settings, or make a version 3 one with \
@@ -47,18 +48,18 @@ pub enum Error {
         /// Whether the password was wrong or missing.
         password: bool,
     },
-    /// The server threw us out.
+    /// The server removed this client, for the reason that the text gives.
     #[error("the server removed us: {0}")]
     Removed(String),
     /// The connection dropped and could not be restored in time.
     #[error("the connection was lost, and {seconds} s of retries did not restore it: {last}")]
     GaveUp {
-        /// How long it was retried.
+        /// The number of seconds for which the link tried to reconnect.
         seconds: u64,
-        /// Why the last try failed.
+        /// The error of the last attempt to reconnect.
         last: Box<Error>,
     },
-    /// The codec or a sound device failed.
+    /// The Opus codec or a sound device failed. The text gives the cause.
     #[error("{0}")]
     Sound(String),
     /// The operating system refused to start the thread that reconnects.
@@ -66,17 +67,17 @@ pub enum Error {
     Thread(std::io::Error),
 }
 
-/// News of a link that carries on.
+/// An event that the user should be told of, but that does not end the link.
 #[derive(Debug)]
 #[non_exhaustive]
 pub enum Notice {
-    /// The connection dropped. The link is silent while it retries.
+    /// The connection dropped. The link sends and receives only silence until it has reconnected.
     Dropped(Error),
-    /// A try to connect again failed.
+    /// An attempt to reconnect failed, and another attempt will follow.
     RetryFailed(Error),
-    /// The connection is back.
+    /// The link has reconnected.
     Restored,
-    /// The server passes on nothing that we say.
+    /// The server has muted this client, so nobody else hears the sound that it sends.
     Muted,
 }
 

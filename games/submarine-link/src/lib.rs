@@ -1,5 +1,7 @@
-//! Live mono sound, to and from a Mumble server (feature `mumble`) or the speaker and microphone
-//! (feature `devices`). Each is a [`Link`].
+//! Sends and receives mono sound in real time.
+//!
+//! A [`Link`] carries the sound. The feature `mumble` adds a link through a Mumble server, and the
+//! feature `devices` adds a link through the speaker and microphone.
 //!
 //! ```
 //! use isnork_submarine_link::{Error, Link, Notice};
@@ -36,12 +38,15 @@ pub mod mumble;
 pub use devices::Devices;
 pub use error::{Error, Notice};
 
-/// A two-way line that runs in real time.
+/// A two-way audio connection that runs in real time.
 pub trait Link {
-    /// Samples a second, both ways.
+    /// Returns the number of samples a second, which is the same for sending and receiving.
     fn sample_rate(&self) -> u32;
 
-    /// Sends `sound`, and fills `heard`, of the same length, with what has arrived. It takes as
-    /// long as the sound lasts, so pass about 20 ms. Samples of exactly 0 are not transmitted.
+    /// Sends `sound`, and fills `heard` with the sound that has arrived. The two slices must have
+    /// the same length. Returns any events that the user should be told of.
+    ///
+    /// The call blocks for as long as the sound lasts, so pass about 20 ms at a time. Sound whose
+    /// samples are all exactly 0 is not transmitted.
     fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error>;
 }

@@ -1,4 +1,7 @@
-//! The modem's memory and speed. An element is a second of sound, so elements a second are times real time.
+//! Measures the modem's speed and memory.
+//!
+//! Criterion counts one second of sound as one element, so its "elements a second" say how many
+//! times faster than real time the modem runs.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
@@ -34,7 +37,8 @@ fn speed(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// Prints the process's peak memory as one stream grows. Only Linux tells it.
+/// Prints the process's peak memory after decoding more and more of one stream. The figure comes
+/// from `/proc`, so it is known only on Linux.
 fn memory(_: &mut Criterion) {
     let frame = Frame::new(1, 2, 0, 3, 63).unwrap();
     let mut sound: Vec<f32> = Modulator::new(SampleRate::STANDARD).sound(frame).collect();

@@ -1,4 +1,5 @@
-//! Prints frame loss against white noise, and counts the frames found in ten hours of noise alone.
+//! Prints a table of the frames lost at each level of white noise. Then counts the false frames
+//! that the demodulator finds in ten hours of noise alone.
 
 use isnork_submarine_modem::{Demodulator, SampleRate, WhiteNoise};
 

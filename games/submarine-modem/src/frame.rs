@@ -1,4 +1,7 @@
-//! The 24 bits of a frame, most significant first:
+//! Packs a frame's fields into dibits (pairs of bits), and unpacks and checks them.
+//!
+//! A frame has 24 bits, and the most significant bit is sent first. The table gives the width of
+//! each field in bits:
 //!
 //! | start | turn | submarine | station | activity | data | checksum |
 //! |---|---|---|---|---|---|---|
@@ -8,19 +11,23 @@ use std::{fmt, str::FromStr};
 
 use crate::signal::{DIBITS, START_DIBIT};
 
+/// The number of bits from the turn to the data, which are the bits that the checksum covers.
 const PAYLOAD_BITS: u32 = 17;
 const CHECKSUM_BITS: u32 = 5;
 const CHECKSUM_MASK: u8 = 0b11111;
 /// The CRC's polynomial, x⁵ + x² + 1, without its leading term.
 const CRC_POLYNOMIAL: u8 = 0b00101;
 
-/// The fields of one transmission. It is displayed and parsed as 12 base-4 digits.
+/// The fields of one transmission: turn, submarine, station, activity and data.
+///
+/// A frame is displayed and parsed as 12 base-4 digits, one for each dibit, such as `311003133202`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
+    /// The five fields, packed into the low 17 bits.
     payload: u32,
 }
 
-/// Why some fields or dibits make no frame.
+/// The reason why some fields, dibits or digits do not form a valid frame.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FrameError {
@@ -29,7 +36,7 @@ pub enum FrameError {
     TooLarge {
         /// The field's name.
         field: &'static str,
-        /// The value given.
+        /// The value that was given for the field.
         value: u8,
         /// The largest value that fits.
         most: u8,
@@ -43,15 +50,18 @@ pub enum FrameError {
     /// The checksum does not match the fields.
     #[error("the checksum is {found}, but these fields give {expected}")]
     Checksum {
-        /// The checksum in the dibits.
+        /// The checksum that the dibits carry.
         found: u8,
-        /// The checksum of the fields.
+        /// The checksum that was computed from the fields.
         expected: u8,
     },
 }
 
 impl Frame {
-    /// Packs the fields. Only `turn` modulo 4 is kept.
+    /// Packs the fields into a frame. Only `turn` modulo 4 is kept.
+    ///
+    /// Returns an error if another field is too large. `submarine` and `activity` may be at most 7,
+    /// `station` at most 3, and `data` at most 127.
     pub fn new(
         turn: u32,
         submarine: u8,
@@ -76,7 +86,8 @@ impl Frame {
         Ok(Self { payload })
     }
 
-    /// Unpacks dibits, checking the start and the checksum.
+    /// Unpacks a frame from its dibits. Returns an error if a dibit is above 3, or if the start
+    /// dibit or the checksum is wrong.
     pub fn from_dibits(dibits: [u8; DIBITS]) -> Result<Self, FrameError> {
         if dibits.iter().any(|&dibit| dibit > 3) {
             return Err(FrameError::NotDibits);
@@ -101,7 +112,8 @@ impl Frame {
         Ok(frame)
     }
 
-    /// The dibits in the order in which they are sent.
+    /// Returns the frame's 12 dibits in the order in which they are sent, including the start dibit
+    /// and the checksum.
     pub fn dibits(self) -> [u8; DIBITS] {
         let body = u32::from(START_DIBIT) << PAYLOAD_BITS | self.payload;
         let bits = body << CHECKSUM_BITS | u32::from(self.checksum());
@@ -111,36 +123,38 @@ impl Frame {
         })
     }
 
-    /// The turn modulo 4.
+    /// Returns the number of the turn in which the frame was sent, modulo 4.
     pub fn turn(self) -> u8 {
         self.field(15, 2)
     }
 
-    /// The sending submarine, 0 to 7.
+    /// Returns the number of the sending submarine, from 0 to 7.
     pub fn submarine(self) -> u8 {
         self.field(12, 3)
     }
 
-    /// The sending station, 0 to 3.
+    /// Returns the number of the sending station, from 0 to 3.
     pub fn station(self) -> u8 {
         self.field(10, 2)
     }
 
-    /// The activity, 0 to 7.
+    /// Returns the activity field, from 0 to 7. The game uses it for the kind of message.
     pub fn activity(self) -> u8 {
         self.field(7, 3)
     }
 
-    /// The data, 0 to 127.
+    /// Returns the data field, from 0 to 127. The game mostly uses it for a cell's number.
     pub fn data(self) -> u8 {
         self.field(0, 7)
     }
 
+    /// Returns the field that is `bits` wide and has `shift` bits of the payload below it.
     fn field(self, shift: u32, bits: u32) -> u8 {
         (self.payload >> shift & ((1 << bits) - 1)) as u8
     }
 
-    /// CRC-5 with the polynomial x⁵ + x² + 1, from a register of all ones.
+    /// Computes the payload's CRC-5. The register starts as all ones, and takes the most
+    /// significant bit first.
     fn checksum(self) -> u8 {
         let mut register = CHECKSUM_MASK;
         for position in (0..PAYLOAD_BITS).rev() {
@@ -169,6 +183,7 @@ impl FromStr for Frame {
             .as_bytes()
             .try_into()
             .map_err(|_| FrameError::NotDibits)?;
+        // Any byte but the digits 0 to 3 becomes a number above 3, which `from_dibits` refuses.
         Self::from_dibits(digits.map(|digit| digit.wrapping_sub(b'0')))
     }
 }

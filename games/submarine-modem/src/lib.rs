@@ -1,6 +1,8 @@
-//! A four-tone audio modem: [`Frame`]s to sound and back.
+//! A four-tone audio modem, which turns [`Frame`]s into sound and finds frames in sound.
 //!
-//! A frame is 12 dibits, each sent as one of the [`TONES_HZ`] for 0.1 s, then 0.1 s of quiet.
+//! A frame is 12 dibits, and a dibit is a pair of bits. The [`Modulator`] sends each dibit as one
+//! of the four [`TONES_HZ`] for 0.1 s, and ends the frame with 0.1 s of silence. The
+//! [`Demodulator`] recovers the frames from a stream of samples.
 //!
 //! ```
 //! use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};

@@ -1,22 +1,27 @@
-//! Frames to sound.
+//! Turns frames into sound.
 
 use std::f64::consts::TAU;
 
 use crate::signal::{AMPLITUDE, DIBIT_MILLISECONDS, DIBITS};
 use crate::{FRAME_MILLISECONDS, Frame, SampleRate, TONES_HZ};
 
+/// The length of the fade at each end of a frame's tones, which prevents a click.
 const FADE_MILLISECONDS: u32 = 5;
 
-/// Sends frames as phase-continuous sines at half scale.
+/// Turns frames into audio samples.
+///
+/// The tones are sine waves at half of full scale. The phase is continuous from one tone to the
+/// next.
 #[derive(Clone, Debug)]
 pub struct Modulator {
     rate: SampleRate,
-    /// One cycle at 1 Hz. Every tone is a whole number of hertz, so it steps through this exactly.
+    /// A lookup table with one cycle of a 1 Hz sine. A tone of `f` hertz advances `f` entries for
+    /// each sample. Every tone is a whole number of hertz, so no interpolation is needed.
     cycle: Vec<f32>,
 }
 
 impl Modulator {
-    /// A modulator that makes samples at `rate`.
+    /// Creates a modulator that makes samples at `rate`.
     pub fn new(rate: SampleRate) -> Self {
         let angle = |sample| TAU * f64::from(sample) / f64::from(rate.hz());
         let cycle = (0..rate.hz())
@@ -25,7 +30,7 @@ impl Modulator {
         Self { rate, cycle }
     }
 
-    /// The 1.3 s of a frame: its tones, then quiet.
+    /// Returns the samples of one frame: 1.2 s of tones, followed by 0.1 s of silence.
     pub fn sound(&self, frame: Frame) -> impl ExactSizeIterator<Item = f32> + '_ {
         let dibits = frame.dibits();
         let dibit_end = |index: usize| {

@@ -1,17 +1,19 @@
-//! How frames travel in a simulated match.
+//! The channels that carry frames between the stations of a simulated match.
 
 use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
 use rand::Rng;
 
 use crate::{Error, Rules, error::within, seed::Stream};
 
-/// The medium that all the stations share.
+/// The medium through which all the stations of a simulated match broadcast their frames.
 pub trait Channel {
-    /// Passes one slot, in which `sent` is sent. Returns the frame that arrives, if any.
+    /// Simulates one time slot. `sent` is the frame sent in the slot, or `None` if the slot is
+    /// silent. Returns the frame that the listeners receive, if there is one.
     fn carry(&mut self, sent: Option<Frame>) -> Option<Frame>;
 }
 
-/// The fast path: frames arrive as they were sent, with no sound made.
+/// A perfect channel, on which every frame arrives as it was sent. It makes no sound, so it is much
+/// faster than [`Audio`].
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Direct;
 
@@ -21,18 +23,21 @@ impl Channel for Direct {
     }
 }
 
-/// Frames become tones in one stream of sound, from which a demodulator recovers what it can.
+/// A channel that turns each frame into tones, optionally adds noise, and demodulates the sound
+/// again. Frames that the demodulator cannot recover are lost.
 #[derive(Clone, Debug)]
 pub struct Audio {
     modulator: Modulator,
     demodulator: Demodulator,
     noise: Option<WhiteNoise>,
+    /// A buffer for the samples of one slot.
     slot: Vec<f32>,
+    /// The sound since the last call of [`Audio::take_sound`], if recording is on.
     recording: Option<Vec<f32>>,
 }
 
 impl Audio {
-    /// A clean line.
+    /// Creates a channel without noise, whose slots last as long as `rules` say.
     pub fn new(rules: Rules, rate: SampleRate) -> Self {
         Self {
             modulator: Modulator::new(rate),
@@ -43,7 +48,8 @@ impl Audio {
         }
     }
 
-    /// Adds white noise, at a ratio of signal to noise from -60 to 120 dB.
+    /// Adds seeded white noise to the channel. Returns an error unless the signal-to-noise ratio
+    /// `snr_db` is from -60 to 120 dB.
     pub fn with_noise(self, snr_db: f64, seed: u64) -> Result<Self, Error> {
         let snr_db = within("the signal-to-noise ratio in dB", snr_db, -60.0, 120.0)?;
         Ok(Self {
@@ -52,7 +58,7 @@ impl Audio {
         })
     }
 
-    /// Keeps the sound for [`Audio::take_sound`].
+    /// Makes the channel record its sound, which [`Audio::take_sound`] then returns.
     pub fn recorded(self) -> Self {
         Self {
             recording: Some(Vec::new()),
@@ -60,7 +66,8 @@ impl Audio {
         }
     }
 
-    /// The sound recorded since the last call, turned down as far as the noise needs not to clip.
+    /// Returns the sound recorded since the last call, which is empty unless [`Audio::recorded`]
+    /// was called. With loud noise, the recording's volume is reduced to avoid clipping.
     pub fn take_sound(&mut self) -> Vec<f32> {
         match &mut self.recording {
             Some(recording) => std::mem::take(recording),

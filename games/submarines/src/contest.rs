@@ -1,4 +1,4 @@
-//! The game as an objective, for tournaments and the tuner.
+//! Presents the game as an [`Objective`], so that tournaments and the tuner can score crews.
 
 use isnork_tournament::{
     self as tournament, Candidate, Description, Goal, Objective, Scenario, Terms, Trial,
@@ -6,8 +6,10 @@ use isnork_tournament::{
 
 use crate::{Crew, Direct, Error, Match, Outcome, Replay, Rules, game::check_loss};
 
-/// Scores a crew by the share of matches that it wins. It mans one submarine, a different one
-/// from seed to seed, and a fixed opponent mans all the others.
+/// An objective that scores a crew by the fraction of its matches that it wins.
+///
+/// The crew under test operates one submarine, and the seed decides which. A fixed opponent crew
+/// operates all the other submarines.
 ///
 /// ```
 /// use isnork_submarines::{Contest, Crew, Rules};
@@ -26,27 +28,31 @@ pub struct Contest {
     program: Option<String>,
 }
 
+/// One scenario of a contest: an opponent, and the conditions of the matches against it.
 #[derive(Clone, Debug)]
 struct Matchup {
     opponent: Crew,
     rules: Rules,
+    /// The probability that a station misses a frame.
     loss: f64,
 }
 
 impl Contest {
-    /// A contest with no scenarios yet.
+    /// Creates a contest with no scenarios. Add them with [`Contest::against`].
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Names the program whose `submarines play` command repeats a game. By default it is `isnork`.
+    /// Sets the program's name in the `submarines play` commands that results give for repeating a
+    /// match. The default is `isnork`.
     #[must_use]
     pub fn with_program(mut self, program: impl Into<String>) -> Self {
         self.program = Some(program.into());
         self
     }
 
-    /// Adds a scenario, in which each station misses this share of the frames.
+    /// Adds a scenario: matches against `opponent` under `rules`, in which each station misses each
+    /// frame with the probability `loss`. Returns an error unless `loss` is from 0 to 1.
     pub fn against(mut self, opponent: Crew, rules: Rules, loss: f64) -> Result<Self, Error> {
         self.matchups.push(Matchup {
             opponent,
@@ -63,6 +69,7 @@ impl Matchup {
         (seed % u64::from(self.rules.submarines())) as u8
     }
 
+    /// Creates the match with this seed between the candidate and the opponent.
     fn set_up(
         &self,
         candidate: &Candidate,
@@ -74,6 +81,7 @@ impl Matchup {
         Ok(Match::new(self.rules, seed, &crews).with_loss(self.loss)?)
     }
 
+    /// Plays one match. The outcome's value is 1 if the candidate won, and otherwise 0.
     fn play(
         &self,
         candidate: &Candidate,
@@ -90,6 +98,8 @@ impl Matchup {
         Ok(tournament::Outcome::new(won.into()).columns(columns))
     }
 
+    /// Describes the scenario for reports. A run resumes only if the scenario's facts are
+    /// unchanged.
     fn scenario(&self) -> Scenario {
         let rules = self.rules;
         let opponent = self.opponent.name();
@@ -153,7 +163,8 @@ impl Objective for Contest {
         Some((replay.page(), won.into()))
     }
 
-    /// The command gives the opponent its default parameters.
+    /// Returns the `submarines play` command that repeats one match. The command gives the opponent
+    /// its default parameters, even if the scenario's opponent has others.
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let matchup = &self.matchups[scenario];
         let Matchup {

@@ -1,29 +1,31 @@
-//! What can be wrong with a match's set-up.
+//! The errors in a match's settings.
 
-/// A setting that the game cannot take.
+/// An invalid setting of a match.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// A number is out of its range.
     #[error("{setting} must be from {least} to {most}, not {value}")]
     OutOfRange {
-        /// What the number sets.
+        /// The setting's name, such as "the number of submarines".
         setting: &'static str,
-        /// The number given.
+        /// The value that was given.
         value: f64,
-        /// The least allowed.
+        /// The smallest value that is allowed.
         least: f64,
-        /// The most allowed.
+        /// The largest value that is allowed.
         most: f64,
     },
-    /// No crew has this name.
+    /// The given name is not the name of a built-in crew.
     #[error("there is no crew called {0:?}; the crews are hunter and random")]
     UnknownCrew(String),
-    /// No station has this name.
+    /// The given name is not the name of a station.
     #[error("there is no station called {0:?}; the stations are conn, sonar and torpedo")]
     UnknownRole(String),
 }
 
+/// Returns `value` if it is from `least` to `most`, and otherwise an error that names the
+/// `setting`.
 pub(crate) fn within<T: Copy + Into<f64>>(
     setting: &'static str,
     value: T,

@@ -1,4 +1,4 @@
-//! A whole match in memory.
+//! Plays a whole match in memory.
 
 use isnork_submarine_modem::Frame;
 use rand::Rng;
@@ -8,31 +8,38 @@ use crate::schedule::Slot;
 use crate::{Channel, Crew, Direct, Error, Message, Operator, Outcome, Role, Rules, View};
 use crate::{error::within, seed::Stream, station::Station};
 
-/// All the stations of a match, on one perfect clock. It passes frames between them and judges
-/// the end, but holds no position of its own.
+/// A simulated match, which runs all the stations of all the submarines on one shared clock.
+///
+/// The match passes frames between the stations, and decides when the game is over. It stores no
+/// positions, because each submarine's CONN station holds the true position.
 pub struct Match {
     rules: Rules,
+    /// All the stations, ordered by submarine and then by role.
     stations: Vec<Station>,
     turns_played: u32,
+    /// The probability that a station misses a frame.
     loss: f64,
     loss_random: ChaCha8Rng,
 }
 
-/// A frame that was sent, and its fate.
+/// A frame that was sent during a [`Match`], with its time and the number of stations that missed
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Transmission {
-    /// Its slot in the turn, from 0.
+    /// The number of the time slot within the turn. Slot 0 belongs to the timekeeper's SYNC.
     pub slot: u32,
-    /// The frame.
+    /// The frame as it was sent.
     pub frame: Frame,
-    /// How many stations did not hear it.
+    /// The number of stations that did not hear the frame.
     pub missed_by: u8,
 }
 
 impl Match {
-    /// Puts the submarines on their starting cells. Submarine `i` is manned by `crews[i]`, and
-    /// the list is repeated if it is short. With no crews, every order is missing.
+    /// Creates a match with the submarines on the starting cells that `seed` gives them.
+    ///
+    /// `crews[i]` operates submarine `i`, and the list repeats if it is too short. If the list is
+    /// empty, nobody gives orders, so every station takes its [`View::default_order`].
     pub fn new(rules: Rules, seed: u64, crews: &[Crew]) -> Self {
         let mut crews = crews.iter().cycle();
         let mut stations = Vec::new();
@@ -55,7 +62,8 @@ impl Match {
         }
     }
 
-    /// Makes each station miss each frame of the others with this probability, on its own.
+    /// Makes each station miss each frame from another station with the probability `loss`,
+    /// independently of the other listeners. Returns an error unless `loss` is from 0 to 1.
     pub fn with_loss(self, loss: f64) -> Result<Self, Error> {
         Ok(Self {
             loss: check_loss(loss)?,
@@ -63,7 +71,7 @@ impl Match {
         })
     }
 
-    /// Gives one station to another operator.
+    /// Replaces the operator of one station. Returns an error if the match has no such submarine.
     pub fn seat(
         &mut self,
         submarine: u8,
@@ -75,26 +83,27 @@ impl Match {
         Ok(())
     }
 
-    /// The match's settings.
+    /// Returns the match's settings.
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// The number of whole turns so far.
+    /// Returns the number of turns that have been completed.
     pub fn turns_played(&self) -> u32 {
         self.turns_played
     }
 
-    /// What a station shows. CONN's pose and TORPEDO's torpedo are the true ones.
+    /// Returns what one station displays. The pose in CONN's view is the submarine's true pose,
+    /// and the torpedo in TORPEDO's view is the true torpedo.
     ///
     /// # Panics
     ///
-    /// If the match has no such submarine.
+    /// Panics if the match has no such submarine.
     pub fn view(&self, submarine: u8, role: Role) -> &View {
         self.stations[station_index(submarine, role)].view()
     }
 
-    /// The result, once there is one.
+    /// Returns the match's result, or `None` if the match is not over.
     pub fn outcome(&self) -> Option<Outcome> {
         let torpedo_running = self
             .stations
@@ -108,7 +117,7 @@ impl Match {
         )
     }
 
-    /// Plays to the end on the fast path.
+    /// Plays the rest of the match over the [`Direct`] channel, and returns the result.
     pub fn play(&mut self) -> Outcome {
         loop {
             if let Some(outcome) = self.outcome() {
@@ -120,7 +129,7 @@ impl Match {
 
     /// Plays one turn over `channel`, and returns the frames sent in it.
     pub fn play_turn(&mut self, channel: &mut dyn Channel) -> Vec<Transmission> {
-        // The stations share a clock here, so a missed SYNC costs them nothing.
+        // The stations share one clock here, so a missed SYNC is counted but has no effect.
         let sync = Message::sync_frame(self.turns_played);
         let missed_by = if channel.carry(Some(sync)) == Some(sync) {
             0
@@ -186,6 +195,7 @@ impl Match {
     }
 }
 
+/// Returns `loss` if it is a probability, and otherwise an error.
 pub(crate) fn check_loss(loss: f64) -> Result<f64, Error> {
     within("the share of frames lost", loss, 0.0, 1.0)
 }

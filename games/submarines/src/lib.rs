@@ -1,8 +1,11 @@
 //! The Hunt for Red Mithuna: submarines hunt each other on a hexagonal board.
 //!
-//! Each submarine has three stations, which learn only from the frames that they hear. A station
-//! shows its [`Operator`] a [`View`] and takes one [`Order`] a turn. A [`Match`] runs all the
-//! stations in memory; [`Live`] runs one of them against a stream of sound.
+//! Each submarine has three stations: CONN steers, SONAR searches and TORPEDO fires. Stations
+//! communicate only by broadcasting *frames*, which are short messages sent as audio tones.
+//!
+//! A station shows a [`View`] to its [`Operator`], and takes one [`Order`] from the operator each
+//! turn. A [`Match`] runs all the stations in memory. [`Live`] runs one station against a stream of
+//! sound.
 //!
 //! ```
 //! use isnork_submarines::{Crew, Match, Outcome, Rules};

@@ -1,4 +1,7 @@
-//! One station, or the timekeeper, on a line of real sound. The samples are its clock.
+//! Runs one station, or the timekeeper, against a live stream of sound.
+//!
+//! Time is measured by counting the samples that have been heard. The timekeeper's SYNC frames keep
+//! the stations' clocks aligned.
 
 use std::collections::VecDeque;
 
@@ -7,33 +10,43 @@ use isnork_submarine_modem::{Demodulator, Frame, Heard, Modulator, SampleRate};
 use crate::{Error, Message, Operator, Outcome, Role, Rules};
 use crate::{message::SYNC_CYCLE, outcome::FleetStatus, schedule::Slot, station::Station};
 
-/// The timekeeper lets the line settle for this long before the first SYNC.
+/// How long the timekeeper waits before its first SYNC, so that the connection can settle.
 const LEAD_SECONDS: f64 = 1.0;
-/// A frame belongs to a slot if it starts at most this share of a slot early, or the rest late.
+/// The fraction of a slot by which a frame may start early and still belong to that slot. The rest
+/// of the slot's length is the allowance for starting late.
 const EARLY_SHARE: f64 = 0.2;
 
-/// One party to a match whose other parties are elsewhere. It does no input or output itself.
+/// One participant in a live match: a station or the timekeeper. The other participants usually run
+/// in other processes.
+///
+/// This type does no input or output. The caller passes sound in and out through
+/// [`Live::exchange`].
 pub struct Live {
     rules: Rules,
-    /// None for the timekeeper.
+    /// The station that this participant runs, or `None` for the timekeeper.
     station: Option<Station>,
     fleet: FleetStatus,
     /// The position in the schedule, which is `None` until a station hears its first SYNC.
     clock: Option<Clock>,
     rate: SampleRate,
+    /// The number of samples heard so far, which measures the time.
     samples: u64,
     modulator: Modulator,
     demodulator: Demodulator,
+    /// The remaining samples of the frame that is being sent.
     unsent: VecDeque<f32>,
     outcome: Option<Outcome>,
 }
 
+/// A participant's position in the schedule of turns and slots.
 #[derive(Clone, Copy)]
 struct Clock {
     turn: u32,
-    /// When the turn's SYNC slot began, in seconds.
+    /// The time at which the turn's SYNC slot began, in seconds from the first sample.
     origin: f64,
+    /// The index in the turn of the next slot to begin.
     next_slot: u32,
+    /// Whether this turn's SYNC has been heard. It is always true for the timekeeper.
     synced: bool,
 }
 
@@ -51,26 +64,28 @@ impl Clock {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LiveEvent {
-    /// We began to send a frame.
+    /// This participant began to send a frame.
     Sent {
-        /// The turn, in full.
+        /// The turn's full number. The frame itself carries only the number's lowest bits.
         turn: u32,
-        /// The frame.
+        /// The frame that is being sent.
         frame: Frame,
     },
-    /// Another's frame came in its proper slot.
+    /// Another participant's frame arrived in its proper slot.
     Heard {
-        /// The turn, in full.
+        /// The turn's full number. The frame itself carries only the number's lowest bits.
         turn: u32,
-        /// The frame.
+        /// The frame that was heard.
         frame: Frame,
     },
-    /// This turn's SYNC was not heard, so the turn runs on the local clock.
+    /// The SYNC of the turn with this number was not heard, so the station times the turn by its
+    /// own clock.
     MissedSync(u32),
 }
 
 impl Live {
-    /// The timekeeper, which starts the match at once and sends SYNC every turn.
+    /// Creates the timekeeper, which sends a SYNC frame at the start of every turn. Its first SYNC,
+    /// after one second of sound, begins the match.
     pub fn timekeeper(rules: Rules, rate: SampleRate) -> Self {
         Self {
             rules,
@@ -91,7 +106,10 @@ impl Live {
         }
     }
 
-    /// A station, which waits for a SYNC. The match's common `seed` gives it its starting cell.
+    /// Creates a station, which stays silent until it hears a SYNC frame.
+    ///
+    /// All the stations of a match must have the same `seed`, because it decides the starting
+    /// cells. Returns an error if `rules` have no such submarine.
     pub fn station(
         rules: Rules,
         rate: SampleRate,
@@ -110,13 +128,16 @@ impl Live {
         })
     }
 
-    /// The result, as far as the frames heard here tell.
+    /// Returns the match's result as judged from the frames that this participant has heard, or
+    /// `None` if the match is not over.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome
     }
 
-    /// Takes the sound just heard, and fills `reply`, of the same length, with the sound to send
-    /// next. Slots begin only between calls, so pass about 20 ms at a time.
+    /// Takes the sound that was just heard, and fills `reply` with the sound to send next. The two
+    /// slices must have the same length. Returns the events that happened in that time.
+    ///
+    /// A slot can begin only between two calls, so pass about 20 ms at a time.
     pub fn exchange(&mut self, heard: &[f32], reply: &mut [f32]) -> Vec<LiveEvent> {
         let mut events = Vec::new();
         self.samples += heard.len() as u64;
@@ -130,6 +151,8 @@ impl Live {
         events
     }
 
+    /// Handles a frame from the demodulator. Returns `None` if the frame is ignored, because it is
+    /// this participant's own or does not belong in its slot.
     fn hear(&mut self, Heard { seconds, frame, .. }: Heard) -> Option<LiveEvent> {
         if let Message::Sync(turn) = Message::from_frame(frame)? {
             if self.is_timekeeper() {
@@ -197,6 +220,8 @@ impl Live {
         turn
     }
 
+    /// Advances the schedule to the present. This starts the next turn or slot if it is due, and
+    /// checks between turns whether the match is over.
     fn run_clock(&mut self, events: &mut Vec<LiveEvent>) {
         let Some(mut clock) = self.clock else { return };
         let now = self.samples as f64 / f64::from(self.rate.hz());
@@ -208,7 +233,9 @@ impl Live {
                 synced: self.is_timekeeper(),
             };
         }
-        // Judging goes on through the SYNC slot, for the sake of a HIT that comes late.
+
+        // The result is judged throughout the SYNC slot, because the previous turn's last HIT may
+        // arrive late.
         if clock.next_slot <= 1 {
             self.outcome = self.fleet.outcome(self.rules, clock.turn);
         }
@@ -231,6 +258,7 @@ impl Live {
         self.clock = Some(clock);
     }
 
+    /// Begins the clock's next slot, and returns the frame that this participant sends in it.
     fn begin_slot(&mut self, clock: Clock) -> Option<Frame> {
         match &mut self.station {
             Some(station) => {

@@ -1,4 +1,4 @@
-//! What frames mean.
+//! The game's messages, and their encoding in a frame's station, activity and data fields.
 
 use std::{fmt, str::FromStr};
 
@@ -6,6 +6,7 @@ use isnork_submarine_modem::{Frame, FrameError};
 
 use crate::{Cell, Error, Heading, Ping, Pose};
 
+/// The data of a frame that refers to no cell.
 const NO_CELL: u8 = 127;
 
 // The values of a frame's station field.
@@ -13,22 +14,23 @@ const CONN: u8 = 0;
 const SONAR: u8 = 1;
 const TORPEDO: u8 = 2;
 const TIMEKEEPER: u8 = 3;
-/// SYNC carries the turn modulo this.
+
+/// A SYNC frame has seven bits of data, so it carries the turn's number modulo this value.
 pub(crate) const SYNC_CYCLE: u32 = 128;
 
 /// One of a submarine's three stations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
-    /// Steers, and owns the true position.
+    /// The station that steers. It holds the submarine's true position.
     Conn,
-    /// Pings, and answers pings.
+    /// The station that sends pings, and answers other submarines' pings with echoes.
     Sonar,
-    /// Fires.
+    /// The station that fires torpedoes.
     Torpedo,
 }
 
 impl Role {
-    /// The stations, in the order of their addresses.
+    /// The three stations, in the order of their numbers in a frame's station field.
     pub const ALL: [Self; 3] = [Self::Conn, Self::Sonar, Self::Torpedo];
 }
 
@@ -49,30 +51,31 @@ impl FromStr for Role {
     }
 }
 
-/// The content of a frame, apart from its turn and submarine.
+/// What a frame says. The frame also carries the turn and the sending submarine's number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Message {
-    /// CONN tells its crewmates where they are.
+    /// CONN reports its submarine's cell and heading to the submarine's other stations.
     Position(Pose),
-    /// CONN has sunk on this cell.
+    /// CONN reports that its submarine has been sunk on this cell.
     Hit(Cell),
-    /// CONN has heard another submarine's ECHO or DETONATION, and is afloat.
+    /// CONN acknowledges another submarine's ECHO or DETONATION, which shows that its own submarine
+    /// is still afloat.
     Ack,
-    /// SONAR pings.
+    /// SONAR sends this ping.
     Ping(Ping),
-    /// SONAR, on this cell, answers the turn's pings.
+    /// SONAR answers the pings that reached it in this turn, and gives its own cell.
     Echo(Cell),
-    /// TORPEDO has fired from this cell.
+    /// TORPEDO reports that it has fired from this cell. The message does not give the target.
     Launched(Cell),
-    /// TORPEDO's torpedo explodes on this cell.
+    /// TORPEDO reports that its torpedo explodes on this cell.
     Detonation(Cell),
-    /// The timekeeper begins this turn, modulo 128.
+    /// The timekeeper marks the start of a turn, and gives the turn's number modulo 128.
     Sync(u8),
 }
 
 impl Message {
-    /// The message in `frame`, unless its fields make none.
+    /// Decodes the message in `frame`. Returns `None` if the fields are not a message of the game.
     pub fn from_frame(frame: Frame) -> Option<Self> {
         let cell = Cell::numbered(frame.data());
         let pose = || {
@@ -95,7 +98,8 @@ impl Message {
         })
     }
 
-    /// The frame in which `submarine` sends this during `turn`.
+    /// Encodes the message as the frame that `submarine` sends during `turn`. Returns an error if a
+    /// number is too large for its field.
     pub fn to_frame(self, turn: u32, submarine: u8) -> Result<Frame, FrameError> {
         let (station, activity, data) = match self {
             Self::Position(pose) => (CONN, pose.heading.number(), pose.cell.number()),
@@ -111,7 +115,7 @@ impl Message {
         Frame::new(turn, submarine, station, activity, data)
     }
 
-    /// The timekeeper's frame that begins `turn`.
+    /// Returns the SYNC frame with which the timekeeper begins `turn`.
     pub fn sync_frame(turn: u32) -> Frame {
         Self::Sync((turn % SYNC_CYCLE) as u8)
             .to_frame(turn, 0)
@@ -144,7 +148,9 @@ impl fmt::Display for Message {
     }
 }
 
-/// A frame in words. Outside SYNC, the turn is modulo 4.
+/// Describes a frame in words, such as `turn 1, submarine 2 CONN: ACK`.
+///
+/// The turn is given as the frame carries it: modulo 128 in a SYNC, and otherwise modulo 4.
 pub fn meaning(frame: Frame) -> String {
     let (turn, submarine, station) = (frame.turn(), frame.submarine(), frame.station());
     let message = Message::from_frame(frame);

@@ -1,37 +1,38 @@
-//! What an operator may tell a station to do.
+//! The orders that an operator can give, and the rules that decide which orders are legal.
 
 use std::fmt;
 
 use crate::{Cell, Pose, Role, View};
 
-/// One turn's action.
+/// The action that an operator tells a station to take in one turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// Any station: do nothing.
+    /// Do nothing. Any station can take this order.
     Idle,
-    /// CONN: go one cell ahead.
+    /// Move one cell ahead. This order is for CONN.
     Move,
-    /// CONN: turn 60° anticlockwise.
+    /// Turn 60° anticlockwise. This order is for CONN.
     Left,
-    /// CONN: turn 60° clockwise.
+    /// Turn 60° clockwise. This order is for CONN.
     Right,
-    /// SONAR: ping all round.
+    /// Ping every cell within 3 steps. This order is for SONAR.
     Omni,
-    /// SONAR: ping ahead.
+    /// Ping the 6 cells straight ahead. This order is for SONAR.
     Directed,
-    /// TORPEDO: fire at this cell, which is straight ahead.
+    /// Fire a torpedo at this cell, which must be straight ahead. This order is for TORPEDO.
     Fire(Cell),
 }
 
-/// Why a station will not take an order.
+/// The reason why a station refuses an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Illegal {
-    /// The order is another station's.
+    /// The order was given to this station, but only another station can carry it out.
     #[error("that order is not for {0}")]
     WrongStation(Role),
-    /// The action was taken last turn. Left and right are one action.
+    /// The station took the same action in the previous turn. Turning left and turning right count
+    /// as the same action.
     #[error("the same action cannot be taken two turns running")]
     Repeated,
     /// The move would leave the board.
@@ -40,13 +41,14 @@ pub enum Illegal {
     /// The target is not straight ahead.
     #[error("the target must be a cell straight ahead")]
     NotAhead,
-    /// The last torpedo has not detonated.
+    /// The submarine's previous torpedo has not detonated yet.
     #[error("the last torpedo is still running")]
     TorpedoRunning,
 }
 
 impl Order {
-    /// The pose after CONN takes this order, given its order of the turn before.
+    /// Returns the submarine's pose after CONN carries out this order, or the reason why the order
+    /// is illegal. `last` is CONN's order in the previous turn.
     pub(crate) fn steer(self, pose: Pose, last: Option<Self>) -> Result<Pose, Illegal> {
         match (self, last) {
             (Self::Move, Some(Self::Move))
@@ -70,7 +72,8 @@ impl Order {
 }
 
 impl View {
-    /// Whether the station would take `order` as its next.
+    /// Checks whether `order` is legal as the station's next order, and returns the reason if it is
+    /// not.
     pub fn check(&self, order: Order) -> Result<(), Illegal> {
         match (self.role, order) {
             (Role::Conn, _) => order.steer(self.pose, self.last_order).map(|_| ()),
@@ -91,7 +94,7 @@ impl View {
         }
     }
 
-    /// Every order that the station would take as its next.
+    /// Returns every order that is legal as the station's next order.
     pub fn legal_orders(&self) -> Vec<Order> {
         let plain = [
             Order::Idle,
@@ -105,7 +108,8 @@ impl View {
         orders.filter(|&order| self.check(order).is_ok()).collect()
     }
 
-    /// What a missing or illegal order becomes.
+    /// Returns the order that the station carries out when its operator's order is missing or
+    /// illegal. That is [`Order::Idle`], or [`Order::Omni`] if SONAR may not idle again.
     pub fn default_order(&self) -> Order {
         if self.check(Order::Idle).is_ok() {
             Order::Idle

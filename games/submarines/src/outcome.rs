@@ -1,4 +1,4 @@
-//! How a match ends.
+//! Decides when a match is over, and who has won.
 
 use std::fmt;
 
@@ -12,16 +12,17 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// This submarine is the last afloat.
+    /// The submarine with this number has won, because it is the last one afloat.
     Winner(u8),
-    /// A draw: all have sunk.
+    /// The match is a draw, because every submarine has sunk.
     NoSurvivor,
-    /// A draw: the turns ran out.
+    /// The match is a draw, because it has reached the turn limit.
     OutOfTurns,
 }
 
 impl Outcome {
-    /// The result after so many whole turns, if there is one.
+    /// Returns the result after `turns` complete turns, or `None` if the match goes on. Nobody wins
+    /// while a torpedo is running, because the torpedo may still sink the last submarine.
     pub(crate) fn judge(
         rules: Rules,
         turns: u32,
@@ -48,7 +49,8 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// Who has sunk and whether a torpedo runs, as far as the frames tell. No operator sees it.
+/// Which submarines have sunk and whether a torpedo is running, as far as the frames heard so far
+/// tell. Operators are never shown this information.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FleetStatus {
     /// Whether each submarine has sunk, indexed by the submarine's number.
@@ -62,13 +64,14 @@ impl FleetStatus {
     pub(crate) fn note(&mut self, slot: Slot, message: Message) {
         match message {
             Message::Hit(_) => self.sunk[usize::from(slot.submarine)] = true,
-            // One misread HIT must not count a submarine out for good.
+            // A POSITION proves that the submarine is afloat, which corrects a misread HIT.
             Message::Position(_) => self.sunk[usize::from(slot.submarine)] = false,
             Message::Launched(_) => self.last_detonation_due = Some(slot.turn + TORPEDO_TURNS),
             _ => {}
         }
     }
 
+    /// Returns the result after `turns` complete turns, or `None` if the match goes on.
     pub(crate) fn outcome(&self, rules: Rules, turns: u32) -> Option<Outcome> {
         let running = self.last_detonation_due.is_some_and(|due| due >= turns);
         Outcome::judge(

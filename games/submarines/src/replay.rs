@@ -1,4 +1,7 @@
-//! The replay page. It draws recorded facts, and knows no rules.
+//! Records a match, and builds the web page that replays it.
+//!
+//! The page's scripts only draw what was recorded here, so they do not need to know the rules.
+//! `assets/scene.js` declares the same data types for the scripts.
 
 use isnork_page::Page;
 use isnork_submarine_modem::TONES_HZ;
@@ -6,28 +9,37 @@ use serde::Serialize;
 
 use crate::{Cell, Event, Match, Message, Ping, Report, Role, Transmission, View};
 
-/// Records a match turn by turn, for a page that shows the truth or any one station's display.
+/// Records a match turn by turn, and builds a web page from the recording. The page can show either
+/// the true state of the match or any one station's display.
 #[derive(Debug)]
 pub struct Replay {
     data: Data,
+    /// The short texts that are shown beside the page's heading.
     facts: Vec<String>,
+    /// The distinct pings recorded so far, in the same order as `Data::areas`.
     pings: Vec<Ping>,
     /// For each station, how many of its reports have been recorded.
     reports_taken: Vec<usize>,
 }
 
+/// The recording, which is embedded in the page as JSON. Cells are given by their numbers.
 #[derive(Debug, Serialize)]
 struct Data {
+    /// The frequency of each dibit in hertz, with which the page plays a frame's sound.
     tones: [u32; 4],
+    /// The `(q, r)` coordinates of each cell.
     cells: Vec<(i8, i8)>,
+    /// The name of each submarine's crew.
     crews: Vec<String>,
     /// The cells that each distinct ping covers.
     areas: Vec<Vec<u8>>,
-    /// The start, then the end of each turn.
+    /// The state at the start of the match, followed by the state at the end of each turn.
     steps: Vec<Step>,
+    /// The match's result in words.
     result: String,
 }
 
+/// The state of the match after one turn, and the frames that were sent in that turn.
 #[derive(Debug, Serialize)]
 struct Step {
     /// The state of every station, ordered by submarine and then by role.
@@ -35,38 +47,46 @@ struct Step {
     frames: Vec<SentFrame>,
 }
 
+/// What one station displays at the end of a turn.
 #[derive(Debug, Serialize)]
 struct StationState {
     cell: u8,
     heading: u8,
     afloat: bool,
+    /// The target of the station's running torpedo.
     #[serde(skip_serializing_if = "Option::is_none")]
     target: Option<u8>,
+    /// The reports that the station added during this turn.
     reports: Vec<Mark>,
 }
 
+/// A frame that was sent.
 #[derive(Debug, Serialize)]
 struct SentFrame {
     digits: String,
+    /// The number of stations that did not hear the frame.
     missed: u8,
     #[serde(flatten)]
     mark: Mark,
 }
 
-/// A line of text, and what to draw for it.
+/// A report or a frame as the page shows it: a line of text, and what to draw on the board.
 #[derive(Debug, Serialize)]
 struct Mark {
     text: String,
+    /// The kind of event, by which the page's scripts choose what to draw.
     kind: &'static str,
     submarine: u8,
     #[serde(skip_serializing_if = "Option::is_none")]
     cell: Option<u8>,
+    /// For a ping, the index in `Data::areas` of the cells that it covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     area: Option<usize>,
 }
 
 impl Replay {
-    /// Begins with the match as it stands. `crews` names who mans each submarine.
+    /// Starts a recording from the match's present state. `crews` gives the name of each
+    /// submarine's crew.
     pub fn new(game: &Match, crews: impl IntoIterator<Item = impl Into<String>>) -> Self {
         let data = Data {
             tones: TONES_HZ,
@@ -92,7 +112,8 @@ impl Replay {
         self.facts.push(text.into());
     }
 
-    /// Records the turn just played, with the frames that [`Match::play_turn`] returned.
+    /// Records the turn that was just played. `sent` is the list of frames that
+    /// [`Match::play_turn`] returned.
     pub fn record(&mut self, game: &Match, sent: &[Transmission]) {
         let views = (0..game.rules().submarines())
             .flat_map(|submarine| Role::ALL.map(|role| game.view(submarine, role)));
@@ -111,7 +132,7 @@ impl Replay {
         };
     }
 
-    /// The page: one HTML file that needs nothing else.
+    /// Returns the replay as one self-contained HTML page.
     pub fn page(&self) -> String {
         let mut page = Page::new("The Hunt for Red Mithuna");
         for fact in &self.facts {

@@ -8,10 +8,10 @@ use crate::{Error, error::within};
 pub(crate) const MOST_SUBMARINES: u8 = 8;
 /// The number of turns from a torpedo's launch to its detonation.
 pub(crate) const TORPEDO_TURNS: u32 = 2;
-/// Submarines start at least this far apart.
+/// The least distance in cells between two submarines at the start of a match.
 pub(crate) const START_DISTANCE: u8 = 4;
 
-/// The settings of a match.
+/// The settings of a match, on which all its stations must agree.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rules {
     submarines: u8,
@@ -22,7 +22,8 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// The standard rules for 2 to 8 submarines: one copy of each frame, 2 s slots, 200 turns.
+    /// Returns the standard rules for a match of 2 to 8 submarines. Each frame is sent once, a time
+    /// slot lasts 2 s, and the match is a draw after 200 turns.
     pub fn new(submarines: u8) -> Result<Self, Error> {
         let submarines = within("the number of submarines", submarines, 2, MOST_SUBMARINES)?;
         Ok(Self {
@@ -34,7 +35,8 @@ impl Rules {
         })
     }
 
-    /// Runs each phase 1 to 3 times, so that a lost frame has another chance.
+    /// Sets how many times each frame is sent, from 1 to 3. Each phase of a turn is repeated that
+    /// many times, so a station that misses a frame has another chance to hear it.
     pub fn with_copies(self, copies: u8) -> Result<Self, Error> {
         Ok(Self {
             copies: within("the number of copies", copies, 1, 3)?,
@@ -42,7 +44,7 @@ impl Rules {
         })
     }
 
-    /// Declares a draw after 1 to 1,000 turns.
+    /// Sets the number of turns, from 1 to 1,000, after which the match is a draw.
     pub fn with_turns(self, turns: u32) -> Result<Self, Error> {
         Ok(Self {
             turns: within("the number of turns", turns, 1, 1000)?,
@@ -50,7 +52,8 @@ impl Rules {
         })
     }
 
-    /// Sets the length of a slot, from 1.3 to 10 s. All beyond 1.3 s is room for latency.
+    /// Sets the length of a time slot, from 1.3 to 10 s. A frame takes 1.3 s, and the rest of the
+    /// slot allows for latency.
     pub fn with_slot_seconds(self, seconds: f64) -> Result<Self, Error> {
         let frame_seconds = f64::from(FRAME_MILLISECONDS) / 1000.0;
         let seconds = within("a slot's seconds", seconds, frame_seconds, 10.0)?;
@@ -60,7 +63,7 @@ impl Rules {
         })
     }
 
-    /// Lets SONAR stay idle two turns running.
+    /// Sets whether SONAR may be idle in two consecutive turns. By default it may not.
     pub fn with_sonar_rest(self, sonar_may_rest: bool) -> Self {
         Self {
             sonar_may_rest,
@@ -68,8 +71,9 @@ impl Rules {
         }
     }
 
-    /// The numbers that a parameter file's cases may test, where a station misses this share of
-    /// the frames.
+    /// Returns the named numbers that the `[[case]]` conditions of a parameter file can test:
+    /// `submarines`, `loss`, `copies` and `turns`. `loss` is the probability that a station misses
+    /// a frame.
     pub fn features(&self, loss: f64) -> isnork_parameters::Features {
         isnork_parameters::Features::new()
             .with("submarines", self.submarines().into())
@@ -78,27 +82,27 @@ impl Rules {
             .with("turns", self.turns().into())
     }
 
-    /// The number of submarines.
+    /// Returns the number of submarines in the match.
     pub fn submarines(self) -> u8 {
         self.submarines
     }
 
-    /// How many times each phase runs.
+    /// Returns how many times each frame is sent.
     pub fn copies(self) -> u8 {
         self.copies
     }
 
-    /// The number of turns after which the match is a draw.
+    /// Returns the number of turns after which the match is a draw.
     pub fn turns(self) -> u32 {
         self.turns
     }
 
-    /// The length of a slot.
+    /// Returns the length of a time slot in seconds.
     pub fn slot_seconds(self) -> f64 {
         f64::from(self.slot_milliseconds) / 1000.0
     }
 
-    /// Whether SONAR may stay idle two turns running.
+    /// Returns whether SONAR may be idle in two consecutive turns.
     pub fn sonar_may_rest(self) -> bool {
         self.sonar_may_rest
     }
@@ -107,6 +111,7 @@ impl Rules {
         self.slot_milliseconds
     }
 
+    /// Returns `submarine` if the match has a submarine with that number, and otherwise an error.
     pub(crate) fn check_submarine(self, submarine: u8) -> Result<u8, Error> {
         within("the submarine's number", submarine, 0, self.submarines - 1)
     }

@@ -1,19 +1,30 @@
-//! Who may speak when. A turn is a SYNC slot, then five phases with a slot for each submarine.
+//! The schedule that decides which station may send in each time slot.
+//!
+//! A turn begins with a slot for the timekeeper's SYNC frame. Five phases follow, and each phase
+//! has one slot for each submarine. If frames are sent more than once, each phase repeats its
+//! slots.
 
 use isnork_submarine_modem::Frame;
 
 use crate::{Message, Role, Rules};
 
+/// One of the five parts of a turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Phase {
+    /// CONN carries out its order and sends POSITION, or sends HIT if it has sunk.
     Steer,
+    /// SONAR carries out its order, and may send PING.
     Ping,
+    /// TORPEDO may send LAUNCHED or DETONATION.
     Fire,
+    /// SONAR sends ECHO if a ping reached it.
     Echo,
+    /// CONN sends HIT if it has sunk, or ACK if it heard another submarine's ECHO or DETONATION.
     Confirm,
 }
 
 impl Phase {
+    /// The phases in the order in which they are played.
     pub(crate) const ALL: [Self; 5] = [
         Self::Steer,
         Self::Ping,
@@ -22,6 +33,7 @@ impl Phase {
         Self::Confirm,
     ];
 
+    /// Returns the station that sends during this phase.
     pub(crate) fn speaker(self) -> Role {
         match self {
             Self::Steer | Self::Confirm => Role::Conn,
@@ -30,6 +42,7 @@ impl Phase {
         }
     }
 
+    /// Returns whether `message` is of a kind that may be sent during this phase.
     fn admits(self, message: Message) -> bool {
         matches!(
             (self, message),
@@ -42,7 +55,7 @@ impl Phase {
     }
 }
 
-/// A slot that belongs to a submarine.
+/// A time slot in which one submarine may send. The phase decides which of its stations sends.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slot {
     pub(crate) turn: u32,
@@ -51,7 +64,8 @@ pub(crate) struct Slot {
 }
 
 impl Slot {
-    /// The message in `frame`, if it is one that belongs in this slot.
+    /// Decodes the message in `frame`. Returns `None` unless the frame's sender, turn and kind of
+    /// message are right for this slot.
     pub(crate) fn accept(self, frame: Frame) -> Option<Message> {
         if frame.submarine() != self.submarine || u32::from(frame.turn()) != self.turn % 4 {
             return None;
@@ -61,12 +75,13 @@ impl Slot {
 }
 
 impl Rules {
-    /// The number of slots in a turn, with SYNC's.
+    /// Returns the number of time slots in a turn, including the timekeeper's SYNC slot.
     pub fn slots(self) -> u32 {
         1 + Phase::ALL.len() as u32 * self.slots_per_phase()
     }
 
-    /// The slot at `index` in a turn. There is none at 0, which is SYNC's, or past the end.
+    /// Returns the slot at `index` in a turn. Returns `None` for index 0, which is the SYNC slot,
+    /// and for an index past the end of the turn.
     pub(crate) fn slot(self, turn: u32, index: u32) -> Option<Slot> {
         let index = index.checked_sub(1)?;
         let phase = *Phase::ALL.get((index / self.slots_per_phase()) as usize)?;

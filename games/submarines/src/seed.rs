@@ -1,19 +1,26 @@
-//! What a match's seed decides. Each use has a ChaCha stream of its own.
+//! Derives a match's random numbers from its seed, and draws the starting positions.
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Cell, Heading, Pose, Role, Rules, rules::START_DISTANCE};
 
+/// A use of random numbers. Each use has its own ChaCha stream, so drawing more numbers for one use
+/// does not change the others.
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
+    /// The submarines' starting cells and headings.
     Start,
+    /// The frames that stations miss.
     Loss,
+    /// The white noise on an audio channel.
     Noise,
+    /// The choices of a computer crew at one station of one submarine.
     Operator(u8, Role),
 }
 
 impl Stream {
+    /// Returns this stream's generator for the match with this seed.
     pub(crate) fn of(self, seed: u64) -> ChaCha8Rng {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(match self {
@@ -26,7 +33,7 @@ impl Stream {
     }
 }
 
-/// One of `items`, or none if there are none. The draw is the same on 32- and 64-bit processors.
+/// Returns a random element of `items`, or `None` if the slice is empty.
 pub(crate) fn pick<T: Copy>(items: &[T], random: &mut ChaCha8Rng) -> Option<T> {
     if items.is_empty() {
         return None;
@@ -37,7 +44,8 @@ pub(crate) fn pick<T: Copy>(items: &[T], random: &mut ChaCha8Rng) -> Option<T> {
 }
 
 impl Rules {
-    /// Where each submarine starts under `seed`: at least 4 cells from every other.
+    /// Returns each submarine's starting cell and heading in the match with this seed. Any two
+    /// submarines start at least 4 cells apart.
     pub fn starts(self, seed: u64) -> Vec<Pose> {
         let mut random = Stream::Start.of(seed);
         let mut poses: Vec<Pose> = Vec::new();

@@ -1,10 +1,13 @@
-//! A station's display: all that its operator may know.
+//! A station's display, which holds everything that the station's operator is allowed to know.
 
 use std::fmt;
 
 use crate::{Cell, Order, Ping, Pose, Role, Rules};
 
-/// What one station shows. It holds no reference to the match, or to any other station.
+/// What one station displays to its operator.
+///
+/// A view holds no reference to the match or to any other station, so an operator cannot use it to
+/// learn more than the rules allow.
 #[derive(Clone, Debug, PartialEq)]
 pub struct View {
     pub(crate) rules: Rules,
@@ -19,93 +22,97 @@ pub struct View {
     pub(crate) reports: Vec<Report>,
 }
 
-/// A torpedo on its way.
+/// A torpedo that has been fired and has not detonated yet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Torpedo {
-    /// Where it will detonate.
+    /// The cell on which the torpedo will detonate.
     pub target: Cell,
-    /// The turn in which it will.
+    /// The turn in which the torpedo will detonate.
     pub due: u32,
 }
 
-/// A line on the display: a submarine was on a cell.
+/// One line on a station's display, which says that a submarine was on a certain cell in a certain
+/// turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// When.
+    /// The turn in which the station learned of the event.
     pub turn: u32,
-    /// Which submarine.
+    /// The number of the submarine that the report is about.
     pub submarine: u8,
-    /// Where.
+    /// The cell that the submarine was on.
     pub cell: Cell,
-    /// How it is known.
+    /// The event that revealed the submarine's cell.
     pub event: Event,
 }
 
-/// What a report tells of.
+/// The event that a [`Report`] tells of. "Our" submarine is the one whose station shows the report.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Our own SONAR pinged.
+    /// Our own SONAR sent this ping.
     OwnPing(Ping),
-    /// Its ping reached us.
+    /// The reported submarine sent a ping that reached our submarine.
     Pinged,
-    /// It echoed from within our ping.
+    /// The reported submarine sent an echo from inside the area of our ping.
     Echo,
-    /// It fired a torpedo.
+    /// The reported submarine fired a torpedo.
     Launched,
-    /// Our torpedo sank it. Only TORPEDO is told.
+    /// Our torpedo sank the reported submarine. Only our TORPEDO station shows this event.
     Hit,
 }
 
 impl View {
-    /// The match's settings.
+    /// Returns the match's settings.
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// The number of our submarine.
+    /// Returns the number of the submarine that this station is aboard.
     pub fn submarine(&self) -> u8 {
         self.submarine
     }
 
-    /// Which station this is.
+    /// Returns which of the submarine's three stations this is.
     pub fn role(&self) -> Role {
         self.role
     }
 
-    /// The turn, from 0.
+    /// Returns the current turn's number, counting from 0.
     pub fn turn(&self) -> u32 {
         self.turn
     }
 
-    /// The cell on which we started.
+    /// Returns the cell on which this station's submarine started.
     pub fn start(&self) -> Cell {
         self.start
     }
 
-    /// Where we are. Only CONN is sure; the others have the last POSITION that they heard.
+    /// Returns the cell and heading of this station's submarine. CONN has the true pose. SONAR and
+    /// TORPEDO have the pose in the last POSITION frame that they heard from CONN.
     pub fn pose(&self) -> Pose {
         self.pose
     }
 
-    /// Whether we are afloat, as far as this station knows.
+    /// Returns whether this station's submarine is afloat, as far as the station knows.
     pub fn afloat(&self) -> bool {
         self.afloat
     }
 
-    /// The last action that this station took.
+    /// Returns the last order that this station carried out, or `None` before its first.
     pub fn last_order(&self) -> Option<Order> {
         self.last_order
     }
 
-    /// Our running torpedo. Only TORPEDO knows of it.
+    /// Returns the submarine's running torpedo, if there is one. Only TORPEDO knows of the torpedo,
+    /// so the other stations' views always return `None`.
     pub fn torpedo(&self) -> Option<Torpedo> {
         self.torpedo
     }
 
-    /// All the match's reports, oldest first. The list only grows.
+    /// Returns all the reports that this station has shown during the match, oldest first. Reports
+    /// are never removed, so an operator can remember how many it has read.
     pub fn reports(&self) -> &[Report] {
         &self.reports
     }

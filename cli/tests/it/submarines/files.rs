@@ -1,3 +1,5 @@
+//! Tests of `encode` and `decode`.
+
 use super::Shell;
 
 const DECODED: &str =

@@ -1,4 +1,4 @@
-//! `isnork submarines`, run as a user would.
+//! Tests of `isnork submarines`, which run the program as a user would.
 
 mod files;
 #[cfg(feature = "mumble")]
@@ -12,7 +12,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-/// A folder to run commands in. Their arguments are split at spaces.
+/// Runs `isnork submarines` in a temporary folder. Arguments are given as one string, which is
+/// split at spaces.
 struct Shell(TempDir);
 
 impl Shell {
@@ -54,10 +55,13 @@ impl Shell {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Runs a command that must succeed, and returns its standard output.
     fn run(&self, arguments: &str) -> String {
         self.run_with_input(arguments, "")
     }
 
+    /// Asserts that a command exits with the code for bad input, and that its message contains
+    /// `cause`.
     fn assert_refused(&self, arguments: &str, cause: &str) {
         let output = self.command(arguments).output().unwrap();
         let message = String::from_utf8_lossy(&output.stderr);

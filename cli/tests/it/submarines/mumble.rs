@@ -1,4 +1,5 @@
-//! These tests start a real `mumble-server`, and use `openssl`.
+//! Tests of `station --mumble`. They start a real `mumble-server` on 127.0.0.1, and make
+//! certificates with `openssl`.
 
 use std::collections::BTreeSet;
 use std::process::Command;
@@ -8,7 +9,7 @@ use super::server::{Program, Server};
 
 const SEAT: &str = "--seat 0:conn --crew random";
 
-/// The frames on the lines of `output` that hold `word`.
+/// Returns the digits of the frames on the lines of `output` that contain `word`.
 fn frames(output: &str, word: &str) -> BTreeSet<String> {
     let words = output
         .lines()
@@ -51,7 +52,8 @@ fn seven_programs_play_a_match_through_the_server() {
         assert!(frames(output, " heard ").is_subset(&sent), "{output}");
         missed += sent.len() - frames(output, "").len();
     }
-    // A busy machine may stall a program in the middle of a frame.
+    // Each frame should be heard by every program but its sender. Some misses are allowed, because
+    // a busy machine may stall a program in the middle of a frame.
     let hearings = sent.len() * (outputs.len() - 1);
     println!(
         "{} frames sent; {missed} of {hearings} hearings missed",
@@ -174,7 +176,8 @@ fn a_certificate_needs_an_authority_and_the_right_host_or_else_its_pin() {
 #[test]
 fn a_version_1_certificate_gets_advice() {
     let shell = Shell::new();
-    // A certificate without extensions is version 1, which OpenSSL writes from 3.2 only if asked.
+    // A certificate without extensions has version 1. OpenSSL 3.2 and later write that version only
+    // when given `-x509v1`.
     let version = if openssl(&shell, "req -help").contains("-x509v1") {
         "-x509v1"
     } else {
@@ -197,7 +200,7 @@ fn a_version_1_certificate_gets_advice() {
     );
 }
 
-/// All that `openssl` prints.
+/// Runs `openssl` in the shell's folder, and returns all that it printed.
 fn openssl(shell: &Shell, arguments: &str) -> String {
     let mut command = Command::new("openssl");
     command

@@ -1,3 +1,5 @@
+//! Tests of `play`, `tournament` and `tune`, and of the options that the commands refuse.
+
 use isnork_submarines::{Contest, Crew, Rules};
 use isnork_tournament::{Candidate, Objective};
 use serde_json::Value;

@@ -1,4 +1,4 @@
-//! A real Mumble server on 127.0.0.1, and the programs that a test runs against it.
+//! Starts a real Mumble server on 127.0.0.1, and the programs that a test runs against the server.
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
@@ -11,10 +11,12 @@ use super::Shell;
 /// How long a test waits for a program to print a line or to exit.
 const TIMEOUT: Duration = Duration::from_secs(150);
 
-/// A running program, which is killed when dropped.
+/// A running program, which is killed when this value is dropped.
 pub struct Program {
     child: Child,
+    /// The lines of the program's standard output and standard error, as they are printed.
     lines: Receiver<String>,
+    /// All the lines that have been read so far.
     output: String,
 }
 
@@ -58,7 +60,8 @@ impl Program {
         panic!("no {text:?} in:\n{}", self.output);
     }
 
-    /// Waits for it to exit with this code, and returns all that it printed.
+    /// Waits for the program to exit, and asserts that its exit code is `code`. Returns all that
+    /// the program printed.
     pub fn finish(mut self, code: i32) -> String {
         let deadline = Instant::now() + TIMEOUT;
         while self.next_line(deadline).is_some() {}
@@ -72,6 +75,7 @@ impl Program {
         std::mem::take(&mut self.output)
     }
 
+    /// Returns the program's next line, or `None` if its output ends or the deadline passes.
     fn next_line(&mut self, deadline: Instant) -> Option<String> {
         let line = self
             .lines
@@ -89,21 +93,25 @@ impl Drop for Program {
     }
 }
 
+/// A Mumble server that belongs to one test.
 pub struct Server {
+    /// The server's process, or `None` while the server is stopped.
     program: Option<Program>,
     port: u16,
     pub shell: Shell,
 }
 
 impl Server {
-    /// With no `registerName`, the server does not join the public list.
+    /// Starts a server on a free port, with `settings` appended to its configuration. The empty
+    /// `registerName` keeps the server off the public list.
     pub fn start(shell: Shell, settings: &str) -> Self {
         let port = TcpListener::bind("127.0.0.1:0")
             .unwrap()
             .local_addr()
             .unwrap()
             .port();
-        // Started by root, the server becomes a user of its own, which must write its database.
+        // When root starts the server, it switches to its own user, which must be able to write the
+        // database.
         #[cfg(unix)]
         std::fs::set_permissions(
             &shell.0,
@@ -131,6 +139,7 @@ impl Server {
         self.program = None;
     }
 
+    /// Starts the server's process on the same port and database, and waits until it is ready.
     pub fn resume(&mut self) {
         // The program's name changed in version 1.4, and its options changed in 1.6.
         let (name, help) = ["mumble-server", "/usr/sbin/murmurd"]
@@ -156,7 +165,7 @@ impl Server {
         self.program = Some(program);
     }
 
-    /// The command that joins a two-submarine match on this server.
+    /// Returns the command that joins a two-submarine match on this server.
     pub fn station(&self, arguments: &str) -> Command {
         let mut command = self.shell.command(&format!(
             "station --mumble 127.0.0.1:{} -n 2 {arguments}",

@@ -1,4 +1,4 @@
-//! Where to connect, and as whom.
+//! The settings for connecting to a Mumble server and logging in.
 
 use std::time::Duration;
 
@@ -9,20 +9,26 @@ use crate::Error;
 
 const DEFAULT_PORT: u16 = 64738;
 
-/// A server, a user name, and how the server is to prove itself.
+/// The settings of a connection: the server's address, the user's name and password, and the way in
+/// which the server's certificate is verified.
 #[derive(Clone)]
 pub struct Login {
     pub(super) host: ServerName<'static>,
     pub(super) port: u16,
     pub(super) name: String,
     pub(super) password: Option<String>,
+    /// The fingerprint of the only certificate to accept. Without it, an authority must have signed
+    /// the certificate.
     pub(super) pin: Option<Fingerprint>,
     pub(super) retry_for: Duration,
 }
 
 impl Login {
-    /// A login at `HOST` or `HOST:PORT`. The server's certificate must be for that host, and from
-    /// an authority that the system trusts, or that the variable `SSL_CERT_FILE` names.
+    /// Creates a login as the user `name` at `address`, which is `HOST` or `HOST:PORT`.
+    ///
+    /// The server's certificate must be for that host. It must be signed by an authority that the
+    /// system trusts, or that the environment variable `SSL_CERT_FILE` names. Use
+    /// [`Login::with_fingerprint`] for any other certificate.
     pub fn new(address: &str, name: impl Into<String>) -> Result<Self, Error> {
         let bad_address = || Error::Address(address.into());
         // An IPv6 host contains colons itself, so it is written in brackets.
@@ -48,7 +54,7 @@ impl Login {
         })
     }
 
-    /// Sets the password, which is sent only once the server has proved itself.
+    /// Sets the password. It is sent only after the server's certificate has been verified.
     pub fn with_password(self, password: impl Into<String>) -> Self {
         Self {
             password: Some(password.into()),
@@ -56,7 +62,8 @@ impl Login {
         }
     }
 
-    /// Accepts this one certificate and no other, whoever signed it.
+    /// Pins the server's certificate. The certificate with this fingerprint is then accepted
+    /// whoever signed it, and every other certificate is refused.
     pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Self {
         Self {
             pin: Some(fingerprint),
@@ -64,7 +71,8 @@ impl Login {
         }
     }
 
-    /// Sets how long a dropped connection is retried. The default is 120 s.
+    /// Sets how long the client tries to reconnect after the connection drops. The default is 120
+    /// s.
     pub fn with_retries_for(self, retry_for: Duration) -> Self {
         Self { retry_for, ..self }
     }

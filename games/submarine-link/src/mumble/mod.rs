@@ -1,5 +1,7 @@
-//! A small Mumble client. It stays in the channel that the server gives it, and tunnels Opus
-//! through the TLS connection in the voice format of Mumble 1.3.
+//! A small client for Mumble, the voice chat program.
+//!
+//! The client stays in the channel that the server assigns to it. It sends Opus audio through the
+//! TLS connection, in the voice packet format of Mumble 1.3.
 //!
 //! ```no_run
 //! use isnork_submarine_link::mumble::{Login, Mumble};
@@ -33,26 +35,32 @@ const FIRST_PAUSE: Duration = Duration::from_secs(1);
 /// default, a server bans an address after 10 connections in 120 s.
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 
-/// A connection to a Mumble server, which is retried when it drops.
+/// A [`Link`] through a Mumble server. It reconnects by itself when the connection drops.
 pub struct Mumble {
     login: Login,
     state: State,
+    /// The time at which the link was opened.
     began: Instant,
+    /// The number of samples exchanged since `began`, by which the link keeps to real time.
     samples: u64,
 }
 
 enum State {
     Online(Box<Session>),
-    /// Tries run on a thread of their own, so that the caller's clock does not stop.
+    /// The connection has dropped. Each attempt to reconnect runs on its own thread, so that the
+    /// caller can go on exchanging sound in real time.
     Retrying {
+        /// The time at which the connection dropped.
         dropped: Instant,
+        /// How long the current attempt waits before it connects.
         pause: Duration,
+        /// The thread of the current attempt. It is taken when it has finished.
         attempt: Option<JoinHandle<Result<Session, Error>>>,
     },
 }
 
 impl Mumble {
-    /// Connects and logs in. A failure here is not retried.
+    /// Connects to the server and logs in. If this first connection fails, it is not retried.
     pub fn connect(login: Login) -> Result<Self, Error> {
         let state = State::Online(Box::new(Session::open(&login)?));
         Ok(Self {
@@ -63,6 +71,7 @@ impl Mumble {
         })
     }
 
+    /// Starts a thread that waits for `pause` and then tries to log in again.
     fn retry(&mut self, dropped: Instant, pause: Duration) -> Result<(), Error> {
         let login = self.login.clone();
         let attempt = thread::Builder::new()
@@ -79,6 +88,8 @@ impl Mumble {
         Ok(())
     }
 
+    /// Exchanges sound if the link is online, or else checks on the attempt to reconnect. `due` is
+    /// the time by which this exchange should end.
     fn step(
         &mut self,
         sound: &[f32],
@@ -157,6 +168,7 @@ impl Link for Mumble {
     }
 
     fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
+        // No device sets the pace here, so the link sleeps until the sound would have ended.
         self.samples += heard.len() as u64;
         let due = Duration::from_secs_f64(self.samples as f64 / f64::from(SAMPLE_RATE));
         thread::sleep(due.saturating_sub(self.began.elapsed()));

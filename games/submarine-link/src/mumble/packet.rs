@@ -1,22 +1,28 @@
-//! Voice packets: a type byte, the speaker (incoming only), a sequence number, a length, then Opus.
-//! The integers are Mumble's own varints, whose leading ones count the bytes that follow.
+//! Encodes and decodes Mumble's voice packets.
+//!
+//! A packet holds a type byte, the speaker's id (only in incoming packets), a sequence number, a
+//! length, and then the Opus data. The integers use Mumble's own variable-length encoding (varint),
+//! in which the leading 1 bits of the first byte tell how many bytes follow.
 
-/// The codec is in the top three bits. The low five are the target, 0 for normal talk.
+/// The type byte of an Opus packet. The top three bits give the codec. The low five bits give the
+/// audience, where 0 means normal talk in the channel.
 const OPUS: u8 = 4 << 5;
 const CODEC_MASK: u8 = 0b1110_0000;
 /// The bit of the length field that marks a speaker's last packet. The length is in the bits below.
 const LAST_FLAG: u64 = 0x2000;
 
+/// One piece of a speaker's sound, compressed with Opus.
 #[derive(Debug, PartialEq)]
 pub(super) struct Packet {
-    /// The packet's place in the speaker's sound, in units of 10 ms.
+    /// The packet's position in the speaker's sound, in units of 10 ms.
     pub(super) sequence: u64,
-    /// Whether the speaker now falls silent.
+    /// Whether the speaker falls silent after this packet.
     pub(super) last: bool,
     pub(super) opus: Vec<u8>,
 }
 
 impl Packet {
+    /// Returns the bytes in which the client sends this packet.
     pub(super) fn to_outgoing(&self) -> Vec<u8> {
         let mut length = self.opus.len() as u64;
         if self.last {
@@ -31,7 +37,8 @@ impl Packet {
         .concat()
     }
 
-    /// The speaker and the packet, unless it is damaged or not Opus.
+    /// Parses a packet from the server, and returns the speaker's id with the packet. Returns
+    /// `None` if the packet is damaged or is not Opus.
     pub(super) fn from_incoming(mut bytes: &[u8]) -> Option<(u64, Self)> {
         let kind = *bytes.split_off_first()?;
         if kind & CODEC_MASK != OPUS {
@@ -50,6 +57,7 @@ impl Packet {
     }
 }
 
+/// Encodes a number as a Mumble varint.
 fn varint(value: u64) -> Vec<u8> {
     let (prefix, length) = match value {
         0..0x80 => (0, 1),
@@ -64,7 +72,10 @@ fn varint(value: u64) -> Vec<u8> {
     bytes
 }
 
-/// Negative numbers have forms of their own, but no field that we read is negative.
+/// Removes a varint from the front of `bytes`, and returns its value.
+///
+/// Returns `None` if the bytes run out or the number is negative. Negative numbers have encodings
+/// of their own, but no field that the client reads can be negative.
 fn take_varint(bytes: &mut &[u8]) -> Option<u64> {
     let first = *bytes.split_off_first()?;
     let (high_bits, following) = match first {

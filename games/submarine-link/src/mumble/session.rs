@@ -1,4 +1,4 @@
-//! One login, from the handshake until the connection ends.
+//! One session with a Mumble server, from the login until the connection ends.
 
 use std::time::{Duration, Instant};
 
@@ -12,11 +12,13 @@ use super::{Login, packet::Packet, wire::Wire};
 use crate::{Error, Notice};
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
-/// The server drops a client after 30 s without a ping.
+/// How often the client pings. The server drops a client after 30 s without a ping.
 const PING_INTERVAL: Duration = Duration::from_secs(10);
-/// The server answers every ping, so this much silence means a dead line.
+/// How long the server may send nothing before the connection counts as dead. The server answers
+/// every ping, so a working connection is never silent for this long.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
-/// A gap ruins a frame and a delay does not, so we fall this far behind to wait for late packets.
+/// How far the client may fall behind real time while it waits for late packets. Waiting pays
+/// because a gap in the sound ruins a frame, whereas a delay does not.
 const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
 /// The most characters of a server's explanation that are shown to the user.
@@ -25,15 +27,19 @@ const LONGEST_REASON: usize = 200;
 /// A logged-in connection, with the encoder and the mixer of its sound.
 pub(super) struct Session {
     wire: Wire,
+    /// The number by which the server identifies this client.
     id: u32,
     voice: Voice,
     mixer: Mixer,
     last_ping: Instant,
     last_message: Instant,
+    /// Whether the server has muted this client, and the caller has not been told yet.
     newly_muted: bool,
 }
 
 impl Session {
+    /// Connects and logs in. Blocks until the server accepts or refuses the login, or the wait
+    /// times out.
     pub(super) fn open(login: &Login) -> Result<Self, Error> {
         let mut wire = Wire::open(login)?;
         let release = concat!("isnork ", env!("CARGO_PKG_VERSION"));
@@ -50,7 +56,8 @@ impl Session {
         wire.send(control::AUTHENTICATE, &user.encode_to_vec())?;
 
         let began = Instant::now();
-        // Our own state comes before we are told which session is ours.
+        // The server sends every user's state before it says which user we are, so all the muted
+        // users are remembered until then.
         let mut muted = Vec::new();
         while began.elapsed() < LOGIN_TIMEOUT {
             match wire.receive()? {
@@ -91,6 +98,8 @@ impl Session {
         )))
     }
 
+    /// Sends `sound`, and fills `heard` with the other speakers' sound. `due` is the time by which
+    /// the exchange should end. It ends up to [`LONGEST_HOLD`] later if packets are late.
     pub(super) fn exchange(
         &mut self,
         sound: &[f32],
@@ -126,6 +135,7 @@ impl Session {
         Ok(None)
     }
 
+    /// Handles every message that has arrived, without waiting for more.
     fn read_messages(&mut self) -> Result<(), Error> {
         while let Some((kind, payload)) = self.wire.receive()? {
             self.last_message = Instant::now();
@@ -170,7 +180,8 @@ fn decode<M: Message + Default>(payload: &[u8]) -> Result<M, Error> {
         .map_err(|error| Error::Connection(format!("the server sent a malformed message: {error}")))
 }
 
-/// The server's words end up on a terminal.
+/// Makes a server's explanation safe to print on a terminal, by removing control characters and
+/// limiting its length.
 fn printable(reason: &str) -> String {
     match reason.trim() {
         "" => "no reason given".into(),

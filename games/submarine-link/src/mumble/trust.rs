@@ -1,4 +1,5 @@
-//! Deciding whether a server is the one meant.
+//! Verifies a server's TLS certificate, against either a pinned fingerprint or the system's
+//! certificate authorities.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::{fmt, str::FromStr};
@@ -12,7 +13,8 @@ use rustls::{CertificateError, DigitallySignedStruct, RootCertStore, SignatureSc
 
 use crate::Error;
 
-/// The SHA-256 of a certificate. It is parsed from hexadecimal, with or without colons.
+/// The SHA-256 hash of a certificate, which identifies that certificate. It is parsed from 64
+/// hexadecimal digits, with or without colons.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint([u8; 32]);
 
@@ -52,8 +54,11 @@ impl fmt::Display for Fingerprint {
     }
 }
 
+/// Decides during the TLS handshake whether to accept the server's certificate.
 #[derive(Debug)]
 pub(super) struct Verifier {
+    /// The fingerprint of the only certificate to accept. Without it, the system's authorities
+    /// decide.
     pin: Option<Fingerprint>,
     provider: Arc<CryptoProvider>,
     /// The reason why the certificate was refused. It is kept here because a TLS error cannot carry
@@ -78,6 +83,7 @@ impl Verifier {
             .take()
     }
 
+    /// Builds a verifier that trusts the system's certificate authorities.
     fn authorities(&self) -> Result<Arc<WebPkiServerVerifier>, String> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs);

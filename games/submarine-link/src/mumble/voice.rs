@@ -1,4 +1,4 @@
-//! Sound to Opus packets, and many speakers' packets back to one sound.
+//! Encodes the client's sound as Opus packets, and decodes and mixes the other speakers' packets.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -8,34 +8,47 @@ use super::packet::Packet;
 use crate::Error;
 
 pub(super) const SAMPLE_RATE: u32 = 48_000;
+/// The number of samples in one step of a packet's sequence number: 10 ms.
 const SEQUENCE_SAMPLES: i64 = 480;
+/// The number of samples in each packet that the client sends: 20 ms.
 const PACKET_SAMPLES: usize = 960;
+/// The most samples that an Opus packet can hold: 120 ms.
 const LONGEST_PACKET_SAMPLES: usize = 5_760;
+/// The size of the buffer into which a packet is encoded.
 const MOST_OPUS_BYTES: usize = 1_000;
 
+/// The bit rate of the Opus data, where the server's bandwidth limit allows it.
 const BITS_A_SECOND: u32 = 32_000;
-/// The server counts headers against its bandwidth limit, and silently drops what exceeds it.
+/// The bandwidth that is set aside for packet headers. The server counts headers against its limit,
+/// and silently drops the packets that exceed the limit.
 const HEADER_BITS_A_SECOND: u32 = 18_000;
 const LEAST_BITS_A_SECOND: u32 = 8_000;
 
-/// A speaker's first packet waits 200 ms, so that later ones may be that much more delayed.
+/// The length of the jitter buffer, 200 ms. A speaker's first packet is played this long after it
+/// arrives, so that later packets can be delayed by as much without leaving a gap.
 const JITTER_SAMPLES: i64 = 9_600;
-/// A packet due outside this range from now starts afresh: its speaker's count or clock has jumped.
+/// The range of times, in samples from now, at which a known speaker's packet may be due: from 0.5
+/// s ago to 2 s ahead. Outside the range, the speaker's sequence number or clock must have jumped,
+/// so the packet is treated as the first of a new speaker.
 const DUE_SAMPLES: std::ops::Range<i64> = -24_000..96_000;
 
 fn failure(error: opus::Error) -> Error {
     Error::Sound(format!("Opus failed: {error}"))
 }
 
-/// Encodes what we say, and sends nothing while we are silent.
+/// Encodes the sound that the client sends. It produces no packets during silence.
 pub(super) struct Voice {
     encoder: Encoder,
+    /// The samples that do not fill a whole packet yet.
     unsent: Vec<f32>,
+    /// The sequence number of the next packet. It also advances during silence.
     sequence: u64,
+    /// Whether the previous 20 ms held any sound.
     talking: bool,
 }
 
 impl Voice {
+    /// Creates an encoder that keeps within the server's limit, in bits a second, if there is one.
     pub(super) fn new(max_bandwidth: Option<u32>) -> Result<Self, Error> {
         let mut encoder =
             Encoder::new(SAMPLE_RATE, Channels::Mono, Application::Audio).map_err(failure)?;
@@ -60,12 +73,13 @@ impl Voice {
             .map_err(failure)
     }
 
+    /// Takes the next samples, and returns the packets that they complete.
     pub(super) fn encode(&mut self, sound: &[f32]) -> Result<Vec<Packet>, Error> {
         self.unsent.extend(sound);
         let mut packets = Vec::new();
         for piece in self.unsent.chunks_exact(PACKET_SAMPLES) {
             let talking = piece.iter().any(|&sample| sample != 0.0);
-            // The first silent piece is sent too: it flushes the end of the sound from the encoder.
+            // The first silent piece is sent too, to flush the end of the sound from the encoder.
             if talking || self.talking {
                 let opus = self
                     .encoder
@@ -90,25 +104,32 @@ impl Voice {
     }
 }
 
-/// Places each packet by its sequence number, so that one late packet does not shift the rest.
+/// Decodes each speaker's packets separately, and adds their sounds together.
+///
+/// A packet is placed in time by its sequence number, so that a late or lost packet does not shift
+/// the packets that follow it.
 #[derive(Default)]
 pub(super) struct Mixer {
+    /// The speakers who are in the middle of a sound, by their id.
     speakers: HashMap<u64, Speaker>,
-    /// The mix from `now` on.
+    /// The mixed samples that have not been played yet. The first is the sample at `now`.
     future: VecDeque<f32>,
+    /// The mixer's clock, which is the number of samples played so far.
     now: i64,
 }
 
+/// The decoder and the timing of one speaker. Times are in samples on the mixer's clock.
 struct Speaker {
     decoder: Decoder,
-    /// The sample at which its sequence number 0 would play.
+    /// The time at which a packet with the sequence number 0 would play.
     origin: i64,
-    /// The sample up to which its sound has arrived.
+    /// The time up to which the speaker's sound has arrived.
     end: i64,
 }
 
 impl Mixer {
-    /// A packet that cannot be decoded is a gap in the sound.
+    /// Decodes a packet from the speaker `id`, and adds it to the mix. A packet that cannot be
+    /// decoded leaves a gap in the sound.
     pub(super) fn add(&mut self, id: u64, packet: &Packet) {
         let offset = i64::from(packet.sequence as u32) * SEQUENCE_SAMPLES;
         let known = self
@@ -151,18 +172,21 @@ impl Mixer {
         }
     }
 
+    /// Stops waiting for a speaker who has left the server.
     pub(super) fn forget(&mut self, id: u64) {
         self.speakers.remove(&id);
     }
 
-    /// Whether someone is in the middle of a sound whose next `samples` have not arrived.
+    /// Returns whether some speaker is in the middle of a sound whose next `samples` samples have
+    /// not all arrived.
     pub(super) fn is_starved(&self, samples: usize) -> bool {
         self.speakers
             .values()
             .any(|speaker| speaker.end < self.now + samples as i64)
     }
 
-    /// Speakers whose sound has run out are not waited for again.
+    /// Fills `heard` with the next samples of the mix. A speaker whose sound has run out is
+    /// forgotten, so that nobody waits for that speaker again.
     pub(super) fn play(&mut self, heard: &mut [f32]) {
         heard.fill_with(|| self.future.pop_front().unwrap_or(0.0));
         self.now += heard.len() as i64;

@@ -1,4 +1,7 @@
-//! Messages over TLS, without blocking. Each has a big-endian 16-bit type and 32-bit length.
+//! Sends and receives Mumble's messages over TLS, without blocking.
+//!
+//! A message consists of a 16-bit type, a 32-bit length and the payload. Both integers are
+//! big-endian.
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{TcpStream, ToSocketAddrs};
@@ -12,12 +15,16 @@ use crate::Error;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const HEADER_BYTES: usize = 6;
+/// The longest payload that is accepted, 8 MiB. A greater length means that the server speaks
+/// another protocol.
 const MOST_PAYLOAD_BYTES: usize = 8 << 20;
 
+/// A TLS connection that carries whole messages.
 pub(super) struct Wire {
     socket: TcpStream,
     tls: ClientConnection,
     verifier: Arc<Verifier>,
+    /// The decrypted bytes that have not been returned as a message yet.
     inbox: Vec<u8>,
 }
 
@@ -26,6 +33,8 @@ fn connection_error(error: impl ToString) -> Error {
 }
 
 impl Wire {
+    /// Opens the TCP connection. The TLS handshake takes place during later calls to [`Wire::send`]
+    /// and [`Wire::receive`].
     pub(super) fn open(login: &Login) -> Result<Self, Error> {
         let socket =
             connect(login).map_err(|error| connection_error(format!("cannot connect: {error}")))?;
@@ -51,7 +60,8 @@ impl Wire {
         })
     }
 
-    /// Queues a message. TLS holds it back until the server has proved itself.
+    /// Queues a message, and sends as much as the socket accepts. TLS holds the message back until
+    /// the server's certificate has been verified.
     pub(super) fn send(&mut self, kind: u16, payload: &[u8]) -> Result<(), Error> {
         let message = [
             &kind.to_be_bytes()[..],
@@ -66,7 +76,8 @@ impl Wire {
         self.flush().map_err(connection_error)
     }
 
-    /// The next whole message that has arrived. The server's last words come before its closing.
+    /// Returns the type and payload of the next message, or `None` if no whole message has arrived.
+    /// If the server has closed the connection, its last messages are returned before the error.
     pub(super) fn receive(&mut self) -> Result<Option<(u16, Vec<u8>)>, Error> {
         loop {
             if let Some(message) = self.take_message()? {
@@ -84,6 +95,7 @@ impl Wire {
         }
     }
 
+    /// Processes the TLS records that have been read, and appends their plain text to the inbox.
     fn decrypt(&mut self) -> Result<(), Error> {
         let state = self.tls.process_new_packets().map_err(|error| {
             self.verifier
@@ -99,6 +111,7 @@ impl Wire {
         Ok(())
     }
 
+    /// Writes pending TLS data until none is left or the socket would block.
     fn flush(&mut self) -> io::Result<()> {
         while self.tls.wants_write() {
             match self.tls.write_tls(&mut self.socket) {
@@ -110,6 +123,7 @@ impl Wire {
         Ok(())
     }
 
+    /// Removes the first message from the inbox and returns it, if the whole message is there.
     fn take_message(&mut self) -> Result<Option<(u16, Vec<u8>)>, Error> {
         let Some(&[high, low, ref length @ ..]) = self.inbox.first_chunk::<HEADER_BYTES>() else {
             return Ok(None);
@@ -137,6 +151,7 @@ fn is_transient(error: &io::Error) -> bool {
     matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted)
 }
 
+/// Connects to the first of the host's addresses that answers, and makes the socket non-blocking.
 fn connect(login: &Login) -> io::Result<TcpStream> {
     let mut attempt = Err(io::Error::other("the host has no address"));
     for address in (login.host.to_str().as_ref(), login.port).to_socket_addrs()? {

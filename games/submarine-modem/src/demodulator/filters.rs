@@ -1,4 +1,5 @@
-//! The only work done for every sample: correlating it with the four tones.
+//! Measures the four tones in each 10 ms block of sound, by correlating the samples with an
+//! oscillator for each tone. This is the only work that the demodulator does for every sample.
 
 use std::f64::consts::TAU;
 
@@ -8,7 +9,8 @@ use crate::{SampleRate, TONES_HZ};
 
 pub(super) const BLOCK_MILLISECONDS: u32 = 10;
 
-/// The strength and phase of each tone over one block. A tone on pitch keeps its phase.
+/// The amplitude and phase of each of the four tones over one 10 ms block, as complex numbers
+/// (phasors). A tone at exactly its nominal frequency has the same phase in every block.
 pub(super) type Block = [Complex32; 4];
 
 /// Returns the unit phasor that undoes a rotation by `turns` full circles.
@@ -17,13 +19,18 @@ pub(super) fn inverse_rotation(turns: f64) -> Complex32 {
     Complex32::new(cos as f32, sin as f32)
 }
 
+/// A bank of four correlators, one for each tone, which turns samples into [`Block`]s.
 #[derive(Clone, Debug)]
 pub(super) struct ToneFilters {
+    /// The sample rate.
     hz: u64,
-    /// The four oscillators at each sample of a block.
+    /// The values of the four oscillators at each sample of a block, starting from a phase of 0.
     oscillators: Vec<Block>,
+    /// The correlations summed so far in the current block.
     sums: Block,
+    /// The number of the current block, counted from the start of the stream.
     block: u64,
+    /// The number of samples that the current block has received.
     filled: usize,
 }
 
@@ -43,7 +50,9 @@ impl ToneFilters {
         }
     }
 
-    /// Takes samples off the front until a block is full, or none are left.
+    /// Removes samples from the front of `samples` until the current block is full, and returns the
+    /// block. Returns `None` if the samples run out first; the next call then continues the same
+    /// block.
     pub(super) fn next_block(&mut self, samples: &mut &[f32]) -> Option<Block> {
         // At rates such as 22,050 Hz, blocks differ in length by a sample.
         let first_sample = |block| block * self.hz * u64::from(BLOCK_MILLISECONDS) / 1000;
@@ -67,12 +76,14 @@ impl ToneFilters {
         self.sums = Block::default();
         self.filled = 0;
         self.block += 1;
+        // The table's oscillators restart with each block. Rotating by their true phase at the
+        // block's first sample makes them continuous over the whole stream.
         let phases = oscillators_at(first, self.hz);
         Some(std::array::from_fn(|tone| sums[tone] * phases[tone]))
     }
 }
 
-/// Whole cycles are dropped in integers, so the phase stays exact in a stream of any length.
+/// Returns the values of the four oscillators at the given sample of a stream whose rate is `hz`.
 fn oscillators_at(sample: u64, hz: u64) -> Block {
     TONES_HZ.map(|tone| {
         // Integer arithmetic drops the whole cycles, so the phase is exact in a stream of any length.

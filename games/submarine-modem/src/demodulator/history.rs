@@ -1,4 +1,7 @@
-//! The last few seconds of blocks, and the test of whether they hold a frame.
+//! Keeps the last few seconds of blocks, and tests whether they hold the tones of a frame.
+//!
+//! A *block* is 10 ms of sound. A *window* is six consecutive blocks, and one dibit is read from
+//! one window. A tone's *purity* in a window is 1 for a steady sine, and much lower for noise.
 
 use num_complex::Complex32;
 
@@ -7,24 +10,32 @@ use crate::TONES_HZ;
 use crate::signal::{DIBIT_MILLISECONDS, DIBITS, START_DIBIT};
 
 const DIBIT_BLOCKS: i64 = (DIBIT_MILLISECONDS / BLOCK_MILLISECONDS) as i64;
+/// The length of a frame's tones in blocks, without the silence that follows them.
 pub(super) const FRAME_BLOCKS: i64 = DIBIT_BLOCKS * DIBITS as i64;
 
-/// A dibit is read from its middle 60 ms, clear of drift and of the last tone's ring.
+/// The length of a window in blocks. A dibit is read from its middle 60 ms only, because timing
+/// drift and the echo of the previous tone spoil its edges.
 const WINDOW_BLOCKS: i64 = 6;
+/// The number of blocks from the start of a dibit to the start of its window.
 const WINDOW_OFFSET: i64 = (DIBIT_BLOCKS - WINDOW_BLOCKS) / 2;
 
-/// From a frame's start to the end of the window of quiet that follows it.
+/// The number of blocks from a frame's start to the end of the silent window that follows it.
 pub(super) const SPAN_BLOCKS: i64 = FRAME_BLOCKS + 1 + WINDOW_BLOCKS;
+/// The length of the ring buffers, which must hold a frame and the silence on both sides of it.
 const KEPT_BLOCKS: usize = 256;
 
-/// A clock 0.5% off moves the top tone by 12.5 Hz, nearly to the null of a 60 ms window.
-/// So each window is summed at several clock errors, from -1% to 1%.
+/// The number of errors in the sender's clock that are tried, evenly spaced from -1% to 1%.
+///
+/// A clock that is 0.5% off moves the highest tone by 12.5 Hz. Summed over 60 ms at its nominal
+/// frequency, that tone would nearly cancel itself, so each window is summed once for each error.
 const CLOCKS: usize = 11;
+/// The difference between two neighbouring clock errors, as a fraction.
 const CLOCK_STEP: f64 = 0.002;
 
-/// The least mean purity of a frame's dibits. Noise of any colour gives about 0.33 ± 0.04.
+/// The least mean purity of a frame's dibits. Noise of any spectrum gives about 0.33 ± 0.04.
 const MEAN_PURITY: f32 = 0.68;
-/// Eleven dibits, read half a dibit off, pass for twelve whose first and last are half empty.
+/// The least mean purity of a frame's first and last dibits. Without this test, eleven dibits
+/// that are read half a dibit off would pass for twelve whose first and last are half empty.
 const END_PURITY: f32 = 0.58;
 /// Each dibit of a frame must reach at least one of these thresholds. Loudspeakers play some
 /// tones much more quietly than others, so a faint tone is accepted if it is pure. The noise in
@@ -56,9 +67,10 @@ struct ToneThreshold {
 /// The strongest of the four tones in a window.
 #[derive(Clone, Copy, Debug, Default)]
 struct Peak {
+    /// The dibit that the tone stands for.
     dibit: u8,
     energy: f32,
-    /// The share of the energy within about 50 Hz of the tone that is one steady sine.
+    /// The fraction of the energy within about 50 Hz of the tone that belongs to one steady sine.
     purity: f32,
 }
 
@@ -77,17 +89,22 @@ pub(super) struct Detection {
     /// The number of the block in which the first tone begins.
     pub(super) start: i64,
     pub(super) dibits: [u8; DIBITS],
-    /// The energy over whole dibits, which peaks sharply at the true start.
+    /// How well `start` is aligned with the tones. This is the tones' energy summed over whole
+    /// dibits, edges included, which has a sharp maximum at the true start.
     pub(super) fit: f32,
 }
 
+/// The most recent blocks of a stream, and the strongest tone in each window of those blocks.
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    /// For each clock, the phasors that undo its drift over the blocks of a dibit.
+    /// For each clock error, the phasors that undo its phase drift in each block of a dibit.
     drifts: Vec<[Block; DIBIT_BLOCKS as usize]>,
+    /// A ring buffer of the latest blocks.
     blocks: Vec<Block>,
-    /// For the window that begins with each block, the peak at each clock.
+    /// A ring buffer with an entry for the window that begins at each block. The entry holds the
+    /// window's peak under each clock error.
     peaks: Vec<[Peak; CLOCKS]>,
+    /// The number of blocks pushed since the stream began.
     count: i64,
 }
 
@@ -133,6 +150,7 @@ impl History {
         self.count
     }
 
+    /// Stores the next block, and finds the peaks of the window that the block completes.
     pub(super) fn push(&mut self, block: Block) {
         self.blocks[ring_index(self.count)] = block;
         self.count += 1;
@@ -205,7 +223,8 @@ impl History {
         })
     }
 
-    /// The energy of each tone over `length` blocks, had it been sent by that clock.
+    /// Returns the energy of each tone over `length` blocks from block `first`, after correcting
+    /// for the clock error whose index is `clock`.
     fn energies(&self, first: i64, length: i64, clock: usize) -> [f32; 4] {
         let mut sums = [Complex32::default(); 4];
         for (block, drift) in (first..first + length).zip(&self.drifts[clock]) {

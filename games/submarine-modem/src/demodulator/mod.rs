@@ -1,8 +1,9 @@
-//! Sound to frames.
+//! Finds frames in a stream of sound.
 //!
-//! [`filters`] boils each 10 ms block down to one phasor a tone. After every block, [`history`]
-//! asks whether a frame's worth of tones has just ended. Several neighbouring blocks say yes, and
-//! only the best aligned of them is put to the checksum: five bits would not stand many tries.
+//! [`filters`] reduces each 10 ms block of samples to one phasor for each tone. After every block,
+//! [`history`] tests whether the tones of a frame have just ended. A real frame passes that test at
+//! several neighbouring blocks. Only the best aligned of those detections has its checksum checked,
+//! because a five-bit checksum would often pass by chance if it were tried many times.
 
 mod filters;
 mod history;
@@ -11,23 +12,26 @@ use crate::{Frame, SampleRate};
 use filters::{BLOCK_MILLISECONDS, ToneFilters};
 use history::{Detection, FRAME_BLOCKS, History, SPAN_BLOCKS};
 
-/// How long a candidate waits for a better one. It is settled before its frame's 1.3 s are over.
+/// The number of blocks for which a detection is held back, in case a better aligned one follows.
+/// The wait is short enough for a frame to be reported before its 1.3 s are over.
 const PATIENCE_BLOCKS: i64 = 2;
 
-/// A frame found in the sound.
+/// A frame that the [`Demodulator`] found, with the time at which the frame began.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Heard {
-    /// When its first tone began, in seconds from the first sample, to about 0.01 s.
+    /// The time at which the frame's first tone began, in seconds from the stream's first sample.
+    /// It is accurate to about 0.01 s.
     pub seconds: f64,
-    /// The frame, whose start and checksum are right.
+    /// The frame. Its start dibit and its checksum have been checked.
     pub frame: Frame,
 }
 
 /// Finds frames in a stream of mono samples, in constant memory.
 ///
-/// The level, the phase and the start are unknown to it, and the sender's clock may be up to 1%
-/// fast or slow. How the stream is cut into calls does not change the result.
+/// The demodulator does not need to know a frame's volume, phase or starting time, and the sender's
+/// clock may be up to 1% fast or slow. The result does not depend on how the stream is divided
+/// among calls to [`Demodulator::push`].
 #[derive(Clone, Debug)]
 pub struct Demodulator {
     filters: ToneFilters,
@@ -40,7 +44,7 @@ pub struct Demodulator {
 }
 
 impl Demodulator {
-    /// A demodulator for samples at `rate`.
+    /// Creates a demodulator for samples at `rate`.
     pub fn new(rate: SampleRate) -> Self {
         Self {
             filters: ToneFilters::new(rate),
@@ -51,7 +55,7 @@ impl Demodulator {
         }
     }
 
-    /// Takes the next samples, and returns the frames that ended in them.
+    /// Takes the stream's next samples, and returns the frames that ended within them.
     pub fn push(&mut self, mut samples: &[f32]) -> Vec<Heard> {
         let mut heard = Vec::new();
         while let Some(block) = self.filters.next_block(&mut samples) {
@@ -61,11 +65,14 @@ impl Demodulator {
         heard
     }
 
-    /// Ends the stream, and returns a last frame whose trailing quiet was cut off.
+    /// Ends the stream. Returns the last frame if the stream stopped before the silence that should
+    /// follow the frame's tones.
     pub fn finish(mut self) -> Vec<Heard> {
         self.push(&vec![0.0; self.rate.samples_in(200)])
     }
 
+    /// Tests for a frame that ends at the latest block. Returns a frame once its best detection has
+    /// waited for `PATIENCE_BLOCKS` and has passed the checksum.
     fn look_for_frame(&mut self) -> Option<Heard> {
         let start = self.history.block_count() - SPAN_BLOCKS;
         if start < self.free_from {

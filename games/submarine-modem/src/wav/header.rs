@@ -1,19 +1,21 @@
-//! The chunks before the samples.
+//! Parses a WAV file's header: the chunks that come before the samples.
 //!
-//! `hound` writes our files but does not read them: it refuses 64-bit floats and the open-ended
-//! length of a piped file, loses its place after a chunk of odd length, and cannot say which
-//! encoding it has refused.
+//! We write files with the crate `hound`, but do not read them with it. It refuses 64-bit floats
+//! and the open-ended length of a piped file. It also loses its place after a chunk of odd length,
+//! and cannot say which encoding it has refused.
 
 use std::io::{self, Read};
 
 use super::Error;
 use crate::SampleRate;
 
+// The format tags. In an extensible format chunk, the real tag comes later in the chunk.
 const PCM: u16 = 1;
 const FLOAT: u16 = 3;
 const EXTENSIBLE: u16 = 0xfffe;
 
-/// Programs that write to a pipe cannot know the length, and put 0 or at least this much.
+/// A program that writes to a pipe cannot know the length of its samples in advance. It puts
+/// either 0 or at least this value in the header.
 const OPEN_ENDED: u32 = 0x7fff_0000;
 
 /// The length of an extensible format chunk, which is the longest kind that we parse.
@@ -24,6 +26,7 @@ const LONGEST_FORMAT_BYTES: u32 = 40;
 pub(super) struct Format {
     pub(super) rate: SampleRate,
     pub(super) channels: usize,
+    /// The size of one sample of one channel.
     pub(super) sample_bytes: usize,
     pub(super) encoding: Encoding,
 }
@@ -74,12 +77,14 @@ pub(super) fn read(input: &mut impl Read) -> Result<(Format, Option<u64>), Error
     }
 }
 
+/// Reads `length` bytes, or fewer if the input ends first.
 fn read_up_to(input: &mut impl Read, length: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(length).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
+/// Parses the body of the `fmt ` chunk, and checks that the reader supports the format.
 fn parse_format(chunk: &[u8]) -> Result<Format, Error> {
     let u16_at = |offset: usize| match chunk.get(offset..offset + 2) {
         Some(&[low, high]) => Ok(u16::from_le_bytes([low, high])),
@@ -121,6 +126,7 @@ fn parse_format(chunk: &[u8]) -> Result<Format, Error> {
     }
 }
 
+/// Describes an unsupported format tag, in words that follow "the samples are".
 fn name_of_encoding(tag: u16) -> String {
     match tag {
         0x02 | 0x11 => "compressed as ADPCM".into(),
@@ -132,6 +138,7 @@ fn name_of_encoding(tag: u16) -> String {
     }
 }
 
+/// Guesses the type of a file that is not WAV from its first bytes, for an error message.
 fn kind_of_file(magic: &[u8]) -> &'static str {
     match magic {
         [] => "an empty file",

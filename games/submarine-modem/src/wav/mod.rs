@@ -1,4 +1,4 @@
-//! WAV files, read and written as streams of mono samples.
+//! Reads and writes WAV files as streams of mono samples.
 //!
 //! ```
 //! use std::io::Cursor;
@@ -21,31 +21,31 @@ mod writer;
 pub use reader::Reader;
 pub use writer::{MOST_SAMPLES, Writer};
 
-/// Why a WAV file cannot be read or written.
+/// The reason why a WAV file cannot be read or written.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The file or the disk failed.
+    /// Reading or writing the underlying file failed.
     #[error(transparent)]
     Io(#[from] std::io::Error),
-    /// The file is of another kind, which is named.
+    /// The file is not a WAV file. The text says what it appears to be, such as `MP3`.
     #[error("this is {0}, not a WAV file")]
     NotWav(&'static str),
-    /// The header makes no sense.
+    /// The header is incomplete or contradicts itself. The text says how.
     #[error("the WAV header is damaged: {0}")]
     Damaged(&'static str),
-    /// The samples are compressed, or of an unusual width.
+    /// The samples are compressed, or have an unsupported width. The text names their encoding.
     #[error(
         "the samples are {0}; save them as 8- to 32-bit integer PCM, or as 32- or 64-bit float"
     )]
     Encoding(String),
-    /// The sound is neither mono nor stereo.
+    /// The sound has this number of channels, and so is neither mono nor stereo.
     #[error("there are {0} channels; save the sound as mono or stereo")]
     Channels(u16),
-    /// The sample rate is out of range.
+    /// The file's sample rate is outside the modem's range.
     #[error(transparent)]
     Rate(#[from] crate::UnsupportedRate),
-    /// The sound outgrew the format.
+    /// The sound needs more than the 4 GiB that a WAV file can hold.
     #[error("a WAV file holds at most 4 GiB; use a lower sample rate or less sound")]
     TooLong,
 }

@@ -1,4 +1,4 @@
-//! The samples of a WAV file, a piece at a time.
+//! Reads the samples of a WAV file a piece at a time, so that a file of any length fits in memory.
 
 use std::io::{Read, Take};
 
@@ -6,14 +6,18 @@ use super::Error;
 use super::header::{self, Encoding, Format};
 use crate::SampleRate;
 
+/// The largest number of mono samples that one call to [`Reader::read`] returns.
 const PIECE_SAMPLES: usize = 8192;
 
-/// Reads mono or stereo WAV with 8- to 32-bit integer samples, or 32- or 64-bit floats.
+/// Reads a WAV file as a stream of mono samples. The file may be mono or stereo, with 8- to 32-bit
+/// integer samples or 32- or 64-bit floats.
 #[derive(Debug)]
 pub struct Reader<R> {
     input: Take<R>,
     format: Format,
+    /// Whether the header states the length of the samples. The header of a piped file does not.
     length_known: bool,
+    /// Whether the last read found no more bytes.
     ended: bool,
     bytes: Vec<u8>,
     samples: Vec<f32>,
@@ -25,7 +29,8 @@ pub struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    /// Reads the header.
+    /// Reads the file's header from `input`. Returns an error if the file is not WAV, or is in a
+    /// format that the reader does not support.
     pub fn new(mut input: R) -> Result<Self, Error> {
         let (format, length) = header::read(&mut input)?;
         Ok(Self {
@@ -40,12 +45,13 @@ impl<R: Read> Reader<R> {
         })
     }
 
-    /// The file's sample rate.
+    /// Returns the file's sample rate.
     pub fn rate(&self) -> SampleRate {
         self.format.rate
     }
 
-    /// The next samples, mixed to mono, with full scale at ±1. There are none at the end.
+    /// Returns the next samples, mixed to mono, with full scale at ±1. Returns an empty slice at
+    /// the end of the file.
     pub fn read(&mut self) -> Result<&[f32], Error> {
         let Format {
             channels,
@@ -71,12 +77,16 @@ impl<R: Read> Reader<R> {
         Ok(&self.samples)
     }
 
-    /// Whether the file has ended sooner than its header promised.
+    /// Returns whether the file ended sooner than its header promised. The answer is `false` until
+    /// [`Reader::read`] has reached the end.
     pub fn was_cut_short(&self) -> bool {
         self.ended && self.length_known && self.input.limit() > 0
     }
 
-    /// A balanced microphone on a stereo input inverts one channel, and a plain sum would be silent.
+    /// Replaces each pair of stereo samples by their mean.
+    ///
+    /// A balanced microphone on a stereo input inverts one channel, so a plain mean would be
+    /// silent. The right channel is therefore negated while the channels are negatively correlated.
     fn mix_to_mono(&mut self) {
         let (pairs, _) = self.samples.as_chunks::<2>();
         let power: f32 = pairs
@@ -109,6 +119,7 @@ fn decode_sample(bytes: &[u8], encoding: Encoding) -> f32 {
     // An integer of any width is placed in the high bytes of an `i32`, so one scale fits all.
     let integer = |bytes| i32::from_le_bytes(bytes) as f32 / -(i32::MIN as f32);
     let value = match *bytes {
+        // Only 8-bit samples are unsigned. Flipping the top bit makes them signed.
         [a] => integer([0, 0, 0, a ^ 0x80]),
         [a, b] => integer([0, 0, a, b]),
         [a, b, c] => integer([0, a, b, c]),

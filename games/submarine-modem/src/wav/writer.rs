@@ -1,20 +1,21 @@
-//! Writing 16-bit mono.
+//! Writes samples to a 16-bit mono WAV file.
 
 use std::io::{self, Seek, Write};
 
 use super::Error;
 use crate::SampleRate;
 
-/// The most samples in a file, whose header has lengths of 32 bits.
+/// The largest number of samples that a [`Writer`] can put in one file. A WAV header stores the
+/// file's length in 32 bits, and each sample takes 2 bytes. The header is allowed 100 bytes.
 pub const MOST_SAMPLES: u64 = (u32::MAX as u64 - 100) / 2;
 
-/// Writes 16-bit mono WAV.
+/// Writes a 16-bit mono WAV file. Call [`Writer::finish`] after the last samples.
 pub struct Writer<W: Write + Seek> {
     output: hound::WavWriter<W>,
 }
 
 impl<W: Write + Seek> Writer<W> {
-    /// Writes the header.
+    /// Starts a file by writing its header to `output`.
     pub fn new(output: W, rate: SampleRate) -> Result<Self, Error> {
         let spec = hound::WavSpec {
             channels: 1,
@@ -27,7 +28,8 @@ impl<W: Write + Seek> Writer<W> {
         })
     }
 
-    /// Appends samples, clipping them at ±1.
+    /// Appends samples to the file, clipping them at ±1. If the file would exceed [`MOST_SAMPLES`],
+    /// writes nothing and returns [`Error::TooLong`].
     pub fn write(&mut self, samples: &[f32]) -> Result<(), Error> {
         if u64::from(self.output.len()) + samples.len() as u64 > MOST_SAMPLES {
             return Err(Error::TooLong);

@@ -1,3 +1,5 @@
+//! Tests of packing frames into dibits, and of the checksum.
+
 use isnork_submarine_modem::{Frame, FrameError};
 
 #[test]
@@ -40,6 +42,7 @@ fn every_frame_survives_its_dibits() {
 #[test]
 fn the_checksum_catches_all_single_and_489_of_495_double_errors() {
     let sent = Frame::new(1, 2, 0, 3, 63).unwrap().dibits();
+    // An error is the position of a dibit after the start dibit, and the bits to flip in it.
     let errors: Vec<(usize, u8)> = (1..12)
         .flat_map(|position| (1..4).map(move |flip| (position, flip)))
         .collect();

@@ -1,4 +1,5 @@
-//! A bad line with a sender of its own, which shares no code with the modulator.
+//! Simulates a noisy channel. The tones come from a generator that shares no code with the
+//! modulator, so that the demodulator is tested independently of it.
 
 use std::f64::consts::TAU;
 
@@ -11,7 +12,8 @@ pub fn random_frame(random: &mut ChaCha8Rng) -> Frame {
     Frame::new(below(4).into(), below(8), below(4), below(8), below(128)).unwrap()
 }
 
-/// The tones of `dibits` at half scale, without fades, from a clock that runs `clock` times too fast.
+/// Returns the tones of `dibits` at half scale and without fades, sampled at `hz`. `clock` is the
+/// speed of the sender's clock, where 1 is exact. `phase` is the starting phase in radians.
 pub fn tones(dibits: &[u8], hz: u32, clock: f64, phase: f64) -> Vec<f32> {
     let dibit_samples = f64::from(hz) / 10.0 / clock;
     let (mut sin, mut cos) = phase.sin_cos();
@@ -21,6 +23,7 @@ pub fn tones(dibits: &[u8], hz: u32, clock: f64, phase: f64) -> Vec<f32> {
         let (step_sin, step_cos) = (TAU * tone * clock / f64::from(hz)).sin_cos();
         while (samples.len() as f64) < (index + 1) as f64 * dibit_samples {
             samples.push(0.5 * sin as f32);
+            // Rotating by one sample's angle is much faster than calling `sin` each time.
             (sin, cos) = (
                 sin * step_cos + cos * step_sin,
                 cos * step_cos - sin * step_sin,
@@ -30,6 +33,7 @@ pub fn tones(dibits: &[u8], hz: u32, clock: f64, phase: f64) -> Vec<f32> {
     samples
 }
 
+/// Returns all the frames in a whole recording.
 pub fn decode(samples: &[f32], hz: u32) -> Vec<Heard> {
     let mut demodulator = Demodulator::new(SampleRate::new(hz).unwrap());
     let mut heard = demodulator.push(samples);
@@ -37,13 +41,17 @@ pub fn decode(samples: &[f32], hz: u32) -> Vec<Heard> {
     heard
 }
 
+/// The failures that [`trial`] counts.
 #[derive(Debug, Default)]
 pub struct Tally {
+    /// The number of frames that were sent, but not heard at the right time.
     pub lost: u32,
+    /// The number of frames that were heard, but had not been sent.
     pub wrong: u32,
 }
 
-/// Sends random frames, each at a random start, level and phase, and with a clock 0.5% off.
+/// Sends random frames through white noise, and counts the failures. Each frame has a random start,
+/// volume and phase, and a clock that is 0.5% fast or slow.
 pub fn trial(frames: u32, hz: u32, snr_db: f64, seed: u64) -> Tally {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     let mut noise = WhiteNoise::new(snr_db, !seed);

@@ -1,4 +1,4 @@
-//! The modem, as its users see it.
+//! Tests of the modem through its public interface.
 
 mod frames;
 mod line;

@@ -1,14 +1,18 @@
+//! Tests of the modulator, the demodulator and the noise.
+
 use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::line::{decode, random_frame, tones, trial};
 
+/// Returns `count` random frames, which are the same on every run.
 fn frames(count: usize) -> Vec<Frame> {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     (0..count).map(|_| random_frame(&mut random)).collect()
 }
 
+/// Returns the sound of the frames, with no extra silence between them.
 fn back_to_back(frames: &[Frame], hz: u32) -> Vec<f32> {
     let modulator = Modulator::new(SampleRate::new(hz).unwrap());
     frames
@@ -91,6 +95,8 @@ fn how_the_stream_is_cut_changes_nothing() {
 fn noise_of_any_colour_holds_no_frames() {
     let mut white = vec![0.0; 8_000 * 600];
     WhiteNoise::new(0.0, 3).add_to(&mut white);
+    // A one-pole filter makes the noise stronger at low frequencies, or at high ones if the pole is
+    // negative.
     let filtered = |pole: f32| -> Vec<f32> {
         let mut state = 0.0;
         let step = |sample: &f32| {
@@ -136,6 +142,7 @@ fn a_file_may_end_with_the_last_tone() {
 fn neighbours_may_differ_by_40_db() {
     let sent = frames(60);
     let mut sound = back_to_back(&sent, 8_000);
+    // A frame is 10,400 samples long, so this turns every other frame down by 40 dB.
     for faint in sound.chunks_mut(10_400).step_by(2) {
         for sample in faint {
             *sample *= 0.01;

@@ -1,3 +1,5 @@
+//! Tests of the WAV reader, on files that are built byte by byte.
+
 use isnork_submarine_modem::wav::{Error, Reader};
 
 // The format tags.
@@ -15,6 +17,7 @@ fn chunk(name: &[u8], body: &[u8]) -> Vec<u8> {
     chunk
 }
 
+/// Returns the body of a format chunk.
 fn format(tag: u16, channels: u16, hz: u32, bits: u16) -> Vec<u8> {
     let block = channels * bits / 8;
     let rates = [hz, hz * u32::from(block)].map(u32::to_le_bytes).concat();
@@ -28,6 +31,7 @@ fn format(tag: u16, channels: u16, hz: u32, bits: u16) -> Vec<u8> {
     .concat()
 }
 
+/// Returns a WAV file. It begins with a chunk of odd length, which the reader must skip.
 fn file(format: &[u8], data: &[u8]) -> Vec<u8> {
     let body = [
         b"WAVE".to_vec(),
@@ -38,6 +42,7 @@ fn file(format: &[u8], data: &[u8]) -> Vec<u8> {
     chunk(b"RIFF", &body.concat())
 }
 
+/// Reads a whole file. Returns its samples, and whether the reader found it cut short.
 fn samples(file: &[u8]) -> Result<(Vec<f32>, bool), Error> {
     let mut reader = Reader::new(file)?;
     let mut samples = Vec::new();

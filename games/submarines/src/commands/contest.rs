@@ -1,4 +1,5 @@
-//! The game's side of `tournament` and `tune`, and `crews`.
+//! Connects the game to the shared commands `tournament`, `tune` and `scan`, and implements
+//! `crews`.
 
 use anyhow::Context;
 use isnork_commands::terminal::{self, output};
@@ -20,7 +21,7 @@ const TUNE_EXAMPLES: &str = "isnork submarines tune --out tuned
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (every combination is played)", about = None, long_about = None)]
 pub struct Submarines {
-    /// The crew of all the other submarines
+    /// The crews to play against: hunter or random. An opponent operates all the other submarines
     #[arg(
         long,
         value_name = "A,B",
@@ -37,7 +38,7 @@ pub struct Submarines {
         default_value = "2"
     )]
     submarines: Vec<u8>,
-    /// The chance that a station misses a frame
+    /// The chance that a station misses a frame, from 0 to 1
     #[arg(long, value_name = "P,P", value_delimiter = ',', default_value = "0")]
     loss: Vec<f64>,
     #[command(flatten)]
@@ -88,6 +89,7 @@ impl Game for Submarines {
     }
 }
 
+/// Prints the built-in crews, and a table of the hunter's parameters.
 pub fn list_crews() -> anyhow::Result<()> {
     let mut rows = vec![
         ["parameter", "range", "default", "meaning"]

@@ -1,4 +1,4 @@
-//! `encode` and `decode`: frames to a WAV file, and back.
+//! The commands `encode`, which writes frames to a WAV file, and `decode`, which reads them back.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read};
@@ -19,37 +19,38 @@ use isnork_commands::terminal::output;
   isnork submarines encode 300120000012 311003133202 --out frames.wav
   isnork submarines encode 1,2,conn,3,63 --noise 0 --out noisy.wav")]
 pub struct EncodeArgs {
-    /// 12 base-4 digits, or TURN,SUBMARINE,STATION,ACTIVITY,DATA
+    /// The frames, each as 12 base-4 digits or as TURN,SUBMARINE,STATION,ACTIVITY,DATA
     #[arg(required = true, value_name = "FRAME", value_parser = parse_frame)]
     frames: Vec<Frame>,
     /// The file to write, as 16-bit mono
     #[arg(long, short, value_name = "F.wav", default_value = "frames.wav")]
     out: PathBuf,
-    /// From 8000 to 96000
+    /// The file's sample rate, from 8000 to 96000
     #[arg(long, value_name = "HZ", default_value = "48000", value_parser = parse_rate)]
     sample_rate: SampleRate,
     /// Time from one frame's start to the next
     #[arg(long, value_name = "SECONDS", default_value_t = 1.3)]
     slot: f64,
-    /// Add white noise, at this ratio of signal to noise
+    /// Add white noise at this signal-to-noise ratio; lower is noisier
     #[arg(long, value_name = "DB", allow_negative_numbers = true)]
     noise: Option<f64>,
-    /// Seed of the noise
+    /// The seed of the random noise
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
 }
 
-/// Print the frames in a WAV file: each one's time in seconds, its dibits and its meaning
+/// Print the frames in a WAV file: each one's start time in seconds, its digits and its meaning
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isnork submarines decode frames.wav
   arecord -f cd | isnork submarines decode -")]
 pub struct DecodeArgs {
-    /// 8 to 96 kHz, mono or stereo, integer or float; - is standard input
+    /// The WAV file, or - for standard input: 8 to 96 kHz, mono or stereo, integer or float
     #[arg(value_name = "F.wav")]
     file: PathBuf,
 }
 
+/// Parses a frame from either its 12 base-4 digits or its five fields with commas between them.
 fn parse_frame(text: &str) -> anyhow::Result<Frame> {
     let number = |field: &str| {
         field
@@ -64,6 +65,7 @@ fn parse_frame(text: &str) -> anyhow::Result<Frame> {
             let turn = turn
                 .parse()
                 .with_context(|| format!("{turn:?} is not a turn's number"))?;
+            // A station is given by its number or by its name.
             let station = station
                 .parse()
                 .or_else(|_| station.parse::<Role>().map(|role| role as u8))?;
@@ -79,12 +81,14 @@ fn parse_frame(text: &str) -> anyhow::Result<Frame> {
     }
 }
 
-/// The line that every command prints for a frame.
+/// Formats a frame for printing: its start time in seconds, its digits and its meaning.
 pub fn frame_line(seconds: f64, frame: Frame) -> String {
     format!("{seconds:8.2}  {frame}  {}", meaning(frame))
 }
 
+/// Runs `encode`.
 pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
+    // Only the slot's length matters here, so any number of submarines will do.
     let rules = Rules::new(2)?
         .with_slot_seconds(args.slot)
         .context("--slot")?;
@@ -108,11 +112,14 @@ pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// A function that appends samples to a WAV file.
 pub type WriteSound<'a> = &'a mut dyn FnMut(&[f32]) -> anyhow::Result<()>;
 
-/// Streams what `compose` writes to a file, which replaces any old one only once it is whole.
+/// Writes a WAV file from the sound that `compose` passes to its argument. An existing file is
+/// replaced only when the new file is complete.
 ///
-/// A match's length is not known in advance, so one that outgrows the file plays on without it.
+/// A match's length is not known in advance. If the sound outgrows the WAV format, this function
+/// prints a warning and discards the rest of the sound, so that the match can finish.
 pub fn write_wav(
     path: &Path,
     rate: SampleRate,
@@ -150,6 +157,7 @@ pub fn write_wav(
     file.commit().map_err(|error| cannot_write(error.into()))
 }
 
+/// Runs `decode`.
 pub fn decode(args: &DecodeArgs) -> anyhow::Result<()> {
     let name = args.file.display();
     let unreadable = || format!("cannot read {name}");

@@ -1,4 +1,4 @@
-//! `isnork submarines`: The Hunt for Red Mithuna.
+//! The subcommands of `isnork submarines`, which plays The Hunt for Red Mithuna.
 
 mod contest;
 mod files;
@@ -42,7 +42,7 @@ enum Command {
 }
 
 impl Args {
-    /// Runs the command.
+    /// Runs the subcommand that was chosen on the command line.
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
             Command::Play(args) => play::run(&args),

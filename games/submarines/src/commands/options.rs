@@ -8,22 +8,23 @@ use anyhow::{Context, bail};
 use isnork_parameters::Features;
 use serde::{Deserialize, Serialize};
 
-/// The rules that change how a match is played, whatever its size.
+/// The options for the rules that do not depend on the number of submarines.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(about = None, long_about = None)]
 pub struct Variations {
-    /// Run each phase this many times, 1 to 3, so that a lost frame has another chance
+    /// Send each frame this many times, 1 to 3, so that a lost frame has another chance
     #[arg(long, value_name = "C", default_value_t = 1)]
     copies: u8,
     /// Declare a draw after this many turns
     #[arg(long, value_name = "COUNT", default_value_t = 200)]
     turns: u32,
-    /// Let SONAR stay idle two turns running
+    /// Let SONAR stay idle in two consecutive turns
     #[arg(long)]
     sonar_may_rest: bool,
 }
 
 impl Variations {
+    /// Returns the rules for a match of this many submarines. An error names the option at fault.
     pub fn rules(&self, submarines: u8) -> anyhow::Result<Rules> {
         let rules = Rules::new(submarines).context("--submarines")?;
         let rules = rules.with_copies(self.copies).context("--copies")?;
@@ -32,17 +33,17 @@ impl Variations {
     }
 }
 
-/// What all the stations of one match must agree on.
+/// The options on which all the stations of one match must agree.
 #[derive(clap::Args)]
 #[command(next_help_heading = "The match", about = None, long_about = None)]
 pub struct MatchArgs {
     /// Number of submarines, 2 to 8
     #[arg(long, short = 'n', value_name = "N", default_value_t = 7)]
     submarines: u8,
-    /// Fixes the starting cells and the computer crews' choices
+    /// The seed that decides the starting cells and the computer crews' choices
     #[arg(long, value_name = "K", default_value_t = 1)]
     pub seed: u64,
-    /// Length of a slot; all beyond 1.3 is room for latency
+    /// Length of a time slot; a frame takes 1.3 s, and the rest allows for latency
     #[arg(long, value_name = "SECONDS", default_value_t = 2.0)]
     slot: f64,
     #[command(flatten)]
@@ -50,6 +51,7 @@ pub struct MatchArgs {
 }
 
 impl MatchArgs {
+    /// Returns the match's rules. An error names the option at fault.
     pub fn rules(&self) -> anyhow::Result<Rules> {
         self.variations
             .rules(self.submarines)?
@@ -58,6 +60,7 @@ impl MatchArgs {
     }
 }
 
+/// The options that set the hunter's parameters.
 #[derive(clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct ParameterArgs {
@@ -70,7 +73,8 @@ pub struct ParameterArgs {
 }
 
 impl ParameterArgs {
-    /// Gives the values to each of `crews` that has parameters.
+    /// Applies `--params` and `--set` to each of the `crews` that has parameters. `features` decide
+    /// which cases of a parameter file apply. Returns an error if the options affect no crew.
     pub fn apply(&self, crews: &mut [Crew], features: &Features) -> anyhow::Result<()> {
         let mut applied = false;
         for crew in crews {
@@ -91,6 +95,7 @@ impl ParameterArgs {
     }
 }
 
+/// Parses the value of `--sample-rate`.
 pub fn parse_rate(text: &str) -> anyhow::Result<SampleRate> {
     let hz = text
         .parse()

@@ -1,4 +1,4 @@
-//! A person at a station, in the terminal.
+//! Lets a person operate a station from the terminal.
 
 use std::cell::{Cell as Flag, RefCell};
 use std::io::{self, BufRead};
@@ -12,18 +12,25 @@ use anyhow::anyhow;
 use isnork_commands::failed;
 use isnork_commands::terminal::output;
 
-/// An operator that shows its view on the terminal and reads orders from it. Clones are one person.
+/// An operator that prints its station's display on the terminal, and reads orders from standard
+/// input.
+///
+/// Clones share their state. The match can therefore own one clone while the command uses another
+/// to poll the keyboard.
 #[derive(Clone)]
 pub struct Person {
     keyboard: Rc<Keyboard>,
     state: Rc<RefCell<StationState>>,
 }
 
+/// Standard input, which all the stations that a person operates share.
 struct Keyboard {
+    /// The lines that have been typed, trimmed and in lower case.
     lines: Receiver<String>,
     pace: Pace,
     /// Whether standard input has reached its end.
     ended: Flag<bool>,
+    /// Whether the person has asked to quit.
     quit: Flag<bool>,
 }
 
@@ -41,17 +48,19 @@ enum Pace {
 struct StationState {
     /// The last view that the person was shown.
     shown: Option<View>,
-    /// In a live match, the last order typed. It is read again when the phase begins.
+    /// In a live match, the last order that was typed. It is kept as text and parsed again when the
+    /// station's phase begins, because the pose may have changed by then.
     typed: Option<String>,
 }
 
-/// A terminal that has gone away must not stop the match.
+/// Prints a message. Errors are ignored, because a closed terminal must not stop the match.
 fn say(text: impl std::fmt::Display) {
     let _ = output::print(text);
 }
 
 impl Person {
-    /// People at several stations, whose orders the match waits for.
+    /// Creates operators for `count` stations, which all read from standard input. The match waits
+    /// for each of their orders.
     pub fn sharing_a_keyboard(count: usize) -> anyhow::Result<Vec<Self>> {
         // A match without people must leave standard input alone.
         if count == 0 {
@@ -65,7 +74,8 @@ impl Person {
         Ok((0..count).map(person).collect())
     }
 
-    /// A person who types orders ahead of time, while [`Person::read_keyboard`] is called often.
+    /// Creates an operator for a live match, in which orders are typed in advance. The caller must
+    /// call [`Person::read_keyboard`] often.
     pub fn live() -> anyhow::Result<Self> {
         Ok(Self {
             keyboard: Keyboard::open(Pace::Live)?,
@@ -77,6 +87,8 @@ impl Person {
         self.keyboard.quit.get()
     }
 
+    /// Handles the lines typed since the last call, without waiting. The last order among them is
+    /// kept for the station's next phase.
     pub fn read_keyboard(&self) {
         let state = &mut *self.state.borrow_mut();
         let Some(view) = &state.shown else { return };
@@ -94,6 +106,8 @@ impl Person {
         }
     }
 
+    /// Prints the board, and prompts until the person types a legal order. Returns `None` if the
+    /// person quits or the input ends.
     fn ask(&self, view: &View) -> Option<Order> {
         let keyboard = &self.keyboard;
         if keyboard.is_active() {
@@ -137,6 +151,7 @@ impl Operator for Person {
         }
     }
 
+    /// Prints what has changed since the last view that the person was shown.
     fn watch(&mut self, view: &View) {
         let mut state = self.state.borrow_mut();
         if state.shown.as_ref() == Some(view) || self.has_quit() {
@@ -239,6 +254,8 @@ fn help(view: &View) -> String {
     )
 }
 
+/// Parses a typed order, and checks that the station can take it. An empty line stands for the
+/// default order. The error is an explanation for the person.
 fn legal_order(line: &str, view: &View) -> Result<Order, String> {
     let words: Vec<&str> = line
         .split([' ', '\t', ',', '(', ')'])

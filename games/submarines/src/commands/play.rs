@@ -1,4 +1,4 @@
-//! `play`: a whole match on this machine.
+//! The command `play`, which simulates a whole match in one process.
 
 use std::path::PathBuf;
 
@@ -32,7 +32,7 @@ pub struct Args {
     /// Apply --params and --set to this submarine alone
     #[arg(long, value_name = "SUBMARINE")]
     set_for: Option<u8>,
-    /// Take a station in the terminal, such as 0:conn; repeat for its crewmates
+    /// Operate a station yourself, such as 0:conn; repeat for more stations of that submarine
     #[arg(long, value_name = "SUBMARINE:STATION", value_parser = parse_seat)]
     person: Vec<Seat>,
     #[command(flatten)]
@@ -45,7 +45,7 @@ pub struct Args {
         help_heading = "The channel"
     )]
     loss: f64,
-    /// Play through tones with white noise, at this ratio of signal to noise
+    /// Send the frames as tones, with white noise at this signal-to-noise ratio; lower is noisier
     #[arg(
         long,
         value_name = "DB",
@@ -63,7 +63,7 @@ pub struct Args {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output", about = None, long_about = None)]
 struct OutputArgs {
-    /// Play through tones, and write them; an hour at 48 kHz takes 346 MB
+    /// Send the frames as tones, and save the sound; an hour at 48 kHz takes 346 MB
     #[arg(long, value_name = "F.wav")]
     audio: Option<PathBuf>,
     /// Write a page that replays the match
@@ -85,14 +85,19 @@ struct Session<'a> {
     args: &'a Args,
     game: Match,
     crews: Vec<Crew>,
+    /// The audio channel, or `None` if frames pass directly between the stations.
     audio: Option<Audio>,
     replay: Option<Replay>,
     people: Vec<Person>,
+    /// The turn in which each submarine sank, if it has sunk.
     sunk_in: Vec<Option<u32>>,
+    /// The number of frames sent so far.
     frames: usize,
+    /// The number of frames that at least one station missed.
     frames_missed: usize,
 }
 
+/// Runs `play`.
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let OutputArgs {
         audio,
@@ -171,7 +176,7 @@ impl Args {
         Ok(crews)
     }
 
-    /// The line of sound, unless the fast path will do.
+    /// Returns the audio channel, or `None` if no option needs the frames to be sent as sound.
     fn audio(&self, rules: Rules) -> anyhow::Result<Option<Audio>> {
         if self.noise.is_none() && self.output.audio.is_none() {
             return Ok(None);
@@ -188,6 +193,7 @@ impl Args {
         Ok(Some(audio))
     }
 
+    /// Starts recording a replay, with the match's settings beside its heading.
     fn replay(&self, game: &Match, crews: &[Crew]) -> Replay {
         let labels = (0..)
             .zip(crews)
@@ -259,6 +265,7 @@ impl<'a> Session<'a> {
         })
     }
 
+    /// Plays until the match is over or the person quits. Passes each turn's sound to `write`.
     fn play(&mut self, write: WriteSound) -> anyhow::Result<()> {
         while self.game.outcome().is_none() && !self.people.iter().any(Person::has_quit) {
             let turn = self.game.turns_played();
@@ -275,6 +282,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Adds a turn to the replay and the statistics, and prints its frames if `--frames` was given.
     fn record(&mut self, turn: u32, sent: &[Transmission]) -> anyhow::Result<()> {
         if let Some(replay) = &mut self.replay {
             replay.record(&self.game, sent);
@@ -306,6 +314,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
+    /// Returns the result as text: a table of the submarines' fates, followed by the totals.
     fn summary(&self) -> String {
         let mut rows = vec![["submarine", "crew", "fate"].map(String::from).to_vec()];
         for ((submarine, crew), sunk_in) in (0..).zip(&self.crews).zip(&self.sunk_in) {
@@ -334,6 +343,7 @@ impl<'a> Session<'a> {
         )
     }
 
+    /// Returns the result as the object that `--json` prints.
     fn json(&self) -> serde_json::Value {
         let winner = if let Some(Outcome::Winner(winner)) = self.game.outcome() {
             Some(winner)

@@ -1,9 +1,11 @@
-//! A station's display as text. It is made from the station's view and nothing else.
+//! Draws a station's display as text. It uses only the station's [`View`], so it cannot reveal
+//! anything that the operator may not know.
 
 use std::collections::BTreeMap;
 
 use crate::{Cell, Event, Order, Pose, Report, Role, Torpedo, View};
 
+/// The symbol of the person's own submarine for each heading.
 const ARROWS: [&str; 6] = ["→", "↘", "↙", "←", "↖", "↗"];
 
 /// The explanation of the board's symbols.
@@ -101,7 +103,7 @@ fn symbol(view: &View, sightings: &Sightings, cell: Cell) -> String {
     }
 }
 
-/// The legal orders, in the words in which they are typed.
+/// Lists the station's legal orders, in the words in which they are typed.
 pub fn choices(view: &View) -> String {
     let (shots, plain): (Vec<Order>, Vec<Order>) = view
         .legal_orders()
@@ -116,6 +118,7 @@ pub fn choices(view: &View) -> String {
     words.join(", ")
 }
 
+/// Returns one line that explains a station's orders and its main rule.
 pub fn duties(role: Role) -> &'static str {
     match role {
         Role::Conn => {

@@ -1,4 +1,5 @@
-//! `station`: one party to a live match, through Mumble or the speaker and microphone.
+//! The command `station`, which joins a live match as one station or as the timekeeper. The sound
+//! travels through a Mumble server, or through the speaker and microphone.
 
 use crate::modem::{Frame, SampleRate};
 use crate::{Crew, Live, LiveEvent, Operator, meaning};
@@ -11,12 +12,14 @@ use super::person::Person;
 use isnork_commands::failed;
 use isnork_commands::terminal::output;
 
+/// The length of the sound that is exchanged at a time.
 const TICK_MILLISECONDS: u32 = 20;
 
 /// Join a live match as one station, or as its timekeeper
 ///
-/// Give every party the same options under "The match". Start the timekeeper last: its first SYNC
-/// begins the match. A server's password is read from the variable ISNORK_MUMBLE_PASSWORD.
+/// Give every station and the timekeeper the same options under "The match". Start the timekeeper
+/// last, because its first SYNC frame begins the match. A Mumble server's password is read from the
+/// environment variable ISNORK_MUMBLE_PASSWORD.
 #[derive(clap::Args)]
 #[command(group = ArgGroup::new("party").required(true), group = ArgGroup::new("line").required(true))]
 #[command(after_help = "Examples:
@@ -35,7 +38,7 @@ pub struct Args {
     crew: Option<Crew>,
     #[command(flatten)]
     parameters: ParameterArgs,
-    /// Print every frame sent and heard; not for a person's station
+    /// Print every frame sent and heard; allowed only with --crew or --timekeeper
     #[arg(long)]
     frames: bool,
     #[command(flatten)]
@@ -53,17 +56,18 @@ struct ConnectionArgs {
     /// Play through the default speaker and microphone (needs the cargo feature devices)
     #[arg(long, group = "line", conflicts_with_all = ["fingerprint", "name"])]
     speaker: bool,
-    /// Trust the server's certificate if it has this SHA-256, in place of asking an authority
+    /// Trust only the server certificate with this SHA-256 fingerprint, whoever signed it
     #[arg(long, value_name = "HEX")]
     fingerprint: Option<String>,
-    /// User name on the server [default: such as sub0-conn]
+    /// User name on the server [default: made from the seat, such as sub0-conn]
     #[arg(long)]
     name: Option<String>,
-    /// How long to retry a dropped connection
+    /// How long to keep trying to reconnect after the connection drops
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     retry_for: u64,
 }
 
+/// Runs `station`.
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let rules = args.game.rules()?;
     let seed = args.game.seed;
@@ -192,6 +196,8 @@ impl ConnectionArgs {
     }
 }
 
+/// Logs in to a Mumble server. If the login fails in a way that the user can fix, the error says
+/// how.
 #[cfg(feature = "mumble")]
 fn open_mumble(address: &str, name: &str, args: &ConnectionArgs) -> anyhow::Result<Box<dyn Link>> {
     use anyhow::Context;

@@ -1,4 +1,4 @@
-//! Who gives the orders.
+//! The [`Operator`] trait for anything that gives orders at a station, and the built-in crews.
 
 mod hunter;
 mod random;
@@ -9,14 +9,19 @@ use isnork_parameters::{Space, Values};
 
 use crate::{Error, Order, Role, View, seed::Stream};
 
-/// Whoever sits at one station. A closure from a view to an order is one.
+/// The person or program that gives the orders at one station.
+///
+/// Any closure of the type `FnMut(&View) -> Option<Order>` is an operator.
 pub trait Operator {
-    /// The order for this turn, asked for as the station's phase begins. A missing or illegal one
-    /// becomes [`View::default_order`]. Nobody is asked aboard a wreck, nor TORPEDO while its
-    /// torpedo runs.
+    /// Returns the station's order for this turn. It is called as the station's phase begins. A
+    /// missing or illegal order is replaced by [`View::default_order`].
+    ///
+    /// It is not called once the station knows that its submarine has sunk. At the TORPEDO station,
+    /// it is also not called while a torpedo is running.
     fn order(&mut self, view: &View) -> Option<Order>;
 
-    /// Called whenever the display may have changed.
+    /// Shows the operator the station's display whenever the display may have changed. The default
+    /// implementation does nothing.
     fn watch(&mut self, _view: &View) {}
 }
 
@@ -26,7 +31,10 @@ impl<F: FnMut(&View) -> Option<Order>> Operator for F {
     }
 }
 
-/// A built-in crew with its parameters. Its three operators share nothing.
+/// A built-in computer crew, with the values of its parameters.
+///
+/// A crew provides an [`Operator`] for each of a submarine's three stations. The operators share no
+/// state, so each knows only what its own station displays.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crew {
     kind: Kind,
@@ -40,7 +48,8 @@ enum Kind {
 }
 
 impl Crew {
-    /// The crew that tracks where enemies may be, leads its shots and dodges.
+    /// Returns the crew `hunter`, with its default parameters. It estimates where the enemies are,
+    /// aims at where they will be, and dodges their torpedoes.
     pub fn hunter() -> Self {
         Self {
             kind: Kind::Hunter,
@@ -48,7 +57,7 @@ impl Crew {
         }
     }
 
-    /// The crew that takes a random legal action every turn.
+    /// Returns the crew `random`, which takes a random legal action every turn.
     pub fn random() -> Self {
         Self {
             kind: Kind::Random,
@@ -56,7 +65,7 @@ impl Crew {
         }
     }
 
-    /// The name by which it is parsed.
+    /// Returns the crew's name, `hunter` or `random`. Parsing the name gives a crew of the same kind.
     pub fn name(&self) -> &'static str {
         match self.kind {
             Kind::Hunter => "hunter",
@@ -64,12 +73,13 @@ impl Crew {
         }
     }
 
-    /// Its parameters.
+    /// Returns the values of the crew's parameters. The random crew has no parameters.
     pub fn values(&self) -> &Values {
         &self.values
     }
 
-    /// Takes every value in `values`. Each must be for one of its parameters, and within bounds.
+    /// Sets the crew's parameters to `values`. Returns an error if a value is for a parameter that
+    /// the crew does not have, or is out of bounds.
     pub fn with_values(mut self, values: &Values) -> Result<Self, isnork_parameters::Error> {
         for (parameter, value) in values.iter() {
             self.values.set(&parameter.name, &value.to_string())?;
@@ -77,7 +87,8 @@ impl Crew {
         Ok(self)
     }
 
-    /// The operator of one station, in the match with this seed.
+    /// Creates the crew's operator for one station. Its random choices are determined by the
+    /// match's `seed`, the submarine and the role.
     pub fn operator(&self, seed: u64, submarine: u8, role: Role) -> Box<dyn Operator> {
         let mut random = Stream::Operator(submarine, role).of(seed);
         match self.kind {

@@ -1,10 +1,13 @@
-//! The random crew.
+//! The crew `random`, which gives random legal orders.
 
 use rand_chacha::ChaCha8Rng;
 
 use crate::{Order, View, seed::pick};
 
-/// Draws a legal action, then its side or target, so that each action is as likely as another.
+/// Returns a random legal order.
+///
+/// The action is drawn first, and then the side of a turn or the target of a shot. Firing is
+/// therefore no more likely than idling, however many targets there are.
 pub(super) fn order(view: &View, random: &mut ChaCha8Rng) -> Option<Order> {
     let orders = view.legal_orders();
     let same_action = |first: &Order, second: &Order| {

@@ -6,6 +6,8 @@ use crate::schedule::Phase;
 use crate::{Message, Order, Ping, Torpedo};
 
 impl Station {
+    /// Does the station's work for one of its own phases, which may include taking an order from
+    /// the operator. Returns the message to send in the phase, if there is one.
     pub(super) fn do_duty(&mut self, phase: Phase) -> Option<Message> {
         let (afloat, cell) = (self.view().afloat, self.view().pose.cell);
         let this_turn = &self.listener.this_turn;
@@ -21,6 +23,7 @@ impl Station {
         }
     }
 
+    /// Carries out CONN's order, and returns the new POSITION.
     fn steer(&mut self) -> Message {
         let order = self.take_order();
         let view = &mut self.listener.view;
@@ -29,6 +32,7 @@ impl Station {
         Message::Position(view.pose)
     }
 
+    /// Carries out SONAR's order, and returns the PING unless SONAR is idle.
     fn ping(&mut self) -> Option<Message> {
         let order = self.take_order();
         let view = &mut self.listener.view;
@@ -40,12 +44,15 @@ impl Station {
         }
     }
 
+    /// Detonates the running torpedo if it is due, even if the submarine has sunk since firing.
     fn detonate(&mut self) -> Option<Message> {
         let view = &mut self.listener.view;
         let torpedo = view.torpedo.take_if(|torpedo| torpedo.due <= view.turn)?;
         Some(Message::Detonation(torpedo.target))
     }
 
+    /// Carries out TORPEDO's order, and returns LAUNCHED if it fires. No order is taken after the
+    /// submarine has sunk, or while its torpedo is running.
     fn fire(&mut self) -> Option<Message> {
         if !self.view().afloat || self.view().torpedo.is_some() {
             return None;

@@ -1,10 +1,14 @@
-//! Everyone hears everything. This is the filter that decides what reaches the display.
+//! Applies the messages that a station hears to its state.
+//!
+//! Every station hears every frame, including the enemies' positions. This module decides which of
+//! that information reaches the station's display.
 
 use crate::outcome::FleetStatus;
 use crate::rules::MOST_SUBMARINES;
 use crate::schedule::{Phase, Slot};
 use crate::{Cell, Event, Message, Ping, Report, Role, View};
 
+/// A station's knowledge: its display, and the state that is hidden from its operator.
 pub(super) struct Listener {
     pub(super) view: View,
     pub(super) this_turn: ThisTurn,
@@ -13,10 +17,14 @@ pub(super) struct Listener {
     own_detonation: Option<Detonation>,
 }
 
+/// The state that a station keeps only until the end of the turn.
 #[derive(Default)]
 pub(super) struct ThisTurn {
+    /// Whether an enemy's ping has reached the submarine, so that SONAR must send ECHO.
     pub(super) owes_echo: bool,
+    /// Whether an enemy's ECHO or DETONATION has been heard, so that CONN must send ACK.
     pub(super) owes_ack: bool,
+    /// The ping that this submarine's SONAR has sent.
     own_ping: Option<Ping>,
     /// For each phase and each submarine, whether a copy of its message has been heard.
     heard: [[bool; MOST_SUBMARINES as usize]; Phase::ALL.len()],
@@ -38,6 +46,7 @@ impl Listener {
         }
     }
 
+    /// Sets the current turn. If the turn has changed, the previous turn's state is cleared.
     pub(super) fn enter_turn(&mut self, turn: u32) {
         if turn != self.view.turn {
             self.view.turn = turn;
@@ -45,6 +54,7 @@ impl Listener {
         }
     }
 
+    /// Applies a message, unless it is from another turn or a copy of it has been heard already.
     pub(super) fn hear(&mut self, slot: Slot, message: Message) {
         let heard = &mut self.this_turn.heard[slot.phase as usize][usize::from(slot.submarine)];
         if slot.turn != self.view.turn || *heard {

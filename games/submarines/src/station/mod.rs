@@ -1,4 +1,6 @@
-//! A station: a state machine whose only input is frames, and whose only output is frames.
+//! One station of a submarine: a state machine that communicates with the others only by frames.
+//!
+//! [`listener`] handles the messages that the station hears, and [`duties`] decides what it sends.
 
 mod duties;
 mod listener;
@@ -9,6 +11,7 @@ use crate::schedule::{Phase, Slot};
 use crate::{Message, Operator, Order, Pose, Role, Rules, View};
 use listener::Listener;
 
+/// A CONN, SONAR or TORPEDO station, together with its operator.
 pub(crate) struct Station {
     listener: Listener,
     operator: Box<dyn Operator>,
@@ -50,12 +53,16 @@ impl Station {
         &self.listener.view
     }
 
+    /// Replaces the station's operator.
     pub(crate) fn seat(&mut self, operator: Box<dyn Operator>) {
         self.operator = operator;
     }
 
-    /// Call at the start of every slot. Returns the frame to send in it, which the station has
-    /// applied to itself already: a line need not return a sender's own sound.
+    /// Tells the station that a slot begins, and returns the frame that the station sends in the
+    /// slot. It must be called for every slot.
+    ///
+    /// The station applies its own message to itself here, because a connection need not return a
+    /// sender's own sound.
     pub(crate) fn begin(&mut self, slot: Slot) -> Option<Frame> {
         self.listener.enter_turn(slot.turn);
         if slot.phase.speaker() != self.view().role {
@@ -76,16 +83,18 @@ impl Station {
         message.to_frame(slot.turn, slot.submarine).ok()
     }
 
-    /// Takes a message that [`Slot::accept`] has passed.
+    /// Applies a message that [`Slot::accept`] has accepted, and shows the display to the operator.
     pub(crate) fn hear(&mut self, slot: Slot, message: Message) {
         self.listener.hear(slot, message);
         self.show();
     }
 
+    /// Shows the current display to the operator.
     pub(crate) fn show(&mut self) {
         self.operator.watch(&self.listener.view);
     }
 
+    /// Asks the operator for an order. A missing or illegal order is replaced by the default order.
     fn take_order(&mut self) -> Order {
         let view = &self.listener.view;
         match self.operator.order(view) {

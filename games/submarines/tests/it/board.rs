@@ -1,3 +1,5 @@
+//! Tests of the board's geometry, the rules' settings and the encoding of messages.
+
 use isnork_submarines::modem::Frame;
 use isnork_submarines::{Cell, Heading, Message, Ping, Pose, Rules, meaning};
 
@@ -124,6 +126,7 @@ fn every_message_has_one_frame_and_no_other_frame_has_a_message() {
             messages += 1;
         }
     }
-    // CONN has 7 activities with a cell, SONAR 8 and TORPEDO 2. Then come ACK and SYNC.
+    // CONN has 7 activities that carry one of the 127 cells, SONAR has 8 and TORPEDO has 2. There
+    // is also one ACK, and a SYNC for each of 128 turns.
     assert_eq!(messages, 17 * 127 + 1 + 128);
 }

@@ -1,6 +1,9 @@
+//! Tests of the game as an objective for tournaments and the tuner.
+
 use isnork_submarines::{Contest, Crew, Rules};
 use isnork_tournament::{Candidate, Objective};
 
+/// Returns a contest of two-submarine matches against the random crew.
 fn duels() -> Contest {
     Contest::new()
         .against(Crew::random(), Rules::new(2).unwrap(), 0.0)

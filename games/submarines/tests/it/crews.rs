@@ -1,6 +1,9 @@
+//! Tests that the built-in crews play legally, and that the hunter plays well.
+
 use isnork_submarines::{Crew, Match, Order, Outcome, Role, Rules, View};
 
-/// How many of `duels` the crew wins and loses, from alternate seats.
+/// Plays `duels` two-submarine matches, and returns how many `crew` won and how many it lost. The
+/// crews swap submarines from one match to the next.
 fn record(crew: &Crew, opponent: &Crew, duels: u64) -> (u64, u64) {
     let (mut won, mut lost) = (0, 0);
     for seed in 0..duels {

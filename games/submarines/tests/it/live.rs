@@ -1,4 +1,4 @@
-//! Stations that share nothing but a delayed stream of sound.
+//! Tests of live matches, in which the stations share only a delayed stream of sound.
 
 use std::collections::VecDeque;
 
@@ -8,18 +8,22 @@ use isnork_submarines::{Crew, Direct, Live, LiveEvent, Match, Message, Outcome, 
 use crate::matches::transcript;
 
 const SEED: u64 = 3;
-/// 20 ms at 8 kHz.
+/// The number of samples that are exchanged at a time: 20 ms at 8 kHz.
 const TICK: usize = 160;
 const TICKS_A_SECOND: f64 = 50.0;
 
+/// What happened in a live match.
 #[derive(Default)]
 struct Session {
+    /// Every frame that was sent, with its turn.
     sent: Vec<(u32, Frame)>,
     missed_syncs: usize,
+    /// The result as the timekeeper and each station judged it.
     outcomes: Vec<Outcome>,
 }
 
-/// Plays a duel over a line with this delay, which is silent whenever `dead` says so of the time.
+/// Plays a live two-submarine match over a connection with the given delay. Everyone hears only
+/// silence at the times, in seconds, for which `is_cut_off` returns true.
 fn session(
     rules: Rules,
     crews: &[Crew; 2],
@@ -67,6 +71,7 @@ fn session(
     session
 }
 
+/// Plays the same match in memory. Returns every frame with its turn, and the result.
 fn in_memory(rules: Rules, crews: &[Crew]) -> (Vec<(u32, Frame)>, Outcome) {
     let mut game = Match::new(rules, SEED, crews);
     let mut frames = Vec::new();
@@ -84,7 +89,8 @@ fn live_stations_play_the_same_match_as_stations_in_memory() {
     assert!(matches!(outcome, Outcome::Winner(_)));
     for delay in [0.04, 0.6] {
         let session = session(rules, &crews, delay, |_| false);
-        // The timekeeper hears the last HIT twice delayed, and may have begun another SYNC.
+        // The last HIT reaches the timekeeper after twice the delay, once for the SYNC and once for
+        // the HIT. By then the timekeeper may have begun another SYNC.
         let (played, after) = session.sent.split_at(sent.len());
         assert_eq!(played, sent);
         assert!(after.len() <= 1, "{after:?}");

@@ -1,4 +1,4 @@
-//! The game, as its users see it.
+//! Tests of the game through its public interface.
 
 mod board;
 mod contest;

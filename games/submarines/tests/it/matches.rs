@@ -1,3 +1,5 @@
+//! Tests of whole matches in memory, over perfect, lossy and noisy channels.
+
 use isnork_submarines::modem::SampleRate;
 use isnork_submarines::{Audio, Channel, Crew, Direct, Match, Outcome, Role, Rules, Transmission};
 
@@ -5,6 +7,7 @@ fn crews() -> [Crew; 2] {
     [Crew::hunter(), Crew::random()]
 }
 
+/// Plays the match to its end, and returns the frames that were sent in each turn.
 pub fn transcript(game: &mut Match, channel: &mut dyn Channel) -> Vec<Vec<Transmission>> {
     let mut turns = Vec::new();
     while game.outcome().is_none() {
@@ -99,5 +102,6 @@ fn heavy_noise_loses_some_frames_and_the_match_goes_on() {
     let sent = turns.concat();
     let lost = sent.iter().filter(|sent| sent.missed_by > 0).count();
     assert!(0 < lost && lost < sent.len(), "{lost} of {}", sent.len());
+    // There are 30 turns of 11 slots, and a slot is 2 s at 8 kHz.
     assert_eq!(audio.take_sound().len(), 30 * 11 * 16_000);
 }

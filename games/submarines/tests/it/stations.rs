@@ -1,4 +1,4 @@
-//! Scripted matches, one for each rule.
+//! Tests each rule of the game with a short match whose orders are scripted.
 
 use isnork_submarines::Order::{Directed, Fire, Idle, Left, Move, Omni, Right};
 use isnork_submarines::Role::{Conn, Sonar, Torpedo};
@@ -7,7 +7,8 @@ use isnork_submarines::{
     Cell, Channel, Event, Match, Message, Order, Outcome, Ping, Pose, Role, Rules, View,
 };
 
-/// A match in which submarine 1 lies `range` cells ahead of submarine 0, and no orders are given.
+/// A match in which submarines 0 and 1 start facing each other. A station gives no orders until it
+/// is given a script.
 struct Scene {
     game: Match,
     starts: Vec<Pose>,
@@ -33,6 +34,7 @@ fn quiet_rules(submarines: u8) -> Rules {
 }
 
 impl Scene {
+    /// Searches for a seed with which submarines 0 and 1 face each other, `range` cells apart.
     fn new(rules: Rules, range: usize) -> Self {
         let fits = |starts: &[Pose]| {
             let facing = starts[1].ahead().any(|cell| cell == starts[0].cell);
@@ -49,13 +51,14 @@ impl Scene {
         }
     }
 
-    /// Gives a station one order for each turn from the first.
+    /// Scripts a station to give `orders[t]` in turn `t`, and no order once the list has run out.
     fn script(&mut self, submarine: u8, role: Role, orders: &[Order]) {
         let orders = orders.to_vec();
         let operator = move |view: &View| orders.get(view.turn() as usize).copied();
         self.game.seat(submarine, role, Box::new(operator)).unwrap();
     }
 
+    /// Makes the channel lose every frame for whose turn and message `lost` returns true.
     fn lose(&mut self, mut lost: impl FnMut(u32, Message) -> bool + 'static) {
         self.channel.fault = Box::new(move |turn, frame| {
             let message = Message::from_frame(frame).unwrap();
@@ -92,6 +95,7 @@ impl Scene {
         self.actions(Conn, turns);
     }
 
+    /// Returns the turn, submarine and cell of each report of this event on one station's display.
     fn shown(&self, submarine: u8, role: Role, event: Event) -> Vec<(u32, u8, Cell)> {
         let reports = self
             .game
@@ -104,10 +108,12 @@ impl Scene {
             .collect()
     }
 
+    /// Returns a submarine's starting cell.
     fn cell(&self, submarine: usize) -> Cell {
         self.starts[submarine].cell
     }
 
+    /// Returns the cell that lies this many cells ahead of submarine 0's start.
     fn ahead(&self, cells: usize) -> Cell {
         self.starts[0].ahead().nth(cells - 1).unwrap()
     }
@@ -334,7 +340,8 @@ fn a_hit_heard_a_turn_late_is_still_shown_once() {
 
 #[test]
 fn frames_that_do_not_belong_in_their_slot_are_discarded() {
-    // The turn, submarine, station, activity and data that replace submarine 0's first POSITION.
+    // Each case gives the fields of a frame that replaces submarine 0's first POSITION, and
+    // whether that submarine's SONAR should believe the frame.
     for (fields, believed) in [
         ((0, 0, 0, 2, 63), true),
         ((1, 0, 0, 2, 63), false),

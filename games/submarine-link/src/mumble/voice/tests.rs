@@ -1,9 +1,10 @@
-//! The modem's tones through real Opus.
+//! Tests that the modem's tones survive the real Opus codec and the mixer.
 
 use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
 
 use super::*;
 
+/// Returns `count` varied frames, whose fields come from a multiplicative hash of their index.
 fn frames(count: u32) -> Vec<Frame> {
     let frame = |bits: u32| {
         let field = |shift: u32, limit: u32| ((bits >> shift) % limit) as u8;
@@ -21,7 +22,8 @@ fn frames(count: u32) -> Vec<Frame> {
         .collect()
 }
 
-/// The frames at uneven starts and levels, from clocks that are 0.5% fast and slow in turn.
+/// Returns the sound of the frames, with uneven gaps and volumes. The sender's clock is
+/// alternately 0.5% fast and 0.5% slow.
 fn sound(frames: &[Frame], mut noise: Option<WhiteNoise>) -> Vec<f32> {
     let modulators = [47_760, 48_240].map(|hz| Modulator::new(SampleRate::new(hz).unwrap()));
     let mut sound = Vec::new();

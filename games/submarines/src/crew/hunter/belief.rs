@@ -1,30 +1,41 @@
-//! Where one enemy may be: a probability for each cell, heading and last action.
+//! A Bayesian estimate of where one enemy is: a probability for each combination of cell, heading
+//! and last action.
 
 use crate::{Cell, Heading, Ping, Pose, board::CELLS, rules::START_DISTANCE};
 
-/// The chance that an enemy within our ping gives no echo, since frames get lost.
+/// The assumed probability that no echo is heard from an enemy inside our ping, because a frame was
+/// lost.
 const UNHEARD: f32 = 0.05;
-/// A sighting is believed even where we thought the enemy could not be.
+/// A tiny probability that is added at a sighting, so that the sighting is believed even on a cell
+/// that the estimate had ruled out.
 const SURPRISE: f32 = 1e-6;
 
+// The indices of an enemy's possible last actions in a `CellBelief`.
 const IDLED: usize = 0;
 const MOVED: usize = 1;
 const TURNED: usize = 2;
 
-/// The odds of an enemy's actions against idling, where they are legal.
+/// The assumed behaviour of an enemy's CONN, which is modelled as choosing at random among its
+/// legal actions.
 #[derive(Clone, Copy)]
 pub(super) struct Habits {
+    /// How many times more likely the enemy is to move than to idle, when moving is legal.
     pub(super) move_odds: f32,
+    /// How many times more likely the enemy is to turn than to idle, when turning is legal.
     pub(super) turn_odds: f32,
 }
 
-/// By heading, then by last action, which decides what the enemy may do next.
+/// The probabilities for one cell, indexed by heading and then by last action. The last action
+/// matters because an enemy may not move twice or turn twice in a row.
 type CellBelief = [[f32; 3]; 6];
 
+/// The probability distribution of one enemy's state, indexed by cell.
 #[derive(Clone)]
 pub(super) struct Belief(Vec<CellBelief>);
 
 impl Belief {
+    /// Returns the belief at the start of a match. The enemy is equally likely to have any heading,
+    /// and to be on any cell that is far enough from `our_cell`.
     pub(super) fn at_start(our_cell: Cell) -> Self {
         let mut belief = Self(vec![CellBelief::default(); CELLS]);
         for cell in Cell::all().filter(|cell| cell.distance(our_cell) >= START_DISTANCE) {
@@ -36,15 +47,17 @@ impl Belief {
         belief
     }
 
+    /// Returns the probability that the enemy is on `cell`.
     pub(super) fn chance(&self, cell: Cell) -> f32 {
         self.0[cell.index()].as_flattened().iter().sum()
     }
 
+    /// Returns, for each heading, the probability that the enemy is on `cell` with that heading.
     pub(super) fn headings_at(&self, cell: Cell) -> [f32; 6] {
         self.0[cell.index()].map(|actions| actions.iter().sum())
     }
 
-    /// The belief once the enemy's CONN has acted again.
+    /// Returns the belief after the enemy's CONN has taken one more action.
     pub(super) fn a_turn_later(&self, habits: Habits) -> Self {
         let mut next = vec![CellBelief::default(); CELLS];
         for cell in Cell::all().filter(|&cell| self.chance(cell) > 0.0) {
@@ -55,6 +68,10 @@ impl Belief {
                 } else {
                     0.0
                 };
+
+                // Each state's probability is divided by the total odds of the actions that are
+                // legal in that state. The quotient is the probability of idling next, and
+                // multiplying it by an action's odds gives the probability of that action.
                 let now = self.0[cell.index()][heading.index()];
                 let after_idle = now[IDLED] / (1.0 + move_odds + habits.turn_odds);
                 let after_move = now[MOVED] / (1.0 + habits.turn_odds);
@@ -74,7 +91,8 @@ impl Belief {
         Self(next)
     }
 
-    /// What was believed of the heading on that cell is kept, so two sightings give a course.
+    /// Updates the belief with a sighting of the enemy on `cell`. The relative probabilities of the
+    /// headings on that cell are kept, so two sightings reveal the enemy's course.
     pub(super) fn seen_at(&mut self, cell: Cell) {
         let kept = self.0[cell.index()].map(|actions| actions.map(|chance| chance + SURPRISE));
         self.0.fill(CellBelief::default());
@@ -82,7 +100,11 @@ impl Belief {
         self.normalise();
     }
 
-    /// This changes nothing if the enemy was seen in the same turn.
+    /// Updates the belief with a ping that got no echo from the enemy, which makes the ping's area
+    /// less likely.
+    ///
+    /// If the enemy was seen in the same turn, all the probability is on one cell, and this update
+    /// changes nothing.
     pub(super) fn missed_by(&mut self, ping: Ping) {
         for cell in ping.area() {
             for chance in self.0[cell.index()].as_flattened_mut() {
@@ -92,6 +114,7 @@ impl Belief {
         self.normalise();
     }
 
+    /// Scales the probabilities so that their sum is 1.
     fn normalise(&mut self) {
         let scale = 1.0 / Cell::all().map(|cell| self.chance(cell)).sum::<f32>();
         for chance in self.0.as_flattened_mut().as_flattened_mut() {

@@ -1,5 +1,8 @@
-//! The hunter's CONN tries every legal course a few turns deep. It seeks a line of fire at its
-//! favourite range, and keeps off the cells where torpedoes may land.
+//! Chooses the orders of the hunter's CONN, by searching every legal course a few turns ahead.
+//!
+//! A course scores well if it points the submarine at likely enemy cells, keeps the preferred
+//! distance from the enemies, and avoids the cells where torpedoes may detonate. Scores are on a
+//! scale where a shot that is certain to hit is worth 1.
 
 use rand::Rng;
 use rand_chacha::ChaCha8Rng;
@@ -8,9 +11,12 @@ use super::tracker::{Density, Threat, Tracker};
 use super::{Settings, best};
 use crate::{Cell, Heading, Order, Pose, View, board::CELLS, rules::TORPEDO_TURNS};
 
+/// The depth of the search, in turns.
 const PLAN_TURNS: u32 = 4;
 const ORDERS: [Order; 4] = [Order::Idle, Order::Move, Order::Left, Order::Right];
 
+/// Returns the first order of the best course. A small random amount is added to each order's
+/// score, which makes the submarine harder to predict.
 pub(super) fn steer(
     view: &View,
     tracker: &Tracker,
@@ -31,10 +37,13 @@ pub(super) fn steer(
     }))
 }
 
+/// The inputs and the cache of one search.
 struct Planner<'a> {
     settings: &'a Settings,
+    /// Where the enemies are expected to be when a torpedo that is fired now detonates.
     enemies: Density,
     threats: &'a [Threat],
+    /// The current turn.
     now: u32,
     /// A cache of [`Planner::range_score`] for each cell.
     range_scores: [Option<f32>; CELLS],
@@ -93,7 +102,8 @@ impl Planner<'_> {
         })
     }
 
-    /// The chance that the torpedo lands on `cell`, whether it was aimed at us or fired blind.
+    /// Estimates the chance that an enemy's torpedo detonates on `cell`. The estimate is a weighted
+    /// mean of two cases: the torpedo was aimed at our submarine, or it was fired blind.
     fn danger(&self, threat: &Threat, cell: Cell) -> f32 {
         let line_of_fire = |heading| {
             let firer = Pose {

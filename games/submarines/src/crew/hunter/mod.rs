@@ -1,4 +1,6 @@
-//! The hunter. Each of its stations keeps its own beliefs, from its own display.
+//! The crew `hunter`, which estimates where the enemies are and acts on the estimate.
+//!
+//! Each of the three stations keeps its own estimate, which it builds from its own display.
 
 mod belief;
 mod helm;
@@ -13,8 +15,10 @@ use settings::Settings;
 pub(super) use settings::space;
 use tracker::Tracker;
 
+/// The hunter's operator at one station. The view tells it which station that is.
 pub(super) struct Hunter {
     settings: Settings,
+    /// The estimate of the enemies. It is created at the first order, because it needs a view.
     tracker: Option<Tracker>,
     random: ChaCha8Rng,
 }
@@ -64,7 +68,8 @@ fn choose_ping(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Or
 /// torpedo arrives. TORPEDO idles if no cell exceeds `fire_threshold`.
 fn choose_shot(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Order> {
     let enemies = tracker.forecast(TORPEDO_TURNS);
-    // CONN is not told the target, and could reach the nearest cell in time to be sunk there.
+    // The nearest cell is skipped. CONN is not told the target, and could move there in time to be
+    // sunk by our own torpedo.
     let shots = view
         .pose()
         .ahead()
@@ -73,6 +78,7 @@ fn choose_shot(view: &View, tracker: &Tracker, settings: &Settings) -> Option<Or
     best(shots.chain([(Order::Idle, settings.fire_threshold)]))
 }
 
+/// Returns the order with the highest score. Of equal scores, the last wins.
 fn best(choices: impl Iterator<Item = (Order, f32)>) -> Option<Order> {
     choices
         .max_by(|(_, left), (_, right)| left.total_cmp(right))

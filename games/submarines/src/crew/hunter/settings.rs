@@ -1,9 +1,13 @@
-//! The hunter's parameters.
+//! Declares the hunter's tunable parameters, and reads their values.
 
 use isnork_parameters::{Parameter, Space, Values};
 
 use super::belief::Habits;
 
+/// Returns the hunter's parameters, with their ranges and defaults.
+///
+/// Do not reword the meanings or units. A run against the hunter stores a digest of the hunter's
+/// parameter file, whose comments include them, and refuses to resume if the digest has changed.
 pub(in crate::crew) fn space() -> Space {
     Space::new([
         Parameter::log_real("enemy_move_odds", 0.1..=10.0, 1.0)
@@ -31,15 +35,28 @@ pub(in crate::crew) fn space() -> Space {
     .expect("the hunter's parameters are well formed")
 }
 
+/// The values of the hunter's parameters. CONN's weights are on a scale where a shot that is
+/// certain to hit is worth 1.
 pub(super) struct Settings {
+    /// How often enemies are assumed to move and to turn.
     pub(super) habits: Habits,
+    /// The least chance of finding an enemy for which SONAR pings when it could idle.
     pub(super) ping_threshold: f32,
+    /// The chance of a hit above which TORPEDO fires.
     pub(super) fire_threshold: f32,
+    /// The distance from the enemies that CONN prefers, in cells.
     pub(super) stalking_range: f32,
+    /// CONN's reward for being at the preferred distance.
     pub(super) stalking_weight: f32,
+    /// CONN's penalty for being on a cell where a torpedo is certain to detonate.
     pub(super) caution: f32,
+    /// The fraction of enemy torpedoes that are assumed to be aimed at our submarine. The rest are
+    /// assumed to be fired blind.
     pub(super) aimed_share: f32,
+    /// The discount factor by which CONN multiplies a score for each turn that it lies in the
+    /// future.
     pub(super) patience: f32,
+    /// The largest random amount that is added to the score of each of CONN's orders.
     pub(super) caprice: f32,
 }
 

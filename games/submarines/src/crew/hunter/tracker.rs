@@ -1,4 +1,5 @@
-//! Turns a station's reports into beliefs about every enemy, and about their torpedoes.
+//! Turns a station's reports into an estimate of every enemy's position, and a list of the enemy
+//! torpedoes that are running.
 
 use super::belief::{Belief, Habits};
 use crate::{Cell, Event, Ping, Report, View, board::CELLS, rules::TORPEDO_TURNS};
@@ -6,13 +7,15 @@ use crate::{Cell, Event, Ping, Report, View, board::CELLS, rules::TORPEDO_TURNS}
 /// The expected number of enemies on each cell.
 pub(super) type Density = [f32; CELLS];
 
-/// An enemy's torpedo, whose target we are not told.
+/// An enemy's running torpedo. Its launch is announced, but its target is not.
 pub(super) struct Threat {
+    /// The turn in which the torpedo detonates.
     pub(super) due: u32,
+    /// The cell from which the torpedo was fired.
     pub(super) origin: Cell,
-    /// The chance that the firer had each heading.
+    /// For each heading, the probability that the enemy had that heading when it fired.
     pub(super) headings: [f32; 6],
-    /// Where we were when it was fired.
+    /// The cell that our submarine was on when the torpedo was fired.
     pub(super) our_cell: Cell,
 }
 
@@ -28,8 +31,10 @@ pub(super) struct Tracker {
     enemies: Vec<Enemy>,
     /// The turn that the beliefs describe. They already include the enemies' moves in this turn.
     turn: u32,
+    /// The number of the view's reports that have been applied.
     reports_read: usize,
-    /// Our ping of this turn, whose echoes may be yet to come.
+    /// Our ping in this turn. It is applied when the turn is over, because its echoes may still be
+    /// on their way.
     ping: Option<Ping>,
     pub(super) threats: Vec<Threat>,
 }
@@ -54,6 +59,7 @@ impl Tracker {
         }
     }
 
+    /// Applies the view's new reports, and advances the beliefs to the view's turn.
     pub(super) fn catch_up(&mut self, view: &View) {
         for report in &view.reports()[self.reports_read..] {
             self.go_to_turn(report.turn);
@@ -64,7 +70,7 @@ impl Tracker {
         self.threats.retain(|threat| threat.due >= view.turn());
     }
 
-    /// Where the enemies will be so many turns from now.
+    /// Returns the expected number of enemies on each cell, `turns` turns from now.
     pub(super) fn forecast(&self, turns: u32) -> Density {
         let mut density = [0.0; CELLS];
         for enemy in &self.enemies {
@@ -79,6 +85,7 @@ impl Tracker {
         density
     }
 
+    /// Advances the beliefs to `turn`, after applying the ping of the turn that ends.
     fn go_to_turn(&mut self, turn: u32) {
         for _ in self.turn..turn {
             let ping = self.ping.take();
@@ -92,6 +99,7 @@ impl Tracker {
         self.turn = turn;
     }
 
+    /// Applies one report. `our_cell` is the cell that our submarine is on.
     fn read(&mut self, report: &Report, our_cell: Cell) {
         let is_reported = |enemy: &Enemy| enemy.submarine == report.submarine;
         match report.event {
