@@ -1,4 +1,7 @@
-//! The modem's memory and speed. An element is a second of sound, so elements a second are times real time.
+//! Measures the modem's speed and memory.
+//!
+//! Criterion counts one second of sound as one element, so its "elements a second" say how many
+//! times faster than real time the modem runs.
 #![allow(missing_docs)]
 
 use std::hint::black_box;
@@ -6,9 +9,10 @@ use std::hint::black_box;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use isnork_submarine_modem::{Demodulator, Frame, Modulator, SampleRate, WhiteNoise};
 
-fn modem(criterion: &mut Criterion) {
+/// Measures how fast ten frames, which last 13 s, are encoded and decoded.
+fn speed(criterion: &mut Criterion) {
     let frames: Vec<Frame> = (0..10)
-        .map(|i| Frame::new(i.into(), i % 8, 0, i % 6, 12 * i).unwrap())
+        .map(|index| Frame::new(index.into(), index % 8, 0, index % 6, 12 * index).unwrap())
         .collect();
     let mut group = criterion.benchmark_group("seconds of sound");
     group.throughput(Throughput::Elements(13));
@@ -33,7 +37,8 @@ fn modem(criterion: &mut Criterion) {
     group.finish();
 }
 
-/// Prints the process's peak memory as one stream grows. Only Linux tells it.
+/// Prints the process's peak memory after decoding more and more of one stream. The figure comes
+/// from `/proc`, so it is known only on Linux.
 fn memory(_: &mut Criterion) {
     let frame = Frame::new(1, 2, 0, 3, 63).unwrap();
     let mut sound: Vec<f32> = Modulator::new(SampleRate::STANDARD).sound(frame).collect();
@@ -41,7 +46,9 @@ fn memory(_: &mut Criterion) {
     let mut demodulator = Demodulator::new(SampleRate::STANDARD);
     let mut decoded = 0;
     for frames in [30, 300, 3_000] {
-        (decoded..frames).for_each(|_| assert_eq!(demodulator.push(&sound).len(), 1));
+        for _ in decoded..frames {
+            assert_eq!(demodulator.push(&sound).len(), 1);
+        }
         decoded = frames;
         let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
         let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:"));
@@ -53,5 +60,5 @@ fn memory(_: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, memory, modem);
+criterion_group!(benches, memory, speed);
 criterion_main!(benches);

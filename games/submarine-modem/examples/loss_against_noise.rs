@@ -1,4 +1,5 @@
-//! Prints frame loss against white noise, and counts the frames found in ten hours of noise alone.
+//! Prints a table of the frames lost at each level of white noise. Then counts the false frames
+//! that the demodulator finds in ten hours of noise alone.
 
 use isnork_submarine_modem::{Demodulator, SampleRate, WhiteNoise};
 
@@ -26,11 +27,11 @@ fn main() {
 
     let mut demodulator = Demodulator::new(SampleRate::new(8_000).expect("8 kHz is in range"));
     let mut noise = WhiteNoise::new(0.0, 2024);
-    let second = |_| {
+    let mut found = 0;
+    for _second in 0..NOISE_HOURS * 3600 {
         let mut samples = [0.0; 8_000];
         noise.add_to(&mut samples);
-        demodulator.push(&samples).len()
-    };
-    let found: usize = (0..NOISE_HOURS * 3600).map(second).sum();
+        found += demodulator.push(&samples).len();
+    }
     println!("\n{found} frames in {NOISE_HOURS} hours of noise alone");
 }

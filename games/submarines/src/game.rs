@@ -1,4 +1,4 @@
-//! A whole match in memory.
+//! Plays a whole match in memory.
 
 use isnork_submarine_modem::Frame;
 use rand::Rng;
@@ -8,41 +8,48 @@ use crate::schedule::Slot;
 use crate::{Channel, Crew, Direct, Error, Message, Operator, Outcome, Role, Rules, View};
 use crate::{error::within, seed::Stream, station::Station};
 
-/// All the stations of a match, on one perfect clock. It passes frames between them and judges
-/// the end, but holds no position of its own.
+/// A simulated match, which runs all the stations of all the submarines on one shared clock.
+///
+/// The match passes frames between the stations, and decides when the game is over. It stores no
+/// positions, because each submarine's CONN station holds the true position.
 pub struct Match {
     rules: Rules,
+    /// All the stations, ordered by submarine and then by role.
     stations: Vec<Station>,
     turns_played: u32,
+    /// The probability that a station misses a frame.
     loss: f64,
     loss_random: ChaCha8Rng,
 }
 
-/// A frame that was sent, and its fate.
+/// A frame that was sent during a [`Match`], with its time and the number of stations that missed
+/// it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Transmission {
-    /// Its slot in the turn, from 0.
+    /// The number of the time slot within the turn. Slot 0 belongs to the timekeeper's SYNC.
     pub slot: u32,
-    /// The frame.
+    /// The frame as it was sent.
     pub frame: Frame,
-    /// How many stations did not hear it.
+    /// The number of stations that did not hear the frame.
     pub missed_by: u8,
 }
 
 impl Match {
-    /// Puts the submarines on their starting cells. Submarine `i` is manned by `crews[i]`, and
-    /// the list is repeated if it is short. With no crews, every order is missing.
+    /// Creates a match with the submarines on the starting cells that `seed` gives them.
+    ///
+    /// `crews[i]` operates submarine `i`, and the list repeats if it is too short. If the list is
+    /// empty, nobody gives orders, so every station takes its [`View::default_order`].
     pub fn new(rules: Rules, seed: u64, crews: &[Crew]) -> Self {
         let mut crews = crews.iter().cycle();
         let mut stations = Vec::new();
         for (submarine, start) in (0..).zip(rules.starts(seed)) {
             let crew = crews.next();
             for role in Role::ALL {
-                let operator = crew.map_or_else(
-                    || Box::new(|_: &View| None) as _,
-                    |crew| crew.operator(seed, submarine, role),
-                );
+                let operator: Box<dyn Operator> = match crew {
+                    Some(crew) => crew.operator(seed, submarine, role),
+                    None => Box::new(|_: &View| None),
+                };
                 stations.push(Station::new(rules, submarine, role, start, operator));
             }
         }
@@ -55,7 +62,8 @@ impl Match {
         }
     }
 
-    /// Makes each station miss each frame of the others with this probability, on its own.
+    /// Makes each station miss each frame from another station with the probability `loss`,
+    /// independently of the other listeners. Returns an error unless `loss` is from 0 to 1.
     pub fn with_loss(self, loss: f64) -> Result<Self, Error> {
         Ok(Self {
             loss: check_loss(loss)?,
@@ -63,39 +71,41 @@ impl Match {
         })
     }
 
-    /// Gives one station to another operator.
+    /// Replaces the operator of one station. Returns an error if the match has no such submarine.
     pub fn seat(
         &mut self,
         submarine: u8,
         role: Role,
         operator: Box<dyn Operator>,
     ) -> Result<(), Error> {
-        self.stations[place(self.rules.check_submarine(submarine)?, role)].seat(operator);
+        self.rules.check_submarine(submarine)?;
+        self.stations[station_index(submarine, role)].seat(operator);
         Ok(())
     }
 
-    /// The match's settings.
+    /// Returns the match's settings.
     pub fn rules(&self) -> Rules {
         self.rules
     }
 
-    /// The number of whole turns so far.
+    /// Returns the number of turns that have been completed.
     pub fn turns_played(&self) -> u32 {
         self.turns_played
     }
 
-    /// What a station shows. CONN's pose and TORPEDO's torpedo are the true ones.
+    /// Returns what one station displays. The pose in CONN's view is the submarine's true pose,
+    /// and the torpedo in TORPEDO's view is the true torpedo.
     ///
     /// # Panics
     ///
-    /// If the match has no such submarine.
+    /// Panics if the match has no such submarine.
     pub fn view(&self, submarine: u8, role: Role) -> &View {
-        self.stations[place(submarine, role)].view()
+        self.stations[station_index(submarine, role)].view()
     }
 
-    /// The result, once there is one.
+    /// Returns the match's result, or `None` if the match is not over.
     pub fn outcome(&self) -> Option<Outcome> {
-        let running = self
+        let torpedo_running = self
             .stations
             .iter()
             .any(|station| station.view().torpedo.is_some());
@@ -103,23 +113,23 @@ impl Match {
             self.rules,
             self.turns_played,
             |submarine| self.view(submarine, Role::Conn).afloat,
-            running,
+            torpedo_running,
         )
     }
 
-    /// Plays to the end on the fast path.
+    /// Plays the rest of the match over the [`Direct`] channel, and returns the result.
     pub fn play(&mut self) -> Outcome {
         loop {
-            match self.outcome() {
-                Some(outcome) => return outcome,
-                None => self.play_turn(&mut Direct),
-            };
+            if let Some(outcome) = self.outcome() {
+                return outcome;
+            }
+            self.play_turn(&mut Direct);
         }
     }
 
     /// Plays one turn over `channel`, and returns the frames sent in it.
     pub fn play_turn(&mut self, channel: &mut dyn Channel) -> Vec<Transmission> {
-        // The stations share a clock here, so a missed SYNC costs them nothing.
+        // The stations share one clock here, so a missed SYNC is counted but has no effect.
         let sync = Message::sync_frame(self.turns_played);
         let missed_by = if channel.carry(Some(sync)) == Some(sync) {
             0
@@ -132,33 +142,48 @@ impl Match {
             missed_by,
         }];
 
-        let (rules, turn) = (self.rules, self.turns_played);
-        for (index, slot) in (1..).map_while(|index| Some((index, rules.slot(turn, index)?))) {
-            let frame = self
-                .stations
-                .iter_mut()
-                .fold(None, |frame, station| station.begin(slot).or(frame));
-            let arrived = channel.carry(frame);
-            let listeners = arrived.map_or(0, |arrived| self.deliver(slot, arrived));
-            if let Some(frame) = frame {
-                let heard_by = if arrived == Some(frame) { listeners } else { 0 };
-                sent.push(Transmission {
-                    slot: index,
-                    frame,
-                    missed_by: self.stations.len() as u8 - 1 - heard_by,
-                });
-            }
+        for index in 1..self.rules.slots() {
+            sent.extend(self.play_slot(index, channel));
         }
         self.turns_played += 1;
         sent
     }
 
-    /// Returns how many stations heard the frame, apart from its sender.
+    /// Plays the slot at `index` in the current turn, and returns the frame sent in it, if any.
+    fn play_slot(&mut self, index: u32, channel: &mut dyn Channel) -> Option<Transmission> {
+        let slot = self.rules.slot(self.turns_played, index)?;
+
+        // Every station must be told that the slot begins, though only its owner may send.
+        let mut sent = None;
+        for station in &mut self.stations {
+            if let Some(frame) = station.begin(slot) {
+                sent = Some(frame);
+            }
+        }
+
+        let arrived = channel.carry(sent);
+        let listeners = match arrived {
+            Some(frame) => self.deliver(slot, frame),
+            None => 0,
+        };
+
+        let frame = sent?;
+        // A frame that the channel has changed counts as missed by everyone.
+        let heard_by = if arrived == sent { listeners } else { 0 };
+        Some(Transmission {
+            slot: index,
+            frame,
+            missed_by: self.stations.len() as u8 - 1 - heard_by,
+        })
+    }
+
+    /// Passes a frame to every station but its sender, subject to random loss. Returns the number
+    /// of stations that heard the frame.
     fn deliver(&mut self, slot: Slot, frame: Frame) -> u8 {
         let Some(message) = slot.accept(frame) else {
             return 0;
         };
-        let sender = place(slot.submarine, slot.phase.speaker());
+        let sender = station_index(slot.submarine, slot.phase.speaker());
         let mut listeners = 0;
         for (index, station) in self.stations.iter_mut().enumerate() {
             if index != sender && !self.loss_random.random_bool(self.loss) {
@@ -170,10 +195,12 @@ impl Match {
     }
 }
 
+/// Returns `loss` if it is a probability, and otherwise an error.
 pub(crate) fn check_loss(loss: f64) -> Result<f64, Error> {
     within("the share of frames lost", loss, 0.0, 1.0)
 }
 
-fn place(submarine: u8, role: Role) -> usize {
+/// Returns a station's index in the match's list of stations.
+fn station_index(submarine: u8, role: Role) -> usize {
     usize::from(submarine) * Role::ALL.len() + role as usize
 }

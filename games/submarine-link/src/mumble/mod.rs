@@ -1,5 +1,7 @@
-//! A small Mumble client. It stays in the channel that the server gives it, and tunnels Opus
-//! through the TLS connection in the voice format of Mumble 1.3.
+//! A small client for Mumble, the voice chat program.
+//!
+//! The client stays in the channel that the server assigns to it. It sends Opus audio through the
+//! TLS connection, in the voice packet format of Mumble 1.3.
 //!
 //! ```no_run
 //! use isnork_submarine_link::mumble::{Login, Mumble};
@@ -27,29 +29,38 @@ use crate::{Error, Link, Notice};
 use session::Session;
 use voice::SAMPLE_RATE;
 
-/// A server's default is to ban an address after 10 connections in 120 s.
+/// The pause before the first attempt to reconnect. It doubles after each failure.
+const FIRST_PAUSE: Duration = Duration::from_secs(1);
+/// The longest pause between attempts to reconnect. The pauses must grow this long because, by
+/// default, a server bans an address after 10 connections in 120 s.
 const LONGEST_PAUSE: Duration = Duration::from_secs(20);
 
-/// A connection to a Mumble server, which is retried when it drops.
+/// A [`Link`] through a Mumble server. It reconnects by itself when the connection drops.
 pub struct Mumble {
     login: Login,
     state: State,
+    /// The time at which the link was opened.
     began: Instant,
+    /// The number of samples exchanged since `began`, by which the link keeps to real time.
     samples: u64,
 }
 
 enum State {
     Online(Box<Session>),
-    /// Tries run on a thread of their own, so that the caller's clock does not stop.
+    /// The connection has dropped. Each attempt to reconnect runs on its own thread, so that the
+    /// caller can go on exchanging sound in real time.
     Retrying {
+        /// The time at which the connection dropped.
         dropped: Instant,
+        /// How long the current attempt waits before it connects.
         pause: Duration,
+        /// The thread of the current attempt. It is taken when it has finished.
         attempt: Option<JoinHandle<Result<Session, Error>>>,
     },
 }
 
 impl Mumble {
-    /// Connects and logs in. A failure here is not retried.
+    /// Connects to the server and logs in. If this first connection fails, it is not retried.
     pub fn connect(login: Login) -> Result<Self, Error> {
         let state = State::Online(Box::new(Session::open(&login)?));
         Ok(Self {
@@ -60,19 +71,25 @@ impl Mumble {
         })
     }
 
-    fn retry(&mut self, dropped: Instant, pause: Duration) {
+    /// Starts a thread that waits for `pause` and then tries to log in again.
+    fn retry(&mut self, dropped: Instant, pause: Duration) -> Result<(), Error> {
         let login = self.login.clone();
-        let attempt = thread::spawn(move || {
-            thread::sleep(pause);
-            Session::open(&login)
-        });
+        let attempt = thread::Builder::new()
+            .spawn(move || {
+                thread::sleep(pause);
+                Session::open(&login)
+            })
+            .map_err(Error::Thread)?;
         self.state = State::Retrying {
             dropped,
             pause,
             attempt: Some(attempt),
         };
+        Ok(())
     }
 
+    /// Exchanges sound if the link is online, or else checks on the attempt to reconnect. `due` is
+    /// the time by which this exchange should end.
     fn step(
         &mut self,
         sound: &[f32],
@@ -82,7 +99,7 @@ impl Mumble {
         match &mut self.state {
             State::Online(session) => match session.exchange(sound, heard, due) {
                 Err(cause @ Error::Connection(_)) => {
-                    self.retry(Instant::now(), Duration::from_secs(1));
+                    self.retry(Instant::now(), FIRST_PAUSE)?;
                     Ok(Some(Notice::Dropped(cause)))
                 }
                 other => other,
@@ -96,40 +113,52 @@ impl Mumble {
                 let Some(finished) = attempt.take_if(|attempt| attempt.is_finished()) else {
                     return Ok(None);
                 };
-                match finished
+                let result = finished
                     .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                {
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+                match result {
                     Ok(session) => {
                         self.state = State::Online(Box::new(session));
                         Ok(Some(Notice::Restored))
                     }
-                    // A full server, or one that still counts us as present, may yet let us in.
-                    Err(
-                        last @ (Error::Connection(_)
-                        | Error::Refused {
-                            password: false, ..
-                        }),
-                    ) => {
-                        let patience = self.login.retry_for;
-                        if dropped.elapsed() >= patience {
-                            return Err(Error::GaveUp {
-                                seconds: patience.as_secs(),
-                                last: Box::new(last),
-                            });
-                        }
-                        self.retry(
-                            dropped,
-                            (2 * pause)
-                                .min(LONGEST_PAUSE)
-                                .min(patience.saturating_sub(dropped.elapsed())),
-                        );
-                        Ok(Some(Notice::RetryFailed(last)))
-                    }
-                    Err(fatal) => Err(fatal),
+                    Err(error) => self.retry_or_give_up(error, dropped, pause).map(Some),
                 }
             }
         }
+    }
+
+    /// Handles a failed attempt to reconnect. Starts another attempt after a longer pause, unless
+    /// the error is permanent or the time for retries has run out.
+    fn retry_or_give_up(
+        &mut self,
+        error: Error,
+        dropped: Instant,
+        pause: Duration,
+    ) -> Result<Notice, Error> {
+        // A server that is full, or that still counts this client as present, may accept it later.
+        let is_temporary = matches!(
+            error,
+            Error::Connection(_)
+                | Error::Refused {
+                    password: false,
+                    ..
+                }
+        );
+        if !is_temporary {
+            return Err(error);
+        }
+
+        let time_left = self.login.retry_for.saturating_sub(dropped.elapsed());
+        if time_left.is_zero() {
+            return Err(Error::GaveUp {
+                seconds: self.login.retry_for.as_secs(),
+                last: Box::new(error),
+            });
+        }
+
+        let next_pause = (2 * pause).min(LONGEST_PAUSE).min(time_left);
+        self.retry(dropped, next_pause)?;
+        Ok(Notice::RetryFailed(error))
     }
 }
 
@@ -139,13 +168,13 @@ impl Link for Mumble {
     }
 
     fn exchange(&mut self, sound: &[f32], heard: &mut [f32]) -> Result<Vec<Notice>, Error> {
+        // No device sets the pace here, so the link sleeps until the sound would have ended.
         self.samples += heard.len() as u64;
         let due = Duration::from_secs_f64(self.samples as f64 / f64::from(SAMPLE_RATE));
         thread::sleep(due.saturating_sub(self.began.elapsed()));
+
         heard.fill(0.0);
-        Ok(self
-            .step(sound, heard, self.began + due)?
-            .into_iter()
-            .collect())
+        let notice = self.step(sound, heard, self.began + due)?;
+        Ok(notice.into_iter().collect())
     }
 }

@@ -1,4 +1,4 @@
-//! One login, from the handshake until the connection ends.
+//! One session with a Mumble server, from the login until the connection ends.
 
 use std::time::{Duration, Instant};
 
@@ -12,24 +12,34 @@ use super::{Login, packet::Packet, wire::Wire};
 use crate::{Error, Notice};
 
 const LOGIN_TIMEOUT: Duration = Duration::from_secs(15);
-/// The server drops a client after 30 s without a ping.
+/// How often the client pings. The server drops a client after 30 s without a ping.
 const PING_INTERVAL: Duration = Duration::from_secs(10);
-/// The server answers every ping, so this much silence means a dead line.
+/// How long the server may send nothing before the connection counts as dead. The server answers
+/// every ping, so a working connection is never silent for this long.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
-/// A gap ruins a frame and a delay does not, so we fall this far behind to wait for late packets.
+/// How far the client may fall behind real time while it waits for late packets. Waiting pays
+/// because a gap in the sound ruins a frame, whereas a delay does not.
 const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
+/// The most characters of a server's explanation that are shown to the user.
+const LONGEST_REASON: usize = 200;
+
+/// A logged-in connection, with the encoder and the mixer of its sound.
 pub(super) struct Session {
     wire: Wire,
+    /// The number by which the server identifies this client.
     id: u32,
     voice: Voice,
     mixer: Mixer,
     last_ping: Instant,
     last_message: Instant,
+    /// Whether the server has muted this client, and the caller has not been told yet.
     newly_muted: bool,
 }
 
 impl Session {
+    /// Connects and logs in. Blocks until the server accepts or refuses the login, or the wait
+    /// times out.
     pub(super) fn open(login: &Login) -> Result<Self, Error> {
         let mut wire = Wire::open(login)?;
         let release = concat!("isnork ", env!("CARGO_PKG_VERSION"));
@@ -46,7 +56,8 @@ impl Session {
         wire.send(control::AUTHENTICATE, &user.encode_to_vec())?;
 
         let began = Instant::now();
-        // Our own state comes before we are told which session is ours.
+        // The server sends every user's state before it says which user we are, so all the muted
+        // users are remembered until then.
         let mut muted = Vec::new();
         while began.elapsed() < LOGIN_TIMEOUT {
             match wire.receive()? {
@@ -71,7 +82,11 @@ impl Session {
                 }
                 Some((control::USER_STATE, payload)) => {
                     let state: UserState = decode(&payload)?;
-                    muted.extend(state.session.filter(|_| state.is_silenced()));
+                    if let Some(session) = state.session
+                        && state.is_silenced()
+                    {
+                        muted.push(session);
+                    }
                 }
                 Some(_) => {}
                 None => std::thread::sleep(Duration::from_millis(10)),
@@ -83,6 +98,8 @@ impl Session {
         )))
     }
 
+    /// Sends `sound`, and fills `heard` with the other speakers' sound. `due` is the time by which
+    /// the exchange should end. It ends up to [`LONGEST_HOLD`] later if packets are late.
     pub(super) fn exchange(
         &mut self,
         sound: &[f32],
@@ -96,6 +113,7 @@ impl Session {
                 SILENCE_TIMEOUT.as_secs()
             )));
         }
+
         if self.last_ping.elapsed() >= PING_INTERVAL {
             self.last_ping = Instant::now();
             self.wire.send(control::PING, &[])?;
@@ -103,14 +121,21 @@ impl Session {
         for packet in self.voice.encode(sound)? {
             self.wire.send(control::TUNNEL, &packet.to_outgoing())?;
         }
+
         while self.mixer.is_starved(heard.len()) && due.elapsed() < LONGEST_HOLD {
             std::thread::sleep(Duration::from_millis(5));
             self.read_messages()?;
         }
         self.mixer.play(heard);
-        Ok(std::mem::take(&mut self.newly_muted).then_some(Notice::Muted))
+
+        if self.newly_muted {
+            self.newly_muted = false;
+            return Ok(Some(Notice::Muted));
+        }
+        Ok(None)
     }
 
+    /// Handles every message that has arrived, without waiting for more.
     fn read_messages(&mut self) -> Result<(), Error> {
         while let Some((kind, payload)) = self.wire.receive()? {
             self.last_message = Instant::now();
@@ -135,11 +160,13 @@ impl Session {
             }
             control::USER_STATE => {
                 let state: UserState = decode(payload)?;
-                self.newly_muted |= state.session() == self.id && state.is_silenced();
+                if state.session() == self.id && state.is_silenced() {
+                    self.newly_muted = true;
+                }
             }
             control::SERVER_CONFIG => {
-                if let Some(most) = decode::<ServerConfig>(payload)?.max_bandwidth {
-                    self.voice.fit(most)?;
+                if let Some(limit) = decode::<ServerConfig>(payload)?.max_bandwidth {
+                    self.voice.limit_bandwidth(limit)?;
                 }
             }
             _ => {}
@@ -153,14 +180,15 @@ fn decode<M: Message + Default>(payload: &[u8]) -> Result<M, Error> {
         .map_err(|error| Error::Connection(format!("the server sent a malformed message: {error}")))
 }
 
-/// The server's words end up on a terminal.
+/// Makes a server's explanation safe to print on a terminal, by removing control characters and
+/// limiting its length.
 fn printable(reason: &str) -> String {
     match reason.trim() {
         "" => "no reason given".into(),
         reason => reason
             .chars()
             .filter(|letter| !letter.is_control())
-            .take(200)
+            .take(LONGEST_REASON)
             .collect(),
     }
 }

@@ -1,4 +1,5 @@
-//! The game's side of `tournament` and `tune`, and `crews`.
+//! Connects the game to the shared commands `tournament`, `tune` and `scan`, and implements
+//! `crews`.
 
 use anyhow::Context;
 use isnork_commands::terminal::{self, output};
@@ -10,11 +11,17 @@ use serde::{Deserialize, Serialize};
 use super::options::Variations;
 use crate::{Contest, Crew};
 
-/// The game, with the scenarios that its commands play.
+const TOURNAMENT_EXAMPLES: &str = "isnork submarines tournament --opponent random --seeds 2000
+    isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1";
+const TUNE_EXAMPLES: &str = "isnork submarines tune --out tuned
+    isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000";
+
+/// The game's options for `tournament`, `tune` and `scan`. Every combination of an opponent, a
+/// number of submarines and a loss rate is one scenario.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (every combination is played)", about = None, long_about = None)]
 pub struct Submarines {
-    /// The crew of all the other submarines
+    /// The crews to play against: hunter or random. An opponent operates all the other submarines
     #[arg(
         long,
         value_name = "A,B",
@@ -31,7 +38,7 @@ pub struct Submarines {
         default_value = "2"
     )]
     submarines: Vec<u8>,
-    /// The chance that a station misses a frame
+    /// The chance that a station misses a frame, from 0 to 1
     #[arg(long, value_name = "P,P", value_delimiter = ',', default_value = "0")]
     loss: Vec<f64>,
     #[command(flatten)]
@@ -49,9 +56,7 @@ impl terminal::Scenarios for Submarines {
         takes_parameter_files: true,
     };
 
-    const EXAMPLES: [&str; 2] = ["isnork submarines tournament --opponent random --seeds 2000
-            isnork submarines tournament --entry plain=hunter --entry tuned=hunter@best.toml --loss 0,0.1", "isnork submarines tune --out tuned
-            isnork submarines tune --opponent hunter --submarines 3 --loss 0.1 --budget 20000"];
+    const EXAMPLES: [&str; 2] = [TOURNAMENT_EXAMPLES, TUNE_EXAMPLES];
 }
 
 impl Game for Submarines {
@@ -84,6 +89,7 @@ impl Game for Submarines {
     }
 }
 
+/// Prints the built-in crews, and a table of the hunter's parameters.
 pub fn list_crews() -> anyhow::Result<()> {
     let mut rows = vec![
         ["parameter", "range", "default", "meaning"]
@@ -100,7 +106,7 @@ pub fn list_crews() -> anyhow::Result<()> {
     }
     output::print(format_args!(
         "random: takes a random legal action every turn, and has no parameters\n\
-         hunter: tracks where enemies may be, leads its shots and dodges\n\n{}",
+         hunter: estimates where the enemies are, aims at where they will be, and dodges torpedoes\n\n{}",
         isnork_commands::table("<", &rows)
     ))
 }

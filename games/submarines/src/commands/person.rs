@@ -1,97 +1,126 @@
-//! A person at a station, in the terminal.
+//! Lets a person operate a station from the terminal.
 
 use std::cell::{Cell as Flag, RefCell};
 use std::io::{self, BufRead};
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 
 use crate::{Cell, Operator, Order, View};
 
 use super::screen;
+use anyhow::anyhow;
+use isnork_commands::failed;
 use isnork_commands::terminal::output;
 
-/// An operator that shows its view on the terminal and reads orders from it. Clones are one person.
+/// An operator that prints its station's display on the terminal, and reads orders from standard
+/// input.
+///
+/// Clones share their state. The match can therefore own one clone while the command uses another
+/// to poll the keyboard.
 #[derive(Clone)]
 pub struct Person {
     keyboard: Rc<Keyboard>,
-    desk: Rc<RefCell<Desk>>,
+    state: Rc<RefCell<StationState>>,
 }
 
+/// Standard input, which all the stations that a person operates share.
 struct Keyboard {
+    /// The lines that have been typed, trimmed and in lower case.
     lines: Receiver<String>,
-    /// Whether the match waits for each order. A live match cannot.
-    patient: bool,
+    pace: Pace,
+    /// Whether standard input has reached its end.
     ended: Flag<bool>,
+    /// Whether the person has asked to quit.
     quit: Flag<bool>,
 }
 
+/// Whether the match waits for the person.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Pace {
+    /// The match stops until each order has been typed.
+    Waiting,
+    /// The match runs in real time, so orders are typed in advance.
+    Live,
+}
+
+/// What has been printed and typed at one station.
 #[derive(Default)]
-struct Desk {
+struct StationState {
+    /// The last view that the person was shown.
     shown: Option<View>,
-    /// In a live match, the last order typed. It is read again when the phase begins.
+    /// In a live match, the last order that was typed. It is kept as text and parsed again when the
+    /// station's phase begins, because the pose may have changed by then.
     typed: Option<String>,
 }
 
-/// A terminal that has gone away must not stop the match.
+/// Prints a message. Errors are ignored, because a closed terminal must not stop the match.
 fn say(text: impl std::fmt::Display) {
     let _ = output::print(text);
 }
 
 impl Person {
-    /// People at several stations, whose orders the match waits for.
-    pub fn sharing_a_keyboard(count: usize) -> Vec<Self> {
-        let mut keyboard = None;
+    /// Creates operators for `count` stations, which all read from standard input. The match waits
+    /// for each of their orders.
+    pub fn sharing_a_keyboard(count: usize) -> anyhow::Result<Vec<Self>> {
+        // A match without people must leave standard input alone.
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let keyboard = Keyboard::open(Pace::Waiting)?;
         let person = |_| Self {
-            keyboard: keyboard.get_or_insert_with(|| Keyboard::open(true)).clone(),
-            desk: Rc::default(),
+            keyboard: keyboard.clone(),
+            state: Rc::default(),
         };
-        (0..count).map(person).collect()
+        Ok((0..count).map(person).collect())
     }
 
-    /// A person who types orders ahead of time, while [`Person::read_keyboard`] is called often.
-    pub fn live() -> Self {
-        Self {
-            keyboard: Keyboard::open(false),
-            desk: Rc::default(),
-        }
+    /// Creates an operator for a live match, in which orders are typed in advance. The caller must
+    /// call [`Person::read_keyboard`] often.
+    pub fn live() -> anyhow::Result<Self> {
+        Ok(Self {
+            keyboard: Keyboard::open(Pace::Live)?,
+            state: Rc::default(),
+        })
     }
 
     pub fn has_quit(&self) -> bool {
         self.keyboard.quit.get()
     }
 
+    /// Handles the lines typed since the last call, without waiting. The last order among them is
+    /// kept for the station's next phase.
     pub fn read_keyboard(&self) {
-        let desk = &mut *self.desk.borrow_mut();
-        let Some(view) = &desk.shown else { return };
-        for line in self
-            .keyboard
-            .lines
-            .try_iter()
-            .filter(|line| !self.keyboard.obey(line, view))
-        {
+        let state = &mut *self.state.borrow_mut();
+        let Some(view) = &state.shown else { return };
+        for line in self.keyboard.lines.try_iter() {
+            if self.keyboard.run_command(&line, view) {
+                continue;
+            }
             match legal_order(&line, view) {
                 Ok(order) => say(format_args!("Next order: {order}.")),
                 Err(fault) => say(format_args!(
                     "Next order: {line:?}, but as things stand {fault}."
                 )),
             }
-            desk.typed = Some(line);
+            state.typed = Some(line);
         }
     }
 
+    /// Prints the board, and prompts until the person types a legal order. Returns `None` if the
+    /// person quits or the input ends.
     fn ask(&self, view: &View) -> Option<Order> {
         let keyboard = &self.keyboard;
-        if !keyboard.ended.get() && !keyboard.quit.get() {
+        if keyboard.is_active() {
             say(screen::draw(view));
         }
-        while !keyboard.ended.get() && !keyboard.quit.get() {
+        while keyboard.is_active() {
             say(format_args!(
                 "Your order? {} (Enter: {})",
                 screen::choices(view),
                 view.default_order()
             ));
             match keyboard.lines.recv() {
-                Ok(line) if keyboard.obey(&line, view) => {}
+                Ok(line) if keyboard.run_command(&line, view) => {}
                 Ok(line) => match legal_order(&line, view) {
                     Ok(order) => return Some(order),
                     Err(fault) => say(format_args!("No: {fault}.")),
@@ -109,43 +138,50 @@ impl Person {
 impl Operator for Person {
     fn order(&mut self, view: &View) -> Option<Order> {
         self.watch(view);
-        if self.keyboard.patient {
+        if self.keyboard.pace == Pace::Waiting {
             return self.ask(view);
         }
-        let typed = self.desk.borrow_mut().typed.take()?;
-        legal_order(&typed, view)
-            .inspect_err(|fault| say(format_args!("Order {typed:?} not taken: {fault}.")))
-            .ok()
+        let typed = self.state.borrow_mut().typed.take()?;
+        match legal_order(&typed, view) {
+            Ok(order) => Some(order),
+            Err(fault) => {
+                say(format_args!("Order {typed:?} not taken: {fault}."));
+                None
+            }
+        }
     }
 
+    /// Prints what has changed since the last view that the person was shown.
     fn watch(&mut self, view: &View) {
-        let mut desk = self.desk.borrow_mut();
-        if desk.shown.as_ref() == Some(view) || self.has_quit() {
+        let mut state = self.state.borrow_mut();
+        if state.shown.as_ref() == Some(view) || self.has_quit() {
             return;
         }
-        let before = desk.shown.replace(view.clone());
+        let before = state.shown.replace(view.clone());
+        let before = before.as_ref();
         if before.is_none() {
             say(help(view));
         }
-        for report in &view.reports()[before.as_ref().map_or(0, |before| before.reports().len())..]
-        {
-            say(format_args!(
-                "Turn {}, {}: {report}.",
-                report.turn,
-                view.role()
-            ));
+
+        let role = view.role();
+        let reports_shown = before.map_or(0, |before| before.reports().len());
+        for report in &view.reports()[reports_shown..] {
+            say(format_args!("Turn {}, {role}: {report}.", report.turn));
         }
-        let state = |view: &View| (view.turn(), view.pose(), view.last_order(), view.torpedo());
-        if !view.afloat() && before.as_ref().is_none_or(View::afloat) {
-            say(format_args!(
-                "Turn {}, {}: we have been sunk.",
-                view.turn(),
-                view.role()
-            ));
-        } else if view.afloat()
-            && !self.keyboard.patient
-            && before.as_ref().map(state) != Some(state(view))
-        {
+
+        if !view.afloat() {
+            if before.is_none_or(View::afloat) {
+                say(format_args!(
+                    "Turn {}, {role}: we have been sunk.",
+                    view.turn()
+                ));
+            }
+            return;
+        }
+
+        // A live match never stops to prompt, so the board is printed whenever it changes.
+        let is_live = self.keyboard.pace == Pace::Live;
+        if is_live && before.is_none_or(|before| needs_redrawing(before, view)) {
             say(format_args!(
                 "{}\nType your next order: {}",
                 screen::draw(view),
@@ -156,28 +192,30 @@ impl Operator for Person {
 }
 
 impl Keyboard {
-    fn open(patient: bool) -> Rc<Self> {
-        let (typed, lines) = mpsc::sync_channel(1);
-        std::thread::spawn(move || {
-            let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
-            let tidy = |line: &[u8]| {
-                String::from_utf8_lossy(line)
-                    .trim_start_matches('\u{feff}')
-                    .trim()
-                    .to_lowercase()
-            };
-            lines.try_for_each(|line| typed.send(tidy(&line)))
-        });
-        Rc::new(Self {
+    /// Starts a thread that reads standard input, so that a live match can poll for lines.
+    fn open(pace: Pace) -> anyhow::Result<Rc<Self>> {
+        let (sender, lines) = mpsc::sync_channel(1);
+        let reader = std::thread::Builder::new().spawn(move || forward_lines(&sender));
+        if let Err(error) = reader {
+            return Err(failed(anyhow!(
+                "cannot start a thread to read the keyboard: {error}"
+            )));
+        }
+        Ok(Rc::new(Self {
             lines,
-            patient,
+            pace,
             ended: false.into(),
             quit: false.into(),
-        })
+        }))
     }
 
-    /// Carries out a line that is no order, and says whether it was one.
-    fn obey(&self, line: &str, view: &View) -> bool {
+    /// Returns whether more orders can come, which they cannot after `quit` or the end of input.
+    fn is_active(&self) -> bool {
+        !self.ended.get() && !self.quit.get()
+    }
+
+    /// Carries out `line` if it is the command `help` or `quit`. Returns whether it was a command.
+    fn run_command(&self, line: &str, view: &View) -> bool {
         match line {
             "q" | "quit" | "exit" => self.quit.set(true),
             "?" | "h" | "help" => say(help(view)),
@@ -187,14 +225,37 @@ impl Keyboard {
     }
 }
 
+/// Sends each line of standard input, trimmed and in lower case, until either side closes.
+fn forward_lines(sender: &SyncSender<String>) {
+    for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
+        let line = String::from_utf8_lossy(&bytes);
+        // Input that comes from a file may begin with a byte order mark.
+        let line = line.trim_start_matches('\u{feff}').trim().to_lowercase();
+        if sender.send(line).is_err() {
+            return;
+        }
+    }
+}
+
+/// Returns whether a view has changed in a way that affects the choice of the next order.
+fn needs_redrawing(before: &View, after: &View) -> bool {
+    before.turn() != after.turn()
+        || before.pose() != after.pose()
+        || before.last_order() != after.last_order()
+        || before.torpedo() != after.torpedo()
+}
+
+/// Returns the instructions for the view's station.
 fn help(view: &View) -> String {
     format!(
-        "{}\n{}\nA first letter will do. Type help for this text, or quit.",
+        "{}\n{}\nYou can shorten an order to its first letter. Type help for this text, or quit.",
         screen::duties(view.role()),
         screen::LEGEND
     )
 }
 
+/// Parses a typed order, and checks that the station can take it. An empty line stands for the
+/// default order. The error is an explanation for the person.
 fn legal_order(line: &str, view: &View) -> Result<Order, String> {
     let words: Vec<&str> = line
         .split([' ', '\t', ',', '(', ')'])
@@ -217,15 +278,12 @@ fn legal_order(line: &str, view: &View) -> Result<Order, String> {
             Ok(cells @ 1..) => fire_at(view.pose().ahead().nth(cells - 1))?,
             _ => return Err("fire takes a number of cells, from 1".into()),
         },
-        ["f" | "fire", q, r] => fire_at(
-            q.parse()
-                .ok()
-                .zip(r.parse().ok())
-                .and_then(|(q, r)| Cell::at(q, r)),
-        )?,
+        ["f" | "fire", q, r] => match (q.parse(), r.parse()) {
+            (Ok(q), Ok(r)) => fire_at(Cell::at(q, r))?,
+            _ => fire_at(None)?,
+        },
         _ => return Err("that is not an order".into()),
     };
-    view.check(order)
-        .map(|()| order)
-        .map_err(|illegal| illegal.to_string())
+    view.check(order).map_err(|illegal| illegal.to_string())?;
+    Ok(order)
 }

@@ -6,6 +6,8 @@ use crate::schedule::Phase;
 use crate::{Message, Order, Ping, Torpedo};
 
 impl Station {
+    /// Does the station's work for one of its own phases, which may include taking an order from
+    /// the operator. Returns the message to send in the phase, if there is one.
     pub(super) fn do_duty(&mut self, phase: Phase) -> Option<Message> {
         let (afloat, cell) = (self.view().afloat, self.view().pose.cell);
         let this_turn = &self.listener.this_turn;
@@ -15,11 +17,13 @@ impl Station {
             Phase::Steer => Some(self.steer()),
             Phase::Ping => self.ping(),
             Phase::Fire => self.detonate().or_else(|| self.fire()),
-            Phase::Echo => this_turn.owes_echo.then_some(Message::Echo(cell)),
-            Phase::Confirm => this_turn.owes_ack.then_some(Message::Ack),
+            Phase::Echo if this_turn.owes_echo => Some(Message::Echo(cell)),
+            Phase::Confirm if this_turn.owes_ack => Some(Message::Ack),
+            Phase::Echo | Phase::Confirm => None,
         }
     }
 
+    /// Carries out CONN's order, and returns the new POSITION.
     fn steer(&mut self) -> Message {
         let order = self.take_order();
         let view = &mut self.listener.view;
@@ -28,6 +32,7 @@ impl Station {
         Message::Position(view.pose)
     }
 
+    /// Carries out SONAR's order, and returns the PING unless SONAR is idle.
     fn ping(&mut self) -> Option<Message> {
         let order = self.take_order();
         let view = &mut self.listener.view;
@@ -39,12 +44,15 @@ impl Station {
         }
     }
 
+    /// Detonates the running torpedo if it is due, even if the submarine has sunk since firing.
     fn detonate(&mut self) -> Option<Message> {
         let view = &mut self.listener.view;
         let torpedo = view.torpedo.take_if(|torpedo| torpedo.due <= view.turn)?;
         Some(Message::Detonation(torpedo.target))
     }
 
+    /// Carries out TORPEDO's order, and returns LAUNCHED if it fires. No order is taken after the
+    /// submarine has sunk, or while its torpedo is running.
     fn fire(&mut self) -> Option<Message> {
         if !self.view().afloat || self.view().torpedo.is_some() {
             return None;

@@ -1,4 +1,6 @@
-//! A station: a state machine whose only input is frames, and whose only output is frames.
+//! One station of a submarine: a state machine that communicates with the others only by frames.
+//!
+//! [`listener`] handles the messages that the station hears, and [`duties`] decides what it sends.
 
 mod duties;
 mod listener;
@@ -9,11 +11,13 @@ use crate::schedule::{Phase, Slot};
 use crate::{Message, Operator, Order, Pose, Role, Rules, View};
 use listener::Listener;
 
+/// A CONN, SONAR or TORPEDO station, together with its operator.
 pub(crate) struct Station {
     listener: Listener,
     operator: Box<dyn Operator>,
-    /// The turn and phase that `message` was settled for. Every copy of a phase repeats it.
-    settled: Option<(u32, Phase)>,
+    /// The turn and phase for which `message` was decided. The station acts once in a phase, and
+    /// repeats the same message in every copy of the phase.
+    decided_for: Option<(u32, Phase)>,
     message: Option<Message>,
 }
 
@@ -40,7 +44,7 @@ impl Station {
         Self {
             listener: Listener::new(view),
             operator,
-            settled: None,
+            decided_for: None,
             message: None,
         }
     }
@@ -49,43 +53,53 @@ impl Station {
         &self.listener.view
     }
 
+    /// Replaces the station's operator.
     pub(crate) fn seat(&mut self, operator: Box<dyn Operator>) {
         self.operator = operator;
     }
 
-    /// Call at the start of every slot. Returns the frame to send in it, which the station has
-    /// applied to itself already: a line need not return a sender's own sound.
+    /// Tells the station that a slot begins, and returns the frame that the station sends in the
+    /// slot. It must be called for every slot.
+    ///
+    /// The station applies its own message to itself here, because a connection need not return a
+    /// sender's own sound.
     pub(crate) fn begin(&mut self, slot: Slot) -> Option<Frame> {
         self.listener.enter_turn(slot.turn);
         if slot.phase.speaker() != self.view().role {
             return None;
         }
-        if self.settled.replace((slot.turn, slot.phase)) != Some((slot.turn, slot.phase)) {
+
+        let this_phase = Some((slot.turn, slot.phase));
+        if self.decided_for != this_phase {
+            self.decided_for = this_phase;
             self.message = self.do_duty(slot.phase);
         }
-        let message = self
-            .message
-            .filter(|_| slot.submarine == self.view().submarine)?;
+        if slot.submarine != self.view().submarine {
+            return None;
+        }
+
+        let message = self.message?;
         self.hear(slot, message);
         message.to_frame(slot.turn, slot.submarine).ok()
     }
 
-    /// Takes a message that [`Slot::accept`] has passed.
+    /// Applies a message that [`Slot::accept`] has accepted, and shows the display to the operator.
     pub(crate) fn hear(&mut self, slot: Slot, message: Message) {
         self.listener.hear(slot, message);
         self.show();
     }
 
+    /// Shows the current display to the operator.
     pub(crate) fn show(&mut self) {
         self.operator.watch(&self.listener.view);
     }
 
+    /// Asks the operator for an order. A missing or illegal order is replaced by the default order.
     fn take_order(&mut self) -> Order {
         let view = &self.listener.view;
-        let given = self
-            .operator
-            .order(view)
-            .filter(|&order| view.check(order).is_ok());
-        given.unwrap_or_else(|| view.default_order())
+        match self.operator.order(view) {
+            Some(order) if view.check(order).is_ok() => order,
+            _ => view.default_order(),
+        }
     }
 }

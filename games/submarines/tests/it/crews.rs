@@ -1,6 +1,9 @@
+//! Tests that the built-in crews play legally, and that the hunter plays well.
+
 use isnork_submarines::{Crew, Match, Order, Outcome, Role, Rules, View};
 
-/// How many of `duels` the crew wins and loses, from alternate seats.
+/// Plays `duels` two-submarine matches, and returns how many `crew` won and how many it lost. The
+/// crews swap submarines from one match to the next.
 fn record(crew: &Crew, opponent: &Crew, duels: u64) -> (u64, u64) {
     let (mut won, mut lost) = (0, 0);
     for seed in 0..duels {
@@ -35,22 +38,21 @@ fn dodging_pays_against_another_hunter() {
 
 #[test]
 fn crews_give_only_legal_orders() {
-    for (crew, seed) in [Crew::hunter(), Crew::random()]
-        .iter()
-        .flat_map(|crew| (0..4).map(move |seed| (crew, seed)))
-    {
-        let mut game = Match::new(Rules::new(3).unwrap(), seed, &[Crew::random()])
-            .with_loss(0.1)
-            .unwrap();
-        for role in Role::ALL {
-            let mut operator = crew.operator(seed, 0, role);
-            let checked = move |view: &View| -> Option<Order> {
-                let order = operator.order(view).unwrap();
-                assert_eq!(view.check(order), Ok(()));
-                Some(order)
-            };
-            game.seat(0, role, Box::new(checked)).unwrap();
+    for crew in [Crew::hunter(), Crew::random()] {
+        for seed in 0..4 {
+            let mut game = Match::new(Rules::new(3).unwrap(), seed, &[Crew::random()])
+                .with_loss(0.1)
+                .unwrap();
+            for role in Role::ALL {
+                let mut operator = crew.operator(seed, 0, role);
+                let checked = move |view: &View| -> Option<Order> {
+                    let order = operator.order(view).unwrap();
+                    assert_eq!(view.check(order), Ok(()));
+                    Some(order)
+                };
+                game.seat(0, role, Box::new(checked)).unwrap();
+            }
+            game.play();
         }
-        game.play();
     }
 }

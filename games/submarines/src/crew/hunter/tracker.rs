@@ -1,4 +1,5 @@
-//! Turns a station's reports into beliefs about every enemy, and about their torpedoes.
+//! Turns a station's reports into an estimate of every enemy's position, and a list of the enemy
+//! torpedoes that are running.
 
 use super::belief::{Belief, Habits};
 use crate::{Cell, Event, Ping, Report, View, board::CELLS, rules::TORPEDO_TURNS};
@@ -6,23 +7,34 @@ use crate::{Cell, Event, Ping, Report, View, board::CELLS, rules::TORPEDO_TURNS}
 /// The expected number of enemies on each cell.
 pub(super) type Density = [f32; CELLS];
 
-/// An enemy's torpedo, whose target we are not told.
+/// An enemy's running torpedo. Its launch is announced, but its target is not.
 pub(super) struct Threat {
+    /// The turn in which the torpedo detonates.
     pub(super) due: u32,
+    /// The cell from which the torpedo was fired.
     pub(super) origin: Cell,
-    /// The chance that the firer had each heading.
+    /// For each heading, the probability that the enemy had that heading when it fired.
     pub(super) headings: [f32; 6],
-    /// Where we were when it was fired.
+    /// The cell that our submarine was on when the torpedo was fired.
     pub(super) our_cell: Cell,
 }
 
+/// An enemy that is not known to have sunk, and the estimate of its position.
+struct Enemy {
+    submarine: u8,
+    belief: Belief,
+}
+
+/// All that one of the hunter's stations has inferred about the enemies.
 pub(super) struct Tracker {
     habits: Habits,
-    enemies: Vec<(u8, Belief)>,
-    /// The beliefs allow for the enemies' moves in this turn.
+    enemies: Vec<Enemy>,
+    /// The turn that the beliefs describe. They already include the enemies' moves in this turn.
     turn: u32,
+    /// The number of the view's reports that have been applied.
     reports_read: usize,
-    /// Our ping of this turn, whose echoes may be yet to come.
+    /// Our ping in this turn. It is applied when the turn is over, because its echoes may still be
+    /// on their way.
     ping: Option<Ping>,
     pub(super) threats: Vec<Threat>,
 }
@@ -31,7 +43,12 @@ impl Tracker {
     pub(super) fn new(view: &View, habits: Habits) -> Self {
         let belief = Belief::at_start(view.start()).a_turn_later(habits);
         let others = (0..view.rules().submarines()).filter(|&other| other != view.submarine());
-        let enemies = others.map(|other| (other, belief.clone())).collect();
+        let enemies = others
+            .map(|submarine| Enemy {
+                submarine,
+                belief: belief.clone(),
+            })
+            .collect();
         Self {
             habits,
             enemies,
@@ -42,6 +59,7 @@ impl Tracker {
         }
     }
 
+    /// Applies the view's new reports, and advances the beliefs to the view's turn.
     pub(super) fn catch_up(&mut self, view: &View) {
         for report in &view.reports()[self.reports_read..] {
             self.go_to_turn(report.turn);
@@ -52,21 +70,26 @@ impl Tracker {
         self.threats.retain(|threat| threat.due >= view.turn());
     }
 
-    /// Where the enemies will be so many turns from now.
+    /// Returns the expected number of enemies on each cell, `turns` turns from now.
     pub(super) fn forecast(&self, turns: u32) -> Density {
         let mut density = [0.0; CELLS];
-        for (_, belief) in &self.enemies {
-            let belief =
-                (0..turns).fold(belief.clone(), |belief, _| belief.a_turn_later(self.habits));
-            Cell::all().for_each(|cell| density[cell.index()] += belief.chance(cell));
+        for enemy in &self.enemies {
+            let mut belief = enemy.belief.clone();
+            for _ in 0..turns {
+                belief = belief.a_turn_later(self.habits);
+            }
+            for cell in Cell::all() {
+                density[cell.index()] += belief.chance(cell);
+            }
         }
         density
     }
 
+    /// Advances the beliefs to `turn`, after applying the ping of the turn that ends.
     fn go_to_turn(&mut self, turn: u32) {
         for _ in self.turn..turn {
             let ping = self.ping.take();
-            for (_, belief) in &mut self.enemies {
+            for Enemy { belief, .. } in &mut self.enemies {
                 if let Some(ping) = ping {
                     belief.missed_by(ping);
                 }
@@ -76,26 +99,22 @@ impl Tracker {
         self.turn = turn;
     }
 
+    /// Applies one report. `our_cell` is the cell that our submarine is on.
     fn read(&mut self, report: &Report, our_cell: Cell) {
+        let is_reported = |enemy: &Enemy| enemy.submarine == report.submarine;
         match report.event {
             Event::OwnPing(ping) => self.ping = Some(ping),
-            Event::Hit => self.enemies.retain(|(enemy, _)| *enemy != report.submarine),
+            Event::Hit => self.enemies.retain(|enemy| !is_reported(enemy)),
             Event::Pinged | Event::Echo | Event::Launched => {
-                let Some((_, belief)) = self
-                    .enemies
-                    .iter_mut()
-                    .find(|(enemy, _)| *enemy == report.submarine)
-                else {
+                let Some(enemy) = self.enemies.iter_mut().find(|enemy| is_reported(enemy)) else {
                     return;
                 };
-                belief.seen_at(report.cell);
+                enemy.belief.seen_at(report.cell);
                 if report.event == Event::Launched {
-                    let (due, headings) =
-                        (report.turn + TORPEDO_TURNS, belief.headings_at(report.cell));
                     self.threats.push(Threat {
-                        due,
+                        due: report.turn + TORPEDO_TURNS,
                         origin: report.cell,
-                        headings,
+                        headings: enemy.belief.headings_at(report.cell),
                         our_cell,
                     });
                 }
