@@ -20,7 +20,9 @@ pub(crate) fn run(
         race::run(session, finalists, budget.race)?.unwrap_or_else(|| tuning.start.clone());
 
     let history = &mut context.history;
-    let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
+    let mut model = session
+        .pool
+        .install(|| Model::new(&history.cube, &tuning.description, &tuning.held_out));
     model.weigh(history);
     let test = test::run(session, history, &model, tuning, answer, budget.test)?;
     let small = test.small_difference();

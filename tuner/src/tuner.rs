@@ -159,7 +159,7 @@ impl<'a> Tuner<'a> {
             .transpose()?;
         let mut runner = Runner::start(
             self.objective,
-            std::mem::take(&mut self.options),
+            std::mem::take(&mut self.options).inputs(&self.from),
             run.clone(),
         )?;
 
@@ -242,12 +242,15 @@ impl<'a> Tuner<'a> {
         } else {
             tuning.solver
         };
-        let mut solver = solver.build(
-            self.custom_solver,
-            &context,
-            &tuning.held_out,
-            tuning.adapts,
-        )?;
+        // Outside the run's own pool, the model would start rayon's global one, which can panic.
+        let mut solver = session.pool.install(|| {
+            solver.build(
+                self.custom_solver,
+                &context,
+                &tuning.held_out,
+                tuning.adapts,
+            )
+        })?;
         match pipeline::run(
             &mut *solver,
             &mut context,

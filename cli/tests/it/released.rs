@@ -13,6 +13,11 @@ use tempfile::TempDir;
 
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/stored");
 
+/// The runs whose players are `awk` or `sh` scripts.
+const NEED_UNIX: [&str; 4] = ["objective", "compare-script", "roster", "class"];
+/// The runs that were started from a roster.
+const ROSTERS: [&str; 2] = ["roster", "class"];
+
 /// A copy of the stored files, to run in.
 struct Folder(TempDir);
 
@@ -127,11 +132,12 @@ fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
     let lists = [
         include_str!("../released/runs-9a4907c.txt"),
         include_str!("../released/runs-448bb13.txt"),
+        include_str!("../released/runs-5839072.txt"),
     ];
     (lists.into_iter().flat_map(str::lines))
         .map(|line| line.split_once(": ").unwrap())
         .filter(move |(name, _)| (*name == "python") == python)
-        .filter(|(name, _)| cfg!(unix) || !["objective", "roster"].contains(name))
+        .filter(|(name, _)| cfg!(unix) || !NEED_UNIX.contains(name))
 }
 
 fn has_pod((_, line): &(&str, &str)) -> bool {
@@ -153,7 +159,11 @@ fn resume(python: bool, ending: &str) {
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         let (command, _) = line.split_once(" --").unwrap();
         let out = format!("runs/{name}{ending}");
-        let trust = if name == "roster" { "--no-sandbox" } else { "" };
+        let trust = if ROSTERS.contains(&name) {
+            "--no-sandbox"
+        } else {
+            ""
+        };
         folder.run(&format!("{command} --out {out} --resume {trust}"));
         if ending.is_empty() || !is_tuning(line) {
             folder.assert_results(&out, name);
@@ -172,13 +182,20 @@ fn play_again(python: bool) {
         // The upgrade steps of the changelog.
         let former = match line.split(' ').next() {
             _ if name == "roster" => "--no-sandbox --first-seed 1 --rank-by mean",
+            _ if name == "class" => "--no-sandbox",
             Some("tournament") => "--rank-by mean",
             _ => "",
         };
         folder.run(&format!("{line} {former} --out {name}"));
-        match is_tuning(line) {
-            true => assert_finished(&folder, name),
-            false => folder.assert_results(name, name),
+        if is_tuning(line) {
+            assert_finished(&folder, name);
+        } else if line.starts_with("compare") {
+            // A new comparison gives each pair a seed of its own, so only its verdict is the same.
+            let verdict =
+                |out: &str| json(folder.read(&format!("{out}/summary.json")))["verdict"].take();
+            assert_eq!(verdict(name), verdict(&format!("runs/{name}")));
+        } else {
+            folder.assert_results(name, name);
         }
     }
 }

@@ -180,7 +180,6 @@ pub fn tune(
         .map(|it| it.parse::<Solver>().context("--solver"))
         .transpose()?;
     launch.inputs.extend(stored.params.clone());
-    launch.inputs.extend(stored.from.clone());
     let start = stored.start(&mut launch)?;
     let region = stored.region(start.values.space())?;
     if launch.saved.is_none() {

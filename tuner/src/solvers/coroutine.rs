@@ -87,28 +87,33 @@ impl Coroutine {
 
     /// Lets the search run until its next request, if it makes another.
     fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Yielded> {
-        if let Some(thread) = &self.thread {
-            let reply = (trials, context.dives, context.dives_left);
-            thread.replies.send(reply).ok()?;
-        }
-        let start = || Thread::start(self.body, context.clone());
-        self.thread.get_or_insert_with(start).requests.recv().ok()
+        let thread = self.thread.as_ref()?;
+        let reply = (trials, context.dives, context.dives_left);
+        thread.replies.send(reply).ok()?;
+        thread.requests.recv().ok()
     }
 }
 
 impl Thread {
-    fn start(body: Body, context: Context) -> Self {
+    fn start(body: Body, context: Context) -> Result<Self, Error> {
         let (requests, replies) = (channel(), channel());
         let mut search = Asker {
             context,
             requests: requests.0,
             replies: replies.1,
         };
-        Self {
+        let handle = std::thread::Builder::new()
+            .spawn(move || body(&mut search))
+            .map_err(|error| {
+                isnork_runs::Error::Backend(format!(
+                    "the machine cannot start a thread for the solver: {error}"
+                ))
+            })?;
+        Ok(Self {
             requests: requests.1,
             replies: replies.0,
-            handle: std::thread::spawn(move || body(&mut search)),
-        }
+            handle,
+        })
     }
 }
 
@@ -118,6 +123,11 @@ impl AskAndTell for Coroutine {
     }
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
+        if self.thread.is_none() {
+            let thread = Thread::start(self.body, context.clone())?;
+            self.pending = thread.requests.recv().ok();
+            self.thread = Some(thread);
+        }
         while let Some(request) = (self.pending.take()).or_else(|| self.resume(context, Vec::new()))
         {
             if let Yielded::Play(batch) = request {
