@@ -1,4 +1,5 @@
 //! A whole dive of each built-in strategy, ocean included.
+
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use creatures::Board;

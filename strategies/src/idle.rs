@@ -14,13 +14,13 @@ impl Strategy for Idle {
     }
 
     fn team(&self, _: &Briefing, _: &Values) -> Team {
-        Team::new(|_| Sunbather).with_senses(Senses::Blind)
+        Team::new(|_| Idler).with_senses(Senses::Blind)
     }
 }
 
-struct Sunbather;
+struct Idler;
 
-impl Snorkeler for Sunbather {
+impl Snorkeler for Idler {
     fn act(&mut self, _: &View) -> Result<Action, Fault> {
         Ok(Action::WAIT)
     }

@@ -20,7 +20,6 @@ mod sweep;
 
 pub use idle::Idle;
 pub use pod::Pod;
-
 pub use random::Random;
 pub use sweep::Sweep;
 

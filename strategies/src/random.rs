@@ -18,20 +18,20 @@ impl Strategy for Random {
     }
 
     fn team(&self, _: &Briefing, _: &Values) -> Team {
-        Team::new(|seat| Drifter { rng: seat.rng() }).with_senses(Senses::Blind)
+        Team::new(|seat| RandomWalker { rng: seat.rng() }).with_senses(Senses::Blind)
     }
 }
 
-struct Drifter {
+struct RandomWalker {
     rng: ChaCha8Rng,
 }
 
-impl Snorkeler for Drifter {
+impl Snorkeler for RandomWalker {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        // Drawing only when free gives the same dive under a host that asks every minute.
-        let step = view
-            .can_step()
-            .then(|| Direction::North.turned(self.rng.next_u32() as usize));
-        Ok(Action::new(step))
+        if !view.can_step() {
+            return Ok(Action::WAIT);
+        }
+        let step = Direction::North.turned(self.rng.next_u32() as usize);
+        Ok(Action::new(Some(step)))
     }
 }

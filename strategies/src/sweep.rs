@@ -58,20 +58,21 @@ impl Strategy for Sweep {
 
 /// The corners of one snorkeler's spiral. Teammates start on different sides.
 fn spiral(briefing: &Briefing, values: &Values, index: usize) -> Vec<Cell> {
-    let (d, r) = (f64::from(briefing.setting().d()), briefing.setting().r());
+    let d = f64::from(briefing.setting().d());
+    let r = briefing.setting().r();
     let outermost = (d - values.real("wall_gap") * r).max(1.0);
     let shrink_per_corner = values.real("lane_spacing") * r / 4.0;
-    let mut corners: Vec<Cell> = (0..=(outermost / shrink_per_corner) as usize)
-        .map(|corner| {
-            // The first lap keeps its full size, or the corners of the ocean would stay unseen.
-            let size = outermost - corner.saturating_sub(2) as f64 * shrink_per_corner;
-            let towards = Direction::NorthEast.turned(2 * (index + corner)).offset();
-            Cell::new(
-                towards.x * size.ceil() as i32,
-                towards.y * size.ceil() as i32,
-            )
-        })
-        .collect();
+    let last_corner = (outermost / shrink_per_corner) as usize;
+
+    let mut corners = Vec::new();
+    for corner in 0..=last_corner {
+        // The first lap keeps its full size, or the corners of the ocean would stay unseen.
+        let size = outermost - corner.saturating_sub(2) as f64 * shrink_per_corner;
+        let cells = size.ceil() as i32;
+        let towards = Direction::NorthEast.turned(2 * (index + corner)).offset();
+        corners.push(Cell::new(towards.x * cells, towards.y * cells));
+    }
+
     if !values.boolean("inwards") {
         corners.reverse();
     }
@@ -91,17 +92,21 @@ impl Sweeper {
         if view.cell().minutes_to(Cell::BOAT) + self.return_margin >= view.minutes_left() {
             self.corners.clear();
         }
-        // Near enough will do, since a hazard may sit on the corner itself.
-        let is_uneasy = |cell| self.steering.unease(view, cell) > 0.0;
-        let is_reached =
-            |&corner: &Cell| view.cell() == corner || is_uneasy(corner) && is_uneasy(view.cell());
-        if self.corners.get(self.next_corner).is_some_and(is_reached) {
+        if let Some(&corner) = self.corners.get(self.next_corner)
+            && self.has_reached(view, corner)
+        {
             self.next_corner += 1;
         }
         self.corners
             .get(self.next_corner)
             .copied()
             .unwrap_or(Cell::BOAT)
+    }
+
+    fn has_reached(&self, view: &View, corner: Cell) -> bool {
+        // Near enough will do, since a hazard may sit on the corner itself.
+        let is_near_danger = |cell| self.steering.unease(view, cell) > 0.0;
+        view.cell() == corner || (is_near_danger(corner) && is_near_danger(view.cell()))
     }
 }
 

@@ -4,31 +4,28 @@ use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
 use crate::pod::danger::hazards::Hazards;
-use crate::pod::geometry::{distance_squared, point};
+use crate::pod::geometry::Point;
 use crate::pod::goals::costs::Costs;
 use crate::pod::goals::goal::{Goal, Purpose, Situation};
-use crate::pod::goals::outing::is_besieged;
+use crate::pod::goals::outing::is_surrounded;
 use crate::pod::goals::prospects::Prospects;
 use crate::pod::goals::route::Planner;
 use crate::pod::steering::Steering;
 use crate::pod::talk::best_news;
-use isnork_protocol::Speaker;
-
-use isnork_protocol::{Heard, Listener};
+use isnork_protocol::{Heard, Listener, Speaker};
 use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, View};
 use std::ops::Range;
 use std::rc::Rc;
 
 /// A chase has missed once her sight covers this many standard deviations round the expected
 /// place, or once that place is within r over the second number.
-const SURE_DEVIATIONS: f32 = 1.5;
-const SURE_PART_OF_SIGHT: f32 = 3.0;
-/// Minutes from the end of a chase to a new route: one step.
-const MINUTES_TO_RETHINK: u32 = 2;
+const SEARCHED_DEVIATIONS: f32 = 1.5;
+const SEARCHED_SIGHT_DIVISOR: f32 = 3.0;
+const REPLAN_AFTER_CHASE: u32 = 2;
 /// The squared distance, in cells, at which a waypoint is reached: the nearest cell or one beside.
 const AT_WAYPOINT: f32 = 1.5;
-/// The least and the most cells that a block's side counts as, in a route's life.
-const ROUTE_BLOCK: (f32, f32) = (3.0, 6.0);
+const SMALLEST_ROUTE_BLOCK: f32 = 3.0;
+const LARGEST_ROUTE_BLOCK: f32 = 6.0;
 
 pub struct Diver {
     context: Rc<Context>,
@@ -43,10 +40,10 @@ pub struct Diver {
     prospects: Prospects,
     planner: Planner,
     steering: Steering,
+    /// When it was planned.
+    route_planned: u32,
     /// The minute from which the route is out of date.
     route_expires: u32,
-    /// When it was planned.
-    planned: u32,
     goal: Goal,
 }
 
@@ -64,37 +61,21 @@ impl Diver {
             prospects: Prospects::new(&context, squad.clone(), index),
             planner: Planner::default(),
             steering: Steering::default(),
+            route_planned: 0,
             route_expires: 0,
-            planned: 0,
             goal: Goal::HOME,
             squad,
             context,
         }
     }
 
-    fn take_in(&mut self, view: &View) {
-        let context = &*self.context;
+    fn observe(&mut self, view: &View) {
         let mut is_news = false;
         if view.can_step() || !view.creatures().is_empty() {
-            let mut hear = |heard: Heard| {
-                if heard.minute > 0 && heard.sender != self.index {
-                    is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
-                }
-            };
-            match &context.codebook {
-                Some(codebook) => self.listener.catch_up(&**codebook, view.history(), hear),
-                None => {
-                    (self.listener).catch_up(&*context.convention, view.history(), |mut heard| {
-                        // Somebody else's convention may name what there is not.
-                        let kind = context.species.get(heard.report.species);
-                        if kind.is_some_and(|it| heard.report.id.unwrap_or(0) < it.max_count) {
-                            heard.cell = context.setting.grid().clamp(heard.cell);
-                            hear(heard);
-                        }
-                    })
-                }
-            }
+            is_news |= self.listen(view);
         }
+
+        let context = &*self.context;
         if view.creatures().is_empty() {
             self.tracks.see_nothing(view.cell());
         } else {
@@ -102,17 +83,47 @@ impl Diver {
                 self.hazards.add(hazard)
             });
         }
+
         if is_news {
-            self.route_expires = self
-                .route_expires
-                .min(self.planned + context.effort.news_wait);
+            let earliest = self.route_planned + context.effort.news_wait;
+            self.route_expires = self.route_expires.min(earliest);
         }
+    }
+
+    #[inline]
+    fn listen(&mut self, view: &View) -> bool {
+        let context = &*self.context;
+        let mut is_news = false;
+        let mut hear = |heard: Heard| {
+            if heard.minute > 0 && heard.sender != self.index {
+                is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
+            }
+        };
+
+        if let Some(codebook) = &context.codebook {
+            self.listener.catch_up(&**codebook, view.history(), hear);
+        } else {
+            let check_and_hear = |mut heard: Heard| {
+                let id = heard.report.id.unwrap_or(0);
+                // Somebody else's convention may name what there is not.
+                let facts = context.species.get(heard.report.species);
+                if facts.is_some_and(|facts| id < facts.max_count) {
+                    heard.cell = context.setting.grid().clamp(heard.cell);
+                    hear(heard);
+                }
+            };
+            self.listener
+                .catch_up(&*context.convention, view.history(), check_and_hear);
+        }
+        is_news
     }
 
     /// Minute 0 tests the iSnork with a letter that means nothing, and minute 1 ends that word.
     fn speak(&mut self, view: &View) -> Option<Letter> {
+        if self.worth.listeners == 0.0 {
+            return None;
+        }
         match view.minute() {
-            _ if self.worth.listeners == 0.0 => None,
             0 => Letter::from_index(0),
             1 => {
                 if view.history().letters_at(0)[self.index].is_none() {
@@ -127,48 +138,78 @@ impl Diver {
         }
     }
 
+    #[inline(never)]
+    fn swim(&mut self, view: &View) -> Option<Direction> {
+        self.review_chase(view);
+
+        let (minute, minutes_left) = (view.minute(), view.minutes_left());
+        let is_replanning = self.needs_new_route(view);
+        if is_replanning {
+            self.tracks
+                .forget_stale(&self.context, minute, &mut self.worth);
+        }
+        let totals_changed = self.worth.update(&self.context, minute, minutes_left);
+        if totals_changed || is_replanning {
+            self.costs = Costs::new(&self.context, &self.worth, minutes_left);
+        }
+        if is_replanning {
+            self.replan(view);
+        }
+
+        let situation = Situation {
+            context: &self.context,
+            view,
+            tracks: &self.tracks,
+            worth: &self.worth,
+            costs: &self.costs,
+            squad: &view.team_cells()[self.squad.clone()],
+            me: self.index - self.squad.start,
+        };
+        let route = self.planner.route.as_ref();
+        self.goal = if is_replanning {
+            situation.best_goal(route, self.tracks.active_ids())
+        } else {
+            situation.reconsider(self.goal, route)
+        };
+
+        let step = self
+            .steering
+            .steer(&situation, &self.goal, &mut self.hazards);
+        self.tracks.note_goal_chosen(self.goal.track());
+        step
+    }
+
     /// Gives up a chase that has ended, with the creature found or not.
     fn review_chase(&mut self, view: &View) {
-        let Purpose::Chase(place) = self.goal.purpose else {
+        let Purpose::Chase(track_id) = self.goal.purpose else {
             return;
         };
-        let (context, minute, track) = (&*self.context, view.minute(), self.tracks.get_mut(place));
-        let (mean, variance) = track.forecast(context, minute);
-        let sure =
-            (context.r - SURE_DEVIATIONS * variance.sqrt()).max(context.r / SURE_PART_OF_SIGHT);
-        if track.minute < minute && distance_squared(point(view.cell()), mean) <= sure * sure {
-            track.missed = true;
+        let (context, minute) = (&*self.context, view.minute());
+        let track = self.tracks.get_mut(track_id);
+
+        let expected = track.forecast(context, minute);
+        let near_enough = (context.r - SEARCHED_DEVIATIONS * expected.variance.sqrt())
+            .max(context.r / SEARCHED_SIGHT_DIVISOR);
+        let is_out_of_sight = track.minute < minute;
+        let distance_squared = Point::from(view.cell()).distance_squared(expected.mean);
+        if is_out_of_sight && distance_squared <= near_enough * near_enough {
+            track.is_missed = true;
         }
-        if track.missed || track.spent {
-            self.route_expires = self.route_expires.min(minute + MINUTES_TO_RETHINK);
+
+        if track.is_missed || track.is_scored {
+            self.route_expires = self.route_expires.min(minute + REPLAN_AFTER_CHASE);
         }
     }
 
-    #[inline(never)]
-    fn replan(&mut self, view: &View) {
-        let (context, totals) = (&*self.context, &self.worth.totals);
-        let mut blocks_ahead = context.effort.waypoint_ahead;
-        if totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0 {
-            let stake = self
-                .prospects
-                .redraw(context, view, &self.tracks, &self.worth);
-            blocks_ahead += usize::from(stake < context.effort.low_stake * context.ceiling);
-            self.planner.replan(
-                context,
-                view,
-                &self.prospects.map,
-                &self.costs,
-                blocks_ahead,
-            );
+    fn needs_new_route(&self, view: &View) -> bool {
+        let is_at_waypoint = self.goal.purpose == Purpose::Explore
+            && self.goal.target.distance_squared(view.cell().into()) <= AT_WAYPOINT;
+        let grace = if self.is_busy() {
+            self.context.effort.busy_grace
         } else {
-            self.planner.route = None;
-        }
-
-        self.planned = view.minute();
-        self.route_expires = view.minute()
-            + (blocks_ahead as f32
-                * context.effort.route_minutes
-                * context.blocks.size.clamp(ROUTE_BLOCK.0, ROUTE_BLOCK.1)) as u32;
+            0
+        };
+        view.minute() >= self.route_expires + grace || is_at_waypoint
     }
 
     /// Whether she has something in hand that a new route is unlikely to beat.
@@ -177,77 +218,52 @@ impl Diver {
             return false;
         };
         match self.goal.purpose {
-            Purpose::Home => true,
-            Purpose::Chase(place) => {
-                let track = self.tracks.get(place);
-                !track.missed && !track.spent && self.goal.rate > route.rate
+            Purpose::Home | Purpose::Shadow(_) => true,
+            Purpose::Chase(track_id) => {
+                let track = self.tracks.get(track_id);
+                !track.is_missed && !track.is_scored && self.goal.rate > route.rate
             }
-            Purpose::Shadow(_) => true,
             Purpose::Explore | Purpose::Outing | Purpose::Lurk | Purpose::Rest => false,
         }
     }
 
     #[inline(never)]
-    fn swim(&mut self, view: &View) -> Option<Direction> {
-        self.review_chase(view);
-        let is_at_waypoint = self.goal.purpose == Purpose::Explore
-            && distance_squared(self.goal.target, point(view.cell())) <= AT_WAYPOINT;
-        let grace = if self.is_busy() {
-            self.context.effort.busy_grace
-        } else {
-            0
-        };
-        let replans = view.minute() >= self.route_expires + grace || is_at_waypoint;
-        if replans {
-            self.tracks
-                .forget_stale(&self.context, view.minute(), &mut self.worth);
-        }
-        if self
-            .worth
-            .update(&self.context, view.minute(), view.minutes_left())
-            || replans
-        {
-            self.costs = Costs::new(&self.context, &self.worth, view.minutes_left());
-        }
-        if replans {
-            self.replan(view);
-        }
-        let (context, squad) = (&*self.context, &view.team_cells()[self.squad.clone()]);
-        let situation = Situation {
-            context,
-            view,
-            tracks: &self.tracks,
-            worth: &self.worth,
-            costs: &self.costs,
-            squad,
-            me: self.index - self.squad.start,
-        };
-        let (route, before) = (self.planner.route.as_ref(), self.goal.track());
-        let candidates = self.tracks.candidates(replans);
-        let is_settled = matches!(self.goal.purpose, Purpose::Explore | Purpose::Rest)
-            && !replans
-            && candidates.is_empty();
-        if !is_settled || situation.must_go_home() {
-            self.goal = situation.best_goal(route, candidates);
-            if !replans && before.is_some() && self.goal.track().is_none() {
-                self.goal = situation.best_goal(route, self.tracks.candidates(true));
+    fn replan(&mut self, view: &View) {
+        let (context, totals) = (&*self.context, &self.worth.totals);
+        let mut blocks_ahead = context.effort.waypoint_ahead;
+
+        let has_something_to_find =
+            totals.remaining > 0.0 || totals.fixed.sum() + totals.moving.sum() > 0.0;
+        if has_something_to_find {
+            let stake = self
+                .prospects
+                .redraw(context, view, &self.tracks, &self.worth);
+            if stake < context.effort.low_stake * context.ceiling {
+                blocks_ahead += 1;
             }
+            let map = &self.prospects.map;
+            self.planner
+                .replan(context, view, map, &self.costs, blocks_ahead);
+        } else {
+            self.planner.route = None;
         }
-        let step = self
-            .steering
-            .steer(&situation, &self.goal, &mut self.hazards);
-        self.tracks.chose(self.goal.track());
-        step
+
+        let block_size = context.blocks.size;
+        let block_cells = block_size.clamp(SMALLEST_ROUTE_BLOCK, LARGEST_ROUTE_BLOCK);
+        let lifetime = blocks_ahead as f32 * context.effort.route_minutes * block_cells;
+        self.route_planned = view.minute();
+        self.route_expires = view.minute() + lifetime as u32;
     }
 }
 
 impl Snorkeler for Diver {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        if is_besieged(&self.context, view) {
+        if is_surrounded(&self.context, view) {
             self.tracks.see_nothing(view.cell());
             return Ok(Action::new(None).pressing(self.speak(view)));
         }
-        self.take_in(view);
+
+        self.observe(view);
         let letter = self.speak(view);
         let step = if view.can_step() {
             self.swim(view)
@@ -267,7 +283,8 @@ impl Snorkeler for Diver {
             Purpose::Rest => "keeping safe",
             Purpose::Home => "going home",
         };
-        let (x, y) = self.goal.target;
-        Some(Note::new(text).goal(Some(Cell::new(x.round() as i32, y.round() as i32))))
+        let Point { x, y } = self.goal.target;
+        let target = Cell::new(x.round() as i32, y.round() as i32);
+        Some(Note::new(text).goal(Some(target)))
     }
 }

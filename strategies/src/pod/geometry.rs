@@ -3,27 +3,63 @@
 use crate::pod::kernels::number::Number;
 use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::FRAC_1_SQRT_2;
+use std::ops::Sub;
 
-/// East, then north, in cells.
-pub type Point = (f32, f32);
-
-pub const BOAT: Point = (0.0, 0.0);
-
-pub fn point(cell: Cell) -> Point {
-    (cell.x as f32, cell.y as f32)
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
 }
 
-pub fn distance_squared((x, y): Point, (other_x, other_y): Point) -> f32 {
-    (x - other_x) * (x - other_x) + (y - other_y) * (y - other_y)
+impl Point {
+    pub const BOAT: Self = Self::new(0.0, 0.0);
+
+    pub const fn new(x: f32, y: f32) -> Self {
+        Self { x, y }
+    }
+
+    /// The vector of length 1 in `direction`.
+    pub fn unit(direction: Direction) -> Self {
+        let step = Self::from(direction.offset());
+        if direction.is_diagonal() {
+            Self::new(step.x * FRAC_1_SQRT_2, step.y * FRAC_1_SQRT_2)
+        } else {
+            step
+        }
+    }
+
+    pub fn moved(self, vector: Self, factor: f32) -> Self {
+        Self::new(self.x + vector.x * factor, self.y + vector.y * factor)
+    }
+
+    pub fn transposed(self) -> Self {
+        Self::new(self.y, self.x)
+    }
+
+    pub fn length_squared(self) -> f32 {
+        self.x * self.x + self.y * self.y
+    }
+
+    pub fn distance_squared(self, other: Self) -> f32 {
+        (self - other).length_squared()
+    }
+
+    pub fn minutes_to(self, other: Self) -> f32 {
+        travel_minutes((self.x - other.x).abs(), (self.y - other.y).abs())
+    }
 }
 
-/// The vector of length 1 in `direction`.
-pub fn unit(direction: Direction) -> Point {
-    let (x, y) = point(direction.offset());
-    if direction.is_diagonal() {
-        (x * FRAC_1_SQRT_2, y * FRAC_1_SQRT_2)
-    } else {
-        (x, y)
+impl From<Cell> for Point {
+    fn from(cell: Cell) -> Self {
+        Self::new(cell.x as f32, cell.y as f32)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.y - other.y)
     }
 }
 
@@ -34,31 +70,28 @@ pub fn cells_away(offset: Cell) -> i32 {
 
 /// The minutes that the fastest way over these distances takes.
 #[inline(always)]
-pub fn minutes<N: Number>(across: N, up: N) -> N {
+pub fn travel_minutes<N: Number>(across: N, up: N) -> N {
     across + up + across.larger(up)
-}
-
-pub fn minutes_between((x, y): Point, (to_x, to_y): Point) -> f32 {
-    minutes((x - to_x).abs(), (y - to_y).abs())
 }
 
 /// The point within `reach` of `target` that is soonest reached from `here`.
 pub fn viewpoint(here: Point, target: Point, reach: f32) -> Point {
-    if distance_squared(here, target) <= reach * reach {
+    if here.distance_squared(target) <= reach * reach {
         return here;
     }
-    // A cell along the longer axis costs two minutes, and one along the shorter costs one.
-    let (east, north) = (here.0 - target.0, here.1 - target.1);
-    let short = east.abs().min(north.abs()).min(reach / 5.0_f32.sqrt());
+
+    let offset = here - target;
+    let (across, up) = (offset.x.abs(), offset.y.abs());
+    let short = across.min(up).min(reach / 5.0_f32.sqrt());
     let long = (reach * reach - short * short).sqrt();
-    let (x, y) = if east.abs() >= north.abs() {
-        (long, short)
+    let saved = if across >= up {
+        Point::new(long, short)
     } else {
-        (short, long)
+        Point::new(short, long)
     };
-    (
-        target.0 + x.min(east.abs()).copysign(east),
-        target.1 + y.min(north.abs()).copysign(north),
+    Point::new(
+        target.x + saved.x.min(across).copysign(offset.x),
+        target.y + saved.y.min(up).copysign(offset.y),
     )
 }
 
@@ -68,12 +101,13 @@ mod tests {
 
     #[test]
     fn the_viewpoint_is_no_later_than_any_cell_in_reach() {
-        let target = (20.0, 9.0);
-        let soonest = minutes_between(BOAT, viewpoint(BOAT, target, 5.0));
-        let cells = (0..30).flat_map(|x| (0..30).map(move |y| point(Cell::new(x, y))));
+        let target = Point::new(20.0, 9.0);
+        let soonest = Point::BOAT.minutes_to(viewpoint(Point::BOAT, target, 5.0));
+
+        let cells = (0..30).flat_map(|x| (0..30).map(move |y| Point::from(Cell::new(x, y))));
         let best_cell = cells
-            .filter(|&cell| distance_squared(cell, target) <= 25.0)
-            .map(|cell| minutes_between(BOAT, cell))
+            .filter(|cell| cell.distance_squared(target) <= 25.0)
+            .map(|cell| Point::BOAT.minutes_to(cell))
             .fold(f32::MAX, f32::min);
         assert!(soonest <= best_cell && best_cell < soonest + 1.0);
     }

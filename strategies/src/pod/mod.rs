@@ -15,17 +15,17 @@ mod goals;
 mod home;
 mod kernels;
 mod parameters;
+mod speaking;
 mod steering;
 mod talk;
 
-use context::Context;
+use context::{Context, ConventionChoice};
 use diver::Diver;
-use isnork_protocol::{Convention, SpeciesLetters};
-use isnork_snorkeler::{Briefing, Parameter, ParameterError, Rules, Space, Strategy, Team, Values};
+use isnork_snorkeler::{Briefing, Rules, Space, Strategy, Team, Values};
 use parameters::Parameters;
 use std::rc::Rc;
 use std::sync::Arc;
-use talk::AfterSoundCheck;
+use talk::AfterTestLetter;
 
 #[cfg(test)]
 mod tests;
@@ -55,89 +55,20 @@ impl Strategy for Pod {
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        team_with(Context::new(
-            briefing,
-            Parameters::read(values),
-            |figures| {
-                let letters =
-                    || Arc::new(SpeciesLetters::new(figures, briefing.setting().sight())) as _;
-                (values.choice("convention") == "species").then(letters)
-            },
-        ))
-    }
-}
-
-impl Pod {
-    /// `pod` under another name, with a convention of your own.
-    ///
-    /// `convention` makes it for each dive, from the briefing and the values. The strategy has
-    /// `parameters` beside those of `pod`, which the tuner searches only when they are named.
-    pub fn speaking<C: Convention + 'static>(
-        name: &'static str,
-        parameters: Vec<Parameter>,
-        convention: impl Fn(&Briefing, &Values) -> C + Send + Sync + 'static,
-    ) -> Result<impl Strategy + 'static, ParameterError> {
-        let space = |rules| {
-            let usual = parameters::space(rules);
-            let usual = usual
-                .parameters()
-                .iter()
-                .filter(|it| it.name != "convention");
-            let mark = |it: &Parameter| {
-                if parameters.is_empty() {
-                    it.clone()
-                } else {
-                    it.clone().minor()
-                }
-            };
-            Space::new(parameters.iter().cloned().chain(usual.map(mark)))
+        let convention = if values.choice("convention") == "species" {
+            ConventionChoice::SpeciesLetters
+        } else {
+            ConventionChoice::Words
         };
-        Ok(Speaking {
-            name,
-            spaces: [space(Rules::Standard)?, space(Rules::Classic)?],
-            convention: Box::new(move |briefing, values| Arc::new(convention(briefing, values))),
-        })
-    }
-}
-
-type MakeConvention = dyn Fn(&Briefing, &Values) -> Arc<dyn Convention> + Send + Sync;
-
-struct Speaking {
-    name: &'static str,
-    /// Under the standard rules, and the classic ones.
-    spaces: [Space; 2],
-    convention: Box<MakeConvention>,
-}
-
-impl Strategy for Speaking {
-    fn name(&self) -> &str {
-        self.name
-    }
-
-    fn description(&self) -> &str {
-        "pod, with a convention of its own."
-    }
-
-    fn revision(&self) -> u32 {
-        Pod.revision()
-    }
-
-    fn parameters(&self, rules: Rules) -> Space {
-        self.spaces[usize::from(rules == Rules::Classic)].clone()
-    }
-
-    fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        let own = |_: &_| Some((self.convention)(briefing, values));
-        team_with(Context::new(briefing, Parameters::read(values), own))
+        team_with(Context::new(briefing, Parameters::read(values), convention))
     }
 }
 
 fn team_with(context: Context) -> Team {
-    let (convention, tracks) = (
-        context.convention.clone(),
-        beliefs::tracks::foreseen(&context),
-    );
+    let convention = context.convention.clone();
+    let tracks = beliefs::tracks::expected_count(&context);
     let context = Rc::new(context);
+
     let team = Team::new(move |seat| Diver::new(context.clone(), seat.index()));
     if tracks > MAX_TRACKS {
         return team.refusing(format!(
@@ -145,5 +76,5 @@ fn team_with(context: Context) -> Team {
              they would meet about {tracks}; lower n or r, or use fewer creatures"
         ));
     }
-    team.with_convention(Arc::new(AfterSoundCheck(convention)))
+    team.with_convention(Arc::new(AfterTestLetter(convention)))
 }

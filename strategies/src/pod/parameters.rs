@@ -22,7 +22,11 @@ macro_rules! parameters {
 
         fn declared() -> Vec<Parameter> {
             vec![
-                $(Parameter::$kind(stringify!($name), $bounds, *$bounds.start()).unit($unit).meaning($meaning),)*
+                $(
+                    Parameter::$kind(stringify!($name), $bounds, *$bounds.start())
+                        .unit($unit)
+                        .meaning($meaning),
+                )*
                 Parameter::integer("return_margin", 0..=40, 0)
                     .unit("minutes")
                     .meaning("Time kept in hand for the way home, where there is danger"),
@@ -34,64 +38,106 @@ macro_rules! parameters {
 }
 
 parameters! {
-    optimism: log_real(0.2..=4.0), "× swept area", "How many of a species she expects to meet without trying";
-    prize_share: log_real(0.02..=1.0), "× ceiling", "Worth at which half of the team would come to a creature";
-    altruism: log_real(0.05..=5.0), "× own gain", "Weight of each teammate's gain from her finding a creature";
-    diffusion: log_real(0.15..=3.0), "cells² per minute", "How fast moving creatures refill water that was seen";
-    memory: log_real(8.0..=100.0), "minutes", "How long a report of a moving creature is kept";
-    prize_memory: log_real(40.0..=480.0), "minutes", "The same for a prize";
-    fixed_weight: log_real(0.4..=3.0), "× worth", "Weight of fixed creatures against moving ones";
-    report_weight: log_real(0.3..=3.0), "× worth", "Weight of reported creatures against unknown ones";
-    blur: real(0.0..=1.5), "× travel time", "How much a report will have aged when she gets there";
-    crowding: real(0.0..=1.0), "share", "Discount on water that a teammate is nearer to";
-    claim_softness: log_real(0.1..=8.0), "× r", "Lead over her at which a teammate's claim is half as strong again";
-    elbow_room: real(0.0..=2.0), "× r", "Shift along each diver's own bearing when comparing who is nearer";
-    fan_out: log_real(0.05..=4.0), "share at the wall", "Early preference for water along her own bearing";
-    persistence: real(0.0..=15.0), "minutes", "Gain that she gives up rather than turn a right angle";
-    chase_delay: log_real(3.0..=100.0), "minutes", "Time added to every trip, so that near and small does not always win";
-    chase_bar: log_real(0.15..=2.5), "× exploring's rate", "Rate at which she leaves her route for a reported creature";
-    chase_spread: log_real(0.1..=10.0), "× r²", "Uncertainty of place that halves a report's worth";
-    shadow_gain: log_real(0.02..=10.0), "× worth", "Weight of following a prize for those who have not seen it";
-    shadow_patience: real(0.0..=24.0), "minutes", "How long she follows a prize that she has lost sight of";
-    shadow_gap: real(0.0..=0.8), "× r", "Distance at which she follows a prize";
-    lurk_gain: real(0.0..=0.8), "× swimming's", "Moving creatures that she expects to see by keeping still";
-    repeat_after: log_real(5.0..=30.0), "minutes", "Time before a moving creature that is no prize is announced again";
-    haste: log_real(0.05..=5.0), "× average rate", "Price of a minute, from what is left to earn";
-    urgency: log_real(0.03..=3.0), "× goal's rate", "Price of a minute, from the goal in hand";
-    danger_radius: real(1.5..=5.0), "cells", "Distance that she likes to keep from a moving danger";
-    foresight: real(0.5..=1.0), "per minute", "Weight of a later minute's danger, which she may yet dodge";
-    unseen_risk: log_real(0.1..=4.0), "× computed risk", "Fear of stepping next to a danger that she knows nothing of";
-    trail_risk: log_real(0.08..=4.0), "× computed risk", "Fear of a danger that was seen or reported in the last minutes";
-    rumour_risk: log_real(0.05..=4.0), "× computed risk", "Fear of a danger that was seen or reported before that";
-    swarm_risk: log_real(2.5..=12.0), "× penalty × density²", "Cost of a minute away from a boat that shelters, from being hemmed in";
-    margin_growth: real(0.0..=1.0), "× time home", "Time kept in hand beyond the return margin, in a swarm";
-    slack_price: log_real(0.1..=60.0), "× penalty × density", "Price of a minute when there is little time to get home";
-    rest_radius: real(0.0..=8.0), "cells", "Room that she takes round a boat that gives no shelter";
+    optimism: log_real(0.2..=4.0), "× swept area",
+        "How many of a species she expects to meet without trying";
+    prize_share: log_real(0.02..=1.0), "× ceiling",
+        "Worth at which half of the team would come to a creature";
+    altruism: log_real(0.05..=5.0), "× own gain",
+        "Weight of each teammate's gain from her finding a creature";
+
+    diffusion: log_real(0.15..=3.0), "cells² per minute",
+        "How fast moving creatures refill water that was seen";
+    memory: log_real(8.0..=100.0), "minutes",
+        "How long a report of a moving creature is kept";
+    prize_memory: log_real(40.0..=480.0), "minutes",
+        "The same for a prize";
+
+    fixed_weight: log_real(0.4..=3.0), "× worth",
+        "Weight of fixed creatures against moving ones";
+    report_weight: log_real(0.3..=3.0), "× worth",
+        "Weight of reported creatures against unknown ones";
+    blur: real(0.0..=1.5), "× travel time",
+        "How much a report will have aged when she gets there";
+    crowding: real(0.0..=1.0), "share",
+        "Discount on water that a teammate is nearer to";
+    claim_softness: log_real(0.1..=8.0), "× r",
+        "Lead over her at which a teammate's claim is half as strong again";
+    elbow_room: real(0.0..=2.0), "× r",
+        "Shift along each diver's own bearing when comparing who is nearer";
+    fan_out: log_real(0.05..=4.0), "share at the wall",
+        "Early preference for water along her own bearing";
+    persistence: real(0.0..=15.0), "minutes",
+        "Gain that she gives up rather than turn a right angle";
+
+    chase_delay: log_real(3.0..=100.0), "minutes",
+        "Time added to every trip, so that near and small does not always win";
+    chase_bar: log_real(0.15..=2.5), "× exploring's rate",
+        "Rate at which she leaves her route for a reported creature";
+    chase_spread: log_real(0.1..=10.0), "× r²",
+        "Uncertainty of place that halves a report's worth";
+    shadow_gain: log_real(0.02..=10.0), "× worth",
+        "Weight of following a prize for those who have not seen it";
+    shadow_patience: real(0.0..=24.0), "minutes",
+        "How long she follows a prize that she has lost sight of";
+    shadow_gap: real(0.0..=0.8), "× r",
+        "Distance at which she follows a prize";
+    lurk_gain: real(0.0..=0.8), "× swimming's",
+        "Moving creatures that she expects to see by keeping still";
+
+    repeat_after: log_real(5.0..=30.0), "minutes",
+        "Time before a moving creature that is no prize is announced again";
+
+    haste: log_real(0.05..=5.0), "× average rate",
+        "Price of a minute, from what is left to earn";
+    urgency: log_real(0.03..=3.0), "× goal's rate",
+        "Price of a minute, from the goal in hand";
+
+    danger_radius: real(1.5..=5.0), "cells",
+        "Distance that she likes to keep from a moving danger";
+    foresight: real(0.5..=1.0), "per minute",
+        "Weight of a later minute's danger, which she may yet dodge";
+    unseen_risk: log_real(0.1..=4.0), "× computed risk",
+        "Fear of stepping next to a danger that she knows nothing of";
+    trail_risk: log_real(0.08..=4.0), "× computed risk",
+        "Fear of a danger that was seen or reported in the last minutes";
+    rumour_risk: log_real(0.05..=4.0), "× computed risk",
+        "Fear of a danger that was seen or reported before that";
+    swarm_risk: log_real(2.5..=12.0), "× penalty × density²",
+        "Cost of a minute away from a boat that shelters, from being hemmed in";
+
+    margin_growth: real(0.0..=1.0), "× time home",
+        "Time kept in hand beyond the return margin, in a swarm";
+    slack_price: log_real(0.1..=60.0), "× penalty × density",
+        "Price of a minute when there is little time to get home";
+    rest_radius: real(0.0..=8.0), "cells",
+        "Room that she takes round a boat that gives no shelter";
 }
 
 /// Those whose curves are flat on the training suite, under both rule sets.
 const MINOR: &[&str] = &["diffusion", "prize_memory"];
 
 pub fn space(rules: Rules) -> Space {
-    fn tuned(file: &str) -> Space {
-        let mark = |it: Parameter| {
-            if MINOR.contains(&&*it.name) {
-                it.minor()
-            } else {
-                it
-            }
-        };
-        let space =
-            Space::new(declared().into_iter().map(mark)).expect("the declarations are valid");
-        space.with_defaults(&space.parse(file).expect("the defaults are valid"))
-    }
     static STANDARD: LazyLock<Space> =
-        LazyLock::new(|| tuned(include_str!("../../defaults/standard.toml")));
+        LazyLock::new(|| space_with_defaults(include_str!("../../defaults/standard.toml")));
     static CLASSIC: LazyLock<Space> =
-        LazyLock::new(|| tuned(include_str!("../../defaults/classic.toml")));
+        LazyLock::new(|| space_with_defaults(include_str!("../../defaults/classic.toml")));
+
     if rules == Rules::Classic {
         CLASSIC.clone()
     } else {
         STANDARD.clone()
     }
+}
+
+fn space_with_defaults(file: &str) -> Space {
+    let parameters = declared().into_iter().map(|parameter| {
+        if MINOR.contains(&parameter.name.as_str()) {
+            parameter.minor()
+        } else {
+            parameter
+        }
+    });
+    let space = Space::new(parameters).expect("the declarations are valid");
+    let defaults = space.parse(file).expect("the defaults are valid");
+    space.with_defaults(&defaults)
 }

@@ -8,13 +8,12 @@ use isnork_snorkeler::{Cell, View};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// After this many times `repeat_after`, a report is worth as much as the first.
-const STALE: f32 = 3.0;
+const REPEATS_TO_FULL_WORTH: f32 = 3.0;
 
 /// The team's convention as outsiders must read it: the letter of minute 0 reports nothing.
-pub struct AfterSoundCheck(pub Arc<dyn Convention>);
+pub struct AfterTestLetter(pub Arc<dyn Convention>);
 
-impl Convention for AfterSoundCheck {
+impl Convention for AfterTestLetter {
     fn spell(&self, report: &Report) -> Option<Word> {
         self.0.spell(report)
     }
@@ -44,50 +43,60 @@ pub fn best_news(
     tracks: &mut Tracks,
     squad: Range<usize>,
 ) -> Option<Word> {
-    let mut best = (0.0, None);
-    for (place, track) in tracks.in_view() {
+    let mut best_id = None;
+    let mut best_value = 0.0;
+    for (track_id, track) in tracks.in_view() {
         let value = news_value(context, track, view.minute());
-        if value > best.0 && is_nearest(view, squad.clone(), track) {
-            best = (value, Some(place));
+        if value > best_value && is_nearest(view, squad.clone(), track) {
+            best_id = Some(track_id);
+            best_value = value;
         }
     }
-    let track = tracks.get_mut(best.1?);
+
+    let track = tracks.get_mut(best_id?);
     track.announced = Some(view.minute());
     let report = Report::of(track.species)
         .id(track.id)
-        .offset(track.cell - view.cell());
-    context.convention.spell(&report.heading(track.heading))
+        .offset(track.cell - view.cell())
+        .heading(track.heading);
+    context.convention.spell(&report)
 }
 
 /// Whether nobody in the squad is nearer to the creature. If all who see it spoke, they would
 /// keep each other from other news.
 fn is_nearest(view: &View, squad: Range<usize>, track: &Track) -> bool {
-    let own = (view.cell().distance_squared(track.cell), view.index());
-    (view.team_cells()[squad.clone()].iter().zip(squad))
-        .all(|(cell, index)| (cell.distance_squared(track.cell), index) >= own)
+    let own_rank = (view.cell().distance_squared(track.cell), view.index());
+    let cells = &view.team_cells()[squad.clone()];
+    cells
+        .iter()
+        .zip(squad)
+        .all(|(cell, index)| (cell.distance_squared(track.cell), index) >= own_rank)
 }
 
 /// What telling the squad of this creature now is worth.
 #[inline]
 fn news_value(context: &Context, track: &Track, minute: u32) -> f32 {
-    let kind = &context.species[track.species];
+    let facts = &context.species[track.species];
     let Some(announced) = track.announced else {
-        return kind.news_worth;
+        return facts.news_worth;
     };
-    // Where sight is short, a warning helps even those who have seen it.
-    let is_warning = kind.penalty > 0.0 && context.short_sight.is_some();
-    if !kind.moves || track.unaware == 0 && !is_warning {
+
+    let is_warning = facts.is_dangerous() && context.short_sight.is_some();
+    let is_needed = track.unseen_by != 0 || is_warning;
+    if !facts.moves || !is_needed {
         return 0.0;
     }
-    let staleness = (minute - announced) as f32 / context.parameters.repeat_after;
-    let is_too_soon = if kind.is_prize() {
-        minute - announced < context.effort.prize_repeat
+
+    let age = minute - announced;
+    let staleness = age as f32 / context.parameters.repeat_after;
+    let is_too_soon = if facts.is_prize() {
+        age < context.effort.prize_repeat
     } else {
         staleness < 1.0
     };
     if is_too_soon {
         0.0
     } else {
-        kind.news_worth * (staleness / STALE).min(1.0)
+        facts.news_worth * (staleness / REPEATS_TO_FULL_WORTH).min(1.0)
     }
 }

@@ -7,36 +7,46 @@ use isnork_snorkeler::{Briefing, Cell, Rules, Setting, Strategy, Values};
 use strategies::Pod;
 
 fn dive(seed: u64) -> Dive {
-    Dive::new(
-        &Board::generate(seed),
-        Setting::new(20, 4.0, 4).unwrap(),
-        seed,
-    )
+    let setting = Setting::new(20, 4.0, 4).unwrap();
+    Dive::new(&Board::generate(seed), setting, seed)
 }
 
 fn defaults(strategy: &dyn Strategy) -> Values {
     strategy.parameters(Rules::Standard).defaults()
 }
 
+#[derive(Debug, PartialEq)]
+struct Minute {
+    cells: Vec<Cell>,
+    letters: Vec<Option<Letter>>,
+}
+
+fn minutes(dive: &Dive, strategy: &dyn Strategy, values: &Values) -> Vec<Minute> {
+    let mut minutes = Vec::new();
+    let mut record = |frame: &Frame| {
+        minutes.push(Minute {
+            cells: frame.snorkelers().to_vec(),
+            letters: frame.letters().to_vec(),
+        });
+    };
+    let team = strategy.team(dive.briefing(), values);
+    dive.play_recorded(&team, &mut record).unwrap();
+    minutes
+}
+
 #[test]
 fn species_letters_from_outside_play_as_pods_own_do() {
-    let letters =
-        |it: &Briefing, _: &Values| SpeciesLetters::new(&it.figures(), it.setting().sight());
+    let letters = |briefing: &Briefing, _: &Values| {
+        SpeciesLetters::new(&briefing.figures(), briefing.setting().sight())
+    };
     let outside = Pod::speaking("outside", Vec::new(), letters).unwrap();
-    let mut species = defaults(&Pod);
-    species.set("convention", "species").unwrap();
+    let mut with_species_letters = defaults(&Pod);
+    with_species_letters.set("convention", "species").unwrap();
+
     for dive in (0..4).map(dive) {
-        let minutes = |strategy: &dyn Strategy, values: &Values| {
-            let mut minutes = Vec::new();
-            let mut record =
-                |it: &Frame| minutes.push((it.snorkelers().to_vec(), it.letters().to_vec()));
-            let team = strategy.team(dive.briefing(), values);
-            dive.play_recorded(&team, &mut record).unwrap();
-            minutes
-        };
         assert_eq!(
-            minutes(&outside, &defaults(&outside)),
-            minutes(&Pod, &species)
+            minutes(&dive, &outside, &defaults(&outside)),
+            minutes(&dive, &Pod, &with_species_letters)
         );
     }
 }

@@ -4,27 +4,31 @@ use creatures::{Board, Species};
 use isnork_dive::{Dive, Frame};
 use isnork_parameters::Kind;
 use isnork_snorkeler::{
-    Briefing, Cell, History, Rules, Seat, Setting, Sighting, Strategy as Player, Values, View,
+    Briefing, Cell, History, Letter, Rules, Seat, Setting, Sighting, Strategy as Player, Values,
+    View,
 };
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 use std::fmt::Write;
 use strategies::{Pod, Sweep};
 
 fn board() -> impl Strategy<Value = Board> {
     let happiness = prop_oneof![0..20_u32, 0..2000_u32, Just(Board::MAX_HAPPINESS)];
-    let species = (
+    let extra_count = prop_oneof![0..3_u32, 0..80_u32];
+    let traits = (
         happiness,
         any::<bool>(),
         any::<bool>(),
         0..3_u32,
-        prop_oneof![0..3_u32, 0..80_u32],
-    )
-        .prop_map(|(happiness, dangerous, moves, fewest, more)| {
-            Species::new("Fish", happiness)
-                .dangerous(dangerous)
-                .moves(moves)
-                .count(fewest, fewest + more)
-        });
+        extra_count,
+    );
+    let species = traits.prop_map(|(happiness, dangerous, moves, fewest, extra)| {
+        Species::new("Fish", happiness)
+            .dangerous(dangerous)
+            .moves(moves)
+            .count(fewest, fewest + extra)
+    });
+
     let random =
         prop::collection::vec(species, 0..6).prop_map(|species| Board::new(species).unwrap());
     prop_oneof![3 => random, 1 => any::<u64>().prop_map(Board::generate)]
@@ -39,25 +43,26 @@ fn setting() -> impl Strategy<Value = Setting> {
 }
 
 /// Places within bounds, from 0 to 1, with the ends as likely as the rest.
-fn places() -> impl Strategy<Value = Vec<f64>> {
-    prop::collection::vec((-0.5..1.5_f64).prop_map(|place| place.clamp(0.0, 1.0)), 64)
+fn positions() -> impl Strategy<Value = Vec<f64>> {
+    let position = (-0.5..1.5_f64).prop_map(|position| position.clamp(0.0, 1.0));
+    prop::collection::vec(position, 64)
 }
 
-fn values_at(player: &dyn Player, rules: Rules, places: &[f64]) -> Values {
+fn values_at(player: &dyn Player, rules: Rules, positions: &[f64]) -> Values {
     let space = player.parameters(rules);
     let mut values = space.defaults();
-    for (parameter, &place) in space.parameters().iter().zip(places) {
+    for (parameter, &position) in space.parameters().iter().zip(positions) {
         let text = match &parameter.kind {
             &Kind::Real { low, high } | &Kind::LogReal { low, high } => {
-                (low + (high - low) * place).min(high).to_string()
+                (low + (high - low) * position).min(high).to_string()
             }
             &Kind::Integer { low, high } => {
-                (low + ((high - low) as f64 * place) as i64).to_string()
+                (low + ((high - low) as f64 * position) as i64).to_string()
             }
             Kind::Choice { labels } => {
-                labels[((labels.len() - 1) as f64 * place).round() as usize].clone()
+                labels[((labels.len() - 1) as f64 * position).round() as usize].clone()
             }
-            _ => (place > 0.5).to_string(),
+            _ => (position > 0.5).to_string(),
         };
         values.set(&parameter.name, &text).unwrap();
     }
@@ -65,74 +70,99 @@ fn values_at(player: &dyn Player, rules: Rules, places: &[f64]) -> Values {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(1), failure_persistence: None, max_shrink_iters: 50, ..ProptestConfig::with_cases(160) })]
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 50,
+        ..ProptestConfig::with_cases(160)
+    })]
 
+/// `UPDATE_GOLDEN=1 cargo test -p strategies golden` rewrites the file.
     #[test]
-    fn nobody_is_stranded(board in board(), setting in setting(), places in places(), seed in any::<u64>(), muted in prop::bool::weighted(0.1)) {
+    fn nobody_is_stranded(
+        board in board(),
+        setting in setting(),
+        positions in positions(),
+        seed in any::<u64>(),
+        muted in prop::bool::weighted(0.1),
+    ) {
         let dive = Dive::new(&board, setting, seed).muted(muted);
         for player in [&Pod as &dyn Player, &Sweep] {
-            let team = player.team(dive.briefing(), &values_at(player, setting.rules(), &places));
+            let values = values_at(player, setting.rules(), &positions);
+            let team = player.team(dive.briefing(), &values);
             prop_assert_eq!(dive.play(&team).unwrap().stranded, 0, "{}", player.name());
         }
     }
+}
+
+struct Minute {
+    cells: Vec<Cell>,
+    letters: Vec<Option<Letter>>,
+    in_sight: Vec<Sighting>,
+}
+
+fn record_minutes(player: &dyn Player, values: &Values, dive: &Dive, index: usize) -> Vec<Minute> {
+    let mut minutes = Vec::new();
+    let mut record = |frame: &Frame| {
+        let creatures: Vec<Sighting> = frame.creatures().collect();
+        let in_sight = frame.in_sight(index).map(|creature| creatures[creature]);
+        minutes.push(Minute {
+            cells: frame.snorkelers().to_vec(),
+            letters: frame.letters().to_vec(),
+            in_sight: in_sight.collect(),
+        });
+    };
+    let team = player.team(dive.briefing(), values);
+    dive.play_recorded(&team, &mut record).unwrap();
+    minutes
 }
 
 /// Plays a dive, then shows one snorkeler her recorded views with no teammate in existence.
 fn check_replayed_alone(player: &dyn Player, dive: &Dive, index: usize) {
     let setting = dive.briefing().setting();
     let values = player.parameters(setting.rules()).defaults();
-    let mut minutes = Vec::new();
-    let mut record = |frame: &Frame| {
-        let creatures: Vec<Sighting> = frame.creatures().collect();
-        let in_sight: Vec<Sighting> = frame
-            .in_sight(index)
-            .map(|creature| creatures[creature])
-            .collect();
-        minutes.push((
-            frame.snorkelers().to_vec(),
-            frame.letters().to_vec(),
-            in_sight,
-        ));
-    };
-    dive.play_recorded(&player.team(dive.briefing(), &values), &mut record)
-        .unwrap();
+    let minutes = record_minutes(player, &values, dive, index);
 
-    let mut alone = player
-        .team(dive.briefing(), &values)
-        .snorkeler(Seat::all(dive.seed()).nth(index).unwrap());
+    let seat = Seat::all(dive.seed()).nth(index).unwrap();
+    let mut alone = player.team(dive.briefing(), &values).snorkeler(seat);
     let mut history = History::new(setting.n());
-    let (mut cell, mut next, mut free_at) = (Cell::BOAT, Cell::BOAT, 0);
-    for (minute, (cells, letters, in_sight)) in (0..).zip(&minutes) {
-        cell = if minute == free_at { next } else { cell };
-        history.record_cells(cells);
+    let mut cell = Cell::BOAT;
+    let mut destination = Cell::BOAT;
+    let mut arrival_minute = 0;
+
+    for (minute, recorded) in (0..).zip(&minutes) {
+        if minute == arrival_minute {
+            cell = destination;
+        }
+        history.record_cells(&recorded.cells);
         let view = View::new(setting, &history, minute, index)
-            .seeing(in_sight)
-            .under_way(minute < free_at);
+            .seeing(&recorded.in_sight)
+            .under_way(minute < arrival_minute);
+
         let action = alone.act(&view).unwrap();
         assert_eq!(
             (cell, action.letter),
-            (cells[index], letters[index]),
+            (recorded.cells[index], recorded.letters[index]),
             "{} in minute {minute}",
             player.name()
         );
-        if let Some(step) = action
-            .step
-            .filter(|&step| view.can_step() && setting.grid().contains(cell.step(step)))
+
+        if let Some(step) = action.step
+            && view.can_step()
+            && setting.grid().contains(cell.step(step))
         {
-            (next, free_at) = (cell.step(step), minute + step.minutes());
+            destination = cell.step(step);
+            arrival_minute = minute + step.minutes();
         }
-        history.record_letters(letters);
+        history.record_letters(&recorded.letters);
     }
 }
 
 #[test]
 fn nothing_passes_between_snorkelers_but_the_isnork() {
     for (seed, &rules) in (0..6).zip(Rules::ALL.iter().cycle()) {
-        let dive = Dive::new(
-            &Board::generate(seed),
-            Setting::new(22, 4.0, 5).unwrap().with_rules(rules),
-            seed,
-        );
+        let setting = Setting::new(22, 4.0, 5).unwrap().with_rules(rules);
+        let dive = Dive::new(&Board::generate(seed), setting, seed);
         for player in strategies::all() {
             check_replayed_alone(&*player, &dive, seed as usize % 5);
         }
@@ -142,16 +172,13 @@ fn nothing_passes_between_snorkelers_but_the_isnork() {
 #[test]
 fn names_make_no_difference() {
     let board = Board::generate(3);
-    let renamed = board
-        .species()
-        .iter()
-        .zip(["Zebra", "Clam", "Crab"].into_iter().cycle())
-        .map(|(species, name)| {
-            let mut species = species.clone();
-            species.name = name.into();
-            species
-        });
-    let renamed = Board::new(renamed).unwrap();
+    let mut all_species = board.species().to_vec();
+    let names = ["Zebra", "Clam", "Crab"].into_iter().cycle();
+    for (species, name) in all_species.iter_mut().zip(names) {
+        species.name = name.into();
+    }
+    let renamed = Board::new(all_species).unwrap();
+
     for convention in ["words", "species"] {
         let mut values = Pod.parameters(Rules::Standard).defaults();
         values.set("convention", convention).unwrap();
@@ -163,7 +190,31 @@ fn names_make_no_difference() {
     }
 }
 
-/// `UPDATE_GOLDEN=1 cargo test -p strategies golden` rewrites the file.
+fn write_playthrough(text: &mut String, player: &dyn Player, dive: &Dive) {
+    let rules = dive.briefing().setting().rules();
+    writeln!(text, "# {} under {rules}", player.name()).unwrap();
+
+    let mut record = |frame: &Frame| {
+        let minute = frame.minute();
+        if minute % 60 == 30 {
+            let cell = frame.snorkelers()[0];
+            let happiness = frame.happiness(0);
+            let note = frame.note(0).unwrap_or_default().text;
+            let line = format!("minute {minute}: at {cell} with {happiness} {note}");
+            writeln!(text, "{}", line.trim_end()).unwrap();
+        }
+    };
+    let team = player.team(dive.briefing(), &player.parameters(rules).defaults());
+    let outcome = dive.play_recorded(&team, &mut record).unwrap();
+
+    writeln!(
+        text,
+        "score {} of {}, {} stranded\n",
+        outcome.score, outcome.ceiling, outcome.stranded
+    )
+    .unwrap();
+}
+
 #[test]
 fn golden_playthroughs() {
     let board = Board::new([
@@ -173,46 +224,24 @@ fn golden_playthroughs() {
             .moves(true)
             .dangerous(true)
             .count(4, 4),
-    ]);
+    ])
+    .unwrap();
+
     let mut text = String::new();
     for &rules in Rules::ALL {
-        let dive = Dive::new(
-            board.as_ref().unwrap(),
-            Setting::new(25, 4.0, 3).unwrap().with_rules(rules),
-            1,
-        );
+        let setting = Setting::new(25, 4.0, 3).unwrap().with_rules(rules);
+        let dive = Dive::new(&board, setting, 1);
         for player in strategies::all() {
-            writeln!(text, "# {} under {rules}", player.name()).unwrap();
-            let mut record = |frame: &Frame| {
-                if frame.minute() % 60 == 30 {
-                    let (cell, note) = (frame.snorkelers()[0], frame.note(0).unwrap_or_default());
-                    let line = format!(
-                        "minute {}: at {cell} with {} {}",
-                        frame.minute(),
-                        frame.happiness(0),
-                        note.text
-                    );
-                    writeln!(text, "{}", line.trim_end()).unwrap();
-                }
-            };
-            let team = player.team(dive.briefing(), &player.parameters(rules).defaults());
-            let outcome = dive.play_recorded(&team, &mut record).unwrap();
-            writeln!(
-                text,
-                "score {} of {}, {} stranded\n",
-                outcome.score, outcome.ceiling, outcome.stranded
-            )
-            .unwrap();
+            write_playthrough(&mut text, &*player, &dive);
         }
     }
+
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/playthroughs.txt");
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(path, &text).unwrap();
     }
-    assert_eq!(
-        text,
-        std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
-    );
+    let golden = std::fs::read_to_string(path).unwrap();
+    assert_eq!(text, golden.replace("\r\n", "\n"));
 }
 
 #[test]

@@ -3,68 +3,103 @@
 use crate::pod::beliefs::blocks::Blocks;
 use crate::pod::context::Context;
 use crate::pod::kernels::maps;
-
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::View;
 use std::ops::Range;
 
 /// The most that a block can trade with each neighbour at once without overshooting.
-const LARGEST_TRADE: f32 = 0.2;
+const LARGEST_EXCHANGE: f32 = 0.2;
 /// Rounds of diffusion in one update. More would change little, and cost time.
 const MOST_ROUNDS: u32 = 2;
 /// Minutes after which a look says too little about moving creatures to be worth catching up on.
 const LONGEST_CATCH_UP: u32 = 60;
 
+pub struct Coverage {
+    pub fixed: Unseen,
+    pub moving: Unseen,
+}
+
+impl Coverage {
+    pub fn new(blocks: &Blocks, divers: Range<usize>) -> Self {
+        Self {
+            fixed: Unseen::new(blocks, divers.clone(), Mobility::Fixed),
+            moving: Unseen::new(blocks, divers, Mobility::Moving),
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mobility {
+    Fixed,
+    Moving,
+}
+
 /// For each block, the share of its fixed or moving creatures that have escaped some divers' sight.
 pub struct Unseen {
     pub map: Vec<f32>,
-    /// The sum of the map.
-    pub blocks: f32,
+    pub total: f32,
     divers: Range<usize>,
-    /// Moving creatures drift back into water that was seen.
-    moves: bool,
+    mobility: Mobility,
     updated: u32,
 }
 
 impl Unseen {
-    pub fn new(blocks: &Blocks, divers: Range<usize>, moves: bool) -> Self {
+    fn new(blocks: &Blocks, divers: Range<usize>, mobility: Mobility) -> Self {
         Self {
             map: blocks.inside.clone(),
-            blocks: blocks.count(),
+            total: blocks.count(),
             divers,
-            moves,
+            mobility,
             updated: 0,
         }
     }
 
     /// Brings the map up to date from the iSnork's history of cells. `scratch` is any other map.
     pub fn update(&mut self, context: &Context, view: &View, scratch: &mut Vec<f32>) {
-        let (blocks, mut elapsed) = (&context.blocks, view.minute() - self.updated);
-        let share = context.parameters.diffusion * elapsed as f32 / (blocks.size * blocks.size);
-        let rounds = (1 + (share / LARGEST_TRADE) as u32).min(MOST_ROUNDS);
-        let share = (share / rounds as f32).min(LARGEST_TRADE);
-        if self.moves {
-            elapsed = elapsed.min(LONGEST_CATCH_UP);
-        }
-        let looks = 1 + (elapsed as f32 / (context.effort.look_minutes * blocks.size)) as u32;
+        let elapsed = view.minute() - self.updated;
         dispatch!(context.simd_level, simd => {
-            for _ in 0..if self.moves { rounds } else { 0 } {
-                maps::diffuse(simd, blocks, &self.map, share, scratch);
-                std::mem::swap(&mut self.map, scratch);
+            if self.mobility == Mobility::Moving {
+                self.diffuse(simd, context, elapsed, scratch);
+                self.mark_seen(simd, context, view, elapsed.min(LONGEST_CATCH_UP));
+            } else {
+                self.mark_seen(simd, context, view, elapsed);
             }
-            for look in 0..looks {
-                let cells = view.history().cells_at(view.minute() - look * elapsed / looks);
-                for &cell in &cells[self.divers.clone()] {
-                    if self.moves {
-                        maps::look::<_, false>(simd, blocks, &mut self.map, cell);
-                    } else {
-                        maps::look::<_, true>(simd, blocks, &mut self.map, cell);
-                    }
-                }
-            }
-            self.blocks = maps::sum(simd, blocks, &self.map);
+            self.total = maps::sum(simd, &context.blocks, &self.map);
         });
         self.updated = view.minute();
+    }
+
+    #[inline(always)]
+    fn diffuse<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context,
+        minutes: u32,
+        scratch: &mut Vec<f32>,
+    ) {
+        let blocks = &context.blocks;
+        let exchange = context.parameters.diffusion * minutes as f32 / (blocks.size * blocks.size);
+        let rounds = (1 + (exchange / LARGEST_EXCHANGE) as u32).min(MOST_ROUNDS);
+        let exchange_per_round = (exchange / rounds as f32).min(LARGEST_EXCHANGE);
+        for _ in 0..rounds {
+            maps::diffuse(simd, blocks, &self.map, exchange_per_round, scratch);
+            std::mem::swap(&mut self.map, scratch);
+        }
+    }
+
+    #[inline(always)]
+    fn mark_seen<S: Simd>(&mut self, simd: S, context: &Context, view: &View, minutes: u32) {
+        let blocks = &context.blocks;
+        let looks = 1 + (minutes as f32 / (context.effort.look_minutes * blocks.size)) as u32;
+        for look in 0..looks {
+            let minute = view.minute() - look * minutes / looks;
+            for &cell in &view.history().cells_at(minute)[self.divers.clone()] {
+                match self.mobility {
+                    Mobility::Moving => maps::look_for_moving(simd, blocks, &mut self.map, cell),
+                    Mobility::Fixed => maps::look_for_fixed(simd, blocks, &mut self.map, cell),
+                }
+            }
+        }
     }
 }
 
@@ -77,20 +112,25 @@ mod tests {
     #[test]
     fn a_look_clears_a_disc_and_diffusion_refills_it_from_the_rest() {
         let blocks = Blocks::new(&Setting::new(30, 5.0, 1).unwrap());
-        let (mut map, mut scratch) = (blocks.inside.clone(), blocks.inside.clone());
-        let looked_at = blocks.index(blocks.block_of(Cell::new(-25, 25)));
+        let mut map = blocks.inside.clone();
+        let mut scratch = blocks.inside.clone();
+        let diver = Cell::new(-25, 25);
+        let looked_at = blocks.index(blocks.block_of(diver));
         let cells_seen =
             |map: &[f32]| (blocks.count() - map.iter().sum::<f32>()) * blocks.size * blocks.size;
-        dispatch!(Level::new(), simd => maps::look::<_, false>(simd, &blocks, &mut map, Cell::new(-25, 25)));
+
+        dispatch!(Level::new(), simd => maps::look_for_moving(simd, &blocks, &mut map, diver));
         let at_first = cells_seen(&map);
-        assert!(
-            map[looked_at] == 0.0 && (70.0..95.0).contains(&at_first),
-            "{at_first}"
-        );
+        assert_eq!(map[looked_at], 0.0);
+        assert!((70.0..95.0).contains(&at_first), "{at_first}");
+
         for _ in 0..20 {
-            dispatch!(Level::new(), simd => maps::diffuse(simd, &blocks, &map, LARGEST_TRADE, &mut scratch));
+            dispatch!(Level::new(), simd => {
+                maps::diffuse(simd, &blocks, &map, LARGEST_EXCHANGE, &mut scratch);
+            });
             std::mem::swap(&mut map, &mut scratch);
         }
-        assert!(map[looked_at] > 0.5 && (cells_seen(&map) - at_first).abs() < 0.1);
+        assert!(map[looked_at] > 0.5);
+        assert!((cells_seen(&map) - at_first).abs() < 0.1);
     }
 }

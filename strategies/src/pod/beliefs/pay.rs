@@ -8,7 +8,9 @@ const SQUARINGS: u32 = 4;
 
 /// What the first, second and third individual pay, as shares of the happiness.
 const SHARES: [f32; PAYING_PLACES as usize] = {
-    let (stock, mut shares, mut place) = (Stock::new(1, false, PAYING_PLACES), [0.0; _], 0);
+    let stock = Stock::new(1, false, PAYING_PLACES);
+    let mut shares = [0.0; _];
+    let mut place = 0;
     while place < PAYING_PLACES {
         shares[place as usize] =
             stock.pay(place).quarters() as f32 / Points::whole(1).quarters() as f32;
@@ -25,23 +27,33 @@ pub fn chance_to_meet(parameters: &Parameters, swept_per_minute: f32, minutes: u
 /// The share of its happiness that one more individual adds, to a diver who has been paid for
 /// `paid` and will meet `met_anyway` more on average. Their number is taken to be Poisson.
 pub fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
-    let root = 1.0 / (1.0 + met_anyway / (1 << SQUARINGS) as f32);
-    let none = (0..SQUARINGS).fold(root, |power, _| power * power);
-    let chances = [
-        none,
-        none * met_anyway,
-        none * met_anyway * met_anyway / 2.0,
-    ];
-    let shares = SHARES.iter().skip(paid as usize);
-    shares
-        .zip(chances)
-        .fold(0.0, |sum, (share, chance)| sum + share * chance)
+    let chance_of_none = exp_of_negative(met_anyway);
+    let chance_of_one = chance_of_none * met_anyway;
+    let chance_of_two = chance_of_one * met_anyway / 2.0;
+    let chances = [chance_of_none, chance_of_one, chance_of_two];
+
+    let mut mean = 0.0;
+    for (share, chance) in SHARES.iter().skip(paid as usize).zip(chances) {
+        mean += share * chance;
+    }
+    mean
 }
 
 /// What `count` individuals pay, as a multiple of the happiness.
-pub fn places(count: f32) -> f32 {
-    let filled = |place: usize| (count - place as f32).clamp(0.0, 1.0);
-    (0..SHARES.len()).fold(0.0, |sum, place| sum + SHARES[place] * filled(place))
+pub fn total_share(count: f32) -> f32 {
+    let mut total = 0.0;
+    for (place, share) in SHARES.iter().enumerate() {
+        total += share * (count - place as f32).clamp(0.0, 1.0);
+    }
+    total
+}
+
+fn exp_of_negative(x: f32) -> f32 {
+    let mut power = 1.0 / (1.0 + x / (1 << SQUARINGS) as f32);
+    for _ in 0..SQUARINGS {
+        power *= power;
+    }
+    power
 }
 
 #[cfg(test)]

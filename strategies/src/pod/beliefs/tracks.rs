@@ -3,7 +3,6 @@
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::{Context, SpeciesFacts};
-use crate::pod::geometry::{distance_squared, point};
 use isnork_protocol::Heard;
 use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, Sighting, View};
 use scoring::PAYING_PLACES;
@@ -12,145 +11,142 @@ use std::ops::Range;
 /// Minutes without a report after which the next one of a prize is news again.
 const NEWS_AFTER: u32 = 10;
 /// Minutes for which she minds a danger or a prize that has paid her already.
-const SPENT_MEMORY: f32 = 30.0;
+const SCORED_MEMORY: f32 = 30.0;
+
+pub type TrackId = u32;
 
 pub struct Tracks {
     all: Vec<Track>,
-    /// For each individual, its place in `all` plus one, or 0.
-    places: Vec<u32>,
-    /// The tracks that are fresh enough to matter: leads, prizes and moving dangers.
-    listed: Vec<u32>,
-    /// The leads and prizes that she has seen or heard of since she last chose a goal.
-    fresh: Vec<u32>,
-    /// The track of each creature in this minute's view that may still matter.
-    in_view: Vec<u32>,
+    slots: Vec<u32>,
+    active: Vec<TrackId>,
+    fresh: Vec<TrackId>,
+    in_view: Vec<TrackId>,
     squad: Range<usize>,
     last_cell: Cell,
 }
 
 /// About how many tracks the whole team will hold by the end of the dive.
-pub fn foreseen(context: &Context) -> usize {
+pub fn expected_count(context: &Context) -> usize {
     let in_sight = (4.0 * context.r * context.r / context.area).min(1.0);
-    let met = (in_sight + context.swept_per_minute * LAST_MINUTE as f32).min(1.0);
+    let ever_seen = (in_sight + context.swept_per_minute * LAST_MINUTE as f32).min(1.0);
     // What she sees from a sheltering boat pays nothing, and so settles nothing.
-    let unpaid = if context.is_sheltered(Cell::BOAT) {
+    let seen_unpaid = if context.is_sheltered(Cell::BOAT) {
         in_sight
     } else {
         0.0
     };
-    let of_kind = |kind: &SpeciesFacts| {
-        let count = kind.max_count as f32;
-        let can_settle = kind.penalty == 0.0 && kind.news_worth == 0.0;
-        (met * count).min(if can_settle {
-            PAYING_PLACES as f32 + unpaid * count
+
+    let tracks_of_species = |facts: &SpeciesFacts| {
+        let count = facts.max_count as f32;
+        let will_be_ignored = !facts.is_dangerous() && facts.news_worth == 0.0;
+        let most = if will_be_ignored {
+            PAYING_PLACES as f32 + seen_unpaid * count
         } else {
             count
-        })
+        };
+        (ever_seen * count).min(most)
     };
-    context.species.iter().map(of_kind).sum::<f32>() as usize * context.setting.n()
+    let per_diver: f32 = context.species.iter().map(tracks_of_species).sum();
+    per_diver as usize * context.setting.n()
 }
 
 impl Tracks {
     pub fn new(context: &Context, squad: Range<usize>) -> Self {
-        let places = vec![0; context.individuals];
         Self {
             all: Vec::new(),
-            places,
-            listed: Vec::new(),
-            in_view: Vec::new(),
+            slots: vec![0; context.individuals],
+            active: Vec::new(),
             fresh: Vec::new(),
+            in_view: Vec::new(),
             squad,
             last_cell: Cell::BOAT,
         }
     }
 
-    pub fn get(&self, place: u32) -> &Track {
-        &self.all[place as usize]
+    pub fn get(&self, track_id: TrackId) -> &Track {
+        &self.all[track_id as usize]
     }
 
-    pub fn get_mut(&mut self, place: u32) -> &mut Track {
-        &mut self.all[place as usize]
+    pub fn get_mut(&mut self, track_id: TrackId) -> &mut Track {
+        &mut self.all[track_id as usize]
     }
 
-    pub fn listed(&self) -> impl Iterator<Item = (u32, &Track)> {
-        self.listed.iter().map(|&place| (place, self.get(place)))
+    pub fn active(&self) -> impl Iterator<Item = (TrackId, &Track)> {
+        self.active.iter().map(|&id| (id, self.get(id)))
     }
 
-    /// The tracks that may offer a better goal than when she last chose: all that are listed, or
-    /// only the fresh ones.
-    pub fn candidates(&self, all: bool) -> &[u32] {
-        if all { &self.listed } else { &self.fresh }
+    pub fn in_view(&self) -> impl Iterator<Item = (TrackId, &Track)> {
+        self.in_view.iter().map(|&id| (id, self.get(id)))
     }
 
-    /// Notes that she has chosen a goal, which rests on the track `kept` if on any.
-    pub fn chose(&mut self, kept: Option<u32>) {
-        for place in self.fresh.drain(..) {
-            self.all[place as usize].is_fresh = false;
+    pub fn active_ids(&self) -> &[TrackId] {
+        &self.active
+    }
+
+    pub fn fresh_ids(&self) -> &[TrackId] {
+        &self.fresh
+    }
+
+    pub fn note_goal_chosen(&mut self, goal_track: Option<TrackId>) {
+        for track_id in self.fresh.drain(..) {
+            self.all[track_id as usize].is_fresh = false;
         }
-        if let Some(place) = kept {
-            self.freshen(place);
-        }
-    }
-
-    #[inline]
-    fn freshen(&mut self, place: u32) {
-        if !std::mem::replace(&mut self.all[place as usize].is_fresh, true) {
-            self.fresh.push(place);
+        if let Some(track_id) = goal_track {
+            self.mark_fresh(track_id);
         }
     }
 
     /// Notes a minute with nothing in sight.
     #[inline]
-    pub fn see_nothing(&mut self, here: Cell) {
-        self.in_view.clear();
-        self.last_cell = here;
+    fn mark_fresh(&mut self, track_id: TrackId) {
+        let track = &mut self.all[track_id as usize];
+        if !track.is_fresh {
+            track.is_fresh = true;
+            self.fresh.push(track_id);
+        }
     }
 
-    pub fn in_view(&self) -> impl Iterator<Item = (u32, &Track)> {
-        self.in_view.iter().map(|&place| (place, self.get(place)))
+    /// Takes in a teammate's report. Returns whether it is news that changes plans.
+    #[inline]
+    fn activate(&mut self, track_id: TrackId, worth: &mut Worth) {
+        let track = &mut self.all[track_id as usize];
+        if !track.is_active {
+            track.is_active = true;
+            self.active.push(track_id);
+            if track.is_lead() {
+                worth.add_lead(track.species);
+            }
+        }
     }
 
     #[inline]
-    fn place_of(&mut self, kind: &SpeciesFacts, species: usize, id: u32, worth: &mut Worth) -> u32 {
-        let individual = kind.first_individual + id as usize;
-        if self.places[individual] == 0 {
-            self.places[individual] = self.start_track(species, id, worth);
+    fn find_or_create(
+        &mut self,
+        facts: &SpeciesFacts,
+        species: usize,
+        id: u32,
+        worth: &mut Worth,
+    ) -> TrackId {
+        let individual = facts.first_individual + id as usize;
+        if self.slots[individual] == 0 {
+            self.slots[individual] = self.create(species, id, worth) + 1;
         }
-        self.places[individual] - 1
+        self.slots[individual] - 1
     }
 
     /// Returns the new track's place plus one.
     #[cold]
-    fn start_track(&mut self, species: usize, id: u32, worth: &mut Worth) -> u32 {
+    fn create(&mut self, species: usize, id: u32, worth: &mut Worth) -> TrackId {
         worth.identify(species, id);
-        self.all.push(Track {
-            species,
-            id,
-            cell: Cell::BOAT,
-            minute: 0,
-            heading: None,
-            arrived: None,
-            is_reported: true,
-            spent: false,
-            missed: false,
-            announced: None,
-            unaware: u32::MAX >> (32 - self.squad.len()),
-            is_listed: false,
-            is_fresh: false,
-        });
-        self.all.len() as u32
+        let track_id = self.all.len() as TrackId;
+        self.all.push(Track::new(species, id, self.squad.len()));
+        track_id
     }
 
     #[inline]
-    fn list(&mut self, place: u32, worth: &mut Worth) {
-        let track = &mut self.all[place as usize];
-        if !track.is_listed {
-            track.is_listed = true;
-            self.listed.push(place);
-            if track.is_lead() {
-                worth.count_lead(track.species, 1);
-            }
-        }
+    pub fn see_nothing(&mut self, here: Cell) {
+        self.in_view.clear();
+        self.last_cell = here;
     }
 
     /// Takes in the creatures in sight. Returns whether any of them is news that changes plans.
@@ -162,84 +158,79 @@ impl Tracks {
         mut found_hazard: impl FnMut(&Sighting),
     ) -> bool {
         let (minute, here) = (view.minute(), view.cell());
-        let is_scored = !context.is_sheltered(here);
+        let rules = context.setting.rules();
+        let is_scoring = !context.is_sheltered(here);
         let mut is_news = false;
         self.in_view.clear();
+
         for sighting in view.creatures() {
             if worth.is_ignored(sighting.species) {
                 continue;
             }
-            let kind = &context.species[sighting.species];
-            let place = self.place_of(kind, sighting.species, sighting.id, worth);
-            let track = &mut self.all[place as usize];
-            let is_told = kind.news_worth == 0.0 || track.announced.is_some();
-            if !kind.moves
-                && track.spent
-                && is_told
-                && is_scored
-                && !here.is_too_close_to(sighting.cell)
-            {
+            let facts = &context.species[sighting.species];
+            let track_id = self.find_or_create(facts, sighting.species, sighting.id, worth);
+            let track = &mut self.all[track_id as usize];
+
+            let needs_no_report = facts.news_worth == 0.0 || track.announced.is_some();
+            let is_finished = !facts.moves && track.is_scored && needs_no_report;
+            if is_finished && is_scoring && !here.is_too_close_to(sighting.cell) {
                 continue;
             }
-            self.in_view.push(place);
-            if kind.moves {
+            self.in_view.push(track_id);
+
+            if facts.moves {
                 let was_in_sight = !track.is_reported && track.minute + 1 == minute;
-                if !was_in_sight {
-                    // If it is where she could see a minute ago, it has only just come.
-                    let has_just_come = minute > 0
-                        && context
-                            .setting
-                            .sight()
-                            .reaches(self.last_cell, sighting.cell);
-                    track.arrived = (has_just_come || minute == 0).then_some(minute);
-                    track.heading = sighting.heading;
-                    is_news |= kind.is_prize();
-                } else if track.cell != sighting.cell {
-                    track.arrived = Some(minute);
-                    track.heading = Direction::from_offset(sighting.cell - track.cell);
+                if was_in_sight {
+                    observe_step(track, sighting, minute);
+                } else {
+                    observe_entry(track, sighting, context, minute, self.last_cell);
+                    is_news |= facts.is_prize();
                 }
-            } else if track.is_reported && kind.penalty > 0.0 {
+            } else if track.is_reported && facts.is_dangerous() {
                 found_hazard(sighting);
             }
-            (track.cell, track.minute, track.is_reported, track.missed) =
-                (sighting.cell, minute, false, false);
-            if kind.moves && kind.is_prize() {
-                track.note_witnesses(
-                    context,
-                    &view.team_cells()[self.squad.clone()],
-                    sighting.cell,
-                );
+            track.cell = sighting.cell;
+            track.minute = minute;
+            track.is_reported = false;
+            track.is_missed = false;
+            let is_moving_prize = facts.moves && facts.is_prize();
+            if is_moving_prize {
+                let squad = &view.team_cells()[self.squad.clone()];
+                track.note_witnesses(context, squad, sighting.cell);
             }
-            let too_close = kind.penalty > 0.0 && here.is_too_close_to(sighting.cell);
-            if is_scored && !track.spent {
+
+            let is_too_close = facts.is_dangerous() && here.is_too_close_to(sighting.cell);
+            if is_scoring && !track.is_scored {
                 if track.is_lead() {
-                    worth.count_lead(track.species, -1);
+                    worth.remove_lead(track.species);
                 }
-                track.spent = true;
-                worth.count_seen(
-                    track.species,
-                    !too_close || context.setting.rules().pays_when_too_close(),
-                );
-                is_news |= kind.is_prize();
+                track.is_scored = true;
+                if is_too_close && !rules.pays_when_too_close() {
+                    worth.count_forfeited(track.species);
+                } else {
+                    worth.count_paid(track.species);
+                }
+                is_news |= facts.is_prize();
             }
-            if too_close && !context.setting.rules().penalises_every_minute() {
-                worth.count_penalty(track.species);
+            if is_too_close && !rules.penalises_every_minute() {
+                worth.clear_penalty(track.species);
             }
-            let is_candidate = !track.spent || kind.moves && kind.is_prize() && track.unaware != 0;
-            if !track.is_listed
-                && (!track.spent || kind.moves && (kind.penalty > 0.0 || kind.is_prize()))
-            {
-                self.list(place, worth);
+
+            let is_mover = facts.moves && facts.is_dangerous();
+            let matters = !track.is_scored || is_mover || is_moving_prize;
+            let offers_goal = !track.is_scored || (is_moving_prize && track.unseen_by != 0);
+            if !track.is_active && matters {
+                self.activate(track_id, worth);
             }
-            if is_candidate {
-                self.freshen(place);
+            if offers_goal {
+                self.mark_fresh(track_id);
             }
         }
+
         self.last_cell = here;
         is_news
     }
 
-    /// Takes in a teammate's report. Returns whether it is news that changes plans.
     #[inline]
     pub fn hear(
         &mut self,
@@ -248,41 +239,39 @@ impl Tracks {
         heard: &Heard,
         worth: &mut Worth,
     ) -> bool {
-        let species = heard.report.species;
-        let kind = &context.species[species];
-        let Some(id) = heard
-            .report
-            .id
-            .or_else(|| self.guess_id(context, kind, heard))
-        else {
+        let report = &heard.report;
+        let facts = &context.species[report.species];
+        let Some(id) = report.id.or_else(|| self.guess_id(context, facts, heard)) else {
             return false;
         };
-        let place = self.place_of(kind, species, id, worth);
-        let track = &mut self.all[place as usize];
-        let is_news = kind.is_prize()
-            && !track.spent
-            && (!track.is_listed || track.missed || track.minute + NEWS_AFTER < heard.minute);
+        let track_id = self.find_or_create(facts, report.species, id, worth);
+        let track = &mut self.all[track_id as usize];
+
+        let is_news = facts.is_prize()
+            && !track.is_scored
+            && (!track.is_active || track.is_missed || track.minute + NEWS_AFTER < heard.minute);
         track.announced = Some(heard.minute);
-        if kind.moves && kind.is_prize() && track.unaware != 0 {
-            track.unaware &= !(1 << (heard.sender - self.squad.start));
-            if heard.report.offset.is_some() {
-                track.note_witnesses(
-                    context,
-                    &view.history().cells_at(heard.minute)[self.squad.clone()],
-                    heard.cell,
-                );
+
+        if facts.moves && facts.is_prize() && track.unseen_by != 0 {
+            track.note_seen_by(heard.sender - self.squad.start);
+            if report.offset.is_some() {
+                let squad = &view.history().cells_at(heard.minute)[self.squad.clone()];
+                track.note_witnesses(context, squad, heard.cell);
             }
         }
-        if track.minute < heard.minute && (kind.moves || track.is_reported) {
+
+        if track.minute < heard.minute && (facts.moves || track.is_reported) {
             track.cell = heard.cell;
-            (track.minute, track.heading, track.arrived) =
-                (heard.minute, heard.report.heading, None);
-            (track.is_reported, track.missed) = (true, false);
-            if !track.spent {
-                self.list(place, worth);
-                self.freshen(place);
-            } else if kind.moves && kind.penalty > 0.0 {
-                self.list(place, worth);
+            track.minute = heard.minute;
+            track.heading = report.heading;
+            track.arrived = None;
+            track.is_reported = true;
+            track.is_missed = false;
+            if !track.is_scored {
+                self.activate(track_id, worth);
+                self.mark_fresh(track_id);
+            } else if facts.moves && facts.is_dangerous() {
+                self.activate(track_id, worth);
             }
         }
         is_news
@@ -291,45 +280,73 @@ impl Tracks {
     /// Which individual a report of the species alone is about: the nearest one that it could
     /// be, or else one that she knows nothing of.
     #[inline(never)]
-    fn guess_id(&self, context: &Context, kind: &SpeciesFacts, heard: &Heard) -> Option<u32> {
-        let places = &self.places[kind.first_individual..][..kind.max_count as usize];
-        let unlikeliness = |&(place, _): &(&u32, u32)| {
-            let Some(track) = place.checked_sub(1).map(|place| self.get(place)) else {
-                return 1.0;
+    fn guess_id(&self, context: &Context, facts: &SpeciesFacts, heard: &Heard) -> Option<u32> {
+        const UNTRACKED_MISFIT: f32 = 1.0;
+
+        let misfit = |slot: u32| {
+            let Some(track_id) = slot.checked_sub(1) else {
+                return UNTRACKED_MISFIT;
             };
-            let (mean, variance) = track.forecast(context, heard.minute.max(track.minute));
-            // Twice the squared distance to expect: r² from the sender, and the walk on two axes.
-            distance_squared(mean, point(heard.cell))
-                / (2.0 * context.r * context.r + 4.0 * variance)
+            let track = self.get(track_id);
+            let expected = track.forecast(context, heard.minute.max(track.minute));
+            let twice_expected = 2.0 * context.r * context.r + 4.0 * expected.variance;
+            expected.mean.distance_squared(heard.cell.into()) / twice_expected
         };
-        let guesses = places
-            .iter()
-            .zip(0..)
-            .map(|guess| (unlikeliness(&guess), guess.1));
-        guesses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+
+        let slots = &self.slots[facts.first_individual..][..facts.max_count as usize];
+        let misfits = slots.iter().map(|&slot| misfit(slot)).enumerate();
+        let (id, _) = misfits.min_by(|(_, one), (_, other)| one.total_cmp(other))?;
+        Some(id as u32)
     }
 
     /// Drops the tracks that are too old to say where their creature is, or no longer matter.
     pub fn forget_stale(&mut self, context: &Context, minute: u32, worth: &mut Worth) {
-        self.listed.retain(|&place| {
-            let track = &mut self.all[place as usize];
-            let kind = &context.species[track.species];
-            let memory = if kind.is_prize() {
-                context.parameters.prize_memory
-            } else {
-                context.parameters.memory
-            };
-            let age = (minute - track.minute) as f32;
-            let is_kept = match (kind.moves, track.spent) {
-                (true, false) => age <= memory,
-                (true, true) => age <= SPENT_MEMORY && (kind.penalty > 0.0 || kind.is_prize()),
-                (false, spent) => !spent && !track.missed,
-            };
+        self.active.retain(|&track_id| {
+            let track = &mut self.all[track_id as usize];
+            let is_kept = stays_active(track, context, minute);
             if !is_kept && track.is_lead() {
-                worth.count_lead(track.species, -1);
+                worth.remove_lead(track.species);
             }
-            track.is_listed = is_kept;
+            track.is_active = is_kept;
             is_kept
         });
+    }
+}
+
+#[inline]
+fn observe_step(track: &mut Track, sighting: &Sighting, minute: u32) {
+    if track.cell != sighting.cell {
+        track.arrived = Some(minute);
+        track.heading = Direction::from_offset(sighting.cell - track.cell);
+    }
+}
+
+#[inline]
+fn observe_entry(
+    track: &mut Track,
+    sighting: &Sighting,
+    context: &Context,
+    minute: u32,
+    last_cell: Cell,
+) {
+    let has_just_arrived = minute == 0 || context.setting.sight().reaches(last_cell, sighting.cell);
+    track.arrived = if has_just_arrived { Some(minute) } else { None };
+    track.heading = sighting.heading;
+}
+
+#[inline]
+fn stays_active(track: &Track, context: &Context, minute: u32) -> bool {
+    let facts = &context.species[track.species];
+    if !facts.moves {
+        return !track.is_scored && !track.is_missed;
+    }
+
+    let age = (minute - track.minute) as f32;
+    if track.is_scored {
+        age <= SCORED_MEMORY && (facts.is_dangerous() || facts.is_prize())
+    } else if facts.is_prize() {
+        age <= context.parameters.prize_memory
+    } else {
+        age <= context.parameters.memory
     }
 }

@@ -1,6 +1,6 @@
 //! What each species is still worth to one diver, and what it can still cost her.
 
-use crate::pod::beliefs::pay::{chance_to_meet, marginal_share, places};
+use crate::pod::beliefs::pay::{chance_to_meet, marginal_share, total_share};
 use crate::pod::context::{Context, SpeciesFacts};
 use crate::pod::parameters::Parameters;
 use scoring::PAYING_PLACES;
@@ -27,6 +27,12 @@ impl Pool {
     pub fn sum(&self) -> f32 {
         self.private + self.shared + self.divided
     }
+
+    fn add(&mut self, other: Self) {
+        self.private += other.private;
+        self.shared += other.shared;
+        self.divided += other.divided;
+    }
 }
 
 /// Sums over all species.
@@ -40,7 +46,7 @@ pub struct Totals {
     pub fixed_threat: f32,
     pub moving_threat: f32,
     /// Moving creatures that can cost her anything, per cell.
-    pub swarm_density: f32,
+    pub mover_density: f32,
 }
 
 impl Totals {
@@ -53,17 +59,17 @@ impl Totals {
 #[derive(Clone, Copy, Default)]
 struct Account {
     paid: u32,
-    spent: u32,
+    scored: u32,
     leads: i32,
     /// Individuals that she has seen or heard of, and the fewest that their ids imply.
     identified: u32,
     fewest: u32,
-
     penalty: f32,
-    next_pays: f32,
-    pool: Pool,
-    remaining: f32,
+
     count: f32,
+    marginal_worth: f32,
+    remaining: f32,
+    pool: Pool,
 }
 
 pub struct Worth {
@@ -80,23 +86,22 @@ pub struct Worth {
 
 impl Worth {
     pub fn new(context: &Context, listeners: usize) -> Self {
-        let accounts = context.species.iter().map(|kind| Account {
-            fewest: kind.min_count,
-            penalty: kind.penalty,
-            paid: if kind.happiness > 0.0 {
-                0
-            } else {
-                PAYING_PLACES
-            },
-            ..Account::default()
-        });
+        let mut accounts = Vec::with_capacity(context.species.len());
+        let mut ignored = Vec::with_capacity(context.species.len());
+        for facts in &context.species {
+            let is_worthless = facts.happiness == 0.0;
+            accounts.push(Account {
+                fewest: facts.min_count,
+                penalty: facts.penalty,
+                paid: if is_worthless { PAYING_PLACES } else { 0 },
+                ..Account::default()
+            });
+            ignored.push(is_worthless);
+        }
+
         Self {
-            accounts: accounts.collect(),
-            ignored: context
-                .species
-                .iter()
-                .map(|kind| kind.happiness == 0.0)
-                .collect(),
+            accounts,
+            ignored,
             totals: Totals::default(),
             listeners: listeners as f32,
             changed: Vec::new(),
@@ -113,13 +118,13 @@ impl Worth {
         } else {
             context.parameters.fixed_weight
         };
-        self.accounts[species].next_pays * weight
+        self.accounts[species].marginal_worth * weight
     }
 
     /// What `count` more of the species would pay now, whatever she meets later.
     pub fn pay_for(&self, context: &Context, species: usize, count: f32) -> f32 {
         let paid = self.accounts[species].paid as f32;
-        context.species[species].happiness * (places(paid + count) - places(paid))
+        context.species[species].happiness * (total_share(paid + count) - total_share(paid))
     }
 
     /// What being too close to the species would cost her now.
@@ -133,7 +138,7 @@ impl Worth {
         self.ignored[species]
     }
 
-    fn change(&mut self, species: usize) -> &mut Account {
+    fn edit(&mut self, species: usize) -> &mut Account {
         if self.changed.last() != Some(&species) {
             self.changed.push(species);
         }
@@ -141,28 +146,37 @@ impl Worth {
     }
 
     pub fn identify(&mut self, species: usize, id: u32) {
-        let account = self.change(species);
+        let account = self.edit(species);
         account.identified += 1;
         account.fewest = account.fewest.max(id + 1);
     }
 
-    pub fn count_lead(&mut self, species: usize, change: i32) {
-        self.change(species).leads += change;
+    pub fn add_lead(&mut self, species: usize) {
+        self.edit(species).leads += 1;
     }
 
-    pub fn count_seen(&mut self, species: usize, pays: bool) {
-        let account = self.change(species);
-        account.spent += 1;
-        account.paid += u32::from(pays);
+    pub fn remove_lead(&mut self, species: usize) {
+        self.edit(species).leads -= 1;
     }
 
     /// Notes a penalty that is paid only once.
-    pub fn count_penalty(&mut self, species: usize) {
-        self.change(species).penalty = 0.0;
+    pub fn count_paid(&mut self, species: usize) {
+        let account = self.edit(species);
+        account.scored += 1;
+        account.paid += 1;
+    }
+
+    pub fn count_forfeited(&mut self, species: usize) {
+        self.edit(species).scored += 1;
+    }
+
+    pub fn clear_penalty(&mut self, species: usize) {
+        self.edit(species).penalty = 0.0;
     }
 
     pub fn lose_listeners(&mut self) {
-        (self.listeners, self.next_refresh) = (0.0, 0);
+        self.listeners = 0.0;
+        self.next_refresh = 0;
     }
 
     /// Brings the figures up to date, and returns whether the totals have changed.
@@ -176,49 +190,40 @@ impl Worth {
         if self.changed.is_empty() {
             return false;
         }
-        let outlook = Outlook {
-            chance_to_meet: chance_to_meet(
-                &context.parameters,
-                context.swept_per_minute,
-                minutes_left,
-            ),
-            followers: self.listeners
-                * (minutes_left as f32 / (MINUTES_TO_FOLLOW * context.setting.d() as f32)).min(1.0),
-        };
+
+        let outlook = Outlook::new(context, self.listeners, minutes_left);
+        let species_count = context.species.len();
         for species in self.changed.drain(..) {
-            let kind = &context.species[species];
-            self.accounts[species].update(&context.parameters, kind, outlook);
-            let Account { paid, penalty, .. } = self.accounts[species];
+            let facts = &context.species[species];
+            let account = &mut self.accounts[species];
+            account.update(&context.parameters, facts, outlook);
             self.ignored[species] =
-                paid >= PAYING_PLACES && penalty == 0.0 && kind.news_worth == 0.0;
-            self.unsummed += if kind.is_prize() {
-                context.species.len()
-            } else {
-                1
-            };
+                account.paid >= PAYING_PLACES && account.penalty == 0.0 && facts.news_worth == 0.0;
+            self.unsummed += if facts.is_prize() { species_count } else { 1 };
         }
 
-        if self.unsummed * SPECIES_PER_CHANGE >= context.species.len() {
-            self.unsummed = 0;
-            self.totals = self.add_up(context);
+        if self.unsummed * SPECIES_PER_CHANGE < species_count {
+            return false;
         }
-        self.unsummed == 0
+        self.unsummed = 0;
+        self.totals = self.sum_accounts(context);
+        true
     }
 
-    fn add_up(&self, context: &Context) -> Totals {
+    fn sum_accounts(&self, context: &Context) -> Totals {
         let mut totals = Totals::default();
-        for (account, kind) in self.accounts.iter().zip(&context.species) {
+        for (account, facts) in self.accounts.iter().zip(&context.species) {
             let density = account.count / context.area;
-            let (pool, threat) = if kind.moves {
-                totals.swarm_density += if account.penalty > 0.0 { density } else { 0.0 };
-                (&mut totals.moving, &mut totals.moving_threat)
+            if facts.moves {
+                totals.moving.add(account.pool);
+                totals.moving_threat += account.penalty * density;
+                if account.penalty > 0.0 {
+                    totals.mover_density += density;
+                }
             } else {
-                (&mut totals.fixed, &mut totals.fixed_threat)
-            };
-            pool.private += account.pool.private;
-            pool.shared += account.pool.shared;
-            pool.divided += account.pool.divided;
-            *threat += account.penalty * density;
+                totals.fixed.add(account.pool);
+                totals.fixed_threat += account.penalty * density;
+            }
             totals.remaining += account.remaining;
         }
         totals
@@ -234,29 +239,41 @@ struct Outlook {
     followers: f32,
 }
 
-impl Account {
-    fn update(&mut self, parameters: &Parameters, kind: &SpeciesFacts, outlook: Outlook) {
-        self.count = (self.fewest + kind.max_count) as f32 / 2.0;
-        let unspent = self.count - self.spent as f32;
-        let met_anyway = (unspent - 1.0).max(0.0) * outlook.chance_to_meet;
-        self.next_pays = kind.happiness * marginal_share(self.paid, met_anyway);
-        let paid = self.paid as f32;
-        self.remaining = kind.happiness * (places(paid + unspent) - places(paid));
+impl Outlook {
+    fn new(context: &Context, listeners: f32, minutes_left: u32) -> Self {
+        let parameters = &context.parameters;
+        let minutes_to_follow = MINUTES_TO_FOLLOW * context.setting.d() as f32;
+        Self {
+            chance_to_meet: chance_to_meet(parameters, context.swept_per_minute, minutes_left),
+            followers: listeners * (minutes_left as f32 / minutes_to_follow).min(1.0),
+        }
+    }
+}
 
-        let unknown = self.next_pays * (unspent - self.leads as f32).max(0.0);
-        if kind.news_worth == 0.0 || outlook.followers == 0.0 {
+impl Account {
+    fn update(&mut self, parameters: &Parameters, facts: &SpeciesFacts, outlook: Outlook) {
+        self.count = (self.fewest + facts.max_count) as f32 / 2.0;
+        let unscored = self.count - self.scored as f32;
+        let met_anyway = (unscored - 1.0).max(0.0) * outlook.chance_to_meet;
+        self.marginal_worth = facts.happiness * marginal_share(self.paid, met_anyway);
+        let paid = self.paid as f32;
+        self.remaining = facts.happiness * (total_share(paid + unscored) - total_share(paid));
+
+        let own_gain = self.marginal_worth * (unscored - self.leads as f32).max(0.0);
+        if facts.news_worth == 0.0 || outlook.followers == 0.0 {
             self.pool = Pool {
-                private: unknown,
+                private: own_gain,
                 ..Pool::default()
             };
             return;
         }
+
         let undiscovered = self.count - self.identified as f32;
-        let for_others = parameters.altruism * outlook.followers * kind.news_worth * undiscovered;
+        let team_gain = parameters.altruism * outlook.followers * facts.news_worth * undiscovered;
         self.pool = Pool {
             private: 0.0,
-            shared: unknown * (1.0 - kind.importance),
-            divided: (unknown + for_others) * kind.importance,
+            shared: own_gain * (1.0 - facts.importance),
+            divided: (own_gain + team_gain) * facts.importance,
         };
     }
 }

@@ -3,28 +3,30 @@
 //! A state is the creature's offset from the diver and its gait: its last heading, and the
 //! minutes since it arrived. Costs are in penalties.
 
-use crate::pod::steering::action::{ACTIONS, outcome};
-
+use crate::pod::danger::motion::{MOTIONS, MotionDistribution, PHASES, diagonal_chance};
+use crate::pod::steering::action::{ACTIONS, Effect, PerStep};
 use creatures::turn_probability;
 use isnork_snorkeler::{Cell, Direction, Sight};
 
 /// The largest offset, along each axis. A creature further off is harmless.
 pub const REACH: i32 = 6;
 pub const SIDE: usize = 2 * REACH as usize + 1;
-/// A creature has been in its cell for 0, 1 or 2 minutes.
-pub const PHASES: usize = 3;
-const GAITS: usize = 8 * PHASES;
-/// Enough rounds for the costs to settle.
-const SWEEPS: usize = 14;
+const ROUNDS: usize = 14;
 /// The chance that something else forces her hand. It is why she keeps some distance.
-const FORCED_MOVE: f32 = 0.05;
+const FORCED_ACTION: f32 = 0.05;
 
 /// What a minute with a prize in sight is worth to the squad, in penalties.
 const SIGHT_REWARD: f32 = 0.003;
 /// The weight of what follows each choice. Out of sight it is less, since the duel is solved as
 /// though she always knew where the creature is.
-const KEPT_IN_SIGHT: f32 = 0.96;
-const KEPT_OUT_OF_SIGHT: f32 = 0.85;
+const DISCOUNT_IN_SIGHT: f32 = 0.96;
+const DISCOUNT_OUT_OF_SIGHT: f32 = 0.85;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum PenaltyRule {
+    EveryMinute,
+    Once,
+}
 
 pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
@@ -32,62 +34,34 @@ pub fn offsets() -> impl Iterator<Item = Cell> {
 
 /// The place of an offset in [`offsets`].
 #[inline]
-pub fn place(offset: Cell) -> Option<usize> {
-    let (x, y) = ((offset.x + REACH) as usize, (offset.y + REACH) as usize);
-    (x < SIDE && y < SIDE).then(|| y * SIDE + x)
-}
-
-/// The chance that a creature's next step is diagonal, so that it stays a third minute.
-fn diagonal_chance(heading: Direction) -> f32 {
-    let diagonals = Direction::ALL.into_iter().filter(|next| next.is_diagonal());
-    diagonals
-        .map(|next| turn_probability(heading, next) as f32)
-        .sum()
-}
-
-/// The gaits that fit what is known of a creature, with their chances.
-pub struct Gaits(Vec<(usize, f32)>);
-
-impl Gaits {
-    pub fn given(heading: Option<Direction>, phase: Option<usize>) -> Self {
-        let fitting = (0..GAITS).filter(|gait| {
-            heading.is_none_or(|known| known.index() == gait / PHASES)
-                && phase.is_none_or(|known| known == gait % PHASES)
-        });
-        let weight = |gait: usize| {
-            if gait % PHASES == 2 {
-                diagonal_chance(Direction::ALL[gait / PHASES])
-            } else {
-                1.0
-            }
-        };
-        let total: f32 = fitting.clone().map(weight).sum();
-        Self(fitting.map(|gait| (gait, weight(gait) / total)).collect())
+pub fn offset_index(offset: Cell) -> Option<usize> {
+    let column = (offset.x + REACH) as usize;
+    let row = (offset.y + REACH) as usize;
+    if column < SIDE && row < SIDE {
+        Some(row * SIDE + column)
+    } else {
+        None
     }
 }
 
 /// A number for each state.
 #[derive(Clone)]
-pub struct Field(Vec<[f32; GAITS]>);
+pub struct StateValues(Vec<[f32; MOTIONS]>);
 
-impl Field {
+impl StateValues {
     pub fn new(mut value: impl FnMut(Cell, usize) -> f32) -> Self {
-        Self(
-            offsets()
-                .map(|offset| std::array::from_fn(|gait| value(offset, gait)))
-                .collect(),
-        )
+        let rows = offsets().map(|offset| std::array::from_fn(|motion| value(offset, motion)));
+        Self(rows.collect())
     }
 
-    pub fn at(&self, offset: Cell, gait: usize) -> f32 {
-        place(offset).map_or(0.0, |place| self.0[place][gait])
+    pub fn at(&self, offset: Cell, motion: usize) -> f32 {
+        offset_index(offset).map_or(0.0, |index| self.0[index][motion])
     }
 
-    pub fn mean(&self, offset: Cell, gaits: &Gaits) -> f32 {
-        gaits
-            .0
+    pub fn mean(&self, offset: Cell, motions: &MotionDistribution) -> f32 {
+        motions
             .iter()
-            .map(|&(gait, chance)| chance * self.at(offset, gait))
+            .map(|entry| entry.chance * self.at(offset, entry.motion))
             .sum()
     }
 
@@ -95,30 +69,34 @@ impl Field {
     pub fn ahead<const MINUTES: usize>(&self) -> [Self; MINUTES] {
         let mut latest = self.clone();
         std::array::from_fn(|_| {
-            latest = latest.a_minute_ahead();
+            latest = latest.one_minute_ahead();
             latest.clone()
         })
     }
 
-    fn a_minute_ahead(&self) -> Self {
+    fn one_minute_ahead(&self) -> Self {
         let mut expected = self.clone();
-        for (offset, gaits) in offsets().zip(&mut expected.0) {
-            let on_arrival =
+        for (offset, values) in offsets().zip(&mut expected.0) {
+            let after_step =
                 Direction::ALL.map(|step| self.at(offset.step(step), step.index() * PHASES));
-            for (heading, phases) in Direction::ALL
-                .into_iter()
-                .zip(gaits.as_chunks_mut::<PHASES>().0)
-            {
-                let mut arriving = [0.0; 2];
+
+            let (by_heading, _) = values.as_chunks_mut::<PHASES>();
+            for (heading, by_phase) in Direction::ALL.into_iter().zip(by_heading) {
+                let mut arrivals = PerStep::default();
                 for step in Direction::ALL {
-                    arriving[usize::from(step.is_diagonal())] +=
-                        turn_probability(heading, step) as f32 * on_arrival[step.index()];
+                    let chance = turn_probability(heading, step) as f32;
+                    if step.is_diagonal() {
+                        arrivals.diagonal += chance * after_step[step.index()];
+                    } else {
+                        arrivals.straight += chance * after_step[step.index()];
+                    }
                 }
+
                 let diagonal = diagonal_chance(heading);
-                *phases = [
-                    phases[1],
-                    arriving[0] + diagonal * phases[2],
-                    arriving[1] / diagonal,
+                *by_phase = [
+                    by_phase[1],
+                    arrivals.straight + diagonal * by_phase[2],
+                    arrivals.diagonal / diagonal,
                 ];
             }
         }
@@ -126,73 +104,93 @@ impl Field {
     }
 }
 
+struct Incentive {
+    reward: f32,
+    discount: f32,
+}
+
 pub struct Duel {
-    /// 1 where the creature is too close.
-    pub contact: Field,
+    pub contact: StateValues,
     /// The cost of each action, with good dodging after it.
-    pub actions: [Field; ACTIONS],
-    /// The cost of good dodging.
-    pub best: Field,
+    pub actions: [StateValues; ACTIONS],
+    pub best: StateValues,
 }
 
 impl Duel {
-    /// The duel in which she wants only to keep clear.
-    pub fn to_dodge(costs_every_minute: bool) -> Self {
-        Self::solve(costs_every_minute, SWEEPS, FORCED_MOVE, |_| (0.0, 1.0))
+    pub fn to_dodge(rule: PenaltyRule) -> Self {
+        let no_incentive = |_| Incentive {
+            reward: 0.0,
+            discount: 1.0,
+        };
+        Self::solve(rule, ROUNDS, FORCED_ACTION, no_incentive)
     }
 
-    /// The duel in which she wants to keep clear, and to keep the creature in sight.
-    pub fn to_follow(costs_every_minute: bool, sight: Sight) -> Self {
-        let prospect = |offset| {
+    pub fn to_follow(rule: PenaltyRule, sight: Sight) -> Self {
+        let incentive = |offset| {
             if sight.reaches(Cell::BOAT, offset) {
-                (SIGHT_REWARD, KEPT_IN_SIGHT)
+                Incentive {
+                    reward: SIGHT_REWARD,
+                    discount: DISCOUNT_IN_SIGHT,
+                }
             } else {
-                (0.0, KEPT_OUT_OF_SIGHT)
+                Incentive {
+                    reward: 0.0,
+                    discount: DISCOUNT_OUT_OF_SIGHT,
+                }
             }
         };
-        Self::solve(costs_every_minute, 2 * SWEEPS, 0.0, prospect)
+        Self::solve(rule, 2 * ROUNDS, 0.0, incentive)
     }
 
     /// `prospect` gives an offset's reward for a minute, and the weight of what follows a choice there.
     fn solve(
-        costs_every_minute: bool,
-        sweeps: usize,
-        forced: f32,
-        prospect: impl Fn(Cell) -> (f32, f32),
+        rule: PenaltyRule,
+        rounds: usize,
+        forced_chance: f32,
+        incentive: impl Fn(Cell) -> Incentive,
     ) -> Self {
-        let contact = Field::new(|offset, _| f32::from(offset.is_too_close_to(Cell::BOAT)));
-        let minute = Field::new(|offset, gait| contact.at(offset, gait) - prospect(offset).0);
-        let under_way: [Field; 2] = minute.ahead();
-        let mut best = Field::new(|_, _| 0.0);
+        let contact = StateValues::new(|offset, _| f32::from(offset.is_too_close_to(Cell::BOAT)));
+        let minute_cost = StateValues::new(|offset, motion| {
+            contact.at(offset, motion) - incentive(offset).reward
+        });
+        let under_way: [StateValues; 2] = minute_cost.ahead();
+
+        let mut best = StateValues::new(|_, _| 0.0);
         let mut actions = std::array::from_fn(|_| best.clone());
-        for _ in 0..sweeps {
-            let on_arrival: [Field; 3] = Field::new(|offset, gait| {
-                minute.at(offset, gait) + prospect(offset).1 * best.at(offset, gait)
-            })
-            .ahead();
+        for _ in 0..rounds {
+            let arrival_cost = StateValues::new(|offset, motion| {
+                let future = incentive(offset).discount * best.at(offset, motion);
+                minute_cost.at(offset, motion) + future
+            });
+            let on_arrival: [StateValues; 3] = arrival_cost.ahead();
+
             actions = std::array::from_fn(|action| {
-                let (shift, minutes) = outcome(action);
-                let last = minutes as usize - 1;
-                Field::new(|offset, gait| {
-                    let before: f32 = under_way[..last]
+                let effect = Effect::of(action);
+                let minutes_under_way = effect.minutes as usize - 1;
+                StateValues::new(|offset, motion| {
+                    let before: f32 = under_way[..minutes_under_way]
                         .iter()
-                        .map(|field| field.at(offset, gait))
+                        .map(|costs| costs.at(offset, motion))
                         .sum();
-                    let cost = before + on_arrival[last].at(offset - shift, gait);
-                    // A penalty that is paid once leaves nothing to fear after contact.
-                    if costs_every_minute {
-                        cost
-                    } else {
-                        cost.min(1.0 - contact.at(offset, gait))
+                    let after = on_arrival[minutes_under_way].at(offset - effect.offset, motion);
+                    let cost = before + after;
+                    match rule {
+                        PenaltyRule::EveryMinute => cost,
+                        PenaltyRule::Once => cost.min(1.0 - contact.at(offset, motion)),
                     }
                 })
             });
-            best = Field::new(|offset, gait| {
-                let costs = actions.iter().map(|field: &Field| field.at(offset, gait));
-                (1.0 - forced) * costs.clone().fold(f32::MAX, f32::min)
-                    + forced * costs.sum::<f32>() / ACTIONS as f32
+
+            best = StateValues::new(|offset, motion| {
+                let costs = actions
+                    .iter()
+                    .map(|costs: &StateValues| costs.at(offset, motion));
+                let least = costs.clone().fold(f32::MAX, f32::min);
+                let total: f32 = costs.sum();
+                (1.0 - forced_chance) * least + forced_chance * total / ACTIONS as f32
             });
         }
+
         Self {
             contact,
             actions,
@@ -207,21 +205,23 @@ mod tests {
     use crate::pod::steering::action::WAIT;
 
     #[test]
-    fn a_creature_that_has_just_come_two_cells_off_is_outswum_but_not_outwaited() {
-        let duel = Duel::to_dodge(true);
-        let oncoming = Gaits::given(Some(Direction::West), Some(0));
-        let cost = |action: usize| duel.actions[action].mean(Cell::new(2, 0), &oncoming);
-        let (flee, meet) = (cost(Direction::West.index()), cost(Direction::East.index()));
+    fn only_fleeing_avoids_an_oncoming_creature_two_cells_away() {
+        let duel = Duel::to_dodge(PenaltyRule::EveryMinute);
+        let offset = Cell::new(2, 0);
+        let oncoming = MotionDistribution::given(Some(Direction::West), Some(0));
+
+        let cost = |action: usize| duel.actions[action].mean(offset, &oncoming);
+        let flee = cost(Direction::West.index());
+        let wait = cost(WAIT);
+        let meet = cost(Direction::East.index());
         assert!(
-            flee < 0.5 && cost(WAIT) > 2.0 && meet > 2.0,
-            "{flee} {} {meet}",
-            cost(WAIT)
+            flee < 0.5 && wait > 2.0 && meet > 2.0,
+            "{flee} {wait} {meet}"
         );
 
-        let [in_one, in_two] = duel
-            .contact
-            .ahead()
-            .map(|field| field.mean(Cell::new(2, 0), &oncoming));
-        assert!(in_one == 0.0 && (in_two - 0.79).abs() < 1e-6);
+        let contacts = duel.contact.ahead();
+        let [in_one, in_two] = contacts.map(|contact| contact.mean(offset, &oncoming));
+        assert_eq!(in_one, 0.0);
+        assert!((in_two - 0.79).abs() < 1e-6);
     }
 }

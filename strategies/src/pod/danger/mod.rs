@@ -3,5 +3,6 @@
 pub mod blind_spots;
 pub mod duel;
 pub mod hazards;
+pub mod motion;
 pub mod movers;
 pub mod tables;

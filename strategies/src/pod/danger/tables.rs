@@ -1,21 +1,22 @@
 //! Tables from the [duel](crate::pod::danger::duel), laid out for use in a dive. They depend only on the rule
 //! set and the sight, so each is computed once and then only read.
 
-use crate::pod::danger::duel::{Duel, Field, Gaits, PHASES, REACH, SIDE, offsets, place};
-use crate::pod::steering::action::{ACTIONS, WAIT};
+use crate::pod::danger::duel::{
+    Duel, PenaltyRule, REACH, SIDE, StateValues, offset_index, offsets,
+};
+use crate::pod::danger::motion::{
+    KNOWN_HEADINGS, KnownMotion, MotionDistribution, heading_at, heading_index,
+};
+use crate::pod::steering::action::{ACTIONS, ActionCosts, PerStep, WAIT};
 use isnork_snorkeler::{Cell, Direction, Rules, Sight};
+use std::array;
 use std::sync::{LazyLock, OnceLock};
 
-/// Eight directions, and "unknown".
-const HEADINGS: usize = 9;
-/// What can be known of a gait: a heading, and a phase or none.
-const GUESSES: usize = HEADINGS * (PHASES + 1);
 /// The minutes ahead that the tables cover.
 pub const HORIZON: usize = 8;
 /// The furthest that a creature in sight affects her next step, along each axis.
 pub const SEEN_REACH: i32 = REACH + 2;
-/// The column of the creature in a row of [`Contact`].
-pub const ROW_REACH: i32 = 16;
+pub const CONTACT_COLUMN: i32 = 16;
 /// From this squared distance on, sight is long enough that nothing unseen is a risk.
 const LONG_SIGHT: usize = 20;
 /// The least chance of staying hidden that is divided by, so that rare cases do not loom large.
@@ -25,105 +26,117 @@ const MINUTES_PER_HEADING: f32 = 20.0;
 /// Steps for which a creature that came unseen stays too close.
 const STEPS_TO_PASS: f32 = 2.0;
 
-/// For each minute from 1 to [`HORIZON`] and each offset from a creature, the chance that a
-/// diver there is too close. The last minute also has the cost of the duel from then on.
-pub type Contact = [[[f32; 2 * ROW_REACH as usize]; SIDE]; HORIZON];
+pub type Contact = [ContactLayer; HORIZON];
+type ContactLayer = [[f32; 2 * CONTACT_COLUMN as usize]; SIDE];
+
+/// `None` beyond the table's reach in cells or in minutes.
+#[inline]
+fn contact_position(offset: Cell) -> (usize, usize) {
+    let row = (REACH - offset.y) as usize;
+    let column = (CONTACT_COLUMN - offset.x) as usize;
+    (row, column)
+}
 
 /// The risks from creatures out of sight, in penalties at a density of one creature per cell.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct UnseenRisk {
-    /// Of a straight step and of a diagonal one, beyond the risk of waiting.
-    pub moving: [f32; 2],
-    pub fixed: [f32; 2],
+    pub moving: PerStep,
+    pub fixed: PerStep,
     /// What a minute risks even at rest, where a creature can come too close without being seen.
     pub ambush: f32,
 }
 
-/// The cost of each action from one creature in sight, by its offset and what is known of its gait.
-pub struct InSight(Vec<[[f32; ACTIONS]; GUESSES]>);
+pub struct InSight(Vec<[ActionCosts; KnownMotion::COUNT]>);
 
 impl InSight {
-    fn new(actions: &[Field; ACTIONS]) -> Self {
-        let gaits: [Gaits; GUESSES] = std::array::from_fn(gaits_of);
-        let at = |offset| {
-            gaits
-                .each_ref()
-                .map(|gaits| actions.each_ref().map(|field| field.mean(offset, gaits)))
+    fn new(actions: &[StateValues; ACTIONS]) -> Self {
+        let distributions: [MotionDistribution; KnownMotion::COUNT] =
+            array::from_fn(|index| KnownMotion(index).distribution());
+        let mean_costs = |offset: Cell, motions: &MotionDistribution| -> ActionCosts {
+            array::from_fn(|action| actions[action].mean(offset, motions))
         };
-        Self(offsets().map(at).collect())
+
+        let by_offset = offsets()
+            .map(|offset| array::from_fn(|index| mean_costs(offset, &distributions[index])));
+        Self(by_offset.collect())
     }
 
+    /// A number for what is known of a creature's gait.
     #[inline]
-    pub fn costs(&self, offset: Cell, guess: usize) -> &[f32; ACTIONS] {
-        place(offset).map_or(&[0.0; ACTIONS], |place| &self.0[place][guess])
+    pub fn costs(&self, offset: Cell, motion: KnownMotion) -> &ActionCosts {
+        match offset_index(offset) {
+            Some(index) => &self.0[index][motion.0],
+            None => &[0.0; ACTIONS],
+        }
     }
 }
 
-/// The cost of each action from one creature that is out of sight now, by its offset and heading
-/// when it was last seen and by the minutes since.
-pub struct OutOfSight(Vec<[[[f32; ACTIONS]; HORIZON]; HEADINGS]>);
+pub struct OutOfSight(Vec<[[ActionCosts; HORIZON]; KNOWN_HEADINGS]>);
 
 impl OutOfSight {
-    fn new(actions: &[Field; ACTIONS], sight: Sight) -> Self {
-        let if_hidden = |field: &Field| -> [Field; HORIZON] {
-            Field::new(|offset, gait| {
-                if sight.reaches(Cell::BOAT, offset) {
+    fn new(actions: &[StateValues; ACTIONS], sight: Sight) -> Self {
+        let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
+        let chance_seen: [StateValues; HORIZON] =
+            StateValues::new(|offset, _| f32::from(is_seen(offset))).ahead();
+        let hidden_costs: [[StateValues; HORIZON]; ACTIONS] = array::from_fn(|action| {
+            let if_hidden = StateValues::new(|offset, motion| {
+                if is_seen(offset) {
                     0.0
                 } else {
-                    field.at(offset, gait)
+                    actions[action].at(offset, motion)
                 }
+            });
+            if_hidden.ahead()
+        });
+
+        let costs_by_age = |offset: Cell, motions: &MotionDistribution| -> [ActionCosts; HORIZON] {
+            array::from_fn(|age| {
+                let hidden = (1.0 - chance_seen[age].mean(offset, motions)).max(LEAST_HIDDEN);
+                array::from_fn(|action| hidden_costs[action][age].mean(offset, motions) / hidden)
             })
-            .ahead()
         };
-        let seen: [Field; HORIZON] =
-            Field::new(|offset, _| f32::from(sight.reaches(Cell::BOAT, offset))).ahead();
-        let costs = actions.each_ref().map(if_hidden);
-        let by_heading: [Gaits; HEADINGS] =
-            std::array::from_fn(|heading| Gaits::given(heading_of(heading), None));
-        let given_hidden = |offset: Cell, gaits: &Gaits, age: usize| {
-            let hidden = (1.0 - seen[age].mean(offset, gaits)).max(LEAST_HIDDEN);
-            costs
-                .each_ref()
-                .map(|cost| cost[age].mean(offset, gaits) / hidden)
-        };
-        let at = |offset| {
-            by_heading
-                .each_ref()
-                .map(|gaits| std::array::from_fn(|age| given_hidden(offset, gaits, age)))
-        };
-        Self(offsets().map(at).collect())
+        let distributions: [MotionDistribution; KNOWN_HEADINGS] =
+            array::from_fn(|index| MotionDistribution::given(heading_at(index), None));
+        let by_offset = offsets()
+            .map(|offset| array::from_fn(|index| costs_by_age(offset, &distributions[index])));
+        Self(by_offset.collect())
     }
 
-    /// `None` beyond the table's reach in cells or in minutes.
+    /// The chances that a creature is too close to a cell in two minutes and in three, added up.
     #[inline]
     pub fn costs(
         &self,
         offset: Cell,
         heading: Option<Direction>,
         age: usize,
-    ) -> Option<&[f32; ACTIONS]> {
-        self.0[place(offset)?][heading.map_or(HEADINGS - 1, Direction::index)].get(age - 1)
+    ) -> Option<&ActionCosts> {
+        let by_age = &self.0[offset_index(offset)?][heading_index(heading)];
+        by_age.get(age - 1)
     }
+}
+
+pub struct Following {
+    pub in_sight: InSight,
+    pub out_of_sight: OutOfSight,
 }
 
 /// The tables that only short sight needs.
 pub struct ShortSight {
     /// What each action risks beyond waiting.
     pub trails: OutOfSight,
-    following: OnceLock<(InSight, OutOfSight)>,
-    costs_every_minute: bool,
+    following: OnceLock<Following>,
+    rule: PenaltyRule,
     sight: Sight,
 }
 
 impl ShortSight {
-    /// The tables for following a dangerous prize.
-    pub fn following(&self) -> &(InSight, OutOfSight) {
+    pub fn following(&self) -> &Following {
         self.following.get_or_init(|| {
-            let actions = Duel::to_follow(self.costs_every_minute, self.sight).actions;
-            (
-                InSight::new(&actions),
-                OutOfSight::new(&actions, self.sight),
-            )
+            let actions = Duel::to_follow(self.rule, self.sight).actions;
+            Following {
+                in_sight: InSight::new(&actions),
+                out_of_sight: OutOfSight::new(&actions, self.sight),
+            }
         })
     }
 }
@@ -133,29 +146,20 @@ pub struct DuelTables {
     contacts: Vec<Contact>,
     /// Dodging one creature in open water.
     pub dodging: InSight,
-    /// What each action adds to the cost of waiting, and its mean at each offset for N and NE.
-    surcharges: [Field; ACTIONS],
-    mean_surcharges: Vec<[f32; 2]>,
-    costs_every_minute: bool,
+    extra_costs: [StateValues; ACTIONS],
+    mean_extra_costs: Vec<PerStep>,
+    rule: PenaltyRule,
     /// The penalties for stepping next to a fixed danger and away again.
     pub penalties_per_visit: f32,
     short_sights: [OnceLock<ShortSight>; LONG_SIGHT],
 }
 
-fn heading_of(index: usize) -> Option<Direction> {
-    Direction::ALL.get(index).copied()
-}
-
-/// The gaits that fit a [`DuelTables::guess`].
-fn gaits_of(guess: usize) -> Gaits {
-    let phase = Some(guess % (PHASES + 1)).filter(|&phase| phase < PHASES);
-    Gaits::given(heading_of(guess / (PHASES + 1)), phase)
-}
-
 impl DuelTables {
     pub fn under(rules: Rules) -> &'static Self {
-        static EVERY_MINUTE: LazyLock<DuelTables> = LazyLock::new(|| DuelTables::new(true));
-        static ONCE: LazyLock<DuelTables> = LazyLock::new(|| DuelTables::new(false));
+        static EVERY_MINUTE: LazyLock<DuelTables> =
+            LazyLock::new(|| DuelTables::new(PenaltyRule::EveryMinute));
+        static ONCE: LazyLock<DuelTables> = LazyLock::new(|| DuelTables::new(PenaltyRule::Once));
+
         if rules.penalises_every_minute() {
             &EVERY_MINUTE
         } else {
@@ -163,115 +167,114 @@ impl DuelTables {
         }
     }
 
-    fn new(costs_every_minute: bool) -> Self {
-        let Duel {
-            contact,
-            actions,
-            best,
-        } = Duel::to_dodge(costs_every_minute);
-        let mut layers: [Field; HORIZON] = contact.ahead();
-        let [.., from_then_on]: [Field; HORIZON] = best.ahead();
-        layers[HORIZON - 1] = Field::new(|offset, gait| {
-            layers[HORIZON - 1].at(offset, gait) + from_then_on.at(offset, gait)
-        });
-        let table = |guess: usize| {
-            let gaits = gaits_of(guess);
-            layers.each_ref().map(|field| {
-                let mut layer = [[0.0; 2 * ROW_REACH as usize]; SIDE];
-                for offset in offsets() {
-                    layer[(REACH - offset.y) as usize][(ROW_REACH - offset.x) as usize] =
-                        field.mean(offset, &gaits);
-                }
-                layer
-            })
-        };
-        let surcharges: [Field; ACTIONS] = std::array::from_fn(|step| {
-            Field::new(|offset, gait| {
-                actions[step].at(offset, gait) - actions[WAIT].at(offset, gait)
+    fn new(rule: PenaltyRule) -> Self {
+        let duel = Duel::to_dodge(rule);
+        let extra_costs: [StateValues; ACTIONS] = array::from_fn(|action| {
+            StateValues::new(|offset, motion| {
+                duel.actions[action].at(offset, motion) - duel.actions[WAIT].at(offset, motion)
             })
         });
-        let any_gait = Gaits::given(None, None);
+        let any_motion = MotionDistribution::given(None, None);
+        let mean_extra_costs = offsets()
+            .map(|offset| PerStep {
+                straight: extra_costs[Direction::North.index()].mean(offset, &any_motion),
+                diagonal: extra_costs[Direction::NorthEast.index()].mean(offset, &any_motion),
+            })
+            .collect();
+
         Self {
-            contacts: (0..GUESSES).map(table).collect(),
-            dodging: InSight::new(&actions),
-            mean_surcharges: offsets()
-                .map(|offset| [0, 1].map(|step| surcharges[step].mean(offset, &any_gait)))
-                .collect(),
-            surcharges,
-            penalties_per_visit: if costs_every_minute { 2.0 } else { 1.0 },
-            costs_every_minute,
+            contacts: contact_tables(&duel),
+            dodging: InSight::new(&duel.actions),
+            extra_costs,
+            mean_extra_costs,
+            rule,
+            penalties_per_visit: match rule {
+                PenaltyRule::EveryMinute => 2.0,
+                PenaltyRule::Once => 1.0,
+            },
             short_sights: Default::default(),
         }
     }
 
-    /// A number for what is known of a creature's gait.
     #[inline]
-    pub fn guess(heading: Option<Direction>, minutes_in_cell: Option<u32>) -> usize {
-        let phase = minutes_in_cell.map_or(PHASES, |minutes| (minutes as usize).min(PHASES - 1));
-        heading.map_or(HEADINGS - 1, Direction::index) * (PHASES + 1) + phase
+    pub fn contact(&self, motion: KnownMotion) -> &Contact {
+        &self.contacts[motion.0]
     }
 
     #[inline]
-    pub fn contact(&self, guess: usize) -> &Contact {
-        &self.contacts[guess]
-    }
-
-    /// The chances that a creature is too close to a cell in two minutes and in three, added up.
-    #[inline]
-    pub fn outing(&self, offset: Cell, guess: usize) -> f32 {
-        let (row, column) = ((REACH - offset.y) as usize, (ROW_REACH - offset.x) as usize);
-        place(offset).map_or(0.0, |_| {
-            self.contacts[guess][1][row][column] + self.contacts[guess][2][row][column]
-        })
+    pub fn outing_contacts(&self, offset: Cell, motion: KnownMotion) -> f32 {
+        if offset_index(offset).is_none() {
+            return 0.0;
+        }
+        let (row, column) = contact_position(offset);
+        let [_, in_two, in_three, ..] = self.contact(motion);
+        in_two[row][column] + in_three[row][column]
     }
 
     /// The tables for this sight, or `None` if it is long.
     pub fn short_sight(&self, sight: Sight) -> Option<&ShortSight> {
-        let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
-        let furthest = offsets()
-            .filter(|&offset| is_seen(offset))
+        let furthest_squared = offsets()
+            .filter(|&offset| sight.reaches(Cell::BOAT, offset))
             .map(|offset| offset.distance_squared(Cell::BOAT))
             .max()?;
-        Some(
-            self.short_sights
-                .get(furthest as usize)?
-                .get_or_init(|| ShortSight {
-                    trails: OutOfSight::new(&self.surcharges, sight),
-                    following: OnceLock::new(),
-                    costs_every_minute: self.costs_every_minute,
-                    sight,
-                }),
-        )
+        let cache = self.short_sights.get(furthest_squared as usize)?;
+        Some(cache.get_or_init(|| ShortSight {
+            trails: OutOfSight::new(&self.extra_costs, sight),
+            following: OnceLock::new(),
+            rule: self.rule,
+            sight,
+        }))
     }
 
     pub fn unseen_risk(&self, sight: Sight) -> UnseenRisk {
-        let mut risk = UnseenRisk {
-            moving: [0.0; 2],
-            fixed: [0.0; 2],
-            ambush: 0.0,
-        };
-        for (offset, surcharges) in offsets()
-            .zip(&self.mean_surcharges)
-            .filter(|(offset, _)| !sight.reaches(Cell::BOAT, *offset))
-        {
+        let mut risk = UnseenRisk::default();
+        for (offset, extra_cost) in offsets().zip(&self.mean_extra_costs) {
+            if sight.reaches(Cell::BOAT, offset) {
+                continue;
+            }
+
             let ways_in = Direction::ALL
                 .into_iter()
-                .filter(|&step| offset.step(step).is_too_close_to(Cell::BOAT));
-            risk.ambush += ways_in.count() as f32 / MINUTES_PER_HEADING
-                * STEPS_TO_PASS
-                * self.penalties_per_visit;
-            for (kind, step) in [Direction::North, Direction::NorthEast]
-                .into_iter()
-                .enumerate()
-            {
-                risk.moving[kind] += surcharges[kind];
-                risk.fixed[kind] +=
-                    f32::from(offset.is_too_close_to(step.offset())) * self.penalties_per_visit;
+                .filter(|&step| offset.step(step).is_too_close_to(Cell::BOAT))
+                .count();
+            let ambushes_per_minute = ways_in as f32 / MINUTES_PER_HEADING;
+            risk.ambush += ambushes_per_minute * STEPS_TO_PASS * self.penalties_per_visit;
+
+            risk.moving.straight += extra_cost.straight;
+            risk.moving.diagonal += extra_cost.diagonal;
+            if offset.is_too_close_to(Direction::North.offset()) {
+                risk.fixed.straight += self.penalties_per_visit;
+            }
+            if offset.is_too_close_to(Direction::NorthEast.offset()) {
+                risk.fixed.diagonal += self.penalties_per_visit;
             }
         }
-        risk.moving = risk.moving.map(|risk| risk.max(0.0));
+
+        risk.moving.straight = risk.moving.straight.max(0.0);
+        risk.moving.diagonal = risk.moving.diagonal.max(0.0);
         risk
     }
+}
+
+fn contact_tables(duel: &Duel) -> Vec<Contact> {
+    let mut by_minute: [StateValues; HORIZON] = duel.contact.ahead();
+    let [.., from_then_on]: [StateValues; HORIZON] = duel.best.ahead();
+    by_minute[HORIZON - 1] = StateValues::new(|offset, motion| {
+        by_minute[HORIZON - 1].at(offset, motion) + from_then_on.at(offset, motion)
+    });
+
+    let table = |index: usize| {
+        let motions = KnownMotion(index).distribution();
+        by_minute.each_ref().map(|chances| {
+            let mut layer = ContactLayer::default();
+            for offset in offsets() {
+                let (row, column) = contact_position(offset);
+                layer[row][column] = chances.mean(offset, &motions);
+            }
+            layer
+        })
+    };
+    (0..KnownMotion::COUNT).map(table).collect()
 }
 
 #[cfg(test)]
@@ -281,29 +284,31 @@ mod tests {
     #[test]
     fn short_sight_makes_steps_risky_and_diagonal_ones_most() {
         let risk = |r| DuelTables::under(Rules::Classic).unseen_risk(Sight::new(r).unwrap());
-        let (short, long) = (risk(3.0), risk(6.0));
-        assert!(
-            short.moving[1] > 2.0 * short.moving[0] && short.moving[0] > 1.0,
-            "{short:?}"
-        );
-        assert!(long.moving[1] < 0.05 * short.moving[0], "{long:?}");
-        assert!(risk(2.5).ambush > 0.0 && short.ambush == 0.0);
-        assert_eq!((risk(2.5).fixed, short.fixed), ([0.0, 2.0], [0.0, 0.0]));
+        let (shortest, short, long) = (risk(2.5), risk(3.0), risk(6.0));
+
+        let PerStep { straight, diagonal } = short.moving;
+        assert!(diagonal > 2.0 * straight && straight > 1.0, "{short:?}");
+        assert!(long.moving.diagonal < 0.05 * straight, "{long:?}");
+
+        assert!(shortest.ambush > 0.0);
+        assert_eq!(short.ambush, 0.0);
+
+        assert_eq!(shortest.fixed.straight, 0.0);
+        assert_eq!(shortest.fixed.diagonal, 2.0);
+        assert_eq!(short.fixed.straight, 0.0);
+        assert_eq!(short.fixed.diagonal, 0.0);
     }
 
     #[test]
     fn a_creature_that_was_coming_her_way_makes_the_step_towards_it_risky() {
-        let trails = &DuelTables::under(Rules::Classic)
-            .short_sight(Sight::new(3.0).unwrap())
-            .unwrap()
-            .trails;
-        let risk = |heading, step: Direction| {
+        let duel = DuelTables::under(Rules::Classic);
+        let trails = &duel.short_sight(Sight::new(3.0).unwrap()).unwrap().trails;
+        let risk = |heading: Direction, step: Direction| {
             trails.costs(Cell::new(4, 1), Some(heading), 2).unwrap()[step.index()]
         };
+
         assert!(risk(Direction::West, Direction::East) > 0.5);
-        assert!(
-            risk(Direction::West, Direction::West) < 0.05
-                && risk(Direction::East, Direction::East) < 0.2
-        );
+        assert!(risk(Direction::West, Direction::West) < 0.05);
+        assert!(risk(Direction::East, Direction::East) < 0.2);
     }
 }

@@ -1,19 +1,17 @@
 //! A goal, and the situation in which it is chosen.
 
-use crate::pod::beliefs::tracks::Tracks;
+use crate::pod::beliefs::tracks::{TrackId, Tracks};
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
-use crate::pod::geometry::{BOAT, Point};
+use crate::pod::geometry::Point;
 use crate::pod::goals::costs::Costs;
 use isnork_snorkeler::{Cell, View};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
     Explore,
-    /// Go and see the creature with this track.
-    Chase(u32),
-    /// Keep the prize with this track in sight, and call the others to it.
-    Shadow(u32),
+    Chase(TrackId),
+    Shadow(TrackId),
     /// Step off the boat to be paid for what is in sight.
     Outing,
     /// Let creatures come by, where swimming is too risky.
@@ -35,15 +33,7 @@ pub struct Goal {
 }
 
 impl Goal {
-    pub const HOME: Self = Self::at(Purpose::Home, BOAT, 0.0);
-
-    /// The track that it rests on.
-    pub fn track(&self) -> Option<u32> {
-        match self.purpose {
-            Purpose::Chase(place) | Purpose::Shadow(place) => Some(place),
-            _ => None,
-        }
-    }
+    pub const HOME: Self = Self::at(Purpose::Home, Point::BOAT, 0.0);
 
     pub const fn at(purpose: Purpose, target: Point, rate: f32) -> Self {
         Self {
@@ -51,6 +41,14 @@ impl Goal {
             target,
             radius: 0.0,
             rate,
+        }
+    }
+
+    /// The track that it rests on.
+    pub fn track(&self) -> Option<TrackId> {
+        match self.purpose {
+            Purpose::Chase(track_id) | Purpose::Shadow(track_id) => Some(track_id),
+            _ => None,
         }
     }
 }

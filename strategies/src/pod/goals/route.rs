@@ -1,12 +1,11 @@
 //! The way across the map of prospects with the most happiness per minute.
 
 use crate::pod::context::Context;
-use crate::pod::geometry::{Point, point};
+use crate::pod::geometry::Point;
 use crate::pod::goals::costs::Costs;
 use crate::pod::kernels::maps;
-use crate::pod::kernels::paths::{Path, PathSearch};
-
-use fearless_simd::dispatch;
+use crate::pod::kernels::paths::{Path, PathSearch, Way};
+use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::{Cell, View};
 
 /// The most blocks in a route.
@@ -27,6 +26,12 @@ pub struct Planner {
     pub route: Option<Route>,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Orientation {
+    Upright,
+    Transposed,
+}
+
 impl Planner {
     pub fn replan(
         &mut self,
@@ -38,64 +43,79 @@ impl Planner {
     ) {
         let blocks = &context.blocks;
         self.transposed.resize(map.len(), 0.0);
-        dispatch!(context.simd_level, simd => maps::transpose(simd, blocks, map, &mut self.transposed));
+        dispatch!(context.simd_level, simd => {
+            maps::transpose(simd, blocks, map, &mut self.transposed);
+        });
 
         let previous = self.route.unwrap_or_default();
+        let price = previous.rate.max(0.0);
         let upright = PathSearch {
             blocks,
             costs,
             map,
             origin: blocks.block_of(view.cell()),
             bearing: previous.bearing,
-            price: previous.rate.max(0.0),
-            home: view.cell().minutes_to(Cell::BOAT) as f32,
-            deadline: view.minutes_left() as f32 + blocks.size - costs.margin.minutes,
-            turning_cost: context.parameters.persistence * previous.rate.max(0.0),
+            price,
+            turning_cost: context.parameters.persistence * price,
             longest: LONGEST,
             waypoint_ahead,
+            minutes_home: view.cell().minutes_to(Cell::BOAT) as f32,
+            deadline: view.minutes_left() as f32 + blocks.size - costs.margin.minutes,
         };
-        let on_its_side = PathSearch {
+        let transposed = PathSearch {
             map: &self.transposed,
-            origin: swap(upright.origin),
-            bearing: swap(upright.bearing),
+            origin: upright.origin.transposed(),
+            bearing: upright.bearing.transposed(),
             ..upright
         };
-        let mut best: Option<Path> = None;
-        dispatch!(context.simd_level, simd => {
-            for (search, is_transposed) in [(&upright, false), (&on_its_side, true)] {
-                for forwards in [1, -1] {
-                    if search.bearing.1 * (forwards as f32) < context.effort.behind && previous.rate > 0.0 { continue; }
-                    if let Some(mut path) = search.run(simd, forwards)
-                        && best.is_none_or(|best| path.merit > best.merit)
-                    {
-                        if is_transposed {
-                            path.waypoint = swap(path.waypoint);
-                        }
-                        best = Some(path);
-                    }
-                }
-            }
+
+        let best = dispatch!(context.simd_level, simd => {
+            best_path(simd, context, &upright, &transposed)
         });
-        self.route = best.map(
-            |Path {
-                 value,
-                 minutes,
-                 waypoint,
-                 ..
-             }| {
-                let (x, y) = point(view.cell());
-                let (east, north) = (waypoint.0 - x, waypoint.1 - y);
-                let length = (east * east + north * north).sqrt().max(1.0);
-                Route {
-                    waypoint,
-                    rate: value / (minutes + context.parameters.chase_delay),
-                    bearing: (east / length, north / length),
-                }
-            },
-        );
+        self.route = best.map(|path| Route::along(&path, context, view.cell()));
     }
 }
 
-fn swap<T>((a, b): (T, T)) -> (T, T) {
-    (b, a)
+#[inline(always)]
+fn best_path<S: Simd>(
+    simd: S,
+    context: &Context,
+    upright: &PathSearch,
+    transposed: &PathSearch,
+) -> Option<Path> {
+    let searches = [
+        (upright, Orientation::Upright),
+        (transposed, Orientation::Transposed),
+    ];
+    let mut best: Option<Path> = None;
+    for (search, orientation) in searches {
+        for way in [Way::Up, Way::Down] {
+            let cosine = search.bearing.y * way.sign() as f32;
+            if cosine < context.effort.least_cosine && search.price > 0.0 {
+                continue;
+            }
+
+            if let Some(mut path) = search.run(simd, way)
+                && best.is_none_or(|best| path.rate > best.rate)
+            {
+                if orientation == Orientation::Transposed {
+                    path.waypoint = path.waypoint.transposed();
+                }
+                best = Some(path);
+            }
+        }
+    }
+    best
+}
+
+impl Route {
+    fn along(path: &Path, context: &Context, here: Cell) -> Self {
+        let leg = path.waypoint - here.into();
+        let length = leg.length_squared().sqrt().max(1.0);
+        Self {
+            waypoint: path.waypoint,
+            rate: path.gain / (path.minutes + context.parameters.chase_delay),
+            bearing: Point::new(leg.x / length, leg.y / length),
+        }
+    }
 }

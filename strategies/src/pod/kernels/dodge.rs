@@ -7,14 +7,14 @@ use crate::pod::context::Context;
 use crate::pod::danger::duel::{REACH, SIDE};
 use crate::pod::danger::hazards::Hazard;
 use crate::pod::danger::movers::Mover;
-use crate::pod::danger::tables::{HORIZON, ROW_REACH};
-use crate::pod::geometry::cells_away;
-use crate::pod::geometry::minutes;
+use crate::pod::danger::tables::{CONTACT_COLUMN, HORIZON};
+use crate::pod::geometry::{cells_away, travel_minutes};
 use crate::pod::kernels::lanes::{LANES, count_from, load, splat, store};
-use crate::pod::steering::action::{ACTIONS, outcome};
+use crate::pod::steering::action::{ActionCosts, Effect};
 use crate::pod::steering::course::Course;
 use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, View};
+use std::ops::Range;
 
 /// The cells that she can swim in [`HORIZON`] minutes.
 const RANGE: usize = HORIZON / 2;
@@ -23,26 +23,35 @@ const FORBIDDEN: f32 = 1e20;
 
 /// A number for each cell near her. She is in row and column [`RANGE`]. Before the last minute
 /// only the vector from column 1 is in reach, and at the last also the one from column 0.
-type NearField = [[f32; LANES + 2]; ROWS];
+type Window = [[f32; LANES + 2]; ROWS];
 
 #[derive(Default)]
 pub struct Dodge {
     /// The cost of being in a cell in each minute from 1 on.
-    exposure: [NearField; HORIZON],
+    exposure: [Window; HORIZON],
     /// That, plus the least cost from then on.
-    outlook: [NearField; HORIZON],
-    to_go: NearField,
-    ground: NearField,
+    outlook: [Window; HORIZON],
+    to_go: Window,
+    ground: Window,
 }
 
 /// The rows that she can be in after `minutes`.
 #[inline(always)]
-fn rows_after(minutes: usize) -> std::ops::Range<usize> {
+fn rows_after(minutes: usize) -> Range<usize> {
     RANGE - minutes / 2..RANGE + minutes / 2 + 1
 }
 
+/// The cost of each first action, with the best plan after it.
+#[inline(always)]
+fn lines_around(offset: i32) -> Range<usize> {
+    let line = offset + RANGE as i32;
+    let start = (line - 1).max(0) as usize;
+    let end = ((line + 2) as usize).min(ROWS);
+    start..end
+}
+
 impl Dodge {
-    /// The cost of each first action, with the best plan after it.
+    /// What does not change from minute to minute: the way to the goal, the walls and hazards.
     #[inline(always)]
     pub fn costs<S: Simd>(
         &mut self,
@@ -52,180 +61,203 @@ impl Dodge {
         course: &Course,
         movers: &[Mover],
         hazards: &[Hazard],
-    ) -> [f32; ACTIONS] {
-        self.draw_ground(simd, context, view.cell(), course, hazards);
+    ) -> ActionCosts {
+        self.draw_course_and_walls(simd, context, view.cell(), course);
+        self.draw_hazards(context, hazards);
+        self.exposure.fill(self.ground);
         self.draw_movers(simd, context, view, movers);
-        self.draw_boat(simd, context, view);
+        self.draw_shelter(context, view.cell());
+        self.draw_deadline(simd, view);
 
-        for row in 0..ROWS {
-            for column in [0, 1] {
-                let outlook = load(simd, &self.to_go[row], column)
-                    + load(simd, &self.exposure[HORIZON - 1][row], column);
-                store(outlook, &mut self.outlook[HORIZON - 1][row], column);
-            }
+        self.plan_last_minute(simd);
+        for minute in (1..HORIZON).rev() {
+            self.plan_minute(simd, course, minute);
         }
-        for now in (1..HORIZON).rev() {
-            let [in_one, in_two, in_three] = [0, 1, 2].map(|later| (now + later).min(HORIZON - 1));
-            for row in rows_after(now) {
-                let is_there = load(simd, &self.to_go[row], 1).simd_le(0.0);
-                let price =
-                    is_there.select(splat(simd, course.idle_price), splat(simd, course.price));
-                let (next, last) = (&self.outlook[in_two], &self.outlook[in_three]);
-                let straight = load(simd, &next[row], 0)
-                    .min(load(simd, &next[row], 2))
-                    .min(load(simd, &next[row - 1], 1).min(load(simd, &next[row + 1], 1)));
-                let diagonal = load(simd, &last[row - 1], 0)
-                    .min(load(simd, &last[row - 1], 2))
-                    .min(load(simd, &last[row + 1], 0).min(load(simd, &last[row + 1], 2)));
-                let diagonal = diagonal
-                    + load(simd, &self.exposure[in_two][row], 1)
-                    + price
-                    + course.step_risks[1];
-                let step = (straight + course.step_risks[0]).min(diagonal)
-                    + load(simd, &self.exposure[in_one][row], 1)
-                    + price;
-                let best = step.min(load(simd, &self.outlook[in_one][row], 1)) + price;
-                store(
-                    best + load(simd, &self.exposure[now - 1][row], 1),
-                    &mut self.outlook[now - 1][row],
-                    1,
-                );
-            }
-        }
-        std::array::from_fn(|action| {
-            let (offset, minutes) = outcome(action);
-            let next = offset + Cell::new(RANGE as i32, RANGE as i32);
-            let under_way: f32 = self.exposure[..minutes as usize - 1]
-                .iter()
-                .map(|layer| layer[RANGE][RANGE])
-                .sum();
-            course.action_cost(action)
-                + under_way
-                + self.outlook[minutes as usize - 1][next.y as usize][next.x as usize]
-        })
+        std::array::from_fn(|action| self.first_action_cost(course, action))
     }
 
-    /// What does not change from minute to minute: the way to the goal, the walls and hazards.
+    /// The boat's shelter, and the cells that are too far from it for the time left.
     #[inline(always)]
-    fn draw_ground<S: Simd>(
+    fn draw_course_and_walls<S: Simd>(
         &mut self,
         simd: S,
         context: &Context,
         here: Cell,
         course: &Course,
-        hazards: &[Hazard],
     ) {
         let d = context.setting.d() as f32;
-        self.ground = NearField::default();
         let is_near_wall = cells_away(here) + RANGE as i32 > context.setting.d() as i32;
+        self.ground = Window::default();
+
         for row in 0..ROWS {
-            let north = splat(simd, row as f32 - RANGE as f32);
+            let y = splat(simd, row as f32 - RANGE as f32);
             for column in [0, 1] {
-                let east = count_from(simd, column as f32 - RANGE as f32);
+                let x = count_from(simd, column as f32 - RANGE as f32);
                 // Only a straight swim west reaches the first column.
                 if column == 1 || row == RANGE {
-                    store(course.to_go_from(east, north), &mut self.to_go[row], column);
+                    store(course.cost_to_go_from(x, y), &mut self.to_go[row], column);
                 }
                 if is_near_wall {
-                    let is_outside = (east + here.x as f32)
-                        .abs()
-                        .max((north + here.y as f32).abs())
-                        .simd_gt(d);
-                    store(
-                        is_outside.select(splat(simd, FORBIDDEN), splat(simd, 0.0)),
-                        &mut self.ground[row],
-                        column,
-                    );
+                    let from_boat = (x + here.x as f32).abs().max((y + here.y as f32).abs());
+                    let is_outside = from_boat.simd_gt(d);
+                    let costs = is_outside.select(splat(simd, FORBIDDEN), splat(simd, 0.0));
+                    store(costs, &mut self.ground[row], column);
                 }
             }
             if row != RANGE {
                 self.to_go[row][0] = FORBIDDEN;
             }
         }
+    }
+
+    #[inline(always)]
+    fn draw_hazards(&mut self, context: &Context, hazards: &[Hazard]) {
         // A visit lasts two minutes.
-        let share = context.duel.penalties_per_visit / 2.0;
-        for &(offset, penalty) in hazards
-            .iter()
-            .filter(|(offset, _)| cells_away(*offset) <= RANGE as i32 + 1)
-        {
-            let around = |cells: i32| {
-                (cells + RANGE as i32 - 1).max(0) as usize
-                    ..((cells + RANGE as i32 + 2) as usize).min(ROWS)
-            };
-            for row in &mut self.ground[around(offset.y)] {
-                row[around(offset.x)]
-                    .iter_mut()
-                    .for_each(|cost| *cost += share * penalty);
+        let penalties_per_minute = context.duel.penalties_per_visit / 2.0;
+        for &Hazard { offset, penalty } in hazards {
+            if cells_away(offset) > RANGE as i32 + 1 {
+                continue;
+            }
+            for row in &mut self.ground[lines_around(offset.y)] {
+                for cost in &mut row[lines_around(offset.x)] {
+                    *cost += penalties_per_minute * penalty;
+                }
             }
         }
     }
 
     #[inline(always)]
     fn draw_movers<S: Simd>(&mut self, simd: S, context: &Context, view: &View, movers: &[Mover]) {
-        self.exposure.fill(self.ground);
+        const LAST: usize = HORIZON - 1;
+
         // A step commits her for two minutes. Later ones count for less, and none after the dive.
-        let mut shares = [1.0; HORIZON];
-        for minute in 2..HORIZON {
-            shares[minute] = shares[minute - 1] * context.parameters.foresight;
+        let mut discounts = [1.0; HORIZON];
+        for layer in 2..HORIZON {
+            discounts[layer] = discounts[layer - 1] * context.parameters.foresight;
         }
-        shares[HORIZON.min(view.minutes_left() as usize)..].fill(0.0);
+        discounts[HORIZON.min(view.minutes_left() as usize)..].fill(0.0);
+
         for mover in movers {
-            let contact = context.duel.contact(mover.guess);
-            let first_column = (ROW_REACH - RANGE as i32 - mover.offset.x) as usize;
+            let mut weights = [0.0; HORIZON];
+            for (weight, discount) in weights.iter_mut().zip(&discounts) {
+                *weight = mover.penalty * discount;
+            }
+
+            let contact = context.duel.contact(mover.motion);
+            let first_column = (CONTACT_COLUMN - RANGE as i32 - mover.offset.x) as usize;
             let first_row = REACH - RANGE as i32 - mover.offset.y;
             // The rows of hers that the table has.
-            let rows = (-first_row).max(0) as usize
-                ..(SIDE as i32 - first_row).clamp(0, ROWS as i32) as usize;
-            let mut weights = [0.0; HORIZON];
-            for (weight, share) in weights.iter_mut().zip(&shares) {
-                *weight = mover.penalty * share;
-            }
-            for row in rows {
-                let from = (first_row + row as i32) as usize;
-                // She takes two minutes to each row.
-                for minute in (2 * row.abs_diff(RANGE)).max(1) - 1..HORIZON {
-                    let (layer, chances) =
-                        (&mut self.exposure[minute][row], &contact[minute][from]);
-                    store(
-                        load(simd, layer, 1)
-                            + load(simd, chances, first_column + 1) * weights[minute],
-                        layer,
-                        1,
-                    );
+            let start_row = (-first_row).max(0) as usize;
+            let end_row = (SIDE as i32 - first_row).clamp(0, ROWS as i32) as usize;
+
+            for row in start_row..end_row {
+                let table_row = (first_row + row as i32) as usize;
+                let first_layer = (2 * row.abs_diff(RANGE)).max(1) - 1;
+                for layer in first_layer..HORIZON {
+                    let costs = &mut self.exposure[layer][row];
+                    let before = load(simd, costs, 1);
+                    let chances = load(simd, &contact[layer][table_row], first_column + 1);
+                    store(before + chances * weights[layer], costs, 1);
                 }
-                self.exposure[HORIZON - 1][row][0] +=
-                    weights[HORIZON - 1] * contact[HORIZON - 1][from][first_column];
+                self.exposure[LAST][row][0] +=
+                    weights[LAST] * contact[LAST][table_row][first_column];
             }
         }
     }
 
-    /// The boat's shelter, and the cells that are too far from it for the time left.
     #[inline(always)]
-    fn draw_boat<S: Simd>(&mut self, simd: S, context: &Context, view: &View) {
-        let here = view.cell();
+    fn draw_shelter(&mut self, context: &Context, here: Cell) {
         if context.setting.rules().boat_shelters() && cells_away(here) <= RANGE as i32 {
-            for layer in &mut self.exposure {
-                layer[(RANGE as i32 - here.y) as usize][(RANGE as i32 - here.x) as usize] = 0.0;
+            let row = (RANGE as i32 - here.y) as usize;
+            let column = (RANGE as i32 - here.x) as usize;
+            for window in &mut self.exposure {
+                window[row][column] = 0.0;
             }
         }
+    }
+
+    #[inline(always)]
+    fn draw_deadline<S: Simd>(&mut self, simd: S, view: &View) {
+        let here = view.cell();
         if here.minutes_to(Cell::BOAT) + 2 * HORIZON as u32 + 2 < view.minutes_left() {
             return;
         }
-        for (minute, layer) in (1..).zip(&mut self.exposure) {
+
+        for (minute, window) in (1..).zip(&mut self.exposure) {
             let minutes_left = view.minutes_left().saturating_sub(minute) as f32;
-            for (row, costs) in layer.iter_mut().enumerate() {
-                let up = splat(simd, (here.y + row as i32 - RANGE as i32).abs() as f32);
+            for (row, costs) in window.iter_mut().enumerate() {
+                let y = here.y + row as i32 - RANGE as i32;
+                let up = splat(simd, y.abs() as f32);
                 for column in [0, 1] {
-                    let across =
-                        count_from(simd, (here.x + column as i32 - RANGE as i32) as f32).abs();
-                    let is_late = minutes(across, up).simd_gt(minutes_left);
-                    store(
-                        is_late.select(splat(simd, FORBIDDEN), load(simd, costs, column)),
-                        costs,
-                        column,
-                    );
+                    let first_x = here.x + column as i32 - RANGE as i32;
+                    let across = count_from(simd, first_x as f32).abs();
+                    let is_late = travel_minutes(across, up).simd_gt(minutes_left);
+                    let before = load(simd, costs, column);
+                    let after = is_late.select(splat(simd, FORBIDDEN), before);
+                    store(after, costs, column);
                 }
             }
         }
+    }
+
+    #[inline(always)]
+    fn plan_last_minute<S: Simd>(&mut self, simd: S) {
+        for row in 0..ROWS {
+            for column in [0, 1] {
+                let to_go = load(simd, &self.to_go[row], column);
+                let exposure = load(simd, &self.exposure[HORIZON - 1][row], column);
+                let outlook = &mut self.outlook[HORIZON - 1][row];
+                store(to_go + exposure, outlook, column);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn plan_minute<S: Simd>(&mut self, simd: S, course: &Course, minute: usize) {
+        let now = minute - 1;
+        let [in_one, in_two, in_three] = [1, 2, 3].map(|later| (now + later).min(HORIZON - 1));
+
+        for row in rows_after(minute) {
+            let has_arrived = load(simd, &self.to_go[row], 1).simd_le(0.0);
+            let price =
+                has_arrived.select(splat(simd, course.idle_price), splat(simd, course.price));
+
+            let outlook = &self.outlook[in_two];
+            let west_or_east = load(simd, &outlook[row], 0).min(load(simd, &outlook[row], 2));
+            let south_or_north =
+                load(simd, &outlook[row - 1], 1).min(load(simd, &outlook[row + 1], 1));
+            let after_straight = west_or_east.min(south_or_north);
+
+            let outlook = &self.outlook[in_three];
+            let southern = load(simd, &outlook[row - 1], 0).min(load(simd, &outlook[row - 1], 2));
+            let northern = load(simd, &outlook[row + 1], 0).min(load(simd, &outlook[row + 1], 2));
+            let after_diagonal = southern.min(northern);
+
+            let diagonal = after_diagonal
+                + load(simd, &self.exposure[in_two][row], 1)
+                + price
+                + course.step_risks.diagonal;
+            let straight = after_straight + course.step_risks.straight;
+            let step = straight.min(diagonal) + load(simd, &self.exposure[in_one][row], 1) + price;
+            let wait = load(simd, &self.outlook[in_one][row], 1);
+            let best = step.min(wait) + price;
+
+            let exposure = load(simd, &self.exposure[now][row], 1);
+            store(best + exposure, &mut self.outlook[now][row], 1);
+        }
+    }
+
+    #[inline(always)]
+    fn first_action_cost(&self, course: &Course, action: usize) -> f32 {
+        let effect = Effect::of(action);
+        let arrival = effect.minutes as usize - 1;
+        let under_way: f32 = self.exposure[..arrival]
+            .iter()
+            .map(|window| window[RANGE][RANGE])
+            .sum();
+
+        let row = (RANGE as i32 + effect.offset.y) as usize;
+        let column = (RANGE as i32 + effect.offset.x) as usize;
+        course.action_cost(action) + under_way + self.outlook[arrival][row][column]
     }
 }

@@ -15,6 +15,7 @@ pub fn span<const N: usize>(values: &[f32], start: usize) -> &[f32; N] {
         .expect("the range has N values")
 }
 
+/// `first`, `first + 1` and so on.
 #[inline(always)]
 pub fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x8<S> {
     f32x8::load_array_ref(simd, span(values, start))
@@ -31,7 +32,6 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
-/// `first`, `first + 1` and so on.
 #[inline(always)]
 pub fn count_from<S: Simd>(simd: S, first: f32) -> f32x8<S> {
     f32x8::load_array(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]) + first

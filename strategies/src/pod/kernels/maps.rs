@@ -1,7 +1,7 @@
 //! Whole maps of [blocks](Blocks), a vector at a time.
 
 use super::lanes::{LANES, count_from, load, span, splat, store, total};
-use crate::pod::beliefs::blocks::Blocks;
+use crate::pod::beliefs::blocks::{Block, Blocks};
 use crate::pod::context::LARGEST_SQUAD;
 use crate::pod::geometry::Point;
 use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
@@ -23,30 +23,53 @@ const FAR: f32 = 1e8;
 #[inline(always)]
 fn vectors<'a>(blocks: &Blocks, map: &'a [f32], shift: isize) -> &'a [[f32; LANES]] {
     let range = blocks.interior();
-    map[range.start.wrapping_add_signed(shift)..][..range.len()]
-        .as_chunks()
-        .0
+    let start = range.start.wrapping_add_signed(shift);
+    let (chunks, _) = map[start..][..range.len()].as_chunks();
+    chunks
 }
 
+/// Lowers each block of `unseen` to the share of it that is out of sight from `cell`.
+#[inline(always)]
+fn vectors_mut<'a>(blocks: &Blocks, map: &'a mut [f32]) -> &'a mut [[f32; LANES]] {
+    let (chunks, _) = map[blocks.interior()].as_chunks_mut();
+    chunks
+}
+
+/// Lets each block trade `share` of its value with each neighbour.
 #[inline(always)]
 fn vector<S: Simd>(simd: S, values: &[f32; LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, values)
 }
 
-/// Lowers each block of `unseen` to the share of it that is out of sight from `cell`.
+/// Swaps rows and columns, four by four.
 #[inline(always)]
-pub fn look<S: Simd, const FIXED: bool>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
-    let (columns, rows) = (blocks.sight_lines(cell.x), blocks.sight_lines(cell.y));
-    let across = vector(simd, &columns.squared_distances);
-    let wholly_seen = blocks.sight * blocks.per_cell - 0.5;
-    let (mut start, stride) = (blocks.index((columns.first, rows.first)), blocks.stride);
-    for &up in &rows.squared_distances[..rows.count.min(LANES)] {
-        let beyond = (across + up).sqrt() - wholly_seen;
-        let missed = beyond
-            .max(beyond * CORNER_SHARE + CORNER_DEPTH * CORNER_SHARE)
-            .max(0.0);
+pub fn look_for_moving<S: Simd>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
+    look::<S, false>(simd, blocks, unseen, cell);
+}
+
+/// Writes each block's distance to the nearest of `points`.
+#[inline(always)]
+pub fn look_for_fixed<S: Simd>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
+    look::<S, true>(simd, blocks, unseen, cell);
+}
+
+/// Writes the worth of each block: that of her own two layers, and of the squad's two.
+#[inline(always)]
+fn look<S: Simd, const IS_FIXED: bool>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
+    let columns = blocks.sight_lines(cell.x);
+    let rows = blocks.sight_lines(cell.y);
+    let across_squared = vector(simd, &columns.squared_distances);
+    let inner_radius = blocks.sight * blocks.per_cell - 0.5;
+
+    let stride = blocks.stride;
+    let mut start = blocks.index(Block::new(columns.first, rows.first));
+    for &up_squared in &rows.squared_distances[..rows.count.min(LANES)] {
+        let overhang = (across_squared + up_squared).sqrt() - inner_radius;
+        let corners_missed = overhang * CORNER_SHARE + CORNER_DEPTH * CORNER_SHARE;
+        let missed = overhang.max(corners_missed).max(0.0);
+
         let mut before = load(simd, unseen, start);
-        if FIXED {
+        if IS_FIXED {
             // Each look makes an escape less likely, or she would search the same water for ever.
             before *= (missed * KEPT_PER_MISSED + LEAST_KEPT).min(1.0);
         }
@@ -55,31 +78,29 @@ pub fn look<S: Simd, const FIXED: bool>(simd: S, blocks: &Blocks, unseen: &mut [
     }
 }
 
-/// Lets each block trade `share` of its value with each neighbour.
+/// Adds it to `map`, weighted by `unseen`, at the height at which it adds up to `value`.
 #[inline(always)]
 pub fn diffuse<S: Simd>(simd: S, blocks: &Blocks, before: &[f32], share: f32, after: &mut [f32]) {
-    let (after, stride) = (
-        after[blocks.interior()].as_chunks_mut().0,
-        blocks.stride as isize,
-    );
+    let after = vectors_mut(blocks, after);
+    let stride = blocks.stride as isize;
+
     let length = after.len();
     let shifted = |shift| &vectors(blocks, before, shift)[..length];
-    let (here, west, east, south, north) = (
-        shifted(0),
-        shifted(-1),
-        shifted(1),
-        shifted(-stride),
-        shifted(stride),
-    );
-    let neighbours = &vectors(blocks, &blocks.neighbours, 0)[..after.len()];
-    for at in 0..after.len() {
-        let (here, neighbours) = (vector(simd, &here[at]), vector(simd, &neighbours[at]));
-        let around = vector(simd, &west[at])
-            + vector(simd, &east[at])
-            + vector(simd, &south[at])
-            + vector(simd, &north[at]);
-        // The padding has no neighbours, and so trades nothing.
-        (here + (around - here * neighbours) * neighbours.min(share)).store_array(&mut after[at]);
+    let centre = shifted(0);
+    let (west, east) = (shifted(-1), shifted(1));
+    let (south, north) = (shifted(-stride), shifted(stride));
+    let neighbour_counts = &vectors(blocks, &blocks.neighbours, 0)[..length];
+
+    for index in 0..length {
+        let own = vector(simd, &centre[index]);
+        let neighbour_count = vector(simd, &neighbour_counts[index]);
+        let around = vector(simd, &west[index])
+            + vector(simd, &east[index])
+            + vector(simd, &south[index])
+            + vector(simd, &north[index]);
+        let exchanged = neighbour_count.min(share);
+        let result = own + (around - own * neighbour_count) * exchanged;
+        result.store_array(&mut after[index]);
     }
 }
 
@@ -92,64 +113,85 @@ pub fn sum<S: Simd>(simd: S, blocks: &Blocks, map: &[f32]) -> f32 {
     total(sum)
 }
 
-/// Swaps rows and columns, four by four.
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, blocks: &Blocks, from: &[f32], to: &mut [f32]) {
+    const TILE: usize = 4;
+
     let (side, stride) = (blocks.per_side, blocks.stride);
-    // The last tile overlaps the one before it, so that the padding stays empty.
-    for row in (0..side.div_ceil(4)).map(|tile| (4 * tile).min(side - 4)) {
-        for column in (0..side.div_ceil(4)).map(|tile| (4 * tile).min(side - 4)) {
-            let (source, target) = (blocks.index((column, row)), blocks.index((row, column)));
-            let a = f32x4::load_array_ref(simd, span(from, source));
-            let b = f32x4::load_array_ref(simd, span(from, source + stride));
-            let c = f32x4::load_array_ref(simd, span(from, source + 2 * stride));
-            let d = f32x4::load_array_ref(simd, span(from, source + 3 * stride));
-            let (low, high) = ((a.zip_low(c), b.zip_low(d)), (a.zip_high(c), b.zip_high(d)));
-            let lines = [
-                low.0.zip_low(low.1),
-                low.0.zip_high(low.1),
-                high.0.zip_low(high.1),
-                high.0.zip_high(high.1),
+    let tile_starts = || (0..side.div_ceil(TILE)).map(|tile| (TILE * tile).min(side - TILE));
+    for row in tile_starts() {
+        for column in tile_starts() {
+            let corner = Block::new(column, row);
+            let source = blocks.index(corner);
+            let target = blocks.index(corner.transposed());
+
+            let row_0 = f32x4::load_array_ref(simd, span(from, source));
+            let row_1 = f32x4::load_array_ref(simd, span(from, source + stride));
+            let row_2 = f32x4::load_array_ref(simd, span(from, source + 2 * stride));
+            let row_3 = f32x4::load_array_ref(simd, span(from, source + 3 * stride));
+
+            let (even_low, odd_low) = (row_0.zip_low(row_2), row_1.zip_low(row_3));
+            let (even_high, odd_high) = (row_0.zip_high(row_2), row_1.zip_high(row_3));
+            let columns = [
+                even_low.zip_low(odd_low),
+                even_low.zip_high(odd_low),
+                even_high.zip_low(odd_high),
+                even_high.zip_high(odd_high),
             ];
-            for (line, values) in lines.into_iter().enumerate() {
+
+            for (line, values) in columns.into_iter().enumerate() {
                 let start = (target + line * stride) as u32 as usize;
-                values.store_slice(&mut to[start..start + 4]);
+                values.store_slice(&mut to[start..start + TILE]);
             }
         }
     }
 }
 
-/// Writes each block's distance to the nearest of `points`.
+#[derive(Clone, Copy, Default)]
+struct Plane {
+    per_x: f32,
+    per_y: f32,
+    constant: f32,
+    per_row: f32,
+}
+
 #[inline(always)]
 pub fn nearest<S: Simd>(simd: S, blocks: &Blocks, points: &[Point], distances: &mut [f32]) {
     const ROWS_AT_ONCE: usize = 6;
-    // |block - point|² is |block|² plus a linear function, which is cheaper to minimise.
-    let mut planes = [[0.0; 4]; LARGEST_SQUAD];
-    for (plane, &(x, y)) in planes.iter_mut().zip(points) {
-        *plane = [-2.0 * x, -2.0 * y, x * x + y * y, -2.0 * y * blocks.size];
+
+    let mut planes = [Plane::default(); LARGEST_SQUAD];
+    for (plane, point) in planes.iter_mut().zip(points) {
+        *plane = Plane {
+            per_x: -2.0 * point.x,
+            per_y: -2.0 * point.y,
+            constant: point.length_squared(),
+            per_row: -2.0 * point.y * blocks.size,
+        };
     }
-    for column in (0..blocks.per_side.div_ceil(LANES)).map(|vector| vector * LANES) {
-        let east = load(simd, &blocks.centres, column);
+
+    for strip in 0..blocks.per_side.div_ceil(LANES) {
+        let column = strip * LANES;
+        let x = load(simd, &blocks.centres, column);
         let is_inside = count_from(simd, column as f32).simd_lt(blocks.per_side as f32);
-        for first_row in (0..blocks.per_side.div_ceil(ROWS_AT_ONCE)).map(|band| band * ROWS_AT_ONCE)
-        {
-            let mut least = [splat(simd, FAR); ROWS_AT_ONCE];
-            for &[per_east, per_north, constant, per_row] in &planes[..points.len()] {
-                let mut plane =
-                    east * per_east + (constant + per_north * blocks.centres[first_row]);
-                for least in &mut least {
-                    *least = least.min(plane);
-                    plane += per_row;
+
+        for band in 0..blocks.per_side.div_ceil(ROWS_AT_ONCE) {
+            let first_row = band * ROWS_AT_ONCE;
+            let mut minima = [splat(simd, FAR); ROWS_AT_ONCE];
+            for plane in &planes[..points.len()] {
+                let first_y = blocks.centres[first_row];
+                let mut height = x * plane.per_x + (plane.constant + plane.per_y * first_y);
+                for minimum in &mut minima {
+                    *minimum = minimum.min(height);
+                    height += plane.per_row;
                 }
             }
-            for (row, least) in (first_row..blocks.per_side).zip(least) {
-                let (start, north) = (blocks.index((column, row)), blocks.centres[row]);
-                let distance = (least + east * east + north * north).max(0.0).sqrt();
-                store(
-                    is_inside.select(distance, load(simd, distances, start)),
-                    distances,
-                    start,
-                );
+
+            for (row, minimum) in (first_row..blocks.per_side).zip(minima) {
+                let y = blocks.centres[row];
+                let distance = (minimum + x * x + y * y).max(0.0).sqrt();
+                let start = blocks.index(Block::new(column, row));
+                let before = load(simd, distances, start);
+                store(is_inside.select(distance, before), distances, start);
             }
         }
     }
@@ -164,57 +206,65 @@ pub struct Layer<'a> {
     pub to_nearest: f32,
 }
 
+#[derive(Clone, Copy)]
+pub struct Layers<'a> {
+    pub own_fixed: Layer<'a>,
+    pub own_moving: Layer<'a>,
+    pub squad_fixed: Layer<'a>,
+    pub squad_moving: Layer<'a>,
+}
+
+#[derive(Clone, Copy)]
 /// How much of each block is hers to search.
 pub struct Claim<'a> {
     pub anchor: Point,
-    /// The map of the distance to the nearest teammate.
-    pub rivals: &'a [f32],
-    /// How fast the discount grows with a teammate's lead, per cell, and the most that it comes to.
-    pub per_cell_behind: f32,
+    pub teammate_distances: &'a [f32],
+    pub sharpness: f32,
     pub crowding: f32,
-    /// The slope of her preference, per cell east and north, and the least that it leaves.
-    pub taste: Point,
-    pub least_taste: f32,
+    pub preference_slope: Point,
+    pub least_preference: f32,
 }
 
-/// Writes the worth of each block: that of her own two layers, and of the squad's two.
 #[inline(always)]
-pub fn blend<S: Simd>(
-    simd: S,
-    blocks: &Blocks,
-    [own, shared]: [[Layer; 2]; 2],
-    claim: &Claim,
-    map: &mut [f32],
-) {
-    let map = map[blocks.interior()].as_chunks_mut().0;
+pub fn blend<S: Simd>(simd: S, blocks: &Blocks, layers: Layers, claim: &Claim, map: &mut [f32]) {
+    let map = vectors_mut(blocks, map);
+    let claim = *claim;
+    let Layers {
+        own_fixed,
+        own_moving,
+        squad_fixed,
+        squad_moving,
+    } = layers;
+
     let length = map.len();
-    let of = |values| &vectors(blocks, values, 0)[..length];
-    let (east, north, rivals) = (of(&blocks.east), of(&blocks.north), of(claim.rivals));
-    let (own_0, own_1, shared_0, shared_1) = (
-        of(own[0].unseen),
-        of(own[1].unseen),
-        of(shared[0].unseen),
-        of(shared[1].unseen),
-    );
-    let Claim {
-        anchor: (x, y),
-        per_cell_behind,
-        crowding,
-        taste,
-        least_taste,
-        ..
-    } = *claim;
-    for at in 0..map.len() {
-        let (east, north) = (vector(simd, &east[at]), vector(simd, &north[at]));
-        let distance = ((east - x) * (east - x) + (north - y) * (north - y)).sqrt();
-        let behind = (distance - vector(simd, &rivals[at])) * per_cell_behind;
-        let hers = (behind + 0.5).max(0.0).min(1.0) * -crowding + 1.0;
-        let worth = vector(simd, &own_0[at]) * own[0].to_anyone
-            + vector(simd, &own_1[at]) * own[1].to_anyone
-            + vector(simd, &shared_0[at]) * (hers * shared[0].to_nearest + shared[0].to_anyone)
-            + vector(simd, &shared_1[at]) * (hers * shared[1].to_nearest + shared[1].to_anyone);
-        (worth * (east * taste.0 + north * taste.1 + 1.0).max(least_taste))
-            .store_array(&mut map[at]);
+    let cut = |values| &vectors(blocks, values, 0)[..length];
+    let (centre_x, centre_y) = (cut(&blocks.centre_x), cut(&blocks.centre_y));
+    let teammate_distances = cut(claim.teammate_distances);
+    let own_fixed_unseen = cut(own_fixed.unseen);
+    let own_moving_unseen = cut(own_moving.unseen);
+    let squad_fixed_unseen = cut(squad_fixed.unseen);
+    let squad_moving_unseen = cut(squad_moving.unseen);
+
+    for index in 0..length {
+        let x = vector(simd, &centre_x[index]);
+        let y = vector(simd, &centre_y[index]);
+
+        let (across, up) = (x - claim.anchor.x, y - claim.anchor.y);
+        let own_distance = (across * across + up * up).sqrt();
+        let cells_behind = own_distance - vector(simd, &teammate_distances[index]);
+        let ceded = (cells_behind * claim.sharpness + 0.5).max(0.0).min(1.0);
+        let own_share = ceded * -claim.crowding + 1.0;
+
+        let fixed_worth = own_share * squad_fixed.to_nearest + squad_fixed.to_anyone;
+        let moving_worth = own_share * squad_moving.to_nearest + squad_moving.to_anyone;
+        let worth = vector(simd, &own_fixed_unseen[index]) * own_fixed.to_anyone
+            + vector(simd, &own_moving_unseen[index]) * own_moving.to_anyone
+            + vector(simd, &squad_fixed_unseen[index]) * fixed_worth
+            + vector(simd, &squad_moving_unseen[index]) * moving_worth;
+
+        let slope = claim.preference_slope;
+        let preference = (x * slope.x + y * slope.y + 1.0).max(claim.least_preference);
+        (worth * preference).store_array(&mut map[index]);
     }
 }
 
@@ -229,7 +279,6 @@ pub struct Bump {
 }
 
 impl Bump {
-    /// Adds it to `map`, weighted by `unseen`, at the height at which it adds up to `value`.
     #[inline(always)]
     pub fn add<S: Simd>(
         &self,
@@ -240,7 +289,8 @@ impl Bump {
         map: &mut [f32],
     ) {
         let sum = self.pass::<S, false>(simd, blocks, unseen, 1.0, map);
-        self.pass::<S, true>(simd, blocks, unseen, value / (sum + f32::EPSILON), map);
+        let scale = value / (sum + f32::EPSILON);
+        self.pass::<S, true>(simd, blocks, unseen, scale, map);
     }
 
     #[inline(always)]
@@ -252,24 +302,29 @@ impl Bump {
         scale: f32,
         map: &mut [f32],
     ) -> f32 {
-        let (unseen, stride) = (&unseen[..map.len()], blocks.stride);
+        let unseen = &unseen[..map.len()];
+        let stride = blocks.stride;
         let Self {
-            centre: (x, y),
+            centre,
             reach_squared,
             least_unseen,
             ..
         } = *self;
-        let (mut sum, mut column) = (splat(simd, 0.0), self.columns.start);
+
+        let mut sum = splat(simd, 0.0);
+        let mut column = self.columns.start;
         while column < self.columns.end {
-            let east = load(simd, &blocks.centres, column) - x;
-            let across = (-(east * east) + reach_squared).max(0.0) * scale;
-            let across = count_from(simd, column as f32)
-                .simd_lt(self.columns.end as f32)
-                .select(across, splat(simd, 0.0));
-            let mut start = blocks.index((column, self.rows.start));
-            for north in &blocks.centres[self.rows.clone()] {
-                let up = splat(simd, reach_squared - (north - y) * (north - y)).max(0.0);
-                let weights = across * up * load(simd, unseen, start).max(least_unseen);
+            let across = load(simd, &blocks.centres, column) - centre.x;
+            let column_weights = (-(across * across) + reach_squared).max(0.0) * scale;
+            let is_covered = count_from(simd, column as f32).simd_lt(self.columns.end as f32);
+            let column_weights = is_covered.select(column_weights, splat(simd, 0.0));
+
+            let mut start = blocks.index(Block::new(column, self.rows.start));
+            for y in &blocks.centres[self.rows.clone()] {
+                let up = y - centre.y;
+                let row_weight = splat(simd, reach_squared - up * up).max(0.0);
+                let unseen_share = load(simd, unseen, start).max(least_unseen);
+                let weights = column_weights * row_weight * unseen_share;
                 if DRAWS {
                     store(load(simd, map, start) + weights, map, start);
                 } else {

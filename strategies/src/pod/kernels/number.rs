@@ -14,41 +14,75 @@ pub trait Number:
     + Mul<f32, Output = Self>
 {
     fn magnitude(self) -> Self;
-    fn root(self) -> Self;
+
+    fn square_root(self) -> Self;
+
     fn larger(self, other: Self) -> Self;
+
     fn smaller(self, other: Self) -> Self;
+
     /// `value` where this is above `limit`, and 0 elsewhere.
     fn if_above(self, limit: f32, value: Self) -> Self;
 }
 
-macro_rules! number {
-    ($(fn $name:ident($($arguments:tt)*) $body:block)*) => {
-        $(#[inline(always)] fn $name($($arguments)*) -> Self $body)*
+impl Number for f32 {
+    #[inline(always)]
+    fn magnitude(self) -> Self {
+        self.abs()
+    }
+
+    #[inline(always)]
+    fn square_root(self) -> Self {
+        self.sqrt()
+    }
+
+    #[inline(always)]
+    fn larger(self, other: Self) -> Self {
+        if self > other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn smaller(self, other: Self) -> Self {
+        if self < other { self } else { other }
+    }
+
+    #[inline(always)]
+    fn if_above(self, limit: f32, value: Self) -> Self {
+        if self > limit { value } else { 0.0 }
+    }
+}
+
+macro_rules! impl_number_for_vector {
+    ($vector:ident) => {
+        impl<S: Simd> Number for $vector<S> {
+            #[inline(always)]
+            fn magnitude(self) -> Self {
+                self.abs()
+            }
+
+            #[inline(always)]
+            fn square_root(self) -> Self {
+                self.sqrt()
+            }
+
+            #[inline(always)]
+            fn larger(self, other: Self) -> Self {
+                self.max(other)
+            }
+
+            #[inline(always)]
+            fn smaller(self, other: Self) -> Self {
+                self.min(other)
+            }
+
+            #[inline(always)]
+            fn if_above(self, limit: f32, value: Self) -> Self {
+                let zero = Self::splat(self.simd, 0.0);
+                self.simd_gt(limit).select(value, zero)
+            }
+        }
     };
 }
 
-impl Number for f32 {
-    number! {
-        fn magnitude(self) { self.abs() }
-        fn root(self) { self.sqrt() }
-        fn larger(self, other: Self) { if self > other { self } else { other } }
-        fn smaller(self, other: Self) { if self < other { self } else { other } }
-        fn if_above(self, limit: f32, value: Self) { if self > limit { value } else { 0.0 } }
-    }
-}
-
-macro_rules! vectors { ($($vector:ident),*) => {$(
-impl<S: Simd> Number for $vector<S> {
-    number! {
-        fn magnitude(self) { self.abs() }
-        fn root(self) { self.sqrt() }
-        fn larger(self, other: Self) { self.max(other) }
-        fn smaller(self, other: Self) { self.min(other) }
-        fn if_above(self, limit: f32, value: Self) {
-            self.simd_gt(limit).select(value, Self::splat(self.simd, 0.0))
-        }
-    }
-}
-)*}; }
-
-vectors!(f32x8, f32x16);
+impl_number_for_vector!(f32x8);
+impl_number_for_vector!(f32x16);

@@ -3,23 +3,62 @@
 
 use isnork_snorkeler::{Cell, Direction};
 
-pub const ACTIONS: usize = 9;
-pub const WAIT: usize = 8;
-/// The cells east, and the cells north, that each step leads.
-pub const STEPS: [[f32; 8]; 2] = {
-    let (mut steps, mut step) = ([[0.0; 8]; 2], 0);
-    while step < 8 {
-        let Cell { x, y } = Direction::ALL[step].offset();
-        (steps[0][step], steps[1][step]) = (x as f32, y as f32);
+pub const STEPS: usize = 8;
+pub const WAIT: usize = STEPS;
+pub const ACTIONS: usize = STEPS + 1;
+
+pub type ActionCosts = [f32; ACTIONS];
+
+pub const STEP_X: [f32; STEPS] = step_components(Cell::new(1, 0));
+pub const STEP_Y: [f32; STEPS] = step_components(Cell::new(0, 1));
+
+const fn step_components(axis: Cell) -> [f32; STEPS] {
+    let mut components = [0.0; STEPS];
+    let mut step = 0;
+    while step < STEPS {
+        let offset = Direction::ALL[step].offset();
+        components[step] = (offset.x * axis.x + offset.y * axis.y) as f32;
         step += 1;
     }
-    steps
-};
+    components
+}
 
-/// The offset that an action leads to, and the minutes that it takes.
-#[inline]
-pub fn outcome(action: usize) -> (Cell, u32) {
-    Direction::ALL
-        .get(action)
-        .map_or((Cell::BOAT, 1), |&step| (step.offset(), step.minutes()))
+#[derive(Clone, Copy)]
+pub struct Effect {
+    pub offset: Cell,
+    pub minutes: u32,
+}
+
+impl Effect {
+    /// The offset that an action leads to, and the minutes that it takes.
+    #[inline]
+    pub fn of(action: usize) -> Self {
+        match Direction::ALL.get(action) {
+            Some(step) => Self {
+                offset: step.offset(),
+                minutes: step.minutes(),
+            },
+            None => Self {
+                offset: Cell::new(0, 0),
+                minutes: 1,
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PerStep {
+    pub straight: f32,
+    pub diagonal: f32,
+}
+
+impl PerStep {
+    #[inline]
+    pub fn of(self, step: Direction) -> f32 {
+        if step.is_diagonal() {
+            self.diagonal
+        } else {
+            self.straight
+        }
+    }
 }
