@@ -1,5 +1,4 @@
-//! A whole dive of each built-in strategy, ocean included.
-
+//! Times a whole dive of each built-in strategy, including the simulation of the ocean.
 #![allow(missing_docs, reason = "criterion's macro makes a public function")]
 
 use creatures::Board;

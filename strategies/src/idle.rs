@@ -1,6 +1,8 @@
+//! `idle`, the strategy that does nothing.
+
 use isnork_snorkeler::{Action, Briefing, Fault, Senses, Snorkeler, Strategy, Team, Values, View};
 
-/// Stays on the boat.
+/// A strategy whose snorkelers stay on the boat. It is a baseline to compare other strategies with.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Idle;
 

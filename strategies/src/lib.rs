@@ -1,4 +1,12 @@
-//! The built-in iSnork players: [`Idle`], [`Random`], [`Sweep`] and [`Pod`].
+//! The built-in iSnork players.
+//!
+//! - [`Pod`] is the strongest. Its snorkelers search together, talk and dodge danger.
+//! - [`Sweep`] swims a spiral. Its source is short, and is a good start for a strategy of your own.
+//! - [`Random`] and [`Idle`] are baselines to compare other strategies with.
+//!
+//! To add a built-in strategy, implement [`Strategy`] in a new module and list it in [`all`].
+//!
+//! This example plays one dive with `pod`'s default parameters:
 //!
 //! ```
 //! use creatures::Board;
@@ -26,7 +34,7 @@ pub use sweep::Sweep;
 use isnork_snorkeler::Strategy;
 use std::sync::Arc;
 
-/// Every built-in strategy, the strongest first.
+/// Returns every built-in strategy, with the strongest first.
 pub fn all() -> Vec<Arc<dyn Strategy>> {
     vec![
         Arc::new(Pod),
@@ -36,7 +44,7 @@ pub fn all() -> Vec<Arc<dyn Strategy>> {
     ]
 }
 
-/// The built-in strategy with this name.
+/// Returns the built-in strategy called `name`, or `None` if there is none.
 pub fn by_name(name: &str) -> Option<Arc<dyn Strategy>> {
     all().into_iter().find(|strategy| strategy.name() == name)
 }

@@ -1,10 +1,12 @@
+//! `random`, the strategy that walks at random.
+
 use isnork_snorkeler::{
     Action, Briefing, Direction, Fault, Senses, Snorkeler, Strategy, Team, Values, View,
 };
 use rand::RngCore;
 use rand_chacha::ChaCha8Rng;
 
-/// Takes a uniformly random step whenever it can, and never heads home.
+/// A strategy whose snorkelers take a uniformly random step whenever they can, and never head home.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Random;
 
@@ -28,6 +30,8 @@ struct RandomWalker {
 
 impl Snorkeler for RandomWalker {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        // A random number is drawn only when a step can start. The dive is then the same whether or
+        // not the host also asks for an action in the middle of a step.
         if !view.can_step() {
             return Ok(Action::WAIT);
         }

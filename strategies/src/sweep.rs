@@ -1,11 +1,12 @@
-//! A small, complete strategy, meant to be read and copied.
+//! `sweep`, a small but complete strategy, meant to be read and copied.
 
 use isnork_snorkeler::{
     Action, Briefing, Cell, Direction, Fault, Note, Parameter, Rules, Snorkeler, Space, Steering,
     Strategy, Team, Values, View,
 };
 
-/// Swims a square spiral, keeps away from danger, and turns home in time. It never talks.
+/// A strategy whose snorkelers swim a square spiral, keep away from danger, and turn home in time.
+/// They never talk.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sweep;
 
@@ -56,19 +57,22 @@ impl Strategy for Sweep {
     }
 }
 
-/// The corners of one snorkeler's spiral. Teammates start on different sides.
+/// Returns the corners of the spiral of the snorkeler `index`, in the order in which she visits
+/// them. Teammates start on different sides of the boat.
 fn spiral(briefing: &Briefing, values: &Values, index: usize) -> Vec<Cell> {
     let d = f64::from(briefing.setting().d());
     let r = briefing.setting().r();
     let outermost = (d - values.real("wall_gap") * r).max(1.0);
+    // A lap has four corners, and ends one lane further in.
     let shrink_per_corner = values.real("lane_spacing") * r / 4.0;
     let last_corner = (outermost / shrink_per_corner) as usize;
 
     let mut corners = Vec::new();
     for corner in 0..=last_corner {
-        // The first lap keeps its full size, or the corners of the ocean would stay unseen.
+        // The outer lap shrinks late, or the corners of the ocean would stay unseen.
         let size = outermost - corner.saturating_sub(2) as f64 * shrink_per_corner;
         let cells = size.ceil() as i32;
+        // Each corner lies a quarter turn, or two of the eight directions, after the one before.
         let towards = Direction::NorthEast.turned(2 * (index + corner)).offset();
         corners.push(Cell::new(towards.x * cells, towards.y * cells));
     }
@@ -79,15 +83,21 @@ fn spiral(briefing: &Briefing, values: &Values, index: usize) -> Vec<Cell> {
     corners
 }
 
+/// The state of one snorkeler.
 struct Sweeper {
     steering: Steering,
+    /// The corners of her spiral. The list is emptied when it is time to go home.
     corners: Vec<Cell>,
+    /// The index of the corner that she is swimming to.
     next_corner: usize,
+    /// The spare minutes that she keeps for the way home.
     return_margin: u32,
+    /// The cell that she is swimming to, which the replay shows.
     goal: Cell,
 }
 
 impl Sweeper {
+    /// Returns the next corner of the spiral, or the boat once the spiral or the time has run out.
     fn choose_goal(&mut self, view: &View) -> Cell {
         if view.cell().minutes_to(Cell::BOAT) + self.return_margin >= view.minutes_left() {
             self.corners.clear();
@@ -103,8 +113,9 @@ impl Sweeper {
             .unwrap_or(Cell::BOAT)
     }
 
+    /// Returns whether the snorkeler is done with `corner`. A dangerous creature may sit on the
+    /// corner itself, so she also gives up when both she and the corner are near danger.
     fn has_reached(&self, view: &View, corner: Cell) -> bool {
-        // Near enough will do, since a hazard may sit on the corner itself.
         let is_near_danger = |cell| self.steering.unease(view, cell) > 0.0;
         view.cell() == corner || (is_near_danger(corner) && is_near_danger(view.cell()))
     }

@@ -1,4 +1,7 @@
-//! What follows from the briefing alone. A team computes it once, and only reads it.
+//! Everything that follows from the briefing and the parameters alone.
+//!
+//! The context is computed once for a team, and is only read after that. Sharing it therefore
+//! passes no information between the divers.
 
 use crate::pod::beliefs::blocks::Blocks;
 use crate::pod::beliefs::pay::{chance_to_meet, marginal_share, total_share};
@@ -13,73 +16,97 @@ use scoring::Stock;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The most teammates that fit the bits of a `u32`.
+/// The most divers in a squad. A set of squad members is stored in the bits of a `u32`.
 pub const LARGEST_SQUAD: usize = 32;
-/// A larger team splits into squads that ignore each other, so its cost grows only with n.
+/// The most divers in each squad of a team that is too large for one squad. Squads ignore each
+/// other, so the running time grows with n and not with n².
 const SPLIT_SQUAD: usize = 20;
-/// Species of at least this importance are followed and remembered for long.
+/// The least [`SpeciesFacts::importance`] of a prize.
 const PRIZE_IMPORTANCE: f32 = 0.08;
+/// A species is reported only if one more individual adds at least this share of the species'
+/// happiness to a diver's score. Below that, her teammates will meet enough of it by chance.
 const LEAST_NEWS_SHARE: f32 = 0.09;
+/// A species is reported only if one more individual is worth at least this share of the average
+/// species' ceiling. Below that, the report is not worth its letters.
 const LEAST_NEWS_WORTH: f32 = 0.045;
-/// The ocean's diagonal in units of d, rounded up. Longer sight shows no more.
+/// The length of the ocean's diagonal in units of d, rounded up. Longer sight shows nothing more.
 const DIAGONAL: f32 = 3.0;
 
-/// One species, in the terms that the diver reasons in.
+/// What a diver needs to know about one species.
 pub struct SpeciesFacts {
+    /// The points that the first individual pays.
     pub happiness: f32,
-    /// What being too close costs; 0 if harmless.
+    /// The points that being too close to an individual costs, or 0 for a harmless species.
     pub penalty: f32,
     pub moves: bool,
+    /// The fewest individuals that the ocean can hold.
     pub min_count: u32,
+    /// The most individuals that the ocean can hold.
     pub max_count: u32,
-    /// How many individuals the species before it can have.
+    /// Where this species starts in a numbering of all possible individuals of all species.
     pub first_individual: usize,
+    /// Whether the species is rare and valuable enough for the convention to give it words.
     deserves_words: bool,
-    /// What hearing of an individual is worth to a teammate; 0 if it is not talked about.
+    /// The points that a report of an individual is worth to a teammate, or 0 if the species is
+    /// never reported.
     pub news_worth: f32,
-    /// From 0 to 1: how likely a teammate is to come all the way for an individual.
+    /// The estimated chance, from 0 to 1, that a teammate will swim over to see an individual.
     pub importance: f32,
 }
 
 impl SpeciesFacts {
+    /// Returns whether the species is a prize. Divers follow a moving prize, report it often and
+    /// remember it for longer.
     pub fn is_prize(&self) -> bool {
         self.importance >= PRIZE_IMPORTANCE
     }
 
+    /// Returns whether being too close to the species costs anything.
     pub fn is_dangerous(&self) -> bool {
         self.penalty > 0.0
     }
 }
 
+/// The convention by which a team turns its reports into letters.
 pub enum ConventionChoice {
+    /// Words that name an individual and its position.
     Words,
+    /// One letter for each species.
     SpeciesLetters,
+    /// A convention that the user supplied.
     Custom(Arc<dyn Convention>),
 }
 
+/// The constants and tables that all divers of one team use during a dive.
 pub struct Context {
     pub parameters: Parameters,
     pub effort: Effort,
+    /// The set of SIMD instructions that the kernels use.
     pub simd_level: Level,
     pub setting: Setting,
+    /// The facts about each species, in the briefing's order.
     pub species: Vec<SpeciesFacts>,
+    /// The most creatures that the ocean can hold, over all species.
     pub individuals: usize,
     pub blocks: Blocks,
     pub convention: Arc<dyn Convention>,
-    /// The convention again if it spells words, so that listening needs no virtual calls.
+    /// The same object as `convention`, if that is `pod`'s own codebook of words. Knowing the
+    /// concrete type saves a virtual call for every letter that a diver reads.
     pub codebook: Option<Arc<Codebook>>,
     pub duel: &'static DuelTables,
     pub unseen: UnseenRisk,
     pub blind_spots: BlindSpots,
+    /// The extra tables for short sight, or `None` if a diver sees every danger in time.
     pub short_sight: Option<&'static ShortSight>,
-    /// The radius of sight, in cells, and at most the ocean's diagonal.
+    /// The radius of sight in cells, capped at the length of the ocean's diagonal.
     pub r: f32,
-    /// How far a reported creature can be from the cell that the report names.
+    /// How far a reported creature can be from the cell that the report names, in cells.
     pub report_error: f32,
+    /// The number of cells in the ocean.
     pub area: f32,
-    /// The share of the ocean that one swimming diver sees anew in a minute.
+    /// The share of the ocean that comes into one swimming diver's sight in a minute.
     pub swept_per_minute: f32,
-    /// One diver's expected ceiling.
+    /// The most points that one diver can earn, if each species has its mean count.
     pub ceiling: f32,
 }
 
@@ -88,7 +115,7 @@ impl Context {
         let setting = *briefing.setting();
         let r = (setting.r() as f32).min(DIAGONAL * setting.d() as f32);
         let area = setting.grid().area() as f32;
-        // She sees a band 2r + 1 cells wide, and swims a cell in two minutes.
+        // A diver sees a band that is 2r + 1 cells wide, and swims one cell in two minutes.
         let swept_per_minute = (r + 0.5) / area;
         let ceiling = expected_ceiling(briefing);
         let mut species = species_facts(briefing, &parameters, swept_per_minute, ceiling);
@@ -108,6 +135,7 @@ impl Context {
             ConventionChoice::Custom(convention) => convention,
         };
 
+        // A species that is never reported cannot attract teammates, whatever it is worth.
         for (index, facts) in species.iter_mut().enumerate() {
             let word = convention.spell(&Report::of(index).id(0).offset(Cell::BOAT));
             if word.is_none() || figures[index] == Figures::new(0, 0) {
@@ -119,6 +147,7 @@ impl Context {
         let duel = DuelTables::under(setting.rules());
         let short_sight = duel.short_sight(setting.sight());
         let blocks = Blocks::new(&setting);
+        // The number of times that one squad's sight covers the whole ocean in a dive.
         let sweeps = setting.n().min(SPLIT_SQUAD) as f32 * swept_per_minute * LAST_MINUTE as f32;
         let effort = if short_sight.is_some() {
             Effort::for_short_sight()
@@ -148,13 +177,15 @@ impl Context {
         }
     }
 
-    /// Whether nothing is scored in this cell, for good or ill.
+    /// Returns whether `cell` is the boat and the rules make the boat a shelter. A diver in shelter
+    /// earns nothing and pays no penalty.
     #[inline]
     pub fn is_sheltered(&self, cell: Cell) -> bool {
         cell == Cell::BOAT && self.setting.rules().boat_shelters()
     }
 
-    /// The teammates whom this diver works with, herself included.
+    /// Returns the indices of the squad that the diver `index` belongs to, including her own. A
+    /// large team is cut into squads of nearly equal size.
     pub fn squad_of(&self, index: usize) -> Range<usize> {
         let n = self.setting.n();
         let squads = if n <= LARGEST_SQUAD {
@@ -172,6 +203,7 @@ fn mean_count(min_count: u32, max_count: u32) -> f32 {
     (min_count + max_count) as f32 / 2.0
 }
 
+/// Returns the most points that one diver can earn, if each species has its mean count.
 fn expected_ceiling(briefing: &Briefing) -> f32 {
     let ceilings = briefing.species().iter().map(|species| {
         let count = mean_count(species.min_count, species.max_count);
@@ -180,6 +212,7 @@ fn expected_ceiling(briefing: &Briefing) -> f32 {
     ceilings.sum()
 }
 
+/// Returns the facts about each species, assuming that the convention can report all of them.
 fn species_facts(
     briefing: &Briefing,
     parameters: &Parameters,
@@ -194,6 +227,7 @@ fn species_facts(
     let mut facts = Vec::with_capacity(species_count);
     let mut first_individual = 0;
     for species in briefing.species() {
+        // A report is worth what one more individual adds to those that a teammate meets anyway.
         let happiness = species.happiness as f32;
         let others = (mean_count(species.min_count, species.max_count) - 1.0).max(0.0);
         let share = marginal_share(0, others * meeting_chance);
@@ -201,6 +235,7 @@ fn species_facts(
         let deserves_words = has_teammates && share >= LEAST_NEWS_SHARE && worth >= least_worth;
         let news_worth = if deserves_words { worth } else { 0.0 };
 
+        // The importance rises from 0 towards 1, and is a half at `prize_share` of the ceiling.
         let importance =
             news_worth / (news_worth + parameters.prize_share * ceiling + f32::EPSILON);
         let penalty = Stock::new(species.happiness, species.dangerous, 1).penalty();
@@ -220,6 +255,8 @@ fn species_facts(
     facts
 }
 
+/// Returns the figures to build a convention from. A species that is not worth reporting is given
+/// no individuals, so that the convention spends no words on it.
 fn reported_figures(briefing: &Briefing, species: &[SpeciesFacts]) -> Vec<Figures> {
     let mut all_figures = briefing.figures();
     for (figures, facts) in all_figures.iter_mut().zip(species) {

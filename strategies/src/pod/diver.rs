@@ -1,4 +1,7 @@
-//! One snorkeler of the pod, and her minute.
+//! One snorkeler of the pod, and what she does in each minute.
+//!
+//! [`Diver::act`] is the entry point. It calls [`Diver::observe`], [`Diver::speak`] and
+//! [`Diver::swim`], in that order.
 
 use crate::pod::beliefs::tracks::Tracks;
 use crate::pod::beliefs::worth::Worth;
@@ -17,19 +20,28 @@ use isnork_snorkeler::{Action, Cell, Direction, Fault, Letter, Note, Snorkeler, 
 use std::ops::Range;
 use std::rc::Rc;
 
-/// A chase has missed once her sight covers this many standard deviations round the expected
-/// place, or once that place is within r over the second number.
+/// A chase has failed once the diver can see this many standard deviations around the creature's
+/// expected position, and the creature is not there.
 const SEARCHED_DEVIATIONS: f32 = 1.5;
+/// However uncertain the position is, a chase has failed once the diver is within r divided by this
+/// number of the expected position, and does not see the creature.
 const SEARCHED_SIGHT_DIVISOR: f32 = 3.0;
+/// The minutes from the end of a chase until a new route is planned. That is one straight step.
 const REPLAN_AFTER_CHASE: u32 = 2;
-/// The squared distance, in cells, at which a waypoint is reached: the nearest cell or one beside.
+/// The squared distance, in cells, within which a waypoint counts as reached. It takes in the
+/// nearest cell and a cell beside it.
 const AT_WAYPOINT: f32 = 1.5;
+/// When a route's lifetime is computed, a block's side counts as at least this many cells.
 const SMALLEST_ROUTE_BLOCK: f32 = 3.0;
+/// When a route's lifetime is computed, a block's side counts as at most this many cells.
 const LARGEST_ROUTE_BLOCK: f32 = 6.0;
 
+/// The state that one snorkeler keeps from minute to minute.
 pub struct Diver {
     context: Rc<Context>,
+    /// The diver's index in the whole team.
     index: usize,
+    /// The indices of the divers in her squad, including her own.
     squad: Range<usize>,
     listener: Listener,
     speaker: Speaker,
@@ -40,9 +52,9 @@ pub struct Diver {
     prospects: Prospects,
     planner: Planner,
     steering: Steering,
-    /// When it was planned.
+    /// The minute in which the current route was planned.
     route_planned: u32,
-    /// The minute from which the route is out of date.
+    /// The minute from which the current route is out of date.
     route_expires: u32,
     goal: Goal,
 }
@@ -69,8 +81,11 @@ impl Diver {
         }
     }
 
+    /// Updates the diver's beliefs from her squad's reports and from what she sees. News of a prize
+    /// makes her route expire early.
     fn observe(&mut self, view: &View) {
         let mut is_news = false;
+        // In mid-step with nothing in sight she has nothing to decide, so the reports can wait.
         if view.can_step() || !view.creatures().is_empty() {
             is_news |= self.listen(view);
         }
@@ -90,11 +105,14 @@ impl Diver {
         }
     }
 
+    /// Reads the reports that the squad has completed since the last call. Returns whether any of
+    /// them is news of a prize.
     #[inline]
     fn listen(&mut self, view: &View) -> bool {
         let context = &*self.context;
         let mut is_news = false;
         let mut hear = |heard: Heard| {
+            // The letter of minute 0 only tests the iSnork.
             if heard.minute > 0 && heard.sender != self.index {
                 is_news |= self.tracks.hear(context, view, &heard, &mut self.worth);
             }
@@ -103,9 +121,9 @@ impl Diver {
         if let Some(codebook) = &context.codebook {
             self.listener.catch_up(&**codebook, view.history(), hear);
         } else {
+            // A user's convention may name a creature or a cell that does not exist.
             let check_and_hear = |mut heard: Heard| {
                 let id = heard.report.id.unwrap_or(0);
-                // Somebody else's convention may name what there is not.
                 let facts = context.species.get(heard.report.species);
                 if facts.is_some_and(|facts| id < facts.max_count) {
                     heard.cell = context.setting.grid().clamp(heard.cell);
@@ -118,7 +136,11 @@ impl Diver {
         is_news
     }
 
-    /// Minute 0 tests the iSnork with a letter that means nothing, and minute 1 ends that word.
+    /// Returns the letter that the diver presses in this minute, if any.
+    ///
+    /// In minute 0 she presses a letter that means nothing, to test the iSnork. In minute 1 she is
+    /// silent, which ends that word. If the test letter does not show up, the iSnork is muted and
+    /// she stops counting on her teammates.
     fn speak(&mut self, view: &View) -> Option<Letter> {
         if self.worth.listeners == 0.0 {
             return None;
@@ -138,6 +160,7 @@ impl Diver {
         }
     }
 
+    /// Brings the diver's plans up to date, and returns her next step, or `None` to wait.
     #[inline(never)]
     fn swim(&mut self, view: &View) -> Option<Direction> {
         self.review_chase(view);
@@ -179,7 +202,8 @@ impl Diver {
         step
     }
 
-    /// Gives up a chase that has ended, with the creature found or not.
+    /// Checks whether a chase is over, because the creature was found or was not where it should
+    /// be. If so, the route expires soon.
     fn review_chase(&mut self, view: &View) {
         let Purpose::Chase(track_id) = self.goal.purpose else {
             return;
@@ -201,6 +225,7 @@ impl Diver {
         }
     }
 
+    /// Returns whether the route has expired, or the diver has reached its waypoint.
     fn needs_new_route(&self, view: &View) -> bool {
         let is_at_waypoint = self.goal.purpose == Purpose::Explore
             && self.goal.target.distance_squared(view.cell().into()) <= AT_WAYPOINT;
@@ -212,7 +237,7 @@ impl Diver {
         view.minute() >= self.route_expires + grace || is_at_waypoint
     }
 
-    /// Whether she has something in hand that a new route is unlikely to beat.
+    /// Returns whether the diver has a goal that a new route is unlikely to beat.
     fn is_busy(&self) -> bool {
         let Some(route) = self.planner.route else {
             return false;
@@ -227,6 +252,7 @@ impl Diver {
         }
     }
 
+    /// Redraws the map of prospects, plans a new route across it, and sets when the route expires.
     #[inline(never)]
     fn replan(&mut self, view: &View) {
         let (context, totals) = (&*self.context, &self.worth.totals);

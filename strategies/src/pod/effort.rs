@@ -1,32 +1,50 @@
-//! How often she thinks and talks. Routes and words take most of a dive's time.
+//! How often a diver plans and talks.
+//!
+//! Planning routes and reading reports take most of a dive's running time. A squad that will find
+//! everything anyway does both less often, which saves time and costs few points.
 
-/// The times that a squad's sight sweeps the ocean in a dive, from which shortcuts cost few points.
+/// A squad takes shortcuts if its sight covers the whole ocean at least this many times in a dive.
 const MANY_SWEEPS: f32 = 12.0;
-/// Blocks across the ocean, below which a long leg to a waypoint would cut its corners.
+/// In an ocean that is fewer blocks wide than this, a diver steers for the very next block of her
+/// route. Steering for a distant waypoint would make her miss the ocean's corners.
 const ROOM_FOR_LONG_LEGS: usize = 12;
 
+/// The intervals and thresholds that trade score for running time.
 pub struct Effort {
-    /// Blocks along a route to its waypoint, where she plans again.
+    /// How many blocks along a route its waypoint lies. The diver plans again when she gets there.
     pub waypoint_ahead: usize,
-    /// A route's life in minutes, for each cell to its waypoint. She swims a cell in two.
+    /// How long a route stays valid, in minutes for each cell to its waypoint. Swimming one cell
+    /// takes two minutes.
     pub route_minutes: f32,
-    /// The least minutes from a route to one that news calls for. A chase needs no new route.
+    /// The least age, in minutes, at which a route is replaced because of news. The diver can chase
+    /// a reported creature in the meantime, since a chase needs no route.
     pub news_wait: u32,
-    /// Minutes for which a route outlives its time while she is busy with something else.
+    /// The extra minutes for which an expired route is kept while the diver pursues another goal.
     pub busy_grace: u32,
+    /// A direction is not searched for a route if its cosine with the last route's bearing is below
+    /// this value. The diver has just searched the water behind her, and she can still turn round
+    /// in two routes. A value below -1 allows every direction.
     pub least_cosine: f32,
+    /// The minutes between updates of the map of distances to the nearest teammate.
     pub teammate_map_minutes: u32,
+    /// A lead is left off the map of prospects if its happiness per cell is below this share of the
+    /// map's average.
     pub faintest_lead: f32,
-    /// Minutes before a prize is announced again.
+    /// The least minutes between two reports of the same moving prize.
     pub prize_repeat: u32,
-    /// The share of the ceiling below which her hopes are low, and her waypoints a block further apart.
+    /// When the map of prospects holds less than this share of the ceiling, waypoints lie one block
+    /// further ahead, so the diver plans less often.
     pub low_stake: f32,
+    /// A mover must put more than this share of the ceiling at risk before the diver runs the full
+    /// search for a way to dodge.
     pub negligible_risk: f32,
-    /// Minutes between the looks that she enters in her maps, per cell of a block's side.
+    /// How often the divers' past positions are sampled to mark water as seen, in minutes for each
+    /// cell of a block's side.
     pub look_minutes: f32,
 }
 
 impl Effort {
+    /// The effort of a squad that takes no shortcuts.
     const THOROUGH: Self = Self {
         waypoint_ahead: 3,
         route_minutes: 1.75,
@@ -41,6 +59,7 @@ impl Effort {
         look_minutes: 3.6,
     };
 
+    /// The effort of a squad that will find everything anyway.
     const WITH_SHORTCUTS: Self = Self {
         waypoint_ahead: 3,
         route_minutes: 1.9,
@@ -55,6 +74,8 @@ impl Effort {
         look_minutes: 9.0,
     };
 
+    /// Returns the effort for short sight. A prize is then soon lost again, so the divers plan and
+    /// report often, however large the squad is.
     pub fn for_short_sight() -> Self {
         Self {
             waypoint_ahead: 2,
@@ -64,6 +85,8 @@ impl Effort {
         }
     }
 
+    /// Returns the effort for long sight. `sweeps` is the number of times that the squad's sight
+    /// covers the whole ocean in a dive.
     pub fn for_long_sight(sweeps: f32, blocks_per_side: usize) -> Self {
         if sweeps >= MANY_SWEEPS {
             Self::WITH_SHORTCUTS

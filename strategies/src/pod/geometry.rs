@@ -1,10 +1,11 @@
-//! Places between cells.
+//! Positions that need not be whole cells, and the distances and travel times between them.
 
 use crate::pod::kernels::number::Number;
 use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::ops::Sub;
 
+/// A position or a displacement, in cells. East is +x and north is +y.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
     pub x: f32,
@@ -18,7 +19,7 @@ impl Point {
         Self { x, y }
     }
 
-    /// The vector of length 1 in `direction`.
+    /// Returns the vector of length 1 that points in `direction`.
     pub fn unit(direction: Direction) -> Self {
         let step = Self::from(direction.offset());
         if direction.is_diagonal() {
@@ -28,10 +29,12 @@ impl Point {
         }
     }
 
+    /// Returns this point, moved by `factor` times `vector`.
     pub fn moved(self, vector: Self, factor: f32) -> Self {
         Self::new(self.x + vector.x * factor, self.y + vector.y * factor)
     }
 
+    /// Returns the point with x and y swapped.
     pub fn transposed(self) -> Self {
         Self::new(self.y, self.x)
     }
@@ -44,6 +47,7 @@ impl Point {
         (self - other).length_squared()
     }
 
+    /// Returns the minutes that the fastest swim to `other` takes.
     pub fn minutes_to(self, other: Self) -> f32 {
         travel_minutes((self.x - other.x).abs(), (self.y - other.y).abs())
     }
@@ -63,23 +67,28 @@ impl Sub for Point {
     }
 }
 
-/// The larger of an offset's two distances.
+/// Returns the Chebyshev length of `offset`: the larger of its distances along the two axes.
 pub fn cells_away(offset: Cell) -> i32 {
     offset.x.abs().max(offset.y.abs())
 }
 
-/// The minutes that the fastest way over these distances takes.
+/// Returns the minutes that the fastest swim takes over these distances along the two axes.
+///
+/// A straight step takes 2 minutes and a diagonal step takes 3. So each cell along the longer axis
+/// costs 2 minutes, and each cell along the shorter axis adds 1.
 #[inline(always)]
 pub fn travel_minutes<N: Number>(across: N, up: N) -> N {
     across + up + across.larger(up)
 }
 
-/// The point within `reach` of `target` that is soonest reached from `here`.
+/// Returns the point within `reach` cells of `target` that a diver at `here` can get to soonest.
 pub fn viewpoint(here: Point, target: Point, reach: f32) -> Point {
     if here.distance_squared(target) <= reach * reach {
         return here;
     }
 
+    // Stopping short saves 2 minutes a cell along the longer axis, and 1 along the shorter axis.
+    // On a circle round the target, the saving is greatest in the direction (2, 1) / √5.
     let offset = here - target;
     let (across, up) = (offset.x.abs(), offset.y.abs());
     let short = across.min(up).min(reach / 5.0_f32.sqrt());

@@ -1,37 +1,47 @@
-//! Getting home: the time to keep in hand, the price of having too little, and the last word on
-//! every step.
+//! Getting back to the boat before the dive ends.
+//!
+//! Three things work together. A [`Margin`] makes a diver turn home early enough to dodge on the
+//! way. The [`slack_price`] makes her hurry when that spare time runs low. Finally,
+//! [`cheapest_safe_step`] rules out any step after which she could not reach the boat.
 
 use crate::pod::beliefs::worth::Totals;
 use crate::pod::parameters::Parameters;
 use crate::pod::steering::action::{ActionCosts, WAIT};
 use isnork_snorkeler::{Cell, Direction, View};
 
-/// The penalties per cell, in minutes' worth of happiness, at which she keeps half of the margin.
+/// A diver keeps half of the full margin when the ocean's penalties per cell are worth this many
+/// minutes of her time. With less danger she keeps less, and with more she keeps nearly all of it.
 const HALF_MARGIN_THREAT: f32 = 0.06;
-/// Cells of water for each moving danger, at and below which the way home is as slow as it gets.
+/// The cells of water for each mover in a dense swarm. A swarm this dense, or denser, delays the
+/// way home by 1, in units of the parameter `margin_growth`.
 const SWARM_CELLS: f32 = 85.0;
-/// How much slower than in open water the way home is, beside a swarm's 1: with any danger at
-/// all, and without diagonal steps.
+/// The delay that any danger adds to the way home, where a dense swarm adds 1.
 const LEAST_DELAY: f32 = 0.13;
+/// The delay that avoiding diagonal steps adds to the way home, where a dense swarm adds 1.
 const STRAIGHT_ONLY_DELAY: f32 = 0.5;
-/// Minutes added to her slack, so that its price stays finite when she has none.
+/// Minutes added to a diver's spare time in [`slack_price`], so that it never divides by zero.
 const LEAST_SLACK: f32 = 2.0;
 
+/// Which steps a diver expects to use on a long swim.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Steps {
+    /// She uses straight and diagonal steps.
     All,
+    /// She uses only straight steps, because diagonal steps are too risky.
     StraightOnly,
 }
 
-/// The time to keep in hand for dodging on the way home.
+/// The spare time that a diver keeps for dodging on the way home.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Margin {
+    /// The spare minutes that she keeps wherever she is.
     pub minutes: f32,
-    /// Further minutes, for each minute from the boat.
+    /// The further spare minutes that she keeps for each minute of swimming to the boat.
     pub growth: f32,
 }
 
 impl Margin {
+    /// Returns the margin for the danger in `totals`. With no danger, the margin is zero.
     pub fn new(parameters: &Parameters, totals: &Totals, minute_price: f32, steps: Steps) -> Self {
         let threat = totals.threat();
         let danger_weight = threat / (threat + HALF_MARGIN_THREAT * minute_price);
@@ -46,7 +56,8 @@ impl Margin {
         }
     }
 
-    /// Whether she can spend `minutes` to get somewhere that is `home` minutes from the boat.
+    /// Returns whether the diver can swim for `minutes_out`, then swim `minutes_home` to the boat,
+    /// and still have this margin to spare.
     #[inline]
     pub fn allows(&self, view: &View, minutes_out: f32, minutes_home: f32) -> bool {
         let spare = self.minutes + self.growth * minutes_home;
@@ -54,15 +65,21 @@ impl Margin {
     }
 }
 
-/// What a lost minute costs on the way home, where slack is what lets her dodge.
+/// Returns the extra price of a minute on the way home, in points.
+///
+/// A diver needs spare time to dodge. The price therefore rises with the danger and with the
+/// distance to the boat, and falls with the spare time that she has left.
 pub fn slack_price(parameters: &Parameters, totals: &Totals, view: &View) -> f32 {
     let minutes_home = view.cell().minutes_to(Cell::BOAT);
     let slack = view.minutes_left().saturating_sub(minutes_home) as f32;
     parameters.slack_price * totals.threat() * minutes_home as f32 / (slack + LEAST_SLACK)
 }
 
-/// The cheapest action from which the boat is in reach. The step towards the boat is always
-/// allowed, whatever the costs have come to.
+/// Returns the cheapest action after which the diver can still reach the boat: a step, or `None` to
+/// wait.
+///
+/// If she has no time to wait and no step has a finite cost, she steps towards the boat. So no
+/// error in the costs can strand her.
 #[inline]
 pub fn cheapest_safe_step(view: &View, costs: &ActionCosts) -> Option<Direction> {
     let mut best_step = view.cell().direction_to(Cell::BOAT);

@@ -1,17 +1,28 @@
-//! The parameters, declared once. Their defaults are the tuner's answers, one file per rule set.
+//! The parameters of `pod`: their names, bounds, units and descriptions.
+//!
+//! The default values are not here. They were found by tuning, and are stored in the crate's
+//! `defaults/` folder, in one file for each rule set.
 
 use isnork_snorkeler::{Parameter, Rules, Space, Values};
 use std::sync::LazyLock;
 
+/// Generates the struct [`Parameters`] and the function [`declared`] from one list of the
+/// real-valued parameters, so that the two cannot disagree.
+///
+/// Each entry reads `name: kind(bounds), unit, description;`, where `kind` is a constructor of
+/// [`Parameter`].
 macro_rules! parameters {
     ($($name:ident: $kind:ident($bounds:expr), $unit:literal, $meaning:literal;)*) => {
+        /// The values of the numeric parameters, as plain fields that are fast to read.
         #[derive(Clone, Debug)]
         pub struct Parameters {
             $(#[doc = $meaning] pub $name: f32,)*
+            /// Spare minutes for the way home, on a board with danger.
             pub return_margin: f32,
         }
 
         impl Parameters {
+            /// Copies the numeric parameters out of `values`.
             pub fn read(values: &Values) -> Self {
                 Self {
                     $($name: values.real(stringify!($name)) as f32,)*
@@ -20,6 +31,7 @@ macro_rules! parameters {
             }
         }
 
+        /// Returns every parameter, with a placeholder for its default value.
         fn declared() -> Vec<Parameter> {
             vec![
                 $(
@@ -38,6 +50,7 @@ macro_rules! parameters {
 }
 
 parameters! {
+    // What creatures are worth.
     optimism: log_real(0.2..=4.0), "× swept area",
         "How many of a species she expects to meet without trying";
     prize_share: log_real(0.02..=1.0), "× ceiling",
@@ -45,6 +58,7 @@ parameters! {
     altruism: log_real(0.05..=5.0), "× own gain",
         "Weight of each teammate's gain from her finding a creature";
 
+    // Where creatures are.
     diffusion: log_real(0.15..=3.0), "cells² per minute",
         "How fast moving creatures refill water that was seen";
     memory: log_real(8.0..=100.0), "minutes",
@@ -52,6 +66,7 @@ parameters! {
     prize_memory: log_real(40.0..=480.0), "minutes",
         "The same for a prize";
 
+    // The route.
     fixed_weight: log_real(0.4..=3.0), "× worth",
         "Weight of fixed creatures against moving ones";
     report_weight: log_real(0.3..=3.0), "× worth",
@@ -69,6 +84,7 @@ parameters! {
     persistence: real(0.0..=15.0), "minutes",
         "Gain that she gives up rather than turn a right angle";
 
+    // The choice of a goal.
     chase_delay: log_real(3.0..=100.0), "minutes",
         "Time added to every trip, so that near and small does not always win";
     chase_bar: log_real(0.15..=2.5), "× exploring's rate",
@@ -84,14 +100,17 @@ parameters! {
     lurk_gain: real(0.0..=0.8), "× swimming's",
         "Moving creatures that she expects to see by keeping still";
 
+    // Talk.
     repeat_after: log_real(5.0..=30.0), "minutes",
         "Time before a moving creature that is no prize is announced again";
 
+    // The price of time.
     haste: log_real(0.05..=5.0), "× average rate",
         "Price of a minute, from what is left to earn";
     urgency: log_real(0.03..=3.0), "× goal's rate",
         "Price of a minute, from the goal in hand";
 
+    // Danger.
     danger_radius: real(1.5..=5.0), "cells",
         "Distance that she likes to keep from a moving danger";
     foresight: real(0.5..=1.0), "per minute",
@@ -105,6 +124,7 @@ parameters! {
     swarm_risk: log_real(2.5..=12.0), "× penalty × density²",
         "Cost of a minute away from a boat that shelters, from being hemmed in";
 
+    // The way home.
     margin_growth: real(0.0..=1.0), "× time home",
         "Time kept in hand beyond the return margin, in a swarm";
     slack_price: log_real(0.1..=60.0), "× penalty × density",
@@ -113,9 +133,11 @@ parameters! {
         "Room that she takes round a boat that gives no shelter";
 }
 
-/// Those whose curves are flat on the training suite, under both rule sets.
+/// The parameters that the tuner searches only when they are named. Their values make almost no
+/// difference on the training suite, under either rule set.
 const MINOR: &[&str] = &["diffusion", "prize_memory"];
 
+/// Returns `pod`'s parameters, with the default values that were tuned for `rules`.
 pub fn space(rules: Rules) -> Space {
     static STANDARD: LazyLock<Space> =
         LazyLock::new(|| space_with_defaults(include_str!("../../defaults/standard.toml")));
@@ -129,6 +151,7 @@ pub fn space(rules: Rules) -> Space {
     }
 }
 
+/// Returns `pod`'s parameters, with the default values in `file`, the text of a parameter file.
 fn space_with_defaults(file: &str) -> Space {
     let parameters = declared().into_iter().map(|parameter| {
         if MINOR.contains(&parameter.name.as_str()) {

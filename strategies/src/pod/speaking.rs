@@ -1,3 +1,5 @@
+//! `pod` with a convention that the user supplies.
+
 use crate::pod::context::{Context, ConventionChoice};
 use crate::pod::parameters::{self, Parameters};
 use crate::pod::{Pod, team_with};
@@ -6,10 +8,19 @@ use isnork_snorkeler::{Briefing, Parameter, ParameterError, Rules, Space, Strate
 use std::sync::Arc;
 
 impl Pod {
-    /// `pod` under another name, with a convention of your own.
+    /// Returns a strategy called `name` that plays like `pod`, but uses your own convention to turn
+    /// reports into letters.
     ///
-    /// `convention` makes it for each dive, from the briefing and the values. The strategy has
-    /// `parameters` beside those of `pod`, which the tuner searches only when they are named.
+    /// The function `convention` is called for each dive, to build the convention from the briefing
+    /// and the parameter values.
+    ///
+    /// `parameters` declares the convention's own parameters. The strategy also has all of `pod`'s
+    /// parameters except `convention`. If you declare any parameters, the tuner searches yours by
+    /// default, and searches `pod`'s only when they are named.
+    ///
+    /// # Errors
+    ///
+    /// Fails if one of `parameters` is invalid, or has a name that is already taken.
     pub fn speaking<C: Convention + 'static>(
         name: &'static str,
         parameters: Vec<Parameter>,
@@ -24,6 +35,7 @@ impl Pod {
     }
 }
 
+/// Returns the space of a convention's `own` parameters, followed by `pod`'s.
 fn combined_space(own: &[Parameter], rules: Rules) -> Result<Space, ParameterError> {
     let mut combined = own.to_vec();
     for parameter in parameters::space(rules).parameters() {
@@ -39,8 +51,10 @@ fn combined_space(own: &[Parameter], rules: Rules) -> Result<Space, ParameterErr
     Space::new(combined)
 }
 
+/// A function that builds the convention for one dive.
 type MakeConvention = dyn Fn(&Briefing, &Values) -> Arc<dyn Convention> + Send + Sync;
 
+/// The strategy that [`Pod::speaking`] returns.
 struct Speaking {
     name: &'static str,
     standard_space: Space,

@@ -1,4 +1,7 @@
-//! Choosing what to say.
+//! Choosing which creature to report.
+//!
+//! A report takes a minute for each of its letters, so a diver reports only the most valuable
+//! creature in her sight. The team's convention turns the report into letters.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::Tracks;
@@ -8,9 +11,12 @@ use isnork_snorkeler::{Cell, View};
 use std::ops::Range;
 use std::sync::Arc;
 
+/// Reporting a creature again is worth as much as the first report once this many times
+/// `repeat_after` minutes have passed. Until then, the worth grows in proportion to the time.
 const REPEATS_TO_FULL_WORTH: f32 = 3.0;
 
-/// The team's convention as outsiders must read it: the letter of minute 0 reports nothing.
+/// Wraps the team's convention for outside readers, such as the replay. It tells them to skip the
+/// letter of minute 0, which only tests the iSnork.
 pub struct AfterTestLetter(pub Arc<dyn Convention>);
 
 impl Convention for AfterTestLetter {
@@ -35,7 +41,8 @@ impl Convention for AfterTestLetter {
     }
 }
 
-/// The word for the news that is most worth telling.
+/// Returns the word for the creature in sight that is most worth reporting, and marks that creature
+/// as announced. Returns `None` if there is nothing to report.
 #[inline]
 pub fn best_news(
     context: &Context,
@@ -62,8 +69,8 @@ pub fn best_news(
     context.convention.spell(&report)
 }
 
-/// Whether nobody in the squad is nearer to the creature. If all who see it spoke, they would
-/// keep each other from other news.
+/// Returns whether this diver is the nearest of her squad to the creature. The lower index wins a
+/// tie. Only the nearest diver reports a creature, which leaves the others free for other news.
 fn is_nearest(view: &View, squad: Range<usize>, track: &Track) -> bool {
     let own_rank = (view.cell().distance_squared(track.cell), view.index());
     let cells = &view.team_cells()[squad.clone()];
@@ -73,7 +80,7 @@ fn is_nearest(view: &View, squad: Range<usize>, track: &Track) -> bool {
         .all(|(cell, index)| (cell.distance_squared(track.cell), index) >= own_rank)
 }
 
-/// What telling the squad of this creature now is worth.
+/// Returns the points that reporting this creature in `minute` is worth to a teammate.
 #[inline]
 fn news_value(context: &Context, track: &Track, minute: u32) -> f32 {
     let facts = &context.species[track.species];
@@ -81,6 +88,8 @@ fn news_value(context: &Context, track: &Track, minute: u32) -> f32 {
         return facts.news_worth;
     };
 
+    // Only a moving creature is reported again, and only while somebody needs to know. With short
+    // sight, a warning of danger helps even the teammates who have already seen the creature.
     let is_warning = facts.is_dangerous() && context.short_sight.is_some();
     let is_needed = track.unseen_by != 0 || is_warning;
     if !facts.moves || !is_needed {

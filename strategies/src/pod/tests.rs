@@ -1,4 +1,5 @@
-//! Each concern in a small scripted ocean.
+//! Tests of `pod`'s behaviour. Most of them check one skill in a small ocean whose creatures follow
+//! a script.
 
 use super::{Context, ConventionChoice, Parameters, Pod, team_with};
 use creatures::{Board, Ocean, Script, Species};
@@ -13,17 +14,20 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
     Setting::new(d, r, n).unwrap().with_rules(rules)
 }
 
+/// Returns a dive whose creatures follow `scripts`.
 fn scripted(setting: Setting, species: &[Species], scripts: &[Script]) -> Dive {
     let board = Board::new(species.to_vec()).unwrap();
     let ocean = Ocean::scripted(&board, setting.grid(), scripts).unwrap();
     Dive::in_ocean(ocean, setting, 1).unwrap()
 }
 
+/// Returns the script of a creature that stays at (`x`, `y`).
 fn fixed(species: usize, x: i32, y: i32) -> Script {
     Script::new(species, Cell::new(x, y), [])
 }
 
-/// Goes round and round, `length` steps along each of `legs`.
+/// Returns the script of a creature that takes `length` steps in each direction of `legs`, and then
+/// repeats that round until the dive ends.
 fn patrol(species: usize, start: Cell, legs: &[Direction], length: usize) -> Script {
     let steps = legs
         .iter()
@@ -32,6 +36,8 @@ fn patrol(species: usize, start: Cell, legs: &[Direction], length: usize) -> Scr
     Script::new(species, start, steps.take(240))
 }
 
+/// Plays `dive` with `pod`, shows each minute to `recorder`, and checks that nobody is stranded.
+/// Each of `assignments` changes a parameter from its default, and reads `name=value`.
 fn watch(dive: &Dive, assignments: &[&str], mut recorder: impl FnMut(&Frame)) -> Outcome {
     let mut values = Pod.parameters(dive.briefing().setting().rules()).defaults();
     for assignment in assignments {
@@ -44,16 +50,19 @@ fn watch(dive: &Dive, assignments: &[&str], mut recorder: impl FnMut(&Frame)) ->
     outcome
 }
 
+/// Plays `dive` with `pod`'s defaults, and checks that nobody is stranded.
 fn play(dive: &Dive) -> Outcome {
     watch(dive, &[], |_| {})
 }
 
+/// Returns the context that `pod` has for `dive` with its default parameters.
 fn default_context(dive: &Dive) -> Context {
     let values = Pod.parameters(dive.briefing().setting().rules()).defaults();
     let parameters = Parameters::read(&values);
     Context::new(dive.briefing(), parameters, ConventionChoice::Words)
 }
 
+/// Returns whether `diver` says that she is following a prize for her teammates.
 fn is_following(frame: &Frame, diver: usize) -> bool {
     frame.note(diver).unwrap().text.starts_with("following")
 }
@@ -98,6 +107,7 @@ fn prospects_spread_the_team_out() {
 
 #[test]
 fn a_fixed_prize_is_announced_once_and_everyone_comes() {
+    // A species' letter gives no position, so with it one diver may look in the wrong place.
     for (r, convention, word_length, points_missed) in [
         (4.0, "convention=words", 2, 0),
         (9.0, "convention=words", 2, 0),
@@ -107,8 +117,8 @@ fn a_fixed_prize_is_announced_once_and_everyone_comes() {
         let dive = scripted(setting, &[treasure()], &[fixed(0, 15, -9)]);
 
         let mut letters = 0;
-        // Minute 0 has the test letters.
         let outcome = watch(&dive, &[convention], |frame| {
+            // The letters of minute 0 only test the iSnork.
             if frame.minute() > 0 {
                 letters += frame.letters().iter().flatten().count();
             }
@@ -167,6 +177,7 @@ fn a_wall_of_hazards_is_swum_round() {
 #[test]
 fn a_toll_that_cannot_be_avoided_is_paid_only_for_a_prize_that_is_worth_it() {
     let setting = setting(10, 5.0, 1, Rules::Classic);
+    // The mine lies under the boat, so every cell beside the boat is too close to it.
     let scripts = [fixed(0, 8, 0), fixed(1, 0, 0)];
     let score = |prize: u32| {
         let species = [Species::new("Treasure", prize), mines(1)];
@@ -179,7 +190,8 @@ fn a_toll_that_cannot_be_avoided_is_paid_only_for_a_prize_that_is_worth_it() {
 
 #[test]
 fn a_shark_that_patrols_across_the_boat_is_dodged() {
-    // At r = 3 it can drive her from the boat, until she must turn and meet it to get home.
+    // At r = 3 the shark can drive the diver away from the boat, until she has to turn and meet it
+    // to get home. So the last 20 minutes are not checked there.
     for (r, safe_until) in [(3.0, 460), (6.0, 480)] {
         let crossing = patrol(0, Cell::new(-11, 0), &[East, West], 22);
         let dive = scripted(setting(12, r, 1, Rules::Standard), &[shark()], &[crossing]);
@@ -219,6 +231,7 @@ fn a_dense_swarm_is_watched_from_beside_the_boat() {
     let total: Points = (0..12)
         .map(|seed| play(&Dive::new(&board, setting, seed)).score)
         .sum();
+    // Each of 2 divers earns over 100 points a dive, on average over 12 dives.
     assert!(total > Points::whole(12 * 2 * 100));
 }
 
@@ -264,6 +277,7 @@ fn at_short_sight_a_dangerous_prize_is_kept_in_sight_without_harm() {
         score += outcome.score;
     }
 
+    // On average over the 10 dives, the shark is followed for 10 minutes and pays 200 points.
     assert!(minutes_in_sight >= 10 * 10, "{minutes_in_sight} minutes");
     assert!(score > Points::whole(10 * 200), "{score}");
 }
@@ -323,6 +337,7 @@ fn every_team_splits_into_squads_that_agree() {
     }
 }
 
+/// Returns the sets of SIMD instructions to compare with the one that is chosen by default.
 fn simd_levels() -> Vec<Level> {
     let portable = vec![Level::fallback(), Level::baseline()];
     #[cfg(target_arch = "x86_64")]

@@ -1,4 +1,4 @@
-//! `pod` with a convention from outside.
+//! Tests of `Pod::speaking`, which gives `pod` a convention that the user supplies.
 
 use creatures::Board;
 use isnork_dive::{Dive, Frame};
@@ -15,12 +15,14 @@ fn defaults(strategy: &dyn Strategy) -> Values {
     strategy.parameters(Rules::Standard).defaults()
 }
 
+/// Where the snorkelers were in one minute, and the letters that they pressed.
 #[derive(Debug, PartialEq)]
 struct Minute {
     cells: Vec<Cell>,
     letters: Vec<Option<Letter>>,
 }
 
+/// Plays `dive`, and returns every minute of it.
 fn minutes(dive: &Dive, strategy: &dyn Strategy, values: &Values) -> Vec<Minute> {
     let mut minutes = Vec::new();
     let mut record = |frame: &Frame| {
@@ -51,7 +53,8 @@ fn species_letters_from_outside_play_as_pods_own_do() {
     }
 }
 
-/// Reads every word as a creature that may not exist, far outside the ocean.
+/// A broken convention. It reads every word as an individual that does not exist, far outside the
+/// ocean, and of a species that may not exist either.
 struct Garbled {
     species: usize,
 }

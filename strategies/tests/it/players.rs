@@ -1,4 +1,5 @@
-//! What every built-in strategy promises.
+//! Tests of what the built-in strategies promise: they get home, communicate only through the
+//! iSnork, ignore the species' names, and play a given seed the same way every time.
 
 use creatures::{Board, Species};
 use isnork_dive::{Dive, Frame};
@@ -12,6 +13,7 @@ use proptest::test_runner::RngSeed;
 use std::fmt::Write;
 use strategies::{Pod, Sweep};
 
+/// Generates boards, including empty ones and ones with extreme happiness or counts.
 fn board() -> impl Strategy<Value = Board> {
     let happiness = prop_oneof![0..20_u32, 0..2000_u32, Just(Board::MAX_HAPPINESS)];
     let extra_count = prop_oneof![0..3_u32, 0..80_u32];
@@ -34,6 +36,7 @@ fn board() -> impl Strategy<Value = Board> {
     prop_oneof![3 => random, 1 => any::<u64>().prop_map(Board::generate)]
 }
 
+/// Generates settings. Most are ordinary, and some have an extreme d, r or n.
 fn setting() -> impl Strategy<Value = Setting> {
     let d = prop_oneof![2 => 1..6_u32, 6 => 6..50_u32, 1 => 100..=1000_u32];
     let r = prop_oneof![6 => 2.01..8.0, 2 => 8.0..80.0, 1 => Just(1e9)];
@@ -42,12 +45,14 @@ fn setting() -> impl Strategy<Value = Setting> {
         .prop_map(|(d, r, n, rules)| Setting::new(d, r, n).unwrap().with_rules(rules))
 }
 
-/// Places within bounds, from 0 to 1, with the ends as likely as the rest.
+/// Generates a position within each parameter's bounds, from 0 for the lower bound to 1 for the
+/// upper bound. Half of the positions lie exactly on a bound.
 fn positions() -> impl Strategy<Value = Vec<f64>> {
     let position = (-0.5..1.5_f64).prop_map(|position| position.clamp(0.0, 1.0));
     prop::collection::vec(position, 64)
 }
 
+/// Returns the values of `player`'s parameters that lie at these `positions` within their bounds.
 fn values_at(player: &dyn Player, rules: Rules, positions: &[f64]) -> Values {
     let space = player.parameters(rules);
     let mut values = space.defaults();
@@ -77,7 +82,6 @@ proptest! {
         ..ProptestConfig::with_cases(160)
     })]
 
-/// `UPDATE_GOLDEN=1 cargo test -p strategies golden` rewrites the file.
     #[test]
     fn nobody_is_stranded(
         board in board(),
@@ -95,12 +99,17 @@ proptest! {
     }
 }
 
+/// One minute of a dive, as one snorkeler experienced it.
 struct Minute {
+    /// The cell of every snorkeler.
     cells: Vec<Cell>,
+    /// The letter that each snorkeler pressed.
     letters: Vec<Option<Letter>>,
+    /// The creatures that this snorkeler saw.
     in_sight: Vec<Sighting>,
 }
 
+/// Plays `dive`, and returns every minute of it as the snorkeler `index` experienced it.
 fn record_minutes(player: &dyn Player, values: &Values, dive: &Dive, index: usize) -> Vec<Minute> {
     let mut minutes = Vec::new();
     let mut record = |frame: &Frame| {
@@ -117,7 +126,10 @@ fn record_minutes(player: &dyn Player, values: &Values, dive: &Dive, index: usiz
     minutes
 }
 
-/// Plays a dive, then shows one snorkeler her recorded views with no teammate in existence.
+/// Checks that the snorkeler `index` acts only on her own views.
+///
+/// The dive is played once and recorded. Her recorded views are then shown to a new snorkeler who
+/// has no teammates to share state with, and who must act in the same way.
 fn check_replayed_alone(player: &dyn Player, dive: &Dive, index: usize) {
     let setting = dive.briefing().setting();
     let values = player.parameters(setting.rules()).defaults();
@@ -190,6 +202,7 @@ fn names_make_no_difference() {
     }
 }
 
+/// Plays `dive`, and appends to `text` one line an hour about the first snorkeler, and the result.
 fn write_playthrough(text: &mut String, player: &dyn Player, dive: &Dive) {
     let rules = dive.briefing().setting().rules();
     writeln!(text, "# {} under {rules}", player.name()).unwrap();
@@ -215,6 +228,9 @@ fn write_playthrough(text: &mut String, player: &dyn Player, dive: &Dive) {
     .unwrap();
 }
 
+/// Compares a dive of each strategy with `tests/playthroughs.txt`, to catch unintended changes in
+/// play. After an intended change, `UPDATE_GOLDEN=1 cargo test -p strategies golden` rewrites that
+/// file.
 #[test]
 fn golden_playthroughs() {
     let board = Board::new([

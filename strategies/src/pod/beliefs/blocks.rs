@@ -1,20 +1,40 @@
-//! The coarse grid that beliefs and routes live on. A diver's sight is three blocks wide.
+//! The coarse grid on which a diver keeps her maps and plans her routes.
+//!
+//! The ocean is cut into square blocks, sized so that a diver's field of view is about three blocks
+//! wide. A *map* is a `Vec<f32>` with one value for each block, stored row by row from the south.
+//! Zeros pad the blocks on every side:
+//!
+//! ```text
+//! 0 0 0 0    a row of padding
+//! 0 a b c    the southernmost row of blocks
+//! 0 d e f    the zero between c and d pads both rows
+//! 0 g h i
+//! 0 0 0 0    a row of padding, followed by room for a few SIMD vectors
+//! ```
+//!
+//! Thanks to the padding, code can read a block's neighbours without checking for the ocean's edge,
+//! and a SIMD vector can run past the end of a row.
 
 use crate::pod::kernels::lanes::LANES;
 use isnork_snorkeler::{Cell, LAST_MINUTE, Setting};
 use std::ops::Range;
 
-/// The blocks across the band in which a path is sought.
+/// The width, in blocks, of the band in which a route is searched for.
 pub const BAND: usize = 16;
 
+/// The fewest blocks along a side of the ocean, however long sight is.
 const FEWEST_PER_SIDE: usize = 5;
-/// Blocks across her sight. The route's search counts on one to each side of her own.
+/// The width of a diver's field of view, in blocks. The route search relies on her seeing one block
+/// to each side of her own.
 const BLOCKS_IN_SIGHT: f32 = 3.0;
-/// The share of a block by which the ocean may be wider than whole blocks before one is added.
+/// If the ocean is wider than a whole number of blocks by at most this share of a block, the blocks
+/// are stretched to fit. Otherwise a block is added.
 const STRETCH: f32 = 0.2;
-/// Cells by which the seen cells, as squares, reach beyond the disc through their centres.
+/// The cells added to the radius of sight. A cell is seen if its centre is within r, so the seen
+/// cells reach a little beyond the disc of radius r.
 const SIGHT_SLACK: f32 = 0.2;
 
+/// The position of a block, counted from the ocean's south-west corner.
 #[derive(Clone, Copy, Debug)]
 pub struct Block {
     pub column: usize,
@@ -26,47 +46,59 @@ impl Block {
         Self { column, row }
     }
 
+    /// Returns the position that this block has in a transposed map.
     pub fn transposed(self) -> Self {
         Self::new(self.row, self.column)
     }
 }
 
-/// A map is a flat array of rows, with an empty block between them and an empty row at each end.
-/// A block's neighbours therefore need no check, and a vector may run on past the end of a row.
+/// The layout of the blocks, and the constant maps that the kernels need.
+///
+/// The grid is square, so one table often serves both columns and rows. A *line* is either.
 pub struct Blocks {
+    /// The number of blocks along each side of the grid.
     pub per_side: usize,
-    /// A block's side in cells, and its inverse.
+    /// The length of a block's side, in cells.
     pub size: f32,
+    /// The number of blocks per cell along an axis, which is 1 / `size`.
     pub per_cell: f32,
-    /// Values from one row of a map to the next.
+    /// The difference between the indices of a block and of the block north of it.
     pub stride: usize,
-    /// The coordinate of each column's or row's centre, in cells, and on past the last.
+    /// The coordinate of each line's centre, in cells. The list continues past the last line, so
+    /// that a whole SIMD vector can be loaded from any line.
     pub centres: Vec<f32>,
-    /// The map of 1 for each block, and 0 for the padding.
+    /// A map that holds 1 for each block, and 0 for the padding.
     pub inside: Vec<f32>,
-    /// The map of how many blocks share a side with each block.
+    /// A map of the number of blocks that share a side with each block.
     pub neighbours: Vec<f32>,
-    /// The maps of each block's centre.
+    /// A map of the x coordinate of each block's centre.
     pub centre_x: Vec<f32>,
+    /// A map of the y coordinate of each block's centre.
     pub centre_y: Vec<f32>,
-    /// The radius of sight, in cells.
+    /// The radius of sight in cells, including [`SIGHT_SLACK`].
     pub sight: f32,
-    /// One for each coordinate that a diver can reach.
+    /// The lines in sight from each whole coordinate on the grid, from the lowest to the highest.
     sight_lines: Vec<SightLines>,
+    /// The distance from the boat to the grid's edge, in cells.
     half_width: f32,
 }
 
-/// The columns, or the rows, that are partly in sight from one coordinate.
+/// The columns that are at least partly in sight from an x coordinate, or likewise the rows from a
+/// y coordinate.
 pub struct SightLines {
+    /// The index of the first line in sight.
     pub first: usize,
+    /// The number of lines in sight.
     pub count: usize,
-    /// To their centres, in blocks, and on past the last.
+    /// The squared distance, in blocks, to the centre of each line from `first` on. The array fills
+    /// a SIMD vector, so it continues past the last line in sight.
     pub squared_distances: [f32; LANES],
 }
 
 impl Blocks {
     pub fn new(setting: &Setting) -> Self {
-        // Nobody can see further out than this and still return.
+        // A round trip takes 4 minutes for each cell of distance. In a huge ocean, the grid covers
+        // only the water that a diver can see and still get home.
         let sight = setting.sight().whole_cells();
         let half_width = setting.d().min(LAST_MINUTE / 4 + sight) as f32 + 0.5;
 
@@ -130,37 +162,42 @@ impl Blocks {
         }
     }
 
-    /// The place of a block in a map.
+    /// Returns the index of `block` in a map.
     #[inline]
     pub fn index(&self, block: Block) -> usize {
         (block.row + 1) * self.stride + block.column + 1
     }
 
-    /// The places of all blocks, in whole vectors.
+    /// Returns a range of indices that covers all blocks of a map, and whose length is a whole
+    /// number of SIMD vectors.
     #[inline]
     pub fn interior(&self) -> Range<usize> {
         let start = self.index(Block::new(0, 0));
         start..start + (self.per_side * self.stride).next_multiple_of(LANES)
     }
 
-    /// The column or row that holds this coordinate, or the nearest one.
+    /// Returns the column or row that holds `coordinate`, or the nearest one if the coordinate is
+    /// outside the grid.
     #[inline]
     pub fn line_of(&self, coordinate: f32) -> usize {
         let line = ((coordinate + self.half_width) * self.per_cell) as i32;
         line.max(0).min(self.per_side as i32 - 1) as usize
     }
 
+    /// Returns the block that holds `cell`, or the nearest block if the cell is outside the grid.
     #[inline]
     pub fn block_of(&self, cell: Cell) -> Block {
         Block::new(self.line_of(cell.x as f32), self.line_of(cell.y as f32))
     }
 
+    /// Returns the columns or rows that are in sight from `coordinate`.
     #[inline]
     pub fn sight_lines(&self, coordinate: i32) -> &SightLines {
         let index = (coordinate + self.sight_lines.len() as i32 / 2).max(0) as usize;
         &self.sight_lines[index.min(self.sight_lines.len() - 1)]
     }
 
+    /// Returns the number of blocks.
     pub fn count(&self) -> f32 {
         (self.per_side * self.per_side) as f32
     }

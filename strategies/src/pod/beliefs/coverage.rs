@@ -1,4 +1,7 @@
-//! Where nobody has looked, and so where the creatures that nobody knows of can be.
+//! Maps of the water that has not been looked at, which is where undiscovered creatures can be.
+//!
+//! The iSnork shows where every diver has been, so a diver can map her whole squad's coverage
+//! without any reports.
 
 use crate::pod::beliefs::blocks::Blocks;
 use crate::pod::context::Context;
@@ -7,19 +10,24 @@ use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::View;
 use std::ops::Range;
 
-/// The most that a block can trade with each neighbour at once without overshooting.
+/// The largest share of its value that a block exchanges with each neighbour in one round of
+/// diffusion. A larger share would overshoot, and make the map oscillate.
 const LARGEST_EXCHANGE: f32 = 0.2;
-/// Rounds of diffusion in one update. More would change little, and cost time.
+/// The most rounds of diffusion in one update. More rounds would cost time and change little.
 const MOST_ROUNDS: u32 = 2;
-/// Minutes after which a look says too little about moving creatures to be worth catching up on.
+/// An update of a map of moving creatures goes back at most this many minutes. Older looks say too
+/// little about where those creatures are now.
 const LONGEST_CATCH_UP: u32 = 60;
 
+/// The water that a group of divers has not seen. Fixed and moving creatures have separate maps,
+/// because only moving creatures return to water that has been seen.
 pub struct Coverage {
     pub fixed: Unseen,
     pub moving: Unseen,
 }
 
 impl Coverage {
+    /// Returns the coverage of `divers` at the start of a dive, when they have seen nothing.
     pub fn new(blocks: &Blocks, divers: Range<usize>) -> Self {
         Self {
             fixed: Unseen::new(blocks, divers.clone(), Mobility::Fixed),
@@ -28,18 +36,24 @@ impl Coverage {
     }
 }
 
+/// The kind of creature that a map is about.
 #[derive(Clone, Copy, PartialEq)]
 enum Mobility {
     Fixed,
     Moving,
 }
 
-/// For each block, the share of its fixed or moving creatures that have escaped some divers' sight.
+/// A map of where fixed creatures, or moving creatures, can be without a group of divers having
+/// seen them.
 pub struct Unseen {
+    /// For each block, the share of its creatures that the divers have not seen, from 0 to 1.
     pub map: Vec<f32>,
+    /// The sum of the map, which is the unseen area in blocks.
     pub total: f32,
+    /// The indices of the divers whose sight counts.
     divers: Range<usize>,
     mobility: Mobility,
+    /// The minute of the last update.
     updated: u32,
 }
 
@@ -54,7 +68,8 @@ impl Unseen {
         }
     }
 
-    /// Brings the map up to date from the iSnork's history of cells. `scratch` is any other map.
+    /// Brings the map up to date from the iSnork's history of the divers' cells. `scratch` is
+    /// another map of the same size, whose contents are lost.
     pub fn update(&mut self, context: &Context, view: &View, scratch: &mut Vec<f32>) {
         let elapsed = view.minute() - self.updated;
         dispatch!(context.simd_level, simd => {
@@ -69,6 +84,7 @@ impl Unseen {
         self.updated = view.minute();
     }
 
+    /// Spreads the unseen creatures into neighbouring blocks, as they would wander in `minutes`.
     #[inline(always)]
     fn diffuse<S: Simd>(
         &mut self,
@@ -87,6 +103,7 @@ impl Unseen {
         }
     }
 
+    /// Marks the water around the divers as seen, at evenly spaced times in the last `minutes`.
     #[inline(always)]
     fn mark_seen<S: Simd>(&mut self, simd: S, context: &Context, view: &View, minutes: u32) {
         let blocks = &context.blocks;

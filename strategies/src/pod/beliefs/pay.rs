@@ -1,12 +1,15 @@
-//! What one more individual of a species pays, given those that she will meet anyway.
+//! Formulas for what the individuals of a species pay.
+//!
+//! Only the first three individuals of a species pay, and each pays less than the one before. So
+//! seeking out an individual gains little if the diver will meet three others by chance.
 
 use crate::pod::parameters::Parameters;
 use scoring::{PAYING_PLACES, Points, Stock};
 
-/// (1 + x / 2ⁿ) to the power of -2ⁿ, for this n, stands in for exp(-x), which is slower.
+/// The number of squarings in [`exp_of_negative`]. More would make it more exact, and slower.
 const SQUARINGS: u32 = 4;
 
-/// What the first, second and third individual pay, as shares of the happiness.
+/// What the first, second and third individual pay, as shares of the species' happiness.
 const SHARES: [f32; PAYING_PLACES as usize] = {
     let stock = Stock::new(1, false, PAYING_PLACES);
     let mut shares = [0.0; _];
@@ -19,13 +22,18 @@ const SHARES: [f32; PAYING_PLACES as usize] = {
     shares
 };
 
-/// The chance that she meets any one creature without trying, in this many minutes.
+/// Returns the chance that a diver meets a given creature within `minutes`, without seeking it.
+/// That is the share of the ocean that she sees in that time, times the parameter `optimism`.
 pub fn chance_to_meet(parameters: &Parameters, swept_per_minute: f32, minutes: u32) -> f32 {
     (parameters.optimism * swept_per_minute * minutes as f32).min(1.0)
 }
 
-/// The share of its happiness that one more individual adds, to a diver who has been paid for
-/// `paid` and will meet `met_anyway` more on average. Their number is taken to be Poisson.
+/// Returns what one more individual adds to a diver's final score, as a share of the species'
+/// happiness.
+///
+/// The diver has been paid for `paid` individuals, and will meet `met_anyway` more by chance, on
+/// average. If she meets exactly k more, the extra individual adds `SHARES[paid + k]`. The result
+/// is the mean of that over a Poisson distribution of k.
 pub fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
     let chance_of_none = exp_of_negative(met_anyway);
     let chance_of_one = chance_of_none * met_anyway;
@@ -39,7 +47,8 @@ pub fn marginal_share(paid: u32, met_anyway: f32) -> f32 {
     mean
 }
 
-/// What `count` individuals pay, as a multiple of the happiness.
+/// Returns what `count` individuals pay together, as a multiple of the species' happiness. The
+/// result is interpolated between whole counts.
 pub fn total_share(count: f32) -> f32 {
     let mut total = 0.0;
     for (place, share) in SHARES.iter().enumerate() {
@@ -48,6 +57,8 @@ pub fn total_share(count: f32) -> f32 {
     total
 }
 
+/// Returns a fast approximation of exp(-x), namely (1 + x / m) to the power of -m, where m is 2 to
+/// the power of [`SQUARINGS`].
 fn exp_of_negative(x: f32) -> f32 {
     let mut power = 1.0 / (1.0 + x / (1 << SQUARINGS) as f32);
     for _ in 0..SQUARINGS {
@@ -66,6 +77,7 @@ mod tests {
             [0, 1, 2, 3].map(|paid| marginal_share(paid, 0.0)),
             [1.0, 0.5, 0.25, 0.0]
         );
+        // With a mean of 1, the chances of meeting 0, 1 and 2 are 1/e, 1/e and 1/(2e).
         assert!((marginal_share(0, 1.0) - 1.625 / std::f32::consts::E).abs() < 0.03);
         assert!(marginal_share(0, 10.0) < 0.01);
     }

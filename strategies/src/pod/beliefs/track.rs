@@ -1,41 +1,53 @@
-//! What a diver knows of one creature.
+//! What a diver knows about one individual creature.
 
 use crate::pod::context::Context;
 use crate::pod::geometry::Point;
 use creatures::Forecast;
 use isnork_snorkeler::{Cell, Direction};
 
+/// The latest sighting or report of one creature, and what the creature still means to the diver.
 #[derive(Clone, Debug)]
 pub struct Track {
+    /// The index of the creature's species in the briefing.
     pub species: usize,
+    /// The creature's id within its species.
     pub id: u32,
-    /// Where it was in `minute`.
+    /// The cell in which the creature was last seen or reported.
     pub cell: Cell,
+    /// The minute in which the creature was in `cell`.
     pub minute: u32,
+    /// The direction of the creature's last step, if the diver knows it.
     pub heading: Option<Direction>,
-    /// When it entered `cell`, if she saw that.
+    /// The minute in which the creature entered `cell`, if the diver knows it.
     pub arrived: Option<u32>,
-    /// Whether `cell` comes from a report, which may be rounded.
+    /// Whether `cell` comes from a teammate's report, which may be rounded, and not from the
+    /// diver's own sight.
     pub is_reported: bool,
-    /// Whether it is fresh enough to matter.
+    /// Whether the creature has been scored for the diver. It can never pay her again.
     pub is_scored: bool,
-    /// Whether she went where it should be, and did not find it.
+    /// Whether the diver went to where the creature should be, and did not find it.
     pub is_missed: bool,
-    /// When the squad last heard of it.
+    /// The minute in which somebody in the squad last reported the creature.
     pub announced: Option<u32>,
+    /// One bit for each member of the squad who has not seen the creature. The bits are kept up to
+    /// date only for moving prizes.
     pub unseen_by: u32,
+    /// Whether the track is recent and relevant enough to be used in planning.
     pub is_active: bool,
-    /// Whether it has changed since she last chose a goal.
+    /// Whether the track has been updated since the diver last chose a goal.
     pub is_fresh: bool,
 }
 
+/// Where a creature is expected to be at some time.
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
     pub mean: Point,
+    /// The variance of the position along each axis, in square cells.
     pub variance: f32,
 }
 
 impl Track {
+    /// Returns the track of a creature that is about to be seen or reported for the first time.
     pub fn new(species: usize, id: u32, squad_size: usize) -> Self {
         Self {
             species,
@@ -54,10 +66,12 @@ impl Track {
         }
     }
 
-    /// The mean and the variance per axis of its place in `minute`.
+    /// Predicts the creature's position in `minute`, which must not be before [`Self::minute`].
     #[inline]
     pub fn forecast(&self, context: &Context, minute: u32) -> Estimate {
         let last_known = Point::from(self.cell);
+        // A report places a creature somewhere in a disc. A disc's variance along each axis is a
+        // quarter of its squared radius.
         let report_variance = if self.is_reported {
             context.report_error * context.report_error / 4.0
         } else {
@@ -78,6 +92,7 @@ impl Track {
             };
         };
 
+        // A known heading moves the mean along it, and explains part of the walk's variance.
         let d = context.setting.d() as f32;
         let drifted = last_known.moved(Point::unit(heading), walk.drift);
         Estimate {
@@ -86,24 +101,29 @@ impl Track {
         }
     }
 
-    /// Whether she could go and be paid for it.
+    /// Returns whether the creature is a lead: the diver roughly knows where it is, and it has not
+    /// been scored for her.
     pub fn is_lead(&self) -> bool {
         self.is_active && !self.is_scored
     }
 
+    /// Returns whether the squad's `member`, counted from 0, has yet to see the creature.
     pub fn is_unseen_by(&self, member: usize) -> bool {
         (self.unseen_by >> member) & 1 == 1
     }
 
+    /// Records that the squad's `member`, counted from 0, has seen the creature.
     pub fn note_seen_by(&mut self, member: usize) {
         self.unseen_by &= !(1 << member);
     }
 
-    /// Notes which of `squad` have the creature in sight at `cell`, in a way that counts.
+    /// Records which members see the creature at `cell`, given the cells of the whole `squad`. A
+    /// member in shelter does not count, because nothing is scored for her there.
     pub fn note_witnesses(&mut self, context: &Context, squad: &[Cell], cell: Cell) {
         let sight = context.setting.sight();
         let mut unchecked = self.unseen_by;
         while unchecked != 0 {
+            // Take the lowest set bit, and clear it.
             let member = unchecked.trailing_zeros() as usize;
             unchecked &= unchecked - 1;
 

@@ -1,4 +1,7 @@
-//! The creatures that a diver knows of, from her own eyes and from reports.
+//! All the creatures that a diver knows of, from her own sight and from her squad's reports.
+//!
+//! A track is never deleted. To keep planning fast, [`Tracks`] has three short lists of the tracks
+//! that matter at the moment: the active ones, the fresh ones and the ones in view.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::worth::Worth;
@@ -8,28 +11,40 @@ use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, Sighting, View};
 use scoring::PAYING_PLACES;
 use std::ops::Range;
 
-/// Minutes without a report after which the next one of a prize is news again.
+/// A report of a prize counts as news again if the prize's track is more than this many minutes
+/// older than the report.
 const NEWS_AFTER: u32 = 10;
-/// Minutes for which she minds a danger or a prize that has paid her already.
+/// The minutes for which a mover or a moving prize that has already been scored stays active after
+/// it was last located.
 const SCORED_MEMORY: f32 = 30.0;
 
+/// The index of a track in one diver's [`Tracks`].
 pub type TrackId = u32;
 
+/// One diver's tracks.
 pub struct Tracks {
     all: Vec<Track>,
+    /// For each possible individual, its [`TrackId`] plus one, or 0 if it has no track. Zeroed
+    /// memory is cheap to allocate, which matters on a board with very many creatures.
     slots: Vec<u32>,
+    /// The tracks that are used in planning: leads, and recently located prizes and movers.
     active: Vec<TrackId>,
+    /// The leads and prizes that the diver has seen or heard of since she last chose a goal.
     fresh: Vec<TrackId>,
+    /// The creatures in sight in this minute, except those that have ceased to matter.
     in_view: Vec<TrackId>,
+    /// The indices of the divers in the squad.
     squad: Range<usize>,
+    /// The diver's cell in the previous minute.
     last_cell: Cell,
 }
 
-/// About how many tracks the whole team will hold by the end of the dive.
+/// Estimates how many tracks the whole team will hold by the end of the dive.
 pub fn expected_count(context: &Context) -> usize {
+    // These are shares of the ocean: what a diver sees at one time, and in the whole dive.
     let in_sight = (4.0 * context.r * context.r / context.area).min(1.0);
     let ever_seen = (in_sight + context.swept_per_minute * LAST_MINUTE as f32).min(1.0);
-    // What she sees from a sheltering boat pays nothing, and so settles nothing.
+    // Creatures that she sees from shelter get tracks, but do not pay.
     let seen_unpaid = if context.is_sheltered(Cell::BOAT) {
         in_sight
     } else {
@@ -38,6 +53,7 @@ pub fn expected_count(context: &Context) -> usize {
 
     let tracks_of_species = |facts: &SpeciesFacts| {
         let count = facts.max_count as f32;
+        // She ignores a harmless species that nobody reports, once it has paid in full.
         let will_be_ignored = !facts.is_dangerous() && facts.news_worth == 0.0;
         let most = if will_be_ignored {
             PAYING_PLACES as f32 + seen_unpaid * count
@@ -71,22 +87,29 @@ impl Tracks {
         &mut self.all[track_id as usize]
     }
 
+    /// Returns the tracks that are used in planning: leads, and recently located prizes and movers.
     pub fn active(&self) -> impl Iterator<Item = (TrackId, &Track)> {
         self.active.iter().map(|&id| (id, self.get(id)))
     }
 
+    /// Returns the tracks of the creatures in sight that still matter, in the order of the view.
     pub fn in_view(&self) -> impl Iterator<Item = (TrackId, &Track)> {
         self.in_view.iter().map(|&id| (id, self.get(id)))
     }
 
+    /// Returns the ids of the [active](Self::active) tracks.
     pub fn active_ids(&self) -> &[TrackId] {
         &self.active
     }
 
+    /// Returns the ids of the tracks that may offer a better goal than when the diver last chose
+    /// one, together with the track of her current goal.
     pub fn fresh_ids(&self) -> &[TrackId] {
         &self.fresh
     }
 
+    /// Empties the list of fresh tracks, after the diver has chosen a goal. The goal's own track
+    /// stays on the list, so that the goal competes again at the next choice.
     pub fn note_goal_chosen(&mut self, goal_track: Option<TrackId>) {
         for track_id in self.fresh.drain(..) {
             self.all[track_id as usize].is_fresh = false;
@@ -96,7 +119,6 @@ impl Tracks {
         }
     }
 
-    /// Notes a minute with nothing in sight.
     #[inline]
     fn mark_fresh(&mut self, track_id: TrackId) {
         let track = &mut self.all[track_id as usize];
@@ -106,7 +128,7 @@ impl Tracks {
         }
     }
 
-    /// Takes in a teammate's report. Returns whether it is news that changes plans.
+    /// Adds a track to the active list, unless it is already there.
     #[inline]
     fn activate(&mut self, track_id: TrackId, worth: &mut Worth) {
         let track = &mut self.all[track_id as usize];
@@ -119,6 +141,7 @@ impl Tracks {
         }
     }
 
+    /// Returns the track of the individual `id` of `species`, which is created if there is none.
     #[inline]
     fn find_or_create(
         &mut self,
@@ -134,7 +157,6 @@ impl Tracks {
         self.slots[individual] - 1
     }
 
-    /// Returns the new track's place plus one.
     #[cold]
     fn create(&mut self, species: usize, id: u32, worth: &mut Worth) -> TrackId {
         worth.identify(species, id);
@@ -143,13 +165,18 @@ impl Tracks {
         track_id
     }
 
+    /// Records a minute in which the diver, at `here`, has no creature in sight.
     #[inline]
     pub fn see_nothing(&mut self, here: Cell) {
         self.in_view.clear();
         self.last_cell = here;
     }
 
-    /// Takes in the creatures in sight. Returns whether any of them is news that changes plans.
+    /// Updates the tracks and `worth` from the creatures in sight, and calls `found_hazard` for
+    /// each hazard that the diver sees for the first time.
+    ///
+    /// Returns whether there is news that should change her route: a moving prize has come into
+    /// sight, or a prize has been scored.
     pub fn look(
         &mut self,
         context: &Context,
@@ -171,6 +198,8 @@ impl Tracks {
             let track_id = self.find_or_create(facts, sighting.species, sighting.id, worth);
             let track = &mut self.all[track_id as usize];
 
+            // A fixed creature that has been scored and reported matters only when it is too close,
+            // or when she plans an outing from shelter.
             let needs_no_report = facts.news_worth == 0.0 || track.announced.is_some();
             let is_finished = !facts.moves && track.is_scored && needs_no_report;
             if is_finished && is_scoring && !here.is_too_close_to(sighting.cell) {
@@ -178,6 +207,7 @@ impl Tracks {
             }
             self.in_view.push(track_id);
 
+            // Update where the creature is, how it moves, and who has seen it.
             if facts.moves {
                 let was_in_sight = !track.is_reported && track.minute + 1 == minute;
                 if was_in_sight {
@@ -199,6 +229,7 @@ impl Tracks {
                 track.note_witnesses(context, squad, sighting.cell);
             }
 
+            // Mirror the game's scoring in her own accounts.
             let is_too_close = facts.is_dangerous() && here.is_too_close_to(sighting.cell);
             if is_scoring && !track.is_scored {
                 if track.is_lead() {
@@ -216,6 +247,7 @@ impl Tracks {
                 worth.clear_penalty(track.species);
             }
 
+            // Put the track on the lists that planning reads.
             let is_mover = facts.moves && facts.is_dangerous();
             let matters = !track.is_scored || is_mover || is_moving_prize;
             let offers_goal = !track.is_scored || (is_moving_prize && track.unseen_by != 0);
@@ -231,6 +263,10 @@ impl Tracks {
         is_news
     }
 
+    /// Updates the tracks and `worth` from a teammate's report.
+    ///
+    /// Returns whether the report is news that should change the diver's route: it locates a prize
+    /// that she has yet to see, and of which she had no recent position.
     #[inline]
     pub fn hear(
         &mut self,
@@ -260,6 +296,7 @@ impl Tracks {
             }
         }
 
+        // A rounded report never replaces her own exact sighting of a fixed creature.
         if track.minute < heard.minute && (facts.moves || track.is_reported) {
             track.cell = heard.cell;
             track.minute = heard.minute;
@@ -277,10 +314,14 @@ impl Tracks {
         is_news
     }
 
-    /// Which individual a report of the species alone is about: the nearest one that it could
-    /// be, or else one that she knows nothing of.
+    /// Guesses which individual is meant by a report that names only a species.
+    ///
+    /// The guess is the tracked individual that best fits the reported position. If none fits well,
+    /// it is an individual without a track. Returns `None` if the species has no individuals.
     #[inline(never)]
     fn guess_id(&self, context: &Context, facts: &SpeciesFacts, heard: &Heard) -> Option<u32> {
+        /// The misfit of an individual without a track. A tracked individual has this misfit at
+        /// twice the expected squared distance.
         const UNTRACKED_MISFIT: f32 = 1.0;
 
         let misfit = |slot: u32| {
@@ -289,6 +330,8 @@ impl Tracks {
             };
             let track = self.get(track_id);
             let expected = track.forecast(context, heard.minute.max(track.minute));
+            // The expected squared distance is r² for the sender's sight, plus the variance of the
+            // creature's walk along each of two axes.
             let twice_expected = 2.0 * context.r * context.r + 4.0 * expected.variance;
             expected.mean.distance_squared(heard.cell.into()) / twice_expected
         };
@@ -299,7 +342,7 @@ impl Tracks {
         Some(id as u32)
     }
 
-    /// Drops the tracks that are too old to say where their creature is, or no longer matter.
+    /// Deactivates the tracks that are too old to locate their creature, or have ceased to matter.
     pub fn forget_stale(&mut self, context: &Context, minute: u32, worth: &mut Worth) {
         self.active.retain(|&track_id| {
             let track = &mut self.all[track_id as usize];
@@ -313,6 +356,7 @@ impl Tracks {
     }
 }
 
+/// Updates the heading and arrival time of a moving creature that was also in sight a minute ago.
 #[inline]
 fn observe_step(track: &mut Track, sighting: &Sighting, minute: u32) {
     if track.cell != sighting.cell {
@@ -321,6 +365,8 @@ fn observe_step(track: &mut Track, sighting: &Sighting, minute: u32) {
     }
 }
 
+/// Updates the heading and arrival time of a moving creature that has just come into sight.
+/// `last_cell` is where the diver was a minute ago.
 #[inline]
 fn observe_entry(
     track: &mut Track,
@@ -329,11 +375,13 @@ fn observe_entry(
     minute: u32,
     last_cell: Cell,
 ) {
+    // If she could see the creature's cell a minute ago, the creature must have just stepped in.
     let has_just_arrived = minute == 0 || context.setting.sight().reaches(last_cell, sighting.cell);
     track.arrived = if has_just_arrived { Some(minute) } else { None };
     track.heading = sighting.heading;
 }
 
+/// Returns whether an active track is still of use for planning in `minute`.
 #[inline]
 fn stays_active(track: &Track, context: &Context, minute: u32) -> bool {
     let facts = &context.species[track.species];

@@ -1,25 +1,36 @@
 //! What each species is still worth to one diver, and what it can still cost her.
+//!
+//! [`Worth`] keeps an [`Account`] for each species. Sightings and reports change an account's
+//! counts at once. The estimates that follow from the counts are recomputed later, by
+//! [`Worth::update`], and are summed into [`Totals`] for planning.
 
 use crate::pod::beliefs::pay::{chance_to_meet, marginal_share, total_share};
 use crate::pod::context::{Context, SpeciesFacts};
 use crate::pod::parameters::Parameters;
 use scoring::PAYING_PLACES;
 
-/// Minutes between updates of the species that nothing has happened to.
+/// The minutes between updates of all accounts. The estimates depend on the time left, so they go
+/// out of date even when nothing happens to a species.
 const REFRESH_MINUTES: u32 = 48;
-/// Minutes, for each cell of d, that a teammate needs to come to a find, search for it and get home.
+/// The minutes that a teammate needs to swim to a find, search for it and get home, for each cell
+/// of d.
 const MINUTES_TO_FOLLOW: f32 = 12.0;
-/// The totals are added up again once one species in this many has changed, or any prize.
+/// The totals are summed again once there has been one change for every this many species. A change
+/// to a prize has them summed at once.
 const SPECIES_PER_CHANGE: usize = 4;
 
-/// Happiness in the creatures whose place she does not know, by where they can be.
+/// The points that a diver expects from creatures whose position she does not know. They are split
+/// by where it makes sense for her to search.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Pool {
-    /// Wherever she has not looked.
+    /// The points from species that nobody reports. They can be wherever she herself has not
+    /// looked.
     pub private: f32,
-    /// Wherever the squad has not looked.
+    /// The points from reported species that she must come across herself. They can only be where
+    /// nobody in the squad has looked.
     pub shared: f32,
-    /// Likewise, and it is enough that one of the squad finds them.
+    /// The points from reported species that the squad will gather to see. One finder is enough, so
+    /// the members divide the water that none of them has looked at.
     pub divided: f32,
 }
 
@@ -35,52 +46,70 @@ impl Pool {
     }
 }
 
-/// Sums over all species.
+/// A diver's estimates, summed over all species.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Totals {
+    /// The points expected from fixed creatures whose position is unknown.
     pub fixed: Pool,
+    /// The points expected from moving creatures whose position is unknown.
     pub moving: Pool,
-    /// What she can still earn.
+    /// The most points that the diver can still earn.
     pub remaining: f32,
-    /// The penalties of fixed and of moving creatures, per cell.
+    /// The sum of all fixed creatures' penalties, divided by the number of cells in the ocean.
     pub fixed_threat: f32,
+    /// The sum of all moving creatures' penalties, divided by the number of cells in the ocean.
     pub moving_threat: f32,
-    /// Moving creatures that can cost her anything, per cell.
+    /// The number of moving creatures that can still cost her a penalty, per cell of the ocean.
     pub mover_density: f32,
 }
 
 impl Totals {
-    /// The penalties of all creatures, per cell.
+    /// Returns the sum of all creatures' penalties, divided by the number of cells in the ocean.
     pub fn threat(&self) -> f32 {
         self.moving_threat + self.fixed_threat
     }
 }
 
+/// One diver's counts and estimates for one species.
 #[derive(Clone, Copy, Default)]
 struct Account {
+    /// The number of individuals that have paid her.
     paid: u32,
+    /// The number of individuals that have been scored for her, whether they paid or not.
     scored: u32,
+    /// The number of individuals that are leads.
     leads: i32,
-    /// Individuals that she has seen or heard of, and the fewest that their ids imply.
+    /// The number of individuals that she has seen or heard of.
     identified: u32,
+    /// The fewest individuals that there can be, given the briefing and the highest id so far.
     fewest: u32,
+    /// The points that being too close would cost her. A penalty that is charged only once drops to
+    /// 0 when she has paid it.
     penalty: f32,
 
+    // `Account::update` derives the remaining fields from the counts above.
+    /// The estimated number of individuals in the ocean.
     count: f32,
+    /// The points that seeing one more individual is expected to add to her final score.
     marginal_worth: f32,
+    /// The most points that the species can still pay her.
     remaining: f32,
     pool: Pool,
 }
 
+/// What every species is worth to one diver.
 pub struct Worth {
     accounts: Vec<Account>,
+    /// The answer of [`Self::is_ignored`] for each species, which every sighting needs.
     ignored: Vec<bool>,
     pub totals: Totals,
-    /// The teammates who hear her.
+    /// The number of teammates who hear her reports. It is 0 if the iSnork is muted.
     pub listeners: f32,
-    /// The species to update again, and how many have been since the totals were added up.
+    /// The species whose counts have changed since the last update.
     changed: Vec<usize>,
+    /// The number of updates to accounts that `totals` does not reflect yet.
     unsummed: usize,
+    /// The minute in which all accounts are next updated.
     next_refresh: u32,
 }
 
@@ -89,6 +118,7 @@ impl Worth {
         let mut accounts = Vec::with_capacity(context.species.len());
         let mut ignored = Vec::with_capacity(context.species.len());
         for facts in &context.species {
+            // A species that pays nothing is treated as though it had paid in full.
             let is_worthless = facts.happiness == 0.0;
             accounts.push(Account {
                 fewest: facts.min_count,
@@ -110,7 +140,8 @@ impl Worth {
         }
     }
 
-    /// What seeing one more of the species adds to her final score, as she weighs it.
+    /// Returns the points that a lead of `species` is worth: what one more individual adds to the
+    /// diver's final score, times the parameter `fixed_weight` if the species is fixed.
     #[inline]
     pub fn of_lead(&self, context: &Context, species: usize) -> f32 {
         let weight = if context.species[species].moves {
@@ -121,23 +152,26 @@ impl Worth {
         self.accounts[species].marginal_worth * weight
     }
 
-    /// What `count` more of the species would pay now, whatever she meets later.
+    /// Returns the points that `count` more individuals of `species` would pay right now. Unlike
+    /// [`Self::of_lead`], this ignores the individuals that the diver may meet later.
     pub fn pay_for(&self, context: &Context, species: usize, count: f32) -> f32 {
         let paid = self.accounts[species].paid as f32;
         context.species[species].happiness * (total_share(paid + count) - total_share(paid))
     }
 
-    /// What being too close to the species would cost her now.
+    /// Returns the points that being too close to `species` would cost the diver now.
     pub fn penalty(&self, species: usize) -> f32 {
         self.accounts[species].penalty
     }
 
-    /// Whether the species is not talked about, and can neither pay her nor cost her anything more.
+    /// Returns whether the diver can ignore `species`: it is never reported, and it can neither pay
+    /// her nor cost her anything more.
     #[inline]
     pub fn is_ignored(&self, species: usize) -> bool {
         self.ignored[species]
     }
 
+    /// Returns the account of `species` for editing, and queues the account for the next update.
     fn edit(&mut self, species: usize) -> &mut Account {
         if self.changed.last() != Some(&species) {
             self.changed.push(species);
@@ -145,41 +179,49 @@ impl Worth {
         &mut self.accounts[species]
     }
 
+    /// Records that the diver has seen or heard of the individual `id` for the first time.
     pub fn identify(&mut self, species: usize, id: u32) {
         let account = self.edit(species);
         account.identified += 1;
+        // Ids count from 0 within each species.
         account.fewest = account.fewest.max(id + 1);
     }
 
+    /// Records that an individual of `species` has become a lead.
     pub fn add_lead(&mut self, species: usize) {
         self.edit(species).leads += 1;
     }
 
+    /// Records that an individual of `species` has stopped being a lead.
     pub fn remove_lead(&mut self, species: usize) {
         self.edit(species).leads -= 1;
     }
 
-    /// Notes a penalty that is paid only once.
+    /// Records that an individual of `species` has been scored for the diver, and has paid her.
     pub fn count_paid(&mut self, species: usize) {
         let account = self.edit(species);
         account.scored += 1;
         account.paid += 1;
     }
 
+    /// Records that an individual of `species` will never pay, because the diver first saw it from
+    /// too close.
     pub fn count_forfeited(&mut self, species: usize) {
         self.edit(species).scored += 1;
     }
 
+    /// Records that the diver has paid the penalty of `species`, under rules that charge it once.
     pub fn clear_penalty(&mut self, species: usize) {
         self.edit(species).penalty = 0.0;
     }
 
+    /// Records that nobody hears the diver, and schedules an update of all accounts.
     pub fn lose_listeners(&mut self) {
         self.listeners = 0.0;
         self.next_refresh = 0;
     }
 
-    /// Brings the figures up to date, and returns whether the totals have changed.
+    /// Recomputes the estimates that are out of date. Returns whether the totals were summed again.
     #[inline]
     pub fn update(&mut self, context: &Context, minute: u32, minutes_left: u32) -> bool {
         if minute >= self.next_refresh {
@@ -230,12 +272,12 @@ impl Worth {
     }
 }
 
-/// What the time left allows.
+/// What a diver can expect from the rest of the dive, for any species.
 #[derive(Clone, Copy)]
 struct Outlook {
-    /// That she meets any one creature without trying.
+    /// The chance that she meets a given creature without seeking it.
     chance_to_meet: f32,
-    /// The teammates who could still come to what she finds.
+    /// The expected number of teammates who still have time to come to a find.
     followers: f32,
 }
 
@@ -251,6 +293,7 @@ impl Outlook {
 }
 
 impl Account {
+    /// Recomputes the estimates from the counts.
     fn update(&mut self, parameters: &Parameters, facts: &SpeciesFacts, outlook: Outlook) {
         self.count = (self.fewest + facts.max_count) as f32 / 2.0;
         let unscored = self.count - self.scored as f32;
@@ -259,6 +302,7 @@ impl Account {
         let paid = self.paid as f32;
         self.remaining = facts.happiness * (total_share(paid + unscored) - total_share(paid));
 
+        // Leads are drawn on the map one by one, so the pool holds only the other individuals.
         let own_gain = self.marginal_worth * (unscored - self.leads as f32).max(0.0);
         if facts.news_worth == 0.0 || outlook.followers == 0.0 {
             self.pool = Pool {
@@ -268,6 +312,7 @@ impl Account {
             return;
         }
 
+        // Finding an individual that nobody has reported also pays the teammates who come to it.
         let undiscovered = self.count - self.identified as f32;
         let team_gain = parameters.altruism * outlook.followers * facts.news_worth * undiscovered;
         self.pool = Pool {

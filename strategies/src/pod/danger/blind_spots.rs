@@ -1,21 +1,26 @@
-//! The risk of a step off the boat from creatures that are out of sight.
+//! The risk that an outing runs from creatures that the diver cannot see from the boat.
 
 use crate::pod::danger::motion::KnownMotion;
 use crate::pod::danger::tables::DuelTables;
 use isnork_snorkeler::{Cell, Direction, Grid, Setting};
 
+/// A creature that is more cells than this from the boat cannot get too close during an outing.
 const THREAT_REACH: u32 = 4;
 
-/// The minutes too close that an outing risks from one creature that is somewhere out of sight.
+/// The expected number of penalties that one outing incurs from one creature, which is equally
+/// likely to be in any cell that cannot be seen from the boat.
 #[derive(Clone, Copy)]
 pub struct BlindSpots {
+    /// The expected penalties if the creature moves.
     pub moving: f32,
+    /// The expected penalties if the creature is fixed.
     pub fixed: f32,
 }
 
 impl BlindSpots {
     pub fn new(setting: &Setting, duel: &DuelTables) -> Self {
         let reach = setting.d().min(THREAT_REACH) as i32;
+        // The four sides of the boat are alike, so one of them stands for all.
         let side = Direction::North.offset();
         let any_motion = KnownMotion::new(None, None);
 
@@ -45,8 +50,10 @@ impl BlindSpots {
     }
 }
 
-/// How much likelier each step of a creature in `cell` is than in open water, for the walls.
+/// Returns how many times likelier each possible step of a creature in `cell` is than in open
+/// water. A creature has 8 steps to choose from in open water, 5 at a wall and 3 in a corner.
 pub fn wall_factor(grid: Grid, cell: Cell) -> f32 {
+    // Along each axis, a step can go back, stay level or go on, unless a wall is in the way.
     let choices = |coordinate: i32| {
         if coordinate.unsigned_abs() == grid.d() {
             2.0

@@ -1,40 +1,52 @@
-//! The duel of one diver and one moving creature, solved by value iteration.
+//! The duel: how one diver best avoids one moving creature in open water.
 //!
-//! A state is the creature's offset from the diver and its gait: its last heading, and the
-//! minutes since it arrived. Costs are in penalties.
+//! The duel is a Markov decision process, which is solved here by value iteration. A state is the
+//! creature's offset from the diver together with its [motion](super::motion). The diver chooses
+//! among her nine actions, and the creature follows the game's random walk.
+//!
+//! Costs are counted in penalties and not in points, so one solution serves every species.
 
 use crate::pod::danger::motion::{MOTIONS, MotionDistribution, PHASES, diagonal_chance};
 use crate::pod::steering::action::{ACTIONS, Effect, PerStep};
 use creatures::turn_probability;
 use isnork_snorkeler::{Cell, Direction, Sight};
 
-/// The largest offset, along each axis. A creature further off is harmless.
+/// The largest offset that the duel covers along each axis. A creature further away is harmless.
 pub const REACH: i32 = 6;
+/// The number of offsets along each axis.
 pub const SIDE: usize = 2 * REACH as usize + 1;
+/// The rounds of value iteration that the costs of dodging need to settle.
 const ROUNDS: usize = 14;
-/// The chance that something else forces her hand. It is why she keeps some distance.
+/// The chance that something else, such as a second creature, forces the diver into a random
+/// action. Allowing for this makes her keep some distance.
 const FORCED_ACTION: f32 = 0.05;
 
-/// What a minute with a prize in sight is worth to the squad, in penalties.
+/// What a minute with a followed prize in sight is worth to the squad, in penalties.
 const SIGHT_REWARD: f32 = 0.003;
-/// The weight of what follows each choice. Out of sight it is less, since the duel is solved as
-/// though she always knew where the creature is.
+/// The discount factor on future costs and rewards while a followed prize is in sight.
 const DISCOUNT_IN_SIGHT: f32 = 0.96;
+/// The discount factor while a followed prize is out of sight. It is lower because the duel assumes
+/// that the diver always knows where the creature is, which is too hopeful then.
 const DISCOUNT_OUT_OF_SIGHT: f32 = 0.85;
 
+/// How often the rules charge a penalty for being too close.
 #[derive(Clone, Copy, PartialEq)]
 pub enum PenaltyRule {
+    /// In every minute, as under `classic`.
     EveryMinute,
+    /// Once for each species, as under `standard`.
     Once,
 }
 
+/// Returns every offset that the duel covers, row by row from the south-west.
 pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
 }
 
-/// The place of an offset in [`offsets`].
+/// Returns the position of `offset` in [`offsets`], or `None` if it is beyond [`REACH`].
 #[inline]
 pub fn offset_index(offset: Cell) -> Option<usize> {
+    // A negative coordinate wraps round to a huge one, and so fails the same test.
     let column = (offset.x + REACH) as usize;
     let row = (offset.y + REACH) as usize;
     if column < SIDE && row < SIDE {
@@ -44,20 +56,23 @@ pub fn offset_index(offset: Cell) -> Option<usize> {
     }
 }
 
-/// A number for each state.
+/// A table with one number for each state of the duel, indexed by offset and then by motion.
 #[derive(Clone)]
 pub struct StateValues(Vec<[f32; MOTIONS]>);
 
 impl StateValues {
+    /// Fills a table by calling `value` with each offset and motion.
     pub fn new(mut value: impl FnMut(Cell, usize) -> f32) -> Self {
         let rows = offsets().map(|offset| std::array::from_fn(|motion| value(offset, motion)));
         Self(rows.collect())
     }
 
+    /// Returns the value of a state, or 0 if `offset` is beyond [`REACH`].
     pub fn at(&self, offset: Cell, motion: usize) -> f32 {
         offset_index(offset).map_or(0.0, |index| self.0[index][motion])
     }
 
+    /// Returns the expected value at `offset` for a creature whose motion is uncertain.
     pub fn mean(&self, offset: Cell, motions: &MotionDistribution) -> f32 {
         motions
             .iter()
@@ -65,7 +80,8 @@ impl StateValues {
             .sum()
     }
 
-    /// What to expect of this field 1, 2, 3 and more minutes later, while the diver stays.
+    /// Returns one table for each of the next `MINUTES` minutes. For each present state, table k
+    /// holds the expected value of this table after k + 1 minutes in which the diver stays put.
     pub fn ahead<const MINUTES: usize>(&self) -> [Self; MINUTES] {
         let mut latest = self.clone();
         std::array::from_fn(|_| {
@@ -74,9 +90,11 @@ impl StateValues {
         })
     }
 
+    /// Returns, for each present state, the expected value of this table one minute later.
     fn one_minute_ahead(&self) -> Self {
         let mut expected = self.clone();
         for (offset, values) in offsets().zip(&mut expected.0) {
+            // After a step, the creature is in phase 0, and that step is its heading.
             let after_step =
                 Direction::ALL.map(|step| self.at(offset.step(step), step.index() * PHASES));
 
@@ -94,8 +112,11 @@ impl StateValues {
 
                 let diagonal = diagonal_chance(heading);
                 *by_phase = [
+                    // No step ends after one minute, so phase 0 always leads to phase 1.
                     by_phase[1],
+                    // From phase 1, a straight step ends, and a diagonal step goes on to phase 2.
                     arrivals.straight + diagonal * by_phase[2],
+                    // In phase 2, the step is known to be diagonal, and it ends.
                     arrivals.diagonal / diagonal,
                 ];
             }
@@ -104,19 +125,26 @@ impl StateValues {
     }
 }
 
+/// What the diver wants at one offset, apart from avoiding penalties.
 struct Incentive {
+    /// The reward for each minute at the offset, in penalties.
     reward: f32,
+    /// The discount factor on everything that follows a decision at the offset.
     discount: f32,
 }
 
+/// A solved duel. All costs are expected numbers of penalties, less any rewards.
 pub struct Duel {
+    /// 1 in the states in which the creature is too close, and 0 in the others.
     pub contact: StateValues,
-    /// The cost of each action, with good dodging after it.
+    /// The cost of taking each action, and dodging well after it.
     pub actions: [StateValues; ACTIONS],
+    /// The cost of dodging well from each state on.
     pub best: StateValues,
 }
 
 impl Duel {
+    /// Solves the duel of a diver who only wants to keep clear of the creature.
     pub fn to_dodge(rule: PenaltyRule) -> Self {
         let no_incentive = |_| Incentive {
             reward: 0.0,
@@ -125,6 +153,8 @@ impl Duel {
         Self::solve(rule, ROUNDS, FORCED_ACTION, no_incentive)
     }
 
+    /// Solves the duel of a diver who wants to keep clear of the creature, and also to keep it in
+    /// sight.
     pub fn to_follow(rule: PenaltyRule, sight: Sight) -> Self {
         let incentive = |offset| {
             if sight.reaches(Cell::BOAT, offset) {
@@ -142,7 +172,8 @@ impl Duel {
         Self::solve(rule, 2 * ROUNDS, 0.0, incentive)
     }
 
-    /// `prospect` gives an offset's reward for a minute, and the weight of what follows a choice there.
+    /// Runs `rounds` of value iteration. With `forced_chance`, the diver takes a random action in
+    /// place of the best one.
     fn solve(
         rule: PenaltyRule,
         rounds: usize,
@@ -153,11 +184,13 @@ impl Duel {
         let minute_cost = StateValues::new(|offset, motion| {
             contact.at(offset, motion) - incentive(offset).reward
         });
+        // A diver stays in her old cell until her step ends, which is for up to two more minutes.
         let under_way: [StateValues; 2] = minute_cost.ahead();
 
         let mut best = StateValues::new(|_, _| 0.0);
         let mut actions = std::array::from_fn(|_| best.clone());
         for _ in 0..rounds {
+            // The cost from the end of an action on, for actions that take 1, 2 and 3 minutes.
             let arrival_cost = StateValues::new(|offset, motion| {
                 let future = incentive(offset).discount * best.at(offset, motion);
                 minute_cost.at(offset, motion) + future
@@ -176,6 +209,7 @@ impl Duel {
                     let cost = before + after;
                     match rule {
                         PenaltyRule::EveryMinute => cost,
+                        // She can lose one penalty at most, and nothing more after a contact.
                         PenaltyRule::Once => cost.min(1.0 - contact.at(offset, motion)),
                     }
                 })
@@ -219,6 +253,7 @@ mod tests {
             "{flee} {wait} {meet}"
         );
 
+        // The creature keeps its heading with probability 0.79, and that step takes two minutes.
         let contacts = duel.contact.ahead();
         let [in_one, in_two] = contacts.map(|contact| contact.mean(offset, &oncoming));
         assert_eq!(in_one, 0.0);

@@ -1,4 +1,8 @@
-//! Fixed dangerous creatures, and the way round them.
+//! Hazards, which are the fixed dangerous creatures, and the way round them.
+//!
+//! When a hazard lies across a diver's course, an A* search finds the cheapest path through a small
+//! window around her. A cell that is too close to a hazard is not forbidden. It costs a *toll*,
+//! which is the penalty for passing through, so a diver who is walled in can still get out.
 
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
@@ -8,53 +12,73 @@ use isnork_snorkeler::{Cell, Direction, Sighting};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Cells from the diver to the edge of the window that she searches in.
+/// The cells from the diver to the edge of the search window.
 const REACH: i32 = 9;
+/// The width of the search window, in cells.
 const SIDE: usize = 2 * REACH as usize + 1;
-/// Steps along the way round to the cell that she steers for.
+/// The diver steers for the cell that is this many steps along the path that was found.
 const STEPS_AHEAD: u8 = 3;
-/// Cells within which a hazard makes her look for a way round.
+/// The search runs only if some hazard is within this many cells of the diver, along each axis.
 const IN_THE_WAY: i32 = 3;
-/// Cells of the straight line that are checked for hazards.
+/// The length, in cells, of the part of the straight course that is checked for hazards.
 const LOOK_AHEAD: f32 = 8.0;
-/// The distance within which a creature is too close, in cells.
+/// The distance, in cells, within which a creature is too close.
 const TOO_CLOSE: f32 = 1.5;
+/// The distance, in cells, by which a diver's steps stray from a straight line.
 const STRAYING: f32 = 0.5;
-/// Diagonal steps from a waypoint within which she may stop short of it.
+/// With [`Arrival::Nearby`], a path may end where the rest of the way costs less than this many
+/// diagonal steps.
 const NEARLY_THERE: f32 = 2.0;
-/// What the rest of the way counts for then, as a multiple of its cost.
+/// A path that stops short of its target is charged this many times the cost of the rest of the
+/// way. So it stops short only to avoid a toll.
 const STOPPING_SHORT: f32 = 4.0;
-/// A path replaces another only below this share of its cost, or rounding would reopen cells.
+/// A path to a cell replaces an earlier path only if it costs less than this share of the earlier
+/// cost. Otherwise, rounding errors would make the search visit cells again and again.
 const CLEARLY_LESS: f32 = 0.999;
 
+/// A hazard near the diver.
 #[derive(Clone, Copy)]
 pub struct Hazard {
+    /// The hazard's cell minus the diver's cell.
     pub offset: Cell,
+    /// The points that being too close to the hazard would cost.
     pub penalty: f32,
 }
 
+/// A hazard that the diver has seen, anywhere in the ocean.
 struct KnownHazard {
     cell: Cell,
     species: usize,
 }
 
+/// How exactly a path must reach its target.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Arrival {
+    /// The path must get within the course's radius of the target.
     Exact,
+    /// The path may stop a little short, which beats paying a toll if a hazard sits on the target.
     Nearby,
 }
 
+/// The first few steps of a way round the hazards.
 #[derive(Clone, Copy)]
 pub struct Detour {
+    /// Where those steps lead, as an offset from the diver.
     pub via: Cell,
+    /// The points that those steps cost in tolls.
     pub toll: f32,
 }
 
+/// One cell of the search window, with the cheapest path to it that has been found so far.
 #[derive(Clone, Copy)]
 struct Node {
+    /// The points that entering this cell costs in penalties.
     toll: f32,
+    /// The cost of the path, in time and in tolls.
     cost: f32,
+    /// The number of steps in the path.
     steps: u8,
+    /// The first [`STEPS_AHEAD`] steps of the path.
     start: Detour,
 }
 
@@ -70,30 +94,39 @@ impl Node {
     };
 }
 
+/// An entry in the search's priority queue.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Queued {
+    /// The estimated cost of the whole way through the node, as the bits of an `f32`. The bits of
+    /// positive floats sort in the same order as the floats.
     estimate_bits: u32,
     node_index: u32,
 }
 
+/// The hazards that one diver knows of, and the buffers that her searches reuse.
 #[derive(Default)]
 pub struct Hazards {
     known: Vec<KnownHazard>,
+    /// The hazards in the search window that can still cost her a penalty, as of the last call of
+    /// [`Self::gather_near`].
     pub nearby: Vec<Hazard>,
     nodes: Vec<Node>,
     frontier: BinaryHeap<Reverse<Queued>>,
 }
 
+/// Returns the index of the node at `offset` from the diver.
 fn node_index(offset: Cell) -> usize {
     (offset.y + REACH) as usize * SIDE + (offset.x + REACH) as usize
 }
 
+/// Returns the offset from the diver of the node at `index`.
 fn node_offset(index: u32) -> Cell {
     let (index, side) = (index as i32, SIDE as i32);
     Cell::new(index % side - REACH, index / side - REACH)
 }
 
 impl Hazards {
+    /// Remembers a hazard that the diver has seen.
     pub fn add(&mut self, sighting: &Sighting) {
         self.known.push(KnownHazard {
             cell: sighting.cell,
@@ -101,7 +134,7 @@ impl Hazards {
         });
     }
 
-    /// Whether a known hazard is too close to the cell at this offset.
+    /// Refills [`Self::nearby`] for a diver at `here`.
     #[inline]
     pub fn gather_near(&mut self, worth: &Worth, here: Cell) {
         self.nearby.clear();
@@ -117,6 +150,7 @@ impl Hazards {
         }
     }
 
+    /// Returns whether a known hazard is too close to the cell at `offset` from the diver.
     #[inline]
     pub fn threaten(&self, offset: Cell) -> bool {
         self.nearby
@@ -124,8 +158,8 @@ impl Hazards {
             .any(|hazard| hazard.offset.is_too_close_to(offset))
     }
 
-    /// The offset to steer for, if hazards lie across the next few steps of `course`, and the
-    /// tolls that cannot be avoided on the way there.
+    /// Returns the start of the cheapest way round the hazards, or `None` if no hazard lies across
+    /// the next few steps of `course`.
     pub fn way_round(
         &mut self,
         context: &Context,
@@ -144,13 +178,14 @@ impl Hazards {
         Some(self.search(context, here, course, arrival))
     }
 
-    /// Whether the straight line to the goal passes too close to a hazard.
+    /// Returns whether the straight line to the course's target passes too close to a hazard.
     fn lie_across(&self, course: &Course) -> bool {
         let target = course.target;
         let length = target.length_squared().sqrt();
         let checked_length = (length - course.radius).min(LOOK_AHEAD);
 
         let is_on_the_line = |hazard: &Hazard| {
+            // Split the hazard's offset into its parts along the line and at right angles to it.
             let Point { x, y } = hazard.offset.into();
             let along = (x * target.x + y * target.y) / length;
             let aside = (x * target.y - y * target.x) / length;
@@ -161,6 +196,7 @@ impl Hazards {
         checked_length > 0.0 && self.nearby.iter().any(is_on_the_line)
     }
 
+    /// Marks every node as unreached, and sets the tolls of the cells around each nearby hazard.
     fn reset_nodes(&mut self, context: &Context, here: Cell) {
         self.nodes.clear();
         self.nodes.resize(SIDE * SIDE, Node::UNREACHED);
@@ -177,6 +213,8 @@ impl Hazards {
         }
     }
 
+    /// Runs A* from the diver's cell, and returns the start of the cheapest path. A path ends at
+    /// the target, or at the window's edge, beyond which the water is assumed to be open.
     fn search(
         &mut self,
         context: &Context,
@@ -221,6 +259,8 @@ impl Hazards {
         best_start
     }
 
+    /// Extends the path to `node`, which is at `offset`, by one step in each direction. Queues each
+    /// neighbour for which that is the cheapest path so far.
     #[inline]
     fn expand(&mut self, context: &Context, here: Cell, course: &Course, offset: Cell, node: Node) {
         for step in Direction::ALL {

@@ -1,23 +1,36 @@
+//! A moving creature's state of motion, and what a diver can know about it.
+//!
+//! A creature's next move depends on two things. Its *heading* is the direction of its last step,
+//! which it is likely to repeat. Its *phase* is the number of minutes since it entered its cell. A
+//! straight step takes 2 minutes and a diagonal step takes 3, so the phase is 0, 1 or 2.
+//!
+//! A *motion* is a heading together with a phase, numbered `heading * PHASES + phase`.
+
 use creatures::turn_probability;
 use isnork_snorkeler::Direction;
 
-/// A creature has been in its cell for 0, 1 or 2 minutes.
+/// The number of phases: a creature has been in its cell for 0, 1 or 2 minutes.
 pub const PHASES: usize = 3;
+/// The number of motions.
 pub const MOTIONS: usize = Direction::ALL.len() * PHASES;
+/// The number of things that a diver can know about a heading: one of 8 directions, or nothing.
 pub const KNOWN_HEADINGS: usize = Direction::ALL.len() + 1;
+/// The number of things that a diver can know about a phase: one of the phases, or nothing.
 const KNOWN_PHASES: usize = PHASES + 1;
 
-/// The place of an offset in [`offsets`].
+/// Returns a table index for a heading that may be unknown. The unknown heading comes last.
 #[inline]
 pub fn heading_index(heading: Option<Direction>) -> usize {
     heading.map_or(KNOWN_HEADINGS - 1, Direction::index)
 }
 
+/// Returns the heading that has this [`heading_index`].
 pub fn heading_at(index: usize) -> Option<Direction> {
     Direction::ALL.get(index).copied()
 }
 
-/// The chance that a creature's next step is diagonal, so that it stays a third minute.
+/// Returns the chance that the next step of a creature with `heading` is diagonal. Only then does
+/// the creature stay in its cell for a third minute.
 pub fn diagonal_chance(heading: Direction) -> f32 {
     Direction::ALL
         .into_iter()
@@ -26,10 +39,13 @@ pub fn diagonal_chance(heading: Direction) -> f32 {
         .sum()
 }
 
+/// What a diver knows about a creature's motion, packed into a table index. The heading, the phase
+/// or both may be unknown.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct KnownMotion(pub usize);
 
 impl KnownMotion {
+    /// The number of different values.
     pub const COUNT: usize = KNOWN_HEADINGS * KNOWN_PHASES;
 
     #[inline]
@@ -41,6 +57,7 @@ impl KnownMotion {
         Self(heading_index(heading) * KNOWN_PHASES + phase_index)
     }
 
+    /// Returns the motions that agree with this knowledge, each with its probability.
     pub fn distribution(self) -> MotionDistribution {
         let heading = heading_at(self.0 / KNOWN_PHASES);
         let phase_index = self.0 % KNOWN_PHASES;
@@ -53,19 +70,24 @@ impl KnownMotion {
     }
 }
 
+/// A probability distribution over motions.
 pub struct MotionDistribution(Vec<WeightedMotion>);
 
+/// One motion of a [`MotionDistribution`], with its probability.
 pub struct WeightedMotion {
     pub motion: usize,
     pub chance: f32,
 }
 
 impl MotionDistribution {
+    /// Returns the distribution of a creature's motion, given its heading and its phase where they
+    /// are known.
     pub fn given(heading: Option<Direction>, phase: Option<usize>) -> Self {
         let possible = (0..MOTIONS).filter(|motion| {
             heading.is_none_or(|known| known.index() == motion / PHASES)
                 && phase.is_none_or(|known| known == motion % PHASES)
         });
+        // Every step passes through phases 0 and 1, but only a diagonal step reaches phase 2.
         let weight = |motion: usize| {
             if motion % PHASES == 2 {
                 diagonal_chance(Direction::ALL[motion / PHASES])

@@ -1,4 +1,7 @@
-//! What each action risks from the moving creatures that she knows of.
+//! What each action risks from the dangerous moving creatures that a diver knows of.
+//!
+//! The functions here look up each creature in the [tables](super::tables), and multiply by its
+//! penalty to get a cost in points.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::TrackId;
@@ -11,26 +14,31 @@ use crate::pod::steering::action::{ACTIONS, ActionCosts, Effect, STEP_X, STEP_Y,
 use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::PI;
 
-/// The share of a penalty that each squared cell inside the danger radius counts as.
+/// The cost of being one cell inside the danger radius, as a share of the mover's penalty. The cost
+/// grows with the square of the depth.
 const CLEARANCE_COST: f32 = 0.0045;
-/// A paraboloid's squared radius over its variance per axis.
+/// A probability density that is shaped like a paraboloid has a squared radius of this many times
+/// its variance along each axis.
 const PARABOLOID: f32 = 6.0;
-/// Cells beyond her sight at which a creature is most likely to surprise a step.
+/// A creature is most likely to surprise a diver from this many cells beyond her sight.
 const BEYOND_SIGHT: f32 = 0.5;
-/// Among more creatures than this, the nearest ones decide her next step.
+/// The most movers that are considered for one step. If there are more, the nearest are kept.
 const MOST_MOVERS: usize = 32;
-/// The cost of a duel, in penalties, from which it is worth a search among all creatures at once.
+/// A mover is pressing if the duel with it costs more than this many penalties.
 const PRESSING: f32 = 0.005;
 
-/// A moving creature in sight that can cost her something.
+/// A moving creature in sight that can still cost the diver a penalty.
 #[derive(Clone, Copy)]
 pub struct Mover {
+    /// The creature's cell minus the diver's cell.
     pub offset: Cell,
+    /// The points that being too close to the creature would cost.
     pub penalty: f32,
     pub motion: KnownMotion,
 }
 
 impl Situation<'_> {
+    /// Returns the creature's penalty if it moves and can still cost the diver anything.
     fn mover_penalty(&self, track: &Track) -> Option<f32> {
         let penalty = self.worth.penalty(track.species);
         if penalty > 0.0 && self.context.species[track.species].moves {
@@ -40,7 +48,8 @@ impl Situation<'_> {
         }
     }
 
-    /// What she knows of the gait of a creature in sight. A heading into the wall says nothing.
+    /// Returns what the diver knows about the motion of a creature in sight. A heading that leads
+    /// into a wall counts as unknown, because the creature cannot keep it.
     #[inline]
     pub fn known_motion(&self, track: &Track) -> KnownMotion {
         let grid = self.context.setting.grid();
@@ -51,8 +60,12 @@ impl Situation<'_> {
         KnownMotion::new(heading, minutes_in_cell)
     }
 
-    /// What each action costs when she wants this creature in sight, if it is a dangerous prize
-    /// that is near and easily lost.
+    /// Returns the cost of each action for a diver who wants to keep this creature in sight without
+    /// getting too close.
+    ///
+    /// Returns `None` when ordinary steering will do. These costs apply only when sight is short,
+    /// the diver is not in shelter, and the creature is a dangerous moving prize that is in sight
+    /// or was nearby in the last few minutes.
     pub fn following_costs(&self, track: &Track) -> Option<ActionCosts> {
         let (context, here) = (self.context, self.view.cell());
         let short_sight = context.short_sight?;
@@ -72,7 +85,8 @@ impl Situation<'_> {
         Some(costs.map(|cost| cost * penalty))
     }
 
-    /// Lists the movers that are near enough to matter, or the nearest of too many.
+    /// Fills `movers` with the movers in sight that are near enough to affect the next step. The
+    /// track `except` is left out.
     pub fn list_movers(&self, except: Option<TrackId>, movers: &mut Vec<Mover>) {
         movers.clear();
         for (track_id, track) in self.tracks.in_view() {
@@ -97,7 +111,8 @@ impl Situation<'_> {
         }
     }
 
-    /// What each action costs in the duels with all of `movers`, as though each came alone.
+    /// Returns the cost of each action, summed over separate duels with each of `movers`. The sum
+    /// ignores that dodging one creature can lead into another.
     #[inline]
     pub fn duel_risks(&self, movers: &[Mover]) -> ActionCosts {
         let mut risks = [0.0; ACTIONS];
@@ -110,7 +125,8 @@ impl Situation<'_> {
         risks
     }
 
-    /// Whether any of `movers` can still come too close after this action.
+    /// Returns whether `action` leaves a risk from any of `movers` that is large enough to justify
+    /// the full search for a way to dodge.
     #[inline]
     pub fn is_pressed(&self, movers: &[Mover], action: usize) -> bool {
         let negligible = self.context.effort.negligible_risk * self.context.ceiling;
@@ -120,7 +136,8 @@ impl Situation<'_> {
         })
     }
 
-    /// Adds a mild dislike of the cells within the danger radius of a mover.
+    /// Adds a small cost to each action that ends within `danger_radius` of a mover, unless it ends
+    /// in shelter. Among equally safe actions, the diver then takes the one that keeps more room.
     pub fn add_clearance(&self, movers: &[Mover], costs: &mut ActionCosts) {
         let radius = self.context.parameters.danger_radius;
         let mut extra_costs = [0.0; ACTIONS];
@@ -149,8 +166,10 @@ impl Situation<'_> {
         }
     }
 
-    /// What each step risks from creatures that were seen or reported, and are out of sight.
-    /// With long sight that is nothing, since she sees them again in time.
+    /// Returns what each action risks from the movers that were seen or reported earlier, and are
+    /// out of sight now. The track `except` is left out.
+    ///
+    /// With long sight the risks are all 0, because the diver will see those movers again in time.
     #[inline]
     pub fn hidden_risks(&self, except: Option<TrackId>) -> ActionCosts {
         let (context, minute) = (self.context, self.view.minute());
@@ -183,28 +202,36 @@ impl Situation<'_> {
         risks
     }
 
-    /// The risk of an unknown creature, at this one's density just beyond sight ahead.
+    /// Returns the expected penalties of each step from a mover whose track is too old for the
+    /// tables.
+    ///
+    /// The mover is treated like an unknown creature. Its density is the chance per cell that it is
+    /// just beyond sight, in the direction of the step.
     fn rumour_risks(&self, track: &Track) -> [f32; STEPS] {
         let context = self.context;
         let here = Point::from(self.view.cell());
         let expected = track.forecast(context, self.view.minute() + 1);
-        // The density is a paraboloid with that variance, and a cell more for her own step.
+        // The density is a paraboloid with the forecast's variance, plus 1 for the diver's step.
         let radius_squared = PARABOLOID * (expected.variance + 1.0);
 
         Direction::ALL.map(|step| {
             let ahead = here.moved(Point::unit(step), context.r + BEYOND_SIGHT);
             let height = (1.0 - ahead.distance_squared(expected.mean) / radius_squared).max(0.0);
+            // A paraboloid of height 1 has a volume of π × radius² / 2.
             let density = height * 2.0 / (PI * radius_squared);
             density * context.unseen.moving.of(step)
         })
     }
 }
 
+/// Keeps only the [`MOST_MOVERS`] nearest of `movers`.
 fn keep_nearest(movers: &mut Vec<Mover>) {
     let identity = |mover: &Mover| (mover.offset, mover.motion, mover.penalty.to_bits());
     movers.select_nth_unstable_by_key(MOST_MOVERS, |mover| {
         (mover.offset.distance_squared(Cell::BOAT), identity(mover))
     });
     movers.truncate(MOST_MOVERS);
+    // The selection leaves an order that may differ between versions of Rust. Sorting fixes the
+    // order, and with it the rounding of the sums over the movers.
     movers.sort_unstable_by_key(identity);
 }

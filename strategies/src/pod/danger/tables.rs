@@ -1,5 +1,18 @@
-//! Tables from the [duel](crate::pod::danger::duel), laid out for use in a dive. They depend only on the rule
-//! set and the sight, so each is computed once and then only read.
+//! The solution of the [duel](super::duel), laid out for fast lookup during a dive.
+//!
+//! The duel assumes that a creature's motion is known exactly. These tables average its results
+//! over what a diver does not know. They depend only on the rule set and the radius of sight, so
+//! each is computed once in a process and then shared by all dives.
+//!
+//! | Table | The question that it answers |
+//! |---|---|
+//! | [`InSight`] | What does each action cost, given a creature that the diver sees? |
+//! | [`OutOfSight`] | What does each action cost, given a creature that was located minutes ago? |
+//! | [`Contact`] | How likely is a creature to be too close to each cell, in each coming minute? |
+//! | [`UnseenRisk`] | What does a step cost, given only how dense the creatures are? |
+//!
+//! All costs are expected numbers of penalties. An offset is always the creature's cell minus the
+//! diver's cell.
 
 use crate::pod::danger::duel::{
     Duel, PenaltyRule, REACH, SIDE, StateValues, offset_index, offsets,
@@ -12,24 +25,35 @@ use isnork_snorkeler::{Cell, Direction, Rules, Sight};
 use std::array;
 use std::sync::{LazyLock, OnceLock};
 
-/// The minutes ahead that the tables cover.
+/// The number of minutes that the tables look ahead.
 pub const HORIZON: usize = 8;
-/// The furthest that a creature in sight affects her next step, along each axis.
+/// A creature in sight affects the diver's next step only within this many cells along each axis.
 pub const SEEN_REACH: i32 = REACH + 2;
+/// The column that the creature occupies in a layer of [`Contact`]. The rows are much wider than
+/// the duel's reach, so that a SIMD vector can be loaded from them at any offset that matters.
 pub const CONTACT_COLUMN: i32 = 16;
-/// From this squared distance on, sight is long enough that nothing unseen is a risk.
+/// Sight is *long* if it reaches a cell at this squared distance, which is from about r = 4.5 on. A
+/// diver with long sight sees every creature in time to dodge it.
 const LONG_SIGHT: usize = 20;
-/// The least chance of staying hidden that is divided by, so that rare cases do not loom large.
+/// [`OutOfSight`] divides by the chance that a creature is out of sight, but never by less than
+/// this. Otherwise very unlikely cases would get huge costs.
 const LEAST_HIDDEN: f32 = 0.1;
-/// Minutes in which a creature takes each of the eight steps once: four of 2 and four of 3.
+/// On average, a creature takes a step in a given direction once in this many minutes. The eight
+/// steps take 20 minutes together: four take 2 minutes and four take 3.
 const MINUTES_PER_HEADING: f32 = 20.0;
-/// Steps for which a creature that came unseen stays too close.
+/// The number of its steps for which a creature that arrives unseen stays too close.
 const STEPS_TO_PASS: f32 = 2.0;
 
+/// For each minute from 1 to [`HORIZON`], a layer of the chances that one creature is too close to
+/// each cell around it. The last layer also includes the cost of dodging from then on.
+///
+/// The creature starts in row [`REACH`] and column [`CONTACT_COLUMN`] of a layer. Rows run from
+/// south to north, and columns from west to east.
 pub type Contact = [ContactLayer; HORIZON];
 type ContactLayer = [[f32; 2 * CONTACT_COLUMN as usize]; SIDE];
 
-/// `None` beyond the table's reach in cells or in minutes.
+/// Returns the row and the column of a diver in a layer of [`Contact`], if the creature is at
+/// `offset` from her. The offset must be within [`REACH`].
 #[inline]
 fn contact_position(offset: Cell) -> (usize, usize) {
     let row = (REACH - offset.y) as usize;
@@ -37,15 +61,21 @@ fn contact_position(offset: Cell) -> (usize, usize) {
     (row, column)
 }
 
-/// The risks from creatures out of sight, in penalties at a density of one creature per cell.
+/// The expected penalties from creatures that the diver knows nothing of, at a density of one
+/// creature per cell. Multiplying by the real penalties per cell gives a cost in points.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct UnseenRisk {
+    /// What a step risks from moving creatures, beyond what waiting risks.
     pub moving: PerStep,
+    /// What a step risks from fixed creatures.
     pub fixed: PerStep,
-    /// What a minute risks even at rest, where a creature can come too close without being seen.
+    /// What each minute risks even at rest. It is 0 unless sight is so short that a creature can
+    /// step from out of sight to too close.
     pub ambush: f32,
 }
 
+/// The cost of each action against one creature in sight, indexed by the creature's offset and by
+/// what the diver knows of its motion.
 pub struct InSight(Vec<[ActionCosts; KnownMotion::COUNT]>);
 
 impl InSight {
@@ -61,7 +91,7 @@ impl InSight {
         Self(by_offset.collect())
     }
 
-    /// A number for what is known of a creature's gait.
+    /// Returns the cost of each action. All costs are 0 for a creature beyond [`REACH`].
     #[inline]
     pub fn costs(&self, offset: Cell, motion: KnownMotion) -> &ActionCosts {
         match offset_index(offset) {
@@ -71,9 +101,13 @@ impl InSight {
     }
 }
 
+/// The cost of each action against one creature that is out of sight. It is indexed by the
+/// creature's offset and heading when it was last located, and by the minutes since then.
 pub struct OutOfSight(Vec<[[ActionCosts; HORIZON]; KNOWN_HEADINGS]>);
 
 impl OutOfSight {
+    /// Computes each cost as a conditional expectation, given that the diver does not see the
+    /// creature now: the cost summed over the hidden states, divided by the chance of those states.
     fn new(actions: &[StateValues; ACTIONS], sight: Sight) -> Self {
         let is_seen = |offset: Cell| sight.reaches(Cell::BOAT, offset);
         let chance_seen: [StateValues; HORIZON] =
@@ -102,7 +136,8 @@ impl OutOfSight {
         Self(by_offset.collect())
     }
 
-    /// The chances that a creature is too close to a cell in two minutes and in three, added up.
+    /// Returns the cost of each action against a creature that was at `offset` `age` minutes ago,
+    /// where `age` is at least 1. Returns `None` beyond [`REACH`] cells or [`HORIZON`] minutes.
     #[inline]
     pub fn costs(
         &self,
@@ -115,14 +150,17 @@ impl OutOfSight {
     }
 }
 
+/// The costs of each action for a diver who follows a dangerous prize, and wants to keep it in
+/// sight without getting too close.
 pub struct Following {
     pub in_sight: InSight,
     pub out_of_sight: OutOfSight,
 }
 
-/// The tables that only short sight needs.
+/// The tables that are needed only when sight is short, so that a creature out of sight can be a
+/// threat.
 pub struct ShortSight {
-    /// What each action risks beyond waiting.
+    /// What each action risks beyond waiting, from a creature that was recently seen or reported.
     pub trails: OutOfSight,
     following: OnceLock<Following>,
     rule: PenaltyRule,
@@ -130,6 +168,7 @@ pub struct ShortSight {
 }
 
 impl ShortSight {
+    /// Returns the tables for following a dangerous prize, which are computed on first use.
     pub fn following(&self) -> &Following {
         self.following.get_or_init(|| {
             let actions = Duel::to_follow(self.rule, self.sight).actions;
@@ -141,20 +180,27 @@ impl ShortSight {
     }
 }
 
+/// All the tables for one rule set.
 pub struct DuelTables {
-    /// One for each [`Self::guess`].
+    /// A table of contacts for each [`KnownMotion`].
     contacts: Vec<Contact>,
-    /// Dodging one creature in open water.
+    /// The cost of each action when dodging one creature in open water.
     pub dodging: InSight,
+    /// How much more each action costs than waiting, in each state.
     extra_costs: [StateValues; ACTIONS],
+    /// For each offset, how much more a step north and a step north-east cost than waiting, when
+    /// nothing is known of the creature's motion. By symmetry they stand for all steps.
     mean_extra_costs: Vec<PerStep>,
     rule: PenaltyRule,
-    /// The penalties for stepping next to a fixed danger and away again.
+    /// The number of penalties for stepping next to a hazard and straight away again.
     pub penalties_per_visit: f32,
+    /// The tables for each short sight, indexed by the squared distance of the furthest cell in
+    /// sight.
     short_sights: [OnceLock<ShortSight>; LONG_SIGHT],
 }
 
 impl DuelTables {
+    /// Returns the tables for `rules`, which are computed on first use.
     pub fn under(rules: Rules) -> &'static Self {
         static EVERY_MINUTE: LazyLock<DuelTables> =
             LazyLock::new(|| DuelTables::new(PenaltyRule::EveryMinute));
@@ -188,6 +234,7 @@ impl DuelTables {
             extra_costs,
             mean_extra_costs,
             rule,
+            // The step away from a hazard takes two minutes.
             penalties_per_visit: match rule {
                 PenaltyRule::EveryMinute => 2.0,
                 PenaltyRule::Once => 1.0,
@@ -196,11 +243,15 @@ impl DuelTables {
         }
     }
 
+    /// Returns the table of contacts for a creature with this motion.
     #[inline]
     pub fn contact(&self, motion: KnownMotion) -> &Contact {
         &self.contacts[motion.0]
     }
 
+    /// Returns the expected number of minutes for which a creature is too close during an outing.
+    /// `offset` is measured from the cell beside the boat, where the diver will be 2 and 3 minutes
+    /// from now.
     #[inline]
     pub fn outing_contacts(&self, offset: Cell, motion: KnownMotion) -> f32 {
         if offset_index(offset).is_none() {
@@ -211,7 +262,8 @@ impl DuelTables {
         in_two[row][column] + in_three[row][column]
     }
 
-    /// The tables for this sight, or `None` if it is long.
+    /// Returns the tables for a short `sight`, which are computed on first use. Returns `None` if
+    /// the sight is long.
     pub fn short_sight(&self, sight: Sight) -> Option<&ShortSight> {
         let furthest_squared = offsets()
             .filter(|&offset| sight.reaches(Cell::BOAT, offset))
@@ -226,6 +278,7 @@ impl DuelTables {
         }))
     }
 
+    /// Returns the risk from unknown creatures, by summing over the cells that are out of `sight`.
     pub fn unseen_risk(&self, sight: Sight) -> UnseenRisk {
         let mut risk = UnseenRisk::default();
         for (offset, extra_cost) in offsets().zip(&self.mean_extra_costs) {
@@ -256,6 +309,7 @@ impl DuelTables {
     }
 }
 
+/// Returns a table of contacts for each [`KnownMotion`].
 fn contact_tables(duel: &Duel) -> Vec<Contact> {
     let mut by_minute: [StateValues; HORIZON] = duel.contact.ahead();
     let [.., from_then_on]: [StateValues; HORIZON] = duel.best.ahead();
@@ -303,6 +357,7 @@ mod tests {
     fn a_creature_that_was_coming_her_way_makes_the_step_towards_it_risky() {
         let duel = DuelTables::under(Rules::Classic);
         let trails = &duel.short_sight(Sight::new(3.0).unwrap()).unwrap().trails;
+        // The creature was to the east of the diver two minutes ago.
         let risk = |heading: Direction, step: Direction| {
             trails.costs(Cell::new(4, 1), Some(heading), 2).unwrap()[step.index()]
         };

@@ -1,4 +1,4 @@
-//! Choosing what to do. Every choice is valued in happiness per minute, and the best wins.
+//! Choosing a goal. Every option is valued in happiness per minute, and the highest rate wins.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::TrackId;
@@ -7,26 +7,33 @@ use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use crate::pod::goals::route::Route;
 use isnork_snorkeler::{Cell, Direction};
 
-/// A disc of this radius holds a cell wherever its centre is.
+/// The smallest radius of a goal whose target is not a whole cell. A disc of this radius contains a
+/// cell wherever its centre is.
 const SMALLEST_RADIUS: f32 = 0.8;
-/// Minutes that a teammate spends on a prize apart from swimming to it.
+/// The minutes that a teammate spends on a prize, apart from swimming to it.
 const CALL_OVERHEAD: f32 = 20.0;
-/// The most minutes that a cell of sight saves her: √5, rounded up.
+/// The most minutes of swimming that one cell of sight can save: √5, rounded up. See [`viewpoint`].
 const MINUTES_PER_CELL_OF_SIGHT: f32 = 2.3;
-/// The most minutes that a creature's drift saves her: about four cells before it turns.
+/// The most minutes of swimming that a creature saves a diver by drifting towards her. A creature
+/// goes about four cells before it turns.
 const MINUTES_OF_DRIFT: f32 = 8.0;
-/// The uncertainty, in units of `chase_spread`, beyond which a report is left to the route.
+/// A lead is not chased if the variance of its position is above this many times `chase_spread` ×
+/// r². Such a lead still attracts the route.
 const WIDEST_SPREAD: f32 = 4.0;
-/// Minutes from the boat within which a fixed creature in sight is left to an outing, as all
-/// moving ones are. Stepping towards it could bring her too close.
+/// A fixed creature that is seen from shelter is left to an outing if it is within this many
+/// minutes of the boat. Swimming towards it could bring the diver too close.
 const OUTINGS_ONLY: u32 = 6;
-/// Cells nearer that any step towards a place gets her, and that the longest step does.
+/// Any step towards a target brings a diver at least this many cells nearer.
 const ANY_NEARER: f32 = 0.5;
+/// The length of the longest step in cells, rounded up.
 const ONE_STEP: f32 = 1.5;
-/// Minutes ahead of a prize that she aims when following it: her longest step.
+/// A diver who shadows a prize aims at where it will be in this many minutes, which is the time of
+/// her longest step.
 const SHADOW_LEAD: u32 = 3;
 
 impl Situation<'_> {
+    /// Returns the best goal for a diver who already has the `current` goal and has not planned a
+    /// new route. To save time, she normally considers only the tracks that have changed.
     #[inline]
     pub fn reconsider(&self, current: Goal, route: Option<&Route>) -> Goal {
         let fresh = self.tracks.fresh_ids();
@@ -38,12 +45,14 @@ impl Situation<'_> {
 
         let goal = self.best_goal(route, fresh);
         if current.track().is_some() && goal.track().is_none() {
+            // She is done with one creature, so the ones that she passed over get another chance.
             return self.best_goal(route, self.tracks.active_ids());
         }
         goal
     }
 
-    /// The best of the route, keeping still, and what these tracks offer.
+    /// Returns the best of all goals: keeping still, following `route`, chasing or shadowing one of
+    /// the `candidates`, or an outing. When time is running out, the goal is always the boat.
     pub fn best_goal(&self, route: Option<&Route>, candidates: &[TrackId]) -> Goal {
         if self.must_go_home() {
             return Goal::HOME;
@@ -56,6 +65,8 @@ impl Situation<'_> {
             best = Goal::at(Purpose::Explore, route.waypoint, route.rate);
         }
 
+        // A route's rate already includes the leads along it, so it is not quite comparable with a
+        // chase's rate. The parameter `chase_bar` corrects for that.
         let rate_without_chase = best.rate;
         let mut rate_to_beat = self.context.parameters.chase_bar * best.rate;
         let mut best_shadow = Goal::HOME;
@@ -88,18 +99,22 @@ impl Situation<'_> {
         best
     }
 
+    /// Returns whether the diver must start for the boat now to keep her margin of spare time.
     #[inline]
     fn must_go_home(&self) -> bool {
         let minutes_home = self.view.cell().minutes_to(Cell::BOAT) as f32;
         !self.costs.margin.allows(self.view, 0.0, minutes_home)
     }
 
-    /// Lurking where she is, or resting at the boat.
+    /// Returns the goal of lurking where the diver is, if the creatures that pass by are worth the
+    /// risk. Otherwise returns the goal of resting at the boat.
     fn lurk_or_rest(&self, route: Option<&Route>) -> Goal {
         let (context, here) = (self.context, self.view.cell());
         let fixed = self.worth.totals.fixed.sum();
         let moving = self.worth.totals.moving.sum();
 
+        // Only moving creatures pass by. Take their part of what swimming would earn before its
+        // risk, but no more than swimming through average water would earn from them.
         let swimming_rate = route.map_or(0.0, |route| route.rate + self.costs.swimming_risk());
         let moving_part = swimming_rate * moving / (fixed + moving + f32::EPSILON);
         let passing_rate = moving_part.min(moving * context.swept_per_minute);
@@ -116,6 +131,7 @@ impl Situation<'_> {
                 ..Goal::at(Purpose::Rest, Point::BOAT, 0.0)
             }
         } else if context.is_sheltered(here) {
+            // Nothing is scored in shelter, so the divers lurk on the boat's four sides.
             let side = Direction::North.turned(2 * self.me);
             Goal::at(Purpose::Lurk, side.offset().into(), rate)
         } else {
@@ -123,13 +139,14 @@ impl Situation<'_> {
         }
     }
 
-    /// Going to see a creature that she has heard of, if that beats the rate `bar`.
+    /// Returns the goal of going to see a lead, if that earns more per minute than `rate_to_beat`
+    /// and leaves time to get home.
     fn chase(&self, track_id: TrackId, track: &Track, rate_to_beat: f32) -> Option<Goal> {
         let (context, minute) = (self.context, self.view.minute());
         let parameters = &context.parameters;
         let value = self.worth.of_lead(context, track.species);
 
-        // Most leads are plainly too far off, even if they drift her way.
+        // A cheap test first: most leads are too far away even if they drift towards the diver.
         let minutes_to_cell = self.view.cell().minutes_to(track.cell) as f32;
         let fewest_minutes =
             (minutes_to_cell - MINUTES_PER_CELL_OF_SIGHT * context.r - MINUTES_OF_DRIFT).max(0.0);
@@ -137,6 +154,7 @@ impl Situation<'_> {
             return None;
         }
 
+        // A lead can be in sight only while she is in shelter. Most such leads are left to outings.
         let is_in_sight = track.minute == minute;
         if is_in_sight
             && (context.species[track.species].moves
@@ -151,6 +169,8 @@ impl Situation<'_> {
             return None;
         }
 
+        // She must get a standard deviation nearer than r to be fairly sure of seeing the creature.
+        // It moves while she swims, so she aims at where it will be when she arrives.
         let here = Point::from(self.view.cell());
         let reach = (context.r - expected.variance.sqrt()).max(0.0);
         let rough_minutes = here.minutes_to(viewpoint(here, expected.mean, reach));
@@ -159,6 +179,7 @@ impl Situation<'_> {
         let minutes_out = here.minutes_to(seen_from);
         let minutes_home = seen_from.minutes_to(Point::BOAT);
 
+        // She has to swim home anyway, so the chase is charged only for the swimming that it adds.
         let extra_minutes = minutes_out + minutes_home - here.minutes_to(Point::BOAT);
         let gain = value / (1.0 + spread) - extra_minutes * self.costs.swimming_risk();
         let rate = (gain - self.costs.outing_risk()) / (minutes_out + parameters.chase_delay);
@@ -169,8 +190,11 @@ impl Situation<'_> {
 
         let distance = here.distance_squared(target).sqrt();
         let radius = if is_in_sight {
+            // She only has to leave the shelter. Any nearer cell will do, and steering picks a safe
+            // one.
             distance - ANY_NEARER
         } else if distance <= reach {
+            // She is within reach and still does not see the creature, so she must get nearer.
             (distance - ONE_STEP).max(SMALLEST_RADIUS)
         } else {
             reach.max(SMALLEST_RADIUS)
@@ -183,7 +207,10 @@ impl Situation<'_> {
         })
     }
 
-    /// Following a prize, if she is the nearest who has seen it and others can still come.
+    /// Returns the goal of shadowing a moving prize, for the teammates who have yet to see it.
+    ///
+    /// Returns `None` unless the diver has recently seen the prize herself, and is the nearest of
+    /// the divers who have seen it.
     fn shadow(&self, track_id: TrackId, track: &Track) -> Option<Goal> {
         let (context, minute) = (self.context, self.view.minute());
         let parameters = &context.parameters;
@@ -198,9 +225,11 @@ impl Situation<'_> {
             return None;
         }
 
-        // Seeing it from the boat's side saves them r cells each way.
+        // A teammate who views the prize from the boat's side saves r cells each way, at two
+        // minutes a cell.
         let minutes_home = track.cell.minutes_to(Cell::BOAT) as f32 - 4.0 * context.r;
         let own_rank = (self.view.cell().distance_squared(track.cell), self.me);
+        // The demand is the number of teammates per minute that shadowing would bring to the prize.
         let mut demand = 0.0;
         for (member, &cell) in self.squad.iter().enumerate() {
             if track.is_unseen_by(member) {

@@ -1,4 +1,7 @@
-//! The prices that make time and risk comparable with happiness.
+//! The prices that let a diver compare time and risk with happiness.
+//!
+//! The risks here come from the density of dangerous creatures in the whole ocean. The risk from
+//! particular creatures is in [`danger`](crate::pod::danger).
 
 use crate::pod::beliefs::worth::Worth;
 use crate::pod::context::Context;
@@ -6,30 +9,42 @@ use crate::pod::home::{Margin, Steps};
 use crate::pod::steering::action::PerStep;
 use isnork_snorkeler::Cell;
 
-/// The minutes that an outing is reckoned to take, with the wait for a safe moment.
+/// The minutes that an outing is assumed to take, including the wait for a safe moment.
 pub const OUTING_MINUTES: f32 = 8.0;
 
-/// What she counts as left to earn when nothing is: a share of the ceiling, and some points for a
-/// ceiling of 0. If time were free, she would not trouble to get anywhere.
+/// This share of the ceiling is added to what a diver can still earn, so that time is never free.
+/// If it were, she would have no reason to get anywhere.
 const LEAST_STAKE: f32 = 0.02;
+/// These points are added too, so that time has a price even when the ceiling is 0.
 const LEAST_POINTS: f32 = 0.01;
-/// Minutes added to the time left, so that the last ones do not become priceless.
+/// These minutes are added to the time left, so that the price of the last minutes stays moderate.
 const EXTRA_MINUTES: f32 = 40.0;
-/// Minutes from the boat within which she can often get aboard before she is hemmed in.
+/// A diver who is fewer minutes than this from shelter can often get aboard before she is
+/// surrounded.
 const MINUTES_TO_SHELTER: f32 = 12.0;
-/// The d at which the walls leave no room to dodge. The chance of that falls as the cube of d.
+/// The d at which the walls leave no room to dodge. In a larger ocean, the chance of being cornered
+/// falls with the cube of d.
 const NO_ROOM: f32 = 2.0;
-/// The cells from which a creature is too close.
+/// The number of cells from which a creature is too close: the diver's own and the 8 around it.
 const CELLS_TOO_CLOSE: f32 = 9.0;
 
-/// The going prices of time and of swimming, in happiness.
+/// One diver's current prices for time and for swimming, all in points of happiness.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Costs {
+    /// The basic price of a minute: what she can still earn, spread over the time left, times the
+    /// parameter `haste`.
     pub minute_price: f32,
+    /// What one step risks from unknown creatures.
     pub step_risks: PerStep,
+    /// What a minute in the water risks compared with a minute in shelter, or 0 if the rules give
+    /// no shelter. It is `ambush_risk` plus the risk of being surrounded by several movers.
     pub exposure_risk: f32,
+    /// The part of `exposure_risk` from movers that come without warning, or corner her at a wall.
     ambush_risk: f32,
+    /// The whole risk of advancing one cell: that of the steps, and the exposure while they last.
     pub travel_risks: PerStep,
+    /// The minutes that advancing one cell diagonally takes. That is 3, or 4 if she makes two
+    /// straight steps to avoid the risk of a diagonal one.
     pub diagonal_minutes: f32,
     pub margin: Margin,
 }
@@ -50,6 +65,7 @@ impl Costs {
             diagonal: step_risk(unseen.moving.diagonal, unseen.fixed.diagonal),
         };
 
+        // Two straight steps take one minute more than a diagonal step, but may be much safer.
         let two_straight_risk = 2.0 * step_risks.straight;
         let steps = if step_risks.diagonal > two_straight_risk + minute_price {
             Steps::StraightOnly
@@ -61,6 +77,7 @@ impl Costs {
             Steps::All => (step_risks.diagonal, 3.0),
         };
 
+        // Without shelter she is exposed wherever she is, so exposure does not affect her choices.
         let avoidable_threat = if context.setting.rules().boat_shelters() {
             totals.moving_threat
         } else {
@@ -69,6 +86,7 @@ impl Costs {
         let tightness = NO_ROOM / context.setting.d() as f32;
         let cornered = CELLS_TOO_CLOSE * (tightness * tightness * tightness).min(1.0);
         let ambush_risk = avoidable_threat * (unseen.ambush + cornered);
+        // Being surrounded takes at least two movers, so this risk grows with the density squared.
         let surrounded_risk = parameters.swarm_risk * avoidable_threat * totals.mover_density;
         let exposure_risk = surrounded_risk + ambush_risk;
 
@@ -86,19 +104,21 @@ impl Costs {
         }
     }
 
+    /// Returns what a minute of swimming risks. A straight step takes two minutes.
     #[inline]
     pub fn swimming_risk(&self) -> f32 {
         self.travel_risks.straight / 2.0
     }
 
-    /// What a minute of keeping still in this cell risks, or beside it if it is the boat.
+    /// Returns what a minute of keeping still in `cell` risks. The risk of being surrounded is
+    /// lower near the boat. For the boat's own cell, the result is the risk one step away from it.
     pub fn lurking_risk(&self, cell: Cell) -> f32 {
         let minutes_home = cell.minutes_to(Cell::BOAT).max(2) as f32;
         let remoteness = (minutes_home / MINUTES_TO_SHELTER).min(1.0);
         remoteness * (self.exposure_risk - self.ambush_risk) + self.ambush_risk
     }
 
-    /// What stepping off the boat and back risks from ambushes.
+    /// Returns what even the shortest trip from the boat risks from ambushes.
     pub fn outing_risk(&self) -> f32 {
         OUTING_MINUTES * self.ambush_risk
     }

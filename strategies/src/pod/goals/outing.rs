@@ -1,7 +1,8 @@
-//! Stepping off a sheltering boat and straight back, to be paid for what is in sight.
+//! Outings: stepping off a sheltering boat and straight back, to be paid for what is in sight.
 //!
-//! She is safe until the step ends, so only two minutes are at risk, and she can pick her moment.
-//! In a swarm or a tiny ocean, that is all that is worth doing.
+//! A diver stays in shelter until her step off the boat ends. So only the two minutes of the step
+//! back are at risk, and she can wait for a safe moment. In a swarm or a tiny ocean, outings are
+//! all that is worth doing.
 
 use crate::pod::beliefs::track::Track;
 use crate::pod::context::Context;
@@ -10,15 +11,16 @@ use crate::pod::goals::costs::OUTING_MINUTES;
 use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, View};
 
-/// The risk that she takes from creatures in sight, as a share of the gain, when the dive starts.
-/// It grows to 1 as the chances of a safer moment run out.
+/// At the start of the dive, a diver accepts a risk from creatures in sight of up to this share of
+/// an outing's gain. The share grows to 1 by the end, as the chances of a safer moment run out.
 const FIRST_TOLERANCE: f32 = 0.08;
-/// The chance that a creature still pays when she gets there, if its next step straight on would
-/// end that.
+/// The chance that a creature still pays when the diver arrives, if its next step straight ahead
+/// would take it out of sight or too close.
 const LINGERING: f32 = 0.4;
-/// Creatures in sight from which chance no longer opens a gap between them.
+/// With at least this many creatures in sight, a diver who is surrounded does not expect a gap to
+/// open by chance.
 const CROWD: usize = 200;
-/// The cells beside the boat, in turn from north.
+/// The directions of an outing. Diagonal steps are left out, since they take longer.
 const SIDES: [Direction; 4] = [
     Direction::North,
     Direction::East,
@@ -26,8 +28,10 @@ const SIDES: [Direction; 4] = [
     Direction::West,
 ];
 
-/// Whether she is aboard in such a crowd that a minute on any side costs more than the whole dive
-/// can pay. Keeping track of it would take long, and change nothing.
+/// Returns whether the diver is in shelter amid such a crowd that one minute in any neighbouring
+/// cell would cost more than the whole dive can pay.
+///
+/// She then skips her usual work, since tracking the crowd would be slow and would change nothing.
 #[inline]
 pub fn is_surrounded(context: &Context, view: &View) -> bool {
     let is_barred = |side: Direction| {
@@ -47,13 +51,16 @@ pub fn is_surrounded(context: &Context, view: &View) -> bool {
         && Direction::ALL.into_iter().all(is_barred)
 }
 
+/// The points that an outing is expected to cost in penalties.
 struct OutingRisks {
+    /// The risk from the creatures in sight, for each of the [`SIDES`].
     seen: [f32; SIDES.len()],
+    /// The risk from the creatures out of sight, which is the same on every side.
     unseen: f32,
 }
 
 impl Situation<'_> {
-    /// The best outing, if she is aboard and one is worth its risk now.
+    /// Returns the best outing for a diver in shelter, or `None` if none is worth its risk now.
     #[inline(never)]
     pub fn outing(&self) -> Option<Goal> {
         if !self.tracks.in_view().any(|(_, track)| self.can_pay(track)) {
@@ -66,6 +73,7 @@ impl Situation<'_> {
         let mut best_side = None;
         let mut best_net_gain = 0.0;
         for (seen_risk, side) in risks.seen.into_iter().zip(SIDES) {
+            // Waiting can reduce only the risk from creatures in sight, so only that is inflated.
             let cost = risks.unseen + seen_risk / tolerance;
             if cost < self.worth.totals.remaining {
                 let net_gain = self.gain_at(side.offset()) - cost;
@@ -81,6 +89,7 @@ impl Situation<'_> {
         Some(Goal::at(Purpose::Outing, target, rate))
     }
 
+    /// Returns whether seeing this creature from the water would earn the diver anything.
     fn can_pay(&self, track: &Track) -> bool {
         !track.is_scored && self.worth.pay_for(self.context, track.species, 1.0) > 0.0
     }
@@ -88,6 +97,7 @@ impl Situation<'_> {
     fn outing_risks(&self) -> OutingRisks {
         let (context, totals) = (self.context, &self.worth.totals);
         let mut seen = [0.0; SIDES.len()];
+        // These start as the penalties of all creatures, and lose those of the creatures in sight.
         let mut unseen_fixed = totals.fixed_threat * context.area;
         let mut unseen_moving = totals.moving_threat * context.area;
 
@@ -120,11 +130,13 @@ impl Situation<'_> {
         OutingRisks { seen, unseen }
     }
 
-    /// What the creatures in sight would pay her in `cell`.
+    /// Returns the points that the creatures now in sight are expected to pay the diver in `cell`.
     fn gain_at(&self, cell: Cell) -> f32 {
         let context = self.context;
         let mut gain = 0.0;
 
+        // A view is sorted by species. Count the individuals of one species that would pay, and add
+        // their pay when the next species begins.
         let mut species = 0;
         let mut count = 0.0;
         for (_, track) in self.tracks.in_view() {

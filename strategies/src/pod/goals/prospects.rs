@@ -1,4 +1,11 @@
-//! The map of happiness that looking at each block would bring.
+//! The map of prospects: the happiness that a diver expects from looking at each block.
+//!
+//! The map is the sum of two parts:
+//!
+//! - The worth of the creatures whose position is unknown is spread over the water that has not
+//!   been seen. Water that a teammate is nearer to counts for less, which makes the squad spread
+//!   out.
+//! - Each lead adds a bump around the position where the creature is expected to be.
 
 use crate::pod::beliefs::coverage::{Coverage, Unseen};
 use crate::pod::beliefs::track::Track;
@@ -12,39 +19,60 @@ use isnork_snorkeler::{Cell, View};
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-/// Creatures that hold less than this share of what she hopes for get no map of their own.
+/// To save time, a supporting map is not updated while the creatures that it is about hold less
+/// than this share of all the happiness at stake.
 const NEGLIGIBLE: f32 = 0.08;
-/// Minutes in which the preference for her own bearing halves.
+/// The minute by which a diver's preference for her own bearing has fallen to half.
 const FAN_OUT_MINUTES: f32 = 40.0;
-/// Turns the bearings off the axes, where routes tie, by this share of the angle between two.
+/// All bearings are rotated by this share of the angle between two of them. That keeps them off the
+/// axes, where routes to the left and to the right would tie.
 const BEARING_OFFSET: f32 = 0.44;
-/// How far seen water concentrates creatures in the rest. Counts are uncertain, so the last unseen
-/// blocks must not be given everything.
+/// How far a diver believes that the creatures missing from seen water must be in the remaining
+/// water, from 0 to 1. Their number is uncertain, so the last unseen blocks must not get them all.
 const COUNT_TRUST: f32 = 0.8;
-/// The least squared half-width of a lead, in blocks, so that it reaches a block's centre.
+/// The least share of its worth that a block keeps, however far it lies from the diver's bearing.
 const LEAST_PREFERENCE: f32 = 0.05;
+/// A bump's squared half-width, as a multiple of the variance of the lead's position. A parabola
+/// with that variance would have 5, but a narrower bump draws the route to the middle, where it
+/// finds more.
 const BUMP_WIDTH: f32 = 2.5;
+/// This many square blocks are added to a bump's squared half-width, so that even the narrowest
+/// bump reaches the centre of a block.
 const LEAST_BUMP_WIDTH: f32 = 0.8;
+/// The usual minutes between reports of a moving prize that somebody has in sight.
 const PRIZE_REPORT_GAP: f32 = 4.5;
+/// The usual time between reports of any other moving creature in sight, in units of the parameter
+/// `repeat_after`.
 const REPORT_GAP: f32 = 0.8;
-/// After this many such gaps, she is sure that it is not where the squad has looked,
+/// After this many usual gaps without a report, a diver concludes that a lead is not in the water
+/// that the squad has seen.
 const GAPS_TO_BE_SURE: f32 = 1.1;
-/// The least share of its worth that water keeps, however far it is from her bearing.
+/// The weight that seen water keeps in a bump even then, in case she is wrong.
 const LEAST_DOUBT: f32 = 0.02;
 
+/// One diver's map of prospects, and the supporting maps from which it is drawn.
 pub struct Prospects {
+    /// The points that the diver expects from looking at each block.
     pub map: Vec<f32>,
+    /// The water that she herself has not seen.
     own_coverage: Coverage,
+    /// The water that nobody in her squad has seen.
     squad_coverage: Coverage,
+    /// A map of the distance from each block to the nearest teammate, in cells.
     teammate_distances: Vec<f32>,
+    /// The minute from which `teammate_distances` is out of date.
     teammate_distances_expire: u32,
+    /// The indices of the divers in the squad.
     squad: Range<usize>,
-    /// Each member's own direction from the boat, which keeps the squad from moving as one.
+    /// Each member's own direction from the boat, as a vector of length 1. The directions are
+    /// evenly spaced, which keeps the members from all choosing the same route.
     bearings: Vec<Point>,
+    /// The diver's own index within the squad.
     me: usize,
 }
 
 impl Prospects {
+    /// Returns the empty map of the diver who has `index` in the team.
     pub fn new(context: &Context, squad: Range<usize>, index: usize) -> Self {
         let bearing = |member: usize| {
             let angle = TAU * (member as f32 + BEARING_OFFSET) / squad.len() as f32;
@@ -64,7 +92,8 @@ impl Prospects {
         }
     }
 
-    /// Returns the happiness that the map stands for.
+    /// Redraws the map from the diver's current beliefs. Returns the happiness at stake, which is
+    /// the worth of all unlocated creatures and all leads together.
     pub fn redraw(
         &mut self,
         context: &Context,
@@ -99,6 +128,8 @@ impl Prospects {
         stake
     }
 
+    /// Updates each supporting map on which more than `negligible` points depend. `moving_leads` is
+    /// the worth of the leads that move.
     fn update_supporting_maps(
         &mut self,
         context: &Context,
@@ -108,6 +139,7 @@ impl Prospects {
         negligible: f32,
     ) {
         let Totals { fixed, moving, .. } = totals;
+        // The map of prospects is about to be redrawn, so it can serve as scratch space.
         let scratch = &mut self.map;
         if fixed.private > negligible {
             self.own_coverage.fixed.update(context, view, scratch);
@@ -129,18 +161,22 @@ impl Prospects {
         }
     }
 
-    /// Where a member counts as being. The shift settles ties between divers who swim together.
+    /// Returns the position at which `member`, who is in `cell`, is taken to be when the water is
+    /// divided up. It is shifted along her bearing, so that divers in the same cell claim different
+    /// water.
     fn anchor(&self, context: &Context, member: usize, cell: Cell) -> Point {
         let shift = context.parameters.elbow_room * context.r;
         Point::from(cell).moved(self.bearings[member], shift)
     }
 
+    /// Recomputes each block's distance to the nearest teammate, given the cells of the `squad`.
     fn map_teammate_distances(&mut self, context: &Context, squad: &[Cell]) {
         let mut anchors = [Point::BOAT; LARGEST_SQUAD];
         for (member, (&cell, anchor)) in squad.iter().zip(&mut anchors).enumerate() {
             *anchor = self.anchor(context, member, cell);
         }
 
+        // Move the diver's own anchor to the end, and leave it out.
         let last = squad.len() - 1;
         anchors.swap(self.me, last);
         let teammates = &anchors[..last];
@@ -149,10 +185,11 @@ impl Prospects {
         });
     }
 
-    /// Spreads the creatures of unknown place over the water that has not been looked at.
+    /// Overwrites the map with the worth of the creatures whose position is unknown.
     fn draw_unlocated(&mut self, context: &Context, view: &View, totals: &Totals) {
         let (blocks, parameters) = (&context.blocks, &context.parameters);
 
+        // The preference for her bearing fades with time, and is strongest in the outermost blocks.
         let fan_out = parameters.fan_out / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES);
         let slope = fan_out / blocks.centres[0].abs();
         let bearing = self.bearings[self.me];
@@ -185,7 +222,8 @@ impl Prospects {
     }
 }
 
-/// Shares out two sums of happiness among the unseen blocks.
+/// Returns a layer that spreads two sums of points over the `unseen` water. `to_anyone` counts in
+/// full everywhere, and `to_nearest` counts in full only where the diver is the nearest.
 fn layer<'a>(context: &Context, unseen: &'a Unseen, to_anyone: f32, to_nearest: f32) -> Layer<'a> {
     let blocks = &context.blocks;
     let ocean_blocks = context.area / (blocks.size * blocks.size);
@@ -198,6 +236,7 @@ fn layer<'a>(context: &Context, unseen: &'a Unseen, to_anyone: f32, to_nearest: 
     }
 }
 
+/// Returns the tracks that are leads.
 fn leads(tracks: &Tracks) -> impl Iterator<Item = &Track> {
     tracks
         .active()
@@ -205,12 +244,13 @@ fn leads(tracks: &Tracks) -> impl Iterator<Item = &Track> {
         .filter(|track| !track.is_scored)
 }
 
+/// Returns the points that a lead adds to the map.
 fn lead_value(context: &Context, worth: &Worth, track: &Track) -> f32 {
     worth.of_lead(context, track.species) * context.parameters.report_weight
 }
 
-/// Where a creature that she has heard of can be when she gets there, unless that is more than
-/// `most_cells`.
+/// Returns the bump that shows where a lead may be by the time the diver gets there. Returns `None`
+/// if the bump would cover `most_cells` or more, and so be too faint to matter.
 fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> Option<Bump> {
     let (blocks, parameters) = (&context.blocks, &context.parameters);
     let travel = (parameters.blur * view.cell().minutes_to(track.cell) as f32) as u32;
@@ -219,10 +259,12 @@ fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> O
     let reach_squared =
         BUMP_WIDTH * expected.variance + LEAST_BUMP_WIDTH * blocks.size * blocks.size;
     let cells_covered = (2.0 * reach_squared).min(context.area);
+    // `most_cells` is 0 / 0 when nothing at all is at stake.
     if most_cells.is_nan() || cells_covered >= most_cells {
         return None;
     }
 
+    // Only the blocks whose centres are within the bump's reach get any weight.
     let reach = reach_squared.sqrt() - blocks.size / 2.0;
     let lines_around = |centre: f32| {
         let (first, last) = (
@@ -240,6 +282,10 @@ fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> O
     })
 }
 
+/// Returns how likely a lead is to be in water that the squad has seen, compared with unseen water.
+///
+/// A teammate who had a moving creature in sight would report it again. So the longer the silence
+/// lasts, the less likely the creature is to be where the squad has looked.
 fn weight_of_seen_water(context: &Context, track: &Track, minute: u32) -> f32 {
     let facts = &context.species[track.species];
     if !facts.moves {
@@ -249,7 +295,6 @@ fn weight_of_seen_water(context: &Context, track: &Track, minute: u32) -> f32 {
         return LEAST_DOUBT;
     }
 
-    // If it were where the squad has looked since, she would have heard again.
     let silence = (minute - track.minute) as f32;
     let usual_gap = if facts.is_prize() {
         PRIZE_REPORT_GAP

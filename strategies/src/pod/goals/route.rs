@@ -1,4 +1,8 @@
-//! The way across the map of prospects with the most happiness per minute.
+//! Planning the route across the map of prospects that earns the most happiness per minute.
+//!
+//! The search itself is in [`paths`](crate::pod::kernels::paths), and runs only up or down the rows
+//! of a map. The planner runs it on the map for north and south, and on the transposed map for east
+//! and west. Only the start of the best path is kept, because the diver soon plans again.
 
 use crate::pod::context::Context;
 use crate::pod::geometry::Point;
@@ -8,24 +12,31 @@ use crate::pod::kernels::paths::{Path, PathSearch, Way};
 use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::{Cell, View};
 
-/// The most blocks in a route.
+/// The most blocks that a route leads ahead.
 const LONGEST: usize = 16;
 
+/// The start of a planned path.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Route {
+    /// The point to swim to, a few blocks along the path.
     pub waypoint: Point,
-    /// Happiness per minute, net of risk.
+    /// The happiness per minute that the whole path is expected to earn, less its risk.
     pub rate: f32,
-    /// The vector of length 1 from where it was planned to the waypoint.
+    /// The direction to the waypoint from where the route was planned, as a vector of length 1. The
+    /// vector is shorter if the waypoint was less than a cell away.
     bearing: Point,
 }
 
+/// One diver's current route, and a buffer for planning the next.
 #[derive(Default)]
 pub struct Planner {
+    /// The map of prospects, with rows and columns swapped.
     transposed: Vec<f32>,
+    /// The current route, or `None` if there is nothing to find or no time to go anywhere.
     pub route: Option<Route>,
 }
 
+/// Which of the two maps a search runs on.
 #[derive(Clone, Copy, PartialEq)]
 enum Orientation {
     Upright,
@@ -33,6 +44,8 @@ enum Orientation {
 }
 
 impl Planner {
+    /// Replaces the route with the best one across `map`. Its waypoint lies up to `waypoint_ahead`
+    /// blocks ahead.
     pub fn replan(
         &mut self,
         context: &Context,
@@ -47,6 +60,7 @@ impl Planner {
             maps::transpose(simd, blocks, map, &mut self.transposed);
         });
 
+        // The last route's rate is the best guess of what a minute can earn.
         let previous = self.route.unwrap_or_default();
         let price = previous.rate.max(0.0);
         let upright = PathSearch {
@@ -76,6 +90,8 @@ impl Planner {
     }
 }
 
+/// Returns the best path in any of the four directions, with its waypoint in the ocean's own
+/// coordinates.
 #[inline(always)]
 fn best_path<S: Simd>(
     simd: S,
@@ -90,6 +106,7 @@ fn best_path<S: Simd>(
     let mut best: Option<Path> = None;
     for (search, orientation) in searches {
         for way in [Way::Up, Way::Down] {
+            // While the last route was earning something, the way back along it may be skipped.
             let cosine = search.bearing.y * way.sign() as f32;
             if cosine < context.effort.least_cosine && search.price > 0.0 {
                 continue;
@@ -109,11 +126,13 @@ fn best_path<S: Simd>(
 }
 
 impl Route {
+    /// Returns the route that follows `path` from `here`.
     fn along(path: &Path, context: &Context, here: Cell) -> Self {
         let leg = path.waypoint - here.into();
         let length = leg.length_squared().sqrt().max(1.0);
         Self {
             waypoint: path.waypoint,
+            // A chase is charged the same delay, so the two rates can be compared.
             rate: path.gain / (path.minutes + context.parameters.chase_delay),
             bearing: Point::new(leg.x / length, leg.y / length),
         }

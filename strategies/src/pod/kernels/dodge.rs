@@ -1,7 +1,12 @@
-//! The cheapest way through the next few minutes, among all the dangers near her at once.
+//! Finding the cheapest way through the next few minutes, among all nearby dangers at once.
 //!
-//! Dynamic programming over cell and minute, a row of cells at a time. The plan is made as though
-//! she could not change it, which overstates late risks, so each minute counts for less.
+//! The search first draws what it costs to be in each cell near the diver in each of the next
+//! [`HORIZON`] minutes. Dynamic programming then works backwards from the last minute, one row of
+//! cells at a time, to find the least cost from each cell and minute on.
+//!
+//! The plan is made as though the diver could not change it, although she will see where the
+//! creatures go and react. That overstates the later risks, so each minute counts for less than the
+//! one before.
 
 use crate::pod::context::Context;
 use crate::pod::danger::duel::{REACH, SIDE};
@@ -16,32 +21,40 @@ use fearless_simd::{Simd, prelude::*};
 use isnork_snorkeler::{Cell, View};
 use std::ops::Range;
 
-/// The cells that she can swim in [`HORIZON`] minutes.
+/// The most cells that a diver can swim in [`HORIZON`] minutes.
 const RANGE: usize = HORIZON / 2;
+/// The number of rows, and of columns, that she can reach.
 const ROWS: usize = 2 * RANGE + 1;
+/// The cost of a cell that she must not be in.
 const FORBIDDEN: f32 = 1e20;
 
-/// A number for each cell near her. She is in row and column [`RANGE`]. Before the last minute
-/// only the vector from column 1 is in reach, and at the last also the one from column 0.
+/// A number for each cell near the diver, who is in row [`RANGE`] and column [`RANGE`].
+///
+/// A row has nine cells that she can reach, but a vector has only eight lanes. Most loops cover
+/// columns 1 to 8, because she cannot reach column 0 before the last minute. Where the last minute
+/// matters, a second vector covers columns 0 to 7. Column 9 is padding.
 type Window = [[f32; LANES + 2]; ROWS];
 
+/// The buffers of the search. In the arrays of windows, index 0 is for one minute from now.
 #[derive(Default)]
 pub struct Dodge {
-    /// The cost of being in a cell in each minute from 1 on.
+    /// The cost of being in each cell in each minute.
     exposure: [Window; HORIZON],
-    /// That, plus the least cost from then on.
+    /// The exposure of each cell in each minute, plus the least cost of going on from there.
     outlook: [Window; HORIZON],
+    /// The cost of the remaining way from each cell to the goal.
     to_go: Window,
+    /// The part of the exposure that is the same in every minute: that of walls and hazards.
     ground: Window,
 }
 
-/// The rows that she can be in after `minutes`.
+/// Returns the rows that the diver can reach in `minutes`.
 #[inline(always)]
 fn rows_after(minutes: usize) -> Range<usize> {
     RANGE - minutes / 2..RANGE + minutes / 2 + 1
 }
 
-/// The cost of each first action, with the best plan after it.
+/// Returns the rows, or the columns, that are too close to a hazard at this offset along the axis.
 #[inline(always)]
 fn lines_around(offset: i32) -> Range<usize> {
     let line = offset + RANGE as i32;
@@ -51,7 +64,7 @@ fn lines_around(offset: i32) -> Range<usize> {
 }
 
 impl Dodge {
-    /// What does not change from minute to minute: the way to the goal, the walls and hazards.
+    /// Returns the cost of each action, in points, if the diver follows the best plan after it.
     #[inline(always)]
     pub fn costs<S: Simd>(
         &mut self,
@@ -76,7 +89,7 @@ impl Dodge {
         std::array::from_fn(|action| self.first_action_cost(course, action))
     }
 
-    /// The boat's shelter, and the cells that are too far from it for the time left.
+    /// Fills `to_go`, and resets `ground` so that only the cells outside the ocean cost anything.
     #[inline(always)]
     fn draw_course_and_walls<S: Simd>(
         &mut self,
@@ -93,7 +106,7 @@ impl Dodge {
             let y = splat(simd, row as f32 - RANGE as f32);
             for column in [0, 1] {
                 let x = count_from(simd, column as f32 - RANGE as f32);
-                // Only a straight swim west reaches the first column.
+                // Only a straight swim west reaches column 0, so only the diver's own row needs it.
                 if column == 1 || row == RANGE {
                     store(course.cost_to_go_from(x, y), &mut self.to_go[row], column);
                 }
@@ -110,9 +123,10 @@ impl Dodge {
         }
     }
 
+    /// Adds to `ground` the cost of a minute in each cell that is too close to a hazard.
     #[inline(always)]
     fn draw_hazards(&mut self, context: &Context, hazards: &[Hazard]) {
-        // A visit lasts two minutes.
+        // The shortest visit to a cell lasts two minutes.
         let penalties_per_minute = context.duel.penalties_per_visit / 2.0;
         for &Hazard { offset, penalty } in hazards {
             if cells_away(offset) > RANGE as i32 + 1 {
@@ -126,11 +140,13 @@ impl Dodge {
         }
     }
 
+    /// Adds to `exposure` each mover's penalty times its chance of being too close.
     #[inline(always)]
     fn draw_movers<S: Simd>(&mut self, simd: S, context: &Context, view: &View, movers: &[Mover]) {
         const LAST: usize = HORIZON - 1;
 
-        // A step commits her for two minutes. Later ones count for less, and none after the dive.
+        // The first two minutes count in full, because a step commits the diver for that long. Each
+        // later minute is discounted, and the minutes after the end of the dive do not count.
         let mut discounts = [1.0; HORIZON];
         for layer in 2..HORIZON {
             discounts[layer] = discounts[layer - 1] * context.parameters.foresight;
@@ -143,15 +159,17 @@ impl Dodge {
                 *weight = mover.penalty * discount;
             }
 
+            // Find the window's row 0 and column 0 in the mover's table, and the rows of the window
+            // that the table covers.
             let contact = context.duel.contact(mover.motion);
             let first_column = (CONTACT_COLUMN - RANGE as i32 - mover.offset.x) as usize;
             let first_row = REACH - RANGE as i32 - mover.offset.y;
-            // The rows of hers that the table has.
             let start_row = (-first_row).max(0) as usize;
             let end_row = (SIDE as i32 - first_row).clamp(0, ROWS as i32) as usize;
 
             for row in start_row..end_row {
                 let table_row = (first_row + row as i32) as usize;
+                // Each row takes two minutes to cross, so the earlier layers are out of her reach.
                 let first_layer = (2 * row.abs_diff(RANGE)).max(1) - 1;
                 for layer in first_layer..HORIZON {
                     let costs = &mut self.exposure[layer][row];
@@ -165,6 +183,7 @@ impl Dodge {
         }
     }
 
+    /// Clears the exposure of the boat's cell, if the boat gives shelter and is in the window.
     #[inline(always)]
     fn draw_shelter(&mut self, context: &Context, here: Cell) {
         if context.setting.rules().boat_shelters() && cells_away(here) <= RANGE as i32 {
@@ -176,8 +195,10 @@ impl Dodge {
         }
     }
 
+    /// Forbids each cell in the minutes in which it is too far from the boat to get home in time.
     #[inline(always)]
     fn draw_deadline<S: Simd>(&mut self, simd: S, view: &View) {
+        // For most of the dive, she has time to swim away for the whole search and come back.
         let here = view.cell();
         if here.minutes_to(Cell::BOAT) + 2 * HORIZON as u32 + 2 < view.minutes_left() {
             return;
@@ -200,6 +221,7 @@ impl Dodge {
         }
     }
 
+    /// Fills the outlook of the last minute, after which only the remaining way to the goal counts.
     #[inline(always)]
     fn plan_last_minute<S: Simd>(&mut self, simd: S) {
         for row in 0..ROWS {
@@ -212,8 +234,10 @@ impl Dodge {
         }
     }
 
+    /// Fills the outlook for `minute` minutes from now, from the outlooks of the later minutes.
     #[inline(always)]
     fn plan_minute<S: Simd>(&mut self, simd: S, course: &Course, minute: usize) {
+        // An action that would end after the last minute is taken to end in it.
         let now = minute - 1;
         let [in_one, in_two, in_three] = [1, 2, 3].map(|later| (now + later).min(HORIZON - 1));
 
@@ -222,6 +246,7 @@ impl Dodge {
             let price =
                 has_arrived.select(splat(simd, course.idle_price), splat(simd, course.price));
 
+            // Loading a row from column 0 or 2 gives each lane its neighbour to the west or east.
             let outlook = &self.outlook[in_two];
             let west_or_east = load(simd, &outlook[row], 0).min(load(simd, &outlook[row], 2));
             let south_or_north =
@@ -233,6 +258,8 @@ impl Dodge {
             let northern = load(simd, &outlook[row + 1], 0).min(load(simd, &outlook[row + 1], 2));
             let after_diagonal = southern.min(northern);
 
+            // She stays exposed in her old cell until a step ends. The minutes are added from the
+            // last to the first: only a diagonal step has a third, and only a step has a second.
             let diagonal = after_diagonal
                 + load(simd, &self.exposure[in_two][row], 1)
                 + price
@@ -247,6 +274,7 @@ impl Dodge {
         }
     }
 
+    /// Returns the cost of taking `action` now, and following the best plan after it.
     #[inline(always)]
     fn first_action_cost(&self, course: &Course, action: usize) -> f32 {
         let effect = Effect::of(action);

@@ -1,4 +1,5 @@
-//! Whole maps of [blocks](Blocks), a vector at a time.
+//! Operations on whole maps, eight blocks at a time. [`blocks`](crate::pod::beliefs::blocks)
+//! describes how a map is laid out.
 
 use super::lanes::{LANES, count_from, load, span, splat, store, total};
 use crate::pod::beliefs::blocks::{Block, Blocks};
@@ -8,18 +9,22 @@ use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 use isnork_snorkeler::Cell;
 use std::ops::Range;
 
-/// Blocks inside the rim of sight from which a corner can stick out, and the share of the block
-/// that does for each block further out.
+/// A block's corners reach further than its sides. They start to stick out of sight while the
+/// middle of the block's far side is still this many blocks inside the rim.
 const CORNER_DEPTH: f32 = 0.22;
+/// The share of a block that its corners take out of sight, for each block's width that it moves
+/// outwards from there.
 const CORNER_SHARE: f32 = 0.35;
-/// The share of its unseen fixed creatures that a block keeps after a look: at least, and more
-/// for each share of it that the look missed.
+/// A look multiplies a block's unseen fixed creatures by this factor, plus [`KEPT_PER_MISSED`]
+/// times the share of the block that the look missed. The factor is capped at 1.
 const LEAST_KEPT: f32 = 0.3;
+/// How fast the factor that starts at [`LEAST_KEPT`] grows with the share that a look missed.
 const KEPT_PER_MISSED: f32 = 2.5;
-/// A squared distance beyond any ocean.
+/// A squared distance, in cells, that is larger than any in the ocean.
 const FAR: f32 = 1e8;
 
-/// The vectors of `map` that hold its blocks, or of as many from `shift` places further on.
+/// Returns the part of `map` that holds its blocks, cut into vectors. With a `shift`, each block is
+/// replaced by the value that lies `shift` indices further on, such as its neighbour to the east.
 #[inline(always)]
 fn vectors<'a>(blocks: &Blocks, map: &'a [f32], shift: isize) -> &'a [[f32; LANES]] {
     let range = blocks.interior();
@@ -28,49 +33,52 @@ fn vectors<'a>(blocks: &Blocks, map: &'a [f32], shift: isize) -> &'a [[f32; LANE
     chunks
 }
 
-/// Lowers each block of `unseen` to the share of it that is out of sight from `cell`.
+/// Returns the part of `map` that holds its blocks, cut into vectors for writing.
 #[inline(always)]
 fn vectors_mut<'a>(blocks: &Blocks, map: &'a mut [f32]) -> &'a mut [[f32; LANES]] {
     let (chunks, _) = map[blocks.interior()].as_chunks_mut();
     chunks
 }
 
-/// Lets each block trade `share` of its value with each neighbour.
 #[inline(always)]
 fn vector<S: Simd>(simd: S, values: &[f32; LANES]) -> f32x8<S> {
     f32x8::load_array_ref(simd, values)
 }
 
-/// Swaps rows and columns, four by four.
+/// Records a look from `cell` on a map of unseen moving creatures. Each block is lowered to at most
+/// the share of it that is out of sight.
 #[inline(always)]
 pub fn look_for_moving<S: Simd>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
     look::<S, false>(simd, blocks, unseen, cell);
 }
 
-/// Writes each block's distance to the nearest of `points`.
+/// Records a look from `cell` on a map of unseen fixed creatures.
+///
+/// This does the same as [`look_for_moving`], but each look also shrinks what earlier looks left of
+/// a block. Otherwise a block that is only ever partly seen would attract the diver for ever.
 #[inline(always)]
 pub fn look_for_fixed<S: Simd>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
     look::<S, true>(simd, blocks, unseen, cell);
 }
 
-/// Writes the worth of each block: that of her own two layers, and of the squad's two.
 #[inline(always)]
 fn look<S: Simd, const IS_FIXED: bool>(simd: S, blocks: &Blocks, unseen: &mut [f32], cell: Cell) {
     let columns = blocks.sight_lines(cell.x);
     let rows = blocks.sight_lines(cell.y);
     let across_squared = vector(simd, &columns.squared_distances);
+    // A block whose centre is within this many blocks has its far side in sight.
     let inner_radius = blocks.sight * blocks.per_cell - 0.5;
 
     let stride = blocks.stride;
     let mut start = blocks.index(Block::new(columns.first, rows.first));
     for &up_squared in &rows.squared_distances[..rows.count.min(LANES)] {
+        // The share of a block that is missed is about how far it sticks out of sight, in blocks.
         let overhang = (across_squared + up_squared).sqrt() - inner_radius;
         let corners_missed = overhang * CORNER_SHARE + CORNER_DEPTH * CORNER_SHARE;
         let missed = overhang.max(corners_missed).max(0.0);
 
         let mut before = load(simd, unseen, start);
         if IS_FIXED {
-            // Each look makes an escape less likely, or she would search the same water for ever.
             before *= (missed * KEPT_PER_MISSED + LEAST_KEPT).min(1.0);
         }
         store(before.min(missed), unseen, start);
@@ -78,12 +86,14 @@ fn look<S: Simd, const IS_FIXED: bool>(simd: S, blocks: &Blocks, unseen: &mut [f
     }
 }
 
-/// Adds it to `map`, weighted by `unseen`, at the height at which it adds up to `value`.
+/// Runs one round of diffusion from the map `before` into the map `after`. Each block exchanges
+/// `share` of its value with each of its neighbours, so the map's sum stays the same.
 #[inline(always)]
 pub fn diffuse<S: Simd>(simd: S, blocks: &Blocks, before: &[f32], share: f32, after: &mut [f32]) {
     let after = vectors_mut(blocks, after);
     let stride = blocks.stride as isize;
 
+    // Cutting all slices to one length lets the compiler drop the bounds checks in the loop.
     let length = after.len();
     let shifted = |shift| &vectors(blocks, before, shift)[..length];
     let centre = shifted(0);
@@ -98,12 +108,14 @@ pub fn diffuse<S: Simd>(simd: S, blocks: &Blocks, before: &[f32], share: f32, af
             + vector(simd, &east[index])
             + vector(simd, &south[index])
             + vector(simd, &north[index]);
+        // This is `share` for a block. It is 0 for the padding, whose count of neighbours is 0.
         let exchanged = neighbour_count.min(share);
         let result = own + (around - own * neighbour_count) * exchanged;
         result.store_array(&mut after[index]);
     }
 }
 
+/// Returns the sum of all blocks of `map`.
 #[inline(always)]
 pub fn sum<S: Simd>(simd: S, blocks: &Blocks, map: &[f32]) -> f32 {
     let mut sum = splat(simd, 0.0);
@@ -113,11 +125,14 @@ pub fn sum<S: Simd>(simd: S, blocks: &Blocks, map: &[f32]) -> f32 {
     total(sum)
 }
 
+/// Copies the map `from` into the map `to`, with rows and columns swapped.
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, blocks: &Blocks, from: &[f32], to: &mut [f32]) {
+    /// The map is transposed in square tiles that are this many blocks wide.
     const TILE: usize = 4;
 
     let (side, stride) = (blocks.per_side, blocks.stride);
+    // The last tile overlaps the one before it, so that no tile writes to the padding.
     let tile_starts = || (0..side.div_ceil(TILE)).map(|tile| (TILE * tile).min(side - TILE));
     for row in tile_starts() {
         for column in tile_starts() {
@@ -130,6 +145,7 @@ pub fn transpose<S: Simd>(simd: S, blocks: &Blocks, from: &[f32], to: &mut [f32]
             let row_2 = f32x4::load_array_ref(simd, span(from, source + 2 * stride));
             let row_3 = f32x4::load_array_ref(simd, span(from, source + 3 * stride));
 
+            // Interleaving the rows twice turns them into the columns.
             let (even_low, odd_low) = (row_0.zip_low(row_2), row_1.zip_low(row_3));
             let (even_high, odd_high) = (row_0.zip_high(row_2), row_1.zip_high(row_3));
             let columns = [
@@ -140,6 +156,7 @@ pub fn transpose<S: Simd>(simd: S, blocks: &Blocks, from: &[f32], to: &mut [f32]
             ];
 
             for (line, values) in columns.into_iter().enumerate() {
+                // The cast saves an overflow check, as in `span`.
                 let start = (target + line * stride) as u32 as usize;
                 values.store_slice(&mut to[start..start + TILE]);
             }
@@ -147,16 +164,25 @@ pub fn transpose<S: Simd>(simd: S, blocks: &Blocks, from: &[f32], to: &mut [f32]
     }
 }
 
+/// The part of the squared distance to a point p that depends on p, as a linear function of a
+/// position b.
+///
+/// |b - p|² = |b|² - 2 b·p + |p|². The term |b|² is the same for all points, so the nearest point is
+/// the one with the least -2 b·p + |p|², which is cheaper to compute.
 #[derive(Clone, Copy, Default)]
 struct Plane {
     per_x: f32,
     per_y: f32,
     constant: f32,
+    /// The change from one row of blocks to the next.
     per_row: f32,
 }
 
+/// Fills the map `distances` with the distance from each block's centre to the nearest of `points`,
+/// in cells. There may be up to [`LARGEST_SQUAD`] points.
 #[inline(always)]
 pub fn nearest<S: Simd>(simd: S, blocks: &Blocks, points: &[Point], distances: &mut [f32]) {
+    /// The number of rows whose running minimum is kept in registers while the points are scanned.
     const ROWS_AT_ONCE: usize = 6;
 
     let mut planes = [Plane::default(); LARGEST_SQUAD];
@@ -189,6 +215,7 @@ pub fn nearest<S: Simd>(simd: S, blocks: &Blocks, points: &[Point], distances: &
             for (row, minimum) in (first_row..blocks.per_side).zip(minima) {
                 let y = blocks.centres[row];
                 let distance = (minimum + x * x + y * y).max(0.0).sqrt();
+                // Lanes beyond the end of the row keep the values that they had.
                 let start = blocks.index(Block::new(column, row));
                 let before = load(simd, distances, start);
                 store(is_inside.select(distance, before), distances, start);
@@ -197,15 +224,20 @@ pub fn nearest<S: Simd>(simd: S, blocks: &Blocks, points: &[Point], distances: &
     }
 }
 
-/// A map of unseen water, and what one whole block of it is worth: whoever is nearest, and more
-/// if she is.
+/// A map of unseen water, with the points that one wholly unseen block is worth.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
+    /// The share of each block that is unseen.
     pub unseen: &'a [f32],
+    /// The points per block that count in full, whichever diver is nearest.
     pub to_anyone: f32,
+    /// The further points per block, which are discounted where a teammate is nearer.
     pub to_nearest: f32,
 }
 
+/// The four layers that [`blend`] adds up. A diver's own layers cover the water that she has not
+/// seen herself, and only their `to_anyone` is used. The squad's layers cover the water that no
+/// member has seen.
 #[derive(Clone, Copy)]
 pub struct Layers<'a> {
     pub own_fixed: Layer<'a>,
@@ -214,17 +246,27 @@ pub struct Layers<'a> {
     pub squad_moving: Layer<'a>,
 }
 
+/// What decides how far each block is this diver's to search, and not a teammate's.
 #[derive(Clone, Copy)]
-/// How much of each block is hers to search.
 pub struct Claim<'a> {
+    /// The position from which the diver's distance to a block is measured.
     pub anchor: Point,
+    /// A map of the distance from each block to the nearest teammate, in cells.
     pub teammate_distances: &'a [f32],
+    /// The share of the full discount that is added for each cell by which a teammate is nearer.
+    /// Where the two are equally near, half of the discount applies.
     pub sharpness: f32,
+    /// The full discount on a block that a teammate is much nearer to, from 0 to 1.
     pub crowding: f32,
+    /// The diver's preference for a block is 1 at the boat, and changes by this much for each cell
+    /// east and north.
     pub preference_slope: Point,
+    /// The least that the preference for a block can be.
     pub least_preference: f32,
 }
 
+/// Fills `map` with the worth of each block: the sum of the four layers, after the discount for
+/// nearer teammates, times the diver's preference for the block.
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, blocks: &Blocks, layers: Layers, claim: &Claim, map: &mut [f32]) {
     let map = vectors_mut(blocks, map);
@@ -236,6 +278,7 @@ pub fn blend<S: Simd>(simd: S, blocks: &Blocks, layers: Layers, claim: &Claim, m
         squad_moving,
     } = layers;
 
+    // Cutting all slices to one length lets the compiler drop the bounds checks in the loop.
     let length = map.len();
     let cut = |values| &vectors(blocks, values, 0)[..length];
     let (centre_x, centre_y) = (cut(&blocks.centre_x), cut(&blocks.centre_y));
@@ -268,17 +311,23 @@ pub fn blend<S: Simd>(simd: S, blocks: &Blocks, layers: Layers, claim: &Claim, m
     }
 }
 
-/// A product of two parabolas, east and north.
+/// A hill on a map that shows where one creature may be. Its shape is the product of two downward
+/// parabolas, one along each axis, which is a cheap stand-in for a normal distribution.
 pub struct Bump {
     pub centre: Point,
+    /// The squared distance along an axis, in cells, at which the bump falls to 0.
     pub reach_squared: f32,
+    /// The columns of blocks that the bump covers.
     pub columns: Range<usize>,
+    /// The rows of blocks that the bump covers.
     pub rows: Range<usize>,
-    /// The least weight of a block, however well it has been seen.
+    /// The least share of a block that counts as unseen, however well the block has been seen.
     pub least_unseen: f32,
 }
 
 impl Bump {
+    /// Adds `value` points to `map`. They are divided among the blocks in proportion to the bump's
+    /// height times the block's share in `unseen`.
     #[inline(always)]
     pub fn add<S: Simd>(
         &self,
@@ -288,11 +337,14 @@ impl Bump {
         value: f32,
         map: &mut [f32],
     ) {
+        // The first pass only sums the weights, and the second pass draws them to scale.
         let sum = self.pass::<S, false>(simd, blocks, unseen, 1.0, map);
         let scale = value / (sum + f32::EPSILON);
         self.pass::<S, true>(simd, blocks, unseen, scale, map);
     }
 
+    /// Computes each block's weight, times `scale`. If `DRAWS` is true, adds the weights to `map`
+    /// and returns 0. Otherwise leaves `map` alone and returns the sum of the weights.
     #[inline(always)]
     fn pass<S: Simd, const DRAWS: bool>(
         &self,
@@ -302,6 +354,7 @@ impl Bump {
         scale: f32,
         map: &mut [f32],
     ) -> f32 {
+        // With equal lengths, one bounds check serves both maps.
         let unseen = &unseen[..map.len()];
         let stride = blocks.stride;
         let Self {

@@ -1,8 +1,9 @@
-//! Lets a formula be written once, for one number and for a vector of them.
+//! A trait that lets one formula serve both a single `f32` and a SIMD vector of them.
 
 use fearless_simd::{Simd, f32x8, f32x16, prelude::*};
 use std::ops::{Add, Div, Mul, Sub};
 
+/// An `f32`, or a SIMD vector of them. On a vector, every operation works lane by lane.
 pub trait Number:
     Copy
     + Add<Output = Self>
@@ -13,15 +14,19 @@ pub trait Number:
     + Sub<f32, Output = Self>
     + Mul<f32, Output = Self>
 {
+    /// Returns the absolute value.
     fn magnitude(self) -> Self;
 
+    /// Returns the square root.
     fn square_root(self) -> Self;
 
+    /// Returns the larger of two numbers. Unlike [`f32::max`], it spends no instructions on NaN.
     fn larger(self, other: Self) -> Self;
 
+    /// Returns the smaller of two numbers. Unlike [`f32::min`], it spends no instructions on NaN.
     fn smaller(self, other: Self) -> Self;
 
-    /// `value` where this is above `limit`, and 0 elsewhere.
+    /// Returns `value` if `self` is above `limit`, and 0 otherwise.
     fn if_above(self, limit: f32, value: Self) -> Self;
 }
 
@@ -52,6 +57,7 @@ impl Number for f32 {
     }
 }
 
+/// Implements [`Number`] for a type of SIMD vector.
 macro_rules! impl_number_for_vector {
     ($vector:ident) => {
         impl<S: Simd> Number for $vector<S> {

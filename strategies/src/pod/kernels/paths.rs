@@ -1,8 +1,17 @@
-//! The best path across a map, by dynamic programming.
+//! Finding the best path across a map of prospects, by dynamic programming.
 //!
-//! Only paths that lead steadily north, east, south or west are tried, a row of blocks at a time,
-//! in a band one vector wide. They never cross themselves, so what a step brings into sight does
-//! not depend on earlier steps.
+//! A search tries only the paths that advance one row of blocks with every move, either straight or
+//! diagonally. Such a path never crosses itself, so what a move brings into sight does not depend
+//! on the earlier moves. The best path to a block therefore extends the best path to one of three
+//! blocks in the row before.
+//!
+//! The search covers a band of [`BAND`] columns around the diver, so one SIMD vector holds a whole
+//! row. "West" and "east" in this file mean the lower and the higher columns of the map.
+//!
+//! The aim is the most happiness per minute, but a ratio cannot be maximised move by move. So the
+//! search charges a price for each minute, and finds the path to each block with the greatest
+//! *surplus*: its happiness less its risk and the price of its time. Among those paths, it returns
+//! the one with the best rate.
 
 use super::lanes::span;
 use crate::pod::beliefs::blocks::{BAND, Block, Blocks};
@@ -10,25 +19,32 @@ use crate::pod::geometry::{Point, travel_minutes};
 use crate::pod::goals::costs::Costs;
 use fearless_simd::{Simd, f32x16, prelude::*};
 
-/// The share of a block that is in sight from a block at its corner.
+/// The share of a block that a diver sees from a block that touches it only at a corner. She sees
+/// all of her own block, and all of the four blocks that share a side with it.
 const CORNER: f32 = 0.4;
+/// The surplus of a block that no path reaches.
 const NO_PATH: f32 = -1e30;
+/// Every real path has a rate above this. [`NO_PATH`] divided by any path's time stays below it.
 const LEAST_RATE: f32 = NO_PATH / 1e6;
-/// A path's time is in whole minutes. Its fraction names the waypoint, in units of this: its
-/// place in the band, plus [`BAND`] for each row ahead.
+/// A path's time is a whole number of minutes, so its fraction is free to carry the path's waypoint
+/// along at no cost. The fraction is this unit times the waypoint's code, which is its lane plus
+/// [`BAND`] for each row ahead.
 const WAYPOINT_UNIT: f32 = 1.0 / 128.0;
 
+/// One row of the band, with one more block at each end.
 type Row = [f32; BAND + 2];
 
-/// A search on a map whose rows lie across the way.
+/// The way in which a search advances through the rows of a map.
 #[derive(Clone, Copy)]
 pub enum Way {
+    /// Towards higher rows.
     Up,
+    /// Towards lower rows.
     Down,
 }
 
 impl Way {
-    /// The best path that leads up the rows if `forwards` is 1, or down if it is -1.
+    /// Returns the change in the row with each move.
     #[inline(always)]
     pub fn sign(self) -> isize {
         match self {
@@ -38,48 +54,72 @@ impl Way {
     }
 }
 
+/// The best path that a search found.
 #[derive(Clone, Copy)]
 pub struct Path {
+    /// The path's gain per minute, by which paths are compared.
     pub rate: f32,
+    /// The points that the path is expected to earn, less its risk and its cost of turning.
     pub gain: f32,
+    /// The time that the path takes.
     pub minutes: f32,
-    /// Sideways, then forwards.
+    /// The centre of a block near the path's start, in the coordinates of the map that was
+    /// searched.
     pub waypoint: Point,
 }
 
+/// The inputs of a search. Positions and directions are in the coordinates of `map`, which may be
+/// transposed.
 #[derive(Clone, Copy)]
 pub struct PathSearch<'a> {
     pub blocks: &'a Blocks,
     pub costs: &'a Costs,
+    /// The points that the diver expects from looking at each block.
     pub map: &'a [f32],
+    /// The block that the diver is in.
     pub origin: Block,
+    /// The direction of the previous route.
     pub bearing: Point,
-    /// Of a minute, and of a first step at right angles to the bearing.
+    /// The price of a minute, in points.
     pub price: f32,
+    /// The cost, in points, of a first move at right angles to `bearing`.
     pub turning_cost: f32,
-    /// The most rows in a path, and the rows to its waypoint, which are fewer than 8.
+    /// The most rows that a path advances.
     pub longest: usize,
+    /// The rows from the origin to a path's waypoint. It must be below 8, so that the waypoint's
+    /// code fits into the fraction of a minute.
     pub waypoint_ahead: usize,
+    /// The minutes from the diver's cell to the boat.
     pub minutes_home: f32,
+    /// The minutes within which the diver must swim a path and get home from its end.
     pub deadline: f32,
 }
 
+/// The best path to each block of one row, with one block in each lane.
 #[derive(Clone, Copy)]
 struct Frontier<S: Simd> {
+    /// Each path's happiness, less its risk and the price of its time.
     surplus: f32x16<S>,
+    /// Each path's minutes, with its waypoint in the fraction. See [`WAYPOINT_UNIT`].
     time: f32x16<S>,
 }
 
+/// The time and the cost of a move from one block to the next.
 #[derive(Clone, Copy)]
 struct Move {
     minutes: f32,
+    /// The move's risk plus the price of its time, in points.
     cost: f32,
 }
 
+/// The three rows of the map that are in sight at the end of a move.
 #[derive(Clone, Copy)]
 struct RowsInSight<'a> {
+    /// The row that the move starts in.
     back: &'a Row,
+    /// The row that the move ends in.
     level: &'a Row,
+    /// The row beyond the move's end.
     front: &'a Row,
 }
 
@@ -89,6 +129,8 @@ fn load<S: Simd>(simd: S, values: &[f32], start: usize) -> f32x16<S> {
 }
 
 impl PathSearch<'_> {
+    /// Returns the best path that leads this `way`, or `None` if there is no room or no time for
+    /// one.
     #[inline(always)]
     pub fn run<S: Simd>(&self, simd: S, way: Way) -> Option<Path> {
         let Self {
@@ -103,6 +145,7 @@ impl PathSearch<'_> {
         let diagonal = self.block_move(costs.diagonal_minutes, costs.travel_risks.diagonal);
         let swimming_risk = costs.swimming_risk();
 
+        // Centre the band on the diver, as far as the map's edges allow.
         let centred = origin.column.saturating_sub(BAND / 2);
         let first_column = centred.min(blocks.per_side.saturating_sub(BAND));
         let no_path = f32x16::splat(simd, NO_PATH);
@@ -110,6 +153,7 @@ impl PathSearch<'_> {
         let lanes = f32x16::load_array(simd, std::array::from_fn(|lane| lane as f32));
         let sideways = lanes - (origin.column - first_column) as f32;
         let across_to_boat = load(simd, &blocks.centres, first_column).abs();
+        // A lane beyond the map's edge gets a deadline that no path can meet.
         let is_on_map = lanes.simd_lt((blocks.per_side - first_column) as f32);
         let deadline = is_on_map.select(zero + self.deadline, no_path);
 
@@ -117,6 +161,7 @@ impl PathSearch<'_> {
             surplus: sideways.simd_eq(0.0).select(zero, no_path),
             time: zero,
         };
+        // The best path that ends in each column, over all rows so far.
         let mut best_rate = no_path;
         let mut best_time = zero;
 
@@ -138,6 +183,7 @@ impl PathSearch<'_> {
             let rows = RowsInSight { back, level, front };
             frontier = frontier.advance(simd, rows, straight, diagonal);
 
+            // Up to the waypoint's row, each path's waypoint is the block where it ends.
             if rows_ahead <= self.waypoint_ahead {
                 let code = lanes + (rows_ahead * BAND) as f32;
                 frontier.time = frontier.time.floor() + code * WAYPOINT_UNIT;
@@ -146,12 +192,15 @@ impl PathSearch<'_> {
                 }
             }
 
+            // Drop the paths that end too far from the boat to get home in time.
             let up_to_boat = f32x16::splat(simd, blocks.centres[row].abs());
             let minutes_home = travel_minutes(across_to_boat, up_to_boat);
             let return_time = frontier.time + minutes_home * (1.0 + costs.margin.growth);
             let is_in_time = return_time.simd_le(deadline);
             frontier.surplus = is_in_time.select(frontier.surplus, no_path);
 
+            // To get a path's gain, refund the price of its time, and charge the risk of the
+            // swimming that it adds to the way home.
             let Frontier { surplus, time } = frontier;
             let gain = surplus + time * price - (minutes_home - self.minutes_home) * swimming_risk;
             let rate = gain / (time + 1.0);
@@ -177,6 +226,7 @@ impl PathSearch<'_> {
         }
     }
 
+    /// Returns the move across one block, given the minutes and the risk of each cell.
     #[inline(always)]
     fn block_move(&self, minutes_per_cell: f32, risk_per_cell: f32) -> Move {
         let minutes = (minutes_per_cell * self.blocks.size).round().max(1.0);
@@ -186,6 +236,10 @@ impl PathSearch<'_> {
         }
     }
 
+    /// Returns the cost of each first move, which leads one row ahead and `sideways` columns aside.
+    ///
+    /// The cost is 0 along the previous bearing, and grows with the angle from it. Without it, the
+    /// diver would dither between routes that are about equally good.
     #[inline(always)]
     fn turning_costs<S: Simd>(&self, sideways: f32x16<S>, way: Way) -> f32x16<S> {
         let along_bearing = sideways * self.bearing.x + way.sign() as f32 * self.bearing.y;
@@ -193,6 +247,7 @@ impl PathSearch<'_> {
         (-cosine + 1.0) * self.turning_cost
     }
 
+    /// Returns the waypoint that is stored in the fraction of a path's `time`.
     #[inline(always)]
     fn decode_waypoint(&self, time: f32, first_column: usize, way: Way) -> Point {
         let code = (time.fract() / WAYPOINT_UNIT) as usize;
@@ -204,12 +259,25 @@ impl PathSearch<'_> {
 }
 
 impl<S: Simd> Frontier<S> {
+    /// Returns the best paths to the next row.
+    ///
+    /// A move gains what is in sight from its end and was not in sight from its start. These are
+    /// the shares of the nine blocks around the end that it gains, where c is [`CORNER`]:
+    ///
+    /// ```text
+    ///           straight move       move from the west
+    /// front    c     1     c         c     1     c
+    /// level   1-c    0    1-c        0    1-c    1
+    /// back     0     0     0         0     0     c
+    /// ```
     #[inline(always)]
     fn advance(self, simd: S, rows: RowsInSight, straight: Move, diagonal: Move) -> Self {
         let Self { surplus, time } = self;
         let no_path = f32x16::splat(simd, NO_PATH);
         let zero = f32x16::splat(simd, 0.0);
 
+        // Loading a row from index 0, 1 or 2 gives each lane the block to its west, its own block,
+        // or the block to its east.
         let front_corners = load(simd, rows.front, 0) + load(simd, rows.front, 2);
         let in_front = load(simd, rows.front, 1) + front_corners * CORNER;
         let west = load(simd, rows.level, 0);
@@ -218,6 +286,7 @@ impl<S: Simd> Frontier<S> {
 
         let by_straight = surplus + in_front + (west + east) * (1.0 - CORNER) - straight.cost;
 
+        // Sliding a vector by one lane gives each lane the path of its neighbour.
         let west_surplus = no_path.slide::<{ BAND - 1 }>(surplus);
         let east_surplus = surplus.slide::<1>(no_path);
         let from_west = west_surplus + east + load(simd, rows.back, 2) * CORNER;

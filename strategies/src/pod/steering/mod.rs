@@ -1,4 +1,12 @@
-//! Choosing the step: the least cost in time and danger, and never one that would strand her.
+//! Choosing the next step towards a goal.
+//!
+//! Each of the nine [actions](action) gets a cost in points, and the diver takes the cheapest that
+//! leaves her time to get home. The cost adds the time to the goal, from the [`course`], to the
+//! risk from dangerous creatures. The risk is estimated in one of two ways:
+//!
+//! 1. The quick estimate looks up a separate duel with each mover. Most steps need nothing more.
+//! 2. If the step that wins is not plainly safe, [`Dodge`] searches the next few minutes among all
+//!    nearby dangers at once.
 
 pub mod action;
 pub mod course;
@@ -14,17 +22,21 @@ use course::Course;
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, Direction};
 
-/// What she must have left to earn, in tolls, to pay one. She pays it again on the way back.
+/// A diver pays a hazard's toll only if she can still earn this many times the toll. She will have
+/// to pay it again on the way back.
 const TOLLS_TO_REPAY: f32 = 2.5;
-/// Minutes of waiting that cost as much as a toll that is worth paying.
+/// When a toll is worth paying, the price of time rises until this many minutes cost as much as the
+/// toll.
 const TOLL_PATIENCE: f32 = 4.0;
-/// The share of its price that time keeps while she follows a prize. The duel decides the rest.
+/// The factor on the price of time while a diver follows a dangerous prize. It is small, so that
+/// the tables for following mostly decide her steps.
 const FOLLOWING_PRICE: f32 = 0.15;
-/// The weight of the single duels, beside the search among all creatures.
+/// The weight with which the separate duels are added to the result of the full search.
 const DUELS_WEIGHT: f32 = 0.5;
-/// Cells from a sheltering boat within which the single duels are no guide.
+/// Within this many cells of a sheltering boat, the duels mislead, because they know of no shelter.
 const NEAR_SHELTER: i32 = 2;
 
+/// The buffers that one diver reuses to choose each step.
 #[derive(Default)]
 pub struct Steering {
     movers: Vec<Mover>,
@@ -32,6 +44,7 @@ pub struct Steering {
 }
 
 impl Steering {
+    /// Returns the best step towards `goal`, or `None` to wait.
     pub fn steer(
         &mut self,
         situation: &Situation,
@@ -43,6 +56,7 @@ impl Steering {
             return None;
         }
         if goal.purpose == Purpose::Outing {
+            // The outing's risk was weighed when it was chosen.
             let side = Cell::new(goal.target.x as i32, goal.target.y as i32);
             return Direction::from_offset(side).filter(|&step| view.can_return_after(step, 0));
         }
@@ -50,6 +64,7 @@ impl Steering {
         hazards.gather_near(situation.worth, view.cell());
         let mut course = course_round_hazards(situation, goal, hazards);
 
+        // A dangerous prize that she follows has its own tables, and is left out of the others.
         let following_costs = goal
             .track()
             .and_then(|track_id| situation.following_costs(situation.tracks.get(track_id)));
@@ -60,6 +75,7 @@ impl Steering {
         }
         situation.list_movers(followed, &mut self.movers);
 
+        // She has arrived and nothing threatens her, so she waits.
         if followed.is_none()
             && self.movers.is_empty()
             && course.cost_to_go(Cell::BOAT) == 0.0
@@ -75,7 +91,7 @@ impl Steering {
         }
         let duel_risks = situation.duel_risks(&self.movers);
 
-        // Mostly the best step for the way and the single duels is plainly safe.
+        // The quick estimate.
         let mut costs = dispatch!(context.simd_level, simd => course.costs(simd));
         add(&mut costs, &other_risks, 1.0);
         add(&mut costs, &duel_risks, 1.0);
@@ -84,11 +100,13 @@ impl Steering {
             return step;
         }
 
+        // The full search.
         costs = dispatch!(context.simd_level, simd => {
             self.dodge.costs(simd, context, view, &course, &self.movers, &hazards.nearby)
         });
         add(&mut costs, &other_risks, 1.0);
-        // The search cannot change its mind as the duels can, but they know of no shelter.
+        // Unlike the search, the duels allow for her reacting to what a creature does. But they
+        // know of no shelter, so they are blended in only under rules that give none.
         if !context.setting.rules().boat_shelters() {
             add(&mut costs, &duel_risks, DUELS_WEIGHT);
         }
@@ -96,6 +114,8 @@ impl Steering {
         home::cheapest_safe_step(view, &costs)
     }
 
+    /// Returns whether `step`, or waiting if it is `None`, is safe enough to take without the full
+    /// search.
     #[inline]
     fn is_plainly_safe(
         &self,
@@ -116,6 +136,8 @@ impl Steering {
     }
 }
 
+/// Returns the course to `goal`. If hazards are in the way, the course leads to a cell on the way
+/// round them.
 #[inline]
 fn course_round_hazards(situation: &Situation, goal: &Goal, hazards: &mut Hazards) -> Course {
     let direct = Course::to_goal(situation, goal);
@@ -129,6 +151,7 @@ fn course_round_hazards(situation: &Situation, goal: &Goal, hazards: &mut Hazard
         return direct;
     };
 
+    // A diver who is walled in would put off the toll for ever, unless waiting cost her more.
     let is_worth_paying = situation.worth.totals.remaining > TOLLS_TO_REPAY * detour.toll
         && goal.purpose != Purpose::Rest;
     let price = if is_worth_paying {
@@ -139,6 +162,7 @@ fn course_round_hazards(situation: &Situation, goal: &Goal, hazards: &mut Hazard
     Course::new(detour.via.into(), 0.0, price, direct.step_risks)
 }
 
+/// Adds `weight` times `more` to `costs`, action by action.
 #[inline(always)]
 fn add(costs: &mut ActionCosts, more: &ActionCosts, weight: f32) {
     for (cost, more) in costs.iter_mut().zip(more) {
