@@ -41,9 +41,9 @@ macro_rules! parameters {
                 )*
                 Parameter::integer("return_margin", 0..=40, 0)
                     .unit("minutes")
-                    .meaning("Time kept in hand for the way home, where there is danger"),
+                    .meaning("Spare time that a snorkeler keeps for the way home, on a board with danger"),
                 Parameter::choice("convention", &["words", "species"], "words")
-                    .meaning("Words with individual and position, or one letter per species"),
+                    .meaning("Whether a report is a word that tells which creature is where, or one letter for its species"),
             ]
         }
     };
@@ -51,86 +51,86 @@ macro_rules! parameters {
 
 parameters! {
     // What creatures are worth.
-    optimism: log_real(0.2..=4.0), "× swept area",
-        "How many of a species she expects to meet without trying";
-    prize_share: log_real(0.02..=1.0), "× ceiling",
-        "Worth at which half of the team would come to a creature";
+    optimism: log_real(0.2..=4.0), "× area seen",
+        "How much a snorkeler counts on meeting creatures by chance, and so ignores common species";
+    prize_share: log_real(0.02..=1.0), "× own ceiling",
+        "How valuable a creature must be for a snorkeler to expect half of the team to come and see it";
     altruism: log_real(0.05..=5.0), "× own gain",
-        "Weight of each teammate's gain from her finding a creature";
+        "How much a snorkeler values the points that each teammate would gain from her finds";
 
     // Where creatures are.
     diffusion: log_real(0.15..=3.0), "cells² per minute",
-        "How fast moving creatures refill water that was seen";
+        "How fast moving creatures are assumed to spread back into water that has been searched";
     memory: log_real(8.0..=100.0), "minutes",
-        "How long a report of a moving creature is kept";
+        "How long a snorkeler remembers a report of an ordinary moving creature";
     prize_memory: log_real(40.0..=480.0), "minutes",
-        "The same for a prize";
+        "How long a snorkeler remembers a report of a very valuable moving creature";
 
     // The route.
-    fixed_weight: log_real(0.4..=3.0), "× worth",
-        "Weight of fixed creatures against moving ones";
-    report_weight: log_real(0.3..=3.0), "× worth",
-        "Weight of reported creatures against unknown ones";
+    fixed_weight: log_real(0.4..=3.0), "× value",
+        "How much fixed creatures attract a snorkeler, compared with moving ones";
+    report_weight: log_real(0.3..=3.0), "× value",
+        "How much reported creatures attract a snorkeler's route, compared with undiscovered ones";
     blur: real(0.0..=1.5), "× travel time",
-        "How much a report will have aged when she gets there";
-    crowding: real(0.0..=1.0), "share",
-        "Discount on water that a teammate is nearer to";
+        "How far ahead a snorkeler predicts a reported creature's position when she plans a route";
+    crowding: real(0.0..=1.0), "share of value",
+        "How strongly a snorkeler avoids searching water that a teammate is nearer to";
     claim_softness: log_real(0.1..=8.0), "× r",
-        "Lead over her at which a teammate's claim is half as strong again";
+        "How gradual the border is between the water that a snorkeler searches and a teammate's water";
     elbow_room: real(0.0..=2.0), "× r",
-        "Shift along each diver's own bearing when comparing who is nearer";
-    fan_out: log_real(0.05..=4.0), "share at the wall",
-        "Early preference for water along her own bearing";
+        "How far to her own side a snorkeler pretends to be, so that two who swim together split up";
+    fan_out: log_real(0.05..=4.0), "bonus at the edge",
+        "How strongly each snorkeler prefers her own direction from the boat, early in the dive";
     persistence: real(0.0..=15.0), "minutes",
-        "Gain that she gives up rather than turn a right angle";
+        "How many minutes of gain a snorkeler gives up to avoid turning her route by a right angle";
 
     // The choice of a goal.
     chase_delay: log_real(3.0..=100.0), "minutes",
-        "Time added to every trip, so that near and small does not always win";
-    chase_bar: log_real(0.15..=2.5), "× exploring's rate",
-        "Rate at which she leaves her route for a reported creature";
+        "Time added to every trip when goals are compared, so that small gains nearby do not always win";
+    chase_bar: log_real(0.15..=2.5), "× route's rate",
+        "How many points a minute a reported creature must promise before a snorkeler leaves her route";
     chase_spread: log_real(0.1..=10.0), "× r²",
-        "Uncertainty of place that halves a report's worth";
-    shadow_gain: log_real(0.02..=10.0), "× worth",
-        "Weight of following a prize for those who have not seen it";
+        "How uncertain a reported creature's position can be before going to it is worth only half";
+    shadow_gain: log_real(0.02..=10.0), "× value",
+        "How keen a snorkeler is to follow a very valuable creature until her teammates have seen it";
     shadow_patience: real(0.0..=24.0), "minutes",
-        "How long she follows a prize that she has lost sight of";
+        "How long a snorkeler keeps following a very valuable creature after losing sight of it";
     shadow_gap: real(0.0..=0.8), "× r",
-        "Distance at which she follows a prize";
-    lurk_gain: real(0.0..=0.8), "× swimming's",
-        "Moving creatures that she expects to see by keeping still";
+        "Distance at which a snorkeler follows a very valuable creature";
+    lurk_gain: real(0.0..=0.8), "× when swimming",
+        "How many moving creatures a snorkeler expects to see if she keeps still and lets them pass";
 
     // Talk.
     repeat_after: log_real(5.0..=30.0), "minutes",
-        "Time before a moving creature that is no prize is announced again";
+        "How long the team waits before it reports an ordinary moving creature again";
 
     // The price of time.
     haste: log_real(0.05..=5.0), "× average rate",
-        "Price of a minute, from what is left to earn";
+        "How much risk a snorkeler accepts to save a minute, given the points that she can still earn";
     urgency: log_real(0.03..=3.0), "× goal's rate",
-        "Price of a minute, from the goal in hand";
+        "How much more risk a snorkeler accepts to save a minute on the way to a rewarding goal";
 
     // Danger.
     danger_radius: real(1.5..=5.0), "cells",
-        "Distance that she likes to keep from a moving danger";
-    foresight: real(0.5..=1.0), "per minute",
-        "Weight of a later minute's danger, which she may yet dodge";
-    unseen_risk: log_real(0.1..=4.0), "× computed risk",
-        "Fear of stepping next to a danger that she knows nothing of";
-    trail_risk: log_real(0.08..=4.0), "× computed risk",
-        "Fear of a danger that was seen or reported in the last minutes";
-    rumour_risk: log_real(0.05..=4.0), "× computed risk",
-        "Fear of a danger that was seen or reported before that";
+        "Distance that a snorkeler prefers to keep from a dangerous moving creature";
+    foresight: real(0.5..=1.0), "factor per minute",
+        "How much the danger in each later minute counts when a snorkeler plans how to dodge";
+    unseen_risk: log_real(0.1..=4.0), "× estimated risk",
+        "How much a snorkeler fears stepping next to a dangerous creature that she knows nothing of";
+    trail_risk: log_real(0.08..=4.0), "× estimated risk",
+        "How much a snorkeler fears an out-of-sight danger that was located in the last 8 minutes";
+    rumour_risk: log_real(0.05..=4.0), "× estimated risk",
+        "How much a snorkeler fears an out-of-sight danger that was located over 8 minutes ago";
     swarm_risk: log_real(2.5..=12.0), "× penalty × density²",
-        "Cost of a minute away from a boat that shelters, from being hemmed in";
+        "How much a snorkeler fears being surrounded by dangers, under classic rules where the boat is safe";
 
     // The way home.
-    margin_growth: real(0.0..=1.0), "× time home",
-        "Time kept in hand beyond the return margin, in a swarm";
+    margin_growth: real(0.0..=1.0), "× time to the boat",
+        "Extra spare time for a long way home, on a board with many dangerous creatures";
     slack_price: log_real(0.1..=60.0), "× penalty × density",
-        "Price of a minute when there is little time to get home";
+        "How much risk a snorkeler accepts to save a minute when she is short of time to get home";
     rest_radius: real(0.0..=8.0), "cells",
-        "Room that she takes round a boat that gives no shelter";
+        "How far from the boat a snorkeler may rest, under standard rules where the boat is not safe";
 }
 
 /// The parameters that the tuner searches only when they are named. Their values make almost no
