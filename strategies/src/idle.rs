@@ -1,6 +1,8 @@
+//! `idle`, the strategy that does nothing.
+
 use isnork_snorkeler::{Action, Briefing, Fault, Senses, Snorkeler, Strategy, Team, Values, View};
 
-/// Stays on the boat.
+/// A strategy whose snorkelers stay on the boat. It is a baseline to compare other strategies with.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Idle;
 
@@ -14,13 +16,13 @@ impl Strategy for Idle {
     }
 
     fn team(&self, _: &Briefing, _: &Values) -> Team {
-        Team::new(|_| Sunbather).with_senses(Senses::Blind)
+        Team::new(|_| Idler).with_senses(Senses::Blind)
     }
 }
 
-struct Sunbather;
+struct Idler;
 
-impl Snorkeler for Sunbather {
+impl Snorkeler for Idler {
     fn act(&mut self, _: &View) -> Result<Action, Fault> {
         Ok(Action::WAIT)
     }

@@ -1,73 +1,102 @@
-//! How often she thinks and talks. Routes and words take most of a dive's time.
+//! How often a diver plans and talks.
+//!
+//! Planning routes and reading reports take most of a dive's running time. A squad that will find
+//! everything anyway does both less often, which saves time and costs few points.
 
-/// The times that a squad's sight sweeps the ocean in a dive, from which shortcuts cost few points.
+/// A squad takes shortcuts if its sight covers the whole ocean at least this many times in a dive.
 const MANY_SWEEPS: f32 = 12.0;
-/// Blocks across the ocean, below which a long leg to a waypoint would cut its corners.
+/// In an ocean that is fewer blocks wide than this, a diver steers for the very next block of her
+/// route. Steering for a distant waypoint would make her miss the ocean's corners.
 const ROOM_FOR_LONG_LEGS: usize = 12;
 
+/// The intervals and thresholds that trade score for running time.
 pub struct Effort {
-    /// Blocks along a route to its waypoint, where she plans again.
+    /// How many blocks along a route its waypoint lies. The diver plans again when she gets there.
     pub waypoint_ahead: usize,
-    /// A route's life in minutes, for each cell to its waypoint. She swims a cell in two.
+    /// How long a route stays valid, in minutes for each cell to its waypoint. Swimming one cell
+    /// takes two minutes.
     pub route_minutes: f32,
-    /// The least minutes from a route to one that news calls for. A chase needs no new route.
+    /// The least age, in minutes, at which a route is replaced because of news. The diver can chase
+    /// a reported creature in the meantime, since a chase needs no route.
     pub news_wait: u32,
-    /// Minutes for which a route outlives its time while she is busy with something else.
+    /// The extra minutes for which an expired route is kept while the diver pursues another goal.
     pub busy_grace: u32,
-    /// The cosine with her last bearing below which a route's direction is not tried. She has
-    /// just searched there, and can still turn round in two routes.
-    pub behind: f32,
-    /// Minutes for which the teammates' places are trusted.
-    pub rivals_minutes: u32,
-    /// A lead is left off the map if it adds less than this share to the average block.
-    pub faint: f32,
-    /// Minutes before a prize is announced again.
+    /// A direction is not searched for a route if its cosine with the last route's bearing is below
+    /// this value. The diver has just searched the water behind her, and she can still turn round
+    /// in two routes. A value below -1 allows every direction.
+    pub least_cosine: f32,
+    /// The minutes between updates of the map of distances to the nearest teammate.
+    pub teammate_map_minutes: u32,
+    /// A lead is left off the map of prospects if its happiness per cell is below this share of the
+    /// map's average.
+    pub faintest_lead: f32,
+    /// The least minutes between two reports of the same moving prize.
     pub prize_repeat: u32,
-    /// The share of the ceiling below which her hopes are low, and her waypoints a block further apart.
+    /// When the map of prospects holds less than this share of the ceiling, waypoints lie one block
+    /// further ahead, so the diver plans less often.
     pub low_stake: f32,
-    /// The share of the ceiling that a duel must put at risk for a search among all creatures.
-    pub trifle: f32,
-    /// Minutes between the looks that she enters in her maps, per cell of a block's side.
+    /// A mover must put more than this share of the ceiling at risk before the diver runs the full
+    /// search for a way to dodge.
+    pub negligible_risk: f32,
+    /// How often the divers' past positions are sampled to mark water as seen, in minutes for each
+    /// cell of a block's side.
     pub look_minutes: f32,
 }
 
 impl Effort {
-    /// She takes shortcuts where the squad will find everything anyway, unless sight is so short
-    /// that a prize is soon lost again.
-    pub fn new(sweeps: f32, is_sight_short: bool, blocks_per_side: usize) -> Self {
-        if sweeps >= MANY_SWEEPS && !is_sight_short {
-            return Self {
-                waypoint_ahead: 3,
-                route_minutes: 1.9,
-                news_wait: 10,
-                busy_grace: 20,
-                behind: -0.45,
-                rivals_minutes: 45,
-                faint: 0.15,
-                prize_repeat: 5,
-                low_stake: 0.1,
-                trifle: 0.004,
-                look_minutes: 9.0,
-            };
-        }
+    /// The effort of a squad that takes no shortcuts.
+    const THOROUGH: Self = Self {
+        waypoint_ahead: 3,
+        route_minutes: 1.75,
+        news_wait: 2,
+        busy_grace: 0,
+        least_cosine: -1.1,
+        teammate_map_minutes: 12,
+        faintest_lead: 0.03,
+        prize_repeat: 4,
+        low_stake: 0.0,
+        negligible_risk: 0.0005,
+        look_minutes: 3.6,
+    };
+
+    /// The effort of a squad that will find everything anyway.
+    const WITH_SHORTCUTS: Self = Self {
+        waypoint_ahead: 3,
+        route_minutes: 1.9,
+        news_wait: 10,
+        busy_grace: 20,
+        least_cosine: -0.45,
+        teammate_map_minutes: 45,
+        faintest_lead: 0.15,
+        prize_repeat: 5,
+        low_stake: 0.1,
+        negligible_risk: 0.004,
+        look_minutes: 9.0,
+    };
+
+    /// Returns the effort for short sight. A prize is then soon lost again, so the divers plan and
+    /// report often, however large the squad is.
+    pub fn for_short_sight() -> Self {
         Self {
-            waypoint_ahead: if is_sight_short {
-                2
-            } else if blocks_per_side < ROOM_FOR_LONG_LEGS {
-                1
-            } else {
-                3
-            },
-            route_minutes: if is_sight_short { 0.9 } else { 1.75 },
-            news_wait: 2,
-            busy_grace: 0,
-            behind: -1.1,
-            rivals_minutes: 12,
-            faint: 0.03,
-            prize_repeat: if is_sight_short { 1 } else { 4 },
-            low_stake: 0.0,
-            trifle: 0.0005,
-            look_minutes: 3.6,
+            waypoint_ahead: 2,
+            route_minutes: 0.9,
+            prize_repeat: 1,
+            ..Self::THOROUGH
+        }
+    }
+
+    /// Returns the effort for long sight. `sweeps` is the number of times that the squad's sight
+    /// covers the whole ocean in a dive.
+    pub fn for_long_sight(sweeps: f32, blocks_per_side: usize) -> Self {
+        if sweeps >= MANY_SWEEPS {
+            Self::WITH_SHORTCUTS
+        } else if blocks_per_side < ROOM_FOR_LONG_LEGS {
+            Self {
+                waypoint_ahead: 1,
+                ..Self::THOROUGH
+            }
+        } else {
+            Self::THOROUGH
         }
     }
 }

@@ -1,70 +1,122 @@
-//! Where nobody has looked, and so where the creatures that nobody knows of can be.
+//! Maps of the water that has not been looked at, which is where undiscovered creatures can be.
+//!
+//! The iSnork shows where every diver has been, so a diver can map her whole squad's coverage
+//! without any reports.
 
 use crate::pod::beliefs::blocks::Blocks;
 use crate::pod::context::Context;
 use crate::pod::kernels::maps;
-
-use fearless_simd::dispatch;
+use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::View;
 use std::ops::Range;
 
-/// The most that a block can trade with each neighbour at once without overshooting.
-const LARGEST_TRADE: f32 = 0.2;
-/// Rounds of diffusion in one update. More would change little, and cost time.
+/// The largest share of its value that a block exchanges with each neighbour in one round of
+/// diffusion. A larger share would overshoot, and make the map oscillate.
+const LARGEST_EXCHANGE: f32 = 0.2;
+/// The most rounds of diffusion in one update. More rounds would cost time and change little.
 const MOST_ROUNDS: u32 = 2;
-/// Minutes after which a look says too little about moving creatures to be worth catching up on.
+/// An update of a map of moving creatures goes back at most this many minutes. Older looks say too
+/// little about where those creatures are now.
 const LONGEST_CATCH_UP: u32 = 60;
 
-/// For each block, the share of its fixed or moving creatures that have escaped some divers' sight.
+/// The water that a group of divers has not seen. Fixed and moving creatures have separate maps,
+/// because only moving creatures return to water that has been seen.
+pub struct Coverage {
+    pub fixed: Unseen,
+    pub moving: Unseen,
+}
+
+impl Coverage {
+    /// Returns the coverage of `divers` at the start of a dive, when they have seen nothing.
+    pub fn new(blocks: &Blocks, divers: Range<usize>) -> Self {
+        Self {
+            fixed: Unseen::new(blocks, divers.clone(), Mobility::Fixed),
+            moving: Unseen::new(blocks, divers, Mobility::Moving),
+        }
+    }
+}
+
+/// The kind of creature that a map is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Mobility {
+    Fixed,
+    Moving,
+}
+
+/// A map of where fixed creatures, or moving creatures, can be without a group of divers having
+/// seen them.
 pub struct Unseen {
+    /// For each block, the share of its creatures that the divers have not seen, from 0 to 1.
     pub map: Vec<f32>,
-    /// The sum of the map.
-    pub blocks: f32,
+    /// The sum of the map, which is the unseen area in blocks.
+    pub total: f32,
+    /// The indices of the divers whose sight counts.
     divers: Range<usize>,
-    /// Moving creatures drift back into water that was seen.
-    moves: bool,
+    mobility: Mobility,
+    /// The minute of the last update.
     updated: u32,
 }
 
 impl Unseen {
-    pub fn new(blocks: &Blocks, divers: Range<usize>, moves: bool) -> Self {
+    fn new(blocks: &Blocks, divers: Range<usize>, mobility: Mobility) -> Self {
         Self {
             map: blocks.inside.clone(),
-            blocks: blocks.count(),
+            total: blocks.count(),
             divers,
-            moves,
+            mobility,
             updated: 0,
         }
     }
 
-    /// Brings the map up to date from the iSnork's history of cells. `scratch` is any other map.
+    /// Brings the map up to date from the iSnork's history of the divers' cells. `scratch` is
+    /// another map of the same size, whose contents are lost.
     pub fn update(&mut self, context: &Context, view: &View, scratch: &mut Vec<f32>) {
-        let (blocks, mut elapsed) = (&context.blocks, view.minute() - self.updated);
-        let share = context.parameters.diffusion * elapsed as f32 / (blocks.size * blocks.size);
-        let rounds = (1 + (share / LARGEST_TRADE) as u32).min(MOST_ROUNDS);
-        let share = (share / rounds as f32).min(LARGEST_TRADE);
-        if self.moves {
-            elapsed = elapsed.min(LONGEST_CATCH_UP);
-        }
-        let looks = 1 + (elapsed as f32 / (context.effort.look_minutes * blocks.size)) as u32;
+        let elapsed = view.minute() - self.updated;
         dispatch!(context.simd_level, simd => {
-            for _ in 0..if self.moves { rounds } else { 0 } {
-                maps::diffuse(simd, blocks, &self.map, share, scratch);
-                std::mem::swap(&mut self.map, scratch);
+            if self.mobility == Mobility::Moving {
+                self.diffuse(simd, context, elapsed, scratch);
+                self.mark_seen(simd, context, view, elapsed.min(LONGEST_CATCH_UP));
+            } else {
+                self.mark_seen(simd, context, view, elapsed);
             }
-            for look in 0..looks {
-                let cells = view.history().cells_at(view.minute() - look * elapsed / looks);
-                for &cell in &cells[self.divers.clone()] {
-                    if self.moves {
-                        maps::look::<_, false>(simd, blocks, &mut self.map, cell);
-                    } else {
-                        maps::look::<_, true>(simd, blocks, &mut self.map, cell);
-                    }
-                }
-            }
-            self.blocks = maps::sum(simd, blocks, &self.map);
+            self.total = maps::sum(simd, &context.blocks, &self.map);
         });
         self.updated = view.minute();
+    }
+
+    /// Spreads the unseen creatures into neighbouring blocks, as they would wander in `minutes`.
+    #[inline(always)]
+    fn diffuse<S: Simd>(
+        &mut self,
+        simd: S,
+        context: &Context,
+        minutes: u32,
+        scratch: &mut Vec<f32>,
+    ) {
+        let blocks = &context.blocks;
+        let exchange = context.parameters.diffusion * minutes as f32 / (blocks.size * blocks.size);
+        let rounds = (1 + (exchange / LARGEST_EXCHANGE) as u32).min(MOST_ROUNDS);
+        let exchange_per_round = (exchange / rounds as f32).min(LARGEST_EXCHANGE);
+        for _ in 0..rounds {
+            maps::diffuse(simd, blocks, &self.map, exchange_per_round, scratch);
+            std::mem::swap(&mut self.map, scratch);
+        }
+    }
+
+    /// Marks the water around the divers as seen, at evenly spaced times in the last `minutes`.
+    #[inline(always)]
+    fn mark_seen<S: Simd>(&mut self, simd: S, context: &Context, view: &View, minutes: u32) {
+        let blocks = &context.blocks;
+        let looks = 1 + (minutes as f32 / (context.effort.look_minutes * blocks.size)) as u32;
+        for look in 0..looks {
+            let minute = view.minute() - look * minutes / looks;
+            for &cell in &view.history().cells_at(minute)[self.divers.clone()] {
+                match self.mobility {
+                    Mobility::Moving => maps::look_for_moving(simd, blocks, &mut self.map, cell),
+                    Mobility::Fixed => maps::look_for_fixed(simd, blocks, &mut self.map, cell),
+                }
+            }
+        }
     }
 }
 
@@ -77,20 +129,25 @@ mod tests {
     #[test]
     fn a_look_clears_a_disc_and_diffusion_refills_it_from_the_rest() {
         let blocks = Blocks::new(&Setting::new(30, 5.0, 1).unwrap());
-        let (mut map, mut scratch) = (blocks.inside.clone(), blocks.inside.clone());
-        let looked_at = blocks.index(blocks.block_of(Cell::new(-25, 25)));
+        let mut map = blocks.inside.clone();
+        let mut scratch = blocks.inside.clone();
+        let diver = Cell::new(-25, 25);
+        let looked_at = blocks.index(blocks.block_of(diver));
         let cells_seen =
             |map: &[f32]| (blocks.count() - map.iter().sum::<f32>()) * blocks.size * blocks.size;
-        dispatch!(Level::new(), simd => maps::look::<_, false>(simd, &blocks, &mut map, Cell::new(-25, 25)));
+
+        dispatch!(Level::new(), simd => maps::look_for_moving(simd, &blocks, &mut map, diver));
         let at_first = cells_seen(&map);
-        assert!(
-            map[looked_at] == 0.0 && (70.0..95.0).contains(&at_first),
-            "{at_first}"
-        );
+        assert_eq!(map[looked_at], 0.0);
+        assert!((70.0..95.0).contains(&at_first), "{at_first}");
+
         for _ in 0..20 {
-            dispatch!(Level::new(), simd => maps::diffuse(simd, &blocks, &map, LARGEST_TRADE, &mut scratch));
+            dispatch!(Level::new(), simd => {
+                maps::diffuse(simd, &blocks, &map, LARGEST_EXCHANGE, &mut scratch);
+            });
             std::mem::swap(&mut map, &mut scratch);
         }
-        assert!(map[looked_at] > 0.5 && (cells_seen(&map) - at_first).abs() < 0.1);
+        assert!(map[looked_at] > 0.5);
+        assert!((cells_seen(&map) - at_first).abs() < 0.1);
     }
 }

@@ -1,81 +1,99 @@
-//! The map of happiness that looking at each block would bring.
+//! The map of prospects: the happiness that a diver expects from looking at each block.
+//!
+//! The map is the sum of two parts:
+//!
+//! - The worth of the creatures whose position is unknown is spread over the water that has not
+//!   been seen. Water that a teammate is nearer to counts for less, which makes the squad spread
+//!   out.
+//! - Each lead adds a bump around the position where the creature is expected to be.
 
-use crate::pod::beliefs::coverage::Unseen;
+use crate::pod::beliefs::coverage::{Coverage, Unseen};
 use crate::pod::beliefs::track::Track;
 use crate::pod::beliefs::tracks::Tracks;
-use crate::pod::beliefs::worth::Worth;
+use crate::pod::beliefs::worth::{Totals, Worth};
 use crate::pod::context::{Context, LARGEST_SQUAD};
-use crate::pod::geometry::{BOAT, Point, point};
-use crate::pod::kernels::maps::{self, Bump, Claim, Layer};
-
+use crate::pod::geometry::Point;
+use crate::pod::kernels::maps::{self, Bump, Claim, Layer, Layers};
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, View};
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-/// Creatures that hold less than this share of what she hopes for get no map of their own.
+/// To save time, a supporting map is not updated while the creatures that it is about hold less
+/// than this share of all the happiness at stake.
 const NEGLIGIBLE: f32 = 0.08;
-/// Minutes in which the preference for her own bearing halves.
+/// The minute by which a diver's preference for her own bearing has fallen to half.
 const FAN_OUT_MINUTES: f32 = 40.0;
-/// Turns the bearings off the axes, where routes tie, by this share of the angle between two.
+/// All bearings are rotated by this share of the angle between two of them. That keeps them off the
+/// axes, where routes to the left and to the right would tie.
 const BEARING_OFFSET: f32 = 0.44;
-/// How far seen water concentrates creatures in the rest. Counts are uncertain, so the last unseen
-/// blocks must not be given everything.
+/// How far a diver believes that the creatures missing from seen water must be in the remaining
+/// water, from 0 to 1. Their number is uncertain, so the last unseen blocks must not get them all.
 const COUNT_TRUST: f32 = 0.8;
-/// The least share of its worth that water keeps, however far it is from her bearing.
-const LEAST_TASTE: f32 = 0.05;
-/// A lead's squared half-width over the variance of its place. A parabola with that variance would
-/// have 5, but a route that makes for the middle finds more.
-const PARABOLA: f32 = 2.5;
-/// The least squared half-width of a lead, in blocks, so that it reaches a block's centre.
-const LEAST_REACH: f32 = 0.8;
-/// The usual gap between reports of a creature in sight: in minutes for a prize, and otherwise in
-/// units of `repeat_after`.
-const PRIZE_SILENCE: f32 = 4.5;
-const SILENCE: f32 = 0.8;
-/// After this many such gaps, she is sure that it is not where the squad has looked,
-const SILENCES_TO_BE_SURE: f32 = 1.1;
-/// but for this chance.
+/// The least share of its worth that a block keeps, however far it lies from the diver's bearing.
+const LEAST_PREFERENCE: f32 = 0.05;
+/// A bump's squared half-width, as a multiple of the variance of the lead's position. A parabola
+/// with that variance would have 5, but a narrower bump draws the route to the middle, where it
+/// finds more.
+const BUMP_WIDTH: f32 = 2.5;
+/// This many square blocks are added to a bump's squared half-width, so that even the narrowest
+/// bump reaches the centre of a block.
+const LEAST_BUMP_WIDTH: f32 = 0.8;
+/// The usual minutes between reports of a moving prize that somebody has in sight.
+const PRIZE_REPORT_GAP: f32 = 4.5;
+/// The usual time between reports of any other moving creature in sight, in units of the parameter
+/// `repeat_after`.
+const REPORT_GAP: f32 = 0.8;
+/// After this many usual gaps without a report, a diver concludes that a lead is not in the water
+/// that the squad has seen.
+const GAPS_TO_BE_SURE: f32 = 1.1;
+/// The weight that seen water keeps in a bump even then, in case she is wrong.
 const LEAST_DOUBT: f32 = 0.02;
 
+/// One diver's map of prospects, and the supporting maps from which it is drawn.
 pub struct Prospects {
+    /// The points that the diver expects from looking at each block.
     pub map: Vec<f32>,
-    /// What she, and what the squad, have not seen: of fixed creatures, and of moving ones.
-    by_me: [Unseen; 2],
-    by_squad: [Unseen; 2],
-    /// The map of the distance to the nearest teammate.
-    rivals: Vec<f32>,
-    rivals_expire: u32,
+    /// The water that she herself has not seen.
+    own_coverage: Coverage,
+    /// The water that nobody in her squad has seen.
+    squad_coverage: Coverage,
+    /// A map of the distance from each block to the nearest teammate, in cells.
+    teammate_distances: Vec<f32>,
+    /// The minute from which `teammate_distances` is out of date.
+    teammate_distances_expire: u32,
+    /// The indices of the divers in the squad.
     squad: Range<usize>,
-    /// Each member's own direction from the boat, which keeps the squad from moving as one.
+    /// Each member's own direction from the boat, as a vector of length 1. The directions are
+    /// evenly spaced, which keeps the members from all choosing the same route.
     bearings: Vec<Point>,
+    /// The diver's own index within the squad.
     me: usize,
 }
 
 impl Prospects {
+    /// Returns the empty map of the diver who has `index` in the team.
     pub fn new(context: &Context, squad: Range<usize>, index: usize) -> Self {
         let bearing = |member: usize| {
-            let (north, east) =
-                libm::sincosf(TAU * (member as f32 + BEARING_OFFSET) / squad.len() as f32);
-            (east, north)
+            let angle = TAU * (member as f32 + BEARING_OFFSET) / squad.len() as f32;
+            let (sine, cosine) = libm::sincosf(angle);
+            Point::new(cosine, sine)
         };
-        let unseen = |divers: Range<usize>| {
-            [false, true].map(|moves| Unseen::new(&context.blocks, divers.clone(), moves))
-        };
-        let empty = vec![0.0; context.blocks.inside.len()];
+        let blocks = &context.blocks;
         Self {
-            map: empty.clone(),
-            by_me: unseen(index..index + 1),
-            by_squad: unseen(squad.clone()),
-            rivals: empty,
-            rivals_expire: 0,
+            map: vec![0.0; blocks.inside.len()],
+            own_coverage: Coverage::new(blocks, index..index + 1),
+            squad_coverage: Coverage::new(blocks, squad.clone()),
+            teammate_distances: vec![0.0; blocks.inside.len()],
+            teammate_distances_expire: 0,
             bearings: (0..squad.len()).map(bearing).collect(),
             me: index - squad.start,
             squad,
         }
     }
 
-    /// Returns the happiness that the map stands for.
+    /// Redraws the map from the diver's current beliefs. Returns the happiness at stake, which is
+    /// the worth of all unlocated creatures and all leads together.
     pub fn redraw(
         &mut self,
         context: &Context,
@@ -83,153 +101,205 @@ impl Prospects {
         tracks: &Tracks,
         worth: &Worth,
     ) -> f32 {
-        let leads = || {
-            tracks
-                .listed()
-                .filter(|(_, track)| !track.spent)
-                .map(|(_, track)| (track, lead_value(context, worth, track)))
-        };
         let totals = &worth.totals;
-        let (mut hoped_for, mut moving_leads) = (totals.fixed.sum() + totals.moving.sum(), 0.0);
-        for (track, value) in leads() {
-            hoped_for += value;
-            moving_leads += if context.species[track.species].moves {
-                value
-            } else {
-                0.0
-            };
+        let mut stake = totals.fixed.sum() + totals.moving.sum();
+        let mut moving_leads = 0.0;
+        for track in leads(tracks) {
+            let value = lead_value(context, worth, track);
+            stake += value;
+            if context.species[track.species].moves {
+                moving_leads += value;
+            }
         }
 
-        let least = NEGLIGIBLE * hoped_for;
-        for (moves, (pool, leads)) in [(totals.fixed, 0.0), (totals.moving, moving_leads)]
-            .into_iter()
-            .enumerate()
-        {
-            if pool.private > least {
-                self.by_me[moves].update(context, view, &mut self.map);
-            }
-            if pool.shared + pool.divided + leads > least {
-                self.by_squad[moves].update(context, view, &mut self.map);
-            }
-        }
-        if totals.fixed.divided + totals.moving.divided > least
-            && view.minute() >= self.rivals_expire
-        {
-            self.rivals_expire = view.minute() + context.effort.rivals_minutes;
-            self.find_rivals(context, &view.team_cells()[self.squad.clone()]);
-        }
-        self.spread_unknown(context, view, worth);
+        self.update_supporting_maps(context, view, totals, moving_leads, NEGLIGIBLE * stake);
+        self.draw_unlocated(context, view, totals);
 
-        let faint = context.effort.faint * hoped_for / context.area;
-        for (track, value) in leads() {
-            if let Some(bump) = whereabouts(context, view, track, value / faint) {
-                let unseen = &self.by_squad[1].map;
-                dispatch!(context.simd_level, simd => bump.add(simd, &context.blocks, unseen, value, &mut self.map));
+        let least_per_cell = context.effort.faintest_lead * stake / context.area;
+        for track in leads(tracks) {
+            let value = lead_value(context, worth, track);
+            if let Some(bump) = bump_for(context, view, track, value / least_per_cell) {
+                let unseen = &self.squad_coverage.moving.map;
+                dispatch!(context.simd_level, simd => {
+                    bump.add(simd, &context.blocks, unseen, value, &mut self.map);
+                });
             }
         }
-        hoped_for
+        stake
     }
 
-    /// Where a member counts as being. The shift settles ties between divers who swim together.
+    /// Updates each supporting map on which more than `negligible` points depend. `moving_leads` is
+    /// the worth of the leads that move.
+    fn update_supporting_maps(
+        &mut self,
+        context: &Context,
+        view: &View,
+        totals: &Totals,
+        moving_leads: f32,
+        negligible: f32,
+    ) {
+        let Totals { fixed, moving, .. } = totals;
+        // The map of prospects is about to be redrawn, so it can serve as scratch space.
+        let scratch = &mut self.map;
+        if fixed.private > negligible {
+            self.own_coverage.fixed.update(context, view, scratch);
+        }
+        if fixed.shared + fixed.divided > negligible {
+            self.squad_coverage.fixed.update(context, view, scratch);
+        }
+        if moving.private > negligible {
+            self.own_coverage.moving.update(context, view, scratch);
+        }
+        if moving.shared + moving.divided + moving_leads > negligible {
+            self.squad_coverage.moving.update(context, view, scratch);
+        }
+
+        let is_expired = view.minute() >= self.teammate_distances_expire;
+        if fixed.divided + moving.divided > negligible && is_expired {
+            self.teammate_distances_expire = view.minute() + context.effort.teammate_map_minutes;
+            self.map_teammate_distances(context, &view.team_cells()[self.squad.clone()]);
+        }
+    }
+
+    /// Returns the position at which `member`, who is in `cell`, is taken to be when the water is
+    /// divided up. It is shifted along her bearing, so that divers in the same cell claim different
+    /// water.
     fn anchor(&self, context: &Context, member: usize, cell: Cell) -> Point {
-        let ((x, y), (east, north)) = (point(cell), self.bearings[member]);
         let shift = context.parameters.elbow_room * context.r;
-        (x + shift * east, y + shift * north)
+        Point::from(cell).moved(self.bearings[member], shift)
     }
 
-    fn find_rivals(&mut self, context: &Context, squad: &[Cell]) {
-        let mut anchors = [BOAT; LARGEST_SQUAD];
+    /// Recomputes each block's distance to the nearest teammate, given the cells of the `squad`.
+    fn map_teammate_distances(&mut self, context: &Context, squad: &[Cell]) {
+        let mut anchors = [Point::BOAT; LARGEST_SQUAD];
         for (member, (&cell, anchor)) in squad.iter().zip(&mut anchors).enumerate() {
             *anchor = self.anchor(context, member, cell);
         }
-        anchors.swap(self.me, squad.len() - 1);
-        let others = &anchors[..squad.len() - 1];
-        dispatch!(context.simd_level, simd => maps::nearest(simd, &context.blocks, others, &mut self.rivals));
+
+        // Move the diver's own anchor to the end, and leave it out.
+        let last = squad.len() - 1;
+        anchors.swap(self.me, last);
+        let teammates = &anchors[..last];
+        dispatch!(context.simd_level, simd => {
+            maps::nearest(simd, &context.blocks, teammates, &mut self.teammate_distances);
+        });
     }
 
-    /// Spreads the creatures of unknown place over the water that has not been looked at.
-    fn spread_unknown(&mut self, context: &Context, view: &View, worth: &Worth) {
+    /// Overwrites the map with the worth of the creatures whose position is unknown.
+    fn draw_unlocated(&mut self, context: &Context, view: &View, totals: &Totals) {
         let (blocks, parameters) = (&context.blocks, &context.parameters);
-        let fan_out = parameters.fan_out
-            / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES)
-            / blocks.centres[0].abs();
-        let (east, north) = self.bearings[self.me];
+
+        // The preference for her bearing fades with time, and is strongest in the outermost blocks.
+        let fan_out = parameters.fan_out / (1.0 + view.minute() as f32 / FAN_OUT_MINUTES);
+        let slope = fan_out / blocks.centres[0].abs();
+        let bearing = self.bearings[self.me];
         let claim = Claim {
             anchor: self.anchor(context, self.me, view.cell()),
-            rivals: &self.rivals,
-            per_cell_behind: 1.0 / (parameters.claim_softness * context.r),
+            teammate_distances: &self.teammate_distances,
+            sharpness: 1.0 / (parameters.claim_softness * context.r),
             crowding: parameters.crowding,
-            taste: (fan_out * east, fan_out * north),
-            least_taste: LEAST_TASTE,
+            preference_slope: Point::new(slope * bearing.x, slope * bearing.y),
+            least_preference: LEAST_PREFERENCE,
         };
-        let pools = [
-            (worth.totals.fixed, parameters.fixed_weight),
-            (worth.totals.moving, 1.0),
-        ];
-        let own = [0, 1].map(|moves| {
-            let (pool, weight) = pools[moves];
-            layer(context, &self.by_me[moves], weight * pool.private, 0.0)
-        });
-        let shared = [0, 1].map(|moves| {
-            let (pool, weight) = pools[moves];
-            layer(
+
+        let (own, squad) = (&self.own_coverage, &self.squad_coverage);
+        let Totals { fixed, moving, .. } = totals;
+        let weight = parameters.fixed_weight;
+        let layers = Layers {
+            own_fixed: layer(context, &own.fixed, weight * fixed.private, 0.0),
+            own_moving: layer(context, &own.moving, moving.private, 0.0),
+            squad_fixed: layer(
                 context,
-                &self.by_squad[moves],
-                weight * pool.shared,
-                weight * pool.divided,
-            )
+                &squad.fixed,
+                weight * fixed.shared,
+                weight * fixed.divided,
+            ),
+            squad_moving: layer(context, &squad.moving, moving.shared, moving.divided),
+        };
+        dispatch!(context.simd_level, simd => {
+            maps::blend(simd, blocks, layers, &claim, &mut self.map);
         });
-        dispatch!(context.simd_level, simd => maps::blend(simd, blocks, [own, shared], &claim, &mut self.map));
     }
 }
 
-/// Shares out two sums of happiness among the unseen blocks.
+/// Returns a layer that spreads two sums of points over the `unseen` water. `to_anyone` counts in
+/// full everywhere, and `to_nearest` counts in full only where the diver is the nearest.
 fn layer<'a>(context: &Context, unseen: &'a Unseen, to_anyone: f32, to_nearest: f32) -> Layer<'a> {
     let blocks = &context.blocks;
-    let whole_ocean = context.area / (blocks.size * blocks.size);
-    let per_block = 1.0 / (whole_ocean - COUNT_TRUST * (blocks.count() - unseen.blocks));
+    let ocean_blocks = context.area / (blocks.size * blocks.size);
+    let seen_blocks = blocks.count() - unseen.total;
+    let share_per_block = 1.0 / (ocean_blocks - COUNT_TRUST * seen_blocks);
     Layer {
         unseen: &unseen.map,
-        to_anyone: to_anyone * per_block,
-        to_nearest: to_nearest * per_block,
+        to_anyone: to_anyone * share_per_block,
+        to_nearest: to_nearest * share_per_block,
     }
 }
 
+/// Returns the tracks that are leads.
+fn leads(tracks: &Tracks) -> impl Iterator<Item = &Track> {
+    tracks
+        .active()
+        .map(|(_, track)| track)
+        .filter(|track| !track.is_scored)
+}
+
+/// Returns the points that a lead adds to the map.
 fn lead_value(context: &Context, worth: &Worth, track: &Track) -> f32 {
     worth.of_lead(context, track.species) * context.parameters.report_weight
 }
 
-/// Where a creature that she has heard of can be when she gets there, unless that is more than
-/// `most_cells`.
-fn whereabouts(context: &Context, view: &View, track: &Track, most_cells: f32) -> Option<Bump> {
-    let (blocks, parameters, kind) = (
-        &context.blocks,
-        &context.parameters,
-        &context.species[track.species],
-    );
+/// Returns the bump that shows where a lead may be by the time the diver gets there. Returns `None`
+/// if the bump would cover `most_cells` or more, and so be too faint to matter.
+fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> Option<Bump> {
+    let (blocks, parameters) = (&context.blocks, &context.parameters);
     let travel = (parameters.blur * view.cell().minutes_to(track.cell) as f32) as u32;
-    let ((x, y), variance) = track.forecast(context, view.minute() + travel);
-    let reach_squared = PARABOLA * variance + LEAST_REACH * blocks.size * blocks.size;
-    if most_cells.is_nan() || (2.0 * reach_squared).min(context.area) >= most_cells {
+    let expected = track.forecast(context, view.minute() + travel);
+
+    let reach_squared =
+        BUMP_WIDTH * expected.variance + LEAST_BUMP_WIDTH * blocks.size * blocks.size;
+    let cells_covered = (2.0 * reach_squared).min(context.area);
+    // `most_cells` is 0 / 0 when nothing at all is at stake.
+    if most_cells.is_nan() || cells_covered >= most_cells {
         return None;
     }
+
+    // Only the blocks whose centres are within the bump's reach get any weight.
     let reach = reach_squared.sqrt() - blocks.size / 2.0;
-    // If it were where the squad has looked since, she would have heard again.
-    let age = (view.minute() - track.minute) as f32;
-    let silence = if kind.is_prize() {
-        PRIZE_SILENCE
-    } else {
-        SILENCE * parameters.repeat_after
+    let lines_around = |centre: f32| {
+        let (first, last) = (
+            blocks.line_of(centre - reach),
+            blocks.line_of(centre + reach),
+        );
+        first..last + 1
     };
     Some(Bump {
-        centre: (x, y),
+        centre: expected.mean,
         reach_squared,
-        columns: blocks.line_of(x - reach)..blocks.line_of(x + reach) + 1,
-        rows: blocks.line_of(y - reach)..blocks.line_of(y + reach) + 1,
-        least_unseen: match (kind.moves, track.missed) {
-            (false, _) => 1.0,
-            (true, true) => LEAST_DOUBT,
-            (true, false) => (SILENCES_TO_BE_SURE - age / silence).clamp(LEAST_DOUBT, 1.0),
-        },
+        columns: lines_around(expected.mean.x),
+        rows: lines_around(expected.mean.y),
+        least_unseen: weight_of_seen_water(context, track, view.minute()),
     })
+}
+
+/// Returns how likely a lead is to be in water that the squad has seen, compared with unseen water.
+///
+/// A teammate who had a moving creature in sight would report it again. So the longer the silence
+/// lasts, the less likely the creature is to be where the squad has looked.
+fn weight_of_seen_water(context: &Context, track: &Track, minute: u32) -> f32 {
+    let facts = &context.species[track.species];
+    if !facts.moves {
+        return 1.0;
+    }
+    if track.is_missed {
+        return LEAST_DOUBT;
+    }
+
+    let silence = (minute - track.minute) as f32;
+    let usual_gap = if facts.is_prize() {
+        PRIZE_REPORT_GAP
+    } else {
+        REPORT_GAP * context.parameters.repeat_after
+    };
+    (GAPS_TO_BE_SURE - silence / usual_gap).clamp(LEAST_DOUBT, 1.0)
 }
