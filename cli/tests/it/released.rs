@@ -14,9 +14,9 @@ use tempfile::TempDir;
 const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/stored");
 
 /// The runs whose players are `awk` or `sh` scripts.
-const NEED_UNIX: [&str; 4] = ["objective", "compare-script", "roster", "class"];
-/// The runs that were started from a roster.
-const ROSTERS: [&str; 2] = ["roster", "class"];
+const NEED_UNIX: [&str; 3] = ["objective", "compare-script", "roster"];
+/// The run whose players are confined, which only Linux can do.
+const NEEDS_LINUX: &str = "class";
 
 /// A copy of the stored files, to run in.
 struct Folder(TempDir);
@@ -138,6 +138,7 @@ fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
         .map(|line| line.split_once(": ").unwrap())
         .filter(move |(name, _)| (*name == "python") == python)
         .filter(|(name, _)| cfg!(unix) || !NEED_UNIX.contains(name))
+        .filter(|(name, _)| cfg!(target_os = "linux") || *name != NEEDS_LINUX)
 }
 
 fn has_pod((_, line): &(&str, &str)) -> bool {
@@ -159,11 +160,7 @@ fn resume(python: bool, ending: &str) {
     for (name, line) in runs(python).filter(|run| !has_pod(run)) {
         let (command, _) = line.split_once(" --").unwrap();
         let out = format!("runs/{name}{ending}");
-        let trust = if ROSTERS.contains(&name) {
-            "--no-sandbox"
-        } else {
-            ""
-        };
+        let trust = if name == "roster" { "--no-sandbox" } else { "" };
         folder.run(&format!("{command} --out {out} --resume {trust}"));
         if ending.is_empty() || !is_tuning(line) {
             folder.assert_results(&out, name);
@@ -182,7 +179,7 @@ fn play_again(python: bool) {
         // The upgrade steps of the changelog.
         let former = match line.split(' ').next() {
             _ if name == "roster" => "--no-sandbox --first-seed 1 --rank-by mean",
-            _ if name == "class" => "--no-sandbox",
+            _ if name == "class" => "",
             Some("tournament") => "--rank-by mean",
             _ => "",
         };

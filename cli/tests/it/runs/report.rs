@@ -123,7 +123,13 @@ fn released_tuning_runs_are_rebuilt() {
         for name in TUNED {
             run(folder, &format!("isnork report runs/{name}"), 0);
             let file = format!("runs/{name}/best.toml");
-            let [now, before] = [folder, &stored].map(|it| fs::read(it.join(&file)).unwrap());
+            // A folder of format 1 does not store the parameters' descriptions, so the comments
+            // of a rebuilt file are today's.
+            let [now, before] = [folder, &stored].map(|root| {
+                let text = fs::read_to_string(root.join(&file)).unwrap();
+                let assignments = text.lines().filter(|line| !line.starts_with('#'));
+                assignments.collect::<Vec<_>>().join("\n")
+            });
             assert!(now == before, "{name} after {loss}");
             let said = run(folder, &format!("isnork report runs/{name}-killed"), 0);
             assert!(said.contains("Unfinished"), "{said}");

@@ -299,9 +299,9 @@ impl PairedTest {
                 let lowest = gain.mean - self.rule_of_three(self.background.disaster);
                 gain.low = gain.low.min(lowest);
             } else {
-                let stretch = self.sequence_z() / ORDINARY_Z;
-                let below = (gain.mean - gain.low) * stretch;
-                let above = (gain.high - gain.mean) * stretch;
+                let z = self.sequence_z();
+                let below = (gain.mean - gain.low) * z / ORDINARY_Z;
+                let above = (gain.high - gain.mean) * z / ORDINARY_Z;
                 let unseen = self.rule_of_three(self.possible_disaster());
                 is_overwhelming =
                     gain.mean.abs() > unseen.max(OVERWHELMING * below.midpoint(above));
