@@ -51,16 +51,12 @@ fn a_replay_does_not_change_the_game() {
     for strategy in ["random", "combined", "pinkeye", "muster"] {
         let line = format!("play --width 12 --height 9 -n 5 --strategy {strategy} --seed 4");
         let result = folder.json(&line);
-        assert_eq!(
-            (&result["finished"], &result["complete"]),
-            (&true.into(), &5.into())
-        );
+        assert_eq!(result["finished"], true);
+        assert_eq!(result["complete"], 5);
+
         assert_eq!(result, folder.json(&format!("{line} --replay game.html")));
-        assert!(
-            folder
-                .read("game.html")
-                .contains(&format!("\"rounds\":{},", result["rounds"]))
-        );
+        let page = folder.read("game.html");
+        assert!(page.contains(&format!("\"rounds\":{},", result["rounds"])));
     }
 }
 
@@ -68,10 +64,8 @@ fn a_replay_does_not_change_the_game() {
 fn a_game_that_cannot_end_is_flagged() {
     let line = "play --width 9 -n 2 --strategy bees-fixed --set flower_share=1";
     let result = Folder::new().json(line);
-    assert_eq!(
-        (&result["rounds"], &result["finished"]),
-        (&8_100.into(), &false.into())
-    );
+    assert_eq!(result["rounds"], 8_100);
+    assert_eq!(result["finished"], false);
     assert!(Folder::new().run(line).contains("cut off"));
 }
 
@@ -107,6 +101,7 @@ fn a_resumed_tournament_matches_an_undisturbed_one() {
     let line = "tournament --strategy combined,muster --board 9x7 -n 3 --density 50% --lineup single,mixed";
     folder.run(&format!("{line} --seeds 6 --threads 1 --out whole"));
     folder.run(&format!("{line} --seeds 2 --threads 3 --out parts"));
+
     folder.refuses(
         &format!("{line} --with-random --out parts --resume"),
         "--with",
@@ -115,15 +110,12 @@ fn a_resumed_tournament_matches_an_undisturbed_one() {
         &format!("{line} --trace-life 5 --out parts --resume"),
         "--trace-life",
     );
+
     folder.run("tournament --seeds 6 --out parts --resume");
-    assert_eq!(
-        folder.read("whole/dives.csv"),
-        folder.read("parts/dives.csv")
-    );
-    assert_eq!(
-        folder.read("whole/dives.csv").lines().count(),
-        1 + 2 * 4 * 6
-    );
+    let results = folder.read("whole/dives.csv");
+    assert_eq!(results, folder.read("parts/dives.csv"));
+    // There is a header, and a row for each of 2 entries in 4 scenarios on 6 seeds.
+    assert_eq!(results.lines().count(), 1 + 2 * 4 * 6);
     assert!(folder.read("whole/summary.csv").contains("muster"));
 }
 
@@ -135,18 +127,19 @@ fn the_reports_command_replays_a_mixed_game() {
          --with combined:up_share=0.9 --with-random --own-share 50% --trace-life 9 \
          --carried-traces --cutoff 999 --out run",
     );
+
     let report = folder.read("run/report.html");
     let (_, command) = report.split_once("isnork rendezvous play").unwrap();
     let (marked_up, _) = command.split_once("</code>").unwrap();
     let options = marked_up.replace("<span>", "").replace("</span>", "");
+
     let table = folder.read("run/dives.csv");
     let (header, row) = table.split_once('\n').unwrap();
     let mut cells = header.split(',').zip(row.split(','));
     let (_, rounds) = cells.find(|&(name, _)| name == "rounds").unwrap();
-    assert_eq!(
-        folder.json(&format!("play {options}"))["rounds"].to_string(),
-        rounds
-    );
+
+    let replayed = folder.json(&format!("play {options}"));
+    assert_eq!(replayed["rounds"].to_string(), rounds);
 }
 
 #[test]
@@ -158,6 +151,7 @@ fn tuning_repairs_a_bad_start_and_its_file_plays() {
         summary["test"]["gain_low"].as_f64().unwrap() > 0.5,
         "{summary}"
     );
+
     let game = folder.json("play --strategy combined --params run/best.toml");
     assert!(game["parameters"]["random_density"].as_f64().unwrap() > 4.0 / 144.0);
 }
@@ -179,10 +173,10 @@ fn strategies_and_claims_are_listed() {
 #[test]
 fn a_tournament_measures_log_rounds_and_says_what_was_cut_off() {
     let folder = Folder::new();
-    let said = folder
+    let printed = folder
         .run("tournament --strategy random --board 30x30 -n 9 --cutoff 5 --seeds 3 --out run");
-    assert!(said.contains("mean log rounds"), "{said}");
-    for text in [said, folder.read("run/report.html")] {
+    assert!(printed.contains("mean log rounds"), "{printed}");
+    for text in [printed, folder.read("run/report.html")] {
         assert!(text.contains("random in 3 of 3 games"), "{text}");
     }
 }

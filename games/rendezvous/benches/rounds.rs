@@ -5,12 +5,20 @@ use std::time::Duration;
 use criterion::{Criterion, Throughput};
 use isnork_rendezvous::{Setting, Strategy};
 
-/// Plays whole games, set-up included, on the same few seeds in every iteration.
-fn games(criterion: &mut Criterion, group: &str, cases: &[(&str, u32, usize)], cutoff: u32) {
+/// One benchmark: single games of a strategy on a square board.
+struct Case {
+    strategy: &'static str,
+    side: u32,
+    friends: usize,
+}
+
+/// Benchmarks each case by playing whole games, including their set-up. Every iteration plays the
+/// same three seeds.
+fn bench_games(criterion: &mut Criterion, group: &str, cases: &[Case], cutoff: u32) {
     let mut group = criterion.benchmark_group(group);
-    for &(name, side, friends) in cases {
-        let strategy = Strategy::builtin(name).unwrap();
-        let setting = Setting::new(side, side, friends)
+    for case in cases {
+        let strategy = Strategy::builtin(case.strategy).unwrap();
+        let setting = Setting::new(case.side, case.side, case.friends)
             .unwrap()
             .with_cutoff(cutoff);
         let play = || -> u64 {
@@ -18,8 +26,11 @@ fn games(criterion: &mut Criterion, group: &str, cases: &[(&str, u32, usize)], c
                 .map(|seed| u64::from(strategy.game(setting, seed).finish().rounds))
                 .sum()
         };
-        group.throughput(Throughput::Elements(play() * friends as u64));
-        group.bench_function(format!("{name} {setting}"), |bencher| bencher.iter(play));
+
+        let total_rounds = play();
+        group.throughput(Throughput::Elements(total_rounds * case.friends as u64));
+        let name = format!("{} {setting}", case.strategy);
+        group.bench_function(name, |bencher| bencher.iter(play));
     }
 }
 
@@ -29,11 +40,21 @@ fn main() {
         .warm_up_time(Duration::from_millis(200))
         .measurement_time(Duration::from_secs(1))
         .configure_from_args();
-    let strategies = ["random", "combined", "pinkeye", "muster"].map(|name| (name, 50, 9));
-    games(&mut criterion, "strategy", &strategies, 20_000);
-    let boards = [100, 300, 1000].map(|side| ("random", side, 9));
-    games(&mut criterion, "board", &boards, 100_000);
-    let crowds = [90, 900, 2500].map(|friends| ("random", 50, friends));
-    games(&mut criterion, "friends", &crowds, 20_000);
+    let base = Case {
+        strategy: "random",
+        side: 50,
+        friends: 9,
+    };
+
+    let strategies =
+        ["random", "combined", "pinkeye", "muster"].map(|strategy| Case { strategy, ..base });
+    bench_games(&mut criterion, "strategy", &strategies, 20_000);
+
+    let boards = [100, 300, 1000].map(|side| Case { side, ..base });
+    bench_games(&mut criterion, "board", &boards, 100_000);
+
+    let crowds = [90, 900, 2500].map(|friends| Case { friends, ..base });
+    bench_games(&mut criterion, "friends", &crowds, 20_000);
+
     criterion.final_summary();
 }

@@ -3,57 +3,166 @@
 use isnork_text as text;
 
 use crate::muster::Muster;
-use crate::tactics::bees::{CappedSlowing, Flower, GrowingSlowing, Slowing, SlowingUntilEndgame};
+use crate::tactics::bees::{
+    CappedSlowing, FixedRole, GrowingSlowing, Slowing, SlowingUntilEndgame, SwitchingRole,
+};
 use crate::tactics::meeting::{Convention, Meeting};
 use crate::tactics::patterns::{
-    Diagonal, FocusedWandering, Random, RandomInCrowds, Spiral, ZigZag,
+    Diagonal, FocusedWandering, LocalSpiral, Random, RandomInCrowds, WideSpiral, ZigZag,
 };
 use crate::tactics::pinkeye::{
     BacktrackingTrack, Interact, OpeningShuffle, ReturnToTrace, Search, Track,
 };
 use crate::tactics::specialists::{HorizontalVertical, Sweeper};
 use crate::tactics::strategy;
-use crate::tactics::trails::{Chase, Greedy, MostVisited, Weighted};
+use crate::tactics::trails::{Chase, Greedy, MostVisited, WeightedSum, WeightedTieBreak};
 use crate::{Error, Strategy};
 
 type Follower<F> = (Meeting, Chase<F>, Random);
+
 type Bees<Pace> = (Meeting, Pace, Chase<Greedy>, Random);
+
 type Combined = (
     RandomInCrowds,
     Convention,
     SlowingUntilEndgame,
-    Chase<Weighted<true>>,
+    Chase<WeightedTieBreak>,
     FocusedWandering,
 );
+
 type Pinkeye<Tracking> = (OpeningShuffle, Interact, Tracking, Search);
 
-type Builtin = (&'static str, fn(&str) -> Strategy, &'static str);
+/// One entry in the list of built-in strategies.
+struct Builtin {
+    name: &'static str,
+    /// Creates the strategy, given its name.
+    make: fn(&str) -> Strategy,
+    /// The one-line description that `isnork rendezvous strategies` prints.
+    summary: &'static str,
+}
 
-#[rustfmt::skip]
+impl Builtin {
+    fn build(&self) -> Strategy {
+        (self.make)(self.name).with_summary(self.summary)
+    }
+}
+
 const BUILTINS: &[Builtin] = &[
-    ("muster", strategy::<Muster>, "Gathers on one line, or relays at full speed; hunts among strangers"),
-    ("combined", strategy::<Combined>, "The report's blend of convention, slowing, trails and wandering"),
-    ("combined-tuned", combined_tuned, "combined, with tuned thresholds"),
-    ("pinkeye", strategy::<Pinkeye<Track>>, "Tracks one trace toward the ground seen longest ago"),
-    ("pinkeye-tuned", pinkeye_tuned, "pinkeye, with tuned thresholds"),
-    ("pinkeye-late", strategy::<Pinkeye<BacktrackingTrack>>, "pinkeye that backtracks and notices circling"),
-    ("memory-chase", strategy::<Pinkeye<(Track, ReturnToTrace)>>, "pinkeye that returns to traces it has passed"),
-    ("random", strategy::<Random>, "Any of the nine moves, whatever is in view"),
-    ("diagonal", strategy::<(Meeting, Diagonal)>, "One diagonal, shifted after each lap"),
-    ("spiral", strategy::<(Meeting, Spiral<false>)>, "Spirals outward"),
-    ("local-spiral", strategy::<(Meeting, Spiral<true>)>, "Small spirals, moving on from empty ones"),
-    ("zigzag", strategy::<(Meeting, ZigZag)>, "Zig-zags east or west, creeping south"),
-    ("focused", strategy::<(Meeting, FocusedWandering)>, "Wanders with a drift up or down"),
-    ("horizontal-vertical", strategy::<HorizontalVertical>, "Friend 0 circles east; the others wait on its row"),
-    ("sweeper", strategy::<Sweeper>, "Friend 0 sweeps the board; the others stay"),
-    ("greedy", strategy::<Follower<Greedy>>, "Steps to the cell with most needed traces"),
-    ("most-visited", strategy::<Follower<MostVisited>>, "Steps to the cell with most traces"),
-    ("weighted", strategy::<Follower<Weighted<false>>>, "Needed traces, less a weight for trodden ground"),
-    ("bees-fixed", strategy::<Bees<Flower<false>>>, "Bees roam and flowers wait, for the whole game"),
-    ("bees-switching", strategy::<Bees<Flower<true>>>, "Bees and flowers swap roles when lonely"),
-    ("bees-slowing", strategy::<Bees<Slowing>>, "Lonely bees slow down without limit"),
-    ("bees-growing", strategy::<Bees<GrowingSlowing>>, "Slowing, with ever longer lonely spells"),
-    ("bees-capped", strategy::<Bees<CappedSlowing>>, "Slowing with a cap; some never slow"),
+    Builtin {
+        name: "muster",
+        make: strategy::<Muster>,
+        summary: "Gathers on one line, or relays at full speed; hunts among strangers",
+    },
+    Builtin {
+        name: "combined",
+        make: strategy::<Combined>,
+        summary: "The report's blend of convention, slowing, trails and wandering",
+    },
+    Builtin {
+        name: "combined-tuned",
+        make: combined_tuned,
+        summary: "combined, with tuned thresholds",
+    },
+    Builtin {
+        name: "pinkeye",
+        make: strategy::<Pinkeye<Track>>,
+        summary: "Tracks one trace toward the ground seen longest ago",
+    },
+    Builtin {
+        name: "pinkeye-tuned",
+        make: pinkeye_tuned,
+        summary: "pinkeye, with tuned thresholds",
+    },
+    Builtin {
+        name: "pinkeye-late",
+        make: strategy::<Pinkeye<BacktrackingTrack>>,
+        summary: "pinkeye that backtracks and notices circling",
+    },
+    Builtin {
+        name: "memory-chase",
+        make: strategy::<Pinkeye<(Track, ReturnToTrace)>>,
+        summary: "pinkeye that returns to traces it has passed",
+    },
+    Builtin {
+        name: "random",
+        make: strategy::<Random>,
+        summary: "Any of the nine moves, whatever is in view",
+    },
+    Builtin {
+        name: "diagonal",
+        make: strategy::<(Meeting, Diagonal)>,
+        summary: "One diagonal, shifted after each lap",
+    },
+    Builtin {
+        name: "spiral",
+        make: strategy::<(Meeting, WideSpiral)>,
+        summary: "Spirals outward",
+    },
+    Builtin {
+        name: "local-spiral",
+        make: strategy::<(Meeting, LocalSpiral)>,
+        summary: "Small spirals, moving on from empty ones",
+    },
+    Builtin {
+        name: "zigzag",
+        make: strategy::<(Meeting, ZigZag)>,
+        summary: "Zig-zags east or west, creeping south",
+    },
+    Builtin {
+        name: "focused",
+        make: strategy::<(Meeting, FocusedWandering)>,
+        summary: "Wanders with a drift up or down",
+    },
+    Builtin {
+        name: "horizontal-vertical",
+        make: strategy::<HorizontalVertical>,
+        summary: "Friend 0 circles east; the others wait on its row",
+    },
+    Builtin {
+        name: "sweeper",
+        make: strategy::<Sweeper>,
+        summary: "Friend 0 sweeps the board; the others stay",
+    },
+    Builtin {
+        name: "greedy",
+        make: strategy::<Follower<Greedy>>,
+        summary: "Steps to the cell with most needed traces",
+    },
+    Builtin {
+        name: "most-visited",
+        make: strategy::<Follower<MostVisited>>,
+        summary: "Steps to the cell with most traces",
+    },
+    Builtin {
+        name: "weighted",
+        make: strategy::<Follower<WeightedSum>>,
+        summary: "Needed traces, less a weight for trodden ground",
+    },
+    Builtin {
+        name: "bees-fixed",
+        make: strategy::<Bees<FixedRole>>,
+        summary: "Bees roam and flowers wait, for the whole game",
+    },
+    Builtin {
+        name: "bees-switching",
+        make: strategy::<Bees<SwitchingRole>>,
+        summary: "Bees and flowers swap roles when lonely",
+    },
+    Builtin {
+        name: "bees-slowing",
+        make: strategy::<Bees<Slowing>>,
+        summary: "Lonely bees slow down without limit",
+    },
+    Builtin {
+        name: "bees-growing",
+        make: strategy::<Bees<GrowingSlowing>>,
+        summary: "Slowing, with ever longer lonely spells",
+    },
+    Builtin {
+        name: "bees-capped",
+        make: strategy::<Bees<CappedSlowing>>,
+        summary: "Slowing with a cap; some never slow",
+    },
 ];
 
 fn combined_tuned(name: &str) -> Strategy {
@@ -64,24 +173,25 @@ fn pinkeye_tuned(name: &str) -> Strategy {
     strategy::<Pinkeye<Track>>(name).with_defaults(include_str!("../tuned/pinkeye.toml"))
 }
 
-fn build(&(name, make, summary): &Builtin) -> Strategy {
-    make(name).with_summary(summary)
-}
-
 impl Strategy {
     /// Every built-in strategy, at its defaults.
     pub fn builtins() -> Vec<Strategy> {
-        BUILTINS.iter().map(build).collect()
+        BUILTINS.iter().map(Builtin::build).collect()
     }
 
     /// The built-in strategy of this name, in any case. The error suggests the nearest name.
     pub fn builtin(name: &str) -> Result<Strategy, Error> {
         let found = BUILTINS
             .iter()
-            .find(|known| known.0.eq_ignore_ascii_case(name.trim()));
-        found.map(build).ok_or_else(|| Error::UnknownStrategy {
+            .find(|builtin| builtin.name.eq_ignore_ascii_case(name.trim()));
+        if let Some(builtin) = found {
+            return Ok(builtin.build());
+        }
+
+        let known_names = BUILTINS.iter().map(|builtin| builtin.name);
+        Err(Error::UnknownStrategy {
             name: text::excerpt(name),
-            hint: text::hint(name, "strategies", BUILTINS.iter().map(|known| known.0)),
+            hint: text::hint(name, "strategies", known_names),
         })
     }
 }

@@ -75,11 +75,14 @@ impl Contest {
 
     fn describe_scenario(&self, index: usize) -> Scenario {
         let (setting, lineup) = self.scenario(index);
-        let kind = match (lineup.pool().is_empty(), lineup.own_share()) {
-            (true, _) => "single".to_owned(),
-            (false, 0.0) => "mixed".to_owned(),
-            (false, share) => format!("mixed {share}"),
+        let kind = if lineup.pool().is_empty() {
+            "single".to_owned()
+        } else if lineup.own_share() == 0.0 {
+            "mixed".to_owned()
+        } else {
+            format!("mixed {}", lineup.own_share())
         };
+
         let mut scenario = Scenario::new(format!("{setting} {kind}"))
             .setting("board", format!("{}x{}", setting.width(), setting.height()))
             .setting("n", setting.friends())
@@ -93,12 +96,12 @@ impl Contest {
     }
 
     fn strategy(&self, candidate: &Candidate) -> Result<Strategy, Error> {
-        let own = (self.own_strategies.iter()).find(|own| own.name() == candidate.strategy);
-        own.map_or_else(
-            || Strategy::builtin(&candidate.strategy),
-            |own| Ok(own.clone()),
-        )?
-        .with_values(&candidate.values)
+        let name = &candidate.strategy;
+        let strategy = match self.own_strategies.iter().find(|own| own.name() == name) {
+            Some(own) => own.clone(),
+            None => Strategy::builtin(name)?,
+        };
+        strategy.with_values(&candidate.values)
     }
 
     fn play(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Outcome {
@@ -107,6 +110,7 @@ impl Contest {
             Err(error) => return Outcome::failed(error.to_string()),
         };
         let (setting, lineup) = self.scenario(scenario);
+
         candidate.announce();
         let started = Instant::now();
         let outcome = lineup.game(&strategy, setting, seed).finish();
@@ -115,7 +119,8 @@ impl Contest {
     }
 
     fn measured(&self, outcome: crate::Outcome) -> Outcome {
-        let (rounds, cut_off) = (f64::from(outcome.rounds), f64::from(!outcome.finished));
+        let rounds = f64::from(outcome.rounds);
+        let cut_off = f64::from(!outcome.finished);
         match self.measure {
             Measure::Rounds => Outcome::new(rounds).columns([cut_off]),
             // A lone Friend needs no round at all.
@@ -148,10 +153,11 @@ impl Objective for Contest {
     }
 
     fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
-        let (strategy, (setting, lineup)) =
-            (self.strategy(candidate).ok()?, self.scenario(scenario));
+        let strategy = self.strategy(candidate).ok()?;
+        let (setting, lineup) = self.scenario(scenario);
         let seats = lineup.seats(&strategy, &setting, seed);
         let names = seats.iter().map(|seat| seat.name().to_owned()).collect();
+
         let mut game = lineup.game(&strategy, setting, seed);
         let replay = Replay::record(&mut game, names).ok()?;
         let page = replay.page([candidate.label.clone(), format!("seed {seed}")]);
@@ -170,6 +176,7 @@ impl Objective for Contest {
         if setting.carried_traces() {
             command += " --carried-traces";
         }
+
         let mut option = |name: &str, value: &dyn ToString| {
             command += &format!(" --{name} {}", shell_quote(&value.to_string()));
         };

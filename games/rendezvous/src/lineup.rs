@@ -2,6 +2,10 @@ use rand::{Rng, SeedableRng};
 
 use crate::{Error, FriendRng, Game, Setting, Strategy};
 
+/// The ChaCha stream of a game's seed from which the seats are drawn. A [`Game`] uses streams 0
+/// and 1.
+const SEATS_STREAM: u64 = 2;
+
 /// Who plays beside the strategy under test.
 ///
 /// In a mixed line-up the tested strategy holds some seats, and every other seat is drawn
@@ -55,37 +59,55 @@ impl Lineup {
         setting: &Setting,
         seed: u64,
     ) -> Vec<&'a Strategy> {
-        let draws = self.draw(setting, seed).into_iter();
-        draws
-            .map(|draw| draw.map_or(tested, |index| &self.pool[index]))
+        self.draw(setting, seed)
+            .into_iter()
+            .map(|holder| match holder {
+                SeatHolder::Tested => tested,
+                SeatHolder::Pool(index) => &self.pool[index],
+            })
             .collect()
     }
 
     /// The game that tests a strategy on a seed.
     pub fn game(&self, tested: &Strategy, setting: Setting, seed: u64) -> Game {
-        let own = tested.players(&setting);
-        let others: Vec<_> = self.pool.iter().map(|s| s.players(&setting)).collect();
-        let draws = self.draw(&setting, seed);
-        Game::new(setting, seed, |friend| {
-            draws[friend].map_or(&own, |index| &others[index])()
+        let make_tested = tested.player_maker(&setting);
+        let make_other: Vec<_> = self
+            .pool
+            .iter()
+            .map(|other| other.player_maker(&setting))
+            .collect();
+        let holders = self.draw(&setting, seed);
+        Game::new(setting, seed, |friend| match holders[friend] {
+            SeatHolder::Tested => make_tested(),
+            SeatHolder::Pool(index) => make_other[index](),
         })
     }
 
-    /// For each seat, its place in the pool, or `None` for the tested strategy.
-    fn draw(&self, setting: &Setting, seed: u64) -> Vec<Option<usize>> {
+    /// Draws the holder of each seat.
+    fn draw(&self, setting: &Setting, seed: u64) -> Vec<SeatHolder> {
         let friends = setting.friends();
         if self.pool.is_empty() {
-            return vec![None; friends];
+            return vec![SeatHolder::Tested; friends];
         }
+
         let mut rng = FriendRng::seed_from_u64(seed);
-        rng.set_stream(2);
-        let mut draws: Vec<_> = (0..friends)
-            .map(|_| Some(rng.random_range(0..self.pool.len())))
+        rng.set_stream(SEATS_STREAM);
+        let mut holders: Vec<_> = (0..friends)
+            .map(|_| SeatHolder::Pool(rng.random_range(0..self.pool.len())))
             .collect();
-        let own = ((self.own_share * friends as f64).round() as usize).clamp(1, friends);
-        for seat in rand::seq::index::sample(&mut rng, friends, own) {
-            draws[seat] = None;
+
+        let own_seats = (self.own_share * friends as f64).round() as usize;
+        for seat in rand::seq::index::sample(&mut rng, friends, own_seats.clamp(1, friends)) {
+            holders[seat] = SeatHolder::Tested;
         }
-        draws
+        holders
     }
+}
+
+/// The strategy that holds one seat of a game.
+#[derive(Clone, Copy)]
+enum SeatHolder {
+    Tested,
+    /// The strategy at this index in the line-up's pool.
+    Pool(usize),
 }

@@ -5,6 +5,15 @@ use serde::Serialize;
 
 use crate::{Error, Game, Outcome, Setting};
 
+/// The entry in [`Replay::learnt`] for a piece that a Friend has not learnt.
+const NOT_LEARNT: i32 = -1;
+
+/// The value of [`Trace::gone`] for a trace that never expires.
+const NEVER_GONE: u32 = 0;
+
+/// How many numbers a [`Trace`] takes in the recording.
+const FIGURES_PER_TRACE: usize = 4;
+
 /// A recorded game, which a page can draw without knowing the rules.
 #[derive(Clone, Debug, Serialize)]
 pub struct Replay {
@@ -17,12 +26,31 @@ pub struct Replay {
     cells: Vec<u32>,
     /// For each Friend and piece, the round in which it was learnt, or -1.
     learnt: Vec<i32>,
-    /// Cell, piece, the round in which a trace appears, and the one in which it is gone or 0.
-    traces: Vec<[u32; 4]>,
+    /// All the traces of the game, in the order in which they appeared.
+    traces: Vec<Trace>,
     #[serde(skip)]
     latest_trace: HashMap<(u32, u32), usize>,
     #[serde(skip)]
     known_counts: Vec<usize>,
+}
+
+/// An unbroken span of rounds in which one piece's trace lies on one cell. It is serialized as an
+/// array of its four fields, to keep the page small.
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(into = "[u32; FIGURES_PER_TRACE]")]
+struct Trace {
+    cell: u32,
+    piece: u32,
+    /// The round in which the trace appears.
+    from: u32,
+    /// The first round in which the trace has expired, or [`NEVER_GONE`].
+    gone: u32,
+}
+
+impl From<Trace> for [u32; FIGURES_PER_TRACE] {
+    fn from(trace: Trace) -> Self {
+        [trace.cell, trace.piece, trace.from, trace.gone]
+    }
 }
 
 impl Replay {
@@ -31,8 +59,9 @@ impl Replay {
 
     /// Refuses a setting whose first round is too large already, before any game is set up.
     pub fn check(setting: &Setting) -> Result<(), Error> {
-        // Each Friend has a figure for every piece, one for its cell and four for its trace.
-        if setting.friends() * (setting.friends() + 5) > Self::MAX_FIGURES {
+        // Each Friend needs a number for every piece, a number for its cell, and its first trace.
+        let figures_per_friend = setting.friends() + 1 + FIGURES_PER_TRACE;
+        if setting.friends() * figures_per_friend > Self::MAX_FIGURES {
             return Err(Error::ReplayTooLarge { round: 0 });
         }
         Ok(())
@@ -43,22 +72,22 @@ impl Replay {
     pub fn record(game: &mut Game, seats: Vec<String>) -> Result<Self, Error> {
         let setting = *game.setting();
         Self::check(&setting)?;
-        let pairs = setting.friends().pow(2);
+
         let mut replay = Self {
             format_version: 1,
             setting,
             outcome: game.outcome(),
             seats,
             cells: Vec::new(),
-            learnt: vec![-1; pairs],
+            learnt: vec![NOT_LEARNT; setting.friends().pow(2)],
             traces: Vec::new(),
             latest_trace: HashMap::new(),
             known_counts: vec![0; setting.friends()],
         };
         for round in 0.. {
             for friend in 0..setting.friends() {
-                replay.note(game, friend, round);
-                if pairs + replay.cells.len() + 4 * replay.traces.len() > Self::MAX_FIGURES {
+                replay.record_friend(game, friend, round);
+                if replay.figures() > Self::MAX_FIGURES {
                     return Err(Error::ReplayTooLarge { round });
                 }
             }
@@ -66,50 +95,75 @@ impl Replay {
                 break;
             }
         }
+
         replay.outcome = game.outcome();
         Ok(replay)
     }
 
-    fn note(&mut self, game: &Game, friend: usize, round: u32) {
+    /// Returns how many numbers the recording holds.
+    fn figures(&self) -> usize {
+        self.learnt.len() + self.cells.len() + FIGURES_PER_TRACE * self.traces.len()
+    }
+
+    /// Records a Friend's cell, its new pieces and the traces that it lays, at the end of `round`.
+    fn record_friend(&mut self, game: &Game, friend: usize, round: u32) {
         let cell = self.setting.index(game.positions()[friend]) as u32;
         self.cells.push(cell);
+
         let known = game.known(friend);
-        if std::mem::replace(&mut self.known_counts[friend], known.count()) < known.count() {
+        let known_count = known.count();
+        if known_count > self.known_counts[friend] {
+            self.known_counts[friend] = known_count;
             let learnt = &mut self.learnt[friend * self.setting.friends()..];
             for piece in known.iter() {
-                if learnt[piece] < 0 {
+                if learnt[piece] == NOT_LEARNT {
                     learnt[piece] = round as i32;
                 }
             }
         }
+
         if self.setting.carried_traces() {
-            known
-                .iter()
-                .for_each(|piece| self.note_trace(cell, piece as u32, round));
+            for piece in known.iter() {
+                self.record_trace(cell, piece as u32, round);
+            }
         } else {
-            self.note_trace(cell, friend as u32, round);
+            self.record_trace(cell, friend as u32, round);
         }
     }
 
-    fn note_trace(&mut self, cell: u32, piece: u32, round: u32) {
-        let life = self.setting.trace_life();
-        let gone = life.map_or(0, |life| round.saturating_add(life.get()));
+    /// Records that a trace is laid. If the same trace is still on the cell, its entry is
+    /// extended instead of repeated.
+    fn record_trace(&mut self, cell: u32, piece: u32, round: u32) {
+        let gone = match self.setting.trace_life() {
+            Some(life) => round.saturating_add(life.get()),
+            None => NEVER_GONE,
+        };
+
         if let Some(&index) = self.latest_trace.get(&(cell, piece)) {
-            let [.., until] = &mut self.traces[index];
-            if *until == 0 || *until >= round {
-                *until = gone;
+            let latest = &mut self.traces[index];
+            if latest.gone == NEVER_GONE || latest.gone >= round {
+                latest.gone = gone;
                 return;
             }
         }
+
         self.latest_trace.insert((cell, piece), self.traces.len());
-        self.traces.push([cell, piece, round, gone]);
+        self.traces.push(Trace {
+            cell,
+            piece,
+            from: round,
+            gone,
+        });
     }
 
     /// One self-contained HTML file, with these facts beside its heading.
     pub fn page(&self, facts: impl IntoIterator<Item = String>) -> String {
-        let page = Page::new("Rendezvous").fact(self.setting.to_string());
-        (facts.into_iter().fold(page, Page::fact))
-            .playback()
+        let mut page = Page::new("Rendezvous").fact(self.setting.to_string());
+        for fact in facts {
+            page = page.fact(fact);
+        }
+
+        page.playback()
             .style(include_str!("../assets/replay.css"))
             .body(include_str!("../assets/replay.html"))
             .data("replay", self)

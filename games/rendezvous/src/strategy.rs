@@ -7,9 +7,11 @@ use isnork_tournament::Candidate;
 
 use crate::{Error, Game, Player, Setting};
 
-/// Makes the players of one game.
-pub(crate) type Players = Box<dyn Fn() -> Box<dyn Player>>;
-type Factory = dyn Fn(&Values, &Setting) -> Players + Send + Sync;
+/// A function that makes a fresh player on each call, for the Friends of one game.
+pub(crate) type PlayerMaker = Box<dyn Fn() -> Box<dyn Player>>;
+
+/// A function that prepares a strategy for one game, from its parameter values and the setting.
+type Factory = dyn Fn(&Values, &Setting) -> PlayerMaker + Send + Sync;
 
 /// A named way to play, with a value for each of its parameters. Clones are cheap.
 #[derive(Clone)]
@@ -50,7 +52,9 @@ impl Strategy {
         for (parameter, value) in values.iter() {
             self.values.set_value(&parameter.name, value.clone())?;
         }
-        self.values = (values.cases().iter().cloned()).try_fold(self.values, Values::with_case)?;
+        for case in values.cases() {
+            self.values = self.values.with_case(case.clone())?;
+        }
         Ok(self)
     }
 
@@ -82,16 +86,17 @@ impl Strategy {
 
     /// A single game: this strategy plays every Friend.
     pub fn game(&self, setting: Setting, seed: u64) -> Game {
-        let players = self.players(&setting);
-        Game::new(setting, seed, |_| players())
+        let make_player = self.player_maker(&setting);
+        Game::new(setting, seed, |_| make_player())
     }
 
     /// One player, for games that you seat yourself.
     pub fn player(&self, setting: &Setting) -> Box<dyn Player> {
-        self.players(setting)()
+        self.player_maker(setting)()
     }
 
-    pub(crate) fn players(&self, setting: &Setting) -> Players {
+    /// Prepares the strategy for one game, and returns the function that makes its players.
+    pub(crate) fn player_maker(&self, setting: &Setting) -> PlayerMaker {
         (self.factory)(&self.resolved(setting).values, setting)
     }
 
@@ -103,10 +108,10 @@ impl Strategy {
         }
     }
 
-    /// Makes the values in a built-in parameter file the defaults.
-    pub(crate) fn with_defaults(mut self, file: &str) -> Self {
+    /// Replaces the strategy's defaults with the values in the text of a built-in parameter file.
+    pub(crate) fn with_defaults(mut self, file_text: &str) -> Self {
         let space = self.values.space();
-        let values = space.parse(file).expect("built-in values are valid");
+        let values = space.parse(file_text).expect("built-in values are valid");
         self.values = space.with_defaults(&values).defaults();
         self
     }
@@ -118,8 +123,11 @@ impl FromStr for Strategy {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut parts = text.split(':');
-        let strategy = Strategy::builtin(parts.next().unwrap_or_default())?;
-        parts.try_fold(strategy, Strategy::with)
+        let mut strategy = Strategy::builtin(parts.next().unwrap_or_default())?;
+        for assignment in parts {
+            strategy = strategy.with(assignment)?;
+        }
+        Ok(strategy)
     }
 }
 
@@ -127,8 +135,10 @@ impl FromStr for Strategy {
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)?;
-        let assignments = self.values.assignments();
-        assignments.iter().try_for_each(|set| write!(f, ":{set}"))
+        for assignment in self.values.assignments() {
+            write!(f, ":{assignment}")?;
+        }
+        Ok(())
     }
 }
 

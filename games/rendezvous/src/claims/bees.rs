@@ -22,10 +22,13 @@ pub const CLAIMS: &[Claim] = &[
 ];
 
 fn all_flowers(seeds: u64) -> Finding {
-    let (flowers, setting) = (named("bees-fixed:flower_share=1"), square(12, 4));
-    let share = mean(&cut_offs(seeds, |seed| flowers.game(setting, seed)));
-    // Flowers that all start side by side can still finish by the meeting convention.
-    Verdict::exactly(share >= 0.95).because(format!("{setting}: {} cut off", percent(share)))
+    let flowers = named("bees-fixed:flower_share=1");
+    let setting = square(12, 4);
+    let cut_off = mean(&cut_offs(seeds, |seed| flowers.game(setting, seed)));
+
+    // The threshold is below 100%, because flowers that all start side by side can still finish
+    // by the meeting convention.
+    Verdict::holds_if(cut_off >= 0.95).because(format!("{setting}: {} cut off", percent(cut_off)))
 }
 
 fn uncapped_stalls(seeds: u64) -> Finding {
@@ -39,35 +42,44 @@ fn uncapped_stalls(seeds: u64) -> Finding {
             lineup.game(&bees, setting, seed).finish().rounds.into()
         })
     });
-    let stalls = |rounds| reached_cutoff(rounds, setting);
-    more_frequent(&stalls(&uncapped), &stalls(&capped)).because(format!(
+
+    let uncapped_stalls = reached_cutoff(&uncapped, setting);
+    let capped_stalls = reached_cutoff(&capped, setting);
+    more_frequent(&uncapped_stalls, &capped_stalls).because(format!(
         "{setting}, one of them random: {} cut off uncapped and {} capped; rounds, uncapped over capped: {}",
-        percent(mean(&stalls(&uncapped))),
-        percent(mean(&stalls(&capped))),
+        percent(mean(&uncapped_stalls)),
+        percent(mean(&capped_stalls)),
         Ratio::of(&uncapped, &capped)
     ))
 }
 
 fn remote_flowers(seeds: u64) -> Finding {
     let setting = square(60, 9);
-    let with = rounds(&named("combined"), setting, seeds);
-    let without = rounds(&named("combined:large_board=100"), setting, seeds);
-    let ratio = Ratio::of(&without, &with);
+    let with_exception = game_lengths(&named("combined"), setting, seeds);
+    // With this threshold, a 60×60 board does not count as large.
+    let without_exception = game_lengths(&named("combined:large_board=100"), setting, seeds);
+
+    let ratio = Ratio::of(&without_exception, &with_exception);
     ratio.exceeds_one().because(format!(
         "{setting}, combined's rounds without its endgame exception over those with it: {ratio}; \
          games average {:.0} rounds, and slowing starts after {} lonely ones",
-        mean(&with),
+        mean(&with_exception),
         setting.cells()
     ))
 }
 
 fn last_two_pieces(seeds: u64) -> Finding {
-    let (combined, setting) = (named("combined"), square(50, 9));
+    let combined = named("combined");
+    let setting = square(50, 9);
     let shares = sample(seeds, |seed| {
         let mut game = combined.game(setting, seed);
-        let (mut searching, mut nearly_done) = (0, 0);
+
+        // Both counts are rounds, summed over the Friends.
+        let mut searching = 0;
+        let mut nearly_done = 0;
         loop {
-            for missing in (0..9).map(|friend| 9 - game.known(friend).count()) {
+            for friend in 0..setting.friends() {
+                let missing = setting.friends() - game.known(friend).count();
                 searching += u32::from(missing > 0);
                 nearly_done += u32::from(matches!(missing, 1 | 2));
             }
@@ -76,8 +88,9 @@ fn last_two_pieces(seeds: u64) -> Finding {
             }
         }
     });
-    let share = estimate(&shares, SHARE);
-    Verdict::of(share.low > 0.5, share.high < 0.5).because(format!(
+
+    let share = estimate(&shares, FRACTION_BOUNDS);
+    Verdict::from_evidence(share.low > 0.5, share.high < 0.5).because(format!(
         "{setting}, combined: a Friend spends {} [{}, {}] of its search on the last two of 8 pieces",
         percent(share.mean),
         percent(share.low),

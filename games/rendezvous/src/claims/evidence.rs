@@ -10,8 +10,9 @@ use crate::{Cell, Game, Setting, Strategy};
 
 /// A difference that is surely smaller than this share counts as none.
 const NEGLIGIBLE: f64 = 0.05;
-/// The bounds of a share.
-pub const SHARE: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
+
+/// The lower and upper bound of a fraction, in the form that [`estimate`] takes.
+pub const FRACTION_BOUNDS: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
 
 pub fn named(strategy: &str) -> Strategy {
     strategy.parse().expect("a built-in strategy")
@@ -21,16 +22,23 @@ pub fn square(side: u32, friends: usize) -> Setting {
     Setting::new(side, side, friends).expect("a valid setting")
 }
 
-/// With a cutoff of 5·W·H, for patterns that walk in lockstep and would play on in vain.
-pub fn short_square(side: u32, friends: usize) -> Setting {
+/// Returns a square setting whose games are cut off after 5·W·H rounds instead of 100·W·H. This
+/// saves time with movement patterns whose Friends walk in lockstep and never meet.
+pub fn square_with_short_cutoff(side: u32, friends: usize) -> Setting {
     square(side, friends).with_cutoff(5 * side * side)
 }
 
-/// A game in which Friend `i` starts on the `i`th cell with the `i`th strategy.
-pub fn scripted(setting: Setting, seats: &[((u32, u32), &Strategy)], seed: u64) -> Game {
-    let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
+/// The starting cell and the strategy of one Friend in a [`scripted`] game.
+pub struct Seat<'a> {
+    pub start: Cell,
+    pub strategy: &'a Strategy,
+}
+
+/// Starts a game in which Friend `i` has the starting cell and the strategy in `seats[i]`.
+pub fn scripted(setting: Setting, seats: &[Seat], seed: u64) -> Game {
+    let starts: Vec<_> = seats.iter().map(|seat| seat.start).collect();
     Game::with_starts(setting, &starts, seed, |friend| {
-        seats[friend].1.player(&setting)
+        seats[friend].strategy.player(&setting)
     })
     .expect("distinct starts")
 }
@@ -40,7 +48,8 @@ pub fn sample(seeds: u64, figure: impl Fn(u64) -> f64 + Send + Sync) -> Vec<f64>
     (1..seeds + 1).into_par_iter().map(figure).collect()
 }
 
-pub fn rounds(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f64> {
+/// Plays one game per seed with `strategy` in every seat, and returns each game's number of rounds.
+pub fn game_lengths(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f64> {
     sample(seeds, |seed| {
         strategy.game(setting, seed).finish().rounds.into()
     })
@@ -67,10 +76,11 @@ pub fn estimate(figures: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
     mean.expect("a study has seeds")
 }
 
-/// The mean of `first` less that of `second`, paired by seed.
-fn lead(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
-    let lead = tally(&[first, second], bounds).lead(0, 1, 1.0, None);
-    lead.expect("a study has seeds")
+/// Returns the mean of `first` minus the mean of `second`, with a 95% confidence interval that
+/// pairs the figures by seed.
+fn paired_difference(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
+    let difference = tally(&[first, second], bounds).lead(0, 1, 1.0, None);
+    difference.expect("a study has seeds")
 }
 
 fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
@@ -83,14 +93,18 @@ fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
     tally
 }
 
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+/// Formats a fraction as a whole percentage.
+pub fn percent(fraction: f64) -> String {
+    format!("{:.0}%", 100.0 * fraction)
 }
 
-/// 1 for each game of this length that reached the cutoff, else 0.
-pub fn reached_cutoff(rounds: &[f64], setting: Setting) -> Vec<f64> {
+/// Maps each game length to 1 if it reaches the setting's cutoff, and to 0 otherwise.
+pub fn reached_cutoff(lengths: &[f64], setting: Setting) -> Vec<f64> {
     let cutoff = f64::from(setting.cutoff());
-    rounds.iter().map(|&n| f64::from(n >= cutoff)).collect()
+    lengths
+        .iter()
+        .map(|&rounds| f64::from(rounds >= cutoff))
+        .collect()
 }
 
 /// The geometric mean of paired ratios. Unlike a plain mean, one cut-off game cannot decide it.
@@ -102,11 +116,14 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    pub fn of(above: &[f64], below: &[f64]) -> Self {
-        let logs: Vec<_> = (above.iter().zip(below))
-            .map(|(a, b)| libm::log(a / b))
+    /// Estimates the ratio of two samples that were played on the same seeds.
+    pub fn of(numerators: &[f64], denominators: &[f64]) -> Self {
+        let logs: Vec<_> = numerators
+            .iter()
+            .zip(denominators)
+            .map(|(numerator, denominator)| libm::log(numerator / denominator))
             .collect();
-        let log = lead(&logs, &vec![0.0; logs.len()], [None; 2]);
+        let log = paired_difference(&logs, &vec![0.0; logs.len()], [None; 2]);
         Self {
             mean: libm::exp(log.mean),
             low: libm::exp(log.low),
@@ -116,7 +133,7 @@ impl Ratio {
 
     /// The verdict on "the ratio is above 1".
     pub fn exceeds_one(self) -> Verdict {
-        Verdict::of(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
+        Verdict::from_evidence(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
     }
 }
 
@@ -128,27 +145,35 @@ impl fmt::Display for Ratio {
 
 /// The verdict on "the first event is more frequent than the second", from paired 0s and 1s.
 pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
-    let lead = lead(first, second, SHARE);
-    Verdict::of(lead.low > 0.0, lead.high < NEGLIGIBLE)
+    let difference = paired_difference(first, second, FRACTION_BOUNDS);
+    Verdict::from_evidence(difference.low > 0.0, difference.high < NEGLIGIBLE)
 }
 
 impl Verdict {
-    pub(super) fn of(shown: bool, refuted: bool) -> Self {
-        match (shown, refuted) {
-            (true, _) => Self::Holds,
-            (false, true) => Self::Fails,
-            (false, false) => Self::Unclear,
+    /// Returns `Holds` if the evidence supports the claim, otherwise `Fails` if it refutes the
+    /// claim, and otherwise `Unclear`.
+    pub(super) fn from_evidence(supports: bool, refutes: bool) -> Self {
+        if supports {
+            Self::Holds
+        } else if refutes {
+            Self::Fails
+        } else {
+            Self::Unclear
         }
     }
 
-    pub(super) fn exactly(holds: bool) -> Self {
-        Self::of(holds, !holds)
+    /// Returns `Holds` or `Fails`, for a claim that is judged without a confidence interval.
+    pub(super) fn holds_if(condition: bool) -> Self {
+        if condition { Self::Holds } else { Self::Fails }
     }
 
     /// The verdict on both claims together.
     pub(super) fn and(self, other: Self) -> Self {
-        let both = [self, other];
-        Self::of(both == [Self::Holds; 2], both.contains(&Self::Fails))
+        match (self, other) {
+            (Self::Holds, Self::Holds) => Self::Holds,
+            (Self::Fails, _) | (_, Self::Fails) => Self::Fails,
+            _ => Self::Unclear,
+        }
     }
 
     pub(super) fn because(self, evidence: String) -> Finding {

@@ -28,20 +28,28 @@ pub const CLAIMS: &[Claim] = &[
 fn random_in_crowds(seeds: u64) -> Finding {
     /// Random "matches" if it needs at most this many times the rounds.
     const MATCH: f64 = 1.1;
-    let (random, combined) = (named("random"), named("combined:random_density=1"));
+
+    let random = named("random");
+    // By default, `combined` itself moves randomly in crowds. This value turns that rule off.
+    let combined = named("combined:random_density=1");
+
     let mut verdict = Verdict::Holds;
     let mut figures = Vec::new();
     for density in [20, 40, 60, 70, 80, 100] {
         let setting = square(20, 4 * density);
         let ratio = Ratio::of(
-            &rounds(&random, setting, seeds),
-            &rounds(&combined, setting, seeds),
+            &game_lengths(&random, setting, seeds),
+            &game_lengths(&combined, setting, seeds),
         );
         if density > 60 {
-            verdict = verdict.and(Verdict::of(ratio.high <= MATCH, ratio.low > MATCH));
+            verdict = verdict.and(Verdict::from_evidence(
+                ratio.high <= MATCH,
+                ratio.low > MATCH,
+            ));
         }
         figures.push(format!("{:.2} at {density}%", ratio.mean));
     }
+
     verdict.because(format!(
         "20x20, random's rounds over those of combined without its first step: {}",
         figures.join(", ")
@@ -50,36 +58,48 @@ fn random_in_crowds(seeds: u64) -> Finding {
 
 fn mirrored_deadlock(seeds: u64) -> Finding {
     let setting = square(10, 2);
-    let stuck = |values: &str| {
-        let usual = named(&format!("focused{values}"));
-        let mirrored = named(&format!("focused:meeting=mirrored{values}"));
+    let centre = Cell { x: 5, y: 5 };
+    let fraction_cut_off = |assignments: &str| {
+        let usual = named(&format!("focused{assignments}"));
+        let mirrored = named(&format!("focused:meeting=mirrored{assignments}"));
         mean(&cut_offs(seeds, |seed| {
-            let beside = setting.neighbour(Cell { x: 5, y: 5 }, Step::AROUND[seed as usize % 8]);
-            scripted(
-                setting,
-                &[((5, 5), &usual), ((beside.x, beside.y), &mirrored)],
-                seed,
-            )
+            let beside = setting.neighbour(centre, Step::AROUND[seed as usize % 8]);
+            let seats = [
+                Seat {
+                    start: centre,
+                    strategy: &usual,
+                },
+                Seat {
+                    start: beside,
+                    strategy: &mirrored,
+                },
+            ];
+            scripted(setting, &seats, seed)
         }))
     };
-    let (without, with) = (stuck(":ignore_rounds=0"), stuck(""));
-    Verdict::exactly(without == 1.0 && with < without).because(format!(
+
+    let without_timeout = fraction_cut_off(":ignore_rounds=0");
+    let with_timeout = fraction_cut_off("");
+    Verdict::holds_if(without_timeout == 1.0 && with_timeout < without_timeout).because(format!(
         "An adjacent mirrored pair: {} cut off without the timeout, {} with it",
-        percent(without),
-        percent(with)
+        percent(without_timeout),
+        percent(with_timeout)
     ))
 }
 
-fn identical_generators(strategy: &str, seeds: u64) -> Finding {
-    let (player, setting) = (named(strategy), square(12, 2));
-    let own = cut_offs(seeds, |seed| player.game(setting, seed));
-    let same = cut_offs(seeds, |seed| {
-        player.game(setting, seed).with_identical_generators()
+/// Tests whether a pair of Friends is cut off more often if both draw the same random numbers.
+fn identical_generators(name: &str, seeds: u64) -> Finding {
+    let strategy = named(name);
+    let setting = square(12, 2);
+    let independent = cut_offs(seeds, |seed| strategy.game(setting, seed));
+    let identical = cut_offs(seeds, |seed| {
+        strategy.game(setting, seed).with_identical_generators()
     });
-    more_frequent(&same, &own).because(format!(
-        "{setting}, {strategy}: {} cut off with one generator state, {} with two",
-        percent(mean(&same)),
-        percent(mean(&own))
+
+    more_frequent(&identical, &independent).because(format!(
+        "{setting}, {name}: {} cut off with one generator state, {} with two",
+        percent(mean(&identical)),
+        percent(mean(&independent))
     ))
 }
 

@@ -1,6 +1,10 @@
+//! The report's claims about how Pinkeye behaves in crowds.
+
+use std::ops::Range;
+
 use super::evidence::*;
 use super::{Claim, Finding, Verdict};
-use crate::Game;
+use crate::{Cell, Game};
 
 pub const CLAIMS: &[Claim] = &[
     Claim::new(
@@ -20,35 +24,48 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
-/// A block of Pinkeyes on a 12×12 board, after their first four rounds.
-fn clump(columns: std::ops::Range<u32>, rows: std::ops::Range<u32>) -> Game {
+/// Fills a rectangle of a 12×12 board with Pinkeyes, and returns the game after four rounds.
+fn clump(columns: Range<u32>, rows: Range<u32>) -> Game {
     let pinkeye = named("pinkeye:shuffle_rounds=0");
-    let cells = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
-    let seats: Vec<_> = cells.map(|cell| (cell, &pinkeye)).collect();
+    let mut seats = Vec::new();
+    for y in rows {
+        for x in columns.clone() {
+            seats.push(Seat {
+                start: Cell { x, y },
+                strategy: &pinkeye,
+            });
+        }
+    }
+
     let mut game = scripted(square(12, seats.len()).with_cutoff(4), &seats, 1);
     game.finish();
     game
 }
 
-fn clumps_gather(_: u64) -> Finding {
+/// Checks that most of a square clump moves to its top-left corner, and that nobody meets in a row
+/// that wraps around the board.
+fn clumps_gather(_seeds: u64) -> Finding {
     let block = clump(4..8, 4..8);
     let in_corner = block
         .positions()
         .iter()
-        .filter(|at| at.x <= 5 && at.y <= 5)
+        .filter(|cell| cell.x <= 5 && cell.y <= 5)
         .count();
+
     let ring = clump(0..12, 4..5);
     let learners = (0..12)
         .filter(|&friend| ring.known(friend).count() > 1)
         .count();
-    Verdict::exactly(in_corner > 8 && learners == 0).because(format!(
+
+    Verdict::holds_if(in_corner > 8 && learners == 0).because(format!(
         "After 4 rounds, {in_corner} of a 4x4 clump's 16 are in or past its top-left quarter; \
          in a row that wraps, {learners} of 12 have met anyone"
     ))
 }
 
 fn full_boards_quick(seeds: u64) -> Finding {
-    let [few, full] = [9, 400].map(|friends| rounds(&named("pinkeye"), square(20, friends), seeds));
+    let [few, full] =
+        [9, 400].map(|friends| game_lengths(&named("pinkeye"), square(20, friends), seeds));
     let ratio = Ratio::of(&few, &full);
     ratio.exceeds_one().because(format!(
         "20x20: a full board takes {:.0} rounds; 9 Friends take {ratio} times as many",
@@ -58,11 +75,10 @@ fn full_boards_quick(seeds: u64) -> Finding {
 
 fn shuffle_helps(seeds: u64) -> Finding {
     let setting = square(20, 400);
-    let with = rounds(&named("pinkeye"), setting, seeds);
-    let ratio = Ratio::of(
-        &rounds(&named("pinkeye:shuffle_rounds=0"), setting, seeds),
-        &with,
-    );
+    let with_shuffle = game_lengths(&named("pinkeye"), setting, seeds);
+    let without_shuffle = game_lengths(&named("pinkeye:shuffle_rounds=0"), setting, seeds);
+
+    let ratio = Ratio::of(&without_shuffle, &with_shuffle);
     ratio.exceeds_one().because(format!(
         "{setting}, rounds without the shuffle over those with it: {ratio}"
     ))

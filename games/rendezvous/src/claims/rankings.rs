@@ -59,13 +59,19 @@ const FIELD: [&str; 12] = [
     "bees-switching",
     "bees-capped",
 ];
+
 const COMBINED: usize = 0;
 const PINKEYE: usize = 1;
-const SPECIALISTS: [usize; 2] = [2, 3];
+const HORIZONTAL_VERTICAL: usize = 2;
+const SWEEPER: usize = 3;
+
 const SIDES: [u32; 3] = [10, 20, 40];
-const CROWDS: [usize; 3] = [3, 9, 30];
-/// A measured share follows the reported trend if it is this near.
-const TREND: f64 = 0.2;
+
+/// The numbers of Friends with which each board is played.
+const FRIEND_COUNTS: [usize; 3] = [3, 9, 30];
+
+/// A measured fraction agrees with the report's figure if the two differ by at most this much.
+const TOLERANCE: f64 = 0.2;
 
 /// One board and crowd, with the mean rounds of each strategy in the field.
 #[derive(Debug)]
@@ -77,11 +83,15 @@ struct Configuration {
 
 impl Configuration {
     fn place(&self, strategy: usize) -> usize {
-        1 + self
-            .means
-            .iter()
-            .filter(|&&mean| mean < self.means[strategy])
-            .count()
+        let own_mean = self.means[strategy];
+        let ahead = self.means.iter().filter(|&&mean| mean < own_mean).count();
+        ahead + 1
+    }
+
+    /// Returns whether a strategy's mean is within one standard deviation of the field's average.
+    fn is_near_average(&self, strategy: usize) -> bool {
+        let distance = (self.means[strategy] - mean(&self.means)).abs();
+        distance <= variance(&self.means).sqrt()
     }
 }
 
@@ -112,22 +122,22 @@ impl Rankings {
     }
 
     fn play(&self, lineup: &Lineup) -> Vec<Configuration> {
-        let configuration = |side, friends| {
-            let setting = short_square(side, friends);
-            let means = FIELD.map(named).map(|tested| {
-                let rounds = |seed| lineup.game(&tested, setting, seed).finish().rounds.into();
-                mean(&sample(self.seeds, rounds))
-            });
-            Configuration {
-                side,
-                friends,
-                means,
+        let mut table = Vec::new();
+        for side in SIDES {
+            for friends in FRIEND_COUNTS {
+                let setting = square_with_short_cutoff(side, friends);
+                let means = FIELD.map(named).map(|tested| {
+                    let rounds = |seed| lineup.game(&tested, setting, seed).finish().rounds.into();
+                    mean(&sample(self.seeds, rounds))
+                });
+                table.push(Configuration {
+                    side,
+                    friends,
+                    means,
+                });
             }
-        };
-        SIDES
-            .into_iter()
-            .flat_map(|side| CROWDS.map(|n| configuration(side, n)))
-            .collect()
+        }
+        table
     }
 }
 
@@ -135,10 +145,10 @@ impl Rankings {
 fn reaches(table: &[Configuration], strategy: usize, place: usize, reported: f64) -> Finding {
     let count = table
         .iter()
-        .filter(|at| at.place(strategy) <= place)
+        .filter(|configuration| configuration.place(strategy) <= place)
         .count();
     let share = count as f64 / table.len() as f64;
-    Verdict::exactly((share - reported).abs() <= TREND).because(format!(
+    Verdict::holds_if((share - reported).abs() <= TOLERANCE).because(format!(
         "Top {place} of {} in {count} of {} configurations",
         FIELD.len(),
         table.len()
@@ -151,25 +161,28 @@ fn combined_single(rankings: &Rankings) -> Finding {
 
 fn combined_specialists(rankings: &Rankings) -> Finding {
     let table = rankings.single();
-    let [circler, sweeper] = SPECIALISTS.map(|specialist| {
+    let [circler, sweeper] = [HORIZONTAL_VERTICAL, SWEEPER].map(|specialist| {
         table
             .iter()
-            .filter(|at| at.means[specialist] < at.means[COMBINED])
+            .filter(|configuration| configuration.means[specialist] < configuration.means[COMBINED])
             .count()
     });
-    Verdict::exactly(2 * circler.max(sweeper) > table.len()).because(format!(
+    Verdict::holds_if(2 * circler.max(sweeper) > table.len()).because(format!(
         "Of {} configurations, horizontal-vertical is ahead of it in {circler} and sweeper in {sweeper}",
         table.len()
     ))
 }
 
 fn combined_mixed(rankings: &Rankings) -> Finding {
-    let table = rankings.mixed();
-    let large = table
-        .iter()
-        .filter(|at| at.side > SIDES[0] && at.friends > CROWDS[0]);
-    let places: Vec<_> = large.map(|at| at.place(COMBINED) as f64).collect();
-    Verdict::exactly(mean(&places) > (FIELD.len() + 1) as f64 / 2.0).because(format!(
+    let mut places = Vec::new();
+    for configuration in rankings.mixed() {
+        if configuration.side > SIDES[0] && configuration.friends > FRIEND_COUNTS[0] {
+            places.push(configuration.place(COMBINED) as f64);
+        }
+    }
+
+    let middle_place = (FIELD.len() + 1) as f64 / 2.0;
+    Verdict::holds_if(mean(&places) > middle_place).because(format!(
         "Mean place {:.1} of {} on 20x20 and 40x40 with 9 and 30 Friends",
         mean(&places),
         FIELD.len()
@@ -177,19 +190,21 @@ fn combined_mixed(rankings: &Rankings) -> Finding {
 }
 
 fn combined_near_average(rankings: &Rankings) -> Finding {
-    let table = rankings.mixed();
-    let poor: Vec<_> = (table
-        .iter()
-        .filter(|at| at.place(COMBINED) > FIELD.len() / 2))
-    .map(|at| f64::from((at.means[COMBINED] - mean(&at.means)).abs() <= variance(&at.means).sqrt()))
-    .collect();
-    if poor.is_empty() {
+    let mut poor_placings = 0;
+    let mut near_average = 0;
+    for configuration in rankings.mixed() {
+        if configuration.place(COMBINED) > FIELD.len() / 2 {
+            poor_placings += 1;
+            near_average += u32::from(configuration.is_near_average(COMBINED));
+        }
+    }
+    if poor_placings == 0 {
         return Verdict::Unclear.because("It never places in the bottom half".to_owned());
     }
-    Verdict::exactly(mean(&poor) >= 0.75 - TREND).because(format!(
-        "So in {} of its {} placings in the bottom half",
-        poor.iter().sum::<f64>(),
-        poor.len()
+
+    let share = f64::from(near_average) / f64::from(poor_placings);
+    Verdict::holds_if(share >= 0.75 - TOLERANCE).because(format!(
+        "So in {near_average} of its {poor_placings} placings in the bottom half"
     ))
 }
 
@@ -199,23 +214,23 @@ fn pinkeye_mixed(rankings: &Rankings) -> Finding {
 
 fn pinkeye_single(rankings: &Rankings) -> Finding {
     let table = rankings.single();
-    let (three, four) = (
-        reaches(table, PINKEYE, 3, 0.52),
-        reaches(table, PINKEYE, 4, 0.81),
-    );
-    (three.verdict.and(four.verdict)).because(format!("{}. {}", three.evidence, four.evidence))
+    let top_three = reaches(table, PINKEYE, 3, 0.52);
+    let top_four = reaches(table, PINKEYE, 4, 0.81);
+
+    let verdict = top_three.verdict.and(top_four.verdict);
+    verdict.because(format!("{}. {}", top_three.evidence, top_four.evidence))
 }
 
 fn pinkeye_more_friends(rankings: &Rankings) -> Finding {
-    let tables = [rankings.single(), rankings.mixed()];
-    let [few, some, many] = CROWDS.map(|friends| {
-        let crowd = tables
-            .iter()
-            .flat_map(|table| table.iter())
-            .filter(|at| at.friends == friends);
-        mean(&crowd.map(|at| at.place(PINKEYE) as f64).collect::<Vec<_>>())
+    let [few, some, many] = FRIEND_COUNTS.map(|friends| {
+        let configurations = rankings.single().iter().chain(rankings.mixed());
+        let places: Vec<_> = configurations
+            .filter(|configuration| configuration.friends == friends)
+            .map(|configuration| configuration.place(PINKEYE) as f64)
+            .collect();
+        mean(&places)
     });
-    Verdict::exactly(many < few).because(format!(
+    Verdict::holds_if(many < few).because(format!(
         "Mean place, single and mixed: {few:.1} with 3 Friends, {some:.1} with 9, {many:.1} with 30"
     ))
 }

@@ -30,17 +30,23 @@ pub const CLAIMS: &[Claim] = &[
 /// Weighted's mean pieces over greedy's, 300 rounds after a warm-up whose lessons are forgotten.
 fn learning_ratio(warm_up: u32, seeds: u64) -> Ratio {
     let setting = square(50, 9);
-    let pieces = |name| {
-        let player = named(name);
+    let pieces_known = |name| {
+        let strategy = named(name);
         sample(seeds, |seed| {
-            let mut game = player.game(setting, seed);
-            (0..warm_up).for_each(|_| game.play_on());
+            let mut game = strategy.game(setting, seed);
+            for _ in 0..warm_up {
+                game.force_round();
+            }
             game.forget_pieces();
-            (0..300).for_each(|_| game.play_on());
-            (0..9).map(|friend| game.known(friend).count() as f64).sum()
+            for _ in 0..300 {
+                game.force_round();
+            }
+            (0..setting.friends())
+                .map(|friend| game.known(friend).count() as f64)
+                .sum()
         })
     };
-    Ratio::of(&pieces("weighted"), &pieces("greedy"))
+    Ratio::of(&pieces_known("weighted"), &pieces_known("greedy"))
 }
 
 fn weighted_fresh(seeds: u64) -> Finding {
@@ -52,8 +58,14 @@ fn weighted_fresh(seeds: u64) -> Finding {
 
 fn weighted_filled(seeds: u64) -> Finding {
     let ratio = learning_ratio(5_000, seeds);
-    let beats = ratio.exceeds_one();
-    Verdict::of(beats == Verdict::Fails, beats == Verdict::Holds).because(format!(
+
+    // The claim is that weighted does not beat greedy, so the verdict is inverted.
+    let verdict = match ratio.exceeds_one() {
+        Verdict::Holds => Verdict::Fails,
+        Verdict::Fails => Verdict::Holds,
+        Verdict::Unclear => Verdict::Unclear,
+    };
+    verdict.because(format!(
         "50x50 n=9 with the traces of 5,000 rounds, pieces known 300 rounds later, \
          weighted over greedy: {ratio}"
     ))
@@ -61,32 +73,34 @@ fn weighted_filled(seeds: u64) -> Finding {
 
 fn most_visited_trapped(seeds: u64) -> Finding {
     let setting = square(50, 9).with_cutoff(1_000);
-    let covered = |name| {
-        let player = named(name);
+    let cells_visited = |name| {
+        let strategy = named(name);
         sample(seeds, |seed| {
-            let mut game = player.game(setting, seed);
+            let mut game = strategy.game(setting, seed);
             let mut cells = HashSet::new();
             for _ in 0..setting.cutoff() {
-                game.play_on();
+                game.force_round();
                 cells.insert(game.positions()[0]);
             }
             cells.len() as f64
         })
     };
-    let (most, greedy) = (
-        covered("most-visited:chase_rest=0"),
-        covered("greedy:chase_rest=0"),
-    );
-    Ratio::of(&greedy, &most).exceeds_one().because(format!(
-        "{setting}, no chase limit: in 1,000 rounds it visits {:.0} cells, and greedy {:.0}",
-        mean(&most),
-        mean(&greedy)
-    ))
+
+    let most_visited = cells_visited("most-visited:chase_rest=0");
+    let greedy = cells_visited("greedy:chase_rest=0");
+    Ratio::of(&greedy, &most_visited)
+        .exceeds_one()
+        .because(format!(
+            "{setting}, no chase limit: in 1,000 rounds it visits {:.0} cells, and greedy {:.0}",
+            mean(&most_visited),
+            mean(&greedy)
+        ))
 }
 
 /// The longest stretch of rounds in which Friend 1 has a needed trace in view.
 fn longest_chase(mut game: Game) -> f64 {
-    let (mut longest, mut current) = (1, 0);
+    let mut longest = 1;
+    let mut current = 0;
     while game.play_round() {
         let on_trail = Step::AROUND
             .iter()
@@ -98,8 +112,9 @@ fn longest_chase(mut game: Game) -> f64 {
 }
 
 fn chase_loops(seeds: u64) -> Finding {
-    let (setting, circler) = (square(25, 2), named("horizontal-vertical"));
-    let chases = |name| {
+    let setting = square(25, 2);
+    let circler = named("horizontal-vertical");
+    let longest_chases = |name| {
         let seats = [&circler, &named(name)];
         sample(seeds, |seed| {
             longest_chase(Game::new(setting, seed, |friend| {
@@ -107,18 +122,24 @@ fn chase_loops(seeds: u64) -> Finding {
             }))
         })
     };
-    let (unlimited, limited) = (chases("combined:chase_rest=0"), chases("combined"));
-    let laps = |chases: &[f64]| -> Vec<f64> {
+    let unlimited = longest_chases("combined:chase_rest=0");
+    let limited = longest_chases("combined");
+
+    // A chase counts as a loop if it lasts for more than two laps of the board.
+    let two_laps = f64::from(2 * setting.width());
+    let loops = |chases: &[f64]| -> Vec<f64> {
         chases
             .iter()
-            .map(|&rounds| f64::from(rounds > 50.0))
+            .map(|&rounds| f64::from(rounds > two_laps))
             .collect()
     };
-    let (loops, limited_loops) = (laps(&unlimited), laps(&limited));
-    more_frequent(&loops, &limited_loops).because(format!(
+    let unlimited_loops = loops(&unlimited);
+    let limited_loops = loops(&limited);
+
+    more_frequent(&unlimited_loops, &limited_loops).because(format!(
         "{setting}, combined after a circling Friend: a chase passes two laps in {} of games \
          without the limit and {} with it; the longest averages {:.0} and {:.0} rounds",
-        percent(mean(&loops)),
+        percent(mean(&unlimited_loops)),
         percent(mean(&limited_loops)),
         mean(&unlimited),
         mean(&limited)

@@ -1,11 +1,11 @@
-//! `isnork rendezvous claims`.
+//! The command `isnork rendezvous claims`, which tests the student report's claims.
 
-use crate::claims::{self, Study};
 use clap::builder::PossibleValuesParser;
-use serde_json::{Value, json};
-
 use isnork_commands::BOLD;
 use isnork_commands::terminal::output;
+use serde_json::{Value, json};
+
+use crate::claims::{self, Study};
 
 /// Test what the game's report claims, under the rules as reconstructed here
 #[derive(clap::Args)]
@@ -27,6 +27,7 @@ pub struct Args {
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let study = Study::new(args.seeds);
     let is_chosen = |name| args.names.is_empty() || args.names.iter().any(|chosen| chosen == name);
+
     let mut records = Vec::new();
     for claim in claims::all().filter(|claim| is_chosen(claim.name)) {
         let finding = study.test(&claim);
@@ -44,6 +45,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             ))?;
         }
     }
+
     if args.json {
         output::print(Value::Array(records))?;
     }

@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::options::{self, Rules};
 use crate::{Contest, Error, Lineup, Measure, Setting, Strategy};
 
-/// The company in which a strategy is tuned for mixed games.
-const COMPANY: [&str; 2] = ["combined", "pinkeye"];
+/// The strategies that fill the other seats when a strategy is tuned for mixed games, unless
+/// `--with` names others.
+const TUNING_POOL: [&str; 2] = ["combined", "pinkeye"];
+
 const MOST_SETTINGS: usize = 10_000;
 
 impl terminal::Scenarios for Rendezvous {
@@ -26,10 +28,13 @@ impl terminal::Scenarios for Rendezvous {
         takes_parameter_files: true,
     };
 
-    const EXAMPLES: [&str; 2] = ["isnork rendezvous tournament
-            isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
-            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%", "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
-            isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000"];
+    const EXAMPLES: [&str; 2] = [
+        "isnork rendezvous tournament
+         isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
+         isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%",
+        "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
+         isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000",
+    ];
 }
 
 impl Game for Rendezvous {
@@ -48,7 +53,7 @@ impl Game for Rendezvous {
     fn keep_defaults(&mut self, run: &Run) {
         let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
         if run.description.facts.contains(&in_rounds) {
-            self.measure.get_or_insert(Average::Rounds);
+            self.measure.get_or_insert(MeasureOption::Rounds);
         }
     }
 
@@ -65,23 +70,34 @@ impl Game for Rendezvous {
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
-        let entry = |it: &Candidate| Strategy::builtin(&it.strategy)?.with_values(&it.values);
-        let company: Result<_, Error> = match purpose {
-            Purpose::Compare => candidates.iter().map(entry).collect(),
-            Purpose::Tune => COMPANY.into_iter().map(Strategy::builtin).collect(),
+        let settings = self.settings(purpose)?;
+        let lineups = self.lineups(default_pool(candidates, purpose)?)?;
+        let measure = match self.measure {
+            Some(MeasureOption::Rounds) => Measure::Rounds,
+            Some(MeasureOption::Log) | None => Measure::LogRounds,
         };
-        let contest = Contest::new(self.settings(purpose)?)
-            .with_lineups(self.lineups(company?)?)
-            .with_measure(match self.measure.unwrap_or(Average::Log) {
-                Average::Rounds => Measure::Rounds,
-                Average::Log => Measure::LogRounds,
-            });
-        Ok(Box::new(contest.with_program(isnork_commands::program())))
+
+        let contest = Contest::new(settings)
+            .with_lineups(lineups)
+            .with_measure(measure)
+            .with_program(isnork_commands::program());
+        Ok(Box::new(contest))
+    }
+}
+
+/// Returns the strategies that fill the other seats of mixed games when `--with` is not given.
+fn default_pool(candidates: &[Candidate], purpose: Purpose) -> Result<Vec<Strategy>, Error> {
+    match purpose {
+        Purpose::Compare => candidates
+            .iter()
+            .map(|entry| Strategy::builtin(&entry.strategy)?.with_values(&entry.values))
+            .collect(),
+        Purpose::Tune => TUNING_POOL.into_iter().map(Strategy::builtin).collect(),
     }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
-enum Average {
+enum MeasureOption {
     /// Rounds; games that are cut off count most, and the interval misses those not yet seen
     Rounds,
     /// The natural logarithm of the rounds; a gain of 0.1 is about 10% fewer in any setting
@@ -89,7 +105,7 @@ enum Average {
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-enum Seating {
+enum LineupOption {
     /// One strategy plays every Friend
     Single,
     /// It holds one seat or --own-share, and the rest are drawn uniformly
@@ -118,7 +134,7 @@ pub struct Rendezvous {
     density: Vec<f64>,
     /// Line-ups [default: single, or mixed if an option below asks for company]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
-    lineup: Vec<Seating>,
+    lineup: Vec<LineupOption>,
     /// Draw mixed line-ups from these, each STRATEGY[:NAME=VALUE...] [default: a tournament's
     /// entries; for tune, combined,pinkeye]
     #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
@@ -131,7 +147,7 @@ pub struct Rendezvous {
     own_share: Option<f64>,
     /// What is averaged [default: log]
     #[arg(long)]
-    measure: Option<Average>,
+    measure: Option<MeasureOption>,
     #[command(flatten)]
     rules: Rules,
 }
@@ -140,16 +156,17 @@ impl Rendezvous {
     fn boards(&self) -> Vec<(u32, u32)> {
         let mut boards = self.board.clone();
         if self.width.is_empty() || self.height.is_empty() {
-            boards.extend(
-                self.width
-                    .iter()
-                    .chain(&self.height)
-                    .map(|&side| (side, side)),
-            );
+            for &side in self.width.iter().chain(&self.height) {
+                boards.push((side, side));
+            }
         } else {
-            let heights = |&width| self.height.iter().map(move |&height| (width, height));
-            boards.extend(self.width.iter().flat_map(heights).take(MOST_SETTINGS + 1));
+            let with_each_height = |&width| self.height.iter().map(move |&height| (width, height));
+            let combinations = self.width.iter().flat_map(with_each_height);
+            // Two long lists could exhaust memory. One board over the limit is enough to make
+            // `settings` report the error.
+            boards.extend(combinations.take(MOST_SETTINGS + 1));
         }
+
         if boards.is_empty() {
             Setting::GRID_BOARDS.to_vec()
         } else {
@@ -157,65 +174,86 @@ impl Rendezvous {
         }
     }
 
-    fn settings(&self, purpose: Purpose) -> anyhow::Result<Vec<Setting>> {
-        let prepare = match purpose {
-            Purpose::Compare => std::convert::identity,
-            Purpose::Tune => options::with_tuning_cutoff,
+    /// Returns one board's setting for each `-n` and each `--density`, under the standard rules.
+    /// If neither option is given, the standard grid's numbers and densities are used.
+    fn settings_on_board(&self, width: u32, height: u32) -> Result<Vec<Setting>, Error> {
+        let cells = Setting::new(width, height, 1)?.cells();
+        let grid_counts = Setting::GRID_FRIENDS.map(|friends| friends.min(cells));
+        let (counts, densities) = if self.n.is_empty() && self.density.is_empty() {
+            (grid_counts.as_slice(), Setting::GRID_DENSITIES.as_slice())
+        } else {
+            (self.n.as_slice(), self.density.as_slice())
         };
+
+        let mut settings = Vec::new();
+        for &friends in counts {
+            settings.push(Setting::new(width, height, friends)?);
+        }
+        for &density in densities {
+            settings.push(Setting::at_density(width, height, density)?);
+        }
+        Ok(settings)
+    }
+
+    /// Returns all the settings to play, with the optional rules applied and without duplicates.
+    fn settings(&self, purpose: Purpose) -> anyhow::Result<Vec<Setting>> {
         let mut settings = Vec::new();
         for (width, height) in self.boards() {
-            let cells = Setting::new(width, height, 1)?.cells();
-            let (counts, densities) = if self.n.is_empty() && self.density.is_empty() {
-                (
-                    &Setting::GRID_FRIENDS.map(|n| n.min(cells))[..],
-                    &Setting::GRID_DENSITIES[..],
-                )
-            } else {
-                (&self.n[..], &self.density[..])
-            };
-            let counted = counts.iter().map(|&n| Setting::new(width, height, n));
-            let filled = densities
-                .iter()
-                .map(|&share| Setting::at_density(width, height, share));
-            for setting in counted.chain(filled) {
-                settings.push(self.rules.apply(prepare(setting?)));
+            for setting in self.settings_on_board(width, height)? {
+                let setting = match purpose {
+                    Purpose::Compare => setting,
+                    Purpose::Tune => options::with_tuning_cutoff(setting),
+                };
+                settings.push(self.rules.apply(setting));
             }
             ensure!(
                 settings.len() <= MOST_SETTINGS,
                 "these lists make more than {MOST_SETTINGS} settings; shorten them"
             );
         }
+
         let mut seen = HashSet::new();
         settings.retain(|setting| seen.insert(setting.to_string()));
         Ok(settings)
     }
 
-    fn wants_company(&self) -> bool {
+    /// Returns whether any option was given that applies only to mixed games.
+    fn has_mixed_options(&self) -> bool {
         !self.with.is_empty() || self.with_random || self.own_share.is_some()
     }
 
     fn is_mixed(&self) -> bool {
-        self.lineup.contains(&Seating::Mixed) || (self.lineup.is_empty() && self.wants_company())
+        if self.lineup.is_empty() {
+            self.has_mixed_options()
+        } else {
+            self.lineup.contains(&LineupOption::Mixed)
+        }
     }
 
-    fn lineups(&self, mut pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
+    /// Returns the line-ups to play. Mixed games draw from `default_pool` unless `--with` is given.
+    fn lineups(&self, default_pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
         let mixed = self.is_mixed();
         ensure!(
-            mixed || !self.wants_company(),
+            mixed || !self.has_mixed_options(),
             "--with, --with-random and --own-share apply to mixed games; add mixed to --lineup"
         );
-        if !self.with.is_empty() {
-            pool = self
-                .with
+
+        let mut pool = if self.with.is_empty() {
+            default_pool
+        } else {
+            self.with
                 .iter()
                 .map(|text| text.parse())
-                .collect::<Result<_, _>>()?;
-        }
-        if self.with_random && !pool.iter().any(|it| it.name() == "random") {
+                .collect::<Result<_, _>>()?
+        };
+        if self.with_random && !pool.iter().any(|strategy| strategy.name() == "random") {
             pool.push(Strategy::builtin("random")?);
         }
-        let mut lineups =
-            Vec::from_iter((!mixed || self.lineup.contains(&Seating::Single)).then(Lineup::single));
+
+        let mut lineups = Vec::new();
+        if !mixed || self.lineup.contains(&LineupOption::Single) {
+            lineups.push(Lineup::single());
+        }
         if mixed {
             lineups.push(Lineup::mixed(pool)?.with_own_share(self.own_share.unwrap_or(0.0)));
         }

@@ -22,7 +22,10 @@ pub struct Args {
 }
 
 #[derive(clap::Subcommand)]
-#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a process holds only one command"
+)]
 enum Command {
     Play(play::Args),
     #[command(flatten)]

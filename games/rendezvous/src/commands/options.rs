@@ -31,25 +31,31 @@ impl Rules {
 /// A search tries values that deadlock, and on a full board the usual cutoff is minutes away.
 /// This one is still many times what random players need.
 pub fn with_tuning_cutoff(setting: Setting) -> Setting {
-    let crowded = 200 * (setting.cells() / setting.friends()) as u32 + 20 * setting.long_side();
-    setting.with_cutoff(crowded.min(setting.cutoff()))
+    let cells_per_friend = (setting.cells() / setting.friends()) as u32;
+    let tuning_cutoff = 200 * cells_per_friend + 20 * setting.long_side();
+    setting.with_cutoff(tuning_cutoff.min(setting.cutoff()))
 }
 
 /// Reads `0.25` or `25%`.
 pub fn share(text: &str) -> Result<f64, &'static str> {
-    let (number, whole) = match text.trim().strip_suffix('%') {
+    let (number, divisor) = match text.trim().strip_suffix('%') {
         Some(number) => (number, 100.0),
         None => (text, 1.0),
     };
-    let share = number.trim().parse().ok().map(|number: f64| number / whole);
-    (share.filter(|&share| share > 0.0 && share <= 1.0))
-        .ok_or("write a share above 0 and up to 1, such as 0.25 or 25%")
+    let parsed = number.trim().parse::<f64>().map(|number| number / divisor);
+    match parsed {
+        Ok(share) if share > 0.0 && share <= 1.0 => Ok(share),
+        _ => Err("write a share above 0 and up to 1, such as 0.25 or 25%"),
+    }
 }
 
 /// Reads `60x20`.
 pub fn board(text: &str) -> Result<(u32, u32), &'static str> {
-    let side = |side: &str| side.trim().parse().ok();
-    (text.split_once(['x', 'X', '×']))
-        .and_then(|(width, height)| side(width).zip(side(height)))
-        .ok_or("write the width and height, such as 60x20")
+    if let Some((width, height)) = text.split_once(['x', 'X', '×'])
+        && let Ok(width) = width.trim().parse()
+        && let Ok(height) = height.trim().parse()
+    {
+        return Ok((width, height));
+    }
+    Err("write the width and height, such as 60x20")
 }

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
+use isnork_commands::terminal::output;
 use serde_json::json;
 
 use super::options::{self, Rules};
-use isnork_commands::terminal::output;
+use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
 
 /// Play one game and print its length
 #[derive(clap::Args)]
@@ -63,10 +63,11 @@ pub struct Args {
 impl Args {
     fn setting(&self) -> anyhow::Result<Setting> {
         let height = self.height.unwrap_or(self.width);
-        Ok(self.rules.apply(match self.density {
+        let setting = match self.density {
             Some(density) => Setting::at_density(self.width, height, density)?,
             None => Setting::new(self.width, height, self.n)?,
-        }))
+        };
+        Ok(self.rules.apply(setting))
     }
 
     fn strategy(&self, setting: &Setting) -> anyhow::Result<Strategy> {
@@ -77,11 +78,8 @@ impl Args {
             &self.set,
             &setting.features(),
         )?;
-        Ok(self
-            .strategy
-            .clone()
-            .with_values(&values)?
-            .resolved(setting))
+        let strategy = self.strategy.clone().with_values(&values)?;
+        Ok(strategy.resolved(setting))
     }
 
     fn lineup(&self) -> anyhow::Result<Lineup> {
@@ -91,32 +89,41 @@ impl Args {
         Ok(Lineup::mixed(self.with.clone())?.with_own_share(self.own_share.unwrap_or(0.0)))
     }
 
-    /// The strategy, and its company if it has any.
-    fn players(&self) -> String {
-        let company: Vec<_> = self.with.iter().map(Strategy::name).collect();
-        match company[..] {
-            [] => self.strategy.name().to_owned(),
-            _ => format!("{} with {}", self.strategy.name(), company.join(", ")),
+    /// Returns a label for the strategies in the game, such as `muster with combined, random`.
+    fn players_label(&self) -> String {
+        if self.with.is_empty() {
+            return self.strategy.name().to_owned();
         }
+        let others: Vec<_> = self.with.iter().map(Strategy::name).collect();
+        format!("{} with {}", self.strategy.name(), others.join(", "))
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let setting = args.setting()?;
-    let (strategy, lineup) = (args.strategy(&setting)?, args.lineup()?);
+    let strategy = args.strategy(&setting)?;
+    let lineup = args.lineup()?;
     if let Some(path) = &args.replay {
         isnork_commands::files::protect(path, args.params.as_deref())?;
         Replay::check(&setting)?;
     }
+
     let seats = lineup.seats(&strategy, &setting, args.seed);
     let seats: Vec<_> = seats.iter().map(|seat| seat.name().to_owned()).collect();
     let mut game = lineup.game(&strategy, setting, args.seed);
-    let replay =
-        (args.replay.as_ref()).map(|path| (path, Replay::record(&mut game, seats.clone())));
+    let mut recording = None;
+    if let Some(path) = &args.replay {
+        recording = Some((path, Replay::record(&mut game, seats.clone())));
+    }
     let outcome = game.finish();
 
     // The result comes first, so that a replay that cannot be written does not lose it.
     if args.json {
+        let mixed_seats = if args.with.is_empty() {
+            None
+        } else {
+            Some(seats)
+        };
         output::print(json!({
             "rounds": outcome.rounds,
             "finished": outcome.finished,
@@ -126,19 +133,21 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             "n": setting.friends(),
             "strategy": strategy.name(),
             "parameters": strategy.values(),
-            "seats": (!args.with.is_empty()).then_some(seats),
+            "seats": mixed_seats,
             "seed": args.seed,
             "rules_version": RULES_VERSION,
         }))?;
     } else {
-        let (players, ending) = (args.players(), ending(&outcome, &setting));
+        let players = args.players_label();
+        let ending = describe_ending(&outcome, &setting);
         output::print(format_args!(
             "{players} on {setting}, seed {}: {ending}",
             args.seed
         ))?;
     }
-    if let Some((path, replay)) = replay {
-        let facts = [args.players(), format!("seed {}", args.seed)];
+
+    if let Some((path, replay)) = recording {
+        let facts = [args.players_label(), format!("seed {}", args.seed)];
         isnork_commands::files::write_file(path, replay?.page(facts))?;
         if args.open {
             output::open_page(path);
@@ -147,16 +156,18 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn ending(outcome: &Outcome, setting: &Setting) -> String {
-    let Outcome {
-        rounds, complete, ..
-    } = outcome;
-    let rounds = format!("{rounds} round{}", if *rounds == 1 { "" } else { "s" });
+/// Says in words how a game ended.
+fn describe_ending(outcome: &Outcome, setting: &Setting) -> String {
+    let rounds = match outcome.rounds {
+        1 => "1 round".to_owned(),
+        count => format!("{count} rounds"),
+    };
     if outcome.finished {
         format!("everyone knows everything after {rounds}")
     } else {
         format!(
-            "cut off unfinished after {rounds}; {complete} of {} know everything",
+            "cut off unfinished after {rounds}; {} of {} know everything",
+            outcome.complete,
             setting.friends()
         )
     }

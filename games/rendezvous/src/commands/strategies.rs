@@ -1,9 +1,12 @@
-//! `isnork rendezvous strategies`.
-
-use crate::Strategy;
-use serde_json::{Value, json};
+//! The command `isnork rendezvous strategies`, which describes the built-in strategies.
 
 use isnork_commands::terminal::output;
+use serde_json::{Value, json};
+
+use crate::Strategy;
+
+/// Aligns a table's second column, which holds numbers, to the right and the others to the left.
+const ALIGNMENT: &str = "<><";
 
 /// List the strategies, or the parameters of those named
 #[derive(clap::Args)]
@@ -24,39 +27,37 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     } else {
         args.names.clone()
     };
+
     if args.json {
-        let describe = |strategy: &Strategy| {
-            json!({
-                "name": strategy.name(),
-                "summary": strategy.summary(),
-                "parameters": strategy.values().space(),
-            })
-        };
-        output::print(strategies.iter().map(describe).collect::<Value>())
+        output::print(Value::Array(strategies.iter().map(to_json).collect()))
     } else if args.names.is_empty() {
-        let mut rows = vec![
-            ["strategy", "parameters", "idea"]
-                .map(String::from)
-                .to_vec(),
-        ];
-        rows.extend(strategies.iter().map(|strategy| {
-            let count = strategy.values().space().len().to_string();
-            vec![
-                strategy.name().to_owned(),
-                count,
-                strategy.summary().to_owned(),
-            ]
-        }));
-        output::print(isnork_commands::table("<><", &rows))
+        output::print(overview(&strategies))
     } else {
-        output::print(
-            strategies
-                .iter()
-                .map(details)
-                .collect::<Vec<_>>()
-                .join("\n\n"),
-        )
+        let sections: Vec<_> = strategies.iter().map(details).collect();
+        output::print(sections.join("\n\n"))
     }
+}
+
+fn to_json(strategy: &Strategy) -> Value {
+    json!({
+        "name": strategy.name(),
+        "summary": strategy.summary(),
+        "parameters": strategy.values().space(),
+    })
+}
+
+/// Formats a table with each strategy's name, number of parameters and summary.
+fn overview(strategies: &[Strategy]) -> String {
+    let header = ["strategy", "parameters", "idea"];
+    let mut rows = vec![header.map(String::from).to_vec()];
+    for strategy in strategies {
+        rows.push(vec![
+            strategy.name().to_owned(),
+            strategy.values().space().len().to_string(),
+            strategy.summary().to_owned(),
+        ]);
+    }
+    isnork_commands::table(ALIGNMENT, &rows)
 }
 
 fn details(strategy: &Strategy) -> String {
@@ -65,19 +66,17 @@ fn details(strategy: &Strategy) -> String {
     if parameters.is_empty() {
         return format!("{heading}\nIt has no parameters.");
     }
-    let mut rows = vec![
-        ["parameter", "default", "unit", "takes", "meaning"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    rows.extend(parameters.iter().map(|parameter| {
-        vec![
+
+    let header = ["parameter", "default", "unit", "takes", "meaning"];
+    let mut rows = vec![header.map(String::from).to_vec()];
+    for parameter in parameters {
+        rows.push(vec![
             parameter.name.clone(),
             parameter.default.to_string(),
             parameter.unit.clone(),
             parameter.kind.to_string(),
             parameter.meaning.clone(),
-        ]
-    }));
-    format!("{heading}\n{}", isnork_commands::table("<><", &rows))
+        ]);
+    }
+    format!("{heading}\n{}", isnork_commands::table(ALIGNMENT, &rows))
 }

@@ -10,6 +10,10 @@ use super::view::View;
 use super::world::World;
 use crate::Error;
 
+/// The ChaCha stream of a game's seed from which the starting cells are drawn. Stream 0 seeds the
+/// Friends' generators, and a [`Lineup`](crate::Lineup) draws its seats from stream 2.
+const STARTS_STREAM: u64 = 1;
+
 /// A Friend's own generator, keyed apart from the others' and from the starting places.
 pub type FriendRng = rand_chacha::ChaCha8Rng;
 
@@ -37,10 +41,16 @@ pub struct Outcome {
     pub complete: usize,
 }
 
+/// One Friend's player, with the generator that only this player draws from.
+struct Seat {
+    player: Box<dyn Player>,
+    rng: FriendRng,
+}
+
 /// One game, which can be played to its end or a round at a time.
 pub struct Game {
     world: World,
-    players: Vec<(Box<dyn Player>, FriendRng)>,
+    seats: Vec<Seat>,
     steps: Vec<Step>,
 }
 
@@ -48,7 +58,7 @@ impl Game {
     /// Places the Friends on distinct random cells. `player` makes the player of each Friend.
     pub fn new(setting: Setting, seed: u64, player: impl FnMut(usize) -> Box<dyn Player>) -> Self {
         let mut rng = FriendRng::seed_from_u64(seed);
-        rng.set_stream(1);
+        rng.set_stream(STARTS_STREAM);
         let starts = rand::seq::index::sample(&mut rng, setting.cells(), setting.friends())
             .into_iter()
             .map(|index| Cell {
@@ -65,13 +75,18 @@ impl Game {
         seed: u64,
         player: impl FnMut(usize) -> Box<dyn Player>,
     ) -> Result<Self, Error> {
-        let mut taken = HashSet::new();
-        let fits = |&cell: &Cell| {
-            cell.x < setting.width() && cell.y < setting.height() && taken.insert(cell)
-        };
-        if starts.len() != setting.friends() || !starts.iter().all(fits) {
+        if starts.len() != setting.friends() {
             return Err(Error::Starts);
         }
+
+        let mut taken = HashSet::new();
+        for &cell in starts {
+            let on_board = cell.x < setting.width() && cell.y < setting.height();
+            if !on_board || !taken.insert(cell) {
+                return Err(Error::Starts);
+            }
+        }
+
         Ok(Self::start(setting, starts.to_vec(), seed, player))
     }
 
@@ -81,11 +96,14 @@ impl Game {
         seed: u64,
         mut player: impl FnMut(usize) -> Box<dyn Player>,
     ) -> Self {
-        let mut keys = FriendRng::seed_from_u64(seed);
+        let mut seeder = FriendRng::seed_from_u64(seed);
         Self {
             world: World::new(setting, starts),
-            players: (0..setting.friends())
-                .map(|friend| (player(friend), FriendRng::from_rng(&mut keys)))
+            seats: (0..setting.friends())
+                .map(|friend| Seat {
+                    player: player(friend),
+                    rng: FriendRng::from_rng(&mut seeder),
+                })
                 .collect(),
             steps: vec![Step::Stay; setting.friends()],
         }
@@ -93,9 +111,9 @@ impl Game {
 
     /// Gives every Friend a copy of Friend 0's generator: the mistake that one claim is about.
     pub(crate) fn with_identical_generators(mut self) -> Self {
-        let shared = self.players[0].1.clone();
-        for (_, rng) in &mut self.players {
-            *rng = shared.clone();
+        let shared = self.seats[0].rng.clone();
+        for seat in &mut self.seats {
+            seat.rng = shared.clone();
         }
         self
     }
@@ -105,15 +123,16 @@ impl Game {
         if self.world.incomplete == 0 || self.world.rounds >= self.world.setting.cutoff() {
             return false;
         }
-        self.play_on();
+        self.force_round();
         true
     }
 
-    /// Plays a round even if the game is over.
-    pub(crate) fn play_on(&mut self) {
-        let seats = self.players.iter_mut().zip(&mut self.steps);
-        for (friend, ((player, rng), step)) in seats.enumerate() {
-            *step = player.step(&View::new(&self.world, friend), rng);
+    /// Plays one round even if the game is over, for experiments that need a fixed length.
+    pub(crate) fn force_round(&mut self) {
+        let seats_and_steps = self.seats.iter_mut().zip(&mut self.steps);
+        for (friend, (seat, step)) in seats_and_steps.enumerate() {
+            let view = View::new(&self.world, friend);
+            *step = seat.player.step(&view, &mut seat.rng);
         }
         self.world.advance(&self.steps);
     }

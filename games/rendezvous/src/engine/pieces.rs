@@ -9,7 +9,7 @@ impl<'a> Pieces<'a> {
     pub fn contains(self, piece: usize) -> bool {
         self.0
             .get(piece / 64)
-            .is_some_and(|word| word >> (piece % 64) & 1 == 1)
+            .is_some_and(|word| (word >> (piece % 64)) & 1 == 1)
     }
 
     /// The number of pieces.
@@ -19,18 +19,21 @@ impl<'a> Pieces<'a> {
 
     /// The number of pieces that `other` lacks.
     pub fn count_beyond(self, other: Pieces) -> usize {
-        let pairs = self.0.iter().zip(other.0);
-        pairs.map(|(a, b)| (a & !b).count_ones() as usize).sum()
+        let word_pairs = self.0.iter().zip(other.0);
+        word_pairs
+            .map(|(ours, theirs)| (ours & !theirs).count_ones() as usize)
+            .sum()
     }
 
     /// The pieces, in rising order.
     pub fn iter(self) -> impl Iterator<Item = usize> + 'a {
-        members(self.0.iter().copied())
+        set_bits(self.0.iter().copied())
     }
 
     /// The pieces that `other` lacks, in rising order.
     pub fn beyond(self, other: Pieces<'a>) -> impl Iterator<Item = usize> + 'a {
-        members(self.0.iter().zip(other.0).map(|(a, b)| a & !b))
+        let word_pairs = self.0.iter().zip(other.0);
+        set_bits(word_pairs.map(|(ours, theirs)| ours & !theirs))
     }
 
     pub(crate) fn words(self) -> &'a [u64] {
@@ -44,10 +47,14 @@ impl fmt::Debug for Pieces<'_> {
     }
 }
 
-fn members(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+/// Iterates over the positions of the 1 bits in a bit set, in ascending order.
+fn set_bits(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, mut word)| {
         std::iter::from_fn(move || {
-            let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
+            if word == 0 {
+                return None;
+            }
+            let bit = word.trailing_zeros() as usize;
             word &= word - 1;
             Some(index * 64 + bit)
         })
@@ -84,8 +91,8 @@ impl PieceSets {
 
     pub fn extend(&mut self, set: usize, pieces: Pieces) {
         let words = &mut self.words[set * self.words_per_set..];
-        for (word, more) in words.iter_mut().zip(pieces.0) {
-            *word |= more;
+        for (word, added) in words.iter_mut().zip(pieces.0) {
+            *word |= added;
         }
     }
 
@@ -96,8 +103,8 @@ impl PieceSets {
             .words
             .get_disjoint_mut([range(from), range(into)])
             .expect("two different sets");
-        for (word, more) in into.iter_mut().zip(from) {
-            *word |= *more;
+        for (word, added) in into.iter_mut().zip(from) {
+            *word |= *added;
         }
     }
 }

@@ -47,6 +47,7 @@ impl Setting {
                 return Err(Error::Side { name, cells });
             }
         }
+
         let cells = width * height;
         if friends == 0 {
             return Err(Error::NoFriends);
@@ -65,6 +66,7 @@ impl Setting {
                 friends,
             });
         }
+
         Ok(Self {
             width,
             height,
@@ -127,7 +129,7 @@ impl Setting {
             .with("width", self.width().into())
             .with("height", self.height().into())
             .with("n", self.friends() as f64)
-            .with("density", self.friends() as f64 / self.cells() as f64)
+            .with("density", self.density())
     }
 
     /// Width × height.
@@ -178,7 +180,11 @@ impl Setting {
     pub(crate) fn displacement(&self, from: Cell, to: Cell) -> (i32, i32) {
         let shortest = |from: u32, to: u32, size: u32| {
             let ahead = (to + size - from) % size;
-            ahead as i32 - if ahead > size / 2 { size as i32 } else { 0 }
+            if ahead > size / 2 {
+                ahead as i32 - size as i32
+            } else {
+                ahead as i32
+            }
         };
         (
             shortest(from.x, to.x, self.width),
@@ -196,8 +202,8 @@ impl Setting {
         let first = self.neighbour(centre, Step::NorthWest);
         let last = self.neighbour(centre, Step::SouthEast);
         let columns = [first.x, centre.x, last.x];
-        let rows = [first.y, centre.y, last.y].map(|y| y * self.width);
-        std::array::from_fn(|i| (rows[i / 3] + columns[i % 3]) as usize)
+        let row_starts = [first.y, centre.y, last.y].map(|y| y * self.width);
+        std::array::from_fn(|i| (row_starts[i / 3] + columns[i % 3]) as usize)
     }
 }
 

@@ -29,7 +29,9 @@ impl Step {
 
     /// The move with the signs of this displacement.
     pub fn toward(dx: i32, dy: i32) -> Step {
-        Step::ALL[((dy.signum() + 1) * 3 + dx.signum() + 1) as usize]
+        let row = dy.signum() + 1;
+        let column = dx.signum() + 1;
+        Step::ALL[(row * 3 + column) as usize]
     }
 
     /// Cells eastward: -1, 0 or 1.

@@ -46,30 +46,34 @@ impl Traces {
         if self.expiry.is_none() {
             self.sets.extend(cell, pieces);
         } else {
-            pieces.iter().for_each(|piece| self.lay(cell, piece, round));
+            for piece in pieces.iter() {
+                self.lay(cell, piece, round);
+            }
         }
     }
 
-    /// Removes the traces on a cell that have run out by the end of this round.
-    pub fn fade(&mut self, cell: usize, round: u32) {
+    /// Removes from a cell the traces that have expired by the end of `round`.
+    pub fn remove_expired(&mut self, cell: usize, round: u32) {
         let Some(expiry) = &mut self.expiry else {
             return;
         };
         if round < expiry.safe_until[cell] {
             return;
         }
-        let mut oldest = round;
-        let mut faded = Vec::new();
+
+        let mut oldest_kept = round;
+        let mut expired = Vec::new();
         for piece in self.sets.get(cell).iter() {
             let laid = expiry.laid[cell * expiry.friends + piece];
             if round - laid >= expiry.life {
-                faded.push(piece);
+                expired.push(piece);
             } else {
-                oldest = oldest.min(laid);
+                oldest_kept = oldest_kept.min(laid);
             }
         }
-        expiry.safe_until[cell] = oldest.saturating_add(expiry.life);
-        for piece in faded {
+
+        expiry.safe_until[cell] = oldest_kept.saturating_add(expiry.life);
+        for piece in expired {
             self.sets.remove(cell, piece);
         }
     }

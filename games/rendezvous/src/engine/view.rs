@@ -82,6 +82,8 @@ impl<'a> View<'a> {
 
     /// Whether any other Friend is in view, cell-mates included.
     pub fn sees_anyone(&self) -> bool {
-        (Step::ALL.iter()).any(|&at| self.occupants(at).next().is_some())
+        Step::ALL
+            .iter()
+            .any(|&at| self.occupants(at).next().is_some())
     }
 }

@@ -43,13 +43,18 @@ impl World {
     pub fn deal_pieces(&mut self) {
         let friends = self.setting.friends();
         self.known = PieceSets::new(friends, friends);
-        (0..friends).for_each(|friend| self.known.insert(friend, friend));
+        for friend in 0..friends {
+            self.known.insert(friend, friend);
+        }
         self.known_counts = vec![1; friends];
         self.incomplete = if friends == 1 { 0 } else { friends };
     }
 
     pub fn occupants(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
-        let link = |friend: u16| (friend != NOBODY).then_some(usize::from(friend));
+        let link = |friend: u16| match friend {
+            NOBODY => None,
+            _ => Some(usize::from(friend)),
+        };
         std::iter::successors(link(self.first_occupant[cell]), move |&friend| {
             link(self.next_occupant[friend])
         })
@@ -65,17 +70,32 @@ impl World {
     }
 
     fn settle(&mut self) {
+        self.link_occupants();
+        self.pool_and_lay_traces();
+        if self.setting.trace_life().is_some() {
+            self.expire_visible_traces();
+        }
+    }
+
+    /// Adds each Friend to its cell's list of occupants. The lists must be empty beforehand.
+    fn link_occupants(&mut self) {
         // Linking in reverse lists each cell's occupants in rising order.
         for (friend, &position) in self.positions.iter().enumerate().rev() {
             let first = &mut self.first_occupant[self.setting.index(position)];
             self.next_occupant[friend] = std::mem::replace(first, friend as u16);
         }
+    }
+
+    /// Lets Friends who share a cell pool their pieces, and has every Friend leave its trace.
+    fn pool_and_lay_traces(&mut self) {
         // A cell's first occupant pools for all, before any of them lays a trace.
         for friend in 0..self.positions.len() {
             let cell = self.setting.index(self.positions[friend]);
+
             if self.next_occupant[friend] != NOBODY && self.first_occupant[cell] == friend as u16 {
                 self.pool(friend);
             }
+
             if self.setting.carried_traces() {
                 self.traces
                     .lay_all(cell, self.known.get(friend), self.rounds);
@@ -83,11 +103,13 @@ impl World {
                 self.traces.lay(cell, friend, self.rounds);
             }
         }
-        if self.setting.trace_life().is_some() {
-            for &position in &self.positions {
-                for cell in self.setting.window(position) {
-                    self.traces.fade(cell, self.rounds);
-                }
+    }
+
+    /// Removes the expired traces from every cell that some Friend can see.
+    fn expire_visible_traces(&mut self) {
+        for &position in &self.positions {
+            for cell in self.setting.window(position) {
+                self.traces.remove_expired(cell, self.rounds);
             }
         }
     }
@@ -98,6 +120,7 @@ impl World {
             self.known.merge(other.into(), first);
             other = self.next_occupant[usize::from(other)];
         }
+
         let count = self.known.get(first).count();
         let mut occupant = first as u16;
         while occupant != NOBODY {
@@ -107,7 +130,9 @@ impl World {
                     self.known.merge(first, friend);
                 }
                 self.known_counts[friend] = count;
-                self.incomplete -= usize::from(count == self.setting.friends());
+                if count == self.setting.friends() {
+                    self.incomplete -= 1;
+                }
             }
             occupant = self.next_occupant[friend];
         }

@@ -8,25 +8,38 @@ use crate::tactics::prelude::*;
 
 #[derive(Clone)]
 pub struct Approach {
-    least_news: f64,
+    /// The smallest exchange that is worth stopping for, as a fraction of the pieces that the two
+    /// Friends know between them.
+    least_exchange: f64,
     waits_first: bool,
     pursuit_limit: u32,
     pursuit_rest: u32,
     last_step: Step,
     pursued: u32,
-    known: usize,
+    /// How many pieces the Friend knew when this tactic was last asked for a move.
+    last_known_count: usize,
     resting_until: u32,
 }
 
 impl Approach {
-    /// The pieces that one side of a meeting would gain, if they are worth stopping for.
-    fn news(&self, view: &View, at: Step) -> Option<usize> {
-        let (mine, theirs) = (view.known(), view.neighbour_pieces(at)?);
-        let (gain, gift) = (theirs.count_beyond(mine), mine.count_beyond(theirs));
-        let pooled = view.known_count() + gain;
+    /// Returns how many pieces would pass, in both directions, in a meeting with the Friends on
+    /// the cell `at`. Returns `None` if the cell is empty or the meeting is not worth stopping for.
+    fn worthwhile_exchange(&self, view: &View, at: Step) -> Option<usize> {
+        let mine = view.known();
+        let theirs = view.neighbour_pieces(at)?;
+        let received = theirs.count_beyond(mine);
+        let exchanged = received + mine.count_beyond(theirs);
+        if exchanged == 0 {
+            return None;
+        }
+
+        let pooled = view.known_count() + received;
         let completes = pooled == view.setting().friends();
-        let worth = completes || (gain + gift) as f64 >= self.least_news * pooled as f64;
-        (gain + gift > 0 && worth).then_some(gain + gift)
+        if completes || exchanged as f64 >= self.least_exchange * pooled as f64 {
+            Some(exchanged)
+        } else {
+            None
+        }
     }
 }
 
@@ -49,21 +62,23 @@ impl Tactic for Approach {
 
     fn new(values: &Values, setting: &Setting) -> Self {
         Self {
-            least_news: values.real("least_news") * setting.density().sqrt(),
+            least_exchange: values.real("least_news") * setting.density().sqrt(),
             waits_first: setting.density() > values.real("waiting_density"),
-            pursuit_limit: whole(values, "pursuit_limit"),
-            pursuit_rest: whole(values, "pursuit_rest"),
+            pursuit_limit: count_value(values, "pursuit_limit"),
+            pursuit_rest: count_value(values, "pursuit_rest"),
             last_step: Step::Stay,
             pursued: 0,
-            known: 0,
+            last_known_count: 0,
             resting_until: 0,
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if std::mem::replace(&mut self.known, view.known_count()) < view.known_count() {
+        if view.known_count() > self.last_known_count {
             self.pursued = 0;
         }
+        self.last_known_count = view.known_count();
+
         if self.pursued >= self.pursuit_limit {
             self.pursued = 0;
             self.resting_until = view.round().saturating_add(self.pursuit_rest);
@@ -71,18 +86,20 @@ impl Tactic for Approach {
         if view.round() < self.resting_until {
             return None;
         }
-        let Some(at) = best_step(rng, |at, _| self.news(view, at)) else {
+
+        let Some(at) = best_step(rng, |at, _| self.worthwhile_exchange(view, at)) else {
             self.pursued = 0;
             return None;
         };
         self.pursued += 1;
+
         let swapped = self.pursued > 1 && at == self.last_step.opposite();
-        let waits = swapped || (self.waits_first && self.pursued == 1);
-        Some(if waits && !MOVING_SIDE.contains(&at) {
-            Step::Stay
+        let follows_convention = swapped || (self.waits_first && self.pursued == 1);
+        if follows_convention && !MOVING_SIDE.contains(&at) {
+            Some(Step::Stay)
         } else {
-            at
-        })
+            Some(at)
+        }
     }
 
     fn record(&mut self, _: &View, step: Step) {

@@ -22,36 +22,40 @@ pub struct GatherOnLine {
 }
 
 impl GatherOnLine {
-    /// Whether the line runs through the view, so many steps across. Only those who have found
-    /// it walk that way, so any two traces of one Friend side by side mark it.
-    fn is_line(&self, view: &View, across: i32) -> bool {
+    /// Returns whether the line runs through the view at `offset` cells in the direction `across`.
+    /// The offset is -1, 0 or 1.
+    ///
+    /// Friend 0's trace marks the line. So do two traces of one Friend that are adjacent in the
+    /// direction `along`, because only Friends who have found the line walk in that direction.
+    fn is_line(&self, view: &View, offset: i32) -> bool {
         let [behind, middle, ahead] = [-1, 0, 1].map(|along| {
             view.traces(Step::toward(
-                along * self.along.dx() + across * self.across.dx(),
-                along * self.along.dy() + across * self.across.dy(),
+                along * self.along.dx() + offset * self.across.dx(),
+                along * self.along.dy() + offset * self.across.dy(),
             ))
         });
-        [behind, middle, ahead]
-            .iter()
-            .any(|traces| traces.contains(0))
-            || middle
-                .iter()
-                .any(|piece| behind.contains(piece) || ahead.contains(piece))
+
+        let has_leader_trace = behind.contains(0) || middle.contains(0) || ahead.contains(0);
+        let continues_along = |piece| behind.contains(piece) || ahead.contains(piece);
+        has_leader_trace || middle.iter().any(continues_along)
     }
 
-    fn is_disproved(&self, view: &View, lines: [bool; 3]) -> bool {
+    /// Returns whether the view shows something that cannot happen if every Friend follows the
+    /// plan: a line that is late, several parallel lines, or a diagonal trail.
+    fn is_disproved(&self, view: &View, lines_in_view: usize) -> bool {
         let overdue = if self.on_line {
             view.round() >= self.drawn_by && !view.traces(Step::Stay).contains(0)
         } else {
             view.round() > self.found_by
         };
-        overdue || lines.iter().filter(|&&line| line).count() > 1 || sees_diagonal_trail(view)
+        overdue || lines_in_view > 1 || sees_diagonal_trail(view)
     }
 
     fn walk_line(&self, view: &View) -> Step {
         if view.id().is_multiple_of(2) {
             return self.along;
         }
+
         // Head-on neighbours would swap places, so the odd Friend waits for the even one.
         let forward = self.along.opposite();
         let oncoming = view.occupants(forward).any(|id| id.is_multiple_of(2));
@@ -73,8 +77,13 @@ fn sees_diagonal_trail(view: &View) -> bool {
         [Stay, East, South, SouthEast],
     ];
     squares.into_iter().any(|square| {
-        let [a, b, c, d] = square.map(|at| view.traces(at).words());
-        (0..a.len()).any(|i| (a[i] & d[i] & !b[i] & !c[i]) | (b[i] & c[i] & !a[i] & !d[i]) != 0)
+        // Each word of the bit sets tests 64 pieces at once.
+        let [nw, ne, sw, se] = square.map(|at| view.traces(at).words());
+        (0..nw.len()).any(|word| {
+            let falling = nw[word] & se[word] & !ne[word] & !sw[word];
+            let rising = ne[word] & sw[word] & !nw[word] & !se[word];
+            (falling | rising) != 0
+        })
     })
 }
 
@@ -108,7 +117,7 @@ impl Tactic for GatherOnLine {
             drawn_by: width.min(height),
             found_by: width + height,
             deadline: if sparse {
-                rounds(values, "line_deadline", width + height)
+                scaled_value(values, "line_deadline", width + height)
             } else {
                 0
             },
@@ -120,19 +129,27 @@ impl Tactic for GatherOnLine {
         if view.round() > self.deadline {
             return None;
         }
-        let [behind, here, ahead] = [-1, 0, 1].map(|across| self.is_line(view, across));
-        self.on_line |= here;
+
+        let [line_behind, line_here, line_ahead] =
+            [-1, 0, 1].map(|offset| self.is_line(view, offset));
+        self.on_line |= line_here;
+        let lines_in_view =
+            usize::from(line_behind) + usize::from(self.on_line) + usize::from(line_ahead);
+
         // For a pair, any meeting ends the game, so a neighbour matters more than the plan.
         let pair_meets =
             view.setting().friends() == 2 && Step::AROUND.iter().any(|&at| view.has_partner(at));
-        if pair_meets || self.is_disproved(view, [behind, self.on_line, ahead]) {
+        if pair_meets || self.is_disproved(view, lines_in_view) {
             self.deadline = 0;
             return None;
         }
-        Some(match (self.on_line, behind) {
-            (true, _) => self.walk_line(view),
-            (false, true) => self.across.opposite(),
-            (false, false) => self.across,
-        })
+
+        if self.on_line {
+            Some(self.walk_line(view))
+        } else if line_behind {
+            Some(self.across.opposite())
+        } else {
+            Some(self.across)
+        }
     }
 }

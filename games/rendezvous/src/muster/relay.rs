@@ -19,35 +19,44 @@ impl Relay {
     }
 
     fn is_courier(&self, id: usize, round: u32) -> bool {
-        // Two rounds of multiply and shift, so that roles are unrelated to ids and headings.
-        let mut mixed = (id as u64) << 32 | u64::from(round);
+        // This is 2⁶⁴ divided by the golden ratio, the usual constant for multiplicative hashing.
+        const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+
+        // Two passes mix well enough that roles are unrelated to Friends' numbers and headings.
+        let mut hash = ((id as u64) << 32) | u64::from(round);
         for _ in 0..2 {
-            mixed = mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            mixed ^= mixed >> 32;
+            hash = hash.wrapping_mul(MULTIPLIER);
+            hash ^= hash >> 32;
         }
-        f64::from(mixed as u32) < self.courier_share * (f64::from(u32::MAX) + 1.0)
+
+        let threshold = self.courier_share * (f64::from(u32::MAX) + 1.0);
+        f64::from(hash as u32) < threshold
     }
 
-    /// For each move, the pieces that would pass to or from the couriers who land there.
-    fn news_by_step(&self, view: &View) -> [usize; 9] {
-        let mut news = [0; 9];
+    /// Returns, for each move in [`Step::ALL`], how many pieces this Friend would give to or get
+    /// from the adjacent couriers who will land on the same cell.
+    fn exchanges_by_step(&self, view: &View) -> [usize; 9] {
+        let mine = view.known();
+        let mut exchanges = [0; 9];
         for at in Step::AROUND {
             let Some(theirs) = view.neighbour_pieces(at) else {
                 continue;
             };
-            for id in view
-                .occupants(at)
-                .filter(|&id| self.is_courier(id, view.round()))
-            {
+            for id in view.occupants(at) {
+                if !self.is_courier(id, view.round()) {
+                    continue;
+                }
+
                 let heading = self.heading(id);
-                let (dx, dy) = (at.dx() + heading.dx(), at.dy() + heading.dy());
+                let dx = at.dx() + heading.dx();
+                let dy = at.dy() + heading.dy();
                 if dx.abs() <= 1 && dy.abs() <= 1 {
-                    news[Step::toward(dx, dy) as usize] +=
-                        theirs.count_beyond(view.known()) + view.known().count_beyond(theirs);
+                    let exchanged = theirs.count_beyond(mine) + mine.count_beyond(theirs);
+                    exchanges[Step::toward(dx, dy) as usize] += exchanged;
                 }
             }
         }
-        news
+        exchanges
     }
 }
 
@@ -77,7 +86,7 @@ impl Tactic for Relay {
             },
             courier_share: values.real("courier_share"),
             last_round: if crowded {
-                rounds(values, "relay_rounds", setting.long_side())
+                scaled_value(values, "relay_rounds", setting.long_side())
             } else {
                 0
             },
@@ -88,13 +97,17 @@ impl Tactic for Relay {
         if view.round() > self.last_round {
             return None;
         }
+
         let heading = self.heading(view.id());
         if self.is_courier(view.id(), view.round()) {
             return Some(heading);
         }
-        let news = self.news_by_step(view);
+
+        // Take the largest exchange. On a tie, keep as close as possible to the own heading.
+        let exchanges = self.exchanges_by_step(view);
         let progress = |step: Step| step.dx() * heading.dx() + step.dy() * heading.dy();
-        (Step::ALL.into_iter())
-            .max_by_key(|&step| (news[step as usize], progress(step), step == heading))
+        Step::ALL
+            .into_iter()
+            .max_by_key(|&step| (exchanges[step as usize], progress(step), step == heading))
     }
 }

@@ -18,10 +18,16 @@ pub struct Roam {
     seen_complete: Vec<u64>,
 }
 
-/// From 0 for a cell seen just now, through ½ at the age `memory`, to 1 for one never seen.
-fn staleness(view: &View, seen: u32, memory: f64) -> f64 {
-    let age = f64::from(view.round() - seen);
-    if seen == 0 { 1.0 } else { age / (age + memory) }
+/// Returns how out of date the Friend's knowledge of a cell is, from 0 to 1.
+///
+/// `last_seen` is the round in which the cell was last in view, or 0 for never. The result is near
+/// 0 for a cell that was just seen, ½ after `memory` rounds, and 1 for a cell that was never seen.
+fn staleness(view: &View, last_seen: u32, memory: f64) -> f64 {
+    if last_seen == 0 {
+        return 1.0;
+    }
+    let age = f64::from(view.round() - last_seen);
+    age / (age + memory)
 }
 
 fn is_complete(view: &View) -> bool {
@@ -32,16 +38,25 @@ impl Roam {
     /// The summed staleness of the cells that a step brings into view.
     fn revealed(&self, view: &View, step: Step) -> f64 {
         let setting = view.setting();
-        let there = setting.neighbour(self.map.here(), step);
+        let destination = setting.neighbour(self.map.here(), step);
+
         let is_new = |at: &Step| (at.dx() + step.dx()).abs() > 1 || (at.dy() + step.dy()).abs() > 1;
-        (Step::AROUND.into_iter().filter(is_new))
-            .map(|at| self.map.seen(setting, setting.neighbour(there, at)))
-            .map(|seen| staleness(view, seen, self.ground_memory))
+        Step::AROUND
+            .into_iter()
+            .filter(is_new)
+            .map(|at| {
+                self.map
+                    .last_seen(setting, setting.neighbour(destination, at))
+            })
+            .map(|last_seen| staleness(view, last_seen, self.ground_memory))
             .sum()
     }
 
-    /// A Friend that lacks pieces seeks their owners; after that, those who may still lack some.
-    fn bears_wanted_trace(&self, view: &View, at: Step) -> bool {
+    /// Returns whether the cell `at` has a trace that is worth following.
+    ///
+    /// A Friend that lacks pieces wants the traces of those pieces. A Friend that knows every
+    /// piece wants the traces of the Friends who may still lack some.
+    fn has_wanted_trace(&self, view: &View, at: Step) -> bool {
         let unwanted = if is_complete(view) {
             &self.seen_complete
         } else {
@@ -51,16 +66,18 @@ impl Roam {
         words.any(|(traces, unwanted)| traces & !unwanted != 0)
     }
 
-    fn appeal(&self, view: &View, step: Step) -> f64 {
-        let mut appeal = self.revealed(view, step);
+    /// Returns how attractive a move is. One point is the worth of seeing one cell for the first
+    /// time. Keeping the heading and stepping onto a wanted trace earn extra points.
+    fn score(&self, view: &View, step: Step) -> f64 {
+        let mut score = self.revealed(view, step);
         if step == self.heading {
-            appeal += self.inertia;
+            score += self.inertia;
         }
-        if self.bears_wanted_trace(view, step) {
-            let seen = self.map.seen_at(view.setting(), step);
-            appeal += self.trail_pull * staleness(view, seen, self.trail_memory);
+        if self.has_wanted_trace(view, step) {
+            let last_seen = self.map.last_seen_at(view.setting(), step);
+            score += self.trail_pull * staleness(view, last_seen, self.trail_memory);
         }
-        appeal
+        score
     }
 }
 
@@ -95,7 +112,7 @@ impl Tactic for Roam {
             trail_pull: values.real("trail_pull"),
             inertia: values.real("inertia"),
             detour_chance: (values.real("detours") / f64::from(setting.long_side())).min(1.0),
-            detour_steps: whole(values, "detour_steps"),
+            detour_steps: count_value(values, "detour_steps"),
             map: SeenMap::default(),
             heading: Step::Stay,
             detour_until: 0,
@@ -104,22 +121,32 @@ impl Tactic for Roam {
     }
 
     fn notice(&mut self, view: &View) {
-        if is_complete(view) {
-            let alike = Step::ALL.into_iter().filter(|&at| !view.has_partner(at));
-            for id in alike.flat_map(|at| view.occupants(at)).chain([view.id()]) {
-                self.seen_complete[id / 64] |= 1 << (id % 64);
+        if !is_complete(view) {
+            return;
+        }
+
+        // This Friend knows every piece, so any Friend in view who is not a partner does too.
+        let mut mark_complete = |id: usize| self.seen_complete[id / 64] |= 1 << (id % 64);
+        mark_complete(view.id());
+        for at in Step::ALL {
+            if !view.has_partner(at) {
+                for id in view.occupants(at) {
+                    mark_complete(id);
+                }
             }
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if view.round() >= self.detour_until {
-            self.heading = if rng.random_bool(self.detour_chance) {
-                self.detour_until = view.round().saturating_add(self.detour_steps);
-                pick(Step::AROUND, rng)
-            } else {
-                best_step(rng, |step, _| Some(self.appeal(view, step)))?
-            };
+        if view.round() < self.detour_until {
+            return Some(self.heading);
+        }
+
+        if rng.random_bool(self.detour_chance) {
+            self.detour_until = view.round().saturating_add(self.detour_steps);
+            self.heading = pick(Step::AROUND, rng);
+        } else {
+            self.heading = best_step(rng, |step, _| Some(self.score(view, step)))?;
         }
         Some(self.heading)
     }

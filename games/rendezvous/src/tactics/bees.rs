@@ -17,13 +17,14 @@ impl Loneliness {
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
-        let spell = rounds(values, "lonely_spell", setting.cells() as u32).max(1);
+        let spell = scaled_value(values, "lonely_spell", setting.cells() as u32).max(1);
         Self { spell, rounds: 0 }
     }
 
-    /// Whether a spell has just run out; the next then starts.
-    fn runs_out(&mut self, company: bool) -> bool {
-        self.rounds = if company { 0 } else { self.rounds + 1 };
+    /// Counts one round, and returns whether that round completes a lonely spell. The timer
+    /// restarts after a complete spell, and whenever the Friend sees anyone.
+    fn tick(&mut self, sees_anyone: bool) -> bool {
+        self.rounds = if sees_anyone { 0 } else { self.rounds + 1 };
         let over = self.rounds >= self.spell;
         if over {
             self.rounds = 0;
@@ -32,21 +33,29 @@ impl Loneliness {
     }
 }
 
+/// The Friend is a bee or a flower for the whole game.
+pub type FixedRole = Role<false>;
+
+/// The Friend switches between bee and flower after each lonely spell.
+pub type SwitchingRole = Role<true>;
+
 /// A role drawn at the start and, with `SWITCHES`, swapped after each lonely spell.
 #[derive(Clone)]
-pub struct Flower<const SWITCHES: bool> {
+pub struct Role<const SWITCHES: bool> {
     flower_share: f64,
     is_flower: bool,
     loneliness: Option<Loneliness>,
 }
 
-impl<const SWITCHES: bool> Tactic for Flower<SWITCHES> {
+impl<const SWITCHES: bool> Tactic for Role<SWITCHES> {
     fn parameters() -> Vec<Parameter> {
         let mut all = vec![
             Parameter::real("flower_share", 0.0..=1.0, 0.5)
                 .meaning("The chance that a Friend starts as a flower"),
         ];
-        all.extend(SWITCHES.then(Loneliness::parameter));
+        if SWITCHES {
+            all.push(Loneliness::parameter());
+        }
         all
     }
 
@@ -54,7 +63,11 @@ impl<const SWITCHES: bool> Tactic for Flower<SWITCHES> {
         Self {
             flower_share: values.real("flower_share"),
             is_flower: false,
-            loneliness: SWITCHES.then(|| Loneliness::new(values, setting)),
+            loneliness: if SWITCHES {
+                Some(Loneliness::new(values, setting))
+            } else {
+                None
+            },
         }
     }
 
@@ -63,23 +76,34 @@ impl<const SWITCHES: bool> Tactic for Flower<SWITCHES> {
     }
 
     fn notice(&mut self, view: &View) {
-        if let Some(loneliness) = &mut self.loneliness {
-            self.is_flower ^= loneliness.runs_out(view.sees_anyone());
+        if let Some(loneliness) = &mut self.loneliness
+            && loneliness.tick(view.sees_anyone())
+        {
+            self.is_flower = !self.is_flower;
         }
     }
 
     fn propose(&mut self, _: &View, _: &mut FriendRng) -> Option<Step> {
-        self.is_flower.then_some(Step::Stay)
+        if self.is_flower {
+            Some(Step::Stay)
+        } else {
+            None
+        }
     }
 }
 
-pub type Slowing = Slows<false, false>;
-pub type GrowingSlowing = Slows<true, false>;
-pub type CappedSlowing = Slows<false, true>;
+/// Slows a lonely Friend down without limit.
+pub type Slowing = SlowDown<false, false>;
+
+/// Slows a lonely Friend down without limit, but each lonely spell is longer than the last.
+pub type GrowingSlowing = SlowDown<true, false>;
+
+/// Slows a lonely Friend down up to a limit. A random fraction of the Friends never slow down.
+pub type CappedSlowing = SlowDown<false, true>;
 
 /// Waits between moves, a round longer after each lonely spell.
 #[derive(Clone)]
-pub struct Slows<const GROWS: bool, const CAPPED: bool> {
+pub struct SlowDown<const GROWS: bool, const CAPPED: bool> {
     loneliness: Loneliness,
     first_spell: u32,
     spell_growth: f64,
@@ -89,7 +113,7 @@ pub struct Slows<const GROWS: bool, const CAPPED: bool> {
     waited: u32,
 }
 
-impl<const GROWS: bool, const CAPPED: bool> Tactic for Slows<GROWS, CAPPED> {
+impl<const GROWS: bool, const CAPPED: bool> Tactic for SlowDown<GROWS, CAPPED> {
     fn parameters() -> Vec<Parameter> {
         let mut all = vec![Loneliness::parameter()];
         if GROWS {
@@ -126,7 +150,7 @@ impl<const GROWS: bool, const CAPPED: bool> Tactic for Slows<GROWS, CAPPED> {
                 0.0
             },
             longest_wait: if CAPPED {
-                whole(values, "longest_wait")
+                count_value(values, "longest_wait")
             } else {
                 u32::MAX
             },
@@ -142,22 +166,26 @@ impl<const GROWS: bool, const CAPPED: bool> Tactic for Slows<GROWS, CAPPED> {
     }
 
     fn notice(&mut self, view: &View) {
-        let company = view.sees_anyone();
-        if self.loneliness.runs_out(company) {
+        let sees_anyone = view.sees_anyone();
+        if self.loneliness.tick(sees_anyone) {
             self.wait = (self.wait + 1).min(self.longest_wait);
-            let next = f64::from(self.loneliness.spell) * self.spell_growth;
-            self.loneliness.spell = next.ceil() as u32;
+            let next_spell = f64::from(self.loneliness.spell) * self.spell_growth;
+            self.loneliness.spell = next_spell.ceil() as u32;
         }
-        if company {
+        if sees_anyone {
             self.wait = 0;
             self.loneliness.spell = self.first_spell;
         }
     }
 
     fn propose(&mut self, _: &View, _: &mut FriendRng) -> Option<Step> {
-        let waits = self.waited < self.wait;
-        self.waited = if waits { self.waited + 1 } else { 0 };
-        waits.then_some(Step::Stay)
+        if self.waited < self.wait {
+            self.waited += 1;
+            Some(Step::Stay)
+        } else {
+            self.waited = 0;
+            None
+        }
     }
 }
 
@@ -182,11 +210,11 @@ impl Tactic for SlowingUntilEndgame {
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
-        let large = setting.cells() > whole(values, "large_board").pow(2) as usize;
+        let large = setting.cells() > count_value(values, "large_board").pow(2) as usize;
         let missing = values.real("endgame_missing") * setting.friends() as f64;
         Self {
             slowing: CappedSlowing::new(values, setting),
-            endgame_missing: large.then_some(missing),
+            endgame_missing: if large { Some(missing) } else { None },
         }
     }
 

@@ -7,9 +7,13 @@ pub const MOVING_SIDE: [Step; 4] = [Step::NorthWest, Step::North, Step::West, St
 
 /// The convention's move toward the wanted neighbours, if there are any.
 pub fn conventional_step(moving_side: [Step; 4], wanted: impl Fn(Step) -> bool) -> Option<Step> {
-    let waits = || moving_side.iter().any(|step| wanted(step.opposite()));
-    let onto = moving_side.into_iter().find(|&step| wanted(step));
-    onto.or_else(|| waits().then_some(Step::Stay))
+    if let Some(step) = moving_side.into_iter().find(|&step| wanted(step)) {
+        Some(step)
+    } else if moving_side.iter().any(|step| wanted(step.opposite())) {
+        Some(Step::Stay)
+    } else {
+        None
+    }
 }
 
 /// The convention, given up for a while on neighbours who do not play along.
@@ -18,8 +22,10 @@ pub struct Convention {
     moving_side: [Step; 4],
     timeout: u32,
     ignore_rounds: u32,
-    fruitless: u32,
-    known: usize,
+    /// The number of consecutive rounds in which the Friend has tried to meet and learnt nothing.
+    failed_rounds: u32,
+    /// How many pieces the Friend knew when this tactic was last asked for a move.
+    last_known_count: usize,
     ignored: Vec<usize>,
     ignored_until: u32,
 }
@@ -39,36 +45,39 @@ impl Tactic for Convention {
     fn new(values: &Values, _: &Setting) -> Self {
         Self {
             moving_side: MOVING_SIDE,
-            timeout: whole(values, "meeting_timeout"),
-            ignore_rounds: whole(values, "ignore_rounds"),
-            fruitless: 0,
-            known: 0,
+            timeout: count_value(values, "meeting_timeout"),
+            ignore_rounds: count_value(values, "ignore_rounds"),
+            failed_rounds: 0,
+            last_known_count: 0,
             ignored: Vec::new(),
             ignored_until: 0,
         }
     }
 
     fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
-        if std::mem::replace(&mut self.known, view.known_count()) < view.known_count() {
-            self.fruitless = 0;
+        if view.known_count() > self.last_known_count {
+            self.failed_rounds = 0;
         }
-        if self.fruitless >= self.timeout {
+        self.last_known_count = view.known_count();
+
+        if self.failed_rounds >= self.timeout {
             let partners = Step::AROUND.into_iter().filter(|&at| view.has_partner(at));
             self.ignored = partners.flat_map(|at| view.occupants(at)).collect();
             self.ignored_until = view.round().saturating_add(self.ignore_rounds);
-            self.fruitless = 0;
+            self.failed_rounds = 0;
         }
         if view.round() >= self.ignored_until {
             self.ignored.clear();
         }
+
         let step = conventional_step(self.moving_side, |at| {
             view.has_partner(at) && view.occupants(at).any(|id| !self.ignored.contains(&id))
         });
-        self.fruitless = if step.is_some() {
-            self.fruitless + 1
+        if step.is_some() {
+            self.failed_rounds += 1;
         } else {
-            0
-        };
+            self.failed_rounds = 0;
+        }
         step
     }
 }
@@ -78,8 +87,38 @@ impl Tactic for Convention {
 pub struct Probabilistic {
     step_chance: f64,
     follow_rounds: u32,
-    partner: usize,
+    /// The number of the Friend that this Friend most recently tried to meet.
+    target: usize,
     follow_until: u32,
+}
+
+impl Probabilistic {
+    /// Returns whether the target stands on the cell `at`.
+    fn target_is_at(&self, view: &View, at: Step) -> bool {
+        view.occupants(at).any(|id| id == self.target)
+    }
+
+    /// Returns the direction of a partner, preferring the target, or `None` if there is no partner.
+    fn choose_partner(&self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        best_step(rng, |at, _| {
+            if !view.has_partner(at) {
+                return None;
+            }
+            Some(self.target_is_at(view, at))
+        })
+    }
+
+    /// Returns a move onto the target's trace, preferring a cell that this Friend has not visited.
+    fn follow_target(&self, view: &View, rng: &mut FriendRng) -> Option<Step> {
+        best_step(rng, |at, _| {
+            let traces = view.traces(at);
+            if !traces.contains(self.target) {
+                return None;
+            }
+            let is_unvisited = !traces.contains(view.id());
+            Some(is_unvisited)
+        })
+    }
 }
 
 impl Tactic for Probabilistic {
@@ -96,34 +135,28 @@ impl Tactic for Probabilistic {
     fn new(values: &Values, _: &Setting) -> Self {
         Self {
             step_chance: values.real("step_chance"),
-            follow_rounds: whole(values, "follow_rounds"),
-            partner: 0,
+            follow_rounds: count_value(values, "follow_rounds"),
+            target: 0,
             follow_until: 0,
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        let is_partner = |at| view.occupants(at).any(|id| id == self.partner);
-        let met = is_partner(Step::Stay);
-        if let Some(at) = best_step(rng, |at, _| view.has_partner(at).then(|| is_partner(at))) {
-            if !is_partner(at) {
-                self.partner = view.occupants(at).next()?;
+        if let Some(at) = self.choose_partner(view, rng) {
+            if !self.target_is_at(view, at) {
+                self.target = view.occupants(at).next()?;
             }
             self.follow_until = view.round().saturating_add(self.follow_rounds);
-            return Some(if rng.random_bool(self.step_chance) {
-                at
-            } else {
-                Step::Stay
-            });
+            let moves = rng.random_bool(self.step_chance);
+            return Some(if moves { at } else { Step::Stay });
         }
+
+        let met = self.target_is_at(view, Step::Stay);
         if met || view.round() > self.follow_until {
             self.follow_until = 0;
             return None;
         }
-        best_step(rng, |at, _| {
-            let traces = view.traces(at);
-            (traces.contains(self.partner)).then(|| !traces.contains(view.id()))
-        })
+        self.follow_target(view, rng)
     }
 }
 
@@ -136,11 +169,11 @@ pub enum Meeting {
 
 impl Tactic for Meeting {
     fn parameters() -> Vec<Parameter> {
-        let ways = ["convention", "mirrored", "probabilistic"];
-        let way = Parameter::choice("meeting", &ways, "convention")
+        let methods = ["convention", "mirrored", "probabilistic"];
+        let method = Parameter::choice("meeting", &methods, "convention")
             .meaning("How to meet a neighbour; mirrored swaps who moves and who waits");
         [
-            vec![way],
+            vec![method],
             Convention::parameters(),
             Probabilistic::parameters(),
         ]
@@ -160,8 +193,8 @@ impl Tactic for Meeting {
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
         match self {
-            Self::Convention(way) => way.propose(view, rng),
-            Self::Probabilistic(way) => way.propose(view, rng),
+            Self::Convention(tactic) => tactic.propose(view, rng),
+            Self::Probabilistic(tactic) => tactic.propose(view, rng),
         }
     }
 }

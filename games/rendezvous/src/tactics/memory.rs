@@ -15,14 +15,15 @@ impl SeenMap {
         self.here
     }
 
-    /// The round in which a cell was last seen, before this round's look; 0 if never.
-    pub fn seen(&self, setting: &Setting, cell: Cell) -> u32 {
+    /// Returns the last round before the current one in which `cell` was in view, or 0 if there is
+    /// no such round.
+    pub fn last_seen(&self, setting: &Setting, cell: Cell) -> u32 {
         self.seen.get(setting.index(cell)).copied().unwrap_or(0)
     }
 
-    /// [`Self::seen`] for a cell in view.
-    pub fn seen_at(&self, setting: &Setting, at: Step) -> u32 {
-        self.seen(setting, setting.neighbour(self.here, at))
+    /// Returns [`Self::last_seen`] for the cell to which the move `at` leads.
+    pub fn last_seen_at(&self, setting: &Setting, at: Step) -> u32 {
+        self.last_seen(setting, setting.neighbour(self.here, at))
     }
 
     /// Notes this round's look, then moves.

@@ -21,7 +21,7 @@ pub mod prelude {
     pub use isnork_parameters::{Parameter, Values};
     pub use rand::Rng;
 
-    pub use super::{Tactic, best_step, pick, rounds, whole};
+    pub use super::{Tactic, best_step, count_value, pick, pick_where, scaled_value};
     pub use crate::{FriendRng, Setting, Step, View};
 }
 
@@ -66,7 +66,12 @@ macro_rules! first_proposal_wins {
             }
 
             fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-                None$(.or_else(|| self.$index.propose(view, rng)))+
+                $(
+                    if let Some(step) = self.$index.propose(view, rng) {
+                        return Some(step);
+                    }
+                )+
+                None
             }
 
             fn record(&mut self, view: &View, step: Step) {
@@ -82,16 +87,18 @@ first_proposal_wins!(A 0, B 1, C 2, D 3);
 first_proposal_wins!(A 0, B 1, C 2, D 3, E 4);
 
 #[derive(Clone)]
-struct Playing<T>(T);
+struct TacticPlayer<T> {
+    tactic: T,
+}
 
-impl<T: Tactic> Player for Playing<T> {
+impl<T: Tactic> Player for TacticPlayer<T> {
     fn step(&mut self, view: &View, rng: &mut FriendRng) -> Step {
         if view.round() == 1 {
-            self.0.begin(view, rng);
+            self.tactic.begin(view, rng);
         }
-        self.0.notice(view);
-        let step = self.0.propose(view, rng).unwrap_or(Step::Stay);
-        self.0.record(view, step);
+        self.tactic.notice(view);
+        let step = self.tactic.propose(view, rng).unwrap_or(Step::Stay);
+        self.tactic.record(view, step);
         step
     }
 }
@@ -99,23 +106,33 @@ impl<T: Tactic> Player for Playing<T> {
 /// The strategy that plays a tactic.
 pub fn strategy<T: Tactic>(name: &str) -> Strategy {
     let space = Space::new(T::parameters()).expect("built-in parameters are valid");
-    Strategy::new(name, space, |values, setting| {
-        Playing(T::new(values, setting))
+    Strategy::new(name, space, |values, setting| TacticPlayer {
+        tactic: T::new(values, setting),
     })
 }
 
-/// A count parameter; their bounds are never negative.
-pub fn whole(values: &Values, name: &str) -> u32 {
+/// Returns the value of an integer parameter whose lower bound is not negative.
+pub fn count_value(values: &Values, name: &str) -> u32 {
     values.integer(name) as u32
 }
 
-/// A parameter that is a multiple of some measure of the board, in whole rounds.
-pub fn rounds(values: &Values, name: &str, measure: u32) -> u32 {
-    (values.real(name) * f64::from(measure)).round() as u32
+/// Returns a real parameter's value times `unit`, rounded to a whole number.
+///
+/// Many durations are declared as a multiple of a board dimension, such as M, so that one value
+/// suits boards of all sizes. The caller passes that dimension as `unit`.
+pub fn scaled_value(values: &Values, name: &str, unit: u32) -> u32 {
+    (values.real(name) * f64::from(unit)).round() as u32
 }
 
 pub fn pick<const N: usize>(steps: [Step; N], rng: &mut FriendRng) -> Step {
     steps[rng.random_range(0..N as u32) as usize]
+}
+
+/// Returns a uniformly random move among the moves to adjacent cells that are `allowed`, or `None`
+/// if no such move is allowed.
+pub fn pick_where(rng: &mut FriendRng, allowed: impl Fn(Step) -> bool) -> Option<Step> {
+    // All allowed moves get the same score, and `best_step` breaks the tie.
+    best_step(rng, |step, _| if allowed(step) { Some(()) } else { None })
 }
 
 /// The step with the highest score among those that have one. Ties break randomly.
@@ -129,12 +146,15 @@ pub fn best_step<S: PartialOrd>(
     for step in Step::AROUND {
         let score = score(step, rng);
         if score > best {
-            (best, tied[0], ties) = (score, step, 1);
+            best = score;
+            tied[0] = step;
+            ties = 1;
         } else if score.is_some() && score == best {
             tied[ties] = step;
             ties += 1;
         }
     }
+
     match ties {
         0 => None,
         1 => Some(tied[0]),

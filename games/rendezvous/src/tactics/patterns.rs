@@ -36,7 +36,11 @@ impl Tactic for RandomInCrowds {
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
-        self.crowded.then(|| pick(Step::ALL, rng))
+        if self.crowded {
+            Some(pick(Step::ALL, rng))
+        } else {
+            None
+        }
     }
 }
 
@@ -59,14 +63,18 @@ impl Tactic for Diagonal {
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
-        let common_multiple = (1..=setting.height())
+        let least_common_multiple = (1..=setting.height())
             .map(|times| times * setting.width())
             .find(|multiple| multiple % setting.height() == 0)
             .expect("W × H is a common multiple");
-        let lap = rounds(values, "lap", common_multiple).max(1);
+        let lap = scaled_value(values, "lap", least_common_multiple).max(1);
         Self {
             heading: Step::Stay,
-            lap: values.boolean("sidestep").then_some(lap),
+            lap: if values.boolean("sidestep") {
+                Some(lap)
+            } else {
+                None
+            },
             walked: 0,
         }
     }
@@ -84,6 +92,13 @@ impl Tactic for Diagonal {
         Some(self.heading)
     }
 }
+
+/// Walks large spirals, and starts each where the previous spiral ended.
+pub type WideSpiral = Spiral<false>;
+
+/// Walks small spirals. After a spiral in which it saw nobody, the Friend travels in a straight
+/// line before it starts the next.
+pub type LocalSpiral = Spiral<true>;
 
 /// Diagonal legs that grow outward. A `LOCAL` spiral that found nobody moves on before the next.
 #[derive(Clone)]
@@ -105,13 +120,18 @@ impl<const LOCAL: bool> Spiral<LOCAL> {
     }
 
     fn turn(&mut self, rng: &mut FriendRng) {
-        if self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg {
+        let spiral_ended = self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg;
+        if spiral_ended {
+            let moves_on = !self.saw_someone && self.travel > 0;
             self.legs_begun = 0;
-            if !std::mem::take(&mut self.saw_someone) && self.travel > 0 {
-                (self.heading, self.steps_left) = (pick(Step::AROUND, rng), self.travel);
+            self.saw_someone = false;
+            if moves_on {
+                self.heading = pick(Step::AROUND, rng);
+                self.steps_left = self.travel;
                 return;
             }
         }
+
         if self.legs_begun == 0 && self.random_first_leg {
             self.first_leg = rng.random_range(0..4);
         }
@@ -133,21 +153,23 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
             Parameter::boolean("random_first_leg", false)
                 .meaning("Otherwise every spiral opens north-east, and Friends move in lockstep"),
         ];
-        all.extend(LOCAL.then(|| {
-            Parameter::real("travel", 0.0..=1.0, 1.0 / 3.0)
-                .unit("× M")
-                .meaning("How far to move on after a spiral that saw nobody")
-        }));
+        if LOCAL {
+            all.push(
+                Parameter::real("travel", 0.0..=1.0, 1.0 / 3.0)
+                    .unit("× M")
+                    .meaning("How far to move on after a spiral that saw nobody"),
+            );
+        }
         all
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
         let side = setting.long_side();
         Self {
-            growth: whole(values, "leg_growth"),
+            growth: count_value(values, "leg_growth"),
             longest_leg: values.real("longest_leg") * f64::from(side),
             travel: if LOCAL {
-                rounds(values, "travel", side)
+                scaled_value(values, "travel", side)
             } else {
                 0
             },
@@ -161,7 +183,9 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
     }
 
     fn notice(&mut self, view: &View) {
-        self.saw_someone |= LOCAL && view.sees_anyone();
+        if LOCAL && view.sees_anyone() {
+            self.saw_someone = true;
+        }
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
@@ -199,7 +223,7 @@ impl Tactic for ZigZag {
     fn new(values: &Values, setting: &Setting) -> Self {
         let rise = (values.real("rise") * f64::from(setting.height())) as u32;
         Self {
-            rise: rise.max(whole(values, "least_rise")),
+            rise: rise.max(count_value(values, "least_rise")),
             westward_share: values.real("westward_share"),
             dx: 1,
             walked: 0,
@@ -254,8 +278,8 @@ impl Tactic for FocusedWandering {
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
-        best_step(rng, |step, _| {
-            (step.dy() != self.forbidden_dy && step != self.last_move.opposite()).then_some(())
+        pick_where(rng, |step| {
+            step.dy() != self.forbidden_dy && step != self.last_move.opposite()
         })
     }
 

@@ -1,5 +1,10 @@
-//! Pinkeye's steps, its late improvements, and the memory chase that its authors only described.
+//! The tactics of Pinkeye, one of the report's players.
+//!
+//! Pinkeye is [`OpeningShuffle`], [`Interact`], [`Track`] and [`Search`], in that order of
+//! priority. [`BacktrackingTrack`] adds improvements that its authors made too late for their
+//! tournament. [`ReturnToTrace`] is the "memory chase", which they described but never built.
 
+use std::cmp::Reverse;
 use std::collections::HashSet;
 
 use super::meeting::{MOVING_SIDE, conventional_step};
@@ -27,7 +32,7 @@ impl Tactic for OpeningShuffle {
     fn new(values: &Values, setting: &Setting) -> Self {
         let crowded = setting.density() > values.real("shuffle_density");
         let last_round = if crowded {
-            whole(values, "shuffle_rounds")
+            count_value(values, "shuffle_rounds")
         } else {
             0
         };
@@ -35,14 +40,19 @@ impl Tactic for OpeningShuffle {
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        (view.round() <= self.last_round).then(|| pick(Step::ALL, rng))
+        if view.round() <= self.last_round {
+            Some(pick(Step::ALL, rng))
+        } else {
+            None
+        }
     }
 }
 
 /// The convention with any neighbour, whatever it knows, and then "don't bother me".
 #[derive(Clone)]
 pub struct Interact {
-    patience: u32,
+    /// The number of consecutive rounds of interaction after which the Friend takes a break.
+    interact_rounds: u32,
     aloof_rounds: u32,
     interacted: u32,
     aloof_until: u32,
@@ -62,8 +72,8 @@ impl Tactic for Interact {
 
     fn new(values: &Values, _: &Setting) -> Self {
         Self {
-            patience: whole(values, "interact_rounds"),
-            aloof_rounds: whole(values, "aloof_rounds"),
+            interact_rounds: count_value(values, "interact_rounds"),
+            aloof_rounds: count_value(values, "aloof_rounds"),
             interacted: 0,
             aloof_until: 0,
         }
@@ -73,13 +83,15 @@ impl Tactic for Interact {
         if view.round() <= self.aloof_until {
             return None;
         }
+
         let step = conventional_step(MOVING_SIDE, |at| view.neighbour_pieces(at).is_some());
-        self.interacted = if step.is_some() {
-            self.interacted + 1
+        if step.is_some() {
+            self.interacted += 1;
         } else {
-            0
-        };
-        if self.interacted == self.patience {
+            self.interacted = 0;
+        }
+
+        if self.interacted == self.interact_rounds {
             self.interacted = 0;
             self.aloof_until = view.round().saturating_add(self.aloof_rounds);
         }
@@ -89,31 +101,37 @@ impl Tactic for Interact {
 
 /// The one trace that a Friend is following, and its map.
 #[derive(Clone, Default)]
-struct Quarry {
+struct Tracker {
     map: SeenMap,
-    piece: Option<usize>,
+    /// The piece whose trace is being followed, or `None` between chases.
+    target: Option<usize>,
     followed_this_round: bool,
 }
 
-impl Quarry {
-    /// Drops a piece that is learnt or out of sight, and says whether one is left.
-    fn still_wanted(&mut self, view: &View) -> bool {
-        self.piece = self.piece.filter(|&piece| {
-            !view.known().contains(piece)
-                && Step::AROUND
-                    .iter()
-                    .any(|&at| view.traces(at).contains(piece))
-        });
-        self.piece.is_some()
+impl Tracker {
+    /// Returns whether there is a target that the Friend still lacks, and whose trace is on an
+    /// adjacent cell.
+    fn can_continue(&self, view: &View) -> bool {
+        let Some(piece) = self.target else {
+            return false;
+        };
+        let has_trace = |&at: &Step| view.traces(at).contains(piece);
+        !view.known().contains(piece) && Step::AROUND.iter().any(has_trace)
     }
 
-    /// Draws one of the needed traces in view.
-    fn choose(&mut self, view: &View, rng: &mut FriendRng, allowed: impl Fn(usize) -> bool) {
-        let needed = |at| view.traces(at).beyond(view.known()).filter(|&p| allowed(p));
-        self.piece = best_step(rng, |at, _| needed(at).next().map(drop)).and_then(|at| {
-            let count = needed(at).count() as u32;
-            needed(at).nth(rng.random_range(0..count) as usize)
-        });
+    /// Chooses a new target among the `allowed` pieces whose needed traces are adjacent. It draws
+    /// a cell first, and then a trace on that cell. If there is no such trace, the target is `None`.
+    fn choose_target(&mut self, view: &View, rng: &mut FriendRng, allowed: impl Fn(usize) -> bool) {
+        let choices = |at| {
+            let needed = view.traces(at).beyond(view.known());
+            needed.filter(|&piece| allowed(piece))
+        };
+
+        self.target = None;
+        if let Some(at) = pick_where(rng, |at| choices(at).next().is_some()) {
+            let count = choices(at).count() as u32;
+            self.target = choices(at).nth(rng.random_range(0..count) as usize);
+        }
     }
 
     /// The open neighbouring cell with the trace that was seen longest ago.
@@ -121,65 +139,101 @@ impl Quarry {
         &self,
         view: &View,
         rng: &mut FriendRng,
-        open: impl Fn(Step) -> bool,
+        allowed: impl Fn(Step) -> bool,
     ) -> Option<Step> {
-        let piece = self.piece?;
+        let piece = self.target?;
         best_step(rng, |at, _| {
-            (view.traces(at).contains(piece) && open(at))
-                .then(|| std::cmp::Reverse(self.map.seen_at(view.setting(), at)))
+            if view.traces(at).contains(piece) && allowed(at) {
+                Some(Reverse(self.map.last_seen_at(view.setting(), at)))
+            } else {
+                None
+            }
         })
     }
 
     /// Any round spent otherwise, as when a Friend appears, ends the chase.
     fn record(&mut self, view: &View, step: Step) {
-        if !std::mem::take(&mut self.followed_this_round) {
-            self.piece = None;
+        if !self.followed_this_round {
+            self.target = None;
         }
+        self.followed_this_round = false;
         self.map.record(view, step);
     }
 }
 
 /// Follows one needed trace toward the ground that was seen longest ago.
 #[derive(Clone)]
-pub struct Track(Quarry);
+pub struct Track {
+    tracker: Tracker,
+}
 
 impl Tactic for Track {
     fn new(_: &Values, _: &Setting) -> Self {
-        Self(Quarry::default())
+        Self {
+            tracker: Tracker::default(),
+        }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if !self.0.still_wanted(view) {
-            self.0.choose(view, rng, |_| true);
+        if !self.tracker.can_continue(view) {
+            self.tracker.choose_target(view, rng, |_| true);
         }
-        self.0.followed_this_round = true;
-        self.0.follow(view, rng, |_| true)
+        self.tracker.followed_this_round = true;
+        self.tracker.follow(view, rng, |_| true)
     }
 
     fn record(&mut self, view: &View, step: Step) {
-        self.0.record(view, step);
+        self.tracker.record(view, step);
     }
 }
 
 /// Tracking with the late improvements: it backs out of dead ends, and notices circling.
 #[derive(Clone)]
 pub struct BacktrackingTrack {
-    quarry: Quarry,
+    tracker: Tracker,
     circling_laps: f64,
     ignore_rounds: u32,
     moves: Vec<Step>,
     entered: HashSet<Cell>,
-    displacement: (i32, i32),
-    /// Pieces, each with the round from which it may be chased again.
-    ignored: Vec<(usize, u32)>,
+    /// The net number of cells that this chase has gone east, without wrapping.
+    moved_east: i32,
+    /// The net number of cells that this chase has gone south, without wrapping.
+    moved_south: i32,
+    ignored: Vec<IgnoredTrace>,
+}
+
+/// A piece whose trace is not followed for a while, because it led around the board.
+#[derive(Clone)]
+struct IgnoredTrace {
+    piece: usize,
+    /// The first round in which the trace may be followed again.
+    until: u32,
 }
 
 impl BacktrackingTrack {
     fn is_circling(&self, setting: &Setting) -> bool {
         // A chase never re-enters its first cell, so the lap counts as closed one step short of it.
         let laps = |moved: i32, side: u32| f64::from(moved.abs() + 1) / f64::from(side.max(2));
-        let (dx, dy) = self.displacement;
-        laps(dx, setting.width()).max(laps(dy, setting.height())) >= self.circling_laps
+        let horizontal_laps = laps(self.moved_east, setting.width());
+        let vertical_laps = laps(self.moved_south, setting.height());
+        horizontal_laps.max(vertical_laps) >= self.circling_laps
+    }
+
+    /// Starts to chase a needed trace that is not being ignored. Returns false if no such trace is
+    /// adjacent.
+    fn start_chase(&mut self, view: &View, rng: &mut FriendRng) -> bool {
+        self.ignored.retain(|trace| view.round() < trace.until);
+        let allowed = |piece| self.ignored.iter().all(|trace| trace.piece != piece);
+        self.tracker.choose_target(view, rng, allowed);
+        if self.tracker.target.is_none() {
+            return false;
+        }
+
+        self.moves.clear();
+        self.entered.clear();
+        self.moved_east = 0;
+        self.moved_south = 0;
+        true
     }
 }
 
@@ -197,50 +251,48 @@ impl Tactic for BacktrackingTrack {
 
     fn new(values: &Values, setting: &Setting) -> Self {
         Self {
-            quarry: Quarry::default(),
+            tracker: Tracker::default(),
             circling_laps: values.real("circling_laps"),
-            ignore_rounds: rounds(values, "circling_rest", setting.long_side()),
+            ignore_rounds: scaled_value(values, "circling_rest", setting.long_side()),
             moves: Vec::new(),
             entered: HashSet::new(),
-            displacement: (0, 0),
+            moved_east: 0,
+            moved_south: 0,
             ignored: Vec::new(),
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        let (setting, here) = (view.setting(), self.quarry.map.here());
+        let setting = view.setting();
         if self.is_circling(setting)
-            && let Some(piece) = self.quarry.piece.take()
+            && let Some(piece) = self.tracker.target.take()
         {
             let until = view.round().saturating_add(self.ignore_rounds);
-            self.ignored.push((piece, until));
+            self.ignored.push(IgnoredTrace { piece, until });
         }
-        if !self.quarry.still_wanted(view) {
-            self.ignored.retain(|&(_, until)| view.round() < until);
-            let allowed = |piece| self.ignored.iter().all(|&(other, _)| other != piece);
-            self.quarry.choose(view, rng, allowed);
-            self.quarry.piece?;
-            self.moves.clear();
-            self.entered.clear();
-            self.displacement = (0, 0);
+        if !self.tracker.can_continue(view) && !self.start_chase(view, rng) {
+            return None;
         }
+
+        let here = self.tracker.map.here();
         self.entered.insert(here);
-        let open = |at| !self.entered.contains(&setting.neighbour(here, at));
-        let step = match self.quarry.follow(view, rng, open) {
+        let is_unexplored = |at| !self.entered.contains(&setting.neighbour(here, at));
+        let step = match self.tracker.follow(view, rng, is_unexplored) {
             Some(onward) => {
                 self.moves.push(onward);
                 onward
             }
             None => self.moves.pop()?.opposite(),
         };
-        self.displacement.0 += step.dx();
-        self.displacement.1 += step.dy();
-        self.quarry.followed_this_round = true;
+
+        self.moved_east += step.dx();
+        self.moved_south += step.dy();
+        self.tracker.followed_this_round = true;
         Some(step)
     }
 
     fn record(&mut self, view: &View, step: Step) {
-        self.quarry.record(view, step);
+        self.tracker.record(view, step);
     }
 }
 
@@ -249,8 +301,15 @@ impl Tactic for BacktrackingTrack {
 pub struct ReturnToTrace {
     capacity: usize,
     here: Cell,
-    /// Pieces and where their traces were, the latest last.
-    sightings: Vec<(usize, Cell)>,
+    /// The remembered sightings, from oldest to newest. There is at most one for each piece.
+    sightings: Vec<Sighting>,
+}
+
+/// The cell on which the trace of a needed piece was last seen.
+#[derive(Clone)]
+struct Sighting {
+    piece: usize,
+    cell: Cell,
 }
 
 impl Tactic for ReturnToTrace {
@@ -263,7 +322,7 @@ impl Tactic for ReturnToTrace {
 
     fn new(values: &Values, _: &Setting) -> Self {
         Self {
-            capacity: whole(values, "remembered_traces") as usize,
+            capacity: count_value(values, "remembered_traces") as usize,
             here: Cell::default(),
             sightings: Vec::new(),
         }
@@ -271,22 +330,26 @@ impl Tactic for ReturnToTrace {
 
     fn notice(&mut self, view: &View) {
         let known = view.known();
-        (self.sightings).retain(|&(piece, cell)| !known.contains(piece) && cell != self.here);
+
+        // A sighting is of no more use once its piece is learnt or its cell is reached.
+        self.sightings
+            .retain(|sighting| !known.contains(sighting.piece) && sighting.cell != self.here);
+
         for at in Step::AROUND {
             let cell = view.setting().neighbour(self.here, at);
             for piece in view.traces(at).beyond(known).take(self.capacity) {
-                self.sightings.retain(|&(other, _)| other != piece);
+                self.sightings.retain(|sighting| sighting.piece != piece);
                 if self.sightings.len() == self.capacity {
                     self.sightings.remove(0);
                 }
-                self.sightings.push((piece, cell));
+                self.sightings.push(Sighting { piece, cell });
             }
         }
     }
 
     fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
-        let &(_, cell) = self.sightings.last()?;
-        let (dx, dy) = view.setting().displacement(self.here, cell);
+        let newest = self.sightings.last()?;
+        let (dx, dy) = view.setting().displacement(self.here, newest.cell);
         Some(Step::toward(dx, dy))
     }
 
@@ -315,7 +378,7 @@ impl Tactic for Search {
 
     fn new(values: &Values, _: &Setting) -> Self {
         Self {
-            leg: whole(values, "search_steps"),
+            leg: count_value(values, "search_steps"),
             heading: Step::Stay,
             steps_left: 0,
             last_round: 0,
@@ -323,9 +386,12 @@ impl Tactic for Search {
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        let interrupted = std::mem::replace(&mut self.last_round, view.round()) + 1 < view.round();
+        let interrupted = self.last_round + 1 < view.round();
+        self.last_round = view.round();
+
         if self.steps_left == 0 || interrupted {
-            (self.heading, self.steps_left) = (pick(Step::AROUND, rng), self.leg);
+            self.heading = pick(Step::AROUND, rng);
+            self.steps_left = self.leg;
         }
         self.steps_left -= 1;
         Some(self.heading)

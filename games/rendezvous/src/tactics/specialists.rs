@@ -15,11 +15,13 @@ impl Tactic for HorizontalVertical {
 
     fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
         self.arrived |= view.traces(Step::Stay).contains(0);
-        Some(match (view.id(), self.arrived) {
-            (0, _) => Step::East,
-            (_, false) => Step::South,
-            (_, true) => Step::Stay,
-        })
+        if view.id() == 0 {
+            Some(Step::East)
+        } else if self.arrived {
+            Some(Step::Stay)
+        } else {
+            Some(Step::South)
+        }
     }
 }
 
@@ -48,8 +50,8 @@ impl Tactic for Sweeper {
         Self {
             across: setting
                 .width()
-                .saturating_sub(whole(values, "short_of_lap")),
-            down: whole(values, "band"),
+                .saturating_sub(count_value(values, "short_of_lap")),
+            down: count_value(values, "band"),
             walked: 0,
             way_back: None,
         }
@@ -59,13 +61,15 @@ impl Tactic for Sweeper {
         if view.id() != 0 {
             return Some(Step::Stay);
         }
+
         if let Some(back) = self.way_back.take() {
             return Some(back);
         }
-        if let Some(out) = best_step(rng, |step, _| view.has_partner(step).then_some(())) {
-            self.way_back = Some(out.opposite());
-            return Some(out);
+        if let Some(detour) = pick_where(rng, |step| view.has_partner(step)) {
+            self.way_back = Some(detour.opposite());
+            return Some(detour);
         }
+
         let step = if self.walked < self.across {
             Step::East
         } else {

@@ -9,7 +9,8 @@ pub struct Chase<F> {
     limit: u32,
     rest: u32,
     chased: u32,
-    known: usize,
+    /// How many pieces the Friend knew when this tactic was last asked for a move.
+    last_known_count: usize,
     resting_until: u32,
 }
 
@@ -29,22 +30,25 @@ impl<F: Tactic> Tactic for Chase<F> {
     fn new(values: &Values, setting: &Setting) -> Self {
         Self {
             follower: F::new(values, setting),
-            limit: rounds(values, "chase_limit", setting.long_side()).max(1),
-            rest: rounds(values, "chase_rest", setting.long_side()),
+            limit: scaled_value(values, "chase_limit", setting.long_side()).max(1),
+            rest: scaled_value(values, "chase_rest", setting.long_side()),
             chased: 0,
-            known: 0,
+            last_known_count: 0,
             resting_until: 0,
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if std::mem::replace(&mut self.known, view.known_count()) < view.known_count() {
+        if view.known_count() > self.last_known_count {
             self.chased = 0;
         }
+        self.last_known_count = view.known_count();
+
         if self.chased >= self.limit {
             self.chased = 0;
             self.resting_until = view.round().saturating_add(self.rest);
         }
+
         let on_trail = || Step::AROUND.iter().any(|&at| view.needed_traces(at) > 0);
         if view.round() < self.resting_until || !on_trail() {
             self.chased = 0;
@@ -83,6 +87,12 @@ impl Tactic for MostVisited {
     }
 }
 
+/// Steps to the adjacent cell where the number of needed traces plus the weight is highest.
+pub type WeightedSum = Weighted<false>;
+
+/// Steps to the adjacent cell that has the most needed traces, and breaks ties by weight.
+pub type WeightedTieBreak = Weighted<true>;
+
 /// A weight that favours untrodden cells. It is added to the needed traces, or, with
 /// `ONLY_FOR_TIES`, chooses among the cells that have most.
 #[derive(Clone)]
@@ -114,15 +124,18 @@ impl<const ONLY_FOR_TIES: bool> Tactic for Weighted<ONLY_FOR_TIES> {
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
         best_step(rng, |at, rng| {
-            let (traces, needed) = (view.traces(at), view.needed_traces(at));
+            let traces = view.traces(at);
+            let needed = view.needed_traces(at);
             let weight = self.noise * rng.random::<f64>()
                 - self.visitor_penalty * traces.count() as f64
                 - self.own_penalty * f64::from(traces.contains(view.id()));
-            Some(if ONLY_FOR_TIES {
-                (needed, weight)
+
+            // Tuples are compared by their first element, and by the second only on a tie.
+            if ONLY_FOR_TIES {
+                Some((needed, weight))
             } else {
-                (0, needed as f64 + weight)
-            })
+                Some((0, needed as f64 + weight))
+            }
         })
     }
 }

@@ -13,14 +13,11 @@ fn findings(threads: usize) -> Vec<Finding> {
 
 #[test]
 fn every_claim_runs_alike_on_any_number_of_threads() {
-    let alone = findings(1);
-    assert_eq!(alone, findings(3));
-    assert!(
-        alone
-            .iter()
-            .all(|finding| !finding.evidence.contains("NaN")),
-        "{alone:#?}"
-    );
+    let on_one_thread = findings(1);
+    assert_eq!(on_one_thread, findings(3));
+    for finding in on_one_thread {
+        assert!(!finding.evidence.contains("NaN"), "{finding:?}");
+    }
 }
 
 #[test]
@@ -33,7 +30,8 @@ fn the_claims_that_follow_from_the_rules_hold() {
         "clumps-gather",
         "same-generator-walks",
     ] {
-        let finding = study.test(&claims::all().find(|claim| claim.name == name).unwrap());
+        let claim = claims::all().find(|claim| claim.name == name).unwrap();
+        let finding = study.test(&claim);
         assert_eq!(
             finding.verdict,
             Verdict::Holds,

@@ -10,12 +10,14 @@ proptest! {
 
     #[test]
     fn results_do_not_depend_on_the_thread_count(
-        settings in prop::collection::vec(settings(), 1..3), first_seed: u32, threads in 2..6usize,
+        settings in prop::collection::vec(settings(), 1..3),
+        first_seed: u32,
+        threads in 2..6usize,
     ) {
         let field = ["muster", "combined", "pinkeye-late", "random"].map(named);
         let contest = Contest::new(settings)
             .with_lineups([Lineup::single(), Lineup::mixed(field.clone()).unwrap()]);
-        let files = |threads| {
+        let results_csv = |threads| {
             let folder = tempfile::tempdir().unwrap();
             Tournament::new(&contest, field.iter().map(|strategy| strategy.candidate()))
                 .seeds(8)
@@ -25,14 +27,16 @@ proptest! {
                 .unwrap();
             std::fs::read_to_string(folder.path().join("dives.csv")).unwrap()
         };
-        let alone = files(1);
-        prop_assert!(alone.lines().count() > 64);
-        prop_assert_eq!(alone, files(threads));
+
+        let on_one_thread = results_csv(1);
+        // Each setting gives 64 rows: 4 entries under 2 line-ups on 8 seeds.
+        prop_assert!(on_one_thread.lines().count() > 64);
+        prop_assert_eq!(on_one_thread, results_csv(threads));
     }
 }
 
 #[test]
-fn strategies_tested_on_one_seed_meet_the_same_company() {
+fn strategies_tested_on_one_seed_get_the_same_teammates() {
     let pool = ["random", "combined", "pinkeye"].map(named);
     let lineup = Lineup::mixed(pool).unwrap().with_own_share(0.1);
     let seats = |tested: &str| -> Vec<String> {
@@ -43,8 +47,10 @@ fn strategies_tested_on_one_seed_meet_the_same_company() {
             .map(|seat| seat.name().replace(tested, "tested"))
             .collect()
     };
+
     let drawn = seats("muster");
     assert_eq!(drawn, seats("zigzag"));
+
     let count = |name| drawn.iter().filter(|seat| *seat == name).count();
     assert_eq!(count("tested"), 100);
     for name in ["random", "combined", "pinkeye"] {
@@ -62,8 +68,11 @@ fn a_cut_off_game_counts_in_full_and_is_flagged() {
             .outcomes
             .remove(0)
     };
+
     let plain = outcome(&contest.clone().with_measure(Measure::Rounds));
-    assert_eq!((plain.value, plain.columns), (Some(5.0), vec![1.0]));
+    assert_eq!(plain.value, Some(5.0));
+    assert_eq!(plain.columns, [1.0]);
+
     let log = outcome(&contest);
     assert!((log.value.unwrap() - 5f64.ln()).abs() < 1e-12);
     assert_eq!(log.columns, [5.0, 1.0]);

@@ -3,7 +3,7 @@ use std::num::NonZeroU32;
 use isnork_rendezvous::Step::*;
 use isnork_rendezvous::{Cell, Game, Setting, Step};
 
-use crate::{known, named, scripted, setting, walker};
+use crate::{known, named, scripted, seat, setting, walker};
 
 fn traces(game: &Game, friend: usize, at: Step) -> Vec<usize> {
     game.view(friend).traces(at).iter().collect()
@@ -11,19 +11,18 @@ fn traces(game: &Game, friend: usize, at: Step) -> Vec<usize> {
 
 #[test]
 fn friends_meet_across_the_corner() {
-    let seats = vec![((0, 0), walker(&[NorthWest])), ((6, 4), walker(&[]))];
+    let seats = vec![seat(0, 0, walker(&[NorthWest])), seat(6, 4, walker(&[]))];
     let outcome = scripted(setting(7, 5, 2), 1, seats).finish();
-    assert_eq!(
-        (outcome.rounds, outcome.finished, outcome.complete),
-        (1, true, 2)
-    );
+    assert!(outcome.finished);
+    assert_eq!(outcome.rounds, 1);
+    assert_eq!(outcome.complete, 2);
 }
 
 #[test]
 fn a_trace_teaches_nothing_and_marks_the_start() {
     let seats = vec![
-        ((1, 1), walker(&[South, South])),
-        ((3, 1), walker(&[West, West])),
+        seat(1, 1, walker(&[South, South])),
+        seat(3, 1, walker(&[West, West])),
     ];
     let mut game = scripted(setting(9, 9, 2).with_cutoff(50), 1, seats);
     game.finish();
@@ -35,17 +34,20 @@ fn a_trace_teaches_nothing_and_marks_the_start() {
 #[test]
 fn a_view_shows_the_occupants_and_their_pieces() {
     let seats = vec![
-        ((1, 1), walker(&[])),
-        ((3, 0), walker(&[West])),
-        ((2, 0), walker(&[])),
+        seat(1, 1, walker(&[])),
+        seat(3, 0, walker(&[West])),
+        seat(2, 0, walker(&[])),
     ];
     let mut game = scripted(setting(9, 9, 3), 1, seats);
     game.play_round();
+
     let view = game.view(0);
     assert_eq!(view.occupants(NorthEast).collect::<Vec<_>>(), [1, 2]);
     assert_eq!(view.neighbour_pieces(NorthEast), Some(game.known(2)));
-    assert_eq!((view.needed_traces(NorthEast), view.round()), (2, 2));
-    assert!(view.has_partner(NorthEast) && !view.has_partner(East));
+    assert_eq!(view.needed_traces(NorthEast), 2);
+    assert_eq!(view.round(), 2);
+    assert!(view.has_partner(NorthEast));
+    assert!(!view.has_partner(East));
     assert_eq!(game.view(1).occupants(Stay).collect::<Vec<_>>(), [2]);
 }
 
@@ -53,15 +55,12 @@ fn a_view_shows_the_occupants_and_their_pieces() {
 fn carried_traces_hold_every_piece() {
     for (carried, expected) in [(false, vec![0]), (true, vec![0, 1])] {
         let seats = vec![
-            ((0, 0), walker(&[East, South])),
-            ((1, 0), walker(&[])),
-            ((5, 5), walker(&[])),
+            seat(0, 0, walker(&[East, South])),
+            seat(1, 0, walker(&[])),
+            seat(5, 5, walker(&[])),
         ];
-        let mut game = scripted(
-            setting(9, 9, 3).with_carried_traces(carried).with_cutoff(2),
-            1,
-            seats,
-        );
+        let setting = setting(9, 9, 3).with_carried_traces(carried).with_cutoff(2);
+        let mut game = scripted(setting, 1, seats);
         game.finish();
         assert_eq!(traces(&game, 0, Stay), expected);
     }
@@ -69,13 +68,17 @@ fn carried_traces_hold_every_piece() {
 
 #[test]
 fn a_trace_expires_counting_from_the_last_visit() {
-    let seats = vec![((0, 0), walker(&[East, West, East])), ((5, 5), walker(&[]))];
-    let mut game = scripted(
-        setting(9, 9, 2).with_trace_life(NonZeroU32::new(3)),
-        1,
-        seats,
-    );
-    (0..4).for_each(|_| assert!(game.play_round()));
+    let seats = vec![
+        seat(0, 0, walker(&[East, West, East])),
+        seat(5, 5, walker(&[])),
+    ];
+    let setting = setting(9, 9, 2).with_trace_life(NonZeroU32::new(3));
+    let mut game = scripted(setting, 1, seats);
+
+    // Friend 0 is back on its starting cell in round 2, so the trace there expires in round 5.
+    for _ in 0..4 {
+        assert!(game.play_round());
+    }
     assert_eq!(traces(&game, 0, West), [0]);
     game.play_round();
     assert!(traces(&game, 0, West).is_empty());
@@ -83,15 +86,17 @@ fn a_trace_expires_counting_from_the_last_visit() {
 
 #[test]
 fn a_game_that_cannot_end_is_cut_off_and_flagged() {
-    let seats = vec![((0, 0), walker(&[])), ((2, 2), walker(&[]))];
+    let seats = vec![seat(0, 0, walker(&[])), seat(2, 2, walker(&[]))];
     let outcome = scripted(setting(4, 5, 2), 1, seats).finish();
-    assert_eq!((outcome.rounds, outcome.finished), (2_000, false));
+    assert!(!outcome.finished);
+    assert_eq!(outcome.rounds, 2_000);
 }
 
 #[test]
 fn a_lone_friend_has_already_finished() {
     let outcome = named("random").game(setting(1, 1, 1), 1).finish();
-    assert_eq!((outcome.rounds, outcome.finished), (0, true));
+    assert!(outcome.finished);
+    assert_eq!(outcome.rounds, 0);
 }
 
 #[test]
@@ -107,21 +112,25 @@ fn bad_settings_name_their_cause() {
         let message = result.unwrap_err().to_string();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_stored_setting_is_checked_when_it_is_read() {
     let stored = serde_json::to_string(&setting(5, 5, 2)).unwrap();
     assert_eq!(
         serde_json::from_str::<Setting>(&stored).unwrap(),
         setting(5, 5, 2)
     );
-    assert!(
-        serde_json::from_str::<Setting>(&stored.replace("\"friends\":2", "\"friends\":99"))
-            .is_err()
-    );
+
+    let overcrowded = stored.replace("\"friends\":2", "\"friends\":99");
+    assert!(serde_json::from_str::<Setting>(&overcrowded).is_err());
 }
 
 #[test]
 fn scripted_starts_must_be_distinct_cells_of_the_board() {
-    for starts in [&[(0, 0)][..], &[(0, 0), (0, 0)], &[(0, 0), (3, 0)]] {
-        let starts: Vec<_> = starts.iter().map(|&(x, y)| Cell { x, y }).collect();
+    let corner = Cell { x: 0, y: 0 };
+    let outside = Cell { x: 3, y: 0 };
+    for starts in [vec![corner], vec![corner, corner], vec![corner, outside]] {
         assert!(Game::with_starts(setting(3, 3, 2), &starts, 1, |_| walker(&[])).is_err());
     }
 }

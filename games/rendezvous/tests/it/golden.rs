@@ -12,7 +12,9 @@ const ARROWS: [char; 9] = ['↖', '↑', '↗', '←', '·', '→', '↙', '↓'
 
 fn playthrough(strategy: &Strategy) -> String {
     let mut game = strategy.game(setting(14, 11, 3), 1);
-    let mut lines: Vec<_> = (game.positions().iter())
+    let mut lines: Vec<_> = game
+        .positions()
+        .iter()
         .map(|start| format!("  {:2},{:2} ", start.x, start.y))
         .collect();
     while game.outcome().rounds < 60 && game.play_round() {
@@ -20,13 +22,15 @@ fn playthrough(strategy: &Strategy) -> String {
             line.push(ARROWS[step as usize]);
         }
     }
+    let rounds = game.finish().rounds;
+
     let crowded = [30, 154].map(|friends| {
         strategy
             .game(setting(14, 11, friends).with_cutoff(300), 1)
             .finish()
             .rounds
     });
-    let rounds = game.finish().rounds;
+
     format!(
         "{}: {rounds} rounds; {crowded:?} with 30 and 154 Friends\n{}\n",
         strategy.name(),
@@ -41,6 +45,7 @@ fn playthroughs_are_unchanged() {
     for strategy in Strategy::builtins() {
         write!(text, "\n{}", playthrough(&strategy)).unwrap();
     }
+
     let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/playthroughs.txt");
     if std::env::var_os("UPDATE_GOLDEN").is_some() {
         std::fs::write(path, &text).unwrap();

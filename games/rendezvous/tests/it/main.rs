@@ -26,11 +26,20 @@ fn walker(steps: &[Step]) -> Box<dyn Player> {
     })
 }
 
-type Seat = ((u32, u32), Box<dyn Player>);
+/// The starting cell and the player of one Friend in a [`scripted`] game.
+struct Seat {
+    start: Cell,
+    player: Box<dyn Player>,
+}
+
+fn seat(x: u32, y: u32, player: Box<dyn Player>) -> Seat {
+    let start = Cell { x, y };
+    Seat { start, player }
+}
 
 fn scripted(setting: Setting, seed: u64, seats: Vec<Seat>) -> Game {
-    let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
-    let mut players = seats.into_iter().map(|(_, player)| player);
+    let starts: Vec<_> = seats.iter().map(|seat| seat.start).collect();
+    let mut players = seats.into_iter().map(|seat| seat.player);
     Game::with_starts(setting, &starts, seed, |_| players.next().unwrap()).unwrap()
 }
 

@@ -5,7 +5,7 @@ use isnork_rendezvous::{self as rendezvous, Cell, Game, Lineup, Setting, Step};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{known, scripted, setting, walker};
+use crate::{known, scripted, seat, setting, walker};
 
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
@@ -19,8 +19,11 @@ pub fn config(cases: u32) -> ProptestConfig {
 prop_compose! {
     /// Small boards, down to one cell, with up to more Friends than one word has bits.
     pub fn settings()(
-        width in 1..=10u32, height in 1..=10u32, fill in 0.1..=1.0f64,
-        carried in any::<bool>(), life in prop::option::of(1..8u32),
+        width in 1..=10u32,
+        height in 1..=10u32,
+        fill in 0.1..=1.0f64,
+        carried in any::<bool>(),
+        life in prop::option::of(1..8u32),
     ) -> Setting {
         Setting::at_density(width, height, fill * fill).unwrap()
             .with_carried_traces(carried)
@@ -48,7 +51,8 @@ proptest! {
     #[test]
     fn friends_start_apart_with_their_own_piece(setting in settings(), seed: u64) {
         let game = mixed_game(setting, seed);
-        prop_assert_eq!(game.positions().iter().collect::<HashSet<_>>().len(), setting.friends());
+        let occupied: HashSet<_> = game.positions().iter().collect();
+        prop_assert_eq!(occupied.len(), setting.friends());
         for friend in 0..setting.friends() {
             prop_assert_eq!(known(&game, friend), [friend]);
         }
@@ -64,6 +68,7 @@ proptest! {
             prop_assert!(before.iter().zip(&after).all(|(old, new)| old.is_subset(new)));
             before = after;
         }
+
         let complete = before.iter().filter(|pieces| pieces.len() == setting.friends()).count();
         prop_assert_eq!(game.outcome().complete, complete);
         prop_assert_eq!(game.outcome().finished, complete == setting.friends());
@@ -78,28 +83,33 @@ proptest! {
             for (cell, pieces) in game.positions().iter().zip(before) {
                 pooled.entry(*cell).or_default().extend(pieces);
             }
-            before = knowledge(&game);
-            for (cell, pieces) in game.positions().iter().zip(&before) {
+
+            let after = knowledge(&game);
+            for (cell, pieces) in game.positions().iter().zip(&after) {
                 prop_assert_eq!(pieces, &pooled[cell]);
             }
+            before = after;
         }
     }
 
     #[test]
     fn swapping_passes_nothing(
-        (width, height) in (2..9u32, 2..9u32), (x, y) in (0..9u32, 0..9u32),
+        (width, height) in (2..9u32, 2..9u32),
+        (x, y) in (0..9u32, 0..9u32),
         step in prop::sample::select(&Step::AROUND[..]),
     ) {
         let setting = setting(width, height, 2);
         let first = Cell { x: x % width, y: y % height };
         let second = setting.neighbour(first, step);
         let seats = vec![
-            ((first.x, first.y), walker(&[step])),
-            ((second.x, second.y), walker(&[step.opposite()])),
+            seat(first.x, first.y, walker(&[step])),
+            seat(second.x, second.y, walker(&[step.opposite()])),
         ];
         let mut game = scripted(setting, 1, seats);
         game.play_round();
+
         prop_assert_eq!(game.positions(), [second, first]);
-        prop_assert_eq!((known(&game, 0), known(&game, 1)), (vec![0], vec![1]));
+        prop_assert_eq!(known(&game, 0), [0]);
+        prop_assert_eq!(known(&game, 1), [1]);
     }
 }

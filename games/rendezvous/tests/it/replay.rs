@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use isnork_rendezvous::{Replay, Step};
+use isnork_rendezvous::{Cell, Replay, Step};
 use proptest::prelude::*;
 use serde::Deserialize;
 
@@ -8,10 +8,24 @@ use crate::properties::{config, mixed_game, settings};
 use crate::{named, setting};
 
 #[derive(Deserialize)]
-struct Facts {
+struct Recording {
     cells: Vec<u32>,
     learnt: Vec<i32>,
     traces: Vec<[u32; 4]>,
+}
+
+impl Recording {
+    /// Returns the pieces whose traces lie on a cell in a round, according to the recording.
+    fn traces_on(&self, wanted_cell: u32, round: u32) -> BTreeSet<usize> {
+        let mut pieces = BTreeSet::new();
+        for &[cell, piece, from, gone] in &self.traces {
+            let has_expired = gone != 0 && gone <= round;
+            if cell == wanted_cell && from <= round && !has_expired {
+                pieces.insert(piece as usize);
+            }
+        }
+        pieces
+    }
 }
 
 proptest! {
@@ -22,26 +36,28 @@ proptest! {
     #[test]
     fn the_recording_matches_what_the_friends_saw(setting in settings(), seed: u64) {
         let replay = Replay::record(&mut mixed_game(setting, seed), Vec::new()).unwrap();
-        let facts = Facts::deserialize(serde_json::to_value(replay).unwrap()).unwrap();
-        let (mut game, friends) = (mixed_game(setting, seed), setting.friends());
+        let recording = Recording::deserialize(serde_json::to_value(replay).unwrap()).unwrap();
+        let index = |cell: Cell| cell.y * setting.width() + cell.x;
+
+        // Play the same game again, and compare what one Friend sees with the recording.
+        let mut game = mixed_game(setting, seed);
+        let friends = setting.friends();
         let friend = seed as usize % friends;
         for round in 0.. {
             let here = game.positions()[friend];
-            prop_assert_eq!(facts.cells[round as usize * friends + friend], here.y * setting.width() + here.x);
+            prop_assert_eq!(recording.cells[round as usize * friends + friend], index(here));
+
             for piece in 0..friends {
-                let learnt = (0..=round as i32).contains(&facts.learnt[friend * friends + piece]);
-                prop_assert_eq!(learnt, game.known(friend).contains(piece));
+                let learnt_in = recording.learnt[friend * friends + piece];
+                let is_learnt = (0..=round as i32).contains(&learnt_in);
+                prop_assert_eq!(is_learnt, game.known(friend).contains(piece));
             }
+
             for step in Step::ALL {
-                let at = setting.neighbour(here, step);
-                let recorded: BTreeSet<_> = (facts.traces.iter())
-                    .filter(|&&[cell, _, from, gone]| {
-                        cell == at.y * setting.width() + at.x && from <= round && (gone == 0 || round < gone)
-                    })
-                    .map(|trace| trace[1] as usize)
-                    .collect();
+                let recorded = recording.traces_on(index(setting.neighbour(here, step)), round);
                 prop_assert_eq!(recorded, game.view(friend).traces(step).iter().collect());
             }
+
             if !game.play_round() {
                 break;
             }
@@ -52,11 +68,9 @@ proptest! {
 #[test]
 fn names_stay_text_in_the_page() {
     let hostile = "</script><b>".to_owned();
-    let replay = Replay::record(
-        &mut named("muster").game(setting(5, 5, 2), 1),
-        vec![hostile.clone(); 2],
-    );
-    assert!(!replay.unwrap().page([hostile]).contains("<b>"));
+    let mut game = named("muster").game(setting(5, 5, 2), 1);
+    let replay = Replay::record(&mut game, vec![hostile.clone(); 2]).unwrap();
+    assert!(!replay.page([hostile]).contains("<b>"));
 }
 
 #[test]

@@ -4,33 +4,31 @@ use isnork_parameters::{Kind, Value};
 use isnork_rendezvous::Step::*;
 use isnork_rendezvous::{Cell, Game, Lineup, Setting, Step, Strategy};
 
-use crate::{Seat, named, scripted, setting, walker};
+use crate::{Seat, named, scripted, seat, setting, walker};
 
-/// A Friend who plays `strategy`, as Friend 0, beside scripted others.
-fn beside(
-    strategy: &str,
-    setting: Setting,
-    start: (u32, u32),
-    seed: u64,
-    mut others: Vec<Seat>,
-) -> Game {
-    others.insert(0, (start, named(strategy).player(&setting)));
-    scripted(setting, seed, others)
+/// The middle cell of a 9×9 board.
+const CENTRE: Cell = Cell { x: 4, y: 4 };
+
+/// Starts a game of two Friends. Friend 0 plays `strategy` from `start`, and Friend 1 is `other`.
+fn pair(strategy: &str, setting: Setting, start: Cell, seed: u64, other: Seat) -> Game {
+    let player = named(strategy).player(&setting);
+    scripted(setting, seed, vec![Seat { start, player }, other])
 }
 
 fn moves(mut game: Game, rounds: usize) -> Vec<Step> {
-    std::iter::from_fn(|| game.play_round().then(|| game.last_steps()[0]))
-        .take(rounds)
-        .collect()
+    let mut moves = Vec::new();
+    while moves.len() < rounds && game.play_round() {
+        moves.push(game.last_steps()[0]);
+    }
+    moves
 }
 
 /// The moves of a Friend who meets nobody.
 fn alone(strategy: &str, seed: u64, rounds: usize) -> Vec<Step> {
-    let far = vec![((50, 0), walker(&[]))];
-    moves(
-        beside(strategy, setting(100, 100, 2), (0, 50), seed, far),
-        rounds,
-    )
+    let start = Cell { x: 0, y: 50 };
+    let far_away = seat(50, 0, walker(&[]));
+    let game = pair(strategy, setting(100, 100, 2), start, seed, far_away);
+    moves(game, rounds)
 }
 
 fn runs(steps: &[Step]) -> Vec<(Step, usize)> {
@@ -51,13 +49,12 @@ fn the_convention_meets_from_every_side_in_one_round() {
         "focused:meeting=mirrored",
     ] {
         for step in Step::AROUND {
-            let other = setting.neighbour(Cell { x: 4, y: 4 }, step);
-            let seat = ((other.x, other.y), named(name).player(&setting));
-            assert_eq!(
-                beside(name, setting, (4, 4), 1, vec![seat]).finish().rounds,
-                1,
-                "{name}"
-            );
+            let other = Seat {
+                start: setting.neighbour(CENTRE, step),
+                player: named(name).player(&setting),
+            };
+            let outcome = pair(name, setting, CENTRE, 1, other).finish();
+            assert_eq!(outcome.rounds, 1, "{name}");
         }
     }
 }
@@ -69,35 +66,25 @@ fn waiting_for_a_neighbour_times_out() {
         ("focused:meeting_timeout=2", 2),
         ("pinkeye", 4),
     ] {
-        let game = beside(
-            name,
-            setting(9, 9, 2),
-            (4, 4),
-            1,
-            vec![((5, 4), walker(&[]))],
-        );
+        // The convention waits for a neighbour to the east, but this neighbour never moves.
+        let game = pair(name, setting(9, 9, 2), CENTRE, 1, seat(5, 4, walker(&[])));
         assert_eq!(runs(&moves(game, 6))[0], (Stay, patience), "{name}");
     }
 }
 
 #[test]
 fn probabilistic_meeting_needs_no_agreement() {
-    let (name, setting) = (
-        "bees-fixed:flower_share=1:meeting=probabilistic",
-        setting(9, 9, 2),
-    );
-    let rounds: Vec<_> = (0..100)
-        .map(|seed| {
-            let other = ((5, 4), named(name).player(&setting));
-            beside(name, setting, (4, 4), seed, vec![other])
-                .finish()
-                .rounds
-        })
-        .collect();
-    assert!(
-        (150..250).contains(&rounds.iter().sum::<u32>()),
-        "two rounds on average"
-    );
+    let name = "bees-fixed:flower_share=1:meeting=probabilistic";
+    let setting = setting(9, 9, 2);
+
+    let mut total_rounds = 0;
+    for seed in 0..100 {
+        let other = seat(5, 4, named(name).player(&setting));
+        total_rounds += pair(name, setting, CENTRE, seed, other).finish().rounds;
+    }
+
+    // In each round, the chance that exactly one of the two Friends moves is a half.
+    assert!((150..250).contains(&total_rounds), "two rounds on average");
 }
 
 #[test]
@@ -113,14 +100,20 @@ fn patterns_have_their_shapes() {
             (NorthEast, 6)
         ]
     );
+
     let zigzag = runs(&alone("zigzag:westward_share=1:rise=0.03", 1, 10));
     assert_eq!(zigzag, [(NorthWest, 3), (SouthWest, 4), (NorthWest, 3)]);
+
     let sweep = runs(&alone("sweeper", 1, 103));
     assert_eq!(sweep, [(East, 99), (South, 3), (East, 1)]);
+
     let diagonal = runs(&alone("diagonal:lap=0.1", 1, 12));
-    assert_eq!(diagonal[..2], [(diagonal[2].0, 10), (East, 1)]);
+    let (heading_after_sidestep, _) = diagonal[2];
+    assert_eq!(diagonal[..2], [(heading_after_sidestep, 10), (East, 1)]);
+
     let local = runs(&alone("local-spiral:longest_leg=0.05:travel=0.09", 1, 21));
-    assert!(local.last().unwrap().1 >= 9, "{local:?}");
+    let &(_, steps_travelled) = local.last().unwrap();
+    assert!(steps_travelled >= 9, "{local:?}");
 }
 
 #[test]
@@ -137,14 +130,15 @@ fn focused_wandering_keeps_its_drift_and_never_turns_back() {
 #[test]
 fn lonely_bees_slow_down_as_their_variant_says() {
     let longest_wait = |name: &str| {
-        let waits = runs(&alone(&format!("{name}:lonely_spell=0.01"), 1, 1_000));
-        waits
-            .iter()
-            .filter(|run| run.0 == Stay)
-            .map(|run| run.1)
+        let steps = alone(&format!("{name}:lonely_spell=0.01"), 1, 1_000);
+        runs(&steps)
+            .into_iter()
+            .filter(|&(step, _)| step == Stay)
+            .map(|(_, length)| length)
             .max()
             .unwrap_or(0)
     };
+
     // Combined never chooses to stay, so its waits are exact.
     assert_eq!(
         longest_wait("combined:never_slow_share=0:longest_wait=3:up_share=1:large_board=100"),
@@ -156,15 +150,15 @@ fn lonely_bees_slow_down_as_their_variant_says() {
         0
     );
     assert!(longest_wait("bees-slowing") > longest_wait("bees-growing:spell_growth=3"));
+
     let switching = runs(&alone(
         "bees-switching:flower_share=1:lonely_spell=0.01",
         1,
         150,
     ));
-    assert!(
-        switching[0].0 == Stay && (99..105).contains(&switching[0].1),
-        "{switching:?}"
-    );
+    let (first_step, length) = switching[0];
+    assert_eq!(first_step, Stay, "{switching:?}");
+    assert!((99..105).contains(&length), "{switching:?}");
 }
 
 #[test]
@@ -175,8 +169,9 @@ fn trackers_follow_a_trail_to_its_owner() {
         "memory-chase",
         "muster:line_crowding=0.01:detours=0.1",
     ] {
-        let owner = ((11, 10), walker(&[East; 25]));
-        let outcome = beside(name, setting(100, 100, 2), (10, 10), 1, vec![owner]).finish();
+        let start = Cell { x: 10, y: 10 };
+        let owner = seat(11, 10, walker(&[East; 25]));
+        let outcome = pair(name, setting(100, 100, 2), start, 1, owner).finish();
         assert!(outcome.rounds < 45, "{name}: {outcome:?}");
     }
 }
@@ -184,9 +179,10 @@ fn trackers_follow_a_trail_to_its_owner() {
 #[test]
 fn the_late_improvements_end_pinkeyes_endless_chases() {
     let cut_off = |name| {
-        let (player, setting) = (named(name), setting(10, 10, 2).with_cutoff(1_000));
+        let strategy = named(name);
+        let setting = setting(10, 10, 2).with_cutoff(1_000);
         (0..1_000)
-            .filter(|&seed| !player.game(setting, seed).finish().finished)
+            .filter(|&seed| !strategy.game(setting, seed).finish().finished)
             .count()
     };
     assert!(cut_off("pinkeye") > 0);
@@ -220,15 +216,14 @@ fn muster_finishes_beside_any_strategy() {
     let muster = named("muster");
     for other in Strategy::builtins() {
         let lineup = Lineup::mixed([other.clone()]).unwrap();
-        for (friends, seed) in [2, 5]
-            .into_iter()
-            .flat_map(|n| (0..10).map(move |seed| (n, seed)))
-        {
-            let outcome = lineup.game(&muster, setting(12, 9, friends), seed).finish();
-            assert!(
-                outcome.finished,
-                "beside {other}, {friends} Friends, seed {seed}"
-            );
+        for friends in [2, 5] {
+            for seed in 0..10 {
+                let outcome = lineup.game(&muster, setting(12, 9, friends), seed).finish();
+                assert!(
+                    outcome.finished,
+                    "beside {other}, {friends} Friends, seed {seed}"
+                );
+            }
         }
     }
 }
@@ -236,9 +231,10 @@ fn muster_finishes_beside_any_strategy() {
 #[test]
 fn muster_needs_a_quarter_fewer_rounds_than_the_tuned_report_players() {
     for setting in [setting(25, 25, 2), setting(25, 25, 9), setting(30, 30, 900)] {
-        let total = |name| -> u32 {
-            let seeds = 0..(400 / setting.friends() as u64).max(2);
-            seeds
+        // Crowded games are slow to play, so they get fewer seeds.
+        let seeds = (400 / setting.friends() as u64).max(2);
+        let total_rounds = |name| -> u32 {
+            (0..seeds)
                 .map(|seed| {
                     named(name)
                         .game(setting.with_cutoff(1_000), seed)
@@ -247,10 +243,21 @@ fn muster_needs_a_quarter_fewer_rounds_than_the_tuned_report_players() {
                 })
                 .sum()
         };
-        assert!(
-            4 * total("muster") <= 3 * total("combined-tuned").min(total("pinkeye-tuned")),
-            "{setting}"
-        );
+
+        let best_rival = total_rounds("combined-tuned").min(total_rounds("pinkeye-tuned"));
+        assert!(4 * total_rounds("muster") <= 3 * best_rival, "{setting}");
+    }
+}
+
+/// Returns the two bounds of a numeric parameter, or every value of any other parameter.
+fn extreme_values(kind: &Kind) -> Vec<Value> {
+    match kind {
+        Kind::Real { low, high } | Kind::LogReal { low, high } => {
+            vec![Value::Real(*low), Value::Real(*high)]
+        }
+        Kind::Integer { low, high } => vec![Value::Integer(*low), Value::Integer(*high)],
+        Kind::Choice { labels } => labels.iter().cloned().map(Value::Choice).collect(),
+        _ => vec![Value::Boolean(false), Value::Boolean(true)],
     }
 }
 
@@ -259,20 +266,14 @@ fn every_strategy_plays_at_each_bound_on_the_narrowest_boards() {
     for strategy in Strategy::builtins() {
         for parameter in strategy.values().space().parameters() {
             assert!(!parameter.meaning.is_empty(), "{}", parameter.name);
-            let bounds = match &parameter.kind {
-                Kind::Real { low, high } | Kind::LogReal { low, high } => {
-                    vec![Value::Real(*low), Value::Real(*high)]
-                }
-                Kind::Integer { low, high } => vec![Value::Integer(*low), Value::Integer(*high)],
-                Kind::Choice { labels } => labels.iter().cloned().map(Value::Choice).collect(),
-                _ => vec![Value::Boolean(false), Value::Boolean(true)],
-            };
-            for bound in bounds {
+
+            for bound in extreme_values(&parameter.kind) {
                 let changed = strategy
                     .clone()
                     .with(&format!("{}={bound}", parameter.name))
                     .unwrap();
                 assert_eq!(named(&changed.to_string()).values(), changed.values());
+
                 for (width, height, friends) in [(1, 2, 2), (7, 1, 2), (2, 2, 4), (8, 8, 3)] {
                     let outcome = changed
                         .game(setting(width, height, friends).with_cutoff(40), 1)
