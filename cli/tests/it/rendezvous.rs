@@ -1,4 +1,4 @@
-//! `isnork rendezvous`, run as a user runs it.
+//! Tests of `isnork rendezvous`, which run the binary as a user does.
 
 use std::fs;
 use std::process::{Command, Output};
@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// A temporary folder in which commands run.
 struct Folder(TempDir);
 
 impl Folder {
@@ -13,12 +14,14 @@ impl Folder {
         Self(tempfile::tempdir().unwrap())
     }
 
+    /// Runs `isnork rendezvous` with the arguments in `line`, whether or not it succeeds.
     fn attempt(&self, line: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_isnork"));
         command.arg("rendezvous").args(line.split_whitespace());
         command.current_dir(&self.0).output().unwrap()
     }
 
+    /// Runs a command that must succeed, and returns its standard output.
     fn run(&self, line: &str) -> String {
         let output = self.attempt(line);
         assert!(
@@ -29,10 +32,12 @@ impl Folder {
         String::from_utf8(output.stdout).unwrap()
     }
 
+    /// Runs a command with `--json`, and parses its output.
     fn json(&self, line: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{line} --json"))).unwrap()
     }
 
+    /// Asserts that a command is refused as bad input, with a message that contains `cause`.
     fn refuses(&self, line: &str, cause: &str) {
         let output = self.attempt(line);
         let message = String::from_utf8_lossy(&output.stderr);
@@ -102,6 +107,7 @@ fn a_resumed_tournament_matches_an_undisturbed_one() {
     folder.run(&format!("{line} --seeds 6 --threads 1 --out whole"));
     folder.run(&format!("{line} --seeds 2 --threads 3 --out parts"));
 
+    // A run cannot be resumed with other teammates or other rules.
     folder.refuses(
         &format!("{line} --with-random --out parts --resume"),
         "--with",
@@ -128,6 +134,7 @@ fn the_reports_command_replays_a_mixed_game() {
          --carried-traces --cutoff 999 --out run",
     );
 
+    // Take the options of the `play` command that the report gives for the only game.
     let report = folder.read("run/report.html");
     let (_, command) = report.split_once("isnork rendezvous play").unwrap();
     let (marked_up, _) = command.split_once("</code>").unwrap();
@@ -152,6 +159,7 @@ fn tuning_repairs_a_bad_start_and_its_file_plays() {
         "{summary}"
     );
 
+    // The tuned threshold must be above this board's density, so that `combined` is not random.
     let game = folder.json("play --strategy combined --params run/best.toml");
     assert!(game["parameters"]["random_density"].as_f64().unwrap() > 4.0 / 144.0);
 }

@@ -1,4 +1,7 @@
-//! Friend-rounds a second: criterion's "elements" are Friend-rounds.
+//! Measures how fast games are played, by strategy, by board size and by number of Friends.
+//!
+//! Criterion reports throughput in "elements" per second. Here an element is one move of one
+//! Friend, so a round with nine Friends counts as nine elements.
 
 use std::time::Duration;
 

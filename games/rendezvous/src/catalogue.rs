@@ -1,4 +1,7 @@
-//! The built-in strategies. In each tuple of tactics, the first that applies wins.
+//! The list of built-in strategies.
+//!
+//! Most strategies are a tuple of [tactics](crate::tactics). In each round, the first tactic in
+//! the tuple that proposes a move decides the Friend's move.
 
 use isnork_text as text;
 
@@ -18,10 +21,13 @@ use crate::tactics::strategy;
 use crate::tactics::trails::{Chase, Greedy, MostVisited, WeightedSum, WeightedTieBreak};
 use crate::{Error, Strategy};
 
+/// A trail follower, in which the tactic `F` chooses the next cell of a trail.
 type Follower<F> = (Meeting, Chase<F>, Random);
 
+/// A bees-and-flowers strategy, in which the tactic `Pace` decides when the Friend waits.
 type Bees<Pace> = (Meeting, Pace, Chase<Greedy>, Random);
 
+/// The student report's combined player, which blends the other ideas in that report.
 type Combined = (
     RandomInCrowds,
     Convention,
@@ -30,6 +36,7 @@ type Combined = (
     FocusedWandering,
 );
 
+/// The student report's Pinkeye player. Its variants differ in how they track a trace.
 type Pinkeye<Tracking> = (OpeningShuffle, Interact, Tracking, Search);
 
 /// One entry in the list of built-in strategies.
@@ -174,12 +181,15 @@ fn pinkeye_tuned(name: &str) -> Strategy {
 }
 
 impl Strategy {
-    /// Every built-in strategy, at its defaults.
+    /// Returns every built-in strategy, with its parameters at their defaults.
     pub fn builtins() -> Vec<Strategy> {
         BUILTINS.iter().map(Builtin::build).collect()
     }
 
-    /// The built-in strategy of this name, in any case. The error suggests the nearest name.
+    /// Returns the built-in strategy with this name. Upper and lower case are treated alike.
+    ///
+    /// # Errors
+    /// Returns [`Error::UnknownStrategy`], which suggests the closest name, if there is no match.
     pub fn builtin(name: &str) -> Result<Strategy, Error> {
         let found = BUILTINS
             .iter()

@@ -1,3 +1,5 @@
+//! The adapter that lets tournaments and the tuner play this game.
+
 use std::time::Instant;
 
 use isnork_tournament::{
@@ -6,19 +8,22 @@ use isnork_tournament::{
 
 use crate::{Error, Lineup, RULES_VERSION, Replay, Setting, Strategy};
 
-/// What is averaged over games. Lower is better.
+/// The figure that is averaged over games to score a strategy. Lower is better.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Measure {
-    /// Rounds. The longest games count most, so an interval holds only once the sample has its
-    /// share of those that are cut off.
+    /// The number of rounds. Rare games that are cut off can dominate the mean, so its confidence
+    /// interval is reliable only if the sample is large enough to include such games.
     Rounds,
-    /// The natural logarithm of the rounds, so that saving a tenth counts the same in any setting.
+    /// The natural logarithm of the number of rounds. Saving 10% of the rounds then counts the
+    /// same in short games as in long games.
     #[default]
     LogRounds,
 }
 
-/// The game as an objective for tournaments and the tuner: each setting under each line-up.
+/// The game as an [`Objective`] for tournaments and the tuner.
+///
+/// A contest has one scenario for each combination of a [`Setting`] and a [`Lineup`].
 #[derive(Clone, Debug)]
 pub struct Contest {
     settings: Vec<Setting>,
@@ -29,7 +34,8 @@ pub struct Contest {
 }
 
 impl Contest {
-    /// Single games on these settings, measured in log rounds.
+    /// Creates a contest on these settings. By default the tested strategy plays every Friend,
+    /// and games are scored by [`Measure::LogRounds`].
     pub fn new(settings: impl IntoIterator<Item = Setting>) -> Self {
         Self {
             settings: settings.into_iter().collect(),
@@ -40,34 +46,38 @@ impl Contest {
         }
     }
 
-    /// Plays each setting under each of these line-ups instead.
+    /// Replaces the contest's line-ups. Every setting is played under each line-up.
     #[must_use]
     pub fn with_lineups(mut self, lineups: impl IntoIterator<Item = Lineup>) -> Self {
         self.lineups = lineups.into_iter().collect();
         self
     }
 
-    /// Sets what is averaged.
+    /// Sets the figure that is averaged over games.
     #[must_use]
     pub fn with_measure(mut self, measure: Measure) -> Self {
         self.measure = measure;
         self
     }
 
-    /// Lets candidates name a strategy of your own, besides the built-in ones.
+    /// Registers a strategy of your own, so that candidates can refer to it by name. The built-in
+    /// strategies need no registration.
     #[must_use]
     pub fn with_strategy(mut self, strategy: Strategy) -> Self {
         self.own_strategies.push(strategy);
         self
     }
 
-    /// Names the program whose `rendezvous play` command repeats a game. By default it is `isnork`.
+    /// Sets the program's name in the `rendezvous play` commands that reports give for repeating
+    /// a game. The default is `isnork`.
     #[must_use]
     pub fn with_program(mut self, program: impl Into<String>) -> Self {
         self.program = Some(program.into());
         self
     }
 
+    /// Returns the setting and the line-up of a scenario. The scenarios run through all the
+    /// settings under the first line-up, then under the second, and so on.
     fn scenario(&self, index: usize) -> (Setting, &Lineup) {
         let count = self.settings.len();
         (self.settings[index % count], &self.lineups[index / count])
@@ -83,6 +93,8 @@ impl Contest {
             format!("mixed {}", lineup.own_share())
         };
 
+        // A resumed run is compared with the stored one by these settings and facts, so their
+        // names and their formatting must not change.
         let mut scenario = Scenario::new(format!("{setting} {kind}"))
             .setting("board", format!("{}x{}", setting.width(), setting.height()))
             .setting("n", setting.friends())
@@ -95,6 +107,8 @@ impl Contest {
         scenario
     }
 
+    /// Returns the strategy that a candidate names, with the candidate's values. A registered
+    /// strategy takes precedence over a built-in strategy of the same name.
     fn strategy(&self, candidate: &Candidate) -> Result<Strategy, Error> {
         let name = &candidate.strategy;
         let strategy = match self.own_strategies.iter().find(|own| own.name() == name) {
@@ -104,6 +118,7 @@ impl Contest {
         strategy.with_values(&candidate.values)
     }
 
+    /// Plays and times one game.
     fn play(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Outcome {
         let strategy = match self.strategy(candidate) {
             Ok(strategy) => strategy,
@@ -118,12 +133,13 @@ impl Contest {
             .seconds(started.elapsed().as_secs_f64())
     }
 
+    /// Converts a game's outcome to the value and the extra columns that a tournament stores.
     fn measured(&self, outcome: crate::Outcome) -> Outcome {
         let rounds = f64::from(outcome.rounds);
         let cut_off = f64::from(!outcome.finished);
         match self.measure {
             Measure::Rounds => Outcome::new(rounds).columns([cut_off]),
-            // A lone Friend needs no round at all.
+            // A game with one Friend takes 0 rounds, and 0 has no logarithm.
             Measure::LogRounds => {
                 Outcome::new(libm::log(rounds.max(1.0))).columns([rounds, cut_off])
             }

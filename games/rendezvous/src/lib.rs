@@ -1,5 +1,11 @@
-//! "Let's get together": Friends on a wrapping board leave traces, and pool what they know when
-//! they meet. The game ends when everyone knows everything.
+//! The rendezvous game, "Let's get together".
+//!
+//! Several players, called Friends, move on a board that wraps around at its edges. Each Friend
+//! starts with one piece of information, and leaves a trace on every cell that it visits. Friends
+//! who meet on a cell pool their pieces. The game ends when every Friend knows every piece, and
+//! fewer rounds is better.
+//!
+//! This example plays one game with a built-in [`Strategy`]:
 //!
 //! ```
 //! use isnork_rendezvous::{Setting, Strategy};
@@ -10,8 +16,8 @@
 //! # Ok::<(), isnork_rendezvous::Error>(())
 //! ```
 //!
-//! A player of your own is a closure or a [`Player`]. A [`Contest`] is the objective that
-//! tournaments and the tuner take.
+//! To write a player of your own, use a closure or implement [`Player`]. To rank or tune it, give
+//! a [`Contest`] to a tournament or to the tuner:
 //!
 //! ```
 //! use isnork_parameters::{Parameter, Space};
@@ -58,5 +64,8 @@ pub use lineup::Lineup;
 pub use replay::Replay;
 pub use strategy::Strategy;
 
-/// Rises whenever the same setting, strategy and seed could give another result.
+/// The version of the rules and of the built-in strategies.
+///
+/// It is increased whenever a change could make the same setting, strategy and seed give a
+/// different result. A stored run cannot be resumed under a different version.
 pub const RULES_VERSION: u32 = 1;

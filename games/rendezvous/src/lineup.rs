@@ -1,3 +1,5 @@
+//! Line-ups, which decide the strategy that plays each Friend in a game.
+
 use rand::{Rng, SeedableRng};
 
 use crate::{Error, FriendRng, Game, Setting, Strategy};
@@ -6,11 +8,12 @@ use crate::{Error, FriendRng, Game, Setting, Strategy};
 /// and 1.
 const SEATS_STREAM: u64 = 2;
 
-/// Who plays beside the strategy under test.
+/// The rule that decides which strategies play alongside the strategy being tested.
 ///
-/// In a mixed line-up the tested strategy holds some seats, and every other seat is drawn
-/// uniformly from a pool. The draw depends on the seed alone, so two strategies tested on one
-/// seed meet the same company on the same cells.
+/// A game has one seat for each Friend. In a single line-up, the tested strategy holds every
+/// seat. In a mixed line-up it holds some seats, and the strategy for each other seat is drawn
+/// uniformly from a pool. The draw does not depend on the tested strategy, so two strategies that
+/// are tested on the same seed get the same teammates on the same starting cells.
 #[derive(Clone, Debug, Default)]
 pub struct Lineup {
     pool: Vec<Strategy>,
@@ -18,12 +21,16 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    /// The tested strategy plays every Friend.
+    /// Creates a line-up in which the tested strategy plays every Friend.
     pub fn single() -> Self {
         Self::default()
     }
 
-    /// The tested strategy holds one seat, and the rest are drawn from `pool`.
+    /// Creates a line-up in which the tested strategy plays one Friend, and the strategies of the
+    /// other Friends are drawn from `pool`.
+    ///
+    /// # Errors
+    /// Returns [`Error::EmptyLineup`] if `pool` is empty.
     pub fn mixed(pool: impl IntoIterator<Item = Strategy>) -> Result<Self, Error> {
         let pool: Vec<_> = pool.into_iter().collect();
         if pool.is_empty() {
@@ -35,24 +42,28 @@ impl Lineup {
         })
     }
 
-    /// Gives the tested strategy this share of the seats: rounded, and one seat at least.
+    /// Gives the tested strategy this fraction of a mixed game's seats. The number of seats is
+    /// rounded, and is at least one.
     #[must_use]
     pub fn with_own_share(mut self, share: f64) -> Self {
         self.own_share = share;
         self
     }
 
-    /// The strategies that the other seats are drawn from; none in a single line-up.
+    /// Returns the strategies from which the other seats are filled. The slice is empty for a
+    /// single line-up.
     pub fn pool(&self) -> &[Strategy] {
         &self.pool
     }
 
-    /// See [`Self::with_own_share`].
+    /// Returns the fraction of a mixed game's seats that the tested strategy holds. The default
+    /// is 0, which stands for one seat.
     pub fn own_share(&self) -> f64 {
         self.own_share
     }
 
-    /// The strategy in each seat.
+    /// Returns the strategy of each Friend in the game that [`Self::game`] would start with the
+    /// same arguments.
     pub fn seats<'a>(
         &'a self,
         tested: &'a Strategy,
@@ -68,7 +79,7 @@ impl Lineup {
             .collect()
     }
 
-    /// The game that tests a strategy on a seed.
+    /// Starts a game in which `tested` plays under this line-up.
     pub fn game(&self, tested: &Strategy, setting: Setting, seed: u64) -> Game {
         let make_tested = tested.player_maker(&setting);
         let make_other: Vec<_> = self

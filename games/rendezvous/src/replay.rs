@@ -1,3 +1,5 @@
+//! Records a game, and renders the recording as an HTML page. The page's scripts are in `assets/`.
+
 use std::collections::HashMap;
 
 use isnork_page::Page;
@@ -14,7 +16,8 @@ const NEVER_GONE: u32 = 0;
 /// How many numbers a [`Trace`] takes in the recording.
 const FIGURES_PER_TRACE: usize = 4;
 
-/// A recorded game, which a page can draw without knowing the rules.
+/// The recording of a game. It holds enough for a page to draw every round without knowing the
+/// rules.
 #[derive(Clone, Debug, Serialize)]
 pub struct Replay {
     format_version: u32,
@@ -22,14 +25,18 @@ pub struct Replay {
     outcome: Outcome,
     /// The name of each Friend's strategy.
     seats: Vec<String>,
-    /// The cell of each Friend, round after round. Cells are numbered in reading order.
+    /// Each Friend's cell after each round, indexed by `round * friends + friend`. Round 0 holds
+    /// the starting cells. Cells are numbered row by row.
     cells: Vec<u32>,
-    /// For each Friend and piece, the round in which it was learnt, or -1.
+    /// The round in which each Friend learnt each piece, or [`NOT_LEARNT`], indexed by
+    /// `friend * friends + piece`.
     learnt: Vec<i32>,
     /// All the traces of the game, in the order in which they appeared.
     traces: Vec<Trace>,
+    /// Maps a cell and a piece to the index of their latest entry in `traces`.
     #[serde(skip)]
     latest_trace: HashMap<(u32, u32), usize>,
+    /// How many pieces each Friend knew in the latest recorded round.
     #[serde(skip)]
     known_counts: Vec<usize>,
 }
@@ -54,10 +61,15 @@ impl From<Trace> for [u32; FIGURES_PER_TRACE] {
 }
 
 impl Replay {
-    /// The most numbers that a recording may hold, which keeps a page within a browser's means.
+    /// The most numbers that a recording may hold. The limit keeps the page small enough for a
+    /// browser to open.
     pub const MAX_FIGURES: usize = 10_000_000;
 
-    /// Refuses a setting whose first round is too large already, before any game is set up.
+    /// Checks that the start of a game in this setting fits in a recording. This lets a caller
+    /// refuse a huge setting without setting a game up.
+    ///
+    /// # Errors
+    /// Returns [`Error::ReplayTooLarge`] if the start alone exceeds [`Self::MAX_FIGURES`].
     pub fn check(setting: &Setting) -> Result<(), Error> {
         // Each Friend needs a number for every piece, a number for its cell, and its first trace.
         let figures_per_friend = setting.friends() + 1 + FIGURES_PER_TRACE;
@@ -67,8 +79,12 @@ impl Replay {
         Ok(())
     }
 
-    /// Plays a game that has not yet begun to its end. `seats` names each Friend's strategy.
-    /// After an error, the game can still be finished without a recording.
+    /// Plays `game` to its end and records it. No round of the game may have been played yet.
+    /// `seats` holds the name of each Friend's strategy.
+    ///
+    /// # Errors
+    /// Returns [`Error::ReplayTooLarge`] as soon as the recording exceeds [`Self::MAX_FIGURES`].
+    /// The game can then still be finished without a recording.
     pub fn record(game: &mut Game, seats: Vec<String>) -> Result<Self, Error> {
         let setting = *game.setting();
         Self::check(&setting)?;
@@ -156,7 +172,8 @@ impl Replay {
         });
     }
 
-    /// One self-contained HTML file, with these facts beside its heading.
+    /// Renders the replay as one self-contained HTML page. Each of `facts`, such as `seed 3`, is
+    /// shown beside the page's heading.
     pub fn page(&self, facts: impl IntoIterator<Item = String>) -> String {
         let mut page = Page::new("Rendezvous").fact(self.setting.to_string());
         for fact in facts {

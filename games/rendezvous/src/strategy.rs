@@ -1,3 +1,5 @@
+//! Strategies: named, parameterised ways of making the players of a game.
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -13,7 +15,10 @@ pub(crate) type PlayerMaker = Box<dyn Fn() -> Box<dyn Player>>;
 /// A function that prepares a strategy for one game, from its parameter values and the setting.
 type Factory = dyn Fn(&Values, &Setting) -> PlayerMaker + Send + Sync;
 
-/// A named way to play, with a value for each of its parameters. Clones are cheap.
+/// A named way to play, with a value for each of its parameters.
+///
+/// A strategy makes a separate [`Player`] for each Friend that it controls. Cloning a strategy is
+/// cheap.
 #[derive(Clone)]
 pub struct Strategy {
     name: String,
@@ -23,7 +28,10 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    /// A strategy of your own. `player` runs once a game, and each Friend gets a clone.
+    /// Creates a strategy of your own, with its parameters at their defaults.
+    ///
+    /// `player` is called once per game, and each Friend gets a clone of the player that it
+    /// returns.
     pub fn new<P: Player + Clone + 'static>(
         name: impl Into<String>,
         parameters: Space,
@@ -40,14 +48,18 @@ impl Strategy {
         }
     }
 
-    /// Says what the strategy does, in a line.
+    /// Sets the one-line description of the strategy.
     #[must_use]
     pub fn with_summary(mut self, summary: impl Into<String>) -> Self {
         self.summary = summary.into();
         self
     }
 
-    /// Takes these values and cases, each of which must suit the parameter of its name.
+    /// Copies `values` into the strategy's parameters, matching them by name. Any cases (values
+    /// that apply only in some settings) are copied too.
+    ///
+    /// # Errors
+    /// Fails if the strategy has no parameter of some name, or if a value is not allowed.
     pub fn with_values(mut self, values: &Values) -> Result<Self, Error> {
         for (parameter, value) in values.iter() {
             self.values.set_value(&parameter.name, value.clone())?;
@@ -58,39 +70,40 @@ impl Strategy {
         Ok(self)
     }
 
-    /// Sets one parameter from `NAME=VALUE`.
+    /// Sets one parameter from text of the form `NAME=VALUE`.
     pub fn with(mut self, assignment: &str) -> Result<Self, Error> {
         self.values.assign(assignment)?;
         Ok(self)
     }
 
-    /// The name that commands know it by.
+    /// Returns the name by which commands and tournament entries refer to the strategy.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it does, in a line.
+    /// Returns the one-line description of the strategy.
     pub fn summary(&self) -> &str {
         &self.summary
     }
 
-    /// Its parameters and their current values.
+    /// Returns the strategy's parameters with their current values.
     pub fn values(&self) -> &Values {
         &self.values
     }
 
-    /// The strategy as a tournament's entry or the tuner's start.
+    /// Returns the strategy's name and values as a [`Candidate`], which can enter a tournament or
+    /// be the tuner's starting point.
     pub fn candidate(&self) -> Candidate {
         Candidate::new(&self.name, self.values.clone())
     }
 
-    /// A single game: this strategy plays every Friend.
+    /// Starts a game in which this strategy plays every Friend.
     pub fn game(&self, setting: Setting, seed: u64) -> Game {
         let make_player = self.player_maker(&setting);
         Game::new(setting, seed, |_| make_player())
     }
 
-    /// One player, for games that you seat yourself.
+    /// Makes the player for one Friend, for use with [`Game::new`] or [`Game::with_starts`].
     pub fn player(&self, setting: &Setting) -> Box<dyn Player> {
         self.player_maker(setting)()
     }
@@ -100,7 +113,8 @@ impl Strategy {
         (self.factory)(&self.resolved(setting).values, setting)
     }
 
-    /// The strategy with flat values, as it plays in this setting.
+    /// Returns a copy with the values that apply in `setting`. The cases that match the setting
+    /// have been applied, and the copy has no cases left.
     pub(crate) fn resolved(&self, setting: &Setting) -> Self {
         Self {
             values: self.values.resolve(&setting.features()),
@@ -117,7 +131,7 @@ impl Strategy {
     }
 }
 
-/// Reads a built-in strategy's name, and any `:NAME=VALUE` after it.
+/// Parses the name of a built-in strategy, followed by any number of `:NAME=VALUE` assignments.
 impl FromStr for Strategy {
     type Err = Error;
 
@@ -131,7 +145,7 @@ impl FromStr for Strategy {
     }
 }
 
-/// The name, and `:NAME=VALUE` for each value that is not the default.
+/// Writes the strategy's name, followed by `:NAME=VALUE` for each value that is not the default.
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)?;

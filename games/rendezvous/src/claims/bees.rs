@@ -1,3 +1,5 @@
+//! The report's claims about bees, flowers and slowing down.
+
 use super::evidence::*;
 use super::{Claim, Finding, Verdict};
 use crate::Lineup;
@@ -31,6 +33,8 @@ fn all_flowers(seeds: u64) -> Finding {
     Verdict::holds_if(cut_off >= 0.95).because(format!("{setting}: {} cut off", percent(cut_off)))
 }
 
+/// Compares how often three slowing bees and one random player are cut off, with and without the
+/// cap on slowing.
 fn uncapped_stalls(seeds: u64) -> Finding {
     let setting = square(25, 4);
     let lineup = Lineup::mixed([named("random")])
@@ -53,6 +57,8 @@ fn uncapped_stalls(seeds: u64) -> Finding {
     ))
 }
 
+/// Compares `combined` with and without the endgame exception, which keeps Friends from becoming
+/// flowers late in a game on a large board.
 fn remote_flowers(seeds: u64) -> Finding {
     let setting = square(60, 9);
     let with_exception = game_lengths(&named("combined"), setting, seeds);
@@ -68,6 +74,7 @@ fn remote_flowers(seeds: u64) -> Finding {
     ))
 }
 
+/// Tests whether Friends spend most of their search looking for their last two pieces.
 fn last_two_pieces(seeds: u64) -> Finding {
     let combined = named("combined");
     let setting = square(50, 9);

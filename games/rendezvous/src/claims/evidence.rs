@@ -1,4 +1,5 @@
-//! What the experiments share: seeded samples, paired ratios and the rules for a verdict.
+//! Helpers that the experiments share: setting games up, collecting one figure per seed, comparing
+//! paired samples, and turning a comparison into a verdict.
 
 use std::fmt;
 
@@ -8,16 +9,18 @@ use rayon::prelude::*;
 use super::{Finding, Verdict};
 use crate::{Cell, Game, Setting, Strategy};
 
-/// A difference that is surely smaller than this share counts as none.
+/// An effect counts as absent if its whole confidence interval lies below this size (5%).
 const NEGLIGIBLE: f64 = 0.05;
 
 /// The lower and upper bound of a fraction, in the form that [`estimate`] takes.
 pub const FRACTION_BOUNDS: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
 
+/// Returns the built-in strategy that text such as `pinkeye:shuffle_rounds=0` describes.
 pub fn named(strategy: &str) -> Strategy {
     strategy.parse().expect("a built-in strategy")
 }
 
+/// Returns a setting with a square board and the standard rules.
 pub fn square(side: u32, friends: usize) -> Setting {
     Setting::new(side, side, friends).expect("a valid setting")
 }
@@ -43,7 +46,8 @@ pub fn scripted(setting: Setting, seats: &[Seat], seed: u64) -> Game {
     .expect("distinct starts")
 }
 
-/// One figure for each seed, in the seeds' order.
+/// Computes `figure` in parallel for each seed from 1 to `seeds`, and returns the results in the
+/// order of the seeds.
 pub fn sample(seeds: u64, figure: impl Fn(u64) -> f64 + Send + Sync) -> Vec<f64> {
     (1..seeds + 1).into_par_iter().map(figure).collect()
 }
@@ -55,7 +59,8 @@ pub fn game_lengths(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f6
     })
 }
 
-/// 1 for each game that is cut off, else 0.
+/// Plays one game per seed, and returns 1 for each game that is cut off and 0 for each that
+/// finishes.
 pub fn cut_offs(seeds: u64, game: impl Fn(u64) -> Game + Sync) -> Vec<f64> {
     sample(seeds, |seed| f64::from(!game(seed).finish().finished))
 }
@@ -64,13 +69,15 @@ pub fn mean(figures: &[f64]) -> f64 {
     figures.iter().sum::<f64>() / figures.len() as f64
 }
 
+/// Returns the unbiased sample variance of `figures`.
 pub fn variance(figures: &[f64]) -> f64 {
     let centre = mean(figures);
     let squares: f64 = figures.iter().map(|x| (x - centre) * (x - centre)).sum();
     squares / (figures.len() - 1) as f64
 }
 
-/// The mean of `figures`, which lie within `bounds`.
+/// Returns the mean of `figures` with its 95% confidence interval. `bounds` holds the lowest and
+/// the highest value that a figure can have, where those are known.
 pub fn estimate(figures: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
     let mean = tally(&[figures], bounds).share(0, None);
     mean.expect("a study has seeds")
@@ -83,6 +90,8 @@ fn paired_difference(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) ->
     difference.expect("a study has seeds")
 }
 
+/// Loads samples into a [`Tally`], as candidates in one scenario, so that the claims use the same
+/// confidence intervals as tournaments do.
 fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
     let mut tally = Tally::with_shared_seeds(samples.len(), 1).within(bounds);
     for (sample, figures) in samples.iter().enumerate() {
@@ -107,7 +116,8 @@ pub fn reached_cutoff(lengths: &[f64], setting: Setting) -> Vec<f64> {
         .collect()
 }
 
-/// The geometric mean of paired ratios. Unlike a plain mean, one cut-off game cannot decide it.
+/// The geometric mean of the seed-by-seed ratios of two samples, with its 95% confidence interval
+/// from `low` to `high`. One cut-off game can dominate an arithmetic mean, but not this mean.
 #[derive(Clone, Copy)]
 pub struct Ratio {
     pub mean: f64,
@@ -131,7 +141,7 @@ impl Ratio {
         }
     }
 
-    /// The verdict on "the ratio is above 1".
+    /// Returns the verdict on the claim that the ratio is above 1.
     pub fn exceeds_one(self) -> Verdict {
         Verdict::from_evidence(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
     }
@@ -143,7 +153,8 @@ impl fmt::Display for Ratio {
     }
 }
 
-/// The verdict on "the first event is more frequent than the second", from paired 0s and 1s.
+/// Returns the verdict on the claim that one event is more frequent than another. Each sample has
+/// a 1 for every seed on which its event happened, and a 0 for every other seed.
 pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
     let difference = paired_difference(first, second, FRACTION_BOUNDS);
     Verdict::from_evidence(difference.low > 0.0, difference.high < NEGLIGIBLE)
@@ -167,7 +178,8 @@ impl Verdict {
         if condition { Self::Holds } else { Self::Fails }
     }
 
-    /// The verdict on both claims together.
+    /// Returns the verdict on two claims together, which holds if both hold and fails if either
+    /// fails.
     pub(super) fn and(self, other: Self) -> Self {
         match (self, other) {
             (Self::Holds, Self::Holds) => Self::Holds,
@@ -176,6 +188,7 @@ impl Verdict {
         }
     }
 
+    /// Makes a finding from this verdict and the text that justifies it.
     pub(super) fn because(self, evidence: String) -> Finding {
         Finding {
             verdict: self,

@@ -1,3 +1,5 @@
+//! The report's claims about when Friends meet, and about what keeps them from meeting.
+
 use super::evidence::*;
 use super::{Claim, Finding, Verdict};
 use crate::{Cell, Step};
@@ -25,8 +27,10 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
+/// Compares `random` with `combined` at several densities. Only the densities above 60% count
+/// toward the verdict.
 fn random_in_crowds(seeds: u64) -> Finding {
-    /// Random "matches" if it needs at most this many times the rounds.
+    /// `random` matches `combined` if it needs at most this many times as many rounds.
     const MATCH: f64 = 1.1;
 
     let random = named("random");
@@ -36,6 +40,7 @@ fn random_in_crowds(seeds: u64) -> Finding {
     let mut verdict = Verdict::Holds;
     let mut figures = Vec::new();
     for density in [20, 40, 60, 70, 80, 100] {
+        // The board has 400 cells, so each percent of density is 4 Friends.
         let setting = square(20, 4 * density);
         let ratio = Ratio::of(
             &game_lengths(&random, setting, seeds),
@@ -56,6 +61,7 @@ fn random_in_crowds(seeds: u64) -> Finding {
     ))
 }
 
+/// Starts two Friends with opposite meeting conventions side by side, with and without the timeout.
 fn mirrored_deadlock(seeds: u64) -> Finding {
     let setting = square(10, 2);
     let centre = Cell { x: 5, y: 5 };

@@ -1,8 +1,7 @@
-//! Experiments on what the report's authors said about their game.
+//! Experiments that test the claims in the student report from which this game is reconstructed.
 //!
-//! The rules here are reconstructed from that report, so a claim that fails may have held under
-//! the original ones. The experiments run on the current rayon pool, and give the same findings
-//! on any number of threads.
+//! The original rules are lost, so a claim that fails here may have been true under those rules.
+//! The experiments run in parallel, and give the same findings on any number of threads.
 //!
 //! ```
 //! use isnork_rendezvous::claims::{self, Study, Verdict};
@@ -30,11 +29,11 @@ use rankings::Rankings;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It does.
+    /// The evidence supports the claim.
     Holds,
-    /// It shows the opposite, or that there is no effect to speak of.
+    /// The evidence shows the opposite of the claim, or shows that the effect is negligible.
     Fails,
-    /// It cannot tell at this number of games.
+    /// The games that were played neither support nor refute the claim.
     Unclear,
 }
 
@@ -52,25 +51,29 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The conclusion.
+    /// Whether the claim holds.
     pub verdict: Verdict,
-    /// The experiment and its figures. Brackets hold 95% intervals.
+    /// A description of the experiment and its results. Square brackets in the text hold 95%
+    /// confidence intervals.
     pub evidence: String,
 }
 
-/// One thing that the report says.
+/// One statement from the student report, with an experiment that tests it.
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
-    /// A short name.
+    /// The short name that selects the claim in `isnork rendezvous claims NAME`.
     pub name: &'static str,
-    /// What is claimed.
+    /// The claim, as one sentence.
     pub statement: &'static str,
     experiment: Experiment,
 }
 
+/// The function that tests a claim.
 #[derive(Clone, Copy, Debug)]
 enum Experiment {
+    /// An experiment that plays its own games. Its argument is the number of seeds to play.
     Seeded(fn(u64) -> Finding),
+    /// An experiment that reads the results of the tournaments that several claims share.
     Ranked(fn(&Rankings) -> Finding),
 }
 
@@ -98,7 +101,10 @@ impl Claim {
     }
 }
 
-/// Tests claims, and plays the tournaments that several of them share only once.
+/// Runs the experiments that test claims.
+///
+/// Several claims need the same tournaments. A study caches their results, so use one study for
+/// all the claims that you test.
 #[derive(Debug)]
 pub struct Study {
     seeds: u64,
@@ -106,7 +112,8 @@ pub struct Study {
 }
 
 impl Study {
-    /// A study that repeats each experiment on this many seeds, and two at least.
+    /// Creates a study that repeats each experiment on this many seeds. A number below 2 is raised
+    /// to 2.
     pub fn new(seeds: u64) -> Self {
         let seeds = seeds.max(2);
         Self {
@@ -115,7 +122,7 @@ impl Study {
         }
     }
 
-    /// Runs a claim's experiment.
+    /// Runs a claim's experiment, and returns the verdict with its evidence.
     pub fn test(&self, claim: &Claim) -> Finding {
         match claim.experiment {
             Experiment::Seeded(run) => run(self.seeds),
@@ -124,7 +131,7 @@ impl Study {
     }
 }
 
-/// Every claim.
+/// Iterates over all the claims, grouped by topic.
 pub fn all() -> impl Iterator<Item = Claim> {
     let topics = [
         meeting::CLAIMS,

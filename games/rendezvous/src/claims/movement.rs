@@ -1,3 +1,5 @@
+//! The report's claims about movement patterns.
+
 use std::collections::HashSet;
 
 use super::evidence::*;
@@ -84,6 +86,7 @@ fn cell_near(centre: Cell, seed: u64) -> Cell {
     }
 }
 
+/// Compares how often a spiral and focused wandering find a nearby flower within 100 rounds.
 fn spiral_local(seeds: u64) -> Finding {
     let setting = square(50, 2).with_cutoff(100);
     let flower = named("bees-fixed:flower_share=1");
@@ -114,6 +117,8 @@ fn spiral_local(seeds: u64) -> Finding {
     ))
 }
 
+/// Compares a slowing spiral with slowing focused wandering. The claim holds if the spiral is
+/// slower on a large board, and compares worse there than on a small board.
 fn spiral_slowing(seeds: u64) -> Finding {
     // The first leg is random, because spirals that all start in the same direction move in
     // lockstep and never meet, whatever the board's size.
@@ -137,6 +142,7 @@ fn spiral_slowing(seeds: u64) -> Finding {
     ))
 }
 
+/// Tests the claim that each of these strategies needs more rounds than focused wandering.
 fn slower_than_focused(patterns: &[&str], seeds: u64) -> Finding {
     let setting = square_with_short_cutoff(25, 9);
     let focused = game_lengths(&named("focused"), setting, seeds);

@@ -1,5 +1,7 @@
-//! The class's other players are lost, so these claims are tested as trends, in a field of the
-//! report's own strategies.
+//! The report's claims about how its players placed in their class's tournaments.
+//!
+//! The other players in those tournaments are lost. So the report's own strategies are ranked
+//! against each other instead, and a claim only has to hold as a rough trend.
 
 use std::cell::OnceCell;
 
@@ -45,6 +47,7 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
+/// The strategies that are ranked against each other.
 const FIELD: [&str; 12] = [
     "combined",
     "pinkeye",
@@ -60,11 +63,13 @@ const FIELD: [&str; 12] = [
     "bees-capped",
 ];
 
+// These are indices into `FIELD`.
 const COMBINED: usize = 0;
 const PINKEYE: usize = 1;
 const HORIZONTAL_VERTICAL: usize = 2;
 const SWEEPER: usize = 3;
 
+/// The sides of the square boards on which the tournaments are played.
 const SIDES: [u32; 3] = [10, 20, 40];
 
 /// The numbers of Friends with which each board is played.
@@ -73,15 +78,18 @@ const FRIEND_COUNTS: [usize; 3] = [3, 9, 30];
 /// A measured fraction agrees with the report's figure if the two differ by at most this much.
 const TOLERANCE: f64 = 0.2;
 
-/// One board and crowd, with the mean rounds of each strategy in the field.
+/// The results of one tournament on one board with one number of Friends.
 #[derive(Debug)]
 struct Configuration {
     side: u32,
     friends: usize,
+    /// The mean number of rounds of each strategy in [`FIELD`].
     means: [f64; FIELD.len()],
 }
 
 impl Configuration {
+    /// Returns the place of the strategy with this index in [`FIELD`]. The best place is 1, and
+    /// tied strategies share the better place.
     fn place(&self, strategy: usize) -> usize {
         let own_mean = self.means[strategy];
         let ahead = self.means.iter().filter(|&&mean| mean < own_mean).count();
@@ -95,7 +103,8 @@ impl Configuration {
     }
 }
 
-/// The single and the mixed tournament, each played when first needed.
+/// The results of two tournaments, one of single games and one of mixed games. Each is played when
+/// a claim first needs it, and is then cached.
 #[derive(Debug)]
 pub struct Rankings {
     seeds: u64,
@@ -121,6 +130,7 @@ impl Rankings {
             .get_or_init(|| self.play(&Lineup::mixed(FIELD.map(named)).expect("a pool")))
     }
 
+    /// Plays every strategy in the field in every configuration, under one line-up.
     fn play(&self, lineup: &Lineup) -> Vec<Configuration> {
         let mut table = Vec::new();
         for side in SIDES {
@@ -141,7 +151,8 @@ impl Rankings {
     }
 }
 
-/// Whether a strategy reaches some place about as often as reported.
+/// Tests the claim that a strategy takes `place` or a better place in about the fraction
+/// `reported` of the configurations.
 fn reaches(table: &[Configuration], strategy: usize, place: usize, reported: f64) -> Finding {
     let count = table
         .iter()
@@ -159,6 +170,7 @@ fn combined_single(rankings: &Rankings) -> Finding {
     reaches(rankings.single(), COMBINED, FIELD.len() / 2, 0.46)
 }
 
+/// Tests whether either specialist beats `combined` in more than half of the configurations.
 fn combined_specialists(rankings: &Rankings) -> Finding {
     let table = rankings.single();
     let [circler, sweeper] = [HORIZONTAL_VERTICAL, SWEEPER].map(|specialist| {
@@ -173,6 +185,8 @@ fn combined_specialists(rankings: &Rankings) -> Finding {
     ))
 }
 
+/// Tests whether `combined` places below the middle of the field, on average, when the smallest
+/// board and the smallest number of Friends are left out.
 fn combined_mixed(rankings: &Rankings) -> Finding {
     let mut places = Vec::new();
     for configuration in rankings.mixed() {

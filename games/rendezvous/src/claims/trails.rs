@@ -1,3 +1,5 @@
+//! The report's claims about following trails.
+
 use std::collections::HashSet;
 
 use super::evidence::*;
@@ -27,7 +29,10 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
-/// Weighted's mean pieces over greedy's, 300 rounds after a warm-up whose lessons are forgotten.
+/// Returns how many pieces `weighted` Friends know after 300 rounds, relative to `greedy` Friends.
+///
+/// Each game first runs for `warm_up` rounds to fill the board with traces. The Friends then
+/// forget the pieces that they have learnt, and the 300 rounds begin.
 fn learning_ratio(warm_up: u32, seeds: u64) -> Ratio {
     let setting = square(50, 9);
     let pieces_known = |name| {
@@ -71,6 +76,7 @@ fn weighted_filled(seeds: u64) -> Finding {
     ))
 }
 
+/// Compares how many distinct cells Friend 0 visits under `most-visited` and under `greedy`.
 fn most_visited_trapped(seeds: u64) -> Finding {
     let setting = square(50, 9).with_cutoff(1_000);
     let cells_visited = |name| {
@@ -97,7 +103,8 @@ fn most_visited_trapped(seeds: u64) -> Finding {
         ))
 }
 
-/// The longest stretch of rounds in which Friend 1 has a needed trace in view.
+/// Plays a game, and returns the longest run of consecutive rounds in which Friend 1 is adjacent
+/// to a needed trace. The result is at least 1.
 fn longest_chase(mut game: Game) -> f64 {
     let mut longest = 1;
     let mut current = 0;
@@ -111,6 +118,7 @@ fn longest_chase(mut game: Game) -> f64 {
     longest.into()
 }
 
+/// Lets `combined` chase a Friend who circles the board, with and without the chase limit.
 fn chase_loops(seeds: u64) -> Finding {
     let setting = square(25, 2);
     let circler = named("horizontal-vertical");

@@ -7,19 +7,19 @@ use serde_json::{Value, json};
 
 use crate::claims::{self, Study};
 
-/// Test what the game's report claims, under the rules as reconstructed here
+/// Test the claims in the student report from which this game was reconstructed
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isnork rendezvous claims
   isnork rendezvous claims shuffle-helps --seeds 1000 --json")]
 pub struct Args {
-    /// Test only these claims
+    /// The claims to test [default: all]
     #[arg(value_parser = PossibleValuesParser::new(claims::all().map(|claim| claim.name)))]
     names: Vec<String>,
-    /// Games for each figure
+    /// The number of games to play for each measurement
     #[arg(long, value_name = "COUNT", default_value_t = 100, value_parser = clap::value_parser!(u64).range(2..=1_000_000))]
     seeds: u64,
-    /// Print JSON
+    /// Print the findings as JSON
     #[arg(long)]
     json: bool,
 }
@@ -28,6 +28,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     let study = Study::new(args.seeds);
     let is_chosen = |name| args.names.is_empty() || args.names.iter().any(|chosen| chosen == name);
 
+    // Text is printed claim by claim, but JSON is printed as one array at the end.
     let mut records = Vec::new();
     for claim in claims::all().filter(|claim| is_chosen(claim.name)) {
         let finding = study.test(&claim);

@@ -1,4 +1,5 @@
-//! The game's side of `tournament` and `tune`.
+//! The options with which `tournament`, `tune` and `scan` choose this game's scenarios. The
+//! commands themselves are shared by all games, and live in `isnork-commands`.
 
 use std::collections::HashSet;
 
@@ -15,6 +16,7 @@ use crate::{Contest, Error, Lineup, Measure, Setting, Strategy};
 /// `--with` names others.
 const TUNING_POOL: [&str; 2] = ["combined", "pinkeye"];
 
+/// The most settings that the lists of boards, Friends and densities may combine to.
 const MOST_SETTINGS: usize = 10_000;
 
 impl terminal::Scenarios for Rendezvous {
@@ -51,6 +53,7 @@ impl Game for Rendezvous {
     }
 
     fn keep_defaults(&mut self, run: &Run) {
+        // A stored run can be measured in rounds without `--measure` among its stored options.
         let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
         if run.description.facts.contains(&in_rounds) {
             self.measure.get_or_insert(MeasureOption::Rounds);
@@ -96,56 +99,64 @@ fn default_pool(candidates: &[Candidate], purpose: Purpose) -> Result<Vec<Strate
     }
 }
 
+/// The values of `--measure`.
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
 enum MeasureOption {
-    /// Rounds; games that are cut off count most, and the interval misses those not yet seen
+    /// The number of rounds. Rare cut-off games dominate the mean, so the confidence interval is
+    /// too narrow until some have been played
     Rounds,
-    /// The natural logarithm of the rounds; a gain of 0.1 is about 10% fewer in any setting
+    /// The natural logarithm of the number of rounds. A gain of 0.1 means about 10% fewer rounds,
+    /// in any setting
     Log,
 }
 
+/// The values of `--lineup`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
 enum LineupOption {
     /// One strategy plays every Friend
     Single,
-    /// It holds one seat or --own-share, and the rest are drawn uniformly
+    /// The tested strategy plays one Friend, or --own-share of them. The other Friends' strategies
+    /// are drawn at random
     Mixed,
 }
 
-/// The game, with each board and crowd under each line-up.
+/// The scenario options of `tournament`, `tune` and `scan`. Every board is played with every
+/// number of Friends and every density, under every line-up.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[group(id = "rendezvous_scenarios")]
 #[command(next_help_heading = "Scenarios (comma lists)", about = None, long_about = None)]
 pub struct Rendezvous {
-    /// Boards [default: 10x10,25x25,50x50,60x20]
+    /// Board sizes [default: 10x10,25x25,50x50,60x20]
     #[arg(long, value_name = "WxH", value_delimiter = ',', value_parser = options::board)]
     board: Vec<(u32, u32)>,
-    /// Widths, each played with every --height, or else as a square
+    /// Board widths. Each is combined with every --height; without --height, the boards are square
     #[arg(long, value_name = "W", value_delimiter = ',')]
     width: Vec<u32>,
-    /// Heights
+    /// Board heights. Each is combined with every --width; without --width, the boards are square
     #[arg(long, value_name = "H", value_delimiter = ',')]
     height: Vec<u32>,
     /// Numbers of Friends [default, with no --density: 2,9]
     #[arg(short, value_delimiter = ',')]
     n: Vec<usize>,
-    /// Shares of the cells that hold a Friend [default, with no -n: 5%,25%,60%,100%]
+    /// Fractions of the cells that start with a Friend [default, with no -n: 5%,25%,60%,100%]
     #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = options::share)]
     density: Vec<f64>,
-    /// Line-ups [default: single, or mixed if an option below asks for company]
+    /// The kinds of game to play [default: single, or mixed if --with, --with-random or
+    /// --own-share is given]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
     lineup: Vec<LineupOption>,
-    /// Draw mixed line-ups from these, each STRATEGY[:NAME=VALUE...] [default: a tournament's
-    /// entries; for tune, combined,pinkeye]
+    /// In mixed games, draw the other Friends' strategies from this list. Write each as
+    /// STRATEGY[:NAME=VALUE...] [default: a tournament's entries; for tune, combined,pinkeye]
     #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
     with: Vec<String>,
-    /// Draw the random player too
+    /// Add `random` to the strategies that are drawn in mixed games
     #[arg(long)]
     with_random: bool,
-    /// The share of a mixed game's seats that the tested strategy holds [default: one seat]
+    /// The fraction of the Friends that play the tested strategy in a mixed game [default: one
+    /// Friend]
     #[arg(long, value_name = "SHARE", value_parser = options::share)]
     own_share: Option<f64>,
-    /// What is averaged [default: log]
+    /// The figure that is averaged over games [default: log]
     #[arg(long)]
     measure: Option<MeasureOption>,
     #[command(flatten)]
@@ -153,6 +164,8 @@ pub struct Rendezvous {
 }
 
 impl Rendezvous {
+    /// Returns the width and height of each board that `--board`, `--width` and `--height` ask
+    /// for. If none of them is given, returns the boards of the standard grid.
     fn boards(&self) -> Vec<(u32, u32)> {
         let mut boards = self.board.clone();
         if self.width.is_empty() || self.height.is_empty() {
@@ -222,6 +235,7 @@ impl Rendezvous {
         !self.with.is_empty() || self.with_random || self.own_share.is_some()
     }
 
+    /// Returns whether mixed games are played. Single games may be played as well.
     fn is_mixed(&self) -> bool {
         if self.lineup.is_empty() {
             self.has_mixed_options()

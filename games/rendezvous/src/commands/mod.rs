@@ -1,4 +1,4 @@
-//! `isnork rendezvous`: the companion game "Let's get together".
+//! The subcommands of `isnork rendezvous`. This module needs the crate's `commands` feature.
 
 mod claims;
 mod contest;
@@ -35,7 +35,7 @@ enum Command {
 }
 
 impl Args {
-    /// Runs the command.
+    /// Runs the chosen subcommand, and prints its results.
     pub fn run(self) -> anyhow::Result<()> {
         match self.command {
             Command::Play(args) => play::run(&args),

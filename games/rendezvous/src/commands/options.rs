@@ -4,22 +4,24 @@ use std::num::NonZeroU32;
 
 use crate::Setting;
 
+// The options that change the rules. This is no doc comment, because clap would show it as help.
 #[derive(clap::Args, serde::Serialize, serde::Deserialize)]
 #[group(id = "rendezvous_rules")]
 pub struct Rules {
-    /// A Friend leaves a trace of every piece that it carries, not only its own
+    /// Make each Friend leave a trace of every piece that it knows, not only of its own piece
     #[arg(long)]
     carried_traces: bool,
-    /// Traces vanish this long after the last visit [default: never]
+    /// Make each trace expire this many rounds after it was last laid [default: never]
     #[arg(long, value_name = "ROUNDS")]
     trace_life: Option<NonZeroU32>,
-    /// Stop and flag a game that is still unfinished [default: 100·W·H; tune stops crowded
-    /// games sooner, at 200·W·H/N + 20·max(W,H)]
+    /// Stop a game after this many rounds, and flag it as cut off [default: 100·W·H; tune uses
+    /// 200·W·H/N + 20·max(W,H) if that is smaller]
     #[arg(long, value_name = "ROUNDS")]
     cutoff: Option<NonZeroU32>,
 }
 
 impl Rules {
+    /// Returns `setting` with these rules. Its own cutoff stays unless `--cutoff` was given.
     pub fn apply(&self, setting: Setting) -> Setting {
         setting
             .with_carried_traces(self.carried_traces)
@@ -28,15 +30,18 @@ impl Rules {
     }
 }
 
-/// A search tries values that deadlock, and on a full board the usual cutoff is minutes away.
-/// This one is still many times what random players need.
+/// Lowers a setting's cutoff for tuning, to 200·W·H/N + 20·max(W,H) rounds if that is smaller.
+///
+/// The tuner tries some values with which the Friends deadlock, and on a full board such a game
+/// would take minutes to reach the usual cutoff. The lower cutoff is still many times the number
+/// of rounds that random players need.
 pub fn with_tuning_cutoff(setting: Setting) -> Setting {
     let cells_per_friend = (setting.cells() / setting.friends()) as u32;
     let tuning_cutoff = 200 * cells_per_friend + 20 * setting.long_side();
     setting.with_cutoff(tuning_cutoff.min(setting.cutoff()))
 }
 
-/// Reads `0.25` or `25%`.
+/// Parses a fraction above 0 and at most 1, written like `0.25` or `25%`.
 pub fn share(text: &str) -> Result<f64, &'static str> {
     let (number, divisor) = match text.trim().strip_suffix('%') {
         Some(number) => (number, 100.0),
@@ -49,7 +54,7 @@ pub fn share(text: &str) -> Result<f64, &'static str> {
     }
 }
 
-/// Reads `60x20`.
+/// Parses a board's size, written like `60x20`, into its width and height.
 pub fn board(text: &str) -> Result<(u32, u32), &'static str> {
     if let Some((width, height)) = text.split_once(['x', 'X', '×'])
         && let Ok(width) = width.trim().parse()

@@ -1,4 +1,4 @@
-//! `isnork rendezvous play`.
+//! The command `isnork rendezvous play`, which plays one game and can write its replay.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use serde_json::json;
 use super::options::{self, Rules};
 use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
 
-/// Play one game and print its length
+/// Play one game and print how many rounds it took
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
@@ -17,42 +17,43 @@ use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
   isnork rendezvous play --density 60% --with combined,random --replay game.html --open"
 )]
 pub struct Args {
-    /// Columns of the board
+    /// The board's width, in cells
     #[arg(long, value_name = "W", default_value_t = 25)]
     width: u32,
-    /// Rows of the board [default: the width]
+    /// The board's height, in cells [default: the width]
     #[arg(long, value_name = "H")]
     height: Option<u32>,
     /// The number of Friends
     #[arg(short, default_value_t = 9)]
     n: usize,
-    /// Fill this share of the cells with Friends, instead of -n
+    /// Fill this fraction of the cells with Friends, such as 25%, instead of giving -n
     #[arg(long, value_name = "SHARE", value_parser = options::share, conflicts_with = "n")]
     density: Option<f64>,
-    /// One of `isnork rendezvous strategies`
+    /// The strategy to play; `isnork rendezvous strategies` lists them
     #[arg(long, default_value = "muster")]
     strategy: Strategy,
-    /// A parameter file, such as a tuning run's best.toml
+    /// Read the strategy's parameters from this file, such as a tuning run's best.toml
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set one parameter, after --params; repeatable
+    /// Set one parameter, overriding --params; can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// Play a mixed game: draw the other seats from these, each STRATEGY[:NAME=VALUE...]
+    /// Play a mixed game, in which the other Friends' strategies are drawn from this list. Write
+    /// each as STRATEGY[:NAME=VALUE...]
     #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
     with: Vec<Strategy>,
-    /// The share of a mixed game's seats that --strategy holds [default: one seat]
+    /// The fraction of the Friends that play --strategy in a mixed game [default: one Friend]
     #[arg(long, value_name = "SHARE", value_parser = options::share, requires = "with")]
     own_share: Option<f64>,
     #[command(flatten)]
     rules: Rules,
-    /// The same seed gives the same starting cells, whatever the strategy
+    /// The random seed. The same seed gives the same starting cells, whatever the strategy
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Write a page that shows the traces and who knows what
+    /// Write a replay: an HTML page that shows the traces and who knows which piece
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
     /// Open the replay in a browser
@@ -70,6 +71,7 @@ impl Args {
         Ok(self.rules.apply(setting))
     }
 
+    /// Returns the chosen strategy with `--params` and `--set` applied, as it plays in `setting`.
     fn strategy(&self, setting: &Setting) -> anyhow::Result<Strategy> {
         let mut values = self.strategy.values().clone();
         isnork_commands::adjust(
@@ -115,9 +117,10 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     if let Some(path) = &args.replay {
         recording = Some((path, Replay::record(&mut game, seats.clone())));
     }
+    // This plays whatever rounds the recording has not played already.
     let outcome = game.finish();
 
-    // The result comes first, so that a replay that cannot be written does not lose it.
+    // The result is printed first, so that it is not lost if the replay fails.
     if args.json {
         let mixed_seats = if args.with.is_empty() {
             None

@@ -8,7 +8,7 @@ use crate::Strategy;
 /// Aligns a table's second column, which holds numbers, to the right and the others to the left.
 const ALIGNMENT: &str = "<><";
 
-/// List the strategies, or the parameters of those named
+/// List the built-in strategies, or show the parameters of some of them
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   isnork rendezvous strategies
@@ -16,7 +16,7 @@ const ALIGNMENT: &str = "<><";
 pub struct Args {
     /// Show these strategies' parameters, bounds and defaults
     names: Vec<Strategy>,
-    /// Print JSON, with the parameters
+    /// Print the strategies and their parameters as JSON
     #[arg(long)]
     json: bool,
 }
@@ -60,6 +60,7 @@ fn overview(strategies: &[Strategy]) -> String {
     isnork_commands::table(ALIGNMENT, &rows)
 }
 
+/// Formats one strategy's summary, followed by a table of its parameters.
 fn details(strategy: &Strategy) -> String {
     let heading = format!("{}: {}", strategy.name(), strategy.summary());
     let parameters = strategy.values().space().parameters();

@@ -1,3 +1,5 @@
+//! One game: it seats the players, asks them for their moves and decides when the game is over.
+
 use std::collections::HashSet;
 
 use rand::SeedableRng;
@@ -14,10 +16,14 @@ use crate::Error;
 /// Friends' generators, and a [`Lineup`](crate::Lineup) draws its seats from stream 2.
 const STARTS_STREAM: u64 = 1;
 
-/// A Friend's own generator, keyed apart from the others' and from the starting places.
+/// The random number generator that a game gives to each Friend.
+///
+/// Each Friend's generator is independent of the other Friends' and of the starting cells.
 pub type FriendRng = rand_chacha::ChaCha8Rng;
 
-/// The mind of one Friend in one game.
+/// Chooses the moves of one Friend in one game, and holds whatever that Friend remembers.
+///
+/// A closure with the same arguments as [`Player::step`] is a player too.
 pub trait Player {
     /// Chooses this round's move. Take all randomness from `rng` to keep games reproducible.
     fn step(&mut self, view: &View, rng: &mut FriendRng) -> Step;
@@ -29,15 +35,15 @@ impl<F: FnMut(&View, &mut FriendRng) -> Step> Player for F {
     }
 }
 
-/// How a game ended.
+/// The result of a game, or its state so far if it is still being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Rounds played; fewer is better.
+    /// The number of rounds played. Fewer is better.
     pub rounds: u32,
-    /// False if the game was cut off before everyone knew everything.
+    /// Whether every Friend knows every piece. It is false for a game that was cut off.
     pub finished: bool,
-    /// The Friends that know every piece.
+    /// The number of Friends that know every piece.
     pub complete: usize,
 }
 
@@ -51,11 +57,14 @@ struct Seat {
 pub struct Game {
     world: World,
     seats: Vec<Seat>,
+    /// Each Friend's move in the latest round.
     steps: Vec<Step>,
 }
 
 impl Game {
-    /// Places the Friends on distinct random cells. `player` makes the player of each Friend.
+    /// Starts a game with the Friends on distinct random cells.
+    ///
+    /// `player` is called with each Friend's number, and returns the player for that Friend.
     pub fn new(setting: Setting, seed: u64, player: impl FnMut(usize) -> Box<dyn Player>) -> Self {
         let mut rng = FriendRng::seed_from_u64(seed);
         rng.set_stream(STARTS_STREAM);
@@ -68,7 +77,10 @@ impl Game {
         Self::start(setting, starts.collect(), seed, player)
     }
 
-    /// Places the Friends on the given cells, which must be distinct and on the board.
+    /// Starts a game like [`Game::new`], but with Friend `i` on the cell `starts[i]`.
+    ///
+    /// # Errors
+    /// Returns [`Error::Starts`] unless `starts` has one distinct cell of the board for each Friend.
     pub fn with_starts(
         setting: Setting,
         starts: &[Cell],
@@ -109,7 +121,8 @@ impl Game {
         }
     }
 
-    /// Gives every Friend a copy of Friend 0's generator: the mistake that one claim is about.
+    /// Gives every Friend a copy of Friend 0's generator, so that all draw the same numbers.
+    /// The `same-generator` claims use this to show what that mistake does to a game.
     pub(crate) fn with_identical_generators(mut self) -> Self {
         let shared = self.seats[0].rng.clone();
         for seat in &mut self.seats {
@@ -118,7 +131,8 @@ impl Game {
         self
     }
 
-    /// Plays one round. Returns false, and does nothing, once the game has ended or been cut off.
+    /// Plays one round and returns true. If the game has already finished or been cut off, does
+    /// nothing and returns false.
     pub fn play_round(&mut self) -> bool {
         if self.world.incomplete == 0 || self.world.rounds >= self.world.setting.cutoff() {
             return false;
@@ -137,18 +151,18 @@ impl Game {
         self.world.advance(&self.steps);
     }
 
-    /// Takes every Friend back to knowing only its own piece. The traces stay.
+    /// Resets every Friend to knowing only its own piece. The traces stay on the board.
     pub(crate) fn forget_pieces(&mut self) {
         self.world.deal_pieces();
     }
 
-    /// Plays the remaining rounds.
+    /// Plays until the game finishes or is cut off, and returns the outcome.
     pub fn finish(&mut self) -> Outcome {
         while self.play_round() {}
         self.outcome()
     }
 
-    /// The state of the game so far.
+    /// Returns the outcome of the rounds that have been played so far.
     pub fn outcome(&self) -> Outcome {
         Outcome {
             rounds: self.world.rounds,
@@ -157,33 +171,33 @@ impl Game {
         }
     }
 
-    /// The board and the rules.
+    /// Returns the board's size, the number of Friends and the optional rules of this game.
     pub fn setting(&self) -> &Setting {
         &self.world.setting
     }
 
-    /// Where each Friend stands.
+    /// Returns the cell on which each Friend stands, indexed by the Friend's number.
     pub fn positions(&self) -> &[Cell] {
         &self.world.positions
     }
 
-    /// Each Friend's move in the last round.
+    /// Returns each Friend's move in the latest round, indexed by the Friend's number.
     pub fn last_steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// The pieces that a Friend knows.
+    /// Returns the pieces that a Friend knows.
     ///
     /// # Panics
-    /// If there is no such Friend.
+    /// Panics if there is no Friend with this number.
     pub fn known(&self, friend: usize) -> Pieces<'_> {
         self.world.known.get(friend)
     }
 
-    /// What a Friend will see when it chooses its next move.
+    /// Returns what a Friend will see when it chooses its next move.
     ///
     /// # Panics
-    /// If there is no such Friend.
+    /// Panics if there is no Friend with this number.
     pub fn view(&self, friend: usize) -> View<'_> {
         View::new(&self.world, friend)
     }

@@ -1,4 +1,4 @@
-//! The rules of the game. Nothing here knows any strategy.
+//! The engine, which enforces the rules of the game. It does not depend on any strategy.
 
 mod game;
 mod pieces;

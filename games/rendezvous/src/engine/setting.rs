@@ -1,3 +1,6 @@
+//! The conditions of a game (board size, number of Friends and optional rules), and the geometry
+//! of the wrapping board.
+
 use std::fmt;
 use std::num::NonZeroU32;
 
@@ -5,16 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Error, Step};
 
-/// A place on the board. Players are never told theirs.
+/// A position on the board. A player is never told the position of its Friend.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Cell {
-    /// Column, from 0 in the west.
+    /// The column, counted from 0 at the west edge.
     pub x: u32,
-    /// Row, from 0 in the north.
+    /// The row, counted from 0 at the north edge.
     pub y: u32,
 }
 
-/// The board, the number of Friends and the optional rules. A `Setting` is always valid.
+/// The conditions of a game: the board's size, the number of Friends and the optional rules.
+///
+/// The constructors and deserialization check the limits, so a `Setting` is always valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "Unchecked")]
 pub struct Setting {
@@ -27,20 +32,29 @@ pub struct Setting {
 }
 
 impl Setting {
-    /// The longest side of a board.
+    /// The largest allowed width or height of a board, in cells.
     pub const MAX_SIDE: u32 = 1_000;
-    /// The most that width × height × Friends may be: a cell can hold a trace of every Friend.
+    /// The largest allowed product of width, height and number of Friends. The limit bounds a
+    /// game's memory, because every cell can hold a trace of every Friend.
     pub const MAX_TRACES: u64 = 100_000_000;
-    /// Unless told otherwise, a game is cut off after this many rounds for each cell.
+    /// By default, an unfinished game is cut off after this many rounds per cell of the board.
     pub const CUTOFF_PER_CELL: u32 = 100;
-    /// The widths and heights in the grid on which the built-in players are compared.
+    /// The boards of the standard grid, as `(width, height)`.
+    ///
+    /// The standard grid is the set of settings that `tournament` and `tune` play by default. It
+    /// pairs each board with each of [`Self::GRID_FRIENDS`] and [`Self::GRID_DENSITIES`].
     pub const GRID_BOARDS: [(u32, u32); 4] = [(10, 10), (25, 25), (50, 50), (60, 20)];
-    /// The numbers of Friends in the grid on which the built-in players are compared.
+    /// The fixed numbers of Friends that play on each of [`Self::GRID_BOARDS`].
     pub const GRID_FRIENDS: [usize; 2] = [2, 9];
-    /// The densities in the grid on which the built-in players are compared.
+    /// The densities, in Friends per cell, at which each of [`Self::GRID_BOARDS`] is played.
     pub const GRID_DENSITIES: [f64; 4] = [0.05, 0.25, 0.6, 1.0];
 
-    /// The standard rules: permanent traces of the visitor alone.
+    /// Creates a setting with the standard rules: a Friend leaves only its own trace, and traces
+    /// never expire.
+    ///
+    /// # Errors
+    /// Fails if a side is 0 or above [`Self::MAX_SIDE`], if there are no Friends or more Friends
+    /// than cells, or if the game would exceed [`Self::MAX_TRACES`].
     pub fn new(width: u32, height: u32, friends: usize) -> Result<Self, Error> {
         for (name, cells) in [("width", width), ("height", height)] {
             if !(1..=Self::MAX_SIDE).contains(&cells) {
@@ -77,7 +91,12 @@ impl Setting {
         })
     }
 
-    /// A board with this share of its cells filled: rounded, and two Friends at least if they fit.
+    /// Creates a setting in which the fraction `density` of the cells start with a Friend.
+    ///
+    /// The number of Friends is rounded, and is at least two unless the board has only one cell.
+    ///
+    /// # Errors
+    /// Fails unless `density` is above 0 and at most 1, and wherever [`Self::new`] fails.
     pub fn at_density(width: u32, height: u32, density: f64) -> Result<Self, Error> {
         if !(density > 0.0 && density <= 1.0) {
             return Err(Error::Density(density));
@@ -87,14 +106,15 @@ impl Setting {
         Self::new(width, height, friends.max(2).min(cells))
     }
 
-    /// Whether a Friend leaves a trace of every piece that it carries, instead of its own alone.
+    /// Sets whether a Friend leaves a trace of every piece that it knows, instead of only its own.
     #[must_use]
     pub fn with_carried_traces(mut self, carried: bool) -> Self {
         self.carried_traces = carried;
         self
     }
 
-    /// Makes a trace vanish this many rounds after the last visit.
+    /// Makes each trace expire this many rounds after it was last laid. With `None`, traces are
+    /// permanent.
     #[must_use]
     pub fn with_trace_life(mut self, rounds: Option<NonZeroU32>) -> Self {
         self.trace_life = rounds;
@@ -108,22 +128,23 @@ impl Setting {
         self
     }
 
-    /// Columns.
+    /// Returns the number of columns of the board.
     pub fn width(&self) -> u32 {
         self.width
     }
 
-    /// Rows.
+    /// Returns the number of rows of the board.
     pub fn height(&self) -> u32 {
         self.height
     }
 
-    /// The number of Friends, and so of pieces.
+    /// Returns the number of Friends, which is also the number of pieces.
     pub fn friends(&self) -> usize {
         self.friends
     }
 
-    /// The numbers that a parameter file's cases may test.
+    /// Returns the features `width`, `height`, `n` and `density`. A `[[case]]` in a parameter file
+    /// can test them, to give a strategy different values in different settings.
     pub fn features(&self) -> isnork_parameters::Features {
         isnork_parameters::Features::new()
             .with("width", self.width().into())
@@ -132,37 +153,37 @@ impl Setting {
             .with("density", self.density())
     }
 
-    /// Width × height.
+    /// Returns the number of cells on the board.
     pub fn cells(&self) -> usize {
         (self.width * self.height) as usize
     }
 
-    /// The larger of width and height.
+    /// Returns the larger of the width and the height. The units of parameters call it M.
     pub fn long_side(&self) -> u32 {
         self.width.max(self.height)
     }
 
-    /// Friends for each cell, up to 1.
+    /// Returns the number of Friends per cell, which is at most 1.
     pub fn density(&self) -> f64 {
         self.friends as f64 / self.cells() as f64
     }
 
-    /// See [`Self::with_carried_traces`].
+    /// Returns whether a Friend leaves a trace of every piece that it knows.
     pub fn carried_traces(&self) -> bool {
         self.carried_traces
     }
 
-    /// See [`Self::with_trace_life`].
+    /// Returns the number of rounds for which a trace lasts, or `None` if traces are permanent.
     pub fn trace_life(&self) -> Option<NonZeroU32> {
         self.trace_life
     }
 
-    /// See [`Self::with_cutoff`].
+    /// Returns the number of rounds after which an unfinished game is cut off.
     pub fn cutoff(&self) -> u32 {
         self.cutoff
     }
 
-    /// Where a step from a cell of this board leads, wrapping at the edges.
+    /// Returns the cell to which `step` leads from `cell`, wrapping around the board's edges.
     #[inline]
     pub fn neighbour(&self, cell: Cell, step: Step) -> Cell {
         let wrap = |at: u32, by: i32, size: u32| match at.checked_add_signed(by) {
@@ -176,7 +197,8 @@ impl Setting {
         }
     }
 
-    /// The shortest displacement from one cell to another.
+    /// Returns the shortest displacement `(dx, dy)` from one cell to another, which may cross an
+    /// edge of the board.
     pub(crate) fn displacement(&self, from: Cell, to: Cell) -> (i32, i32) {
         let shortest = |from: u32, to: u32, size: u32| {
             let ahead = (to + size - from) % size;
@@ -192,11 +214,12 @@ impl Setting {
         )
     }
 
+    /// Returns a cell's index in an array that stores the board row by row.
     pub(crate) fn index(&self, cell: Cell) -> usize {
         (cell.y * self.width + cell.x) as usize
     }
 
-    /// The indices of the 3×3 cells round one, in the order of [`Step::ALL`].
+    /// Returns the indices of the 3×3 cells centred on `centre`, in the order of [`Step::ALL`].
     #[inline]
     pub(crate) fn window(&self, centre: Cell) -> [usize; 9] {
         let first = self.neighbour(centre, Step::NorthWest);
@@ -213,6 +236,7 @@ impl fmt::Display for Setting {
     }
 }
 
+/// The fields of a [`Setting`] as they are deserialized, before the limits have been checked.
 #[derive(Deserialize)]
 struct Unchecked {
     width: u32,

@@ -1,19 +1,27 @@
+//! The traces that Friends leave on the cells that they visit, and their optional expiry.
+
 use super::pieces::{PieceSets, Pieces};
 use super::setting::Setting;
 
-/// The traces on every cell.
+/// The traces on every cell of the board. Cells are identified by [`Setting::index`].
 pub(super) struct Traces {
     sets: PieceSets,
+    /// This is `None` under the standard rules, in which traces are permanent.
     expiry: Option<Expiry>,
 }
 
-/// Traces fade only when somebody looks, so that a round never has to visit the whole board.
+/// The bookkeeping for traces that expire.
+///
+/// Expired traces are removed lazily, when their cell comes into a Friend's view, so that a round
+/// never has to visit the whole board.
 struct Expiry {
+    /// The number of rounds for which a trace lasts after it was last laid.
     life: u32,
     friends: usize,
-    /// The round of the last visit, for each cell and piece.
+    /// The round in which each trace was last laid, indexed by `cell * friends + piece`.
     laid: Vec<u32>,
-    /// For each cell, a round before which none of its traces can vanish.
+    /// For each cell, a round before which none of its traces can expire. Until that round, the
+    /// cell's traces need not be checked.
     safe_until: Vec<u32>,
 }
 
@@ -35,6 +43,7 @@ impl Traces {
         self.sets.get(cell)
     }
 
+    /// Leaves a trace of one piece on a cell, or renews the trace if it is there already.
     pub fn lay(&mut self, cell: usize, piece: usize, round: u32) {
         self.sets.insert(cell, piece);
         if let Some(expiry) = &mut self.expiry {
@@ -42,6 +51,7 @@ impl Traces {
         }
     }
 
+    /// Leaves or renews a trace of each of `pieces` on a cell.
     pub fn lay_all(&mut self, cell: usize, pieces: Pieces, round: u32) {
         if self.expiry.is_none() {
             self.sets.extend(cell, pieces);

@@ -1,23 +1,32 @@
+//! The state of the board, and the rules that change it from one round to the next.
+
 use super::pieces::PieceSets;
 use super::setting::{Cell, Setting};
 use super::step::Step;
 use super::traces::Traces;
 
-/// Ends a list of occupants. The limits of a [`Setting`] allow 10,000 Friends at most.
+/// Marks the end of a linked list of occupants. No Friend has this number, because the limits of
+/// a [`Setting`] allow 10,000 Friends at most.
 const NOBODY: u16 = u16::MAX;
 
-/// Everything but the players.
+/// The whole state of a game apart from its players: positions, knowledge and traces.
 pub(super) struct World {
     pub setting: Setting,
+    /// The number of rounds played so far.
     pub rounds: u32,
+    /// The cell on which each Friend stands.
     pub positions: Vec<Cell>,
+    /// The pieces that each Friend knows.
     pub known: PieceSets,
+    /// The size of each set in `known`, cached because players ask for it in every round.
     pub known_counts: Vec<usize>,
-    /// The Friends that still lack a piece.
+    /// The number of Friends that still lack a piece.
     pub incomplete: usize,
     pub traces: Traces,
-    /// Occupants are linked lists, so a round touches only the cells that hold somebody.
+    /// For each cell, the head of a linked list of the Friends on it. With linked lists, a round
+    /// has to update only the cells that hold somebody.
     first_occupant: Vec<u16>,
+    /// For each Friend, the next Friend in its cell's list, or [`NOBODY`].
     next_occupant: Vec<u16>,
 }
 
@@ -40,6 +49,7 @@ impl World {
         world
     }
 
+    /// Makes each Friend know its own piece and no other.
     pub fn deal_pieces(&mut self) {
         let friends = self.setting.friends();
         self.known = PieceSets::new(friends, friends);
@@ -50,6 +60,7 @@ impl World {
         self.incomplete = if friends == 1 { 0 } else { friends };
     }
 
+    /// Iterates over the Friends on a cell, in ascending order.
     pub fn occupants(&self, cell: usize) -> impl Iterator<Item = usize> + '_ {
         let link = |friend: u16| match friend {
             NOBODY => None,
@@ -60,6 +71,7 @@ impl World {
         })
     }
 
+    /// Plays one round, in which Friend `i` makes the move `steps[i]`.
     pub fn advance(&mut self, steps: &[Step]) {
         self.rounds += 1;
         for (position, &step) in self.positions.iter_mut().zip(steps) {
@@ -69,6 +81,7 @@ impl World {
         self.settle();
     }
 
+    /// Applies the consequences of the Friends' arrival on their current cells.
     fn settle(&mut self) {
         self.link_occupants();
         self.pool_and_lay_traces();
@@ -79,7 +92,7 @@ impl World {
 
     /// Adds each Friend to its cell's list of occupants. The lists must be empty beforehand.
     fn link_occupants(&mut self) {
-        // Linking in reverse lists each cell's occupants in rising order.
+        // Each Friend goes to the front of its list, so linking in reverse sorts the lists.
         for (friend, &position) in self.positions.iter().enumerate().rev() {
             let first = &mut self.first_occupant[self.setting.index(position)];
             self.next_occupant[friend] = std::mem::replace(first, friend as u16);
@@ -88,10 +101,11 @@ impl World {
 
     /// Lets Friends who share a cell pool their pieces, and has every Friend leave its trace.
     fn pool_and_lay_traces(&mut self) {
-        // A cell's first occupant pools for all, before any of them lays a trace.
         for friend in 0..self.positions.len() {
             let cell = self.setting.index(self.positions[friend]);
 
+            // A shared cell is pooled once, at its lowest-numbered occupant. Pooling is therefore
+            // complete before any occupant lays a trace of the pieces that it carries.
             if self.next_occupant[friend] != NOBODY && self.first_occupant[cell] == friend as u16 {
                 self.pool(friend);
             }
@@ -114,13 +128,16 @@ impl World {
         }
     }
 
+    /// Teaches all the Friends on one cell each other's pieces. `first` heads the cell's list.
     fn pool(&mut self, first: usize) {
+        // Gather everyone's pieces in the first occupant's set.
         let mut other = self.next_occupant[first];
         while other != NOBODY {
             self.known.merge(other.into(), first);
             other = self.next_occupant[usize::from(other)];
         }
 
+        // Copy the pooled set to each occupant who lacks part of it.
         let count = self.known.get(first).count();
         let mut occupant = first as u16;
         while occupant != NOBODY {

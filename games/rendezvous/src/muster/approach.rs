@@ -1,23 +1,32 @@
-//! Meeting neighbours, whether or not they keep the convention.
+//! Muster's way of meeting a neighbour, which works whether or not the neighbour follows the
+//! meeting convention.
 //!
-//! Waiting loses a neighbour who walks on. Stepping onto its cell never does: wherever it goes,
-//! it is still adjacent. So pursue, and wait only once a swap shows that it is coming too.
+//! A Friend who waits loses a neighbour who walks on. A Friend who steps onto the neighbour's cell
+//! never loses it, because the neighbour can move only one cell away from there. So Muster pursues
+//! by default. It follows the convention when the two have just swapped places, since a swap shows
+//! that the neighbour is pursuing too.
 
 use crate::tactics::meeting::MOVING_SIDE;
 use crate::tactics::prelude::*;
 
+/// Pursues the neighbour with whom the most pieces would be exchanged.
 #[derive(Clone)]
 pub struct Approach {
     /// The smallest exchange that is worth stopping for, as a fraction of the pieces that the two
     /// Friends know between them.
     least_exchange: f64,
+    /// Whether the first round of a pursuit follows the meeting convention.
     waits_first: bool,
+    /// The number of rounds without a new piece after which a pursuit is given up.
     pursuit_limit: u32,
+    /// The number of rounds for which neighbours are ignored after a pursuit is given up.
     pursuit_rest: u32,
     last_step: Step,
+    /// The number of rounds that the current pursuit has lasted without a new piece.
     pursued: u32,
     /// How many pieces the Friend knew when this tactic was last asked for a move.
     last_known_count: usize,
+    /// The first round in which neighbours may be pursued again.
     resting_until: u32,
 }
 
@@ -93,6 +102,7 @@ impl Tactic for Approach {
         };
         self.pursued += 1;
 
+        // After a swap, the neighbour stands on the cell that this Friend has just left.
         let swapped = self.pursued > 1 && at == self.last_step.opposite();
         let follows_convention = swapped || (self.waits_first && self.pursued == 1);
         if follows_convention && !MOVING_SIDE.contains(&at) {

@@ -1,23 +1,29 @@
-//! The plan for sparse boards: one line that everybody can find, and two-way traffic on it.
+//! Muster's plan for sparse boards: all the Friends gather on one line, and meet along it.
 //!
-//! Friend 0 draws the line round the board's shorter axis. The others walk at right angles to it,
-//! so they cross it within a lap. They then walk along it, odd against even, which both speeds up
-//! the drawing and makes everyone meet. Any sight that this plan cannot produce shows that there
-//! are strangers in the game, and ends it.
+//! Friend 0 walks around the board parallel to its shorter side, and its trace draws the line. The
+//! other Friends walk at right angles to the line, so they reach it within a lap of its being
+//! drawn. On the line, even-numbered Friends walk one way and odd-numbered Friends walk the other.
+//! Their traces complete the line sooner, and the two-way traffic makes everyone meet.
+//!
+//! A Friend abandons the plan if it sees anything that the plan cannot produce, because some
+//! Friends must then be playing another strategy.
 
 use crate::tactics::prelude::*;
 
+/// Finds Friend 0's line, and then walks along it.
 #[derive(Clone)]
 pub struct GatherOnLine {
-    /// The direction in which Friend 0 draws.
+    /// The direction in which Friend 0 draws the line.
     along: Step,
+    /// The direction in which the other Friends search for the line, at right angles to `along`.
     across: Step,
-    /// From this round, Friend 0's trace goes all the way round.
+    /// The round from which Friend 0's trace should go all the way around the board.
     drawn_by: u32,
-    /// By this round, everyone has crossed the finished line.
+    /// The round by which every Friend should have reached the line.
     found_by: u32,
-    /// The last round of the plan; 0 once it is abandoned.
+    /// The last round of the plan. It is 0 if the plan is abandoned or the board is not sparse.
     deadline: u32,
+    /// Whether this Friend has reached the line.
     on_line: bool,
 }
 
@@ -51,12 +57,13 @@ impl GatherOnLine {
         overdue || lines_in_view > 1 || sees_diagonal_trail(view)
     }
 
+    /// Returns the move of a Friend who is on the line.
     fn walk_line(&self, view: &View) -> Step {
         if view.id().is_multiple_of(2) {
             return self.along;
         }
 
-        // Head-on neighbours would swap places, so the odd Friend waits for the even one.
+        // Two Friends who meet head-on would swap places, so the odd-numbered Friend waits.
         let forward = self.along.opposite();
         let oncoming = view.occupants(forward).any(|id| id.is_multiple_of(2));
         if oncoming && view.has_partner(forward) {
@@ -67,7 +74,8 @@ impl GatherOnLine {
     }
 }
 
-/// Whether some trail in view cuts a corner.
+/// Returns whether the view shows that some Friend has moved diagonally. The sign is a 2×2 square
+/// in which one piece's trace lies on two opposite corners, and on neither of the other two.
 fn sees_diagonal_trail(view: &View) -> bool {
     use Step::*;
     let squares = [
@@ -136,7 +144,7 @@ impl Tactic for GatherOnLine {
         let lines_in_view =
             usize::from(line_behind) + usize::from(self.on_line) + usize::from(line_ahead);
 
-        // For a pair, any meeting ends the game, so a neighbour matters more than the plan.
+        // With only two Friends, any meeting ends the game, so a neighbour outranks the plan.
         let pair_meets =
             view.setting().friends() == 2 && Step::AROUND.iter().any(|&at| view.has_partner(at));
         if pair_meets || self.is_disproved(view, lines_in_view) {

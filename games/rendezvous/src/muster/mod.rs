@@ -1,14 +1,17 @@
-//! Our own player.
+//! Muster, the default strategy. It was designed for this project, and is not from the report.
 //!
-//! It opens with a plan that counts on the others being its like: a common line on a sparse
-//! board, a relay on a crowded one. Between those densities, and once a plan is disproved or
-//! overdue, it roams in long diagonals and meets whoever is worth meeting.
+//! Muster opens with a plan that assumes that the other Friends play Muster too. On a sparse board
+//! they gather on one line, and on a crowded board they relay pieces without stopping.
+//!
+//! At densities in between, and after a plan has failed or run out of time, a Friend roams in long
+//! diagonals and approaches any neighbour with enough pieces to exchange.
 
 mod approach;
 mod line;
 mod relay;
 mod roam;
 
+/// Muster's tactics, in order of priority.
 pub type Muster = (
     line::GatherOnLine,
     relay::Relay,

@@ -1,23 +1,32 @@
-//! The plan for crowded boards: pass pieces on without stopping.
+//! Muster's plan for crowded boards: the Friends pass pieces on without stopping.
 //!
-//! Meeting by the convention holds a piece up for a round. Here a rule that everybody can work
-//! out names some Friends as each round's couriers, and fixes their moves. The others step onto
-//! the cell where couriers with most news will land, so pieces cross the board at full speed.
+//! Under the meeting convention one Friend waits, which delays its pieces by a round. This plan
+//! makes moves predictable instead. In each round some Friends are *couriers*, who step in a fixed
+//! direction. Any Friend can compute who the couriers are and where they will land. Each other
+//! Friend steps to the cell where it will exchange the most pieces with couriers, so pieces cross
+//! the board at one cell per round.
 
 use crate::tactics::prelude::*;
 
+/// Moves as a courier in some rounds, and intercepts couriers in the other rounds.
 #[derive(Clone)]
 pub struct Relay {
+    /// The directions that couriers can have.
     headings: &'static [Step],
+    /// The probability that a given Friend is a courier in a given round.
     courier_share: f64,
+    /// The last round of the plan, or 0 if the board is not crowded.
     last_round: u32,
 }
 
 impl Relay {
+    /// Returns the direction in which the Friend with this number moves whenever it is a courier.
     fn heading(&self, id: usize) -> Step {
         self.headings[id % self.headings.len()]
     }
 
+    /// Returns whether the Friend with this number is a courier in this round. The answer comes
+    /// from a hash of the two numbers, so all Friends agree on it.
     fn is_courier(&self, id: usize, round: u32) -> bool {
         // This is 2⁶⁴ divided by the golden ratio, the usual constant for multiplicative hashing.
         const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -47,6 +56,7 @@ impl Relay {
                     continue;
                 }
 
+                // The courier will land at this offset from this Friend's current cell.
                 let heading = self.heading(id);
                 let dx = at.dx() + heading.dx();
                 let dy = at.dy() + heading.dy();

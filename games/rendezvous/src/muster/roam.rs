@@ -1,20 +1,29 @@
-//! Roaming: along wanted trails, and toward the ground that has been out of sight longest.
+//! Muster's fallback: it follows useful trails, and explores the cells that have been out of view
+//! for longest.
 
 use crate::tactics::memory::SeenMap;
 use crate::tactics::prelude::*;
 
+/// Takes the move with the highest [score](Self::score). Occasional random detours break up chases
+/// that go round in circles.
 #[derive(Clone)]
 pub struct Roam {
+    /// A cell that was seen this many rounds ago is worth half as much as a cell never seen.
     ground_memory: f64,
+    /// A wanted trace on a cell that was seen this many rounds ago earns half of `trail_pull`.
     trail_memory: f64,
+    /// The score for stepping onto a wanted trace on a cell that was never seen before.
     trail_pull: f64,
+    /// The score for continuing in the same direction.
     inertia: f64,
+    /// The probability per round of starting a detour.
     detour_chance: f64,
     detour_steps: u32,
     map: SeenMap,
     heading: Step,
+    /// The first round after the latest detour.
     detour_until: u32,
-    /// A bit for each Friend who has been seen knowing everything.
+    /// A bit set of the Friends whom this Friend has seen to know every piece.
     seen_complete: Vec<u64>,
 }
 
@@ -30,16 +39,18 @@ fn staleness(view: &View, last_seen: u32, memory: f64) -> f64 {
     age / (age + memory)
 }
 
+/// Returns whether the viewing Friend knows every piece.
 fn is_complete(view: &View) -> bool {
     view.known_count() == view.setting().friends()
 }
 
 impl Roam {
-    /// The summed staleness of the cells that a step brings into view.
+    /// Returns the total [`staleness`] of the cells that `step` would bring into view.
     fn revealed(&self, view: &View, step: Step) -> f64 {
         let setting = view.setting();
         let destination = setting.neighbour(self.map.here(), step);
 
+        // A neighbour of the destination is new if it lies outside the current 3×3 view.
         let is_new = |at: &Step| (at.dx() + step.dx()).abs() > 1 || (at.dy() + step.dy()).abs() > 1;
         Step::AROUND
             .into_iter()

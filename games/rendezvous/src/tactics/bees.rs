@@ -1,11 +1,18 @@
-//! Bees roam and flowers wait. Each tactic here proposes to stay, or passes for a later one to roam.
+//! The report's "bees and flowers" tactics, which decide when a Friend waits.
+//!
+//! A bee roams the board. A flower stays in one place, where bees can find it and leave pieces
+//! for each other. Each tactic here either proposes to stay, or passes so that a later tactic can
+//! move the Friend.
 
 use super::prelude::*;
 
-/// Counts the rounds in which nobody is in view.
+/// A timer for lonely spells. A lonely spell is a set number of consecutive rounds in which no
+/// other Friend is in view.
 #[derive(Clone)]
 struct Loneliness {
+    /// The length of a spell, in rounds.
     spell: u32,
+    /// The number of rounds of the current spell that have passed.
     rounds: u32,
 }
 
@@ -39,11 +46,13 @@ pub type FixedRole = Role<false>;
 /// The Friend switches between bee and flower after each lonely spell.
 pub type SwitchingRole = Role<true>;
 
-/// A role drawn at the start and, with `SWITCHES`, swapped after each lonely spell.
+/// Makes the Friend a bee or a flower at random when the game starts, and keeps a flower still.
+/// [`FixedRole`] and [`SwitchingRole`] are the two variants.
 #[derive(Clone)]
 pub struct Role<const SWITCHES: bool> {
     flower_share: f64,
     is_flower: bool,
+    /// The timer for switching roles, or `None` if the role is fixed.
     loneliness: Option<Loneliness>,
 }
 
@@ -101,15 +110,21 @@ pub type GrowingSlowing = SlowDown<true, false>;
 /// Slows a lonely Friend down up to a limit. A random fraction of the Friends never slow down.
 pub type CappedSlowing = SlowDown<false, true>;
 
-/// Waits between moves, a round longer after each lonely spell.
+/// Turns a lonely bee gradually into a flower, by making it wait between moves.
+///
+/// The wait starts at 0 and grows by one round after each lonely spell. It returns to 0 when the
+/// Friend sees anyone. [`Slowing`], [`GrowingSlowing`] and [`CappedSlowing`] are the variants.
 #[derive(Clone)]
 pub struct SlowDown<const GROWS: bool, const CAPPED: bool> {
     loneliness: Loneliness,
+    /// The length of the first lonely spell, in rounds, before any growth.
     first_spell: u32,
     spell_growth: f64,
     never_slow_share: f64,
     longest_wait: u32,
+    /// The number of rounds that the Friend currently waits between two moves.
     wait: u32,
+    /// The number of rounds that the Friend has waited since this tactic last let it move.
     waited: u32,
 }
 
@@ -189,11 +204,13 @@ impl<const GROWS: bool, const CAPPED: bool> Tactic for SlowDown<GROWS, CAPPED> {
     }
 }
 
-/// Capped slowing, except for a Friend on a large board who lacks only the last few pieces.
+/// [`CappedSlowing`] with an exception for the endgame: on a large board, a Friend who lacks only
+/// a few pieces never waits.
 #[derive(Clone)]
 pub struct SlowingUntilEndgame {
     slowing: CappedSlowing,
-    /// On a large board, the most pieces that a Friend in the endgame lacks.
+    /// A Friend who lacks at most this many pieces is in the endgame. This is `None` if the board
+    /// is too small for the exception to apply.
     endgame_missing: Option<f64>,
 }
 

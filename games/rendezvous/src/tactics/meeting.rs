@@ -1,11 +1,18 @@
-//! Getting onto one cell with a neighbour. If both move, they swap places and learn nothing.
+//! Tactics that bring two adjacent Friends onto the same cell.
+//!
+//! Exactly one of the two must move. If each steps toward the other, they swap places and learn
+//! nothing. The *meeting convention* solves this by direction: one Friend sees the other on its
+//! [`MOVING_SIDE`] and moves, while the other sees it on the opposite side and waits.
 
 use super::prelude::*;
 
-/// A Friend moves onto a neighbour in these directions, and waits for one in the opposite four.
+/// The directions in which a Friend moves onto a neighbour under the meeting convention, in order
+/// of preference. A Friend waits for a neighbour in any of the four opposite directions.
 pub const MOVING_SIDE: [Step; 4] = [Step::NorthWest, Step::North, Step::West, Step::SouthWest];
 
-/// The convention's move toward the wanted neighbours, if there are any.
+/// Returns the move that the meeting convention prescribes, or `None` if there is nobody to meet.
+///
+/// `wanted` tells whether the adjacent cell in a direction holds a Friend who is worth meeting.
 pub fn conventional_step(moving_side: [Step; 4], wanted: impl Fn(Step) -> bool) -> Option<Step> {
     if let Some(step) = moving_side.into_iter().find(|&step| wanted(step)) {
         Some(step)
@@ -16,17 +23,23 @@ pub fn conventional_step(moving_side: [Step; 4], wanted: impl Fn(Step) -> bool) 
     }
 }
 
-/// The convention, given up for a while on neighbours who do not play along.
+/// Meets partners by the meeting convention.
+///
+/// A partner with another strategy may not follow the convention. So after several rounds of
+/// trying without learning a piece, the Friend ignores its current partners for a while.
 #[derive(Clone)]
 pub struct Convention {
     moving_side: [Step; 4],
+    /// The number of failed rounds after which the current partners are ignored.
     timeout: u32,
     ignore_rounds: u32,
     /// The number of consecutive rounds in which the Friend has tried to meet and learnt nothing.
     failed_rounds: u32,
     /// How many pieces the Friend knew when this tactic was last asked for a move.
     last_known_count: usize,
+    /// The numbers of the Friends who are being ignored.
     ignored: Vec<usize>,
+    /// The round in which the ignored Friends count as partners again.
     ignored_until: u32,
 }
 
@@ -82,13 +95,16 @@ impl Tactic for Convention {
     }
 }
 
-/// Steps onto the neighbour by chance, which needs no agreement, and follows it if it leaves.
+/// Meets a partner without any convention, by choosing at random in each round whether to step
+/// onto the partner's cell or to wait. If the partner walks out of view, the Friend follows its
+/// trace for a few rounds.
 #[derive(Clone)]
 pub struct Probabilistic {
     step_chance: f64,
     follow_rounds: u32,
     /// The number of the Friend that this Friend most recently tried to meet.
     target: usize,
+    /// The last round in which the target's trace is followed, or 0 if it is not being followed.
     follow_until: u32,
 }
 
@@ -160,7 +176,8 @@ impl Tactic for Probabilistic {
     }
 }
 
-/// The way of meeting that the `meeting` parameter names.
+/// Meets partners by the method that the `meeting` parameter selects: the convention, the
+/// convention with the moving and waiting sides swapped, or the probabilistic method.
 #[derive(Clone)]
 pub enum Meeting {
     Convention(Convention),

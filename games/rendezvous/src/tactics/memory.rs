@@ -1,16 +1,21 @@
-//! Dead reckoning: a Friend's own map, with its starting cell as the origin.
+//! A Friend's private map of the board.
+//!
+//! A Friend is never told its position, so it treats its starting cell as the origin and adds up
+//! its own moves.
 
 use crate::{Cell, Setting, Step, View};
 
-/// When each cell was last in view.
+/// A map of the round in which each cell was last in one Friend's view.
 #[derive(Clone, Default)]
 pub struct SeenMap {
     here: Cell,
-    /// Rounds, with 0 for never. Empty until the first look is recorded.
+    /// For each cell, the round in which it was last seen, or 0 if it has never been seen. The
+    /// vector is empty until the first round is recorded.
     seen: Vec<u32>,
 }
 
 impl SeenMap {
+    /// Returns the Friend's position, relative to its starting cell.
     pub fn here(&self) -> Cell {
         self.here
     }
@@ -26,7 +31,7 @@ impl SeenMap {
         self.last_seen(setting, setting.neighbour(self.here, at))
     }
 
-    /// Notes this round's look, then moves.
+    /// Marks the nine cells in view as seen in this round, and then moves the Friend by `step`.
     pub fn record(&mut self, view: &View, step: Step) {
         let setting = view.setting();
         if self.seen.is_empty() {

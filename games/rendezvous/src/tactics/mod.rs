@@ -1,7 +1,15 @@
-//! The parts that strategies are made of.
+//! Tactics, the building blocks of the built-in strategies.
 //!
-//! A tactic proposes a move or passes. A tuple of tactics is a tactic too, in which the first
-//! proposal wins, so a strategy's type reads like its description.
+//! In each round a tactic either proposes a move or passes. A tuple of tactics is a tactic too: it
+//! asks its members in order, and the first proposal wins. For example, `(Meeting, Diagonal)` meets
+//! a neighbour if there is one, and otherwise walks along a diagonal.
+//!
+//! These modules use a few terms throughout:
+//!
+//! - A trace is *needed* if the observing Friend does not know its piece.
+//! - A *partner* is an adjacent Friend whose pieces differ from the observing Friend's.
+//! - W and H are the board's width and height, and M is the larger of the two.
+//! - *The report* is the student report from which the game and most tactics are reconstructed.
 
 pub mod bees;
 pub mod meeting;
@@ -16,7 +24,7 @@ use rand::Rng;
 
 use crate::{FriendRng, Player, Setting, Step, Strategy, View};
 
-/// What a tactic's author needs.
+/// The imports that nearly every tactic needs.
 pub mod prelude {
     pub use isnork_parameters::{Parameter, Values};
     pub use rand::Rng;
@@ -25,27 +33,38 @@ pub mod prelude {
     pub use crate::{FriendRng, Setting, Step, View};
 }
 
+/// One rule of behaviour, together with what one Friend must remember in order to follow it.
+///
+/// In each round, a tactic's methods are called in the order `notice`, `propose`, `record`.
 pub trait Tactic: Clone + 'static {
+    /// Returns the tactic's tunable parameters.
     fn parameters() -> Vec<Parameter> {
         Vec::new()
     }
 
-    /// Runs once a game; every Friend starts from a clone.
+    /// Creates the tactic for one game. Every Friend starts with a clone of the result.
     fn new(values: &Values, setting: &Setting) -> Self;
 
-    /// Makes one Friend's opening draws.
+    /// Makes the random choices that one Friend keeps for the whole game, such as its role. This
+    /// is called once, at the start of the first round.
     fn begin(&mut self, _view: &View, _rng: &mut FriendRng) {}
 
-    /// Runs every round, before any tactic proposes.
+    /// Updates the tactic's state from the view. This is called in every round, before any tactic
+    /// is asked for a move.
     fn notice(&mut self, _view: &View) {}
 
-    /// Runs only if no earlier tactic has proposed, so a proposal is always played.
+    /// Returns a move, or `None` to leave the choice to the next tactic.
+    ///
+    /// This is called only if no earlier tactic has proposed a move, so the tactic can rely on
+    /// its proposal being played.
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step>;
 
-    /// Runs every round, with the move that is played.
+    /// Tells the tactic which move the Friend is about to make. This is called in every round,
+    /// whichever tactic proposed the move.
     fn record(&mut self, _view: &View, _step: Step) {}
 }
 
+/// Implements [`Tactic`] for a tuple, given each member's type parameter and index.
 macro_rules! first_proposal_wins {
     ($($tactic:ident $index:tt),+) => {
         impl<$($tactic: Tactic),+> Tactic for ($($tactic,)+) {
@@ -86,6 +105,7 @@ first_proposal_wins!(A 0, B 1, C 2);
 first_proposal_wins!(A 0, B 1, C 2, D 3);
 first_proposal_wins!(A 0, B 1, C 2, D 3, E 4);
 
+/// Adapts a tactic to the [`Player`] trait. The Friend stays where it is if the tactic passes.
 #[derive(Clone)]
 struct TacticPlayer<T> {
     tactic: T,
@@ -103,7 +123,7 @@ impl<T: Tactic> Player for TacticPlayer<T> {
     }
 }
 
-/// The strategy that plays a tactic.
+/// Creates a strategy with this name, whose Friends all play the tactic `T`.
 pub fn strategy<T: Tactic>(name: &str) -> Strategy {
     let space = Space::new(T::parameters()).expect("built-in parameters are valid");
     Strategy::new(name, space, |values, setting| TacticPlayer {
@@ -124,6 +144,7 @@ pub fn scaled_value(values: &Values, name: &str, unit: u32) -> u32 {
     (values.real(name) * f64::from(unit)).round() as u32
 }
 
+/// Returns one of `steps`, chosen uniformly at random.
 pub fn pick<const N: usize>(steps: [Step; N], rng: &mut FriendRng) -> Step {
     steps[rng.random_range(0..N as u32) as usize]
 }
@@ -135,12 +156,17 @@ pub fn pick_where(rng: &mut FriendRng, allowed: impl Fn(Step) -> bool) -> Option
     best_step(rng, |step, _| if allowed(step) { Some(()) } else { None })
 }
 
-/// The step with the highest score among those that have one. Ties break randomly.
+/// Returns the move with the highest score among the eight moves to adjacent cells. Ties are
+/// broken at random.
+///
+/// `score` returns `None` to rule a move out. If it rules all moves out, the result is `None`.
 pub fn best_step<S: PartialOrd>(
     rng: &mut FriendRng,
     mut score: impl FnMut(Step, &mut FriendRng) -> Option<S>,
 ) -> Option<Step> {
+    // `None` compares as less than any `Some`, so the first real score replaces it.
     let mut best = None;
+    // The first `ties` elements of `tied` are the moves that have the best score so far.
     let mut tied = [Step::Stay; 8];
     let mut ties = 0;
     for step in Step::AROUND {

@@ -1,8 +1,8 @@
-//! Ways of moving that ignore what is in view.
+//! Movement patterns: ways to explore the board that do not follow traces or approach Friends.
 
 use super::prelude::*;
 
-/// Any of the nine moves.
+/// Chooses uniformly among the nine moves, including staying still.
 #[derive(Clone)]
 pub struct Random;
 
@@ -16,7 +16,8 @@ impl Tactic for Random {
     }
 }
 
-/// Random moves for the whole game, on a board so full that nothing else helps.
+/// Moves randomly for the whole game if the board is so crowded that no other tactic helps. On
+/// other boards this tactic always passes.
 #[derive(Clone)]
 pub struct RandomInCrowds {
     crowded: bool,
@@ -44,11 +45,16 @@ impl Tactic for RandomInCrowds {
     }
 }
 
-/// One diagonal, shifted east whenever it has closed on itself.
+/// Walks in one diagonal direction, chosen at random.
+///
+/// On a wrapping board a diagonal returns to its start after lcm(W, H) steps, which is one lap.
+/// The Friend steps east after each lap, so that it does not miss any cell.
 #[derive(Clone)]
 pub struct Diagonal {
     heading: Step,
+    /// The number of diagonal steps between two sidesteps, or `None` if there are no sidesteps.
     lap: Option<u32>,
+    /// The number of diagonal steps since the last sidestep.
     walked: u32,
 }
 
@@ -100,25 +106,35 @@ pub type WideSpiral = Spiral<false>;
 /// line before it starts the next.
 pub type LocalSpiral = Spiral<true>;
 
-/// Diagonal legs that grow outward. A `LOCAL` spiral that found nobody moves on before the next.
+/// Spirals outward and clockwise along diagonal legs, and starts a new spiral when the legs get
+/// too long. [`WideSpiral`] and [`LocalSpiral`] are the two variants.
 #[derive(Clone)]
 pub struct Spiral<const LOCAL: bool> {
+    /// The length of the first leg, and the number of steps that every second leg adds.
     growth: u32,
+    /// The spiral restarts when its next leg would have more steps than this.
     longest_leg: f64,
+    /// The number of steps to travel after a spiral in which the Friend saw nobody.
     travel: u32,
     random_first_leg: bool,
+    /// The direction of this spiral's first leg, as an index into [`Step::DIAGONALS`].
     first_leg: usize,
+    /// The number of legs of this spiral that have been started.
     legs_begun: u32,
     heading: Step,
+    /// The number of steps that remain in the current direction.
     steps_left: u32,
+    /// Whether the Friend has seen anyone since the previous spiral ended.
     saw_someone: bool,
 }
 
 impl<const LOCAL: bool> Spiral<LOCAL> {
+    /// Returns the length of the next leg. With a growth of 2, the legs are 2, 2, 4, 4, 6, 6, ….
     fn leg_length(&self) -> u32 {
         (self.legs_begun / 2 + 1) * self.growth
     }
 
+    /// Starts the next straight stretch, which is a leg or the journey to the next spiral.
     fn turn(&mut self, rng: &mut FriendRng) {
         let spiral_ended = self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg;
         if spiral_ended {
@@ -197,12 +213,16 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
     }
 }
 
-/// k steps up and k + 1 down, so that the band creeps south.
+/// Zig-zags east or west along diagonals. Each downward leg is one step longer than the upward
+/// leg, so the path drifts slowly south.
 #[derive(Clone)]
 pub struct ZigZag {
+    /// The number of steps in an upward leg.
     rise: u32,
     westward_share: f64,
+    /// The horizontal direction: 1 for east, or -1 for west.
     dx: i32,
+    /// The number of steps since the latest upward leg began.
     walked: u32,
 }
 
@@ -245,11 +265,14 @@ impl Tactic for ZigZag {
     }
 }
 
-/// A random walk that drifts up or down, and never stays or turns straight back.
+/// A random walk with a drift. Each Friend decides at the start either never to move south or
+/// never to move north. It also never stays still, and never reverses its previous move.
 #[derive(Clone)]
 pub struct FocusedWandering {
     up_share: f64,
+    /// The vertical direction that this Friend avoids: 1 for south, or -1 for north.
     forbidden_dy: i32,
+    /// The latest move other than staying, whichever tactic proposed it.
     last_move: Step,
 }
 

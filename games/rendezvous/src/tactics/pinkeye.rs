@@ -12,9 +12,11 @@ use super::memory::SeenMap;
 use super::prelude::*;
 use crate::Cell;
 
-/// "Really don't bother me": random opening moves that break up a crowded start.
+/// Opens the game with a few random moves if the board is crowded, to break up the starting
+/// crowd. The report calls this "really don't bother me".
 #[derive(Clone)]
 pub struct OpeningShuffle {
+    /// The last round with a random move, or 0 if the board is not crowded.
     last_round: u32,
 }
 
@@ -48,13 +50,19 @@ impl Tactic for OpeningShuffle {
     }
 }
 
-/// The convention with any neighbour, whatever it knows, and then "don't bother me".
+/// Follows the meeting convention with any neighbour, even one who knows the same pieces.
+///
+/// After several such rounds in a row, the Friend ignores all neighbours for a while so that it
+/// can get away. The report calls this break "don't bother me".
 #[derive(Clone)]
 pub struct Interact {
     /// The number of consecutive rounds of interaction after which the Friend takes a break.
     interact_rounds: u32,
+    /// The length of a break, in rounds.
     aloof_rounds: u32,
+    /// The number of consecutive rounds in which the Friend has interacted.
     interacted: u32,
+    /// The last round of the latest break.
     aloof_until: u32,
 }
 
@@ -99,12 +107,13 @@ impl Tactic for Interact {
     }
 }
 
-/// The one trace that a Friend is following, and its map.
+/// The state that [`Track`] and [`BacktrackingTrack`] need in order to follow one piece's trace.
 #[derive(Clone, Default)]
 struct Tracker {
     map: SeenMap,
     /// The piece whose trace is being followed, or `None` between chases.
     target: Option<usize>,
+    /// Whether the tracking tactic has continued the chase in the current round.
     followed_this_round: bool,
 }
 
@@ -134,7 +143,9 @@ impl Tracker {
         }
     }
 
-    /// The open neighbouring cell with the trace that was seen longest ago.
+    /// Returns the next move along the target's trace, or `None` if no `allowed` move leads onto
+    /// the trace. The cell that was seen longest ago is preferred, because it is most likely to
+    /// lead onward.
     fn follow(
         &self,
         view: &View,
@@ -151,7 +162,8 @@ impl Tracker {
         })
     }
 
-    /// Any round spent otherwise, as when a Friend appears, ends the chase.
+    /// Updates the map with this round's move. The chase ends if the round was spent on something
+    /// else, such as meeting a neighbour.
     fn record(&mut self, view: &View, step: Step) {
         if !self.followed_this_round {
             self.target = None;
@@ -161,7 +173,8 @@ impl Tracker {
     }
 }
 
-/// Follows one needed trace toward the ground that was seen longest ago.
+/// Follows one needed trace at a time. Among the adjacent cells that have the trace, the Friend
+/// steps to the cell that it saw longest ago.
 #[derive(Clone)]
 pub struct Track {
     tracker: Tracker,
@@ -187,13 +200,20 @@ impl Tactic for Track {
     }
 }
 
-/// Tracking with the late improvements: it backs out of dead ends, and notices circling.
+/// [`Track`] with two improvements.
+///
+/// At a dead end, the Friend retraces its moves until it finds an unexplored branch of the trail.
+/// If a chase leads all the way around the board, the Friend ignores that trace for a while.
 #[derive(Clone)]
 pub struct BacktrackingTrack {
     tracker: Tracker,
+    /// A chase counts as circling once it has gone this many times around the board.
     circling_laps: f64,
+    /// The number of rounds for which a trace is ignored after it has led to circling.
     ignore_rounds: u32,
+    /// The moves that lead from the start of this chase to the current cell, as a stack.
     moves: Vec<Step>,
+    /// The cells that the Friend has stood on during this chase.
     entered: HashSet<Cell>,
     /// The net number of cells that this chase has gone east, without wrapping.
     moved_east: i32,
@@ -211,6 +231,7 @@ struct IgnoredTrace {
 }
 
 impl BacktrackingTrack {
+    /// Returns whether this chase has gone far enough along either axis to count as circling.
     fn is_circling(&self, setting: &Setting) -> bool {
         // A chase never re-enters its first cell, so the lap counts as closed one step short of it.
         let laps = |moved: i32, side: u32| f64::from(moved.abs() + 1) / f64::from(side.max(2));
@@ -282,6 +303,7 @@ impl Tactic for BacktrackingTrack {
                 self.moves.push(onward);
                 onward
             }
+            // This is a dead end. Undo the latest move, or give up if no move is left to undo.
             None => self.moves.pop()?.opposite(),
         };
 
@@ -296,10 +318,13 @@ impl Tactic for BacktrackingTrack {
     }
 }
 
-/// With no trace to track, walks back to where a needed one was last seen.
+/// Walks back to the cell where the Friend last saw a needed trace. This tactic comes after
+/// [`Track`], so it acts only when no needed trace is adjacent.
 #[derive(Clone)]
 pub struct ReturnToTrace {
+    /// The most sightings that the Friend remembers.
     capacity: usize,
+    /// The Friend's position, relative to its starting cell.
     here: Cell,
     /// The remembered sightings, from oldest to newest. There is at most one for each piece.
     sightings: Vec<Sighting>,
@@ -358,12 +383,15 @@ impl Tactic for ReturnToTrace {
     }
 }
 
-/// A few steps in one random direction, then in another.
+/// Walks a few steps in a random direction, and then picks a new direction. It also picks a new
+/// direction whenever another tactic has interrupted the walk.
 #[derive(Clone)]
 pub struct Search {
+    /// The number of steps to take in each direction.
     leg: u32,
     heading: Step,
     steps_left: u32,
+    /// The latest round in which this tactic chose the move.
     last_round: u32,
 }
 

@@ -1,10 +1,13 @@
-//! Plans for single games, in which Friend 0 leads and the others know it.
+//! Tactics for single games, in which every Friend plays the same strategy. The Friends can then
+//! agree beforehand that Friend 0 has a special role.
 
 use super::prelude::*;
 
-/// Friend 0 circles east; the others go south to its row and wait there.
+/// Friend 0 walks east around the board for the whole game. The other Friends walk south until
+/// they stand on its trace, and wait there for it to pass.
 #[derive(Clone)]
 pub struct HorizontalVertical {
+    /// Whether this Friend has reached the row along which Friend 0 walks.
     arrived: bool,
 }
 
@@ -25,12 +28,17 @@ impl Tactic for HorizontalVertical {
     }
 }
 
-/// Friend 0 sweeps the board in bands and calls on everyone it sees; the others stay.
+/// Friend 0 sweeps the board in horizontal bands, and detours to every partner that it sees. The
+/// other Friends never move.
 #[derive(Clone)]
 pub struct Sweeper {
+    /// The number of steps east in one sweep.
     across: u32,
+    /// The number of steps south between two sweeps.
     down: u32,
+    /// The number of steps since the current sweep began, not counting detours.
     walked: u32,
+    /// During a detour, the move that leads back to the sweep's path.
     way_back: Option<Step>,
 }
 

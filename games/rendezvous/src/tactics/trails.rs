@@ -1,16 +1,24 @@
-//! Following the traces of Friends whose pieces are still needed.
+//! Tactics that follow the traces of Friends whose pieces are still needed.
 
 use super::prelude::*;
 
-/// Follows while a needed trace is in view, within the chase limit. `F` chooses the cell.
+/// Follows a trail for as long as an adjacent cell has a needed trace. The tactic `F` chooses the
+/// cell to step to.
+///
+/// A trail can loop, so a Friend that has chased for too long without learning a piece ignores
+/// all traces for a while.
 #[derive(Clone)]
 pub struct Chase<F> {
     follower: F,
+    /// The number of rounds without a new piece after which a chase is given up.
     limit: u32,
+    /// The number of rounds for which traces are ignored after a chase is given up.
     rest: u32,
+    /// The number of rounds that the current chase has lasted without a new piece.
     chased: u32,
     /// How many pieces the Friend knew when this tactic was last asked for a move.
     last_known_count: usize,
+    /// The first round in which traces may be followed again.
     resting_until: u32,
 }
 
@@ -59,7 +67,7 @@ impl<F: Tactic> Tactic for Chase<F> {
     }
 }
 
-/// The cell with most needed traces.
+/// Steps to the adjacent cell that has the most needed traces.
 #[derive(Clone)]
 pub struct Greedy;
 
@@ -73,7 +81,7 @@ impl Tactic for Greedy {
     }
 }
 
-/// The cell that most Friends have visited.
+/// Steps to the adjacent cell that has the most traces, whether or not they are needed.
 #[derive(Clone)]
 pub struct MostVisited;
 
@@ -93,8 +101,11 @@ pub type WeightedSum = Weighted<false>;
 /// Steps to the adjacent cell that has the most needed traces, and breaks ties by weight.
 pub type WeightedTieBreak = Weighted<true>;
 
-/// A weight that favours untrodden cells. It is added to the needed traces, or, with
-/// `ONLY_FOR_TIES`, chooses among the cells that have most.
+/// Follows needed traces, but prefers cells that few Friends have visited.
+///
+/// A cell's weight is some random noise, minus a penalty for each trace on the cell, minus a
+/// further penalty if this Friend has been there. [`WeightedSum`] and [`WeightedTieBreak`] are
+/// the two ways to use the weight.
 #[derive(Clone)]
 pub struct Weighted<const ONLY_FOR_TIES: bool> {
     visitor_penalty: f64,

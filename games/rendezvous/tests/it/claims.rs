@@ -1,5 +1,8 @@
+//! Tests of the experiments on the student report's claims.
+
 use isnork_rendezvous::claims::{self, Finding, Study, Verdict};
 
+/// Tests every claim on two seeds, with this many threads.
 fn findings(threads: usize) -> Vec<Finding> {
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(threads)

@@ -1,3 +1,5 @@
+//! Tests of line-ups, and of the game as an objective for tournaments.
+
 use isnork_rendezvous::{Contest, Lineup, Measure};
 use isnork_tournament::{Objective, RunOptions, Tournament};
 use proptest::prelude::*;
@@ -51,6 +53,7 @@ fn strategies_tested_on_one_seed_get_the_same_teammates() {
     let drawn = seats("muster");
     assert_eq!(drawn, seats("zigzag"));
 
+    // The tested strategy holds a tenth of the seats, and the pool shares the rest about equally.
     let count = |name| drawn.iter().filter(|seat| *seat == name).count();
     assert_eq!(count("tested"), 100);
     for name in ["random", "combined", "pinkeye"] {
@@ -69,10 +72,12 @@ fn a_cut_off_game_counts_in_full_and_is_flagged() {
             .remove(0)
     };
 
+    // The only extra column is `cut_off`.
     let plain = outcome(&contest.clone().with_measure(Measure::Rounds));
     assert_eq!(plain.value, Some(5.0));
     assert_eq!(plain.columns, [1.0]);
 
+    // The extra columns are `rounds` and `cut_off`.
     let log = outcome(&contest);
     assert!((log.value.unwrap() - 5f64.ln()).abs() < 1e-12);
     assert_eq!(log.columns, [5.0, 1.0]);

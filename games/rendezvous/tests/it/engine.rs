@@ -1,3 +1,5 @@
+//! Tests of the rules, on small scripted games.
+
 use std::num::NonZeroU32;
 
 use isnork_rendezvous::Step::*;
@@ -5,6 +7,7 @@ use isnork_rendezvous::{Cell, Game, Setting, Step};
 
 use crate::{known, named, scripted, seat, setting, walker};
 
+/// Returns the pieces whose traces a Friend sees on the cell `at`.
 fn traces(game: &Game, friend: usize, at: Step) -> Vec<usize> {
     game.view(friend).traces(at).iter().collect()
 }

@@ -1,6 +1,8 @@
-//! One readable game for every strategy, which pins what a seed means.
+//! A golden test, which fails if any built-in strategy plays a seed differently from the games in
+//! `tests/playthroughs.txt`.
 //!
-//! After an intended change, raise `RULES_VERSION` and run with `UPDATE_GOLDEN=1`.
+//! After an intended change, raise `RULES_VERSION` and run this test with `UPDATE_GOLDEN=1` to
+//! rewrite that file.
 
 use std::fmt::Write;
 
@@ -8,8 +10,11 @@ use isnork_rendezvous::{RULES_VERSION, Strategy};
 
 use crate::setting;
 
+/// The symbol of each move, in the order of `Step::ALL`.
 const ARROWS: [char; 9] = ['↖', '↑', '↗', '←', '·', '→', '↙', '↓', '↘'];
 
+/// Returns a strategy's section of the golden file. It gives the lengths of three games, and each
+/// Friend's starting cell and first 60 moves in the smallest of them.
 fn playthrough(strategy: &Strategy) -> String {
     let mut game = strategy.game(setting(14, 11, 3), 1);
     let mut lines: Vec<_> = game

@@ -1,3 +1,5 @@
+//! Property tests of the rules, on random settings with random mixes of strategies.
+
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::num::NonZeroU32;
 
@@ -7,6 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::{known, scripted, seat, setting, walker};
 
+/// Returns a proptest configuration that generates the same cases on every run.
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -17,7 +20,8 @@ pub fn config(cases: u32) -> ProptestConfig {
 }
 
 prop_compose! {
-    /// Small boards, down to one cell, with up to more Friends than one word has bits.
+    /// Generates settings with boards from 1×1 to 10×10. Some have more than 64 Friends, so that a
+    /// set of pieces takes more than one word.
     pub fn settings()(
         width in 1..=10u32,
         height in 1..=10u32,
@@ -25,6 +29,7 @@ prop_compose! {
         carried in any::<bool>(),
         life in prop::option::of(1..8u32),
     ) -> Setting {
+        // Squaring makes sparse boards more common.
         Setting::at_density(width, height, fill * fill).unwrap()
             .with_carried_traces(carried)
             .with_trace_life(life.and_then(NonZeroU32::new))
@@ -32,13 +37,14 @@ prop_compose! {
     }
 }
 
-/// Every built-in strategy may take a seat.
+/// Starts a game in which each Friend can play any built-in strategy.
 pub fn mixed_game(setting: Setting, seed: u64) -> Game {
     let all = rendezvous::Strategy::builtins();
     let tested = all[seed as usize % all.len()].clone();
     Lineup::mixed(all).unwrap().game(&tested, setting, seed)
 }
 
+/// Returns the set of pieces that each Friend knows.
 fn knowledge(game: &Game) -> Vec<BTreeSet<usize>> {
     (0..game.setting().friends())
         .map(|friend| game.known(friend).iter().collect())

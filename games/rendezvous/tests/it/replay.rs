@@ -1,3 +1,5 @@
+//! Tests of recording a game, and of the replay page.
+
 use std::collections::BTreeSet;
 
 use isnork_rendezvous::{Cell, Replay, Step};
@@ -7,6 +9,7 @@ use serde::Deserialize;
 use crate::properties::{config, mixed_game, settings};
 use crate::{named, setting};
 
+/// The fields of a serialized [`Replay`] from which the page draws the game.
 #[derive(Deserialize)]
 struct Recording {
     cells: Vec<u32>,
@@ -31,8 +34,8 @@ impl Recording {
 proptest! {
     #![proptest_config(config(25))]
 
-    /// The recorder notes traces as they are laid and the engine fades them on sight, so each
-    /// checks the other.
+    /// The recorder computes a trace's expiry when the trace is laid, whereas the engine removes
+    /// an expired trace when it comes into view. So this test checks each against the other.
     #[test]
     fn the_recording_matches_what_the_friends_saw(setting in settings(), seed: u64) {
         let replay = Replay::record(&mut mixed_game(setting, seed), Vec::new()).unwrap();

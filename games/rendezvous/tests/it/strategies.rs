@@ -1,3 +1,5 @@
+//! Tests that the built-in strategies behave as their descriptions say.
+
 use std::collections::HashSet;
 
 use isnork_parameters::{Kind, Value};
@@ -15,6 +17,7 @@ fn pair(strategy: &str, setting: Setting, start: Cell, seed: u64, other: Seat) -
     scripted(setting, seed, vec![Seat { start, player }, other])
 }
 
+/// Plays up to this many rounds, and returns Friend 0's moves.
 fn moves(mut game: Game, rounds: usize) -> Vec<Step> {
     let mut moves = Vec::new();
     while moves.len() < rounds && game.play_round() {
@@ -23,7 +26,7 @@ fn moves(mut game: Game, rounds: usize) -> Vec<Step> {
     moves
 }
 
-/// The moves of a Friend who meets nobody.
+/// Returns the first moves of a Friend who is far from the only other Friend.
 fn alone(strategy: &str, seed: u64, rounds: usize) -> Vec<Step> {
     let start = Cell { x: 0, y: 50 };
     let far_away = seat(50, 0, walker(&[]));
@@ -31,6 +34,7 @@ fn alone(strategy: &str, seed: u64, rounds: usize) -> Vec<Step> {
     moves(game, rounds)
 }
 
+/// Run-length encodes moves, as pairs of a move and the number of times that it is repeated.
 fn runs(steps: &[Step]) -> Vec<(Step, usize)> {
     steps
         .chunk_by(|a, b| a == b)
@@ -139,7 +143,7 @@ fn lonely_bees_slow_down_as_their_variant_says() {
             .unwrap_or(0)
     };
 
-    // Combined never chooses to stay, so its waits are exact.
+    // `combined` never stays still while it wanders, so every `Stay` comes from slowing.
     assert_eq!(
         longest_wait("combined:never_slow_share=0:longest_wait=3:up_share=1:large_board=100"),
         3
@@ -151,6 +155,7 @@ fn lonely_bees_slow_down_as_their_variant_says() {
     );
     assert!(longest_wait("bees-slowing") > longest_wait("bees-growing:spell_growth=3"));
 
+    // A lonely spell lasts 100 rounds here, after which the flower becomes a bee.
     let switching = runs(&alone(
         "bees-switching:flower_share=1:lonely_spell=0.01",
         1,
@@ -202,6 +207,8 @@ fn muster_gathers_within_its_bound_on_any_sparse_board() {
             let outcome = named("muster")
                 .game(setting(width, height, friends), seed)
                 .finish();
+            // Everyone is on the line after W + H rounds. The bound then allows one lap of the
+            // line, and a round of waiting for each Friend.
             let bound = width + height + width.min(height) + friends as u32;
             assert!(
                 outcome.rounds <= bound,
@@ -272,6 +279,7 @@ fn every_strategy_plays_at_each_bound_on_the_narrowest_boards() {
                     .clone()
                     .with(&format!("{}={bound}", parameter.name))
                     .unwrap();
+                // The strategy's text form must parse back to the same values.
                 assert_eq!(named(&changed.to_string()).values(), changed.values());
 
                 for (width, height, friends) in [(1, 2, 2), (7, 1, 2), (2, 2, 4), (8, 8, 3)] {
