@@ -58,12 +58,12 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "muster",
         make: strategy::<Muster>,
-        summary: "Gathers on one line, or relays at full speed; hunts among strangers",
+        summary: "Gathers on a line or relays pieces, and otherwise pursues neighbours",
     },
     Builtin {
         name: "combined",
         make: strategy::<Combined>,
-        summary: "The report's blend of convention, slowing, trails and wandering",
+        summary: "The student report's mix of meeting, slowing, trails and wandering",
     },
     Builtin {
         name: "combined-tuned",
@@ -73,7 +73,7 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "pinkeye",
         make: strategy::<Pinkeye<Track>>,
-        summary: "Tracks one trace toward the ground seen longest ago",
+        summary: "Follows one trace at a time, toward the cells seen longest ago",
     },
     Builtin {
         name: "pinkeye-tuned",
@@ -83,7 +83,7 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "pinkeye-late",
         make: strategy::<Pinkeye<BacktrackingTrack>>,
-        summary: "pinkeye that backtracks and notices circling",
+        summary: "pinkeye that leaves dead ends and gives up on circular trails",
     },
     Builtin {
         name: "memory-chase",
@@ -93,12 +93,12 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "random",
         make: strategy::<Random>,
-        summary: "Any of the nine moves, whatever is in view",
+        summary: "Picks one of the nine moves at random, whatever is in view",
     },
     Builtin {
         name: "diagonal",
         make: strategy::<(Meeting, Diagonal)>,
-        summary: "One diagonal, shifted after each lap",
+        summary: "Walks along a diagonal, and steps east after each lap",
     },
     Builtin {
         name: "spiral",
@@ -108,12 +108,12 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "local-spiral",
         make: strategy::<(Meeting, LocalSpiral)>,
-        summary: "Small spirals, moving on from empty ones",
+        summary: "Walks small spirals, and moves elsewhere if it sees nobody",
     },
     Builtin {
         name: "zigzag",
         make: strategy::<(Meeting, ZigZag)>,
-        summary: "Zig-zags east or west, creeping south",
+        summary: "Zig-zags east or west, drifting slowly south",
     },
     Builtin {
         name: "focused",
@@ -133,42 +133,42 @@ const BUILTINS: &[Builtin] = &[
     Builtin {
         name: "greedy",
         make: strategy::<Follower<Greedy>>,
-        summary: "Steps to the cell with most needed traces",
+        summary: "Steps to the cell with the most traces of pieces that it lacks",
     },
     Builtin {
         name: "most-visited",
         make: strategy::<Follower<MostVisited>>,
-        summary: "Steps to the cell with most traces",
+        summary: "Steps to the cell with the most traces of any piece",
     },
     Builtin {
         name: "weighted",
         make: strategy::<Follower<WeightedSum>>,
-        summary: "Needed traces, less a weight for trodden ground",
+        summary: "greedy, with a penalty for cells that many Friends have visited",
     },
     Builtin {
         name: "bees-fixed",
         make: strategy::<Bees<FixedRole>>,
-        summary: "Bees roam and flowers wait, for the whole game",
+        summary: "Each Friend roams (a bee) or waits (a flower) for the whole game",
     },
     Builtin {
         name: "bees-switching",
         make: strategy::<Bees<SwitchingRole>>,
-        summary: "Bees and flowers swap roles when lonely",
+        summary: "Switches between bee and flower after seeing nobody for a while",
     },
     Builtin {
         name: "bees-slowing",
         make: strategy::<Bees<Slowing>>,
-        summary: "Lonely bees slow down without limit",
+        summary: "Slows down, without limit, for as long as it sees nobody",
     },
     Builtin {
         name: "bees-growing",
         make: strategy::<Bees<GrowingSlowing>>,
-        summary: "Slowing, with ever longer lonely spells",
+        summary: "bees-slowing, but each slowdown takes longer to come than the last",
     },
     Builtin {
         name: "bees-capped",
         make: strategy::<Bees<CappedSlowing>>,
-        summary: "Slowing with a cap; some never slow",
+        summary: "bees-slowing with a limit, and with some Friends who never slow",
     },
 ];
 

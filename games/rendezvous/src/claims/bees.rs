@@ -50,7 +50,8 @@ fn uncapped_stalls(seeds: u64) -> Finding {
     let uncapped_stalls = reached_cutoff(&uncapped, setting);
     let capped_stalls = reached_cutoff(&capped, setting);
     more_frequent(&uncapped_stalls, &capped_stalls).because(format!(
-        "{setting}, one of them random: {} cut off uncapped and {} capped; rounds, uncapped over capped: {}",
+        "{setting}, one of them random: {} cut off without the cap and {} with it; \
+         uncapped slowing takes {} times as many rounds",
         percent(mean(&uncapped_stalls)),
         percent(mean(&capped_stalls)),
         Ratio::of(&uncapped, &capped)
@@ -67,8 +68,8 @@ fn remote_flowers(seeds: u64) -> Finding {
 
     let ratio = Ratio::of(&without_exception, &with_exception);
     ratio.exceeds_one().because(format!(
-        "{setting}, combined's rounds without its endgame exception over those with it: {ratio}; \
-         games average {:.0} rounds, and slowing starts after {} lonely ones",
+        "{setting}: without its endgame exception, combined takes {ratio} times as many rounds; \
+         games average {:.0} rounds, and slowing starts after {} rounds of seeing nobody",
         mean(&with_exception),
         setting.cells()
     ))

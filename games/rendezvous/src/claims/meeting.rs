@@ -56,7 +56,7 @@ fn random_in_crowds(seeds: u64) -> Finding {
     }
 
     verdict.because(format!(
-        "20x20, random's rounds over those of combined without its first step: {}",
+        "20x20, random's rounds divided by those of combined without its random moves in crowds: {}",
         figures.join(", ")
     ))
 }
@@ -103,7 +103,7 @@ fn identical_generators(name: &str, seeds: u64) -> Finding {
     });
 
     more_frequent(&identical, &independent).because(format!(
-        "{setting}, {name}: {} cut off with one generator state, {} with two",
+        "{setting}, {name}: {} cut off with identical generators, {} with independent ones",
         percent(mean(&identical)),
         percent(mean(&independent))
     ))

@@ -137,8 +137,8 @@ fn spiral_slowing(seeds: u64) -> Finding {
 
     let worsens = Verdict::from_evidence(large.low > small.high, large.high < small.mean * 1.1);
     large.exceeds_one().and(worsens).because(format!(
-        "n=9, both slowing, a randomly turned spiral's rounds over focused wandering's: {small} on 25x25, \
-         {large} on 100x100"
+        "n=9, both slowing: spirals with a random first leg take {small} times as many rounds \
+         as focused wandering on 25x25, and {large} times as many on 100x100"
     ))
 }
 
@@ -158,7 +158,7 @@ fn slower_than_focused(patterns: &[&str], seeds: u64) -> Finding {
     }
 
     verdict.because(format!(
-        "{setting}, rounds over focused wandering's: {}",
+        "{setting}, rounds divided by those of focused wandering: {}",
         figures.join("; ")
     ))
 }

@@ -80,6 +80,6 @@ fn shuffle_helps(seeds: u64) -> Finding {
 
     let ratio = Ratio::of(&without_shuffle, &with_shuffle);
     ratio.exceeds_one().because(format!(
-        "{setting}, rounds without the shuffle over those with it: {ratio}"
+        "{setting}: without the shuffle, games take {ratio} times as many rounds"
     ))
 }

@@ -160,7 +160,7 @@ fn reaches(table: &[Configuration], strategy: usize, place: usize, reported: f64
         .count();
     let share = count as f64 / table.len() as f64;
     Verdict::holds_if((share - reported).abs() <= TOLERANCE).because(format!(
-        "Top {place} of {} in {count} of {} configurations",
+        "It is in the top {place} of {} strategies in {count} of {} settings",
         FIELD.len(),
         table.len()
     ))
@@ -180,7 +180,7 @@ fn combined_specialists(rankings: &Rankings) -> Finding {
             .count()
     });
     Verdict::holds_if(2 * circler.max(sweeper) > table.len()).because(format!(
-        "Of {} configurations, horizontal-vertical is ahead of it in {circler} and sweeper in {sweeper}",
+        "Of {} settings, horizontal-vertical is ahead of it in {circler} and sweeper in {sweeper}",
         table.len()
     ))
 }
@@ -218,7 +218,7 @@ fn combined_near_average(rankings: &Rankings) -> Finding {
 
     let share = f64::from(near_average) / f64::from(poor_placings);
     Verdict::holds_if(share >= 0.75 - TOLERANCE).because(format!(
-        "So in {near_average} of its {poor_placings} placings in the bottom half"
+        "It is that close to the average in {near_average} of its {poor_placings} placings in the bottom half"
     ))
 }
 

@@ -57,7 +57,7 @@ fn learning_ratio(warm_up: u32, seeds: u64) -> Ratio {
 fn weighted_fresh(seeds: u64) -> Finding {
     let ratio = learning_ratio(0, seeds);
     ratio.exceeds_one().because(format!(
-        "50x50 n=9, pieces known after 300 rounds, weighted over greedy: {ratio}"
+        "50x50 n=9: after 300 rounds, weighted knows {ratio} times as many pieces as greedy"
     ))
 }
 
@@ -71,8 +71,8 @@ fn weighted_filled(seeds: u64) -> Finding {
         Verdict::Unclear => Verdict::Unclear,
     };
     verdict.because(format!(
-        "50x50 n=9 with the traces of 5,000 rounds, pieces known 300 rounds later, \
-         weighted over greedy: {ratio}"
+        "50x50 n=9, starting with the traces of 5,000 rounds: after 300 more, \
+         weighted knows {ratio} times as many pieces as greedy"
     ))
 }
 
@@ -145,7 +145,7 @@ fn chase_loops(seeds: u64) -> Finding {
     let limited_loops = loops(&limited);
 
     more_frequent(&unlimited_loops, &limited_loops).because(format!(
-        "{setting}, combined after a circling Friend: a chase passes two laps in {} of games \
+        "{setting}, combined chasing a circling Friend: a chase passes two laps in {} of games \
          without the limit and {} with it; the longest averages {:.0} and {:.0} rounds",
         percent(mean(&unlimited_loops)),
         percent(mean(&limited_loops)),

@@ -57,15 +57,15 @@ impl Tactic for Approach {
         vec![
             Parameter::real("least_news", 0.0..=2.0, 1.0)
                 .unit("× √density")
-                .meaning("Stop for a neighbour only if this share of the pooled pieces would pass"),
+                .meaning("Stop for a neighbour only if at least this share of their combined pieces would be exchanged"),
             Parameter::log_real("waiting_density", 0.001..=1.0, 0.02)
-                .meaning("Above this density, give a neighbour one round to keep the convention"),
+                .meaning("Above this density, follow the meeting convention for one round before pursuing a neighbour"),
             Parameter::integer("pursuit_limit", 2..=40, 20)
                 .unit("rounds")
                 .meaning("Rounds of pursuit without learning anything before giving up"),
             Parameter::integer("pursuit_rest", 1..=20, 4)
                 .unit("rounds")
-                .meaning("How long neighbours are then ignored"),
+                .meaning("How long neighbours are ignored after giving up a pursuit"),
         ]
     }
 

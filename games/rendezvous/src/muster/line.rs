@@ -105,7 +105,7 @@ impl Tactic for GatherOnLine {
                 .meaning("Gather on a line only up to this density"),
             Parameter::real("line_deadline", 0.5..=3.0, 1.5)
                 .unit("× (W + H)")
-                .meaning("Rounds after which the line is abandoned"),
+                .meaning("Rounds after which the plan to gather on a line is abandoned"),
         ]
     }
 

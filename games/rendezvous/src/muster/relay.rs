@@ -74,12 +74,12 @@ impl Tactic for Relay {
     fn parameters() -> Vec<Parameter> {
         vec![
             Parameter::real("relay_density", 0.0..=1.0, 0.4)
-                .meaning("Above this density, open by relaying"),
+                .meaning("Above this density, open the game by relaying pieces through couriers"),
             Parameter::real("relay_rounds", 0.0..=3.0, 1.4)
                 .unit("× M")
-                .meaning("How long to relay"),
+                .meaning("Rounds for which pieces are relayed"),
             Parameter::real("courier_share", 0.1..=0.9, 0.5)
-                .meaning("The share of Friends that keep their heading in a round of relaying"),
+                .meaning("The share of Friends that are couriers, and step in a fixed direction, in a round of relaying"),
             Parameter::boolean("straight_couriers", false)
                 .meaning("Couriers use all eight headings instead of the diagonals alone"),
         ]

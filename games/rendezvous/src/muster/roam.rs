@@ -97,19 +97,19 @@ impl Tactic for Roam {
         vec![
             Parameter::log_real("ground_memory", 0.001..=1.0, 0.05)
                 .unit("× W·H")
-                .meaning("The age at which a cell is half as good to see again as a new one"),
+                .meaning("Rounds after which seeing a cell again is worth half as much as seeing a new cell"),
             Parameter::log_real("trail_memory", 0.05..=20.0, 0.7)
                 .unit("rounds")
-                .meaning("The age at which a wanted trace has half its pull"),
+                .meaning("A wanted trace earns half of trail_pull if its cell was last seen this long ago"),
             Parameter::log_real("trail_pull", 1.0..=100.0, 20.0)
                 .unit("new cells")
-                .meaning("The worth of stepping onto a wanted trace"),
+                .meaning("The reward for stepping onto the trace of a Friend who is worth meeting"),
             Parameter::real("inertia", 0.0..=5.0, 1.0)
                 .unit("new cells")
-                .meaning("The worth of keeping the heading"),
+                .meaning("The reward for continuing in the same direction"),
             Parameter::log_real("detours", 0.1..=10.0, 0.4)
                 .unit("per M rounds")
-                .meaning("Random detours, which break up chases that go round in circles"),
+                .meaning("How often to make a random detour, which breaks up chases that go round in circles"),
             Parameter::integer("detour_steps", 2..=10, 3)
                 .unit("steps")
                 .meaning("The length of a detour"),

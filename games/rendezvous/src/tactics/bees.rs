@@ -132,10 +132,9 @@ impl<const GROWS: bool, const CAPPED: bool> Tactic for SlowDown<GROWS, CAPPED> {
     fn parameters() -> Vec<Parameter> {
         let mut all = vec![Loneliness::parameter()];
         if GROWS {
-            all.push(
-                Parameter::real("spell_growth", 1.0..=3.0, 1.5)
-                    .meaning("Each lonely spell is this many times the last"),
-            );
+            all.push(Parameter::real("spell_growth", 1.0..=3.0, 1.5).meaning(
+                "The factor by which the time until the next slowdown grows after each slowdown",
+            ));
         }
         if CAPPED {
             all.extend([
@@ -219,7 +218,9 @@ impl Tactic for SlowingUntilEndgame {
         let own = vec![
             Parameter::integer("large_board", 1..=100, 45)
                 .unit("cells")
-                .meaning("A board is large if its area is more than this squared"),
+                .meaning(
+                    "A board counts as large if it has more cells than a square with this side",
+                ),
             Parameter::real("endgame_missing", 0.0..=1.0, 0.2)
                 .meaning("On a large board, never slow when lacking at most this share of pieces"),
         ];

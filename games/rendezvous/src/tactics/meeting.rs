@@ -48,10 +48,10 @@ impl Tactic for Convention {
         vec![
             Parameter::integer("meeting_timeout", 1..=20, 5)
                 .unit("rounds")
-                .meaning("Fruitless rounds before a neighbour is ignored"),
+                .meaning("Rounds of trying to meet a neighbour without learning anything before giving up"),
             Parameter::integer("ignore_rounds", 0..=20, 5)
                 .unit("rounds")
-                .meaning("How long the neighbour is then ignored; 0 never gives up"),
+                .meaning("How long a neighbour is ignored after giving up on meeting it; 0 means never give up"),
         ]
     }
 

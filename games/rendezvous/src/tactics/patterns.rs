@@ -162,12 +162,12 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
         let mut all = vec![
             Parameter::integer("leg_growth", 1..=6, 2)
                 .unit("steps")
-                .meaning("The first leg's length, and what every second leg adds"),
+                .meaning("The length of a spiral's first leg, and the amount by which every second leg grows"),
             Parameter::real("longest_leg", 0.05..=1.0, if LOCAL { 0.25 } else { 0.5 })
                 .unit("× M")
-                .meaning("Restart when a leg would be longer"),
+                .meaning("Start a new spiral when a leg would be longer than this"),
             Parameter::boolean("random_first_leg", false)
-                .meaning("Otherwise every spiral opens north-east, and Friends move in lockstep"),
+                .meaning("Start each spiral in a random direction; if all start north-east, Friends move in lockstep"),
         ];
         if LOCAL {
             all.push(

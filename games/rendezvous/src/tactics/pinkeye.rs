@@ -266,7 +266,7 @@ impl Tactic for BacktrackingTrack {
                 .meaning("A chase that has gone this far along an axis is circling"),
             Parameter::real("circling_rest", 0.0..=4.0, 1.0)
                 .unit("× M")
-                .meaning("Rounds for which that trace is then ignored"),
+                .meaning("Rounds for which a trace is ignored after it has led around the board"),
         ]
     }
 
@@ -341,7 +341,7 @@ impl Tactic for ReturnToTrace {
     fn parameters() -> Vec<Parameter> {
         vec![
             Parameter::integer("remembered_traces", 1..=32, 8)
-                .meaning("How many needed traces' places are kept"),
+                .meaning("How many places with a needed trace a Friend remembers"),
         ]
     }
 

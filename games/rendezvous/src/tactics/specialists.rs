@@ -50,7 +50,7 @@ impl Tactic for Sweeper {
                 .meaning("Steps south between sweeps"),
             Parameter::integer("short_of_lap", 0..=3, 1)
                 .unit("steps")
-                .meaning("A sweep is this much shorter than the width"),
+                .meaning("How much shorter than the board's width each sweep is"),
         ]
     }
 

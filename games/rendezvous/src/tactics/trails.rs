@@ -30,7 +30,7 @@ impl<F: Tactic> Tactic for Chase<F> {
                 .meaning("Rounds of chasing without learning anything before giving up"),
             Parameter::real("chase_rest", 0.0..=4.0, 1.0)
                 .unit("× M")
-                .meaning("Rounds for which traces are then ignored; 0 never gives up"),
+                .meaning("Rounds for which traces are ignored after giving up a chase; 0 means never give up"),
         ];
         [own, F::parameters()].concat()
     }
@@ -121,7 +121,7 @@ impl<const ONLY_FOR_TIES: bool> Tactic for Weighted<ONLY_FOR_TIES> {
             Parameter::real("own_penalty", 0.0..=5.0, 1.0)
                 .meaning("Weight that a cell loses if this Friend has visited it"),
             Parameter::real("weight_noise", 0.0..=3.0, 1.0)
-                .meaning("The most that chance adds to a cell's weight"),
+                .meaning("The largest random amount that is added to a cell's weight"),
         ]
     }
 
