@@ -179,6 +179,21 @@ fn strategies_and_claims_are_listed() {
 }
 
 #[test]
+#[cfg(all(target_os = "linux", target_pointer_width = "64"))]
+fn threads_that_cannot_start_are_an_error() {
+    // No thread can start with a stack that is larger than the address space.
+    let output = Command::new(env!("CARGO_BIN_EXE_isnork"))
+        .args(["rendezvous", "claims", "all-flowers"])
+        .env("RUST_MIN_STACK", (1u64 << 60).to_string())
+        .output()
+        .unwrap();
+
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert_eq!(output.status.code(), Some(1), "{message}");
+    assert!(message.contains("cannot start the threads"), "{message}");
+}
+
+#[test]
 fn a_tournament_measures_log_rounds_and_says_what_was_cut_off() {
     let folder = Folder::new();
     let printed = folder

@@ -2,7 +2,7 @@
 
 use crate::Setting;
 
-/// The reason why a setting, a strategy, a line-up or a replay could not be made.
+/// The reason why a setting, a strategy, a line-up, a replay or a study could not be made.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages explain the fields")]
@@ -57,6 +57,9 @@ pub enum Error {
         crate::Replay::MAX_FIGURES
     )]
     ReplayTooLarge { round: u32 },
+    /// The operating system refused to start the threads of a [`Study`](crate::claims::Study).
+    #[error("cannot start the threads that test the claims: {cause}")]
+    Threads { cause: String },
     /// A parameter's name or value is wrong.
     #[error(transparent)]
     Parameter(#[from] isnork_parameters::Error),

@@ -7,7 +7,9 @@
 //! use isnork_rendezvous::claims::{self, Study, Verdict};
 //!
 //! let claim = claims::all().find(|claim| claim.name == "diagonal-reveals").unwrap();
-//! assert_eq!(Study::new(10).test(&claim).verdict, Verdict::Holds);
+//! let mut study = Study::new(10)?;
+//! assert_eq!(study.test(&claim).verdict, Verdict::Holds);
+//! # Ok::<(), isnork_rendezvous::Error>(())
 //! ```
 
 mod bees;
@@ -20,8 +22,10 @@ mod trails;
 
 use std::fmt;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
+use crate::Error;
 use rankings::Rankings;
 
 /// Whether the evidence supports a claim.
@@ -109,25 +113,51 @@ impl Claim {
 pub struct Study {
     seeds: u64,
     rankings: Rankings,
+    /// The study has its own threads, because rayon's global pool panics if it cannot start.
+    pool: ThreadPool,
 }
 
 impl Study {
     /// Creates a study that repeats each experiment on this many seeds. A number below 2 is raised
     /// to 2.
-    pub fn new(seeds: u64) -> Self {
+    ///
+    /// The study uses one thread per core, unless `RAYON_NUM_THREADS` gives another number.
+    ///
+    /// # Errors
+    /// Returns [`Error::Threads`] if the threads cannot be started.
+    pub fn new(seeds: u64) -> Result<Self, Error> {
+        Self::with_threads(seeds, 0)
+    }
+
+    /// Creates a study like [`Study::new`], but with this many threads. 0 selects the default.
+    ///
+    /// # Errors
+    /// Returns [`Error::Threads`] if the threads cannot be started.
+    pub fn with_threads(seeds: u64, threads: usize) -> Result<Self, Error> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::Threads {
+                cause: error.to_string(),
+            })?;
+
         let seeds = seeds.max(2);
-        Self {
+        Ok(Self {
             seeds,
             rankings: Rankings::new(seeds),
-        }
+            pool,
+        })
     }
 
     /// Runs a claim's experiment, and returns the verdict with its evidence.
-    pub fn test(&self, claim: &Claim) -> Finding {
-        match claim.experiment {
-            Experiment::Seeded(run) => run(self.seeds),
-            Experiment::Ranked(run) => run(&self.rankings),
-        }
+    pub fn test(&mut self, claim: &Claim) -> Finding {
+        // `Rankings` is not `Sync`, so only an exclusive borrow of it can go to the pool's thread.
+        let rankings = &mut self.rankings;
+        let seeds = self.seeds;
+        self.pool.install(move || match claim.experiment {
+            Experiment::Seeded(run) => run(seeds),
+            Experiment::Ranked(run) => run(rankings),
+        })
     }
 }
 

@@ -25,7 +25,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
-    let study = Study::new(args.seeds);
+    let mut study = Study::new(args.seeds).map_err(isnork_commands::failed)?;
     let is_chosen = |name| args.names.is_empty() || args.names.iter().any(|chosen| chosen == name);
 
     // Text is printed claim by claim, but JSON is printed as one array at the end.

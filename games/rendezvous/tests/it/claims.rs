@@ -4,14 +4,8 @@ use isnork_rendezvous::claims::{self, Finding, Study, Verdict};
 
 /// Tests every claim on two seeds, with this many threads.
 fn findings(threads: usize) -> Vec<Finding> {
-    let pool = rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
-        .build()
-        .unwrap();
-    pool.install(|| {
-        let study = Study::new(2);
-        claims::all().map(|claim| study.test(&claim)).collect()
-    })
+    let mut study = Study::with_threads(2, threads).unwrap();
+    claims::all().map(|claim| study.test(&claim)).collect()
 }
 
 #[test]
@@ -25,7 +19,7 @@ fn every_claim_runs_alike_on_any_number_of_threads() {
 
 #[test]
 fn the_claims_that_follow_from_the_rules_hold() {
-    let study = Study::new(16);
+    let mut study = Study::new(16).unwrap();
     for name in [
         "mirrored-deadlock",
         "diagonal-misses",
