@@ -1,12 +1,19 @@
+//! Line-ups, which decide the strategy that plays each Friend in a game.
+
 use rand::{Rng, SeedableRng};
 
 use crate::{Error, FriendRng, Game, Setting, Strategy};
 
-/// Who plays beside the strategy under test.
+/// The ChaCha stream of a game's seed from which the seats are drawn. A [`Game`] uses streams 0
+/// and 1.
+const SEATS_STREAM: u64 = 2;
+
+/// The rule that decides which strategies play alongside the strategy being tested.
 ///
-/// In a mixed line-up the tested strategy holds some seats, and every other seat is drawn
-/// uniformly from a pool. The draw depends on the seed alone, so two strategies tested on one
-/// seed meet the same company on the same cells.
+/// A game has one seat for each Friend. In a single line-up, the tested strategy holds every
+/// seat. In a mixed line-up it holds some seats, and the strategy for each other seat is drawn
+/// uniformly from a pool. The draw does not depend on the tested strategy, so two strategies that
+/// are tested on the same seed get the same teammates on the same starting cells.
 #[derive(Clone, Debug, Default)]
 pub struct Lineup {
     pool: Vec<Strategy>,
@@ -14,12 +21,16 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    /// The tested strategy plays every Friend.
+    /// Creates a line-up in which the tested strategy plays every Friend.
     pub fn single() -> Self {
         Self::default()
     }
 
-    /// The tested strategy holds one seat, and the rest are drawn from `pool`.
+    /// Creates a line-up in which the tested strategy plays one Friend, and the strategies of the
+    /// other Friends are drawn from `pool`.
+    ///
+    /// # Errors
+    /// Returns [`Error::EmptyLineup`] if `pool` is empty.
     pub fn mixed(pool: impl IntoIterator<Item = Strategy>) -> Result<Self, Error> {
         let pool: Vec<_> = pool.into_iter().collect();
         if pool.is_empty() {
@@ -31,61 +42,83 @@ impl Lineup {
         })
     }
 
-    /// Gives the tested strategy this share of the seats: rounded, and one seat at least.
+    /// Gives the tested strategy this fraction of a mixed game's seats. The number of seats is
+    /// rounded, and is at least one.
     #[must_use]
     pub fn with_own_share(mut self, share: f64) -> Self {
         self.own_share = share;
         self
     }
 
-    /// The strategies that the other seats are drawn from; none in a single line-up.
+    /// Returns the strategies from which the other seats are filled. The slice is empty for a
+    /// single line-up.
     pub fn pool(&self) -> &[Strategy] {
         &self.pool
     }
 
-    /// See [`Self::with_own_share`].
+    /// Returns the fraction of a mixed game's seats that the tested strategy holds. The default
+    /// is 0, which stands for one seat.
     pub fn own_share(&self) -> f64 {
         self.own_share
     }
 
-    /// The strategy in each seat.
+    /// Returns the strategy of each Friend in the game that [`Self::game`] would start with the
+    /// same arguments.
     pub fn seats<'a>(
         &'a self,
         tested: &'a Strategy,
         setting: &Setting,
         seed: u64,
     ) -> Vec<&'a Strategy> {
-        let draws = self.draw(setting, seed).into_iter();
-        draws
-            .map(|draw| draw.map_or(tested, |index| &self.pool[index]))
+        self.draw(setting, seed)
+            .into_iter()
+            .map(|holder| match holder {
+                SeatHolder::Tested => tested,
+                SeatHolder::Pool(index) => &self.pool[index],
+            })
             .collect()
     }
 
-    /// The game that tests a strategy on a seed.
+    /// Starts a game in which `tested` plays under this line-up.
     pub fn game(&self, tested: &Strategy, setting: Setting, seed: u64) -> Game {
-        let own = tested.players(&setting);
-        let others: Vec<_> = self.pool.iter().map(|s| s.players(&setting)).collect();
-        let draws = self.draw(&setting, seed);
-        Game::new(setting, seed, |friend| {
-            draws[friend].map_or(&own, |index| &others[index])()
+        let make_tested = tested.player_maker(&setting);
+        let make_other: Vec<_> = self
+            .pool
+            .iter()
+            .map(|other| other.player_maker(&setting))
+            .collect();
+        let holders = self.draw(&setting, seed);
+        Game::new(setting, seed, |friend| match holders[friend] {
+            SeatHolder::Tested => make_tested(),
+            SeatHolder::Pool(index) => make_other[index](),
         })
     }
 
-    /// For each seat, its place in the pool, or `None` for the tested strategy.
-    fn draw(&self, setting: &Setting, seed: u64) -> Vec<Option<usize>> {
+    /// Draws the holder of each seat.
+    fn draw(&self, setting: &Setting, seed: u64) -> Vec<SeatHolder> {
         let friends = setting.friends();
         if self.pool.is_empty() {
-            return vec![None; friends];
+            return vec![SeatHolder::Tested; friends];
         }
+
         let mut rng = FriendRng::seed_from_u64(seed);
-        rng.set_stream(2);
-        let mut draws: Vec<_> = (0..friends)
-            .map(|_| Some(rng.random_range(0..self.pool.len())))
+        rng.set_stream(SEATS_STREAM);
+        let mut holders: Vec<_> = (0..friends)
+            .map(|_| SeatHolder::Pool(rng.random_range(0..self.pool.len())))
             .collect();
-        let own = ((self.own_share * friends as f64).round() as usize).clamp(1, friends);
-        for seat in rand::seq::index::sample(&mut rng, friends, own) {
-            draws[seat] = None;
+
+        let own_seats = (self.own_share * friends as f64).round() as usize;
+        for seat in rand::seq::index::sample(&mut rng, friends, own_seats.clamp(1, friends)) {
+            holders[seat] = SeatHolder::Tested;
         }
-        draws
+        holders
     }
+}
+
+/// The strategy that holds one seat of a game.
+#[derive(Clone, Copy)]
+enum SeatHolder {
+    Tested,
+    /// The strategy at this index in the line-up's pool.
+    Pool(usize),
 }

@@ -1,3 +1,5 @@
+//! Strategies: named, parameterised ways of making the players of a game.
+
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -7,11 +9,16 @@ use isnork_tournament::Candidate;
 
 use crate::{Error, Game, Player, Setting};
 
-/// Makes the players of one game.
-pub(crate) type Players = Box<dyn Fn() -> Box<dyn Player>>;
-type Factory = dyn Fn(&Values, &Setting) -> Players + Send + Sync;
+/// A function that makes a fresh player on each call, for the Friends of one game.
+pub(crate) type PlayerMaker = Box<dyn Fn() -> Box<dyn Player>>;
 
-/// A named way to play, with a value for each of its parameters. Clones are cheap.
+/// A function that prepares a strategy for one game, from its parameter values and the setting.
+type Factory = dyn Fn(&Values, &Setting) -> PlayerMaker + Send + Sync;
+
+/// A named way to play, with a value for each of its parameters.
+///
+/// A strategy makes a separate [`Player`] for each Friend that it controls. Cloning a strategy is
+/// cheap.
 #[derive(Clone)]
 pub struct Strategy {
     name: String,
@@ -21,7 +28,10 @@ pub struct Strategy {
 }
 
 impl Strategy {
-    /// A strategy of your own. `player` runs once a game, and each Friend gets a clone.
+    /// Creates a strategy of your own, with its parameters at their defaults.
+    ///
+    /// `player` is called once per game, and each Friend gets a clone of the player that it
+    /// returns.
     pub fn new<P: Player + Clone + 'static>(
         name: impl Into<String>,
         parameters: Space,
@@ -38,64 +48,73 @@ impl Strategy {
         }
     }
 
-    /// Says what the strategy does, in a line.
+    /// Sets the one-line description of the strategy.
     #[must_use]
     pub fn with_summary(mut self, summary: impl Into<String>) -> Self {
         self.summary = summary.into();
         self
     }
 
-    /// Takes these values and cases, each of which must suit the parameter of its name.
+    /// Copies `values` into the strategy's parameters, matching them by name. Any cases (values
+    /// that apply only in some settings) are copied too.
+    ///
+    /// # Errors
+    /// Fails if the strategy has no parameter of some name, or if a value is not allowed.
     pub fn with_values(mut self, values: &Values) -> Result<Self, Error> {
         for (parameter, value) in values.iter() {
             self.values.set_value(&parameter.name, value.clone())?;
         }
-        self.values = (values.cases().iter().cloned()).try_fold(self.values, Values::with_case)?;
+        for case in values.cases() {
+            self.values = self.values.with_case(case.clone())?;
+        }
         Ok(self)
     }
 
-    /// Sets one parameter from `NAME=VALUE`.
+    /// Sets one parameter from text of the form `NAME=VALUE`.
     pub fn with(mut self, assignment: &str) -> Result<Self, Error> {
         self.values.assign(assignment)?;
         Ok(self)
     }
 
-    /// The name that commands know it by.
+    /// Returns the name by which commands and tournament entries refer to the strategy.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// What it does, in a line.
+    /// Returns the one-line description of the strategy.
     pub fn summary(&self) -> &str {
         &self.summary
     }
 
-    /// Its parameters and their current values.
+    /// Returns the strategy's parameters with their current values.
     pub fn values(&self) -> &Values {
         &self.values
     }
 
-    /// The strategy as a tournament's entry or the tuner's start.
+    /// Returns the strategy's name and values as a [`Candidate`], which can enter a tournament or
+    /// be the tuner's starting point.
     pub fn candidate(&self) -> Candidate {
         Candidate::new(&self.name, self.values.clone())
     }
 
-    /// A single game: this strategy plays every Friend.
+    /// Starts a game in which this strategy plays every Friend.
     pub fn game(&self, setting: Setting, seed: u64) -> Game {
-        let players = self.players(&setting);
-        Game::new(setting, seed, |_| players())
+        let make_player = self.player_maker(&setting);
+        Game::new(setting, seed, |_| make_player())
     }
 
-    /// One player, for games that you seat yourself.
+    /// Makes the player for one Friend, for use with [`Game::new`] or [`Game::with_starts`].
     pub fn player(&self, setting: &Setting) -> Box<dyn Player> {
-        self.players(setting)()
+        self.player_maker(setting)()
     }
 
-    pub(crate) fn players(&self, setting: &Setting) -> Players {
+    /// Prepares the strategy for one game, and returns the function that makes its players.
+    pub(crate) fn player_maker(&self, setting: &Setting) -> PlayerMaker {
         (self.factory)(&self.resolved(setting).values, setting)
     }
 
-    /// The strategy with flat values, as it plays in this setting.
+    /// Returns a copy with the values that apply in `setting`. The cases that match the setting
+    /// have been applied, and the copy has no cases left.
     pub(crate) fn resolved(&self, setting: &Setting) -> Self {
         Self {
             values: self.values.resolve(&setting.features()),
@@ -103,32 +122,37 @@ impl Strategy {
         }
     }
 
-    /// Makes the values in a built-in parameter file the defaults.
-    pub(crate) fn with_defaults(mut self, file: &str) -> Self {
+    /// Replaces the strategy's defaults with the values in the text of a built-in parameter file.
+    pub(crate) fn with_defaults(mut self, file_text: &str) -> Self {
         let space = self.values.space();
-        let values = space.parse(file).expect("built-in values are valid");
+        let values = space.parse(file_text).expect("built-in values are valid");
         self.values = space.with_defaults(&values).defaults();
         self
     }
 }
 
-/// Reads a built-in strategy's name, and any `:NAME=VALUE` after it.
+/// Parses the name of a built-in strategy, followed by any number of `:NAME=VALUE` assignments.
 impl FromStr for Strategy {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let mut parts = text.split(':');
-        let strategy = Strategy::builtin(parts.next().unwrap_or_default())?;
-        parts.try_fold(strategy, Strategy::with)
+        let mut strategy = Strategy::builtin(parts.next().unwrap_or_default())?;
+        for assignment in parts {
+            strategy = strategy.with(assignment)?;
+        }
+        Ok(strategy)
     }
 }
 
-/// The name, and `:NAME=VALUE` for each value that is not the default.
+/// Writes the strategy's name, followed by `:NAME=VALUE` for each value that is not the default.
 impl fmt::Display for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.name)?;
-        let assignments = self.values.assignments();
-        assignments.iter().try_for_each(|set| write!(f, ":{set}"))
+        for assignment in self.values.assignments() {
+            write!(f, ":{assignment}")?;
+        }
+        Ok(())
     }
 }
 

@@ -1,3 +1,5 @@
+//! The report's claims about bees, flowers and slowing down.
+
 use super::evidence::*;
 use super::{Claim, Finding, Verdict};
 use crate::Lineup;
@@ -22,12 +24,17 @@ pub const CLAIMS: &[Claim] = &[
 ];
 
 fn all_flowers(seeds: u64) -> Finding {
-    let (flowers, setting) = (named("bees-fixed:flower_share=1"), square(12, 4));
-    let share = mean(&cut_offs(seeds, |seed| flowers.game(setting, seed)));
-    // Flowers that all start side by side can still finish by the meeting convention.
-    Verdict::exactly(share >= 0.95).because(format!("{setting}: {} cut off", percent(share)))
+    let flowers = named("bees-fixed:flower_share=1");
+    let setting = square(12, 4);
+    let cut_off = mean(&cut_offs(seeds, |seed| flowers.game(setting, seed)));
+
+    // The threshold is below 100%, because flowers that all start side by side can still finish
+    // by the meeting convention.
+    Verdict::holds_if(cut_off >= 0.95).because(format!("{setting}: {} cut off", percent(cut_off)))
 }
 
+/// Compares how often three slowing bees and one random player are cut off, with and without the
+/// cap on slowing.
 fn uncapped_stalls(seeds: u64) -> Finding {
     let setting = square(25, 4);
     let lineup = Lineup::mixed([named("random")])
@@ -39,35 +46,48 @@ fn uncapped_stalls(seeds: u64) -> Finding {
             lineup.game(&bees, setting, seed).finish().rounds.into()
         })
     });
-    let stalls = |rounds| reached_cutoff(rounds, setting);
-    more_frequent(&stalls(&uncapped), &stalls(&capped)).because(format!(
-        "{setting}, one of them random: {} cut off uncapped and {} capped; rounds, uncapped over capped: {}",
-        percent(mean(&stalls(&uncapped))),
-        percent(mean(&stalls(&capped))),
+
+    let uncapped_stalls = reached_cutoff(&uncapped, setting);
+    let capped_stalls = reached_cutoff(&capped, setting);
+    more_frequent(&uncapped_stalls, &capped_stalls).because(format!(
+        "{setting}, one of them random: {} cut off without the cap and {} with it; \
+         uncapped slowing takes {} times as many rounds",
+        percent(mean(&uncapped_stalls)),
+        percent(mean(&capped_stalls)),
         Ratio::of(&uncapped, &capped)
     ))
 }
 
+/// Compares `combined` with and without the endgame exception, which keeps Friends from becoming
+/// flowers late in a game on a large board.
 fn remote_flowers(seeds: u64) -> Finding {
     let setting = square(60, 9);
-    let with = rounds(&named("combined"), setting, seeds);
-    let without = rounds(&named("combined:large_board=100"), setting, seeds);
-    let ratio = Ratio::of(&without, &with);
+    let with_exception = game_lengths(&named("combined"), setting, seeds);
+    // With this threshold, a 60×60 board does not count as large.
+    let without_exception = game_lengths(&named("combined:large_board=100"), setting, seeds);
+
+    let ratio = Ratio::of(&without_exception, &with_exception);
     ratio.exceeds_one().because(format!(
-        "{setting}, combined's rounds without its endgame exception over those with it: {ratio}; \
-         games average {:.0} rounds, and slowing starts after {} lonely ones",
-        mean(&with),
+        "{setting}: without its endgame exception, combined takes {ratio} times as many rounds; \
+         games average {:.0} rounds, and slowing starts after {} rounds of seeing nobody",
+        mean(&with_exception),
         setting.cells()
     ))
 }
 
+/// Tests whether Friends spend most of their search looking for their last two pieces.
 fn last_two_pieces(seeds: u64) -> Finding {
-    let (combined, setting) = (named("combined"), square(50, 9));
+    let combined = named("combined");
+    let setting = square(50, 9);
     let shares = sample(seeds, |seed| {
         let mut game = combined.game(setting, seed);
-        let (mut searching, mut nearly_done) = (0, 0);
+
+        // Both counts are rounds, summed over the Friends.
+        let mut searching = 0;
+        let mut nearly_done = 0;
         loop {
-            for missing in (0..9).map(|friend| 9 - game.known(friend).count()) {
+            for friend in 0..setting.friends() {
+                let missing = setting.friends() - game.known(friend).count();
                 searching += u32::from(missing > 0);
                 nearly_done += u32::from(matches!(missing, 1 | 2));
             }
@@ -76,8 +96,9 @@ fn last_two_pieces(seeds: u64) -> Finding {
             }
         }
     });
-    let share = estimate(&shares, SHARE);
-    Verdict::of(share.low > 0.5, share.high < 0.5).because(format!(
+
+    let share = estimate(&shares, FRACTION_BOUNDS);
+    Verdict::from_evidence(share.low > 0.5, share.high < 0.5).because(format!(
         "{setting}, combined: a Friend spends {} [{}, {}] of its search on the last two of 8 pieces",
         percent(share.mean),
         percent(share.low),

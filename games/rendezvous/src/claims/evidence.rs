@@ -1,4 +1,5 @@
-//! What the experiments share: seeded samples, paired ratios and the rules for a verdict.
+//! Helpers that the experiments share: setting games up, collecting one figure per seed, comparing
+//! paired samples, and turning a comparison into a verdict.
 
 use std::fmt;
 
@@ -8,45 +9,58 @@ use rayon::prelude::*;
 use super::{Finding, Verdict};
 use crate::{Cell, Game, Setting, Strategy};
 
-/// A difference that is surely smaller than this share counts as none.
+/// An effect counts as absent if its whole confidence interval lies below this size (5%).
 const NEGLIGIBLE: f64 = 0.05;
-/// The bounds of a share.
-pub const SHARE: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
 
+/// The lower and upper bound of a fraction, in the form that [`estimate`] takes.
+pub const FRACTION_BOUNDS: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
+
+/// Returns the built-in strategy that text such as `pinkeye:shuffle_rounds=0` describes.
 pub fn named(strategy: &str) -> Strategy {
     strategy.parse().expect("a built-in strategy")
 }
 
+/// Returns a setting with a square board and the standard rules.
 pub fn square(side: u32, friends: usize) -> Setting {
     Setting::new(side, side, friends).expect("a valid setting")
 }
 
-/// With a cutoff of 5·W·H, for patterns that walk in lockstep and would play on in vain.
-pub fn short_square(side: u32, friends: usize) -> Setting {
+/// Returns a square setting whose games are cut off after 5·W·H rounds instead of 100·W·H. This
+/// saves time with movement patterns whose Friends walk in lockstep and never meet.
+pub fn square_with_short_cutoff(side: u32, friends: usize) -> Setting {
     square(side, friends).with_cutoff(5 * side * side)
 }
 
-/// A game in which Friend `i` starts on the `i`th cell with the `i`th strategy.
-pub fn scripted(setting: Setting, seats: &[((u32, u32), &Strategy)], seed: u64) -> Game {
-    let starts: Vec<_> = seats.iter().map(|&((x, y), _)| Cell { x, y }).collect();
+/// The starting cell and the strategy of one Friend in a [`scripted`] game.
+pub struct Seat<'a> {
+    pub start: Cell,
+    pub strategy: &'a Strategy,
+}
+
+/// Starts a game in which Friend `i` has the starting cell and the strategy in `seats[i]`.
+pub fn scripted(setting: Setting, seats: &[Seat], seed: u64) -> Game {
+    let starts: Vec<_> = seats.iter().map(|seat| seat.start).collect();
     Game::with_starts(setting, &starts, seed, |friend| {
-        seats[friend].1.player(&setting)
+        seats[friend].strategy.player(&setting)
     })
     .expect("distinct starts")
 }
 
-/// One figure for each seed, in the seeds' order.
+/// Computes `figure` in parallel for each seed from 1 to `seeds`, and returns the results in the
+/// order of the seeds.
 pub fn sample(seeds: u64, figure: impl Fn(u64) -> f64 + Send + Sync) -> Vec<f64> {
     (1..seeds + 1).into_par_iter().map(figure).collect()
 }
 
-pub fn rounds(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f64> {
+/// Plays one game per seed with `strategy` in every seat, and returns each game's number of rounds.
+pub fn game_lengths(strategy: &Strategy, setting: Setting, seeds: u64) -> Vec<f64> {
     sample(seeds, |seed| {
         strategy.game(setting, seed).finish().rounds.into()
     })
 }
 
-/// 1 for each game that is cut off, else 0.
+/// Plays one game per seed, and returns 1 for each game that is cut off and 0 for each that
+/// finishes.
 pub fn cut_offs(seeds: u64, game: impl Fn(u64) -> Game + Sync) -> Vec<f64> {
     sample(seeds, |seed| f64::from(!game(seed).finish().finished))
 }
@@ -55,24 +69,29 @@ pub fn mean(figures: &[f64]) -> f64 {
     figures.iter().sum::<f64>() / figures.len() as f64
 }
 
+/// Returns the unbiased sample variance of `figures`.
 pub fn variance(figures: &[f64]) -> f64 {
     let centre = mean(figures);
     let squares: f64 = figures.iter().map(|x| (x - centre) * (x - centre)).sum();
     squares / (figures.len() - 1) as f64
 }
 
-/// The mean of `figures`, which lie within `bounds`.
+/// Returns the mean of `figures` with its 95% confidence interval. `bounds` holds the lowest and
+/// the highest value that a figure can have, where those are known.
 pub fn estimate(figures: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
     let mean = tally(&[figures], bounds).share(0, None);
     mean.expect("a study has seeds")
 }
 
-/// The mean of `first` less that of `second`, paired by seed.
-fn lead(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
-    let lead = tally(&[first, second], bounds).lead(0, 1, 1.0, None);
-    lead.expect("a study has seeds")
+/// Returns the mean of `first` minus the mean of `second`, with a 95% confidence interval that
+/// pairs the figures by seed.
+fn paired_difference(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) -> Estimate {
+    let difference = tally(&[first, second], bounds).lead(0, 1, 1.0, None);
+    difference.expect("a study has seeds")
 }
 
+/// Loads samples into a [`Tally`], as candidates in one scenario, so that the claims use the same
+/// confidence intervals as tournaments do.
 fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
     let mut tally = Tally::with_shared_seeds(samples.len(), 1).within(bounds);
     for (sample, figures) in samples.iter().enumerate() {
@@ -83,17 +102,22 @@ fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
     tally
 }
 
-pub fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+/// Formats a fraction as a whole percentage.
+pub fn percent(fraction: f64) -> String {
+    format!("{:.0}%", 100.0 * fraction)
 }
 
-/// 1 for each game of this length that reached the cutoff, else 0.
-pub fn reached_cutoff(rounds: &[f64], setting: Setting) -> Vec<f64> {
+/// Maps each game length to 1 if it reaches the setting's cutoff, and to 0 otherwise.
+pub fn reached_cutoff(lengths: &[f64], setting: Setting) -> Vec<f64> {
     let cutoff = f64::from(setting.cutoff());
-    rounds.iter().map(|&n| f64::from(n >= cutoff)).collect()
+    lengths
+        .iter()
+        .map(|&rounds| f64::from(rounds >= cutoff))
+        .collect()
 }
 
-/// The geometric mean of paired ratios. Unlike a plain mean, one cut-off game cannot decide it.
+/// The geometric mean of the seed-by-seed ratios of two samples, with its 95% confidence interval
+/// from `low` to `high`. One cut-off game can dominate an arithmetic mean, but not this mean.
 #[derive(Clone, Copy)]
 pub struct Ratio {
     pub mean: f64,
@@ -102,11 +126,14 @@ pub struct Ratio {
 }
 
 impl Ratio {
-    pub fn of(above: &[f64], below: &[f64]) -> Self {
-        let logs: Vec<_> = (above.iter().zip(below))
-            .map(|(a, b)| libm::log(a / b))
+    /// Estimates the ratio of two samples that were played on the same seeds.
+    pub fn of(numerators: &[f64], denominators: &[f64]) -> Self {
+        let logs: Vec<_> = numerators
+            .iter()
+            .zip(denominators)
+            .map(|(numerator, denominator)| libm::log(numerator / denominator))
             .collect();
-        let log = lead(&logs, &vec![0.0; logs.len()], [None; 2]);
+        let log = paired_difference(&logs, &vec![0.0; logs.len()], [None; 2]);
         Self {
             mean: libm::exp(log.mean),
             low: libm::exp(log.low),
@@ -114,9 +141,9 @@ impl Ratio {
         }
     }
 
-    /// The verdict on "the ratio is above 1".
+    /// Returns the verdict on the claim that the ratio is above 1.
     pub fn exceeds_one(self) -> Verdict {
-        Verdict::of(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
+        Verdict::from_evidence(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
     }
 }
 
@@ -126,31 +153,42 @@ impl fmt::Display for Ratio {
     }
 }
 
-/// The verdict on "the first event is more frequent than the second", from paired 0s and 1s.
+/// Returns the verdict on the claim that one event is more frequent than another. Each sample has
+/// a 1 for every seed on which its event happened, and a 0 for every other seed.
 pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
-    let lead = lead(first, second, SHARE);
-    Verdict::of(lead.low > 0.0, lead.high < NEGLIGIBLE)
+    let difference = paired_difference(first, second, FRACTION_BOUNDS);
+    Verdict::from_evidence(difference.low > 0.0, difference.high < NEGLIGIBLE)
 }
 
 impl Verdict {
-    pub(super) fn of(shown: bool, refuted: bool) -> Self {
-        match (shown, refuted) {
-            (true, _) => Self::Holds,
-            (false, true) => Self::Fails,
-            (false, false) => Self::Unclear,
+    /// Returns `Holds` if the evidence supports the claim, otherwise `Fails` if it refutes the
+    /// claim, and otherwise `Unclear`.
+    pub(super) fn from_evidence(supports: bool, refutes: bool) -> Self {
+        if supports {
+            Self::Holds
+        } else if refutes {
+            Self::Fails
+        } else {
+            Self::Unclear
         }
     }
 
-    pub(super) fn exactly(holds: bool) -> Self {
-        Self::of(holds, !holds)
+    /// Returns `Holds` or `Fails`, for a claim that is judged without a confidence interval.
+    pub(super) fn holds_if(condition: bool) -> Self {
+        if condition { Self::Holds } else { Self::Fails }
     }
 
-    /// The verdict on both claims together.
+    /// Returns the verdict on two claims together, which holds if both hold and fails if either
+    /// fails.
     pub(super) fn and(self, other: Self) -> Self {
-        let both = [self, other];
-        Self::of(both == [Self::Holds; 2], both.contains(&Self::Fails))
+        match (self, other) {
+            (Self::Holds, Self::Holds) => Self::Holds,
+            (Self::Fails, _) | (_, Self::Fails) => Self::Fails,
+            _ => Self::Unclear,
+        }
     }
 
+    /// Makes a finding from this verdict and the text that justifies it.
     pub(super) fn because(self, evidence: String) -> Finding {
         Finding {
             verdict: self,

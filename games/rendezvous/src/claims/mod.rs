@@ -1,14 +1,15 @@
-//! Experiments on what the report's authors said about their game.
+//! Experiments that test the claims in the student report from which this game is reconstructed.
 //!
-//! The rules here are reconstructed from that report, so a claim that fails may have held under
-//! the original ones. The experiments run on the current rayon pool, and give the same findings
-//! on any number of threads.
+//! The original rules are lost, so a claim that fails here may have been true under those rules.
+//! The experiments run in parallel, and give the same findings on any number of threads.
 //!
 //! ```
 //! use isnork_rendezvous::claims::{self, Study, Verdict};
 //!
 //! let claim = claims::all().find(|claim| claim.name == "diagonal-reveals").unwrap();
-//! assert_eq!(Study::new(10).test(&claim).verdict, Verdict::Holds);
+//! let mut study = Study::new(10)?;
+//! assert_eq!(study.test(&claim).verdict, Verdict::Holds);
+//! # Ok::<(), isnork_rendezvous::Error>(())
 //! ```
 
 mod bees;
@@ -21,8 +22,10 @@ mod trails;
 
 use std::fmt;
 
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Serialize;
 
+use crate::Error;
 use rankings::Rankings;
 
 /// Whether the evidence supports a claim.
@@ -30,11 +33,11 @@ use rankings::Rankings;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It does.
+    /// The evidence supports the claim.
     Holds,
-    /// It shows the opposite, or that there is no effect to speak of.
+    /// The evidence shows the opposite of the claim, or shows that the effect is negligible.
     Fails,
-    /// It cannot tell at this number of games.
+    /// The games that were played neither support nor refute the claim.
     Unclear,
 }
 
@@ -52,25 +55,29 @@ impl fmt::Display for Verdict {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
-    /// The conclusion.
+    /// Whether the claim holds.
     pub verdict: Verdict,
-    /// The experiment and its figures. Brackets hold 95% intervals.
+    /// A description of the experiment and its results. Square brackets in the text hold 95%
+    /// confidence intervals.
     pub evidence: String,
 }
 
-/// One thing that the report says.
+/// One statement from the student report, with an experiment that tests it.
 #[derive(Clone, Copy, Debug)]
 pub struct Claim {
-    /// A short name.
+    /// The short name that selects the claim in `isnork rendezvous claims NAME`.
     pub name: &'static str,
-    /// What is claimed.
+    /// The claim, as one sentence.
     pub statement: &'static str,
     experiment: Experiment,
 }
 
+/// The function that tests a claim.
 #[derive(Clone, Copy, Debug)]
 enum Experiment {
+    /// An experiment that plays its own games. Its argument is the number of seeds to play.
     Seeded(fn(u64) -> Finding),
+    /// An experiment that reads the results of the tournaments that several claims share.
     Ranked(fn(&Rankings) -> Finding),
 }
 
@@ -98,33 +105,63 @@ impl Claim {
     }
 }
 
-/// Tests claims, and plays the tournaments that several of them share only once.
+/// Runs the experiments that test claims.
+///
+/// Several claims need the same tournaments. A study caches their results, so use one study for
+/// all the claims that you test.
 #[derive(Debug)]
 pub struct Study {
     seeds: u64,
     rankings: Rankings,
+    /// The study has its own threads, because rayon's global pool panics if it cannot start.
+    pool: ThreadPool,
 }
 
 impl Study {
-    /// A study that repeats each experiment on this many seeds, and two at least.
-    pub fn new(seeds: u64) -> Self {
-        let seeds = seeds.max(2);
-        Self {
-            seeds,
-            rankings: Rankings::new(seeds),
-        }
+    /// Creates a study that repeats each experiment on this many seeds. A number below 2 is raised
+    /// to 2.
+    ///
+    /// The study uses one thread per core, unless `RAYON_NUM_THREADS` gives another number.
+    ///
+    /// # Errors
+    /// Returns [`Error::Threads`] if the threads cannot be started.
+    pub fn new(seeds: u64) -> Result<Self, Error> {
+        Self::with_threads(seeds, 0)
     }
 
-    /// Runs a claim's experiment.
-    pub fn test(&self, claim: &Claim) -> Finding {
-        match claim.experiment {
-            Experiment::Seeded(run) => run(self.seeds),
-            Experiment::Ranked(run) => run(&self.rankings),
-        }
+    /// Creates a study like [`Study::new`], but with this many threads. 0 selects the default.
+    ///
+    /// # Errors
+    /// Returns [`Error::Threads`] if the threads cannot be started.
+    pub fn with_threads(seeds: u64, threads: usize) -> Result<Self, Error> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::Threads {
+                cause: error.to_string(),
+            })?;
+
+        let seeds = seeds.max(2);
+        Ok(Self {
+            seeds,
+            rankings: Rankings::new(seeds),
+            pool,
+        })
+    }
+
+    /// Runs a claim's experiment, and returns the verdict with its evidence.
+    pub fn test(&mut self, claim: &Claim) -> Finding {
+        // `Rankings` is not `Sync`, so only an exclusive borrow of it can go to the pool's thread.
+        let rankings = &mut self.rankings;
+        let seeds = self.seeds;
+        self.pool.install(move || match claim.experiment {
+            Experiment::Seeded(run) => run(seeds),
+            Experiment::Ranked(run) => run(rankings),
+        })
     }
 }
 
-/// Every claim.
+/// Iterates over all the claims, grouped by topic.
 pub fn all() -> impl Iterator<Item = Claim> {
     let topics = [
         meeting::CLAIMS,

@@ -1,4 +1,5 @@
-//! The game's side of `tournament` and `tune`.
+//! The options with which `tournament`, `tune` and `scan` choose this game's scenarios. The
+//! commands themselves are shared by all games, and live in `isnork-commands`.
 
 use std::collections::HashSet;
 
@@ -11,8 +12,11 @@ use serde::{Deserialize, Serialize};
 use super::options::{self, Rules};
 use crate::{Contest, Error, Lineup, Measure, Setting, Strategy};
 
-/// The company in which a strategy is tuned for mixed games.
-const COMPANY: [&str; 2] = ["combined", "pinkeye"];
+/// The strategies that fill the other seats when a strategy is tuned for mixed games, unless
+/// `--with` names others.
+const TUNING_POOL: [&str; 2] = ["combined", "pinkeye"];
+
+/// The most settings that the lists of boards, Friends and densities may combine to.
 const MOST_SETTINGS: usize = 10_000;
 
 impl terminal::Scenarios for Rendezvous {
@@ -26,10 +30,13 @@ impl terminal::Scenarios for Rendezvous {
         takes_parameter_files: true,
     };
 
-    const EXAMPLES: [&str; 2] = ["isnork rendezvous tournament
-            isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
-            isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%", "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
-            isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000"];
+    const EXAMPLES: [&str; 2] = [
+        "isnork rendezvous tournament
+         isnork rendezvous tournament --strategy combined,pinkeye,greedy --width 20,40 -n 3,9 --seeds 200
+         isnork rendezvous tournament --lineup mixed --with-random --density 5%,50%",
+        "isnork rendezvous tune --strategy pinkeye --out pinkeye-run
+         isnork rendezvous tune --strategy combined --board 50x50 -n 9 --lineup mixed --budget 20000",
+    ];
 }
 
 impl Game for Rendezvous {
@@ -46,9 +53,10 @@ impl Game for Rendezvous {
     }
 
     fn keep_defaults(&mut self, run: &Run) {
+        // A stored run can be measured in rounds without `--measure` among its stored options.
         let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
         if run.description.facts.contains(&in_rounds) {
-            self.measure.get_or_insert(Average::Rounds);
+            self.measure.get_or_insert(MeasureOption::Rounds);
         }
     }
 
@@ -65,91 +73,113 @@ impl Game for Rendezvous {
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>> {
-        let entry = |it: &Candidate| Strategy::builtin(&it.strategy)?.with_values(&it.values);
-        let company: Result<_, Error> = match purpose {
-            Purpose::Compare => candidates.iter().map(entry).collect(),
-            Purpose::Tune => COMPANY.into_iter().map(Strategy::builtin).collect(),
+        let settings = self.settings(purpose)?;
+        let lineups = self.lineups(default_pool(candidates, purpose)?)?;
+        let measure = match self.measure {
+            Some(MeasureOption::Rounds) => Measure::Rounds,
+            Some(MeasureOption::Log) | None => Measure::LogRounds,
         };
-        let contest = Contest::new(self.settings(purpose)?)
-            .with_lineups(self.lineups(company?)?)
-            .with_measure(match self.measure.unwrap_or(Average::Log) {
-                Average::Rounds => Measure::Rounds,
-                Average::Log => Measure::LogRounds,
-            });
-        Ok(Box::new(contest.with_program(isnork_commands::program())))
+
+        let contest = Contest::new(settings)
+            .with_lineups(lineups)
+            .with_measure(measure)
+            .with_program(isnork_commands::program());
+        Ok(Box::new(contest))
     }
 }
 
+/// Returns the strategies that fill the other seats of mixed games when `--with` is not given.
+fn default_pool(candidates: &[Candidate], purpose: Purpose) -> Result<Vec<Strategy>, Error> {
+    match purpose {
+        Purpose::Compare => candidates
+            .iter()
+            .map(|entry| Strategy::builtin(&entry.strategy)?.with_values(&entry.values))
+            .collect(),
+        Purpose::Tune => TUNING_POOL.into_iter().map(Strategy::builtin).collect(),
+    }
+}
+
+/// The values of `--measure`.
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
-enum Average {
-    /// Rounds; games that are cut off count most, and the interval misses those not yet seen
+enum MeasureOption {
+    /// The number of rounds. Rare cut-off games dominate the mean, so the confidence interval is
+    /// too narrow until some have been played
     Rounds,
-    /// The natural logarithm of the rounds; a gain of 0.1 is about 10% fewer in any setting
+    /// The natural logarithm of the number of rounds. A gain of 0.1 means about 10% fewer rounds,
+    /// in any setting
     Log,
 }
 
+/// The values of `--lineup`.
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-enum Seating {
+enum LineupOption {
     /// One strategy plays every Friend
     Single,
-    /// It holds one seat or --own-share, and the rest are drawn uniformly
+    /// The tested strategy plays one Friend, or --own-share of them. The other Friends' strategies
+    /// are drawn at random
     Mixed,
 }
 
-/// The game, with each board and crowd under each line-up.
+/// The scenario options of `tournament`, `tune` and `scan`. Every board is played with every
+/// number of Friends and every density, under every line-up.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[group(id = "rendezvous_scenarios")]
 #[command(next_help_heading = "Scenarios (comma lists)", about = None, long_about = None)]
 pub struct Rendezvous {
-    /// Boards [default: 10x10,25x25,50x50,60x20]
+    /// Board sizes [default: 10x10,25x25,50x50,60x20]
     #[arg(long, value_name = "WxH", value_delimiter = ',', value_parser = options::board)]
     board: Vec<(u32, u32)>,
-    /// Widths, each played with every --height, or else as a square
+    /// Board widths. Each is combined with every --height; without --height, the boards are square
     #[arg(long, value_name = "W", value_delimiter = ',')]
     width: Vec<u32>,
-    /// Heights
+    /// Board heights. Each is combined with every --width; without --width, the boards are square
     #[arg(long, value_name = "H", value_delimiter = ',')]
     height: Vec<u32>,
     /// Numbers of Friends [default, with no --density: 2,9]
     #[arg(short, value_delimiter = ',')]
     n: Vec<usize>,
-    /// Shares of the cells that hold a Friend [default, with no -n: 5%,25%,60%,100%]
+    /// Fractions of the cells that start with a Friend [default, with no -n: 5%,25%,60%,100%]
     #[arg(long, value_name = "SHARE", value_delimiter = ',', value_parser = options::share)]
     density: Vec<f64>,
-    /// Line-ups [default: single, or mixed if an option below asks for company]
+    /// The kinds of game to play [default: single, or mixed if --with, --with-random or
+    /// --own-share is given]
     #[arg(long, value_delimiter = ',', ignore_case = true)]
-    lineup: Vec<Seating>,
-    /// Draw mixed line-ups from these, each STRATEGY[:NAME=VALUE...] [default: a tournament's
-    /// entries; for tune, combined,pinkeye]
+    lineup: Vec<LineupOption>,
+    /// In mixed games, draw the other Friends' strategies from this list. Write each as
+    /// STRATEGY[:NAME=VALUE...] [default: a tournament's entries; for tune, combined,pinkeye]
     #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
     with: Vec<String>,
-    /// Draw the random player too
+    /// Add `random` to the strategies that are drawn in mixed games
     #[arg(long)]
     with_random: bool,
-    /// The share of a mixed game's seats that the tested strategy holds [default: one seat]
+    /// The fraction of the Friends that play the tested strategy in a mixed game [default: one
+    /// Friend]
     #[arg(long, value_name = "SHARE", value_parser = options::share)]
     own_share: Option<f64>,
-    /// What is averaged [default: log]
+    /// The figure that is averaged over games [default: log]
     #[arg(long)]
-    measure: Option<Average>,
+    measure: Option<MeasureOption>,
     #[command(flatten)]
     rules: Rules,
 }
 
 impl Rendezvous {
+    /// Returns the width and height of each board that `--board`, `--width` and `--height` ask
+    /// for. If none of them is given, returns the boards of the standard grid.
     fn boards(&self) -> Vec<(u32, u32)> {
         let mut boards = self.board.clone();
         if self.width.is_empty() || self.height.is_empty() {
-            boards.extend(
-                self.width
-                    .iter()
-                    .chain(&self.height)
-                    .map(|&side| (side, side)),
-            );
+            for &side in self.width.iter().chain(&self.height) {
+                boards.push((side, side));
+            }
         } else {
-            let heights = |&width| self.height.iter().map(move |&height| (width, height));
-            boards.extend(self.width.iter().flat_map(heights).take(MOST_SETTINGS + 1));
+            let with_each_height = |&width| self.height.iter().map(move |&height| (width, height));
+            let combinations = self.width.iter().flat_map(with_each_height);
+            // Two long lists could exhaust memory. One board over the limit is enough to make
+            // `settings` report the error.
+            boards.extend(combinations.take(MOST_SETTINGS + 1));
         }
+
         if boards.is_empty() {
             Setting::GRID_BOARDS.to_vec()
         } else {
@@ -157,65 +187,87 @@ impl Rendezvous {
         }
     }
 
-    fn settings(&self, purpose: Purpose) -> anyhow::Result<Vec<Setting>> {
-        let prepare = match purpose {
-            Purpose::Compare => std::convert::identity,
-            Purpose::Tune => options::with_tuning_cutoff,
+    /// Returns one board's setting for each `-n` and each `--density`, under the standard rules.
+    /// If neither option is given, the standard grid's numbers and densities are used.
+    fn settings_on_board(&self, width: u32, height: u32) -> Result<Vec<Setting>, Error> {
+        let cells = Setting::new(width, height, 1)?.cells();
+        let grid_counts = Setting::GRID_FRIENDS.map(|friends| friends.min(cells));
+        let (counts, densities) = if self.n.is_empty() && self.density.is_empty() {
+            (grid_counts.as_slice(), Setting::GRID_DENSITIES.as_slice())
+        } else {
+            (self.n.as_slice(), self.density.as_slice())
         };
+
+        let mut settings = Vec::new();
+        for &friends in counts {
+            settings.push(Setting::new(width, height, friends)?);
+        }
+        for &density in densities {
+            settings.push(Setting::at_density(width, height, density)?);
+        }
+        Ok(settings)
+    }
+
+    /// Returns all the settings to play, with the optional rules applied and without duplicates.
+    fn settings(&self, purpose: Purpose) -> anyhow::Result<Vec<Setting>> {
         let mut settings = Vec::new();
         for (width, height) in self.boards() {
-            let cells = Setting::new(width, height, 1)?.cells();
-            let (counts, densities) = if self.n.is_empty() && self.density.is_empty() {
-                (
-                    &Setting::GRID_FRIENDS.map(|n| n.min(cells))[..],
-                    &Setting::GRID_DENSITIES[..],
-                )
-            } else {
-                (&self.n[..], &self.density[..])
-            };
-            let counted = counts.iter().map(|&n| Setting::new(width, height, n));
-            let filled = densities
-                .iter()
-                .map(|&share| Setting::at_density(width, height, share));
-            for setting in counted.chain(filled) {
-                settings.push(self.rules.apply(prepare(setting?)));
+            for setting in self.settings_on_board(width, height)? {
+                let setting = match purpose {
+                    Purpose::Compare => setting,
+                    Purpose::Tune => options::with_tuning_cutoff(setting),
+                };
+                settings.push(self.rules.apply(setting));
             }
             ensure!(
                 settings.len() <= MOST_SETTINGS,
                 "these lists make more than {MOST_SETTINGS} settings; shorten them"
             );
         }
+
         let mut seen = HashSet::new();
         settings.retain(|setting| seen.insert(setting.to_string()));
         Ok(settings)
     }
 
-    fn wants_company(&self) -> bool {
+    /// Returns whether any option was given that applies only to mixed games.
+    fn has_mixed_options(&self) -> bool {
         !self.with.is_empty() || self.with_random || self.own_share.is_some()
     }
 
+    /// Returns whether mixed games are played. Single games may be played as well.
     fn is_mixed(&self) -> bool {
-        self.lineup.contains(&Seating::Mixed) || (self.lineup.is_empty() && self.wants_company())
+        if self.lineup.is_empty() {
+            self.has_mixed_options()
+        } else {
+            self.lineup.contains(&LineupOption::Mixed)
+        }
     }
 
-    fn lineups(&self, mut pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
+    /// Returns the line-ups to play. Mixed games draw from `default_pool` unless `--with` is given.
+    fn lineups(&self, default_pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
         let mixed = self.is_mixed();
         ensure!(
-            mixed || !self.wants_company(),
+            mixed || !self.has_mixed_options(),
             "--with, --with-random and --own-share apply to mixed games; add mixed to --lineup"
         );
-        if !self.with.is_empty() {
-            pool = self
-                .with
+
+        let mut pool = if self.with.is_empty() {
+            default_pool
+        } else {
+            self.with
                 .iter()
                 .map(|text| text.parse())
-                .collect::<Result<_, _>>()?;
-        }
-        if self.with_random && !pool.iter().any(|it| it.name() == "random") {
+                .collect::<Result<_, _>>()?
+        };
+        if self.with_random && !pool.iter().any(|strategy| strategy.name() == "random") {
             pool.push(Strategy::builtin("random")?);
         }
-        let mut lineups =
-            Vec::from_iter((!mixed || self.lineup.contains(&Seating::Single)).then(Lineup::single));
+
+        let mut lineups = Vec::new();
+        if !mixed || self.lineup.contains(&LineupOption::Single) {
+            lineups.push(Lineup::single());
+        }
         if mixed {
             lineups.push(Lineup::mixed(pool)?.with_own_share(self.own_share.unwrap_or(0.0)));
         }

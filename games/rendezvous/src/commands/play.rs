@@ -1,14 +1,14 @@
-//! `isnork rendezvous play`.
+//! The command `isnork rendezvous play`, which plays one game and can write its replay.
 
 use std::path::PathBuf;
 
-use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
+use isnork_commands::terminal::output;
 use serde_json::json;
 
 use super::options::{self, Rules};
-use isnork_commands::terminal::output;
+use crate::{Lineup, Outcome, RULES_VERSION, Replay, Setting, Strategy};
 
-/// Play one game and print its length
+/// Play one game and print how many rounds it took
 #[derive(clap::Args)]
 #[command(
     allow_negative_numbers = true,
@@ -17,42 +17,43 @@ use isnork_commands::terminal::output;
   isnork rendezvous play --density 60% --with combined,random --replay game.html --open"
 )]
 pub struct Args {
-    /// Columns of the board
+    /// The board's width, in cells
     #[arg(long, value_name = "W", default_value_t = 25)]
     width: u32,
-    /// Rows of the board [default: the width]
+    /// The board's height, in cells [default: the width]
     #[arg(long, value_name = "H")]
     height: Option<u32>,
     /// The number of Friends
     #[arg(short, default_value_t = 9)]
     n: usize,
-    /// Fill this share of the cells with Friends, instead of -n
+    /// Fill this fraction of the cells with Friends, such as 25%, instead of giving -n
     #[arg(long, value_name = "SHARE", value_parser = options::share, conflicts_with = "n")]
     density: Option<f64>,
-    /// One of `isnork rendezvous strategies`
+    /// The strategy to play; `isnork rendezvous strategies` lists them
     #[arg(long, default_value = "muster")]
     strategy: Strategy,
-    /// A parameter file, such as a tuning run's best.toml
+    /// Read the strategy's parameters from this file, such as a tuning run's best.toml
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set one parameter, after --params; repeatable
+    /// Set one parameter, overriding --params; can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// Play a mixed game: draw the other seats from these, each STRATEGY[:NAME=VALUE...]
+    /// Play a mixed game, in which the other Friends' strategies are drawn from this list. Write
+    /// each as STRATEGY[:NAME=VALUE...]
     #[arg(long, value_name = "STRATEGIES", value_delimiter = ',')]
     with: Vec<Strategy>,
-    /// The share of a mixed game's seats that --strategy holds [default: one seat]
+    /// The fraction of the Friends that play --strategy in a mixed game [default: one Friend]
     #[arg(long, value_name = "SHARE", value_parser = options::share, requires = "with")]
     own_share: Option<f64>,
     #[command(flatten)]
     rules: Rules,
-    /// The same seed gives the same starting cells, whatever the strategy
+    /// The random seed. The same seed gives the same starting cells, whatever the strategy
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Write a page that shows the traces and who knows what
+    /// Write a replay: an HTML page that shows the traces and who knows which piece
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
     /// Open the replay in a browser
@@ -63,12 +64,14 @@ pub struct Args {
 impl Args {
     fn setting(&self) -> anyhow::Result<Setting> {
         let height = self.height.unwrap_or(self.width);
-        Ok(self.rules.apply(match self.density {
+        let setting = match self.density {
             Some(density) => Setting::at_density(self.width, height, density)?,
             None => Setting::new(self.width, height, self.n)?,
-        }))
+        };
+        Ok(self.rules.apply(setting))
     }
 
+    /// Returns the chosen strategy with `--params` and `--set` applied, as it plays in `setting`.
     fn strategy(&self, setting: &Setting) -> anyhow::Result<Strategy> {
         let mut values = self.strategy.values().clone();
         isnork_commands::adjust(
@@ -77,11 +80,8 @@ impl Args {
             &self.set,
             &setting.features(),
         )?;
-        Ok(self
-            .strategy
-            .clone()
-            .with_values(&values)?
-            .resolved(setting))
+        let strategy = self.strategy.clone().with_values(&values)?;
+        Ok(strategy.resolved(setting))
     }
 
     fn lineup(&self) -> anyhow::Result<Lineup> {
@@ -91,32 +91,42 @@ impl Args {
         Ok(Lineup::mixed(self.with.clone())?.with_own_share(self.own_share.unwrap_or(0.0)))
     }
 
-    /// The strategy, and its company if it has any.
-    fn players(&self) -> String {
-        let company: Vec<_> = self.with.iter().map(Strategy::name).collect();
-        match company[..] {
-            [] => self.strategy.name().to_owned(),
-            _ => format!("{} with {}", self.strategy.name(), company.join(", ")),
+    /// Returns a label for the strategies in the game, such as `muster with combined, random`.
+    fn players_label(&self) -> String {
+        if self.with.is_empty() {
+            return self.strategy.name().to_owned();
         }
+        let others: Vec<_> = self.with.iter().map(Strategy::name).collect();
+        format!("{} with {}", self.strategy.name(), others.join(", "))
     }
 }
 
 pub fn run(args: &Args) -> anyhow::Result<()> {
     let setting = args.setting()?;
-    let (strategy, lineup) = (args.strategy(&setting)?, args.lineup()?);
+    let strategy = args.strategy(&setting)?;
+    let lineup = args.lineup()?;
     if let Some(path) = &args.replay {
         isnork_commands::files::protect(path, args.params.as_deref())?;
         Replay::check(&setting)?;
     }
+
     let seats = lineup.seats(&strategy, &setting, args.seed);
     let seats: Vec<_> = seats.iter().map(|seat| seat.name().to_owned()).collect();
     let mut game = lineup.game(&strategy, setting, args.seed);
-    let replay =
-        (args.replay.as_ref()).map(|path| (path, Replay::record(&mut game, seats.clone())));
+    let mut recording = None;
+    if let Some(path) = &args.replay {
+        recording = Some((path, Replay::record(&mut game, seats.clone())));
+    }
+    // This plays whatever rounds the recording has not played already.
     let outcome = game.finish();
 
-    // The result comes first, so that a replay that cannot be written does not lose it.
+    // The result is printed first, so that it is not lost if the replay fails.
     if args.json {
+        let mixed_seats = if args.with.is_empty() {
+            None
+        } else {
+            Some(seats)
+        };
         output::print(json!({
             "rounds": outcome.rounds,
             "finished": outcome.finished,
@@ -126,19 +136,21 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             "n": setting.friends(),
             "strategy": strategy.name(),
             "parameters": strategy.values(),
-            "seats": (!args.with.is_empty()).then_some(seats),
+            "seats": mixed_seats,
             "seed": args.seed,
             "rules_version": RULES_VERSION,
         }))?;
     } else {
-        let (players, ending) = (args.players(), ending(&outcome, &setting));
+        let players = args.players_label();
+        let ending = describe_ending(&outcome, &setting);
         output::print(format_args!(
             "{players} on {setting}, seed {}: {ending}",
             args.seed
         ))?;
     }
-    if let Some((path, replay)) = replay {
-        let facts = [args.players(), format!("seed {}", args.seed)];
+
+    if let Some((path, replay)) = recording {
+        let facts = [args.players_label(), format!("seed {}", args.seed)];
         isnork_commands::files::write_file(path, replay?.page(facts))?;
         if args.open {
             output::open_page(path);
@@ -147,16 +159,18 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
     Ok(())
 }
 
-fn ending(outcome: &Outcome, setting: &Setting) -> String {
-    let Outcome {
-        rounds, complete, ..
-    } = outcome;
-    let rounds = format!("{rounds} round{}", if *rounds == 1 { "" } else { "s" });
+/// Says in words how a game ended.
+fn describe_ending(outcome: &Outcome, setting: &Setting) -> String {
+    let rounds = match outcome.rounds {
+        1 => "1 round".to_owned(),
+        count => format!("{count} rounds"),
+    };
     if outcome.finished {
         format!("everyone knows everything after {rounds}")
     } else {
         format!(
-            "cut off unfinished after {rounds}; {complete} of {} know everything",
+            "cut off unfinished after {rounds}; {} of {} know everything",
+            outcome.complete,
             setting.friends()
         )
     }

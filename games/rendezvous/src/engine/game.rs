@@ -1,3 +1,5 @@
+//! One game: it seats the players, asks them for their moves and decides when the game is over.
+
 use std::collections::HashSet;
 
 use rand::SeedableRng;
@@ -10,10 +12,18 @@ use super::view::View;
 use super::world::World;
 use crate::Error;
 
-/// A Friend's own generator, keyed apart from the others' and from the starting places.
+/// The ChaCha stream of a game's seed from which the starting cells are drawn. Stream 0 seeds the
+/// Friends' generators, and a [`Lineup`](crate::Lineup) draws its seats from stream 2.
+const STARTS_STREAM: u64 = 1;
+
+/// The random number generator that a game gives to each Friend.
+///
+/// Each Friend's generator is independent of the other Friends' and of the starting cells.
 pub type FriendRng = rand_chacha::ChaCha8Rng;
 
-/// The mind of one Friend in one game.
+/// Chooses the moves of one Friend in one game, and holds whatever that Friend remembers.
+///
+/// A closure with the same arguments as [`Player::step`] is a player too.
 pub trait Player {
     /// Chooses this round's move. Take all randomness from `rng` to keep games reproducible.
     fn step(&mut self, view: &View, rng: &mut FriendRng) -> Step;
@@ -25,30 +35,39 @@ impl<F: FnMut(&View, &mut FriendRng) -> Step> Player for F {
     }
 }
 
-/// How a game ended.
+/// The result of a game, or its state so far if it is still being played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Rounds played; fewer is better.
+    /// The number of rounds played. Fewer is better.
     pub rounds: u32,
-    /// False if the game was cut off before everyone knew everything.
+    /// Whether every Friend knows every piece. It is false for a game that was cut off.
     pub finished: bool,
-    /// The Friends that know every piece.
+    /// The number of Friends that know every piece.
     pub complete: usize,
+}
+
+/// One Friend's player, with the generator that only this player draws from.
+struct Seat {
+    player: Box<dyn Player>,
+    rng: FriendRng,
 }
 
 /// One game, which can be played to its end or a round at a time.
 pub struct Game {
     world: World,
-    players: Vec<(Box<dyn Player>, FriendRng)>,
+    seats: Vec<Seat>,
+    /// Each Friend's move in the latest round.
     steps: Vec<Step>,
 }
 
 impl Game {
-    /// Places the Friends on distinct random cells. `player` makes the player of each Friend.
+    /// Starts a game with the Friends on distinct random cells.
+    ///
+    /// `player` is called with each Friend's number, and returns the player for that Friend.
     pub fn new(setting: Setting, seed: u64, player: impl FnMut(usize) -> Box<dyn Player>) -> Self {
         let mut rng = FriendRng::seed_from_u64(seed);
-        rng.set_stream(1);
+        rng.set_stream(STARTS_STREAM);
         let starts = rand::seq::index::sample(&mut rng, setting.cells(), setting.friends())
             .into_iter()
             .map(|index| Cell {
@@ -58,20 +77,28 @@ impl Game {
         Self::start(setting, starts.collect(), seed, player)
     }
 
-    /// Places the Friends on the given cells, which must be distinct and on the board.
+    /// Starts a game like [`Game::new`], but with Friend `i` on the cell `starts[i]`.
+    ///
+    /// # Errors
+    /// Returns [`Error::Starts`] unless `starts` has one distinct cell of the board for each Friend.
     pub fn with_starts(
         setting: Setting,
         starts: &[Cell],
         seed: u64,
         player: impl FnMut(usize) -> Box<dyn Player>,
     ) -> Result<Self, Error> {
-        let mut taken = HashSet::new();
-        let fits = |&cell: &Cell| {
-            cell.x < setting.width() && cell.y < setting.height() && taken.insert(cell)
-        };
-        if starts.len() != setting.friends() || !starts.iter().all(fits) {
+        if starts.len() != setting.friends() {
             return Err(Error::Starts);
         }
+
+        let mut taken = HashSet::new();
+        for &cell in starts {
+            let on_board = cell.x < setting.width() && cell.y < setting.height();
+            if !on_board || !taken.insert(cell) {
+                return Err(Error::Starts);
+            }
+        }
+
         Ok(Self::start(setting, starts.to_vec(), seed, player))
     }
 
@@ -81,55 +108,61 @@ impl Game {
         seed: u64,
         mut player: impl FnMut(usize) -> Box<dyn Player>,
     ) -> Self {
-        let mut keys = FriendRng::seed_from_u64(seed);
+        let mut seeder = FriendRng::seed_from_u64(seed);
         Self {
             world: World::new(setting, starts),
-            players: (0..setting.friends())
-                .map(|friend| (player(friend), FriendRng::from_rng(&mut keys)))
+            seats: (0..setting.friends())
+                .map(|friend| Seat {
+                    player: player(friend),
+                    rng: FriendRng::from_rng(&mut seeder),
+                })
                 .collect(),
             steps: vec![Step::Stay; setting.friends()],
         }
     }
 
-    /// Gives every Friend a copy of Friend 0's generator: the mistake that one claim is about.
+    /// Gives every Friend a copy of Friend 0's generator, so that all draw the same numbers.
+    /// The `same-generator` claims use this to show what that mistake does to a game.
     pub(crate) fn with_identical_generators(mut self) -> Self {
-        let shared = self.players[0].1.clone();
-        for (_, rng) in &mut self.players {
-            *rng = shared.clone();
+        let shared = self.seats[0].rng.clone();
+        for seat in &mut self.seats {
+            seat.rng = shared.clone();
         }
         self
     }
 
-    /// Plays one round. Returns false, and does nothing, once the game has ended or been cut off.
+    /// Plays one round and returns true. If the game has already finished or been cut off, does
+    /// nothing and returns false.
     pub fn play_round(&mut self) -> bool {
         if self.world.incomplete == 0 || self.world.rounds >= self.world.setting.cutoff() {
             return false;
         }
-        self.play_on();
+        self.force_round();
         true
     }
 
-    /// Plays a round even if the game is over.
-    pub(crate) fn play_on(&mut self) {
-        let seats = self.players.iter_mut().zip(&mut self.steps);
-        for (friend, ((player, rng), step)) in seats.enumerate() {
-            *step = player.step(&View::new(&self.world, friend), rng);
+    /// Plays one round even if the game is over, for experiments that need a fixed length.
+    pub(crate) fn force_round(&mut self) {
+        let seats_and_steps = self.seats.iter_mut().zip(&mut self.steps);
+        for (friend, (seat, step)) in seats_and_steps.enumerate() {
+            let view = View::new(&self.world, friend);
+            *step = seat.player.step(&view, &mut seat.rng);
         }
         self.world.advance(&self.steps);
     }
 
-    /// Takes every Friend back to knowing only its own piece. The traces stay.
+    /// Resets every Friend to knowing only its own piece. The traces stay on the board.
     pub(crate) fn forget_pieces(&mut self) {
         self.world.deal_pieces();
     }
 
-    /// Plays the remaining rounds.
+    /// Plays until the game finishes or is cut off, and returns the outcome.
     pub fn finish(&mut self) -> Outcome {
         while self.play_round() {}
         self.outcome()
     }
 
-    /// The state of the game so far.
+    /// Returns the outcome of the rounds that have been played so far.
     pub fn outcome(&self) -> Outcome {
         Outcome {
             rounds: self.world.rounds,
@@ -138,33 +171,33 @@ impl Game {
         }
     }
 
-    /// The board and the rules.
+    /// Returns the board's size, the number of Friends and the optional rules of this game.
     pub fn setting(&self) -> &Setting {
         &self.world.setting
     }
 
-    /// Where each Friend stands.
+    /// Returns the cell on which each Friend stands, indexed by the Friend's number.
     pub fn positions(&self) -> &[Cell] {
         &self.world.positions
     }
 
-    /// Each Friend's move in the last round.
+    /// Returns each Friend's move in the latest round, indexed by the Friend's number.
     pub fn last_steps(&self) -> &[Step] {
         &self.steps
     }
 
-    /// The pieces that a Friend knows.
+    /// Returns the pieces that a Friend knows.
     ///
     /// # Panics
-    /// If there is no such Friend.
+    /// Panics if there is no Friend with this number.
     pub fn known(&self, friend: usize) -> Pieces<'_> {
         self.world.known.get(friend)
     }
 
-    /// What a Friend will see when it chooses its next move.
+    /// Returns what a Friend will see when it chooses its next move.
     ///
     /// # Panics
-    /// If there is no such Friend.
+    /// Panics if there is no Friend with this number.
     pub fn view(&self, friend: usize) -> View<'_> {
         View::new(&self.world, friend)
     }

@@ -1,53 +1,72 @@
-//! The plan for crowded boards: pass pieces on without stopping.
+//! Muster's plan for crowded boards: the Friends pass pieces on without stopping.
 //!
-//! Meeting by the convention holds a piece up for a round. Here a rule that everybody can work
-//! out names some Friends as each round's couriers, and fixes their moves. The others step onto
-//! the cell where couriers with most news will land, so pieces cross the board at full speed.
+//! Under the meeting convention one Friend waits, which delays its pieces by a round. This plan
+//! makes moves predictable instead. In each round some Friends are *couriers*, who step in a fixed
+//! direction. Any Friend can compute who the couriers are and where they will land. Each other
+//! Friend steps to the cell where it will exchange the most pieces with couriers, so pieces cross
+//! the board at one cell per round.
 
 use crate::tactics::prelude::*;
 
+/// Moves as a courier in some rounds, and intercepts couriers in the other rounds.
 #[derive(Clone)]
 pub struct Relay {
+    /// The directions that couriers can have.
     headings: &'static [Step],
+    /// The probability that a given Friend is a courier in a given round.
     courier_share: f64,
+    /// The last round of the plan, or 0 if the board is not crowded.
     last_round: u32,
 }
 
 impl Relay {
+    /// Returns the direction in which the Friend with this number moves whenever it is a courier.
     fn heading(&self, id: usize) -> Step {
         self.headings[id % self.headings.len()]
     }
 
+    /// Returns whether the Friend with this number is a courier in this round. The answer comes
+    /// from a hash of the two numbers, so all Friends agree on it.
     fn is_courier(&self, id: usize, round: u32) -> bool {
-        // Two rounds of multiply and shift, so that roles are unrelated to ids and headings.
-        let mut mixed = (id as u64) << 32 | u64::from(round);
+        // This is 2⁶⁴ divided by the golden ratio, the usual constant for multiplicative hashing.
+        const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
+
+        // Two passes mix well enough that roles are unrelated to Friends' numbers and headings.
+        let mut hash = ((id as u64) << 32) | u64::from(round);
         for _ in 0..2 {
-            mixed = mixed.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            mixed ^= mixed >> 32;
+            hash = hash.wrapping_mul(MULTIPLIER);
+            hash ^= hash >> 32;
         }
-        f64::from(mixed as u32) < self.courier_share * (f64::from(u32::MAX) + 1.0)
+
+        let threshold = self.courier_share * (f64::from(u32::MAX) + 1.0);
+        f64::from(hash as u32) < threshold
     }
 
-    /// For each move, the pieces that would pass to or from the couriers who land there.
-    fn news_by_step(&self, view: &View) -> [usize; 9] {
-        let mut news = [0; 9];
+    /// Returns, for each move in [`Step::ALL`], how many pieces this Friend would give to or get
+    /// from the adjacent couriers who will land on the same cell.
+    fn exchanges_by_step(&self, view: &View) -> [usize; 9] {
+        let mine = view.known();
+        let mut exchanges = [0; 9];
         for at in Step::AROUND {
             let Some(theirs) = view.neighbour_pieces(at) else {
                 continue;
             };
-            for id in view
-                .occupants(at)
-                .filter(|&id| self.is_courier(id, view.round()))
-            {
+            for id in view.occupants(at) {
+                if !self.is_courier(id, view.round()) {
+                    continue;
+                }
+
+                // The courier will land at this offset from this Friend's current cell.
                 let heading = self.heading(id);
-                let (dx, dy) = (at.dx() + heading.dx(), at.dy() + heading.dy());
+                let dx = at.dx() + heading.dx();
+                let dy = at.dy() + heading.dy();
                 if dx.abs() <= 1 && dy.abs() <= 1 {
-                    news[Step::toward(dx, dy) as usize] +=
-                        theirs.count_beyond(view.known()) + view.known().count_beyond(theirs);
+                    let exchanged = theirs.count_beyond(mine) + mine.count_beyond(theirs);
+                    exchanges[Step::toward(dx, dy) as usize] += exchanged;
                 }
             }
         }
-        news
+        exchanges
     }
 }
 
@@ -55,12 +74,12 @@ impl Tactic for Relay {
     fn parameters() -> Vec<Parameter> {
         vec![
             Parameter::real("relay_density", 0.0..=1.0, 0.4)
-                .meaning("Above this density, open by relaying"),
+                .meaning("Above this density, open the game by relaying pieces through couriers"),
             Parameter::real("relay_rounds", 0.0..=3.0, 1.4)
                 .unit("× M")
-                .meaning("How long to relay"),
+                .meaning("Rounds for which pieces are relayed"),
             Parameter::real("courier_share", 0.1..=0.9, 0.5)
-                .meaning("The share of Friends that keep their heading in a round of relaying"),
+                .meaning("The share of Friends that are couriers, and step in a fixed direction, in a round of relaying"),
             Parameter::boolean("straight_couriers", false)
                 .meaning("Couriers use all eight headings instead of the diagonals alone"),
         ]
@@ -77,7 +96,7 @@ impl Tactic for Relay {
             },
             courier_share: values.real("courier_share"),
             last_round: if crowded {
-                rounds(values, "relay_rounds", setting.long_side())
+                scaled_value(values, "relay_rounds", setting.long_side())
             } else {
                 0
             },
@@ -88,13 +107,17 @@ impl Tactic for Relay {
         if view.round() > self.last_round {
             return None;
         }
+
         let heading = self.heading(view.id());
         if self.is_courier(view.id(), view.round()) {
             return Some(heading);
         }
-        let news = self.news_by_step(view);
+
+        // Take the largest exchange. On a tie, keep as close as possible to the own heading.
+        let exchanges = self.exchanges_by_step(view);
         let progress = |step: Step| step.dx() * heading.dx() + step.dy() * heading.dy();
-        (Step::ALL.into_iter())
-            .max_by_key(|&step| (news[step as usize], progress(step), step == heading))
+        Step::ALL
+            .into_iter()
+            .max_by_key(|&step| (exchanges[step as usize], progress(step), step == heading))
     }
 }

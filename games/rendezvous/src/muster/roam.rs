@@ -1,47 +1,73 @@
-//! Roaming: along wanted trails, and toward the ground that has been out of sight longest.
+//! Muster's fallback: it follows useful trails, and explores the cells that have been out of view
+//! for longest.
 
 use crate::tactics::memory::SeenMap;
 use crate::tactics::prelude::*;
 
+/// Takes the move with the highest [score](Self::score). Occasional random detours break up chases
+/// that go round in circles.
 #[derive(Clone)]
 pub struct Roam {
+    /// A cell that was seen this many rounds ago is worth half as much as a cell never seen.
     ground_memory: f64,
+    /// A wanted trace on a cell that was seen this many rounds ago earns half of `trail_pull`.
     trail_memory: f64,
+    /// The score for stepping onto a wanted trace on a cell that was never seen before.
     trail_pull: f64,
+    /// The score for continuing in the same direction.
     inertia: f64,
+    /// The probability per round of starting a detour.
     detour_chance: f64,
     detour_steps: u32,
     map: SeenMap,
     heading: Step,
+    /// The first round after the latest detour.
     detour_until: u32,
-    /// A bit for each Friend who has been seen knowing everything.
+    /// A bit set of the Friends whom this Friend has seen to know every piece.
     seen_complete: Vec<u64>,
 }
 
-/// From 0 for a cell seen just now, through ½ at the age `memory`, to 1 for one never seen.
-fn staleness(view: &View, seen: u32, memory: f64) -> f64 {
-    let age = f64::from(view.round() - seen);
-    if seen == 0 { 1.0 } else { age / (age + memory) }
+/// Returns how out of date the Friend's knowledge of a cell is, from 0 to 1.
+///
+/// `last_seen` is the round in which the cell was last in view, or 0 for never. The result is near
+/// 0 for a cell that was just seen, ½ after `memory` rounds, and 1 for a cell that was never seen.
+fn staleness(view: &View, last_seen: u32, memory: f64) -> f64 {
+    if last_seen == 0 {
+        return 1.0;
+    }
+    let age = f64::from(view.round() - last_seen);
+    age / (age + memory)
 }
 
+/// Returns whether the viewing Friend knows every piece.
 fn is_complete(view: &View) -> bool {
     view.known_count() == view.setting().friends()
 }
 
 impl Roam {
-    /// The summed staleness of the cells that a step brings into view.
+    /// Returns the total [`staleness`] of the cells that `step` would bring into view.
     fn revealed(&self, view: &View, step: Step) -> f64 {
         let setting = view.setting();
-        let there = setting.neighbour(self.map.here(), step);
+        let destination = setting.neighbour(self.map.here(), step);
+
+        // A neighbour of the destination is new if it lies outside the current 3×3 view.
         let is_new = |at: &Step| (at.dx() + step.dx()).abs() > 1 || (at.dy() + step.dy()).abs() > 1;
-        (Step::AROUND.into_iter().filter(is_new))
-            .map(|at| self.map.seen(setting, setting.neighbour(there, at)))
-            .map(|seen| staleness(view, seen, self.ground_memory))
+        Step::AROUND
+            .into_iter()
+            .filter(is_new)
+            .map(|at| {
+                self.map
+                    .last_seen(setting, setting.neighbour(destination, at))
+            })
+            .map(|last_seen| staleness(view, last_seen, self.ground_memory))
             .sum()
     }
 
-    /// A Friend that lacks pieces seeks their owners; after that, those who may still lack some.
-    fn bears_wanted_trace(&self, view: &View, at: Step) -> bool {
+    /// Returns whether the cell `at` has a trace that is worth following.
+    ///
+    /// A Friend that lacks pieces wants the traces of those pieces. A Friend that knows every
+    /// piece wants the traces of the Friends who may still lack some.
+    fn has_wanted_trace(&self, view: &View, at: Step) -> bool {
         let unwanted = if is_complete(view) {
             &self.seen_complete
         } else {
@@ -51,16 +77,18 @@ impl Roam {
         words.any(|(traces, unwanted)| traces & !unwanted != 0)
     }
 
-    fn appeal(&self, view: &View, step: Step) -> f64 {
-        let mut appeal = self.revealed(view, step);
+    /// Returns how attractive a move is. One point is the worth of seeing one cell for the first
+    /// time. Keeping the heading and stepping onto a wanted trace earn extra points.
+    fn score(&self, view: &View, step: Step) -> f64 {
+        let mut score = self.revealed(view, step);
         if step == self.heading {
-            appeal += self.inertia;
+            score += self.inertia;
         }
-        if self.bears_wanted_trace(view, step) {
-            let seen = self.map.seen_at(view.setting(), step);
-            appeal += self.trail_pull * staleness(view, seen, self.trail_memory);
+        if self.has_wanted_trace(view, step) {
+            let last_seen = self.map.last_seen_at(view.setting(), step);
+            score += self.trail_pull * staleness(view, last_seen, self.trail_memory);
         }
-        appeal
+        score
     }
 }
 
@@ -69,19 +97,19 @@ impl Tactic for Roam {
         vec![
             Parameter::log_real("ground_memory", 0.001..=1.0, 0.05)
                 .unit("× W·H")
-                .meaning("The age at which a cell is half as good to see again as a new one"),
+                .meaning("Rounds after which seeing a cell again is worth half as much as seeing a new cell"),
             Parameter::log_real("trail_memory", 0.05..=20.0, 0.7)
                 .unit("rounds")
-                .meaning("The age at which a wanted trace has half its pull"),
+                .meaning("A wanted trace earns half of trail_pull if its cell was last seen this long ago"),
             Parameter::log_real("trail_pull", 1.0..=100.0, 20.0)
                 .unit("new cells")
-                .meaning("The worth of stepping onto a wanted trace"),
+                .meaning("The reward for stepping onto the trace of a Friend who is worth meeting"),
             Parameter::real("inertia", 0.0..=5.0, 1.0)
                 .unit("new cells")
-                .meaning("The worth of keeping the heading"),
+                .meaning("The reward for continuing in the same direction"),
             Parameter::log_real("detours", 0.1..=10.0, 0.4)
                 .unit("per M rounds")
-                .meaning("Random detours, which break up chases that go round in circles"),
+                .meaning("How often to make a random detour, which breaks up chases that go round in circles"),
             Parameter::integer("detour_steps", 2..=10, 3)
                 .unit("steps")
                 .meaning("The length of a detour"),
@@ -95,7 +123,7 @@ impl Tactic for Roam {
             trail_pull: values.real("trail_pull"),
             inertia: values.real("inertia"),
             detour_chance: (values.real("detours") / f64::from(setting.long_side())).min(1.0),
-            detour_steps: whole(values, "detour_steps"),
+            detour_steps: count_value(values, "detour_steps"),
             map: SeenMap::default(),
             heading: Step::Stay,
             detour_until: 0,
@@ -104,22 +132,32 @@ impl Tactic for Roam {
     }
 
     fn notice(&mut self, view: &View) {
-        if is_complete(view) {
-            let alike = Step::ALL.into_iter().filter(|&at| !view.has_partner(at));
-            for id in alike.flat_map(|at| view.occupants(at)).chain([view.id()]) {
-                self.seen_complete[id / 64] |= 1 << (id % 64);
+        if !is_complete(view) {
+            return;
+        }
+
+        // This Friend knows every piece, so any Friend in view who is not a partner does too.
+        let mut mark_complete = |id: usize| self.seen_complete[id / 64] |= 1 << (id % 64);
+        mark_complete(view.id());
+        for at in Step::ALL {
+            if !view.has_partner(at) {
+                for id in view.occupants(at) {
+                    mark_complete(id);
+                }
             }
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if view.round() >= self.detour_until {
-            self.heading = if rng.random_bool(self.detour_chance) {
-                self.detour_until = view.round().saturating_add(self.detour_steps);
-                pick(Step::AROUND, rng)
-            } else {
-                best_step(rng, |step, _| Some(self.appeal(view, step)))?
-            };
+        if view.round() < self.detour_until {
+            return Some(self.heading);
+        }
+
+        if rng.random_bool(self.detour_chance) {
+            self.detour_until = view.round().saturating_add(self.detour_steps);
+            self.heading = pick(Step::AROUND, rng);
+        } else {
+            self.heading = best_step(rng, |step, _| Some(self.score(view, step)))?;
         }
         Some(self.heading)
     }

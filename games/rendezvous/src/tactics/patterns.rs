@@ -1,8 +1,8 @@
-//! Ways of moving that ignore what is in view.
+//! Movement patterns: ways to explore the board that do not follow traces or approach Friends.
 
 use super::prelude::*;
 
-/// Any of the nine moves.
+/// Chooses uniformly among the nine moves, including staying still.
 #[derive(Clone)]
 pub struct Random;
 
@@ -16,7 +16,8 @@ impl Tactic for Random {
     }
 }
 
-/// Random moves for the whole game, on a board so full that nothing else helps.
+/// Moves randomly for the whole game if the board is so crowded that no other tactic helps. On
+/// other boards this tactic always passes.
 #[derive(Clone)]
 pub struct RandomInCrowds {
     crowded: bool,
@@ -36,15 +37,24 @@ impl Tactic for RandomInCrowds {
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
-        self.crowded.then(|| pick(Step::ALL, rng))
+        if self.crowded {
+            Some(pick(Step::ALL, rng))
+        } else {
+            None
+        }
     }
 }
 
-/// One diagonal, shifted east whenever it has closed on itself.
+/// Walks in one diagonal direction, chosen at random.
+///
+/// On a wrapping board a diagonal returns to its start after lcm(W, H) steps, which is one lap.
+/// The Friend steps east after each lap, so that it does not miss any cell.
 #[derive(Clone)]
 pub struct Diagonal {
     heading: Step,
+    /// The number of diagonal steps between two sidesteps, or `None` if there are no sidesteps.
     lap: Option<u32>,
+    /// The number of diagonal steps since the last sidestep.
     walked: u32,
 }
 
@@ -59,14 +69,18 @@ impl Tactic for Diagonal {
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
-        let common_multiple = (1..=setting.height())
+        let least_common_multiple = (1..=setting.height())
             .map(|times| times * setting.width())
             .find(|multiple| multiple % setting.height() == 0)
             .expect("W × H is a common multiple");
-        let lap = rounds(values, "lap", common_multiple).max(1);
+        let lap = scaled_value(values, "lap", least_common_multiple).max(1);
         Self {
             heading: Step::Stay,
-            lap: values.boolean("sidestep").then_some(lap),
+            lap: if values.boolean("sidestep") {
+                Some(lap)
+            } else {
+                None
+            },
             walked: 0,
         }
     }
@@ -85,33 +99,55 @@ impl Tactic for Diagonal {
     }
 }
 
-/// Diagonal legs that grow outward. A `LOCAL` spiral that found nobody moves on before the next.
+/// Walks large spirals, and starts each where the previous spiral ended.
+pub type WideSpiral = Spiral<false>;
+
+/// Walks small spirals. After a spiral in which it saw nobody, the Friend travels in a straight
+/// line before it starts the next.
+pub type LocalSpiral = Spiral<true>;
+
+/// Spirals outward and clockwise along diagonal legs, and starts a new spiral when the legs get
+/// too long. [`WideSpiral`] and [`LocalSpiral`] are the two variants.
 #[derive(Clone)]
 pub struct Spiral<const LOCAL: bool> {
+    /// The length of the first leg, and the number of steps that every second leg adds.
     growth: u32,
+    /// The spiral restarts when its next leg would have more steps than this.
     longest_leg: f64,
+    /// The number of steps to travel after a spiral in which the Friend saw nobody.
     travel: u32,
     random_first_leg: bool,
+    /// The direction of this spiral's first leg, as an index into [`Step::DIAGONALS`].
     first_leg: usize,
+    /// The number of legs of this spiral that have been started.
     legs_begun: u32,
     heading: Step,
+    /// The number of steps that remain in the current direction.
     steps_left: u32,
+    /// Whether the Friend has seen anyone since the previous spiral ended.
     saw_someone: bool,
 }
 
 impl<const LOCAL: bool> Spiral<LOCAL> {
+    /// Returns the length of the next leg. With a growth of 2, the legs are 2, 2, 4, 4, 6, 6, ….
     fn leg_length(&self) -> u32 {
         (self.legs_begun / 2 + 1) * self.growth
     }
 
+    /// Starts the next straight stretch, which is a leg or the journey to the next spiral.
     fn turn(&mut self, rng: &mut FriendRng) {
-        if self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg {
+        let spiral_ended = self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg;
+        if spiral_ended {
+            let moves_on = !self.saw_someone && self.travel > 0;
             self.legs_begun = 0;
-            if !std::mem::take(&mut self.saw_someone) && self.travel > 0 {
-                (self.heading, self.steps_left) = (pick(Step::AROUND, rng), self.travel);
+            self.saw_someone = false;
+            if moves_on {
+                self.heading = pick(Step::AROUND, rng);
+                self.steps_left = self.travel;
                 return;
             }
         }
+
         if self.legs_begun == 0 && self.random_first_leg {
             self.first_leg = rng.random_range(0..4);
         }
@@ -126,28 +162,30 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
         let mut all = vec![
             Parameter::integer("leg_growth", 1..=6, 2)
                 .unit("steps")
-                .meaning("The first leg's length, and what every second leg adds"),
+                .meaning("The length of a spiral's first leg, and the amount by which every second leg grows"),
             Parameter::real("longest_leg", 0.05..=1.0, if LOCAL { 0.25 } else { 0.5 })
                 .unit("× M")
-                .meaning("Restart when a leg would be longer"),
+                .meaning("Start a new spiral when a leg would be longer than this"),
             Parameter::boolean("random_first_leg", false)
-                .meaning("Otherwise every spiral opens north-east, and Friends move in lockstep"),
+                .meaning("Start each spiral in a random direction; if all start north-east, Friends move in lockstep"),
         ];
-        all.extend(LOCAL.then(|| {
-            Parameter::real("travel", 0.0..=1.0, 1.0 / 3.0)
-                .unit("× M")
-                .meaning("How far to move on after a spiral that saw nobody")
-        }));
+        if LOCAL {
+            all.push(
+                Parameter::real("travel", 0.0..=1.0, 1.0 / 3.0)
+                    .unit("× M")
+                    .meaning("How far to move on after a spiral that saw nobody"),
+            );
+        }
         all
     }
 
     fn new(values: &Values, setting: &Setting) -> Self {
         let side = setting.long_side();
         Self {
-            growth: whole(values, "leg_growth"),
+            growth: count_value(values, "leg_growth"),
             longest_leg: values.real("longest_leg") * f64::from(side),
             travel: if LOCAL {
-                rounds(values, "travel", side)
+                scaled_value(values, "travel", side)
             } else {
                 0
             },
@@ -161,7 +199,9 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
     }
 
     fn notice(&mut self, view: &View) {
-        self.saw_someone |= LOCAL && view.sees_anyone();
+        if LOCAL && view.sees_anyone() {
+            self.saw_someone = true;
+        }
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
@@ -173,12 +213,16 @@ impl<const LOCAL: bool> Tactic for Spiral<LOCAL> {
     }
 }
 
-/// k steps up and k + 1 down, so that the band creeps south.
+/// Zig-zags east or west along diagonals. Each downward leg is one step longer than the upward
+/// leg, so the path drifts slowly south.
 #[derive(Clone)]
 pub struct ZigZag {
+    /// The number of steps in an upward leg.
     rise: u32,
     westward_share: f64,
+    /// The horizontal direction: 1 for east, or -1 for west.
     dx: i32,
+    /// The number of steps since the latest upward leg began.
     walked: u32,
 }
 
@@ -199,7 +243,7 @@ impl Tactic for ZigZag {
     fn new(values: &Values, setting: &Setting) -> Self {
         let rise = (values.real("rise") * f64::from(setting.height())) as u32;
         Self {
-            rise: rise.max(whole(values, "least_rise")),
+            rise: rise.max(count_value(values, "least_rise")),
             westward_share: values.real("westward_share"),
             dx: 1,
             walked: 0,
@@ -221,11 +265,14 @@ impl Tactic for ZigZag {
     }
 }
 
-/// A random walk that drifts up or down, and never stays or turns straight back.
+/// A random walk with a drift. Each Friend decides at the start either never to move south or
+/// never to move north. It also never stays still, and never reverses its previous move.
 #[derive(Clone)]
 pub struct FocusedWandering {
     up_share: f64,
+    /// The vertical direction that this Friend avoids: 1 for south, or -1 for north.
     forbidden_dy: i32,
+    /// The latest move other than staying, whichever tactic proposed it.
     last_move: Step,
 }
 
@@ -254,8 +301,8 @@ impl Tactic for FocusedWandering {
     }
 
     fn propose(&mut self, _: &View, rng: &mut FriendRng) -> Option<Step> {
-        best_step(rng, |step, _| {
-            (step.dy() != self.forbidden_dy && step != self.last_move.opposite()).then_some(())
+        pick_where(rng, |step| {
+            step.dy() != self.forbidden_dy && step != self.last_move.opposite()
         })
     }
 

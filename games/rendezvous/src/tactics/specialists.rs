@@ -1,10 +1,13 @@
-//! Plans for single games, in which Friend 0 leads and the others know it.
+//! Tactics for single games, in which every Friend plays the same strategy. The Friends can then
+//! agree beforehand that Friend 0 has a special role.
 
 use super::prelude::*;
 
-/// Friend 0 circles east; the others go south to its row and wait there.
+/// Friend 0 walks east around the board for the whole game. The other Friends walk south until
+/// they stand on its trace, and wait there for it to pass.
 #[derive(Clone)]
 pub struct HorizontalVertical {
+    /// Whether this Friend has reached the row along which Friend 0 walks.
     arrived: bool,
 }
 
@@ -15,20 +18,27 @@ impl Tactic for HorizontalVertical {
 
     fn propose(&mut self, view: &View, _: &mut FriendRng) -> Option<Step> {
         self.arrived |= view.traces(Step::Stay).contains(0);
-        Some(match (view.id(), self.arrived) {
-            (0, _) => Step::East,
-            (_, false) => Step::South,
-            (_, true) => Step::Stay,
-        })
+        if view.id() == 0 {
+            Some(Step::East)
+        } else if self.arrived {
+            Some(Step::Stay)
+        } else {
+            Some(Step::South)
+        }
     }
 }
 
-/// Friend 0 sweeps the board in bands and calls on everyone it sees; the others stay.
+/// Friend 0 sweeps the board in horizontal bands, and detours to every partner that it sees. The
+/// other Friends never move.
 #[derive(Clone)]
 pub struct Sweeper {
+    /// The number of steps east in one sweep.
     across: u32,
+    /// The number of steps south between two sweeps.
     down: u32,
+    /// The number of steps since the current sweep began, not counting detours.
     walked: u32,
+    /// During a detour, the move that leads back to the sweep's path.
     way_back: Option<Step>,
 }
 
@@ -40,7 +50,7 @@ impl Tactic for Sweeper {
                 .meaning("Steps south between sweeps"),
             Parameter::integer("short_of_lap", 0..=3, 1)
                 .unit("steps")
-                .meaning("A sweep is this much shorter than the width"),
+                .meaning("How much shorter than the board's width each sweep is"),
         ]
     }
 
@@ -48,8 +58,8 @@ impl Tactic for Sweeper {
         Self {
             across: setting
                 .width()
-                .saturating_sub(whole(values, "short_of_lap")),
-            down: whole(values, "band"),
+                .saturating_sub(count_value(values, "short_of_lap")),
+            down: count_value(values, "band"),
             walked: 0,
             way_back: None,
         }
@@ -59,13 +69,15 @@ impl Tactic for Sweeper {
         if view.id() != 0 {
             return Some(Step::Stay);
         }
+
         if let Some(back) = self.way_back.take() {
             return Some(back);
         }
-        if let Some(out) = best_step(rng, |step, _| view.has_partner(step).then_some(())) {
-            self.way_back = Some(out.opposite());
-            return Some(out);
+        if let Some(detour) = pick_where(rng, |step| view.has_partner(step)) {
+            self.way_back = Some(detour.opposite());
+            return Some(detour);
         }
+
         let step = if self.walked < self.across {
             Step::East
         } else {

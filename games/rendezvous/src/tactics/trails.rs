@@ -1,15 +1,24 @@
-//! Following the traces of Friends whose pieces are still needed.
+//! Tactics that follow the traces of Friends whose pieces are still needed.
 
 use super::prelude::*;
 
-/// Follows while a needed trace is in view, within the chase limit. `F` chooses the cell.
+/// Follows a trail for as long as an adjacent cell has a needed trace. The tactic `F` chooses the
+/// cell to step to.
+///
+/// A trail can loop, so a Friend that has chased for too long without learning a piece ignores
+/// all traces for a while.
 #[derive(Clone)]
 pub struct Chase<F> {
     follower: F,
+    /// The number of rounds without a new piece after which a chase is given up.
     limit: u32,
+    /// The number of rounds for which traces are ignored after a chase is given up.
     rest: u32,
+    /// The number of rounds that the current chase has lasted without a new piece.
     chased: u32,
-    known: usize,
+    /// How many pieces the Friend knew when this tactic was last asked for a move.
+    last_known_count: usize,
+    /// The first round in which traces may be followed again.
     resting_until: u32,
 }
 
@@ -21,7 +30,7 @@ impl<F: Tactic> Tactic for Chase<F> {
                 .meaning("Rounds of chasing without learning anything before giving up"),
             Parameter::real("chase_rest", 0.0..=4.0, 1.0)
                 .unit("× M")
-                .meaning("Rounds for which traces are then ignored; 0 never gives up"),
+                .meaning("Rounds for which traces are ignored after giving up a chase; 0 means never give up"),
         ];
         [own, F::parameters()].concat()
     }
@@ -29,22 +38,25 @@ impl<F: Tactic> Tactic for Chase<F> {
     fn new(values: &Values, setting: &Setting) -> Self {
         Self {
             follower: F::new(values, setting),
-            limit: rounds(values, "chase_limit", setting.long_side()).max(1),
-            rest: rounds(values, "chase_rest", setting.long_side()),
+            limit: scaled_value(values, "chase_limit", setting.long_side()).max(1),
+            rest: scaled_value(values, "chase_rest", setting.long_side()),
             chased: 0,
-            known: 0,
+            last_known_count: 0,
             resting_until: 0,
         }
     }
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
-        if std::mem::replace(&mut self.known, view.known_count()) < view.known_count() {
+        if view.known_count() > self.last_known_count {
             self.chased = 0;
         }
+        self.last_known_count = view.known_count();
+
         if self.chased >= self.limit {
             self.chased = 0;
             self.resting_until = view.round().saturating_add(self.rest);
         }
+
         let on_trail = || Step::AROUND.iter().any(|&at| view.needed_traces(at) > 0);
         if view.round() < self.resting_until || !on_trail() {
             self.chased = 0;
@@ -55,7 +67,7 @@ impl<F: Tactic> Tactic for Chase<F> {
     }
 }
 
-/// The cell with most needed traces.
+/// Steps to the adjacent cell that has the most needed traces.
 #[derive(Clone)]
 pub struct Greedy;
 
@@ -69,7 +81,7 @@ impl Tactic for Greedy {
     }
 }
 
-/// The cell that most Friends have visited.
+/// Steps to the adjacent cell that has the most traces, whether or not they are needed.
 #[derive(Clone)]
 pub struct MostVisited;
 
@@ -83,8 +95,17 @@ impl Tactic for MostVisited {
     }
 }
 
-/// A weight that favours untrodden cells. It is added to the needed traces, or, with
-/// `ONLY_FOR_TIES`, chooses among the cells that have most.
+/// Steps to the adjacent cell where the number of needed traces plus the weight is highest.
+pub type WeightedSum = Weighted<false>;
+
+/// Steps to the adjacent cell that has the most needed traces, and breaks ties by weight.
+pub type WeightedTieBreak = Weighted<true>;
+
+/// Follows needed traces, but prefers cells that few Friends have visited.
+///
+/// A cell's weight is some random noise, minus a penalty for each trace on the cell, minus a
+/// further penalty if this Friend has been there. [`WeightedSum`] and [`WeightedTieBreak`] are
+/// the two ways to use the weight.
 #[derive(Clone)]
 pub struct Weighted<const ONLY_FOR_TIES: bool> {
     visitor_penalty: f64,
@@ -100,7 +121,7 @@ impl<const ONLY_FOR_TIES: bool> Tactic for Weighted<ONLY_FOR_TIES> {
             Parameter::real("own_penalty", 0.0..=5.0, 1.0)
                 .meaning("Weight that a cell loses if this Friend has visited it"),
             Parameter::real("weight_noise", 0.0..=3.0, 1.0)
-                .meaning("The most that chance adds to a cell's weight"),
+                .meaning("The largest random amount that is added to a cell's weight"),
         ]
     }
 
@@ -114,15 +135,18 @@ impl<const ONLY_FOR_TIES: bool> Tactic for Weighted<ONLY_FOR_TIES> {
 
     fn propose(&mut self, view: &View, rng: &mut FriendRng) -> Option<Step> {
         best_step(rng, |at, rng| {
-            let (traces, needed) = (view.traces(at), view.needed_traces(at));
+            let traces = view.traces(at);
+            let needed = view.needed_traces(at);
             let weight = self.noise * rng.random::<f64>()
                 - self.visitor_penalty * traces.count() as f64
                 - self.own_penalty * f64::from(traces.contains(view.id()));
-            Some(if ONLY_FOR_TIES {
-                (needed, weight)
+
+            // Tuples are compared by their first element, and by the second only on a tie.
+            if ONLY_FOR_TIES {
+                Some((needed, weight))
             } else {
-                (0, needed as f64 + weight)
-            })
+                Some((0, needed as f64 + weight))
+            }
         })
     }
 }
