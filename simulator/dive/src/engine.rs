@@ -63,6 +63,7 @@ impl<'a> Engine<'a> {
     ) -> Result<Ending, DiveError> {
         let (mut engine, mut failure) = (Self::new(dive, team, recorder.is_some())?, None);
         let (mut minute, mut events) = (0, 0);
+        let mut failure_minute = None;
         engine.move_and_score(0);
         loop {
             let go_on = || engine.play_from(&mut minute, &mut events, &mut recorder);
@@ -79,11 +80,16 @@ impl<'a> Engine<'a> {
                 return Err(error);
             }
             failure = Some((error, engine.outcome_with(Points::ZERO)));
+            failure_minute = Some(minute);
             engine.snorkelers.fill_with(|| Box::new(Still));
             engine.senses = Senses::Blind;
         }
         let outcome = engine.outcome();
-        Ok(Ending { outcome, failure })
+        Ok(Ending {
+            outcome,
+            failure,
+            failure_minute,
+        })
     }
 
     /// Plays to the end, from a minute that has been scored.

@@ -62,6 +62,8 @@ pub struct Ending {
     pub outcome: Outcome,
     /// Any failure, and the outcome up to it, without rescues.
     pub failure: Option<(DiveError, Outcome)>,
+    /// The minute in which the team failed, if it did. The error of a panic does not hold it.
+    pub failure_minute: Option<u32>,
 }
 
 impl Ending {
