@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use isnork_commands::files::{NewFile, protect, write_failure, write_file};
 use isnork_commands::terminal::output;
-use isnork_commands::{Event, Monitor, failed};
-use isnork_dive::{Dive, DiveError, Frame, Outcome, Recorder};
+use isnork_commands::{Error, Event, Monitor, failed};
+use isnork_dive::{Dive, DiveError, Ending, Frame, Outcome, Recorder};
 use isnork_files::{NamedBoard, Trace};
-use isnork_lab::{CAUSES, Registry};
-use isnork_snorkeler::{Rules, Setting, Strategy, Values};
+use isnork_lab::{CAUSES, Registry, non_starting_team};
+use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
 use isnork_tournament::Losses;
 use isnork_viewer::Replay;
 use scoring::Points;
@@ -72,7 +72,7 @@ pub struct DiveRequest {
     /// Write every snorkeler's and creature's cell in every minute, as CSV
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Write a page that replays the dive
+    /// Write a page that replays the dive, also if the player fails
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
     /// Open the replay in a browser; without --replay, it goes to dive.html
@@ -115,19 +115,45 @@ pub struct PlayedDive {
 impl DiveRequest {
     /// Checks the options, and reads the files that they name.
     pub fn set_up(&self, registry: &Registry, monitor: &Monitor) -> anyhow::Result<DiveSetup> {
-        let rules = self.rules.parse()?;
+        let (board, dive) = self.prepare(monitor)?;
+        let strategy = self.find_strategy(registry, monitor)?;
+        self.complete(board, dive, strategy)
+    }
+
+    /// Opens the board, and computes the ocean.
+    fn prepare(&self, monitor: &Monitor) -> anyhow::Result<(NamedBoard, Dive)> {
         let setting = Setting::new(self.d, self.r, self.n)?
-            .with_rules(rules)
+            .with_rules(self.rules.parse()?)
             .with_rescue_penalty(self.rescue_penalty);
         let board = NamedBoard::open(&self.board)?;
-        board.warnings.iter().for_each(|it| monitor.warn(it));
-        let players = self.players.with_space(self.space.as_deref())?;
-        let strategy = strategy::find(&self.strategy, registry, &players, monitor)?;
+        for warning in &board.warnings {
+            monitor.warn(warning);
+        }
         let dive = Dive::new(&board.board, setting, self.seed).muted(self.mute);
-        let (mut values, features) = (
-            strategy.parameters(rules).defaults(),
-            dive.briefing().features(),
-        );
+        Ok((board, dive))
+    }
+
+    /// Looks the strategy up, or starts it if it is a player in another process.
+    fn find_strategy(
+        &self,
+        registry: &Registry,
+        monitor: &Monitor,
+    ) -> anyhow::Result<Arc<dyn Strategy>> {
+        let players = self.players.with_space(self.space.as_deref())?;
+        strategy::find(&self.strategy, registry, &players, monitor)
+    }
+
+    /// Completes the set-up with the strategy's values, after `--params` and `--set`.
+    fn complete(
+        &self,
+        board: NamedBoard,
+        dive: Dive,
+        strategy: Arc<dyn Strategy>,
+    ) -> anyhow::Result<DiveSetup> {
+        let mut values = strategy
+            .parameters(dive.briefing().setting().rules())
+            .defaults();
+        let features = dive.briefing().features();
         isnork_commands::adjust(&mut values, self.params.as_deref(), &self.set, &features)?;
         Ok(DiveSetup {
             board,
@@ -136,6 +162,49 @@ impl DiveRequest {
             strategy,
             values,
         })
+    }
+
+    /// Refuses a trace or a replay that would overwrite an input, or each other.
+    fn protect_inputs(&self) -> anyhow::Result<()> {
+        let mut in_use = vec![&*self.board];
+        in_use.extend(self.params.as_deref());
+        in_use.extend(self.space.as_deref());
+        for path in self.trace.as_deref().into_iter().chain(self.page()) {
+            protect(path, in_use.iter().copied())?;
+            in_use.push(path);
+        }
+        Ok(())
+    }
+
+    /// Returns a recorder for the replay of `team`, whose parameters have these values.
+    fn recorder(&self, board: &NamedBoard, dive: &Dive, team: &Team, values: &Values) -> Replay {
+        let mut replay =
+            Replay::new(dive, team).title(format!("{} on {}", self.strategy, board.name));
+        for assignment in values.assignments() {
+            replay = replay.fact(assignment);
+        }
+        if self.mute {
+            replay = replay.fact("muted");
+        }
+        replay
+    }
+
+    /// Returns the replay's page, after writing it to the file that the request names, if there is one.
+    fn save_replay(
+        &self,
+        mut replay: Replay,
+        ending: &Ending,
+        monitor: &Monitor,
+    ) -> anyhow::Result<String> {
+        if let (Some((error, _)), Some(minute)) = (&ending.failure, ending.failure_minute) {
+            replay = replay.failed(minute, error.to_string());
+        }
+        let page = replay.page(&ending.outcome);
+        if let Some(path) = self.page() {
+            write_file(path, &page)?;
+            monitor.send(Event::Note(format!("Wrote {}", path.display())));
+        }
+        Ok(page)
     }
 
     /// The file for the replay.
@@ -151,73 +220,119 @@ impl DiveRequest {
     }
 }
 
+/// How a dive ended. In both cases, any replay that was asked for has been written.
+enum Attempt {
+    Finished(Box<PlayedDive>),
+    /// The player failed, at start-up or during the dive.
+    Failed(anyhow::Error),
+}
+
 /// Plays one dive, and writes the files that were asked for.
+///
+/// A player's failure is an error. The replay is written all the same, and says when and why the
+/// player failed.
 pub fn dive(
     request: &DiveRequest,
     registry: &Registry,
     monitor: &Monitor,
 ) -> anyhow::Result<PlayedDive> {
-    let mut setup = request.set_up(registry, monitor)?;
-    let mut in_use = Vec::from_iter(
-        [&*request.board]
-            .into_iter()
-            .chain(request.params.as_deref()),
-    );
-    for path in [request.trace.as_deref(), request.page()]
-        .into_iter()
-        .flatten()
-    {
-        protect(path, in_use.iter().copied())?;
-        in_use.push(path);
+    match attempt(request, registry, monitor)? {
+        Attempt::Finished(played) => Ok(*played),
+        Attempt::Failed(error) => Err(error),
     }
+}
+
+/// Runs `isnork dive`: plays the dive, opens its replay if that was asked for, and prints its score.
+pub(crate) fn run(
+    request: &DiveRequest,
+    registry: &Registry,
+    monitor: &Monitor,
+) -> anyhow::Result<()> {
+    let attempt = attempt(request, registry, monitor)?;
+    if let Some(page) = request.page_to_open() {
+        output::open_page(page);
+    }
+    match attempt {
+        Attempt::Failed(error) => Err(error),
+        Attempt::Finished(played) if request.json => output::print(played.to_json()),
+        Attempt::Finished(played) => {
+            output::print(breakdown(request, &played.setup.board, &played.outcome))
+        }
+    }
+}
+
+/// Plays the dive and writes its files. An error is one of the input or the machine, and leaves no replay.
+fn attempt(
+    request: &DiveRequest,
+    registry: &Registry,
+    monitor: &Monitor,
+) -> anyhow::Result<Attempt> {
+    let (board, dive) = request.prepare(monitor)?;
+    request.protect_inputs()?;
+
+    let strategy = match request.find_strategy(registry, monitor) {
+        Ok(strategy) => strategy,
+        Err(error)
+            if request.page().is_some()
+                && matches!(error.downcast_ref(), Some(Error::Failed(_))) =>
+        {
+            let team = non_starting_team(error.to_string());
+            let mut replay = request.recorder(&board, &dive, &team, &Values::default());
+            let ending = dive.play_out(&team, Some(&mut replay))?;
+            request.save_replay(replay, &ending, monitor)?;
+            return Ok(Attempt::Failed(error));
+        }
+        Err(error) => return Err(error),
+    };
+    let mut setup = request.complete(board, dive, strategy)?;
     let dive = &setup.dive;
     setup.values = setup.values.resolve(&dive.briefing().features());
     let team = setup.strategy.team(dive.briefing(), &setup.values);
+
     let trace_file = request.trace.as_deref().map(NewFile::create).transpose()?;
     let mut trace = trace_file.map(|file| Trace::new(dive, file));
-    let mut replay = (request.record || request.page().is_some()).then(|| {
-        let replay =
-            Replay::new(dive, &team).title(format!("{} on {}", request.strategy, setup.board.name));
-        let facts = setup.values.assignments().into_iter();
-        facts
-            .chain(request.mute.then(|| "muted".to_owned()))
-            .fold(replay, Replay::fact)
-    });
-    let played = match (&trace, &replay) {
-        (None, None) => dive.play(&team),
-        _ => dive.play_recorded(&team, &mut |frame: &Frame| {
-            trace.iter_mut().for_each(|trace| trace.minute(frame));
-            replay.iter_mut().for_each(|replay| replay.minute(frame));
-        }),
+    let mut replay = None;
+    if request.record || request.page().is_some() {
+        replay = Some(request.recorder(&setup.board, dive, &team, &setup.values));
+    }
+    let played = if trace.is_none() && replay.is_none() {
+        dive.play_out(&team, None)
+    } else {
+        let mut record = |frame: &Frame| {
+            if let Some(trace) = &mut trace {
+                trace.minute(frame);
+            }
+            if let Some(replay) = &mut replay {
+                replay.minute(frame);
+            }
+        };
+        dive.play_out(&team, Some(&mut record))
     };
-    let outcome = played.map_err(|error| match error {
+    let ending = played.map_err(|error| match error {
         DiveError::TooLarge(_) => error.into(),
         _ => failed(error),
     })?;
-    if let (Some(trace), Some(path)) = (trace, &request.trace) {
-        (trace.finish().and_then(NewFile::commit)).or_else(|error| write_failure(path, error))?;
-    }
-    let replay = replay.map(|it| it.page(&outcome));
-    if let (Some(page), Some(path)) = (&replay, request.page()) {
-        write_file(path, page)?;
-        monitor.send(Event::Note(format!("Wrote {}", path.display())));
-    }
-    Ok(PlayedDive {
-        setup,
-        outcome,
-        replay,
-    })
-}
 
-pub(crate) fn print(request: &DiveRequest, played: &PlayedDive) -> anyhow::Result<()> {
-    request
-        .page_to_open()
-        .into_iter()
-        .for_each(output::open_page);
-    match request.json {
-        true => output::print(played.to_json()),
-        false => output::print(breakdown(request, &played.setup.board, &played.outcome)),
+    // A trace cannot mark a failure, so the trace of a failed dive would pass for the player's own moves.
+    if ending.failure.is_none()
+        && let (Some(trace), Some(path)) = (trace, &request.trace)
+    {
+        let written = trace.finish().and_then(NewFile::commit);
+        written.or_else(|error| write_failure(path, error))?;
     }
+    let replay = match replay {
+        Some(replay) => Some(request.save_replay(replay, &ending, monitor)?),
+        None => None,
+    };
+
+    Ok(match ending.failure {
+        Some((error, _)) => Attempt::Failed(failed(error)),
+        None => Attempt::Finished(Box::new(PlayedDive {
+            setup,
+            outcome: ending.outcome,
+            replay,
+        })),
+    })
 }
 
 fn share(outcome: &Outcome) -> Option<f64> {

@@ -331,6 +331,28 @@ dive("giants.html", "--board", GIANTS, "-d", 8, "-n", 40, "--set", "return_margi
 const settings = ["optimism", "altruism", "fixed_weight", "report_weight", "claim_softness", "elbow_room", "chase_spread", "shadow_gain", "unseen_risk", "rumour_risk", "slack_price", "rest_radius"];
 dive("tuned.html", "--board", "menagerie", "-d", 12, "-n", 12, ...settings.flatMap((name) => ["--set", `${name}=1.125`]));
 
+writeFileSync(scratch("crasher.sh"), `while read -r line; do case $line in
+*'"hello"'*) echo '{"type":"hello","protocol":1}';;
+*'"dive"'*) minute=0; echo '{"type":"ready"}';;
+*) [ $minute = 70 ] && { echo 'a bug ${HOSTILE}' >&2; exit 3; }
+   echo '{"type":"action","minute":'$minute'}'; minute=$((minute + 1));;
+esac; done`);
+assert.throws(() => dive("failed.html", "--board", BOARD, "-d", D, "-n", 2, "--no-time-limits", "--strategy", "exec:sh crasher.sh"), { status: 1 });
+
+pageTest("the replay of a failed dive says when and why it failed", "failed.html", async (page) => {
+  assert.ok(await isOnScreen(page, "#failure"));
+  assert.equal(await page.textContent("#failure-title"), "This dive failed in minute 70 (1:10)");
+  assert.ok((await page.textContent("#failure-message")).includes(`a bug ${HOSTILE}`));
+  await page.click("#to-failure");
+  assert.equal(await page.textContent("#clock"), "1:10");
+});
+
+pageTest("the replay of a finished dive has no notice of a failure", "pod.html", async (page) => {
+  assert.ok(await page.isHidden("#failure"));
+});
+
+layoutTest("the replay of a failed dive", "failed.html");
+phoneTest("the replay of a failed dive", "failed.html");
 layoutTest("a replay under a tall heading", "tuned.html", { hash: "#t=100" });
 layoutTest("a replay of long names and huge scores", "giants.html", { hash: "#t=480" });
 

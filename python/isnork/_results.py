@@ -150,7 +150,11 @@ class Tournament(Run):
 
     @property
     def shares(self) -> dict[str, float | None]:
-        """Each entry's share, or an objective's mean value, by label and best first."""
+        """Each entry's share, or an objective's mean value, by label and in ranked order.
+
+        The share has no floor, so it need not fall from one entry to the next. The figure that
+        ranks the entries by default is the column `floored_share` of `summary`.
+        """
         measure = "share" if "share" in self.summary.columns else "mean_value"
         return {row["strategy"]: row[measure] for row in self.summary}
 

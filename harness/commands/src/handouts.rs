@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
-use isnork_reports::{HANDOUT_REPLAYS, handout, is_handout};
-use isnork_runs::{file_stem, remove_drafts, write_atomically};
+use anyhow::{Context, ensure};
+use isnork_reports::{HANDOUT_REPLAYS, handout, handout_files, is_handout};
+use isnork_runs::{HomeFile, file_stem, remove_drafts, write_atomically};
 use isnork_tournament::Standings;
 
 use crate::{Monitor, failed};
@@ -19,13 +19,24 @@ fn existing(run: &Path) -> Vec<PathBuf> {
     let folders = fs::read_dir(run.join(FOLDER)).into_iter().flatten();
     let folders = Vec::from_iter(folders.flatten().map(|it| it.path()));
     for folder in &folders {
+        let files = listed_files(folder);
         remove_drafts(folder, |name| {
-            name == PAGE || HANDOUT_REPLAYS.contains(&name)
+            name == PAGE || HANDOUT_REPLAYS.contains(&name) || files.iter().any(|file| file == name)
         });
     }
     let is_ours =
         |folder: &PathBuf| fs::read_to_string(folder.join(PAGE)).is_ok_and(|it| is_handout(&it));
     folders.into_iter().filter(is_ours).collect()
+}
+
+/// Returns the names of the boards and other files that the handout in `folder` came with. Only the
+/// page lists them, and any other file in the folder is the instructor's.
+fn listed_files(folder: &Path) -> Vec<String> {
+    let page = fs::read_to_string(folder.join(PAGE)).unwrap_or_default();
+    handout_files(&page)
+        .into_iter()
+        .map(str::to_owned)
+        .collect()
 }
 
 /// Writes them if they are wanted, or if the run has some that would otherwise go stale. Each file
@@ -46,7 +57,23 @@ pub(crate) fn refresh(
         fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))?;
         let write =
             |name: &str, bytes: &[u8]| write_atomically(&folder.join(name), bytes).map_err(failed);
+
+        // The page lists its files before they are written, so that a kill leaves none unlisted.
+        for name in listed_files(&folder) {
+            if entry.home_files.iter().all(|file| file.name != name) {
+                remove(&folder.join(name))?;
+            }
+        }
         write(PAGE, handout(standings, place).as_bytes())?;
+        for file in &entry.home_files {
+            ensure!(
+                HomeFile::is_valid_name(&file.name),
+                "the game gave `{}` as the name of a file in a handout, which is no plain file name",
+                file.name
+            );
+            write(&file.name, file.text.as_bytes())?;
+        }
+
         for (name, dive) in HANDOUT_REPLAYS.iter().zip(entry.notable_dives()) {
             if let Some(replay) = dive.and_then(|dive| dive.replay.as_ref()) {
                 let path = run.join(&replay.path);
@@ -55,7 +82,10 @@ pub(crate) fn refresh(
                 write(name, &page.map_err(failed)?)?;
             } else {
                 remove(&folder.join(name))?;
-                lacking.extend(dive.map(|_| format!("`{}`", labels[place])));
+                // A failed dive that could not be played out has no replay to miss.
+                if dive.is_some_and(|dive| !dive.value.is_nan()) {
+                    lacking.push(format!("`{}`", labels[place]));
+                }
             }
         }
         written.push(folder);
@@ -77,6 +107,9 @@ pub(crate) fn remove_all_but(run: &Path, kept: &[PathBuf]) -> anyhow::Result<()>
     let kept = HashSet::<_>::from_iter(kept.iter().filter_map(|it| it.canonicalize().ok()));
     for folder in existing(run) {
         if folder.canonicalize().is_ok_and(|it| !kept.contains(&it)) {
+            for name in listed_files(&folder) {
+                remove(&folder.join(name))?;
+            }
             let mut names = HANDOUT_REPLAYS.iter().chain(&[PAGE]);
             names.try_for_each(|name| remove(&folder.join(name)))?;
             let _ = fs::remove_dir(folder);

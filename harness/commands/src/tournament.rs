@@ -64,8 +64,9 @@ pub(crate) struct GradingOptions {
     #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
     #[serde(deserialize_with = "parsed")]
     failed_as: Option<FailedAs>,
-    /// What orders the entries: floored-mean (no iSnork scenario counts below -100%), mean, mean-rank,
-    /// or iqm for the interquartile mean [default: floored-mean]
+    /// What orders the entries: floored-mean (the floored share, in which no iSnork scenario counts
+    /// below -100%), mean (the share), mean-rank, or iqm for the interquartile mean. An entry that does
+    /// not start always ranks last [default: floored-mean]
     #[arg(long, value_name = "FIGURE")]
     #[serde(deserialize_with = "parsed")]
     rank_by: Option<RankBy>,

@@ -32,5 +32,5 @@ pub mod tuning;
 pub use comparison::comparison_report;
 pub use isnork_page::Page;
 pub use scan::{Findings, scan_report};
-pub use tournament::{HANDOUT_REPLAYS, handout, is_handout, tournament_report};
+pub use tournament::{HANDOUT_REPLAYS, handout, handout_files, is_handout, tournament_report};
 pub use tuning::tuning_report;

@@ -10,7 +10,7 @@ use maud::{Markup, html};
 const MOST_SCENARIOS: usize = 12;
 
 fn series(cause: usize) -> Series {
-    Series([2, 4, 1, 3].get(cause).copied().unwrap_or(cause))
+    Series([2, 4, 1, 3, 5].get(cause).copied().unwrap_or(cause))
 }
 
 /// A bar for each row, with a part for each cause.
@@ -18,20 +18,26 @@ pub(crate) fn by_cause(about: &Description, title: &str, rows: &[(&str, &[f64])]
     let unit = Unit::of(&about.terms);
     let totals = rows.iter().map(|(_, shares)| shares.iter().sum());
     let scale = Scale::covering(unit, totals.chain([0.0]));
+    // Most runs have no failures, and need no column for them.
+    let is_shown = |&cause: &usize| {
+        Some(cause) != about.failure_cause() || rows.iter().any(|(_, shares)| shares[cause] != 0.0)
+    };
+    let causes: Vec<usize> = (0..about.causes.len()).filter(is_shown).collect();
+    let title_of = |cause: usize| heading(&about.causes[cause].name);
     html! { div.scroll { table.pinned.dense {
         thead { tr {
             th { (title) } th.bars { (axis(scale)) } th.number { "Lost" }
-            @for (index, cause) in about.causes.iter().enumerate() {
-                th.number { span.swatch style=(series(index).style()) {} (heading(&cause.name)) }
+            @for &cause in &causes {
+                th.number { span.swatch style=(series(cause).style()) {} (title_of(cause)) }
             }
         } }
         tbody { @for (name, shares) in rows { tr {
             th { (name) }
-            td.bars { (stacked_bar(scale, shares.iter().zip(&about.causes).enumerate().map(|(index, (&share, cause))| {
-                (share, series(index), format!("{}: {}", heading(&cause.name), unit.level(share)))
+            td.bars { (stacked_bar(scale, causes.iter().map(|&cause| {
+                (shares[cause], series(cause), format!("{}: {}", title_of(cause), unit.level(shares[cause])))
             }))) }
             td.number { strong { (unit.level(shares.iter().sum())) } }
-            @for &share in *shares { td.number { (unit.level(share)) } }
+            @for &cause in &causes { td.number { (unit.level(shares[cause])) } }
         } } }
     } } }
 }

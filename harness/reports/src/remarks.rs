@@ -13,6 +13,54 @@ pub fn order(standings: &Standings) -> Option<&'static str> {
     }
 }
 
+/// Returns the name of the [figure that the order counts](Standings::counted_share). That is
+/// `floored share` where the floor makes a difference, and otherwise the game's measure.
+pub fn counted_measure(standings: &Standings) -> String {
+    let measure = &standings.description.terms.measure;
+    if standings.floor().is_some() {
+        format!("floored {measure}")
+    } else {
+        measure.clone()
+    }
+}
+
+/// Names the entries that did not start, if there are any.
+pub fn on_non_starters(standings: &Standings) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+
+    let non_starters = standings.entries.iter().filter(|entry| !entry.has_started);
+    let mut labels: Vec<_> = non_starters
+        .map(|entry| entry.candidate.label.clone())
+        .collect();
+    if labels.is_empty() {
+        return None;
+    }
+    cut_short(&mut labels, MOST_NAMED);
+    Some(format!(
+        "Ranked last, whatever the figures, for not starting: {}.",
+        labels.join(", ")
+    ))
+}
+
+/// Says how the figures of a scan's points treat failed dives, if any dive failed.
+pub fn on_failed_points(standings: &Standings) -> Option<String> {
+    let dive = &standings.description.terms.trial;
+    let points = || standings.entries.iter();
+    let includes_some = points().any(|point| point.counted > point.dives - point.failure_count);
+    let leaves_some_out = points().any(|point| point.counted < point.dives);
+    let sentence = match (includes_some, leaves_some_out) {
+        (false, false) => return None,
+        (true, false) => format!(
+            "A point's figure includes its failed {dive}s, each played out with the team standing still."
+        ),
+        (false, true) => format!("A point's figure leaves its failed {dive}s out."),
+        (true, true) => format!(
+            "A point's figure includes the failed {dive}s that could be played out with the team standing still, and leaves the others out."
+        ),
+    };
+    Some(sentence)
+}
+
 /// What a failure counts as, if there are any.
 pub fn on_failures(standings: &Standings) -> Option<String> {
     let terms = &standings.description.terms;
@@ -51,9 +99,11 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
 
 /// That the order has a floor, if that makes a difference.
 pub fn on_floor(standings: &Standings) -> Option<String> {
-    let floor = Unit::of(&standings.description.terms).level(standings.floor()?);
+    let terms = &standings.description.terms;
+    let floor = Unit::of(terms).level(standings.floor()?);
+    let measure = &terms.measure;
     Some(format!(
-        "In the order, no scenario counts below {floor}. The plain mean has no such floor."
+        "Ranks and leads go by the floored {measure}, in which no scenario counts below {floor}. The {measure} has no such floor."
     ))
 }
 
@@ -117,14 +167,21 @@ pub fn on_cut_offs(standings: &Standings) -> Option<String> {
     })
 }
 
-/// That one part of the suite decides the order, if it does.
+/// Says that one part of the suite decides the order of two entries, if it does. Where the lead
+/// between the two may be only noise, the remark says that first.
 pub fn on_decider(standings: &Standings) -> Option<String> {
     let (decider, about) = (standings.decider.as_ref()?, &standings.description);
     let (part, unit) = (&standings.parts[decider.part], Unit::of(&about.terms));
     let [above, below] =
         [decider.above, decider.below].map(|place| &standings.entries[place].candidate.label);
+    let lead = standings.lead(decider.above, decider.below);
+    let doubt = if lead.is_some_and(|lead| lead.low > 0.0) {
+        String::new()
+    } else {
+        format!("The lead of {above} over {below} is not clear, and may be only noise. ")
+    };
     Some(format!(
-        "One {} decides the order: without {}, {below} would lead {above} by {}{}.",
+        "{doubt}One {} decides the order: without {}, {below} would lead {above} by {}{}.",
         part.scope.name(about),
         part.name,
         unit.distance(decider.lead_without),

@@ -15,6 +15,12 @@ pub struct Cause {
     pub phrase: String,
 }
 
+impl Cause {
+    /// The name of the cause under which the whole gap of a failed dive is listed. A game need not
+    /// declare this cause, since a tournament [adds it](Description::add_failure_cause).
+    pub const FAILURE: &str = "failure";
+}
+
 /// One part of one dive's gap.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
@@ -49,6 +55,24 @@ impl From<Loss> for Stored {
 }
 
 impl Description {
+    /// Adds [`Cause::FAILURE`] after the game's own causes. A game that names no causes reports no
+    /// losses at all, so it gets none.
+    pub fn add_failure_cause(&mut self) {
+        if !self.causes.is_empty() && self.failure_cause().is_none() {
+            self.causes.push(Cause {
+                name: Cause::FAILURE.to_owned(),
+                phrase: format!("failed {}s", self.terms.trial),
+            });
+        }
+    }
+
+    /// Returns the index of [`Cause::FAILURE`] in [`Self::causes`], if it is there.
+    pub fn failure_cause(&self) -> Option<usize> {
+        self.causes
+            .iter()
+            .position(|cause| cause.name == Cause::FAILURE)
+    }
+
     /// The outcome's losses. One that lists none has those of the columns that are named after
     /// causes, and the rest of its gap under the first other cause.
     pub fn losses<'a>(&self, outcome: &'a Outcome, weight: f64) -> Cow<'a, [Loss]> {
@@ -60,7 +84,10 @@ impl Description {
             |cause: &Cause| Some(outcome.columns.get(column(cause)?).map_or(0.0, |it| *it));
         let listed: f64 = self.causes.iter().filter_map(figure).sum();
         let mut rest = weight - outcome.value.unwrap_or(weight) - listed;
-        let losses = (0..).zip(&self.causes).map(|(index, cause)| {
+        let causes_of_play = (0..)
+            .zip(&self.causes)
+            .filter(|(_, cause)| cause.name != Cause::FAILURE);
+        let losses = causes_of_play.map(|(index, cause)| {
             let amount = figure(cause).unwrap_or_else(|| std::mem::take(&mut rest));
             Loss::from((index, None, 0, amount))
         });

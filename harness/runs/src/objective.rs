@@ -1,7 +1,7 @@
 use isnork_parameters::Values;
 use serde::{Deserialize, Serialize};
 
-use crate::{Candidate, Description, Goal, Loss, Played, Scenario};
+use crate::{Candidate, Description, Goal, HomeFile, Loss, Played, Scenario};
 
 /// A noisy, seeded simulation that scores candidates.
 pub trait Objective: Sync {
@@ -35,6 +35,12 @@ pub trait Objective: Sync {
         self.command(candidate, scenario, seed)
     }
 
+    /// Returns the files that [`Self::home_command`] names, other than the candidate's own. Two files
+    /// with the same name must have the same text.
+    fn home_files(&self, _candidate: &Candidate, _scenario: usize) -> Vec<HomeFile> {
+        Vec::new()
+    }
+
     /// Plays a few of one candidate's dives again, where it cannot break the game's rules, and says
     /// what is wrong if their values differ.
     fn audit(&self, _dives: &[Played]) -> Option<String> {
@@ -42,7 +48,8 @@ pub trait Objective: Sync {
     }
 
     /// Plays one dive again, and returns an HTML page that replays it, and its value. There is none
-    /// if the game has no such page.
+    /// if the game has no such page. Handouts copy the page, so any message on it must have passed a
+    /// [`FolderFilter`](crate::FolderFilter).
     fn record(&self, _: &Candidate, _scenario: usize, _seed: u64) -> Option<(String, f64)> {
         None
     }
@@ -164,6 +171,19 @@ impl Outcome {
     pub fn final_value(&self) -> Option<f64> {
         self.value
             .or_else(|| self.aftermath.as_ref()?.played_out.value)
+    }
+
+    /// Returns the minute of the dive in which the candidate failed, if that is known.
+    ///
+    /// A game that plays failed dives out gives the minute in the failure's message, with the words
+    /// `failed in minute 7`. The message is the only place where a journal stores it.
+    pub fn failure_minute(&self) -> Option<u16> {
+        self.aftermath.as_ref()?;
+        let (_, rest) = self.failure.as_ref()?.split_once("failed in minute ")?;
+        let digits = rest
+            .split(|character: char| !character.is_ascii_digit())
+            .next()?;
+        digits.parse().ok()
     }
 
     /// Whether the candidate took no part.

@@ -33,7 +33,7 @@ pub struct Played<'a> {
     pub scenario: usize,
     /// The seed.
     pub seed: u64,
-    /// The value.
+    /// The value with which the dive ended. It is NaN for a failed dive that was not played out.
     pub value: f64,
 }
 
@@ -80,10 +80,8 @@ impl Played<'_> {
         };
         let replays = folder.join(FOLDER);
         fs::create_dir_all(&replays).map_err(Error::io(&replays))?;
-        write_atomically(
-            &folder.join(self.replay(value == self.value).path),
-            page.as_bytes(),
-        )
+        let is_faithful = value == self.value || self.value.is_nan();
+        write_atomically(&folder.join(self.replay(is_faithful).path), page.as_bytes())
     }
 }
 

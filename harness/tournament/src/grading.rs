@@ -1,12 +1,13 @@
 //! How results become an order. None of it changes what is played, so it can be chosen afterwards.
 
+use std::borrow::Cow;
 use std::io::ErrorKind;
 use std::str::FromStr;
 
 use isnork_runs::Runner;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Outcome, Trial};
+use crate::{Description, Error, Loss, Outcome, Trial};
 
 const FILE: &str = "grading.json";
 const FORMAT_VERSION: u32 = 1;
@@ -25,8 +26,8 @@ pub enum FailedAs {
     Last,
     /// It counts for nothing.
     Ignored,
-    /// The worst value that another entry got on the same scenario and seed. If none got one, it
-    /// counts for nothing.
+    /// The worst value that another entry got on the same scenario and seed, with 0 for the game's
+    /// other figures. If none got one, it counts for nothing.
     Worst,
     /// This value, with 0 for the game's other figures.
     Value(f64),
@@ -42,18 +43,47 @@ impl FailedAs {
         }
     }
 
-    /// What any other failed dive counts as in this trial. `sign` makes higher better.
-    pub(crate) fn stand_in(self, trial: &Trial, sign: f64) -> Option<Outcome> {
+    /// Returns the value that stands in for a failed dive in this trial, if the rule has one. `sign`
+    /// makes higher better.
+    pub(crate) fn stand_in(self, trial: &Trial, sign: f64) -> Option<f64> {
         match self {
-            Self::Worst => (trial
-                .outcomes
-                .iter()
-                .filter_map(|it| Some((sign * it.value?, it))))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, worst)| worst.clone()),
-            Self::Value(value) => Some(Outcome::new(value)),
+            Self::Worst => {
+                let values = trial.outcomes.iter().filter_map(|outcome| outcome.value);
+                values.min_by(|a, b| (sign * a).total_cmp(&(sign * b)))
+            }
+            Self::Value(value) => Some(value),
             _ => None,
         }
+    }
+
+    /// Returns what a dive counts as in the means, or `None` if it is left out of them.
+    ///
+    /// A failed dive has one loss, its whole gap to the trial's `weight`. The game's own causes would
+    /// blame the way of playing for what the failure cost, such as the rescue of a team that stands still.
+    pub(crate) fn counted<'a>(
+        self,
+        about: &Description,
+        outcome: &'a Outcome,
+        weight: f64,
+        stand_in: Option<f64>,
+    ) -> Option<Cow<'a, Outcome>> {
+        if outcome.failure.is_none() {
+            return self.own(outcome).map(Cow::Borrowed);
+        }
+
+        let mut counted = match self.own(outcome) {
+            Some(own) => own.clone(),
+            None => Outcome::new(stand_in?),
+        };
+        if let Some(cause) = about.failure_cause() {
+            counted.losses = vec![Loss {
+                cause: cause as u8,
+                item: None,
+                moment: outcome.failure_minute().unwrap_or(0),
+                amount: weight - counted.value?,
+            }];
+        }
+        Some(Cow::Owned(counted))
     }
 
     /// Whether a failure that counts as nothing ranks its entry below those with fewer such.

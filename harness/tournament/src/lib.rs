@@ -27,6 +27,7 @@
 
 mod audit;
 mod comparison;
+mod extremes;
 mod failures;
 mod grading;
 mod losses;
@@ -43,13 +44,13 @@ pub use comparison::{Comparison, Stopping, Verdict};
 pub use failures::FailureGroup;
 pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
-    Aftermath, Candidate, Cause, Description, Error, Existing, Failure, FnObjective, Goal, Loss,
-    Objective, Outcome, Played, Replay, Run, RunOptions, SavedRun, Scenario, Terms, Trial,
-    shell_quote,
+    Aftermath, Candidate, Cause, Description, Error, Existing, Failure, FnObjective, FolderFilter,
+    Goal, HomeFile, Loss, Objective, Outcome, Played, Replay, Run, RunOptions, SavedRun, Scenario,
+    Terms, Trial, shell_quote,
 };
 pub use losses::{LossChange, LossTally, Losses, Shortfall};
 pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use seeds::Secret;
-pub use standings::{Dive, Standing, Standings};
+pub use standings::{Dive, DiveFailure, Standing, Standings};
 pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;

@@ -23,7 +23,7 @@ pub struct Losses {
 }
 
 impl Losses {
-    /// How many of [`Self::by_item`] have a dive to show them.
+    /// How many of [`Self::by_item`] a report shows, each with a dive.
     pub const SHOWN: usize = 3;
 }
 
@@ -60,24 +60,25 @@ pub(crate) struct LossSums {
     by_item: BTreeMap<(u8, Option<u16>), (f64, Option<Example>)>,
 }
 
-#[derive(Clone, Copy)]
+/// The dive in which one cause and item cost most.
+#[derive(Clone)]
 struct Example {
+    /// The loss, as a share of the dive's weight.
     share: f64,
-    seed: u64,
-    value: f64,
-    weight: f64,
+    dive: Dive,
+    /// When the loss shows in the dive's replay.
     moment: u16,
 }
 
 impl LossSums {
-    /// Adds what a dive counts as. A replay shows that if it ends with the `replayed` value.
+    /// Adds the losses of the outcome that a dive is `counted` as. `played` is what really happened.
     pub fn add(
         &mut self,
         about: &Description,
         job: &Job,
         weight: f64,
         counted: &Outcome,
-        replayed: Option<f64>,
+        played: &Outcome,
     ) {
         self.dives += 1.0;
         self.weight += weight;
@@ -88,15 +89,23 @@ impl LossSums {
             .filter(|it| is_known(it.cause))
         {
             let (sum, example) = self.by_item.entry((loss.cause, loss.item)).or_default();
-            let (share, seed, moment) = (loss.amount / weight, job.seed, loss.moment);
             *sum += loss.amount;
-            if let Some(value) = replayed.filter(|_| example.is_none_or(|it| share > it.share)) {
+
+            let Some(played_value) = played.final_value() else {
+                continue;
+            };
+            // A failure is shown where it really cost most, so the example is the same under any grading.
+            let amount = if played.failure.is_some() {
+                weight - played_value
+            } else {
+                loss.amount
+            };
+            let share = amount / weight;
+            if example.as_ref().is_none_or(|old| share > old.share) {
                 *example = Some(Example {
                     share,
-                    seed,
-                    value,
-                    weight,
-                    moment,
+                    dive: Dive::of(job.scenario, job.seed, played, weight),
+                    moment: loss.moment,
                 });
             }
         }
@@ -112,8 +121,9 @@ impl LossSums {
         let mut by_item = BTreeMap::<_, (f64, Shortfall)>::new();
         for (scenario, sums) in all.iter().enumerate() {
             let (mut by_cause, mut named) = (vec![0.0; about.causes.len()], BTreeMap::new());
-            for (&(cause, item), &(sum, example)) in &sums.by_item {
+            for (&(cause, item), (sum, example)) in &sums.by_item {
                 let (cause, share) = (usize::from(cause), sum / sums.weight);
+                let example = example.as_ref();
                 let name = match item.and_then(|it| about.scenarios[scenario].items.get(&it)) {
                     Some(name) => name.clone(),
                     None if about.causes[cause].phrase.contains("{}") => {
@@ -131,7 +141,7 @@ impl LossSums {
                         item: name.clone(),
                         share,
                         scenario,
-                        dive: example.map(|it| Dive::new(scenario, it.seed, it.value, it.weight)),
+                        dive: example.map(|example| example.dive.clone()),
                         anchor: format!("#t={}{chosen}", example.map_or(0, |it| it.moment)),
                     };
                     let (total, worst) =
@@ -162,7 +172,17 @@ impl LossSums {
             .map(|(share, worst)| Shortfall { share, ..worst });
         losses.by_item = totals.filter(|it| it.share > 0.0).collect();
         losses.by_item.sort_by(|a, b| b.share.total_cmp(&a.share));
-        (losses.by_item.iter_mut().skip(Losses::SHOWN)).for_each(|it| it.dive = None);
+
+        // Another grading may move failures into or out of the largest losses, and a report makes no
+        // replays. So failures keep their dive, and so do the largest losses without them.
+        let failure = about.failure_cause();
+        let losses_of_play = losses
+            .by_item
+            .iter_mut()
+            .filter(|loss| Some(loss.cause) != failure);
+        for loss in losses_of_play.skip(Losses::SHOWN) {
+            loss.dive = None;
+        }
         losses
     }
 }
@@ -211,15 +231,25 @@ pub struct LossChange {
 
 /// Two candidates' losses by cause, dive for dive.
 #[derive(Clone, Debug)]
-pub struct LossTally(Vec<Tally>);
+pub struct LossTally {
+    by_cause: Vec<Tally>,
+    /// Whether the last cause is [`Cause::FAILURE`](crate::Cause::FAILURE).
+    ends_with_failure: bool,
+}
 
 impl LossTally {
     /// `empty` is a tally of two candidates.
     pub fn new(about: &Description, empty: &Tally) -> Self {
-        Self(vec![empty.clone(); about.causes.len()])
+        let causes = about.causes.len();
+        Self {
+            by_cause: vec![empty.clone(); causes],
+            ends_with_failure: about
+                .failure_cause()
+                .is_some_and(|cause| cause + 1 == causes),
+        }
     }
 
-    /// Adds a trial that both finished.
+    /// Adds a trial in which both dives count towards the means, given the outcomes that they count as.
     pub fn add(
         &mut self,
         about: &Description,
@@ -229,14 +259,15 @@ impl LossTally {
     ) {
         for (side, outcome) in both.into_iter().enumerate() {
             let losses = about.losses(outcome, weight);
-            for (cause, tally) in (0..).zip(&mut self.0) {
+            for (cause, tally) in (0..).zip(&mut self.by_cause) {
                 let own = losses.iter().filter(|it| it.cause == cause);
                 tally.add(round, scenario, side, own.map(|it| it.amount).sum(), weight);
             }
         }
     }
 
-    /// For each of the [`Description::causes`], unless no trial had a weight.
+    /// For each of the [`Description::causes`], unless no trial had a weight. The last cause, failure,
+    /// is left out if it cost neither side anything.
     pub fn changes(&self) -> Vec<LossChange> {
         let change = |tally: &Tally| {
             Some(LossChange {
@@ -245,6 +276,10 @@ impl LossTally {
                 gain: tally.lead(0, 1, 1.0, None)?,
             })
         };
-        self.0.iter().filter_map(change).collect()
+        let mut changes: Vec<_> = self.by_cause.iter().filter_map(change).collect();
+        if self.ends_with_failure {
+            changes.pop_if(|failure| failure.before == 0.0 && failure.after == 0.0);
+        }
+        changes
     }
 }

@@ -5,17 +5,24 @@ use std::collections::BTreeMap;
 
 use isnork_runs::Job;
 
+use crate::extremes::Extremes;
 use crate::failures::{self, FailureGroup};
 use crate::losses::LossSums;
 use crate::statistics::{Tally, UNIT};
-use crate::{Candidate, Description, Dive, Failure, Objective, Outcome, Place, Standing};
+use crate::{
+    Candidate, Description, Dive, FailedAs, Failure, HomeFile, Objective, Outcome, Place, Standing,
+};
 
-#[derive(Clone, Default)]
 pub(crate) struct Record {
     /// See [`Standing::counts`].
     pub counts: Vec<[u64; 3]>,
     /// By scenario, unless they are not wanted.
     pub losses: Vec<LossSums>,
+    pub extremes: Extremes,
+    /// Whether the entry had no [problem](Candidate::problem) when this run began.
+    was_launched: bool,
+    /// Whether any of the entry's dives got past its first minute.
+    has_played: bool,
     latest: BTreeMap<usize, Dive>,
     keeps_latest: bool,
     counted: u64,
@@ -25,22 +32,33 @@ pub(crate) struct Record {
     seconds: f64,
     failures: Vec<Failure>,
     failure_groups: Vec<FailureGroup>,
-    best: Option<Dive>,
-    worst: Option<Dive>,
 }
 
 impl Record {
-    pub fn new(about: &Description, entry: &Candidate, has_losses: bool) -> Self {
+    pub fn new(
+        about: &Description,
+        entry: &Candidate,
+        failed_as: FailedAs,
+        has_losses: bool,
+    ) -> Self {
         Self {
             counts: vec![[0; 3]; about.scenarios.len()],
             losses: vec![LossSums::default(); about.scenarios.len() * usize::from(has_losses)],
             keeps_latest: entry.is_submitted,
             columns: vec![0.0; about.columns.len()],
-            ..Self::default()
+            extremes: Extremes::new(about.goal.sign(), failed_as),
+            was_launched: entry.problem.is_none(),
+            has_played: false,
+            latest: BTreeMap::new(),
+            counted: 0,
+            value: 0.0,
+            seconds: 0.0,
+            failures: Vec::new(),
+            failure_groups: Vec::new(),
         }
     }
 
-    pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome, sign: f64) {
+    pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome) {
         let [dives, failed, _] = &mut self.counts[job.scenario];
         *dives += 1;
         self.seconds += outcome.seconds.unwrap_or(0.0);
@@ -51,18 +69,20 @@ impl Record {
                 self.failures.push(failure);
             }
         }
-        let Some(value) = outcome.value.filter(|_| weight > 0.0) else {
-            return;
+
+        self.has_played |= match outcome.failure_minute() {
+            Some(minute) => minute > 0,
+            // A failure that does not say when it came may have come at any time.
+            None => outcome.failure.is_none() || self.was_launched,
         };
-        let dive = || Dive::new(job.scenario, job.seed, value, weight);
-        for (extreme, sign) in [(&mut self.best, sign), (&mut self.worst, -sign)] {
-            let is_beyond = |old: &Dive| sign * value / weight > sign * old.value / old.weight;
-            if extreme.as_ref().is_none_or(is_beyond) {
-                *extreme = Some(dive());
-            }
+
+        if self.keeps_latest
+            && weight > 0.0
+            && let Some(value) = outcome.value
+        {
+            let dive = Dive::new(job.scenario, job.seed, value, weight);
+            self.latest.insert(job.scenario, dive);
         }
-        self.latest
-            .extend(self.keeps_latest.then(|| (job.scenario, dive())));
     }
 
     /// Adds a dive, or what a failed one counts as, to the means.
@@ -84,6 +104,8 @@ impl Record {
         tally: &Tally,
     ) -> Standing {
         let with_command = |dive: Dive| dive.with_command(objective, about, &entries[index]);
+        let extremes = self.extremes.finish();
+        let mut home_files: Vec<HomeFile> = Vec::new();
         for FailureGroup {
             first,
             home_command,
@@ -92,6 +114,11 @@ impl Record {
         {
             let flat = about.resolve(&entries[index..=index], first.scenario);
             *home_command = objective.home_command(&flat[0], first.scenario, first.seed);
+            for file in objective.home_files(&flat[0], first.scenario) {
+                if home_files.iter().all(|known| known.name != file.name) {
+                    home_files.push(file);
+                }
+            }
         }
         let mut losses = LossSums::total(&self.losses, about);
         (losses.by_item.iter_mut()).for_each(|it| it.dive = it.dive.take().map(with_command));
@@ -110,6 +137,8 @@ impl Record {
             floored_share: tally.floored_share(index),
             losses,
             audit: None,
+            has_started: self.has_played || (dives == 0 && self.was_launched),
+            home_files,
             latest: self.latest.into_values().collect(),
             demoting_failures,
             mean_rank: None,
@@ -125,8 +154,9 @@ impl Record {
             failures: self.failures,
             failure_groups: self.failure_groups,
             seconds_per_dive: self.seconds / dives.max(1) as f64,
-            best: self.best.map(with_command),
-            worst: self.worst.map(with_command),
+            best: extremes.best.map(with_command),
+            worst: extremes.worst.map(with_command),
+            spare_dives: extremes.spares,
             counts: self.counts,
             index,
         }

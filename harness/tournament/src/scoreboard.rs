@@ -40,7 +40,8 @@ impl<'a> Scoreboard<'a> {
         (seeds, grading): (Seeds, Grading),
         has_details: bool,
     ) -> Result<Self, Error> {
-        let about = runner.description().clone();
+        let mut about = runner.description().clone();
+        about.add_failure_cause();
         let (count, scenarios) = (entries.len(), about.scenarios.len());
         let tally = match seeds.secret {
             Some(_) => Tally::with_distinct_seeds(count, scenarios),
@@ -52,7 +53,7 @@ impl<'a> Scoreboard<'a> {
             tally: tally.within(about.bounds),
             records: entries
                 .iter()
-                .map(|it| Record::new(&about, it, has_losses))
+                .map(|it| Record::new(&about, it, grading.failed_as, has_losses))
                 .collect(),
             duels: Duels::new(if has_details { count } else { 0 }),
             scenarios: (0..scenarios).collect(),
@@ -89,8 +90,13 @@ impl<'a> Scoreboard<'a> {
             self.trials += 1;
             *self.has_weight[job.scenario].get_or_insert(false) |= weight > 0.0;
             let stand_in = failed_as.stand_in(&trial, sign);
-            let (mut merits, mut all_counted) =
-                (vec![None; entries.len()], vec![None; entries.len()]);
+            let counted_outcomes: Vec<_> = trial
+                .outcomes
+                .iter()
+                .map(|outcome| failed_as.counted(about, outcome, weight, stand_in))
+                .collect();
+            let all_counted: Vec<_> = counted_outcomes.iter().map(Option::as_deref).collect();
+            let mut merits = vec![None; entries.len()];
             for (index, outcome) in trial
                 .outcomes
                 .iter()
@@ -110,14 +116,15 @@ impl<'a> Scoreboard<'a> {
                 );
                 self.rows
                     .write(&label, (job.scenario, job.seed), weight, row, [])?;
-                record.add(job, weight, outcome, sign);
-                all_counted[index] = own.or(stand_in.as_ref());
+                record.add(job, weight, outcome);
+                let counted_value = all_counted[index].and_then(|counted| counted.value);
+                record.extremes.add(job, weight, outcome, counted_value);
                 if let Some((counted, value)) =
                     all_counted[index].and_then(|it| Some((it, it.value?)))
                 {
                     record.count(value, &counted.columns);
                     if let Some(losses) = record.losses.get_mut(job.scenario) {
-                        losses.add(about, job, weight, counted, own.and(outcome.final_value()));
+                        losses.add(about, job, weight, counted, outcome);
                     }
                     self.tally.add(round, job.scenario, index, value, weight);
                     merits[index] = Some(sign * value);

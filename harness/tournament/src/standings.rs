@@ -4,8 +4,8 @@ use isnork_text::protect_cell;
 use crate::rankings::Duels;
 use crate::statistics::Tally;
 use crate::{
-    Candidate, Decider, Description, Error, Estimate, Failure, FailureGroup, Grading, Losses,
-    Objective, Part, Place, RankBy, Replay, Scope, Secret,
+    Candidate, Decider, Description, Error, Estimate, Failure, FailureGroup, Grading, HomeFile,
+    Losses, Objective, Outcome, Part, Place, RankBy, Replay, Scope, Secret,
 };
 
 /// The results of a tournament.
@@ -44,6 +44,9 @@ pub struct Standings {
 pub struct Standing {
     /// The entry.
     pub candidate: Candidate,
+    /// False if the entry could not be launched, or failed in the first minute of every dive. Such an
+    /// entry ranks below all that started, whatever its dives count as.
+    pub has_started: bool,
     /// Its share of the suite, if any dive had a weight.
     pub share: Option<Estimate>,
     /// The same, with no scenario counted below the game's [floor](Description::floor).
@@ -80,12 +83,18 @@ pub struct Standing {
     pub failures: Vec<Failure>,
     /// The first [`Failure::KEPT`] kinds of them, the commonest first.
     pub failure_groups: Vec<FailureGroup>,
+    /// The files that the [home commands](FailureGroup::home_command) of its failures name.
+    pub home_files: Vec<HomeFile>,
     /// The mean time of a dive.
     pub seconds_per_dive: f64,
-    /// The dive with the best value for its weight.
+    /// Of the dives that the entry finished, the one with the best value for its weight.
     pub best: Option<Dive>,
-    /// The dive with the worst.
+    /// The dive that counts as the least for its weight, which may be a failed one. A failed dive that
+    /// demotes the entry is worse than any other, and an ignored one is judged as it was played out.
     pub worst: Option<Dive>,
+    /// Dives that another grading may make the worst. They get replays too, since a report that
+    /// changes the grading plays nothing.
+    pub(crate) spare_dives: Vec<Dive>,
     /// For each scenario, the number of its dives, its failures and its demoting failures.
     pub(crate) counts: Vec<[u64; 3]>,
     /// If it is submitted, the last dive that it finished in each scenario.
@@ -110,6 +119,7 @@ impl Standing {
     pub(crate) fn notable_dives_mut(&mut self) -> impl Iterator<Item = (&Candidate, &mut Dive)> {
         let losses = self.losses.by_item.iter_mut().flat_map(|it| &mut it.dive);
         let dives = self.best.iter_mut().chain(&mut self.worst).chain(losses);
+        let dives = dives.chain(&mut self.spare_dives);
         dives.map(|dive| (&self.candidate, dive))
     }
 }
@@ -122,8 +132,11 @@ pub struct Dive {
     pub scenario: usize,
     /// The seed.
     pub seed: u64,
-    /// The candidate's value.
+    /// The candidate's value. For a failed dive, this is the value after the dive was played out, and
+    /// NaN if the game could not play it out.
     pub value: f64,
+    /// How the dive failed, if it did.
+    pub failure: Option<DiveFailure>,
     /// The trial's weight.
     pub weight: f64,
     /// The command that plays it again.
@@ -132,13 +145,38 @@ pub struct Dive {
     pub replay: Option<Replay>,
 }
 
+/// The failure of a [`Dive`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DiveFailure {
+    /// What went wrong.
+    pub message: String,
+    /// The value that the dive counts as in the means. Only an entry's worst dive has one, and only if
+    /// that value is not a rival's.
+    pub counted_value: Option<f64>,
+}
+
 impl Dive {
+    /// Returns the dive that had this outcome, which may be a failure.
+    pub(crate) fn of(scenario: usize, seed: u64, outcome: &Outcome, weight: f64) -> Self {
+        let value = outcome.final_value().unwrap_or(f64::NAN);
+        let failure = outcome.failure.clone().map(|message| DiveFailure {
+            message,
+            counted_value: None,
+        });
+        Self {
+            failure,
+            ..Self::new(scenario, seed, value, weight)
+        }
+    }
+
     pub(crate) fn new(scenario: usize, seed: u64, value: f64, weight: f64) -> Self {
         Self {
             scenario,
             seed,
             value,
             weight,
+            failure: None,
             command: String::new(),
             replay: None,
         }
@@ -213,6 +251,15 @@ impl Standings {
         Some(lead)
     }
 
+    /// Returns the lead of `entries[place]` over the next entry. There is none over an entry that did
+    /// not start, since no figure decides that entry's rank.
+    pub fn lead_over_next(&self, place: usize) -> Option<Estimate> {
+        if !self.entries.get(place + 1)?.has_started {
+            return None;
+        }
+        self.lead(place, place + 1)
+    }
+
     /// Whether the suite has scenarios enough for mean ranks to say more than the order.
     pub fn has_several_scenarios(&self) -> bool {
         self.parts
@@ -247,6 +294,7 @@ impl Standings {
                 .iter()
                 .flat_map(|_| with_interval("floored_share")),
         );
+        header.push("started".to_owned());
         let mut rows = vec![header];
         for (place, entry) in self.entries.iter().enumerate() {
             let mut row = vec![
@@ -280,6 +328,7 @@ impl Standings {
                 protect_cell(&self.entries[it].candidate.label).into()
             }));
             row.extend(about.floor.iter().flat_map(|_| cells(entry.floored_share)));
+            row.push(entry.has_started.to_string());
             rows.push(row);
         }
         to_csv(rows)

@@ -164,8 +164,9 @@ impl<'a> Tournament<'a> {
     /// Plays the tournament, or as much of it as comes before the stop flag is raised.
     pub fn run(mut self) -> Result<Standings, Error> {
         let mut board = self.start()?;
-        let floor = board.about.floor.filter(|_| self.has_rankings);
-        board.tally = (board.tally).above(floor, board.grading.rank_by != RankBy::Mean);
+        // A scan is not ordered by the floored share, but its `summary.csv` has that column too.
+        let narrows_leads = self.has_rankings && board.grading.rank_by != RankBy::Mean;
+        board.tally = board.tally.above(board.about.floor, narrows_leads);
         if self.most_scenarios < board.scenarios.len() {
             board.scenarios.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
             board.scenarios.truncate(self.most_scenarios);

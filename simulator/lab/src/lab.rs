@@ -1,19 +1,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use isnork_dive::{Dive, Ending, Outcome};
+use isnork_dive::{Dive, Outcome};
 use isnork_files::{NamedBoard, Suite};
 use isnork_parameters::{Case, Comparison, Condition, Parameter};
-use isnork_snorkeler::{
-    Action, Briefing, Fault, Rules, Setting, Snorkeler, Space, Strategy, Team, Values, View,
-};
-use isnork_tournament::{Candidate, Tournament};
+use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
+use isnork_tournament::{Candidate, HomeFile, Tournament};
 use isnork_viewer::Replay;
 use tuner::Tuner;
 
-use crate::{Error, Registry, losses};
+use crate::{Error, Registry, home, losses, non_starting_team};
 
 /// A suite, and the strategies that can play it.
 ///
@@ -24,6 +22,8 @@ pub struct Lab {
     pub(crate) suite: Suite,
     /// For each board, the species that losses name.
     pub(crate) named_species: Vec<BTreeMap<u16, String>>,
+    /// For each board, the file that handouts include. It is filled when a failure first needs one.
+    board_files: OnceLock<Vec<Option<HomeFile>>>,
     pub(crate) muted: bool,
     pub(crate) program: String,
     pub(crate) dive_options: String,
@@ -40,15 +40,6 @@ pub(crate) struct Player {
     pub local_options: String,
 }
 
-/// Fails at once, as a candidate does that cannot start.
-struct NonStarter(String);
-
-impl Snorkeler for NonStarter {
-    fn act(&mut self, _: &View) -> Result<Action, Fault> {
-        Err(self.0.as_str().into())
-    }
-}
-
 impl Lab {
     /// A lab with the built-in strategies.
     pub fn new(suite: Suite) -> Self {
@@ -59,6 +50,7 @@ impl Lab {
                 .map(|it| losses::named_species(&it.board))
                 .collect(),
             suite,
+            board_files: OnceLock::new(),
             muted: false,
             program: "isnork".to_owned(),
             dive_options: String::new(),
@@ -194,29 +186,45 @@ impl Lab {
         Ok(dive.play(&self.team(candidate, &dive)?)?)
     }
 
-    /// Plays one dive, and returns the HTML page that replays it.
+    /// Plays one dive, and returns the HTML page that replays it. A failed dive is played out, and its
+    /// page says when and why it failed.
     pub fn replay(
         &self,
         candidate: &Candidate,
         scenario: usize,
         seed: u64,
     ) -> Result<String, Error> {
-        let (page, ending) = self.recorded(candidate, scenario, seed)?;
-        ending.failure.map_or(Ok(page), |it| Err(it.0.into()))
+        let (page, _) = self.recorded(candidate, scenario, seed, str::to_owned)?;
+        Ok(page)
     }
 
+    /// Plays one dive, and returns its replay and its outcome. Text that may hold a path goes through
+    /// `filter` before it reaches the page.
     pub(crate) fn recorded(
         &self,
         candidate: &Candidate,
         scenario: usize,
         seed: u64,
-    ) -> Result<(String, Ending), Error> {
+        filter: impl Fn(&str) -> String,
+    ) -> Result<(String, Outcome), Error> {
         let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
         let team = self.team(candidate, &dive)?;
-        let board = &self.suite.scenario(scenario).0.name;
+        let board = filter(&self.suite.scenario(scenario).0.name);
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
+
         let ending = dive.play_out(&team, Some(&mut replay))?;
-        Ok((replay.page(&ending.outcome), ending))
+        if let (Some((error, _)), Some(minute)) = (&ending.failure, ending.failure_minute) {
+            replay = replay.failed(minute, filter(&error.to_string()));
+        }
+        Ok((replay.page(&ending.outcome), ending.outcome))
+    }
+
+    /// Returns the file that a team needs to play on a scenario's board, unless the board is built in.
+    pub(crate) fn board_file(&self, scenario: usize) -> Option<&HomeFile> {
+        let files = self
+            .board_files
+            .get_or_init(|| home::board_files(self.suite.boards()));
+        files[scenario / self.suite.settings().len()].as_ref()
     }
 
     /// A tournament of these entries on the suite, ready to set up and run.
@@ -274,7 +282,7 @@ impl Lab {
 
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
         if let Some(problem) = candidate.problem.clone() {
-            return Ok(Team::new(move |_| NonStarter(problem.clone())));
+            return Ok(non_starting_team(problem));
         }
         let strategy = self.strategy(candidate)?;
         Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))

@@ -35,12 +35,15 @@
 //! ```
 
 mod error;
+mod failure;
+mod home;
 mod lab;
 mod losses;
 mod objective;
 mod registry;
 
 pub use error::Error;
+pub use failure::non_starting_team;
 pub use lab::Lab;
 pub use losses::CAUSES;
 pub use registry::Registry;

@@ -9,11 +9,11 @@ use isnork_dive::{Dive, DiveError, RULES_VERSION};
 use isnork_files::Format;
 use isnork_snorkeler::{Briefing, Setting, Shortage, Strategy};
 use isnork_tournament::{
-    Aftermath, Candidate, Description, Goal, Objective, Outcome, Played, Scenario, Terms, Trial,
-    shell_quote,
+    Aftermath, Candidate, Description, FolderFilter, Goal, HomeFile, Objective, Outcome, Played,
+    Scenario, Terms, Trial, shell_quote,
 };
 
-use crate::{Error, Lab, losses};
+use crate::{Error, Lab, failure, home, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
@@ -76,8 +76,11 @@ impl Objective for Lab {
     }
 
     fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
-        let (page, ending) = self.recorded(candidate, scenario, seed).ok()?;
-        Some((page, ending.outcome.score.to_f64()))
+        let directory = std::env::current_dir().ok();
+        let filter = FolderFilter::new(directory.as_deref(), candidate);
+        let recorded = self.recorded(candidate, scenario, seed, |text| filter.message(text));
+        let (page, outcome) = recorded.ok()?;
+        Some((page, outcome.score.to_f64()))
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
@@ -86,6 +89,14 @@ impl Objective for Lab {
 
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         self.dive_command(candidate, scenario, seed, true)
+    }
+
+    fn home_files(&self, candidate: &Candidate, scenario: usize) -> Vec<HomeFile> {
+        let board = self.board_file(scenario).cloned();
+        board
+            .into_iter()
+            .chain(home::space_file(candidate))
+            .collect()
     }
 
     /// Snorkelers that share a process could pass each other more than letters.
@@ -144,7 +155,11 @@ impl Lab {
         };
         let (named, setting) = self.suite.scenario(scenario);
         let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());
-        let source = local(&named.source);
+        let source = if at_home && let Some(file) = self.board_file(scenario) {
+            file.name.clone()
+        } else {
+            local(&named.source)
+        };
         let source = if source.starts_with('-') {
             format!("./{source}")
         } else {
@@ -167,6 +182,9 @@ impl Lab {
                 .filter(|_| !at_home)
                 .map(|it| it.local_options.as_str()),
         );
+        if at_home && let Some(file) = home::space_file(candidate) {
+            command += &format!(" --space {}", file.name);
+        }
         command += &self.dive_options;
         // `dive` starts from this rule set's defaults, which need not be the candidate's.
         let defaults = self
@@ -214,13 +232,14 @@ impl Lab {
             outcome
         };
         let played_out = stored(&ending.outcome);
-        let Some((error, so_far)) = ending.failure else {
+        let message = failure::message(&ending);
+        let (Some((error, so_far)), Some(message)) = (ending.failure, message) else {
             return Ok(played_out);
         };
         if matches!(&error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
             return Err(error.into());
         }
-        let (mut failed, so_far) = (Outcome::failed(error.to_string()), stored(&so_far));
+        let (mut failed, so_far) = (Outcome::failed(message), stored(&so_far));
         failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
         Ok(failed)
     }

@@ -3,6 +3,7 @@ use crate::recording::Recording;
 use isnork_dive::{Dive, Frame, Outcome, Recorder};
 use isnork_protocol::{Convention, History, Listener};
 use isnork_snorkeler::Team;
+use serde::Serialize;
 use std::sync::Arc;
 
 /// A [`Recorder`] that turns one dive into a page to watch it on.
@@ -14,6 +15,14 @@ pub struct Replay {
     convention: Option<Arc<dyn Convention>>,
     history: History,
     listener: Listener,
+    failure: Option<Failure>,
+}
+
+/// When and why the team failed. `assets/replay/failure.js` reads it.
+#[derive(Serialize)]
+struct Failure {
+    minute: u32,
+    message: String,
 }
 
 impl Replay {
@@ -33,6 +42,7 @@ impl Replay {
             convention: team.convention().cloned(),
             history: History::new(setting.n()),
             listener: Listener::new(0..setting.n()),
+            failure: None,
         }
     }
 
@@ -50,6 +60,16 @@ impl Replay {
         self
     }
 
+    /// Makes the page say that the team failed in this minute, and show `message` as the reason. Use it
+    /// for a dive that was recorded with [`Dive::play_out`].
+    pub fn failed(self, minute: u32, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self {
+            failure: Some(Failure { minute, message }),
+            ..self
+        }
+    }
+
     /// The HTML file, given the outcome of the dive that was recorded.
     pub fn page(&self, outcome: &Outcome) -> String {
         let rescues = outcome
@@ -65,6 +85,7 @@ impl Replay {
             page,
             "replay/camera.js",
             "replay/coverage.js",
+            "replay/failure.js",
             "replay/legend.js",
             "replay/letters.js",
             "replay/map.js",
@@ -84,6 +105,7 @@ impl Replay {
             .body(include_str!("../assets/replay/replay.html"))
             .data("recording", &self.recording)
             .data("rescues", &rescues.collect::<Vec<_>>())
+            .data("failure", &self.failure)
             .data("first-minute", &first_minute)
             .script(include_str!("../assets/replay/main.js"))
             .render()

@@ -12,7 +12,11 @@ const SUITE: &str = "--board whale,treasure -d 8 -n 1 --seeds 2 --no-time-limits
 const PLAYER: &str =
     "tee -a dives.log | exec isnork serve-player --strategy \"$(cat strategy.txt)\"\n";
 
-const CRASHER: &str = "read hello; echo '{\"type\":\"hello\",\"protocol\":1}'; read dive; echo \"secret $$\" >&2; exit 3";
+/// Plays minute 0, so that it has started, and crashes in minute 1.
+const CRASHER: &str = r#"read hello; echo '{"type":"hello","protocol":1}'
+read dive; echo '{"type":"ready"}'
+read turn; echo '{"type":"action","minute":0}'
+read turn; echo "secret $$" >&2; exit 3"#;
 
 fn class() -> tempfile::TempDir {
     let folder = folder_with(&[]);

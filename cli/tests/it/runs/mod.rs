@@ -3,6 +3,7 @@
 mod cases;
 mod class;
 mod compare;
+mod failures;
 mod integrity;
 mod report;
 mod reproduce;

@@ -13,8 +13,12 @@ const MOST_SCENARIOS_SHOWN: usize = 12;
 pub(super) fn warnings(standings: &Standings) -> Vec<String> {
     let about = &standings.description;
     let mut warnings = left_out(about, &standings.left_out);
-    // Points mostly fail for one reason, and the last has failed most.
-    if let Some(point) = standings.entries.last() {
+    // Points mostly fail for one reason, so the one that failed most speaks for all.
+    if let Some(point) = standings
+        .entries
+        .iter()
+        .max_by_key(|point| point.failure_count)
+    {
         warnings.extend(failures(
             about,
             &point.candidate.label,
@@ -28,6 +32,7 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
 pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<String> {
     let (about, mut parts) = (&standings.description, vec![tournament::heading(standings)]);
     parts.extend(remarks::on_cut_offs(standings));
+    parts.extend(remarks::on_failed_points(standings));
     for surface in surfaces {
         let figures = match surface.axes.len() {
             1 => curve(about, surface),

@@ -27,6 +27,7 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
 
 pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
     let mut parts = vec![heading(standings), ranking(standings)];
+    parts.extend(remarks::on_non_starters(standings));
     parts.extend(remarks::on_floor(standings));
     if standings.entries.len() > 1 && standings.has_several_scenarios() {
         parts.push(other_measures(standings));
@@ -100,10 +101,11 @@ fn ranking(standings: &Standings) -> String {
     let entries = &standings.entries;
     let unit = Unit::of(&about.terms);
     let mean_value = format!("{} a {}", about.terms.value, about.terms.trial);
+    let measure = remarks::counted_measure(standings);
     let heading = [
         "",
         "strategy",
-        &about.terms.measure,
+        &measure,
         "95% interval",
         &mean_value,
         "lead over the next",
@@ -111,7 +113,7 @@ fn ranking(standings: &Standings) -> String {
     ];
     let mut rows = vec![heading.map(str::to_owned).to_vec()];
     for (place, entry) in entries.iter().enumerate() {
-        let lead = standings.lead(place, place + 1);
+        let lead = standings.lead_over_next(place);
         let failures = (entry.failure_count > 0).then(|| {
             format!(
                 "failed in {}",
@@ -136,7 +138,11 @@ fn ranking(standings: &Standings) -> String {
         let ties = share
             .and_then(few_differ)
             .map(|few| format!("{few} from the rest"));
-        let note = failures.or(noise).or(ties).unwrap_or_default();
+        let note = if entry.has_started {
+            failures.or(noise).or(ties).unwrap_or_default()
+        } else {
+            "did not start".to_owned()
+        };
         let has_value = entry.counted > 0;
         rows.push(vec![
             (place + 1).to_string(),
@@ -162,7 +168,7 @@ fn ranking(standings: &Standings) -> String {
         .map(|it| it.share.map_or(String::new(), |it| unit.level(it.mean)));
     for (row, cell) in rows
         .iter_mut()
-        .zip(["plain mean".to_owned()].into_iter().chain(plain))
+        .zip([about.terms.measure.clone()].into_iter().chain(plain))
     {
         row.insert(4, cell);
     }

@@ -27,14 +27,15 @@ pub fn scan_report(standings: &Standings, surfaces: &[Surface]) -> String {
         .markup(html! {
             @if !standings.finished { section.card { p.bad { "The run stopped early. These are its results so far." } } }
             @if let Some(cut_offs) = remarks::on_cut_offs(standings) { section.card { p.bad { (cut_offs) } } }
-            @for surface in surfaces { (sections(about, surface)) }
+            @for surface in surfaces { (sections(standings, surface)) }
             (tournament::failures(standings))
             (report::conditions(about))
         })
         .render()
 }
 
-fn sections(about: &Description, surface: &Surface) -> Markup {
+fn sections(standings: &Standings, surface: &Surface) -> Markup {
+    let about = &standings.description;
     let Surface {
         label,
         axes,
@@ -64,7 +65,9 @@ fn sections(about: &Description, surface: &Surface) -> Markup {
                 }
                 " A band is the 95% interval, and green marks the values that are as good as the best."
                 " That comparison is made on the same seeds, so it can tell apart points whose bands overlap."
-                @if surface.overall.points.iter().any(|it| it.failures > 0) { " ✕ marks a point with failures, whose figure leaves those out." }
+                @if surface.overall.points.iter().any(|it| it.failures > 0) {
+                    " ✕ marks a point with failures. " (remarks::on_failed_points(standings).unwrap_or_default())
+                }
             }
             @if is_map { (overall.chart("All scenarios", String::new())) }
             div.multiples { @for (index, axis) in axes.iter().enumerate() {

@@ -82,10 +82,18 @@ pub(super) fn breakdown(standings: &Standings) -> Markup {
         .flat_map(|entry| [reach(entry, -1.0), reach(entry, 1.0)]);
     let scale = Scale::covering(Unit::Plain, reaches.chain([0.0]));
     let unit = |name| html! { @if let Some(unit) = about.units.get(name) { small { (unit) } } };
+    let counts_failures = standings
+        .entries
+        .iter()
+        .any(|entry| entry.counted > entry.dives - entry.failure_count);
     html! {
         section.card #breakdown {
             h2 { "The average " (about.terms.trial) }
-            p { "Plain means over all scenarios, so those with large figures count for more." @if stacked.len() > 1 { " Losses lie to the left of 0." } }
+            p {
+                "Plain means over all scenarios, so those with large figures count for more."
+                @if stacked.len() > 1 { " Losses lie to the left of 0." }
+                @if counts_failures { " The means include failed " (about.terms.trial) "s, with the figures that they count as, so a figure here may be the result of a failure." }
+            }
             div.scroll { table.pinned {
                 thead { tr {
                     th { "Entry" }
@@ -124,7 +132,7 @@ pub(super) fn losses(standings: &Standings) -> Markup {
     html! { @if !rows.is_empty() {
         section.card #losses {
             h2 { "Where points are lost" }
-            p { "The gap between each entry’s plain " (about.terms.measure) " and 100%, by cause, and then its largest parts. losses.csv has all of them." }
+            p { "The gap between each entry’s " (about.terms.measure) " and 100%, by cause, and then its largest parts. losses.csv has all of them." }
             (losses::by_cause(about, "Entry", &rows))
             div.multiples style="--least:520px" { @for (place, entry) in entries() { div {
                 h3 { (label(place, entry)) }
@@ -179,7 +187,7 @@ pub(super) fn extremes(standings: &Standings) -> Markup {
     html! {
         section.card #extremes {
             h2 { "Best and worst " (about.terms.trial) "s" }
-            @for (place, entry) in standings.entries.iter().enumerate().filter(|(_, entry)| entry.best.is_some()) {
+            @for (place, entry) in standings.entries.iter().enumerate().filter(|(_, entry)| entry.worst.is_some()) {
                 h3 { (label(place, entry)) }
                 div.multiples style="--least:420px" {
                     @if let Some(dive) = &entry.best { (extreme(about, "Best", dive)) }
@@ -195,7 +203,8 @@ pub(crate) fn extreme(about: &Description, title: &str, dive: &Dive) -> Markup {
     html! { div.note { (dive_facts(about, title, dive, replay)) (report::command(&dive.command)) } }
 }
 
-/// What made it the best or the worst, and a link to the `address` of its replay if it has one.
+/// Describes a dive by its result, or by its failure and what that counts as. The text links to the
+/// `address` of the dive's replay, if it has one.
 pub(super) fn dive_facts(
     about: &Description,
     title: &str,
@@ -207,16 +216,31 @@ pub(super) fn dive_facts(
         Some(unit) => format!("{name} {} {unit}", number(figure)),
         None => format!("{name} {}", number(figure)),
     };
+    let result = |value: f64| match &terms.weight {
+        Some(weight) => format!(
+            "{} {} ({}, {})",
+            terms.measure,
+            Unit::of(terms).level(value / dive.weight),
+            figure(&terms.value, value),
+            figure(weight, dive.weight)
+        ),
+        None => figure(&terms.value, value),
+    };
+    let place = format!(
+        "on {}, seed {}",
+        about.scenarios[dive.scenario].label, dive.seed
+    );
     html! {
         strong { (title) } ": "
-        @match &terms.weight {
-            Some(weight) => {
-                (terms.measure) " " (Unit::of(terms).level(dive.value / dive.weight))
-                " (" (figure(&terms.value, dive.value)) ", " (figure(weight, dive.weight)) ")"
-            },
-            None => (figure(&terms.value, dive.value)),
+        @if let Some(failure) = &dive.failure {
+            span.bad { "failed" } " " (place) "."
+            @if !dive.value.is_nan() { " Played out, it came to " (result(dive.value)) "." }
+            @if let Some(counted) = failure.counted_value.filter(|&counted| counted != dive.value) {
+                " It counts as " (result(counted)) "."
+            }
+        } @else {
+            (result(dive.value)) ", " (place) "."
         }
-        ", on " (about.scenarios[dive.scenario].label) ", seed " (dive.seed) "."
         @if let Some((replay, address)) = dive.replay.as_ref().zip(address) {
             " " a href=(address) { "Watch it" }
             @if !replay.is_faithful { " (played again for the replay, it ended otherwise)" }

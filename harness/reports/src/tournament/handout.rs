@@ -5,9 +5,12 @@ use super::entries::{dive_facts, failure_groups};
 use super::{level, seeds};
 use crate::figures::{self, Unit, count, heading, rank_interval};
 use crate::{losses, remarks, report};
-use isnork_tournament::{Description, Place, Scope, Standing, Standings};
+use isnork_tournament::{
+    Description, FailureGroup, FolderFilter, HomeFile, Place, Scope, Standing, Standings,
+};
 use maud::{Markup, html};
-use std::path::{MAIN_SEPARATOR, Path};
+use std::borrow::Cow;
+use std::path::{Path, is_separator};
 
 /// The files beside a [`handout`] to which it links its [notable dives](Standing::notable_dives).
 pub const HANDOUT_REPLAYS: [&str; 5] = [
@@ -22,9 +25,16 @@ const WEAKEST_SHOWN: usize = 5;
 /// With fewer seeds, intervals are so wide that a range of ranks would mislead.
 const FEW_SEEDS: u64 = 5;
 
-/// The HTML file that tells `standings.entries[place]` how it did.
+/// The attribute of a handout's link to one of its [files](Standing::home_files).
+const FILE_LINK: &str = " data-home-file=\"";
+
+/// Returns the HTML file that tells `standings.entries[place]` how it did. The page links to
+/// [`HANDOUT_REPLAYS`] and to the entry's [files](Standing::home_files), which belong beside it.
 pub fn handout(standings: &Standings, place: usize) -> String {
-    let (about, entry) = (&standings.description, &standings.entries[place]);
+    let entry = &standings.entries[place];
+    let directory = standings.description.directory.as_deref().map(Path::new);
+    let filter = FolderFilter::new(directory, &entry.candidate);
+    let about = &*with_filtered_labels(&standings.description, &filter);
     let dive = &about.terms.trial;
     let dives = ["Best", "Worst"]
         .into_iter()
@@ -37,20 +47,14 @@ pub fn handout(standings: &Standings, place: usize) -> String {
             @if !entry.losses.by_item.is_empty() {
                 section.card #losses {
                     h2 { "Where you lose points" }
-                    p { "The gap between your plain mean " (about.terms.measure) " and 100%, by cause, and then its largest parts." }
+                    p { "The gap between your " (about.terms.measure) " and 100%, by cause, and then its largest parts." }
                     (losses::by_cause(about, "", &[("All scenarios", &entry.losses.by_cause)]))
                     (losses::largest(about, &entry.losses, |loss, dive| dive.replay.as_ref().map(|_| HANDOUT_REPLAYS[2 + loss].to_owned())))
                 }
             }
-            (scenarios(standings, place))
-            @if entry.failure_count > 0 {
-                section.card #failures {
-                    h2 { "Your failures" }
-                    (failure_groups(about, entry, |it| [&it.first.message, &it.home_command].map(|text| without_folders(text, about, entry))))
-                    p.note { "Run the commands in your player’s folder." }
-                }
-            }
-            @if entry.best.is_some() {
+            (scenarios(standings, about, place))
+            (failures(about, entry, &filter))
+            @if entry.worst.is_some() {
                 section.card #extremes {
                     h2 { "Your best and worst " (dive) "s" }
                     @for ((title, dive), file) in dives { @if let Some(dive) = dive {
@@ -62,45 +66,50 @@ pub fn handout(standings: &Standings, place: usize) -> String {
         .render()
 }
 
-/// The text with paths that start in the entry's folder, and other absolute ones cut to their last part.
-fn without_folders(text: &str, about: &Description, entry: &Standing) -> String {
-    let directory = Path::new(about.directory.as_deref().unwrap_or(""));
-    let own = entry.candidate.folder.as_deref();
-    let folders = own.map(|it| directory.join(it)).into_iter();
-    let folders = folders
-        .chain(own.map(Path::to_owned))
-        .chain([directory.to_owned()]);
-    let folders = folders.filter(|it| it.file_name().is_some());
-    let folders = Vec::from_iter(folders.map(|it| format!("{}{MAIN_SEPARATOR}", it.display())));
-    let (mut kept, mut rest) = (String::new(), text);
-    while let Some(next) = rest.chars().next() {
-        let before = kept.chars().next_back().unwrap_or(' ');
-        let starts_path = before.is_whitespace() || "\"'`(=:".contains(before);
-        if let Some(inside) = folders
-            .iter()
-            .find_map(|it| rest.strip_prefix(it))
-            .filter(|_| starts_path)
-        {
-            rest = inside;
-        } else if starts_path && next == '/' {
-            // In quotes, a path may hold spaces.
-            let is_end = |it: char| {
-                if "\"'`".contains(before) {
-                    it == before || it == '\n'
-                } else {
-                    it.is_whitespace()
-                }
-            };
-            let path = &rest[..rest.find(is_end).unwrap_or(rest.len())];
-            let last = path.trim_end_matches('/').rfind('/').filter(|&it| it > 0);
-            kept.extend(last.is_none().then_some('/'));
-            rest = &rest[last.unwrap_or(0) + 1..];
-        } else {
-            kept.push(next);
-            rest = &rest[next.len_utf8()..];
+/// Returns the description without folders in its scenarios' labels. A label holds a path where two
+/// boards have the same file name.
+fn with_filtered_labels<'a>(about: &'a Description, filter: &FolderFilter) -> Cow<'a, Description> {
+    let mut filtered = Cow::Borrowed(about);
+    for (index, scenario) in about.scenarios.iter().enumerate() {
+        if scenario.label.contains(is_separator) {
+            filtered.to_mut().scenarios[index].label = filter.message(&scenario.label);
         }
     }
-    kept
+    filtered
+}
+
+/// Lists the entry's kinds of failure, each with a command that repeats it in the entry's own folder.
+fn failures(about: &Description, entry: &Standing, filter: &FolderFilter) -> Markup {
+    let show = |group: &FailureGroup| {
+        [
+            filter.message(&group.first.message),
+            filter.command(&group.home_command),
+        ]
+    };
+    html! { @if entry.failure_count > 0 {
+        section.card #failures {
+            h2 { "Your failures" }
+            (failure_groups(about, entry, show))
+            p.note {
+                "Run the commands in your player’s folder."
+                @if !entry.home_files.is_empty() {
+                    " First copy these files there from the folder of this page: "
+                    @for (index, file) in entry.home_files.iter().enumerate() {
+                        @if index > 0 { ", " }
+                        a href=(file.name) data-home-file=(file.name) { (file.name) }
+                    }
+                    "."
+                }
+            }
+        }
+    } }
+}
+
+/// Returns the names of the [files](Standing::home_files) that were written beside this [`handout`].
+pub fn handout_files(page: &str) -> Vec<&str> {
+    let links = page.split(FILE_LINK).skip(1);
+    let names = links.filter_map(|rest| rest.split('"').next());
+    names.filter(|name| HomeFile::is_valid_name(name)).collect()
 }
 
 /// Whether a page is a [`handout`], and so may be replaced by a newer one.
@@ -111,18 +120,24 @@ pub fn is_handout(page: &str) -> bool {
 fn verdict(standings: &Standings, place: usize) -> Markup {
     let (terms, entry) = (&standings.description.terms, &standings.entries[place]);
     let (unit, own) = (Unit::of(terms), entry.place);
+    let measure = remarks::counted_measure(standings);
+    let entries = standings.entries.len();
     html! {
         section.card.verdict #verdict data-handout {
             p {
-                "Rank " (own.rank) " of " (standings.entries.len()) ", by " (remarks::order(standings).unwrap_or(&terms.measure)) "."
-                @if own.is_tied() && standings.seeds < FEW_SEEDS { " With only " (count(standings.seeds, "seed")) ", close ranks may be down to luck." }
-                @else if own.is_tied() { " That is a tie within noise, which allows any rank from " (own.best_rank) " to " (own.worst_rank) "." }
+                @if entry.has_started {
+                    "Rank " (own.rank) " of " (entries) ", by " (remarks::order(standings).unwrap_or(&measure)) "."
+                    @if own.is_tied() && standings.seeds < FEW_SEEDS { " With only " (count(standings.seeds, "seed")) ", close ranks may be down to luck." }
+                    @else if own.is_tied() { " That is a tie within noise, which allows any rank from " (own.best_rank) " to " (own.worst_rank) "." }
+                } @else {
+                    "Rank " (own.rank) " of " (entries) ". Your player did not start, so it ranks below every entry that did. "
+                    a href="#failures" { "See why" } "."
+                }
             }
             @if !standings.finished { p.bad { "The tournament is unfinished, so this may change." } }
             div.stats {
-                @let share = standings.counted_share(entry);
-                div.stat { (heading(&terms.measure)) (level(unit, share)) }
-                @if share != entry.share { div.stat { "Plain mean" (level(unit, entry.share)) } }
+                @if standings.floor().is_some() { div.stat { (heading(&measure)) (level(unit, entry.floored_share)) } }
+                div.stat { (heading(&terms.measure)) (level(unit, entry.share)) }
                 @if let Some(mean) = entry.mean_rank.filter(|_| standings.has_several_scenarios()) {
                     div.stat { "Mean rank in the scenarios" strong { (figures::rank(mean.mean)) } small { (rank_interval(mean)) } }
                     div.stat { "Interquartile mean" (level(unit, entry.interquartile_mean)) }
@@ -131,15 +146,14 @@ fn verdict(standings: &Standings, place: usize) -> Markup {
             }
             p.note {
                 (report::which_is_better(&standings.description)) " Ranges are 95% intervals. "
-                @if let Some(floor) = remarks::on_floor(standings).filter(|_| standings.counted_share(entry) != entry.share) { (floor) " " }
+                @if let Some(floor) = remarks::on_floor(standings) { (floor) " " }
                 @if let Some(rule) = remarks::on_failures(standings).filter(|_| entry.failure_count > 0) { (rule) }
             }
         }
     }
 }
 
-fn scenarios(standings: &Standings, place: usize) -> Markup {
-    let about = &standings.description;
+fn scenarios(standings: &Standings, about: &Description, place: usize) -> Markup {
     let (unit, sign) = (Unit::of(&about.terms), about.goal.sign());
     let scenarios = standings
         .parts
@@ -155,7 +169,7 @@ fn scenarios(standings: &Standings, place: usize) -> Markup {
         html! { div.scroll { table.handout {
             thead { tr { th { "Scenario" } th.number { "Rank" } th.number { (heading(&about.terms.measure)) } } }
             tbody { @for (part, own) in &rows[range] { tr {
-                th { (part.name) @if own.failures > 0 { small.bad { (count(own.failures, "failure")) } } }
+                th { (about.scenarios[part.scenarios[0]].label) @if own.failures > 0 { small.bad { (count(own.failures, "failure")) } } }
                 td.number { span.rank { (own.rank) } }
                 td.number { (level(unit, own.share)) }
             } } }

@@ -9,7 +9,7 @@ mod ranking;
 mod trends;
 
 pub(crate) use entries::{extreme, failures};
-pub use handout::{HANDOUT_REPLAYS, handout, is_handout};
+pub use handout::{HANDOUT_REPLAYS, handout, handout_files, is_handout};
 
 use crate::chart::Series;
 use crate::figures::{MISSING, Unit, count, few_differ, identical};

@@ -23,6 +23,7 @@ pub(super) fn verdict(standings: &Standings) -> Markup {
             @if let Some(swamped) = remarks::on_decider(standings) { p.bad { (swamped) " See the mean ranks below." } }
             @for finding in remarks::on_audits(standings) { p.bad.audit { (finding) } }
             @if let Some(floor) = remarks::on_floor(standings) { p.note { (floor) } }
+            @if let Some(non_starters) = remarks::on_non_starters(standings) { p.bad { (non_starters) } }
             @if let Some(rule) = remarks::on_failures(standings) { p.bad { (rule) } }
             @if let Some(cut_offs) = remarks::on_cut_offs(standings) { p.bad { (cut_offs) } }
             @if !left_out.is_empty() {
@@ -35,6 +36,9 @@ pub(super) fn verdict(standings: &Standings) -> Markup {
 fn headline(standings: &Standings) -> String {
     let terms = &standings.description.terms;
     let unit = Unit::of(terms);
+    if standings.entries.iter().all(|entry| !entry.has_started) {
+        return "No entry started.".to_owned();
+    }
     let Some((first, share)) = standings
         .entries
         .first()
@@ -55,7 +59,18 @@ fn headline(standings: &Standings) -> String {
         };
         return format!("{first} comes first ({name} {figure}){doubt}.");
     }
-    let result = format!("{} {}", terms.measure, unit.level(share.mean));
+    let result = format!(
+        "{} {}",
+        remarks::counted_measure(standings),
+        unit.level(share.mean)
+    );
+    if standings
+        .entries
+        .get(1)
+        .is_some_and(|second| !second.has_started)
+    {
+        return format!("{first} comes first ({result}), as the only entry that started.");
+    }
     let Some(lead) = standings.lead(0, 1) else {
         return format!("{first}: {result}.");
     };
@@ -71,7 +86,7 @@ fn headline(standings: &Standings) -> String {
         .iter()
         .enumerate()
         .skip(1)
-        .filter(|it| !fails_more(it.1));
+        .filter(|(_, rival)| rival.has_started && !fails_more(rival));
     let mut leads = rivals.filter_map(|(place, rival)| Some((rival, standings.lead(0, place)?)));
     let (rival, lead) = leads
         .find(|(_, lead)| lead.low <= 0.0)
@@ -86,14 +101,18 @@ fn headline(standings: &Standings) -> String {
         format!("{first} comes first ({result}), but one seed cannot tell a lead from noise.")
     } else if let Some(few) = few_differ(lead) {
         format!("{first} comes first ({result}), but its lead over {name} is not clear: {few}.")
-    } else if standings.decider.as_ref().is_some_and(|it| it.above == 0) {
-        format!("{first} comes first ({result}), but its lead rests on one part of the suite.")
-    } else if lead.low > 0.0 {
-        format!("{first} wins ({result}). Its lead of {gap} over {name} is clear.")
-    } else {
+    } else if lead.low <= 0.0 {
         format!(
             "{first} comes first ({result}), but its lead of {gap} over {name} may be only noise."
         )
+    } else if standings
+        .decider
+        .as_ref()
+        .is_some_and(|decider| decider.above == 0)
+    {
+        format!("{first} comes first ({result}), but its lead rests on one part of the suite.")
+    } else {
+        format!("{first} wins ({result}). Its lead of {gap} over {name} is clear.")
     }
 }
 
@@ -108,10 +127,11 @@ pub(super) fn table(standings: &Standings) -> Markup {
         unit,
         shares.flat_map(|share| [share.low, share.mean, share.high]),
     );
+    let measure = heading(&remarks::counted_measure(standings));
     html! {
         section.card #ranking {
             h2 { "Ranking" }
-            p { (heading(&about.terms.measure)) ", averaged over the scenarios, with its 95% interval. " (which_is_better(about))
+            p { (measure) ", averaged over the scenarios, with its 95% interval. " (which_is_better(about))
                 @if let Some(name) = remarks::order(standings) { " The order is that of the " (name) "." }
                 @if unit == Unit::Percent && standings.entries.len() > 1 { " Leads are in percentage points (pp)." }
                 @if standings.entries.iter().any(|entry| entry.place.is_tied()) { " " (TIES) }
@@ -123,7 +143,7 @@ pub(super) fn table(standings: &Standings) -> Markup {
                 thead { tr {
                     th { "#" }
                     th { "Entry" }
-                    th.number { (heading(&about.terms.measure)) }
+                    th.number { (measure) }
                     th.bars { (axis(scale)) }
                     th.number.wide { "Lead over the next" }
                     th.number.wide { "Failures" }
@@ -135,15 +155,16 @@ pub(super) fn table(standings: &Standings) -> Markup {
                         (label(place, entry))
                         @if entry.candidate.label != entry.candidate.strategy { small { (entry.candidate.strategy) } }
                         @for name in entry.candidate.switched_on() { small { (name) } }
+                        @if !entry.has_started { small.bad { "did not start" } }
                         @if entry.cut_off > 0 { small.bad { (count(entry.cut_off, &about.terms.trial)) " cut off" } }
                     }
                     @let share = standings.counted_share(entry);
                     td.number {
                         (level(unit, share)) @if let Some(share) = share { (caveat(share)) }
-                        @if let Some(plain) = entry.share.filter(|&it| Some(it) != share) { small { "plain mean " (unit.level(plain.mean)) } }
+                        @if let Some(plain) = entry.share.filter(|&it| Some(it) != share) { small { (about.terms.measure) " " (unit.level(plain.mean)) } }
                     }
                     td.bars { @if let Some(share) = share { (interval_bar(scale, share, Series(place))) } }
-                    td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead(place, place + 1) { (difference(&about.terms, lead)) } }
+                    td.number.lead data-name="Lead over the next" { @if let Some(lead) = standings.lead_over_next(place) { (difference(&about.terms, lead)) } }
                     td.number.failed.bad[entry.failure_count > 0] data-name="Failures" { (entry.failure_count) small { "of " (count(entry.dives, &about.terms.trial)) } }
                     td.number.time data-name={ "Time per " (about.terms.trial) } { (duration(entry.seconds_per_dive)) }
                 } } }

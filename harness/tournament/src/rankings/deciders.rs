@@ -28,10 +28,10 @@ pub(super) fn find(standings: &Standings) -> Option<Decider> {
         return None;
     }
     let (all, entries) = (standings.all_scenarios(), &standings.entries);
-    let failing = |entry| standings.key(entry, &all, None, None).failing;
+    let class = |entry| standings.key(entry, &all, None, None).class();
     (0..entries.len())
         .flat_map(|above| (above + 1..entries.len()).map(move |below| (above, below)))
-        .filter(|&(above, below)| failing(&entries[above]) == failing(&entries[below]))
+        .filter(|&(above, below)| class(&entries[above]) == class(&entries[below]))
         .find_map(|(above, below)| of_pair(standings, above, below))
 }
 

@@ -63,10 +63,22 @@ impl Duels {
 
 impl Standings {
     /// How `entries[a]` did against `entries[b]` in dives of the same scenario and seed.
+    /// An entry that did not start loses every dive to one that did.
     pub fn dives_against(&self, a: usize, b: usize) -> Duel {
-        let row = self.duels.0.get(self.entries[a].index);
-        row.map(|duels| duels[self.entries[b].index])
-            .unwrap_or_default()
+        let (own, other) = (&self.entries[a], &self.entries[b]);
+        let row = self.duels.0.get(own.index);
+        let duel = row.map(|duels| duels[other.index]).unwrap_or_default();
+        match own.has_started.cmp(&other.has_started) {
+            Ordering::Equal => duel,
+            Ordering::Greater => Duel {
+                won: duel.total(),
+                ..Duel::default()
+            },
+            Ordering::Less => Duel {
+                lost: duel.total(),
+                ..Duel::default()
+            },
+        }
     }
 
     /// How `entries[a]` ranks against `entries[b]` in the scenarios.

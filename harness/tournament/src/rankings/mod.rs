@@ -38,17 +38,23 @@ impl Place {
     }
 }
 
-/// What orders entries: less failing, then more merit, then more by the share.
+/// What orders entries: having started, then less failing, then more merit, then more by the share.
 #[derive(Clone, Copy)]
 struct Key {
+    has_started: bool,
     failing: f64,
     merit: Option<f64>,
     share: Option<f64>,
 }
 
 impl Key {
+    /// Returns the part of the key that rules decide. It comes before any figure, and has no noise.
+    fn class(&self) -> (bool, f64) {
+        (self.has_started, -self.failing)
+    }
+
     fn order(&self, other: &Self) -> Ordering {
-        let parts = |it: &Self| (-it.failing, it.merit, it.share);
+        let parts = |key: &Self| (key.class(), key.merit, key.share);
         parts(other)
             .partial_cmp(&parts(self))
             .unwrap_or(Ordering::Equal)
@@ -126,6 +132,7 @@ impl Standings {
     ) -> Key {
         let [dives, _, demoting] = entry.counts_in(scenarios);
         Key {
+            has_started: entry.has_started,
             failing: demoting as f64 / dives.max(1) as f64,
             merit: merit.map(|it| it.mean),
             share: share.map(|it| self.description.goal.sign() * it.mean),
@@ -189,7 +196,7 @@ impl Standings {
                 .filter(|(_, it)| above.order(it).is_lt())
             {
                 places[b].rank += 1;
-                let is_by_rule = above.failing < below.failing || below.share.is_none();
+                let is_by_rule = above.class() > below.class() || below.share.is_none();
                 if is_by_rule || is_clear_lead(&self.entries[a], &self.entries[b]) {
                     places[a].worst_rank -= 1;
                     places[b].best_rank += 1;

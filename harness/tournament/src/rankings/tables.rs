@@ -29,7 +29,7 @@ fn rankings(standings: &Standings) -> Vec<Vec<String>> {
             .map(str::to_owned),
     );
     header.extend(with_interval(&about.terms.measure.replace(' ', "_")));
-    header.push("failures".to_owned());
+    header.extend(["failures", "started"].map(str::to_owned));
 
     let mut rows = vec![header];
     let mut add =
@@ -55,6 +55,7 @@ fn rankings(standings: &Standings) -> Vec<Vec<String>> {
                 ]);
                 row.extend(cells(place.share));
                 row.push(place.failures.to_string());
+                row.push(entry.has_started.to_string());
                 rows.push(row);
             }
         };

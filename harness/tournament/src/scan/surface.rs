@@ -136,8 +136,8 @@ impl Profile {
         }
     }
 
-    /// A point that failed more often than the [best](Self::best), and is clearly ahead of it in
-    /// the dives that it finished.
+    /// A point that failed more often than the [best](Self::best), and whose share is clearly
+    /// better all the same.
     pub fn ahead_but_failing(&self) -> Option<&Point> {
         self.ahead.map(|at| &self.points[at])
     }

@@ -1,6 +1,7 @@
 //! Tournaments on a toy game whose true shares are known.
 
 mod comparisons;
+mod failures;
 mod folders;
 mod intervals;
 mod late;

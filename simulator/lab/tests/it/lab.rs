@@ -1,5 +1,6 @@
 //! The lab as an objective, and as a library user meets it.
 
+use isnork_lab::parameters::Origin;
 use isnork_lab::prelude::*;
 use isnork_lab::tournament::Objective;
 use isnork_lab::tuner::Verdict;
@@ -134,6 +135,62 @@ fn a_strategy_that_fails_at_once_stays_aboard() {
             .message
             .contains("minute 0: too cold")
     );
+}
+
+/// Waits on the boat, and panics in minute 7.
+struct Panicker;
+
+impl Strategy for Panicker {
+    fn name(&self) -> &str {
+        "panicker"
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        Team::new(|_| Panicker)
+    }
+}
+
+impl Snorkeler for Panicker {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        if view.minute() == 7 {
+            panic!("a shark");
+        }
+        Ok(Action::WAIT)
+    }
+}
+
+#[test]
+fn a_panic_has_its_minute_in_the_trial_and_in_the_replay() {
+    let lab = small_lab().with_strategy(Panicker);
+    let entry = lab.candidate("panicker").unwrap();
+
+    let trial = lab.evaluate(std::slice::from_ref(&entry), 0, 1);
+    assert_eq!(trial.outcomes[0].failure_minute(), Some(7));
+    let page = lab.replay(&entry, 0, 1).unwrap();
+    assert!(page.contains(r#"{"minute":7,"message":"panicked: a shark"}"#));
+}
+
+#[test]
+fn a_home_command_comes_with_the_space_of_a_player_whose_fields_are_tuned() {
+    let lab = small_lab();
+    let mut field = Parameter::integer("DEPTH", 0..=9, 3);
+    field.origin = Some(Origin {
+        place: "class/ann/Diver.java:12".to_owned(),
+        text: "DEPTH = 3".to_owned(),
+        form: "DEPTH = {}".to_owned(),
+    });
+    let values = Space::new([field]).unwrap().parse("DEPTH = 5").unwrap();
+    let entry = Candidate::new("course:Diver .", values);
+
+    let command = lab.home_command(&entry, 0, 1);
+    assert!(
+        command.ends_with(" --space space.toml --set DEPTH=5"),
+        "{command}"
+    );
+    // The board is built in, so it needs no file.
+    let files = lab.home_files(&entry, 0);
+    assert_eq!((files.len(), files[0].name.as_str()), (1, "space.toml"));
+    assert!(files[0].text.contains("DEPTH") && !files[0].text.contains("class/"));
 }
 
 #[test]

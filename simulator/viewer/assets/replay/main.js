@@ -2,6 +2,7 @@ import { indexField } from "reports/address.js";
 import { byId } from "reports/page.js";
 import { Playback } from "reports/playback.js";
 import { mountCoverage } from "viewer/replay/coverage.js";
+import { mountFailure } from "viewer/replay/failure.js";
 import { legendFields, mountLegend } from "viewer/replay/legend.js";
 import { letterFields, mountLetters } from "viewer/replay/letters.js";
 import { mapFields, mountMap, onMapMove } from "viewer/replay/map.js";
@@ -13,6 +14,7 @@ import { mountTimeline, neighbouringEvent } from "viewer/replay/timeline.js";
 
 const MINUTES_A_SECOND = 10;
 
+mountFailure((minute) => playback.seek(minute));
 mountScoreboard();
 mountRoster();
 mountLegend();

@@ -2,6 +2,7 @@
 
 import { inspectCanvas } from "reports/details.js";
 import { autoCanvas, byId, color, formatNumber } from "reports/page.js";
+import { failure } from "viewer/replay/failure.js";
 import { meaning, messages } from "viewer/replay/messages.js";
 import { ceiling, events, formatClock, last, snorkelers } from "viewer/replay/recording.js";
 import { state, watch } from "viewer/replay/state.js";
@@ -101,6 +102,24 @@ function paintScore(pen, xs) {
 }
 
 /**
+ * Marks the minute of the failure, and tints the rest of the dive.
+ * @param {CanvasRenderingContext2D} pen
+ * @param {number} minute
+ * @param {number} height of the chart above its axis
+ */
+function paintFailure(pen, minute, height) {
+  const x = across(minute);
+  pen.fillStyle = color("bad");
+  pen.globalAlpha = 0.1;
+  pen.fillRect(x, 0, across(last) - x, height);
+  pen.globalAlpha = 1;
+  pen.fillRect(x - 0.5, 0, 1, height);
+  const hasRoomAfter = minute < last / 2;
+  pen.textAlign = hasRoomAfter ? "left" : "right";
+  pen.fillText("Failed", hasRoomAfter ? x + 5 : x - 5, TOP + 9);
+}
+
+/**
  * @param {CanvasRenderingContext2D} pen
  * @param {number} width
  * @param {number} height
@@ -125,6 +144,7 @@ function paint(pen, width, height) {
       pen.fillRect(xs[minute] - thickness / 2, top + LANE - 1 - tall, thickness, tall);
     }
   });
+  if (failure) paintFailure(pen, failure.minute, height - AXIS);
   pen.fillStyle = color("muted");
   pen.textAlign = "center";
   for (let minute = 0; minute <= last; minute += width < 500 ? 120 : 60) pen.fillText(formatClock(minute), xs[minute], height - 6);
@@ -156,7 +176,7 @@ export function neighbouringEvent(direction) {
   // Someone in a team is pressing a letter in nearly every minute.
   const lanes = chart.chosen ? chart.lanes : chart.lanes.slice(0, -1);
   for (let minute = state.minute + direction; minute >= 0 && minute <= last; minute += direction) {
-    if (lanes.some(({ marks }) => marks.has(minute))) return minute;
+    if (minute === failure?.minute || lanes.some(({ marks }) => marks.has(minute))) return minute;
   }
   return state.minute;
 }

@@ -1,0 +1,127 @@
+//! Finds an entry's best and worst dives as its results come in.
+
+use isnork_runs::Job;
+
+use crate::{Dive, FailedAs, Outcome};
+
+/// One entry's best and worst dives so far.
+#[derive(Clone)]
+pub(crate) struct Extremes {
+    /// The factor, 1 or -1, that makes higher better.
+    sign: f64,
+    failed_as: FailedAs,
+    best: Option<Rated>,
+    worst: Option<Rated>,
+    worst_finished: Option<Rated>,
+    /// The failed dive that came to the least when it was played out.
+    worst_failed: Option<Rated>,
+}
+
+/// A dive with the figures by which it is compared with the entry's other dives.
+#[derive(Clone)]
+struct Rated {
+    rating: Rating,
+    dive: Dive,
+}
+
+/// Two shares, signed so that higher is better. The second breaks ties, as between failed dives that
+/// all count as 0.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Rating {
+    /// The share that the dive counts as.
+    counted: f64,
+    /// The share with which the dive's replay ends.
+    played: f64,
+}
+
+/// The dives that [`Extremes`] has chosen.
+pub(crate) struct Chosen {
+    /// The best of the dives that the entry finished.
+    pub best: Option<Dive>,
+    /// The worst dive under the grading, which may be a failed one.
+    pub worst: Option<Dive>,
+    /// The dives that are likely to be the worst under other gradings.
+    pub spares: Vec<Dive>,
+}
+
+impl Extremes {
+    pub fn new(sign: f64, failed_as: FailedAs) -> Self {
+        Self {
+            sign,
+            failed_as,
+            best: None,
+            worst: None,
+            worst_finished: None,
+            worst_failed: None,
+        }
+    }
+
+    /// Considers one dive. `counted_value` is the value that it has in the means, if it has one.
+    pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome, counted_value: Option<f64>) {
+        if weight <= 0.0 {
+            return;
+        }
+
+        let merit = |value: f64| self.sign * value / weight;
+        let played = outcome.final_value().map(merit);
+        let counted = match counted_value {
+            Some(value) => Some(merit(value)),
+            // A failure that demotes its entry is worse than any result.
+            None if self.failed_as.demotes() => Some(f64::NEG_INFINITY),
+            None => played,
+        };
+        let rating = |counted: f64| Rating {
+            counted,
+            played: played.unwrap_or(f64::NEG_INFINITY),
+        };
+        let dive = || {
+            let mut dive = Dive::of(job.scenario, job.seed, outcome, weight);
+            // Under `Worst` the value is a rival's, which must not reach this entry's handout.
+            if let Some(failure) = &mut dive.failure
+                && self.failed_as != FailedAs::Worst
+            {
+                failure.counted_value = counted_value;
+            }
+            dive
+        };
+
+        if let Some(counted) = counted {
+            keep_if(&mut self.worst, rating(counted), Rating::lt, dive);
+        }
+        if let Some(played) = played {
+            if outcome.failure.is_some() {
+                keep_if(&mut self.worst_failed, rating(played), Rating::lt, dive);
+            } else {
+                keep_if(&mut self.worst_finished, rating(played), Rating::lt, dive);
+                keep_if(&mut self.best, rating(played), Rating::gt, dive);
+            }
+        }
+    }
+
+    pub fn finish(self) -> Chosen {
+        let spares = self.worst_finished.into_iter().chain(self.worst_failed);
+        Chosen {
+            best: self.best.map(|rated| rated.dive),
+            worst: self.worst.map(|rated| rated.dive),
+            spares: spares.map(|rated| rated.dive).collect(),
+        }
+    }
+}
+
+/// Replaces the `kept` dive if there is none yet, or if the new `rating` goes beyond its rating.
+fn keep_if(
+    kept: &mut Option<Rated>,
+    rating: Rating,
+    is_beyond: fn(&Rating, &Rating) -> bool,
+    dive: impl FnOnce() -> Dive,
+) {
+    if kept
+        .as_ref()
+        .is_none_or(|old| is_beyond(&rating, &old.rating))
+    {
+        *kept = Some(Rated {
+            rating,
+            dive: dive(),
+        });
+    }
+}

@@ -1,0 +1,31 @@
+//! Teams that cannot start, and the words in which a failed dive is reported.
+
+use isnork_dive::{DiveError, Ending};
+use isnork_snorkeler::{Action, Fault, Snorkeler, Team, View};
+
+/// A snorkeler who fails at her first turn, with this message.
+struct NonStarter(String);
+
+impl Snorkeler for NonStarter {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Err(self.0.as_str().into())
+    }
+}
+
+/// Returns a team that stands in for a player that cannot start. The team fails in minute 0 with the
+/// message `problem`, so its dive can be played out and replayed like any other failed dive.
+pub fn non_starting_team(problem: String) -> Team {
+    Team::new(move |_| NonStarter(problem.clone()))
+}
+
+/// Returns the message that says when and why the team failed, if it did.
+///
+/// The message always has the words that [`failure_minute`](isnork_tournament::Outcome::failure_minute) reads.
+pub(crate) fn message(ending: &Ending) -> Option<String> {
+    let (error, _) = ending.failure.as_ref()?;
+    let minute = ending.failure_minute?;
+    Some(match error {
+        DiveError::Snorkeler { .. } => error.to_string(),
+        _ => format!("{error} (failed in minute {minute})"),
+    })
+}
