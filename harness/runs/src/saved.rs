@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::checkpoint::Checkpoint;
 use crate::{
-    Candidate, Description, Error, Existing, FormatOne, Objective, Run, RunOptions, Trial,
+    Candidate, Description, Error, Existing, FormatOne, HomeFile, Objective, Run, RunOptions, Trial,
 };
 
 /// The run in a folder, as an objective that plays nothing. With [`Self::options`], its plan goes
@@ -83,5 +83,12 @@ impl Objective for SavedRun {
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         (self.game.as_ref())
             .map_or_else(String::new, |it| it.home_command(candidate, scenario, seed))
+    }
+
+    fn home_files(&self, candidate: &Candidate, scenario: usize) -> Vec<HomeFile> {
+        match &self.game {
+            Some(game) => game.home_files(candidate, scenario),
+            None => Vec::new(),
+        }
     }
 }
