@@ -153,7 +153,7 @@ impl Command {
     fn run(self, registry: Registry) -> anyhow::Result<()> {
         let monitor = &Terminal::new(false).monitor();
         match self {
-            Self::Dive(request) => dive::print(&request, &dive(&request, &registry, monitor)?),
+            Self::Dive(request) => dive::run(&request, &registry, monitor),
             Self::Experiment(command) => {
                 command.run(|scenarios, monitor| Isnork::new(scenarios, registry, monitor))
             }
