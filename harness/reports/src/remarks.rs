@@ -32,12 +32,14 @@ pub fn on_non_starters(standings: &Standings) -> Option<String> {
     let mut labels: Vec<_> = non_starters
         .map(|entry| entry.candidate.label.clone())
         .collect();
-    if labels.is_empty() {
-        return None;
-    }
+    let consequence = match labels.len() {
+        0 => return None,
+        1 => "it ranks last, whatever its figures",
+        _ => "they rank last, whatever their figures",
+    };
     cut_short(&mut labels, MOST_NAMED);
     Some(format!(
-        "Ranked last, whatever the figures, for not starting: {}.",
+        "{} did not start, so {consequence}.",
         labels.join(", ")
     ))
 }

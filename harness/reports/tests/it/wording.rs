@@ -180,6 +180,7 @@ fn an_entry_that_did_not_start_is_marked() {
         &report,
         "bob comes first (share −50.0%), as the only entry that started.",
     );
+    assert_says(&report, "ann did not start, so it ranks last");
     assert_says(&report, "2 ann any did not start");
     assert_says(
         &handout(&standings, 1),
