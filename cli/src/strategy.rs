@@ -158,13 +158,13 @@ pub fn find(
 /// Returns the files that `strategy`, which was found under `name`, reads when it plays.
 pub fn input_files(
     name: &str,
-    strategy: &dyn Strategy,
+    strategy: Option<&dyn Strategy>,
     players: &PlayerArgs,
 ) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = if players::is_exec(name) {
         players::files(&players::alone(name, players)?, players)
     } else {
-        strategy.files()
+        strategy.map(Strategy::files).unwrap_or_default()
     };
     // The list includes every file that the source mentions. A web page that is mentioned there is
     // a replay that the program asks for, and not something that the player reads.

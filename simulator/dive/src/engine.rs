@@ -101,6 +101,7 @@ impl<'a> Engine<'a> {
         }
         let mut progress = Progress::default();
         let mut failure = None;
+        let mut failure_minute = None;
 
         engine.move_and_score(0);
         // The loop runs once for the team, and a second time for the stand-ins if the team fails.
@@ -117,11 +118,16 @@ impl<'a> Engine<'a> {
             }
             failure = Some((error, engine.outcome_with_rescue_penalty(Points::ZERO)));
             engine.snorkelers.fill_with(|| Box::new(StandIn));
+            failure_minute = Some(progress.minute);
             engine.senses = Senses::Blind;
         }
 
         let outcome = engine.outcome();
-        Ok(Ending { outcome, failure })
+        Ok(Ending {
+            outcome,
+            failure,
+            failure_minute,
+        })
     }
 
     /// Plays from `progress` to the end of the dive, or to the first error.

@@ -76,6 +76,8 @@ pub struct Ending {
     /// If the team failed, the error and the outcome at that moment. That outcome includes no
     /// rescue penalties.
     pub failure: Option<(DiveError, Outcome)>,
+    /// The minute in which the team failed, if it did. The error of a panic does not hold it.
+    pub failure_minute: Option<u32>,
 }
 
 impl Ending {

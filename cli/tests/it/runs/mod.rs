@@ -5,6 +5,7 @@ mod class;
 mod compare;
 mod disclosure;
 mod inputs;
+mod failures;
 mod integrity;
 mod report;
 mod reproduce;
