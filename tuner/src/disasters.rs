@@ -170,7 +170,14 @@ impl Disasters {
         if self.worst == 0.0 {
             return 0.0;
         }
-        (missed(&self.answer) - missed(&self.start)).max(0.0)
+        // A count of rare events is often too low, so one more is assumed, as in Laplace's rule of
+        // succession.
+        let seeds: f64 = self
+            .answer
+            .iter()
+            .map(|exposure| exposure.search.seeds + exposure.test.seeds)
+            .sum();
+        (missed(&self.answer) + self.worst / seeds - missed(&self.start)).max(0.0)
     }
 
     /// Returns what a dive lost to a disaster, which is 0 for an ordinary dive. A dive that failed,

@@ -122,13 +122,15 @@ impl Evidence {
             times[job.scenario].extend(outcome.seconds);
         }
 
-        if let [Some(old), Some(new)] = outcomes.map(Outcome::final_value)
-            && old != new
-            && trial.weight > 0.0
-        {
-            let size = (new - old).abs() / trial.weight;
+        let size = match outcomes.map(Outcome::final_value) {
+            [Some(old), Some(new)] => (new - old).abs() / trial.weight,
+            // One dive failed and could not be played out, so it differs more than any score.
+            [Some(_), None] | [None, Some(_)] => f64::INFINITY,
+            [None, None] => 0.0,
+        };
+        if size > 0.0 && trial.weight > 0.0 {
             let dives =
-                [old, new].map(|value| Dive::new(job.scenario, job.seed, value, trial.weight));
+                outcomes.map(|outcome| Dive::of(job.scenario, job.seed, outcome, trial.weight));
             let place = self.differing.partition_point(|other| other.size >= size);
             self.differing.insert(place, Difference { size, dives });
             self.differing.truncate(TRIALS_SHOWN);

@@ -70,6 +70,20 @@ fn a_comparison_resumes_is_rebuilt_and_has_both_replays() {
 }
 
 #[test]
+fn a_failed_dive_is_not_shown_as_a_plain_score() {
+    let crasher = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive; exit 3"#;
+    let folder = folder_with(&[("player.sh", crasher)]);
+    let line = "isnork compare sweep 'exec:sh player.sh' -d 12 -n 1 --out run";
+    let said = run(folder.path(), line, 0);
+    assert!(said.contains("The new one is worse"), "{said}");
+    assert_eq!(said.matches("This dive failed: ").count(), 3, "{said}");
+    let page = std::fs::read_to_string(folder.path().join("run/report.html")).unwrap();
+    let (_, differing) = page.split_once("id=\"differing\"").unwrap();
+    let (differing, _) = differing.split_once("</section>").unwrap();
+    assert!(differing.contains("exit status: 3"), "{differing}");
+}
+
+#[test]
 fn an_entrys_losses_add_up_to_its_gap_in_each_scenario() {
     let folder = folder_with(&[]);
     let folder = folder.path();

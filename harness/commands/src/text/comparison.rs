@@ -57,11 +57,18 @@ pub(super) fn paragraphs(comparison: &Comparison, folder: &Path) -> Vec<String> 
             .replay
             .as_ref()
             .map(|it| folder.join(&it.path).display().to_string());
-        format!(
-            "\n    {side} {:>7}  {}",
-            unit.level(dive.value / dive.weight),
-            replay.as_ref().unwrap_or(&dive.command)
-        )
+        let share = if dive.value.is_nan() {
+            "failed".to_owned()
+        } else {
+            unit.level(dive.value / dive.weight)
+        };
+        let place = replay.as_ref().unwrap_or(&dive.command);
+        let mut line = format!("\n    {side} {share:>7}  {place}");
+        if let Some(failure) = &dive.failure {
+            let reason = failure.message.lines().next().unwrap_or_default();
+            line += &format!("\n        This {} failed: {reason}", about.terms.trial);
+        }
+        line
     };
     let differing = String::from_iter(comparison.differing.iter().map(|[old, new]| {
         format!(
