@@ -1,5 +1,8 @@
 #!/usr/bin/env bash
-# Plays pod against itself with one part at a time turned down as far as its bounds allow.
+# Measures what each part of pod's behaviour contributes to its score, for the table in docs/pod.md.
+# It runs a tournament of pod and several variants. Each variant weakens one part as far as the
+# bounds of its parameters allow.
+#
 # Usage: parts.sh SUITE OUT-FOLDER
 set -euo pipefail
 files=$(mktemp -d)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Prints the table of docs/intervals.md. Run it from the top of the repository, after
+# Measures how often the 95% confidence intervals contain the true value, and prints the table in
+# docs/intervals.md. Run it from the top of the repository, after
 #   cargo build --release && cargo build --release -p isnork-tournament --example coverage
 set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
@@ -9,7 +10,10 @@ trap 'rm -rf "$work"' EXIT
 printf 'optimism = 1.0\nchase_bar = 1.2\n' >"$work/variant.toml"
 pods=(--entry pod=pod --entry "variant=pod@$work/variant.toml")
 
-# measure TITLE LEAST MOST TOURNAMENT...
+# Usage: measure TITLE LOWER-BOUND UPPER-BOUND ISNORK-ARGUMENTS...
+# Plays a long tournament, whose result stands for the true value. The `coverage` example then
+# resamples short tournaments from it, and prints the table's rows. The bounds are those of the
+# game's measure, with `none` for a bound that the measure does not have.
 measure() {
   "$isnork" "${@:4}" --seeds 2000 --quiet --force --out "$work/run" >/dev/null
   "$coverage" "$1" "$work/run/dives.csv" "$2" "$3"

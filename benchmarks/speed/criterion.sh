@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# Times the criterion benchmarks of this tree, after those of a base commit if one is given, and
-# prints a table of both. Criterion's own report is target/criterion/report/index.html.
+# Runs the criterion benchmarks on the working tree, and prints their times as a Markdown table.
+# Given a base commit, it times that commit first, and the table compares the two. Criterion's own
+# report is written to target/criterion/report/index.html.
+#
 # Usage: criterion.sh [BASE-COMMIT [CRITERION-OPTIONS...]]
 set -euo pipefail
 base=${1:-}
@@ -17,7 +19,7 @@ if [ -n "$base" ]; then
   tree=$(mktemp -d)
   trap 'rm -rf "$tree"' EXIT
   git archive "$base" | tar -x -C "$tree"
-  # A base that cannot be timed leaves its column empty.
+  # If the base commit's benchmarks fail, its column in the table stays empty.
   (cd "$tree" && bench before) || true
 fi
 bench after

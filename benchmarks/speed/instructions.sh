@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
-# Prints the instructions that one more dive costs, ocean included.
+# Prints how many processor instructions one dive takes, including the generation of its ocean.
+# The count comes from valgrind's callgrind, and is the mean over DIVES dives.
+#
 # Usage: instructions.sh DIVES TOURNAMENT-OPTIONS...
-# Unless the options say otherwise, the setting is classic, d = 30, r = 5, n = 20.
+# Unless the options say otherwise, the dives use the classic rules, d = 30, r = 5 and n = 20.
 set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
 dives=$1
@@ -21,7 +23,8 @@ count() {
   awk '/^(summary|totals):/ { print $2; exit }' "$scratch/counts"
 }
 
-# The difference between two runs leaves out what happens once: starting, tables and the report.
+# Subtracting a short tournament from a longer one removes the costs that occur only once, such as
+# starting the program, building tables and writing the report.
 few=$(count 2)
 many=$(count $((2 + dives)))
 echo $(((many - few) / dives))

@@ -1,11 +1,14 @@
 #!/usr/bin/env bash
-# Prints the instructions a dive at the usual size, and at ten times each of d, n, creatures and
-# species, and in a swarm in a tiny ocean.
+# Shows how the cost of a dive grows with its size, for the table in docs/performance.md.
+# It prints the instructions per dive at a usual size, and then with ten times the d, the n, the
+# creatures or the species. The last two rows fill a tiny ocean with dangerous creatures.
 set -euo pipefail
 boards=$(mktemp -d)
 trap 'rm -rf "$boards"' EXIT
 
-# SPECIES COUNT: two in three species move, and one in ten is dangerous.
+# Usage: board SPECIES COUNT
+# Writes a board with SPECIES species of COUNT creatures each, and prints its path. Two in three
+# species move, and one in ten is dangerous.
 board() {
   awk -v species="$1" -v count="$2" 'BEGIN {
     print "name,happiness,dangerous,moves,count"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Prints wall time, processor time and peak memory, on one thread and on two. It needs GNU time
-# and an idle machine, and takes about four minutes.
+# Prints the wall-clock time, processor time and peak memory of several commands, on one thread and
+# on two, for the table in docs/performance.md. The script needs GNU time and an idle machine, and
+# takes about four minutes.
 set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
 scratch=$(mktemp -d)

@@ -1,4 +1,7 @@
-//! Any bytes are refused, or are a board that survives being written in every format.
+//! Fuzzes the board readers.
+//!
+//! No input may cause a panic. A board that is accepted must be unchanged after it has been
+//! written and read again, in every format.
 
 #![no_main]
 

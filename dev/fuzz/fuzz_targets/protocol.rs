@@ -1,8 +1,12 @@
-//! Feeds the same bytes to both readers: as a host's lines to `serve`, and as a player's answers.
+//! Fuzzes both ends of the protocol between the simulator (the host) and an external player.
+//!
+//! Each input is first given to `serve`, as if a host had sent it. Each of its lines is then given
+//! to the host's parsers, as if a player had sent it. No input may cause a panic.
 
 #![no_main]
 
-// The host's reader is private, and a process for each input would be far too slow.
+// The host's parsers are private, so their source is included here. Reaching them through the
+// public API would start a process for each input, which is far too slow.
 #[allow(dead_code, unused_imports)]
 #[path = "../../../simulator/bridge/src/wire/mod.rs"]
 mod wire;
@@ -32,7 +36,8 @@ fn check_message(message: &str) {
     );
 }
 
-/// Whatever a player may declare must survive a parameter file.
+/// Parses a line as a player's `hello`. If the line is accepted, the defaults of the parameters
+/// that it declares must be unchanged after a round trip through a parameter file.
 fn read_hello(line: &[u8]) -> Result<(), Flaw> {
     let greeting = Greeting::read(line)?;
     for &rules in Rules::ALL {
@@ -45,7 +50,8 @@ fn read_hello(line: &[u8]) -> Result<(), Flaw> {
     Ok(())
 }
 
-/// Whatever is read must mean the same when it is written again.
+/// Parses a line as a player's action. If the line is accepted, the action must be unchanged after
+/// it has been written and parsed again.
 fn read_action(line: &[u8]) -> Result<(), Flaw> {
     let (setting, mut history) = (Setting::new(9, 3.0, 1).unwrap(), History::new(1));
     history.record_cells(&[Cell::BOAT]);

@@ -1,4 +1,6 @@
-//! Any bytes are refused, or are a suite within the limits.
+//! Fuzzes the suite reader.
+//!
+//! No input may cause a panic. A suite that is accepted must have a valid number of scenarios.
 
 #![no_main]
 
@@ -8,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(text) = isnork_text::decode(bytes) else {
         return;
     };
-    // Without separators or escapes, a board's path cannot lead out of the folder.
+    // A suite names board files, and the fuzzer must not open real files. Without a slash or a
+    // backslash, a path cannot lead out of the folder below, which does not exist.
     if text.contains(['/', '\\']) {
         return;
     }

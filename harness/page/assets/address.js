@@ -1,9 +1,11 @@
-// Keeps what a page shows in its address, so that a reload or a link shows the same.
+// Stores a page's state in the fragment of its URL, as in `#t=120&speed=2`. A reload or a shared
+// link then restores the same view.
 
 import { actionButton, notify } from "reports/page.js";
 
 /**
- * One `name=value` of the address. The empty text stands for the usual value, and is left out.
+ * Connects one `name=value` pair in the URL with one piece of the page's state. An empty string
+ * stands for the default value, which is left out of the URL.
  * @typedef {object} Field
  * @property {() => string} get
  * @property {(text: string) => boolean} set shows the value, and says whether there is such a one
@@ -14,7 +16,8 @@ import { actionButton, notify } from "reports/page.js";
 const WAIT_MS = 400;
 
 /**
- * A field for one of several numbered things, or none of them.
+ * Creates a field that selects one of `count` items by its index, such as the snorkeler to follow.
+ * The default value is null, which selects nothing.
  * @param {number} count
  * @param {() => number | null} get
  * @param {(index: number | null) => void} set
@@ -33,7 +36,7 @@ export function indexField(count, get, set) {
 }
 
 /**
- * A field for one of a few words.
+ * Creates a field whose value is one of `words`.
  * @param {string[]} words
  * @param {string} usual
  * @param {() => string} get
@@ -121,7 +124,7 @@ export class Address {
   #write() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    // The reader has just changed it, and the event is still on its way.
+    // The reader has just edited the URL, and `hashchange` has not fired yet. Keep the edit.
     if (location.hash !== this.#lastHash) return;
     const address = new URL(location.href);
     address.hash = String(new URLSearchParams([...this.#fields].map(([name, field]) => [name, field.get()]).filter(([, text]) => text)));

@@ -1,4 +1,8 @@
-// Details for the mouse, a finger and the keyboard alike: of each `data-tip`, and of canvases.
+// Shows tooltips for the mouse, for touch and for the keyboard.
+//
+// An element with a `data-tip` attribute gets a tooltip automatically. A canvas gets tooltips
+// through `inspectCanvas`. Keyboard users reach a table, a chart or a canvas with Tab, and then
+// move a *cursor*, which is a ring round the current item, with the arrow keys.
 
 import { element, hideTooltip, showTooltip } from "reports/page.js";
 
@@ -108,7 +112,8 @@ function addCursor(host, { stops, place, box, details, reveal, choose }) {
 }
 
 /**
- * Shows a canvas's details under the mouse, after a tap, and at a cursor that the arrows move.
+ * Adds tooltips to a canvas. A tooltip appears under the mouse, after a tap, and at the keyboard's
+ * cursor. Every point is measured from the canvas's top left corner.
  * @param {HTMLElement} canvas
  * @param {object} guide all in pixels from the canvas's corner
  * @param {(pixel: Pixel) => Details} guide.details

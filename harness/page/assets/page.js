@@ -1,8 +1,8 @@
-// What every page shares: its data, elements that keep text as text, storage, the theme,
-// notices and tooltips.
+// Helpers that every page shares: embedded data, safe creation of elements, local storage, the
+// colour theme, canvases, tooltips and notices.
 
 /**
- * The value that `Page::data` embedded under this name.
+ * Returns the value that the Rust method `Page::data` embedded in the page under this name.
  * @param {string} name
  * @returns {any}
  */
@@ -21,7 +21,8 @@ export function byId(id) {
 }
 
 /**
- * A new element. Strings among its children become text, never markup.
+ * Creates an element with these attributes and children. A child that is a string becomes a text
+ * node, so it is never interpreted as HTML.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, string | number>} [attributes]
@@ -36,7 +37,7 @@ export function element(tag, attributes = {}, ...children) {
 }
 
 /**
- * A button that does something.
+ * Creates a button that shows `text`, and calls `action` when it is clicked.
  * @param {string} text
  * @param {() => void} action
  * @returns {HTMLButtonElement}
@@ -48,7 +49,8 @@ export function actionButton(text, action) {
 }
 
 /**
- * Runs `use`, which reads or writes the browser's storage. That may be full, or switched off.
+ * Calls `use`, which reads or writes the browser's local storage, and catches any error. Storage
+ * throws errors when it is full or has been switched off.
  * @template Result
  * @param {() => Result} use
  * @returns {Result | undefined} undefined if the browser refused
@@ -64,7 +66,8 @@ export function withStorage(use) {
 const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 
 /**
- * With thousands separators and a true minus sign.
+ * Formats a number for display, with thousands separators, at most two decimals and a
+ * typographic minus sign.
  * @param {number} value
  * @returns {string}
  */
@@ -95,7 +98,7 @@ export function color(name) {
 }
 
 /**
- * The colour of a series. They repeat after sixteen.
+ * Returns the colour for the data series with this index. The colours repeat after sixteen series.
  * @param {number} index
  * @returns {string}
  */
@@ -114,7 +117,8 @@ function themeChanged() {
 }
 
 /**
- * Keeps a canvas sharp at the size that CSS gives it, and paints it when the size or theme changes.
+ * Repaints a canvas whenever its size or the theme changes. It also matches the canvas's resolution
+ * to the screen's, so that the picture stays sharp.
  * @param {HTMLElement} canvas a canvas whose width and height are both set in CSS
  * @param {(context: CanvasRenderingContext2D, width: number, height: number) => void} paint
  *   draws on a cleared canvas, in CSS pixels
@@ -144,7 +148,7 @@ export function autoCanvas(canvas, paint) {
 const tooltip = document.body.appendChild(element("div", { class: "tooltip", role: "tooltip", "aria-live": "polite", hidden: "" }));
 
 /**
- * Shows details beside the pointer, or hides them if there are none.
+ * Shows `content` in the page's tooltip, beside the pointer. With no content, it hides the tooltip.
  * @param {{clientX: number, clientY: number}} pointer
  * @param {...(Node | string)} content
  */
@@ -167,7 +171,8 @@ const notice = document.body.appendChild(element("div", { id: "notice", role: "s
 let noticeTimer = 0;
 
 /**
- * Says something at the foot of the window, until the next notice or for a few seconds.
+ * Shows a notice at the bottom of the window. The notice disappears after ten seconds, or when the
+ * next notice replaces it. A call with no content removes the current notice.
  * @param {...(Node | string)} content
  */
 export function notify(...content) {

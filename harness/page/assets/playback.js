@@ -1,4 +1,5 @@
-// The controls of a replay: play, step, scrub and speed, by pointer and by keyboard.
+// The playback controls of a replay: play and pause, single steps, a time slider and a speed menu.
+// Each control works with the pointer and with the keyboard.
 
 import { Address, wordField } from "reports/address.js";
 import { element } from "reports/page.js";
@@ -34,7 +35,7 @@ export class Playback {
   #label = element("output", { id: "frame-label", "aria-live": "off" });
 
   /**
-   * Fills `container` with the controls and shows what the address asks for, or frame 0.
+   * Adds the controls to `container`, and shows the frame that the URL names, or else frame 0.
    * @param {HTMLElement} container
    * @param {PlaybackOptions} options
    */
@@ -159,7 +160,8 @@ export class Playback {
 }
 
 /**
- * Fixes the controls to the foot of the window: on a phone, and if their own place is below it.
+ * Docks the controls, which fixes them to the bottom of the window, where they would otherwise be
+ * hard to reach. That is on a phone, and when their normal position is below the first screenful.
  * @param {HTMLElement} controls
  */
 function dock(controls) {
@@ -169,7 +171,7 @@ function dock(controls) {
 }
 
 /**
- * Whether the focused control needs this key for itself.
+ * Returns whether the focused control uses this key itself, so that the key is not a shortcut.
  * @param {EventTarget | null} target
  * @param {string} key
  * @returns {boolean}
@@ -181,7 +183,8 @@ function usesKey(target, key) {
   return key === " " && target.matches("button, summary, input[type=checkbox]");
 }
 
-// A clicked control gives the focus back, or Space would press it again instead of playing.
+// A control gives up the focus after a mouse click. Otherwise Space would activate that control
+// again, and would not play or pause. A click that came from the keyboard has a `detail` of 0.
 document.addEventListener("click", ({ detail, target }) => {
   const control = target instanceof Element && target.closest("button, summary, input[type=checkbox]");
   if (detail > 0 && control instanceof HTMLElement) control.blur();

@@ -1,4 +1,7 @@
-//! The frame round every page: header, themes, embedded data and scripts.
+//! Builds self-contained HTML pages, such as replays and reports.
+//!
+//! [`Page`] supplies what all pages share: the header, the themes, and the means to embed data and
+//! scripts in the one file.
 //!
 //! ```
 //! let html = isnork_page::Page::new("Match 7")
@@ -22,15 +25,22 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     %3Crect width='32' height='32' rx='8' fill='%230072b2'/%3E%3Cpath d='M5 17q5.5-9 11 0t11 0' \
     fill='none' stroke='white' stroke-width='3' stroke-linecap='round'/%3E%3C/svg%3E";
 
-/// One HTML file that opens from disk, with a header and a light and a dark theme.
+/// A builder for one HTML file that opens from disk. The page has a header, and a light and a dark
+/// theme.
 ///
-/// Markup, styles and scripts are `&'static str`, so what users typed can only enter through
-/// [`Page::new`], [`Page::fact`] and [`Page::data`], which keep it text.
+/// Raw HTML, styles and scripts must be `&'static str`, which keeps the user's input out of them.
+/// Input can enter the page only through [`Page::new`], [`Page::fact`], [`Page::markup`] and
+/// [`Page::data`], where it is escaped.
 ///
-/// Scripts are ES modules. They can import `reports/page.js` (data, elements, colours, canvases,
-/// notices, tooltips), `reports/details.js` (a canvas's details by mouse, finger and keyboard) and,
-/// after [`Page::playback`], `reports/playback.js` (the controls of a replay, and its address).
-/// An element with a `data-tip` needs no script to show it.
+/// Scripts are ES modules, and can import these shared modules:
+///
+/// - `reports/page.js` has helpers for embedded data, elements, colours, canvases, notices and
+///   tooltips.
+/// - `reports/details.js` shows tooltips on a canvas, for the mouse, touch and the keyboard.
+/// - `reports/playback.js` has the controls of a replay, and keeps the replay's state in the page's
+///   URL. It is available only after a call to [`Page::playback`].
+///
+/// An element with a `data-tip` attribute shows that text as a tooltip, without any further script.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Page {
@@ -44,7 +54,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// An empty page with this text as its title and heading.
+    /// Creates an empty page, with `title` as both its window title and its heading.
     pub fn new(title: impl Into<String>) -> Self {
         let page = Self {
             title: title.into(),
@@ -60,61 +70,63 @@ impl Page {
             .module("reports/edges.js", include_str!("../assets/edges.js"))
     }
 
-    /// Adds a few words beside the heading, such as `seed 7`.
+    /// Adds a short label beside the page's heading, such as `seed 7`.
     pub fn fact(mut self, text: impl Into<String>) -> Self {
         self.facts.push(text.into());
         self
     }
 
-    /// Appends markup to the page's `<main>`.
+    /// Appends fixed HTML to the page's `<main>` element. The HTML is not escaped.
     pub fn body(mut self, markup: &'static str) -> Self {
         self.body.push_str(markup);
         self
     }
 
-    /// Appends markup whose text was escaped as it was built.
+    /// Appends HTML from `maud::html!` to the page's `<main>` element. That macro escapes the text
+    /// that it inserts, so the markup may include the user's text.
     pub fn markup(mut self, markup: Markup) -> Self {
         self.body.push_str(&markup.into_string());
         self
     }
 
-    /// Adds a style sheet.
+    /// Adds a style sheet, which comes after the shared styles and can override them.
     pub fn style(mut self, css: &'static str) -> Self {
         self.styles.push(css);
         self
     }
 
-    /// Embeds `value` as JSON, for `readData(name)` in a script.
+    /// Embeds `value` in the page as JSON. A script gets the value by calling `readData(name)`.
     ///
     /// # Panics
     ///
-    /// If JSON cannot express the value's type, as with a map whose keys are tuples.
+    /// Panics if JSON cannot express the value's type, such as a map whose keys are tuples.
     pub fn data(mut self, name: &'static str, value: &impl Serialize) -> Self {
         let json = serde_json::to_string(value).expect("page data has a JSON form");
         self.data.push((name, inert(&json)));
         self
     }
 
-    /// Adds a module that scripts can import as `name`.
+    /// Adds a JavaScript module that scripts can import as `name`. It runs only if it is imported.
     pub fn module(mut self, name: &'static str, source: &'static str) -> Self {
         self.modules.insert(name, module_url(name, source));
         self
     }
 
-    /// Adds `reports/playback.js` and its styles.
+    /// Adds the modules and styles for a replay's playback controls. Scripts can then import
+    /// `reports/playback.js` and `reports/address.js`.
     pub fn playback(self) -> Self {
         self.module("reports/playback.js", include_str!("../assets/playback.js"))
             .module("reports/address.js", include_str!("../assets/address.js"))
             .style(include_str!("../assets/playback.css"))
     }
 
-    /// Adds a module that runs once the page is parsed.
+    /// Adds a script, which runs as an ES module once the browser has parsed the page.
     pub fn script(mut self, source: &'static str) -> Self {
         self.scripts.push(source);
         self
     }
 
-    /// The whole file.
+    /// Returns the complete text of the HTML file.
     pub fn render(&self) -> String {
         let imports = serde_json::json!({ "imports": self.modules }).to_string();
         let page = html! {
@@ -154,7 +166,8 @@ fn inert(json: &str) -> String {
     json.replace('<', r"\u003c")
 }
 
-/// A page on disk may not import other files, but it may import a `data:` address.
+/// Returns a `data:` URL that contains a module's source code. Browsers do not let a page that was
+/// opened from disk import other files, but they do let it import such a URL.
 fn module_url(name: &str, source: &str) -> String {
     let mut url = String::from("data:text/javascript;charset=utf-8,");
     let lines = source.lines().flat_map(|line| line.bytes().chain(*b"\n"));

@@ -1,4 +1,7 @@
-//! Conditional parameters, which count only under some values of others.
+//! Conditional parameters, which have an effect only when other parameters have certain values.
+//!
+//! For example, `tabu.size` may matter only when `tabu.on` is true. We then call `tabu.on` the
+//! *parent* of `tabu.size`, and say that `tabu.size` is *active* when its condition holds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,8 +9,10 @@ use crate::{Error, Parameter, Value, Values};
 use isnork_text as text;
 
 impl Values {
-    /// Whether this parameter counts: its [conditions](Parameter::active_when) hold, and those of
-    /// the parameters that they name.
+    /// Returns whether `parameter` has any effect under these values.
+    ///
+    /// A parameter is active if its [conditions](Parameter::active_when) hold, and the parameters
+    /// that the conditions name are active too. A parameter without conditions is always active.
     pub fn is_active(&self, parameter: &Parameter) -> bool {
         let (mut unchecked, mut seen) = (vec![parameter], BTreeSet::new());
         while let Some(child) = unchecked.pop() {
@@ -23,7 +28,7 @@ impl Values {
         true
     }
 
-    /// The parameters that count, with their values.
+    /// Returns the parameters that are [active](Self::is_active), each with its value.
     pub fn active(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
         self.iter()
             .filter(|(parameter, _)| self.is_active(parameter))

@@ -1,4 +1,4 @@
-//! Values that apply only in some scenarios.
+//! Cases, which override parameter values in the scenarios that meet some conditions.
 
 use std::fmt;
 use std::str::FromStr;
@@ -8,19 +8,19 @@ use serde::{Deserialize, Serialize};
 use crate::{Error, Features, Value};
 use isnork_text as text;
 
-/// How a [`Condition`] compares a feature with its number.
+/// The operator with which a [`Condition`] compares a feature with a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Comparison {
-    /// `<`
+    /// The feature is less than the number, written `<`.
     Less,
-    /// `<=`
+    /// The feature is less than or equal to the number, written `<=`.
     AtMost,
-    /// `>`
+    /// The feature is greater than the number, written `>`.
     Greater,
-    /// `>=`
+    /// The feature is greater than or equal to the number, written `>=`.
     AtLeast,
-    /// `=`
+    /// The feature equals the number, written `=`.
     Equal,
 }
 
@@ -36,20 +36,21 @@ impl fmt::Display for Comparison {
     }
 }
 
-/// A test of one feature. It prints and parses as `r < 4.5`.
+/// A comparison of one of a scenario's [`Features`] with a number. Its text form, for printing and
+/// parsing, is like `r < 4.5`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Condition {
-    /// The feature's name: letters, digits, `_` and `-`.
+    /// The name of the feature to test. It may have letters, digits, `_` and `-`.
     pub feature: String,
-    /// How the feature must stand to the number.
+    /// The operator, which has the feature on its left and the number on its right.
     pub comparison: Comparison,
-    /// A finite number.
+    /// The number that the feature is compared with. It must be finite.
     pub number: f64,
 }
 
 impl Condition {
-    /// The test that `feature` stands to `number` as `comparison` says.
+    /// Creates a condition from its three parts, in the order in which they are written.
     pub fn new(feature: impl Into<String>, comparison: Comparison, number: f64) -> Self {
         Self {
             feature: feature.into(),
@@ -58,7 +59,8 @@ impl Condition {
         }
     }
 
-    /// Whether the test passes. It fails where the feature is missing.
+    /// Returns whether a scenario with these features meets the condition. A scenario that lacks
+    /// the feature does not meet it.
     pub fn holds(&self, features: &Features) -> bool {
         let passes = |value| match self.comparison {
             Comparison::Less => value < self.number,
@@ -118,7 +120,8 @@ impl FromStr for Condition {
 
 /// Some parameter values, for the scenarios in which some conditions all hold.
 ///
-/// [`Values::with_case`](crate::Values::with_case) checks it.
+/// A case is not validated until [`Values::with_case`](crate::Values::with_case) adds it to a set
+/// of values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Case {
     conditions: Vec<Condition>,
@@ -127,7 +130,7 @@ pub struct Case {
 }
 
 impl Case {
-    /// A case that sets nothing yet.
+    /// Creates a case with these conditions and no values. Add values with [`Self::with_value`].
     pub fn new(conditions: impl IntoIterator<Item = Condition>) -> Self {
         Self {
             conditions: conditions.into_iter().collect(),
@@ -136,7 +139,8 @@ impl Case {
         }
     }
 
-    /// A case from text such as `moving_danger >= 0.4 and r < 5`.
+    /// Creates a case with no values from the text of its conditions, such as `moving_danger >= 0.4
+    /// and r < 5`.
     pub fn parse(when: &str) -> Result<Self, Error> {
         let words: Vec<_> = when.split_whitespace().collect();
         let conditions = words.split(|word| word.eq_ignore_ascii_case("and") || *word == "&&");
@@ -144,7 +148,7 @@ impl Case {
         conditions.collect::<Result<Vec<_>, _>>().map(Self::new)
     }
 
-    /// Sets a parameter in this case.
+    /// Sets the value that the parameter `name` has in this case, replacing any earlier value.
     #[must_use]
     pub fn with_value(mut self, name: impl Into<String>, value: Value) -> Self {
         let name = name.into();
@@ -153,7 +157,7 @@ impl Case {
         self
     }
 
-    /// Adds one line for people, which a file has as a comment above the case.
+    /// Adds a one-line explanation, which a parameter file shows as a comment above the case.
     #[must_use]
     pub fn with_remark(mut self, remark: impl AsRef<str>) -> Self {
         let line = remark.as_ref().replace(char::is_control, " ");
@@ -161,28 +165,28 @@ impl Case {
         self
     }
 
-    /// What must all hold.
+    /// Returns the conditions that a scenario must all meet for this case to apply.
     pub fn conditions(&self) -> &[Condition] {
         &self.conditions
     }
 
-    /// The conditions as text, joined with `and`.
+    /// Returns the conditions as text, joined with `and`. [`Self::parse`] reads this form.
     pub fn when(&self) -> String {
         let conditions: Vec<_> = self.conditions.iter().map(Condition::to_string).collect();
         conditions.join(" and ")
     }
 
-    /// Each parameter that the case sets, with its value.
+    /// Returns the name and the value of each parameter that this case sets.
     pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
         self.values.iter().map(|(name, value)| (&**name, value))
     }
 
-    /// The line for people, if there is one.
+    /// Returns the case's one-line explanation, if [`Self::with_remark`] gave it one.
     pub fn remark(&self) -> Option<&str> {
         self.remark.as_deref()
     }
 
-    /// Whether every condition holds.
+    /// Returns whether a scenario with these features meets every condition of this case.
     pub fn holds(&self, features: &Features) -> bool {
         self.conditions.iter().all(|test| test.holds(features))
     }

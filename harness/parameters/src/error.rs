@@ -1,59 +1,61 @@
+//! The error type of this crate.
+
 use std::path::{Path, PathBuf};
 
 use isnork_text::ReadError;
 use isnork_text::document::Problem;
 
-/// What is wrong with a declaration, a value or a parameter file.
+/// An error in a parameter's declaration, in a value, or in a parameter file.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A parameter's declaration contradicts itself or another.
+    /// A parameter's declaration is invalid, or it conflicts with another declaration.
     #[error("parameter `{name}` is declared wrongly: {problem}")]
     Declaration {
-        /// The parameter.
+        /// The name of the parameter that is declared wrongly.
         name: String,
-        /// What is wrong.
+        /// A description of the mistake in the declaration.
         problem: String,
     },
-    /// No parameter has this name.
+    /// The user named a parameter that is not declared.
     #[error("there is no parameter `{name}`; {hint}")]
     Unknown {
-        /// The name as given.
+        /// The unknown name, as the user wrote it.
         name: String,
-        /// The nearest name, or all of them.
+        /// Advice that suggests the most similar parameter, or else lists all the parameters.
         hint: String,
     },
     /// A case tests a feature that the scenarios do not have.
     #[error("the case `{when}` tests `{name}`, but there is no such feature; {hint}")]
     Feature {
-        /// The case's conditions.
+        /// The conditions of the case, as text.
         when: String,
-        /// The name as given.
+        /// The name of the unknown feature, as the user wrote it.
         name: String,
-        /// The nearest name, or all of them.
+        /// Advice that suggests the most similar feature, or else lists all the features.
         hint: String,
     },
-    /// The parameter cannot take this value.
+    /// A value has the wrong type for its parameter, or lies outside the parameter's bounds.
     #[error("`{name}` cannot be `{given}`; it takes {allowed}")]
     Value {
-        /// The parameter.
+        /// The name of the parameter that was being set.
         name: String,
-        /// The value as given.
+        /// The invalid value, as the user wrote it.
         given: String,
-        /// What it can be.
+        /// A description of the valid values, such as `a number from 1 to 6`.
         allowed: String,
     },
-    /// The text does not have the expected form.
+    /// The input does not have the expected form. The string is the whole message.
     #[error("{0}")]
     Syntax(String),
     /// A problem on one line of a parameter file.
     #[error("{}line {line}: {problem}", .path.as_ref().map_or_else(String::new, |path| format!("{}, ", path.display())))]
     Line {
-        /// The file, when the text came from one.
+        /// The path of the file, or `None` if the text did not come from a file.
         path: Option<PathBuf>,
-        /// The line, counted from 1.
+        /// The number of the line with the error, counted from 1.
         line: usize,
-        /// What is wrong there.
+        /// The error that was found on the line.
         problem: Box<Error>,
     },
     /// The file could not be read as text.

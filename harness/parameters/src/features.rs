@@ -1,19 +1,24 @@
+//! The named numbers that describe a scenario.
+
 use std::fmt;
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-/// The named numbers that describe a scenario, in order. It serializes as a map by name.
+/// The named numbers that describe a scenario, such as the size of the team. The conditions of a
+/// [`Case`](crate::Case) test these numbers.
+///
+/// Features keep the order in which they were added, and serialize as a map from name to number.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Features(Vec<(String, f64)>);
 
 impl Features {
-    /// No features.
+    /// Creates an empty set of features.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a feature, or replaces the one of that name.
+    /// Adds a feature. If a feature already has this name, its value is replaced.
     #[must_use]
     pub fn with(mut self, name: impl Into<String>, value: f64) -> Self {
         let name = name.into();
@@ -24,14 +29,14 @@ impl Features {
         self
     }
 
-    /// The feature of this name, in any case.
+    /// Returns the value of the feature with this name, ignoring letter case.
     pub fn get(&self, name: &str) -> Option<f64> {
         self.iter()
             .find(|(known, _)| known.eq_ignore_ascii_case(name))
             .map(|(_, value)| value)
     }
 
-    /// Each name with its value, in the order of adding.
+    /// Returns the name and the value of each feature, in the order in which they were added.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, f64)> + Clone {
         self.0.iter().map(|(name, value)| (name.as_str(), *value))
     }

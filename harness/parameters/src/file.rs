@@ -1,4 +1,7 @@
-//! The parameter file: TOML with one `name = value` a line, and then any `[[case]]` tables.
+//! Reads and writes parameter files.
+//!
+//! A parameter file is TOML. It has one `name = value` line for each base value, followed by any
+//! `[[case]]` tables. `docs/files.md` describes the format for users.
 
 use crate::{Case, Error, Space, Value, Values};
 use isnork_text::document::{self, Item, Problem, Table, Word};

@@ -1,7 +1,11 @@
-//! Named, bounded, documented parameters, and their files.
+//! Declares a program's tunable parameters, checks their values, and reads and writes their files.
 //!
-//! A [`Space`] declares the parameters, and [`Values`] holds one valid value for each. A [`Case`]
-//! gives other values in the scenarios whose [`Features`] meet its conditions.
+//! A [`Space`] lists the parameters with their types and bounds. [`Values`] holds one valid value
+//! for each parameter.
+//!
+//! A value may also depend on the scenario, which is the situation that the program runs in, such
+//! as one board with one team size. [`Features`] describes a scenario by named numbers. A [`Case`]
+//! overrides some values in the scenarios whose features meet its conditions.
 //!
 //! ```
 //! use isnork_parameters::{Features, Parameter, Space};

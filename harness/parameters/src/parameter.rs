@@ -7,28 +7,29 @@ use serde::{Deserialize, Serialize};
 use crate::Error;
 use isnork_text as text;
 
-/// What values a parameter takes. Bounds are inclusive.
+/// The type of a parameter, with the values that it may take. Both bounds are inclusive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "`low` and `high` explain themselves")]
 pub enum Kind {
-    /// A real number whose differences matter.
+    /// A real number on a linear scale, where 1 to 2 is as large a step as 10 to 11.
     Real { low: f64, high: f64 },
-    /// A positive real number whose ratios matter.
+    /// A positive real number on a logarithmic scale, where 1 to 2 is as large a step as 10 to 20.
     LogReal { low: f64, high: f64 },
-    /// A whole number.
+    /// An integer on a linear scale.
     Integer { low: i64, high: i64 },
-    /// A positive whole number whose ratios matter.
+    /// A positive integer on a logarithmic scale.
     LogInteger { low: i64, high: i64 },
-    /// True or false.
+    /// A boolean, which is true or false. Messages call it a switch.
     Boolean,
-    /// One of some labels, which have no order.
+    /// One label from a fixed list. The order of the labels has no meaning.
     Choice { labels: Vec<String> },
 }
 
 impl Kind {
-    /// The bounds of a number.
+    /// Returns the low and the high bound of a numeric parameter, or `None` for a boolean or a
+    /// choice.
     pub fn bounds(&self) -> Option<(f64, f64)> {
         match *self {
             Self::Real { low, high } | Self::LogReal { low, high } => Some((low, high)),
@@ -39,17 +40,20 @@ impl Kind {
         }
     }
 
-    /// Whether it is a number whose ratios matter.
+    /// Returns whether the parameter is a number on a logarithmic scale.
     pub fn is_logarithmic(&self) -> bool {
         matches!(self, Self::LogReal { .. } | Self::LogInteger { .. })
     }
 
-    /// Whether it is a whole number.
+    /// Returns whether the parameter is an integer, on either scale.
     pub fn is_whole(&self) -> bool {
         matches!(self, Self::Integer { .. } | Self::LogInteger { .. })
     }
 
-    /// The same kind of number between other bounds, unless they are upside down.
+    /// Returns a numeric kind with the same scale as this kind, and with new bounds.
+    ///
+    /// Returns `None` if `low` is above `high`, or unless the bounds are both real or both
+    /// integers.
     pub fn between(&self, low: &Value, high: &Value) -> Option<Self> {
         match (self, low, high) {
             (_, &Value::Real(low), &Value::Real(high)) if low <= high => Some(match self {
@@ -64,7 +68,10 @@ impl Kind {
         }
     }
 
-    /// The middle of a number's own scale, `false`, or the first label.
+    /// Returns a neutral value, for a parameter that declares no default.
+    ///
+    /// For a number, the value is the midpoint of the bounds, or their geometric mean on a
+    /// logarithmic scale. For a boolean it is `false`, and for a choice it is the first label.
     pub fn centre(&self) -> Value {
         match *self {
             Self::Real { low, high } => Value::Real(low.midpoint(high)),
@@ -108,18 +115,18 @@ impl fmt::Display for Kind {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum Value {
-    /// Of a [`Kind::Integer`] or [`Kind::LogInteger`].
+    /// The value of a [`Kind::Integer`] or [`Kind::LogInteger`] parameter.
     Integer(i64),
-    /// Of a [`Kind::Real`] or [`Kind::LogReal`].
+    /// The value of a [`Kind::Real`] or [`Kind::LogReal`] parameter.
     Real(f64),
-    /// Of a [`Kind::Boolean`].
+    /// The value of a [`Kind::Boolean`] parameter.
     Boolean(bool),
-    /// Of a [`Kind::Choice`].
+    /// The chosen label of a [`Kind::Choice`] parameter.
     Choice(String),
 }
 
 impl Value {
-    /// A number, real or whole.
+    /// Returns a real or an integer value as an `f64`, or `None` for a boolean or a choice.
     pub fn number(&self) -> Option<f64> {
         match *self {
             Self::Real(real) => Some(real),
@@ -140,45 +147,53 @@ impl fmt::Display for Value {
     }
 }
 
-/// One declared parameter. [`Space::new`](crate::Space::new) checks it.
+/// The declaration of one parameter: its name, type, bounds, default and documentation.
+///
+/// A declaration is not validated until it is passed to [`Space::new`](crate::Space::new).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Parameter {
-    /// Letters, digits, `_`, `-` and `.`.
+    /// The parameter's name. It may have letters, digits, `_`, `-` and `.`.
     pub name: String,
-    /// Its type and bounds.
+    /// The parameter's type, with its bounds or its labels.
     #[serde(flatten)]
     pub kind: Kind,
-    /// Its value when none is given.
+    /// The value that the parameter has unless the user sets another.
     pub default: Value,
-    /// Such as `cells`; may be empty.
+    /// The unit of the value, such as `cells`. It may be empty.
     pub unit: String,
-    /// What it does, in a sentence; may be empty.
+    /// A sentence that tells the user what the parameter does. It may be empty.
     pub meaning: String,
-    /// Whether the tuner leaves it alone unless it is named.
+    /// Whether the parameter matters so little that the tuner searches it only when the user asks
+    /// for it by name.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_minor: bool,
-    /// It counts only where each of these switches or choices has one of its listed values.
+    /// The conditions under which the parameter has an effect. Each key names a boolean or choice
+    /// parameter, which must have one of the listed values.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub active_when: BTreeMap<String, Vec<Value>>,
-    /// Where its default is written, if it stands for a constant in a program.
+    /// Where the default is written, if the parameter stands for a constant in a program's source
+    /// code.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub origin: Option<Origin>,
 }
 
-/// A constant in a program's source.
+/// The location and text of a constant in a program's source code. Reports use it to tell the user
+/// which line to edit in order to adopt a tuned value.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
-    /// Such as `src/Diver.java:12`.
+    /// The file and the line of the constant, such as `src/Diver.java:12`.
     pub place: String,
-    /// What stands there, such as `SPEED = 0.5f`.
+    /// The source text that sets the constant, such as `SPEED = 0.5f`.
     pub text: String,
-    /// The same, with `{}` for the value.
+    /// A template for the edited source text, with `{}` in place of the value, such as `SPEED =
+    /// {}f`.
     pub form: String,
 }
 
 impl Parameter {
-    /// A parameter of any kind.
+    /// Declares a parameter of any kind. Constructors such as [`Self::real`] are shorter when the
+    /// kind is known.
     pub fn new(name: impl Into<String>, kind: Kind, default: Value) -> Self {
         Self {
             name: name.into(),
@@ -192,25 +207,25 @@ impl Parameter {
         }
     }
 
-    /// A real number, searched on a linear scale.
+    /// Declares a real parameter, which the tuner searches on a linear scale.
     pub fn real(name: impl Into<String>, bounds: RangeInclusive<f64>, default: f64) -> Self {
         let (low, high) = bounds.into_inner();
         Self::new(name, Kind::Real { low, high }, Value::Real(default))
     }
 
-    /// A positive real number, searched on a logarithmic scale.
+    /// Declares a positive real parameter, which the tuner searches on a logarithmic scale.
     pub fn log_real(name: impl Into<String>, bounds: RangeInclusive<f64>, default: f64) -> Self {
         let (low, high) = bounds.into_inner();
         Self::new(name, Kind::LogReal { low, high }, Value::Real(default))
     }
 
-    /// A whole number.
+    /// Declares an integer parameter, which the tuner searches on a linear scale.
     pub fn integer(name: impl Into<String>, bounds: RangeInclusive<i64>, default: i64) -> Self {
         let (low, high) = bounds.into_inner();
         Self::new(name, Kind::Integer { low, high }, Value::Integer(default))
     }
 
-    /// A positive whole number, searched on a logarithmic scale.
+    /// Declares a positive integer parameter, which the tuner searches on a logarithmic scale.
     pub fn log_integer(name: impl Into<String>, bounds: RangeInclusive<i64>, default: i64) -> Self {
         let (low, high) = bounds.into_inner();
         Self::new(
@@ -220,12 +235,12 @@ impl Parameter {
         )
     }
 
-    /// A switch.
+    /// Declares a parameter that is true or false.
     pub fn boolean(name: impl Into<String>, default: bool) -> Self {
         Self::new(name, Kind::Boolean, Value::Boolean(default))
     }
 
-    /// One of some labels, which have no order.
+    /// Declares a parameter whose value is one of `labels`. The order of the labels has no meaning.
     pub fn choice(name: impl Into<String>, labels: &[&str], default: &str) -> Self {
         let labels = labels.iter().map(|&label| label.to_owned()).collect();
         Self::new(
@@ -235,28 +250,30 @@ impl Parameter {
         )
     }
 
-    /// Names the unit.
+    /// Sets the unit that is shown beside the parameter's value, such as `cells`.
     #[must_use]
     pub fn unit(mut self, unit: impl Into<String>) -> Self {
         self.unit = unit.into();
         self
     }
 
-    /// Says what the parameter does.
+    /// Sets the sentence that tells the user what the parameter does.
     #[must_use]
     pub fn meaning(mut self, meaning: impl Into<String>) -> Self {
         self.meaning = meaning.into();
         self
     }
 
-    /// Marks it as making so little difference that the tuner searches it only when it is named.
+    /// Marks the parameter as making little difference. The tuner then searches it only when the
+    /// user asks for it by name.
     #[must_use]
     pub fn minor(mut self) -> Self {
         self.is_minor = true;
         self
     }
 
-    /// Makes it count only where the switch or choice `parent` has one of these values.
+    /// Declares that this parameter has an effect only when the boolean or choice parameter
+    /// `parent` has one of `values`.
     #[must_use]
     pub fn active_when(
         mut self,
@@ -269,7 +286,8 @@ impl Parameter {
         self
     }
 
-    /// Whether `value` has the right type and lies within the bounds.
+    /// Returns whether `value` has this parameter's type, and is within its bounds or among its
+    /// labels.
     pub fn admits(&self, value: &Value) -> bool {
         match (&self.kind, value) {
             (Kind::Real { low, high } | Kind::LogReal { low, high }, Value::Real(real)) => {
@@ -285,7 +303,8 @@ impl Parameter {
         }
     }
 
-    /// Reads a value as a person would type it, and checks it.
+    /// Parses a value for this parameter from text such as `2.5` or `yes`. A value that the
+    /// parameter does not [admit](Self::admits) is an error.
     pub fn parse(&self, given: &str) -> Result<Value, Error> {
         let given = given.trim();
         let value = match &self.kind {
@@ -303,8 +322,11 @@ impl Parameter {
             .ok_or_else(|| self.refuse(given))
     }
 
-    /// Where `value` lies on the parameter's own scale, from 0 at the low bound to 1 at the
-    /// high. Labels are spaced evenly in their declared order.
+    /// Returns where `value` lies on the parameter's scale, from 0 at the low bound to 1 at the
+    /// high bound.
+    ///
+    /// The labels of a choice are spaced evenly in their declared order. The result is 0.5 if the
+    /// parameter can take only one value, or if `value` has the wrong type.
     pub fn position(&self, value: &Value) -> f64 {
         let (low, at, high) = match (&self.kind, value) {
             (kind, value) if let Some(((low, high), at)) = kind.bounds().zip(value.number()) => {

@@ -1,3 +1,5 @@
+//! The validated list of a program's parameters.
+
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -7,30 +9,35 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::{Error, Parameter, Value, Values, activity, space_file};
 use isnork_text as text;
 
-/// A checked list of parameters. Clones are cheap.
+/// A validated list of parameter declarations, which defines the space that a tuner searches.
+///
+/// Clones share the list, so cloning is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Space {
     parameters: Arc<[Parameter]>,
 }
 
 impl Space {
-    /// The most parameters in a space.
+    /// The largest number of parameters that a space may have.
     pub const MOST_PARAMETERS: usize = 5_000;
 
-    /// Checks each declaration, and that no two share a name.
+    /// Creates a space from parameter declarations. It is an error if a declaration is invalid, or
+    /// if two parameters have the same name.
     pub fn new(parameters: impl IntoIterator<Item = Parameter>) -> Result<Self, Error> {
         Self::checked(parameters.into_iter().collect()).map_err(|(_, error)| error)
     }
 
-    /// Reads a TOML file that has a `[[parameters]]` table for each parameter, with its `name`,
-    /// `kind`, its `low` and `high` or its `labels`, and any `default`, `active_when`, `unit` and
-    /// `meaning`.
+    /// Reads a space file, which is TOML with one `[[parameters]]` table for each parameter.
+    ///
+    /// Each table has a `name` and a `kind`. A number also needs `low` and `high`, and a choice
+    /// needs `labels`. The keys `default`, `active_when`, `unit` and `meaning` are optional.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         space_file::read(&text::read(path)?).map_err(|problem| Error::from(problem).in_file(path))
     }
 
-    /// The text that [`Self::load`] reads, without the minor parameters.
+    /// Returns the text of a space file, which [`Self::load`] reads. The [minor](Parameter::minor)
+    /// parameters are left out.
     pub fn to_toml(&self) -> String {
         space_file::write(self.parameters())
     }
@@ -65,27 +72,28 @@ impl Space {
         })
     }
 
-    /// A space without parameters.
+    /// Creates a space without parameters.
     pub fn empty() -> Self {
         Self::default()
     }
 
-    /// The parameters, in their declared order.
+    /// Returns the parameters, in their declared order.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
     }
 
-    /// The number of parameters.
+    /// Returns the number of parameters.
     pub fn len(&self) -> usize {
         self.parameters.len()
     }
 
-    /// Whether there are no parameters.
+    /// Returns whether the space has no parameters.
     pub fn is_empty(&self) -> bool {
         self.parameters.is_empty()
     }
 
-    /// The parameter of this name, in any case. The error suggests the nearest name.
+    /// Returns the parameter with this name, ignoring letter case. If the name is unknown, the
+    /// error suggests the most similar name.
     pub fn find(&self, name: &str) -> Result<&Parameter, Error> {
         self.index_of(name).map(|index| &self.parameters[index])
     }
@@ -99,7 +107,7 @@ impl Space {
         })
     }
 
-    /// Every parameter at its default.
+    /// Returns the values in which every parameter has its default.
     pub fn defaults(&self) -> Values {
         Values::unchecked(
             self.clone(),
@@ -107,7 +115,8 @@ impl Space {
         )
     }
 
-    /// Checks one value for each parameter, in the declared order.
+    /// Creates [`Values`] from a list with one value for each parameter, in the declared order. It
+    /// is an error if the list has the wrong length or a value is invalid.
     pub fn values(&self, values: Vec<Value>) -> Result<Values, Error> {
         if values.len() != self.len() {
             let problem = format!("{} values for {} parameters", values.len(), self.len());
@@ -148,7 +157,8 @@ impl Space {
         Ok(values)
     }
 
-    /// Reads a parameter file. What it leaves out keeps its default.
+    /// Reads values from a parameter file. A parameter that the file does not set keeps its
+    /// default.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Values, Error> {
         let mut values = self.defaults();
         values.apply_file(path)?;

@@ -1,4 +1,7 @@
-//! The file that declares a space: a `[[parameters]]` table for each parameter.
+//! Reads and writes space files, which declare parameters in TOML.
+//!
+//! A space file has one `[[parameters]]` table for each parameter. It gives a parameter's type
+//! and bounds, whereas a parameter file (see [`crate::file`]) gives only values.
 
 use crate::file::assignment;
 use crate::{Kind, Parameter, Space, Value};

@@ -1,3 +1,5 @@
+//! A valid value for every parameter of a space, and the ways to read and change those values.
+
 use std::path::Path;
 
 use serde::ser::SerializeMap;
@@ -6,17 +8,20 @@ use serde::{Deserialize, Serialize, Serializer};
 use crate::{Case, Error, Features, Parameter, Space, Value, file};
 use isnork_text as text;
 
-/// One valid value for each parameter of a [`Space`]. It serializes as a map by name.
+/// One valid value for each parameter of a [`Space`].
 ///
-/// It may also carry [`Case`]s. The getters give the base values, so [`resolve`](Self::resolve)
-/// it for a scenario first. The map then has the cases under the key `[[case]]`.
+/// These are the *base values*. There may also be [`Case`]s, which override the base values in
+/// some scenarios. The getters ignore the cases, so call [`resolve`](Self::resolve) first to get
+/// the values for a particular scenario.
 ///
-/// The typed getters search by name, so read them once, outside any hot loop.
+/// The getters search for a parameter by name. Call them once, outside any hot loop.
+///
+/// `Values` serializes as a map from name to value, with any cases under the key `[[case]]`.
 ///
 /// # Panics
 ///
-/// A typed getter panics if no parameter of that name and type is declared. That is a mistake in
-/// the program: users' input is checked when it is set.
+/// A typed getter such as [`real`](Self::real) panics if no parameter has that name and type. Only
+/// a bug in the program can cause this, because the user's input is checked when a value is set.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Values {
     space: Space,
@@ -33,24 +38,24 @@ impl Values {
         }
     }
 
-    /// The declarations.
+    /// Returns the space that declares these parameters.
     pub fn space(&self) -> &Space {
         &self.space
     }
 
-    /// Each parameter with its value, in the declared order.
+    /// Returns each parameter with its base value, in the declared order.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Parameter, &Value)> {
         self.space.parameters().iter().zip(&self.values)
     }
 
-    /// The value of the parameter with exactly this name.
+    /// Returns the base value of the parameter with this name. Letter case must match.
     pub fn get(&self, name: &str) -> Option<&Value> {
         self.iter()
             .find(|(parameter, _)| parameter.name == name)
             .map(|(_, value)| value)
     }
 
-    /// The value of a real parameter, linear or logarithmic.
+    /// Returns the base value of a real parameter. Panics if no real parameter has this name.
     #[track_caller]
     pub fn real(&self, name: &str) -> f64 {
         match self.get(name) {
@@ -59,7 +64,8 @@ impl Values {
         }
     }
 
-    /// The value of an integer parameter.
+    /// Returns the base value of an integer parameter. Panics if no integer parameter has this
+    /// name.
     #[track_caller]
     pub fn integer(&self, name: &str) -> i64 {
         match self.get(name) {
@@ -68,7 +74,7 @@ impl Values {
         }
     }
 
-    /// The value of a boolean parameter.
+    /// Returns the base value of a boolean parameter. Panics if no boolean parameter has this name.
     #[track_caller]
     pub fn boolean(&self, name: &str) -> bool {
         match self.get(name) {
@@ -77,7 +83,7 @@ impl Values {
         }
     }
 
-    /// The label of a choice parameter.
+    /// Returns the chosen label of a choice parameter. Panics if no choice parameter has this name.
     #[track_caller]
     pub fn choice(&self, name: &str) -> &str {
         match self.get(name) {
@@ -86,14 +92,15 @@ impl Values {
         }
     }
 
-    /// The cases, in the order in which they apply.
+    /// Returns the cases in the order in which they apply. A later case overrides an earlier case.
     pub fn cases(&self) -> &[Case] {
         &self.cases
     }
 
-    /// Checks a case, and adds it after the others.
+    /// Validates a case, and adds it after the existing cases. A case that sets no values is
+    /// dropped.
     pub fn with_case(mut self, mut case: Case) -> Result<Self, Error> {
-        // Conditions that can be read back from their text are sound.
+        // Parsing the conditions' text checks their feature names and their numbers.
         Case::parse(&case.when())?;
         for (name, value) in &mut case.values {
             name.clone_from(&self.space.parameters()[self.admit(name, value)?].name);
@@ -104,7 +111,10 @@ impl Values {
         Ok(self)
     }
 
-    /// The values for one scenario, without cases. Every case that holds applies, in order.
+    /// Returns the values to use in a scenario with these features.
+    ///
+    /// The result starts from the base values, and applies in order each case whose conditions
+    /// hold. The result has no cases of its own.
     #[must_use]
     pub fn resolve(&self, features: &Features) -> Self {
         let mut flat = Self::unchecked(self.space.clone(), self.values.clone());
@@ -116,7 +126,8 @@ impl Values {
         flat
     }
 
-    /// Checks that the cases test only features that are among `features`.
+    /// Returns an error if a case tests a feature that is not among `features`. Such a case would
+    /// never apply, so the name is probably misspelt.
     pub fn check_features(&self, features: &Features) -> Result<(), Error> {
         for case in &self.cases {
             let mut names = case.conditions().iter().map(|test| &test.feature);
@@ -131,13 +142,13 @@ impl Values {
         Ok(())
     }
 
-    /// Sets one value for all scenarios, from text such as `2.5`, `40.0` or `yes`.
+    /// Sets a parameter for all scenarios, from text such as `2.5`, `40.0` or `yes`.
     pub fn set(&mut self, name: &str, given: &str) -> Result<(), Error> {
         self.set_value(name, self.space.find(name)?.parse(given)?)
     }
 
-    /// Sets one value for all scenarios. It must have the parameter's type and lie within its
-    /// bounds.
+    /// Sets a parameter for all scenarios, by changing its base value and removing it from every
+    /// case. The value must have the parameter's type and lie within its bounds.
     pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), Error> {
         let index = self.admit(name, &value)?;
         self.values[index] = value;
@@ -158,7 +169,7 @@ impl Values {
         Ok(index)
     }
 
-    /// Sets one value from `NAME=VALUE`.
+    /// Sets a parameter for all scenarios, from text of the form `NAME=VALUE`.
     pub fn assign(&mut self, assignment: &str) -> Result<(), Error> {
         let (name, given) = assignment.split_once('=').ok_or_else(|| {
             Error::Syntax(format!(
@@ -169,7 +180,7 @@ impl Values {
         self.set(name.trim(), given)
     }
 
-    /// `NAME=VALUE` for every base value that differs from its default.
+    /// Returns the text `NAME=VALUE` for each parameter whose base value differs from its default.
     pub fn assignments(&self) -> Vec<String> {
         (self.iter())
             .filter(|(parameter, value)| parameter.default != **value)
@@ -177,13 +188,15 @@ impl Values {
             .collect()
     }
 
-    /// Sets the values that the text of a parameter file names. An error changes nothing.
+    /// Parses the text of a parameter file, sets its values and adds its cases. If there is an
+    /// error, `self` is left unchanged.
     pub fn apply(&mut self, text: &str) -> Result<(), Error> {
         *self = file::read(text, self.clone())?;
         Ok(())
     }
 
-    /// Sets the values that a parameter file names. An error changes nothing.
+    /// Reads a parameter file, sets its values and adds its cases. If there is an error, `self` is
+    /// left unchanged.
     pub fn apply_file(&mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
         let text = text::read(path)?;
@@ -194,7 +207,7 @@ impl Values {
         self.apply(&text).map_err(|error| error.in_file(path))
     }
 
-    /// The text of a parameter file that reads back as exactly these values.
+    /// Returns the text of a parameter file that reads back as exactly these values.
     pub fn to_toml(&self) -> String {
         file::write(self)
     }
@@ -219,7 +232,10 @@ impl Serialize for Values {
     }
 }
 
-/// [`Values`] that serialize whole, with their space and cases, and are checked when read back.
+/// A wrapper that serializes [`Values`] together with their [`Space`], so that they can be
+/// deserialized and validated again.
+///
+/// Plain `Values` serialize only names, values and cases, which is not enough to rebuild them.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(try_from = "(Space, Vec<Value>, Vec<Case>)")]
 pub struct StoredValues(pub Values);

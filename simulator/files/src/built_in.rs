@@ -1,4 +1,4 @@
-//! The boards and the suite that are compiled in.
+//! The boards and the suite that are compiled into the program, from the crate's `boards` folder.
 
 use creatures::Board;
 

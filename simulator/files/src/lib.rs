@@ -1,7 +1,12 @@
-//! The files of the iSnork game: boards, suites and traces, and the built-in boards.
+//! Reads and writes the files of the iSnork game, and provides the built-in boards.
 //!
-//! The readers take files as editors and spreadsheets save them. What is wrong or ambiguous is
-//! refused with the file, the line and the fix.
+//! - A *board* lists the species of an ocean. [`NamedBoard`] opens a board, and [`Format`] converts
+//!   a board to and from TOML, CSV or XML.
+//! - A [`Suite`] lists the boards and the settings on which a strategy is to be played.
+//! - A [`Trace`] records the position of every snorkeler and creature in each minute of a dive.
+//!
+//! The readers accept files as editors and spreadsheets save them. Wrong or ambiguous input gives
+//! an [`Error`] that names the file, the line and the fix.
 //!
 //! ```
 //! use isnork_files::{Format, NamedBoard, Suite};

@@ -1,3 +1,5 @@
+//! Opens a board by the name or the path that the user gave.
+
 use std::path::Path;
 
 use creatures::Board;
@@ -7,22 +9,23 @@ use crate::{Error, Format, Warning, built_in};
 
 const GENERATED: &str = "generated:";
 
-/// A board with the name that results give it.
+/// A board, together with its name and where it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NamedBoard {
-    /// A built-in name, `generated:K`, or a file's stem.
+    /// The name under which results list the board. It is the name of a built-in board,
+    /// `generated:K`, or the name of the board's file without the extension.
     pub name: String,
-    /// What [`Self::open`] takes to find it again.
+    /// The argument with which [`Self::open`] finds this board again. For a file, this is the path.
     pub source: String,
-    /// The species.
+    /// The board itself, which is the list of species.
     pub board: Board,
-    /// What its reader had doubts about.
+    /// The warnings from reading the board, which the caller should show to the user.
     pub warnings: Vec<Warning>,
 }
 
 impl NamedBoard {
-    /// Names a board that was made in code.
+    /// Gives a name to a board that was built in code and not read from a file.
     pub fn new(name: impl Into<String>, board: Board) -> Self {
         let name = name.into();
         Self {
@@ -33,14 +36,16 @@ impl NamedBoard {
         }
     }
 
-    /// Opens a built-in board by name, `generated:K` for the random board of seed K, or a file.
+    /// Opens a board. `source` is the name of a built-in board, `generated:K` for the random board
+    /// with seed K, or the path of a file.
     ///
-    /// A built-in name wins over a file of the same name, which is `./reef`.
+    /// A built-in name takes precedence over a file name. To open a file called `reef`, pass
+    /// `./reef`.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         Self::open_in(Path::new(""), source.as_ref())
     }
 
-    /// Each built-in board, with a line that describes it.
+    /// Returns each built-in board, with one line of text that describes it.
     pub fn built_in() -> impl Iterator<Item = (Self, &'static str)> {
         built_in::BOARDS
             .iter()

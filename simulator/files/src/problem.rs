@@ -1,15 +1,18 @@
+//! The errors and warnings of this crate, which both name a place in a file.
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 use isnork_text::ReadError;
 use isnork_text::document::Problem;
 
-/// Why a board or a suite cannot be used. It prints as `FILE, line N: cause; fix`.
+/// The reason why a board or a suite cannot be used. It prints as `FILE, line N: cause; fix`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Error(Remark);
 
-/// Something that was read, but may not be what its author meant. It prints like an [`Error`].
+/// A warning that a file was accepted, but may not have been read as its author intended.
+/// It prints as `FILE, line N: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning(Remark);
 
@@ -43,12 +46,13 @@ impl Error {
         })
     }
 
-    /// The file at fault, if the text came from one.
+    /// Returns the path of the file with the error, or `None` if the text did not come from a file.
     pub fn path(&self) -> Option<&Path> {
         self.0.path.as_deref()
     }
 
-    /// The line at fault, counted from 1.
+    /// Returns the number of the line with the error, counted from 1. Returns `None` if the error
+    /// concerns no particular line.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }

@@ -1,3 +1,5 @@
+//! Suites, which combine boards and settings into the scenarios of a tournament or a tuning run.
+
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -6,7 +8,9 @@ use isnork_text as text;
 
 use crate::{Error, NamedBoard, Warning, built_in, suite_file};
 
-/// Every one of some boards under every one of some settings.
+/// A list of boards and a list of settings, which together define the scenarios to play.
+///
+/// A *scenario* is one board with one setting. The suite has a scenario for every such pair.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suite {
     boards: Vec<NamedBoard>,
@@ -14,13 +18,16 @@ pub struct Suite {
 }
 
 impl Suite {
-    /// The most scenarios in a suite.
+    /// The largest number of scenarios that a suite may have.
     pub const MAX_SCENARIOS: usize = 100_000;
 
-    /// A suite of at least one board and one setting.
+    /// Creates a suite, which needs at least one board and one setting.
     ///
-    /// Repeats count once, since the same dives twice would narrow an interval for nothing. A
-    /// board whose name is taken is named by its source instead, with a warning.
+    /// A repeated board or setting is dropped. Playing the same dives twice would narrow the
+    /// confidence intervals without adding any information.
+    ///
+    /// If two different boards have the same name, one of them is renamed to its source, such as
+    /// its path, and gets a warning.
     pub fn new(
         boards: impl IntoIterator<Item = NamedBoard>,
         settings: impl IntoIterator<Item = Setting>,
@@ -45,7 +52,8 @@ impl Suite {
         Ok(Self { boards, settings })
     }
 
-    /// Each board under the cross product of the lists, with the standard rules.
+    /// Creates a suite whose settings are all the combinations of the values in `d`, `r` and `n`,
+    /// under the standard rules.
     pub fn cross(
         boards: Vec<NamedBoard>,
         d: &[u32],
@@ -62,7 +70,8 @@ impl Suite {
         Self::new(boards, settings)
     }
 
-    /// Opens a suite file, or by the name `builtin` the suite of the built-in boards.
+    /// Opens a suite. `source` is the path of a suite file, or `builtin` for the suite of the
+    /// built-in boards.
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         let path = source.as_ref();
         let name = path.to_string_lossy();
@@ -82,12 +91,13 @@ impl Suite {
         Self::parse(&text::read(path)?, folder).map_err(|error| error.in_file(path))
     }
 
-    /// Reads the text of a suite file, whose paths are relative to `folder`.
+    /// Parses the text of a suite file, and opens its boards. The boards' paths are relative to
+    /// `folder`.
     pub fn parse(text: &str, folder: &Path) -> Result<Self, Error> {
         suite_file::read(text, folder)
     }
 
-    /// The same suite under each of these rule sets, in place of its own.
+    /// Replaces the suite's rule sets. Each setting is played once under each of `rules`.
     pub fn with_rules(self, rules: &[Rules]) -> Result<Self, Error> {
         let under = |&rules| {
             self.settings
@@ -97,7 +107,8 @@ impl Suite {
         Self::new(self.boards, rules.iter().flat_map(under))
     }
 
-    /// The same suite with this rescue penalty, in place of its own.
+    /// Replaces the rescue penalty in every setting. The team pays this penalty for each snorkeler
+    /// who is not at the boat when a dive ends.
     #[must_use]
     pub fn with_rescue_penalty(self, penalty: u32) -> Self {
         let settings = self
@@ -107,22 +118,27 @@ impl Suite {
         Self::new(self.boards, settings).expect("the suite has not grown")
     }
 
-    /// The boards. Their names differ.
+    /// Returns the suite's boards. No two boards have the same name.
     pub fn boards(&self) -> &[NamedBoard] {
         &self.boards
     }
 
-    /// The settings.
+    /// Returns the suite's settings. No two settings are equal.
     pub fn settings(&self) -> &[Setting] {
         &self.settings
     }
 
-    /// Each board with each setting, board by board.
+    /// Returns every scenario as a board and a setting. All the scenarios of the first board come
+    /// first, then those of the second board, and so on.
     pub fn scenarios(&self) -> impl ExactSizeIterator<Item = (&NamedBoard, Setting)> {
         (0..self.boards.len() * self.settings.len()).map(|index| self.scenario(index))
     }
 
-    /// The scenario at this place in [`Self::scenarios`]. Panics if there is none.
+    /// Returns the scenario at `index` in the order of [`Self::scenarios`].
+    ///
+    /// # Panics
+    ///
+    /// Panics if `index` is not less than the number of scenarios.
     pub fn scenario(&self, index: usize) -> (&NamedBoard, Setting) {
         (
             &self.boards[index / self.settings.len()],
@@ -130,7 +146,7 @@ impl Suite {
         )
     }
 
-    /// The warnings of all its boards.
+    /// Returns the warnings about all the suite's boards, which the caller should show to the user.
     pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
         self.boards.iter().flat_map(|board| &board.warnings)
     }

@@ -1,4 +1,4 @@
-//! Reads the TOML of a suite.
+//! Reads suite files, which list boards and settings in TOML. `docs/files.md` describes the format.
 
 use std::collections::HashSet;
 use std::path::Path;

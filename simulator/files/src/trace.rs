@@ -1,3 +1,5 @@
+//! Writes the trace of a dive, which is a CSV file with every position in every minute.
+
 use std::collections::HashMap;
 use std::io::{self, Write};
 
@@ -6,9 +8,9 @@ use isnork_text::protect_cell;
 
 /// Records a dive as CSV: `minute,kind,id,species,x,y,letter`.
 ///
-/// Each minute has a row for every snorkeler, then one for every creature. A creature's id counts
-/// within its species; where species share a name, the count runs on, so that a name and an id
-/// always mean one creature.
+/// Each minute has a row for every snorkeler, and then a row for every creature. Creatures are
+/// numbered from 0 within their species. If several species have the same name, the numbering
+/// continues from one species to the next, so a name and an id always identify one creature.
 pub struct Trace<W: Write> {
     writer: csv::Writer<W>,
     /// Each species' name cell and first id.
@@ -17,7 +19,8 @@ pub struct Trace<W: Write> {
 }
 
 impl<W: Write> Trace<W> {
-    /// A trace of `dive` that is written to `out` as it goes, through a buffer.
+    /// Creates a recorder that writes the trace of `dive` to `out` while the dive is played.
+    /// The output is buffered, so call [`Self::finish`] afterwards.
     pub fn new(dive: &Dive, out: W) -> Self {
         let (ocean, mut next_ids) = (dive.ocean(), HashMap::new());
         let species = ocean
@@ -39,7 +42,8 @@ impl<W: Write> Trace<W> {
         }
     }
 
-    /// Flushes the trace. Returns its destination, or the first failure to write.
+    /// Flushes the trace and returns the underlying writer. If any write has failed, it returns
+    /// the first error.
     pub fn finish(self) -> io::Result<W> {
         self.written?;
         self.writer.into_inner().map_err(|error| error.into_error())
@@ -76,7 +80,10 @@ impl<W: Write> Recorder for Trace<W> {
     }
 }
 
-/// The standard conversion hides the kind, by which a caller tells a closed pipe from a full disk.
+/// Converts a CSV error to an I/O error, and keeps its [`io::ErrorKind`].
+///
+/// The `csv` crate's own conversion loses the kind. Callers need the kind to tell a closed pipe
+/// from a full disk.
 fn as_io_error(error: csv::Error) -> io::Error {
     match error.kind() {
         csv::ErrorKind::Io(cause) => io::Error::new(cause.kind(), error),

@@ -1,4 +1,4 @@
-//! Values that depend on the scenario.
+//! Tests of cases, which make a parameter's value depend on the scenario.
 
 use isnork_parameters::{Case, Features, Parameter, Space, StoredValues, Value, Values};
 

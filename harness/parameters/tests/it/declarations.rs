@@ -1,4 +1,4 @@
-//! Logarithmic integers, conditions, dotted names and missing defaults.
+//! Tests of space files: logarithmic integers, conditions, dotted names and missing defaults.
 
 use isnork_parameters::{Error, Space};
 

@@ -1,6 +1,8 @@
-//! TOML as people type it, with the line of every value.
+//! A tolerant TOML parser, which keeps the line number of every key and value.
 //!
-//! It reads all TOML, and also bare words, curly quotes, and keys in any case.
+//! It accepts all valid TOML. It also accepts text without quotes, curly quotes, and keys in any
+//! letter case. [`parse`] returns a tree of [`Item`]s whose leaves are still text. The caller then
+//! takes out the keys that it expects, and converts each value to the type that it needs.
 //!
 //! ```
 //! let root = isnork_text::document::parse("\nMin Count = twelve", 1)?;
@@ -16,7 +18,7 @@ pub use word::{Word, find_key};
 
 use crate::{parse_integer, unknown};
 
-/// The key of a file's format version.
+/// The key under which a file states the version of its format.
 pub const VERSION_KEY: &str = "format_version";
 
 // A file that is cut off between two lines is often still valid TOML, so ours say where they end.
@@ -28,24 +30,24 @@ const CLOSING: &str = "# end";
 #[error("line {line}: {message}")]
 #[non_exhaustive]
 pub struct Problem {
-    /// The line, counted from 1.
+    /// The number of the line with the error, counted from 1.
     pub line: usize,
-    /// The cause and the fix.
+    /// A message for the user, which says what is wrong and how to fix it.
     pub message: String,
 }
 
 impl Problem {
-    /// A problem on `line`.
+    /// Creates an error with this message on `line`.
     pub fn at(line: usize, message: impl ToString) -> Self {
         let message = message.to_string();
         Self { line, message }
     }
 }
 
-/// What a key holds.
+/// The value of a key in a TOML file: a single value, a list or a table.
 #[derive(Clone, Debug)]
 pub enum Item {
-    /// A number, a switch or some text.
+    /// A single number, boolean or string, kept as text.
     Word(Word),
     /// A list with its line. The `[[key]]` sections of one key make a list too.
     List(usize, Vec<Item>),
@@ -53,17 +55,17 @@ pub enum Item {
     Table(Table),
 }
 
-/// Keys and what they hold, in the file's order.
+/// A TOML table, whose entries stay in the order in which the file gives them.
 #[derive(Clone, Debug)]
 pub struct Table {
-    /// Where it starts.
+    /// The line on which the table starts.
     pub line: usize,
-    /// Each key with its item.
+    /// Each key of the table, with its value.
     pub entries: Vec<(Word, Item)>,
 }
 
 impl Item {
-    /// Where it starts.
+    /// Returns the line on which this item starts.
     pub fn line(&self) -> usize {
         match self {
             Self::Word(Word { line, .. })
@@ -72,7 +74,7 @@ impl Item {
         }
     }
 
-    /// The items of a list, or a single item as a list of one.
+    /// Returns the elements of a list. Any other item counts as a list with one element.
     pub fn items(self) -> Vec<Self> {
         match self {
             Self::List(_, items) => items,
@@ -80,7 +82,9 @@ impl Item {
         }
     }
 
-    /// The one plain value that `key` holds.
+    /// Returns this item as a single value, or an error that names `key`.
+    ///
+    /// Lists and tables are errors. So is unquoted text that looks like several values.
     pub fn word(self, key: &str) -> Result<Word, Problem> {
         match self {
             Self::Word(word) if word.is_run_on() => Err(word.refuse(key, strict::LAYOUT)),
@@ -92,7 +96,7 @@ impl Item {
         }
     }
 
-    /// One of the tables that `key` holds.
+    /// Returns this item as a table. If it is not a table, the error advises a `[[key]]` section.
     pub fn table(self, key: &str) -> Result<Table, Problem> {
         let problem = format!("`{key}` holds tables; start each with a line [[{key}]]");
         match self {
@@ -103,7 +107,10 @@ impl Item {
 }
 
 impl Table {
-    /// Checks that every key spells one of `known`, and that only sections repeat one.
+    /// Checks the table's keys against the `known` keys, and gives each its standard spelling.
+    ///
+    /// Keys are matched by [`find_key`]. An unknown or repeated key is an error, except that
+    /// sections may repeat: all the `[[key]]` sections of one key become one [`Item::List`].
     pub fn with_keys(self, known: &[&'static str]) -> Result<Self, Problem> {
         let mut entries: Vec<(Word, Item)> = Vec::new();
         for (given, item) in self.entries {
@@ -123,31 +130,36 @@ impl Table {
         Ok(Self { entries, ..self })
     }
 
-    /// The line of the first key that spells one of `keys`.
+    /// Returns the line of the table's first key that [`find_key`] matches with any of `keys`.
     pub fn line_of_any(&self, keys: &[&'static str]) -> Option<usize> {
         let mut given = self.entries.iter().map(|(key, _)| key);
         (given.find(|key| find_key(&key.text, keys).is_some())).map(|key| key.line)
     }
 
-    /// Removes what exactly this key holds.
+    /// Removes `key` from the table and returns its value.
+    ///
+    /// The spelling must match exactly, so call [`Self::with_keys`] first to accept other spellings.
     pub fn take(&mut self, key: &str) -> Option<Item> {
         let index = (self.entries.iter()).position(|(given, _)| given.text == key)?;
         Some(self.entries.remove(index).1)
     }
 
-    /// Removes the plain value of `key`, if there is one.
+    /// Removes an optional `key` from the table and returns its value, which must be a single value.
     pub fn word(&mut self, key: &str) -> Result<Option<Word>, Problem> {
         self.take(key).map(|item| item.word(key)).transpose()
     }
 
-    /// Removes the plain value of `key`, which must be there.
+    /// Removes a required `key` from the table and returns its value, which must be a single value.
     pub fn require(&mut self, key: &str) -> Result<Word, Problem> {
         let word = self.word(key)?;
         word.ok_or_else(|| Problem::at(self.line, format!("this table has no `{key}`; add it")))
     }
 }
 
-/// Reads a whole file, whose `format_version`, if it has one, is at most `newest`.
+/// Parses the text of a TOML file, and returns its top-level table without `format_version`.
+///
+/// `newest` is the highest format version that the caller can read. A file with a higher version
+/// is an error, and so is a truncated copy of a file from [`write()`].
 pub fn parse(text: &str, newest: u32) -> Result<Table, Problem> {
     let lines = || text.trim_start_matches('\u{feff}').lines().map(str::trim);
     let is_ours = lines().next().is_some_and(|line| line.ends_with(PROMISE));
@@ -173,7 +185,9 @@ pub fn check_version(table: &mut Table, newest: u32) -> Result<(), Problem> {
     Ok(())
 }
 
-/// The text of a file that [`parse`] refuses if it is cut off. `body` ends with a line end.
+/// Returns the text of a TOML file: a title comment, the format version, `body` and an end marker.
+///
+/// The marker lets [`parse`] reject a truncated copy. `body` must end with a line end.
 pub fn write(title: &str, version: u32, body: &str) -> String {
     format!("# {title}{PROMISE}\n{VERSION_KEY} = {version}\n{body}\n{CLOSING}\n")
 }

@@ -10,7 +10,8 @@ use crate::{excerpt, quoted};
 
 pub(super) const LAYOUT: &str =
     "write one `key = value` on each line, with text in \"quotes\" and any list in [brackets]";
-/// Lists and tables inside one another. A board needs three.
+
+/// How deeply lists and tables may be nested. A board file needs a depth of three.
 const MAX_DEPTH: usize = 9;
 const MAX_VERSIONS: usize = 1000;
 /// More than the largest board has. The `toml` crate holds them all before it refuses any.

@@ -1,4 +1,6 @@
-//! Single keys and values, as people type them in any format.
+//! A single key or value from a file, and its conversion to a number or a boolean.
+//!
+//! Nothing here depends on TOML, so the CSV and XML readers use it too.
 
 use super::Problem;
 use crate::{excerpt, parse_boolean, parse_integer};
@@ -6,9 +8,9 @@ use crate::{excerpt, parse_boolean, parse_integer};
 /// A key's or a value's text, and the line that it is on.
 #[derive(Clone, Debug, Default)]
 pub struct Word {
-    /// The line, counted from 1.
+    /// The number of the line that the word is on, counted from 1.
     pub line: usize,
-    /// Without quotes, and without spaces at its ends.
+    /// The word's text, without its quotes and without spaces at either end.
     pub text: String,
     /// Whether it is text that was typed without quotes.
     pub(super) is_bare: bool,
@@ -17,7 +19,7 @@ pub struct Word {
 }
 
 impl Word {
-    /// The word `text` on `line`.
+    /// Creates a word on `line`, and trims the spaces from the ends of `text`.
     pub fn new(line: usize, text: &str) -> Self {
         let text = text.trim().to_owned();
         Self {
@@ -38,7 +40,8 @@ impl Word {
         self.is_bare && (has_punctuation || self.text.starts_with(['“', '‘']))
     }
 
-    /// Says that this key was given before.
+    /// Returns the error for a duplicate key. This word is the duplicate, and `first_line` is the
+    /// line on which the key was first set.
     pub fn repeats(&self, first_line: usize) -> Problem {
         let key = excerpt(&self.text);
         Problem::at(
@@ -47,7 +50,8 @@ impl Word {
         )
     }
 
-    /// Says that `key` cannot have this value.
+    /// Returns the error that this word is not a valid value for `key`. `fix` tells the user what
+    /// to write instead.
     pub fn refuse(&self, key: &str, fix: &str) -> Problem {
         let given = match self.text.as_str() {
             "" => "empty".to_owned(),
@@ -56,12 +60,16 @@ impl Word {
         Problem::at(self.line, format!("`{key}` is {given}; {fix}"))
     }
 
-    /// The value of `key` as a switch.
+    /// Parses the word as a boolean. An error names `key` as the key that has this value.
     pub fn boolean(&self, key: &str) -> Result<bool, Problem> {
         parse_boolean(&self.text).ok_or_else(|| self.refuse(key, "write true or false"))
     }
 
-    /// The value of `key` as a whole number from 0 to `most`.
+    /// Parses the word as an integer from 0 to `most`. An error names `key` as the key that has
+    /// this value.
+    ///
+    /// The number may have thousands separators, as in `12 500`, or a decimal comma, as in `40,0`.
+    /// A number such as `1.500` is an error, because it could be read either way.
     pub fn whole(&self, key: &str, most: u32) -> Result<u32, Problem> {
         let text = self.text.as_str();
         let number = match without_thousands_separators(text) {
@@ -77,7 +85,7 @@ impl Word {
             .ok_or_else(|| self.refuse(key, &format!("write a whole number from 0 to {most}")))
     }
 
-    /// The value of `key` as a number.
+    /// Parses the word as a real number. An error names `key` as the key that has this value.
     pub fn real(&self, key: &str) -> Result<f64, Problem> {
         self.text
             .parse()
@@ -85,7 +93,8 @@ impl Word {
     }
 }
 
-/// The digits of a number such as `1,000,000` or `12 500`.
+/// Returns the digits of a number that is grouped in thousands, such as `1,000,000` or `12 500`.
+/// Returns `None` for any other text.
 fn without_thousands_separators(text: &str) -> Option<String> {
     let separator = text.chars().find(|&c| ",.' \u{a0}\u{202f}".contains(c))?;
     let (first, rest) = text.split_once(separator)?;
@@ -99,7 +108,9 @@ fn without_thousands_separators(text: &str) -> Option<String> {
     is_grouped.then(|| text.replace(separator, ""))
 }
 
-/// The one of `known` that `given` spells, whatever its case, spaces, dashes and underscores.
+/// Returns the `known` key that matches `given`, so that `Min Count` finds `min_count`.
+///
+/// The comparison ignores letter case, spaces and the characters `_`, `-`, `?` and `:`.
 pub fn find_key(given: &str, known: &[&'static str]) -> Option<&'static str> {
     fn letters(key: &str) -> impl Iterator<Item = char> {
         let is_filler = |c: &char| c.is_whitespace() || "_-?:".contains(*c);

@@ -1,4 +1,7 @@
-//! Turns the fields of each species into a board, the same way for every format.
+//! Validates the fields of each species and builds the board, in the same way for every format.
+//!
+//! A format's reader only finds the text of each field, and stores it in [`Fields`]. The
+//! [`Collector`] does the rest, so that all formats share their defaults, limits and messages.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -9,7 +12,8 @@ use isnork_text::excerpt;
 
 use crate::{Error, Warning};
 
-/// Every key that a file may use. `count` stands for both ends of the range.
+/// The keys that a file may give for a species. `count` is a shorthand for both `min_count` and
+/// `max_count`.
 pub(super) const KEYS: &[&str] = &[
     "count",
     "name",
@@ -22,7 +26,7 @@ pub(super) const KEYS: &[&str] = &[
 /// The keys with one field of a species each.
 pub(super) const FIELDS: &[&str] = KEYS.split_at(1).1;
 
-/// More would bury whatever else a command has to say.
+/// The most warnings that are shown for one board. More would bury a command's other output.
 const MAX_WARNINGS: usize = 10;
 
 /// What a file says about one species.

@@ -1,3 +1,8 @@
+//! Reads and writes boards as CSV, with a header row and then one row for each species.
+//!
+//! The reader accepts what spreadsheets save: several delimiters, titles above the header, columns
+//! in any order, and empty rows and cells.
+
 use std::io::Read;
 
 use creatures::Board;
@@ -8,9 +13,11 @@ use super::collector::{Collector, FIELDS, Fields, KEYS};
 use crate::Error;
 
 const DELIMITERS: &[u8] = b",;\t|";
-/// How many rows of titles and remarks may stand above the header.
+
+/// The header must be among this many rows at the top. Titles and comments may come before it.
 const MAX_TITLE_ROWS: usize = 100;
-/// The width of a spreadsheet.
+
+/// The most cells in a row, which is the number of columns in an Excel sheet.
 const MAX_COLUMNS: usize = 16_384;
 /// A blank row to read after the text. A quote that is never closed takes it in, and so shows.
 const LAST_ROW: &str = "\n\u{2003}";
@@ -36,7 +43,10 @@ pub(super) fn read(text: &str, collector: &mut Collector) -> Result<(), Error> {
     Ok(())
 }
 
-/// The first row that names several columns under any delimiter, and the rows below it.
+/// Returns the header row, and an iterator over the rows below it.
+///
+/// The delimiter is not known in advance. So this function tries each delimiter, and keeps the
+/// delimiter that yields a header nearest to the top of the file.
 fn find_header(text: &str) -> Result<(Row, impl Iterator<Item = Result<Row, Error>>), Error> {
     let under = |&delimiter: &u8| {
         let mut rows = rows(text, delimiter);

@@ -1,4 +1,8 @@
-//! A board's three formats. Each reader hands its fields to one [`collector`], which judges them.
+//! The three file formats of a board: TOML, CSV and XML.
+//!
+//! Each format has a module with a `read` and a `write` function. A reader passes the fields of
+//! each species to the [`collector`], which validates them. To add a format, write such a module
+//! and add a variant to [`Format`].
 
 mod collector;
 mod csv;
@@ -12,23 +16,23 @@ use creatures::Board;
 use crate::{Error, Warning};
 use collector::Collector;
 
-/// A way to store a board.
+/// A file format in which a board can be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// One `[[species]]` table for each species.
+    /// TOML, with one `[[species]]` table for each species.
     Toml,
-    /// One row for each species, under a header.
+    /// CSV, with a header row and then one row for each species.
     Csv,
-    /// What the course's Java simulator reads and writes.
+    /// The XML that the course's Java simulator reads and writes.
     Xml,
 }
 
 impl Format {
-    /// Every format.
+    /// A list of all the board formats.
     pub const ALL: &[Self] = &[Self::Toml, Self::Csv, Self::Xml];
 
-    /// The file extension, without its dot.
+    /// Returns the format's file extension, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Toml => "toml",
@@ -37,7 +41,8 @@ impl Format {
         }
     }
 
-    /// The format that the path's extension names, in any case.
+    /// Returns the format that the path's extension stands for, ignoring letter case. Returns
+    /// `None` if the extension is missing or unknown.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
         Self::ALL
@@ -46,7 +51,7 @@ impl Format {
             .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    /// The format that the text looks like, for a file whose name does not say.
+    /// Guesses the format from a file's contents, for use when its extension is not a known one.
     pub(crate) fn of_text(text: &str) -> Self {
         let starts_species = |line: &str| {
             let rest = line.trim_start().strip_prefix("species");
@@ -62,7 +67,9 @@ impl Format {
         }
     }
 
-    /// Reads a board from text. [`NamedBoard::open`](crate::NamedBoard::open) reads a file.
+    /// Parses text in this format, and returns the board with any warnings about the text.
+    ///
+    /// To read a file, use [`NamedBoard::open`](crate::NamedBoard::open).
     pub fn read(self, text: &str) -> Result<(Board, Vec<Warning>), Error> {
         let text = text.trim_start_matches('\u{feff}');
         if text.trim().is_empty() {
@@ -82,7 +89,7 @@ impl Format {
         collector.finish()
     }
 
-    /// The text of a file that holds `board`.
+    /// Returns the text of a file that holds `board` in this format.
     pub fn write(self, board: &Board) -> String {
         match self {
             Self::Toml => toml::write(board),

@@ -1,3 +1,5 @@
+//! Reads and writes boards as TOML, with one `[[species]]` table for each species.
+
 use creatures::Board;
 use isnork_text::document::{self, Item, Table, Word};
 use isnork_text::excerpt;

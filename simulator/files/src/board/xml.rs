@@ -1,5 +1,19 @@
-//! The output of Java's `XMLEncoder`: an `<object>` for each species, and in it a
-//! `<void property="…">` for each field that is not at its default.
+//! Reads and writes boards in the XML format of the course's Java simulator.
+//!
+//! The simulator saves a board with Java's `XMLEncoder`. Each species is an `<object>`, which has a
+//! `<void property="…">` element for each field that differs from its default:
+//!
+//! ```xml
+//! <java version="1.6.0" class="java.beans.XMLDecoder">
+//!  <object class="isnork.sim.SeaLifePrototype">
+//!   <void property="happiness"><int>50</int></void>
+//!   <void property="name"><string>Reef shark</string></void>
+//!  </object>
+//! </java>
+//! ```
+//!
+//! Java writes an object or a string in full only once, with an `id` attribute. A later use of the
+//! same object is an empty element with an `idref` attribute.
 
 use std::collections::HashMap;
 
@@ -103,7 +117,7 @@ fn key_of(property: &str) -> Result<Option<&'static str>, String> {
 struct Elements<'a> {
     reader: quick_xml::Reader<&'a [u8]>,
     text: &'a [u8],
-    /// Where the latest event starts.
+    /// The byte offset at which the latest event starts.
     offset: usize,
     line: usize,
     /// The values that have an `id`.
@@ -247,7 +261,7 @@ impl<'a> Elements<'a> {
         Ok(())
     }
 
-    /// The attribute's value, which is empty if the tag lacks it.
+    /// Returns the value of the tag's attribute `name`, or an empty string if the tag lacks it.
     fn attribute(&self, tag: &BytesStart, name: &str) -> Result<String, Error> {
         let attribute = tag
             .try_get_attribute(name)

@@ -1,3 +1,5 @@
+//! Tests that the boards of the original course are read as the course's simulator reads them.
+
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -9,7 +11,7 @@ fn course_folder() -> Option<PathBuf> {
     if let Some(folder) = std::env::var_os("ISNORK_COURSE_FILES") {
         return Some(folder.into());
     }
-    // The harness hides what `eprintln!` prints in a test that passes.
+    // The test runner would hide the output of `eprintln!`, because the test passes.
     let notice = "skipped: ISNORK_COURSE_FILES does not name the folder of the course's files\n";
     std::io::stderr().write_all(notice.as_bytes()).unwrap();
     None

@@ -1,4 +1,4 @@
-//! Oversized, deeply nested and mangled files.
+//! Tests that oversized, deeply nested and corrupted files give an error, and never a crash.
 
 use std::path::Path;
 

@@ -1,4 +1,4 @@
-//! Boards, suites and traces, through the public interface.
+//! Tests of boards, suites and traces, through the crate's public API.
 
 mod class;
 mod hostile;

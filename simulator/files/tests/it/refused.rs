@@ -1,4 +1,4 @@
-//! What is wrong or ambiguous gets its line and a fix.
+//! Tests that a wrong or ambiguous board gives an error with the right line and a fix.
 
 use isnork_files::{Format, NamedBoard};
 

@@ -1,3 +1,5 @@
+//! Tests that a board is unchanged after it has been written and read again, in every format.
+
 use creatures::{Board, Species};
 use isnork_files::{Format, NamedBoard};
 use proptest::prelude::*;

@@ -1,3 +1,5 @@
+//! Tests of suite files.
+
 use std::fs;
 use std::path::Path;
 

@@ -1,3 +1,5 @@
+//! Tests of the CSV trace of a dive.
+
 use creatures::{Board, Species};
 use isnork_dive::Dive;
 use isnork_files::Trace;

@@ -1,4 +1,4 @@
-//! Files as people save and type them give the same board as clean ones.
+//! Tests that the many ways in which people type and save a board all give the same board.
 
 use creatures::{Board, Species};
 use isnork_files::{Format, NamedBoard};
