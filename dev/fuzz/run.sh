@@ -8,7 +8,8 @@ cd "$(dirname "$0")/../.."
 isnork=${ISNORK:-target/release/isnork}
 corpus=dev/fuzz/corpus
 
-mkdir -p $corpus/suites $corpus/protocol
+# Valid files give the fuzzer its first inputs to mutate.
+mkdir -p $corpus/boards $corpus/suites $corpus/protocol
 cp dev/fuzz/seeds/protocol/* $corpus/protocol/
 cp simulator/files/boards/builtin-suite.toml $corpus/suites/
 printf 'boards = ["generated:1"]\nrules = ["classic"]\nrescue_penalty = 5\nd = [9, 20]\nr = 2.5\nn = [1]\n' > $corpus/suites/lists.toml

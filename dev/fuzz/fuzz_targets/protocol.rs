@@ -29,6 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
 });
 
+/// Asserts that an error message is short and has no control characters, whatever input it quotes.
 fn check_message(message: &str) {
     assert!(
         message.chars().count() < 400 && !message.contains(char::is_control),

@@ -5,7 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Error, Parameter, Value, Values};
+use crate::space::InvalidParameter;
+use crate::{Parameter, Value, Values};
 use isnork_text as text;
 
 impl Values {
@@ -14,14 +15,19 @@ impl Values {
     /// A parameter is active if its [conditions](Parameter::active_when) hold, and the parameters
     /// that the conditions name are active too. A parameter without conditions is always active.
     pub fn is_active(&self, parameter: &Parameter) -> bool {
-        let (mut unchecked, mut seen) = (vec![parameter], BTreeSet::new());
-        while let Some(child) = unchecked.pop() {
+        let mut to_check = vec![parameter];
+        let mut seen = BTreeSet::new();
+        while let Some(child) = to_check.pop() {
             for (name, wanted) in &child.active_when {
-                match self.iter().find(|(it, _)| it.name == *name) {
-                    Some((parent, value)) if wanted.contains(value) => {
-                        unchecked.extend(seen.insert(name).then_some(parent));
-                    }
-                    _ => return false,
+                let Some((parent, value)) = self.iter().find(|(parent, _)| parent.name == *name)
+                else {
+                    return false;
+                };
+                if !wanted.contains(value) {
+                    return false;
+                }
+                if seen.insert(name) {
+                    to_check.push(parent);
                 }
             }
         }
@@ -35,56 +41,87 @@ impl Values {
     }
 }
 
-/// Checks the conditions, and spells their names and values as the parents do.
-pub(crate) fn settle(parameters: &mut [Parameter]) -> Result<(), (usize, Error)> {
-    let refuse = |parameters: &[Parameter], index: usize, problem: String| {
-        let name = text::excerpt(&parameters[index].name);
-        let problem = format!("in `active_when`, {problem}");
-        (index, Error::Declaration { name, problem })
-    };
+/// Checks the `active_when` conditions of all parameters, and rewrites them in a standard form.
+///
+/// In that form, each parent's name is spelt as it was declared, and each listed value has the
+/// parent's type. [`Values::is_active`] can then compare names and values exactly.
+pub(crate) fn normalize_conditions(parameters: &mut [Parameter]) -> Result<(), InvalidParameter> {
     for index in 0..parameters.len() {
-        let conditions = parameters[index].active_when.iter();
-        let settled = conditions.map(|(name, values)| condition(parameters, name, values));
-        let settled = settled.collect::<Result<BTreeMap<_, _>, _>>();
-        parameters[index].active_when = settled.map_err(|it| refuse(parameters, index, it))?;
-    }
-    // Whatever cannot be ordered after its parents lies on or under a circle.
-    let mut waiting = BTreeSet::from_iter(parameters.iter().map(|it| &it.name));
-    loop {
-        let is_ready = |it: &&Parameter| {
-            waiting.contains(&it.name)
-                && !it.active_when.keys().any(|parent| waiting.contains(parent))
-        };
-        let ready = Vec::from_iter(parameters.iter().filter(is_ready));
-        if ready.is_empty() {
-            let stuck = parameters.iter().position(|it| waiting.contains(&it.name));
-            let problem = || "the conditions go round in a circle".to_owned();
-            return stuck.map_or(Ok(()), |index| Err(refuse(parameters, index, problem())));
+        let mut conditions = BTreeMap::new();
+        for (name, values) in &parameters[index].active_when {
+            let (name, values) = normalize_condition(parameters, name, values)
+                .map_err(|problem| invalid_condition(parameters, index, &problem))?;
+            conditions.insert(name, values);
         }
-        ready.iter().for_each(|it| _ = waiting.remove(&it.name));
+        parameters[index].active_when = conditions;
     }
+
+    if let Some(index) = find_circular_dependency(parameters) {
+        let problem = "the conditions go round in a circle";
+        return Err(invalid_condition(parameters, index, problem));
+    }
+    Ok(())
 }
 
-fn condition(
+/// Returns the declared name of the parent `name`, and `values` converted to the parent's type.
+/// The error is a message for the user.
+fn normalize_condition(
     parameters: &[Parameter],
     name: &str,
     values: &[Value],
 ) -> Result<(String, Vec<Value>), String> {
-    let Some(parent) = parameters
+    let parent = parameters
         .iter()
-        .find(|it| it.name.eq_ignore_ascii_case(name))
-    else {
-        let names = Vec::from_iter(parameters.iter().map(|it| it.name.as_str()));
+        .find(|parameter| parameter.name.eq_ignore_ascii_case(name));
+    let Some(parent) = parent else {
+        let names: Vec<_> = parameters
+            .iter()
+            .map(|parameter| parameter.name.as_str())
+            .collect();
         return Err(text::unknown("parameter", name, &names));
     };
-    if parent.kind.bounds().is_some() || values.is_empty() {
+
+    let parent_is_numeric = parent.kind.bounds().is_some();
+    if parent_is_numeric || values.is_empty() {
         return Err(format!(
             "`{name}` must be a switch or a choice, with one value or more"
         ));
     }
-    let values = values.iter().map(|it| parent.parse(&it.to_string()));
+
     let values = values
+        .iter()
+        .map(|value| parent.parse(&value.to_string()))
         .collect::<Result<_, _>>()
-        .map_err(|it| it.to_string())?;
+        .map_err(|error| error.to_string())?;
     Ok((parent.name.clone(), values))
+}
+
+/// Returns the index of the first parameter that is part of a cycle of conditions, or that depends
+/// on such a cycle.
+fn find_circular_dependency(parameters: &[Parameter]) -> Option<usize> {
+    // This is a topological sort. Each round removes the parameters whose parents have all been
+    // removed, so only a cycle can leave any parameter behind.
+    let mut remaining: BTreeSet<_> = parameters.iter().map(|parameter| &parameter.name).collect();
+    loop {
+        let count_before = remaining.len();
+        for parameter in parameters {
+            let mut parents = parameter.active_when.keys();
+            if !parents.any(|parent| remaining.contains(parent)) {
+                remaining.remove(&parameter.name);
+            }
+        }
+        if remaining.len() == count_before {
+            break;
+        }
+    }
+
+    parameters
+        .iter()
+        .position(|parameter| remaining.contains(&parameter.name))
+}
+
+/// Returns the error for a mistake in the conditions of the parameter at `index`.
+fn invalid_condition(parameters: &[Parameter], index: usize, problem: &str) -> InvalidParameter {
+    let problem = format!("in `active_when`, {problem}");
+    InvalidParameter::new(index, &parameters[index], problem)
 }

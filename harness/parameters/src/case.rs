@@ -62,14 +62,16 @@ impl Condition {
     /// Returns whether a scenario with these features meets the condition. A scenario that lacks
     /// the feature does not meet it.
     pub fn holds(&self, features: &Features) -> bool {
-        let passes = |value| match self.comparison {
+        let Some(value) = features.get(&self.feature) else {
+            return false;
+        };
+        match self.comparison {
             Comparison::Less => value < self.number,
             Comparison::AtMost => value <= self.number,
             Comparison::Greater => value > self.number,
             Comparison::AtLeast => value >= self.number,
             Comparison::Equal => value == self.number,
-        };
-        features.get(&self.feature).is_some_and(passes)
+        }
     }
 }
 
@@ -83,32 +85,7 @@ impl FromStr for Condition {
     type Err = Error;
 
     fn from_str(given: &str) -> Result<Self, Error> {
-        let is_sign = |c| "<>=≤≥".contains(c);
-        let read = || {
-            let (feature, rest) = given.split_at(given.find(is_sign)?);
-            let (sign, number) = rest.split_at(rest.find(|c| !is_sign(c))?);
-            let comparison = match sign {
-                "<" => Comparison::Less,
-                "<=" | "≤" => Comparison::AtMost,
-                ">" => Comparison::Greater,
-                ">=" | "≥" => Comparison::AtLeast,
-                "=" | "==" => Comparison::Equal,
-                _ => return None,
-            };
-            let (feature, number) = (feature.trim(), number.trim().trim_matches('\''));
-            let (feature, number) = match (feature, &*number.to_lowercase()) {
-                // Version 2 of the file format spells this one switch in words too.
-                ("rules", "classic") => ("classic", 1.0),
-                ("rules", "standard") => ("classic", 0.0),
-                _ => {
-                    let switch = text::parse_boolean(number).map(f64::from);
-                    (feature, number.parse().ok().or(switch)?)
-                }
-            };
-            (text::is_name(feature) && number.is_finite())
-                .then(|| Self::new(feature, comparison, number))
-        };
-        read().ok_or_else(|| {
+        parse_condition(given).ok_or_else(|| {
             Error::Syntax(format!(
                 "cannot read the condition `{}`; compare a feature with a number by <, <=, >, >= \
                  or =, and join conditions with `and`",
@@ -118,7 +95,46 @@ impl FromStr for Condition {
     }
 }
 
-/// Some parameter values, for the scenarios in which some conditions all hold.
+/// Parses a condition such as `r < 4.5`, or returns `None` if the text has another form.
+fn parse_condition(given: &str) -> Option<Condition> {
+    let is_operator = |c| "<>=≤≥".contains(c);
+    let (left, rest) = given.split_at(given.find(is_operator)?);
+    let (operator, right) = rest.split_at(rest.find(|c| !is_operator(c))?);
+
+    let comparison = match operator {
+        "<" => Comparison::Less,
+        "<=" | "≤" => Comparison::AtMost,
+        ">" => Comparison::Greater,
+        ">=" | "≥" => Comparison::AtLeast,
+        "=" | "==" => Comparison::Equal,
+        _ => return None,
+    };
+
+    let right = right.trim().trim_matches('\'');
+    let (feature, number) = match (left.trim(), right.to_lowercase().as_str()) {
+        // The file format lets `rules = classic` stand for `classic = 1`, and `rules = standard`
+        // for `classic = 0`.
+        ("rules", "classic") => ("classic", 1.0),
+        ("rules", "standard") => ("classic", 0.0),
+        (feature, _) => (feature, parse_number(right)?),
+    };
+
+    if !text::is_name(feature) || !number.is_finite() {
+        return None;
+    }
+    Some(Condition::new(feature, comparison, number))
+}
+
+/// Parses the number in a condition. A boolean such as `yes` or `no` counts as 1 or 0.
+fn parse_number(given: &str) -> Option<f64> {
+    match given.parse() {
+        Ok(number) => Some(number),
+        Err(_) => text::parse_boolean(given).map(f64::from),
+    }
+}
+
+/// Parameter values that override the base values in the scenarios that meet all of the case's
+/// conditions.
 ///
 /// A case is not validated until [`Values::with_case`](crate::Values::with_case) adds it to a set
 /// of values.
@@ -143,16 +159,19 @@ impl Case {
     /// and r < 5`.
     pub fn parse(when: &str) -> Result<Self, Error> {
         let words: Vec<_> = when.split_whitespace().collect();
-        let conditions = words.split(|word| word.eq_ignore_ascii_case("and") || *word == "&&");
-        let conditions = conditions.map(|words| words.join(" ").parse());
-        conditions.collect::<Result<Vec<_>, _>>().map(Self::new)
+        let conditions: Vec<Condition> = words
+            .split(|word| word.eq_ignore_ascii_case("and") || *word == "&&")
+            .map(|condition| condition.join(" ").parse())
+            .collect::<Result<_, _>>()?;
+        Ok(Self::new(conditions))
     }
 
     /// Sets the value that the parameter `name` has in this case, replacing any earlier value.
     #[must_use]
     pub fn with_value(mut self, name: impl Into<String>, value: Value) -> Self {
         let name = name.into();
-        (self.values).retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(&name));
+        self.values
+            .retain(|(earlier, _)| !earlier.eq_ignore_ascii_case(&name));
         self.values.push((name, value));
         self
     }
@@ -161,7 +180,10 @@ impl Case {
     #[must_use]
     pub fn with_remark(mut self, remark: impl AsRef<str>) -> Self {
         let line = remark.as_ref().replace(char::is_control, " ");
-        self.remark = Some(line.trim().to_owned()).filter(|line| !line.is_empty());
+        self.remark = match line.trim() {
+            "" => None,
+            line => Some(line.to_owned()),
+        };
         self
     }
 
@@ -178,7 +200,9 @@ impl Case {
 
     /// Returns the name and the value of each parameter that this case sets.
     pub fn values(&self) -> impl ExactSizeIterator<Item = (&str, &Value)> {
-        self.values.iter().map(|(name, value)| (&**name, value))
+        self.values
+            .iter()
+            .map(|(name, value)| (name.as_str(), value))
     }
 
     /// Returns the case's one-line explanation, if [`Self::with_remark`] gave it one.
@@ -188,6 +212,8 @@ impl Case {
 
     /// Returns whether a scenario with these features meets every condition of this case.
     pub fn holds(&self, features: &Features) -> bool {
-        self.conditions.iter().all(|test| test.holds(features))
+        self.conditions
+            .iter()
+            .all(|condition| condition.holds(features))
     }
 }

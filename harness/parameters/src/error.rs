@@ -48,8 +48,8 @@ pub enum Error {
     /// The input does not have the expected form. The string is the whole message.
     #[error("{0}")]
     Syntax(String),
-    /// A problem on one line of a parameter file.
-    #[error("{}line {line}: {problem}", .path.as_ref().map_or_else(String::new, |path| format!("{}, ", path.display())))]
+    /// Another error, together with the line of the file on which it was found.
+    #[error("{}line {line}: {problem}", path_prefix(.path.as_deref()))]
     Line {
         /// The path of the file, or `None` if the text did not come from a file.
         path: Option<PathBuf>,
@@ -64,20 +64,29 @@ pub enum Error {
 }
 
 impl Error {
+    /// Wraps this error in an [`Error::Line`] that points to `line`.
     pub(crate) fn on_line(self, line: usize) -> Self {
-        let (path, problem) = (None, Box::new(self));
         Self::Line {
-            path,
+            path: None,
             line,
-            problem,
+            problem: Box::new(self),
         }
     }
 
+    /// Adds the file's path to an [`Error::Line`]. Any other error is returned unchanged.
     pub(crate) fn in_file(mut self, file: &Path) -> Self {
         if let Self::Line { path, .. } = &mut self {
             *path = Some(file.to_owned());
         }
         self
+    }
+}
+
+/// Returns the text that goes before `line N` in a message: the path and a comma, or nothing.
+fn path_prefix(path: Option<&Path>) -> String {
+    match path {
+        Some(path) => format!("{}, ", path.display()),
+        None => String::new(),
     }
 }
 

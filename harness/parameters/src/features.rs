@@ -50,14 +50,15 @@ impl Serialize for Features {
 
 impl<'de> Deserialize<'de> for Features {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(InOrder)
+        deserializer.deserialize_map(FeaturesVisitor)
     }
 }
 
-/// Reads a map and keeps its order, which the standard maps do not.
-struct InOrder;
+/// Deserializes [`Features`] from a map, in the map's order. A `HashMap` or a `BTreeMap` would lose
+/// that order.
+struct FeaturesVisitor;
 
-impl<'de> Visitor<'de> for InOrder {
+impl<'de> Visitor<'de> for FeaturesVisitor {
     type Value = Features;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -65,7 +66,10 @@ impl<'de> Visitor<'de> for InOrder {
     }
 
     fn visit_map<M: MapAccess<'de>>(self, mut map: M) -> Result<Features, M::Error> {
-        let entries = std::iter::from_fn(|| map.next_entry().transpose());
-        entries.collect::<Result<_, _>>().map(Features)
+        let mut entries = Vec::new();
+        while let Some(entry) = map.next_entry()? {
+            entries.push(entry);
+        }
+        Ok(Features(entries))
     }
 }

@@ -3,121 +3,177 @@
 //! A parameter file is TOML. It has one `name = value` line for each base value, followed by any
 //! `[[case]]` tables. `docs/files.md` describes the format for users.
 
-use crate::{Case, Error, Space, Value, Values};
+use crate::{Case, Error, Parameter, Space, Value, Values};
 use isnork_text::document::{self, Item, Problem, Table, Word};
 use isnork_text::quoted;
 
-const FLAT_VERSION: u32 = 1;
-const VERSION: u32 = 2;
+/// The format version of a file that has only base values.
+const VERSION_WITHOUT_CASES: u32 = 1;
 
+/// The format version of a file that has `[[case]]` tables. It is the newest version.
+const VERSION_WITH_CASES: u32 = 2;
+
+/// Returns the text of a parameter file that holds `values`.
 pub(crate) fn write(values: &Values) -> String {
-    let (version, taken) = match values.cases() {
-        [] => (FLAT_VERSION, ""),
-        _ => (VERSION, "case"),
-    };
-    let mut text = String::new();
+    let has_cases = !values.cases().is_empty();
+    let mut body = String::new();
+
     for (parameter, value) in values.iter() {
-        let about = [parameter.meaning.trim_end_matches('.'), &parameter.unit];
-        let about: Vec<_> = about.into_iter().filter(|part| !part.is_empty()).collect();
-        let about = format!("{} ({})", about.join("; "), parameter.kind);
-        let about = about.replace(char::is_control, " ");
-        let line = assignment(&parameter.name, value, taken);
-        text += &format!("\n# {}\n{line}", about.trim());
+        let key = if has_cases {
+            avoid_reserved_key(&parameter.name, "case")
+        } else {
+            parameter.name.clone()
+        };
+        body += &format!("\n# {}\n", describe(parameter));
+        body += &assignment(&key, value);
     }
+
     for case in values.cases() {
-        let remark = case.remark().map(|remark| format!("# {remark}\n"));
-        let (remark, when) = (remark.unwrap_or_default(), case.when());
-        text += &format!("\n{remark}[[case]]\nwhen = \"{when}\"\n");
+        body += "\n";
+        if let Some(remark) = case.remark() {
+            body += &format!("# {remark}\n");
+        }
+        body += &format!("[[case]]\nwhen = \"{}\"\n", case.when());
         for (name, value) in case.values() {
-            text += &assignment(name, value, "when");
+            body += &assignment(&avoid_reserved_key(name, "when"), value);
         }
     }
-    document::write("Parameter values", version, &text)
+
+    let version = if has_cases {
+        VERSION_WITH_CASES
+    } else {
+        VERSION_WITHOUT_CASES
+    };
+    document::write("Parameter values", version, &body)
 }
 
-/// One line. A name that the file uses there itself is set in capitals, which TOML keeps apart.
-pub(crate) fn assignment(name: &str, value: &Value, taken: &str) -> String {
-    let name = match name {
-        _ if name == taken => name.to_uppercase(),
-        _ if name.contains('.') => quoted(name),
-        _ => name.to_owned(),
+/// Returns the comment for the line above a parameter: its meaning, its unit and its valid values.
+fn describe(parameter: &Parameter) -> String {
+    let mut parts = vec![parameter.meaning.trim_end_matches('.'), &parameter.unit];
+    parts.retain(|part| !part.is_empty());
+
+    let comment = format!("{} ({})", parts.join("; "), parameter.kind);
+    comment.replace(char::is_control, " ").trim().to_owned()
+}
+
+/// Returns a parameter's name in capitals if it equals a key that the file format uses itself.
+///
+/// The capitals prevent a duplicate key, because TOML keys are case-sensitive. The parameter is
+/// still found when the file is read, because parameter names are not case-sensitive.
+fn avoid_reserved_key(name: &str, reserved: &str) -> String {
+    if name == reserved {
+        name.to_uppercase()
+    } else {
+        name.to_owned()
+    }
+}
+
+/// Returns the TOML line `name = value`, with its line end.
+pub(crate) fn assignment(name: &str, value: &Value) -> String {
+    // Without quotes, TOML would take a dotted name for a nested table.
+    let key = if name.contains('.') {
+        quoted(name)
+    } else {
+        name.to_owned()
     };
     match value {
-        Value::Real(real) => format!("{name} = {real:?}\n"),
-        Value::Choice(label) => format!("{name} = {}\n", quoted(label)),
-        other => format!("{name} = {other}\n"),
+        // The debug format keeps the `.0` of a whole number, which makes it a TOML float.
+        Value::Real(real) => format!("{key} = {real:?}\n"),
+        Value::Choice(label) => format!("{key} = {}\n", quoted(label)),
+        other => format!("{key} = {other}\n"),
     }
 }
 
+/// Applies the text of a parameter file to `values`, and returns the result.
 pub(crate) fn read(text: &str, mut values: Values) -> Result<Values, Error> {
-    let (mut base, mut cases) = (Vec::new(), Vec::new());
-    for (key, item) in document::parse(text, VERSION)?.entries {
-        match (&*key.text.to_ascii_lowercase(), item) {
+    let mut base_entries = Vec::new();
+    let mut case_items = Vec::new();
+    for (key, item) in document::parse(text, VERSION_WITH_CASES)?.entries {
+        match (key.text.to_ascii_lowercase().as_str(), item) {
+            // People often put the base values under a heading, although none is needed.
             ("parameters" | "params", Item::Table(mut table)) => {
-                document::check_version(&mut table, VERSION)?;
-                base.extend(table.entries);
+                document::check_version(&mut table, VERSION_WITH_CASES)?;
+                base_entries.extend(table.entries);
             }
-            ("case", item @ (Item::Table(_) | Item::List(..))) => cases.extend(item.items()),
-            (_, item) => base.push((key, item)),
+            ("case", item @ (Item::Table(_) | Item::List { .. })) => {
+                case_items.extend(item.items());
+            }
+            (_, item) => base_entries.push((key, item)),
         }
     }
-    for (name, value) in settings(values.space(), base)? {
-        values.set_value(&name.text, value)?;
+
+    for (name, value) in read_assignments(values.space(), base_entries)? {
+        values.set_value(&name, value)?;
     }
-    let lines: Vec<_> = text
-        .lines()
-        .take(cases.last().map_or(0, Item::line))
-        .collect();
-    for item in cases {
-        let line = item.line();
-        let above = lines[..line - 1].last().unwrap_or(&"").trim();
-        let case = case(values.space(), item.table("case")?)?;
-        let case = case.with_remark(above.strip_prefix('#').unwrap_or_default());
-        values = values.with_case(case)?;
+
+    // A comment on the line above a case is the case's remark.
+    let last_case_line = case_items.last().map_or(0, Item::line);
+    let lines: Vec<_> = text.lines().take(last_case_line).collect();
+    for item in case_items {
+        let line_above = lines[..item.line() - 1].last().unwrap_or(&"");
+        let remark = line_above.trim().strip_prefix('#').unwrap_or_default();
+        let case = read_case(values.space(), item.table("case")?)?;
+        values = values.with_case(case.with_remark(remark))?;
     }
     Ok(values)
 }
 
-fn case(space: &Space, mut table: Table) -> Result<Case, Error> {
+/// Reads one `[[case]]` table.
+fn read_case(space: &Space, mut table: Table) -> Result<Case, Error> {
+    // Lower case is tried first, because `WHEN` may be the name of a parameter.
     let spellings = ["when", "When", "WHEN"];
     let Some(Item::Word(when)) = spellings.into_iter().find_map(|key| table.take(key)) else {
         let problem = "this case has no conditions; add a line such as when = \"r < 5 and n > 2\"";
         return Err(Problem::at(table.line, problem).into());
     };
-    let case = Case::parse(&when.text).map_err(|error| error.on_line(when.line))?;
-    let settings = settings(space, table.entries)?.into_iter();
-    Ok(settings.fold(case, |case, (name, value)| {
-        case.with_value(name.text, value)
-    }))
+
+    let mut case = Case::parse(&when.text).map_err(|error| error.on_line(when.line))?;
+    for (name, value) in read_assignments(space, table.entries)? {
+        case = case.with_value(name, value);
+    }
+    Ok(case)
 }
 
-/// The value that each entry gives its parameter.
-fn settings(space: &Space, entries: Vec<(Word, Item)>) -> Result<Vec<(Word, Value)>, Error> {
+/// Reads `name = value` entries, and returns each parameter's name with its checked value.
+fn read_assignments(
+    space: &Space,
+    entries: Vec<(Word, Item)>,
+) -> Result<Vec<(String, Value)>, Error> {
+    let is_prefix = |key: &str| {
+        let prefix = key.to_ascii_lowercase() + ".";
+        space
+            .parameters()
+            .iter()
+            .any(|parameter| parameter.name.to_ascii_lowercase().starts_with(&prefix))
+    };
+
+    let mut assignments = Vec::new();
+    // For each parameter of the space, this holds the line that has already set it.
     let mut set_on_line = vec![None; space.len()];
-    let read = |(name, item): (Word, Item)| {
-        // Names and labels come from a list, so a stray quote cannot make one ambiguous.
-        let name = Word::new(name.line, name.text.trim_matches(['"', '\'']));
-        let at = |error: Error| error.on_line(name.line);
-        let index = space.index_of(&name.text).map_err(at)?;
-        if let Some(earlier) = set_on_line[index].replace(name.line) {
-            return Err(name.repeats(earlier).into());
+    for (key, item) in document::flatten_dotted_keys(entries, &is_prefix) {
+        // A name must match a declared parameter, so it is safe to ignore a stray quote.
+        let name = Word::new(key.line, key.text.trim_matches(['"', '\'']));
+        let with_line = |error: Error| error.on_line(name.line);
+
+        let index = space.index_of(&name.text).map_err(with_line)?;
+        if let Some(earlier_line) = set_on_line[index] {
+            return Err(name.repeats(earlier_line).into());
         }
+        set_on_line[index] = Some(name.line);
+
         let Item::Word(given) = item else {
             let fix = "give one number, `true`, `false` or a label after the `=`";
             return Err(Problem::at(name.line, fix).into());
         };
-        let parse = |text| space.parameters()[index].parse(text);
-        let value =
-            parse(&given.text).or_else(|_| parse(given.text.trim_matches(['“', '”', '‘', '’'])));
-        let value = value.map_err(at)?;
-        Ok((name, value))
-    };
-    let is_prefix = |key: &str| {
-        let start = key.to_ascii_lowercase() + ".";
-        (space.parameters().iter()).any(|it| it.name.to_ascii_lowercase().starts_with(&start))
-    };
-    document::dotted(entries, &is_prefix)
-        .into_iter()
-        .map(read)
-        .collect()
+        let value = parse_value(&space.parameters()[index], &given.text).map_err(with_line)?;
+        assignments.push((name.text, value));
+    }
+    Ok(assignments)
+}
+
+/// Parses a value for `parameter`. If that fails, it tries again without stray curly quotes.
+fn parse_value(parameter: &Parameter, text: &str) -> Result<Value, Error> {
+    parameter
+        .parse(text)
+        .or_else(|_| parameter.parse(text.trim_matches(['“', '”', '‘', '’'])))
 }

@@ -1,4 +1,6 @@
-use std::collections::BTreeMap;
+//! The declaration of one parameter, and the values that it can take.
+
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -55,15 +57,23 @@ impl Kind {
     /// Returns `None` if `low` is above `high`, or unless the bounds are both real or both
     /// integers.
     pub fn between(&self, low: &Value, high: &Value) -> Option<Self> {
-        match (self, low, high) {
-            (_, &Value::Real(low), &Value::Real(high)) if low <= high => Some(match self {
-                Self::LogReal { .. } => Self::LogReal { low, high },
-                _ => Self::Real { low, high },
-            }),
-            (_, &Value::Integer(low), &Value::Integer(high)) if low <= high => Some(match self {
-                Self::LogInteger { .. } => Self::LogInteger { low, high },
-                _ => Self::Integer { low, high },
-            }),
+        let is_logarithmic_real = matches!(self, Self::LogReal { .. });
+        let is_logarithmic_integer = matches!(self, Self::LogInteger { .. });
+        match (low, high) {
+            (&Value::Real(low), &Value::Real(high)) if low <= high => {
+                if is_logarithmic_real {
+                    Some(Self::LogReal { low, high })
+                } else {
+                    Some(Self::Real { low, high })
+                }
+            }
+            (&Value::Integer(low), &Value::Integer(high)) if low <= high => {
+                if is_logarithmic_integer {
+                    Some(Self::LogInteger { low, high })
+                } else {
+                    Some(Self::Integer { low, high })
+                }
+            }
             _ => None,
         }
     }
@@ -76,17 +86,18 @@ impl Kind {
         match *self {
             Self::Real { low, high } => Value::Real(low.midpoint(high)),
             Self::LogReal { low, high } => {
-                let short = format!("{:.5e}", low.sqrt() * high.sqrt())
-                    .parse()
-                    .unwrap_or(low);
-                Value::Real(short.max(low).min(high))
+                let geometric_mean = low.sqrt() * high.sqrt();
+                // Six significant digits make the value short enough to read in a file.
+                let rounded = format!("{geometric_mean:.5e}").parse().unwrap_or(low);
+                // `clamp` would panic on reversed bounds, which have not been checked yet.
+                Value::Real(rounded.max(low).min(high))
             }
             Self::Integer { low, high } => Value::Integer(low.midpoint(high)),
-            Self::LogInteger { low, high } => Value::Integer(
-                ((low as f64 * high as f64).sqrt().round() as i64)
-                    .max(low)
-                    .min(high),
-            ),
+            Self::LogInteger { low, high } => {
+                let geometric_mean = (low as f64 * high as f64).sqrt();
+                let rounded = geometric_mean.round() as i64;
+                Value::Integer(rounded.max(low).min(high))
+            }
             Self::Boolean => Value::Boolean(false),
             Self::Choice { ref labels } => {
                 Value::Choice(labels.first().cloned().unwrap_or_default())
@@ -280,8 +291,11 @@ impl Parameter {
         parent: &str,
         values: impl IntoIterator<Item = impl ToString>,
     ) -> Self {
-        // The space gives each the type of its parent.
-        let values = values.into_iter().map(|it| Value::Choice(it.to_string()));
+        // The parent's type is not known yet, so the values are kept as text. `Space::new` converts
+        // them.
+        let values = values
+            .into_iter()
+            .map(|value| Value::Choice(value.to_string()));
         self.active_when.insert(parent.to_owned(), values.collect());
         self
     }
@@ -313,7 +327,8 @@ impl Parameter {
                 text::parse_integer(given).map(Value::Integer)
             }
             Kind::Boolean => text::parse_boolean(given).map(Value::Boolean),
-            Kind::Choice { labels } => (labels.iter())
+            Kind::Choice { labels } => labels
+                .iter()
                 .find(|label| label.eq_ignore_ascii_case(given))
                 .map(|label| Value::Choice(label.clone())),
         };
@@ -328,31 +343,25 @@ impl Parameter {
     /// The labels of a choice are spaced evenly in their declared order. The result is 0.5 if the
     /// parameter can take only one value, or if `value` has the wrong type.
     pub fn position(&self, value: &Value) -> f64 {
-        let (low, at, high) = match (&self.kind, value) {
-            (kind, value) if let Some(((low, high), at)) = kind.bounds().zip(value.number()) => {
-                let scaled = |x| {
-                    if kind.is_logarithmic() {
-                        libm::log(x)
-                    } else {
-                        x
-                    }
-                };
-                (scaled(low), scaled(at), scaled(high))
-            }
-            (Kind::Boolean, &Value::Boolean(on)) => (0.0, f64::from(on), 1.0),
+        if let (Some((low, high)), Some(number)) = (self.kind.bounds(), value.number()) {
+            return if self.kind.is_logarithmic() {
+                fraction_between(libm::log(low), libm::log(high), libm::log(number))
+            } else {
+                fraction_between(low, high, number)
+            };
+        }
+
+        match (&self.kind, value) {
+            (Kind::Boolean, &Value::Boolean(is_true)) => f64::from(is_true),
             (Kind::Choice { labels }, Value::Choice(label)) => {
                 let index = labels.iter().position(|known| known == label).unwrap_or(0);
-                (0.0, index as f64, labels.len() as f64 - 1.0)
+                fraction_between(0.0, labels.len() as f64 - 1.0, index as f64)
             }
-            _ => return 0.5,
-        };
-        if high > low {
-            ((at - low) / (high - low)).clamp(0.0, 1.0)
-        } else {
-            0.5
+            _ => 0.5,
         }
     }
 
+    /// Returns the error that `given` is not a valid value for this parameter.
     pub(crate) fn refuse(&self, given: &str) -> Error {
         Error::Value {
             name: self.name.clone(),
@@ -361,44 +370,58 @@ impl Parameter {
         }
     }
 
-    /// What is wrong with the declaration, if anything.
-    pub(crate) fn flaw(&self) -> Option<&'static str> {
-        if !text::is_name(&self.name.replace('.', "-")) || self.name.split('.').any(str::is_empty) {
-            return Some(
+    /// Checks this declaration by itself, apart from other parameters. The error is a message for
+    /// the user.
+    pub(crate) fn validate(&self) -> Result<(), &'static str> {
+        let has_valid_characters = text::is_name(&self.name.replace('.', "-"));
+        let has_stray_dot = self.name.split('.').any(str::is_empty);
+        if !has_valid_characters || has_stray_dot {
+            return Err(
                 "a name starts with a letter, and has only letters, digits, `_`, `-` and single dots",
             );
         }
-        if self
-            .name
-            .eq_ignore_ascii_case(isnork_text::document::VERSION_KEY)
-        {
-            return Some("parameter files use that name themselves");
+        if self.name.eq_ignore_ascii_case(text::document::VERSION_KEY) {
+            return Err("parameter files use that name themselves");
         }
+
+        let reaches_zero = self.kind.bounds().is_some_and(|(low, _)| low <= 0.0);
         match &self.kind {
             Kind::Real { low, high } | Kind::LogReal { low, high } if !(high - low).is_finite() => {
-                Some("its bounds must be finite")
+                Err("its bounds must be finite")
             }
             Kind::Real { low, high } | Kind::LogReal { low, high } if low > high => {
-                Some("its low bound is above its high bound")
+                Err("its low bound is above its high bound")
             }
             Kind::Integer { low, high } | Kind::LogInteger { low, high } if low > high => {
-                Some("its low bound is above its high bound")
+                Err("its low bound is above its high bound")
             }
-            kind if kind.is_logarithmic() && kind.bounds().is_some_and(|it| it.0 <= 0.0) => {
-                Some("a logarithmic scale needs bounds above 0")
+            Kind::LogReal { .. } | Kind::LogInteger { .. } if reaches_zero => {
+                Err("a logarithmic scale needs bounds above 0")
             }
-            Kind::Choice { labels } if !are_distinct(labels) => {
-                Some("its labels must differ by more than case, with no spaces round them")
+            Kind::Choice { labels } if !are_unambiguous(labels) => {
+                Err("its labels must differ by more than case, with no spaces round them")
             }
-            Kind::Choice { labels } if labels.is_empty() => Some("it has no `labels`"),
-            _ if !self.admits(&self.default) => Some("its default is outside its bounds"),
-            _ => None,
+            Kind::Choice { labels } if labels.is_empty() => Err("it has no `labels`"),
+            _ if !self.admits(&self.default) => Err("its default is outside its bounds"),
+            _ => Ok(()),
         }
     }
 }
 
-fn are_distinct(labels: &[String]) -> bool {
-    let mut seen = std::collections::BTreeSet::new();
+/// Returns how far `number` lies from `low` towards `high`, clamped to the range from 0 to 1.
+/// Returns 0.5 if the interval has no width.
+fn fraction_between(low: f64, high: f64, number: f64) -> f64 {
+    if high > low {
+        ((number - low) / (high - low)).clamp(0.0, 1.0)
+    } else {
+        0.5
+    }
+}
+
+/// Returns whether [`Parameter::parse`], which trims spaces and ignores letter case, can select
+/// each of these labels.
+fn are_unambiguous(labels: &[String]) -> bool {
+    let mut seen = BTreeSet::new();
     labels
         .iter()
         .all(|label| label.trim() == label && seen.insert(label.to_ascii_lowercase()))

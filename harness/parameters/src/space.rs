@@ -17,6 +17,23 @@ pub struct Space {
     parameters: Arc<[Parameter]>,
 }
 
+/// An error in a list of declarations, with the position of the parameter that caused it. The
+/// reader of a space file uses the position to find the line.
+pub(crate) struct InvalidParameter {
+    pub(crate) index: usize,
+    pub(crate) error: Error,
+}
+
+impl InvalidParameter {
+    pub(crate) fn new(index: usize, parameter: &Parameter, problem: impl Into<String>) -> Self {
+        let error = Error::Declaration {
+            name: text::excerpt(&parameter.name),
+            problem: problem.into(),
+        };
+        Self { index, error }
+    }
+}
+
 impl Space {
     /// The largest number of parameters that a space may have.
     pub const MOST_PARAMETERS: usize = 5_000;
@@ -24,7 +41,7 @@ impl Space {
     /// Creates a space from parameter declarations. It is an error if a declaration is invalid, or
     /// if two parameters have the same name.
     pub fn new(parameters: impl IntoIterator<Item = Parameter>) -> Result<Self, Error> {
-        Self::checked(parameters.into_iter().collect()).map_err(|(_, error)| error)
+        Self::checked(parameters.into_iter().collect()).map_err(|invalid| invalid.error)
     }
 
     /// Reads a space file, which is TOML with one `[[parameters]]` table for each parameter.
@@ -42,31 +59,26 @@ impl Space {
         space_file::write(self.parameters())
     }
 
-    /// The error comes with the index of the parameter at fault.
-    pub(crate) fn checked(mut parameters: Vec<Parameter>) -> Result<Self, (usize, Error)> {
-        if let Some(extra) = parameters.get(Self::MOST_PARAMETERS) {
-            let (count, most) = (parameters.len(), Self::MOST_PARAMETERS);
-            let problem = format!("there are {count} parameters, and the limit is {most}");
-            return Err((
-                most,
-                Error::Declaration {
-                    name: text::excerpt(&extra.name),
-                    problem,
-                },
-            ));
+    /// Creates a space as [`Self::new`] does, but an error also gives the index of the invalid
+    /// parameter.
+    pub(crate) fn checked(mut parameters: Vec<Parameter>) -> Result<Self, InvalidParameter> {
+        let limit = Self::MOST_PARAMETERS;
+        if let Some(first_extra) = parameters.get(limit) {
+            let count = parameters.len();
+            let problem = format!("there are {count} parameters, and the limit is {limit}");
+            return Err(InvalidParameter::new(limit, first_extra, problem));
         }
+
         let mut names = BTreeSet::new();
         for (index, parameter) in parameters.iter().enumerate() {
-            let repeated = !names.insert(parameter.name.to_ascii_lowercase());
-            if let Some(flaw) = parameter
-                .flaw()
-                .or(repeated.then_some("it is declared twice"))
-            {
-                let (name, problem) = (text::excerpt(&parameter.name), flaw.to_owned());
-                return Err((index, Error::Declaration { name, problem }));
+            let invalid = |problem| InvalidParameter::new(index, parameter, problem);
+            parameter.validate().map_err(invalid)?;
+            if !names.insert(parameter.name.to_ascii_lowercase()) {
+                return Err(invalid("it is declared twice"));
             }
         }
-        activity::settle(&mut parameters)?;
+
+        activity::normalize_conditions(&mut parameters)?;
         Ok(Self {
             parameters: parameters.into(),
         })
@@ -98,9 +110,12 @@ impl Space {
         self.index_of(name).map(|index| &self.parameters[index])
     }
 
+    /// Returns the index of the parameter that [`Self::find`] would return.
     pub(crate) fn index_of(&self, name: &str) -> Result<usize, Error> {
         let names = self.parameters.iter().map(|parameter| &*parameter.name);
-        let index = (names.clone()).position(|known| known.eq_ignore_ascii_case(name));
+        let index = names
+            .clone()
+            .position(|known| known.eq_ignore_ascii_case(name));
         index.ok_or_else(|| Error::Unknown {
             name: text::excerpt(name),
             hint: text::hint(name, "parameters", names),
@@ -109,10 +124,12 @@ impl Space {
 
     /// Returns the values in which every parameter has its default.
     pub fn defaults(&self) -> Values {
-        Values::unchecked(
-            self.clone(),
-            self.parameters.iter().map(|p| p.default.clone()).collect(),
-        )
+        let defaults = self
+            .parameters
+            .iter()
+            .map(|parameter| parameter.default.clone())
+            .collect();
+        Values::unchecked(self.clone(), defaults)
     }
 
     /// Creates [`Values`] from a list with one value for each parameter, in the declared order. It
@@ -122,35 +139,34 @@ impl Space {
             let problem = format!("{} values for {} parameters", values.len(), self.len());
             return Err(Error::Syntax(problem));
         }
-        match self
-            .parameters
-            .iter()
-            .zip(&values)
-            .find(|(parameter, value)| !parameter.admits(value))
-        {
-            Some((parameter, value)) => Err(parameter.refuse(&value.to_string())),
-            None => Ok(Values::unchecked(self.clone(), values)),
+        for (parameter, value) in self.parameters.iter().zip(&values) {
+            if !parameter.admits(value) {
+                return Err(parameter.refuse(&value.to_string()));
+            }
         }
+        Ok(Values::unchecked(self.clone(), values))
     }
 
-    /// The same parameters, with those of `values` that they admit as their defaults.
+    /// Returns a copy of this space whose defaults are taken from `values`.
+    ///
+    /// A parameter keeps its own default if `values` has no valid value for it.
     #[must_use]
     pub fn with_defaults(&self, values: &Values) -> Self {
-        let with_default = |parameter: &Parameter| {
-            let value = values
-                .get(&parameter.name)
-                .filter(|value| parameter.admits(value));
-            Parameter {
-                default: value.unwrap_or(&parameter.default).clone(),
-                ..parameter.clone()
+        let mut parameters = self.parameters.to_vec();
+        for parameter in &mut parameters {
+            if let Some(value) = values.get(&parameter.name)
+                && parameter.admits(value)
+            {
+                parameter.default = value.clone();
             }
-        };
+        }
         Self {
-            parameters: self.parameters.iter().map(with_default).collect(),
+            parameters: parameters.into(),
         }
     }
 
-    /// Reads the text of a parameter file. What it leaves out keeps its default.
+    /// Parses the text of a parameter file. A parameter that the text does not set keeps its
+    /// default.
     pub fn parse(&self, text: &str) -> Result<Values, Error> {
         let mut values = self.defaults();
         values.apply(text)?;

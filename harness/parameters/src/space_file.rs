@@ -5,9 +5,13 @@
 
 use crate::file::assignment;
 use crate::{Kind, Parameter, Space, Value};
-use isnork_text::document::{self, Item, Problem, Table, dotted, find_key};
+use isnork_text::document::{self, Item, Problem, Table, Word, find_key, flatten_dotted_keys};
 use isnork_text::{parse_integer, quoted, unknown};
 
+/// The version of the space file format.
+const VERSION: u32 = 1;
+
+/// The keys that a `[[parameters]]` table may have.
 const KEYS: &[&str] = &[
     "name",
     "kind",
@@ -19,6 +23,8 @@ const KEYS: &[&str] = &[
     "meaning",
     "active_when",
 ];
+
+/// The values that the key `kind` may have.
 const KINDS: &[&str] = &[
     "real",
     "log_real",
@@ -28,118 +34,161 @@ const KINDS: &[&str] = &[
     "choice",
 ];
 
+/// Returns the text of a space file that declares these parameters, except the minor parameters.
 pub(crate) fn write(parameters: &[Parameter]) -> String {
-    let list = |texts: &mut dyn Iterator<Item = String>| {
-        format!(
-            "[{}]",
-            Vec::from_iter(texts.map(|it| quoted(&it))).join(", ")
-        )
-    };
-    let mut text = String::new();
-    for parameter in parameters.iter().filter(|it| !it.is_minor) {
-        let (kind, values) = match &parameter.kind {
-            Kind::Real { low, high } => ("real", format!("low = {low:?}\nhigh = {high:?}\n")),
-            Kind::LogReal { low, high } => {
-                ("log_real", format!("low = {low:?}\nhigh = {high:?}\n"))
-            }
-            Kind::Integer { low, high } => ("integer", format!("low = {low}\nhigh = {high}\n")),
-            Kind::LogInteger { low, high } => {
-                ("log_integer", format!("low = {low}\nhigh = {high}\n"))
-            }
-            Kind::Boolean => ("boolean", String::new()),
-            Kind::Choice { labels } => (
-                "choice",
-                format!("labels = {}\n", list(&mut labels.iter().cloned())),
-            ),
-        };
-        let (name, kind) = (quoted(&parameter.name), quoted(kind));
-        text += &format!("\n[[parameters]]\nname = {name}\nkind = {kind}\n{values}");
-        text += &assignment("default", &parameter.default, "");
+    let mut body = String::new();
+    for parameter in parameters.iter().filter(|parameter| !parameter.is_minor) {
+        body += &format!("\n[[parameters]]\nname = {}\n", quoted(&parameter.name));
+        body += &write_kind(&parameter.kind);
+        body += &assignment("default", &parameter.default);
         for (parent, values) in &parameter.active_when {
-            let values = list(&mut values.iter().map(Value::to_string));
-            text += &format!("active_when.{} = {values}\n", quoted(parent));
+            body += &format!("active_when.{} = {}\n", quoted(parent), write_list(values));
         }
-        for (key, words) in [("unit", &parameter.unit), ("meaning", &parameter.meaning)] {
-            text.extend((!words.is_empty()).then(|| format!("{key} = {}\n", quoted(words))));
+        for (key, text) in [("unit", &parameter.unit), ("meaning", &parameter.meaning)] {
+            if !text.is_empty() {
+                body += &format!("{key} = {}\n", quoted(text));
+            }
         }
     }
-    document::write("Parameters to tune", 1, &text)
+    document::write("Parameters to tune", VERSION, &body)
 }
 
-pub(crate) fn read(text: &str) -> Result<Space, Problem> {
-    let mut root = document::parse(text, 1)?.with_keys(&["parameters"])?;
-    let none = "there are no parameters; start each with a line [[parameters]]";
-    let tables = root.take("parameters").ok_or(Problem::at(1, none))?;
-    let (mut parameters, mut lines) = (Vec::new(), Vec::new());
-    for table in tables.items() {
-        lines.push(table.line());
-        parameters.push(parameter(table.table("parameters")?.with_keys(KEYS)?)?);
+/// Returns the line for `kind`, followed by the lines for the bounds or the labels.
+fn write_kind(kind: &Kind) -> String {
+    /// The debug format keeps the `.0` of a whole `f64`, which makes it a TOML float.
+    fn bounds<T: std::fmt::Debug>(low: T, high: T) -> String {
+        format!("low = {low:?}\nhigh = {high:?}\n")
     }
-    Space::checked(parameters).map_err(|(index, error)| Problem::at(lines[index], error))
-}
 
-fn parameter(mut table: Table) -> Result<Parameter, Problem> {
-    let (name, kind) = (table.require("name")?.text, table.require("kind")?);
-    let (mut real, mut whole) = (table.clone(), table.clone());
-    let mut real = |key| real.require(key)?.real(key);
-    let mut whole = |key| {
-        let word = whole.require(key)?;
-        parse_integer(&word.text).ok_or_else(|| word.refuse(key, "write a whole number"))
+    let (name, details) = match kind {
+        Kind::Real { low, high } => ("real", bounds(low, high)),
+        Kind::LogReal { low, high } => ("log_real", bounds(low, high)),
+        Kind::Integer { low, high } => ("integer", bounds(low, high)),
+        Kind::LogInteger { low, high } => ("log_integer", bounds(low, high)),
+        Kind::Boolean => ("boolean", String::new()),
+        Kind::Choice { labels } => ("choice", format!("labels = {}\n", write_list(labels))),
     };
-    let kind = match find_key(&kind.text, KINDS) {
+    format!("kind = {}\n{details}", quoted(name))
+}
+
+/// Returns `items` as a TOML list of strings.
+fn write_list(items: &[impl ToString]) -> String {
+    let strings: Vec<_> = items.iter().map(|item| quoted(&item.to_string())).collect();
+    format!("[{}]", strings.join(", "))
+}
+
+/// Parses the text of a space file, and checks its declarations.
+pub(crate) fn read(text: &str) -> Result<Space, Problem> {
+    let mut root = document::parse(text, VERSION)?.with_keys(&["parameters"])?;
+    let Some(tables) = root.take("parameters") else {
+        let message = "there are no parameters; start each with a line [[parameters]]";
+        return Err(Problem::at(1, message));
+    };
+
+    let mut parameters = Vec::new();
+    let mut lines = Vec::new();
+    for item in tables.items() {
+        lines.push(item.line());
+        let table = item.table("parameters")?.with_keys(KEYS)?;
+        parameters.push(read_parameter(table)?);
+    }
+    Space::checked(parameters).map_err(|invalid| Problem::at(lines[invalid.index], invalid.error))
+}
+
+/// Reads one `[[parameters]]` table.
+fn read_parameter(mut table: Table) -> Result<Parameter, Problem> {
+    let name = table.require("name")?.text;
+    let kind = read_kind(&mut table)?;
+    let default = read_default(&mut table, &kind)?;
+    let mut parameter = Parameter::new(name, kind, default);
+
+    for item in take_list(&mut table, "active_when") {
+        let Item::Table(conditions) = item else {
+            let fix = "write it as active_when = { restart = [true] }";
+            return Err(Problem::at(item.line(), fix));
+        };
+        for (parent, values) in flatten_dotted_keys(conditions.entries, &|_| true) {
+            let values = read_strings(values.items(), "active_when")?;
+            parameter = parameter.active_when(&parent.text, values);
+        }
+    }
+
+    if let Some(unit) = table.word("unit")? {
+        parameter.unit = unit.text;
+    }
+    if let Some(meaning) = table.word("meaning")? {
+        parameter.meaning = meaning.text;
+    }
+    Ok(parameter)
+}
+
+/// Reads a parameter's `kind`, together with its bounds or its labels.
+fn read_kind(table: &mut Table) -> Result<Kind, Problem> {
+    let word = table.require("kind")?;
+    let kind = match find_key(&word.text, KINDS) {
         Some("real") => Kind::Real {
-            low: real("low")?,
-            high: real("high")?,
+            low: require_real(table, "low")?,
+            high: require_real(table, "high")?,
         },
         Some("log_real") => Kind::LogReal {
-            low: real("low")?,
-            high: real("high")?,
+            low: require_real(table, "low")?,
+            high: require_real(table, "high")?,
         },
         Some("integer") => Kind::Integer {
-            low: whole("low")?,
-            high: whole("high")?,
+            low: require_integer(table, "low")?,
+            high: require_integer(table, "high")?,
         },
         Some("log_integer") => Kind::LogInteger {
-            low: whole("low")?,
-            high: whole("high")?,
+            low: require_integer(table, "low")?,
+            high: require_integer(table, "high")?,
         },
         Some("boolean") => Kind::Boolean,
-        Some(_) => Kind::Choice {
-            labels: texts(table.take("labels"), "labels")?,
+        Some("choice") => Kind::Choice {
+            labels: read_strings(take_list(table, "labels"), "labels")?,
         },
-        None => return Err(Problem::at(kind.line, unknown("kind", &kind.text, KINDS))),
+        _ => return Err(Problem::at(word.line, unknown("kind", &word.text, KINDS))),
     };
-    let default = match (table.word("default")?, &kind) {
-        (None, _) => kind.centre(),
-        (Some(word), Kind::Boolean) => Value::Boolean(word.boolean("default")?),
-        (Some(word), Kind::Choice { labels }) if labels.contains(&word.text) => {
-            Value::Choice(word.text)
-        }
-        (Some(word), Kind::Choice { .. }) => {
-            return Err(word.refuse("default", "list it under `labels`"));
-        }
-        _ if kind.is_whole() => Value::Integer(whole("default")?),
-        _ => Value::Real(real("default")?),
-    };
-    let mut parameter = Parameter::new(name, kind, default);
-    for conditions in table
-        .take("active_when")
-        .map(Item::items)
-        .unwrap_or_default()
-    {
-        let Item::Table(conditions) = conditions else {
-            let form = "write it as active_when = { restart = [true] }";
-            return Err(Problem::at(conditions.line(), form));
-        };
-        for (parent, values) in dotted(conditions.entries, &|_| true) {
-            parameter = parameter.active_when(&parent.text, texts(Some(values), "active_when")?);
-        }
-    }
-    let mut text = |key| Ok(table.word(key)?.map(|word| word.text).unwrap_or_default());
-    Ok(parameter.unit(text("unit")?).meaning(text("meaning")?))
+    Ok(kind)
 }
 
-fn texts(list: Option<Item>, key: &str) -> Result<Vec<String>, Problem> {
-    let items = list.map(Item::items).unwrap_or_default().into_iter();
-    items.map(|item| Ok(item.word(key)?.text)).collect()
+/// Reads a parameter's `default`. If the table gives none, the default is [`Kind::centre`].
+fn read_default(table: &mut Table, kind: &Kind) -> Result<Value, Problem> {
+    let Some(word) = table.word("default")? else {
+        return Ok(kind.centre());
+    };
+    let default = match kind {
+        Kind::Real { .. } | Kind::LogReal { .. } => Value::Real(word.real("default")?),
+        Kind::Integer { .. } | Kind::LogInteger { .. } => {
+            Value::Integer(read_integer(&word, "default")?)
+        }
+        Kind::Boolean => Value::Boolean(word.boolean("default")?),
+        Kind::Choice { labels } if labels.contains(&word.text) => Value::Choice(word.text),
+        Kind::Choice { .. } => return Err(word.refuse("default", "list it under `labels`")),
+    };
+    Ok(default)
+}
+
+fn require_real(table: &mut Table, key: &str) -> Result<f64, Problem> {
+    table.require(key)?.real(key)
+}
+
+fn require_integer(table: &mut Table, key: &str) -> Result<i64, Problem> {
+    read_integer(&table.require(key)?, key)
+}
+
+fn read_integer(word: &Word, key: &str) -> Result<i64, Problem> {
+    parse_integer(&word.text).ok_or_else(|| word.refuse(key, "write a whole number"))
+}
+
+/// Removes `key` from the table and returns its elements. A missing key counts as an empty list.
+fn take_list(table: &mut Table, key: &str) -> Vec<Item> {
+    table.take(key).map(Item::items).unwrap_or_default()
+}
+
+/// Returns the text of each element of the list `key`. Every element must be a single value.
+fn read_strings(items: Vec<Item>, key: &str) -> Result<Vec<String>, Problem> {
+    items
+        .into_iter()
+        .map(|item| Ok(item.word(key)?.text))
+        .collect()
 }

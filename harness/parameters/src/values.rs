@@ -25,11 +25,13 @@ use isnork_text as text;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Values {
     space: Space,
+    /// The base value of each parameter, in the order of `space`.
     values: Vec<Value>,
     cases: Vec<Case>,
 }
 
 impl Values {
+    /// Creates values without cases. The caller must supply one valid value for each parameter.
     pub(crate) fn unchecked(space: Space, values: Vec<Value>) -> Self {
         Self {
             space,
@@ -103,7 +105,9 @@ impl Values {
         // Parsing the conditions' text checks their feature names and their numbers.
         Case::parse(&case.when())?;
         for (name, value) in &mut case.values {
-            name.clone_from(&self.space.parameters()[self.admit(name, value)?].name);
+            let index = self.check_value(name, value)?;
+            // The stored name is spelt as it was declared, whatever letter case the user typed.
+            name.clone_from(&self.space.parameters()[index].name);
         }
         if !case.values.is_empty() {
             self.cases.push(case);
@@ -117,20 +121,21 @@ impl Values {
     /// hold. The result has no cases of its own.
     #[must_use]
     pub fn resolve(&self, features: &Features) -> Self {
-        let mut flat = Self::unchecked(self.space.clone(), self.values.clone());
-        let holding = self.cases.iter().filter(|case| case.holds(features));
-        for (name, value) in holding.flat_map(Case::values) {
-            let index = self.space.index_of(name).expect("`with_case` checked it");
-            flat.values[index] = value.clone();
+        let mut resolved = Self::unchecked(self.space.clone(), self.values.clone());
+        for case in self.cases.iter().filter(|case| case.holds(features)) {
+            for (name, value) in case.values() {
+                let index = self.space.index_of(name).expect("`with_case` checked it");
+                resolved.values[index] = value.clone();
+            }
         }
-        flat
+        resolved
     }
 
     /// Returns an error if a case tests a feature that is not among `features`. Such a case would
     /// never apply, so the name is probably misspelt.
     pub fn check_features(&self, features: &Features) -> Result<(), Error> {
         for case in &self.cases {
-            let mut names = case.conditions().iter().map(|test| &test.feature);
+            let mut names = case.conditions().iter().map(|condition| &condition.feature);
             if let Some(name) = names.find(|name| features.get(name).is_none()) {
                 return Err(Error::Feature {
                     when: text::excerpt(&case.when()),
@@ -150,17 +155,19 @@ impl Values {
     /// Sets a parameter for all scenarios, by changing its base value and removing it from every
     /// case. The value must have the parameter's type and lie within its bounds.
     pub fn set_value(&mut self, name: &str, value: Value) -> Result<(), Error> {
-        let index = self.admit(name, &value)?;
+        let index = self.check_value(name, &value)?;
         self.values[index] = value;
-        self.cases.retain_mut(|case| {
-            (case.values).retain(|(set, _)| !set.eq_ignore_ascii_case(name));
-            !case.values.is_empty()
-        });
+
+        for case in &mut self.cases {
+            case.values
+                .retain(|(overridden, _)| !overridden.eq_ignore_ascii_case(name));
+        }
+        self.cases.retain(|case| !case.values.is_empty());
         Ok(())
     }
 
-    /// The index of the parameter, if it can take `value`.
-    fn admit(&self, name: &str, value: &Value) -> Result<usize, Error> {
+    /// Checks that the parameter `name` exists and can take `value`, and returns its index.
+    fn check_value(&self, name: &str, value: &Value) -> Result<usize, Error> {
         let index = self.space.index_of(name)?;
         let parameter = &self.space.parameters()[index];
         if !parameter.admits(value) {
@@ -182,7 +189,7 @@ impl Values {
 
     /// Returns the text `NAME=VALUE` for each parameter whose base value differs from its default.
     pub fn assignments(&self) -> Vec<String> {
-        (self.iter())
+        self.iter()
             .filter(|(parameter, value)| parameter.default != **value)
             .map(|(parameter, value)| format!("{}={value}", parameter.name))
             .collect()
@@ -213,6 +220,7 @@ impl Values {
     }
 }
 
+/// Panics because a typed getter was asked for a parameter that is not declared.
 #[track_caller]
 fn undeclared(kind: &str, name: &str) -> ! {
     panic!("no {kind} parameter `{name}` is declared")
@@ -242,7 +250,8 @@ pub struct StoredValues(pub Values);
 
 impl Serialize for StoredValues {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.0.space, &self.0.values, &self.0.cases).serialize(serializer)
+        let Self(stored) = self;
+        (&stored.space, &stored.values, &stored.cases).serialize(serializer)
     }
 }
 
@@ -250,7 +259,10 @@ impl TryFrom<(Space, Vec<Value>, Vec<Case>)> for StoredValues {
     type Error = Error;
 
     fn try_from((space, values, cases): (Space, Vec<Value>, Vec<Case>)) -> Result<Self, Error> {
-        let base = space.values(values)?;
-        (cases.into_iter().try_fold(base, Values::with_case)).map(Self)
+        let mut values = space.values(values)?;
+        for case in cases {
+            values = values.with_case(case)?;
+        }
+        Ok(Self(values))
     }
 }

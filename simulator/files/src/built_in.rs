@@ -4,44 +4,54 @@ use creatures::Board;
 
 use crate::Format;
 
+/// The name by which users ask for the built-in suite.
 pub(crate) const SUITE_NAME: &str = "builtin";
+
+/// The text of the built-in suite's file.
 pub(crate) const SUITE: &str = include_str!("../boards/builtin-suite.toml");
 
-pub(crate) struct Entry {
+/// A built-in board that has not been parsed yet.
+pub(crate) struct BuiltInBoard {
+    /// The name by which users ask for the board.
     pub(crate) name: &'static str,
-    pub(crate) about: &'static str,
+    /// One line that describes the board to users.
+    pub(crate) description: &'static str,
+    /// The text of the board's CSV file.
     csv: &'static str,
 }
 
-impl Entry {
-    pub(crate) fn board(&self) -> Board {
-        Format::Csv
+impl BuiltInBoard {
+    /// Parses the board's CSV text.
+    pub(crate) fn parse(&self) -> Board {
+        let (board, _warnings) = Format::Csv
             .read(self.csv)
-            .expect("built-in boards are valid")
-            .0
+            .expect("built-in boards are valid");
+        board
     }
 }
 
-macro_rules! entry {
-    ($name:literal, $about:literal) => {
-        Entry {
+/// Makes a [`BuiltInBoard`] from the file `boards/NAME.csv`.
+macro_rules! board {
+    ($name:literal, $description:literal) => {
+        BuiltInBoard {
             name: $name,
-            about: $about,
+            description: $description,
             csv: include_str!(concat!("../boards/", $name, ".csv")),
         }
     };
 }
 
-pub(crate) const BOARDS: &[Entry] = &[
-    entry!(
+/// The built-in boards, in the order in which they are listed for users.
+pub(crate) const BOARDS: &[BuiltInBoard] = &[
+    board!(
         "reef",
         "A mixed reef: common life, a few rarities and some hazards"
     ),
-    entry!("treasure", "One fixed treasure among fixed hazards"),
-    entry!("whale", "One rare prize that moves"),
-    entry!("kraken", "A prize that is itself dangerous"),
-    entry!("swarm", "A dangerous swarm"),
-    entry!("crowded", "A crowded sea, with some danger everywhere"),
-    entry!("menagerie", "Hundreds of species, a few of each"),
-    entry!("lagoon", "No danger at all"),
+    board!("treasure", "One fixed treasure among fixed hazards"),
+    board!("whale", "One rare prize that moves"),
+    board!("kraken", "A prize that is itself dangerous"),
+    board!("swarm", "A dangerous swarm"),
+    board!("crowded", "A crowded sea, with some danger everywhere"),
+    board!("menagerie", "Hundreds of species, a few of each"),
+    board!("lagoon", "No danger at all"),
 ];

@@ -7,7 +7,8 @@ use isnork_text::{self as text, excerpt};
 
 use crate::{Error, Format, Warning, built_in};
 
-const GENERATED: &str = "generated:";
+/// The start of the name of a random board, such as `generated:7`. The seed follows it.
+const GENERATED_PREFIX: &str = "generated:";
 
 /// A board, together with its name and where it came from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,52 +50,53 @@ impl NamedBoard {
     pub fn built_in() -> impl Iterator<Item = (Self, &'static str)> {
         built_in::BOARDS
             .iter()
-            .map(|entry| (Self::new(entry.name, entry.board()), entry.about))
+            .map(|board| (Self::new(board.name, board.parse()), board.description))
     }
 
+    /// Opens a board as [`Self::open`] does, except that a relative path starts from `folder`.
     pub(crate) fn open_in(folder: &Path, source: &Path) -> Result<Self, Error> {
         let name = source.to_string_lossy().to_ascii_lowercase();
-        if let Some(entry) = built_in::BOARDS.iter().find(|entry| entry.name == name) {
-            return Ok(Self::new(entry.name, entry.board()));
+        if let Some(board) = built_in::BOARDS.iter().find(|board| board.name == name) {
+            return Ok(Self::new(board.name, board.parse()));
         }
-        if let Some(seed) = name.strip_prefix(GENERATED) {
-            let fix = "write a whole number after the colon, as in generated:7";
-            let seed: u64 = seed.parse().map_err(|_| {
-                Error::new(format!("there is no board `{}`; {fix}", excerpt(&name)))
-            })?;
-            return Ok(Self::new(
-                format!("{GENERATED}{seed}"),
-                Board::generate(seed),
-            ));
+
+        if let Some(seed) = name.strip_prefix(GENERATED_PREFIX) {
+            let Ok(seed) = seed.parse::<u64>() else {
+                let fix = "write a whole number after the colon, as in generated:7";
+                let message = format!("there is no board `{}`; {fix}", excerpt(&name));
+                return Err(Error::new(message));
+            };
+            let name = format!("{GENERATED_PREFIX}{seed}");
+            return Ok(Self::new(name, Board::generate(seed)));
         }
+
         let path = folder.join(source);
+        // If the file does not exist, the user may have misspelt the name of a built-in board.
         if matches!(path.try_exists(), Ok(false)) {
-            let names = built_in::BOARDS.iter().map(|entry| entry.name);
+            let names = built_in::BOARDS.iter().map(|board| board.name);
             let hint = text::hint(&name, "built-in boards", names);
-            return Err(Error::new(format!(
-                "there is no board `{}`; {hint}",
-                path.display()
-            )));
+            let message = format!("there is no board `{}`; {hint}", path.display());
+            return Err(Error::new(message));
         }
-        Self::read(&path)
+        Self::read_file(&path)
     }
 
-    fn read(path: &Path) -> Result<Self, Error> {
+    /// Reads a board file. Its extension decides the format, or else its contents do.
+    fn read_file(path: &Path) -> Result<Self, Error> {
         let text = text::read(path)?;
         let format = Format::of_path(path).unwrap_or_else(|| Format::of_text(&text));
         let (board, warnings) = format.read(&text).map_err(|error| error.in_file(path))?;
+
+        let stem = path.file_stem().unwrap_or_default();
+        let warnings = warnings
+            .into_iter()
+            .map(|warning| warning.in_file(path))
+            .collect();
         Ok(Self {
-            name: path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
+            name: stem.to_string_lossy().into_owned(),
             source: path.to_string_lossy().into_owned(),
             board,
-            warnings: warnings
-                .into_iter()
-                .map(|warning| warning.in_file(path))
-                .collect(),
+            warnings,
         })
     }
 }

@@ -9,41 +9,35 @@ use isnork_text::document::Problem;
 /// The reason why a board or a suite cannot be used. It prints as `FILE, line N: cause; fix`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Error(Remark);
+pub struct Error(Diagnostic);
 
 /// A warning that a file was accepted, but may not have been read as its author intended.
 /// It prints as `FILE, line N: message`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Warning(Remark);
+pub struct Warning(Diagnostic);
 
+/// A message, with the file and the line that it concerns when those are known.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Remark {
+struct Diagnostic {
     path: Option<PathBuf>,
     line: Option<usize>,
     message: String,
 }
 
 impl Error {
+    /// Creates an error that concerns no particular line.
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Remark {
-            path: None,
-            line: None,
-            message: message.to_string(),
-        })
+        Self(Diagnostic::new(None, message))
     }
 
+    /// Creates an error on `line`, which is counted from 1.
     pub(crate) fn at(line: usize, message: impl fmt::Display) -> Self {
-        Self(Remark {
-            line: Some(line),
-            ..Self::new(message).0
-        })
+        Self(Diagnostic::new(Some(line), message))
     }
 
+    /// Adds the path of the file in which the error was found.
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        Self(Remark {
-            path: Some(path.to_owned()),
-            ..self.0
-        })
+        Self(self.0.in_file(path))
     }
 
     /// Returns the path of the file with the error, or `None` if the text did not come from a file.
@@ -71,16 +65,19 @@ impl From<Problem> for Error {
 }
 
 impl Warning {
+    /// Creates a warning that concerns no particular line.
     pub(crate) fn new(message: impl fmt::Display) -> Self {
-        Self(Error::new(message).0)
+        Self(Diagnostic::new(None, message))
     }
 
+    /// Creates a warning about `line`, which is counted from 1.
     pub(crate) fn at(line: usize, message: impl fmt::Display) -> Self {
-        Self(Error::at(line, message).0)
+        Self(Diagnostic::new(Some(line), message))
     }
 
+    /// Adds the path of the file that the warning concerns.
     pub(crate) fn in_file(self, path: &Path) -> Self {
-        Self(Error(self.0).in_file(path).0)
+        Self(self.0.in_file(path))
     }
 }
 
@@ -90,7 +87,24 @@ impl fmt::Display for Warning {
     }
 }
 
-impl fmt::Display for Remark {
+impl Diagnostic {
+    fn new(line: Option<usize>, message: impl fmt::Display) -> Self {
+        Self {
+            path: None,
+            line,
+            message: message.to_string(),
+        }
+    }
+
+    fn in_file(self, path: &Path) -> Self {
+        Self {
+            path: Some(path.to_owned()),
+            ..self
+        }
+    }
+}
+
+impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.path, self.line) {
             (Some(path), Some(line)) => write!(f, "{}, line {line}: ", path.display())?,

@@ -32,22 +32,9 @@ impl Suite {
         boards: impl IntoIterator<Item = NamedBoard>,
         settings: impl IntoIterator<Item = Setting>,
     ) -> Result<Self, Error> {
-        let mut seen = HashSet::new();
-        let is_new = |it: &Setting| {
-            seen.insert((
-                it.d(),
-                it.r().to_bits(),
-                it.n(),
-                it.rules(),
-                it.rescue_penalty(),
-            ))
-        };
-        let settings: Vec<_> = settings
-            .into_iter()
-            .filter(is_new)
-            .take(Self::MAX_SCENARIOS + 1)
-            .collect();
-        let boards = with_distinct_names(boards);
+        let settings = distinct_settings(settings);
+        let mut boards = distinct_boards(boards);
+        rename_clashing_boards(&mut boards);
         Self::check_size([boards.len(), settings.len()])?;
         Ok(Self { boards, settings })
     }
@@ -62,9 +49,11 @@ impl Suite {
     ) -> Result<Self, Error> {
         Self::check_size([boards.len(), d.len(), r.len(), n.len()])?;
         let mut settings = Vec::new();
-        for (&d, &r) in d.iter().flat_map(|d| r.iter().map(move |r| (d, r))) {
-            for &n in n {
-                settings.push(Setting::new(d, r, n).map_err(Error::new)?);
+        for &d in d {
+            for &r in r {
+                for &n in n {
+                    settings.push(Setting::new(d, r, n).map_err(Error::new)?);
+                }
             }
         }
         Self::new(boards, settings)
@@ -75,12 +64,13 @@ impl Suite {
     pub fn open(source: impl AsRef<Path>) -> Result<Self, Error> {
         let path = source.as_ref();
         let name = path.to_string_lossy();
-        if name
-            .replace('-', "")
-            .eq_ignore_ascii_case(built_in::SUITE_NAME)
-        {
+        // The spelling `built-in` is accepted too.
+        let plain_name = name.replace('-', "");
+        if plain_name.eq_ignore_ascii_case(built_in::SUITE_NAME) {
             return Self::parse(built_in::SUITE, Path::new(""));
-        } else if matches!(path.try_exists(), Ok(false)) {
+        }
+
+        if matches!(path.try_exists(), Ok(false)) {
             let fix = format!(
                 "give a file, or `{}` for the built-in suite",
                 built_in::SUITE_NAME
@@ -99,12 +89,12 @@ impl Suite {
 
     /// Replaces the suite's rule sets. Each setting is played once under each of `rules`.
     pub fn with_rules(self, rules: &[Rules]) -> Result<Self, Error> {
-        let under = |&rules| {
+        let settings = rules.iter().flat_map(|&rule_set| {
             self.settings
                 .iter()
-                .map(move |setting| setting.with_rules(rules))
-        };
-        Self::new(self.boards, rules.iter().flat_map(under))
+                .map(move |setting| setting.with_rules(rule_set))
+        });
+        Self::new(self.boards, settings)
     }
 
     /// Replaces the rescue penalty in every setting. The team pays this penalty for each snorkeler
@@ -140,10 +130,9 @@ impl Suite {
     ///
     /// Panics if `index` is not less than the number of scenarios.
     pub fn scenario(&self, index: usize) -> (&NamedBoard, Setting) {
-        (
-            &self.boards[index / self.settings.len()],
-            self.settings[index % self.settings.len()],
-        )
+        let board = &self.boards[index / self.settings.len()];
+        let setting = self.settings[index % self.settings.len()];
+        (board, setting)
     }
 
     /// Returns the warnings about all the suite's boards, which the caller should show to the user.
@@ -151,42 +140,77 @@ impl Suite {
         self.boards.iter().flat_map(|board| &board.warnings)
     }
 
-    fn check_size(factors: impl IntoIterator<Item = usize>) -> Result<(), Error> {
-        match factors.into_iter().fold(1, usize::saturating_mul) {
-            0 => Err(Error::new(
-                "the suite is empty; give at least one board and one setting",
-            )),
-            1..=Self::MAX_SCENARIOS => Ok(()),
-            _ => Err(Error::new(format!(
-                "a suite has at most {} scenarios; shorten its lists",
-                Self::MAX_SCENARIOS
-            ))),
+    /// Checks the number of scenarios, which is the product of the lengths of the suite's lists.
+    fn check_size(lengths: impl IntoIterator<Item = usize>) -> Result<(), Error> {
+        let limit = Self::MAX_SCENARIOS;
+        let scenarios = lengths.into_iter().fold(1, usize::saturating_mul);
+        if scenarios == 0 {
+            let message = "the suite is empty; give at least one board and one setting";
+            return Err(Error::new(message));
         }
+        if scenarios > limit {
+            let message = format!("a suite has at most {limit} scenarios; shorten its lists");
+            return Err(Error::new(message));
+        }
+        Ok(())
     }
 }
 
-fn with_distinct_names(boards: impl IntoIterator<Item = NamedBoard>) -> Vec<NamedBoard> {
-    let (mut seen, mut names) = (HashSet::new(), HashSet::new());
-    let mut boards: Vec<_> = boards
-        .into_iter()
-        .filter(|it| seen.insert((it.source.clone(), it.board.clone())))
-        .collect();
-    // A board whose name is its source has no other name to fall back on, so it chooses first.
-    let mut in_turn: Vec<_> = boards.iter_mut().collect();
-    in_turn.sort_by_key(|board| board.name != board.source);
-    for board in in_turn {
-        if !names.insert(board.name.clone()) {
-            let mut name = board.source.clone();
-            while !names.insert(name.clone()) {
-                name.push('+');
-            }
-            let doubt = format!(
-                "two boards are named `{}`, so results call one of them `{name}`",
-                board.name
-            );
-            board.warnings.push(Warning::new(doubt));
-            board.name = name;
+/// Collects the settings without repeats. It stops as soon as there are too many for any suite.
+fn distinct_settings(settings: impl IntoIterator<Item = Setting>) -> Vec<Setting> {
+    let mut distinct = Vec::new();
+    let mut seen = HashSet::new();
+    for setting in settings {
+        // A setting cannot be hashed directly, because `r` is a floating-point number.
+        let key = (
+            setting.d(),
+            setting.r().to_bits(),
+            setting.n(),
+            setting.rules(),
+            setting.rescue_penalty(),
+        );
+        if seen.insert(key) {
+            distinct.push(setting);
+        }
+        if distinct.len() > Suite::MAX_SCENARIOS {
+            break;
         }
     }
+    distinct
+}
+
+/// Collects the boards without repeats. A repeat has the same source and the same species.
+fn distinct_boards(boards: impl IntoIterator<Item = NamedBoard>) -> Vec<NamedBoard> {
+    let mut seen = HashSet::new();
     boards
+        .into_iter()
+        .filter(|named| seen.insert((named.source.clone(), named.board.clone())))
+        .collect()
+}
+
+/// Makes the boards' names unique. A board whose name is taken is renamed to its source, followed
+/// by as many `+` signs as are needed, and gets a warning.
+fn rename_clashing_boards(boards: &mut [NamedBoard]) {
+    // A board whose name is already its source, such as a built-in board, has no other name to
+    // fall back on. So such boards claim their names first.
+    let mut by_priority: Vec<_> = boards.iter_mut().collect();
+    by_priority.sort_by_key(|board| board.name != board.source);
+
+    let mut taken = HashSet::new();
+    for board in by_priority {
+        if taken.insert(board.name.clone()) {
+            continue;
+        }
+
+        let mut new_name = board.source.clone();
+        while !taken.insert(new_name.clone()) {
+            new_name.push('+');
+        }
+        let message = format!(
+            "two boards are named `{}`, so results call one of them `{new_name}`",
+            board.name
+        );
+        board.warnings.push(Warning::new(message));
+        board.name = new_name;
+    }
 }

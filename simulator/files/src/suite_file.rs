@@ -9,6 +9,7 @@ use isnork_text::unknown;
 
 use crate::{Error, FORMAT_VERSION, NamedBoard, Suite};
 
+/// The keys that a suite file may have at its top level.
 const KEYS: &[&str] = &[
     "boards",
     "settings",
@@ -19,132 +20,155 @@ const KEYS: &[&str] = &[
     "rescue_penalty",
     "format_version",
 ];
+
+/// The keys of one setting: the ocean's size `d`, the sight radius `r` and the team's size `n`.
 const SETTING_KEYS: &[&str] = &["d", "r", "n"];
 
+/// Parses the text of a suite file and opens its boards, whose paths are relative to `folder`.
 pub(crate) fn read(text: &str, folder: &Path) -> Result<Suite, Error> {
     let root = document::parse(text, FORMAT_VERSION)?;
     if let Some(line) = root.line_of_any(&["species"]) {
-        return Err(Error::at(
-            line,
-            "this is a board, not a suite; pass it as a board, or list it under `boards`",
-        ));
+        let message = "this is a board, not a suite; pass it as a board, or list it under `boards`";
+        return Err(Error::at(line, message));
     }
-    let list_line = root.line_of_any(SETTING_KEYS);
-    let mut entries = root.with_keys(KEYS)?;
-    // A key that is missing may have been cut off, so only the rules and the penalty have defaults.
+    let line_of_lists = root.line_of_any(SETTING_KEYS);
+    let mut table = root.with_keys(KEYS)?;
+
+    // A key may be missing because the file is truncated. So only the rules and the rescue penalty
+    // have defaults, and any other missing key is an error.
     let missing = |what: &str| {
-        let problem =
-            format!("the suite has no {what}; add it, or check that the file is not cut off");
-        Error::at(text.lines().count().max(1), problem)
+        let last_line = text.lines().count().max(1);
+        let fix = "add it, or check that the file is not cut off";
+        Error::at(last_line, format!("the suite has no {what}; {fix}"))
     };
-    let rules = list(&mut entries, "rules", rules)?.unwrap_or_else(|| vec![Rules::default()]);
-    let penalty = entries
-        .word("rescue_penalty")?
-        .map(|word| word.whole("rescue_penalty", u32::MAX))
-        .transpose()?;
-    let sources = list(&mut entries, "boards", |word| Ok(word.clone()))?
-        .ok_or_else(|| missing("list `boards`"))?;
-    let suite = match (entries.take("settings"), list_line) {
+
+    let rules = read_list(&mut table, "rules", read_rules)?;
+    let rules = rules.unwrap_or_else(|| vec![Rules::default()]);
+    let rescue_penalty = match table.word("rescue_penalty")? {
+        Some(word) => word.whole("rescue_penalty", u32::MAX)?,
+        None => Setting::DEFAULT_RESCUE_PENALTY,
+    };
+    let Some(sources) = read_list(&mut table, "boards", |word| Ok(word.clone()))? else {
+        return Err(missing("list `boards`"));
+    };
+
+    // The file either lists its settings one by one, or gives lists of d, r and n to combine.
+    let suite = match (table.take("settings"), line_of_lists) {
         (Some(_), Some(line)) => {
-            return Err(Error::at(
-                line,
-                "give `settings`, or the lists d, r and n, but not both",
-            ));
+            let message = "give `settings`, or the lists d, r and n, but not both";
+            return Err(Error::at(line, message));
         }
         (None, None) => return Err(missing("`settings`")),
-        (Some(settings), None) => {
-            let settings: Vec<_> = filled(settings, "settings")?
-                .into_iter()
-                .map(setting)
-                .collect::<Result<_, _>>()?;
-            Suite::new(boards(&sources, folder)?, settings)
+        (Some(list), None) => {
+            let mut settings = Vec::new();
+            for item in non_empty_items(list, "settings")? {
+                settings.push(read_setting(item)?);
+            }
+            Suite::new(open_boards(&sources, folder)?, settings)?
         }
         (None, Some(_)) => {
-            let d = list(&mut entries, "d", d)?.ok_or_else(|| missing("`d`"))?;
-            let r = list(&mut entries, "r", r)?.ok_or_else(|| missing("`r`"))?;
-            let n = list(&mut entries, "n", n)?.ok_or_else(|| missing("`n`"))?;
-            Suite::cross(boards(&sources, folder)?, &d, &r, &n)
+            let d = read_list(&mut table, "d", read_d)?.ok_or_else(|| missing("`d`"))?;
+            let r = read_list(&mut table, "r", read_r)?.ok_or_else(|| missing("`r`"))?;
+            let n = read_list(&mut table, "n", read_n)?.ok_or_else(|| missing("`n`"))?;
+            Suite::cross(open_boards(&sources, folder)?, &d, &r, &n)?
         }
     };
-    suite?
-        .with_rescue_penalty(penalty.unwrap_or(Setting::DEFAULT_RESCUE_PENALTY))
-        .with_rules(&rules)
+    suite.with_rescue_penalty(rescue_penalty).with_rules(&rules)
 }
 
-fn filled(value: Item, key: &str) -> Result<Vec<Item>, Error> {
-    let line = value.line();
-    let items = value.items();
+/// Returns the elements of `list`, which is the value of `key`. An empty list is an error.
+fn non_empty_items(list: Item, key: &str) -> Result<Vec<Item>, Error> {
+    let line = list.line();
+    let items = list.items();
     if items.is_empty() {
-        return Err(Error::at(
-            line,
-            format!("`{key}` is empty; list at least one"),
-        ));
+        let message = format!("`{key}` is empty; list at least one");
+        return Err(Error::at(line, message));
     }
     Ok(items)
 }
 
-fn list<T>(
-    entries: &mut Table,
+/// Removes the list `key` from the table, and converts each element with `read_element`.
+///
+/// A single value counts as a list with one element. Returns `None` if the key is missing.
+fn read_list<T>(
+    table: &mut Table,
     key: &str,
-    read: impl Fn(&Word) -> Result<T, Error>,
+    read_element: impl Fn(&Word) -> Result<T, Error>,
 ) -> Result<Option<Vec<T>>, Error> {
-    let read_all = |value| {
-        filled(value, key)?
-            .into_iter()
-            .map(|item| read(&item.word(key)?))
-            .collect()
+    let Some(list) = table.take(key) else {
+        return Ok(None);
     };
-    entries.take(key).map(read_all).transpose()
+    let mut elements = Vec::new();
+    for item in non_empty_items(list, key)? {
+        elements.push(read_element(&item.word(key)?)?);
+    }
+    Ok(Some(elements))
 }
 
-fn boards(sources: &[Word], folder: &Path) -> Result<Vec<NamedBoard>, Error> {
-    let open = |source: &Word| {
-        // A suite from Windows should work anywhere.
-        let path = source.text.replace('\\', "/");
-        if path.is_empty() || path.contains(char::is_control) {
-            return Err(source
-                .refuse("boards", "name a board, and write / between folders")
-                .into());
-        }
-        NamedBoard::open_in(folder, Path::new(&path)).map_err(|error| Error::at(source.line, error))
-    };
+/// Opens each board that the suite names. A board that is named twice is opened once.
+fn open_boards(sources: &[Word], folder: &Path) -> Result<Vec<NamedBoard>, Error> {
+    let mut boards = Vec::new();
     let mut seen = HashSet::new();
-    sources
-        .iter()
-        .filter(|source| seen.insert(&source.text))
-        .map(open)
-        .collect()
+    for source in sources {
+        if !seen.insert(&source.text) {
+            continue;
+        }
+
+        // Every system accepts `/` in a path, so a suite that was written on Windows works anywhere.
+        let path = source.text.replace('\\', "/");
+        // In double quotes, TOML reads the `\r` of `"seas\reef.csv"` as a control character.
+        if path.is_empty() || path.contains(char::is_control) {
+            let fix = "name a board, and write / between folders";
+            return Err(source.refuse("boards", fix).into());
+        }
+
+        let board = NamedBoard::open_in(folder, Path::new(&path))
+            .map_err(|error| Error::at(source.line, error))?;
+        boards.push(board);
+    }
+    Ok(boards)
 }
 
-fn setting(value: Item) -> Result<Setting, Error> {
-    let line = value.line();
-    let mut entries = value.table("settings")?.with_keys(SETTING_KEYS)?;
-    let mut word = |key| entries.require(key);
-    Setting::new(d(&word("d")?)?, r(&word("r")?)?, n(&word("n")?)?)
-        .map_err(|error| Error::at(line, error))
+/// Reads one element of `settings`, such as `{ d = 25, r = 4, n = 5 }`.
+fn read_setting(item: Item) -> Result<Setting, Error> {
+    let line = item.line();
+    let mut table = item.table("settings")?.with_keys(SETTING_KEYS)?;
+    let d = read_d(&table.require("d")?)?;
+    let r = read_r(&table.require("r")?)?;
+    let n = read_n(&table.require("n")?)?;
+    Setting::new(d, r, n).map_err(|error| Error::at(line, error))
 }
 
-fn d(word: &Word) -> Result<u32, Error> {
-    counted(word, "d", Grid::MAX_D)
+/// Reads and checks `d`, the size of the ocean.
+fn read_d(word: &Word) -> Result<u32, Error> {
+    read_positive(word, "d", Grid::MAX_D)
 }
 
-fn r(word: &Word) -> Result<f64, Error> {
-    Sight::new(word.real("r")?)
-        .map(|sight| sight.r())
-        .map_err(|error| Error::at(word.line, error))
+/// Reads and checks `r`, the radius within which a snorkeler sees.
+fn read_r(word: &Word) -> Result<f64, Error> {
+    let sight = Sight::new(word.real("r")?).map_err(|error| Error::at(word.line, error))?;
+    Ok(sight.r())
 }
 
-fn n(word: &Word) -> Result<usize, Error> {
-    counted(word, "n", Setting::MAX_N as u32).map(|n| n as usize)
+/// Reads and checks `n`, the number of snorkelers.
+fn read_n(word: &Word) -> Result<usize, Error> {
+    let n = read_positive(word, "n", Setting::MAX_N as u32)?;
+    Ok(n as usize)
 }
 
-fn counted(word: &Word, key: &str, most: u32) -> Result<u32, Error> {
-    let fix = format!("write a whole number from 1 to {most}");
-    let number = word.whole(key, most).ok().filter(|&number| number > 0);
-    Ok(number.ok_or_else(|| word.refuse(key, &fix))?)
+/// Reads the value of `key` as an integer from 1 to `max`.
+fn read_positive(word: &Word, key: &str, max: u32) -> Result<u32, Error> {
+    match word.whole(key, max) {
+        Ok(number) if number > 0 => Ok(number),
+        _ => {
+            let fix = format!("write a whole number from 1 to {max}");
+            Err(word.refuse(key, &fix).into())
+        }
+    }
 }
 
-fn rules(word: &Word) -> Result<Rules, Error> {
+/// Reads the name of a rule set, such as `classic`.
+fn read_rules(word: &Word) -> Result<Rules, Error> {
     let names: Vec<_> = Rules::ALL.iter().map(|rules| rules.name()).collect();
     word.text
         .parse()

@@ -15,6 +15,7 @@ when = "rules = classic AND r<=3"
 caution = 50
 "#;
 
+/// The names `when` and `case` are chosen to clash with the keys of the file format.
 fn space() -> Space {
     Space::new([
         Parameter::real("caution", 0.0..=100.0, 1.0),
@@ -26,13 +27,17 @@ fn space() -> Space {
 }
 
 fn scenario(r: f64, classic: f64) -> Features {
-    (Features::new().with("r", r).with("danger", 0.4)).with("classic", classic)
+    Features::new()
+        .with("r", r)
+        .with("danger", 0.4)
+        .with("classic", classic)
 }
 
+/// Returns the values of `caution` and `talk` in the scenario with these features.
 fn in_scenario(values: &Values, r: f64, classic: f64) -> (f64, bool) {
-    let flat = values.resolve(&scenario(r, classic));
-    assert!(flat.cases().is_empty());
-    (flat.real("caution"), flat.boolean("talk"))
+    let resolved = values.resolve(&scenario(r, classic));
+    assert!(resolved.cases().is_empty());
+    (resolved.real("caution"), resolved.boolean("talk"))
 }
 
 #[test]
@@ -45,16 +50,22 @@ fn every_case_that_holds_applies_in_order() {
 
 #[test]
 fn a_later_setting_overrides_the_cases() {
-    let (mut assigned, mut applied) = (space().parse(FILE).unwrap(), space().parse(FILE).unwrap());
+    let mut assigned = space().parse(FILE).unwrap();
     assigned.assign("Caution=7").unwrap();
-    applied.apply("caution = 7").unwrap();
     assert_eq!(in_scenario(&assigned, 3.0, 1.0), (7.0, false));
-    assert_eq!((&assigned, assigned.cases().len()), (&applied, 1));
+    // The second case set only `caution`, so it has been removed.
+    assert_eq!(assigned.cases().len(), 1);
+
+    let mut applied = space().parse(FILE).unwrap();
+    applied.apply("caution = 7").unwrap();
+    assert_eq!(applied, assigned);
 }
 
 #[test]
 fn cases_survive_files_and_serde_whatever_the_parameters_are_called() {
-    let awkward = (Case::parse("r > -1e-7").unwrap().with_remark("Two\nlines"))
+    let awkward = Case::parse("r > -1e-7")
+        .unwrap()
+        .with_remark("Two\nlines")
         .with_value("WHEN", Value::Integer(3))
         .with_value("case", Value::Choice("lower".into()));
     let values = space().parse(FILE).unwrap().with_case(awkward).unwrap();
@@ -94,11 +105,13 @@ fn mistakes_name_the_place_and_the_fix() {
         let error = space().parse(text).unwrap_err().to_string();
         assert!(error.contains(message), "{error}");
     }
+
     let misspelt = space().parse(&FILE.replace("danger", "dagner")).unwrap();
     let error = misspelt.check_features(&scenario(3.0, 0.0)).unwrap_err();
     assert!(
         error.to_string().ends_with("did you mean `danger`?"),
         "{error}"
     );
+
     assert!(space().defaults().with_case(Case::new([])).is_err());
 }

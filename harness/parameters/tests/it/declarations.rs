@@ -2,26 +2,48 @@
 
 use isnork_parameters::{Error, Space};
 
+/// Saves `text` as a space file, and loads it.
 fn space(text: &str) -> Result<Space, Error> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, text.replace(';', "\n[[parameters]]\n")).unwrap();
-    Space::load(file.path())
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("space.toml");
+    std::fs::write(&path, text).unwrap();
+    Space::load(path)
 }
 
-const SOLVER: &str = ";name = tabu.size\nkind = log_integer\nlow = 1\nhigh = 10000\nactive_when = { tabu.on = [true] }
-    ;name = tabu.on\nkind = boolean\nactive_when = { search = [local, 010] }
-    ;name = search\nkind = choice\nlabels = [global, local, '010']
-    ;name = rate\nkind = real\nlow = 1\nhigh = 2";
+/// The space of an imaginary solver. `tabu.size` depends on `tabu.on`, which depends on `search`.
+const SOLVER: &str = "
+[[parameters]]
+name = tabu.size
+kind = log_integer
+low = 1
+high = 10000
+active_when = { tabu.on = [true] }
+
+[[parameters]]
+name = tabu.on
+kind = boolean
+active_when = { search = [local, 010] }
+
+[[parameters]]
+name = search
+kind = choice
+labels = [global, local, '010']
+
+[[parameters]]
+name = rate
+kind = real
+low = 1
+high = 2";
 
 #[test]
 fn a_missing_default_is_the_centre_or_the_first_label() {
     let values = space(SOLVER).unwrap().defaults();
-    let texts = Vec::from_iter(values.iter().map(|(_, value)| value.to_string()));
+    let texts: Vec<_> = values.iter().map(|(_, value)| value.to_string()).collect();
     assert_eq!(texts, ["100", "false", "global", "1.5"]);
 }
 
 #[test]
-fn a_parameter_counts_only_where_its_parents_and_theirs_do() {
+fn a_parameter_is_active_only_if_the_conditions_of_all_its_ancestors_hold() {
     let space = space(SOLVER).unwrap();
     let active = |text| space.parse(text).unwrap().active().count();
     assert_eq!(active("tabu.on = true"), 2);
@@ -45,7 +67,7 @@ fn a_dotted_name_is_read_in_every_form_that_toml_has() {
 }
 
 #[test]
-fn a_senseless_declaration_is_named() {
+fn an_invalid_declaration_gets_an_error_with_its_line() {
     for (from, to, message) in [
         ("{ search", "{ serch", "did you mean `search`"),
         ("[local, 010]", "[near]", "cannot be `near`"),
@@ -59,7 +81,7 @@ fn a_senseless_declaration_is_named() {
         ("low = 1\nhigh = 10000", "low = 0\nhigh = 9", "above 0"),
         ("name = rate", "name = a..b", "single dots"),
     ] {
-        let said = space(&SOLVER.replace(from, to)).unwrap_err().to_string();
-        assert!(said.contains(message) && said.contains("line"), "{said}");
+        let error = space(&SOLVER.replace(from, to)).unwrap_err().to_string();
+        assert!(error.contains(message) && error.contains("line"), "{error}");
     }
 }

@@ -1,4 +1,6 @@
-//! Parameter files as people save and type them.
+//! Tests that parameter files are read in the many forms in which people type and save them.
+
+use std::collections::BTreeMap;
 
 use isnork_parameters::{Parameter, Space, Value};
 use isnork_text as text;
@@ -43,20 +45,25 @@ fn typed_forms_read_as_the_clean_file() {
 #[test]
 fn encodings_decode_alike() {
     let units = || "\u{feff}a = é\r\n".encode_utf16();
-    let little: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
-    let big: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
-    let marked = "\u{feff}a = é\n".as_bytes();
+    let little_endian: Vec<u8> = units().flat_map(u16::to_le_bytes).collect();
+    let big_endian: Vec<u8> = units().flat_map(u16::to_be_bytes).collect();
+    let windows_1252 = b"a = \xe9\r";
+    let utf8_with_mark = "\u{feff}a = é\n".as_bytes();
+    // Skipping two bytes of UTF-16 leaves out the byte-order mark.
     for bytes in [
-        &little[..],
-        &little[2..],
-        &big,
-        &big[2..],
-        b"a = \xe9\r",
-        marked,
+        &little_endian[..],
+        &little_endian[2..],
+        &big_endian,
+        &big_endian[2..],
+        windows_1252,
+        utf8_with_mark,
     ] {
         assert_eq!(text::decode(bytes).unwrap(), "a = é\n");
     }
-    assert!(text::decode(&little[..little.len() - 1]).is_err());
+
+    let truncated = &little_endian[..little_endian.len() - 1];
+    assert!(text::decode(truncated).is_err());
+    // These bytes start a ZIP archive, such as an Excel workbook.
     assert!(text::decode(b"PK\x03\x04\0\0").is_err());
     assert!(text::decode(&vec![b' '; (16 << 20) + 1]).is_err());
 }
@@ -92,15 +99,10 @@ fn mistakes_name_the_line_and_the_fix() {
 #[test]
 fn a_written_file_that_is_cut_off_is_refused() {
     let whole = space().defaults().to_toml();
-    let first_line = whole.find('\n').unwrap();
-    for end in (first_line..whole.len() - 1).filter(|&end| whole.is_char_boundary(end)) {
-        assert!(
-            space()
-                .parse(&whole[..end])
-                .unwrap_err()
-                .to_string()
-                .contains("cut off")
-        );
+    let first_line_end = whole.find('\n').unwrap();
+    for end in (first_line_end..whole.len() - 1).filter(|&end| whole.is_char_boundary(end)) {
+        let error = space().parse(&whole[..end]).unwrap_err().to_string();
+        assert!(error.contains("cut off"), "{error}");
     }
 }
 
@@ -130,13 +132,16 @@ fn a_bare_label_may_have_punctuation() {
 
 #[test]
 fn a_space_is_read_from_its_file() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("space.toml");
     let load = |text: &str| {
-        std::fs::write(&file, text).unwrap();
-        Space::load(&file).map_err(|error| error.to_string())
+        std::fs::write(&path, text).unwrap();
+        Space::load(&path).map_err(|error| error.to_string())
     };
-    let declared = toml::to_string(&std::collections::BTreeMap::from([("parameters", space())]));
-    assert_eq!(load(&declared.unwrap()), Ok(space()));
+
+    let serialized = toml::to_string(&BTreeMap::from([("parameters", space())])).unwrap();
+    assert_eq!(load(&serialized), Ok(space()));
+
     for (ending, message) in [
         (
             "kind = reel",
@@ -159,9 +164,8 @@ fn a_space_is_read_from_its_file() {
 
 #[test]
 fn new_defaults_replace_the_old() {
-    let tuned = space()
-        .with_defaults(&space().parse("margin = 3").unwrap())
-        .defaults();
+    let values = space().parse("margin = 3").unwrap();
+    let tuned = space().with_defaults(&values).defaults();
     assert_eq!((tuned.integer("margin"), tuned.real("radius")), (3, 2.5));
     assert!(tuned.assignments().is_empty());
 }

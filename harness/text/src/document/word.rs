@@ -5,16 +5,20 @@
 use super::Problem;
 use crate::{excerpt, parse_boolean, parse_integer};
 
-/// A key's or a value's text, and the line that it is on.
+/// The characters that may separate groups of thousands. The last two are no-break spaces.
+const THOUSANDS_SEPARATORS: [char; 6] = [',', '.', '\'', ' ', '\u{a0}', '\u{202f}'];
+
+/// The text of one key or one value in a file, with its line number for error messages.
 #[derive(Clone, Debug, Default)]
 pub struct Word {
     /// The number of the line that the word is on, counted from 1.
     pub line: usize,
     /// The word's text, without its quotes and without spaces at either end.
     pub text: String,
-    /// Whether it is text that was typed without quotes.
-    pub(super) is_bare: bool,
-    /// The rest of its line, if that is a comment.
+    /// Whether the word is a string that was typed without quotes.
+    pub(super) is_unquoted: bool,
+    /// The comment that directly follows the word, with the spaces before its `#`. It is empty if
+    /// no comment follows.
     pub(super) comment: Box<str>,
 }
 
@@ -29,33 +33,40 @@ impl Word {
         }
     }
 
-    /// What follows text without quotes from a `#` on, with any spaces before it.
-    pub fn cut_off_text(&self) -> Option<&str> {
-        (self.is_bare && !self.comment.is_empty()).then_some(&self.comment)
+    /// Returns the comment that follows an unquoted string, with the spaces before its `#`.
+    ///
+    /// The author may have meant such a comment as part of the string, as in `name = Fish #2`.
+    /// Returns `None` if the word is not an unquoted string, or if no comment follows it.
+    pub fn ambiguous_comment(&self) -> Option<&str> {
+        if self.is_unquoted && !self.comment.is_empty() {
+            Some(&self.comment)
+        } else {
+            None
+        }
     }
 
-    /// Whether it looks like several values, or half a quotation.
-    pub(super) fn is_run_on(&self) -> bool {
-        let has_punctuation = self.text.contains(|c| ",=[]{}\"".contains(c));
-        self.is_bare && (has_punctuation || self.text.starts_with(['“', '‘']))
+    /// Returns whether the word is an unquoted string that contains TOML punctuation or opens a
+    /// quotation. The author then probably meant several values, or forgot a closing quote.
+    pub(super) fn has_stray_syntax(&self) -> bool {
+        let has_punctuation = self.text.contains([',', '=', '[', ']', '{', '}', '"']);
+        self.is_unquoted && (has_punctuation || self.text.starts_with(['“', '‘']))
     }
 
     /// Returns the error for a duplicate key. This word is the duplicate, and `first_line` is the
     /// line on which the key was first set.
     pub fn repeats(&self, first_line: usize) -> Problem {
         let key = excerpt(&self.text);
-        Problem::at(
-            self.line,
-            format!("`{key}` is already set on line {first_line}; keep only one"),
-        )
+        let message = format!("`{key}` is already set on line {first_line}; keep only one");
+        Problem::at(self.line, message)
     }
 
     /// Returns the error that this word is not a valid value for `key`. `fix` tells the user what
     /// to write instead.
     pub fn refuse(&self, key: &str, fix: &str) -> Problem {
-        let given = match self.text.as_str() {
-            "" => "empty".to_owned(),
-            text => format!("`{}`", excerpt(text)),
+        let given = if self.text.is_empty() {
+            "empty".to_owned()
+        } else {
+            format!("`{}`", excerpt(&self.text))
         };
         Problem::at(self.line, format!("`{key}` is {given}; {fix}"))
     }
@@ -72,17 +83,21 @@ impl Word {
     /// A number such as `1.500` is an error, because it could be read either way.
     pub fn whole(&self, key: &str, most: u32) -> Result<u32, Problem> {
         let text = self.text.as_str();
-        let number = match without_thousands_separators(text) {
-            Some(digits) if digits.len() + 1 == text.len() && text.contains(['.', ',']) => {
+        let integer = if let Some(digits) = without_thousands_separators(text) {
+            let has_one_separator = digits.len() + 1 == text.len();
+            if has_one_separator && text.contains(['.', ',']) {
                 let fix = "its separator could mark decimals or thousands, so write digits only";
                 return Err(self.refuse(key, fix));
             }
-            Some(digits) => digits.parse().ok(),
-            None => parse_integer(&text.replacen(',', ".", 1)),
+            digits.parse().ok()
+        } else {
+            parse_integer(&text.replacen(',', ".", 1))
         };
-        (number.and_then(|number| u32::try_from(number).ok()))
-            .filter(|&number| number <= most)
-            .ok_or_else(|| self.refuse(key, &format!("write a whole number from 0 to {most}")))
+
+        match integer.map(u32::try_from) {
+            Some(Ok(number)) if number <= most => Ok(number),
+            _ => Err(self.refuse(key, &format!("write a whole number from 0 to {most}"))),
+        }
     }
 
     /// Parses the word as a real number. An error names `key` as the key that has this value.
@@ -96,30 +111,35 @@ impl Word {
 /// Returns the digits of a number that is grouped in thousands, such as `1,000,000` or `12 500`.
 /// Returns `None` for any other text.
 fn without_thousands_separators(text: &str) -> Option<String> {
-    let separator = text.chars().find(|&c| ",.' \u{a0}\u{202f}".contains(c))?;
+    let separator = text.chars().find(|c| THOUSANDS_SEPARATORS.contains(c))?;
     let (first, rest) = text.split_once(separator)?;
+
     let is_digits = |group: &str| group.bytes().all(|byte| byte.is_ascii_digit());
-    let is_grouped = (1..=3).contains(&first.len())
-        && is_digits(first)
-        && !first.starts_with('0')
-        && rest
-            .split(separator)
-            .all(|group| group.len() == 3 && is_digits(group));
-    is_grouped.then(|| text.replace(separator, ""))
+    let first_is_valid =
+        (1..=3).contains(&first.len()) && is_digits(first) && !first.starts_with('0');
+    let rest_is_valid = rest
+        .split(separator)
+        .all(|group| group.len() == 3 && is_digits(group));
+
+    if first_is_valid && rest_is_valid {
+        Some(text.replace(separator, ""))
+    } else {
+        None
+    }
 }
 
 /// Returns the `known` key that matches `given`, so that `Min Count` finds `min_count`.
 ///
 /// The comparison ignores letter case, spaces and the characters `_`, `-`, `?` and `:`.
 pub fn find_key(given: &str, known: &[&'static str]) -> Option<&'static str> {
-    fn letters(key: &str) -> impl Iterator<Item = char> {
-        let is_filler = |c: &char| c.is_whitespace() || "_-?:".contains(*c);
+    fn normalized(key: &str) -> impl Iterator<Item = char> {
         key.chars()
-            .filter(move |c| !is_filler(c))
+            .filter(|&c| !c.is_whitespace() && !"_-?:".contains(c))
             .map(|c| c.to_ascii_lowercase())
     }
+
     known
         .iter()
         .copied()
-        .find(|key| letters(key).eq(letters(given)))
+        .find(|key| normalized(key).eq(normalized(given)))
 }

@@ -53,14 +53,9 @@ impl Format {
 
     /// Guesses the format from a file's contents, for use when its extension is not a known one.
     pub(crate) fn of_text(text: &str) -> Self {
-        let starts_species = |line: &str| {
-            let rest = line.trim_start().strip_prefix("species");
-            line.trim_start().starts_with("[[")
-                || rest.is_some_and(|rest| rest.trim_start().starts_with('='))
-        };
         if text.trim_start().starts_with('<') {
             Self::Xml
-        } else if text.lines().any(starts_species) {
+        } else if text.lines().any(starts_toml_species) {
             Self::Toml
         } else {
             Self::Csv
@@ -75,16 +70,19 @@ impl Format {
         if text.trim().is_empty() {
             return Err(Error::new("the file is empty; list at least one species"));
         }
+
         let mut collector = Collector::default();
         match self {
-            Self::Toml => toml::read(text, &mut collector),
-            Self::Csv => csv::read(text, &mut collector),
-            Self::Xml => xml::read(text, &mut collector),
-        }?;
+            Self::Toml => toml::read(text, &mut collector)?,
+            Self::Csv => csv::read(text, &mut collector)?,
+            Self::Xml => xml::read(text, &mut collector)?,
+        }
+
         if text.ends_with(|c: char| c.is_ascii_digit()) {
-            // Nothing else shows that `12` was cut to `1`.
-            let doubt = "the file ends in a number with no line end; check that it is not cut off";
-            collector.warn(text.lines().count(), doubt);
+            // A missing line end is the only sign that a truncated file's `12` has become `1`.
+            let warning =
+                "the file ends in a number with no line end; check that it is not cut off";
+            collector.warn(text.lines().count(), warning);
         }
         collector.finish()
     }
@@ -96,5 +94,14 @@ impl Format {
             Self::Csv => csv::write(board),
             Self::Xml => xml::write(board),
         }
+    }
+}
+
+/// Returns whether `line` starts with `[[` or with `species =`, as the species in a TOML board do.
+fn starts_toml_species(line: &str) -> bool {
+    let line = line.trim_start();
+    match line.strip_prefix("species") {
+        Some(rest) => rest.trim_start().starts_with('='),
+        None => line.starts_with("[["),
     }
 }

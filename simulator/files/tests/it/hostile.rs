@@ -6,25 +6,25 @@ use isnork_files::{Format, NamedBoard, Suite};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::refused::check;
-use crate::round_trip::config;
+use crate::refused::assert_refused;
+use crate::round_trip::{config, write_and_read};
 
 #[test]
-fn deep_nesting() {
-    check(
+fn deep_nesting_is_refused() {
+    assert_refused(
         Format::Toml,
         &format!("species = {}", "[".repeat(100_000)),
         1,
         "nested too deeply",
     );
-    check(
+    assert_refused(
         Format::Toml,
         &format!("species = {}", "{a=".repeat(100_000)),
         1,
         "nested too deeply",
     );
     let ignored = "<java><object class=\"SeaLifePrototype\"><void property=\"color\">";
-    check(
+    assert_refused(
         Format::Xml,
         &format!("{ignored}{}", "<a>".repeat(100_000)),
         1,
@@ -33,15 +33,15 @@ fn deep_nesting() {
 }
 
 #[test]
-fn ten_thousand_species_and_no_more() {
-    let header = "name,happiness,count\n".to_owned();
-    let text = (0..10_000).fold(header, |text, index| text + &format!("Fish {index},1,10\n"));
+fn a_board_may_have_ten_thousand_species_and_no_more() {
+    let mut text = "name,happiness,count\n".to_owned();
+    for index in 0..10_000 {
+        text += &format!("Fish {index},1,10\n");
+    }
     let (board, _) = Format::Csv.read(&text).unwrap();
-    assert_eq!(
-        Format::Toml.read(&Format::Toml.write(&board)).unwrap().0,
-        board
-    );
-    check(
+    assert_eq!(write_and_read(Format::Toml, &board), board);
+
+    assert_refused(
         Format::Csv,
         &(text + "One more,1,0\n"),
         10_002,
@@ -50,14 +50,14 @@ fn ten_thousand_species_and_no_more() {
 }
 
 #[test]
-fn endless_rows_and_lists() {
-    check(
+fn overlong_rows_and_lists_are_refused() {
+    assert_refused(
         Format::Csv,
         &format!("name,happiness,count\n{}", ",".repeat(100_000)),
         2,
         "over 16384 cells",
     );
-    check(
+    assert_refused(
         Format::Toml,
         &format!("species = [{}", "1,".repeat(600_000)),
         1,
@@ -66,7 +66,7 @@ fn endless_rows_and_lists() {
 }
 
 #[test]
-fn a_file_over_16_mib() {
+fn a_file_over_16_mib_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len((16 << 20) + 1).unwrap();
     let error = NamedBoard::open(file.path()).unwrap_err();
@@ -82,15 +82,19 @@ proptest! {
         format in select(Format::ALL),
         edits in prop::collection::vec((any::<Index>(), 0..12_usize, "[\\[\\]{}<>/=,;\"'&#.\n\t é0-9]{0,3}"), 1..4),
     ) {
-        let mut text: Vec<char> = format.write(&NamedBoard::open("whale").unwrap().board).chars().collect();
-        for (place, length, insert) in edits {
-            let start = place.index(text.len());
-            text.splice(start..text.len().min(start + length), insert.chars());
+        let whale = NamedBoard::open("whale").unwrap().board;
+        let mut characters: Vec<char> = format.write(&whale).chars().collect();
+        // Each edit replaces a few characters by a few others, most of which are syntax.
+        for (position, length, replacement) in edits {
+            let start = position.index(characters.len());
+            let end = characters.len().min(start + length);
+            characters.splice(start..end, replacement.chars());
         }
-        let text = String::from_iter(text);
+        let text: String = characters.into_iter().collect();
+
         prop_assert!(Suite::parse(&text, Path::new("")).is_err());
         if let Ok((board, _)) = format.read(&text) {
-            prop_assert_eq!(format.read(&format.write(&board)).unwrap().0, board);
+            prop_assert_eq!(write_and_read(format, &board), board);
         }
     }
 }

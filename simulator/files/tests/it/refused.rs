@@ -2,15 +2,16 @@
 
 use isnork_files::{Format, NamedBoard};
 
+/// Asserts that reading `text` fails on `line`, with a message that contains `words`.
 #[track_caller]
-pub fn check(format: Format, text: &str, line: usize, words: &str) {
+pub fn assert_refused(format: Format, text: &str, line: usize, words: &str) {
     let error = format.read(text).map(|_| "a board").unwrap_err();
     assert!(error.to_string().contains(words), "{error}");
     assert_eq!(error.line(), Some(line), "{error}");
 }
 
 #[test]
-fn toml() {
+fn mistakes_in_toml_are_refused() {
     for (ending, line, words) in [
         ("count = 1\ndangerus = true", 5, "did you mean `dangerous`?"),
         ("count = [5, 2]", 4, "put the smaller first"),
@@ -27,25 +28,25 @@ fn toml() {
         ("count: 1", 4, "has no `=`"),
         ("count = 1\n[[specie]]", 5, "did you mean `species`?"),
     ] {
-        check(
+        assert_refused(
             Format::Toml,
             &format!("[[species]]\nname = \"Eel\"\nhappiness = 5\n{ending}"),
             line,
             words,
         );
     }
-    check(
+    assert_refused(
         Format::Toml,
         "\nformat_version = 2\nnovelty = 1",
         2,
         "upgrade",
     );
-    check(Format::Toml, "name = \"Eel\"", 1, "[[species]]");
-    check(Format::Toml, "boards = [\"reef\"]", 1, "this is a suite");
+    assert_refused(Format::Toml, "name = \"Eel\"", 1, "[[species]]");
+    assert_refused(Format::Toml, "boards = [\"reef\"]", 1, "this is a suite");
 }
 
 #[test]
-fn csv() {
+fn mistakes_in_csv_are_refused() {
     for (row, words) in [
         ("Eel,5,no,no", "cut off"),
         ("Eel, moray,5,no,no,1", "put quotes round"),
@@ -57,37 +58,37 @@ fn csv() {
         ("Eel,,no,no,1", "has no `happiness`"),
         ("\u{1b}[2JEel,5,no,no,1", "control characters"),
     ] {
-        check(
+        assert_refused(
             Format::Csv,
             &format!("name,happiness,dangerous,moves,count\nClam,1,no,no,1\n\n{row}\n"),
             4,
             words,
         );
     }
-    check(
+    assert_refused(
         Format::Csv,
         "Title\nname,happiness,dangerus,count\nEel,5,yes,1\n",
         2,
         "did you mean `dangerous`?",
     );
-    check(
+    assert_refused(
         Format::Csv,
         "name,happiness,min_count\nEel,5,1\n",
         1,
         "no column `max_count`",
     );
-    check(
+    assert_refused(
         Format::Csv,
         "name,happiness,count,Count\nEel,5,1,2\n",
         1,
         "two columns",
     );
-    check(Format::Csv, "Eel,5,no,no,1\n", 1, "no header");
-    check(Format::Csv, "name,happiness,count\n", 1, "no species");
+    assert_refused(Format::Csv, "Eel,5,no,no,1\n", 1, "no header");
+    assert_refused(Format::Csv, "name,happiness,count\n", 1, "no species");
 }
 
 #[test]
-fn xml() {
+fn mistakes_in_xml_are_refused() {
     for (field, words) in [
         (
             "<void property=\"hapiness\"><int>5</int></void>",
@@ -112,7 +113,7 @@ fn xml() {
         ),
         ("<void property=\"name\"><string>Eel</void>", "damaged"),
     ] {
-        check(
+        assert_refused(
             Format::Xml,
             &format!(
                 "<java>\n<object class=\"isnork.sim.SeaLifePrototype\">\n{field}\n</object></java>"
@@ -121,13 +122,13 @@ fn xml() {
             words,
         );
     }
-    check(
+    assert_refused(
         Format::Xml,
         "<!DOCTYPE java [<!ENTITY a \"b\">]><java/>",
         1,
         "DOCTYPE",
     );
-    check(Format::Xml, "<html/>", 1, "not the simulator's XML");
+    assert_refused(Format::Xml, "<html/>", 1, "not the simulator's XML");
 }
 
 #[test]

@@ -5,6 +5,13 @@ use isnork_files::{Format, NamedBoard};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+/// Writes `board` in this format, and returns the board that is read back from the text.
+pub fn write_and_read(format: Format, board: &Board) -> Board {
+    let (read_back, _warnings) = format.read(&format.write(board)).unwrap();
+    read_back
+}
+
+/// Returns a proptest configuration with a fixed seed, so that every run tries the same inputs.
 pub fn config(cases: u32) -> ProptestConfig {
     ProptestConfig {
         cases,
@@ -14,21 +21,21 @@ pub fn config(cases: u32) -> ProptestConfig {
     }
 }
 
+/// Generates species whose names are full of characters that some format has to escape.
 fn species() -> impl Strategy<Value = Species> {
     let name = "[-=+@'\"<&#\\\\aé🐠]([-=@'\",;|<>&#\\]\\\\a1é \t\n]{0,8}[a\"'1])?";
-    (
-        name,
-        0..=Board::MAX_HAPPINESS,
-        any::<[bool; 2]>(),
-        0..5000_u32,
-        0..3_u32,
-    )
-        .prop_map(|(name, happiness, [dangerous, moves], min, spread)| {
+    let happiness = 0..=Board::MAX_HAPPINESS;
+    let flags = any::<[bool; 2]>();
+    let min_count = 0..5000_u32;
+    let spread = 0..3_u32;
+    (name, happiness, flags, min_count, spread).prop_map(
+        |(name, happiness, [dangerous, moves], min_count, spread)| {
             Species::new(name, happiness)
                 .dangerous(dangerous)
                 .moves(moves)
-                .count(min, min + spread)
-        })
+                .count(min_count, min_count + spread)
+        },
+    )
 }
 
 proptest! {
@@ -37,9 +44,11 @@ proptest! {
     #[test]
     fn every_format_gives_back_the_board(species in prop::collection::vec(species(), 1..6)) {
         let board = Board::new(species).unwrap();
-        for format in Format::ALL {
-            prop_assert_eq!(&format.read(&format.write(&board)).unwrap().0, &board);
+        for &format in Format::ALL {
+            prop_assert_eq!(&write_and_read(format, &board), &board);
         }
+
+        // A standard TOML parser must accept our TOML too.
         let table: toml::Table = Format::Toml.write(&board).parse().unwrap();
         prop_assert_eq!(table["species"][0]["name"].as_str(), Some(&*board.species()[0].name));
     }
@@ -52,16 +61,11 @@ fn formulas_stay_text_in_csv() {
 }
 
 #[test]
-fn built_in_boards_are_clean_and_pay() {
+fn built_in_boards_have_something_to_earn_and_give_no_warnings() {
     for (named, _) in NamedBoard::built_in() {
         assert!(named.board.can_pay());
-        assert_eq!(
-            Format::Csv
-                .read(&Format::Csv.write(&named.board))
-                .unwrap()
-                .1,
-            []
-        );
+        let (_, warnings) = Format::Csv.read(&Format::Csv.write(&named.board)).unwrap();
+        assert_eq!(warnings, []);
         assert_eq!(NamedBoard::open(&named.source).unwrap(), named);
     }
     assert_eq!(

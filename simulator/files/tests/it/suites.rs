@@ -10,20 +10,14 @@ fn parse(text: &str) -> Suite {
     Suite::parse(text, Path::new("")).unwrap()
 }
 
+/// Describes each scenario of the suite as `BOARD RULES D R N`.
 fn scenarios(suite: &Suite) -> Vec<String> {
-    let scenarios = suite.scenarios();
-    scenarios
-        .map(|(board, it)| {
-            format!(
-                "{} {} {} {} {}",
-                board.name,
-                it.rules(),
-                it.d(),
-                it.r(),
-                it.n()
-            )
-        })
-        .collect()
+    let mut descriptions = Vec::new();
+    for (board, setting) in suite.scenarios() {
+        let (d, r, n) = (setting.d(), setting.r(), setting.n());
+        descriptions.push(format!("{} {} {d} {r} {n}", board.name, setting.rules()));
+    }
+    descriptions
 }
 
 #[test]
@@ -66,20 +60,23 @@ fn paths_are_relative_to_the_suite_and_names_stay_apart() {
         "name,happiness,count\nEel,5,1\n",
     )
     .unwrap();
+    // The backslash, as typed on Windows, must work on every system.
     fs::write(
         folder.path().join("suite.toml"),
         "boards = ['seas\\reef.csv', 'generated:1', 'reef']\nd = 9\nr = 3\nn = 1",
     )
     .unwrap();
     let suite = Suite::open(folder.path().join("suite.toml")).unwrap();
-    assert!(suite.boards()[0].name.ends_with("seas/reef.csv"));
+
+    // The file's name clashes with the built-in `reef`, so the file is named by its path.
+    assert!(Path::new(&suite.boards()[0].name).ends_with("seas/reef.csv"));
     assert_eq!(suite.boards()[0].board.species().len(), 1);
     assert_eq!(suite.boards()[2].name, "reef");
     assert_eq!(suite.warnings().count(), 1);
 }
 
 #[test]
-fn faults_get_their_line() {
+fn mistakes_are_reported_with_their_line() {
     for (ending, words) in [
         (
             "rule = 'classic'",

@@ -5,15 +5,22 @@ use isnork_dive::Dive;
 use isnork_files::Trace;
 use isnork_snorkeler::{Action, Direction, Fault, Letter, Setting, Snorkeler, Team, View};
 
+/// A snorkeler who always swims north, and presses `C` in minute 2.
 struct Northward;
 
 impl Snorkeler for Northward {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        let letter = Letter::from_char('C').filter(|_| view.minute() == 2);
+        let letter = if view.minute() == 2 {
+            Letter::from_char('C')
+        } else {
+            None
+        };
         Ok(Action::new(Some(Direction::North)).pressing(letter))
     }
 }
 
+/// Returns a dive with one snorkeler and two creatures. The creatures belong to two species with
+/// the same name, which needs both quoting and escaping in CSV.
 fn dive() -> Dive {
     let twin = Species::new("=Eel, spotted", 5).moves(true);
     Dive::new(
@@ -32,6 +39,7 @@ fn a_row_for_everyone_in_every_minute() {
     let text = String::from_utf8(trace.finish().unwrap()).unwrap();
     let lines: Vec<_> = text.lines().collect();
 
+    // After the header, each of the minutes from 0 to 480 has three rows.
     assert_eq!(lines.len(), 1 + 481 * 3);
     assert_eq!(
         lines[..2],
@@ -47,7 +55,8 @@ fn a_row_for_everyone_in_every_minute() {
 
 #[test]
 fn a_full_disk_is_reported() {
-    let (dive, mut disk) = (dive(), [0; 100]);
+    let dive = dive();
+    let mut disk = [0; 100];
     let mut trace = Trace::new(&dive, &mut disk[..]);
     dive.play_recorded(&Team::new(|_| Northward), &mut trace)
         .unwrap();
