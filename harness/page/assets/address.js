@@ -7,13 +7,15 @@ import { actionButton, notify } from "reports/page.js";
  * Connects one `name=value` pair in the URL with one piece of the page's state. An empty string
  * stands for the default value, which is left out of the URL.
  * @typedef {object} Field
- * @property {() => string} get
- * @property {(text: string) => boolean} set shows the value, and says whether there is such a one
- * @property {string} expected the values that it takes, such as "from 0 to 480"
+ * @property {() => string} get returns the current value as text for the URL
+ * @property {(text: string) => boolean} set applies a value from the URL to the page, and returns
+ *   whether the text was valid
+ * @property {string} expected describes the valid values, such as "from 0 to 480". It completes the
+ *   message "but NAME runs …".
  */
 
-/** Browsers refuse to change the address many times a second. */
-const WAIT_MS = 400;
+/** The delay before the URL is updated, in milliseconds. Browsers block very frequent updates. */
+const UPDATE_DELAY_MS = 400;
 
 /**
  * Creates a field that selects one of `count` items by its index, such as the snorkeler to follow.
@@ -28,9 +30,9 @@ export function indexField(count, get, set) {
     expected: `from 0 to ${count - 1}`,
     get: () => String(get() ?? ""),
     set(text) {
-      const exists = /^\d+$/.test(text) && Number(text) < count;
-      set(exists ? Number(text) : null);
-      return exists || text === "";
+      const isValid = /^\d+$/.test(text) && Number(text) < count;
+      set(isValid ? Number(text) : null);
+      return isValid || text === "";
     },
   };
 }
@@ -38,64 +40,71 @@ export function indexField(count, get, set) {
 /**
  * Creates a field whose value is one of `words`.
  * @param {string[]} words
- * @param {string} usual
+ * @param {string} defaultWord the value when the URL has no valid word
  * @param {() => string} get
  * @param {(word: string) => void} set
  * @returns {Field}
  */
-export function wordField(words, usual, get, set) {
+export function wordField(words, defaultWord, get, set) {
   return {
     expected: `over ${words.join(", ")}`,
-    get: () => (get() === usual ? "" : get()),
+    get: () => (get() === defaultWord ? "" : get()),
     set(text) {
-      set(words.includes(text) ? text : usual);
+      set(words.includes(text) ? text : defaultWord);
       return words.includes(text) || text === "";
     },
   };
 }
 
 /**
- * A field for a number between two bounds, or none.
- * @param {number} least
- * @param {number} most
+ * Creates a field for a number from `min` to `max`. The default value is null, for no number.
+ * @param {number} min
+ * @param {number} max
  * @param {() => number | null} get
  * @param {(value: number | null) => void} set
  * @returns {Field}
  */
-export function numberField(least, most, get, set) {
+export function numberField(min, max, get, set) {
   return {
-    expected: `from ${least} to ${most}`,
+    expected: `from ${min} to ${max}`,
+    // The URL gets up to three decimals, without trailing zeros.
     get: () => get()?.toFixed(3).replace(/\.?0+$/, "") ?? "",
     set(text) {
-      const exists = text !== "" && Number(text) >= least && Number(text) <= most;
-      set(exists ? Number(text) : null);
-      return exists || text === "";
+      const isValid = text !== "" && Number(text) >= min && Number(text) <= max;
+      set(isValid ? Number(text) : null);
+      return isValid || text === "";
     },
   };
 }
 
+/** Keeps the fragment of the page's URL and a set of fields in step with each other. */
 export class Address {
   #fields;
+  /** The id of the timer for a pending update of the URL, or 0 if no update is pending. */
   #timer = 0;
+  /** The fragment as this object last read or wrote it. */
   #lastHash = location.hash;
 
-  /** @param {Record<string, Field>} fields */
+  /** @param {Record<string, Field>} fields the fields, by their names in the URL */
   constructor(fields) {
     this.#fields = new Map(Object.entries(fields));
   }
 
-  /** Shows what the address asks for, now and whenever the reader changes it. */
+  /** Applies the URL to the page, at once and again whenever the reader changes the URL. */
   follow() {
     addEventListener("hashchange", () => this.#read());
     this.#read();
   }
 
-  /** Writes the fields into the address soon. */
+  /** Schedules an update of the URL from the fields. Calls in quick succession share one update. */
   update() {
-    this.#timer ||= setTimeout(() => this.#write(), WAIT_MS);
+    if (!this.#timer) this.#timer = setTimeout(() => this.#write(), UPDATE_DELAY_MS);
   }
 
-  /** @returns {HTMLButtonElement} */
+  /**
+   * Creates a button that copies a link to the current view to the clipboard.
+   * @returns {HTMLButtonElement}
+   */
   linkButton() {
     const button = actionButton("Link", async () => {
       this.#write();
@@ -106,29 +115,52 @@ export class Address {
         notify(`The address bar has the link to this view: ${location.href}`);
       }
     });
-    return Object.assign(button, { id: "copy-link", title: "Copy a link to this view" });
+    button.id = "copy-link";
+    button.title = "Copy a link to this view";
+    return button;
   }
 
+  /** Sets every field from the URL, and shows a notice about unknown names and invalid values. */
   #read() {
     this.#lastHash = location.hash;
-    const asked = new URLSearchParams(location.hash.slice(1));
-    const unknown = [...asked.keys()].filter((name) => !this.#fields.has(name));
-    const problems = unknown.map((name) => `The address has "${name}", but this page knows ${[...this.#fields.keys()].join(", ")}.`);
-    for (const [name, field] of this.#fields) {
-      const text = asked.get(name)?.trim() ?? "";
-      if (!field.set(text)) problems.push(`The address has ${name}=${text}, but ${name} runs ${field.expected}.`);
+    const requested = new URLSearchParams(location.hash.slice(1));
+    const problems = [];
+
+    const knownNames = [...this.#fields.keys()].join(", ");
+    for (const name of requested.keys()) {
+      if (!this.#fields.has(name)) problems.push(`The address has "${name}", but this page knows ${knownNames}.`);
     }
-    notify(...(problems.length ? [problems.join(" ")] : []));
+
+    for (const [name, field] of this.#fields) {
+      const text = requested.get(name)?.trim() ?? "";
+      const isValid = field.set(text);
+      if (!isValid) problems.push(`The address has ${name}=${text}, but ${name} runs ${field.expected}.`);
+    }
+
+    if (problems.length > 0) {
+      notify(problems.join(" "));
+    } else {
+      // This removes any notice about an earlier URL.
+      notify();
+    }
   }
 
+  /** Writes the fields to the URL, without adding an entry to the browser's history. */
   #write() {
     clearTimeout(this.#timer);
     this.#timer = 0;
     // The reader has just edited the URL, and `hashchange` has not fired yet. Keep the edit.
     if (location.hash !== this.#lastHash) return;
-    const address = new URL(location.href);
-    address.hash = String(new URLSearchParams([...this.#fields].map(([name, field]) => [name, field.get()]).filter(([, text]) => text)));
-    if (address.href !== location.href) history.replaceState(null, "", address);
+
+    const pairs = new URLSearchParams();
+    for (const [name, field] of this.#fields) {
+      const text = field.get();
+      if (text) pairs.append(name, text);
+    }
+
+    const url = new URL(location.href);
+    url.hash = String(pairs);
+    if (url.href !== location.href) history.replaceState(null, "", url);
     this.#lastHash = location.hash;
   }
 }

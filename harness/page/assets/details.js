@@ -6,108 +6,168 @@
 
 import { element, hideTooltip, showTooltip } from "reports/page.js";
 
-/** @typedef {[x: number, y: number]} Pixel */
-/** @typedef {(Node | string)[]} Details */
+/** @typedef {[x: number, y: number]} Pixel A point, in CSS pixels. */
+/** @typedef {(Node | string)[]} Details The content of a tooltip. An empty list means no tooltip. */
 
-/** In pixels: how far from a mark a finger may land. */
-const FINGER_REACH = 22;
+/** How far from a chart's marker a tap may land and still select the marker, in pixels. */
+const TOUCH_RADIUS = 22;
 
 const cursor = document.body.appendChild(element("div", { id: "cursor", hidden: "" }));
-/** Shows the details that the keyboard is at. @type {(() => void) | null} */
-let showAtCursor = null;
 
+/**
+ * Redraws the tooltip that the keyboard has opened. It is null when there is no such tooltip.
+ * @type {(() => void) | null}
+ */
+let showKeyboardTooltip = null;
+
+/** Hides the tooltip and the keyboard's cursor. */
 function dismiss() {
-  showAtCursor = null;
+  showKeyboardTooltip = null;
   cursor.hidden = true;
   hideTooltip();
 }
 
 /**
+ * Returns the centre of a rectangle.
  * @param {DOMRect} box
  * @returns {Pixel}
  */
-function middle({ x, y, width, height }) {
+function centreOf({ x, y, width, height }) {
   return [x + width / 2, y + height / 2];
 }
 
 /**
- * @param {DOMRect} box in the window
+ * Moves the keyboard's cursor onto `box`, and shows a tooltip at the bottom of the box.
+ * @param {DOMRect} box in the window's coordinates
  * @param {Details} details
  */
 function showBeside(box, details) {
-  const [x, y] = middle(box);
+  const [x, y] = centreOf(box);
   Object.assign(cursor.style, { left: `${x}px`, top: `${y}px`, width: `${box.width}px`, height: `${box.height}px` });
   showTooltip({ clientX: x, clientY: box.bottom }, ...details);
 }
 
 /**
+ * Returns the index of the first item with the lowest cost, or -1 if no item has a finite cost.
  * @template Item
  * @param {Item[]} items
- * @param {(item: Item) => number} cost Infinity rules an item out
- * @returns {number} the place of the cheapest, or -1
+ * @param {(item: Item) => number} costOf returns Infinity to rule an item out
+ * @returns {number}
  */
-function cheapest(items, cost) {
-  const costs = items.map(cost);
-  return costs.reduce((best, one, index) => (one < (costs[best] ?? Infinity) ? index : best), -1);
+function indexOfCheapest(items, costOf) {
+  let bestIndex = -1;
+  let bestCost = Infinity;
+  for (const [index, item] of items.entries()) {
+    const cost = costOf(item);
+    if (cost < bestCost) {
+      bestIndex = index;
+      bestCost = cost;
+    }
+  }
+  return bestIndex;
 }
 
 /**
- * ← and → go through the places in order, so that none is out of reach; ↑ and ↓ go by position.
- * @param {Pixel[]} places
+ * Returns the index of the nearest point above or below the point at `from`. If there is no point
+ * in that direction, it returns `from`.
+ * @param {Pixel[]} points
+ * @param {number} from
+ * @param {-1 | 1} direction -1 for up, and 1 for down
+ * @returns {number}
+ */
+function stepVertically(points, from, direction) {
+  const [fromX, fromY] = points[from];
+  const nearest = indexOfCheapest(points, ([x, y]) => {
+    const advance = direction * (y - fromY);
+    // A point within half a pixel is in the same row. Sideways distance counts double, so that the
+    // cursor tends to stay in its column.
+    return advance > 0.5 ? advance + 2 * Math.abs(x - fromX) : Infinity;
+  });
+  return nearest < 0 ? from : nearest;
+}
+
+/**
+ * Returns the index of the point to which a key moves the cursor from the point at `from`.
+ *
+ * ← and → go through the points in the order of the list, so that every point can be reached.
+ * ↑ and ↓ go by position on the screen.
+ * @param {Pixel[]} points
  * @param {number} from
  * @param {string} key
- * @returns {number | undefined} undefined for other keys
+ * @returns {number | undefined} undefined if the key does not move the cursor
  */
-function stepFrom(places, from, key) {
-  const sign = { ArrowUp: -1, ArrowDown: 1 }[key];
-  if (!sign) return { ArrowLeft: Math.max(from - 1, 0), ArrowRight: from + 1, Home: 0, End: places.length - 1 }[key];
-  const [fromX, fromY] = places[from];
-  const next = cheapest(places, ([x, y]) => (sign * (y - fromY) > 0.5 ? sign * (y - fromY) + 2 * Math.abs(x - fromX) : Infinity));
-  return next < 0 ? from : next;
+function stepFrom(points, from, key) {
+  const last = points.length - 1;
+  switch (key) {
+    case "ArrowLeft":
+      return Math.max(from - 1, 0);
+    case "ArrowRight":
+      return Math.min(from + 1, last);
+    case "ArrowUp":
+      return stepVertically(points, from, -1);
+    case "ArrowDown":
+      return stepVertically(points, from, 1);
+    case "Home":
+      return 0;
+    case "End":
+      return last;
+    default:
+      return undefined;
+  }
 }
 
 /**
- * Makes `host` one stop for Tab, in which the arrows move a cursor.
- * @template Stop
+ * Lets keyboard users explore `host`. The element becomes a single stop for the Tab key, and the
+ * arrow keys then move the cursor between the items in it.
+ * @template Item
  * @param {HTMLElement | SVGElement} host
- * @param {object} guide
- * @param {() => Stop[]} guide.stops
- * @param {(stop: Stop) => Pixel} guide.place among the others
- * @param {(stop: Stop) => DOMRect} guide.box in the window
- * @param {(stop: Stop) => Details} guide.details
- * @param {(stop: Stop) => void} [guide.reveal]
- * @param {(stop: Stop) => void} [guide.choose] on Enter
+ * @param {object} options
+ * @param {() => Item[]} options.items returns the items that the cursor can visit, in order
+ * @param {(item: Item) => Pixel} options.position returns an item's position relative to the other items
+ * @param {(item: Item) => DOMRect} options.box returns an item's rectangle in the window
+ * @param {(item: Item) => Details} options.details returns the content of an item's tooltip
+ * @param {(item: Item) => void} [options.reveal] scrolls an item into view
+ * @param {(item: Item) => void} [options.choose] is called when the user presses Enter on an item
  */
-function addCursor(host, { stops, place, box, details, reveal, choose }) {
+function addKeyboardCursor(host, { items, position, box, details, reveal, choose }) {
   let index = 0;
-  // A click focuses it too, but should leave the arrows to the page.
-  let isActive = false;
-  /** @type {(all: Stop[], to: number) => void} */
-  const goTo = (all, to) => {
-    if (all.length === 0) return;
-    index = Math.min(to, all.length - 1);
-    const stop = all[index];
-    reveal?.(stop);
+  // A click also focuses the host. The arrow keys should then keep their usual job on the page, so
+  // the cursor works only after the keyboard has moved the focus here.
+  let hasKeyboardFocus = false;
+
+  /** @type {(allItems: Item[], newIndex: number) => void} */
+  const moveTo = (allItems, newIndex) => {
+    if (allItems.length === 0) return;
+    index = Math.min(newIndex, allItems.length - 1);
+    const item = allItems[index];
+    reveal?.(item);
     cursor.hidden = false;
-    showAtCursor = () => showBeside(box(stop), details(stop));
-    showAtCursor();
+    showKeyboardTooltip = () => showBeside(box(item), details(item));
+    showKeyboardTooltip();
   };
+
   host.tabIndex = 0;
-  host.addEventListener("pointerdown", () => (isActive = false));
+  host.addEventListener("pointerdown", () => {
+    hasKeyboardFocus = false;
+  });
   host.addEventListener("focus", () => {
-    isActive = host.matches(":focus-visible");
-    if (isActive) goTo(stops(), index);
+    hasKeyboardFocus = host.matches(":focus-visible");
+    if (hasKeyboardFocus) moveTo(items(), index);
   });
   host.addEventListener("keydown", (event) => {
     const { key, target, altKey, ctrlKey, metaKey } = /** @type {KeyboardEvent} */ (event);
-    const all = isActive && target === host && !altKey && !ctrlKey && !metaKey ? stops() : [];
-    if (all.length === 0) return;
-    index = Math.min(index, all.length - 1);
-    if (key === "Enter") choose?.(all[index]);
-    const next = key === "Enter" ? index : stepFrom(all.map(place), index, key);
-    if (next === undefined) return;
+    if (!hasKeyboardFocus || target !== host || altKey || ctrlKey || metaKey) return;
+
+    const allItems = items();
+    if (allItems.length === 0) return;
+    // The list may have become shorter since the last key press.
+    index = Math.min(index, allItems.length - 1);
+
+    if (key === "Enter") choose?.(allItems[index]);
+    const newIndex = key === "Enter" ? index : stepFrom(allItems.map(position), index, key);
+    if (newIndex === undefined) return;
     event.preventDefault();
-    goTo(all, next);
+    moveTo(allItems, newIndex);
   });
 }
 
@@ -115,28 +175,37 @@ function addCursor(host, { stops, place, box, details, reveal, choose }) {
  * Adds tooltips to a canvas. A tooltip appears under the mouse, after a tap, and at the keyboard's
  * cursor. Every point is measured from the canvas's top left corner.
  * @param {HTMLElement} canvas
- * @param {object} guide all in pixels from the canvas's corner
- * @param {(pixel: Pixel) => Details} guide.details
- * @param {() => Pixel[]} guide.places where the cursor stops, in order
- * @param {(pixel: Pixel) => void} [guide.choose] on a click, a tap or Enter
- * @param {() => boolean} [guide.isDragged] whether the latest press has become a drag
- * @returns {() => void} brings the details on show up to date
+ * @param {object} options
+ * @param {(pixel: Pixel) => Details} options.details returns the tooltip's content for a point
+ * @param {() => Pixel[]} options.places returns the points that the keyboard's cursor visits, in order
+ * @param {(pixel: Pixel) => void} [options.choose] is called on a click, a tap or Enter
+ * @param {() => boolean} [options.isDragged] returns whether the latest press has become a drag
+ * @returns {() => void} a function that refreshes the open tooltip, to call when the picture changes
  */
 export function inspectCanvas(canvas, { details, places, choose, isDragged }) {
-  /** @type {MouseEvent | null} */
+  /**
+   * The event that placed the pointer's tooltip, or null if the pointer has no tooltip here.
+   * @type {MouseEvent | null}
+   */
   let pointer = null;
+
   /** @type {(event: MouseEvent) => Pixel} */
   const pixelOf = ({ clientX, clientY }) => {
-    const { x, y } = canvas.getBoundingClientRect();
-    return [clientX - x, clientY - y];
+    const corner = canvas.getBoundingClientRect();
+    return [clientX - corner.x, clientY - corner.y];
   };
   const refresh = () => {
     if (pointer) showTooltip(pointer, ...details(pixelOf(pointer)));
-    else if (document.activeElement === canvas) showAtCursor?.();
+    else if (document.activeElement === canvas) showKeyboardTooltip?.();
   };
+  const forgetPointer = () => {
+    pointer = null;
+  };
+
   canvas.addEventListener("pointermove", (event) => {
     dismiss();
-    pointer = event.buttons && isDragged?.() ? null : event;
+    const isDragging = event.buttons !== 0 && isDragged?.();
+    pointer = isDragging ? null : event;
     refresh();
   });
   canvas.addEventListener("click", (event) => {
@@ -145,12 +214,14 @@ export function inspectCanvas(canvas, { details, places, choose, isDragged }) {
     pointer = event;
     refresh();
   });
+  // After any of these events, the stored position may not be over the canvas any more.
   for (const type of ["pointerover", "scroll", "focusin"]) {
-    document.addEventListener(type, () => (pointer = null), { capture: true, passive: true });
+    document.addEventListener(type, forgetPointer, { capture: true, passive: true });
   }
-  addCursor(canvas, {
-    stops: places,
-    place: (pixel) => pixel,
+
+  addKeyboardCursor(canvas, {
+    items: places,
+    position: (pixel) => pixel,
     box: ([x, y]) => {
       const corner = canvas.getBoundingClientRect();
       return new DOMRect(corner.x + x, corner.y + y, 0, 0);
@@ -162,6 +233,7 @@ export function inspectCanvas(canvas, { details, places, choose, isDragged }) {
 }
 
 /**
+ * Returns the content of the tooltip for an element with a `data-tip` attribute.
  * @param {Element} owner
  * @returns {Details}
  */
@@ -170,76 +242,111 @@ function tipOf(owner) {
 }
 
 /**
+ * Returns the element whose rectangle shows where a tooltip's owner is drawn.
+ *
+ * Usually that is the owner itself. For a point in a chart it is the point's marker, because
+ * Firefox makes the SVG group round a marker as large as the whole chart.
  * @param {Element} owner
- * @returns {Element} what is drawn of it; in Firefox, the group round a marker is as large as its chart
+ * @returns {Element}
  */
-function markOf(owner) {
+function visiblePartOf(owner) {
   return owner.querySelector(":scope > svg > .marker") ?? owner;
 }
 
 /**
+ * Returns the visible elements that have a `data-tip` attribute, among `host` and its descendants.
  * @param {Element} host
- * @returns {Element[]} those in or at it that have a tip and are on show
+ * @returns {Element[]}
  */
-function tipOwners(host) {
-  return [host, ...host.querySelectorAll("[data-tip]")].filter((one) => one.hasAttribute("data-tip") && one.checkVisibility());
+function tipOwnersIn(host) {
+  const elements = [host, ...host.querySelectorAll("[data-tip]")];
+  return elements.filter((owner) => owner.hasAttribute("data-tip") && owner.checkVisibility());
 }
 
 /**
- * Lets the arrows go through the tips in `host`. Those that the page starts with need no call.
+ * Lets keyboard users step through the `data-tip` tooltips in `host` with the arrow keys.
+ *
+ * Call this for content that a script adds. The page's initial content is set up automatically.
  * @param {HTMLElement | SVGElement} host
  */
 export function inspectTips(host) {
-  addCursor(host, {
-    stops: () => tipOwners(host),
-    place: (owner) => middle(markOf(owner).getBoundingClientRect()),
-    box: (owner) => markOf(owner).getBoundingClientRect(),
+  addKeyboardCursor(host, {
+    items: () => tipOwnersIn(host),
+    position: (owner) => centreOf(visiblePartOf(owner).getBoundingClientRect()),
+    box: (owner) => visiblePartOf(owner).getBoundingClientRect(),
     details: tipOf,
-    reveal: (owner) => markOf(owner).scrollIntoView({ block: "nearest", inline: "nearest" }),
+    reveal: (owner) => visiblePartOf(owner).scrollIntoView({ block: "nearest", inline: "nearest" }),
   });
 }
 
 /**
+ * Returns the element with a `data-tip` attribute that lies under the pointer. Within a chart, it
+ * falls back on the nearest such element within `TOUCH_RADIUS`.
  * @param {MouseEvent} event
- * @returns {Element | null | undefined} the owner of a tip under it, or in a chart, close by
+ * @returns {Element | null}
  */
-function ownerNear({ target, clientX, clientY }) {
+function tipOwnerNear({ target, clientX, clientY }) {
   if (!(target instanceof Element)) return null;
+  const ownerUnderPointer = target.closest("[data-tip]");
+  if (ownerUnderPointer) return ownerUnderPointer;
+
   const chart = target.closest("figure > div:has(> svg)");
-  const near = chart ? tipOwners(chart) : [];
-  const nearest = cheapest(near, (owner) => {
-    const [x, y] = middle(markOf(owner).getBoundingClientRect());
+  if (!chart) return null;
+  const owners = tipOwnersIn(chart);
+  const nearest = indexOfCheapest(owners, (owner) => {
+    const [x, y] = centreOf(visiblePartOf(owner).getBoundingClientRect());
     const distance = Math.hypot(x - clientX, y - clientY);
-    return distance <= FINGER_REACH ? distance : Infinity;
+    return distance <= TOUCH_RADIUS ? distance : Infinity;
   });
-  return target.closest("[data-tip]") ?? near[nearest];
+  return nearest < 0 ? null : owners[nearest];
 }
 
-/** @param {MouseEvent} event */
-function showPointedTip(event) {
-  const owner = ownerNear(event);
+/**
+ * Shows the tooltip of the element that the pointer is on or near, if there is such an element.
+ * @param {MouseEvent} event
+ */
+function showTipAtPointer(event) {
+  const owner = tipOwnerNear(event);
   if (owner) showTooltip(event, ...tipOf(owner));
 }
 
 document.addEventListener("pointerdown", dismiss, { capture: true });
 document.addEventListener("pointerover", (event) => {
-  if (showAtCursor) return;
+  if (showKeyboardTooltip) return;
   hideTooltip();
-  showPointedTip(event);
+  showTipAtPointer(event);
 });
-document.addEventListener("click", (event) => event.detail > 0 && showPointedTip(event));
-// A control shows the tip of its label or its row.
-document.addEventListener("focusin", ({ target }) => {
-  const owner = target instanceof Element && target.matches(":is(button, input):focus-visible") && target.closest("[data-tip]");
-  if (!owner) return;
-  showAtCursor = () => showBeside(markOf(owner).getBoundingClientRect(), tipOf(owner));
-  showAtCursor();
+document.addEventListener("click", (event) => {
+  // A click that came from the keyboard has a `detail` of 0, and no useful position.
+  if (event.detail > 0) showTipAtPointer(event);
 });
-document.addEventListener("focusout", () => showAtCursor && dismiss());
-document.addEventListener("keydown", ({ key }) => key === "Escape" && dismiss());
-document.addEventListener("scroll", () => (showAtCursor ?? hideTooltip)(), { capture: true, passive: true });
 
-const plainOwners = [...document.querySelectorAll("[data-tip]:not(:has(button, input))")];
-for (const host of new Set(plainOwners.map((owner) => owner.closest("table") ?? owner.closest("svg.chart") ?? owner))) {
-  inspectTips(/** @type {HTMLElement | SVGElement} */ (host));
+// A button or an input that gets the keyboard's focus shows the tooltip of its label or its row.
+document.addEventListener("focusin", ({ target }) => {
+  if (!(target instanceof Element) || !target.matches(":is(button, input):focus-visible")) return;
+  const owner = target.closest("[data-tip]");
+  if (!owner) return;
+  showKeyboardTooltip = () => showBeside(visiblePartOf(owner).getBoundingClientRect(), tipOf(owner));
+  showKeyboardTooltip();
+});
+document.addEventListener("focusout", () => {
+  if (showKeyboardTooltip) dismiss();
+});
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") dismiss();
+});
+
+/** Keeps the keyboard's tooltip beside its item while the page scrolls, and hides any other tooltip. */
+function followScroll() {
+  if (showKeyboardTooltip) showKeyboardTooltip();
+  else hideTooltip();
 }
+document.addEventListener("scroll", followScroll, { capture: true, passive: true });
+
+// An element without a control inside cannot get the focus by itself, so it needs a cursor. All
+// such elements in one table or chart share a cursor, and so they take only one Tab stop.
+const hosts = new Set();
+for (const owner of document.querySelectorAll("[data-tip]:not(:has(button, input))")) {
+  hosts.add(owner.closest("table") ?? owner.closest("svg.chart") ?? owner);
+}
+for (const host of hosts) inspectTips(host);

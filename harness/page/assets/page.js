@@ -11,6 +11,7 @@ export function readData(name) {
 }
 
 /**
+ * Returns the element with this id, and throws an error if the page has no such element.
  * @param {string} id
  * @returns {HTMLElement}
  */
@@ -30,10 +31,10 @@ export function byId(id) {
  * @returns {HTMLElementTagNameMap[Tag]}
  */
 export function element(tag, attributes = {}, ...children) {
-  const made = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
-  made.append(...children);
-  return made;
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
+  node.append(...children);
+  return node;
 }
 
 /**
@@ -53,7 +54,7 @@ export function actionButton(text, action) {
  * throws errors when it is full or has been switched off.
  * @template Result
  * @param {() => Result} use
- * @returns {Result | undefined} undefined if the browser refused
+ * @returns {Result | undefined} the result of `use`, or undefined if it threw an error
  */
 export function withStorage(use) {
   try {
@@ -63,7 +64,7 @@ export function withStorage(use) {
   }
 }
 
-const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
+const numberFormat = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
 
 /**
  * Formats a number for display, with thousands separators, at most two decimals and a
@@ -72,30 +73,38 @@ const numbers = new Intl.NumberFormat("en-US", { maximumFractionDigits: 2 });
  * @returns {string}
  */
 export function formatNumber(value) {
-  return numbers.format(value || 0).replace("-", "−");
+  // `|| 0` turns negative zero and NaN into 0.
+  return numberFormat.format(value || 0).replace("-", "−");
 }
 
-/** @type {Map<string, string>} */
-const colors = new Map();
+/**
+ * The colours that have been looked up in the current theme, by the name of their CSS variable.
+ * @type {Map<string, string>}
+ */
+const colorCache = new Map();
 /** @type {(() => void)[]} */
 const themeListeners = [];
 const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
 
 /**
- * A colour of the current theme in a form that a canvas takes, such as `color("accent")`.
- * @param {string} name a CSS variable without its dashes
+ * Returns a colour of the current theme in a form that a canvas accepts, as in `color("accent")`.
+ * @param {string} name the name of a CSS variable in page.css, without the leading dashes
  * @returns {string}
  */
 export function color(name) {
-  let value = colors.get(name);
+  let value = colorCache.get(name);
   if (!value) {
+    // The variable holds a `light-dark()` expression, which only an element can resolve to a colour.
     const probe = document.body.appendChild(element("i", { style: `color: var(--${name})` }));
     value = getComputedStyle(probe).color;
     probe.remove();
-    colors.set(name, value);
+    colorCache.set(name, value);
   }
   return value;
 }
+
+/** The number of series colours, which page.css defines as `--c0` to `--c15`. */
+const SERIES_COLOR_COUNT = 16;
 
 /**
  * Returns the colour for the data series with this index. The colours repeat after sixteen series.
@@ -103,16 +112,20 @@ export function color(name) {
  * @returns {string}
  */
 export function seriesColor(index) {
-  return color(`c${index % 16}`);
+  return color(`c${index % SERIES_COLOR_COUNT}`);
 }
 
-/** @param {() => void} listener called after each change between light and dark */
+/**
+ * Registers a function to call after each change between the light and the dark theme.
+ * @param {() => void} listener
+ */
 export function onThemeChange(listener) {
   themeListeners.push(listener);
 }
 
+/** Forgets the old theme's colours, and tells the listeners to redraw. */
 function themeChanged() {
-  colors.clear();
+  colorCache.clear();
   for (const listener of themeListeners) listener();
 }
 
@@ -121,8 +134,8 @@ function themeChanged() {
  * to the screen's, so that the picture stays sharp.
  * @param {HTMLElement} canvas a canvas whose width and height are both set in CSS
  * @param {(context: CanvasRenderingContext2D, width: number, height: number) => void} paint
- *   draws on a cleared canvas, in CSS pixels
- * @returns {() => void} paints it now
+ *   draws the picture on the cleared canvas, with coordinates in CSS pixels
+ * @returns {() => void} a function that repaints the canvas at once
  */
 export function autoCanvas(canvas, paint) {
   const context = canvas instanceof HTMLCanvasElement ? canvas.getContext("2d") : null;
@@ -130,13 +143,17 @@ export function autoCanvas(canvas, paint) {
   const repaint = () => {
     const { clientWidth: width, clientHeight: height } = canvas;
     if (width === 0 || height === 0) return;
-    const [across, down] = [Math.round(width * devicePixelRatio), Math.round(height * devicePixelRatio)];
-    if (context.canvas.width !== across) context.canvas.width = across;
-    if (context.canvas.height !== down) context.canvas.height = down;
+
+    const deviceWidth = Math.round(width * devicePixelRatio);
+    const deviceHeight = Math.round(height * devicePixelRatio);
+    // Setting a size resets the whole canvas, even if the size is unchanged.
+    if (context.canvas.width !== deviceWidth) context.canvas.width = deviceWidth;
+    if (context.canvas.height !== deviceHeight) context.canvas.height = deviceHeight;
+
     context.save();
     context.beginPath();
-    context.clearRect(0, 0, across, down);
-    context.scale(across / width, down / height);
+    context.clearRect(0, 0, deviceWidth, deviceHeight);
+    context.scale(deviceWidth / width, deviceHeight / height);
     paint(context, width, height);
     context.restore();
   };
@@ -155,17 +172,25 @@ const tooltip = document.body.appendChild(element("div", { class: "tooltip", rol
 export function showTooltip({ clientX, clientY }, ...content) {
   tooltip.replaceChildren(...content);
   tooltip.hidden = content.length === 0;
+
+  // The tooltip is measured at the left edge, where the window's right edge does not squeeze it.
   tooltip.style.left = "0";
   const { offsetWidth: width, offsetHeight: height } = tooltip;
-  const top = clientY + height + 24 < innerHeight ? clientY + 16 : clientY - height - 12;
-  tooltip.style.left = `${Math.max(8, Math.min(clientX + 14, innerWidth - width - 20))}px`;
+
+  // The offsets, in pixels, keep the tooltip clear of the pointer and of the window's edges.
+  const fitsBelow = clientY + height + 24 < innerHeight;
+  const top = fitsBelow ? clientY + 16 : clientY - height - 12;
+  const left = Math.min(clientX + 14, innerWidth - width - 20);
+  tooltip.style.left = `${Math.max(8, left)}px`;
   tooltip.style.top = `${Math.max(8, top)}px`;
 }
 
+/** Hides the page's tooltip. */
 export function hideTooltip() {
   tooltip.hidden = true;
 }
 
+/** How long a notice stays visible, in milliseconds. */
 const NOTICE_MS = 10_000;
 const notice = document.body.appendChild(element("div", { id: "notice", role: "status" }));
 let noticeTimer = 0;
@@ -181,15 +206,24 @@ export function notify(...content) {
   noticeTimer = setTimeout(() => notice.replaceChildren(), NOTICE_MS);
 }
 
+/** The key in local storage for the reader's choice of theme. */
 const THEME_KEY = "isnork theme";
-const { dataset } = document.documentElement;
-dataset.theme = withStorage(() => localStorage.getItem(THEME_KEY)) ?? "";
-systemIsDark.addEventListener("change", themeChanged);
-byId("theme").addEventListener("click", () => {
-  const wasDark = dataset.theme ? dataset.theme === "dark" : systemIsDark.matches;
-  // Switching back to the system's theme follows the system again.
-  const theme = wasDark === systemIsDark.matches ? (wasDark ? "light" : "dark") : "";
-  dataset.theme = theme;
-  withStorage(() => localStorage.setItem(THEME_KEY, theme));
+// `data-theme` on the root element is "light", "dark", or empty to follow the system's theme.
+const rootData = document.documentElement.dataset;
+
+/** Switches between the light and the dark theme, and remembers the choice. */
+function toggleTheme() {
+  const systemTheme = systemIsDark.matches ? "dark" : "light";
+  const oldTheme = rootData.theme || systemTheme;
+  const newTheme = oldTheme === "dark" ? "light" : "dark";
+  // After a switch back to the system's theme, the page follows the system again.
+  const choice = newTheme === systemTheme ? "" : newTheme;
+
+  rootData.theme = choice;
+  withStorage(() => localStorage.setItem(THEME_KEY, choice));
   themeChanged();
-});
+}
+
+rootData.theme = withStorage(() => localStorage.getItem(THEME_KEY)) ?? "";
+systemIsDark.addEventListener("change", themeChanged);
+byId("theme").addEventListener("click", toggleTheme);

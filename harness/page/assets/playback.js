@@ -6,26 +6,37 @@ import { element } from "reports/page.js";
 
 /** @import { Field } from "reports/address.js" */
 
+/** The choices in the speed menu, as multiples of the normal speed. */
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
+/** The number of frames that an arrow key moves while Shift is held. */
 const LONG_STEP = 10;
-const isPhone = matchMedia("(width < 700px)");
+/** The most real time that one animation step may account for, in seconds. */
+const MAX_STEP_SECONDS = 0.25;
+/** A selector for the controls that Space activates while they have the focus. */
+const ACTIVATED_BY_SPACE = "button, summary, input[type=checkbox]";
+const phoneWidth = matchMedia("(width < 700px)");
 
 /**
+ * Describes a replay to the playback controls. A *frame* is one step of the game, such as a minute.
  * @typedef {object} PlaybackOptions
- * @property {number} last the last frame; the first is 0
- * @property {number} rate frames a second at normal speed
- * @property {(frame: number) => string} label names a frame, such as "Round 12 of 80"
- * @property {(frame: number, fraction: number) => void} show
- *   draws a frame; while playing, `fraction` is how far time has gone towards the next
+ * @property {number} last the number of the last frame. The first frame is 0.
+ * @property {number} rate the number of frames a second at normal speed
+ * @property {(frame: number) => string} label returns a frame's caption, such as "Round 12 of 80"
+ * @property {(frame: number, fraction: number) => void} show draws a frame. During play, `fraction`
+ *   runs from 0 to 1 as time advances to the next frame, so that movement can be interpolated.
  * @property {{write: (frame: number) => string, read: (text: string) => number}} [time]
- *   how the address names a frame, if not by its number; `read` gives NaN for other text
- * @property {Record<string, Field>} [choices] what else the address holds
- * @property {Record<string, () => void>} [keys] more keys, in lower case
+ *   converts between a frame and its text in the URL, which by default is the frame's number.
+ *   `read` returns NaN for invalid text.
+ * @property {Record<string, Field>} [choices] further state to keep in the URL, by name
+ * @property {Record<string, () => void>} [keys] further keyboard shortcuts, by key in lower case
  */
 
+/** The playback controls of a replay. They own the current time, and keep it in the page's URL. */
 export class Playback {
   #options;
+  /** The current time, in frames. It has a fractional part while the replay is playing. */
   #time = 0;
+  /** The id of the pending animation request, or 0 while the replay is paused. */
   #animation = 0;
   #playButton;
   #scrubber;
@@ -41,58 +52,82 @@ export class Playback {
    */
   constructor(container, options) {
     this.#options = options;
-    const speed = wordField(SPEEDS.map(String), "1", () => this.#speed.value, (value) => (this.#speed.value = value));
-    this.#address = new Address({ t: this.#timeField(), ...options.choices, speed });
-    this.#playButton = button("play", "Play", "Space", () => this.toggle());
+    this.#address = new Address({ t: this.#timeField(), ...options.choices, speed: this.#speedField() });
+
+    this.#playButton = iconButton("play", "Play", "Space", () => this.toggle());
     this.#playButton.className = "primary";
     this.#scrubber = element("input", { id: "scrub", type: "range", max: options.last, "aria-label": "Time" });
     this.#scrubber.addEventListener("input", () => this.seek(this.#scrubber.valueAsNumber));
     const speeds = SPEEDS.map((factor) => new Option(`${factor}×`, String(factor)));
     this.#speed = element("select", { id: "speed", "aria-label": "Speed", title: "Speed ([ and ])" }, ...speeds);
     this.#speed.addEventListener("change", () => this.#address.update());
+
     container.classList.add("playback");
     container.append(
-      button("to-start", "Go to the start", "Home", () => this.seek(0)),
-      button("step-back", "Step back", "←", () => this.seek(this.frame - 1)),
+      iconButton("to-start", "Go to the start", "Home", () => this.seek(0)),
+      iconButton("step-back", "Step back", "←", () => this.seek(this.frame - 1)),
       this.#playButton,
-      button("step-forward", "Step forward", "→", () => this.seek(this.frame + 1)),
-      button("to-end", "Go to the end", "End", () => this.seek(options.last)),
+      iconButton("step-forward", "Step forward", "→", () => this.seek(this.frame + 1)),
+      iconButton("to-end", "Go to the end", "End", () => this.seek(options.last)),
       this.#speed,
       this.#address.linkButton(),
       this.#scrubber,
       this.#label,
     );
-    document.addEventListener("keydown", (event) => this.#press(event));
+
+    document.addEventListener("keydown", (event) => this.#handleKey(event));
     this.#address.follow();
-    addEventListener("resize", () => dock(container));
-    dock(container);
+    addEventListener("resize", () => updateDocking(container));
+    updateDocking(container);
   }
 
-  /** Brings the address up to date after one of the `choices` has changed. */
+  /** Updates the URL. Call this after the value of one of the `choices` has changed. */
   choiceChanged() {
     this.#address.update();
   }
 
-  /** @returns {Field} */
+  /**
+   * Creates the field that keeps the playback speed in the URL.
+   * @returns {Field}
+   */
+  #speedField() {
+    const get = () => this.#speed.value;
+    const set = (/** @type {string} */ value) => {
+      this.#speed.value = value;
+    };
+    return wordField(SPEEDS.map(String), "1", get, set);
+  }
+
+  /**
+   * Creates the field that keeps the current frame in the URL.
+   * @returns {Field}
+   */
   #timeField() {
-    const { last, time: { read, write } = { read: Number, write: String } } = this.#options;
+    const { last } = this.#options;
+    const { read, write } = this.#options.time ?? { read: Number, write: String };
     return {
       expected: `from ${write(0)} to ${write(last)}`,
       get: () => (this.frame ? write(this.frame) : ""),
       set: (text) => {
         const frame = text ? read(text) : 0;
-        this.seek(frame || 0);
+        this.seek(Number.isNaN(frame) ? 0 : frame);
         return frame >= 0 && frame <= last;
       },
     };
   }
 
-  /** @returns {number} the frame on show */
+  /**
+   * The number of the frame that is currently shown.
+   * @returns {number}
+   */
   get frame() {
     return Math.floor(this.#time);
   }
 
-  /** @param {number} frame where to pause */
+  /**
+   * Pauses the replay and shows `frame`. A frame that is out of range gives the first or last frame.
+   * @param {number} frame
+   */
   seek(frame) {
     cancelAnimationFrame(this.#animation);
     this.#animation = 0;
@@ -100,20 +135,23 @@ export class Playback {
     this.#moveTo(Math.round(frame));
   }
 
-  /** Pauses, or plays; from the start if it was at the end. */
+  /** Switches between playing and paused. Playing from the last frame restarts the replay. */
   toggle() {
     if (this.#animation) {
       this.seek(this.frame);
       return;
     }
+
     if (this.frame === this.#options.last) this.#moveTo(0);
     this.#playButton.ariaLabel = "Pause";
-    let before = performance.now();
+
+    let previousTick = performance.now();
     const tick = () => {
       const now = performance.now();
-      // A hidden tab gets no ticks, and should come back where it was.
-      const seconds = Math.min((now - before) / 1000, 0.25);
-      before = now;
+      // A hidden tab gets no animation frames. The limit stops a jump ahead when it is shown again.
+      const seconds = Math.min((now - previousTick) / 1000, MAX_STEP_SECONDS);
+      previousTick = now;
+
       const time = this.#time + seconds * this.#options.rate * Number(this.#speed.value);
       this.#animation = requestAnimationFrame(tick);
       if (time < this.#options.last) this.#moveTo(time);
@@ -122,25 +160,40 @@ export class Playback {
     this.#animation = requestAnimationFrame(tick);
   }
 
-  /** @param {number} time */
+  /**
+   * Sets the current time, draws the frame, and updates the controls and the URL.
+   * @param {number} time in frames
+   */
   #moveTo(time) {
     this.#time = Math.max(0, Math.min(time, this.#options.last));
     const label = this.#options.label(this.frame);
     this.#scrubber.valueAsNumber = this.frame;
-    if (this.#label.value !== label) this.#label.value = this.#scrubber.ariaValueText = label;
+    if (this.#label.value !== label) {
+      this.#label.value = label;
+      this.#scrubber.ariaValueText = label;
+    }
     this.#options.show(this.frame, this.#time - this.frame);
     this.#address.update();
   }
 
-  /** @param {number} notches */
-  #changeSpeed(notches) {
-    this.#speed.selectedIndex = Math.max(0, Math.min(this.#speed.selectedIndex + notches, SPEEDS.length - 1));
+  /**
+   * Moves up or down the speed menu, and stops at either end.
+   * @param {number} steps positive for faster, and negative for slower
+   */
+  #changeSpeed(steps) {
+    const index = this.#speed.selectedIndex + steps;
+    this.#speed.selectedIndex = Math.max(0, Math.min(index, SPEEDS.length - 1));
     this.#address.update();
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
-    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || usesKey(event.target, event.key)) return;
+  /**
+   * Runs the keyboard shortcut for a key press, unless something else has a claim on the key.
+   * @param {KeyboardEvent} event
+   */
+  #handleKey(event) {
+    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    if (event.defaultPrevented || hasModifier || usesKey(event.target, event.key)) return;
+
     const step = event.shiftKey ? LONG_STEP : 1;
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
@@ -164,10 +217,17 @@ export class Playback {
  * hard to reach. That is on a phone, and when their normal position is below the first screenful.
  * @param {HTMLElement} controls
  */
-function dock(controls) {
+function updateDocking(controls) {
   const { classList } = document.documentElement;
-  classList.toggle("docked", isPhone.matches);
-  if (!isPhone.matches && controls.getBoundingClientRect().bottom + scrollY > innerHeight) classList.add("docked");
+  if (phoneWidth.matches) {
+    classList.add("docked");
+    return;
+  }
+
+  // The controls must be undocked before their normal position can be measured.
+  classList.remove("docked");
+  const normalBottom = controls.getBoundingClientRect().bottom + scrollY;
+  if (normalBottom > innerHeight) classList.add("docked");
 }
 
 /**
@@ -179,26 +239,29 @@ function dock(controls) {
 function usesKey(target, key) {
   if (!(target instanceof Element)) return false;
   if (target.matches("textarea, input:is([type=text], [type=number], [type=search])")) return true;
-  // A menu keeps the focus after a choice, and has ↑ and ↓, so Space plays.
-  return key === " " && target.matches("button, summary, input[type=checkbox]");
+  // A menu does not claim Space. It keeps the focus after a choice, and ↑ and ↓ can operate it, so
+  // Space is more useful for play and pause.
+  return key === " " && target.matches(ACTIVATED_BY_SPACE);
 }
 
 // A control gives up the focus after a mouse click. Otherwise Space would activate that control
 // again, and would not play or pause. A click that came from the keyboard has a `detail` of 0.
 document.addEventListener("click", ({ detail, target }) => {
-  const control = target instanceof Element && target.closest("button, summary, input[type=checkbox]");
-  if (detail > 0 && control instanceof HTMLElement) control.blur();
+  if (detail === 0 || !(target instanceof Element)) return;
+  const control = target.closest(ACTIVATED_BY_SPACE);
+  if (control instanceof HTMLElement) control.blur();
 });
 
 /**
+ * Creates a playback button. Its icon is an empty `<i>`, which playback.css shapes by the button's id.
  * @param {string} id
- * @param {string} name
- * @param {string} key
- * @param {() => void} action
+ * @param {string} name the name for screen readers and for the button's tooltip
+ * @param {string} key the keyboard shortcut, which the tooltip mentions
+ * @param {() => void} action is called when the button is clicked
  * @returns {HTMLButtonElement}
  */
-function button(id, name, key, action) {
-  const made = element("button", { id, type: "button", "aria-label": name, title: `${name} (${key})` }, element("i"));
-  made.addEventListener("click", action);
-  return made;
+function iconButton(id, name, key, action) {
+  const button = element("button", { id, type: "button", "aria-label": name, title: `${name} (${key})` }, element("i"));
+  button.addEventListener("click", action);
+  return button;
 }

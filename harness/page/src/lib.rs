@@ -18,9 +18,11 @@ use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-/// The browser itself refuses any request that would leave the file. Browser drivers need `eval`.
-const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data:";
+/// The page's Content Security Policy, which makes the browser block every network request. It
+/// allows `eval` because the tools that drive browsers in tests need it.
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; style-src 'unsafe-inline'; img-src data:";
 
+/// The icon in the browser's tab, which is a white wave on a blue square.
 const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 32 32'%3E\
     %3Crect width='32' height='32' rx='8' fill='%230072b2'/%3E%3Cpath d='M5 17q5.5-9 11 0t11 0' \
     fill='none' stroke='white' stroke-width='3' stroke-linecap='round'/%3E%3C/svg%3E";
@@ -45,11 +47,16 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
 #[must_use]
 pub struct Page {
     title: String,
+    /// The labels beside the heading.
     facts: Vec<String>,
+    /// The HTML inside `<main>`.
     body: String,
     styles: Vec<&'static str>,
+    /// The name and the escaped JSON of each embedded value.
     data: Vec<(&'static str, String)>,
+    /// The `data:` URL of each importable module, by name. This becomes the page's import map.
     modules: BTreeMap<&'static str, String>,
+    /// The source of each script that runs when the page loads.
     scripts: Vec<&'static str>,
 }
 
@@ -102,7 +109,7 @@ impl Page {
     /// Panics if JSON cannot express the value's type, such as a map whose keys are tuples.
     pub fn data(mut self, name: &'static str, value: &impl Serialize) -> Self {
         let json = serde_json::to_string(value).expect("page data has a JSON form");
-        self.data.push((name, inert(&json)));
+        self.data.push((name, escape_json(&json)));
         self
     }
 
@@ -134,7 +141,7 @@ impl Page {
             html lang="en" {
                 head {
                     meta charset="utf-8";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
+                    meta http-equiv="Content-Security-Policy" content=(CONTENT_SECURITY_POLICY);
                     meta name="viewport" content="width=device-width, initial-scale=1";
                     title { (self.title) }
                     link rel="icon" href=(ICON);
@@ -150,7 +157,7 @@ impl Page {
                     @for (name, json) in &self.data {
                         script type="application/json" id={ "data-" (name) } { (PreEscaped(json)) }
                     }
-                    script type="importmap" { (PreEscaped(inert(&imports))) }
+                    script type="importmap" { (PreEscaped(escape_json(&imports))) }
                     @for source in &self.scripts {
                         script type="module" { (PreEscaped(source.replace("</script", r"<\/script"))) }
                     }
@@ -161,18 +168,29 @@ impl Page {
     }
 }
 
-/// The same JSON with no `<`, so that nothing in it can end its element or open a comment.
-fn inert(json: &str) -> String {
+/// Escapes every `<` in `json`, without changing the value that it represents. No string in the
+/// JSON can then close the surrounding `<script>` element or open an HTML comment.
+fn escape_json(json: &str) -> String {
     json.replace('<', r"\u003c")
 }
 
 /// Returns a `data:` URL that contains a module's source code. Browsers do not let a page that was
 /// opened from disk import other files, but they do let it import such a URL.
 fn module_url(name: &str, source: &str) -> String {
+    // `lines` also drops the `\r` of a CRLF line end, so the URL is the same on every system.
+    let mut code = String::new();
+    for line in source.lines() {
+        code += line;
+        code += "\n";
+    }
+    // This comment makes the browser's debugger show the module's name in place of the long URL.
+    code += &format!("//# sourceURL={name}");
+
     let mut url = String::from("data:text/javascript;charset=utf-8,");
-    let lines = source.lines().flat_map(|line| line.bytes().chain(*b"\n"));
-    for byte in lines.chain(*b"//# sourceURL=").chain(name.bytes()) {
-        if matches!(byte, b' '..=b'~') && !matches!(byte, b'%' | b'#' | b'?' | b'<') {
+    for byte in code.bytes() {
+        let is_printable = matches!(byte, b' '..=b'~');
+        let is_special = matches!(byte, b'%' | b'#' | b'?' | b'<');
+        if is_printable && !is_special {
             url.push(byte.into());
         } else {
             write!(url, "%{byte:02X}").expect("a String takes any text");
@@ -185,6 +203,7 @@ fn module_url(name: &str, source: &str) -> String {
 mod tests {
     use super::*;
 
+    /// Text that would break out of its element if it were not escaped.
     const HOSTILE: &str = "</script><b><!--";
 
     #[test]
@@ -194,18 +213,14 @@ mod tests {
             .data("name", &HOSTILE)
             .render();
         assert!(!html.contains("<b>") && !html.contains("<!--"));
-        let json = html
-            .split(r#"id="data-name">"#)
-            .nth(1)
-            .unwrap()
-            .split("</script>")
-            .next()
-            .unwrap();
+
+        let (_, after_tag) = html.split_once(r#"id="data-name">"#).unwrap();
+        let (json, _) = after_tag.split_once("</script>").unwrap();
         assert_eq!(serde_json::from_str::<String>(json).unwrap(), HOSTILE);
     }
 
     #[test]
-    fn a_module_address_keeps_what_a_url_would_lose() {
+    fn a_module_url_escapes_special_characters_and_normalises_line_ends() {
         assert_eq!(
             module_url("m.js", "a % b; // #é\r\nc"),
             "data:text/javascript;charset=utf-8,a %25 b; // %23%C3%A9%0Ac%0A//%23 sourceURL=m.js"
