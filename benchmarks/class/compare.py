@@ -1,58 +1,97 @@
-"""Sets pod's dives on the class suite beside the students' results.
+"""Compares pod's results on the course's suite with those of the course's students.
 
 Usage: compare.py DIVES.CSV
+
+DIVES.CSV is the dives.csv of a tournament in which pod played that suite. The students' results
+are in students.csv, beside this script. The output is the rows of a Markdown table, with pod's
+share and the best student's share in each scenario, followed by a summary for docs/pod.md.
 """
 
 import csv
 import sys
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
-Scenario = tuple[str, str, str, str]
-COLUMNS = ("score", "ceiling", "earned", "danger", "never_found", "stranded")
+Row = dict[str, str]
+# The sum of each of SUMMED_COLUMNS over the dives of one scenario.
+Totals = dict[str, float]
+
+SUMMED_COLUMNS = ("score", "ceiling", "earned", "danger", "never_found", "stranded")
+# pod is clearly behind if it trails by this much share, plus two of the student's standard errors.
+CLEAR_MARGIN = 0.03
 
 
-def read(path: Path) -> list[dict[str, str]]:
+class Scenario(NamedTuple):
+    """A board with a setting, as the CSV files spell them."""
+
+    board: str
+    d: str
+    r: str
+    n: str
+
+
+def read_csv(path: Path) -> list[Row]:
     with path.open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
 
-def scenario_of(row: dict[str, str]) -> Scenario:
-    return (row["board"], row["d"], row["r"], row["n"])
+def scenario_of(row: Row) -> Scenario:
+    return Scenario(row["board"], row["d"], row["r"], row["n"])
 
 
-def add_up(dives: list[dict[str, str]]) -> dict[Scenario, dict[str, float]]:
-    totals: dict[Scenario, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+def totals_by_scenario(dives: list[Row]) -> dict[Scenario, Totals]:
+    totals: dict[Scenario, Totals] = defaultdict(lambda: defaultdict(float))
     for dive in dives:
-        for column in COLUMNS:
+        for column in SUMMED_COLUMNS:
             totals[scenario_of(dive)][column] += float(dive[column])
     return totals
 
 
-def main() -> None:
-    totals = add_up([dive for dive in read(Path(sys.argv[1])) if dive["strategy"] == "pod"])
-    students = {scenario_of(row): row for row in read(Path(__file__).with_name("students.csv"))}
-    shares = {scenario: total["score"] / total["ceiling"] for scenario, total in totals.items()}
+def is_clearly_behind(share: float, students: Row) -> bool:
+    """Returns whether `share` is lower than the best student's by more than noise explains."""
+    standard_error = float(students["best_standard_error"])
+    return share < float(students["best"]) - CLEAR_MARGIN - 2 * standard_error
 
-    def mean(column: str) -> float:
+
+def print_table(shares: dict[Scenario, float], students: dict[Scenario, Row]) -> None:
+    """Prints a row for each board. A cell has pod's share, and the best student's in brackets."""
+    cells_by_board: dict[str, list[str]] = defaultdict(list)
+    for scenario, row in students.items():
+        cells_by_board[scenario.board].append(f"{shares[scenario]:.2f} ({float(row['best']):.2f})")
+    for board, cells in cells_by_board.items():
+        print(f"| {board} | {' | '.join(cells)} |")
+
+
+def print_losses(totals: dict[Scenario, Totals]) -> None:
+    """Prints pod's mean share, and where the rest of the ceiling was lost."""
+
+    def mean_fraction(column: str) -> float:
+        """Returns the column as a fraction of the ceiling, averaged over the scenarios."""
         return sum(total[column] / total["ceiling"] for total in totals.values()) / len(totals)
 
-    def trails(scenario: Scenario) -> bool:
-        row = students[scenario]
-        return shares[scenario] < float(row["best"]) - 0.03 - 2 * float(row["best_standard_error"])
-
-    cells: dict[str, list[str]] = defaultdict(list)
-    for scenario, row in students.items():
-        cells[scenario[0]].append(f"{shares[scenario]:.2f} ({float(row['best']):.2f})")
-    for board, line in cells.items():
-        print(f"| {board} | {' | '.join(line)} |")
-    print(f"share {mean('score'):.3f}")
-    print(f"never found {mean('never_found'):.3f}")
-    print(f"found but not reached {1 - mean('earned') - mean('never_found'):.3f}")
-    print(f"penalties {mean('danger'):.3f}")
+    print(f"share {mean_fraction('score'):.3f}")
+    print(f"never found {mean_fraction('never_found'):.3f}")
+    print(f"found but not reached {1 - mean_fraction('earned') - mean_fraction('never_found'):.3f}")
+    print(f"penalties {mean_fraction('danger'):.3f}")
     print(f"stranded {sum(total['stranded'] for total in totals.values()):.0f}")
+
+
+def main() -> None:
+    dives = [dive for dive in read_csv(Path(sys.argv[1])) if dive["strategy"] == "pod"]
+    totals = totals_by_scenario(dives)
+    shares = {scenario: total["score"] / total["ceiling"] for scenario, total in totals.items()}
+    students = {scenario_of(row): row for row in read_csv(Path(__file__).with_name("students.csv"))}
+
+    print_table(shares, students)
+    print_losses(totals)
     print(f"lowest share {min(shares.values()):.3f}")
-    print("clearly behind the best student:", [scenario for scenario in students if trails(scenario)])
+    behind = [
+        tuple(scenario)
+        for scenario, row in students.items()
+        if is_clearly_behind(shares[scenario], row)
+    ]
+    print("clearly behind the best student:", behind)
 
 
 if __name__ == "__main__":

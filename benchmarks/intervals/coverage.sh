@@ -7,6 +7,8 @@ isnork=${ISNORK:-target/release/isnork}
 coverage=${COVERAGE:-target/release/examples/coverage}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
+
+# Some cases compare pod with a variant of itself that differs in two parameters.
 printf 'optimism = 1.0\nchase_bar = 1.2\n' >"$work/variant.toml"
 pods=(--entry pod=pod --entry "variant=pod@$work/variant.toml")
 
@@ -15,8 +17,10 @@ pods=(--entry pod=pod --entry "variant=pod@$work/variant.toml")
 # resamples short tournaments from it, and prints the table's rows. The bounds are those of the
 # game's measure, with `none` for a bound that the measure does not have.
 measure() {
-  "$isnork" "${@:4}" --seeds 2000 --quiet --force --out "$work/run" >/dev/null
-  "$coverage" "$1" "$work/run/dives.csv" "$2" "$3"
+  local title=$1 lower_bound=$2 upper_bound=$3
+  shift 3
+  "$isnork" "$@" --seeds 2000 --quiet --force --out "$work/run" >/dev/null
+  "$coverage" "$title" "$work/run/dives.csv" "$lower_bound" "$upper_bound"
 }
 
 echo "| Case | Figure | 5 seeds | 10 | 20 | 50 | 100 |"

@@ -1,8 +1,10 @@
-"""The Python package's speed at d = 30, r = 5, n = 7 on reef, on one thread.
+"""Measures the speed of the Python package, for the table in docs/python.md.
 
-    python benchmarks/python/speed.py [DIVES]
+Usage: python benchmarks/python/speed.py [DIVES]
 
-CPU time includes that of the players' processes, and suffers less on a busy machine.
+It plays the board `reef` with d = 30, r = 5 and n = 7, on one thread. Each rate is given per second
+of wall-clock time and per second of CPU time. CPU time is less affected by a busy machine. It
+includes the time of the players' processes, except on Windows, which does not report that time.
 """
 
 import os
@@ -16,23 +18,46 @@ from pathlib import Path
 
 import isnork
 import numpy as np
+from numpy.typing import NDArray
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASED = ROOT / "cli/tests/released/stored/starter.py"
+RELEASED_STARTER = ROOT / "cli/tests/released/stored/starter.py"
 STARTER = ROOT / "players/starter.py"
 
+MINUTES = 480
+SNORKELERS = 7
+# An action combines one of 9 moves (8 directions, or waiting) with one of 26 letters or silence.
+ACTIONS = 9 * 27
 
-def rates(count: int, work: Callable[[int], object], unit: int = 1) -> str:
-    """Per second of the clock, and of CPU time. A run of one takes out the start-up."""
-    marks = []
-    for size in (1, 1, count + 1):
-        work(size)
-        marks.append(np.array([time.perf_counter(), sum(os.times()[:4])]))
-    clock, cpu = count * unit / ((marks[2] - marks[1]) - (marks[1] - marks[0]))
-    return f"{clock:12,.1f} {cpu:12,.1f}"
+
+def read_clocks() -> NDArray[np.float64]:
+    """Returns the wall-clock time and the CPU time, in seconds."""
+    times = os.times()
+    cpu_time = times.user + times.system + times.children_user + times.children_system
+    return np.array([time.perf_counter(), cpu_time])
+
+
+def rates(count: int, work: Callable[[int], object], units_each: int = 1) -> str:
+    """Times `count` repetitions, and formats the units of work per wall-clock and per CPU second.
+
+    `work(n)` must do n repetitions, each of which counts as `units_each` units of work.
+    """
+
+    def seconds_for(repetitions: int) -> NDArray[np.float64]:
+        start = read_clocks()
+        work(repetitions)
+        return read_clocks() - start
+
+    # The first call warms up caches. Subtracting a short run then removes the start-up cost.
+    work(1)
+    short_run = seconds_for(1)
+    long_run = seconds_for(count + 1)
+    wall_rate, cpu_rate = count * units_each / (long_run - short_run)
+    return f"{wall_rate:12,.1f} {cpu_rate:12,.1f}"
 
 
 def play(strategy: str, dives: int) -> None:
+    """Plays a tournament of `dives` dives, and discards its results."""
     with tempfile.TemporaryDirectory() as out:
         isnork.tournament(
             strategy=strategy,
@@ -44,27 +69,32 @@ def play(strategy: str, dives: int) -> None:
         )
 
 
-def step(oceans: int, episodes: int) -> None:
+def run_episodes(oceans: int, episodes: int) -> None:
+    """Steps a batched environment of `oceans` oceans through whole dives, with random actions."""
     env = isnork.batched_env(oceans)
-    actions = np.random.default_rng(1).integers(243, size=(480, oceans, 7))
+    generator = np.random.default_rng(1)
+    actions_by_minute = generator.integers(ACTIONS, size=(MINUTES, oceans, SNORKELERS))
     for _ in range(episodes):
         env.reset()
-        for minute in actions:
-            env.step(minute)
+        for actions in actions_by_minute:
+            env.step(actions)
 
 
 def main(dives: int = 40) -> None:
     print(f"{'':44} {'a second':>12} {'a CPU second':>12}")
-    for name, file in [("released starter", RELEASED), ("starter", STARTER)]:
-        exec_name = f"exec:{shlex.join([sys.executable, str(file)])}"
-        for way, strategy in [("exec:", exec_name), ("python:", f"python:{file}")]:
-            print(
-                f"{f'dives, {name} as {way}':44} {rates(dives, partial(play, strategy))}"
-            )
+
+    for name, file in [("released starter", RELEASED_STARTER), ("starter", STARTER)]:
+        command = shlex.join([sys.executable, str(file)])
+        for prefix, player in [("exec:", command), ("python:", str(file))]:
+            label = f"dives, {name} as {prefix}"
+            print(f"{label:44} {rates(dives, partial(play, prefix + player))}")
+
     for oceans in (1, 16, 256):
         episodes = max(2, 16 * dives // oceans)
-        measured = rates(episodes, partial(step, oceans), 480 * 7 * oceans)
-        print(f"{f'snorkeler-steps, in batches of {oceans}':44} {measured}")
+        steps_per_episode = MINUTES * SNORKELERS * oceans
+        measured = rates(episodes, partial(run_episodes, oceans), steps_per_episode)
+        label = f"snorkeler-steps, in batches of {oceans}"
+        print(f"{label:44} {measured}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ options=(--warm-up-time 1 --measurement-time 3 "${@:2}")
 export CRITERION_HOME=$PWD/target/criterion
 rm -rf "$CRITERION_HOME"
 
+# Runs every benchmark in the current folder, and saves the results under the name $1.
 bench() {
   cargo bench --workspace --bench '*' --features criterion/html_reports,criterion/plotters \
     -- --save-baseline "$1" "${options[@]}" >&2

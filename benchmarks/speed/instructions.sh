@@ -8,14 +8,20 @@ set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
 dives=$1
 shift
+
+# Add each default whose option the caller has not given.
 options=("$@")
 for default in "--rules classic" "-d 30" "-r 5" "-n 20"; do
   read -r name value <<<"$default"
-  [[ " $* " == *" $name "* ]] || options+=("$name" "$value")
+  if [[ " $* " != *" $name "* ]]; then
+    options+=("$name" "$value")
+  fi
 done
+
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# Prints the instructions of a whole tournament with $1 seeds.
 count() {
   valgrind --quiet --tool=callgrind --callgrind-out-file="$scratch/counts" \
     "$isnork" tournament "${options[@]}" --threads 1 --quiet --no-replays --seeds "$1" --out "$scratch/$1" \

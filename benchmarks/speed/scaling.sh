@@ -17,6 +17,8 @@ board() {
   echo "$boards/$1x$2.csv"
 }
 
+# Usage: row LABEL TOURNAMENT-OPTIONS...
+# Prints one row of the table, with the instructions per dive of `random` and of `pod`.
 row() {
   local label=$1
   shift

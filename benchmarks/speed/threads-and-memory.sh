@@ -7,6 +7,7 @@ isnork=${ISNORK:-target/release/isnork}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# Runs isnork with the given arguments, and prints one line with its time and memory.
 measure() {
   /usr/bin/time -o "$scratch/time" -f '%e s wall, %U s user, %M kB peak' \
     "$isnork" "$@" --quiet --force --out "$scratch/run" >/dev/null 2>&1
