@@ -1,11 +1,13 @@
 #!/usr/bin/env bash
-# Prints wall time, processor time and peak memory, on one thread and on two. It needs GNU time
-# and an idle machine, and takes about four minutes.
+# Prints the wall-clock time, processor time and peak memory of several commands, on one thread and
+# on two, for the table in docs/performance.md. The script needs GNU time and an idle machine, and
+# takes about four minutes.
 set -euo pipefail
 isnork=${ISNORK:-target/release/isnork}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
+# Runs isnork with the given arguments, and prints one line with its time and memory.
 measure() {
   /usr/bin/time -o "$scratch/time" -f '%e s wall, %U s user, %M kB peak' \
     "$isnork" "$@" --quiet --force --out "$scratch/run" >/dev/null 2>&1

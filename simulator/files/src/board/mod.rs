@@ -1,4 +1,8 @@
-//! A board's three formats. Each reader hands its fields to one [`collector`], which judges them.
+//! The three file formats of a board: TOML, CSV and XML.
+//!
+//! Each format has a module with a `read` and a `write` function. A reader passes the fields of
+//! each species to the [`collector`], which validates them. To add a format, write such a module
+//! and add a variant to [`Format`].
 
 mod collector;
 mod csv;
@@ -12,23 +16,23 @@ use creatures::Board;
 use crate::{Error, Warning};
 use collector::Collector;
 
-/// A way to store a board.
+/// A file format in which a board can be stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
-    /// One `[[species]]` table for each species.
+    /// TOML, with one `[[species]]` table for each species.
     Toml,
-    /// One row for each species, under a header.
+    /// CSV, with a header row and then one row for each species.
     Csv,
-    /// What the course's Java simulator reads and writes.
+    /// The XML that the course's Java simulator reads and writes.
     Xml,
 }
 
 impl Format {
-    /// Every format.
+    /// A list of all the board formats.
     pub const ALL: &[Self] = &[Self::Toml, Self::Csv, Self::Xml];
 
-    /// The file extension, without its dot.
+    /// Returns the format's file extension, without the dot.
     pub fn extension(self) -> &'static str {
         match self {
             Self::Toml => "toml",
@@ -37,7 +41,8 @@ impl Format {
         }
     }
 
-    /// The format that the path's extension names, in any case.
+    /// Returns the format that the path's extension stands for, ignoring letter case. Returns
+    /// `None` if the extension is missing or unknown.
     pub fn of_path(path: impl AsRef<Path>) -> Option<Self> {
         let extension = path.as_ref().extension()?;
         Self::ALL
@@ -46,48 +51,57 @@ impl Format {
             .find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    /// The format that the text looks like, for a file whose name does not say.
+    /// Guesses the format from a file's contents, for use when its extension is not a known one.
     pub(crate) fn of_text(text: &str) -> Self {
-        let starts_species = |line: &str| {
-            let rest = line.trim_start().strip_prefix("species");
-            line.trim_start().starts_with("[[")
-                || rest.is_some_and(|rest| rest.trim_start().starts_with('='))
-        };
         if text.trim_start().starts_with('<') {
             Self::Xml
-        } else if text.lines().any(starts_species) {
+        } else if text.lines().any(starts_toml_species) {
             Self::Toml
         } else {
             Self::Csv
         }
     }
 
-    /// Reads a board from text. [`NamedBoard::open`](crate::NamedBoard::open) reads a file.
+    /// Parses text in this format, and returns the board with any warnings about the text.
+    ///
+    /// To read a file, use [`NamedBoard::open`](crate::NamedBoard::open).
     pub fn read(self, text: &str) -> Result<(Board, Vec<Warning>), Error> {
         let text = text.trim_start_matches('\u{feff}');
         if text.trim().is_empty() {
             return Err(Error::new("the file is empty; list at least one species"));
         }
+
         let mut collector = Collector::default();
         match self {
-            Self::Toml => toml::read(text, &mut collector),
-            Self::Csv => csv::read(text, &mut collector),
-            Self::Xml => xml::read(text, &mut collector),
-        }?;
+            Self::Toml => toml::read(text, &mut collector)?,
+            Self::Csv => csv::read(text, &mut collector)?,
+            Self::Xml => xml::read(text, &mut collector)?,
+        }
+
         if text.ends_with(|c: char| c.is_ascii_digit()) {
-            // Nothing else shows that `12` was cut to `1`.
-            let doubt = "the file ends in a number with no line end; check that it is not cut off";
-            collector.warn(text.lines().count(), doubt);
+            // A missing line end is the only sign that a truncated file's `12` has become `1`.
+            let warning =
+                "the file ends in a number with no line end; check that it is not cut off";
+            collector.warn(text.lines().count(), warning);
         }
         collector.finish()
     }
 
-    /// The text of a file that holds `board`.
+    /// Returns the text of a file that holds `board` in this format.
     pub fn write(self, board: &Board) -> String {
         match self {
             Self::Toml => toml::write(board),
             Self::Csv => csv::write(board),
             Self::Xml => xml::write(board),
         }
+    }
+}
+
+/// Returns whether `line` starts with `[[` or with `species =`, as the species in a TOML board do.
+fn starts_toml_species(line: &str) -> bool {
+    let line = line.trim_start();
+    match line.strip_prefix("species") {
+        Some(rest) => rest.trim_start().starts_with('='),
+        None => line.starts_with("[["),
     }
 }
