@@ -391,6 +391,84 @@ class Fields(Case):
             self.assertIn(cause, self.isnork("dive --space space.toml", SWIMMER, 2))
 
 
+class Meaning(Case):
+    """A field either keeps its meaning when it is made tunable, or is refused by name."""
+
+    def write_space(self) -> list[str]:
+        """Writes the swimmer's suggested space, and returns its parameters' names."""
+        subprocess.run(
+            [ISNORK, "strategies", SWIMMER, "--write-space", "space.toml"],
+            cwd=self.folder,
+            env=os.environ | {"XDG_CACHE_HOME": CACHE.name},
+            capture_output=True,
+            check=True,
+        )
+        return re.findall(r'name = "(.*)"', (self.folder / "space.toml").read_text())
+
+    def test_a_tunable_player_behaves_the_same_at_its_defaults(self) -> None:
+        self.habit(
+            new_game="""try { isnork.meaning.Kept.show(); } catch (Exception e) { throw new Error(e); }
+            System.out.println("kept directions: " + Direction.allBut(null).size());"""
+        )
+        self.assertEqual(
+            [name.split(".")[1] for name in self.write_space()],
+            ["K", "VERBOSE", "TINY", "ZERO", "WRAPPED", "boxed", "own", "SIZE", "VERSION", "late"],
+        )
+        with open(self.folder / "space.toml", "a") as file:
+            file.write('\n[[parameters]]\nname = "Kept.NAME"\nkind = "choice"\n')
+            file.write('labels = ["kelp", "reef"]\n')
+
+        def shown(options: str) -> list[str]:
+            output = self.isnork(f"dive -n 1 --show-stderr {options}", SWIMMER)
+            return re.findall(r"kept (.*)", output)
+
+        original = shown("")
+        self.assertEqual(len(original), 12)
+        self.assertIn("directions: 8", original)
+        self.assertEqual(shown("--space space.toml"), original)
+        tuned = shown("--space space.toml --set Kept.K=50 --set Kept.NAME=kelp")
+        self.assertEqual(tuned[0], "qualifier: 50kelp next(50) next(1) next(100) ")
+
+    def test_a_field_whose_meaning_would_change_is_refused_and_not_offered(self) -> None:
+        self.habit(new_game="isnork.meaning.Refused.use(d);")
+        self.assertEqual(self.write_space(), ["Refused.FINE"])
+        self.isnork("dive -n 1 --space space.toml", SWIMMER)
+        for field, cause in [
+            ("LETTER", "type char, byte or short; see .*Refused.java:40"),
+            ("THROUGH_LOCAL", "type char, byte or short"),
+            ("SWITCH_RESULT", "type char, byte or short"),
+            ("YIELDED", "type char, byte or short"),
+            ("NARROWED", "lossy conversion.*; see .*Refused.java:49"),
+            ("BOXED", "incompatible types"),
+            ("BASE", "`case` label"),
+            ("ANNOTATED", "javac says .*; see .*Refused.java:33"),
+            ("OVERLOADED", "another overload"),
+            ("FOR_EVER", "missing return statement"),
+            ("ASSIGNS", "might not have been initialized"),
+            ("HUGE", "cannot hold exactly"),
+            ("MINUS_ZERO", "cannot hold exactly"),
+        ]:
+            with self.subTest(field):
+                space = f'[[parameters]]\nname = "Refused.{field}"\nkind = "boolean"'
+                self.write("space.toml", space)
+                refusal = self.isnork("dive --space space.toml", SWIMMER, 2)
+                self.assertRegex(refusal, f"`Refused.{field}` at .*{cause}")
+
+    def test_only_the_named_field_changes_and_a_string_is_no_number(self) -> None:
+        self.habit(
+            new_game="""var first = new Object() { int size = 1; String code = "1"; };
+            var second = new Object() { int size = first.size + 1; };
+            System.out.println("sizes " + first.size + " " + second.size + " " + first.code);"""
+        )
+        self.write(
+            "space.toml",
+            """[[parameters]]\nname = "size"\nkind = "integer"\nlow = 0\nhigh = 9
+            [[parameters]]\nname = "code"\nkind = "choice"\nlabels = ["1.0", "1"]""",
+        )
+        shown = self.isnork("dive -n 1 --show-stderr --space space.toml", SWIMMER)
+        self.assertIn("sizes 1 2 1\n", shown)
+
+
 class Habits(Case):
     def test_failures_end_one_dive_and_name_their_place(self) -> None:
         self.habit(

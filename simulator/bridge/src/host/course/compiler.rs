@@ -34,7 +34,7 @@ impl Source {
     }
 
     /// Where it belongs under a root of packages.
-    pub(super) fn place(&self) -> PathBuf {
+    pub(super) fn relative_path(&self) -> PathBuf {
         PathBuf::from_iter(self.class.split('.')).with_extension("java")
     }
 
@@ -50,15 +50,15 @@ impl Source {
 pub(super) struct Build {
     pub(super) sources: Vec<Source>,
     /// The places of those to compile. The others are compiled if these need them.
-    pub(super) wanted: Vec<PathBuf>,
+    pub(super) targets: Vec<PathBuf>,
     pub(super) libraries: Vec<PathBuf>,
     pub(super) sandbox: Option<Sandbox>,
 }
 
 impl Build {
-    pub(super) fn want(&mut self, is_wanted: impl Fn(&Source) -> bool) {
-        let wanted = self.sources.iter().filter(|it| is_wanted(it));
-        self.wanted = wanted.map(Source::place).collect();
+    pub(super) fn select_targets(&mut self, is_wanted: impl Fn(&Source) -> bool) {
+        let targets = self.sources.iter().filter(|it| is_wanted(it));
+        self.targets = targets.map(Source::relative_path).collect();
     }
 
     /// Gives the folder of classes.
@@ -70,7 +70,7 @@ impl Build {
     pub(super) fn run(&self, tool: Vec<String>) -> Result<PathBuf, StartError> {
         let jars = Vec::from_iter(self.libraries.iter().map(|it| (it, fs::read(it).ok())));
         let mut hasher = DefaultHasher::new();
-        (&tool, OPTIONS, &self.sources, &self.wanted, jars).hash(&mut hasher);
+        (&tool, OPTIONS, &self.sources, &self.targets, jars).hash(&mut hasher);
         let folders = etcetera::choose_base_strategy()
             .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;
         let cache = folders.cache_dir().join("isnork/course");
@@ -104,7 +104,7 @@ impl Build {
             words.extend([option.to_owned(), text(path)]);
         }
         words.extend(OPTIONS.split_whitespace().map(str::to_owned));
-        words.extend(self.wanted.iter().map(|it| text(&staged.join(it))));
+        words.extend(self.targets.iter().map(|it| text(&staged.join(it))));
         let home = Home {
             folder: None,
             sandbox: self.sandbox.clone().map(|it| it.writing(draft)),
@@ -124,7 +124,10 @@ impl Build {
             Err(error) => error.to_string(),
         };
         for source in &self.sources {
-            said = said.replace(&text(&staged.join(source.place())), &text(&source.origin));
+            said = said.replace(
+                &text(&staged.join(source.relative_path())),
+                &text(&source.origin),
+            );
         }
         let lines = said
             .lines()
@@ -139,7 +142,7 @@ fn stage(sources: &[Source], cache: &Path) -> io::Result<tempfile::TempDir> {
     let draft = tempfile::tempdir_in(cache)?;
     fs::create_dir(draft.path().join("classes"))?;
     for source in sources {
-        let file = draft.path().join("sources").join(source.place());
+        let file = draft.path().join("sources").join(source.relative_path());
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(file, &source.text)?;
     }

@@ -1,247 +1,360 @@
-//! A player's fields as parameters. `HostedFields.java` finds them, and rewrites their uses.
+//! Turns the fields of a Java player into parameters.
+//!
+//! `java/HostedFields.java` finds the fields and rewrites the sources. This module runs that tool,
+//! and matches the fields with the parameters of a [`Space`].
 
 use super::compiler::Build;
-use super::{CourseError, java};
+use super::{CourseError, java_command};
 use crate::StartError;
 use isnork_parameters::{Kind, Origin, Parameter, Space, Value};
 use isnork_text::hint;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// A field with a literal value.
-#[derive(Debug)]
-struct Field {
-    /// With its package and classes.
-    name: String,
-    /// A primitive's name, or `string`.
-    kind: String,
-    /// `file:line`.
-    place: String,
-    /// Why it is no setting, if it is none: `assigned`, `unused`, or `label` for a case label.
-    role: String,
-    literal: String,
-    value: String,
+/// What the player's code does with a field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Usage {
+    /// The code reads the field and never changes it, so the field is probably a setting.
+    Read,
+    /// The code changes the field, so the field is probably state.
+    Assigned,
+    /// No code mentions the field.
+    Unused,
 }
 
+/// A field that is initialised with a literal.
+#[derive(Debug)]
+struct Field {
+    /// The field's line in the tool's list, counted from 0. The tool knows the field by this number.
+    number: usize,
+    /// The full name, such as `isnork.g1.MyPlayer.MARGIN`.
+    name: String,
+    /// The name of a primitive type, or `string`.
+    java_type: String,
+    /// Where the field is declared, as `file:line`.
+    place: String,
+    usage: Usage,
+    /// The initialiser as it is written in the source, such as `0x10` or `0.5f`.
+    literal: String,
+    /// The initialiser's value as the text of a parameter, such as `16` or `0.5`.
+    value: String,
+    /// Why tuning the field would change the program's meaning, if it would.
+    refusal: Option<String>,
+}
+
+/// The fields with a literal initialiser in all the code that a player uses.
 pub(super) struct Fields {
-    /// It wants every source that the player uses.
+    /// A build whose targets are all the sources that the player uses.
     build: Build,
     all: Vec<Field>,
 }
 
 impl Fields {
-    pub(super) fn of(build: &Build, classes: &Path) -> Result<Self, StartError> {
-        let (mut build, wanted) = (build.clone(), build.wanted.clone());
-        build.want(|it| {
-            wanted.contains(&it.place())
-                || classes.join(it.place().with_extension("class")).exists()
+    /// Finds the fields in the sources of `build`, which have been compiled into `classes`.
+    pub(super) fn find(build: &Build, classes: &Path) -> Result<Self, StartError> {
+        let mut used = build.clone();
+        used.select_targets(|source| {
+            let path = source.relative_path();
+            build.targets.contains(&path) || classes.join(path.with_extension("class")).exists()
         });
-        let mut fields = Self {
-            build,
-            all: Vec::new(),
-        };
-        for line in read(&fields.analyse("")?.join("fields"))?.lines() {
-            if let [file, line, name, kind, role, literal, value] =
-                line.split('\t').collect::<Vec<_>>()[..]
-                && let Some(place) = file
-                    .parse()
-                    .ok()
-                    .and_then(|it: usize| fields.build.wanted.get(it))
-                && let Some(source) = fields.build.sources.iter().find(|it| it.place() == *place)
-            {
-                let [name, kind, role, literal, value] =
-                    [name, kind, role, literal, value].map(str::to_owned);
-                let place = format!("{}:{line}", source.origin.display());
-                fields.all.push(Field {
-                    name,
-                    kind,
-                    place,
-                    role,
-                    literal,
-                    value,
-                });
-            }
-        }
-        Ok(fields)
+
+        let list = read(&run_tool(&used, vec!["list".to_owned()])?.join("fields"))?;
+        let all = list
+            .lines()
+            .enumerate()
+            .filter_map(|(number, line)| Field::parse(number, line, &used))
+            .collect();
+        Ok(Self { build: used, all })
     }
 
-    fn analyse(&self, tuned: &str) -> Result<PathBuf, StartError> {
-        let mut tool = java(&self.build.libraries[0], "HostedFields");
-        tool.push(tuned.to_owned());
-        self.build.run(tool)
-    }
-
-    /// Those whose name ends with these parts.
+    /// Returns the fields whose full name is `name`, or ends with a dot and `name`.
     fn named(&self, name: &str) -> Vec<&Field> {
         let ending = format!(".{name}");
-        let fits = |it: &&Field| it.name == name || it.name.ends_with(&ending);
-        self.all.iter().filter(fits).collect()
+        self.all
+            .iter()
+            .filter(|field| field.name == name || field.name.ends_with(&ending))
+            .collect()
     }
 
-    /// `Class.FIELD`, with as much before it as tells it apart.
+    /// Returns `Class.FIELD`, preceded by as many outer classes and packages as make it unique.
     fn short_name<'a>(&self, field: &'a Field) -> &'a str {
-        let starts = field.name.rmatch_indices('.').skip(1);
-        let mut names = starts.map(|(dot, _)| &field.name[dot + 1..]);
-        names
-            .find(|it| self.named(it).len() == 1)
+        field
+            .name
+            .rmatch_indices('.')
+            .skip(1)
+            .map(|(dot, _)| &field.name[dot + 1..])
+            .find(|name| self.named(name).len() == 1)
             .unwrap_or(&field.name)
     }
 
+    /// Returns a parameter for each number or boolean that [`Self::make_tunable`] accepts.
     pub(super) fn suggestions(&self) -> Result<Space, CourseError> {
         let mut parameters = Vec::<Parameter>::new();
-        for field in self.all.iter().filter(|it| it.role != "label") {
+        for field in &self.all {
             let name = self.short_name(field);
-            let is_new = |it: &Parameter| !it.name.eq_ignore_ascii_case(name);
-            let suggested = field
-                .suggestion(name)
-                .filter(|_| parameters.iter().all(is_new));
-            // Java allows names that a space does not.
-            parameters.extend(suggested.filter(|it| Space::new([it.clone()]).is_ok()));
+            let Some(parameter) = field.suggestion(name) else {
+                continue;
+            };
+            let is_tunable = self.named(name).len() == 1 && field.bind(&parameter).is_ok();
+            // Java allows names that a space does not, and names that differ only in case.
+            let is_valid = Space::new([parameter.clone()]).is_ok();
+            let is_taken = parameters
+                .iter()
+                .any(|earlier| earlier.name.eq_ignore_ascii_case(name));
+            if is_tunable && is_valid && !is_taken {
+                parameters.push(parameter);
+            }
         }
         Space::new(parameters).map_err(|error| CourseError::Field(error.to_string()))
     }
 
-    /// The space with the source's values as its defaults, and the classes that read it.
-    pub(super) fn make_variable(mut self, space: &Space) -> Result<(Space, PathBuf), StartError> {
-        let (mut parameters, mut tuned) = (Vec::new(), Vec::new());
-        let is_known = |it: &Parameter| !self.named(&it.name).is_empty();
-        let refuse = match space.parameters().iter().any(is_known) {
-            true => CourseError::Field,
-            false => CourseError::NoField,
+    /// Compiles a copy of the sources in which the fields that `space` names are parameters.
+    ///
+    /// Returns the space with the source's values as its defaults, and the folder of the classes.
+    pub(super) fn make_tunable(self, space: &Space) -> Result<(Space, PathBuf), StartError> {
+        let names_a_field = space
+            .parameters()
+            .iter()
+            .any(|parameter| !self.named(&parameter.name).is_empty());
+        let refuse = if names_a_field {
+            CourseError::Field
+        } else {
+            CourseError::NoField
         };
+
+        let mut parameters = Vec::new();
+        let mut tuned = Vec::new();
         for parameter in space.parameters() {
-            let name = &parameter.name;
-            let declared = match self.named(name)[..] {
-                [field] if tuned.contains(&&*field.name) => Err("is named twice".to_owned()),
-                [field] => {
-                    tuned.push(&*field.name);
-                    (field.declare(parameter)).map_err(|why| format!("at {} {why}", field.place))
-                }
-                [a, b, ..] => Err(format!(
-                    "may be `{}` or `{}`; write one of them",
-                    a.name, b.name
-                )),
-                [] => Err(format!(
-                    "is no field with a literal value in the code that it uses; {}",
-                    hint(
-                        name,
-                        "fields",
-                        self.all.iter().map(|it| self.short_name(it))
-                    )
-                )),
-            };
-            parameters.push(declared.map_err(|why| refuse(format!("`{name}` {why}")))?);
-        }
-        let rewritten = self.analyse(&tuned.join(","))?;
-        for source in &mut self.build.sources {
-            if let Some(file) = self
-                .build
-                .wanted
-                .iter()
-                .position(|it| *it == source.place())
-            {
-                source.text = read(&rewritten.join(file.to_string()))?;
+            let refusal = |reason: &str| refuse(format!("`{}` {reason}", parameter.name));
+            let field = self
+                .only_field_named(&parameter.name)
+                .map_err(|reason| refusal(&reason))?;
+            if tuned.contains(&field.number) {
+                return Err(refusal("is named twice").into());
             }
+            let bound = field
+                .bind(parameter)
+                .map_err(|reason| refusal(&format!("at {} {reason}", field.place)))?;
+            tuned.push(field.number);
+            parameters.push(bound);
         }
-        let classes = self.build.compile().map_err(|error| match error {
-            StartError::Course(CourseError::Compile(said)) => CourseError::Field(format!(
-                "Java needs one of the space's fields to be constant:\n{said}"
-            ))
-            .into(),
-            other => other,
-        })?;
+
+        let classes = compile_rewritten(self.build, &tuned)?;
         let space =
             Space::new(parameters).map_err(|error| CourseError::Field(error.to_string()))?;
         Ok((space, classes))
     }
+
+    /// Returns the field that `name` refers to. An error continues a sentence that starts with the
+    /// name.
+    fn only_field_named(&self, name: &str) -> Result<&Field, String> {
+        match self.named(name)[..] {
+            [field] => Ok(field),
+            [first, second, ..] => Err(format!(
+                "may be `{}` or `{}`; write one of them",
+                first.name, second.name
+            )),
+            [] => {
+                let known = self.all.iter().map(|field| self.short_name(field));
+                Err(format!(
+                    "is no field with a literal value in the code that it uses; {}",
+                    hint(name, "fields", known)
+                ))
+            }
+        }
+    }
+}
+
+/// Runs a command of `HostedFields.java` on the targets of `build`, and returns its output folder.
+fn run_tool(build: &Build, command: Vec<String>) -> Result<PathBuf, StartError> {
+    let mut tool = java_command(&build.libraries[0], "HostedFields");
+    tool.extend(command);
+    build.run(tool)
+}
+
+/// Rewrites the sources so that the fields with the numbers in `tuned` are parameters, compiles
+/// them, and returns the folder of the classes.
+fn compile_rewritten(mut build: Build, tuned: &[usize]) -> Result<PathBuf, StartError> {
+    let mut command = vec!["rewrite".to_owned()];
+    command.extend(tuned.iter().map(usize::to_string));
+    let rewritten = run_tool(&build, command)?;
+
+    for source in &mut build.sources {
+        let path = source.relative_path();
+        if let Some(file_number) = build.targets.iter().position(|target| *target == path) {
+            source.text = read(&rewritten.join(file_number.to_string()))?;
+        }
+    }
+    build.compile()
+}
+
+/// Converts a file number and a line from the tool's list into `file:line`.
+fn place_in(build: &Build, file_number: &str, line: &str) -> Option<String> {
+    let target = build.targets.get(file_number.parse::<usize>().ok()?)?;
+    let source = build
+        .sources
+        .iter()
+        .find(|source| source.relative_path() == *target)?;
+    Some(format!("{}:{line}", source.origin.display()))
 }
 
 impl Field {
-    /// The largest value of a whole type that a message carries exactly.
-    fn largest(&self) -> Option<i64> {
-        let types = [("byte", 7), ("short", 15), ("int", 31), ("long", 53)];
-        let (_, bits) = types.iter().find(|it| it.0 == self.kind)?;
+    /// Parses one line of the tool's list. `HostedFields.list` describes the columns.
+    fn parse(number: usize, row: &str, build: &Build) -> Option<Self> {
+        let columns: Vec<&str> = row.split('\t').collect();
+        let (&[file, line, name, java_type, usage, literal, value], rest) =
+            columns.split_first_chunk()?;
+        let place = place_in(build, file, line)?;
+        let refusal = match *rest {
+            [reason, file, line] => Some(match place_in(build, file, line) {
+                Some(cause) if cause != place => format!("{reason}; see {cause}"),
+                _ => reason.to_owned(),
+            }),
+            _ => None,
+        };
+        Some(Self {
+            number,
+            name: name.to_owned(),
+            java_type: java_type.to_owned(),
+            place,
+            usage: match usage {
+                "assigned" => Usage::Assigned,
+                "unused" => Usage::Unused,
+                _ => Usage::Read,
+            },
+            literal: literal.to_owned(),
+            value: value.to_owned(),
+            refusal,
+        })
+    }
+
+    /// Returns the largest value that the field can be given, if it has an integer type.
+    fn largest_integer(&self) -> Option<i64> {
+        let bits = match self.java_type.as_str() {
+            "byte" => 7,
+            "short" => 15,
+            "int" => 31,
+            // The Java host reads every number as a double, which is exact up to 53 bits.
+            "long" => 53,
+            _ => return None,
+        };
         Some((1 << bits) - 1)
     }
 
-    /// From half its value to twice that.
+    /// Returns a parameter that ranges from half the field's value to twice that value. A string
+    /// gets no suggestion, since its other values cannot be guessed.
     fn suggestion(&self, name: &str) -> Option<Parameter> {
-        let mut parameter = match (self.value.parse::<f64>(), self.largest()) {
-            _ if self.kind == "boolean" => Parameter::boolean(name, self.value == "true"),
-            (Ok(_), Some(largest)) => {
-                let value = self.value.parse::<i64>().ok()?.clamp(-largest - 1, largest);
-                let (half, twice) = (value / 2, if value == 0 { 4 } else { 2 * value });
-                let bounds = half.min(twice).max(-largest - 1)..=half.max(twice).min(largest);
-                Parameter::integer(name, bounds, value)
-            }
-            (Ok(value), None) if self.kind != "string" => {
-                let (half, twice) = (value / 2.0, if value == 0.0 { 1.0 } else { 2.0 * value });
-                Parameter::real(name, half.min(twice)..=half.max(twice), value)
-            }
-            _ => return None,
+        let mut parameter = if self.java_type == "string" {
+            return None;
+        } else if self.java_type == "boolean" {
+            Parameter::boolean(name, self.value == "true")
+        } else if let Some(largest) = self.largest_integer() {
+            let value: i64 = self.value.parse().ok()?;
+            let half = value / 2;
+            let twice = if value == 0 { 4 } else { 2 * value };
+            let low = half.min(twice).max(-largest - 1);
+            let high = half.max(twice).min(largest);
+            Parameter::integer(name, low..=high, value)
+        } else {
+            let value: f64 = self.value.parse().ok()?;
+            let half = value / 2.0;
+            let twice = if value == 0.0 { 1.0 } else { 2.0 * value };
+            Parameter::real(name, half.min(twice)..=half.max(twice), value)
         };
-        parameter.is_minor = !self.role.is_empty();
-        Some(parameter.meaning(match &*self.role {
-            "assigned" => format!("{}, and the player changes it", self.place),
-            "unused" => format!("{}, and nothing reads it", self.place),
-            _ => self.place.clone(),
+
+        parameter.is_minor = self.usage != Usage::Read;
+        Some(parameter.meaning(match self.usage {
+            Usage::Read => self.place.clone(),
+            Usage::Assigned => format!("{}, and the player changes it", self.place),
+            Usage::Unused => format!("{}, and nothing reads it", self.place),
         }))
     }
 
-    fn declare(&self, parameter: &Parameter) -> Result<Parameter, String> {
-        if self.role == "label" {
-            return Err("is a `case` label, which Java needs to be constant".to_owned());
+    /// Returns `parameter` with this field's value as its default, and this field as its origin.
+    /// An error continues a sentence that starts with the field's name.
+    fn bind(&self, parameter: &Parameter) -> Result<Parameter, String> {
+        if let Some(reason) = &self.refusal {
+            return Err(reason.clone());
         }
-        let holds = |number: f64| match self.largest() {
-            Some(largest) => number.fract() == 0.0 && (number + 0.5).abs() <= largest as f64 + 0.5,
-            None => self.kind != "boolean" && self.kind != "string",
-        };
-        let fits = match (&parameter.kind, parameter.kind.bounds()) {
-            (Kind::Boolean, _) => self.kind == "boolean",
-            (Kind::Choice { labels }, _) => {
-                self.kind == "string" || labels.iter().all(|it| it.parse().is_ok_and(holds))
-            }
-            (kind, bounds) => {
-                bounds.is_some_and(|(low, high)| holds(low) && holds(high))
-                    && (kind.is_whole() || self.largest().is_none())
-            }
-        };
-        if !fits {
+        let kind = &parameter.kind;
+        if !self.holds_every_value_of(kind) {
             return Err(format!(
-                "has the type {}, which cannot hold {}",
-                self.kind, parameter.kind
+                "has the type {}, which cannot hold {kind}",
+                self.java_type
             ));
         }
-        let is_same = |it: &&String| {
-            **it == self.value
-                || it
-                    .parse::<f64>()
-                    .is_ok_and(|it| self.value.parse() == Ok(it))
-        };
-        let default = match &parameter.kind {
-            Kind::Choice { labels } => labels.iter().find(is_same).cloned().map(Value::Choice),
+
+        let default = match kind {
+            Kind::Choice { labels } => labels
+                .iter()
+                .find(|label| self.has_value(label))
+                .map(|label| Value::Choice(label.clone())),
             _ => parameter.parse(&self.value).ok(),
         };
-        let mut parameter = parameter.clone();
-        parameter.default = default.ok_or_else(|| {
-            format!(
-                "starts at {}, and the space allows only {}",
-                self.literal, parameter.kind
-            )
-        })?;
-        let own = self.name.rsplit('.').next().unwrap_or_default();
-        let form = match &*self.kind {
+        let Some(default) = default else {
+            return Err(format!(
+                "starts at {}, and the space allows only {kind}",
+                self.literal
+            ));
+        };
+
+        let mut bound = parameter.clone();
+        bound.default = default;
+        bound.origin = Some(self.origin());
+        Ok(bound)
+    }
+
+    fn holds_every_value_of(&self, kind: &Kind) -> bool {
+        match kind {
+            Kind::Boolean => self.java_type == "boolean",
+            Kind::Choice { .. } if self.java_type == "string" => true,
+            Kind::Choice { labels } => labels
+                .iter()
+                .all(|label| label.parse().is_ok_and(|number| self.holds(number))),
+            _ if self.largest_integer().is_some() && !kind.is_whole() => false,
+            _ => kind
+                .bounds()
+                .is_some_and(|(low, high)| self.holds(low) && self.holds(high)),
+        }
+    }
+
+    /// Returns whether the field's type can hold `number`.
+    fn holds(&self, number: f64) -> bool {
+        match self.largest_integer() {
+            Some(largest) => {
+                let range = (-largest - 1) as f64..=largest as f64;
+                number.fract() == 0.0 && range.contains(&number)
+            }
+            None => self.java_type == "float" || self.java_type == "double",
+        }
+    }
+
+    /// Returns whether a choice's `label` stands for the field's value. `1.0` stands for the number
+    /// 1, but not for the string "1".
+    fn has_value(&self, label: &str) -> bool {
+        if self.java_type == "string" {
+            return label == self.value;
+        }
+        match (label.parse::<f64>(), self.value.parse::<f64>()) {
+            (Ok(label), Ok(value)) => label.total_cmp(&value).is_eq(),
+            _ => false,
+        }
+    }
+
+    /// Returns what a report needs in order to tell the user how to edit the declaration.
+    fn origin(&self) -> Origin {
+        let simple_name = self.name.rsplit('.').next().unwrap_or_default();
+        let literal_form = match self.java_type.as_str() {
             "float" => "{}f",
             "long" => "{}L",
             "string" => "\"{}\"",
             _ => "{}",
         };
-        parameter.origin = Some(Origin {
+        Origin {
             place: self.place.clone(),
-            text: format!("{own} = {}", self.literal),
-            form: format!("{own} = {form}"),
-        });
-        Ok(parameter)
+            text: format!("{simple_name} = {}", self.literal),
+            form: format!("{simple_name} = {literal_form}"),
+        }
     }
 }
 

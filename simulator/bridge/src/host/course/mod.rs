@@ -80,6 +80,8 @@ pub struct CoursePlayer {
     build: Build,
     /// What its sources were compiled into, if it has any.
     classes: Option<PathBuf>,
+    /// The folder of the classes that read their fields from `parameters`, after [`Self::vary`].
+    tunable_classes: Option<PathBuf>,
     files: Vec<PathBuf>,
     parameters: Space,
 }
@@ -121,14 +123,14 @@ impl CoursePlayer {
             sources: simulator::sources(),
             ..Build::default()
         };
-        simulator.want(|_| true);
+        simulator.select_targets(|_| true);
         let host = [simulator.compile().map_err(|error| match error {
             StartError::Course(CourseError::Compile(said)) => CourseError::OldJdk(said).into(),
             error => error,
         })?];
         let mut build = Build {
             sources: submission.sources,
-            wanted: Vec::new(),
+            targets: Vec::new(),
             libraries: [&host, &submission.places[..]].concat(),
             sandbox: home.sandbox.clone().map(|it| it.reading(&host)),
         };
@@ -137,10 +139,10 @@ impl CoursePlayer {
 
         let (mut files, mut classes) = (submission.jars, None);
         if let Some(entry) = build.sources.iter().find(|it| it.class == class).cloned() {
-            build.want(|it| it.class == class);
+            build.select_targets(|it| it.class == class);
             // javac finds a class only by its file's name, which a helper class need not share.
             let compiled = build.compile().or_else(|error| {
-                build.want(|it| it.package() == entry.package());
+                build.select_targets(|it| it.package() == entry.package());
                 build.compile().or(Err(error))
             })?;
             let used = (build.sources.iter()).filter(|it| it.has_package_in(&compiled));
@@ -155,6 +157,7 @@ impl CoursePlayer {
             home: home.clone(),
             build,
             classes,
+            tunable_classes: None,
             files,
             parameters: Space::empty(),
         })
@@ -172,7 +175,7 @@ impl CoursePlayer {
         let Some(classes) = &self.classes else {
             return Ok(Space::empty());
         };
-        Ok(Fields::of(&self.build, classes)?.suggestions()?)
+        Ok(Fields::find(&self.build, classes)?.suggestions()?)
     }
 
     /// Makes the fields that `space` names its parameters, with the source's values as defaults. It
@@ -180,20 +183,26 @@ impl CoursePlayer {
     pub fn vary(&mut self, space: &Space) -> Result<(), StartError> {
         let no_source =
             || CourseError::NoField("its fields can be tuned only from its sources".into());
-        let fields = Fields::of(&self.build, self.classes.as_ref().ok_or_else(no_source)?)?;
-        let (parameters, classes) = fields.make_variable(space)?;
-        (self.parameters, self.classes) = (parameters, Some(classes));
+        let fields = Fields::find(&self.build, self.classes.as_ref().ok_or_else(no_source)?)?;
+        let (parameters, classes) = fields.make_tunable(space)?;
+        (self.parameters, self.tunable_classes) = (parameters, Some(classes));
         Ok(())
     }
 
     /// Starts it as a strategy named `course:CLASS PATH`, which does not promise to repeat a dive.
     pub fn start(mut self, options: Options) -> Result<Player, StartError> {
         let names = Vec::from_iter(self.parameters.parameters().iter().map(|it| &*it.name));
-        let mut words = java(&self.build.libraries[0], "Host");
+        let mut words = java_command(&self.build.libraries[0], "Host");
         words.extend([self.class.clone(), names.join(",")]);
+        let tunable = self.tunable_classes.clone().unwrap_or_default();
+        words.push(tunable.display().to_string());
         let places = self.classes.iter().chain(&self.build.libraries[1..]);
         words.extend(places.map(|it| it.display().to_string()));
-        self.home.sandbox = (self.build.sandbox).map(|it| it.reading(self.classes.as_slice()));
+        self.home.sandbox = self.build.sandbox.map(|sandbox| {
+            sandbox
+                .reading(self.classes.as_slice())
+                .reading(self.tunable_classes.as_slice())
+        });
         let mut program = Program::new(words, &self.home)?;
         program.environment = ENVIRONMENT;
         // Teammates rely on the static fields that they share.
@@ -216,7 +225,7 @@ impl CoursePlayer {
 }
 
 /// The words that run one of the simulator's classes.
-fn java(simulator: &Path, main: &str) -> Vec<String> {
+fn java_command(simulator: &Path, main: &str) -> Vec<String> {
     let mut words = Vec::from_iter(JAVA.split_whitespace().map(str::to_owned));
     let (path, main) = (
         simulator.display().to_string(),

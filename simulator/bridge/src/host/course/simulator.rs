@@ -9,8 +9,9 @@ macro_rules! written {
 }
 
 pub(super) fn sources() -> Vec<Source> {
-    let own = written!("isnork.sim": GameConfig, GameObject, Host, HostedClasses, HostedDive,
-        HostedFields, HostedJson, HostedValues, Observation, Player, SeaLifePrototype, iSnorkMessage);
+    let own = written!("isnork.sim": GameConfig, GameObject, Host, HostedClasses,
+        HostedConstants, HostedDive, HostedFields, HostedJson, HostedRefusals, HostedRewriter,
+        HostedSources, HostedValues, Observation, Player, SeaLifePrototype, iSnorkMessage);
     let log4j = written!("org.apache.log4j": Level, Logger);
     // Players import these, and never use them.
     let stand_ins = [

@@ -126,9 +126,13 @@ fn package_of(mut text: &str) -> Option<String> {
 /// Folders hold old copies. The one that counts lies with the entry class, where its package says,
 /// and nearest the top.
 fn one_of_each(mut sources: Vec<Source>, entry: &str) -> Vec<Source> {
-    sources.sort_by_cached_key(|source| !source.origin.ends_with(source.place()));
+    sources.sort_by_cached_key(|source| !source.origin.ends_with(source.relative_path()));
     let root = (sources.iter().find(|source| source.class == entry))
-        .and_then(|it| it.origin.ancestors().nth(it.place().components().count()))
+        .and_then(|it| {
+            it.origin
+                .ancestors()
+                .nth(it.relative_path().components().count())
+        })
         .map_or_else(PathBuf::new, Path::to_owned);
     sources.sort_by_cached_key(|it| (it.class.clone(), !it.origin.starts_with(&root)));
     sources.dedup_by(|later, first| later.class == first.class);

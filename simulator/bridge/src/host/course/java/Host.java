@@ -19,7 +19,7 @@ import java.util.Collections;
 
 /**
  * Plays a team of the course's players over isnork's protocol. Its arguments are the player's class,
- * the names of its parameters, and then the folders and jars that it is loaded from.
+ * the names of its parameters, the folder of its tunable classes or "", and then the folders and jars that it is loaded from.
  */
 final class Host {
     /** The host quotes only the end of stderr, and the top of a trace matters most. */
@@ -30,16 +30,23 @@ final class Host {
     private final String entry;
     private final String[] parameters;
     private final URL[] places;
+    private final URL[] originalPlaces;
     private URLClassLoader loader;
     private HostedDive dive;
 
     private Host(String[] arguments) throws IOException {
         entry = arguments[0];
         parameters = arguments[1].split(",");
-        places = new URL[arguments.length - 2];
-        for (int i = 0; i < places.length; i++) {
-            places[i] = new File(arguments[i + 2]).toURI().toURL();
+        originalPlaces = urls(Arrays.copyOfRange(arguments, 3, arguments.length));
+        places = arguments[2].isEmpty() ? originalPlaces : urls(Arrays.copyOfRange(arguments, 2, arguments.length));
+    }
+
+    private static URL[] urls(String[] paths) throws IOException {
+        var urls = new URL[paths.length];
+        for (int i = 0; i < paths.length; i++) {
+            urls[i] = new File(paths[i]).toURI().toURL();
         }
+        return urls;
     }
 
     public static void main(String[] arguments) {
@@ -102,7 +109,10 @@ final class Host {
             } else if (Modifier.isAbstract(modifiers)) {
                 problem = "it is abstract";
             } else {
-                GameObject.Direction.offersStayput = HostedClasses.useStayput(entry, loader);
+                // The tunable classes can name other things, since javac drops an `if (false)` block.
+                try (var original = new URLClassLoader(originalPlaces, null)) {
+                    GameObject.Direction.offersStayput = HostedClasses.useStayput(entry, original);
+                }
                 return GameObject.Direction.offersStayput ? 2011 : 2010;
             }
         } catch (ClassNotFoundException e) {

@@ -1,167 +1,212 @@
 package isnork.sim;
 
-import com.sun.source.tree.*;
-import com.sun.source.util.*;
+import com.sun.source.tree.AssignmentTree;
+import com.sun.source.tree.CompoundAssignmentTree;
+import com.sun.source.tree.LiteralTree;
+import com.sun.source.tree.ParenthesizedTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.tree.UnaryTree;
+import com.sun.source.util.TreePath;
+import isnork.sim.HostedRefusals.Refusal;
+import isnork.sim.HostedSources.Place;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.*;
-import java.util.function.BiConsumer;
-import javax.lang.model.element.*;
-import javax.tools.ToolProvider;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.lang.model.element.ElementKind;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.element.VariableElement;
 
 /**
- * Lists a player's fields that have a literal value, and writes copies of its sources in which the
- * tuned ones come from HostedValues. Its arguments are their names, and then javac's.
+ * The tool behind `--space` and `--write-space`. It works on a player's fields that are initialised
+ * with a literal, and has two commands:
  *
- * <p>javac copies a constant into its uses, which therefore depend on no order of initialisation. To
- * keep that, the uses are rewritten too, as are those of constants that are computed from them.
+ * <ul>
+ *   <li>`list` writes the file `fields`, with one line for each field. fields.rs reads that file.
+ *   <li>`rewrite NUMBER...` writes a copy of each source file in which the fields on those lines of
+ *       the list are tunable. The copies are named `0`, `1` and so on.
+ * </ul>
+ *
+ * <p>javac's arguments follow the command. Their `-d` option names the output folder.
  */
 final class HostedFields {
-    private static final Set<String> KINDS = Set.of("byte", "short", "int", "long", "float", "double", "boolean", "string");
+    private static final Set<String> TUNABLE_TYPES =
+        Set.of("byte", "short", "int", "long", "float", "double", "boolean", "string");
+    private static final Set<Tree.Kind> INCREMENTS = Set.of(
+        Tree.Kind.PREFIX_INCREMENT, Tree.Kind.PREFIX_DECREMENT,
+        Tree.Kind.POSTFIX_INCREMENT, Tree.Kind.POSTFIX_DECREMENT);
+    /** Parameters travel as doubles, which hold every whole number up to this size exactly. */
+    private static final long EXACT_WHOLE_LIMIT = 1L << 53;
 
-    private final JavacTask task;
-    private final Trees trees;
-    private final List<String> tuned;
-    private final Map<Element, TreePath> initialisers = new LinkedHashMap<>();
-    private final Map<Element, String> roles = new HashMap<>();
+    private final HostedSources sources;
+    private final HostedConstants constants;
+    /** The fields that have a tunable type and a literal initialiser, in source order. */
+    private final List<VariableElement> fields = new ArrayList<>();
 
-    private HostedFields(JavacTask task, List<String> tuned) {
-        this.task = task;
-        this.tuned = tuned;
-        trees = Trees.instance(task);
+    private HostedFields(HostedSources sources) {
+        this.sources = sources;
+        constants = new HostedConstants(sources);
+        for (VariableElement variable : constants.initialisers.keySet()) {
+            if (variable.getKind() == ElementKind.FIELD
+                    && TUNABLE_TYPES.contains(HostedConstants.typeName(variable.asType()))
+                    && literalValue(constants.initialisers.get(variable).getLeaf()) != null) {
+                fields.add(variable);
+            }
+        }
     }
 
     public static void main(String[] arguments) throws IOException {
-        var words = List.of(arguments).subList(Arrays.asList(arguments).indexOf("-d"), arguments.length);
-        var sources = words.stream().filter(word -> word.endsWith(".java")).toList();
-        var compiler = ToolProvider.getSystemJavaCompiler();
-        var files = compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8);
-        var options = words.subList(0, words.size() - sources.size());
-        var task = (JavacTask) compiler.getTask(null, files, null, options, null, files.getJavaFileObjectsFromStrings(sources));
-        var units = new ArrayList<CompilationUnitTree>();
-        task.parse().forEach(units::add);
-        task.analyze();
-        var fields = new HostedFields(task, List.of(arguments[0].split(",")));
-        units.forEach(unit -> fields.visit(new TreePath(unit), fields::note));
-        Files.writeString(Path.of(words.get(1), "fields"), fields.list(units));
-        for (int i = 0; i < units.size(); i++) {
-            Files.writeString(Path.of(words.get(1), "" + i), fields.rewrite(new TreePath(units.get(i)), false));
-        }
-    }
+        List<String> words = List.of(arguments);
+        List<String> command = words.subList(0, words.indexOf("-Xstdout"));
+        // javac's API does not take -Xstdout, which comes just before -d.
+        List<String> javacArguments = words.subList(words.indexOf("-d"), words.size());
+        List<String> paths = javacArguments.stream().filter(word -> word.endsWith(".java")).toList();
+        List<String> options = javacArguments.subList(0, javacArguments.size() - paths.size());
+        Path output = Path.of(options.get(1));
 
-    /** Visits each declaration and use of a field. */
-    private void visit(TreePath root, BiConsumer<TreePath, VariableElement> visitor) {
-        Tree tree = root.getLeaf();
-        if ((tree instanceof VariableTree || tree instanceof IdentifierTree || tree instanceof MemberSelectTree)
-                && trees.getElement(root) instanceof VariableElement field && field.getKind() == ElementKind.FIELD) {
-            visitor.accept(root, field);
-        }
-        tree.accept(new TreeScanner<Void, Void>() {
-            @Override
-            public Void scan(Tree child, Void unused) {
-                if (child != null && !(child instanceof ImportTree)) {
-                    visit(new TreePath(root, child), visitor);
-                }
-                return null;
-            }
-        }, null);
-    }
-
-    private void note(TreePath path, VariableElement field) {
-        Tree tree = path.getLeaf(), parent = path.getParentPath().getLeaf();
-        if (tree instanceof VariableTree declared) {
-            if (declared.getInitializer() != null) {
-                initialisers.put(field, new TreePath(path, declared.getInitializer()));
-            }
-        } else if (parent instanceof CaseTree rule && rule.getExpressions().contains(tree) || parent.getKind().name().equals("CONSTANT_CASE_LABEL")) {
-            roles.put(field, "label");
-        } else if (parent instanceof AssignmentTree it && it.getVariable() == tree
-                || parent instanceof CompoundAssignmentTree sum && sum.getVariable() == tree
-                || parent.getKind().name().endsWith("CREMENT")) {
-            roles.put(field, "assigned");
+        var tool = new HostedFields(HostedSources.read(options, paths));
+        if (command.get(0).equals("list")) {
+            Files.writeString(output.resolve("fields"), tool.list());
         } else {
-            roles.putIfAbsent(field, "");
+            List<String> texts = tool.rewrite(command.subList(1, command.size()));
+            for (int i = 0; i < texts.size(); i++) {
+                Files.writeString(output.resolve(String.valueOf(i)), texts.get(i));
+            }
         }
     }
 
-    /** A line for each field, with its file's number, line, name, type, role, literal and value. */
-    private String list(List<CompilationUnitTree> units) {
+    private List<String> rewrite(List<String> fieldNumbers) {
+        List<VariableElement> tuned = fieldNumbers.stream().map(Integer::valueOf).map(fields::get).toList();
+        return new HostedRewriter(sources, constants, tuned).rewrite();
+    }
+
+    /**
+     * Returns a line of tab-separated columns for each field: its file number, line, name, type,
+     * usage, literal and value. A field that cannot be tuned has three more columns: the reason, and
+     * the file number and line that the reason refers to.
+     */
+    private String list() throws IOException {
+        Map<VariableElement, String> usages = usages();
+        Map<VariableElement, Refusal> refusals = HostedRefusals.find(sources, constants, fields);
         var lines = new StringBuilder();
-        initialisers.forEach((field, path) -> {
-            Tree tree = path.getLeaf();
-            boolean isSigned = tree.getKind() == Tree.Kind.UNARY_MINUS || tree.getKind() == Tree.Kind.UNARY_PLUS;
-            if ((isSigned ? ((UnaryTree) tree).getExpression() : tree) instanceof LiteralTree literal
-                    && KINDS.contains(kind(field)) && literal.getValue() != null && !(literal.getValue() instanceof Character)) {
-                Object value = literal.getValue() instanceof Float single && kind(field).equals("double") ? single.doubleValue() : literal.getValue();
-                String signed = tree.getKind() == Tree.Kind.UNARY_MINUS ? ("-" + value).replace("--", "") : "" + value;
-                String typed = source(path).substring(start(path), end(path)).replaceAll("\\s+", " ");
-                var unit = path.getCompilationUnit();
-                lines.append(String.join("\t", "" + units.indexOf(unit), "" + unit.getLineMap().getLineNumber(start(path)),
-                    name(field), kind(field), roles.getOrDefault(field, "unused"), typed, signed.replaceAll("\\p{Cntrl}", " "))).append('\n');
+        for (VariableElement field : fields) {
+            TreePath initialiser = constants.initialisers.get(field);
+            Place place = sources.place(initialiser);
+            String type = HostedConstants.typeName(field.asType());
+            String literal = sources.fileText(initialiser)
+                .substring(sources.start(initialiser), sources.end(initialiser))
+                .replaceAll("\\s+", " ");
+            String value = exactText(literalValue(initialiser.getLeaf()), type);
+            Refusal refusal = refusals.get(field);
+            if (value == null) {
+                value = "";
+                refusal = new Refusal("has a value that a parameter cannot hold exactly", place);
             }
-        });
+
+            var columns = new ArrayList<Object>(List.of(
+                place.file(), place.line(), name(field), type, usages.getOrDefault(field, "unused"), literal, value));
+            if (refusal != null) {
+                columns.addAll(List.of(refusal.reason(), refusal.place().file(), refusal.place().line()));
+            }
+            lines.append(String.join("\t", columns.stream().map(String::valueOf).toList())).append('\n');
+        }
         return lines.toString();
     }
 
-    /** The tree's source, with what is tuned replaced. To stand elsewhere, it must name no constant at all. */
-    private String rewrite(TreePath root, boolean standsElsewhere) {
-        var edits = new TreeMap<TreePath, String>(Comparator.comparingInt(this::start).reversed());
-        visit(root, (path, field) -> {
-            if (path.getLeaf() instanceof VariableTree) {
-                if (tuned.contains(name(field))) {
-                    edits.put(initialisers.get(field), value(field));
-                }
-            } else if (field.getConstantValue() != null && end(path) >= 0 && (standsElsewhere || varies(field))) {
-                edits.putIfAbsent(path, value(field));
+    /** Returns "assigned" for each variable that the player changes, and "read" for the others that it uses. */
+    private Map<VariableElement, String> usages() {
+        var usages = new HashMap<VariableElement, String>();
+        for (TreePath node : sources.nodes()) {
+            VariableElement variable = constants.variableNamedBy(node);
+            if (variable != null && isAssigned(node)) {
+                usages.put(variable, "assigned");
+            } else if (variable != null) {
+                usages.putIfAbsent(variable, "read");
             }
-        });
-        boolean isFile = root.getParentPath() == null;
-        var text = new StringBuilder(isFile ? source(root) : source(root).substring(0, end(root)));
-        edits.forEach((path, value) -> text.replace(start(path), end(path), value));
-        return isFile ? text.toString() : text.substring(start(root));
-    }
-
-    private boolean varies(Element field) {
-        var varying = new ArrayList<Element>();
-        if (initialisers.containsKey(field) && ((VariableElement) field).getConstantValue() != null) {
-            visit(initialisers.get(field), (path, used) -> varying.add(varies(used) ? used : null));
         }
-        return tuned.contains(name(field)) || varying.stream().anyMatch(Objects::nonNull);
+        return usages;
     }
 
-    private String value(VariableElement field) {
-        int place = tuned.indexOf(name(field));
-        String kind = kind(field), number = "isnork.sim.HostedValues.numbers[" + place + "]";
-        String value = !varies(field) ? task.getElements().getConstantExpression(field.getConstantValue())
-            : place < 0 ? rewrite(initialisers.get(field), true)
-            : kind.equals("string") ? number.replace("numbers", "texts")
-            : kind.equals("boolean") ? number + " != 0" : number;
-        return "((" + (kind.equals("string") ? "String" : kind) + ") (" + value + "))";
+    private static boolean isAssigned(TreePath use) {
+        Tree parent = use.getParentPath().getLeaf();
+        if (parent instanceof ParenthesizedTree) {
+            return isAssigned(use.getParentPath());
+        }
+        if (parent instanceof AssignmentTree assignment) {
+            return assignment.getVariable() == use.getLeaf();
+        }
+        if (parent instanceof CompoundAssignmentTree assignment) {
+            return assignment.getVariable() == use.getLeaf();
+        }
+        return INCREMENTS.contains(parent.getKind());
     }
 
-    private static String kind(Element field) {
-        return field.asType().toString().replace("java.lang.", "").replace("Integer", "int").toLowerCase(Locale.ROOT);
+    /**
+     * Returns the value of a number, boolean or string literal, which may have a sign before it.
+     * Returns null for any other expression.
+     */
+    private static Object literalValue(Tree tree) {
+        if (tree instanceof LiteralTree literal) {
+            return literal.getValue() instanceof Character ? null : literal.getValue();
+        }
+        if (tree instanceof UnaryTree signed
+                && signed.getExpression() instanceof LiteralTree literal
+                && literal.getValue() instanceof Number number) {
+            return switch (tree.getKind()) {
+                case UNARY_PLUS -> number;
+                case UNARY_MINUS -> negate(number);
+                default -> null;
+            };
+        }
+        return null;
     }
 
-    private static String name(Element field) {
+    /** Negates a number in its own type, so that `-0` and `-0x80000000` come out as in Java. */
+    private static Number negate(Number number) {
+        if (number instanceof Integer value) {
+            return -value;
+        }
+        if (number instanceof Long value) {
+            return -value;
+        }
+        if (number instanceof Float value) {
+            return -value;
+        }
+        return -number.doubleValue();
+    }
+
+    /**
+     * Returns the value that `literal` gives to a field of this type, as the text of a parameter.
+     * Returns null if the value would not survive the trip through the list and the protocol.
+     */
+    private static String exactText(Object literal, String type) {
+        if (!(literal instanceof Number number)) {
+            String text = literal.toString();
+            boolean isPlain = text.chars().noneMatch(Character::isISOControl)
+                && StandardCharsets.UTF_8.newEncoder().canEncode(text);
+            return isPlain ? text : null;
+        }
+        if (type.equals("float") || type.equals("double")) {
+            double value = type.equals("float") ? number.floatValue() : number.doubleValue();
+            if (Double.compare(value, -0.0) == 0) {
+                return null;
+            }
+            // A float is shown as 0.1, and not as 0.10000000149011612, if that leads back to the same float.
+            String shortText = Float.toString((float) value);
+            boolean isShortEnough = type.equals("float") && (float) Double.parseDouble(shortText) == value;
+            return isShortEnough ? shortText : Double.toString(value);
+        }
+        long value = number.longValue();
+        return -EXACT_WHOLE_LIMIT <= value && value < EXACT_WHOLE_LIMIT ? Long.toString(value) : null;
+    }
+
+    /** Returns a field's name with its package and classes, such as `isnork.g1.MyPlayer.MARGIN`. */
+    private static String name(VariableElement field) {
         return ((TypeElement) field.getEnclosingElement()).getQualifiedName() + "." + field.getSimpleName();
-    }
-
-    private int start(TreePath path) {
-        return (int) trees.getSourcePositions().getStartPosition(path.getCompilationUnit(), path.getLeaf());
-    }
-
-    private int end(TreePath path) {
-        return (int) trees.getSourcePositions().getEndPosition(path.getCompilationUnit(), path.getLeaf());
-    }
-
-    private static String source(TreePath path) {
-        try {
-            return path.getCompilationUnit().getSourceFile().getCharContent(true).toString();
-        } catch (IOException e) {
-            throw new java.io.UncheckedIOException(e);
-        }
     }
 }
