@@ -11,6 +11,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -294,6 +295,33 @@ class Submissions(Case):
         for command in ["dive", "tournament", "check-player"]:
             self.assertIn("no such class", self.isnork(command, "course:Lost src", 2))
             self.assertIn("need a JDK", self.isnork(command, SWIMMER, 2, PATH=""))
+
+    @unittest.skipUnless(sys.platform == "linux", "it needs Linux's `ulimit -v`")
+    def test_a_jvm_that_cannot_start_a_thread_is_not_the_players_fault(self) -> None:
+        self.write("roster.toml", f'[[entry]]\nlabel = "team"\nstrategy = "{SWIMMER}"')
+        for tool, prefix in [("javac", "-J"), ("java", "")]:
+            # The wrapper leaves the JVM too little address space for one thread's stack.
+            options = [
+                "-XX:+UseSerialGC",
+                "-Xmx64m",
+                "-XX:CompressedClassSpaceSize=16m",
+                "-XX:ReservedCodeCacheSize=16m",
+                "-XX:VMThreadStackSize=1000000",
+            ]
+            words = " ".join(prefix + option for option in options)
+            script = f"#!/bin/sh\nulimit -v 1000000\nexec '{shutil.which(tool)}' {words} -version"
+            self.write(f"{tool}-bin/{tool}", script)
+            (self.folder / f"{tool}-bin/{tool}").chmod(0o755)
+            path = f"{self.folder / f'{tool}-bin'}{os.pathsep}{os.environ['PATH']}"
+            # A changed source is not in the cache, so javac has to run.
+            self.habit(tick=f"// {tool}")
+            for command, strategy in [
+                ("dive", SWIMMER),
+                ("tournament --roster roster.toml --no-sandbox --seeds 1", "idle"),
+            ]:
+                message = self.isnork(command, strategy, 1, PATH=path)
+                self.assertIn("this machine cannot start a JVM", message)
+                self.assertRegex(message, "Cannot create .* thread|unable to create native thread")
 
     def test_two_copies_of_the_class_are_refused(self) -> None:
         shutil.copytree(self.src, self.folder / "backup")

@@ -45,7 +45,11 @@ impl StartError {
     /// Whether the host has run out of something, so that neither the command nor the player is at
     /// fault.
     pub fn is_shortage(&self) -> bool {
-        matches!(self, Self::Spawn { cause, .. } if is_shortage(cause))
+        match self {
+            Self::Spawn { cause, .. } => is_shortage(cause),
+            Self::Course(super::CourseError::NoJvm(_)) => true,
+            _ => false,
+        }
     }
 }
 

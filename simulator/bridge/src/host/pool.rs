@@ -1,6 +1,7 @@
 //! The processes that are between dives, and how to make more.
 
 use super::clock::Clock;
+use super::course::jvm;
 use super::failure::{Problem, is_shortage};
 use super::process::Process;
 use super::program::Program;
@@ -114,7 +115,17 @@ fn greet(program: &Program, options: Options) -> Result<(Process, Greeting), Sta
         Greeting::read,
     ) {
         Ok(greeting) => Ok((process, greeting)),
-        Err(problem) => Err(process.fail(Type::Hello, &problem).into()),
+        Err(problem) => {
+            if program.is_course_host
+                && let Problem::BadLine { line, .. } = &problem
+            {
+                let stdout = [line.as_bytes(), b"\n", process.remaining_stdout()].concat();
+                if let Some(error) = jvm::start_failure(&stdout) {
+                    return Err(error.into());
+                }
+            }
+            Err(process.fail(Type::Hello, &problem).into())
+        }
     }
 }
 

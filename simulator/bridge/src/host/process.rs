@@ -220,6 +220,18 @@ impl Process {
         Ok((status, std::mem::take(&mut self.inbox)))
     }
 
+    /// Returns the stdout that has not been taken as an answer, once the process has closed its
+    /// stdout or has had [`LAST_WORDS`] to do so.
+    pub(super) fn remaining_stdout(&mut self) -> &[u8] {
+        let deadline = Instant::now() + LAST_WORDS;
+        while !self.inbox.stdout_ended && Instant::now() < deadline {
+            if self.pipes.pump(&mut self.inbox, EXIT_POLL).is_err() {
+                break;
+            }
+        }
+        &self.inbox.stdout
+    }
+
     /// Tells the process that no more dives will come.
     pub(super) fn close_stdin(&mut self) {
         self.pipes.close_stdin();

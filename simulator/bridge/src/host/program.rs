@@ -20,6 +20,9 @@ pub(super) struct Program {
     pub(super) home: Home,
     /// Variables to set, beside those that it inherits.
     pub(super) environment: &'static [(&'static str, &'static str)],
+    /// Whether this is the JVM that hosts a course player. It runs none of the player's code before
+    /// it has answered `hello`.
+    pub(super) is_course_host: bool,
 }
 
 impl Program {
@@ -35,6 +38,7 @@ impl Program {
             words,
             home,
             environment: &[],
+            is_course_host: false,
         })
     }
 

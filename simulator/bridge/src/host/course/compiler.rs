@@ -1,6 +1,6 @@
 //! `javac`, behind a cache.
 
-use super::{CourseError, ENVIRONMENT, not_run};
+use super::{CourseError, ENVIRONMENT, jvm, not_run};
 use crate::host::failure::printable;
 use crate::host::process::Process;
 use crate::host::program::Program;
@@ -117,6 +117,9 @@ impl Build {
         let mut said = match ended {
             Ok((Some(status), _)) if status.success() => return Ok(()),
             Ok((Some(_), written)) => {
+                if let Some(error) = jvm::start_failure(&written.stdout) {
+                    return Err(error.into());
+                }
                 fs::read_to_string(log).unwrap_or_default()
                     + &written.stderr.text().unwrap_or_default()
             }

@@ -3,6 +3,7 @@
 
 mod compiler;
 mod fields;
+pub(super) mod jvm;
 mod simulator;
 mod submission;
 
@@ -42,6 +43,10 @@ pub enum CourseError {
     /// This program of the JDK is not on the `PATH`.
     #[error("`{0}` is not on the PATH; the course's players need a JDK, version 17 or later")]
     NoJdk(String),
+    /// A JVM failed before it ran any code, usually for lack of threads or memory. The string holds
+    /// the JVM's own message.
+    #[error("this machine cannot start a JVM, which says: {0}")]
+    NoJvm(String),
     /// Compiled classes cannot be stored.
     #[error("cannot write to the cache `{}`: {}", .0.display(), .1)]
     Cache(PathBuf, io::Error),
@@ -205,6 +210,7 @@ impl CoursePlayer {
         });
         let mut program = Program::new(words, &self.home)?;
         program.environment = ENVIRONMENT;
+        program.is_course_host = true;
         // Teammates rely on the static fields that they share.
         let options = options.separate_processes(false);
         match Player::launch(self.name, program, options, Some(self.parameters)) {

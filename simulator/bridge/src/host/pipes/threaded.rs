@@ -34,7 +34,21 @@ fn forward(
             }
         }
     };
-    thread::Builder::new().spawn(copy).map(drop)
+    start_thread(thread::Builder::new(), copy)
+}
+
+/// Runs `work` on a new thread.
+///
+/// Systems report a thread that cannot start with many different codes. The error is given the kind
+/// `OutOfMemory`, so that it always counts as the host's shortage and never as the player's fault.
+fn start_thread(builder: thread::Builder, work: impl FnOnce() + Send + 'static) -> io::Result<()> {
+    match builder.spawn(work) {
+        Ok(_) => Ok(()),
+        Err(cause) => Err(io::Error::new(
+            io::ErrorKind::OutOfMemory,
+            format!("this machine cannot start another thread: {cause}"),
+        )),
+    }
 }
 
 impl Pipes for Threaded {
@@ -44,8 +58,13 @@ impl Pipes for Threaded {
         forward(child.stderr.take(), Chunk::Stderr, sender)?;
         let (lines, unsent) = sync_channel::<Vec<u8>>(1);
         if let Some(mut stdin) = child.stdin.take() {
-            thread::Builder::new()
-                .spawn(move || unsent.iter().try_for_each(|line| stdin.write_all(&line)))?;
+            start_thread(thread::Builder::new(), move || {
+                for line in unsent {
+                    if stdin.write_all(&line).is_err() {
+                        break;
+                    }
+                }
+            })?;
         }
         Ok(Self {
             lines: Some(lines),
@@ -78,5 +97,22 @@ impl Pipes for Threaded {
 
     fn close_stdin(&mut self) {
         self.lines = None;
+    }
+}
+
+#[cfg(all(test, target_pointer_width = "64"))]
+mod tests {
+    use super::*;
+    use crate::StartError;
+
+    #[test]
+    fn a_thread_that_cannot_start_is_the_hosts_shortage() {
+        let impossible = thread::Builder::new().stack_size(1 << 60);
+        let error = StartError::Spawn {
+            program: "player".to_owned(),
+            cause: start_thread(impossible, || {}).unwrap_err(),
+        };
+        assert!(error.is_shortage());
+        assert!(error.to_string().contains("cannot start another thread"));
     }
 }
