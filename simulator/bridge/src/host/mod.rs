@@ -2,8 +2,8 @@
 
 mod clock;
 mod course;
-mod crew;
 mod failure;
+mod guard;
 mod options;
 mod pipes;
 mod player;
@@ -13,7 +13,7 @@ mod program;
 mod sandbox;
 mod script;
 mod stderr;
-mod tether;
+mod team;
 
 pub use course::{CourseError, CoursePlayer};
 pub use failure::{Failure, StartError};

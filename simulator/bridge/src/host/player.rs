@@ -1,8 +1,8 @@
 //! A program as a strategy.
 
-use super::crew::Crew;
 use super::pool::Pool;
 use super::program::Program;
+use super::team::Crew;
 use super::{Home, Options, StartError};
 use crate::{Sleep, wire};
 use isnork_snorkeler::{

@@ -2,10 +2,10 @@
 
 use super::clock::{PULSE, Stopwatch};
 use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
+use super::guard::Tether;
 use super::pipes::{Inbox, Pipes, SystemPipes};
 use super::program::Program;
 use super::stderr::Tail;
-use super::tether::Tether;
 use super::{Options, sandbox};
 use crate::wire::{Flaw, Type};
 use std::process::{Child, ExitStatus, Stdio};
