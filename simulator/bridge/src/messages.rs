@@ -7,7 +7,7 @@
 //! # Ok::<(), isnork_bridge::messages::Invalid>(())
 //! ```
 
-use isnork_snorkeler::{Briefing, Grid, Seat, Space, Values, View};
+use isnork_snorkeler::{Briefing, Grid, Rules, Seat, Space, Values, View};
 use serde_json::{Map, Value};
 
 use crate::wire::{self, Flaw, Greeting, VERSION};
@@ -27,7 +27,7 @@ fn invalid(flaw: Flaw) -> Invalid {
 pub fn read_parameters(json: &str) -> Result<Space, Invalid> {
     let hello = format!(r#"{{"type":"hello","protocol":{VERSION},"parameters":{json}}}"#);
     let greeting = Greeting::read(hello.as_bytes()).map_err(invalid)?;
-    Ok(greeting.parameters(Default::default()).clone())
+    Ok(greeting.parameters(Rules::default()).clone())
 }
 
 /// The JSON of one snorkeler's `dive`.
@@ -44,6 +44,7 @@ pub fn read_action(
     if fields.is_empty() {
         return Ok(Answer::default());
     }
+
     fields.entry("type").or_insert("action".into());
     fields.entry("minute").or_insert(view.minute().into());
     let line = serde_json::to_vec(&fields).expect("JSON values can be written");

@@ -1,6 +1,6 @@
 //! The player's side of the protocol.
 
-use crate::wire::{self, Answer, Assignment, Flaw, Turn, Type};
+use crate::wire::{self, Answer, DiveStart, Flaw, MessageType, Turn};
 use isnork_snorkeler::{Action, Briefing, Fault, History, Senses, Snorkeler, Strategy, View};
 use std::io::{self, BufRead, Read, Write};
 
@@ -38,27 +38,24 @@ pub fn serve(
 ) -> Result<(), ServeError> {
     let mut session = Session {
         strategy,
-        lines: 0,
-        greeted: false,
-        diver: None,
+        line_number: 0,
+        has_had_hello: false,
+        dive: None,
     };
+
     let mut line = Vec::new();
     loop {
         line.clear();
-        if input
-            .by_ref()
-            .take(MAX_LINE_BYTES as u64 + 1)
-            .read_until(b'\n', &mut line)?
-            == 0
-        {
+        // Reading one byte beyond the limit reveals a line that is too long.
+        let mut limited_input = input.by_ref().take(MAX_LINE_BYTES as u64 + 1);
+        if limited_input.read_until(b'\n', &mut line)? == 0 {
             return Ok(());
         }
-        session.lines += 1;
+
+        session.line_number += 1;
         if line.len() > MAX_LINE_BYTES {
-            return Err(refusal(
-                session.lines,
-                format_args!("it is longer than {} MiB", MAX_LINE_BYTES >> 20),
-            ));
+            let problem = format!("it is longer than {} MiB", MAX_LINE_BYTES >> 20);
+            return Err(bad_line(session.line_number, problem));
         }
         if !line.trim_ascii().is_empty() {
             output.write_all(&session.answer(&line)?)?;
@@ -67,65 +64,56 @@ pub fn serve(
     }
 }
 
-fn refusal(line: u64, problem: impl ToString) -> ServeError {
+fn bad_line(line_number: u64, problem: impl ToString) -> ServeError {
     ServeError::Message {
-        line,
+        line: line_number,
         problem: problem.to_string(),
     }
 }
 
 struct Session<'a> {
     strategy: &'a dyn Strategy,
-    lines: u64,
-    greeted: bool,
-    diver: Option<Diver>,
+    /// The number of the latest line, counted from 1.
+    line_number: u64,
+    has_had_hello: bool,
+    /// The dive that the latest `dive` message started.
+    dive: Option<CurrentDive>,
 }
 
 impl Session<'_> {
     fn answer(&mut self, line: &[u8]) -> Result<Vec<u8>, ServeError> {
-        let number = self.lines;
-        let flawed = |flaw: Flaw| refusal(number, flaw);
-        match (
-            Type::of(line).map_err(flawed)?,
-            self.greeted,
-            &mut self.diver,
-        ) {
-            (Type::Hello, false, _) => {
-                self.greeted = true;
-                wire::answer_hello(line, self.strategy).map_err(flawed)
+        let line_number = self.line_number;
+        let refuse = |flaw: Flaw| bad_line(line_number, flaw);
+
+        let message_type = MessageType::of(line).map_err(refuse)?;
+        match (message_type, &mut self.dive) {
+            (MessageType::Hello, _) if !self.has_had_hello => {
+                self.has_had_hello = true;
+                wire::answer_hello(line, self.strategy).map_err(refuse)
             }
-            (Type::Dive, true, diver) => {
-                let assignment = Assignment::read(line, |rules| self.strategy.parameters(rules))
-                    .map_err(flawed)?;
-                *diver = Some(Diver::new(self.strategy, assignment));
+            (MessageType::Dive, _) if self.has_had_hello => {
+                let start = DiveStart::read(line, |rules| self.strategy.parameters(rules))
+                    .map_err(refuse)?;
+                self.dive = Some(CurrentDive::new(self.strategy, start));
                 Ok(wire::write_ready())
             }
-            (Type::Turn, _, Some(diver)) => {
-                let turn = Turn::read(
-                    line,
-                    &diver.briefing,
-                    diver.index,
-                    diver.minute,
-                    &mut diver.history,
-                );
-                diver
-                    .play(&turn.map_err(flawed)?)
-                    .map_err(ServeError::Strategy)
+            (MessageType::Turn, Some(dive)) => {
+                let turn = dive.read_turn(line).map_err(refuse)?;
+                dive.play(&turn).map_err(ServeError::Strategy)
             }
-            (found, ..) => {
-                let order =
-                    "a host sends one \"hello\", and then each \"dive\" followed by its \"turn\"s";
-                Err(refusal(
-                    number,
-                    format_args!("\"{found}\" is out of place: {order}"),
-                ))
-            }
+            _ => Err(bad_line(
+                line_number,
+                format_args!(
+                    "\"{message_type}\" is out of place: a host sends one \"hello\", \
+                     and then each \"dive\" followed by its \"turn\"s"
+                ),
+            )),
         }
     }
 }
 
-/// The snorkeler of the dive that is under way.
-struct Diver {
+/// The snorkeler of the dive in progress, and what she has been told so far.
+struct CurrentDive {
     snorkeler: Box<dyn Snorkeler>,
     senses: Senses,
     briefing: Briefing,
@@ -134,45 +122,48 @@ struct Diver {
     minute: u32,
 }
 
-impl Diver {
-    fn new(
-        strategy: &dyn Strategy,
-        Assignment {
-            briefing,
-            values,
-            seat,
-        }: Assignment,
-    ) -> Self {
-        let team = strategy.team(&briefing, &values);
+impl CurrentDive {
+    fn new(strategy: &dyn Strategy, start: DiveStart) -> Self {
+        let team = strategy.team(&start.briefing, &start.values);
         Self {
-            index: seat.index(),
-            snorkeler: team.snorkeler(seat),
+            index: start.seat.index(),
+            snorkeler: team.snorkeler(start.seat),
             senses: team.senses(),
-            history: History::new(briefing.setting().n()),
-            briefing,
+            history: History::new(start.briefing.setting().n()),
+            briefing: start.briefing,
             minute: 0,
         }
     }
 
-    fn play(&mut self, turn: &Turn) -> Result<Vec<u8>, Fault> {
-        let view = View::new(
-            self.briefing.setting(),
-            &self.history,
-            self.minute,
+    /// Parses the next `turn` message, and adds it to the history.
+    fn read_turn(&mut self, line: &[u8]) -> Result<Turn, Flaw> {
+        Turn::read(
+            line,
+            &self.briefing,
             self.index,
+            self.minute,
+            &mut self.history,
         )
-        .under_way(!turn.can_step);
+    }
+
+    /// Asks the snorkeler for her action in `turn`, and returns the line of the `action` message.
+    fn play(&mut self, turn: &Turn) -> Result<Vec<u8>, Fault> {
+        let setting = self.briefing.setting();
+        let view =
+            View::new(setting, &self.history, self.minute, self.index).under_way(!turn.can_step);
         self.minute += 1;
+
+        // As in the engine, a blind snorkeler sees no creatures and is asked only when she can step.
         let action = match self.senses {
             Senses::Blind if !turn.can_step => Action::WAIT,
             Senses::Blind => self.snorkeler.act(&view)?,
             _ => self.snorkeler.act(&view.seeing(&turn.creatures))?,
         };
-        Ok(Answer {
+        let answer = Answer {
             action,
             note: self.snorkeler.note(),
             sleep_until: None,
-        }
-        .write(&view))
+        };
+        Ok(answer.write(&view))
     }
 }

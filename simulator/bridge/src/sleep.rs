@@ -1,3 +1,5 @@
+//! The protocol's `sleep` feature, which lets a snorkeler skip turns.
+
 use isnork_snorkeler::View;
 use scoring::PAYING_PLACES;
 
@@ -8,15 +10,18 @@ use scoring::PAYING_PLACES;
 #[derive(Clone, Debug, Default)]
 pub struct Sleep {
     until: Option<u32>,
-    /// The first ids that she was shown, by species.
-    met: Vec<Vec<u32>>,
+    /// For each species, the ids of the first three creatures that she has seen.
+    seen_ids: Vec<Vec<u32>>,
 }
 
 impl Sleep {
     /// Whether she sleeps through this minute. It must be shown every minute, awake or not.
     pub fn skips(&mut self, view: &View) -> bool {
-        let is_early = |until| view.minute() < until || !view.can_step();
-        !self.meets_anything(view) && self.until.is_some_and(is_early) && !is_called(view)
+        let sees_new_creature = self.record_creatures(view);
+        let wants_to_sleep = self
+            .until
+            .is_some_and(|until| view.minute() < until || !view.can_step());
+        wants_to_sleep && !sees_new_creature && !hears_teammate(view)
     }
 
     /// Takes the `sleep_until` of her latest action.
@@ -24,27 +29,33 @@ impl Sleep {
         self.until = minute;
     }
 
-    fn meets_anything(&mut self, view: &View) -> bool {
-        let mut has_met = false;
-        for seen in view.creatures() {
-            if self.met.len() <= seen.species {
-                self.met.resize(seen.species + 1, Vec::new());
+    /// Adds the creatures in `view` to `seen_ids`, and returns whether any was added.
+    fn record_creatures(&mut self, view: &View) -> bool {
+        let mut has_added = false;
+        for creature in view.creatures() {
+            if self.seen_ids.len() <= creature.species {
+                self.seen_ids.resize(creature.species + 1, Vec::new());
             }
-            let ids = &mut self.met[seen.species];
-            if ids.len() < PAYING_PLACES as usize && !ids.contains(&seen.id) {
-                ids.push(seen.id);
-                has_met = true;
+            let ids = &mut self.seen_ids[creature.species];
+            if ids.len() < PAYING_PLACES as usize && !ids.contains(&creature.id) {
+                ids.push(creature.id);
+                has_added = true;
             }
         }
-        has_met
+        has_added
     }
 }
 
-fn is_called(view: &View) -> bool {
-    view.minute().checked_sub(1).is_some_and(|last| {
-        let mut letters = view.history().letters_at(last).iter().enumerate();
-        letters.any(|(index, letter)| letter.is_some() && index != view.index())
-    })
+/// Returns whether another snorkeler pressed a letter in the previous minute.
+fn hears_teammate(view: &View) -> bool {
+    let Some(previous_minute) = view.minute().checked_sub(1) else {
+        return false;
+    };
+    view.history()
+        .letters_at(previous_minute)
+        .iter()
+        .enumerate()
+        .any(|(index, letter)| letter.is_some() && index != view.index())
 }
 
 #[cfg(test)]
@@ -52,32 +63,89 @@ mod tests {
     use super::*;
     use isnork_snorkeler::{Cell, History, Letter, Setting, Sighting};
 
+    /// What happens to snorkeler 0 in one minute, and whether she should sleep through it.
+    struct Minute {
+        /// The id of the one creature in sight.
+        sees: Option<u32>,
+        /// The index of the snorkeler who presses a letter.
+        presser: Option<usize>,
+        under_way: bool,
+        sleeps: bool,
+    }
+
+    const ASLEEP: Minute = Minute {
+        sees: None,
+        presser: None,
+        under_way: false,
+        sleeps: true,
+    };
+    const AWAKE: Minute = Minute {
+        sleeps: false,
+        ..ASLEEP
+    };
+
     #[test]
-    fn she_wakes_for_news_and_once_she_can_step_in_her_minute() {
-        let (setting, mut history) = (Setting::new(5, 3.0, 2).unwrap(), History::new(2));
+    fn she_wakes_for_letters_and_new_creatures_and_when_her_sleep_is_over() {
+        let minutes = [
+            // A new creature wakes her, even under way, but the same creature does not do so twice.
+            Minute {
+                sees: Some(7),
+                under_way: true,
+                ..AWAKE
+            },
+            Minute {
+                sees: Some(7),
+                presser: Some(0),
+                ..ASLEEP
+            },
+            // Her own letter does not wake her. A teammate's letter does, a minute later.
+            Minute {
+                presser: Some(1),
+                ..ASLEEP
+            },
+            Minute {
+                under_way: true,
+                ..AWAKE
+            },
+            // The second and third creatures of the species wake her, and the fourth does not.
+            Minute {
+                sees: Some(2),
+                ..AWAKE
+            },
+            Minute {
+                sees: Some(3),
+                ..AWAKE
+            },
+            Minute {
+                sees: Some(4),
+                ..ASLEEP
+            },
+            ASLEEP,
+            // Minute 8 has come, but she sleeps on until she can step.
+            Minute {
+                under_way: true,
+                ..ASLEEP
+            },
+            AWAKE,
+        ];
+        let setting = Setting::new(5, 3.0, 2).unwrap();
+        let mut history = History::new(2);
         let mut sleep = Sleep::default();
         sleep.until(Some(8));
-        // The id in sight, who presses a letter, whether she is under way, and whether she sleeps.
-        let minutes = [
-            (Some(7), None, true, false),
-            (Some(7), Some(0), false, true),
-            (None, Some(1), false, true),
-            (None, None, true, false),
-            (Some(2), None, false, false),
-            (Some(3), None, false, false),
-            (Some(4), None, false, true),
-            (None, None, false, true),
-            (None, None, true, true),
-            (None, None, false, false),
-        ];
-        for (minute, (id, presser, under_way, sleeps)) in (0..).zip(minutes) {
+
+        for (number, minute) in (0..).zip(minutes) {
             history.record_cells(&[Cell::BOAT; 2]);
-            let seen = Vec::from_iter(id.map(|id| Sighting::new(1, id, Cell::BOAT)));
-            let view = View::new(&setting, &history, minute, 0).under_way(under_way);
-            assert_eq!(sleep.skips(&view.seeing(&seen)), sleeps, "minute {minute}");
-            history.record_letters(
-                &[0, 1].map(|it| Letter::from_char('A').filter(|_| presser == Some(it))),
-            );
+            let sighting = minute.sees.map(|id| Sighting::new(1, id, Cell::BOAT));
+            let view = View::new(&setting, &history, number, 0)
+                .under_way(minute.under_way)
+                .seeing(sighting.as_slice());
+            assert_eq!(sleep.skips(&view), minute.sleeps, "minute {number}");
+
+            let mut letters = [None; 2];
+            if let Some(presser) = minute.presser {
+                letters[presser] = Letter::from_char('A');
+            }
+            history.record_letters(&letters);
         }
     }
 }

@@ -5,56 +5,78 @@ use super::failure::Problem;
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-/// How often a thread that waits for a process wakes.
-pub(super) const PULSE: Duration = Duration::from_millis(100);
-/// A longer gap between two readings means that the host itself was stopped, as by Ctrl-Z.
-const SUSPENDED: Duration = Duration::from_millis(250);
+/// The longest that a thread may block, while it waits for a process, before it reads its
+/// [`Stopwatch`] again.
+pub(super) const WAKE_INTERVAL: Duration = Duration::from_millis(100);
+/// A gap of this length between two readings means that the host was suspended in between.
+const SUSPENSION_GAP: Duration = Duration::from_millis(250);
 
 /// Measures the time for which this thread has been awake. It must be read at every [`PULSE`].
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stopwatch(Duration);
+pub(super) struct Stopwatch {
+    /// The thread's [`awake_time`] when the stopwatch was started.
+    started_at: Duration,
+}
 
 impl Stopwatch {
     pub(super) fn start() -> Self {
-        thread_local!(static AWAKE: Cell<(Instant, Duration)> = (Instant::now(), Duration::ZERO).into());
-        let (now, (last, total)) = (Instant::now(), AWAKE.get());
-        let total = total
-            + Some(now - last)
-                .filter(|&gap| gap < SUSPENDED)
-                .unwrap_or_default();
-        AWAKE.set((now, total));
-        Self(total)
+        Self {
+            started_at: awake_time(),
+        }
     }
 
     pub(super) fn elapsed(self) -> Duration {
-        Self::start().0 - self.0
+        awake_time() - self.started_at
     }
 }
 
-/// What is left of one dive's limit.
-#[derive(Debug)]
-pub(super) struct Clock {
-    limit: Duration,
-    left: Duration,
+/// Returns the sum of all the gaps between this thread's calls of this function, apart from the
+/// gaps that look like suspensions.
+fn awake_time() -> Duration {
+    thread_local! {
+        static LAST_READING: Cell<Instant> = Cell::new(Instant::now());
+        static TOTAL: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    }
+
+    let now = Instant::now();
+    let gap = now.saturating_duration_since(LAST_READING.replace(now));
+    if gap < SUSPENSION_GAP {
+        TOTAL.set(TOTAL.get() + gap);
+    }
+    TOTAL.get()
 }
 
-impl Clock {
+/// Tracks how much of the dive limit a team has left in one dive.
+#[derive(Debug)]
+pub(super) struct DiveClock {
+    limit: Duration,
+    remaining: Duration,
+}
+
+impl DiveClock {
     pub(super) fn new(options: Options) -> Self {
         let limit = options.dive_limit.unwrap_or(Duration::MAX);
-        Self { limit, left: limit }
+        Self {
+            limit,
+            remaining: limit,
+        }
     }
 
-    /// Charges the dive for `wait`, which is given the time that it may take.
-    pub(super) fn time<T>(
+    /// Calls `wait`, and subtracts the time that the call takes from the dive's remaining time.
+    ///
+    /// `wait` is passed the time that it may take: `limit` or the remaining time, whichever is less.
+    /// If the call uses up the remaining time, the result is [`Problem::DiveTooLong`].
+    pub(super) fn charge<T>(
         &mut self,
         limit: Duration,
         wait: impl FnOnce(Duration) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let started = Stopwatch::start();
-        let answer = wait(limit.min(self.left));
-        self.left = self.left.saturating_sub(started.elapsed());
+        let stopwatch = Stopwatch::start();
+        let answer = wait(limit.min(self.remaining));
+        self.remaining = self.remaining.saturating_sub(stopwatch.elapsed());
+
         match answer {
-            Ok(_) | Err(Problem::Late { .. }) if self.left.is_zero() => {
+            Ok(_) | Err(Problem::Late { .. }) if self.remaining.is_zero() => {
                 Err(Problem::DiveTooLong(self.limit))
             }
             answer => answer,

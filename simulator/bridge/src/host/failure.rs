@@ -1,4 +1,7 @@
-use crate::wire::{Flaw, Type};
+//! The errors of starting and running a player, and the wording of their messages.
+
+use super::CourseError;
+use crate::wire::{Flaw, MessageType};
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -35,8 +38,8 @@ pub enum StartError {
     NoSandbox(#[source] io::Error),
     /// A player for the course's simulator cannot be compiled or loaded.
     #[error(transparent)]
-    Course(#[from] super::CourseError),
-    /// The program ran, but gave no valid `hello`.
+    Course(#[from] CourseError),
+    /// The program ran, but a player sent no valid `hello`, or a script printed no valid number.
     #[error(transparent)]
     Failed(#[from] Failure),
 }
@@ -47,7 +50,7 @@ impl StartError {
     pub fn is_shortage(&self) -> bool {
         match self {
             Self::Spawn { cause, .. } => is_shortage(cause),
-            Self::Course(super::CourseError::NoJvm(_)) => true,
+            Self::Course(CourseError::NoJvm(_)) => true,
             _ => false,
         }
     }
@@ -67,15 +70,20 @@ pub(super) fn is_shortage(error: &io::Error) -> bool {
     )
 }
 
-fn spawn_hint(cause: &io::Error) -> &'static str {
+/// Returns advice to append to the message of a [`StartError::Spawn`], or an empty string.
+fn spawn_hint(cause: &io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
-            "; the first word must be a program on the PATH or the path of one, as in `python3 my_player.py` or `./my_player`"
+            let python = if cfg!(windows) { "python" } else { "python3" };
+            format!(
+                "; the first word must be a program on the PATH or the path of one, \
+                 as in `{python} my_player.py` or `./my_player`"
+            )
         }
-        _ if is_shortage(cause) => {
-            "; each snorkeler on each thread takes two processes and four open files, so use fewer threads or raise the limits"
-        }
-        _ => "",
+        _ if is_shortage(cause) => "; each snorkeler on each thread takes two processes and four \
+            open files, so use fewer threads or raise the limits"
+            .to_owned(),
+        _ => String::new(),
     }
 }
 
@@ -90,7 +98,8 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn new(problem: &Problem, asked: Type, stderr: Option<String>) -> Self {
+    /// Creates the failure of a player that did not answer a message of the type `asked`.
+    pub(super) fn of_player(problem: &Problem, asked: MessageType, stderr: Option<String>) -> Self {
         Self {
             problem: format!("the player {}", problem.describe(asked)),
             stderr,
@@ -99,10 +108,10 @@ impl Failure {
         }
     }
 
-    pub(super) fn of_script(problem: String, stderr: Option<String>) -> Self {
-        let problem = format!("the script {problem}");
+    /// Creates the failure of a script. `problem` continues a sentence that starts "the script".
+    pub(super) fn of_script(problem: &str, stderr: Option<String>) -> Self {
         Self {
-            problem,
+            problem: format!("the script {problem}"),
             stderr,
             has_exited: false,
             remark: None,
@@ -118,12 +127,15 @@ impl fmt::Display for Failure {
             Some("") => f.write_str("\nits stderr is empty")?,
             Some(stderr) => {
                 f.write_str("\nits stderr ends with:")?;
-                stderr
-                    .lines()
-                    .try_for_each(|line| write!(f, "\n  | {line}"))?;
+                for line in stderr.lines() {
+                    write!(f, "\n  | {line}")?;
+                }
             }
         }
-        self.remark.iter().try_for_each(|it| write!(f, "\n{it}"))
+        if let Some(remark) = &self.remark {
+            write!(f, "\n{remark}")?;
+        }
+        Ok(())
     }
 }
 
@@ -136,7 +148,9 @@ pub(super) enum Problem {
     ClosedStdout,
     Late { limit: Duration, unfinished: String },
     DiveTooLong(Duration),
-    EndlessLine { start: String },
+    /// The line is longer than [`MAX_LINE_BYTES`]. `start` quotes its beginning.
+    LineTooLong { start: String },
+    /// A line arrived, but is not a valid answer.
     BadLine { line: String, flaw: Flaw },
     NotReading,
     ChangedHello,
@@ -144,22 +158,24 @@ pub(super) enum Problem {
 }
 
 impl Problem {
-    fn describe(&self, asked: Type) -> String {
+    /// Returns the rest of a sentence that starts "the player".
+    fn describe(&self, asked: MessageType) -> String {
         match self {
             Self::Exited(status) => format!("ended ({status}) before it answered `{asked}`"),
             Self::ClosedStdout => format!("closed its stdout before it answered `{asked}`"),
             Self::Late { limit, unfinished } => {
-                let which = if asked == Type::Turn {
+                let limit_name = if asked == MessageType::Turn {
                     "turn"
                 } else {
                     "start-up"
                 };
-                let hint = match unfinished.as_str() {
-                    "" => "it hangs, is slow, or does not flush its stdout".to_owned(),
-                    _ => format!("it wrote `{unfinished}` and no newline"),
+                let hint = if unfinished.is_empty() {
+                    "it hangs, is slow, or does not flush its stdout".to_owned()
+                } else {
+                    format!("it wrote `{unfinished}` and no newline")
                 };
                 format!(
-                    "did not answer `{asked}` within the {which} limit of {} s: {hint}",
+                    "did not answer `{asked}` within the {limit_name} limit of {} s: {hint}",
                     limit.as_secs_f64()
                 )
             }
@@ -167,23 +183,22 @@ impl Problem {
                 "used up the dive limit of {} s, which is for all of the team's answers together",
                 limit.as_secs_f64()
             ),
-            Self::EndlessLine { start } => {
-                format!(
-                    "wrote a line of more than {} MiB, which starts `{start}`",
-                    MAX_LINE_BYTES >> 20
-                )
-            }
+            Self::LineTooLong { start } => format!(
+                "wrote a line of more than {} MiB, which starts `{start}`",
+                MAX_LINE_BYTES >> 20
+            ),
             Self::BadLine {
                 line,
                 flaw: Flaw::NoMessage,
             } => {
-                let what = if line.is_empty() {
+                let printed = if line.is_empty() {
                     "an empty line".to_owned()
                 } else {
                     format!("`{line}`")
                 };
                 format!(
-                    "printed {what} where its answer to `{asked}` is due: stdout is for the protocol alone, so print to stderr"
+                    "printed {printed} where its answer to `{asked}` is due: \
+                     stdout is for the protocol alone, so print to stderr"
                 )
             }
             Self::BadLine { line, flaw } => format!("answered `{asked}` with `{line}`: {flaw}"),

@@ -3,9 +3,9 @@
 //! No handler in the host could do that, since none runs after `kill -9`.
 
 #[cfg(unix)]
-pub(super) use unix::Tether;
+pub(super) use unix::Guard;
 #[cfg(windows)]
-pub(super) use windows::Tether;
+pub(super) use windows::Guard;
 
 #[cfg(unix)]
 mod unix {
@@ -16,66 +16,79 @@ mod unix {
     use std::process::{Child, Command, Stdio};
     use std::sync::Once;
 
-    /// Waits for the end of its stdin, which comes when the host ends in any way, and then kills
-    /// its own process group. Some programs, such as `timeout`, move to a group of their own.
-    const WATCH: &str = "trap '' HUP INT QUIT TERM TSTP TTIN TTOU
+    /// The watcher's shell script.
+    ///
+    /// The script reads the player's process id, and then waits for the end of its stdin, which
+    /// comes when the host ends for any reason. It then kills two process groups. The first is the
+    /// group with the player's id, since programs such as `timeout` move to a group of their own.
+    /// The second is the watcher's own group.
+    const WATCHER_SCRIPT: &str = "trap '' HUP INT QUIT TERM TSTP TTIN TTOU
         read player; read end; kill -s KILL -- -$player; kill -s KILL 0";
 
-    /// A watcher that leads the process group which the player joins.
+    /// The soft limit on open files that the host asks for. Each player process takes four
+    /// descriptors, and the usual limits are only 256 or 1,024.
+    const OPEN_FILE_LIMIT: u64 = 65_536;
+
+    /// A watcher process that leads a new process group, which the player joins.
     ///
     /// Being in another group than the host, the player does not get the terminal's Ctrl-C, which
     /// would look like a crash.
     #[derive(Debug)]
-    pub(in crate::host) struct Tether {
+    pub(in crate::host) struct Guard {
         watcher: Child,
         player: Option<Pid>,
     }
 
-    impl Tether {
+    impl Guard {
+        /// Starts a watcher, and then starts `command` in the watcher's process group.
         pub(in crate::host) fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
-            // Each process takes four descriptors, and the usual soft limits are 256 and 1,024.
             static RAISE_LIMIT: Once = Once::new();
-            RAISE_LIMIT.call_once(|| drop(rlimit::increase_nofile_limit(65_536)));
+            RAISE_LIMIT.call_once(|| {
+                let _ = rlimit::increase_nofile_limit(OPEN_FILE_LIMIT);
+            });
 
-            let watcher = Command::new("/bin/sh")
-                .args(["-c", WATCH, "isnork-watcher"])
-                .env_clear()
-                .stdin(Stdio::piped())
-                .stdout(Stdio::null())
-                .stderr(Stdio::null())
-                .process_group(0)
-                .spawn()
-                .map_err(|error| match is_shortage(&error) {
-                    true => error,
-                    false => {
-                        io::Error::other(format!("its watcher, /bin/sh, did not start: {error}"))
-                    }
-                })?;
-            let mut tether = Self {
-                watcher,
+            // The guard exists first, so that it ends the watcher if the player cannot start.
+            let mut guard = Self {
+                watcher: spawn_watcher()?,
                 player: None,
             };
             let child = command
-                .process_group(tether.watcher.id().cast_signed())
+                .process_group(guard.watcher.id().cast_signed())
                 .spawn()?;
-            tether.player = Some(Pid::from_child(&child));
-            if let Some(lifeline) = &mut tether.watcher.stdin {
-                // If the player has killed its own group already, there is nothing to watch.
-                let _ = lifeline.write_all(format!("{}\n", child.id()).as_bytes());
+            guard.player = Some(Pid::from_child(&child));
+
+            if let Some(stdin) = &mut guard.watcher.stdin {
+                // This fails only if the player has already killed its group, watcher included.
+                let _ = stdin.write_all(format!("{}\n", child.id()).as_bytes());
             }
-            Ok((child, tether))
+            Ok((child, guard))
         }
     }
 
-    impl Drop for Tether {
+    fn spawn_watcher() -> io::Result<Child> {
+        let spawned = Command::new("/bin/sh")
+            .args(["-c", WATCHER_SCRIPT, "isnork-watcher"])
+            .env_clear()
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn();
+        match spawned {
+            // A bare "not found" would be mistaken for an error about the player's own program.
+            Err(error) if !is_shortage(&error) => Err(io::Error::other(format!(
+                "its watcher, /bin/sh, did not start: {error}"
+            ))),
+            other => other,
+        }
+    }
+
+    impl Drop for Guard {
         fn drop(&mut self) {
-            for group in self
-                .player
-                .into_iter()
-                .chain([Pid::from_child(&self.watcher)])
-            {
-                let _ = kill_process_group(group, Signal::KILL);
+            if let Some(player) = self.player {
+                let _ = kill_process_group(player, Signal::KILL);
             }
+            let _ = kill_process_group(Pid::from_child(&self.watcher), Signal::KILL);
             let _ = self.watcher.wait();
         }
     }
@@ -94,16 +107,19 @@ mod windows {
 
     /// A job object, whose processes the system kills when its last handle closes.
     #[derive(Debug)]
-    pub(in crate::host) struct Tether {
+    pub(in crate::host) struct Guard {
         _job: Job,
     }
 
-    impl Tether {
+    impl Guard {
+        /// Starts `command` in a new job.
         pub(in crate::host) fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             let job =
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;
             let mut child = command.creation_flags(CREATE_NEW_PROCESS_GROUP).spawn()?;
-            // A process that has ended cannot be assigned, and is reported as a crash instead.
+
+            // A process that has already ended cannot join the job. That is no error here, since the
+            // caller will report the exit.
             if let Err(error) = job.assign_process(child.as_raw_handle() as isize)
                 && !matches!(child.try_wait(), Ok(Some(_)))
             {

@@ -1,3 +1,5 @@
+//! The time limits and other settings for running a player's processes.
+
 use std::time::Duration;
 
 /// How a [`Player`](crate::Player)'s processes are run. The limits are in wall-clock time.

@@ -2,7 +2,7 @@
 
 use super::pool::Pool;
 use super::program::Program;
-use super::team::Crew;
+use super::team::RemoteTeam;
 use super::{Home, Options, StartError};
 use crate::{Sleep, wire};
 use isnork_snorkeler::{
@@ -26,8 +26,16 @@ use std::sync::Arc;
 pub struct Player {
     name: String,
     pool: Arc<Pool>,
-    /// For a player of the course, the fields that are its parameters.
-    fields: Option<Space>,
+    kind: PlayerKind,
+}
+
+/// Distinguishes the two kinds of program that a [`Player`] can run.
+#[derive(Debug)]
+pub(super) enum PlayerKind {
+    /// The user's own command, which declares its parameters in its `hello`.
+    Command,
+    /// The JVM that hosts a course player. Its parameters are the Java fields that are being tuned.
+    Course { parameters: Space },
 }
 
 impl Player {
@@ -45,17 +53,18 @@ impl Player {
     /// Like [`Self::start`], in this folder and sandbox.
     pub fn start_in(command: &str, home: &Home, options: Options) -> Result<Self, StartError> {
         let program = Program::new(Self::words(command)?, home)?;
-        Self::launch(format!("{}{command}", Self::PREFIX), program, options, None)
+        let name = format!("{}{command}", Self::PREFIX);
+        Self::launch(name, program, options, PlayerKind::Command)
     }
 
     pub(super) fn launch(
         name: String,
         program: Program,
         options: Options,
-        fields: Option<Space>,
+        kind: PlayerKind,
     ) -> Result<Self, StartError> {
         let pool = Arc::new(Pool::new(program, options)?);
-        Ok(Self { name, pool, fields })
+        Ok(Self { name, pool, kind })
     }
 
     /// The words of a command, as [`Self::start`] splits it.
@@ -70,12 +79,16 @@ impl Player {
 
     /// How many processes have been started so far.
     pub fn processes_started(&self) -> usize {
-        self.pool.started()
+        self.pool.processes_started()
     }
 
     /// Whether one process plays a whole team.
     pub fn shares_a_process(&self) -> bool {
-        self.pool.is_shared()
+        self.pool.shares_a_process()
+    }
+
+    fn is_from_course(&self) -> bool {
+        matches!(self.kind, PlayerKind::Course { .. })
     }
 }
 
@@ -89,75 +102,109 @@ impl Strategy for Player {
     }
 
     fn parameters(&self, rules: Rules) -> Space {
-        let declared = self.pool.greeting.parameters(rules);
-        self.fields.as_ref().unwrap_or(declared).clone()
+        match &self.kind {
+            PlayerKind::Command => self.pool.greeting.parameters(rules).clone(),
+            PlayerKind::Course { parameters } => parameters.clone(),
+        }
     }
 
     fn is_repeatable(&self) -> bool {
-        self.fields.is_none()
+        // Many course players use random generators that the dive's seed does not control.
+        !self.is_from_course()
     }
 
     fn apart(&self) -> Option<Result<Arc<dyn Strategy>, Fault>> {
-        // The course's players rely on the static fields that they share.
-        (self.shares_a_process() && self.fields.is_none()).then(|| {
-            let (name, program) = (self.name.clone(), self.pool.program.clone());
-            let options = self.pool.options.separate_processes(true);
-            Ok(Arc::new(Self::launch(name, program, options, None)?) as _)
+        // A course player cannot be split up, because its teammates rely on shared static fields.
+        if !self.shares_a_process() || self.is_from_course() {
+            return None;
+        }
+
+        let program = self.pool.program.clone();
+        let options = self.pool.options.separate_processes(true);
+        let launched = Self::launch(self.name.clone(), program, options, PlayerKind::Command);
+        Some(match launched {
+            Ok(player) => Ok(Arc::new(player)),
+            Err(error) => Err(error.into()),
         })
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        let (pool, briefing, values) = (Arc::clone(&self.pool), briefing.clone(), values.clone());
-        let latest = RefCell::new(Weak::<RefCell<Crew>>::new());
-        let remote = move |seat| {
-            // A team can be played again, and its new snorkelers are then a new crew.
-            let forming = (latest.borrow().upgrade()).filter(|crew| !crew.borrow().has_begun());
-            let crew = forming.unwrap_or_else(|| {
-                let grid = briefing.setting().grid();
-                Rc::new(RefCell::new(Crew::new(Arc::clone(&pool), grid)))
-            });
-            latest.replace(Rc::downgrade(&crew));
+        let pool = Arc::clone(&self.pool);
+        let briefing = briefing.clone();
+        let values = values.clone();
+        let latest_team = RefCell::new(Weak::<RefCell<RemoteTeam>>::new());
+
+        let make_snorkeler = move |seat| {
+            // A `Team` can be played more than once. A snorkeler who is made after the latest dive
+            // has begun therefore belongs to a new dive.
+            let latest = latest_team.borrow().upgrade();
+            let team = match latest {
+                Some(team) if !team.borrow().has_begun() => team,
+                _ => {
+                    let grid = briefing.setting().grid();
+                    Rc::new(RefCell::new(RemoteTeam::new(Arc::clone(&pool), grid)))
+                }
+            };
+            latest_team.replace(Rc::downgrade(&team));
+
             let dive = wire::write_dive(&briefing, &values, &seat);
-            let member = crew.borrow_mut().join(seat.index(), dive);
-            Remote {
-                crew,
+            let member = team.borrow_mut().join(seat.index(), dive);
+            RemoteSnorkeler {
+                team,
                 member,
                 sleep: Sleep::default(),
-                is_awake: None,
+                turn: TurnState::NotPreviewed,
                 note: None,
             }
         };
-        Team::new(remote).with_senses(Senses::Preview)
+        Team::new(make_snorkeler).with_senses(Senses::Preview)
     }
 }
 
-/// A snorkeler whose mind is in another process.
-struct Remote {
-    crew: Rc<RefCell<Crew>>,
+/// How far a [`RemoteSnorkeler`] has got in the current minute.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TurnState {
+    /// She has not been shown this minute's view yet.
+    NotPreviewed,
+    /// She sleeps through this minute, so her process gets no `turn`.
+    Asleep,
+    /// Her `turn` is queued, and her answer has not been read yet.
+    Queued,
+}
+
+/// A snorkeler whose decisions are made in another process.
+struct RemoteSnorkeler {
+    team: Rc<RefCell<RemoteTeam>>,
+    /// Her member number in `team`.
     member: usize,
     sleep: Sleep,
-    /// Known from this minute's preview until she acts.
-    is_awake: Option<bool>,
+    turn: TurnState,
+    /// The note that came with her latest action.
     note: Option<Note>,
 }
 
-impl Snorkeler for Remote {
+impl Snorkeler for RemoteSnorkeler {
     fn preview(&mut self, view: &View) -> Result<(), Fault> {
-        if *self.is_awake.insert(!self.sleep.skips(view)) {
-            self.crew.borrow_mut().show(self.member, view)?;
+        if self.sleep.skips(view) {
+            self.turn = TurnState::Asleep;
+            return Ok(());
         }
-        Ok(())
+        self.turn = TurnState::Queued;
+        self.team.borrow_mut().queue_turn(self.member, view)
     }
 
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        // A team that wraps her need not pass previews on.
-        if self.is_awake.is_none() {
+        // A strategy that wraps this one may not pass previews on.
+        if self.turn == TurnState::NotPreviewed {
             self.preview(view)?;
         }
-        if self.is_awake.take() == Some(false) {
+        let is_asleep = self.turn == TurnState::Asleep;
+        self.turn = TurnState::NotPreviewed;
+        if is_asleep {
             return Ok(Action::WAIT);
         }
-        let answer = self.crew.borrow_mut().answer(self.member, view)?;
+
+        let answer = self.team.borrow_mut().answer(self.member, view)?;
         self.sleep.until(answer.sleep_until);
         self.note = answer.note;
         Ok(answer.action)

@@ -1,70 +1,86 @@
 //! One process of a player: a line in, a line out, in time.
 
-use super::clock::{PULSE, Stopwatch};
+use super::clock::{Stopwatch, WAKE_INTERVAL};
 use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
-use super::guard::Tether;
-use super::pipes::{Inbox, Pipes, SystemPipes};
+use super::guard::Guard;
+use super::pipes::{Output, Pipes, SystemPipes};
 use super::program::Program;
-use super::stderr::Tail;
+use super::stderr::Stderr;
 use super::{Options, sandbox};
-use crate::wire::{Flaw, Type};
+use crate::wire::{Flaw, MessageType};
 use std::process::{Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, io};
 use tempfile::TempDir;
 
-/// How long a process that has closed its stdout gets to show how it ends.
-const LAST_WORDS: Duration = Duration::from_secs(2);
-const EXIT_POLL: Duration = Duration::from_millis(2);
-/// More chunks than a pipe holds, so that only a flood is cut short.
-const BACKLOG_CHUNKS: usize = 16;
+/// How long the host waits for a failing process to reveal more: its exit status, the rest of its
+/// output, or a JVM's stack.
+const DIAGNOSIS_TIME: Duration = Duration::from_secs(2);
+/// How often the host checks whether a process that is about to end has ended.
+const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
+/// How many reads the host spends on output that is already waiting in a pipe. That many reads
+/// empty a full pipe, so the limit only stops a process that writes without end.
+const BACKLOG_READS: usize = 16;
+/// The most stack frames of a hanging JVM that a failure shows.
 const SHOWN_FRAMES: usize = 8;
 
 /// Dropping it kills the process and all that it started.
 #[derive(Debug)]
 pub(super) struct Process {
     child: Child,
-    tether: Option<Tether>,
+    /// Kills the descendants when it is dropped. It is `None` once the process has been killed.
+    guard: Option<Guard>,
     pipes: SystemPipes,
-    inbox: Inbox,
-    outbox: Vec<u8>,
-    /// The number of messages whose answers have not been taken.
-    owed: usize,
-    is_deaf: bool,
+    output: Output,
+    /// The messages that have been queued, but not yet flushed.
+    queued: Vec<u8>,
+    /// The number of messages whose answers have not been read yet.
+    outstanding_answers: usize,
+    /// Whether a message could not be sent, because the process had not read the earlier ones.
+    has_stopped_reading: bool,
     shows_stderr: bool,
     is_java: bool,
-    /// The temporary folder of a confined process.
-    scratch: Option<TempDir>,
+    /// The temporary folder of a confined process, or `None` if the process is not confined.
+    temp_folder: Option<TempDir>,
+}
+
+/// The result of running a process to its end.
+pub(super) struct Finished {
+    /// The exit status, or `None` if the process was killed at the time limit.
+    pub(super) status: Option<ExitStatus>,
+    pub(super) output: Output,
 }
 
 impl Process {
     pub(super) fn spawn(program: &Program, options: Options) -> Result<Self, StartError> {
-        let refused = |cause| StartError::Spawn {
+        let spawn_error = |cause| StartError::Spawn {
             program: program.words[0].clone(),
             cause,
         };
-        let (mut command, scratch) = program.command().map_err(refused)?;
+
+        let (mut command, temp_folder) = program.command().map_err(spawn_error)?;
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped());
-        let (mut child, tether) = Tether::spawn(&mut command).map_err(refused)?;
-        let pipes = SystemPipes::take(&mut child).map_err(refused)?;
-        let mut inbox = Inbox::default();
+        let (mut child, guard) = Guard::spawn(&mut command).map_err(spawn_error)?;
+        let pipes = SystemPipes::take(&mut child).map_err(spawn_error)?;
+
+        let mut output = Output::default();
         if options.show_stderr {
-            inbox.stderr.show(String::new());
+            output.stderr.forward_with_prefix(String::new());
         }
         Ok(Self {
             child,
-            tether: Some(tether),
+            guard: Some(guard),
             pipes,
-            inbox,
-            outbox: Vec::new(),
-            owed: 0,
-            is_deaf: false,
+            output,
+            queued: Vec::new(),
+            outstanding_answers: 0,
+            has_stopped_reading: false,
             shows_stderr: options.show_stderr,
             is_java: program.is_java(),
-            scratch,
+            temp_folder,
         })
     }
 
@@ -73,40 +89,45 @@ impl Process {
         &mut self,
         message: &[u8],
         limit: Duration,
-        read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
+        parse: impl FnOnce(&[u8]) -> Result<T, Flaw>,
     ) -> Result<T, Problem> {
         self.queue(message);
         self.flush();
-        self.receive(limit, read)
+        self.receive(limit, parse)
     }
 
     pub(super) fn queue(&mut self, message: &[u8]) {
-        self.outbox.extend_from_slice(message);
-        self.owed += 1;
+        self.queued.extend_from_slice(message);
+        self.outstanding_answers += 1;
     }
 
     /// Starts to send what is queued.
     pub(super) fn flush(&mut self) {
-        self.is_deaf |= !self.pipes.send(std::mem::take(&mut self.outbox));
+        let was_accepted = self.pipes.send(std::mem::take(&mut self.queued));
+        if !was_accepted {
+            self.has_stopped_reading = true;
+        }
     }
 
     /// Reads the next answer with `read`.
     pub(super) fn receive<T>(
         &mut self,
         limit: Duration,
-        read: impl FnOnce(&[u8]) -> Result<T, Flaw>,
+        parse: impl FnOnce(&[u8]) -> Result<T, Flaw>,
     ) -> Result<T, Problem> {
-        if self.is_deaf {
+        if self.has_stopped_reading {
             return Err(Problem::NotReading);
         }
+
         let length = self.await_line(limit)?;
-        let line = &self.inbox.stdout[..length];
-        let answer = read(line).map_err(|flaw| Problem::BadLine {
+        let line = &self.output.stdout[..length];
+        let answer = parse(line).map_err(|flaw| Problem::BadLine {
             line: quote(line),
             flaw,
         });
-        self.inbox.stdout.drain(..=length);
-        self.owed = self.owed.saturating_sub(1);
+        self.output.stdout.drain(..=length);
+        self.outstanding_answers = self.outstanding_answers.saturating_sub(1);
+
         if self.shows_stderr {
             // What it printed before this answer belongs under the present label.
             self.read_backlog(Duration::ZERO);
@@ -114,70 +135,85 @@ impl Process {
         answer
     }
 
-    /// Whether it still works on an answer after this long.
-    pub(super) fn is_busy_after(&mut self, patience: Duration) -> bool {
-        self.owed > 0
-            && !self.is_deaf
-            && matches!(self.await_line(patience), Err(Problem::Late { .. }))
+    /// Waits up to `timeout` for the next answer, and returns whether the process is still working
+    /// on it. An answer that arrives is left for [`Self::receive`].
+    pub(super) fn is_busy_after(&mut self, timeout: Duration) -> bool {
+        self.outstanding_answers > 0
+            && !self.has_stopped_reading
+            && matches!(self.await_line(timeout), Err(Problem::Late { .. }))
     }
 
-    /// Drops the actions that it owes, and tells whether all came in time.
-    pub(super) fn catches_up(&mut self, deadline: Instant) -> bool {
-        (0..self.owed).all(|_| {
-            let left = deadline.saturating_duration_since(Instant::now());
-            (self.receive(left, |line| Type::Action.expect_in(line))).is_ok()
-        })
+    /// Reads and discards the actions that the process has yet to send, so that it can be reused in
+    /// another dive.
+    pub(super) fn discard_outstanding_answers(&mut self, deadline: Instant) -> Result<(), Problem> {
+        while self.outstanding_answers > 0 {
+            let time_left = deadline.saturating_duration_since(Instant::now());
+            self.receive(time_left, |line| MessageType::Action.expect_in(line))?;
+        }
+        Ok(())
     }
 
     /// Says what the process is working on, for the lines of its stderr that are shown.
     pub(super) fn label_stderr(&mut self, label: fmt::Arguments) {
         if self.shows_stderr {
-            self.inbox.stderr.show(format!("[{label}] "));
+            self.output
+                .stderr
+                .forward_with_prefix(format!("[{label}] "));
         }
     }
 
     /// Waits until the inbox starts with a whole line, and gives its length.
     fn await_line(&mut self, limit: Duration) -> Result<usize, Problem> {
-        let started = Stopwatch::start();
-        let (mut searched, mut late_chunks, mut exit) = (0, 0, None);
+        let stopwatch = Stopwatch::start();
+        // The number of bytes at the start of stdout that are known to contain no newline.
+        let mut line_length = 0;
+        let mut overdue_reads = 0;
+        let mut exit_status = None;
+
         loop {
-            let written = &self.inbox.stdout;
-            let newline = written[searched..].iter().position(|&byte| byte == b'\n');
-            searched = newline.map_or(written.len(), |offset| searched + offset);
-            if searched > MAX_LINE_BYTES {
-                return Err(Problem::EndlessLine {
-                    start: quote(written),
+            let stdout = &self.output.stdout;
+            let newline = stdout[line_length..].iter().position(|&byte| byte == b'\n');
+            line_length = newline.map_or(stdout.len(), |offset| line_length + offset);
+            if line_length > MAX_LINE_BYTES {
+                return Err(Problem::LineTooLong {
+                    start: quote(stdout),
                 });
-            } else if newline.is_some() {
-                return Ok(searched);
-            } else if self.inbox.stdout_ended {
-                return Err(self
-                    .await_exit(Instant::now() + LAST_WORDS)
-                    .map_or(Problem::ClosedStdout, Problem::Exited));
+            }
+            if newline.is_some() {
+                return Ok(line_length);
+            }
+            if self.output.stdout_ended {
+                return Err(match self.await_exit(Instant::now() + DIAGNOSIS_TIME) {
+                    Some(status) => Problem::Exited(status),
+                    None => Problem::ClosedStdout,
+                });
             }
 
-            // What is in the pipes still counts, since the host itself may have been held up.
-            let patience = if exit.is_some() {
-                Duration::ZERO
-            } else {
-                limit.saturating_sub(started.elapsed())
+            let time_left = match exit_status {
+                Some(_) => Duration::ZERO,
+                None => limit.saturating_sub(stopwatch.elapsed()),
             };
-            let moved = self
+            let made_progress = self
                 .pipes
-                .pump(&mut self.inbox, patience.min(PULSE))
+                .transfer(&mut self.output, time_left.min(WAKE_INTERVAL))
                 .map_err(Problem::Io)?;
-            if patience.is_zero() {
-                late_chunks += 1;
-                if !moved || late_chunks > BACKLOG_CHUNKS {
-                    let late = || Problem::Late {
-                        limit,
-                        unfinished: quote(&self.inbox.stdout),
-                    };
-                    return Err(exit.map_or_else(late, Problem::Exited));
+
+            if time_left.is_zero() {
+                // Output that is already in the pipes still counts, since the host itself may have
+                // been too busy to read it in time.
+                overdue_reads += 1;
+                if !made_progress || overdue_reads > BACKLOG_READS {
+                    return Err(match exit_status {
+                        Some(status) => Problem::Exited(status),
+                        None => Problem::Late {
+                            limit,
+                            unfinished: quote(&self.output.stdout),
+                        },
+                    });
                 }
-            } else if !moved {
-                // Its children can hold its pipes open.
-                exit = self.child.try_wait().map_err(Problem::Io)?;
+            } else if !made_progress {
+                // The process may have ended although its children keep its pipes open.
+                exit_status = self.child.try_wait().map_err(Problem::Io)?;
             }
         }
     }
@@ -190,46 +226,54 @@ impl Process {
                 self.read_backlog(Duration::ZERO);
                 return status;
             }
-            self.inbox.stdout.clear();
-            self.pipes.pump(&mut self.inbox, EXIT_POLL).ok()?;
+            self.output.stdout.clear();
+            self.pipes
+                .transfer(&mut self.output, EXIT_POLL_INTERVAL)
+                .ok()?;
         }
     }
 
-    /// Waits for the process to end, and then ends all that it started. With no exit status, it
-    /// was killed at the `limit`. Only the end of its stdout is kept.
-    pub(super) fn finish(mut self, limit: Duration) -> io::Result<(Option<ExitStatus>, Inbox)> {
-        let started = Stopwatch::start();
+    /// Closes stdin, waits up to `limit` for the process to end, and then kills the process and its
+    /// descendants. Of a very long stdout, only the end is kept.
+    pub(super) fn finish(mut self, limit: Duration) -> io::Result<Finished> {
+        let stopwatch = Stopwatch::start();
         self.close_stdin();
+
         let status = loop {
             let status = self.child.try_wait()?;
-            if status.is_some() || started.elapsed() >= limit {
+            if status.is_some() || stopwatch.elapsed() >= limit {
                 break status;
             }
-            // Nothing wakes us when it ends, so a quick process is checked more often.
-            let patience = (started.elapsed() / 16).min(PULSE);
-            self.pipes.pump(&mut self.inbox, patience)?;
-            if self.inbox.stdout.len() > MAX_LINE_BYTES {
-                self.inbox.stdout.drain(..MAX_LINE_BYTES / 2);
+            // The exit does not wake this thread, so it has to poll. The interval grows with the
+            // time that has passed, which keeps the delay to a sixteenth of the running time.
+            let timeout = (stopwatch.elapsed() / 16).min(WAKE_INTERVAL);
+            self.pipes.transfer(&mut self.output, timeout)?;
+            if self.output.stdout.len() > MAX_LINE_BYTES {
+                self.output.stdout.drain(..MAX_LINE_BYTES / 2);
             }
         };
         self.kill();
-        let is_whole = self.inbox.stdout_ended && status.is_some_and(|status| status.success());
-        if !is_whole || self.shows_stderr {
-            self.read_backlog(EXIT_POLL);
+
+        let succeeded = status.is_some_and(|status| status.success());
+        let has_all_it_needs = succeeded && self.output.stdout_ended && !self.shows_stderr;
+        if !has_all_it_needs {
+            self.read_backlog(EXIT_POLL_INTERVAL);
         }
-        Ok((status, std::mem::take(&mut self.inbox)))
+        let output = std::mem::take(&mut self.output);
+        Ok(Finished { status, output })
     }
 
     /// Returns the stdout that has not been taken as an answer, once the process has closed its
     /// stdout or has had [`LAST_WORDS`] to do so.
     pub(super) fn remaining_stdout(&mut self) -> &[u8] {
-        let deadline = Instant::now() + LAST_WORDS;
-        while !self.inbox.stdout_ended && Instant::now() < deadline {
-            if self.pipes.pump(&mut self.inbox, EXIT_POLL).is_err() {
+        let deadline = Instant::now() + DIAGNOSIS_TIME;
+        while !self.output.stdout_ended && Instant::now() < deadline {
+            let transferred = self.pipes.transfer(&mut self.output, EXIT_POLL_INTERVAL);
+            if transferred.is_err() {
                 break;
             }
         }
-        &self.inbox.stdout
+        &self.output.stdout
     }
 
     /// Tells the process that no more dives will come.
@@ -240,22 +284,29 @@ impl Process {
     /// Keeps an earlier dive's output out of this dive's failure.
     pub(super) fn forget_stderr(&mut self) {
         if !self.shows_stderr {
-            self.inbox.stderr = Tail::default();
+            self.output.stderr = Stderr::default();
         }
     }
 
-    /// Ends the process, and adds its stderr to what it did wrong.
-    pub(super) fn fail(mut self, asked: Type, problem: &Problem) -> Failure {
+    /// Kills the process, and returns a failure that describes `problem` and quotes the process's
+    /// stderr. `asked` is the type of the message that got no valid answer.
+    pub(super) fn fail(mut self, asked: MessageType, problem: &Problem) -> Failure {
         let hangs = matches!(problem, Problem::Late { .. } | Problem::DiveTooLong(_));
-        let stack = (hangs && self.is_java).then(|| self.java_stack());
+        let stack = if hangs && self.is_java {
+            self.java_stack()
+        } else {
+            None
+        };
         self.kill();
-        self.read_backlog(EXIT_POLL);
-        let mut failure = Failure::new(problem, asked, self.inbox.stderr.text());
-        let denial = self
-            .scratch
-            .as_ref()
-            .map(|_| sandbox::hint(&failure.to_string()));
-        failure.remark = stack.flatten().or(denial.flatten());
+        self.read_backlog(EXIT_POLL_INTERVAL);
+
+        let mut failure = Failure::of_player(problem, asked, self.output.stderr.last_lines());
+        let is_confined = self.temp_folder.is_some();
+        if stack.is_some() {
+            failure.remark = stack;
+        } else if is_confined {
+            failure.remark = sandbox::denial_hint(&failure.to_string());
+        }
         failure
     }
 
@@ -266,25 +317,38 @@ impl Process {
             use rustix::process::{Pid, Signal, kill_process};
             kill_process(Pid::from_child(&self.child), Signal::QUIT).ok()?;
         }
-        let (started, mut frames) = (Instant::now(), None::<Vec<String>>);
-        while let Ok(length) = self.await_line(LAST_WORDS.checked_sub(started.elapsed())?) {
-            let line = quote(&Vec::from_iter(self.inbox.stdout.drain(..=length)));
-            let is_own = !line.contains("(java.base") && !line.contains("isnork.sim.Host");
-            match &mut frames {
-                None => frames = line.starts_with("\"main\"").then(Vec::new),
-                Some(_) if line.is_empty() => break,
-                Some(frames) if line.starts_with("at ") && is_own => frames.push(line),
-                Some(_) => {}
+
+        let started = Instant::now();
+        let mut is_in_main_thread = false;
+        let mut frames = Vec::new();
+        while let Ok(length) = self.await_line(DIAGNOSIS_TIME.checked_sub(started.elapsed())?) {
+            let line = quote(&self.output.stdout[..length]);
+            self.output.stdout.drain(..=length);
+
+            let is_players_frame = line.starts_with("at ")
+                && !line.contains("(java.base")
+                && !line.contains("isnork.sim.Host");
+            if !is_in_main_thread {
+                is_in_main_thread = line.starts_with("\"main\"");
+            } else if line.is_empty() {
+                break;
+            } else if is_players_frame {
+                frames.push(line);
             }
         }
-        let frames = frames.filter(|it| !it.is_empty())?;
-        let shown = frames[..frames.len().min(SHOWN_FRAMES)].join("\n  | ");
-        Some(format!("it was busy:\n  | {shown}"))
+
+        if frames.is_empty() {
+            return None;
+        }
+        frames.truncate(SHOWN_FRAMES);
+        Some(format!("it was busy:\n  | {}", frames.join("\n  | ")))
     }
 
-    fn read_backlog(&mut self, patience: Duration) {
-        for _ in 0..2 * BACKLOG_CHUNKS {
-            if !self.pipes.pump(&mut self.inbox, patience).unwrap_or(false) {
+    /// Reads what is waiting in stdout and stderr, until both have been quiet for `timeout`.
+    fn read_backlog(&mut self, timeout: Duration) {
+        for _ in 0..2 * BACKLOG_READS {
+            let transferred = self.pipes.transfer(&mut self.output, timeout);
+            if !transferred.unwrap_or(false) {
                 break;
             }
         }
@@ -292,7 +356,7 @@ impl Process {
 
     fn kill(&mut self) {
         let _ = self.child.kill();
-        self.tether = None;
+        self.guard = None;
         let _ = self.child.wait();
     }
 }

@@ -1,6 +1,7 @@
 //! What to run, and where.
 
 use super::{Sandbox, StartError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
@@ -27,12 +28,17 @@ pub(super) struct Program {
 
 impl Program {
     pub(super) fn new(words: Vec<String>, home: &Home) -> Result<Self, StartError> {
-        words.first().ok_or(StartError::EmptyCommand)?;
+        if words.is_empty() {
+            return Err(StartError::EmptyCommand);
+        }
+
         let mut home = home.clone();
         if let Some(folder) = &mut home.folder {
-            let whole = std::path::absolute(folder.join(".")).ok();
-            *folder = (whole.filter(|it| it.is_dir()))
-                .ok_or_else(|| StartError::NoFolder(folder.clone()))?;
+            // Adding `.` makes an empty path mean the host's working folder.
+            match std::path::absolute(folder.join(".")) {
+                Ok(absolute) if absolute.is_dir() => *folder = absolute,
+                _ => return Err(StartError::NoFolder(folder.clone())),
+            }
         }
         Ok(Self {
             words,
@@ -46,22 +52,29 @@ impl Program {
         Path::new(&self.words[0]).ends_with("java")
     }
 
-    /// The command, and the temporary folder of a confined process.
-    pub(super) fn command(&self) -> std::io::Result<(Command, Option<TempDir>)> {
-        let (program, folder) = (&self.words[0], self.home.folder.as_deref());
-        let mut command = Command::new(match folder {
-            // Systems differ in where they look for `./program`.
+    /// Returns the command that starts one process. For a confined program, it also creates and
+    /// returns that process's temporary folder.
+    pub(super) fn command(&self) -> io::Result<(Command, Option<TempDir>)> {
+        let program = &self.words[0];
+        let folder = self.home.folder.as_deref();
+        let executable = match folder {
+            // Systems disagree on whether `./program` is relative to the parent's working folder or
+            // to the child's, so the path is made absolute.
             Some(folder) if program.contains(std::path::is_separator) => folder.join(program),
             _ => program.into(),
-        });
+        };
+
+        let mut command = Command::new(executable);
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let sandbox = self.home.sandbox.as_ref();
-        let scratch = sandbox.map(|it| it.confine(&mut command)).transpose()?;
+        let temp_folder = match &self.home.sandbox {
+            Some(sandbox) => Some(sandbox.confine(&mut command)?),
+            None => None,
+        };
         command
             .args(&self.words[1..])
             .envs(self.environment.iter().copied());
-        Ok((command, scratch))
+        Ok((command, temp_folder))
     }
 }

@@ -1,7 +1,7 @@
 //! A program that is run once for each number that it gives.
 
 use super::failure::{Failure, StartError, quote};
-use super::process::Process;
+use super::process::{Finished, Process};
 use super::program::Program;
 use super::{Home, Options, Player};
 use std::time::Duration;
@@ -18,7 +18,9 @@ impl Script {
     /// it has the `options`' turn limit.
     pub fn new(command: &str, options: Options) -> Result<Self, StartError> {
         let words = Player::words(command)?;
-        words.first().ok_or(StartError::EmptyCommand)?;
+        if words.is_empty() {
+            return Err(StartError::EmptyCommand);
+        }
         Ok(Self { words, options })
     }
 
@@ -29,30 +31,43 @@ impl Script {
 
     /// Runs it with these further arguments. Nothing that it starts outlives the call.
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
-        let words = [&self.words, arguments].concat();
-        let process = Process::spawn(&Program::new(words, &Home::default())?, self.options)?;
+        let program = Program::new([&self.words, arguments].concat(), &Home::default())?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);
-        let (status, written) = (process.finish(limit))
-            .map_err(|error| Failure::of_script(format!("cannot be reached: {error}"), None))?;
-        let mut lines = written
-            .stdout
-            .trim_ascii()
-            .rsplit(|byte| b"\r\n".contains(byte));
-        let last = lines.next().unwrap_or_default();
-        let text = String::from_utf8_lossy(last);
-        let problem = match (
-            status,
-            text.trim_start_matches('\u{feff}').trim().parse::<f64>(),
-        ) {
-            (None, _) => format!("was stopped at the call limit of {} s", limit.as_secs_f64()),
-            (Some(status), _) if !status.success() => format!("failed ({status})"),
-            (_, Ok(number)) if number.is_finite() => return Ok(number),
-            _ if last.is_empty() => "printed nothing; its last line must be one number".to_owned(),
-            _ => format!(
-                "printed `{}` last, which is not one finite number",
-                quote(last)
-            ),
+        let Finished { status, output } = Process::spawn(&program, self.options)?
+            .finish(limit)
+            .map_err(|error| Failure::of_script(&format!("cannot be reached: {error}"), None))?;
+
+        let result = match status {
+            None => Err(format!(
+                "was stopped at the call limit of {} s",
+                limit.as_secs_f64()
+            )),
+            Some(status) if !status.success() => Err(format!("failed ({status})")),
+            Some(_) => number_on_last_line(&output.stdout),
         };
-        Err(Failure::of_script(problem, written.stderr.text()).into())
+        result.map_err(|problem| Failure::of_script(&problem, output.stderr.last_lines()).into())
+    }
+}
+
+/// Parses the last line of `stdout` that is not blank. An error continues a sentence that starts
+/// "the script".
+fn number_on_last_line(stdout: &[u8]) -> Result<f64, String> {
+    let last_line = stdout
+        .trim_ascii()
+        .rsplit(|byte| b"\r\n".contains(byte))
+        .next()
+        .unwrap_or_default();
+    if last_line.is_empty() {
+        return Err("printed nothing; its last line must be one number".to_owned());
+    }
+
+    // Some Windows programs start their output with a byte order mark.
+    let text = String::from_utf8_lossy(last_line);
+    match text.trim_start_matches('\u{feff}').trim().parse::<f64>() {
+        Ok(number) if number.is_finite() => Ok(number),
+        _ => Err(format!(
+            "printed `{}` last, which is not one finite number",
+            quote(last_line)
+        )),
     }
 }

@@ -1,3 +1,5 @@
+//! Collects or forwards a child process's stderr, in a bounded amount of memory.
+
 use super::failure::printable;
 use std::io::{self, Write};
 
@@ -7,33 +9,41 @@ const SHOWN_LINES: usize = 30;
 
 /// A process's stderr, in bounded memory: its end is kept, or all is passed on.
 #[derive(Debug, Default)]
-pub(super) struct Tail {
+pub(super) struct Stderr {
+    /// The end of the output or, when forwarding, a line that is still incomplete.
     bytes: Vec<u8>,
     /// What each line starts with, if lines are passed on.
     prefix: Option<String>,
 }
 
-impl Tail {
+impl Stderr {
+    /// Adds bytes that the process has written.
     pub(super) fn push(&mut self, bytes: &[u8]) {
         self.bytes.extend_from_slice(bytes);
+
         if self.prefix.is_some() {
-            let last_newline = self.bytes.iter().rposition(|&byte| byte == b'\n');
-            self.pass_on(last_newline.map_or(0, |at| at + 1));
+            if let Some(last_newline) = self.bytes.iter().rposition(|&byte| byte == b'\n') {
+                self.forward(last_newline + 1);
+            }
+            // A very long line is forwarded in pieces, so that none of it is lost.
             if self.bytes.len() > KEPT_BYTES {
-                self.pass_on(self.bytes.len());
+                self.forward(self.bytes.len());
             }
         }
-        self.bytes
-            .drain(..self.bytes.len().saturating_sub(KEPT_BYTES));
+
+        let excess = self.bytes.len().saturating_sub(KEPT_BYTES);
+        self.bytes.drain(..excess);
     }
 
-    /// Passes each line on to the host's stderr from now on, after `prefix`.
-    pub(super) fn show(&mut self, prefix: String) {
-        self.pass_on(self.bytes.len());
+    /// Writes each further line to the host's stderr, after `prefix`. An incomplete line is first
+    /// written with the previous prefix.
+    pub(super) fn forward_with_prefix(&mut self, prefix: String) {
+        self.forward(self.bytes.len());
         self.prefix = Some(prefix);
     }
 
-    fn pass_on(&mut self, length: usize) {
+    /// Moves the first `length` bytes to the host's stderr, if lines are being forwarded.
+    fn forward(&mut self, length: usize) {
         let Some(prefix) = &self.prefix else { return };
         for line in self.bytes[..length].split_inclusive(|&byte| byte == b'\n') {
             let line = line.strip_suffix(b"\n").unwrap_or(line);
@@ -42,8 +52,12 @@ impl Tail {
         self.bytes.drain(..length);
     }
 
-    /// The last lines, unless they were passed on.
-    pub(super) fn text(&self) -> Option<String> {
+    /// Returns the last lines of the output, or `None` if the lines were forwarded instead.
+    pub(super) fn last_lines(&self) -> Option<String> {
+        if self.prefix.is_some() {
+            return None;
+        }
+
         let text = String::from_utf8_lossy(self.bytes.trim_ascii_end());
         let lines: Vec<String> = text
             .lines()
@@ -51,13 +65,13 @@ impl Tail {
             .filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"))
             .map(|line| line.chars().map(printable).collect())
             .collect();
-        let last = &lines[lines.len().saturating_sub(SHOWN_LINES)..];
-        self.prefix.is_none().then(|| last.join("\n"))
+        let first_shown = lines.len().saturating_sub(SHOWN_LINES);
+        Some(lines[first_shown..].join("\n"))
     }
 }
 
-impl Drop for Tail {
+impl Drop for Stderr {
     fn drop(&mut self) {
-        self.pass_on(self.bytes.len());
+        self.forward(self.bytes.len());
     }
 }

@@ -1,40 +1,62 @@
 //! One dive's snorkelers and their processes: who is asked when, and how long they get.
 
-use super::clock::{Clock, Stopwatch};
+use super::clock::{DiveClock, Stopwatch};
 use super::failure::Problem;
-use super::pool::{Pool, fault};
+use super::pool::{Pool, into_fault};
 use super::process::Process;
-use crate::wire::{self, Answer, Type};
+use crate::wire::{self, Answer, MessageType, TurnAddress};
 use isnork_snorkeler::{Fault, Grid, View};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How long a failed dive's other processes get for the answers that they still owe.
-const WIND_DOWN: Duration = Duration::from_secs(1);
+/// How long a failed dive's other processes get to send their outstanding answers. A process that
+/// needs longer is killed instead of being reused.
+const WIND_DOWN_TIME: Duration = Duration::from_secs(1);
 const FAILED_EARLIER: &str = "the player has failed earlier in this dive";
 
-pub(super) struct Crew {
+/// A `dive` message that has not been sent yet.
+struct UnsentDive {
+    /// The index of the snorkeler whom the message is for.
+    index: usize,
+    message: Vec<u8>,
+}
+
+/// A `turn` message that has not been sent yet.
+struct UnsentTurn {
+    /// The position in [`RemoteTeam::processes`] of the process that the message is for.
+    slot: usize,
+    message: Vec<u8>,
+}
+
+/// The snorkelers that one player controls in one dive, and the processes that play them.
+///
+/// These snorkelers are the team's members, and are numbered from 0 in the order in which they
+/// joined. A member's number differs from her index if another strategy plays some of the seats.
+///
+/// Dropping the team returns its processes to the pool.
+pub(super) struct RemoteTeam {
     pool: Arc<Pool>,
     grid: Grid,
-    /// Each member's index and `dive` message, until it is sent.
-    briefings: Vec<Option<(usize, Vec<u8>)>>,
-    /// By member. If the team shares a process, that is the first.
+    /// Each member's `dive` message, or `None` once the message has been sent.
+    dives: Vec<Option<UnsentDive>>,
+    /// One slot for each member's process. A team that shares a process uses only slot 0. A slot is
+    /// empty before its first `dive` message, and after its process has failed.
     processes: Vec<Option<Process>>,
-    /// This minute's unsent turns, each with the place of its process.
-    turns: VecDeque<(usize, Vec<u8>)>,
-    clock: Clock,
-    /// Whether an answer has taken longer than one turn's limit.
+    /// The current minute's turns that are still to be sent, in order.
+    turns: VecDeque<UnsentTurn>,
+    clock: DiveClock,
+    /// Whether any answer in this dive has taken longer than the turn limit.
     is_slow: bool,
 }
 
-impl Crew {
+impl RemoteTeam {
     pub(super) fn new(pool: Arc<Pool>, grid: Grid) -> Self {
         Self {
-            clock: Clock::new(pool.options),
+            clock: DiveClock::new(pool.options),
             pool,
             grid,
-            briefings: Vec::new(),
+            dives: Vec::new(),
             processes: Vec::new(),
             turns: VecDeque::new(),
             is_slow: false,
@@ -42,70 +64,105 @@ impl Crew {
     }
 
     pub(super) fn has_begun(&self) -> bool {
-        self.briefings.iter().any(Option::is_none)
+        self.dives.iter().any(Option::is_none)
     }
 
-    /// Adds a member, and gives her number.
-    pub(super) fn join(&mut self, index: usize, dive: Vec<u8>) -> usize {
-        self.briefings.push(Some((index, dive)));
+    /// Adds the snorkeler with this index and `dive` message, and returns her member number.
+    pub(super) fn join(&mut self, index: usize, message: Vec<u8>) -> usize {
+        self.dives.push(Some(UnsentDive { index, message }));
         self.processes.push(None);
-        self.briefings.len() - 1
+        self.dives.len() - 1
     }
 
-    fn place_of(&self, member: usize) -> usize {
-        if self.pool.is_shared() { 0 } else { member }
+    /// Returns the position in `processes` of the process that plays this member.
+    fn slot_of(&self, member: usize) -> usize {
+        if self.pool.shares_a_process() {
+            0
+        } else {
+            member
+        }
     }
 
-    /// Sends her `dive` if that is still due. Teammates start one at a time, so that none spends
-    /// its start-up limit waiting for the others.
-    fn brief(&mut self, member: usize) -> Result<(), Fault> {
-        if let Some((index, dive)) = self.briefings[member].take() {
-            let place = self.place_of(member);
-            let teams = self.processes[place].take();
-            self.processes[place] = Some(self.pool.brief(teams, index, &dive, &mut self.clock)?);
+    /// Sends a member's `dive` message and waits for `ready`, unless that has been done already.
+    ///
+    /// Members start one at a time, so that none spends her start-up limit competing with the others
+    /// for the processor.
+    fn send_dive(&mut self, member: usize) -> Result<(), Fault> {
+        if let Some(UnsentDive { index, message }) = self.dives[member].take() {
+            let slot = self.slot_of(member);
+            let shared = self.processes[slot].take();
+            let process = self
+                .pool
+                .send_dive(shared, index, &message, &mut self.clock)?;
+            self.processes[slot] = Some(process);
         }
         Ok(())
     }
 
-    /// Notes her turn. Members must then take their answers in the same order.
-    pub(super) fn show(&mut self, member: usize, view: &View) -> Result<(), Fault> {
-        self.brief(member)?;
-        let turn = wire::write_turn(view, self.pool.greeting.plays_team);
-        self.turns.push_back((self.place_of(member), turn));
+    /// Queues a member's `turn` message. [`Self::answer`] must then be called for the members in
+    /// the order in which their turns were queued.
+    pub(super) fn queue_turn(&mut self, member: usize, view: &View) -> Result<(), Fault> {
+        self.send_dive(member)?;
+
+        let address = if self.pool.greeting.plays_team {
+            TurnAddress::WithIndex
+        } else {
+            TurnAddress::WithoutIndex
+        };
+        self.turns.push_back(UnsentTurn {
+            slot: self.slot_of(member),
+            message: wire::write_turn(view, address),
+        });
         Ok(())
     }
 
     pub(super) fn answer(&mut self, member: usize, view: &View) -> Result<Answer, Fault> {
         let (index, minute) = (view.index(), view.minute());
-        if minute == 0 && self.pool.is_shared() {
-            (0..self.briefings.len()).try_for_each(|member| self.brief(member))?;
+        if minute == 0 && self.pool.shares_a_process() {
+            // The protocol promises a shared process every `dive` before the first `turn`.
+            for teammate in 0..self.dives.len() {
+                self.send_dive(teammate)?;
+            }
         }
-        // Only a process that works on one known turn can have its stderr labelled. And in minute
-        // 0 many players warm up, which they would all do on the same few cores.
-        let together = !self.pool.options.show_stderr
-            && (self.pool.is_shared() || (minute > 0 && !self.is_slow));
-        self.send(if together { usize::MAX } else { 1 });
 
-        let place = self.place_of(member);
-        let mut process = self.processes[place].take().ok_or(FAILED_EARLIER)?;
+        let count = if self.asks_everyone_at_once(minute) {
+            self.turns.len()
+        } else {
+            1
+        };
+        self.send_turns(count);
+
+        let slot = self.slot_of(member);
+        let mut process = self.processes[slot].take().ok_or(FAILED_EARLIER)?;
         process.label_stderr(format_args!("snorkeler {index}, minute {minute}"));
         match self.await_answer(&mut process, view) {
             Ok(answer) => {
-                self.processes[place] = Some(process);
+                self.processes[slot] = Some(process);
                 Ok(answer)
             }
-            Err(problem) => Err(fault(process, Type::Turn, problem)),
+            Err(problem) => Err(into_fault(process, MessageType::Turn, problem)),
         }
     }
 
-    /// Sends up to `count` turns, in one write for each process.
-    fn send(&mut self, count: usize) {
+    /// Returns whether all of this minute's turns are sent before the first answer is read.
+    fn asks_everyone_at_once(&self, minute: u32) -> bool {
+        // A line of stderr can be labelled with its snorkeler only if one turn is open at a time.
+        if self.pool.options.show_stderr {
+            return false;
+        }
+        // Many players warm up in minute 0, and separate processes would compete for cores then.
+        self.pool.shares_a_process() || (minute > 0 && !self.is_slow)
+    }
+
+    /// Sends up to `count` queued turns, with one write for each process.
+    fn send_turns(&mut self, count: usize) {
         let count = count.min(self.turns.len());
         let mut turns = self.turns.drain(..count).peekable();
-        while let Some((place, turn)) = turns.next() {
-            if let Some(process) = &mut self.processes[place] {
-                process.queue(&turn);
-                if turns.peek().is_none_or(|(next, _)| *next != place) {
+        while let Some(turn) = turns.next() {
+            if let Some(process) = &mut self.processes[turn.slot] {
+                process.queue(&turn.message);
+                let is_last_for_process = turns.peek().is_none_or(|next| next.slot != turn.slot);
+                if is_last_for_process {
                     process.flush();
                 }
             }
@@ -116,21 +173,27 @@ impl Crew {
     /// adds a turn limit to hers. A team that needs this is asked one by one from then on.
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
-        let (started, grid) = (Stopwatch::start(), self.grid);
-        let answer = self.clock.time(Duration::MAX, |left| {
-            let mut limits = 1;
-            if process.is_busy_after(left.min(limit / 10)) {
-                let others = self.processes.iter_mut().flatten();
-                limits += others
-                    .map(|it| u32::from(it.is_busy_after(Duration::ZERO)))
-                    .sum::<u32>();
+        let grid = self.grid;
+        let stopwatch = Stopwatch::start();
+
+        let answer = self.clock.charge(Duration::MAX, |dive_time_left| {
+            // Most answers come quickly, so teammates are checked only after a tenth of the limit.
+            let mut busy_teammates = 0;
+            if process.is_busy_after(dive_time_left.min(limit / 10)) {
+                for teammate in self.processes.iter_mut().flatten() {
+                    if teammate.is_busy_after(Duration::ZERO) {
+                        busy_teammates += 1;
+                    }
+                }
             }
-            let allowed = left.min(limit.saturating_mul(limits));
-            process.receive(allowed.saturating_sub(started.elapsed()), |line| {
-                Answer::read(line, view, grid)
-            })
+
+            let allowed = dive_time_left.min(limit.saturating_mul(1 + busy_teammates));
+            let timeout = allowed.saturating_sub(stopwatch.elapsed());
+            process.receive(timeout, |line| Answer::read(line, view, grid))
         });
-        self.is_slow |= started.elapsed() > limit;
+        self.is_slow |= stopwatch.elapsed() > limit;
+
+        // The message names the limit that the user set, and not the timeout computed above.
         answer.map_err(|problem| match problem {
             Problem::Late { unfinished, .. } => Problem::Late { limit, unfinished },
             problem => problem,
@@ -138,12 +201,12 @@ impl Crew {
     }
 }
 
-impl Drop for Crew {
+impl Drop for RemoteTeam {
     fn drop(&mut self) {
-        let deadline = Instant::now() + WIND_DOWN;
+        let deadline = Instant::now() + WIND_DOWN_TIME;
         for mut process in self.processes.drain(..).flatten() {
-            if process.catches_up(deadline) {
-                self.pool.keep(process);
+            if process.discard_outstanding_answers(deadline).is_ok() {
+                self.pool.take_back(process);
             }
         }
     }

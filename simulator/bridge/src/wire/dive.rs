@@ -1,6 +1,6 @@
 //! The exchange before each dive: the briefing, the seat and the parameters' values.
 
-use super::{Flaw, Type, line_of, parse};
+use super::{Flaw, MessageType, parse, to_line, value_text};
 use creatures::Board;
 use isnork_snorkeler::{Briefing, Rules, Seat, Setting, Space, Species, Values};
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 
 #[derive(Serialize, Deserialize)]
 struct DiveMessage<Parameters> {
-    r#type: Type,
+    r#type: MessageType,
     index: usize,
     key: String,
     d: u32,
@@ -34,21 +34,13 @@ struct SpeciesEntry {
 
 impl From<&Species> for SpeciesEntry {
     fn from(species: &Species) -> Self {
-        let &Species {
-            happiness,
-            dangerous,
-            moves,
-            min_count,
-            max_count,
-            ..
-        } = species;
         Self {
             name: species.name.to_string(),
-            happiness,
-            dangerous,
-            moves,
-            min_count,
-            max_count,
+            happiness: species.happiness,
+            dangerous: species.dangerous,
+            moves: species.moves,
+            min_count: species.min_count,
+            max_count: species.max_count,
         }
     }
 }
@@ -65,20 +57,16 @@ impl From<SpeciesEntry> for Species {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Ready {
-    r#type: Type,
+    r#type: MessageType,
 }
 
 /// The host's `dive`.
 pub(crate) fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> Vec<u8> {
     let setting = briefing.setting();
-    line_of(&DiveMessage {
-        r#type: Type::Dive,
+    to_line(&DiveMessage {
+        r#type: MessageType::Dive,
         index: seat.index(),
-        key: seat
-            .key()
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect(),
+        key: key_to_hex(&seat.key()[..]),
         d: setting.d(),
         r: setting.r(),
         n: setting.n(),
@@ -91,17 +79,21 @@ pub(crate) fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> V
 
 /// All that a `dive` tells one snorkeler.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Assignment {
+pub(crate) struct DiveStart {
     pub(crate) briefing: Briefing,
     pub(crate) values: Values,
     pub(crate) seat: Seat,
 }
 
-impl Assignment {
-    /// Reads the host's `dive`. Parameters that it leaves out keep their defaults.
+impl DiveStart {
+    /// Parses and checks the host's `dive` message.
+    ///
+    /// `parameters` returns the strategy's space under the dive's rules. A parameter that the message
+    /// leaves out keeps its default.
     pub(crate) fn read(line: &[u8], parameters: impl FnOnce(Rules) -> Space) -> Result<Self, Flaw> {
         let dive: DiveMessage<BTreeMap<String, Json>> = parse(line)?;
         let DiveMessage { index, n, .. } = dive;
+
         let setting = Setting::new(dive.d, dive.r, n)
             .map_err(Flaw::invalid)?
             .with_rules(dive.rules.parse().map_err(Flaw::invalid)?)
@@ -111,17 +103,18 @@ impl Assignment {
                 "`index` is {index}, but must be below n = {n}"
             )));
         }
-        let key = key_from(&dive.key)
+        let key = key_from_hex(&dive.key)
             .ok_or_else(|| Flaw::invalid("`key` must be 64 hexadecimal digits"))?;
         let board =
             Board::new(dive.species.into_iter().map(Species::from)).map_err(Flaw::invalid)?;
+
         let mut values = parameters(setting.rules()).defaults();
         for (name, value) in &dive.parameters {
-            let text = value
-                .as_str()
-                .map_or_else(|| value.to_string(), str::to_owned);
-            values.set(name, &text).map_err(Flaw::invalid)?;
+            values
+                .set(name, &value_text(value))
+                .map_err(Flaw::invalid)?;
         }
+
         Ok(Self {
             briefing: Briefing::new(setting, board),
             values,
@@ -130,26 +123,34 @@ impl Assignment {
     }
 }
 
-fn key_from(text: &str) -> Option<[u8; 32]> {
-    let (pairs, []) = text.as_bytes().as_chunks() else {
-        return None;
-    };
-    let digit = |byte| char::from(byte).to_digit(16);
-    let bytes = pairs
-        .iter()
-        .map(|&[high, low]| Some((digit(high)? * 16 + digit(low)?) as u8));
-    bytes.collect::<Option<Vec<_>>>()?.try_into().ok()
+fn key_to_hex(key: &[u8]) -> String {
+    key.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The player's `ready`.
+/// Parses a key, which must be exactly 64 hexadecimal digits.
+fn key_from_hex(text: &str) -> Option<[u8; 32]> {
+    let mut key = [0; 32];
+    if text.len() != 2 * key.len() {
+        return None;
+    }
+
+    let digit = |character: u8| char::from(character).to_digit(16);
+    for (byte, pair) in key.iter_mut().zip(text.as_bytes().chunks(2)) {
+        *byte = (digit(pair[0])? * 16 + digit(pair[1])?) as u8;
+    }
+    Some(key)
+}
+
+/// Returns the line of the player's `ready` message.
 pub(crate) fn write_ready() -> Vec<u8> {
-    line_of(&Ready {
-        r#type: Type::Ready,
+    to_line(&Ready {
+        r#type: MessageType::Ready,
     })
 }
 
 /// Reads the player's `ready`.
 pub(crate) fn read_ready(line: &[u8]) -> Result<(), Flaw> {
-    Type::Ready.expect_in(line)?;
-    parse(line).map(|Ready { .. }| ())
+    MessageType::Ready.expect_in(line)?;
+    parse::<Ready>(line)?;
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! The first exchange: the version, and the player's parameters.
 
-use super::{Flaw, Type, VERSION, line_of, parse};
+use super::{Flaw, MessageType, VERSION, parse, to_line, value_text};
 use isnork_parameters::{Kind, Value};
 use isnork_snorkeler::{Parameter, Rules, Space, Strategy};
 use isnork_text::{excerpt, parse_integer};
@@ -24,7 +24,7 @@ enum Feature {
 
 #[derive(Serialize)]
 struct HostHello {
-    r#type: Type,
+    r#type: MessageType,
     protocol: u32,
     features: [Feature; 2],
 }
@@ -32,7 +32,7 @@ struct HostHello {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PlayerHello<List> {
-    r#type: Type,
+    r#type: MessageType,
     protocol: u32,
     #[serde(default)]
     name: String,
@@ -79,75 +79,85 @@ struct Declaration {
 }
 
 impl Declaration {
-    fn parameter(&self) -> Result<Parameter, Flaw> {
-        let Self {
-            name,
-            default,
-            low,
-            high,
-            ..
-        } = self;
-        let needs =
-            |what| Flaw::invalid(format_args!("parameter `{}` needs {what}", excerpt(name)));
-        let real = |json: &Json| {
-            json.as_f64()
-                .ok_or_else(|| needs("numbers as `low`, `high` and `default`"))
-        };
-        let whole = |json: &Json| {
-            parse_integer(&json.to_string())
-                .ok_or_else(|| needs("whole numbers as `low`, `high` and `default`"))
-        };
-        let kind = match self.kind {
+    fn to_parameter(&self) -> Result<Parameter, Flaw> {
+        let kind = self.checked_kind()?;
+        let default = self.checked_default(&kind)?;
+
+        let mut parameter = Parameter::new(&self.name, kind, default);
+        for (parent, values) in &self.active_when {
+            // A single value may be given without a list around it.
+            let values = match values {
+                Json::Array(list) => list.as_slice(),
+                single => std::slice::from_ref(single),
+            };
+            parameter = parameter.active_when(parent, values.iter().map(value_text));
+        }
+        Ok(parameter.unit(&self.unit).meaning(&self.meaning))
+    }
+
+    /// Returns the parameter's kind, with its bounds or labels.
+    fn checked_kind(&self) -> Result<Kind, Flaw> {
+        Ok(match self.kind {
             KindName::Real => Kind::Real {
-                low: real(low)?,
-                high: real(high)?,
+                low: self.real(&self.low)?,
+                high: self.real(&self.high)?,
             },
             KindName::LogReal => Kind::LogReal {
-                low: real(low)?,
-                high: real(high)?,
+                low: self.real(&self.low)?,
+                high: self.real(&self.high)?,
             },
             KindName::Integer => Kind::Integer {
-                low: whole(low)?,
-                high: whole(high)?,
+                low: self.integer(&self.low)?,
+                high: self.integer(&self.high)?,
             },
             KindName::LogInteger => Kind::LogInteger {
-                low: whole(low)?,
-                high: whole(high)?,
+                low: self.integer(&self.low)?,
+                high: self.integer(&self.high)?,
             },
             KindName::Boolean => Kind::Boolean,
             KindName::Choice => Kind::Choice {
                 labels: self.labels.clone(),
             },
-        };
-        let default = match (&kind, default) {
-            (_, Json::Null) => kind.centre(),
-            (Kind::Boolean, &Json::Bool(is_on)) => Value::Boolean(is_on),
-            (Kind::Boolean, _) => return Err(needs("true or false as `default`")),
+        })
+    }
+
+    /// Returns the declared default, or the centre of `kind` if no default was declared.
+    fn checked_default(&self, kind: &Kind) -> Result<Value, Flaw> {
+        match (kind, &self.default) {
+            (_, Json::Null) => Ok(kind.centre()),
+            (Kind::Boolean, &Json::Bool(is_on)) => Ok(Value::Boolean(is_on)),
+            (Kind::Boolean, _) => Err(self.needs("true or false as `default`")),
             (Kind::Choice { labels }, Json::String(label)) if labels.contains(label) => {
-                Value::Choice(label.clone())
+                Ok(Value::Choice(label.clone()))
             }
-            (Kind::Choice { .. }, _) => {
-                return Err(needs("`labels`, and one of them as `default`"));
-            }
-            _ if kind.is_whole() => Value::Integer(whole(default)?),
-            _ => Value::Real(real(default)?),
-        };
-        let mut parameter = Parameter::new(name, kind, default);
-        for (parent, values) in &self.active_when {
-            let values = values
-                .as_array()
-                .map_or(std::slice::from_ref(values), |it| it);
-            let text = |it: &Json| it.as_str().map_or_else(|| it.to_string(), str::to_owned);
-            parameter = parameter.active_when(parent, values.iter().map(text));
+            (Kind::Choice { .. }, _) => Err(self.needs("`labels`, and one of them as `default`")),
+            (_, number) if kind.is_whole() => self.integer(number).map(Value::Integer),
+            (_, number) => self.real(number).map(Value::Real),
         }
-        Ok(parameter.unit(&self.unit).meaning(&self.meaning))
+    }
+
+    fn real(&self, json: &Json) -> Result<f64, Flaw> {
+        json.as_f64()
+            .ok_or_else(|| self.needs("numbers as `low`, `high` and `default`"))
+    }
+
+    /// Reads a whole number, which may be written as `40.0`.
+    fn integer(&self, json: &Json) -> Result<i64, Flaw> {
+        parse_integer(&json.to_string())
+            .ok_or_else(|| self.needs("whole numbers as `low`, `high` and `default`"))
+    }
+
+    /// Returns an error which says that this parameter needs `what`.
+    fn needs(&self, what: &str) -> Flaw {
+        let name = excerpt(&self.name);
+        Flaw::invalid(format_args!("parameter `{name}` needs {what}"))
     }
 }
 
 fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
     let parameters = declarations
         .iter()
-        .map(Declaration::parameter)
+        .map(Declaration::to_parameter)
         .collect::<Result<Vec<_>, _>>()?;
     Space::new(parameters).map_err(Flaw::invalid)
 }
@@ -165,23 +175,27 @@ pub(crate) struct Greeting {
 impl Greeting {
     /// Reads a player's `hello`.
     pub(crate) fn read(line: &[u8]) -> Result<Self, Flaw> {
-        Type::Hello.expect_in(line)?;
+        MessageType::Hello.expect_in(line)?;
+
+        // The version is checked first, since another version may have fields that are unknown here.
         let Version { protocol } = parse(line)?;
         if protocol != VERSION {
             return Err(Flaw::invalid(format_args!(
                 "it speaks protocol {protocol}, and this host only {VERSION}"
             )));
         }
+
         let hello: PlayerHello<Vec<Declaration>> = parse(line)?;
-        let by_rules = (hello.parameters_by_rules.iter()).map(|(rules, declarations)| {
-            Ok((
-                rules.parse().map_err(Flaw::invalid)?,
-                space_of(declarations)?,
-            ))
-        });
+        let parameters = space_of(&hello.parameters)?;
+        let mut parameters_by_rules = BTreeMap::new();
+        for (name, declarations) in &hello.parameters_by_rules {
+            let rules = name.parse().map_err(Flaw::invalid)?;
+            parameters_by_rules.insert(rules, space_of(declarations)?);
+        }
+
         Ok(Self {
-            parameters: space_of(&hello.parameters)?,
-            parameters_by_rules: by_rules.collect::<Result<_, Flaw>>()?,
+            parameters,
+            parameters_by_rules,
             plays_team: hello.features.contains(&Feature::Team),
             description: hello.description.replace(char::is_control, " "),
         })
@@ -196,8 +210,8 @@ impl Greeting {
 
 /// The host's `hello`.
 pub(crate) fn write_hello() -> Vec<u8> {
-    line_of(&HostHello {
-        r#type: Type::Hello,
+    to_line(&HostHello {
+        r#type: MessageType::Hello,
         protocol: VERSION,
         features: [Feature::Team, Feature::Sleep],
     })
@@ -208,23 +222,33 @@ pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u
     if parse::<Version>(line)?.protocol == 0 {
         return Err(Flaw::invalid("`protocol` is 0, but versions start at 1"));
     }
-    // The protocol has no word for a minor parameter, and released hosts refuse unknown ones.
-    let declared = |rules| {
-        let mut parameters = strategy.parameters(rules).parameters().to_vec();
-        parameters.iter_mut().for_each(|it| it.is_minor = false);
-        parameters
-    };
-    let parameters = declared(Rules::default());
-    let by_rules = Rules::ALL
-        .iter()
-        .map(|&rules| (rules.to_string(), declared(rules)));
-    Ok(line_of(&PlayerHello {
-        r#type: Type::Hello,
+
+    let parameters = parameters_to_declare(strategy, Rules::default());
+    let mut parameters_by_rules = BTreeMap::new();
+    for &rules in Rules::ALL {
+        let under_rules = parameters_to_declare(strategy, rules);
+        if under_rules != parameters {
+            parameters_by_rules.insert(rules.to_string(), under_rules);
+        }
+    }
+
+    Ok(to_line(&PlayerHello {
+        r#type: MessageType::Hello,
         protocol: VERSION,
         name: strategy.name().to_owned(),
         description: strategy.description().to_owned(),
         features: Vec::new(),
-        parameters_by_rules: by_rules.filter(|(_, space)| *space != parameters).collect(),
         parameters,
+        parameters_by_rules,
     }))
+}
+
+/// Returns the strategy's parameters, with none marked as minor. The protocol has no field for that
+/// mark, and hosts refuse fields that they do not know.
+fn parameters_to_declare(strategy: &dyn Strategy, rules: Rules) -> Vec<Parameter> {
+    let mut parameters = strategy.parameters(rules).parameters().to_vec();
+    for parameter in &mut parameters {
+        parameter.is_minor = false;
+    }
+    parameters
 }

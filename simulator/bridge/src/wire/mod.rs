@@ -4,10 +4,10 @@ mod dive;
 mod hello;
 mod turn;
 
-pub(crate) use dive::{Assignment, read_ready, write_dive, write_ready};
+pub(crate) use dive::{DiveStart, read_ready, write_dive, write_ready};
 pub(crate) use hello::{Greeting, answer_hello, write_hello};
 pub use turn::Answer;
-pub(crate) use turn::{Turn, write_turn};
+pub(crate) use turn::{Turn, TurnAddress, write_turn};
 
 use isnork_text::excerpt;
 use serde::de::DeserializeOwned;
@@ -17,8 +17,8 @@ use std::fmt;
 pub(crate) const VERSION: u32 = 1;
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
-/// A complaint can repeat a value of any length.
-const MAX_COMPLAINT_CHARS: usize = 300;
+/// The length at which an error message is cut off, since it may quote a value of any length.
+const MAX_ERROR_CHARS: usize = 300;
 
 /// What is wrong with a line.
 #[derive(Debug, PartialEq, Eq)]
@@ -30,12 +30,10 @@ pub(crate) enum Flaw {
 }
 
 impl Flaw {
-    fn invalid(complaint: impl fmt::Display) -> Self {
-        let complaint = complaint.to_string();
-        let plain = complaint
-            .chars()
-            .map(|c| if c.is_control() { ' ' } else { c });
-        Self::Invalid(plain.take(MAX_COMPLAINT_CHARS).collect())
+    /// Creates a [`Flaw::Invalid`] whose text is short and has no control characters.
+    fn invalid(error: impl fmt::Display) -> Self {
+        let text = error.to_string().replace(char::is_control, " ");
+        Self::Invalid(text.chars().take(MAX_ERROR_CHARS).collect())
     }
 }
 
@@ -43,7 +41,7 @@ impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::NoMessage => f.write_str("it is not a JSON object"),
-            Self::Invalid(complaint) => f.write_str(complaint),
+            Self::Invalid(error) => f.write_str(error),
         }
     }
 }
@@ -51,7 +49,7 @@ impl fmt::Display for Flaw {
 /// A message's `type`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Type {
+pub(crate) enum MessageType {
     Hello,
     Dive,
     Ready,
@@ -59,27 +57,30 @@ pub(crate) enum Type {
     Action,
 }
 
-impl Type {
-    /// Reads only the type of a message.
+impl MessageType {
+    /// Returns the type of the message on `line`, without checking its other fields.
     pub(crate) fn of(line: &[u8]) -> Result<Self, Flaw> {
         #[derive(Deserialize)]
         struct Envelope {
-            r#type: Type,
+            r#type: MessageType,
         }
-        parse(line).map(|Envelope { r#type }| r#type)
+
+        let envelope: Envelope = parse(line)?;
+        Ok(envelope.r#type)
     }
 
     pub(crate) fn expect_in(self, line: &[u8]) -> Result<(), Flaw> {
-        match Self::of(line)? {
-            found if found == self => Ok(()),
-            found => Err(Flaw::invalid(format_args!(
+        let found = Self::of(line)?;
+        if found != self {
+            return Err(Flaw::invalid(format_args!(
                 "`type` is \"{found}\" where \"{self}\" is due"
-            ))),
+            )));
         }
+        Ok(())
     }
 }
 
-impl fmt::Display for Type {
+impl fmt::Display for MessageType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
@@ -94,58 +95,68 @@ fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Flaw> {
     if !line.starts_with(b"{") {
         return Err(Flaw::NoMessage);
     }
-    serde_json::from_slice(line).map_err(|error| {
-        if !error.is_data() {
-            return Flaw::invalid(format_args!(
-                "it is not one valid JSON object: {}",
-                without_line(&error)
-            ));
-        }
-        // Tracking the place costs time, so only a second reading does it.
-        let mut reader = serde_json::Deserializer::from_slice(line);
-        match serde_path_to_error::deserialize::<_, T>(&mut reader) {
-            Err(placed) if placed.path().iter().len() > 0 => {
-                let field = excerpt(&placed.path().to_string());
-                Flaw::invalid(format_args!("`{field}`: {}", without_line(&error)))
-            }
-            _ => Flaw::invalid(without_line(&error)),
-        }
-    })
+    serde_json::from_slice(line).map_err(|error| explain::<T>(line, &error))
 }
 
-/// Every message is line 1 to the parser, which would only mislead.
-fn without_line(error: &serde_json::Error) -> String {
-    let (text, column) = (error.to_string(), error.column());
-    let complaint = text
-        .rsplit_once(" at line ")
-        .map_or(&*text, |(complaint, _)| complaint);
-    if error.is_data() {
-        complaint.to_owned()
-    } else {
-        format!("{complaint} at column {column}")
+/// Describes the `error` from parsing `line` as a `T`, and names the field at fault if there is one.
+fn explain<T: DeserializeOwned>(line: &[u8], error: &serde_json::Error) -> Flaw {
+    // serde's message ends with "at line 1", which would mislead, since every message is line 1.
+    let text = error.to_string();
+    let cause = match text.rsplit_once(" at line ") {
+        Some((cause, _position)) => cause,
+        None => &text,
+    };
+    if !error.is_data() {
+        return Flaw::invalid(format_args!(
+            "it is not one valid JSON object: {cause} at column {}",
+            error.column()
+        ));
+    }
+
+    // Tracking the current field slows parsing down, so only this second pass does it.
+    let mut deserializer = serde_json::Deserializer::from_slice(line);
+    match serde_path_to_error::deserialize::<_, T>(&mut deserializer) {
+        Err(tracked) if tracked.path().iter().len() > 0 => {
+            let field = excerpt(&tracked.path().to_string());
+            Flaw::invalid(format_args!("`{field}`: {cause}"))
+        }
+        _ => Flaw::invalid(cause),
     }
 }
 
-/// A message's line. It is all ASCII, so that no reader's default encoding can garble it.
-fn line_of(message: &impl Serialize) -> Vec<u8> {
+/// Serialises a message as one line, with its newline.
+///
+/// The line is pure ASCII, so that it survives whatever default encoding the reader has.
+fn to_line(message: &impl Serialize) -> Vec<u8> {
     let mut text = serde_json::to_string(message).expect("every map in a message has text keys");
     if !text.is_ascii() {
-        for character in std::mem::take(&mut text).chars() {
-            if character.is_ascii() {
-                text.push(character);
-            } else {
-                let mut units = [0; 2];
-                text.extend(
-                    character
-                        .encode_utf16(&mut units)
-                        .iter()
-                        .map(|unit| format!("\\u{unit:04x}")),
-                );
-            }
-        }
+        text = escape_non_ascii(&text);
     }
     text.push('\n');
     text.into_bytes()
+}
+
+/// Replaces each character beyond ASCII with JSON's `\uXXXX` escapes.
+fn escape_non_ascii(json: &str) -> String {
+    let mut escaped = String::new();
+    for character in json.chars() {
+        if character.is_ascii() {
+            escaped.push(character);
+        } else {
+            for unit in character.encode_utf16(&mut [0; 2]) {
+                escaped.push_str(&format!("\\u{unit:04x}"));
+            }
+        }
+    }
+    escaped
+}
+
+/// Returns a JSON value as the text of a parameter's value. A string loses its quotes.
+fn value_text(value: &serde_json::Value) -> String {
+    match value.as_str() {
+        Some(text) => text.to_owned(),
+        None => value.to_string(),
+    }
 }
 
 #[cfg(test)]

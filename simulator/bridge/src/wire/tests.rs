@@ -1,3 +1,5 @@
+//! Tests of the exact lines that the host writes, and of how it reads a player's lines.
+
 use super::*;
 use creatures::Board;
 use isnork_snorkeler::{
@@ -8,37 +10,38 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 fn briefing() -> Briefing {
-    let board = Board::new([Species::new("Raie \"bleue\" é🐟", 8)
+    let species = Species::new("Raie \"bleue\" é🐟", 8)
         .moves(true)
-        .count(1, 3)])
-    .unwrap();
-    Briefing::new(
-        Setting::new(10, 2.5, 2).unwrap().with_rules(Rules::Classic),
-        board,
-    )
+        .count(1, 3);
+    let setting = Setting::new(10, 2.5, 2).unwrap().with_rules(Rules::Classic);
+    Briefing::new(setting, Board::new([species]).unwrap())
 }
 
-fn answer(line: &[u8], can_step: bool) -> Result<Answer, Flaw> {
-    let (setting, mut history) = (*briefing().setting(), History::new(2));
+/// Whether the snorkeler in a test can take a step.
+#[derive(PartialEq)]
+enum Motion {
+    CanStep,
+    UnderWay,
+}
+
+/// Reads `line` as snorkeler 0's answer in minute 0.
+fn answer(line: &[u8], motion: Motion) -> Result<Answer, Flaw> {
+    let setting = *briefing().setting();
+    let mut history = History::new(2);
     history.record_cells(&[Cell::BOAT; 2]);
-    Answer::read(
-        line,
-        &View::new(&setting, &history, 0, 0).under_way(!can_step),
-        setting.grid(),
-    )
+    let view = View::new(&setting, &history, 0, 0).under_way(motion == Motion::UnderWay);
+    Answer::read(line, &view, setting.grid())
 }
 
+/// Asserts that `result` is an error whose message contains `expected`.
 #[track_caller]
 fn check_refusal<T: fmt::Debug>(result: Result<T, Flaw>, expected: &str) {
-    let complaint = result.expect_err(expected).to_string();
-    assert!(
-        complaint.contains(expected),
-        "`{complaint}` lacks `{expected}`"
-    );
+    let message = result.expect_err(expected).to_string();
+    assert!(message.contains(expected), "`{message}` lacks `{expected}`");
 }
 
 #[test]
-fn the_hosts_lines_are_those_of_version_1() {
+fn the_hosts_lines_match_version_1_byte_for_byte() {
     let text = |line| String::from_utf8(line).unwrap();
     assert_eq!(
         text(write_hello()),
@@ -57,7 +60,8 @@ fn the_hosts_lines_are_those_of_version_1() {
     let dive = write_dive(&briefing(), &values, &Seat::new(1, [0x0a; 32]));
     assert_eq!(text(dive), expected.replace("KEY", &"0a".repeat(32)));
 
-    let (setting, mut history) = (*briefing().setting(), History::new(2));
+    let setting = *briefing().setting();
+    let mut history = History::new(2);
     history.record_cells(&[Cell::BOAT; 2]);
     history.record_letters(&[None, Letter::from_char('Q')]);
     history.record_cells(&[Cell::BOAT, Cell::new(-1, 1)]);
@@ -67,21 +71,16 @@ fn the_hosts_lines_are_those_of_version_1() {
         r#""creatures":[{"species":0,"id":2,"cell":[1,-2],"heading":"SW"}]}"#,
         "\n"
     );
-    assert_eq!(
-        text(write_turn(
-            &View::new(&setting, &history, 1, 0).seeing(&seen),
-            false
-        )),
-        expected
-    );
+    let view = View::new(&setting, &history, 1, 0).seeing(&seen);
+    assert_eq!(text(write_turn(&view, TurnAddress::WithoutIndex)), expected);
 }
 
 #[test]
-fn an_action_may_come_as_windows_writes_it() {
+fn an_action_may_have_a_byte_order_mark_and_a_carriage_return() {
     let line = "\u{feff} {\"letter\": \"Z\", \"step\": \"NE\", \"minute\": 0, \"type\": \"action\", \"note\": null}\r";
     let action = Action::new(Some(Direction::NorthEast)).pressing(Letter::from_char('Z'));
     assert_eq!(
-        answer(line.as_bytes(), true),
+        answer(line.as_bytes(), Motion::CanStep),
         Ok(Answer {
             action,
             note: None,
@@ -97,7 +96,10 @@ fn a_note_is_cut_to_fit() {
         "é".repeat(999)
     );
     let note = Note::new("é".repeat(200)).goal(Some(Cell::new(-10, 3)));
-    assert_eq!(answer(line.as_bytes(), true).unwrap().note, Some(note));
+    assert_eq!(
+        answer(line.as_bytes(), Motion::CanStep).unwrap().note,
+        Some(note)
+    );
 }
 
 #[test]
@@ -154,10 +156,13 @@ fn a_bad_action_is_explained() {
             "`goal[0]`: invalid type",
         ),
     ] {
-        check_refusal(answer(line.as_bytes(), true), expected);
+        check_refusal(answer(line.as_bytes(), Motion::CanStep), expected);
     }
     check_refusal(
-        answer(br#"{"type":"action","minute":0,"step":"N"}"#, false),
+        answer(
+            br#"{"type":"action","minute":0,"step":"N"}"#,
+            Motion::UnderWay,
+        ),
         "she is under way",
     );
 }
@@ -194,8 +199,10 @@ fn every_kind_of_parameter_can_be_declared() {
         hello(EVERY_KIND).unwrap().parameters(Rules::Classic),
         &every_kind()
     );
+
     let written = serde_json::to_string(&every_kind()).unwrap();
-    assert_eq!(hello(&written[1..written.len() - 1]), hello(EVERY_KIND));
+    let without_brackets = &written[1..written.len() - 1];
+    assert_eq!(hello(without_brackets), hello(EVERY_KIND));
 }
 
 #[test]
@@ -265,20 +272,33 @@ fn a_bad_hello_is_explained() {
 }
 
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    })]
 
     #[test]
-    fn a_dive_arrives_bit_for_bit(
-        name: String, key: [u8; 32], r in 2.001..1e9, real in -1e3..1e3, scale in -290..290, integer: i64,
+    fn a_dive_message_is_read_back_exactly(
+        name: String,
+        key: [u8; 32],
+        r in 2.001..1e9,
+        mantissa in -1e3..1e3,
+        exponent in -290..290,
+        integer: i64,
     ) {
         let board = Board::new([Species::new(name, 7).dangerous(true)]).unwrap();
-        let briefing = Briefing::new(Setting::new(9, r, 3).unwrap().with_rescue_penalty(5), board);
+        let setting = Setting::new(9, r, 3).unwrap().with_rescue_penalty(5);
+        let briefing = Briefing::new(setting, board);
         let mut values = every_kind().defaults();
-        values.set("a", &format!("{real}e{scale}")).unwrap();
+        values.set("a", &format!("{mantissa}e{exponent}")).unwrap();
         values.set("c", &integer.to_string()).unwrap();
         let seat = Seat::new(2, key);
+
         let line = write_dive(&briefing, &values, &seat);
+
         prop_assert!(line.is_ascii());
-        prop_assert_eq!(Assignment::read(&line, |_| every_kind()), Ok(Assignment { briefing, values, seat }));
+        let read_back = DiveStart::read(&line, |_| every_kind());
+        prop_assert_eq!(read_back, Ok(DiveStart { briefing, values, seat }));
     }
 }

@@ -1,6 +1,6 @@
 //! The exchange in each minute: what is new in the view, and the action.
 
-use super::{Flaw, Type, line_of, parse};
+use super::{Flaw, MessageType, parse, to_line};
 use isnork_snorkeler::{
     Action, Briefing, Cell, Direction, Grid, History, LAST_MINUTE, Letter, Note, Sighting, View,
 };
@@ -18,7 +18,7 @@ fn pair(cell: Cell) -> Pair {
 
 #[derive(Serialize, Deserialize)]
 struct TurnMessage {
-    r#type: Type,
+    r#type: MessageType,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     index: Option<usize>,
     minute: u32,
@@ -40,7 +40,7 @@ struct CreatureEntry {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ActionMessage {
-    r#type: Type,
+    r#type: MessageType,
     minute: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     step: Option<String>,
@@ -54,31 +54,46 @@ struct ActionMessage {
     sleep_until: Option<u32>,
 }
 
-/// The host's `turn`. It carries only the history's newest rows; a player keeps what it needs.
-pub(crate) fn write_turn(view: &View, names_her: bool) -> Vec<u8> {
+/// Says whether a `turn` has an `index` field. Only a player that uses the feature `team` gets one.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum TurnAddress {
+    WithIndex,
+    WithoutIndex,
+}
+
+/// Returns the line of the `turn` message for `view`.
+///
+/// The message has only the newest cells and letters from the history. A player that needs older
+/// ones must store them itself.
+pub(crate) fn write_turn(view: &View, address: TurnAddress) -> Vec<u8> {
+    let index = match address {
+        TurnAddress::WithIndex => Some(view.index()),
+        TurnAddress::WithoutIndex => None,
+    };
     let letters = match view.minute().checked_sub(1) {
-        Some(last) => view
+        Some(previous_minute) => view
             .history()
-            .letters_at(last)
+            .letters_at(previous_minute)
             .iter()
-            .map(|key| key.map(Letter::to_char))
+            .map(|letter| letter.map(Letter::to_char))
             .collect(),
         None => vec![None; view.team_cells().len()],
     };
-    let entry = |seen: &Sighting| CreatureEntry {
-        species: seen.species,
-        id: seen.id,
-        cell: pair(seen.cell),
-        heading: seen.heading.map(|heading| heading.to_string()),
-    };
-    line_of(&TurnMessage {
-        r#type: Type::Turn,
-        index: names_her.then(|| view.index()),
+    let creatures = view.creatures().iter().map(|sighting| CreatureEntry {
+        species: sighting.species,
+        id: sighting.id,
+        cell: pair(sighting.cell),
+        heading: sighting.heading.map(|heading| heading.to_string()),
+    });
+
+    to_line(&TurnMessage {
+        r#type: MessageType::Turn,
+        index,
         minute: view.minute(),
         can_step: view.can_step(),
         cells: view.team_cells().iter().copied().map(pair).collect(),
         letters,
-        creatures: view.creatures().iter().map(entry).collect(),
+        creatures: creatures.collect(),
     })
 }
 
@@ -100,7 +115,9 @@ impl Turn {
         history: &mut History,
     ) -> Result<Self, Flaw> {
         let turn: TurnMessage = parse(line)?;
-        let (grid, n) = (briefing.setting().grid(), briefing.setting().n());
+        let grid = briefing.setting().grid();
+        let n = briefing.setting().n();
+
         if minute > LAST_MINUTE {
             return Err(Flaw::invalid(format_args!(
                 "the dive ended with minute {LAST_MINUTE}"
@@ -112,29 +129,28 @@ impl Turn {
                 "`cells` and `letters` must each have n = {n} entries"
             )));
         }
-        let cells = turn
-            .cells
-            .iter()
-            .map(|&cell| cell_on(grid, cell))
-            .collect::<Result<Vec<_>, _>>()?;
-        let letters = turn
-            .letters
-            .iter()
-            .map(|key| key.map(|key| letter_from(&key.to_string())).transpose());
-        let letters = letters.collect::<Result<Vec<_>, _>>()?;
-        let creatures = sightings(&turn.creatures, briefing, cells[index])?;
+
+        let mut cells = Vec::with_capacity(n);
+        for &cell in &turn.cells {
+            cells.push(read_cell(cell, grid)?);
+        }
+        let mut letters = Vec::with_capacity(n);
+        for letter in &turn.letters {
+            letters.push(match letter {
+                Some(character) => Some(read_letter(&character.to_string())?),
+                None => None,
+            });
+        }
+        let creatures = read_sightings(&turn.creatures, briefing, cells[index])?;
+
         if minute > 0 {
-            let mut moves = history.cells_at(minute - 1).iter().zip(&cells);
-            if let Some((from, to)) = moves.find(|&(from, &to)| from.distance_squared(to) > 2) {
-                return Err(Flaw::invalid(format_args!(
-                    "a snorkeler jumps from {from} to {to}"
-                )));
-            }
+            check_moves(history.cells_at(minute - 1), &cells)?;
             history.record_letters(&letters);
         } else if cells.iter().any(|&cell| cell != Cell::BOAT) {
             return Err(Flaw::invalid("every snorkeler starts at (0, 0)"));
         }
         history.record_cells(&cells);
+
         Ok(Self {
             can_step: turn.can_step,
             creatures,
@@ -142,52 +158,74 @@ impl Turn {
     }
 }
 
-fn sightings(
-    entries: &[CreatureEntry],
-    briefing: &Briefing,
-    from: Cell,
-) -> Result<Vec<Sighting>, Flaw> {
-    let setting = briefing.setting();
-    let sighting = |entry: &CreatureEntry| {
-        let &CreatureEntry { species, id, .. } = entry;
-        if briefing
-            .species()
-            .get(species)
-            .is_none_or(|species| id >= species.max_count)
-        {
+/// Checks that no snorkeler has moved by more than one step since the previous minute.
+fn check_moves(before: &[Cell], after: &[Cell]) -> Result<(), Flaw> {
+    for (from, &to) in before.iter().zip(after) {
+        // The longest step is a diagonal one, whose squared length is 2.
+        if from.distance_squared(to) > 2 {
             return Err(Flaw::invalid(format_args!(
-                "the briefing has no species {species} with an id {id}"
+                "a snorkeler jumps from {from} to {to}"
             )));
         }
-        let cell = cell_on(setting.grid(), entry.cell)?;
-        if !setting.sight().reaches(from, cell) {
-            return Err(Flaw::invalid(format_args!(
-                "a creature at {cell} is out of sight from {from}"
-            )));
-        }
-        let heading = entry
-            .heading
-            .as_deref()
-            .map(|text| direction_from("heading", text))
-            .transpose()?;
-        Ok(Sighting::new(species, id, cell).heading(heading))
-    };
-    let mut seen = entries
-        .iter()
-        .map(sighting)
-        .collect::<Result<Vec<_>, _>>()?;
-    let who = |seen: &Sighting| (seen.species, seen.id);
-    seen.sort_by_key(who);
-    if seen
-        .array_windows()
-        .any(|[one, next]| who(one) == who(next))
-    {
-        return Err(Flaw::invalid("`creatures` lists one creature twice"));
     }
-    Ok(seen)
+    Ok(())
 }
 
-/// What a player's `action` says.
+/// Checks the creatures that a snorkeler at `viewer` is shown, and sorts them by species and id.
+fn read_sightings(
+    entries: &[CreatureEntry],
+    briefing: &Briefing,
+    viewer: Cell,
+) -> Result<Vec<Sighting>, Flaw> {
+    let mut sightings = entries
+        .iter()
+        .map(|entry| read_sighting(entry, briefing, viewer))
+        .collect::<Result<Vec<_>, _>>()?;
+
+    let identity = |sighting: &Sighting| (sighting.species, sighting.id);
+    sightings.sort_by_key(identity);
+    let has_duplicate = sightings
+        .array_windows()
+        .any(|[first, second]| identity(first) == identity(second));
+    if has_duplicate {
+        return Err(Flaw::invalid("`creatures` lists one creature twice"));
+    }
+    Ok(sightings)
+}
+
+/// Checks that a creature exists in this dive, and that it is in sight from `viewer`.
+fn read_sighting(
+    entry: &CreatureEntry,
+    briefing: &Briefing,
+    viewer: Cell,
+) -> Result<Sighting, Flaw> {
+    let &CreatureEntry { species, id, .. } = entry;
+    let exists = briefing
+        .species()
+        .get(species)
+        .is_some_and(|species| id < species.max_count);
+    if !exists {
+        return Err(Flaw::invalid(format_args!(
+            "the briefing has no species {species} with an id {id}"
+        )));
+    }
+
+    let setting = briefing.setting();
+    let cell = read_cell(entry.cell, setting.grid())?;
+    if !setting.sight().reaches(viewer, cell) {
+        return Err(Flaw::invalid(format_args!(
+            "a creature at {cell} is out of sight from {viewer}"
+        )));
+    }
+
+    let heading = match &entry.heading {
+        Some(text) => Some(read_direction("heading", text)?),
+        None => None,
+    };
+    Ok(Sighting::new(species, id, cell).heading(heading))
+}
+
+/// The contents of a player's `action` message, which is its answer to a `turn`.
 #[derive(Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer {
@@ -202,32 +240,35 @@ pub struct Answer {
 impl Answer {
     /// Reads the player's `action` for this view.
     pub(crate) fn read(line: &[u8], view: &View, grid: Grid) -> Result<Self, Flaw> {
-        // This runs in every turn, so the type is read apart only once something is wrong.
-        let message = match parse::<ActionMessage>(line) {
-            Ok(message) if message.r#type == Type::Action => message,
-            other => Type::Action.expect_in(line).and(other)?,
-        };
+        // A wrong `type` is the most useful error to report. Checking it takes a second parse, and
+        // this code runs in every turn, so the check is made only when something is wrong.
+        let parsed = parse::<ActionMessage>(line);
+        if !matches!(&parsed, Ok(message) if message.r#type == MessageType::Action) {
+            MessageType::Action.expect_in(line)?;
+        }
+        let message = parsed?;
         check_minute(message.minute, view.minute())?;
-        let step = message
-            .step
-            .map(|text| direction_from("step", &text))
-            .transpose()?;
+
+        let step = match &message.step {
+            Some(text) => Some(read_direction("step", text)?),
+            None => None,
+        };
         if step.is_some() && !view.can_step() {
             return Err(Flaw::invalid(
                 "illegal move: she is under way, so `step` must be null until `can_step` is true",
             ));
         }
-        let letter = message.letter.map(|text| letter_from(&text)).transpose()?;
+        let letter = message.letter.as_deref().map(read_letter).transpose()?;
+
         let goal = message.goal.map(|[x, y]| grid.clamp(Cell::new(x, y)));
-        let note = (message.note.is_some() || goal.is_some()).then(|| {
-            let text: String = message
-                .note
-                .unwrap_or_default()
-                .chars()
-                .take(MAX_NOTE_CHARS)
-                .collect();
-            Note::new(text).goal(goal)
-        });
+        let note = if message.note.is_some() || goal.is_some() {
+            let text = message.note.unwrap_or_default();
+            let shortened: String = text.chars().take(MAX_NOTE_CHARS).collect();
+            Some(Note::new(shortened).goal(goal))
+        } else {
+            None
+        };
+
         Ok(Self {
             action: Action::new(step).pressing(letter),
             note,
@@ -237,14 +278,16 @@ impl Answer {
 
     /// The player's `action` for this view.
     pub(crate) fn write(self, view: &View) -> Vec<u8> {
-        line_of(&ActionMessage {
-            r#type: Type::Action,
+        // A Rust strategy may return a step while she is under way, but the protocol forbids that.
+        let step = if view.can_step() {
+            self.action.step
+        } else {
+            None
+        };
+        to_line(&ActionMessage {
+            r#type: MessageType::Action,
             minute: view.minute(),
-            step: self
-                .action
-                .step
-                .filter(|_| view.can_step())
-                .map(|step| step.to_string()),
+            step: step.map(|step| step.to_string()),
             letter: self.action.letter.map(|letter| letter.to_string()),
             goal: self.note.as_ref().and_then(|note| note.goal).map(pair),
             note: self.note.map(|note| note.text),
@@ -254,42 +297,44 @@ impl Answer {
 }
 
 fn check_minute(given: u32, due: u32) -> Result<(), Flaw> {
-    if given == due {
-        return Ok(());
+    if given != due {
+        return Err(Flaw::invalid(format_args!(
+            "`minute` is {given} where {due} is due; each minute takes exactly one line"
+        )));
+    }
+    Ok(())
+}
+
+/// Converts a pair into a cell, which must be on the grid.
+fn read_cell([x, y]: Pair, grid: Grid) -> Result<Cell, Flaw> {
+    let cell = Cell::new(x, y);
+    if !grid.contains(cell) {
+        return Err(Flaw::invalid(format_args!("{cell} is off the grid")));
+    }
+    Ok(cell)
+}
+
+/// Parses a direction such as `NE`, which must be in upper case. `field` names it in an error.
+fn read_direction(field: &str, text: &str) -> Result<Direction, Flaw> {
+    let is_upper_case = text.bytes().all(|byte| byte.is_ascii_uppercase());
+    match text.parse() {
+        Ok(direction) if is_upper_case => Ok(direction),
+        _ => Err(Flaw::invalid(format_args!(
+            "illegal {field} \"{}\": use N, NE, E, SE, S, SW, W, NW or null",
+            excerpt(text)
+        ))),
+    }
+}
+
+/// Parses a single upper-case letter.
+fn read_letter(text: &str) -> Result<Letter, Flaw> {
+    if let [byte @ b'A'..=b'Z'] = *text.as_bytes()
+        && let Some(letter) = Letter::from_char(byte.into())
+    {
+        return Ok(letter);
     }
     Err(Flaw::invalid(format_args!(
-        "`minute` is {given} where {due} is due; each minute takes exactly one line"
+        "illegal letter \"{}\": use one of A to Z, or null",
+        excerpt(text)
     )))
-}
-
-fn cell_on(grid: Grid, [x, y]: Pair) -> Result<Cell, Flaw> {
-    let cell = Cell::new(x, y);
-    grid.contains(cell)
-        .then_some(cell)
-        .ok_or_else(|| Flaw::invalid(format_args!("{cell} is off the grid")))
-}
-
-fn direction_from(field: &str, text: &str) -> Result<Direction, Flaw> {
-    text.parse()
-        .ok()
-        .filter(|_| text.bytes().all(|byte| byte.is_ascii_uppercase()))
-        .ok_or_else(|| {
-            let text = excerpt(text);
-            Flaw::invalid(format_args!(
-                "illegal {field} \"{text}\": use N, NE, E, SE, S, SW, W, NW or null"
-            ))
-        })
-}
-
-fn letter_from(text: &str) -> Result<Letter, Flaw> {
-    match *text.as_bytes() {
-        [byte @ b'A'..=b'Z'] => Letter::from_char(byte.into()),
-        _ => None,
-    }
-    .ok_or_else(|| {
-        Flaw::invalid(format_args!(
-            "illegal letter \"{}\": use one of A to Z, or null",
-            excerpt(text)
-        ))
-    })
 }

@@ -1,7 +1,7 @@
 //! Players that behave and misbehave, written for `sh` so that the tests need nothing installed.
 
 use creatures::{Board, Species};
-use isnork_bridge::{Options, Player, StartError};
+use isnork_bridge::{Home, Options, Player, StartError};
 use isnork_dive::{Dive, DiveError, Outcome};
 use isnork_snorkeler::{Rules, Senses, Setting, Strategy};
 use std::path::Path;
@@ -20,7 +20,7 @@ while read -r line; do
     esac
 done"#;
 
-fn patient() -> Options {
+fn no_limits() -> Options {
     Options::default().startup_limit(None).turn_limit(None)
 }
 
@@ -35,14 +35,18 @@ fn player(hook: &str, options: Options) -> Player {
 fn play(player: &Player, n: usize, seed: u64) -> Result<Outcome, DiveError> {
     let board = Board::new([Species::new("Wrasse", 8).count(3, 3)]).unwrap();
     let dive = Dive::new(&board, Setting::new(2, 5.0, n).unwrap(), seed);
-    dive.play(&player.team(
-        dive.briefing(),
-        &player.parameters(Rules::Standard).defaults(),
-    ))
+    let values = player.parameters(Rules::Standard).defaults();
+    dive.play(&player.team(dive.briefing(), &values))
+}
+
+/// Plays a dive with `n` snorkelers that must fail, and returns the error message.
+#[track_caller]
+fn failure_of(player: &Player, n: usize) -> String {
+    play(player, n, 1).unwrap_err().to_string()
 }
 
 #[track_caller]
-fn assert_has(message: &str, parts: &[&str]) {
+fn assert_contains_all(message: &str, parts: &[&str]) {
     for part in parts {
         assert!(message.contains(part), "`{message}` lacks `{part}`");
     }
@@ -58,7 +62,8 @@ fn assert_ends(pid: &str) {
             .status()
             .unwrap()
             .success();
-        if !exists || state.contains(") Z") {
+        let is_zombie = state.contains(") Z");
+        if !exists || is_zombie {
             return;
         }
         assert!(Instant::now() < deadline, "process {pid} lives on");
@@ -68,7 +73,7 @@ fn assert_ends(pid: &str) {
 
 #[test]
 fn processes_are_kept_between_dives() {
-    let player = player(":", patient());
+    let player = player(":", no_limits());
     for seed in 0..3 {
         let outcome = play(&player, 2, seed).unwrap();
         assert_eq!(outcome.score, outcome.ceiling);
@@ -78,7 +83,7 @@ fn processes_are_kept_between_dives() {
 
 #[test]
 fn threads_share_a_player() {
-    let player = player(":", patient());
+    let player = player(":", no_limits());
     thread::scope(|scope| {
         for seed in 0..3 {
             let player = &player;
@@ -90,7 +95,7 @@ fn threads_share_a_player() {
 
 #[test]
 fn a_failure_names_the_snorkeler_the_minute_and_the_stderr() {
-    for (misdeed, expected) in [
+    for (misbehaviour, expected) in [
         ("exit 3", "ended (exit status: 3) before it answered `turn`"),
         ("kill -9 $$", "signal: 9"),
         ("sleep 600 & exit 4", "exit status: 4"),
@@ -107,11 +112,10 @@ fn a_failure_names_the_snorkeler_the_minute_and_the_stderr() {
         (r#"extra=',"step":"UP"'"#, r#"illegal step "UP""#),
         ("minute=4", "`minute` is 4 where 5 is due"),
     ] {
-        let hook = format!("if [ $index.$minute = 1.5 ]; then echo last words >&2; {misdeed}; fi");
-        let message = play(&player(&hook, patient()), 2, 1)
-            .unwrap_err()
-            .to_string();
-        assert_has(
+        let hook =
+            format!("if [ $index.$minute = 1.5 ]; then echo last words >&2; {misbehaviour}; fi");
+        let message = failure_of(&player(&hook, no_limits()), 2);
+        assert_contains_all(
             &message,
             &[
                 "snorkeler 1 failed in minute 5",
@@ -124,10 +128,8 @@ fn a_failure_names_the_snorkeler_the_minute_and_the_stderr() {
 
 #[test]
 fn a_second_step_while_under_way_is_illegal() {
-    let message = play(&player(r#"extra=',"step":"N"'"#, patient()), 1, 1)
-        .unwrap_err()
-        .to_string();
-    assert_has(
+    let message = failure_of(&player(r#"extra=',"step":"N"'"#, no_limits()), 1);
+    assert_contains_all(
         &message,
         &["minute 1", "she is under way", "its stderr is empty"],
     );
@@ -137,32 +139,41 @@ fn a_second_step_while_under_way_is_illegal() {
 fn each_limit_ends_its_own_kind_of_hang() {
     let short = Some(Duration::from_millis(100));
     for hang in ["sleep 600", "yes >&2"] {
-        let message = play(&player(hang, patient().turn_limit(short)), 1, 1)
-            .unwrap_err()
-            .to_string();
-        assert_has(
+        let message = failure_of(&player(hang, no_limits().turn_limit(short)), 1);
+        assert_contains_all(
             &message,
             &["minute 0", "within the turn limit of 0.1 s", "flush"],
         );
         assert!(message.len() < 5000);
     }
-    let message = start("sleep 600", patient().startup_limit(short))
+
+    let message = start("sleep 600", no_limits().startup_limit(short))
         .unwrap_err()
         .to_string();
-    assert_has(
+    assert_contains_all(
         &message,
         &["did not answer `hello` within the start-up limit of 0.1 s"],
     );
-    assert!(start(&format!("sleep 0.3; {SCRIPT}"), patient().turn_limit(short)).is_ok());
+
+    // The turn limit does not apply to the start-up.
+    assert!(
+        start(
+            &format!("sleep 0.3; {SCRIPT}"),
+            no_limits().turn_limit(short)
+        )
+        .is_ok()
+    );
 }
 
 #[test]
 fn the_dive_limit_ends_a_slow_dive_and_a_hang() {
-    let options = patient().dive_limit(Some(Duration::from_millis(100)));
+    let options = no_limits().dive_limit(Some(Duration::from_millis(100)));
     for slow in ["sleep 0.02", "sleep 600"] {
-        let message = play(&player(slow, options), 2, 1).unwrap_err().to_string();
-        assert_has(&message, &["used up the dive limit of 0.1 s"]);
+        let message = failure_of(&player(slow, options), 2);
+        assert_contains_all(&message, &["used up the dive limit of 0.1 s"]);
     }
+
+    // The dive limit does not apply to the start-up.
     assert!(start(&format!("sleep 0.2; {SCRIPT}"), options).is_ok());
 }
 
@@ -171,18 +182,19 @@ fn every_process_starts_in_the_working_folder() {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("player.sh"), SCRIPT.replace("HOOK", ":")).unwrap();
     std::os::unix::fs::symlink("/bin/sh", folder.path().join("sh")).unwrap();
-    let start_in = |folder: &std::path::Path| {
-        let home = isnork_bridge::Home {
+    let start_in = |folder: &Path| {
+        let home = Home {
             folder: Some(folder.to_owned()),
             sandbox: None,
         };
-        Player::start_in("./sh player.sh", &home, patient())
+        Player::start_in("./sh player.sh", &home, no_limits())
     };
+
     assert!(play(&start_in(folder.path()).unwrap(), 2, 1).is_ok());
     let message = start_in(&folder.path().join("lost"))
         .unwrap_err()
         .to_string();
-    assert_has(&message, &["lost` is not a folder"]);
+    assert_contains_all(&message, &["lost` is not a folder"]);
 }
 
 /// Plays a whole team, and writes what it is asked to the file `log`.
@@ -208,19 +220,15 @@ fn one_process_plays_a_team_whose_sleepers_are_not_asked() {
         [ $index.$minute = 1.7 ] && extra=$extra',"letter":"A"'"#;
     for passes_previews_on in [true, false] {
         let log = tempfile::NamedTempFile::new().unwrap();
-        let player = team_player(hook, log.path(), patient());
-        let dive = Dive::new(
-            &Board::new([]).unwrap(),
-            Setting::new(2, 5.0, 3).unwrap(),
-            1,
-        );
-        let mut team = player.team(
-            dive.briefing(),
-            &player.parameters(Rules::Standard).defaults(),
-        );
+        let player = team_player(hook, log.path(), no_limits());
+        let setting = Setting::new(2, 5.0, 3).unwrap();
+        let dive = Dive::new(&Board::new([]).unwrap(), setting, 1);
+        let values = player.parameters(Rules::Standard).defaults();
+        let mut team = player.team(dive.briefing(), &values);
         if !passes_previews_on {
             team = team.with_senses(Senses::Full);
         }
+
         assert_eq!(dive.play(&team).unwrap(), dive.play(&team).unwrap());
         let asked = fs::read_to_string(log.path()).unwrap().replace('\n', " ");
         assert_eq!(
@@ -232,13 +240,13 @@ fn one_process_plays_a_team_whose_sleepers_are_not_asked() {
 }
 
 #[test]
-fn a_team_can_be_kept_apart_and_its_failures_name_the_snorkeler() {
+fn a_team_can_have_separate_processes_and_its_failures_name_the_snorkeler() {
     let log = tempfile::NamedTempFile::new().unwrap();
     for (separate, processes) in [(false, 1), (true, 3)] {
-        let options = patient().separate_processes(separate);
+        let options = no_limits().separate_processes(separate);
         let player = team_player("[ $index.$minute = 1.5 ] && exit 3", log.path(), options);
-        let message = play(&player, 3, 1).unwrap_err().to_string();
-        assert_has(&message, &["snorkeler 1 failed in minute 5", "status: 3"]);
+        let message = failure_of(&player, 3);
+        assert_contains_all(&message, &["snorkeler 1 failed in minute 5", "status: 3"]);
         assert_eq!(player.processes_started(), processes);
     }
 }
@@ -248,59 +256,58 @@ fn separate_teammates_are_asked_at_the_same_time() {
     let folder = tempfile::tempdir().unwrap();
     let hook = "case $index.$minute in 0.3) until [ -e FILE ]; do sleep 0.01; done ;; 1.3) : >FILE ;; esac";
     let hook = hook.replace("FILE", &format!("'{}/asked'", folder.path().display()));
-    let options = patient().turn_limit(Some(Duration::from_secs(60)));
+    let options = no_limits().turn_limit(Some(Duration::from_secs(60)));
     assert!(play(&player(&hook, options), 2, 1).is_ok());
 }
 
 #[test]
 fn a_team_that_is_always_slow_gains_nothing_from_being_asked_together() {
-    let options = patient().turn_limit(Some(Duration::from_millis(300)));
+    let options = no_limits().turn_limit(Some(Duration::from_millis(300)));
     let player = player("[ $minute -gt 0 ] && sleep 0.4", options);
-    let message = play(&player, 3, 1).unwrap_err().to_string();
-    assert_has(&message, &["within the turn limit of 0.3 s"]);
+    let message = failure_of(&player, 3);
+    assert_contains_all(&message, &["within the turn limit of 0.3 s"]);
 }
 
 #[test]
 fn teammates_that_crash_together_do_not_spoil_the_next_dive() {
     let hook = r#"case $line in *'[0,0],[0,0],[0,0]'*) [ $minute = 9 ] && exit 1 ;; esac"#;
-    let player = player(hook, patient());
+    let player = player(hook, no_limits());
     assert!(play(&player, 3, 1).is_err());
     assert!(play(&player, 2, 1).is_ok());
 }
 
 #[test]
 fn a_flood_on_stderr_blocks_nothing() {
-    let player = player("[ $minute = 3 ] && yes | head -c 1000000 >&2", patient());
+    let player = player("[ $minute = 3 ] && yes | head -c 1000000 >&2", no_limits());
     assert_eq!(play(&player, 1, 1).unwrap().stranded, 0);
 }
 
 #[test]
 fn only_the_failed_process_is_replaced() {
-    let player = player("[ $index.$minute = 2.9 ] && exit 1", patient());
+    let player = player("[ $index.$minute = 2.9 ] && exit 1", no_limits());
     assert!(play(&player, 3, 1).is_err());
     assert!(play(&player, 2, 1).is_ok());
     assert_eq!(player.processes_started(), 3);
 }
 
 #[test]
-fn a_player_that_leaves_after_each_dive_is_started_again() {
+fn a_player_that_exits_after_each_dive_is_started_again() {
     let player = player(
         r#"[ $minute = 480 ] && echo '{"type":"action","minute":480}' && exit"#,
-        patient(),
+        no_limits(),
     );
     assert_eq!(play(&player, 2, 1).unwrap(), play(&player, 2, 1).unwrap());
     assert_eq!(player.processes_started(), 4);
 }
 
 #[test]
-fn every_process_must_say_the_same_hello() {
+fn every_process_must_send_the_same_hello() {
+    // Each process puts its own process id in its description.
     let script = SCRIPT
         .replace("HOOK", ":")
         .replace(r#""protocol":1"#, r#""protocol":1,"description":"'$$'""#);
-    let message = play(&start(&script, patient()).unwrap(), 2, 1)
-        .unwrap_err()
-        .to_string();
-    assert_has(&message, &["snorkeler 1", "another `hello`"]);
+    let message = failure_of(&start(&script, no_limits()).unwrap(), 2);
+    assert_contains_all(&message, &["snorkeler 1", "another `hello`"]);
 }
 
 #[test]
@@ -315,8 +322,8 @@ fn a_bad_command_is_explained() {
             "answered `hello`\nits stderr ends with:\n  | syntax error",
         ),
     ] {
-        assert_has(
-            &Player::start(command, patient()).unwrap_err().to_string(),
+        assert_contains_all(
+            &Player::start(command, no_limits()).unwrap_err().to_string(),
             &[expected],
         );
     }
@@ -331,10 +338,13 @@ fn dropping_a_player_ends_its_input_and_then_all_that_it_started() {
         "trap '' TERM HUP; sleep 600 & echo $$ $! >>'{}'; {script}; wait",
         pids.display()
     );
-    let player = start(&script, patient()).unwrap();
+    let player = start(&script, no_limits()).unwrap();
     play(&player, 2, 1).unwrap();
     drop(player);
+
     let pids = fs::read_to_string(pids).unwrap();
     assert_eq!(pids.split_whitespace().count(), 4);
-    pids.split_whitespace().for_each(assert_ends);
+    for pid in pids.split_whitespace() {
+        assert_ends(pid);
+    }
 }

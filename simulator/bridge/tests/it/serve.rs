@@ -1,3 +1,5 @@
+//! Tests how `serve` answers a host's lines, and which lines it refuses.
+
 use isnork_bridge::{ServeError, serve};
 use std::io::{BufReader, Read, repeat};
 
@@ -13,17 +15,12 @@ const TURN: &str = concat!(
 );
 
 fn answers(lines: &[&str]) -> Result<Vec<serde_json::Value>, ServeError> {
+    let input = lines.join("\r\n");
     let mut output = Vec::new();
-    serve(
-        &strategies::Sweep,
-        lines.join("\r\n").as_bytes(),
-        &mut output,
-    )?;
-    Ok(String::from_utf8(output)
-        .unwrap()
-        .lines()
-        .map(|line| line.parse().unwrap())
-        .collect())
+    serve(&strategies::Sweep, input.as_bytes(), &mut output)?;
+
+    let output = String::from_utf8(output).unwrap();
+    Ok(output.lines().map(|line| line.parse().unwrap()).collect())
 }
 
 #[track_caller]
@@ -75,6 +72,7 @@ fn messages_must_come_in_order() {
     check_refusal(&[HELLO, HELLO], "out of place");
     check_refusal(&[HELLO, TURN], "out of place");
     check_refusal(&[HELLO, DIVE, &turn(1)], "`minute` is 1 where 0 is due");
+
     let turns: Vec<_> = (0..=481).map(turn).collect();
     let lines: Vec<_> = [HELLO, DIVE]
         .into_iter()

@@ -1,8 +1,8 @@
 //! `javac`, behind a cache.
 
-use super::{CourseError, ENVIRONMENT, jvm, not_run};
+use super::{CourseError, jvm};
 use crate::host::failure::printable;
-use crate::host::process::Process;
+use crate::host::process::{Finished, Process};
 use crate::host::program::Program;
 use crate::{Home, Options, Sandbox, StartError};
 use etcetera::BaseStrategy;
@@ -10,10 +10,15 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{env, fs, io};
+use tempfile::TempDir;
 
-const OPTIONS: &str = "--release 17 -encoding UTF-8 -g -nowarn -Xlint:none -proc:none \
+/// The compiler's command. The two options make its JVM start faster.
+const JAVAC: &[&str] = &["javac", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1"];
+/// The options of every compilation. They select Java 17's library on any JDK, keep line numbers for
+/// stack traces, turn off warnings and annotation processors, and prefer sources to stale classes.
+const JAVAC_OPTIONS: &str = "--release 17 -encoding UTF-8 -g -nowarn -Xlint:none -proc:none \
     -Xprefer:source -Xmaxerrs 5";
-const JAVAC: &str = "javac -J-XX:+UseSerialGC -J-XX:TieredStopAtLevel=1";
+/// The longest that one compilation may take.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
 /// A Java file, decoded.
@@ -35,17 +40,24 @@ impl Source {
 
     /// Where it belongs under a root of packages.
     pub(super) fn relative_path(&self) -> PathBuf {
-        PathBuf::from_iter(self.class.split('.')).with_extension("java")
+        class_file_path(&self.class, "java")
     }
 
     /// Whether anything of its package was compiled into `classes`.
     pub(super) fn has_package_in(&self, classes: &Path) -> bool {
-        let entries = fs::read_dir(classes.join(self.package().replace('.', "/")));
-        entries.is_ok_and(|entries| entries.flatten().any(|entry| entry.path().is_file()))
+        let package_folder = classes.join(self.package().replace('.', "/"));
+        fs::read_dir(package_folder)
+            .is_ok_and(|entries| entries.flatten().any(|entry| entry.path().is_file()))
     }
 }
 
-/// Sources, and what they are compiled with.
+/// Returns the relative path of a class's file: `a/b/C.java` for `a.b.C` and the extension `java`.
+pub(super) fn class_file_path(class: &str, extension: &str) -> PathBuf {
+    let path: PathBuf = class.split('.').collect();
+    path.with_extension(extension)
+}
+
+/// The inputs of one compilation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Build {
     pub(super) sources: Vec<Source>,
@@ -56,98 +68,157 @@ pub(super) struct Build {
 }
 
 impl Build {
-    pub(super) fn select_targets(&mut self, is_wanted: impl Fn(&Source) -> bool) {
-        let targets = self.sources.iter().filter(|it| is_wanted(it));
-        self.targets = targets.map(Source::relative_path).collect();
+    /// Replaces the targets with the sources for which `is_target` returns true.
+    pub(super) fn select_targets(&mut self, is_target: impl Fn(&Source) -> bool) {
+        self.targets = self
+            .sources
+            .iter()
+            .filter(|source| is_target(source))
+            .map(Source::relative_path)
+            .collect();
     }
 
     /// Gives the folder of classes.
     pub(super) fn compile(&self) -> Result<PathBuf, StartError> {
-        self.run(JAVAC.split(' ').map(str::to_owned).collect())
+        self.run(JAVAC.iter().map(|&word| word.to_owned()).collect())
     }
 
     /// Runs a tool that takes javac's arguments, and gives the folder of what it made.
     pub(super) fn run(&self, tool: Vec<String>) -> Result<PathBuf, StartError> {
-        let jars = Vec::from_iter(self.libraries.iter().map(|it| (it, fs::read(it).ok())));
-        let mut hasher = DefaultHasher::new();
-        (&tool, OPTIONS, &self.sources, &self.targets, jars).hash(&mut hasher);
-        let folders = etcetera::choose_base_strategy()
-            .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;
-        let cache = folders.cache_dir().join("isnork/course");
-        let made = cache.join(format!("{:016x}", hasher.finish()));
-        if made.is_dir() {
-            return Ok(made);
+        let cache = cache_folder()?;
+        let cached = cache.join(self.cache_key(&tool));
+        if cached.is_dir() {
+            return Ok(cached);
         }
-        let unwritable = |cause| CourseError::Cache(cache.clone(), cause);
-        let draft = stage(&self.sources, &cache).map_err(unwritable)?;
-        self.run_in(draft.path(), tool)?;
-        match fs::rename(draft.path().join("classes"), &made) {
-            // Another process may have got there first.
-            Err(cause) if !made.is_dir() => Err(unwritable(cause).into()),
-            _ => Ok(made),
+
+        // The output is moved into place only when it is complete.
+        let cache_error = |cause| CourseError::Cache(cache.clone(), cause);
+        let workspace = create_workspace(&self.sources, &cache).map_err(cache_error)?;
+        self.run_in(workspace.path(), tool)?;
+        match fs::rename(workspace.path().join("classes"), &cached) {
+            // The move also fails if another process has just stored the same output, which is fine.
+            Err(cause) if !cached.is_dir() => Err(cache_error(cause).into()),
+            _ => Ok(cached),
         }
     }
 
-    fn run_in(&self, draft: &Path, mut words: Vec<String>) -> Result<(), StartError> {
-        let [staged, classes, log] = ["sources", "classes", "log"].map(|it| draft.join(it));
-        let class_path = env::join_paths([&classes].into_iter().chain(&self.libraries))
-            .map_err(|error| CourseError::Compile(error.to_string()))?;
-        let (name, text) = (words[0].clone(), |it: &Path| it.display().to_string());
-        for (option, path) in [
-            ("-Xstdout", &*log),
-            ("-d", &classes),
-            ("-cp", class_path.as_ref()),
-            ("-sourcepath", &staged),
-            // Otherwise javac starts any plugin that it finds in the submission's jars.
-            ("-processorpath", &classes),
-        ] {
-            words.extend([option.to_owned(), text(path)]);
+    /// Returns a hash of everything that the tool's output depends on, in hexadecimal.
+    fn cache_key(&self, tool: &[String]) -> String {
+        let mut hasher = DefaultHasher::new();
+        (tool, JAVAC_OPTIONS, &self.sources, &self.targets).hash(&mut hasher);
+        for library in &self.libraries {
+            // A jar is hashed with its contents, and a folder by its path alone.
+            (library, fs::read(library).ok()).hash(&mut hasher);
         }
-        words.extend(OPTIONS.split_whitespace().map(str::to_owned));
-        words.extend(self.targets.iter().map(|it| text(&staged.join(it))));
+        format!("{:016x}", hasher.finish())
+    }
+
+    /// Runs `tool` on the sources in `workspace`. If the tool fails, the error holds its messages.
+    fn run_in(&self, workspace: &Path, mut tool: Vec<String>) -> Result<(), StartError> {
+        let tool_name = tool[0].clone();
+        tool.extend(self.javac_arguments(workspace)?);
         let home = Home {
             folder: None,
-            sandbox: self.sandbox.clone().map(|it| it.writing(draft)),
+            sandbox: self
+                .sandbox
+                .clone()
+                .map(|sandbox| sandbox.with_writable(workspace)),
         };
-        let mut program = Program::new(words, &home)?;
-        program.environment = ENVIRONMENT;
-        let ended = Process::spawn(&program, Options::default())
-            .map_err(not_run)?
-            .finish(TIME_LIMIT);
-        let mut said = match ended {
-            Ok((Some(status), _)) if status.success() => return Ok(()),
-            Ok((Some(_), written)) => {
-                if let Some(error) = jvm::start_failure(&written.stdout) {
+        let mut program = Program::new(tool, &home)?;
+        program.environment = jvm::ENVIRONMENT;
+
+        let process =
+            Process::spawn(&program, Options::default()).map_err(jvm::explain_missing_jdk)?;
+        let messages = match process.finish(TIME_LIMIT) {
+            Ok(Finished {
+                status: Some(status),
+                output,
+            }) => {
+                if status.success() {
+                    return Ok(());
+                }
+                if let Some(error) = jvm::start_failure(&output.stdout) {
                     return Err(error.into());
                 }
-                fs::read_to_string(log).unwrap_or_default()
-                    + &written.stderr.text().unwrap_or_default()
+                let log = fs::read_to_string(workspace.join("log")).unwrap_or_default();
+                log + &output.stderr.last_lines().unwrap_or_default()
             }
-            Ok((None, _)) => format!("{name} took over {} s", TIME_LIMIT.as_secs()),
+            Ok(_) => format!("{tool_name} took over {} s", TIME_LIMIT.as_secs()),
             Err(error) => error.to_string(),
         };
+        Err(CourseError::Compile(self.for_the_user(messages, workspace)).into())
+    }
+
+    /// Returns javac's options and the paths of the targets. `HostedFields.java` relies on the
+    /// arguments starting with `-Xstdout` and `-d`.
+    fn javac_arguments(&self, workspace: &Path) -> Result<Vec<String>, CourseError> {
+        let sources = workspace.join("sources");
+        let classes = workspace.join("classes");
+        let log = workspace.join("log");
+        let class_path = env::join_paths([&classes].into_iter().chain(&self.libraries))
+            .map_err(|error| CourseError::Compile(error.to_string()))?;
+
+        let mut arguments = Vec::new();
+        for (option, path) in [
+            ("-Xstdout", log.as_path()),
+            ("-d", &classes),
+            ("-cp", class_path.as_ref()),
+            ("-sourcepath", &sources),
+            // Without this option, javac starts any plugin that it finds in the submission's jars.
+            ("-processorpath", &classes),
+        ] {
+            arguments.push(option.to_owned());
+            arguments.push(path.display().to_string());
+        }
+        arguments.extend(JAVAC_OPTIONS.split_whitespace().map(str::to_owned));
+        for target in &self.targets {
+            arguments.push(sources.join(target).display().to_string());
+        }
+        Ok(arguments)
+    }
+
+    /// Makes javac's messages name the user's own files instead of the copies in `workspace`, and
+    /// replaces their control characters.
+    fn for_the_user(&self, mut messages: String, workspace: &Path) -> String {
         for source in &self.sources {
-            said = said.replace(
-                &text(&staged.join(source.relative_path())),
-                &text(&source.origin),
+            let copy = workspace.join("sources").join(source.relative_path());
+            messages = messages.replace(
+                &copy.display().to_string(),
+                &source.origin.display().to_string(),
             );
         }
-        let lines = said
+
+        let lines: Vec<String> = messages
             .lines()
-            .map(|line| String::from_iter(line.chars().map(printable)));
-        Err(CourseError::Compile(Vec::from_iter(lines).join("\n")).into())
+            .map(|line| line.chars().map(printable).collect())
+            .collect();
+        lines.join("\n")
     }
 }
 
-/// Lays the sources out by package and in UTF-8, as javac wants them.
-fn stage(sources: &[Source], cache: &Path) -> io::Result<tempfile::TempDir> {
+/// Returns the folder that holds the cached outputs, such as `~/.cache/isnork/course`.
+fn cache_folder() -> Result<PathBuf, CourseError> {
+    let folders = etcetera::choose_base_strategy()
+        .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;
+    Ok(folders.cache_dir().join("isnork/course"))
+}
+
+/// Creates a temporary folder in `cache` with two subfolders. `sources` holds a copy of each source,
+/// in UTF-8 and in its package's folder. `classes` is empty, and receives the output.
+fn create_workspace(sources: &[Source], cache: &Path) -> io::Result<TempDir> {
     fs::create_dir_all(cache)?;
-    let draft = tempfile::tempdir_in(cache)?;
-    fs::create_dir(draft.path().join("classes"))?;
+    let workspace = tempfile::tempdir_in(cache)?;
+    fs::create_dir(workspace.path().join("classes"))?;
+
     for source in sources {
-        let file = draft.path().join("sources").join(source.relative_path());
-        file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let file = workspace
+            .path()
+            .join("sources")
+            .join(source.relative_path());
+        if let Some(folder) = file.parent() {
+            fs::create_dir_all(folder)?;
+        }
         fs::write(file, &source.text)?;
     }
-    Ok(draft)
+    Ok(workspace)
 }

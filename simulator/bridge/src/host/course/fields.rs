@@ -4,7 +4,7 @@
 //! and matches the fields with the parameters of a [`Space`].
 
 use super::compiler::Build;
-use super::{CourseError, java_command};
+use super::{CourseError, jvm};
 use crate::StartError;
 use isnork_parameters::{Kind, Origin, Parameter, Space, Value};
 use isnork_text::hint;
@@ -167,7 +167,7 @@ impl Fields {
 
 /// Runs a command of `HostedFields.java` on the targets of `build`, and returns its output folder.
 fn run_tool(build: &Build, command: Vec<String>) -> Result<PathBuf, StartError> {
-    let mut tool = java_command(&build.libraries[0], "HostedFields");
+    let mut tool = jvm::command(&build.libraries[0], "HostedFields");
     tool.extend(command);
     build.run(tool)
 }

@@ -1,37 +1,77 @@
 //! The Java sources that take the place of the course's simulator.
 
-use super::compiler::Source;
+use super::CourseError;
+use super::compiler::{Build, Source};
+use crate::StartError;
+use std::path::PathBuf;
 
-macro_rules! written {
-    ($package:literal: $($name:ident),*) => {
-        [$(($package, stringify!($name), include_str!(concat!("java/", stringify!($name), ".java")).to_owned())),*]
+/// Embeds the named files from `java/`, which all belong to one package, as an array of [`Source`].
+macro_rules! embed {
+    ($package:literal: $($name:ident),* $(,)?) => {
+        [$(source(
+            $package,
+            stringify!($name),
+            include_str!(concat!("java/", stringify!($name), ".java")),
+        )),*]
     };
 }
 
 pub(super) fn sources() -> Vec<Source> {
-    let own = written!("isnork.sim": GameConfig, GameObject, Host, HostedClasses,
-        HostedConstants, HostedDive, HostedFields, HostedJson, HostedRefusals, HostedRewriter,
-        HostedSources, HostedValues, Observation, Player, SeaLifePrototype, iSnorkMessage);
-    let log4j = written!("org.apache.log4j": Level, Logger);
-    // Players import these, and never use them.
-    let stand_ins = [
-        ("isnork.sim", "SeaLife", ""),
-        ("isnork.sim", "GameController", ""),
-        ("isnork.sim", "GameEngine", ""),
-        (
+    let mut sources = Vec::new();
+
+    // The types that players are written against.
+    sources.extend(embed!("isnork.sim":
+        GameConfig, GameObject, Observation, Player, SeaLifePrototype, iSnorkMessage,
+    ));
+    sources.extend(embed!("org.apache.log4j": Level, Logger));
+
+    // The host that plays dives.
+    sources.extend(embed!("isnork.sim": Host, HostedClasses, HostedDive, HostedJson, HostedValues));
+
+    // The tool that makes fields tunable.
+    sources.extend(embed!("isnork.sim":
+        HostedConstants, HostedFields, HostedRefusals, HostedRewriter, HostedSources,
+    ));
+
+    // Some players import these classes without using them, so the classes only have to exist.
+    sources.extend([
+        placeholder("isnork.sim", "SeaLife", ""),
+        placeholder("isnork.sim", "GameController", ""),
+        placeholder("isnork.sim", "GameEngine", ""),
+        placeholder(
             "com.sun.xml.internal.bind.v2.runtime.unmarshaller",
             "XsiNilLoader",
             "public static class Array {}",
         ),
-    ];
-    let stand_ins = stand_ins.map(|(package, name, body)| {
-        let text = format!("package {package}; public class {name} {{ {body} }}");
-        (package, name, text)
-    });
-    let all = own.into_iter().chain(log4j).chain(stand_ins);
-    Vec::from_iter(all.map(|(package, name, text)| Source {
+    ]);
+    sources
+}
+
+/// Compiles the simulator's [`sources`], and returns the folder of the classes.
+pub(super) fn compile(sources: Vec<Source>) -> Result<PathBuf, StartError> {
+    let mut build = Build {
+        sources,
+        ..Build::default()
+    };
+    build.select_targets(|_| true);
+
+    build.compile().map_err(|error| match error {
+        // These sources are known to be valid Java 17, so the JDK is at fault.
+        StartError::Course(CourseError::Compile(messages)) => CourseError::OldJdk(messages).into(),
+        other => other,
+    })
+}
+
+fn source(package: &str, name: &str, text: &str) -> Source {
+    Source {
         class: format!("{package}.{name}"),
         origin: name.into(),
-        text,
-    }))
+        text: text.to_owned(),
+    }
+}
+
+/// Returns the source of a public class that contains only `body`.
+fn placeholder(package: &str, name: &str, body: &str) -> Source {
+    let text = format!("package {package}; public class {name} {{ {body} }}");
+    source(package, name, &text)
 }

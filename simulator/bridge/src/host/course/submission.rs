@@ -1,91 +1,158 @@
 //! What a team handed in, however it is laid out.
 
 use super::CourseError;
-use super::compiler::Source;
+use super::compiler::{Source, class_file_path};
 use crate::Sandbox;
-use isnork_text as text;
 use std::fs;
 use std::path::{Path, PathBuf};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Debug, Default)]
 pub(super) struct Submission {
-    /// The entry class's source, or else its class file.
-    pub(super) entry: Option<PathBuf>,
-    /// One for each class.
+    /// The main class's source file, or else its class file. It is `None` if neither was found.
+    pub(super) main_file: Option<PathBuf>,
+    /// The Java sources. Where there are several copies of a class, only one is kept.
     pub(super) sources: Vec<Source>,
-    /// The class files under the same root as the entry's.
-    pub(super) classes: Vec<PathBuf>,
+    /// The class files in the same package tree as the main class's class file.
+    pub(super) class_files: Vec<PathBuf>,
     pub(super) jars: Vec<PathBuf>,
-    /// The class path, with absolute paths.
-    pub(super) places: Vec<PathBuf>,
+    /// The absolute paths of the folders and jars from which classes are loaded.
+    pub(super) class_path: Vec<PathBuf>,
 }
 
 impl Submission {
     /// Reads a jar, or all that is in a folder at any depth and that the player itself could read.
     pub(super) fn read(
-        class: &str,
+        main_class: &str,
         path: &Path,
         sandbox: Option<&Sandbox>,
     ) -> Result<Self, CourseError> {
         let unreadable = |cause| CourseError::Unreadable(path.to_owned(), cause);
         let is_folder = path.metadata().map_err(unreadable)?.is_dir();
-        if !is_folder && !has_ending(path, "jar") {
+        if !is_folder && !has_extension(path, "jar") {
             return Err(CourseError::NoFolder(path.to_owned()));
         }
-        let is_allowed = |path: &Path| sandbox.is_none_or(|it| it.allows(path));
-        if !is_allowed(path) {
+        if !may_read(sandbox, path) {
             return Err(CourseError::Denied(path.to_owned()));
         }
-        let is_shown = |entry: &walkdir::DirEntry| {
-            (entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b"."))
-                && (!entry.path_is_symlink() || is_allowed(entry.path()))
-        };
-        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name();
-        let files = walk.into_iter().filter_entry(is_shown).flatten();
-        let files = files.filter(|entry| entry.file_type().is_file());
-        let mut files = Vec::from_iter(files.map(walkdir::DirEntry::into_path));
-        files.sort_by_key(|file| file.components().count());
-        let with = |ending| files.iter().filter(move |file| has_ending(file, ending));
 
-        let entry = PathBuf::from_iter(class.split('.')).with_extension("class");
-        let root = (files.iter().find(|file| file.ends_with(&entry)))
-            .and_then(|file| file.ancestors().nth(entry.components().count()));
-        let classes = with("class").filter(|file| root.is_some_and(|it| file.starts_with(it)));
-        let jars = Vec::from_iter(with("jar").cloned());
-        let places = (root.into_iter().chain(is_folder.then_some(path)))
-            .chain(jars.iter().map(PathBuf::as_path));
-        let sources = with("java").filter_map(|file| read_source(file).transpose());
-        let sources = sources.collect::<Result<Vec<_>, _>>()?;
-        let written = sources.iter().filter(|it| it.class == class);
-        let mut copies = Vec::from_iter(written.map(|it| &it.origin));
-        if copies.is_empty() {
-            copies.extend(files.iter().filter(|file| file.ends_with(&entry)));
+        let files = list_files(path, sandbox);
+        let files_with = |extension| {
+            files
+                .iter()
+                .filter(move |file| has_extension(file, extension))
+        };
+        let jars: Vec<PathBuf> = files_with("jar").cloned().collect();
+        let mut sources = Vec::new();
+        for file in files_with("java") {
+            if let Some(source) = read_source(file)? {
+                sources.push(source);
+            }
         }
-        if let [first, second, ..] = copies[..] {
-            return Err(CourseError::Twice(first.clone(), second.clone()));
+
+        let main_class_file = class_file_path(main_class, "class");
+        let compiled_copies: Vec<&PathBuf> = files
+            .iter()
+            .filter(|file| file.ends_with(&main_class_file))
+            .collect();
+        let main_file = find_main_file(main_class, &sources, &compiled_copies)?;
+
+        let mut class_files = Vec::new();
+        let mut class_path = Vec::new();
+        if let Some(file) = compiled_copies.first()
+            && let Some(root) = package_root(file, &main_class_file)
+        {
+            class_files.extend(
+                files_with("class")
+                    .filter(|file| file.starts_with(root))
+                    .cloned(),
+            );
+            class_path.push(root);
         }
+        if is_folder {
+            class_path.push(path);
+        }
+        class_path.extend(jars.iter().map(PathBuf::as_path));
+        let class_path = class_path
+            .into_iter()
+            .map(std::path::absolute)
+            .collect::<Result<_, _>>()
+            .map_err(unreadable)?;
+
         Ok(Self {
-            entry: copies.pop().cloned(),
-            sources: one_of_each(sources, class),
-            classes: classes.cloned().collect(),
-            places: places
-                .map(std::path::absolute)
-                .collect::<Result<_, _>>()
-                .map_err(unreadable)?,
+            main_file,
+            sources: remove_duplicates(sources, main_class),
+            class_files,
             jars,
+            class_path,
         })
     }
 }
 
-fn has_ending(file: &Path, ending: &str) -> bool {
-    file.extension()
-        .is_some_and(|it| it.eq_ignore_ascii_case(ending))
+fn may_read(sandbox: Option<&Sandbox>, path: &Path) -> bool {
+    sandbox.is_none_or(|sandbox| sandbox.allows_reading(path))
 }
 
-/// Whether this is a class's or a package's full name.
-pub(super) fn is_name(name: &str) -> bool {
-    let is_allowed = |c: char| c.is_alphanumeric() || "_$".contains(c);
+/// Returns the files at or under `path`, with the least deeply nested first. Hidden files, and
+/// links that lead out of the sandbox, are skipped.
+fn list_files(path: &Path, sandbox: Option<&Sandbox>) -> Vec<PathBuf> {
+    let is_included = |entry: &DirEntry| {
+        let is_hidden = entry.depth() > 0 && entry.file_name().as_encoded_bytes().starts_with(b".");
+        !is_hidden && (!entry.path_is_symlink() || may_read(sandbox, entry.path()))
+    };
+
+    let mut files: Vec<PathBuf> = WalkDir::new(path)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_included)
+        .filter_map(Result::ok)
+        .filter(|entry| entry.file_type().is_file())
+        .map(DirEntry::into_path)
+        .collect();
+    files.sort_by_key(|file| file.components().count());
+    files
+}
+
+/// Returns the main class's only source file or, if it has no source, its only class file. Two
+/// copies are an error.
+fn find_main_file(
+    main_class: &str,
+    sources: &[Source],
+    compiled_copies: &[&PathBuf],
+) -> Result<Option<PathBuf>, CourseError> {
+    let source_copies: Vec<&PathBuf> = sources
+        .iter()
+        .filter(|source| source.class == main_class)
+        .map(|source| &source.origin)
+        .collect();
+    let copies = if source_copies.is_empty() {
+        compiled_copies
+    } else {
+        &source_copies
+    };
+
+    match *copies {
+        [] => Ok(None),
+        [only] => Ok(Some(only.clone())),
+        [first, second, ..] => Err(CourseError::Twice(first.clone(), second.clone())),
+    }
+}
+
+/// Returns the folder at the top of a file's package tree. For example, the file `src/a/B.java` with
+/// the relative path `a/B.java` has the root `src`.
+fn package_root<'a>(file: &'a Path, relative_path: &Path) -> Option<&'a Path> {
+    file.ancestors().nth(relative_path.components().count())
+}
+
+fn has_extension(file: &Path, extension: &str) -> bool {
+    file.extension()
+        .is_some_and(|found| found.eq_ignore_ascii_case(extension))
+}
+
+/// Returns whether `name` has the form of a full class name, such as `isnork.g1.MyPlayer`.
+pub(super) fn is_qualified_name(name: &str) -> bool {
+    let is_allowed = |character: char| character.is_alphanumeric() || "_$".contains(character);
     name.split('.')
         .all(|part| !part.is_empty() && part.chars().all(is_allowed))
 }
@@ -93,12 +160,19 @@ pub(super) fn is_name(name: &str) -> bool {
 /// None for a file that can hold no class, such as `Diver copy.java`.
 fn read_source(file: &Path) -> Result<Option<Source>, CourseError> {
     let bytes = fs::read(file).map_err(|cause| CourseError::Unreadable(file.to_owned(), cause))?;
-    // A damaged file is for javac to report, and only if it is needed.
-    let text =
-        text::decode(&bytes).unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+    // A damaged file is no error here. javac reports it, but only if the player needs the file.
+    let text = isnork_text::decode(&bytes)
+        .unwrap_or_else(|_| String::from_utf8_lossy(&bytes).into_owned());
+
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-    let class = package_of(&text).map_or(stem.to_string(), |package| format!("{package}.{stem}"));
-    Ok((is_name(&class) && !stem.contains('.')).then(|| Source {
+    let class = match package_of(&text) {
+        Some(package) => format!("{package}.{stem}"),
+        None => stem.to_string(),
+    };
+    if stem.contains('.') || !is_qualified_name(&class) {
+        return Ok(None);
+    }
+    Ok(Some(Source {
         class,
         text,
         origin: file.to_owned(),
@@ -109,33 +183,40 @@ fn package_of(mut text: &str) -> Option<String> {
     let mut statement = String::new();
     loop {
         text = text.trim_start();
-        text = if let Some(comment) = text.strip_prefix("//") {
-            comment.split_once('\n')?.1
+        if let Some(comment) = text.strip_prefix("//") {
+            (_, text) = comment.split_once('\n')?;
         } else if let Some(comment) = text.strip_prefix("/*") {
-            comment.split_once("*/")?.1
+            (_, text) = comment.split_once("*/")?;
         } else if text.starts_with([';', '{']) {
             return statement.strip_prefix("package").map(str::to_owned);
         } else {
-            let mut rest = text.chars();
-            statement.push(rest.next()?);
-            rest.as_str()
-        };
+            let mut characters = text.chars();
+            statement.push(characters.next()?);
+            text = characters.as_str();
+        }
     }
 }
 
-/// Folders hold old copies. The one that counts lies with the entry class, where its package says,
-/// and nearest the top.
-fn one_of_each(mut sources: Vec<Source>, entry: &str) -> Vec<Source> {
+/// Keeps one source for each class, since submissions often contain old copies.
+///
+/// A copy in the same package tree as the main class is preferred. Next comes a copy whose folder
+/// matches its package, and then the copy that is earliest in `sources`.
+fn remove_duplicates(mut sources: Vec<Source>, main_class: &str) -> Vec<Source> {
+    // Both sorts are stable, so the second keeps the order of the first among equals.
     sources.sort_by_cached_key(|source| !source.origin.ends_with(source.relative_path()));
-    let root = (sources.iter().find(|source| source.class == entry))
-        .and_then(|it| {
-            it.origin
-                .ancestors()
-                .nth(it.relative_path().components().count())
-        })
-        .map_or_else(PathBuf::new, Path::to_owned);
-    sources.sort_by_cached_key(|it| (it.class.clone(), !it.origin.starts_with(&root)));
-    sources.dedup_by(|later, first| later.class == first.class);
+
+    let main_root = sources
+        .iter()
+        .find(|source| source.class == main_class)
+        .and_then(|source| package_root(&source.origin, &source.relative_path()))
+        .map(Path::to_owned)
+        .unwrap_or_default();
+    sources.sort_by_cached_key(|source| {
+        let is_elsewhere = !source.origin.starts_with(&main_root);
+        (source.class.clone(), is_elsewhere)
+    });
+
+    sources.dedup_by(|later, earlier| later.class == earlier.class);
     sources
 }
 
@@ -159,9 +240,9 @@ mod tests {
     }
 
     #[test]
-    fn of_several_copies_the_one_beside_the_entry_counts() {
+    fn of_several_copies_the_one_beside_the_main_class_is_kept() {
         let folder = tempfile::tempdir().unwrap();
-        for file in [
+        for name in [
             "Map.java",
             "old/g/Map.java",
             "src/g/Map.java",
@@ -169,18 +250,17 @@ mod tests {
             "src/g/Me 2.java",
             "src/g/._Me.java",
         ] {
-            let file = folder.path().join(file);
+            let file = folder.path().join(name);
             fs::create_dir_all(file.parent().unwrap()).unwrap();
             fs::write(file, b"// caf\xe9\rpackage g;").unwrap();
         }
-        let sources = Submission::read("g.Me", folder.path(), None)
-            .unwrap()
-            .sources;
-        let origins = Vec::from_iter(sources.iter().map(|it| it.origin.clone()));
-        assert_eq!(
-            origins,
-            ["src/g/Map.java", "src/g/Me.java"].map(|it| folder.path().join(it))
-        );
+
+        let submission = Submission::read("g.Me", folder.path(), None).unwrap();
+
+        let sources = submission.sources;
+        let origins: Vec<_> = sources.iter().map(|source| source.origin.clone()).collect();
+        let expected = ["src/g/Map.java", "src/g/Me.java"].map(|name| folder.path().join(name));
+        assert_eq!(origins, expected);
         assert_eq!(sources[0].text, "// café\npackage g;");
     }
 }

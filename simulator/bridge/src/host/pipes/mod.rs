@@ -12,7 +12,7 @@ pub(super) use polled::Polled as SystemPipes;
 #[cfg(not(unix))]
 pub(super) use threaded::Threaded as SystemPipes;
 
-use super::stderr::Tail;
+use super::stderr::Stderr;
 use std::io;
 use std::process::Child;
 use std::time::Duration;
@@ -21,22 +21,27 @@ const CHUNK_BYTES: usize = 16 << 10;
 
 /// What a process has written.
 #[derive(Debug, Default)]
-pub(super) struct Inbox {
+pub(super) struct Output {
+    /// The bytes from stdout that the host has not consumed yet.
     pub(super) stdout: Vec<u8>,
     pub(super) stdout_ended: bool,
-    pub(super) stderr: Tail,
+    pub(super) stderr: Stderr,
 }
 
 pub(super) trait Pipes: Sized {
     /// Takes whichever pipes `child` has.
     fn take(child: &mut Child) -> io::Result<Self>;
 
-    /// Starts to write `line`; false if an earlier one is still stuck. A closed stdin drops it,
-    /// since the process's output or exit will say more than the broken pipe.
-    fn send(&mut self, line: Vec<u8>) -> bool;
+    /// Starts to write `bytes` to stdin. Returns false, and writes nothing, if earlier bytes are
+    /// still waiting for the process to read them.
+    ///
+    /// If stdin is closed, the bytes are discarded without an error. The process's output or exit
+    /// status will explain more than a broken pipe would.
+    fn send(&mut self, bytes: Vec<u8>) -> bool;
 
-    /// Waits until some bytes have moved or a pipe has ended, and tells whether that happened.
-    fn pump(&mut self, inbox: &mut Inbox, patience: Duration) -> io::Result<bool>;
+    /// Waits up to `timeout` to move bytes through any pipe, and adds what was read to `output`.
+    /// Returns whether any bytes moved or a pipe ended.
+    fn transfer(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool>;
 
     /// Ends the process's input.
     fn close_stdin(&mut self);
@@ -47,40 +52,48 @@ mod tests {
     use super::*;
     use std::process::{Command, Stdio};
 
+    const LONG_WAIT: Duration = Duration::from_secs(60);
+
     fn start<P: Pipes>(script: &str) -> (Child, P) {
-        let mut command = Command::new("sh");
-        command
+        let mut child = Command::new("sh")
             .args(["-c", script])
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
         let pipes = P::take(&mut child).unwrap();
         (child, pipes)
     }
 
     fn moves_more_than_a_pipe_holds<P: Pipes>() {
         let (mut child, mut pipes) = start::<P>("echo oops >&2; cat");
-        let (line, mut inbox) = (vec![b'x'; 500_000], Inbox::default());
+        let line = vec![b'x'; 500_000];
+        let mut output = Output::default();
+
         assert!(pipes.send(line.clone()));
-        while inbox.stdout.len() < line.len() {
-            assert!(pipes.pump(&mut inbox, Duration::from_secs(60)).unwrap());
+        while output.stdout.len() < line.len() {
+            assert!(pipes.transfer(&mut output, LONG_WAIT).unwrap());
         }
         pipes.close_stdin();
-        while !inbox.stdout_ended || inbox.stderr.text().unwrap() != "oops" {
-            assert!(pipes.pump(&mut inbox, Duration::from_secs(60)).unwrap());
+        while !output.stdout_ended || output.stderr.last_lines().unwrap() != "oops" {
+            assert!(pipes.transfer(&mut output, LONG_WAIT).unwrap());
         }
-        assert!(inbox.stdout == line);
+
+        // `assert_eq!` would print a megabyte if this failed.
+        assert!(output.stdout == line);
         assert!(child.wait().unwrap().success());
     }
 
-    fn never_blocks_on_a_deaf_process<P: Pipes>() {
+    fn never_blocks_if_stdin_is_not_read<P: Pipes>() {
         let (mut child, mut pipes) = start::<P>("exec sleep 600");
-        assert!((0..3).any(|_| !pipes.send(vec![b'x'; 2_000_000])));
-        while pipes
-            .pump(&mut Inbox::default(), Duration::from_millis(10))
-            .unwrap()
-        {}
+        let is_refused = (0..3).any(|_| !pipes.send(vec![b'x'; 2_000_000]));
+        assert!(is_refused);
+
+        let mut output = Output::default();
+        let short_wait = Duration::from_millis(10);
+        while pipes.transfer(&mut output, short_wait).unwrap() {}
+
         child.kill().unwrap();
         child.wait().unwrap();
     }
@@ -92,8 +105,8 @@ mod tests {
     }
 
     #[test]
-    fn neither_kind_blocks_on_a_deaf_process() {
-        never_blocks_on_a_deaf_process::<polled::Polled>();
-        never_blocks_on_a_deaf_process::<threaded::Threaded>();
+    fn neither_kind_blocks_on_a_process_that_does_not_read() {
+        never_blocks_if_stdin_is_not_read::<polled::Polled>();
+        never_blocks_if_stdin_is_not_read::<threaded::Threaded>();
     }
 }

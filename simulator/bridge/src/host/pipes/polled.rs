@@ -1,8 +1,9 @@
-use super::{CHUNK_BYTES, Inbox, Pipes};
+//! The Unix implementation of [`Pipes`], which waits on all three pipes with `poll`.
+
+use super::{CHUNK_BYTES, Output, Pipes};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::{Errno, ioctl_fionbio};
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::AsFd;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use std::time::Duration;
 
@@ -12,56 +13,76 @@ pub(in crate::host) struct Polled {
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
     unsent: Vec<u8>,
-    chunk: Vec<u8>,
+    /// The buffer that every read reuses.
+    buffer: Vec<u8>,
+}
+
+/// Says which pipes can be used without blocking.
+struct Readiness {
+    stdin: bool,
+    stdout: bool,
+    stderr: bool,
 }
 
 impl Polled {
     fn write_some(&mut self) {
-        match self.stdin.as_mut().map(|stdin| stdin.write(&self.unsent)) {
-            Some(Ok(written)) => drop(self.unsent.drain(..written)),
-            Some(Err(error))
+        let Some(stdin) = &mut self.stdin else {
+            self.unsent.clear();
+            return;
+        };
+        match stdin.write(&self.unsent) {
+            Ok(written) => {
+                self.unsent.drain(..written);
+            }
+            Err(error)
                 if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
-            _ => self.close_stdin(),
+            Err(_) => self.close_stdin(),
         }
     }
 
-    /// Whether stdin, stdout and stderr can each be used at once.
-    fn wait(&self, patience: Duration) -> io::Result<[bool; 3]> {
-        let watched = [
-            self.stdin
-                .as_ref()
-                .filter(|_| !self.unsent.is_empty())
-                .map(|pipe| (pipe.as_fd(), PollFlags::OUT)),
-            self.stdout
-                .as_ref()
-                .map(|pipe| (pipe.as_fd(), PollFlags::IN)),
-            self.stderr
-                .as_ref()
-                .map(|pipe| (pipe.as_fd(), PollFlags::IN)),
-        ];
-        let mut polled: Vec<_> = watched
-            .iter()
-            .flatten()
-            .map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags))
-            .collect();
-        let patience = Timespec::try_from(patience).map_err(io::Error::other)?;
-        while let Err(error) = poll(&mut polled, Some(&patience)) {
+    /// Waits up to `timeout` for a pipe to become ready. Stdin is watched only while there are
+    /// bytes to send.
+    fn wait(&self, timeout: Duration) -> io::Result<Readiness> {
+        let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
+        let mut watched = Vec::with_capacity(3);
+        if let Some(pipe) = stdin {
+            watched.push(PollFd::new(pipe, PollFlags::OUT));
+        }
+        if let Some(pipe) = &self.stdout {
+            watched.push(PollFd::new(pipe, PollFlags::IN));
+        }
+        if let Some(pipe) = &self.stderr {
+            watched.push(PollFd::new(pipe, PollFlags::IN));
+        }
+
+        let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
+        while let Err(error) = poll(&mut watched, Some(&timeout)) {
             if error != Errno::INTR {
                 return Err(error.into());
             }
         }
-        let mut ready = polled.iter().map(|fd| !fd.revents().is_empty());
-        Ok(watched.map(|pipe| pipe.is_some() && ready.next() == Some(true)))
+
+        // The results are in the order in which the pipes were added above.
+        let mut results = watched.iter().map(|pipe| !pipe.revents().is_empty());
+        Ok(Readiness {
+            stdin: stdin.is_some() && results.next() == Some(true),
+            stdout: self.stdout.is_some() && results.next() == Some(true),
+            stderr: self.stderr.is_some() && results.next() == Some(true),
+        })
     }
 }
 
-/// Reads from a pipe that is ready, and drops it at its end.
-fn read_some<'a>(pipe: &mut Option<impl Read>, chunk: &'a mut [u8]) -> io::Result<&'a [u8]> {
-    let length = pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(chunk))?;
+/// Reads once from a pipe that is ready, and returns the bytes. At the end of the pipe's data, the
+/// pipe is closed.
+fn read_some<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
+    let length = match pipe {
+        Some(pipe) => pipe.read(buffer)?,
+        None => 0,
+    };
     if length == 0 {
         *pipe = None;
     }
-    Ok(&chunk[..length])
+    Ok(&buffer[..length])
 }
 
 impl Pipes for Polled {
@@ -74,36 +95,34 @@ impl Pipes for Polled {
             stdout: child.stdout.take(),
             stderr: child.stderr.take(),
             unsent: Vec::new(),
-            chunk: vec![0; CHUNK_BYTES],
+            buffer: vec![0; CHUNK_BYTES],
         })
     }
 
-    fn send(&mut self, line: Vec<u8>) -> bool {
-        let is_free = self.unsent.is_empty();
-        if is_free {
-            self.unsent = line;
-            self.write_some();
+    fn send(&mut self, bytes: Vec<u8>) -> bool {
+        if !self.unsent.is_empty() {
+            return false;
         }
-        is_free
+        self.unsent = bytes;
+        self.write_some();
+        true
     }
 
-    fn pump(&mut self, inbox: &mut Inbox, patience: Duration) -> io::Result<bool> {
-        let [stdin, stdout, stderr] = self.wait(patience)?;
-        if stdin {
+    fn transfer(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool> {
+        let ready = self.wait(timeout)?;
+        if ready.stdin {
             self.write_some();
         }
-        if stdout {
-            inbox
-                .stdout
-                .extend_from_slice(read_some(&mut self.stdout, &mut self.chunk)?);
-            inbox.stdout_ended = self.stdout.is_none();
+        if ready.stdout {
+            let bytes = read_some(&mut self.stdout, &mut self.buffer)?;
+            output.stdout.extend_from_slice(bytes);
+            output.stdout_ended = self.stdout.is_none();
         }
-        if stderr {
-            inbox
-                .stderr
-                .push(read_some(&mut self.stderr, &mut self.chunk)?);
+        if ready.stderr {
+            let bytes = read_some(&mut self.stderr, &mut self.buffer)?;
+            output.stderr.push(bytes);
         }
-        Ok(stdin || stdout || stderr)
+        Ok(ready.stdin || ready.stdout || ready.stderr)
     }
 
     fn close_stdin(&mut self) {

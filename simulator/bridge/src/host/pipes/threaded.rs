@@ -1,11 +1,16 @@
-use super::{CHUNK_BYTES, Inbox, Pipes};
+//! The portable implementation of [`Pipes`], which gives each pipe a thread that blocks on it.
+
+use super::{CHUNK_BYTES, Output, Pipes};
 use std::io::{self, Read, Write};
-use std::process::Child;
+use std::process::{Child, ChildStdin};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync_channel};
 use std::thread;
 use std::time::Duration;
 
-/// Bytes that a process wrote; none at the end of the pipe.
+/// The most chunks that wait in memory for the host to take them.
+const BUFFERED_CHUNKS: usize = 4;
+
+/// Bytes that the process has written. An empty chunk marks the end of its pipe.
 #[derive(Debug)]
 enum Chunk {
     Stdout(Vec<u8>),
@@ -15,26 +20,39 @@ enum Chunk {
 /// One thread for each pipe. Each ends with its pipe or its channel.
 #[derive(Debug)]
 pub(in crate::host) struct Threaded {
-    lines: Option<SyncSender<Vec<u8>>>,
+    /// Carries bytes to the thread that writes to stdin. It is `None` once stdin has been closed.
+    to_stdin: Option<SyncSender<Vec<u8>>>,
+    /// Carries chunks from the two threads that read stdout and stderr.
     chunks: Receiver<Chunk>,
 }
 
-fn forward(
-    pipe: Option<impl Read + Send + 'static>,
-    label: fn(Vec<u8>) -> Chunk,
+/// Starts a thread that reads `pipe`, and sends each read to `chunks`, wrapped by `make_chunk`.
+fn start_reader(
+    mut pipe: impl Read + Send + 'static,
+    make_chunk: fn(Vec<u8>) -> Chunk,
     chunks: SyncSender<Chunk>,
 ) -> io::Result<()> {
-    let Some(mut pipe) = pipe else { return Ok(()) };
-    let copy = move || {
-        let mut chunk = vec![0; CHUNK_BYTES];
+    start_thread(thread::Builder::new(), move || {
+        let mut buffer = vec![0; CHUNK_BYTES];
         loop {
-            let length = pipe.read(&mut chunk).unwrap_or(0);
-            if chunks.send(label(chunk[..length].to_vec())).is_err() || length == 0 {
-                return;
+            let length = pipe.read(&mut buffer).unwrap_or(0);
+            let sent = chunks.send(make_chunk(buffer[..length].to_vec()));
+            if sent.is_err() || length == 0 {
+                break;
             }
         }
-    };
-    start_thread(thread::Builder::new(), copy)
+    })
+}
+
+/// Starts a thread that writes everything from `unsent` to `stdin`.
+fn start_writer(mut stdin: ChildStdin, unsent: Receiver<Vec<u8>>) -> io::Result<()> {
+    start_thread(thread::Builder::new(), move || {
+        for bytes in unsent {
+            if stdin.write_all(&bytes).is_err() {
+                break;
+            }
+        }
+    })
 }
 
 /// Runs `work` on a new thread.
@@ -53,42 +71,42 @@ fn start_thread(builder: thread::Builder, work: impl FnOnce() + Send + 'static) 
 
 impl Pipes for Threaded {
     fn take(child: &mut Child) -> io::Result<Self> {
-        let (sender, chunks) = sync_channel(4);
-        forward(child.stdout.take(), Chunk::Stdout, sender.clone())?;
-        forward(child.stderr.take(), Chunk::Stderr, sender)?;
-        let (lines, unsent) = sync_channel::<Vec<u8>>(1);
-        if let Some(mut stdin) = child.stdin.take() {
-            start_thread(thread::Builder::new(), move || {
-                for line in unsent {
-                    if stdin.write_all(&line).is_err() {
-                        break;
-                    }
-                }
-            })?;
+        let (chunk_sender, chunks) = sync_channel(BUFFERED_CHUNKS);
+        if let Some(stdout) = child.stdout.take() {
+            start_reader(stdout, Chunk::Stdout, chunk_sender.clone())?;
+        }
+        if let Some(stderr) = child.stderr.take() {
+            start_reader(stderr, Chunk::Stderr, chunk_sender)?;
+        }
+
+        let (to_stdin, unsent) = sync_channel(1);
+        if let Some(stdin) = child.stdin.take() {
+            start_writer(stdin, unsent)?;
         }
         Ok(Self {
-            lines: Some(lines),
+            to_stdin: Some(to_stdin),
             chunks,
         })
     }
 
-    fn send(&mut self, line: Vec<u8>) -> bool {
-        !matches!(
-            self.lines.as_ref().map(|lines| lines.try_send(line)),
-            Some(Err(TrySendError::Full(_)))
-        )
+    fn send(&mut self, bytes: Vec<u8>) -> bool {
+        let Some(to_stdin) = &self.to_stdin else {
+            return true;
+        };
+        !matches!(to_stdin.try_send(bytes), Err(TrySendError::Full(_)))
     }
 
-    fn pump(&mut self, inbox: &mut Inbox, patience: Duration) -> io::Result<bool> {
-        match self.chunks.recv_timeout(patience) {
+    fn transfer(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool> {
+        match self.chunks.recv_timeout(timeout) {
             Ok(Chunk::Stdout(bytes)) => {
-                inbox.stdout_ended = bytes.is_empty();
-                inbox.stdout.extend(bytes);
+                output.stdout_ended = bytes.is_empty();
+                output.stdout.extend(bytes);
             }
-            Ok(Chunk::Stderr(bytes)) => inbox.stderr.push(&bytes),
+            Ok(Chunk::Stderr(bytes)) => output.stderr.push(&bytes),
             Err(RecvTimeoutError::Timeout) => return Ok(false),
             Err(RecvTimeoutError::Disconnected) => {
-                thread::sleep(patience);
+                // Both pipes have ended. Sleeping keeps a caller that polls from spinning.
+                thread::sleep(timeout);
                 return Ok(false);
             }
         }
@@ -96,7 +114,7 @@ impl Pipes for Threaded {
     }
 
     fn close_stdin(&mut self) {
-        self.lines = None;
+        self.to_stdin = None;
     }
 }
 

@@ -24,14 +24,40 @@ use std::process::Command;
 use std::{env, io};
 use tempfile::TempDir;
 
-/// The variables that interpreters need to start, and that hold no secrets.
-const INHERITED: &str = "PATH LANG LC_ALL LC_CTYPE TZ LD_LIBRARY_PATH JAVA_HOME PYENV_VERSION \
-    PYTHONHOME PYTHONUSERBASE VIRTUAL_ENV CONDA_PREFIX";
-/// How the usual languages say, in lower case, that they could not read or do something.
-const DENIALS: &str = "permission denied,not permitted,accessdenied,eacces,no module named,\
-    cannot find module,noclassdeffound,could not find or load,memory,bad_alloc,too large";
+/// The environment variables that a confined process inherits. Interpreters need them to start, and
+/// they hold no secrets.
+const INHERITED_VARIABLES: &[&str] = &[
+    "PATH",
+    "LANG",
+    "LC_ALL",
+    "LC_CTYPE",
+    "TZ",
+    "LD_LIBRARY_PATH",
+    "JAVA_HOME",
+    "PYENV_VERSION",
+    "PYTHONHOME",
+    "PYTHONUSERBASE",
+    "VIRTUAL_ENV",
+    "CONDA_PREFIX",
+];
 
-/// What a confined player may read, beside the programs on the `PATH` and their libraries.
+/// Phrases, in lower case, with which common languages report something that the sandbox may have
+/// denied.
+const DENIAL_PHRASES: &[&str] = &[
+    "permission denied",
+    "not permitted",
+    "accessdenied",
+    "eacces",
+    "no module named",
+    "cannot find module",
+    "noclassdeffound",
+    "could not find or load",
+    "memory",
+    "bad_alloc",
+    "too large",
+];
+
+/// Restricts what a player's processes can do.
 ///
 /// Each process may write only to a temporary folder of its own. It has no sockets, cannot signal
 /// or inspect other processes, and inherits only the variables that it needs to start.
@@ -48,79 +74,113 @@ impl Sandbox {
     /// One that can read these files and folders. It takes Linux 6.12 with Landlock.
     pub fn new(readable: &[PathBuf]) -> Result<Self, StartError> {
         kernel::check().map_err(StartError::NoSandbox)?;
-        let nothing = Self {
+        let empty = Self {
             readable: Vec::new(),
             writable: None,
         };
-        Ok(nothing.reading(readable))
+        Ok(empty.with_readable(readable))
     }
 
     /// Whether `path` lies in `folder` as it is written, wherever its links lead.
     pub fn is_within(path: &Path, folder: &Path) -> bool {
-        let (path, folder) = (absolute(path), absolute(folder));
-        (path.strip_prefix(folder))
-            .is_ok_and(|rest| rest.components().all(|it| it != Component::ParentDir))
+        match absolute(path).strip_prefix(absolute(folder)) {
+            Ok(rest) => rest.components().all(|part| part != Component::ParentDir),
+            Err(_) => false,
+        }
     }
 
-    pub(super) fn reading(mut self, more: &[PathBuf]) -> Self {
-        self.readable.extend(more.iter().map(|it| absolute(it)));
+    /// Returns this sandbox with `paths` added to what can be read.
+    pub(super) fn with_readable(mut self, paths: &[PathBuf]) -> Self {
+        self.readable
+            .extend(paths.iter().map(|path| absolute(path)));
         self
     }
 
-    pub(super) fn writing(self, folder: &Path) -> Self {
+    /// Returns this sandbox with `folder` as its extra writable folder.
+    pub(super) fn with_writable(self, folder: &Path) -> Self {
         let writable = Some(folder.to_owned());
         Self { writable, ..self }
     }
 
-    /// Whether it was given the file to which `path` leads.
-    pub(super) fn allows(&self, path: &Path) -> bool {
-        let mut roots = self.readable.iter().filter_map(|it| it.canonicalize().ok());
-        (path.canonicalize()).is_ok_and(|file| roots.any(|root| file.starts_with(root)))
+    /// Returns whether `path`, with its symbolic links resolved, is within the paths that this
+    /// sandbox was given to read.
+    pub(super) fn allows_reading(&self, path: &Path) -> bool {
+        let Ok(target) = path.canonicalize() else {
+            return false;
+        };
+        self.readable
+            .iter()
+            .filter_map(|root| root.canonicalize().ok())
+            .any(|root| target.starts_with(root))
     }
 
     /// Confines the command's process, and gives its temporary folder.
     pub(super) fn confine(&self, command: &mut Command) -> io::Result<TempDir> {
-        let scratch = tempfile::Builder::new().prefix("isnork-").tempdir()?;
+        let temp_folder = tempfile::Builder::new().prefix("isnork-").tempdir()?;
+        set_environment(command, temp_folder.path());
+
         let mut readable = [&self.readable, installations::common()].concat();
         let program = Path::new(command.get_program());
-        // A link in the player's own folder must open nothing else.
-        let is_own = (self.readable.iter()).any(|it| Self::is_within(program, it));
-        if program.components().count() > 1 && !is_own {
-            readable.extend(installations::of(&absolute(program)));
+        let is_named_by_path = program.components().count() > 1;
+        let is_players_own = self
+            .readable
+            .iter()
+            .any(|folder| Self::is_within(program, folder));
+        if is_named_by_path && !is_players_own {
+            readable.extend(installations::of_program(&absolute(program)));
         }
-        let inherited = INHERITED.split_whitespace();
-        let user_base = env::home_dir().map(|home| ("PYTHONUSERBASE", home.join(".local")));
-        // A JVM sizes its heap by the machine's memory, and ignores TMPDIR.
-        let java = format!(
-            "-XX:MaxRAM={} -XX:MaxRAMPercentage=50 -XX:-UsePerfData \"-Djava.io.tmpdir={}\"",
-            Self::MEMORY_LIMIT,
-            scratch.path().display()
-        );
-        command
-            .env_clear()
-            .envs(user_base)
-            .envs(inherited.filter_map(|name| Some((name, env::var_os(name)?))))
-            .envs(["HOME", "TMPDIR"].map(|name| (name, scratch.path())))
-            .env("JAVA_TOOL_OPTIONS", java);
-        let writable = [scratch.path().to_owned(), "/dev/null".into()];
-        let writable = Vec::from_iter(writable.into_iter().chain(self.writable.clone()));
+
+        let mut writable = vec![temp_folder.path().to_owned(), "/dev/null".into()];
+        if let Some(folder) = &self.writable {
+            writable.push(folder.clone());
+        }
+
         kernel::restrict(command, &readable, &writable)?;
-        Ok(scratch)
+        Ok(temp_folder)
     }
 }
 
+/// Replaces the environment of `command` with the few variables that a confined process gets.
+fn set_environment(command: &mut Command, temp_folder: &Path) {
+    command.env_clear();
+
+    // Python looks for the user's packages under `HOME`, which is changed below.
+    if let Some(home) = env::home_dir() {
+        command.env("PYTHONUSERBASE", home.join(".local"));
+    }
+    for name in INHERITED_VARIABLES {
+        if let Some(value) = env::var_os(name) {
+            command.env(name, value);
+        }
+    }
+
+    // Without these options, a JVM sizes its heap by the machine's memory and ignores `TMPDIR`.
+    let java_options = format!(
+        "-XX:MaxRAM={} -XX:MaxRAMPercentage=50 -XX:-UsePerfData \"-Djava.io.tmpdir={}\"",
+        Sandbox::MEMORY_LIMIT,
+        temp_folder.display()
+    );
+    command
+        .env("HOME", temp_folder)
+        .env("TMPDIR", temp_folder)
+        .env("JAVA_TOOL_OPTIONS", java_options);
+}
+
+/// Makes `path` absolute without following links. An empty path means the working folder.
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(Path::new(".").join(path)).unwrap_or_default()
 }
 
-/// What a confined player's authors should know, if its last words sound like a denial.
-pub(super) fn hint(stderr: &str) -> Option<String> {
-    let stderr = stderr.to_lowercase();
-    DENIALS.split(',').any(|it| stderr.contains(it)).then(|| {
-        format!(
-            "It is confined: it can read only its own files, write only in $TMPDIR, use {} GB, and reach no network. \
-             `allow = [\"PATH\"]` in its roster entry, or --allow, lets it read more.",
-            Sandbox::MEMORY_LIMIT >> 30
-        )
-    })
+/// Returns an explanation of the sandbox, if the text of a confined player's failure suggests that
+/// the sandbox denied it something.
+pub(super) fn denial_hint(failure: &str) -> Option<String> {
+    let failure = failure.to_lowercase();
+    if !DENIAL_PHRASES.iter().any(|phrase| failure.contains(phrase)) {
+        return None;
+    }
+    Some(format!(
+        "It is confined: it can read only its own files, write only in $TMPDIR, use {} GB, and \
+         reach no network. `allow = [\"PATH\"]` in its roster entry, or --allow, lets it read more.",
+        Sandbox::MEMORY_LIMIT >> 30
+    ))
 }

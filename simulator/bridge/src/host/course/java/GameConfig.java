@@ -3,7 +3,12 @@ package isnork.sim;
 /** The setting of the dive under way. */
 public class GameConfig {
     public static int d;
-    static int r, divers, penalty;
+    /** The distance that a snorkeler can see, in cells, rounded down. */
+    static int r;
+    /** The number of snorkelers in the team. */
+    static int divers;
+    /** The happiness that a snorkeler loses if she is not on the boat at the end. */
+    static int penalty;
 
     public int getD() {
         return d;

@@ -9,10 +9,14 @@ public abstract class GameObject {
         W(-1, 0, 180), SW(-1, 1, 225), S(0, 1, 270), SE(1, 1, 315),
         STAYPUT(0, 0, 0);
 
-        /** A player from 2010 can loop for ever on a ninth direction. */
+        /**
+         * Whether `allBut` includes STAYPUT. It must not do so for a player from 2010, which knows
+         * only eight directions and can loop for ever on a ninth.
+         */
         static boolean offersStayput;
 
-        public final int dx, dy;
+        public final int dx;
+        public final int dy;
         private final int degrees;
 
         Direction(int dx, int dy, int degrees) {
@@ -37,12 +41,19 @@ public abstract class GameObject {
             return dx != 0 && dy != 0;
         }
 
-        /** Directions are told apart by their degrees, so E and STAYPUT go together. */
+        /**
+         * Returns a new list of every direction except `unwanted`, which may be null.
+         *
+         * <p>As in the course's simulator, directions are compared by their degrees. E and STAYPUT both
+         * have 0 degrees, so leaving out either one leaves out both.
+         */
         public static ArrayList<Direction> allBut(Direction unwanted) {
             var others = new ArrayList<Direction>();
-            for (Direction one : values()) {
-                if ((one != STAYPUT || offersStayput) && (unwanted == null || one.degrees != unwanted.degrees)) {
-                    others.add(one);
+            for (Direction direction : values()) {
+                boolean isOffered = direction != STAYPUT || offersStayput;
+                boolean isUnwanted = unwanted != null && direction.degrees == unwanted.degrees;
+                if (isOffered && !isUnwanted) {
+                    others.add(direction);
                 }
             }
             return others;

@@ -16,32 +16,55 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * Plays a team of the course's players over isnork's protocol. Its arguments are the player's class,
- * the names of its parameters, the folder of its tunable classes or "", and then the folders and jars that it is loaded from.
+ * The main class of the JVM that plays a team of course players. It speaks the player's side of
+ * isnork's protocol on stdin and stdout.
+ *
+ * <p>Its arguments are:
+ *
+ * <ol>
+ *   <li>the full name of the player's class;
+ *   <li>the names of the player's parameters, separated by commas;
+ *   <li>the folder of the classes with tunable fields, or "" if no field is tuned;
+ *   <li>any number of folders and jars, which hold the player's original classes.
+ * </ol>
+ *
+ * <p>The names of all the host's classes start with "Host", so that their frames can be left out of
+ * a player's stack trace.
  */
 final class Host {
-    /** The host quotes only the end of stderr, and the top of a trace matters most. */
-    private static final int SHOWN_FRAMES = 8, SHOWN_CAUSES = 3;
-    /** Apart from System.err, which a player may close or replace. */
-    private static final PrintStream COMPLAINTS = new PrintStream(new FileOutputStream(FileDescriptor.err));
+    /**
+     * The most frames of one exception that are printed. isnork quotes only the end of stderr, so a
+     * longer trace would push out its own top, which matters most.
+     */
+    private static final int SHOWN_FRAMES = 8;
+    /** The most exceptions in a chain of causes that are printed. */
+    private static final int SHOWN_CAUSES = 3;
+    /** The host's own stream to stderr. A player may close or replace System.err. */
+    private static final PrintStream ERRORS = new PrintStream(new FileOutputStream(FileDescriptor.err));
 
-    private final String entry;
-    private final String[] parameters;
-    private final URL[] places;
-    private final URL[] originalPlaces;
+    private final String playerClass;
+    private final String[] parameterNames;
+    /** The class path of the player as it was written. */
+    private final URL[] originalClassPath;
+    /** The class path that is played: any tunable classes, and then the original class path. */
+    private final URL[] classPath;
+    /** The class loader of the current dive. */
     private URLClassLoader loader;
     private HostedDive dive;
 
     private Host(String[] arguments) throws IOException {
-        entry = arguments[0];
-        parameters = arguments[1].split(",");
-        originalPlaces = urls(Arrays.copyOfRange(arguments, 3, arguments.length));
-        places = arguments[2].isEmpty() ? originalPlaces : urls(Arrays.copyOfRange(arguments, 2, arguments.length));
+        playerClass = arguments[0];
+        parameterNames = arguments[1].split(",");
+        originalClassPath = toUrls(Arrays.copyOfRange(arguments, 3, arguments.length));
+        boolean isTuned = !arguments[2].isEmpty();
+        classPath = isTuned ? toUrls(Arrays.copyOfRange(arguments, 2, arguments.length)) : originalClassPath;
     }
 
-    private static URL[] urls(String[] paths) throws IOException {
+    private static URL[] toUrls(String[] paths) throws IOException {
         var urls = new URL[paths.length];
         for (int i = 0; i < paths.length; i++) {
             urls[i] = new File(paths[i]).toURI().toURL();
@@ -50,94 +73,132 @@ final class Host {
     }
 
     public static void main(String[] arguments) {
-        var questions = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
+        // The protocol keeps the real stdin and stdout. The player gets no input, and prints to stderr.
+        var messages = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII));
         var answers = new FileOutputStream(FileDescriptor.out);
         System.setIn(InputStream.nullInputStream());
         System.setOut(System.err);
-        Thread main = Thread.currentThread();
+
+        // The host ends with halt(), which skips this hook. So the hook runs when the player exits.
+        Thread mainThread = Thread.currentThread();
         Runtime.getRuntime().addShutdownHook(
-            new Thread(() -> complain("System.exit was called", main.getStackTrace())));
+            new Thread(() -> printTrace("System.exit was called", mainThread.getStackTrace())));
+
         try {
             var host = new Host(arguments);
-            for (String line; (line = questions.readLine()) != null; ) {
-                answers.write((host.answer(HostedJson.parse(line)) + "\n").getBytes(StandardCharsets.US_ASCII));
+            String line;
+            while ((line = messages.readLine()) != null) {
+                String answer = host.answer(HostedJson.parse(line));
+                answers.write((answer + "\n").getBytes(StandardCharsets.US_ASCII));
             }
         } catch (Throwable thrown) {
-            Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
-            for (int i = 0; cause != null && i < SHOWN_CAUSES; i++, cause = cause.getCause()) {
-                complain((i == 0 ? "" : "Caused by: ") + cause, cause.getStackTrace());
-            }
+            printException(thrown);
             Runtime.getRuntime().halt(1);
         }
         // A player's own threads would keep the process alive.
         Runtime.getRuntime().halt(0);
     }
 
-    private static void complain(String what, StackTraceElement[] frames) {
-        COMPLAINTS.println("\n" + what);
+    /** Prints an exception and its first few causes. */
+    private static void printException(Throwable thrown) {
+        // Reflection wraps an exception that comes from the player's constructor.
+        Throwable cause = thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+        for (int depth = 0; cause != null && depth < SHOWN_CAUSES; depth++) {
+            String heading = (depth == 0 ? "" : "Caused by: ") + cause;
+            printTrace(heading, cause.getStackTrace());
+            cause = cause.getCause();
+        }
+    }
+
+    /** Prints a heading and the top frames of a stack, without the frames of the JDK and the host. */
+    private static void printTrace(String heading, StackTraceElement[] frames) {
+        ERRORS.println("\n" + heading);
         Arrays.stream(frames)
             .filter(frame -> frame.getModuleName() == null && !frame.getClassName().startsWith("isnork.sim.Host"))
             .limit(SHOWN_FRAMES)
-            .forEach(frame -> COMPLAINTS.println("    at " + frame));
+            .forEach(frame -> ERRORS.println("    at " + frame));
     }
 
     private String answer(HostedJson message) throws Exception {
-        switch (message.text("type")) {
-            case "turn":
-                return dive.play(message);
-            case "dive":
-                if (dive == null || !dive.awaits(message.whole("index"))) {
-                    HostedValues.set(parameters, (HostedJson) message.fields().get("parameters"));
-                    dive = new HostedDive(message, loadAfresh());
-                }
-                dive.seat(message.whole("index"));
-                return "{\"type\":\"ready\"}";
-            default:
-                return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\"],"
-                    + "\"description\":\"A Java player for the course of " + inspect() + "\"}";
-        }
+        return switch (message.text("type")) {
+            case "turn" -> dive.play(message);
+            case "dive" -> answerDive(message);
+            default -> answerHello();
+        };
     }
 
-    /** Gives the player's year, or says why it cannot be played. None of its code runs yet. */
-    private int inspect() throws IOException {
-        String problem;
+    private String answerDive(HostedJson message) throws Exception {
+        int index = message.integer("index");
+        if (dive == null || !dive.canSeat(index)) {
+            HostedValues.set(parameterNames, message.object("parameters"));
+            dive = new HostedDive(message, loadAfresh());
+        }
+        dive.seat(index);
+        return "{\"type\":\"ready\"}";
+    }
+
+    /**
+     * Returns the `hello` answer, or prints why the class cannot be played and ends the process. None
+     * of the player's code runs here.
+     */
+    private String answerHello() throws IOException {
+        Optional<String> problem = findProblemWithClass();
+        if (problem.isPresent()) {
+            ERRORS.println(problem.get());
+            Runtime.getRuntime().halt(2);
+        }
+
+        // The original classes decide the year. The tunable classes can name other things, because
+        // javac drops a block such as `if (DEBUG)` only while DEBUG is a constant.
+        try (var original = new URLClassLoader(originalClassPath, null)) {
+            GameObject.Direction.offersStayput = HostedClasses.usesStayput(playerClass, original);
+        }
+        int year = GameObject.Direction.offersStayput ? 2011 : 2010;
+        return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\"],"
+            + "\"description\":\"A Java player for the course of " + year + "\"}";
+    }
+
+    /** Loads the player's class, and returns the reason why it cannot be played, if there is one. */
+    private Optional<String> findProblemWithClass() throws IOException {
+        int modifiers;
         try {
-            int modifiers = loadAfresh().getDeclaringClass().getModifiers();
-            var copies = Collections.list(loader.findResources(entry.replace('.', '/') + ".class"));
-            if (copies.size() > 1 && copies.get(0).getProtocol().equals("jar")) {
-                problem = "it is in both " + copies.get(0).getPath() + " and " + copies.get(1).getPath();
-            } else if (Modifier.isAbstract(modifiers)) {
-                problem = "it is abstract";
-            } else {
-                // The tunable classes can name other things, since javac drops an `if (false)` block.
-                try (var original = new URLClassLoader(originalPlaces, null)) {
-                    GameObject.Direction.offersStayput = HostedClasses.useStayput(entry, original);
-                }
-                return GameObject.Direction.offersStayput ? 2011 : 2010;
-            }
+            modifiers = loadAfresh().getDeclaringClass().getModifiers();
         } catch (ClassNotFoundException e) {
-            problem = "there is no such class";
+            return Optional.of("there is no such class");
         } catch (ClassCastException e) {
-            problem = "it does not extend isnork.sim.Player";
+            return Optional.of("it does not extend isnork.sim.Player");
         } catch (NoSuchMethodException e) {
-            problem = "it has no constructor without arguments";
+            return Optional.of("it has no constructor without arguments");
         } catch (LinkageError e) {
-            problem = e.toString();
+            return Optional.of(e.toString());
         }
-        COMPLAINTS.println(problem);
-        Runtime.getRuntime().halt(2);
-        return 0;
+
+        // Folders come first on the class path, and win. Between two jars there is no clear choice.
+        List<URL> copies = Collections.list(loader.findResources(playerClass.replace('.', '/') + ".class"));
+        if (copies.size() > 1 && copies.get(0).getProtocol().equals("jar")) {
+            return Optional.of("it is in both " + copies.get(0).getPath() + " and " + copies.get(1).getPath());
+        }
+        if (Modifier.isAbstract(modifiers)) {
+            return Optional.of("it is abstract");
+        }
+        return Optional.empty();
     }
 
-    /** Teammates share a loader, and so their static fields, but no dive sees an earlier one's. */
+    /**
+     * Loads the player's class with a new class loader, and returns its constructor.
+     *
+     * <p>Each dive has its own loader. So teammates share their static fields, as they did in the
+     * course's simulator, but no dive sees the static fields of an earlier dive.
+     */
     private Constructor<? extends Player> loadAfresh()
             throws IOException, ClassNotFoundException, NoSuchMethodException {
         if (loader != null) {
             loader.close();
         }
-        loader = new URLClassLoader(places, Host.class.getClassLoader());
+        loader = new URLClassLoader(classPath, Host.class.getClassLoader());
         Thread.currentThread().setContextClassLoader(loader);
-        var constructor = loader.loadClass(entry).asSubclass(Player.class).getDeclaredConstructor();
+
+        var constructor = loader.loadClass(playerClass).asSubclass(Player.class).getDeclaredConstructor();
         constructor.setAccessible(true);
         return constructor;
     }

@@ -13,22 +13,44 @@ import java.util.Random;
 import java.util.Set;
 
 /**
- * One team's dive, as the course's simulator shows it. Its sets keep the order of insertion, so
- * that a player with no randomness of its own repeats itself.
+ * Plays one team's dive. It turns the protocol's messages into the calls that the course's simulator
+ * would make, and turns the players' replies into actions.
+ *
+ * <p>Every set that a player is given keeps its order of insertion. A player with no randomness of
+ * its own therefore plays the same dive again for the same seed.
  */
 final class HostedDive {
-    private static final int MINUTES = 481, PAYING_PLACES = 3, LONGEST_STEP = 3;
-    private static final double TOO_CLOSE = 1.5;
+    /** The number of minutes in a dive, which runs from minute 0 to minute 480. */
+    private static final int MINUTES = 481;
+    /** The number of creatures of each species that pay a snorkeler happiness. */
+    private static final int PAYING_PLACES = 3;
+    /** The minutes that a diagonal step takes. No step takes longer. */
+    private static final int LONGEST_STEP_MINUTES = 3;
+    /** The minutes for which Direction.STAYPUT keeps a snorkeler in her cell. */
+    private static final int STAYPUT_MINUTES = 2;
+    /** The distance, in cells, within which a dangerous creature costs happiness. */
+    private static final double DANGER_DISTANCE = 1.5;
 
-    /** The host's own record, since players can change a prototype. */
+    /**
+     * The host's own copy of a species, which it needs because players can change a SeaLifePrototype.
+     * Creature ids run on across species, and `firstId` is the id of this species' first creature.
+     */
     private record Species(String name, int happiness, boolean dangerous, boolean moves, int firstId) {}
 
     private final class Snorkeler {
-        Player player;
-        final BitSet met = new BitSet();
+        final Player player;
+        /** The ids of the creatures that she has seen while away from the boat. */
+        final BitSet metIds = new BitSet();
+        /** For each species, the number of creatures that have paid her. */
         final int[] placesUsed = new int[species.size()];
-        List<Point> lastCells;
+        /** Everyone's cells in the previous minute. */
+        List<Point> previousCells;
+        /** The first minute in which she is asked for a move again after a STAYPUT. */
         int restsUntil;
+
+        Snorkeler(Player player) {
+            this.player = player;
+        }
     }
 
     private final Constructor<? extends Player> constructor;
@@ -36,37 +58,49 @@ final class HostedDive {
     private final List<Species> species = new ArrayList<>();
     private final Set<SeaLifePrototype> prototypes = new LinkedHashSet<>();
     private final Snorkeler[] team;
-    /** What each tick returned, by minute and index. */
-    private final String[][] said;
+    /** The string that each call of `tick` returned, by minute and then by index. */
+    private final String[][] sent;
+    /** The lowest index that can still join this dive. */
     private int nextSeat;
     private boolean isMuted;
 
     HostedDive(HostedJson briefing, Constructor<? extends Player> constructor) {
         this.briefing = briefing;
         this.constructor = constructor;
-        team = new Snorkeler[briefing.whole("n")];
-        said = new String[MINUTES][team.length];
-        GameConfig.d = briefing.whole("d");
-        GameConfig.r = briefing.whole("r");
+        team = new Snorkeler[briefing.integer("n")];
+        sent = new String[MINUTES][team.length];
+
+        GameConfig.d = briefing.integer("d");
+        GameConfig.r = briefing.integer("r");
         GameConfig.divers = team.length;
-        GameConfig.penalty = briefing.whole("rescue_penalty");
+        GameConfig.penalty = briefing.integer("rescue_penalty");
+
         int firstId = 0;
         for (HostedJson entry : briefing.<HostedJson>list("species")) {
-            var one = new SeaLifePrototype();
-            one.name = entry.text("name");
-            one.happiness = entry.whole("happiness");
-            one.dangerous = entry.flag("dangerous");
-            one.speed = entry.flag("moves") ? 1 : 0;
-            one.minCount = entry.whole("min_count");
-            one.maxCount = entry.whole("max_count");
-            prototypes.add(one);
-            species.add(new Species(one.name, one.happiness, one.dangerous, one.speed > 0, firstId));
-            firstId += one.maxCount;
+            SeaLifePrototype prototype = toPrototype(entry);
+            prototypes.add(prototype);
+            species.add(
+                new Species(prototype.name, prototype.happiness, prototype.dangerous, prototype.speed > 0, firstId));
+            firstId += prototype.maxCount;
         }
     }
 
-    /** Whether this index is still to be seated. If not, its `dive` message starts another dive. */
-    boolean awaits(int index) {
+    private static SeaLifePrototype toPrototype(HostedJson entry) {
+        var prototype = new SeaLifePrototype();
+        prototype.name = entry.text("name");
+        prototype.happiness = entry.integer("happiness");
+        prototype.dangerous = entry.bool("dangerous");
+        prototype.speed = entry.bool("moves") ? 1 : 0;
+        prototype.minCount = entry.integer("min_count");
+        prototype.maxCount = entry.integer("max_count");
+        return prototype;
+    }
+
+    /**
+     * Returns whether a `dive` message with this index belongs to this dive. A team's messages come in
+     * order of index, before any turn, so any other `dive` message starts a new dive.
+     */
+    boolean canSeat(int index) {
         return index >= nextSeat;
     }
 
@@ -75,113 +109,153 @@ final class HostedDive {
         Player.nextIndex = index;
         Player player = constructor.newInstance();
         player.id = -index;
-        // The first key takes the place of the dive's seed, which would give away the ocean.
-        long seed = Long.parseUnsignedLong(briefing.text("key"), 0, 16, 16);
+
+        // The course's simulator uses the dive's seed here, but that would give away the ocean. The
+        // first 16 hexadecimal digits of the first snorkeler's key take its place.
+        long seed = Long.parseUnsignedLong(briefing.text("key").substring(0, 16), 16);
         player.Register(new Random(seed + 3L * index));
-        team[index] = new Snorkeler();
-        team[index].player = player;
+
+        team[index] = new Snorkeler(player);
         player.newGame(
-            prototypes, briefing.whole("rescue_penalty"), briefing.whole("d"), briefing.whole("r"), team.length);
+            prototypes, briefing.integer("rescue_penalty"), briefing.integer("d"), briefing.integer("r"), team.length);
     }
 
     /** Answers one snorkeler's `turn`. */
     String play(HostedJson turn) {
         nextSeat = Integer.MAX_VALUE;
-        int index = turn.whole("index"), minute = turn.whole("minute");
-        Snorkeler her = team[index];
-        List<Point> cells = turn.<List<Double>>list("cells").stream().map(HostedDive::cell).toList();
-        Point here = cells.get(index);
+        int index = turn.integer("index");
+        int minute = turn.integer("minute");
+        Snorkeler snorkeler = team[index];
 
-        Set<Observation> seen = new LinkedHashSet<>(), everyone = new LinkedHashSet<>();
-        for (HostedJson creature : turn.<HostedJson>list("creatures")) {
-            seen.add(meet(her, here, creature, minute));
-        }
-        for (int other = 0; other < team.length; other++) {
-            everyone.add(snorkeler(other, cells.get(other)));
-            if (other != index && here.distance(cells.get(other)) <= briefing.number("r")) {
-                seen.add(snorkeler(other, cells.get(other)));
-            }
-        }
-        Set<iSnorkMessage> messages = minute == 0
-            ? new LinkedHashSet<>()
-            : messages(turn.list("letters"), said[minute - 1], her.lastCells);
-        her.lastCells = cells;
-
-        String word = said[minute][index] = her.player.tick(exact(here), seen, messages, everyone);
+        String text = tick(index, minute, turn);
+        sent[minute][index] = text;
         String action = "{\"type\":\"action\",\"minute\":" + minute;
-        if (isLetter(word)) {
-            action += ",\"letter\":\"" + word.toUpperCase(Locale.ROOT) + "\"";
+        if (isLetter(text)) {
+            action += ",\"letter\":\"" + text.toUpperCase(Locale.ROOT) + "\"";
         }
-        Direction step = turn.flag("can_step") && minute >= her.restsUntil ? her.player.getMove() : null;
-        if (step == Direction.STAYPUT) {
-            her.restsUntil = minute + 2;
-        } else if (step != null) {
-            action += ",\"step\":\"" + step + "\"";
+
+        if (turn.bool("can_step") && minute >= snorkeler.restsUntil) {
+            Direction step = snorkeler.player.getMove();
+            if (step == Direction.STAYPUT) {
+                snorkeler.restsUntil = minute + STAYPUT_MINUTES;
+            } else if (step != null) {
+                action += ",\"step\":\"" + step + "\"";
+            }
         }
         return action + "}";
     }
 
-    private Observation meet(Snorkeler her, Point here, HostedJson creature, int minute) {
-        Species kind = species.get(creature.whole("species"));
-        Point there = cell(creature.list("cell"));
-        String heading = creature.text("heading");
-        var seen = new Observation();
-        seen.id = kind.firstId + creature.whole("id");
-        seen.name = kind.name;
-        seen.dangerous = kind.dangerous;
-        seen.direction = heading == null ? null : Direction.valueOf(heading);
-        // Under the standard rules no heading tells of its first arrival.
-        seen.location = heading != null || (kind.moves && minute >= LONGEST_STEP) ? exact(there) : there;
-        if (here.x != 0 || here.y != 0) {
-            int place = creature.whole("species");
-            if (kind.dangerous && here.distance(there) <= TOO_CLOSE) {
-                seen.happiness -= 2.0 * kind.happiness;
-            } else if (!her.met.get(seen.id) && her.placesUsed[place] < PAYING_PLACES) {
-                seen.happiness = (double) kind.happiness / (1 << her.placesUsed[place]++);
+    /** Calls a player's `tick` with all that she sees and hears in `turn`, and returns what she sends. */
+    private String tick(int index, int minute, HostedJson turn) {
+        Snorkeler snorkeler = team[index];
+        List<Point> cells = turn.<List<Double>>list("cells").stream().map(HostedDive::toCell).toList();
+        Point here = cells.get(index);
+
+        Set<Observation> seen = new LinkedHashSet<>();
+        for (HostedJson creature : turn.<HostedJson>list("creatures")) {
+            seen.add(observeCreature(snorkeler, here, creature, minute));
+        }
+
+        Set<Observation> everyone = new LinkedHashSet<>();
+        for (int other = 0; other < team.length; other++) {
+            everyone.add(observeSnorkeler(other, cells.get(other)));
+            if (other != index && here.distance(cells.get(other)) <= briefing.number("r")) {
+                seen.add(observeSnorkeler(other, cells.get(other)));
             }
-            her.met.set(seen.id);
-            her.player.happiness += seen.happiness;
         }
-        return seen;
+
+        Set<iSnorkMessage> messages = minute == 0
+            ? new LinkedHashSet<>()
+            : deliver(turn.list("letters"), sent[minute - 1], snorkeler.previousCells);
+        snorkeler.previousCells = cells;
+
+        return snorkeler.player.tick(toDoublePoint(here), seen, messages, everyone);
     }
 
-    private Observation snorkeler(int index, Point cell) {
-        var seen = new Observation();
-        seen.id = -index;
-        // Some seats may be played by another strategy.
-        seen.name = team[index] == null ? "" : team[index].player.getName();
-        seen.location = exact(cell);
-        return seen;
+    /** Returns the observation of a creature, and adds what it pays or costs to the player's happiness. */
+    private Observation observeCreature(Snorkeler snorkeler, Point here, HostedJson creature, int minute) {
+        int speciesNumber = creature.integer("species");
+        Species kind = species.get(speciesNumber);
+        Point there = toCell(creature.list("cell"));
+        String heading = creature.text("heading");
+
+        var observation = new Observation();
+        observation.id = kind.firstId + creature.integer("id");
+        observation.name = kind.name;
+        observation.dangerous = kind.dangerous;
+        observation.direction = heading == null ? null : Direction.valueOf(heading);
+
+        // The course's simulator gives a creature's location as a Point until the creature has made a
+        // step, and as a Point2D.Double afterwards. The standard rules show no headings, so there a
+        // moving creature is taken to have made a step once it has had the time for one.
+        boolean hasMoved = heading != null || (kind.moves && minute >= LONGEST_STEP_MINUTES);
+        observation.location = hasMoved ? toDoublePoint(there) : there;
+
+        boolean isOnBoat = here.x == 0 && here.y == 0;
+        if (isOnBoat) {
+            return observation;
+        }
+        int placesUsed = snorkeler.placesUsed[speciesNumber];
+        if (kind.dangerous && here.distance(there) <= DANGER_DISTANCE) {
+            observation.happiness -= 2.0 * kind.happiness;
+        } else if (!snorkeler.metIds.get(observation.id) && placesUsed < PAYING_PLACES) {
+            // The first creature pays in full, the second pays half, and the third pays a quarter.
+            observation.happiness = (double) kind.happiness / (1 << placesUsed);
+            snorkeler.placesUsed[speciesNumber]++;
+        }
+        snorkeler.metIds.set(observation.id);
+        snorkeler.player.happiness += observation.happiness;
+        return observation;
     }
 
-    /** The iSnork carries only letters, so other strings go round it unless it is seen to be muted. */
-    private Set<iSnorkMessage> messages(List<String> letters, String[] words, List<Point> cells) {
+    private Observation observeSnorkeler(int index, Point cell) {
+        var observation = new Observation();
+        observation.id = -index;
+        observation.name = team[index] == null ? "" : team[index].player.getName();
+        observation.location = toDoublePoint(cell);
+        return observation;
+    }
+
+    /**
+     * Returns the messages from the previous minute. The arguments give, for each sender, the letter
+     * that the protocol delivered, the string that her `tick` returned, and her cell at that time.
+     *
+     * <p>The course's simulator also delivers a string that is not a letter, as a message whose text is
+     * null. The protocol cannot carry those strings, so they are delivered from within this JVM. That
+     * stops once the dive turns out to be muted.
+     */
+    private Set<iSnorkMessage> deliver(List<String> letters, String[] texts, List<Point> cells) {
         for (int sender = 0; sender < team.length; sender++) {
-            isMuted |= isLetter(words[sender]) && letters.get(sender) == null;
+            if (isLetter(texts[sender]) && letters.get(sender) == null) {
+                isMuted = true;
+            }
         }
+
         var messages = new LinkedHashSet<iSnorkMessage>();
         for (int sender = 0; sender < team.length; sender++) {
             String letter = letters.get(sender);
-            if (letter != null || (words[sender] != null && !isMuted)) {
+            if (letter != null || (texts[sender] != null && !isMuted)) {
                 var message = new iSnorkMessage(letter);
                 message.sender = -sender;
-                message.location = exact(cells.get(sender));
+                message.location = toDoublePoint(cells.get(sender));
                 messages.add(message);
             }
         }
         return messages;
     }
 
-    static boolean isLetter(String word) {
-        return word != null && word.length() == 1 && word.charAt(0) < 128 && Character.isLetter(word.charAt(0));
+    /** Returns whether `text` is a single ASCII letter, in either case. */
+    static boolean isLetter(String text) {
+        return text != null && text.length() == 1 && text.charAt(0) < 128 && Character.isLetter(text.charAt(0));
     }
 
-    /** The protocol's north is +y, and the course's is -y. */
-    private static Point cell(List<Double> pair) {
+    /** Converts the protocol's [x, y], where north is +y, into the course's cell, where north is -y. */
+    private static Point toCell(List<Double> pair) {
         return new Point(pair.get(0).intValue(), -pair.get(1).intValue());
     }
 
-    private static Point2D exact(Point cell) {
+    /** Returns a new Point2D.Double, which a player may cast or change without affecting the host. */
+    private static Point2D toDoublePoint(Point cell) {
         return new Point2D.Double(cell.x, cell.y);
     }
 }

@@ -5,17 +5,22 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** An object in one of isnork's own lines, which are valid and have no spaces between tokens. */
-record HostedJson(Map<Object, Object> fields) {
+/**
+ * A JSON object from one of isnork's messages.
+ *
+ * <p>A field's value is a HostedJson, a List, a String, a Double, a Boolean or null.
+ */
+record HostedJson(Map<String, Object> fields) {
+    /** Parses a line from isnork. Those lines are always valid, and have no spaces between tokens. */
     static HostedJson parse(String line) {
-        return (HostedJson) new Reader(line).next();
+        return (HostedJson) new Parser(line).readValue();
     }
 
     String text(String name) {
         return (String) fields.get(name);
     }
 
-    boolean flag(String name) {
+    boolean bool(String name) {
         return (Boolean) fields.get(name);
     }
 
@@ -23,9 +28,13 @@ record HostedJson(Map<Object, Object> fields) {
         return (Double) fields.get(name);
     }
 
-    /** Rounded down, and at most the largest int. */
-    int whole(String name) {
+    /** Returns a number field without its fraction. A number that is too large becomes the largest int. */
+    int integer(String name) {
         return (int) number(name);
+    }
+
+    HostedJson object(String name) {
+        return (HostedJson) fields.get(name);
     }
 
     @SuppressWarnings("unchecked")
@@ -33,60 +42,87 @@ record HostedJson(Map<Object, Object> fields) {
         return (List<T>) fields.get(name);
     }
 
-    private static final class Reader {
+    private static final class Parser {
         private final String line;
-        private int at;
+        /** The position of the next character to read. */
+        private int position;
 
-        Reader(String line) {
+        Parser(String line) {
             this.line = line;
         }
 
-        Object next() {
-            int start = at++;
-            switch (line.charAt(start)) {
-                case '[':
-                    return itemsUpTo(']');
-                case '{':
-                    var fields = new HashMap<Object, Object>();
-                    for (var items = itemsUpTo('}').iterator(); items.hasNext(); ) {
-                        fields.put(items.next(), items.next());
-                    }
-                    return new HostedJson(fields);
-                case '"':
-                    return string();
-                default:
-                    while (",]}".indexOf(line.charAt(at)) < 0) {
-                        at++;
-                    }
-                    String word = line.substring(start, at);
-                    return word.equals("null") ? null : word.endsWith("e") ? word.equals("true") : (Object) Double.valueOf(word);
+        Object readValue() {
+            if (skip('{')) {
+                return readRestOfObject();
             }
+            if (skip('[')) {
+                return readRestOfList();
+            }
+            if (skip('"')) {
+                return readRestOfString();
+            }
+            return readWord();
         }
 
-        private List<Object> itemsUpTo(char end) {
-            var items = new ArrayList<Object>();
-            while (line.charAt(at) != end) {
-                at += items.isEmpty() ? 0 : 1;
-                items.add(next());
+        /** Skips `expected` if it comes next, and returns whether it did. */
+        private boolean skip(char expected) {
+            if (line.charAt(position) != expected) {
+                return false;
             }
-            at++;
+            position++;
+            return true;
+        }
+
+        private HostedJson readRestOfObject() {
+            var fields = new HashMap<String, Object>();
+            while (!skip('}')) {
+                String name = (String) readValue();
+                skip(':');
+                fields.put(name, readValue());
+                skip(',');
+            }
+            return new HostedJson(fields);
+        }
+
+        private List<Object> readRestOfList() {
+            var items = new ArrayList<Object>();
+            while (!skip(']')) {
+                items.add(readValue());
+                skip(',');
+            }
             return items;
         }
 
-        private String string() {
+        private String readRestOfString() {
             var text = new StringBuilder();
-            for (; line.charAt(at) != '"'; at++) {
-                if (line.startsWith("\\u", at)) {
-                    text.append((char) Integer.parseInt(line, at + 2, at + 6, 16));
-                    at += 5;
-                } else if (line.charAt(at) == '\\') {
-                    text.append(line.substring(at, ++at + 1).translateEscapes());
+            while (!skip('"')) {
+                if (line.startsWith("\\u", position)) {
+                    text.append((char) Integer.parseInt(line, position + 2, position + 6, 16));
+                    position += 6;
+                } else if (line.charAt(position) == '\\') {
+                    // The other escapes that isnork writes mean the same in Java as in JSON.
+                    text.append(line.substring(position, position + 2).translateEscapes());
+                    position += 2;
                 } else {
-                    text.append(line.charAt(at));
+                    text.append(line.charAt(position));
+                    position++;
                 }
             }
-            at++;
             return text.toString();
+        }
+
+        /** Reads a number, true, false or null. */
+        private Object readWord() {
+            int start = position;
+            while (",]}".indexOf(line.charAt(position)) < 0) {
+                position++;
+            }
+            String word = line.substring(start, position);
+            return switch (word) {
+                case "null" -> null;
+                case "true", "false" -> Boolean.valueOf(word);
+                default -> Double.valueOf(word);
+            };
         }
     }
 }
