@@ -1,5 +1,7 @@
-//! Dives a second with the Python starter and with its first release, which asks for no features
-//! of the protocol. Both play the same dives on one thread, once their processes are running.
+//! Measures how many dives a second the Python starter plays, with and without the protocol's
+//! features. The stored copy of its first release is the version that uses no features.
+//!
+//! Both versions play the same dives on one thread. The time to start their processes is left out.
 
 use creatures::Board;
 use criterion::{Criterion, SamplingMode, Throughput};
@@ -8,6 +10,7 @@ use isnork_dive::Dive;
 use isnork_snorkeler::{Rules, Setting, Strategy};
 use scoring::Points;
 
+/// The number of dives in one iteration.
 const DIVES: u64 = 5;
 
 /// Windows has no `python3` command.

@@ -1,8 +1,14 @@
-//! iSnork players in other processes, written in any language.
+//! Runs iSnork players in other processes, so that they can be written in any language.
 //!
-//! A [`Player`] runs a program as a strategy. [`serve`] is the other side: it plays a strategy
-//! for any host. A [`CoursePlayer`] is a Java class written for the course's simulator, and a
-//! [`Script`] is a program that only prints a score.
+//! The protocol has two sides. The host runs the dive, and the player decides what the snorkelers
+//! do.
+//!
+//! - [`Player`] is the host's side. It runs a program, and presents the program as a strategy.
+//! - [`serve()`] is the player's side. It plays a Rust strategy for any host.
+//! - [`CoursePlayer`] compiles and starts a Java class that was written for the course's simulator.
+//! - [`Script`] runs a program that only prints a score, and does not use the protocol.
+//!
+//! This example serves a strategy to a host that sends nothing but `hello`:
 //!
 //! ```
 //! let host = r#"{"type":"hello","protocol":1}"#;
@@ -14,7 +20,7 @@
 //!
 //! # The protocol
 //!
-//! The host writes one JSON object on a line, and the player answers with one.
+//! The host writes one JSON object on a line, and the player answers with one such line.
 //!
 //! | When | The host's `type` and fields | The player's `type` and fields |
 //! |---|---|---|
@@ -22,12 +28,15 @@
 //! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `species`, `parameters` | `ready` |
 //! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal`, `sleep_until` |
 //!
-//! With the feature `team`, one process gets the messages of all snorkelers, and each `turn` has an
-//! `index`. With `sleep`, a snorkeler can skip turns: see [`Sleep`].
+//! A player can choose to use two optional features. With `team`, one process gets the messages of
+//! all the snorkelers, and each `turn` has an `index`. With `sleep`, a snorkeler can skip turns, as
+//! [`Sleep`] describes.
 //!
-//! A `dive` may come in place of any `turn`, and the end of input ends the player. A player
-//! ignores fields that it does not know, so that hosts can add some. A host refuses them, since
-//! they are most likely misspelt. `docs/players.md` in the repository describes every field.
+//! The host may send a new `dive` in place of any `turn`. The player exits when its input ends.
+//!
+//! A player must ignore fields that it does not know, so that hosts can add new ones. A host refuses
+//! fields that it does not know, since they are most likely misspelt. `docs/players.md` in the
+//! repository describes every field.
 
 mod host;
 pub mod messages;

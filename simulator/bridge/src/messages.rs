@@ -1,4 +1,7 @@
-//! The protocol's messages, for a host whose players live in an interpreter of its own process.
+//! Reads and writes single messages of the protocol, without starting a process.
+//!
+//! This is for a host whose players run inside its own process, such as the Python package. Those
+//! players get the same data, and the same checks, as players in other processes.
 //!
 //! ```
 //! let declared = r#"[{"name": "bold", "kind": "boolean", "default": true}]"#;
@@ -14,7 +17,7 @@ use crate::wire::{self, Flaw, Greeting, VERSION};
 
 pub use crate::wire::Answer;
 
-/// What is wrong with a message.
+/// The error for a message that breaks the protocol. Its text says what is wrong.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Invalid(String);
@@ -23,19 +26,20 @@ fn invalid(flaw: Flaw) -> Invalid {
     Invalid(flaw.to_string())
 }
 
-/// Reads the JSON of a `hello`'s `parameters`.
+/// Parses a JSON list of parameter declarations, as in the `parameters` field of a player's `hello`.
 pub fn read_parameters(json: &str) -> Result<Space, Invalid> {
     let hello = format!(r#"{{"type":"hello","protocol":{VERSION},"parameters":{json}}}"#);
     let greeting = Greeting::read(hello.as_bytes()).map_err(invalid)?;
     Ok(greeting.parameters(Rules::default()).clone())
 }
 
-/// The JSON of one snorkeler's `dive`.
+/// Returns the `dive` message for the snorkeler in `seat`, as one line of JSON.
 pub fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> Vec<u8> {
     wire::write_dive(briefing, values, seat)
 }
 
-/// Reads the fields of an `action`, which may leave out `type` and `minute`.
+/// Converts the fields of an `action` message into an [`Answer`], and checks that the action is
+/// legal in `view`. The fields `type` and `minute` may be left out.
 pub fn read_action(
     mut fields: Map<String, Value>,
     view: &View,

@@ -1,36 +1,39 @@
-//! The player's side of the protocol.
+//! The player's side of the protocol, which lets another host play one of our strategies.
 
 use crate::wire::{self, Answer, DiveStart, Flaw, MessageType, Turn};
 use isnork_snorkeler::{Action, Briefing, Fault, History, Senses, Snorkeler, Strategy, View};
 use std::io::{self, BufRead, Read, Write};
 
-/// Room for a turn that shows the largest board whole, twice over.
+/// The longest line that a host may send. This is twice the length of a turn that lists every
+/// creature of the largest board.
 const MAX_LINE_BYTES: usize = 16 << 20;
 
 /// Why [`serve`] stopped before the end of its input.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ServeError {
-    /// The host broke the protocol.
+    /// The host sent a line that breaks the protocol.
     #[error("line {line} from the host: {problem}")]
     #[non_exhaustive]
     Message {
-        /// The line, counted from 1.
+        /// The number of the line in the input, counted from 1.
         line: u64,
-        /// What is wrong with it.
+        /// A description of what is wrong with the line.
         problem: String,
     },
-    /// The strategy could not go on.
+    /// The strategy's snorkeler returned an error instead of an action.
     #[error("the strategy failed: {0}")]
     Strategy(Fault),
-    /// Reading or writing failed.
+    /// Reading from the host or writing to it failed.
     #[error("cannot talk to the host: {0}")]
     Io(#[from] io::Error),
 }
 
-/// Plays one snorkeler of `strategy` for the host at the other end, until its input ends.
+/// Acts as a player process for `strategy`. Reads a host's messages from `input` and writes the
+/// answers to `output`, until the input ends.
 ///
-/// The snorkeler is shown just what the engine would show her, so she acts the same.
+/// One snorkeler is played in each dive. She gets exactly the view that our own engine would give
+/// her, so she acts the same as she does there.
 pub fn serve(
     strategy: &dyn Strategy,
     mut input: impl BufRead,
@@ -71,6 +74,7 @@ fn bad_line(line_number: u64, problem: impl ToString) -> ServeError {
     }
 }
 
+/// The state of the conversation with one host.
 struct Session<'a> {
     strategy: &'a dyn Strategy,
     /// The number of the latest line, counted from 1.
@@ -81,6 +85,7 @@ struct Session<'a> {
 }
 
 impl Session<'_> {
+    /// Handles one line from the host, and returns the line of the answer.
     fn answer(&mut self, line: &[u8]) -> Result<Vec<u8>, ServeError> {
         let line_number = self.line_number;
         let refuse = |flaw: Flaw| bad_line(line_number, flaw);
@@ -118,7 +123,9 @@ struct CurrentDive {
     senses: Senses,
     briefing: Briefing,
     history: History,
+    /// The snorkeler's index in her team.
     index: usize,
+    /// The minute that the next `turn` must have.
     minute: u32,
 }
 

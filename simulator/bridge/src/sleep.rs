@@ -3,19 +3,24 @@
 use isnork_snorkeler::View;
 use scoring::PAYING_PLACES;
 
-/// The rule behind an action's `sleep_until`, for one snorkeler in one dive.
+/// Decides which turns one snorkeler skips in one dive, after her action has had a `sleep_until`.
 ///
-/// She sleeps until that minute has come and she can step. News wakes her sooner: a teammate's
-/// letter, or the first sight of one of her first three individuals of a species.
+/// She sleeps until that minute has come and she can step. Two events wake her sooner. One is a
+/// teammate's letter. The other is the sight of a creature that is new to her, if it is one of the
+/// first three that she has seen of its species.
 #[derive(Clone, Debug, Default)]
 pub struct Sleep {
+    /// The `sleep_until` of her latest action.
     until: Option<u32>,
     /// For each species, the ids of the first three creatures that she has seen.
     seen_ids: Vec<Vec<u32>>,
 }
 
 impl Sleep {
-    /// Whether she sleeps through this minute. It must be shown every minute, awake or not.
+    /// Returns whether the snorkeler sleeps through the minute of `view`.
+    ///
+    /// Call this in every minute, even while she is awake, because it records the creatures that she
+    /// has seen.
     pub fn skips(&mut self, view: &View) -> bool {
         let sees_new_creature = self.record_creatures(view);
         let wants_to_sleep = self
@@ -24,7 +29,7 @@ impl Sleep {
         wants_to_sleep && !sees_new_creature && !hears_teammate(view)
     }
 
-    /// Takes the `sleep_until` of her latest action.
+    /// Records the `sleep_until` of the snorkeler's latest action. `None` means that she stays awake.
     pub fn until(&mut self, minute: Option<u32>) {
         self.until = minute;
     }

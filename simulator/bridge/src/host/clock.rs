@@ -1,4 +1,6 @@
-//! Time as players are charged for it.
+//! Measures the time that counts against a player's limits.
+//!
+//! Time during which the host itself is suspended, for example by Ctrl-Z, does not count.
 
 use super::Options;
 use super::failure::Problem;
@@ -11,7 +13,10 @@ pub(super) const WAKE_INTERVAL: Duration = Duration::from_millis(100);
 /// A gap of this length between two readings means that the host was suspended in between.
 const SUSPENSION_GAP: Duration = Duration::from_millis(250);
 
-/// Measures the time for which this thread has been awake. It must be read at every [`PULSE`].
+/// Measures elapsed time on one thread, leaving out any suspension of the host.
+///
+/// The stopwatch must be read at least once every [`WAKE_INTERVAL`]. Otherwise it mistakes the gap
+/// for a suspension.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stopwatch {
     /// The thread's [`awake_time`] when the stopwatch was started.

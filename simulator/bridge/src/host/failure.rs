@@ -9,31 +9,33 @@ use std::{fmt, io};
 
 /// The longest line that a player may write.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+/// The most characters of a player's line that an error message quotes.
 const MAX_QUOTED_CHARS: usize = 120;
 
-/// Why a [`Player`](crate::Player) could not be started.
+/// Why a [`Player`](crate::Player) could not be started, or why a call of a
+/// [`Script`](crate::Script) failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {
-    /// The command has no words.
+    /// The command is empty, or contains only spaces.
     #[error("the command is empty")]
     EmptyCommand,
-    /// The command cannot be split into words.
+    /// The command opens a quote and does not close it, so it cannot be split into words.
     #[error("the command has a quote that is not closed")]
     OpenQuote,
-    /// The working folder is missing, or is a file.
+    /// The player's working folder does not exist, or is a file.
     #[error("its working folder `{}` is not a folder", .0.display())]
     NoFolder(PathBuf),
-    /// The system would not run the program.
+    /// The operating system could not start the program.
     #[error("cannot run `{program}`: {cause}{}", spawn_hint(.cause))]
     #[non_exhaustive]
     Spawn {
-        /// The command's first word.
+        /// The name of the program, which is the command's first word.
         program: String,
-        /// What the system said.
+        /// The operating system's error.
         cause: io::Error,
     },
-    /// The machine cannot make a [`Sandbox`](crate::Sandbox).
+    /// This machine lacks the kernel features that a [`Sandbox`](crate::Sandbox) needs.
     #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock")]
     NoSandbox(#[source] io::Error),
     /// A player for the course's simulator cannot be compiled or loaded.
@@ -45,8 +47,8 @@ pub enum StartError {
 }
 
 impl StartError {
-    /// Whether the host has run out of something, so that neither the command nor the player is at
-    /// fault.
+    /// Returns whether the machine has run out of memory, processes, threads or open files. Neither
+    /// the command nor the player is at fault then.
     pub fn is_shortage(&self) -> bool {
         match self {
             Self::Spawn { cause, .. } => is_shortage(cause),
@@ -56,7 +58,7 @@ impl StartError {
     }
 }
 
-/// Whether the system has no more memory, processes or open files to give.
+/// Returns whether `error` means that the system has run out of memory, processes or open files.
 pub(super) fn is_shortage(error: &io::Error) -> bool {
     #[cfg(unix)]
     if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) =
@@ -64,6 +66,7 @@ pub(super) fn is_shortage(error: &io::Error) -> bool {
     {
         return true;
     }
+    // `fork` reports the limit on processes as EAGAIN, which Rust calls `WouldBlock`.
     matches!(
         error.kind(),
         io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock
@@ -87,13 +90,18 @@ fn spawn_hint(cause: &io::Error) -> String {
     }
 }
 
-/// What a player's process did wrong. It prints with the end of the process's stderr.
+/// Describes what a player's or a script's process did wrong.
+///
+/// When it is displayed, the description is followed by the last lines of the process's stderr.
 #[derive(Clone, Debug)]
 pub struct Failure {
+    /// A sentence that says what went wrong.
     problem: String,
+    /// The last lines of the process's stderr, or `None` if the user has already been shown them.
     pub(super) stderr: Option<String>,
+    /// Whether the process ended by itself with an exit code, as opposed to being killed.
     pub(super) has_exited: bool,
-    /// What else is known of the cause.
+    /// More about the cause: the stack of a JVM that hangs, or a hint about the sandbox.
     pub(super) remark: Option<String>,
 }
 
@@ -141,19 +149,26 @@ impl fmt::Display for Failure {
 
 impl std::error::Error for Failure {}
 
-/// Why a message got no valid answer.
+/// Why a message to a player got no valid answer.
 #[derive(Debug)]
 pub(super) enum Problem {
+    /// The process ended.
     Exited(ExitStatus),
+    /// The process closed its stdout, but kept running.
     ClosedStdout,
+    /// No complete line arrived within `limit`. `unfinished` quotes what did arrive.
     Late { limit: Duration, unfinished: String },
+    /// The team's answers together took longer than this dive limit.
     DiveTooLong(Duration),
     /// The line is longer than [`MAX_LINE_BYTES`]. `start` quotes its beginning.
     LineTooLong { start: String },
     /// A line arrived, but is not a valid answer.
     BadLine { line: String, flaw: Flaw },
+    /// The process has left so much of its stdin unread that no more can be written.
     NotReading,
+    /// A later process of the player sent a different `hello` than the first process did.
     ChangedHello,
+    /// The host could not use the process's pipes.
     Io(io::Error),
 }
 
@@ -209,7 +224,7 @@ impl Problem {
     }
 }
 
-/// The start of a player's line, fit to show in a terminal.
+/// Returns the start of a player's line, in a form that is safe to show in a terminal.
 pub(super) fn quote(line: &[u8]) -> String {
     let text = String::from_utf8_lossy(line.trim_ascii());
     let mut characters = text.chars().map(printable);
@@ -221,7 +236,8 @@ pub(super) fn quote(line: &[u8]) -> String {
     }
 }
 
-/// Keeps a player's output from steering the terminal.
+/// Replaces any control character except a tab, so that a player's output cannot send escape
+/// sequences to the user's terminal.
 pub(super) fn printable(character: char) -> char {
     if character.is_control() && character != '\t' {
         char::REPLACEMENT_CHARACTER

@@ -1,6 +1,8 @@
-//! Ties a process, and all that it starts, to the life of the host.
+//! Makes sure that a player's process and its descendants do not outlive the host.
 //!
-//! No handler in the host could do that, since none runs after `kill -9`.
+//! The host cannot do this from a signal handler, because no handler runs after `kill -9`. So a
+//! [`Guard`] leaves the killing to something outside the host: a watcher process on Unix, and a job
+//! object on Windows. Dropping the guard kills the processes as well.
 
 #[cfg(unix)]
 pub(super) use unix::Guard;
@@ -31,11 +33,12 @@ mod unix {
 
     /// A watcher process that leads a new process group, which the player joins.
     ///
-    /// Being in another group than the host, the player does not get the terminal's Ctrl-C, which
-    /// would look like a crash.
+    /// Since that group is not the host's, the terminal's Ctrl-C does not reach the player.
+    /// Otherwise an interruption by the user would look like a crash of the player.
     #[derive(Debug)]
     pub(in crate::host) struct Guard {
         watcher: Child,
+        /// The player's process id, or `None` if the player could not be started.
         player: Option<Pid>,
     }
 
@@ -102,10 +105,12 @@ mod windows {
     use std::process::{Child, Command};
     use win32job::{ExtendedLimitInfo, Job};
 
-    /// Keeps the console's Ctrl-C from the player, where it would look like a crash.
+    /// The flag that keeps the console's Ctrl-C from reaching the player. Otherwise an interruption
+    /// by the user would look like a crash of the player.
     const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-    /// A job object, whose processes the system kills when its last handle closes.
+    /// A job object that contains the player. Windows kills the processes of the job when this
+    /// handle is closed, which also happens when the host ends.
     #[derive(Debug)]
     pub(in crate::host) struct Guard {
         _job: Job,

@@ -1,4 +1,9 @@
-//! The host's side of the protocol.
+//! The host's side of the protocol, which runs players in other processes.
+//!
+//! A [`Player`] owns a pool of processes (`pool`). Each dive borrows processes from the pool and
+//! schedules its snorkelers' turns on them (`team`). One process (`process`) is started from a
+//! command (`program`), is reached through its pipes (`pipes`), and is killed when the host ends
+//! (`guard`).
 
 mod clock;
 mod course;

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// How a [`Player`](crate::Player)'s processes are run. The limits are in wall-clock time.
+/// The settings for running a [`Player`](crate::Player)'s processes: the time limits, whether stderr
+/// is shown, and whether a team may share a process. The limits are in wall-clock time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Options {
     pub(super) startup_limit: Option<Duration>,
@@ -25,12 +26,14 @@ impl Default for Options {
 }
 
 impl Options {
-    /// Enough for `java Player.java` to compile on a busy machine.
+    /// The default start-up limit. It is long enough for `java Player.java` to compile the player on
+    /// a busy machine.
     pub const DEFAULT_STARTUP_LIMIT: Duration = Duration::from_secs(20);
-    /// Enough for a pause to collect garbage on a busy machine.
+    /// The default turn limit. It is long enough for a garbage collection on a busy machine.
     pub const DEFAULT_TURN_LIMIT: Duration = Duration::from_secs(2);
 
-    /// Sets the time for answering `hello`, and again for each `dive`. `None` waits for ever.
+    /// Sets the time that a process has to answer `hello`. It has the same time again for each
+    /// `dive`. `None` means no limit.
     #[must_use]
     pub fn startup_limit(self, startup_limit: Option<Duration>) -> Self {
         Self {
@@ -39,21 +42,22 @@ impl Options {
         }
     }
 
-    /// Sets the time for answering each `turn`. `None` waits for ever.
+    /// Sets the time that a process has to answer each `turn`. `None` means no limit.
     #[must_use]
     pub fn turn_limit(self, turn_limit: Option<Duration>) -> Self {
         Self { turn_limit, ..self }
     }
 
-    /// Sets the time for all of a team's answers in one dive. Starting a process does not count.
-    /// There is no such limit by default.
+    /// Sets the total time that a team has for all of its answers in one dive. The time taken to
+    /// start a process does not count. The default is `None`, which means no limit.
     #[must_use]
     pub fn dive_limit(self, dive_limit: Option<Duration>) -> Self {
         Self { dive_limit, ..self }
     }
 
-    /// Sets whether the processes' stderr is passed on to the host's, each line after its
-    /// snorkeler and minute. If not, a [`Failure`](crate::Failure) quotes the end of it.
+    /// Sets whether the processes' stderr is forwarded to the host's stderr, with each line labelled
+    /// by its snorkeler and minute. By default it is not, and a [`Failure`](crate::Failure) quotes
+    /// the last lines instead.
     #[must_use]
     pub fn show_stderr(self, show_stderr: bool) -> Self {
         Self {
@@ -62,8 +66,8 @@ impl Options {
         }
     }
 
-    /// Sets whether each snorkeler has her own process even if the player offers to play a whole
-    /// team in one. That is slower, but teammates then share no variables.
+    /// Sets whether each snorkeler has her own process, even if the player offers to play a whole
+    /// team in one process. Separate processes are slower, but teammates then share no variables.
     #[must_use]
     pub fn separate_processes(self, separate_processes: bool) -> Self {
         Self {
@@ -72,6 +76,7 @@ impl Options {
         }
     }
 
+    /// Returns the start-up limit, or [`Duration::MAX`] if there is none.
     pub(super) fn time_to_start(self) -> Duration {
         self.startup_limit.unwrap_or(Duration::MAX)
     }

@@ -1,4 +1,4 @@
-//! A program as a strategy.
+//! Presents a program that speaks the protocol as an ordinary [`Strategy`].
 
 use super::pool::Pool;
 use super::program::Program;
@@ -12,16 +12,17 @@ use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-/// A program that plays over the protocol, as a [`Strategy`] named `exec:COMMAND`.
+/// A program that plays over the protocol. It is a [`Strategy`] with the name `exec:COMMAND`.
 ///
-/// Each snorkeler has a process to herself, unless the program offers to play a whole team.
-/// Processes are kept for later dives. One that breaks the protocol is killed, and its dive ends
-/// with a [`Failure`](crate::Failure) as the fault.
+/// Each snorkeler has a process of her own, unless the program offers to play a whole team in one
+/// process. Processes are reused in later dives. A process that breaks the protocol is killed, and
+/// its dive ends with a [`Failure`](crate::Failure) as the fault.
 ///
-/// The processes and their children end when this value and its teams are dropped, or when the
-/// host ends in any way. They have the host's rights, unless their [`Home`] has a sandbox.
+/// The processes and their children are killed when this value and its teams have been dropped, or
+/// when the host ends for any reason. They run with the host's rights, unless their [`Home`] has a
+/// sandbox.
 ///
-/// On Unix, the first start raises the host's soft limit on open files.
+/// On Unix, starting the first player raises the host's soft limit on open files.
 #[derive(Debug)]
 pub struct Player {
     name: String,
@@ -39,24 +40,26 @@ pub(super) enum PlayerKind {
 }
 
 impl Player {
-    /// What sets a command apart from a built-in strategy's name.
+    /// The prefix that marks a strategy's name as a command, as in `exec:java Starter`.
     pub const PREFIX: &str = "exec:";
 
-    /// Runs `command` and asks for its parameters.
+    /// Runs `command`, and reads the parameters that it declares in its `hello`.
     ///
     /// The command is split into words at spaces, with quotes as in a POSIX shell. No shell runs
-    /// it, so nothing is expanded. On Windows a backslash stands for itself.
+    /// the command, so variables and wildcards are not expanded. On Windows, a backslash is an
+    /// ordinary character.
     pub fn start(command: &str, options: Options) -> Result<Self, StartError> {
         Self::start_in(command, &Home::default(), options)
     }
 
-    /// Like [`Self::start`], in this folder and sandbox.
+    /// Like [`Self::start`], but runs the command in the folder and the sandbox of `home`.
     pub fn start_in(command: &str, home: &Home, options: Options) -> Result<Self, StartError> {
         let program = Program::new(Self::words(command)?, home)?;
         let name = format!("{}{command}", Self::PREFIX);
         Self::launch(name, program, options, PlayerKind::Command)
     }
 
+    /// Starts the first process of `program`.
     pub(super) fn launch(
         name: String,
         program: Program,
@@ -67,7 +70,7 @@ impl Player {
         Ok(Self { name, pool, kind })
     }
 
-    /// The words of a command, as [`Self::start`] splits it.
+    /// Splits a command into words, in the same way as [`Self::start`].
     pub fn words(command: &str) -> Result<Vec<String>, StartError> {
         let escaped = if cfg!(windows) {
             command.replace('\\', r"\\")
@@ -77,12 +80,13 @@ impl Player {
         shell_words::split(&escaped).map_err(|_| StartError::OpenQuote)
     }
 
-    /// How many processes have been started so far.
+    /// Returns the number of processes that this player has started so far, including any that
+    /// have ended.
     pub fn processes_started(&self) -> usize {
         self.pool.processes_started()
     }
 
-    /// Whether one process plays a whole team.
+    /// Returns whether one process plays all the snorkelers of a team.
     pub fn shares_a_process(&self) -> bool {
         self.pool.shares_a_process()
     }

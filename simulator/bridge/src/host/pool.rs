@@ -1,4 +1,4 @@
-//! The processes that are between dives, and how to make more.
+//! Starts a player's processes, and keeps them between dives so that they can be reused.
 
 use super::clock::DiveClock;
 use super::course::jvm;
@@ -15,17 +15,21 @@ use std::time::{Duration, Instant};
 /// How long processes get to save their logs and profiles after their stdin has been closed.
 const SHUTDOWN_TIME: Duration = Duration::from_secs(1);
 
+/// The idle processes of one player, and what is needed to start more. All threads share the pool.
+///
+/// Dropping the pool closes each idle process's stdin, and kills those that do not exit in time.
 #[derive(Debug)]
 pub(super) struct Pool {
     pub(super) program: Program,
     pub(super) options: Options,
+    /// The first process's `hello`. Every later process must send the same.
     pub(super) greeting: Greeting,
     idle: Mutex<Vec<Process>>,
     processes_started: AtomicUsize,
 }
 
 impl Pool {
-    /// Starts the first process.
+    /// Starts the first process, and reads its `hello`.
     pub(super) fn new(program: Program, options: Options) -> Result<Self, StartError> {
         let (process, greeting) = start_process(&program, options)?;
         Ok(Self {
@@ -101,6 +105,7 @@ impl Pool {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Starts one more process, and checks that its `hello` matches the first process's.
     fn start_another(&self) -> Result<Process, Fault> {
         self.processes_started.fetch_add(1, Ordering::Relaxed);
         match start_process(&self.program, self.options) {

@@ -1,4 +1,4 @@
-//! One process of a player: a line in, a line out, in time.
+//! Runs one child process: sends it lines, and reads its answers within a time limit.
 
 use super::clock::{Stopwatch, WAKE_INTERVAL};
 use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
@@ -24,7 +24,7 @@ const BACKLOG_READS: usize = 16;
 /// The most stack frames of a hanging JVM that a failure shows.
 const SHOWN_FRAMES: usize = 8;
 
-/// Dropping it kills the process and all that it started.
+/// A running child process. Dropping it kills the process and all of its descendants.
 #[derive(Debug)]
 pub(super) struct Process {
     child: Child,
@@ -84,7 +84,7 @@ impl Process {
         })
     }
 
-    /// Sends a message, and reads the answer with `read`.
+    /// Sends a message, waits up to `limit` for the answer, and parses the answer with `parse`.
     pub(super) fn ask<T>(
         &mut self,
         message: &[u8],
@@ -96,12 +96,13 @@ impl Process {
         self.receive(limit, parse)
     }
 
+    /// Adds a message to those that the next [`Self::flush`] sends.
     pub(super) fn queue(&mut self, message: &[u8]) {
         self.queued.extend_from_slice(message);
         self.outstanding_answers += 1;
     }
 
-    /// Starts to send what is queued.
+    /// Starts to send the queued messages, without blocking.
     pub(super) fn flush(&mut self) {
         let was_accepted = self.pipes.send(std::mem::take(&mut self.queued));
         if !was_accepted {
@@ -109,7 +110,7 @@ impl Process {
         }
     }
 
-    /// Reads the next answer with `read`.
+    /// Waits up to `limit` for the next answer, and parses it with `parse`.
     pub(super) fn receive<T>(
         &mut self,
         limit: Duration,
@@ -129,7 +130,7 @@ impl Process {
         self.outstanding_answers = self.outstanding_answers.saturating_sub(1);
 
         if self.shows_stderr {
-            // What it printed before this answer belongs under the present label.
+            // What the process printed before this answer must appear under the current label.
             self.read_backlog(Duration::ZERO);
         }
         answer
@@ -153,7 +154,8 @@ impl Process {
         Ok(())
     }
 
-    /// Says what the process is working on, for the lines of its stderr that are shown.
+    /// Sets the label, such as `snorkeler 2, minute 117`, that goes before each forwarded line of
+    /// the process's stderr. This does nothing unless stderr is being shown.
     pub(super) fn label_stderr(&mut self, label: fmt::Arguments) {
         if self.shows_stderr {
             self.output
@@ -162,7 +164,8 @@ impl Process {
         }
     }
 
-    /// Waits until the inbox starts with a whole line, and gives its length.
+    /// Waits until the unread stdout starts with a complete line, and returns the length of that
+    /// line without its newline.
     fn await_line(&mut self, limit: Duration) -> Result<usize, Problem> {
         let stopwatch = Stopwatch::start();
         // The number of bytes at the start of stdout that are known to contain no newline.
@@ -218,7 +221,8 @@ impl Process {
         }
     }
 
-    /// Keeps the pipes from filling until the process ends, or until `deadline`.
+    /// Waits for the process to end, and returns its exit status, or `None` at the `deadline`.
+    /// Meanwhile its stdout is discarded, so that a full pipe cannot block it.
     pub(super) fn await_exit(&mut self, deadline: Instant) -> Option<ExitStatus> {
         loop {
             let status = self.child.try_wait().ok()?;
@@ -264,7 +268,7 @@ impl Process {
     }
 
     /// Returns the stdout that has not been taken as an answer, once the process has closed its
-    /// stdout or has had [`LAST_WORDS`] to do so.
+    /// stdout or has had [`DIAGNOSIS_TIME`] to do so.
     pub(super) fn remaining_stdout(&mut self) -> &[u8] {
         let deadline = Instant::now() + DIAGNOSIS_TIME;
         while !self.output.stdout_ended && Instant::now() < deadline {
@@ -276,12 +280,12 @@ impl Process {
         &self.output.stdout
     }
 
-    /// Tells the process that no more dives will come.
+    /// Closes the process's stdin, which tells a player that no more dives will come.
     pub(super) fn close_stdin(&mut self) {
         self.pipes.close_stdin();
     }
 
-    /// Keeps an earlier dive's output out of this dive's failure.
+    /// Discards the stderr collected so far, so that a later failure quotes only its own dive.
     pub(super) fn forget_stderr(&mut self) {
         if !self.shows_stderr {
             self.output.stderr = Stderr::default();
@@ -310,7 +314,8 @@ impl Process {
         failure
     }
 
-    /// Where a JVM's main thread is. On SIGQUIT, a JVM prints all of its threads to stdout.
+    /// Returns the top of the stack of a JVM's main thread, without the frames of the JDK and of
+    /// the course host. A JVM prints the stacks of all its threads to stdout when it gets SIGQUIT.
     fn java_stack(&mut self) -> Option<String> {
         #[cfg(unix)]
         {
@@ -354,6 +359,7 @@ impl Process {
         }
     }
 
+    /// Kills the process and its descendants. An error only means that it has already ended.
     fn kill(&mut self) {
         let _ = self.child.kill();
         self.guard = None;

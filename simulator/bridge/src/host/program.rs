@@ -1,4 +1,4 @@
-//! What to run, and where.
+//! Describes a program to run: its command, its working folder and its sandbox.
 
 use super::{Sandbox, StartError};
 use std::io;
@@ -6,20 +6,24 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// Where a player's processes run.
+/// The working folder and the sandbox in which a player's processes run.
 #[derive(Clone, Debug, Default)]
 pub struct Home {
-    /// The working folder, where relative paths start. By default it is the host's.
+    /// The working folder, against which the player's relative paths are resolved. `None` means the
+    /// host's working folder.
     pub folder: Option<PathBuf>,
-    /// What confines them. Without one, they have the host's rights.
+    /// The sandbox that confines the processes. With `None`, they run with the host's rights.
     pub sandbox: Option<Sandbox>,
 }
 
+/// Everything that is needed to start a process, any number of times.
 #[derive(Clone, Debug)]
 pub(super) struct Program {
+    /// The program's name, followed by its arguments. The list is never empty.
     pub(super) words: Vec<String>,
+    /// Where the program runs. The folder is an absolute path.
     pub(super) home: Home,
-    /// Variables to set, beside those that it inherits.
+    /// The names and values of environment variables to set, in addition to the inherited ones.
     pub(super) environment: &'static [(&'static str, &'static str)],
     /// Whether this is the JVM that hosts a course player. It runs none of the player's code before
     /// it has answered `hello`.
@@ -27,6 +31,7 @@ pub(super) struct Program {
 }
 
 impl Program {
+    /// Checks that `words` is not empty, and that the working folder exists.
     pub(super) fn new(words: Vec<String>, home: &Home) -> Result<Self, StartError> {
         if words.is_empty() {
             return Err(StartError::EmptyCommand);

@@ -1,4 +1,4 @@
-//! A program that is run once for each number that it gives.
+//! Runs a scoring script: a program that is started once for each number that it prints.
 
 use super::failure::{Failure, StartError, quote};
 use super::process::{Finished, Process};
@@ -14,8 +14,9 @@ pub struct Script {
 }
 
 impl Script {
-    /// Splits `command` as [`Player::start`] does. A call is one turn, so
-    /// it has the `options`' turn limit.
+    /// Creates a script from `command`, which is split into words as [`Player::start`] describes.
+    ///
+    /// The turn limit in `options` is the time limit for each call.
     pub fn new(command: &str, options: Options) -> Result<Self, StartError> {
         let words = Player::words(command)?;
         if words.is_empty() {
@@ -24,12 +25,14 @@ impl Script {
         Ok(Self { words, options })
     }
 
-    /// The program and its own arguments.
+    /// Returns the words of the command: the program, and the arguments that every call has.
     pub fn words(&self) -> &[String] {
         &self.words
     }
 
-    /// Runs it with these further arguments. Nothing that it starts outlives the call.
+    /// Runs the script with `arguments` added to its command, and returns the number that it prints.
+    ///
+    /// Any processes that the script starts are killed before this returns.
     pub fn call(&self, arguments: &[String]) -> Result<f64, StartError> {
         let program = Program::new([&self.words, arguments].concat(), &Home::default())?;
         let limit = self.options.turn_limit.unwrap_or(Duration::MAX);

@@ -3,16 +3,21 @@
 use super::failure::printable;
 use std::io::{self, Write};
 
+/// The most bytes of stderr that are held in memory.
 const KEPT_BYTES: usize = 4096;
-/// Enough for a Java stack trace, whose cause stands at the top.
+/// The most lines that a failure quotes. This is enough for a Java stack trace, which has the cause
+/// on its first line.
 const SHOWN_LINES: usize = 30;
 
-/// A process's stderr, in bounded memory: its end is kept, or all is passed on.
+/// Receives a process's stderr.
+///
+/// By default, the last [`KEPT_BYTES`] are kept so that a failure can quote them. After
+/// [`Self::forward_with_prefix`], every line is written to the host's stderr instead.
 #[derive(Debug, Default)]
 pub(super) struct Stderr {
     /// The end of the output or, when forwarding, a line that is still incomplete.
     bytes: Vec<u8>,
-    /// What each line starts with, if lines are passed on.
+    /// The text that goes before each forwarded line, or `None` if lines are not forwarded.
     prefix: Option<String>,
 }
 
@@ -47,6 +52,7 @@ impl Stderr {
         let Some(prefix) = &self.prefix else { return };
         for line in self.bytes[..length].split_inclusive(|&byte| byte == b'\n') {
             let line = line.strip_suffix(b"\n").unwrap_or(line);
+            // One write for each line keeps the lines of different threads from mixing.
             let _ = io::stderr().write_all(&[prefix.as_bytes(), line, b"\n"].concat());
         }
         self.bytes.drain(..length);
@@ -61,7 +67,7 @@ impl Stderr {
         let text = String::from_utf8_lossy(self.bytes.trim_ascii_end());
         let lines: Vec<String> = text
             .lines()
-            // A JVM's word on the sandbox's own options.
+            // A JVM prints this notice about the options that the sandbox gives it.
             .filter(|line| !line.starts_with("Picked up JAVA_TOOL_OPTIONS"))
             .map(|line| line.chars().map(printable).collect())
             .collect();

@@ -1,4 +1,4 @@
-//! One dive's snorkelers and their processes: who is asked when, and how long they get.
+//! Schedules one dive's messages: which process is asked when, and how long it has to answer.
 
 use super::clock::{DiveClock, Stopwatch};
 use super::failure::Problem;
@@ -63,6 +63,7 @@ impl RemoteTeam {
         }
     }
 
+    /// Returns whether any member's `dive` message has been sent.
     pub(super) fn has_begun(&self) -> bool {
         self.dives.iter().any(Option::is_none)
     }
@@ -116,6 +117,7 @@ impl RemoteTeam {
         Ok(())
     }
 
+    /// Sends the queued turns that are due, and returns a member's answer to her turn.
     pub(super) fn answer(&mut self, member: usize, view: &View) -> Result<Answer, Fault> {
         let (index, minute) = (view.index(), view.minute());
         if minute == 0 && self.pool.shares_a_process() {
@@ -169,8 +171,11 @@ impl RemoteTeam {
         }
     }
 
-    /// Teammates that think at the same time compete for cores, so each one that is still busy
-    /// adds a turn limit to hers. A team that needs this is asked one by one from then on.
+    /// Waits for the answer of `process`, which has been taken out of its slot.
+    ///
+    /// Teammates that think at the same time compete for cores. So the process gets one extra turn
+    /// limit for each teammate that is still busy. A team that needs this extra time is asked one
+    /// member at a time for the rest of the dive.
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
         let grid = self.grid;

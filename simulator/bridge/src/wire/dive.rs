@@ -1,4 +1,4 @@
-//! The exchange before each dive: the briefing, the seat and the parameters' values.
+//! The messages before each dive: the host's `dive`, and the player's `ready`.
 
 use super::{Flaw, MessageType, parse, to_line, value_text};
 use creatures::Board;
@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
+/// The JSON form of a `dive`. `Parameters` is [`Values`] when the message is written, and a map of
+/// JSON values when it is read.
 #[derive(Serialize, Deserialize)]
 struct DiveMessage<Parameters> {
     r#type: MessageType,
@@ -22,6 +24,7 @@ struct DiveMessage<Parameters> {
     parameters: Parameters,
 }
 
+/// The JSON form of one species in a `dive`.
 #[derive(Serialize, Deserialize)]
 struct SpeciesEntry {
     name: String,
@@ -54,13 +57,14 @@ impl From<SpeciesEntry> for Species {
     }
 }
 
+/// The JSON form of a `ready`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Ready {
     r#type: MessageType,
 }
 
-/// The host's `dive`.
+/// Returns the line of the `dive` message for the snorkeler in `seat`.
 pub(crate) fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> Vec<u8> {
     let setting = briefing.setting();
     to_line(&DiveMessage {
@@ -77,7 +81,7 @@ pub(crate) fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> V
     })
 }
 
-/// All that a `dive` tells one snorkeler.
+/// The contents of a `dive` message, which are all that a strategy needs to create one snorkeler.
 #[derive(Debug, PartialEq)]
 pub(crate) struct DiveStart {
     pub(crate) briefing: Briefing,
@@ -148,7 +152,7 @@ pub(crate) fn write_ready() -> Vec<u8> {
     })
 }
 
-/// Reads the player's `ready`.
+/// Checks that `line` is a valid `ready` message.
 pub(crate) fn read_ready(line: &[u8]) -> Result<(), Flaw> {
     MessageType::Ready.expect_in(line)?;
     parse::<Ready>(line)?;

@@ -1,4 +1,5 @@
-//! The first exchange: the version, and the player's parameters.
+//! The two `hello` messages, which settle the version and the features, and declare the player's
+//! parameters.
 
 use super::{Flaw, MessageType, VERSION, parse, to_line, value_text};
 use isnork_parameters::{Kind, Value};
@@ -8,20 +9,23 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use std::collections::BTreeMap;
 
-/// The part of a `hello` that both sides and every version share.
+/// The one field that every `hello` has, on both sides and in every version of the protocol.
 #[derive(Deserialize)]
 struct Version {
     protocol: u32,
 }
 
-/// What a host offers, and a player may take up.
+/// An optional part of the protocol, which a host offers and a player may choose to use.
 #[derive(PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Feature {
+    /// One process plays all the snorkelers of a team.
     Team,
+    /// An action may have `sleep_until`, to skip turns.
     Sleep,
 }
 
+/// The JSON form of the host's `hello`.
 #[derive(Serialize)]
 struct HostHello {
     r#type: MessageType,
@@ -29,6 +33,8 @@ struct HostHello {
     features: [Feature; 2],
 }
 
+/// The JSON form of a player's `hello`. `List` is a list of [`Parameter`]s when the message is
+/// written, and a list of [`Declaration`]s when it is read.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct PlayerHello<List> {
@@ -46,6 +52,7 @@ struct PlayerHello<List> {
     parameters_by_rules: BTreeMap<String, List>,
 }
 
+/// The value of a declaration's `kind` field.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum KindName {
@@ -57,6 +64,8 @@ enum KindName {
     Choice,
 }
 
+/// The JSON form of one parameter in a player's `hello`. The types of `default`, `low` and `high`
+/// depend on `kind`, so they are checked after parsing.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Declaration {
@@ -154,6 +163,7 @@ impl Declaration {
     }
 }
 
+/// Converts a list of declarations into a space.
 fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
     let parameters = declarations
         .iter()
@@ -162,18 +172,20 @@ fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
     Space::new(parameters).map_err(Flaw::invalid)
 }
 
-/// What a player says of itself.
+/// The contents of a player's `hello` message, after they have been checked.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Greeting {
+    /// The player's description of itself, on one line.
     pub(crate) description: String,
-    /// Whether one process can play several snorkelers.
+    /// Whether the player uses the feature `team`, so that one process can play several snorkelers.
     pub(crate) plays_team: bool,
+    /// The parameters under any rule set that has no entry in `parameters_by_rules`.
     parameters: Space,
     parameters_by_rules: BTreeMap<Rules, Space>,
 }
 
 impl Greeting {
-    /// Reads a player's `hello`.
+    /// Parses and checks a player's `hello` message.
     pub(crate) fn read(line: &[u8]) -> Result<Self, Flaw> {
         MessageType::Hello.expect_in(line)?;
 
@@ -201,6 +213,7 @@ impl Greeting {
         })
     }
 
+    /// Returns the parameters that the player has under `rules`.
     pub(crate) fn parameters(&self, rules: Rules) -> &Space {
         self.parameters_by_rules
             .get(&rules)
@@ -208,7 +221,7 @@ impl Greeting {
     }
 }
 
-/// The host's `hello`.
+/// Returns the line of the host's `hello` message.
 pub(crate) fn write_hello() -> Vec<u8> {
     to_line(&HostHello {
         r#type: MessageType::Hello,
@@ -217,7 +230,9 @@ pub(crate) fn write_hello() -> Vec<u8> {
     })
 }
 
-/// Reads the host's `hello`, and gives the player's. A newer host falls back to our version.
+/// Checks the host's `hello` on `line`, and returns the line of the answer for `strategy`.
+///
+/// The answer always names [`VERSION`]. A host that speaks a newer version falls back to that one.
 pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u8>, Flaw> {
     if parse::<Version>(line)?.protocol == 0 {
         return Err(Flaw::invalid("`protocol` is 0, but versions start at 1"));

@@ -1,4 +1,7 @@
-//! The messages, and their checked translation to and from the game's types. No I/O is done here.
+//! Converts between the protocol's lines and the game's types, and checks every line that it reads.
+//!
+//! This module does no I/O. The fuzz target in `dev/fuzz` includes it by path, so it must not use
+//! anything from the rest of this crate.
 
 mod dive;
 mod hello;
@@ -14,18 +17,20 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
+/// The version of the protocol.
 pub(crate) const VERSION: u32 = 1;
 
+/// The bytes with which some Windows programs start UTF-8 output.
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 /// The length at which an error message is cut off, since it may quote a value of any length.
 const MAX_ERROR_CHARS: usize = 300;
 
-/// What is wrong with a line.
+/// The reason why a line is not a valid message.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Flaw {
-    /// It is no JSON object at all, so most likely a stray print.
+    /// The line is not a JSON object at all, so it is most likely a stray debugging print.
     NoMessage,
-    /// It is meant as a message, and this is wrong with it.
+    /// The line is meant as a message, but has the error that the string describes.
     Invalid(String),
 }
 
@@ -46,7 +51,7 @@ impl fmt::Display for Flaw {
     }
 }
 
-/// A message's `type`.
+/// The value of a message's `type` field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum MessageType {
@@ -69,6 +74,7 @@ impl MessageType {
         Ok(envelope.r#type)
     }
 
+    /// Returns an error unless the message on `line` has this type.
     pub(crate) fn expect_in(self, line: &[u8]) -> Result<(), Flaw> {
         let found = Self::of(line)?;
         if found != self {
@@ -86,7 +92,10 @@ impl fmt::Display for MessageType {
     }
 }
 
-/// Reads a message. It is not an internally tagged enum, for which serde would copy the line.
+/// Parses `line` as a message of the type `T`.
+///
+/// Each message has a struct of its own. One enum tagged by `type` would be slower, because serde
+/// copies all of a message's fields before it looks at such a tag.
 fn parse<T: DeserializeOwned>(line: &[u8]) -> Result<T, Flaw> {
     let line = line
         .strip_prefix(BYTE_ORDER_MARK)

@@ -9,6 +9,7 @@ use isnork_snorkeler::{
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
+/// Returns a briefing whose one species has a name that needs escaping.
 fn briefing() -> Briefing {
     let species = Species::new("Raie \"bleue\" é🐟", 8)
         .moves(true)
@@ -167,12 +168,14 @@ fn a_bad_action_is_explained() {
     );
 }
 
+/// Reads a player's `hello` whose list of parameters has this JSON between its brackets.
 fn hello(parameters: &str) -> Result<Greeting, Flaw> {
     Greeting::read(
         format!(r#"{{"type":"hello","protocol":1,"parameters":[{parameters}]}}"#).as_bytes(),
     )
 }
 
+/// Returns the space that [`EVERY_KIND`] declares.
 fn every_kind() -> Space {
     Space::new([
         Parameter::real("a", -1e300..=1e300, 2.0)

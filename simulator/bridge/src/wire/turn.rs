@@ -1,4 +1,4 @@
-//! The exchange in each minute: what is new in the view, and the action.
+//! The messages in each minute: the host's `turn`, and the player's `action`.
 
 use super::{Flaw, MessageType, parse, to_line};
 use isnork_snorkeler::{
@@ -7,15 +7,17 @@ use isnork_snorkeler::{
 use isnork_text::excerpt;
 use serde::{Deserialize, Serialize};
 
-/// A replay keeps every note.
+/// The length at which a note is cut off. A replay stores every note, so notes must stay short.
 const MAX_NOTE_CHARS: usize = 200;
 
+/// The JSON form of a cell, `[x, y]`.
 type Pair = [i32; 2];
 
 fn pair(cell: Cell) -> Pair {
     [cell.x, cell.y]
 }
 
+/// The JSON form of a `turn`.
 #[derive(Serialize, Deserialize)]
 struct TurnMessage {
     r#type: MessageType,
@@ -28,6 +30,7 @@ struct TurnMessage {
     creatures: Vec<CreatureEntry>,
 }
 
+/// The JSON form of one creature in a `turn`.
 #[derive(Serialize, Deserialize)]
 struct CreatureEntry {
     species: usize,
@@ -37,6 +40,7 @@ struct CreatureEntry {
     heading: Option<String>,
 }
 
+/// The JSON form of an `action`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct ActionMessage {
@@ -97,16 +101,18 @@ pub(crate) fn write_turn(view: &View, address: TurnAddress) -> Vec<u8> {
     })
 }
 
-/// The part of a `turn` that the history does not keep.
+/// The contents of a `turn` message, apart from the cells and letters, which go into the history.
 pub(crate) struct Turn {
     pub(crate) can_step: bool,
+    /// The creatures in sight, ordered by species and id.
     pub(crate) creatures: Vec<Sighting>,
 }
 
 impl Turn {
-    /// Reads the `turn` that is due in `minute`, and adds it to `history`.
+    /// Parses the `turn` message that the snorkeler with this `index` expects in `minute`, and adds
+    /// its cells and letters to `history`.
     ///
-    /// Strategies trust their view, so what no dive can show is refused here.
+    /// Strategies trust their view, so a turn that no real dive could produce is refused here.
     pub(crate) fn read(
         line: &[u8],
         briefing: &Briefing,
@@ -229,16 +235,19 @@ fn read_sighting(
 #[derive(Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Answer {
-    /// The step and the letter.
+    /// The step that the snorkeler takes, and the letter that she presses.
     pub action: Action,
-    /// The note and the goal.
+    /// The note and the goal for the replay, or `None` if the message has neither.
     pub note: Option<Note>,
-    /// What [`Sleep::until`](crate::Sleep::until) takes.
+    /// The minute until which the snorkeler wants to get no turns. Pass it to
+    /// [`Sleep::until`](crate::Sleep::until).
     pub sleep_until: Option<u32>,
 }
 
 impl Answer {
-    /// Reads the player's `action` for this view.
+    /// Parses a player's `action` message, and checks that the action is legal in `view`.
+    ///
+    /// A goal outside `grid` is moved to the nearest cell inside.
     pub(crate) fn read(line: &[u8], view: &View, grid: Grid) -> Result<Self, Flaw> {
         // A wrong `type` is the most useful error to report. Checking it takes a second parse, and
         // this code runs in every turn, so the check is made only when something is wrong.
@@ -276,7 +285,7 @@ impl Answer {
         })
     }
 
-    /// The player's `action` for this view.
+    /// Returns the line of the `action` message that answers `view`.
     pub(crate) fn write(self, view: &View) -> Vec<u8> {
         // A Rust strategy may return a step while she is under way, but the protocol forbids that.
         let step = if view.can_step() {

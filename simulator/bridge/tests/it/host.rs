@@ -1,4 +1,5 @@
-//! Players that behave and misbehave, written for `sh` so that the tests need nothing installed.
+//! Tests the host with players that behave and players that misbehave. The players are `sh` scripts,
+//! so that the tests need nothing installed.
 
 use creatures::{Board, Species};
 use isnork_bridge::{Home, Options, Player, StartError};
@@ -9,7 +10,10 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-/// Waits all dive long. `HOOK` runs before each answer to a turn.
+/// A player that waits on the boat for the whole dive.
+///
+/// Tests replace `HOOK` with shell code that runs before each answer to a turn. That code can read
+/// `$index` and `$minute`, and can set `$extra` to add fields to the action.
 const SCRIPT: &str = r#"
 read hello; echo '{"type":"hello","protocol":1}'
 while read -r line; do
@@ -28,10 +32,12 @@ fn start(script: &str, options: Options) -> Result<Player, StartError> {
     Player::start(&shell_words::join(["sh", "-c", script]), options)
 }
 
+/// Starts [`SCRIPT`] with this hook.
 fn player(hook: &str, options: Options) -> Player {
     start(&SCRIPT.replace("HOOK", hook), options).unwrap()
 }
 
+/// Plays one dive with `n` snorkelers, in an ocean so small that they see all of it from the boat.
 fn play(player: &Player, n: usize, seed: u64) -> Result<Outcome, DiveError> {
     let board = Board::new([Species::new("Wrasse", 8).count(3, 3)]).unwrap();
     let dive = Dive::new(&board, Setting::new(2, 5.0, n).unwrap(), seed);
@@ -52,6 +58,7 @@ fn assert_contains_all(message: &str, parts: &[&str]) {
     }
 }
 
+/// Waits up to a minute for the process to end. A zombie counts as ended.
 #[track_caller]
 fn assert_ends(pid: &str) {
     let deadline = Instant::now() + Duration::from_secs(60);
@@ -197,7 +204,9 @@ fn every_process_starts_in_the_working_folder() {
     assert_contains_all(&message, &["lost` is not a folder"]);
 }
 
-/// Plays a whole team, and writes what it is asked to the file `log`.
+/// Starts a player that uses the features `team` and `sleep`. `hook` works as in [`SCRIPT`].
+///
+/// The player appends each message that it gets to the file `log`, as `INDEX.dive` or `INDEX.MINUTE`.
 fn team_player(hook: &str, log: &Path, options: Options) -> Player {
     let script = r#"
 read hello; echo '{"type":"hello","protocol":1,"features":["team","sleep"]}'
@@ -215,6 +224,7 @@ done"#;
 
 #[test]
 fn one_process_plays_a_team_whose_sleepers_are_not_asked() {
+    // Everyone sleeps for good, except that snorkeler 1 wakes in minute 7 and presses a letter.
     let hook = r#"extra=',"sleep_until":999'
         [ $index.$minute = 1.0 ] && extra=',"sleep_until":7'
         [ $index.$minute = 1.7 ] && extra=$extra',"letter":"A"'"#;
@@ -254,6 +264,7 @@ fn a_team_can_have_separate_processes_and_its_failures_name_the_snorkeler() {
 #[test]
 fn separate_teammates_are_asked_at_the_same_time() {
     let folder = tempfile::tempdir().unwrap();
+    // In minute 3, snorkeler 0 answers only after snorkeler 1 has been asked.
     let hook = "case $index.$minute in 0.3) until [ -e FILE ]; do sleep 0.01; done ;; 1.3) : >FILE ;; esac";
     let hook = hook.replace("FILE", &format!("'{}/asked'", folder.path().display()));
     let options = no_limits().turn_limit(Some(Duration::from_secs(60)));
@@ -270,6 +281,7 @@ fn a_team_that_is_always_slow_gains_nothing_from_being_asked_together() {
 
 #[test]
 fn teammates_that_crash_together_do_not_spoil_the_next_dive() {
+    // Only a team of three crashes, in minute 9.
     let hook = r#"case $line in *'[0,0],[0,0],[0,0]'*) [ $minute = 9 ] && exit 1 ;; esac"#;
     let player = player(hook, no_limits());
     assert!(play(&player, 3, 1).is_err());
@@ -333,6 +345,7 @@ fn a_bad_command_is_explained() {
 fn dropping_a_player_ends_its_input_and_then_all_that_it_started() {
     let folder = tempfile::tempdir().unwrap();
     let pids = folder.path().join("pids");
+    // Each process starts a child, records both ids, ignores signals, and does not exit by itself.
     let script = SCRIPT.replace("HOOK", ":");
     let script = format!(
         "trap '' TERM HUP; sleep 600 & echo $$ $! >>'{}'; {script}; wait",

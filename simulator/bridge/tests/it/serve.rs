@@ -14,6 +14,7 @@ const TURN: &str = concat!(
     r#""creatures":[{"species":0,"id":1,"cell":[1,2]}]}"#
 );
 
+/// Sends `lines` to the `sweep` strategy, with Windows line endings, and returns its answers.
 fn answers(lines: &[&str]) -> Result<Vec<serde_json::Value>, ServeError> {
     let input = lines.join("\r\n");
     let mut output = Vec::new();
@@ -23,6 +24,7 @@ fn answers(lines: &[&str]) -> Result<Vec<serde_json::Value>, ServeError> {
     Ok(output.lines().map(|line| line.parse().unwrap()).collect())
 }
 
+/// Asserts that the last of `lines` is refused, with a message that contains `expected`.
 #[track_caller]
 fn check_refusal(lines: &[&str], expected: &str) {
     let message = answers(lines).expect_err(expected).to_string();
@@ -33,6 +35,7 @@ fn check_refusal(lines: &[&str], expected: &str) {
     assert!(message.contains(expected), "`{message}` lacks `{expected}`");
 }
 
+/// Returns [`TURN`] with another minute.
 fn turn(minute: u32) -> String {
     TURN.replace(r#""minute":0"#, &format!(r#""minute":{minute}"#))
 }
@@ -53,6 +56,7 @@ fn a_new_dive_may_cut_one_short() {
 
 #[test]
 fn a_newer_host_is_answered_in_version_1() {
+    // A newer host names a later version, and adds a field that this player does not know.
     let newer = |line: &str| {
         line.replacen('{', r#"{"tide":[{}],"#, 1)
             .replace(r#""protocol":1"#, r#""protocol":7"#)

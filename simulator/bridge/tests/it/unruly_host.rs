@@ -1,5 +1,7 @@
-//! Another simulator may not move a snorkeler as she ordered. Whole dives are also too long for
-//! the fuzzer to find.
+//! Checks that every built-in strategy survives a host that ignores its orders.
+//!
+//! Another simulator may move a snorkeler in a different way than she asked. The fuzzer does not
+//! cover this, because a whole valid dive is too long an input for it to find.
 
 use isnork_snorkeler::{Cell, Direction, Grid, LAST_MINUTE};
 use proptest::collection::vec;

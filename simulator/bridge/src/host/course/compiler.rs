@@ -1,4 +1,4 @@
-//! `javac`, behind a cache.
+//! Runs `javac` on a set of sources, and caches the result in the user's cache folder.
 
 use super::{CourseError, jvm};
 use crate::host::failure::printable;
@@ -21,29 +21,30 @@ const JAVAC_OPTIONS: &str = "--release 17 -encoding UTF-8 -g -nowarn -Xlint:none
 /// The longest that one compilation may take.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 
-/// A Java file, decoded.
+/// A Java source file that has been read and decoded.
 #[derive(Clone, Debug, Hash)]
 pub(super) struct Source {
-    /// The package that it declares, and its file's stem.
+    /// The full name of the file's class: the package that the file declares, and the file's stem.
     pub(super) class: String,
     pub(super) text: String,
-    /// The file that the user knows.
+    /// The path that the file was read from. Error messages show this path.
     pub(super) origin: PathBuf,
 }
 
 impl Source {
+    /// Returns the name of the file's package, which is empty for the default package.
     pub(super) fn package(&self) -> &str {
         self.class
             .rsplit_once('.')
             .map_or("", |(package, _)| package)
     }
 
-    /// Where it belongs under a root of packages.
+    /// Returns the path at which javac expects the file, such as `isnork/g1/MyPlayer.java`.
     pub(super) fn relative_path(&self) -> PathBuf {
         class_file_path(&self.class, "java")
     }
 
-    /// Whether anything of its package was compiled into `classes`.
+    /// Returns whether any class of this file's package was compiled into the folder `classes`.
     pub(super) fn has_package_in(&self, classes: &Path) -> bool {
         let package_folder = classes.join(self.package().replace('.', "/"));
         fs::read_dir(package_folder)
@@ -60,10 +61,14 @@ pub(super) fn class_file_path(class: &str, extension: &str) -> PathBuf {
 /// The inputs of one compilation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Build {
+    /// All the sources that javac can find.
     pub(super) sources: Vec<Source>,
-    /// The places of those to compile. The others are compiled if these need them.
+    /// The relative paths of the sources to compile. javac compiles the other sources only if these
+    /// need them.
     pub(super) targets: Vec<PathBuf>,
+    /// The folders and jars on the class path.
     pub(super) libraries: Vec<PathBuf>,
+    /// The sandbox in which javac runs, if the player is confined.
     pub(super) sandbox: Option<Sandbox>,
 }
 
@@ -78,12 +83,13 @@ impl Build {
             .collect();
     }
 
-    /// Gives the folder of classes.
+    /// Compiles the targets, and returns the folder that holds the classes.
     pub(super) fn compile(&self) -> Result<PathBuf, StartError> {
         self.run(JAVAC.iter().map(|&word| word.to_owned()).collect())
     }
 
-    /// Runs a tool that takes javac's arguments, and gives the folder of what it made.
+    /// Runs the command `tool` with javac's arguments added, and returns the folder of its output.
+    /// If the cache holds the output for the same inputs, the tool is not run.
     pub(super) fn run(&self, tool: Vec<String>) -> Result<PathBuf, StartError> {
         let cache = cache_folder()?;
         let cached = cache.join(self.cache_key(&tool));

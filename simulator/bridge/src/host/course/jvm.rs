@@ -1,4 +1,4 @@
-//! Tells a JVM that could not start from a player that failed.
+//! The command that starts a JVM, and the errors of a JVM that cannot start.
 
 use super::CourseError;
 use crate::StartError;

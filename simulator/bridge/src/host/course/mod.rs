@@ -1,5 +1,8 @@
-//! Players written to the course's Java interface. `java/` has that interface, and a host that
-//! plays it over the protocol.
+//! Runs players that were written for the Java simulator of Columbia's course.
+//!
+//! The folder `java/` holds a replacement for that simulator's interface, and a Java host that
+//! translates between the interface and the protocol. The host and the player's sources are compiled
+//! on demand, and the host then runs as an ordinary [`Player`].
 
 mod compiler;
 mod error;
@@ -22,27 +25,34 @@ use std::path::{Path, PathBuf};
 
 /// A Java player for the course's simulator that has been compiled and is ready to start.
 ///
-/// A whole team plays in one JVM, and its classes are loaded afresh for each dive.
+/// It needs a JDK, version 17 or later. A whole team plays in one JVM, which loads the player's
+/// classes afresh for each dive.
 #[derive(Debug)]
 pub struct CoursePlayer {
+    /// The strategy's name, `course:CLASS PATH`.
     name: String,
+    /// The full name of the class that extends `isnork.sim.Player`.
     class: String,
     home: Home,
-    /// Its first library is the simulator, and the rest are the submission's.
+    /// How the player is compiled. The first library is the simulator, and the other libraries are
+    /// the submission's folders and jars.
     build: Build,
-    /// What its sources were compiled into, if it has any.
+    /// The folder of the compiled sources, or `None` if the player's class came without its source.
     classes: Option<PathBuf>,
     /// The folder of the classes that read their fields from `parameters`, after [`Self::vary`].
     tunable_classes: Option<PathBuf>,
     files: Vec<PathBuf>,
+    /// The fields that are being tuned. The space is empty until [`Self::vary`] is called.
     parameters: Space,
 }
 
 impl CoursePlayer {
-    /// What sets such a player apart from a built-in strategy's name.
+    /// The prefix that marks a strategy's name as a course player, as in
+    /// `course:isnork.g1.MyPlayer src`.
     pub const PREFIX: &str = "course:";
 
-    /// Splits `CLASS PATH`. A relative path starts in `folder`.
+    /// Splits the text `CLASS PATH` into the class name and the path. A relative path is resolved
+    /// against `folder`, if one is given.
     pub fn locate(
         class_and_path: &str,
         folder: Option<&Path>,
@@ -60,17 +70,19 @@ impl CoursePlayer {
         Ok((class.clone(), path))
     }
 
-    /// The source, class file or jar that holds the class, whether or not it compiles.
+    /// Returns the source file or class file of the class in `CLASS PATH`, or else the first jar at
+    /// that path. Nothing is compiled, so this also works for a player with compile errors.
     pub fn chosen_file(class_and_path: &str, home: &Home) -> Option<PathBuf> {
         let (class, path) = Self::locate(class_and_path, home.folder.as_deref()).ok()?;
         let submission = Submission::read(&class, &path, home.sandbox.as_ref()).ok()?;
         submission.main_file.or(submission.jars.into_iter().next())
     }
 
-    /// Takes `CLASS PATH`, where the path is a jar or a folder of sources or classes.
+    /// Compiles the player that `CLASS PATH` names. The path is a jar, or a folder that contains
+    /// sources, classes or jars.
     ///
-    /// What the class needs is compiled into the user's cache folder, unless it is there already.
-    /// None of its code runs.
+    /// Only the code that the class needs is compiled. The result is cached in the user's cache
+    /// folder. None of the player's code runs.
     pub fn compile(class_and_path: &str, home: &Home) -> Result<Self, StartError> {
         let (class, path) = Self::locate(class_and_path, home.folder.as_deref())?;
         let submission = Submission::read(&class, &path, home.sandbox.as_ref())?;
@@ -122,14 +134,19 @@ impl CoursePlayer {
         })
     }
 
-    /// The files that hold its code: the sources of each package that it uses, or else the class
-    /// files; and the jars.
+    /// Returns the files that hold the player's code.
+    ///
+    /// These are the submission's jars, and the sources of every package that the player uses. A
+    /// player without sources has its class files in their place.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
     }
 
-    /// Its numbers and switches that are fields with a literal value, with bounds round that. Those
-    /// that look like state, and not like settings, are [minor](isnork_parameters::Parameter::minor).
+    /// Returns a suggested parameter for each number or boolean field that can be tuned.
+    ///
+    /// A number's bounds run from half its value to twice its value. A field that the player changes
+    /// or never reads is probably not a setting, so its parameter is marked as
+    /// [minor](isnork_parameters::Parameter::minor).
     pub fn fields(&self) -> Result<Space, StartError> {
         let Some(classes) = &self.classes else {
             return Ok(Space::empty());
@@ -137,8 +154,11 @@ impl CoursePlayer {
         Ok(Fields::find(&self.build, classes)?.suggestions()?)
     }
 
-    /// Makes the fields that `space` names its parameters, with the source's values as defaults. It
-    /// compiles a copy of the sources in which they are read anew for each dive.
+    /// Turns the fields that `space` names into the player's parameters. Their defaults are the
+    /// values in the source.
+    ///
+    /// This compiles a copy of the sources in which those fields take each dive's values. A field is
+    /// refused with [`CourseError::Field`] if that would change what the program means.
     pub fn vary(&mut self, space: &Space) -> Result<(), StartError> {
         let Some(classes) = &self.classes else {
             let reason = "its fields can be tuned only from its sources";

@@ -1,4 +1,4 @@
-//! The Java sources that take the place of the course's simulator.
+//! The Java sources that replace the course's simulator. They are embedded in this crate.
 
 use super::CourseError;
 use super::compiler::{Build, Source};
@@ -16,6 +16,7 @@ macro_rules! embed {
     };
 }
 
+/// Returns the sources of the simulator's interface, of the host, and of a silent log4j.
 pub(super) fn sources() -> Vec<Source> {
     let mut sources = Vec::new();
 

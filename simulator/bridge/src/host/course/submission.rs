@@ -1,4 +1,4 @@
-//! What a team handed in, however it is laid out.
+//! Finds the sources, classes and jars in what a team handed in, however the files are laid out.
 
 use super::CourseError;
 use super::compiler::{Source, class_file_path};
@@ -7,6 +7,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
+/// The code in a team's folder or jar. The main class is the class that the user asked to play.
 #[derive(Debug, Default)]
 pub(super) struct Submission {
     /// The main class's source file, or else its class file. It is `None` if neither was found.
@@ -21,7 +22,9 @@ pub(super) struct Submission {
 }
 
 impl Submission {
-    /// Reads a jar, or all that is in a folder at any depth and that the player itself could read.
+    /// Reads the jar or the folder at `path`. A folder is searched at every depth.
+    ///
+    /// With a sandbox, files that the confined player could not read itself are left out.
     pub(super) fn read(
         main_class: &str,
         path: &Path,
@@ -157,7 +160,8 @@ pub(super) fn is_qualified_name(name: &str) -> bool {
         .all(|part| !part.is_empty() && part.chars().all(is_allowed))
 }
 
-/// None for a file that can hold no class, such as `Diver copy.java`.
+/// Reads and decodes a Java file. Returns `None` if the file's name cannot be the name of a class,
+/// as with `Diver copy.java`.
 fn read_source(file: &Path) -> Result<Option<Source>, CourseError> {
     let bytes = fs::read(file).map_err(|cause| CourseError::Unreadable(file.to_owned(), cause))?;
     // A damaged file is no error here. javac reports it, but only if the player needs the file.
@@ -179,7 +183,9 @@ fn read_source(file: &Path) -> Result<Option<Source>, CourseError> {
     }))
 }
 
+/// Returns the package that a Java source declares, if it declares one.
 fn package_of(mut text: &str) -> Option<String> {
+    // Collect the first statement, without its spaces and comments.
     let mut statement = String::new();
     loop {
         text = text.trim_start();
@@ -252,6 +258,7 @@ mod tests {
         ] {
             let file = folder.path().join(name);
             fs::create_dir_all(file.parent().unwrap()).unwrap();
+            // The text is in Windows-1252, with an old Mac's line ending.
             fs::write(file, b"// caf\xe9\rpackage g;").unwrap();
         }
 

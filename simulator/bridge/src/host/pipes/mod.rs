@@ -1,6 +1,7 @@
-//! A process's three pipes, used without ever blocking for longer than asked.
+//! Reads and writes a child's stdin, stdout and stderr without blocking for longer than asked.
 //!
-//! `poll` does that with no thread and so with half the context switches, but only on Unix.
+//! There are two implementations. The one for Unix uses `poll`, needs no threads, and so causes half
+//! as many context switches. The one for other systems uses a thread for each pipe.
 
 #[cfg(unix)]
 mod polled;
@@ -17,19 +18,22 @@ use std::io;
 use std::process::Child;
 use std::time::Duration;
 
+/// The most bytes that one read takes from a pipe.
 const CHUNK_BYTES: usize = 16 << 10;
 
-/// What a process has written.
+/// The output that has been read from a process.
 #[derive(Debug, Default)]
 pub(super) struct Output {
     /// The bytes from stdout that the host has not consumed yet.
     pub(super) stdout: Vec<u8>,
+    /// Whether the process has closed its stdout.
     pub(super) stdout_ended: bool,
     pub(super) stderr: Stderr,
 }
 
+/// The three pipes of a child process.
 pub(super) trait Pipes: Sized {
-    /// Takes whichever pipes `child` has.
+    /// Takes over whichever pipes `child` has.
     fn take(child: &mut Child) -> io::Result<Self>;
 
     /// Starts to write `bytes` to stdin. Returns false, and writes nothing, if earlier bytes are
@@ -43,7 +47,7 @@ pub(super) trait Pipes: Sized {
     /// Returns whether any bytes moved or a pipe ended.
     fn transfer(&mut self, output: &mut Output, timeout: Duration) -> io::Result<bool>;
 
-    /// Ends the process's input.
+    /// Closes stdin, so that the process reads the end of its input.
     fn close_stdin(&mut self);
 }
 

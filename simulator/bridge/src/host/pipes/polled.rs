@@ -7,11 +7,13 @@ use std::io::{self, ErrorKind, Read, Write};
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout};
 use std::time::Duration;
 
+/// A child's pipes. Each pipe becomes `None` when it is closed.
 #[derive(Debug)]
 pub(in crate::host) struct Polled {
     stdin: Option<ChildStdin>,
     stdout: Option<ChildStdout>,
     stderr: Option<ChildStderr>,
+    /// The bytes that have not fitted into stdin yet.
     unsent: Vec<u8>,
     /// The buffer that every read reuses.
     buffer: Vec<u8>,
@@ -25,6 +27,7 @@ struct Readiness {
 }
 
 impl Polled {
+    /// Writes as many of the unsent bytes as stdin accepts without blocking.
     fn write_some(&mut self) {
         let Some(stdin) = &mut self.stdin else {
             self.unsent.clear();
@@ -87,6 +90,7 @@ fn read_some<'a>(pipe: &mut Option<impl Read>, buffer: &'a mut [u8]) -> io::Resu
 
 impl Pipes for Polled {
     fn take(child: &mut Child) -> io::Result<Self> {
+        // Without this, writing more than the pipe has room for would block.
         if let Some(stdin) = &child.stdin {
             ioctl_fionbio(stdin, true)?;
         }

@@ -17,7 +17,8 @@ enum Chunk {
     Stderr(Vec<u8>),
 }
 
-/// One thread for each pipe. Each ends with its pipe or its channel.
+/// The channels to and from the threads of a child's pipes. Each thread ends when its pipe or its
+/// channel is closed.
 #[derive(Debug)]
 pub(in crate::host) struct Threaded {
     /// Carries bytes to the thread that writes to stdin. It is `None` once stdin has been closed.

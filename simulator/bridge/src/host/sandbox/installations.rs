@@ -1,5 +1,7 @@
-//! What interpreters must read to start. Folders that may hold people's own files stay closed, so
-//! these lists name only the usual parts of an installation.
+//! Lists the files that interpreters and other programs must be able to read in order to start.
+//!
+//! A folder such as `/opt` or `~/.local` may also hold people's own files. So these lists never
+//! include a whole prefix, but only the usual parts of an installation within it.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

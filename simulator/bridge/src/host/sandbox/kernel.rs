@@ -1,4 +1,7 @@
-//! Landlock for files, signals and tracing, and a seccomp filter for what Landlock leaves open.
+//! Confines a process with the Linux kernel's features.
+//!
+//! Landlock restricts files, signals and tracing. A seccomp filter denies the system calls that
+//! Landlock leaves open. Resource limits cap memory and file sizes.
 
 use super::Sandbox;
 use landlock::{
@@ -90,6 +93,7 @@ pub fn check() -> io::Result<()> {
     Ok(())
 }
 
+/// Makes the process that `command` starts confine itself before it runs the program.
 pub fn restrict(
     command: &mut Command,
     readable: &[PathBuf],
@@ -114,7 +118,7 @@ pub fn restrict(
         }
     };
     #[allow(unsafe_code, reason = "nothing else runs between fork and exec")]
-    // SAFETY: `enter` makes only system calls. It takes no lock, and allocates nothing.
+    // SAFETY: `confine_self` makes only system calls. It takes no lock, and allocates nothing.
     unsafe {
         command.pre_exec(confine_self)
     };

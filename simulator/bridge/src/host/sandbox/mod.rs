@@ -1,9 +1,12 @@
 //! Confines a player that is not trusted.
+//!
+//! This module decides what a confined process may use. `kernel` enforces that decision.
 
 mod installations;
 #[cfg(target_os = "linux")]
 mod kernel;
 
+/// Reports that there is no sandbox on this system.
 #[cfg(not(target_os = "linux"))]
 mod kernel {
     use std::io::{Error, Result};
@@ -59,19 +62,26 @@ const DENIAL_PHRASES: &[&str] = &[
 
 /// Restricts what a player's processes can do.
 ///
-/// Each process may write only to a temporary folder of its own. It has no sockets, cannot signal
-/// or inspect other processes, and inherits only the variables that it needs to start.
+/// A confined process can read the paths that the sandbox was given, and also the programs on the
+/// `PATH` and their libraries. It can write only to a temporary folder of its own. It cannot open
+/// sockets, and cannot signal or inspect other processes. It inherits only the environment variables
+/// that it needs to start.
 #[derive(Clone, Debug)]
 pub struct Sandbox {
+    /// The absolute paths of the files and folders that the process may read.
     readable: Vec<PathBuf>,
+    /// A folder that the process may write to besides its temporary folder. `javac` needs one.
     writable: Option<PathBuf>,
 }
 
 impl Sandbox {
-    /// The most bytes that a process may allocate, and may write to one file.
+    /// The most bytes that a confined process may allocate. It is also the largest file that the
+    /// process may write.
     pub const MEMORY_LIMIT: u64 = 2 << 30;
 
-    /// One that can read these files and folders. It takes Linux 6.12 with Landlock.
+    /// Creates a sandbox in which the files and folders in `readable` can be read.
+    ///
+    /// Returns [`StartError::NoSandbox`] unless the machine runs Linux 6.12 or later with Landlock.
     pub fn new(readable: &[PathBuf]) -> Result<Self, StartError> {
         kernel::check().map_err(StartError::NoSandbox)?;
         let empty = Self {
@@ -81,7 +91,9 @@ impl Sandbox {
         Ok(empty.with_readable(readable))
     }
 
-    /// Whether `path` lies in `folder` as it is written, wherever its links lead.
+    /// Returns whether `path` is inside `folder`, judging only by how the two are written.
+    ///
+    /// Symbolic links are not followed. A path that has `..` after the folder counts as outside.
     pub fn is_within(path: &Path, folder: &Path) -> bool {
         match absolute(path).strip_prefix(absolute(folder)) {
             Ok(rest) => rest.components().all(|part| part != Component::ParentDir),
@@ -114,12 +126,15 @@ impl Sandbox {
             .any(|root| target.starts_with(root))
     }
 
-    /// Confines the command's process, and gives its temporary folder.
+    /// Arranges for the process that `command` starts to be confined. Returns the process's
+    /// temporary folder, which is deleted when it is dropped.
     pub(super) fn confine(&self, command: &mut Command) -> io::Result<TempDir> {
         let temp_folder = tempfile::Builder::new().prefix("isnork-").tempdir()?;
         set_environment(command, temp_folder.path());
 
         let mut readable = [&self.readable, installations::common()].concat();
+        // A program that is named by its path needs its installation. A program among the player's
+        // own files is an exception, since it could be a link that the player aimed at anything.
         let program = Path::new(command.get_program());
         let is_named_by_path = program.components().count() > 1;
         let is_players_own = self

@@ -1,7 +1,8 @@
 package isnork.sim;
 
-/** The setting of the dive under way. */
+/** Gives a player the setting of the current dive. */
 public class GameConfig {
+    /** The ocean reaches from -d to d, in both x and y. */
     public static int d;
     /** The distance that a snorkeler can see, in cells, rounded down. */
     static int r;

@@ -2,8 +2,9 @@ package isnork.sim;
 
 import java.util.ArrayList;
 
+/** Exists only to hold Direction, which players import from this class. */
 public abstract class GameObject {
-    /** A step. North is -y. */
+    /** The direction of a step. North is -y, and degrees run anticlockwise from east. */
     public enum Direction {
         E(1, 0, 0), NE(1, -1, 45), N(0, -1, 90), NW(-1, -1, 135),
         W(-1, 0, 180), SW(-1, 1, 225), S(0, 1, 270), SE(1, 1, 315),

@@ -95,7 +95,7 @@ final class Host {
             printException(thrown);
             Runtime.getRuntime().halt(1);
         }
-        // A player's own threads would keep the process alive.
+        // Without halt(), threads that the player has started would keep the process alive.
         Runtime.getRuntime().halt(0);
     }
 
@@ -119,6 +119,7 @@ final class Host {
             .forEach(frame -> ERRORS.println("    at " + frame));
     }
 
+    /** Handles one message from isnork, and returns the answer as a line of JSON. */
     private String answer(HostedJson message) throws Exception {
         return switch (message.text("type")) {
             case "turn" -> dive.play(message);

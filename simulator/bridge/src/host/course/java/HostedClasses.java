@@ -67,6 +67,7 @@ final class HostedClasses {
 
     private static References readConstantPool(URL file) throws IOException {
         try (var in = new DataInputStream(new BufferedInputStream(file.openStream()))) {
+            // The magic number and the version come first.
             in.skipNBytes(8);
             var texts = new String[in.readUnsignedShort()];
             var classes = new ArrayList<Integer>();
@@ -79,6 +80,7 @@ final class HostedClasses {
                     case NAME_AND_TYPE -> members.add(new NameAndType(in.readUnsignedShort(), in.readUnsignedShort()));
                     case LONG, DOUBLE -> {
                         in.skipNBytes(8);
+                        // These entries take up two positions in the pool.
                         i++;
                     }
                     case STRING, METHOD_TYPE, MODULE, PACKAGE -> in.skipNBytes(2);

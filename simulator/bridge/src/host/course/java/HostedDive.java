@@ -37,6 +37,7 @@ final class HostedDive {
      */
     private record Species(String name, int happiness, boolean dangerous, boolean moves, int firstId) {}
 
+    /** A player object, and what the host tracks about her. */
     private final class Snorkeler {
         final Player player;
         /** The ids of the creatures that she has seen while away from the boat. */
@@ -54,14 +55,18 @@ final class HostedDive {
     }
 
     private final Constructor<? extends Player> constructor;
+    /** The team's first `dive` message. */
     private final HostedJson briefing;
     private final List<Species> species = new ArrayList<>();
+    /** The species as players see them. As in the course's simulator, the whole team shares one set. */
     private final Set<SeaLifePrototype> prototypes = new LinkedHashSet<>();
+    /** The snorkelers by index. An entry is null if another strategy plays that seat. */
     private final Snorkeler[] team;
     /** The string that each call of `tick` returned, by minute and then by index. */
     private final String[][] sent;
     /** The lowest index that can still join this dive. */
     private int nextSeat;
+    /** Whether a letter has failed to arrive, which shows that the dive is played with `--mute`. */
     private boolean isMuted;
 
     HostedDive(HostedJson briefing, Constructor<? extends Player> constructor) {
@@ -104,6 +109,7 @@ final class HostedDive {
         return index >= nextSeat;
     }
 
+    /** Constructs the player with this index, and calls her `newGame`. */
     void seat(int index) throws ReflectiveOperationException {
         nextSeat = index + 1;
         Player.nextIndex = index;
@@ -120,8 +126,9 @@ final class HostedDive {
             prototypes, briefing.integer("rescue_penalty"), briefing.integer("d"), briefing.integer("r"), team.length);
     }
 
-    /** Answers one snorkeler's `turn`. */
+    /** Plays one snorkeler's `turn` message, and returns her `action` message. */
     String play(HostedJson turn) {
+        // Nobody can join after the first turn.
         nextSeat = Integer.MAX_VALUE;
         int index = turn.integer("index");
         int minute = turn.integer("minute");

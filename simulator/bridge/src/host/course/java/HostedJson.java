@@ -16,6 +16,7 @@ record HostedJson(Map<String, Object> fields) {
         return (HostedJson) new Parser(line).readValue();
     }
 
+    /** Returns a string field, or null if the field is missing. */
     String text(String name) {
         return (String) fields.get(name);
     }

@@ -1,6 +1,6 @@
 package org.apache.log4j;
 
-/** Stands in for log4j, and drops every line. */
+/** Replaces log4j's Logger, so that players need no log4j jar. Everything that is logged is discarded. */
 public class Logger {
     public static Logger getLogger(Class<?> owner) {
         return new Logger();

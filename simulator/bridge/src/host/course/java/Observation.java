@@ -3,13 +3,16 @@ package isnork.sim;
 import isnork.sim.GameObject.Direction;
 import java.awt.geom.Point2D;
 
-/** A creature or a snorkeler in one minute. Its happiness is what it has just paid her. */
+/** What a snorkeler sees of one creature, or of one snorkeler, in one minute. */
 public class Observation {
     Point2D location;
+    /** A creature's number, counted across all species, or a snorkeler's index with a minus sign. */
     int id;
     String name;
     boolean dangerous;
+    /** The creature's last completed step, or null if that is not known. */
     Direction direction;
+    /** The happiness that the creature has paid the observer in this minute. Danger makes it negative. */
     double happiness;
 
     public Point2D getLocation() {

@@ -1,10 +1,11 @@
 package isnork.sim;
 
-/** A species. Its speed is 0 if it is fixed, and otherwise 1. */
+/** Describes one species to a player. */
 public class SeaLifePrototype implements Cloneable {
     String name;
     int minCount;
     int maxCount;
+    /** This is 1 for a species that moves, and 0 for a species that does not. */
     int speed;
     boolean dangerous;
     int happiness;
@@ -61,7 +62,7 @@ public class SeaLifePrototype implements Cloneable {
         return happiness;
     }
 
-    /** No species has a picture. */
+    /** Returns the file name of the species' picture, which is always empty here. */
     public String getFilename() {
         return "";
     }

@@ -3,10 +3,13 @@ package isnork.sim;
 import java.awt.geom.Point2D;
 import java.util.Locale;
 
-/** A letter from the minute before, with the sender's id and her cell at that time. */
+/** A message that a snorkeler sent in the previous minute. */
 public class iSnorkMessage {
+    /** The letter in lower case, or null if the sender's string was not a single letter. */
     String letter;
+    /** The sender's id, which is her index with a minus sign. */
     int sender;
+    /** The sender's cell when she sent the message. */
     Point2D location;
 
     public iSnorkMessage(String text) {
