@@ -14,10 +14,15 @@ import java.awt.geom.Point2D;
 import java.util.Set;
 import org.apache.log4j.Logger;
 
-/** A player from 2010, which knows eight directions. check.py puts bad habits in its comments. */
+/**
+ * A simple player in the style of 2010, which knows only eight directions. check.py replaces the two
+ * upper-case comments with code. The unused imports are ones that real submissions have.
+ */
 public class Swimmer extends Player {
     static final Logger LOG = Logger.getLogger(Swimmer.class);
+    /** The number of snorkelers that have started this dive. */
     static int built;
+    /** Tests store a large array here, to check that its memory is freed after the dive. */
     static Object hoard;
     int minute = -1;
 
