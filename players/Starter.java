@@ -4,6 +4,7 @@ import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,10 +13,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /**
- * A starter iSnork player for Java 17 or later. Copy it, and change PARAMETERS and Snorkeler.
+ * A starter iSnork player for Java 17 or later.
+ *
+ * <p>To write your own player, copy this file and change PARAMETERS and Snorkeler. You can leave
+ * everything from main() onwards alone. Try your player with these commands:
  *
  * <pre>
  * javac Starter.java
@@ -23,229 +26,379 @@ import java.util.stream.IntStream;
  * isnork dive --strategy "exec:java Starter" --replay dive.html
  * </pre>
  *
- * It roams between random cells, calls its teammates to prizes, keeps away from danger and turns
- * home in time. docs/players.md describes the protocol.
+ * <p>Each snorkeler follows this plan:
+ *
+ * <ul>
+ *   <li>She swims to one random cell after another.
+ *   <li>When she sees a valuable creature, she calls her teammates by pressing the letter of its
+ *       species.
+ *   <li>When she hears a call for a species that she has not seen, she swims to the cell that the
+ *       call came from.
+ *   <li>She swims around dangerous creatures.
+ *   <li>She turns back in time to reach the boat before the dive ends.
+ * </ul>
+ *
+ * <p>The host is the program that runs the dive. docs/players.md describes every field of its
+ * messages.
  */
 public class Starter {
+    /**
+     * The settings that `isnork tune` searches, and that `--set NAME=VALUE` changes, in JSON. Each
+     * dive's values arrive in the "parameters" field of its `dive` message.
+     */
     static final String PARAMETERS = """
-        [{"name": "danger_radius", "kind": "real", "low": 1.5, "high": 8, "default": 3,
-          "unit": "cells", "meaning": "Distance from danger at which a cell starts to look bad"},
-         {"name": "return_margin", "kind": "integer", "low": 0, "high": 120, "default": 20,
-          "unit": "minutes", "meaning": "Time kept in hand for dodging on the way home"},
-         {"name": "prize_share", "kind": "log_real", "low": 0.01, "high": 1, "default": 0.3,
-          "meaning": "Part of the best happiness from which a species is called"}]
-        """.replace('\n', ' ');
+        [
+          {"name": "danger_radius", "kind": "real", "low": 1.5, "high": 8, "default": 3,
+           "unit": "cells", "meaning": "How far she tries to stay from dangerous creatures"},
+          {"name": "return_margin", "kind": "integer", "low": 0, "high": 120, "default": 20,
+           "unit": "minutes", "meaning": "Spare time for detours on the way back to the boat"},
+          {"name": "prize_share", "kind": "log_real", "low": 0.01, "high": 1, "default": 0.3,
+           "meaning": "Fraction of the highest happiness that makes a species worth a call"}
+        ]
+        """;
 
     static final int LAST_MINUTE = 480;
-    static final int LETTERS = 26;
-    static final int PAYING_INDIVIDUALS = 3;
-    static final double DETOUR_MINUTES_PER_CELL = 10;
     static final Cell BOAT = new Cell(0, 0);
+    static final int LETTER_COUNT = 26;
+    /** Only the first three creatures that she sees of a species give her happiness. */
+    static final int PAYING_INDIVIDUALS = 3;
+    /** How many minutes of detour she accepts to stay one cell further from a danger. */
+    static final double DETOUR_MINUTES_PER_CELL = 10;
 
+    /** A position in the ocean. East is +x, and north is +y. */
     record Cell(int x, int y) {
+        /** Converts the host's form of a cell, which is [x, y]. */
         static Cell of(Json pair) {
             return new Cell(pair.get(0).integer(), pair.get(1).integer());
         }
 
-        /** A straight step takes 2 minutes, and a diagonal one 3. */
+        Cell after(Step step) {
+            return new Cell(x + step.dx, y + step.dy);
+        }
+
+        /**
+         * Returns the time that the fastest swim to another cell takes.
+         *
+         * <p>A straight step takes 2 minutes, and a diagonal step takes 3. The longer of the two
+         * distances gives the number of steps. The shorter distance gives the number of those steps
+         * that are diagonal.
+         */
         int minutesTo(Cell other) {
-            int across = Math.abs(x - other.x), up = Math.abs(y - other.y);
-            return 2 * Math.max(across, up) + Math.min(across, up);
+            int dx = Math.abs(x - other.x);
+            int dy = Math.abs(y - other.y);
+            return 2 * Math.max(dx, dy) + Math.min(dx, dy);
+        }
+
+        /** Returns the straight-line distance to another cell. */
+        double distanceTo(Cell other) {
+            int dx = x - other.x;
+            int dy = y - other.y;
+            return Math.sqrt(dx * dx + dy * dy);
         }
     }
 
+    /** The eight steps, each with the change in x and y that it makes. */
     enum Step {
         N(0, 1), NE(1, 1), E(1, 0), SE(1, -1), S(0, -1), SW(-1, -1), W(-1, 0), NW(-1, 1);
 
-        final int across, up;
+        final int dx;
+        final int dy;
 
-        Step(int across, int up) {
-            this.across = across;
-            this.up = up;
+        Step(int dx, int dy) {
+            this.dx = dx;
+            this.dy = dy;
         }
     }
 
     /**
-     * A null step waits, and a null letter is silence. The note and goal show in replays. With a
-     * null sleepUntil she is asked in the next minute, even if she is under way.
+     * What a snorkeler does in one minute. Every part may be null.
+     *
+     * @param step the step to take, or null to wait
+     * @param letter the letter to press, from 'A' to 'Z', or null to stay silent
+     * @param note a few words that the replay shows, to help you debug
+     * @param goal a cell that the replay marks, to help you debug
+     * @param sleepUntil the minute of her next turn, or null to get a turn in every minute, even in
+     *     the middle of a step
      */
     record Action(Step step, Character letter, String note, Cell goal, Integer sleepUntil) {}
 
-    /** One snorkeler in one dive. Keep all state here, and none in statics. */
+    /**
+     * One snorkeler in one dive.
+     *
+     * <p>Keep everything that changes in this object, and nothing in static fields. Teammates run in
+     * the same process, but the rules let them communicate only through the iSnork. The process is
+     * also reused for later dives.
+     */
     static class Snorkeler {
-        final int index, d, returnMargin;
-        final double dangerRadius;
+        /** Her position in the team, from 0. */
+        final int index;
+        /** The ocean reaches from -d to d, in both x and y. */
+        final int d;
         final List<Json> species;
+        final double dangerRadius;
+        final int returnMargin;
+        /** Take all randomness from here, so that the same seed gives the same dive. */
         final Random random;
+
+        /** The letter of each prize, by species number. A prize is a species that is worth a call. */
         final Map<Integer, Character> letterOf = new HashMap<>();
-        final Map<Character, Set<Integer>> seen = new HashMap<>();
+        /** For each prize's letter, the ids of the creatures that she has seen. */
+        final Map<Character, Set<Integer>> seenIds = new HashMap<>();
+        /** The cells from which teammates have called, and that she has yet to visit. */
         final Set<Cell> calls = new LinkedHashSet<>();
-        Cell waypoint = BOAT, goal = BOAT;
+        /** The random cell that she swims to while there is no call to answer. */
+        Cell waypoint = BOAT;
+        /** The cell that she is swimming to: the boat, a call or the waypoint. */
+        Cell goal = BOAT;
+        /** A few words that say why she chose her goal. */
         String note = "";
         boolean goingHome;
 
+        /** Prepares for a dive, given the host's `dive` message. */
         Snorkeler(Json dive) {
             index = dive.get("index").integer();
             d = dive.get("d").integer();
             species = dive.get("species").list();
+
             Json parameters = dive.get("parameters");
             dangerRadius = parameters.get("danger_radius").number();
             returnMargin = parameters.get("return_margin").integer();
-            // The only source of randomness, so that a seed replays exactly.
-            random = new Random(Long.parseUnsignedLong(dive.get("key").text().substring(0, 16), 16));
+            assignLetters(parameters.get("prize_share").number());
 
-            // Teammates get the same briefing, so all agree on what a letter means.
-            int best = IntStream.range(0, species.size()).map(this::happiness).max().orElse(0);
-            double least = best * parameters.get("prize_share").number();
-            IntStream.range(0, species.size()).boxed()
-                .filter(kind -> happiness(kind) >= least)
-                .sorted(Comparator.comparingInt(kind -> -happiness(kind)))
-                .limit(LETTERS)
-                .forEachOrdered(kind -> letterOf.put(kind, (char) ('A' + letterOf.size())));
+            // The key has 64 hexadecimal digits, and a seed has room for 16 of them.
+            String seedDigits = dive.get("key").text().substring(0, 16);
+            random = new Random(Long.parseUnsignedLong(seedDigits, 16));
         }
 
-        int happiness(int kind) {
-            return species.get(kind).get("happiness").integer();
+        /**
+         * Gives the letter A to the most valuable prize, B to the next, and so on. Every teammate is
+         * given the same list of species, so they all agree on what each letter means.
+         */
+        void assignLetters(double prizeShare) {
+            List<Integer> bestFirst = new ArrayList<>();
+            int highestHappiness = 0;
+            for (int number = 0; number < species.size(); number++) {
+                bestFirst.add(number);
+                highestHappiness = Math.max(highestHappiness, happinessOf(number));
+            }
+            bestFirst.sort(Comparator.comparingInt(number -> -happinessOf(number)));
+
+            double threshold = highestHappiness * prizeShare;
+            for (int number : bestFirst) {
+                if (happinessOf(number) >= threshold && letterOf.size() < LETTER_COUNT) {
+                    letterOf.put(number, (char) ('A' + letterOf.size()));
+                }
+            }
         }
 
-        /** Decides one minute. */
+        int happinessOf(int speciesNumber) {
+            return species.get(speciesNumber).get("happiness").integer();
+        }
+
+        /** Returns her action for one minute, given the host's `turn` message. */
         Action act(Json turn) {
-            Character letter = look(turn);
-            listen(turn);
+            int minute = turn.get("minute").integer();
+            Character letter = lookForPrizes(turn);
+            listenForCalls(turn);
+
             Step step = null;
             if (turn.get("can_step").bool()) {
                 Cell here = Cell.of(turn.get("cells").get(index));
-                int minutesLeft = LAST_MINUTE - turn.get("minute").integer();
+                int minutesLeft = LAST_MINUTE - minute;
                 chooseGoal(here, minutesLeft);
-                step = steer(here, minutesLeft, turn.get("creatures").list());
-            }
-            // Skip the minutes under way. A letter or a new creature still wakes her.
-            return new Action(step, letter, note, goal, turn.get("minute").integer() + 1);
-        }
-
-        /** Notes the prizes in sight, and gives the letter of a new one. */
-        Character look(Json turn) {
-            Character call = null;
-            for (Json creature : turn.get("creatures").list()) {
-                Character letter = letterOf.get(creature.get("species").integer());
-                if (letter != null) {
-                    Set<Integer> ids = seen.computeIfAbsent(letter, key -> new HashSet<>());
-                    if (ids.size() < PAYING_INDIVIDUALS && ids.add(creature.get("id").integer())) {
-                        call = letter;
-                    }
+                step = cheapestStep(here, minutesLeft, dangersIn(turn));
+                if (step == null) {
+                    // Danger blocks the way to this goal, so she will try another.
+                    calls.remove(goal);
+                    pickWaypoint();
                 }
             }
-            return call;
+
+            // Sleeping until the next minute skips the turns in which she is in the middle of a step,
+            // which makes dives run faster. A teammate's letter or a new creature still wakes her.
+            return new Action(step, letter, note, goal, minute + 1);
         }
 
-        /** Remembers where teammates were when they called a prize. */
-        void listen(Json turn) {
+        /** Records the prizes in sight. Returns the letter of a new one, or null if none is new. */
+        Character lookForPrizes(Json turn) {
+            Character letterToPress = null;
+            for (Json creature : turn.get("creatures").list()) {
+                Character letter = letterOf.get(creature.get("species").integer());
+                if (letter == null) {
+                    continue;
+                }
+                int id = creature.get("id").integer();
+                Set<Integer> ids = seenIds.computeIfAbsent(letter, key -> new HashSet<>());
+                if (ids.size() < PAYING_INDIVIDUALS && !ids.contains(id)) {
+                    ids.add(id);
+                    letterToPress = letter;
+                }
+            }
+            return letterToPress;
+        }
+
+        /** Records the cell of each teammate who calls a prize that she has not seen. */
+        void listenForCalls(Json turn) {
             List<Json> letters = turn.get("letters").list();
             for (int caller = 0; caller < letters.size(); caller++) {
                 String letter = letters.get(caller).text();
-                if (letter != null && caller != index && !seen.containsKey(letter.charAt(0))) {
+                if (letter != null && caller != index && !seenIds.containsKey(letter.charAt(0))) {
                     calls.add(Cell.of(turn.get("cells").get(caller)));
                 }
             }
         }
 
+        /** Returns the cells of the dangerous creatures in sight. */
+        List<Cell> dangersIn(Json turn) {
+            List<Cell> dangers = new ArrayList<>();
+            for (Json creature : turn.get("creatures").list()) {
+                Json itsSpecies = species.get(creature.get("species").integer());
+                if (itsSpecies.get("dangerous").bool()) {
+                    dangers.add(Cell.of(creature.get("cell")));
+                }
+            }
+            return dangers;
+        }
+
+        /** Sets `goal` to the cell that she should swim to, and `note` to the reason. */
         void chooseGoal(Cell here, int minutesLeft) {
-            goingHome |= here.minutesTo(BOAT) + returnMargin >= minutesLeft;
+            if (here.minutesTo(BOAT) + returnMargin >= minutesLeft) {
+                goingHome = true;
+            }
             calls.remove(here);
             if (here.equals(waypoint)) {
-                roam();
+                pickWaypoint();
             }
-            Cell call = calls.stream().min(Comparator.comparingInt(here::minutesTo)).orElse(null);
-            goal = goingHome ? BOAT : call != null ? call : waypoint;
-            note = goingHome ? "going home" : call != null ? "answering a call" : "roaming";
+
+            if (goingHome) {
+                goal = BOAT;
+                note = "going home";
+            } else if (!calls.isEmpty()) {
+                goal = Collections.min(calls, Comparator.comparingInt(here::minutesTo));
+                note = "answering a call";
+            } else {
+                goal = waypoint;
+                note = "roaming";
+            }
         }
 
-        void roam() {
-            waypoint = new Cell(random.nextInt(2 * d + 1) - d, random.nextInt(2 * d + 1) - d);
+        /** Picks a new waypoint at random, anywhere in the ocean. */
+        void pickWaypoint() {
+            int x = random.nextInt(2 * d + 1) - d;
+            int y = random.nextInt(2 * d + 1) - d;
+            waypoint = new Cell(x, y);
         }
 
-        /** The step, or the wait, with the least time to the goal plus unease. */
-        Step steer(Cell here, int minutesLeft, List<Json> creatures) {
-            Step best = null;
-            double leastCost = Double.POSITIVE_INFINITY;
+        /**
+         * Returns the step with the lowest cost, or null if waiting costs least.
+         *
+         * <p>The cost is the time to reach the goal by way of that step, plus a penalty for danger.
+         * She never makes a choice that leaves too little time to get back to the boat.
+         */
+        Step cheapestStep(Cell here, int minutesLeft, List<Cell> dangers) {
+            Step bestStep = null;
+            double bestCost = Double.POSITIVE_INFINITY;
             if (here.minutesTo(BOAT) < minutesLeft) {
-                leastCost = 1 + here.minutesTo(goal) + unease(here, creatures);
+                // She has time to wait, which takes 1 minute.
+                bestCost = 1 + here.minutesTo(goal) + dangerCost(here, dangers);
             }
+
             for (Step step : Step.values()) {
-                Cell there = new Cell(here.x + step.across, here.y + step.up);
-                int minutes = here.minutesTo(there);
-                boolean onGrid = Math.abs(there.x) <= d && Math.abs(there.y) <= d;
-                double cost = minutes + there.minutesTo(goal) + unease(there, creatures);
-                if (onGrid && cost < leastCost && minutes + there.minutesTo(BOAT) <= minutesLeft) {
-                    best = step;
-                    leastCost = cost;
+                Cell there = here.after(step);
+                int stepMinutes = here.minutesTo(there);
+                boolean isInOcean = Math.abs(there.x) <= d && Math.abs(there.y) <= d;
+                boolean canGetBack = stepMinutes + there.minutesTo(BOAT) <= minutesLeft;
+                double cost = stepMinutes + there.minutesTo(goal) + dangerCost(there, dangers);
+                if (isInOcean && canGetBack && cost < bestCost) {
+                    bestStep = step;
+                    bestCost = cost;
                 }
             }
-            if (best == null) {
-                // Danger bars the way, so try somewhere else.
-                calls.remove(goal);
-                roam();
-            }
-            return best;
+            return bestStep;
         }
 
-        /** The minutes of detour that staying out of this cell is worth. */
-        double unease(Cell cell, List<Json> creatures) {
-            double intrusion = 0;
-            for (Json creature : creatures) {
-                if (species.get(creature.get("species").integer()).get("dangerous").bool()) {
-                    Cell danger = Cell.of(creature.get("cell"));
-                    int across = cell.x - danger.x, up = cell.y - danger.y;
-                    intrusion += Math.max(0, dangerRadius - Math.sqrt(across * across + up * up));
-                }
+        /** Returns the penalty, in minutes, for being in a cell near these dangers. */
+        double dangerCost(Cell cell, List<Cell> dangers) {
+            double cellsTooClose = 0;
+            for (Cell danger : dangers) {
+                cellsTooClose += Math.max(0, dangerRadius - cell.distanceTo(danger));
             }
-            return DETOUR_MINUTES_PER_CELL * intrusion;
+            return DETOUR_MINUTES_PER_CELL * cellsTooClose;
         }
     }
 
     /** Answers each line from the host with one line, until the input ends. */
     public static void main(String[] arguments) throws IOException {
-        // Only answers may go to stdout, so send System.out to stderr.
+        // The host reads stdout, and accepts nothing there but answers. So this method keeps the real
+        // stdout for itself, and sends System.out to stderr.
         PrintStream answers = System.out;
         System.setOut(System.err);
         var host = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-        // One process plays the whole team, but each message is for one snorkeler.
-        var team = new HashMap<Integer, Snorkeler>();
-        for (String line; (line = host.readLine()) != null; ) {
-            Json message = new Json.Parser(line).value();
-            answers.print(switch (message.get("type").text()) {
-                case "hello" -> "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]"
-                    + ",\"parameters\":" + PARAMETERS + "}\n";
-                case "dive" -> {
-                    team.put(message.get("index").integer(), new Snorkeler(message));
-                    yield "{\"type\":\"ready\"}\n";
-                }
-                default -> lineOf(
-                    message.get("minute").integer(), team.get(message.get("index").integer()).act(message));
-            });
+
+        // This process plays the whole team. Each message says which snorkeler it is for.
+        Map<Integer, Snorkeler> team = new HashMap<>();
+        String line;
+        while ((line = host.readLine()) != null) {
+            answers.print(answer(Json.parse(line), team) + "\n");
+            // The host waits for this answer, so the answer must not stay in a buffer.
             answers.flush();
         }
     }
 
-    static String lineOf(int minute, Action action) {
+    /** Handles one message from the host, and returns the answer as a line of JSON. */
+    static String answer(Json message, Map<Integer, Snorkeler> team) {
+        String type = message.get("type").text();
+        if (type.equals("hello")) {
+            return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]"
+                + ",\"parameters\":" + PARAMETERS.replace('\n', ' ') + "}";
+        }
+
+        int index = message.get("index").integer();
+        if (type.equals("dive")) {
+            team.put(index, new Snorkeler(message));
+            return "{\"type\":\"ready\"}";
+        }
+
+        // The only other message is `turn`.
+        Action action = team.get(index).act(message);
+        return toJson(action, message.get("minute").integer());
+    }
+
+    /** Returns the `action` message for this minute. */
+    static String toJson(Action action, int minute) {
         Cell goal = action.goal;
+        String goalJson = goal == null ? "null" : "[" + goal.x + "," + goal.y + "]";
         return "{\"type\":\"action\",\"minute\":" + minute
             + ",\"step\":" + Json.quote(action.step)
             + ",\"letter\":" + Json.quote(action.letter)
             + ",\"note\":" + Json.quote(action.note)
             + ",\"sleep_until\":" + action.sleepUntil
-            + ",\"goal\":" + (goal == null ? "null" : "[" + goal.x + "," + goal.y + "]") + "}\n";
+            + ",\"goal\":" + goalJson + "}";
     }
 
-    /** Just enough JSON for the host's lines, so that this file needs no library. */
+    /**
+     * A JSON value from the host. Java has no JSON library of its own, so this file includes just
+     * enough of one.
+     *
+     * @param value a Map of fields, an array of Json, a String, a Double, a Boolean or null
+     */
     record Json(Object value) {
-        /** A missing field, such as a creature's heading, has null as its text. */
-        Json get(String field) {
-            return ((Map<?, ?>) value).get(field) instanceof Json found ? found : new Json(null);
+        static Json parse(String line) {
+            return new JsonParser(line).readValue();
         }
 
-        Json get(int place) {
-            return list().get(place);
+        /**
+         * Returns a field of an object. A missing field, such as the heading of a creature that has
+         * not moved, is returned as a Json whose text() is null.
+         */
+        Json get(String name) {
+            Json field = (Json) ((Map<?, ?>) value).get(name);
+            return field == null ? new Json(null) : field;
+        }
+
+        /** Returns an item of a list. */
+        Json get(int position) {
+            return ((Json[]) value)[position];
         }
 
         List<Json> list() {
@@ -268,85 +421,119 @@ public class Starter {
             return (int) number();
         }
 
-        static String quote(Object text) {
-            if (text == null) {
+        /** Returns an object's text as a JSON string, with its quotes. Null becomes JSON's null. */
+        static String quote(Object object) {
+            if (object == null) {
                 return "null";
             }
             var quoted = new StringBuilder("\"");
-            for (char c : text.toString().toCharArray()) {
-                boolean plain = c >= ' ' && c <= '~' && c != '"' && c != '\\';
-                quoted.append(plain ? String.valueOf(c) : String.format("\\u%04x", (int) c));
+            for (char c : object.toString().toCharArray()) {
+                boolean needsEscape = c < ' ' || c > '~' || c == '"' || c == '\\';
+                if (needsEscape) {
+                    quoted.append(String.format("\\u%04x", (int) c));
+                } else {
+                    quoted.append(c);
+                }
             }
             return quoted.append('"').toString();
         }
+    }
 
-        static class Parser {
-            final String line;
-            int at;
+    /** Parses one line from the host. Those lines are always valid, so errors are not reported. */
+    static class JsonParser {
+        final String line;
+        /** The position of the next character to read. */
+        int position;
 
-            Parser(String line) {
-                this.line = line;
+        JsonParser(String line) {
+            this.line = line;
+        }
+
+        Json readValue() {
+            if (skip('{')) {
+                return new Json(readRestOfObject());
             }
-
-            Json value() {
-                if (skip('{')) {
-                    var fields = new HashMap<String, Json>();
-                    for (; !skip('}'); skip(',')) {
-                        String field = value().text();
-                        skip(':');
-                        fields.put(field, value());
-                    }
-                    return new Json(fields);
-                }
-                if (skip('[')) {
-                    var items = new ArrayList<Json>();
-                    for (; !skip(']'); skip(',')) {
-                        items.add(value());
-                    }
-                    return new Json(items.toArray(new Json[0]));
-                }
-                return new Json(skip('"') ? restOfText() : word());
+            if (skip('[')) {
+                return new Json(readRestOfList());
             }
-
-            boolean skip(char expected) {
-                while (line.charAt(at) <= ' ') {
-                    at++;
-                }
-                boolean found = line.charAt(at) == expected;
-                at += found ? 1 : 0;
-                return found;
+            if (skip('"')) {
+                return new Json(readRestOfString());
             }
+            return new Json(readWord());
+        }
 
-            String restOfText() {
-                var text = new StringBuilder();
-                for (char c; (c = line.charAt(at++)) != '"'; ) {
-                    text.append(c == '\\' ? escaped() : c);
-                }
-                return text.toString();
+        /** Skips any spaces. Then skips `expected` if it comes next, and returns whether it did. */
+        boolean skip(char expected) {
+            while (line.charAt(position) <= ' ') {
+                position++;
             }
+            if (line.charAt(position) != expected) {
+                return false;
+            }
+            position++;
+            return true;
+        }
 
-            char escaped() {
-                char c = line.charAt(at++);
-                if (c == 'u') {
-                    at += 4;
-                    return (char) Integer.parseInt(line, at - 4, at, 16);
-                }
-                int control = "bfnrt".indexOf(c);
-                return control < 0 ? c : "\b\f\n\r\t".charAt(control);
+        Map<String, Json> readRestOfObject() {
+            Map<String, Json> fields = new HashMap<>();
+            while (!skip('}')) {
+                String name = readValue().text();
+                skip(':');
+                fields.put(name, readValue());
+                skip(',');
             }
+            return fields;
+        }
 
-            Object word() {
-                int start = at;
-                while (",]} ".indexOf(line.charAt(at)) < 0) {
-                    at++;
-                }
-                String word = line.substring(start, at);
-                return switch (word) {
-                    case "null" -> null;
-                    case "true", "false" -> Boolean.valueOf(word);
-                    default -> Double.valueOf(word);
-                };
+        Json[] readRestOfList() {
+            List<Json> items = new ArrayList<>();
+            while (!skip(']')) {
+                items.add(readValue());
+                skip(',');
             }
+            return items.toArray(new Json[0]);
+        }
+
+        String readRestOfString() {
+            var text = new StringBuilder();
+            char c = line.charAt(position++);
+            while (c != '"') {
+                text.append(c == '\\' ? readRestOfEscape() : c);
+                c = line.charAt(position++);
+            }
+            return text.toString();
+        }
+
+        /** Reads what follows a backslash, and returns the character that it stands for. */
+        char readRestOfEscape() {
+            char c = line.charAt(position++);
+            if (c == 'u') {
+                String digits = line.substring(position, position + 4);
+                position += 4;
+                return (char) Integer.parseInt(digits, 16);
+            }
+            return switch (c) {
+                case 'b' -> '\b';
+                case 'f' -> '\f';
+                case 'n' -> '\n';
+                case 'r' -> '\r';
+                case 't' -> '\t';
+                default -> c;
+            };
+        }
+
+        /** Reads a number, true, false or null. */
+        Object readWord() {
+            int start = position;
+            while (",]} ".indexOf(line.charAt(position)) < 0) {
+                position++;
+            }
+            String word = line.substring(start, position);
+            return switch (word) {
+                case "null" -> null;
+                case "true", "false" -> Boolean.valueOf(word);
+                default -> Double.valueOf(word);
+            };
         }
     }
 }

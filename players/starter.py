@@ -1,11 +1,24 @@
-"""A starter iSnork player. Copy it, and change PARAMETERS and Snorkeler.
+"""A starter iSnork player for Python 3.9 or later.
+
+To write your own player, copy this file and change PARAMETERS and Snorkeler.
+You can leave main() alone. Try your player with these commands (on Windows,
+write `python` or `py` in place of `python3`):
 
     isnork check-player "python3 starter.py"
     isnork dive --strategy "exec:python3 starter.py" --replay dive.html
     isnork tune --strategy "exec:python3 starter.py" -n 4 --budget 1000
 
-It roams between random cells, calls its teammates to prizes, keeps away from
-danger and turns home in time. docs/players.md describes the protocol.
+Each snorkeler follows this plan:
+
+- She swims to one random cell after another.
+- When she sees a valuable creature, she calls her teammates by pressing the
+  letter of its species.
+- When she hears a call for a species that she has not seen, she swims to the
+  cell that the call came from.
+- She swims around dangerous creatures.
+- She turns back in time to reach the boat before the dive ends.
+
+docs/players.md describes every field of the messages.
 """
 
 from __future__ import annotations
@@ -16,9 +29,13 @@ import random
 import sys
 from typing import Any
 
+# A JSON object from or for the host, which is the program that runs the dive.
 Message = dict[str, Any]
+# A position (x, y). East is +x, and north is +y.
 Cell = tuple[int, int]
 
+# The settings that `isnork tune` searches, and that `--set NAME=VALUE` changes.
+# Each dive's values arrive in the "parameters" field of its `dive` message.
 PARAMETERS: list[Message] = [
     {
         "name": "danger_radius",
@@ -27,7 +44,7 @@ PARAMETERS: list[Message] = [
         "high": 8,
         "default": 3,
         "unit": "cells",
-        "meaning": "Distance from danger at which a cell starts to look bad",
+        "meaning": "How far she tries to stay from dangerous creatures",
     },
     {
         "name": "return_margin",
@@ -36,7 +53,7 @@ PARAMETERS: list[Message] = [
         "high": 120,
         "default": 20,
         "unit": "minutes",
-        "meaning": "Time kept in hand for dodging on the way home",
+        "meaning": "Spare time for detours on the way back to the boat",
     },
     {
         "name": "prize_share",
@@ -44,12 +61,17 @@ PARAMETERS: list[Message] = [
         "low": 0.01,
         "high": 1,
         "default": 0.3,
-        "meaning": "Part of the best happiness from which a species is called",
+        "meaning": "Fraction of the highest happiness that makes a species worth a call",
     },
 ]
 
+# The rules of the game.
 LAST_MINUTE = 480
 BOAT: Cell = (0, 0)
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+# Only the first three creatures that she sees of a species give her happiness.
+PAYING_INDIVIDUALS = 3
+# The change in (x, y) that each step makes.
 STEPS: dict[str, Cell] = {
     "N": (0, 1),
     "NE": (1, 1),
@@ -61,157 +83,223 @@ STEPS: dict[str, Cell] = {
     "NW": (-1, 1),
 }
 STEP_BY_OFFSET = {offset: step for step, offset in STEPS.items()}
-SLACK = 6  # The minutes for any step and the way back.
-LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-PAYING_INDIVIDUALS = 3
+# The most minutes that it can take to make one step and then undo it.
+STEP_AND_RETURN_MINUTES = 6
+
+# How many minutes of detour she accepts to stay one cell further from a danger.
 DETOUR_MINUTES_PER_CELL = 10
 
 
 def sign(number: int) -> int:
+    """Returns 1 for a positive number, -1 for a negative number, and 0 for 0."""
     return (number > 0) - (number < 0)
 
 
-def minutes_between(a: Cell, b: Cell) -> int:
-    """A straight step takes 2 minutes, and a diagonal one 3."""
-    across, up = abs(a[0] - b[0]), abs(a[1] - b[1])
-    return 2 * across + up if across > up else 2 * up + across
+def minutes_between(start: Cell, end: Cell) -> int:
+    """Returns the time that the fastest swim between two cells takes.
+
+    A straight step takes 2 minutes, and a diagonal step takes 3. The longer of
+    the two distances gives the number of steps. The shorter distance gives the
+    number of those steps that are diagonal.
+    """
+    dx = abs(start[0] - end[0])
+    dy = abs(start[1] - end[1])
+    if dx > dy:
+        return 2 * dx + dy
+    return 2 * dy + dx
+
+
+def assign_letters(species: list[Message], prize_share: float) -> dict[int, str]:
+    """Returns the letter of each species that is worth a call, by species number.
+
+    We call those species prizes. The most valuable prize gets A, the next gets
+    B, and so on. Every teammate is given the same list of species, so they all
+    agree on what each letter means.
+    """
+    worth: list[int] = [kind["happiness"] for kind in species]
+    threshold = max(worth, default=0) * prize_share
+    best_first = sorted(range(len(worth)), key=lambda number: -worth[number])
+    prizes = [number for number in best_first if worth[number] >= threshold]
+    return dict(zip(prizes, LETTERS))
 
 
 class Snorkeler:
-    """One snorkeler in one dive. Keep all state here, and none in globals."""
+    """One snorkeler in one dive.
+
+    Keep everything that changes in this object, and nothing in global variables.
+    Teammates run in the same process, but the rules let them communicate only
+    through the iSnork. The process is also reused for later dives.
+    """
 
     def __init__(self, dive: Message) -> None:
+        """Prepares for a dive, given the host's `dive` message."""
+        # Her position in the team, from 0.
         self.index: int = dive["index"]
+        # The ocean reaches from -d to d, in both x and y.
         self.d: int = dive["d"]
         self.species: list[Message] = dive["species"]
         self.parameters: Message = dive["parameters"]
-        # The only source of randomness, so that a seed replays exactly.
+        # Take all randomness from here, so that the same seed gives the same dive.
         self.random = random.Random(dive["key"])
 
-        # Teammates get the same briefing, so all agree on what a letter means.
-        worth: list[int] = [species["happiness"] for species in self.species]
-        least = max(worth, default=0) * self.parameters["prize_share"]
-        ranked = sorted(range(len(worth)), key=lambda species: -worth[species])
-        prizes = [species for species in ranked if worth[species] >= least]
-        self.letter_of = dict(zip(prizes, LETTERS))
-
-        self.seen: dict[str, set[int]] = {letter: set() for letter in LETTERS}
+        self.letter_of = assign_letters(self.species, self.parameters["prize_share"])
+        # For each prize's letter, the ids of the creatures that she has seen.
+        self.seen_ids: dict[str, set[int]] = {letter: set() for letter in LETTERS}
+        # The cells from which teammates have called, and that she has yet to visit.
         self.calls: set[Cell] = set()
+        # The random cell that she swims to while there is no call to answer.
         self.waypoint = BOAT
         self.going_home = False
 
     def act(self, turn: Message) -> Message:
-        """Decides one minute. Any field of the action may be left out."""
-        # Skip the minutes under way. A letter or a new creature still wakes her.
+        """Returns her action for one minute, given the host's `turn` message.
+
+        Every field of an action is optional. An empty action means "wait".
+        """
+        # Sleeping until the next minute skips the turns in which she is in the
+        # middle of a step, which makes dives run faster. A teammate's letter or
+        # a new creature still wakes her.
         action: Message = {"sleep_until": turn["minute"] + 1}
-        if letter := self.look(turn):
+
+        letter = self.look_for_prizes(turn)
+        if letter:
             action["letter"] = letter
         if any(turn["letters"]):
-            self.listen(turn)
+            self.listen_for_calls(turn)
+
         if turn["can_step"]:
             x, y = turn["cells"][self.index]
+            here = (x, y)
             minutes_left = LAST_MINUTE - turn["minute"]
-            goal, action["note"] = self.choose_goal((x, y), minutes_left)
+            goal, note = self.choose_goal(here, minutes_left)
+            # The note and the goal only appear in the replay, to help you debug.
+            action["note"] = note
             action["goal"] = goal
-            action["step"] = self.steer((x, y), goal, minutes_left, turn["creatures"])
+            action["step"] = self.choose_step(here, goal, minutes_left, turn["creatures"])
         return action
 
-    def look(self, turn: Message) -> str | None:
-        """Notes the prizes in sight, and gives the letter of a new one."""
-        call = None
+    def look_for_prizes(self, turn: Message) -> str | None:
+        """Records the prizes in sight, and returns the letter of a new one, if any."""
+        letter_to_press = None
         for creature in turn["creatures"]:
             letter = self.letter_of.get(creature["species"])
-            if (
-                letter
-                and self.wants(letter)
-                and creature["id"] not in self.seen[letter]
-            ):
-                self.seen[letter].add(creature["id"])
-                call = letter
-        return call
+            if letter is None:
+                continue
+            ids = self.seen_ids[letter]
+            if len(ids) < PAYING_INDIVIDUALS and creature["id"] not in ids:
+                ids.add(creature["id"])
+                letter_to_press = letter
+        return letter_to_press
 
-    def wants(self, letter: str) -> bool:
-        return len(self.seen[letter]) < PAYING_INDIVIDUALS
-
-    def listen(self, turn: Message) -> None:
-        """Remembers where teammates were when they called a prize."""
+    def listen_for_calls(self, turn: Message) -> None:
+        """Records the cell of each teammate who calls a prize that she has not seen."""
         for caller, letter in enumerate(turn["letters"]):
-            if letter and caller != self.index and not self.seen[letter]:
+            if letter and caller != self.index and not self.seen_ids[letter]:
                 x, y = turn["cells"][caller]
                 self.calls.add((x, y))
 
     def choose_goal(self, here: Cell, minutes_left: int) -> tuple[Cell, str]:
-        margin = self.parameters["return_margin"]
-        self.going_home |= minutes_between(here, BOAT) + margin >= minutes_left
+        """Returns the cell that she should swim to, and a few words that say why."""
+        minutes_needed = minutes_between(here, BOAT) + self.parameters["return_margin"]
+        if minutes_needed >= minutes_left:
+            self.going_home = True
         if self.going_home:
             return BOAT, "going home"
+
         self.calls.discard(here)
         if self.calls:
             nearest = min(self.calls, key=lambda call: minutes_between(here, call))
             return nearest, "answering a call"
+
         if here == self.waypoint:
-            self.roam()
+            self.pick_waypoint()
         return self.waypoint, "roaming"
 
-    def roam(self) -> None:
-        d = self.d
-        self.waypoint = self.random.randint(-d, d), self.random.randint(-d, d)
+    def pick_waypoint(self) -> None:
+        """Picks a new waypoint at random, anywhere in the ocean."""
+        x = self.random.randint(-self.d, self.d)
+        y = self.random.randint(-self.d, self.d)
+        self.waypoint = (x, y)
 
-    def steer(
+    def choose_step(
         self, here: Cell, goal: Cell, minutes_left: int, creatures: list[Message]
     ) -> str | None:
-        """The step, or the wait, with the least time to the goal plus unease."""
+        """Returns her next step towards the goal, such as "NE", or None to wait."""
         dangers = [
             creature["cell"]
             for creature in creatures
             if self.species[creature["species"]]["dangerous"]
         ]
-        if not dangers and minutes_between(here, BOAT) + SLACK <= minutes_left:
-            return STEP_BY_OFFSET.get(
-                (sign(goal[0] - here[0]), sign(goal[1] - here[1]))
-            )
+        spare_minutes = minutes_left - minutes_between(here, BOAT)
+        if not dangers and spare_minutes >= STEP_AND_RETURN_MINUTES:
+            # Any step is safe, so she heads straight for the goal.
+            offset = (sign(goal[0] - here[0]), sign(goal[1] - here[1]))
+            return STEP_BY_OFFSET.get(offset)
 
-        best, least_cost = None, math.inf
-        if minutes_between(here, BOAT) < minutes_left:
-            least_cost = 1 + minutes_between(here, goal) + self.unease(here, dangers)
-        for step, (across, up) in STEPS.items():
-            there = here[0] + across, here[1] + up
-            minutes = 3 if across and up else 2
-            cost: float = minutes + minutes_between(there, goal)
-            if cost >= least_cost or max(abs(there[0]), abs(there[1])) > self.d:
-                continue
-            cost += self.unease(there, dangers)
-            if (
-                cost < least_cost
-                and minutes + minutes_between(there, BOAT) <= minutes_left
-            ):
-                best, least_cost = step, cost
-        if best is None:
-            # Danger bars the way, so try somewhere else.
+        step = self.cheapest_step(here, goal, minutes_left, dangers)
+        if step is None:
+            # Danger blocks the way to this goal, so she will try another.
             self.calls.discard(goal)
-            self.roam()
-        return best
+            self.pick_waypoint()
+        return step
 
-    def unease(self, cell: Cell, dangers: list[list[int]]) -> float:
-        """The minutes of detour that staying out of this cell is worth."""
+    def cheapest_step(
+        self, here: Cell, goal: Cell, minutes_left: int, dangers: list[list[int]]
+    ) -> str | None:
+        """Returns the step with the lowest cost, or None if waiting costs least.
+
+        The cost is the time to reach the goal by way of that step, plus a penalty
+        for danger. She never makes a choice that leaves too little time to get back
+        to the boat.
+        """
+        best_step = None
+        best_cost = math.inf
+        if minutes_between(here, BOAT) < minutes_left:
+            # She has time to wait, which takes 1 minute.
+            best_cost = 1 + minutes_between(here, goal) + self.danger_cost(here, dangers)
+
+        for step, (dx, dy) in STEPS.items():
+            there = (here[0] + dx, here[1] + dy)
+            step_minutes = 3 if dx and dy else 2
+            minutes_to_goal = step_minutes + minutes_between(there, goal)
+            if minutes_to_goal >= best_cost:
+                continue  # This step is no better, even before its penalty.
+            if abs(there[0]) > self.d or abs(there[1]) > self.d:
+                continue  # This step leaves the ocean.
+            if step_minutes + minutes_between(there, BOAT) > minutes_left:
+                continue  # This step would strand her.
+
+            cost = minutes_to_goal + self.danger_cost(there, dangers)
+            if cost < best_cost:
+                best_step = step
+                best_cost = cost
+        return best_step
+
+    def danger_cost(self, cell: Cell, dangers: list[list[int]]) -> float:
+        """Returns the penalty, in minutes, for being in a cell near these dangers."""
         radius: float = self.parameters["danger_radius"]
-        intrusion = 0.0
+        cells_too_close = 0.0
         for danger in dangers:
-            intrusion += max(0.0, radius - math.dist(cell, danger))
-        return DETOUR_MINUTES_PER_CELL * intrusion
+            cells_too_close += max(0.0, radius - math.dist(cell, danger))
+        return DETOUR_MINUTES_PER_CELL * cells_too_close
 
 
 def main() -> None:
     """Answers each line from the host with one line, until the input ends."""
-    # Only answers may go to stdout, so send print() to stderr.
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr
-    # A dive has thousands of turns, and these cost less than loads and dumps.
-    decode = json.JSONDecoder().raw_decode
-    encode = json.JSONEncoder(check_circular=False).encode
-    # One process plays the whole team, but each message is for one snorkeler.
+    # The host reads stdout, and accepts nothing there but answers. So this
+    # function keeps the real stdout for itself, and sends print() to stderr.
+    answers = sys.stdout.buffer
+    sys.stdout = sys.stderr
+
+    # A dive has thousands of turns, and these are faster than json.loads and
+    # json.dumps.
+    decoder = json.JSONDecoder()
+    encoder = json.JSONEncoder(check_circular=False)
+
+    # This process plays the whole team. Each message says which snorkeler it is for.
     team: dict[int, Snorkeler] = {}
     for line in sys.stdin.buffer:
-        message, _ = decode(line.decode())
+        message, _ = decoder.raw_decode(line.decode())
         if message["type"] == "turn":
             action = team[message["index"]].act(message)
             answer = {"type": "action", "minute": message["minute"], **action}
@@ -219,13 +307,16 @@ def main() -> None:
             team[message["index"]] = Snorkeler(message)
             answer = {"type": "ready"}
         else:
+            # The only other message is `hello`, which comes once, at the start.
             answer = {
                 "type": "hello",
                 "protocol": 1,
                 "features": ["team", "sleep"],
                 "parameters": PARAMETERS,
             }
-        answers.write(encode(answer).encode() + b"\n")
+
+        answers.write(encoder.encode(answer).encode() + b"\n")
+        # The host waits for this answer, so the answer must not stay in a buffer.
         answers.flush()
 
 
