@@ -1,5 +1,6 @@
-//! Both sides of the protocol, through the public API.
+//! Tests both sides of the protocol through the crate's public API.
 
+mod debugger;
 #[cfg(unix)]
 mod host;
 mod serve;
