@@ -1,4 +1,7 @@
-use crate::wire::{Flaw, Type};
+//! The errors of starting and running a player, and the wording of their messages.
+
+use super::CourseError;
+use crate::wire::{Flaw, MessageType};
 use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -6,50 +9,56 @@ use std::{fmt, io};
 
 /// The longest line that a player may write.
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
+/// The most characters of a player's line that an error message quotes.
 const MAX_QUOTED_CHARS: usize = 120;
 
-/// Why a [`Player`](crate::Player) could not be started.
+/// Why a [`Player`](crate::Player) could not be started, or why a call of a
+/// [`Script`](crate::Script) failed.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum StartError {
-    /// The command has no words.
+    /// The command is empty, or contains only spaces.
     #[error("the command is empty")]
     EmptyCommand,
-    /// The command cannot be split into words.
+    /// The command opens a quote and does not close it, so it cannot be split into words.
     #[error("the command has a quote that is not closed")]
     OpenQuote,
-    /// The working folder is missing, or is a file.
+    /// The player's working folder does not exist, or is a file.
     #[error("its working folder `{}` is not a folder", .0.display())]
     NoFolder(PathBuf),
-    /// The system would not run the program.
+    /// The operating system could not start the program.
     #[error("cannot run `{program}`: {cause}{}", spawn_hint(.cause))]
     #[non_exhaustive]
     Spawn {
-        /// The command's first word.
+        /// The name of the program, which is the command's first word.
         program: String,
-        /// What the system said.
+        /// The operating system's error.
         cause: io::Error,
     },
-    /// The machine cannot make a [`Sandbox`](crate::Sandbox).
+    /// This machine lacks the kernel features that a [`Sandbox`](crate::Sandbox) needs.
     #[error("this machine cannot confine players, which takes Linux 6.12 with Landlock")]
     NoSandbox(#[source] io::Error),
     /// A player for the course's simulator cannot be compiled or loaded.
     #[error(transparent)]
-    Course(#[from] super::CourseError),
-    /// The program ran, but gave no valid `hello`.
+    Course(#[from] CourseError),
+    /// The program ran, but a player sent no valid `hello`, or a script printed no valid number.
     #[error(transparent)]
     Failed(#[from] Failure),
 }
 
 impl StartError {
-    /// Whether the host has run out of something, so that neither the command nor the player is at
-    /// fault.
+    /// Returns whether the machine has run out of memory, processes, threads or open files. Neither
+    /// the command nor the player is at fault then.
     pub fn is_shortage(&self) -> bool {
-        matches!(self, Self::Spawn { cause, .. } if is_shortage(cause))
+        match self {
+            Self::Spawn { cause, .. } => is_shortage(cause),
+            Self::Course(CourseError::NoJvm(_)) => true,
+            _ => false,
+        }
     }
 }
 
-/// Whether the system has no more memory, processes or open files to give.
+/// Returns whether `error` means that the system has run out of memory, processes or open files.
 pub(super) fn is_shortage(error: &io::Error) -> bool {
     #[cfg(unix)]
     if let Some(rustix::io::Errno::MFILE | rustix::io::Errno::NFILE) =
@@ -57,36 +66,48 @@ pub(super) fn is_shortage(error: &io::Error) -> bool {
     {
         return true;
     }
+    // `fork` reports the limit on processes as EAGAIN, which Rust calls `WouldBlock`.
     matches!(
         error.kind(),
         io::ErrorKind::OutOfMemory | io::ErrorKind::WouldBlock
     )
 }
 
-fn spawn_hint(cause: &io::Error) -> &'static str {
+/// Returns advice to append to the message of a [`StartError::Spawn`], or an empty string.
+fn spawn_hint(cause: &io::Error) -> String {
     match cause.kind() {
         io::ErrorKind::NotFound | io::ErrorKind::PermissionDenied => {
-            "; the first word must be a program on the PATH or the path of one, as in `python3 my_player.py` or `./my_player`"
+            let python = if cfg!(windows) { "python" } else { "python3" };
+            format!(
+                "; the first word must be a program on the PATH or the path of one, \
+                 as in `{python} my_player.py` or `./my_player`"
+            )
         }
-        _ if is_shortage(cause) => {
-            "; each snorkeler on each thread takes two processes and four open files, so use fewer threads or raise the limits"
-        }
-        _ => "",
+        _ if is_shortage(cause) => "; each snorkeler on each thread takes two processes and four \
+            open files, so use fewer threads or raise the limits"
+            .to_owned(),
+        _ => String::new(),
     }
 }
 
-/// What a player's process did wrong. It prints with the end of the process's stderr.
+/// Describes what a player's or a script's process did wrong.
+///
+/// When it is displayed, the description is followed by the last lines of the process's stderr.
 #[derive(Clone, Debug)]
 pub struct Failure {
+    /// A sentence that says what went wrong.
     problem: String,
+    /// The last lines of the process's stderr, or `None` if the user has already been shown them.
     pub(super) stderr: Option<String>,
+    /// Whether the process ended by itself with an exit code, as opposed to being killed.
     pub(super) has_exited: bool,
-    /// What else is known of the cause.
+    /// More about the cause: the stack of a JVM that hangs, or a hint about the sandbox.
     pub(super) remark: Option<String>,
 }
 
 impl Failure {
-    pub(super) fn new(problem: &Problem, asked: Type, stderr: Option<String>) -> Self {
+    /// Creates the failure of a player that did not answer a message of the type `asked`.
+    pub(super) fn of_player(problem: &Problem, asked: MessageType, stderr: Option<String>) -> Self {
         Self {
             problem: format!("the player {}", problem.describe(asked)),
             stderr,
@@ -95,10 +116,10 @@ impl Failure {
         }
     }
 
-    pub(super) fn of_script(problem: String, stderr: Option<String>) -> Self {
-        let problem = format!("the script {problem}");
+    /// Creates the failure of a script. `problem` continues a sentence that starts "the script".
+    pub(super) fn of_script(problem: &str, stderr: Option<String>) -> Self {
         Self {
-            problem,
+            problem: format!("the script {problem}"),
             stderr,
             has_exited: false,
             remark: None,
@@ -114,48 +135,62 @@ impl fmt::Display for Failure {
             Some("") => f.write_str("\nits stderr is empty")?,
             Some(stderr) => {
                 f.write_str("\nits stderr ends with:")?;
-                stderr
-                    .lines()
-                    .try_for_each(|line| write!(f, "\n  | {line}"))?;
+                for line in stderr.lines() {
+                    write!(f, "\n  | {line}")?;
+                }
             }
         }
-        self.remark.iter().try_for_each(|it| write!(f, "\n{it}"))
+        if let Some(remark) = &self.remark {
+            write!(f, "\n{remark}")?;
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for Failure {}
 
-/// Why a message got no valid answer.
+/// Why a message to a player got no valid answer.
 #[derive(Debug)]
 pub(super) enum Problem {
+    /// The process ended.
     Exited(ExitStatus),
+    /// The process closed its stdout, but kept running.
     ClosedStdout,
+    /// No complete line arrived within `limit`. `unfinished` quotes what did arrive.
     Late { limit: Duration, unfinished: String },
+    /// The team's answers together took longer than this dive limit.
     DiveTooLong(Duration),
-    EndlessLine { start: String },
+    /// The line is longer than [`MAX_LINE_BYTES`]. `start` quotes its beginning.
+    LineTooLong { start: String },
+    /// A line arrived, but is not a valid answer.
     BadLine { line: String, flaw: Flaw },
+    /// The process has left so much of its stdin unread that no more can be written.
     NotReading,
+    /// A later process of the player sent a different `hello` than the first process did.
     ChangedHello,
+    /// The host could not use the process's pipes.
     Io(io::Error),
 }
 
 impl Problem {
-    fn describe(&self, asked: Type) -> String {
+    /// Returns the rest of a sentence that starts "the player".
+    fn describe(&self, asked: MessageType) -> String {
         match self {
             Self::Exited(status) => format!("ended ({status}) before it answered `{asked}`"),
             Self::ClosedStdout => format!("closed its stdout before it answered `{asked}`"),
             Self::Late { limit, unfinished } => {
-                let which = if asked == Type::Turn {
+                let limit_name = if asked == MessageType::Turn {
                     "turn"
                 } else {
                     "start-up"
                 };
-                let hint = match unfinished.as_str() {
-                    "" => "it hangs, is slow, or does not flush its stdout".to_owned(),
-                    _ => format!("it wrote `{unfinished}` and no newline"),
+                let hint = if unfinished.is_empty() {
+                    "it hangs, is slow, or does not flush its stdout".to_owned()
+                } else {
+                    format!("it wrote `{unfinished}` and no newline")
                 };
                 format!(
-                    "did not answer `{asked}` within the {which} limit of {} s: {hint}",
+                    "did not answer `{asked}` within the {limit_name} limit of {} s: {hint}",
                     limit.as_secs_f64()
                 )
             }
@@ -163,23 +198,22 @@ impl Problem {
                 "used up the dive limit of {} s, which is for all of the team's answers together",
                 limit.as_secs_f64()
             ),
-            Self::EndlessLine { start } => {
-                format!(
-                    "wrote a line of more than {} MiB, which starts `{start}`",
-                    MAX_LINE_BYTES >> 20
-                )
-            }
+            Self::LineTooLong { start } => format!(
+                "wrote a line of more than {} MiB, which starts `{start}`",
+                MAX_LINE_BYTES >> 20
+            ),
             Self::BadLine {
                 line,
                 flaw: Flaw::NoMessage,
             } => {
-                let what = if line.is_empty() {
+                let printed = if line.is_empty() {
                     "an empty line".to_owned()
                 } else {
                     format!("`{line}`")
                 };
                 format!(
-                    "printed {what} where its answer to `{asked}` is due: stdout is for the protocol alone, so print to stderr"
+                    "printed {printed} where its answer to `{asked}` is due: \
+                     stdout is for the protocol alone, so print to stderr"
                 )
             }
             Self::BadLine { line, flaw } => format!("answered `{asked}` with `{line}`: {flaw}"),
@@ -190,7 +224,7 @@ impl Problem {
     }
 }
 
-/// The start of a player's line, fit to show in a terminal.
+/// Returns the start of a player's line, in a form that is safe to show in a terminal.
 pub(super) fn quote(line: &[u8]) -> String {
     let text = String::from_utf8_lossy(line.trim_ascii());
     let mut characters = text.chars().map(printable);
@@ -202,7 +236,8 @@ pub(super) fn quote(line: &[u8]) -> String {
     }
 }
 
-/// Keeps a player's output from steering the terminal.
+/// Replaces any control character except a tab, so that a player's output cannot send escape
+/// sequences to the user's terminal.
 pub(super) fn printable(character: char) -> char {
     if character.is_control() && character != '\t' {
         char::REPLACEMENT_CHARACTER

@@ -1,9 +1,14 @@
-//! The host's side of the protocol.
+//! The host's side of the protocol, which runs players in other processes.
+//!
+//! A [`Player`] owns a pool of processes (`pool`). Each dive borrows processes from the pool and
+//! schedules its snorkelers' turns on them (`team`). One process (`process`) is started from a
+//! command (`program`), is reached through its pipes (`pipes`), and is killed when the host ends
+//! (`guard`).
 
 mod clock;
 mod course;
-mod crew;
 mod failure;
+mod guard;
 mod options;
 mod pipes;
 mod player;
@@ -13,7 +18,7 @@ mod program;
 mod sandbox;
 mod script;
 mod stderr;
-mod tether;
+mod team;
 
 pub use course::{CourseError, CoursePlayer};
 pub use failure::{Failure, StartError};

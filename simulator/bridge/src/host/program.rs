@@ -1,40 +1,55 @@
-//! What to run, and where.
+//! Describes a program to run: its command, its working folder and its sandbox.
 
 use super::{Sandbox, StartError};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// Where a player's processes run.
+/// The working folder and the sandbox in which a player's processes run.
 #[derive(Clone, Debug, Default)]
 pub struct Home {
-    /// The working folder, where relative paths start. By default it is the host's.
+    /// The working folder, against which the player's relative paths are resolved. `None` means the
+    /// host's working folder.
     pub folder: Option<PathBuf>,
-    /// What confines them. Without one, they have the host's rights.
+    /// The sandbox that confines the processes. With `None`, they run with the host's rights.
     pub sandbox: Option<Sandbox>,
 }
 
+/// Everything that is needed to start a process, any number of times.
 #[derive(Clone, Debug)]
 pub(super) struct Program {
+    /// The program's name, followed by its arguments. The list is never empty.
     pub(super) words: Vec<String>,
+    /// Where the program runs. The folder is an absolute path.
     pub(super) home: Home,
-    /// Variables to set, beside those that it inherits.
+    /// The names and values of environment variables to set, in addition to the inherited ones.
     pub(super) environment: &'static [(&'static str, &'static str)],
+    /// Whether this is the JVM that hosts a course player. It runs none of the player's code before
+    /// it has answered `hello`.
+    pub(super) is_course_host: bool,
 }
 
 impl Program {
+    /// Checks that `words` is not empty, and that the working folder exists.
     pub(super) fn new(words: Vec<String>, home: &Home) -> Result<Self, StartError> {
-        words.first().ok_or(StartError::EmptyCommand)?;
+        if words.is_empty() {
+            return Err(StartError::EmptyCommand);
+        }
+
         let mut home = home.clone();
         if let Some(folder) = &mut home.folder {
-            let whole = std::path::absolute(folder.join(".")).ok();
-            *folder = (whole.filter(|it| it.is_dir()))
-                .ok_or_else(|| StartError::NoFolder(folder.clone()))?;
+            // Adding `.` makes an empty path mean the host's working folder.
+            match std::path::absolute(folder.join(".")) {
+                Ok(absolute) if absolute.is_dir() => *folder = absolute,
+                _ => return Err(StartError::NoFolder(folder.clone())),
+            }
         }
         Ok(Self {
             words,
             home,
             environment: &[],
+            is_course_host: false,
         })
     }
 
@@ -42,22 +57,29 @@ impl Program {
         Path::new(&self.words[0]).ends_with("java")
     }
 
-    /// The command, and the temporary folder of a confined process.
-    pub(super) fn command(&self) -> std::io::Result<(Command, Option<TempDir>)> {
-        let (program, folder) = (&self.words[0], self.home.folder.as_deref());
-        let mut command = Command::new(match folder {
-            // Systems differ in where they look for `./program`.
+    /// Returns the command that starts one process. For a confined program, it also creates and
+    /// returns that process's temporary folder.
+    pub(super) fn command(&self) -> io::Result<(Command, Option<TempDir>)> {
+        let program = &self.words[0];
+        let folder = self.home.folder.as_deref();
+        let executable = match folder {
+            // Systems disagree on whether `./program` is relative to the parent's working folder or
+            // to the child's, so the path is made absolute.
             Some(folder) if program.contains(std::path::is_separator) => folder.join(program),
             _ => program.into(),
-        });
+        };
+
+        let mut command = Command::new(executable);
         if let Some(folder) = folder {
             command.current_dir(folder);
         }
-        let sandbox = self.home.sandbox.as_ref();
-        let scratch = sandbox.map(|it| it.confine(&mut command)).transpose()?;
+        let temp_folder = match &self.home.sandbox {
+            Some(sandbox) => Some(sandbox.confine(&mut command)?),
+            None => None,
+        };
         command
             .args(&self.words[1..])
             .envs(self.environment.iter().copied());
-        Ok((command, scratch))
+        Ok((command, temp_folder))
     }
 }

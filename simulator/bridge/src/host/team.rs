@@ -1,0 +1,218 @@
+//! Schedules one dive's messages: which process is asked when, and how long it has to answer.
+
+use super::clock::{DiveClock, Stopwatch};
+use super::failure::Problem;
+use super::pool::{Pool, into_fault};
+use super::process::Process;
+use crate::wire::{self, Answer, MessageType, TurnAddress};
+use isnork_snorkeler::{Fault, Grid, View};
+use std::collections::VecDeque;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// How long a failed dive's other processes get to send their outstanding answers. A process that
+/// needs longer is killed instead of being reused.
+const WIND_DOWN_TIME: Duration = Duration::from_secs(1);
+const FAILED_EARLIER: &str = "the player has failed earlier in this dive";
+
+/// A `dive` message that has not been sent yet.
+struct UnsentDive {
+    /// The index of the snorkeler whom the message is for.
+    index: usize,
+    message: Vec<u8>,
+}
+
+/// A `turn` message that has not been sent yet.
+struct UnsentTurn {
+    /// The position in [`RemoteTeam::processes`] of the process that the message is for.
+    slot: usize,
+    message: Vec<u8>,
+}
+
+/// The snorkelers that one player controls in one dive, and the processes that play them.
+///
+/// These snorkelers are the team's members, and are numbered from 0 in the order in which they
+/// joined. A member's number differs from her index if another strategy plays some of the seats.
+///
+/// Dropping the team returns its processes to the pool.
+pub(super) struct RemoteTeam {
+    pool: Arc<Pool>,
+    grid: Grid,
+    /// Each member's `dive` message, or `None` once the message has been sent.
+    dives: Vec<Option<UnsentDive>>,
+    /// One slot for each member's process. A team that shares a process uses only slot 0. A slot is
+    /// empty before its first `dive` message, and after its process has failed.
+    processes: Vec<Option<Process>>,
+    /// The current minute's turns that are still to be sent, in order.
+    turns: VecDeque<UnsentTurn>,
+    clock: DiveClock,
+    /// Whether any answer in this dive has taken longer than the turn limit.
+    is_slow: bool,
+}
+
+impl RemoteTeam {
+    pub(super) fn new(pool: Arc<Pool>, grid: Grid) -> Self {
+        Self {
+            clock: DiveClock::new(pool.options),
+            pool,
+            grid,
+            dives: Vec::new(),
+            processes: Vec::new(),
+            turns: VecDeque::new(),
+            is_slow: false,
+        }
+    }
+
+    /// Returns whether any member's `dive` message has been sent.
+    pub(super) fn has_begun(&self) -> bool {
+        self.dives.iter().any(Option::is_none)
+    }
+
+    /// Adds the snorkeler with this index and `dive` message, and returns her member number.
+    pub(super) fn join(&mut self, index: usize, message: Vec<u8>) -> usize {
+        self.dives.push(Some(UnsentDive { index, message }));
+        self.processes.push(None);
+        self.dives.len() - 1
+    }
+
+    /// Returns the position in `processes` of the process that plays this member.
+    fn slot_of(&self, member: usize) -> usize {
+        if self.pool.shares_a_process() {
+            0
+        } else {
+            member
+        }
+    }
+
+    /// Sends a member's `dive` message and waits for `ready`, unless that has been done already.
+    ///
+    /// Members start one at a time, so that none spends her start-up limit competing with the others
+    /// for the processor.
+    fn send_dive(&mut self, member: usize) -> Result<(), Fault> {
+        if let Some(UnsentDive { index, message }) = self.dives[member].take() {
+            let slot = self.slot_of(member);
+            let shared = self.processes[slot].take();
+            let process = self
+                .pool
+                .send_dive(shared, index, &message, &mut self.clock)?;
+            self.processes[slot] = Some(process);
+        }
+        Ok(())
+    }
+
+    /// Queues a member's `turn` message. [`Self::answer`] must then be called for the members in
+    /// the order in which their turns were queued.
+    pub(super) fn queue_turn(&mut self, member: usize, view: &View) -> Result<(), Fault> {
+        self.send_dive(member)?;
+
+        let address = if self.pool.greeting.plays_team {
+            TurnAddress::WithIndex
+        } else {
+            TurnAddress::WithoutIndex
+        };
+        self.turns.push_back(UnsentTurn {
+            slot: self.slot_of(member),
+            message: wire::write_turn(view, address),
+        });
+        Ok(())
+    }
+
+    /// Sends the queued turns that are due, and returns a member's answer to her turn.
+    pub(super) fn answer(&mut self, member: usize, view: &View) -> Result<Answer, Fault> {
+        let (index, minute) = (view.index(), view.minute());
+        if minute == 0 && self.pool.shares_a_process() {
+            // The protocol promises a shared process every `dive` before the first `turn`.
+            for teammate in 0..self.dives.len() {
+                self.send_dive(teammate)?;
+            }
+        }
+
+        let count = if self.asks_everyone_at_once(minute) {
+            self.turns.len()
+        } else {
+            1
+        };
+        self.send_turns(count);
+
+        let slot = self.slot_of(member);
+        let mut process = self.processes[slot].take().ok_or(FAILED_EARLIER)?;
+        process.label_stderr(format_args!("snorkeler {index}, minute {minute}"));
+        match self.await_answer(&mut process, view) {
+            Ok(answer) => {
+                self.processes[slot] = Some(process);
+                Ok(answer)
+            }
+            Err(problem) => Err(into_fault(process, MessageType::Turn, problem)),
+        }
+    }
+
+    /// Returns whether all of this minute's turns are sent before the first answer is read.
+    fn asks_everyone_at_once(&self, minute: u32) -> bool {
+        // A line of stderr can be labelled with its snorkeler only if one turn is open at a time.
+        if self.pool.options.show_stderr {
+            return false;
+        }
+        // Many players warm up in minute 0, and separate processes would compete for cores then.
+        self.pool.shares_a_process() || (minute > 0 && !self.is_slow)
+    }
+
+    /// Sends up to `count` queued turns, with one write for each process.
+    fn send_turns(&mut self, count: usize) {
+        let count = count.min(self.turns.len());
+        let mut turns = self.turns.drain(..count).peekable();
+        while let Some(turn) = turns.next() {
+            if let Some(process) = &mut self.processes[turn.slot] {
+                process.queue(&turn.message);
+                let is_last_for_process = turns.peek().is_none_or(|next| next.slot != turn.slot);
+                if is_last_for_process {
+                    process.flush();
+                }
+            }
+        }
+    }
+
+    /// Waits for the answer of `process`, which has been taken out of its slot.
+    ///
+    /// Teammates that think at the same time compete for cores. So the process gets one extra turn
+    /// limit for each teammate that is still busy. A team that needs this extra time is asked one
+    /// member at a time for the rest of the dive.
+    fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
+        let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
+        let grid = self.grid;
+        let stopwatch = Stopwatch::start();
+
+        let answer = self.clock.charge(Duration::MAX, |dive_time_left| {
+            // Most answers come quickly, so teammates are checked only after a tenth of the limit.
+            let mut busy_teammates = 0;
+            if process.is_busy_after(dive_time_left.min(limit / 10)) {
+                for teammate in self.processes.iter_mut().flatten() {
+                    if teammate.is_busy_after(Duration::ZERO) {
+                        busy_teammates += 1;
+                    }
+                }
+            }
+
+            let allowed = dive_time_left.min(limit.saturating_mul(1 + busy_teammates));
+            let timeout = allowed.saturating_sub(stopwatch.elapsed());
+            process.receive(timeout, |line| Answer::read(line, view, grid))
+        });
+        self.is_slow |= stopwatch.elapsed() > limit;
+
+        // The message names the limit that the user set, and not the timeout computed above.
+        answer.map_err(|problem| match problem {
+            Problem::Late { unfinished, .. } => Problem::Late { limit, unfinished },
+            problem => problem,
+        })
+    }
+}
+
+impl Drop for RemoteTeam {
+    fn drop(&mut self) {
+        let deadline = Instant::now() + WIND_DOWN_TIME;
+        for mut process in self.processes.drain(..).flatten() {
+            if process.discard_outstanding_answers(deadline).is_ok() {
+                self.pool.take_back(process);
+            }
+        }
+    }
+}
