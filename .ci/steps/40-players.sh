@@ -13,7 +13,8 @@ if ! command -v javac >/dev/null; then
 fi
 python3 -m venv "$scratch/venv"
 "$scratch/venv/bin/pip" install --quiet 'mypy>=2.5,<3'
-"$scratch/venv/bin/mypy" --strict --cache-dir /dev/null players/starter.py
+"$scratch/venv/bin/mypy" --strict --cache-dir /dev/null players
+cargo test --workspace --test it -- --ignored debugger
 cargo clippy --quiet --manifest-path dev/fuzz/Cargo.toml --no-default-features \
     --target-dir target -- -D warnings
 

@@ -80,7 +80,7 @@ fn a_failed_dive_is_not_shown_as_a_plain_score() {
     let page = std::fs::read_to_string(folder.path().join("run/report.html")).unwrap();
     let (_, differing) = page.split_once("id=\"differing\"").unwrap();
     let (differing, _) = differing.split_once("</section>").unwrap();
-    assert!(differing.contains("exit status: 3"), "{differing}");
+    assert_eq!(differing.matches(">failed<").count(), 3, "{differing}");
 }
 
 #[test]

@@ -189,7 +189,8 @@ fn a_comparison_lists_failure_only_where_it_cost_something() {
         comparison.unwrap().losses
     };
     let with_failures = losses(&["rival", "crashy"]);
-    assert_close(with_failures[FAILURE].after, 0.365);
+    // One of the eight pairs has seed 2, whose failure loses 146% of the ceiling.
+    assert_close(with_failures[FAILURE].after, 1.46 / 8.0);
     assert_close(with_failures[TOLL].after, 0.0);
     assert_eq!(losses(&["rival", "reckless"]).len(), 2);
 }
