@@ -1,6 +1,6 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::allowance::{self, Bounds, Stratum};
+use super::widening::{self, Bounds, Stratum};
 use super::{Estimate, UNIT};
 use crate::Terms;
 
@@ -334,7 +334,7 @@ impl Tally {
             return Some(student.times(UNIT));
         }
         let pulls = self.pulls(strata);
-        let widened = allowance::widen(student, strata, &pulls, self.rounds_share_a_seed);
+        let widened = widening::widen(student, strata, &pulls, self.rounds_share_a_seed);
         Some(bounds.clip(widened).times(UNIT))
     }
 }

@@ -1,6 +1,6 @@
 //! Shares and paired leads, with intervals that allow for rare outcomes.
 
-mod allowance;
+mod widening;
 mod tally;
 
 use serde::{Deserialize, Deserializer, Serialize};
