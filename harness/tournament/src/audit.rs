@@ -1,43 +1,115 @@
-//! Has the game check that submitted entries kept its rules. `audits.json` holds what it found, since
-//! a report plays nothing.
+//! Asks the game to check that submitted entries kept its rules.
+//!
+//! An [audit](Objective::audit) plays some of an entry's dives again. The findings are cached in
+//! `audits.json`, because rebuilding a report must not play anything.
 
 use std::collections::BTreeMap;
 
 use isnork_runs::{Played, Runner};
+use serde::{Deserialize, Serialize};
 
-use crate::{Error, Objective, Standing};
+use crate::{Dive, Error, Objective, Standing};
 
 const FILE: &str = "audits.json";
 
-/// By label: the number of dives and a sum of values, which tell whether it still holds, and the finding.
-type Audits = BTreeMap<String, ((u64, f64), Option<String>)>;
+/// The audits of a run, by the entry's label.
+type Audits = BTreeMap<String, Audit>;
 
-pub(crate) fn settle(
+/// The result of auditing one entry.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(from = "StoredAudit", into = "StoredAudit")]
+struct Audit {
+    fingerprint: Fingerprint,
+    /// The problem that the audit found, or `None` if the entry passed.
+    finding: Option<String>,
+}
+
+/// Identifies the results that were audited. A cached audit holds while they stay the same.
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    /// The number of dives that the entry has played in the whole run.
+    dives: u64,
+    /// The sum of the values of the audited dives.
+    sum_of_values: f64,
+}
+
+/// An [`Audit`] in the form that the file has: `[[dives, sum_of_values], finding]`.
+type StoredAudit = ((u64, f64), Option<String>);
+
+impl From<StoredAudit> for Audit {
+    fn from(((dives, sum_of_values), finding): StoredAudit) -> Self {
+        let fingerprint = Fingerprint {
+            dives,
+            sum_of_values,
+        };
+        Self {
+            fingerprint,
+            finding,
+        }
+    }
+}
+
+impl From<Audit> for StoredAudit {
+    fn from(audit: Audit) -> Self {
+        let fingerprint = (audit.fingerprint.dives, audit.fingerprint.sum_of_values);
+        (fingerprint, audit.finding)
+    }
+}
+
+/// Sets [`Standing::audit`] for every submitted entry, and updates the cache. An entry that has no
+/// valid cached audit is audited, unless this run cannot play dives.
+pub(crate) fn audit_entries(
     runner: &Runner,
     objective: &dyn Objective,
     entries: &mut [Standing],
 ) -> Result<(), Error> {
-    let stored = runner
-        .folder()
-        .and_then(|it| std::fs::read(it.join(FILE)).ok());
-    let stored = stored.and_then(|it| serde_json::from_slice::<Audits>(&it).ok());
-    let (mut stored, mut audits) = (stored.unwrap_or_default(), Audits::new());
-    for entry in entries.iter_mut().filter(|it| it.candidate.is_submitted) {
-        // Its best dives are those in which a broken rule paid.
-        let mut dives = Vec::from_iter(entry.best.iter().chain(&entry.latest));
-        dives.sort_by(|a, b| (b.value / b.weight).total_cmp(&(a.value / a.weight)));
-        let mark = (entry.dives, dives.iter().map(|it| it.value).sum());
-        let dives: Vec<Played> = dives.iter().map(|it| it.played(&entry.candidate)).collect();
-        let finding = match stored.remove(&entry.candidate.label) {
-            Some((then, finding)) if then == mark => finding,
+    let mut cached = read_cache(runner).unwrap_or_default();
+    let mut audits = Audits::new();
+    for entry in entries {
+        if !entry.candidate.is_submitted {
+            continue;
+        }
+        let dives = dives_to_audit(entry);
+        let fingerprint = Fingerprint {
+            dives: entry.dives,
+            sum_of_values: dives.iter().map(|dive| dive.value).sum(),
+        };
+        let finding = match cached.remove(&entry.candidate.label) {
+            Some(audit) if audit.fingerprint == fingerprint => audit.finding,
             _ if runner.can_play() => objective.audit(&dives),
             _ => continue,
         };
-        audits.insert(entry.candidate.label.clone(), (mark, finding.clone()));
-        entry.audit = finding;
+
+        entry.audit = finding.clone();
+        let audit = Audit {
+            fingerprint,
+            finding,
+        };
+        audits.insert(entry.candidate.label.clone(), audit);
     }
-    match audits.is_empty() {
-        true => runner.remove_file(FILE),
-        false => runner.write_file(FILE, format!("{}\n", serde_json::json!(audits)).as_bytes()),
+
+    if audits.is_empty() {
+        runner.remove_file(FILE)
+    } else {
+        let text = format!("{}\n", serde_json::json!(audits));
+        runner.write_file(FILE, text.as_bytes())
     }
+}
+
+/// Reads the cached audits. Returns `None` if the run has no such file, or the file is damaged.
+fn read_cache(runner: &Runner) -> Option<Audits> {
+    let bytes = std::fs::read(runner.folder()?.join(FILE)).ok()?;
+    serde_json::from_slice(&bytes).ok()
+}
+
+/// Returns the entry's best dive and its last dive in each scenario. The highest shares come first,
+/// because those are the dives in which cheating is most likely to have paid.
+fn dives_to_audit(entry: &Standing) -> Vec<Played<'_>> {
+    let share = |dive: &Dive| dive.value / dive.weight;
+    let mut dives: Vec<&Dive> = entry.best.iter().chain(&entry.latest).collect();
+    dives.sort_by(|a, b| share(b).total_cmp(&share(a)));
+    dives
+        .iter()
+        .map(|dive| dive.played(&entry.candidate))
+        .collect()
 }

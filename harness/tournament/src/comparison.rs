@@ -5,19 +5,17 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::scoreboard::{Scoreboard, link_replays, write_losses};
-use crate::seeds::Dealing;
+use crate::seeds::Schedule;
 use crate::{
     Description, Dive, Error, Estimate, Horizon, LossChange, LossTally, Outcome, Pair, PairedTest,
-    Side, Standings, Trial,
+    Side, Standings, Trial, migration,
 };
 
-/// The first look comes after at least this many trials.
+/// The least number of trials before the first *look*, at which the test is asked for a verdict.
 const FIRST_LOOK: u64 = 8;
 /// A suite of up to this many scenarios is played whole before the first look, so that the verdict
 /// overlooks none of them. Of a larger suite, a random sample of this size is played.
 const SCENARIOS_BEFORE_FIRST_LOOK: u64 = 32;
-/// Where scenarios share their seeds, the first look comes after at least this many rounds.
-const ROUNDS_BEFORE_FIRST_LOOK: u64 = 3;
 /// This many equal trials rule out a difference in more than 1 trial of 100.
 const IDENTICAL_TRIALS: u64 = 300;
 /// A comparison shows this many of the trials in which the two entries differ most.
@@ -97,9 +95,9 @@ impl Evidence {
         let about = &board.about;
         let no_times = vec![Vec::new(); about.scenarios.len()];
         Self {
-            test: match board.seeds.dealing {
-                Dealing::Shuffled => PairedTest::new(about, Horizon::Open),
-                Dealing::Rounds => PairedTest::with_shared_seeds(about, Horizon::Open),
+            test: match board.seeds.schedule {
+                Schedule::Shuffled => PairedTest::new(about, Horizon::Open),
+                Schedule::Rounds => PairedTest::with_shared_seeds(about, Horizon::Open),
             },
             losses: LossTally::new(about, &board.seeds.tally(2, about.scenarios.len())),
             seconds: [no_times.clone(), no_times],
@@ -196,9 +194,9 @@ pub(crate) fn run(
 
 /// Returns the number of trials that are played on one seed.
 fn trials_per_seed(board: &Scoreboard) -> u64 {
-    match board.seeds.dealing {
-        Dealing::Shuffled => 1,
-        Dealing::Rounds => board.scenarios.len() as u64,
+    match board.seeds.schedule {
+        Schedule::Shuffled => 1,
+        Schedule::Rounds => board.scenarios.len() as u64,
     }
 }
 
@@ -216,12 +214,9 @@ fn play_until_clear(
     let most_trials = most_seeds.saturating_mul(scenarios);
 
     let least_trials = FIRST_LOOK.max(stopping.least_trials);
-    let mut seeds = match board.seeds.dealing {
-        Dealing::Shuffled => least_trials.max(scenarios.min(SCENARIOS_BEFORE_FIRST_LOOK)),
-        Dealing::Rounds => least_trials
-            .div_ceil(scenarios)
-            .max(ROUNDS_BEFORE_FIRST_LOOK),
-    };
+    let mut seeds =
+        migration::seeds_before_first_look(board.seeds.schedule, scenarios, least_trials)
+            .unwrap_or(least_trials.max(scenarios.min(SCENARIOS_BEFORE_FIRST_LOOK)));
     loop {
         let look_at = seeds.saturating_mul(per_seed).min(most_trials);
         let reached_look = board.play_until(look_at, |job, trial, counted| {
@@ -250,9 +245,9 @@ fn judge(board: &Scoreboard, test: &PairedTest, stopping: Stopping, most_trials:
         .unwrap_or_else(|| test.small_difference(Side::Old) / 2.0);
 
     let failures_agree = test.lone_failures(Side::Old) + test.lone_failures(Side::New) == 0;
-    let identical_is_proven = is_last || test.trials() >= IDENTICAL_TRIALS || board.has_twins();
-    // A stored run that was dealt in rounds may have ended at any look, so it never waits.
-    let can_wait = !is_last && board.seeds.dealing == Dealing::Shuffled;
+    let identical_is_proven =
+        is_last || test.trials() >= IDENTICAL_TRIALS || board.has_only_one_player();
+    let can_wait = !is_last && migration::may_postpone_verdict(board.seeds.schedule);
     let could_hide_failures = can_wait && test.trials() < PairedTest::TRIALS_TO_SEE_FAILURES;
     let verdict = match look.gain {
         _ if look.fails_more == Some(Side::New) => Verdict::Worse,
@@ -296,7 +291,11 @@ fn dives_needed(gain: Estimate, margin: f64, dives: u64) -> Option<u64> {
     let ratio = (gain.high - gain.low) / 2.0 / wanted_half_width;
     let more = dives as f64 * (ratio * ratio - 1.0).max(0.25);
     let rounded: f64 = format!("{more:.1e}").parse().ok()?;
-    rounded.is_finite().then_some(rounded.ceil() as u64)
+    if rounded.is_finite() {
+        Some(rounded.ceil() as u64)
+    } else {
+        None
+    }
 }
 
 /// Returns the mean of the scenarios' median times, over the scenarios that have any.

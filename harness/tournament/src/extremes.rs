@@ -10,10 +10,13 @@ pub(crate) struct Extremes {
     /// The factor, 1 or -1, that makes higher better.
     sign: f64,
     failed_as: FailedAs,
+    /// The best dive that the entry finished.
     best: Option<Rated>,
+    /// The worst dive under the grading, whether it was finished or failed.
     worst: Option<Rated>,
+    /// The worst dive that the entry finished.
     worst_finished: Option<Rated>,
-    /// The failed dive that came to the least when it was played out.
+    /// The failed dive that had the worst result when it was played out.
     worst_failed: Option<Rated>,
 }
 
@@ -24,8 +27,8 @@ struct Rated {
     dive: Dive,
 }
 
-/// Two shares, signed so that higher is better. The second breaks ties, as between failed dives that
-/// all count as 0.
+/// The two shares by which dives are compared, negated if lower is better. `played` only breaks ties,
+/// such as those between failed dives that all count as 0.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Rating {
     /// The share that the dive counts as.
@@ -56,7 +59,8 @@ impl Extremes {
         }
     }
 
-    /// Considers one dive. `counted_value` is the value that it has in the means, if it has one.
+    /// Keeps a dive if it is a new best or worst. `counted_value` is the value that the dive counts as,
+    /// or `None` if it is left out of the means.
     pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome, counted_value: Option<f64>) {
         if weight <= 0.0 {
             return;
@@ -98,6 +102,7 @@ impl Extremes {
         }
     }
 
+    /// Returns the dives that were kept.
     pub fn finish(self) -> Chosen {
         let spares = self.worst_finished.into_iter().chain(self.worst_failed);
         Chosen {
@@ -108,7 +113,8 @@ impl Extremes {
     }
 }
 
-/// Replaces the `kept` dive if there is none yet, or if the new `rating` goes beyond its rating.
+/// Stores a new dive in `kept` if that is empty, or if `is_beyond` finds the new `rating` more extreme
+/// than the rating of the dive that is kept.
 fn keep_if(
     kept: &mut Option<Rated>,
     rating: Rating,

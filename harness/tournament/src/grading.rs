@@ -1,4 +1,6 @@
-//! How results become an order. None of it changes what is played, so it can be chosen afterwards.
+//! The rules that turn results into a ranking: what a failed dive counts as, and which figure is ranked.
+//!
+//! The grading does not affect what is played, so it can be changed after the run.
 
 use std::borrow::Cow;
 use std::io::ErrorKind;
@@ -9,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Description, Error, Loss, Outcome, Trial};
 
+/// The file in which a run stores its grading. It is absent if the grading is the default.
 const FILE: &str = "grading.json";
 const FORMAT_VERSION: u32 = 1;
 
@@ -17,35 +20,39 @@ const FORMAT_VERSION: u32 = 1;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum FailedAs {
-    /// What it came to when the game went on without the entry. If the game cannot, [`Self::Last`].
+    /// The dive counts as its result after the game has played it to the end without the entry. If
+    /// the game cannot do that, [`Self::Last`] applies.
     #[default]
     PlayedOut,
-    /// What it had when it failed. If the game does not say, [`Self::Last`].
+    /// The dive counts as its result at the moment of the failure. If the game does not report that
+    /// result, [`Self::Last`] applies.
     SoFar,
-    /// It counts towards no mean, and the entry ranks below all that failed less often.
+    /// The dive is left out of the means, and the entry ranks below all entries that failed less often.
     Last,
-    /// It counts for nothing.
+    /// The dive is left out of the means, and does not affect the entry's rank.
     Ignored,
-    /// The worst value that another entry got on the same scenario and seed, with 0 for the game's
-    /// other figures. If none got one, it counts for nothing.
+    /// The dive counts as the worst value that another entry got on the same scenario and seed, with
+    /// 0 in the game's extra columns. If no other entry got a value, the dive is ignored.
     Worst,
-    /// This value, with 0 for the game's other figures.
+    /// The dive counts as this value, with 0 in the game's extra columns.
     Value(f64),
 }
 
 impl FailedAs {
-    /// The result of its own that an outcome counts as, if any.
-    pub(crate) fn own(self, outcome: &Outcome) -> Option<&Outcome> {
+    /// Returns the entry's own result that a dive counts as. For a finished dive, that is its outcome.
+    /// A failed dive has such a result only under [`Self::PlayedOut`] and [`Self::SoFar`].
+    pub(crate) fn own_result(self, outcome: &Outcome) -> Option<&Outcome> {
         match (self, &outcome.aftermath) {
             (Self::PlayedOut, Some(aftermath)) => Some(&aftermath.played_out),
             (Self::SoFar, Some(aftermath)) => Some(&aftermath.so_far),
-            _ => outcome.value.map(|_| outcome),
+            _ if outcome.value.is_some() => Some(outcome),
+            _ => None,
         }
     }
 
-    /// Returns the value that stands in for a failed dive in this trial, if the rule has one. `sign`
-    /// makes higher better.
-    pub(crate) fn stand_in(self, trial: &Trial, sign: f64) -> Option<f64> {
+    /// Returns the value that replaces a failed dive's in this trial, under [`Self::Worst`] and
+    /// [`Self::Value`]. `sign` is 1 if higher is better, and -1 if lower is better.
+    pub(crate) fn substitute_value(self, trial: &Trial, sign: f64) -> Option<f64> {
         match self {
             Self::Worst => {
                 let values = trial.outcomes.iter().filter_map(|outcome| outcome.value);
@@ -56,24 +63,26 @@ impl FailedAs {
         }
     }
 
-    /// Returns what a dive counts as in the means, or `None` if it is left out of them.
+    /// Returns the outcome that a dive counts as in the means, or `None` if it is left out of them.
+    /// `substitute` is the trial's [substitute value](Self::substitute_value).
     ///
-    /// A failed dive has one loss, its whole gap to the trial's `weight`. The game's own causes would
-    /// blame the way of playing for what the failure cost, such as the rescue of a team that stands still.
+    /// A failed dive gets a single loss, which is its whole gap to the trial's `weight`. The game's own
+    /// causes would blame the strategy for what the failure cost, such as the rescue of a team that
+    /// stands still.
     pub(crate) fn counted<'a>(
         self,
         about: &Description,
         outcome: &'a Outcome,
         weight: f64,
-        stand_in: Option<f64>,
+        substitute: Option<f64>,
     ) -> Option<Cow<'a, Outcome>> {
         if outcome.failure.is_none() {
-            return self.own(outcome).map(Cow::Borrowed);
+            return self.own_result(outcome).map(Cow::Borrowed);
         }
 
-        let mut counted = match self.own(outcome) {
+        let mut counted = match self.own_result(outcome) {
             Some(own) => own.clone(),
-            None => Outcome::new(stand_in?),
+            None => Outcome::new(substitute?),
         };
         if let Some(cause) = about.failure_cause() {
             counted.losses = vec![Loss {
@@ -86,7 +95,8 @@ impl FailedAs {
         Some(Cow::Owned(counted))
     }
 
-    /// Whether a failure that counts as nothing ranks its entry below those with fewer such.
+    /// Returns whether a failed dive that is left out of the means *demotes* its entry. A demoted entry
+    /// ranks below every entry that has a lower rate of such failures.
     pub(crate) fn demotes(self) -> bool {
         matches!(self, Self::PlayedOut | Self::SoFar | Self::Last)
     }
@@ -102,27 +112,29 @@ impl FromStr for FailedAs {
             "last" => Ok(Self::Last),
             "ignored" => Ok(Self::Ignored),
             "worst" => Ok(Self::Worst),
-            number => (number.parse().ok())
-                .filter(|value: &f64| value.is_finite())
-                .map(Self::Value)
-                .ok_or("give played-out, so-far, last, ignored, worst, or a number such as 0"),
+            number => match number.parse::<f64>() {
+                Ok(value) if value.is_finite() => Ok(Self::Value(value)),
+                _ => Err("give played-out, so-far, last, ignored, worst, or a number such as 0"),
+            },
         }
     }
 }
 
-/// The figure that orders the entries.
+/// The figure by which the entries are ranked.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum RankBy {
-    /// [`Standing::floored_share`](crate::Standing::floored_share).
+    /// The [floored share](crate::Standing::floored_share), in which no scenario counts below the
+    /// game's floor.
     #[default]
     FlooredMean,
-    /// [`Standing::share`](crate::Standing::share).
+    /// The [share](crate::Standing::share), which is the plain mean over the scenarios.
     Mean,
-    /// [`Standing::mean_rank`](crate::Standing::mean_rank).
+    /// The [mean of the entry's ranks](crate::Standing::mean_rank) in the scenarios.
     MeanRank,
-    /// [`Standing::interquartile_mean`](crate::Standing::interquartile_mean).
+    /// The [interquartile mean](crate::Standing::interquartile_mean), which leaves out the entry's best
+    /// and worst quarter of the scenarios.
     InterquartileMean,
 }
 
@@ -140,19 +152,20 @@ impl FromStr for RankBy {
     }
 }
 
-/// The choices behind some [`Standings`](crate::Standings).
+/// The rules by which a tournament's [`Standings`](crate::Standings) were graded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Grading {
     /// What a failed dive counts as.
     pub failed_as: FailedAs,
-    /// What orders the entries.
+    /// The figure by which the entries are ranked.
     pub rank_by: RankBy,
-    /// Whether each entry gets a handout.
+    /// Whether each entry gets a handout, which is a report that shows no other entry's results.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub handouts: bool,
 }
 
+/// The contents of `grading.json`.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     format_version: u32,
@@ -160,57 +173,58 @@ struct Stored {
     grading: Grading,
 }
 
-impl Grading {
-    /// The default of runs that were begun before their game had a floor.
-    pub(crate) const FORMER: Self = Self {
-        failed_as: FailedAs::Last,
-        rank_by: RankBy::Mean,
-        handouts: false,
-    };
+/// The parts of a [`Grading`] that the caller of a tournament has chosen explicitly.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct GradingChoices {
+    pub failed_as: Option<FailedAs>,
+    pub rank_by: Option<RankBy>,
+    pub handouts: bool,
+}
 
-    /// These choices, and for the rest those that the run's folder holds, or else `self`. The folder
-    /// then holds the new ones.
-    pub(crate) fn settle(
-        self,
-        runner: &Runner,
-        failed_as: Option<FailedAs>,
-        rank_by: Option<RankBy>,
-        handouts: bool,
-    ) -> Result<Self, Error> {
-        let stored = Self::read(runner)?;
-        let saved = stored.unwrap_or(self);
-        let grading = Self {
-            failed_as: failed_as.unwrap_or(saved.failed_as),
-            rank_by: rank_by.unwrap_or(saved.rank_by),
-            handouts: handouts || saved.handouts,
+impl GradingChoices {
+    /// Returns the run's grading, and stores it in the run's folder.
+    ///
+    /// Whatever the caller has not chosen comes from the grading that the folder already holds, or
+    /// from `default` if it holds none.
+    pub fn resolve_and_store(self, runner: &Runner, default: Grading) -> Result<Grading, Error> {
+        let stored = read_stored(runner)?;
+        let fallback = stored.unwrap_or(default);
+        let grading = Grading {
+            failed_as: self.failed_as.unwrap_or(fallback.failed_as),
+            rank_by: self.rank_by.unwrap_or(fallback.rank_by),
+            handouts: self.handouts || fallback.handouts,
         };
-        if grading == Self::default() {
+
+        if grading == Grading::default() {
             runner.remove_file(FILE)?;
         } else if Some(grading) != stored {
-            let stored = serde_json::json!(Stored {
+            let json = serde_json::json!(Stored {
                 format_version: FORMAT_VERSION,
                 grading
             });
-            runner.write_file(FILE, format!("{stored}\n").as_bytes())?;
+            runner.write_file(FILE, format!("{json}\n").as_bytes())?;
         }
         Ok(grading)
     }
+}
 
-    fn read(runner: &Runner) -> Result<Option<Self>, Error> {
-        let Some(path) = runner.folder().map(|folder| folder.join(FILE)) else {
-            return Ok(None);
-        };
-        match std::fs::read(&path).map(|bytes| serde_json::from_slice(&bytes)) {
-            Ok(Ok(Stored {
-                format_version: FORMAT_VERSION,
-                grading,
-            })) => Ok(Some(grading)),
-            Ok(_) => Err(Error::Settings(format!(
-                "{} is damaged or of a later format; delete it, and choose the grading again",
-                path.display()
-            ))),
-            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
-            Err(cause) => Err(Error::Io { path, cause }),
-        }
+/// Reads the grading from the run's folder. Returns `None` if there is no folder or no such file.
+fn read_stored(runner: &Runner) -> Result<Option<Grading>, Error> {
+    let Some(folder) = runner.folder() else {
+        return Ok(None);
+    };
+    let path = folder.join(FILE);
+    let bytes = match std::fs::read(&path) {
+        Ok(bytes) => bytes,
+        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(cause) => return Err(Error::Io { path, cause }),
+    };
+
+    match serde_json::from_slice::<Stored>(&bytes) {
+        Ok(stored) if stored.format_version == FORMAT_VERSION => Ok(Some(stored.grading)),
+        _ => Err(Error::Settings(format!(
+            "{} is damaged or of a later format; delete it, and choose the grading again",
+            path.display()
+        ))),
     }
 }

@@ -1,9 +1,17 @@
-//! Seeded trials in parallel, with paired statistics.
+//! Plays candidates on the same seeds in parallel, and ranks them with paired statistics.
 //!
 //! An [`Objective`] plays some candidates on one scenario and seed. That is a *trial*, and one
-//! candidate's part in it is a *dive*, whatever the game. A candidate's *share* of a scenario is
-//! the sum of its values over the sum of the trials' weights, which is the mean value where there
-//! are no weights. Its share of a suite is the plain mean over the scenarios.
+//! candidate's part in it is a *dive*, whatever the game. A *suite* is the list of all the scenarios.
+//!
+//! Each dive has a *value*, such as a score. Each trial has a *weight*, such as the highest possible
+//! score, which is 1 unless the game sets it. A candidate's *share* of a scenario is the sum of its
+//! values divided by the sum of the weights. Its share of the suite is the plain mean of its shares of
+//! the scenarios. A *lead* is the difference between two candidates' shares on the same seeds.
+//!
+//! - [`Tournament::run`] plays a fixed number of seeds, and returns the [`Standings`].
+//! - [`Tournament::compare`] plays an old and a new candidate until it is clear which is better.
+//! - [`scan`] measures how a share depends on one or two parameters.
+//! - [`Tally`] and [`PairedTest`] are the statistics alone, for callers that play their own trials.
 //!
 //! ```
 //! use isnork_parameters::{Parameter, Space};
@@ -27,10 +35,12 @@
 
 mod audit;
 mod comparison;
+mod dive;
 mod extremes;
 mod failures;
 mod grading;
 mod losses;
+mod migration;
 mod paired_test;
 mod rankings;
 mod record;
@@ -39,9 +49,12 @@ mod scoreboard;
 mod seeds;
 mod standings;
 mod statistics;
+mod summary;
+mod table;
 mod tournament;
 
 pub use comparison::{Comparison, Stopping, Verdict};
+pub use dive::{Dive, DiveFailure};
 pub use failures::FailureGroup;
 pub use grading::{FailedAs, Grading, RankBy};
 pub use isnork_runs::{
@@ -53,6 +66,6 @@ pub use losses::{LossChange, LossTally, Losses, Shortfall};
 pub use paired_test::{Background, Horizon, Look, Luck, Pair, PairedTest, Side};
 pub use rankings::{Decider, Duel, Part, Place, Scope};
 pub use seeds::Secret;
-pub use standings::{Dive, DiveFailure, Standing, Standings};
+pub use standings::{Standing, Standings};
 pub use statistics::{Estimate, Tally};
 pub use tournament::Tournament;

@@ -1,4 +1,4 @@
-//! What is kept about one entry as its dives come in, apart from its shares.
+//! Accumulates one entry's counts, means, failures and notable dives as its results come in.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,27 +8,43 @@ use isnork_runs::Job;
 use crate::extremes::Extremes;
 use crate::failures::{self, FailureGroup};
 use crate::losses::LossSums;
-use crate::statistics::{Tally, UNIT};
+use crate::standings::DiveCounts;
+use crate::statistics::{SUM_SCALE, Tally};
 use crate::{
     Candidate, Description, Dive, FailedAs, Failure, HomeFile, Objective, Outcome, Place, Standing,
 };
 
+/// How much a tournament records about its entries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    /// The tournament records everything that its rankings and reports need.
+    Full,
+    /// The tournament leaves out losses, head-to-head records and places. A scan needs none of them.
+    SharesOnly,
+}
+
+/// The running results of one entry, apart from its shares, which the [`Tally`] keeps.
 pub(crate) struct Record {
-    /// See [`Standing::counts`].
-    pub counts: Vec<[u64; 3]>,
-    /// By scenario, unless they are not wanted.
+    /// The numbers of dives and failures in each scenario.
+    pub counts: Vec<DiveCounts>,
+    /// The losses in each scenario. The vector is empty if losses are not recorded.
     pub losses: Vec<LossSums>,
     pub extremes: Extremes,
     /// Whether the entry had no [problem](Candidate::problem) when this run began.
     was_launched: bool,
     /// Whether any of the entry's dives got past its first minute.
     has_played: bool,
+    /// The last dive that the entry finished in each scenario, by the scenario's index.
     latest: BTreeMap<usize, Dive>,
+    /// Whether `latest` is filled. Only submitted entries are audited, so only they need it.
     keeps_latest: bool,
+    /// The number of dives that count towards the means.
     counted: u64,
-    /// Sums, in [`UNIT`].
-    value: f64,
-    columns: Vec<f64>,
+    /// The sum of the counted dives' values, divided by [`SUM_SCALE`].
+    value_sum: f64,
+    /// The sum of each of the game's extra columns, divided by [`SUM_SCALE`].
+    column_sums: Vec<f64>,
+    /// The time of all the entry's dives together.
     seconds: f64,
     failures: Vec<Failure>,
     failure_groups: Vec<FailureGroup>,
@@ -39,31 +55,38 @@ impl Record {
         about: &Description,
         entry: &Candidate,
         failed_as: FailedAs,
-        has_losses: bool,
+        detail: Detail,
     ) -> Self {
+        let scenarios = about.scenarios.len();
+        let losses = if detail == Detail::Full && !about.causes.is_empty() {
+            vec![LossSums::default(); scenarios]
+        } else {
+            Vec::new()
+        };
         Self {
-            counts: vec![[0; 3]; about.scenarios.len()],
-            losses: vec![LossSums::default(); about.scenarios.len() * usize::from(has_losses)],
-            keeps_latest: entry.is_submitted,
-            columns: vec![0.0; about.columns.len()],
+            counts: vec![DiveCounts::default(); scenarios],
+            losses,
             extremes: Extremes::new(about.goal.sign(), failed_as),
             was_launched: entry.problem.is_none(),
             has_played: false,
             latest: BTreeMap::new(),
+            keeps_latest: entry.is_submitted,
             counted: 0,
-            value: 0.0,
+            value_sum: 0.0,
+            column_sums: vec![0.0; about.columns.len()],
             seconds: 0.0,
             failures: Vec::new(),
             failure_groups: Vec::new(),
         }
     }
 
+    /// Records what happened in one dive, whether or not the dive counts towards the means.
     pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome) {
-        let [dives, failed, _] = &mut self.counts[job.scenario];
-        *dives += 1;
+        let counts = &mut self.counts[job.scenario];
+        counts.dives += 1;
         self.seconds += outcome.seconds.unwrap_or(0.0);
         if let Some(failure) = job.failure(outcome) {
-            *failed += 1;
+            counts.failures += 1;
             failures::add(&mut self.failure_groups, &failure);
             if self.failures.len() < Failure::KEPT {
                 self.failures.push(failure);
@@ -72,7 +95,7 @@ impl Record {
 
         self.has_played |= match outcome.failure_minute() {
             Some(minute) => minute > 0,
-            // A failure that does not say when it came may have come at any time.
+            // A failure that names no minute may have come at any time, if the entry was launched.
             None => outcome.failure.is_none() || self.was_launched,
         };
 
@@ -85,51 +108,47 @@ impl Record {
         }
     }
 
-    /// Adds a dive, or what a failed one counts as, to the means.
-    pub fn count(&mut self, value: f64, columns: &[f64]) {
+    /// Adds a dive's figures to the means. For a failed dive, pass the figures that it counts as.
+    pub fn add_to_means(&mut self, value: f64, columns: &[f64]) {
         self.counted += 1;
-        self.value += value / UNIT;
-        for (sum, figure) in self.columns.iter_mut().zip(columns) {
-            *sum += figure / UNIT;
+        self.value_sum += value / SUM_SCALE;
+        for (sum, figure) in self.column_sums.iter_mut().zip(columns) {
+            *sum += figure / SUM_SCALE;
         }
     }
 
-    /// The entry's results, as yet without its places.
-    pub fn standing(
+    /// Returns the results of `entry`, which has this `index` in the tally. Its places and its audit
+    /// are left empty.
+    pub fn into_standing(
         mut self,
         objective: &dyn Objective,
         about: &Description,
-        entries: &[Candidate],
+        entry: &Candidate,
         index: usize,
         tally: &Tally,
     ) -> Standing {
-        let with_command = |dive: Dive| dive.with_command(objective, about, &entries[index]);
-        let extremes = self.extremes.finish();
-        let mut home_files: Vec<HomeFile> = Vec::new();
-        for FailureGroup {
-            first,
-            home_command,
-            ..
-        } in &mut self.failure_groups
-        {
-            let flat = about.resolve(&entries[index..=index], first.scenario);
-            *home_command = objective.home_command(&flat[0], first.scenario, first.seed);
-            for file in objective.home_files(&flat[0], first.scenario) {
-                if home_files.iter().all(|known| known.name != file.name) {
-                    home_files.push(file);
-                }
-            }
-        }
-        let mut losses = LossSums::total(&self.losses, about);
-        (losses.by_item.iter_mut()).for_each(|it| it.dive = it.dive.take().map(with_command));
-        let [dives, failure_count, demoting_failures] =
-            [0, 1, 2].map(|kind| self.counts.iter().map(|it| it[kind]).sum::<u64>());
-        let mean = |sum: &f64| sum / self.counted.max(1) as f64 * UNIT;
-        let cut_off = about.columns.iter().position(|name| name == "cut_off");
+        let with_command = |dive: Dive| dive.with_command(objective, about, entry);
+
+        let home_files = self.add_home_commands(objective, about, entry);
         self.failure_groups
             .sort_by_key(|group| Reverse(group.count));
+
+        let mut losses = LossSums::total(&self.losses, about);
+        for loss in &mut losses.by_item {
+            loss.dive = loss.dive.take().map(with_command);
+        }
+
+        let extremes = self.extremes.finish();
+        let totals = DiveCounts::total(self.counts.iter().copied());
+        let mean = |sum: f64| sum / self.counted.max(1) as f64 * SUM_SCALE;
+        // The game's `cut_off` column is 1 for a dive that was cut off, so its sum counts them.
+        let cut_off = match about.columns.iter().position(|name| name == "cut_off") {
+            Some(column) => (self.column_sums[column] * SUM_SCALE) as u64,
+            None => 0,
+        };
+
         Standing {
-            candidate: entries[index].clone(),
+            candidate: entry.clone(),
             share: tally.share(index, None),
             by_scenario: (0..about.scenarios.len())
                 .map(|scenario| tally.share(index, Some(scenario)))
@@ -137,28 +156,50 @@ impl Record {
             floored_share: tally.floored_share(index),
             losses,
             audit: None,
-            has_started: self.has_played || (dives == 0 && self.was_launched),
+            has_started: self.has_played || (totals.dives == 0 && self.was_launched),
             home_files,
             latest: self.latest.into_values().collect(),
-            demoting_failures,
+            demoting_failures: totals.demoting_failures,
             mean_rank: None,
             interquartile_mean: None,
             place: Place::default(),
             places: Vec::new(),
-            dives,
+            dives: totals.dives,
             counted: self.counted,
-            cut_off: cut_off.map_or(0, |column| (self.columns[column] * UNIT) as u64),
-            mean_value: mean(&self.value),
-            column_means: self.columns.iter().map(mean).collect(),
-            failure_count,
+            cut_off,
+            mean_value: mean(self.value_sum),
+            column_means: self.column_sums.iter().copied().map(mean).collect(),
+            failure_count: totals.failures,
             failures: self.failures,
             failure_groups: self.failure_groups,
-            seconds_per_dive: self.seconds / dives.max(1) as f64,
+            seconds_per_dive: self.seconds / totals.dives.max(1) as f64,
             best: extremes.best.map(with_command),
             worst: extremes.worst.map(with_command),
             spare_dives: extremes.spares,
             counts: self.counts,
             index,
         }
+    }
+
+    /// Gives each group of failures the command with which the entry's authors can repeat it. Returns
+    /// the files that those commands need, without duplicates.
+    fn add_home_commands(
+        &mut self,
+        objective: &dyn Objective,
+        about: &Description,
+        entry: &Candidate,
+    ) -> Vec<HomeFile> {
+        let mut files: Vec<HomeFile> = Vec::new();
+        for group in &mut self.failure_groups {
+            let Failure { scenario, seed, .. } = group.first;
+            let resolved = about.resolve(std::slice::from_ref(entry), scenario);
+            group.home_command = objective.home_command(&resolved[0], scenario, seed);
+            for file in objective.home_files(&resolved[0], scenario) {
+                if files.iter().all(|known| known.name != file.name) {
+                    files.push(file);
+                }
+            }
+        }
+        files
     }
 }

@@ -1,61 +1,80 @@
-//! A tournament under way: it plays rounds, and adds their dives up.
+//! Plays the trials of a tournament or a comparison, and accumulates their results.
 
 use std::sync::Arc;
 
 use isnork_runs::{Job, Rows, Runner};
 
 use crate::rankings::Duels;
-use crate::record::Record;
+use crate::record::{Detail, Record};
 use crate::seeds::Seeds;
+use crate::standings::is_same_player;
+use crate::statistics::FloorRule;
 use crate::{
-    Candidate, Description, Dive, Error, Grading, Objective, Outcome, Standings, Tally, Trial,
-    losses,
+    Candidate, Description, Dive, Error, FailedAs, Grading, Objective, Outcome, Standings, Tally,
+    Trial, losses,
 };
 
+/// A tournament or a comparison in progress.
 pub(crate) struct Scoreboard<'a> {
     pub runner: Runner<'a>,
+    /// The game's description, with `failure` added to its causes of loss.
     pub about: Description,
-    pub tally: Tally,
-    /// The scenarios of a round.
+    /// The indices of the scenarios, in the order in which each round plays them.
     pub scenarios: Vec<usize>,
+    /// The number of trials so far.
     pub trials: u64,
-    objective: &'a dyn Objective,
-    entries: Arc<[Candidate]>,
     pub seeds: Seeds,
     pub grading: Grading,
+    objective: &'a dyn Objective,
+    entries: Arc<[Candidate]>,
+    /// The writer of `dives.csv`.
     rows: Rows,
-    records: Vec<Record>,
-    duels: Duels,
-    has_weight: Vec<Option<bool>>,
+    totals: Totals,
     is_interrupted: bool,
 }
 
+/// The results of the trials so far.
+struct Totals {
+    tally: Tally,
+    /// One record for each entry.
+    records: Vec<Record>,
+    duels: Duels,
+    /// For each scenario, whether any of its trials had a weight, or `None` before its first trial.
+    has_weight: Vec<Option<bool>>,
+}
+
 impl<'a> Scoreboard<'a> {
-    /// Without `has_details`, it keeps only shares and means.
+    /// Returns a scoreboard with no trials yet, and opens `dives.csv` if the run has a folder.
     pub fn new(
         runner: Runner<'a>,
         objective: &'a dyn Objective,
         entries: Arc<[Candidate]>,
-        (seeds, grading): (Seeds, Grading),
-        has_details: bool,
+        seeds: Seeds,
+        grading: Grading,
+        detail: Detail,
     ) -> Result<Self, Error> {
         let mut about = runner.description().clone();
         about.add_failure_cause();
-        let (count, scenarios) = (entries.len(), about.scenarios.len());
-        let tally = seeds.tally(count, scenarios);
-        let has_losses = has_details && !about.causes.is_empty();
-        Ok(Self {
-            rows: Rows::open(&runner, "dives.csv", &["strategy"], &[])?,
-            tally: tally.within(about.bounds),
+
+        let scenarios = about.scenarios.len();
+        let totals = Totals {
+            tally: seeds.tally(entries.len(), scenarios).within(about.bounds),
             records: entries
                 .iter()
-                .map(|it| Record::new(&about, it, grading.failed_as, has_losses))
+                .map(|entry| Record::new(&about, entry, grading.failed_as, detail))
                 .collect(),
-            duels: Duels::new(if has_details { count } else { 0 }),
-            scenarios: seeds.order(scenarios),
+            duels: match detail {
+                Detail::Full => Duels::new(entries.len()),
+                Detail::SharesOnly => Duels::new(0),
+            },
             has_weight: vec![None; scenarios],
+        };
+        Ok(Self {
+            rows: Rows::open(&runner, "dives.csv", &["strategy"], &[])?,
+            scenarios: seeds.order(scenarios),
             trials: 0,
             is_interrupted: false,
+            totals,
             runner,
             about,
             objective,
@@ -65,153 +84,220 @@ impl<'a> Scoreboard<'a> {
         })
     }
 
-    /// Plays until the run has `end` trials, and returns false if it is interrupted first. It plays
-    /// round by round, so that an unfinished run is balanced and more seeds only add rows. `watch`
-    /// sees each trial, and what each of its dives counts as.
+    pub fn tally_mut(&mut self) -> &mut Tally {
+        &mut self.totals.tally
+    }
+
+    /// Plays until the run has `end` trials, and returns false if it is interrupted first.
+    ///
+    /// The trials are played round by round. An unfinished run therefore covers the scenarios evenly,
+    /// and adding seeds only appends rows. `on_trial` is called with each trial, and with the outcome
+    /// that each of its dives counts as under the grading.
     pub fn play_until(
         &mut self,
         end: u64,
-        mut watch: impl FnMut(&Job, &Trial, &[Option<&Outcome>]),
+        mut on_trial: impl FnMut(&Job, &Trial, &[Option<&Outcome>]),
     ) -> Result<bool, Error> {
-        let (about, failed_as, sign) =
-            (&self.about, self.grading.failed_as, self.about.goal.sign());
-        let (entries, seeds, scenarios) = (&self.entries, self.seeds, &self.scenarios);
+        let about = &self.about;
+        let failed_as = self.grading.failed_as;
         let jobs = (self.trials..end).map(|trial| {
-            let (scenario, seed) = seeds.deal(trial, scenarios, about);
-            Job::new(entries.clone(), scenario, seed)
+            let (scenario, seed) = self.seeds.assign(trial, &self.scenarios, about);
+            Job::new(self.entries.clone(), scenario, seed)
         });
-        let played = self.runner.play(jobs, |job, trial| {
-            let (round, weight) = (self.trials / scenarios.len() as u64, trial.weight);
+
+        let result = self.runner.play(jobs, |job, trial| {
+            let round = self.trials / self.scenarios.len() as u64;
             self.trials += 1;
-            *self.has_weight[job.scenario].get_or_insert(false) |= weight > 0.0;
-            let stand_in = failed_as.stand_in(&trial, sign);
-            let counted_outcomes: Vec<_> = trial
+
+            let substitute = failed_as.substitute_value(&trial, about.goal.sign());
+            let graded: Vec<_> = trial
                 .outcomes
                 .iter()
-                .map(|outcome| failed_as.counted(about, outcome, weight, stand_in))
+                .map(|outcome| failed_as.counted(about, outcome, trial.weight, substitute))
                 .collect();
-            let all_counted: Vec<_> = counted_outcomes.iter().map(Option::as_deref).collect();
-            let mut merits = vec![None; entries.len()];
-            for (index, outcome) in trial
-                .outcomes
-                .iter()
-                .enumerate()
-                .filter(|it| !it.1.is_absent())
-            {
-                let (record, own) = (&mut self.records[index], failed_as.own(outcome));
-                let marked = own.filter(|_| outcome.failure.is_some()).map(|own| {
-                    let mut marked = own.clone();
-                    (marked.failure, marked.command) =
-                        (outcome.failure.clone(), outcome.command.clone());
-                    marked
-                });
-                let (label, row) = (
-                    [entries[index].label.as_str()],
-                    marked.as_ref().unwrap_or(outcome),
-                );
-                self.rows
-                    .write(&label, (job.scenario, job.seed), weight, row, [])?;
-                record.add(job, weight, outcome);
-                let counted_value = all_counted[index].and_then(|counted| counted.value);
-                record.extremes.add(job, weight, outcome, counted_value);
-                if let Some((counted, value)) =
-                    all_counted[index].and_then(|it| Some((it, it.value?)))
-                {
-                    record.count(value, &counted.columns);
-                    if let Some(losses) = record.losses.get_mut(job.scenario) {
-                        losses.add(about, job, weight, counted, outcome);
-                    }
-                    self.tally.add(round, job.scenario, index, value, weight);
-                    merits[index] = Some(sign * value);
-                } else if failed_as.demotes() {
-                    record.counts[job.scenario][2] += 1;
-                    merits[index] = Some(f64::NEG_INFINITY);
-                }
-            }
-            self.duels.add(&merits);
-            watch(job, &trial, &all_counted);
+            let counted: Vec<_> = graded.iter().map(Option::as_deref).collect();
+
+            write_rows(&mut self.rows, &self.entries, failed_as, job, &trial)?;
+            self.totals
+                .add(about, failed_as, round, job, &trial, &counted);
+            on_trial(job, &trial, &counted);
             Ok(())
         });
-        self.is_interrupted = !has_ended(played)?;
+        self.is_interrupted = !was_completed(result)?;
         Ok(!self.is_interrupted)
     }
 
-    /// Whether all entries are one player under several labels.
-    pub fn has_twins(&self) -> bool {
+    /// Returns whether all the entries are one repeatable player under different labels. Their
+    /// results are then identical on every seed.
+    pub fn has_only_one_player(&self) -> bool {
         let first = &self.entries[0];
         self.objective.is_repeatable(first)
-            && (self.entries.iter()).all(|it| it.clone().labelled(&first.label) == *first)
+            && self
+                .entries
+                .iter()
+                .all(|entry| is_same_player(entry, first))
     }
 
-    /// The first two entries' dives, with the commands that repeat them.
+    /// Fills in the commands that repeat a dive of the first entry and a dive of the second.
     pub fn with_commands(&self, [first, second]: [Dive; 2]) -> [Dive; 2] {
-        [(first, 0), (second, 1)]
-            .map(|(dive, it)| dive.with_command(self.objective, &self.about, &self.entries[it]))
+        [
+            first.with_command(self.objective, &self.about, &self.entries[0]),
+            second.with_command(self.objective, &self.about, &self.entries[1]),
+        ]
     }
 
-    /// The results, in the entries' own order.
+    /// Saves the run, and returns its runner and its results. The entries are not ranked yet, and
+    /// are in the order in which they were given.
     pub fn finish(mut self) -> Result<(Runner<'a>, Standings), Error> {
         self.runner.save()?;
         self.rows.finish()?;
-        let records = self.records.into_iter().enumerate();
+
+        let Totals {
+            tally,
+            records,
+            duels,
+            has_weight,
+        } = self.totals;
+        let entries = records
+            .into_iter()
+            .enumerate()
+            .map(|(index, record)| {
+                let entry = &self.entries[index];
+                record.into_standing(self.objective, &self.about, entry, index, &tally)
+            })
+            .collect();
+        let left_out = (0..has_weight.len())
+            .filter(|&scenario| has_weight[scenario] == Some(false))
+            .collect();
+
         let standings = Standings {
-            entries: Vec::from_iter(records.map(|(index, record)| {
-                record.standing(
-                    self.objective,
-                    &self.about,
-                    &self.entries,
-                    index,
-                    &self.tally,
-                )
-            })),
+            entries,
             seeds: self.trials / self.scenarios.len() as u64,
             first_seed: self.seeds.first_seed,
             secret: self.seeds.secret,
             finished: !self.is_interrupted,
             grading: self.grading,
-            left_out: (0..self.has_weight.len())
-                .filter(|&it| self.has_weight[it] == Some(false))
-                .collect(),
+            left_out,
             parts: Vec::new(),
             decider: None,
-            is_floored: false,
+            floor_rule: FloorRule::Ignored,
             description: self.about,
-            tally: self.tally,
-            duels: self.duels,
+            tally,
+            duels,
         };
         Ok((self.runner, standings))
     }
 }
 
-/// Writes `losses.csv`, if the game says why values fall short.
-pub(crate) fn write_losses(runner: &Runner, standings: &Standings) -> Result<(), Error> {
-    match standings.description.causes.is_empty() {
-        true => Ok(()),
-        false => runner.write_file("losses.csv", &losses::table(standings)?),
+impl Totals {
+    /// Adds one trial. `counted` has the outcome that each dive counts as, or `None` for a dive that
+    /// is left out of the means.
+    fn add(
+        &mut self,
+        about: &Description,
+        failed_as: FailedAs,
+        round: u64,
+        job: &Job,
+        trial: &Trial,
+        counted: &[Option<&Outcome>],
+    ) {
+        let weight = trial.weight;
+        *self.has_weight[job.scenario].get_or_insert(false) |= weight > 0.0;
+
+        let mut merits = vec![None; self.records.len()];
+        for (index, outcome) in trial.outcomes.iter().enumerate() {
+            if outcome.is_absent() {
+                continue;
+            }
+            let record = &mut self.records[index];
+            let counted_value = counted[index].and_then(|counted| counted.value);
+            record.add(job, weight, outcome);
+            record.extremes.add(job, weight, outcome, counted_value);
+
+            if let (Some(counted), Some(value)) = (counted[index], counted_value) {
+                record.add_to_means(value, &counted.columns);
+                if let Some(losses) = record.losses.get_mut(job.scenario) {
+                    losses.add(about, job, weight, counted, outcome);
+                }
+                self.tally.add(round, job.scenario, index, value, weight);
+                merits[index] = Some(about.goal.sign() * value);
+            } else if failed_as.demotes() {
+                record.counts[job.scenario].demoting_failures += 1;
+                merits[index] = Some(f64::NEG_INFINITY);
+            }
+        }
+        self.duels.add(&merits);
     }
 }
 
-/// Gives each dive the page that the folder has, after making those that it lacks if that is
-/// wanted. False after an interrupt.
+/// Writes a row of `dives.csv` for each entry that took part in a trial.
+fn write_rows(
+    rows: &mut Rows,
+    entries: &[Candidate],
+    failed_as: FailedAs,
+    job: &Job,
+    trial: &Trial,
+) -> Result<(), Error> {
+    for (entry, outcome) in entries.iter().zip(&trial.outcomes) {
+        if outcome.is_absent() {
+            continue;
+        }
+        // If a failed dive counts as a result of its own, its row shows that result and the failure.
+        let mut with_failure = None;
+        if outcome.failure.is_some()
+            && let Some(result) = failed_as.own_result(outcome)
+        {
+            let mut result = result.clone();
+            result.failure = outcome.failure.clone();
+            result.command = outcome.command.clone();
+            with_failure = Some(result);
+        }
+        let shown = with_failure.as_ref().unwrap_or(outcome);
+        let label = [entry.label.as_str()];
+        rows.write(&label, (job.scenario, job.seed), trial.weight, shown, [])?;
+    }
+    Ok(())
+}
+
+/// Writes `losses.csv`, unless the game names no causes of loss.
+pub(crate) fn write_losses(runner: &Runner, standings: &Standings) -> Result<(), Error> {
+    if standings.description.causes.is_empty() {
+        return Ok(());
+    }
+    runner.write_file("losses.csv", &losses::table(standings)?)
+}
+
+/// Links each dive to its replay page, if the run's folder has that page. With `keeps_replays`, the
+/// missing pages are recorded first. Returns false if the recording was interrupted.
 pub(crate) fn link_replays(
     runner: &Runner,
     dives: Vec<(&Candidate, &mut Dive)>,
-    makes_them: bool,
+    keeps_replays: bool,
 ) -> Result<bool, Error> {
-    let mut played = Vec::from_iter(dives.iter().map(|(entry, dive)| dive.played(entry)));
-    played.sort_by_key(|it| (&it.candidate.label, it.scenario, it.seed));
-    played.dedup_by_key(|it| (&it.candidate.label, it.scenario, it.seed));
-    let has_all = !makes_them || has_ended(runner.keep_replays(&played))?;
+    let mut is_complete = true;
+    if keeps_replays {
+        // One dive may be notable for several reasons, but it is recorded only once.
+        let mut played: Vec<_> = dives
+            .iter()
+            .map(|(entry, dive)| dive.played(entry))
+            .collect();
+        played.sort_by_key(|dive| (&dive.candidate.label, dive.scenario, dive.seed));
+        played.dedup_by_key(|dive| (&dive.candidate.label, dive.scenario, dive.seed));
+        is_complete = was_completed(runner.keep_replays(&played))?;
+    }
+
     for (entry, dive) in dives {
         dive.replay = runner.replay(dive.played(entry));
     }
-    Ok(has_all)
+    Ok(is_complete)
 }
 
-/// False for an interrupt, which is no error.
-fn has_ended(step: Result<(), Error>) -> Result<bool, Error> {
+/// Returns whether a step ran to its end. An interrupt gives `Ok(false)` and not an error, because an
+/// interrupted run still reports the results that it has.
+fn was_completed(step: Result<(), Error>) -> Result<bool, Error> {
     match step {
+        Ok(()) => Ok(true),
         Err(Error::Interrupted) => Ok(false),
-        other => other.map(|()| true),
+        Err(error) => Err(error),
     }
 }

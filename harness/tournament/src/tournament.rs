@@ -1,3 +1,5 @@
+//! The builder that sets up a tournament, checks its settings, runs it and writes its result files.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -7,206 +9,194 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::comparison::{self, Comparison, Stopping};
+use crate::grading::GradingChoices;
+use crate::record::Detail;
 use crate::scoreboard::{Scoreboard, link_replays, write_losses};
-use crate::seeds::{Dealing, Secret, Seeds};
+use crate::seeds::{Schedule, Secret, Seeds};
 use crate::{
-    Candidate, Error, FailedAs, Grading, Objective, RankBy, Standing, Standings, audit, rankings,
+    Candidate, Error, FailedAs, Objective, RankBy, Standing, Standings, audit, migration, rankings,
+    summary,
 };
 
-/// Plays every entry on every scenario and seed.
+/// A tournament, which plays every entry on every scenario and seed.
 ///
-/// Given a folder, it writes `dives.csv` as it goes, and `summary.csv`, `rankings.csv`,
-/// `pairs.csv` and `losses.csv` when it stops.
+/// If its [options](Self::options) name a folder, the tournament writes `dives.csv` there as it
+/// plays. It writes `summary.csv`, `rankings.csv`, `pairs.csv` and `losses.csv` when it stops.
 #[must_use]
 pub struct Tournament<'a> {
     objective: &'a dyn Objective,
     entries: Arc<[Candidate]>,
-    seeds: u64,
-    plan: Seeds,
+    /// The number of seeds for each scenario.
+    seed_count: u64,
+    seeds: Seeds,
+    /// The number of scenarios above which only a [sample](Self::sample) is played.
     most_scenarios: usize,
     options: RunOptions<'a>,
+    /// The function that renders `report.html`.
     report: Option<fn(&Standings) -> String>,
-    failed_as: Option<FailedAs>,
-    rank_by: Option<RankBy>,
-    handouts: bool,
+    grading: GradingChoices,
     keeps_replays: bool,
-    has_rankings: bool,
+    detail: Detail,
 }
 
 impl<'a> Tournament<'a> {
-    /// The most entries, each of which is ranked against every other.
+    /// The largest number of entries that a tournament ranks. There is a limit because every entry
+    /// is compared with every other.
     pub const MOST_ENTRIES: usize = 1_000;
-    /// The most entries, or points of a scan, times scenarios.
+    /// The limit on the number of entries times the number of scenarios. Each point of a scan counts
+    /// as an entry.
     pub const MOST_CELLS: usize = 500_000;
 
-    /// Refuses more than [`Self::MOST_ENTRIES`].
+    /// Returns an error if this number of entries exceeds [`Self::MOST_ENTRIES`].
     pub fn check_entries(entries: usize) -> Result<(), Error> {
-        match entries > Self::MOST_ENTRIES {
-            true => Err(Error::Settings(format!(
+        if entries > Self::MOST_ENTRIES {
+            return Err(Error::Settings(format!(
                 "there are {entries} entries, and the limit is {}; split them into several tournaments",
                 Self::MOST_ENTRIES
-            ))),
-            false => Ok(()),
+            )));
         }
+        Ok(())
     }
 
-    /// A tournament on the seeds 1 to 100.
+    /// Returns a tournament of these entries, on the seeds 1 to 100 and without a folder.
     pub fn new(objective: &'a dyn Objective, entries: impl IntoIterator<Item = Candidate>) -> Self {
-        let entries = entries.into_iter().collect();
         Self {
             objective,
-            entries,
-            seeds: 100,
-            plan: Seeds {
+            entries: entries.into_iter().collect(),
+            seed_count: 100,
+            seeds: Seeds {
                 first_seed: 1,
                 secret: None,
-                dealing: Dealing::Rounds,
+                schedule: Schedule::Rounds,
             },
             most_scenarios: usize::MAX,
             options: RunOptions::new(),
             report: None,
-            failed_as: None,
-            rank_by: None,
-            handouts: false,
+            grading: GradingChoices::default(),
             keeps_replays: false,
-            has_rankings: true,
+            detail: Detail::Full,
         }
     }
 
-    /// The tournament in a folder. Running it plays nothing, and writes its result files again.
+    /// Returns the tournament that a folder holds. Running it plays no dives: it reads the stored
+    /// results, and writes the result files again.
     pub fn saved(saved: &'a SavedRun) -> Result<Self, Error> {
-        let Some(Seeds {
-            first_seed, secret, ..
-        }) = saved.run.plan()
-        else {
+        let Some(seeds) = saved.run.plan::<Seeds>() else {
             return Err(Error::Settings("the run is no tournament".to_owned()));
         };
         Ok(Self::new(saved, saved.run.candidates.clone())
             .seeds(saved.run.size)
-            .first_seed(first_seed)
-            .secret(secret)
+            .first_seed(seeds.first_seed)
+            .secret(seeds.secret)
             .options(saved.options()?))
     }
 
     /// Sets the number of seeds for each scenario.
-    pub fn seeds(self, seeds: u64) -> Self {
-        Self { seeds, ..self }
+    pub fn seeds(mut self, seeds: u64) -> Self {
+        self.seed_count = seeds;
+        self
     }
 
-    /// Sets the first seed; the rest follow it.
+    /// Sets the first seed. The other seeds are the numbers that follow it.
     pub fn first_seed(mut self, first_seed: u64) -> Self {
-        self.plan.first_seed = first_seed;
+        self.seeds.first_seed = first_seed;
         self
     }
 
-    /// Draws the seeds from a secret instead, if there is one.
+    /// Sets a secret from which the seeds are drawn. With `None`, they count up from the first seed.
     pub fn secret(mut self, secret: Option<Secret>) -> Self {
-        self.plan.secret = secret;
+        self.seeds.secret = secret;
         self
     }
 
-    /// Plays only a sample of this many scenarios, in a run that has no folder.
-    pub fn sample(self, most_scenarios: usize) -> Self {
-        Self {
-            most_scenarios,
-            ..self
-        }
+    /// Limits the tournament to a random sample of this many scenarios, which is the same sample
+    /// every time. Use this only in a run that has no folder.
+    pub fn sample(mut self, most_scenarios: usize) -> Self {
+        self.most_scenarios = most_scenarios;
+        self
     }
 
     /// Sets where the run is played and saved.
-    pub fn options(self, options: RunOptions<'a>) -> Self {
-        Self { options, ..self }
+    pub fn options(mut self, options: RunOptions<'a>) -> Self {
+        self.options = options;
+        self
     }
 
-    /// Also writes `report.html`, with this function, when the run stops.
-    pub fn report(self, page: fn(&Standings) -> String) -> Self {
-        Self {
-            report: Some(page),
-            ..self
-        }
+    /// Makes the run write `report.html` when it stops. `page` renders the standings as HTML.
+    pub fn report(mut self, page: fn(&Standings) -> String) -> Self {
+        self.report = Some(page);
+        self
     }
 
-    /// Sets what a failed dive counts as. The run's folder remembers it.
-    pub fn failed_as(self, failed_as: FailedAs) -> Self {
-        Self {
-            failed_as: Some(failed_as),
-            ..self
-        }
+    /// Sets what a failed dive counts as. The run's folder stores the choice.
+    pub fn failed_as(mut self, failed_as: FailedAs) -> Self {
+        self.grading.failed_as = Some(failed_as);
+        self
     }
 
-    /// Sets what orders the entries. The run's folder remembers it.
-    pub fn rank_by(self, rank_by: RankBy) -> Self {
-        Self {
-            rank_by: Some(rank_by),
-            ..self
-        }
+    /// Sets the figure by which the entries are ranked. The run's folder stores the choice.
+    pub fn rank_by(mut self, rank_by: RankBy) -> Self {
+        self.grading.rank_by = Some(rank_by);
+        self
     }
 
-    /// Asks for [`Grading::handouts`]. The run's folder remembers it.
-    pub fn handouts(self, handouts: bool) -> Self {
-        Self { handouts, ..self }
+    /// Asks for a [handout](crate::Grading::handouts) for each entry. The run's folder stores the
+    /// request, and passing `false` later does not withdraw it.
+    pub fn handouts(mut self, handouts: bool) -> Self {
+        self.grading.handouts = handouts;
+        self
     }
 
-    /// Sets whether a finished run plays each entry's [notable dives](Standing::notable_dives) again, to keep the pages
-    /// of [`Objective::record`] in its folder.
-    pub fn keep_replays(self, keeps_replays: bool) -> Self {
-        Self {
-            keeps_replays,
-            ..self
-        }
+    /// Sets whether a finished run keeps replays in its folder. To make them, the run plays each
+    /// entry's [notable dives](Standing::notable_dives) again with [`Objective::record`].
+    pub fn keep_replays(mut self, keeps_replays: bool) -> Self {
+        self.keeps_replays = keeps_replays;
+        self
     }
 
-    /// Only puts the entries in order. Their places, mean ranks and duels cost time for every pair,
-    /// which is wasted on the points of a [scan](crate::scan).
-    pub fn without_rankings(self) -> Self {
-        Self {
-            has_rankings: false,
-            ..self
-        }
+    /// Makes the run sort the entries, but skip their places, mean ranks, duels and losses.
+    ///
+    /// Ranking takes time for every pair of entries, which is wasted on the many points of a
+    /// [scan](crate::scan).
+    pub fn without_rankings(mut self) -> Self {
+        self.detail = Detail::SharesOnly;
+        self
     }
 
-    /// Plays the tournament, or as much of it as comes before the stop flag is raised.
+    /// Plays the tournament, and returns its results. If the options' stop flag is raised, the run
+    /// ends early and returns the results so far.
     pub fn run(mut self) -> Result<Standings, Error> {
         let mut board = self.start()?;
-        // A scan is not ordered by the floored share, but its `summary.csv` has that column too.
-        let narrows_leads = self.has_rankings && board.grading.rank_by != RankBy::Mean;
-        board.tally = board.tally.above(board.about.floor, narrows_leads);
+        self.apply_floor(&mut board);
         if self.most_scenarios < board.scenarios.len() {
             board.scenarios.shuffle(&mut ChaCha8Rng::seed_from_u64(0));
             board.scenarios.truncate(self.most_scenarios);
         }
-        let trials = self.seeds.saturating_mul(board.scenarios.len() as u64);
+
+        let trials = self.seed_count.saturating_mul(board.scenarios.len() as u64);
         board.play_until(trials, |_, _, _| ())?;
         let (runner, mut standings) = board.finish()?;
         if standings.finished {
-            let dives = standings
-                .entries
-                .iter_mut()
-                .flat_map(Standing::notable_dives_mut);
-            standings.finished = link_replays(&runner, dives.collect(), self.keeps_replays)?;
+            let entries = standings.entries.iter_mut();
+            let dives = entries.flat_map(Standing::dives_to_replay).collect();
+            standings.finished = link_replays(&runner, dives, self.keeps_replays)?;
         }
-        if self.has_rankings {
-            if standings.finished {
-                audit::settle(&runner, self.objective, &mut standings.entries)?;
-            }
-            standings.rank();
-            for (name, bytes) in rankings::tables(&standings)? {
-                runner.write_file(name, &bytes)?;
-            }
-            write_losses(&runner, &standings)?;
-        } else {
-            standings.sort();
+
+        match self.detail {
+            Detail::Full => self.rank_and_write_tables(&runner, &mut standings)?,
+            Detail::SharesOnly => standings.sort(),
         }
-        runner.write_file("summary.csv", &standings.summary()?)?;
+        runner.write_file("summary.csv", &summary::table(&standings)?)?;
         if let Some(page) = self.report {
             runner.write_report(|| page(&standings))?;
         }
         Ok(standings)
     }
 
-    /// Plays two entries, the old and the new, until it is clear how they compare. Each trial has a
-    /// seed of its own, and [`Self::seeds`] is the most trials for each scenario. A folder gets
-    /// `dives.csv`, `losses.csv` and `summary.json`.
+    /// Plays two entries, the old and then the new, until it is clear how they compare.
+    ///
+    /// Each trial has a seed of its own, and [`Self::seeds`] sets the most trials for each scenario.
+    /// If the run has a folder, it writes `dives.csv`, `losses.csv` and `summary.json` there.
     pub fn compare(mut self, stopping: Stopping) -> Result<Comparison, Error> {
         if self.entries.len() != 2 {
             return Err(Error::Settings("a comparison takes two entries".to_owned()));
@@ -215,74 +205,110 @@ impl<'a> Tournament<'a> {
         if !stopping.margin.is_none_or(is_valid) {
             return Err(Error::Settings("the margin must be 0 or more".to_owned()));
         }
-        // The journal holds no seeds, so a stored run must go on dealing them as it began.
-        let stored = self.options.saved()?.and_then(|run| run.plan::<Seeds>());
-        self.plan.dealing = stored.map_or(Dealing::Shuffled, |seeds| seeds.dealing);
-        comparison::run(self.start()?, self.seeds, stopping, self.keeps_replays)
+
+        let stored = self.options.saved()?;
+        self.seeds.schedule =
+            migration::stored_schedule(stored.as_ref()).unwrap_or(Schedule::Shuffled);
+        comparison::run(self.start()?, self.seed_count, stopping, self.keeps_replays)
     }
 
+    /// Checks the settings, opens or creates the run, and returns its empty scoreboard.
     fn start(&mut self) -> Result<Scoreboard<'a>, Error> {
-        self.check()?;
-        let (options, entries) = (std::mem::take(&mut self.options), self.entries.clone());
+        self.check_settings()?;
+        let options = std::mem::take(&mut self.options);
         let run = Run::new(
-            &self.plan,
-            self.seeds,
-            entries.to_vec(),
+            &self.seeds,
+            self.seed_count,
+            self.entries.to_vec(),
             self.objective.describe(),
         );
-        // What an earlier version stored still opens.
-        let had_floor = options.saved()?.map(|it| it.description.floor.is_some());
-        let is_former = had_floor == Some(false) && run.description.floor.is_some();
-        if had_floor.is_none() {
-            Self::check_entries(if self.has_rankings { entries.len() } else { 0 })?;
-            let (count, scenarios) = (entries.len(), run.description.scenarios.len());
-            if count * scenarios > Self::MOST_CELLS {
-                return Err(Error::Settings(format!(
-                    "{count} entries or points in each of {scenarios} scenarios are over the limit of {} in all; use fewer of either",
-                    Self::MOST_CELLS
-                )));
-            }
+
+        // The limits apply only to a new run, so that a stored run of any size can be opened.
+        let stored = options.saved()?;
+        if stored.is_none() {
+            self.check_size(run.description.scenarios.len())?;
         }
+        let default_grading = migration::default_grading(stored.as_ref(), &run.description);
+
         let runner = Runner::start(self.objective, options, run)?;
-        let usual = if is_former {
-            Grading::FORMER
-        } else {
-            Grading::default()
-        };
-        let grading = usual.settle(&runner, self.failed_as, self.rank_by, self.handouts)?;
+        let grading = self.grading.resolve_and_store(&runner, default_grading)?;
         Scoreboard::new(
             runner,
             self.objective,
-            entries,
-            (self.plan, grading),
-            self.has_rankings,
+            self.entries.clone(),
+            self.seeds,
+            grading,
+            self.detail,
         )
     }
 
-    fn check(&self) -> Result<(), Error> {
+    /// Gives the game's floor to the tally, if the game has a floor.
+    fn apply_floor(&self, board: &mut Scoreboard) {
+        let Some(floor) = board.about.floor else {
+            return;
+        };
+        // `summary.csv` has the floored share even if the entries are not ranked by it.
+        board.tally_mut().set_floor(floor);
+        if self.detail == Detail::Full && board.grading.rank_by != RankBy::Mean {
+            board.tally_mut().enable_winsorising();
+        }
+    }
+
+    /// Audits and ranks the entries, and writes `rankings.csv`, `pairs.csv` and `losses.csv`.
+    fn rank_and_write_tables(
+        &self,
+        runner: &Runner,
+        standings: &mut Standings,
+    ) -> Result<(), Error> {
+        if standings.finished {
+            audit::audit_entries(runner, self.objective, &mut standings.entries)?;
+        }
+        standings.rank();
+        for (name, bytes) in rankings::tables(standings)? {
+            runner.write_file(name, &bytes)?;
+        }
+        write_losses(runner, standings)
+    }
+
+    /// Returns an error if the entries, the seeds or the grading make no sense.
+    fn check_settings(&self) -> Result<(), Error> {
         let refuse = |problem: &str| Err(Error::Settings(problem.to_owned()));
         if self.entries.is_empty() {
             return refuse("a tournament needs at least one entry");
         }
-        if self.seeds == 0 {
+        if self.seed_count == 0 {
             return refuse("a tournament needs at least one seed");
         }
-        if self.plan.first_seed.checked_add(self.seeds - 1).is_none() {
+        let last_seed = self.seeds.first_seed.checked_add(self.seed_count - 1);
+        if last_seed.is_none() {
             return refuse("the last seed would not fit in 64 bits; choose a lower first seed");
         }
-        if matches!(self.failed_as, Some(FailedAs::Value(value)) if !value.is_finite()) {
+        if matches!(self.grading.failed_as, Some(FailedAs::Value(value)) if !value.is_finite()) {
             return refuse("a failed dive must count as a finite value");
         }
+
         let mut labels = BTreeSet::new();
-        if let Some(twin) = self
-            .entries
-            .iter()
-            .find(|entry| !labels.insert(&entry.label))
-        {
-            return refuse(&format!(
-                "two entries are called `{}`; label them apart",
-                twin.label
-            ));
+        for Candidate { label, .. } in self.entries.iter() {
+            if !labels.insert(label) {
+                return refuse(&format!(
+                    "two entries are called `{label}`; label them apart"
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns an error if the run would exceed [`Self::MOST_ENTRIES`] or [`Self::MOST_CELLS`].
+    fn check_size(&self, scenarios: usize) -> Result<(), Error> {
+        let entries = self.entries.len();
+        if self.detail == Detail::Full {
+            Self::check_entries(entries)?;
+        }
+        if entries * scenarios > Self::MOST_CELLS {
+            return Err(Error::Settings(format!(
+                "{entries} entries or points in each of {scenarios} scenarios are over the limit of {} in all; use fewer of either",
+                Self::MOST_CELLS
+            )));
         }
         Ok(())
     }

@@ -81,7 +81,11 @@ impl Failures {
         let p_value: f64 = (self.count(leader)..=tosses)
             .map(|heads| fair_binomial(heads, tosses))
             .sum();
-        (p_value < LAST_RISK).then_some(leader)
+        if p_value < LAST_RISK {
+            Some(leader)
+        } else {
+            None
+        }
     }
 
     /// Returns the player that has failed more often, however slightly.

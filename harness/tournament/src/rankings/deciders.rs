@@ -1,90 +1,150 @@
-//! Finds a part of the suite that swamps the mean.
+//! Finds a part of the suite that decides the order of two entries by itself.
+//!
+//! Reports warn about such a part, because the overall order then says little about the rest of the
+//! suite.
 
-use crate::{Part, RankBy, Scope, Standings};
+use crate::{Part, RankBy, Scope, Standing, Standings};
 
-/// A part swamps the rest if two entries are this many times as far apart in it.
-const SWAMPING: f64 = 5.0;
+/// A part dominates the mean if one entry's mean lead in it is at least this many times the mean
+/// absolute gap between the two entries in the other scenarios.
+const DOMINANCE_RATIO: f64 = 5.0;
 
 /// A part of the suite without which two entries would change places.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Decider {
-    /// Its index in [`Standings::parts`].
+    /// The index of the part in [`Standings::parts`].
     pub part: usize,
-    /// The place in [`Standings::entries`] of the entry that it puts ahead.
+    /// The index in [`Standings::entries`] of the entry that ranks higher because of this part.
     pub above: usize,
-    /// That of the entry which does better in the rest of the suite.
+    /// The index of the entry that ranks lower, although it does better in the rest of the suite.
     pub below: usize,
-    /// How much better it does there.
+    /// The lead of the entry `below` over the entry `above` in the rest of the suite.
     pub lead_without: f64,
 }
 
-/// The decider of the highest pair that has one.
+/// Returns the decider of the highest-ranked pair of entries that has a decider.
 pub(super) fn find(standings: &Standings) -> Option<Decider> {
-    if !matches!(
-        standings.grading.rank_by,
-        RankBy::FlooredMean | RankBy::Mean
-    ) {
+    // One extreme scenario cannot dominate a mean rank or an interquartile mean.
+    let rank_by = standings.grading.rank_by;
+    if !matches!(rank_by, RankBy::FlooredMean | RankBy::Mean) {
         return None;
     }
-    let (all, entries) = (standings.all_scenarios(), &standings.entries);
-    let class = |entry| standings.key(entry, &all, None, None).class();
-    (0..entries.len())
-        .flat_map(|above| (above + 1..entries.len()).map(move |below| (above, below)))
-        .filter(|&(above, below)| class(&entries[above]) == class(&entries[below]))
-        .find_map(|(above, below)| of_pair(standings, above, below))
+
+    let suite = standings.all_scenarios();
+    let entries = &standings.entries;
+    for above in 0..entries.len() {
+        for below in above + 1..entries.len() {
+            // The order of entries in different tiers does not depend on their shares.
+            if entries[above].tier(&suite) == entries[below].tier(&suite)
+                && let Some(decider) = find_for_pair(standings, above, below)
+            {
+                return Some(decider);
+            }
+        }
+    }
+    None
 }
 
-fn of_pair(standings: &Standings, above: usize, below: usize) -> Option<Decider> {
-    let (a, b) = (&standings.entries[above], &standings.entries[below]);
-    let sign = standings.description.goal.sign();
-    let gap = |scenario: usize| {
-        let floor = standings.floor().unwrap_or(f64::NEG_INFINITY);
-        Some(
-            sign * (a.by_scenario[scenario]?.mean.max(floor)
-                - b.by_scenario[scenario]?.mean.max(floor)),
-        )
-    };
-    let sums = |scenarios: &[usize]| {
-        let gaps = scenarios.iter().filter_map(|&scenario| gap(scenario));
-        gaps.fold([0.0; 3], |[count, sum, size], gap| {
-            [count + 1.0, sum + gap, size + gap.abs()]
-        })
-    };
-    let all = standings.all_scenarios();
-    let whole = sums(&all);
-    let decide = |(index, part): (usize, &Part)| {
-        let [count, sum, size] = sums(&part.scenarios);
-        let (rest_count, rest_sum, rest_size) = (whole[0] - count, whole[1] - sum, whole[2] - size);
-        if whole[1] <= 0.0 || rest_sum >= 0.0 || rest_count < count {
-            return None;
+/// Returns the part that decides the order of two entries, if there is one. If several parts do,
+/// the smallest is chosen, and among equally small parts the one with the largest effect.
+fn find_for_pair(standings: &Standings, above: usize, below: usize) -> Option<Decider> {
+    let leader = &standings.entries[above];
+    let follower = &standings.entries[below];
+    let in_suite = Gaps::between(standings, leader, follower, &standings.all_scenarios());
+    if in_suite.sum <= 0.0 {
+        return None;
+    }
+
+    let mut deciders = Vec::new();
+    for (index, part) in standings.parts.iter().enumerate() {
+        let in_part = Gaps::between(standings, leader, follower, &part.scenarios);
+        let in_rest = in_suite.without(in_part);
+        // The rest must reverse the order, and must be at least half of the suite.
+        if in_rest.sum >= 0.0 || in_rest.count < in_part.count {
+            continue;
         }
-        // Any scenario tips a pair that is nearly level, which is no cause for a warning.
-        let is_clearly_reversed = || {
-            let rest = all
-                .iter()
-                .copied()
-                .filter(|it| !part.scenarios.contains(it));
-            let lead =
-                standings
-                    .tally
-                    .lead_in([b.index, a.index], sign, rest, standings.is_floored);
-            lead.is_some_and(|lead| lead.low > 0.0)
-        };
-        let swamps = sum / count >= SWAMPING * rest_size / rest_count;
-        (swamps || part.scope == Scope::Scenario && is_clearly_reversed()).then_some(Decider {
-            part: index,
-            above,
-            below,
-            lead_without: -rest_sum / rest_count,
-        })
-    };
-    let deciders = standings.parts.iter().enumerate().filter_map(decide);
-    // The smallest part, and of those the one that matters most.
-    let size = |it: &Decider| standings.parts[it.part].scenarios.len();
-    deciders.min_by(|a, b| {
-        size(a)
-            .cmp(&size(b))
-            .then(b.lead_without.total_cmp(&a.lead_without))
+
+        // If two entries are nearly level, almost any scenario tips their order, which deserves no
+        // warning. So the part must dominate the mean, or the reversal without it must be clear.
+        let dominates =
+            in_part.sum / in_part.count >= DOMINANCE_RATIO * in_rest.absolute_sum / in_rest.count;
+        let is_scenario = part.scope == Scope::Scenario;
+        if dominates || (is_scenario && clearly_leads_without(standings, follower, leader, part)) {
+            deciders.push(Decider {
+                part: index,
+                above,
+                below,
+                lead_without: -in_rest.sum / in_rest.count,
+            });
+        }
+    }
+
+    let size = |decider: &Decider| standings.parts[decider.part].scenarios.len();
+    deciders.into_iter().min_by(|a, b| {
+        let larger_effect_first = b.lead_without.total_cmp(&a.lead_without);
+        size(a).cmp(&size(b)).then(larger_effect_first)
     })
+}
+
+/// Returns whether `entry` has a clear lead over `rival` in the scenarios outside `part`.
+fn clearly_leads_without(
+    standings: &Standings,
+    entry: &Standing,
+    rival: &Standing,
+    part: &Part,
+) -> bool {
+    let sign = standings.description.goal.sign();
+    let rest = standings
+        .all_scenarios()
+        .into_iter()
+        .filter(|scenario| !part.scenarios.contains(scenario));
+    standings
+        .tally
+        .lead_in([entry.index, rival.index], sign, rest, standings.floor_rule)
+        .is_some_and(|lead| lead.low > 0.0)
+}
+
+/// The totals of the gaps between two entries' shares, over some scenarios. A gap is positive if the
+/// higher-ranked entry did better in that scenario.
+#[derive(Clone, Copy, Default)]
+struct Gaps {
+    /// The number of scenarios in which both entries have a share.
+    count: f64,
+    sum: f64,
+    absolute_sum: f64,
+}
+
+impl Gaps {
+    /// Adds up the gaps in these scenarios. The shares are floored if the ranking's shares are.
+    fn between(
+        standings: &Standings,
+        leader: &Standing,
+        follower: &Standing,
+        scenarios: &[usize],
+    ) -> Self {
+        let sign = standings.description.goal.sign();
+        let floor = standings.floor().unwrap_or(f64::NEG_INFINITY);
+        let mut gaps = Self::default();
+        for &scenario in scenarios {
+            if let Some(leader_share) = leader.by_scenario[scenario]
+                && let Some(follower_share) = follower.by_scenario[scenario]
+            {
+                let gap = sign * (leader_share.mean.max(floor) - follower_share.mean.max(floor));
+                gaps.count += 1.0;
+                gaps.sum += gap;
+                gaps.absolute_sum += gap.abs();
+            }
+        }
+        gaps
+    }
+
+    /// Returns the totals that are left when the scenarios of `part` are taken out.
+    fn without(self, part: Self) -> Self {
+        Self {
+            count: self.count - part.count,
+            sum: self.sum - part.sum,
+            absolute_sum: self.absolute_sum - part.absolute_sum,
+        }
+    }
 }

@@ -1,60 +1,71 @@
-//! Who beats whom, and how often.
+//! Head-to-head records: how often each entry beat each other entry.
 
 use std::cmp::Ordering;
 
 use crate::{Scope, Standings};
 
-/// How one entry did against another, in like dives or in like scenarios.
+/// One entry's head-to-head record against a rival, counted in either dives or scenarios.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Duel {
-    /// How often it did better.
+    /// The number of times that the entry did better than the rival.
     pub won: u64,
-    /// How often they did equally well.
+    /// The number of times that the two did equally well.
     pub level: u64,
-    /// How often it did worse.
+    /// The number of times that the entry did worse than the rival.
     pub lost: u64,
 }
 
 impl Duel {
-    /// The number of meetings.
+    /// Returns the number of times that the two entries were compared.
     pub fn total(&self) -> u64 {
         self.won + self.level + self.lost
     }
 
-    /// The share of them that it won, where a level one counts as half.
+    /// Returns the entry's win rate, in which a draw counts as half a win. There is no rate if the
+    /// two entries were never compared.
     pub fn rate(&self) -> Option<f64> {
-        (self.total() > 0)
-            .then(|| (self.won as f64 + self.level as f64 / 2.0) / self.total() as f64)
+        if self.total() == 0 {
+            return None;
+        }
+        let points = self.won as f64 + self.level as f64 / 2.0;
+        Some(points / self.total() as f64)
     }
 
-    fn add(&mut self, own: Ordering) {
-        *match own {
-            Ordering::Greater => &mut self.won,
-            Ordering::Equal => &mut self.level,
-            Ordering::Less => &mut self.lost,
-        } += 1;
+    /// Counts one comparison, in which `Greater` means that the entry did better than the rival.
+    fn add(&mut self, result: Ordering) {
+        match result {
+            Ordering::Greater => self.won += 1,
+            Ordering::Equal => self.level += 1,
+            Ordering::Less => self.lost += 1,
+        }
     }
 }
 
-/// Every entry's duel with every other, dive by dive.
+/// The dive-by-dive record of every entry against every other.
 #[derive(Clone, Debug)]
-pub(crate) struct Duels(Vec<Vec<Duel>>);
+pub(crate) struct Duels {
+    /// The records, indexed by the entry's [index](crate::Standing::index) and then by the rival's.
+    /// The table is empty in a tournament without rankings.
+    table: Vec<Vec<Duel>>,
+}
 
 impl Duels {
     pub fn new(entries: usize) -> Self {
-        Self(vec![vec![Duel::default(); entries]; entries])
+        Self {
+            table: vec![vec![Duel::default(); entries]; entries],
+        }
     }
 
-    /// Adds one trial, from the merit of each entry that counts in it.
+    /// Adds one trial. `merits` has each entry's value, negated if lower is better, or `None` for an
+    /// entry whose dive does not count.
     pub fn add(&mut self, merits: &[Option<f64>]) {
-        for (duels, own) in self.0.iter_mut().zip(merits) {
-            for (duel, other) in duels.iter_mut().zip(merits) {
-                if let Some(order) = own
-                    .zip(*other)
-                    .and_then(|(own, other)| own.partial_cmp(&other))
+        for (row, own) in self.table.iter_mut().zip(merits) {
+            for (duel, rival) in row.iter_mut().zip(merits) {
+                if let (Some(own), Some(rival)) = (own, rival)
+                    && let Some(result) = own.partial_cmp(rival)
                 {
-                    duel.add(order);
+                    duel.add(result);
                 }
             }
         }
@@ -62,13 +73,16 @@ impl Duels {
 }
 
 impl Standings {
-    /// How `entries[a]` did against `entries[b]` in dives of the same scenario and seed.
-    /// An entry that did not start loses every dive to one that did.
+    /// Returns the record of `entries[a]` against `entries[b]` in dives on the same scenario and
+    /// seed. An entry that did not start loses every dive to an entry that did.
     pub fn dives_against(&self, a: usize, b: usize) -> Duel {
-        let (own, other) = (&self.entries[a], &self.entries[b]);
-        let row = self.duels.0.get(own.index);
-        let duel = row.map(|duels| duels[other.index]).unwrap_or_default();
-        match own.has_started.cmp(&other.has_started) {
+        let entry = &self.entries[a];
+        let rival = &self.entries[b];
+        let duel = match self.duels.table.get(entry.index) {
+            Some(row) => row[rival.index],
+            None => Duel::default(),
+        };
+        match entry.has_started.cmp(&rival.has_started) {
             Ordering::Equal => duel,
             Ordering::Greater => Duel {
                 won: duel.total(),
@@ -81,17 +95,16 @@ impl Standings {
         }
     }
 
-    /// How `entries[a]` ranks against `entries[b]` in the scenarios.
+    /// Returns the record of `entries[a]` against `entries[b]` in scenarios. The entry with the
+    /// better rank in a scenario wins that scenario.
     pub fn scenarios_against(&self, a: usize, b: usize) -> Duel {
-        let mut duel = Duel::default();
         let places = self.entries[a].places.iter().zip(&self.entries[b].places);
-        for (_, (a, b)) in self
-            .parts
-            .iter()
-            .zip(places)
-            .filter(|(part, _)| part.scope == Scope::Scenario)
-        {
-            duel.add(b.rank.cmp(&a.rank));
+        let mut duel = Duel::default();
+        for (part, (own, rival)) in self.parts.iter().zip(places) {
+            if part.scope == Scope::Scenario {
+                // A lower rank is better.
+                duel.add(rival.rank.cmp(&own.rank));
+            }
         }
         duel
     }

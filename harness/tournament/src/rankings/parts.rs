@@ -1,79 +1,110 @@
-//! The parts of a suite that have a ranking of their own.
+//! Divides a suite into the parts that have a ranking of their own: its scenarios, its boards and
+//! its settings.
 
 use std::collections::HashMap;
 
-use crate::Description;
+use crate::{Description, Scenario};
 
 /// What the scenarios of a [`Part`] have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Scope {
-    /// There is one scenario.
+    /// The part is a single scenario.
     Scenario,
-    /// The first of the game's settings, such as the board.
+    /// The scenarios agree on the first of the game's settings, which in iSnork is the board.
     Board,
-    /// All the other settings.
+    /// The scenarios agree on all the settings after the first.
     Setting,
 }
 
 impl Scope {
-    /// Its name in the game's words.
+    /// Returns the scope's name for reports. [`Self::Board`] is named after the game's first setting.
     pub fn name(self, about: &Description) -> &str {
         match self {
             Self::Scenario => "scenario",
-            Self::Board => about.scenarios[0]
-                .settings
-                .first()
-                .map_or("board", |it| &it.0),
+            Self::Board => match about.scenarios[0].settings.first() {
+                Some((name, _)) => name,
+                None => "board",
+            },
             Self::Setting => "setting",
         }
     }
 }
 
-/// Some of the suite's scenarios.
+/// A subset of the suite's scenarios, in which the entries are ranked separately.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
-    /// What they have in common.
+    /// What the part's scenarios have in common.
     pub scope: Scope,
-    /// A short name for people.
+    /// The part's name in reports, such as `reef` or `n=5`.
     pub name: String,
-    /// Their indices, in order.
+    /// The indices of the part's scenarios in [`Description::scenarios`], in ascending order.
     pub scenarios: Vec<usize>,
 }
 
-/// Each of these scenarios, then each of their boards, then each of their settings.
-pub(super) fn of(about: &Description, scenarios: &[usize]) -> Vec<Part> {
-    let alone = |&scenario: &usize| Part {
-        scope: Scope::Scenario,
-        name: about.scenarios[scenario].label.clone(),
-        scenarios: vec![scenario],
-    };
-    let mut parts = Vec::from_iter(scenarios.iter().map(alone));
-    let common = Vec::from_iter(about.common_settings());
-    for scope in [Scope::Board, Scope::Setting] {
-        let mut places = HashMap::new();
-        for &scenario in scenarios {
-            let name = match (scope, &about.scenarios[scenario].settings[..]) {
-                (Scope::Board, [(_, board), ..]) => board.clone(),
-                (Scope::Setting, [_, rest @ ..]) if !rest.is_empty() => {
-                    let varies = |setting: &&(String, String)| !common.contains(setting);
-                    let has_variety = rest.iter().any(|it| varies(&it));
-                    let named = rest.iter().filter(|it| varies(it) || !has_variety);
-                    Vec::from_iter(named.map(|(name, value)| format!("{name}={value}"))).join(" ")
-                }
-                _ => continue,
-            };
-            let place = *places.entry(name.clone()).or_insert_with(|| {
-                parts.push(Part {
-                    scope,
-                    name,
-                    scenarios: Vec::new(),
-                });
-                parts.len() - 1
+/// Returns a part for each of these scenarios, then a part for each of their boards, and then a part
+/// for each combination of their other settings.
+pub(super) fn divide(about: &Description, scenarios: &[usize]) -> Vec<Part> {
+    let mut parts: Vec<Part> = scenarios
+        .iter()
+        .map(|&scenario| Part {
+            scope: Scope::Scenario,
+            name: about.scenarios[scenario].label.clone(),
+            scenarios: vec![scenario],
+        })
+        .collect();
+
+    let common: Vec<_> = about.common_settings().collect();
+    parts.extend(group_by_name(Scope::Board, scenarios, |scenario| {
+        let (_, board) = about.scenarios[scenario].settings.first()?;
+        Some(board.clone())
+    }));
+    parts.extend(group_by_name(Scope::Setting, scenarios, |scenario| {
+        name_of_other_settings(&about.scenarios[scenario], &common)
+    }));
+    parts
+}
+
+/// Returns one part for each name that `name_of` gives to the scenarios, in order of first
+/// appearance. A scenario without a name joins no part.
+fn group_by_name(
+    scope: Scope,
+    scenarios: &[usize],
+    name_of: impl Fn(usize) -> Option<String>,
+) -> Vec<Part> {
+    let mut parts = Vec::new();
+    let mut index_by_name = HashMap::new();
+    for &scenario in scenarios {
+        let Some(name) = name_of(scenario) else {
+            continue;
+        };
+        let index = *index_by_name.entry(name.clone()).or_insert(parts.len());
+        if index == parts.len() {
+            parts.push(Part {
+                scope,
+                name,
+                scenarios: Vec::new(),
             });
-            parts[place].scenarios.push(scenario);
         }
+        parts[index].scenarios.push(scenario);
     }
     parts
+}
+
+/// Returns a name such as `r=3 n=5` for a scenario's settings after the first, if it has any.
+/// Settings that are `common` to the whole suite are left out, unless the name would then be empty.
+fn name_of_other_settings(scenario: &Scenario, common: &[&(String, String)]) -> Option<String> {
+    let (_board, others) = scenario.settings.split_first()?;
+    if others.is_empty() {
+        return None;
+    }
+
+    let all_are_common = others.iter().all(|setting| common.contains(&setting));
+    let assignments: Vec<String> = others
+        .iter()
+        .filter(|setting| all_are_common || !common.contains(setting))
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
+    Some(assignments.join(" "))
 }

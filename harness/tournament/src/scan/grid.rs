@@ -1,22 +1,27 @@
-//! The values that a scan gives one parameter.
+//! Chooses the values that a scan gives to one parameter.
 
 use isnork_parameters::{Kind, Parameter, Space, Value};
+
+/// The least number of values on a range, unless the range does not contain that many.
+const FEWEST_VALUES: usize = 6;
+/// The number of significant digits that is enough to write any `f64` exactly.
+const F64_DIGITS: usize = 17;
 
 /// A parameter, and the values that it takes in a scan.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Axis {
-    /// The parameter.
+    /// The parameter that is varied.
     pub parameter: Parameter,
-    /// Its values, in the order of the results.
+    /// The parameter's values, in the order in which the results list them.
     pub values: Vec<Value>,
 }
 
-/// The fewest values on a range that has as many.
-const FEWEST: usize = 6;
-
 impl Axis {
-    /// Every label, or at most `most` round numbers that rise evenly from bound to bound.
+    /// Returns an axis that covers the parameter's whole range.
+    ///
+    /// A numeric parameter gets at most `most` round numbers, evenly spaced from its lower bound to
+    /// its upper bound. A choice gets all its labels, and a switch gets both its values.
     pub fn spanning(parameter: &Parameter, most: usize) -> Self {
         Self {
             values: grid(&parameter.kind, most),
@@ -24,113 +29,199 @@ impl Axis {
         }
     }
 
-    /// Reads `NAME`, `NAME=A,B,C` or `NAME=LOW..HIGH`. A range gets at most `most` values.
+    /// Parses `NAME`, `NAME=A,B,C` or `NAME=LOW..HIGH`. A range gets at most `most` values.
     pub(super) fn parse(text: &str, space: &Space, most: usize) -> Result<Self, String> {
-        let parameter = space.find(name_in(text)).map_err(|it| it.to_string())?;
-        let parse = |given: &str| parameter.parse(given).map_err(|it| it.to_string());
-        let values = match (text.split_once('='), &parameter.kind) {
-            (None, kind) => grid(kind, most),
-            (Some((_, range)), kind) if kind.bounds().is_some() && range.contains("..") => {
-                // `1...5` could be 1 to .5 or 1. to 5.
-                let is_plain = !range.contains("...") && !range.contains(',');
-                let ends = range.split_once("..").filter(|_| is_plain);
-                let (low, high) = ends.ok_or("a range has the form LOW..HIGH, such as 0.5..2")?;
-                let narrowed = kind.between(&parse(low)?, &parse(high.trim_start_matches('='))?);
-                grid(
-                    &narrowed.ok_or("the range's low end is above its high end")?,
-                    most,
-                )
-            }
-            (Some((_, list)), _) => (list.trim().trim_end_matches(',').split(','))
-                .map(parse)
-                .collect::<Result<_, _>>()?,
+        let parameter = space
+            .find(parameter_name(text))
+            .map_err(|error| error.to_string())?;
+        let Some((_, given)) = text.split_once('=') else {
+            return Self::without_duplicates(parameter, grid(&parameter.kind, most));
         };
-        if let Some(twin) = (1..values.len()).find(|&at| values[..at].contains(&values[at])) {
-            return Err(format!("`{}` is listed twice", values[twin]));
+
+        // The label of a choice may contain `..`, so only a number can have a range.
+        let is_numeric = parameter.kind.bounds().is_some();
+        let values = if is_numeric && given.contains("..") {
+            grid(&parse_range(parameter, given)?, most)
+        } else {
+            parse_list(parameter, given)?
+        };
+        Self::without_duplicates(parameter, values)
+    }
+
+    /// Returns an axis with these values, or an error that names the first repeated value.
+    fn without_duplicates(parameter: &Parameter, values: Vec<Value>) -> Result<Self, String> {
+        for (index, value) in values.iter().enumerate() {
+            if values[..index].contains(value) {
+                return Err(format!("`{value}` is listed twice"));
+            }
         }
-        let parameter = parameter.clone();
-        Ok(Self { parameter, values })
+        Ok(Self {
+            parameter: parameter.clone(),
+            values,
+        })
     }
 }
 
-pub(super) fn name_in(text: &str) -> &str {
-    text.split_once('=').map_or(text, |parts| parts.0).trim()
+/// Returns the `NAME` in a text such as `NAME`, `NAME=A,B,C` or `NAME=LOW..HIGH`.
+pub(super) fn parameter_name(text: &str) -> &str {
+    text.split_once('=').map_or(text, |(name, _)| name).trim()
 }
 
-/// Every label, or numbers from bound to bound that are evenly spaced on the kind's scale.
+/// Parses `LOW..HIGH` or `LOW..=HIGH`, and returns the parameter's kind narrowed to that range.
+fn parse_range(parameter: &Parameter, range: &str) -> Result<Kind, String> {
+    // `1...5` could mean 1 to .5, or 1. to 5.
+    let is_ambiguous = range.contains("...") || range.contains(',');
+    let (low, high) = match range.split_once("..") {
+        Some(ends) if !is_ambiguous => ends,
+        _ => return Err("a range has the form LOW..HIGH, such as 0.5..2".to_owned()),
+    };
+    let low = parse_value(parameter, low)?;
+    let high = parse_value(parameter, high.trim_start_matches('='))?;
+    let narrowed = parameter.kind.between(&low, &high);
+    narrowed.ok_or_else(|| "the range's low end is above its high end".to_owned())
+}
+
+/// Parses `A,B,C`, which may end with a comma.
+fn parse_list(parameter: &Parameter, list: &str) -> Result<Vec<Value>, String> {
+    list.trim()
+        .trim_end_matches(',')
+        .split(',')
+        .map(|text| parse_value(parameter, text))
+        .collect()
+}
+
+fn parse_value(parameter: &Parameter, text: &str) -> Result<Value, String> {
+    parameter.parse(text).map_err(|error| error.to_string())
+}
+
+/// Returns the values that cover a kind of parameter, as [`Axis::spanning`] describes.
 fn grid(kind: &Kind, most: usize) -> Vec<Value> {
-    let mut values: Vec<_> = match *kind {
-        Kind::Real { low, high } => reals(low, high, most, |x| x, |x| x),
-        Kind::LogReal { low, high } => reals(low, high, most, libm::log10, libm::exp10),
+    let reals = |low, high, scale| {
+        let numbers = spaced_reals(low, high, most, scale);
+        numbers.into_iter().map(Value::Real).collect()
+    };
+    let mut values: Vec<Value> = match *kind {
+        Kind::Real { low, high } => reals(low, high, Scale::Linear),
+        Kind::LogReal { low, high } => reals(low, high, Scale::Logarithmic),
+        // A logarithmic range of few integers gets every integer, like a linear range.
         Kind::LogInteger { low, high } if high - low >= most as i64 => {
-            let reals = reals(low as f64, high as f64, most, libm::log10, libm::exp10);
-            let wholes = reals
-                .iter()
-                .filter_map(Value::number)
-                .map(|it| it.round() as i64);
-            wholes
-                .map(|it| Value::Integer(it.clamp(low, high)))
+            spaced_reals(low as f64, high as f64, most, Scale::Logarithmic)
+                .into_iter()
+                .map(|number| Value::Integer((number.round() as i64).clamp(low, high)))
                 .collect()
         }
         Kind::Integer { low, high } | Kind::LogInteger { low, high } => {
-            let span = i128::from(high) - i128::from(low);
-            let steps = match span < most as i128 {
-                true => span.max(1),
-                false => roundest_steps(span as f64, most) as i128,
-            };
-            let at = |step| i128::from(low) + (span * step + steps / 2) / steps;
-            (0..=steps)
-                .map(|step| Value::Integer(at(step) as i64))
-                .collect()
+            spaced_integers(low, high, most)
         }
         Kind::Choice { ref labels } => labels.iter().cloned().map(Value::Choice).collect(),
-        _ => [false, true].map(Value::Boolean).into(),
+        _ => vec![Value::Boolean(false), Value::Boolean(true)],
     };
+    // Rounding may have made neighbouring values equal.
     values.dedup();
     values
 }
 
-fn reals(
-    low: f64,
-    high: f64,
-    most: usize,
-    to_scale: fn(f64) -> f64,
-    back: fn(f64) -> f64,
-) -> Vec<Value> {
-    let span = to_scale(high) - to_scale(low);
-    let steps = roundest_steps(span, most);
-    let step = span / steps as f64;
-    let inner = (1..steps).map(|index| {
-        let at = to_scale(low) + step * index as f64;
-        let roundings = (0..17).map(|digits| rounded(back(at), digits));
-        let mut shortest_first = [0.0].into_iter().chain(roundings);
-        let near = shortest_first.find(|&x| (to_scale(x) - at).abs() <= step / 20.0);
-        near.unwrap_or(back(at)).clamp(low, high)
-    });
-    [low]
-        .into_iter()
-        .chain(inner)
-        .chain([high])
-        .map(Value::Real)
+/// The scale on which the values of a range are evenly spaced.
+#[derive(Clone, Copy)]
+enum Scale {
+    Linear,
+    Logarithmic,
+}
+
+impl Scale {
+    /// Returns the position of a number on this scale.
+    fn position_of(self, number: f64) -> f64 {
+        match self {
+            Self::Linear => number,
+            Self::Logarithmic => libm::log10(number),
+        }
+    }
+
+    /// Returns the number at a position on this scale.
+    fn number_at(self, position: f64) -> f64 {
+        match self {
+            Self::Linear => position,
+            Self::Logarithmic => libm::exp10(position),
+        }
+    }
+}
+
+/// Returns at most `most` evenly spaced integers from `low` to `high`, including both ends.
+fn spaced_integers(low: i64, high: i64, most: usize) -> Vec<Value> {
+    // The span of two `i64` values may not fit in an `i64`.
+    let span = i128::from(high) - i128::from(low);
+    let steps = if span < most as i128 {
+        span.max(1)
+    } else {
+        roundest_step_count(span as f64, most) as i128
+    };
+    (0..=steps)
+        .map(|step| {
+            // Adding half of the divisor rounds to the nearest integer.
+            let offset = (span * step + steps / 2) / steps;
+            Value::Integer((i128::from(low) + offset) as i64)
+        })
         .collect()
 }
 
-/// The number of steps whose length has the fewest digits, and of those the most.
-fn roundest_steps(span: f64, most: usize) -> usize {
-    let digits = |steps: &usize| format!("{:e}", rounded(span / *steps as f64, 6)).find('e');
-    let fewest = FEWEST.max(most / 2);
-    (fewest - 1..most).rev().min_by_key(digits).unwrap_or(1)
+/// Returns `low`, `high` and round numbers between them that are about evenly spaced on the scale.
+/// There are at most `most` numbers in all.
+fn spaced_reals(low: f64, high: f64, most: usize, scale: Scale) -> Vec<f64> {
+    let span = scale.position_of(high) - scale.position_of(low);
+    let steps = roundest_step_count(span, most);
+    let step = span / steps as f64;
+    // A value may move by a twentieth of a step to become rounder.
+    let tolerance = step / 20.0;
+
+    let mut numbers = vec![low];
+    for index in 1..steps {
+        let position = scale.position_of(low) + step * index as f64;
+        numbers.push(roundest_near(position, tolerance, scale).clamp(low, high));
+    }
+    numbers.push(high);
+    numbers
 }
 
-/// With this many digits after the first.
-fn rounded(x: f64, digits: usize) -> f64 {
-    format!("{x:.digits$e}").parse().unwrap_or(x)
+/// Returns the number with the fewest significant digits that lies within `tolerance` of a position
+/// on the scale. Zero counts as the roundest number of all.
+fn roundest_near(position: f64, tolerance: f64, scale: Scale) -> f64 {
+    let exact = scale.number_at(position);
+    let roundings = (1..=F64_DIGITS).map(|digits| round_to_digits(exact, digits));
+    std::iter::once(0.0)
+        .chain(roundings)
+        .find(|&number| (scale.position_of(number) - position).abs() <= tolerance)
+        .unwrap_or(exact)
+}
+
+/// Returns the number of steps into which `span` is divided, for at most `most` values.
+///
+/// It chooses the count whose step has the fewest significant digits, and the largest count if
+/// several are equally round.
+fn roundest_step_count(span: f64, most: usize) -> usize {
+    let mantissa_length = |steps: usize| {
+        // Rounding to 7 digits hides floating-point error, so that 0.6 / 6 counts as 0.1.
+        let step = round_to_digits(span / steps as f64, 7);
+        format!("{step:e}").find('e')
+    };
+    // A range has one step fewer than it has values.
+    let fewest_steps = FEWEST_VALUES.max(most / 2) - 1;
+    (fewest_steps..most)
+        .rev()
+        .min_by_key(|&steps| mantissa_length(steps))
+        .unwrap_or(1)
+}
+
+/// Rounds a number to this many significant digits, which must be at least 1.
+fn round_to_digits(number: f64, digits: usize) -> f64 {
+    let decimals = digits - 1;
+    format!("{number:.decimals$e}").parse().unwrap_or(number)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Parses an axis of at most 9 values, and returns the values with spaces between them.
     fn values(text: &str) -> Result<String, String> {
         let space = Space::new([
             Parameter::real("radius", -9.0..=2000.0, 2.0),
@@ -142,7 +233,8 @@ mod tests {
             Parameter::choice("code", &["a..b", "words"], "words"),
         ]);
         let axis = Axis::parse(text, &space.unwrap(), 9)?;
-        Ok(Vec::from_iter(axis.values.iter().map(Value::to_string)).join(" "))
+        let values: Vec<String> = axis.values.iter().map(Value::to_string).collect();
+        Ok(values.join(" "))
     }
 
     #[test]

@@ -1,103 +1,120 @@
-//! Shares and paired leads, with intervals that allow for rare outcomes.
+//! Shares and paired leads, with confidence intervals that allow for rare outcomes.
+//!
+//! An estimate is made in four steps, each of which has a file:
+//!
+//! 1. [`tally`] keeps running sums of the dives' values and weights.
+//! 2. [`stratum`] estimates the share in one scenario with a ratio estimator, and finds how much
+//!    each seed influences that estimate. A suite is a stratified sample, whose strata are its
+//!    scenarios.
+//! 3. [`student`] averages the strata, and turns the influence values into Student's interval.
+//! 4. [`widening`] widens that interval for small samples, skew and outcomes that were never seen.
+//!
+//! The same seeds must give the same bytes in every result file, so the order of the floating-point
+//! operations in these files matters.
 
-mod widening;
+mod bounds;
+mod stratum;
+mod student;
 mod tally;
+mod widening;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+pub(crate) use tally::FloorRule;
 pub use tally::Tally;
 
-/// A figure with its 95% confidence interval, which is infinite if it rests on one seed. The
-/// interval need not be symmetric.
+/// Values are divided by this number, 2⁶⁴, before they are summed, so that no sum can overflow.
+/// Dividing by a power of two changes only the exponent, and so adds no rounding error.
+pub(crate) const SUM_SCALE: f64 = (1_u128 << 64) as f64;
+
+/// Whether the scenarios of one round are played on the same seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Sampling {
+    /// All the trials of a round have one seed. Their results may be correlated, so the whole round
+    /// is one observation.
+    SharedSeeds,
+    /// Every trial has a seed of its own, and is an independent observation.
+    DistinctSeeds,
+}
+
+/// An estimated figure, such as a share or a lead, with its 95% confidence interval.
+///
+/// The interval need not be symmetric. It is infinite if the estimate rests on one seed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
-    /// The figure.
+    /// The point estimate of the figure.
     pub mean: f64,
-    /// The interval's lower end.
-    #[serde(deserialize_with = "end::<_, -1>")]
+    /// The lower end of the confidence interval.
+    #[serde(deserialize_with = "deserialize_low")]
     pub low: f64,
-    /// The interval's upper end.
-    #[serde(deserialize_with = "end::<_, 1>")]
+    /// The upper end of the confidence interval.
+    #[serde(deserialize_with = "deserialize_high")]
     pub high: f64,
-    /// The number of seeds that differ, if they are too few to go by. For a share they differ from
-    /// its commonest result. For a lead the two results differ, and the interval then includes 0.
+    /// The number of seeds that differ, if there are too few of them to trust the interval.
+    ///
+    /// For a share, a seed differs if its result is not the most common result. For a lead, a seed
+    /// differs if the two candidates got different results on it. The interval of a lead that rests
+    /// on so few seeds always includes 0.
     #[serde(skip)]
     pub few_differ: Option<usize>,
-    /// For a lead, the number of dives, if the two had the same result in every one. The interval
-    /// then shows only what an unseen dive might do, so reports give these words in its place.
+    /// For a lead, the number of paired dives, if the two candidates had the same result in all of
+    /// them. The interval then shows only what an unseen dive might do, so reports print "identical
+    /// on all N dives" in its place.
     #[serde(skip)]
     pub identical_on: Option<u64>,
 }
 
-/// Sums are kept in this unit, so that none overflows. As a power of two it changes no digit.
-pub(crate) const UNIT: f64 = (1_u128 << 64) as f64;
+/// Reads the lower end of an interval. JSON has no infinity, and stores an infinite end as `null`.
+fn deserialize_low<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::NEG_INFINITY))
+}
 
-/// JSON has `null` for an infinite end.
-fn end<'de, D: Deserializer<'de>, const SIGN: i8>(from: D) -> Result<f64, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or(f64::from(SIGN) * f64::INFINITY))
+/// Reads the upper end of an interval, where `null` stands for infinity.
+fn deserialize_high<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or(f64::INFINITY))
 }
 
 impl Estimate {
-    /// Student's interval, from the variance of the mean and its degrees of freedom.
-    pub fn new(mean: f64, variance: f64, freedom: f64) -> Self {
-        let margin = if freedom >= 1.0 {
-            student_quantile(freedom) * variance.sqrt()
-        } else {
-            f64::INFINITY
-        };
-        // Adding 0 turns -0 into 0.
+    /// Returns `mean` with Student's 95% confidence interval.
+    ///
+    /// `variance` is the variance of the mean, which is its squared standard error. With less than
+    /// one degree of freedom, the interval is infinite.
+    pub fn new(mean: f64, variance: f64, degrees_of_freedom: f64) -> Self {
+        Self::symmetric(mean, student::half_width(variance, degrees_of_freedom))
+    }
+
+    /// Returns `mean` with an interval that extends `half_width` to either side.
+    fn symmetric(mean: f64, half_width: f64) -> Self {
+        // Adding 0 turns -0 into 0, which would otherwise be printed with its sign.
         Self {
             mean: mean + 0.0,
-            low: mean - margin + 0.0,
-            high: mean + margin + 0.0,
+            low: mean - half_width + 0.0,
+            high: mean + half_width + 0.0,
             ..Self::default()
         }
     }
 
-    /// The same in a unit that is `factor` times as small. What would overflow stays finite.
-    pub(crate) fn times(self, factor: f64) -> Self {
-        let [mean, low, high] = [self.mean, self.low, self.high].map(|it| match it.is_finite() {
-            true => (it * factor).clamp(f64::MIN, f64::MAX),
-            false => it,
-        });
+    /// Converts an estimate that was computed from scaled sums back to the game's own units. A
+    /// finite number that would overflow becomes the largest finite number of its sign.
+    fn unscaled(self) -> Self {
+        let unscale = |scaled: f64| {
+            if scaled.is_finite() {
+                (scaled * SUM_SCALE).clamp(f64::MIN, f64::MAX)
+            } else {
+                scaled
+            }
+        };
         Self {
-            mean,
-            low,
-            high,
+            mean: unscale(self.mean),
+            low: unscale(self.low),
+            high: unscale(self.high),
             ..self
         }
     }
 
-    /// Whether the figure differs from 0 by more than noise.
+    /// Returns whether the confidence interval excludes 0, so that the figure's sign is clear.
     pub fn excludes_zero(&self) -> bool {
         self.low > 0.0 || self.high < 0.0
-    }
-}
-
-/// The 97.5% point of Student's t. It uses arithmetic alone, so every processor agrees.
-fn student_quantile(freedom: f64) -> f64 {
-    const FEW: [f64; 4] = [12.706_205, 4.302_653, 3.182_446, 2.776_445];
-    // The expansion round the normal quantile, in powers of 1 / freedom.
-    const SERIES: [f64; 5] = [1.959_964, 2.372_272, 2.822_499, 2.555_850, 1.589_534];
-    match FEW.get(freedom as usize - 1) {
-        Some(&quantile) => quantile,
-        None => SERIES
-            .iter()
-            .rev()
-            .fold(0.0, |sum, term| sum / freedom + term),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn quantiles_match_the_tables() {
-        for (freedom, quantile) in [(1.0, 12.706), (5.0, 2.571), (10.0, 2.228), (99.0, 1.984)] {
-            assert!(
-                (super::student_quantile(freedom) - quantile).abs() < 1e-3,
-                "{freedom}"
-            );
-        }
     }
 }
