@@ -1,20 +1,87 @@
-//! Measures how often intervals cover the long-run figure, by resampling a long tournament.
+//! Measures the coverage of the confidence intervals: how often they contain the true value.
 //!
-//! Usage: `coverage TITLE DIVES.csv LEAST MOST`, with `none` for a bound that the game lacks. It
-//! prints rows for the table in `docs/intervals.md`.
+//! The program reads the `dives.csv` of a long tournament, whose shares stand for the true values.
+//! It resamples many short tournaments from those dives, and checks the intervals of each. It prints
+//! rows for the table in `docs/intervals.md`.
+//!
+//! Usage: `coverage TITLE DIVES.csv LEAST MOST`. `LEAST` and `MOST` are the bounds of a share, with
+//! `none` for a bound that the game does not have.
 
 use std::collections::BTreeMap;
 use std::error::Error;
 
-use isnork_tournament::Tally;
+use isnork_tournament::{Estimate, Tally};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const SEEDS: [u64; 5] = [5, 10, 20, 50, 100];
+/// The numbers of seeds in the short tournaments. Each has a column in the table.
+const SEED_COUNTS: [u64; 5] = [5, 10, 20, 50, 100];
+/// The number of short tournaments behind each cell of the table.
 const SAMPLES: u32 = 1000;
 
-/// An entry's value and weight, by scenario and then by seed.
-type Dives = BTreeMap<Vec<String>, Vec<(f64, f64)>>;
+#[derive(Clone, Copy)]
+struct Dive {
+    value: f64,
+    weight: f64,
+}
+
+/// One entry's dives in the long tournament.
+struct Entry {
+    label: String,
+    /// The dives of each scenario, in the order of their seeds. The key is the scenario's settings.
+    dives: BTreeMap<Vec<String>, Vec<Dive>>,
+}
+
+impl Entry {
+    /// Returns the entry's share in the long tournament.
+    fn true_share(&self) -> f64 {
+        let share_of_scenario = |dives: &Vec<Dive>| {
+            let value: f64 = dives.iter().map(|dive| dive.value).sum();
+            let weight: f64 = dives.iter().map(|dive| dive.weight).sum();
+            value / weight
+        };
+        self.dives.values().map(share_of_scenario).sum::<f64>() / self.dives.len() as f64
+    }
+}
+
+/// How the seeds of a short tournament are drawn.
+#[derive(Clone, Copy, PartialEq)]
+enum Seeds {
+    /// A round plays every scenario on the same seed, as a tournament does.
+    Shared,
+    /// Every trial has a seed of its own, as in the tuner's final test.
+    Distinct,
+}
+
+/// The figure whose intervals one row of the table checks.
+struct Case<'a> {
+    entry: &'a Entry,
+    /// The figure is the entry's lead over this rival, or the entry's share if there is no rival.
+    rival: Option<&'a Entry>,
+    bounds: [Option<f64>; 2],
+    seeds: Seeds,
+}
+
+/// The performance of one kind of interval over many samples.
+#[derive(Default)]
+struct Coverage {
+    /// The number of intervals that contained the true value.
+    hits: u32,
+    total_width: f64,
+}
+
+impl Coverage {
+    fn add(&mut self, estimate: Option<Estimate>, truth: f64) {
+        if let Some(estimate) = estimate {
+            self.hits += u32::from((estimate.low..=estimate.high).contains(&truth));
+            self.total_width += estimate.high - estimate.low;
+        }
+    }
+
+    fn percent(&self) -> u32 {
+        100 * self.hits / SAMPLES
+    }
+}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -22,91 +89,133 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("usage: coverage TITLE DIVES.csv LEAST MOST".into());
     };
     let bounds = [least, most].map(|bound| bound.parse().ok());
-    let entries = read(path)?;
-    let (first, dives) = entries.first().ok_or("there are no dives")?;
-    for (name, dives) in &entries {
-        println!("| {title} | `{name}` |{}", row(dives, None, bounds, true));
+    let entries = read_entries(path)?;
+    let (first, rivals) = entries.split_first().ok_or("there are no dives")?;
+
+    for entry in &entries {
+        let share = Case {
+            entry,
+            rival: None,
+            bounds,
+            seeds: Seeds::Shared,
+        };
+        println!("| {title} | `{}` |{}", entry.label, share.cells());
     }
-    for (name, other) in &entries[1..] {
-        let lead = |shared| row(dives, Some(other), bounds, shared);
-        println!("| {title} | `{first}` over `{name}` |{}", lead(true));
-        if dives.len() > 1 {
-            println!("| {title} | the same, as a tuner's gain |{}", lead(false));
+
+    for rival in rivals {
+        let lead = Case {
+            entry: first,
+            rival: Some(rival),
+            bounds,
+            seeds: Seeds::Shared,
+        };
+        let figure = format!("`{}` over `{}`", first.label, rival.label);
+        println!("| {title} | {figure} |{}", lead.cells());
+
+        // The two ways of drawing seeds differ only if there are several scenarios.
+        if first.dives.len() > 1 {
+            let gain = Case {
+                seeds: Seeds::Distinct,
+                ..lead
+            };
+            println!("| {title} | the same, as a tuner's gain |{}", gain.cells());
         }
     }
     Ok(())
 }
 
-fn read(path: &str) -> Result<Vec<(String, Dives)>, Box<dyn Error>> {
+/// Reads a `dives.csv`. Its columns are the entry's label, the scenario's settings, the seed and the
+/// value, followed by others. The weight is the `ceiling` column, or 1 if there is no such column.
+fn read_entries(path: &str) -> Result<Vec<Entry>, Box<dyn Error>> {
     let mut reader = csv::Reader::from_path(path)?;
     let header = reader.headers()?.clone();
     let column = |name| header.iter().position(|heading| heading == name);
-    let (seed, ceiling) = (column("seed").ok_or("no seeds")?, column("ceiling"));
-    let mut entries: Vec<(String, Dives)> = Vec::new();
+    let seed_column = column("seed").ok_or("no seeds")?;
+    let ceiling_column = column("ceiling");
+
+    let mut entries: Vec<Entry> = Vec::new();
     for record in reader.records() {
         let record = record?;
-        let known = entries.iter().position(|(name, _)| name == &record[0]);
-        let entry = known.unwrap_or_else(|| {
-            entries.push((record[0].to_owned(), Dives::new()));
-            entries.len() - 1
-        });
-        let scenario = record
-            .iter()
-            .take(seed)
-            .skip(1)
-            .map(str::to_owned)
+        let label = &record[0];
+        let settings = (1..seed_column)
+            .map(|column| record[column].to_owned())
             .collect();
-        let weight = ceiling.map_or(Ok(1.0), |ceiling| record[ceiling].parse())?;
-        let dives = entries[entry].1.entry(scenario).or_default();
-        dives.push((record[seed + 1].parse()?, weight));
+        let dive = Dive {
+            value: record[seed_column + 1].parse()?,
+            weight: match ceiling_column {
+                Some(column) => record[column].parse()?,
+                None => 1.0,
+            },
+        };
+
+        let known = entries.iter().position(|entry| entry.label == label);
+        let index = known.unwrap_or(entries.len());
+        if known.is_none() {
+            entries.push(Entry {
+                label: label.to_owned(),
+                dives: BTreeMap::new(),
+            });
+        }
+        entries[index].dives.entry(settings).or_default().push(dive);
     }
     Ok(entries)
 }
 
-fn long_run_share(dives: &Dives) -> f64 {
-    let share = |dives: &Vec<(f64, f64)>| {
-        dives.iter().map(|dive| dive.0).sum::<f64>() / dives.iter().map(|dive| dive.1).sum::<f64>()
-    };
-    dives.values().map(share).sum::<f64>() / dives.len() as f64
-}
-
-/// For each number of seeds: the coverage, Student's coverage, and the ratio of their mean widths.
-fn row(a: &Dives, b: Option<&Dives>, bounds: [Option<f64>; 2], share_seeds: bool) -> String {
-    let truth = long_run_share(a) - b.map_or(0.0, long_run_share);
-    let mut generator = ChaCha8Rng::seed_from_u64(1);
-    let cell = |seeds| {
-        let (mut hits, mut widths) = ([0; 2], [0.0; 2]);
-        for _ in 0..SAMPLES {
-            let tally = match share_seeds {
-                true => Tally::with_shared_seeds(2, a.len()),
-                false => Tally::with_distinct_seeds(2, a.len()),
-            };
-            let mut tally = tally.within(bounds);
-            for round in 0..seeds {
-                let mut seed = 0;
-                for (index, (scenario, dives)) in a.iter().enumerate() {
-                    if index == 0 || !share_seeds {
-                        seed = generator.random_range(0..dives.len());
-                    }
-                    let (value, weight) = dives[seed];
-                    // A share is a lead over an entry that scores nothing.
-                    let other = b.map_or(0.0, |b| b[scenario][seed].0);
-                    tally.add(round, index, 0, value, weight);
-                    tally.add(round, index, 1, other, weight);
-                }
+impl Case<'_> {
+    /// Returns the row's cell for each number of seeds. A cell has the coverage of the reported
+    /// interval, the coverage of Student's interval in brackets, and the ratio of their mean widths.
+    fn cells(&self) -> String {
+        let truth = self.entry.true_share() - self.rival.map_or(0.0, Entry::true_share);
+        let mut generator = ChaCha8Rng::seed_from_u64(1);
+        let mut cells = String::new();
+        for seed_count in SEED_COUNTS {
+            let mut reported = Coverage::default();
+            let mut student = Coverage::default();
+            for _ in 0..SAMPLES {
+                let tally = self.resample(seed_count, &mut generator);
+                let estimate = match self.rival {
+                    Some(_) => tally.lead(0, 1, 1.0, None),
+                    None => tally.share(0, None),
+                };
+                reported.add(estimate, truth);
+                student.add(tally.student_lead(0, 1, 1.0), truth);
             }
-            let ours = b.map_or_else(|| tally.share(0, None), |_| tally.lead(0, 1, 1.0, None));
-            for (index, estimate) in ours
-                .into_iter()
-                .chain(tally.student_lead(0, 1, 1.0))
-                .enumerate()
-            {
-                hits[index] += u32::from((estimate.low..=estimate.high).contains(&truth));
-                widths[index] += estimate.high - estimate.low;
+            cells += &format!(
+                " {} ({}) ×{:.2} |",
+                reported.percent(),
+                student.percent(),
+                reported.total_width / student.total_width
+            );
+        }
+        cells
+    }
+
+    /// Draws a short tournament from the long one, with replacement. In the tally, the entry is
+    /// candidate 0 and its rival is candidate 1.
+    fn resample(&self, seed_count: u64, generator: &mut ChaCha8Rng) -> Tally {
+        let scenarios = self.entry.dives.len();
+        let mut tally = match self.seeds {
+            Seeds::Shared => Tally::with_shared_seeds(2, scenarios),
+            Seeds::Distinct => Tally::with_distinct_seeds(2, scenarios),
+        }
+        .within(self.bounds);
+
+        for round in 0..seed_count {
+            let mut seed = 0;
+            for (scenario, (settings, dives)) in self.entry.dives.iter().enumerate() {
+                if scenario == 0 || self.seeds == Seeds::Distinct {
+                    seed = generator.random_range(0..dives.len());
+                }
+                let Dive { value, weight } = dives[seed];
+                // A tally gives Student's interval only for leads. A share is the same as a lead over
+                // a rival that always scores 0.
+                let rival_value = self
+                    .rival
+                    .map_or(0.0, |rival| rival.dives[settings][seed].value);
+                tally.add(round, scenario, 0, value, weight);
+                tally.add(round, scenario, 1, rival_value, weight);
             }
         }
-        let [ours, student] = hits.map(|hits| 100 * hits / SAMPLES);
-        format!(" {ours} ({student}) ×{:.2} |", widths[0] / widths[1])
-    };
-    SEEDS.map(cell).concat()
+        tally
+    }
 }
