@@ -1,18 +1,32 @@
-//! Early stopping does not mislead, and a floor keeps one scenario from deciding.
+//! Checks that stopping a comparison early does not mislead, and that a floor keeps one scenario from
+//! deciding a ranking.
 
 use isnork_parameters::Values;
-use isnork_tournament::*;
+use isnork_tournament::{
+    Candidate, Comparison, Description, Goal, Objective, Outcome, RankBy, RunOptions, Scenario,
+    Stopping, Terms, Tournament, Trial, Verdict,
+};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Shares of at most 1, from each entry's label, the scenario and its own luck.
-struct Shares<F>(usize, F);
+/// A game like iSnork, whose shares are at most 1 and have a floor of -1.
+struct Shares<F> {
+    scenarios: usize,
+    /// Returns a dive's share, given the entry's label, the scenario and a random generator. Each
+    /// entry has its own generator in each trial.
+    play: F,
+}
+
+impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Shares<F> {
+    fn new(scenarios: usize, play: F) -> Self {
+        Self { scenarios, play }
+    }
+}
 
 impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Objective for Shares<F> {
     fn describe(&self) -> Description {
-        let scenarios = (0..self.0).map(|it| Scenario::new(it.to_string()));
-        let about = Description::new("Shares", Goal::Raise, scenarios);
-        let mut about = about
+        let scenarios = (0..self.scenarios).map(|index| Scenario::new(index.to_string()));
+        let mut about = Description::new("Shares", Goal::Raise, scenarios)
             .terms(Terms::new("dive", "score", "share"))
             .at_most(1.0);
         about.floor = Some(-1.0);
@@ -23,30 +37,31 @@ impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Objective for Shares<F> 
         let play = |entry: &Candidate| {
             let mut luck = ChaCha8Rng::seed_from_u64(seed);
             luck.set_stream(2 * scenario as u64 + u64::from(entry.label == "new"));
-            Outcome::new(self.1(&entry.label, scenario, &mut luck))
+            Outcome::new((self.play)(&entry.label, scenario, &mut luck))
         };
         Trial::new(entries.iter().map(play).collect())
     }
 }
 
+/// Returns a tournament of the entries `old` and `new`.
 fn tournament(game: &dyn Objective) -> Tournament<'_> {
-    let entries = ["old", "new"].map(|it| Candidate::new(it, Values::default()));
+    let entries = ["old", "new"].map(|label| Candidate::new(label, Values::default()));
     Tournament::new(game, entries).options(RunOptions::new().inline(true))
 }
 
-/// Of 200 runs with no margin, how many call the two different.
+/// Runs 200 comparisons with a margin of 0, and counts those that call the two entries different.
 fn differences(play: impl Fn(&str, &mut ChaCha8Rng) -> f64 + Sync) -> usize {
-    let game = Shares(1, |label: &str, _, luck: &mut ChaCha8Rng| play(label, luck));
+    let game = Shares::new(1, |label, _, luck| play(label, luck));
     let stopping = Stopping {
         margin: Some(0.0),
         ..Stopping::default()
     };
     let verdicts = (0..200).map(|run| {
-        let runs = tournament(&game).first_seed(run * 1000).seeds(1000);
-        runs.compare(stopping).unwrap().verdict
+        let tournament = tournament(&game).first_seed(run * 1000).seeds(1000);
+        tournament.compare(stopping).unwrap().verdict
     });
     verdicts
-        .filter(|it| [Verdict::Better, Verdict::Worse].contains(it))
+        .filter(|verdict| matches!(verdict, Verdict::Better | Verdict::Worse))
         .count()
 }
 
@@ -57,7 +72,8 @@ fn equal_players_are_called_different_in_at_most_1_run_in_20() {
     let counts = [
         differences(|_, luck| 10.0 * noise(luck)),
         differences(|_, luck| 0.8 + noise(luck) - disaster(luck, 0.02, 20.0)),
-        // Equal means, where one is a little ahead in every dive but its rare disasters.
+        // In the last two cases the means are equal. The new entry is a little ahead in most dives,
+        // and loses all of that in rare disasters.
         differences(|label, luck| match label {
             "new" => 0.82 + noise(luck) - disaster(luck, 0.02, 1.0),
             _ => 0.8 + noise(luck),
@@ -68,7 +84,9 @@ fn equal_players_are_called_different_in_at_most_1_run_in_20() {
         }),
     ];
     println!("different, of 200: {counts:?}");
-    assert!(counts.iter().all(|&it| it <= 10), "{counts:?}");
+    assert!(counts.iter().all(|&count| count <= 10), "{counts:?}");
+
+    // A real gain is still found every time.
     let gain = |label: &str| 0.03 * f64::from(label == "new");
     assert_eq!(
         differences(|label, luck| 0.8 + gain(label) + noise(luck)),
@@ -76,14 +94,23 @@ fn equal_players_are_called_different_in_at_most_1_run_in_20() {
     );
 }
 
-/// A script with this many instances, whose results have no bounds. The function gives each
-/// entry's result from its label, the instance and the entry's own luck on the seed, or NaN to
-/// crash. The luck does not depend on the instance.
-struct Script<F>(usize, F);
+/// A game like a user's script, whose results have no bounds. Its scenarios are called instances.
+struct Script<F> {
+    instances: usize,
+    /// Returns a result, or NaN for a crash, given the entry's label, the instance and a random
+    /// generator. The generator depends on the entry and the seed, but not on the instance.
+    play: F,
+}
+
+impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Script<F> {
+    fn new(instances: usize, play: F) -> Self {
+        Self { instances, play }
+    }
+}
 
 impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Objective for Script<F> {
     fn describe(&self) -> Description {
-        let instances = (0..self.0).map(|index| Scenario::new(index.to_string()));
+        let instances = (0..self.instances).map(|index| Scenario::new(index.to_string()));
         Description::new("Script", Goal::Raise, instances)
     }
 
@@ -91,7 +118,7 @@ impl<F: Fn(&str, usize, &mut ChaCha8Rng) -> f64 + Sync> Objective for Script<F> 
         let play = |entry: &Candidate| {
             let mut luck = ChaCha8Rng::seed_from_u64(seed);
             luck.set_stream(u64::from(entry.label == "new"));
-            Outcome::new(self.1(&entry.label, instance, &mut luck))
+            Outcome::new((self.play)(&entry.label, instance, &mut luck))
         };
         Trial::new(entries.iter().map(play).collect())
     }
@@ -107,6 +134,7 @@ fn hundred_comparisons(game: &dyn Objective, seeds: u64) -> Vec<Comparison> {
         .collect()
 }
 
+/// Counts the comparisons that ended with this verdict.
 fn count(comparisons: &[Comparison], verdict: Verdict) -> usize {
     let verdicts = comparisons.iter().map(|comparison| comparison.verdict);
     verdicts.filter(|&own| own == verdict).count()
@@ -115,7 +143,7 @@ fn count(comparisons: &[Comparison], verdict: Verdict) -> usize {
 #[test]
 fn a_seed_that_is_bad_in_every_scenario_does_not_set_equal_players_apart() {
     for disaster in [f64::NAN, -100.0] {
-        let game = Script(32, |_: &str, instance, luck: &mut ChaCha8Rng| {
+        let game = Script::new(32, |_, instance, luck| {
             if luck.random_bool(1.0 / 16.0) {
                 disaster
             } else {
@@ -130,7 +158,7 @@ fn a_seed_that_is_bad_in_every_scenario_does_not_set_equal_players_apart() {
 
 #[test]
 fn a_change_that_crashes_is_worse_however_well_its_other_calls_score() {
-    let game = Script(1, |label: &str, _, luck: &mut ChaCha8Rng| match label {
+    let game = Script::new(1, |label, _, luck| match label {
         "new" if luck.random_bool(0.3) => f64::NAN,
         "new" => 100.0 + luck.random::<f64>(),
         _ => luck.random(),
@@ -144,7 +172,7 @@ fn a_change_that_crashes_is_worse_however_well_its_other_calls_score() {
 
 #[test]
 fn a_gain_is_found_when_both_players_crash_now_and_then() {
-    let game = Script(1, |label: &str, _, luck: &mut ChaCha8Rng| match label {
+    let game = Script::new(1, |label, _, luck| match label {
         _ if luck.random_bool(0.1) => f64::NAN,
         "new" => 3.0 + luck.random::<f64>(),
         _ => luck.random(),
@@ -155,7 +183,7 @@ fn a_gain_is_found_when_both_players_crash_now_and_then() {
 
 #[test]
 fn a_lopsided_result_stops_long_before_the_end_of_a_long_list() {
-    let game = Script(500, |label: &str, _, luck: &mut ChaCha8Rng| {
+    let game = Script::new(500, |label, _, luck| {
         f64::from(luck.random_bool(if label == "new" { 0.99 } else { 0.01 }))
     });
     for comparison in hundred_comparisons(&game, 30) {
@@ -167,7 +195,7 @@ fn a_lopsided_result_stops_long_before_the_end_of_a_long_list() {
 #[test]
 fn the_order_of_a_long_list_does_not_decide_the_verdict() {
     // The new entry wins the first fifth of the list, and loses the rest.
-    let game = Script(500, |label: &str, instance, luck: &mut ChaCha8Rng| {
+    let game = Script::new(500, |label, instance, luck| {
         f64::from((label == "new") == (instance < 100)) + 0.1 * luck.random::<f64>()
     });
     assert_eq!(count(&hundred_comparisons(&game, 30), Verdict::Worse), 100);
@@ -175,7 +203,7 @@ fn the_order_of_a_long_list_does_not_decide_the_verdict() {
 
 #[test]
 fn a_script_that_ignores_its_seed_has_an_exact_gain() {
-    let game = Script(3, |label: &str, instance, _: &mut ChaCha8Rng| {
+    let game = Script::new(3, |label, instance, _| {
         instance as f64 + if label == "new" { 36.0 } else { 0.0 }
     });
     let comparison = tournament(&game).compare(Stopping::default()).unwrap();
@@ -186,22 +214,19 @@ fn a_script_that_ignores_its_seed_has_an_exact_gain() {
 
 #[test]
 fn no_scenario_counts_below_the_floor_in_the_default_order() {
-    let game = Shares(6, |label: &str, scenario, luck: &mut ChaCha8Rng| {
-        match (label, scenario) {
-            ("new", 0) => luck.random_range(-60.0..-40.0),
-            ("new", _) => luck.random_range(0.7..0.9),
-            _ => luck.random_range(0.0..0.2),
-        }
+    let game = Shares::new(6, |label, scenario, luck| match (label, scenario) {
+        ("new", 0) => luck.random_range(-60.0..-40.0),
+        ("new", _) => luck.random_range(0.7..0.9),
+        _ => luck.random_range(0.0..0.2),
     });
     let standings = tournament(&game).seeds(20).run().unwrap();
     let first = &standings.entries[0];
-    assert_eq!(
-        (&*first.candidate.label, first.place.is_tied()),
-        ("new", false)
-    );
-    assert!(
-        (first.floored_share.unwrap().mean - 0.5).abs() < 0.02 && first.share.unwrap().mean < -7.0
-    );
+    assert_eq!(first.candidate.label, "new");
+    assert!(!first.place.is_tied());
+    // Five scenarios near 0.8, and one that counts as -1, have a mean of 0.5.
+    assert!((first.floored_share.unwrap().mean - 0.5).abs() < 0.02);
+    assert!(first.share.unwrap().mean < -7.0);
+
     let plain = tournament(&game)
         .seeds(20)
         .rank_by(RankBy::Mean)
@@ -212,7 +237,7 @@ fn no_scenario_counts_below_the_floor_in_the_default_order() {
 
 #[test]
 fn a_rivals_disasters_do_not_make_it_a_possible_winner() {
-    let game = Shares(12, |label: &str, _, luck: &mut ChaCha8Rng| match label {
+    let game = Shares::new(12, |label, _, luck| match label {
         "old" => luck.random_range(0.94..1.0),
         _ if luck.random_bool(0.05) => -30.0,
         _ => luck.random_range(0.0..0.4),

@@ -3,12 +3,14 @@
 use isnork_parameters::Values;
 use isnork_tournament::{
     Aftermath, Candidate, Cause, Description, FailedAs, Goal, Loss, Objective, Outcome, RankBy,
-    RunOptions, SavedRun, Scenario, Standing, Standings, Stopping, Terms, Tournament, Trial,
+    RunOptions, SavedRun, Scenario, Stopping, Terms, Tournament, Trial,
 };
+
+use crate::find;
 
 const CEILING: f64 = 100.0;
 const SEEDS: u64 = 4;
-/// The indices of the game's causes, and of the one that a tournament adds.
+// The indices of the game's two causes of loss, and of the cause that a tournament adds.
 const MISSED: usize = 0;
 const TOLL: usize = 1;
 const FAILURE: usize = 2;
@@ -22,8 +24,8 @@ const GRADINGS: [FailedAs; 6] = [
     FailedAs::Value(0.0),
 ];
 
-/// A game whose entries play as their labels say. Like the runs that releases stored, its description
-/// has no cause for failures.
+/// A game in which an entry's label decides how it plays. The game declares no cause of loss for
+/// failures, so the tournament has to add that cause.
 struct Road;
 
 /// Returns the outcome of a dive that lost these amounts.
@@ -39,6 +41,7 @@ fn losing(missed: f64, toll: f64) -> Outcome {
     outcome
 }
 
+/// Returns the outcome of a dive that failed in this minute, and that the game played out.
 fn failing_in(minute: u16, so_far: Outcome, played_out: Outcome) -> Outcome {
     let mut outcome = Outcome::failed(format!("driver 0 failed in minute {minute}: a flat tyre"));
     outcome.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
@@ -74,6 +77,7 @@ impl Objective for Road {
     }
 }
 
+/// Returns a tournament of these entries. The entry `unbuilt` cannot be launched.
 fn tournament(labels: &[&str]) -> Tournament<'static> {
     let entry = |&label: &&str| {
         let mut candidate = Candidate::new(label, Values::default());
@@ -83,13 +87,6 @@ fn tournament(labels: &[&str]) -> Tournament<'static> {
         candidate
     };
     Tournament::new(&Road, labels.iter().map(entry)).seeds(SEEDS)
-}
-
-fn find<'a>(standings: &'a Standings, label: &str) -> &'a Standing {
-    let mut entries = standings.entries.iter();
-    entries
-        .find(|entry| entry.candidate.label == label)
-        .unwrap()
 }
 
 #[track_caller]
@@ -156,17 +153,12 @@ fn the_worst_dive_may_be_a_failed_one() {
 
         let worst = crashy.worst.as_ref().unwrap();
         assert_eq!((worst.seed, worst.value), (2, -46.0), "{failed_as:?}");
-        assert!(
-            worst
-                .failure
-                .as_ref()
-                .unwrap()
-                .message
-                .contains("a flat tyre")
-        );
+        let failure = worst.failure.as_ref().unwrap();
+        assert!(failure.message.contains("a flat tyre"));
         assert_eq!(crashy.best.as_ref().unwrap().value, 80.0);
     }
 
+    // A failure that counts as more than the finished dives is not the worst dive.
     let generous = tournament(&["crashy"]).failed_as(FailedAs::Value(90.0));
     let worst = generous.run().unwrap().entries.remove(0).worst.unwrap();
     assert_eq!((worst.value, worst.failure), (80.0, None));
@@ -216,7 +208,8 @@ fn entries_that_never_start_rank_last_under_every_grading_and_order() {
 
             for (place, entry) in standings.entries.iter().enumerate() {
                 let plays = ["reckless", "late"].contains(&entry.candidate.label.as_str());
-                assert_eq!((entry.has_started, place < 2), (plays, plays), "{grading}");
+                assert_eq!(entry.has_started, plays, "{grading}");
+                assert_eq!(place < 2, plays, "{grading}");
                 for own in entry.places.iter().chain([&entry.place]) {
                     let is_placed = if plays {
                         own.worst_rank <= 2

@@ -1,16 +1,18 @@
+//! Tournaments that are saved in a folder: resuming, extending, rebuilding and refusing them.
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
-use isnork_tournament::Existing;
-use isnork_tournament::{Candidate, Error, RunOptions, SavedRun, Standings, Tournament};
+use isnork_tournament::{Candidate, Error, Existing, RunOptions, SavedRun, Standings, Tournament};
 use tempfile::{TempDir, tempdir};
 
 use crate::{Toy, entry, pair};
 
 const PRIZES: [f64; 3] = [1.0, 20.0, 300.0];
 
+/// Plays a tournament in the folder, or resumes the tournament that the folder holds.
 fn resume(
     toy: &Toy,
     entries: [Candidate; 2],
@@ -20,23 +22,26 @@ fn resume(
     let options = RunOptions::new()
         .folder(folder)
         .existing(Existing::Resume)
-        .stop_flag(toy.stop.1.clone());
+        .stop_flag(toy.stop_flag.clone());
     Tournament::new(toy, entries)
         .seeds(seeds)
         .options(options.threads(1))
         .run()
 }
 
+/// Returns a folder that holds a finished tournament of this many seeds.
 fn finished(seeds: u64) -> TempDir {
     let folder = tempdir().unwrap();
     resume(&Toy::new(&PRIZES), pair(), seeds, folder.path()).unwrap();
     folder
 }
 
+/// Returns the text of `dives.csv` and of `summary.csv`.
 fn results(folder: &Path) -> [String; 2] {
     ["dives.csv", "summary.csv"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
 }
 
+/// Returns the bytes of every file in the folder, by name.
 fn contents(folder: &Path) -> BTreeMap<std::ffi::OsString, Vec<u8>> {
     let entries = fs::read_dir(folder).unwrap().flatten();
     entries
@@ -61,33 +66,36 @@ fn files_are_the_same_on_any_number_of_threads() {
 
 #[test]
 fn an_interrupted_run_leaves_results_and_resumes_to_the_same_bytes() {
-    let (folder, mut toy) = (tempdir().unwrap(), Toy::new(&PRIZES));
-    toy.stop.0 = 100;
-    let standings = resume(&toy, pair(), 60, folder.path()).unwrap();
-    assert!(!standings.finished && standings.seeds < 60);
-    let whole = results(finished(60).path());
-    assert!(whole[0].starts_with(&results(folder.path())[0]));
+    let folder = tempdir().unwrap();
+    let mut toy = Toy::new(&PRIZES);
+    toy.stop_at_trial = Some(100);
+    let interrupted = resume(&toy, pair(), 60, folder.path()).unwrap();
+    assert!(!interrupted.finished && interrupted.seeds < 60);
 
-    // What a kill can leave: half a record and half a row.
+    let [all_dives, summary] = results(finished(60).path());
+    let [dives_so_far, _] = results(folder.path());
+    assert!(all_dives.starts_with(&dives_so_far));
+
+    // A killed process can leave half a record in the journal, and half a row in the table.
     for name in ["journal.bin", "dives.csv"] {
         let path = folder.path().join(name);
-        fs::write(&path, [fs::read(&path).unwrap(), b"torn".to_vec()].concat()).unwrap();
+        let mut bytes = fs::read(&path).unwrap();
+        bytes.extend(b"torn");
+        fs::write(&path, bytes).unwrap();
     }
-    assert!(
-        resume(&Toy::new(&PRIZES), pair(), 60, folder.path())
-            .unwrap()
-            .finished
-    );
-    assert_eq!(results(folder.path()), whole);
+    let resumed = resume(&Toy::new(&PRIZES), pair(), 60, folder.path()).unwrap();
+    assert!(resumed.finished);
+    assert_eq!(results(folder.path()), [all_dives, summary]);
 }
 
 #[test]
 fn more_seeds_play_only_what_is_new() {
-    let (folder, toy) = (finished(400), Toy::new(&PRIZES));
+    let folder = finished(400);
+    let toy = Toy::new(&PRIZES);
     fs::remove_file(folder.path().join("dives.csv")).unwrap();
     resume(&toy, pair(), 410, folder.path()).unwrap();
     assert_eq!(results(folder.path()), results(finished(410).path()));
-    // A few old trials are played again as a check.
+    // There are 30 new trials, and a few stored trials are played again as a check.
     assert!((31..=38).contains(&toy.trials.load(Ordering::SeqCst)));
 }
 
@@ -142,17 +150,18 @@ fn a_change_is_refused_by_name_and_touches_nothing() {
 
 #[test]
 fn damage_is_named_and_touches_nothing() {
-    type Harm = fn(&mut Vec<u8>);
-    let newer: Harm = |bytes| *bytes = br#"{"format_version": 4}"#.to_vec();
-    let smaller: Harm = |bytes| {
+    /// Damages the bytes of a file.
+    type Damage = fn(&mut Vec<u8>);
+    let newer_format: Damage = |bytes| *bytes = br#"{"format_version": 4}"#.to_vec();
+    let smaller_size: Damage = |bytes| {
         *bytes = String::from_utf8_lossy(bytes)
             .replace(r#""size": 10"#, r#""size": 4"#)
             .into()
     };
-    let harms: [(&str, Harm, &str); 6] = [
+    let cases: [(&str, Damage, &str); 6] = [
         (
             "checkpoint.json",
-            smaller,
+            smaller_size,
             "holds more than a run of its size, 4",
         ),
         (
@@ -171,12 +180,12 @@ fn damage_is_named_and_touches_nothing() {
             "checkpoint.json is damaged",
         ),
         ("checkpoint.json", Vec::clear, "checkpoint.json is damaged"),
-        ("checkpoint.json", newer, "has format version 4"),
+        ("checkpoint.json", newer_format, "has format version 4"),
     ];
-    for (name, harm, message) in harms {
+    for (name, damage, message) in cases {
         let folder = finished(10);
         let mut bytes = fs::read(folder.path().join(name)).unwrap();
-        harm(&mut bytes);
+        damage(&mut bytes);
         fs::write(folder.path().join(name), bytes).unwrap();
         let before = contents(folder.path());
         let error = resume(&Toy::new(&PRIZES), pair(), 20, folder.path())
@@ -217,7 +226,7 @@ fn a_saved_run_writes_its_results_again_without_its_objective() {
 }
 
 #[test]
-fn an_objective_gets_the_values_of_its_scenarios_case() {
+fn an_objective_gets_the_values_of_the_case_that_matches_its_scenario() {
     let mut varied = entry("varied", 0.1);
     varied
         .values
@@ -227,13 +236,15 @@ fn an_objective_gets_the_values_of_its_scenarios_case() {
         let standings = Tournament::new(&Toy::new(&PRIZES), [entry]).seeds(3).run();
         standings.unwrap().entries[0].by_scenario.clone()
     };
-    let (low, high) = (shares(entry("low", 0.1)), shares(entry("high", 0.9)));
+    let low = shares(entry("low", 0.1));
+    let high = shares(entry("high", 0.9));
     assert_eq!(shares(varied), [low[0], high[1], high[2]]);
 }
 
 #[test]
 fn a_folder_is_taken_only_when_free() {
-    let (folder, toy) = (finished(10), Toy::new(&PRIZES));
+    let folder = finished(10);
+    let toy = Toy::new(&PRIZES);
     let start = |existing| {
         let options = RunOptions::new().folder(folder.path()).existing(existing);
         Tournament::new(&toy, pair())
@@ -246,6 +257,7 @@ fn a_folder_is_taken_only_when_free() {
         Err(Error::Occupied { is_run: true, .. })
     ));
 
+    // A folder cannot be replaced while another run is using it.
     let mut was_busy = false;
     let options = RunOptions::new()
         .folder(folder.path())
@@ -260,10 +272,12 @@ fn a_folder_is_taken_only_when_free() {
         .unwrap();
     assert!(was_busy);
 
+    // Replacing a run keeps the user's own files.
     fs::write(folder.path().join("notes.txt"), "mine").unwrap();
     start(Existing::Replace).unwrap();
     assert_eq!(results(folder.path()), results(finished(3).path()));
 
+    // A folder that has files but no run is not taken over.
     for name in ["checkpoint.json", "journal.bin"] {
         fs::remove_file(folder.path().join(name)).unwrap();
     }

@@ -1,14 +1,21 @@
-//! Intervals where disasters are rare, where outcomes are well spread, and where all are equal.
+//! Confidence intervals where disasters are rare, where outcomes are well spread, and where all
+//! outcomes are equal.
 
 use isnork_tournament::{Estimate, Tally};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-const UNKNOWN: [Option<f64>; 2] = [None, None];
-const CEILING: [Option<f64>; 2] = [None, Some(1.0)];
-const WIN_RATE: [Option<f64>; 2] = [Some(0.0), Some(1.0)];
+use crate::covers;
 
-/// Adds `seeds` rounds of two candidates' shares, at weights that vary.
+/// The lower and the upper bound of a share.
+type Bounds = [Option<f64>; 2];
+
+const UNBOUNDED: Bounds = [None, None];
+const AT_MOST_1: Bounds = [None, Some(1.0)];
+const WIN_RATE: Bounds = [Some(0.0), Some(1.0)];
+
+/// Adds `seeds` rounds to a tally of two candidates. `play` returns their shares in one trial. The
+/// trials' weights vary a little, so that equal shares differ by rounding.
 fn fill(
     mut tally: Tally,
     scenarios: usize,
@@ -26,58 +33,55 @@ fn fill(
     tally
 }
 
-fn single(bounds: [Option<f64>; 2], seeds: u64, play: impl FnMut() -> [f64; 2]) -> Tally {
-    fill(
-        Tally::with_shared_seeds(2, 1).within(bounds),
-        1,
-        seeds,
-        play,
-    )
+/// Returns a [filled](fill) tally that has a single scenario.
+fn single(bounds: Bounds, seeds: u64, play: impl FnMut() -> [f64; 2]) -> Tally {
+    let tally = Tally::with_shared_seeds(2, 1).within(bounds);
+    fill(tally, 1, seeds, play)
 }
 
+/// Returns the first candidate's lead over the second, where higher is better.
 fn lead(tally: &Tally) -> Estimate {
     tally.lead(0, 1, 1.0, None).unwrap()
+}
+
+fn width(estimate: Estimate) -> f64 {
+    estimate.high - estimate.low
 }
 
 #[test]
 fn rare_disasters_are_covered_9_times_in_10_from_5_seeds_up() {
     let mut generator = ChaCha8Rng::seed_from_u64(1);
     for (chance, bounds) in [
-        (0.004, CEILING),
-        (0.03, UNKNOWN),
+        (0.004, AT_MOST_1),
+        (0.03, UNBOUNDED),
         (0.03, WIN_RATE),
-        (0.15, CEILING),
+        (0.15, AT_MOST_1),
     ] {
+        // The first candidate scores 1, or 0.1 in a disaster. The second has no disasters. In a game
+        // with bounds, its steady score is a little below the first candidate's usual score.
+        let true_share = 1.0 - 0.9 * chance;
+        let steady = if bounds == UNBOUNDED { 1.0 } else { 0.99 };
+
         for (seeds, scenarios) in [(5, 1), (20, 1), (100, 1), (300, 1), (5, 4), (20, 4)] {
-            // The second is a little worse as a rule, where the game has bounds, but has no disasters.
-            let steady = if bounds == UNKNOWN { 1.0 } else { 0.99 };
-            let truth = 1.0 - 0.9 * chance;
-            let mut hits = [0; 2];
+            let mut share_hits = 0;
+            let mut lead_hits = 0;
             for run in 0..200 {
-                let new = [Tally::with_shared_seeds, Tally::with_distinct_seeds][run % 2];
-                let tally = fill(new(2, scenarios).within(bounds), scenarios, seeds, || {
-                    [
-                        if generator.random_bool(chance) {
-                            0.1
-                        } else {
-                            1.0
-                        },
-                        steady,
-                    ]
+                let empty = if run % 2 == 0 {
+                    Tally::with_shared_seeds(2, scenarios)
+                } else {
+                    Tally::with_distinct_seeds(2, scenarios)
+                };
+                let tally = fill(empty.within(bounds), scenarios, seeds, || {
+                    let is_disaster = generator.random_bool(chance);
+                    [if is_disaster { 0.1 } else { 1.0 }, steady]
                 });
-                let figures = [
-                    (tally.share(0, None).unwrap(), truth),
-                    (lead(&tally), truth - steady),
-                ];
-                for (hits, (estimate, truth)) in hits.iter_mut().zip(figures) {
-                    *hits += u32::from((estimate.low..=estimate.high).contains(&truth));
-                }
+                share_hits += u32::from(covers(tally.share(0, None), true_share));
+                lead_hits += u32::from(covers(Some(lead(&tally)), true_share - steady));
             }
+
             let case = format!("{chance}, {bounds:?}, {seeds} seeds, {scenarios} scenarios");
-            assert!(
-                hits.iter().all(|&hits| hits >= 180),
-                "{hits:?} of 200: {case}"
-            );
+            assert!(share_hits >= 180, "{share_hits} shares of 200: {case}");
+            assert!(lead_hits >= 180, "{lead_hits} leads of 200: {case}");
         }
     }
 }
@@ -85,36 +89,34 @@ fn rare_disasters_are_covered_9_times_in_10_from_5_seeds_up() {
 #[test]
 fn well_spread_outcomes_widen_an_interval_by_under_half_and_little_at_100_seeds() {
     let mut generator = ChaCha8Rng::seed_from_u64(2);
-    for (seeds, most) in [(5, 1.5), (10, 1.5), (20, 1.35), (100, 1.05), (1000, 1.05)] {
-        let (mut ours, mut student) = (0.0, 0.0);
+    for (seeds, highest_ratio) in [(5, 1.5), (10, 1.5), (20, 1.35), (100, 1.05), (1000, 1.05)] {
+        let mut reported_width = 0.0;
+        let mut student_width = 0.0;
         for _ in 0..50 {
-            let tally = single(CEILING, seeds, || {
-                [0.6, 0.5].map(|x| x + 0.1 * generator.random::<f64>())
+            let tally = single(AT_MOST_1, seeds, || {
+                [0.6, 0.5].map(|lowest| lowest + 0.1 * generator.random::<f64>())
             });
-            let width = |estimate: Estimate| estimate.high - estimate.low;
-            ours += width(lead(&tally));
-            student += width(tally.student_lead(0, 1, 1.0).unwrap());
+            reported_width += width(lead(&tally));
+            student_width += width(tally.student_lead(0, 1, 1.0).unwrap());
         }
-        assert!(
-            (1.0..most).contains(&(ours / student)),
-            "{seeds}: {}",
-            ours / student
-        );
+        let ratio = reported_width / student_width;
+        assert!((1.0..highest_ratio).contains(&ratio), "{seeds}: {ratio}");
     }
 }
 
 #[test]
 fn equal_scores_leave_room_for_what_was_not_seen() {
-    for bounds in [UNKNOWN, CEILING, WIN_RATE] {
+    for bounds in [UNBOUNDED, AT_MOST_1, WIN_RATE] {
         for score in [0.0, 0.3, 1.0] {
             let tally = single(bounds, 5, || [score; 2]);
             for estimate in [tally.share(0, None).unwrap(), lead(&tally)] {
-                assert!(estimate.high - estimate.low > 0.2, "{estimate:?}");
+                assert!(width(estimate) > 0.2, "{estimate:?}");
                 assert_eq!(estimate.few_differ, Some(0));
             }
         }
     }
-    // Wilson's interval for 20 wins out of 20.
+
+    // Twenty wins out of twenty give Wilson's score interval.
     let perfect = single(WIN_RATE, 20, || [1.0; 2]).share(0, None).unwrap();
     assert!(
         (perfect.low - 0.8389).abs() < 1e-4 && perfect.high == 1.0,
@@ -128,36 +130,39 @@ fn a_lead_is_clear_only_if_enough_seeds_differ() {
         let mut results = (0..).map(|seed| [f64::from(seed < wins), 0.0]);
         lead(&single(WIN_RATE, 50, || results.next().unwrap()))
     };
-    assert_eq!(
-        (with_wins(4).few_differ, with_wins(4).excludes_zero()),
-        (Some(4), false)
-    );
-    assert_eq!(
-        (with_wins(9).few_differ, with_wins(9).excludes_zero()),
-        (None, true)
-    );
+
+    let too_few = with_wins(4);
+    assert_eq!(too_few.few_differ, Some(4));
+    assert!(!too_few.excludes_zero());
+
+    let enough = with_wins(9);
+    assert_eq!(enough.few_differ, None);
+    assert!(enough.excludes_zero());
 }
 
 #[test]
 fn a_constant_lead_of_unknown_scale_is_clear_whatever_the_offset_and_the_goal() {
     let mut luck = 0.0;
-    let tally = single(UNKNOWN, 5, || {
+    let tally = single(UNBOUNDED, 5, || {
         luck += 0.37;
         [1001.0 + luck, 1000.0 + luck]
     });
-    let (up, down) = (lead(&tally), tally.lead(0, 1, -1.0, None).unwrap());
+    let up = lead(&tally);
+    let down = tally.lead(0, 1, -1.0, None).unwrap();
     assert!(up.low > 0.0 && up.high > 1.1, "{up:?}");
     assert!((up.low + down.high).abs() < 1e-9, "{down:?}");
 }
 
 #[test]
 fn an_interval_follows_the_offset_and_the_scale_of_the_values() {
+    // Returns three ends of intervals, with the offset and the scale taken out again.
     let ends = |offset: f64, scale: f64| {
-        let mut luck = (0..).map(|it| f64::from(it * 7 % 11) / 100.0);
+        let mut luck = (0..).map(|index| f64::from(index * 7 % 11) / 100.0);
         let mut draw = |gain: f64| offset + scale * (gain + luck.next().unwrap());
-        let tally = single(UNKNOWN, 40, || [draw(0.6), draw(0.0)]);
-        let (lead, share) = (lead(&tally), tally.share(0, None).unwrap());
-        [lead.low, lead.high, share.low - offset].map(|it| it / scale)
+        let tally = single(UNBOUNDED, 40, || [draw(0.6), draw(0.0)]);
+        let lead = lead(&tally);
+        let share = tally.share(0, None).unwrap();
+        [lead.low, lead.high, share.low - offset].map(|end| end / scale)
     };
     for (offset, scale) in [(1e12, 1.0), (0.0, 1e200), (0.0, 1e305), (0.0, 1e-200)] {
         for (end, plain) in ends(offset, scale).into_iter().zip(ends(0.0, 1.0)) {

@@ -1,26 +1,31 @@
-//! Entries that are added, replaced and dropped.
+//! Entries that are added to a stored tournament, replaced in it, or dropped from it.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use isnork_parameters::Values;
-use isnork_tournament::Existing;
 use isnork_tournament::{
-    Candidate, Description, Error, Goal, Objective, Outcome, RunOptions, SavedRun, Scenario,
-    Tournament, Trial,
+    Candidate, Description, Error, Existing, Goal, Objective, Outcome, RunOptions, SavedRun,
+    Scenario, Tournament, Trial,
 };
 use tempfile::tempdir;
 
-/// A strategy is a number, from which its results follow. It counts each entry's dives.
+use crate::interrupt;
+
+/// A game that counts the dives of each entry. The name of a strategy is a number, from which the
+/// strategy's results follow.
 #[derive(Default)]
 struct Counting {
+    /// The number of dives so far, by the entry's label.
     dives: Mutex<BTreeMap<String, u64>>,
+    /// An amount that is added to every value, to imitate a change to the game.
     bonus: f64,
+    /// The seed at which the game raises `stop_flag`, to imitate an interrupt.
     stop_at_seed: Option<u64>,
-    stop: Arc<AtomicBool>,
+    stop_flag: Arc<AtomicBool>,
 }
 
 impl Counting {
@@ -31,7 +36,10 @@ impl Counting {
         }
     }
 
-    /// Plays entries such as `a=1 b=2`, and returns who dived how often.
+    /// Plays or resumes the tournament in a folder. `entries` has the form `LABEL=STRATEGY`, as in
+    /// `a=1 b=2`. `renewed` lists the labels that may be added, replaced or dropped.
+    ///
+    /// Returns the number of dives that each entry played in this call, as in `a: 40, b: 40`.
     fn play(
         self,
         folder: &Path,
@@ -39,22 +47,28 @@ impl Counting {
         renewed: &[&str],
         seeds: u64,
     ) -> Result<String, Error> {
-        let entries = entries
-            .split(' ')
-            .map(|it| Candidate::new(&it[2..], Values::default()).labelled(&it[..1]));
+        let entries = entries.split(' ').map(|entry| {
+            let (label, strategy) = entry.split_once('=').unwrap();
+            Candidate::new(strategy, Values::default()).labelled(label)
+        });
         let options = RunOptions::new()
             .folder(folder)
             .existing(Existing::Resume)
-            .threads(1);
-        let options = options
-            .stop_flag(self.stop.clone())
+            .threads(1)
+            .stop_flag(self.stop_flag.clone())
             .renewing(renewed.iter().copied());
         Tournament::new(&self, entries)
             .seeds(seeds)
             .options(options)
             .keep_replays(true)
             .run()?;
-        Ok(format!("{:?}", self.dives.into_inner().unwrap()).replace(['"', '{', '}'], ""))
+
+        let dives = self.dives.into_inner().unwrap();
+        let counts: Vec<String> = dives
+            .iter()
+            .map(|(label, count)| format!("{label}: {count}"))
+            .collect();
+        Ok(counts.join(", "))
     }
 }
 
@@ -63,24 +77,18 @@ impl Objective for Counting {
         Description::new(
             "Counting",
             Goal::Raise,
-            ["x", "y"].map(|it| Scenario::new(it).setting("pond", it)),
+            ["x", "y"].map(|pond| Scenario::new(pond).setting("pond", pond)),
         )
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         if self.stop_at_seed == Some(seed) {
-            // Long enough for the trials so far to be delivered.
-            std::thread::sleep(std::time::Duration::from_millis(200));
-            self.stop.store(true, Ordering::SeqCst);
+            interrupt(&self.stop_flag);
         }
-        let play = |it: &Candidate| {
-            *self
-                .dives
-                .lock()
-                .unwrap()
-                .entry(it.label.clone())
-                .or_default() += 1;
-            self.outcome(&it.strategy, scenario, seed)
+        let play = |candidate: &Candidate| {
+            let mut dives = self.dives.lock().unwrap();
+            *dives.entry(candidate.label.clone()).or_default() += 1;
+            self.outcome(&candidate.strategy, scenario, seed)
         };
         Trial::new(candidates.iter().map(play).collect()).weight(seed as f64)
     }
@@ -91,30 +99,31 @@ impl Objective for Counting {
     }
 }
 
+/// Calls [`Counting::play`] on the unchanged game, and expects it to succeed.
 fn play(folder: &Path, entries: &str, renewed: &[&str], seeds: u64) -> String {
     Counting::default()
         .play(folder, entries, renewed, seeds)
         .unwrap()
 }
 
-/// Every table and replay.
+/// Returns the text of every table and replay in a run's folder, by file name.
 fn results(folder: &Path) -> BTreeMap<String, String> {
-    let files = [folder.to_owned(), folder.join("replays")].map(|it| fs::read_dir(it).unwrap());
-    let paths = files.into_iter().flatten().map(|it| it.unwrap().path());
-    paths
-        .filter(|path| {
-            path.extension()
-                .is_some_and(|it| it == "csv" || it == "html")
-        })
-        .map(|path| {
-            (
-                path.file_name().unwrap().display().to_string(),
-                fs::read_to_string(path).unwrap(),
-            )
-        })
-        .collect()
+    let mut texts = BTreeMap::new();
+    for directory in [folder.to_owned(), folder.join("replays")] {
+        for file in fs::read_dir(directory).unwrap() {
+            let path = file.unwrap().path();
+            let extension = path.extension().unwrap_or_default();
+            if extension == "csv" || extension == "html" {
+                let name = path.file_name().unwrap().display().to_string();
+                texts.insert(name, fs::read_to_string(path).unwrap());
+            }
+        }
+    }
+    texts
 }
 
+/// Asserts that the folder has the same results as a tournament that had these entries from the
+/// start, both as it is and after its result files have been rebuilt.
 #[track_caller]
 fn assert_as_from_the_start(folder: &Path, entries: &str, seeds: u64) {
     let fresh = tempdir().unwrap();
@@ -131,7 +140,7 @@ fn only_what_is_new_is_played() {
     play(folder.path(), "a=1 b=2", &[], 20);
     for (entries, renewed, dives) in [
         ("a=1 c=3 b=2", &["c"][..], "c: 40"),
-        // It has the same best and worst dives, whose replays are stale all the same.
+        // Strategy 12 has the same results as strategy 1, but its replays must still be recorded anew.
         ("a=12 c=3 b=2", &["a"], "a: 40"),
         ("a=12 b=2", &["c"], ""),
         ("b=2 c=5 d=6", &["a", "c", "d"], "c: 40, d: 40"),
@@ -142,7 +151,7 @@ fn only_what_is_new_is_played() {
 }
 
 #[test]
-fn entries_change_again_before_the_last_change_is_played_out() {
+fn entries_change_again_before_the_last_change_is_complete() {
     let folder = tempdir().unwrap();
     for (entries, renewed, seed) in [
         ("a=1", &[][..], 30),
@@ -156,7 +165,7 @@ fn entries_change_again_before_the_last_change_is_played_out() {
         game.play(folder.path(), entries, renewed, 40).unwrap();
     }
     let dives = play(folder.path(), "a=1 b=2 c=3 d=4", &["d"], 50);
-    // Each goes on from where it stopped, after one trial as a check.
+    // Each entry goes on from where it stopped, after one stored trial is played again as a check.
     assert_eq!(dives, "a: 43, b: 63, c: 83, d: 100");
     assert_as_from_the_start(folder.path(), "a=1 b=2 c=3 d=4", 50);
 }
@@ -178,11 +187,11 @@ fn other_changes_are_still_refused() {
             bonus,
             ..Counting::default()
         };
-        let said = game
+        let error = game
             .play(folder.path(), entries, &["c"], 6)
             .unwrap_err()
             .to_string();
-        assert!(said.contains(message), "{said}");
+        assert!(error.contains(message), "{error}");
     }
     play(folder.path(), "a=1 b=2 c=3", &[], 6);
     assert_as_from_the_start(folder.path(), "a=1 b=2 c=3", 6);

@@ -1,46 +1,59 @@
-//! Simulations of the paired test's error rates. `--nocapture` prints the rates that the manual has.
+//! Simulations of the paired test's error rates. Run them with `--nocapture` to print the rates
+//! that `docs/paired-test.md` quotes.
 
 use isnork_tournament::{Description, Goal, Horizon, Look, Pair, PairedTest, Scenario, Side};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// The number of simulated tests behind each rate.
 const RUNS: u64 = 1000;
 
-/// Gives the result of one of two equal players, or nothing for a crash.
+/// Draws the result of one dive, or `None` for a crash. Both sides of a test use the same function.
 type Player = fn(&mut ChaCha8Rng) -> Option<f64>;
 
+/// Has roughly normal results.
 fn bell(luck: &mut ChaCha8Rng) -> Option<f64> {
     Some((0..4).map(|_| luck.random::<f64>()).sum())
 }
 
+/// Has a Pareto tail of large losses.
 fn long_tail(luck: &mut ChaCha8Rng) -> Option<f64> {
     Some(-luck.random::<f64>().powf(-0.4))
 }
 
+/// Scores 1 in 8 dives of 10, and otherwise 0.
 fn wins(luck: &mut ChaCha8Rng) -> Option<f64> {
     Some(f64::from(luck.random_bool(0.8)))
 }
 
+/// Plays like [`bell`], but crashes in 3 dives of 10.
 fn crashes(luck: &mut ChaCha8Rng) -> Option<f64> {
     let result = bell(luck);
-    result.filter(|_| luck.random_bool(0.7))
+    if luck.random_bool(0.7) { result } else { None }
 }
 
-/// Plays one test of two equal players. It looks whenever `next_look` says, until `stops` or until
-/// `most` trials have been played, and returns the last look.
-fn play(
-    player: Player,
-    run: u64,
-    (horizon, most): (Horizon, u64),
+/// When a simulated test looks at its results, and when it stops.
+struct Procedure {
+    horizon: Horizon,
+    most_trials: u64,
+    /// Returns the number of trials at the next look, given the number at this look.
     next_look: fn(u64) -> u64,
-    stops: fn(&Look) -> bool,
-) -> Look {
+    should_stop: fn(&Look) -> bool,
+}
+
+/// Simulates [`RUNS`] tests of two equal players, and returns the last look of each.
+fn simulate(player: Player, procedure: &Procedure) -> Vec<Look> {
+    (0..RUNS).map(|run| play(player, run, procedure)).collect()
+}
+
+/// Plays one test of two equal players, and returns its last look.
+fn play(player: Player, run: u64, procedure: &Procedure) -> Look {
     let about = Description::new("Twins", Goal::Raise, [Scenario::new("only")]);
-    let mut test = PairedTest::new(&about, horizon);
+    let mut test = PairedTest::new(&about, procedure.horizon);
     let mut luck = ChaCha8Rng::seed_from_u64(run);
     let mut look_at = 8;
     loop {
-        for seed in test.trials()..look_at.min(most) {
+        for seed in test.trials()..look_at.min(procedure.most_trials) {
             let values = [player(&mut luck), player(&mut luck)];
             test.add(Pair {
                 scenario: 0,
@@ -51,10 +64,10 @@ fn play(
             });
         }
         let look = test.look();
-        if stops(&look) || test.trials() == most {
+        if (procedure.should_stop)(&look) || test.trials() == procedure.most_trials {
             return look;
         }
-        look_at = next_look(look_at);
+        look_at = (procedure.next_look)(look_at);
     }
 }
 
@@ -62,6 +75,7 @@ fn shows_a_difference(look: &Look) -> bool {
     look.gain.is_some_and(|gain| gain.excludes_zero()) || look.fails_more.is_some()
 }
 
+/// Returns the percentage of the looks for which `is_counted` holds.
 fn percent(looks: &[Look], is_counted: impl Fn(&Look) -> bool) -> f64 {
     100.0 * looks.iter().filter(|look| is_counted(look)).count() as f64 / looks.len() as f64
 }
@@ -76,11 +90,13 @@ const PLAYERS: [(&str, Player); 4] = [
 #[test]
 fn an_open_test_finds_a_difference_between_equal_players_in_at_most_5_percent() {
     for (name, player) in PLAYERS {
-        let by_quarters = |trials: u64| trials + trials.div_ceil(4);
-        let size = (Horizon::Open, 2000);
-        let looks: Vec<Look> = (0..RUNS)
-            .map(|run| play(player, run, size, by_quarters, shows_a_difference))
-            .collect();
+        let procedure = Procedure {
+            horizon: Horizon::Open,
+            most_trials: 2000,
+            next_look: |trials| trials + trials.div_ceil(4),
+            should_stop: shows_a_difference,
+        };
+        let looks = simulate(player, &procedure);
         let different = percent(&looks, shows_a_difference);
         println!("open, {name}: {different}% different");
         assert!(different <= 5.0, "{name}: {different}%");
@@ -91,18 +107,13 @@ fn an_open_test_finds_a_difference_between_equal_players_in_at_most_5_percent() 
 fn a_fixed_test_proves_a_false_gain_or_blames_a_player_in_at_most_5_percent() {
     for (name, player) in PLAYERS {
         for most in [20, 400] {
-            let size = (Horizon::Fixed(most), most);
-            let looks: Vec<Look> = (0..RUNS)
-                .map(|run| {
-                    play(
-                        player,
-                        run,
-                        size,
-                        |trials| 2 * trials,
-                        |look| look.is_settled,
-                    )
-                })
-                .collect();
+            let procedure = Procedure {
+                horizon: Horizon::Fixed(most),
+                most_trials: most,
+                next_look: |trials| 2 * trials,
+                should_stop: |look| look.is_settled,
+            };
+            let looks = simulate(player, &procedure);
             let proven = percent(&looks, |look| look.gain.is_some_and(|gain| gain.low > 0.0));
             let blamed = percent(&looks, |look| look.fails_more == Some(Side::New));
             println!("{most} trials, {name}: {proven}% proven, {blamed}% blamed");

@@ -1,18 +1,24 @@
-//! Ranks, the measures that no scenario can swamp, and what a failure counts as.
+//! Ranks and ties, the orders that no single scenario can dominate, and what a failure counts as.
 
+use std::collections::BTreeMap;
 use std::fs;
 
 use isnork_parameters::Values;
 use isnork_tournament::{
     Candidate, Description, FailedAs, Goal, Objective, Outcome, RankBy, RunOptions, SavedRun,
-    Scenario, Standings, Tournament, Trial,
+    Scenario, Tournament, Trial,
 };
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-/// Each entry's true value on boards `p` and `q`, each with n = 1 and 2. `crashy` fails on seed 1.
+use crate::{covers, find, labels, position};
+
+/// A game whose true values come from a table. Its four scenarios are the boards `p` and `q`, each
+/// with n = 1 and n = 2. An entry called `crashy` fails on seed 1.
 struct Table {
+    /// Each entry's label, with its true value in each scenario.
     rows: Vec<(&'static str, [f64; 4])>,
+    /// The largest amount by which a dive differs from its true value.
     noise: f64,
     goal: Goal,
 }
@@ -30,7 +36,7 @@ impl Table {
         let entries = self
             .rows
             .iter()
-            .map(|row| Candidate::new(row.0, Values::default()));
+            .map(|&(label, _)| Candidate::new(label, Values::default()));
         Tournament::new(self, entries)
             .seeds(20)
             .options(RunOptions::new().threads(1))
@@ -53,34 +59,24 @@ impl Objective for Table {
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let mut generator = ChaCha8Rng::seed_from_u64(4 * seed + scenario as u64);
-        let play = |&(name, values): &(&str, [f64; 4])| match (name, seed) {
-            ("crashy", 1) => Outcome::failed(format!("sank in minute {scenario}")),
-            _ => Outcome::new(
-                self.goal.sign()
-                    * (values[scenario] + self.noise * generator.random_range(-1.0..1.0)),
-            ),
-        };
-        let outcomes = Vec::from_iter(self.rows.iter().map(play));
-        let row = |it: &Candidate| self.rows.iter().position(|row| row.0 == it.label).unwrap();
-        Trial::new(
-            candidates
-                .iter()
-                .map(|it| outcomes[row(it)].clone())
-                .collect(),
-        )
+        // Noise is drawn in the table's order, because the order of the candidates varies with the seed.
+        let mut outcomes = BTreeMap::new();
+        for &(label, values) in &self.rows {
+            let outcome = if label == "crashy" && seed == 1 {
+                Outcome::failed(format!("sank in minute {scenario}"))
+            } else {
+                let noise = self.noise * generator.random_range(-1.0..1.0);
+                Outcome::new(self.goal.sign() * (values[scenario] + noise))
+            };
+            outcomes.insert(label, outcome);
+        }
+        let outcome_of = |candidate: &Candidate| outcomes[candidate.label.as_str()].clone();
+        Trial::new(candidates.iter().map(outcome_of).collect())
     }
 }
 
-fn order(standings: &Standings) -> Vec<&str> {
-    standings
-        .entries
-        .iter()
-        .map(|it| it.candidate.label.as_str())
-        .collect()
-}
-
 #[test]
-fn one_scenario_swamps_the_mean_and_no_other_measure() {
+fn one_scenario_dominates_the_mean_and_no_other_measure() {
     let mut game = Table::new(
         0.01,
         &[("bold", [9.0, 8.0, 7.0, -500.0]), ("idle", [0.0; 4])],
@@ -88,24 +84,24 @@ fn one_scenario_swamps_the_mean_and_no_other_measure() {
     for goal in [Goal::Raise, Goal::Lower] {
         game.goal = goal;
         let standings = game.tournament().run().unwrap();
-        assert_eq!(order(&standings), ["idle", "bold"]);
-        let (decider, bold) = (standings.decider.as_ref().unwrap(), &standings.entries[1]);
+        assert_eq!(labels(&standings), ["idle", "bold"]);
+
+        let decider = standings.decider.as_ref().unwrap();
         assert_eq!(standings.parts[decider.part].name, "q2");
         assert!((decider.lead_without - 8.0).abs() < 0.01);
+
+        let bold = &standings.entries[1];
         assert_eq!(bold.mean_rank.unwrap().mean, 1.25);
         assert!((goal.sign() * bold.interquartile_mean.unwrap().mean - 7.5).abs() < 0.01);
-        let (dives, scenarios) = (
-            standings.dives_against(1, 0),
-            standings.scenarios_against(1, 0),
-        );
-        assert_eq!(
-            [dives.won, dives.lost, scenarios.won, scenarios.lost],
-            [60, 20, 3, 1]
-        );
+
+        let dives = standings.dives_against(1, 0);
+        assert_eq!((dives.won, dives.lost), (60, 20));
+        let scenarios = standings.scenarios_against(1, 0);
+        assert_eq!((scenarios.won, scenarios.lost), (3, 1));
 
         for figure in [RankBy::MeanRank, RankBy::InterquartileMean] {
             let standings = game.tournament().rank_by(figure).run().unwrap();
-            assert_eq!(order(&standings), ["bold", "idle"]);
+            assert_eq!(labels(&standings), ["bold", "idle"]);
             assert!(standings.decider.is_none() && !standings.entries[0].place.is_tied());
         }
     }
@@ -141,6 +137,7 @@ fn each_part_has_its_ranks_and_ties() {
         .run()
         .unwrap();
     let text = fs::read_to_string(folder.path().join("rankings.csv")).unwrap();
+    // After the header, three entries are ranked in the suite, 4 scenarios, 2 boards and 2 settings.
     assert_eq!(text.lines().count(), 1 + 3 * (1 + 4 + 2 + 2));
     for start in [
         "scope,name,board,n,rank,strategy,tied,best_rank,worst_rank,mean_value,",
@@ -166,16 +163,17 @@ fn equal_results_share_a_rank() {
         .tournament()
         .run()
         .unwrap();
-    let ranks = standings
+    let ranks: Vec<_> = standings
         .entries
         .iter()
-        .map(|it| (it.place.rank, it.mean_rank.unwrap().mean));
-    assert_eq!(Vec::from_iter(ranks), [(1, 1.5), (1, 1.5), (3, 3.0)]);
+        .map(|entry| (entry.place.rank, entry.mean_rank.unwrap().mean))
+        .collect();
+    assert_eq!(ranks, [(1, 1.5), (1, 1.5), (3, 3.0)]);
     assert_eq!(standings.dives_against(0, 1).rate(), Some(0.5));
 }
 
 #[test]
-fn the_intervals_of_both_measures_hold() {
+fn the_intervals_of_the_mean_rank_and_the_interquartile_mean_cover_the_truth() {
     let game = Table::new(
         1.0,
         &[
@@ -184,22 +182,17 @@ fn the_intervals_of_both_measures_hold() {
             ("c", [0.0, 0.6, 0.0, 0.0]),
         ],
     );
-    let mut held = [0; 2];
+    let mut mean_rank_hits = 0;
+    let mut interquartile_hits = 0;
     for run in 0..200 {
         let standings = game.tournament().first_seed(20 * run).run().unwrap();
-        let a = standings
-            .entries
-            .iter()
-            .find(|it| it.candidate.label == "a")
-            .unwrap();
-        for (held, (estimate, truth)) in held
-            .iter_mut()
-            .zip([(a.mean_rank, 1.5), (a.interquartile_mean, 0.35)])
-        {
-            *held += u32::from(estimate.is_some_and(|it| (it.low..=it.high).contains(&truth)));
-        }
+        // The true ranks of `a` are 1, 3, 1 and 1. Its two middle values are 0.2 and 0.5.
+        let entry = find(&standings, "a");
+        mean_rank_hits += u32::from(covers(entry.mean_rank, 1.5));
+        interquartile_hits += u32::from(covers(entry.interquartile_mean, 0.35));
     }
-    assert!(held.iter().all(|&count| count >= 190), "{held:?}");
+    assert!(mean_rank_hits >= 190, "{mean_rank_hits} of 200");
+    assert!(interquartile_hits >= 190, "{interquartile_hits} of 200");
 }
 
 #[test]
@@ -219,10 +212,9 @@ fn what_a_failure_counts_as_is_changed_afterwards_and_remembered() {
         .run()
         .unwrap();
     let groups = &standings.entries[2].failure_groups;
-    assert_eq!(
-        (groups.len(), groups[0].count, groups[0].scenarios.len()),
-        (1, 4, 4)
-    );
+    assert_eq!(groups.len(), 1);
+    assert_eq!(groups[0].count, 4);
+    assert_eq!(groups[0].scenarios.len(), 4);
 
     let saved = SavedRun::open(folder.path()).unwrap();
     for (rule, place, share, dives_lost) in [
@@ -237,19 +229,16 @@ fn what_a_failure_counts_as_is_changed_afterwards_and_remembered() {
             .failed_as(rule)
             .run()
             .unwrap();
+        // This second run names no rule, so it uses the rule that the first has stored.
         let standings = Tournament::saved(&saved).unwrap().run().unwrap();
         let crashy = &standings.entries[place];
-        assert_eq!(
-            (&*crashy.candidate.label, crashy.failure_count),
-            ("crashy", 4)
-        );
+        assert_eq!(crashy.candidate.label, "crashy");
+        assert_eq!(crashy.failure_count, 4);
         assert!(
             (crashy.share.unwrap().mean - share).abs() < 1e-9,
             "{rule:?}"
         );
-        assert_eq!(
-            standings.dives_against(place, usize::from(place == 0)).lost,
-            dives_lost
-        );
+        let sound = position(&standings, "sound");
+        assert_eq!(standings.dives_against(place, sound).lost, dives_lost);
     }
 }

@@ -1,43 +1,38 @@
-use isnork_tournament::{Estimate, Goal, RunOptions, Standings, Tournament};
+//! The shares, leads and failures in a tournament's standings, and the settings that it refuses.
 
-use crate::{Toy, entry, pair};
+use isnork_tournament::{Goal, RunOptions, Tournament};
 
-fn labels(standings: &Standings) -> Vec<&str> {
-    standings
-        .entries
-        .iter()
-        .map(|entry| entry.candidate.label.as_str())
-        .collect()
-}
+use crate::{Toy, covers, entry, find, labels, pair, position};
 
 #[test]
 fn intervals_cover_the_truth_95_times_in_100() {
-    let covers = |estimate: Option<Estimate>, truth| {
-        estimate.is_some_and(|e| (e.low..=e.high).contains(&truth))
-    };
-    // Few seeds, which give cautious intervals, and more seeds than the tally has groups.
-    for (seeds, runs, most) in [(6, 400, 99), (150, 200, 98)] {
-        let mut hits = [0; 3];
+    // The first case has few seeds, which give cautious intervals. The second has more seeds than the
+    // tally has groups.
+    for (seeds, runs, highest_percent) in [(6, 400, 99), (150, 200, 98)] {
+        let mut share_hits = 0;
+        let mut lead_hits = 0;
+        let mut lead_over_shy_hits = 0;
         for run in 0..runs {
             let toy = Toy::new(&[1.0, 1000.0]);
             let entries = [entry("best", 0.9), entry("shy", 0.1), entry("good", 0.6)];
-            let tournament = Tournament::new(&toy, entries)
+            let standings = Tournament::new(&toy, entries)
                 .seeds(seeds)
-                .first_seed(run * seeds);
-            let standings = tournament
+                .first_seed(run * seeds)
                 .options(RunOptions::new().threads(1))
                 .run()
                 .unwrap();
-            let place = |label| labels(&standings).iter().position(|&l| l == label).unwrap();
-            hits[0] += u64::from(covers(standings.entries[place("best")].share, 0.9));
-            hits[1] += u64::from(covers(standings.lead(place("best"), place("good")), 0.3));
-            hits[2] += u64::from(covers(standings.lead(place("best"), place("shy")), 0.8));
+
+            let best = position(&standings, "best");
+            let lead_over = |label| standings.lead(best, position(&standings, label));
+            share_hits += u64::from(covers(find(&standings, "best").share, 0.9));
+            lead_hits += u64::from(covers(lead_over("good"), 0.3));
+            lead_over_shy_hits += u64::from(covers(lead_over("shy"), 0.8));
         }
-        assert!(
-            hits.iter()
-                .all(|hits| (91..=most).contains(&(100 * hits / runs))),
-            "{hits:?} of {runs}"
-        );
+
+        let percents = [share_hits, lead_hits, lead_over_shy_hits].map(|hits| 100 * hits / runs);
+        for percent in percents {
+            assert!((91..=highest_percent).contains(&percent), "{percents:?}");
+        }
     }
 }
 
@@ -54,7 +49,7 @@ fn pairing_shows_a_lead_that_the_shares_alone_would_hide() {
 }
 
 #[test]
-fn a_goal_to_lower_turns_the_ranking_and_the_extremes() {
+fn a_goal_to_lower_reverses_the_ranking_and_the_extremes() {
     let toy = Toy {
         goal: Goal::Lower,
         ..Toy::new(&[10.0])
@@ -62,24 +57,30 @@ fn a_goal_to_lower_turns_the_ranking_and_the_extremes() {
     let standings = Tournament::new(&toy, pair()).run().unwrap();
     assert_eq!(labels(&standings), ["weak", "strong"]);
     assert!(standings.lead(0, 1).unwrap().low > 0.0);
-    let (best, worst) = (
-        standings.entries[0].best.clone().unwrap(),
-        standings.entries[0].worst.clone().unwrap(),
-    );
+    let best = standings.entries[0].best.as_ref().unwrap();
+    let worst = standings.entries[0].worst.as_ref().unwrap();
     assert!(best.value / best.weight < 0.0 && worst.value / worst.weight > 0.8);
     assert_eq!(best.command, format!("toy weak 0 {}", best.seed));
 }
 
 #[test]
 fn a_scenario_without_weight_is_left_out() {
-    let share = |prizes: &[f64]| {
-        let standings = Tournament::new(&Toy::new(prizes), [entry("only", 0.4)])
+    let play = |prizes: &[f64]| {
+        Tournament::new(&Toy::new(prizes), [entry("only", 0.4)])
             .run()
-            .unwrap();
-        (standings.entries[0].share, standings.left_out)
+            .unwrap()
     };
-    assert_eq!(share(&[0.0, 5.0]), (share(&[5.0]).0, vec![0]));
-    assert_eq!(share(&[0.0]), (None, vec![0]));
+
+    let with_empty_scenario = play(&[0.0, 5.0]);
+    assert_eq!(with_empty_scenario.left_out, [0]);
+    assert_eq!(
+        with_empty_scenario.entries[0].share,
+        play(&[5.0]).entries[0].share
+    );
+
+    let only_empty_scenario = play(&[0.0]);
+    assert_eq!(only_empty_scenario.left_out, [0]);
+    assert_eq!(only_empty_scenario.entries[0].share, None);
 }
 
 #[test]
@@ -97,14 +98,13 @@ fn a_failure_is_recorded_and_ranks_below_an_honest_bad_score() {
     let counts: Vec<_> = standings
         .entries
         .iter()
-        .map(|e| (e.dives, e.failure_count))
+        .map(|entry| (entry.dives, entry.failure_count))
         .collect();
     assert_eq!(counts, [(5, 0), (5, 1), (5, 1)]);
+
     let failure = &standings.entries[1].failures[0];
-    assert_eq!(
-        (&*failure.message, &*failure.command),
-        ("panicked: lost my mask", "toy panicky 0 3")
-    );
+    assert_eq!(failure.message, "panicked: lost my mask");
+    assert_eq!(failure.command, "toy panicky 0 3");
     assert_eq!(
         standings.entries[2].failures[0].message,
         "the result is NaN"
@@ -112,7 +112,7 @@ fn a_failure_is_recorded_and_ranks_below_an_honest_bad_score() {
 }
 
 #[test]
-fn one_seed_claims_nothing() {
+fn one_seed_gives_no_clear_lead() {
     let standings = Tournament::new(&Toy::new(&[1.0, 2.0]), pair())
         .seeds(1)
         .run()
