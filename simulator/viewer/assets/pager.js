@@ -1,78 +1,97 @@
-// Shows a long list a page at a time, which keeps boards of hundreds of species quick.
+// Shows a long list one page at a time, which keeps a board with hundreds of species responsive.
 
 import { element, formatNumber } from "reports/page.js";
 
 /** @import { Field } from "reports/address.js" */
 
+/** The Previous and Next buttons of a list, with a label such as "31–60 of 800". */
 export class Pager {
-  #size;
+  #container;
+  #pageSize;
+  #onTurn;
+  /** The index of the current page, counted from 0. */
   #page = 0;
   #lastPage = 0;
-  #turned;
-  #container;
-  #back = element("button", { type: "button", "aria-label": "Previous page" }, "‹");
-  #forward = element("button", { type: "button", "aria-label": "Next page" }, "›");
+  #previousButton = element("button", { type: "button", "aria-label": "Previous page" }, "‹");
+  #nextButton = element("button", { type: "button", "aria-label": "Next page" }, "›");
   #label = element("span");
 
   /**
-   * @param {HTMLElement} container hidden while one page is enough
-   * @param {number} size items on a page
-   * @param {() => void} turned
-   * @param {HTMLElement} list starts from its top after each turn
+   * @param {HTMLElement} container receives the controls, and is hidden while the list has one page
+   * @param {number} pageSize the number of items on a page
+   * @param {() => void} onTurn is called when the page has changed, and must redraw the list
+   * @param {HTMLElement} list the element to scroll back to its top when the user turns the page
    */
-  constructor(container, size, turned, list) {
-    this.#size = size;
-    this.#turned = turned;
+  constructor(container, pageSize, onTurn, list) {
     this.#container = container;
+    this.#pageSize = pageSize;
+    this.#onTurn = onTurn;
     container.classList.add("pager");
-    container.append(this.#back, this.#label, this.#forward);
-    for (const [button, other, pages] of /** @type {const} */ ([[this.#back, this.#forward, -1], [this.#forward, this.#back, 1]])) {
-      button.addEventListener("click", ({ detail }) => {
-        this.#page += pages;
-        turned();
+    container.append(this.#previousButton, this.#label, this.#nextButton);
+
+    const controls = [
+      { button: this.#previousButton, otherButton: this.#nextButton, step: -1 },
+      { button: this.#nextButton, otherButton: this.#previousButton, step: 1 },
+    ];
+    for (const { button, otherButton, step } of controls) {
+      button.addEventListener("click", (event) => {
+        this.#page += step;
+        onTurn();
         list.scrollTop = 0;
-        // A disabled button would drop the keyboard's focus.
-        if (button.disabled && detail === 0) other.focus();
+        // A button is disabled at the end of the list, where a keyboard user would lose the focus.
+        const isFromKeyboard = event.detail === 0;
+        if (button.disabled && isFromKeyboard) {
+          otherButton.focus();
+        }
       });
     }
   }
 
-  /** @returns {Field} the page, counted from 1 */
+  /**
+   * Returns a field that keeps the page number, counted from 1, in the URL.
+   * @returns {Field}
+   */
   field() {
-    const pages = () => this.#lastPage + 1;
+    const pageCount = () => this.#lastPage + 1;
     return {
       get expected() {
-        return `from 1 to ${pages()}`;
+        return `from 1 to ${pageCount()}`;
       },
-      get: () => (this.#page ? String(this.#page + 1) : ""),
+      get: () => (this.#page === 0 ? "" : String(this.#page + 1)),
       set: (text) => {
-        const exists = /^[1-9]\d*$/.test(text) && Number(text) <= pages();
-        this.#page = exists ? Number(text) - 1 : 0;
-        this.#turned();
-        return exists || text === "";
+        const isValid = /^[1-9]\d*$/.test(text) && Number(text) <= pageCount();
+        this.#page = isValid ? Number(text) - 1 : 0;
+        this.#onTurn();
+        return isValid || text === "";
       },
     };
   }
 
-  /** @param {number} index an item that the next page must hold */
+  /**
+   * Selects the page that holds the item with this index. The caller must redraw the list.
+   * @param {number} index
+   */
   reveal(index) {
-    this.#page = Math.floor(index / this.#size);
+    this.#page = Math.floor(index / this.#pageSize);
   }
 
   /**
+   * Returns the items on the current page, and updates the buttons and the label to match.
    * @template Item
-   * @param {Item[]} items
-   * @returns {Item[]} those on the current page
+   * @param {Item[]} items the whole list
+   * @returns {Item[]}
    */
   page(items) {
-    this.#lastPage = Math.max(0, Math.ceil(items.length / this.#size) - 1);
+    this.#lastPage = Math.max(0, Math.ceil(items.length / this.#pageSize) - 1);
     this.#page = Math.min(this.#page, this.#lastPage);
-    const first = this.#page * this.#size;
-    const shown = items.slice(first, first + this.#size);
+    const start = this.#page * this.#pageSize;
+    const shown = items.slice(start, start + this.#pageSize);
+
     this.#container.hidden = this.#lastPage === 0;
-    this.#back.disabled = this.#page === 0;
-    this.#forward.disabled = this.#page === this.#lastPage;
-    this.#label.textContent = `${formatNumber(first + 1)}–${formatNumber(first + shown.length)} of ${formatNumber(items.length)}`;
+    this.#previousButton.disabled = this.#page === 0;
+    this.#nextButton.disabled = this.#page === this.#lastPage;
+    const range = `${formatNumber(start + 1)}–${formatNumber(start + shown.length)}`;
+    this.#label.textContent = `${range} of ${formatNumber(items.length)}`;
     return shown;
   }
 }

@@ -1,24 +1,34 @@
-//! The game's distance rules as lists of cells, so that pages need no copy of the rules.
+//! Describes the game's distance rules as sets of cells, so that the pages need no copy of the
+//! rules.
 
 use isnork_snorkeler::{Cell, Grid, Sight};
 use serde::Serialize;
 
-/// A symmetric patch round a cell. Entry `i` is how far it reaches to each side, `i` rows away.
+/// A symmetric set of cells round a central cell, such as the cells that a snorkeler can see.
+///
+/// Element `i` describes the two rows that lie `i` rows north and south of the centre. Its value is
+/// the number of cells by which those rows extend to each side of the central column. For example,
+/// `[1, 1]` is a square of 3 × 3 cells.
 #[derive(Debug, PartialEq, Serialize)]
 pub(crate) struct Footprint(Vec<i32>);
 
 impl Footprint {
+    /// Returns the cells that a snorkeler can see. Sight may be far longer than the grid is wide,
+    /// so the footprint stops at the largest offset between two cells of the grid.
     pub(crate) fn in_sight(sight: Sight, grid: Grid) -> Self {
         Self::trace(grid.side() as i32, |cell| sight.reaches(Cell::BOAT, cell))
     }
 
+    /// Returns the cells that are too close to a dangerous creature.
     pub(crate) fn too_close() -> Self {
         Self::trace(i32::MAX, |cell| Cell::BOAT.is_too_close_to(cell))
     }
 
-    fn trace(limit: i32, covers: impl Fn(Cell) -> bool) -> Self {
-        let reach = |y| (0..limit).take_while(|&x| covers(Cell::new(x, y))).last();
-        Self((0..limit).map_while(reach).collect())
+    /// Measures the set of cells for which `contains` is true, round the cell (0, 0). Only offsets
+    /// below `limit` are tested.
+    fn trace(limit: i32, contains: impl Fn(Cell) -> bool) -> Self {
+        let reach_of_row = |y| (0..limit).take_while(|&x| contains(Cell::new(x, y))).last();
+        Self((0..limit).map_while(reach_of_row).collect())
     }
 }
 

@@ -1,4 +1,7 @@
-//! iSnork's replay page and board editor. Each is one HTML file that opens from disk.
+//! iSnork's replay page and board editor. Each is a single HTML file that opens from disk.
+//!
+//! [`Replay`] records a dive and returns a page that plays the dive back. [`editor_page`] returns a
+//! page that edits a board. The pages' scripts, styles and markup are in the crate's `assets/`.
 //!
 //! ```
 //! use creatures::{Board, Species};
@@ -25,7 +28,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-/// Adds files of `assets/` to a page, as modules that scripts import from `viewer/`.
+/// Embeds scripts from `assets/` in a page as ES modules. A script imports `assets/FILE` by the
+/// name `viewer/FILE`.
 macro_rules! with_modules {
     ($page:expr, $($file:literal),+ $(,)?) => {
         $page$(.module(concat!("viewer/", $file), include_str!(concat!("../assets/", $file))))+
@@ -43,13 +47,15 @@ pub use replay::Replay;
 use isnork_page::Page;
 use scoring::{PAYING_PLACES, Stock};
 
-/// A page with the parts that the replay and the editor share.
+/// Creates a page with the scripts and styles that the replay and the editor share.
 fn ocean_page(title: String) -> Page {
     with_modules!(Page::new(title), "glyphs.js", "pager.js")
         .style(include_str!("../assets/ocean.css"))
 }
 
-/// One snorkeler's ceiling for each point of happiness, by count. The last holds for more too.
+/// Returns the most that one snorkeler can earn from a species, as a multiple of the species'
+/// happiness. Element `i` is for a species with `i` creatures. The last element also applies to any
+/// larger count, because further creatures pay nothing.
 fn ceiling_by_count() -> Vec<f64> {
     let ceiling = |count| Stock::new(1, false, count).ceiling().to_f64();
     (0..=PAYING_PLACES).map(ceiling).collect()

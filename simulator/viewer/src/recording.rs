@@ -1,38 +1,42 @@
-//! What a replay embeds. `assets/replay/recording.js` reads it.
+//! The record of a dive that a replay page embeds as JSON. `assets/replay/recording.js` reads it.
+//!
+//! A dive has thousands of creatures, events, notes and words. Each of those is serialized as a
+//! JSON array of its fields, which takes a third of the space of an object.
 
 use crate::ceiling_by_count;
 use crate::footprint::Footprint;
 use isnork_dive::{Dive, Frame};
 use isnork_protocol::Heard;
 use isnork_snorkeler::{Cell, LAST_MINUTE, Letter, Note};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::collections::HashMap;
 use std::iter::repeat_n;
 
-/// The digit for a minute without a step.
-const STAY: char = '4';
-
-/// The long lists hold tuples, which take a third of the room of objects.
+/// Everything that happened in a dive, with the rules that the page needs to draw the dive.
 #[derive(Serialize)]
 pub(crate) struct Recording {
+    /// The number of cells from the boat to each edge of the ocean.
     d: u32,
+    /// The sight radius, in cells.
     r: f64,
+    /// The last minute of the dive.
     last: u32,
+    /// The team's ceiling, in points.
     ceiling: f64,
+    /// The result of [`ceiling_by_count`].
     #[serde(rename = "ceilingByCount")]
     ceiling_by_count: Vec<f64>,
+    /// The cells that a snorkeler can see.
     sight: Footprint,
+    /// The cells that are too close to a dangerous creature.
     danger: Footprint,
     species: Vec<Species>,
-    /// Species, id and track.
-    creatures: Vec<(usize, u32, Track)>,
+    creatures: Vec<Creature>,
     snorkelers: Vec<Snorkeler>,
-    /// Minute, snorkeler, creature, points earned and points lost.
-    events: Vec<(u32, usize, usize, f64, f64)>,
+    /// The payments and penalties, in order of time.
+    events: Vec<Event>,
     words: Vec<Word>,
-    texts: Vec<String>,
-    #[serde(skip)]
-    text_places: HashMap<String, usize>,
+    texts: NoteTexts,
 }
 
 #[derive(Serialize)]
@@ -41,69 +45,203 @@ struct Species {
     happiness: u32,
     dangerous: bool,
     moves: bool,
+    /// The number of the species' creatures in this dive.
     count: u32,
+}
+
+struct Creature {
+    /// An index into [`Recording::species`].
+    species: usize,
+    /// The creature's number within its species.
+    id: u32,
+    track: Track,
+}
+
+impl Serialize for Creature {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.species, self.id, &self.track).serialize(serializer)
+    }
 }
 
 #[derive(Serialize)]
 struct Snorkeler {
     track: Track,
-    /// One for each minute, with a space for silence.
+    /// The letter that she pressed in each minute, or a space if she pressed none.
     letters: String,
-    /// At each change: the minute, the place of the note in `texts`, and the goal.
-    notes: Vec<(u32, usize, Option<[i32; 2]>)>,
+    notes: Vec<NoteChange>,
+    /// Her latest note, which is kept to detect the next change.
     #[serde(skip)]
-    note: Note,
+    current_note: Note,
 }
 
-/// First minute, sender, letters, and the species, id and cell that they name.
-#[derive(Serialize)]
-struct Word(u32, usize, String, usize, Option<u32>, Option<[i32; 2]>);
+/// A snorkeler's new note, which applies until her next change.
+struct NoteChange {
+    minute: u32,
+    /// The index of the note's text in [`Recording::texts`].
+    text_index: usize,
+    /// The cell that she is heading for, if the note names a cell.
+    goal: Option<Cell>,
+}
 
-/// The first cell, and a digit for each later minute up to the last step: 3(dx + 1) + (dy + 1).
-#[derive(Serialize)]
-struct Track(i32, i32, String, #[serde(skip)] Cell);
+impl Serialize for NoteChange {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.minute, self.text_index, self.goal.map(coordinates)).serialize(serializer)
+    }
+}
+
+/// The distinct texts of all the notes. Snorkelers repeat their texts, so each is stored only once.
+#[derive(Default, Serialize)]
+#[serde(transparent)]
+struct NoteTexts {
+    texts: Vec<String>,
+    #[serde(skip)]
+    indexes: HashMap<String, usize>,
+}
+
+impl NoteTexts {
+    /// Returns the index of `text`, and adds the text to the list if it is new.
+    fn intern(&mut self, text: &str) -> usize {
+        if let Some(&index) = self.indexes.get(text) {
+            return index;
+        }
+        let index = self.texts.len();
+        self.texts.push(text.to_owned());
+        self.indexes.insert(text.to_owned(), index);
+        index
+    }
+}
+
+/// A payment or a danger penalty, or both, between one snorkeler and one creature.
+struct Event {
+    minute: u32,
+    /// An index into [`Recording::snorkelers`].
+    snorkeler: usize,
+    /// An index into [`Recording::creatures`].
+    creature: usize,
+    /// The points that the snorkeler earned.
+    earned: f64,
+    /// The points that the snorkeler lost, as a positive amount.
+    lost: f64,
+}
+
+impl Serialize for Event {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let fields = (
+            self.minute,
+            self.snorkeler,
+            self.creature,
+            self.earned,
+            self.lost,
+        );
+        fields.serialize(serializer)
+    }
+}
+
+/// A run of letters that the team's convention decodes into a report of a creature.
+struct Word {
+    /// The minute of the word's first letter.
+    minute: u32,
+    /// An index into [`Recording::snorkelers`].
+    sender: usize,
+    letters: String,
+    /// The reported species, as an index into [`Recording::species`].
+    species: usize,
+    /// The creature's id, if the word gives it.
+    id: Option<u32>,
+    /// The creature's cell, if the word gives it.
+    cell: Option<Cell>,
+}
+
+impl Serialize for Word {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let cell = self.cell.map(coordinates);
+        let fields = (
+            self.minute,
+            self.sender,
+            &self.letters,
+            self.species,
+            self.id,
+            cell,
+        );
+        fields.serialize(serializer)
+    }
+}
+
+/// The path of a snorkeler or a creature. It is serialized as `[start.x, start.y, steps]`.
+struct Track {
+    /// The cell in minute 0.
+    start: Cell,
+    /// One digit for each minute from minute 1 up to the last step. The digit for a move by
+    /// (dx, dy) is 3(dx + 1) + (dy + 1).
+    steps: String,
+    /// The cell after the last step so far.
+    current: Cell,
+}
 
 impl Track {
+    /// The digit for a minute in which the cell does not change.
+    const NO_STEP: char = '4';
+
     fn new(start: Cell) -> Self {
-        Self(start.x, start.y, String::new(), start)
+        Self {
+            start,
+            steps: String::new(),
+            current: start,
+        }
     }
 
+    /// Records the track's cell in `minute`.
     fn visit(&mut self, minute: u32, cell: Cell) {
-        let Self(_, _, steps, latest) = self;
-        if cell != *latest {
-            let step = cell - *latest;
-            steps.extend(repeat_n(
-                STAY,
-                (minute as usize).saturating_sub(steps.len() + 1),
-            ));
-            steps.extend(char::from_digit((3 * (step.x + 1) + step.y + 1) as u32, 9));
-            *latest = cell;
+        if cell == self.current {
+            return;
         }
+        // Minutes without a step are written only when a step follows. So a fixed creature's track
+        // stays empty.
+        let minutes_without_step = (minute as usize).saturating_sub(self.steps.len() + 1);
+        self.steps
+            .extend(repeat_n(Self::NO_STEP, minutes_without_step));
+
+        let step = cell - self.current;
+        let code = 3 * (step.x + 1) + (step.y + 1);
+        if let Some(digit) = char::from_digit(code as u32, 9) {
+            self.steps.push(digit);
+        }
+        self.current = cell;
+    }
+}
+
+impl Serialize for Track {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (self.start.x, self.start.y, &self.steps).serialize(serializer)
     }
 }
 
 impl Recording {
+    /// Creates the recording of a dive that has not yet begun.
     pub(crate) fn new(dive: &Dive) -> Self {
-        let (setting, ocean) = (dive.briefing().setting(), dive.ocean());
-        let species =
-            ocean
-                .board()
-                .species()
-                .iter()
-                .zip(ocean.counts())
-                .map(|(species, &count)| Species {
-                    name: species.name.to_string(),
-                    happiness: species.happiness,
-                    dangerous: species.dangerous,
-                    moves: species.moves,
-                    count,
-                });
-        let snorkeler = |_| Snorkeler {
+        let setting = dive.briefing().setting();
+        let ocean = dive.ocean();
+
+        let species_and_counts = ocean.board().species().iter().zip(ocean.counts());
+        let species = species_and_counts.map(|(species, &count)| Species {
+            name: species.name.to_string(),
+            happiness: species.happiness,
+            dangerous: species.dangerous,
+            moves: species.moves,
+            count,
+        });
+        let creatures = ocean.creatures().iter().map(|creature| Creature {
+            species: creature.species,
+            id: creature.id,
+            track: Track::new(creature.start),
+        });
+        let snorkelers = (0..setting.n()).map(|_| Snorkeler {
             track: Track::new(Cell::BOAT),
             letters: String::new(),
             notes: Vec::new(),
-            note: Note::default(),
-        };
+            current_note: Note::default(),
+        });
+
         Self {
             d: setting.d(),
             r: setting.r(),
@@ -113,74 +251,72 @@ impl Recording {
             sight: Footprint::in_sight(setting.sight(), setting.grid()),
             danger: Footprint::too_close(),
             species: species.collect(),
-            creatures: ocean
-                .creatures()
-                .iter()
-                .map(|one| (one.species, one.id, Track::new(one.start)))
-                .collect(),
-            snorkelers: (0..setting.n()).map(snorkeler).collect(),
+            creatures: creatures.collect(),
+            snorkelers: snorkelers.collect(),
             events: Vec::new(),
             words: Vec::new(),
-            texts: Vec::new(),
-            text_places: HashMap::new(),
+            texts: NoteTexts::default(),
         }
     }
 
+    /// Records the positions, letters, notes and events of the next minute.
     pub(crate) fn add_minute(&mut self, frame: &Frame) {
         let minute = frame.minute();
-        for ((.., track), creature) in self.creatures.iter_mut().zip(frame.creatures()) {
-            track.visit(minute, creature.cell);
+        for (recorded, creature) in self.creatures.iter_mut().zip(frame.creatures()) {
+            recorded.track.visit(minute, creature.cell);
         }
+
         for (index, snorkeler) in self.snorkelers.iter_mut().enumerate() {
             snorkeler.track.visit(minute, frame.snorkelers()[index]);
-            snorkeler
-                .letters
-                .push(frame.letters()[index].map_or(' ', Letter::to_char));
+            let letter = frame.letters()[index].map_or(' ', Letter::to_char);
+            snorkeler.letters.push(letter);
+
             let note = frame.note(index).unwrap_or_default();
-            if note != snorkeler.note {
-                let place = *self
-                    .text_places
-                    .entry(note.text.clone())
-                    .or_insert_with(|| {
-                        self.texts.push(note.text.clone());
-                        self.texts.len() - 1
-                    });
-                snorkeler.notes.push((minute, place, note.goal.map(pair)));
-                snorkeler.note = note;
+            if note != snorkeler.current_note {
+                snorkeler.notes.push(NoteChange {
+                    minute,
+                    text_index: self.texts.intern(&note.text),
+                    goal: note.goal,
+                });
+                snorkeler.current_note = note;
             }
         }
+
         for event in frame.events() {
-            let (earned, lost) = (event.earned.to_f64(), event.penalty.to_f64());
-            self.events
-                .push((minute, event.snorkeler, event.creature, earned, lost));
+            self.events.push(Event {
+                minute,
+                snorkeler: event.snorkeler,
+                creature: event.creature,
+                earned: event.earned.to_f64(),
+                lost: event.penalty.to_f64(),
+            });
         }
     }
 
-    pub(crate) fn add_word(
-        &mut self,
-        Heard {
-            minute,
-            sender,
-            word,
-            report,
-            cell,
-            ..
-        }: Heard,
-    ) {
-        if report.species < self.species.len() {
-            let cell = report.offset.map(|_| pair(cell));
-            self.words.push(Word(
-                minute,
-                sender,
-                word.to_string(),
-                report.species,
-                report.id,
-                cell,
-            ));
+    /// Records a decoded word. A word that names a species which is not on the board is ignored.
+    pub(crate) fn add_word(&mut self, heard: Heard) {
+        let report = heard.report;
+        if report.species >= self.species.len() {
+            return;
         }
+        // `Heard` always has a cell, but the page shows the cell only if the word gave a position.
+        let cell = if report.offset.is_some() {
+            Some(heard.cell)
+        } else {
+            None
+        };
+        self.words.push(Word {
+            minute: heard.minute,
+            sender: heard.sender,
+            letters: heard.word.to_string(),
+            species: report.species,
+            id: report.id,
+            cell,
+        });
     }
 }
 
-fn pair(cell: Cell) -> [i32; 2] {
+/// Returns a cell as `[x, y]`, which is how the page's scripts represent a cell.
+fn coordinates(cell: Cell) -> [i32; 2] {
     [cell.x, cell.y]
 }

@@ -1,3 +1,5 @@
+//! Records a dive, and builds its replay page. The page's behaviour is in `assets/replay/`.
+
 use crate::ocean_page;
 use crate::recording::Recording;
 use isnork_dive::{Dive, Frame, Outcome, Recorder};
@@ -6,13 +8,18 @@ use isnork_snorkeler::Team;
 use serde::Serialize;
 use std::sync::Arc;
 
-/// A [`Recorder`] that turns one dive into a page to watch it on.
+/// A [`Recorder`] that turns one dive into a web page that plays the dive back.
+///
+/// Pass the recorder to [`Dive::play_recorded`], and then call [`Replay::page`] with the outcome.
 #[must_use]
 pub struct Replay {
     title: String,
+    /// The short labels that follow the title, such as `seed 3`.
     facts: Vec<String>,
     recording: Recording,
+    /// The convention that gives the team's letters their meaning, if the team has declared one.
     convention: Option<Arc<dyn Convention>>,
+    /// The snorkelers' cells and letters so far, from which `listener` decodes the words.
     history: History,
     listener: Listener,
     failure: Option<Failure>,
@@ -26,7 +33,7 @@ struct Failure {
 }
 
 impl Replay {
-    /// A recorder for one play of `dive` by `team`.
+    /// Creates a recorder for `dive` as `team` plays it. Use each recorder for one play only.
     pub fn new(dive: &Dive, team: &Team) -> Self {
         let setting = dive.briefing().setting();
         Self {
@@ -46,7 +53,7 @@ impl Replay {
         }
     }
 
-    /// Sets the heading, such as `pod on reef`.
+    /// Sets the page's title, such as `pod on reef`.
     pub fn title(self, title: impl Into<String>) -> Self {
         Self {
             title: title.into(),
@@ -54,14 +61,15 @@ impl Replay {
         }
     }
 
-    /// Adds a few words after the rule set, the setting and the seed.
+    /// Adds a short label to the page's header, after the labels for the rule set, d, r, n and the
+    /// seed.
     pub fn fact(mut self, text: impl Into<String>) -> Self {
         self.facts.push(text.into());
         self
     }
 
-    /// Makes the page say that the team failed in this minute, and show `message` as the reason. Use it
-    /// for a dive that was recorded with [`Dive::play_out`].
+    /// Makes the page say that the team failed in `minute`, and show `message` as the reason. Use
+    /// this method for a dive that was recorded with [`Dive::play_out`].
     pub fn failed(self, minute: u32, message: impl Into<String>) -> Self {
         let message = message.into();
         Self {
@@ -70,17 +78,17 @@ impl Replay {
         }
     }
 
-    /// The HTML file, given the outcome of the dive that was recorded.
+    /// Returns the HTML of the replay page. `outcome` must be the outcome of the recorded dive.
     pub fn page(&self, outcome: &Outcome) -> String {
-        let rescues = outcome
-            .snorkelers
-            .iter()
-            .map(|one| one.is_stranded().then(|| one.rescue.to_f64()));
-        let first_minute = self.convention.as_ref().map_or(0, |it| it.first_minute());
-        let page = self
-            .facts
-            .iter()
-            .fold(ocean_page(self.title.clone()), |page, fact| page.fact(fact));
+        let first_word_minute = match &self.convention {
+            Some(convention) => convention.first_minute(),
+            None => 0,
+        };
+
+        let mut page = ocean_page(self.title.clone());
+        for fact in &self.facts {
+            page = page.fact(fact);
+        }
         let page = with_modules!(
             page,
             "replay/camera.js",
@@ -88,6 +96,7 @@ impl Replay {
             "replay/failure.js",
             "replay/legend.js",
             "replay/letters.js",
+            "replay/map-tooltip.js",
             "replay/map.js",
             "replay/messages.js",
             "replay/painter.js",
@@ -104,12 +113,25 @@ impl Replay {
             .style(include_str!("../assets/replay/replay.css"))
             .body(include_str!("../assets/replay/replay.html"))
             .data("recording", &self.recording)
-            .data("rescues", &rescues.collect::<Vec<_>>())
+            .data("rescues", &rescue_penalties(outcome))
             .data("failure", &self.failure)
-            .data("first-minute", &first_minute)
+            .data("first-minute", &first_word_minute)
             .script(include_str!("../assets/replay/main.js"))
             .render()
     }
+}
+
+/// Returns each snorkeler's rescue penalty in points, or `None` if she got back to the boat.
+fn rescue_penalties(outcome: &Outcome) -> Vec<Option<f64>> {
+    let mut penalties = Vec::new();
+    for snorkeler in &outcome.snorkelers {
+        if snorkeler.is_stranded() {
+            penalties.push(Some(snorkeler.rescue.to_f64()));
+        } else {
+            penalties.push(None);
+        }
+    }
+    penalties
 }
 
 impl Recorder for Replay {
@@ -119,7 +141,7 @@ impl Recorder for Replay {
             self.history.record_cells(frame.snorkelers());
             self.history.record_letters(frame.letters());
             self.listener
-                .catch_up(&**convention, &self.history, |heard| {
+                .catch_up(convention.as_ref(), &self.history, |heard| {
                     self.recording.add_word(heard)
                 });
         }

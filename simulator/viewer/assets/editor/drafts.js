@@ -1,149 +1,269 @@
-// Keeps the work in the browser: for this tab through a reload, and for good while it is unsaved.
+// Stores the user's work in the browser, so that closing or reloading a tab loses nothing.
 //
-// Tabs share the storage, so no entry is ever overwritten: each change makes a new one, and removes
-// those that it continues. A tab that still shows one of those stores it again.
+// The work is stored in two places. `sessionStorage` restores this tab's work after a reload.
+// `localStorage` holds unsaved work, called a draft, until the user saves or discards it.
+//
+// All tabs share `localStorage`, so an entry there is never overwritten. Each change writes a new
+// entry under a random key, and then removes the entries that the new entry supersedes. If another
+// tab still shows a draft whose entry was removed, that tab stores its draft again.
 
 import { readData, withStorage } from "reports/page.js";
 import { isUnsaved } from "viewer/editor/history.js";
 
 /** @import { Work } from "viewer/editor/history.js" */
+
 /**
- * `board` is the one whose editor begins with this draft. Format 1 has it as the key, and no `time`.
- * @typedef {{key: string, work: Work & {board?: string}}} Entry
+ * A draft in `localStorage`.
+ *
+ * In format 2, `work.board` is the `BOARD_ID` of the editor that opens with this draft. The id is
+ * empty if no editor should. In format 1, the key itself is the `BOARD_ID`, and the work has
+ * neither `board` nor `time`.
+ * @typedef {object} StoredDraft
+ * @property {string} key
+ * @property {Work & {board?: string}} work
  */
 
+/** Matches the key of a draft. The digit is the version of the stored format. */
 const DRAFT_KEY = /^isnork draft [12] /;
-/** Set for a moment, to tell the other tabs which species have been saved. */
+/** A key that is set and removed at once, to tell the other tabs which board has been saved. */
 const SAVED_KEY = "isnork saved";
-// Every board's editor is written to one file by default, so the board itself names its drafts.
-const BOARD = `isnork draft 1 ${hash(JSON.stringify([readData("name"), readData("species")]))}`;
-
-/** The keys of the entries that this tab's work continues. @type {string[]} */
-let held = [];
+/**
+ * Identifies the board that this page starts from. The page's path cannot do that, because every
+ * board's editor is written to the same file by default. Stored drafts contain this id, so its
+ * formula must not change.
+ */
+const BOARD_ID = `isnork draft 1 ${hash(JSON.stringify([readData("name"), readData("species")]))}`;
 
 /**
+ * The keys of the stored drafts that this tab's next change will supersede.
+ * @type {string[]}
+ */
+let ownKeys = [];
+
+/**
+ * Returns a polynomial hash of a string, as a signed 32-bit integer.
  * @param {string} text
  * @returns {number}
  */
 function hash(text) {
-  return [...text].reduce((sum, letter) => (Math.imul(sum, 31) + (letter.codePointAt(0) ?? 0)) | 0, 0);
+  let sum = 0;
+  for (const character of text) {
+    sum = (Math.imul(sum, 31) + (character.codePointAt(0) ?? 0)) | 0;
+  }
+  return sum;
 }
 
 /**
+ * Returns a string that is equal for two drafts with the same file name and the same species.
  * @param {Work} work
- * @returns {string} the same for copies of one draft
+ * @returns {string}
  */
-function content({ name, drafts }) {
+function fingerprint({ name, drafts }) {
   return JSON.stringify([name, drafts]);
 }
 
-/** @returns {Entry[]} newest first */
-function entries() {
-  const keys = withStorage(() => Object.keys(localStorage).filter((key) => DRAFT_KEY.test(key)).sort()) ?? [];
-  const all = keys.map((key) => ({ key, work: withStorage(() => JSON.parse(localStorage.getItem(key) ?? "")) }));
-  return all.filter(({ work }) => work).sort((a, b) => (b.work.time ?? 0) - (a.work.time ?? 0));
+/**
+ * Returns every draft in `localStorage` that can be parsed, newest first.
+ * @returns {StoredDraft[]}
+ */
+function readStoredDrafts() {
+  const allKeys = withStorage(() => Object.keys(localStorage)) ?? [];
+  // Sorting the keys gives a stable order to the drafts that have no time.
+  const draftKeys = allKeys.filter((key) => DRAFT_KEY.test(key)).sort();
+
+  /** @type {StoredDraft[]} */
+  const stored = [];
+  for (const key of draftKeys) {
+    const work = withStorage(() => JSON.parse(localStorage.getItem(key) ?? ""));
+    if (work) {
+      stored.push({ key, work });
+    }
+  }
+  return stored.sort((a, b) => (b.work.time ?? 0) - (a.work.time ?? 0));
 }
 
 /**
+ * Returns the keys of the stored drafts that have the same file name and species as `work`.
  * @param {Work} work
- * @returns {string[]} the keys of its copies
+ * @returns {string[]}
  */
-function copiesOf(work) {
-  return entries().filter((entry) => content(entry.work) === content(work)).map(({ key }) => key);
+function keysOfCopies(work) {
+  const wanted = fingerprint(work);
+  const copies = readStoredDrafts().filter((stored) => fingerprint(stored.work) === wanted);
+  return copies.map(({ key }) => key);
 }
 
 /** @param {string[]} keys */
-function remove(keys) {
-  for (const key of keys) localStorage.removeItem(key);
+function removeKeys(keys) {
+  for (const key of keys) {
+    localStorage.removeItem(key);
+  }
 }
 
 /**
- * Puts the work in the place of the held entries, which stay if the browser refuses.
+ * Writes the work to storage, in place of this tab's earlier drafts. If the browser refuses the
+ * write, the earlier drafts remain.
  * @param {Work} work
- * @param {string} board as in `Entry`
- * @returns {boolean} whether the browser took it
+ * @param {string} boardId see `StoredDraft`
+ * @returns {boolean} whether the browser stored the work
  */
-function store(work, board) {
-  /** @type {(some: Work) => true | undefined} */
-  const write = (some) => withStorage(() => {
-    const text = JSON.stringify({ ...some, board });
-    const keys = isUnsaved(some) ? [`isnork draft 2 ${crypto.getRandomValues(new BigUint64Array(1))}`] : [];
-    sessionStorage.setItem(BOARD, text);
-    for (const key of keys) localStorage.setItem(key, text);
-    remove(held);
-    held = keys;
-    return /** @type {const} */ (true);
-  });
-  // The board matters more than its history.
-  return write(work) ?? write({ ...work, done: [], undone: [] }) ?? false;
-}
+function write(work, boardId) {
+  const isStored = withStorage(() => {
+    const json = JSON.stringify({ ...work, board: boardId });
+    sessionStorage.setItem(BOARD_ID, json);
 
-/** @returns {Work | undefined} what was last done to this page's board, in this tab if any */
-export function recall() {
-  const own = withStorage(() => JSON.parse(sessionStorage.getItem(BOARD) ?? ""));
-  return own ?? entries().find(({ key, work }) => (work.board ?? key) === BOARD)?.work;
-}
-
-/**
- * @param {Work} work that has just changed
- * @returns {boolean} whether the browser took it
- */
-export function keep(work) {
-  work.time = Date.now();
-  return store(work, BOARD);
-}
-
-/**
- * Leaves unsaved work among the other drafts, and continues any draft of what takes its place.
- * @param {Work} work
- * @param {() => void} replace changes the whole board
- */
-export function exchange(work, replace) {
-  store({ ...work, done: [], undone: [] }, "");
-  replace();
-  held = copiesOf(work);
-}
-
-/**
- * Ends every draft of these species, in the other tabs too.
- * @param {string} saved as in `Work`
- */
-export function announceSaved(saved) {
-  withStorage(() => {
-    localStorage.setItem(SAVED_KEY, saved);
-    remove([SAVED_KEY]);
-  });
-  withStorage(() => remove(entries().filter(({ work }) => JSON.stringify(work.drafts) === saved).map(({ key }) => key)));
-}
-
-/**
- * Keeps the work stored, whatever other tabs do.
- * @param {Work} work
- * @param {(isKept: boolean) => void} changed called now, and whenever the drafts may have changed
- */
-export function guard(work, changed) {
-  /** @param {Event} [event] */
-  const check = (event) => {
-    if (event instanceof StorageEvent && event.key === SAVED_KEY && event.newValue === JSON.stringify(work.drafts)) {
-      work.saved = event.newValue;
-      return changed(store(work, BOARD));
+    const newKeys = [];
+    if (isUnsaved(work)) {
+      const key = `isnork draft 2 ${crypto.getRandomValues(new BigUint64Array(1))}`;
+      localStorage.setItem(key, json);
+      newKeys.push(key);
     }
-    if (!isUnsaved(work)) return changed(true);
-    const copies = copiesOf(work);
-    if (copies.length === 0) return changed(store(work, BOARD));
-    if (!held.some((key) => copies.includes(key))) held = copies;
-    changed(true);
-  };
-  // A tab that is asleep, or in the browser's history, hears nothing of the storage.
-  for (const type of ["storage", "pageshow", "pagehide"]) addEventListener(type, check);
-  // A reload must show this draft, and not a newer one from another tab.
-  if (isUnsaved(work)) withStorage(() => sessionStorage.setItem(BOARD, JSON.stringify(work)));
-  check();
+    removeKeys(ownKeys);
+    ownKeys = newKeys;
+    return true;
+  });
+  return isStored ?? false;
 }
 
-/** @returns {{work: Work, discard: () => void}[]} unsaved work other than this tab's, newest first */
+/**
+ * Returns a copy of the work with an empty undo history.
+ * @param {Work} work
+ * @returns {Work}
+ */
+function withoutHistory(work) {
+  return { ...work, done: [], undone: [] };
+}
+
+/**
+ * Stores the work. If the storage has no room for the undo history, only the board is stored.
+ * @param {Work} work
+ * @returns {boolean} whether the browser stored the board
+ */
+function store(work) {
+  return write(work, BOARD_ID) || write(withoutHistory(work), BOARD_ID);
+}
+
+/**
+ * Returns the work that this page should open with, if any is stored. This tab's own work comes
+ * first, and then the newest draft that started from the same board.
+ * @returns {Work | undefined}
+ */
+export function restoreWork() {
+  const ownWork = withStorage(() => JSON.parse(sessionStorage.getItem(BOARD_ID) ?? ""));
+  if (ownWork) {
+    return ownWork;
+  }
+  return readStoredDrafts().find(({ key, work }) => (work.board ?? key) === BOARD_ID)?.work;
+}
+
+/**
+ * Stores work that has just changed, with the time of the change.
+ * @param {Work} work
+ * @returns {boolean} whether the browser stored the work
+ */
+export function storeChangedWork(work) {
+  work.time = Date.now();
+  return store(work);
+}
+
+/**
+ * Calls `replaceBoard` without losing unsaved work, which stays in storage as a separate draft. If
+ * the new board is itself a stored draft, this tab takes that draft over.
+ * @param {Work} work
+ * @param {() => void} replaceBoard replaces the whole board in `work`
+ */
+export function switchBoard(work, replaceBoard) {
+  write(withoutHistory(work), "");
+  replaceBoard();
+  ownKeys = keysOfCopies(work);
+}
+
+/**
+ * Tells the other tabs that a board has been saved, and removes every draft of that board.
+ * @param {string} speciesJson the species that were saved, in JSON
+ */
+export function announceSaved(speciesJson) {
+  withStorage(() => {
+    localStorage.setItem(SAVED_KEY, speciesJson);
+    localStorage.removeItem(SAVED_KEY);
+  });
+  withStorage(() => {
+    const saved = readStoredDrafts().filter(
+      ({ work }) => JSON.stringify(work.drafts) === speciesJson,
+    );
+    removeKeys(saved.map(({ key }) => key));
+  });
+}
+
+/**
+ * Brings this tab's work and the storage into agreement, after another tab may have changed the
+ * storage.
+ * @param {Work} work
+ * @param {Event} [event] the event that prompted the check
+ * @returns {boolean} false if the work needed storing, and the browser refused
+ */
+function synchronize(work, event) {
+  const speciesJson = JSON.stringify(work.drafts);
+  const wasSavedInOtherTab =
+    event instanceof StorageEvent && event.key === SAVED_KEY && event.newValue === speciesJson;
+  if (wasSavedInOtherTab) {
+    work.saved = speciesJson;
+    return store(work);
+  }
+  if (!isUnsaved(work)) {
+    return true;
+  }
+
+  const copies = keysOfCopies(work);
+  if (copies.length === 0) {
+    return store(work);
+  }
+  if (!ownKeys.some((key) => copies.includes(key))) {
+    ownKeys = copies;
+  }
+  return true;
+}
+
+/**
+ * Keeps this tab's work in storage, even when another tab removes its draft.
+ * @param {Work} work
+ * @param {(isStored: boolean) => void} onChange is called at once, and again whenever the stored
+ *   drafts may have changed
+ */
+export function keepStored(work, onChange) {
+  // A tab that is asleep or in the back/forward cache gets no `storage` events. So it also checks
+  // when it is shown or hidden.
+  for (const type of ["storage", "pageshow", "pagehide"]) {
+    addEventListener(type, (event) => onChange(synchronize(work, event)));
+  }
+  // A reload must show this draft, and not a newer draft from another tab.
+  if (isUnsaved(work)) {
+    withStorage(() => sessionStorage.setItem(BOARD_ID, JSON.stringify(work)));
+  }
+  onChange(synchronize(work));
+}
+
+/**
+ * Returns the stored drafts other than this tab's, newest first and without duplicates.
+ * @returns {Work[]}
+ */
 export function otherDrafts() {
-  const seen = new Set();
-  const distinct = entries().filter(({ key, work }) => !held.includes(key) && !seen.has(content(work)) && seen.add(content(work)));
-  return distinct.map(({ work }) => ({ work, discard: () => remove(copiesOf(work)) }));
+  const fingerprints = new Set();
+  const others = [];
+  for (const { key, work } of readStoredDrafts()) {
+    if (ownKeys.includes(key) || fingerprints.has(fingerprint(work))) {
+      continue;
+    }
+    fingerprints.add(fingerprint(work));
+    others.push(work);
+  }
+  return others;
+}
+
+/**
+ * Removes every stored copy of a draft.
+ * @param {Work} work
+ */
+export function discardDraft(work) {
+  removeKeys(keysOfCopies(work));
 }

@@ -1,33 +1,40 @@
-// The board with its changes, each of which can be undone and redone.
+// The board that is being edited, with its undo and redo history.
+//
+// The browser stores `Work` and `Change` as JSON, so their property names must not change.
 
-/** @import { Draft } from "viewer/editor/board.js" */
+/** @import { SpeciesDraft } from "viewer/editor/board.js" */
 
 /**
- * At `index`, the species `before` give way to those `after`.
+ * One edit that can be undone. It replaces a run of species with another run.
  * @typedef {object} Change
- * @property {string} what such as "removing Clam"
- * @property {number} index
- * @property {Draft[]} before
- * @property {Draft[]} after
- * @property {keyof Draft} [field] the only one that differs
- * @property {[before: string, after: string]} [names] of the file
- * @property {string} [saved] as in `Work`, of the board that is not on show; each passage swaps the two
+ * @property {string} what describes the edit to the user, such as "removing Clam"
+ * @property {number} index the position on the board of the first species that is replaced
+ * @property {SpeciesDraft[]} before the species that the edit removes
+ * @property {SpeciesDraft[]} after the species that the edit inserts
+ * @property {keyof SpeciesDraft} [field] the edited field, if the edit changes only one field
+ * @property {[before: string, after: string]} [names] the file's old and new names, if the edit
+ *   replaces the whole board
+ * @property {string} [saved] if the edit replaces the whole board, the `Work.saved` of the board
+ *   that is not being shown. Each undo or redo swaps this value with `Work.saved`.
  */
 
 /**
- * Plain data, so that it can be stored.
+ * Everything that the editor needs to restore a session.
  * @typedef {object} Work
- * @property {string} name of the file, as typed
- * @property {Draft[]} drafts
- * @property {string} saved the drafts as they were last saved or opened, in JSON
- * @property {Change[]} done
- * @property {Change[]} undone
- * @property {number} [time] of the last change, in milliseconds since 1970
+ * @property {string} name the file's name, as the user typed it
+ * @property {SpeciesDraft[]} drafts the board's species
+ * @property {string} saved the species as they were last saved or opened, in JSON
+ * @property {Change[]} done the undo stack
+ * @property {Change[]} undone the redo stack
+ * @property {number} [time] when the work last changed, in milliseconds since 1970
  */
 
+/** @typedef {"undo" | "redo"} Direction */
+
 /**
+ * Creates the work for a board that has no changes yet.
  * @param {string} name
- * @param {Draft[]} drafts
+ * @param {SpeciesDraft[]} drafts
  * @returns {Work}
  */
 export function newWork(name, drafts) {
@@ -35,6 +42,7 @@ export function newWork(name, drafts) {
 }
 
 /**
+ * Returns whether the species have changed since the board was last saved or opened.
  * @param {Work} work
  * @returns {boolean}
  */
@@ -43,39 +51,52 @@ export function isUnsaved({ drafts, saved }) {
 }
 
 /**
+ * Applies a change to the board, or reverses the change. The history is not touched.
  * @param {Work} work
  * @param {Change} change
- * @param {boolean} isForward
+ * @param {Direction} direction
  */
-function apply(work, change, isForward) {
+function apply(work, change, direction) {
   const { index, before, after, names, saved } = change;
-  const [from, to] = isForward ? [before, after] : [after, before];
-  work.drafts = work.drafts.toSpliced(index, from.length, ...to);
-  if (names) work.name = names[Number(isForward)];
-  if (saved) [work.saved, change.saved] = [saved, work.saved];
+  const [removed, inserted] = direction === "redo" ? [before, after] : [after, before];
+  work.drafts = work.drafts.toSpliced(index, removed.length, ...inserted);
+
+  if (names) {
+    const [oldName, newName] = names;
+    work.name = direction === "redo" ? newName : oldName;
+  }
+  if (saved) {
+    change.saved = work.saved;
+    work.saved = saved;
+  }
 }
 
 /**
+ * Applies a new change, and pushes it on the undo stack.
  * @param {Work} work
  * @param {Change} change
- * @param {boolean} [continues] it is more typing in the field of the last change, and joins that
+ * @param {{merge?: boolean}} [options] with `merge`, the change joins the previous change, so that
+ *   one undo takes back a whole run of typing
  */
-export function perform(work, change, continues = false) {
-  apply(work, change, true);
-  const begun = continues ? work.done.pop() : undefined;
-  work.done.push(begun ? { ...begun, after: change.after } : change);
+export function perform(work, change, { merge = false } = {}) {
+  apply(work, change, "redo");
+  const previous = merge ? work.done.pop() : undefined;
+  work.done.push(previous ? { ...previous, after: change.after } : change);
   work.undone = [];
 }
 
 /**
- * Redoes a change, or undoes one, if there is one.
+ * Undoes or redoes one change. It does nothing if there is no change in that direction.
  * @param {Work} work
- * @param {boolean} isForward
+ * @param {Direction} direction
  */
-export function travel(work, isForward) {
-  const [from, to] = isForward ? [work.undone, work.done] : [work.done, work.undone];
-  const change = from.pop();
-  if (!change) return;
-  apply(work, change, isForward);
-  to.push(change);
+export function stepHistory(work, direction) {
+  const [source, target] =
+    direction === "redo" ? [work.undone, work.done] : [work.done, work.undone];
+  const change = source.pop();
+  if (!change) {
+    return;
+  }
+  apply(work, change, direction);
+  target.push(change);
 }

@@ -1,72 +1,110 @@
-// Zoom and pan: between cells and the map's pixels.
+// The map's zoom and pan, and the conversion between the ocean's cells and the canvas's pixels.
 
 import { d } from "viewer/replay/recording.js";
 
 /** @import { Cell } from "viewer/replay/recording.js" */
-/** @typedef {[x: number, y: number]} Pixel */
 
+/**
+ * A point on a canvas, in CSS pixels from its top left corner.
+ * @typedef {[x: number, y: number]} Pixel
+ */
+
+/** The gap between the edge of the ocean and the edge of the canvas, in pixels. */
 const MARGIN = 8;
-const LARGEST_CELL = 64;
+/** The side of a cell at the greatest zoom, in pixels. */
+const MAX_CELL_PIXELS = 64;
 
+/** Decides which part of the ocean the map shows. */
 export class Camera {
-  /** 1 shows the whole ocean. */
+  /** The magnification. At 1, the whole ocean fits on the canvas. */
   zoom = 1;
+  /** The canvas's width, in pixels. */
   width = 1;
+  /** The canvas's height, in pixels. */
   height = 1;
   /** @type {Cell} */
   #centre = [0, 0];
 
-  /** @returns {Cell} not rounded */
+  /**
+   * The position in the ocean that is in the middle of the canvas. It may lie between cells.
+   * @returns {Cell}
+   */
   get centre() {
     return this.#centre;
   }
 
-  /** @returns {number} pixels to a cell */
+  /**
+   * The side of a cell, in pixels.
+   * @returns {number}
+   */
   get scale() {
-    return (this.zoom * Math.max(1, Math.min(this.width, this.height) - 2 * MARGIN)) / (2 * d + 1);
+    const availablePixels = Math.max(1, Math.min(this.width, this.height) - 2 * MARGIN);
+    return (this.zoom * availablePixels) / (2 * d + 1);
   }
 
   /**
+   * Returns the pixel in the middle of a cell. A cell's y grows upwards, and a pixel's downwards.
    * @param {Cell} cell
    * @returns {Pixel}
    */
   toPixel([x, y]) {
     const { scale } = this;
-    return [this.width / 2 + (x - this.#centre[0]) * scale, this.height / 2 - (y - this.#centre[1]) * scale];
+    return [
+      this.width / 2 + (x - this.#centre[0]) * scale,
+      this.height / 2 - (y - this.#centre[1]) * scale,
+    ];
   }
 
   /**
+   * Returns the position in the ocean that a pixel shows, without rounding to a whole cell.
    * @param {Pixel} pixel
-   * @returns {Cell} not rounded
+   * @returns {Cell}
    */
   toCell([x, y]) {
     const { scale } = this;
-    return [this.#centre[0] + (x - this.width / 2) / scale, this.#centre[1] - (y - this.height / 2) / scale];
+    return [
+      this.#centre[0] + (x - this.width / 2) / scale,
+      this.#centre[1] - (y - this.height / 2) / scale,
+    ];
   }
 
   /**
+   * Multiplies the zoom by `factor`, within the zoom's limits.
    * @param {number} factor
-   * @param {Pixel} [anchor] the point that stays put
+   * @param {Pixel} [anchor] the pixel that keeps showing the same cell, by default the middle
    */
   zoomBy(factor, anchor = [this.width / 2, this.height / 2]) {
-    const cell = this.toCell(anchor);
-    this.zoom = Math.max(1, this.zoom * Math.min(factor, LARGEST_CELL / this.scale));
-    const [x, y] = this.toPixel(cell);
+    const anchoredCell = this.toCell(anchor);
+    this.zoom = Math.max(1, this.zoom * Math.min(factor, MAX_CELL_PIXELS / this.scale));
+    const [x, y] = this.toPixel(anchoredCell);
     this.panBy([anchor[0] - x, anchor[1] - y]);
   }
 
-  /** @param {Pixel} drag */
+  /**
+   * Moves the picture to the right and down by a number of pixels.
+   * @param {Pixel} offset
+   */
   panBy([x, y]) {
     this.centreOn([this.#centre[0] - x / this.scale, this.#centre[1] + y / this.scale]);
   }
 
-  /** @param {Cell} cell comes as near the middle as the edges of the ocean allow */
+  /**
+   * Puts a cell as near to the middle of the canvas as the ocean's edges allow.
+   * @param {Cell} cell
+   */
   centreOn([x, y]) {
-    /** @type {(value: number, pixels: number) => number} */
-    const keepInside = (value, pixels) => {
-      const limit = Math.max(0, d + 0.5 - (pixels / 2 - MARGIN) / this.scale);
-      return Math.max(-limit, Math.min(value, limit));
-    };
-    this.#centre = [keepInside(x, this.width), keepInside(y, this.height)];
+    this.#centre = [this.#clamp(x, this.width), this.#clamp(y, this.height)];
+  }
+
+  /**
+   * Limits one coordinate of the centre, so that the map does not pan beyond the ocean's edge.
+   * @param {number} coordinate
+   * @param {number} canvasPixels the canvas's size along the same axis
+   * @returns {number}
+   */
+  #clamp(coordinate, canvasPixels) {
+    const cellsToCanvasEdge = (canvasPixels / 2 - MARGIN) / this.scale;
+    const limit = Math.max(0, d + 0.5 - cellsToCanvasEdge);
+    return Math.max(-limit, Math.min(coordinate, limit));
   }
 }

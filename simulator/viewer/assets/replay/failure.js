@@ -9,11 +9,17 @@ import { formatClock } from "viewer/replay/recording.js";
  */
 export const failure = readData("failure");
 
-/** @param {(minute: number) => void} seek */
+/**
+ * Shows the notice, if the team failed.
+ * @param {(minute: number) => void} seek moves the replay to a minute
+ */
 export function mountFailure(seek) {
-  if (!failure) return;
+  if (!failure) {
+    return;
+  }
   const { minute, message } = failure;
-  byId("failure-title").textContent = `This dive failed in minute ${minute} (${formatClock(minute)})`;
+  byId("failure-title").textContent =
+    `This dive failed in minute ${minute} (${formatClock(minute)})`;
   byId("failure-message").textContent = message;
   byId("to-failure").addEventListener("click", () => seek(minute));
   byId("failure").hidden = false;

@@ -1,74 +1,112 @@
-// The panel of letters: every message so far, of the team or of the chosen snorkeler and species.
+// The Letters panel, which lists the messages that have been sent so far. Selecting a snorkeler or
+// a species narrows the list.
 
 import { byId, element } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
 import { Pager } from "viewer/pager.js";
 import { meaning, messages, wordsBeingPressed } from "viewer/replay/messages.js";
 import { countUntil, formatClock } from "viewer/replay/recording.js";
-import { setText, state, touch, watch } from "viewer/replay/state.js";
+import {
+  includesSnorkeler,
+  includesSpecies,
+  redraw,
+  setText,
+  state,
+  watch,
+} from "viewer/replay/state.js";
 
 /** @import { Message } from "viewer/replay/messages.js" */
-/** @import { Snorkeler, Species } from "viewer/replay/recording.js" */
+/** @import { Snorkeler } from "viewer/replay/recording.js" */
 
-const ROWS = 25;
+const ROWS_PER_PAGE = 25;
 
 const list = byId("letters");
-const pager = new Pager(byId("letters-pager"), ROWS, touch, list);
-let subject = "";
+const pager = new Pager(byId("letters-pager"), ROWS_PER_PAGE, redraw, list);
+let shownTitle = "";
 
+/** The settings of this panel that are kept in the URL. */
 export const letterFields = { "letters-page": pager.field() };
 
 /**
- * @param {Snorkeler} sender
- * @param {Species | undefined} kind
- * @returns {boolean}
- */
-function isWanted(sender, kind) {
-  return sender === (state.snorkeler ?? sender) && kind === (state.species ?? kind);
-}
-
-/**
+ * Creates the elements that show a sender's number and her letters.
  * @param {Snorkeler} sender
  * @param {string} letters
  * @returns {HTMLElement[]}
  */
-function spelling(sender, letters) {
+function senderAndLetters(sender, letters) {
   return [element("span", { class: "badge" }, String(sender.index)), element("code", {}, letters)];
 }
 
-/** @returns {HTMLElement[]} the words that are being pressed, as far as they have got */
+/**
+ * Creates an element for each unfinished word, with the letters that have been pressed so far.
+ * @returns {HTMLElement[]}
+ */
 function unfinishedWords() {
-  const begun = wordsBeingPressed().filter(({ sender, kind }) => isWanted(sender, kind));
-  begun.sort((a, b) => a.sender.index - b.sender.index);
-  return begun.map(({ sender, letters, minute }) => element("span", {}, ...spelling(sender, `${letters.slice(0, state.minute - minute + 1)}…`)));
+  const words = wordsBeingPressed().filter(
+    ({ sender, species }) => includesSnorkeler(sender) && includesSpecies(species),
+  );
+  words.sort((a, b) => a.sender.index - b.sender.index);
+  return words.map(({ sender, letters, minute }) => {
+    const lettersSoFar = letters.slice(0, state.minute - minute + 1);
+    return element("span", {}, ...senderAndLetters(sender, `${lettersSoFar}…`));
+  });
 }
 
 /**
+ * Creates the list item for a message, with its time, sender, letters and meaning.
  * @param {Message} message
  * @returns {HTMLElement}
  */
-function line(message) {
+function messageItem(message) {
   const { minute, sender, letters, word } = message;
-  const gloss = element("span", { class: word ? "meaning" : "muted" }, word ? glyphIcon(word.kind.glyph) : "", meaning(message));
-  return element("li", {}, element("time", {}, formatClock(minute)), ...spelling(sender, letters), gloss);
+  const time = element("time", {}, formatClock(minute));
+  const explanation = word
+    ? element("span", { class: "meaning" }, glyphIcon(word.species.glyph), meaning(message))
+    : element("span", { class: "muted" }, meaning(message));
+  return element("li", {}, time, ...senderAndLetters(sender, letters), explanation);
 }
 
-function refresh() {
-  const { snorkeler, species } = state;
-  const title = `Letters${snorkeler ? ` from snorkeler ${snorkeler.index}` : ""}${species ? ` about ${species.name}` : ""}`;
-  if (title !== subject) {
-    subject = title;
+/**
+ * Returns the panel's title, which names the selected snorkeler and species.
+ * @returns {string}
+ */
+function panelTitle() {
+  let title = "Letters";
+  if (state.snorkeler) {
+    title += ` from snorkeler ${state.snorkeler.index}`;
+  }
+  if (state.species) {
+    title += ` about ${state.species.name}`;
+  }
+  return title;
+}
+
+/** Updates the list for the current minute and selection, with the newest message first. */
+function refreshList() {
+  // A new title means a new selection, whose list starts at its first page.
+  const title = panelTitle();
+  if (title !== shownTitle) {
+    shownTitle = title;
     pager.reveal(0);
     list.scrollTop = 0;
     setText(byId("letters-title"), title);
   }
-  const sent = messages.slice(0, countUntil(messages, state.minute)).filter(({ sender, word }) => isWanted(sender, word?.kind));
-  const lines = pager.page(sent.reverse()).map(line);
-  const silence = messages.length ? "No word so far." : "Nobody presses a letter in this dive.";
-  list.replaceChildren(...(lines.length ? lines : [element("li", { class: "muted" }, silence)]));
+
+  const sent = messages.slice(0, countUntil(messages, state.minute));
+  const selected = sent.filter(
+    ({ sender, word }) => includesSnorkeler(sender) && includesSpecies(word?.species),
+  );
+  const items = pager.page(selected.reverse()).map(messageItem);
+  if (items.length === 0) {
+    const placeholder =
+      messages.length > 0 ? "No word so far." : "Nobody presses a letter in this dive.";
+    items.push(element("li", { class: "muted" }, placeholder));
+  }
+  list.replaceChildren(...items);
 }
 
+/** Sets up the Letters panel. */
 export function mountLetters() {
   watch(() => byId("pressing").replaceChildren(...unfinishedWords()));
-  watch(refresh, "leisurely");
+  watch(refreshList, "throttled");
 }

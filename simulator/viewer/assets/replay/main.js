@@ -1,3 +1,9 @@
+// The entry point of the replay. It sets up the panels, the playback controls and the keyboard
+// shortcuts.
+//
+// recording.js unpacks the dive, and state.js holds what the user is looking at. Each panel is a
+// module that draws from those two, and is redrawn when the state changes.
+
 import { indexField } from "reports/address.js";
 import { byId } from "reports/page.js";
 import { Playback } from "reports/playback.js";
@@ -6,13 +12,28 @@ import { mountFailure } from "viewer/replay/failure.js";
 import { legendFields, mountLegend } from "viewer/replay/legend.js";
 import { letterFields, mountLetters } from "viewer/replay/letters.js";
 import { mapFields, mountMap, onMapMove } from "viewer/replay/map.js";
-import { last, parseClock, snorkelers, species } from "viewer/replay/recording.js";
+import { allSpecies, lastMinute, parseClock, snorkelers } from "viewer/replay/recording.js";
 import { mountWhoSawWhat, seenFields } from "viewer/replay/seen.js";
 import { showEveryone, state, update, watch } from "viewer/replay/state.js";
 import { mountRoster, mountScoreboard } from "viewer/replay/team.js";
 import { mountTimeline, neighbouringEvent } from "viewer/replay/timeline.js";
 
-const MINUTES_A_SECOND = 10;
+/** The number of the dive's minutes that play in one second, at normal speed. */
+const MINUTES_PER_SECOND = 10;
+
+/**
+ * Selects the next snorkeler. After the last snorkeler comes the whole team, and then the first.
+ */
+function selectNextSnorkeler() {
+  const index = state.snorkeler ? state.snorkeler.index + 1 : 0;
+  update({ snorkeler: snorkelers[index] ?? null });
+}
+
+/** Selects the previous snorkeler, in the same cycle as `selectNextSnorkeler`. */
+function selectPreviousSnorkeler() {
+  const index = state.snorkeler ? state.snorkeler.index - 1 : snorkelers.length - 1;
+  update({ snorkeler: snorkelers[index] ?? null });
+}
 
 mountFailure((minute) => playback.seek(minute));
 mountScoreboard();
@@ -26,15 +47,24 @@ mountTimeline((minute) => playback.seek(minute));
 
 /** @type {Playback} */
 const playback = new Playback(byId("controls"), {
-  last,
-  rate: MINUTES_A_SECOND,
-  label: (minute) => `Minute ${minute} of ${last}`,
+  last: lastMinute,
+  rate: MINUTES_PER_SECOND,
+  label: (minute) => `Minute ${minute} of ${lastMinute}`,
   show: (minute, fraction) => update({ minute, fraction }),
   time: { write: String, read: parseClock },
+  // The fields are read from the URL in this order. The order matters, because setting one field
+  // may reset a later field. For example, a new search returns the list to its first page.
   choices: {
-    snorkeler: indexField(snorkelers.length, () => state.snorkeler?.index ?? null, (index) => update({ snorkeler: snorkelers[index ?? -1] ?? null })),
-    species: indexField(species.length, () => state.species?.index ?? null, (index) => update({ species: species[index ?? -1] ?? null })),
-    // In this order, since each may reset those after it.
+    snorkeler: indexField(
+      snorkelers.length,
+      () => state.snorkeler?.index ?? null,
+      (index) => update({ snorkeler: index === null ? null : snorkelers[index] }),
+    ),
+    species: indexField(
+      allSpecies.length,
+      () => state.species?.index ?? null,
+      (index) => update({ species: index === null ? null : allSpecies[index] }),
+    ),
     ...mapFields,
     ...legendFields,
     ...seenFields,
@@ -48,10 +78,12 @@ const playback = new Playback(byId("controls"), {
     "-": () => byId("zoom-out").click(),
     0: () => byId("zoom-fit").click(),
     "/": () => byId("search").focus(),
-    n: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? -1) + 1] ?? null }),
-    p: () => update({ snorkeler: snorkelers[(state.snorkeler?.index ?? snorkelers.length) - 1] ?? null }),
+    n: selectNextSnorkeler,
+    p: selectPreviousSnorkeler,
     escape: showEveryone,
   },
 });
+
+// These keep the URL in step with the view.
 watch(() => playback.choiceChanged());
 onMapMove(() => playback.choiceChanged());

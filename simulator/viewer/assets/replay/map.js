@@ -1,82 +1,131 @@
-// The map's controls: hover, click, drag, wheel, pinch and layers.
+// The map's controls: clicking, dragging, zooming with the wheel or a pinch, and the checkboxes for
+// the layers. painter.js draws the map.
 
 import { numberField } from "reports/address.js";
 import { inspectCanvas } from "reports/details.js";
-import { autoCanvas, byId, element, formatNumber } from "reports/page.js";
-import { glyphIcon } from "viewer/glyphs.js";
+import { autoCanvas, byId, element } from "reports/page.js";
 import { Camera } from "viewer/replay/camera.js";
-import { firstSeenAt } from "viewer/replay/coverage.js";
-import { Painter, creaturesOnShow } from "viewer/replay/painter.js";
-import { d, formatCell, formatClock, noteAt, sameCell, snorkelers } from "viewer/replay/recording.js";
-import { describeSpecies } from "viewer/replay/species.js";
-import { setText, state, update, watch } from "viewer/replay/state.js";
-import { score } from "viewer/replay/tally.js";
+import { occupiedPixels, pickNearest, tooltipAt } from "viewer/replay/map-tooltip.js";
+import { Painter } from "viewer/replay/painter.js";
+import { BOAT, d, snorkelers } from "viewer/replay/recording.js";
+import { setText, state, toggleSnorkeler, update, watch } from "viewer/replay/state.js";
 
 /** @import { Field } from "reports/address.js" */
 /** @import { Pixel } from "viewer/replay/camera.js" */
-/** @import { Cell, Track } from "viewer/replay/recording.js" */
 
+/** The factor by which one press of a zoom button changes the zoom. */
 const ZOOM_STEP = 1.5;
-/** In pixels: how near the pointer must come, and how far it may slip in a click. */
-const REACH = 10;
-const SLIP = 4;
-const MOST_CREATURES = 8;
-const MOST_SNORKELERS = 4;
-const LAYERS = Object.keys(state.layers);
+/** The distance that the wheel scrolls for one `ZOOM_STEP`, in pixels. */
+const WHEEL_PIXELS_PER_STEP = 150;
+/** The assumed height of a line in pixels, for a wheel that reports its movement in lines. */
+const WHEEL_PIXELS_PER_LINE = 30;
+/** A press counts as a click until the pointer has moved this many pixels, and then as a drag. */
+const DRAG_THRESHOLD = 4;
+const LAYER_NAMES = Object.keys(state.layers);
 
 const canvas = byId("map");
 const camera = new Camera();
-/** @type {Map<number, Pixel>} */
-const pressed = new Map();
-let dragged = 0;
-let following = true;
-let moved = () => {};
-
-const repaint = autoCanvas(canvas, (context, width, height) => {
-  Object.assign(camera, { width, height });
-  if (state.snorkeler && following) camera.centreOn(state.snorkeler.track.glide(state.minute, state.fraction));
-  new Painter(context, camera).paint();
-  canvas.classList.toggle("zoomed", camera.zoom > 1);
-  setText(byId("zoom-fit"), `${Math.round(100 * camera.zoom)}%`);
-  moved();
-});
+const repaint = autoCanvas(canvas, paint);
 
 /**
- * @param {0 | 1} axis
- * @returns {Field} the middle of the map, unless a snorkeler or the whole ocean decides it
+ * The latest position of each pointer that is pressed, by the pointer's id. A pinch has two.
+ * @type {Map<number, Pixel>}
  */
-function centreField(axis) {
-  const get = () => (camera.zoom === 1 || (state.snorkeler && following) ? null : camera.centre[axis]);
-  return numberField(-d, d, get, (value) => {
-    if (value === null) return;
-    following = false;
-    camera.centreOn(axis === 0 ? [value, camera.centre[1]] : [camera.centre[0], value]);
+const pressedPointers = new Map();
+/** How far the pointers have moved since the current press began, in pixels. */
+let dragDistance = 0;
+/** Whether the camera follows the selected snorkeler. Moving the map by hand turns this off. */
+let isFollowing = true;
+let moveListener = () => {};
+
+/**
+ * Paints the map, and updates the controls that show its zoom.
+ * @param {CanvasRenderingContext2D} context
+ * @param {number} width
+ * @param {number} height
+ */
+function paint(context, width, height) {
+  camera.width = width;
+  camera.height = height;
+  if (state.snorkeler && isFollowing) {
+    camera.centreOn(state.snorkeler.track.interpolate(state.minute, state.fraction));
+  }
+  new Painter(context, camera).paint();
+
+  canvas.classList.toggle("zoomed", camera.zoom > 1);
+  setText(byId("zoom-fit"), `${Math.round(100 * camera.zoom)}%`);
+  moveListener();
+}
+
+/**
+ * Returns the field that keeps the zoom in the URL.
+ * @returns {Field}
+ */
+function zoomField() {
+  const getZoom = () => (camera.zoom > 1 ? camera.zoom : null);
+  return numberField(1, 2 * d + 1, getZoom, (zoom) => {
+    isFollowing = true;
+    camera.zoom = zoom ?? 1;
+    camera.centreOn(BOAT);
     repaint();
   });
 }
 
-/** @type {Record<string, Field>} */
-export const mapFields = {
-  zoom: numberField(1, 2 * d + 1, () => (camera.zoom > 1 ? camera.zoom : null), (factor) => {
-    following = true;
-    camera.zoom = factor ?? 1;
-    camera.centreOn([0, 0]);
+/**
+ * Returns the field that keeps one coordinate of the map's centre in the URL. The field is empty
+ * while the map shows the whole ocean or follows a snorkeler.
+ * @param {"x" | "y"} axis
+ * @returns {Field}
+ */
+function centreField(axis) {
+  const getCoordinate = () => {
+    if (camera.zoom === 1 || (state.snorkeler && isFollowing)) {
+      return null;
+    }
+    const [x, y] = camera.centre;
+    return axis === "x" ? x : y;
+  };
+  return numberField(-d, d, getCoordinate, (value) => {
+    if (value === null) {
+      return;
+    }
+    isFollowing = false;
+    const [x, y] = camera.centre;
+    camera.centreOn(axis === "x" ? [value, y] : [x, value]);
     repaint();
-  }),
-  x: centreField(0),
-  y: centreField(1),
-  hide: {
-    expected: `over ${LAYERS.join(", ")}`,
-    get: () => LAYERS.filter((name) => !state.layers[name]).join(" "),
+  });
+}
+
+/**
+ * Returns the field that keeps the names of the hidden layers in the URL.
+ * @returns {Field}
+ */
+function hiddenLayersField() {
+  return {
+    expected: `over ${LAYER_NAMES.join(", ")}`,
+    get: () => LAYER_NAMES.filter((name) => !state.layers[name]).join(" "),
     set(text) {
-      const hidden = text.match(/[^\s,]+/g) ?? /** @type {string[]} */ ([]);
-      update({ layers: Object.fromEntries(LAYERS.map((name) => [name, !hidden.includes(name)])) });
-      return hidden.every((name) => LAYERS.includes(name));
+      const hidden = text.split(/[\s,]+/).filter((name) => name !== "");
+      const layers = Object.fromEntries(LAYER_NAMES.map((name) => [name, !hidden.includes(name)]));
+      update({ layers });
+      return hidden.every((name) => LAYER_NAMES.includes(name));
     },
-  },
+  };
+}
+
+/**
+ * The settings of the map that are kept in the URL.
+ * @type {Record<string, Field>}
+ */
+export const mapFields = {
+  zoom: zoomField(),
+  x: centreField("x"),
+  y: centreField("y"),
+  hide: hiddenLayersField(),
 };
 
 /**
+ * Returns the pixel of the canvas at which an event happened.
  * @param {MouseEvent} event
  * @returns {Pixel}
  */
@@ -86,140 +135,141 @@ function pixelOf({ clientX, clientY }) {
 }
 
 /**
- * @template {{track: Track}} Mover
- * @param {Mover[]} movers
- * @param {Pixel} pixel
- * @returns {Mover | undefined} the nearest within reach
+ * Returns the distance between two pixels.
+ * @param {Pixel} a
+ * @param {Pixel} b
+ * @returns {number}
  */
-function nearest(movers, [x, y]) {
-  let [found, least] = [/** @type {Mover | undefined} */ (undefined), Math.max(REACH, camera.scale / 2)];
-  for (const mover of movers) {
-    const [moverX, moverY] = camera.toPixel(mover.track.at(state.minute));
-    const distance = Math.hypot(moverX - x, moverY - y);
-    if (distance < least) [found, least] = [mover, distance];
+function distance(a, b) {
+  return Math.hypot(a[0] - b[0], a[1] - b[1]);
+}
+
+/**
+ * Selects or deselects the snorkeler at a pixel, if a snorkeler is there.
+ * @param {Pixel} pixel
+ */
+function onClick(pixel) {
+  const snorkeler = pickNearest(camera, snorkelers, pixel);
+  if (snorkeler) {
+    toggleSnorkeler(snorkeler);
   }
-  return found;
 }
 
 /**
- * @template Item
- * @param {Item[]} items
- * @param {number} most
- * @param {string} plural
- * @param {(item: Item) => (Node | string)[]} describe
- * @returns {(Node | string)[][]} a line for each of the first, and one for the rest
- */
-function firstOf(items, most, plural, describe) {
-  if (items.length <= most + 1) return items.map(describe);
-  return [...items.slice(0, most).map(describe), [`and ${items.length - most} more ${plural}`]];
-}
-
-/**
- * @param {Pixel} pixel
- * @returns {Node[]} what is there
- */
-function details(pixel) {
-  const { minute } = state;
-  const creatures = creaturesOnShow();
-  const [x, y] = camera.toCell(pixel);
-  /** @type {Cell} */
-  const cell = nearest([...snorkelers, ...creatures], pixel)?.track.at(minute) ?? [Math.round(x), Math.round(y)];
-  if (Math.max(...cell.map(Math.abs)) > d) return [];
-  /** @type {(mover: {track: Track}) => boolean} */
-  const isHere = ({ track }) => sameCell(track.at(minute), cell);
-  const wildlife = creatures.filter(isHere).toSorted((a, b) => Number(b.kind.dangerous) - Number(a.kind.dangerous) || b.kind.happiness - a.kind.happiness);
-  const lines = [
-    ...firstOf(wildlife, MOST_CREATURES, "creatures", ({ kind, id }) => [glyphIcon(kind.glyph), element("strong", {}, `${kind.name} #${id} `), describeSpecies(kind)]),
-    ...firstOf(snorkelers.filter(isHere), MOST_SNORKELERS, "snorkelers", (one) => {
-      const about = [`${formatNumber(score(one))} points`, noteAt(one, minute).text].filter(Boolean).join(", ");
-      return [element("strong", {}, `Snorkeler ${one.index} `), about];
-    }),
-  ];
-  const seen = firstSeenAt(cell);
-  const place = `${sameCell(cell, [0, 0]) ? "The boat" : "Cell"} ${formatCell(cell)}`;
-  const history = seen === null ? "not seen yet" : `first seen at ${formatClock(seen)}`;
-  return [element("div", { class: "muted" }, `${place}, ${history}`), ...lines.map((line) => element("div", {}, ...line))];
-}
-
-/** @returns {Pixel[]} the cells in view that hold someone, from west to east */
-function occupiedCells() {
-  const pixels = [...snorkelers, ...creaturesOnShow()].map(({ track }) => camera.toPixel(track.at(state.minute)));
-  const inView = pixels.filter(([x, y]) => x >= 0 && x <= camera.width && y >= 0 && y <= camera.height);
-  return [...new Map(inView.map((pixel) => [String(pixel), pixel])).values()].sort((a, b) => a[0] - b[0] || a[1] - b[1]);
-}
-
-/** @param {Pixel} pixel */
-function choose(pixel) {
-  const clicked = nearest(snorkelers, pixel);
-  if (clicked) update({ snorkeler: clicked === state.snorkeler ? null : clicked });
-}
-
-/**
+ * Multiplies the zoom by `factor`. A factor of 0 zooms all the way out.
  * @param {number} factor
- * @param {Pixel} [anchor]
+ * @param {Pixel} [anchor] the pixel to zoom towards. Giving one stops the camera from following.
  */
-function zoom(factor, anchor) {
-  if (anchor) following = false;
+function zoomBy(factor, anchor) {
+  if (anchor) {
+    isFollowing = false;
+  }
   camera.zoomBy(factor, anchor);
   repaint();
 }
 
 /** @param {PointerEvent} event */
-function move(event) {
-  const [from, to] = [pressed.get(event.pointerId), pixelOf(event)];
-  if (!from) return;
-  pressed.set(event.pointerId, to);
-  dragged += Math.hypot(to[0] - from[0], to[1] - from[1]);
-  if (dragged <= SLIP) return;
-  following = false;
-  const otherFinger = [...pressed.values()].find((pixel) => pixel !== to);
+function onPointerDown(event) {
+  if (pressedPointers.size === 0) {
+    dragDistance = 0;
+  }
+  pressedPointers.set(event.pointerId, pixelOf(event));
+  canvas.setPointerCapture(event.pointerId);
+}
+
+/**
+ * Pans the map while one pointer is pressed, and zooms it while two are pressed.
+ * @param {PointerEvent} event
+ */
+function onPointerMove(event) {
+  const from = pressedPointers.get(event.pointerId);
+  if (!from) {
+    return;
+  }
+  const to = pixelOf(event);
+  pressedPointers.set(event.pointerId, to);
+  dragDistance += distance(to, from);
+  if (dragDistance <= DRAG_THRESHOLD) {
+    return;
+  }
+
+  isFollowing = false;
+  const otherFinger = [...pressedPointers.values()].find((pixel) => pixel !== to);
   if (otherFinger) {
-    /** @type {(pixel: Pixel) => number} */
-    const spread = ([x, y]) => Math.max(1, Math.hypot(x - otherFinger[0], y - otherFinger[1]));
-    camera.zoomBy(spread(to) / spread(from), otherFinger);
+    const oldSpread = Math.max(1, distance(from, otherFinger));
+    const newSpread = Math.max(1, distance(to, otherFinger));
+    camera.zoomBy(newSpread / oldSpread, otherFinger);
   } else {
     camera.panBy([to[0] - from[0], to[1] - from[1]]);
   }
   repaint();
 }
 
-/** @param {WheelEvent} event */
-function turnWheel(event) {
-  // With nothing left to zoom out of, the wheel scrolls the page.
-  if (camera.zoom === 1 && event.deltaY >= 0) return;
-  event.preventDefault();
-  const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? event.deltaY : 30 * event.deltaY;
-  zoom(ZOOM_STEP ** (-pixels / 150), pixelOf(event));
-}
-
-/** @param {() => void} listener called whenever the zoom or the middle may have changed */
-export function onMapMove(listener) {
-  moved = listener;
-}
-
-export function mountMap() {
-  canvas.addEventListener("pointerdown", (event) => {
-    if (pressed.size === 0) dragged = 0;
-    pressed.set(event.pointerId, pixelOf(event));
-    canvas.setPointerCapture(event.pointerId);
-  });
-  canvas.addEventListener("pointermove", move);
-  canvas.addEventListener("lostpointercapture", ({ pointerId }) => pressed.delete(pointerId));
-  canvas.addEventListener("wheel", turnWheel, { passive: false });
-  byId("zoom-in").addEventListener("click", () => zoom(ZOOM_STEP));
-  byId("zoom-out").addEventListener("click", () => zoom(1 / ZOOM_STEP));
-  byId("zoom-fit").addEventListener("click", () => zoom(0));
-  for (const name of LAYERS) {
-    const box = element("input", { type: "checkbox" });
-    watch(() => (box.checked = state.layers[name]), "leisurely");
-    box.addEventListener("change", () => update({ layers: { ...state.layers, [name]: box.checked } }));
-    byId("layers").append(element("label", {}, box, name));
+/**
+ * Zooms towards the pointer.
+ * @param {WheelEvent} event
+ */
+function onWheel(event) {
+  // When the map cannot zoom out any further, the wheel scrolls the page.
+  if (camera.zoom === 1 && event.deltaY >= 0) {
+    return;
   }
-  let followed = state.snorkeler;
-  watch(() => {
-    following ||= followed !== state.snorkeler;
-    followed = state.snorkeler;
+  event.preventDefault();
+  const isInPixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL;
+  const pixels = isInPixels ? event.deltaY : WHEEL_PIXELS_PER_LINE * event.deltaY;
+  zoomBy(ZOOM_STEP ** (-pixels / WHEEL_PIXELS_PER_STEP), pixelOf(event));
+}
+
+/**
+ * Creates the labelled checkbox that shows or hides a layer.
+ * @param {string} name a key of `state.layers`
+ * @returns {HTMLElement}
+ */
+function layerCheckbox(name) {
+  const checkbox = element("input", { type: "checkbox" });
+  checkbox.addEventListener("change", () => {
+    update({ layers: { ...state.layers, [name]: checkbox.checked } });
   });
-  watch(repaint, "smooth");
-  watch(inspectCanvas(canvas, { details, places: occupiedCells, choose, isDragged: () => dragged > SLIP }));
+  watch(() => {
+    checkbox.checked = state.layers[name];
+  }, "throttled");
+  return element("label", {}, checkbox, name);
+}
+
+/**
+ * Sets the function to call whenever the map's zoom or centre may have changed.
+ * @param {() => void} listener
+ */
+export function onMapMove(listener) {
+  moveListener = listener;
+}
+
+/** Sets up the map and its controls. */
+export function mountMap() {
+  canvas.addEventListener("pointerdown", onPointerDown);
+  canvas.addEventListener("pointermove", onPointerMove);
+  canvas.addEventListener("lostpointercapture", (event) => pressedPointers.delete(event.pointerId));
+  canvas.addEventListener("wheel", onWheel, { passive: false });
+  byId("zoom-in").addEventListener("click", () => zoomBy(ZOOM_STEP));
+  byId("zoom-out").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
+  byId("zoom-fit").addEventListener("click", () => zoomBy(0));
+  byId("layers").append(...LAYER_NAMES.map(layerCheckbox));
+
+  // Selecting another snorkeler makes the camera follow again.
+  let previousSnorkeler = state.snorkeler;
+  watch(() => {
+    if (state.snorkeler !== previousSnorkeler) {
+      isFollowing = true;
+    }
+    previousSnorkeler = state.snorkeler;
+  });
+  watch(repaint, "every frame");
+
+  const refreshTooltip = inspectCanvas(canvas, {
+    details: (pixel) => tooltipAt(camera, pixel),
+    places: () => occupiedPixels(camera),
+    choose: onClick,
+    isDragged: () => dragDistance > DRAG_THRESHOLD,
+  });
+  watch(refreshTooltip);
 }

@@ -1,57 +1,101 @@
-// The letters of the dive, gathered into what the team's convention makes of them.
+// Groups the letters that the snorkelers pressed into messages, and describes what each means.
 
-import { countUntil, firstMinute, formatCell, snorkelers, words } from "viewer/replay/recording.js";
+import {
+  countUntil,
+  firstWordMinute,
+  formatCell,
+  snorkelers,
+  words,
+} from "viewer/replay/recording.js";
 import { state } from "viewer/replay/state.js";
 
 /** @import { Snorkeler, Word } from "viewer/replay/recording.js" */
-/** @typedef {{minute: number, sender: Snorkeler, letters: string, word?: Word}} Message `minute` is its last letter's */
 
-const ECHO_MINUTES = 4;
+/**
+ * A word of the team's convention, or a single letter that is not part of any word.
+ * @typedef {object} Message
+ * @property {number} minute the minute of the message's last letter
+ * @property {Snorkeler} sender
+ * @property {string} letters
+ * @property {Word} [word] the decoded word, if the message is a word
+ */
 
-const longestWord = words.reduce((longest, { letters }) => Math.max(longest, letters.length), 1);
+/** The number of minutes for which a finished word counts as just heard. */
+const RECENT_MINUTES = 4;
 
-/** The words, and each letter that is part of none, in order of time. */
+const longestWordLength = words.reduce(
+  (longest, word) => Math.max(longest, word.letters.length),
+  1,
+);
+
+/** All the messages of the dive, in order of time. */
 export const messages = collectMessages();
 
 /** @returns {Message[]} */
 function collectMessages() {
-  const unread = snorkelers.map(({ letters }) => [...letters]);
   /** @type {Message[]} */
-  const all = words.map((word) => ({ ...word, minute: word.minute + word.letters.length - 1, word }));
-  for (const { sender, minute, letters } of words) unread[sender.index].fill(" ", minute, minute + letters.length);
-  for (const sender of snorkelers) {
-    unread[sender.index].forEach((letters, minute) => {
-      if (letters !== " ") all.push({ minute, sender, letters });
-    });
+  const collected = [];
+  // Each snorkeler's letters, by minute. The letters of her words are blanked out below.
+  const leftovers = snorkelers.map(({ letters }) => [...letters]);
+
+  for (const word of words) {
+    const { sender, minute, letters } = word;
+    collected.push({ minute: minute + letters.length - 1, sender, letters, word });
+    leftovers[sender.index].fill(" ", minute, minute + letters.length);
   }
-  return all.sort((a, b) => a.minute - b.minute || b.sender.index - a.sender.index);
+  for (const sender of snorkelers) {
+    for (const [minute, letter] of leftovers[sender.index].entries()) {
+      if (letter !== " ") {
+        collected.push({ minute, sender, letters: letter });
+      }
+    }
+  }
+
+  // The Letters panel reverses this list, so that it shows a minute's senders in increasing order.
+  return collected.sort((a, b) => a.minute - b.minute || b.sender.index - a.sender.index);
 }
 
 /**
+ * Returns the words whose last letter is pressed after minute `after`, up to minute `until`.
  * @param {number} after
  * @param {number} until
- * @returns {Word[]} those that end in these minutes
+ * @returns {Word[]}
  */
-function wordsEnding(after, until) {
-  return messages.slice(countUntil(messages, after), countUntil(messages, until)).flatMap(({ word }) => word ?? []);
-}
-
-/** @returns {Word[]} */
-export function wordsJustHeard() {
-  return wordsEnding(state.minute - ECHO_MINUTES, state.minute);
-}
-
-/** @returns {Word[]} those that have begun, and not ended */
-export function wordsBeingPressed() {
-  return wordsEnding(state.minute, state.minute + longestWord).filter(({ minute }) => minute <= state.minute);
+function wordsEndingBetween(after, until) {
+  const inRange = messages.slice(countUntil(messages, after), countUntil(messages, until));
+  return inRange.map(({ word }) => word).filter((word) => word !== undefined);
 }
 
 /**
+ * Returns the words that were finished in the last few minutes.
+ * @returns {Word[]}
+ */
+export function wordsJustHeard() {
+  return wordsEndingBetween(state.minute - RECENT_MINUTES, state.minute);
+}
+
+/**
+ * Returns the words that have begun by the current minute, and are not yet finished.
+ * @returns {Word[]}
+ */
+export function wordsBeingPressed() {
+  const endingSoon = wordsEndingBetween(state.minute, state.minute + longestWordLength);
+  return endingSoon.filter((word) => word.minute <= state.minute);
+}
+
+/**
+ * Describes a message to the user, as in "Turtle #2 near (4, −3)".
  * @param {Message} message
  * @returns {string}
  */
 export function meaning({ minute, word }) {
-  if (word) return `${word.kind.name}${word.id === null ? "" : ` #${word.id}`} ${word.cell ? `near ${formatCell(word.cell)}` : "in sight"}`;
-  if (minute < firstMinute) return "opening call, as a sound check";
-  return words.length ? "a letter on its own" : "the strategy gives no meanings";
+  if (word) {
+    const creature = word.id === null ? word.species.name : `${word.species.name} #${word.id}`;
+    const place = word.cell ? `near ${formatCell(word.cell)}` : "in sight";
+    return `${creature} ${place}`;
+  }
+  if (minute < firstWordMinute) {
+    return "opening call, as a sound check";
+  }
+  return words.length > 0 ? "a letter on its own" : "the strategy gives no meanings";
 }

@@ -1,56 +1,134 @@
-// The recorded dive, unpacked from what `src/recording.rs` wrote.
+// Unpacks the recorded dive that is embedded in the page. src/recording.rs writes the data, and
+// describes its format.
 
 import { readData } from "reports/page.js";
 import { assignGlyphs } from "viewer/glyphs.js";
 
-/** @typedef {[x: number, y: number]} Cell */
+/** @import { Glyph } from "viewer/glyphs.js" */
+
+/**
+ * A position in the ocean, relative to the boat. x grows to the east, and y to the north.
+ * @typedef {[x: number, y: number]} Cell
+ */
+
+/**
+ * @typedef {object} Species
+ * @property {number} index the species' position on the board
+ * @property {string} name
+ * @property {number} happiness
+ * @property {boolean} dangerous
+ * @property {boolean} moves
+ * @property {number} count the number of its creatures in this dive
+ * @property {Glyph} glyph
+ */
+
+/**
+ * @typedef {object} Creature
+ * @property {Species} species
+ * @property {number} id the creature's number within its species
+ * @property {Track} track
+ */
+
+/**
+ * @typedef {object} Snorkeler
+ * @property {number} index
+ * @property {Track} track
+ * @property {string} letters the letter that she presses in each minute, or a space for none
+ * @property {{minute: number, text: string, goal: Cell | null}[]} notes each change of her note
+ * @property {number | null} rescue her rescue penalty, or null if she got back to the boat
+ */
+
+/**
+ * A payment or a danger penalty, or both, between one snorkeler and one creature.
+ * @typedef {object} ScoreEvent
+ * @property {number} minute
+ * @property {Snorkeler} snorkeler
+ * @property {Creature} creature
+ * @property {number} earned the points that she earned
+ * @property {number} lost the points that she lost, as a positive amount
+ */
+
+/**
+ * A run of letters that the team's convention decodes into a report of a creature.
+ * @typedef {object} Word
+ * @property {number} minute the minute of the word's first letter
+ * @property {Snorkeler} sender
+ * @property {string} letters
+ * @property {Species} species the species that the word reports
+ * @property {number | null} id the creature's id, if the word gives it
+ * @property {Cell | null} cell the creature's cell, if the word gives it
+ */
+
 /** @typedef {[x: number, y: number, steps: string]} PackedTrack */
+/** @typedef {[minute: number, textIndex: number, goal: Cell | null]} PackedNote */
+/**
+ * @typedef {[
+ *   minute: number, sender: number, letters: string,
+ *   species: number, id: number | null, cell: Cell | null,
+ * ]} PackedWord
+ */
 
 /**
  * @type {{
  *   d: number, r: number, last: number, ceiling: number, ceilingByCount: number[],
  *   sight: number[], danger: number[], texts: string[],
- *   species: {name: string, happiness: number, dangerous: boolean, moves: boolean, count: number}[],
+ *   species: Omit<Species, "index" | "glyph">[],
  *   creatures: [species: number, id: number, track: PackedTrack][],
- *   snorkelers: {track: PackedTrack, letters: string, notes: [minute: number, text: number, goal: Cell | null][]}[],
+ *   snorkelers: {track: PackedTrack, letters: string, notes: PackedNote[]}[],
  *   events: [minute: number, snorkeler: number, creature: number, earned: number, lost: number][],
- *   words: [minute: number, sender: number, letters: string, species: number, id: number | null, cell: Cell | null][],
+ *   words: PackedWord[],
  * }}
  */
 const packed = readData("recording");
 /** @type {(number | null)[]} */
 const rescues = readData("rescues");
-/** Letters before this minute are the team's sound check. @type {number} */
-export const firstMinute = readData("first-minute");
 
-/** How many minutes a glide between cells may take. It changes only the animation. */
-const LONGEST_GLIDE = 3;
+/**
+ * The first minute in which a word may begin. Earlier letters test whether the iSnork is muted.
+ * @type {number}
+ */
+export const firstWordMinute = readData("first-minute");
 
-/** Someone's cell in every minute. */
+/** @type {Cell} */
+export const BOAT = [0, 0];
+
+/** The animation spreads one step over at most this many minutes. */
+const MAX_STEP_MINUTES = 3;
+
+/** The cell of one snorkeler or creature in every minute of the dive. */
 export class Track {
-  #cells;
+  /** The x and y of minute 0, then those of minute 1, and so on up to the last step. */
+  #coordinates;
 
   /** @param {PackedTrack} track */
-  constructor([x, y, steps]) {
-    this.#cells = new Int16Array(2 * steps.length + 2);
-    this.#cells.set([x, y]);
-    for (let minute = 0; minute < steps.length; minute++) {
-      const digit = Number(steps[minute]);
-      this.#cells[2 * minute + 2] = this.#cells[2 * minute] + Math.floor(digit / 3) - 1;
-      this.#cells[2 * minute + 3] = this.#cells[2 * minute + 1] + (digit % 3) - 1;
+  constructor([startX, startY, steps]) {
+    this.#coordinates = new Int16Array(2 * (steps.length + 1));
+    this.#coordinates.set([startX, startY]);
+
+    let x = startX;
+    let y = startY;
+    for (let minute = 1; minute <= steps.length; minute++) {
+      // A step's digit is 3(dx + 1) + (dy + 1).
+      const digit = Number(steps[minute - 1]);
+      x += Math.floor(digit / 3) - 1;
+      y += (digit % 3) - 1;
+      this.#coordinates[2 * minute] = x;
+      this.#coordinates[2 * minute + 1] = y;
     }
   }
 
   /**
+   * Returns the cell in a minute. A minute outside the dive gives the first or the last cell.
    * @param {number} minute
    * @returns {Cell}
    */
   at(minute) {
-    const place = Math.max(0, Math.min(2 * minute, this.#cells.length - 2));
-    return [this.#cells[place], this.#cells[place + 1]];
+    const index = Math.max(0, Math.min(2 * minute, this.#coordinates.length - 2));
+    return [this.#coordinates[index], this.#coordinates[index + 1]];
   }
 
   /**
+   * Returns whether the track enters a new cell in this minute.
    * @param {number} minute
    * @returns {boolean}
    */
@@ -59,47 +137,81 @@ export class Track {
   }
 
   /**
-   * Where to draw it: between cells while playing, and on the recorded cell when paused.
+   * Returns the position to draw. While the replay plays, the position moves smoothly between
+   * cells. While the replay is paused, `fraction` is 0 and the position is the recorded cell.
    * @param {number} minute
-   * @param {number} fraction
+   * @param {number} fraction the progress towards the next minute, from 0 to 1
    * @returns {Cell}
    */
-  glide(minute, fraction) {
+  interpolate(minute, fraction) {
     const [x, y] = this.at(minute);
-    if (fraction === 0) return [x, y];
+    if (fraction === 0) {
+      return [x, y];
+    }
+
+    // A step takes several minutes, so find the minutes in which the current step ends and starts.
     let end = minute + 1;
-    while (end < minute + LONGEST_GLIDE && !this.arrivesAt(end)) end++;
+    while (end < minute + MAX_STEP_MINUTES && !this.arrivesAt(end)) {
+      end++;
+    }
     let start = minute;
-    while (start > Math.max(0, end - LONGEST_GLIDE) && !this.arrivesAt(start)) start--;
+    while (start > Math.max(0, end - MAX_STEP_MINUTES) && !this.arrivesAt(start)) {
+      start--;
+    }
+
     const progress = (minute + fraction - start) / (end - start);
-    const [toX, toY] = this.at(end);
-    return [x + (toX - x) * progress, y + (toY - y) * progress];
+    const [endX, endY] = this.at(end);
+    return [x + (endX - x) * progress, y + (endY - y) * progress];
   }
 
   /**
+   * Returns the direction of travel around this minute, in radians clockwise from east.
    * @param {number} minute
-   * @returns {number} the way it is swimming, clockwise from east
+   * @returns {number}
    */
-  angle(minute) {
-    const [[x, y], [toX, toY]] = [this.at(minute - 1), this.at(minute + 2)];
-    return Math.atan2(y - toY, toX - x);
+  heading(minute) {
+    const [fromX, fromY] = this.at(minute - 1);
+    const [toX, toY] = this.at(minute + 2);
+    return Math.atan2(fromY - toY, toX - fromX);
   }
 }
 
-/** `sight` and `danger` say how far each reaches sideways, by the number of rows from its centre. */
-export const { d, r, last, ceiling, ceilingByCount, sight, danger } = packed;
+// `Recording` in src/recording.rs describes these values.
+export const { d, r, last: lastMinute, ceiling, ceilingByCount, sight, danger } = packed;
 
 const glyphs = assignGlyphs(packed.species);
-export const species = packed.species.map((one, index) => ({ ...one, index, glyph: glyphs[index] }));
-export const creatures = packed.creatures.map(([kind, id, track]) => ({ kind: species[kind], id, track: new Track(track) }));
+
+/** @type {Species[]} */
+export const allSpecies = packed.species.map((species, index) => ({
+  ...species,
+  index,
+  glyph: glyphs[index],
+}));
+
+/** @type {Creature[]} */
+export const creatures = packed.creatures.map(([speciesIndex, id, track]) => ({
+  species: allSpecies[speciesIndex],
+  id,
+  track: new Track(track),
+}));
+
+/** @type {Snorkeler[]} */
 export const snorkelers = packed.snorkelers.map(({ track, letters, notes }, index) => ({
   index,
   track: new Track(track),
   letters,
-  notes: notes.map(([minute, text, goal]) => ({ minute, text: packed.texts[text], goal })),
-  /** Null if she got back to the boat. */
+  notes: notes.map(([minute, textIndex, goal]) => ({
+    minute,
+    text: packed.texts[textIndex],
+    goal,
+  })),
   rescue: rescues[index],
 }));
+
+/**
+ * The payments and penalties, in order of time.
+ * @type {ScoreEvent[]}
+ */
 export const events = packed.events.map(([minute, snorkeler, creature, earned, lost]) => ({
   minute,
   snorkeler: snorkelers[snorkeler],
@@ -107,20 +219,16 @@ export const events = packed.events.map(([minute, snorkeler, creature, earned, l
   earned,
   lost,
 }));
-export const words = packed.words.map(([minute, sender, letters, kind, id, cell]) => ({
+
+/** @type {Word[]} */
+export const words = packed.words.map(([minute, sender, letters, speciesIndex, id, cell]) => ({
   minute,
   sender: snorkelers[sender],
   letters,
-  kind: species[kind],
+  species: allSpecies[speciesIndex],
   id,
   cell,
 }));
-
-/** @typedef {(typeof species)[number]} Species */
-/** @typedef {(typeof creatures)[number]} Creature */
-/** @typedef {(typeof snorkelers)[number]} Snorkeler */
-/** @typedef {(typeof events)[number]} ScoreEvent */
-/** @typedef {(typeof words)[number]} Word */
 
 /**
  * @param {Cell} a
@@ -132,15 +240,19 @@ export function sameCell(a, b) {
 }
 
 /**
+ * Returns whether a snorkeler in the cell `from` can see the cell `to`.
  * @param {Cell} from
  * @param {Cell} to
  * @returns {boolean}
  */
 export function inSight(from, to) {
-  return Math.abs(to[0] - from[0]) <= (sight[Math.abs(to[1] - from[1])] ?? -1);
+  const columnsAway = Math.abs(to[0] - from[0]);
+  const rowsAway = Math.abs(to[1] - from[1]);
+  return rowsAway < sight.length && columnsAway <= sight[rowsAway];
 }
 
 /**
+ * Returns the note that a snorkeler has in a minute. Before her first note, the text is empty.
  * @param {Snorkeler} snorkeler
  * @param {number} minute
  * @returns {{text: string, goal: Cell | null}}
@@ -150,21 +262,27 @@ export function noteAt({ notes }, minute) {
 }
 
 /**
- * @param {{minute: number}[]} list in order of time
+ * Counts the items that happen in or before a minute, by binary search.
+ * @param {{minute: number}[]} items a list in order of time
  * @param {number} minute
- * @returns {number} how many entries are from that minute or before
+ * @returns {number}
  */
-export function countUntil(list, minute) {
-  let [low, high] = [0, list.length];
+export function countUntil(items, minute) {
+  let low = 0;
+  let high = items.length;
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (list[middle].minute <= minute) low = middle + 1;
-    else high = middle;
+    if (items[middle].minute <= minute) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
   }
   return low;
 }
 
 /**
+ * Formats a minute of the dive as hours and minutes, such as "2:05".
  * @param {number} minute
  * @returns {string}
  */
@@ -173,15 +291,21 @@ export function formatClock(minute) {
 }
 
 /**
- * @param {string} text a minute, as 120 or as 2:00
- * @returns {number} NaN for any other text
+ * Parses a minute of the dive that is written as "120" or as "2:00". Other text gives NaN.
+ * @param {string} text
+ * @returns {number}
  */
 export function parseClock(text) {
-  const [, hours, minutes] = /^(\d+):([0-5]\d)$/.exec(text) ?? [];
-  return hours ? 60 * Number(hours) + Number(minutes) : Number(text);
+  const match = /^(\d+):([0-5]\d)$/.exec(text);
+  if (!match) {
+    return Number(text);
+  }
+  const [, hours, minutes] = match;
+  return 60 * Number(hours) + Number(minutes);
 }
 
 /**
+ * Formats a cell with typographic minus signs, such as "(4, −3)".
  * @param {Cell} cell
  * @returns {string}
  */

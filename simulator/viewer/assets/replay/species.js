@@ -1,61 +1,98 @@
-// What is known of each species, and which of them the reader has asked for.
+// Computes the figures of each species, and searches, filters and sorts the list of species.
 
 import { formatNumber } from "reports/page.js";
-import { ceilingByCount, events, snorkelers, species } from "viewer/replay/recording.js";
+import { allSpecies, ceilingByCount, events, snorkelers } from "viewer/replay/recording.js";
 import { seenCount } from "viewer/replay/sightings.js";
 import { state } from "viewer/replay/state.js";
 import { tally } from "viewer/replay/tally.js";
 
 /** @import { Species } from "viewer/replay/recording.js" */
 
-/** For each species, its individuals that paid someone in the whole dive. */
-const found = species.map(() => 0);
-for (const { kind } of new Set(events.filter(({ earned }) => earned).map(({ creature }) => creature))) found[kind.index]++;
-
-const { compare } = new Intl.Collator("en", { numeric: true });
-const searchable = species.map(({ name }) => fold(name));
+const payingCounts = countPayingCreatures();
+const searchableNames = allSpecies.map(({ name }) => toSearchable(name));
+// A numeric collator puts "Fish 2" before "Fish 10".
+const collator = new Intl.Collator("en", { numeric: true });
+const speciesByName = allSpecies.toSorted((a, b) => collator.compare(a.name, b.name));
 
 /**
- * @param {string} text
- * @returns {string} without case or accents
+ * Returns, for each species, how many of its creatures paid some snorkeler during the whole dive.
+ * @returns {number[]}
  */
-function fold(text) {
+function countPayingCreatures() {
+  const payments = events.filter(({ earned }) => earned !== 0);
+  const payingCreatures = new Set(payments.map(({ creature }) => creature));
+  const counts = allSpecies.map(() => 0);
+  for (const { species } of payingCreatures) {
+    counts[species.index]++;
+  }
+  return counts;
+}
+
+/**
+ * Converts text to lower case and removes its accents, so that a search ignores both.
+ * @param {string} text
+ * @returns {string}
+ */
+function toSearchable(text) {
   return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 }
 
 /**
- * @param {Species} kind
+ * Describes a species in a few words for a tooltip.
+ * @param {Species} species
  * @returns {string}
  */
 export function describeSpecies({ happiness, dangerous, moves }) {
-  return `worth ${formatNumber(happiness)}, ${moves ? "moves" : "fixed"}${dangerous ? ", dangerous" : ""}`;
+  const traits = [`worth ${formatNumber(happiness)}`, moves ? "moves" : "fixed"];
+  if (dangerous) {
+    traits.push("dangerous");
+  }
+  return traits.join(", ");
 }
 
 /**
- * @param {Species} kind
- * @returns {number} the part of the ceiling that needed those of its individuals which paid nobody
+ * Returns the most that a snorkeler can earn from `count` creatures of one species, as a multiple
+ * of the species' happiness.
+ * @param {number} count
+ * @returns {number}
+ */
+function ceilingFactor(count) {
+  return ceilingByCount[Math.min(count, ceilingByCount.length - 1)];
+}
+
+/**
+ * Returns the points that the team missed in the whole dive because some creatures of a species
+ * paid nobody. That is the species' ceiling, minus its ceiling with only the creatures that paid.
+ * @param {Species} species
+ * @returns {number}
  */
 export function neverFound({ index, count, happiness }) {
-  const [most, reached] = [count, found[index]].map((some) => ceilingByCount[Math.min(some, ceilingByCount.length - 1)]);
-  return snorkelers.length * happiness * (most - reached);
+  const missedFactor = ceilingFactor(count) - ceilingFactor(payingCounts[index]);
+  return snorkelers.length * happiness * missedFactor;
 }
 
 /**
- * @param {Species} kind
- * @returns {number} what it has brought the chosen snorkeler, or the team, so far
+ * Returns the points earned from a species so far, minus the penalties that the species has caused.
+ * The figure is for the selected snorkeler, or else for the team.
+ * @param {Species} species
+ * @returns {number}
  */
-export function points(kind) {
-  const { earned, lost } = tally(state.snorkeler, kind);
+export function netPoints(species) {
+  const { earned, lost } = tally(state.snorkeler, species);
   return earned - lost;
 }
 
-/** @type {Record<string, (kind: Species) => boolean>} */
+/**
+ * The choices in the filter menu, each with its test. Links contain the keys, so the keys must not
+ * change.
+ * @type {Record<string, (species: Species) => boolean>}
+ */
 export const FILTERS = {
   All: () => true,
-  Seen: (kind) => seenCount(state.snorkeler, kind) > 0,
-  Unseen: (kind) => kind.count > 0 && seenCount(state.snorkeler, kind) === 0,
-  "Never found": (kind) => neverFound(kind) > 0,
-  "Cost points": (kind) => tally(state.snorkeler, kind).lost > 0,
+  Seen: (species) => seenCount(state.snorkeler, species) > 0,
+  Unseen: (species) => species.count > 0 && seenCount(state.snorkeler, species) === 0,
+  "Never found": (species) => neverFound(species) > 0,
+  "Cost points": (species) => tally(state.snorkeler, species).lost > 0,
   Dangerous: ({ dangerous }) => dangerous,
   Moving: ({ moves }) => moves,
   Fixed: ({ moves }) => !moves,
@@ -63,22 +100,34 @@ export const FILTERS = {
   Worthless: ({ happiness }) => happiness === 0,
 };
 
-const byName = species.toSorted((a, b) => compare(a.name, b.name));
-
-/** What each column sorts by, the greatest first. Ties stay in the order of names. @type {Record<string, (kind: Species) => number>} */
+/**
+ * The columns of the table of species, each with the value that it sorts by. The greatest value
+ * comes first, and ties are in order of name. Links contain the keys, so the keys must not change.
+ * @type {Record<string, (species: Species) => number>}
+ */
 export const ORDERS = {
   Name: () => 0,
-  Seen: (kind) => seenCount(state.snorkeler, kind),
+  Seen: (species) => seenCount(state.snorkeler, species),
   Count: ({ count }) => count,
   Worth: ({ happiness }) => happiness,
-  Points: points,
+  Points: netPoints,
 };
 
-/** @returns {Species[]} those that match the search and the filter, in the chosen order */
+/**
+ * Returns the species that match the search and the filter, in the order that the user has chosen.
+ * @returns {Species[]}
+ */
 export function listedSpecies() {
   const { search, filter, order, isReversed } = state.listing;
-  const terms = fold(search).split(/\s+/);
-  const matching = byName.filter((kind) => terms.every((term) => searchable[kind.index].includes(term)) && FILTERS[filter](kind));
-  const sorted = matching.map((kind) => ({ kind, key: ORDERS[order](kind) })).sort((a, b) => b.key - a.key).map(({ kind }) => kind);
+  const terms = toSearchable(search).split(/\s+/);
+  const matching = speciesByName.filter((species) => {
+    const name = searchableNames[species.index];
+    return terms.every((term) => name.includes(term)) && FILTERS[filter](species);
+  });
+
+  // Each sort value is computed only once, because counting sightings is slow.
+  const ranked = matching.map((species) => ({ species, value: ORDERS[order](species) }));
+  ranked.sort((a, b) => b.value - a.value);
+  const sorted = ranked.map(({ species }) => species);
   return isReversed ? sorted.reverse() : sorted;
 }

@@ -1,4 +1,5 @@
-//! What a replay embeds, checked against the engine. The browser tests cover the scripts.
+//! Checks the data that a replay embeds against the engine. The tests in `dev/browser` cover the
+//! page's scripts.
 
 use creatures::{Board, Species};
 use isnork_dive::{Dive, Outcome};
@@ -10,34 +11,35 @@ use isnork_viewer::{Replay, editor_page};
 use serde_json::{Value, json};
 use std::sync::Arc;
 
+/// Text that would end a script and start an element, if a page failed to escape it.
 const HOSTILE: &str = "</script><b>";
 
-/// Swims in loops, reports whatever she sees, and has a new note every minute.
+/// A snorkeler who makes a large recording. She swims in loops, reports whatever she sees, and
+/// has a new note in every minute.
 struct Chatterbox {
     index: usize,
     minute: u32,
     codebook: Arc<Codebook>,
+    /// The rest of her current word, with the next letter last.
     unsent: Vec<Letter>,
 }
 
 impl Snorkeler for Chatterbox {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         self.minute = view.minute();
-        if let ([], [seen, ..]) = (&*self.unsent, view.creatures()) {
+        if self.unsent.is_empty()
+            && let Some(seen) = view.creatures().first()
+        {
             let report = Report::of(seen.species)
                 .id(seen.id)
                 .offset(seen.cell - view.cell());
-            self.unsent = self
-                .codebook
-                .spell(&report)
-                .unwrap_or_default()
-                .letters()
-                .iter()
-                .rev()
-                .copied()
-                .collect();
+            let word = self.codebook.spell(&report).unwrap_or_default();
+            self.unsent = word.letters().iter().rev().copied().collect();
         }
-        let step = Direction::North.turned(self.index + self.minute as usize / (11 + self.index));
+
+        let minutes_between_turns = 11 + self.index;
+        let turns = self.minute as usize / minutes_between_turns;
+        let step = Direction::North.turned(self.index + turns);
         Ok(Action::new(Some(step)).pressing(self.unsent.pop()))
     }
 
@@ -46,6 +48,8 @@ impl Snorkeler for Chatterbox {
     }
 }
 
+/// Returns a board of 150 creatures. The last of its 13 species is dangerous, and is named
+/// `HOSTILE`.
 fn board() -> Board {
     let shark = Species::new(HOSTILE, 50)
         .dangerous(true)
@@ -59,122 +63,152 @@ fn board() -> Board {
     Board::new(fish.chain([shark])).unwrap()
 }
 
-/// Twenty snorkelers among 150 creatures.
-fn record(rules: Rules) -> (Dive, Outcome, String) {
-    let dive = Dive::new(
-        &board(),
-        Setting::new(20, 5.0, 20).unwrap().with_rules(rules),
-        3,
-    );
+/// A dive that has been played, with the HTML of its replay.
+struct Recorded {
+    dive: Dive,
+    outcome: Outcome,
+    page: String,
+}
+
+/// Plays and records a dive of twenty chatterboxes on `board()`.
+fn record(rules: Rules) -> Recorded {
+    let setting = Setting::new(20, 5.0, 20).unwrap().with_rules(rules);
+    let dive = Dive::new(&board(), setting, 3);
+
+    let briefing = dive.briefing();
     let codebook = Arc::new(Codebook::new(
-        &dive.briefing().figures(),
-        dive.briefing().setting().sight(),
+        &briefing.figures(),
+        briefing.setting().sight(),
     ));
-    let shared = codebook.clone();
+    let team_codebook = codebook.clone();
     let team = Team::new(move |seat| Chatterbox {
         index: seat.index(),
         minute: 0,
-        codebook: shared.clone(),
+        codebook: team_codebook.clone(),
         unsent: vec![],
     })
     .with_convention(codebook);
+
     let mut replay = Replay::new(&dive, &team).title(HOSTILE).fact(HOSTILE);
     let outcome = dive.play_recorded(&team, &mut replay).unwrap();
     let page = replay.page(&outcome);
-    (dive, outcome, page)
+    Recorded {
+        dive,
+        outcome,
+        page,
+    }
 }
 
+/// Parses the JSON that a page embeds under `name`.
 fn embedded(page: &str, name: &str) -> Value {
-    let (_, rest) = page.split_once(&format!(r#"id="data-{name}">"#)).unwrap();
-    serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
+    let (_, after_tag) = page.split_once(&format!(r#"id="data-{name}">"#)).unwrap();
+    let (json, _) = after_tag.split_once("</script>").unwrap();
+    serde_json::from_str(json).unwrap()
 }
 
-fn items(list: &Value) -> &[Value] {
+fn as_array(list: &Value) -> &[Value] {
     list.as_array().unwrap()
 }
 
-fn unpack(track: &Value) -> Vec<Cell> {
-    let mut cell = Cell::new(
-        track[0].as_i64().unwrap() as i32,
-        track[1].as_i64().unwrap() as i32,
-    );
-    let digits = format!("4{:4<480}", track[2].as_str().unwrap());
-    let steps = digits.bytes().map(|digit| i32::from(digit - b'0'));
-    steps
-        .map(|digit| {
-            cell = cell + Cell::new(digit / 3 - 1, digit % 3 - 1);
-            cell
-        })
-        .collect()
+fn as_usize(number: &Value) -> usize {
+    number.as_u64().unwrap() as usize
+}
+
+/// Decodes a track, which is `[x, y, steps]`, into its cell in each minute from 0 to 480.
+fn unpack_track(track: &Value) -> Vec<Cell> {
+    let start_x = track[0].as_i64().unwrap() as i32;
+    let start_y = track[1].as_i64().unwrap() as i32;
+    // The digits end at the last step. Pad them with 4, which means no step.
+    let digits = format!("{:4<480}", track[2].as_str().unwrap());
+
+    let mut cell = Cell::new(start_x, start_y);
+    let mut cells = vec![cell];
+    for digit in digits.bytes() {
+        let code = i32::from(digit - b'0');
+        cell = cell + Cell::new(code / 3 - 1, code % 3 - 1);
+        cells.push(cell);
+    }
+    cells
 }
 
 #[test]
 fn events_and_rescues_add_up_to_the_score() {
     for &rules in Rules::ALL {
-        let (_, outcome, page) = record(rules);
-        let recording = embedded(&page, "recording");
-        let total = |column: usize| {
-            items(&recording["events"])
-                .iter()
-                .map(|event| event[column].as_f64().unwrap())
-                .sum::<f64>()
-        };
-        let rescues: f64 = items(&embedded(&page, "rescues"))
+        let Recorded { outcome, page, .. } = record(rules);
+
+        let mut earned = 0.0;
+        let mut lost = 0.0;
+        // An event is `[minute, snorkeler, creature, earned, lost]`.
+        for event in as_array(&embedded(&page, "recording")["events"]) {
+            earned += event[3].as_f64().unwrap();
+            lost += event[4].as_f64().unwrap();
+        }
+        let rescues: f64 = as_array(&embedded(&page, "rescues"))
             .iter()
             .filter_map(Value::as_f64)
             .sum();
-        assert!(total(4) > 0.0 && rescues > 0.0);
-        assert_eq!(total(3) - total(4) - rescues, outcome.score.to_f64());
+
+        assert!(lost > 0.0 && rescues > 0.0);
+        assert_eq!(earned - lost - rescues, outcome.score.to_f64());
     }
 }
 
 #[test]
 fn tracks_hold_every_cell() {
-    let (dive, outcome, page) = record(Rules::Standard);
+    let Recorded {
+        dive,
+        outcome,
+        page,
+    } = record(Rules::Standard);
     let recording = embedded(&page, "recording");
-    assert_eq!(items(&recording["creatures"]).len(), 150);
-    for (index, creature) in items(&recording["creatures"]).iter().enumerate() {
-        assert_eq!(
-            unpack(&creature[2]),
-            dive.ocean().path(index).collect::<Vec<_>>()
-        );
+
+    let creatures = as_array(&recording["creatures"]);
+    assert_eq!(creatures.len(), 150);
+    // A creature is `[species, id, track]`.
+    for (index, creature) in creatures.iter().enumerate() {
+        let path: Vec<_> = dive.ocean().path(index).collect();
+        assert_eq!(unpack_track(&creature[2]), path);
     }
-    for (snorkeler, outcome) in items(&recording["snorkelers"])
-        .iter()
-        .zip(&outcome.snorkelers)
-    {
-        assert_eq!(unpack(&snorkeler["track"]).last(), Some(&outcome.end));
+
+    let snorkelers = as_array(&recording["snorkelers"]);
+    for (snorkeler, expected) in snorkelers.iter().zip(&outcome.snorkelers) {
+        assert_eq!(
+            unpack_track(&snorkeler["track"]).last(),
+            Some(&expected.end)
+        );
     }
 }
 
 #[test]
 fn words_match_the_letters_and_notes_keep_their_goal() {
-    let recording = embedded(&record(Rules::Standard).2, "recording");
-    assert!(items(&recording["words"]).len() > 1000);
-    for word in items(&recording["words"]) {
-        let pressed = recording["snorkelers"][word[1].as_u64().unwrap() as usize]["letters"]
-            .as_str()
-            .unwrap();
-        assert!(
-            pressed[word[0].as_u64().unwrap() as usize..].starts_with(word[2].as_str().unwrap())
-        );
+    let recording = embedded(&record(Rules::Standard).page, "recording");
+    let snorkelers = &recording["snorkelers"];
+
+    let words = as_array(&recording["words"]);
+    assert!(words.len() > 1000);
+    for word in words {
+        let first_minute = as_usize(&word[0]);
+        let sender = as_usize(&word[1]);
+        let letters = word[2].as_str().unwrap();
+        let pressed = snorkelers[sender]["letters"].as_str().unwrap();
+        assert!(pressed[first_minute..].starts_with(letters));
     }
-    assert_eq!(
-        recording["snorkelers"][4]["notes"][9],
-        json!([9, 9, [3, -4]])
-    );
+
+    // A note is `[minute, index of its text, goal]`.
+    assert_eq!(snorkelers[4]["notes"][9], json!([9, 9, [3, -4]]));
     assert_eq!(recording["texts"][9], format!("{HOSTILE} at 9"));
 }
 
 #[test]
 fn a_talkative_dive_stays_under_a_megabyte() {
-    let bytes = record(Rules::Classic).2.len();
+    let bytes = record(Rules::Classic).page.len();
     assert!(bytes < 1_000_000, "{bytes} bytes");
 }
 
 #[test]
-fn names_stay_text() {
-    let (replay, editor) = (record(Rules::Standard).2, editor_page(HOSTILE, &board()));
+fn markup_in_a_name_is_escaped() {
+    let replay = record(Rules::Standard).page;
+    let editor = editor_page(HOSTILE, &board());
     assert!(!replay.contains("<b>") && !editor.contains("<b>"));
     assert_eq!(
         embedded(&replay, "recording")["species"][12]["name"],
