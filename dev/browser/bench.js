@@ -1,4 +1,5 @@
-// Prints the size of a replay, and what it costs to play. Arguments go to `isnork dive`.
+// Prints the size of a replay, and the CPU time that playing it takes. The script passes its
+// arguments to `isnork dive`. It needs Chromium.
 
 import { existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
@@ -6,31 +7,65 @@ import { isnork, launch, open, scratch } from "./harness.js";
 
 const FRAMES = 120;
 
-// npm starts this in dev/browser/ and isnork runs in a scratch folder, so files go by their full paths.
+/** Returns an argument that names a file as an absolute path, and any other argument unchanged. */
+function absoluteIfFile(argument) {
+  const isFile = argument.includes(".") && existsSync(argument);
+  return isFile ? resolve(argument) : argument;
+}
+
+/** Returns the CPU time that the page's main thread has used so far, in seconds. */
+async function cpuSeconds(session) {
+  const { metrics } = await session.send("Performance.getMetrics");
+  return metrics.find(({ name }) => name === "TaskDuration").value;
+}
+
+/**
+ * Plays the replay for a number of frames, and returns the seconds that this took. Runs in the
+ * page.
+ */
+async function playFrames(frameCount) {
+  const start = Date.now();
+  // The page's clock gains a sixtieth of a second in each frame, so that a busy machine draws the
+  // same frames as an idle machine.
+  let now = performance.now();
+  performance.now = () => now;
+
+  const playButton = document.getElementById("play");
+  playButton.click();
+  for (let frame = 0; frame < frameCount; frame++) {
+    await new Promise(requestAnimationFrame);
+    now += 1000 / 60;
+  }
+  playButton.click();
+  return (Date.now() - start) / 1000;
+}
+
+// npm starts this script in dev/browser, and isnork runs in a scratch folder. Paths are therefore
+// resolved from the folder in which the user ran npm.
 process.chdir(process.env.INIT_CWD ?? ".");
-const options = process.argv.slice(2).map((option) => (option.includes(".") && existsSync(option) ? resolve(option) : option));
-isnork("dive", "--replay", "dive.html", ...options);
+isnork("dive", "--replay", "dive.html", ...process.argv.slice(2).map(absoluteIfFile));
+
 const browser = await launch();
 try {
   const { page } = await open(browser, "dive.html", { hash: "#t=100" });
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
-  const busySeconds = async () => (await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration").value;
-  const creatures = await page.evaluate(() => JSON.parse(document.getElementById("data-recording").text).creatures.length);
-  const before = await busySeconds();
-  // The page's clock gains a sixtieth of a second each frame, so a busy machine draws the same frames.
-  const seconds = await page.evaluate(async (frames) => {
-    const start = Date.now();
-    let now = performance.now();
-    performance.now = () => now;
-    document.getElementById("play").click();
-    for (let frame = 0; frame < frames; frame++, now += 1000 / 60) await new Promise(requestAnimationFrame);
-    document.getElementById("play").click();
-    return (Date.now() - start) / 1000;
-  }, FRAMES);
-  const milliseconds = (1000 * ((await busySeconds()) - before)) / FRAMES;
-  const kilobytes = Math.round(statSync(scratch("dive.html")).size / 1000);
-  console.log(`${creatures} creatures, ${kilobytes} kB, ${(FRAMES / seconds).toFixed(0)} frames a second, ${milliseconds.toFixed(1)} ms of CPU a frame`);
+  const creatureCount = await page.evaluate(() => {
+    const recording = JSON.parse(document.getElementById("data-recording").text);
+    return recording.creatures.length;
+  });
+
+  const cpuBefore = await cpuSeconds(session);
+  const elapsedSeconds = await page.evaluate(playFrames, FRAMES);
+  const cpuAfter = await cpuSeconds(session);
+
+  const figures = [
+    `${creatureCount} creatures`,
+    `${Math.round(statSync(scratch("dive.html")).size / 1000)} kB`,
+    `${(FRAMES / elapsedSeconds).toFixed(0)} frames a second`,
+    `${((1000 * (cpuAfter - cpuBefore)) / FRAMES).toFixed(1)} ms of CPU a frame`,
+  ];
+  console.log(figures.join(", "));
 } finally {
   await browser.close();
 }

@@ -1,80 +1,179 @@
-// What can be wrong with a page's layout. These functions run in the page, so each stands alone.
+// Finds flaws in a page's layout.
+//
+// Playwright copies the source of each exported function into the page and runs it there. So each
+// function must contain all of its own helpers and constants.
 
-/** Words and figures that break across lines, figures that are cut short or written over, and cells blanked for no reason. */
+/**
+ * Returns a description of each flaw in the page's text. The flaws are:
+ *
+ * - broken: a word or a number is split across two lines;
+ * - cut: only part of a number is visible;
+ * - covered: a number overlaps other text;
+ * - blanked: a table cell shows "…" although it is fully in view;
+ * - the page is wider than the window.
+ */
 export function flawsOfText() {
-  /** A longer run of characters, such as a path, may have no room on any line. */
-  const RUN = /(?<!\S)\S{1,24}(?!\S)/g;
+  /**
+   * Matches up to 24 characters between spaces. A longer run, such as a path, may not fit on any
+   * line, so it is allowed to break.
+   */
+  const SHORT_RUN = /(?<!\S)\S{1,24}(?!\S)/g;
+  /** Matches a number, such as "−1,234.5%" or "2:05", or a word of at least two letters. */
   const TOKEN = /[−+]?\d+([,.:]\d+)*%?|[\p{L}_]{2,}/gu;
+  /** The elements that are meant to float above other text. */
+  const OVERLAYS = ".playback, #notice, .tooltip, .toolbar, #orders";
+  const TRANSPARENT = "rgba(0, 0, 0, 0)";
   const flaws = [];
-  const shown = [];
 
-  /** The part of the page that is not clipped, or under a pinned cell, for what is inside `part`. */
-  function windowOf(part) {
-    const open = { left: 0, right: document.documentElement.clientWidth, top: -Infinity, bottom: Infinity };
-    const pinned = part.closest("tr")?.cells[0];
-    if (pinned && !pinned.contains(part) && getComputedStyle(pinned).left === "0px") open.left = pinned.getBoundingClientRect().right;
-    for (let box = part; box; box = box.parentElement) {
-      const { overflowX, contain, position } = getComputedStyle(box);
+  /**
+   * Returns the rectangle within which an element's content can be seen. The rectangle excludes
+   * whatever an ancestor clips, and whatever lies under a table's sticky first column.
+   */
+  function visibleArea(element) {
+    const area = {
+      left: 0,
+      right: document.documentElement.clientWidth,
+      top: -Infinity,
+      bottom: Infinity,
+    };
+    const firstCell = element.closest("tr")?.cells[0];
+    if (firstCell && !firstCell.contains(element) && getComputedStyle(firstCell).left === "0px") {
+      area.left = firstCell.getBoundingClientRect().right;
+    }
+
+    for (let ancestor = element; ancestor; ancestor = ancestor.parentElement) {
+      const { overflowX, contain, position } = getComputedStyle(ancestor);
       if (overflowX !== "visible" || contain === "content") {
-        const { left, top, bottom } = box.getBoundingClientRect();
-        open.left = Math.max(open.left, left + box.clientLeft);
-        open.right = Math.min(open.right, left + box.clientLeft + box.clientWidth);
-        [open.top, open.bottom] = [Math.max(open.top, top), Math.min(open.bottom, bottom)];
+        const { left, top, bottom } = ancestor.getBoundingClientRect();
+        area.left = Math.max(area.left, left + ancestor.clientLeft);
+        area.right = Math.min(area.right, left + ancestor.clientLeft + ancestor.clientWidth);
+        area.top = Math.max(area.top, top);
+        area.bottom = Math.min(area.bottom, bottom);
       }
-      if (position === "fixed") break;
+      if (position === "fixed") {
+        break;
+      }
     }
-    return open;
+    return area;
   }
 
-  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
-  while (texts.nextNode()) {
-    const [text, part] = [texts.currentNode, texts.currentNode.parentElement];
-    if (!part.checkVisibility({ visibilityProperty: true }) || getComputedStyle(part).color === "rgba(0, 0, 0, 0)") continue;
-    const open = windowOf(part);
-    const where = `in "${text.data.slice(0, 40)}" of #${part.closest("[id]")?.id ?? ""}`;
-    for (const run of text.data.matchAll(RUN)) {
-      for (const { 0: token, index } of run[0].matchAll(TOKEN)) {
+  /** Returns the words and numbers in a text node, each with the rectangles that it occupies. */
+  function tokensOf(node) {
+    const tokens = [];
+    for (const run of node.data.matchAll(SHORT_RUN)) {
+      for (const match of run[0].matchAll(TOKEN)) {
+        const text = match[0];
+        const start = run.index + match.index;
         const range = new Range();
-        range.setStart(text, run.index + index);
-        range.setEnd(text, run.index + index + token.length);
-        const [box, ...more] = [...range.getClientRects()].filter(({ width }) => width > 0);
-        if (more.some(({ top }) => top > box.top + 2)) flaws.push(`broken: ${token} ${where}`);
-        if (!box || box.right <= open.left + 1 || box.left >= open.right - 1) continue;
-        const isFigure = /\d/.test(token);
-        if (isFigure && (box.left < open.left - 1 || box.right > open.right + 1)) flaws.push(`cut: ${token} ${where}`);
-        if (box.top >= open.top && box.bottom <= open.bottom && !part.closest(".playback, #notice, .tooltip, .toolbar, #orders")) shown.push({ box, token, isFigure, where, text });
+        range.setStart(node, start);
+        range.setEnd(node, start + text.length);
+        const boxes = [...range.getClientRects()].filter(({ width }) => width > 0);
+        tokens.push({ text, boxes });
+      }
+    }
+    return tokens;
+  }
+
+  /**
+   * Reports the broken and cut tokens of a text node. Returns the tokens that are in view, and so
+   * need checking for overlaps.
+   */
+  function checkTextNode(node) {
+    const parent = node.parentElement;
+    const isVisible =
+      parent.checkVisibility({ visibilityProperty: true }) &&
+      getComputedStyle(parent).color !== TRANSPARENT;
+    if (!isVisible) {
+      return [];
+    }
+
+    const area = visibleArea(parent);
+    const where = `in "${node.data.slice(0, 40)}" of #${parent.closest("[id]")?.id ?? ""}`;
+    const inView = [];
+    // The comparisons allow a pixel or two for rounding.
+    for (const { text, boxes } of tokensOf(node)) {
+      const [box, ...laterBoxes] = boxes;
+      if (laterBoxes.some(({ top }) => top > box.top + 2)) {
+        flaws.push(`broken: ${text} ${where}`);
+      }
+      if (!box || box.right <= area.left + 1 || box.left >= area.right - 1) {
+        continue;
+      }
+
+      const isNumber = /\d/.test(text);
+      const crossesEdge = box.left < area.left - 1 || box.right > area.right + 1;
+      if (isNumber && crossesEdge) {
+        flaws.push(`cut: ${text} ${where}`);
+      }
+      if (box.top >= area.top && box.bottom <= area.bottom && !parent.closest(OVERLAYS)) {
+        inView.push({ node, text, box, isNumber, where });
+      }
+    }
+    return inView;
+  }
+
+  /** Reports each number that overlaps a token of another text node. */
+  function checkOverlaps(tokens) {
+    tokens.sort((a, b) => a.box.top - b.box.top);
+    for (const [index, token] of tokens.entries()) {
+      // A line's box is taller than its letters, so boxes may overlap a little vertically.
+      const bottom = token.box.bottom - 0.35 * token.box.height;
+      for (let next = index + 1; next < tokens.length && tokens[next].box.top < bottom; next++) {
+        const other = tokens[next];
+        const overlap =
+          Math.min(token.box.right, other.box.right) - Math.max(token.box.left, other.box.left);
+        if (overlap > 1 && token.node !== other.node && (token.isNumber || other.isNumber)) {
+          flaws.push(`covered: ${token.text} by ${other.text} ${token.where}`);
+        }
       }
     }
   }
-  shown.sort((a, b) => a.box.top - b.box.top);
-  shown.forEach((one, place) => {
-    // A line's box is taller than its letters.
-    for (let next = place + 1; shown[next]?.box.top < one.box.bottom - 0.35 * one.box.height; next++) {
-      const other = shown[next];
-      const overlap = Math.min(one.box.right, other.box.right) - Math.max(one.box.left, other.box.left);
-      if (overlap > 1 && one.text !== other.text && (one.isFigure || other.isFigure)) flaws.push(`covered: ${one.token} by ${other.token} ${one.where}`);
-    }
-  });
+
+  const tokensInView = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    tokensInView.push(...checkTextNode(walker.currentNode));
+  }
+  checkOverlaps(tokensInView);
+
   for (const cell of document.querySelectorAll(".cut")) {
-    const [{ left, right }, open] = [cell.getBoundingClientRect(), windowOf(cell)];
-    if (left > open.left && right < open.right) flaws.push(`blanked: ${cell.textContent}`);
+    const { left, right } = cell.getBoundingClientRect();
+    const area = visibleArea(cell);
+    if (left > area.left && right < area.right) {
+      flaws.push(`blanked: ${cell.textContent}`);
+    }
   }
   for (const input of document.querySelectorAll("input:is([type=number], [inputmode=numeric])")) {
-    if (input.scrollWidth > input.clientWidth) flaws.push(`cut: ${input.value} in the field ${input.id || input.ariaLabel}`);
+    if (input.scrollWidth > input.clientWidth) {
+      flaws.push(`cut: ${input.value} in the field ${input.id || input.ariaLabel}`);
+    }
   }
-  if (document.documentElement.scrollWidth > document.documentElement.clientWidth) flaws.push("the page is wider than the window");
+  if (document.documentElement.scrollWidth > document.documentElement.clientWidth) {
+    flaws.push("the page is wider than the window");
+  }
   return flaws;
 }
 
-/** The figures that a table leaves out, and controls too small for a finger. */
+/**
+ * Returns a description of each figure that a table hides, and of each control that is too small
+ * for a finger.
+ */
 export function flawsOnAPhone() {
+  /** A touch target should be 44 pixels across. One pixel is allowed for rounding. */
+  const MIN_TARGET_PIXELS = 43;
   const flaws = [];
-  for (const part of document.querySelectorAll("td:not(:empty), td small, th small")) {
-    if (!part.checkVisibility() && !part.closest("details, [hidden]")) flaws.push(`hidden: ${part.textContent}`);
+
+  for (const figure of document.querySelectorAll("td:not(:empty), td small, th small")) {
+    if (!figure.checkVisibility() && !figure.closest("details, [hidden]")) {
+      flaws.push(`hidden: ${figure.textContent}`);
+    }
   }
   for (const control of document.querySelectorAll("button, select, summary, input")) {
-    const { width, height } = (control.closest("label") ?? control).getBoundingClientRect();
-    if (control.checkVisibility() && Math.min(width, height) < 43) flaws.push(`small: ${control.id || control.textContent || control.ariaLabel}`);
+    const target = control.closest("label") ?? control;
+    const { width, height } = target.getBoundingClientRect();
+    if (control.checkVisibility() && Math.min(width, height) < MIN_TARGET_PIXELS) {
+      flaws.push(`small: ${control.id || control.textContent || control.ariaLabel}`);
+    }
   }
   return flaws;
 }

@@ -1,6 +1,10 @@
 // Runs isnork in a scratch folder, and opens the pages that it writes in a headless browser.
-// PAGES_BROWSER is chromium or firefox. ISNORK, CHROMIUM and FIREFOX name other programs than
-// target/release/isnork and the browsers on the PATH.
+//
+// These environment variables change what the tests use:
+//
+//   PAGES_BROWSER       "chromium" (the default) or "firefox"
+//   ISNORK              the isnork program, in place of target/release/isnork
+//   CHROMIUM, FIREFOX   the browser's program, in place of the one on the PATH
 
 import { execFileSync } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
@@ -10,56 +14,98 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { chromium, firefox } from "playwright-core";
 
+/** The ending of a program's file name. */
+const EXE = process.platform === "win32" ? ".exe" : "";
+
+/** The root folder of the repository. */
 export const ROOT = resolve(import.meta.dirname, "../..");
-export const ISNORK = resolve(process.env.ISNORK ?? join(ROOT, "target/release/isnork"));
+export const ISNORK = resolve(process.env.ISNORK ?? join(ROOT, `target/release/isnork${EXE}`));
 export const LAPTOP = { viewport: { width: 1366, height: 768 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, isMobile: true, hasTouch: true };
 
-const PATIENCE_MS = 120_000;
+/** How long a test waits for a page before it fails. The machine may be very busy. */
+const TIMEOUT_MS = 120_000;
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const IS_FIREFOX = process.env.PAGES_BROWSER === "firefox";
 
 const scratchFolder = mkdtempSync(join(tmpdir(), "isnork-pages-"));
 process.on("exit", () => rmSync(scratchFolder, { recursive: true, force: true }));
 
+/** Returns the path of a file in the scratch folder, which is deleted when the process exits. */
 export function scratch(name = "") {
   return join(scratchFolder, name);
 }
 
-/** Returns what the command prints. */
+/** Runs isnork in the scratch folder and returns its output. It throws if the command fails. */
 export function isnork(...args) {
-  return execFileSync(ISNORK, args.map(String), { cwd: scratchFolder, encoding: "utf8", stdio: "pipe", maxBuffer: 1 << 26 });
+  return execFileSync(ISNORK, args.map(String), {
+    cwd: scratchFolder,
+    encoding: "utf8",
+    stdio: "pipe",
+    maxBuffer: MAX_OUTPUT_BYTES,
+  });
 }
 
+/**
+ * Returns the path in an environment variable, or else the first of `names` that is on the PATH.
+ */
 function findProgram(variable, names) {
+  if (process.env[variable]) {
+    return process.env[variable];
+  }
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const found = process.env[variable] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!found) throw new Error(`no ${names[0]} on the PATH: install it, or set ${variable} to its path`);
-  return found;
+  for (const name of names) {
+    const found = folders.map((folder) => join(folder, name + EXE)).find(existsSync);
+    if (found) {
+      return found;
+    }
+  }
+  throw new Error(`no ${names[0]} on the PATH: install it, or set ${variable} to its path`);
 }
 
+/** Starts the headless browser that PAGES_BROWSER selects. */
 export function launch() {
-  // As root, Firefox refuses to start in folders of another user, which is what HOME is in GitHub's containers.
-  const env = { ...process.env, HOME: mkdtempSync(scratch("home-")), XDG_RUNTIME_DIR: undefined, XAUTHORITY: undefined };
-  // With no locale, Chromium drops the name of a download that has an accent.
-  if (process.platform === "linux") env.LC_ALL = "C.UTF-8";
+  // Firefox refuses to start as root if HOME belongs to another user, as it does in GitHub's
+  // containers. So the browser gets a home folder of its own.
+  const env = {
+    ...process.env,
+    HOME: mkdtempSync(scratch("home-")),
+    XDG_RUNTIME_DIR: undefined,
+    XAUTHORITY: undefined,
+  };
+  // Without a locale, Chromium discards a download's name if the name contains an accent.
+  if (process.platform === "linux") {
+    env.LC_ALL = "C.UTF-8";
+  }
+
   if (!IS_FIREFOX) {
-    const executablePath = findProgram("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
+    const executablePath = findProgram("CHROMIUM", [
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+    ]);
     return chromium.launch({ executablePath, env, args: ["--disable-gpu", "--disable-quic"] });
   }
-  // This channel drives a stock Firefox over WebDriver BiDi. Playwright stays at 1.64, because later
-  // ones send a command that Firefox ESR 153 lacks. No page can have its own theme, so all are dark.
+
+  // This channel drives an unmodified Firefox over WebDriver BiDi. Playwright is pinned to 1.64,
+  // because later versions send a command that Firefox ESR 153 lacks.
   return firefox.launch({
     channel: "moz-firefox",
     executablePath: findProgram("FIREFOX", ["firefox-esr", "firefox"]),
     env,
     downloadsPath: scratch("downloads"),
+    // The channel cannot set a colour scheme for each page, so this makes every page dark.
     firefoxUserPrefs: { "layout.css.prefers-color-scheme.content-override": 0 },
   });
 }
 
-/** Touches a page of a `PHONE`. Playwright has no finger for Firefox, so there it clicks. */
+/**
+ * Taps an element in a page that was opened as a `PHONE`. Playwright cannot emulate touch in
+ * Firefox, so there the function clicks.
+ */
 export function tap(page, selector, options) {
-  return page.locator(selector).first()[IS_FIREFOX ? "click" : "tap"](options);
+  const target = page.locator(selector).first();
+  return IS_FIREFOX ? target.click(options) : target.tap(options);
 }
 
 /** Moves the file that `action` downloads to the scratch folder, and returns its name. */
@@ -69,31 +115,44 @@ export async function download(page, action) {
     await file.saveAs(scratch(file.suggestedFilename()));
     return file.suggestedFilename();
   }
-  // Playwright drops Firefox's event for a download that a script starts.
+
+  // Playwright misses Firefox's event for a download that a script starts, so poll the folder.
   await action();
   const folder = scratch("downloads");
-  const isWhole = (name) => !name.endsWith(".part") && statSync(join(folder, name)).size > 0;
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(50)) {
-    const name = readdirSync(folder).find(isWhole);
-    if (!name) continue;
-    renameSync(join(folder, name), scratch(name));
-    return name;
+  const isComplete = (name) => !name.endsWith(".part") && statSync(join(folder, name)).size > 0;
+  const deadline = Date.now() + TIMEOUT_MS;
+  while (Date.now() < deadline) {
+    const name = readdirSync(folder).find(isComplete);
+    if (name) {
+      renameSync(join(folder, name), scratch(name));
+      return name;
+    }
+    await sleep(50);
   }
   throw new Error("nothing was downloaded");
 }
 
-/** Opens a scratch file. `complaints` collects errors, console output and requests for anything else. */
+/**
+ * Opens a file of the scratch folder in a new, offline browser context. Returns the page and a list
+ * of `complaints`, which collects the page's errors, console output and requests for other files.
+ */
 export async function open(browser, file, { hash = "", ...options } = {}) {
   const context = await browser.newContext({ ...LAPTOP, offline: true, ...options });
   const page = await context.newPage();
+  page.setDefaultTimeout(TIMEOUT_MS);
+
   const address = pathToFileURL(scratch(file)).href;
   const complaints = [];
-  page.setDefaultTimeout(PATIENCE_MS);
   page.on("pageerror", (error) => complaints.push(error.stack));
   page.on("console", (message) => complaints.push(message.text()));
   page.on("request", (request) => {
-    if (!request.url().startsWith(address) && !/^(data|blob):/.test(request.url())) complaints.push(request.url());
+    const url = request.url();
+    const isPartOfPage = url.startsWith(address) || /^(data|blob):/.test(url);
+    if (!isPartOfPage) {
+      complaints.push(url);
+    }
   });
+
   await page.goto(address + hash);
   return { page, complaints };
 }
