@@ -56,7 +56,7 @@ pageTest(
   async (page) => {
     isnork("board", "edit", BOARD, "--out", "reused.html", "--no-open");
     const first = await newTab(page, "reused.html");
-    await field(first, 1, "Most").fill("half typed");
+    await field(first, 1, "Max count").fill("half typed");
     const draft = await table(first);
     await first.close();
     assert.deepEqual(await table(await newTab(page, "reused.html")), draft);

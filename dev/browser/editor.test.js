@@ -64,8 +64,8 @@ pageTest(
     await field(page, 1, "Happiness").fill(" 009 ");
     await page.click("#add");
     await page.keyboard.type(AWKWARD);
-    await field(page, 2, "Fewest").fill("2");
-    await field(page, 2, "Most").fill("2");
+    await field(page, 2, "Min count").fill("2");
+    await field(page, 2, "Max count").fill("2");
     await field(page, 2, "Moves").check();
     await page.press("#n", "Control+a");
     await page.keyboard.type("3");
@@ -201,14 +201,14 @@ pageTest("Enter saves, under the name that the page reports", "editor.html", asy
 
 pageTest("a mistake is named as it is typed, and stops the saving", "editor.html", async (page) => {
   const mistakes = [
-    ["Name", "  ", /Give it a name/],
+    ["Name", "  ", /Give the species a name/],
     ["Name", "a\u0007", /control character/],
     ["Happiness", "1.5", /whole number/],
     ["Happiness", "-1", /whole number/],
     ["Happiness", "1000000001", /to 1,000,000,000/],
-    ["Fewest", "", /whole number/],
-    ["Fewest", "26", /less than the fewest/],
-    ["Most", "99999", /100,009 creatures, and the limit is 100,000/],
+    ["Min count", "", /whole number/],
+    ["Min count", "26", /less than the min count/],
+    ["Max count", "99999", /100,009 creatures, and the limit is 100,000/],
   ];
   for (const [label, text, message] of mistakes) {
     const input = field(page, 2, label);
@@ -230,7 +230,7 @@ pageTest("a mistake is named as it is typed, and stops the saving", "editor.html
   assert.ok(await page.isEnabled("#save"));
 
   // When there are too many creatures, only the species with the largest count is marked.
-  await field(page, 0, "Most").fill("100000");
+  await field(page, 0, "Max count").fill("100000");
   const markedInputs = page.locator("#rows .row:has([aria-invalid=true]) .name input");
   const markedNames = await markedInputs.evaluateAll((inputs) => inputs.map(({ value }) => value));
   assert.deepEqual(markedNames, [HOSTILE]);
@@ -239,7 +239,7 @@ pageTest("a mistake is named as it is typed, and stops the saving", "editor.html
 pageTest("a board can start from nothing", "empty.html", async (page) => {
   assert.ok(await page.isDisabled("#save"));
   await page.click("#add");
-  await field(page, 0, "Fewest").fill("0");
+  await field(page, 0, "Min count").fill("0");
   // There are ten snorkelers and the happiness is 10. The four possible counts, from 0 to 3, pay
   // 0, 1, 1.5 and 1.75 times the happiness.
   assert.equal(await numberIn(page, "#ceiling"), (100 * (0 + 1 + 1.5 + 1.75)) / 4);
@@ -252,7 +252,7 @@ writeFileSync(scratch("long.csv"), `name,happiness,dangerous,moves,count\n${long
 isnork("board", "edit", "long.csv", "--out", "long.html", "--no-open");
 
 pageTest("a mistake on another page of a long board can be found", "long.html", async (page) => {
-  await field(page, 3, "Most").fill("x");
+  await field(page, 3, "Max count").fill("x");
   await page.click("#add");
   assert.match(await page.textContent("#pager"), /51–61 of 61/);
   await page.click("#status button");

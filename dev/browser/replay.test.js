@@ -216,7 +216,7 @@ pageTest(
     assert.equal(await page.textContent("#clock"), "1:00");
     await page.mouse.move(...(await pixelOf(page, traced(60, "creature")[0])));
     assert.ok(
-      (await page.textContent(".tooltip")).includes(`${HOSTILE} #0 worth 90, moves, dangerous`),
+      (await page.textContent(".tooltip")).includes(`${HOSTILE} #0 happiness 90, moves, dangerous`),
     );
     assert.equal(await page.textContent("#legend th >> nth=0"), HOSTILE);
 
@@ -260,7 +260,7 @@ pageTest("letters show as they are pressed, with their meaning", "pod.html", asy
     shown.map((text) => text.replace("…", "")).sort(),
     pressed.filter(Boolean).sort(),
   );
-  assert.match(await page.textContent("#letters li"), /opening call/);
+  assert.match(await page.textContent("#letters li"), /tests whether the iSnork is muted/);
   await page.keyboard.press("End");
   const meanings = await page.locator("#letters .meaning").allTextContents();
   assert.ok(meanings.length > 0);
@@ -273,7 +273,7 @@ writeFileSync(scratch("anemones.csv"), "name,happiness,count\nAnemone,50,3\n");
 dive("initials.html", "--board", "anemones.csv", "-d", 30, "-n", N, "--set", "convention=species");
 
 pageTest(
-  "the sound check is no sighting, though its letter also names a species",
+  "the letter that tests for muting is not read as a sighting, though it also names a species",
   "initials.html",
   async (page) => {
     const lines = () =>
@@ -283,7 +283,7 @@ pageTest(
           return `${letters.textContent} ${meaning.textContent}`;
         }),
       );
-    assert.deepEqual(await lines(), Array(N).fill("A opening call, as a sound check"));
+    assert.deepEqual(await lines(), Array(N).fill("A tests whether the iSnork is muted"));
     await page.keyboard.press("End");
     assert.equal((await lines())[0], "A Anemone in sight");
   },
@@ -444,7 +444,7 @@ pageTest(
     await page.hover("#map");
     assert.match(
       await tooltip(page),
-      /Snail #\d+ worth 1[^]*Snorkeler 0 [^]*and 26 more snorkelers/,
+      /Snail #\d+ happiness 1[^]*Snorkeler 0 [^]*and 26 more snorkelers/,
     );
     assert.deepEqual(
       (await speciesRows(page)).map((row) => Object.values(row).join(" ")),

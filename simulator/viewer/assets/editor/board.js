@@ -66,7 +66,7 @@ function error(field, message) {
  */
 function checkName(name, earlierNames) {
   if (BLANK_NAME.test(name)) {
-    return [error("name", "Give it a name.")];
+    return [error("name", "Give the species a name.")];
   }
   if (FORBIDDEN_CHARACTER.test(name)) {
     return [error("name", "Remove the control character from the name.")];
@@ -87,17 +87,17 @@ function checkNumbers({ happiness, min, max }) {
   const problems = [];
   if (!isWholeNumber(happiness, rules.maxHappiness)) {
     const limit = formatNumber(rules.maxHappiness);
-    problems.push(error("happiness", `Happiness is a whole number from 0 to ${limit}.`));
+    problems.push(error("happiness", `Happiness must be a whole number from 0 to ${limit}.`));
   }
 
-  const badCount = `A count is a whole number from 0 to ${formatNumber(rules.maxCreatures)}.`;
+  const badCount = `A count must be a whole number from 0 to ${formatNumber(rules.maxCreatures)}.`;
   if (!isWholeNumber(min, rules.maxCreatures)) {
     problems.push(error("min", badCount));
   }
   if (!isWholeNumber(max, rules.maxCreatures)) {
     problems.push(error("max", badCount));
   } else if (Number(min) > Number(max)) {
-    problems.push(error("max", "The most cannot be less than the fewest."));
+    problems.push(error("max", "The max count cannot be less than the min count."));
   }
   return problems;
 }
@@ -123,8 +123,8 @@ export function checkBoard(drafts) {
   if (total > rules.maxCreatures) {
     const largest = counts.lastIndexOf(Math.max(...counts));
     const message =
-      `The board can have ${formatNumber(total)} creatures, ` +
-      `and the limit is ${formatNumber(rules.maxCreatures)}. This is its largest count.`;
+      `The max counts add up to ${formatNumber(total)} creatures, ` +
+      `and the limit is ${formatNumber(rules.maxCreatures)}. This species has the most.`;
     problems[largest].push(error("max", message));
   }
   return problems;

@@ -132,7 +132,7 @@ function showStatus(problems) {
 
   if (errors.length > 0) {
     const { index, field } = errors[0];
-    const showButton = actionButton("Show", () => goToSpecies(index, field));
+    const showButton = actionButton("Show the first", () => goToSpecies(index, field));
     status.replaceChildren(`Correct ${errors.length} species before saving.`, showButton);
   } else if (work.drafts.length === 0) {
     status.textContent = "Add a species before saving.";
@@ -144,7 +144,8 @@ function showStatus(problems) {
       : "will not keep them, so save before you leave.";
     status.textContent = `There are unsaved changes. This browser ${outlook}`;
   } else {
-    status.textContent = "Saving downloads a file for isnork dive --board.";
+    const command = element("code", {}, "isnork dive --board FILE");
+    status.replaceChildren("Save downloads the board as a file. To play it, run ", command, ".");
   }
 }
 

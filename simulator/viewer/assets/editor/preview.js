@@ -136,15 +136,15 @@ function refresh() {
   const cellCount = (2 * setting.d + 1) ** 2;
   const creatureCount = meanCount(previewed);
   byId("creatures").textContent = formatNumber(creatureCount);
-  byId("density").textContent = `${formatNumber((100 * creatureCount) / cellCount)} in 100 cells`;
+  byId("density").textContent = `${formatNumber((100 * creatureCount) / cellCount)} per 100 cells`;
 
   const unsafePercent = (100 * unsafeFraction(cellCount)).toFixed(1);
   const caption = [
-    `About ${unsafePercent}% of the cells are too close to danger.`,
-    "The circle is the view from the boat.",
+    `About ${unsafePercent}% of the cells are too close to a dangerous creature.`,
+    "The circle shows what a snorkeler can see from the boat.",
   ];
   if (creatureCount > MAX_DRAWN) {
-    caption.push(`About ${formatNumber(MAX_DRAWN)} of the creatures are drawn.`);
+    caption.push(`Only about ${formatNumber(MAX_DRAWN)} of the creatures are drawn.`);
   }
   byId("hazard").textContent = caption.join(" ");
   repaint();

@@ -21,8 +21,8 @@ import { glyphIcon } from "viewer/glyphs.js";
 export const LABELS = {
   name: "Name",
   happiness: "Happiness",
-  min: "Fewest",
-  max: "Most",
+  min: "Min count",
+  max: "Max count",
   moves: "Moves",
   dangerous: "Dangerous",
 };
@@ -47,7 +47,7 @@ function removeButton(remove) {
   const attributes = {
     type: "button",
     "aria-label": "Remove",
-    title: "Remove",
+    title: "Remove this species",
     style: "--area: remove",
   };
   const button = element("button", attributes, "×");

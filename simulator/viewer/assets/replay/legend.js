@@ -96,7 +96,7 @@ function rowTooltip(species) {
   ];
   const missedPoints = neverFound(species);
   if (missedPoints) {
-    lines.push(`Never found: ${formatNumber(missedPoints)} of the ceiling`);
+    lines.push(`Points missed because creatures were never found: ${formatNumber(missedPoints)}`);
   }
   return lines.join("\n");
 }
@@ -196,6 +196,7 @@ function columnHeader(column) {
     const { order, isReversed } = state.listing;
     changeListing({ order: column, isReversed: order === column && !isReversed });
   });
+  button.title = `${ORDERS[column].tooltip}. Click to sort.`;
   const header = element("th", { class: column === "Name" ? "" : "number" }, button);
   watch(() => {
     header.ariaSort = sortDirection(column);
@@ -207,7 +208,7 @@ function columnHeader(column) {
 export function mountLegend() {
   const search = /** @type {HTMLInputElement} */ (byId("search"));
   const filter = /** @type {HTMLSelectElement} */ (byId("filter"));
-  filter.append(...Object.keys(FILTERS).map((name) => new Option(name)));
+  filter.append(...Object.entries(FILTERS).map(([key, { label }]) => new Option(label, key)));
   search.addEventListener("input", () => changeListing({ search: search.value }));
   filter.addEventListener("change", () => changeListing({ filter: filter.value }));
   byId("orders").append(...Object.keys(ORDERS).map(columnHeader));

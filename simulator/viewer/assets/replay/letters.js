@@ -99,7 +99,7 @@ function refreshList() {
   const items = pager.page(selected.reverse()).map(messageItem);
   if (items.length === 0) {
     const placeholder =
-      messages.length > 0 ? "No word so far." : "Nobody presses a letter in this dive.";
+      messages.length > 0 ? "No letters so far." : "Nobody presses a letter in this dive.";
     items.push(element("li", { class: "muted" }, placeholder));
   }
   list.replaceChildren(...items);

@@ -22,6 +22,14 @@ const WHEEL_PIXELS_PER_LINE = 30;
 /** A press counts as a click until the pointer has moved this many pixels, and then as a drag. */
 const DRAG_THRESHOLD = 4;
 const LAYER_NAMES = Object.keys(state.layers);
+/** @type {Record<string, string>} */
+const LAYER_TOOLTIPS = {
+  Trails: "Show the path that each snorkeler has swum",
+  Sight: "Show how far each snorkeler can see",
+  Danger: "Show the cells that are too close to a dangerous creature",
+  Letters: "Show the letters being pressed, and the places that they report",
+  Explored: "Lighten the water that has been in sight",
+};
 
 const canvas = byId("map");
 const camera = new Camera();
@@ -233,7 +241,7 @@ function layerCheckbox(name) {
   watch(() => {
     checkbox.checked = state.layers[name];
   }, "throttled");
-  return element("label", {}, checkbox, name);
+  return element("label", { title: LAYER_TOOLTIPS[name] }, checkbox, name);
 }
 
 /**

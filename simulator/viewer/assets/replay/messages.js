@@ -95,7 +95,7 @@ export function meaning({ minute, word }) {
     return `${creature} ${place}`;
   }
   if (minute < firstWordMinute) {
-    return "opening call, as a sound check";
+    return "tests whether the iSnork is muted";
   }
-  return words.length > 0 ? "a letter on its own" : "the strategy gives no meanings";
+  return words.length > 0 ? "not part of any word" : "meaning unknown to the replay";
 }

@@ -70,7 +70,7 @@ function countCell(snorkeler, species) {
     cell.classList.toggle("hurt", lost > 0);
     cell.dataset.tip = [
       `Snorkeler ${snorkeler.index} and ${species.name}`,
-      `Saw ${seen} of ${species.count}, and ${payments} paid`,
+      `Saw ${seen} of ${species.count}, and got points for ${payments}`,
       `Earned ${formatNumber(earned)}, lost ${formatNumber(lost)}`,
     ].join("\n");
   };

@@ -43,7 +43,7 @@ function toSearchable(text) {
  * @returns {string}
  */
 export function describeSpecies({ happiness, dangerous, moves }) {
-  const traits = [`worth ${formatNumber(happiness)}`, moves ? "moves" : "fixed"];
+  const traits = [`happiness ${formatNumber(happiness)}`, moves ? "moves" : "fixed"];
   if (dangerous) {
     traits.push("dangerous");
   }
@@ -83,34 +83,49 @@ export function netPoints(species) {
 }
 
 /**
- * The choices in the filter menu, each with its test. Links contain the keys, so the keys must not
- * change.
- * @type {Record<string, (species: Species) => boolean>}
+ * The choices in the filter menu. Links contain the keys, so the keys must not change.
+ * @type {Record<string, {label: string, accepts: (species: Species) => boolean}>}
  */
 export const FILTERS = {
-  All: () => true,
-  Seen: (species) => seenCount(state.snorkeler, species) > 0,
-  Unseen: (species) => species.count > 0 && seenCount(state.snorkeler, species) === 0,
-  "Never found": (species) => neverFound(species) > 0,
-  "Cost points": (species) => tally(state.snorkeler, species).lost > 0,
-  Dangerous: ({ dangerous }) => dangerous,
-  Moving: ({ moves }) => moves,
-  Fixed: ({ moves }) => !moves,
-  Absent: ({ count }) => count === 0,
-  Worthless: ({ happiness }) => happiness === 0,
+  All: { label: "All species", accepts: () => true },
+  Seen: { label: "Seen so far", accepts: (species) => seenCount(state.snorkeler, species) > 0 },
+  Unseen: {
+    label: "Not yet seen",
+    accepts: (species) => species.count > 0 && seenCount(state.snorkeler, species) === 0,
+  },
+  "Never found": { label: "Some never found", accepts: (species) => neverFound(species) > 0 },
+  "Cost points": {
+    label: "Gave a penalty",
+    accepts: (species) => tally(state.snorkeler, species).lost > 0,
+  },
+  Dangerous: { label: "Dangerous", accepts: ({ dangerous }) => dangerous },
+  Moving: { label: "Moving", accepts: ({ moves }) => moves },
+  Fixed: { label: "Not moving", accepts: ({ moves }) => !moves },
+  Absent: { label: "Not in this dive", accepts: ({ count }) => count === 0 },
+  Worthless: { label: "Worth no points", accepts: ({ happiness }) => happiness === 0 },
 };
 
 /**
- * The columns of the table of species, each with the value that it sorts by. The greatest value
- * comes first, and ties are in order of name. Links contain the keys, so the keys must not change.
- * @type {Record<string, (species: Species) => number>}
+ * The columns of the table of species, by their headings. Sorting by a column puts the greatest
+ * `sortValue` first, with ties in order of name. Links contain the keys, so the keys must not
+ * change.
+ * @type {Record<string, {tooltip: string, sortValue: (species: Species) => number}>}
  */
 export const ORDERS = {
-  Name: () => 0,
-  Seen: (species) => seenCount(state.snorkeler, species),
-  Count: ({ count }) => count,
-  Worth: ({ happiness }) => happiness,
-  Points: netPoints,
+  Name: { tooltip: "The name of the species", sortValue: () => 0 },
+  Seen: {
+    tooltip: "Creatures of the species that have been in sight so far",
+    sortValue: (species) => seenCount(state.snorkeler, species),
+  },
+  Count: { tooltip: "Creatures of the species in this dive", sortValue: ({ count }) => count },
+  Worth: {
+    tooltip: "The species' happiness: the points for a snorkeler's first sighting",
+    sortValue: ({ happiness }) => happiness,
+  },
+  Points: {
+    tooltip: "Points earned from the species so far, minus penalties",
+    sortValue: netPoints,
+  },
 };
 
 /**
@@ -122,11 +137,11 @@ export function listedSpecies() {
   const terms = toSearchable(search).split(/\s+/);
   const matching = speciesByName.filter((species) => {
     const name = searchableNames[species.index];
-    return terms.every((term) => name.includes(term)) && FILTERS[filter](species);
+    return terms.every((term) => name.includes(term)) && FILTERS[filter].accepts(species);
   });
 
   // Each sort value is computed only once, because counting sightings is slow.
-  const ranked = matching.map((species) => ({ species, value: ORDERS[order](species) }));
+  const ranked = matching.map((species) => ({ species, value: ORDERS[order].sortValue(species) }));
   ranked.sort((a, b) => b.value - a.value);
   const sorted = ranked.map(({ species }) => species);
   return isReversed ? sorted.reverse() : sorted;

@@ -37,7 +37,7 @@ function refreshScoreboard() {
   const percent = ceiling ? (100 * teamScore) / ceiling : 0;
   const percentText = percent.toFixed(1).replace("-", "−");
   const shareText = `${percentText}% of the ceiling, ${formatNumber(ceiling)}`;
-  setText(byId("share"), ceiling ? shareText : "The ceiling is 0");
+  setText(byId("share"), ceiling ? shareText : "This board has no points to earn");
   byId("gauge").style.width = `${Math.max(0, percent)}%`;
 
   const { earned, lost } = tally(null, null);
@@ -65,7 +65,7 @@ function rosterButton(snorkeler) {
   const badge = element("span", { class: "badge" }, String(snorkeler.index));
   const letter = element("code");
   const points = element("span", { class: "number" });
-  const attributes = { type: "button", title: `Snorkeler ${snorkeler.index}` };
+  const attributes = { type: "button", title: `Snorkeler ${snorkeler.index} and her score` };
   const button = element("button", attributes, badge, letter, points);
 
   button.addEventListener("click", () => toggleSnorkeler(snorkeler));
@@ -93,7 +93,7 @@ function snorkelerDetails(snorkeler) {
   const rescue = rescueCost(snorkeler);
   let points = `Earned ${formatNumber(earned)}, lost ${formatNumber(lost)}`;
   if (rescue) {
-    points += `, rescue ${formatNumber(rescue)}`;
+    points += `, rescue cost ${formatNumber(rescue)}`;
   }
 
   const lines = [
@@ -136,7 +136,7 @@ export function mountRoster() {
     if (snorkeler) {
       details.replaceChildren(...snorkelerDetails(snorkeler));
     } else {
-      details.replaceChildren("Select one to see only what she sees.");
+      details.replaceChildren("Select a snorkeler to see only what she sees.");
     }
   });
 }
