@@ -1,7 +1,7 @@
 mod coroutine;
 mod distribution;
-mod evidence;
 mod evolution;
+mod gradients;
 mod model;
 mod population;
 mod stock;

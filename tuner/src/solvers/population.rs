@@ -1,7 +1,7 @@
 //! One evolving distribution, and how it learns from a generation.
 
 use super::distribution::{Distribution, dot};
-use super::evidence::{Evidence, Normalizer};
+use super::gradients::{Evidence, Normalizer};
 use crate::cube::Point;
 
 /// A generation has at least this many pairs, and at least one for each axis.
