@@ -11,109 +11,148 @@ use crate::Error;
 use crate::ask_and_tell::{AskAndTell, Context, Proposal};
 use crate::cube::Point;
 
-/// A search, which returns its best answers, favourite first.
-pub(super) type Body = fn(&mut Asker) -> Finalists;
+/// A search that is written as an ordinary function. It plays its trials through the [`Asker`].
+pub(super) type SearchFn = fn(&mut Asker) -> Finalists;
+
+/// What a [`SearchFn`] returns: its best points, with its favourite first.
 pub(super) type Finalists = Result<Vec<Point>, argmin::core::Error>;
 
-enum Yielded {
+/// A message from the search to the tuner. The search waits for a [`Reply`] to each.
+enum Request {
+    /// Asks the tuner to play a batch.
     Play(Vec<Proposal>),
+    /// Reports the search's current answer.
     Answer(Values),
 }
 
-/// The trials that were asked for, the dives used and the dives left.
-type Resumed = (Vec<Trial>, u64, u64);
+/// A message from the tuner that lets the search continue.
+struct Reply {
+    /// The results of the batch that was asked for. The reply to an answer has none.
+    trials: Vec<Trial>,
+    /// The number of dives that the run has played.
+    dives: u64,
+    /// The number of dives that the search may still play.
+    dives_left: u64,
+}
 
 /// The search's side.
 pub(super) struct Asker {
+    /// A copy of the context as it was when the search began. Only its counts of dives are updated.
     pub context: Context,
-    requests: Sender<Yielded>,
-    replies: Receiver<Resumed>,
+    requests: Sender<Request>,
+    replies: Receiver<Reply>,
 }
 
 impl Asker {
     /// The batch's trials, in order; or nothing if the run has to stop.
     pub fn play(&mut self, batch: Vec<Proposal>) -> Option<Vec<Trial>> {
-        self.context.dives_left = 0;
-        self.requests.send(Yielded::Play(batch)).ok()?;
-        self.wait()
+        self.exchange(Request::Play(batch))
     }
 
     /// Gives the present answer. Its validation may use up some dives.
     pub fn report(&mut self, answer: &[f64]) {
-        self.context.dives_left = 0;
-        if self
-            .requests
-            .send(Yielded::Answer(self.context.values_at(answer)))
-            .is_ok()
-        {
-            self.wait();
-        }
+        self.exchange(Request::Answer(self.context.values_at(answer)));
     }
 
-    fn wait(&mut self) -> Option<Vec<Trial>> {
-        let trials;
-        (trials, self.context.dives, self.context.dives_left) = self.replies.recv().ok()?;
-        Some(trials)
+    /// Sends a request, and waits for the trials in the reply. Returns `None` if the run has
+    /// stopped.
+    fn exchange(&mut self, request: Request) -> Option<Vec<Trial>> {
+        // If no reply comes, the search finds that it has no dives left, and ends.
+        self.context.dives_left = 0;
+        self.requests.send(request).ok()?;
+
+        let reply = self.replies.recv().ok()?;
+        self.context.dives = reply.dives;
+        self.context.dives_left = reply.dives_left;
+        Some(reply.trials)
     }
 }
 
 /// The tuner's side.
 pub(super) struct Coroutine {
     name: &'static str,
-    body: Body,
-    thread: Option<Thread>,
-    /// What the search waits for, where that is yet to be done.
-    pending: Option<Yielded>,
+    search: SearchFn,
+    /// The search's thread, from the first call of `ask` until the search returns.
+    thread: Option<SearchThread>,
+    /// A request that has been received from the search, but has not been handled.
+    pending: Option<Request>,
+    /// The points that the search returned. The list is empty until then.
     finalists: Vec<Point>,
 }
 
-/// If this is dropped, the search finds that it has no dives left, and ends.
-struct Thread {
-    requests: Receiver<Yielded>,
-    replies: Sender<Resumed>,
+/// The thread of a running search. Dropping it closes the channels, which makes the search end.
+struct SearchThread {
+    requests: Receiver<Request>,
+    replies: Sender<Reply>,
     handle: JoinHandle<Finalists>,
 }
 
 impl Coroutine {
-    pub fn new(name: &'static str, body: Body) -> Self {
+    /// Creates a solver with this name. The search does not start until the first batch is asked
+    /// for.
+    pub fn new(name: &'static str, search: SearchFn) -> Self {
         Self {
             name,
-            body,
+            search,
             thread: None,
             pending: None,
             finalists: Vec::new(),
         }
     }
 
-    /// Lets the search run until its next request, if it makes another.
-    fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Yielded> {
+    /// Replies to the search with `trials`, and waits for its next request. Returns `None` if the
+    /// search has ended.
+    fn resume(&mut self, context: &Context, trials: Vec<Trial>) -> Option<Request> {
         let thread = self.thread.as_ref()?;
-        let reply = (trials, context.dives, context.dives_left);
+        let reply = Reply {
+            trials,
+            dives: context.dives,
+            dives_left: context.dives_left,
+        };
         thread.replies.send(reply).ok()?;
         thread.requests.recv().ok()
     }
+
+    /// Returns the pending request, or else lets the search run until it makes another. Returns
+    /// `None` if the search has ended.
+    fn next_request(&mut self, context: &Context) -> Option<Request> {
+        match self.pending.take() {
+            Some(request) => Some(request),
+            None => self.resume(context, Vec::new()),
+        }
+    }
 }
 
-impl Thread {
-    fn start(body: Body, context: Context) -> Result<Self, Error> {
-        let (requests, replies) = (channel(), channel());
-        let mut search = Asker {
+impl SearchThread {
+    fn start(search: SearchFn, context: Context) -> Result<Self, Error> {
+        let (request_sender, request_receiver) = channel();
+        let (reply_sender, reply_receiver) = channel();
+        let mut asker = Asker {
             context,
-            requests: requests.0,
-            replies: replies.1,
+            requests: request_sender,
+            replies: reply_receiver,
         };
         let handle = std::thread::Builder::new()
-            .spawn(move || body(&mut search))
+            .spawn(move || search(&mut asker))
             .map_err(|error| {
                 isnork_runs::Error::Backend(format!(
                     "the machine cannot start a thread for the solver: {error}"
                 ))
             })?;
         Ok(Self {
-            requests: requests.1,
-            replies: replies.0,
+            requests: request_receiver,
+            replies: reply_sender,
             handle,
         })
+    }
+
+    /// Waits for the search to return its finalists. If the search panicked, so does this thread.
+    fn join(self) -> Result<Vec<Point>, Error> {
+        match self.handle.join() {
+            Ok(Ok(finalists)) => Ok(finalists),
+            Ok(Err(error)) => Err(Error::Settings(format!("the solver failed: {error}"))),
+            Err(panic) => std::panic::resume_unwind(panic),
+        }
     }
 }
 
@@ -124,20 +163,20 @@ impl AskAndTell for Coroutine {
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
         if self.thread.is_none() {
-            let thread = Thread::start(self.body, context.clone())?;
+            let thread = SearchThread::start(self.search, context.clone())?;
             self.pending = thread.requests.recv().ok();
             self.thread = Some(thread);
         }
-        while let Some(request) = (self.pending.take()).or_else(|| self.resume(context, Vec::new()))
-        {
-            if let Yielded::Play(batch) = request {
+
+        // The tuner takes an answer only straight after a batch, so any other answer is skipped.
+        while let Some(request) = self.next_request(context) {
+            if let Request::Play(batch) = request {
                 return Ok(batch);
             }
         }
-        if let Some(Thread { handle, .. }) = self.thread.take() {
-            self.finalists = (handle.join())
-                .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-                .map_err(|error| Error::Settings(format!("the solver failed: {error}")))?;
+
+        if let Some(thread) = self.thread.take() {
+            self.finalists = thread.join()?;
         }
         Ok(Vec::new())
     }
@@ -147,17 +186,19 @@ impl AskAndTell for Coroutine {
     }
 
     fn answer(&mut self, _: &Context) -> Option<Values> {
-        match self
-            .pending
-            .take_if(|next| matches!(next, Yielded::Answer(_)))
-        {
-            Some(Yielded::Answer(values)) => Some(values),
-            _ => None,
+        match self.pending.take() {
+            Some(Request::Answer(values)) => Some(values),
+            other => {
+                self.pending = other;
+                None
+            }
         }
     }
 
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
-        let values = |point: &Point| context.values_at(point);
-        self.finalists.iter().map(values).collect()
+        self.finalists
+            .iter()
+            .map(|point| context.values_at(point))
+            .collect()
     }
 }

@@ -1,7 +1,10 @@
+//! The normal distribution from which the evolution strategy draws its candidates.
+
 use crate::cube::Point;
 
 /// Spreads are in parts of a parameter's range.
 const WIDEST_SPREAD: f64 = 0.35;
+/// The smallest standard deviation along an axis, as a fraction of the axis.
 const NARROWEST_SPREAD: f64 = 1e-7;
 /// A discrete axis keeps at least this spread, in cells, so that its neighbours are still tried.
 const DISCRETE_SPREAD: f64 = 0.4;
@@ -9,29 +12,35 @@ const DISCRETE_SPREAD: f64 = 0.4;
 /// A normal distribution over the unit cube: `mean + spreads * (shape * z)` for standard normal `z`.
 pub(super) struct Distribution {
     pub mean: Point,
-    home: Point,
+    /// The mean with which the distribution was created.
+    initial_mean: Point,
+    /// The standard deviation along each axis.
     spreads: Vec<f64>,
     /// Its rows have length 1, so it holds only correlations.
     shape: Vec<Vec<f64>>,
+    /// The width of a cell on each axis, which is 0 on the axis of a real parameter.
     cell_widths: Vec<f64>,
 }
 
 impl Distribution {
+    /// Creates a distribution without correlations, with the standard deviation `spread` on each
+    /// axis.
     pub fn new(mean: Point, spread: f64, cell_widths: Vec<f64>) -> Self {
-        let axes = 0..mean.len();
-        let shape = axes
-            .clone()
-            .map(|i| axes.clone().map(|j| f64::from(i == j)).collect())
-            .collect();
+        let axes = mean.len();
+        let mut identity = vec![vec![0.0; axes]; axes];
+        for (axis, row) in identity.iter_mut().enumerate() {
+            row[axis] = 1.0;
+        }
         Self {
-            spreads: vec![spread; mean.len()],
-            home: mean.clone(),
+            initial_mean: mean.clone(),
             mean,
-            shape,
+            spreads: vec![spread; axes],
+            shape: identity,
             cell_widths,
         }
     }
 
+    /// Returns the offset from the mean that `z` stands for, in the coordinates of the cube.
     fn offset(&self, z: &[f64]) -> Vec<f64> {
         self.shape
             .iter()
@@ -42,12 +51,12 @@ impl Distribution {
 
     /// The points that `z` and `-z` stand for.
     pub fn mirrored_pair(&self, z: &[f64]) -> [Point; 2] {
-        let offset = self.offset(z);
+        let offsets = self.offset(z);
         [1.0, -1.0].map(|side| {
             self.mean
                 .iter()
-                .zip(&offset)
-                .map(|(m, o)| m + side * o)
+                .zip(&offsets)
+                .map(|(mean, offset)| mean + side * offset)
                 .collect()
         })
     }
@@ -55,45 +64,54 @@ impl Distribution {
     /// Moves the mean to where `z` stands, but keeps it in the cube and, on a discrete axis,
     /// between the middles of the outer cells. Returns the part of `z` that no bound stopped.
     pub fn shift(&mut self, mut z: Vec<f64>) -> Vec<f64> {
-        let mut walls: Vec<Vec<f64>> = Vec::new();
+        // An axis that would cross its bound stops there, and its direction is projected out of the
+        // step. Otherwise a push against the bound would drag the correlated axes along. The
+        // blocked directions are kept orthogonal to each other by the Gram-Schmidt process.
+        let mut blocked: Vec<Vec<f64>> = Vec::new();
         for (axis, offset) in self.offset(&z).into_iter().enumerate() {
-            let aim = self.mean[axis] + offset;
-            if self.inside(axis, aim) != aim {
-                self.mean[axis] = self.inside(axis, aim);
-                // Otherwise a push against this bound would drag correlated axes along with it.
-                let wall = walls
-                    .iter()
-                    .fold(self.shape[axis].clone(), |row, wall| without(row, wall));
-                z = without(z, &wall);
-                walls.push(wall);
+            let target = self.mean[axis] + offset;
+            let allowed = self.clamp_mean(axis, target);
+            if allowed != target {
+                self.mean[axis] = allowed;
+                let mut direction = self.shape[axis].clone();
+                for earlier in &blocked {
+                    project_out(&mut direction, earlier);
+                }
+                project_out(&mut z, &direction);
+                blocked.push(direction);
             }
         }
+
         for (axis, offset) in self.offset(&z).into_iter().enumerate() {
-            self.mean[axis] = self.inside(axis, self.mean[axis] + offset);
+            self.mean[axis] = self.clamp_mean(axis, self.mean[axis] + offset);
         }
         z
     }
 
-    fn inside(&self, axis: usize, position: f64) -> f64 {
+    /// Returns the position nearest to `position` that the mean may have on `axis`. The mean stays
+    /// in the cube, and on a discrete axis it stays between the middles of the first and the last
+    /// cell.
+    fn clamp_mean(&self, axis: usize, position: f64) -> f64 {
         let margin = self.cell_widths[axis] / 2.0;
         position.clamp(margin, 1.0 - margin)
     }
 
-    /// Whether the axis may be correlated with others. The floor on a coarse axis's spread would
-    /// distort its correlations more in every generation.
-    pub fn is_smooth(&self, axis: usize) -> bool {
+    /// Returns whether the cells of `axis` are fine enough, compared with its spread, for the axis
+    /// to be correlated with others. On a coarser axis, the lower limit on the spread would distort
+    /// the correlations more in every generation.
+    pub fn can_correlate(&self, axis: usize) -> bool {
         DISCRETE_SPREAD * self.cell_widths[axis] < self.spreads[axis] / 10.0
     }
 
-    /// The `z` that a pull of unit strength from `point` towards the first mean stands for. It is
-    /// strongest along the directions in which the distribution is still wide.
-    pub fn homeward(&self, point: &[f64]) -> Vec<f64> {
+    /// Returns the step `z` for a pull of strength 1 from `point` towards the initial mean. The
+    /// pull is strongest along the directions in which the distribution is still wide.
+    pub fn pull_to_initial_mean(&self, point: &[f64]) -> Vec<f64> {
         let mut z = vec![0.0; point.len()];
         for (axis, row) in self.shape.iter().enumerate() {
-            let pull = self.spreads[axis] * (self.home[axis] - point[axis]);
-            z.iter_mut()
-                .zip(row)
-                .for_each(|(z, cell)| *z += pull * cell);
+            let pull = self.spreads[axis] * (self.initial_mean[axis] - point[axis]);
+            for (component, cell) in z.iter_mut().zip(row) {
+                *component += pull * cell;
+            }
         }
         z
     }
@@ -101,42 +119,39 @@ impl Distribution {
     /// A bound on the variance along any direction, by Gershgorin's theorem.
     pub fn widest_variance(&self) -> f64 {
         let axes = || self.shape.iter().zip(&self.spreads);
-        let reach = |(row, spread): (&Vec<f64>, &f64)| {
-            spread
-                * axes()
-                    .map(|(other, width)| width * dot(row, other).abs())
-                    .sum::<f64>()
-        };
-        axes().map(reach).fold(0.0, f64::max)
+        let mut widest: f64 = 0.0;
+        for (row, spread) in axes() {
+            let row_sum: f64 = axes()
+                .map(|(other_row, other_spread)| other_spread * dot(row, other_row).abs())
+                .sum();
+            widest = widest.max(spread * row_sum);
+        }
+        widest
     }
 
     /// Multiplies `z` by the symmetric matrix `stretch` from now on.
     pub fn reshape(&mut self, stretch: &[Vec<f64>]) {
-        for ((row, spread), width) in self
-            .shape
-            .iter_mut()
-            .zip(&mut self.spreads)
-            .zip(&self.cell_widths)
-        {
+        for (axis, row) in self.shape.iter_mut().enumerate() {
             let stretched: Vec<f64> = stretch.iter().map(|column| dot(row, column)).collect();
+
+            // The row must keep a length of 1, so its new length goes into the spread.
             let length = dot(&stretched, &stretched).sqrt();
             *row = stretched.iter().map(|cell| cell / length).collect();
-            let narrowest = NARROWEST_SPREAD.max(DISCRETE_SPREAD * width);
-            *spread = (*spread * length).clamp(narrowest, WIDEST_SPREAD);
+            let narrowest = NARROWEST_SPREAD.max(DISCRETE_SPREAD * self.cell_widths[axis]);
+            self.spreads[axis] = (self.spreads[axis] * length).clamp(narrowest, WIDEST_SPREAD);
         }
     }
 }
 
+/// Returns the dot product of two vectors.
 pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
-/// `vector` less its component along `direction`.
-fn without(mut vector: Vec<f64>, direction: &[f64]) -> Vec<f64> {
-    let along = dot(&vector, direction) / dot(direction, direction).max(f64::MIN_POSITIVE);
-    vector
-        .iter_mut()
-        .zip(direction)
-        .for_each(|(v, d)| *v -= along * d);
-    vector
+/// Subtracts from `vector` its component along `direction`.
+fn project_out(vector: &mut [f64], direction: &[f64]) {
+    let amount = dot(vector, direction) / dot(direction, direction).max(f64::MIN_POSITIVE);
+    for (component, along) in vector.iter_mut().zip(direction) {
+        *component -= amount * along;
+    }
 }

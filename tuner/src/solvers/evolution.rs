@@ -21,195 +21,282 @@ use super::distribution::Distribution;
 use super::population::Population;
 use super::strata::Strata;
 use crate::ask_and_tell::Proposal;
+use crate::axis::Axis;
 use crate::cube::Point;
 use crate::normals::normals;
 
+/// The number of mirrored pairs that share a seed.
 const PAIRS_PER_TRIAL: usize = 4;
-/// The first spread of the main population and of a scout, as parts of each range.
-const FIRST_SPREAD: f64 = 0.2;
-const SCOUT_SPREAD: f64 = 0.12;
-/// Scouts start after this many dives for each axis squared, and get this part of the later ones.
-const SETTLING_DIVES: u64 = 80;
-const SCOUTING_SHARE: f64 = 0.5;
-const MOST_SCOUTS: u32 = 6;
-/// A scout starts at the winner of a race among random points. These are each stage's field and trials.
-const SCOUT_RACE: [(usize, u64); 4] = [(48, 4), (24, 6), (12, 10), (6, 16)];
-/// It then climbs for this many dives for each axis.
-const CLIMBING_DIVES: u64 = 100;
-/// It then has up to this many stages, of this many trials, to show a clear lead.
-const DUEL: (u32, u64) = (6, 80);
+/// The initial standard deviation of the main population, as a fraction of each axis.
+const INITIAL_SPREAD: f64 = 0.2;
+/// The initial standard deviation of a restart's population, as a fraction of each axis.
+const RESTART_SPREAD: f64 = 0.12;
 
-type Scores = Vec<Vec<Option<f64>>>;
+/// Restarts begin after this many dives times the square of the number of axes.
+const DIVES_BEFORE_RESTARTS: u64 = 80;
+/// In that formula, a search with fewer axes counts as having this many.
+const FEWEST_AXES_COUNTED: u64 = 6;
+/// Restarts get this fraction of the dives after that point.
+const RESTART_FRACTION: f64 = 0.5;
+/// The most restarts in one search.
+const MOST_RESTARTS: u32 = 6;
+/// A restart begins at the winner of a race among random points, which has these stages.
+const RESTART_RACE: [RaceStage; 4] = [
+    RaceStage::new(48, 4),
+    RaceStage::new(24, 6),
+    RaceStage::new(12, 10),
+    RaceStage::new(6, 16),
+];
+/// A restart's population evolves for this many dives for each axis.
+const RESTART_DIVES_PER_AXIS: u64 = 100;
+/// A restart then has up to this many rounds to show a clear lead over the main population.
+const COMPARISON_ROUNDS: u32 = 6;
+/// The number of trials in each of those rounds.
+const TRIALS_PER_ROUND: u64 = 80;
 
-pub(super) fn search(search: &mut Asker) -> Finalists {
-    let distribution = Distribution::new(
-        search.context.history.cube.origin(),
-        FIRST_SPREAD,
-        cell_widths(search),
-    );
-    let sampler = Sampler {
-        strata: Strata::new(search.context.description.scenarios.len()),
-        generator: search.context.generator(),
-        seeds_used: 0,
-    };
-    let mut solver = Evolution {
-        main: Population::new(distribution),
-        sampler,
-        scouts: 0,
-        scouting_dives: 0,
-    };
-    while solver.step(search).is_some() {
-        search.report(&solver.main.answer);
-    }
-    Ok(vec![solver.main.answer, solver.main.distribution.mean])
+/// One stage of a race by successive halving.
+struct RaceStage {
+    /// The number of best points so far that take part.
+    points: usize,
+    /// The number of trials that those points play.
+    trials: u64,
 }
 
+impl RaceStage {
+    const fn new(points: usize, trials: u64) -> Self {
+        Self { points, trials }
+    }
+}
+
+/// The scores of a batch, with a list for each trial and an element for each of its candidates.
+/// Higher scores are better, and a failed dive has `None`.
+type Scores = Vec<Vec<Option<f64>>>;
+
+/// Runs the evolution strategy until its dives run out. The finalists are the moving average of the
+/// mean, and the last mean itself.
+pub(super) fn search(asker: &mut Asker) -> Finalists {
+    let context = &asker.context;
+    let mut evolution = Evolution {
+        main: new_population(asker, context.history.cube.origin(), INITIAL_SPREAD),
+        sampler: Sampler {
+            strata: Strata::new(context.description.scenarios.len()),
+            generator: context.generator(),
+            seeds_used: 0,
+        },
+        restarts: 0,
+        restart_dives: 0,
+    };
+
+    loop {
+        if evolution.is_restart_due(asker.context.dives) {
+            evolution.try_restart(asker);
+        } else if evolution
+            .sampler
+            .evolve(asker, &mut evolution.main)
+            .is_none()
+        {
+            break;
+        }
+        asker.report(&evolution.main.answer);
+    }
+    let main = evolution.main;
+    Ok(vec![main.answer, main.distribution.mean])
+}
+
+/// Creates a population around `mean`, with the standard deviation `spread` on each axis.
+fn new_population(asker: &Asker, mean: Point, spread: f64) -> Population {
+    let axes = &asker.context.history.cube.axes;
+    let cell_widths = axes.iter().map(Axis::cell_width).collect();
+    Population::new(Distribution::new(mean, spread, cell_widths))
+}
+
+/// The state of the search.
 struct Evolution {
+    /// The population that gives the answer.
     main: Population,
     sampler: Sampler,
-    scouts: u32,
-    scouting_dives: u64,
+    /// The number of restarts that have been tried.
+    restarts: u32,
+    /// The number of dives that those restarts have spent.
+    restart_dives: u64,
 }
 
 impl Evolution {
-    /// Sends out a scout or plays a generation. Returns nothing when the dives have run out.
-    fn step(&mut self, search: &mut Asker) -> Option<()> {
-        let (dives, axes) = (search.context.dives, self.main.answer.len() as u64);
-        let settled = dives.saturating_sub(SETTLING_DIVES * axes.max(6).pow(2));
-        if self.scouts < MOST_SCOUTS
-            && (self.scouting_dives as f64) < SCOUTING_SHARE * settled as f64
+    /// Returns whether to try a restart next, when the run has played this many `dives`.
+    fn is_restart_due(&self, dives: u64) -> bool {
+        let axes = (self.main.answer.len() as u64).max(FEWEST_AXES_COUNTED);
+        let later_dives = dives.saturating_sub(DIVES_BEFORE_RESTARTS * axes.pow(2));
+        let allowance = RESTART_FRACTION * later_dives as f64;
+        self.restarts < MOST_RESTARTS && (self.restart_dives as f64) < allowance
+    }
+
+    /// Evolves a new population from a random point. It replaces the main population if it is
+    /// clearly better.
+    fn try_restart(&mut self, asker: &mut Asker) {
+        let dives_before = asker.context.dives;
+        if let Some(challenger) = self.evolve_challenger(asker)
+            && self.beats_main(asker, &challenger.answer)
         {
-            if let Some(better) = self.scout(search) {
-                self.main = better;
-            }
-            self.scouts += 1;
-            self.scouting_dives += search.context.dives - dives;
-            return Some(());
+            self.main = challenger;
         }
-        self.sampler.evolve(search, &mut self.main)
+        self.restarts += 1;
+        self.restart_dives += asker.context.dives - dives_before;
     }
 
-    /// Climbs from a promising random point. Returns that population if it beats the main one.
-    fn scout(&mut self, search: &mut Asker) -> Option<Population> {
-        let axes = self.main.answer.len();
-        let origin = self.promising_point(search)?;
-        let mut scout =
-            Population::new(Distribution::new(origin, SCOUT_SPREAD, cell_widths(search)));
-        let until = search.context.dives + CLIMBING_DIVES * axes as u64;
-        while search.context.dives < until {
-            self.sampler.evolve(search, &mut scout)?;
+    /// Returns a population that has evolved from a promising random point, or `None` if the dives
+    /// run out first.
+    fn evolve_challenger(&mut self, asker: &mut Asker) -> Option<Population> {
+        let origin = self.promising_point(asker)?;
+        let mut challenger = new_population(asker, origin, RESTART_SPREAD);
+        let until = asker.context.dives + RESTART_DIVES_PER_AXIS * asker.context.axes() as u64;
+        while asker.context.dives < until {
+            self.sampler.evolve(asker, &mut challenger)?;
         }
+        Some(challenger)
+    }
 
+    /// Plays `challenger` against the main population's answer, and returns whether it is clearly
+    /// better. The challenger loses if any of its dives fails, or if the dives run out.
+    fn beats_main(&mut self, asker: &mut Asker, challenger: &Point) -> bool {
+        let points = [self.main.answer.clone(), challenger.clone()];
         let mut leads = Vec::new();
-        for _ in 0..DUEL.0 {
-            let contenders = [self.main.answer.clone(), scout.answer.clone()];
-            for trial in self.sampler.compare(search, &contenders, DUEL.1)? {
-                let challenger = trial[1]?;
-                leads.extend(trial[0].map(|holder| challenger - holder));
-            }
-            let count = leads.len() as f64;
-            let mean = leads.iter().sum::<f64>() / count;
-            let squares: f64 = leads.iter().map(|lead| (lead - mean) * (lead - mean)).sum();
-            match Estimate::new(mean, squares / (count * (count - 1.0)), count - 1.0) {
-                lead if lead.low > 0.0 => return Some(scout),
-                lead if lead.mean + (lead.high - lead.mean) / 4.0 > 0.0 => {}
-                _ => break,
-            }
-        }
-        None
-    }
-
-    fn promising_point(&mut self, search: &mut Asker) -> Option<Point> {
-        let mut point = || {
-            self.main
-                .answer
-                .iter()
-                .map(|_| self.sampler.generator.random())
-                .collect()
-        };
-        let mut field: Vec<(f64, Point)> = (0..SCOUT_RACE[0].0).map(|_| (0.0, point())).collect();
-        for (size, trials) in SCOUT_RACE {
-            field.truncate(size);
-            let points: Vec<Point> = field.iter().map(|(_, point)| point.clone()).collect();
-            for trial in self.sampler.compare(search, &points, trials)? {
-                for ((total, _), value) in field.iter_mut().zip(trial) {
-                    *total += value.unwrap_or(f64::NEG_INFINITY);
+        for _ in 0..COMPARISON_ROUNDS {
+            let Some(scores) = self.sampler.compare(asker, &points, TRIALS_PER_ROUND) else {
+                return false;
+            };
+            for trial in scores {
+                let Some(challenger_score) = trial[1] else {
+                    return false;
+                };
+                if let Some(main_score) = trial[0] {
+                    leads.push(challenger_score - main_score);
                 }
             }
-            field.sort_by(|a, b| b.0.total_cmp(&a.0));
+
+            let lead = estimate_mean(&leads);
+            if lead.low > 0.0 {
+                return true;
+            }
+            // Another round is played only if the challenger trails by less than a quarter of the
+            // interval's half-width, which is about half a standard error.
+            let has_a_chance = lead.mean + (lead.high - lead.mean) / 4.0 > 0.0;
+            if !has_a_chance {
+                return false;
+            }
         }
-        Some(field.swap_remove(0).1)
+        false
+    }
+
+    /// Races random points, and returns the winner. Returns `None` if the dives run out first.
+    fn promising_point(&mut self, asker: &mut Asker) -> Option<Point> {
+        struct Entrant {
+            point: Point,
+            total_score: f64,
+        }
+
+        let axes = asker.context.axes();
+        let mut entrants: Vec<Entrant> = (0..RESTART_RACE[0].points)
+            .map(|_| Entrant {
+                point: (0..axes).map(|_| self.sampler.generator.random()).collect(),
+                total_score: 0.0,
+            })
+            .collect();
+
+        for stage in RESTART_RACE {
+            entrants.truncate(stage.points);
+            let points: Vec<Point> = entrants
+                .iter()
+                .map(|entrant| entrant.point.clone())
+                .collect();
+            for trial in self.sampler.compare(asker, &points, stage.trials)? {
+                for (entrant, score) in entrants.iter_mut().zip(trial) {
+                    entrant.total_score += score.unwrap_or(f64::NEG_INFINITY);
+                }
+            }
+            entrants.sort_by(|a, b| b.total_score.total_cmp(&a.total_score));
+        }
+        Some(entrants.swap_remove(0).point)
     }
 }
 
-/// Plays points on fresh seeds. Its methods return nothing if the run has to stop.
+/// Returns the mean of `samples`, with its 95% confidence interval from Student's t distribution.
+fn estimate_mean(samples: &[f64]) -> Estimate {
+    let count = samples.len() as f64;
+    let mean = samples.iter().sum::<f64>() / count;
+    let squares: f64 = samples
+        .iter()
+        .map(|sample| (sample - mean) * (sample - mean))
+        .sum();
+    let variance_of_mean = squares / (count * (count - 1.0));
+    Estimate::new(mean, variance_of_mean, count - 1.0)
+}
+
+/// Plays points, with a new seed for every trial. Its methods return `None` if the budget cannot
+/// pay for the trials, or if the run has stopped.
 struct Sampler {
     strata: Strata,
     generator: ChaCha8Rng,
+    /// The number of seeds used so far, which is also the index of the next seed.
     seeds_used: u64,
 }
 
 impl Sampler {
-    /// Plays one generation, or as much of it as the budget allows.
-    fn evolve(&mut self, search: &mut Asker, population: &mut Population) -> Option<()> {
-        let wanted = (population.pairs / PAIRS_PER_TRIAL as f64).ceil() as u64;
-        let trials = wanted.min(search.context.dives_left / (2 * PAIRS_PER_TRIAL as u64));
+    /// Plays one generation, or as much of it as the budget allows, and lets `population` learn.
+    fn evolve(&mut self, asker: &mut Asker, population: &mut Population) -> Option<()> {
+        let wanted_trials = (population.pairs / PAIRS_PER_TRIAL as f64).ceil() as u64;
+        let affordable_trials = asker.context.dives_left / (2 * PAIRS_PER_TRIAL as u64);
+        let trials = wanted_trials.min(affordable_trials);
+
         let axes = population.answer.len();
         let draws: Vec<Vec<f64>> = (0..trials as usize * PAIRS_PER_TRIAL)
             .map(|_| normals(&mut self.generator, axes))
             .collect();
-        let line_ups = draws.chunks(PAIRS_PER_TRIAL).map(|draws| {
-            draws
+        let lineups = draws.chunks(PAIRS_PER_TRIAL).map(|trial_draws| {
+            trial_draws
                 .iter()
                 .flat_map(|z| population.distribution.mirrored_pair(z))
                 .collect()
         });
-        let results = self.play(search, line_ups.collect())?;
+        let scores = self.play(asker, lineups.collect())?;
+
         self.strata.rebalance();
-        population.learn(draws.into_iter(), &results, trials as f64 / wanted as f64);
+        population.learn(draws, &scores, trials as f64 / wanted_trials as f64);
         Some(())
     }
 
-    /// Plays all the points together on each of some seeds.
-    fn compare(&mut self, search: &mut Asker, points: &[Point], trials: u64) -> Option<Scores> {
-        let is_affordable = trials * points.len() as u64 <= search.context.dives_left;
-        self.play(
-            search,
-            vec![points.to_vec(); if is_affordable { trials as usize } else { 0 }],
-        )
-    }
-
-    fn play(&mut self, search: &mut Asker, line_ups: Vec<Vec<Point>>) -> Option<Scores> {
-        if line_ups.is_empty() {
+    /// Plays all `points` together in each of this many trials.
+    fn compare(&mut self, asker: &mut Asker, points: &[Point], trials: u64) -> Option<Scores> {
+        if trials * points.len() as u64 > asker.context.dives_left {
             return None;
         }
-        let batch: Vec<Proposal> = (line_ups.iter().zip(self.seeds_used..))
-            .map(|(points, seed_index)| {
-                let candidates: Vec<Values> =
-                    points.iter().map(|p| search.context.values_at(p)).collect();
-                Proposal::new(self.strata.next_scenario(), seed_index, candidates)
-            })
-            .collect();
-        self.seeds_used += batch.len() as u64;
-        let scenarios: Vec<usize> = batch.iter().map(|proposal| proposal.scenario).collect();
-        let (trials, sign) = (search.play(batch)?, search.context.description.goal.sign());
-        Some(
-            scenarios
-                .into_iter()
-                .zip(&trials)
-                .map(|(scenario, trial)| self.strata.absorb(scenario, trial, sign))
-                .collect(),
-        )
+        self.play(asker, vec![points.to_vec(); trials as usize])
     }
-}
 
-fn cell_widths(search: &Asker) -> Vec<f64> {
-    search
-        .context
-        .history
-        .cube
-        .axes
-        .iter()
-        .map(|it| it.cell_width())
-        .collect()
+    /// Plays one trial for each lineup of points, and returns the scores.
+    fn play(&mut self, asker: &mut Asker, lineups: Vec<Vec<Point>>) -> Option<Scores> {
+        if lineups.is_empty() {
+            return None;
+        }
+        let mut batch = Vec::with_capacity(lineups.len());
+        let mut scenarios = Vec::with_capacity(lineups.len());
+        for points in &lineups {
+            let candidates: Vec<Values> = points
+                .iter()
+                .map(|point| asker.context.values_at(point))
+                .collect();
+            let scenario = self.strata.next_scenario();
+            batch.push(Proposal::new(scenario, self.seeds_used, candidates));
+            scenarios.push(scenario);
+            self.seeds_used += 1;
+        }
+
+        let trials = asker.play(batch)?;
+        let sign = asker.context.description.goal.sign();
+        let scores = scenarios
+            .into_iter()
+            .zip(&trials)
+            .map(|(scenario, trial)| self.strata.score(scenario, trial, sign))
+            .collect();
+        Some(scores)
+    }
 }

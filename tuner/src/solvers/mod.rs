@@ -12,7 +12,7 @@ use std::str::FromStr;
 
 use isnork_text::unknown;
 
-use self::coroutine::{Body, Coroutine};
+use self::coroutine::{Coroutine, SearchFn};
 use self::model::ModelSearch;
 use crate::{AskAndTell, Context, Error};
 
@@ -75,7 +75,7 @@ impl Solver {
         held_out: &[usize],
         adapts: bool,
     ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
-        let body: Body = match self {
+        let body: SearchFn = match self {
             Self::Model => {
                 return Ok(Box::new(ModelSearch::new(context, held_out, adapts)));
             }

@@ -1,139 +1,181 @@
 //! One evolving distribution, and how it learns from a generation.
 
 use super::distribution::{Distribution, dot};
-use super::gradients::{Evidence, Normalizer};
+use super::gradients::{Gradients, Normalizer};
 use crate::cube::Point;
 
 /// A generation has at least this many pairs, and at least one for each axis.
 const FEWEST_PAIRS: f64 = 16.0;
 /// The most pairs in a generation, which bounds the memory.
 const MOST_PAIRS: f64 = 2048.0;
-/// The mean's step for a slope of one standard deviation, in a generation of one pair. It grows
-/// with the root of the generation's size, so noise alone always moves the mean equally far.
+/// The size of a generation changes by at most this fraction from one generation to the next.
+const GROWTH: f64 = 0.1;
+/// Generations grow while the signal-to-noise ratio of the slope is below this value, and shrink
+/// while it is above.
+const WANTED_SIGNAL: f64 = 2.0;
+
+/// The learning rate of the mean. The slope is scaled by its noise, so pure noise moves the mean
+/// equally far in a generation of any size. A real slope moves it further in a larger generation.
 const MEAN_RATE: f64 = 0.28;
 /// The same for the logarithm of the spread.
 const SPREAD_RATE: f64 = 0.09;
-/// A pull towards the start keeps noise from carrying parameters away. These are its least, first
-/// and greatest strength, and how fast the strength follows the slope along the way home.
-const HOMING: [f64; 3] = [0.1, 1.5, 8.0];
-const HOMING_RATE: f64 = 0.5;
-/// A generation grows by up to this part while its slope has less than this ratio of signal to noise.
-const GROWTH: f64 = 0.1;
-const WANTED_SIGNAL: f64 = 2.0;
-/// The weight of the latest mean in the answer.
-const AVERAGING: f64 = 0.4;
-/// The path sums the directions of past steps, which fade by this factor.
-const PATH_MEMORY: f64 = 0.8;
-/// The path's squared length is about 1 for random steps and 9 for a straight line. For each unit
-/// above `STRAIGHT`, the distribution widens along it by this part.
-const WIDENING: f64 = 0.03;
-const STRAIGHT: f64 = 3.0;
-/// The most that one generation may reshape the distribution, which keeps it from folding flat.
+/// The most that one generation may reshape the distribution. The limit keeps the covariance matrix
+/// from becoming singular.
 const LARGEST_STRETCH: f64 = 0.4;
+/// The weight of the latest mean in the exponential moving average that is the answer.
+const AVERAGING: f64 = 0.4;
 
+/// The initial strength of the pull towards the point at which the population began. The pull keeps
+/// noise from carrying away the parameters that matter little.
+const INITIAL_PULL: f64 = 1.5;
+/// The lower limit on the strength of the pull.
+const WEAKEST_PULL: f64 = 0.1;
+/// The upper limit on the strength of the pull.
+const STRONGEST_PULL: f64 = 8.0;
+/// The learning rate of the logarithm of the pull's strength.
+const PULL_RATE: f64 = 0.5;
+
+/// In each generation, the evolution path is multiplied by this factor before the new step is
+/// added.
+const PATH_DECAY: f64 = 0.8;
+/// The squared length of the evolution path is about 1 after random steps, and 9 after steps in a
+/// straight line. Above this value, the distribution widens along the path.
+const STRAIGHT_PATH: f64 = 3.0;
+/// The fraction by which the distribution widens along the path, for each unit by which the path's
+/// squared length exceeds [`STRAIGHT_PATH`].
+const WIDENING: f64 = 0.03;
+
+/// A search distribution that climbs one hill of the objective, with the state that its updates
+/// need.
 pub(super) struct Population {
     pub distribution: Distribution,
     /// A running average of the distribution's mean.
     pub answer: Point,
     /// The size of the next generation.
     pub pairs: f64,
+    /// The lower limit on `pairs`.
     fewest_pairs: f64,
     normalizer: Normalizer,
+    /// The evolution path, as in CMA-ES. It is a decaying sum of the directions of the past steps.
     path: Vec<f64>,
-    homing: f64,
+    /// The current strength of the pull towards the initial mean.
+    pull: f64,
 }
 
 impl Population {
     pub fn new(distribution: Distribution) -> Self {
-        let answer = distribution.mean.clone();
-        let fewest_pairs = (answer.len() as f64).max(FEWEST_PAIRS);
-        let path = vec![0.0; answer.len()];
+        let axes = distribution.mean.len();
+        let fewest_pairs = (axes as f64).max(FEWEST_PAIRS);
         Self {
+            answer: distribution.mean.clone(),
             distribution,
-            answer,
             pairs: fewest_pairs,
             fewest_pairs,
             normalizer: Normalizer::default(),
-            path,
-            homing: HOMING[1],
+            path: vec![0.0; axes],
+            pull: INITIAL_PULL,
         }
     }
 
-    /// Learns from the `results` of some mirrored `draws`, as [`Normalizer::weigh`] takes them. `part`
-    /// is below 1 for a last generation that the budget cut short.
-    pub fn learn(
-        &mut self,
-        draws: impl Iterator<Item = Vec<f64>>,
-        results: &[Vec<Option<f64>>],
-        part: f64,
-    ) {
-        let evidence = self.normalizer.weigh(draws, results);
-        let signal = evidence.map_or(0.0, |evidence| self.adapt(evidence, part));
+    /// Updates the distribution, the size of the next generation and the answer.
+    ///
+    /// `draws` and `scores` describe a generation, as for [`Normalizer::estimate`]. `completeness`
+    /// is the fraction of the generation that was played, which is 1 unless the budget cut it
+    /// short.
+    pub fn learn(&mut self, draws: Vec<Vec<f64>>, scores: &[Vec<Option<f64>>], completeness: f64) {
+        let signal = match self.normalizer.estimate(draws, scores) {
+            Some(gradients) => self.follow(gradients, completeness),
+            None => 0.0,
+        };
+
         let growth = GROWTH * (1.0 - signal / WANTED_SIGNAL).max(-1.0);
         self.pairs = (self.pairs * (1.0 + growth))
             .min(MOST_PAIRS)
             .max(self.fewest_pairs);
+
         for (answer, mean) in self.answer.iter_mut().zip(&self.distribution.mean) {
-            *answer += AVERAGING * part * (mean - *answer);
+            *answer += AVERAGING * completeness * (mean - *answer);
         }
     }
 
-    /// If the slope points home, the answer has strayed further than the truth, so the pull grows.
-    fn drift_home(&mut self, slope: &[f64], part: f64) {
-        let way = self.distribution.homeward(&self.answer);
-        let uphill = dot(slope, &way) / dot(&way, &way).sqrt().max(f64::MIN_POSITIVE);
-        let change = libm::exp(HOMING_RATE * uphill.clamp(-3.0, 3.0));
-        self.homing = (self.homing * change).clamp(HOMING[0], HOMING[2]);
-        let pull = self.distribution.homeward(&self.distribution.mean);
-        // A wide and correlated distribution would otherwise overshoot.
-        let strength = (self.homing * part).min(1.0 / self.distribution.widest_variance());
-        self.distribution
-            .shift(pull.iter().map(|z| strength * z).collect());
+    /// Moves the distribution along the slope, and reshapes it to the curvature. Returns the
+    /// signal-to-noise ratio of the step, which is about 0 for pure noise.
+    fn follow(&mut self, gradients: Gradients, completeness: f64) -> f64 {
+        self.pull_back(&gradients.slope, completeness);
+
+        let mean_rate = MEAN_RATE * completeness.sqrt();
+        let wanted_step = gradients.slope.iter().map(|slope| mean_rate * slope);
+        let step = self.distribution.shift(wanted_step.collect());
+        let squared_length = dot(&step, &step);
+        let noise = mean_rate * mean_rate * gradients.slope_noise;
+        let signal = squared_length / noise.max(f64::MIN_POSITIVE) - 1.0;
+
+        // This weight gives the path a squared length of about 1 when the steps are random.
+        let step_weight =
+            ((1.0 - PATH_DECAY * PATH_DECAY) / squared_length.max(f64::MIN_POSITIVE)).sqrt();
+        for (path, step) in self.path.iter_mut().zip(&step) {
+            *path = PATH_DECAY * *path + step_weight * step;
+        }
+
+        let stretch = self.stretch(gradients, signal, completeness);
+        self.distribution.reshape(&stretch);
+        signal
     }
 
-    /// Moves and reshapes the distribution. Returns the step's ratio of signal to noise.
-    fn adapt(&mut self, evidence: Evidence, part: f64) -> f64 {
-        let (mean_rate, spread_rate) = (MEAN_RATE * part.sqrt(), SPREAD_RATE * part.sqrt());
-        self.drift_home(&evidence.slope, part);
-        let step = self.distribution.shift(
-            evidence
-                .slope
-                .iter()
-                .map(|slope| mean_rate * slope)
-                .collect(),
-        );
-        let power = dot(&step, &step);
-        let signal =
-            power / (mean_rate * mean_rate * evidence.slope_noise).max(f64::MIN_POSITIVE) - 1.0;
+    /// Pulls the mean towards its initial position, after adapting the strength of the pull.
+    ///
+    /// If the slope points back there, the answer has strayed too far, so the pull grows. If the
+    /// slope points away, the pull weakens.
+    fn pull_back(&mut self, slope: &[f64], completeness: f64) {
+        let way_back = self.distribution.pull_to_initial_mean(&self.answer);
+        let distance = dot(&way_back, &way_back).sqrt();
+        let slope_back = dot(slope, &way_back) / distance.max(f64::MIN_POSITIVE);
+        // The slope is in standard deviations of its noise, and counts for three of them at most.
+        let factor = libm::exp(PULL_RATE * slope_back.clamp(-3.0, 3.0));
+        self.pull = (self.pull * factor).clamp(WEAKEST_PULL, STRONGEST_PULL);
 
-        let fresh = ((1.0 - PATH_MEMORY * PATH_MEMORY) / power.max(f64::MIN_POSITIVE)).sqrt();
-        self.path
-            .iter_mut()
-            .zip(&step)
-            .for_each(|(path, step)| *path = PATH_MEMORY * *path + fresh * step);
-        let straightness = dot(&self.path, &self.path).max(STRAIGHT);
-        let widening = WIDENING * (straightness - STRAIGHT) / straightness;
+        // Without this limit, the pull on a wide and correlated distribution would overshoot.
+        let limit = 1.0 / self.distribution.widest_variance();
+        let strength = (self.pull * completeness).min(limit);
+        let unit_step = self
+            .distribution
+            .pull_to_initial_mean(&self.distribution.mean);
+        let step = unit_step.iter().map(|z| strength * z).collect();
+        self.distribution.shift(step);
+    }
 
-        // Correlations are many, and under heavy noise their estimates hold nothing else. They
-        // count where they stand out, or where a clear slope shows that there is little noise.
-        let clarity = (signal / WANTED_SIGNAL).clamp(0.0, 1.0) * (3.0 / step.len() as f64).min(1.0);
-        let cross_rate = (spread_rate * evidence.cross_trust.max(clarity))
-            .min(LARGEST_STRETCH / evidence.cross_size);
-        let mut stretch = evidence.curvature;
-        for (i, row) in stretch.iter_mut().enumerate() {
+    /// Returns the matrix by which to [reshape](Distribution::reshape) the distribution. It narrows
+    /// the distribution where the objective curves down, and widens it along a straight path.
+    fn stretch(&self, gradients: Gradients, signal: f64, completeness: f64) -> Vec<Vec<f64>> {
+        let spread_rate = SPREAD_RATE * completeness.sqrt();
+        let straightness = dot(&self.path, &self.path).max(STRAIGHT_PATH);
+        let widening = WIDENING * (straightness - STRAIGHT_PATH) / straightness;
+
+        // There are many correlations, and under heavy noise their estimates are nothing but noise.
+        // They are trusted as far as they stand out from the noise, or as far as a clear slope
+        // shows that there is little noise. A clear slope counts for less beyond three axes.
+        let axes = self.path.len() as f64;
+        let slope_clarity = (signal / WANTED_SIGNAL).clamp(0.0, 1.0) * (3.0 / axes).min(1.0);
+        let trust = gradients.off_diagonal_signal.max(slope_clarity);
+        let correlation_rate =
+            (spread_rate * trust).min(LARGEST_STRETCH / gradients.off_diagonal_size);
+
+        // The curvature is turned into the stretch in place.
+        let mut matrix = gradients.curvature;
+        for (i, row) in matrix.iter_mut().enumerate() {
             for (j, cell) in row.iter_mut().enumerate() {
+                let curvature = *cell;
                 let along_path = widening * self.path[i] * self.path[j];
                 *cell = if i == j {
-                    libm::exp((spread_rate * *cell).clamp(-LARGEST_STRETCH, LARGEST_STRETCH))
-                        + along_path
-                } else if self.distribution.is_smooth(i) && self.distribution.is_smooth(j) {
-                    cross_rate * *cell + along_path
+                    let change = (spread_rate * curvature).clamp(-LARGEST_STRETCH, LARGEST_STRETCH);
+                    libm::exp(change) + along_path
+                } else if self.distribution.can_correlate(i) && self.distribution.can_correlate(j) {
+                    correlation_rate * curvature + along_path
                 } else {
                     0.0
                 };
             }
         }
-        self.distribution.reshape(&stretch);
-        signal
+        matrix
     }
 }

@@ -1,6 +1,8 @@
 //! argmin's own solvers, and random search. They expect a cost without noise, so each point is
 //! played on the same few seeds, and the best points go on to a race on others.
 
+use std::borrow::Borrow;
+use std::f64::consts::LN_2;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use argmin::core::{
@@ -19,106 +21,143 @@ use crate::ask_and_tell::Proposal;
 use crate::cube::Point;
 use crate::normals::normals;
 
-/// A point is played on every scenario, and at least this often in all.
-const LEAST_TRIALS: u64 = 16;
+/// Each point is played in at least this many trials, and equally often in every scenario.
+const FEWEST_TRIALS: u64 = 16;
+/// The number of best points that go on to the race.
 const FINALISTS: usize = 8;
-const SWARM: usize = 16;
-/// The cost of a point that failed or was not played. It is finite so that solvers can subtract it.
-const WORST: f64 = 1e150;
+/// The number of particles in the swarm, and of points in a batch of random search.
+const BATCH_SIZE: usize = 16;
+/// The cost of a point that failed or was not played. It is finite, so that solvers can subtract
+/// it.
+const WORST_COST: f64 = 1e150;
 
-pub(super) fn particle_swarm(search: &mut Asker) -> Finalists {
-    let sample = Sample::new(search);
-    let axes = sample.lock().search.context.history.cube.origin().len();
-    // argmin's own factors, written out since it takes them from the platform's logarithm.
-    let pull = 0.5 + std::f64::consts::LN_2;
-    let swarm = ParticleSwarm::new((vec![0.0; axes], vec![1.0; axes]), SWARM)
-        .with_rng_generator(sample.fork())
-        .with_inertia_factor(0.5 / std::f64::consts::LN_2)?
-        .with_cognitive_factor(pull)?
-        .with_social_factor(pull)?;
-    sample.drive(swarm, |state| state)?;
-    Ok(sample.found())
+/// Searches the whole cube with a particle swarm.
+pub(super) fn particle_swarm(asker: &mut Asker) -> Finalists {
+    let axes = asker.context.axes();
+    let problem = SharedSampleAverage::new(asker);
+
+    // These are argmin's default factors. They are written out because argmin computes them with
+    // the platform's logarithm, whose last digit may differ between machines.
+    let inertia = 0.5 / LN_2;
+    let attraction = 0.5 + LN_2;
+    let swarm = ParticleSwarm::new((vec![0.0; axes], vec![1.0; axes]), BATCH_SIZE)
+        .with_rng_generator(problem.fork_generator())
+        .with_inertia_factor(inertia)?
+        .with_cognitive_factor(attraction)?
+        .with_social_factor(attraction)?;
+    problem.solve(swarm, |state| state)?;
+    Ok(problem.finalists())
 }
 
-pub(super) fn nelder_mead(search: &mut Asker) -> Finalists {
+/// Searches with the Nelder-Mead simplex method. Whenever the method ends, it restarts from the
+/// best point so far, with twice as many seeds.
+pub(super) fn nelder_mead(asker: &mut Asker) -> Finalists {
+    /// The length of the edges that leave the best point in a new simplex, as a fraction of the
+    /// axis.
     const EDGE: f64 = 0.25;
-    const STEPS_PER_AXIS: u64 = 40;
-    let sample = Sample::new(search);
-    while !sample.lock().is_spent {
-        let corner = sample.lock().best();
+    /// The most iterations between restarts, for each searched parameter.
+    const ITERATIONS_PER_AXIS: u64 = 40;
+
+    let problem = SharedSampleAverage::new(asker);
+    while !problem.lock().is_out_of_dives {
+        let corner = problem.lock().best_point();
         let mut simplex = vec![corner.clone(); corner.len() + 1];
         for (axis, vertex) in simplex[1..].iter_mut().enumerate() {
+            // Stepping towards the middle keeps the vertex inside the cube.
             vertex[axis] += if vertex[axis] > 0.5 { -EDGE } else { EDGE };
         }
-        let steps = STEPS_PER_AXIS * corner.len() as u64;
-        sample.drive(NelderMead::new(simplex), |state| state.max_iters(steps))?;
-        sample.lock().double_the_seeds();
+
+        let iterations = ITERATIONS_PER_AXIS * corner.len() as u64;
+        problem.solve(NelderMead::new(simplex), |state| {
+            state.max_iters(iterations)
+        })?;
+        problem.lock().double_the_seeds();
     }
-    Ok(sample.found())
+    Ok(problem.finalists())
 }
 
-pub(super) fn annealing(search: &mut Asker) -> Finalists {
-    let sample = Sample::new(search);
-    let origin = sample.lock().best();
-    // Costs have no known scale, so the first temperature is the size of some typical moves.
+/// Searches by simulated annealing, from the start values.
+pub(super) fn annealing(asker: &mut Asker) -> Finalists {
+    /// The number of random moves that are played to choose the first temperature.
+    const TRIAL_MOVES: usize = 4;
+
+    let problem = SharedSampleAverage::new(asker);
+    let origin = problem.lock().best_point();
     let mut points = vec![origin.clone()];
-    for _ in 0..4 {
-        points.push((&sample).anneal(&origin, 1.0)?);
+    for _ in 0..TRIAL_MOVES {
+        points.push(problem.lock().random_neighbour(&origin));
     }
-    let costs = sample.lock().costs(&points);
-    let moves: Vec<f64> = costs[1..]
-        .iter()
-        .map(|cost| (cost - costs[0]).abs())
-        .filter(|&m| m < WORST / 2.0)
-        .collect();
-    let temperature = moves.iter().sum::<f64>() / moves.len() as f64;
-    let temperature = if temperature.is_normal() {
-        temperature
-    } else {
-        1.0
-    };
-    let annealing = SimulatedAnnealing::new_with_rng(temperature, sample.fork())?
+    let costs = problem.lock().costs(&points);
+    let origin_cost = costs[0];
+
+    let temperature = first_temperature(origin_cost, &costs[1..]);
+    let annealing = SimulatedAnnealing::new_with_rng(temperature, problem.fork_generator())?
         .with_temp_func(SATempFunc::TemperatureFast);
-    sample.drive(annealing, |state| state.param(origin).cost(costs[0]))?;
-    Ok(sample.found())
+    problem.solve(annealing, |state| state.param(origin).cost(origin_cost))?;
+    Ok(problem.finalists())
 }
 
-pub(super) fn random(search: &mut Asker) -> Finalists {
-    let sample = Sample::new(search);
-    let axes = sample.lock().best().len();
-    let mut generator = sample.fork();
-    while !sample.lock().is_spent {
-        let mut point = || (0..axes).map(|_| generator.random()).collect();
-        sample
-            .lock()
-            .costs(&(0..SWARM).map(|_| point()).collect::<Vec<Point>>());
+/// Returns the temperature at which annealing begins. Costs have no known scale, so it is the mean
+/// change in cost from the origin to some of its neighbours, or 1 if that is 0 or unknown.
+fn first_temperature(origin_cost: f64, neighbour_costs: &[f64]) -> f64 {
+    let changes: Vec<f64> = neighbour_costs
+        .iter()
+        .map(|cost| (cost - origin_cost).abs())
+        // A move to or from a point that failed says nothing about the scale.
+        .filter(|&change| change < WORST_COST / 2.0)
+        .collect();
+    let mean = changes.iter().sum::<f64>() / changes.len() as f64;
+    if mean.is_normal() { mean } else { 1.0 }
+}
+
+/// Plays points that are drawn uniformly from the whole cube.
+pub(super) fn random(asker: &mut Asker) -> Finalists {
+    let axes = asker.context.axes();
+    let problem = SharedSampleAverage::new(asker);
+    let mut generator = problem.fork_generator();
+    while !problem.lock().is_out_of_dives {
+        let points: Vec<Point> = (0..BATCH_SIZE)
+            .map(|_| (0..axes).map(|_| generator.random()).collect())
+            .collect();
+        problem.lock().costs(&points);
     }
-    Ok(sample.found())
+    Ok(problem.finalists())
 }
 
-/// The objective on a fixed sample of seeds, as argmin's cost function, which takes `&self`.
-struct Sample<'a>(Mutex<SampleAverage<'a>>);
+/// A [`SampleAverage`] in the form of an argmin problem. It needs a mutex because argmin calls the
+/// cost function through a shared reference.
+struct SharedSampleAverage<'a>(Mutex<SampleAverage<'a>>);
 
+/// The objective as a deterministic cost function, which is its mean over a fixed sample of seeds.
+/// It also remembers the best points that it has been asked about.
 struct SampleAverage<'a> {
-    search: &'a mut Asker,
+    asker: &'a mut Asker,
     generator: ChaCha8Rng,
+    /// The size of the sample. Each point is played on the seed indices below this number.
     trials: u64,
-    /// The cheapest points with different values, cheapest first.
-    leaders: Vec<(f64, Point, Values)>,
-    is_spent: bool,
+    /// The points with the lowest costs so far, best first. No two of them have the same values.
+    leaders: Vec<Leader>,
+    /// Whether the search must end, because its budget is spent or the run has stopped.
+    is_out_of_dives: bool,
 }
 
-impl<'a> Sample<'a> {
-    fn new(search: &'a mut Asker) -> Self {
-        let trials =
-            LEAST_TRIALS.next_multiple_of(search.context.description.scenarios.len() as u64);
-        let generator = search.context.generator();
+/// One of the best points so far.
+struct Leader {
+    cost: f64,
+    point: Point,
+    /// The values at `point`. Different points can round to the same values.
+    values: Values,
+}
+
+impl<'a> SharedSampleAverage<'a> {
+    fn new(asker: &'a mut Asker) -> Self {
+        let scenarios = asker.context.description.scenarios.len() as u64;
         Self(Mutex::new(SampleAverage {
-            search,
-            generator,
-            trials,
+            generator: asker.context.generator(),
+            asker,
+            trials: FEWEST_TRIALS.next_multiple_of(scenarios),
             leaders: Vec::new(),
-            is_spent: false,
+            is_out_of_dives: false,
         }))
     }
 
@@ -126,114 +165,149 @@ impl<'a> Sample<'a> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn fork(&self) -> ChaCha8Rng {
+    /// Returns a new random number generator for a solver to own, seeded from the search's
+    /// generator.
+    fn fork_generator(&self) -> ChaCha8Rng {
         ChaCha8Rng::from_rng(&mut self.lock().generator)
     }
 
-    /// Runs `solver` until it ends or the budget does.
-    fn drive<'x, S: Solver<&'x Self, I>, I: State>(
-        &'x self,
+    /// Runs an argmin solver until it ends or the dives run out. `configure` sets its initial
+    /// state.
+    fn solve<'s, S: Solver<&'s Self, I>, I: State>(
+        &'s self,
         solver: S,
         configure: impl FnOnce(I) -> I,
     ) -> Result<(), Error> {
-        let solver = Until {
+        let solver = Stoppable {
             solver,
-            is_over: || self.lock().is_spent,
+            must_stop: || self.lock().is_out_of_dives,
         };
         Executor::new(self, solver)
             .configure(configure)
             .ctrlc(false)
-            .run()
-            .map(drop)
+            .run()?;
+        Ok(())
     }
 
-    fn found(&self) -> Vec<Point> {
-        self.lock()
-            .leaders
-            .iter()
-            .map(|(_, point, _)| point.clone())
-            .collect()
+    /// Returns the best points so far, best first.
+    fn finalists(&self) -> Vec<Point> {
+        let leaders = &self.lock().leaders;
+        leaders.iter().map(|leader| leader.point.clone()).collect()
     }
 }
 
 impl SampleAverage<'_> {
-    fn best(&self) -> Point {
-        self.leaders.first().map_or_else(
-            || self.search.context.history.cube.origin(),
-            |(_, point, _)| point.clone(),
-        )
+    /// Returns the point with the lowest cost so far, or the start if no point has a cost.
+    fn best_point(&self) -> Point {
+        match self.leaders.first() {
+            Some(leader) => leader.point.clone(),
+            None => self.asker.context.history.cube.origin(),
+        }
     }
 
     /// Costs on the old seeds cannot be compared with new ones, so the leaders stay only until
     /// others come.
     fn double_the_seeds(&mut self) {
         self.trials *= 2;
-        self.leaders
-            .iter_mut()
-            .for_each(|leader| leader.0 = WORST / 2.0);
+        for leader in &mut self.leaders {
+            leader.cost = WORST_COST / 2.0;
+        }
     }
 
+    /// Plays `points` in one batch, and returns the cost of each. A point that fails, or that the
+    /// budget cannot pay for, costs [`WORST_COST`].
     fn costs(&mut self, points: &[Point]) -> Vec<f64> {
+        let context = &self.asker.context;
+        let mut costs = vec![WORST_COST; points.len()];
         let affordable = points
             .len()
-            .min((self.search.context.dives_left / self.trials) as usize);
-        self.is_spent |= affordable < points.len();
-        let mut costs = vec![WORST; points.len()];
+            .min((context.dives_left / self.trials) as usize);
+        self.is_out_of_dives |= affordable < points.len();
         if affordable == 0 {
             return costs;
         }
-        let values: Vec<Values> = points[..affordable]
+
+        let scenarios = context.description.scenarios.len();
+        let sign = context.description.goal.sign();
+        let candidates: Vec<Values> = points[..affordable]
             .iter()
-            .map(|point| self.search.context.history.cube.values(point))
+            .map(|point| context.history.cube.values(point))
             .collect();
-        let about = &self.search.context.description;
-        let (scenarios, sign) = (about.scenarios.len(), about.goal.sign());
-        let batch = Proposal::round_robin(scenarios, 0..self.trials, values.clone().into());
-        let Some(trials) = self.search.play(batch.collect()) else {
-            self.is_spent = true;
+        let batch = Proposal::round_robin(scenarios, 0..self.trials, candidates.clone().into());
+        let Some(trials) = self.asker.play(batch.collect()) else {
+            self.is_out_of_dives = true;
             return costs;
         };
-        for (index, values) in values.into_iter().enumerate() {
+
+        for (index, values) in candidates.into_iter().enumerate() {
             let Some(share) = share(&trials, index, scenarios) else {
                 continue;
             };
-            let inside: Point = points[index].iter().map(|x| x.clamp(0.0, 1.0)).collect();
-            // Nelder-Mead knows no bounds. A slope outside them leads it back.
-            let outside: f64 = points[index]
+            let cost = -sign * share;
+
+            // Nelder-Mead knows no bounds. A point outside the cube is played at the nearest point
+            // inside, and a penalty for the distance leads the solver back.
+            let point = &points[index];
+            let inside: Point = point.iter().map(|place| place.clamp(0.0, 1.0)).collect();
+            let distance_outside: f64 = point
                 .iter()
                 .zip(&inside)
-                .map(|(x, y)| (x - y).abs())
+                .map(|(place, clamped)| (place - clamped).abs())
                 .sum();
-            costs[index] = -sign * share + outside * share.abs();
-            self.leaders.retain(|(_, _, known)| *known != values);
-            self.leaders.push((-sign * share, inside, values));
+            costs[index] = cost + distance_outside * share.abs();
+
+            self.leaders.retain(|leader| leader.values != values);
+            self.leaders.push(Leader {
+                cost,
+                point: inside,
+                values,
+            });
         }
-        self.leaders.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+        self.leaders.sort_by(|a, b| a.cost.total_cmp(&b.cost));
         self.leaders.truncate(FINALISTS);
-        let best = self.best();
-        self.search.report(&best);
+        let best = self.best_point();
+        self.asker.report(&best);
         costs
+    }
+
+    /// Returns a random move from `point`, for annealing. It takes one to three normal steps, each
+    /// along a random axis. Their standard deviation is drawn from 2% to 42% of an axis.
+    fn random_neighbour(&mut self, point: &Point) -> Point {
+        let generator = &mut self.generator;
+        let steps = generator.random_range(1..=3u32);
+        let deviation = 0.02 + 0.4 * generator.random::<f64>();
+
+        let mut neighbour = point.clone();
+        for step in normals(generator, steps as usize) {
+            let axis = generator.random_range(0..point.len() as u32) as usize;
+            neighbour[axis] = (neighbour[axis] + deviation * step).clamp(0.0, 1.0);
+        }
+        neighbour
     }
 }
 
 /// One candidate's share over trials that go round the scenarios, unless it failed in any.
 fn share(trials: &[Trial], candidate: usize, scenarios: usize) -> Option<f64> {
-    let mut sums = vec![(0.0, 0.0); scenarios];
-    for (number, trial) in trials.iter().enumerate() {
-        let (value, weight) = &mut sums[number % scenarios];
-        *value += trial.outcomes[candidate].value?;
-        *weight += trial.weight;
+    #[derive(Clone, Default)]
+    struct Total {
+        result: f64,
+        weight: f64,
     }
-    sums.retain(|&(_, weight)| weight > 0.0);
-    Some(
-        sums.iter()
-            .map(|(value, weight)| value / weight)
-            .sum::<f64>()
-            / sums.len().max(1) as f64,
-    )
+
+    let mut totals = vec![Total::default(); scenarios];
+    for (index, trial) in trials.iter().enumerate() {
+        let total = &mut totals[index % scenarios];
+        total.result += trial.outcomes[candidate].value?;
+        total.weight += trial.weight;
+    }
+
+    totals.retain(|total| total.weight > 0.0);
+    let sum_of_shares: f64 = totals.iter().map(|total| total.result / total.weight).sum();
+    Some(sum_of_shares / totals.len().max(1) as f64)
 }
 
-impl CostFunction for &Sample<'_> {
+impl CostFunction for &SharedSampleAverage<'_> {
     type Param = Point;
     type Output = f64;
 
@@ -241,40 +315,29 @@ impl CostFunction for &Sample<'_> {
         Ok(self.lock().costs(std::slice::from_ref(point))[0])
     }
 
-    fn bulk_cost<P: std::borrow::Borrow<Point>>(&self, points: &[P]) -> Result<Vec<f64>, Error> {
+    fn bulk_cost<P: Borrow<Point>>(&self, points: &[P]) -> Result<Vec<f64>, Error> {
         let points: Vec<Point> = points.iter().map(|point| point.borrow().clone()).collect();
         Ok(self.lock().costs(&points))
     }
 }
 
-impl Anneal for &Sample<'_> {
+impl Anneal for &SharedSampleAverage<'_> {
     type Param = Point;
     type Output = Point;
     type Float = f64;
 
-    /// Moves up to three axes, by steps of mixed sizes.
     fn anneal(&self, point: &Point, _temperature: f64) -> Result<Point, Error> {
-        let (mut scorer, mut point) = (self.lock(), point.clone());
-        let generator = &mut scorer.generator;
-        let (count, size) = (
-            generator.random_range(1..=3u32),
-            0.02 + 0.4 * generator.random::<f64>(),
-        );
-        for step in normals(generator, count as usize) {
-            let axis = generator.random_range(0..point.len() as u32) as usize;
-            point[axis] = (point[axis] + size * step).clamp(0.0, 1.0);
-        }
-        Ok(point)
+        Ok(self.lock().random_neighbour(point))
     }
 }
 
-/// Ends any solver when told to.
-struct Until<S, F> {
+/// Wraps an argmin solver, and ends it as soon as `must_stop` returns true.
+struct Stoppable<S, F> {
     solver: S,
-    is_over: F,
+    must_stop: F,
 }
 
-impl<O, I: State, S: Solver<O, I>, F: Fn() -> bool> Solver<O, I> for Until<S, F> {
+impl<O, I: State, S: Solver<O, I>, F: Fn() -> bool> Solver<O, I> for Stoppable<S, F> {
     fn name(&self) -> &str {
         self.solver.name()
     }
@@ -288,7 +351,7 @@ impl<O, I: State, S: Solver<O, I>, F: Fn() -> bool> Solver<O, I> for Until<S, F>
     }
 
     fn terminate(&mut self, state: &I) -> TerminationStatus {
-        if (self.is_over)() {
+        if (self.must_stop)() {
             TerminationStatus::Terminated(TerminationReason::MaxItersReached)
         } else {
             self.solver.terminate(state)

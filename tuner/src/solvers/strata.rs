@@ -1,98 +1,122 @@
+//! Stratified sampling of the scenarios, for the evolution strategy.
+
 use isnork_tournament::Trial;
 
 use crate::round_robin::WeightedRoundRobin;
 
 /// Each scenario's noise starts from the suite's, with the weight of this many trials.
 const PRIOR_TRIALS: f64 = 1.5;
-/// The part of the trials that is dealt evenly, in case a quiet scenario only seems so.
-const EVEN_PART: f64 = 0.25;
-/// Old measurements fade by this factor in each generation.
-const MEMORY: f64 = 0.85;
+/// This fraction of the trials is shared out evenly, in case a scenario only seems to be quiet.
+const EVEN_FRACTION: f64 = 0.25;
+/// The weight of past measurements of noise is multiplied by this factor after each generation.
+const DECAY: f64 = 0.85;
 
 /// Shares a search's trials among the scenarios in proportion to their noise, and weighs their
 /// results so that each still counts equally. That gives the suite's share the least variance.
 pub(super) struct Strata {
     scenarios: Vec<ScenarioNoise>,
+    /// The fraction of the trials that each scenario gets.
     proportions: Vec<f64>,
     schedule: WeightedRoundRobin,
 }
 
+/// What has been measured in one scenario.
 #[derive(Clone, Copy, Default)]
 struct ScenarioNoise {
+    /// The number of trials in which at least one dive finished.
     trials: f64,
+    /// The sum of the weights of those trials.
     weight: f64,
-    /// A fading count of trials, and the sum of their variances in shares.
-    recent: (f64, f64),
+    /// The number of trials whose variance was measured. It decays with each generation.
+    recent_trials: f64,
+    /// The sum of the variances of the shares within those trials. It decays in the same way.
+    recent_variance: f64,
 }
 
 impl Strata {
+    /// Creates strata for this many scenarios. At first, all get the same proportion of the trials.
     pub fn new(count: usize) -> Self {
-        let proportions = vec![1.0 / count as f64; count];
         Self {
             scenarios: vec![ScenarioNoise::default(); count],
-            proportions,
+            proportions: vec![1.0 / count as f64; count],
             schedule: WeightedRoundRobin::new(count),
         }
     }
 
+    /// Returns the index of the scenario in which to play the next trial.
     pub fn next_scenario(&mut self) -> usize {
         self.schedule.next(&self.proportions)
     }
 
-    pub fn absorb(&mut self, scenario: usize, trial: &Trial, sign: f64) -> Vec<Option<f64>> {
+    /// Measures the noise of a trial, and returns the score of each of its dives.
+    ///
+    /// A score is the dive's share, multiplied by `sign` so that higher is better, and weighted to
+    /// make up for how often the scenario is played. A dive that failed has `None`.
+    pub fn score(&mut self, scenario: usize, trial: &Trial, sign: f64) -> Vec<Option<f64>> {
         let stratum = &mut self.scenarios[scenario];
-        let values = || trial.outcomes.iter().filter_map(|outcome| outcome.value);
-        let count = values().count() as f64;
+        let results = || trial.outcomes.iter().filter_map(|outcome| outcome.value);
+        let count = results().count() as f64;
         if count > 0.0 {
             stratum.trials += 1.0;
             stratum.weight += trial.weight;
         }
+
+        // A result becomes a share when it is divided by the mean weight of the scenario's trials.
         let to_share = if stratum.weight > 0.0 {
             stratum.trials / stratum.weight
         } else {
             0.0
         };
         if count > 1.0 {
-            let mean = values().sum::<f64>() / count;
-            let squares: f64 = values().map(|value| (value - mean) * (value - mean)).sum();
-            stratum.recent.0 += 1.0;
-            stratum.recent.1 += squares / (count - 1.0) * to_share * to_share;
+            let mean = results().sum::<f64>() / count;
+            let squares: f64 = results()
+                .map(|result| (result - mean) * (result - mean))
+                .sum();
+            stratum.recent_trials += 1.0;
+            stratum.recent_variance += squares / (count - 1.0) * to_share * to_share;
         }
-        let factor = sign * to_share / (self.proportions[scenario] * self.proportions.len() as f64);
+
+        let oversampling = self.proportions[scenario] * self.proportions.len() as f64;
+        let to_score = sign * to_share / oversampling;
         trial
             .outcomes
             .iter()
-            .map(|outcome| outcome.value.map(|value| value * factor))
+            .map(|outcome| outcome.value.map(|result| result * to_score))
             .collect()
     }
 
     /// Sets the proportions for the next generation.
     pub fn rebalance(&mut self) {
-        let measured = || {
-            self.scenarios
-                .iter()
-                .map(|s| s.recent)
-                .filter(|recent| recent.0 > 0.0)
-        };
-        let typical = measured()
-            .map(|(trials, sum)| (sum / trials).sqrt())
-            .sum::<f64>()
-            / measured().count() as f64;
-        let noise: Vec<f64> = (self.scenarios.iter().map(|stratum| stratum.recent))
-            .map(|(trials, sum)| {
-                ((sum + PRIOR_TRIALS * typical * typical) / (trials + PRIOR_TRIALS)).sqrt()
+        let measured_deviations = self
+            .scenarios
+            .iter()
+            .filter(|stratum| stratum.recent_trials > 0.0)
+            .map(|stratum| (stratum.recent_variance / stratum.recent_trials).sqrt());
+        let measured = measured_deviations.clone().count() as f64;
+        let typical = measured_deviations.sum::<f64>() / measured;
+
+        let deviations: Vec<f64> = self
+            .scenarios
+            .iter()
+            .map(|stratum| {
+                let variance = stratum.recent_variance + PRIOR_TRIALS * typical * typical;
+                (variance / (stratum.recent_trials + PRIOR_TRIALS)).sqrt()
             })
             .collect();
-        let total: f64 = noise.iter().sum();
+        // The total is 0 or NaN if no noise has been measured. The proportions then stay as they
+        // are.
+        let total: f64 = deviations.iter().sum();
         if total.is_normal() {
-            let even = EVEN_PART / noise.len() as f64;
-            self.proportions = noise
+            let even = EVEN_FRACTION / deviations.len() as f64;
+            self.proportions = deviations
                 .iter()
-                .map(|noise| even + (1.0 - EVEN_PART) * noise / total)
+                .map(|deviation| even + (1.0 - EVEN_FRACTION) * deviation / total)
                 .collect();
         }
-        for ScenarioNoise { recent, .. } in &mut self.scenarios {
-            *recent = (recent.0 * MEMORY, recent.1 * MEMORY);
+
+        for stratum in &mut self.scenarios {
+            stratum.recent_trials *= DECAY;
+            stratum.recent_variance *= DECAY;
         }
     }
 }
