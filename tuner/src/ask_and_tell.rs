@@ -112,8 +112,10 @@ impl Proposal {
         seed_indices: Range<u64>,
         candidates: Arc<[Values]>,
     ) -> impl Iterator<Item = Self> + Send {
-        let scenario = move |index| (index % scenarios as u64) as usize;
-        seed_indices.map(move |index| Self::new(scenario(index), index, candidates.clone()))
+        seed_indices.map(move |seed_index| {
+            let scenario = (seed_index % scenarios as u64) as usize;
+            Self::new(scenario, seed_index, candidates.clone())
+        })
     }
 }
 

@@ -15,10 +15,24 @@ pub enum Bound {
 
 /// Reals are rounded to this many digits of their range, which keeps files readable.
 const DIGITS: i32 = 6;
-/// A linear range that spans this ratio may have its optimum at any order of magnitude, so half of
-/// its axis is logarithmic.
-const WIDE: f64 = 1000.0;
+/// A linear range gets a [mixed scale](Scale::Mixed) if its width is at least this many times the
+/// value at which it begins.
+const WIDE_RATIO: f64 = 1000.0;
+/// The number of bisection steps that invert the mixed scale, which gives about 12 digits.
+const BISECTIONS: usize = 40;
 
+/// How the values of a parameter are spread along its axis.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Scale {
+    Linear,
+    Logarithmic,
+    /// The mean of the linear and the logarithmic coordinate. A very wide linear range may have its
+    /// optimum at any order of magnitude, and a linear scale would hardly ever try the small
+    /// values.
+    Mixed,
+}
+
+/// The axis of one searched parameter.
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
     /// The parameter, with the bounds of the search.
@@ -27,41 +41,44 @@ pub(crate) struct Axis {
     span: f64,
     /// How far the axis starts from the zero of its logarithm.
     origin: f64,
-    /// The weight of the logarithmic scale: 0, a half or 1.
-    logarithmic: f64,
+    scale: Scale,
 }
 
 impl Axis {
     pub fn new(parameter: Parameter) -> Self {
         let (span, origin) = match parameter.kind {
-            Kind::Integer { low, high } | Kind::LogInteger { low, high } => (
-                high.abs_diff(low) as f64 + 1.0,
-                if low == 0 { 0.5 } else { low as f64 - 0.5 },
-            ),
+            Kind::Integer { low, high } | Kind::LogInteger { low, high } => {
+                // The first cell begins half a unit below the bound. A range that begins at 0 is
+                // shifted up by 1, so that it has a logarithm.
+                let origin = if low == 0 { 0.5 } else { low as f64 - 0.5 };
+                (high.abs_diff(low) as f64 + 1.0, origin)
+            }
             Kind::Real { low, high } | Kind::LogReal { low, high } => (high - low, low),
             Kind::Choice { ref labels } => (labels.len() as f64, 0.0),
+            // A switch has two values.
             _ => (2.0, 0.0),
         };
-        let logarithmic = match parameter.kind.is_logarithmic() {
-            true => 1.0,
-            false if origin > 0.0 && span >= WIDE * origin => 0.5,
-            false => 0.0,
+        let scale = if parameter.kind.is_logarithmic() {
+            Scale::Logarithmic
+        } else if origin > 0.0 && span >= WIDE_RATIO * origin {
+            Scale::Mixed
+        } else {
+            Scale::Linear
         };
         Self {
             parameter,
             span,
             origin,
-            logarithmic,
+            scale,
         }
     }
 
     /// The number of values, if they have no order.
     pub fn categories(&self) -> Option<usize> {
-        self.parameter
-            .kind
-            .bounds()
-            .is_none()
-            .then_some(self.span as usize)
+        match self.parameter.kind.bounds() {
+            Some(_) => None,
+            None => Some(self.span as usize),
+        }
     }
 
     /// The mean width of one value, or 0 for a real.
@@ -74,19 +91,19 @@ impl Axis {
 
     /// The coordinate of a value. One beyond the bounds lies beyond 0 or 1.
     pub fn place(&self, value: &Value) -> f64 {
-        self.scaled(match (&self.parameter.kind, value) {
-            (
-                &(Kind::Integer { low, .. } | Kind::LogInteger { low, .. }),
-                &Value::Integer(whole),
-            ) => (i128::from(whole) - i128::from(low)) as f64 + 0.5,
-            (&(Kind::Real { low, .. } | Kind::LogReal { low, .. }), &Value::Real(real)) => {
-                real - low
+        let offset = match (&self.parameter.kind, value) {
+            (Kind::Integer { low, .. } | Kind::LogInteger { low, .. }, Value::Integer(whole)) => {
+                (i128::from(*whole) - i128::from(*low)) as f64 + 0.5
             }
+            (Kind::Real { low, .. } | Kind::LogReal { low, .. }, Value::Real(real)) => real - low,
             (Kind::Choice { labels }, Value::Choice(chosen)) => {
-                labels.iter().take_while(|label| *label != chosen).count() as f64 + 0.5
+                let index = labels.iter().position(|label| label == chosen);
+                index.unwrap_or(labels.len()) as f64 + 0.5
             }
-            _ => f64::from(*value == Value::Boolean(true)) + 0.5,
-        })
+            (_, Value::Boolean(true)) => 1.5,
+            _ => 0.5,
+        };
+        self.place_of_offset(offset)
     }
 
     /// The value at a coordinate, or at the nearer bound.
@@ -96,75 +113,100 @@ impl Axis {
         } else {
             place.clamp(0.0, 1.0)
         };
-        let distance = self.unscaled(place);
+        let offset = self.offset_of_place(place);
+
         match self.parameter.kind {
-            Kind::Real { low, high } | Kind::LogReal { low, high } => Value::Real(match place {
-                0.0 => low,
-                1.0 => high,
-                _ if self.logarithmic > 0.0 => {
-                    round(low + distance, self.span.min(low + distance)).clamp(low, high)
-                }
-                _ => round(low + distance, self.span).clamp(low, high),
-            }),
+            Kind::Real { low, .. } | Kind::LogReal { low, .. } if place == 0.0 => Value::Real(low),
+            Kind::Real { high, .. } | Kind::LogReal { high, .. } if place == 1.0 => {
+                Value::Real(high)
+            }
+            Kind::Real { low, high } | Kind::LogReal { low, high } => {
+                let real = low + offset;
+                // Where small values are spread out, they need more decimal places than large ones.
+                let magnitude = match self.scale {
+                    Scale::Linear => self.span,
+                    Scale::Logarithmic | Scale::Mixed => self.span.min(real),
+                };
+                Value::Real(round(real, magnitude).clamp(low, high))
+            }
             Kind::Integer { low, high } | Kind::LogInteger { low, high } => {
-                Value::Integer(low.saturating_add_unsigned(distance as u64).min(high))
+                Value::Integer(low.saturating_add_unsigned(offset as u64).min(high))
             }
             Kind::Choice { ref labels } => {
-                Value::Choice(labels[(distance as usize).min(labels.len() - 1)].clone())
+                let index = (offset as usize).min(labels.len() - 1);
+                Value::Choice(labels[index].clone())
             }
             _ => Value::Boolean(place >= 0.5),
         }
     }
 
-    /// The coordinate of a distance from the start of the axis.
-    fn scaled(&self, distance: f64) -> f64 {
-        if self.logarithmic == 0.0 {
-            return distance / self.span;
-        }
-        let ratio = self.log_ratio(distance) / self.log_ratio(self.span);
-        self.logarithmic * ratio + (1.0 - self.logarithmic) * distance / self.span
+    /// Converts an offset from the beginning of the range, in the parameter's units, to a
+    /// coordinate.
+    fn place_of_offset(&self, offset: f64) -> f64 {
+        let log_weight = match self.scale {
+            Scale::Linear => return offset / self.span,
+            Scale::Mixed => 0.5,
+            Scale::Logarithmic => 1.0,
+        };
+        let log_place = self.log_ratio(offset) / self.log_ratio(self.span);
+        log_weight * log_place + (1.0 - log_weight) * offset / self.span
     }
 
-    fn log_ratio(&self, distance: f64) -> f64 {
-        libm::log((self.origin + distance).max(f64::MIN_POSITIVE)) - libm::log(self.origin)
+    /// Returns the logarithm of the ratio between the number at `offset` and the number at offset
+    /// 0.
+    fn log_ratio(&self, offset: f64) -> f64 {
+        libm::log((self.origin + offset).max(f64::MIN_POSITIVE)) - libm::log(self.origin)
     }
 
-    fn unscaled(&self, place: f64) -> f64 {
-        let logarithmic = |place: f64| {
+    /// Converts a coordinate to an offset. This is the inverse of [`Self::place_of_offset`].
+    fn offset_of_place(&self, place: f64) -> f64 {
+        let log_offset = |place: f64| {
             libm::exp(libm::log(self.origin) + place * self.log_ratio(self.span)) - self.origin
         };
-        match self.logarithmic {
-            0.0 => place * self.span,
-            1.0 => logarithmic(place),
-            _ => {
-                let halve = |(low, high): (f64, f64), _| match low.midpoint(high) {
-                    middle if self.scaled(logarithmic(middle)) < place => (middle, high),
-                    middle => (low, middle),
-                };
-                logarithmic((0..40).fold((0.0, 1.0), halve).1)
+        match self.scale {
+            Scale::Linear => place * self.span,
+            Scale::Logarithmic => log_offset(place),
+            Scale::Mixed => {
+                // The mixed scale has no simple inverse, so the offset is found by bisection. That
+                // is done on the logarithmic scale, where small offsets are as precise as large
+                // ones.
+                let (mut low, mut high) = (0.0_f64, 1.0_f64);
+                for _ in 0..BISECTIONS {
+                    let middle = low.midpoint(high);
+                    if self.place_of_offset(log_offset(middle)) < place {
+                        low = middle;
+                    } else {
+                        high = middle;
+                    }
+                }
+                log_offset(high)
             }
         }
     }
 
     /// Values near `value` within the bounds, the roundest first, and last itself.
     pub fn rounder(&self, value: &Value) -> Vec<Value> {
-        // A bound is as round as a value gets.
-        let number = value
-            .number()
-            .filter(|_| ![0.0, 1.0].contains(&self.parameter.position(value)));
-        let near = number
-            .into_iter()
-            .flat_map(|number| match self.logarithmic {
-                0.0 => roundings(number, self.span),
-                _ => roundings(number, self.span.min(3.0 * number)),
-            });
-        let near = near.map(|it| match self.parameter.kind.is_whole() {
-            true => Value::Integer(it as i64),
-            false => Value::Real(it),
-        });
-        near.filter(|it| self.parameter.admits(it))
-            .chain([value.clone()])
-            .collect()
+        let mut values = Vec::new();
+        if let Some(number) = value.number()
+            && ![0.0, 1.0].contains(&self.parameter.position(value))
+        {
+            let magnitude = match self.scale {
+                Scale::Linear => self.span,
+                Scale::Logarithmic | Scale::Mixed => self.span.min(3.0 * number),
+            };
+            for rounded in roundings(number, magnitude) {
+                let rounded = if self.parameter.kind.is_whole() {
+                    Value::Integer(rounded as i64)
+                } else {
+                    Value::Real(rounded)
+                };
+                if self.parameter.admits(&rounded) {
+                    values.push(rounded);
+                }
+            }
+        }
+        values.push(value.clone());
+        values
     }
 
     /// At most `most` round values that rise from bound to bound, or all of a choice's labels.
@@ -175,51 +217,64 @@ impl Axis {
 
 /// `real` to ever more decimal places, from about a tenth of `scale` to a millionth.
 pub(crate) fn roundings(real: f64, scale: f64) -> impl Iterator<Item = f64> {
-    let first = -libm::floor(libm::log10(scale / 3.0)).clamp(-290.0, 290.0) as i32;
-    (first..first + 6).map(move |places| {
+    // The limit keeps the powers of ten well within the range of `f64`.
+    let fewest_places = -libm::floor(libm::log10(scale / 3.0)).clamp(-290.0, 290.0) as i32;
+    (fewest_places..fewest_places + 6).map(move |places| {
         let digits = (real * libm::exp10(places.into())).round();
-        // Through text, which gives the shortest decimal on every processor.
-        format!("{digits}e{}", -places)
-            .parse()
-            .map_or(real, |it: f64| it + 0.0)
+        // Parsing text gives the `f64` that prints as this short decimal, which scaling by an
+        // inexact power of ten might miss. Adding 0 turns -0 into 0.
+        match format!("{digits}e{}", -places).parse::<f64>() {
+            Ok(rounded) => rounded + 0.0,
+            Err(_) => real,
+        }
     })
 }
 
-/// Rounds to a decimal place about [`DIGITS`] below `scale`.
-fn round(real: f64, scale: f64) -> f64 {
-    // Powers of ten are exact only this far, and dividing by an exact one gives a short decimal.
+/// Rounds `real` to the decimal place of the last of the first [`DIGITS`] digits of `magnitude`. If
+/// `magnitude` is very large or very small, returns `real` unchanged.
+fn round(real: f64, magnitude: f64) -> f64 {
+    // An `f64` holds powers of ten exactly only up to this one, and only dividing by an exact power
+    // gives a short decimal.
     const EXACT_PLACES: i32 = 22;
-    let places = DIGITS - 1 - libm::floor(libm::log10(scale)).max(-1e3) as i32;
+
+    let places = DIGITS - 1 - libm::floor(libm::log10(magnitude)).max(-1e3) as i32;
     if !(0..=EXACT_PLACES).contains(&places) {
         return real;
     }
-    let power = (0..places).fold(1.0, |power, _| power * 10.0);
+    let mut power = 1.0;
+    for _ in 0..places {
+        power *= 10.0;
+    }
+    // Adding 0 turns -0 into 0.
     (real * power).round() / power + 0.0
 }
 
-#[test]
-fn every_value_has_a_place_that_leads_back_to_it() {
-    for (parameter, values) in [
-        (Parameter::integer("a", -3..=3, 0), "-3 0 3"),
-        (
-            Parameter::integer("a", 0..=100_000, 0),
-            "0 1 30 99999 100000",
-        ),
-        (Parameter::log_integer("a", 1..=1000, 1), "1 2 999 1000"),
-        (
-            Parameter::real("a", 1e-6..=10.0, 1.0),
-            "0.000001 0.00025 7.5 10",
-        ),
-        (Parameter::log_real("a", 0.1..=100.0, 1.0), "0.1 3 100"),
-        (Parameter::choice("a", &["x", "y", "z"], "x"), "x y z"),
-        (Parameter::boolean("a", true), "false true"),
-    ] {
-        let axis = Axis::new(parameter);
-        for value in values
-            .split(' ')
-            .map(|it| axis.parameter.parse(it).unwrap())
-        {
-            assert_eq!(axis.value(axis.place(&value)), value);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_value_has_a_place_that_leads_back_to_it() {
+        for (parameter, texts) in [
+            (Parameter::integer("a", -3..=3, 0), "-3 0 3"),
+            (
+                Parameter::integer("a", 0..=100_000, 0),
+                "0 1 30 99999 100000",
+            ),
+            (Parameter::log_integer("a", 1..=1000, 1), "1 2 999 1000"),
+            (
+                Parameter::real("a", 1e-6..=10.0, 1.0),
+                "0.000001 0.00025 7.5 10",
+            ),
+            (Parameter::log_real("a", 0.1..=100.0, 1.0), "0.1 3 100"),
+            (Parameter::choice("a", &["x", "y", "z"], "x"), "x y z"),
+            (Parameter::boolean("a", true), "false true"),
+        ] {
+            let axis = Axis::new(parameter);
+            for text in texts.split(' ') {
+                let value = axis.parameter.parse(text).unwrap();
+                assert_eq!(axis.value(axis.place(&value)), value);
+            }
         }
     }
 }

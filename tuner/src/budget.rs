@@ -4,91 +4,141 @@ use std::time::{Duration, Instant};
 
 use crate::Error;
 
-/// The search needs at least one batch.
-const LEAST_SEARCH: u64 = 16;
-/// The search leaves a tenth of the budget, but at least this many times its square root, since a
-/// test of fewer dives would tell nothing.
-const RESERVE: f64 = 2.6;
-/// The budget of a run whose time has yet to fix it.
+/// The budget of a timed run until its [`Clock`] has fixed the real one.
 pub(crate) const OPEN: u64 = u64::MAX;
-/// A timed run fixes its budget after this part of its time. The search is not over by then, so
-/// no step before depends on the budget.
-const SETTLING: f64 = 0.45;
 
-/// Each figure is the number of dives spent by the end of that phase, so what one phase leaves, the
-/// next may use. The explanation has the rest.
+/// The smallest budget leaves the search this many dives, which pay for its first batch.
+const FEWEST_SEARCH_DIVES: u64 = 32;
+/// The smallest budget leaves the final test this many trials, of two dives each.
+const FEWEST_TEST_TRIALS: u64 = 4;
+/// The search leaves a tenth of the budget to the later phases. On a small budget that would be too
+/// little for a useful test, so it leaves at least this many times the square root of the budget.
+const RESERVE_PER_ROOT: f64 = 2.6;
+/// A timed run fixes its budget after this fraction of its time. The search is not over by then, so
+/// nothing that has been played depends on the budget.
+const MEASURING_TIME: f64 = 0.45;
+
+/// The limit of each phase of a run.
+///
+/// Each limit is the total number of dives that the run may have played by the end of that phase.
+/// Dives that one phase does not use are therefore available to the next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
     /// Validation is part of this.
     pub search: u64,
+    /// The limit of the race among the finalists.
     pub race: u64,
+    /// The limit of the final test.
     pub test: u64,
+    /// The whole budget. The dives that check the curves use whatever is left of it.
     pub total: u64,
+    /// The number of scenarios in the suite.
     scenarios: usize,
 }
 
 impl Budget {
+    /// Divides `total` dives among the phases. Fails if they are too few for this many scenarios.
     pub fn new(total: u64, scenarios: usize) -> Result<Self, Error> {
-        let (least_test, least) = least(scenarios);
+        let least = smallest_total(scenarios);
         if total < least {
             return Err(Error::Budget {
                 budget: total,
                 least,
             });
         }
-        let after = (total / 10)
-            .max((RESERVE * (total as f64).sqrt()) as u64)
-            .max(least_test);
-        let spare = after - least_test;
+
+        let after_search = (total / 10)
+            .max((RESERVE_PER_ROOT * (total as f64).sqrt()) as u64)
+            .max(smallest_test(scenarios));
+        let search = total - after_search;
+
+        // Of the dives that the smallest test does not need, the race may use two fifths. The
+        // curves get one fifth, but no more than 2% of the budget.
+        let spare = after_search - smallest_test(scenarios);
+        let for_race = spare * 2 / 5;
+        let for_curves = (spare / 5).min(total / 50);
         Ok(Self {
-            search: total - after,
-            race: total - after + spare * 2 / 5,
-            test: total - (spare / 5).min(total / 50),
+            search,
+            race: search + for_race,
+            test: total - for_curves,
             total,
             scenarios,
         })
     }
 }
 
-/// The fewest dives for the test, and for the whole run.
-fn least(scenarios: usize) -> (u64, u64) {
-    let test = 2 * (scenarios as u64).max(4);
-    (test, test + 2 * LEAST_SEARCH.max(scenarios as u64 / 2))
+/// Returns the fewest dives that the final test needs. It plays both sides in every scenario.
+fn smallest_test(scenarios: usize) -> u64 {
+    2 * (scenarios as u64).max(FEWEST_TEST_TRIALS)
 }
 
-/// Turns a time into a budget, from the pace of the search.
+/// Returns the smallest budget for a whole run. In a large suite, the search gets one dive for each
+/// scenario, rounded down to an even number.
+fn smallest_total(scenarios: usize) -> u64 {
+    let search = FEWEST_SEARCH_DIVES.max(scenarios as u64 / 2 * 2);
+    search + smallest_test(scenarios)
+}
+
+/// Measures the speed of a timed run, and works out the budget that will fill its time.
 pub(crate) struct Clock {
+    /// The time that the whole run should take.
     time: Duration,
     started: Instant,
-    /// The dives played by each of some moments. Replayed ones take no time, and do not count.
-    marks: Vec<(u64, Instant)>,
+    /// The progress of the run before each of its batches, oldest first.
+    readings: Vec<Reading>,
+}
+
+/// The number of dives that a run had played at one moment.
+struct Reading {
+    dives: u64,
+    at: Instant,
 }
 
 impl Clock {
+    /// Starts the clock of a run that should take `time`.
     pub fn start(time: Duration) -> Self {
         let started = Instant::now();
         Self {
             time,
             started,
-            marks: vec![(0, started)],
+            readings: vec![Reading {
+                dives: 0,
+                at: started,
+            }],
         }
     }
 
-    /// Notes the dives so far, and returns the budget once that is due.
-    pub fn settle(&mut self, open: &Budget, dives: u64, is_replaying: bool) -> Option<Budget> {
-        let (now, time) = (Instant::now(), self.time.as_secs_f64());
-        if is_replaying {
-            self.marks.clear();
-        }
-        self.marks.push((dives, now));
+    /// Discards the progress so far. Call it while the run replays its journal, because replayed
+    /// dives take almost no time and would overstate the speed.
+    pub fn forget_readings(&mut self) {
+        self.readings.clear();
+    }
+
+    /// Records that the run has played this many `dives`. Once enough of the time has passed,
+    /// returns the budget that replaces the `open` one.
+    pub fn budget_if_due(&mut self, open: &Budget, dives: u64) -> Option<Budget> {
+        let now = Instant::now();
+        self.readings.push(Reading { dives, at: now });
+
+        let time = self.time.as_secs_f64();
         let elapsed = self.started.elapsed().as_secs_f64();
-        if elapsed < SETTLING * time || self.marks[0].0 == dives {
+        let first_dives = self.readings[0].dives;
+        if elapsed < MEASURING_TIME * time || first_dives == dives {
             return None;
         }
-        let half = self.marks[0].0.midpoint(dives);
-        let &(before, then) = self.marks.iter().rfind(|mark| mark.0 <= half)?;
-        let pace = (dives - before) as f64 / (now - then).as_secs_f64();
-        let mut total = (dives + (pace * (time - elapsed)) as u64).max(least(open.scenarios).1);
+
+        // The speed changes as the search goes on, so only the later half of the dives is measured.
+        let halfway = first_dives.midpoint(dives);
+        let since = self
+            .readings
+            .iter()
+            .rfind(|reading| reading.dives <= halfway)?;
+        let dives_per_second = (dives - since.dives) as f64 / (now - since.at).as_secs_f64();
+        let dives_to_come = (dives_per_second * (time - elapsed)) as u64;
+
+        // The search's part of the budget must cover the dives that it has already played. If it
+        // does not, the budget grows in steps of 2%.
+        let mut total = (dives + dives_to_come).max(smallest_total(open.scenarios));
         loop {
             let budget = Budget::new(total, open.scenarios).ok()?;
             if budget.search >= dives {

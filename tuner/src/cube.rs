@@ -11,53 +11,57 @@ pub(crate) type Point = Vec<f64>;
 /// A real this near to a bound, as a part of its range, is said to be at it.
 const NEAR_BOUND: f64 = 0.02;
 
+/// The space of a search, as a unit cube with an [`Axis`] for each searched parameter. Parameters
+/// that are not searched keep their start values.
 #[derive(Clone, Debug)]
 pub(crate) struct Cube {
     start: Values,
     /// Each parameter as it is searched, or nothing if it is fixed.
     searched: Vec<Option<Parameter>>,
+    /// An axis for each searched parameter, in the declared order.
     pub axes: Vec<Axis>,
+    /// Whether any searched parameter is active only when another parameter has certain values.
     has_conditions: bool,
 }
 
 impl Cube {
+    /// Creates the cube that covers `region`. A start value moves to the centre of its range if the
+    /// region asks for that, and otherwise to the nearer bound if it lies outside the region.
     pub fn new(start: &Values, region: &Region) -> Result<Self, Error> {
         let ranges = region.ranges(start.space())?;
-        let mut moved = start.clone();
-        for ((declared, value), kind) in start.iter().zip(&ranges) {
-            let Some(kind) = kind else { continue };
-            let mut parameter = declared.clone();
-            parameter.kind = kind.clone();
-            if kind.bounds().is_some() && region.starts_at_centre() {
-                moved.set_value(&parameter.name, kind.centre())?;
+        let mut moved_start = start.clone();
+        for ((declared, value), range) in start.iter().zip(&ranges) {
+            let Some(range) = range else { continue };
+            let parameter = with_range(declared, range);
+            if range.bounds().is_some() && region.starts_at_centre() {
+                moved_start.set_value(&declared.name, range.centre())?;
             } else if !parameter.admits(value) {
                 let nearest = parameter.position(value);
-                moved.set_value(&declared.name, Axis::new(parameter).value(nearest))?;
+                moved_start.set_value(&declared.name, Axis::new(parameter).value(nearest))?;
             }
         }
-        Ok(Self::searching(moved, &ranges))
+        Ok(Self::searching(moved_start, &ranges))
     }
 
     /// Searches these ranges, one for each parameter, from a start that lies within them.
     pub fn searching(start: Values, ranges: &[Option<Kind>]) -> Self {
-        let searched = start.iter().zip(ranges).map(|((declared, _), kind)| {
-            let mut parameter = declared.clone();
-            parameter.kind = match (&declared.kind, kind.clone().filter(has_room)?) {
-                // A folder of format 1 does not say which ranges are logarithmic.
-                (Kind::LogReal { .. }, Kind::Real { low, high }) => Kind::LogReal { low, high },
-                (_, kind) => kind,
-            };
-            Some(parameter)
-        });
-        let searched = Vec::from_iter(searched);
+        let searched: Vec<Option<Parameter>> = start
+            .iter()
+            .zip(ranges)
+            .map(|((declared, _), range)| match range {
+                Some(range) if has_several_values(range) => Some(with_range(declared, range)),
+                _ => None,
+            })
+            .collect();
+        let axes: Vec<Axis> = searched.iter().flatten().cloned().map(Axis::new).collect();
+        let has_conditions = axes
+            .iter()
+            .any(|axis| !axis.parameter.active_when.is_empty());
         Self {
-            axes: searched.iter().flatten().cloned().map(Axis::new).collect(),
-            has_conditions: searched
-                .iter()
-                .flatten()
-                .any(|it| !it.active_when.is_empty()),
-            searched,
             start,
+            searched,
+            axes,
+            has_conditions,
         }
     }
 
@@ -66,28 +70,41 @@ impl Cube {
         &self.start
     }
 
+    /// Returns each declared parameter with the bounds of the search, or `None` if it is fixed.
     pub fn searched(&self) -> &[Option<Parameter>] {
         &self.searched
     }
 
     /// The values of the searched parameters among these.
     pub fn pick<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = &'a Value> {
-        let all = self.searched.iter().zip(values.iter());
-        all.filter_map(|(searched, (_, value))| searched.as_ref().map(|_| value))
+        self.pick_searched(values.iter().map(|(_, value)| value))
     }
 
-    /// Where the searched parameters have these values. One that is inactive stays at its start.
+    /// Takes a value for every declared parameter, and returns those of the searched parameters.
+    pub fn pick_searched<'a>(
+        &'a self,
+        values: impl Iterator<Item = &'a Value>,
+    ) -> impl Iterator<Item = &'a Value> {
+        values
+            .zip(&self.searched)
+            .filter(|(_, searched)| searched.is_some())
+            .map(|(value, _)| value)
+    }
+
+    /// Returns the point at which the searched parameters have these values. An inactive parameter
+    /// gets the coordinate of its start value.
     pub fn point<'a>(&self, searched: impl Iterator<Item = &'a Value>) -> Point {
-        let mut point = Vec::from_iter(
-            self.axes
-                .iter()
-                .zip(searched)
-                .map(|(axis, value)| axis.place(value)),
-        );
+        let mut point: Point = self
+            .axes
+            .iter()
+            .zip(searched)
+            .map(|(axis, value)| axis.place(value))
+            .collect();
         self.reset_inactive(&mut point);
         point
     }
 
+    /// Returns the point of the start values.
     pub fn origin(&self) -> Point {
         self.point(self.pick(&self.start))
     }
@@ -95,45 +112,61 @@ impl Cube {
     /// The nearest point that can be played.
     pub fn snapped(&self, mut point: Point) -> Point {
         for (axis, place) in self.axes.iter().zip(&mut point) {
-            *place = match axis.cell_width() {
-                0.0 => place.clamp(0.0, 1.0),
-                _ => axis.place(&axis.value(*place)),
+            *place = if axis.cell_width() == 0.0 {
+                place.clamp(0.0, 1.0)
+            } else {
+                axis.place(&axis.value(*place))
             };
         }
         self.reset_inactive(&mut point);
         point
     }
 
+    /// Moves each inactive parameter back to its start value. Candidates that differ only in
+    /// parameters without any effect then share one point.
     fn reset_inactive(&self, point: &mut Point) {
-        if self.has_conditions {
-            let values = self.values(point);
-            for ((axis, start), place) in self.axes.iter().zip(self.pick(&self.start)).zip(point) {
-                if !values.is_active(&axis.parameter) {
-                    *place = axis.place(start);
-                }
+        if !self.has_conditions {
+            return;
+        }
+        let values = self.values(point);
+        for ((axis, start), place) in self.axes_with_start().zip(point) {
+            if !values.is_active(&axis.parameter) {
+                *place = axis.place(start);
             }
         }
     }
 
-    pub fn values(&self, point: &[f64]) -> Values {
-        let value =
-            |((axis, start), &place): ((&Axis, &Value), &f64)| match axis.place(start) == place {
-                // Rounding must not move what the search has left alone.
-                true => start.clone(),
-                false => axis.value(place),
-            };
-        self.with(
-            self.axes
-                .iter()
-                .zip(self.pick(&self.start))
-                .zip(point)
-                .map(value),
-        )
+    /// Returns each axis with the start value of its parameter.
+    fn axes_with_start(&self) -> impl Iterator<Item = (&Axis, &Value)> {
+        self.axes.iter().zip(self.pick(&self.start))
     }
 
-    /// The start, with these values for the searched parameters. The others keep their cases.
+    /// Returns the values of all parameters at `point`.
+    pub fn values(&self, point: &[f64]) -> Values {
+        let searched = self
+            .axes_with_start()
+            .zip(point)
+            .map(|((axis, start), &place)| {
+                // `Axis::value` rounds, which must not change a value that the search has left
+                // alone.
+                if axis.place(start) == place {
+                    start.clone()
+                } else {
+                    axis.value(place)
+                }
+            });
+        self.with(searched)
+    }
+
+    /// Returns a copy of the start in which the searched parameters have these values. The fixed
+    /// parameters keep any cases that the start has for them.
+    ///
+    /// # Panics
+    ///
+    /// Panics if a value lies outside the declared bounds of its parameter.
     pub fn with(&self, mut searched: impl Iterator<Item = Value>) -> Values {
         const INSIDE: &str = "searched values lie within their bounds";
+
         if !self.start.cases().is_empty() {
             let mut values = self.start.clone();
             for (parameter, value) in self.searched.iter().flatten().zip(searched) {
@@ -141,23 +174,37 @@ impl Cube {
             }
             return values;
         }
-        let values =
-            (self.searched.iter().zip(self.start.iter())).map(|(parameter, (_, fixed))| {
-                let own = parameter.as_ref().and_then(|_| searched.next());
-                own.unwrap_or_else(|| fixed.clone())
-            });
-        self.start.space().values(values.collect()).expect(INSIDE)
+
+        // Without cases, building all values at once saves a search for each parameter's name.
+        let mut values = Vec::with_capacity(self.searched.len());
+        for (parameter, (_, start)) in self.searched.iter().zip(self.start.iter()) {
+            if parameter.is_some()
+                && let Some(value) = searched.next()
+            {
+                values.push(value);
+            } else {
+                values.push(start.clone());
+            }
+        }
+        self.start.space().values(values).expect(INSIDE)
     }
 
     /// Checks that `values` lie in the region.
     pub fn check(&self, values: &Values) -> Result<(), Refusal> {
-        let (given, own) = (values.space().parameters(), self.start.space().parameters());
+        let given = values.space().parameters();
+        let own = self.start.space().parameters();
+        // The values nearly always share the start's space, and addresses are quick to compare.
         if !std::ptr::eq(given, own) && given != own {
             return Err(Refusal::OtherSpace);
         }
+
         let ranges = self.searched.iter().zip(self.start.iter());
-        for ((searched, (_, fixed)), (parameter, value)) in ranges.zip(values.iter()) {
-            if !(searched.as_ref()).map_or(value == fixed, |searched| searched.admits(value)) {
+        for ((searched, (_, start)), (parameter, value)) in ranges.zip(values.iter()) {
+            let is_allowed = match searched {
+                Some(searched) => searched.admits(value),
+                None => value == start,
+            };
+            if !is_allowed {
                 return Err(Refusal::OutsideRegion {
                     parameter: parameter.name.clone(),
                     value: value.clone(),
@@ -170,22 +217,35 @@ impl Cube {
     /// The bound of the search at which this number sits, if any.
     pub fn bound_at(&self, index: usize, value: &Value) -> Option<Bound> {
         let parameter = self.searched[index].as_ref()?;
+        // Switches and choices have no bounds.
         parameter.kind.bounds()?;
+
         let margin = if parameter.kind.is_whole() {
             0.0
         } else {
             NEAR_BOUND
         };
-        match parameter.position(value) {
-            position if position <= margin => Some(Bound::Low),
-            position if position >= 1.0 - margin => Some(Bound::High),
-            _ => None,
+        let position = parameter.position(value);
+        if position <= margin {
+            Some(Bound::Low)
+        } else if position >= 1.0 - margin {
+            Some(Bound::High)
+        } else {
+            None
         }
     }
 }
 
-fn has_room(kind: &Kind) -> bool {
-    match kind {
+/// Returns a copy of the `declared` parameter that has `range` in place of its declared range.
+fn with_range(declared: &Parameter, range: &Kind) -> Parameter {
+    let mut parameter = declared.clone();
+    parameter.kind = range.clone();
+    parameter
+}
+
+/// Returns whether a range holds more than one value, so that there is something to search.
+fn has_several_values(range: &Kind) -> bool {
+    match range {
         Kind::Real { low, high } | Kind::LogReal { low, high } => low < high,
         Kind::Integer { low, high } | Kind::LogInteger { low, high } => low < high,
         Kind::Choice { labels } => labels.len() > 1,

@@ -31,7 +31,9 @@ pub(crate) struct Disasters {
     sign: f64,
     /// For each scenario, what counts as a disaster there. Scenarios without dives have no entry.
     thresholds: Vec<Option<Threshold>>,
+    /// The disasters near the start, for each scenario.
     start: Vec<Exposure>,
+    /// The disasters near the answer, for each scenario.
     answer: Vec<Exposure>,
     /// The loss in the worst disaster near the answer that was down to luck, or 0.
     worst: f64,
@@ -47,6 +49,8 @@ struct Threshold {
 }
 
 impl Threshold {
+    /// Finds the threshold from the shares of a scenario's dives. Returns `None` if there are no
+    /// shares.
     fn new(mut shares: Vec<f64>) -> Option<Self> {
         shares.sort_by(f64::total_cmp);
         let tenth = shares.len() / 10;
@@ -80,8 +84,11 @@ struct Exposure {
 /// Sums over some dives. Dives on one seed share their luck, so together they count as one seed.
 #[derive(Clone, Copy, Default)]
 struct Count {
+    /// The number of seeds that were played.
     seeds: f64,
+    /// The number of those seeds on which a disaster struck.
     disasters: f64,
+    /// The total share that the disasters cost.
     loss: f64,
 }
 
@@ -98,6 +105,7 @@ impl Count {
 
 /// A dive of the search that played values near the start or near the answer.
 struct Neighbour<'a> {
+    /// The trial that the dive belongs to.
     row: &'a Row,
     /// The index of the dive within its trial.
     candidate: usize,
@@ -119,7 +127,7 @@ impl Disasters {
         let about = session.runner.description().clone();
         let scenarios = about.scenarios.len();
         // Inherited dives may come from other code, and their seeds cannot be played again.
-        let rows = &history.rows[session.inherited_trials as usize..];
+        let rows = &history.rows[session.inherited_trials..];
         let mut disasters = Self {
             sign: about.goal.sign(),
             thresholds: thresholds(rows, &about),
@@ -279,10 +287,13 @@ impl Disasters {
             let proposal = Proposal::new(row.scenario, seed_index, [values]);
             let mut loss_again = None;
             session.play(phase, std::iter::once(proposal), |_, trial| {
-                let threshold = self.thresholds[row.scenario];
-                let share = share(trial.outcomes[0].value, trial.weight, self.sign);
-                loss_again = threshold.zip(share).map(|(at, share)| at.usual - share);
+                if let Some(threshold) = self.thresholds[row.scenario]
+                    && let Some(share) = share(trial.outcomes[0].value, trial.weight, self.sign)
+                {
+                    loss_again = Some(threshold.usual - share);
+                }
             })?;
+            // The disaster has happened again if the dive fails, or loses over half as much.
             Ok::<_, Error>(loss_again.is_none_or(|again| again > loss / 2.0))
         };
         let values = cube.with(row.lineup[disaster.candidate].iter().cloned());

@@ -1,10 +1,11 @@
+//! The errors of a tuning run.
+
 use isnork_parameters::Value;
 use isnork_tournament::Failure;
 
 /// Why tuning could not start or go on.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message shows what its fields are")]
 pub enum Error {
     /// A parameter's name or a bound is wrong.
     #[error(transparent)]
@@ -19,38 +20,77 @@ pub enum Error {
     #[error(
         "a budget of {budget} is too small to search and then test every scenario; give at least {least}"
     )]
-    Budget { budget: u64, least: u64 },
-    /// No trial had any weight, so no candidate has a share.
+    Budget {
+        /// The budget that was given, in dives.
+        budget: u64,
+        /// The smallest budget that would do.
+        least: u64,
+    },
+    /// Every trial had a weight of 0, so no candidate has a share.
     #[error("there is nothing to tune for: the {weight} is 0 in every scenario")]
-    NoWeight { weight: String },
-    /// Every dive failed, whatever its values.
+    NoWeight {
+        /// The objective's word for a trial's weight, such as `ceiling`.
+        weight: String,
+    },
+    /// Every dive failed, whatever its values. The error holds the first failure.
     #[error("everything that was tried failed, the start first: {}\nto reproduce: {}", .0.message, .0.command)]
     AllFail(Failure),
     /// A solver asked for, or answered, something that the run does not allow.
     #[error("solver `{solver}` {refusal}")]
-    Solver { solver: String, refusal: Refusal },
+    Solver {
+        /// The name of the solver.
+        solver: String,
+        /// The rule that the solver broke.
+        refusal: Refusal,
+    },
 }
 
 /// What was wrong with a solver's batch or answer. No trial of such a batch is played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message shows what it is")]
 pub enum Refusal {
+    /// The batch has more dives than the search has left.
     #[error("asked for {asked} dives, with {left} left")]
-    Overspent { asked: u64, left: u64 },
+    Overspent {
+        /// The number of dives in the batch.
+        asked: u64,
+        /// The number of dives that the search had left.
+        left: u64,
+    },
+    /// A trial names a scenario that the suite does not have.
     #[error("asked for scenario {index}, but they are numbered from 0 to {last}")]
-    NoScenario { index: usize, last: usize },
+    NoScenario {
+        /// The index that the solver asked for.
+        index: usize,
+        /// The index of the last scenario.
+        last: usize,
+    },
+    /// A trial has a seed index beyond the seeds of the search.
     #[error("asked for seed index {index}, but they are numbered from 0 to {last}")]
-    NoSeed { index: u64, last: u64 },
+    NoSeed {
+        /// The index that the solver asked for.
+        index: u64,
+        /// The highest index that is allowed.
+        last: u64,
+    },
+    /// A trial has no candidates.
     #[error("asked for a trial without candidates")]
     NoCandidates,
+    /// A searched parameter lies outside its bounds, or a fixed parameter has left its start value.
     #[error("set `{parameter}` to {value}, which is outside the region of the search")]
-    OutsideRegion { parameter: String, value: Value },
+    OutsideRegion {
+        /// The name of the parameter.
+        parameter: String,
+        /// The value that the solver gave it.
+        value: Value,
+    },
+    /// A candidate belongs to another [`Space`](crate::Space) than the start.
     #[error("gave values for other parameters than the start's")]
     OtherSpace,
 }
 
 impl Error {
+    /// Returns whether the run ended only because its stop flag was set.
     pub(crate) fn is_interrupt(&self) -> bool {
         matches!(self, Self::Run(isnork_tournament::Error::Interrupted))
     }

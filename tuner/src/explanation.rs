@@ -57,8 +57,10 @@ impl Curve {
 
     /// The distance between its highest and its lowest point.
     pub fn depth(&self) -> f64 {
-        let changes = || self.points.iter().map(|point| point.change.mean);
-        changes().fold(f64::MIN, f64::max) - changes().fold(f64::MAX, f64::min)
+        let changes = self.points.iter().map(|point| point.change.mean);
+        let highest = changes.clone().fold(f64::MIN, f64::max);
+        let lowest = changes.fold(f64::MAX, f64::min);
+        highest - lowest
     }
 }
 

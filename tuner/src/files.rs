@@ -1,107 +1,168 @@
 //! A run's result files. A tested answer stays in them until another tested one replaces it.
 
+use std::fs;
 use std::path::Path;
 
 use isnork_parameters::{Value, Values};
+use isnork_runs::Runner;
 use isnork_text::protect_cell;
 
-use crate::plan::Search;
-use crate::session::Session;
+use crate::plan::SearchPlan;
 use crate::summary::{self, Summary};
 use crate::{Error, Tuning, Verdict};
 
-pub(crate) const SUMMARY: &str = "summary.json";
-pub(crate) const REJECTED: &str = "rejected.toml";
+/// The values to use.
 pub(crate) const BEST: &str = "best.toml";
+/// The answer of the search, if it did not become the values to use.
+pub(crate) const REJECTED: &str = "rejected.toml";
+/// The best values so far of an unfinished run, which have not been tested.
 const PROVISIONAL: &str = "provisional.toml";
+/// The whole result, for programs to read.
+pub(crate) const SUMMARY: &str = "summary.json";
+/// A row for each dive.
+pub(crate) const TRIALS: &str = "trials.csv";
+/// A row for each point of each parameter's curve.
 const CURVES: &str = "curves.csv";
+/// The result as a web page.
+pub(crate) const REPORT: &str = "report.html";
 
-/// The run's latest result, from its description or else from its folder.
-pub(crate) fn read_summary(folder: &Path, search: &Search) -> Option<Summary> {
-    let text = search
-        .conclusion
-        .clone()
-        .or_else(|| std::fs::read_to_string(folder.join(SUMMARY)).ok());
-    serde_json::from_str(&text?).ok()
+/// What a run's result files held before the run was resumed or extended.
+pub(crate) struct EarlierFiles {
+    /// The verdict in the summary, if there was a summary.
+    verdict: Option<Verdict>,
+    /// The texts that the run itself may have written to its parameter files. A file with one of
+    /// these texts has not been edited by the user, so it can be overwritten without a backup.
+    own_texts: Vec<String>,
 }
 
-/// Whether a result that was `earlier` in the folder outranks one with this verdict.
-pub(crate) fn stands(earlier: Verdict, verdict: Verdict) -> bool {
-    match verdict {
-        Verdict::Unfinished => earlier != Verdict::Unfinished,
-        _ => earlier == Verdict::Improved && verdict != Verdict::Improved,
+impl EarlierFiles {
+    /// Describes the files of a folder that holds the result `earlier`, or no result at all.
+    pub fn new(earlier: Option<&Tuning>, start: &Values) -> Self {
+        let mut own_texts = vec![start.to_toml()];
+        if let Some(earlier) = earlier {
+            own_texts.push(earlier.best.to_toml());
+            if let Some(rejected) = &earlier.rejected {
+                own_texts.push(rejected.values.to_toml());
+            }
+        }
+        Self {
+            verdict: earlier.map(|tuning| tuning.verdict),
+            own_texts,
+        }
+    }
+
+    /// Returns whether the earlier result should stay in the folder, in place of a new result with
+    /// this verdict. A tested result outranks an untested one, and a proven gain outranks anything
+    /// but another proven gain.
+    pub fn outranks(&self, verdict: Verdict) -> bool {
+        match self.verdict {
+            None | Some(Verdict::Unfinished) => false,
+            Some(Verdict::Improved) => verdict != Verdict::Improved,
+            Some(Verdict::Probable | Verdict::NoGain) => verdict == Verdict::Unfinished,
+        }
     }
 }
 
-/// The conclusion comes last, so that a run which has one has all its files.
-pub(crate) fn write(session: &mut Session, tuning: &Tuning) -> Result<(), Error> {
-    let (runner, is_finished) = (&mut session.runner, tuning.verdict != Verdict::Unfinished);
-    let mut put = |name, values: Option<&Values>| {
-        runner.replace_editable(
-            name,
-            values.map(Values::to_toml).as_deref(),
-            &session.own_files,
-        )
-    };
-    put(PROVISIONAL, (!is_finished).then_some(&tuning.best))?;
-    if is_finished {
-        let outranked =
-            (tuning.is_outranked && tuning.best != tuning.start).then_some(&tuning.best);
-        put(
-            REJECTED,
-            outranked.or(tuning.rejected.as_ref().map(|it| &it.values)),
-        )?;
+/// Returns the latest summary of a run, or `None` if there is none that can be parsed. The copy in
+/// the plan is preferred to `summary.json`, which the user may have edited or removed.
+pub(crate) fn read_summary(folder: &Path, plan: &SearchPlan) -> Option<Summary> {
+    match &plan.conclusion {
+        Some(text) => serde_json::from_str(text).ok(),
+        None => serde_json::from_str(&fs::read_to_string(folder.join(SUMMARY)).ok()?).ok(),
     }
+}
+
+/// Writes the result files for `tuning`, which may be finished or not.
+///
+/// If an earlier result [outranks](EarlierFiles::outranks) this one, only `provisional.toml` and
+/// `rejected.toml` change.
+pub(crate) fn write(
+    runner: &mut Runner,
+    earlier: &EarlierFiles,
+    tuning: &Tuning,
+) -> Result<(), Error> {
+    write_parameter_files(runner, earlier, tuning)?;
     if tuning.is_outranked {
         return Ok(());
     }
-    put(
-        BEST,
-        Some(if is_finished {
-            &tuning.best
-        } else {
-            &tuning.start
-        }),
-    )?;
-    match curves(tuning) {
+
+    match curves_csv(tuning) {
         Some(text) => runner.write_file(CURVES, text.as_bytes())?,
         None => runner.remove_file(CURVES)?,
     }
     let summary = summary::text(tuning);
     runner.write_file(SUMMARY, summary.as_bytes())?;
-    if is_finished {
+
+    // The checkpoint gets its copy of the summary last. A run whose checkpoint says that it has
+    // finished therefore has all of its files, even after a crash.
+    if tuning.is_finished() {
         runner.amend(|run| {
-            let conclusion = Some(summary);
-            run.set_plan(&Search {
-                conclusion,
-                ..run.plan().unwrap_or_default()
-            });
+            let mut plan: SearchPlan = run.plan().unwrap_or_default();
+            plan.conclusion = Some(summary);
+            run.set_plan(&plan);
         });
     }
     Ok(runner.save()?)
 }
 
-/// Puts back the result files that a finished run lacks. People may have edited the others.
-pub(crate) fn restore(folder: &Path, search: &Search, tuning: &Tuning) -> Result<(), Error> {
-    let (best, rejected) = (
-        tuning.best.to_toml(),
-        tuning.rejected.as_ref().map(|it| it.values.to_toml()),
-    );
+/// Writes or removes `provisional.toml`, `rejected.toml` and `best.toml`.
+fn write_parameter_files(
+    runner: &mut Runner,
+    earlier: &EarlierFiles,
+    tuning: &Tuning,
+) -> Result<(), Error> {
+    // Without values, the file is removed.
+    let mut replace = |name: &str, values: Option<&Values>| {
+        let text = values.map(Values::to_toml);
+        runner.replace_editable(name, text.as_deref(), &earlier.own_texts)
+    };
+
+    let best = if tuning.is_finished() {
+        let rejected = if tuning.is_outranked && tuning.best != tuning.start {
+            Some(&tuning.best)
+        } else {
+            tuning.rejected.as_ref().map(|rejected| &rejected.values)
+        };
+        replace(PROVISIONAL, None)?;
+        replace(REJECTED, rejected)?;
+        &tuning.best
+    } else {
+        replace(PROVISIONAL, Some(&tuning.best))?;
+        // Nothing has been tested yet, so the values to use are still those of the start.
+        &tuning.start
+    };
+    if !tuning.is_outranked {
+        replace(BEST, Some(best))?;
+    }
+    Ok(())
+}
+
+/// Writes the result files that are missing from the folder of a finished run. Files that exist are
+/// left alone, because the user may have edited them.
+pub(crate) fn restore(folder: &Path, plan: &SearchPlan, tuning: &Tuning) -> Result<(), Error> {
+    let rejected = tuning.rejected.as_ref();
     let files = [
-        (BEST, Some(best)),
-        (REJECTED, rejected),
-        (CURVES, curves(tuning)),
-        (SUMMARY, search.conclusion.clone()),
+        (BEST, Some(tuning.best.to_toml())),
+        (REJECTED, rejected.map(|answer| answer.values.to_toml())),
+        (CURVES, curves_csv(tuning)),
+        (SUMMARY, plan.conclusion.clone()),
     ];
     for (name, text) in files {
-        if let Some(text) = text.filter(|_| !folder.join(name).exists()) {
-            isnork_runs::write_atomically(&folder.join(name), text.as_bytes())?;
+        let path = folder.join(name);
+        if let Some(text) = text
+            && !path.exists()
+        {
+            isnork_runs::write_atomically(&path, text.as_bytes())?;
         }
     }
     Ok(())
 }
 
-fn curves(tuning: &Tuning) -> Option<String> {
+/// Returns the text of `curves.csv`, or `None` if the run has no curves.
+fn curves_csv(tuning: &Tuning) -> Option<String> {
+    if tuning.explanation.curves.is_empty() {
+        return None;
+    }
     let mut csv = csv::Writer::from_writer(Vec::new());
     let header = [
         "parameter",
@@ -112,19 +173,23 @@ fn curves(tuning: &Tuning) -> Option<String> {
         "as_good_as_best",
     ];
     csv.write_record(header).ok()?;
+
     for curve in &tuning.explanation.curves {
         for point in &curve.points {
             let value = match &point.value {
                 Value::Choice(label) => protect_cell(label).into_owned(),
-                number => number.to_string(),
+                other => other.to_string(),
             };
-            let change = point.change;
-            let [mean, low, high] = [change.mean, change.low, change.high].map(|it| it.to_string());
-            let is_good = point.is_as_good_as_best.to_string();
-            csv.write_record([&curve.parameter, &value, &mean, &low, &high, &is_good])
-                .ok()?;
+            let row = [
+                curve.parameter.clone(),
+                value,
+                point.change.mean.to_string(),
+                point.change.low.to_string(),
+                point.change.high.to_string(),
+                point.is_as_good_as_best.to_string(),
+            ];
+            csv.write_record(row).ok()?;
         }
     }
-    let text = String::from_utf8(csv.into_inner().ok()?).ok();
-    text.filter(|_| !tuning.explanation.curves.is_empty())
+    String::from_utf8(csv.into_inner().ok()?).ok()
 }

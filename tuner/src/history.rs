@@ -19,11 +19,16 @@ pub struct History {
     pub(crate) rows: Vec<Row>,
 }
 
+/// One trial as a [`History`] stores it. [`PastTrial`] is the public view of a row.
 #[derive(Clone, Debug)]
 pub(crate) struct Row {
+    /// The index of the scenario.
     pub scenario: usize,
+    /// The index of the seed among the seeds of its phase.
     pub seed_index: u64,
+    /// The weight of the trial, by which results are divided to give a share.
     pub weight: f64,
+    /// The result of each candidate, or `None` if its dive failed.
     pub results: Box<[Option<f64>]>,
     /// Neighbouring rows with the same candidates share it.
     pub lineup: Candidates,
@@ -52,9 +57,12 @@ pub struct PastDive<'a> {
 }
 
 impl History {
+    /// Creates an empty history for a search of `cube`.
     pub(crate) fn new(cube: &Cube) -> Self {
-        let (cube, rows) = (cube.clone(), Vec::new());
-        Self { cube, rows }
+        Self {
+            cube: cube.clone(),
+            rows: Vec::new(),
+        }
     }
 
     /// Adds a trial of candidates that have no cases for the searched parameters.
@@ -75,8 +83,11 @@ impl History {
         });
     }
 
+    /// Adds a trial that is already in the form of a row.
     pub(crate) fn push_row(&mut self, mut row: Row) {
-        if let Some(last) = self.rows.last().filter(|last| last.lineup == row.lineup) {
+        if let Some(last) = self.rows.last()
+            && last.lineup == row.lineup
+        {
             row.lineup = last.lineup.clone();
         }
         self.rows.push(row);
@@ -84,7 +95,9 @@ impl History {
 
     /// Whether any dive had both a value and a weight.
     pub(crate) fn has_result(&self) -> bool {
-        (self.rows.iter()).any(|row| row.weight > 0.0 && row.results.iter().any(Option::is_some))
+        self.rows
+            .iter()
+            .any(|row| row.weight > 0.0 && row.results.iter().any(Option::is_some))
     }
 
     /// Returns whether the dives so far have depended on their seeds.
@@ -98,8 +111,8 @@ impl History {
         for row in &self.rows {
             for (values, &result) in row.lineup.iter().zip(&row.results) {
                 let point = self.cube.point(values.iter());
-                let place: Vec<u64> = point.into_iter().map(f64::to_bits).collect();
-                match first_results.insert((row.scenario, place), result) {
+                let point_bits: Vec<u64> = point.into_iter().map(f64::to_bits).collect();
+                match first_results.insert((row.scenario, point_bits), result) {
                     Some(earlier) if earlier != result => return Luck::Seen,
                     Some(_) => repeats += 1,
                     None => {}
@@ -114,6 +127,7 @@ impl History {
         }
     }
 
+    /// Returns the number of dives in all trials, including the inherited ones.
     pub(crate) fn dives(&self) -> usize {
         self.rows.iter().map(|row| row.results.len()).sum()
     }
@@ -134,7 +148,8 @@ impl<'a> PastTrial<'a> {
     /// Its dives, in the order of the candidates.
     pub fn dives(&self) -> impl ExactSizeIterator<Item = PastDive<'a>> + use<'a> {
         let cube = self.cube;
-        (self.row.results.iter().zip(&*self.row.lineup)).map(move |(&result, searched)| PastDive {
+        let dives = self.row.results.iter().zip(&*self.row.lineup);
+        dives.map(move |(&result, searched)| PastDive {
             result,
             cube,
             searched,
@@ -145,20 +160,20 @@ impl<'a> PastTrial<'a> {
 impl<'a> PastDive<'a> {
     /// Each searched parameter, with the bounds of the search, and its value in this dive.
     pub fn searched(&self) -> impl Iterator<Item = (&'a Parameter, Value)> + use<'a> {
-        (self.cube.axes.iter().map(|axis| &axis.parameter)).zip(self.searched.iter().cloned())
+        let parameters = self.cube.axes.iter().map(|axis| &axis.parameter);
+        parameters.zip(self.searched.iter().cloned())
     }
 
     /// The candidate, exactly as it played if that was within the bounds of the search.
     pub fn values(&self) -> Values {
-        let inside = self
-            .cube
-            .axes
-            .iter()
-            .zip(self.searched)
-            .map(|(axis, value)| match axis.parameter.admits(value) {
-                true => value.clone(),
-                false => axis.value(axis.place(value)),
-            });
+        let searched = self.cube.axes.iter().zip(self.searched);
+        let inside = searched.map(|(axis, value)| {
+            if axis.parameter.admits(value) {
+                value.clone()
+            } else {
+                axis.value(axis.place(value))
+            }
+        });
         self.cube.with(inside)
     }
 }

@@ -30,6 +30,7 @@
 
 mod ask_and_tell;
 mod axis;
+mod beginning;
 mod budget;
 mod cube;
 mod disasters;
@@ -57,6 +58,7 @@ mod session;
 mod solvers;
 mod summary;
 mod test;
+mod trial_log;
 mod tuner;
 
 pub use ask_and_tell::{AskAndTell, Context, Proposal};

@@ -1,6 +1,12 @@
+//! The phases of a run, and the seeds that belong to each.
+//!
+//! A seed has 15 digits, and its first digit is the number of its phase. A spreadsheet keeps 15
+//! digits exactly, and such seeds lie far from those that people type.
+
 use rand::{RngCore, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+/// The place value of a seed's first digit. Each phase has a block of this many seeds.
 const SPAN: u64 = 100_000_000_000_000;
 /// A phase may count this far without meeting the seeds of the next.
 pub(crate) const SEEDS_PER_PHASE: u64 = SPAN / 10;
@@ -9,14 +15,20 @@ pub(crate) const SEEDS_PER_PHASE: u64 = SPAN / 10;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Phase {
+    /// The dives that the solver asks for.
     Search = 1,
+    /// The comparisons of the solver's current answer with the start, during the search.
     Validate,
+    /// The race among the solver's finalists.
     Choose,
+    /// The final test of the answer against the start.
     Test,
+    /// The dives that check the curves of the parameters.
     Importance,
 }
 
 impl Phase {
+    /// Returns the name that `trials.csv` has for the phase.
     pub fn name(self) -> &'static str {
         match self {
             Self::Search => "search",
@@ -27,7 +39,13 @@ impl Phase {
         }
     }
 
-    /// The generator of the phase's own random decisions.
+    /// Returns whether the phase's dives are paid for by the search's part of the budget.
+    pub fn is_part_of_search(self) -> bool {
+        matches!(self, Self::Search | Self::Validate)
+    }
+
+    /// Returns the random number generator for the phase's own decisions, such as which values to
+    /// try.
     pub fn generator(self, run_seed: u64) -> ChaCha8Rng {
         let mut generator = ChaCha8Rng::seed_from_u64(run_seed);
         generator.set_stream(self as u64);
@@ -37,8 +55,8 @@ impl Phase {
     /// A phase's seeds count up from here. They have 15 digits, so they survive a spreadsheet and
     /// lie far from those that people type, and the first digit tells the phase.
     pub fn first_seed(self, run_seed: u64) -> u64 {
-        self as u64 * SPAN
-            + ChaCha8Rng::seed_from_u64(run_seed).next_u64() % (SPAN - SEEDS_PER_PHASE)
+        let offset = ChaCha8Rng::seed_from_u64(run_seed).next_u64() % (SPAN - SEEDS_PER_PHASE);
+        self as u64 * SPAN + offset
     }
 }
 

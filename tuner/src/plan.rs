@@ -1,19 +1,54 @@
 //! What a tuning run's folder stores of it.
 
-use isnork_runs::{Candidate, Facts, Plan};
+use std::time::Duration;
+
+use isnork_parameters::Kind;
+use isnork_runs::{Candidate, Facts, Plan, Run};
 use serde::{Deserialize, Serialize};
 
-/// How a tuning run searches.
+use crate::budget;
+use crate::cube::Cube;
+use crate::solvers::REVISION;
+
+/// Everything that defines one tuning run, whether it comes from a [`Tuner`](crate::Tuner)'s
+/// settings or from a folder.
+pub(crate) struct RunSpec {
+    /// The description of the run that the checkpoint stores. Its size is the budget, and its only
+    /// candidate is the start.
+    pub run: Run,
+    /// The plan of `run`, as a typed value.
+    pub plan: SearchPlan,
+    /// The space that the solver searches.
+    pub cube: Cube,
+}
+
+impl RunSpec {
+    /// Returns the candidate that the run tries to beat.
+    pub fn start(&self) -> &Candidate {
+        &self.run.candidates[0]
+    }
+
+    /// Returns the time that a timed run was given, as long as that time has not fixed its budget.
+    pub fn time_to_measure(&self) -> Option<Duration> {
+        if self.run.size != budget::OPEN {
+            return None;
+        }
+        Duration::try_from_secs_f64(self.plan.seconds?).ok()
+    }
+}
+
+/// The settings that only a tuning run has, and its latest result. The checkpoint stores them as
+/// the plan of the [`Run`].
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Search {
-    /// The seed from which the whole run follows.
+pub(crate) struct SearchPlan {
+    /// The seed from which all of the run's randomness is derived.
     pub seed: u64,
     /// The solver's name.
     pub solver: String,
-    /// For each of the start's parameters, the values that are searched, or none if it is fixed.
-    pub ranges: Vec<Option<isnork_parameters::Kind>>,
-    /// Whether the answer may depend on the scenario.
+    /// The range in which each of the start's parameters is searched. A fixed parameter has `None`.
+    pub ranges: Vec<Option<Kind>>,
+    /// Whether the answer may give different values to different scenarios.
     pub adapts: bool,
     /// The time that it was given in place of a budget. Its size is `u64::MAX` until that fixes one.
     pub seconds: Option<f64>,
@@ -27,31 +62,43 @@ pub(crate) struct Search {
     pub conclusion: Option<String>,
 }
 
-impl Plan for Search {
+impl SearchPlan {
+    /// Returns an empty plan for the current revision of the solvers.
+    pub fn current() -> Self {
+        Self {
+            revision: REVISION,
+            ..Self::default()
+        }
+    }
+}
+
+impl Plan for SearchPlan {
     const NAME: &str = "tuning";
     const SIZE: &str = "the budget";
     const PLAYS_ALL: bool = false;
 
     fn facts(&self, candidates: &[Candidate]) -> Facts {
         let mut facts = Facts::new();
-        let mut fact =
-            |name: &str, value: &dyn ToString| facts.push((name.to_owned(), value.to_string()));
+        let mut add = |name: &str, value: &dyn ToString| {
+            facts.push((name.to_owned(), value.to_string()));
+        };
         for start in candidates {
-            fact("the strategy", &start.strategy);
-            fact("the seed", &self.seed);
-            fact("the solver", &self.solver);
+            add("the strategy", &start.strategy);
+            add("the seed", &self.seed);
+            add("the solver", &self.solver);
             if let Some(folder) = &self.from {
-                fact("the run that it begins with", folder);
+                add("the run that it begins with", folder);
             }
             if self.adapts {
-                fact("adapting to the scenario", &true);
+                add("adapting to the scenario", &true);
             }
             for ((parameter, value), range) in start.values.iter().zip(&self.ranges) {
-                let range = range
-                    .as_ref()
-                    .map_or("fixed".to_owned(), ToString::to_string);
-                fact(&format!("the start value of `{}`", parameter.name), value);
-                fact(&format!("the range of `{}`", parameter.name), &range);
+                let range = match range {
+                    Some(kind) => kind.to_string(),
+                    None => "fixed".to_owned(),
+                };
+                add(&format!("the start value of `{}`", parameter.name), value);
+                add(&format!("the range of `{}`", parameter.name), &range);
             }
         }
         facts

@@ -1,47 +1,42 @@
 //! Keeps a [`Tuning`] up to date as its run goes.
 
 use isnork_parameters::Value;
-use isnork_runs::Run;
 use isnork_tournament::{Candidate, Estimate, Objective};
 use rand::seq::SliceRandom;
 
 use crate::cube::Cube;
 use crate::phase::Phase;
-use crate::plan::Search;
+use crate::plan::{RunSpec, SearchPlan};
 use crate::session::Session;
-use crate::{Explanation, Finding, Solver, Tuning, Verdict, files};
+use crate::trial_log::TrialLog;
+use crate::{Explanation, Finding, Solver, Tuning, Verdict, migration};
 
-/// A run that adapts holds out one scenario in this many, if it has at least this many.
-const HOLDING_OUT: (usize, usize) = (5, 12);
+/// A run that adapts keeps one scenario in this many out of its search. The final test then shows
+/// whether the answer's cases carry over to scenarios that they were not fitted to.
+const SCENARIOS_PER_HELD_OUT: usize = 5;
+/// A suite with fewer scenarios than this has none to spare, so none is held out.
+const FEWEST_SCENARIOS_TO_HOLD_OUT: usize = 12;
 
 impl Tuning {
-    /// A run that has played nothing.
-    pub(crate) fn new(run: &Run, search: &Search, cube: &Cube) -> Self {
+    /// Returns the state of a run that has not played any dives.
+    pub(crate) fn new(spec: &RunSpec) -> Self {
+        let RunSpec { run, plan, cube } = spec;
         let scenarios = run.description.scenarios.len();
-        let mut held_out = Vec::new();
-        if search.adapts && scenarios >= HOLDING_OUT.1 {
-            held_out.extend(0..scenarios);
-            held_out.shuffle(&mut Phase::Choose.generator(search.seed));
-            held_out.truncate(scenarios / HOLDING_OUT.0);
-            held_out.sort_unstable();
-        }
-        // Of the built-in solvers, only the default one can go on from dives that it did not choose.
-        let solver = match search.solver.parse() {
-            Ok(_) if search.is_migrated => Solver::Model,
-            named => named.unwrap_or(Solver::Custom),
+        let (solver, solver_name) = match plan.solver.parse() {
+            Ok(built_in) => {
+                let solver = migration::continuing_solver(plan, built_in);
+                (solver, solver.name().to_owned())
+            }
+            Err(_) => (Solver::Custom, plan.solver.clone()),
         };
+
         let mut tuning = Self {
             description: run.description.clone(),
-            strategy: run.candidates[0].strategy.clone(),
+            strategy: spec.start().strategy.clone(),
             solver,
-            solver_name: if solver == Solver::Custom {
-                &search.solver
-            } else {
-                solver.name()
-            }
-            .to_owned(),
-            adapts: search.adapts,
-            seed: search.seed,
+            solver_name,
+            adapts: plan.adapts,
+            seed: plan.seed,
             budget: run.size,
             dives_used: 0,
             verdict: Verdict::Unfinished,
@@ -52,7 +47,7 @@ impl Tuning {
             test_failures: [0; 2],
             dives_to_settle: None,
             by_scenario: vec![None; scenarios],
-            held_out,
+            held_out: held_out_scenarios(plan, scenarios),
             held_out_test: None,
             losses: Vec::new(),
             explanation: Explanation::default(),
@@ -64,55 +59,92 @@ impl Tuning {
             failure_count: 0,
             failures: Vec::new(),
         };
-        tuning.list_findings(cube);
+        tuning.parameters = tuning.findings(cube);
         tuning
     }
 
-    /// Brings the counts and the findings up to date with the session and `self.best`.
-    pub(crate) fn take_stock(&mut self, session: &Session, cube: &Cube) {
-        self.dives_used = session.dives();
-        self.failure_count = session.failure_count;
-        self.failures.clone_from(&session.failures);
-        self.is_outranked = session
-            .earlier
-            .is_some_and(|it| files::stands(it, self.verdict));
-        self.list_findings(cube);
+    /// Returns whether the run got as far as a verdict from its final test.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.verdict != Verdict::Unfinished
     }
 
-    pub(crate) fn take_command(&mut self, objective: &dyn Objective) {
+    /// Brings the fields that depend on the session up to date. Call it before the result files are
+    /// written.
+    pub(crate) fn update_progress(&mut self, session: &Session, cube: &Cube) {
+        self.is_outranked = session.earlier_files.outranks(self.verdict);
+        self.update_counts(session.dives(), &session.log, cube);
+    }
+
+    /// Sets the counts of dives and failures, and derives [`Self::parameters`] from [`Self::best`].
+    pub(crate) fn update_counts(&mut self, dives: u64, log: &TrialLog, cube: &Cube) {
+        self.dives_used = dives;
+        self.failure_count = log.failure_count;
+        self.failures.clone_from(&log.failures);
+        self.parameters = self.findings(cube);
+    }
+
+    /// Sets [`Self::command`] to the command that plays the best values in the first scenario, on
+    /// seed 1.
+    pub(crate) fn set_command(&mut self, objective: &dyn Objective) {
+        let (scenario, seed) = (0, 1);
         let best = [Candidate::new(&self.strategy, self.best.clone())];
-        self.command = objective.command(&self.description.resolve(&best, 0)[0], 0, 1);
+        let resolved = self.description.resolve(&best, scenario);
+        self.command = objective.command(&resolved[0], scenario, seed);
     }
 
-    /// The depth of a parameter's curve at its start value, if it has left that.
-    fn loss(&self, name: &str, start: &Value) -> Option<Estimate> {
-        let curve = self
-            .explanation
-            .curves
-            .iter()
-            .find(|it| it.parameter == name)?;
-        let mut loss = curve.points.iter().find(|it| it.value == *start)?.change;
-        let [mean, a, b] =
-            [loss.mean, loss.low, loss.high].map(|it| -self.description.goal.sign() * it);
-        (loss.mean, loss.low, loss.high) = (mean, a.min(b), a.max(b));
-        (self.best != self.start && loss.low < loss.high).then_some(loss)
+    /// Returns a finding for each parameter, in the declared order.
+    fn findings(&self, cube: &Cube) -> Vec<Finding> {
+        let values = self.start.iter().zip(self.best.iter());
+        let mut findings = Vec::new();
+        for (((declared, start), (_, tuned)), searched) in values.zip(cube.searched()) {
+            findings.push(Finding {
+                parameter: searched.as_ref().unwrap_or(declared).clone(),
+                start: start.clone(),
+                tuned: tuned.clone(),
+                searched: searched.is_some(),
+                loss: self.loss_if_put_back(&declared.name, start),
+                at_bound: cube.bound_at(findings.len(), tuned),
+            });
+        }
+        findings
     }
 
-    fn list_findings(&mut self, cube: &Cube) {
-        let values = self.start.iter().zip(self.best.iter()).zip(cube.searched());
-        let findings =
-            values
-                .enumerate()
-                .map(
-                    |(index, (((declared, start), (_, tuned)), searched))| Finding {
-                        parameter: searched.as_ref().unwrap_or(declared).clone(),
-                        start: start.clone(),
-                        tuned: tuned.clone(),
-                        searched: searched.is_some(),
-                        loss: self.loss(&declared.name, start),
-                        at_bound: cube.bound_at(index, tuned),
-                    },
-                );
-        self.parameters = findings.collect();
+    /// Returns the share that would be lost by putting the parameter `name` back to its `start`
+    /// value, as its curve shows. Returns `None` if it has no curve, or if its value has not
+    /// changed.
+    fn loss_if_put_back(&self, name: &str, start: &Value) -> Option<Estimate> {
+        if self.best == self.start {
+            return None;
+        }
+        let curves = &self.explanation.curves;
+        let curve = curves.iter().find(|curve| curve.parameter == name)?;
+        let point = curve.points.iter().find(|point| point.value == *start)?;
+
+        // A loss is a change for the worse. Negating an interval swaps its ends.
+        let to_loss = -self.description.goal.sign();
+        let ends = [to_loss * point.change.low, to_loss * point.change.high];
+        let mut loss = point.change;
+        loss.mean = to_loss * point.change.mean;
+        loss.low = ends[0].min(ends[1]);
+        loss.high = ends[0].max(ends[1]);
+
+        // The band has no width at the tuned value itself, where the change is exactly 0.
+        if loss.low < loss.high {
+            Some(loss)
+        } else {
+            None
+        }
     }
+}
+
+/// Chooses at random the scenarios that the search must not play. Returns their indices, sorted.
+fn held_out_scenarios(plan: &SearchPlan, scenarios: usize) -> Vec<usize> {
+    if !plan.adapts || scenarios < FEWEST_SCENARIOS_TO_HOLD_OUT {
+        return Vec::new();
+    }
+    let mut held_out: Vec<usize> = (0..scenarios).collect();
+    held_out.shuffle(&mut Phase::Choose.generator(plan.seed));
+    held_out.truncate(scenarios / SCENARIOS_PER_HELD_OUT);
+    held_out.sort_unstable();
+    held_out
 }

@@ -18,46 +18,71 @@ pub(crate) fn run(
     finalists: Vec<Values>,
     limit: u64,
 ) -> Result<Option<Values>, Error> {
-    let mut field: Vec<Values> = Vec::new();
-    for finalist in finalists {
-        if !field.contains(&finalist) {
-            field.push(finalist);
-        }
-    }
-    let (scenarios, sign) = (session.scenarios() as u64, session.sign());
-    let mut tally = Tally::with_distinct_seeds(field.len(), session.scenarios());
-    let mut running: Vec<usize> = (0..field.len()).collect();
-    let mut has_failed = vec![false; field.len()];
-    let mut played = 0;
+    let mut finalists = without_duplicates(finalists);
+    let scenarios = session.scenarios() as u64;
+    let mut tally = Tally::with_distinct_seeds(finalists.len(), session.scenarios());
+    let mut has_failed = vec![false; finalists.len()];
+    // The indices of the finalists that are still in the race.
+    let mut running: Vec<usize> = (0..finalists.len()).collect();
+    let mut trials_played = 0;
+
     while running.len() > 1 {
-        let stages = running.len().next_power_of_two().ilog2();
-        let trials = session.room(limit) / u64::from(stages) / running.len() as u64;
-        let candidates = running.iter().map(|&index| field[index].clone()).collect();
-        let batch = session.round_robin(candidates, played..played + trials);
+        // Each of the remaining stages gets an equal part of the remaining dives.
+        let stages_left = running.len().next_power_of_two().ilog2();
+        let trials = session.room(limit) / u64::from(stages_left) / running.len() as u64;
+        let candidates = running
+            .iter()
+            .map(|&index| finalists[index].clone())
+            .collect();
+        let batch = session.round_robin(candidates, trials_played..trials_played + trials);
         session.play(Phase::Choose, batch, |asked, trial| {
-            let (round, scenario) = (asked.seed_index / scenarios, asked.scenario);
-            let is_playable = trial.outcomes.iter().any(|outcome| outcome.value.is_some());
+            let round = asked.seed_index / scenarios;
+            let anyone_finished = trial.outcomes.iter().any(|outcome| outcome.value.is_some());
             for (&index, outcome) in running.iter().zip(&trial.outcomes) {
                 match outcome.value {
-                    Some(value) => tally.add(round, scenario, index, value, trial.weight),
-                    None => has_failed[index] |= is_playable,
+                    Some(value) => tally.add(round, asked.scenario, index, value, trial.weight),
+                    None => has_failed[index] |= anyone_finished,
                 }
             }
         })?;
-        played += trials;
+        trials_played += trials;
 
         let places = running.len().div_ceil(2);
         running.retain(|&index| !has_failed[index]);
-        let Some(&favourite) = running.iter().min() else {
-            break;
-        };
-        let merit = |index: usize| match tally.student_lead(index, favourite, sign) {
-            _ if index == favourite => 0.0,
-            Some(lead) => lead.mean - CLEAR_LEAD * (lead.mean - lead.low),
-            None => f64::NEG_INFINITY,
-        };
-        running.sort_by(|&a, &b| merit(b).total_cmp(&merit(a)).then(a.cmp(&b)));
+        sort_best_first(&mut running, &tally, session.sign());
         running.truncate(places);
     }
-    Ok(running.first().map(|&winner| field.swap_remove(winner)))
+    Ok(running.first().map(|&winner| finalists.swap_remove(winner)))
+}
+
+/// Removes repeated finalists, and keeps the order of the others.
+fn without_duplicates(finalists: Vec<Values>) -> Vec<Values> {
+    let mut distinct = Vec::new();
+    for finalist in finalists {
+        if !distinct.contains(&finalist) {
+            distinct.push(finalist);
+        }
+    }
+    distinct
+}
+
+/// Sorts the indices of the `running` finalists by their lead over the favourite, which is the one
+/// that the solver ranked highest. Ties keep the solver's order. `sign` makes higher scores better.
+fn sort_best_first(running: &mut [usize], tally: &Tally, sign: f64) {
+    let Some(&favourite) = running.iter().min() else {
+        return;
+    };
+    let cautious_lead = |index: usize| {
+        if index == favourite {
+            return 0.0;
+        }
+        match tally.student_lead(index, favourite, sign) {
+            Some(lead) => lead.mean - CLEAR_LEAD * (lead.mean - lead.low),
+            None => f64::NEG_INFINITY,
+        }
+    };
+    running.sort_by(|&a, &b| {
+        let by_lead = cautious_lead(b).total_cmp(&cautious_lead(a));
+        by_lead.then(a.cmp(&b))
+    });
 }

@@ -1,49 +1,35 @@
 //! A trial with all that was played in it, so that reading it back needs no solver.
 
-use isnork_parameters::{Case, Kind, Parameter, Value, Values};
-use isnork_runs::{Rows, Runner};
+use isnork_parameters::{Case, Kind, Parameter, Space, Value, Values};
+use isnork_runs::Runner;
 use isnork_text::parse_boolean;
 use isnork_tournament::Trial;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Error;
 use crate::phase::Phase;
 
-pub(crate) const TRIALS: &str = "trials.csv";
-
-/// What was played. The journal has it as the trial's note.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Heading {
-    pub phase: Phase,
-    /// The number of its batch.
-    pub step: u64,
-    pub scenario: usize,
-    pub seed: u64,
-    /// Each candidate's values and cases. The journal leaves them out if the last trial had them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub lineup: Vec<(Vec<Value>, Vec<Case>)>,
-}
-
+/// One trial: what was played, and the results.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Record {
     pub heading: Heading,
     pub trial: Trial,
 }
 
-pub(crate) fn lineup(candidates: &[Values]) -> Vec<(Vec<Value>, Vec<Case>)> {
-    let whole = |it: &Values| {
-        (
-            it.iter().map(|(_, value)| value.clone()).collect(),
-            it.cases().to_vec(),
-        )
-    };
-    candidates.iter().map(whole).collect()
-}
-
-/// Opens `trials.csv` for candidates like `start`.
-pub(crate) fn open_rows(runner: &Runner, start: &Values) -> Result<Rows, Error> {
-    let names = Vec::from_iter(start.iter().map(|(it, _)| it.name.as_str()));
-    Ok(Rows::open(runner, TRIALS, &["phase", "step"], &names)?)
+/// What was played in a trial. The journal stores the heading as the trial's note.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Heading {
+    pub phase: Phase,
+    /// The number of the trial's batch, counted from 1 over the whole run.
+    pub step: u64,
+    /// The index of the scenario.
+    pub scenario: usize,
+    /// The seed that the objective was given.
+    pub seed: u64,
+    /// The values of each candidate. The journal omits them if they are those of the previous
+    /// trial.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lineup: Vec<StoredValues>,
 }
 
 impl Record {
@@ -51,52 +37,82 @@ impl Record {
     pub fn read_all(runner: &mut Runner) -> Result<Vec<Self>, Error> {
         let mut records: Vec<Self> = Vec::new();
         while let Some((note, trial)) = runner.next_noted()? {
-            let damaged =
-                |error| Error::Settings(format!("the run's journal is damaged ({error})"));
-            let mut heading: Heading = serde_json::from_str(&note).map_err(damaged)?;
-            if let Some(last) = records.last().filter(|_| heading.lineup.is_empty()) {
-                heading.lineup.clone_from(&last.heading.lineup);
+            let mut heading: Heading = serde_json::from_str(&note).map_err(|error| {
+                Error::Settings(format!("the run's journal is damaged ({error})"))
+            })?;
+            if heading.lineup.is_empty()
+                && let Some(previous) = records.last()
+            {
+                heading.lineup.clone_from(&previous.heading.lineup);
             }
             records.push(Self { heading, trial });
         }
         Ok(records)
     }
 
+    /// Returns the number of dives in the trial, which is one for each candidate.
     pub fn dives(&self) -> u64 {
         self.trial.outcomes.len() as u64
     }
+}
 
-    pub fn write(&self, rows: &mut Rows) -> Result<(), Error> {
-        let Heading {
-            phase,
-            step,
-            scenario,
-            seed,
-            ..
-        } = self.heading;
-        for ((values, _), outcome) in self.heading.lineup.iter().zip(&self.trial.outcomes) {
-            rows.write(
-                &[phase.name(), &step.to_string()],
-                (scenario, seed),
-                self.trial.weight,
-                outcome,
-                values,
-            )?;
+/// A candidate's [`Values`] without the declarations of its parameters. In JSON it is the pair
+/// `[values, cases]`.
+#[derive(Clone, Debug)]
+pub(crate) struct StoredValues {
+    /// The value of each parameter, in the declared order.
+    pub values: Vec<Value>,
+    /// The cases that override those values in some scenarios.
+    pub cases: Vec<Case>,
+}
+
+impl StoredValues {
+    pub fn new(values: &Values) -> Self {
+        Self {
+            values: values.iter().map(|(_, value)| value.clone()).collect(),
+            cases: values.cases().to_vec(),
         }
-        Ok(())
+    }
+
+    pub fn without_cases(values: Vec<Value>) -> Self {
+        let cases = Vec::new();
+        Self { values, cases }
+    }
+
+    /// Converts the stored values back to [`Values`]. Fails if they do not fit `space`.
+    pub fn restore(self, space: &Space) -> Result<Values, Error> {
+        let mut values = space.values(self.values)?;
+        for case in self.cases {
+            values = values.with_case(case)?;
+        }
+        Ok(values)
     }
 }
 
-/// A value of the parameter's type, whatever its bounds.
-pub(crate) fn unbounded(parameter: &Parameter, text: &str) -> Option<Value> {
+impl Serialize for StoredValues {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.values, &self.cases).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for StoredValues {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let (values, cases) = Deserialize::deserialize(deserializer)?;
+        Ok(Self { values, cases })
+    }
+}
+
+/// Parses `text` as a value of the parameter's type. A number may lie outside the parameter's
+/// bounds, because an earlier run may have had wider ones. A choice must still be one of its
+/// labels.
+pub(crate) fn parse_ignoring_bounds(parameter: &Parameter, text: &str) -> Option<Value> {
     match &parameter.kind {
         Kind::Choice { .. } => parameter.parse(text).ok(),
         Kind::Boolean => parse_boolean(text).map(Value::Boolean),
         kind if kind.is_whole() => text.parse().ok().map(Value::Integer),
-        _ => text
-            .parse()
-            .ok()
-            .filter(|it: &f64| it.is_finite())
-            .map(Value::Real),
+        _ => match text.parse::<f64>() {
+            Ok(real) if real.is_finite() => Some(Value::Real(real)),
+            _ => None,
+        },
     }
 }

@@ -1,3 +1,5 @@
+//! [`Region`], which says what part of the parameter space a run searches.
+
 use isnork_parameters::{Kind, Parameter, Space};
 
 use crate::Error;
@@ -13,8 +15,17 @@ use crate::Error;
 pub struct Region {
     only: Vec<String>,
     fixed: Vec<String>,
-    bounds: Vec<(String, String, String)>,
+    bounds: Vec<NamedBounds>,
     from_centre: bool,
+}
+
+/// The bounds that were given for one parameter. They stay text until the parameter's type is
+/// known.
+#[derive(Clone, Debug)]
+struct NamedBounds {
+    name: String,
+    low: String,
+    high: String,
 }
 
 impl Region {
@@ -42,8 +53,11 @@ impl Region {
         low: impl ToString,
         high: impl ToString,
     ) -> Self {
-        self.bounds
-            .push((name.into(), low.to_string(), high.to_string()));
+        self.bounds.push(NamedBounds {
+            name: name.into(),
+            low: low.to_string(),
+            high: high.to_string(),
+        });
         self
     }
 
@@ -62,48 +76,70 @@ impl Region {
 
     /// What each parameter of `space` may be, or nothing if it is fixed.
     pub(crate) fn ranges(&self, space: &Space) -> Result<Vec<Option<Kind>>, Error> {
-        let declared = |names: &[String]| -> Result<Vec<&Parameter>, Error> {
-            names.iter().map(|name| Ok(space.find(name)?)).collect()
-        };
-        let (only, fixed) = (declared(&self.only)?, declared(&self.fixed)?);
+        let only = find_all(space, &self.only)?;
+        let fixed = find_all(space, &self.fixed)?;
+        let narrowed = self.narrowed_ranges(space)?;
+
+        let mut ranges = Vec::new();
+        for parameter in space.parameters() {
+            let narrowed_range = narrowed
+                .iter()
+                .find(|(narrowed, _)| *narrowed == parameter)
+                .map(|(_, range)| range);
+            let is_in_only = only.contains(&parameter);
+            let is_chosen = if only.is_empty() {
+                !parameter.is_minor || narrowed_range.is_some()
+            } else {
+                is_in_only
+            };
+
+            if is_chosen && !fixed.contains(&parameter) {
+                ranges.push(Some(narrowed_range.unwrap_or(&parameter.kind).clone()));
+            } else if is_in_only || narrowed_range.is_some() {
+                return Err(Error::Settings(format!(
+                    "`{}` is to be both searched and left as it is; choose one",
+                    parameter.name
+                )));
+            } else {
+                ranges.push(None);
+            }
+        }
+        Ok(ranges)
+    }
+
+    /// Returns each parameter that was given bounds, with the range between those bounds.
+    fn narrowed_ranges<'s>(&self, space: &'s Space) -> Result<Vec<(&'s Parameter, Kind)>, Error> {
         let mut narrowed: Vec<(&Parameter, Kind)> = Vec::new();
-        for (name, low, high) in &self.bounds {
+        for NamedBounds { name, low, high } in &self.bounds {
             let parameter = space.find(name)?;
             if narrowed.iter().any(|(earlier, _)| *earlier == parameter) {
                 return Err(Error::Settings(format!(
                     "the bounds of `{name}` are given twice"
                 )));
             }
-            narrowed.push((parameter, narrow(parameter, low, high)?));
+            narrowed.push((parameter, parse_range(parameter, low, high)?));
         }
-        let range = |parameter: &Parameter| {
-            let narrow = narrowed.iter().find(|(narrowed, _)| *narrowed == parameter);
-            let is_usual = only.is_empty() && (!parameter.is_minor || narrow.is_some());
-            let is_chosen = is_usual || only.contains(&parameter);
-            match (is_chosen && !fixed.contains(&parameter), narrow) {
-                (true, _) => Ok(Some(
-                    narrow.map_or(&parameter.kind, |(_, kind)| kind).clone(),
-                )),
-                (false, None) if !only.contains(&parameter) => Ok(None),
-                (false, _) => Err(Error::Settings(format!(
-                    "`{}` is to be both searched and left as it is; choose one",
-                    parameter.name
-                ))),
-            }
-        };
-        space.parameters().iter().map(range).collect()
+        Ok(narrowed)
     }
 }
 
-fn narrow(parameter: &Parameter, low: &str, high: &str) -> Result<Kind, Error> {
+/// Returns the parameters with these names. Fails if `space` lacks any of them.
+fn find_all<'s>(space: &'s Space, names: &[String]) -> Result<Vec<&'s Parameter>, Error> {
+    names.iter().map(|name| Ok(space.find(name)?)).collect()
+}
+
+/// Parses two bounds of a numeric parameter, and returns the range between them.
+fn parse_range(parameter: &Parameter, low: &str, high: &str) -> Result<Kind, Error> {
     let name = &parameter.name;
     if matches!(parameter.kind, Kind::Boolean | Kind::Choice { .. }) {
         return Err(Error::Settings(format!(
             "`{name}` is not a number, so it has no bounds to narrow"
         )));
     }
-    let narrowed = (parameter.kind).between(&parameter.parse(low)?, &parameter.parse(high)?);
-    narrowed.ok_or_else(|| {
+    let low_value = parameter.parse(low)?;
+    let high_value = parameter.parse(high)?;
+    let range = parameter.kind.between(&low_value, &high_value);
+    range.ok_or_else(|| {
         Error::Settings(format!(
             "the bounds of `{name}` are upside down; write {high}..{low}"
         ))

@@ -1,3 +1,5 @@
+//! [`Tuning`], the result of a run, and the types of its fields.
+
 use isnork_parameters::{Parameter, Value, Values};
 use isnork_tournament::{Description, Estimate, Failure, LossChange, PairedTest, Side};
 

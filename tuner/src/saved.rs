@@ -2,78 +2,100 @@
 
 use std::path::Path;
 
-use isnork_runs::{Run, Runner, SavedRun};
+use isnork_runs::{Runner, SavedRun};
 
 use crate::cube::Cube;
 use crate::inherited::Inherited;
-use crate::plan::Search;
+use crate::plan::{RunSpec, SearchPlan};
 use crate::record::Record;
-use crate::session::Session;
-use crate::{Error, Tuning, Verdict, files, migration};
+use crate::trial_log::TrialLog;
+use crate::{Error, Tuning, files, migration};
 
 impl Tuning {
     /// Reads a stored run, and puts back any tables that it lacks. It plays nothing, and asks no solver.
     pub fn rebuild(saved: &SavedRun) -> Result<Self, Error> {
         let run = &saved.run;
-        let (Some(search), [start]) = (&run.plan::<Search>(), &run.candidates[..]) else {
+        let (Some(plan), [start]) = (run.plan::<SearchPlan>(), &run.candidates[..]) else {
             return Err(Error::Settings("the run is no tuning run".to_owned()));
         };
-        let cube = Cube::searching(start.values.clone(), &search.ranges);
-        let start_runner = || Ok::<_, Error>(Runner::start(saved, saved.options()?, run.clone())?);
-        let runner = (search.revision > 0).then(start_runner).transpose()?;
-        let mut tuning = Self::reopen(&saved.folder, runner, run, search, &cube)?;
-        tuning.take_command(saved);
+        let ranges = migration::stored_ranges(&plan, &start.values);
+        let spec = RunSpec {
+            run: run.clone(),
+            plan,
+            cube: Cube::searching(start.values.clone(), &ranges),
+        };
+
+        let start_runner = || Ok(Runner::start(saved, saved.options()?, run.clone())?);
+        let mut tuning = Self::reopen(&saved.folder, &spec, start_runner)?;
+        tuning.set_command(saved);
         Ok(tuning)
     }
 
-    /// The stored result, if there is one.
-    pub(crate) fn stored(
-        folder: &Path,
-        run: &Run,
-        search: &Search,
-        cube: &Cube,
-    ) -> Result<Option<Self>, Error> {
-        let Some(summary) = files::read_summary(folder, search) else {
+    /// Returns the result that the run's summary holds, or `None` if the run has no summary that
+    /// can be parsed.
+    pub(crate) fn stored(folder: &Path, spec: &RunSpec) -> Result<Option<Self>, Error> {
+        let Some(mut summary) = files::read_summary(folder, &spec.plan) else {
             return Ok(None);
         };
-        let mut tuning = Self::new(run, search, cube);
-        let rejected = cube.start().space().read(folder.join(files::REJECTED)).ok();
-        summary.restore(&mut tuning, rejected).map_err(|error| {
-            Error::Settings(format!(
-                "cannot read {}: {error}",
-                folder.join(files::SUMMARY).display()
-            ))
+        migration::complete_summary(&mut summary, folder, spec.cube.start().space());
+
+        let mut tuning = Self::new(spec);
+        summary.restore(&mut tuning).map_err(|error| {
+            let path = folder.join(files::SUMMARY);
+            Error::Settings(format!("cannot read {}: {error}", path.display()))
         })?;
         Ok(Some(tuning))
     }
 
-    /// The run as it stands. With a `runner`, `trials.csv` is written again from the journal.
-    pub(crate) fn reopen(
+    /// Returns the state of the run in `folder`, finished or not, and restores its files.
+    ///
+    /// `start_runner` gives access to the journal, from which `trials.csv` is written again. It is
+    /// called only if the journal is [complete](migration::has_complete_journal).
+    pub(crate) fn reopen<'a>(
         folder: &Path,
-        runner: Option<Runner>,
-        run: &Run,
-        search: &Search,
-        cube: &Cube,
+        spec: &RunSpec,
+        start_runner: impl FnOnce() -> Result<Runner<'a>, Error>,
     ) -> Result<Self, Error> {
-        let mut tuning = Self::stored(folder, run, search, cube)?
-            .unwrap_or_else(|| Self::new(run, search, cube));
-        let is_finished = tuning.verdict != Verdict::Unfinished;
+        // The runner locks the folder, so it starts before the summary is read.
+        let runner = if migration::has_complete_journal(&spec.plan) {
+            Some(start_runner()?)
+        } else {
+            None
+        };
+        let mut tuning = Self::stored(folder, spec)?.unwrap_or_else(|| Self::new(spec));
+
         if let Some(mut runner) = runner {
-            let mut records = Inherited::read(folder)?.unwrap_or_default().own;
-            records.extend(Record::read_all(&mut runner)?);
-            let mut session = Session::new(runner, &run.candidates[0], search.seed)?;
-            records.iter().try_for_each(|it| session.adopt(it))?;
-            session.finish_rows()?;
-            if !is_finished {
-                tuning.take_stock(&session, cube);
-                tuning.dives_used = records.iter().map(Record::dives).sum();
-            }
-        } else if !is_finished {
-            tuning.dives_used = migration::dives_so_far(folder, run)?;
+            tuning.read_journal(folder, spec, &mut runner)?;
+        } else if !tuning.is_finished() {
+            tuning.dives_used = migration::dives_so_far(folder, spec)?;
         }
-        if is_finished {
-            files::restore(folder, search, &tuning)?;
+        if tuning.is_finished() {
+            files::restore(folder, &spec.plan, &tuning)?;
         }
         Ok(tuning)
+    }
+
+    /// Writes `trials.csv` again from the journal. An unfinished run also takes its counts of dives
+    /// and failures from the journal, which may be further on than the summary.
+    fn read_journal(
+        &mut self,
+        folder: &Path,
+        spec: &RunSpec,
+        runner: &mut Runner,
+    ) -> Result<(), Error> {
+        let mut records = Inherited::read(folder)?.unwrap_or_default().own;
+        records.extend(Record::read_all(runner)?);
+
+        let mut log = TrialLog::open(runner, &spec.start().values)?;
+        for record in &records {
+            log.add_record(record)?;
+        }
+        log.finish()?;
+
+        if !self.is_finished() {
+            let dives = records.iter().map(Record::dives).sum();
+            self.update_counts(dives, &log, &spec.cube);
+        }
+        Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! The search: asks a solver for batches until it is done, and follows its answer.
 
 use isnork_parameters::Values;
-use isnork_tournament::{Background, Horizon, Pair, PairedTest, Side};
+use isnork_tournament::{Background, Horizon, Pair, PairedTest, Side, Trial};
 
 use crate::budget::{Budget, Clock};
 use crate::phase::{Phase, SEEDS_PER_PHASE};
@@ -13,16 +13,26 @@ use crate::{
 /// The path is thinned to between half this many waypoints and this many.
 const MOST_WAYPOINTS: usize = 400;
 
-/// The part of the dives so far that validation may have spent.
-const VALIDATION_SHARE: f64 = 0.04;
-/// One validation is at least this part of the dives so far, and at least this many trials.
-const VALIDATION_SIZE: (f64, u64) = (0.005, 12);
-/// The search gives up once this many dives have failed, if none has a result.
+/// All validations together may spend at most this fraction of the dives played so far.
+const VALIDATION_ALLOWANCE: f64 = 0.04;
+/// A validation has this many trials for each dive played so far.
+const VALIDATION_TRIALS_PER_DIVE: f64 = 0.005;
+/// A validation has at least this many trials.
+const FEWEST_VALIDATION_TRIALS: u64 = 12;
+/// A trial of a validation has two dives: one of the start and one of the answer.
+const DIVES_PER_VALIDATION_TRIAL: u64 = 2;
+
+/// A search in which no dive has a result gives up after this many failed dives.
 const HOPELESS_FAILURES: u64 = 64;
+/// Such a search also gives up after this many trials, or after one trial for each scenario if that
+/// is more.
+const HOPELESS_TRIALS: usize = 32;
 
 /// What follows the search as it goes.
 pub(crate) struct Watchers<'a> {
+    /// Is called with the result of each validation.
     pub on_validation: Box<dyn FnMut(&Validation) + Send + 'a>,
+    /// Is called with the budget when the clock fixes it.
     pub on_budget: Box<dyn FnMut(u64) + Send + 'a>,
     /// For as long as the budget is open.
     pub clock: Option<Clock>,
@@ -40,6 +50,7 @@ pub(crate) fn run(
 ) -> Result<(Vec<Values>, Budget), Error> {
     let values = tuning.start.clone();
     tuning.path.push(Waypoint { dives: 0, values });
+
     let mut search = SearchLoop {
         solver,
         context,
@@ -47,21 +58,20 @@ pub(crate) fn run(
         tuning,
         watchers,
         budget,
-        validated: 0,
+        validation_trials: 0,
         waypoint_gap: 1,
     };
-    while search.step()? {}
-    let finalists = search
-        .session
-        .pool
-        .install(|| search.solver.finalists(search.context));
-    let checked = finalists
-        .iter()
-        .try_for_each(|values| search.context.history.cube.check(values));
-    checked.map_err(|why| search.refuse(why))?;
-    Ok((finalists, search.budget))
+    while let Some(batch) = search.next_batch()? {
+        let trials = search.play(batch)?;
+        if let Some(answer) = search.tell_solver(trials)? {
+            search.add_waypoint(&answer);
+            search.validate_if_due(answer)?;
+        }
+    }
+    Ok((search.finalists()?, search.budget))
 }
 
+/// The state of a search that is under way.
 struct SearchLoop<'s, 'a, 'w> {
     solver: &'s mut dyn AskAndTell,
     context: &'s mut Context,
@@ -69,167 +79,229 @@ struct SearchLoop<'s, 'a, 'w> {
     tuning: &'s mut Tuning,
     watchers: Watchers<'w>,
     budget: Budget,
-    /// The dives that validation has spent.
-    validated: u64,
+    /// The number of trials that all validations so far have played.
+    validation_trials: u64,
+    /// The fewest dives between one waypoint and the next.
     waypoint_gap: u64,
 }
 
 impl SearchLoop<'_, '_, '_> {
-    /// Plays one batch, unless the solver has no more.
-    fn step(&mut self) -> Result<bool, Error> {
-        self.watch_the_clock();
-        self.count_dives();
-        let batch = self
-            .session
-            .pool
-            .install(|| self.solver.ask(self.context))?;
-        self.check(&batch).map_err(|why| self.refuse(why))?;
-        if batch.is_empty() {
-            return self.check_for_hope(true).map(|()| false);
+    /// Asks the solver for its next batch, and checks the batch. Returns `None` if the solver is
+    /// done.
+    fn next_batch(&mut self) -> Result<Option<Vec<Proposal>>, Error> {
+        self.fix_budget_if_due();
+        self.update_context();
+        let pool = &self.session.pool;
+        let batch = pool.install(|| self.solver.ask(self.context))?;
+        self.check_batch(&batch)
+            .map_err(|refusal| self.solver_error(refusal))?;
+
+        if !batch.is_empty() {
+            Ok(Some(batch))
+        } else if self.has_played_without_result() {
+            Err(self.session.why_no_result())
+        } else {
+            Ok(None)
         }
+    }
+
+    /// Plays a batch, adds it to the history, and returns its results. Fails if the search has
+    /// played for long enough without any result.
+    fn play(&mut self, batch: Vec<Proposal>) -> Result<Vec<Trial>, Error> {
+        let history = &mut self.context.history;
         let mut trials = Vec::new();
         self.session
             .play(Phase::Search, batch.into_iter(), |asked, trial| {
-                (self.context.history).push(
-                    asked.scenario,
-                    asked.seed_index,
-                    &asked.candidates,
-                    &trial,
-                );
+                history.push(asked.scenario, asked.seed_index, &asked.candidates, &trial);
                 trials.push(trial);
             })?;
-        self.check_for_hope(false)?;
-        self.count_dives();
+
+        let has_tried_enough = self.session.log.failure_count >= HOPELESS_FAILURES
+            || history.rows.len() >= self.session.scenarios().max(HOPELESS_TRIALS);
+        if has_tried_enough && self.has_played_without_result() {
+            return Err(self.session.why_no_result());
+        }
+        Ok(trials)
+    }
+
+    /// Gives the solver the results of its batch. Returns its current answer, if it has one.
+    fn tell_solver(&mut self, trials: Vec<Trial>) -> Result<Option<Values>, Error> {
+        self.update_context();
         let answer = self.session.pool.install(|| {
             self.solver.tell(self.context, trials);
             self.solver.answer(self.context)
         });
-        if let Some(answer) = answer {
-            (self.context.history.cube.check(&answer)).map_err(|why| self.refuse(why))?;
-            self.follow(answer)?;
+        if let Some(answer) = &answer {
+            self.check_answer(answer)?;
         }
-        Ok(true)
+        Ok(answer)
     }
 
-    fn check_for_hope(&self, is_over: bool) -> Result<(), Error> {
-        let rows = &self.context.history.rows;
-        let is_enough = is_over
-            || self.session.failure_count >= HOPELESS_FAILURES
-            || rows.len() >= self.session.scenarios().max(32);
-        match self.context.history.has_result() || rows.is_empty() || !is_enough {
-            true => Ok(()),
-            false => Err(self.session.why_no_result()),
+    /// Asks the solver for its finalists, and checks them.
+    fn finalists(&mut self) -> Result<Vec<Values>, Error> {
+        let pool = &self.session.pool;
+        let finalists = pool.install(|| self.solver.finalists(self.context));
+        for finalist in &finalists {
+            self.check_answer(finalist)?;
         }
+        Ok(finalists)
     }
 
-    fn watch_the_clock(&mut self) {
-        let (dives, is_replaying) = (self.session.dives(), self.session.runner.is_replaying());
-        let settle = |it: &mut Clock| it.settle(&self.budget, dives, is_replaying);
-        if let Some(budget) = self.watchers.clock.as_mut().and_then(settle) {
-            (self.budget, self.tuning.budget) = (budget, budget.total);
-            self.watchers.clock = None;
-            self.session.runner.amend(|run| run.size = budget.total);
-            (self.watchers.on_budget)(budget.total);
-        }
+    /// Returns whether trials have been played, and none of their dives had a usable result.
+    fn has_played_without_result(&self) -> bool {
+        let history = &self.context.history;
+        !history.rows.is_empty() && !history.has_result()
     }
 
-    fn count_dives(&mut self) {
+    /// In a timed run, turns the time into a budget once the clock has measured the run's speed.
+    fn fix_budget_if_due(&mut self) {
+        let Some(clock) = &mut self.watchers.clock else {
+            return;
+        };
+        if self.session.runner.is_replaying() {
+            clock.forget_readings();
+        }
+        let Some(budget) = clock.budget_if_due(&self.budget, self.session.dives()) else {
+            return;
+        };
+
+        self.budget = budget;
+        self.tuning.budget = budget.total;
+        self.watchers.clock = None;
+        self.session.runner.amend(|run| run.size = budget.total);
+        (self.watchers.on_budget)(budget.total);
+    }
+
+    /// Updates the counts of dives that the solver sees.
+    fn update_context(&mut self) {
         self.context.dives = self.session.dives();
         self.context.dives_left = self.session.room(self.budget.search);
     }
 
-    fn refuse(&self, refusal: Refusal) -> Error {
+    /// Returns the error that blames the solver for `refusal`.
+    fn solver_error(&self, refusal: Refusal) -> Error {
         let solver = self.solver.name().to_owned();
         Error::Solver { solver, refusal }
     }
 
-    fn check(&self, batch: &[Proposal]) -> Result<(), Refusal> {
-        let asked = batch.iter().map(|p| p.candidates.len() as u64).sum();
+    /// Checks that an answer of the solver lies in the region of the search.
+    fn check_answer(&self, answer: &Values) -> Result<(), Error> {
+        let cube = &self.context.history.cube;
+        cube.check(answer)
+            .map_err(|refusal| self.solver_error(refusal))
+    }
+
+    /// Checks that a batch fits in the budget, and that each of its trials can be played.
+    fn check_batch(&self, batch: &[Proposal]) -> Result<(), Refusal> {
+        let asked = batch
+            .iter()
+            .map(|proposal| proposal.candidates.len() as u64)
+            .sum();
         let left = self.context.dives_left;
         if asked > left {
             return Err(Refusal::Overspent { asked, left });
         }
-        batch.iter().try_for_each(|proposal| {
-            let (index, last) = (proposal.scenario, self.session.scenarios() - 1);
-            if index > last {
-                return Err(Refusal::NoScenario { index, last });
+
+        for proposal in batch {
+            if proposal.scenario >= self.session.scenarios() {
+                return Err(Refusal::NoScenario {
+                    index: proposal.scenario,
+                    last: self.session.scenarios() - 1,
+                });
             }
-            let (index, last) = (proposal.seed_index, SEEDS_PER_PHASE - 1);
-            if index > last {
-                return Err(Refusal::NoSeed { index, last });
+            if proposal.seed_index >= SEEDS_PER_PHASE {
+                return Err(Refusal::NoSeed {
+                    index: proposal.seed_index,
+                    last: SEEDS_PER_PHASE - 1,
+                });
             }
             if proposal.candidates.is_empty() {
                 return Err(Refusal::NoCandidates);
             }
-            (proposal.candidates.iter())
-                .try_for_each(|values| self.context.history.cube.check(values))
-        })
+            for values in proposal.candidates.iter() {
+                self.context.history.cube.check(values)?;
+            }
+        }
+        Ok(())
     }
 
-    /// Takes note of the solver's present answer, and validates it if that is due.
-    fn follow(&mut self, values: Values) -> Result<(), Error> {
+    /// Adds the solver's current answer to [`Tuning::path`], unless the last waypoint is too
+    /// recent.
+    fn add_waypoint(&mut self, answer: &Values) {
         let dives = self.session.dives();
         let path = &mut self.tuning.path;
         if path.len() >= MOST_WAYPOINTS {
             *path = path.drain(..).step_by(2).collect();
             self.waypoint_gap = dives / path.len() as u64;
         }
-        if path
-            .last()
-            .is_none_or(|last| dives >= last.dives + self.waypoint_gap)
-        {
-            path.push(Waypoint {
-                dives,
-                values: values.clone(),
-            });
-        }
 
-        // Its size depends on the dives so far and not on the budget, so that a longer run begins
+        let is_due = path
+            .last()
+            .is_none_or(|last| dives >= last.dives + self.waypoint_gap);
+        if is_due {
+            let values = answer.clone();
+            path.push(Waypoint { dives, values });
+        }
+    }
+
+    /// Validates the solver's current answer, if the allowance for validation can pay for that.
+    fn validate_if_due(&mut self, answer: Values) -> Result<(), Error> {
+        // The size depends on the dives so far and not on the budget, so that a longer run begins
         // exactly like a shorter one.
-        let wanted = ((VALIDATION_SIZE.0 * dives as f64) as u64).max(VALIDATION_SIZE.1);
-        let trials = wanted.next_multiple_of(self.session.scenarios() as u64);
-        let is_affordable = (self.validated + 2 * trials) as f64 <= VALIDATION_SHARE * dives as f64;
-        if is_affordable && 2 * trials <= self.session.room(self.budget.search) {
-            self.validate(values, trials)?;
+        let dives = self.session.dives() as f64;
+        let trials = ((VALIDATION_TRIALS_PER_DIVE * dives) as u64)
+            .max(FEWEST_VALIDATION_TRIALS)
+            .next_multiple_of(self.session.scenarios() as u64);
+
+        let cost = DIVES_PER_VALIDATION_TRIAL * trials;
+        let spent = DIVES_PER_VALIDATION_TRIAL * self.validation_trials;
+        let is_affordable = (spent + cost) as f64 <= VALIDATION_ALLOWANCE * dives;
+        if is_affordable && cost <= self.session.room(self.budget.search) {
+            self.validate(answer, trials)?;
         }
         Ok(())
     }
 
-    /// Compares the answer with the start. It steers nothing.
-    fn validate(&mut self, values: Values, trials: u64) -> Result<(), Error> {
+    /// Plays `answer` against the start for this many trials, and reports and saves the result. The
+    /// solver never sees these dives.
+    fn validate(&mut self, answer: Values, trials: u64) -> Result<(), Error> {
         let background = Background {
             luck: self.context.history.luck(),
             ..Background::default()
         };
         let mut test =
             PairedTest::new(&self.tuning.description, Horizon::Fixed(trials)).knowing(background);
-        let first = self.validated / 2;
-        let batch = self.session.round_robin(
-            vec![self.tuning.start.clone(), values.clone()],
-            first..first + trials,
-        );
+        let candidates = vec![self.tuning.start.clone(), answer.clone()];
+        let seed_indices = self.validation_trials..self.validation_trials + trials;
+        let batch = self.session.round_robin(candidates, seed_indices);
         self.session.play(Phase::Validate, batch, |asked, trial| {
             test.add(Pair::new(asked.scenario, asked.seed_index, &trial));
         })?;
-        self.validated += 2 * trials;
+        self.validation_trials += trials;
+
         let Some(comparison) = Comparison::from_test(&test, None) else {
             return Ok(());
         };
         let dives = self.session.dives();
         let validation = Validation { dives, comparison };
         self.tuning.validations.push(validation);
-        let leads = match test.look().fails_more {
+
+        // A clear difference in failures counts for more than the scores.
+        let answer_leads = match test.look().fails_more {
             Some(side) => side == Side::Old,
             None => comparison.gain.mean > 0.0,
         };
-        if leads {
-            self.tuning.best = values;
+        if answer_leads {
+            self.tuning.best = answer;
         }
+
+        // A validation that is replayed from the journal was reported when it was first played.
         if !self.session.runner.is_replaying() {
             (self.watchers.on_validation)(&validation);
+            let session = &mut *self.session;
             self.tuning
-                .take_stock(self.session, &self.context.history.cube);
-            files::write(self.session, self.tuning)?;
+                .update_progress(session, &self.context.history.cube);
+            files::write(&mut session.runner, &session.earlier_files, self.tuning)?;
         }
         Ok(())
     }

@@ -1,49 +1,61 @@
+//! Plays the trials that the phases of a run ask for, and keeps count of the budget.
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_runs::{Job, Rows, Runner};
-use isnork_tournament::{Candidate, Failure, Trial};
+use isnork_runs::{Job, Runner};
+use isnork_tournament::{Candidate, Trial};
 use rand::RngCore;
 
 use crate::ask_and_tell::Proposal;
+use crate::files::EarlierFiles;
 use crate::phase::{Phase, SEEDS_PER_PHASE, shortened};
-use crate::record::{self, Heading, Record};
-use crate::{Error, Verdict};
+use crate::plan::RunSpec;
+use crate::record::{Heading, Record, StoredValues};
+use crate::trial_log::{BatchLabel, TrialLog};
+use crate::{Error, Tuning};
 
 /// Plays a tuning run's trials, and keeps the record of them.
 pub(crate) struct Session<'a> {
+    /// Plays the jobs, or replays them from the journal, and owns the run's folder.
     pub runner: Runner<'a>,
     /// The threads for the model's work.
     pub pool: rayon::ThreadPool,
+    /// The seed of the run.
     pub seed: u64,
-    pub failures: Vec<Failure>,
-    pub failure_count: u64,
-    /// The verdict that the folder held when this session began.
-    pub earlier: Option<Verdict>,
-    /// The parameter files that the folder's summary accounts for.
-    pub own_files: Vec<String>,
-    /// The number of trials that it began with, from any run.
-    pub inherited_trials: u64,
-    /// The dives of its own search that it began with.
+    /// Writes `trials.csv`, and counts the failed dives.
+    pub log: TrialLog,
+    /// What the run's result files held when this session began.
+    pub earlier_files: EarlierFiles,
+    /// The number of trials at the front of the search's history that were inherited.
+    pub inherited_trials: usize,
+    /// The number of inherited dives that count against the budget, because this same run played
+    /// them before it was migrated.
     inherited_dives: u64,
+    /// The start without its values. Each proposed candidate is a copy of it with other values.
     template: Candidate,
-    rows: Rows,
+    /// The number of batches so far. `trials.csv` has each batch's number in its `step` column.
     steps: u64,
 }
 
 impl<'a> Session<'a> {
-    pub fn new(runner: Runner<'a>, start: &Candidate, seed: u64) -> Result<Self, Error> {
+    /// Creates a session that has played nothing. `earlier` is the result that the run's folder
+    /// already holds, if any.
+    pub fn new(
+        runner: Runner<'a>,
+        spec: &RunSpec,
+        earlier: Option<&Tuning>,
+    ) -> Result<Self, Error> {
+        let start = spec.start();
         let mut template = start.clone();
         template.values = Values::default();
         Ok(Self {
-            rows: record::open_rows(&runner, &start.values)?,
+            log: TrialLog::open(&runner, &start.values)?,
             pool: runner.thread_pool()?,
             runner,
-            seed,
-            failures: Vec::new(),
-            failure_count: 0,
-            earlier: None,
-            own_files: Vec::new(),
+            seed: spec.plan.seed,
+            earlier_files: EarlierFiles::new(earlier, &start.values),
             inherited_trials: 0,
             inherited_dives: 0,
             template,
@@ -51,29 +63,23 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// Takes in a trial that it did not play.
-    pub fn adopt(&mut self, record: &Record) -> Result<(), Error> {
-        let Heading {
-            phase,
-            step,
-            scenario,
-            seed,
-            ..
-        } = record.heading;
-        if [Phase::Search, Phase::Validate].contains(&phase) {
-            self.inherited_dives += record.trial.outcomes.len() as u64;
+    /// Accounts for the trials that the run begins with.
+    ///
+    /// `own` holds the trials that this same run played before it was migrated, which go back into
+    /// `trials.csv`. `trials_in_history` is the number of inherited trials that the solver sees.
+    pub fn inherit(&mut self, own: &[Record], trials_in_history: usize) -> Result<(), Error> {
+        self.inherited_trials = trials_in_history;
+        for record in own {
+            if record.heading.phase.is_part_of_search() {
+                self.inherited_dives += record.dives();
+            }
+            self.steps = record.heading.step;
+            self.log.add_record(record)?;
         }
-        self.steps = step;
-        let job = Job::new(Arc::default(), scenario, seed);
-        count_failures(
-            &job,
-            &record.trial,
-            &mut self.failures,
-            &mut self.failure_count,
-        );
-        record.write(&mut self.rows)
+        Ok(())
     }
 
+    /// Returns the number of scenarios in the suite.
     pub fn scenarios(&self) -> usize {
         self.runner.description().scenarios.len()
     }
@@ -96,18 +102,18 @@ impl<'a> Session<'a> {
     /// Each budget and inheritance has test seeds of its own, so a run that goes on from another is
     /// not tested on those that it has seen.
     pub fn first_test_seed(&self, budget: u64) -> u64 {
-        let key = budget ^ self.inherited_trials.rotate_left(32);
+        let key = budget ^ (self.inherited_trials as u64).rotate_left(32);
         Phase::Test.generator(key).next_u64() % (SEEDS_PER_PHASE / 2)
     }
 
     /// The error of a run in which no dive had both a value and a weight.
     pub fn why_no_result(&self) -> Error {
+        if let Some(failure) = self.log.failures.first() {
+            return Error::AllFail(failure.clone());
+        }
         let weight = self.runner.description().terms.weight.as_deref();
-        match self.failures.first() {
-            Some(failure) => Error::AllFail(failure.clone()),
-            None => Error::NoWeight {
-                weight: weight.unwrap_or("weight").to_owned(),
-            },
+        Error::NoWeight {
+            weight: weight.unwrap_or("weight").to_owned(),
         }
     }
 
@@ -115,7 +121,7 @@ impl<'a> Session<'a> {
     pub fn round_robin(
         &self,
         candidates: Vec<Values>,
-        seed_indices: std::ops::Range<u64>,
+        seed_indices: Range<u64>,
     ) -> impl Iterator<Item = Proposal> + Send + use<> {
         Proposal::round_robin(self.scenarios(), seed_indices, candidates.into())
     }
@@ -127,81 +133,102 @@ impl<'a> Session<'a> {
         batch: impl Iterator<Item = Proposal>,
         mut take: impl FnMut(&Proposal, Trial),
     ) -> Result<(), Error> {
-        self.play_all(phase, &Vec::from_iter(batch), &mut take)
+        let batch: Vec<Proposal> = batch.collect();
+        self.play_batch(phase, &batch, &mut take)
     }
 
-    fn play_all(
+    /// Does the work of [`Self::play`]. It is not generic, so it is compiled only once.
+    fn play_batch(
         &mut self,
         phase: Phase,
         batch: &[Proposal],
         take: &mut dyn FnMut(&Proposal, Trial),
     ) -> Result<(), Error> {
         self.steps += 1;
-        let (first_seed, step) = (phase.first_seed(self.seed), self.steps);
-        let is_short = self.runner.description().short_seeds;
-        let candidate = |values: &Values| {
-            let mut candidate = self.template.clone();
-            candidate.values = values.clone();
-            candidate
+        let label = BatchLabel::new(phase, self.steps);
+        let mut builder = JobBuilder {
+            template: &self.template,
+            phase,
+            step: self.steps,
+            first_seed: phase.first_seed(self.seed),
+            has_short_seeds: self.runner.description().short_seeds,
+            last_values: Arc::default(),
+            last_candidates: Arc::default(),
         };
-        // Trials that share their candidates go on sharing them, so a cluster is sent them once.
-        let mut last: (Arc<[Values]>, Arc<[Candidate]>) = Default::default();
-        let jobs = batch.iter().map(|asked| {
-            let mut lineup = Vec::new();
-            if !Arc::ptr_eq(&last.0, &asked.candidates) {
-                last = (
-                    asked.candidates.clone(),
-                    asked.candidates.iter().map(candidate).collect(),
-                );
-                lineup = record::lineup(&asked.candidates);
-            }
-            let (scenario, seed) = (asked.scenario, first_seed + asked.seed_index);
-            let seed = if is_short { shortened(seed) } else { seed };
-            let mut job = Job::new(last.1.clone(), scenario, seed);
-            job.note = serde_json::to_string(&Heading {
-                phase,
-                step,
-                scenario,
-                seed,
-                lineup,
-            })
-            .unwrap_or_default();
-            job
-        });
-        let (leading, mut asked) = ([phase.name(), &step.to_string()], batch.iter());
-        Ok(self.runner.play(jobs, |job, trial| {
-            for (candidate, outcome) in job.candidates.iter().zip(&trial.outcomes) {
-                let values = candidate.values.iter().map(|(_, value)| value);
-                (self.rows).write(
-                    &leading,
-                    (job.scenario, job.seed),
-                    trial.weight,
-                    outcome,
-                    values,
-                )?;
-            }
-            count_failures(job, &trial, &mut self.failures, &mut self.failure_count);
-            if let Some(asked) = asked.next() {
-                take(asked, trial);
+        let jobs = batch.iter().map(|proposal| builder.build(proposal));
+
+        let mut proposals = batch.iter();
+        self.runner.play(jobs, |job, trial| {
+            let lineup = job
+                .candidates
+                .iter()
+                .map(|candidate| candidate.values.iter().map(|(_, value)| value));
+            self.log.add(&label, job, lineup, &trial)?;
+            if let Some(proposal) = proposals.next() {
+                take(proposal, trial);
             }
             Ok(())
-        })?)
+        })?;
+        Ok(())
     }
 
     /// Puts the journal and `trials.csv` on disk.
     pub fn finish(&mut self) -> Result<(), Error> {
         self.runner.save()?;
-        self.finish_rows()
-    }
-
-    pub fn finish_rows(&mut self) -> Result<(), Error> {
-        Ok(self.rows.finish()?)
+        self.log.finish()
     }
 }
 
-fn count_failures(job: &Job, trial: &Trial, kept: &mut Vec<Failure>, count: &mut u64) {
-    for failure in trial.outcomes.iter().filter_map(|it| job.failure(it)) {
-        *count += 1;
-        kept.extend((kept.len() < Failure::KEPT).then_some(failure));
+/// Turns the proposals of one batch into jobs.
+///
+/// Consecutive proposals often share their candidates. Their jobs then share the candidates too, so
+/// a cluster receives them once and the journal stores them once.
+struct JobBuilder<'a> {
+    template: &'a Candidate,
+    phase: Phase,
+    step: u64,
+    /// The seed that seed index 0 stands for.
+    first_seed: u64,
+    /// Whether the objective needs seeds that fit in 31 bits.
+    has_short_seeds: bool,
+    /// The values in the previous proposal, and the candidates that were made from them.
+    last_values: Arc<[Values]>,
+    last_candidates: Arc<[Candidate]>,
+}
+
+impl JobBuilder<'_> {
+    /// Returns the job for the next proposal. The job's note holds its [`Heading`], as JSON.
+    fn build(&mut self, proposal: &Proposal) -> Job {
+        let mut lineup = Vec::new();
+        if !Arc::ptr_eq(&self.last_values, &proposal.candidates) {
+            self.last_values = proposal.candidates.clone();
+            self.last_candidates = proposal
+                .candidates
+                .iter()
+                .map(|values| self.candidate(values))
+                .collect();
+            lineup = proposal.candidates.iter().map(StoredValues::new).collect();
+        }
+
+        let mut seed = self.first_seed + proposal.seed_index;
+        if self.has_short_seeds {
+            seed = shortened(seed);
+        }
+        let heading = Heading {
+            phase: self.phase,
+            step: self.step,
+            scenario: proposal.scenario,
+            seed,
+            lineup,
+        };
+        let mut job = Job::new(self.last_candidates.clone(), proposal.scenario, seed);
+        job.note = serde_json::to_string(&heading).unwrap_or_default();
+        job
+    }
+
+    fn candidate(&self, values: &Values) -> Candidate {
+        let mut candidate = self.template.clone();
+        candidate.values = values.clone();
+        candidate
     }
 }

@@ -1,12 +1,13 @@
 //! `summary.json`, written and read back. It holds nothing that depends on the machine.
 
-use isnork_parameters::{Case, Value, Values};
+use isnork_parameters::{Case, Value};
 use isnork_tournament::{Estimate, Failure, LossChange};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use crate::record::StoredValues;
 use crate::{
-    Bound, Comparison, Error, Explanation, Rejected, Tuning, Validation, Verdict, Waypoint, record,
+    Bound, Comparison, Error, Explanation, Finding, Rejected, Tuning, Validation, Verdict, Waypoint,
 };
 
 const FORMAT_VERSION: u64 = 1;
@@ -17,21 +18,23 @@ pub(crate) struct Summary {
     budget: u64,
     dives_used: u64,
     verdict: Verdict,
-    test: Option<Figures>,
+    pub test: Option<StoredComparison>,
     #[serde(default)]
     test_failures: [u64; 2],
     #[serde(default)]
     dives_to_settle: Option<u64>,
-    rejected: Option<Rejection>,
-    parameters: Vec<Parameter>,
-    scenarios: Vec<Scenario>,
-    validations: Vec<Check>,
+    pub rejected: Option<StoredRejection>,
+    parameters: Vec<StoredFinding>,
+    scenarios: Vec<StoredScenario>,
+    validations: Vec<StoredValidation>,
     failure_count: u64,
     failures: Vec<Failure>,
+    /// The cases of the best values.
     #[serde(default)]
     cases: Vec<Case>,
     #[serde(default)]
-    held_out_test: Option<Figures>,
+    held_out_test: Option<StoredComparison>,
+    /// The name of each cause of loss, and the change in that loss.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     losses: Vec<(String, LossChange)>,
     #[serde(default)]
@@ -41,8 +44,10 @@ pub(crate) struct Summary {
     path: Vec<(u64, Vec<Value>)>,
 }
 
+/// The stored form of a [`Comparison`]. JSON has no NaN or infinity, so such a number is written as
+/// `null`, and is read back as `None`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
-struct Figures {
+pub(crate) struct StoredComparison {
     start_share: Option<f64>,
     tuned_share: Option<f64>,
     gain: Option<f64>,
@@ -54,26 +59,29 @@ struct Figures {
     identical_on: Option<u64>,
 }
 
+/// The stored form of a [`Rejected`] answer.
 #[derive(Serialize, Deserialize)]
-struct Rejection {
+pub(crate) struct StoredRejection {
     #[serde(flatten)]
-    figures: Figures,
+    pub figures: StoredComparison,
     failed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     missed_disasters: Option<f64>,
     #[serde(default)]
-    values: Option<(Vec<Value>, Vec<Case>)>,
+    pub values: Option<StoredValues>,
 }
 
+/// The stored form of a [`Validation`].
 #[derive(Serialize, Deserialize)]
-struct Check {
+struct StoredValidation {
     #[serde(flatten)]
-    figures: Figures,
+    figures: StoredComparison,
     dives: u64,
 }
 
+/// The stored form of a [`Finding`].
 #[derive(Serialize, Deserialize)]
-struct Parameter {
+struct StoredFinding {
     name: String,
     start: Value,
     tuned: Value,
@@ -82,164 +90,200 @@ struct Parameter {
     at_bound: Option<Bound>,
 }
 
+/// One scenario, with the result of the final test in that scenario.
 #[derive(Serialize, Deserialize)]
-struct Scenario {
+struct StoredScenario {
     label: String,
     settings: Json,
-    test: Option<Figures>,
+    test: Option<StoredComparison>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     held_out: bool,
 }
 
-impl From<Comparison> for Figures {
+impl From<Comparison> for StoredComparison {
     fn from(Comparison { start, tuned, gain }: Comparison) -> Self {
         Self {
             start_share: Some(start),
             tuned_share: Some(tuned),
             gain: Some(gain.mean),
-            identical_on: gain.identical_on,
             gain_low: Some(gain.low),
             gain_high: Some(gain.high),
             few_differ: gain.few_differ,
+            identical_on: gain.identical_on,
         }
     }
 }
 
-impl From<Figures> for Comparison {
-    fn from(figures: Figures) -> Self {
+impl From<StoredComparison> for Comparison {
+    fn from(stored: StoredComparison) -> Self {
         let mut gain = Estimate::default();
-        (gain.identical_on, gain.few_differ) = (figures.identical_on, figures.few_differ);
-        gain.low = figures.gain_low.unwrap_or(f64::NEG_INFINITY);
-        gain.high = figures.gain_high.unwrap_or(f64::INFINITY);
-        let (start, tuned);
-        [start, tuned, gain.mean] = [figures.start_share, figures.tuned_share, figures.gain]
-            .map(|it| it.unwrap_or(f64::NAN));
-        Self { start, tuned, gain }
+        gain.mean = stored.gain.unwrap_or(f64::NAN);
+        gain.low = stored.gain_low.unwrap_or(f64::NEG_INFINITY);
+        gain.high = stored.gain_high.unwrap_or(f64::INFINITY);
+        gain.few_differ = stored.few_differ;
+        gain.identical_on = stored.identical_on;
+        Self {
+            start: stored.start_share.unwrap_or(f64::NAN),
+            tuned: stored.tuned_share.unwrap_or(f64::NAN),
+            gain,
+        }
     }
 }
 
+impl From<&Rejected> for StoredRejection {
+    fn from(rejected: &Rejected) -> Self {
+        Self {
+            figures: rejected.test.into(),
+            failed: rejected.failed,
+            missed_disasters: rejected.missed_disasters,
+            values: Some(StoredValues::new(&rejected.values)),
+        }
+    }
+}
+
+impl From<&Validation> for StoredValidation {
+    fn from(validation: &Validation) -> Self {
+        Self {
+            figures: validation.comparison.into(),
+            dives: validation.dives,
+        }
+    }
+}
+
+impl From<&Finding> for StoredFinding {
+    fn from(finding: &Finding) -> Self {
+        Self {
+            name: finding.parameter.name.clone(),
+            start: finding.start.clone(),
+            tuned: finding.tuned.clone(),
+            searched: finding.searched,
+            loss: finding.loss,
+            at_bound: finding.at_bound,
+        }
+    }
+}
+
+/// Returns the text of `summary.json`.
 pub(crate) fn text(tuning: &Tuning) -> String {
     let about = &tuning.description;
-    let map = |pairs: &[(String, String)]| Json::from_iter(pairs.iter().cloned());
-    let scenarios = about.scenarios.iter().zip(&tuning.by_scenario).enumerate();
-    let scenarios = scenarios.map(|(index, (scenario, test))| Scenario {
-        label: scenario.label.clone(),
-        settings: map(&scenario.settings),
-        test: test.map(Figures::from),
-        held_out: tuning.held_out.binary_search(&index).is_ok(),
-    });
-    let parameters = tuning.parameters.iter().map(|finding| Parameter {
-        name: finding.parameter.name.clone(),
-        start: finding.start.clone(),
-        tuned: finding.tuned.clone(),
-        searched: finding.searched,
-        loss: finding.loss,
-        at_bound: finding.at_bound,
-    });
-    let check = |it: &Validation| Check {
-        figures: it.comparison.into(),
-        dives: it.dives,
-    };
-    let waypoint = |it: &Waypoint| (it.dives, it.values.iter().map(|(_, v)| v.clone()).collect());
-    let mut json = json!(Summary {
-        budget: tuning.budget,
-        dives_used: tuning.dives_used,
-        verdict: tuning.verdict,
-        test: tuning.test.map(Figures::from),
-        test_failures: tuning.test_failures,
-        dives_to_settle: tuning.dives_to_settle,
-        rejected: tuning.rejected.as_ref().map(|it| Rejection {
-            figures: it.test.into(),
-            failed: it.failed,
-            missed_disasters: it.missed_disasters,
-            values: record::lineup(std::slice::from_ref(&it.values)).pop(),
-        }),
-        parameters: parameters.collect(),
-        scenarios: scenarios.collect(),
-        validations: tuning.validations.iter().map(check).collect(),
-        failure_count: tuning.failure_count,
-        failures: tuning.failures.clone(),
-        cases: tuning.best.cases().to_vec(),
-        held_out_test: tuning.held_out_test.map(Figures::from),
-        losses: about
-            .causes
-            .iter()
-            .map(|it| it.name.clone())
-            .zip(tuning.losses.clone())
-            .collect(),
-        explanation: tuning.explanation.clone(),
-        path: tuning.path.iter().map(waypoint).collect(),
-    });
-    for (name, value) in [
-        ("format_version", json!(FORMAT_VERSION)),
-        ("game", json!(about.title)),
-        ("goal", json!(about.goal)),
-        ("settings", map(&about.facts)),
-        ("strategy", json!(tuning.strategy)),
-        ("solver", json!(tuning.solver_name)),
-        ("seed", json!(tuning.seed)),
-    ] {
-        json[name] = value;
-    }
+    let mut json = json!(Summary::new(tuning));
+
+    // These fields are only for other programs. The tuner reads the same facts from the checkpoint.
+    json["format_version"] = json!(FORMAT_VERSION);
+    json["game"] = json!(about.title);
+    json["goal"] = json!(about.goal);
+    json["settings"] = json_object(&about.facts);
+    json["strategy"] = json!(tuning.strategy);
+    json["solver"] = json!(tuning.solver_name);
+    json["seed"] = json!(tuning.seed);
     format!("{json:#}\n")
 }
 
+/// Converts pairs of a name and a value to a JSON object.
+fn json_object(pairs: &[(String, String)]) -> Json {
+    pairs.iter().cloned().collect()
+}
+
 impl Summary {
-    /// Fills in a run that has played nothing. `rejected` is the answer that the test turned down,
-    /// for a summary that lacks it.
-    pub fn restore(self, tuning: &mut Tuning, rejected: Option<Values>) -> Result<(), Error> {
-        if self.scenarios.len() != tuning.by_scenario.len()
-            || self
-                .failures
-                .iter()
-                .any(|it| it.scenario >= self.scenarios.len())
-        {
+    fn new(tuning: &Tuning) -> Self {
+        let about = &tuning.description;
+        let scenarios = about
+            .scenarios
+            .iter()
+            .zip(&tuning.by_scenario)
+            .enumerate()
+            .map(|(index, (scenario, test))| StoredScenario {
+                label: scenario.label.clone(),
+                settings: json_object(&scenario.settings),
+                test: test.map(StoredComparison::from),
+                held_out: tuning.held_out.binary_search(&index).is_ok(),
+            });
+        let cause_names = about.causes.iter().map(|cause| cause.name.clone());
+        let path = tuning
+            .path
+            .iter()
+            .map(|waypoint| (waypoint.dives, StoredValues::new(&waypoint.values).values));
+
+        Self {
+            budget: tuning.budget,
+            dives_used: tuning.dives_used,
+            verdict: tuning.verdict,
+            test: tuning.test.map(StoredComparison::from),
+            test_failures: tuning.test_failures,
+            dives_to_settle: tuning.dives_to_settle,
+            rejected: tuning.rejected.as_ref().map(StoredRejection::from),
+            parameters: tuning.parameters.iter().map(Into::into).collect(),
+            scenarios: scenarios.collect(),
+            validations: tuning.validations.iter().map(Into::into).collect(),
+            failure_count: tuning.failure_count,
+            failures: tuning.failures.clone(),
+            cases: tuning.best.cases().to_vec(),
+            held_out_test: tuning.held_out_test.map(StoredComparison::from),
+            losses: cause_names.zip(tuning.losses.clone()).collect(),
+            explanation: tuning.explanation.clone(),
+            path: path.collect(),
+        }
+    }
+
+    /// Copies the stored result into `tuning`, which must come straight from [`Tuning::new`]. Fails
+    /// if the summary does not fit the scenarios and parameters of that run.
+    pub fn restore(self, tuning: &mut Tuning) -> Result<(), Error> {
+        let scenarios = tuning.by_scenario.len();
+        let is_unknown = |failure: &Failure| failure.scenario >= scenarios;
+        if self.scenarios.len() != scenarios || self.failures.iter().any(is_unknown) {
             return Err(Error::Settings("it is of another run".to_owned()));
         }
         let space = tuning.start.space().clone();
-        let best = space.values(self.parameters.iter().map(|it| it.tuned.clone()).collect())?;
-        tuning.best = self.cases.into_iter().try_fold(best, Values::with_case)?;
+
+        let tuned_values = self.parameters.iter().map(|stored| stored.tuned.clone());
+        let best = StoredValues {
+            values: tuned_values.collect(),
+            cases: self.cases,
+        };
+        tuning.best = best.restore(&space)?;
         for (finding, stored) in tuning.parameters.iter_mut().zip(self.parameters) {
-            (finding.tuned, finding.loss, finding.at_bound) =
-                (stored.tuned, stored.loss, stored.at_bound);
+            finding.tuned = stored.tuned;
+            finding.loss = stored.loss;
+            finding.at_bound = stored.at_bound;
         }
+
         for (dives, values) in self.path {
             let values = space.values(values)?;
             tuning.path.push(Waypoint { dives, values });
         }
-        let validation = |Check { figures, dives }| Validation {
-            dives,
-            comparison: figures.into(),
-        };
-        tuning.validations = self.validations.into_iter().map(validation).collect();
-        let stored = self.rejected.as_ref().and_then(|it| it.values.clone());
-        let stored = stored.map(|(values, cases)| {
-            cases
-                .into_iter()
-                .try_fold(space.values(values)?, Values::with_case)
-        });
-        let rejected = stored.transpose()?.or(rejected);
-        // A summary of revision 0 has a gain of 0 where the start was kept.
-        let test = self.rejected.as_ref().map(|it| it.figures).or(self.test);
-        tuning.rejected = self.rejected.zip(rejected).map(|(it, values)| Rejected {
-            values,
-            test: it.figures.into(),
-            failed: it.failed,
-            missed_disasters: it.missed_disasters,
-        });
+        for stored in self.validations {
+            tuning.validations.push(Validation {
+                dives: stored.dives,
+                comparison: stored.figures.into(),
+            });
+        }
+        if let Some(stored) = self.rejected
+            && let Some(values) = stored.values
+        {
+            tuning.rejected = Some(Rejected {
+                values: values.restore(&space)?,
+                test: stored.figures.into(),
+                failed: stored.failed,
+                missed_disasters: stored.missed_disasters,
+            });
+        }
+
+        tuning.budget = self.budget;
+        tuning.dives_used = self.dives_used;
+        tuning.verdict = self.verdict;
+        tuning.test = self.test.map(Comparison::from);
+        tuning.test_failures = self.test_failures;
+        tuning.dives_to_settle = self.dives_to_settle;
         tuning.by_scenario = self
             .scenarios
             .iter()
-            .map(|it| it.test.map(Comparison::from))
+            .map(|scenario| scenario.test.map(Comparison::from))
             .collect();
-        [tuning.test, tuning.held_out_test] =
-            [test, self.held_out_test].map(|it| it.map(Comparison::from));
-        (tuning.budget, tuning.dives_used, tuning.verdict) =
-            (self.budget, self.dives_used, self.verdict);
-        (tuning.failure_count, tuning.failures) = (self.failure_count, self.failures);
-        (tuning.test_failures, tuning.dives_to_settle) = (self.test_failures, self.dives_to_settle);
+        tuning.held_out_test = self.held_out_test.map(Comparison::from);
+        tuning.losses = self.losses.into_iter().map(|(_, change)| change).collect();
         tuning.explanation = self.explanation;
-        tuning.losses = self.losses.into_iter().map(|it| it.1).collect();
+        tuning.failure_count = self.failure_count;
+        tuning.failures = self.failures;
         Ok(())
     }
 }

@@ -22,11 +22,15 @@ const FIRST_LOOK_DIVISOR: u64 = 10;
 
 /// A final test that has been played.
 pub(crate) struct Test {
+    /// The values that were tested against the start.
     answer: Values,
+    /// The comparison over all trials of the test.
     paired: PairedTest,
     /// The trials in the scenarios that the search never played.
     held_out: PairedTest,
+    /// What each side lost to each of the objective's causes of loss.
     losses: LossTally,
+    /// The rare disasters that the search and the test have met.
     disasters: Disasters,
 }
 
@@ -51,23 +55,26 @@ pub(crate) fn run(
         },
         disaster: disasters.worst(),
     };
-    let most = (session.room(limit) / 2).max(scenarios);
-    let empty = PairedTest::new(about, Horizon::Fixed(most)).knowing(background);
+    let most_trials = (session.room(limit) / 2).max(scenarios);
+    let empty_test = PairedTest::new(about, Horizon::Fixed(most_trials)).knowing(background);
     let candidates: Arc<[Values]> = [tuning.start.clone(), answer.clone()].into();
     let mut test = Test {
         answer,
-        paired: empty.clone(),
-        held_out: empty,
+        paired: empty_test.clone(),
+        held_out: empty_test,
         losses: LossTally::new(about, &Tally::with_distinct_seeds(2, session.scenarios())),
         disasters,
     };
 
     let first_seed = session.first_test_seed(tuning.budget);
-    let mut trials = (0..most)
+    let mut trials = (0..most_trials)
         .zip(deal_scenarios(noise_by_scenario(model, tuning)))
         .map(|(index, scenario)| Proposal::new(scenario, first_seed + index, candidates.clone()));
-    let mut look_at = FIRST_LOOK.max(most / FIRST_LOOK_DIVISOR).max(2 * scenarios);
-    if session.failure_count > 0 {
+    let mut look_at = FIRST_LOOK
+        .max(most_trials / FIRST_LOOK_DIVISOR)
+        .max(2 * scenarios);
+    // A run that has seen failures plays enough trials to show which side fails more often.
+    if session.log.failure_count > 0 {
         look_at = look_at.max(PairedTest::TRIALS_TO_SEE_FAILURES);
     }
     loop {
@@ -182,7 +189,7 @@ impl Test {
                 values: self.answer,
                 test: result,
                 failed,
-                missed_disasters: won_the_test.then_some(missed),
+                missed_disasters: if won_the_test { Some(missed) } else { None },
             });
         }
     }
@@ -197,7 +204,7 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
         Verdict::NoGain
     } else if gain.low > 0.0 || start_always_fails {
         Verdict::Improved
-    } else if gain.mean > missed || start_fails_more && gain.high >= 0.0 {
+    } else if gain.mean > missed || (start_fails_more && gain.high >= 0.0) {
         Verdict::Probable
     } else {
         Verdict::NoGain
@@ -209,14 +216,21 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
 fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
     /// The 97.5% and the 80% point of the normal distribution.
     const CONFIDENCE: f64 = 1.96;
+    /// The 80% quantile of the normal distribution, for a power of 80%.
     const POWER: f64 = 0.84;
 
     if gain.mean <= missed {
         return None;
     }
+    // The standard error falls with the square root of the number of trials, and must come down to
+    // the gain divided by `CONFIDENCE + POWER`. Each trial has two dives.
     let standard_error = (gain.high - gain.low) / (2.0 * CONFIDENCE);
     let ratio = (CONFIDENCE + POWER) * standard_error / (gain.mean - missed);
     let dives = 2.0 * trials as f64 * (ratio * ratio).max(1.0);
     let rounded: f64 = format!("{dives:.1e}").parse().ok()?;
-    rounded.is_finite().then_some(rounded as u64)
+    if rounded.is_finite() {
+        Some(rounded as u64)
+    } else {
+        None
+    }
 }

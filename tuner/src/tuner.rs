@@ -1,20 +1,21 @@
-use std::path::PathBuf;
+//! [`Tuner`], which collects the settings of a run and then carries the run out.
+
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use isnork_runs::{Run, Runner};
 use isnork_tournament::{Candidate, Objective, RunOptions};
 
+use crate::beginning::Beginning;
 use crate::budget::{self, Budget, Clock};
 use crate::cube::Cube;
 use crate::history::History;
 use crate::inherited::Inherited;
-use crate::plan::Search;
+use crate::plan::{RunSpec, SearchPlan};
 use crate::search::Watchers;
 use crate::session::Session;
-use crate::solvers::REVISION;
 use crate::{
-    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, Verdict, files, migration,
-    pipeline,
+    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, files, migration, pipeline,
 };
 
 /// The most parameters that a run searches, and the most labels of one.
@@ -67,7 +68,7 @@ impl<'a> Tuner<'a> {
 
     /// The solver's name, if this is a tuning run.
     pub fn solver_of(run: &Run) -> Option<String> {
-        Some(run.plan::<Search>()?.solver)
+        Some(run.plan::<SearchPlan>()?.solver)
     }
 
     /// Sets the most dives to play, over all phases.
@@ -146,144 +147,139 @@ impl<'a> Tuner<'a> {
     /// Tunes until the budget is spent or the stop flag is raised.
     pub fn run(mut self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
-        self.check(&cube)?;
+        self.check_settings(&cube)?;
         let saved = self.options.saved()?;
-        let (run, mut search) = self.describe(&cube, saved.as_ref())?;
-        let budget = Budget::new(run.size, run.description.scenarios.len())?;
-        let borrow = |from: &PathBuf| Inherited::borrow(from, &run);
-        let borrowed = self
-            .from
-            .as_ref()
-            .filter(|_| saved.is_none())
-            .map(borrow)
-            .transpose()?;
-        let mut runner = Runner::start(
-            self.objective,
-            std::mem::take(&mut self.options).inputs(&self.from),
-            run.clone(),
-        )?;
+        let mut spec = self.specify(cube, saved.as_ref())?;
+        let budget = Budget::new(spec.run.size, spec.run.description.scenarios.len())?;
 
-        let folder = runner
-            .folder()
-            .map(PathBuf::from)
-            .filter(|_| saved.is_some());
-        let earlier = folder
-            .as_ref()
-            .and_then(|it| Tuning::stored(it, &run, &search, &cube).ok().flatten());
-        let is_finished = earlier
-            .as_ref()
-            .is_some_and(|it| it.verdict != Verdict::Unfinished);
-        let mut inherited = borrowed.unwrap_or_default();
-        if let Some(folder) = &folder {
-            if is_finished && earlier.as_ref().is_some_and(|it| it.budget == run.size) {
-                let runner = (search.revision > 0).then_some(runner);
-                let mut tuning = Tuning::reopen(folder, runner, &run, &search, &cube)?;
-                tuning.take_command(self.objective);
-                let page = self.report.map(|page| page(&tuning));
-                page.map(|it| {
-                    isnork_runs::write_atomically(&folder.join("report.html"), it.as_bytes())
-                })
-                .transpose()?;
-                return Ok(tuning);
-            }
-            inherited = match (Inherited::read(folder)?, &self.from) {
-                (None, Some(from)) => borrow(from)?,
-                (stored, _) => stored.unwrap_or_default(),
-            };
-            if search.revision != REVISION {
-                inherited.own = migration::take_over(folder, &run, &mut search, is_finished)?;
+        let from = self.from.as_deref();
+        let options = std::mem::take(&mut self.options).inputs(from);
+        let (mut runner, beginning) = match saved {
+            None => Beginning::of_new_run(self.objective, options, &spec, from)?,
+            Some(_) => Beginning::of_saved_run(self.objective, options, &spec, from)?,
+        };
+
+        let (inherited, earlier) = match beginning {
+            Beginning::New => (Inherited::default(), None),
+            Beginning::Inheriting { inherited } => {
                 inherited.write(&runner)?;
-                runner.amend(|run| run.set_plan(&search));
-                runner.restart()?;
+                (inherited, None)
             }
-        }
-        if self.from.is_some() {
-            inherited.write(&runner)?;
-        }
+            Beginning::Resumed { inherited, earlier } => {
+                if from.is_some() {
+                    inherited.write(&runner)?;
+                }
+                (inherited, earlier)
+            }
+            Beginning::Migrated {
+                folder,
+                mut inherited,
+                earlier,
+            } => {
+                migration::migrate(
+                    &folder,
+                    &mut runner,
+                    &mut spec,
+                    &mut inherited,
+                    earlier.as_ref(),
+                )?;
+                (inherited, earlier)
+            }
+            Beginning::Finished { folder } => return self.reopen(&folder, runner, &spec),
+        };
 
-        let mut session = Session::new(runner, &run.candidates[0], search.seed)?;
-        session.earlier = earlier.as_ref().map(|it| it.verdict);
-        let own = earlier
-            .iter()
-            .flat_map(|it| [Some(&it.best), it.rejected.as_ref().map(|it| &it.values)]);
-        session.own_files = own
-            .flatten()
-            .chain([cube.start()])
-            .map(|it| it.to_toml())
-            .collect();
-        inherited.own.iter().try_for_each(|it| session.adopt(it))?;
-        let mut history = History::new(&cube);
-        inherited.recall(&mut history);
-        session.inherited_trials = history.rows.len() as u64;
-        let time = search
-            .seconds
-            .and_then(|it| Duration::try_from_secs_f64(it).ok());
-        self.watchers.clock = time.filter(|_| run.size == budget::OPEN).map(Clock::start);
-        self.play(session, history, Tuning::new(&run, &search, &cube), budget)
+        let mut history = History::new(&spec.cube);
+        inherited.add_to(&mut history);
+        let mut session = Session::new(runner, &spec, earlier.as_ref())?;
+        session.inherit(&inherited.own, history.rows.len())?;
+        self.play(session, history, &spec, budget)
     }
 
+    /// Returns the result of a run that has already finished, and writes its report again.
+    fn reopen(self, folder: &Path, runner: Runner, spec: &RunSpec) -> Result<Tuning, Error> {
+        let mut tuning = Tuning::reopen(folder, spec, || Ok(runner))?;
+        tuning.set_command(self.objective);
+        if let Some(page) = self.report {
+            isnork_runs::write_atomically(&folder.join(files::REPORT), page(&tuning).as_bytes())?;
+        }
+        Ok(tuning)
+    }
+
+    /// Plays the run until it ends or is interrupted, and then writes its result files.
     fn play(
-        self,
+        mut self,
         mut session: Session,
         history: History,
-        mut tuning: Tuning,
+        spec: &RunSpec,
         budget: Budget,
     ) -> Result<Tuning, Error> {
-        let description = tuning.description.clone();
+        self.watchers.clock = spec.time_to_measure().map(Clock::start);
+        let mut tuning = Tuning::new(spec);
         let mut context = Context {
-            description,
+            description: tuning.description.clone(),
             history,
             seed: self.seed,
             dives: 0,
             dives_left: 0,
         };
-        let solver = if self.solver == Solver::Custom {
-            self.solver
+
+        // The stored plan has only the solver's name, and a custom solver may have the name of a
+        // built-in one.
+        let kind = if self.solver == Solver::Custom {
+            Solver::Custom
         } else {
             tuning.solver
         };
-        // Outside the run's own pool, the model would start rayon's global one, which can panic.
-        let mut solver = session.pool.install(|| {
-            solver.build(
-                self.custom_solver,
-                &context,
-                &tuning.held_out,
-                tuning.adapts,
-            )
-        })?;
-        match pipeline::run(
+        // Outside the run's own thread pool, the model would start rayon's global pool, which can
+        // panic.
+        let mut solver = session
+            .pool
+            .install(|| kind.build(self.custom_solver, &context, &tuning))?;
+
+        let ending = pipeline::run(
             &mut *solver,
             &mut context,
             &mut session,
             &mut tuning,
             self.watchers,
             budget,
-        ) {
+        );
+        match ending {
+            Ok(()) => {}
+            // An interrupted run is saved like any other, with the verdict `Unfinished`.
             Err(error) if error.is_interrupt() => {}
+            // A run without a single result is not worth resuming, so its folder is cleared.
             Err(error @ (Error::NoWeight { .. } | Error::AllFail(_)))
                 if !context.history.has_result() =>
             {
                 session.runner.discard();
                 return Err(error);
             }
-            ended => ended?,
+            Err(error) => return Err(error),
         }
+
         session.finish()?;
-        tuning.take_stock(&session, &context.history.cube);
-        tuning.take_command(self.objective);
-        files::write(&mut session, &tuning)?;
-        if let Some(page) = self.report.filter(|_| !tuning.is_outranked) {
+        tuning.update_progress(&session, &spec.cube);
+        tuning.set_command(self.objective);
+        files::write(&mut session.runner, &session.earlier_files, &tuning)?;
+        if let Some(page) = self.report
+            && !tuning.is_outranked
+        {
             session.runner.write_report(|| page(&tuning))?;
         }
         Ok(tuning)
     }
 
-    fn check(&self, cube: &Cube) -> Result<(), Error> {
-        let (strategy, searched, model) = (&self.start.strategy, cube.axes.len(), Solver::Model);
-        let crowded = cube
+    /// Checks that there is something to search, and that the solver can do what is asked of it.
+    fn check_settings(&self, cube: &Cube) -> Result<(), Error> {
+        let strategy = &self.start.strategy;
+        let searched = cube.axes.len();
+        let model = Solver::Model;
+        let crowded_axis = cube
             .axes
             .iter()
-            .find(|it| it.categories() > Some(MOST_SEARCHED));
+            .find(|axis| axis.categories() > Some(MOST_SEARCHED));
+
         let problem = if cube.searched().is_empty() {
             format!("`{strategy}` has no parameters, so there is nothing to tune")
         } else if searched == 0 {
@@ -292,7 +288,7 @@ impl<'a> Tuner<'a> {
             format!(
                 "{searched} parameters would be searched, and the limit is {MOST_SEARCHED}; fix the others"
             )
-        } else if let Some(axis) = crowded {
+        } else if let Some(axis) = crowded_axis {
             format!(
                 "`{}` has too many labels to search, and the limit is {MOST_SEARCHED}",
                 axis.parameter.name
@@ -307,49 +303,55 @@ impl<'a> Tuner<'a> {
         Err(Error::Settings(problem))
     }
 
-    /// The run's description, which also follows from the run that it continues.
-    fn describe(&self, cube: &Cube, saved: Option<&Run>) -> Result<(Run, Search), Error> {
-        let refuse = |problem: String| Err(Error::Settings(problem));
-        let saved = saved.and_then(|run| Some((run.size, run.plan::<Search>()?)));
-        let saved = saved.as_ref();
-        let (seconds, stored) = (
-            self.time.map(|it| it.as_secs_f64()),
-            saved.and_then(|it| it.1.seconds),
-        );
-        let size = match (saved.map(|it| it.0), seconds) {
-            (None | Some(budget::OPEN), Some(_)) => budget::OPEN,
-            (Some(size), Some(_)) if seconds == stored => size,
-            (Some(size), Some(_)) => {
-                return refuse(format!(
-                    "the run has a budget of {size}; to go further, give a larger budget, not a time"
-                ));
-            }
-            (Some(budget::OPEN), None) if stored.is_some() && self.budget != budget::OPEN => {
-                return refuse(
-                    "the run was given a time, which has yet to fix its budget; finish it first"
-                        .to_owned(),
-                );
-            }
-            (_, None) => self.budget,
+    /// Turns the settings into the specification of the run. If the run continues a `saved` run, it
+    /// keeps whatever the settings do not cover, such as the saved result.
+    fn specify(&self, cube: Cube, saved: Option<&Run>) -> Result<RunSpec, Error> {
+        let saved_plan = saved.and_then(Run::plan::<SearchPlan>);
+        let size = match (saved, &saved_plan) {
+            (Some(run), Some(plan)) => self.resumed_size(run.size, plan.seconds)?,
+            _ if self.time.is_some() => budget::OPEN,
+            _ => self.budget,
         };
 
-        let mut search = saved.map(|it| it.1.clone()).unwrap_or_default();
-        search.revision = saved.map_or(REVISION, |it| it.1.revision);
-        search.from = self.from.as_ref().map(|it| it.display().to_string());
-        (search.seed, search.adapts, search.seconds) = (self.seed, self.adapts, seconds.or(stored));
-        let custom = self
-            .custom_solver
-            .as_ref()
-            .filter(|_| self.solver == Solver::Custom);
-        search.solver = custom.map_or(self.solver.name(), |it| it.name()).to_owned();
-        search.ranges = (cube.searched().iter())
-            .map(|it| Some(it.as_ref()?.kind.clone()))
+        let mut plan = saved_plan.unwrap_or_else(SearchPlan::current);
+        plan.seed = self.seed;
+        plan.adapts = self.adapts;
+        plan.from = self.from.as_ref().map(|path| path.display().to_string());
+        if let Some(time) = self.time {
+            plan.seconds = Some(time.as_secs_f64());
+        }
+        plan.solver = match &self.custom_solver {
+            Some(custom) if self.solver == Solver::Custom => custom.name().to_owned(),
+            _ => self.solver.name().to_owned(),
+        };
+        plan.ranges = cube
+            .searched()
+            .iter()
+            .map(|searched| searched.as_ref().map(|parameter| parameter.kind.clone()))
             .collect();
+
         let mut start = self.start.clone();
         start.values = cube.start().clone();
-        Ok((
-            Run::new(&search, size, [start], self.objective.describe()),
-            search,
-        ))
+        let run = Run::new(&plan, size, [start], self.objective.describe());
+        Ok(RunSpec { run, plan, cube })
+    }
+
+    /// Returns the budget with which a saved run continues. `saved_seconds` is the time that the
+    /// saved run was given, if it was a timed run.
+    fn resumed_size(&self, saved_size: u64, saved_seconds: Option<f64>) -> Result<u64, Error> {
+        let is_open = saved_size == budget::OPEN;
+        match self.time {
+            Some(time) if is_open || saved_seconds == Some(time.as_secs_f64()) => Ok(saved_size),
+            Some(_) => Err(Error::Settings(format!(
+                "the run has a budget of {saved_size}; to go further, give a larger budget, not a time"
+            ))),
+            None if is_open && saved_seconds.is_some() && self.budget != budget::OPEN => {
+                Err(Error::Settings(
+                    "the run was given a time, which has yet to fix its budget; finish it first"
+                        .to_owned(),
+                ))
+            }
+            None => Ok(self.budget),
+        }
     }
 }

@@ -1,3 +1,10 @@
+//! The built-in solvers, each of which implements [`AskAndTell`].
+//!
+//! `model` is the default solver. `evolution` is an evolution strategy, whose parts are in
+//! `population`, `distribution`, `gradients` and `strata`. `stock` has argmin's solvers and random
+//! search. All but `model` are written as ordinary functions, which `coroutine` adapts to the
+//! trait.
+
 mod coroutine;
 mod distribution;
 mod evolution;
@@ -14,7 +21,7 @@ use isnork_text::unknown;
 
 use self::coroutine::{Coroutine, SearchFn};
 use self::model::ModelSearch;
-use crate::{AskAndTell, Context, Error};
+use crate::{AskAndTell, Context, Error, Tuning};
 
 /// Raise it when a solver asks for other trials than it did. A stored run of another revision
 /// cannot be replayed, so it goes on from its dives instead.
@@ -72,12 +79,12 @@ impl Solver {
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,
         context: &Context,
-        held_out: &[usize],
-        adapts: bool,
+        tuning: &Tuning,
     ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
-        let body: SearchFn = match self {
+        let search: SearchFn = match self {
             Self::Model => {
-                return Ok(Box::new(ModelSearch::new(context, held_out, adapts)));
+                let solver = ModelSearch::new(context, &tuning.held_out, tuning.adapts);
+                return Ok(Box::new(solver));
             }
             Self::Evolution => evolution::search,
             Self::ParticleSwarm => stock::particle_swarm,
@@ -89,7 +96,7 @@ impl Solver {
                 return custom.ok_or_else(|| Error::Settings(problem.to_owned()));
             }
         };
-        Ok(Box::new(Coroutine::new(self.name(), body)))
+        Ok(Box::new(Coroutine::new(self.name(), search)))
     }
 }
 
@@ -102,19 +109,18 @@ impl fmt::Display for Solver {
 impl FromStr for Solver {
     type Err = Error;
 
+    /// Parses the name of a built-in solver, or a common alias such as `pso`. Case is ignored, and
+    /// `_` may stand for `-`.
     fn from_str(given: &str) -> Result<Self, Error> {
         let name = match given.to_lowercase().replace('_', "-").as_str() {
             "pso" | "swarm" => Self::ParticleSwarm.name().to_owned(),
             "anneal" | "simulated-annealing" => Self::Annealing.name().to_owned(),
             other => other.to_owned(),
         };
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|solver| solver.name() == name)
-            .ok_or_else(|| {
-                let names: Vec<&str> = Self::ALL.iter().map(|solver| solver.name()).collect();
-                Error::Settings(unknown("solver", given, &names))
-            })
+        if let Some(&solver) = Self::ALL.iter().find(|solver| solver.name() == name) {
+            return Ok(solver);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|solver| solver.name()).collect();
+        Err(Error::Settings(unknown("solver", given, &names)))
     }
 }
