@@ -9,28 +9,30 @@ use tuner::{
     Trial, Tuner,
 };
 
-/// Noisy bowls whose tops move with the scenario.
-struct Bowls;
+/// A noisy quadratic whose optimum depends on the scenario. Each parameter matters less than the
+/// one before it.
+struct Quadratic;
 
-impl Objective for Bowls {
+impl Objective for Quadratic {
     fn describe(&self) -> Description {
         let scenario = |index: usize| {
             let scenario = Scenario::new(index.to_string()).setting("d", index % 4);
             scenario.setting("r", index / 4 % 2).setting("n", index / 8)
         };
-        Description::new("Bowls", Goal::Raise, (0..32).map(scenario))
+        Description::new("Quadratic", Goal::Raise, (0..32).map(scenario))
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
-        let (mut generator, top) = (ChaCha8Rng::seed_from_u64(seed), (scenario % 4) as f64 / 4.0);
+        let mut generator = ChaCha8Rng::seed_from_u64(seed);
+        let optimum = (scenario % 4) as f64 / 4.0;
         let outcomes = candidates.iter().map(|candidate| {
-            let places = candidate
+            let positions = candidate
                 .values
                 .iter()
-                .map(|(it, value)| it.position(value));
-            let losses = places
+                .map(|(parameter, value)| parameter.position(value));
+            let losses = positions
                 .zip(1..)
-                .map(|(x, rank)| (x - top).powi(2) / f64::from(rank));
+                .map(|(position, rank)| (position - optimum).powi(2) / f64::from(rank));
             Outcome::new(0.3 * generator.random::<f64>() - losses.sum::<f64>())
         });
         Trial::new(outcomes.collect())
@@ -47,7 +49,7 @@ fn tuner_steps(criterion: &mut Criterion) {
     for (name, adapts) in [("one set", false), ("adapt", true)] {
         group.bench_function(name, |bencher| {
             bencher.iter(|| {
-                let tuner = Tuner::new(&Bowls, start.clone())
+                let tuner = Tuner::new(&Quadratic, start.clone())
                     .budget(dives)
                     .adapt(adapts);
                 tuner.options(RunOptions::new().threads(1)).run().unwrap()

@@ -1,6 +1,5 @@
 //! Solvers from outside the crate.
 
-use isnork_tournament::Existing;
 use tuner::{AskAndTell, Context, Error, Proposal, Refusal, Region, Solver, Trial, Verdict};
 
 use super::*;
@@ -8,7 +7,9 @@ use super::*;
 /// Asks for one batch, checks that the history holds it, and answers its last candidate.
 struct Once<F> {
     name: &'static str,
+    /// Makes the batch.
     batch: F,
+    /// The batch, once it has been asked for.
     asked: Vec<Proposal>,
 }
 
@@ -34,16 +35,12 @@ impl<F: FnMut(&Context) -> Vec<Proposal> + Send> AskAndTell for Once<F> {
         assert_eq!(context.history().trials().len(), self.asked.len());
         for ((past, asked), trial) in context.history().trials().zip(&self.asked).zip(trials) {
             assert_eq!((past.seed_index, past.weight), (asked.seed_index, 1.0));
-            assert!(
-                past.dives()
-                    .map(|d| d.values())
-                    .eq(asked.candidates.to_vec())
-            );
-            assert!(
-                past.dives()
-                    .map(|d| d.result)
-                    .eq(trial.outcomes.iter().map(|o| o.value))
-            );
+
+            let candidates: Vec<Values> = past.dives().map(|dive| dive.values()).collect();
+            assert_eq!(candidates, *asked.candidates);
+
+            let results = past.dives().map(|dive| dive.result);
+            assert!(results.eq(trial.outcomes.iter().map(|outcome| outcome.value)));
         }
     }
 
@@ -52,6 +49,8 @@ impl<F: FnMut(&Context) -> Vec<Proposal> + Send> AskAndTell for Once<F> {
     }
 }
 
+/// Returns a batch of the start and three points on the diagonal of the cube. The last point is the
+/// optimum of [`bowl`].
 fn diagonal(context: &Context) -> Vec<Proposal> {
     let at = |x| context.values_at(&vec![x; context.axes()]);
     vec![
@@ -71,7 +70,8 @@ fn the_history_holds_every_kind_of_value_exactly_and_the_name_is_stored() {
         Parameter::choice("choice", &["a", "b", "c"], "b"),
     ])
     .unwrap();
-    let (objective, folder) = (noisy(0.01, bowl), tempfile::tempdir().unwrap());
+    let objective = noisy(0.01, bowl);
+    let folder = tempfile::tempdir().unwrap();
     let run = |name, options: RunOptions<'static>| {
         tuner(&objective, &space, 500)
             .region(Region::all().fix("fixed"))
@@ -90,7 +90,7 @@ fn the_history_holds_every_kind_of_value_exactly_and_the_name_is_stored() {
         (0.4, 0.3)
     );
     let before = files(folder.path());
-    assert!(before[2].contains(r#""solver": "mine""#));
+    assert!(before.summary.contains(r#""solver": "mine""#));
 
     run("mine", RunOptions::new().existing(Existing::Resume)).unwrap();
     assert_eq!(files(folder.path()), before);
@@ -110,19 +110,25 @@ fn a_batch_that_breaks_the_rules_is_refused() {
             other => panic!("{other:?}"),
         }
     };
+    /// Returns a single candidate, which has the defaults except for the values in the TOML `text`.
     fn with(context: &Context, text: &str) -> [Values; 1] {
         [context.start().space().parse(text).unwrap()]
     }
 
-    let greedy =
-        refusal(|c| Proposal::new(0, 0, vec![c.start().clone(); c.dives_left() as usize + 1]));
+    let greedy = refusal(|context| {
+        Proposal::new(
+            0,
+            0,
+            vec![context.start().clone(); context.dives_left() as usize + 1],
+        )
+    });
     assert!(matches!(greedy, Refusal::Overspent { asked, left } if asked == left + 1));
     assert_eq!(
-        refusal(|c| Proposal::new(1, 0, with(c, ""))),
+        refusal(|context| Proposal::new(1, 0, with(context, ""))),
         Refusal::NoScenario { index: 1, last: 0 }
     );
     assert!(matches!(
-        refusal(|c| Proposal::new(0, u64::MAX, with(c, ""))),
+        refusal(|context| Proposal::new(0, u64::MAX, with(context, ""))),
         Refusal::NoSeed { .. }
     ));
     assert_eq!(refusal(|_| Proposal::new(0, 0, [])), Refusal::NoCandidates);
@@ -130,8 +136,8 @@ fn a_batch_that_breaks_the_rules_is_refused() {
         refusal(|_| Proposal::new(0, 0, [reals(3).defaults()])),
         Refusal::OtherSpace
     );
-    let wide = refusal(|c| Proposal::new(0, 0, with(c, "x0 = 0.6")));
+    let wide = refusal(|context| Proposal::new(0, 0, with(context, "x0 = 0.6")));
     assert!(wide.to_string().starts_with("set `x0` to 0.6"), "{wide}");
-    let fixed = refusal(|c| Proposal::new(0, 0, with(c, "x1 = 0.6")));
+    let fixed = refusal(|context| Proposal::new(0, 0, with(context, "x1 = 0.6")));
     assert!(fixed.to_string().starts_with("set `x1` to 0.6"), "{fixed}");
 }

@@ -1,18 +1,17 @@
 //! A run that begins with another's dives.
 
-use isnork_runs::Existing;
 use tuner::{Error, Verdict};
 
 use super::*;
 
 #[test]
 fn another_runs_dives_are_free_and_outlive_its_folder() {
-    let [first, second] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let (objective, space) = (noisy(0.3, bowl), reals(6));
-    let run = |folder: &Path, budget| {
-        let options = RunOptions::new().folder(folder).existing(Existing::Resume);
-        tuner(&objective, &space, budget).options(options)
-    };
+    let first = tempfile::tempdir().unwrap();
+    let second = tempfile::tempdir().unwrap();
+    let objective = noisy(0.3, bowl);
+    let space = reals(6);
+    let run = |folder: &Path, budget| tuner(&objective, &space, budget).options(resuming(folder));
+
     run(first.path(), 2000).run().unwrap();
     let warm = run(second.path(), 60).from(first.path()).run().unwrap();
     let cold = tuner(&objective, &space, 60).run().unwrap();

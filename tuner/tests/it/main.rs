@@ -12,6 +12,7 @@ mod user_reports;
 use std::collections::HashMap;
 use std::path::Path;
 
+use isnork_runs::Existing;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tuner::{Candidate, FnObjective, Goal, Objective, Parameter, RunOptions, Space, Tuner, Values};
@@ -19,18 +20,19 @@ use tuner::{Candidate, FnObjective, Goal, Objective, Parameter, RunOptions, Spac
 /// Noise with mean 0, deviation about 1 and a long lower tail. Half of it is the seed's alone, and
 /// half changes with the values, as in a chaotic simulation.
 fn noise(values: &Values, seed: u64) -> f64 {
-    let mix = |key: u64, position: f64| {
-        (key ^ position.to_bits())
+    let mut hash = seed;
+    for (parameter, value) in values.iter() {
+        hash = (hash ^ parameter.position(value).to_bits())
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .rotate_left(29)
-    };
-    let own = values.iter().fold(seed, |key, (parameter, value)| {
-        mix(key, parameter.position(value))
-    });
+            .rotate_left(29);
+    }
+    // Each draw is 1 minus an exponential random variable.
     let draw = |key| 1.0 + (1.0 - ChaCha8Rng::seed_from_u64(key).random::<f64>()).ln();
-    0.7 * (draw(seed) + draw(!own))
+    0.7 * (draw(seed) + draw(!hash))
 }
 
+/// Returns an objective to maximise, which is `truth` plus [`noise`] with the standard deviation
+/// `level`.
 fn noisy(level: f64, truth: impl Fn(&Values) -> f64 + Sync) -> impl Objective {
     FnObjective::new(Goal::Raise, move |values, seed| {
         truth(values) + level * noise(values, seed)
@@ -50,6 +52,7 @@ fn bowl(values: &Values) -> f64 {
         .sum::<f64>()
 }
 
+/// Returns a tuner that starts at the defaults of `space`, and plays on one thread.
 fn tuner<'a>(objective: &'a dyn Objective, space: &Space, budget: u64) -> Tuner<'a> {
     let start = Candidate::new("toy", space.defaults());
     Tuner::new(objective, start)
@@ -57,11 +60,30 @@ fn tuner<'a>(objective: &'a dyn Objective, space: &Space, budget: u64) -> Tuner<
         .options(RunOptions::new().threads(1))
 }
 
-fn files(folder: &Path) -> [String; 3] {
-    ["best.toml", "trials.csv", "summary.json"]
-        .map(|name| std::fs::read_to_string(folder.join(name)).unwrap())
+/// Returns options that save a run in `folder`, and resume the run if it is already there.
+fn resuming(folder: &Path) -> RunOptions<'static> {
+    RunOptions::new().folder(folder).existing(Existing::Resume)
 }
 
+/// The texts of the result files that must be the same whenever a run is repeated.
+#[derive(Debug, PartialEq)]
+struct Files {
+    best: String,
+    trials: String,
+    summary: String,
+}
+
+/// Reads the result files of the run in `folder`.
+fn files(folder: &Path) -> Files {
+    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    Files {
+        best: read("best.toml"),
+        trials: read("trials.csv"),
+        summary: read("summary.json"),
+    }
+}
+
+/// Reads the rows of `trials.csv` in `folder`. Each row maps the names of the columns to its cells.
 fn trials(folder: &Path) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(folder.join("trials.csv"))
         .unwrap()

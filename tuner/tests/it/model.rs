@@ -1,14 +1,27 @@
 //! What the model adds: a global search, cases, curves, and a test that spends what it needs.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
-use isnork_runs::Existing;
 use tuner::{Curve, Description, Outcome, Scenario, Solver, Trial, Tuning, Verdict};
 
 use super::*;
 
-/// Scenarios with a `depth` from 0 to 3, a `size`, and a feature that means nothing.
-struct Suite<F>(usize, F);
+/// An objective whose scenarios have a `depth` from 0 to 3, a `size` and a `colour`. Only the depth
+/// affects the results.
+struct Suite<F> {
+    scenarios: usize,
+    /// Returns the result without noise, from the values and the scenario's depth.
+    truth: F,
+}
+
+impl<F: Fn(&Values, f64) -> f64> Suite<F> {
+    fn new(scenarios: usize, truth: F) -> Self {
+        Self { scenarios, truth }
+    }
+}
 
 impl<F: Fn(&Values, f64) -> f64 + Sync> Objective for Suite<F> {
     fn describe(&self) -> Description {
@@ -18,12 +31,15 @@ impl<F: Fn(&Values, f64) -> f64 + Sync> Objective for Suite<F> {
                 .setting("size", 10 + index / 4)
                 .feature("colour", (index * 7 % 5) as f64)
         };
-        Description::new("Suite", Goal::Raise, (0..self.0).map(scenario))
+        Description::new("Suite", Goal::Raise, (0..self.scenarios).map(scenario))
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
-        let truth = |values: &Values| self.1(values, (scenario % 4) as f64);
-        let play = |it: &Candidate| Outcome::new(truth(&it.values) + 0.2 * noise(&it.values, seed));
+        let depth = (scenario % 4) as f64;
+        let play = |candidate: &Candidate| {
+            let values = &candidate.values;
+            Outcome::new((self.truth)(values, depth) + 0.2 * noise(values, seed))
+        };
         Trial::new(candidates.iter().map(play).collect())
     }
 }
@@ -34,6 +50,7 @@ fn opposed(values: &Values, depth: f64) -> f64 {
     -2.0 * (values.real("x0") - wanted).powi(2) - (values.real("x1") - 0.7).powi(2)
 }
 
+/// Returns the curve of the parameter `name`.
 fn curve<'a>(tuning: &'a Tuning, name: &str) -> &'a Curve {
     let mut curves = tuning.explanation.curves.iter();
     curves.find(|curve| curve.parameter == name).unwrap()
@@ -41,15 +58,12 @@ fn curve<'a>(tuning: &'a Tuning, name: &str) -> &'a Curve {
 
 #[test]
 fn a_number_behind_a_switch_and_one_label_in_forty_are_found() {
-    let labels = Vec::from_iter((0..40).map(|label| format!("l{label}")));
+    let labels: Vec<String> = (0..40).map(|label| format!("l{label}")).collect();
+    let labels: Vec<&str> = labels.iter().map(String::as_str).collect();
     let space = Space::new([
         Parameter::boolean("on", false),
         Parameter::real("x", 0.0..=1.0, 0.1),
-        Parameter::choice(
-            "label",
-            &Vec::from_iter(labels.iter().map(String::as_str)),
-            "l0",
-        ),
+        Parameter::choice("label", &labels, "l0"),
     ]);
     let truth = |values: &Values| {
         let gated = if values.boolean("on") {
@@ -74,19 +88,20 @@ fn a_number_behind_a_switch_and_one_label_in_forty_are_found() {
 #[test]
 fn adapting_finds_the_case_and_it_holds_in_unseen_scenarios() {
     let folder = tempfile::tempdir().unwrap();
-    let (suite, options) = (Suite(16, opposed), RunOptions::new().folder(folder.path()));
+    let suite = Suite::new(16, opposed);
+    let options = RunOptions::new().folder(folder.path());
     let tuning = tuner(&suite, &reals(3), 2000)
         .adapt(true)
         .options(options)
         .run()
         .unwrap();
     assert_eq!(
-        reals(3).parse(&files(folder.path())[0]).unwrap(),
+        reals(3).parse(&files(folder.path()).best).unwrap(),
         tuning.best
     );
     for (index, scenario) in tuning.description.scenarios.iter().enumerate() {
         let cases = tuning.best.cases().iter();
-        assert!(cases.filter(|it| it.holds(&scenario.features)).count() <= 1);
+        assert!(cases.filter(|case| case.holds(&scenario.features)).count() <= 1);
         let values = tuning.best.resolve(&scenario.features);
         assert!(
             opposed(&values, (index % 4) as f64) > -0.05,
@@ -118,10 +133,8 @@ fn adapting_finds_the_case_and_it_holds_in_unseen_scenarios() {
 
 #[test]
 fn adapting_is_advised_and_adds_cases_only_where_scenarios_differ() {
-    let (alike, opposed) = (
-        Suite(8, |values: &Values, _| bowl(values)),
-        Suite(8, opposed),
-    );
+    let alike = Suite::new(8, |values: &Values, _| bowl(values));
+    let opposed = Suite::new(8, opposed);
     let run = |suite, adapts, seed| {
         tuner(suite, &reals(3), 1200)
             .adapt(adapts)
@@ -133,33 +146,29 @@ fn adapting_is_advised_and_adds_cases_only_where_scenarios_differ() {
     assert!(with_cases.count() <= 1);
     assert_eq!(run(&alike, false, 1).explanation.adapting_gain, None);
 
-    let flats = Vec::from_iter((0..8).map(|seed| run(&opposed, false, seed)));
-    let advice = flats.iter().map(|it| it.explanation.adapting_gain.unwrap());
-    assert!(
-        advice
-            .filter(|it| (it.low..it.high).contains(&0.32))
-            .count()
-            >= 7
-    );
-    let flat = &flats[1];
-    assert!(flat.best.cases().is_empty());
-    let moving = Vec::from_iter(
-        flat.explanation
-            .trends
-            .iter()
-            .filter(|trend| trend.is_clear),
-    );
-    assert_eq!(moving.len(), 1);
-    assert_eq!(
-        (&*moving[0].setting, &*moving[0].levels[0].curve.parameter),
-        ("depth", "x0")
-    );
+    // The best single `x0` is 0.5, which misses each scenario's optimum by 0.4 and so loses 0.32.
+    let plain_runs: Vec<Tuning> = (0..8).map(|seed| run(&opposed, false, seed)).collect();
+    let covering_intervals = plain_runs
+        .iter()
+        .map(|tuning| tuning.explanation.adapting_gain.unwrap())
+        .filter(|gain| (gain.low..gain.high).contains(&0.32))
+        .count();
+    assert!(covering_intervals >= 7);
+
+    let plain = &plain_runs[1];
+    assert!(plain.best.cases().is_empty());
+    let trends = &plain.explanation.trends;
+    let clear_trends: Vec<_> = trends.iter().filter(|trend| trend.is_clear).collect();
+    assert_eq!(clear_trends.len(), 1);
+    assert_eq!(clear_trends[0].setting, "depth");
+    assert_eq!(clear_trends[0].levels[0].curve.parameter, "x0");
 }
 
 #[test]
 fn advice_for_a_level_beats_the_values_to_use_in_every_scenario_there() {
     // Each size has scenarios of every depth, and those want opposite values.
-    let (suite, mut pieces) = (Suite(8, opposed), 0);
+    let suite = Suite::new(8, opposed);
+    let mut changes_advised = 0;
     for seed in 0..4 {
         let tuning = tuner(&suite, &reals(2), 1200).seed(seed).run().unwrap();
         for trend in &tuning.explanation.trends {
@@ -168,8 +177,9 @@ fn advice_for_a_level_beats_the_values_to_use_in_every_scenario_there() {
                 advised
                     .set_value(&level.curve.parameter, level.best.clone())
                     .unwrap();
-                pieces += u32::from(advised != tuning.best);
-                for features in tuning.description.scenarios.iter().map(|it| &it.features) {
+                changes_advised += u32::from(advised != tuning.best);
+                for scenario in &tuning.description.scenarios {
+                    let features = &scenario.features;
                     let truth = |values| opposed(values, features.get("depth").unwrap());
                     let is_there = features.get(&trend.setting) == Some(level.setting);
                     assert!(
@@ -180,13 +190,14 @@ fn advice_for_a_level_beats_the_values_to_use_in_every_scenario_there() {
             }
         }
     }
-    assert!(pieces >= 4);
+    assert!(changes_advised >= 4);
 }
 
 #[test]
 fn a_start_keeps_its_cases_for_the_parameters_that_are_fixed() {
     let text = "x0 = 0.1\n[[case]]\nwhen = \"depth >= 2\"\nx0 = 0.9\n";
-    let (suite, start) = (Suite(4, opposed), reals(2).parse(text).unwrap());
+    let suite = Suite::new(4, opposed);
+    let start = reals(2).parse(text).unwrap();
     let tuner = Tuner::new(&suite, Candidate::new("toy", start.clone())).budget(600);
     let tuning = tuner.region(tuner::Region::all().fix("x0")).run().unwrap();
     assert_eq!(
@@ -256,16 +267,18 @@ fn a_good_start_among_many_cliffs_is_improved() {
     for seed in 0..2 {
         let objective = noisy(0.3, plateau);
         let tuning = tuner(&objective, &space, 2000).seed(seed).run().unwrap();
-        let (start, best) = (plateau(&tuning.start), plateau(&tuning.best));
+        let start = plateau(&tuning.start);
+        let best = plateau(&tuning.best);
         assert!(best > start + 0.05, "{start} to {best}");
     }
 }
 
 #[test]
 fn the_test_of_a_small_gain_gets_more_dives_than_that_of_a_large_one() {
-    let tested = |level: f64| {
+    let test_dives = |level: f64| {
         let folder = tempfile::tempdir().unwrap();
-        let (objective, options) = (noisy(level, bowl), RunOptions::new().folder(folder.path()));
+        let objective = noisy(level, bowl);
+        let options = RunOptions::new().folder(folder.path());
         let tuning = tuner(&objective, &reals(1), 2000)
             .options(options)
             .run()
@@ -276,22 +289,22 @@ fn the_test_of_a_small_gain_gets_more_dives_than_that_of_a_large_one() {
             .filter(|row| row["phase"] == "test")
             .count()
     };
-    assert!(tested(0.01) < 50 && tested(1.0) > 150);
+    assert!(test_dives(0.01) < 50 && test_dives(1.0) > 150);
 }
 
 #[test]
 fn the_budget_that_a_time_fixes_repeats_the_run() {
     for solver in [Solver::Model, Solver::Evolution] {
-        let [timed, counted] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+        let timed = tempfile::tempdir().unwrap();
+        let counted = tempfile::tempdir().unwrap();
         let objective = noisy(0.2, |values| {
             std::thread::sleep(Duration::from_micros(200));
             bowl(values)
         });
         let run = |folder: &Path| {
-            let options = RunOptions::new().folder(folder).existing(Existing::Resume);
             tuner(&objective, &reals(2), 1)
                 .solver(solver)
-                .options(options)
+                .options(resuming(folder))
         };
         let time = Duration::from_millis(400);
         let budget = run(timed.path()).time(time).run().unwrap().budget;
@@ -304,40 +317,43 @@ fn the_budget_that_a_time_fixes_repeats_the_run() {
 #[test]
 fn an_extended_run_is_tested_on_new_seeds_and_keeps_its_answer_until_then() {
     for solver in [Solver::Model, Solver::Evolution] {
-        let (folder, objective) = (tempfile::tempdir().unwrap(), noisy(0.2, bowl));
+        let folder = tempfile::tempdir().unwrap();
+        let objective = noisy(0.2, bowl);
         let folder = folder.path();
         let run = |budget, stop_at: u64| {
-            let stop = std::sync::Arc::new(std::sync::atomic::AtomicBool::new(false));
-            let options = RunOptions::new().folder(folder).existing(Existing::Resume);
-            let options = options.stop_flag(stop.clone()).on_progress(move |dives| {
-                stop.store(dives >= stop_at, std::sync::atomic::Ordering::SeqCst);
-            });
+            let stop = Arc::new(AtomicBool::new(false));
+            let options = resuming(folder)
+                .stop_flag(stop.clone())
+                .on_progress(move |dives| {
+                    stop.store(dives >= stop_at, SeqCst);
+                });
             tuner(&objective, &reals(3), budget)
                 .solver(solver)
                 .options(options)
                 .run()
                 .unwrap()
         };
-        let test_seeds = || -> std::collections::HashSet<String> {
+        let test_seeds = || -> HashSet<String> {
             let tested = trials(folder)
                 .into_iter()
                 .filter(|row| row["phase"] == "test");
             tested.map(|row| row["seed"].clone()).collect()
         };
         run(600, u64::MAX);
-        let ([best, _, summary], seeds) = (files(folder), test_seeds());
+        let first_files = files(folder);
+        let first_test_seeds = test_seeds();
 
         let stopped = run(2000, 1200);
         assert!(stopped.verdict == Verdict::Unfinished && stopped.is_outranked);
-        let [same_best, _, same_summary] = files(folder);
-        assert_eq!((same_best, same_summary), (best, summary));
+        assert_eq!(files(folder).best, first_files.best);
+        assert_eq!(files(folder).summary, first_files.summary);
         assert_eq!(
             reals(3).read(folder.join("provisional.toml")).unwrap(),
             stopped.best
         );
 
         let second = run(2000, u64::MAX);
-        assert!(test_seeds().is_disjoint(&seeds));
+        assert!(test_seeds().is_disjoint(&first_test_seeds));
         assert_eq!(
             reals(3).read(folder.join("best.toml")).unwrap(),
             second.best

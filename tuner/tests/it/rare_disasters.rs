@@ -6,12 +6,18 @@ use tuner::{
 
 use super::*;
 
-/// Scenarios whose shares lie between 0 and 1. A dive's result follows from `x0` and its luck.
-struct Bounded<F>(usize, F);
+/// An objective whose shares are declared to lie between 0 and 1.
+struct Bounded<F> {
+    /// The number of scenarios, which are all alike.
+    scenarios: usize,
+    /// Returns a dive's result from the value of `x0` and the seed's luck, which is uniform from 0
+    /// to 1.
+    result: F,
+}
 
 impl<F: Fn(f64, f64) -> f64 + Sync> Objective for Bounded<F> {
     fn describe(&self) -> Description {
-        let scenarios = (0..self.0).map(|index| Scenario::new(index.to_string()));
+        let scenarios = (0..self.scenarios).map(|index| Scenario::new(index.to_string()));
         Description::new("Bounded", Goal::Raise, scenarios)
             .at_least(0.0)
             .at_most(1.0)
@@ -19,7 +25,8 @@ impl<F: Fn(f64, f64) -> f64 + Sync> Objective for Bounded<F> {
 
     fn evaluate(&self, candidates: &[Candidate], _: usize, seed: u64) -> Trial {
         let luck = ChaCha8Rng::seed_from_u64(seed).random();
-        let play = |c: &Candidate| Outcome::new(self.1(c.values.real("x0"), luck));
+        let play =
+            |candidate: &Candidate| Outcome::new((self.result)(candidate.values.real("x0"), luck));
         Trial::new(candidates.iter().map(play).collect())
     }
 }
@@ -42,7 +49,8 @@ impl AskAndTell for Top {
     }
 }
 
-fn gains(objective: &dyn Objective, budget: u64, runs: u64) -> usize {
+/// Tests the answer of [`Top`] in this many `runs`, and returns how many of them prove a gain.
+fn proven_gains(objective: &dyn Objective, budget: u64, runs: u64) -> usize {
     let verdict = |seed| {
         tuner(objective, &reals(1), budget)
             .custom_solver(Top)
@@ -53,19 +61,27 @@ fn gains(objective: &dyn Objective, budget: u64, runs: u64) -> usize {
     };
     (0..runs)
         .map(verdict)
-        .filter(|&v| v == Verdict::Improved)
+        .filter(|&verdict| verdict == Verdict::Improved)
         .count()
 }
 
 #[test]
 fn a_steady_gain_that_rare_disasters_cancel_is_not_claimed() {
-    // Daring pays a little on most seeds and loses all on a few. The mean is 0.9 at any value.
-    let gamble = |daring: f64, luck: f64| match 0.03 * daring {
-        risk if luck < risk => 0.0,
-        risk => 0.9 / (1.0 - risk),
+    // A higher `x0` gains a little on most seeds and loses everything on a few. The mean is always
+    // 0.9.
+    let gamble = |x0: f64, luck: f64| {
+        let risk = 0.03 * x0;
+        if luck < risk { 0.0 } else { 0.9 / (1.0 - risk) }
     };
     for (scenarios, budget) in [(1, 64), (8, 110), (8, 640)] {
-        let false_gains = gains(&Bounded(scenarios, gamble), budget, 100);
+        let false_gains = proven_gains(
+            &Bounded {
+                scenarios,
+                result: gamble,
+            },
+            budget,
+            100,
+        );
         assert!(false_gains <= 5, "{false_gains} of 100 in {scenarios}");
     }
 }
@@ -73,8 +89,16 @@ fn a_steady_gain_that_rare_disasters_cancel_is_not_claimed() {
 #[test]
 fn a_real_gain_in_wins_is_found_by_30_to_300_trials() {
     for (scenarios, budget, gain) in [(8, 64, 0.4), (32, 140, 0.2), (32, 640, 0.05)] {
+        // The start wins 40% of its games, and the answer wins `gain` more.
         let game = |skill: f64, luck: f64| f64::from(luck < 0.4 + gain * skill.floor());
-        let found = gains(&Bounded(scenarios, game), budget, 40);
+        let found = proven_gains(
+            &Bounded {
+                scenarios,
+                result: game,
+            },
+            budget,
+            40,
+        );
         assert!(found >= 34, "{found} of 40 in {scenarios} at {budget}");
     }
 }
@@ -82,7 +106,7 @@ fn a_real_gain_in_wins_is_found_by_30_to_300_trials() {
 #[test]
 fn a_gain_without_noise_counts_however_large_the_offset() {
     let exact = FnObjective::new(Goal::Lower, |values, _| 1e6 - values.real("x0"));
-    assert_eq!(gains(&exact, 40, 5), 5);
+    assert_eq!(proven_gains(&exact, 40, 5), 5);
 }
 
 #[test]
@@ -173,9 +197,7 @@ fn a_short_run_seldom_answers_with_a_gamble_that_loses() {
             .best
             .real("x0")
     };
-    let risks = Vec::from_iter((0..100).map(risk));
-    assert!(
-        risks.iter().filter(|&&it| it > 0.2).count() <= 20,
-        "{risks:?}"
-    );
+    let risks: Vec<f64> = (0..100).map(risk).collect();
+    let worse_than_start = risks.iter().filter(|&&risk| risk > 0.2).count();
+    assert!(worse_than_start <= 20, "{risks:?}");
 }

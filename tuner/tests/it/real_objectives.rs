@@ -32,14 +32,15 @@ fn scores_of_any_scale_and_offset_give_the_same_answer() {
 fn the_answer_to_an_exact_score_is_no_worse_than_any_dive_of_the_search() {
     let rough = |values: &Values| bowl(values) + 0.1 * (90.0 * values.real("x0")).sin();
     for seed in 0..5 {
-        let (folder, objective) = (tempfile::tempdir().unwrap(), noisy(0.0, rough));
+        let folder = tempfile::tempdir().unwrap();
+        let objective = noisy(0.0, rough);
         let options = RunOptions::new().folder(folder.path());
         let run = tuner(&objective, &reals(2), 150).seed(seed);
         let best = rough(&run.options(options).run().unwrap().best);
         for row in trials(folder.path()) {
-            assert!(
-                row["phase"] != "search" || row["value"].parse::<f64>().unwrap() <= best + 1e-6
-            );
+            if row["phase"] == "search" {
+                assert!(row["value"].parse::<f64>().unwrap() <= best + 1e-6);
+            }
         }
     }
 }
@@ -61,9 +62,13 @@ fn a_logarithmic_integer_behind_a_condition_is_found() {
         Parameter::boolean("cache.on", false),
         Parameter::log_integer("cache.size", 1..=1_000_000, 1).active_when("cache.on", ["true"]),
     ]);
-    let objective = noisy(0.05, |values| match values.boolean("cache.on") {
-        true => 1.0 - ((values.integer("cache.size") as f64).log10() - 2.0).abs(),
-        false => 0.0,
+    let objective = noisy(0.05, |values| {
+        if values.boolean("cache.on") {
+            // The best size is 100.
+            1.0 - ((values.integer("cache.size") as f64).log10() - 2.0).abs()
+        } else {
+            0.0
+        }
     });
     let best = tuner(&objective, &space.unwrap(), 300).run().unwrap().best;
     assert!(best.boolean("cache.on") && (70..140).contains(&best.integer("cache.size")));

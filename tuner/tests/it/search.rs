@@ -4,6 +4,7 @@ use tuner::{FnObjective, Goal, Parameter, Region, RunOptions, Solver, Space, Val
 
 use crate::{bowl, noise, noisy, reals, trials, tuner};
 
+/// Returns a space with a real, a logarithmic real, an integer, a switch and a choice.
 fn every_kind() -> Space {
     Space::new([
         Parameter::real("real", -10.0..=10.0, -8.0),
@@ -15,6 +16,7 @@ fn every_kind() -> Space {
     .unwrap()
 }
 
+/// A cost over [`every_kind`]. Its minimum of 0 is at the values 3, 0.0001, 6, `true` and `c`.
 fn cost(values: &Values) -> f64 {
     ((values.real("real") - 3.0) / 10.0).powi(2)
         + ((values.real("log").log10() + 4.0) / 3.0).powi(2)
@@ -34,13 +36,13 @@ fn every_solver_lowers_a_cost_over_every_kind_of_parameter() {
             .run()
             .unwrap();
         assert_eq!(tuning.verdict, Verdict::Improved);
-        let most = if solver == Solver::default() {
+        let highest_cost = if solver == Solver::default() {
             0.005
         } else {
             0.6
         };
         assert!(
-            cost(&tuning.best) < most,
+            cost(&tuning.best) < highest_cost,
             "{solver}: {:?}",
             tuning.best.assignments()
         );
@@ -51,23 +53,17 @@ fn every_solver_lowers_a_cost_over_every_kind_of_parameter() {
 #[test]
 fn the_default_solver_beats_the_stock_solvers_under_heavy_noise() {
     let regret = |solver| {
-        -bowl(
-            &tuner(&noisy(0.5, bowl), &reals(20), 8000)
-                .solver(solver)
-                .run()
-                .unwrap()
-                .best,
-        )
+        let objective = noisy(0.5, bowl);
+        let run = tuner(&objective, &reals(20), 8000).solver(solver);
+        -bowl(&run.run().unwrap().best)
     };
-    let own = regret(Solver::default());
-    assert!(own < 0.1, "{own}");
+    let default_regret = regret(Solver::default());
+    assert!(default_regret < 0.1, "{default_regret}");
     // The evolution strategy is built for noise too, and does as well on one bowl.
     assert!(regret(Solver::Evolution) < 0.1);
-    assert!(
-        Solver::ALL[2..]
-            .iter()
-            .all(|&other| regret(other) > 3.0 * own)
-    );
+    for &stock in &Solver::ALL[2..] {
+        assert!(regret(stock) > 3.0 * default_regret, "{stock}");
+    }
 }
 
 #[test]
@@ -82,7 +78,7 @@ fn a_narrow_slanted_valley_is_followed_to_its_end() {
         "{:?}",
         tuning.best.assignments()
     );
-    for late in tuning.path.iter().filter(|it| it.dives > 1000) {
+    for late in tuning.path.iter().filter(|waypoint| waypoint.dives > 1000) {
         assert!(valley(&late.values) > -1e-2, "lost at {}", late.dives);
     }
 }
@@ -90,13 +86,12 @@ fn a_narrow_slanted_valley_is_followed_to_its_end() {
 #[test]
 fn a_higher_hill_is_found_from_the_top_of_a_lower_one() {
     let hills = |values: &Values| {
-        let hill = |at: f64| {
-            (-30.0
-                * values
-                    .iter()
-                    .map(|(p, v)| (p.position(v) - at).powi(2))
-                    .sum::<f64>())
-            .exp()
+        let hill = |centre: f64| {
+            let squared_distance: f64 = values
+                .iter()
+                .map(|(parameter, value)| (parameter.position(value) - centre).powi(2))
+                .sum();
+            (-30.0 * squared_distance).exp()
         };
         hill(0.2) + 1.5 * hill(0.8)
     };

@@ -1,23 +1,17 @@
 //! Each test is something that the users of another tuner ran into.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
 
-use isnork_tournament::Existing;
 use tempfile::tempdir;
 use tuner::{
-    Bound, Error, FnObjective, Goal, Parameter, Region, RunOptions, Solver, Space, Tuner, Values,
-    Verdict,
+    Bound, Error, FnObjective, Goal, Parameter, Region, Solver, Space, Tuner, Values, Verdict,
 };
 
-use crate::{bowl, files, noise, noisy, reals, trials, tuner};
+use crate::{Files, bowl, files, noise, noisy, reals, resuming, trials, tuner};
 
-fn resuming(folder: &Path) -> RunOptions<'static> {
-    RunOptions::new().folder(folder).existing(Existing::Resume)
-}
-
-fn undisturbed(solver: Solver, budget: u64) -> [String; 3] {
+/// Returns the result files of a run that is played on one thread, and is never interrupted.
+fn undisturbed(solver: Solver, budget: u64) -> Files {
     let folder = tempdir().unwrap();
     tuner(&noisy(0.2, bowl), &reals(3), budget)
         .solver(solver)
@@ -104,10 +98,8 @@ fn an_interrupt_in_any_phase_leaves_no_trial_stuck() {
                 "provisional.toml"
             };
             let rows = trials(folder.path());
-            assert!(
-                rows.len() as u64 == tuning.dives_used
-                    && rows.iter().all(|row| !row["value"].is_empty())
-            );
+            assert_eq!(rows.len() as u64, tuning.dives_used);
+            assert!(rows.iter().all(|row| !row["value"].is_empty()));
             assert_eq!(
                 reals(3).read(folder.path().join(latest)).unwrap(),
                 tuning.best
@@ -125,7 +117,8 @@ fn an_interrupt_in_any_phase_leaves_no_trial_stuck() {
 /// MLopez-Ibanez/irace#76
 #[test]
 fn a_long_run_is_recovered_and_extended_without_repeating_its_search() {
-    let (folder, played) = (tempdir().unwrap(), AtomicU64::new(0));
+    let folder = tempdir().unwrap();
+    let played = AtomicU64::new(0);
     let counted = noisy(0.2, |values| {
         played.fetch_add(1, SeqCst);
         bowl(values)
@@ -147,7 +140,8 @@ fn a_long_run_is_recovered_and_extended_without_repeating_its_search() {
 /// MLopez-Ibanez/irace#18
 #[test]
 fn resuming_with_changed_settings_is_refused_by_name() {
-    let (folder, objective) = (tempdir().unwrap(), noisy(0.2, bowl));
+    let folder = tempdir().unwrap();
+    let objective = noisy(0.2, bowl);
     let same = || tuner(&objective, &reals(2), 200).options(resuming(folder.path()));
     same().run().unwrap();
     let before = files(folder.path());
@@ -174,23 +168,23 @@ fn resuming_with_changed_settings_is_refused_by_name() {
 /// kiudee/chess-tuning-tools#108
 #[test]
 fn validation_is_reported_and_saved_while_it_runs() {
-    let (folder, mut seen) = (tempdir().unwrap(), Vec::new());
+    let folder = tempdir().unwrap();
+    let mut reported = Vec::new();
+    let mut had_provisional_file = Vec::new();
     let tuning = tuner(&noisy(0.2, bowl), &reals(3), 5000)
         .options(resuming(folder.path()))
         .on_validation(|validation| {
-            seen.push((*validation, folder.path().join("provisional.toml").exists()))
+            reported.push(*validation);
+            had_provisional_file.push(folder.path().join("provisional.toml").exists());
         })
         .run()
         .unwrap();
-    assert!(
-        seen.len() >= 4 && seen[0].0.dives < 1000 && seen[1].1,
-        "{seen:?}"
-    );
-    assert!(
-        seen.iter()
-            .map(|(validation, _)| validation)
-            .eq(&tuning.validations)
-    );
+
+    assert!(reported.len() >= 4, "{reported:?}");
+    assert!((600..1000).contains(&reported[0].dives), "{reported:?}");
+    // The file is written just after the callback, so the second call is the first to see it.
+    assert!(had_provisional_file[1]);
+    assert_eq!(reported, tuning.validations);
     assert!(tuning.validations.last().unwrap().comparison.gain.low > 0.0);
 }
 
@@ -199,20 +193,15 @@ fn validation_is_reported_and_saved_while_it_runs() {
 fn an_integer_search_converges() {
     let space =
         Space::new((0..8).map(|i| Parameter::integer(format!("n{i}"), -20..=20, -15))).unwrap();
-    let distance = |values: &Values| {
-        -(0..8)
+    // The best value of the parameter `n{i}` is `i`.
+    let truth = |values: &Values| {
+        let distance: i64 = (0..8)
             .map(|i| (values.integer(&format!("n{i}")) - i).abs())
-            .sum::<i64>() as f64
+            .sum();
+        -distance as f64
     };
-    assert_eq!(
-        distance(
-            &tuner(&noisy(1.0, distance), &space, 6000)
-                .run()
-                .unwrap()
-                .best
-        ),
-        0.0
-    );
+    let tuning = tuner(&noisy(1.0, truth), &space, 6000).run().unwrap();
+    assert_eq!(truth(&tuning.best), 0.0);
 }
 
 /// automl/SMAC3#1160
@@ -239,11 +228,12 @@ fn a_small_discrete_space_does_not_end_the_run_early() {
 /// CMA-ES/pycma#254
 #[test]
 fn an_optimum_at_a_bound_is_reached_as_quickly() {
-    let regret = |best: f64| {
+    // Returns the answer's distance from the optimum, and how many values are reported at a bound.
+    let tune_towards = |optimum: f64| {
         let truth = |values: &Values| {
             -values
                 .iter()
-                .map(|(p, v)| (p.position(v) - best).abs())
+                .map(|(parameter, value)| (parameter.position(value) - optimum).abs())
                 .sum::<f64>()
         };
         let tuning = tuner(&noisy(0.2, truth), &reals(8), 3000)
@@ -253,16 +243,19 @@ fn an_optimum_at_a_bound_is_reached_as_quickly() {
         let at_bound = tuning
             .parameters
             .iter()
-            .filter(|f| f.at_bound == Some(Bound::High))
+            .filter(|finding| finding.at_bound == Some(Bound::High))
             .count();
         (-truth(&tuning.best), at_bound)
     };
-    let ((at_bound, noted), (inside, not_noted)) = (regret(1.0), regret(0.9));
+
+    let (error_at_bound, reported) = tune_towards(1.0);
+    assert_eq!(reported, 8);
+    let (error_inside, reported) = tune_towards(0.9);
+    assert_eq!(reported, 0);
     assert!(
-        at_bound <= inside && inside < 0.2,
-        "{at_bound} and {inside}"
+        error_at_bound <= error_inside && error_inside < 0.2,
+        "{error_at_bound} and {error_inside}"
     );
-    assert_eq!((noted, not_noted), (8, 0));
 }
 
 /// official-stockfish/Stockfish#1956
