@@ -1,4 +1,5 @@
-//! The tuner's own work: 35 parameters in 32 scenarios, with an objective that costs next to nothing.
+//! Measures the time that the tuner itself takes. The objective has 35 parameters and 32 scenarios,
+//! and costs almost nothing to evaluate. The environment variable `DIVES` sets the budget.
 #![allow(missing_docs, reason = "criterion's macros make public items")]
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};

@@ -1,4 +1,4 @@
-//! What a solver is, and what it sees of a run.
+//! The trait that every solver implements, and the types through which a solver sees a run.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -11,10 +11,14 @@ use crate::Error;
 use crate::history::History;
 use crate::phase::Phase;
 
-/// A solver: it asks for batches of trials, is told their results, and gives its answer.
+/// A search algorithm with an ask-and-tell interface.
 ///
-/// The tuner does the rest: threads, validation, the final test and the files. A run resumes by
-/// replaying its results to a new solver, so take all randomness from [`Context::generator`].
+/// The tuner calls [`ask`](Self::ask) for a batch of trials, plays them, and passes the results to
+/// [`tell`](Self::tell). That repeats until `ask` returns an empty batch. The tuner also takes care
+/// of the threads, the validations, the final test and the files.
+///
+/// A solver must be deterministic, because a run resumes by replaying its stored results to a new
+/// solver. Take all randomness from [`Context::generator`].
 ///
 /// ```
 /// use tuner::{AskAndTell, Candidate, Context, Error, FnObjective, Goal, Parameter};
@@ -65,39 +69,51 @@ use crate::phase::Phase;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub trait AskAndTell: Send {
-    /// Its name in results. A run resumes only under the name with which it began.
+    /// Returns the name under which the solver appears in the results. A saved run can be resumed
+    /// only by a solver of the same name.
     fn name(&self) -> &str;
 
-    /// The next trials, which are played in parallel. An empty batch ends the search.
+    /// Returns the next batch of trials, which the tuner plays in parallel. An empty batch ends the
+    /// search.
+    ///
+    /// The batch may have at most [`Context::dives_left`] dives. [`Refusal`](crate::Refusal) lists
+    /// the other rules.
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error>;
 
-    /// Takes the results of the last batch, in its order. [`Context::history`] has them too.
+    /// Receives the results of the last batch, in the order of its proposals. The default does
+    /// nothing, because [`Context::history`] has the same results.
     fn tell(&mut self, _context: &Context, _trials: Vec<Trial>) {}
 
-    /// Its present answer, which is taken after each batch for the path and for validation.
-    /// `None` skips both.
+    /// Returns the values that the solver currently thinks best.
+    ///
+    /// The tuner calls this after each batch, to record [`Tuning::path`](crate::Tuning::path) and
+    /// to validate the values. Returning `None` skips both for that batch.
     fn answer(&mut self, context: &Context) -> Option<Values>;
 
-    /// Its best answers at the end, favourite first. A race on new seeds picks one to test.
+    /// Returns the best candidates when the search is over, with the solver's favourite first.
+    ///
+    /// If there are several, a race on new seeds picks one for the final test. The default returns
+    /// only the [`answer`](Self::answer).
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
         self.answer(context).into_iter().collect()
     }
 }
 
-/// A trial to be played.
+/// A trial that a solver asks for, in which some candidates play one scenario on the same seed.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Proposal {
-    /// An index into [`Description::scenarios`].
+    /// The index of the scenario in [`Description::scenarios`].
     pub scenario: usize,
-    /// Which of the search's seeds to use, from 0. The same index gives the same seed.
+    /// Which of the search's seeds to use, counted from 0. The same index always gives the same
+    /// seed.
     pub seed_index: u64,
-    /// The candidates that share that seed. Each costs one dive.
+    /// The candidates to play. Each costs one dive of the budget.
     pub candidates: Arc<[Values]>,
 }
 
 impl Proposal {
-    /// A trial of these candidates.
+    /// Creates a trial in which `candidates` play this scenario on the seed with this index.
     pub fn new(scenario: usize, seed_index: u64, candidates: impl Into<Arc<[Values]>>) -> Self {
         Self {
             scenario,
@@ -106,7 +122,8 @@ impl Proposal {
         }
     }
 
-    /// The trials that take `candidates` round the scenarios, one for each seed index.
+    /// Returns one trial of `candidates` for each seed index. The trials take the scenarios in
+    /// turn.
     pub(crate) fn round_robin(
         scenarios: usize,
         seed_indices: Range<u64>,
@@ -119,7 +136,7 @@ impl Proposal {
     }
 }
 
-/// What a solver may know of the run.
+/// A solver's view of the run: the space to search, the trials so far and the remaining budget.
 #[derive(Clone, Debug)]
 pub struct Context {
     pub(crate) description: Description,
@@ -130,26 +147,32 @@ pub struct Context {
 }
 
 impl Context {
-    /// The parameters to search, with the bounds of the search, in the declared order.
+    /// Returns the parameters to search, in the declared order. Their bounds are those of the
+    /// search, which may be narrower than the declared ones.
     pub fn searched(&self) -> impl Iterator<Item = &Parameter> {
         self.history.cube.searched().iter().flatten()
     }
 
-    /// The values to beat. Candidates keep these for the parameters that are not searched.
+    /// Returns the values that the search has to beat. Every candidate must keep these values for
+    /// the parameters that are not searched.
     pub fn start(&self) -> &Values {
         self.history.cube.start()
     }
 
-    /// The number of axes of the unit cube that covers the region: one for each searched parameter.
+    /// Returns the number of searched parameters. That is also the number of coordinates in a point
+    /// for [`values_at`](Self::values_at).
     pub fn axes(&self) -> usize {
         self.history.cube.axes.len()
     }
 
-    /// The values at a point of that cube. Coordinates outside it count as on its surface.
+    /// Converts a point of the unit cube to parameter values.
+    ///
+    /// Each coordinate runs from 0, the lower bound of a searched parameter, to 1, its upper bound.
+    /// A coordinate outside that range gives the nearer bound.
     ///
     /// # Panics
     ///
-    /// If `point` has fewer coordinates than there are [`axes`](Self::axes).
+    /// Panics if `point` has fewer coordinates than there are [`axes`](Self::axes).
     pub fn values_at(&self, point: &[f64]) -> Values {
         assert!(
             point.len() >= self.axes(),
@@ -158,32 +181,34 @@ impl Context {
         self.history.cube.values(point)
     }
 
-    /// The scenarios and the goal.
+    /// Returns the description of the objective, which has its scenarios and its goal.
     pub fn description(&self) -> &Description {
         &self.description
     }
 
-    /// All of the search's trials so far.
+    /// Returns all trials that the search has played or inherited so far.
     pub fn history(&self) -> &History {
         &self.history
     }
 
-    /// The dives that the run has played, validation included.
+    /// Returns the number of dives that the run has played, including those of validations.
     pub fn dives_used(&self) -> u64 {
         self.dives
     }
 
-    /// The most dives that the next batch may have.
+    /// Returns the number of dives that the search may still play. The next batch must not have
+    /// more.
     pub fn dives_left(&self) -> u64 {
         self.dives_left
     }
 
-    /// The run's seed.
+    /// Returns the seed of the run.
     pub fn seed(&self) -> u64 {
         self.seed
     }
 
-    /// A generator that follows from the run's seed. Each call starts it afresh, so keep it.
+    /// Returns a random number generator that is derived from the run's seed. Every call returns a
+    /// generator in the same state, so call this once and keep the result.
     pub fn generator(&self) -> ChaCha8Rng {
         Phase::Search.generator(self.seed)
     }

@@ -1,5 +1,7 @@
-//! One parameter as a coordinate from 0 to 1. Each whole number, switch position or label has a
-//! cell of its own on it.
+//! Maps the values of one parameter to a coordinate from 0 to 1, and back.
+//!
+//! A discrete parameter divides its axis into cells. Each integer, switch position or label has one
+//! cell, and its coordinate is the middle of that cell.
 
 use isnork_parameters::{Kind, Parameter, Value};
 
@@ -13,7 +15,8 @@ pub enum Bound {
     High,
 }
 
-/// Reals are rounded to this many digits of their range, which keeps files readable.
+/// Real values are rounded to this many significant digits of their range, which keeps the result
+/// files readable.
 const DIGITS: i32 = 6;
 /// A linear range gets a [mixed scale](Scale::Mixed) if its width is at least this many times the
 /// value at which it begins.
@@ -37,9 +40,10 @@ enum Scale {
 pub(crate) struct Axis {
     /// The parameter, with the bounds of the search.
     pub parameter: Parameter,
-    /// The distance between its bounds, with half a cell beyond each for whole numbers.
+    /// The width of the range in the parameter's own units. For a discrete parameter, it is the
+    /// number of values.
     span: f64,
-    /// How far the axis starts from the zero of its logarithm.
+    /// The number at coordinate 0, which the scales that are not linear take the logarithm of.
     origin: f64,
     scale: Scale,
 }
@@ -73,7 +77,8 @@ impl Axis {
         }
     }
 
-    /// The number of values, if they have no order.
+    /// Returns the number of values of a switch or a choice, or `None` if the parameter is a
+    /// number.
     pub fn categories(&self) -> Option<usize> {
         match self.parameter.kind.bounds() {
             Some(_) => None,
@@ -81,7 +86,7 @@ impl Axis {
         }
     }
 
-    /// The mean width of one value, or 0 for a real.
+    /// Returns the mean width of a cell as a fraction of the axis, or 0 for a real parameter.
     pub fn cell_width(&self) -> f64 {
         match self.parameter.kind {
             Kind::Real { .. } | Kind::LogReal { .. } => 0.0,
@@ -89,7 +94,8 @@ impl Axis {
         }
     }
 
-    /// The coordinate of a value. One beyond the bounds lies beyond 0 or 1.
+    /// Returns the coordinate of `value`. A value outside the bounds gets a coordinate below 0 or
+    /// above 1.
     pub fn place(&self, value: &Value) -> f64 {
         let offset = match (&self.parameter.kind, value) {
             (Kind::Integer { low, .. } | Kind::LogInteger { low, .. }, Value::Integer(whole)) => {
@@ -106,7 +112,8 @@ impl Axis {
         self.place_of_offset(offset)
     }
 
-    /// The value at a coordinate, or at the nearer bound.
+    /// Returns the value at the coordinate `place`. A coordinate outside the axis gives the nearer
+    /// bound, and NaN gives the middle of the axis.
     pub fn value(&self, place: f64) -> Value {
         let place = if place.is_nan() {
             0.5
@@ -184,7 +191,8 @@ impl Axis {
         }
     }
 
-    /// Values near `value` within the bounds, the roundest first, and last itself.
+    /// Returns rounded versions of `value` that lie within the bounds, with the roundest first. The
+    /// list ends with `value` itself. A value that is not a number, or is a bound, is not rounded.
     pub fn rounder(&self, value: &Value) -> Vec<Value> {
         let mut values = Vec::new();
         if let Some(number) = value.number()
@@ -209,13 +217,15 @@ impl Axis {
         values
     }
 
-    /// At most `most` round values that rise from bound to bound, or all of a choice's labels.
+    /// Returns at most `most` round values that rise from the lower bound to the upper one. For a
+    /// choice, returns all of its labels.
     pub fn grid(&self, most: usize) -> Vec<Value> {
         isnork_tournament::scan::Axis::spanning(&self.parameter, most).values
     }
 }
 
-/// `real` to ever more decimal places, from about a tenth of `scale` to a millionth.
+/// Returns six roundings of `real`, each with one more decimal place than the one before. The first
+/// is to a step of about a tenth of `scale`, and the last to about a millionth.
 pub(crate) fn roundings(real: f64, scale: f64) -> impl Iterator<Item = f64> {
     // The limit keeps the powers of ten well within the range of `f64`.
     let fewest_places = -libm::floor(libm::log10(scale / 3.0)).clamp(-290.0, 290.0) as i32;

@@ -1,4 +1,4 @@
-//! How many dives a run has, and how its phases share them.
+//! Divides a run's budget of dives among its phases, and turns a time limit into a budget.
 
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,7 @@ const MEASURING_TIME: f64 = 0.45;
 /// Dives that one phase does not use are therefore available to the next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// Validation is part of this.
+    /// The limit of the search, which includes its validations.
     pub search: u64,
     /// The limit of the race among the finalists.
     pub race: u64,

@@ -1,14 +1,16 @@
-//! Every solver and the surrogate work in the unit cube, which has an axis for each searched parameter.
+//! Maps parameter values to points of the unit cube, and back.
+//!
+//! The solvers and the model work in the cube, so they need not know about bounds, scales or types.
 
 use isnork_parameters::{Kind, Parameter, Value, Values};
 
 use crate::axis::Axis;
 use crate::{Bound, Error, Refusal, Region};
 
-/// A place in the cube.
+/// A point of the unit cube, with one coordinate for each searched parameter.
 pub(crate) type Point = Vec<f64>;
 
-/// A real this near to a bound, as a part of its range, is said to be at it.
+/// A real value is reported as being at a bound if it is within this fraction of its range from it.
 const NEAR_BOUND: f64 = 0.02;
 
 /// The space of a search, as a unit cube with an [`Axis`] for each searched parameter. Parameters
@@ -16,7 +18,7 @@ const NEAR_BOUND: f64 = 0.02;
 #[derive(Clone, Debug)]
 pub(crate) struct Cube {
     start: Values,
-    /// Each parameter as it is searched, or nothing if it is fixed.
+    /// Each declared parameter with the bounds of the search, or `None` if the parameter is fixed.
     searched: Vec<Option<Parameter>>,
     /// An axis for each searched parameter, in the declared order.
     pub axes: Vec<Axis>,
@@ -43,7 +45,8 @@ impl Cube {
         Ok(Self::searching(moved_start, &ranges))
     }
 
-    /// Searches these ranges, one for each parameter, from a start that lies within them.
+    /// Creates the cube for these `ranges`, one for each parameter. `start` must lie within them. A
+    /// parameter is fixed if its range is `None`, or holds only a single value.
     pub fn searching(start: Values, ranges: &[Option<Kind>]) -> Self {
         let searched: Vec<Option<Parameter>> = start
             .iter()
@@ -65,7 +68,7 @@ impl Cube {
         }
     }
 
-    /// The values that the search starts from, and has to beat.
+    /// Returns the values that the search starts from, and has to beat.
     pub fn start(&self) -> &Values {
         &self.start
     }
@@ -75,7 +78,7 @@ impl Cube {
         &self.searched
     }
 
-    /// The values of the searched parameters among these.
+    /// Returns the values of the searched parameters, in the order of the axes.
     pub fn pick<'a>(&'a self, values: &'a Values) -> impl Iterator<Item = &'a Value> {
         self.pick_searched(values.iter().map(|(_, value)| value))
     }
@@ -109,7 +112,8 @@ impl Cube {
         self.point(self.pick(&self.start))
     }
 
-    /// The nearest point that can be played.
+    /// Returns the nearest point that can be played. Each coordinate is moved into the cube, and a
+    /// discrete coordinate to the middle of its cell.
     pub fn snapped(&self, mut point: Point) -> Point {
         for (axis, place) in self.axes.iter().zip(&mut point) {
             *place = if axis.cell_width() == 0.0 {
@@ -189,7 +193,8 @@ impl Cube {
         self.start.space().values(values).expect(INSIDE)
     }
 
-    /// Checks that `values` lie in the region.
+    /// Checks that `values` lie in the region of the search. Each searched parameter must be within
+    /// its bounds, and each fixed parameter must have its start value.
     pub fn check(&self, values: &Values) -> Result<(), Refusal> {
         let given = values.space().parameters();
         let own = self.start.space().parameters();
@@ -214,7 +219,8 @@ impl Cube {
         Ok(())
     }
 
-    /// The bound of the search at which this number sits, if any.
+    /// Returns the bound of the search at which `value` lies, for the declared parameter with this
+    /// `index`. Returns `None` if the value is at neither bound, or is not a searched number.
     pub fn bound_at(&self, index: usize, value: &Value) -> Option<Bound> {
         let parameter = self.searched[index].as_ref()?;
         // Switches and choices have no bounds.

@@ -19,17 +19,19 @@ use crate::{Error, Proposal};
 const FENCE: f64 = 3.0;
 /// At most this many disasters are played again to find their cause.
 const MOST_CHECKS: u64 = 4;
-/// A check costs up to two dives, and is made only for every so many dives that the test can spare.
+/// One disaster is checked for every this many dives that the final test can spare. A check costs
+/// up to two dives.
 const SPARE_DIVES_PER_CHECK: u64 = 16;
-/// The test shows that the answer is safer than its neighbours if it meets this many standard
-/// deviations fewer disasters than they predict. That happens by chance in about 1 run of 100.
+/// The final test shows that the answer is safer than the values near it, if the test meets fewer
+/// disasters than those values predict by this many standard deviations. That happens by chance in
+/// about 1 run of 100.
 const REFUTING_DEVIATIONS: f64 = 2.3;
 
 /// The disasters that a run has seen near its start and near its answer.
 pub(crate) struct Disasters {
-    /// The factor that makes higher shares better.
+    /// 1 if the goal is a high share, and -1 if it is a low one.
     sign: f64,
-    /// For each scenario, what counts as a disaster there. Scenarios without dives have no entry.
+    /// What counts as a disaster in each scenario. A scenario without any dives has `None`.
     thresholds: Vec<Option<Threshold>>,
     /// The disasters near the start, for each scenario.
     start: Vec<Exposure>,
@@ -72,16 +74,17 @@ impl Threshold {
     }
 }
 
-/// The disasters of one player in one scenario.
+/// The record of disasters for the start or for the answer, in one scenario.
 #[derive(Clone, Copy, Default)]
 struct Exposure {
-    /// The search's dives near the player's values.
+    /// The dives of the search that played nearby values.
     search: Count,
-    /// The player's own dives in the final test.
+    /// The dives of the final test, which played exactly these values.
     test: Count,
 }
 
-/// Sums over some dives. Dives on one seed share their luck, so together they count as one seed.
+/// A tally of the disasters in some dives. Dives on the same seed share their luck, so together
+/// they count as one seed.
 #[derive(Clone, Copy, Default)]
 struct Count {
     /// The number of seeds that were played.
@@ -93,7 +96,7 @@ struct Count {
 }
 
 impl Count {
-    /// Adds a dive that counts as `part` of a seed.
+    /// Adds a dive that counts as the fraction `part` of a seed. `loss` is 0 for an ordinary dive.
     fn add(&mut self, loss: f64, part: f64) {
         self.seeds += part;
         if loss > 0.0 {
@@ -109,15 +112,16 @@ struct Neighbour<'a> {
     row: &'a Row,
     /// The index of the dive within its trial.
     candidate: usize,
-    /// The squared distance of its values from the start or the answer, whichever is nearer.
+    /// The squared distance from the dive's values to the start or the answer, whichever is nearer.
     distance: f64,
-    /// What it lost to a disaster, or 0.
+    /// The share that the dive lost to a disaster, or 0 for an ordinary dive.
     loss: f64,
 }
 
 impl Disasters {
-    /// Finds the disasters of the search, and spends a few dives on learning their cause. It leaves
-    /// the final test enough of the dives up to `limit`.
+    /// Finds the disasters among the search's dives, and spends a few dives on learning their
+    /// cause. The final test may play until the run has `limit` dives, and the survey leaves it
+    /// enough of them.
     pub fn survey(
         session: &mut Session,
         history: &History,
@@ -158,7 +162,8 @@ impl Disasters {
         self.worst
     }
 
-    /// Adds a trial of the final test, in which the start played first.
+    /// Adds a trial of the final test. Its first outcome is the start's, and its second is the
+    /// answer's.
     pub fn add_test_trial(&mut self, scenario: usize, trial: &Trial) {
         for side in [Side::Old, Side::New] {
             let value = trial.outcomes[side as usize].value;
@@ -188,14 +193,16 @@ impl Disasters {
         (missed(&self.answer) + self.worst / seeds - missed(&self.start)).max(0.0)
     }
 
-    /// Returns what a dive lost to a disaster, which is 0 for an ordinary dive. A dive that failed,
-    /// or that has no share, returns nothing.
+    /// Returns the share that a dive lost to a disaster, which is 0 for an ordinary dive. Returns
+    /// `None` if the dive failed or has no share.
     fn loss(&self, scenario: usize, value: Option<f64>, weight: f64) -> Option<f64> {
         Some(self.thresholds[scenario]?.loss(share(value, weight, self.sign)?))
     }
 
     /// Returns the dives near the start and the dives near the answer, each in the order of play.
-    /// Every dive belongs to whichever of the two is nearer, and each keeps its nearer half.
+    ///
+    /// Every dive is assigned to the start or the answer, whichever is nearer. Of the dives on each
+    /// side, only the nearer half is kept.
     fn neighbours<'a>(
         &self,
         rows: &'a [Row],
@@ -238,7 +245,8 @@ impl Disasters {
         sides.map(nearer_half)
     }
 
-    /// Clears the losses that are no risk to the answer, and notes the worst of the others.
+    /// Sets the loss to 0 in those dives of `near_answer` whose disaster is no risk to the answer,
+    /// and stores the worst remaining loss.
     ///
     /// The disasters are checked from the worst down. Once one of them proves to be bad luck, the
     /// smaller ones are taken to be bad luck too.
@@ -338,8 +346,9 @@ fn nearer_half(mut dives: Vec<Neighbour>) -> Vec<Neighbour> {
     dives
 }
 
-/// Returns how much more a player loses to disasters by the search and the test together than by
-/// the test alone, as a share of the suite.
+/// Returns how much the final test understates one side's loss to disasters, as a share of the
+/// suite. That is the mean loss over the search and the test together, minus the mean loss in the
+/// test alone.
 fn missed(exposures: &[Exposure]) -> f64 {
     let (mut missed, mut scenarios) = (0.0, 0.0);
     let (mut predicted, mut met) = (0.0, 0.0);

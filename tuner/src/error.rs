@@ -3,17 +3,18 @@
 use isnork_parameters::Value;
 use isnork_tournament::Failure;
 
-/// Why tuning could not start or go on.
+/// The reason why a tuning run could not start or could not continue.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A parameter's name or a bound is wrong.
+    /// The name of a parameter is unknown, or a value or bound does not fit its parameter.
     #[error(transparent)]
     Parameter(#[from] isnork_parameters::Error),
-    /// The run's folder, threads or cluster failed.
+    /// The run could not use its folder, its threads or its cluster.
     #[error(transparent)]
     Run(#[from] isnork_tournament::Error),
-    /// The run's settings make no sense.
+    /// The settings are invalid or contradict each other, or a stored file of the run is damaged.
+    /// The text says what is wrong.
     #[error("{0}")]
     Settings(String),
     /// The budget does not cover a search and a test of every scenario.
@@ -35,7 +36,7 @@ pub enum Error {
     /// Every dive failed, whatever its values. The error holds the first failure.
     #[error("everything that was tried failed, the start first: {}\nto reproduce: {}", .0.message, .0.command)]
     AllFail(Failure),
-    /// A solver asked for, or answered, something that the run does not allow.
+    /// A solver asked for a batch, or gave an answer, that the run does not allow.
     #[error("solver `{solver}` {refusal}")]
     Solver {
         /// The name of the solver.
@@ -45,7 +46,8 @@ pub enum Error {
     },
 }
 
-/// What was wrong with a solver's batch or answer. No trial of such a batch is played.
+/// The reason why the tuner refused a solver's batch or answer. No trial of a refused batch is
+/// played.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {

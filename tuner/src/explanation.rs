@@ -1,61 +1,69 @@
-//! What the model of a run's dives says about the parameters.
+//! The types that describe how the share depends on the parameters. The `explain` module computes
+//! them.
 
 use isnork_parameters::Value;
 use isnork_tournament::Estimate;
 use serde::{Deserialize, Serialize};
 
-/// How the share depends on the parameters, round [`Tuning::best`](crate::Tuning::best).
+/// How the share changes when parameters move away from [`Tuning::best`](crate::Tuning::best). The
+/// figures come from a model that is fitted to the run's dives.
 ///
-/// Every change is in the objective's own measure, so a rise is better only under
-/// [`Goal::Raise`](crate::Goal::Raise).
+/// Every change is in the objective's own units. A positive change is therefore an improvement
+/// under [`Goal::Raise`](crate::Goal::Raise), and a loss under [`Goal::Lower`](crate::Goal::Lower).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Explanation {
-    /// One for each searched parameter that is active, in the declared order.
+    /// A curve for each searched parameter that is active in the best values, in the declared
+    /// order.
     pub curves: Vec<Curve>,
     /// The pairs of parameters that interact most, strongest first.
     pub interactions: Vec<Interaction>,
-    /// How the best values move with the scenarios' numeric settings, if the answer has no cases.
+    /// How the best value of a parameter depends on a numeric setting of the scenarios. The list is
+    /// empty if the run adapted, or if the best values have cases.
     pub trends: Vec<Trend>,
-    /// What values that depend on the scenario would gain on top, if that is clear and the run did
-    /// not [adapt](crate::Tuner::adapt).
+    /// The further gain to expect from values that depend on the scenario. It is set only if that
+    /// gain is clear, and the run did not [adapt](crate::Tuner::adapt).
     pub adapting_gain: Option<Estimate>,
 }
 
-/// The change in the share when one parameter alone takes another value.
+/// How the share changes when one parameter takes other values, while the rest keep their best
+/// values.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Curve {
     /// The parameter's name.
     pub parameter: String,
-    /// From the low bound to the high one, or in the order of the labels.
+    /// The points of the curve, from the lower bound to the upper one. For a choice, they are in
+    /// the order of its labels.
     pub points: Vec<CurvePoint>,
-    /// Whether every band lies within a [small](isnork_tournament::Tally::small_difference) change.
+    /// Whether the parameter is known to matter little. That is so if the confidence band of every
+    /// point lies within a [small](isnork_tournament::Tally::small_difference) change.
     #[serde(default)]
     pub is_flat: bool,
 }
 
-/// One value on a [`Curve`].
+/// One point of a [`Curve`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct CurvePoint {
     /// The parameter's value.
     pub value: Value,
-    /// The change, with its 95% band.
+    /// The change in the share at this value, with its 95% confidence band.
     pub change: Estimate,
-    /// Whether the dives cannot tell it from the curve's best value.
+    /// Whether this value is statistically indistinguishable from the best value on the curve.
     pub is_as_good_as_best: bool,
 }
 
 impl Curve {
-    /// Whether no value is clearly worse than another. Unless it is also flat, there are too few
-    /// dives to tell.
+    /// Returns whether no value on the curve is clearly worse than the best one. If a curve is
+    /// level but not [flat](Self::is_flat), there were too few dives to tell whether the parameter
+    /// matters.
     pub fn is_level(&self) -> bool {
         self.points.iter().all(|point| point.is_as_good_as_best)
     }
 
-    /// The distance between its highest and its lowest point.
+    /// Returns the difference in share between the highest and the lowest point of the curve.
     pub fn depth(&self) -> f64 {
         let changes = self.points.iter().map(|point| point.change.mean);
         let highest = changes.clone().fold(f64::MIN, f64::max);
@@ -64,41 +72,46 @@ impl Curve {
     }
 }
 
-/// The change in the share when two parameters take other values together.
+/// How the share changes when two parameters take other values at the same time.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Interaction {
-    /// Their names.
+    /// The names of the two parameters.
     pub parameters: [String; 2],
-    /// The values of each.
+    /// The values of each of the two parameters, which form a grid.
     pub values: [Vec<Value>; 2],
-    /// A row for each value of the first, with a change for each value of the second.
+    /// The change in the share at each point of the grid. `changes[i][j]` belongs to value `i` of
+    /// the first parameter and value `j` of the second.
     pub changes: Vec<Vec<Estimate>>,
-    /// Whether what one does clearly depends on the other.
+    /// Whether the effect of one parameter clearly depends on the value of the other.
     pub is_clear: bool,
 }
 
-/// How one parameter's curve differs between the scenarios with different values of a setting.
+/// How one parameter's curve depends on a numeric setting of the scenarios, such as the size of the
+/// team.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trend {
     /// The setting's name.
     pub setting: String,
-    /// For its values in rising order, the parameter's best value and its curve round there.
+    /// The parameter's best value and its curve at each level of the setting, from the lowest level
+    /// up.
     pub levels: Vec<Level>,
-    /// Whether some level has a better value than the answer's.
+    /// Whether, at some level, another value of the parameter clearly beats the tuned one.
     pub is_clear: bool,
 }
 
-/// One value of the setting in a [`Trend`]. Where it has many, this is the mean of some neighbours.
+/// The scenarios of a [`Trend`] that share one value of its setting. If the setting has many
+/// values, a level groups several neighbouring ones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Level {
-    /// The setting's value.
+    /// The value of the setting, or the mean of the values that the level groups.
     pub setting: f64,
-    /// The value that clearly beats the answer's there and loses in none of those scenarios, or else
-    /// the answer's.
+    /// The parameter value to use at this level. It is the tuned value, unless another value
+    /// clearly beats that here and loses in none of the level's scenarios.
     pub best: Value,
-    /// Its curve, with the other parameters as in the answer.
+    /// The parameter's curve in the level's scenarios, while the other parameters keep their best
+    /// values.
     pub curve: Curve,
 }

@@ -1,4 +1,7 @@
-//! A run's result files. A tested answer stays in them until another tested one replaces it.
+//! Writes and restores the result files of a run.
+//!
+//! A run can be extended with a larger budget, so its folder may already hold a result. An answer
+//! that has been tested stays in the files until another tested answer replaces it.
 
 use std::fs;
 use std::path::Path;

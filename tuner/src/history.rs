@@ -1,4 +1,4 @@
-//! The table of a search's trials.
+//! The table of the trials that a search has played, from which solvers and the model learn.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
@@ -8,11 +8,13 @@ use isnork_tournament::{Luck, PairedTest, Trial};
 
 use crate::cube::Cube;
 
-/// The values of the searched parameters, for each candidate of a trial.
+/// The candidates of one trial. Each candidate is the list of its searched parameters' values.
 pub(crate) type Candidates = Arc<[Vec<Value>]>;
 
-/// A search's trials, in the order in which they were asked for. Any that it
-/// [inherited](crate::Tuner::from) come first, and may lie beyond its bounds.
+/// The trials that a search has played, in the order in which the solver asked for them.
+///
+/// Trials that were [inherited](crate::Tuner::from) from another run come first. Their values may
+/// lie outside the bounds of this search.
 #[derive(Clone, Debug)]
 pub struct History {
     pub(crate) cube: Cube,
@@ -30,27 +32,29 @@ pub(crate) struct Row {
     pub weight: f64,
     /// The result of each candidate, or `None` if its dive failed.
     pub results: Box<[Option<f64>]>,
-    /// Neighbouring rows with the same candidates share it.
+    /// The candidates that played. Consecutive rows with equal candidates share one allocation.
     pub lineup: Candidates,
 }
 
-/// One trial of a [`History`].
+/// One trial of a [`History`], in which some candidates played the same scenario on the same seed.
 #[derive(Clone, Copy, Debug)]
 pub struct PastTrial<'a> {
-    /// The scenario's index.
+    /// The index of the scenario in [`Description::scenarios`](crate::Description::scenarios).
     pub scenario: usize,
-    /// The seed's index within the search.
+    /// The index of the seed, as in [`Proposal::seed_index`](crate::Proposal::seed_index).
     pub seed_index: u64,
-    /// What its results are measured against.
+    /// The weight of the trial, such as the best score that was possible in it. A share is a sum of
+    /// results divided by a sum of weights.
     pub weight: f64,
     cube: &'a Cube,
     row: &'a Row,
 }
 
-/// One candidate's part in a [`PastTrial`].
+/// The dive of one candidate in a [`PastTrial`].
 #[derive(Clone, Copy, Debug)]
 pub struct PastDive<'a> {
-    /// What the objective gave, whichever the goal, unless the dive failed.
+    /// The result as the objective gave it, or `None` if the dive failed. Its sign is not adjusted
+    /// for the goal.
     pub result: Option<f64>,
     cube: &'a Cube,
     searched: &'a [Value],
@@ -65,7 +69,8 @@ impl History {
         }
     }
 
-    /// Adds a trial of candidates that have no cases for the searched parameters.
+    /// Adds a trial that has been played. The history stores no cases, so `candidates` must not
+    /// have any for the searched parameters.
     pub(crate) fn push(
         &mut self,
         scenario: usize,
@@ -93,14 +98,16 @@ impl History {
         self.rows.push(row);
     }
 
-    /// Whether any dive had both a value and a weight.
+    /// Returns whether any dive finished in a trial with a weight above 0. Only such dives have a
+    /// share.
     pub(crate) fn has_result(&self) -> bool {
         self.rows
             .iter()
             .any(|row| row.weight > 0.0 && row.results.iter().any(Option::is_some))
     }
 
-    /// Returns whether the dives so far have depended on their seeds.
+    /// Returns whether the results so far have depended on their seeds. That shows when the same
+    /// values get two different results in one scenario.
     pub(crate) fn luck(&self) -> Luck {
         // An objective with this many different results is unlikely to give equal ones by chance.
         const VARIED_RESULTS: usize = 10;
@@ -132,7 +139,7 @@ impl History {
         self.rows.iter().map(|row| row.results.len()).sum()
     }
 
-    /// The trials, oldest first.
+    /// Returns the trials, oldest first.
     pub fn trials(&self) -> impl ExactSizeIterator<Item = PastTrial<'_>> + DoubleEndedIterator {
         self.rows.iter().map(|row| PastTrial {
             scenario: row.scenario,
@@ -145,7 +152,7 @@ impl History {
 }
 
 impl<'a> PastTrial<'a> {
-    /// Its dives, in the order of the candidates.
+    /// Returns the dives of the trial, in the order in which their candidates were proposed.
     pub fn dives(&self) -> impl ExactSizeIterator<Item = PastDive<'a>> + use<'a> {
         let cube = self.cube;
         let dives = self.row.results.iter().zip(&*self.row.lineup);
@@ -158,13 +165,15 @@ impl<'a> PastTrial<'a> {
 }
 
 impl<'a> PastDive<'a> {
-    /// Each searched parameter, with the bounds of the search, and its value in this dive.
+    /// Returns each searched parameter with the value that it had in this dive. The parameters have
+    /// the bounds of the search.
     pub fn searched(&self) -> impl Iterator<Item = (&'a Parameter, Value)> + use<'a> {
         let parameters = self.cube.axes.iter().map(|axis| &axis.parameter);
         parameters.zip(self.searched.iter().cloned())
     }
 
-    /// The candidate, exactly as it played if that was within the bounds of the search.
+    /// Returns the values of all parameters in this dive. An inherited value that lies outside the
+    /// bounds of the search is moved to the nearer bound.
     pub fn values(&self) -> Values {
         let searched = self.cube.axes.iter().zip(self.searched);
         let inside = searched.map(|(axis, value)| {

@@ -1,5 +1,8 @@
-//! Dives that a run begins with, and that its solver never asked for: those of another run, or its
-//! own from before the solvers' revision changed.
+//! Inherited dives, which a run begins with although its solver never asked for them.
+//!
+//! They come from another run (see [`Tuner::from`](crate::Tuner::from)), or from the same run
+//! before it was [migrated](crate::migration). The run keeps a copy in `inherited.json`, so it can
+//! resume even if the other run's folder is gone.
 
 use std::fs;
 use std::io::ErrorKind;
@@ -22,9 +25,9 @@ const FORMAT_VERSION: u32 = 1;
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Inherited {
     format_version: u32,
-    /// Another run's search dives, which do not count against the budget.
+    /// The search trials of another run. They do not count against the budget.
     borrowed: Vec<Record>,
-    /// The run's own, which stay in its `trials.csv`.
+    /// The trials that this run played before it was migrated. They stay in its `trials.csv`.
     pub own: Vec<Record>,
 }
 
@@ -39,7 +42,7 @@ impl Default for Inherited {
 }
 
 impl Inherited {
-    /// What `folder` has stored, if anything.
+    /// Reads `inherited.json` from `folder`. Returns `None` if there is no such file.
     pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
         let path = folder.join(FILE);
         let bytes = match fs::read(&path) {

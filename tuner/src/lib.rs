@@ -1,8 +1,8 @@
 //! A parameter tuner for noisy, seeded simulations.
 //!
-//! A run spends one budget of dives (evaluations) on phases that each have seeds of their own: a
-//! search, which fits a Gaussian process to the dives so far; a test against the start; and a check
-//! of the curves that [explain](Explanation) the answer. Its [`Verdict`] says how sure the gain is.
+//! Give a [`Tuner`] some parameters, a function that scores their values on a seed, and a budget of
+//! evaluations. It searches for better values, and then tests them on seeds that the search never
+//! saw. The [`Verdict`] of the resulting [`Tuning`] says how sure the gain is.
 //!
 //! ```
 //! use tuner::{FnObjective, Goal, Parameter, Space, Candidate, Tuner, Verdict};
@@ -25,8 +25,37 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! For several scenarios, weights, or work that candidates on one seed can share, implement
-//! [`Objective`]. [`Tuner::adapt`] then finds values that depend on the scenario. For a solver of your own, implement [`AskAndTell`].
+//! # Terms
+//!
+//! - A *candidate* is a set of parameter values. The *start* is the candidate to beat, and the
+//!   *answer* is the candidate that the search ends with.
+//! - A *scenario* is one setting in which candidates are scored, and the *suite* is all scenarios.
+//! - A *dive* is one evaluation of one candidate, in one scenario and on one seed. The budget
+//!   counts dives.
+//! - A *trial* is the dives of several candidates in the same scenario and on the same seed. They
+//!   share their luck, which makes them easy to compare.
+//! - A candidate's *share* is the figure that is tuned. In one scenario, it is the sum of the
+//!   candidate's results divided by the sum of the trials' weights. Without weights, that is the
+//!   mean result. Every scenario counts equally in the share of the suite.
+//!
+//! # The phases of a run
+//!
+//! All phases spend the same budget, and each has seeds of its own.
+//!
+//! 1. **Search.** A [`Solver`] proposes candidates and learns from their results. A long search
+//!    also pauses for a [`Validation`] from time to time, to show its progress.
+//! 2. **Choose.** If the solver ends with several finalists, a race picks the answer among them.
+//! 3. **Test.** The answer plays against the start. It replaces the start only if it does better.
+//! 4. **Explain.** The remaining dives vary the best values, to check the curves in the
+//!    [`Explanation`] of what each parameter does.
+//!
+//! # Going further
+//!
+//! - Implement [`Objective`] if you have several scenarios, weights, or work that the candidates of
+//!   a trial can share. [`Tuner::adapt`] can then find values that depend on the scenario.
+//! - Pass a [`Region`] to fix some parameters, or to narrow their bounds.
+//! - Name a folder in the [`RunOptions`] to save the run, so that it can be resumed.
+//! - Implement [`AskAndTell`] to search with a solver of your own.
 
 mod ask_and_tell;
 mod axis;

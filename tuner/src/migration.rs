@@ -1,5 +1,17 @@
-//! Opens a run of revision 0, whose journal has results without the values that were played. Its
-//! `trials.csv` has them, and today's solver goes on from those.
+//! Opens runs that an earlier version of the tuner stored. No other module knows how those runs
+//! differ from current ones.
+//!
+//! A run normally resumes by replaying its journal to a new solver, which asks for the same trials
+//! again. That fails if the solvers have changed since, which their [`REVISION`] shows. Such a run
+//! is *migrated*: its dives are read back from `trials.csv`, and the current solver goes on from
+//! them.
+//!
+//! Runs of revision 0 differ in three more ways:
+//!
+//! - The journal has the result of each trial, but not the values that were played.
+//! - The plan may not say which ranges are logarithmic.
+//! - The summary lacks the values of a rejected answer, and reports a gain of 0 for that answer's
+//!   test.
 
 use std::collections::HashMap;
 use std::fs;
@@ -118,7 +130,7 @@ pub(crate) fn dives_so_far(folder: &Path, spec: &RunSpec) -> Result<u64, Error> 
     Ok(records.unwrap_or_default().iter().map(Record::dives).sum())
 }
 
-/// The rows of `trials.csv`.
+/// Reads a run's trials back from the `trials.csv` in `folder`. A missing file has no trials.
 pub(crate) fn read_trials(
     folder: &Path,
     about: &Description,

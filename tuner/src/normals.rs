@@ -1,8 +1,9 @@
-//! Draws from the normal distribution.
+//! Draws random numbers from the normal distribution.
 
 use rand::Rng;
 
-/// Standard normal draws by Marsaglia's polar method, the same on every processor.
+/// Returns `count` draws from the standard normal distribution, by Marsaglia's polar method. The
+/// logarithm comes from `libm`, so the draws are the same on every processor.
 pub(crate) fn normals(generator: &mut impl Rng, count: usize) -> Vec<f64> {
     // The method yields draws in pairs, so it may make one too many.
     let mut draws = Vec::with_capacity(count + 1);

@@ -8,10 +8,11 @@ use rand_chacha::ChaCha8Rng;
 
 /// The place value of a seed's first digit. Each phase has a block of this many seeds.
 const SPAN: u64 = 100_000_000_000_000;
-/// A phase may count this far without meeting the seeds of the next.
+/// The number of seed indices that a phase may use. They all stay within the phase's block of
+/// seeds.
 pub(crate) const SEEDS_PER_PHASE: u64 = SPAN / 10;
 
-/// What a dive is spent on. No two phases share a seed.
+/// The purpose for which a dive is played. Each phase has seeds of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Phase {
@@ -52,15 +53,15 @@ impl Phase {
         generator
     }
 
-    /// A phase's seeds count up from here. They have 15 digits, so they survive a spreadsheet and
-    /// lie far from those that people type, and the first digit tells the phase.
+    /// Returns the seed for the phase's seed index 0. Its other seeds count up from there.
     pub fn first_seed(self, run_seed: u64) -> u64 {
         let offset = ChaCha8Rng::seed_from_u64(run_seed).next_u64() % (SPAN - SEEDS_PER_PHASE);
         self as u64 * SPAN + offset
     }
 }
 
-/// A seed's first digit and its last eight, which keeps the phases apart in 31 bits.
+/// Shortens a seed to nine digits, for an objective whose seeds must fit in 31 bits. The result
+/// keeps the first digit, which tells the phase, and the last eight.
 pub(crate) fn shortened(seed: u64) -> u64 {
     const SHORT_SPAN: u64 = 100_000_000;
     seed / SPAN * SHORT_SPAN + seed % SHORT_SPAN

@@ -1,4 +1,5 @@
-//! A run from its first dive to its last, whatever its solver: search, choose, test and explain.
+//! Takes a run through its phases, which are the same for every solver: search, choose, test and
+//! explain.
 
 use crate::budget::Budget;
 use crate::model::Model;
@@ -6,7 +7,8 @@ use crate::search::{self, Watchers};
 use crate::session::Session;
 use crate::{AskAndTell, Context, Error, Tuning, explain, race, test};
 
-/// Fills in `tuning`.
+/// Plays all phases of a run, and stores the results in `tuning`. If a phase fails or is
+/// interrupted, `tuning` keeps the verdict [`Unfinished`](crate::Verdict::Unfinished).
 pub(crate) fn run(
     solver: &mut dyn AskAndTell,
     context: &mut Context,
@@ -26,7 +28,8 @@ pub(crate) fn run(
     model.weigh(history);
     let test = test::run(session, history, &model, tuning, answer, budget.test)?;
     let small = test.small_difference();
-    // An interrupt during the explanation must leave `tuning` unfinished, so a copy gets the verdict.
+    // An interrupt during the explanation must leave `tuning` unfinished, so a copy gets the
+    // verdict.
     let mut judged = tuning.clone();
     test.judge(&mut judged);
     if judged.test.is_none() {

@@ -1,4 +1,4 @@
-//! What a tuning run's folder stores of it.
+//! The specification of a tuning run, and the part of it that the run's checkpoint stores.
 
 use std::time::Duration;
 
@@ -44,21 +44,23 @@ impl RunSpec {
 pub(crate) struct SearchPlan {
     /// The seed from which all of the run's randomness is derived.
     pub seed: u64,
-    /// The solver's name.
+    /// The name of the solver.
     pub solver: String,
     /// The range in which each of the start's parameters is searched. A fixed parameter has `None`.
     pub ranges: Vec<Option<Kind>>,
     /// Whether the answer may give different values to different scenarios.
     pub adapts: bool,
-    /// The time that it was given in place of a budget. Its size is `u64::MAX` until that fixes one.
+    /// The time that the run was given in place of a budget, in seconds. Until that time has fixed
+    /// a budget, the size of the run is [`budget::OPEN`].
     pub seconds: Option<f64>,
-    /// The revision of the solvers that asked for the journal's trials. Those before 1 left no notes.
+    /// The [`REVISION`] of the solvers that asked for the trials in the journal.
     pub revision: u32,
-    /// The folder whose search it begins with.
+    /// The folder of the earlier run whose search dives this run began with, if any.
     pub from: Option<String>,
-    /// Whether it has taken over its own dives from another revision.
+    /// Whether the run was begun by another revision of the solvers, and has been
+    /// [migrated](crate::migration).
     pub is_migrated: bool,
-    /// The summary of its latest result, once it has one.
+    /// The text of `summary.json` when the run last finished, or `None` if it has never finished.
     pub conclusion: Option<String>,
 }
 

@@ -1,4 +1,4 @@
-//! Keeps a [`Tuning`] up to date as its run goes.
+//! Creates a [`Tuning`], and keeps it up to date while its run plays.
 
 use isnork_parameters::Value;
 use isnork_tournament::{Candidate, Estimate, Objective};

@@ -1,4 +1,7 @@
-//! Successive halving among the search's finalists, on raw scores and on seeds that it never saw.
+//! The `choose` phase, in which the search's finalists race by successive halving.
+//!
+//! The race compares raw scores on seeds that the search never saw, so it is free of any bias in
+//! the solver's own estimates.
 
 use isnork_parameters::Values;
 use isnork_tournament::Tally;
@@ -7,12 +10,15 @@ use crate::Error;
 use crate::phase::Phase;
 use crate::session::Session;
 
-/// The favourite gives way only to a lead of this part of the 95% interval's half-width, which is
-/// about one standard error.
+/// To overtake the solver's favourite, a finalist must lead by this fraction of the half-width of
+/// the lead's 95% confidence interval. That is about one standard error.
 const CLEAR_LEAD: f64 = 0.5;
 
-/// Picks one of the `finalists`, which come favourite first. Each stage drops the worse half, and
-/// any that fail where another does not.
+/// Returns the winner among `finalists`, which the solver has ranked with its favourite first.
+///
+/// Each stage drops the worse half, and any finalist that fails in a trial which another finishes.
+/// The race ends before the run's total passes `limit` dives. Returns `None` if there are no
+/// finalists, or if all of them are dropped for failing.
 pub(crate) fn run(
     session: &mut Session,
     finalists: Vec<Values>,

@@ -1,4 +1,5 @@
-//! A trial with all that was played in it, so that reading it back needs no solver.
+//! The stored form of a trial. It says what was played as well as how it scored, so a run can be
+//! read back without its solver.
 
 use isnork_parameters::{Case, Kind, Parameter, Space, Value, Values};
 use isnork_runs::Runner;
@@ -33,7 +34,7 @@ pub(crate) struct Heading {
 }
 
 impl Record {
-    /// Each record of the runner's journal.
+    /// Reads every trial in the runner's journal, and fills in the lineups that the journal omits.
     pub fn read_all(runner: &mut Runner) -> Result<Vec<Self>, Error> {
         let mut records: Vec<Self> = Vec::new();
         while let Some((note, trial)) = runner.next_noted()? {

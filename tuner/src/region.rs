@@ -4,8 +4,12 @@ use isnork_parameters::{Kind, Parameter, Space};
 
 use crate::Error;
 
-/// Which parameters are searched, and between what bounds. By default, all but the
-/// [minor](Parameter::minor) ones, in full. Those are searched if they are named or given bounds.
+/// Which parameters a run searches, and between what bounds.
+///
+/// By default, every parameter is searched between its declared bounds, except for the
+/// [minor](Parameter::minor) ones. A minor parameter is searched only if it is named in
+/// [`only`](Self::only) or [`bounds`](Self::bounds). Names and bounds are checked when the run
+/// starts.
 ///
 /// ```
 /// let region = tuner::Region::all().fix("talk").bounds("danger_radius", 2, 4.5);
@@ -29,12 +33,14 @@ struct NamedBounds {
 }
 
 impl Region {
-    /// Every parameter that is not minor, between its declared bounds.
+    /// Returns the default region, which has every parameter that is not minor, between its
+    /// declared bounds.
     pub fn all() -> Self {
         Self::default()
     }
 
-    /// Searches this parameter and any others named in the same way, and fixes the rest.
+    /// Searches only this parameter, and keeps the others at their start values. Call it once for
+    /// each parameter to search.
     pub fn only(mut self, name: impl Into<String>) -> Self {
         self.only.push(name.into());
         self
@@ -46,7 +52,8 @@ impl Region {
         self
     }
 
-    /// Narrows a number's bounds. A start value outside them moves to the nearer one.
+    /// Searches a numeric parameter only from `low` to `high`, which must lie within its declared
+    /// bounds. A start value outside the new bounds moves to the nearer of them.
     pub fn bounds(
         mut self,
         name: impl Into<String>,
@@ -74,7 +81,8 @@ impl Region {
         self.from_centre
     }
 
-    /// What each parameter of `space` may be, or nothing if it is fixed.
+    /// Returns the range in which each parameter of `space` is searched, or `None` for a fixed
+    /// parameter. Fails if a name or a bound is wrong, or if the settings contradict each other.
     pub(crate) fn ranges(&self, space: &Space) -> Result<Vec<Option<Kind>>, Error> {
         let only = find_all(space, &self.only)?;
         let fixed = find_all(space, &self.fixed)?;

@@ -5,65 +5,80 @@ use isnork_tournament::{Description, Estimate, Failure, LossChange, PairedTest, 
 
 use crate::{Bound, Explanation, Solver};
 
-/// What a tuning run found.
+/// The result of a tuning run.
+///
+/// Most callers need only [`best`](Self::best), which has the values to use, and
+/// [`verdict`](Self::verdict), which says how sure it is that they beat the start.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Tuning {
-    /// The objective's account of itself.
+    /// The description of the objective, which has its scenarios and its goal.
     pub description: Description,
-    /// The strategy that was tuned.
+    /// The name of the strategy that was tuned.
     pub strategy: String,
-    /// The solver that searched.
+    /// The solver that did the search.
     pub solver: Solver,
-    /// Its name, which for [`Solver::Custom`] is the one that it gave.
+    /// The name of the solver. A custom solver has the name that
+    /// [`AskAndTell::name`](crate::AskAndTell::name) returned.
     pub solver_name: String,
-    /// Whether it looked for values that depend on the scenario.
+    /// Whether the run looked for values that depend on the scenario.
     pub adapts: bool,
-    /// The run's seed.
+    /// The seed from which all of the run's randomness was derived.
     pub seed: u64,
-    /// The most dives that it was allowed, over all phases.
+    /// The most dives that the run was allowed, over all phases. It is `u64::MAX` if a timed run
+    /// was stopped before its time had fixed a budget.
     pub budget: u64,
-    /// The dives that it played.
+    /// The number of dives that the run played.
     pub dives_used: u64,
-    /// How it ended.
+    /// Whether the run found better values, and how sure that is.
     pub verdict: Verdict,
-    /// The values that it had to beat.
+    /// The values that the run tried to beat.
     pub start: Values,
-    /// The values to use.
+    /// The values to use. The [`Verdict`] says whether they are the search's answer or the start.
     pub best: Values,
-    /// The command that plays them once, in the first scenario.
+    /// The command that plays one dive with the best values, in the first scenario.
     pub command: String,
-    /// The search's answer against `start` on untouched seeds, whatever the verdict, unless the run
-    /// is unfinished.
+    /// The result of the final test, which plays the search's answer against the start on new
+    /// seeds. It describes the answer even if the answer was rejected. An unfinished run has
+    /// `None`.
     pub test: Option<Comparison>,
-    /// The trials of that test in which only the start failed, and only the answer.
+    /// Two counts of trials in the final test: first those in which only the start failed, and then
+    /// those in which only the answer failed.
     pub test_failures: [u64; 2],
-    /// For a [probable](Verdict::Probable) gain, about how many dives of the two would prove it.
+    /// For a [probable](Verdict::Probable) gain, roughly how many dives a new comparison with the
+    /// start would need to prove the gain. The number counts the dives of both sides.
     pub dives_to_settle: Option<u64>,
-    /// The same for each scenario that has a share.
+    /// The result of the final test in each scenario. A scenario in which neither side has a share
+    /// has `None`.
     pub by_scenario: Vec<Option<Comparison>>,
-    /// What the gain came from: the change in each of the game's causes of loss, if it names any.
+    /// Where the gain came from, as the change in each of the objective's causes of loss. The list
+    /// is empty if the objective names no causes.
     pub losses: Vec<LossChange>,
-    /// The scenarios that the search never played, in order.
+    /// The indices of the scenarios that were kept out of the search, in ascending order. Only a
+    /// run that [adapts](crate::Tuner::adapt) to a large suite has any.
     pub held_out: Vec<usize>,
-    /// The part of the test that was played in those.
+    /// The result of the final test in the [held-out](Self::held_out) scenarios alone.
     pub held_out_test: Option<Comparison>,
-    /// How the share depends on the parameters. It is empty while the run is unfinished.
+    /// How the share depends on each parameter. It is empty if the run is unfinished.
     pub explanation: Explanation,
-    /// Whether the folder keeps the result of an earlier, smaller budget in place of this one. It
-    /// does if that was tested and this is not, or if that was a proven gain and this is not.
+    /// Whether the run's folder keeps an earlier result in place of this one.
+    ///
+    /// That can happen when a finished run is extended with a larger budget. The earlier result
+    /// stays if this one is unfinished, or if the earlier one was a proven gain and this one is
+    /// not.
     pub is_outranked: bool,
-    /// The search's answer, if the test turned it down.
+    /// The search's answer, if the final test rejected it.
     pub rejected: Option<Rejected>,
-    /// The search's answers against the start, along the way.
+    /// The validations that were played during the search, oldest first. A short run has none.
     pub validations: Vec<Validation>,
-    /// The search's answer after each of its steps, thinned on long runs.
+    /// How the solver's answer changed during the search. The path begins with the start, and has a
+    /// waypoint after each batch. A long run keeps only some of the waypoints.
     pub path: Vec<Waypoint>,
-    /// What became of each parameter, in the declared order.
+    /// The result for each parameter, in the declared order.
     pub parameters: Vec<Finding>,
     /// The number of dives that failed.
     pub failure_count: u64,
-    /// The first [`Failure::KEPT`] of them.
+    /// The first [`Failure::KEPT`] dives that failed.
     pub failures: Vec<Failure>,
 }
 
@@ -78,34 +93,37 @@ impl Tuning {
     }
 }
 
-/// How a run ended.
+/// Whether a run found better values than the start, and how sure that is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The test's interval lies above 0, or only the start always failed. [`Tuning::best`] is the
-    /// search's answer.
+    /// The gain is proven. Either its whole confidence interval lies above 0, or the start failed
+    /// in every trial and the answer did not. [`Tuning::best`] is the search's answer.
     Improved,
     /// The answer won the test, or failed clearly less often than the start, but a gain is not
     /// proven. [`Tuning::best`] is the search's answer.
     Probable,
-    /// The answer lost the test, failed clearly more often than the start, or had its gain cancelled
-    /// by rare disasters. [`Tuning::best`] is the start.
+    /// The answer lost the test, failed clearly more often than the start, or had its gain
+    /// cancelled by rare disasters. [`Tuning::best`] is the start.
     NoGain,
-    /// The run stopped early. [`Tuning::best`] is the latest answer that led the start in
-    /// validation, or else the start. A folder has it as `provisional.toml`.
+    /// The run was stopped before its end. [`Tuning::best`] is the latest answer that led the start
+    /// in a validation, or the start if none did. The run's folder has those values in
+    /// `provisional.toml`.
     Unfinished,
 }
 
-/// Some values against the start, on the same seeds. What failures leave unknown is NaN.
+/// The result of playing tuned values against the start on the same seeds. A figure is NaN if
+/// failed dives leave it unknown.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Comparison {
-    /// The start's share.
+    /// The share of the start.
     pub start: f64,
-    /// The other values' share.
+    /// The share of the tuned values.
     pub tuned: f64,
-    /// How much better they are. Positive is better under either goal.
+    /// How much better the tuned values are, with a 95% confidence interval. A positive gain is an
+    /// improvement, whether the goal is a high or a low result.
     pub gain: Estimate,
 }
 
@@ -132,51 +150,56 @@ impl Comparison {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Rejected {
-    /// The answer.
+    /// The values of the answer.
     pub values: Values,
-    /// Its result, over the trials that both sides finished.
+    /// The answer's result against the start, over the trials that both finished.
     pub test: Comparison,
-    /// Whether it failed clearly more often than the start, which rules it out whatever its gain.
+    /// Whether the answer failed clearly more often than the start. That rules it out, whatever its
+    /// gain.
     pub failed: bool,
-    /// What rare disasters cost the answer beyond those that the test met, if that cancelled its
-    /// gain in the test. The search met these disasters with values near the answer.
+    /// The expected loss of share from rare disasters that the final test happened to miss. The
+    /// search met these disasters with values near the answer. The field is set only if the answer
+    /// won the test and this loss cancelled its gain.
     pub missed_disasters: Option<f64>,
 }
 
-/// A check of the search's answer while it runs.
+/// A progress check during the search, which plays the solver's current answer against the start.
+/// The solver never sees its dives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Validation {
-    /// The dives spent by then.
+    /// The number of dives that the run had played when the validation ended.
     pub dives: u64,
-    /// The answer against the start.
+    /// The result of the answer against the start.
     pub comparison: Comparison,
 }
 
-/// The search's answer at one moment.
+/// The solver's answer at one moment of the search.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Waypoint {
-    /// The dives spent by then.
+    /// The number of dives that the run had played at that moment.
     pub dives: u64,
-    /// The answer.
+    /// The values that the solver thought best.
     pub values: Values,
 }
 
-/// What became of one parameter.
+/// The result of a run for one parameter.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Finding {
-    /// Its declaration, with the bounds of the search.
+    /// The parameter's declaration. If it was searched, its bounds are those of the search.
     pub parameter: Parameter,
-    /// Its value in [`Tuning::start`].
+    /// The parameter's value in [`Tuning::start`].
     pub start: Value,
-    /// Its value in [`Tuning::best`], where no case applies.
+    /// The parameter's value in [`Tuning::best`], in scenarios where no case overrides it.
     pub tuned: Value,
-    /// False if it was fixed.
+    /// Whether the parameter was searched. If not, it was fixed at its start value.
     pub searched: bool,
-    /// The share lost by putting it back, if it changed and there were dives enough to tell.
+    /// The share that would be lost by putting this parameter alone back to its start value. It is
+    /// `None` if the value did not change, or if the parameter has no [`Curve`](crate::Curve).
     pub loss: Option<Estimate>,
-    /// The bound at which it sits, beyond which there may be more to gain.
+    /// The bound of the search at which the tuned value lies, if any. There may be more to gain
+    /// beyond that bound.
     pub at_bound: Option<Bound>,
 }

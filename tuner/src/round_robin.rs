@@ -12,7 +12,8 @@ pub(crate) struct WeightedRoundRobin {
 impl WeightedRoundRobin {
     /// Creates a round robin over this many scenarios.
     pub fn new(scenarios: usize) -> Self {
-        // Unequal at first, so that early deals mix the suite and do not run down it in order.
+        // Tiny differences in credit break ties. Multiples of the golden ratio scatter them, so the
+        // first turns sample the whole suite and do not go through it in order.
         const GOLDEN_RATIO: f64 = 0.618_033_988_749_895;
         let credits = (0..scenarios)
             .map(|scenario| (scenario as f64 * GOLDEN_RATIO).fract() * 1e-6)
@@ -20,7 +21,8 @@ impl WeightedRoundRobin {
         Self { credits }
     }
 
-    /// The scenario that is furthest behind its proportion. The proportions sum to 1.
+    /// Returns the index of the scenario whose turn it is. `proportions` has an element for each
+    /// scenario, and must add up to 1.
     pub fn next(&mut self, proportions: &[f64]) -> usize {
         for (credit, proportion) in self.credits.iter_mut().zip(proportions) {
             *credit += proportion;

@@ -1,4 +1,4 @@
-//! A run's results, from its folder alone.
+//! Reads the result of a run back from its folder, without playing any dives.
 
 use std::path::Path;
 
@@ -12,7 +12,12 @@ use crate::trial_log::TrialLog;
 use crate::{Error, Tuning, files, migration};
 
 impl Tuning {
-    /// Reads a stored run, and puts back any tables that it lacks. It plays nothing, and asks no solver.
+    /// Returns the result of a stored tuning run, and restores any result files that its folder
+    /// lacks. No dive is played and no solver is run.
+    ///
+    /// # Errors
+    ///
+    /// Fails if `saved` is not a tuning run, or if its files are damaged.
     pub fn rebuild(saved: &SavedRun) -> Result<Self, Error> {
         let run = &saved.run;
         let (Some(plan), [start]) = (run.plan::<SearchPlan>(), &run.candidates[..]) else {

@@ -1,4 +1,5 @@
-//! The search: asks a solver for batches until it is done, and follows its answer.
+//! The search phase. It plays the batches that a solver asks for, tracks the solver's answer, and
+//! validates that answer from time to time.
 
 use isnork_parameters::Values;
 use isnork_tournament::{Background, Horizon, Pair, PairedTest, Side, Trial};
@@ -10,7 +11,7 @@ use crate::{
     AskAndTell, Comparison, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files,
 };
 
-/// The path is thinned to between half this many waypoints and this many.
+/// When [`Tuning::path`] reaches this many waypoints, every second one is dropped.
 const MOST_WAYPOINTS: usize = 400;
 
 /// All validations together may spend at most this fraction of the dives played so far.
@@ -28,18 +29,20 @@ const HOPELESS_FAILURES: u64 = 64;
 /// is more.
 const HOPELESS_TRIALS: usize = 32;
 
-/// What follows the search as it goes.
+/// The callbacks and the clock that observe a search while it runs.
 pub(crate) struct Watchers<'a> {
     /// Is called with the result of each validation.
     pub on_validation: Box<dyn FnMut(&Validation) + Send + 'a>,
     /// Is called with the budget when the clock fixes it.
     pub on_budget: Box<dyn FnMut(u64) + Send + 'a>,
-    /// For as long as the budget is open.
+    /// The clock of a timed run. It is removed once it has fixed the budget.
     pub clock: Option<Clock>,
 }
 
-/// Lets `solver` spend the search's part of the budget. Returns its finalists, and the budget,
-/// which the clock may have fixed.
+/// Lets `solver` spend the search's part of the budget.
+///
+/// Returns the solver's finalists and the run's budget. In a timed run, that is the budget which
+/// the clock has fixed during the search.
 pub(crate) fn run(
     solver: &mut dyn AskAndTell,
     context: &mut Context,

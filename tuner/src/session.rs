@@ -16,11 +16,12 @@ use crate::record::{Heading, Record, StoredValues};
 use crate::trial_log::{BatchLabel, TrialLog};
 use crate::{Error, Tuning};
 
-/// Plays a tuning run's trials, and keeps the record of them.
+/// The state that all phases of a run share while it plays. A session turns [`Proposal`]s into jobs
+/// for the [`Runner`], and logs the results.
 pub(crate) struct Session<'a> {
     /// Plays the jobs, or replays them from the journal, and owns the run's folder.
     pub runner: Runner<'a>,
-    /// The threads for the model's work.
+    /// The threads on which the solver and the model do their own computations.
     pub pool: rayon::ThreadPool,
     /// The seed of the run.
     pub seed: u64,
@@ -84,29 +85,33 @@ impl<'a> Session<'a> {
         self.runner.description().scenarios.len()
     }
 
-    /// The factor that makes higher better.
+    /// Returns 1 if the goal is a high result, and -1 if it is a low one. Multiplying a result by
+    /// this sign makes higher always better.
     pub fn sign(&self) -> f64 {
         self.runner.description().goal.sign()
     }
 
-    /// The dives that count against the budget so far.
+    /// Returns the number of dives that have been charged to the budget so far.
     pub fn dives(&self) -> u64 {
         self.inherited_dives + self.runner.dives()
     }
 
-    /// The dives that may still be played before `limit` have been.
+    /// Returns how many more dives can be played before the run's total reaches `limit`.
     pub fn room(&self, limit: u64) -> u64 {
         limit.saturating_sub(self.dives())
     }
 
-    /// Each budget and inheritance has test seeds of its own, so a run that goes on from another is
-    /// not tested on those that it has seen.
+    /// Returns the seed index at which the final test begins.
+    ///
+    /// The index depends on the budget and on the number of inherited trials. A run that extends or
+    /// inherits from another run is therefore not tested on the seeds of that run's test.
     pub fn first_test_seed(&self, budget: u64) -> u64 {
         let key = budget ^ (self.inherited_trials as u64).rotate_left(32);
         Phase::Test.generator(key).next_u64() % (SEEDS_PER_PHASE / 2)
     }
 
-    /// The error of a run in which no dive had both a value and a weight.
+    /// Returns the error that explains why no dive had both a result and a weight. Either the dives
+    /// failed, or every weight was 0.
     pub fn why_no_result(&self) -> Error {
         if let Some(failure) = self.log.failures.first() {
             return Error::AllFail(failure.clone());
@@ -117,7 +122,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// The trials that take `candidates` round the scenarios, one for each seed index.
+    /// Returns one trial of `candidates` for each seed index. The trials take the scenarios in
+    /// turn.
     pub fn round_robin(
         &self,
         candidates: Vec<Values>,
@@ -126,7 +132,8 @@ impl<'a> Session<'a> {
         Proposal::round_robin(self.scenarios(), seed_indices, candidates.into())
     }
 
-    /// Plays the trials, and hands `take` each one with its result, in order.
+    /// Plays a batch of trials in parallel, on the seeds of `phase`. Calls `take` with each
+    /// proposal and its result, in the order of the batch.
     pub fn play(
         &mut self,
         phase: Phase,
@@ -172,7 +179,7 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    /// Puts the journal and `trials.csv` on disk.
+    /// Flushes the journal and `trials.csv` to disk.
     pub fn finish(&mut self) -> Result<(), Error> {
         self.runner.save()?;
         self.log.finish()

@@ -1,4 +1,8 @@
-//! `summary.json`, written and read back. It holds nothing that depends on the machine.
+//! Writes `summary.json`, and reads it back.
+//!
+//! The file holds nothing that depends on the machine, such as a path or a time, so the same seed
+//! always gives the same bytes. Most types here mirror a public type of the result. They are
+//! separate so that the public types can change without changing the file format.
 
 use isnork_parameters::{Case, Value};
 use isnork_tournament::{Estimate, Failure, LossChange};
@@ -12,7 +16,8 @@ use crate::{
 
 const FORMAT_VERSION: u64 = 1;
 
-/// What a run's description does not already say.
+/// The stored form of a [`Tuning`], whose documentation explains the fields. It leaves out what the
+/// run's checkpoint already says.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Summary {
     budget: u64,
@@ -39,7 +44,7 @@ pub(crate) struct Summary {
     losses: Vec<(String, LossChange)>,
     #[serde(default)]
     explanation: Explanation,
-    /// The dives so far, and each parameter's value.
+    /// For each waypoint, the number of dives played by then and the value of each parameter.
     #[serde(default)]
     path: Vec<(u64, Vec<Value>)>,
 }

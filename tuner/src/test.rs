@@ -15,9 +15,9 @@ use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
 use crate::{Comparison, Error, Estimate, Proposal, Rejected, Tuning, Verdict};
 
-/// The first look comes after at least this many trials.
+/// The test first looks at its results after at least this many trials.
 const FIRST_LOOK: u64 = 6;
-/// The first look also waits for one in this many of the trials that the test may play.
+/// The first look also waits until the test has played its most trials divided by this number.
 const FIRST_LOOK_DIVISOR: u64 = 10;
 
 /// A final test that has been played.
@@ -26,7 +26,7 @@ pub(crate) struct Test {
     answer: Values,
     /// The comparison over all trials of the test.
     paired: PairedTest,
-    /// The trials in the scenarios that the search never played.
+    /// The comparison over the trials in the scenarios that the search never played.
     held_out: PairedTest,
     /// What each side lost to each of the objective's causes of loss.
     losses: LossTally,
@@ -35,7 +35,8 @@ pub(crate) struct Test {
 }
 
 /// Plays the answer against the start until the result is settled, or until the run has played
-/// `limit` dives. The number of trials doubles from look to look. The test's dives join `history`.
+/// `limit` dives in all. The test looks at its results whenever the number of trials has doubled.
+/// Its dives are added to `history`.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
@@ -110,8 +111,10 @@ pub(crate) fn run(
     }
 }
 
-/// Returns the scenario of each trial in turn. Two whole rounds come first. After those, every third
-/// trial still goes evenly round the scenarios, and the others are dealt in proportion to `noise`.
+/// Returns the scenario of each trial in turn.
+///
+/// The first trials go through all scenarios twice. After that, every third trial continues the
+/// even rotation, and the others go to the scenarios in proportion to their `noise`.
 fn deal_scenarios(noise: Vec<f64>) -> impl Iterator<Item = usize> {
     let scenarios = noise.len();
     let mut by_noise = WeightedRoundRobin::new(scenarios);
@@ -126,8 +129,9 @@ fn deal_scenarios(noise: Vec<f64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Returns each scenario's part of the noise in the suite's share. The parts add up to 1. The search
-/// has not measured the held-out scenarios, so each of those gets an average part.
+/// Returns the fraction of the noise in the suite's share that comes from each scenario. The
+/// fractions add up to 1. The search has not measured the held-out scenarios, so each of those gets
+/// the average.
 fn noise_by_scenario(model: &Model, tuning: &Tuning) -> Vec<f64> {
     let scenarios = tuning.by_scenario.len();
     let searched_part = 1.0 - tuning.held_out.len() as f64 / scenarios as f64;
@@ -214,7 +218,7 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
 /// Estimates the dives that give a new test an 80% chance of proving a gain as large as this one.
 /// The estimate is rounded to two digits.
 fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
-    /// The 97.5% and the 80% point of the normal distribution.
+    /// The 97.5% quantile of the normal distribution, for a two-sided 95% confidence interval.
     const CONFIDENCE: f64 = 1.96;
     /// The 80% quantile of the normal distribution, for a power of 80%.
     const POWER: f64 = 0.84;

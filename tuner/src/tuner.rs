@@ -18,13 +18,19 @@ use crate::{
     AskAndTell, Context, Error, Region, Solver, Tuning, Validation, files, migration, pipeline,
 };
 
-/// The most parameters that a run searches, and the most labels of one.
+/// The most parameters that a run can search. It is also the most labels that a searched choice
+/// can have.
 const MOST_SEARCHED: usize = 1_000;
 
-/// Searches for better values than a candidate's, and tests what it finds.
+/// Searches for parameter values that beat a starting candidate, and tests the values that it
+/// finds.
 ///
-/// Given a folder, it writes `trials.csv` as it goes, `provisional.toml` at each validation, and
-/// `best.toml`, `curves.csv` and `summary.json` at the end.
+/// Create a tuner with [`Tuner::new`], change its settings with the other methods, and then call
+/// [`Tuner::run`].
+///
+/// If the [options](Self::options) name a folder, the tuner saves the run there. It writes
+/// `trials.csv` as it goes, `provisional.toml` after each validation, and `best.toml`, `curves.csv`
+/// and `summary.json` at the end.
 #[must_use]
 pub struct Tuner<'a> {
     objective: &'a dyn Objective,
@@ -43,7 +49,10 @@ pub struct Tuner<'a> {
 }
 
 impl<'a> Tuner<'a> {
-    /// A run of 10,000 dives over all of the candidate's parameters, with the default solver.
+    /// Creates a tuner that tries to beat `start` on `objective`.
+    ///
+    /// By default it searches [`Region::all`] with [`Solver::Model`], has a budget of 10,000 dives
+    /// and the seed 1, plays on every core, and saves nothing.
     pub fn new(objective: &'a dyn Objective, start: Candidate) -> Self {
         Self {
             objective,
@@ -66,46 +75,54 @@ impl<'a> Tuner<'a> {
         }
     }
 
-    /// The solver's name, if this is a tuning run.
+    /// Returns the name of the solver that a stored run uses, or `None` if `run` is not a tuning
+    /// run.
     pub fn solver_of(run: &Run) -> Option<String> {
         Some(run.plan::<SearchPlan>()?.solver)
     }
 
-    /// Sets the most dives to play, over all phases.
+    /// Sets the most dives that the run may play, counted over all of its phases.
     pub fn budget(self, budget: u64) -> Self {
         Self { budget, ..self }
     }
 
-    /// Runs for about this long, in place of a budget. Part-way through, the pace so far fixes
-    /// [`Tuning::budget`], which repeats the run exactly.
+    /// Makes the run last about this long, and ignores the [budget](Self::budget).
+    ///
+    /// Part-way through, the run measures its speed and turns the time into a budget of dives.
+    /// [`Tuning::budget`] reports that number. A run with that budget repeats this run exactly.
     pub fn time(self, time: Duration) -> Self {
         let time = Some(time);
         Self { time, ..self }
     }
 
-    /// Sets whether the answer may have cases, for scenarios whose features call for other values.
+    /// Sets whether the answer may give different values to different scenarios.
+    ///
+    /// Such an answer has [cases](crate::Values::cases), whose conditions test the features of the
+    /// scenario. Only [`Solver::Model`] can adapt.
     pub fn adapt(self, adapts: bool) -> Self {
         Self { adapts, ..self }
     }
 
-    /// Begins with the search dives of the run in this folder, which must have the same objective and
-    /// scenarios. Its bounds may differ. They do not count against the budget.
+    /// Gives the solver a warm start, from the search dives of the earlier run in `folder`.
+    ///
+    /// The earlier run must have the same objective and scenarios, but its bounds may differ. Its
+    /// dives do not count against the budget.
     pub fn from(self, folder: impl Into<PathBuf>) -> Self {
         let from = Some(folder.into());
         Self { from, ..self }
     }
 
-    /// Sets the seed from which all the run's randomness follows.
+    /// Sets the seed from which all of the run's randomness is derived.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Sets the solver.
+    /// Chooses one of the built-in solvers.
     pub fn solver(self, solver: Solver) -> Self {
         Self { solver, ..self }
     }
 
-    /// Sets a solver of your own.
+    /// Searches with a solver of your own, in place of a built-in solver.
     pub fn custom_solver(self, solver: impl AskAndTell + 'a) -> Self {
         Self {
             solver: Solver::Custom,
@@ -119,24 +136,27 @@ impl<'a> Tuner<'a> {
         Self { region, ..self }
     }
 
-    /// Sets where the run is played and saved.
+    /// Sets where the run is played and saved: its threads or cluster, and its folder.
     pub fn options(self, options: RunOptions<'a>) -> Self {
         Self { options, ..self }
     }
 
-    /// Calls `report` with each validation as it is made.
+    /// Calls `report` with the result of each [`Validation`], as soon as it has been played.
+    ///
+    /// The first validation comes after at least 600 dives of search, so a short run never calls
+    /// `report`. A resumed run does not report its earlier validations again.
     pub fn on_validation(mut self, report: impl FnMut(&Validation) + Send + 'a) -> Self {
         self.watchers.on_validation = Box::new(report);
         self
     }
 
-    /// Calls `report` with the budget when the [time](Self::time) fixes it.
+    /// Calls `report` with the budget, at the moment when a [timed](Self::time) run fixes it.
     pub fn on_budget(mut self, report: impl FnMut(u64) + Send + 'a) -> Self {
         self.watchers.on_budget = Box::new(report);
         self
     }
 
-    /// Also writes `report.html`, with this function, when the run stops.
+    /// Also writes `report.html` in the run's folder when the run stops. `page` returns the HTML.
     pub fn report(self, page: fn(&Tuning) -> String) -> Self {
         Self {
             report: Some(page),
@@ -144,7 +164,15 @@ impl<'a> Tuner<'a> {
         }
     }
 
-    /// Tunes until the budget is spent or the stop flag is raised.
+    /// Tunes until the budget is spent or the [stop flag](RunOptions::stop_flag) is set.
+    ///
+    /// A run that is stopped early is not an error. Its result has the verdict
+    /// [`Unfinished`](crate::Verdict::Unfinished).
+    ///
+    /// # Errors
+    ///
+    /// Fails if the settings are invalid, if the folder cannot be used or holds a different run, if
+    /// no dive has a result, or if a custom solver breaks the rules. [`Error`] has the details.
     pub fn run(mut self) -> Result<Tuning, Error> {
         let cube = Cube::new(&self.start.values, &self.region)?;
         self.check_settings(&cube)?;

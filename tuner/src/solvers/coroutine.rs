@@ -1,5 +1,8 @@
-//! Puts a search that calls its objective, as argmin's do, behind [`AskAndTell`]. It runs on a
-//! thread of its own, which takes turns with the tuner's.
+//! Adapts a search that calls its objective, as argmin's solvers do, to the [`AskAndTell`] trait.
+//!
+//! The search runs as a coroutine on a thread of its own. Whenever it needs results, it sends a
+//! request to the tuner's thread and waits for the reply. Only one of the two threads runs at a
+//! time, so the run stays deterministic.
 
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
@@ -35,7 +38,7 @@ struct Reply {
     dives_left: u64,
 }
 
-/// The search's side.
+/// The search's end of the connection to the tuner.
 pub(super) struct Asker {
     /// A copy of the context as it was when the search began. Only its counts of dives are updated.
     pub context: Context,
@@ -44,12 +47,12 @@ pub(super) struct Asker {
 }
 
 impl Asker {
-    /// The batch's trials, in order; or nothing if the run has to stop.
+    /// Plays a batch, and returns its results in order. Returns `None` if the run has stopped.
     pub fn play(&mut self, batch: Vec<Proposal>) -> Option<Vec<Trial>> {
         self.exchange(Request::Play(batch))
     }
 
-    /// Gives the present answer. Its validation may use up some dives.
+    /// Reports the search's current answer. The tuner may spend some dives on validating it.
     pub fn report(&mut self, answer: &[f64]) {
         self.exchange(Request::Answer(self.context.values_at(answer)));
     }
@@ -68,7 +71,7 @@ impl Asker {
     }
 }
 
-/// The tuner's side.
+/// The tuner's end of the connection. It presents a [`SearchFn`] as an [`AskAndTell`] solver.
 pub(super) struct Coroutine {
     name: &'static str,
     search: SearchFn,

@@ -2,21 +2,25 @@
 
 use crate::cube::Point;
 
-/// Spreads are in parts of a parameter's range.
+/// The largest standard deviation along an axis, as a fraction of the axis.
 const WIDEST_SPREAD: f64 = 0.35;
 /// The smallest standard deviation along an axis, as a fraction of the axis.
 const NARROWEST_SPREAD: f64 = 1e-7;
-/// A discrete axis keeps at least this spread, in cells, so that its neighbours are still tried.
+/// A discrete axis keeps a standard deviation of at least this many cells, so that the values next
+/// to the mean are still tried.
 const DISCRETE_SPREAD: f64 = 0.4;
 
-/// A normal distribution over the unit cube: `mean + spreads * (shape * z)` for standard normal `z`.
+/// A multivariate normal distribution over the unit cube.
+///
+/// A vector `z` of standard normal draws stands for the point `mean + spreads * (shape * z)`. The
+/// methods take and return directions in the coordinates of `z`.
 pub(super) struct Distribution {
     pub mean: Point,
     /// The mean with which the distribution was created.
     initial_mean: Point,
     /// The standard deviation along each axis.
     spreads: Vec<f64>,
-    /// Its rows have length 1, so it holds only correlations.
+    /// A square root of the correlation matrix. It has a row of length 1 for each axis.
     shape: Vec<Vec<f64>>,
     /// The width of a cell on each axis, which is 0 on the axis of a real parameter.
     cell_widths: Vec<f64>,
@@ -49,7 +53,7 @@ impl Distribution {
             .collect()
     }
 
-    /// The points that `z` and `-z` stand for.
+    /// Returns the points that `z` and `-z` stand for, which lie on opposite sides of the mean.
     pub fn mirrored_pair(&self, z: &[f64]) -> [Point; 2] {
         let offsets = self.offset(z);
         [1.0, -1.0].map(|side| {
@@ -61,8 +65,8 @@ impl Distribution {
         })
     }
 
-    /// Moves the mean to where `z` stands, but keeps it in the cube and, on a discrete axis,
-    /// between the middles of the outer cells. Returns the part of `z` that no bound stopped.
+    /// Moves the mean by the step `z`, as far as the bounds allow. Returns the part of `z` that no
+    /// bound has blocked.
     pub fn shift(&mut self, mut z: Vec<f64>) -> Vec<f64> {
         // An axis that would cross its bound stops there, and its direction is projected out of the
         // step. Otherwise a push against the bound would drag the correlated axes along. The
@@ -116,7 +120,8 @@ impl Distribution {
         z
     }
 
-    /// A bound on the variance along any direction, by Gershgorin's theorem.
+    /// Returns an upper bound on the variance along any direction. By Gershgorin's theorem, the
+    /// largest sum of absolute values in a row of the covariance matrix is such a bound.
     pub fn widest_variance(&self) -> f64 {
         let axes = || self.shape.iter().zip(&self.spreads);
         let mut widest: f64 = 0.0;
@@ -129,7 +134,8 @@ impl Distribution {
         widest
     }
 
-    /// Multiplies `z` by the symmetric matrix `stretch` from now on.
+    /// Changes the covariance as if every later `z` were first multiplied by the symmetric matrix
+    /// `stretch`. The spread of each axis is kept within its limits.
     pub fn reshape(&mut self, stretch: &[Vec<f64>]) {
         for (axis, row) in self.shape.iter_mut().enumerate() {
             let stretched: Vec<f64> = stretch.iter().map(|column| dot(row, column)).collect();

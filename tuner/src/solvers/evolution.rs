@@ -1,15 +1,20 @@
-//! A natural evolution strategy for objectives whose noise dwarfs the
-//! differences between candidates.
+//! A natural evolution strategy, for objectives whose noise is far larger than the differences
+//! between candidates.
 //!
-//! Each trial plays a few mirrored pairs on one fresh seed. The
-//! difference within a pair is free of the seed's luck and measures the slope; the differences
-//! between the pairs' means measure the curvature. The mean of the distribution follows the slope,
-//! and its spread narrows along the axes that curve. Values are used as they are, with only far
-//! outliers pulled in, since ranks would overlook rare disasters that the share does count.
+//! The strategy keeps a normal distribution over the parameters. Each trial plays a few mirrored
+//! pairs of points around its mean, all on one new seed. The difference within a pair is free of
+//! the seed's luck, and measures the slope. The differences between the pairs' means measure the
+//! curvature. The mean of the distribution follows the slope, and its spread narrows along the axes
+//! that curve.
 //!
-//! A generation grows when its slope is mostly noise. The answer is a running average of the mean.
-//! That climbs one hill, so once it has had time to, scouts look for a higher one.
-//! Nothing depends on the budget, so a longer run begins exactly like a shorter one.
+//! Scores are used as they are, and only far outliers are clipped. Ranks would overlook rare
+//! disasters, which do count in the share. A generation grows when its slope is mostly noise, and
+//! the answer is a moving average of the mean.
+//!
+//! One population climbs only one hill. Once it has had time to do so, the strategy tries a few
+//! *restarts* from random points, and switches to any that clearly finds a higher hill.
+//!
+//! No decision depends on the budget, so a longer run begins exactly like a shorter one.
 
 use isnork_parameters::Values;
 use isnork_tournament::Estimate;

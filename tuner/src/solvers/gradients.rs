@@ -1,4 +1,8 @@
-//! What a generation of mirrored pairs shows about the slope and the curvature.
+//! Estimates the slope and the curvature of the objective from one generation of the evolution
+//! strategy.
+//!
+//! A generation consists of mirrored pairs. Each pair plays the two points that a standard normal
+//! draw `z` and its negation `-z` stand for.
 
 use super::distribution::dot;
 
@@ -16,14 +20,16 @@ const FASTEST_GROWTH: f64 = 4.0;
 /// The result of one mirrored pair, split into the parts that are odd and even functions of `z`.
 struct Pair {
     z: Vec<f64>,
-    /// Half of how much better `z` was than `-z`.
+    /// Half of the amount by which `z` scored better than `-z`. It measures the slope.
     odd: f64,
-    /// How much better the pair was than the others of its trial.
+    /// The pair's mean score minus the mean score of its trial. It measures the curvature.
     even: f64,
 }
 
-/// Turns results into evidence. It remembers how widely they have varied, so that a generation
-/// which happens to meet no disaster does not pass for a clear signal.
+/// Scales the scores of each generation, and estimates [`Gradients`] from them.
+///
+/// It remembers how widely the scores have varied. Otherwise a generation that happens to meet no
+/// disaster would look like a clear signal.
 #[derive(Default)]
 pub(super) struct Normalizer {
     /// The remembered standard deviation of the scores, once a generation has shown any variation.

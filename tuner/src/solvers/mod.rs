@@ -23,35 +23,37 @@ use self::coroutine::{Coroutine, SearchFn};
 use self::model::ModelSearch;
 use crate::{AskAndTell, Context, Error, Tuning};
 
-/// Raise it when a solver asks for other trials than it did. A stored run of another revision
-/// cannot be replayed, so it goes on from its dives instead.
+/// The version of the solvers' behaviour. Increase it whenever a change makes a solver ask for
+/// different trials. A stored run of another revision cannot be replayed, so it is
+/// [migrated](crate::migration) when it resumes.
 pub(crate) const REVISION: u32 = 1;
 
-/// How the search looks for better values.
+/// The algorithm with which a run searches for better values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Solver {
-    /// A natural evolution strategy built for noise. It tries mirrored pairs round a mean, one
-    /// dive each on shared seeds, with more of them as the signal fades.
+    /// A natural evolution strategy that is built for noisy objectives. It plays mirrored pairs of
+    /// candidates on shared seeds, and uses more pairs when their differences are mostly noise.
     Evolution,
-    /// argmin's particle swarm.
+    /// Particle swarm optimisation, from the argmin crate.
     ParticleSwarm,
-    /// argmin's Nelder-Mead simplex, restarted on more seeds whenever it collapses.
+    /// The Nelder-Mead simplex method, from the argmin crate. It restarts with twice as many seeds
+    /// whenever the simplex collapses.
     NelderMead,
-    /// argmin's simulated annealing.
+    /// Simulated annealing, from the argmin crate.
     Annealing,
-    /// Uniform random search, as a control.
+    /// Uniform random search, which is a baseline for the other solvers.
     Random,
-    /// The one given to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
+    /// The solver that was passed to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
     Custom,
-    /// Bayesian optimisation: fits a Gaussian process to the dives so far, and plays where the best
-    /// values may still be.
+    /// Bayesian optimisation, which is the default. It fits a Gaussian process to the dives so far,
+    /// and plays the values that may still turn out to be the best.
     #[default]
     Model,
 }
 
 impl Solver {
-    /// Every built-in solver, the default first.
+    /// All built-in solvers, with the default first.
     pub const ALL: &'static [Self] = &[
         Self::Model,
         Self::Evolution,
@@ -61,7 +63,7 @@ impl Solver {
         Self::Random,
     ];
 
-    /// Its name on the command line and in files.
+    /// Returns the name that the solver has on the command line and in result files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Model => "model",
@@ -74,7 +76,8 @@ impl Solver {
         }
     }
 
-    /// The solver itself, which for [`Self::Custom`] is `custom`.
+    /// Creates the solver for the run that `tuning` describes. For [`Self::Custom`], returns
+    /// `custom`.
     pub(crate) fn build<'a>(
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,

@@ -1,12 +1,12 @@
-//! One evolving distribution, and how it learns from a generation.
+//! The update rules of the evolution strategy, by which a distribution learns from each generation.
 
 use super::distribution::{Distribution, dot};
 use super::gradients::{Gradients, Normalizer};
 use crate::cube::Point;
 
-/// A generation has at least this many pairs, and at least one for each axis.
+/// A generation has at least this many mirrored pairs, and at least one for each axis.
 const FEWEST_PAIRS: f64 = 16.0;
-/// The most pairs in a generation, which bounds the memory.
+/// The most pairs in a generation, which limits the memory that it takes.
 const MOST_PAIRS: f64 = 2048.0;
 /// The size of a generation changes by at most this fraction from one generation to the next.
 const GROWTH: f64 = 0.1;
@@ -17,7 +17,7 @@ const WANTED_SIGNAL: f64 = 2.0;
 /// The learning rate of the mean. The slope is scaled by its noise, so pure noise moves the mean
 /// equally far in a generation of any size. A real slope moves it further in a larger generation.
 const MEAN_RATE: f64 = 0.28;
-/// The same for the logarithm of the spread.
+/// The learning rate of the logarithm of the spread, which follows the curvature.
 const SPREAD_RATE: f64 = 0.09;
 /// The most that one generation may reshape the distribution. The limit keeps the covariance matrix
 /// from becoming singular.
@@ -49,9 +49,9 @@ const WIDENING: f64 = 0.03;
 /// need.
 pub(super) struct Population {
     pub distribution: Distribution,
-    /// A running average of the distribution's mean.
+    /// A moving average of the distribution's mean, which is less noisy than the mean itself.
     pub answer: Point,
-    /// The size of the next generation.
+    /// The number of mirrored pairs that the next generation should have.
     pub pairs: f64,
     /// The lower limit on `pairs`.
     fewest_pairs: f64,

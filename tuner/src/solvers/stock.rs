@@ -1,5 +1,10 @@
-//! argmin's own solvers, and random search. They expect a cost without noise, so each point is
-//! played on the same few seeds, and the best points go on to a race on others.
+//! The off-the-shelf solvers: argmin's particle swarm, Nelder-Mead and simulated annealing, and
+//! random search.
+//!
+//! These algorithms expect a cost function without noise. They get one by *sample average
+//! approximation*: every point is played on the same few seeds, and its cost is the mean result.
+//! The winner on those seeds has partly been lucky, so several of the best points become finalists,
+//! and race on new seeds.
 
 use std::borrow::Borrow;
 use std::f64::consts::LN_2;
@@ -205,8 +210,8 @@ impl SampleAverage<'_> {
         }
     }
 
-    /// Costs on the old seeds cannot be compared with new ones, so the leaders stay only until
-    /// others come.
+    /// Doubles the size of the sample. Costs on the old sample cannot be compared with new ones, so
+    /// the old leaders get a cost that any newly played point will beat.
     fn double_the_seeds(&mut self) {
         self.trials *= 2;
         for leader in &mut self.leaders {
@@ -287,7 +292,8 @@ impl SampleAverage<'_> {
     }
 }
 
-/// One candidate's share over trials that go round the scenarios, unless it failed in any.
+/// Returns the share of the candidate with this index, over `trials` that take the scenarios in
+/// turn. Returns `None` if any of the candidate's dives failed.
 fn share(trials: &[Trial], candidate: usize, scenarios: usize) -> Option<f64> {
     #[derive(Clone, Default)]
     struct Total {

@@ -4,15 +4,19 @@ use isnork_tournament::Trial;
 
 use crate::round_robin::WeightedRoundRobin;
 
-/// Each scenario's noise starts from the suite's, with the weight of this many trials.
+/// The estimate of a scenario's noise is shrunk towards the mean noise of the suite, which counts
+/// for as much as this many trials of the scenario.
 const PRIOR_TRIALS: f64 = 1.5;
 /// This fraction of the trials is shared out evenly, in case a scenario only seems to be quiet.
 const EVEN_FRACTION: f64 = 0.25;
 /// The weight of past measurements of noise is multiplied by this factor after each generation.
 const DECAY: f64 = 0.85;
 
-/// Shares a search's trials among the scenarios in proportion to their noise, and weighs their
-/// results so that each still counts equally. That gives the suite's share the least variance.
+/// Chooses the scenario of each trial, and weights the results.
+///
+/// Scenarios get trials in proportion to their noise, which minimises the variance of the suite's
+/// share (Neyman allocation). The results are then weighted so that every scenario still counts
+/// equally.
 pub(super) struct Strata {
     scenarios: Vec<ScenarioNoise>,
     /// The fraction of the trials that each scenario gets.
@@ -85,7 +89,7 @@ impl Strata {
             .collect()
     }
 
-    /// Sets the proportions for the next generation.
+    /// Sets the proportions for the next generation, from the noise that has been measured so far.
     pub fn rebalance(&mut self) {
         let measured_deviations = self
             .scenarios

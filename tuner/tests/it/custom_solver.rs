@@ -1,10 +1,11 @@
-//! Solvers from outside the crate.
+//! Tests of solvers that users write themselves, with the `AskAndTell` trait.
 
 use tuner::{AskAndTell, Context, Error, Proposal, Refusal, Region, Solver, Trial, Verdict};
 
 use super::*;
 
-/// Asks for one batch, checks that the history holds it, and answers its last candidate.
+/// A solver that asks for a single batch, and checks that the history then holds that batch. Its
+/// answer is the last candidate of the batch.
 struct Once<F> {
     name: &'static str,
     /// Makes the batch.

@@ -1,4 +1,5 @@
-//! What a run reports is true.
+//! Tests that what a run reports is true: its intervals, its verdict, its count of dives and its
+//! failures.
 
 use std::collections::HashMap;
 

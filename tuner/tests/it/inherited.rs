@@ -1,4 +1,4 @@
-//! A run that begins with another's dives.
+//! Tests of `Tuner::from`, with which a run begins with the dives of another run.
 
 use tuner::{Error, Verdict};
 

@@ -1,4 +1,4 @@
-//! The tuner on noisy problems whose optimum is known.
+//! Tests of the tuner on noisy problems whose optimum is known. This file has the shared helpers.
 
 mod custom_solver;
 mod honesty;
@@ -17,8 +17,9 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tuner::{Candidate, FnObjective, Goal, Objective, Parameter, RunOptions, Space, Tuner, Values};
 
-/// Noise with mean 0, deviation about 1 and a long lower tail. Half of it is the seed's alone, and
-/// half changes with the values, as in a chaotic simulation.
+/// Returns noise with a mean of 0, a standard deviation of about 1 and a long lower tail. Half of
+/// its variance depends on the seed alone. The other half also depends on the values, as in a
+/// chaotic simulation.
 fn noise(values: &Values, seed: u64) -> f64 {
     let mut hash = seed;
     for (parameter, value) in values.iter() {
@@ -39,12 +40,14 @@ fn noisy(level: f64, truth: impl Fn(&Values) -> f64 + Sync) -> impl Objective {
     })
 }
 
-/// `count` reals from 0 to 1, which start at 0.2.
+/// Returns a space of `count` real parameters, named `x0`, `x1` and so on. Each ranges from 0 to 1,
+/// and starts at 0.2.
 fn reals(count: usize) -> Space {
     Space::new((0..count).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.2))).unwrap()
 }
 
-/// At most 0, where every parameter is 0.7 of the way through its range.
+/// A quadratic with a maximum of 0, which it reaches when every parameter is 70% of the way through
+/// its range.
 fn bowl(values: &Values) -> f64 {
     -values
         .iter()

@@ -1,4 +1,5 @@
-//! What the model adds: a global search, cases, curves, and a test that spends what it needs.
+//! Tests of what relies on the model: the global search, cases and curves. The last tests cover how
+//! a run spends its budget, and how it is timed and extended.
 
 use std::collections::HashSet;
 use std::sync::Arc;
@@ -44,7 +45,8 @@ impl<F: Fn(&Values, f64) -> f64 + Sync> Objective for Suite<F> {
     }
 }
 
-/// Deep scenarios want `x0` high and shallow ones low. All want `x1` at 0.7, and `x2` does nothing.
+/// A result for which the best `x0` is high in deep scenarios and low in shallow ones. The best
+/// `x1` is 0.7 everywhere, and `x2` has no effect.
 fn opposed(values: &Values, depth: f64) -> f64 {
     let wanted = if depth >= 2.0 { 0.9 } else { 0.1 };
     -2.0 * (values.real("x0") - wanted).powi(2) - (values.real("x1") - 0.7).powi(2)
@@ -241,7 +243,8 @@ fn bands_cover_the_true_curves_and_an_idle_parameter_stays_put() {
 #[test]
 fn a_curve_is_flat_only_if_any_effect_is_known_to_be_small() {
     let curves = |level: f64, budget| {
-        // Most of the noise is the seed's, and so says what a small change is.
+        // A change counts as small relative to the noise of one dive. The term that depends on the
+        // seed alone makes that noise large, but cancels out when candidates are compared.
         let objective = FnObjective::new(Goal::Raise, move |values, seed| {
             values.real("x0") + (seed % 7) as f64 / 7.0 + level * noise(values, seed)
         });
@@ -254,7 +257,8 @@ fn a_curve_is_flat_only_if_any_effect_is_known_to_be_small() {
 
 #[test]
 fn a_good_start_among_many_cliffs_is_improved() {
-    // Far from the start, some parameter is always over its cliff, and the others hardly show.
+    // The result is a product of one factor for each parameter, which drops sharply above 0.6. Far
+    // from the start, some factor has always dropped, and that hides the effect of the others.
     let plateau = |values: &Values| {
         let factor = |((parameter, value), rank): ((&Parameter, _), u32)| {
             let x = parameter.position(value);

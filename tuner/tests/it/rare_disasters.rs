@@ -1,4 +1,5 @@
-//! The final test claims no gain that a rare disaster cancels, and still finds real ones.
+//! Tests that the final test claims no gain which rare disasters cancel, and still proves real
+//! gains.
 
 use tuner::{
     AskAndTell, Context, Description, Error, Outcome, Proposal, Scenario, Solver, Trial, Verdict,
@@ -31,8 +32,8 @@ impl<F: Fn(f64, f64) -> f64 + Sync> Objective for Bounded<F> {
     }
 }
 
-/// Answers `x0 = 1` at once, so that the verdict is the final test's alone. It gets nearly
-/// all the dives, at two to a trial.
+/// A solver that answers `x0 = 1` without playing, so that the verdict depends on the final test
+/// alone. The test then gets nearly the whole budget, and spends two dives on each trial.
 pub struct Top;
 
 impl AskAndTell for Top {
@@ -127,8 +128,9 @@ fn luck_of(seed: u64) -> f64 {
 
 #[test]
 fn disasters_that_only_the_search_has_met_cancel_the_gain() {
-    // Each step of x0 gains 1, and loses 2 to disasters that the test of 180 trials seldom weighs
-    // rightly. The evolution strategy is drawn to the top of the ordinary results.
+    // Each unit of `x0` gains 1 in ordinary dives, and loses 2 on average to disasters. They are so
+    // rare that a test of 180 trials often misses them. The evolution strategy clips outliers, so
+    // it is drawn to a high `x0`.
     let gamble = FnObjective::new(Goal::Raise, |values, seed| {
         let daring = values.real("x0") - 0.2;
         let disaster = if luck_of(seed) < 0.01 * daring {

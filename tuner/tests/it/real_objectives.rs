@@ -1,4 +1,5 @@
-//! Penalties, huge scores, exact scores, wide integers and conditions.
+//! Tests with the awkward features of real objectives: huge penalties, extreme scales, scores
+//! without noise, a start that fails, and parameters that are only sometimes active.
 
 use tuner::Verdict;
 

@@ -1,4 +1,4 @@
-//! The search finds what is there.
+//! Tests that the search finds the optimum, and that it keeps to its region.
 
 use tuner::{FnObjective, Goal, Parameter, Region, RunOptions, Solver, Space, Values, Verdict};
 
@@ -105,7 +105,7 @@ fn a_higher_hill_is_found_from_the_top_of_a_lower_one() {
 
 #[test]
 fn a_rare_disaster_is_weighed_at_its_true_cost() {
-    // Nine dives in ten gain from risk, but the mean loses.
+    // A higher risk wins in nine dives out of ten, but it lowers the mean.
     let gamble = FnObjective::new(Goal::Raise, |values, seed| {
         let risk = values.real("x0");
         let stakes = if noise(values, seed) < -1.3 {

@@ -1,4 +1,5 @@
-//! Each test is something that the users of another tuner ran into.
+//! Problems that the users of other tuners have reported. Each test names the GitHub issue that
+//! describes its problem.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::SeqCst};
@@ -39,7 +40,7 @@ fn seeded_runs_are_the_same_in_parallel() {
 /// facebookresearch/nevergrad#1063
 #[test]
 fn the_answer_is_not_the_luckiest_trial() {
-    // The wild half of the range has all the highest results, and the lower mean.
+    // Values above 0.6 are very noisy. They get all of the highest results, but have a lower mean.
     let objective = FnObjective::new(Goal::Raise, |values, seed| match values.real("x0") {
         x if x > 0.6 => 2.0 * noise(values, seed),
         x => 1.0 + x + 0.05 * noise(values, seed),
@@ -66,7 +67,7 @@ fn the_reported_share_is_that_of_fresh_seeds() {
             .unwrap();
         tuning.test.unwrap().tuned - bowl(&tuning.best)
     };
-    // The search's own figure for its best point is about 0.15 too high.
+    // The mean of the best point on the search's own seeds would be about 0.15 too high.
     let mean = (0..40).map(optimism).sum::<f64>() / 40.0;
     assert!(mean.abs() < 0.02, "{mean}");
 }
