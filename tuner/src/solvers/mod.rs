@@ -1,7 +1,14 @@
+//! The built-in solvers, each of which implements [`AskAndTell`].
+//!
+//! `model` is the default solver. `evolution` is an evolution strategy, whose parts are in
+//! `population`, `distribution`, `gradients` and `strata`. `stock` has argmin's solvers and random
+//! search. All but `model` are written as ordinary functions, which `coroutine` adapts to the
+//! trait.
+
 mod coroutine;
 mod distribution;
-mod evidence;
 mod evolution;
+mod gradients;
 mod model;
 mod population;
 mod stock;
@@ -12,39 +19,41 @@ use std::str::FromStr;
 
 use isnork_text::unknown;
 
-use self::coroutine::{Body, Coroutine};
+use self::coroutine::{Coroutine, SearchFn};
 use self::model::ModelSearch;
-use crate::{AskAndTell, Context, Error};
+use crate::{AskAndTell, Context, Error, Tuning};
 
-/// Raise it when a solver asks for other trials than it did. A stored run of another revision
-/// cannot be replayed, so it goes on from its dives instead.
+/// The version of the solvers' behaviour. Increase it whenever a change makes a solver ask for
+/// different trials. A stored run of another revision cannot be replayed, so it is
+/// [migrated](crate::migration) when it resumes.
 pub(crate) const REVISION: u32 = 1;
 
-/// How the search looks for better values.
+/// The algorithm with which a run searches for better values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Solver {
-    /// A natural evolution strategy built for noise. It tries mirrored pairs round a mean, one
-    /// dive each on shared seeds, with more of them as the signal fades.
+    /// A natural evolution strategy that is built for noisy objectives. It plays mirrored pairs of
+    /// candidates on shared seeds, and uses more pairs when their differences are mostly noise.
     Evolution,
-    /// argmin's particle swarm.
+    /// Particle swarm optimisation, from the argmin crate.
     ParticleSwarm,
-    /// argmin's Nelder-Mead simplex, restarted on more seeds whenever it collapses.
+    /// The Nelder-Mead simplex method, from the argmin crate. It restarts with twice as many seeds
+    /// whenever the simplex collapses.
     NelderMead,
-    /// argmin's simulated annealing.
+    /// Simulated annealing, from the argmin crate.
     Annealing,
-    /// Uniform random search, as a control.
+    /// Uniform random search, which is a baseline for the other solvers.
     Random,
-    /// The one given to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
+    /// The solver that was passed to [`Tuner::custom_solver`](crate::Tuner::custom_solver).
     Custom,
-    /// Bayesian optimisation: fits a Gaussian process to the dives so far, and plays where the best
-    /// values may still be.
+    /// Bayesian optimisation, which is the default. It fits a Gaussian process to the dives so far,
+    /// and plays the values that may still turn out to be the best.
     #[default]
     Model,
 }
 
 impl Solver {
-    /// Every built-in solver, the default first.
+    /// All built-in solvers, with the default first.
     pub const ALL: &'static [Self] = &[
         Self::Model,
         Self::Evolution,
@@ -54,7 +63,7 @@ impl Solver {
         Self::Random,
     ];
 
-    /// Its name on the command line and in files.
+    /// Returns the name that the solver has on the command line and in result files.
     pub fn name(self) -> &'static str {
         match self {
             Self::Model => "model",
@@ -67,17 +76,18 @@ impl Solver {
         }
     }
 
-    /// The solver itself, which for [`Self::Custom`] is `custom`.
+    /// Creates the solver for the run that `tuning` describes. For [`Self::Custom`], returns
+    /// `custom`.
     pub(crate) fn build<'a>(
         self,
         custom: Option<Box<dyn AskAndTell + 'a>>,
         context: &Context,
-        held_out: &[usize],
-        adapts: bool,
+        tuning: &Tuning,
     ) -> Result<Box<dyn AskAndTell + 'a>, Error> {
-        let body: Body = match self {
+        let search: SearchFn = match self {
             Self::Model => {
-                return Ok(Box::new(ModelSearch::new(context, held_out, adapts)));
+                let solver = ModelSearch::new(context, &tuning.held_out, tuning.adapts);
+                return Ok(Box::new(solver));
             }
             Self::Evolution => evolution::search,
             Self::ParticleSwarm => stock::particle_swarm,
@@ -89,7 +99,7 @@ impl Solver {
                 return custom.ok_or_else(|| Error::Settings(problem.to_owned()));
             }
         };
-        Ok(Box::new(Coroutine::new(self.name(), body)))
+        Ok(Box::new(Coroutine::new(self.name(), search)))
     }
 }
 
@@ -102,19 +112,18 @@ impl fmt::Display for Solver {
 impl FromStr for Solver {
     type Err = Error;
 
+    /// Parses the name of a built-in solver, or a common alias such as `pso`. Case is ignored, and
+    /// `_` may stand for `-`.
     fn from_str(given: &str) -> Result<Self, Error> {
         let name = match given.to_lowercase().replace('_', "-").as_str() {
             "pso" | "swarm" => Self::ParticleSwarm.name().to_owned(),
             "anneal" | "simulated-annealing" => Self::Annealing.name().to_owned(),
             other => other.to_owned(),
         };
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|solver| solver.name() == name)
-            .ok_or_else(|| {
-                let names: Vec<&str> = Self::ALL.iter().map(|solver| solver.name()).collect();
-                Error::Settings(unknown("solver", given, &names))
-            })
+        if let Some(&solver) = Self::ALL.iter().find(|solver| solver.name() == name) {
+            return Ok(solver);
+        }
+        let names: Vec<&str> = Self::ALL.iter().map(|solver| solver.name()).collect();
+        Err(Error::Settings(unknown("solver", given, &names)))
     }
 }

@@ -1,4 +1,4 @@
-//! The tuner on noisy problems whose optimum is known.
+//! Tests of the tuner on noisy problems whose optimum is known. This file has the shared helpers.
 
 mod custom_solver;
 mod honesty;
@@ -12,37 +12,42 @@ mod user_reports;
 use std::collections::HashMap;
 use std::path::Path;
 
+use isnork_runs::Existing;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use tuner::{Candidate, FnObjective, Goal, Objective, Parameter, RunOptions, Space, Tuner, Values};
 
-/// Noise with mean 0, deviation about 1 and a long lower tail. Half of it is the seed's alone, and
-/// half changes with the values, as in a chaotic simulation.
+/// Returns noise with a mean of 0, a standard deviation of about 1 and a long lower tail. Half of
+/// its variance depends on the seed alone. The other half also depends on the values, as in a
+/// chaotic simulation.
 fn noise(values: &Values, seed: u64) -> f64 {
-    let mix = |key: u64, position: f64| {
-        (key ^ position.to_bits())
+    let mut hash = seed;
+    for (parameter, value) in values.iter() {
+        hash = (hash ^ parameter.position(value).to_bits())
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .rotate_left(29)
-    };
-    let own = values.iter().fold(seed, |key, (parameter, value)| {
-        mix(key, parameter.position(value))
-    });
+            .rotate_left(29);
+    }
+    // Each draw is 1 minus an exponential random variable.
     let draw = |key| 1.0 + (1.0 - ChaCha8Rng::seed_from_u64(key).random::<f64>()).ln();
-    0.7 * (draw(seed) + draw(!own))
+    0.7 * (draw(seed) + draw(!hash))
 }
 
+/// Returns an objective to maximise, which is `truth` plus [`noise`] with the standard deviation
+/// `level`.
 fn noisy(level: f64, truth: impl Fn(&Values) -> f64 + Sync) -> impl Objective {
     FnObjective::new(Goal::Raise, move |values, seed| {
         truth(values) + level * noise(values, seed)
     })
 }
 
-/// `count` reals from 0 to 1, which start at 0.2.
+/// Returns a space of `count` real parameters, named `x0`, `x1` and so on. Each ranges from 0 to 1,
+/// and starts at 0.2.
 fn reals(count: usize) -> Space {
     Space::new((0..count).map(|i| Parameter::real(format!("x{i}"), 0.0..=1.0, 0.2))).unwrap()
 }
 
-/// At most 0, where every parameter is 0.7 of the way through its range.
+/// A quadratic with a maximum of 0, which it reaches when every parameter is 70% of the way through
+/// its range.
 fn bowl(values: &Values) -> f64 {
     -values
         .iter()
@@ -50,6 +55,7 @@ fn bowl(values: &Values) -> f64 {
         .sum::<f64>()
 }
 
+/// Returns a tuner that starts at the defaults of `space`, and plays on one thread.
 fn tuner<'a>(objective: &'a dyn Objective, space: &Space, budget: u64) -> Tuner<'a> {
     let start = Candidate::new("toy", space.defaults());
     Tuner::new(objective, start)
@@ -57,11 +63,30 @@ fn tuner<'a>(objective: &'a dyn Objective, space: &Space, budget: u64) -> Tuner<
         .options(RunOptions::new().threads(1))
 }
 
-fn files(folder: &Path) -> [String; 3] {
-    ["best.toml", "trials.csv", "summary.json"]
-        .map(|name| std::fs::read_to_string(folder.join(name)).unwrap())
+/// Returns options that save a run in `folder`, and resume the run if it is already there.
+fn resuming(folder: &Path) -> RunOptions<'static> {
+    RunOptions::new().folder(folder).existing(Existing::Resume)
 }
 
+/// The texts of the result files that must be the same whenever a run is repeated.
+#[derive(Debug, PartialEq)]
+struct Files {
+    best: String,
+    trials: String,
+    summary: String,
+}
+
+/// Reads the result files of the run in `folder`.
+fn files(folder: &Path) -> Files {
+    let read = |name| std::fs::read_to_string(folder.join(name)).unwrap();
+    Files {
+        best: read("best.toml"),
+        trials: read("trials.csv"),
+        summary: read("summary.json"),
+    }
+}
+
+/// Reads the rows of `trials.csv` in `folder`. Each row maps the names of the columns to its cells.
 fn trials(folder: &Path) -> Vec<HashMap<String, String>> {
     csv::Reader::from_path(folder.join("trials.csv"))
         .unwrap()
