@@ -1,9 +1,15 @@
+//! [`Region`], which says what part of the parameter space a run searches.
+
 use isnork_parameters::{Kind, Parameter, Space};
 
 use crate::Error;
 
-/// Which parameters are searched, and between what bounds. By default, all but the
-/// [minor](Parameter::minor) ones, in full. Those are searched if they are named or given bounds.
+/// Which parameters a run searches, and between what bounds.
+///
+/// By default, every parameter is searched between its declared bounds, except for the
+/// [minor](Parameter::minor) ones. A minor parameter is searched only if it is named in
+/// [`only`](Self::only) or [`bounds`](Self::bounds). Names and bounds are checked when the run
+/// starts.
 ///
 /// ```
 /// let region = tuner::Region::all().fix("talk").bounds("danger_radius", 2, 4.5);
@@ -13,17 +19,28 @@ use crate::Error;
 pub struct Region {
     only: Vec<String>,
     fixed: Vec<String>,
-    bounds: Vec<(String, String, String)>,
+    bounds: Vec<NamedBounds>,
     from_centre: bool,
 }
 
+/// The bounds that were given for one parameter. They stay text until the parameter's type is
+/// known.
+#[derive(Clone, Debug)]
+struct NamedBounds {
+    name: String,
+    low: String,
+    high: String,
+}
+
 impl Region {
-    /// Every parameter that is not minor, between its declared bounds.
+    /// Returns the default region, which has every parameter that is not minor, between its
+    /// declared bounds.
     pub fn all() -> Self {
         Self::default()
     }
 
-    /// Searches this parameter and any others named in the same way, and fixes the rest.
+    /// Searches only this parameter, and keeps the others at their start values. Call it once for
+    /// each parameter to search.
     pub fn only(mut self, name: impl Into<String>) -> Self {
         self.only.push(name.into());
         self
@@ -35,15 +52,19 @@ impl Region {
         self
     }
 
-    /// Narrows a number's bounds. A start value outside them moves to the nearer one.
+    /// Searches a numeric parameter only from `low` to `high`, which must lie within its declared
+    /// bounds. A start value outside the new bounds moves to the nearer of them.
     pub fn bounds(
         mut self,
         name: impl Into<String>,
         low: impl ToString,
         high: impl ToString,
     ) -> Self {
-        self.bounds
-            .push((name.into(), low.to_string(), high.to_string()));
+        self.bounds.push(NamedBounds {
+            name: name.into(),
+            low: low.to_string(),
+            high: high.to_string(),
+        });
         self
     }
 
@@ -60,50 +81,73 @@ impl Region {
         self.from_centre
     }
 
-    /// What each parameter of `space` may be, or nothing if it is fixed.
+    /// Returns the range in which each parameter of `space` is searched, or `None` for a fixed
+    /// parameter. Fails if a name or a bound is wrong, or if the settings contradict each other.
     pub(crate) fn ranges(&self, space: &Space) -> Result<Vec<Option<Kind>>, Error> {
-        let declared = |names: &[String]| -> Result<Vec<&Parameter>, Error> {
-            names.iter().map(|name| Ok(space.find(name)?)).collect()
-        };
-        let (only, fixed) = (declared(&self.only)?, declared(&self.fixed)?);
+        let only = find_all(space, &self.only)?;
+        let fixed = find_all(space, &self.fixed)?;
+        let narrowed = self.narrowed_ranges(space)?;
+
+        let mut ranges = Vec::new();
+        for parameter in space.parameters() {
+            let narrowed_range = narrowed
+                .iter()
+                .find(|(narrowed, _)| *narrowed == parameter)
+                .map(|(_, range)| range);
+            let is_in_only = only.contains(&parameter);
+            let is_chosen = if only.is_empty() {
+                !parameter.is_minor || narrowed_range.is_some()
+            } else {
+                is_in_only
+            };
+
+            if is_chosen && !fixed.contains(&parameter) {
+                ranges.push(Some(narrowed_range.unwrap_or(&parameter.kind).clone()));
+            } else if is_in_only || narrowed_range.is_some() {
+                return Err(Error::Settings(format!(
+                    "`{}` is to be both searched and left as it is; choose one",
+                    parameter.name
+                )));
+            } else {
+                ranges.push(None);
+            }
+        }
+        Ok(ranges)
+    }
+
+    /// Returns each parameter that was given bounds, with the range between those bounds.
+    fn narrowed_ranges<'s>(&self, space: &'s Space) -> Result<Vec<(&'s Parameter, Kind)>, Error> {
         let mut narrowed: Vec<(&Parameter, Kind)> = Vec::new();
-        for (name, low, high) in &self.bounds {
+        for NamedBounds { name, low, high } in &self.bounds {
             let parameter = space.find(name)?;
             if narrowed.iter().any(|(earlier, _)| *earlier == parameter) {
                 return Err(Error::Settings(format!(
                     "the bounds of `{name}` are given twice"
                 )));
             }
-            narrowed.push((parameter, narrow(parameter, low, high)?));
+            narrowed.push((parameter, parse_range(parameter, low, high)?));
         }
-        let range = |parameter: &Parameter| {
-            let narrow = narrowed.iter().find(|(narrowed, _)| *narrowed == parameter);
-            let is_usual = only.is_empty() && (!parameter.is_minor || narrow.is_some());
-            let is_chosen = is_usual || only.contains(&parameter);
-            match (is_chosen && !fixed.contains(&parameter), narrow) {
-                (true, _) => Ok(Some(
-                    narrow.map_or(&parameter.kind, |(_, kind)| kind).clone(),
-                )),
-                (false, None) if !only.contains(&parameter) => Ok(None),
-                (false, _) => Err(Error::Settings(format!(
-                    "`{}` is to be both searched and left as it is; choose one",
-                    parameter.name
-                ))),
-            }
-        };
-        space.parameters().iter().map(range).collect()
+        Ok(narrowed)
     }
 }
 
-fn narrow(parameter: &Parameter, low: &str, high: &str) -> Result<Kind, Error> {
+/// Returns the parameters with these names. Fails if `space` lacks any of them.
+fn find_all<'s>(space: &'s Space, names: &[String]) -> Result<Vec<&'s Parameter>, Error> {
+    names.iter().map(|name| Ok(space.find(name)?)).collect()
+}
+
+/// Parses two bounds of a numeric parameter, and returns the range between them.
+fn parse_range(parameter: &Parameter, low: &str, high: &str) -> Result<Kind, Error> {
     let name = &parameter.name;
     if matches!(parameter.kind, Kind::Boolean | Kind::Choice { .. }) {
         return Err(Error::Settings(format!(
             "`{name}` is not a number, so it has no bounds to narrow"
         )));
     }
-    let narrowed = (parameter.kind).between(&parameter.parse(low)?, &parameter.parse(high)?);
-    narrowed.ok_or_else(|| {
+    let low_value = parameter.parse(low)?;
+    let high_value = parameter.parse(high)?;
+    let range = parameter.kind.between(&low_value, &high_value);
+    range.ok_or_else(|| {
         Error::Settings(format!(
             "the bounds of `{name}` are upside down; write {high}..{low}"
         ))

@@ -15,23 +15,28 @@ use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
 use crate::{Comparison, Error, Estimate, Proposal, Rejected, Tuning, Verdict};
 
-/// The first look comes after at least this many trials.
+/// The test first looks at its results after at least this many trials.
 const FIRST_LOOK: u64 = 6;
-/// The first look also waits for one in this many of the trials that the test may play.
+/// The first look also waits until the test has played its most trials divided by this number.
 const FIRST_LOOK_DIVISOR: u64 = 10;
 
 /// A final test that has been played.
 pub(crate) struct Test {
+    /// The values that were tested against the start.
     answer: Values,
+    /// The comparison over all trials of the test.
     paired: PairedTest,
-    /// The trials in the scenarios that the search never played.
+    /// The comparison over the trials in the scenarios that the search never played.
     held_out: PairedTest,
+    /// What each side lost to each of the objective's causes of loss.
     losses: LossTally,
+    /// The rare disasters that the search and the test have met.
     disasters: Disasters,
 }
 
 /// Plays the answer against the start until the result is settled, or until the run has played
-/// `limit` dives. The number of trials doubles from look to look. The test's dives join `history`.
+/// `limit` dives in all. The test looks at its results whenever the number of trials has doubled.
+/// Its dives are added to `history`.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
@@ -51,23 +56,26 @@ pub(crate) fn run(
         },
         disaster: disasters.worst(),
     };
-    let most = (session.room(limit) / 2).max(scenarios);
-    let empty = PairedTest::new(about, Horizon::Fixed(most)).knowing(background);
+    let most_trials = (session.room(limit) / 2).max(scenarios);
+    let empty_test = PairedTest::new(about, Horizon::Fixed(most_trials)).knowing(background);
     let candidates: Arc<[Values]> = [tuning.start.clone(), answer.clone()].into();
     let mut test = Test {
         answer,
-        paired: empty.clone(),
-        held_out: empty,
+        paired: empty_test.clone(),
+        held_out: empty_test,
         losses: LossTally::new(about, &Tally::with_distinct_seeds(2, session.scenarios())),
         disasters,
     };
 
     let first_seed = session.first_test_seed(tuning.budget);
-    let mut trials = (0..most)
+    let mut trials = (0..most_trials)
         .zip(deal_scenarios(noise_by_scenario(model, tuning)))
         .map(|(index, scenario)| Proposal::new(scenario, first_seed + index, candidates.clone()));
-    let mut look_at = FIRST_LOOK.max(most / FIRST_LOOK_DIVISOR).max(2 * scenarios);
-    if session.failure_count > 0 {
+    let mut look_at = FIRST_LOOK
+        .max(most_trials / FIRST_LOOK_DIVISOR)
+        .max(2 * scenarios);
+    // A run that has seen failures plays enough trials to show which side fails more often.
+    if session.log.failure_count > 0 {
         look_at = look_at.max(PairedTest::TRIALS_TO_SEE_FAILURES);
     }
     loop {
@@ -103,8 +111,10 @@ pub(crate) fn run(
     }
 }
 
-/// Returns the scenario of each trial in turn. Two whole rounds come first. After those, every third
-/// trial still goes evenly round the scenarios, and the others are dealt in proportion to `noise`.
+/// Returns the scenario of each trial in turn.
+///
+/// The first trials go through all scenarios twice. After that, every third trial continues the
+/// even rotation, and the others go to the scenarios in proportion to their `noise`.
 fn deal_scenarios(noise: Vec<f64>) -> impl Iterator<Item = usize> {
     let scenarios = noise.len();
     let mut by_noise = WeightedRoundRobin::new(scenarios);
@@ -119,8 +129,9 @@ fn deal_scenarios(noise: Vec<f64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Returns each scenario's part of the noise in the suite's share. The parts add up to 1. The search
-/// has not measured the held-out scenarios, so each of those gets an average part.
+/// Returns the fraction of the noise in the suite's share that comes from each scenario. The
+/// fractions add up to 1. The search has not measured the held-out scenarios, so each of those gets
+/// the average.
 fn noise_by_scenario(model: &Model, tuning: &Tuning) -> Vec<f64> {
     let scenarios = tuning.by_scenario.len();
     let searched_part = 1.0 - tuning.held_out.len() as f64 / scenarios as f64;
@@ -182,7 +193,7 @@ impl Test {
                 values: self.answer,
                 test: result,
                 failed,
-                missed_disasters: won_the_test.then_some(missed),
+                missed_disasters: if won_the_test { Some(missed) } else { None },
             });
         }
     }
@@ -197,7 +208,7 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
         Verdict::NoGain
     } else if gain.low > 0.0 || start_always_fails {
         Verdict::Improved
-    } else if gain.mean > missed || start_fails_more && gain.high >= 0.0 {
+    } else if gain.mean > missed || (start_fails_more && gain.high >= 0.0) {
         Verdict::Probable
     } else {
         Verdict::NoGain
@@ -207,16 +218,23 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
 /// Estimates the dives that give a new test an 80% chance of proving a gain as large as this one.
 /// The estimate is rounded to two digits.
 fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
-    /// The 97.5% and the 80% point of the normal distribution.
+    /// The 97.5% quantile of the normal distribution, for a two-sided 95% confidence interval.
     const CONFIDENCE: f64 = 1.96;
+    /// The 80% quantile of the normal distribution, for a power of 80%.
     const POWER: f64 = 0.84;
 
     if gain.mean <= missed {
         return None;
     }
+    // The standard error falls with the square root of the number of trials, and must come down to
+    // the gain divided by `CONFIDENCE + POWER`. Each trial has two dives.
     let standard_error = (gain.high - gain.low) / (2.0 * CONFIDENCE);
     let ratio = (CONFIDENCE + POWER) * standard_error / (gain.mean - missed);
     let dives = 2.0 * trials as f64 * (ratio * ratio).max(1.0);
     let rounded: f64 = format!("{dives:.1e}").parse().ok()?;
-    rounded.is_finite().then_some(rounded as u64)
+    if rounded.is_finite() {
+        Some(rounded as u64)
+    } else {
+        None
+    }
 }
