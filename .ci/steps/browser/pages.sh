@@ -1,29 +1,34 @@
 #!/usr/bin/env bash
 # Lints and type-checks every page script, then tests the pages in headless Chromium and Firefox.
-set -euo pipefail
+# The variables CHROMIUM and FIREFOX can name browsers that are not on the PATH.
+source "$(dirname "$0")/../../common.sh"
 
-missing=()
-[ -n "${CHROMIUM:-}$(type -P chromium chromium-browser google-chrome)" ] || missing+=(chromium)
-[ -n "${FIREFOX:-}$(type -P firefox-esr firefox)" ] || missing+=(firefox-esr)
-if [ ${#missing[@]} -gt 0 ]; then
-    as_root=()
-    [ "$(id -u)" = 0 ] || as_root=(sudo)
-    "${as_root[@]}" apt-get update -qq
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "${missing[@]}" fonts-dejavu-core
+missing_browsers=()
+if [ -z "${CHROMIUM:-}" ] && [ -z "$(type -P chromium chromium-browser google-chrome)" ]; then
+  missing_browsers+=(chromium)
 fi
+if [ -z "${FIREFOX:-}" ] && [ -z "$(type -P firefox-esr firefox)" ]; then
+  missing_browsers+=(firefox-esr)
+fi
+if [ ${#missing_browsers[@]} -gt 0 ]; then
+  apt_install "${missing_browsers[@]}" fonts-dejavu-core
+fi
+
+build_isnork
+make_scratch
 
 cd dev/browser
 npm ci --no-audit --no-fund
 npm run lint
 
-# Side by side, since each spends much of its time waiting for its browser.
-firefox_log=$(mktemp)
-trap 'rm -f "$firefox_log"' EXIT
-PAGES_BROWSER=firefox npm test >"$firefox_log" 2>&1 &
+# The two test runs overlap, because each spends much of its time waiting for its browser.
+PAGES_BROWSER=firefox npm test >"$scratch/firefox.log" 2>&1 &
+firefox_tests=$!
+
 status=0
 PAGES_BROWSER=chromium npm test || status=$?
-wait $! || status=$?
-echo "== in Firefox"
-cat "$firefox_log"
-exit $status
+wait "$firefox_tests" || status=$?
+
+echo "The same tests in Firefox:"
+cat "$scratch/firefox.log"
+exit "$status"

@@ -1,31 +1,35 @@
 #!/usr/bin/env bash
-# Fails when a dive on a built-in board takes over 10% more instructions than the baseline.
-# With --update, it rewrites the baseline instead.
-set -euo pipefail
-baseline=benchmarks/speed/baseline.txt
+# Guards the speed of a dive. The step fails if a dive on a built-in board takes over 10% more
+# processor instructions than its baseline. With --update, it rewrites the baselines instead.
+source "$(dirname "$0")/../../common.sh"
+
+# Each line has a board, a strategy, the number of dives to play, and the instructions per dive.
+baseline_file=benchmarks/speed/baseline.txt
+tolerance_percent=10
 
 if ! grep -qw avx2 /proc/cpuinfo; then
-  echo "skipped: the baseline is for x86-64 with AVX2"
+  echo "Skipped, because the baseline is for x86-64 with AVX2."
   exit 0
 fi
-if ! command -v valgrind >/dev/null; then
-  sudo=$([ "$(id -u)" = 0 ] || echo sudo)
-  $sudo apt-get update -qq
-  $sudo apt-get install -y -qq valgrind
-fi
+require_program valgrind valgrind
+build_isnork
 
-measured=""
-failed=0
-while read -r board strategy dives before; do
-  now=$(benchmarks/speed/instructions.sh "$dives" --board "$board" --strategy "$strategy")
-  measured+="$board $strategy $dives $now"$'\n'
-  echo "$board, $strategy: $now instructions a dive; the baseline is $before"
-  if ((now * 10 > before * 11)); then failed=1; fi
-done <"$baseline"
+new_baselines=()
+too_slow=false
+while read -r board strategy dives baseline; do
+  count=$(benchmarks/speed/instructions.sh "$dives" --board "$board" --strategy "$strategy")
+  echo "$board, $strategy: $count instructions per dive; the baseline is $baseline"
+
+  new_baselines+=("$board $strategy $dives $count")
+  if ((count * 100 > baseline * (100 + tolerance_percent))); then
+    too_slow=true
+  fi
+done <"$baseline_file"
 
 if [ "${1:-}" = --update ]; then
-  printf %s "$measured" >"$baseline"
-elif ((failed)); then
-  echo "a dive has become more than 10% dearer; if that is meant, run $0 --update" >&2
+  printf '%s\n' "${new_baselines[@]}" >"$baseline_file"
+elif $too_slow; then
+  echo "A dive takes over $tolerance_percent% more instructions than its baseline." >&2
+  echo "If you intend that, run: bash $0 --update" >&2
   exit 1
 fi

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Plays on a Dask cluster on 127.0.0.1, and type-checks the Python round the tuner.
-set -euo pipefail
+# Plays on a Dask cluster on 127.0.0.1. It also type-checks the cluster's relay script, and the
+# scripts that compare the tuner with other optimisers.
+source "$(dirname "$0")/../../common.sh"
 
-venv=target/cluster-venv
-[ -x $venv/bin/pip ] || python3 -m venv $venv
-$venv/bin/pip install --quiet --disable-pip-version-check distributed mypy
-$venv/bin/mypy --strict --cache-dir target/mypy --follow-imports skip --ignore-missing-imports \
+build_isnork
+use_venv cluster distributed mypy
+
+mypy --strict --cache-dir target/mypy --follow-imports skip --ignore-missing-imports \
   harness/runs/src/cluster/relay.py benchmarks/tuners/*.py
-$venv/bin/python cli/tests/cluster/check.py target/release/isnork
+python cli/tests/cluster/check.py "$isnork"

@@ -1,8 +1,12 @@
 #!/usr/bin/env bash
-# The host for the course's Java players, tried with players of our own. 40-players.sh installs a JDK.
-set -euo pipefail
+# Checks the Java host that runs players written for the course's simulator. The host must compile
+# without warnings, and must play the test players in cli/tests/course.
+source "$(dirname "$0")/../../common.sh"
 
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
-javac -Xlint:all,-missing-explicit-ctor -Werror -d "$scratch" simulator/bridge/src/host/course/java/*.java
-ISNORK=target/release/isnork python3 cli/tests/course/check.py
+require_program javac default-jdk-headless
+build_isnork
+make_scratch
+
+javac -Xlint:all,-missing-explicit-ctor -Werror -d "$scratch" \
+  simulator/bridge/src/host/course/java/*.java
+ISNORK=$isnork python3 cli/tests/course/check.py
