@@ -132,12 +132,23 @@ impl Cube {
         if !self.has_conditions {
             return;
         }
-        let values = self.values(point);
-        for ((axis, start), place) in self.axes_with_start().zip(point) {
-            if !values.is_active(&axis.parameter) {
+        let activity = self.axis_activity(point);
+        for (((axis, start), place), is_active) in self.axes_with_start().zip(point).zip(activity) {
+            if !is_active {
                 *place = axis.place(start);
             }
         }
+    }
+
+    /// Returns, for each axis, whether its parameter is active at `point`.
+    pub fn axis_activity(&self, point: &[f64]) -> Vec<bool> {
+        let activity = self.values(point).activity();
+        self.searched
+            .iter()
+            .zip(activity)
+            .filter(|(searched, _)| searched.is_some())
+            .map(|(_, is_active)| is_active)
+            .collect()
     }
 
     /// Returns each axis with the start value of its parameter.

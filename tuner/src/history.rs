@@ -19,6 +19,9 @@ pub(crate) type Candidates = Arc<[Vec<Value>]>;
 pub struct History {
     pub(crate) cube: Cube,
     pub(crate) rows: Vec<Row>,
+    /// The number of rows, at the beginning, that come from another run. The objective's scores may
+    /// have been shifted or rescaled since.
+    pub(crate) borrowed: usize,
 }
 
 /// One trial as a [`History`] stores it. [`PastTrial`] is the public view of a row.
@@ -66,7 +69,13 @@ impl History {
         Self {
             cube: cube.clone(),
             rows: Vec::new(),
+            borrowed: 0,
         }
+    }
+
+    /// Returns the rows that this run has played itself.
+    pub(crate) fn own_rows(&self) -> &[Row] {
+        &self.rows[self.borrowed..]
     }
 
     /// Adds a trial that has been played. The history stores no cases, so `candidates` must not
@@ -115,7 +124,7 @@ impl History {
         let mut first_results = HashMap::new();
         let mut different_results = HashSet::new();
         let mut repeats = 0;
-        for row in &self.rows {
+        for row in self.own_rows() {
             for (values, &result) in row.lineup.iter().zip(&row.results) {
                 let point = self.cube.point(values.iter());
                 let point_bits: Vec<u64> = point.into_iter().map(f64::to_bits).collect();

@@ -118,7 +118,13 @@ impl Inherited {
 
     /// Adds the inherited trials of the search phase to `history`, where the solver will find them.
     pub fn add_to(&self, history: &mut History) {
-        for Record { heading, trial } in self.borrowed.iter().chain(&self.own) {
+        Self::add_records(&self.borrowed, history);
+        history.borrowed = history.rows.len();
+        Self::add_records(&self.own, history);
+    }
+
+    fn add_records(records: &[Record], history: &mut History) {
+        for Record { heading, trial } in records {
             if heading.phase != Phase::Search || trial.outcomes.is_empty() {
                 continue;
             }

@@ -100,7 +100,8 @@ pub use isnork_tournament::{
     Candidate, Description, Estimate, Failure, FnObjective, Goal, Objective, Outcome, RunOptions,
     Scenario, Terms, Trial,
 };
+pub use model::{Acquisition, Block, Observations, Posterior, Site, Surrogate};
 pub use region::Region;
 pub use results::{Comparison, Finding, Rejected, Tuning, Validation, Verdict, Waypoint};
-pub use solvers::Solver;
+pub use solvers::{BayesianSearch, Solver};
 pub use tuner::Tuner;

@@ -3,8 +3,8 @@
 //!
 //! A run normally resumes by replaying its journal to a new solver, which asks for the same trials
 //! again. That fails if the solvers have changed since, which their [`REVISION`] shows. Such a run
-//! is *migrated*: its dives are read back from `trials.csv`, and the current solver goes on from
-//! them.
+//! is *migrated*: its dives are read back, and the current solver goes on from them. Revision 1
+//! differs from revision 2 only in the default solver.
 //!
 //! Runs of revision 0 differ in three more ways:
 //!
@@ -31,7 +31,8 @@ use crate::{Error, Solver, Tuning, files};
 
 /// Returns whether a saved run must be [migrated](migrate) before it can play any more dives.
 pub(crate) fn is_needed(plan: &SearchPlan) -> bool {
-    plan.revision != REVISION
+    let uses_model = plan.is_migrated || plan.solver == Solver::Model.name();
+    plan.revision == 0 || plan.revision != REVISION && uses_model
 }
 
 /// Returns whether the run's journal says what was played in each trial. If it does not, only
@@ -51,7 +52,19 @@ pub(crate) fn migrate(
     inherited: &mut Inherited,
     earlier: Option<&Tuning>,
 ) -> Result<(), Error> {
-    inherited.own = read_trials(folder, &spec.run.description, &spec.start().values)?;
+    if has_complete_journal(&spec.plan) {
+        // The journal is used because `trials.csv` of a killed run may lack the last dives. An
+        // attempt that crashed may have stored some of them already.
+        let played = Record::read_all(runner)?;
+        if let Some(first) = played.first() {
+            inherited
+                .own
+                .retain(|record| record.heading.step < first.heading.step);
+        }
+        inherited.own.extend(played);
+    } else {
+        inherited.own = read_trials(folder, &spec.run.description, &spec.start().values)?;
+    }
 
     let plan = &mut spec.plan;
     plan.revision = REVISION;

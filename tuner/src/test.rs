@@ -136,7 +136,7 @@ fn noise_by_scenario(model: &Model, tuning: &Tuning) -> Vec<f64> {
     let scenarios = tuning.by_scenario.len();
     let searched_part = 1.0 - tuning.held_out.len() as f64 / scenarios as f64;
     let mut noise = vec![1.0 / scenarios as f64; scenarios];
-    for (stratum, weight) in model.strata.iter().zip(model.observations.allocation(1.0)) {
+    for (stratum, weight) in model.strata.iter().zip(model.observations.allocation()) {
         for &scenario in &stratum.scenarios {
             noise[scenario] = searched_part * weight / stratum.scenarios.len() as f64;
         }

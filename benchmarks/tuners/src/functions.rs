@@ -24,7 +24,8 @@ pub fn hartmann() -> Result<Game> {
         [0.4047, 0.8828, 0.8732, 0.5743, 0.1091, 0.0381],
     ];
 
-    let space = Space::new((1..=6).map(|axis| Parameter::real(format!("x{axis}"), 0.0..=1.0, 0.5)))?;
+    let space =
+        Space::new((1..=6).map(|axis| Parameter::real(format!("x{axis}"), 0.0..=1.0, 0.5)))?;
     let objective = FnObjective::new(Goal::Raise, |values, seed| {
         let mut height = 0.0;
         for peak in 0..4 {

@@ -147,10 +147,14 @@ impl Selection {
     /// Returns the selected problems.
     fn problems(&self) -> Result<Vec<&'static Problem>> {
         if self.problems.is_empty() {
-            let is_wanted = |problem: &&Problem| self.group.is_none_or(|only| only == problem.group);
+            let is_wanted =
+                |problem: &&Problem| self.group.is_none_or(|only| only == problem.group);
             return Ok(PROBLEMS.iter().filter(is_wanted).collect());
         }
-        self.problems.iter().map(|name| Problem::find(name)).collect()
+        self.problems
+            .iter()
+            .map(|name| Problem::find(name))
+            .collect()
     }
 
     /// Returns the selected runs. Those with the same number come together, so that a benchmark that

@@ -58,18 +58,19 @@ pub struct Problem {
 
 /// All problems. The first four are those whose mean the manual calls "the core four".
 pub const PROBLEMS: &[Problem] = &[
-    Problem::design("sweep-standard", || diving("sweep", "standard")).levels(0.0, 1.0),
-    Problem::design("sweep-classic", || diving("sweep", "classic")).levels(0.0, 1.0),
-    Problem::design("kraken", || diving("sweep", "kraken")).levels(0.0, 1.0),
-    Problem::design("pod-poor-start", pod_poor_start).levels(0.0, 1.0),
-    Problem::design("sweep-large", || diving("sweep", "large")).levels(0.0, 1.0),
-    Problem::design("pinkeye", || rendezvous("pinkeye")).levels(0.0, 1.0),
-    Problem::design("disasters", functions::disasters).levels(0.0, 1.0),
-    Problem::design("hartmann", functions::hartmann).levels(0.0, 1.0),
-    Problem::held_out("pod-disturbed", pod_disturbed).levels(0.0, 1.0),
-    Problem::held_out("callers", || diving("callers", "talk")).levels(0.0, 1.0),
+    Problem::design("sweep-standard", || diving("sweep", "standard")).levels(0.4282, 0.5805),
+    Problem::design("sweep-classic", || diving("sweep", "classic")).levels(0.1069, 0.239),
+    Problem::design("kraken", || diving("sweep", "kraken")).levels(0.3273, 0.6447),
+    Problem::design("pod-poor-start", || poor_start(diving("pod", "small")?))
+        .levels(0.7946, 0.9009),
+    Problem::design("sweep-large", || diving("sweep", "large")).levels(0.4497, 0.5429),
+    Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?)).levels(0.0, 1.0),
+    Problem::design("disasters", functions::disasters).levels(-0.2984, 0.5234),
+    Problem::design("hartmann", functions::hartmann).levels(0.5061, 3.3225),
+    Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?)).levels(0.0, 1.0),
+    Problem::held_out("callers", || poor_start(diving("callers", "talk")?)).levels(0.0, 1.0),
     Problem::held_out("sweep-dense", || diving("sweep", "dense")).levels(0.0, 1.0),
-    Problem::held_out("combined", || rendezvous("combined")).levels(0.0, 1.0),
+    Problem::held_out("combined", || disturbed(rendezvous("combined")?)).levels(0.0, 1.0),
 ];
 
 impl Problem {
@@ -187,16 +188,14 @@ fn rendezvous(strategy: &str) -> Result<Game> {
     })
 }
 
-/// `pod` with every number 90% of the way through its range.
-fn pod_poor_start() -> Result<Game> {
-    let mut game = diving("pod", "small")?;
+/// Starts every number 90% of the way through its range.
+fn poor_start(mut game: Game) -> Result<Game> {
     move_numbers(&mut game.start.values, |_| 0.9)?;
     Ok(game)
 }
 
-/// `pod` with every number moved from its default by up to half of its range, at random.
-fn pod_disturbed() -> Result<Game> {
-    let mut game = diving("pod", "wide")?;
+/// Moves every number of the start by up to half of its range, at random.
+fn disturbed(mut game: Game) -> Result<Game> {
     let mut generator = ChaCha8Rng::seed_from_u64(1);
     move_numbers(&mut game.start.values, |position| {
         position + generator.random_range(-0.5..0.5)

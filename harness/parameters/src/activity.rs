@@ -3,7 +3,7 @@
 //! For example, `tabu.size` may matter only when `tabu.on` is true. We then call `tabu.on` the
 //! *parent* of `tabu.size`, and say that `tabu.size` is *active* when its condition holds.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::space::InvalidParameter;
 use crate::{Parameter, Value, Values};
@@ -15,37 +15,55 @@ impl Values {
     /// A parameter is active if its [conditions](Parameter::active_when) hold, and the parameters
     /// that the conditions name are active too. A parameter without conditions is always active.
     pub fn is_active(&self, parameter: &Parameter) -> bool {
-        let mut to_check = vec![parameter];
-        let mut seen = BTreeSet::new();
-        while let Some(child) = to_check.pop() {
-            for (name, wanted) in &child.active_when {
-                let Some((parent, value)) = self.iter().find(|(parent, _)| parent.name == *name)
-                else {
-                    return false;
-                };
-                if !wanted.contains(value) {
-                    return false;
-                }
-                if seen.insert(name) {
-                    to_check.push(parent);
-                }
-            }
+        let activity = self.activity();
+        parameter.active_when.iter().all(|(name, wanted)| {
+            self.iter()
+                .zip(&activity)
+                .any(|((parent, value), &is_active)| {
+                    parent.name == *name && is_active && wanted.contains(value)
+                })
+        })
+    }
+
+    /// Returns whether each parameter is [active](Self::is_active), in the declared order. This
+    /// checks every condition once, so it is much faster than asking about each parameter in turn.
+    pub fn activity(&self) -> Vec<bool> {
+        let values: Vec<&Value> = self.iter().map(|(_, value)| value).collect();
+        let mut activity = vec![true; values.len()];
+        for link in self.space().dependencies() {
+            activity[link.child] &=
+                activity[link.parent] && link.wanted.contains(values[link.parent]);
         }
-        true
+        activity
     }
 
     /// Returns the parameters that are [active](Self::is_active), each with its value.
     pub fn active(&self) -> impl Iterator<Item = (&Parameter, &Value)> {
         self.iter()
-            .filter(|(parameter, _)| self.is_active(parameter))
+            .zip(self.activity())
+            .filter(|(_, is_active)| *is_active)
+            .map(|(assignment, _)| assignment)
     }
+}
+
+/// One condition of a parameter, with both parameters given by their index in the space.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Dependency {
+    child: usize,
+    parent: usize,
+    /// The values of the parent under which the child is active.
+    wanted: Vec<Value>,
 }
 
 /// Checks the `active_when` conditions of all parameters, and rewrites them in a standard form.
 ///
 /// In that form, each parent's name is spelt as it was declared, and each listed value has the
 /// parent's type. [`Values::is_active`] can then compare names and values exactly.
-pub(crate) fn normalize_conditions(parameters: &mut [Parameter]) -> Result<(), InvalidParameter> {
+///
+/// Returns all the conditions, with those of a parent before those of its children.
+pub(crate) fn normalize_conditions(
+    parameters: &mut [Parameter],
+) -> Result<Vec<Dependency>, InvalidParameter> {
     for index in 0..parameters.len() {
         let mut conditions = BTreeMap::new();
         for (name, values) in &parameters[index].active_when {
@@ -56,11 +74,9 @@ pub(crate) fn normalize_conditions(parameters: &mut [Parameter]) -> Result<(), I
         parameters[index].active_when = conditions;
     }
 
-    if let Some(index) = find_circular_dependency(parameters) {
-        let problem = "the conditions go round in a circle";
-        return Err(invalid_condition(parameters, index, problem));
-    }
-    Ok(())
+    sort_dependencies(parameters).map_err(|index| {
+        invalid_condition(parameters, index, "the conditions go round in a circle")
+    })
 }
 
 /// Returns the declared name of the parent `name`, and `values` converted to the parent's type.
@@ -96,28 +112,39 @@ fn normalize_condition(
     Ok((parent.name.clone(), values))
 }
 
-/// Returns the index of the first parameter that is part of a cycle of conditions, or that depends
-/// on such a cycle.
-fn find_circular_dependency(parameters: &[Parameter]) -> Option<usize> {
-    // This is a topological sort. Each round removes the parameters whose parents have all been
-    // removed, so only a cycle can leave any parameter behind.
-    let mut remaining: BTreeSet<_> = parameters.iter().map(|parameter| &parameter.name).collect();
-    loop {
-        let count_before = remaining.len();
-        for parameter in parameters {
+/// Lists all conditions, with those of a parent before those of its children. If there is no such
+/// order, returns the index of the first parameter that depends on a circle of conditions.
+fn sort_dependencies(parameters: &[Parameter]) -> Result<Vec<Dependency>, usize> {
+    let index_of: BTreeMap<&String, usize> = parameters
+        .iter()
+        .enumerate()
+        .map(|(index, parameter)| (&parameter.name, index))
+        .collect();
+    let mut dependencies = Vec::new();
+    let mut is_listed = vec![false; parameters.len()];
+    // Each pass lists the parameters whose parents have all been listed.
+    while let Some(first_left) = is_listed.iter().position(|is_listed| !is_listed) {
+        let mut has_progress = false;
+        for (child, parameter) in parameters.iter().enumerate().skip(first_left) {
             let mut parents = parameter.active_when.keys();
-            if !parents.any(|parent| remaining.contains(parent)) {
-                remaining.remove(&parameter.name);
+            if is_listed[child] || parents.any(|name| !is_listed[index_of[name]]) {
+                continue;
             }
+            for (name, wanted) in &parameter.active_when {
+                dependencies.push(Dependency {
+                    child,
+                    parent: index_of[name],
+                    wanted: wanted.clone(),
+                });
+            }
+            is_listed[child] = true;
+            has_progress = true;
         }
-        if remaining.len() == count_before {
-            break;
+        if !has_progress {
+            return Err(first_left);
         }
     }
-
-    parameters
-        .iter()
-        .position(|parameter| remaining.contains(&parameter.name))
+    Ok(dependencies)
 }
 
 /// Returns the error for a mistake in the conditions of the parameter at `index`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::activity::Dependency;
 use crate::{Error, Parameter, Value, Values, activity, space_file};
 use isnork_text as text;
 
@@ -15,6 +16,8 @@ use isnork_text as text;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Space {
     parameters: Arc<[Parameter]>,
+    /// The parameters' conditions, with those of a parent before those of its children.
+    dependencies: Arc<[Dependency]>,
 }
 
 /// An error in a list of declarations, with the position of the parameter that caused it. The
@@ -78,8 +81,9 @@ impl Space {
             }
         }
 
-        activity::normalize_conditions(&mut parameters)?;
+        let dependencies = activity::normalize_conditions(&mut parameters)?;
         Ok(Self {
+            dependencies: dependencies.into(),
             parameters: parameters.into(),
         })
     }
@@ -87,6 +91,11 @@ impl Space {
     /// Creates a space without parameters.
     pub fn empty() -> Self {
         Self::default()
+    }
+
+    /// Returns the parameters' conditions, with those of a parent before those of its children.
+    pub(crate) fn dependencies(&self) -> &[Dependency] {
+        &self.dependencies
     }
 
     /// Returns the parameters, in their declared order.
@@ -162,6 +171,7 @@ impl Space {
         }
         Self {
             parameters: parameters.into(),
+            dependencies: self.dependencies.clone(),
         }
     }
 

@@ -100,12 +100,12 @@ impl<'a> Reader<'a> {
     /// Each active parameter's axis and curve.
     pub fn curves(&self) -> Vec<(usize, Curve)> {
         let cube = &self.model.cube;
-        let played = Vec::from_iter(self.policy.iter().map(|it| cube.values(&it.point)));
-        let is_active = |&axis: &usize| {
-            played
-                .iter()
-                .any(|it| it.is_active(&cube.axes[axis].parameter))
-        };
+        let activities: Vec<Vec<bool>> = self
+            .policy
+            .iter()
+            .map(|leaf| cube.axis_activity(&leaf.point))
+            .collect();
+        let is_active = |&axis: &usize| activities.iter().any(|activity| activity[axis]);
         (0..cube.axes.len())
             .into_par_iter()
             .filter(is_active)

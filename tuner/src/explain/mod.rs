@@ -35,9 +35,11 @@ pub(crate) fn run(
     session.play(Phase::Importance, batch.into_iter(), |asked, trial| {
         history.push(asked.scenario, asked.seed_index, &asked.candidates, &trial);
     })?;
+    // Another run's dives may have another scale, and the curves are in this run's units.
+    history.rows.drain(..std::mem::take(&mut history.borrowed));
     tuning.explanation = session.pool.install(|| {
         let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
-        model.fit(history, Tails::Raw, false);
+        model.fit(history, Tails::Raw);
         let reader = Reader::new(&model, tuning, small);
         let curves = reader.curves();
         let mut explanation = Explanation {
@@ -45,8 +47,6 @@ pub(crate) fn run(
             ..Explanation::default()
         };
         if model.strata.len() > 1 && !tuning.adapts && tuning.best.cases().is_empty() {
-            model.fit(history, Tails::Raw, true);
-            let reader = Reader::new(&model, tuning, small);
             (explanation.trends, explanation.adapting_gain) =
                 (reader.trends(&curves), reader.adapting_gain());
         }
@@ -84,7 +84,8 @@ fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Proposal> {
             ))
         };
         let changes: Vec<(&String, &Value)> = (1..VARIATIONS).filter_map(change).collect();
-        for stratum in model.next_block(seeds as usize, !tuning.best.cases().is_empty()) {
+        let stratum = model.next_stratum();
+        for _ in 0..seeds {
             let mut candidates = vec![tuning.best.resolve(&model.strata[stratum].features)];
             for together in changes.chunks(1).chain(changes.get(..2)) {
                 let mut varied = candidates[0].clone();

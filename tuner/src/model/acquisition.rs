@@ -7,10 +7,10 @@ use super::surrogate::Posterior;
 use crate::normals::normals;
 
 /// Draws are widened by this much, since the answer counts and the candidates' own results do not.
-const TEMPERATURE: f64 = 1.5;
+const TEMPERATURE: f64 = 1.0;
 
 /// An acquisition rule.
-pub(crate) trait Acquisition: Send {
+pub trait Acquisition: Send {
     /// The indices of `count` different sites, or of all if there are no more.
     fn choose(&self, posterior: Posterior, count: usize, generator: &mut ChaCha8Rng) -> Vec<usize>;
 }

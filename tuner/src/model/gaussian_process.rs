@@ -3,7 +3,8 @@
 use rayon::prelude::*;
 
 use super::kernel::{Design, Geometry, Hyperparameters, Sums};
-use super::likelihood::Logarithms;
+use super::likelihood::{self, Logarithms};
+use super::local_noise::LocalNoise;
 use super::matrix::{Cholesky, dot, gram};
 use super::observations::Observations;
 use super::strata::Stratum;
@@ -17,6 +18,7 @@ pub(crate) struct GaussianProcess {
     geometry: Geometry,
     logarithms: Logarithms,
     hyper: Hyperparameters,
+    local_noise: LocalNoise,
     design: Design,
     /// Each stratum's weight in the suite's share.
     weights: Vec<f64>,
@@ -33,6 +35,7 @@ impl GaussianProcess {
             hyper: logarithms.hyperparameters(&geometry),
             geometry,
             logarithms,
+            local_noise: LocalNoise::default(),
             design: Design::default(),
             weights: Vec::new(),
             factor: Cholesky::default(),
@@ -48,14 +51,11 @@ impl GaussianProcess {
 
     /// For each observation, the covariance between its strata and these.
     fn sharing(&self, mix: &[f64]) -> Vec<f64> {
-        let overlaps = self
-            .geometry
-            .overlaps(mix, self.design.blocks.iter().map(|it| &it.mix[..]));
-        let by_block = Vec::from_iter(overlaps.into_iter().map(|it| self.hyper.between_strata(it)));
+        let by_stratum = self.geometry.covariance_by_stratum(&self.hyper, mix);
         self.design
             .members
             .iter()
-            .map(|it| by_block[it.0])
+            .map(|member| by_stratum[self.design.blocks[member.0].stratum])
             .collect()
     }
 
@@ -73,15 +73,20 @@ impl Surrogate for GaussianProcess {
     fn fit(&mut self, observations: &Observations) {
         let evaluations = EVALUATIONS[usize::from(!self.solved.is_empty())];
         self.geometry.noises.clone_from(&observations.noises);
-        if !observations.blocks.is_empty() {
-            self.logarithms
-                .improve(&self.geometry, &observations.blocks, evaluations);
+        let (geometry, blocks) = (&self.geometry, &observations.blocks);
+        if !blocks.is_empty() {
+            // The hyperparameters are fitted under the local noise of the previous fit.
+            let factors = self.local_noise.factors(geometry, &self.hyper, blocks);
+            let chunks = likelihood::chunks(geometry, blocks, &factors);
+            self.logarithms.improve(geometry, &chunks, evaluations);
+            self.hyper = self.logarithms.hyperparameters(geometry);
+            self.local_noise = LocalNoise::measure(geometry, &self.hyper, &chunks);
         }
-        self.hyper = self.logarithms.hyperparameters(&self.geometry);
+        let factors = self.local_noise.factors(geometry, &self.hyper, blocks);
         self.geometry.shape_bowls(&self.hyper.relevances);
         self.weights.clone_from(&observations.weights);
         (self.design, self.factor) = (
-            Design::new(&self.geometry, &observations.blocks),
+            Design::new(&self.geometry, blocks, &factors),
             Cholesky::default(),
         );
         let rows = (0..self.design.members.len()).into_par_iter();

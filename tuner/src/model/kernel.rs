@@ -283,6 +283,21 @@ impl Geometry {
         );
     }
 
+    /// Returns how two strata overlap, in the form of [`Self::overlaps`].
+    pub fn overlap(&self, a: usize, b: usize) -> [f64; 3] {
+        [1.0, self.similarities[a][b], f64::from(a == b)]
+    }
+
+    /// Returns the covariance between a weighted mix of strata and each single stratum.
+    pub fn covariance_by_stratum(&self, hyper: &Hyperparameters, mix: &[f64]) -> Vec<f64> {
+        let total = mix.iter().sum();
+        self.similarities
+            .iter()
+            .zip(mix)
+            .map(|(similar, &own)| hyper.between_strata([total, dot(similar, mix), own]))
+            .collect()
+    }
+
     /// How a mix of strata overlaps each of `others`: in all, in like strata, and in the same ones.
     pub fn overlaps<'a>(
         &self,
@@ -302,7 +317,7 @@ impl Geometry {
 impl Hyperparameters {
     /// The factor on the variances of luck and noise in this block's means.
     pub fn noise(&self, block: &Block) -> f64 {
-        dot(&block.mix, &self.noises) / block.seeds
+        self.noises[block.stratum] / block.seeds
     }
 
     /// The weighted sum of the covariances between one point and others.
@@ -339,19 +354,16 @@ pub(super) struct Design {
     pub columns: Columns,
     /// Each observation's block, and its place in that.
     pub members: Vec<(usize, usize)>,
-    /// For each pair of blocks.
-    pub overlaps: Vec<Vec<[f64; 3]>>,
+    /// For each observation, the factor on the variance of its own noise.
+    pub noise_factors: Vec<f64>,
     /// The values, less the prior mean.
     pub residuals: Vec<f64>,
 }
 
 impl Design {
-    pub fn new(geometry: &Geometry, blocks: &[Block]) -> Self {
+    pub fn new(geometry: &Geometry, blocks: &[Block], noise_factors: &[Vec<f64>]) -> Self {
         let points = blocks.iter().flat_map(|it| &it.points).map(Vec::as_slice);
         let values = blocks.iter().flat_map(|it| &it.values);
-        let overlaps = |(index, block): (usize, &Block)| {
-            geometry.overlaps(&block.mix, blocks[..=index].iter().map(|it| &it.mix[..]))
-        };
         let members = blocks
             .iter()
             .enumerate()
@@ -363,7 +375,7 @@ impl Design {
                 .collect(),
             columns: geometry.columns(points),
             members: members.collect(),
-            overlaps: blocks.iter().enumerate().map(overlaps).collect(),
+            noise_factors: noise_factors.concat(),
             blocks: blocks.to_vec(),
         }
     }
@@ -382,11 +394,14 @@ impl Design {
     ) -> (Vec<f64>, Similarities) {
         let ((block, place), variances) = (self.members[index], &hyper.variances);
         let similar = geometry.similarities(hyper, self.point(index), &self.columns, index + 1);
-        let strata = Vec::from_iter(
-            self.overlaps[block]
-                .iter()
-                .map(|&it| (hyper.between_strata(it), LEVEL * it[2])),
-        );
+        let own = &self.blocks[block];
+        let strata = Vec::from_iter(self.blocks[..=block].iter().map(|other| {
+            let shares_level = (own.stratum, own.is_borrowed) == (other.stratum, other.is_borrowed);
+            (
+                hyper.between_strata(geometry.overlap(own.stratum, other.stratum)),
+                if shares_level { LEVEL } else { 0.0 },
+            )
+        }));
         let signal = |(other, &(block, _)): (usize, &(usize, usize))| {
             strata[block].0 * hyper.between_points(&similar, other) + strata[block].1
         };
@@ -395,7 +410,7 @@ impl Design {
         for (entry, matern) in row.iter_mut().zip(&similar.matern).skip(index - place) {
             *entry += (variances[LUCK] + variances[NEAR_LUCK] * matern) * noise;
         }
-        row[index] += variances[NOISE] * noise + variances[NUGGET];
+        row[index] += variances[NOISE] * noise * self.noise_factors[index] + variances[NUGGET];
         (row, similar)
     }
 }

@@ -19,7 +19,7 @@ const CHUNK: usize = 200;
 const PRIORS: [(f64, f64); VARIANCES] = {
     let mut priors = [(0.0, 0.0); VARIANCES];
     priors[MATERN] = (0.5, 1.5);
-    priors[ADDITIVE] = (0.6, 1.5);
+    priors[ADDITIVE] = (1.2, 1.5);
     priors[BOWLS] = (0.1, 1.5);
     priors[LIKE_STRATA] = (0.8, 1.0);
     priors[OWN_STRATUM] = (0.4, 1.0);
@@ -66,12 +66,10 @@ impl Logarithms {
     }
 
     /// Moves towards the mode, with at most this many evaluations.
-    pub fn improve(&mut self, geometry: &Geometry, blocks: &[Block], evaluations: usize) {
-        let count: usize = blocks.iter().map(|it| it.points.len()).sum();
-        let chunks = blocks.chunks(blocks.len().div_ceil(count.div_ceil(CHUNK).max(1)).max(1));
+    pub fn improve(&mut self, geometry: &Geometry, chunks: &[Design], evaluations: usize) {
         let problem = LogPosterior {
             geometry,
-            chunks: chunks.map(|it| Design::new(geometry, it)).collect(),
+            chunks,
             seen: RefCell::default(),
             evaluations,
         };
@@ -109,13 +107,28 @@ impl Logarithms {
     }
 }
 
+/// Divides the blocks into chunks of about [`CHUNK`] observations, in their order.
+pub(super) fn chunks(
+    geometry: &Geometry,
+    blocks: &[Block],
+    noise_factors: &[Vec<f64>],
+) -> Vec<Design> {
+    let count: usize = blocks.iter().map(|block| block.points.len()).sum();
+    let size = blocks.len().div_ceil(count.div_ceil(CHUNK).max(1)).max(1);
+    blocks
+        .chunks(size)
+        .zip(noise_factors.chunks(size))
+        .map(|(blocks, factors)| Design::new(geometry, blocks, factors))
+        .collect()
+}
+
 /// A point, the cost there, and its gradient.
 type Evaluation = (Vec<f64>, f64, Vec<f64>);
 
 /// The negative log posterior of the hyperparameters.
 struct LogPosterior<'a> {
     geometry: &'a Geometry,
-    chunks: Vec<Design>,
+    chunks: &'a [Design],
     seen: RefCell<Vec<Evaluation>>,
     evaluations: usize,
 }
@@ -181,7 +194,12 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
     let strata_total = 1.0 + variances[LIKE_STRATA] + variances[OWN_STRATUM];
     for (index, (inverse, similar)) in factor.inverse().iter().zip(&similarities).enumerate() {
         let block = design.members[index].0;
-        let (noise, overlaps) = (hyper.noise(&design.blocks[block]), &design.overlaps[block]);
+        let own = &design.blocks[block];
+        let noise = hyper.noise(own);
+        let overlaps: Vec<_> = design.blocks[..=block]
+            .iter()
+            .map(|other| geometry.overlap(own.stratum, other.stratum))
+            .collect();
         let strata = Vec::from_iter(overlaps.iter().map(|&it| hyper.between_strata(it)));
         let (mut squares, mut additive) =
             (Vec::with_capacity(index + 1), Vec::with_capacity(index + 1));
@@ -206,8 +224,8 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
             by_variance[LUCK] += shared;
             by_variance[NEAR_LUCK] += shared * similar.matern[other];
             if other == index {
-                by_variance[NOISE] += shared;
-                by_block[block] += weight * variances[NOISE];
+                by_variance[NOISE] += shared * design.noise_factors[index];
+                by_block[block] += weight * variances[NOISE] * design.noise_factors[index];
                 by_variance[NUGGET] += weight;
             }
             squares.push(
@@ -235,7 +253,8 @@ fn likelihood(geometry: &Geometry, hyper: &Hyperparameters, design: &Design) -> 
         let blocks = design.blocks.iter().zip(&by_block);
         (noise - LEAST_NOISE)
             * blocks
-                .map(|(it, slope)| slope * it.mix[stratum] / it.seeds)
+                .filter(|(block, _)| block.stratum == stratum)
+                .map(|(block, slope)| slope / block.seeds)
                 .sum::<f64>()
     }));
     (
@@ -267,10 +286,15 @@ fn the_gradient_matches_finite_differences() {
             values: vec![wave(9), -wave(11), wave(12)],
             points,
             seeds: 1.0 + f64::from(index),
-            mix: vec![wave(4), 1.0 - wave(4)],
+            stratum: usize::from(index % 2),
+            is_borrowed: index == 0,
         }
     };
-    let design = Design::new(&geometry, &Vec::from_iter((0..5).map(block)));
+    let design = Design::new(
+        &geometry,
+        &Vec::from_iter((0..5).map(block)),
+        &vec![vec![0.5, 1.0, 3.0]; 5],
+    );
     let at = |index: usize, step: f64| {
         let mut logarithms = Logarithms::usual(&geometry);
         logarithms.0[index] = step;

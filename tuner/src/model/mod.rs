@@ -5,6 +5,7 @@ mod answer;
 mod gaussian_process;
 mod kernel;
 mod likelihood;
+mod local_noise;
 mod matrix;
 mod observations;
 mod optimum;
@@ -15,14 +16,15 @@ mod tree;
 use isnork_parameters::Values;
 use isnork_tournament::Description;
 
-pub(crate) use self::acquisition::{Acquisition, Thompson};
+pub use self::acquisition::Acquisition;
+pub(crate) use self::acquisition::Thompson;
 use self::gaussian_process::GaussianProcess;
-use self::observations::Observations;
 pub(crate) use self::observations::Tails;
+pub use self::observations::{Block, Observations};
 pub(crate) use self::optimum::ELITE;
 use self::strata::Stratum;
-use self::surrogate::Surrogate;
-pub(crate) use self::surrogate::{Normal, Posterior, Site};
+pub(crate) use self::surrogate::Normal;
+pub use self::surrogate::{Posterior, Site, Surrogate};
 use self::tree::Cut;
 use crate::cube::{Cube, Point};
 use crate::history::History;
@@ -61,44 +63,35 @@ impl Model {
             strata,
             sign,
         };
-        model.fit(&History::new(cube), Tails::Compressed, false);
+        model.fit(&History::new(cube), Tails::Compressed);
         model
     }
 
-    /// With `by_stratum` it learns more of how strata differ, and less of the whole suite.
-    pub fn fit(&mut self, history: &History, tails: Tails, by_stratum: bool) {
-        self.observations = Observations::new(history, &self.strata, self.sign, tails, by_stratum);
+    /// Fits the surrogate to all the dives in `history`.
+    pub fn fit(&mut self, history: &History, tails: Tails) {
+        self.observations = Observations::new(history, &self.strata, self.sign, tails);
         self.surrogate.fit(&self.observations);
     }
 
     /// Only measures each stratum's noise.
     pub fn weigh(&mut self, history: &History) {
-        self.observations =
-            Observations::new(history, &self.strata, self.sign, Tails::Compressed, false);
+        self.observations = Observations::new(history, &self.strata, self.sign, Tails::Compressed);
     }
 
     pub fn all_strata(&self) -> Vec<usize> {
         (0..self.strata.len()).collect()
     }
 
-    /// The strata for the next block's seeds, in which noisy ones come more often. Where each may
-    /// have its `own_answer`, they take even turns at whole blocks instead.
-    pub fn next_block(&mut self, seeds: usize, own_answer: bool) -> Vec<usize> {
-        let sizes = self.strata.iter().map(|it| it.scenarios.len() as f64);
-        let scenarios = sizes.clone().sum::<f64>();
-        match own_answer {
-            true => vec![
-                self.schedule
-                    .next(&Vec::from_iter(sizes.map(|it| it / scenarios)));
-                seeds
-            ],
-            false => {
-                let allocation = self.observations.allocation(0.5);
-                (0..seeds)
-                    .map(|_| self.schedule.next(&allocation))
-                    .collect()
-            }
-        }
+    /// Returns the stratum in which the next block is played. The strata take turns, in proportion
+    /// to their numbers of scenarios.
+    pub fn next_stratum(&mut self) -> usize {
+        let sizes = self
+            .strata
+            .iter()
+            .map(|stratum| stratum.scenarios.len() as f64);
+        let scenarios: f64 = sizes.clone().sum();
+        let proportions: Vec<f64> = sizes.map(|size| size / scenarios).collect();
+        self.schedule.next(&proportions)
     }
 
     /// The scenario of this stratum that is next due a seed.

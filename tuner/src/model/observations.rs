@@ -2,22 +2,25 @@
 
 use std::sync::Arc;
 
-use super::matrix::dot;
 use super::strata::Stratum;
 use crate::cube::Point;
 use crate::history::{History, Row};
 
-/// Only the newest are kept. The default solver repeats its candidates, and so stays below the
-/// first figure. The second is for blocks that are parted by stratum.
-const MOST_OBSERVATIONS: [usize; 2] = [2400, 1500];
+/// The surrogate sees only this many of the run's newest observations, since its cost grows with the
+/// cube of their number. The default solver repeats its candidates, and so stays below the limit.
+const MOST_OBSERVATIONS: usize = 2000;
+/// The surrogate also sees this many of the newest observations that come from another run.
+const MOST_BORROWED: usize = 800;
 /// A stratum's noise is that of the later half of its trials, but of at least and at most this many.
 const RECENT: (usize, usize) = (8, 400);
 /// A difference counts as at most this many median ones.
 const WINSOR: f64 = 5.0;
-/// Where compression begins and ends: for losses in standard deviations of the noise, and for gains
+/// Where compression begins: for losses in standard deviations of the noise, and for gains
 /// in the stratum's scale.
-const LOSSES: (f64, f64) = (2.0, 6.0);
-const GAINS: (f64, f64) = (6.0, 12.0);
+const LOSS_KNEE: f64 = 2.0;
+const GAIN_KNEE: f64 = 3.0;
+/// No result counts for more than this many times its knee.
+const LIMIT: f64 = 3.0;
 /// The weight, in trials, of the suite's noise in that of a stratum.
 const POOLING: f64 = 1.5;
 /// A quiet stratum may still hide large effects, so none has a smaller scale than this quantile of
@@ -37,19 +40,27 @@ pub(crate) enum Tails {
     Raw,
 }
 
-/// Candidates that played the same seeds, and so share their luck.
+/// Candidates that played the same seeds in one stratum, and so share their luck.
 #[derive(Clone, Debug)]
-pub(crate) struct Block {
+#[non_exhaustive]
+pub struct Block {
+    /// Each candidate's place in the unit cube.
     pub points: Vec<Point>,
-    /// Each one's mean result, in its strata's scales. Higher is better.
+    /// Each candidate's mean result, in the stratum's scale. Higher is better.
     pub values: Vec<f64>,
+    /// The number of seeds behind each mean.
     pub seeds: f64,
-    /// The part of those seeds that each stratum had.
-    pub mix: Vec<f64>,
+    /// The index of the stratum.
+    pub stratum: usize,
+    /// Whether the block comes from another run, whose results may have another offset.
+    pub is_borrowed: bool,
 }
 
+/// The dives so far, standardised for a [`Surrogate`](super::Surrogate).
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Observations {
+#[non_exhaustive]
+pub struct Observations {
+    /// The results, oldest first.
     pub blocks: Vec<Block>,
     /// What one step of each stratum's scale adds to the suite's share. They sum to 1.
     pub weights: Vec<f64>,
@@ -59,7 +70,7 @@ pub(crate) struct Observations {
     pub unit: f64,
     /// Whether two dives on one seed, in the later half of the trials, differ by more than
     /// compression lets count.
-    pub has_disasters: bool,
+    pub(crate) has_disasters: bool,
 }
 
 /// A trial's results in shares of its scenario, with higher better.
@@ -87,67 +98,68 @@ struct Scale {
     size: f64,
 }
 
+impl Scale {
+    /// Returns the variance of one dive, in units of the scale's size.
+    fn relative_variance(&self) -> f64 {
+        libm::pow(self.noise / self.size, 2.0)
+    }
+}
+
 /// Shares are divided by this, so that their differences cannot overflow.
 const HEADROOM: f64 = 16.0;
 
 impl Observations {
-    /// With `by_stratum`, no block mixes strata, which shows better how they differ.
-    pub fn new(
-        history: &History,
-        strata: &[Stratum],
-        sign: f64,
-        tails: Tails,
-        by_stratum: bool,
-    ) -> Self {
-        let trials = shares(history, strata, sign);
-        let scales = scales(&trials, strata.len(), tails);
+    /// Standardises the dives of `history`. `sign` makes higher results better.
+    ///
+    /// Dives from another run are standardised apart from the run's own, so it does not matter if
+    /// the objective has been shifted or rescaled in between.
+    pub(crate) fn new(history: &History, strata: &[Stratum], sign: f64, tails: Tails) -> Self {
+        let (borrowed_rows, own_rows) = history.rows.split_at(history.borrowed);
+        let borrowed = shares(borrowed_rows, strata, sign);
+        let borrowed_scales = scales(&borrowed, strata.len(), tails);
+        let mut all_blocks = blocks(history, &borrowed, &borrowed_scales, tails, MOST_BORROWED);
+        for block in &mut all_blocks {
+            block.is_borrowed = true;
+        }
+
+        let trials = shares(own_rows, strata, sign);
+        let scales = if trials.is_empty() {
+            borrowed_scales
+        } else {
+            scales(&trials, strata.len(), tails)
+        };
+        all_blocks.extend(blocks(history, &trials, &scales, tails, MOST_OBSERVATIONS));
+
         let scenarios = strata.iter().map(|it| it.scenarios.len()).sum::<usize>() as f64;
         let weight = |(stratum, scale): (&Stratum, &Scale)| {
             stratum.scenarios.len() as f64 / scenarios * scale.size
         };
         let weights = Vec::from_iter(strata.iter().zip(&scales).map(weight));
         let unit = weights.iter().sum::<f64>();
-        let noises = Vec::from_iter(scales.iter().map(|it| libm::pow(it.noise / it.size, 2.0)));
+        let noises = scales.iter().map(Scale::relative_variance).collect();
 
-        let (mut blocks, mut count) = (Vec::new(), 0);
-        for same in trials
-            .chunk_by(|a, b| Arc::ptr_eq(&a.row.lineup, &b.row.lineup))
-            .rev()
-        {
-            let mut same = Vec::from_iter(same);
-            same.sort_by_key(|it| it.stratum);
-            for part in same.chunk_by(|a, b| !by_stratum || a.stratum == b.stratum) {
-                blocks.push(block(history, part, &scales, &noises, tails));
-                count += part[0].results.len();
-            }
-            if count >= MOST_OBSERVATIONS[usize::from(by_stratum)] {
-                break;
-            }
-        }
-        blocks.reverse();
         let later = &trials[trials.len() / 2..];
-        let is_disaster = |it: &Shares| it.gap() > LOSSES.1 * scales[it.stratum].noise;
+        let is_disaster = |it: &Shares| it.gap() > LIMIT * LOSS_KNEE * scales[it.stratum].noise;
         Self {
             has_disasters: later.iter().any(is_disaster),
-            blocks,
+            blocks: all_blocks,
             weights: weights.iter().map(|it| it / unit).collect(),
             noises,
             unit: (unit * HEADROOM).min(f64::MAX),
         }
     }
 
-    /// Each stratum's part of the seeds. A `focus` of 1 is Neyman's allocation, which measures a known
-    /// difference best. Less gives quiet strata more, where an unknown one would show soonest.
-    pub fn allocation(&self, focus: f64) -> Vec<f64> {
-        let part =
-            |(weight, noise): (&f64, &f64)| weight * libm::pow(noise.max(LEAST_NOISE), focus / 2.0);
+    /// Returns each stratum's part of the seeds under Neyman's allocation, which measures the suite's
+    /// share most precisely.
+    pub(crate) fn allocation(&self) -> Vec<f64> {
+        let part = |(weight, noise): (&f64, &f64)| weight * noise.max(LEAST_NOISE).sqrt();
         let parts = Vec::from_iter(self.weights.iter().zip(&self.noises).map(part));
         let total: f64 = parts.iter().sum();
         parts.iter().map(|it| it / total).collect()
     }
 }
 
-fn shares<'a>(history: &'a History, strata: &[Stratum], sign: f64) -> Vec<Shares<'a>> {
+fn shares<'a>(rows: &'a [Row], strata: &[Stratum], sign: f64) -> Vec<Shares<'a>> {
     let scenarios = strata
         .iter()
         .flat_map(|it| &it.scenarios)
@@ -160,7 +172,7 @@ fn shares<'a>(history: &'a History, strata: &[Stratum], sign: f64) -> Vec<Shares
             .iter()
             .for_each(|&it| stratum_of[it] = Some(index));
     }
-    let rows = || history.rows.iter().filter(|row| row.scenario < scenarios);
+    let rows = || rows.iter().filter(|row| row.scenario < scenarios);
     for row in rows() {
         let (sum, count) = &mut weights[row.scenario];
         (*sum, *count) = (*sum + row.weight, *count + 1.0);
@@ -258,22 +270,43 @@ fn noise(trials: &[&Shares], tails: Tails) -> Option<f64> {
     Some(size.max(f64::MIN_POSITIVE))
 }
 
-fn block(
+/// Groups the newest trials into blocks, until those hold `most` observations. Returns the blocks
+/// oldest first.
+fn blocks(
     history: &History,
-    trials: &[&Shares],
+    trials: &[Shares],
     scales: &[Scale],
-    noises: &[f64],
     tails: Tails,
-) -> Block {
+    most: usize,
+) -> Vec<Block> {
+    let (mut blocks, mut count) = (Vec::new(), 0);
+    let lineups = trials.chunk_by(|a, b| Arc::ptr_eq(&a.row.lineup, &b.row.lineup));
+    for same_lineup in lineups.rev() {
+        let mut same_lineup: Vec<&Shares> = same_lineup.iter().collect();
+        same_lineup.sort_by_key(|trial| trial.stratum);
+        for trials in same_lineup.chunk_by(|a, b| a.stratum == b.stratum) {
+            blocks.push(block(history, trials, scales[trials[0].stratum], tails));
+            count += trials[0].results.len();
+        }
+        if count >= most {
+            break;
+        }
+    }
+    blocks.reverse();
+    blocks
+}
+
+/// Averages trials that have the same candidates and the same stratum.
+fn block(history: &History, trials: &[&Shares], scale: Scale, tails: Tails) -> Block {
     let (lineup, seeds) = (&trials[0].row.lineup, trials.len() as f64);
-    let (mut means, mut level, mut mix) = (vec![0.0; lineup.len()], 0.0, vec![0.0; scales.len()]);
+    let (mut means, mut level) = (vec![0.0; lineup.len()], 0.0);
     for trial in trials {
         let Scale {
             centre,
             noise,
             luck,
             size,
-        } = scales[trial.stratum];
+        } = scale;
         // Outliers are judged after the seed's luck, as far as trials do differ by luck.
         let shared = luck / libm::hypot(luck, noise);
         let luck = shared * shared * (trial.median.unwrap_or(centre) - centre).max(-3.0 * luck);
@@ -288,13 +321,12 @@ fn block(
             *mean += result.map_or(worst - 1.0, score) / seeds;
         }
         level += (luck / size).clamp(-10.0, 10.0) / seeds;
-        mix[trial.stratum] += 1.0 / seeds;
     }
-    let noise = dot(&mix, noises).max(LEAST_NOISE).sqrt();
+    let noise = scale.relative_variance().max(LEAST_NOISE).sqrt();
     let value = |mean: f64| match tails {
         Tails::Raw => level + mean,
-        Tails::Compressed if mean < 0.0 => level - noise * compressed(-mean / noise, LOSSES),
-        Tails::Compressed => level + compressed(mean, GAINS),
+        Tails::Compressed if mean < 0.0 => level - noise * compressed(-mean / noise, LOSS_KNEE),
+        Tails::Compressed => level + compressed(mean, GAIN_KNEE),
     };
     Block {
         points: lineup
@@ -303,12 +335,13 @@ fn block(
             .collect(),
         values: means.into_iter().map(value).collect(),
         seeds,
-        mix,
+        stratum: trials[0].stratum,
+        is_borrowed: false,
     }
 }
 
 /// Linear up to a knee, and logarithmic beyond it, up to a limit.
-fn compressed(size: f64, (knee, limit): (f64, f64)) -> f64 {
+fn compressed(size: f64, knee: f64) -> f64 {
     let beyond = (size - knee).max(0.0);
-    (size - beyond + libm::log1p(beyond)).min(limit)
+    (size - beyond + libm::log1p(beyond)).min(LIMIT * knee)
 }

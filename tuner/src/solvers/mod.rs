@@ -5,6 +5,7 @@
 //! search. All but `model` are written as ordinary functions, which `coroutine` adapts to the
 //! trait.
 
+mod bayesian;
 mod coroutine;
 mod distribution;
 mod evolution;
@@ -19,6 +20,7 @@ use std::str::FromStr;
 
 use isnork_text::unknown;
 
+pub use self::bayesian::BayesianSearch;
 use self::coroutine::{Coroutine, SearchFn};
 use self::model::ModelSearch;
 use crate::{AskAndTell, Context, Error, Tuning};
@@ -26,7 +28,7 @@ use crate::{AskAndTell, Context, Error, Tuning};
 /// The version of the solvers' behaviour. Increase it whenever a change makes a solver ask for
 /// different trials. A stored run of another revision cannot be replayed, so it is
 /// [migrated](crate::migration) when it resumes.
-pub(crate) const REVISION: u32 = 1;
+pub(crate) const REVISION: u32 = 2;
 
 /// The algorithm with which a run searches for better values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

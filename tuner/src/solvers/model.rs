@@ -3,16 +3,16 @@
 use isnork_parameters::Values;
 use isnork_tournament::Trial;
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use rand_chacha::ChaCha8Rng;
 
 use crate::cube::Point;
-use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Tails, Thompson};
+use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Surrogate, Tails, Thompson};
 use crate::normals::normals;
 use crate::{AskAndTell, Context, Error, Proposal, Solver};
 
 /// The candidates that share a seed.
-const BLOCK: usize = 5;
+const BLOCK: usize = 4;
 /// A batch is this part of the dives so far.
 const GROWTH: f64 = 0.3;
 /// A larger batch plays its candidates on more seeds, which keeps the surrogate small.
@@ -21,7 +21,7 @@ const MOST_CANDIDATES: usize = 64;
 const POOL: usize = 300;
 const POOL_PER_PICK: usize = 6;
 /// The parts of the pool that lie anywhere, and along the difference of two good points.
-const UNIFORM: f64 = 0.25;
+const UNIFORM: f64 = 0.1;
 const DIFFERENTIAL: f64 = 0.15;
 /// The chance that a step leaves from the incumbent, and not from another good point.
 const FROM_INCUMBENT: f64 = 0.6;
@@ -74,13 +74,27 @@ impl ModelSearch {
         }
     }
 
+    /// Replaces the acquisition rule, and the surrogate if another is given.
+    pub fn with_parts(
+        mut self,
+        surrogate: Option<Box<dyn Surrogate>>,
+        acquisition: Box<dyn Acquisition>,
+    ) -> Self {
+        if let Some(mut surrogate) = surrogate {
+            surrogate.fit(&self.model.observations);
+            self.model.surrogate = surrogate;
+        }
+        self.acquisition = acquisition;
+        self
+    }
+
     fn learn(&mut self, context: &Context) {
         if std::mem::replace(&mut self.fitted, context.history.rows.len()) == self.fitted {
             return;
         }
         self.exact = best_exact(context).unwrap_or_default();
         let model = &mut self.model;
-        model.fit(&context.history, Tails::Compressed, false);
+        model.fit(&context.history, Tails::Compressed);
         let elite = model.elite(&self.whole.strata);
         let origins = Vec::from_iter(
             [&self.whole.point]
@@ -119,9 +133,11 @@ impl ModelSearch {
         let posterior = self.model.surrogate.predict(&Vec::from_iter(
             pool.iter().map(|point| Site { strata, point }),
         ));
-        let chosen = self
+        let mut chosen = self
             .acquisition
             .choose(posterior, count, &mut self.generator);
+        // The first picks are the best, and the strata come in a fixed order.
+        chosen.shuffle(&mut self.generator);
         chosen
             .iter()
             .cycle()
@@ -182,15 +198,14 @@ impl AskAndTell for ModelSearch {
         if context.dives_left() < BLOCK as u64 {
             return Ok(Vec::new());
         }
-        let dives = ((context.history.dives() as f64 * GROWTH) as usize).max(16);
+        let dives = ((context.dives_used() as f64 * GROWTH) as usize).max(16);
         let seeds = dives.div_ceil(MOST_CANDIDATES);
-        let blocks = Vec::from_iter(
-            (0..dives.div_ceil(BLOCK * seeds)).map(|_| self.model.next_block(seeds, self.adapts)),
-        );
+        let blocks =
+            Vec::from_iter((0..dives.div_ceil(BLOCK * seeds)).map(|_| self.model.next_stratum()));
         let mut batch = Vec::new();
         let leaves = self.policy.clone();
         for leaf in &leaves {
-            let own = Vec::from_iter(blocks.iter().filter(|it| leaf.strata.contains(&it[0])));
+            let own = Vec::from_iter(blocks.iter().filter(|it| leaf.strata.contains(it)));
             let pool = POOL / leaves.len();
             let mut points = if own.is_empty() {
                 Vec::new()
@@ -198,17 +213,17 @@ impl AskAndTell for ModelSearch {
                 self.candidates(leaf, own.len() * BLOCK, pool)
             };
             // The incumbent plays too. The start plays twice, which shows whether seeds matter.
-            let repeats = if self.fitted == 0 { 2 } else { 1 };
+            let repeats = if context.dives_used() == 0 { 2 } else { 1 };
             points
                 .iter_mut()
                 .step_by(BLOCK)
                 .take(repeats)
                 .for_each(|it| it.clone_from(&leaf.point));
-            for (strata, points) in own.into_iter().zip(points.chunks(BLOCK)) {
+            for (&stratum, points) in own.into_iter().zip(points.chunks(BLOCK)) {
                 let distinct = (0..points.len()).filter(|&it| !points[..it].contains(&points[it]));
                 let candidates: std::sync::Arc<[Values]> =
                     distinct.map(|it| context.values_at(&points[it])).collect();
-                for &stratum in strata {
+                for _ in 0..seeds {
                     let seed_index = (self.fitted + batch.len()) as u64;
                     batch.push(Proposal::new(
                         self.model.next_scenario(stratum),
@@ -257,7 +272,7 @@ impl AskAndTell for ModelSearch {
                 finalists.push(model.values(&played));
             }
             // Compression hides what rare disasters cost.
-            model.fit(&context.history, Tails::Raw, false);
+            model.fit(&context.history, Tails::Raw);
             let raw = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {
                 point: model.cautious_top(
                     &leaf.strata,
@@ -276,7 +291,8 @@ impl AskAndTell for ModelSearch {
 
 /// The best points of an objective with one scenario that ignores its seed, since those are no luck.
 fn best_exact(context: &Context) -> Option<Vec<Point>> {
-    let dives = || context.history.trials().flat_map(|it| it.dives());
+    let own_trials = || context.history.trials().skip(context.history.borrowed);
+    let dives = || own_trials().flat_map(|it| it.dives());
     let first = dives()
         .next()
         .filter(|_| context.description.scenarios.len() == 1)?;
