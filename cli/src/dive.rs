@@ -207,8 +207,8 @@ impl DiveRequest {
         ending: &Ending,
         monitor: &Monitor,
     ) -> anyhow::Result<String> {
-        if let (Some((error, _)), Some(minute)) = (&ending.failure, ending.failure_minute) {
-            replay = replay.failed(minute, error.to_string());
+        if let Some(failure) = &ending.failure {
+            replay = replay.failed(failure.minute, failure.error.to_string());
         }
         let page = replay.page(&ending.outcome);
         if let Some(path) = self.page() {
@@ -338,7 +338,7 @@ fn attempt(
     };
 
     Ok(match ending.failure {
-        Some((error, _)) => Attempt::Failed(failed(error)),
+        Some(failure) => Attempt::Failed(failed(failure.error)),
         None => Attempt::Finished(Box::new(PlayedDive {
             setup,
             outcome: ending.outcome,

@@ -8,7 +8,7 @@
 use crate::positions::Positions;
 use crate::scorer::Scorer;
 use crate::views::Views;
-use crate::{Dive, DiveError, Ending, Frame, Outcome, Recorder, SnorkelerOutcome};
+use crate::{Dive, DiveError, Ending, Frame, Outcome, Recorder, SnorkelerOutcome, TeamFailure};
 use fearless_simd::dispatch;
 use isnork_snorkeler::{
     Action, Cell, Fault, History, LAST_MINUTE, Letter, Note, Seat, Senses, Setting, Snorkeler,
@@ -101,7 +101,6 @@ impl<'a> Engine<'a> {
         }
         let mut progress = Progress::default();
         let mut failure = None;
-        let mut failure_minute = None;
 
         engine.move_and_score(0);
         // The loop runs once for the team, and a second time for the stand-ins if the team fails.
@@ -116,18 +115,17 @@ impl<'a> Engine<'a> {
             if failure.is_some() || matches!(error, DiveError::TooLarge(_)) {
                 return Err(error);
             }
-            failure = Some((error, engine.outcome_with_rescue_penalty(Points::ZERO)));
+            failure = Some(TeamFailure {
+                error,
+                minute: progress.minute,
+                outcome_so_far: engine.outcome_with_rescue_penalty(Points::ZERO),
+            });
             engine.snorkelers.fill_with(|| Box::new(StandIn));
-            failure_minute = Some(progress.minute);
             engine.senses = Senses::Blind;
         }
 
         let outcome = engine.outcome();
-        Ok(Ending {
-            outcome,
-            failure,
-            failure_minute,
-        })
+        Ok(Ending { outcome, failure })
     }
 
     /// Plays from `progress` to the end of the dive, or to the first error.

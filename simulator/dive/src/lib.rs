@@ -36,7 +36,7 @@ mod stepper;
 mod views;
 
 pub use dive::{Dive, DiveError};
-pub use outcome::{Cause, Ending, Loss, Outcome, SnorkelerOutcome};
+pub use outcome::{Cause, Ending, Loss, Outcome, SnorkelerOutcome, TeamFailure};
 pub use recorder::{Event, Frame, Recorder};
 pub use stepper::Stepper;
 

@@ -73,18 +73,27 @@ pub struct Ending {
     /// The outcome at the last minute. After a failure, snorkelers finish the steps that they have
     /// started, and then stand still.
     pub outcome: Outcome,
-    /// If the team failed, the error and the outcome at that moment. That outcome includes no
-    /// rescue penalties.
-    pub failure: Option<(DiveError, Outcome)>,
-    /// The minute in which the team failed, if it did. The error of a panic does not hold it.
-    pub failure_minute: Option<u32>,
+    /// When and why the team failed, if it did.
+    pub failure: Option<TeamFailure>,
+}
+
+/// The failure that stopped a team from playing the rest of its dive.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct TeamFailure {
+    /// What went wrong.
+    pub error: DiveError,
+    /// The minute in which the team failed. The error of a panic does not hold the minute.
+    pub minute: u32,
+    /// The outcome at the moment of the failure. It includes no rescue penalties.
+    pub outcome_so_far: Outcome,
 }
 
 impl Ending {
     /// Returns the error if the team failed, and otherwise the outcome.
     pub(crate) fn into_result(self) -> Result<Outcome, DiveError> {
         match self.failure {
-            Some((error, _)) => Err(error),
+            Some(failure) => Err(failure.error),
             None => Ok(self.outcome),
         }
     }

@@ -1,6 +1,6 @@
 //! Teams that cannot start, and the words in which a failed dive is reported.
 
-use isnork_dive::{DiveError, Ending};
+use isnork_dive::{DiveError, TeamFailure};
 use isnork_snorkeler::{Action, Fault, Snorkeler, Team, View};
 
 /// A snorkeler who fails at her first turn, with this message.
@@ -18,14 +18,13 @@ pub fn non_starting_team(problem: String) -> Team {
     Team::new(move |_| NonStarter(problem.clone()))
 }
 
-/// Returns the message that says when and why the team failed, if it did.
+/// Returns the message that says when and why the team failed.
 ///
 /// The message always has the words that [`failure_minute`](isnork_tournament::Outcome::failure_minute) reads.
-pub(crate) fn message(ending: &Ending) -> Option<String> {
-    let (error, _) = ending.failure.as_ref()?;
-    let minute = ending.failure_minute?;
-    Some(match error {
+pub(crate) fn message(failure: &TeamFailure) -> String {
+    let TeamFailure { error, minute, .. } = failure;
+    match error {
         DiveError::Snorkeler { .. } => error.to_string(),
         _ => format!("{error} (failed in minute {minute})"),
-    })
+    }
 }

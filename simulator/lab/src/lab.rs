@@ -213,8 +213,8 @@ impl Lab {
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
 
         let ending = dive.play_out(&team, Some(&mut replay))?;
-        if let (Some((error, _)), Some(minute)) = (&ending.failure, ending.failure_minute) {
-            replay = replay.failed(minute, filter(&error.to_string()));
+        if let Some(failure) = &ending.failure {
+            replay = replay.failed(failure.minute, filter(&failure.error.to_string()));
         }
         Ok((replay.page(&ending.outcome), ending.outcome))
     }

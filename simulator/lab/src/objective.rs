@@ -232,14 +232,15 @@ impl Lab {
             outcome
         };
         let played_out = stored(&ending.outcome);
-        let message = failure::message(&ending);
-        let (Some((error, so_far)), Some(message)) = (ending.failure, message) else {
+        let Some(failure) = ending.failure else {
             return Ok(played_out);
         };
-        if matches!(&error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
-            return Err(error.into());
+        if matches!(&failure.error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
+            return Err(failure.error.into());
         }
-        let (mut failed, so_far) = (Outcome::failed(message), stored(&so_far));
+
+        let so_far = stored(&failure.outcome_so_far);
+        let mut failed = Outcome::failed(failure::message(&failure));
         failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
         Ok(failed)
     }

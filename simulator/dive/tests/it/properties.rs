@@ -198,7 +198,7 @@ proptest! {
 
         let failing_team = Team::new(move |_| Eastward { fails_at: Some(failure_minute) });
         let ending = dive.play_out(&failing_team, None).unwrap();
-        let (_, at_failure) = ending.failure.unwrap();
+        let at_failure = ending.failure.unwrap().outcome_so_far;
         for outcome in [completed, ending.outcome, at_failure] {
             prop_assert!(outcome.losses.iter().all(|loss| loss.points > Points::ZERO));
             let total_loss = outcome.losses.iter().map(|loss| loss.points).sum();
