@@ -202,7 +202,8 @@ fn rename_clashing_boards(boards: &mut [NamedBoard]) {
             continue;
         }
 
-        let mut new_name = board.source.clone();
+        // Names appear in result files, which must be the same on every system.
+        let mut new_name = board.source.replace(std::path::MAIN_SEPARATOR, "/");
         while !taken.insert(new_name.clone()) {
             new_name.push('+');
         }

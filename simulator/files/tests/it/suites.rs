@@ -120,3 +120,20 @@ fn mistakes_are_reported_with_their_line() {
         "{error}"
     );
 }
+
+#[test]
+fn a_board_that_is_named_by_its_path_has_forward_slashes_on_every_system() {
+    let folder = tempfile::tempdir().unwrap();
+    for sea in ["north", "south"] {
+        let board = format!("name,happiness,dangerous,count\n{sea},1,no,3\n");
+        fs::create_dir(folder.path().join(sea)).unwrap();
+        fs::write(folder.path().join(sea).join("cove.csv"), board).unwrap();
+    }
+
+    let text = "boards = ['north/cove.csv', 'south/cove.csv']\nd = 8\nr = 3\nn = 1";
+    let suite = Suite::parse(text, folder.path()).unwrap();
+
+    let renamed = &suite.boards()[1].name;
+    assert!(renamed.ends_with("/south/cove.csv"), "{renamed}");
+    assert!(!renamed.contains('\\'), "{renamed}");
+}
