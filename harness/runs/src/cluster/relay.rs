@@ -17,6 +17,9 @@ pub(crate) type Warn = Box<dyn Fn(&str) + Send>;
 /// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
 const CONNECT_LIMIT: Duration = Duration::from_secs(30);
 
+/// The interpreter to use unless `ISNORK_PYTHON` names one. Windows has no `python3` command.
+const DEFAULT_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// Runs the first argument. `python -c` puts the working folder first on its path, where a user's
 /// `random.py` would pass for Python's own.
 const START: &str = "import sys; sys.path = [p for p in sys.path if p]; exec(sys.argv.pop(1))";
@@ -63,7 +66,7 @@ impl Relay {
                 "--cluster `{address}` is not of the form tcp://HOST:PORT"
             )));
         }
-        let python = std::env::var_os("ISNORK_PYTHON").unwrap_or_else(|| "python3".into());
+        let python = std::env::var_os("ISNORK_PYTHON").unwrap_or_else(|| DEFAULT_PYTHON.into());
         let mut command = Command::new(&python);
         command.args([
             "-c",
