@@ -336,3 +336,31 @@ fn a_parameter_file_plays_with_the_same_values_in_the_same_ocean() {
     }
     assert_within(&then, &now, "dive.json");
 }
+
+#[test]
+fn the_version_of_the_rules_decides_a_resume_and_that_of_the_program_does_not() {
+    let folder = Folder::new();
+    let (file, resume) = (
+        "runs/scan-killed/checkpoint.json",
+        "scan --out runs/scan-killed --resume",
+    );
+    let stored = json(folder.read(file));
+    assert_ne!(stored["run"]["version"], env!("CARGO_PKG_VERSION"));
+
+    let mut under_other_rules = stored.clone();
+    let facts = under_other_rules["run"]["description"]["facts"]
+        .as_array_mut()
+        .unwrap();
+    let rules_version = facts.iter_mut().find(|fact| fact[0] == "rules version");
+    rules_version.unwrap()[1] = "0".into();
+    fs::write(folder.0.path().join(file), under_other_rules.to_string()).unwrap();
+    let refusal = folder.output(resume);
+    let said = String::from_utf8_lossy(&refusal.stderr);
+    assert_eq!(refusal.status.code(), Some(2), "{said}");
+    assert!(said.contains("rules version was 0"), "{said}");
+
+    fs::write(folder.0.path().join(file), stored.to_string()).unwrap();
+    folder.run(resume);
+    let resumed = json(folder.read(file));
+    assert_eq!(resumed["run"]["version"], env!("CARGO_PKG_VERSION"));
+}

@@ -100,7 +100,6 @@ impl Run {
                 ));
             }
         }
-        facts.push(("the program's version".to_owned(), run.version.clone()));
         facts.extend(objective_facts(&run.description));
         facts
     }

@@ -53,7 +53,8 @@ impl Default for AnyPlan {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// The version of the program that played it.
+    /// The version of the program that last saved the run. Another version may resume it: the
+    /// revisions of the rules and the strategies in the [`description`](Self::description) decide that.
     pub version: String,
     /// Its [`Plan`], under that one's name.
     pub(crate) kind: BTreeMap<String, Json>,

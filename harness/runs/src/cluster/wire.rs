@@ -7,6 +7,7 @@ use std::sync::Arc;
 use isnork_parameters::{Case, Space, Value, Values};
 use serde::{Deserialize, Serialize};
 
+use crate::run::VERSION;
 use crate::{Candidate, Error, Job, Run, Setup, Trial};
 
 /// The parts of a [`Run`] from which a worker rebuilds its objective.
@@ -21,7 +22,7 @@ impl Opening {
     pub fn of(run: &Run) -> Result<Self, Error> {
         let lacking = || Error::Settings("a cluster's workers need the run's setup".to_owned());
         Ok(Self {
-            version: run.version.clone(),
+            version: VERSION.to_owned(),
             setup: run.setup.clone().ok_or_else(lacking)?,
             candidates: run.candidates.clone(),
         })

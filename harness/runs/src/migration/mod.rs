@@ -19,6 +19,9 @@ use crate::digest::DIGEST_PREFIX;
 use crate::journal::Mark;
 use crate::{Candidate, Description, Facts, Goal, Run, Scenario};
 
+/// The name under which format 1 lists the program's version among its facts.
+const VERSION_FACT: &str = "the program's version";
+
 /// What a folder of format 1 holds, and a [`Run`] has no place for.
 #[derive(Clone, Debug)]
 pub struct FormatOne {
@@ -61,7 +64,7 @@ impl FormatOne {
             _ => old.tuning()?,
         };
         let run = Run {
-            version: old.fact("the program's version")?.to_owned(),
+            version: old.fact(VERSION_FACT)?.to_owned(),
             kind: [(plan.kind, kind)].into(),
             size: plan.size,
             candidates,
@@ -82,6 +85,7 @@ impl FormatOne {
     /// entry's values under a second rule set are a fact of the objective there, and cases here.
     pub(crate) fn comparable_with(&self, mut new: Facts) -> (Facts, Facts) {
         let mut old = self.facts.clone();
+        old.retain(|(name, _)| name != VERSION_FACT);
         old.retain(|(name, _)| {
             let entry = name
                 .rsplit_once(" under ")
