@@ -31,6 +31,15 @@ impl Plan for Search {
     const NAME: &str = "tuning";
     const SIZE: &str = "the budget";
     const PLAYS_ALL: bool = false;
+    const RESULT_FILES: &[&str] = &[
+        "trials.csv",
+        "inherited.json",
+        "best.toml",
+        "rejected.toml",
+        "provisional.toml",
+        "curves.csv",
+        "summary.json",
+    ];
 
     fn facts(&self, candidates: &[Candidate]) -> Facts {
         let mut facts = Facts::new();

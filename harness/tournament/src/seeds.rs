@@ -120,6 +120,19 @@ impl Plan for Seeds {
     const NAME: &str = "tournament";
     const SIZE: &str = "the number of seeds";
     const PLAYS_ALL: bool = true;
+    const RESULT_FILES: &[&str] = &[
+        "dives.csv",
+        "summary.csv",
+        "rankings.csv",
+        "pairs.csv",
+        "losses.csv",
+        "audits.json",
+        "grading.json",
+        // A comparison and a scan are tournaments too.
+        "summary.json",
+        "scan.csv",
+        "overall.csv",
+    ];
 
     fn facts(&self, entries: &[Candidate]) -> Facts {
         let first =
