@@ -1,3 +1,5 @@
+//! A candidate is a strategy as it takes part in a run.
+
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
@@ -21,9 +23,13 @@ pub struct Candidate {
     /// Whether it is somebody else's work, as a roster's entries are.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_submitted: bool,
-    /// If its program is confined, the files and folders that it may read.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub readable: Option<Vec<PathBuf>>,
+    /// Whether its program runs with the user's rights, or in a sandbox.
+    #[serde(
+        rename = "readable",
+        default,
+        skip_serializing_if = "Trust::is_trusted"
+    )]
+    pub trust: Trust,
     /// Why it cannot start, if it cannot. Each of its dives then fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
@@ -42,7 +48,7 @@ impl Candidate {
             values,
             folder: None,
             is_submitted: false,
-            readable: None,
+            trust: Trust::Trusted,
             problem: None,
             switches: BTreeMap::new(),
         }
@@ -55,9 +61,10 @@ impl Candidate {
         self
     }
 
-    /// What tells one program from another: its strategy, its folder, and what it may read.
-    pub fn program(&self) -> (&str, &Option<PathBuf>, &Option<Vec<PathBuf>>) {
-        (&self.strategy, &self.folder, &self.readable)
+    /// Returns whether one running program can play both candidates. That needs the same strategy,
+    /// the same folder and the same rights.
+    pub fn is_same_program(&self, other: &Self) -> bool {
+        self.strategy == other.strategy && self.folder == other.folder && self.trust == other.trust
     }
 
     /// The names of its switches that are on.
@@ -66,6 +73,47 @@ impl Candidate {
             .iter()
             .filter(|it| *it.1)
             .map(|it| it.0.as_str())
+    }
+}
+
+/// The rights with which a candidate's program runs.
+///
+/// A run's folder stores this as the list of readable paths, which is absent for a trusted program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Option<Vec<PathBuf>>", into = "Option<Vec<PathBuf>>")]
+pub enum Trust {
+    /// The program has all of the user's rights.
+    #[default]
+    Trusted,
+    /// The program runs in a sandbox.
+    Confined {
+        /// All of the user's files and folders that the program may read, its own included.
+        readable: Vec<PathBuf>,
+    },
+}
+
+impl Trust {
+    /// Returns whether the program runs with all of the user's rights.
+    pub fn is_trusted(&self) -> bool {
+        *self == Self::Trusted
+    }
+}
+
+impl From<Option<Vec<PathBuf>>> for Trust {
+    fn from(stored: Option<Vec<PathBuf>>) -> Self {
+        match stored {
+            None => Self::Trusted,
+            Some(readable) => Self::Confined { readable },
+        }
+    }
+}
+
+impl From<Trust> for Option<Vec<PathBuf>> {
+    fn from(trust: Trust) -> Self {
+        match trust {
+            Trust::Trusted => None,
+            Trust::Confined { readable } => Some(readable),
+        }
     }
 }
 

@@ -9,16 +9,21 @@ use serde::{Deserialize, Serialize};
 
 use crate::earlier::Stretches;
 use crate::journal::Mark;
-use crate::migration::FormatOne;
+use crate::migration::{self, Legacy};
+use crate::result_files::ResultFiles;
 use crate::{Error, Facts, Run, write_atomically};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint.json";
-const FORMAT_VERSION: u64 = 3;
+/// The format that this program writes. The module [`migration`] converts all others.
+pub(crate) const FORMAT_VERSION: u64 = 3;
 
-#[derive(Serialize, Deserialize)]
+/// The contents of a run's `checkpoint.json`.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Checkpoint {
-    format_version: u64,
+    pub format_version: u64,
+    /// The end of the part of the journal that is safely on disk.
     pub journal: Mark,
+    /// The parts of the journal from before the entries last changed.
     #[serde(default, skip_serializing_if = "Stretches::is_empty")]
     pub earlier: Stretches,
     pub run: Run,
@@ -28,53 +33,32 @@ pub(crate) struct Checkpoint {
     /// The keys of the secret seeds that have been shown to the entries' authors.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub disclosed: BTreeSet<String>,
+    /// The result files that the run may have written, which a run that replaces it removes.
+    #[serde(default = "migration::unlisted_result_files")]
+    pub result_files: ResultFiles,
     #[serde(skip)]
-    pub format_one: Option<FormatOne>,
+    pub legacy: Legacy,
 }
 
 impl Checkpoint {
-    pub fn new(journal: Mark, run: Run) -> Self {
+    /// Returns the checkpoint of a run that has played nothing yet.
+    pub fn new(run: Run, result_files: ResultFiles) -> Self {
         Self {
             format_version: FORMAT_VERSION,
-            journal,
+            journal: Mark::START,
             earlier: Stretches::default(),
             run,
             written: BTreeSet::new(),
             disclosed: BTreeSet::new(),
-            format_one: None,
+            result_files,
+            legacy: Legacy::default(),
         }
     }
 
-    /// The facts of its run and of `new`, in the same words.
+    /// Returns the facts of the stored run and those of `new`, in that order and in the same words.
     pub fn facts_beside(&self, new: &Run) -> (Facts, Facts) {
-        match &self.format_one {
-            Some(stored) => stored.comparable_with(new.facts_of(new)),
-            None => (new.facts_of(&self.run), new.facts_of(new)),
-        }
-    }
-
-    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
-        let path = folder.join(CHECKPOINT);
-        let bytes = match fs::read(&path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(Error::io(&path))?,
-        };
-        let damaged = |error| Error::damaged(&path, format!("is damaged ({error})"));
-        let json: serde_json::Value = serde_json::from_slice(&bytes).map_err(damaged)?;
-        let checkpoint = match json["format_version"].as_u64() {
-            Some(1) => FormatOne::read(json, folder).map(|(journal, run, stored)| Self {
-                format_one: Some(stored),
-                ..Self::new(journal, run)
-            }),
-            None | Some(2 | FORMAT_VERSION) => serde_json::from_slice(&bytes),
-            Some(other) => {
-                let problem = format!(
-                    "has format version {other}, and this program reads up to version {FORMAT_VERSION}"
-                );
-                return Err(Error::damaged(&path, problem));
-            }
-        };
-        checkpoint.map(Some).map_err(damaged)
+        self.legacy
+            .comparable_facts(new.facts_of(&self.run), new.facts_of(new))
     }
 
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
@@ -82,5 +66,47 @@ impl Checkpoint {
         let json =
             serde_json::to_vec_pretty(self).map_err(|error| Error::io(&path)(error.into()))?;
         write_atomically(&path, &json)
+    }
+}
+
+/// A checkpoint, with the bytes that it was parsed from.
+///
+/// A command needs the checkpoint long before it locks the folder, because the stored options say
+/// what to play. It parses the file once, and [`Self::confirm`] then checks under the lock that no
+/// other process has written the file in between.
+pub(crate) struct Snapshot {
+    pub checkpoint: Checkpoint,
+    bytes: Vec<u8>,
+}
+
+impl Snapshot {
+    /// Reads the checkpoint in `folder`, in any format. Returns `None` if there is no such file.
+    pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
+        let path = folder.join(CHECKPOINT);
+        let bytes = match fs::read(&path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(Error::io(&path))?,
+        };
+        let checkpoint = match serde_json::from_slice::<Checkpoint>(&bytes) {
+            Ok(checkpoint) if checkpoint.format_version == FORMAT_VERSION => checkpoint,
+            parsed => migration::convert_checkpoint(parsed, &bytes, folder)?,
+        };
+        Ok(Some(Self { checkpoint, bytes }))
+    }
+
+    /// Fails unless `folder` still holds the checkpoint that was `read`. If `read` is `None`, the
+    /// folder must still hold no readable checkpoint. The caller holds the folder's lock.
+    pub fn confirm(read: Option<&Self>, folder: &Path) -> Result<(), Error> {
+        let is_unchanged = match read {
+            Some(read) => fs::read(folder.join(CHECKPOINT)).is_ok_and(|bytes| bytes == read.bytes),
+            None => !matches!(Self::read(folder), Ok(Some(_))),
+        };
+        if is_unchanged {
+            Ok(())
+        } else {
+            Err(Error::Overtaken {
+                folder: folder.to_owned(),
+            })
+        }
     }
 }

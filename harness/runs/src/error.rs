@@ -18,6 +18,9 @@ pub enum Error {
     /// Another process holds the folder.
     #[error("another run is using {}; wait for it, or choose another folder", .folder.display())]
     Busy { folder: PathBuf },
+    /// Another process wrote to the folder after this run had read it, and before this run locked it.
+    #[error("another run changed {} while this one was starting. Nothing was changed; try again", .folder.display())]
+    Overtaken { folder: PathBuf },
     /// The run to be resumed was started with something else.
     #[error("cannot resume {}: {}", .folder.display(), .changes.join("; "))]
     Changed {

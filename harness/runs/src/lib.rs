@@ -19,6 +19,7 @@
 //!     const NAME: &str = "practice";
 //!     const SIZE: &str = "the number of seeds";
 //!     const PLAYS_ALL: bool = true;
+//!     const RESULT_FILES: &[&str] = &[];
 //!
 //!     fn facts(&self, candidates: &[Candidate]) -> Facts {
 //!         entry_facts(candidates)
@@ -55,11 +56,12 @@ mod job;
 mod journal;
 mod lock;
 mod losses;
-mod migration;
+pub mod migration;
 mod objective;
 mod options;
 mod paths;
 mod replays;
+mod result_files;
 mod rows;
 mod run;
 mod runner;
@@ -70,7 +72,7 @@ mod under_way;
 mod watched;
 
 pub use atomic::{remove_drafts, write_atomically};
-pub use candidate::Candidate;
+pub use candidate::{Candidate, Trust};
 pub use changes::entry_facts;
 pub use cluster::work;
 pub use dependencies::{files_in, with_imports};
@@ -80,7 +82,6 @@ pub use folder::record_disclosure;
 pub use home::{FolderFilter, HomeFile};
 pub use job::{Failure, Job};
 pub use losses::{Cause, Loss};
-pub use migration::FormatOne;
 pub use objective::{Aftermath, FnObjective, Objective, Outcome, Trial};
 pub use options::{Existing, RunOptions};
 pub use paths::resolve_path;

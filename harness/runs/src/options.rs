@@ -1,10 +1,12 @@
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+//! How a caller tells a [`Runner`](crate::Runner) where to play a run and where to save it.
 
-use crate::checkpoint::Checkpoint;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use crate::checkpoint::Snapshot;
 use crate::cluster::Warn;
-use crate::{Error, Run, Setup, UnderWay};
+use crate::{Error, Run, SavedRun, Setup, UnderWay};
 
 /// What to do when a run's folder already holds a run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,15 +30,41 @@ pub enum Existing {
 pub struct RunOptions<'a> {
     pub(crate) threads: usize,
     pub(crate) is_inline: bool,
-    pub(crate) folder: Option<PathBuf>,
-    pub(crate) existing: Existing,
     pub(crate) stop: Arc<AtomicBool>,
     pub(crate) on_progress: Option<Box<dyn FnMut(u64) + Send + 'a>>,
     pub(crate) cluster: Option<(String, Warn)>,
     pub(crate) setup: Option<Setup>,
-    pub(crate) renewed: Vec<String>,
-    pub(crate) inputs: Vec<PathBuf>,
     pub(crate) under_way: UnderWay,
+    pub(crate) storage: Storage,
+}
+
+/// The part of the [`RunOptions`] that concerns the run's folder. The setters explain the fields.
+#[derive(Default)]
+pub(crate) struct Storage {
+    pub folder: Option<PathBuf>,
+    pub existing: Existing,
+    pub renewed: Vec<String>,
+    pub inputs: Vec<PathBuf>,
+    pub result_files: Vec<String>,
+    pub subfolders: Vec<String>,
+    /// The folder's checkpoint once it has been read, or `None` if the folder turned out to have none.
+    snapshot: OnceLock<Option<Arc<Snapshot>>>,
+}
+
+impl Storage {
+    /// Returns the checkpoint of the run that is resumed or replayed, if there is one. Only the first
+    /// call reads the file.
+    pub fn continued(&self) -> Result<Option<&Snapshot>, Error> {
+        let (Some(folder), Existing::Resume | Existing::Replay) = (&self.folder, self.existing)
+        else {
+            return Ok(None);
+        };
+        if let Some(snapshot) = self.snapshot.get() {
+            return Ok(snapshot.as_deref());
+        }
+        let snapshot = Snapshot::read(folder)?.map(Arc::new);
+        Ok(self.snapshot.get_or_init(|| snapshot).as_deref())
+    }
 }
 
 impl<'a> RunOptions<'a> {
@@ -57,34 +85,58 @@ impl<'a> RunOptions<'a> {
     }
 
     /// Saves results and progress in this folder, which is made if need be.
-    pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self {
-            folder: Some(folder.into()),
-            ..self
-        }
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.storage.folder = Some(folder.into());
+        self.storage.snapshot = OnceLock::new();
+        self
     }
 
     /// Sets what happens to a run that is already in the folder.
-    pub fn existing(self, existing: Existing) -> Self {
-        Self { existing, ..self }
+    pub fn existing(mut self, existing: Existing) -> Self {
+        self.storage.existing = existing;
+        self
+    }
+
+    /// Resumes a run that the caller has read already, in that run's folder. Starting fails with
+    /// [`Error::Overtaken`] if another process has changed the run since it was read.
+    pub fn resuming(mut self, saved: &SavedRun) -> Self {
+        self.storage.folder = Some(saved.folder.clone());
+        self.storage.snapshot = OnceLock::from(Some(saved.snapshot.clone()));
+        self.existing(Existing::Resume)
+    }
+
+    /// Names files that the caller itself writes into the run's folder. They are treated like the
+    /// [plan's files](crate::Plan::RESULT_FILES): a run that replaces this one removes them.
+    pub fn result_files(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.storage
+            .result_files
+            .extend(names.into_iter().map(Into::into));
+        self
+    }
+
+    /// Names a subfolder of the run's folder that the caller itself fills and clears. A new run
+    /// refuses to start if one of its [inputs](Self::inputs) is in that subfolder.
+    pub fn result_subfolder(mut self, name: impl Into<String>) -> Self {
+        self.storage.subfolders.push(name.into());
+        self
     }
 
     /// Names files and folders that the run reads. A new run fails with [`Error::OverwritesInput`],
     /// and changes nothing, if it would delete or overwrite one of them. The files that the
     /// [setup watches](Setup::watch) are protected in the same way.
     pub fn inputs(mut self, paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
-        self.inputs.extend(paths.into_iter().map(Into::into));
+        self.storage
+            .inputs
+            .extend(paths.into_iter().map(Into::into));
         self
     }
 
     /// Lets a resumed tournament add, replace or drop the entries with these labels. What they had
     /// played is forgotten, and the other entries' results are kept. That is sound only if no
     /// candidate's outcome depends on the others in its trial.
-    pub fn renewing(self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
-        Self {
-            renewed: labels.into_iter().map(Into::into).collect(),
-            ..self
-        }
+    pub fn renewing(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.storage.renewed = labels.into_iter().map(Into::into).collect();
+        self
     }
 
     /// Shows the dives that this machine's threads are playing in `under_way`.
@@ -122,13 +174,12 @@ impl<'a> RunOptions<'a> {
         }
     }
 
-    /// The saved run that these options continue or replay, if there is one.
+    /// Returns the saved run that these options resume or replay, if there is one.
+    ///
+    /// The checkpoint is parsed only once. Every call returns the same run, and a runner that is
+    /// started with these options continues that very run, or fails with [`Error::Overtaken`].
     pub fn saved(&self) -> Result<Option<Run>, Error> {
-        match (&self.folder, self.existing) {
-            (Some(folder), Existing::Resume | Existing::Replay) => {
-                Ok(Checkpoint::read(folder)?.map(|it| it.run))
-            }
-            _ => Ok(None),
-        }
+        let snapshot = self.storage.continued()?;
+        Ok(snapshot.map(|snapshot| snapshot.checkpoint.run.clone()))
     }
 }

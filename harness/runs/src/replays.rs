@@ -8,7 +8,7 @@ use std::path::Path;
 use crate::digest::Digest;
 use crate::{Candidate, Error, Objective, remove_drafts, write_atomically};
 
-const FOLDER: &str = "replays";
+pub(crate) const FOLDER: &str = "replays";
 /// Only files with this ending are ever removed.
 const ENDING: &str = ".replay.html";
 /// A larger page is too much for a browser, and for a folder that nobody asked to hold it.

@@ -25,6 +25,9 @@ pub trait Plan: Serialize + DeserializeOwned {
     /// Whether every candidate plays every scenario [`Run::size`] times. If not, the size counts
     /// dives, and the journal is replayed only while the same jobs are asked for.
     const PLAYS_ALL: bool;
+    /// The names of all the files that such a run may write into its folder, apart from
+    /// `report.html`. A run that replaces this one removes these files, and no others.
+    const RESULT_FILES: &[&str];
 
     /// What must stay as it is for a run to resume. The name of a fact about one candidate ends
     /// with ``of `LABEL` ``.
@@ -36,6 +39,7 @@ pub trait Plan: Serialize + DeserializeOwned {
 pub(crate) struct AnyPlan {
     pub size: &'static str,
     pub plays_all: bool,
+    pub result_files: &'static [&'static str],
     pub facts: fn(&Run) -> Facts,
 }
 
@@ -44,6 +48,7 @@ impl Default for AnyPlan {
         Self {
             size: "the size",
             plays_all: true,
+            result_files: &[],
             facts: |_| Facts::new(),
         }
     }
@@ -119,6 +124,7 @@ impl Run {
             plan: AnyPlan {
                 size: P::SIZE,
                 plays_all: P::PLAYS_ALL,
+                result_files: P::RESULT_FILES,
                 facts,
             },
         }

@@ -1,4 +1,4 @@
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -7,12 +7,13 @@ use rayon::iter::{IntoParallelRefIterator, ParallelIterator};
 
 use crate::cluster::Cluster;
 use crate::earlier::Earlier;
-use crate::folder::{Folder, protect_inputs};
+use crate::folder::{Folder, Opening};
 use crate::job::{Backend, PANICKED};
+use crate::result_files::REPORT;
 use crate::threads::{self, Inline, Threads};
 use crate::{
     Candidate, Description, Error, Existing, Job, Objective, Outcome, Played, Replay, Run,
-    RunOptions, Trial, replays, write_atomically,
+    RunOptions, Trial, replays,
 };
 
 /// A resumed run plays its first trials again, up to this many or for this long.
@@ -55,15 +56,10 @@ impl<'a> Runner<'a> {
             checked.map_err(|error| Error::Settings(format!("for `{label}`: {error}")))?;
         }
         run.setup = options.setup;
-        if let (Some(folder), Existing::Refuse | Existing::Replace) =
-            (&options.folder, options.existing)
-        {
-            let named = options.inputs.iter().map(PathBuf::as_path);
-            let watched = run.setup.iter().flat_map(|setup| setup.watched.paths());
-            protect_inputs(folder, named.chain(watched))?;
-        }
+        // The folder is checked first and changed last, so a backend that cannot start leaves it alone.
+        let opening = Opening::check(&options.storage, &run)?;
         let backend: Option<Box<dyn Backend>> = match options.cluster {
-            _ if options.existing == Existing::Replay => None,
+            _ if options.storage.existing == Existing::Replay => None,
             Some((address, warn)) => {
                 Some(Box::new(Cluster::connect(&address, objective, &run, warn)?))
             }
@@ -78,8 +74,7 @@ impl<'a> Runner<'a> {
                 &options.under_way,
             )?)),
         };
-        let open = |path: PathBuf| Folder::open(&path, options.existing, run, &options.renewed);
-        let folder = options.folder.map(open).transpose()?;
+        let folder = opening.map(|opening| opening.open(run)).transpose()?;
         // A report shows the present entries' results as far as they go.
         let playing = folder.as_ref().filter(|_| backend.is_some());
         Ok(Self {
@@ -373,17 +368,19 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Replaces a file in the run's folder, if it has one.
+    /// Replaces a file in the run's folder, if the run has a folder. The file must be one of the
+    /// [plan's result files](crate::Plan::RESULT_FILES).
     pub fn write_file(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        self.folder()
-            .map_or(Ok(()), |folder| write_atomically(&folder.join(name), bytes))
+        match &self.folder {
+            Some(folder) => folder.write_result(name, bytes),
+            None => Ok(()),
+        }
     }
 
     /// Makes the page and writes it as `report.html`, if the run has a folder.
     pub fn write_report(&self, page: impl FnOnce() -> String) -> Result<(), Error> {
-        self.folder().map_or(Ok(()), |_| {
-            self.write_file("report.html", page().as_bytes())
-        })
+        self.folder()
+            .map_or(Ok(()), |_| self.write_file(REPORT, page().as_bytes()))
     }
 
     /// Removes a file from the run's folder, if it is there.

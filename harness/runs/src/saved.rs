@@ -1,12 +1,10 @@
 //! A stored run, read back without its game.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use crate::checkpoint::Checkpoint;
-use crate::{
-    Candidate, Description, Error, Existing, FormatOne, HomeFile, Objective, Run, RunOptions, Trial,
-};
+use crate::checkpoint::{Checkpoint, Snapshot};
+use crate::{Candidate, Description, Error, Existing, HomeFile, Objective, Run, RunOptions, Trial};
 
 /// The run in a folder, as an objective that plays nothing. With [`Self::options`], its plan goes
 /// through its journal and writes its results again.
@@ -18,22 +16,31 @@ pub struct SavedRun {
     pub run: Run,
     /// The run's objective, rebuilt. It is asked only for the commands that repeat dives.
     pub game: Option<Box<dyn Objective>>,
-    /// The keys that [`record_disclosure`](crate::record_disclosure) has stored in the folder.
-    pub disclosed: BTreeSet<String>,
-    /// Extra data that only format-1 folders hold.
-    pub format_one: Option<FormatOne>,
+    /// The checkpoint as it was read. A run that starts from it does not parse the file again.
+    pub(crate) snapshot: Arc<Snapshot>,
 }
 
 impl SavedRun {
-    /// The run that `folder` holds, if any.
+    /// Reads the run in `folder`. Returns `None` if the folder has no checkpoint.
     pub fn read(folder: &Path) -> Result<Option<Self>, Error> {
-        Ok(Checkpoint::read(folder)?.map(|it| Self {
+        let Some(snapshot) = Snapshot::read(folder)? else {
+            return Ok(None);
+        };
+        Ok(Some(Self {
             folder: folder.to_owned(),
-            run: it.run,
+            run: snapshot.checkpoint.run.clone(),
             game: None,
-            disclosed: it.disclosed,
-            format_one: it.format_one,
+            snapshot: Arc::new(snapshot),
         }))
+    }
+
+    pub(crate) fn checkpoint(&self) -> &Checkpoint {
+        &self.snapshot.checkpoint
+    }
+
+    /// Returns whether [`record_disclosure`](crate::record_disclosure) has stored this key in the folder.
+    pub fn has_disclosed(&self, key: &str) -> bool {
+        self.checkpoint().disclosed.contains(key)
     }
 
     /// The run that `folder` must hold.
@@ -48,10 +55,9 @@ impl SavedRun {
 
     /// How the game and the scenarios of `run` differ from its own; empty if they do not.
     pub fn objective_changes(&self, run: &Run) -> Vec<String> {
-        run.objective_changes_from(match &self.format_one {
-            Some(stored) => stored.comparable_with(Vec::new()).0,
-            None => run.facts_of(&self.run),
-        })
+        let legacy = &self.checkpoint().legacy;
+        let (stored_facts, _) = legacy.comparable_facts(run.facts_of(&self.run), Vec::new());
+        run.objective_changes_from(stored_facts)
     }
 
     /// The options that replay its journal.
@@ -62,9 +68,7 @@ impl SavedRun {
                 self.folder.display()
             )));
         }
-        Ok(RunOptions::new()
-            .folder(&self.folder)
-            .existing(Existing::Replay))
+        Ok(RunOptions::new().resuming(self).existing(Existing::Replay))
     }
 }
 
@@ -78,10 +82,15 @@ impl Objective for SavedRun {
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let legacy = &self.checkpoint().legacy;
         let scenarios = &self.run.description.scenarios;
-        let stored = |it: &FormatOne| it.command(&candidate.label, &scenarios[scenario], seed);
-        let rebuilt = || Some(self.game.as_ref()?.command(candidate, scenario, seed));
-        (self.format_one.as_ref().and_then(stored).or_else(rebuilt)).unwrap_or_default()
+        if let Some(stored) = legacy.command(&candidate.label, &scenarios[scenario], seed) {
+            return stored;
+        }
+        match &self.game {
+            Some(game) => game.command(candidate, scenario, seed),
+            None => String::new(),
+        }
     }
 
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {

@@ -18,6 +18,7 @@ impl Plan for OneTrial {
     const NAME: &str = "trial";
     const SIZE: &str = "the number of seeds";
     const PLAYS_ALL: bool = true;
+    const RESULT_FILES: &[&str] = &[];
 
     fn facts(&self, _: &[Candidate]) -> Facts {
         Facts::new()
