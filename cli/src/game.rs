@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use isnork_commands::{About, Game, Monitor, Options, Purpose, terminal};
-use isnork_lab::{Lab, Registry};
-use isnork_runs::with_imports;
+use isnork_commands::migration::Migration;
+use isnork_commands::{About, Applicant, Game, Monitor, Options, Purpose, terminal};
+use isnork_lab::{Lab, PlayerKind, Registry};
+use isnork_runs::{Trust, with_imports};
 use isnork_snorkeler::{Strategy, Values};
-use isnork_tournament::{Candidate, Description, Objective};
+use isnork_tournament::{Candidate, Objective};
 
 use crate::players::PlayerArgs;
 use crate::scenarios::Scenarios;
@@ -15,7 +16,7 @@ use crate::{defaults, players, script};
 
 /// iSnork, or a script in its place.
 pub struct Isnork {
-    scenarios: Scenarios,
+    pub(crate) scenarios: Scenarios,
     monitor: Monitor,
     registry: Registry,
     /// The players in other processes, each with the first entry that named it, so each starts once.
@@ -64,7 +65,7 @@ impl Isnork {
         if let Some((_, player)) = self
             .players
             .iter()
-            .find(|it| it.0.program() == entry.program())
+            .find(|(known, _)| known.is_same_program(entry))
         {
             return Ok(Some(player.clone()));
         }
@@ -82,7 +83,7 @@ impl Isnork {
             self.player_args(),
         );
         for entry in entries {
-            if players::is_exec(&entry.strategy) {
+            if PlayerKind::of(&entry.strategy).is_program() {
                 lab = lab.with_player(
                     entry,
                     self.player(entry, purpose)?,
@@ -109,6 +110,7 @@ impl terminal::Scenarios for Scenarios {
         // With the default board and setting, this takes about a minute on 2 cores.
         budget: 30_000,
         switches: &["muted"],
+        is_program: |name| PlayerKind::of(name).is_program(),
         takes_parameter_files: true,
     };
 
@@ -161,26 +163,28 @@ impl Game for Isnork {
         self.scenarios.inputs()
     }
 
-    fn admit(&mut self, entries: &mut [Candidate], private: &[PathBuf]) -> anyhow::Result<()> {
-        players::admit(entries, &self.player_args(), private)
+    fn trust(&self, applicants: &[Applicant], private: &[PathBuf]) -> anyhow::Result<Vec<Trust>> {
+        players::trust(applicants, &self.player_args(), private)
     }
 
     fn chosen_file(&self, entry: &Candidate) -> Option<PathBuf> {
-        players::is_exec(&entry.strategy)
-            .then(|| players::chosen_file(entry, &self.player_args()))?
+        players::chosen_file(entry, &self.player_args())
     }
 
     fn files(&self, entry: &Candidate) -> Vec<PathBuf> {
-        if players::is_exec(&entry.strategy) {
-            return players::files(entry, &self.player_args());
+        let mut files = match PlayerKind::of(&entry.strategy) {
+            PlayerKind::Exec { .. } | PlayerKind::Course { .. } => {
+                return players::files(entry, &self.player_args());
+            }
+            // The player is not loaded yet, so only its name, such as `python:FILE:CLASS`, tells its file.
+            PlayerKind::Loaded { source, .. } => with_imports(source.split(':').map(PathBuf::from)),
+            PlayerKind::Registered => Vec::new(),
+        };
+        if let Ok(strategy) = self.registry.get(&entry.strategy) {
+            files.extend(strategy.files());
         }
-        // A loader's strategy is named as in `python:FILE:CLASS`, and is not loaded yet.
-        let named = entry.strategy.split(':').skip(1).map(PathBuf::from);
-        let own = self
-            .registry
-            .get(&entry.strategy)
-            .map_or(Vec::new(), |it| it.files());
-        [with_imports(named), own, self.scenarios.script.files()].concat()
+        files.extend(self.scenarios.script.files());
+        files
     }
 
     fn defaults(&mut self, entry: &Candidate, purpose: Purpose) -> anyhow::Result<Values> {
@@ -189,7 +193,7 @@ impl Game for Isnork {
             return self.scenarios.script.defaults(strategy);
         }
         let mut lab = self.lab(std::slice::from_ref(entry), purpose)?;
-        if players::is_exec(strategy) {
+        if PlayerKind::of(strategy).is_program() {
             let mut own = Registry::default();
             (self.player(entry, purpose)?.into_iter()).for_each(|it| own.add(it));
             lab = lab.with_registry(own);
@@ -211,7 +215,7 @@ impl Game for Isnork {
         Ok(Box::new(self.lab(candidates, purpose)?))
     }
 
-    fn imitate(&mut self, about: &Description) -> Option<()> {
-        self.scenarios.imitate(about)
+    fn migration(&mut self) -> Option<&mut dyn Migration> {
+        Some(self)
     }
 }

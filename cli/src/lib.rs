@@ -36,6 +36,8 @@ mod board;
 mod defaults;
 mod dive;
 mod game;
+mod help;
+mod migration;
 mod players;
 mod scenarios;
 mod script;
@@ -46,7 +48,7 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use isnork_commands::terminal::{Experiment, Terminal, Typed, output, present};
 use isnork_commands::{CompareOptions, Game, ReportRequest};
 use isnork_lab::Registry;
@@ -97,8 +99,17 @@ impl Cli {
         if let Some(program) = words.first().filter(|_| self.has_own_strategies) {
             isnork_commands::name_program(&program.to_string_lossy());
         }
-        output::run(|| Args::parse_from(words).command.run(self.registry))
+        output::run(|| {
+            let matches = parser().get_matches_from(words);
+            let args = Args::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+            args.command.run(self.registry)
+        })
     }
+}
+
+/// Returns the parser of the whole command line.
+fn parser() -> clap::Command {
+    help::reword(Args::command())
 }
 
 /// A workbench for the iSnork game: dive, compare and tune strategies
@@ -182,7 +193,7 @@ impl Command {
                 let program = Path::new(isnork_commands::program()).file_stem();
                 let (program, mut script) =
                     (program.unwrap_or_default().to_string_lossy(), Vec::new());
-                clap_complete::generate(shell, &mut Args::command(), program, &mut script);
+                clap_complete::generate(shell, &mut parser(), program, &mut script);
                 output::print(String::from_utf8_lossy(&script).trim_end())
             }
             Self::Worker => {
@@ -209,5 +220,5 @@ pub fn all_games(isnork: Isnork) -> Vec<Box<dyn Game>> {
 
 #[test]
 fn the_options_are_consistent() {
-    Args::command().debug_assert();
+    parser().debug_assert();
 }

@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use creatures::Board;
-use isnork_commands::Monitor;
+use isnork_commands::{Monitor, impl_merge};
 use isnork_files::{Format, NamedBoard, Suite};
 use isnork_snorkeler::{Rules, Setting};
-use isnork_tournament::{Description, Scenario};
 use serde::{Deserialize, Serialize};
 
 use crate::players::PlayerArgs;
@@ -51,6 +49,11 @@ pub struct Scenarios {
     loaded: Option<Loaded>,
 }
 
+impl_merge!(Scenarios {
+    values: [suite, board, d, r, n, rules, rescue_penalty, mute, loaded],
+    groups: [players, script],
+});
+
 impl Scenarios {
     /// Opens the boards, and passes on their warnings.
     pub(crate) fn load(&mut self, monitor: &Monitor) -> anyhow::Result<()> {
@@ -68,11 +71,7 @@ impl Scenarios {
                 Suite::open(source)?
             }
             None => {
-                let boards = self
-                    .board
-                    .iter()
-                    .flat_map(|list| split(list))
-                    .map(NamedBoard::open);
+                let boards = self.board_sources().map(NamedBoard::open);
                 Suite::cross(boards.collect::<Result<_, _>>()?, &self.d, &self.r, &self.n)?
             }
         };
@@ -88,32 +87,14 @@ impl Scenarios {
         Ok(())
     }
 
-    /// Loads empty boards with these names and settings, as a lab describes them.
-    pub(crate) fn imitate(&mut self, about: &Description) -> Option<()> {
-        fn find<T: std::str::FromStr>(pairs: &[(String, String)], name: &str) -> Option<T> {
-            pairs.iter().find(|it| it.0 == name)?.1.parse().ok()
-        }
-        let sources = Vec::from_iter(self.board.iter().flat_map(|list| split(list)));
-        let (mut boards, mut settings) = (Vec::new(), Vec::new());
-        for Scenario { settings: it, .. } in &about.scenarios {
-            let mut board = NamedBoard::new(find::<String>(it, "board")?, Board::new([]).ok()?);
-            if let Some(source) = sources
-                .iter()
-                .find(|path| path.file_stem() == Some(board.name.as_ref()))
-            {
-                board.source = source.display().to_string();
-            }
-            boards.push(board);
-            let setting = Setting::new(find(it, "d")?, find(it, "r")?, find(it, "n")?).ok()?;
-            settings.push(
-                setting
-                    .with_rules(find(it, "rules")?)
-                    .with_rescue_penalty(find(&about.facts, "rescue penalty")?),
-            );
-        }
-        self.loaded = Some(Loaded(Suite::new(boards, settings).ok()?));
-        self.mute = find(&about.facts, "mute")?;
-        Some(())
+    /// Returns the files and names that `--board` lists.
+    pub(crate) fn board_sources(&self) -> impl Iterator<Item = &Path> {
+        self.board.iter().flat_map(|list| split(list))
+    }
+
+    /// Sets the suite to play, in place of the one that [`Self::load`] would open.
+    pub(crate) fn set_suite(&mut self, suite: Suite) {
+        self.loaded = Some(Loaded(suite));
     }
 
     /// Returns the files that the scenarios were loaded from: the suite, its boards and `--space`.

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use anyhow::{bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use isnork_bridge::CoursePlayer;
 use isnork_commands::files::write_file;
 use isnork_commands::terminal::output;
 use isnork_commands::{BOLD, Event, Monitor, Purpose};
-use isnork_lab::Registry;
+use isnork_lab::{PlayerKind, Registry};
 use isnork_runs::resolve_path;
 use isnork_snorkeler::{Rules, Space, Strategy};
 use serde::{Deserialize, Serialize};
@@ -67,9 +66,10 @@ pub fn strategies(
     let mut listed = Vec::new();
     for name in &request.names {
         let mut listing = listing(&find(name, registry, args, monitor)?);
-        if name.starts_with(CoursePlayer::PREFIX) {
+        if let PlayerKind::Course { class_and_path } = PlayerKind::of(name) {
             let entry = players::alone(name, args)?;
-            let fields = players::compile(&entry, args).and_then(|it| it.fields());
+            let fields =
+                players::compile(class_and_path, &entry, args).and_then(|player| player.fields());
             listing.parameters =
                 fields.map_err(|it| players::explain(&entry, Purpose::Tune, it))?;
             listing.description +=
@@ -148,7 +148,7 @@ pub fn find(
     monitor: &Monitor,
 ) -> anyhow::Result<Arc<dyn Strategy>> {
     let entry = players::alone(name, players)?;
-    if players::is_exec(name) {
+    if PlayerKind::of(name).is_program() {
         Ok(Arc::new(players::start_alone(&entry, players, monitor)?))
     } else {
         Ok(registry.clone().load(name)?.clone())
@@ -161,7 +161,7 @@ pub fn input_files(
     strategy: Option<&dyn Strategy>,
     players: &PlayerArgs,
 ) -> anyhow::Result<Vec<PathBuf>> {
-    let mut files = if players::is_exec(name) {
+    let mut files = if PlayerKind::of(name).is_program() {
         players::files(&players::alone(name, players)?, players)
     } else {
         strategy.map(Strategy::files).unwrap_or_default()

@@ -157,9 +157,11 @@ def _run(
     has_python = bool(function or entrants or PREFIX in json.dumps(fields))
     is_inline = has_python and fields.get("threads") == 1 and "cluster" not in fields
     fields = fields | {"given": list(fields), "inline": is_inline}
+    choices = function.labels if function else request.choices
+    if choices:
+        fields["caller_files"] = [_CHOICES]
     call = Call(quiet="quiet" in fields)
     outline: Outline = call.run(command, fields, entrants, function)
-    choices = function.labels if function else request.choices
     if choices:
         Path(outline["folder"], _CHOICES).write_text(json.dumps(choices))
     return outline, choices

@@ -109,7 +109,7 @@ impl Context {
                 )
             }
         };
-        let open = request.running.open;
+        let open = request.presentation.open;
         let completed = command(&mut *game, request, &monitor)?;
         completed.warnings().iter().for_each(|it| monitor.warn(it));
         if !completed.is_finished() {

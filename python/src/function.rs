@@ -42,6 +42,8 @@ pub struct FunctionOptions {
     minimise: bool,
 }
 
+isnork_commands::impl_merge!(FunctionOptions { values: [minimise] });
+
 /// It is its own objective.
 #[derive(Clone)]
 pub struct FunctionGame {

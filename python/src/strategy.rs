@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use isnork::lab::Registry;
+use isnork::lab::{PlayerKind, Registry};
 use isnork::prelude::*;
 use isnork_bridge::messages;
 use isnork_environment::Observer;
@@ -14,8 +14,8 @@ use crate::gate::{Gate, Pass};
 use crate::snorkelers::{Mind, PythonSnorkeler};
 use crate::source::{self, Source};
 
-/// What sets a file's name apart from a strategy's.
-const PREFIX: &str = "python:";
+/// The word before the colon in a name such as `python:FILE:CLASS`.
+const LOADER: &str = "python";
 
 /// `isnork._strategies.Entrant`.
 #[derive(FromPyObject)]
@@ -57,7 +57,10 @@ impl PythonStrategy {
                 strategy.map_err(|error| bad_input(format!("{name}: {error}")))?,
             ));
         }
-        let loader = move |name: &str| name.starts_with(PREFIX).then(|| Self::load(name, &gate));
+        let loader = move |name: &str| match PlayerKind::of(name) {
+            PlayerKind::Loaded { loader: LOADER, .. } => Some(Self::load(name, &gate)),
+            _ => None,
+        };
         Ok(registry.with_loader(loader))
     }
 

@@ -31,27 +31,48 @@ pub struct PlayerArgs {
     player_folder: Option<PathBuf>,
     /// Confine the players that are named on the command line too, as a roster's are
     #[arg(long, help_heading = HEADING)]
+    #[serde(default)]
     pub(super) sandbox: bool,
     /// Trust a roster's players, and run them with your own rights
     #[arg(long, conflicts_with = "sandbox", help_heading = HEADING)]
+    #[serde(default)]
     pub(super) no_sandbox: bool,
     /// A file or folder that every confined player may read; repeatable
     #[arg(long, value_name = "PATH", help_heading = HEADING)]
+    #[serde(default)]
     pub(super) allow: Vec<PathBuf>,
     /// Lift the limits, so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
     /// Give each snorkeler her own process, even if the player offers one for the whole team
     #[arg(long, help_heading = HEADING)]
+    #[serde(default)]
     separate_processes: bool,
     /// Show all that the players write to stderr, each line with its snorkeler and minute
     #[arg(long, help_heading = HEADING)]
+    #[serde(default)]
     pub show_stderr: bool,
     /// The file of `--space`, and the fields of a Java player that it declares.
     #[arg(skip)]
     #[serde(skip)]
     pub fields: Option<(PathBuf, Space)>,
 }
+
+isnork_commands::impl_merge!(PlayerArgs {
+    values: [
+        startup_limit,
+        turn_limit,
+        dive_limit,
+        player_folder,
+        sandbox,
+        no_sandbox,
+        allow,
+        no_time_limits,
+        separate_processes,
+        show_stderr,
+        fields,
+    ],
+});
 
 impl PlayerArgs {
     pub fn options(&self) -> Options {

@@ -2,62 +2,91 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, ensure};
-use isnork_bridge::{CoursePlayer, Sandbox};
-use isnork_tournament::Candidate;
+use anyhow::{Context, bail, ensure};
+use isnork_bridge::Sandbox;
+use isnork_commands::Applicant;
+use isnork_lab::PlayerKind;
+use isnork_runs::{Candidate, Trust};
 
 use super::PlayerArgs;
-use super::exec::{folder, is_exec, named_paths, working_folder};
+use super::exec::{folder, named_paths, working_folder};
 
-/// Gives each entry that is to be confined all that it may read. No folder is a player's own that
-/// holds a `private` path, a rival's files, or the user's home.
-pub fn admit(
-    entries: &mut [Candidate],
+/// Decides for each entry whether it is confined, and if so, what it may read.
+///
+/// A confined player may read its own files and the paths that it is allowed by name. A folder does
+/// not count as its own if it holds a `private` path, a rival's files, or the user's home.
+pub fn trust(
+    applicants: &[Applicant],
     args: &PlayerArgs,
     private: &[PathBuf],
-) -> anyhow::Result<()> {
-    let is_course = |it: &Candidate| it.strategy.starts_with(CoursePlayer::PREFIX);
+) -> anyhow::Result<Vec<Trust>> {
+    let entries = || applicants.iter().map(|applicant| &applicant.candidate);
     ensure!(
-        args.fields.is_none() || entries.iter().any(is_course),
+        args.fields.is_none() || entries().any(|entry| PlayerKind::of(&entry.strategy).is_course()),
         "--space is for a script, named with --objective COMMAND, or for the fields of a \"course:CLASS PATH\" player"
     );
-    let claims = Vec::from_iter(entries.iter().map(|it| claims(it, args)));
+
+    let all_claims: Vec<Vec<PathBuf>> = entries().map(|entry| claims(entry, args)).collect();
     let private = private.iter().cloned().chain(std::env::home_dir());
-    let private = Vec::from_iter(private.map(|it| resolved(&it)));
-    for (entry, own) in entries.iter_mut().zip(&claims) {
-        let allowed = entry.readable.take().unwrap_or_default();
-        // Any other name with a colon is loaded into this process.
-        if !(args.sandbox || entry.is_submitted && !args.no_sandbox)
-            || !entry.strategy.contains(':')
-        {
+    let private: Vec<PathBuf> = private.map(|path| resolved(&path)).collect();
+
+    let mut verdicts = Vec::new();
+    for (Applicant { candidate, allowed }, own_claims) in applicants.iter().zip(&all_claims) {
+        if !is_to_be_confined(candidate, args)? {
+            verdicts.push(Trust::Trusted);
             continue;
         }
-        let label = &entry.label;
-        ensure!(
-            is_exec(&entry.strategy),
-            "`{label}` would run inside this program, where it cannot be confined; enter it as \"exec:COMMAND\", or give --no-sandbox to trust it"
-        );
-        Sandbox::new(&[]).map_err(|error| match args.sandbox {
-            true => anyhow::anyhow!("--sandbox: {error}"),
-            false => anyhow::anyhow!(
-                "{error}; give --no-sandbox to run the roster's players with your own rights"
-            ),
-        })?;
-        let allowed = [allowed, args.allow.clone()].concat();
+
+        let allowed = [allowed.as_slice(), &args.allow].concat();
         for path in &allowed {
             let found = Path::new(".").join(path).metadata();
-            found.with_context(|| format!("for `{label}`: `allow` names {}", path.display()))?;
+            found.with_context(|| {
+                format!(
+                    "for `{}`: `allow` names {}",
+                    candidate.label,
+                    path.display()
+                )
+            })?;
         }
-        let rivals = claims.iter().flatten().filter(|it| !own.contains(it));
-        let closed = Vec::from_iter(private.iter().chain(rivals));
-        entry.readable = Some([own_paths(entry, args, &closed), allowed].concat());
+
+        let rivals = all_claims
+            .iter()
+            .flatten()
+            .filter(|claim| !own_claims.contains(claim));
+        let closed: Vec<&PathBuf> = private.iter().chain(rivals).collect();
+        let mut readable = own_paths(candidate, args, &closed);
+        readable.extend(allowed);
+        verdicts.push(Trust::Confined { readable });
     }
-    Ok(())
+    Ok(verdicts)
+}
+
+/// Returns whether the entry is to run in a sandbox. Fails if it should, but cannot.
+fn is_to_be_confined(entry: &Candidate, args: &PlayerArgs) -> anyhow::Result<bool> {
+    let is_distrusted = args.sandbox || (entry.is_submitted && !args.no_sandbox);
+    if !is_distrusted {
+        return Ok(false);
+    }
+    match PlayerKind::of(&entry.strategy) {
+        // A registered strategy is a part of this program, whoever enters it.
+        PlayerKind::Registered => Ok(false),
+        PlayerKind::Loaded { .. } => bail!(
+            "`{}` would run inside this program, where it cannot be confined; enter it as \"exec:COMMAND\", or give --no-sandbox to trust it",
+            entry.label
+        ),
+        PlayerKind::Exec { .. } | PlayerKind::Course { .. } => match Sandbox::new(&[]) {
+            Ok(_) => Ok(true),
+            Err(error) if args.sandbox => bail!("--sandbox: {error}"),
+            Err(error) => {
+                bail!("{error}; give --no-sandbox to run the roster's players with your own rights")
+            }
+        },
+    }
 }
 
 /// Where an entry's code is. Links within its folder are not followed, since its authors made them.
 fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
-    if !is_exec(&entry.strategy) {
+    if !PlayerKind::of(&entry.strategy).is_program() {
         return Vec::new();
     }
     let home = working_folder(entry, args);
@@ -101,7 +130,7 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, closed: &[&PathBuf]) -> Vec<P
 
 /// What its command names, but for its interpreter.
 fn code_paths(entry: &Candidate, home: &Path) -> Vec<PathBuf> {
-    let mut named = named_paths(&entry.strategy, home);
+    let mut named = named_paths(PlayerKind::of(&entry.strategy), home);
     named.retain(|it| !is_installed(it, home));
     named
 }

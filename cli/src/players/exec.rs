@@ -4,22 +4,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use isnork_bridge::{CourseError, CoursePlayer, Home, Player, Sandbox, StartError};
-use isnork_commands::{Event, Monitor, Purpose, Unplayable, failed};
-use isnork_runs::with_imports;
+use isnork_commands::{Applicant, Event, Monitor, Purpose, Unplayable, failed};
+use isnork_lab::PlayerKind;
+use isnork_runs::{Trust, with_imports};
 use isnork_snorkeler::Values;
 use isnork_tournament::{Candidate, shell_quote};
 
-use super::{PlayerArgs, admit};
+use super::{PlayerArgs, trust};
 
-/// Whether this names a player in another process.
-pub fn is_exec(name: &str) -> bool {
-    name.starts_with(Player::PREFIX) || name.starts_with(CoursePlayer::PREFIX)
-}
-
-/// The entry for a strategy that plays alone.
+/// Returns the entry for a strategy that plays alone, with the rights that the options give it.
 pub fn alone(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
-    let mut entry = Candidate::new(name, Values::default());
-    admit(std::slice::from_mut(&mut entry), args, &[])?;
+    let applicant = Applicant {
+        candidate: Candidate::new(name, Values::default()),
+        allowed: Vec::new(),
+    };
+    let mut verdicts = trust(std::slice::from_ref(&applicant), args, &[])?;
+
+    let mut entry = applicant.candidate;
+    entry.trust = verdicts.remove(0);
     Ok(entry)
 }
 
@@ -33,9 +35,13 @@ pub(super) fn working_folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> 
 }
 
 fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
+    let sandbox = match &entry.trust {
+        Trust::Trusted => None,
+        Trust::Confined { readable } => Some(Sandbox::new(readable)?),
+    };
     Ok(Home {
         folder: folder(entry, args).map(Path::to_owned),
-        sandbox: entry.readable.as_deref().map(Sandbox::new).transpose()?,
+        sandbox,
     })
 }
 
@@ -51,7 +57,7 @@ pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     };
     let folder = folder(entry, args);
     let mut words = Vec::from_iter(folder.map(|it| option("--player-folder", it)));
-    if let Some(readable) = &entry.readable {
+    if let Trust::Confined { readable } = &entry.trust {
         words.push("--sandbox".to_owned());
         let more = readable.iter().filter(|it| Some(it.as_path()) != folder);
         words.extend(more.map(|it| option("--allow", it)));
@@ -66,44 +72,62 @@ pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     words
 }
 
-/// The files that a player's results depend on.
+/// Returns the files that a program's results depend on. Other kinds of player have none here.
 pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
-    match entry.strategy.strip_prefix(Player::PREFIX) {
-        Some(command) => named_files(command, working_folder(entry, args)),
-        // If it does not compile, starting it will say so.
-        None => compile(entry, args).map_or_else(|_| Vec::new(), |it| it.files().to_vec()),
+    match PlayerKind::of(&entry.strategy) {
+        PlayerKind::Exec { command } => named_files(command, working_folder(entry, args)),
+        PlayerKind::Course { class_and_path } => match compile(class_and_path, entry, args) {
+            Ok(player) => player.files().to_vec(),
+            // Starting the player will report the error.
+            Err(_) => Vec::new(),
+        },
+        PlayerKind::Registered | PlayerKind::Loaded { .. } => Vec::new(),
     }
 }
 
-/// The file at which a player's code starts.
+/// Returns the file at which a program's code starts. Other kinds of player have no such file.
 pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
-    if let Some(class_and_path) = entry.strategy.strip_prefix(CoursePlayer::PREFIX) {
-        return CoursePlayer::chosen_file(class_and_path, &home(entry, args).ok()?);
+    match PlayerKind::of(&entry.strategy) {
+        PlayerKind::Exec { command } => {
+            let paths = paths_in_command(command, working_folder(entry, args));
+            // A file in `bin` is probably the interpreter, so any other file comes first.
+            let is_in_bin =
+                |file: &PathBuf| file.parent().is_some_and(|folder| folder.ends_with("bin"));
+            paths
+                .into_iter()
+                .filter(|path| path.is_file())
+                .min_by_key(is_in_bin)
+        }
+        PlayerKind::Course { class_and_path } => {
+            CoursePlayer::chosen_file(class_and_path, &home(entry, args).ok()?)
+        }
+        PlayerKind::Registered | PlayerKind::Loaded { .. } => None,
     }
-    let home = working_folder(entry, args);
-    let mut files = named_paths(&entry.strategy, home);
-    files.retain(|it| it.is_file());
-    files.sort_by_key(|it| it.parent().is_some_and(|it| it.ends_with("bin")));
-    files.into_iter().next()
 }
 
-/// The files that a command may name, and all that they import.
+/// Returns the files that a command may name, and all that they import.
 pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
-    with_imports(
-        named_paths(command, home)
-            .into_iter()
-            .chain([home.to_owned()]),
-    )
+    let mut paths = paths_in_command(command, home);
+    paths.push(home.to_owned());
+    with_imports(paths)
 }
 
-/// What a strategy or a command may name: by path, after `--option=`, in a list of paths, or as a
-/// Java class or Python module in the working folder or a named one.
-pub(super) fn named_paths(name: &str, home: &Path) -> Vec<PathBuf> {
-    if let Some(class_and_path) = name.strip_prefix(CoursePlayer::PREFIX) {
-        return Vec::from_iter(CoursePlayer::locate(class_and_path, Some(home)).map(|it| it.1));
+/// Returns the existing files and folders that a program's name refers to.
+pub(super) fn named_paths(kind: PlayerKind, home: &Path) -> Vec<PathBuf> {
+    match kind {
+        PlayerKind::Exec { command } => paths_in_command(command, home),
+        PlayerKind::Course { class_and_path } => {
+            let located = CoursePlayer::locate(class_and_path, Some(home));
+            located.into_iter().map(|(_, path)| path).collect()
+        }
+        PlayerKind::Registered | PlayerKind::Loaded { .. } => Vec::new(),
     }
-    let words =
-        Player::words(name.strip_prefix(Player::PREFIX).unwrap_or(name)).unwrap_or_default();
+}
+
+/// Returns the existing files and folders that a command may name: by path, after `--option=`, in a
+/// list of paths, or as a Java class or Python module in the working folder or in a named folder.
+fn paths_in_command(command: &str, home: &Path) -> Vec<PathBuf> {
+    let words = Player::words(command).unwrap_or_default();
     let values = words
         .iter()
         .flat_map(|word| word.split_once('=').map(|(_, value)| value));
@@ -122,23 +146,48 @@ pub(super) fn named_paths(name: &str, home: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The player of the course that the entry names.
-pub fn compile(entry: &Candidate, args: &PlayerArgs) -> Result<CoursePlayer, StartError> {
-    let class_and_path = entry.strategy.trim_start_matches(CoursePlayer::PREFIX);
+/// Compiles the course's player at `class_and_path`, in the entry's folder and with its rights.
+pub fn compile(
+    class_and_path: &str,
+    entry: &Candidate,
+    args: &PlayerArgs,
+) -> Result<CoursePlayer, StartError> {
     CoursePlayer::compile(class_and_path, &home(entry, args)?)
 }
 
-/// The entry's player. Dropping it ends its processes.
+/// Starts the entry's program. Dropping the player ends its processes.
+///
+/// # Panics
+///
+/// If the entry is [no program](PlayerKind::is_program).
 pub fn start(
     entry: &Candidate,
     args: &PlayerArgs,
     purpose: Purpose,
     monitor: &Monitor,
 ) -> Result<Player, StartError> {
-    if let Some(command) = entry.strategy.strip_prefix(Player::PREFIX) {
-        return Player::start_in(command, &home(entry, args)?, args.options());
+    match PlayerKind::of(&entry.strategy) {
+        PlayerKind::Exec { command } => {
+            Player::start_in(command, &home(entry, args)?, args.options())
+        }
+        PlayerKind::Course { class_and_path } => {
+            let player = compile(class_and_path, entry, args)?;
+            start_course_player(player, entry, args, purpose, monitor)
+        }
+        PlayerKind::Registered | PlayerKind::Loaded { .. } => {
+            unreachable!("`{}` is no program", entry.strategy)
+        }
     }
-    let mut player = compile(entry, args)?;
+}
+
+/// Starts a compiled player of the course, with the fields of `--space` as its parameters.
+fn start_course_player(
+    mut player: CoursePlayer,
+    entry: &Candidate,
+    args: &PlayerArgs,
+    purpose: Purpose,
+    monitor: &Monitor,
+) -> Result<Player, StartError> {
     if let Some((_, space)) = &args.fields {
         match player.vary(space) {
             Err(StartError::Course(CourseError::NoField(why))) if purpose == Purpose::Compare => {
@@ -185,4 +234,18 @@ pub fn start_alone(
     monitor: &Monitor,
 ) -> anyhow::Result<Player> {
     start(entry, args, Purpose::Tune, monitor).map_err(|error| explain(entry, Purpose::Tune, error))
+}
+
+#[test]
+fn the_names_that_the_bridge_gives_its_players_parse_as_programs() {
+    let exec = format!("{}./run", Player::PREFIX);
+    assert_eq!(PlayerKind::of(&exec), PlayerKind::Exec { command: "./run" });
+
+    let course = format!("{}Mine src", CoursePlayer::PREFIX);
+    assert_eq!(
+        PlayerKind::of(&course),
+        PlayerKind::Course {
+            class_and_path: "Mine src"
+        }
+    );
 }

@@ -8,9 +8,8 @@ mod serve;
 
 pub use args::{PlayerArgs, Seconds};
 pub use check::{Args as CheckArgs, run as check};
-pub use confinement::admit;
+pub use confinement::trust;
 pub use exec::{
-    alone, chosen_file, compile, explain, files, is_exec, local_words, named_files, start,
-    start_alone,
+    alone, chosen_file, compile, explain, files, local_words, named_files, start, start_alone,
 };
 pub use serve::{Args as ServeArgs, run as serve};

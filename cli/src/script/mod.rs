@@ -55,6 +55,10 @@ pub struct ScriptArgs {
     loaded: (Space, Vec<String>),
 }
 
+isnork_commands::impl_merge!(ScriptArgs {
+    values: [objective, space, instances, minimise, call_limit, loaded],
+});
+
 impl ScriptArgs {
     pub fn is_given(&self) -> bool {
         self.objective.is_some()

@@ -364,3 +364,20 @@ fn the_version_of_the_rules_decides_a_resume_and_that_of_the_program_does_not() 
     let resumed = json(folder.read(file));
     assert_eq!(resumed["run"]["version"], env!("CARGO_PKG_VERSION"));
 }
+
+#[test]
+fn force_clears_a_released_run_of_another_kind_and_protects_its_files_as_inputs() {
+    let folder = Folder::new();
+    let tournament = "tournament --strategy sweep -d 8 -n 1 --seeds 1 --out runs/tune-3 --force";
+
+    let refusal = folder.output(&format!("{tournament} --params runs/tune-3/best.toml"));
+    let said = String::from_utf8_lossy(&refusal.stderr);
+    assert!(said.contains("this run reads"), "{said}");
+
+    let exists = |name: &str| folder.0.path().join("runs/tune-3").join(name).exists();
+    let tuning_files = ["best.toml", "trials.csv", "summary.json"];
+    assert!(tuning_files.into_iter().all(exists));
+    folder.run(tournament);
+    assert!(!tuning_files.into_iter().any(exists));
+    assert!(exists("dives.csv"));
+}

@@ -5,8 +5,8 @@ use isnork_runs::Run;
 use isnork_text::hint;
 use serde::{Deserialize, Serialize};
 
-use crate::Monitor;
 use crate::entries::{Entry, Given};
+use crate::{About, Monitor};
 
 /// The changes to a tournament's entries that are asked for now.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -56,6 +56,7 @@ impl Amendments {
         listed: &[Entry],
         roster: &[Entry],
         saved: Option<&Run>,
+        game: &About,
         monitor: &Monitor,
     ) -> anyhow::Result<Vec<String>> {
         let Some(saved) = saved else {
@@ -88,7 +89,9 @@ impl Amendments {
             .map(|it| ("--add", it))
             .chain(replace.iter().map(|it| ("--replace", it)));
         for (option, given) in typed {
-            let entry = given.entry(roster.iter().chain(&before)).context(option)?;
+            let entry = given
+                .entry(roster.iter().chain(&before), game)
+                .context(option)?;
             let label = entry.label.clone();
             ensure!(
                 !renewed.contains(&label),

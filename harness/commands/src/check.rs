@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use isnork_reports::figures::count;
 use isnork_tournament::{Candidate, Tournament};
 
-use crate::launch::Launch;
+use crate::invocation::Invocation;
 use crate::lineup::Common;
 use crate::{Error, Purpose};
 
@@ -26,23 +26,23 @@ pub struct Checked {
 pub(crate) fn run(
     mut entries: Vec<Candidate>,
     common: &Common,
-    launch: &mut Launch,
+    invocation: &mut Invocation,
 ) -> Result<Vec<Checked>, Error> {
     let mut checked = Vec::from_iter(entries.iter().map(|entry| Checked {
         label: entry.label.clone(),
-        file: launch.game.chosen_file(entry),
+        file: invocation.game.chosen_file(entry),
         problems: entry.problem.iter().cloned().collect(),
     }));
     entries.retain(|it| it.problem.is_none());
     if entries.is_empty() {
         return Ok(checked);
     }
-    let objective = launch.game.objective(&entries, Purpose::Compare)?;
+    let objective = invocation.game.objective(&entries, Purpose::Compare)?;
     let tournament = common.seeded(Tournament::new(&*objective, entries));
     let standings = tournament
         .seeds(1)
         .sample(SCENARIOS)
-        .options(launch.start_unsaved())
+        .options(invocation.unsaved_run_options())
         .run()?;
     if !standings.finished {
         return Err(Error::Interrupted);

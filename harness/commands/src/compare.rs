@@ -8,15 +8,11 @@ use isnork_tournament::{Comparison, Stopping, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::entries::{Entry, Given};
-use crate::launch::Launch;
+use crate::invocation::Invocation;
 use crate::lineup::{Common, Tolerance, refuse_non_starters};
-use crate::migration::Syntax;
-use crate::{Completed, Error, Game, Monitor, Request, Results};
+use crate::{About, Completed, Error, Game, Monitor, Request, Results, impl_merge};
 
-const COMMAND: Syntax = (
-    "compare",
-    <Request<CompareOptions> as clap::Args>::augment_args,
-);
+const COMMAND: &str = "compare";
 /// By default it plays up to this many trials, and in a large suite this many seeds.
 const MOST: (u64, u64) = (2_000, 30);
 /// The medians of fewer times are too unsteady to fail a build on.
@@ -63,6 +59,11 @@ struct Stored {
     common: Common,
 }
 
+impl_merge!(Stored {
+    values: [old, new, margin, fail_if_worse, fail_if_slower, no_replays],
+    groups: [common],
+});
+
 impl Stored {
     fn stopping(&self) -> Stopping {
         Stopping {
@@ -71,14 +72,16 @@ impl Stored {
         }
     }
 
-    fn entries(&self) -> anyhow::Result<[Entry; 2]> {
-        let [old, new] = [&self.old, &self.new].map(|side| {
-            (side.as_ref().context(
-                "name the old strategy and the new one, as in `compare sweep sweep@best.toml`",
-            )?)
-            .entry(std::iter::empty())
-        });
-        let (old, mut new) = (old?, new?);
+    /// Returns the old entry and the new one, with different labels.
+    fn entries(&self, game: &About) -> anyhow::Result<[Entry; 2]> {
+        let read = |side: &Option<Given>| {
+            let example = game.entries.last().unwrap_or(&game.tuned);
+            let given = side.as_ref().with_context(|| {
+                format!("name the old strategy and the new one, as in `compare {example} {example}@best.toml`")
+            })?;
+            given.entry([], game)
+        };
+        let (old, mut new) = (read(&self.old)?, read(&self.new)?);
         if new.label == old.label {
             new.label += " (new)";
         }
@@ -107,14 +110,8 @@ pub fn compare(
         mut stored,
         seeds,
         json,
-    } = request.options;
-    let mut launch = Launch::open(
-        COMMAND,
-        game,
-        &mut stored,
-        (request.running, &request.given),
-        monitor,
-    )?;
+    } = request.options.clone();
+    let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
     if stored
         .fail_if_slower
         .is_some_and(|it| !it.is_finite() || it <= 0.0)
@@ -123,21 +120,22 @@ pub fn compare(
     }
     let common = &stored.common;
     let entries = common.candidates(
-        (&stored.entries()?, None),
+        (&stored.entries(&invocation.game.about())?, None),
         true,
         Tolerance::Players,
-        &mut launch,
+        &mut invocation,
     )?;
     refuse_non_starters(&entries)?;
-    let most = |launch: &Launch, scenarios: u64| {
-        launch.size(seeds, (MOST.0 / scenarios.max(1)).max(MOST.1))
+    let most = |invocation: &Invocation, scenarios: u64| {
+        invocation.size(seeds, (MOST.0 / scenarios.max(1)).max(MOST.1))
     };
-    let comparison = common.play(entries, most, &mut launch, "", |it| {
+    let comparison = common.play(entries, most, &mut invocation, "", |it| {
         it.keep_replays(!stored.no_replays)
             .compare(stored.stopping())
     })?;
-    write_report(&comparison, &launch.folder).map_err(|error| launch.explain(error, ""))?;
-    launch.finish(Results::Comparison {
+    write_report(&comparison, &invocation.folder.path)
+        .map_err(|error| invocation.explain(error, ""))?;
+    invocation.finish(Results::Comparison {
         objection: stored.objection(&comparison),
         comparison,
         as_json: json,
@@ -146,7 +144,7 @@ pub fn compare(
 
 /// When a stored run was to stop, if this command started it.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Stopping>> {
-    let setup = run.setup.as_ref().filter(|it| it.command == COMMAND.0);
+    let setup = run.setup.as_ref().filter(|it| it.command == COMMAND);
     (setup.map(|it| Ok(Stored::deserialize(&it.options)?.stopping()))).transpose()
 }
 

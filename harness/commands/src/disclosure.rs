@@ -3,16 +3,15 @@
 //! All entries play the same seeds, so any team's handout gives away dives on which every team is
 //! graded. Work that arrives after the handouts may have been fitted to those dives.
 
-use std::fs;
 use std::path::Path;
 
 use anyhow::bail;
 use isnork_runs::SavedRun;
-use isnork_tournament::{Grading, Secret, Standings};
+use isnork_tournament::{Secret, Standings};
 
 use crate::entries::Entry;
-use crate::launch::Launch;
-use crate::{failed, handouts};
+use crate::invocation::Invocation;
+use crate::{failed, migration};
 
 /// Records in the run's folder that its seeds are about to be shown, if they are secret. The record
 /// stays when the handouts are moved or deleted.
@@ -28,29 +27,29 @@ pub(crate) fn record(standings: &Standings, folder: &Path) -> anyhow::Result<()>
 /// `entries` are the run's entries after the change. Dropping an entry is always allowed, and so is
 /// adding a [baseline](is_baseline).
 pub(crate) fn refuse_late_work(
-    launch: &Launch,
+    invocation: &Invocation,
     secret: Option<Secret>,
     entries: &[Entry],
 ) -> anyhow::Result<()> {
-    let (Some(secret), Some(saved)) = (secret, &launch.saved) else {
+    let (Some(secret), Some(saved)) = (secret, &invocation.folder.saved) else {
         return Ok(());
     };
     let is_replacement = |entry: &Entry| {
-        let mut earlier = saved.candidates.iter();
+        let mut earlier = saved.run.candidates.iter();
         earlier.any(|candidate| candidate.label == entry.label)
     };
     let late_work = entries
         .iter()
-        .filter(|entry| launch.renewed.contains(&entry.label))
-        .find(|entry| is_replacement(entry) || !is_baseline(entry, launch));
+        .filter(|entry| invocation.renewed.contains(&entry.label))
+        .find(|entry| is_replacement(entry) || !is_baseline(entry, invocation));
     let Some(entry) = late_work else {
         return Ok(());
     };
-    if !is_disclosed(&launch.folder, secret)? {
+    if !is_disclosed(saved, secret) {
         return Ok(());
     }
 
-    let (folder, label) = (launch.folder.display(), &entry.label);
+    let (folder, label) = (invocation.folder.path.display(), &entry.label);
     let change = if is_replacement(entry) {
         "replaced"
     } else {
@@ -64,29 +63,16 @@ pub(crate) fn refuse_late_work(
 
 /// Returns whether `entry` is one of the program's own strategies with its default values, which
 /// nobody can have fitted to a seed.
-fn is_baseline(entry: &Entry, launch: &Launch) -> bool {
-    let candidate = entry.candidate();
+fn is_baseline(entry: &Entry, invocation: &Invocation) -> bool {
+    let candidate = entry.applicant().candidate;
     let has_own_values = entry.params.is_some() || !entry.set.is_empty();
     !candidate.is_submitted
         && !has_own_values
-        && !entry.is_external()
-        && launch.game.files(&candidate).is_empty()
+        && !entry.is_program(&invocation.game.about())
+        && invocation.game.files(&candidate).is_empty()
 }
 
 /// Returns whether handouts have shown seeds that were drawn from `secret`.
-fn is_disclosed(folder: &Path, secret: Secret) -> anyhow::Result<bool> {
-    let saved = SavedRun::open(folder)?;
-    Ok(saved.disclosed.contains(&secret.to_string()) || has_traces_of_handouts(folder))
-}
-
-/// Looks for signs of handouts in a folder that has no record of them, as earlier releases kept none.
-///
-/// The handouts may have been moved away. The grading still says that they were asked for, and they
-/// were then written right after the summary.
-fn has_traces_of_handouts(folder: &Path) -> bool {
-    let grading = fs::read(folder.join("grading.json")).unwrap_or_default();
-    let were_requested =
-        serde_json::from_slice::<Grading>(&grading).is_ok_and(|grading| grading.handouts);
-    let were_written = were_requested && folder.join("summary.csv").exists();
-    were_written || !handouts::existing(folder).is_empty()
+fn is_disclosed(saved: &SavedRun, secret: Secret) -> bool {
+    saved.has_disclosed(&secret.to_string()) || migration::has_unrecorded_handouts(&saved.folder)
 }

@@ -1,17 +1,14 @@
 //! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, bail};
 use isnork_parameters::{Error as ParameterError, Features, Values};
 use isnork_runs::Candidate;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::Monitor;
-
-/// How the names start that hold a command or a path.
-const EXTERNAL: [&str; 2] = ["exec:", "course:"];
+use crate::{About, Applicant, Monitor};
 
 /// Applies `--params` and then each `--set` to one strategy's values. Their cases may test only
 /// `features`.
@@ -63,9 +60,54 @@ pub(crate) struct Entry {
     /// `NAME=VALUE`, after any file.
     pub set: Vec<String>,
     pub folder: Option<PathBuf>,
-    pub muted: bool,
-    /// For a roster's entry, what it may read beside its own files.
-    pub allow: Option<Vec<PathBuf>>,
+    #[serde(rename = "allow")]
+    pub origin: Origin,
+    /// The game's [switches](About::switches) that are on for this entry. Every value is `true`.
+    #[serde(flatten, deserialize_with = "switches_that_are_on")]
+    pub switches: BTreeMap<String, bool>,
+}
+
+/// Reads an entry's switches, and drops those that are off so that equal entries compare equal.
+fn switches_that_are_on<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<BTreeMap<String, bool>, D::Error> {
+    let mut switches = BTreeMap::<String, bool>::deserialize(deserializer)?;
+    switches.retain(|_, is_on| *is_on);
+    Ok(switches)
+}
+
+/// Whose work an entry is.
+///
+/// A run's folder stores this as the list of allowed paths, which is `null` for the user's own entry.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Option<Vec<PathBuf>>", into = "Option<Vec<PathBuf>>")]
+pub(crate) enum Origin {
+    /// The user named the entry in an option.
+    #[default]
+    Own,
+    /// A roster lists the entry, so it is somebody else's work and the game may confine it.
+    Submitted {
+        /// The paths that the entry may read beside its own files.
+        allowed: Vec<PathBuf>,
+    },
+}
+
+impl From<Option<Vec<PathBuf>>> for Origin {
+    fn from(stored: Option<Vec<PathBuf>>) -> Self {
+        match stored {
+            None => Self::Own,
+            Some(allowed) => Self::Submitted { allowed },
+        }
+    }
+}
+
+impl From<Origin> for Option<Vec<PathBuf>> {
+    fn from(origin: Origin) -> Self {
+        match origin {
+            Origin::Own => None,
+            Origin::Submitted { allowed } => Some(allowed),
+        }
+    }
 }
 
 impl Entry {
@@ -77,19 +119,25 @@ impl Entry {
         }
     }
 
-    /// The entry, as yet without values.
-    pub fn candidate(&self) -> Candidate {
+    /// Returns the entry in the form in which the game decides its rights.
+    pub fn applicant(&self) -> Applicant {
         let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
         candidate.folder.clone_from(&self.folder);
-        (candidate.is_submitted, candidate.readable) = (self.allow.is_some(), self.allow.clone());
-        candidate
-            .switches
-            .extend(self.muted.then(|| ("muted".to_owned(), true)));
-        candidate
+        candidate.switches.clone_from(&self.switches);
+
+        let allowed = match &self.origin {
+            Origin::Own => Vec::new(),
+            Origin::Submitted { allowed } => {
+                candidate.is_submitted = true;
+                allowed.clone()
+            }
+        };
+        Applicant { candidate, allowed }
     }
 
-    pub fn is_external(&self) -> bool {
-        EXTERNAL.iter().any(|it| self.strategy.starts_with(it))
+    /// Returns whether the entry is an [outside program](About::is_program).
+    pub fn is_program(&self, game: &About) -> bool {
+        (game.is_program)(&self.strategy)
     }
 
     /// Names the entry in an error, unless its strategy's name does that.
@@ -101,18 +149,19 @@ impl Entry {
     }
 
     /// Reads `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
-    pub fn parse(text: &str) -> anyhow::Result<Self> {
-        let is_external = |name: &str| EXTERNAL.iter().any(|prefix| name.starts_with(prefix));
+    pub fn parse(text: &str, game: &About) -> anyhow::Result<Self> {
+        let is_program = game.is_program;
         let (label, rest) = match text.split_once('=') {
-            Some((label, rest)) if !is_external(text) => (label.trim(), rest.trim()),
+            Some((label, rest)) if !is_program(text) => (label.trim(), rest.trim()),
             _ => (text, text),
         };
         // A command may hold an `@` of its own.
         let is_file =
             |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
-        let at = match is_external(rest) {
-            true => unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..])),
-            false => rest.find('@'),
+        let at = if is_program(rest) {
+            unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..]))
+        } else {
+            rest.find('@')
         };
         let (strategy, params) = at.map_or((rest, None), |at| {
             (rest[..at].trim(), Some(&rest[at + 1..]))
@@ -142,13 +191,17 @@ impl From<String> for Given {
 }
 
 impl Given {
-    /// The entry, which a label alone may pick from those `known`.
-    pub fn entry<'a>(&self, mut known: impl Iterator<Item = &'a Entry>) -> anyhow::Result<Entry> {
+    /// Returns the entry. A label alone picks the entry with that label from those that are `known`.
+    pub fn entry<'a>(
+        &self,
+        known: impl IntoIterator<Item = &'a Entry>,
+        game: &About,
+    ) -> anyhow::Result<Entry> {
         match self {
-            Self::Typed(text) => known
-                .find(|it| it.label == *text)
-                .cloned()
-                .map_or_else(|| Entry::parse(text), Ok),
+            Self::Typed(text) => match known.into_iter().find(|entry| entry.label == *text) {
+                Some(entry) => Ok(entry.clone()),
+                None => Entry::parse(text, game),
+            },
             Self::Parts(entry) => Ok(entry.clone()),
         }
     }
@@ -225,27 +278,50 @@ fn names_a_stranger(error: &ParameterError) -> bool {
 mod tests {
     use super::*;
 
+    const GAME: About = About {
+        is_program: |name| name.starts_with("shell:"),
+        ..About::of_one("", &["fast"])
+    };
+
+    #[test]
+    fn a_stored_entry_keeps_its_origin_and_its_switches() {
+        let read = |json| serde_json::from_str::<Entry>(json).unwrap();
+        assert_eq!(
+            read(r#"{"label": "a", "strategy": "fast", "blind": false, "allow": null}"#),
+            Entry::new("a", "fast")
+        );
+
+        let submitted = read(r#"{"label": "a", "strategy": "fast", "blind": true, "allow": []}"#);
+        let candidate = submitted.applicant().candidate;
+        assert!(candidate.is_submitted);
+        assert!(candidate.switched_on().eq(["blind"]));
+
+        let written = serde_json::to_value(&submitted).unwrap();
+        assert_eq!(written["blind"], true);
+        assert_eq!(written["allow"], serde_json::json!([]));
+    }
+
     #[test]
     fn entries_split_into_label_strategy_and_file() {
         for (text, label, strategy, params) in [
-            ("pod", "pod", "pod", None),
-            ("new=pod@a=b@c.toml", "new", "pod", Some("a=b@c.toml")),
+            ("fast", "fast", "fast", None),
+            ("new=fast@a=b@c.toml", "new", "fast", Some("a=b@c.toml")),
             (
-                "exec:run --level=2",
-                "exec:run --level=2",
-                "exec:run --level=2",
+                "shell:run --level=2",
+                "shell:run --level=2",
+                "shell:run --level=2",
                 None,
             ),
-            ("me=exec:ssh a@b play", "me", "exec:ssh a@b play", None),
+            ("me=shell:ssh a@b play", "me", "shell:ssh a@b play", None),
             (
-                "me=exec:ssh 'a@b' play@best.toml",
+                "me=shell:ssh 'a@b' play@best.toml",
                 "me",
-                "exec:ssh 'a@b' play",
+                "shell:ssh 'a@b' play",
                 Some("best.toml"),
             ),
         ] {
             assert_eq!(
-                Entry::parse(text).unwrap(),
+                Entry::parse(text, &GAME).unwrap(),
                 Entry {
                     params: params.map(PathBuf::from),
                     ..Entry::new(label, strategy)
@@ -253,17 +329,17 @@ mod tests {
             );
         }
         assert!(
-            ["=pod", "a=", "a=pod@"]
+            ["=fast", "a=", "a=fast@"]
                 .iter()
-                .all(|text| Entry::parse(text).is_err())
+                .all(|text| Entry::parse(text, &GAME).is_err())
         );
     }
 
     #[test]
     fn lists_split_outside_quotes() {
         assert_eq!(
-            split_list("pod, exec:run '1,2',idle"),
-            ["pod", "exec:run '1,2'", "idle"]
+            split_list("fast, shell:run '1,2',idle"),
+            ["fast", "shell:run '1,2'", "idle"]
         );
     }
 }

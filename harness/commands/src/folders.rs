@@ -1,12 +1,79 @@
-//! The numbered folders under `runs/`.
+//! Finds a run's folder: the one that the user names, or a numbered one under `runs/`.
 
 use std::fs;
 use std::io::ErrorKind::{AlreadyExists, NotFound};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
+use isnork_runs::{Existing, RunOptions, SavedRun};
+
+use crate::{Destination, Monitor, handouts};
 
 const RUNS: &str = "runs";
+
+/// The folder of the run that a command plays.
+pub(crate) struct RunFolder {
+    pub path: PathBuf,
+    /// What happens to a run that the folder holds already.
+    pub existing: Existing,
+    /// The run that is resumed. Its checkpoint is parsed here, and the runner does not parse it again.
+    pub saved: Option<SavedRun>,
+    caller_files: Vec<String>,
+    /// Removes a new numbered folder again if the command leaves it empty.
+    _new_folder: Option<NewFolder>,
+}
+
+impl RunFolder {
+    /// Finds or makes the folder, and reads the run that is to be resumed. Numbered folders are named
+    /// after `stem`, such as `tune`.
+    pub fn find(destination: &Destination, stem: &str, monitor: &Monitor) -> anyhow::Result<Self> {
+        let existing = if destination.resume {
+            Existing::Resume
+        } else if destination.force {
+            Existing::Replace
+        } else {
+            Existing::Refuse
+        };
+
+        let (path, new_folder) = match &destination.out {
+            Some(path) => (path.clone(), None),
+            None if destination.resume => (latest_folder(stem), None),
+            None => {
+                let new_folder = NewFolder::claim(stem)?;
+                (new_folder.0.clone(), Some(new_folder))
+            }
+        };
+
+        let mut saved = None;
+        if destination.resume {
+            if !path.exists() {
+                monitor.warn(format!(
+                    "there is no run in {} to resume, so one starts",
+                    path.display()
+                ));
+            }
+            saved = SavedRun::read(&path)?;
+        }
+        Ok(Self {
+            path,
+            existing,
+            saved,
+            caller_files: destination.caller_files.clone(),
+            _new_folder: new_folder,
+        })
+    }
+
+    /// Makes a runner with these `options` save its run in this folder.
+    pub fn attach<'a>(&self, options: RunOptions<'a>) -> RunOptions<'a> {
+        let options = match &self.saved {
+            Some(saved) => options.resuming(saved),
+            None => options.folder(&self.path).existing(self.existing),
+        };
+        options
+            .result_files(&self.caller_files)
+            .result_subfolder(handouts::FOLDER)
+    }
+}
 
 fn numbered(stem: &str, number: u64) -> PathBuf {
     Path::new(RUNS).join(format!("{stem}-{number}"))
@@ -27,15 +94,15 @@ fn highest_number(stem: &str) -> Option<u64> {
 }
 
 /// The latest folder such as `runs/tune-3`, where `stem` is `tune`.
-pub(crate) fn latest_folder(stem: &str) -> PathBuf {
+fn latest_folder(stem: &str) -> PathBuf {
     numbered(stem, highest_number(stem).unwrap_or(1))
 }
 
 /// A new numbered folder, which no other process gets. If it stays empty, it is removed again.
-pub(crate) struct NewFolder(pub PathBuf);
+struct NewFolder(PathBuf);
 
 impl NewFolder {
-    pub fn claim(stem: &str) -> anyhow::Result<Self> {
+    fn claim(stem: &str) -> anyhow::Result<Self> {
         let mut number = highest_number(stem).unwrap_or(0);
         loop {
             number += 1;

@@ -5,10 +5,10 @@ use std::sync::OnceLock;
 
 use anyhow::Context;
 use isnork_parameters::Values;
-use isnork_runs::{Candidate, Description, Objective, Run, Setup};
+use isnork_runs::{Candidate, Objective, Setup, Trust};
 
-use crate::Options;
-use crate::options::complete;
+use crate::migration::Migration;
+use crate::{GivenOptions, Options};
 
 static PROGRAM: OnceLock<String> = OnceLock::new();
 
@@ -37,6 +37,9 @@ pub struct About {
     pub budget: u64,
     /// The [switches](Candidate::switches) that an entry may have.
     pub switches: &'static [&'static str],
+    /// Returns whether a strategy's name holds the command or the path of an outside program. Such a
+    /// name may contain `=` and `@`, and the program's faults are its authors' and not the user's.
+    pub is_program: fn(&str) -> bool,
     /// Whether the command that plays one trial takes `--params`.
     pub takes_parameter_files: bool,
 }
@@ -51,6 +54,7 @@ impl About {
             tuned: strategy[0],
             budget: 2_000,
             switches: &[],
+            is_program: |_| false,
             takes_parameter_files: false,
         }
     }
@@ -74,6 +78,15 @@ impl Purpose {
     }
 }
 
+/// An entry whose rights the game has yet to [decide](Game::trust).
+#[derive(Clone, Debug)]
+pub struct Applicant {
+    /// The entry, which has no values yet.
+    pub candidate: Candidate,
+    /// The paths that the roster lets the entry read if it is confined, beside its own files.
+    pub allowed: Vec<PathBuf>,
+}
+
 /// A game with its options, which it turns into an objective.
 pub trait Game {
     /// Its name, and its defaults under its options.
@@ -88,16 +101,16 @@ pub trait Game {
         Ok(())
     }
 
-    /// Returns the files that the loaded options name, such as boards. A new run refuses to
-    /// overwrite them.
+    /// Returns the files that the loaded options name. A new run refuses to overwrite them.
     fn inputs(&self) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// Settles which of a run's entries are confined, and what each [may read](Candidate::readable).
-    /// Unless they are named there, the `private` paths stay closed.
-    fn admit(&mut self, _entries: &mut [Candidate], _private: &[PathBuf]) -> anyhow::Result<()> {
-        Ok(())
+    /// Returns the rights of each of a run's entries, in their order. By default all are trusted.
+    ///
+    /// A confined entry must not be able to read the `private` paths, unless it is allowed them by name.
+    fn trust(&self, applicants: &[Applicant], _private: &[PathBuf]) -> anyhow::Result<Vec<Trust>> {
+        Ok(vec![Trust::Trusted; applicants.len()])
     }
 
     /// The file at which an entry's code starts, if it has one.
@@ -126,12 +139,8 @@ pub trait Game {
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>>;
 
-    /// Fills in the options that a stored run left to a default which has since changed.
-    fn keep_defaults(&mut self, _: &Run) {}
-
-    /// In place of [`Self::load`], takes on the look of these scenarios, for a report on an old run
-    /// whose files have gone. They are never played.
-    fn imitate(&mut self, _: &Description) -> Option<()> {
+    /// Returns what the game knows about the runs of earlier releases. A new game has none.
+    fn migration(&mut self) -> Option<&mut dyn Migration> {
         None
     }
 }
@@ -144,7 +153,8 @@ pub(crate) fn rebuild(
 ) -> anyhow::Result<Box<dyn Objective>> {
     let game = games.iter_mut().find(|it| it.about().name == setup.game);
     let game = game.with_context(|| format!("it has no game `{}`", setup.game))?;
-    complete(game.options(), &setup.scenarios, &[])?;
+    game.options()
+        .resume(&setup.scenarios, &GivenOptions::default())?;
     game.objective(candidates, Purpose::of(&setup.command))
 }
 

@@ -11,7 +11,7 @@ use isnork_tournament::Standings;
 
 use crate::{Monitor, disclosure, failed};
 
-const FOLDER: &str = "handouts";
+pub(crate) const FOLDER: &str = "handouts";
 const PAGE: &str = "index.html";
 
 /// The handouts that a run's folder holds.
@@ -29,7 +29,7 @@ pub(crate) fn existing(run: &Path) -> Vec<PathBuf> {
     folders.into_iter().filter(is_ours).collect()
 }
 
-/// Returns the names of the boards and other files that the handout in `folder` came with. Only the
+/// Returns the names of the home files that the handout in `folder` came with. Only the
 /// page lists them, and any other file in the folder is the instructor's.
 fn listed_files(folder: &Path) -> Vec<String> {
     let page = fs::read_to_string(folder.join(PAGE)).unwrap_or_default();
@@ -156,7 +156,7 @@ fn each_label_gets_a_folder_of_its_own_inside_the_handouts() {
         "..",
         "Ab",
         "aB",
-        "exec:./run",
+        "kind:./run",
     ];
     let names = labels.map(|label| folder_name(label, &labels));
     assert_eq!(names[0], "Équipe 1");

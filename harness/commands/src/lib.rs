@@ -4,6 +4,15 @@
 //! [`scan`] and [`report`] play it, and tell a [`Monitor`] how they are getting on. [`Completed::text`] puts a
 //! result in words, and only [`terminal`] prints.
 //!
+//! Every command that plays takes the same path:
+//!
+//! 1. A command line or [`from_keywords`] parses the user's options into a typed [`Request`].
+//! 2. The command finds the run's folder. If it resumes a run, it reads that run once, and
+//!    [merges](Merge) the stored options into those that were not given.
+//! 3. The game loads its input files, and turns the entries into candidates and an objective.
+//! 4. A tournament or the tuner plays the objective, with a runner from `isnork-runs`.
+//! 5. The command returns a [`Completed`], which its caller shows.
+//!
 //! ```
 //! use isnork_commands::{About, Game, Monitor, Options, Purpose, Request, TournamentOptions, defaults};
 //! use isnork_parameters::Values;
@@ -14,6 +23,8 @@
 //!     #[arg(long, default_value_t = 6)]
 //!     sides: u64,
 //! }
+//!
+//! isnork_commands::impl_merge!(Dice { values: [sides] });
 //!
 //! impl Game for Dice {
 //!     fn about(&self) -> About {
@@ -36,7 +47,7 @@
 //!
 //! let folder = tempfile::tempdir()?;
 //! let mut request: Request<TournamentOptions> = defaults();
-//! request.running.out = Some(folder.path().to_owned());
+//! request.destination.out = Some(folder.path().to_owned());
 //! let completed = isnork_commands::tournament(&mut Dice { sides: 20 }, request, &Monitor::new(drop))?;
 //! assert!(completed.text().contains("roll"));
 //! # Ok::<(), anyhow::Error>(())
@@ -52,12 +63,13 @@ pub mod files;
 mod folders;
 mod game;
 mod handouts;
-mod launch;
+mod invocation;
 mod lineup;
-mod migration;
+pub mod migration;
 mod monitor;
 mod options;
 mod report;
+mod request;
 mod results;
 mod roster;
 mod scan;
@@ -70,10 +82,11 @@ pub use check::Checked;
 pub use compare::{CompareOptions, compare};
 pub use entries::adjust;
 pub use error::{Error, Unplayable, failed};
-pub use game::{About, Game, Purpose, name_program, program, work};
+pub use game::{About, Applicant, Game, Purpose, name_program, program, work};
 pub use monitor::{Event, Monitor};
-pub use options::{Options, Request, Running, defaults, from_keywords};
+pub use options::{GivenOptions, Merge, Options};
 pub use report::{ReportRequest, report};
+pub use request::{Destination, Presentation, Request, Workers, defaults, from_keywords};
 pub use results::{Completed, Results};
 pub use scan::{ScanOptions, scan};
 pub use text::{BOLD, table};

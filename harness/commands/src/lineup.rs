@@ -8,8 +8,8 @@ use isnork_tournament::{Candidate, Secret, Tournament};
 use serde::{Deserialize, Serialize};
 
 use crate::entries::{Entry, Given, apply_to_those_it_fits, refuse_repeats, split_list};
-use crate::launch::Launch;
-use crate::{Error, Purpose, Unplayable, failed, roster};
+use crate::invocation::Invocation;
+use crate::{About, Error, Purpose, Unplayable, failed, impl_merge, roster};
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
@@ -31,13 +31,18 @@ pub(crate) struct Lineup {
     /// A strategy under a label, with its own parameter file; repeat for more
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]")]
     entry: Vec<Given>,
-    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set, muted and allow
+    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set and allow
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     #[command(flatten)]
     #[serde(flatten)]
     pub common: Common,
 }
+
+impl_merge!(Lineup {
+    values: [strategy, entry, roster],
+    groups: [common]
+});
 
 /// What holds for all entries.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -58,6 +63,10 @@ pub(crate) struct Common {
     secret: Option<Secret>,
 }
 
+impl_merge!(Common {
+    values: [params, set, first_seed, secret]
+});
+
 /// Which entries' faults leave the others to play.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tolerance {
@@ -69,12 +78,12 @@ pub(crate) enum Tolerance {
 
 impl Lineup {
     /// Draws a secret for a roster's new run, unless its seeds are given.
-    pub fn hide_seeds(&mut self, launch: &Launch) -> anyhow::Result<()> {
+    pub fn hide_seeds(&mut self, invocation: &Invocation) -> anyhow::Result<()> {
         let Common {
             first_seed, secret, ..
         } = &mut self.common;
         if self.roster.is_some()
-            && launch.saved.is_none()
+            && invocation.resumed_run().is_none()
             && first_seed.is_none()
             && secret.is_none()
         {
@@ -86,19 +95,28 @@ impl Lineup {
         Ok(())
     }
 
-    pub fn roster(&self) -> anyhow::Result<Vec<Entry>> {
-        self.roster.as_deref().map_or(Ok(Vec::new()), roster::read)
+    /// Returns the roster's entries, or none if there is no roster.
+    pub fn roster(&self, game: &About) -> anyhow::Result<Vec<Entry>> {
+        match &self.roster {
+            Some(path) => roster::read(path, game.switches),
+            None => Ok(Vec::new()),
+        }
     }
 
-    /// The entries that the options name, or else the `defaults`.
-    pub fn listed(&self, roster: &[Entry], defaults: &[&str]) -> anyhow::Result<Vec<Entry>> {
+    /// Returns the entries that the options and the `roster` name, or else the `defaults`.
+    pub fn listed(
+        &self,
+        roster: &[Entry],
+        defaults: &[&str],
+        game: &About,
+    ) -> anyhow::Result<Vec<Entry>> {
         let mut names = Vec::from_iter(self.strategy.iter().flat_map(|list| split_list(list)));
         if names.is_empty() && self.entry.is_empty() && roster.is_empty() {
             names.extend(defaults);
         }
         let mut entries = Vec::from_iter(names.into_iter().map(|name| Entry::new(name, name)));
         for given in &self.entry {
-            entries.push(given.entry(std::iter::empty()).context("--entry")?);
+            entries.push(given.entry([], game).context("--entry")?);
         }
         entries.extend_from_slice(roster);
         Ok(entries)
@@ -112,17 +130,17 @@ impl Common {
         (entries, roster): (&[Entry], Option<&Path>),
         must_fit: bool,
         tolerance: Tolerance,
-        launch: &mut Launch,
+        invocation: &mut Invocation,
     ) -> anyhow::Result<Vec<Candidate>> {
         let own_files = entries.iter().filter_map(|entry| entry.params.as_deref());
         let files = own_files.chain(self.params.as_deref()).chain(roster);
-        launch.inputs.extend(files.map(Path::to_owned));
+        invocation.inputs.extend(files.map(Path::to_owned));
 
-        let mut candidates = Vec::from_iter(entries.iter().map(Entry::candidate));
-        launch.admit(&mut candidates, roster)?;
+        let game = invocation.game.about();
+        let mut candidates = invocation.admit(entries, roster)?;
         let excuse =
             |candidate: &mut Candidate, entry: &Entry, error: anyhow::Error, is_own: bool| {
-                let is_submission = candidate.is_submitted && entry.is_external();
+                let is_submission = candidate.is_submitted && entry.is_program(&game);
                 let is_machines = matches!(error.downcast_ref(), Some(Error::Failed(_)));
                 let is_excused = error.is::<Unplayable>() || is_own && is_submission;
                 if is_machines || !is_excused && tolerance != Tolerance::Everything {
@@ -132,7 +150,7 @@ impl Common {
                 Ok(())
             };
         for (candidate, entry) in candidates.iter_mut().zip(entries) {
-            match launch.defaults(candidate) {
+            match invocation.defaults(candidate) {
                 Ok(values) => candidate.values = values,
                 Err(error) => excuse(candidate, entry, error, false)?,
             }
@@ -155,7 +173,7 @@ impl Common {
                 &option,
                 without_file.map(|(candidate, _)| candidate),
                 must_fit,
-                launch.monitor,
+                invocation.monitor,
                 |v| v.apply_file(path),
             )?;
         }
@@ -174,7 +192,7 @@ impl Common {
                 &format!("--set {assignment}"),
                 candidates.iter_mut(),
                 must_fit,
-                launch.monitor,
+                invocation.monitor,
                 |v| v.assign(assignment),
             )?;
         }
@@ -194,43 +212,43 @@ impl Common {
     }
 
     /// Has `run` play the entries on as many `seeds` as the number of scenarios calls for. See
-    /// [`Launch::explain`] for `if_changed`.
+    /// [`Invocation::explain`] for `if_changed`.
     pub fn play<T>(
         &self,
         entries: Vec<Candidate>,
-        seeds: impl FnOnce(&Launch, u64) -> u64,
-        launch: &mut Launch,
+        seeds: impl FnOnce(&Invocation, u64) -> u64,
+        invocation: &mut Invocation,
         if_changed: &str,
         run: impl FnOnce(Tournament) -> Result<T, isnork_runs::Error>,
     ) -> anyhow::Result<Box<T>> {
-        if launch.saved.is_none() {
+        if invocation.resumed_run().is_none() {
             refuse_repeats(&self.set)?;
         }
         for Candidate { label, problem, .. } in &entries {
             (problem.iter()).for_each(|it| {
-                launch
+                invocation
                     .monitor
                     .warn(format!("`{label}` fails every dive, since {it}"))
             });
         }
-        let objective = launch.game.objective(&entries, Purpose::Compare)?;
+        let objective = invocation.game.objective(&entries, Purpose::Compare)?;
         let about = objective.describe();
-        let seeds = seeds(launch, about.scenarios.len() as u64);
+        let seeds = seeds(invocation, about.scenarios.len() as u64);
         let dives = seeds.saturating_mul((entries.len() * about.scenarios.len()) as u64);
-        launch.total.store(dives, Relaxed);
+        invocation.total_dives.store(dives, Relaxed);
         let tournament = self
             .seeded(Tournament::new(&*objective, entries))
             .seeds(seeds);
-        let played = run(tournament.options(launch.start(&about)));
+        let played = run(tournament.options(invocation.run_options(&about)));
         Ok(played
-            .map_err(|error| launch.explain(error, if_changed))?
+            .map_err(|error| invocation.explain(error, if_changed))?
             .into())
     }
 }
 
 impl Seeds {
-    pub fn count(&self, launch: &Launch) -> u64 {
-        launch.size(self.seeds, launch.game.about().seeds)
+    pub fn count(&self, invocation: &Invocation) -> u64 {
+        invocation.size(self.seeds, invocation.game.about().seeds)
     }
 }
 

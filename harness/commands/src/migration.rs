@@ -1,91 +1,182 @@
-//! What only its game can add to a folder of format 1, which has the words of its command in place of
-//! stored options.
+//! Opens the folders that earlier releases wrote, as far as that needs a game or a command.
+//!
+//! No other module of this crate knows old formats. [`isnork_runs::migration`] converts the
+//! checkpoint itself. What remains is that a folder of format 1 stores the words of its command line
+//! in place of options, and does not store its scenarios.
 
-use clap::{ArgMatches, Command};
-use isnork_runs::{Candidate, SavedRun, Setup};
+use std::fs;
+use std::path::Path;
 
-use crate::{Game, Options, Purpose};
+use clap::{ArgMatches, Args, Command};
+use isnork_runs::migration::FormatOne;
+use isnork_runs::{Candidate, Description, Run, SavedRun, Setup};
+use isnork_tournament::Grading;
+use serde::Serialize;
+use serde_json::Value as Json;
 
-/// A command's name, and how a parser learns its options.
-pub(crate) type Syntax = (&'static str, fn(Command) -> Command);
+use crate::{
+    Game, GivenOptions, Purpose, Request, TournamentOptions, TuneOptions, handouts, tournament,
+    tune,
+};
 
-/// The run's words, if it is of format 1 and this command of this game started it.
-fn parse(
-    saved: &SavedRun,
-    (command, declare): Syntax,
-    game: &mut dyn Game,
-) -> Result<Option<ArgMatches>, clap::Error> {
-    let path = Vec::from_iter(
-        game.about()
-            .name
-            .split_whitespace()
-            .chain([command])
-            .map(str::to_owned),
-    );
-    let words = saved
-        .format_one
-        .as_ref()
-        .and_then(|it| it.arguments.strip_prefix(&path[..]));
-    let parser = declare(
-        game.options()
-            .declare(Command::new("").no_binary_name(true)),
-    );
-    words.map(|it| parser.try_get_matches_from(it)).transpose()
+/// What a game knows about the runs that earlier releases stored. See [`Game::migration`].
+pub trait Migration {
+    /// Returns the syntax of the game's [options](Game::options).
+    fn syntax(&self) -> Syntax;
+
+    /// Fills in the options that a stored run left to a default which has changed since.
+    fn keep_former_defaults(&mut self, _: &Run) {}
+
+    /// Takes the place of [`Game::load`] for a report on a run of format 1 whose input files have gone.
+    ///
+    /// The game makes stand-ins that have the names and settings of the described scenarios. They are
+    /// never played. Returns `None` if the description does not fit the game.
+    fn imitate(&mut self, _: &Description) -> Option<()> {
+        None
+    }
 }
 
-/// The run's stored options, whatever its format. The game's and the command's stay as they are.
+/// Turns the words of a command line into options, in the form in which later formats store them.
+#[derive(Clone, Copy)]
+pub struct Syntax {
+    /// Adds the options to a parser.
+    declare: fn(Command) -> Command,
+    /// Returns the stored form of the options that the parser has read.
+    read: fn(&ArgMatches) -> anyhow::Result<Json>,
+}
+
+impl Syntax {
+    /// Returns the syntax of the options `T`.
+    pub fn of<T: Args + Serialize>() -> Self {
+        Self {
+            declare: T::augment_args,
+            read: |matches| Ok(serde_json::to_value(T::from_arg_matches(matches)?)?),
+        }
+    }
+
+    /// Returns the syntax of a command, if that command existed in format 1. The parser must accept a
+    /// whole request, although only a part of the request is stored.
+    fn of_command(command: &str) -> Option<Self> {
+        match command {
+            tournament::COMMAND => Some(Self {
+                declare: Request::<TournamentOptions>::augment_args,
+                ..Self::of::<tournament::Stored>()
+            }),
+            tune::COMMAND => Some(Self {
+                declare: Request::<TuneOptions>::augment_args,
+                ..Self::of::<tune::Stored>()
+            }),
+            _ => None,
+        }
+    }
+}
+
+/// Returns the stored options of a run of any format.
+///
+/// For a run of format 1, it returns `None` unless this command of this game started the run.
 pub(crate) fn setup(
     saved: &SavedRun,
-    command: Syntax,
+    command: &str,
     game: &mut dyn Game,
-    options: &mut dyn Options,
 ) -> anyhow::Result<Option<Setup>> {
-    let Some(matches) = parse(saved, command, game)? else {
+    let Some(format_one) = FormatOne::of(saved) else {
         return Ok(saved.run.setup.clone());
     };
+    let game_name = game.about().name;
+    let game_syntax = game.migration().map(|migration| migration.syntax());
+    let (Some(game_syntax), Some(command_syntax)) = (game_syntax, Syntax::of_command(command))
+    else {
+        return Ok(None);
+    };
+
+    let leading_words: Vec<String> = game_name
+        .split_whitespace()
+        .chain([command])
+        .map(str::to_owned)
+        .collect();
+    let Some(words) = format_one.arguments.strip_prefix(leading_words.as_slice()) else {
+        return Ok(None);
+    };
+    let parser = (game_syntax.declare)(Command::new("").no_binary_name(true));
+    let matches = (command_syntax.declare)(parser).try_get_matches_from(words)?;
+
     let mut setup = Setup::default();
-    (setup.game, setup.command) = (game.about().name.into(), command.0.into());
-    for (own, stored) in [
-        (game.options(), &mut setup.scenarios),
-        (options, &mut setup.options),
-    ] {
-        let given = own.to_json()?;
-        own.read(&matches)?;
-        *stored = own.to_json()?;
-        own.restore(given)?;
-    }
+    setup.game = game_name.into();
+    setup.command = command.into();
+    setup.scenarios = (game_syntax.read)(&matches)?;
+    setup.options = (command_syntax.read)(&matches)?;
     Ok(Some(setup))
 }
 
-/// Gives the run this game's objective, from its words or else from the settings that it lists. Tells
-/// whether that fits.
-pub(crate) fn recall(saved: &mut SavedRun, command: Syntax, game: &mut dyn Game) -> bool {
-    let Some(stored) = saved.format_one.clone() else {
-        return false;
-    };
-    let matches = parse(saved, command, game).ok().flatten();
-    let has_words = matches.is_some_and(|it| game.options().read(&it).is_ok());
-    game.keep_defaults(&saved.run);
-    let (purpose, mut listed) = (Purpose::of(command.0), saved.run.description.clone());
-    if listed.scenarios.is_empty() {
-        listed.scenarios = stored.cross_product();
+/// Has the game fill in the options that `run` left to a default which has changed since.
+pub(crate) fn keep_former_defaults(game: &mut dyn Game, run: &Run) {
+    if let Some(migration) = game.migration() {
+        migration.keep_former_defaults(run);
     }
-    let mut adopt = |game: &mut dyn Game| {
-        let declare = |it: &Candidate| declared(game, it, purpose).unwrap_or_else(|| it.clone());
-        let candidates = Vec::from_iter(saved.run.candidates.iter().map(declare));
-        let objective = game.objective(&candidates, purpose).ok();
-        saved.game = objective.filter(|it| stored.complete(&mut saved.run, it.describe()));
-        if saved.game.is_some() {
-            saved.run.candidates = candidates;
-        }
-        saved.game.is_some()
-    };
-    has_words && game.load(purpose).is_ok() && adopt(game)
-        || game.imitate(&listed).is_some() && adopt(game)
 }
 
-/// The candidate under its strategy's own declarations, if it still has these parameters.
-fn declared(game: &mut dyn Game, stored: &Candidate, purpose: Purpose) -> Option<Candidate> {
+/// Gives a run of format 1 its objective, from the first of the `games` that fits. It does nothing for
+/// a run of any other format.
+pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut [Box<dyn Game>]) {
+    let Some(format_one) = FormatOne::of(saved).cloned() else {
+        return;
+    };
+    let purpose = Purpose::of(command);
+    let mut listed = saved.run.description.clone();
+    if listed.scenarios.is_empty() {
+        listed.scenarios = format_one.cross_product();
+    }
+
+    for game in games {
+        let game = &mut **game;
+        let has_options = match setup(saved, command, game) {
+            Ok(Some(setup)) => game
+                .options()
+                .resume(&setup.scenarios, &GivenOptions::default())
+                .is_ok(),
+            _ => false,
+        };
+        keep_former_defaults(game, &saved.run);
+        if has_options && game.load(purpose).is_ok() && adopt(saved, &format_one, game, purpose) {
+            return;
+        }
+
+        // The files that the options name may have gone or changed.
+        let imitation = game
+            .migration()
+            .and_then(|migration| migration.imitate(&listed));
+        if imitation.is_some() && adopt(saved, &format_one, game, purpose) {
+            return;
+        }
+    }
+}
+
+/// Gives the run the game's objective, if that has the scenarios that the run played. Returns whether
+/// it does.
+fn adopt(
+    saved: &mut SavedRun,
+    format_one: &FormatOne,
+    game: &mut dyn Game,
+    purpose: Purpose,
+) -> bool {
+    let mut candidates = Vec::new();
+    for stored in &saved.run.candidates {
+        candidates.push(redeclare(game, stored, purpose).unwrap_or_else(|| stored.clone()));
+    }
+    let Ok(objective) = game.objective(&candidates, purpose) else {
+        return false;
+    };
+    if !format_one.complete(&mut saved.run, objective.describe()) {
+        return false;
+    }
+    saved.run.candidates = candidates;
+    saved.game = Some(objective);
+    true
+}
+
+/// Returns the candidate with its strategy's own declarations of its parameters, which format 1 does
+/// not store. Returns `None` if the strategy has other parameters by now.
+fn redeclare(game: &mut dyn Game, stored: &Candidate, purpose: Purpose) -> Option<Candidate> {
     let mut values = game.defaults(stored, purpose).ok()?;
     for (parameter, value) in stored.values.iter() {
         let value = value.to_string();
@@ -94,6 +185,20 @@ fn declared(game: &mut dyn Game, stored: &Candidate, purpose: Purpose) -> Option
             values.set(&parameter.name, &value).ok()?;
         }
     }
-    (values.space().len() == stored.values.space().len())
-        .then(|| Candidate::new(&stored.strategy, values).labelled(&stored.label))
+    if values.space().len() != stored.values.space().len() {
+        return None;
+    }
+    Some(Candidate::new(&stored.strategy, values).labelled(&stored.label))
+}
+
+/// Returns whether a folder shows signs of handouts. Release 0.1.0 did not record them in the checkpoint.
+///
+/// The handouts may have been moved away. The grading still says that they were asked for, and they
+/// were then written right after the summary.
+pub(crate) fn has_unrecorded_handouts(folder: &Path) -> bool {
+    let grading = fs::read(folder.join("grading.json")).unwrap_or_default();
+    let were_requested =
+        serde_json::from_slice::<Grading>(&grading).is_ok_and(|grading| grading.handouts);
+    let were_written = were_requested && folder.join("summary.csv").exists();
+    were_written || !handouts::existing(folder).is_empty()
 }

@@ -52,9 +52,7 @@ pub fn report(
         } else {
             tournament::COMMAND
         };
-        games
-            .iter_mut()
-            .any(|game| migration::recall(&mut saved, command, &mut **game));
+        migration::restore_objective(&mut saved, command, games);
     }
     let explain = |error| match error {
         isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),

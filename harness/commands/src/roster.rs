@@ -6,25 +6,27 @@ use anyhow::{Context, ensure};
 use isnork_text as text;
 use isnork_text::document::{self, Item, Problem, Table, Word};
 
-use crate::entries::{Entry, refuse_repeats};
+use crate::entries::{Entry, Origin, refuse_repeats};
 
 const FORMAT_VERSION: u32 = 1;
-const KEYS: &[&str] = &[
-    "label", "strategy", "folder", "params", "set", "muted", "allow",
-];
 
-/// The entries, with paths that start where the roster is.
-pub(crate) fn read(path: &Path) -> anyhow::Result<Vec<Entry>> {
+/// Returns the roster's entries, with paths that start where the roster is. Beside the keys that every
+/// game has, an entry may set the game's own `switches`.
+pub(crate) fn read(path: &Path, switches: &[&'static str]) -> anyhow::Result<Vec<Entry>> {
     ensure!(
         !(path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("csv")),
         "{}: a roster is TOML; for each entry write a line [[entry]], then its `label` and `strategy`",
         path.display()
     );
     let home = path.parent().unwrap_or(Path::new(""));
-    parse(&text::read(path)?, home).with_context(|| path.display().to_string())
+    parse(&text::read(path)?, home, switches).with_context(|| path.display().to_string())
 }
 
-fn parse(text: &str, home: &Path) -> Result<Vec<Entry>, Problem> {
+fn parse(text: &str, home: &Path, switches: &[&'static str]) -> Result<Vec<Entry>, Problem> {
+    let mut keys = vec!["label", "strategy", "folder", "params", "set"];
+    keys.extend(switches);
+    keys.push("allow");
+
     let mut root = document::parse(text, FORMAT_VERSION)?.with_keys(&["entry"])?;
     let tables = root.take("entry").map(Item::items).unwrap_or_default();
     if tables.is_empty() {
@@ -36,7 +38,7 @@ fn parse(text: &str, home: &Path) -> Result<Vec<Entry>, Problem> {
     let (mut entries, mut lines) = (Vec::<Entry>::new(), Vec::new());
     for table in tables {
         let line = table.line();
-        let entry = entry(table.table("entry")?.with_keys(KEYS)?, home)?;
+        let entry = entry(table.table("entry")?.with_keys(&keys)?, home, switches)?;
         if let Some(twin) = entries.iter().position(|it| it.label == entry.label) {
             let (label, first) = (entry.label, lines[twin]);
             return Err(Problem::at(
@@ -50,7 +52,7 @@ fn parse(text: &str, home: &Path) -> Result<Vec<Entry>, Problem> {
     Ok(entries)
 }
 
-fn entry(mut table: Table, home: &Path) -> Result<Entry, Problem> {
+fn entry(mut table: Table, home: &Path, switches: &[&'static str]) -> Result<Entry, Problem> {
     let filled = |word: Word, key: &str| match word.text.trim() {
         "" => Err(Problem::at(
             word.line,
@@ -71,9 +73,15 @@ fn entry(mut table: Table, home: &Path) -> Result<Entry, Problem> {
     let allowed = allowed
         .into_iter()
         .map(|it| Ok(below(home, &filled(it.word("allow")?, "allow")?)));
-    entry.allow = Some(allowed.collect::<Result<_, Problem>>()?);
-    if let Some(muted) = table.word("muted")? {
-        entry.muted = muted.boolean("muted")?;
+    entry.origin = Origin::Submitted {
+        allowed: allowed.collect::<Result<_, Problem>>()?,
+    };
+    for &switch in switches {
+        if let Some(word) = table.word(switch)?
+            && word.boolean(switch)?
+        {
+            entry.switches.insert(switch.to_owned(), true);
+        }
     }
     for item in table.take("set").map(Item::items).unwrap_or_default() {
         let line = item.line();
@@ -104,22 +112,32 @@ mod tests {
 
     #[test]
     fn paths_start_at_the_roster() {
-        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'exec:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nmuted = yes\nallow = ['../lib']\n[[Entry]]\nLabel = 2\nstrategy = pod";
+        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'shell:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nblind = yes\nallow = ['../lib']\n[[Entry]]\nLabel = 2\nstrategy = fast";
         let first = Entry {
             folder: Some("class/teams/one".into()),
             params: Some("class/p.toml".into()),
             set: vec!["a=1".into()],
-            muted: true,
-            allow: Some(vec!["class/../lib".into()]),
-            ..Entry::new("Team 1", "exec:./run")
+            switches: [("blind".to_owned(), true)].into(),
+            origin: Origin::Submitted {
+                allowed: vec!["class/../lib".into()],
+            },
+            ..Entry::new("Team 1", "shell:./run")
         };
         let second = Entry {
             folder: Some("class".into()),
-            allow: Some(Vec::new()),
-            ..Entry::new("2", "pod")
+            origin: Origin::Submitted {
+                allowed: Vec::new(),
+            },
+            ..Entry::new("2", "fast")
         };
-        assert_eq!(parse(text, "./class".as_ref()).unwrap(), [first, second]);
-        assert_eq!(parse(text, ".".as_ref()).unwrap()[1].folder, None);
+        assert_eq!(
+            parse(text, "./class".as_ref(), &["blind"]).unwrap(),
+            [first, second]
+        );
+        assert_eq!(
+            parse(text, ".".as_ref(), &["blind"]).unwrap()[1].folder,
+            None
+        );
     }
 
     #[test]
@@ -128,25 +146,29 @@ mod tests {
             ("", "line 1: this table has no `strategy`"),
             ("strategy = ' '", "line 3: `strategy` is empty"),
             (
-                "strategy = pod\nfolders = a",
+                "strategy = fast\nfolders = a",
                 "line 4: there is no key `folders`; did you mean `folder`?",
             ),
             (
-                "strategy = pod\nset = { a = 1 }",
+                "strategy = fast\nset = { a = 1 }",
                 "line 4: write `set` as a list",
             ),
             (
-                "strategy = pod\nset = ['a=1', 'a=2']",
+                "strategy = fast\nset = ['a=1', 'a=2']",
                 "line 4: `a` is given twice",
             ),
             (
-                "strategy = pod\n[[entry]]\nlabel = a\nstrategy = idle",
+                "strategy = fast\n[[entry]]\nlabel = a\nstrategy = idle",
                 "line 4: the entry on line 1 is also called `a`",
             ),
         ] {
-            let said = parse(&format!("[[entry]]\nlabel = a\n{rest}"), "".as_ref())
-                .unwrap_err()
-                .to_string();
+            let said = parse(
+                &format!("[[entry]]\nlabel = a\n{rest}"),
+                "".as_ref(),
+                &["blind"],
+            )
+            .unwrap_err()
+            .to_string();
             assert!(said.contains(message), "{said}");
         }
     }

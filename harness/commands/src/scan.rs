@@ -8,12 +8,11 @@ use isnork_tournament::Standings;
 use isnork_tournament::scan::{self, Scan};
 use serde::{Deserialize, Serialize};
 
-use crate::launch::Launch;
+use crate::invocation::Invocation;
 use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
-use crate::migration::Syntax;
-use crate::{Completed, Error, Game, Monitor, Options, Request, Results};
+use crate::{Completed, Error, Game, Monitor, Options, Request, Results, impl_merge};
 
-pub(crate) const COMMAND: Syntax = ("scan", <Request<ScanOptions> as clap::Args>::augment_args);
+const COMMAND: &str = "scan";
 
 /// The options of [`scan()`].
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -36,52 +35,48 @@ struct Stored {
     tournament: Lineup,
 }
 
+impl_merge!(Stored {
+    values: [vary],
+    groups: [tournament]
+});
+
 /// Measures strategies against one or two of their parameters.
 pub fn scan(
     game: &mut dyn Game,
     request: Request<ScanOptions>,
     monitor: &Monitor,
 ) -> Result<Completed, Error> {
-    let ScanOptions { mut stored, seeds } = request.options;
-    let mut launch = Launch::open(
-        COMMAND,
-        game,
-        &mut stored,
-        (request.running, &request.given),
-        monitor,
-    )?;
+    let ScanOptions { mut stored, seeds } = request.options.clone();
+    let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
     if stored.vary.is_empty() {
         return Err(anyhow!(
             "name one or two parameters to scan, as in --vary NAME or --vary NAME=LOW..HIGH"
         )
         .into());
     }
-    stored.tournament.hide_seeds(&launch)?;
-    launch.setup.options = stored.to_json().unwrap_or_default();
+    stored.tournament.hide_seeds(&invocation)?;
+    invocation.setup.options = stored.to_json().unwrap_or_default();
     let (scan, lineup) = (Scan::new(&stored.vary)?, &stored.tournament);
-    let listed = lineup.listed(&lineup.roster()?, &[launch.game.about().tuned])?;
+    let about = invocation.game.about();
+    let listed = lineup.listed(&lineup.roster(&about)?, &[about.tuned], &about)?;
     let entries = (&*listed, lineup.roster.as_deref());
-    let entries = (lineup.common).candidates(entries, true, Tolerance::Players, &mut launch)?;
+    let entries = (lineup.common).candidates(entries, true, Tolerance::Players, &mut invocation)?;
     refuse_non_starters(&entries)?;
     let standings = lineup.common.play(
         scan.points(&entries)?,
         |it, _| seeds.count(it),
-        &mut launch,
+        &mut invocation,
         "",
         |it| it.without_rankings().run(),
     )?;
-    let results =
-        write(&scan, standings, &launch.folder).map_err(|error| launch.explain(error, ""))?;
-    launch.finish(results)
+    let results = write(&scan, standings, &invocation.folder.path)
+        .map_err(|error| invocation.explain(error, ""))?;
+    invocation.finish(results)
 }
 
 /// The scan whose points a stored tournament played, if this command started it.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Scan>> {
-    let Some(setup) = run
-        .setup
-        .as_ref()
-        .filter(|setup| setup.command == COMMAND.0)
-    else {
+    let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
         return Ok(None);
     };
     Ok(Some(Scan::new(Stored::deserialize(&setup.options)?.vary)?))

@@ -9,17 +9,14 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::amendments::{Amendments, Changes};
 use crate::entries::Entry;
-use crate::launch::Launch;
+use crate::invocation::Invocation;
 use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
-use crate::migration::Syntax;
 use crate::{
-    Completed, Error, Game, Monitor, Options, Request, Results, check, disclosure, handouts,
+    About, Completed, Error, Game, Monitor, Options, Request, Results, check, disclosure, handouts,
+    impl_merge,
 };
 
-pub(crate) const COMMAND: Syntax = (
-    "tournament",
-    <Request<TournamentOptions> as clap::Args>::augment_args,
-);
+pub(crate) const COMMAND: &str = "tournament";
 
 /// The options of [`tournament`].
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -42,18 +39,25 @@ pub struct TournamentOptions {
     grading: GradingOptions,
 }
 
+// The options that the run's folder stores. This is no doc comment, because clap would show it as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-struct Stored {
+pub(crate) struct Stored {
     #[command(flatten)]
     #[serde(flatten)]
     lineup: Lineup,
     /// Do not play each entry's notable dives again for replays/, which handouts take theirs from
     #[arg(long)]
+    #[serde(default)]
     no_replays: bool,
     #[arg(skip)]
     amendments: Amendments,
 }
+
+impl_merge!(Stored {
+    values: [no_replays, amendments],
+    groups: [lineup]
+});
 
 /// The options that `tournament` and `report` share. They play nothing.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
@@ -66,8 +70,8 @@ pub(crate) struct GradingOptions {
     #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
     #[serde(deserialize_with = "parsed")]
     failed_as: Option<FailedAs>,
-    /// What orders the entries: floored-mean (the floored share, in which no iSnork scenario counts
-    /// below -100%), mean (the share), mean-rank, or iqm for the interquartile mean. An entry that does
+    /// What orders the entries: floored-mean (the floored share, in which no scenario counts
+    /// below the game's floor), mean (the share), mean-rank, or iqm for the interquartile mean. An entry that does
     /// not start always ranks last [default: floored-mean]
     #[arg(long, value_name = "FIGURE")]
     #[serde(deserialize_with = "parsed")]
@@ -101,9 +105,13 @@ fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = &'static str>>(
 }
 
 /// The entries' folders that hold one program and nothing else: neither the roster nor a rival.
-fn submissions<'a>(entries: &'a [Entry], roster: Option<&Path>) -> Vec<(&'a str, &'a Path)> {
+fn submissions<'a>(
+    entries: &'a [Entry],
+    roster: Option<&Path>,
+    game: &About,
+) -> Vec<(&'a str, &'a Path)> {
     let submission = |entry: &'a Entry| {
-        let folder = entry.folder.as_deref().filter(|_| entry.is_external())?;
+        let folder = entry.folder.as_deref().filter(|_| entry.is_program(game))?;
         let holds = |path: &Path| path.strip_prefix(".").unwrap_or(path).starts_with(folder);
         let is_rival = |it: &Entry| it.strategy != entry.strategy || it.folder != entry.folder;
         let rivals = entries.iter().filter(|it| is_rival(it));
@@ -129,31 +137,35 @@ pub fn tournament(
         seeds,
         changes,
         grading,
-    } = request.options;
-    let mut launch = Launch::open(
-        COMMAND,
-        game,
-        &mut stored,
-        (request.running, &request.given),
+    } = request.options.clone();
+    let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
+    let about = invocation.game.about();
+    let roster = stored.lineup.roster(&about)?;
+    let listed = stored.lineup.listed(&roster, about.entries, &about)?;
+    invocation.renewed = stored.amendments.settle(
+        changes,
+        &listed,
+        &roster,
+        invocation.resumed_run(),
+        &about,
         monitor,
     )?;
-    let roster = stored.lineup.roster()?;
-    let listed = stored.lineup.listed(&roster, launch.game.about().entries)?;
-    launch.renewed =
-        (stored.amendments).settle(changes, &listed, &roster, launch.saved.as_ref(), monitor)?;
-    if !launch.renewed.is_empty() {
-        launch.game.check_late_entries()?;
+    if !invocation.renewed.is_empty() {
+        invocation.game.check_late_entries()?;
     }
     stored.no_replays &= !replays;
-    stored.lineup.hide_seeds(&launch)?;
-    launch.setup.options = stored.to_json().unwrap_or_default();
+    stored.lineup.hide_seeds(&invocation)?;
+    invocation.setup.options = stored.to_json().unwrap_or_default();
     let entries = stored.amendments.apply(&listed);
-    disclosure::refuse_late_work(&launch, stored.lineup.common.secret(), &entries)?;
-    if (launch.saved.as_ref()).is_none_or(|it| entries.len() > it.candidates.len()) {
+    disclosure::refuse_late_work(&invocation, stored.lineup.common.secret(), &entries)?;
+    if invocation
+        .resumed_run()
+        .is_none_or(|run| entries.len() > run.candidates.len())
+    {
         Tournament::check_entries(entries.len())?;
     }
-    for (label, folder) in submissions(&entries, stored.lineup.roster.as_deref()) {
-        launch.watch_folder(label, folder);
+    for (label, folder) in submissions(&entries, stored.lineup.roster.as_deref(), &about) {
+        invocation.watch_folder(label, folder);
     }
     // The entry that `--set` was for may have been dropped.
     let must_fit = stored.amendments.is_empty();
@@ -167,15 +179,18 @@ pub fn tournament(
         (&entries, roster.as_deref()),
         must_fit,
         tolerance,
-        &mut launch,
+        &mut invocation,
     )?;
     if check {
-        let checked = check::run(entries, common, &mut launch)?;
-        return launch.finish(Results::Check(checked));
+        let checked = check::run(entries, common, &mut invocation)?;
+        return invocation.finish(Results::Check(checked));
     }
-    let earlier = launch.saved.iter().flat_map(|it| &it.candidates);
+    let earlier = invocation
+        .resumed_run()
+        .into_iter()
+        .flat_map(|run| &run.candidates);
     let has_played = |it: &&Candidate| {
-        it.problem.is_none() && (it.is_submitted || launch.renewed.contains(&it.label))
+        it.problem.is_none() && (it.is_submitted || invocation.renewed.contains(&it.label))
     };
     let earlier = Vec::from_iter(earlier.filter(has_played).map(|it| &it.label));
     refuse_non_starters(entries.iter().filter(|it| earlier.contains(&&it.label)))
@@ -184,12 +199,12 @@ pub fn tournament(
     let standings = common.play(
         entries,
         |it, _| seeds.count(it),
-        &mut launch,
+        &mut invocation,
         if_changed,
         |it| grading.apply(it).keep_replays(!stored.no_replays).run(),
     )?;
-    let handouts = handouts::refresh(&standings, &launch.folder, monitor)?;
-    launch.finish(Results::Tournament {
+    let handouts = handouts::refresh(&standings, &invocation.folder.path, monitor)?;
+    invocation.finish(Results::Tournament {
         standings,
         handouts,
     })

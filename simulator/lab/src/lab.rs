@@ -98,8 +98,9 @@ impl Lab {
         }
     }
 
-    /// Gives the candidates with this one's [program](Candidate::program) a strategy of their own,
-    /// if it has been started. Commands have `local_options` too, but for those that go to its authors.
+    /// Gives the candidates that are [the same program](Candidate::is_same_program) as `candidate` a
+    /// strategy of their own. `strategy` is `None` if the program has not been started. The commands
+    /// that repeat its dives include `local_options`, except for the commands that go to its authors.
     #[must_use]
     pub fn with_player(
         mut self,
@@ -272,7 +273,9 @@ impl Lab {
     }
 
     pub(crate) fn player(&self, candidate: &Candidate) -> Option<&Player> {
-        (self.players.iter()).find(|it| it.candidate.program() == candidate.program())
+        self.players
+            .iter()
+            .find(|player| player.candidate.is_same_program(candidate))
     }
 
     pub(crate) fn strategy(&self, candidate: &Candidate) -> Result<&Arc<dyn Strategy>, Error> {

@@ -40,12 +40,14 @@ mod home;
 mod lab;
 mod losses;
 mod objective;
+mod player_kind;
 mod registry;
 
 pub use error::Error;
 pub use failure::non_starting_team;
 pub use lab::Lab;
 pub use losses::CAUSES;
+pub use player_kind::PlayerKind;
 pub use registry::Registry;
 
 pub use isnork_dive as dive;

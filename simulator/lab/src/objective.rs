@@ -13,7 +13,7 @@ use isnork_tournament::{
     Scenario, Terms, Trial, shell_quote,
 };
 
-use crate::{Error, Lab, failure, home, losses};
+use crate::{Error, Lab, PlayerKind, failure, home, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
@@ -298,7 +298,10 @@ impl Lab {
             .any(|it| Path::new(&it.source).is_file())
             || self.program.contains(std::path::is_separator)
             || !self.players.is_empty()
-            || self.registry.iter().any(|it| it.name().contains(':'))
+            || self
+                .registry
+                .iter()
+                .any(|strategy| PlayerKind::of(strategy.name()) != PlayerKind::Registered)
     }
 
     /// The different values that the settings have for something.

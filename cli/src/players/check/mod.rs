@@ -9,12 +9,12 @@ use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use anyhow::{anyhow, ensure};
-use isnork_bridge::{CoursePlayer, PROTOCOL_VERSION, Player, StartError};
+use isnork_bridge::{PROTOCOL_VERSION, Player, StartError};
 use isnork_commands::terminal::output;
 use isnork_commands::{Monitor, Purpose, failed, program};
 use isnork_dive::DiveError;
 use isnork_files::Suite;
-use isnork_lab::Registry;
+use isnork_lab::{PlayerKind, Registry};
 use isnork_snorkeler::{Rules, Strategy};
 use isnork_tournament::{Candidate, shell_quote};
 
@@ -76,7 +76,7 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
         suite = suite.map(|it| it.with_rules(&rules)).transpose()?;
     }
     let players = &args.players.with_space(args.space.as_deref())?;
-    let prefix = if exec::is_exec(&command) {
+    let prefix = if PlayerKind::of(&command).is_program() {
         ""
     } else {
         Player::PREFIX
@@ -137,7 +137,7 @@ impl Check<'_> {
         ))?;
 
         let mut played = Vec::new();
-        let is_from_course = self.entry.strategy.starts_with(CoursePlayer::PREFIX);
+        let is_from_course = PlayerKind::of(&self.entry.strategy).is_course();
         let all = suite.map_or_else(|| cases::dives(&player), |it| cases::of_suite(it, &player));
         for case in all {
             match Log::of(&case, &player) {

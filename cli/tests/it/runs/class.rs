@@ -78,9 +78,17 @@ fn a_roster_pairs_muted_and_talking_entries() {
         column(&folder.join("both/dives.csv"), "score"),
         [alone("--params p.toml"), muted]
     );
-    assert!(
-        run(folder, "isnork submarines tournament --roster r.toml", 2).contains("for `talking`")
+
+    // Another game has neither this switch nor this strategy.
+    let said = run(folder, "isnork submarines tournament --roster r.toml", 2);
+    assert!(said.contains("there is no key `muted`"), "{said}");
+    run(folder, "grep -v '^muted' r.toml > unmuted.toml", 0);
+    let said = run(
+        folder,
+        "isnork submarines tournament --roster unmuted.toml",
+        2,
     );
+    assert!(said.contains("for `talking`"), "{said}");
 }
 
 #[test]

@@ -4,9 +4,10 @@
 use std::collections::HashSet;
 
 use anyhow::ensure;
-use isnork_commands::{About, Game, Options, Purpose, terminal};
+use isnork_commands::migration::Migration;
+use isnork_commands::{About, Game, Options, Purpose, impl_merge, terminal};
 use isnork_parameters::Values;
-use isnork_tournament::{Candidate, Objective, Run};
+use isnork_tournament::{Candidate, Objective};
 use serde::{Deserialize, Serialize};
 
 use super::options::{self, Rules};
@@ -27,6 +28,7 @@ impl terminal::Scenarios for Rendezvous {
         tuned: "combined",
         budget: 10_000,
         switches: &[],
+        is_program: |_| false,
         takes_parameter_files: true,
     };
 
@@ -52,12 +54,8 @@ impl Game for Rendezvous {
         Ok(Strategy::builtin(&entry.strategy)?.values().clone())
     }
 
-    fn keep_defaults(&mut self, run: &Run) {
-        // A stored run can be measured in rounds without `--measure` among its stored options.
-        let in_rounds = ("--measure".to_owned(), "rounds".to_owned());
-        if run.description.facts.contains(&in_rounds) {
-            self.measure.get_or_insert(MeasureOption::Rounds);
-        }
+    fn migration(&mut self) -> Option<&mut dyn Migration> {
+        Some(self)
     }
 
     fn check_late_entries(&self) -> anyhow::Result<()> {
@@ -101,7 +99,7 @@ fn default_pool(candidates: &[Candidate], purpose: Purpose) -> Result<Vec<Strate
 
 /// The values of `--measure`.
 #[derive(Clone, Copy, clap::ValueEnum, Serialize, Deserialize)]
-enum MeasureOption {
+pub(super) enum MeasureOption {
     /// The number of rounds. Rare cut-off games dominate the mean, so the confidence interval is
     /// too narrow until some have been played
     Rounds,
@@ -158,10 +156,26 @@ pub struct Rendezvous {
     own_share: Option<f64>,
     /// The figure that is averaged over games [default: log]
     #[arg(long)]
-    measure: Option<MeasureOption>,
+    pub(super) measure: Option<MeasureOption>,
     #[command(flatten)]
     rules: Rules,
 }
+
+impl_merge!(Rendezvous {
+    values: [
+        board,
+        width,
+        height,
+        n,
+        density,
+        lineup,
+        with,
+        with_random,
+        own_share,
+        measure
+    ],
+    groups: [rules],
+});
 
 impl Rendezvous {
     /// Returns the width and height of each board that `--board`, `--width` and `--height` ask

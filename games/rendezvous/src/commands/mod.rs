@@ -2,6 +2,7 @@
 
 mod claims;
 mod contest;
+mod migration;
 mod options;
 mod play;
 mod strategies;

@@ -20,6 +20,10 @@ pub struct Rules {
     cutoff: Option<NonZeroU32>,
 }
 
+isnork_commands::impl_merge!(Rules {
+    values: [carried_traces, trace_life, cutoff]
+});
+
 impl Rules {
     /// Returns `setting` with these rules. Its own cutoff stays unless `--cutoff` was given.
     pub fn apply(&self, setting: Setting) -> Setting {

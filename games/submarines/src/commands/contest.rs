@@ -2,8 +2,9 @@
 //! `crews`.
 
 use anyhow::Context;
+use isnork_commands::migration::Migration;
 use isnork_commands::terminal::{self, output};
-use isnork_commands::{About, Game, Options, Purpose};
+use isnork_commands::{About, Game, Options, Purpose, impl_merge};
 use isnork_parameters::Values;
 use isnork_tournament::{Candidate, Objective};
 use serde::{Deserialize, Serialize};
@@ -45,6 +46,11 @@ pub struct Submarines {
     variations: Variations,
 }
 
+impl_merge!(Submarines {
+    values: [opponent, submarines, loss],
+    groups: [variations]
+});
+
 impl terminal::Scenarios for Submarines {
     const ABOUT: About = About {
         name: "submarines",
@@ -53,6 +59,7 @@ impl terminal::Scenarios for Submarines {
         tuned: "hunter",
         budget: 6_000,
         switches: &[],
+        is_program: |_| false,
         takes_parameter_files: true,
     };
 
@@ -70,6 +77,10 @@ impl Game for Submarines {
 
     fn defaults(&mut self, entry: &Candidate, _: Purpose) -> anyhow::Result<Values> {
         Ok(entry.strategy.parse::<Crew>()?.values().clone())
+    }
+
+    fn migration(&mut self) -> Option<&mut dyn Migration> {
+        Some(self)
     }
 
     fn objective(&mut self, _: &[Candidate], _: Purpose) -> anyhow::Result<Box<dyn Objective>> {

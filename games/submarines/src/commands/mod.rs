@@ -2,6 +2,7 @@
 
 mod contest;
 mod files;
+mod migration;
 mod options;
 mod person;
 mod play;

@@ -23,6 +23,10 @@ pub struct Variations {
     sonar_may_rest: bool,
 }
 
+isnork_commands::impl_merge!(Variations {
+    values: [copies, turns, sonar_may_rest]
+});
+
 impl Variations {
     /// Returns the rules for a match of this many submarines. An error names the option at fault.
     pub fn rules(&self, submarines: u8) -> anyhow::Result<Rules> {

@@ -8,7 +8,7 @@ use clap::{ArgMatches, Args, Command, FromArgMatches};
 use super::Terminal;
 use super::output::{open_page, print, warn};
 use crate::{
-    About, Completed, Error, Event, Game, Monitor, Request, Results, ScanOptions,
+    About, Completed, Error, Event, Game, Monitor, Presentation, Request, Results, ScanOptions,
     TournamentOptions, TuneOptions,
 };
 
@@ -63,7 +63,8 @@ impl<S, O: Args> Typed<S, O> {
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
     ) -> anyhow::Result<()> {
         let (Self(scenarios, request), started) = (self, Instant::now());
-        let (terminal, open) = (Terminal::new(request.running.quiet), request.running.open);
+        let Presentation { open, quiet } = request.presentation;
+        let terminal = Terminal::new(quiet);
         terminal.start_watchdog()?;
         let monitor = terminal.monitor();
         let completed = terminal.end(command(&mut game(scenarios, &monitor), request, &monitor))?;

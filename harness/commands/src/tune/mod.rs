@@ -1,23 +1,23 @@
 //! The `tune` command.
 
+mod values;
+
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::Duration;
 
-use anyhow::Context;
-use isnork_parameters::{Space, Values};
+use isnork_parameters::Space;
 use isnork_reports::figures::{Unit, count};
 use isnork_runs::{Description, Objective, shell_quote};
 use serde::{Deserialize, Serialize};
 use tuner::{Candidate, Region, Solver, Tuner, Tuning, Validation, Verdict};
 
-use crate::entries::refuse_repeats;
-use crate::launch::Launch;
-use crate::migration::Syntax;
+use self::values::{Bounds, SolverChoice, TuningTime, ValueParser};
+use crate::entries::{Entry, refuse_repeats};
+use crate::invocation::Invocation;
 use crate::text::change;
-use crate::{Completed, Error, Event, Game, Monitor, Purpose, Request, Results};
+use crate::{Completed, Error, Event, Game, Monitor, Purpose, Request, Results, impl_merge};
 
-pub(crate) const COMMAND: Syntax = ("tune", <Request<TuneOptions> as clap::Args>::augment_args);
+pub(crate) const COMMAND: &str = "tune";
 
 /// The options of [`tune`].
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -29,17 +29,20 @@ pub struct TuneOptions {
     budget: Option<u64>,
     /// Tune for about this long, such as 90s or 3m, in place of a budget
     #[arg(long, value_name = "TIME", conflicts_with = "budget")]
-    time: Option<String>,
+    #[arg(value_parser = ValueParser(TuningTime::try_from))]
+    time: Option<TuningTime>,
     /// model, evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
     #[arg(long, value_name = "X")]
-    solver: Option<String>,
+    #[arg(value_parser = ValueParser(SolverChoice::try_from))]
+    solver: Option<SolverChoice>,
     #[command(flatten)]
     stored: Stored,
 }
 
+// The options that the run's folder stores. This is no doc comment, because clap would show it as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-struct Stored {
+pub(crate) struct Stored {
     /// The strategy to tune [default: the strongest]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
@@ -69,28 +72,34 @@ struct Stored {
     fix: Vec<String>,
     /// Narrow a parameter's bounds; repeat for more
     #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
-    bounds: Vec<String>,
+    #[arg(value_parser = ValueParser(Bounds::try_from))]
+    bounds: Vec<Bounds>,
 }
 
-fn duration(text: &str) -> anyhow::Result<Duration> {
-    let time = humantime::parse_duration(text)
-        .ok()
-        .filter(|it| !it.is_zero());
-    time.with_context(|| {
-        format!("--time is `{text}`; write a time above 0 with its unit, such as 90s, 3m or 1h30m")
-    })
-}
+impl_merge!(Stored {
+    values: [
+        strategy,
+        adapt,
+        seed,
+        params,
+        from,
+        set,
+        from_centre,
+        only,
+        fix,
+        bounds
+    ],
+});
 
 impl Stored {
     /// The strategy to tune, at its start values.
-    fn start(&self, launch: &mut Launch) -> anyhow::Result<Candidate> {
+    fn start(&self, invocation: &mut Invocation) -> anyhow::Result<Candidate> {
         let name = self
             .strategy
             .as_deref()
-            .unwrap_or(launch.game.about().tuned);
-        let mut start = Candidate::new(name, Values::default());
-        launch.admit(std::slice::from_mut(&mut start), None)?;
-        start.values = launch.defaults(&start)?;
+            .unwrap_or(invocation.game.about().tuned);
+        let mut start = invocation.admit(&[Entry::new(name, name)], None)?.remove(0);
+        start.values = invocation.defaults(&start)?;
         if let Some(path) = &self.params {
             start.values.apply_file(path)?;
         }
@@ -125,33 +134,22 @@ impl Stored {
         items
     }
 
-    fn region(&self, space: &Space) -> anyhow::Result<Region> {
-        let mut region = self
-            .only
-            .iter()
-            .fold(Region::all(), |region, name| region.only(name.trim()));
+    /// Returns the part of `space` that is to be searched.
+    fn region(&self, space: &Space) -> Region {
+        let mut region = Region::all();
+        for name in &self.only {
+            region = region.only(name.trim());
+        }
         for fix in self.fixed(space) {
             region = region.fix(fix.split('=').next().unwrap_or(&fix).trim());
         }
         for bounds in &self.bounds {
-            let parts = bounds.split_once('=').and_then(|(name, range)| {
-                // `1...5` could be 1 to .5 or 1. to 5.
-                let range = Some(range).filter(|range| !range.contains("..."))?;
-                Some((
-                    name,
-                    range.split_once("..").or_else(|| range.split_once(':'))?,
-                ))
-            });
-            let (name, (low, high)) = parts.with_context(|| {
-                format!("--bounds `{bounds}` is not of the form NAME=LOW..HIGH")
-            })?;
-            region = region.bounds(name.trim(), low, high.trim_start_matches('='));
+            region = region.bounds(&bounds.name, &bounds.low, &bounds.high);
         }
-        Ok(if self.from_centre {
-            region.start_at_centre()
-        } else {
-            region
-        })
+        if self.from_centre {
+            region = region.start_at_centre();
+        }
+        region
     }
 }
 
@@ -166,66 +164,71 @@ pub fn tune(
         time,
         solver,
         mut stored,
-    } = request.options;
-    let time = time.as_deref().map(duration).transpose()?;
-    let mut launch = Launch::open(
-        COMMAND,
-        game,
-        &mut stored,
-        (request.running, &request.given),
-        monitor,
-    )?;
-    let solver = solver.or(launch.saved.as_ref().and_then(Tuner::solver_of));
-    let solver = solver
-        .map(|it| it.parse::<Solver>().context("--solver"))
-        .transpose()?;
-    launch.inputs.extend(stored.params.clone());
-    let start = stored.start(&mut launch)?;
-    let region = stored.region(start.values.space())?;
-    if launch.saved.is_none() {
+    } = request.options.clone();
+    let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
+    let solver = match (solver, invocation.resumed_run().and_then(Tuner::solver_of)) {
+        (Some(given), _) => given.0,
+        (None, Some(stored_name)) => SolverChoice::try_from(stored_name)?.0,
+        (None, None) => Solver::default(),
+    };
+
+    invocation.inputs.extend(stored.params.clone());
+    let start = stored.start(&mut invocation)?;
+    let region = stored.region(start.values.space());
+    if invocation.resumed_run().is_none() {
         refuse_repeats(&stored.assignments(start.values.space()))?;
-        refuse_repeats(&stored.bounds)?;
+        let bounds: Vec<&str> = stored
+            .bounds
+            .iter()
+            .map(|bounds| bounds.text.as_str())
+            .collect();
+        refuse_repeats(&bounds)?;
     }
-    let objective = launch
+    let objective = invocation
         .game
         .objective(std::slice::from_ref(&start), Purpose::Tune)?;
     let (about, budget) = (
         objective.describe(),
-        launch.size(budget, launch.game.about().budget),
+        invocation.size(budget, invocation.game.about().budget),
     );
     // A timed run has no total until its pace has fixed one.
     if time.is_none() && budget != u64::MAX {
-        launch.total.store(budget, Relaxed);
+        invocation.total_dives.store(budget, Relaxed);
     }
-    let tuner = time
-        .into_iter()
-        .fold(Tuner::new(&*objective, start.clone()), Tuner::time);
-    let total = launch.total.clone();
-    let tuning = (stored.from.iter().fold(tuner, Tuner::from))
+
+    let mut tuner = Tuner::new(&*objective, start.clone());
+    if let Some(TuningTime(time)) = time {
+        tuner = tuner.time(time);
+    }
+    if let Some(folder) = &stored.from {
+        tuner = tuner.from(folder);
+    }
+    let total = invocation.total_dives.clone();
+    let tuning = tuner
         .adapt(stored.adapt)
         .region(region)
         .budget(budget)
         .seed(stored.seed)
-        .solver(solver.unwrap_or_default())
-        .options(launch.start(&about))
+        .solver(solver)
+        .options(invocation.run_options(&about))
         .on_budget(move |budget| total.store(budget, Relaxed))
         .on_validation(|it| monitor.send(Event::Status(status(&about, it))))
         .report(isnork_reports::tuning_report)
         .run();
     let tuning = tuning.map_err(|error| match error {
-        tuner::Error::Run(error) => launch.explain(error, &format!(
+        tuner::Error::Run(error) => invocation.explain(error, &format!(
             " If the strategy is meant to change, give the new run --from {0} to begin with this one's dives, or --params {0}/best.toml to start at its values.",
-            shell_quote(&launch.folder.to_string_lossy())
+            shell_quote(&invocation.folder.path.to_string_lossy())
         )),
         other => Error::BadInput(other.to_string()),
     })?;
     let is_kept =
         [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked;
     let usage = is_kept
-        .then(|| usage(&mut launch, &*objective, &tuning, start))
+        .then(|| usage(&mut invocation, &*objective, &tuning, start))
         .transpose()?;
     let was_timed = time.is_some() && tuning.budget != u64::MAX;
-    launch.finish(Results::Tuning {
+    invocation.finish(Results::Tuning {
         tuning: tuning.into(),
         was_timed,
         usage,
@@ -248,16 +251,16 @@ fn status(about: &Description, validation: &Validation) -> String {
 
 /// The command that plays one dive with the answer.
 fn usage(
-    launch: &mut Launch,
+    invocation: &mut Invocation,
     objective: &dyn Objective,
     tuning: &Tuning,
     mut plain: Candidate,
 ) -> anyhow::Result<String> {
-    if !launch.game.about().takes_parameter_files {
+    if !invocation.game.about().takes_parameter_files {
         return Ok(tuning.command.clone());
     }
-    plain.values = launch.game.defaults(&plain, Purpose::Tune)?;
-    let file = launch.folder.join("best.toml");
+    plain.values = invocation.game.defaults(&plain, Purpose::Tune)?;
+    let file = invocation.folder.path.join("best.toml");
     Ok(format!(
         "{} --params {}",
         objective.command(&plain, 0, 1),

@@ -1,0 +1,265 @@
+//! The steps that every command takes between its request and its trials.
+//!
+//! A command calls [`Invocation::begin`], turns its entries into candidates with
+//! [`admit`](Invocation::admit) and [`defaults`](Invocation::defaults), hands
+//! [`run_options`](Invocation::run_options) to a tournament or the tuner, and ends with
+//! [`finish`](Invocation::finish).
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Once};
+
+use anyhow::{Context, ensure};
+use clap::Args;
+use isnork_parameters::Values;
+use isnork_runs::{
+    Candidate, Description, Existing, Run, RunOptions, SavedRun, Setup, Trust, UnderWay, files_in,
+};
+
+use crate::entries::Entry;
+use crate::folders::RunFolder;
+use crate::{
+    Applicant, Completed, Error, Event, Game, GivenOptions, Monitor, Options, Purpose, Request,
+    Results, Workers, handouts, migration, program,
+};
+
+const MOST_THREADS: usize = 4096;
+
+/// One call of a command. It collects what the command learns about its run while it reads its
+/// options and entries, and then turns that into the [`RunOptions`] of the runner.
+pub(crate) struct Invocation<'a> {
+    pub game: &'a mut dyn Game,
+    pub monitor: &'a Monitor,
+    pub folder: RunFolder,
+    /// The options and the watched files that the run's folder will store.
+    pub setup: Setup,
+    /// The labels of the entries that this call adds, replaces or drops.
+    pub renewed: Vec<String>,
+    /// The files and folders that the command reads, which a new run must not overwrite.
+    pub inputs: Vec<PathBuf>,
+    /// About how many dives there will be, or 0 until that is known.
+    pub total_dives: Arc<AtomicU64>,
+    workers: Workers,
+    /// Whether the run has reached its trials, after which a failure is no fault of the input.
+    is_under_way: Arc<AtomicBool>,
+}
+
+impl<'a> Invocation<'a> {
+    /// Finds the run's folder, and reads the files that the game's options name.
+    ///
+    /// `stored` is the part of the command's options that a folder stores. If a run is resumed, both
+    /// `stored` and the game's options are first completed from that run.
+    pub fn begin<O: Args>(
+        command: &str,
+        game: &'a mut dyn Game,
+        request: &Request<O>,
+        stored: &mut dyn Options,
+        monitor: &'a Monitor,
+    ) -> anyhow::Result<Self> {
+        if let Some(threads) = request.workers.threads {
+            ensure!(
+                (1..=MOST_THREADS).contains(&threads),
+                "--threads must be from 1 to {MOST_THREADS}"
+            );
+        }
+
+        let game_name = game.about().name;
+        let stem = if game_name.is_empty() {
+            command.to_owned()
+        } else {
+            format!("{game_name}-{command}")
+        };
+        let folder = RunFolder::find(&request.destination, &stem, monitor)?;
+        if let Some(saved) = &folder.saved {
+            resume_options(saved, command, game, stored, &request.given)
+                .context("cannot read the options that the run's folder holds")?;
+        }
+        game.load(Purpose::of(command))?;
+
+        let mut setup = Setup::default();
+        setup.game = game_name.into();
+        setup.command = command.into();
+        setup.program = program().into();
+        match (game.options().to_json(), stored.to_json()) {
+            (Ok(scenarios), Ok(options)) => {
+                setup.scenarios = scenarios;
+                setup.options = options;
+            }
+            (Err(error), _) | (_, Err(error)) => monitor.warn(format!(
+                "the options cannot be saved ({error}), so repeat them to resume"
+            )),
+        }
+
+        Ok(Self {
+            inputs: game.inputs(),
+            game,
+            monitor,
+            folder,
+            setup,
+            renewed: Vec::new(),
+            total_dives: Arc::default(),
+            workers: request.workers.clone(),
+            is_under_way: Arc::default(),
+        })
+    }
+
+    /// Returns the run that is resumed, if there is one.
+    pub fn resumed_run(&self) -> Option<&Run> {
+        self.folder.saved.as_ref().map(|saved| &saved.run)
+    }
+
+    /// Returns a candidate for each entry, with the rights that the game gives it but no values yet.
+    /// No confined entry can read the run's folder or the roster.
+    pub fn admit(
+        &self,
+        entries: &[Entry],
+        roster: Option<&Path>,
+    ) -> anyhow::Result<Vec<Candidate>> {
+        let mut private = vec![self.folder.path.clone()];
+        private.extend(roster.map(Path::to_owned));
+
+        let applicants: Vec<Applicant> = entries.iter().map(Entry::applicant).collect();
+        let verdicts = self.game.trust(&applicants, &private)?;
+
+        let mut candidates = Vec::new();
+        for (Applicant { mut candidate, .. }, trust) in applicants.into_iter().zip(verdicts) {
+            candidate.trust = trust;
+            candidates.push(candidate);
+        }
+        Ok(candidates)
+    }
+
+    /// Returns an entry's default values. The entry's files are noted first, because asking for the
+    /// defaults may start its program.
+    pub fn defaults(&mut self, entry: &Candidate) -> anyhow::Result<Values> {
+        for switch in entry.switched_on() {
+            ensure!(
+                self.game.about().switches.contains(&switch),
+                "an entry of this game cannot be {switch}"
+            );
+        }
+        for file in self.game.files(entry) {
+            self.setup.watch(&entry.label, &file);
+        }
+        if let Trust::Confined { readable } = &entry.trust {
+            let files = readable.iter().filter(|path| path.is_file());
+            self.inputs.extend(files.cloned());
+        }
+        self.game.defaults(entry, Purpose::of(&self.setup.command))
+    }
+
+    /// Notes every file in a submission's folder, since its code may compute the names of those it reads.
+    pub fn watch_folder(&mut self, label: &str, folder: &Path) {
+        for file in files_in(folder) {
+            self.setup.watch(label, &file);
+        }
+    }
+
+    /// Returns the budget or the number of seeds: the `given` one, or else that of the resumed run, or
+    /// else the `default`.
+    pub fn size(&self, given: Option<u64>, default: u64) -> u64 {
+        let resumed = self.resumed_run().map(|run| run.size);
+        given.or(resumed).unwrap_or(default)
+    }
+
+    /// Returns the options for trials that are played on this machine and leave no run behind.
+    pub fn unsaved_run_options(&self) -> RunOptions<'static> {
+        static SILENCED: Once = Once::new();
+        SILENCED.call_once(isnork_runs::silence_caught_panics);
+        RunOptions::new()
+            .inline(self.workers.inline)
+            .threads(self.workers.threads.unwrap_or(0))
+            .stop_flag(self.monitor.stop.clone())
+    }
+
+    /// Tells the monitor that the run begins, and returns the options with which to play it.
+    pub fn run_options(&self, about: &Description) -> RunOptions<'static> {
+        self.monitor.send(Event::Started(self.folder.path.clone()));
+        let under_way = UnderWay::default();
+        let options = self
+            .folder
+            .attach(self.unsaved_run_options())
+            .renewing(&self.renewed)
+            .inputs(&self.inputs)
+            .setup(self.setup.clone())
+            .under_way(under_way.clone())
+            .on_progress(self.progress_reporter(about, under_way));
+
+        let monitor = self.monitor.clone();
+        match &self.workers.cluster {
+            Some(address) => options.cluster(address, move |problem| monitor.warn(problem)),
+            None => options,
+        }
+    }
+
+    /// Returns the function that passes the number of dives so far on to the monitor.
+    fn progress_reporter(
+        &self,
+        about: &Description,
+        under_way: UnderWay,
+    ) -> impl FnMut(u64) + use<> {
+        let monitor = self.monitor.clone();
+        let total_dives = self.total_dives.clone();
+        let is_under_way = self.is_under_way.clone();
+        let unit = about.terms.trial.clone();
+        move |done| {
+            is_under_way.store(true, Relaxed);
+            monitor.send(Event::Progress {
+                done,
+                total: Some(total_dives.load(Relaxed)).filter(|&total| total > 0),
+                unit: unit.clone(),
+                slowest: under_way.longest(),
+            });
+        }
+    }
+
+    /// Turns a runner's error into the command's. `if_changed` is extra advice for the case that the
+    /// run cannot be resumed because something has changed.
+    pub fn explain(&self, error: isnork_runs::Error, if_changed: &str) -> Error {
+        let is_changed = matches!(error, isnork_runs::Error::Changed { .. });
+        let is_io = matches!(error, isnork_runs::Error::Io { .. });
+        match error.into() {
+            Error::BadInput(message) if is_changed => Error::BadInput(format!(
+                "{message}\nUndo the change to continue this run, or choose another --out to start a new one.{if_changed}"
+            )),
+            Error::BadInput(message) if is_io && self.is_under_way.load(Relaxed) => {
+                Error::Failed(message)
+            }
+            other => other,
+        }
+    }
+
+    /// Ends the command. If it has replaced a run, it removes that run's handouts.
+    pub fn finish(self, results: Results) -> Result<Completed, Error> {
+        // A tournament has refreshed the handouts itself, and a check replaces nothing.
+        let keeps_handouts = matches!(results, Results::Tournament { .. } | Results::Check(_));
+        if self.folder.existing == Existing::Replace && !keeps_handouts {
+            handouts::remove_all_but(&self.folder.path, &[])?;
+        }
+        Ok(Completed {
+            folder: self.folder.path,
+            results,
+        })
+    }
+}
+
+/// Takes each of the game's and the command's options that was not `given` from the `saved` run.
+///
+/// It takes nothing from a run of another game or command. The runner will refuse that run by name.
+fn resume_options(
+    saved: &SavedRun,
+    command: &str,
+    game: &mut dyn Game,
+    stored: &mut dyn Options,
+    given: &GivenOptions,
+) -> anyhow::Result<()> {
+    let Some(setup) = migration::setup(saved, command, game)? else {
+        return Ok(());
+    };
+    if setup.game == game.about().name && setup.command == command {
+        game.options().resume(&setup.scenarios, given)?;
+        stored.resume(&setup.options, given)?;
+        migration::keep_former_defaults(game, &saved.run);
+    }
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! What a command is asked to do, as a command line or a caller's keywords give it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, bail, ensure};
+use clap::{Args, Command};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value as Json};
+
+use crate::GivenOptions;
+
+/// What a command is asked to do, apart from the game's own options.
+///
+/// Only the command's `options` can change the results, and only they are stored with the run.
+#[derive(Clone, Debug, Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(about = None, long_about = None)]
+pub struct Request<O: Args> {
+    /// The options that are particular to this command.
+    #[command(flatten)]
+    pub options: O,
+    /// The folder that gets the results.
+    #[command(flatten)]
+    pub destination: Destination,
+    /// The threads or machines that play the trials.
+    #[command(flatten)]
+    pub workers: Workers,
+    /// What the user is shown. The commands ignore this part, which is for their callers.
+    #[command(flatten)]
+    pub presentation: Presentation,
+    /// The options that were given, the game's included. A resumed run takes the others from its folder.
+    #[arg(skip)]
+    pub given: GivenOptions,
+}
+
+/// Chooses a run's folder, and what happens to a run that the folder holds already.
+#[derive(Clone, Debug, Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(next_help_heading = "Running", about = None, long_about = None)]
+pub struct Destination {
+    /// Folder for the results [default: a new one under runs/]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Continue the run in --out (or the latest), and take the options left out from it
+    #[arg(long)]
+    pub resume: bool,
+    /// Replace the run in --out
+    #[arg(long, conflicts_with = "resume")]
+    pub force: bool,
+    /// The names of the files that the caller will add to the folder. A run that replaces this one
+    /// removes them.
+    #[arg(skip)]
+    pub caller_files: Vec<String>,
+}
+
+/// Chooses the threads or machines that play a run's trials.
+#[derive(Clone, Debug, Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(next_help_heading = "Running", about = None, long_about = None)]
+pub struct Workers {
+    /// Threads to use; results are the same on any number [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub threads: Option<usize>,
+    /// Play on the Dask cluster with this scheduler
+    #[arg(long, value_name = "tcp://HOST:PORT")]
+    pub cluster: Option<String>,
+    /// Whether the trials are played on the thread that makes the call.
+    #[arg(skip)]
+    pub inline: bool,
+}
+
+/// Chooses what the user is shown during and after a run.
+#[derive(Clone, Copy, Debug, Args, Serialize, Deserialize)]
+#[group(skip)]
+#[command(next_help_heading = "Running", about = None, long_about = None)]
+pub struct Presentation {
+    /// Open report.html when done
+    #[arg(long)]
+    pub open: bool,
+    /// Show no progress
+    #[arg(long)]
+    pub quiet: bool,
+}
+
+/// Returns the options that a command line has when none is given.
+///
+/// # Panics
+///
+/// If one of them is required.
+pub fn defaults<T: Args>() -> T {
+    let matches = T::augment_args(Command::new("")).try_get_matches_from([""]);
+    matches
+        .and_then(|matches| T::from_arg_matches(&matches))
+        .expect("no option is required")
+}
+
+/// Returns the [`defaults`], with the value of each keyword in the option of the same name.
+///
+/// This is how callers such as Python give options. The values are checked as a command line's are.
+pub fn from_keywords<T: Args + Serialize + DeserializeOwned>(
+    keywords: &Map<String, Json>,
+) -> anyhow::Result<T> {
+    let parser = T::augment_args(Command::new(""));
+    let mut options = serde_json::to_value(defaults::<T>())?;
+    for (name, value) in keywords {
+        let option = find_option(&mut options, name)
+            .with_context(|| format!("{name}= does not apply here"))?;
+        *option = value.clone();
+
+        // Checking after each keyword tells which one is at fault.
+        match T::deserialize(&options) {
+            Ok(_) => {}
+            // Such a message names its option already, and is the one that a command line prints.
+            Err(error) if error.to_string().starts_with("--") => bail!("{error}"),
+            Err(error) => return Err(error).context(format!("{name}={value}")),
+        }
+
+        let arguments = parser
+            .get_arguments()
+            .filter(|argument| argument.get_id() == name);
+        for conflict in arguments.flat_map(|argument| parser.get_arg_conflicts_with(argument)) {
+            let other = conflict.get_id();
+            ensure!(
+                !keywords.contains_key(other.as_str()),
+                "{name}= cannot be used with {other}="
+            );
+        }
+    }
+    Ok(T::deserialize(options)?)
+}
+
+/// Returns the option called `name`, in `options` or in any group of options within them.
+fn find_option<'a>(options: &'a mut Json, name: &str) -> Option<&'a mut Json> {
+    for (key, value) in options.as_object_mut()? {
+        if value.is_object() {
+            if let Some(option) = find_option(value, name) {
+                return Some(option);
+            }
+        } else if key == name {
+            return Some(value);
+        }
+    }
+    None
+}
