@@ -336,3 +336,48 @@ fn a_parameter_file_plays_with_the_same_values_in_the_same_ocean() {
     }
     assert_within(&then, &now, "dive.json");
 }
+
+#[test]
+fn the_version_of_the_rules_decides_a_resume_and_that_of_the_program_does_not() {
+    let folder = Folder::new();
+    let (file, resume) = (
+        "runs/scan-killed/checkpoint.json",
+        "scan --out runs/scan-killed --resume",
+    );
+    let stored = json(folder.read(file));
+    assert_ne!(stored["run"]["version"], env!("CARGO_PKG_VERSION"));
+
+    let mut under_other_rules = stored.clone();
+    let facts = under_other_rules["run"]["description"]["facts"]
+        .as_array_mut()
+        .unwrap();
+    let rules_version = facts.iter_mut().find(|fact| fact[0] == "rules version");
+    rules_version.unwrap()[1] = "0".into();
+    fs::write(folder.0.path().join(file), under_other_rules.to_string()).unwrap();
+    let refusal = folder.output(resume);
+    let said = String::from_utf8_lossy(&refusal.stderr);
+    assert_eq!(refusal.status.code(), Some(2), "{said}");
+    assert!(said.contains("rules version was 0"), "{said}");
+
+    fs::write(folder.0.path().join(file), stored.to_string()).unwrap();
+    folder.run(resume);
+    let resumed = json(folder.read(file));
+    assert_eq!(resumed["run"]["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn force_clears_a_released_run_of_another_kind_and_protects_its_files_as_inputs() {
+    let folder = Folder::new();
+    let tournament = "tournament --strategy sweep -d 8 -n 1 --seeds 1 --out runs/tune-3 --force";
+
+    let refusal = folder.output(&format!("{tournament} --params runs/tune-3/best.toml"));
+    let said = String::from_utf8_lossy(&refusal.stderr);
+    assert!(said.contains("this run reads"), "{said}");
+
+    let exists = |name: &str| folder.0.path().join("runs/tune-3").join(name).exists();
+    let tuning_files = ["best.toml", "trials.csv", "summary.json"];
+    assert!(tuning_files.into_iter().all(exists));
+    folder.run(tournament);
+    assert!(!tuning_files.into_iter().any(exists));
+    assert!(exists("dives.csv"));
+}

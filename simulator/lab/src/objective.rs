@@ -13,7 +13,7 @@ use isnork_tournament::{
     Scenario, Terms, Trial, shell_quote,
 };
 
-use crate::{Error, Lab, failure, home, losses};
+use crate::{Error, Lab, PlayerKind, failure, home, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
@@ -232,14 +232,15 @@ impl Lab {
             outcome
         };
         let played_out = stored(&ending.outcome);
-        let message = failure::message(&ending);
-        let (Some((error, so_far)), Some(message)) = (ending.failure, message) else {
+        let Some(failure) = ending.failure else {
             return Ok(played_out);
         };
-        if matches!(&error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
-            return Err(error.into());
+        if matches!(&failure.error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
+            return Err(failure.error.into());
         }
-        let (mut failed, so_far) = (Outcome::failed(message), stored(&so_far));
+
+        let so_far = stored(&failure.outcome_so_far);
+        let mut failed = Outcome::failed(failure::message(&failure));
         failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
         Ok(failed)
     }
@@ -297,7 +298,10 @@ impl Lab {
             .any(|it| Path::new(&it.source).is_file())
             || self.program.contains(std::path::is_separator)
             || !self.players.is_empty()
-            || self.registry.iter().any(|it| it.name().contains(':'))
+            || self
+                .registry
+                .iter()
+                .any(|strategy| PlayerKind::of(strategy.name()) != PlayerKind::Registered)
     }
 
     /// The different values that the settings have for something.
