@@ -1,25 +1,30 @@
-//! Whether a change helped, in words for the page and the terminal alike.
+//! The report of a comparison between an old and a new version of a player. The terminal uses the
+//! same sentences.
+
+use std::collections::BTreeMap;
+
+use isnork_tournament::{Comparison, Verdict};
+use maud::{Markup, html};
 
 use crate::figures::{Unit, count, duration, has_interval, identical, number};
-use crate::tournament::{extreme, failures, level, seeds};
-use crate::{losses, remarks, report};
-use isnork_tournament::{Comparison, Verdict};
-use maud::html;
+use crate::{dives, losses, remarks, report};
 
+/// The number of losses that [`largest_changes`] lists.
 const CHANGES_SHOWN: usize = 3;
 
-/// The verdict, in a sentence or two.
+/// Says whether the new version is better, by how much, and how often each version failed.
 pub fn verdict(comparison: &Comparison) -> String {
     let terms = &comparison.standings.description.terms;
     let unit = Unit::of(terms);
-    let margin = unit.distance(comparison.margin) + unit.difference_suffix();
-    let [old, new] = [0, 1].map(|side| comparison.standings.entries[side].failure_count);
-    let mut sentence = match comparison.verdict {
+    let mut text = match comparison.verdict {
         Verdict::Better => "The new one is better.".to_owned(),
         Verdict::Worse => "The new one is worse.".to_owned(),
-        Verdict::Same => format!("The two are the same, within {margin}."),
+        Verdict::Same => {
+            let margin = unit.distance_with_unit(comparison.margin);
+            format!("The two are the same, within {margin}.")
+        }
         Verdict::Identical => {
-            let how = comparison.gain.and_then(|it| identical(it, terms));
+            let how = comparison.gain.and_then(|gain| identical(gain, terms));
             return format!("The two were {} each.", how.unwrap_or_default());
         }
         Verdict::Inconclusive => match comparison.dives_needed {
@@ -30,84 +35,139 @@ pub fn verdict(comparison: &Comparison) -> String {
             None => "It is inconclusive.".to_owned(),
         },
     };
-    if let Some(mut gain) = comparison.gain.filter(|it| has_interval(*it)) {
+
+    if let Some(mut gain) = comparison.gain
+        && has_interval(gain)
+    {
+        // The verdict rests on the interval, so show its ends even if no dive differed.
         gain.identical_on = None;
-        let (mean, suffix) = (unit.difference(gain.mean), unit.difference_suffix());
-        sentence += &format!(
-            " The gain is {mean}{suffix} (95% interval {}).",
+        text += &format!(
+            " The gain is {}{} (95% interval {}).",
+            unit.difference(gain.mean),
+            unit.difference_suffix(),
             unit.difference_interval(gain)
         );
     }
-    if old + new > 0 {
-        sentence += &format!(
-            " The old one failed in {}, and the new one in {new}.",
-            count(old, &terms.trial)
+
+    let old_failures = comparison.standings.entries[0].failure_count;
+    let new_failures = comparison.standings.entries[1].failure_count;
+    if old_failures + new_failures > 0 {
+        text += &format!(
+            " The old one failed in {}, and the new one in {new_failures}.",
+            count(old_failures, &terms.trial)
         );
     }
-    sentence
+    text
 }
 
-/// The losses that changed most, by cause and item, such as `9.1% → 2.0% lost by never finding Whale`.
+/// Describes the losses that changed most between the two versions, the largest change first. Each
+/// line is like `9.1% → 2.0% lost by never finding Whale`.
 pub fn largest_changes(comparison: &Comparison) -> Vec<String> {
-    let (about, mut shares) = (
-        &comparison.standings.description,
-        std::collections::BTreeMap::new(),
-    );
+    let about = &comparison.standings.description;
+
+    // For each kind of loss, the shares that the old version and the new version lose.
+    let mut lost: BTreeMap<String, [f64; 2]> = BTreeMap::new();
     for (side, entry) in comparison.standings.entries.iter().enumerate() {
         for loss in &entry.losses.by_item {
-            shares.entry(loss.phrase(about)).or_insert([0.0; 2])[side] = loss.share;
+            lost.entry(loss.phrase(about)).or_default()[side] = loss.share;
         }
     }
-    let mut shares = Vec::from_iter(shares.into_iter().filter(|(_, [old, new])| old != new));
-    shares.sort_by(|(_, a), (_, b)| (b[1] - b[0]).abs().total_cmp(&(a[1] - a[0]).abs()));
+
+    let mut changed: Vec<_> = lost
+        .into_iter()
+        .filter(|(_, [old, new])| old != new)
+        .collect();
+    let size = |[old, new]: &[f64; 2]| (new - old).abs();
+    changed.sort_by(|(_, left), (_, right)| size(right).total_cmp(&size(left)));
+
     let unit = Unit::of(&about.terms);
-    let shown = shares.into_iter().take(CHANGES_SHOWN);
-    Vec::from_iter(shown.map(|(phrase, [old, new])| {
-        format!("{} → {} lost by {phrase}", unit.level(old), unit.level(new))
-    }))
+    changed
+        .into_iter()
+        .take(CHANGES_SHOWN)
+        .map(|(phrase, [old, new])| {
+            format!("{} → {} lost by {phrase}", unit.level(old), unit.level(new))
+        })
+        .collect()
 }
 
-/// The HTML file that reports a comparison.
+/// Returns the HTML page that reports a comparison.
 pub fn comparison_report(comparison: &Comparison) -> String {
     let standings = &comparison.standings;
-    let (about, unit) = (
-        &standings.description,
-        Unit::of(&standings.description.terms),
-    );
-    let (dive, changes) = (&about.terms.trial, largest_changes(comparison));
-    let [old, new] = comparison.seconds;
+    let about = &standings.description;
+    let body = html! {
+        (verdict_section(comparison))
+        (losses::changes(about, "Old", "New", &comparison.losses))
+        (changes_section(comparison))
+        (differing_dives_section(comparison))
+        (dives::failures(standings))
+        (report::footer(about))
+    };
     report::frame(format!("{} comparison", about.title), about)
-        .fact(seeds(standings))
-        .fact(count(comparison.dives, dive))
-        .markup(html! {
-            section.card.verdict #verdict {
-                p { (verdict(comparison)) }
-                @if !standings.finished { p.bad { "The run was interrupted." } }
-                div.stats {
-                    @for (side, entry) in ["Old", "New"].iter().zip(&standings.entries) {
-                        div.stat { (side) ": " (entry.candidate.label) (level(unit, entry.share)) }
-                    }
-                    div.stat { "Time per " (dive) strong { (number((100.0 * new / old).round() / 100.0)) " ×" } small { (duration(old)) " → " (duration(new)) } }
-                }
-                p.note {
-                    (report::which_is_better(about)) " The gain’s interval holds wherever the run stops. "
-                    @if let Some(rule) = remarks::on_failures(standings) { (rule) }
-                }
-            }
-            (losses::changes(about, ["Old", "New"], &comparison.losses))
-            @if !changes.is_empty() {
-                section.card #changes { h2 { "The largest changes" } ul { @for change in changes { li { (change) } } } }
-            }
-            @if !comparison.differing.is_empty() {
-                section.card #differing {
-                    h2 { "The " (dive) "s that differ most" }
-                    @for [old, new] in &comparison.differing {
-                        div.multiples.failure style="--least:420px" { (extreme(about, "Old", old)) (extreme(about, "New", new)) }
-                    }
-                }
-            }
-            (failures(standings))
-            (report::conditions(about))
-        })
+        .fact(report::seeds(standings))
+        .fact(count(comparison.dives, &about.terms.trial))
+        .markup(body)
         .render()
+}
+
+fn verdict_section(comparison: &Comparison) -> Markup {
+    let standings = &comparison.standings;
+    let about = &standings.description;
+    let unit = Unit::of(&about.terms);
+    let [old_seconds, new_seconds] = comparison.seconds;
+    let time_ratio = (100.0 * new_seconds / old_seconds).round() / 100.0;
+    html! {
+        section.card.verdict #verdict {
+            p { (verdict(comparison)) }
+            @if !standings.finished {
+                p.bad { "The run was interrupted." }
+            }
+            div.stats {
+                @for (side, entry) in ["Old", "New"].iter().zip(&standings.entries) {
+                    div.stat {
+                        (side) ": " (entry.candidate.label)
+                        (report::level(unit, entry.share))
+                    }
+                }
+                div.stat {
+                    "Time per " (about.terms.trial)
+                    strong { (number(time_ratio)) " ×" }
+                    small { (duration(old_seconds)) " → " (duration(new_seconds)) }
+                }
+            }
+            p.note {
+                (report::which_is_better(about))
+                " The gain’s interval holds wherever the run stops. "
+                @if let Some(rule) = remarks::on_failures(standings) { (rule) }
+            }
+        }
+    }
+}
+
+fn changes_section(comparison: &Comparison) -> Markup {
+    let changes = largest_changes(comparison);
+    html! {
+        @if !changes.is_empty() {
+            section.card #changes {
+                h2 { "The largest changes" }
+                ul { @for change in changes { li { (change) } } }
+            }
+        }
+    }
+}
+
+fn differing_dives_section(comparison: &Comparison) -> Markup {
+    let about = &comparison.standings.description;
+    html! {
+        @if !comparison.differing.is_empty() {
+            section.card #differing {
+                h2 { "The " (about.terms.trial) "s that differ most" }
+                @for [old, new] in &comparison.differing {
+                    div.multiples.failure style="--least:420px" {
+                        (dives::summary_with_command(about, "Old", old))
+                        (dives::summary_with_command(about, "New", new))
+                    }
+                }
+            }
+        }
+    }
 }

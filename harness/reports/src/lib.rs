@@ -1,6 +1,9 @@
-//! Self-contained HTML reports of tournaments and tuning, and the [`Page`] frame round them.
+//! Self-contained HTML reports of tournaments, comparisons, scans and tuning runs.
 //!
-//! Nothing here knows a game: the words and the goal come from the objective's description.
+//! This crate knows no game. A report takes its words, such as `dive` and `share`, from the
+//! objective's [`Description`](isnork_tournament::Description), which also says whether higher or
+//! lower is better. The public modules hold the sentences and number formats that the terminal
+//! shares with the reports.
 //!
 //! ```
 //! use isnork_parameters::{Parameter, Space};
@@ -19,12 +22,17 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The building blocks, which import none of the reports.
 mod chart;
-pub mod comparison;
+mod dives;
 pub mod figures;
+mod good_values;
 mod losses;
 pub mod remarks;
 mod report;
+
+// The reports, none of which imports another.
+pub mod comparison;
 mod scan;
 mod tournament;
 pub mod tuning;

@@ -1,10 +1,14 @@
-//! Sentences about a tournament's order, for pages and the terminal.
+//! Sentences that explain or qualify a run's results. The reports and the terminal both use them.
 
-use isnork_tournament::{Description, Estimate, FailedAs, LossChange, RankBy, Standing, Standings};
+use isnork_tournament::{Description, Estimate, FailedAs, LossChange, RankBy, Standings};
 
 use crate::figures::{Unit, count, number};
 
-/// What orders the entries, unless it is the game's own measure.
+/// A remark names at most this many entries, and counts the rest.
+const MOST_ENTRIES_NAMED: usize = 5;
+
+/// Returns the name of the statistic by which the entries are ranked, such as `mean rank`. Returns
+/// `None` if they are ranked by the game's own measure.
 pub fn order(standings: &Standings) -> Option<&'static str> {
     match standings.grading.rank_by {
         RankBy::MeanRank => Some("mean rank"),
@@ -26,10 +30,8 @@ pub fn counted_measure(standings: &Standings) -> String {
 
 /// Names the entries that did not start, if there are any.
 pub fn on_non_starters(standings: &Standings) -> Option<String> {
-    const MOST_NAMED: usize = 5;
-
     let non_starters = standings.entries.iter().filter(|entry| !entry.has_started);
-    let mut labels: Vec<_> = non_starters
+    let labels: Vec<_> = non_starters
         .map(|entry| entry.candidate.label.clone())
         .collect();
     let consequence = match labels.len() {
@@ -37,11 +39,8 @@ pub fn on_non_starters(standings: &Standings) -> Option<String> {
         1 => "it ranks last, whatever its figures",
         _ => "they rank last, whatever their figures",
     };
-    cut_short(&mut labels, MOST_NAMED);
-    Some(format!(
-        "{} did not start, so {consequence}.",
-        labels.join(", ")
-    ))
+    let names = abridged(labels, MOST_ENTRIES_NAMED).join(", ");
+    Some(format!("{names} did not start, so {consequence}."))
 }
 
 /// Says how the figures of a scan's points treat failed dives, if any dive failed.
@@ -53,129 +52,156 @@ pub fn on_failed_points(standings: &Standings) -> Option<String> {
     let sentence = match (includes_some, leaves_some_out) {
         (false, false) => return None,
         (true, false) => format!(
-            "A point's figure includes its failed {dive}s, each played out with the team standing still."
+            "A point's figure includes its failed {dive}s, each played out with the team \
+             standing still."
         ),
         (false, true) => format!("A point's figure leaves its failed {dive}s out."),
         (true, true) => format!(
-            "A point's figure includes the failed {dive}s that could be played out with the team standing still, and leaves the others out."
+            "A point's figure includes the failed {dive}s that could be played out with \
+             the team standing still, and leaves the others out."
         ),
     };
     Some(sentence)
 }
 
-/// What a failure counts as, if there are any.
+/// Says how the ranking counts a failed dive, if any dive failed.
 pub fn on_failures(standings: &Standings) -> Option<String> {
-    let terms = &standings.description.terms;
-    let (dive, value) = (&terms.trial, &terms.value);
-    standings
+    if standings
         .entries
         .iter()
-        .find(|entry| entry.failure_count > 0)?;
-    Some(match standings.grading.failed_as {
+        .all(|entry| entry.failure_count == 0)
+    {
+        return None;
+    }
+    let terms = &standings.description.terms;
+    let (dive, value) = (&terms.trial, &terms.value);
+    let sentence = match standings.grading.failed_as {
         FailedAs::Ignored => format!("A failed {dive} is ignored."),
         FailedAs::Worst => format!(
             "A failed {dive} counts as the worst that a rival did on the same scenario and seed."
         ),
         FailedAs::Value(figure) => format!("A failed {dive} counts as {value} {}.", number(figure)),
-        rule => {
-            let has = |kind: fn(&Standing) -> u64| standings.entries.iter().any(|it| kind(it) > 0);
-            let last =
-                "counts towards no mean, and ranks its entry below all that failed less often";
-            let own = match rule {
-                FailedAs::SoFar => format!("keeps the {value} that it had until then"),
-                _ => "is played out with the team standing still".to_owned(),
-            };
-            match (
-                has(|it| it.failure_count - it.demoting_failures),
-                has(|it| it.demoting_failures),
-            ) {
-                (true, true) => {
-                    format!("A failed {dive} {own}. One that has no such result {last}.")
-                }
-                (true, false) => format!("A failed {dive} {own}."),
-                _ => format!("A failed {dive} {last}."),
-            }
-        }
-    })
+        FailedAs::SoFar => on_scored_failures(
+            standings,
+            &format!("keeps the {value} that it had until then"),
+        ),
+        _ => on_scored_failures(standings, "is played out with the team standing still"),
+    };
+    Some(sentence)
 }
 
-/// That the order has a floor, if that makes a difference.
+/// Explains a grading rule under which a failed dive gets a result of its own, in the way that
+/// `scoring` describes. A failed dive for which the game has no such result demotes its entry.
+fn on_scored_failures(standings: &Standings, scoring: &str) -> String {
+    let dive = &standings.description.terms.trial;
+    let entries = || standings.entries.iter();
+    let some_are_scored = entries().any(|entry| entry.failure_count > entry.demoting_failures);
+    let some_demote = entries().any(|entry| entry.demoting_failures > 0);
+    let demotion = "counts towards no mean, and ranks its entry below all that failed less often";
+
+    if !some_are_scored {
+        format!("A failed {dive} {demotion}.")
+    } else if some_demote {
+        format!("A failed {dive} {scoring}. One that has no such result {demotion}.")
+    } else {
+        format!("A failed {dive} {scoring}.")
+    }
+}
+
+/// Explains the floor that the ranking puts under each scenario's share, if the floor changed any
+/// entry's figure.
 pub fn on_floor(standings: &Standings) -> Option<String> {
     let terms = &standings.description.terms;
     let floor = Unit::of(terms).level(standings.floor()?);
     let measure = &terms.measure;
     Some(format!(
-        "Ranks and leads go by the floored {measure}, in which no scenario counts below {floor}. The {measure} has no such floor."
+        "Ranks and leads go by the floored {measure}, in which no scenario counts below {floor}. \
+         The {measure} has no such floor."
     ))
 }
 
-/// How to repeat secret seeds. It is not for the entries' authors.
+/// Says how to play a run's secret seeds again, if it has any. The sentence reveals the secret, so
+/// it must not be shown to the entries' authors.
 pub fn on_secret(standings: &Standings) -> Option<String> {
     let secret = standings.secret?;
     Some(format!(
-        "The seeds are secret, and the run's folder has them. To play the same ones in another run, give --secret {secret}"
+        "The seeds are secret, and the run's folder has them. To play the same ones in another \
+         run, give --secret {secret}"
     ))
 }
 
-/// What is wrong with each entry that failed its audit.
+/// Returns a sentence for each entry that failed its audit, which says what the audit found.
 pub fn on_audits(standings: &Standings) -> impl Iterator<Item = String> {
-    let entries = standings.entries.iter();
-    entries.filter_map(|it| Some(format!("`{}` {}", it.candidate.label, it.audit.as_ref()?)))
+    standings.entries.iter().filter_map(|entry| {
+        let problem = entry.audit.as_ref()?;
+        Some(format!("`{}` {problem}", entry.candidate.label))
+    })
 }
 
-/// Which causes of loss have changed, the largest first, as in `danger +18.2, never found −4.10`.
+/// Splits a gain by cause of loss, the largest change first, as in `danger +18.2, never found
+/// −4.10`. Returns `None` if no cause changed.
 pub fn loss_changes(about: &Description, changes: &[LossChange]) -> Option<String> {
-    let mut changes = Vec::from_iter(
-        about
-            .causes
-            .iter()
-            .zip(changes)
-            .filter(|it| it.1.gain.mean != 0.0),
-    );
-    changes.sort_by(|a, b| b.1.gain.mean.abs().total_cmp(&a.1.gain.mean.abs()));
+    let mut gains: Vec<_> = about
+        .causes
+        .iter()
+        .zip(changes)
+        .map(|(cause, change)| (cause, change.gain))
+        .filter(|(_, gain)| gain.mean != 0.0)
+        .collect();
+    if gains.is_empty() {
+        return None;
+    }
+    gains.sort_by(|(_, left), (_, right)| right.mean.abs().total_cmp(&left.mean.abs()));
+
     let unit = Unit::of(&about.terms);
-    let parts = Vec::from_iter(changes.iter().map(|(cause, LossChange { gain, .. })| {
-        let doubt = doubt(*gain);
-        format!(
-            "{} {}{doubt}",
-            cause.name.replace('_', " "),
-            unit.difference(gain.mean)
-        )
-    }));
-    (!parts.is_empty()).then(|| {
-        format!(
-            "The gain by cause of loss, in{}: {}.",
-            unit.difference_suffix(),
-            parts.join(", ")
-        )
-    })
+    let parts: Vec<_> = gains
+        .iter()
+        .map(|(cause, gain)| {
+            let name = cause.name.replace('_', " ");
+            format!(
+                "{name} {}{}",
+                unit.difference(gain.mean),
+                noise_caveat(*gain)
+            )
+        })
+        .collect();
+    Some(format!(
+        "The gain by cause of loss{}: {}.",
+        unit.difference_clause(),
+        parts.join(", ")
+    ))
 }
 
-/// Whose dives were cut off, if any were.
+/// Names the entries that had dives stopped by the game's limit on length, if there are any.
 pub fn on_cut_offs(standings: &Standings) -> Option<String> {
-    const MOST_NAMED: usize = 5;
     let dive = &standings.description.terms.trial;
-    let cut = standings.entries.iter().filter(|it| it.cut_off > 0);
-    let mut named = Vec::from_iter(cut.map(|it| {
-        let (label, dives) = (&it.candidate.label, count(it.dives, dive));
-        format!("{label} in {} of {dives}", it.cut_off)
-    }));
-    cut_short(&mut named, MOST_NAMED);
-    (!named.is_empty()).then(|| {
-        format!(
-            "Cut off before the end, and counted at that length: {}.",
-            named.join(", ")
-        )
-    })
+    let affected: Vec<_> = standings
+        .entries
+        .iter()
+        .filter(|entry| entry.cut_off > 0)
+        .map(|entry| {
+            let dives = count(entry.dives, dive);
+            format!("{} in {} of {dives}", entry.candidate.label, entry.cut_off)
+        })
+        .collect();
+    if affected.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "Cut off before the end, and counted at that length: {}.",
+        abridged(affected, MOST_ENTRIES_NAMED).join(", ")
+    ))
 }
 
 /// Says that one part of the suite decides the order of two entries, if it does. Where the lead
 /// between the two may be only noise, the remark says that first.
 pub fn on_decider(standings: &Standings) -> Option<String> {
-    let (decider, about) = (standings.decider.as_ref()?, &standings.description);
-    let (part, unit) = (&standings.parts[decider.part], Unit::of(&about.terms));
-    let [above, below] =
-        [decider.above, decider.below].map(|place| &standings.entries[place].candidate.label);
+    let decider = standings.decider.as_ref()?;
+    let about = &standings.description;
+    let part = &standings.parts[decider.part];
+    let above = &standings.entries[decider.above].candidate.label;
+    let below = &standings.entries[decider.below].candidate.label;
+
     let lead = standings.lead(decider.above, decider.below);
     let doubt = if lead.is_some_and(|lead| lead.low > 0.0) {
         String::new()
@@ -183,25 +209,29 @@ pub fn on_decider(standings: &Standings) -> Option<String> {
         format!("The lead of {above} over {below} is not clear, and may be only noise. ")
     };
     Some(format!(
-        "{doubt}One {} decides the order: without {}, {below} would lead {above} by {}{}.",
+        "{doubt}One {} decides the order: without {}, {below} would lead {above} by {}.",
         part.scope.name(about),
         part.name,
-        unit.distance(decider.lead_without),
-        unit.difference_suffix(),
+        Unit::of(&about.terms).distance_with_unit(decider.lead_without),
     ))
 }
 
-/// Counts the names that come after the first `most`, in place of listing them.
-pub(crate) fn cut_short(named: &mut Vec<String>, most: usize) {
-    if let more @ 1.. = named.len().saturating_sub(most) {
-        named.splice(most.., [format!("and {more} more")]);
+/// Keeps the first `most` items of a list, and replaces the others by a count such as `and 3 more`.
+pub(crate) fn abridged(mut items: Vec<String>, most: usize) -> Vec<String> {
+    if items.len() > most {
+        let unlisted = items.len() - most;
+        items.truncate(most);
+        items.push(format!("and {unlisted} more"));
     }
+    items
 }
 
-/// What follows a gain whose interval includes 0.
-pub(crate) fn doubt(gain: Estimate) -> &'static str {
-    match gain.excludes_zero() {
-        true => "",
-        false => " (may be noise)",
+/// Returns a caveat to put after a gain whose interval includes 0. It is empty for a clear gain or
+/// a clear loss.
+pub(crate) fn noise_caveat(gain: Estimate) -> &'static str {
+    if gain.excludes_zero() {
+        ""
+    } else {
+        " (may be noise)"
     }
 }

@@ -1,86 +1,89 @@
-//! A comparison in words.
+//! Formats the results of `compare` as text.
 
 use std::path::Path;
 
 use isnork_reports::comparison::{largest_changes, verdict};
 use isnork_reports::figures::{Unit, count, duration};
 use isnork_reports::remarks;
-use isnork_tournament::{Comparison, Dive};
+use isnork_tournament::{Comparison, Description, Dive};
 
-use super::{table, tournament};
+use super::common::{describe_run, share_or_none};
+use super::table::{heading_row, table};
 
+/// Returns the paragraphs of the results. `folder` is the run's folder, which holds the replays.
 pub(super) fn paragraphs(comparison: &Comparison, folder: &Path) -> Vec<String> {
-    let (standings, about) = (&comparison.standings, &comparison.standings.description);
-    let (unit, dive) = (Unit::of(&about.terms), &about.terms.trial);
-    let mut sides = vec![
-        [
-            "",
-            "strategy",
-            &about.terms.measure,
-            &format!("time a {dive}"),
-        ]
-        .map(str::to_owned)
-        .to_vec(),
-    ];
-    for ((side, entry), seconds) in ["old", "new"]
-        .iter()
-        .zip(&standings.entries)
-        .zip(comparison.seconds)
-    {
-        let share = entry
-            .share
-            .map_or("none".to_owned(), |it| unit.level(it.mean));
-        sides.push(vec![
-            side.to_string(),
-            entry.candidate.label.clone(),
-            share,
-            duration(seconds),
-        ]);
-    }
-    let mut parts = vec![
-        format!(
-            "{}: {}",
-            tournament::heading(standings),
-            count(comparison.dives, dive)
-        ),
-        table("<<>", &sides),
+    let about = &comparison.standings.description;
+    let dives = count(comparison.dives, &about.terms.trial);
+    let mut paragraphs = vec![
+        format!("{}: {dives}", describe_run(&comparison.standings)),
+        sides_table(comparison),
         verdict(comparison),
     ];
-    let changes = remarks::loss_changes(about, &comparison.losses);
-    parts.extend(changes.map(|it| {
-        [vec![it], largest_changes(comparison)]
-            .concat()
-            .join("\n  ")
-    }));
-    let line = |side: &str, dive: &Dive| {
-        let replay = dive
-            .replay
-            .as_ref()
-            .map(|it| folder.join(&it.path).display().to_string());
-        let share = if dive.value.is_nan() {
-            "failed".to_owned()
-        } else {
-            unit.level(dive.value / dive.weight)
-        };
-        let place = replay.as_ref().unwrap_or(&dive.command);
-        let mut line = format!("\n    {side} {share:>7}  {place}");
-        if let Some(failure) = &dive.failure {
-            let reason = failure.message.lines().next().unwrap_or_default();
-            line += &format!("\n        This {} failed: {reason}", about.terms.trial);
+
+    if let Some(mut changes) = remarks::loss_changes(about, &comparison.losses) {
+        for line in largest_changes(comparison) {
+            changes += &format!("\n  {line}");
         }
-        line
+        paragraphs.push(changes);
+    }
+    if !comparison.differing.is_empty() {
+        paragraphs.push(differing_dives(comparison, folder));
+    }
+    paragraphs
+}
+
+/// Returns a table of the old and the new version's results and speeds.
+fn sides_table(comparison: &Comparison) -> String {
+    let terms = &comparison.standings.description.terms;
+    let time_heading = format!("time a {}", terms.trial);
+    let mut rows = vec![heading_row(&[
+        "",
+        "strategy",
+        &terms.measure,
+        &time_heading,
+    ])];
+    for (side, name) in ["old", "new"].into_iter().enumerate() {
+        let entry = &comparison.standings.entries[side];
+        rows.push(vec![
+            name.to_owned(),
+            entry.candidate.label.clone(),
+            share_or_none(Unit::of(terms), entry.share),
+            duration(comparison.seconds[side]),
+        ]);
+    }
+    table("<<>", &rows)
+}
+
+/// Lists the scenarios and seeds on which the two versions differed most.
+fn differing_dives(comparison: &Comparison, folder: &Path) -> String {
+    let about = &comparison.standings.description;
+    let mut lines = vec![format!("The {}s that differ most:", about.terms.trial)];
+    for [old, new] in &comparison.differing {
+        let scenario = &about.scenarios[old.scenario].label;
+        lines.push(format!("  {scenario}, seed {}", old.seed));
+        lines.push(describe_dive(about, "old", old, folder));
+        lines.push(describe_dive(about, "new", new, folder));
+    }
+    lines.join("\n")
+}
+
+/// Gives a dive's result and the path of its replay. Without a replay, it gives the command that
+/// plays the dive again. A failed dive gets a second line with the reason.
+fn describe_dive(about: &Description, side: &str, dive: &Dive, folder: &Path) -> String {
+    let result = if dive.value.is_nan() {
+        "failed".to_owned()
+    } else {
+        Unit::of(&about.terms).level(dive.value / dive.weight)
     };
-    let differing = String::from_iter(comparison.differing.iter().map(|[old, new]| {
-        format!(
-            "\n  {}, seed {}{}{}",
-            about.scenarios[old.scenario].label,
-            old.seed,
-            line("old", old),
-            line("new", new)
-        )
-    }));
-    parts.extend(
-        (!differing.is_empty()).then(|| format!("The {dive}s that differ most:{differing}")),
-    );
-    parts
+    let how_to_watch = match &dive.replay {
+        Some(replay) => folder.join(&replay.path).display().to_string(),
+        None => dive.command.clone(),
+    };
+
+    let mut text = format!("    {side} {result:>7}  {how_to_watch}");
+    if let Some(failure) = &dive.failure {
+        let reason = failure.message.lines().next().unwrap_or_default();
+        text += &format!("\n        This {} failed: {reason}", about.terms.trial);
+    }
+    text
 }

@@ -1,27 +1,30 @@
-//! A scan's results in words.
+//! Formats the results of `scan` as text.
 
 use isnork_reports::figures::Unit;
 use isnork_reports::{Findings, remarks};
 use isnork_tournament::scan::{Point, Surface};
 use isnork_tournament::{Description, Standings};
 
-use super::{change, failures, left_out, table, tournament};
+use super::common::{change, describe_run, failure_warning, left_out_warnings, share_or_none};
+use super::table::{heading_row, table};
 
-/// With more scenarios than this, only the report lists them.
+/// If a suite has more scenarios than this, only the report gives the results in each scenario.
 const MOST_SCENARIOS_SHOWN: usize = 12;
 
+/// Returns the warnings about scenarios that were left out and dives that failed.
 pub(super) fn warnings(standings: &Standings) -> Vec<String> {
     let about = &standings.description;
-    let mut warnings = left_out(about, &standings.left_out);
-    // Points mostly fail for one reason, so the one that failed most speaks for all.
+    let mut warnings = left_out_warnings(about, &standings.left_out);
+    // The points of a scan usually fail for the same reason, so only the worst point is reported.
     if let Some(point) = standings
         .entries
         .iter()
         .max_by_key(|point| point.failure_count)
     {
-        warnings.extend(failures(
+        let label = &point.candidate.label;
+        warnings.extend(failure_warning(
             about,
-            &point.candidate.label,
+            label,
             point.failure_count,
             &point.failures,
         ));
@@ -29,105 +32,111 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
     warnings
 }
 
+/// Returns the paragraphs of the results. Each scanned entry gets its tables and a conclusion.
 pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<String> {
-    let (about, mut parts) = (&standings.description, vec![tournament::heading(standings)]);
-    parts.extend(remarks::on_cut_offs(standings));
-    parts.extend(remarks::on_failed_points(standings));
+    let about = &standings.description;
+    let mut paragraphs = vec![describe_run(standings)];
+    paragraphs.extend(remarks::on_cut_offs(standings));
+    paragraphs.extend(remarks::on_failed_points(standings));
+
     for surface in surfaces {
-        let figures = match surface.axes.len() {
-            1 => curve(about, surface),
-            _ => map(about, surface),
-        };
-        parts.push(format!(
-            "{figures}\n* as good as the best, on the same seeds"
-        ));
-        if (2..=MOST_SCENARIOS_SHOWN).contains(&about.scenarios.len()) {
-            parts.push(by_scenario(about, surface));
-        }
         let findings = Findings::new(&about.terms, &surface.axes, &surface.overall);
-        let detail = findings
-            .detail
-            .map_or(String::new(), |it| format!("\n{it}"));
-        parts.push(format!(
-            "`{}`: {}{detail}",
-            surface.label, findings.headline
-        ));
+        let mut results = if surface.axes.len() == 1 {
+            curve_table(about, surface)
+        } else {
+            map_table(about, surface)
+        };
+
+        results += "\n* as good as the best, on the same seeds";
+
+        paragraphs.push(results);
+
+        if (2..=MOST_SCENARIOS_SHOWN).contains(&about.scenarios.len()) {
+            paragraphs.push(scenario_table(about, surface));
+        }
+
+        let mut conclusion = format!("`{}`: {}", surface.label, findings.headline);
+        if let Some(detail) = findings.detail {
+            conclusion += &format!("\n{detail}");
+        }
+        paragraphs.push(conclusion);
     }
-    parts
+    paragraphs
 }
 
-/// Its share, and then a mark or a space.
-fn marked(unit: Unit, point: &Point) -> String {
-    let share = point
-        .share
-        .map_or("none".to_owned(), |share| unit.level(share.mean));
-    let mark = match (point.failures, point.is_as_good_as_best) {
-        (1.., _) => " failed",
-        (_, true) => "*",
-        _ => " ",
+/// Formats a point's share, followed by `failed` if some of its dives failed, or by `*` if it is as
+/// good as the best. Other points get a space, which keeps the digits aligned.
+fn marked_share(unit: Unit, point: &Point) -> String {
+    let mark = if point.failures > 0 {
+        " failed"
+    } else if point.is_as_good_as_best {
+        "*"
+    } else {
+        " "
     };
-    share + mark
+    share_or_none(unit, point.share) + mark
 }
 
-fn curve(about: &Description, surface: &Surface) -> String {
+/// Returns the table for a scan of one parameter, which has a row for each value.
+fn curve_table(about: &Description, surface: &Surface) -> String {
     let unit = Unit::of(&about.terms);
-    let heading = [
+    let mut rows = vec![heading_row(&[
         &surface.axes[0].parameter.name,
         &about.terms.measure,
         "95% interval",
         "behind the best",
-    ];
-    let mut rows = vec![heading.map(str::to_owned).to_vec()];
-    rows.extend(surface.overall.points.iter().map(|point| {
-        let behind = point.behind_best.filter(|gap| gap.mean != 0.0);
-        vec![
+    ])];
+    for point in &surface.overall.points {
+        let interval = point.share.map(|share| unit.level_interval(share));
+        let gap = point.behind_best.filter(|gap| gap.mean != 0.0);
+        rows.push(vec![
             point.values[0].to_string(),
-            marked(unit, point),
-            point
-                .share
-                .map(|share| unit.level_interval(share))
-                .unwrap_or_default(),
-            behind.map(|gap| change(unit, gap)).unwrap_or_default(),
-        ]
-    }));
+            marked_share(unit, point),
+            interval.unwrap_or_default(),
+            gap.map(|gap| change(unit, gap)).unwrap_or_default(),
+        ]);
+    }
     table(">><<", &rows)
 }
 
-fn map(about: &Description, surface: &Surface) -> String {
-    let (unit, down, across) = (Unit::of(&about.terms), &surface.axes[0], &surface.axes[1]);
-    let corner = format!("{} \\ {}", down.parameter.name, across.parameter.name);
-    let columns = across.values.iter().map(|column| format!("{column} "));
-    let mut rows = vec![Vec::from_iter([corner].into_iter().chain(columns))];
-    for points in surface.overall.points.chunks(across.values.len()) {
-        let cells = points.iter().map(|point| marked(unit, point));
-        rows.push(
-            [points[0].values[0].to_string()]
-                .into_iter()
-                .chain(cells)
-                .collect(),
-        );
+/// Returns the table for a scan of two parameters. It has a row for each value of the first
+/// parameter, and a column for each value of the second.
+fn map_table(about: &Description, surface: &Surface) -> String {
+    let unit = Unit::of(&about.terms);
+    let (row_axis, column_axis) = (&surface.axes[0], &surface.axes[1]);
+
+    let mut heading = vec![format!(
+        "{} \\ {}",
+        row_axis.parameter.name, column_axis.parameter.name
+    )];
+    // The space stands above the marks that follow the shares.
+    heading.extend(column_axis.values.iter().map(|value| format!("{value} ")));
+
+    let mut rows = vec![heading];
+    for points in surface.overall.points.chunks(column_axis.values.len()) {
+        let mut row = vec![points[0].values[0].to_string()];
+        row.extend(points.iter().map(|point| marked_share(unit, point)));
+        rows.push(row);
     }
     table(">", &rows)
 }
 
-fn by_scenario(about: &Description, surface: &Surface) -> String {
-    let names = surface
-        .axes
-        .iter()
-        .map(|axis| format!("good {}", axis.parameter.name));
-    let mut rows = vec![
-        ["scenario".to_owned(), "best".to_owned()]
-            .into_iter()
-            .chain(names)
-            .collect(),
-    ];
+/// Returns a table of the best result in each scenario, and the values that are as good as the best.
+fn scenario_table(about: &Description, surface: &Surface) -> String {
+    let mut heading = heading_row(&["scenario", "best"]);
+    for axis in &surface.axes {
+        heading.push(format!("good {}", axis.parameter.name));
+    }
+
+    let mut rows = vec![heading];
     for (scenario, profile) in about.scenarios.iter().zip(&surface.by_scenario) {
-        let best = profile.best().and_then(|point| point.share);
-        let best = best.map_or("none".to_owned(), |share| {
-            Unit::of(&about.terms).level(share.mean)
-        });
-        let as_good = Findings::new(&about.terms, &surface.axes, profile).as_good;
-        rows.push([vec![scenario.label.clone(), best], as_good].concat());
+        let best_share = profile.best().and_then(|point| point.share);
+        let mut row = vec![
+            scenario.label.clone(),
+            share_or_none(Unit::of(&about.terms), best_share),
+        ];
+        row.extend(Findings::new(&about.terms, &surface.axes, profile).as_good);
+        rows.push(row);
     }
     table("<><", &rows)
 }

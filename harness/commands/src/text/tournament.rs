@@ -1,17 +1,28 @@
-//! A tournament's results in words.
+//! Formats the results of `tournament` as text.
 
 use isnork_reports::figures::{Unit, count, few_differ, identical, number, rank, rank_interval};
 use isnork_reports::remarks;
-use isnork_tournament::{Goal, Losses, Place, Standings};
+use isnork_tournament::{Losses, Standings};
 
-use super::{change, failures, left_out, suite_line, table};
+use super::common::{change, describe_run, failure_warning, left_out_warnings, share_or_none};
+use super::table::{heading_row, table};
 
+/// The table of losses shows at most this many entries.
+const MOST_ENTRIES_WITH_LOSSES: usize = 40;
+
+/// Returns the warnings about scenarios that were left out, failed dives, failed audits, and a
+/// ranking that one part of the suite decides.
 pub(super) fn warnings(standings: &Standings) -> Vec<String> {
     let about = &standings.description;
-    let mut warnings = left_out(about, &standings.left_out);
+    let mut warnings = left_out_warnings(about, &standings.left_out);
     for entry in &standings.entries {
         let label = &entry.candidate.label;
-        warnings.extend(failures(about, label, entry.failure_count, &entry.failures));
+        warnings.extend(failure_warning(
+            about,
+            label,
+            entry.failure_count,
+            &entry.failures,
+        ));
         if entry.failure_groups.len() > 1 {
             warnings.push(format!(
                 "`{label}` failed in several ways; report.html has each"
@@ -19,179 +30,174 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
         }
     }
     warnings.extend(remarks::on_audits(standings));
-    warnings.extend(
-        remarks::on_decider(standings).map(|it| format!("{it} Consider --rank-by mean-rank.")),
-    );
+    if let Some(decider) = remarks::on_decider(standings) {
+        warnings.push(format!("{decider} Consider --rank-by mean-rank."));
+    }
     warnings
 }
 
+/// Returns the paragraphs of the results, beginning with the ranking.
 pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
-    let mut parts = vec![heading(standings), ranking(standings)];
-    parts.extend(remarks::on_non_starters(standings));
-    parts.extend(remarks::on_floor(standings));
+    let mut paragraphs = vec![describe_run(standings), ranking_table(standings)];
+    paragraphs.extend(remarks::on_non_starters(standings));
+    paragraphs.extend(remarks::on_floor(standings));
     if standings.entries.len() > 1 && standings.has_several_scenarios() {
-        parts.push(other_measures(standings));
+        paragraphs.push(other_measures_table(standings));
     }
-    parts.extend(largest_losses(standings));
-    parts.extend(
-        remarks::on_failures(standings)
-            .map(|it| format!("{it} --failed-as changes that, also in `report`.")),
-    );
-    parts.extend(remarks::on_cut_offs(standings));
-    parts.extend(remarks::on_secret(standings));
-    parts
+    paragraphs.extend(losses_table(standings));
+    if let Some(rule) = remarks::on_failures(standings) {
+        paragraphs.push(format!(
+            "{rule} --failed-as changes that, also in `report`."
+        ));
+    }
+    paragraphs.extend(remarks::on_cut_offs(standings));
+    paragraphs.extend(remarks::on_secret(standings));
+    paragraphs
 }
 
-fn largest_losses(standings: &Standings) -> Option<String> {
-    const MOST_ENTRIES: usize = 40;
-    let (about, unit) = (
-        &standings.description,
-        Unit::of(&standings.description.terms),
-    );
-    let mut rows = vec![["strategy", "loses", "most by"].map(str::to_owned).to_vec()];
-    for entry in standings.entries.iter().take(MOST_ENTRIES) {
-        let mut label = entry.candidate.label.clone();
-        for loss in entry.losses.by_item.iter().take(Losses::SHOWN) {
-            let mut phrase = loss.phrase(about);
-            if standings.has_several_scenarios() {
-                phrase += &format!(", above all on {}", about.scenarios[loss.scenario].label);
-            }
-            rows.push(vec![
-                std::mem::take(&mut label),
-                unit.level(loss.share),
-                phrase,
-            ]);
+fn ranking_table(standings: &Standings) -> String {
+    let terms = &standings.description.terms;
+    let unit = Unit::of(terms);
+    // If the ranking uses a floored share, another column gives the share without the floor.
+    let has_floor = standings.floor().is_some();
+
+    let mut heading = heading_row(&[
+        "",
+        "strategy",
+        &remarks::counted_measure(standings),
+        "95% interval",
+    ]);
+    if has_floor {
+        heading.push(terms.measure.clone());
+    }
+    heading.push(format!("{} a {}", terms.value, terms.trial));
+    heading.extend(heading_row(&["lead over the next", ""]));
+
+    let mut rows = vec![heading];
+    for (place, entry) in standings.entries.iter().enumerate() {
+        let share = standings.counted_share(entry);
+        let mut row = vec![
+            (place + 1).to_string(),
+            entry.candidate.label.clone(),
+            share_or_none(unit, share),
+            share
+                .map(|share| unit.level_interval(share))
+                .unwrap_or_default(),
+        ];
+        if has_floor {
+            row.push(
+                entry
+                    .share
+                    .map(|share| unit.level(share.mean))
+                    .unwrap_or_default(),
+            );
+        }
+
+        let mean_value = if entry.counted > 0 {
+            number(entry.mean_value)
+        } else {
+            String::new()
+        };
+        let lead = standings
+            .lead_over_next(place)
+            .map(|lead| change(unit, lead));
+        row.extend([
+            mean_value,
+            lead.unwrap_or_default(),
+            caveat(standings, place).unwrap_or_default(),
+        ]);
+        rows.push(row);
+    }
+    let alignment = if has_floor { "><><>>><" } else { "><><>><" };
+    table(alignment, &rows)
+}
+
+/// Returns the most important caveat about the entry with index `place`, if there is any.
+fn caveat(standings: &Standings, place: usize) -> Option<String> {
+    let terms = &standings.description.terms;
+    let entry = &standings.entries[place];
+    if !entry.has_started {
+        return Some("did not start".to_owned());
+    }
+    if entry.failure_count > 0 {
+        return Some(format!(
+            "failed in {}",
+            count(entry.failure_count, &terms.trial)
+        ));
+    }
+
+    if let Some(lead) = standings.lead_over_next(place) {
+        if let Some(identical) = identical(lead, terms) {
+            return Some(identical);
+        }
+        if !lead.excludes_zero() {
+            return Some(match few_differ(lead) {
+                Some(reason) => format!("the lead may be noise: {reason}"),
+                None => "the lead may be noise".to_owned(),
+            });
         }
     }
-    (rows.len() > 1).then(|| table("<><", &rows))
+
+    // The lead over the next entry is clear, but a lead over an entry further down may not be.
+    if entry.place.worst_rank > entry.place.rank {
+        let (best, worst) = (entry.place.best_rank, entry.place.worst_rank);
+        return Some(format!("within noise of ranks {best} to {worst}"));
+    }
+    let few_seeds = few_differ(standings.counted_share(entry)?)?;
+    Some(format!("{few_seeds} from the rest"))
 }
 
-fn other_measures(standings: &Standings) -> String {
+/// Returns a table of each entry's mean rank and interquartile mean.
+fn other_measures_table(standings: &Standings) -> String {
     let unit = Unit::of(&standings.description.terms);
-    let heading = [
+    let mut rows = vec![heading_row(&[
         "",
         "strategy",
         "mean rank",
         "interval",
         "interquartile mean",
         "95% interval",
-    ];
-    let mut rows = vec![heading.map(str::to_owned).to_vec()];
-    for (place, entry) in (1..).zip(&standings.entries) {
-        let mut row = vec![u64::to_string(&place), entry.candidate.label.clone()];
-        row.extend(
-            entry
-                .mean_rank
-                .map(|it| [rank(it.mean), rank_interval(it)])
-                .unwrap_or_default(),
-        );
-        let middle = entry.interquartile_mean;
-        row.extend(
-            middle
-                .map(|it| [unit.level(it.mean), unit.level_interval(it)])
-                .unwrap_or_default(),
-        );
+    ])];
+    for (place, entry) in standings.entries.iter().enumerate() {
+        let mean_rank_cells = match entry.mean_rank {
+            Some(estimate) => [rank(estimate.mean), rank_interval(estimate)],
+            None => Default::default(),
+        };
+        let interquartile_cells = match entry.interquartile_mean {
+            Some(estimate) => [unit.level(estimate.mean), unit.level_interval(estimate)],
+            None => Default::default(),
+        };
+
+        let mut row = vec![(place + 1).to_string(), entry.candidate.label.clone()];
+        row.extend(mean_rank_cells);
+        row.extend(interquartile_cells);
         rows.push(row);
     }
     table("><><><", &rows)
 }
 
-fn ranking(standings: &Standings) -> String {
+/// Returns a table of each entry's largest losses, or `None` if no losses are known.
+fn losses_table(standings: &Standings) -> Option<String> {
     let about = &standings.description;
-    let entries = &standings.entries;
     let unit = Unit::of(&about.terms);
-    let mean_value = format!("{} a {}", about.terms.value, about.terms.trial);
-    let measure = remarks::counted_measure(standings);
-    let heading = [
-        "",
-        "strategy",
-        &measure,
-        "95% interval",
-        &mean_value,
-        "lead over the next",
-        "",
-    ];
-    let mut rows = vec![heading.map(str::to_owned).to_vec()];
-    for (place, entry) in entries.iter().enumerate() {
-        let lead = standings.lead_over_next(place);
-        let failures = (entry.failure_count > 0).then(|| {
-            format!(
-                "failed in {}",
-                count(entry.failure_count, &about.terms.trial)
-            )
-        });
-        let identical = lead.and_then(|it| identical(it, &about.terms));
-        let noise = lead.filter(|lead| !lead.excludes_zero()).map(|lead| {
-            let why = few_differ(lead).map(|few| format!(": {few}"));
-            format!("the lead may be noise{}", why.unwrap_or_default())
-        });
-        let Place {
-            best_rank,
-            worst_rank,
-            ..
-        } = entry.place;
-        let is_tied_below = worst_rank > entry.place.rank;
-        let noise = identical.or(noise).or_else(|| {
-            is_tied_below.then(|| format!("within noise of ranks {best_rank} to {worst_rank}"))
-        });
-        let share = standings.counted_share(entry);
-        let ties = share
-            .and_then(few_differ)
-            .map(|few| format!("{few} from the rest"));
-        let note = if entry.has_started {
-            failures.or(noise).or(ties).unwrap_or_default()
-        } else {
-            "did not start".to_owned()
-        };
-        let has_value = entry.counted > 0;
-        rows.push(vec![
-            (place + 1).to_string(),
-            entry.candidate.label.clone(),
-            share.map_or("none".to_owned(), |share| unit.level(share.mean)),
-            share
-                .map(|share| unit.level_interval(share))
-                .unwrap_or_default(),
-            if has_value {
-                number(entry.mean_value)
+    let mut rows = Vec::new();
+    for entry in standings.entries.iter().take(MOST_ENTRIES_WITH_LOSSES) {
+        for (index, loss) in entry.losses.by_item.iter().take(Losses::SHOWN).enumerate() {
+            let label = if index == 0 {
+                entry.candidate.label.clone()
             } else {
                 String::new()
-            },
-            lead.map(|lead| change(unit, lead)).unwrap_or_default(),
-            note,
-        ]);
+            };
+            let mut cause = loss.phrase(about);
+            if standings.has_several_scenarios() {
+                cause += &format!(", above all on {}", about.scenarios[loss.scenario].label);
+            }
+            rows.push(vec![label, unit.level(loss.share), cause]);
+        }
     }
-    if standings.floor().is_none() {
-        return table("><><>><", &rows);
+    if rows.is_empty() {
+        return None;
     }
-    let plain = entries
-        .iter()
-        .map(|it| it.share.map_or(String::new(), |it| unit.level(it.mean)));
-    for (row, cell) in rows
-        .iter_mut()
-        .zip([about.terms.measure.clone()].into_iter().chain(plain))
-    {
-        row.insert(4, cell);
-    }
-    table("><><>>><", &rows)
-}
-
-/// What was played.
-pub(super) fn heading(standings: &Standings) -> String {
-    let about = &standings.description;
-    format!(
-        "{}{} on {}{}{}",
-        if standings.finished {
-            ""
-        } else {
-            "Unfinished: "
-        },
-        count(standings.seeds, "seed"),
-        suite_line(about),
-        if about.goal == Goal::Lower {
-            "; lower is better"
-        } else {
-            ""
-        },
-        remarks::order(standings).map_or(String::new(), |it| format!("; in order of {it}")),
-    )
+    rows.insert(0, heading_row(&["strategy", "loses", "most by"]));
+    Some(table("<><", &rows))
 }

@@ -1,23 +1,31 @@
-//! A tuning run's result in words.
+//! Formats the results of `tune` as text.
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
-use isnork_reports::tuning::{Findings, Notable, ScenarioRow, scenario_rows};
-use tuner::{Bound, Comparison, Goal, Tuning, Verdict};
+use isnork_reports::tuning::{Findings, Notable, scenario_rows};
+use tuner::{Bound, Comparison, Goal, Rejected, Tuning, Verdict};
 
-use super::{change, failures, left_out, suite_line, table};
+use super::common::{change, describe_suite, failure_warning, left_out_warnings};
+use super::table::{heading_row, table};
 
-/// With more scenarios than this, the terminal shows those that gained most and least.
+/// If a suite has more scenarios than this, the table of gains leaves out its middle rows.
 const MOST_SCENARIOS_SHOWN: usize = 8;
 
+/// A shortened table of gains keeps this many rows at the top, and as many at the bottom.
+const ROWS_AT_EACH_END: usize = 3;
+
+/// Returns the warnings about scenarios that were left out and dives that failed.
 pub(super) fn warnings(tuning: &Tuning) -> Vec<String> {
-    let is_complete = tuning.verdict != Verdict::Unfinished && tuning.failure_count == 0;
-    let is_left_out = |&it: &usize| is_complete && tuning.by_scenario[it].is_none();
     let about = &tuning.description;
-    let mut warnings = left_out(
-        about,
-        &Vec::from_iter((0..tuning.by_scenario.len()).filter(is_left_out)),
-    );
-    warnings.extend(failures(
+    let mut warnings = Vec::new();
+
+    // In a finished run without failures, a scenario can lack a result only if its weight is 0.
+    if tuning.verdict != Verdict::Unfinished && tuning.failure_count == 0 {
+        let left_out: Vec<_> = (0..tuning.by_scenario.len())
+            .filter(|&scenario| tuning.by_scenario[scenario].is_none())
+            .collect();
+        warnings.extend(left_out_warnings(about, &left_out));
+    }
+    warnings.extend(failure_warning(
         about,
         &tuning.strategy,
         tuning.failure_count,
@@ -26,96 +34,119 @@ pub(super) fn warnings(tuning: &Tuning) -> Vec<String> {
     warnings
 }
 
+/// Returns the paragraphs of the results, beginning with the verdict.
 pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
-    let (about, unit) = (&tuning.description, Unit::of(&tuning.description.terms));
+    let about = &tuning.description;
+    let unit = Unit::of(&about.terms);
     let findings = Findings::new(tuning);
     let dives = count(tuning.dives_used, &about.terms.trial);
-    let mut parts = vec![
+    let mut paragraphs = vec![
         format!(
             "Tuned `{}` on {} with {dives}.",
             tuning.strategy,
-            suite_line(about)
+            describe_suite(about)
         ),
-        verdict(tuning, &findings, unit),
+        verdict(tuning, &findings),
     ];
-    if tuning.verdict != Verdict::Unfinished && !tuning.is_outranked {
-        parts.extend((!findings.notable.is_empty()).then(|| parameters(&findings.notable, unit)));
-        parts.extend([&findings.cases, &findings.edits, &findings.remarks].map(|it| it.join("\n")));
-        if tuning.best != tuning.start && tuning.by_scenario.len() > 1 {
-            parts.push(scenario_gains(tuning, unit));
+    // In these two situations, best.toml does not hold the values that the rest would describe.
+    if tuning.verdict == Verdict::Unfinished || tuning.is_outranked {
+        return paragraphs;
+    }
+
+    if !findings.notable.is_empty() {
+        paragraphs.push(parameter_table(&findings.notable, unit));
+    }
+    for sentences in [&findings.cases, &findings.edits, &findings.remarks] {
+        if !sentences.is_empty() {
+            paragraphs.push(sentences.join("\n"));
         }
     }
-    parts.retain(|part| !part.is_empty());
-    parts
+    if tuning.best != tuning.start && tuning.by_scenario.len() > 1 {
+        paragraphs.push(gains_table(tuning, unit));
+    }
+    paragraphs
 }
 
-fn verdict(tuning: &Tuning, findings: &Findings, unit: Unit) -> String {
+/// Gives the result of the final test, and says which values the run's folder keeps.
+fn verdict(tuning: &Tuning, findings: &Findings) -> String {
     let about = &tuning.description;
-    let answer = if tuning.rejected.is_some() {
-        "rejected answer"
+    let kept = if tuning.is_outranked {
+        "best.toml, curves.csv, summary.json and the report keep the earlier, tested result"
     } else {
-        "tuned"
-    };
-    let line = |test: &Comparison| {
-        format!(
-            "start {}, {answer} {}, gain {}{} (95% interval {}{})",
-            unit.level(test.start),
-            unit.level(test.tuned),
-            unit.difference(test.gain.mean),
-            unit.difference_suffix(),
-            unit.difference_interval(test.gain),
-            few_differ(test.gain).map_or(String::new(), |few| format!("; {few}"))
-        )
-    };
-    let kept = match tuning.is_outranked {
-        true => {
-            "best.toml, curves.csv, summary.json and the report keep the earlier, tested result"
-        }
-        false => "best.toml keeps the start",
+        "best.toml keeps the start"
     };
     let Some(test) = &tuning.test else {
         return format!(
-            "Unfinished, so nothing new is tested: {kept}. provisional.toml holds the latest values that led in validation."
+            "Unfinished, so nothing new is tested: {kept}. provisional.toml holds the latest \
+             values that led in validation."
         );
     };
+
     let direction = if about.goal == Goal::Lower {
         " (lower is better)"
     } else {
         ""
     };
-    let mut lines = vec![format!(
-        "On untouched seeds, the {}{direction}:\n  {}",
-        about.terms.measure,
-        line(test)
-    )];
-    lines.extend(tuning.held_out_test.iter().map(|test| {
+    let mut lines = vec![
         format!(
-            "In the {} held out of the search:\n  {}",
-            count(tuning.held_out.len() as u64, "scenario"),
-            line(test)
-        )
-    }));
+            "On untouched seeds, the {}{direction}:",
+            about.terms.measure
+        ),
+        test_line(tuning, test),
+    ];
+    if let Some(held_out_test) = &tuning.held_out_test {
+        let scenarios = count(tuning.held_out.len() as u64, "scenario");
+        lines.push(format!("In the {scenarios} held out of the search:"));
+        lines.push(test_line(tuning, held_out_test));
+    }
+
+    // The figures of a proven gain speak for themselves, unless some dives in the test failed.
     if tuning.is_outranked {
         lines.push(format!("That proves no gain, so {kept}."));
     } else if tuning.verdict != Verdict::Improved || tuning.test_failures != [0; 2] {
         lines.push(findings.verdict.clone());
     }
-    lines.extend(tuning.rejected.iter().map(|rejected| {
-        let values = rejected
-            .values
-            .iter()
-            .zip(tuning.start.iter())
-            .filter(|(own, start)| own.1 != start.1);
-        let changes = Vec::from_iter(
-            values.map(|((parameter, own), _)| format!("{} {}", parameter.name, value(own))),
-        );
-        format!("That answer is in rejected.toml: {}.", changes.join(", "))
-    }));
+    if let Some(rejected) = &tuning.rejected {
+        lines.push(rejected_line(tuning, rejected));
+    }
     lines.join("\n")
 }
 
-fn parameters(notable: &[Notable], unit: Unit) -> String {
-    let heading = [
+/// Returns an indented line with the start's result, the answer's result and the gain.
+fn test_line(tuning: &Tuning, test: &Comparison) -> String {
+    let unit = Unit::of(&tuning.description.terms);
+    let answer = if tuning.rejected.is_some() {
+        "rejected answer"
+    } else {
+        "tuned"
+    };
+    let mut interval = unit.difference_interval(test.gain);
+    if let Some(caveat) = few_differ(test.gain) {
+        interval += &format!("; {caveat}");
+    }
+    format!(
+        "  start {}, {answer} {}, gain {}{} (95% interval {interval})",
+        unit.level(test.start),
+        unit.level(test.tuned),
+        unit.difference(test.gain.mean),
+        unit.difference_suffix(),
+    )
+}
+
+/// Says where a rejected answer is stored, and lists the values in which it differs from the start.
+fn rejected_line(tuning: &Tuning, rejected: &Rejected) -> String {
+    let mut changes = Vec::new();
+    for ((parameter, answer), (_, start)) in rejected.values.iter().zip(tuning.start.iter()) {
+        if answer != start {
+            changes.push(format!("{} {}", parameter.name, value(answer)));
+        }
+    }
+    format!("That answer is in rejected.toml: {}.", changes.join(", "))
+}
+
+/// Returns a table of the parameters that changed or clearly matter.
+fn parameter_table(notable: &[Notable], unit: Unit) -> String {
+    let mut rows = vec![heading_row(&[
         "parameter",
         "start",
         "tuned",
@@ -123,55 +154,56 @@ fn parameters(notable: &[Notable], unit: Unit) -> String {
         "lost if put back",
         "as good as the best",
         "",
-    ];
-    let row = |notable: &Notable| {
+    ])];
+    for notable in notable {
         let finding = notable.finding;
-        let unmeasured = if finding.start == finding.tuned {
-            "unchanged"
-        } else {
-            "not measured"
+        let loss = match finding.loss {
+            Some(loss) => change(unit, loss),
+            None if finding.start == finding.tuned => "unchanged".to_owned(),
+            None => "not measured".to_owned(),
         };
         let note = match finding.at_bound {
             Some(Bound::Low) => "at its lower bound",
             Some(Bound::High) => "at its upper bound",
             None => "",
         };
-        vec![
+        rows.push(vec![
             finding.parameter.name.clone(),
             value(&finding.start),
             notable.tuned.clone(),
             finding.parameter.unit.clone(),
-            (finding.loss).map_or(unmeasured.to_owned(), |loss| change(unit, loss)),
+            loss,
             notable.as_good.clone(),
             note.to_owned(),
-        ]
-    };
-    let rows = [heading.map(str::to_owned).to_vec()]
-        .into_iter()
-        .chain(notable.iter().map(row));
-    table("<>><><<", &Vec::from_iter(rows))
+        ]);
+    }
+    table("<>><><<", &rows)
 }
 
-fn scenario_gains(tuning: &Tuning, unit: Unit) -> String {
-    let has_cases = !tuning.best.cases().is_empty();
-    let row = |ScenarioRow {
-                   label, cases, test, ..
-               }| {
-        let figures = [
-            label.to_owned(),
-            unit.level(test.start),
-            unit.level(test.tuned),
-            change(unit, test.gain),
-        ];
-        Vec::from_iter(figures.into_iter().chain(cases.map(|[_, case, _]| case)))
-    };
-    let heading = &["scenario", "start", "tuned", "gain", "case"][..4 + usize::from(has_cases)];
-    let mut rows = Vec::from_iter(scenario_rows(tuning).into_iter().map(row));
-    if rows.len() > MOST_SCENARIOS_SHOWN {
-        let (middle, mut gap) = (3..rows.len() - 3, vec![String::new(); heading.len()]);
-        gap[0] = format!("({} more in the report)", middle.len());
-        rows.splice(middle, [gap]);
+/// Returns a table of the final test's result in each scenario, the largest gain first.
+fn gains_table(tuning: &Tuning, unit: Unit) -> String {
+    let mut heading = heading_row(&["scenario", "start", "tuned", "gain"]);
+    if !tuning.best.cases().is_empty() {
+        heading.push("case".to_owned());
     }
-    rows.insert(0, heading.iter().map(|&it| it.to_owned()).collect());
+    let mut rows = Vec::new();
+    for scenario in scenario_rows(tuning) {
+        let mut row = vec![
+            scenario.label.to_owned(),
+            unit.level(scenario.test.start),
+            unit.level(scenario.test.tuned),
+            change(unit, scenario.test.gain),
+        ];
+        row.extend(scenario.cases.map(|[_, case, _]| case));
+        rows.push(row);
+    }
+
+    if rows.len() > MOST_SCENARIOS_SHOWN {
+        let middle = ROWS_AT_EACH_END..rows.len() - ROWS_AT_EACH_END;
+        let mut placeholder = vec![String::new(); heading.len()];
+        placeholder[0] = format!("({} more in the report)", middle.len());
+        rows.splice(middle, [placeholder]);
+    }
+    rows.insert(0, heading);
     table("<>>><", &rows)
 }

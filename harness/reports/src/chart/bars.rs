@@ -1,79 +1,146 @@
-//! Charts that fit in one cell of a table's row.
+//! Horizontal bars that fit in one cell of a table, and the axis that heads their column.
 
-use super::{Scale, Series, percent, widest};
-use crate::figures::has_interval;
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
 
-/// The least room between two labels of a narrow column, in percent of its width.
+use super::scale::{Scale, Tick};
+use super::series::Series;
+use super::svg::{Position, percent, widest_label};
+use crate::figures::has_interval;
+
+/// The least distance between two labels over a narrow column, in percent of its width.
 const LEAST_GAP: f64 = 22.0;
 
-/// In pixels: how far a label may reach into the padding of its cell.
+/// How far a label may reach into the padding of its cell, in pixels.
 const OVERHANG: usize = 16;
 
-/// In pixels, between two labels.
+/// The empty space between two labels, in pixels.
 const SPACE: usize = 6;
 
-/// The labels over a column of bars.
+/// One coloured part of a stacked bar.
+pub(crate) struct Segment {
+    /// The figure that the segment shows. A negative segment lies to the left of 0.
+    pub(crate) length: f64,
+    pub(crate) series: Series,
+    /// The text of the segment's tooltip.
+    pub(crate) tip: String,
+}
+
+/// Renders the tick labels that head a column of bars.
 pub(crate) fn axis(scale: Scale) -> Markup {
-    labels(scale.ticks())
+    let ticks: Vec<_> = scale.ticks().collect();
+    tick_labels(&ticks)
 }
 
-/// The labels over a narrow column, which has room for its ends and 0.
-pub(crate) fn narrow_axis(scale: Scale) -> Markup {
-    let (last, zero) = (scale.ticks().count().saturating_sub(1), scale.position(0.0));
-    let kept = (scale.ticks().enumerate()).filter(|&(index, (x, _))| {
-        x == zero || (index == 0 || index == last) && (x - zero).abs() > LEAST_GAP
-    });
-    labels(kept.map(|(_, tick)| tick))
+/// Renders the tick labels for a narrow column of bars. Only 0 is labelled, and the ends of the
+/// scale if they are far enough from 0.
+pub(super) fn narrow_axis(scale: Scale) -> Markup {
+    let last_index = scale.ticks().count().saturating_sub(1);
+    let zero = scale.position(0.0);
+    let mut kept = Vec::new();
+    for (index, tick) in scale.ticks().enumerate() {
+        let is_an_end = index == 0 || index == last_index;
+        let has_room = (tick.position - zero).abs() > LEAST_GAP;
+        if tick.position == zero || (is_an_end && has_room) {
+            kept.push(tick);
+        }
+    }
+    tick_labels(&kept)
 }
 
-/// Long labels widen the column, and those at its ends move inwards.
-fn labels(ticks: impl Iterator<Item = (f64, String)>) -> Markup {
-    let ticks = Vec::from_iter(ticks);
-    let width = widest(ticks.iter().map(|tick| &tick.1));
-    let shift = (width / 2).saturating_sub(OVERHANG);
-    let (gaps, gap) = (ticks.len().saturating_sub(1), width + shift + SPACE);
-    let inwards = |x: f64| shift as f64 * (1.0 - x / 50.0).trunc();
+/// Renders a row of tick labels. The style sheet uses `--gaps` and `--gap` to make the column wide
+/// enough for them.
+fn tick_labels(ticks: &[Tick]) -> Markup {
+    let label_width = widest_label(ticks.iter().map(|tick| &tick.label));
+    // A long label at either end is moved inwards by this many pixels, to stay inside the cell.
+    let shift = (label_width / 2).saturating_sub(OVERHANG);
+    let gaps = ticks.len().saturating_sub(1);
+    let gap = label_width + shift + SPACE;
+
+    let offset = |tick: &Tick| {
+        // The direction is 1 at the left end, −1 at the right end, and 0 in between.
+        let direction = (1.0 - tick.position.round() / 50.0).trunc();
+        shift as f64 * direction
+    };
     html! {
         svg.chart height="14" style=(format!("--gaps:{gaps};--gap:{gap}px")) aria-hidden="true" {
-            @for (x, label) in &ticks { text x=(percent(*x)) dx=(inwards(x.round())) y="11" text-anchor="middle" { (label) } }
+            @for tick in ticks {
+                text x=(percent(tick.position)) dx=(offset(tick)) y="11" text-anchor="middle" {
+                    (tick.label)
+                }
+            }
         }
     }
 }
 
-/// A marker at the mean, on a bar as long as the interval.
+/// Renders a marker at the estimate's mean, on a bar that spans its confidence interval.
 pub(crate) fn interval_bar(scale: Scale, estimate: Estimate, series: Series) -> Markup {
-    let [low, mean, high] =
-        [estimate.low, estimate.mean, estimate.high].map(|value| scale.position(value));
+    let low = percent(scale.position(estimate.low));
+    let high = percent(scale.position(estimate.high));
+    let mean = Position {
+        x: scale.position(estimate.mean),
+        y: 50.0,
+    };
     html! {
         svg.chart height="22" style=(series.style()) aria-hidden="true" {
-            (rules(scale))
-            @if has_interval(estimate) { line.whisker x1=(percent(low)) x2=(percent(high)) y1="50%" y2="50%" {} }
-            (series.marker(mean, 50.0, !scale.holds(estimate.mean)))
+            (grid_lines(scale))
+            @if has_interval(estimate) {
+                line.whisker x1=(low) x2=(high) y1="50%" y2="50%" {}
+            }
+            (series.marker(mean, scale.fill(estimate.mean)))
         }
     }
 }
 
-/// Positive parts pile up to the right of 0, and negative ones to the left.
-pub(crate) fn stacked_bar(
-    scale: Scale,
-    parts: impl Iterator<Item = (f64, Series, String)>,
-) -> Markup {
-    let mut ends = [0.0, 0.0];
-    let pieces = parts.map(|(value, series, tip)| {
-        let end = &mut ends[usize::from(value < 0.0)];
-        let (from, to) = (scale.position(*end), scale.position(*end + value));
-        *end += value;
-        html! { rect x=(percent(from.min(to))) width=(percent((to - from).abs())) y="4" height="14" style=(series.style()) data-tip=(tip) {} }
-    });
-    html! { svg.chart height="22" { (rules(scale)) @for piece in pieces { (piece) } } }
+/// Renders the [`interval_bar`] of a gain. It is blue for a clear gain, orange for a clear loss,
+/// and grey with a hollow marker if the gain may be only noise.
+pub(crate) fn gain_bar(scale: Scale, gain: Estimate) -> Markup {
+    let series = if !gain.excludes_zero() {
+        Series::FAINT
+    } else if gain.mean > 0.0 {
+        Series(0)
+    } else {
+        Series(1)
+    };
+    interval_bar(scale, gain, series)
 }
 
-fn rules(scale: Scale) -> Markup {
+/// Renders a bar whose positive segments are stacked to the right of 0, and whose negative segments
+/// are stacked to the left.
+pub(crate) fn stacked_bar(scale: Scale, segments: impl IntoIterator<Item = Segment>) -> Markup {
+    let (mut left_end, mut right_end) = (0.0, 0.0);
+    let mut rectangles = Vec::new();
+    for segment in segments {
+        let end = if segment.length < 0.0 {
+            &mut left_end
+        } else {
+            &mut right_end
+        };
+        let from = scale.position(*end);
+        *end += segment.length;
+        let to = scale.position(*end);
+        rectangles.push(html! {
+            rect x=(percent(from.min(to))) width=(percent((to - from).abs())) y="4" height="14"
+                style=(segment.series.style()) data-tip=(segment.tip) {}
+        });
+    }
+    html! {
+        svg.chart height="22" {
+            (grid_lines(scale))
+            @for rectangle in rectangles { (rectangle) }
+        }
+    }
+}
+
+/// Renders a vertical line at each tick, and a dashed line at 0.
+fn grid_lines(scale: Scale) -> Markup {
     let zero = percent(scale.position(0.0));
     html! {
-        @for (x, _) in scale.ticks() { line.grid x1=(percent(x)) x2=(percent(x)) y2="100%" {} }
-        @if scale.holds(0.0) { line.reference x1=(zero) x2=(zero) y2="100%" {} }
+        @for tick in scale.ticks() {
+            line.grid x1=(percent(tick.position)) x2=(percent(tick.position)) y2="100%" {}
+        }
+        @if scale.contains(0.0) {
+            line.reference x1=(zero) x2=(zero) y2="100%" {}
+        }
     }
 }

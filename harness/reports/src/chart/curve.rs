@@ -1,114 +1,176 @@
-//! The measure against one parameter, with its band.
+//! A chart of the game's measure against the value of one parameter.
 
-use super::bars::narrow_axis;
-use super::{Plot, Point, Scale, Series, interval_bar, percent};
-use crate::figures::{Unit, has_interval, value};
 use isnork_parameters::{Kind, Parameter, Value};
 use isnork_tournament::Estimate;
 use maud::{Markup, html};
 
-/// In percent of the width. Closer labels would overlap.
+use super::bars::{interval_bar, narrow_axis};
+use super::plot::{Line, Plot, Point};
+use super::scale::{Scale, Tick};
+use super::series::Series;
+use super::svg::percent;
+use crate::figures::{Unit, has_interval, value};
+
+/// The least distance between two ticks, in percent of the width. Closer labels would overlap.
 const LEAST_TICK_GAP: f64 = 13.0;
 
-/// The figure at one value of a parameter.
+/// The result at one value of a parameter.
 #[derive(Clone, Debug)]
 pub(crate) struct Reading {
     pub(crate) value: Value,
     pub(crate) estimate: Estimate,
-    pub(crate) is_as_good_as_best: bool,
-    /// Such as `3 dives failed`, or else empty.
+    /// Whether to shade this value green, to show that it is as good as the best.
+    pub(crate) is_highlighted: bool,
+    /// A note such as `3 dives failed`. It is empty if no dive failed.
     pub(crate) failures: String,
 }
 
-/// A line with a band for a number, and a row of bars for each value of a switch or a choice.
+/// A value of the parameter that the chart points out.
+pub(crate) struct Mark {
+    /// The word that labels the value, such as `start` or `tuned`.
+    pub(crate) name: &'static str,
+    pub(crate) value: Value,
+}
+
+/// A chart of the results at several values of one parameter. A numeric parameter is drawn as a
+/// line with a confidence band. A boolean or a choice is drawn as a table with a bar for each value.
 pub(crate) struct Curve<'a> {
     pub(crate) title: String,
-    /// One line under the title, such as where the best value is.
+    /// A line of text under the title, which may say where the best value is.
     pub(crate) note: String,
     pub(crate) parameter: &'a Parameter,
-    /// In rising order, if they are numbers.
+    /// The results. For a numeric parameter they are in ascending order of its value.
     pub(crate) readings: Vec<Reading>,
-    /// Values to point out, such as `("start", …)` and `("tuned", …)`.
-    pub(crate) marks: Vec<(&'a str, Value)>,
+    pub(crate) marks: Vec<Mark>,
+    /// The scale of the results.
     pub(crate) y: Scale,
 }
 
 impl Curve<'_> {
     pub(crate) fn render(&self) -> Markup {
-        let is_numeric = self.parameter.kind.bounds().is_some();
         html! {
             figure.plot {
                 h3 { (self.title) }
                 p.note { (self.note) }
-                @if is_numeric {
+                @if self.is_numeric() {
                     (self.plot().chart())
-                    details { summary.note { "The figures" } (self.table(false)) }
+                    details {
+                        summary.note { "The figures" }
+                        (self.table())
+                    }
                 } @else {
-                    (self.table(true))
+                    (self.table())
                 }
             }
         }
     }
 
-    fn table(&self, has_bars: bool) -> Markup {
+    fn is_numeric(&self) -> bool {
+        self.parameter.kind.bounds().is_some()
+    }
+
+    /// Renders the readings as a table. It has a column of bars unless there is a line chart too.
+    fn table(&self) -> Markup {
         html! {
-            div.scroll { table.dense {
-                thead { tr {
-                    th { (self.parameter.name) } th.number { "With its 95% interval" }
-                    @if has_bars { th.bars { (narrow_axis(self.y)) } }
-                } }
-                tbody { @for reading in &self.readings { tr.as-good[reading.is_as_good_as_best] {
-                    th {
-                        (value(&reading.value))
-                        @for (name, _) in self.marks.iter().filter(|mark| mark.1 == reading.value) { " " span.tag { (name) } }
-                        @if !reading.failures.is_empty() { small.bad { (reading.failures) } }
+            div.scroll {
+                table.dense {
+                    thead {
+                        tr {
+                            th { (self.parameter.name) }
+                            th.number { "With its 95% interval" }
+                            @if !self.is_numeric() {
+                                th.bars { (narrow_axis(self.y)) }
+                            }
+                        }
                     }
-                    td.number { (self.y.figure(reading.estimate.mean)) small { (self.y.interval(reading.estimate)) } }
-                    @if has_bars { td.bars { (interval_bar(self.y, reading.estimate, Series(0))) } }
-                } } }
-            } }
+                    tbody { @for reading in &self.readings { (self.table_row(reading)) } }
+                }
+            }
+        }
+    }
+
+    fn table_row(&self, reading: &Reading) -> Markup {
+        html! {
+            tr.as-good[reading.is_highlighted] {
+                th {
+                    (value(&reading.value))
+                    @for mark in self.marks.iter().filter(|mark| mark.value == reading.value) {
+                        " " span.tag { (mark.name) }
+                    }
+                    @if !reading.failures.is_empty() {
+                        small.bad { (reading.failures) }
+                    }
+                }
+                td.number {
+                    (self.y.figure(reading.estimate.mean))
+                    small { (self.y.interval(reading.estimate)) }
+                }
+                @if !self.is_numeric() {
+                    td.bars { (interval_bar(self.y, reading.estimate, Series(0))) }
+                }
+            }
         }
     }
 
     fn plot(&self) -> Plot {
         let Parameter { name, unit, .. } = self.parameter;
-        let x = self.axis();
-        let point = |reading: &Reading| {
-            let estimate = reading.estimate;
-            let (figure, interval) = (self.y.figure(estimate.mean), self.y.interval(estimate));
-            Point {
-                x: x.position(real(&reading.value)),
-                y: estimate.mean,
-                interval: has_interval(estimate).then_some((estimate.low, estimate.high)),
-                tip: format!(
-                    "{name} = {}\n{figure} ({interval})\n{}",
-                    value(&reading.value),
-                    reading.failures
-                )
-                .trim_end()
-                .to_owned(),
-            }
+        let x_name = if unit.is_empty() {
+            name.clone()
+        } else {
+            format!("{name} ({unit})")
         };
-        let points: Vec<_> = self.readings.iter().map(point).collect();
+        let axis = self.axis();
+        let points: Vec<_> = self
+            .readings
+            .iter()
+            .map(|reading| self.point(&axis, reading))
+            .collect();
+        let backdrop = html! {
+            (self.highlights(&points))
+            (self.mark_lines(&axis))
+            (self.failure_crosses(&points))
+        };
         Plot {
             title: self.title.clone(),
-            x_name: match unit.as_str() {
-                "" => name.clone(),
-                _ => format!("{name} ({unit})"),
-            },
-            x: Scale::covering(Unit::Plain, [0.0, 100.0]),
-            x_ticks: x.ticks(),
+            x_name,
+            x: Scale::of_positions(),
+            x_ticks: axis.ticks(),
             y: self.y,
-            backdrop: html! { (self.shading(&points)) (self.mark_lines(&x)) (self.crosses(&points)) },
-            lines: vec![(Series(0), points)],
+            backdrop,
+            lines: vec![Line {
+                series: Series(0),
+                points,
+            }],
         }
     }
 
+    fn point(&self, axis: &Axis, reading: &Reading) -> Point {
+        let estimate = reading.estimate;
+        let tip = format!(
+            "{} = {}\n{} ({})\n{}",
+            self.parameter.name,
+            value(&reading.value),
+            self.y.figure(estimate.mean),
+            self.y.interval(estimate),
+            reading.failures
+        );
+        Point {
+            x: axis.position(as_number(&reading.value)),
+            y: estimate.mean,
+            interval: if has_interval(estimate) {
+                Some([estimate.low, estimate.high])
+            } else {
+                None
+            },
+            tip: tip.trim_end().to_owned(),
+        }
+    }
+
+    /// Returns a horizontal axis that spans all the readings and marks.
     fn axis(&self) -> Axis<'_> {
-        let values = self.readings.iter().map(|reading| &reading.value);
-        let numbers = values
-            .chain(self.marks.iter().map(|mark| &mark.1))
-            .map(real);
+        let measured = self.readings.iter().map(|reading| &reading.value);
+        let marked = self.marks.iter().map(|mark| &mark.value);
+        let numbers = measured.chain(marked).map(as_number);
         Axis {
             kind: &self.parameter.kind,
             low: numbers.clone().fold(f64::INFINITY, f64::min),
@@ -116,56 +178,80 @@ impl Curve<'_> {
         }
     }
 
-    /// Each run of values that are as good as the best, to half way to its neighbours.
-    fn shading(&self, points: &[Point]) -> Markup {
-        let edge = |index: usize| {
-            let neighbours = [index.saturating_sub(1), index.min(points.len() - 1)];
-            f64::midpoint(points[neighbours[0]].x, points[neighbours[1]].x)
+    /// Renders a green rectangle behind each run of highlighted readings. The rectangle reaches
+    /// halfway to the next reading on each side.
+    fn highlights(&self, points: &[Point]) -> Markup {
+        // The boundary between a point and the point before it, or else the end of the curve.
+        let edge_before = |index: usize| {
+            let previous = &points[index.saturating_sub(1)];
+            let next = &points[index.min(points.len() - 1)];
+            f64::midpoint(previous.x, next.x)
         };
-        let places: Vec<_> = (0..points.len()).collect();
-        let is_good = |index: usize| self.readings[index].is_as_good_as_best;
+
+        let mut rectangles = Vec::new();
+        let mut start = 0;
+        for run in self
+            .readings
+            .chunk_by(|left, right| left.is_highlighted == right.is_highlighted)
+        {
+            let end = start + run.len();
+            if run[0].is_highlighted {
+                let (from, to) = (edge_before(start), edge_before(end));
+                rectangles.push(html! {
+                    rect.as-good x=(percent(from)) width=(percent(to - from)) height="100%" {}
+                });
+            }
+            start = end;
+        }
+        html! { @for rectangle in rectangles { (rectangle) } }
+    }
+
+    /// Renders a cross under each point at which some dives failed.
+    fn failure_crosses(&self, points: &[Point]) -> Markup {
         html! {
-            @for run in places.chunk_by(|&a, &b| is_good(a) == is_good(b)).filter(|run| is_good(run[0])) {
-                @let (from, to) = (edge(run[0]), edge(run[0] + run.len()));
-                rect.as-good x=(percent(from)) width=(percent(to - from)) height="100%" {}
+            @for (point, reading) in points.iter().zip(&self.readings) {
+                @if !reading.failures.is_empty() {
+                    text.failed x=(percent(point.x)) y="100%" dy="-3" text-anchor="middle" { "✕" }
+                }
             }
         }
     }
 
-    /// A cross under each point that had failures.
-    fn crosses(&self, points: &[Point]) -> Markup {
-        let failing = points
-            .iter()
-            .zip(&self.readings)
-            .filter(|it| !it.1.failures.is_empty());
-        html! { @for (point, _) in failing { text.failed x=(percent(point.x)) y="100%" dy="-3" text-anchor="middle" { "✕" } } }
-    }
-
-    /// Each mark has its own line of text, so that close ones do not collide.
+    /// Renders a labelled vertical line for each mark. Each label has its own row above the chart,
+    /// so that the labels of close marks do not overlap.
     fn mark_lines(&self, axis: &Axis) -> Markup {
         html! {
-            @for (line, (name, marked)) in self.marks.iter().enumerate() {
-                @let x = axis.position(real(marked));
+            @for (row, mark) in self.marks.iter().enumerate() {
+                @let x = axis.position(as_number(&mark.value));
+                // Near the right edge, the label goes on the left of its line.
                 @let (anchor, gap) = if x > 60.0 { ("end", -4) } else { ("start", 4) };
-                @let y = 12 * line as i64 - 14;
-                line.mark x1=(percent(x)) x2=(percent(x)) y1=(y - 8) y2="100%" {}
-                text.mark x=(percent(x)) dx=(gap) y=(y) text-anchor=(anchor) { (name) " " (value(marked)) }
+                @let baseline = 12 * row as i64 - 14;
+                line.mark x1=(percent(x)) x2=(percent(x)) y1=(baseline - 8) y2="100%" {}
+                text.mark x=(percent(x)) dx=(gap) y=(baseline) text-anchor=(anchor) {
+                    (mark.name) " " (value(&mark.value))
+                }
             }
         }
     }
 }
 
-/// From the least value to the greatest, on the parameter's own scale.
+/// The horizontal axis of a curve. It is logarithmic if the parameter is.
 struct Axis<'a> {
     kind: &'a Kind,
+    /// The parameter's value at the left end.
     low: f64,
+    /// The parameter's value at the right end.
     high: f64,
 }
 
 impl Axis<'_> {
+    /// Returns how far along the axis the value `x` lies, from 0 to 100.
     fn position(&self, x: f64) -> f64 {
-        let is_log = self.kind.is_logarithmic();
-        let [low, x, high] = [self.low, x, self.high].map(|x| if is_log { x.ln() } else { x });
+        let (low, x, high) = if self.kind.is_logarithmic() {
+            (self.low.ln(), x.ln(), self.high.ln())
+        } else {
+            (self.low, x, self.high)
+        };
         if high > low {
             100.0 * (x - low) / (high - low)
         } else {
@@ -173,30 +259,47 @@ impl Axis<'_> {
         }
     }
 
-    /// The roundest figures that fit, and then the ends if there is room.
-    fn ticks(&self) -> Vec<(f64, String)> {
-        let round: Vec<f64> = if self.kind.is_logarithmic() {
-            let decades = self.low.log10().floor() as i32..=self.high.log10().floor() as i32;
-            let multiples = |digit: f64| decades.clone().map(move |k| digit * 10_f64.powi(k));
-            [1.0, 3.0].into_iter().flat_map(multiples).collect()
-        } else {
-            let scale = Scale::covering(Unit::Plain, [self.low, self.high]);
-            scale.round_figures().collect()
-        };
-        let mut ticks: Vec<(f64, String)> = Vec::new();
-        for x in round.into_iter().chain([self.low, self.high]) {
-            let at = self.position(x);
-            let is_value = x.fract() == 0.0 || !self.kind.is_whole();
-            let has_room = (ticks.iter()).all(|tick| (tick.0 - at).abs() >= LEAST_TICK_GAP);
-            if is_value && has_room && (self.low..=self.high).contains(&x) {
-                ticks.push((at, value(&Value::Real(x))));
+    /// Returns ticks at as many round numbers as fit, and then at the ends if there is room.
+    fn ticks(&self) -> Vec<Tick> {
+        let mut ticks: Vec<Tick> = Vec::new();
+        for x in self
+            .round_numbers()
+            .into_iter()
+            .chain([self.low, self.high])
+        {
+            let position = self.position(x);
+            let is_possible_value = x.fract() == 0.0 || !self.kind.is_whole();
+            let has_room = ticks
+                .iter()
+                .all(|tick| (tick.position - position).abs() >= LEAST_TICK_GAP);
+            if is_possible_value && has_room && (self.low..=self.high).contains(&x) {
+                let label = value(&Value::Real(x));
+                ticks.push(Tick { position, label });
             }
         }
         ticks
     }
+
+    /// Returns the numbers that would make good ticks. On a logarithmic axis, the powers of ten
+    /// come first, so that they have priority over 3, 30, 300 and so on.
+    fn round_numbers(&self) -> Vec<f64> {
+        if !self.kind.is_logarithmic() {
+            let scale = Scale::covering(Unit::Plain, [self.low, self.high]);
+            return scale.tick_values().collect();
+        }
+        let exponents = self.low.log10().floor() as i32..=self.high.log10().floor() as i32;
+        let mut numbers = Vec::new();
+        for digit in [1.0, 3.0] {
+            for exponent in exponents.clone() {
+                numbers.push(digit * 10_f64.powi(exponent));
+            }
+        }
+        numbers
+    }
 }
 
-fn real(value: &Value) -> f64 {
+/// Returns the value as a number, or NaN if it is not numeric.
+fn as_number(value: &Value) -> f64 {
     value.number().unwrap_or(f64::NAN)
 }
 
@@ -208,12 +311,15 @@ mod tests {
     fn ticks_suit_the_kind() {
         let labels = |kind, low, high| {
             let mut ticks = Axis { kind, low, high }.ticks();
-            ticks.sort_by(|a, b| a.0.total_cmp(&b.0));
-            Vec::from_iter(ticks.into_iter().map(|tick| tick.1)).join(" ")
+            ticks.sort_by(|left, right| left.position.total_cmp(&right.position));
+            let labels: Vec<_> = ticks.into_iter().map(|tick| tick.label).collect();
+            labels.join(" ")
         };
         let (low, high) = (0.1, 100.0);
-        let (real, log_real) = (Kind::Real { low, high }, Kind::LogReal { low, high });
+        let real = Kind::Real { low, high };
+        let log_real = Kind::LogReal { low, high };
         let integer = Kind::Integer { low: 0, high: 9 };
+
         assert_eq!(labels(&log_real, 0.1, 100.0), "0.1 0.3 1 3 10 30 100");
         assert_eq!(labels(&real, 0.5, 4.0), "0.5 1 2 3 4");
         assert_eq!(labels(&integer, 1.0, 3.0), "1 2 3");

@@ -1,80 +1,112 @@
-//! The measure against two parameters.
+//! A heat map of the game's measure against the values of two parameters.
 
-use super::Scale;
-use crate::figures::{MISSING, value};
 use isnork_parameters::{Parameter, Value};
 use isnork_tournament::{Estimate, Goal};
 use maud::{Markup, html};
 
-/// One side of a [`HeatMap`].
+use super::scale::Scale;
+use crate::figures::{MISSING, value};
+
+/// The parameter along one side of a [`HeatMap`], and the values that it takes there.
 pub(crate) struct Side<'a> {
     pub(crate) parameter: &'a Parameter,
     pub(crate) values: &'a [Value],
 }
 
+/// The result at one pair of values.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Cell {
+    /// The result, which is missing if no dive gave one.
     pub(crate) estimate: Option<Estimate>,
-    pub(crate) is_as_good_as_best: bool,
-    /// Such as `3 dives failed`, or else empty.
+    /// Whether to frame this cell, to show that it is as good as the best.
+    pub(crate) is_highlighted: bool,
+    /// A note such as `3 dives failed`. It is empty if no dive failed.
     pub(crate) failures: String,
 }
 
-/// A table of figures, in which a stronger blue is better and those as good as the best are framed.
+/// A table of results in which a stronger blue shows a better result.
 pub(crate) struct HeatMap<'a> {
     pub(crate) title: String,
-    /// One line under the title, such as where the best cell is.
+    /// A line of text under the title, which may say where the best cell is.
     pub(crate) note: String,
-    pub(crate) down: Side<'a>,
-    pub(crate) across: Side<'a>,
-    /// Row by row.
+    pub(crate) rows: Side<'a>,
+    pub(crate) columns: Side<'a>,
+    /// The cells, row by row.
     pub(crate) cells: Vec<Cell>,
-    /// The shades run from one end of it to the other.
+    /// The range of results that the shades of blue span.
     pub(crate) scale: Scale,
+    /// The goal, which decides which end of the scale gets the strongest blue.
     pub(crate) goal: Goal,
 }
 
 impl HeatMap<'_> {
     pub(crate) fn render(&self) -> Markup {
-        let Self { down, across, .. } = self;
-        let rows = self.cells.chunks(across.values.len().max(1));
         html! {
             figure.map {
                 h3 { (self.title) }
                 p.note { (self.note) }
-                div.scroll { table.matrix {
-                    thead {
-                        tr {
-                            th.setting rowspan="2" { (down.parameter.name) }
-                            th.span colspan=(across.values.len()) { (across.parameter.name) }
-                        }
-                        tr { @for column in across.values { th { (value(column)) } } }
-                    }
-                    tbody { @for (row, cells) in down.values.iter().zip(rows) { tr {
+                div.scroll {
+                    table.matrix { (self.head()) (self.body()) }
+                }
+            }
+        }
+    }
+
+    fn head(&self) -> Markup {
+        html! {
+            thead {
+                tr {
+                    th.setting rowspan="2" { (self.rows.parameter.name) }
+                    th.span colspan=(self.columns.values.len()) { (self.columns.parameter.name) }
+                }
+                tr {
+                    @for column in self.columns.values { th { (value(column)) } }
+                }
+            }
+        }
+    }
+
+    fn body(&self) -> Markup {
+        let cells_by_row = self.cells.chunks(self.columns.values.len().max(1));
+        html! {
+            tbody {
+                @for (row, cells) in self.rows.values.iter().zip(cells_by_row) {
+                    tr {
                         th { (value(row)) }
-                        @for (column, cell) in across.values.iter().zip(cells) { (self.cell(row, column, cell)) }
-                    } } }
-                } }
+                        @for (column, cell) in self.columns.values.iter().zip(cells) {
+                            (self.cell(row, column, cell))
+                        }
+                    }
+                }
             }
         }
     }
 
     fn cell(&self, row: &Value, column: &Value, cell: &Cell) -> Markup {
-        let cross = html! { @if !cell.failures.is_empty() { span.failed { "✕" } } };
-        let Some(estimate) = cell.estimate else {
-            return html! { td.muted data-tip=(cell.failures) { (MISSING) (cross) } };
+        let failure_cross = html! {
+            @if !cell.failures.is_empty() { span.failed { "✕" } }
         };
-        let level = 50.0 + self.goal.sign() * (self.scale.position(estimate.mean) - 50.0);
-        let [row, column] = [(&self.down, row), (&self.across, column)]
-            .map(|(side, at)| format!("{} = {}", side.parameter.name, value(at)));
-        let (figure, interval) = (
-            self.scale.figure(estimate.mean),
+        let Some(estimate) = cell.estimate else {
+            return html! { td.muted data-tip=(cell.failures) { (MISSING) (failure_cross) } };
+        };
+
+        // The strength of the blue, from 0 at the worse end of the scale to 100 at the better end.
+        let strength = 50.0 + self.goal.sign() * (self.scale.position(estimate.mean) - 50.0);
+        let style = format!("--level:{strength:.0}%");
+        let figure = self.scale.figure(estimate.mean);
+        let tip = format!(
+            "{} = {}, {} = {}\n{figure} ({})\n{}",
+            self.rows.parameter.name,
+            value(row),
+            self.columns.parameter.name,
+            value(column),
             self.scale.interval(estimate),
+            cell.failures
         );
-        let tip = format!("{row}, {column}\n{figure} ({interval})\n{}", cell.failures);
         html! {
-            td.heat.as-good[cell.is_as_good_as_best] style=(format!("--level:{level:.0}%")) data-tip=(tip.trim_end()) {
-                (figure.trim_end_matches('%')) (cross)
+            td.heat.as-good[cell.is_highlighted] style=(style) data-tip=(tip.trim_end()) {
+                (figure.trim_end_matches('%'))
+                (failure_cross)
             }
         }
     }

@@ -1,111 +1,160 @@
-//! What a scan shows, in words.
+//! Describes a scan's results in words, for both the report and the terminal.
 
-use crate::figures::{self, Unit, count};
+use std::cmp::Ordering;
+
 use isnork_parameters::Value;
 use isnork_tournament::Terms;
 use isnork_tournament::scan::{Axis, Point, Profile};
 
-/// What one [`Profile`] of a scan shows, for the page and the terminal alike.
+use crate::figures::{Unit, count};
+use crate::good_values::{GoodValues, RatedValue};
+
+/// The conclusions from one [`Profile`] of a scan, as text for the report and the terminal.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Findings {
-    /// The best point and its figure, or that the profile is flat.
+    /// A sentence that gives the best point and its result, or says why no point stands out.
     pub headline: String,
-    /// For each parameter, the values that are as good as the best while the other stays put.
+    /// For each scanned parameter, the values that are as good as the best, such as `2 to 3.5`. In
+    /// a scan of two parameters, the other parameter is held at its best value.
     pub as_good: Vec<String>,
-    /// The same as a sentence, unless all are.
+    /// A sentence that lists [`Self::as_good`]. There is none if every point is as good as the
+    /// best, or if no point is.
     pub detail: Option<String>,
 }
 
 impl Findings {
-    /// Reads a profile over these axes.
+    /// Draws the conclusions from a profile. `axes` are the parameters that were scanned.
     pub fn new(terms: &Terms, axes: &[Axis], profile: &Profile) -> Self {
-        let unit = Unit::of(terms);
-        let is_level =
-            profile.points.len() > 1 && profile.points.iter().all(|it| it.is_as_good_as_best);
-        let gaps = profile.points.iter().filter_map(|point| point.behind_best);
-        let widest = gaps
-            .filter(|it| it.identical_on.is_none())
-            .map(|it| it.high);
-        let widest = widest.fold(0.0, f64::max);
-        let gap = unit.distance(widest) + unit.difference_suffix();
-        let place = |point: &Point| {
-            let place = axes.iter().zip(&point.values);
-            let place = place.map(|(axis, at)| format!("{} = {at}", axis.parameter.name));
-            let share = point.share.unwrap_or_default();
-            let (level, interval) = (unit.level(share.mean), unit.level_interval(share));
-            let failures = match point.failures {
-                0 => String::new(),
-                failures => format!(", but {} failed", count(failures, &terms.trial)),
-            };
-            format!(
-                "{}: {level} ({interval}){failures}",
-                Vec::from_iter(place).join(", ")
-            )
+        let as_good: Vec<_> = (0..axes.len())
+            .map(|axis| good_values(profile, axis).describe())
+            .collect();
+        let has_good_point = profile.best().is_some_and(|best| best.is_as_good_as_best);
+        let detail = if has_good_point && !has_no_poor_point(profile) {
+            Some(list_good_values(axes, &as_good))
+        } else {
+            None
         };
-        let points = count(profile.points.len() as u64, "point");
-        let headline = match (profile.best(), profile.ahead_but_failing()) {
-            (None, _) => format!("No point has a {}.", terms.measure),
-            (Some(best), Some(ahead)) => format!(
-                "The good points fail. The top is at {}. The best of those that failed least is clearly worse, at {}.",
-                place(ahead),
-                place(best)
-            ),
-            _ if profile.is_flat && widest == 0.0 => {
-                format!("Flat: the {points} played identically.")
-            }
-            _ if profile.is_flat => {
-                format!("Flat: none of the {points} is more than {gap} behind the best.")
-            }
-            _ if is_level => format!(
-                "Too few {}s to tell: none of the {points} is clearly behind the best{}. Play more seeds.",
-                terms.trial,
-                if widest.is_finite() {
-                    format!(", but one may be by {gap}")
-                } else {
-                    String::new()
-                },
-            ),
-            (Some(best), _) => format!("Best at {}.", place(best)),
-        };
-        let as_good = Vec::from_iter((0..axes.len()).map(|axis| as_good(profile, axis)));
-        let detail =
-            (!is_level && profile.best().is_some_and(|it| it.is_as_good_as_best)).then(|| {
-                let parts = axes.iter().zip(&as_good);
-                let parts = parts.map(|(axis, values)| format!("{} {values}", axis.parameter.name));
-                let how = if axes.len() > 1 {
-                    ", moving one at a time"
-                } else {
-                    ""
-                };
-                format!(
-                    "As good as the best{how}: {}.",
-                    Vec::from_iter(parts).join("; ")
-                )
-            });
         Self {
-            headline,
+            headline: headline(terms, axes, profile),
             as_good,
             detail,
         }
     }
 }
 
-/// The points along one axis through the best, with numbers in rising order.
-pub(super) fn line(profile: &Profile, axis: usize) -> Vec<&Point> {
+/// Returns whether the profile has several points, and all of them are as good as the best.
+fn has_no_poor_point(profile: &Profile) -> bool {
+    profile.points.len() > 1 && profile.points.iter().all(|point| point.is_as_good_as_best)
+}
+
+fn headline(terms: &Terms, axes: &[Axis], profile: &Profile) -> String {
+    let Some(best) = profile.best() else {
+        return format!("No point has a {}.", terms.measure);
+    };
+    if let Some(failing) = profile.ahead_but_failing() {
+        return format!(
+            "The good points fail. The top is at {}. The best of those that failed least is clearly worse, at {}.",
+            describe_point(terms, axes, failing),
+            describe_point(terms, axes, best)
+        );
+    }
+
+    let points = count(profile.points.len() as u64, "point");
+    let widest_gap = widest_possible_gap(profile);
+    let gap = Unit::of(terms).distance_with_unit(widest_gap);
+    if profile.is_flat && widest_gap == 0.0 {
+        format!("Flat: the {points} played identically.")
+    } else if profile.is_flat {
+        format!("Flat: none of the {points} is more than {gap} behind the best.")
+    } else if has_no_poor_point(profile) {
+        let caveat = if widest_gap.is_finite() {
+            format!(", but one may be by {gap}")
+        } else {
+            String::new()
+        };
+        format!(
+            "Too few {}s to tell: none of the {points} is clearly behind the best{caveat}. Play \
+             more seeds.",
+            terms.trial
+        )
+    } else {
+        format!("Best at {}.", describe_point(terms, axes, best))
+    }
+}
+
+/// Returns the furthest that any point may be behind the best, according to the intervals.
+fn widest_possible_gap(profile: &Profile) -> f64 {
+    profile
+        .points
+        .iter()
+        .filter_map(|point| point.behind_best)
+        .filter(|gap| gap.identical_on.is_none())
+        .map(|gap| gap.high)
+        .fold(0.0, f64::max)
+}
+
+/// Describes a point and its result, such as `caution = 3: 84.0% (80.1% to 87.9%)`.
+fn describe_point(terms: &Terms, axes: &[Axis], point: &Point) -> String {
+    let unit = Unit::of(terms);
+    let assignments: Vec<_> = axes
+        .iter()
+        .zip(&point.values)
+        .map(|(axis, value)| format!("{} = {value}", axis.parameter.name))
+        .collect();
+    let share = point.share.unwrap_or_default();
+    let mut text = format!(
+        "{}: {} ({})",
+        assignments.join(", "),
+        unit.level(share.mean),
+        unit.level_interval(share)
+    );
+    if point.failures > 0 {
+        text += &format!(", but {} failed", count(point.failures, &terms.trial));
+    }
+    text
+}
+
+/// Returns a sentence that names each parameter with its good values.
+fn list_good_values(axes: &[Axis], as_good: &[String]) -> String {
+    let parts: Vec<_> = axes
+        .iter()
+        .zip(as_good)
+        .map(|(axis, values)| format!("{} {values}", axis.parameter.name))
+        .collect();
+    let how = if axes.len() > 1 {
+        ", moving one at a time"
+    } else {
+        ""
+    };
+    format!("As good as the best{how}: {}.", parts.join("; "))
+}
+
+/// Returns the points that differ from the best point only in the parameter with index `axis`. If
+/// that parameter is numeric, the points are in ascending order of its value.
+pub(super) fn slice_through_best(profile: &Profile, axis: usize) -> Vec<&Point> {
     let mut points = profile.through_best(axis);
-    points.sort_by(|a, b| match (&a.values[axis], &b.values[axis]) {
-        (Value::Real(a), Value::Real(b)) => a.total_cmp(b),
-        (Value::Integer(a), Value::Integer(b)) => a.cmp(b),
-        _ => std::cmp::Ordering::Equal,
-    });
+    points.sort_by(
+        |left, right| match (&left.values[axis], &right.values[axis]) {
+            (Value::Real(left), Value::Real(right)) => left.total_cmp(right),
+            (Value::Integer(left), Value::Integer(right)) => left.cmp(right),
+            _ => Ordering::Equal,
+        },
+    );
     points
 }
 
-fn as_good(profile: &Profile, axis: usize) -> String {
-    let points = line(profile, axis).into_iter();
-    figures::as_good(
-        points.map(|it| (&it.values[axis], it.is_as_good_as_best)),
-        profile.is_flat,
-    )
+/// Rates the values of one parameter along the [slice through the best point](slice_through_best).
+fn good_values(profile: &Profile, axis: usize) -> GoodValues<'_> {
+    let values = slice_through_best(profile, axis)
+        .into_iter()
+        .map(|point| RatedValue {
+            value: &point.values[axis],
+            is_as_good_as_best: point.is_as_good_as_best,
+        })
+        .collect();
+    GoodValues {
+        values,
+        is_flat: profile.is_flat,
+    }
 }

@@ -1,62 +1,79 @@
-//! The report of a scan.
+//! The report of a scan, which measures a strategy at a grid of values of one or two parameters.
 
+mod charts;
 mod findings;
 
 pub use findings::Findings;
 
-use crate::chart::{Cell, Curve, HeatMap, Reading, Scale, Side};
-use crate::figures::{Unit, count, heading, value};
-use crate::{remarks, report, tournament};
-use isnork_tournament::scan::{Axis, Point, Profile, Surface};
+use isnork_tournament::scan::Surface;
 use isnork_tournament::{Description, Standings};
 use maud::{Markup, html};
 
-/// The most points times scenarios that get a chart for each scenario.
-const MOST_DRAWN: usize = 20_000;
+use crate::figures::{Unit, count, heading};
+use crate::{dives, remarks, report};
+use charts::ProfileCharts;
 
-/// The HTML file that reports a [scan](isnork_tournament::scan): each entry's curve or map,
-/// overall and in each scenario.
+/// The report has a chart for each scenario only if those charts have at most this many points in
+/// total. More would make the page too large.
+const MOST_POINTS_DRAWN: usize = 20_000;
+
+/// Returns the HTML page that reports a [scan](isnork_tournament::scan). It has a curve or a heat
+/// map for each entry, both for the whole suite and for each scenario.
 pub fn scan_report(standings: &Standings, surfaces: &[Surface]) -> String {
     let about = &standings.description;
+    // All surfaces have the same axes.
     let axes = surfaces.iter().take(1).flat_map(|surface| &surface.axes);
-    let names = Vec::from_iter(axes.map(|axis| axis.parameter.name.as_str())).join(" and ");
-    let dives = standings.entries.iter().map(|entry| entry.dives).sum();
-    report::frame(format!("{}: scan of {names}", about.title), about)
-        .fact(format!("{} from {}", count(standings.seeds, "seed"), standings.first_seed))
-        .fact(count(dives, &about.terms.trial))
-        .markup(html! {
-            @if !standings.finished { section.card { p.bad { "The run stopped early. These are its results so far." } } }
-            @if let Some(cut_offs) = remarks::on_cut_offs(standings) { section.card { p.bad { (cut_offs) } } }
-            @for surface in surfaces { (sections(standings, surface)) }
-            (tournament::failures(standings))
-            (report::conditions(about))
-        })
+    let names: Vec<_> = axes.map(|axis| axis.parameter.name.as_str()).collect();
+    let title = format!("{}: scan of {}", about.title, names.join(" and "));
+    let seeds = count(standings.seeds, "seed");
+    let dive_count = standings.entries.iter().map(|entry| entry.dives).sum();
+
+    let body = html! {
+        @if !standings.finished {
+            section.card { p.bad { "The run stopped early. These are its results so far." } }
+        }
+        @if let Some(cut_offs) = remarks::on_cut_offs(standings) {
+            section.card { p.bad { (cut_offs) } }
+        }
+        @for surface in surfaces {
+            @let overall = ProfileCharts::new(about, &surface.axes, &surface.overall);
+            (verdict(surface, &overall.findings))
+            (overall_section(standings, surface, &overall))
+            (scenarios_section(about, surface))
+        }
+        (dives::failures(standings))
+        (report::footer(about))
+    };
+    report::frame(title, about)
+        .fact(format!("{seeds} from {}", standings.first_seed))
+        .fact(count(dive_count, &about.terms.trial))
+        .markup(body)
         .render()
 }
 
-fn sections(standings: &Standings, surface: &Surface) -> Markup {
-    let about = &standings.description;
-    let Surface {
-        label,
-        axes,
-        overall,
-        ..
-    } = surface;
-    let measure = heading(&about.terms.measure);
-    let view = |profile| View {
-        about,
-        axes,
-        profile,
-        findings: Findings::new(&about.terms, axes, profile),
-    };
-    let (overall, is_map) = (view(overall), axes.len() > 1);
+fn verdict(surface: &Surface, findings: &Findings) -> Markup {
     html! {
         section.card.verdict {
-            p { (label) ". " (overall.findings.headline) }
-            @if let Some(detail) = &overall.findings.detail { p { (detail) } }
+            p { (surface.label) ". " (findings.headline) }
+            @if let Some(detail) = &findings.detail {
+                p { (detail) }
+            }
         }
+    }
+}
+
+/// Renders the charts of one entry's results over the whole suite.
+fn overall_section(standings: &Standings, surface: &Surface, charts: &ProfileCharts) -> Markup {
+    let about = &standings.description;
+    let is_map = surface.axes.len() > 1;
+    let has_failures = surface
+        .overall
+        .points
+        .iter()
+        .any(|point| point.failures > 0);
+    html! {
         section.card.overall {
-            h2 { (measure) " of " (label) }
+            h2 { (heading(&about.terms.measure)) " of " (surface.label) }
             p {
                 (report::which_is_better(about))
                 @if is_map {
@@ -65,120 +82,41 @@ fn sections(standings: &Standings, surface: &Surface) -> Markup {
                 }
                 " A band is the 95% interval, and green marks the values that are as good as the best."
                 " That comparison is made on the same seeds, so it can tell apart points whose bands overlap."
-                @if surface.overall.points.iter().any(|it| it.failures > 0) {
-                    " ✕ marks a point with failures. " (remarks::on_failed_points(standings).unwrap_or_default())
+                @if has_failures {
+                    " ✕ marks a point with failures. "
+                    (remarks::on_failed_points(standings).unwrap_or_default())
                 }
             }
-            @if is_map { (overall.chart("All scenarios", String::new())) }
-            div.multiples { @for (index, axis) in axes.iter().enumerate() {
-                (overall.curve(index, overall.slice_title(index), axis.parameter.meaning.clone()))
-            } }
+            @if is_map { (charts.whole("All scenarios", "")) }
+            div.multiples {
+                @for axis in 0..surface.axes.len() { (charts.slice(axis)) }
+            }
         }
-        @if about.scenarios.len() * surface.overall.points.len() > MOST_DRAWN {
+    }
+}
+
+/// Renders a chart of one entry's results in each scenario, if there are several scenarios.
+fn scenarios_section(about: &Description, surface: &Surface) -> Markup {
+    if about.scenarios.len() * surface.overall.points.len() > MOST_POINTS_DRAWN {
+        return html! {
             p.note { "There are too many figures to draw each scenario. scan.csv has them." }
-        } @else if about.scenarios.len() > 1 {
-            section.card.by-scenario {
-                h2 { (measure) " of " (label) " by scenario" }
-                p { "Each has a scale of its own." }
-                div.multiples style={ "--least:" (if is_map { 460 } else { 300 }) "px" } {
-                    @for (scenario, profile) in about.scenarios.iter().zip(&surface.by_scenario) {
-                        @let view = view(profile);
-                        (view.chart(&scenario.label, view.findings.headline.clone()))
-                    }
+        };
+    }
+    if about.scenarios.len() <= 1 {
+        return Markup::default();
+    }
+
+    let least_chart_width = if surface.axes.len() > 1 { 460 } else { 300 };
+    html! {
+        section.card.by-scenario {
+            h2 { (heading(&about.terms.measure)) " of " (surface.label) " by scenario" }
+            p { "Each has a scale of its own." }
+            div.multiples style={ "--least:" (least_chart_width) "px" } {
+                @for (scenario, profile) in about.scenarios.iter().zip(&surface.by_scenario) {
+                    @let charts = ProfileCharts::new(about, &surface.axes, profile);
+                    (charts.whole(&scenario.label, &charts.findings.headline))
                 }
             }
         }
-    }
-}
-
-/// The charts of one profile.
-struct View<'a> {
-    about: &'a Description,
-    axes: &'a [Axis],
-    profile: &'a Profile,
-    findings: Findings,
-}
-
-impl View<'_> {
-    fn slice_title(&self, index: usize) -> String {
-        let name = |index: usize| &self.axes[index].parameter.name;
-        match (self.profile.best(), self.axes.len()) {
-            (Some(best), 2) => format!(
-                "{}, at {} = {}",
-                name(index),
-                name(1 - index),
-                value(&best.values[1 - index])
-            ),
-            _ => name(index).clone(),
-        }
-    }
-
-    fn scale<'p>(&self, points: impl IntoIterator<Item = &'p Point>) -> Scale {
-        let shares = points.into_iter().filter_map(|point| point.share);
-        let figures = Vec::from_iter(shares.flat_map(|it| [it.low, it.mean, it.high]));
-        Scale::for_levels(Unit::of(&self.about.terms), figures.into_iter())
-    }
-
-    fn failures(&self, point: &Point) -> String {
-        match point.failures {
-            0 => String::new(),
-            failures => count(failures, &self.about.terms.trial) + " failed",
-        }
-    }
-
-    /// The map, or else the one curve.
-    fn chart(&self, title: &str, note: String) -> Markup {
-        let [down, across] = self.axes else {
-            return self.curve(0, title.to_owned(), note);
-        };
-        let [down, across] = [down, across].map(|axis| Side {
-            parameter: &axis.parameter,
-            values: &axis.values,
-        });
-        let cell = |point: &Point| Cell {
-            estimate: point.share,
-            is_as_good_as_best: point.is_as_good_as_best,
-            failures: self.failures(point),
-        };
-        HeatMap {
-            title: title.to_owned(),
-            note,
-            down,
-            across,
-            cells: self.profile.points.iter().map(cell).collect(),
-            scale: self.scale(&self.profile.points),
-            goal: self.about.goal,
-        }
-        .render()
-    }
-
-    fn curve(&self, axis: usize, title: String, note: String) -> Markup {
-        let (parameter, points) = (
-            &self.axes[axis].parameter,
-            findings::line(self.profile, axis),
-        );
-        let reading = |point: &&Point| {
-            Some(Reading {
-                value: point.values[axis].clone(),
-                estimate: point.share?,
-                is_as_good_as_best: point.is_as_good_as_best,
-                failures: self.failures(point),
-            })
-        };
-        // Where all are as good, the best is only the luckiest.
-        let is_level = points.iter().all(|point| point.is_as_good_as_best);
-        let best = self
-            .profile
-            .best()
-            .filter(|it| it.is_as_good_as_best && !is_level);
-        Curve {
-            title,
-            note,
-            parameter,
-            readings: points.iter().filter_map(reading).collect(),
-            marks: Vec::from_iter(best.map(|best| ("best", best.values[axis].clone()))),
-            y: self.scale(points),
-        }
-        .render()
     }
 }

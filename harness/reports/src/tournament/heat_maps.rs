@@ -1,167 +1,250 @@
-//! Each entry's result in each scenario.
+//! Heat maps of each entry's result in each scenario.
 
-use super::{label, setting, varying_settings};
-use crate::figures::{MISSING, Unit, heading};
-use isnork_tournament::{Description, Goal, Standing, Standings};
-use maud::{Markup, html};
 use std::collections::HashMap;
 
-/// Results that differ by more than this factor are shaded by their logarithm.
+use isnork_tournament::{Description, Goal, Standing, Standings};
+use maud::{Markup, html};
+
+use super::cells::{entry_headings, label, leading};
+use super::settings::{setting, varying_settings};
+use crate::figures::{MISSING, Unit, heading};
+
+/// If the largest result is more than this many times the smallest, the shades follow the
+/// logarithms of the results.
 const WIDE_RANGE: f64 = 20.0;
 
-/// The shades span at least this much, so that shares which are close look close.
+/// The shades span at least this range of shares, so that similar shares get similar shades.
 const LEAST_SHARE_RANGE: f64 = 0.25;
 
-pub(super) fn maps(standings: &Standings) -> Markup {
+/// The width of a grid's row labels, in pixels.
+const LABEL_WIDTH: usize = 130;
+
+/// The width of one of a grid's columns, in pixels.
+const COLUMN_WIDTH: usize = 42;
+
+/// Renders a grid of scenarios for each entry. If the scenarios do not form a grid, renders one
+/// table with a row for each scenario and a column for each entry.
+pub(super) fn section(standings: &Standings) -> Markup {
     let about = &standings.description;
     let shading = Shading::new(standings);
-    let entries = || super::leading(standings);
     html! {
         section.card #heat-maps {
             h2 { (heading(&about.terms.measure)) " by scenario" }
             p {
                 @if shading.unit == Unit::Percent { "Orange is below 0. " }
                 "A stronger blue is better, on one scale for all entries."
-                @if standings.has_several_scenarios() { " The intervals are with the ranks above." }
+                @if standings.has_several_scenarios() {
+                    " The intervals are with the ranks above."
+                }
             }
             @if let Some(grid) = Grid::new(about) {
-                div.multiples style={ "--least:" (130 + 42 * grid.columns.len()) "px" } {
-                    @for (place, entry) in entries() { div { h3 { (label(place, entry)) } (grid.render(about, entry, &shading)) } }
-                }
+                (grid_for_each_entry(standings, &grid, &shading))
             } @else {
-                div.scroll { table.matrix {
-                    thead { tr { th {} @for (place, entry) in entries() { th { (label(place, entry)) } } } }
-                    tbody { @for (index, scenario) in about.scenarios.iter().enumerate() {
-                        tr { th { (scenario.label) } @for (_, entry) in entries() { (shading.cell(about, entry, index)) } }
-                    } }
-                } }
+                (single_table(standings, &shading))
             }
         }
     }
 }
 
-/// The scenarios laid out with the first setting that varies, such as the board, down the side.
+fn grid_for_each_entry(standings: &Standings, grid: &Grid, shading: &Shading) -> Markup {
+    let least_width = LABEL_WIDTH + COLUMN_WIDTH * grid.columns.len();
+    html! {
+        div.multiples style={ "--least:" (least_width) "px" } {
+            @for (place, entry) in leading(standings) {
+                div {
+                    h3 { (label(place, entry)) }
+                    div.scroll {
+                        table.matrix {
+                            (grid.head())
+                            (grid.body(&standings.description, entry, shading))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn single_table(standings: &Standings, shading: &Shading) -> Markup {
+    let about = &standings.description;
+    html! {
+        div.scroll {
+            table.matrix {
+                (entry_headings(standings))
+                tbody {
+                    @for (index, scenario) in about.scenarios.iter().enumerate() {
+                        tr {
+                            th { (scenario.label) }
+                            @for (_, entry) in leading(standings) {
+                                (shading.cell(about, entry, index))
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// An arrangement of the scenarios in rows and columns. The first setting that varies, such as the
+/// board, chooses the row. The other settings that vary choose the column.
 struct Grid<'a> {
-    names: Vec<&'a str>,
+    row_setting: &'a str,
+    column_settings: Vec<&'a str>,
+    /// For each row, the value of `row_setting`.
     rows: Vec<&'a str>,
+    /// For each column, the values of `column_settings`.
     columns: Vec<Vec<&'a str>>,
+    /// The index of the scenario at each `(row, column)` that has one.
     scenario_at: HashMap<(usize, usize), usize>,
 }
 
 impl<'a> Grid<'a> {
-    /// There is none unless two settings vary and the settings tell all scenarios apart.
+    /// Arranges the scenarios. Returns `None` if fewer than two settings vary, or if two scenarios
+    /// have the same settings.
     fn new(about: &'a Description) -> Option<Self> {
-        let names = varying_settings(about);
-        let [side, top @ ..] = &names[..] else {
+        let mut column_settings = varying_settings(about);
+        if column_settings.len() < 2 {
             return None;
-        };
-        let (mut rows, mut columns, mut scenario_at) = (Vec::new(), Vec::new(), HashMap::new());
-        for (index, scenario) in about.scenarios.iter().enumerate() {
-            let row = place_of(&mut rows, setting(scenario, side));
-            let column = place_of(
-                &mut columns,
-                top.iter().map(|name| setting(scenario, name)).collect(),
-            );
-            scenario_at.insert((row, column), index);
         }
-        (!top.is_empty() && scenario_at.len() == about.scenarios.len()).then_some(Self {
-            names,
+        let row_setting = column_settings.remove(0);
+
+        let mut rows = Vec::new();
+        let mut columns = Vec::new();
+        let mut scenario_at = HashMap::new();
+        for (index, scenario) in about.scenarios.iter().enumerate() {
+            let column_values = column_settings
+                .iter()
+                .map(|name| setting(scenario, name))
+                .collect();
+            let row = find_or_add(&mut rows, setting(scenario, row_setting));
+            let column = find_or_add(&mut columns, column_values);
+            if scenario_at.insert((row, column), index).is_some() {
+                return None;
+            }
+        }
+        Some(Self {
+            row_setting,
+            column_settings,
             rows,
             columns,
             scenario_at,
         })
     }
 
-    fn render(&self, about: &Description, entry: &Standing, shading: &Shading) -> Markup {
+    /// Renders a row of headings for each of the columns' settings. Neighbouring columns share a
+    /// heading if they agree in that setting and in all the settings above it.
+    fn head(&self) -> Markup {
         html! {
-            div.scroll { table.matrix {
-                thead { @for (line, name) in self.names[1..].iter().enumerate() { tr {
-                    th.setting { (name) }
-                    @for run in self.columns.chunk_by(|a, b| a[..=line] == b[..=line]) {
-                        th.span[run.len() > 1] colspan=(run.len()) { (run[0][line]) }
-                    }
-                } } }
-                tbody { @for (row, value) in self.rows.iter().enumerate() { tr {
-                    th { @if value.parse::<f64>().is_ok() { (self.names[0]) " = " } (value) }
-                    @for column in 0..self.columns.len() {
-                        @match self.scenario_at.get(&(row, column)) {
-                            Some(&scenario) => (shading.cell(about, entry, scenario)),
-                            None => td.blank {},
+            thead {
+                @for (depth, name) in self.column_settings.iter().enumerate() {
+                    @let groups = self.columns.chunk_by(|a, b| a[..=depth] == b[..=depth]);
+                    tr {
+                        th.setting { (name) }
+                        @for group in groups {
+                            th.span[group.len() > 1] colspan=(group.len()) { (group[0][depth]) }
                         }
                     }
-                } } }
-            } }
+                }
+            }
+        }
+    }
+
+    /// Renders one entry's results.
+    fn body(&self, about: &Description, entry: &Standing, shading: &Shading) -> Markup {
+        html! {
+            tbody {
+                @for (row, value) in self.rows.iter().enumerate() {
+                    tr {
+                        th {
+                            // A board's name explains itself, but a bare number does not.
+                            @if value.parse::<f64>().is_ok() { (self.row_setting) " = " }
+                            (value)
+                        }
+                        @for column in 0..self.columns.len() {
+                            @if let Some(&scenario) = self.scenario_at.get(&(row, column)) {
+                                (shading.cell(about, entry, scenario))
+                            } @else {
+                                td.blank {}
+                            }
+                        }
+                    }
+                }
+            }
         }
     }
 }
 
-/// Adds `item` if it is new.
-fn place_of<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
-    list.iter()
-        .position(|known| *known == item)
-        .unwrap_or_else(|| {
-            list.push(item);
-            list.len() - 1
-        })
+/// Returns the index of `item` in the list, after appending it if it is not there yet.
+fn find_or_add<T: PartialEq>(list: &mut Vec<T>, item: T) -> usize {
+    if let Some(index) = list.iter().position(|known| *known == item) {
+        return index;
+    }
+    list.push(item);
+    list.len() - 1
 }
 
+/// The colour scale that all of a tournament's heat maps use.
 struct Shading {
     unit: Unit,
+    /// The lowest result that is shaded blue. A negative share lies below this, and is orange.
     low: f64,
+    /// The highest result.
     high: f64,
 }
 
 impl Shading {
     fn new(standings: &Standings) -> Self {
         let unit = Unit::of(&standings.description.terms);
-        let shares = standings
-            .entries
-            .iter()
-            .flat_map(|entry| entry.by_scenario.iter().flatten());
-        let shaded = shares
-            .map(|share| share.mean)
-            .filter(|&mean| unit == Unit::Plain || mean >= 0.0);
-        let (low, high) = shaded.fold((f64::MAX, f64::MIN), |(low, high), mean| {
-            (low.min(mean), high.max(mean))
-        });
-        let low = if unit == Unit::Percent {
-            low.min(high - LEAST_SHARE_RANGE).max(0.0)
-        } else {
-            low
-        };
+        let (mut low, mut high) = (f64::MAX, f64::MIN);
+        for entry in &standings.entries {
+            for share in entry.by_scenario.iter().flatten() {
+                if unit == Unit::Plain || share.mean >= 0.0 {
+                    low = low.min(share.mean);
+                    high = high.max(share.mean);
+                }
+            }
+        }
+        if unit == Unit::Percent {
+            low = low.min(high - LEAST_SHARE_RANGE).max(0.0);
+        }
         Self { unit, low, high }
     }
 
-    /// From 0 for the worst result to 1 for the best.
-    fn level(&self, goal: Goal, value: f64) -> f64 {
+    /// Returns the strength of the blue for a result, from 0 for the worst to 1 for the best.
+    fn strength(&self, goal: Goal, value: f64) -> f64 {
         let is_wide =
             self.unit == Unit::Plain && self.low > 0.0 && self.high > WIDE_RANGE * self.low;
-        let [low, value, high] =
-            [self.low, value, self.high].map(|figure| if is_wide { figure.ln() } else { figure });
-        let along = if high > low {
+        let (low, value, high) = if is_wide {
+            (self.low.ln(), value.ln(), self.high.ln())
+        } else {
+            (self.low, value, self.high)
+        };
+        let fraction = if high > low {
             (value - low) / (high - low)
         } else {
             0.5
         };
-        0.5 + goal.sign() * (along - 0.5)
+        0.5 + goal.sign() * (fraction - 0.5)
     }
 
+    /// Renders the shaded cell for an entry's result in one scenario.
     fn cell(&self, about: &Description, entry: &Standing, scenario: usize) -> Markup {
         let Some(share) = entry.by_scenario[scenario] else {
             return html! { td.muted { (MISSING) } };
         };
-        let (level, interval) = (self.unit.level(share.mean), self.unit.level_interval(share));
+        let text = self.unit.brief(share.mean);
         let tip = format!(
-            "{}, {}\n{level} ({interval})",
-            entry.candidate.label, about.scenarios[scenario].label
+            "{}, {}\n{} ({})",
+            entry.candidate.label,
+            about.scenarios[scenario].label,
+            self.unit.level(share.mean),
+            self.unit.level_interval(share)
         );
-        let brief = self.unit.brief(share.mean) + if self.unit == Unit::Percent { "%" } else { "" };
-        html! {
-            @if share.mean < self.low {
-                td.behind data-tip=(tip) { (brief) }
-            } @else {
-                td.heat style=(format!("--level:{:.0}%", 100.0 * self.level(about.goal, share.mean))) data-tip=(tip) { (brief) }
-            }
+        if share.mean < self.low {
+            return html! { td.behind data-tip=(tip) { (text) } };
         }
+        let strength = 100.0 * self.strength(about.goal, share.mean);
+        html! { td.heat style=(format!("--level:{strength:.0}%")) data-tip=(tip) { (text) } }
     }
 }

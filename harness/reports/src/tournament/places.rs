@@ -1,87 +1,127 @@
-//! The orders that no one scenario can swamp, and the ranks in each part of the suite.
+//! The entries' ranks in each part of the suite, and two summaries that a single extreme scenario
+//! cannot dominate: the mean rank and the interquartile mean.
 
-use super::{label, level};
-use crate::figures::{self, MISSING, Unit, count, rank_interval};
-use isnork_tournament::{Place, Scope, Standings};
+use isnork_tournament::{Scope, Standings};
 use maud::{Markup, html};
 
-/// A table with more rows than this starts folded.
+use super::cells::{TIES_EXPLAINED, entry_headings, label, leading, rank};
+use crate::figures::{self, MISSING, Unit, count, rank_interval};
+use crate::report::level;
+
+/// A table of ranks that has more rows than this starts collapsed.
 const MOST_ROWS_SHOWN: usize = 12;
 
-pub(super) const TIES: &str = "“=” marks a tie within noise, beside the ranks that it may have.";
-
-/// The rank, and where it is a tie the ranks that noise allows.
-pub(super) fn rank(place: Place) -> Markup {
-    html! {
-        span.rank { (place.rank) @if place.is_tied() { "=" } }
-        @if place.is_tied() { " " span.tag { (place.best_rank) "–" (place.worst_rank) } }
-    }
-}
-
+/// Renders each entry's mean rank and interquartile mean, if there are several entries and several
+/// scenarios.
 pub(super) fn other_measures(standings: &Standings) -> Markup {
+    if standings.entries.len() <= 1 || !standings.has_several_scenarios() {
+        return Markup::default();
+    }
     let terms = &standings.description.terms;
-    html! { @if standings.entries.len() > 1 && standings.has_several_scenarios() {
+    let rows = standings.entries.iter().enumerate().map(|(place, entry)| {
+        html! {
+            tr {
+                th { (label(place, entry)) }
+                td.number {
+                    @if let Some(mean_rank) = entry.mean_rank {
+                        strong { (figures::rank(mean_rank.mean)) }
+                        small { (rank_interval(mean_rank)) }
+                    } @else {
+                        (MISSING)
+                    }
+                }
+                td.number { (level(Unit::of(terms), entry.interquartile_mean)) }
+            }
+        }
+    });
+    html! {
         section.card #measures {
             h2 { "Mean rank and interquartile mean" }
             p {
                 "The mean rank gives each scenario one vote; its interval runs from the best ranks that noise allows to the worst. "
                 "The interquartile mean is the " (terms.measure) " without an entry’s lowest and highest quarter of scenarios, with its 95% interval."
             }
-            div.scroll { table {
-                thead { tr { th { "Entry" } th.number { "Mean rank" } th.number { "Interquartile mean" } } }
-                tbody { @for (place, entry) in standings.entries.iter().enumerate() { tr {
-                    th { (label(place, entry)) }
-                    td.number { @match entry.mean_rank {
-                        Some(mean) => { strong { (figures::rank(mean.mean)) } small { (rank_interval(mean)) } },
-                        None => (MISSING),
-                    } }
-                    td.number { (level(Unit::of(terms), entry.interquartile_mean)) }
-                } } }
-            } }
-        }
-    } }
-}
-
-pub(super) fn by_part(standings: &Standings) -> Markup {
-    let about = &standings.description;
-    let of = |scope| {
-        Vec::from_iter(
-            standings
-                .parts
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.scope == scope),
-        )
-    };
-    let scenarios = of(Scope::Scenario).len();
-    let tables = [Scope::Board, Scope::Setting, Scope::Scenario].map(|scope| (scope, of(scope)));
-    // Others would only repeat the whole suite or its scenarios.
-    let tables = tables.iter().filter(|(scope, parts)| {
-        *scope == Scope::Scenario || (2..scenarios).contains(&parts.len())
-    });
-    let entries = || super::leading(standings);
-    html! { @if standings.has_several_scenarios() {
-        section.card #ranks {
-            h2 { "Ranks in each part of the suite" }
-            p { "Each entry’s rank, and its " (about.terms.measure) " with the 95% interval. The first is blue. " (TIES) }
-            @for (scope, parts) in tables {
-                details open[parts.len() <= MOST_ROWS_SHOWN] {
-                    summary { "By " (scope.name(about)) }
-                    div.scroll { table.matrix.pinned {
-                        thead { tr { th {} @for (place, entry) in entries() { th { (label(place, entry)) } } } }
-                        tbody { @for (index, part) in parts { tr {
-                            th { (part.name) }
-                            @for place in entries().map(|(_, entry)| entry.places[*index]) {
-                                td.ahead[place.rank == 1 && standings.entries.len() > 1] {
-                                    div { (rank(place)) }
-                                    (level(Unit::of(&about.terms), place.share))
-                                    @if place.failures > 0 { small.bad { (count(place.failures, "failure")) } }
-                                }
-                            }
-                        } } }
-                    } }
+            div.scroll {
+                table {
+                    thead {
+                        tr {
+                            th { "Entry" }
+                            th.number { "Mean rank" }
+                            th.number { "Interquartile mean" }
+                        }
+                    }
+                    tbody { @for row in rows { (row) } }
                 }
             }
         }
-    } }
+    }
+}
+
+/// Renders the entries' ranks by board, by setting and by scenario, if there are several scenarios.
+pub(super) fn by_part(standings: &Standings) -> Markup {
+    if !standings.has_several_scenarios() {
+        return Markup::default();
+    }
+    let scenario_count = parts_with_scope(standings, Scope::Scenario).len();
+    let mut tables = Vec::new();
+    for scope in [Scope::Board, Scope::Setting, Scope::Scenario] {
+        let parts = parts_with_scope(standings, scope);
+        // A table with one row would repeat the overall ranking. A table with as many rows as there
+        // are scenarios would repeat the table by scenario.
+        if scope == Scope::Scenario || (2..scenario_count).contains(&parts.len()) {
+            tables.push(ranks_table(standings, scope, &parts));
+        }
+    }
+
+    let measure = &standings.description.terms.measure;
+    html! {
+        section.card #ranks {
+            h2 { "Ranks in each part of the suite" }
+            p {
+                "Each entry’s rank, and its " (measure) " with the 95% interval. The first is blue. "
+                (TIES_EXPLAINED)
+            }
+            @for table in tables { (table) }
+        }
+    }
+}
+
+/// Returns the indices in [`Standings::parts`] of the parts that have this scope.
+fn parts_with_scope(standings: &Standings, scope: Scope) -> Vec<usize> {
+    (0..standings.parts.len())
+        .filter(|&part| standings.parts[part].scope == scope)
+        .collect()
+}
+
+/// Renders a table with a row for each of `parts`, and a column for each entry.
+fn ranks_table(standings: &Standings, scope: Scope, parts: &[usize]) -> Markup {
+    html! {
+        details open[parts.len() <= MOST_ROWS_SHOWN] {
+            summary { "By " (scope.name(&standings.description)) }
+            div.scroll {
+                table.matrix.pinned {
+                    (entry_headings(standings))
+                    tbody { @for &part in parts { (ranks_row(standings, part)) } }
+                }
+            }
+        }
+    }
+}
+
+fn ranks_row(standings: &Standings, part: usize) -> Markup {
+    let unit = Unit::of(&standings.description.terms);
+    let has_rivals = standings.entries.len() > 1;
+    html! {
+        tr {
+            th { (standings.parts[part].name) }
+            @for (_, entry) in leading(standings) {
+                @let place = entry.places[part];
+                td.ahead[place.rank == 1 && has_rivals] {
+                    div { (rank(place)) }
+                    (level(unit, place.share))
+                    @if place.failures > 0 { small.bad { (count(place.failures, "failure")) } }
+                }
+            }
+        }
+    }
 }

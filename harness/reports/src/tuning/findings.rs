@@ -1,314 +1,184 @@
-//! What a tuning run found, in words for the page and the terminal alike.
+//! Selects what a reader most needs to know about a tuning run, for the report and the terminal.
 
-use isnork_parameters::{Case, Origin, Value};
-use tuner::{Curve, Estimate, Finding, Level, Rejected, Tuning, Verdict};
+use tuner::{Curve, Finding, Tuning};
 
-use crate::figures::{self, Unit, count, number};
+use super::lookup::{case_values, curve, good_values, is_set_by_a_case};
+use super::sentences;
+use crate::figures::{self, count};
 use crate::remarks;
 
-/// The parameters that lead a result are those that changed, and then others up to this many in all.
+/// Every parameter that changed is notable. Unchanged parameters that clearly matter are added
+/// until there are this many notable parameters.
 const MOST_NOTABLE: usize = 8;
 
-/// A parameter that a reader should know about.
+/// A remark names a group of parameters if it has at most this many, and otherwise counts them.
+const MOST_NAMED: usize = 8;
+
+/// A parameter that changed or that clearly matters, and so gets a row in the table of results.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Notable<'a> {
-    /// What became of it.
+    /// What the run found out about the parameter.
     pub finding: &'a Finding,
-    /// Its tuned value, and after it those of the cases.
+    /// The tuned value as text, followed by the values that cases give the parameter.
     pub tuned: String,
     /// The values that are as good as the best, such as `2 to 3.5`.
     pub as_good: String,
 }
 
-/// What a tuning run found.
+impl<'a> Notable<'a> {
+    fn new(tuning: &Tuning, finding: &'a Finding) -> Self {
+        let mut values = vec![figures::value(&finding.tuned)];
+        values.extend(case_values(tuning, finding).into_iter().map(figures::value));
+        let as_good = if is_set_by_a_case(tuning, finding) {
+            "depends on the case".to_owned()
+        } else {
+            curve(tuning, finding)
+                .map(|curve| good_values(curve).describe())
+                .unwrap_or_default()
+        };
+        Self {
+            finding,
+            tuned: values.join(" / "),
+            as_good,
+        }
+    }
+}
+
+/// The conclusions from a tuning run, as text for the report and the terminal.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Findings<'a> {
-    /// What the verdict is, and why.
+    /// A few sentences that give the verdict and the reason for it.
     pub verdict: String,
-    /// The parameters that changed or clearly matter, the one that gave most first.
+    /// The parameters that changed, the largest gain first, and then others that clearly matter.
     pub notable: Vec<Notable<'a>>,
     /// A sentence for each case of the answer.
     pub cases: Vec<String>,
-    /// A sentence for each constant in a program's source that is to be changed.
+    /// A sentence for each constant in the player's source code that should be edited.
     pub edits: Vec<String>,
-    /// Sentences on what the gain came from and cost, on the other parameters, on what moves the best values, and on adapting.
+    /// Further sentences. They say where the gain came from, where the answer did worse, why the
+    /// other parameters are not notable, and what else would change the best values.
     pub remarks: Vec<String>,
 }
 
 impl<'a> Findings<'a> {
-    /// Reads a run's results.
+    /// Draws the conclusions from a run's result.
     pub fn new(tuning: &'a Tuning) -> Self {
-        let searched = tuning.parameters.iter().filter(|it| it.searched);
-        let gave = |it: &Finding| {
-            it.loss
-                .filter(|loss| loss.low > 0.0)
-                .map_or(0.0, |loss| loss.mean)
-        };
-        let has_changed =
-            |it: &Finding| it.start != it.tuned || in_cases(tuning, it).next().is_some();
-        let depth = |it: &Finding| curve(tuning, it).map_or(0.0, Curve::depth);
-        let mut ranked = Vec::from_iter(searched);
-        ranked.sort_by(|a, b| {
-            gave(b)
-                .total_cmp(&gave(a))
-                .then(depth(b).total_cmp(&depth(a)))
-        });
-        let (mut others, unchanged): (Vec<_>, Vec<_>) =
-            ranked.into_iter().partition(|it| has_changed(it));
-        let mut rest = [const { Vec::new() }; 4];
-        for finding in unchanged {
-            match curve(tuning, finding) {
-                None => rest[3].push(finding),
-                Some(curve) if curve.is_flat => rest[1].push(finding),
-                Some(curve) if curve.is_level() => rest[2].push(finding),
-                Some(_) if others.len() < MOST_NOTABLE => others.push(finding),
-                Some(_) => rest[0].push(finding),
-            }
-        }
-        let too_few = format!(
-            "Unchanged, with too few {}s to tell whether they matter",
-            tuning.description.terms.trial
-        );
-        let titles = [
-            "Unchanged, and less important",
-            "Flat, with any effect known to be small",
-            &too_few,
-            "Inactive",
-        ];
-        let listed = titles
-            .iter()
-            .zip(&rest)
-            .filter(|it| !it.1.is_empty() && !tuning.explanation.curves.is_empty());
+        let groups = ParameterGroups::new(tuning);
+
         let mut remarks = Vec::new();
         if tuning.best != tuning.start {
             remarks.extend(remarks::loss_changes(&tuning.description, &tuning.losses));
-            remarks.extend(where_worse(tuning));
+            remarks.extend(sentences::worse_scenarios(tuning));
         }
-        remarks.extend(listed.map(|(title, findings)| format!("{title}: {}.", names(findings))));
-        remarks.extend(clear_effects(tuning));
-        let notable = |finding: &'a Finding| {
-            let in_cases = Vec::from_iter(in_cases(tuning, finding));
-            let values = [&finding.tuned].into_iter().chain(in_cases.iter().copied());
-            Notable {
-                finding,
-                tuned: Vec::from_iter(values.map(figures::value)).join(" / "),
-                as_good: match in_cases.is_empty() {
-                    true => curve(tuning, finding).map(as_good).unwrap_or_default(),
-                    false => "depends on the case".to_owned(),
-                },
-            }
-        };
+        // Without any curves, every unchanged parameter would wrongly be called inactive.
+        if !tuning.explanation.curves.is_empty() {
+            remarks.extend(groups.remarks(&tuning.description.terms.trial));
+        }
+        remarks.extend(sentences::interactions(tuning));
+        remarks.extend(sentences::better_values_by_setting(tuning));
+        remarks.extend(sentences::gain_from_adapting(tuning));
+
+        let notable = groups
+            .notable
+            .iter()
+            .map(|finding| Notable::new(tuning, finding));
         Self {
-            verdict: verdict(tuning),
-            notable: others.into_iter().map(notable).collect(),
-            cases: tuning.best.cases().iter().map(case).collect(),
-            edits: edits(tuning),
+            verdict: sentences::verdict(tuning),
+            notable: notable.collect(),
+            cases: tuning.best.cases().iter().map(sentences::case).collect(),
+            edits: sentences::edits(tuning),
             remarks,
         }
     }
 }
 
-fn edits(tuning: &Tuning) -> Vec<String> {
-    let changed = tuning
-        .best
-        .iter()
-        .filter(|(it, value)| it.default != **value);
-    let edits = changed.filter_map(|(parameter, value)| {
-        let Origin { place, text, form } = parameter.origin.as_ref()?;
-        Some(format!(
-            "In {place}, change `{text}` to `{}`.",
-            form.replace("{}", &value.to_string())
-        ))
-    });
-    edits.collect()
+/// The searched parameters, grouped by what there is to say about them. The parameters in every
+/// group but `notable` kept their start values.
+#[derive(Default)]
+struct ParameterGroups<'a> {
+    notable: Vec<&'a Finding>,
+    /// The parameters that clearly matter, but for which `notable` had no room.
+    less_important: Vec<&'a Finding>,
+    /// The parameters whose effect is known to be small.
+    flat: Vec<&'a Finding>,
+    /// The parameters for which there were too few dives to tell whether they matter.
+    inconclusive: Vec<&'a Finding>,
+    /// The parameters that the values of other parameters switch off.
+    inactive: Vec<&'a Finding>,
 }
 
-/// The scenarios in which the answer did worse than the start: clearly, or by more than a little.
-fn where_worse(tuning: &Tuning) -> Option<String> {
-    const MOST_NAMED: usize = 3;
-    let (about, unit) = (&tuning.description, Unit::of(&tuning.description.terms));
-    let small = if unit == Unit::Percent {
-        0.02
-    } else {
-        tuning.test?.gain.mean.abs()
-    };
-    let gains = about.scenarios.iter().zip(&tuning.by_scenario);
-    let gains = gains.filter_map(|(scenario, test)| Some((scenario, test.as_ref()?.gain)));
-    let mut worse = Vec::from_iter(gains.filter(|(_, it)| it.high < 0.0 || it.mean < -small));
-    worse.sort_by(|a, b| {
-        (b.1.high < 0.0)
-            .cmp(&(a.1.high < 0.0))
-            .then(a.1.mean.total_cmp(&b.1.mean))
-    });
-    let mut named = Vec::from_iter(worse.iter().map(|(scenario, gain)| {
-        let doubt = remarks::doubt(*gain);
-        format!(
-            "{} by {}{}{doubt}",
-            scenario.label,
-            unit.distance(-gain.mean),
-            unit.difference_suffix()
-        )
-    }));
-    remarks::cut_short(&mut named, MOST_NAMED);
-    (!named.is_empty() && about.scenarios.len() > 1).then(|| {
-        format!(
-            "The answer did worse than the start on {}.",
-            named.join("; ")
-        )
-    })
-}
+impl<'a> ParameterGroups<'a> {
+    fn new(tuning: &'a Tuning) -> Self {
+        let (changed, unchanged): (Vec<_>, Vec<_>) =
+            by_importance(tuning).into_iter().partition(|finding| {
+                finding.start != finding.tuned || is_set_by_a_case(tuning, finding)
+            });
 
-/// Says what the verdict is and what to do about it.
-fn verdict(tuning: &Tuning) -> String {
-    let sentence = match (tuning.verdict, &tuning.rejected) {
-        (Verdict::Improved, _) => {
-            "The tuned values beat the start in the final test, on seeds that the search never saw."
-                .to_owned()
+        let mut groups = Self {
+            notable: changed,
+            ..Self::default()
+        };
+        for finding in unchanged {
+            let group = match curve(tuning, finding) {
+                None => &mut groups.inactive,
+                Some(curve) if curve.is_flat => &mut groups.flat,
+                Some(curve) if curve.is_level() => &mut groups.inconclusive,
+                Some(_) if groups.notable.len() < MOST_NOTABLE => &mut groups.notable,
+                Some(_) => &mut groups.less_important,
+            };
+            group.push(finding);
         }
-        (Verdict::Probable, _) => probable_gain(tuning),
-        (Verdict::NoGain, None) => {
-            "No gain: the search found nothing better, so the start is kept.".to_owned()
-        }
-        (Verdict::NoGain, Some(rejected)) => rejection(tuning, rejected),
-        _ => "The run stopped before its final test, so no gain is confirmed.".to_owned(),
-    };
-    match tuning.test_failures {
-        [0, 0] => sentence,
-        [start, answer] => format!(
-            "{sentence} In the test, only the start failed on {}, and only the answer on {answer}.",
-            count(start, "seed")
-        ),
+        groups
+    }
+
+    /// Returns a sentence for each group of parameters that are not notable.
+    fn remarks(&self, trial: &str) -> Vec<String> {
+        let too_few = format!("Unchanged, with too few {trial}s to tell whether they matter");
+        let titled_groups = [
+            ("Unchanged, and less important", &self.less_important),
+            ("Flat, with any effect known to be small", &self.flat),
+            (too_few.as_str(), &self.inconclusive),
+            ("Inactive", &self.inactive),
+        ];
+        titled_groups
+            .into_iter()
+            .filter(|(_, group)| !group.is_empty())
+            .map(|(title, group)| format!("{title}: {}.", names(group)))
+            .collect()
     }
 }
 
-/// Explains why the answer is kept although its gain is not proven.
-fn probable_gain(tuning: &Tuning) -> String {
-    let won_the_test = tuning.test.is_some_and(|test| test.gain.mean > 0.0);
-    let [start_failures, answer_failures] = tuning.test_failures;
-    let reason = if won_the_test {
-        "The tuned values won the final test, but it was too short to prove a gain."
-    } else if start_failures > answer_failures {
-        "The tuned values are kept because they fail less often than the start."
-    } else {
-        // Only a stored run can have this verdict, which its search's model gave it.
-        "The tuned values did not win the final test, and were kept because the search favoured them."
+/// Returns the searched parameters, the most important first. They are ordered by the clear gain
+/// that came from changing them, and then by how much their curves rise and fall.
+fn by_importance(tuning: &Tuning) -> Vec<&Finding> {
+    let clear_gain = |finding: &Finding| match finding.loss {
+        Some(loss) if loss.low > 0.0 => loss.mean,
+        _ => 0.0,
     };
-    let cost = match tuning.dives_to_settle {
-        Some(dives) => format!(
-            " That would take about {}.",
-            count(dives, &tuning.description.terms.trial)
-        ),
-        None => String::new(),
-    };
-    format!("{reason} Use them, or play both on more seeds to be sure.{cost}")
-}
+    let depth = |finding: &Finding| curve(tuning, finding).map_or(0.0, Curve::depth);
 
-/// Explains why the search's answer was turned down.
-fn rejection(tuning: &Tuning, rejected: &Rejected) -> String {
-    let unit = Unit::of(&tuning.description.terms);
-    let reason = match rejected.missed_disasters {
-        _ if rejected.failed => "fails more often than the start".to_owned(),
-        Some(cost) => format!(
-            "led in the final test only because the test missed rare disasters. The search met them with similar values, and they cost about {}{} on average",
-            unit.distance(cost),
-            unit.difference_suffix()
-        ),
-        None if rejected.test.gain.mean > 0.0 => "is not likely enough to be better".to_owned(),
-        None => "did not beat the start in the final test".to_owned(),
-    };
-    format!("No gain: the search's answer {reason}, so the start is kept.")
-}
-
-/// What a level's best value gains there over the one to use, unless they are the same.
-pub(super) fn level_gain(tuning: &Tuning, level: &Level) -> Option<Estimate> {
-    let mut gain = level
-        .curve
-        .points
+    let mut searched: Vec<_> = tuning
+        .parameters
         .iter()
-        .find(|it| it.value == level.best)?
-        .change;
-    let [mean, a, b] =
-        [gain.mean, gain.low, gain.high].map(|it| tuning.description.goal.sign() * it);
-    (gain.mean, gain.low, gain.high) = (mean, a.min(b), a.max(b));
-    (gain.low > 0.0).then_some(gain)
+        .filter(|finding| finding.searched)
+        .collect();
+    searched.sort_by(|left, right| {
+        let by_gain = clear_gain(right).total_cmp(&clear_gain(left));
+        by_gain.then(depth(right).total_cmp(&depth(left)))
+    });
+    searched
 }
 
-pub(super) fn curve<'a>(tuning: &'a Tuning, finding: &Finding) -> Option<&'a Curve> {
-    let mut curves = tuning.explanation.curves.iter();
-    curves.find(|curve| curve.parameter == finding.parameter.name)
-}
-
-/// The values that the answer's cases give a parameter.
-pub(super) fn in_cases<'a>(
-    tuning: &'a Tuning,
-    finding: &'a Finding,
-) -> impl Iterator<Item = &'a Value> {
-    let values = tuning.best.cases().iter().flat_map(Case::values);
-    values.filter_map(|(name, value)| (name == finding.parameter.name).then_some(value))
-}
-
-pub(super) fn as_good(curve: &Curve) -> String {
-    figures::as_good(
-        curve
-            .points
-            .iter()
-            .map(|it| (&it.value, it.is_as_good_as_best)),
-        curve.is_flat,
-    )
-}
-
+/// Lists the parameters' names, or counts the parameters if there are many.
 fn names(findings: &[&Finding]) -> String {
-    match findings.len() {
-        ..=MOST_NOTABLE => {
-            Vec::from_iter(findings.iter().map(|it| it.parameter.name.as_str())).join(", ")
-        }
-        many => count(many as u64, "parameter"),
+    if findings.len() > MOST_NAMED {
+        return count(findings.len() as u64, "parameter");
     }
-}
-
-fn case(case: &Case) -> String {
-    let set = |(name, value): (&str, &Value)| format!("{name} = {}", figures::value(value));
-    format!(
-        "Where {}: {}",
-        case.when(),
-        Vec::from_iter(case.values().map(set)).join(", ")
-    )
-}
-
-fn clear_effects(tuning: &Tuning) -> impl Iterator<Item = String> {
-    let (found, unit) = (&tuning.explanation, Unit::of(&tuning.description.terms));
-    let pairs = found.interactions.iter().filter(|it| it.is_clear);
-    let pairs = Vec::from_iter(pairs.map(|it| it.parameters.join(" and ")));
-    let pairs = (!pairs.is_empty()).then(|| format!("These interact: {}.", pairs.join("; ")));
-    let trends = found
-        .trends
+    let names: Vec<_> = findings
         .iter()
-        .filter(|it| it.is_clear && !tuning.adapts);
-    let levels = trends.flat_map(|trend| {
-        trend
-            .levels
-            .iter()
-            .map(move |level| (&trend.setting, level))
-    });
-    let trends = levels.filter_map(move |(setting, level)| {
-        Some(format!(
-            "At {setting} = {}, {} = {} would gain about {}{} over best.toml.",
-            number(level.setting),
-            level.curve.parameter,
-            figures::value(&level.best),
-            unit.distance(level_gain(tuning, level)?.mean),
-            unit.difference_suffix()
-        ))
-    });
-    let trends = trends.take(3);
-    let adapting = found.adapting_gain.map(|gain| {
-        format!(
-            "The scenarios want different values: --adapt would gain about {}{} more.",
-            unit.distance(gain.mean),
-            unit.difference_suffix()
-        )
-    });
-    pairs.into_iter().chain(trends).chain(adapting)
+        .map(|finding| finding.parameter.name.as_str())
+        .collect();
+    names.join(", ")
 }

@@ -1,139 +1,172 @@
-//! The gain over the start: as the run went on, and in each scenario.
+//! The answer's gain over the start, both as the run went on and in each scenario.
 
-use super::answer_name;
-use super::scenarios::{ScenarioRow, scenario_rows};
-use crate::chart::{Plot, Point, Scale, Series, axis, interval_bar};
-use crate::figures::{Unit, count, has_interval};
 use maud::{Markup, html};
-use tuner::{Comparison, Estimate, Tuning};
+use tuner::{Comparison, Tuning};
+
+use super::lookup::answer_heading;
+use super::scenarios::{ScenarioRow, scenario_rows};
+use crate::chart::{Line, Plot, Point, Scale, Series, axis, gain_bar};
+use crate::figures::{Unit, count, has_interval};
 
 const VALIDATION: Series = Series(0);
 const FINAL_TEST: Series = Series(1);
 
-pub(crate) fn gain_scale(unit: Unit, gains: impl Iterator<Item = Estimate>) -> Scale {
-    Scale::covering(
-        unit,
-        gains
-            .flat_map(|gain| [gain.low, gain.mean, gain.high])
-            .filter(|it| !it.is_nan())
-            .chain([0.0]),
-    )
-    .of_differences()
-}
+/// The progress chart spans at least this many dives, so that its ticks are whole numbers.
+const LEAST_DIVES_SPANNED: u64 = 5;
 
-/// Blue for a clear gain, orange for a clear loss, and hollow for noise.
-pub(crate) fn gain_series(gain: Estimate) -> Series {
-    match (gain.excludes_zero(), gain.mean > 0.0) {
-        (true, true) => Series(0),
-        (true, false) => Series(1),
-        (false, _) => Series::FAINT,
-    }
-}
-
+/// Renders a chart of the gain against the number of dives spent.
 pub(super) fn progress(tuning: &Tuning) -> Markup {
-    let terms = &tuning.description.terms;
-    let unit = Unit::of(terms);
-    let point = |name: &str,
-                 dives: u64,
-                 Comparison {
-                     start, tuned, gain, ..
-                 }: Comparison| Point {
-        x: dives as f64,
-        y: gain.mean,
-        interval: has_interval(gain).then_some((gain.low, gain.high)),
-        tip: format!(
-            "{name} after {}\n{} against {}\nGain {} ({})",
-            count(dives, &terms.trial),
-            unit.level(tuned),
-            unit.level(start),
-            unit.difference(gain.mean),
-            unit.difference_interval(gain),
-        ),
-    };
-    let test = tuning.test.filter(|it| it.gain.mean.is_finite());
-    let start = Point {
-        x: 0.0,
-        y: 0.0,
-        interval: Some((0.0, 0.0)),
-        tip: "The start".into(),
-    };
-    let checks = tuning
-        .validations
-        .iter()
-        .filter(|check| check.comparison.gain.mean.is_finite())
-        .map(|check| point("Validation", check.dives, check.comparison));
-    let comparisons = tuning
-        .validations
-        .iter()
-        .map(|check| check.comparison)
-        .chain(test);
-    let x = Scale::covering(Unit::Plain, [0.0, tuning.dives_used.max(5) as f64]);
-    let plot = Plot {
-        title: format!(
-            "Gain in {}{}",
-            terms.measure,
-            if unit == Unit::Percent {
-                ", in percentage points"
-            } else {
-                ""
-            }
-        ),
-        x_name: format!("{}s spent", terms.trial),
-        x,
-        backdrop: Markup::default(),
-        x_ticks: x.ticks().collect(),
-        y: gain_scale(unit, comparisons.map(|comparison| comparison.gain)),
-        lines: vec![
-            (VALIDATION, [start].into_iter().chain(checks).collect()),
-            (
-                FINAL_TEST,
-                test.map(|test| point("Final test", tuning.dives_used, test))
-                    .into_iter()
-                    .collect(),
-            ),
-        ],
-    };
+    let test = tuning.test.filter(|test| test.gain.mean.is_finite());
     html! {
         section.card #progress {
             h2 { "Progress" }
-            p { "The search's answer against the start, with 95% intervals, on seeds that the search does not use. A positive gain is better." }
-            div.legend { (VALIDATION.label("Validation")) @if test.is_some() { (FINAL_TEST.label("Final test")) } }
-            (plot.render())
+            p {
+                "The search's answer against the start, with 95% intervals, on seeds that the search does not use. A positive gain is better."
+            }
+            div.legend {
+                (VALIDATION.label("Validation"))
+                @if test.is_some() { (FINAL_TEST.label("Final test")) }
+            }
+            (progress_plot(tuning, test).render())
         }
     }
 }
 
+/// Returns a plot with a line for the validations, and a point for the final test if there is one.
+fn progress_plot(tuning: &Tuning, test: Option<Comparison>) -> Plot {
+    let terms = &tuning.description.terms;
+    let unit = Unit::of(terms);
+
+    // The line begins at the start, which has no gain over itself.
+    let mut validation_points = vec![Point {
+        x: 0.0,
+        y: 0.0,
+        interval: Some([0.0, 0.0]),
+        tip: "The start".into(),
+    }];
+    let mut gains = Vec::new();
+    for validation in &tuning.validations {
+        let comparison = validation.comparison;
+        gains.push(comparison.gain);
+        if comparison.gain.mean.is_finite() {
+            validation_points.push(progress_point(
+                tuning,
+                "Validation",
+                validation.dives,
+                comparison,
+            ));
+        }
+    }
+    let mut test_points = Vec::new();
+    if let Some(test) = test {
+        gains.push(test.gain);
+        test_points.push(progress_point(
+            tuning,
+            "Final test",
+            tuning.dives_used,
+            test,
+        ));
+    }
+
+    let last_dive = tuning.dives_used.max(LEAST_DIVES_SPANNED);
+    let x = Scale::covering(Unit::Plain, [0.0, last_dive as f64]);
+    Plot {
+        title: format!("Gain in {}{}", terms.measure, unit.difference_clause()),
+        x_name: format!("{}s spent", terms.trial),
+        x,
+        x_ticks: x.ticks().collect(),
+        y: Scale::for_gains(unit, gains.into_iter()),
+        backdrop: Markup::default(),
+        lines: vec![
+            Line {
+                series: VALIDATION,
+                points: validation_points,
+            },
+            Line {
+                series: FINAL_TEST,
+                points: test_points,
+            },
+        ],
+    }
+}
+
+/// Returns the point for a comparison with the start that was made after this many `dives`.
+fn progress_point(tuning: &Tuning, name: &str, dives: u64, comparison: Comparison) -> Point {
+    let terms = &tuning.description.terms;
+    let unit = Unit::of(terms);
+    let gain = comparison.gain;
+    Point {
+        x: dives as f64,
+        y: gain.mean,
+        interval: if has_interval(gain) {
+            Some([gain.low, gain.high])
+        } else {
+            None
+        },
+        tip: format!(
+            "{name} after {}\n{} against {}\nGain {} ({})",
+            count(dives, &terms.trial),
+            unit.level(comparison.tuned),
+            unit.level(comparison.start),
+            unit.difference(gain.mean),
+            unit.difference_interval(gain),
+        ),
+    }
+}
+
+/// Renders the results of the final test in each scenario, unless the answer is the start.
 pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
-    let about = &tuning.description;
-    let unit = Unit::of(&about.terms);
     let rows = scenario_rows(tuning);
-    let scale = gain_scale(unit, rows.iter().map(|row| row.test.gain));
-    html! { @if !rows.is_empty() && *tuning.answer() != tuning.start {
+    if rows.is_empty() || *tuning.answer() == tuning.start {
+        return Markup::default();
+    }
+    let unit = Unit::of(&tuning.description.terms);
+    let scale = Scale::for_gains(unit, rows.iter().map(|row| row.test.gain));
+    html! {
         section.card #scenarios {
             @if tuning.rejected.is_some() {
                 h2 { "The rejected answer, by scenario" }
-                p { "The start is kept. These are the results of the values in rejected.toml, which the final test turned down." }
+                p {
+                    "The start is kept. These are the results of the values in rejected.toml, "
+                    "which the final test turned down."
+                }
             } @else {
                 h2 { "Gain by scenario" }
             }
-            p { "The figures come from the final test, with 95% intervals. A hollow marker may be only noise." }
-            div.scroll { table.dense.folded {
-                thead { tr {
-                    th { "Scenario" } th.number { "Start" } th.number { (answer_name(tuning)) } th.number { "Gain" }
-                    th.number { "Interval" } th.bars { (axis(scale)) }
-                } }
-                tbody { @for ScenarioRow { label, cases, test } in rows { tr {
-                    th {
-                        (label)
-                        @for (name, text) in ["Features", "Case", "Values"].iter().zip(cases.into_iter().flatten()) { small { (name) ": " (text) } }
+            p {
+                "The figures come from the final test, with 95% intervals. A hollow marker may be only noise."
+            }
+            div.scroll {
+                table.dense.folded {
+                    thead {
+                        tr {
+                            th { "Scenario" }
+                            th.number { "Start" }
+                            th.number { (answer_heading(tuning)) }
+                            th.number { "Gain" }
+                            th.number { "Interval" }
+                            th.bars { (axis(scale)) }
+                        }
                     }
-                    td.number { (unit.level(test.start)) }
-                    td.number { (unit.level(test.tuned)) }
-                    td.number { strong { (unit.difference(test.gain.mean)) } }
-                    td.number.muted { (unit.difference_interval(test.gain)) }
-                    td.bars { @if test.gain.mean.is_finite() { (interval_bar(scale, test.gain, gain_series(test.gain))) } }
-                } } }
-            } }
+                    tbody { @for row in &rows { (scenario_row(row, unit, scale)) } }
+                }
+            }
         }
-    } }
+    }
+}
+
+fn scenario_row(row: &ScenarioRow, unit: Unit, scale: Scale) -> Markup {
+    let gain = row.test.gain;
+    html! {
+        tr {
+            th { (row.label) @for (name, text) in ["Features", "Case", "Values"].iter().zip(row.cases.iter().flatten()) { small { (name) ": " (text) } } }
+            td.number { (unit.level(row.test.start)) }
+            td.number { (unit.level(row.test.tuned)) }
+            td.number { strong { (unit.difference(gain.mean)) } }
+            td.number.muted { (unit.difference_interval(gain)) }
+            td.bars {
+                @if gain.mean.is_finite() { (gain_bar(scale, gain)) }
+            }
+        }
+    }
 }

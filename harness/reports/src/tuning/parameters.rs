@@ -1,85 +1,124 @@
-//! Each parameter's path through the search, and what it was worth.
+//! The table of all parameters, with each one's path through the search and what changing it gained.
 
-use super::gains::{gain_scale, gain_series};
-use crate::chart::{axis, interval_bar, sparkline};
-use crate::figures::{MISSING, Unit, value};
 use maud::{Markup, html};
 use tuner::{Bound, Finding, Tuning};
 
-pub(super) fn table(tuning: &Tuning) -> Markup {
+use super::lookup::answer_heading;
+use crate::chart::{Scale, axis, gain_bar, sparkline};
+use crate::figures::{MISSING, Unit, value};
+
+/// Renders the table, with the parameter whose change gained most first.
+pub(super) fn section(tuning: &Tuning) -> Markup {
     let terms = &tuning.description.terms;
-    let unit = Unit::of(terms);
     let importance = |finding: &Finding| finding.loss.map_or(f64::NEG_INFINITY, |loss| loss.mean);
     let mut findings: Vec<_> = tuning.parameters.iter().collect();
-    findings.sort_by(|a, b| {
-        importance(b)
-            .total_cmp(&importance(a))
-            .then(b.searched.cmp(&a.searched))
+    findings.sort_by(|left, right| {
+        let by_importance = importance(right).total_cmp(&importance(left));
+        by_importance.then(right.searched.cmp(&left.searched))
     });
-    let scale = gain_scale(unit, findings.iter().filter_map(|finding| finding.loss));
-    let rejected = tuning.rejected.as_ref().map(|rejected| &rejected.values);
-    let measured = findings.iter().any(|finding| finding.loss.is_some());
+
+    // The table has a column of bars only if some parameter's importance was measured.
+    let losses: Vec<_> = findings.iter().filter_map(|finding| finding.loss).collect();
+    let bar_scale = if losses.is_empty() {
+        None
+    } else {
+        Some(Scale::for_gains(Unit::of(terms), losses.into_iter()))
+    };
+
     html! {
         section.card #parameters {
             h2 { "Parameters" }
             p {
                 "A path runs from the first " (terms.trial) " to the end of the search, between the parameter's bounds; the dashed line is its start. "
-                @if measured {
-                    "Importance is the gain that is lost by putting it back"
-                    ". A hollow marker may be only noise."
+                @if bar_scale.is_some() {
+                    "Importance is the gain that is lost by putting it back. A hollow marker may be only noise."
                 } @else {
                     "Importance is measured only when the values have changed."
                 }
             }
-            div.scroll { table.dense.folded {
-                thead { tr {
-                    th { "Name" } th.number { "Start" } th.number { @if rejected.is_some() { "Rejected" } @else { "Tuned" } } th.path { "Path" }
-                    th.number { "Importance" } @if measured { th.bars { (axis(scale)) } }
-                } }
-                tbody { @for finding in findings { tr {
-                    th { (name(finding)) }
-                    td.number.muted { (value(&finding.start)) }
-                    @let answer = rejected.and_then(|values| values.get(&finding.parameter.name));
-                    td.number { strong { (value(answer.unwrap_or(&finding.tuned))) } small { (finding.parameter.unit) } }
-                    td.path { @if finding.searched { (path(tuning, finding)) } small { (finding.parameter.kind) } }
-                    @if let Some(loss) = finding.loss {
-                        td.number { (unit.difference(loss.mean)) small { (unit.difference_interval(loss)) } }
-                        td.bars { (interval_bar(scale, loss, gain_series(loss))) }
-                    } @else {
-                        td.number.muted { (MISSING) } @if measured { td.bars {} }
+            div.scroll {
+                table.dense.folded {
+                    thead {
+                        tr {
+                            th { "Name" }
+                            th.number { "Start" }
+                            th.number { (answer_heading(tuning)) }
+                            th.path { "Path" }
+                            th.number { "Importance" }
+                            @if let Some(scale) = bar_scale { th.bars { (axis(scale)) } }
+                        }
                     }
-                } } }
-            } }
+                    tbody { @for finding in findings { (row(tuning, finding, bar_scale)) } }
+                }
+            }
         }
     }
 }
 
-fn name(finding: &Finding) -> Markup {
+fn row(tuning: &Tuning, finding: &Finding, bar_scale: Option<Scale>) -> Markup {
+    let unit = Unit::of(&tuning.description.terms);
+    let parameter = &finding.parameter;
+    let rejected_value = tuning
+        .rejected
+        .as_ref()
+        .and_then(|rejected| rejected.values.get(&parameter.name));
+    html! {
+        tr {
+            th { (name_and_tags(finding)) }
+            td.number.muted { (value(&finding.start)) }
+            td.number {
+                strong { (value(rejected_value.unwrap_or(&finding.tuned))) }
+                small { (parameter.unit) }
+            }
+            td.path {
+                @if finding.searched { (path(tuning, finding)) }
+                small { (parameter.kind) }
+            }
+            @if let Some(loss) = finding.loss {
+                td.number {
+                    (unit.difference(loss.mean))
+                    small { (unit.difference_interval(loss)) }
+                }
+            } @else {
+                td.number.muted { (MISSING) }
+            }
+            @if let Some(scale) = bar_scale {
+                td.bars {
+                    @if let Some(loss) = finding.loss { (gain_bar(scale, loss)) }
+                }
+            }
+        }
+    }
+}
+
+/// Renders a parameter's name and meaning, with a tag if it was fixed or ended at a bound.
+fn name_and_tags(finding: &Finding) -> Markup {
     html! {
         code { (finding.parameter.name) } " "
-        @match finding.at_bound {
-            _ if !finding.searched => span.tag { "fixed" },
-            Some(bound) => span.tag.bad data-tip="There may be more to gain beyond it." {
-                @if bound == Bound::Low { "at its lower bound" } @else { "at its upper bound" }
-            },
-            None => {},
+        @if !finding.searched {
+            span.tag { "fixed" }
+        } @else if let Some(bound) = finding.at_bound {
+            span.tag.bad data-tip="There may be more to gain beyond it." {
+                @match bound {
+                    Bound::Low => "at its lower bound",
+                    Bound::High => "at its upper bound",
+                }
+            }
         }
         small { (finding.parameter.meaning) }
     }
 }
 
-fn path(
-    tuning: &Tuning,
-    Finding {
-        parameter, start, ..
-    }: &Finding,
-) -> Markup {
-    let end = tuning.path.last().map_or(0, |last| last.dives).max(1) as f64;
+/// Renders a small chart of the parameter's value in the search's answer as the run went on.
+fn path(tuning: &Tuning, finding: &Finding) -> Markup {
+    let parameter = &finding.parameter;
+    let search_length = tuning.path.last().map_or(0, |last| last.dives).max(1) as f64;
     let points = tuning.path.iter().filter_map(|waypoint| {
+        let value = waypoint.values.get(&parameter.name)?;
         Some((
-            waypoint.dives as f64 / end,
-            parameter.position(waypoint.values.get(&parameter.name)?),
+            waypoint.dives as f64 / search_length,
+            parameter.position(value),
         ))
     });
-    sparkline(points, parameter.position(start))
+    sparkline(points, parameter.position(&finding.start))
 }

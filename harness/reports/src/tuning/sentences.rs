@@ -1,0 +1,200 @@
+//! The sentences that state a tuning run's verdict and its advice.
+
+use isnork_parameters::{Case, Origin};
+use tuner::{Rejected, Tuning, Verdict};
+
+use super::lookup::level_gain;
+use crate::figures::{self, Unit, count, number};
+use crate::remarks;
+
+/// A sentence names at most this many scenarios in which the answer did worse than the start.
+const MOST_WORSE_SCENARIOS: usize = 3;
+
+/// A scenario whose share fell by more than this is named even if the fall may be only noise.
+const NOTABLE_SHARE_LOSS: f64 = 0.02;
+
+/// The advice includes at most this many values that would do better at one level of a setting.
+const MOST_BETTER_VALUES: usize = 3;
+
+/// Says what the verdict is and what to do about it.
+pub(super) fn verdict(tuning: &Tuning) -> String {
+    let sentence = match (tuning.verdict, &tuning.rejected) {
+        (Verdict::Improved, _) => {
+            "The tuned values beat the start in the final test, on seeds that the search never saw."
+                .to_owned()
+        }
+        (Verdict::Probable, _) => probable_gain(tuning),
+        (Verdict::NoGain, None) => {
+            "No gain: the search found nothing better, so the start is kept.".to_owned()
+        }
+        (Verdict::NoGain, Some(rejected)) => rejection(tuning, rejected),
+        _ => "The run stopped before its final test, so no gain is confirmed.".to_owned(),
+    };
+    match tuning.test_failures {
+        [0, 0] => sentence,
+        [start, answer] => format!(
+            "{sentence} In the test, only the start failed on {}, and only the answer on {answer}.",
+            count(start, "seed")
+        ),
+    }
+}
+
+/// Explains why the answer is kept although its gain is not proven.
+fn probable_gain(tuning: &Tuning) -> String {
+    let won_the_test = tuning.test.is_some_and(|test| test.gain.mean > 0.0);
+    let [start_failures, answer_failures] = tuning.test_failures;
+    let reason = if won_the_test {
+        "The tuned values won the final test, but it was too short to prove a gain."
+    } else if start_failures > answer_failures {
+        "The tuned values are kept because they fail less often than the start."
+    } else {
+        // Only a stored run can have this verdict, which its search's model gave it.
+        "The tuned values did not win the final test, and were kept because the search favoured them."
+    };
+    let cost = match tuning.dives_to_settle {
+        Some(dives) => format!(
+            " That would take about {}.",
+            count(dives, &tuning.description.terms.trial)
+        ),
+        None => String::new(),
+    };
+    format!("{reason} Use them, or play both on more seeds to be sure.{cost}")
+}
+
+/// Explains why the search's answer was turned down.
+fn rejection(tuning: &Tuning, rejected: &Rejected) -> String {
+    let reason = if rejected.failed {
+        "fails more often than the start".to_owned()
+    } else if let Some(cost) = rejected.missed_disasters {
+        format!(
+            "led in the final test only because the test missed rare disasters. The search met \
+             them with similar values, and they cost about {} on average",
+            Unit::of(&tuning.description.terms).distance_with_unit(cost)
+        )
+    } else if rejected.test.gain.mean > 0.0 {
+        "is not likely enough to be better".to_owned()
+    } else {
+        "did not beat the start in the final test".to_owned()
+    };
+    format!("No gain: the search's answer {reason}, so the start is kept.")
+}
+
+/// Says where a case applies, and which values it sets.
+pub(super) fn case(case: &Case) -> String {
+    let assignments: Vec<_> = case
+        .values()
+        .map(|(name, value)| format!("{name} = {}", figures::value(value)))
+        .collect();
+    format!("Where {}: {}", case.when(), assignments.join(", "))
+}
+
+/// Returns an instruction for each constant in the player's source code whose tuned value differs
+/// from the value in the source.
+pub(super) fn edits(tuning: &Tuning) -> Vec<String> {
+    let mut edits = Vec::new();
+    for (parameter, value) in tuning.best.iter() {
+        if let Some(Origin { place, text, form }) = &parameter.origin
+            && parameter.default != *value
+        {
+            let edited = form.replace("{}", &value.to_string());
+            edits.push(format!("In {place}, change `{text}` to `{edited}`."));
+        }
+    }
+    edits
+}
+
+/// Names the scenarios in which the answer did worse than the start, either clearly or by a notable
+/// amount. Returns `None` if there are none, or if the suite has only one scenario.
+pub(super) fn worse_scenarios(tuning: &Tuning) -> Option<String> {
+    let about = &tuning.description;
+    let unit = Unit::of(&about.terms);
+    let notable_loss = match unit {
+        Unit::Percent => NOTABLE_SHARE_LOSS,
+        // A plain number has no natural scale, so the overall gain serves as one.
+        Unit::Plain => tuning.test?.gain.mean.abs(),
+    };
+
+    let mut worse = Vec::new();
+    for (scenario, test) in about.scenarios.iter().zip(&tuning.by_scenario) {
+        if let Some(test) = test
+            && (test.gain.high < 0.0 || test.gain.mean < -notable_loss)
+        {
+            worse.push((&scenario.label, test.gain));
+        }
+    }
+    if worse.is_empty() || about.scenarios.len() <= 1 {
+        return None;
+    }
+
+    // Clear losses come first, and then larger losses.
+    worse.sort_by(|(_, left), (_, right)| {
+        let by_clarity = (right.high < 0.0).cmp(&(left.high < 0.0));
+        by_clarity.then(left.mean.total_cmp(&right.mean))
+    });
+    let phrases = worse
+        .iter()
+        .map(|(label, gain)| {
+            let loss = unit.distance_with_unit(-gain.mean);
+            format!("{label} by {loss}{}", remarks::noise_caveat(*gain))
+        })
+        .collect();
+    Some(format!(
+        "The answer did worse than the start on {}.",
+        remarks::abridged(phrases, MOST_WORSE_SCENARIOS).join("; ")
+    ))
+}
+
+/// Names the pairs of parameters that clearly interact, if there are any.
+pub(super) fn interactions(tuning: &Tuning) -> Option<String> {
+    let pairs: Vec<_> = tuning
+        .explanation
+        .interactions
+        .iter()
+        .filter(|interaction| interaction.is_clear)
+        .map(|interaction| interaction.parameters.join(" and "))
+        .collect();
+    if pairs.is_empty() {
+        return None;
+    }
+    Some(format!("These interact: {}.", pairs.join("; ")))
+}
+
+/// Returns a sentence for each value that would clearly beat the tuned value at one level of a
+/// setting. A run that adapts its values to the scenario needs no such advice.
+pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
+    if tuning.adapts {
+        return Vec::new();
+    }
+    let unit = Unit::of(&tuning.description.terms);
+    let mut sentences = Vec::new();
+    for trend in tuning
+        .explanation
+        .trends
+        .iter()
+        .filter(|trend| trend.is_clear)
+    {
+        for level in &trend.levels {
+            if let Some(gain) = level_gain(tuning, level) {
+                sentences.push(format!(
+                    "At {} = {}, {} = {} would gain about {} over best.toml.",
+                    trend.setting,
+                    number(level.setting),
+                    level.curve.parameter,
+                    figures::value(&level.best),
+                    unit.distance_with_unit(gain.mean),
+                ));
+            }
+        }
+    }
+    sentences.truncate(MOST_BETTER_VALUES);
+    sentences
+}
+
+/// Recommends `--adapt`, if values that depend on the scenario would clearly gain more.
+pub(super) fn gain_from_adapting(tuning: &Tuning) -> Option<String> {
+    let gain = tuning.explanation.adapting_gain?;
+    Some(format!(
+        "The scenarios want different values: --adapt would gain about {} more.",
+        Unit::of(&tuning.description.terms).distance_with_unit(gain.mean)
+    ))
+}
