@@ -2,4 +2,5 @@
 
 mod claims;
 mod reports;
+mod text;
 mod wording;

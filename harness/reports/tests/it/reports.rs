@@ -1,4 +1,4 @@
-//! Reports of toy games. The browser tests cover those of the real ones.
+//! Tests of whole reports, made from toy games. The browser tests cover the real games' reports.
 
 use isnork_parameters::{Parameter, Space};
 use isnork_reports::{handout, tournament_report, tuning_report};
@@ -7,16 +7,21 @@ use isnork_tournament::{
 };
 use tuner::Tuner;
 
+use crate::text::{assert_section_says, main_of, section, without_tags};
+
+/// Text that would break a page unless it is escaped.
 const HOSTILE: &str = "</script><b>";
 const ESCAPED: &str = "&lt;/script&gt;&lt;b&gt;";
 
-/// Pays `n` times a candidate's skill, plus luck that `wobble` turns up or down.
+/// A game that pays `n` times the candidate's `skill`. It adds the candidate's `wobble` on even seeds,
+/// and subtracts it on odd seeds. An entry that is labelled `broken` always fails.
 struct Toy {
     goal: Goal,
     terms: Terms,
     weight: f64,
 }
 
+/// The values of the setting `n`.
 const SIZES: [u32; 2] = [2, 8];
 
 impl Objective for Toy {
@@ -37,8 +42,12 @@ impl Objective for Toy {
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let play = |candidate: &Candidate| {
-            let luck =
-                candidate.values.real("wobble") * if seed.is_multiple_of(2) { 1.0 } else { -1.0 };
+            let wobble = candidate.values.real("wobble");
+            let luck = if seed.is_multiple_of(2) {
+                wobble
+            } else {
+                -wobble
+            };
             let value = f64::from(SIZES[scenario % 2]) * candidate.values.real("skill") + luck;
             if candidate.label == "broken" {
                 Outcome::failed(HOSTILE)
@@ -54,6 +63,7 @@ impl Objective for Toy {
     }
 }
 
+/// Returns a game whose measure is a percentage, and in which higher is better.
 fn shares() -> Toy {
     Toy {
         goal: Goal::Raise,
@@ -62,6 +72,7 @@ fn shares() -> Toy {
     }
 }
 
+/// Returns a game whose measure is a plain number, and in which lower is better.
 fn rounds() -> Toy {
     Toy {
         goal: Goal::Lower,
@@ -70,6 +81,7 @@ fn rounds() -> Toy {
     }
 }
 
+/// Returns an entry with the values of this parameter file.
 fn entry(label: &str, values: &str) -> Candidate {
     let skill = Parameter::real("skill", 1.0..=10.0, 5.0)
         .meaning(HOSTILE)
@@ -78,6 +90,8 @@ fn entry(label: &str, values: &str) -> Candidate {
     Candidate::new("toy", space.parse(values).unwrap()).labelled(label)
 }
 
+/// Plays a tournament of entries, each given as a label and a parameter file, and returns the
+/// [`checked`] report.
 fn tournament(game: &Toy, seeds: u64, entries: &[(&str, &str)]) -> String {
     let entries: Vec<_> = entries
         .iter()
@@ -88,6 +102,7 @@ fn tournament(game: &Toy, seeds: u64, entries: &[(&str, &str)]) -> String {
     ))
 }
 
+/// Tunes from the values of the parameter file `start`, and returns the [`checked`] report.
 fn tuning(game: &Toy, start: &str) -> String {
     checked(tuning_report(
         &Tuner::new(game, entry("toy", start))
@@ -97,39 +112,13 @@ fn tuning(game: &Toy, start: &str) -> String {
     ))
 }
 
-/// What holds for every report. Returns its `<main>`.
+/// Asserts what must hold for every report: hostile text is escaped, and no figure is NaN or
+/// infinite. Returns the HTML inside the page's `<main>` element.
 fn checked(page: String) -> String {
     assert!(!page.contains("<b>") && page.contains(ESCAPED));
-    let main = page
-        .split_once("<main>")
-        .unwrap()
-        .1
-        .split_once("</main>")
-        .unwrap()
-        .0;
+    let main = main_of(&page);
     assert!(!main.contains("NaN") && !main.contains("inf%"), "{main}");
     main.into()
-}
-
-/// The words of one section, without its tags.
-fn words(main: &str, id: &str) -> String {
-    let start = main
-        .find(&format!(r#"id="{id}""#))
-        .unwrap_or_else(|| panic!("no section {id}"));
-    let section = main[start..].split_once("</section>").unwrap().0;
-    let texts = section
-        .split('<')
-        .filter_map(|piece| Some(piece.split_once('>')?.1));
-    texts
-        .flat_map(str::split_whitespace)
-        .collect::<Vec<_>>()
-        .join(" ")
-}
-
-#[track_caller]
-fn check(main: &str, id: &str, expected: &str) {
-    let words = words(main, id);
-    assert!(words.contains(expected), "{expected:?} is not in {words:?}");
 }
 
 #[test]
@@ -139,46 +128,46 @@ fn a_clear_win_is_reported_from_every_side() {
         20,
         &[(HOSTILE, "skill = 4"), ("keen", "skill = 6")],
     );
-    check(
+    assert_section_says(
         &main,
         "verdict",
         "keen wins (share 30.0%). Its lead of 10.0 percentage points",
     );
-    check(&main, "ranking", "1 keen toy 30.0% 29.4% to 30.6%");
-    check(&main, "differences", "keen +10.0 pp +8.39 to +11.6");
-    check(
+    assert_section_says(&main, "ranking", "1 keen toy 30.0% 29.4% to 30.6%");
+    assert_section_says(&main, "differences", "keen +10.0 pp +8.39 to +11.6");
+    assert_section_says(
         &main,
         "parameters",
         &format!("skill ({ESCAPED}) {ESCAPED} 6 4"),
     );
-    check(&main, "measures", "keen 1.00 1.00 to 1.00 30.0%");
-    check(&main, "duels", "keen 100% 80 of 80 dives 4 of 4 scenarios");
-    check(&main, "ranks", "pond 8 1 48.0% 47.4% to 48.6%");
-    check(&main, "heat-maps", "keen n 2 8 pond 12% 48%");
-    check(&main, "trends", "Share against n");
-    check(&main, "breakdown", "keen 30 33 3");
+    assert_section_says(&main, "measures", "keen 1.00 1.00 to 1.00 30.0%");
+    assert_section_says(&main, "duels", "keen 100% 80 of 80 dives 4 of 4 scenarios");
+    assert_section_says(&main, "ranks", "pond 8 1 48.0% 47.4% to 48.6%");
+    assert_section_says(&main, "heat-maps", "keen n 2 8 pond 12% 48%");
+    assert_section_says(&main, "trends", "Share against n");
+    assert_section_says(&main, "breakdown", "keen 30 33 3");
     assert!(main.contains(r#"data-tip="Tolls: 3""#));
-    check(
+    assert_section_says(
         &main,
         "extremes",
         "Best : share 49.0% (score 49, ceiling 100), on pond 8, seed 2. play keen 1 2",
     );
-    assert!(!words(&main, "parameters").contains("wobble"));
+    assert!(!without_tags(section(&main, "parameters")).contains("wobble"));
 }
 
 #[test]
 fn a_doubtful_lead_is_called_noise() {
     let entries = [("wild", "skill = 5.1\nwobble = 9"), ("calm", "")];
     let main = tournament(&shares(), 20, &entries);
-    check(&main, "verdict", "may be only noise");
-    check(&main, "ranking", "1= 1–2 wild");
-    check(&main, "differences", "+0.50 pp noise");
-    check(
+    assert_section_says(&main, "verdict", "may be only noise");
+    assert_section_says(&main, "ranking", "1= 1–2 wild");
+    assert_section_says(&main, "differences", "+0.50 pp noise");
+    assert_section_says(
         &tournament(&shares(), 1, &entries),
         "verdict",
         "one seed cannot tell",
     );
-    check(
+    assert_section_says(
         &tournament(&shares(), 4, &[("a", ""), ("b", "")]),
         "verdict",
         "a and b are level",
@@ -188,8 +177,8 @@ fn a_doubtful_lead_is_called_noise() {
 #[test]
 fn equal_results_are_said_to_be_so() {
     let main = tournament(&shares(), 20, &[("a", ""), ("b", "")]);
-    check(&main, "verdict", "they were identical on all 80 dives");
-    check(&main, "differences", "0.00 pp identical on all 80 dives");
+    assert_section_says(&main, "verdict", "they were identical on all 80 dives");
+    assert_section_says(&main, "differences", "0.00 pp identical on all 80 dives");
 }
 
 #[test]
@@ -199,15 +188,15 @@ fn a_game_that_lowers_rounds_keeps_its_own_words() {
         20,
         &[("slow", "skill = 6"), ("quick", "skill = 4")],
     );
-    check(
+    assert_section_says(
         &main,
         "verdict",
         "quick wins (mean rounds 20). Its lead of 10 over slow",
     );
-    check(&main, "ranking", "Lower is better");
+    assert_section_says(&main, "ranking", "Lower is better");
     assert!(main.contains("--level:100%\" data-tip=\"quick, pond 2"));
     let tuned = tuning(&rounds(), "");
-    check(&tuned, "verdict", "Games spent");
+    assert_section_says(&tuned, "verdict", "Games spent");
     for word in ["dive", "share", "ceiling", "percent"] {
         assert!(!main.contains(word) && !tuned.contains(word), "{word}");
     }
@@ -216,7 +205,7 @@ fn a_game_that_lowers_rounds_keeps_its_own_words() {
 #[test]
 fn failures_and_empty_scenarios_are_explained() {
     let main = tournament(&shares(), 6, &[("broken", ""), ("sound", "")]);
-    check(
+    assert_section_says(
         &main,
         "failures",
         &format!("24 dives in 4 scenarios, first on pond 2, seed 1 {ESCAPED} play broken 0 1 Copy"),
@@ -229,7 +218,7 @@ fn failures_and_empty_scenarios_are_explained() {
         2,
         &[("sound", "")],
     );
-    check(
+    assert_section_says(
         &main,
         "verdict",
         "No dive gave a result to rank by. Left out, since the ceiling is always 0: pond 2;",
@@ -245,9 +234,9 @@ fn a_handout_gives_the_rank_and_the_weakest_scenario_first() {
     ];
     let standings = Tournament::new(&shares(), entries).seeds(20).run().unwrap();
     let main = checked(handout(&standings, 1));
-    check(&main, "verdict", "Rank 2 of 3, by share. Share 20.0%");
-    check(&main, "scenarios", "Rank Share pond 2 2 8.0%");
-    // The leader's share of the pond.
+    assert_section_says(&main, "verdict", "Rank 2 of 3, by share. Share 20.0%");
+    assert_section_says(&main, "scenarios", "Rank Share pond 2 2 8.0%");
+    // 12.0% is the leader's share in that scenario, which the handout must not reveal.
     assert!(!main.contains("12.0%"));
     assert!(!main.contains("keen") && !main.contains("broken") && !main.contains("play "));
 }
@@ -255,17 +244,17 @@ fn a_handout_gives_the_rank_and_the_weakest_scenario_first() {
 #[test]
 fn tuning_shows_the_gain_and_where_it_came_from() {
     let main = tuning(&shares(), "skill = 2");
-    check(&main, "verdict", "beat the start");
-    check(&main, "progress", "Validation Final test");
-    check(&main, "parameters", "skill at its upper bound");
-    check(&main, "scenarios", "pond 8");
-    let parameters = words(&main, "parameters");
+    assert_section_says(&main, "verdict", "beat the start");
+    assert_section_says(&main, "progress", "Validation Final test");
+    assert_section_says(&main, "parameters", "skill at its upper bound");
+    assert_section_says(&main, "scenarios", "pond 8");
+    let parameters = without_tags(section(&main, "parameters"));
     assert!(parameters.find("skill") < parameters.find("wobble"));
 }
 
 #[test]
 fn tuning_says_when_the_start_is_kept() {
-    check(
+    assert_section_says(
         &tuning(&shares(), "skill = 10\nwobble = 0"),
         "verdict",
         "the start is kept",

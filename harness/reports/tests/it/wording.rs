@@ -1,4 +1,4 @@
-//! Pages name each figure by one word, and say what failures and noise mean for it.
+//! Tests that pages use one name for each figure, and say how failures and noise affect it.
 
 use isnork_parameters::{Parameter, Space};
 use isnork_reports::{handout, scan_report, tournament_report};
@@ -7,6 +7,8 @@ use isnork_tournament::{
     Aftermath, Candidate, Description, FailedAs, Goal, Objective, Outcome, Scenario, Standings,
     Terms, Tournament, Trial,
 };
+
+use crate::text::assert_says;
 
 /// A game of four scenarios with a floor, whose outcome is a function of the entry's `x`, the scenario
 /// and the seed.
@@ -37,6 +39,7 @@ fn tournament(game: &Game) -> Tournament<'_> {
     Tournament::new(game, [entry("ann", 0), entry("bob", 1)]).seeds(40)
 }
 
+/// Returns a dive that failed in this minute, and had this value after it was played to the end.
 fn played_out(minute: u16, value: f64) -> Outcome {
     let mut outcome = Outcome::failed(format!("failed in minute {minute}"));
     outcome.aftermath = Some(Box::new(Aftermath {
@@ -46,19 +49,7 @@ fn played_out(minute: u16, value: f64) -> Outcome {
     outcome
 }
 
-/// Asserts that the page's text, without its tags, holds `expected`.
-#[track_caller]
-fn assert_says(page: &str, expected: &str) {
-    let (_, main) = page.split_once("<main>").unwrap();
-    let (main, _) = main.split_once("</main>").unwrap();
-    let texts = main
-        .split('<')
-        .filter_map(|piece| Some(piece.split_once('>')?.1));
-    let words: Vec<_> = texts.flat_map(str::split_whitespace).collect();
-    let text = words.join(" ");
-    assert!(text.contains(expected), "{expected:?} is not in {text:?}");
-}
-
+/// Scans `x` at 0 and 1, and returns the results with their report.
 fn scan(game: &Game) -> (Standings, String) {
     let scan = Scan::new(["x=0,1"]).unwrap();
     let points = scan.points(&[entry("ann", 0)]).unwrap();
