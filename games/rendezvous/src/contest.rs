@@ -159,6 +159,23 @@ impl Objective for Contest {
             .terms(Terms::new("game", value, measure))
             .at_least(0.0)
             .columns(columns.iter().copied())
+            .meanings(&[
+                (
+                    "mean log rounds",
+                    "The mean of the natural logarithm of the number of rounds. A difference of \
+                     0.1 is about 10% more or fewer rounds.",
+                ),
+                (
+                    "cut_off",
+                    "The fraction of games that were stopped at the limit on rounds.",
+                ),
+            ])
+            .feature_meanings(&[
+                ("width", "The width of the board, in cells."),
+                ("height", "The height of the board, in cells."),
+                ("n", "The number of Friends."),
+                ("density", "The number of Friends per cell."),
+            ])
             .fact("--measure", value)
             .fact("the rules' version", RULES_VERSION)
     }

@@ -135,6 +135,24 @@ impl Objective for Contest {
         .at_least(0.0)
         .at_most(1.0)
         .columns(["drawn", "lost", "turns"])
+        .meanings(&[
+            (
+                "win rate",
+                "The fraction of hunts won. A draw is not a win.",
+            ),
+            ("drawn", "The fraction of hunts that ended in a draw."),
+            ("lost", "The fraction of hunts that a rival won."),
+            ("turns", "The number of turns that a hunt lasted."),
+        ])
+        .feature_meanings(&[
+            ("submarines", "The number of submarines in the match."),
+            ("loss", "The probability that a station misses a frame."),
+            ("copies", "The number of times that each frame is sent."),
+            (
+                "turns",
+                "The number of turns after which the match is a draw.",
+            ),
+        ])
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {

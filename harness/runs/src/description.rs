@@ -147,6 +147,14 @@ pub struct Description {
     /// The units of the value, the weight and the columns, by name, where they have one.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub units: BTreeMap<String, String>,
+    /// Sentences that define the measure, the columns and the causes of loss, by name. Reports show
+    /// them to readers. A run resumes even if they have changed.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub meanings: BTreeMap<String, String>,
+    /// Sentences that define the scenarios' features and settings, by name. They are kept apart
+    /// from [`Self::meanings`] because a feature may have the same name as a column.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub feature_meanings: BTreeMap<String, String>,
     /// The revisions of the strategies that are past their first, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) revisions: BTreeMap<String, u32>,
@@ -189,6 +197,8 @@ impl Description {
             terms: Terms::new("evaluation", "value", "mean value"),
             columns: Vec::new(),
             units: BTreeMap::new(),
+            meanings: BTreeMap::new(),
+            feature_meanings: BTreeMap::new(),
             revisions: BTreeMap::new(),
             scenarios: scenarios.into_iter().collect(),
             facts: Vec::new(),
@@ -246,6 +256,24 @@ impl Description {
     pub fn unit(mut self, unit: &str, names: &[&str]) -> Self {
         self.units
             .extend(names.iter().map(|&name| (name.into(), unit.into())));
+        self
+    }
+
+    /// Defines the measure, columns or causes of loss. Each pair is a name and a sentence.
+    #[must_use]
+    pub fn meanings(mut self, meanings: &[(&str, &str)]) -> Self {
+        for &(name, meaning) in meanings {
+            self.meanings.insert(name.into(), meaning.into());
+        }
+        self
+    }
+
+    /// Defines features or settings of the scenarios. Each pair is a name and a sentence.
+    #[must_use]
+    pub fn feature_meanings(mut self, meanings: &[(&str, &str)]) -> Self {
+        for &(name, meaning) in meanings {
+            self.feature_meanings.insert(name.into(), meaning.into());
+        }
         self
     }
 

@@ -18,6 +18,42 @@ use crate::{Error, Lab, failure, home, losses};
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
 
+/// The definitions that reports give for the measure, the columns and the causes of loss.
+const MEANINGS: &[(&str, &str)] = &[
+    (
+        "share",
+        "The team's score divided by the ceiling, which is the most that it could earn.",
+    ),
+    (
+        "earned",
+        "The points that the team earned by seeing creatures.",
+    ),
+    (
+        "stranded",
+        "The number of snorkelers who were not at the boat at the end.",
+    ),
+    (
+        "never_found",
+        "Points missed because nobody found a creature.",
+    ),
+    (
+        "not_reached",
+        "Points missed because only some of the snorkelers saw a creature.",
+    ),
+    (
+        "danger",
+        "Penalties for coming too close to dangerous creatures.",
+    ),
+    (
+        "rescue",
+        "Penalties for snorkelers who were not at the boat at the end.",
+    ),
+    (
+        "failure",
+        "Points missed in dives where the player crashed, broke the protocol or timed out.",
+    ),
+];
+
 impl Objective for Lab {
     fn describe(&self) -> Description {
         let rules = self.list(|setting| setting.rules().to_string());
@@ -28,6 +64,8 @@ impl Objective for Lab {
             .unit("snorkelers", &COLUMNS[..1])
             .unit("points", &COLUMNS[1..])
             .unit("points", &["score", "ceiling"])
+            .meanings(MEANINGS)
+            .feature_meanings(Briefing::FEATURE_MEANINGS)
             .resolving_cases()
             .fact("rules", rules)
             .fact(

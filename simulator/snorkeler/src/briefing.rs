@@ -15,6 +15,44 @@ pub struct Briefing {
 }
 
 impl Briefing {
+    /// The name of each of the [features](Self::features), with a sentence that defines it.
+    pub const FEATURE_MEANINGS: &[(&str, &str)] = &[
+        (
+            "d",
+            "The size of the ocean, which reaches d cells from the boat in each direction.",
+        ),
+        ("r", "The sight radius, in cells."),
+        ("n", "The number of snorkelers."),
+        ("classic", "1 under the classic rules, and otherwise 0."),
+        (
+            "rescue_penalty",
+            "The points lost for each snorkeler who is not at the boat at the end.",
+        ),
+        (
+            "moving_danger",
+            "The number of dangerous creatures that move, per 1,000 cells.",
+        ),
+        (
+            "fixed_danger",
+            "The number of dangerous creatures that do not move, per 1,000 cells.",
+        ),
+        ("creatures", "The number of creatures per 1,000 cells."),
+        (
+            "moving_prize",
+            "The fraction of the available points that comes from species that move.",
+        ),
+        (
+            "dangerous_prize",
+            "The fraction of the available points that comes from dangerous species.",
+        ),
+        (
+            "bite",
+            "The largest penalty for coming too close to one creature, divided by the most \
+             that one snorkeler can earn.",
+        ),
+        ("species", "The number of species."),
+    ];
+
     /// Returns a briefing that lists the species of `board`, with their ranges of counts unchanged.
     pub fn new(setting: Setting, board: Board) -> Self {
         Self { setting, board }
@@ -149,6 +187,18 @@ mod tests {
         ]);
         assert_eq!(found[..5], [2.0, 4.5, 3.0, 1.0, 1000.0]);
         assert_eq!(found[5..], [60.0, 20.0, 200.0, 0.25, 0.3, 0.4, 3.0]);
+    }
+
+    #[test]
+    fn every_feature_has_a_meaning() {
+        let board = Board::new(vec![Species::new("Clam", 40)]).unwrap();
+        let features = Briefing::new(Setting::new(2, 4.5, 3).unwrap(), board).features();
+        let names: Vec<_> = features.iter().map(|(name, _)| name).collect();
+        let defined: Vec<_> = Briefing::FEATURE_MEANINGS
+            .iter()
+            .map(|&(name, _)| name)
+            .collect();
+        assert_eq!(names, defined);
     }
 
     #[test]
