@@ -7,7 +7,7 @@ use isnork_tournament::{Comparison, Verdict};
 use maud::{Markup, html};
 
 use crate::figures::{Unit, count, duration, has_interval, identical, number};
-use crate::{dives, losses, remarks, report};
+use crate::{dives, glossary, losses, remarks, report};
 
 /// The number of losses that [`largest_changes`] lists.
 const CHANGES_SHOWN: usize = 3;
@@ -25,14 +25,14 @@ pub fn verdict(comparison: &Comparison) -> String {
         }
         Verdict::Identical => {
             let how = comparison.gain.and_then(|gain| identical(gain, terms));
-            return format!("The two were {} each.", how.unwrap_or_default());
+            return format!("The two were {}.", how.unwrap_or_default());
         }
         Verdict::Inconclusive => match comparison.dives_needed {
             Some(more) => format!(
-                "It is inconclusive, and needs about {}.",
+                "The result is inconclusive. Settling it needs about {}.",
                 count(more, &format!("more {}", terms.trial))
             ),
-            None => "It is inconclusive.".to_owned(),
+            None => "The result is inconclusive.".to_owned(),
         },
     };
 
@@ -124,21 +124,24 @@ fn verdict_section(comparison: &Comparison) -> Markup {
             div.stats {
                 @for (side, entry) in ["Old", "New"].iter().zip(&standings.entries) {
                     div.stat {
-                        (side) ": " (entry.candidate.label)
+                        (side) " " (about.terms.measure) ": " (entry.candidate.label)
                         (report::level(unit, entry.share))
                     }
                 }
                 div.stat {
-                    "Time per " (about.terms.trial)
+                    "Time per " (about.terms.trial) ", new against old"
                     strong { (number(time_ratio)) " ×" }
                     small { (duration(old_seconds)) " → " (duration(new_seconds)) }
                 }
             }
             p.note {
                 (report::which_is_better(about))
-                " The gain’s interval holds wherever the run stops. "
+                " Ranges are 95% intervals. The gain is how much better the new one did on the "
+                "same seeds. The run stops once the verdict is clear, and the gain’s interval "
+                "allows for that. "
                 @if let Some(rule) = remarks::on_failures(standings) { (rule) }
             }
+            (glossary::for_report(about, Vec::new()))
         }
     }
 }
@@ -149,6 +152,7 @@ fn changes_section(comparison: &Comparison) -> Markup {
         @if !changes.is_empty() {
             section.card #changes {
                 h2 { "The largest changes" }
+                p { "Each line gives the old one’s loss, and then the new one’s." }
                 ul { @for change in changes { li { (change) } } }
             }
         }
@@ -161,6 +165,7 @@ fn differing_dives_section(comparison: &Comparison) -> Markup {
         @if !comparison.differing.is_empty() {
             section.card #differing {
                 h2 { "The " (about.terms.trial) "s that differ most" }
+                p { "Each pair has the same scenario and seed, so it shows what the change did." }
                 @for [old, new] in &comparison.differing {
                     div.multiples.failure style="--least:420px" {
                         (dives::summary_with_command(about, "Old", old))

@@ -54,7 +54,8 @@ pub(crate) fn failure_groups(
     html! {
         p.note {
             (dives(entry.failure_count)) " failed. "
-            "Failures that differ only in numbers, such as when they came, are shown once."
+            "Failures whose messages differ only in their numbers are grouped, "
+            "and the first of each group is shown."
         }
         @for group in &entry.failure_groups {
             @let text = text_of(group);
@@ -68,7 +69,7 @@ pub(crate) fn failure_groups(
             }
         }
         @if ungrouped > 0 {
-            p.failure { (dives(ungrouped)) " failed in yet other ways." }
+            p.failure { (dives(ungrouped)) " failed in other ways, which are not listed." }
         }
     }
 }
@@ -100,7 +101,7 @@ pub(crate) fn summary(
         @if let Some(failure) = &dive.failure {
             span.bad { "failed" } " " (place) "."
             @if !dive.value.is_nan() {
-                " Played out, it came to " (result(dive.value)) "."
+                " Played to the end, it came to " (result(dive.value)) "."
             }
             @if let Some(counted) = failure.counted_value.filter(|&value| value != dive.value) {
                 " It counts as " (result(counted)) "."
@@ -122,9 +123,9 @@ pub(crate) fn replay_link(dive: &Dive, url: &str) -> Markup {
         .as_ref()
         .is_some_and(|replay| !replay.is_faithful);
     html! {
-        a href=(url) { "Watch it" }
+        a href=(url) { "Watch the replay" }
         @if is_unfaithful {
-            " (played again for the replay, it ended otherwise)"
+            " (the replay is a second attempt, which had a different result)"
         }
     }
 }

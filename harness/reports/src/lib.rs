@@ -26,6 +26,7 @@
 mod chart;
 mod dives;
 pub mod figures;
+mod glossary;
 mod good_values;
 mod losses;
 pub mod remarks;

@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use crate::chart::{Scale, Segment, Series, axis, gain_bar, stacked_bar};
 use crate::dives;
 use crate::figures::{Unit, capitalised, heading};
+use crate::glossary;
 
 /// An entry's table of losses by scenario shows at most this many scenarios, the worst first.
 const MOST_SCENARIOS: usize = 12;
@@ -62,7 +63,7 @@ pub(crate) fn by_cause(about: &Description, title: &str, rows: &[LossRow]) -> Ma
                     tr {
                         th { (title) }
                         th.bars { (axis(scale)) }
-                        th.number { "Lost" }
+                        th.number { "Total lost" }
                         @for &cause in &causes {
                             th.number { (series(cause).swatch()) (title_of(cause)) }
                         }
@@ -72,6 +73,12 @@ pub(crate) fn by_cause(about: &Description, title: &str, rows: &[LossRow]) -> Ma
             }
         }
     }
+}
+
+/// Renders the definitions of the causes that [`by_cause`] shows for these rows.
+pub(crate) fn cause_definitions(about: &Description, rows: &[LossRow]) -> Markup {
+    let causes = shown_causes(about, rows);
+    glossary::columns(about, causes.iter().map(|&cause| &about.causes[cause].name))
 }
 
 /// Returns the indices of the causes that get a column. Most runs have no failed dives, so the
@@ -114,7 +121,7 @@ pub(crate) fn largest(
                     (capitalised(&loss.phrase(about)))
                     small {
                         @if has_several_scenarios {
-                            "Most on " (about.scenarios[loss.scenario].label) ". "
+                            "Costs most on " (about.scenarios[loss.scenario].label) ". "
                         }
                         @if let Some(link) = link { (link) }
                     }
@@ -134,9 +141,9 @@ pub(crate) fn largest(
             details {
                 summary {
                     @if scenarios.len() > MOST_SCENARIOS {
-                        "The " (MOST_SCENARIOS) " scenarios that lose most"
+                        "The " (MOST_SCENARIOS) " scenarios with the largest losses"
                     } @else {
-                        "By scenario"
+                        "The losses in each scenario"
                     }
                 }
                 (by_cause(about, "Scenario", &scenarios[..scenarios.len().min(MOST_SCENARIOS)]))
@@ -190,11 +197,18 @@ pub(crate) fn changes(
             }
         }
     });
+    let cause_names = about
+        .causes
+        .iter()
+        .take(changes.len())
+        .map(|cause| &cause.name);
     html! {
         section.card #losses {
             h2 { "Where the gain comes from" }
             p {
-                "What each cause costs, as a " (about.terms.measure) ", with the gain's 95% interval. A hollow marker may be only noise."
+                "Each row shows how much of the " (about.terms.measure) " is lost to one cause, "
+                "before and after the change. The gain is how much that loss shrank"
+                (unit.difference_clause()) ". A hollow marker shows a gain that may be only noise."
             }
             div.scroll {
                 table.dense.folded {
@@ -204,13 +218,14 @@ pub(crate) fn changes(
                             th.number { (before_title) }
                             th.number { (after_title) }
                             th.number { "Gain" }
-                            th.number { "Interval" }
+                            th.number { "95% interval" }
                             th.bars { (axis(scale)) }
                         }
                     }
                     tbody { @for row in rows { (row) } }
                 }
             }
+            (glossary::columns(about, cause_names))
         }
     }
 }

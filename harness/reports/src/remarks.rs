@@ -2,7 +2,7 @@
 
 use isnork_tournament::{Description, Estimate, FailedAs, LossChange, RankBy, Standings};
 
-use crate::figures::{Unit, count, number};
+use crate::figures::{Unit, count, heading, number};
 
 /// A remark names at most this many entries, and counts the rest.
 const MOST_ENTRIES_NAMED: usize = 5;
@@ -26,6 +26,13 @@ pub fn counted_measure(standings: &Standings) -> String {
     } else {
         measure.clone()
     }
+}
+
+/// Returns the definition of the game's measure, if the game gives one.
+pub fn on_measure(about: &Description) -> Option<String> {
+    let measure = &about.terms.measure;
+    let meaning = about.meanings.get(measure)?;
+    Some(format!("{}: {meaning}", heading(measure)))
 }
 
 /// Names the entries that did not start, if there are any.
@@ -52,12 +59,12 @@ pub fn on_failed_points(standings: &Standings) -> Option<String> {
     let sentence = match (includes_some, leaves_some_out) {
         (false, false) => return None,
         (true, false) => format!(
-            "A point's figure includes its failed {dive}s, each played out with the team \
+            "A point's figure includes its failed {dive}s, each played to the end with the team \
              standing still."
         ),
         (false, true) => format!("A point's figure leaves its failed {dive}s out."),
         (true, true) => format!(
-            "A point's figure includes the failed {dive}s that could be played out with \
+            "A point's figure includes the failed {dive}s that could be played to the end with \
              the team standing still, and leaves the others out."
         ),
     };
@@ -78,14 +85,17 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
     let sentence = match standings.grading.failed_as {
         FailedAs::Ignored => format!("A failed {dive} is ignored."),
         FailedAs::Worst => format!(
-            "A failed {dive} counts as the worst that a rival did on the same scenario and seed."
+            "A failed {dive} counts as the worst result that a rival had on the same scenario and seed."
         ),
         FailedAs::Value(figure) => format!("A failed {dive} counts as {value} {}.", number(figure)),
         FailedAs::SoFar => on_scored_failures(
             standings,
-            &format!("keeps the {value} that it had until then"),
+            &format!("keeps the {value} that it had when it failed"),
         ),
-        _ => on_scored_failures(standings, "is played out with the team standing still"),
+        _ => on_scored_failures(
+            standings,
+            "is played to the end with the team standing still",
+        ),
     };
     Some(sentence)
 }
@@ -97,12 +107,13 @@ fn on_scored_failures(standings: &Standings, scoring: &str) -> String {
     let entries = || standings.entries.iter();
     let some_are_scored = entries().any(|entry| entry.failure_count > entry.demoting_failures);
     let some_demote = entries().any(|entry| entry.demoting_failures > 0);
-    let demotion = "counts towards no mean, and ranks its entry below all that failed less often";
+    let demotion =
+        "is left out of the means, and puts its entry below all entries that failed less often";
 
     if !some_are_scored {
         format!("A failed {dive} {demotion}.")
     } else if some_demote {
-        format!("A failed {dive} {scoring}. One that has no such result {demotion}.")
+        format!("A failed {dive} {scoring}. Where that is not possible, the {dive} {demotion}.")
     } else {
         format!("A failed {dive} {scoring}.")
     }
@@ -115,8 +126,8 @@ pub fn on_floor(standings: &Standings) -> Option<String> {
     let floor = Unit::of(terms).level(standings.floor()?);
     let measure = &terms.measure;
     Some(format!(
-        "Ranks and leads go by the floored {measure}, in which no scenario counts below {floor}. \
-         The {measure} has no such floor."
+        "Ranks and leads use the floored {measure}, in which no scenario counts below {floor}. \
+         The ordinary {measure} has no such floor."
     ))
 }
 
@@ -125,7 +136,7 @@ pub fn on_floor(standings: &Standings) -> Option<String> {
 pub fn on_secret(standings: &Standings) -> Option<String> {
     let secret = standings.secret?;
     Some(format!(
-        "The seeds are secret, and the run's folder has them. To play the same ones in another \
+        "The seeds are secret, and are stored in the run's folder. To play the same seeds in another \
          run, give --secret {secret}"
     ))
 }
@@ -188,7 +199,7 @@ pub fn on_cut_offs(standings: &Standings) -> Option<String> {
         return None;
     }
     Some(format!(
-        "Cut off before the end, and counted at that length: {}.",
+        "Some {dive}s were cut off before the end, and count as if they had ended there: {}.",
         abridged(affected, MOST_ENTRIES_NAMED).join(", ")
     ))
 }

@@ -25,7 +25,7 @@ pub(crate) fn seeds(standings: &Standings) -> String {
         count(standings.seeds, "secret seed")
     } else {
         let seeds = count(standings.seeds, "seed");
-        format!("{seeds} from {}", standings.first_seed)
+        format!("{seeds}, starting at {}", standings.first_seed)
     }
 }
 

@@ -35,7 +35,7 @@ pub(super) fn paragraphs(comparison: &Comparison, folder: &Path) -> Vec<String> 
 /// Returns a table of the old and the new version's results and speeds.
 fn sides_table(comparison: &Comparison) -> String {
     let terms = &comparison.standings.description.terms;
-    let time_heading = format!("time a {}", terms.trial);
+    let time_heading = format!("time per {}", terms.trial);
     let mut rows = vec![heading_row(&[
         "",
         "strategy",

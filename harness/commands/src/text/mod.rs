@@ -76,7 +76,7 @@ impl Completed {
                 paragraphs = tuning::paragraphs(tuning);
                 if *was_timed {
                     paragraphs.push(format!(
-                        "--budget {} in place of --time repeats this run.",
+                        "To repeat this run, give --budget {} in place of --time.",
                         tuning.budget
                     ));
                 }

@@ -47,7 +47,7 @@ pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<Str
             map_table(about, surface)
         };
 
-        results += "\n* as good as the best, on the same seeds";
+        results += "\n* as good as the best: no other point did clearly better on the same seeds";
 
         paragraphs.push(results);
 
@@ -118,14 +118,23 @@ fn map_table(about: &Description, surface: &Surface) -> String {
         row.extend(points.iter().map(|point| marked_share(unit, point)));
         rows.push(row);
     }
-    table(">", &rows)
+    format!(
+        "The {} for each {} (rows) and {} (columns):\n{}",
+        about.terms.measure,
+        row_axis.parameter.name,
+        column_axis.parameter.name,
+        table(">", &rows)
+    )
 }
 
 /// Returns a table of the best result in each scenario, and the values that are as good as the best.
 fn scenario_table(about: &Description, surface: &Surface) -> String {
-    let mut heading = heading_row(&["scenario", "best"]);
+    let mut heading = vec![
+        "scenario".to_owned(),
+        format!("best {}", about.terms.measure),
+    ];
     for axis in &surface.axes {
-        heading.push(format!("good {}", axis.parameter.name));
+        heading.push(format!("good values of {}", axis.parameter.name));
     }
 
     let mut rows = vec![heading];

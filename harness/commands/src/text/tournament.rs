@@ -25,7 +25,7 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
         ));
         if entry.failure_groups.len() > 1 {
             warnings.push(format!(
-                "`{label}` failed in several ways; report.html has each"
+                "`{label}` failed in several ways; report.html lists them"
             ));
         }
     }
@@ -39,15 +39,21 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
 /// Returns the paragraphs of the results, beginning with the ranking.
 pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
     let mut paragraphs = vec![describe_run(standings), ranking_table(standings)];
+    paragraphs.extend(ranking_legend(standings));
     paragraphs.extend(remarks::on_non_starters(standings));
     paragraphs.extend(remarks::on_floor(standings));
     if standings.entries.len() > 1 && standings.has_several_scenarios() {
         paragraphs.push(other_measures_table(standings));
+        paragraphs.push(format!(
+            "Mean rank: The average of a strategy's ranks in the scenarios.\n\
+             Interquartile mean: The {} without the best and the worst quarter of the scenarios.",
+            standings.description.terms.measure
+        ));
     }
     paragraphs.extend(losses_table(standings));
     if let Some(rule) = remarks::on_failures(standings) {
         paragraphs.push(format!(
-            "{rule} --failed-as changes that, also in `report`."
+            "{rule} To change that, give --failed-as to this command or to `report`."
         ));
     }
     paragraphs.extend(remarks::on_cut_offs(standings));
@@ -70,7 +76,7 @@ fn ranking_table(standings: &Standings) -> String {
     if has_floor {
         heading.push(terms.measure.clone());
     }
-    heading.push(format!("{} a {}", terms.value, terms.trial));
+    heading.push(format!("{} per {}", terms.value, terms.trial));
     heading.extend(heading_row(&["lead over the next", ""]));
 
     let mut rows = vec![heading];
@@ -112,6 +118,24 @@ fn ranking_table(standings: &Standings) -> String {
     table(alignment, &rows)
 }
 
+/// Explains the ranking's columns. Returns `None` if they need no explanation.
+fn ranking_legend(standings: &Standings) -> Option<String> {
+    let about = &standings.description;
+    let mut lines = Vec::new();
+    lines.extend(remarks::on_measure(about));
+    if standings.entries.len() > 1 {
+        lines.push(format!(
+            "Lead: How much better a strategy did on the same seeds{}, with the 95% interval.",
+            Unit::of(&about.terms).difference_clause()
+        ));
+    }
+    if lines.is_empty() {
+        None
+    } else {
+        Some(lines.join("\n"))
+    }
+}
+
 /// Returns the most important caveat about the entry with index `place`, if there is any.
 fn caveat(standings: &Standings, place: usize) -> Option<String> {
     let terms = &standings.description.terms;
@@ -141,7 +165,7 @@ fn caveat(standings: &Standings, place: usize) -> Option<String> {
     // The lead over the next entry is clear, but a lead over an entry further down may not be.
     if entry.place.worst_rank > entry.place.rank {
         let (best, worst) = (entry.place.best_rank, entry.place.worst_rank);
-        return Some(format!("within noise of ranks {best} to {worst}"));
+        return Some(format!("could rank anywhere from {best} to {worst}"));
     }
     let few_seeds = few_differ(standings.counted_share(entry)?)?;
     Some(format!("{few_seeds} from the rest"))
@@ -198,6 +222,7 @@ fn losses_table(standings: &Standings) -> Option<String> {
     if rows.is_empty() {
         return None;
     }
-    rows.insert(0, heading_row(&["strategy", "loses", "most by"]));
+    let lost = format!("{} lost", about.terms.measure);
+    rows.insert(0, heading_row(&["strategy", &lost, "largest causes"]));
     Some(table("<><", &rows))
 }

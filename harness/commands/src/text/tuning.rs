@@ -1,6 +1,7 @@
 //! Formats the results of `tune` as text.
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
+use isnork_reports::remarks;
 use isnork_reports::tuning::{Findings, Notable, scenario_rows};
 use tuner::{Bound, Comparison, Goal, Rejected, Tuning, Verdict};
 
@@ -55,6 +56,7 @@ pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
 
     if !findings.notable.is_empty() {
         paragraphs.push(parameter_table(&findings.notable, unit));
+        paragraphs.push(parameter_legend(tuning));
     }
     for sentences in [&findings.cases, &findings.edits, &findings.remarks] {
         if !sentences.is_empty() {
@@ -78,7 +80,7 @@ fn verdict(tuning: &Tuning, findings: &Findings) -> String {
     let Some(test) = &tuning.test else {
         return format!(
             "Unfinished, so nothing new is tested: {kept}. provisional.toml holds the latest \
-             values that led in validation."
+             values that beat the start in a check during the search."
         );
     };
 
@@ -180,9 +182,23 @@ fn parameter_table(notable: &[Notable], unit: Unit) -> String {
     table("<>><><<", &rows)
 }
 
+/// Explains the game's measure, and the columns of the table of parameters.
+fn parameter_legend(tuning: &Tuning) -> String {
+    let mut lines = Vec::new();
+    lines.extend(remarks::on_measure(&tuning.description));
+    lines.push(
+        "Lost if put back: The cost of undoing only this change, with its 95% interval.".to_owned(),
+    );
+    lines.push(
+        "As good as the best: The values that did not do clearly worse than the best value."
+            .to_owned(),
+    );
+    lines.join("\n")
+}
+
 /// Returns a table of the final test's result in each scenario, the largest gain first.
 fn gains_table(tuning: &Tuning, unit: Unit) -> String {
-    let mut heading = heading_row(&["scenario", "start", "tuned", "gain"]);
+    let mut heading = heading_row(&["scenario", "start", "tuned", "gain (95% interval)"]);
     if !tuning.best.cases().is_empty() {
         heading.push("case".to_owned());
     }

@@ -55,7 +55,7 @@ impl Curve<'_> {
                 @if self.is_numeric() {
                     (self.plot().chart())
                     details {
-                        summary.note { "The figures" }
+                        summary.note { "Show as a table" }
                         (self.table())
                     }
                 } @else {
@@ -77,7 +77,7 @@ impl Curve<'_> {
                     thead {
                         tr {
                             th { (self.parameter.name) }
-                            th.number { "With its 95% interval" }
+                            th.number { "Result and 95% interval" }
                             @if !self.is_numeric() {
                                 th.bars { (narrow_axis(self.y)) }
                             }

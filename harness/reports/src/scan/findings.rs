@@ -54,7 +54,8 @@ fn headline(terms: &Terms, axes: &[Axis], profile: &Profile) -> String {
     };
     if let Some(failing) = profile.ahead_but_failing() {
         return format!(
-            "The good points fail. The top is at {}. The best of those that failed least is clearly worse, at {}.",
+            "The good points fail. The best result is at {}. Among the points that failed least, even the \
+             best is clearly worse. It is at {}.",
             describe_point(terms, axes, failing),
             describe_point(terms, axes, best)
         );
@@ -64,12 +65,12 @@ fn headline(terms: &Terms, axes: &[Axis], profile: &Profile) -> String {
     let widest_gap = widest_possible_gap(profile);
     let gap = Unit::of(terms).distance_with_unit(widest_gap);
     if profile.is_flat && widest_gap == 0.0 {
-        format!("Flat: the {points} played identically.")
+        format!("Flat: the {points} had identical results.")
     } else if profile.is_flat {
         format!("Flat: none of the {points} is more than {gap} behind the best.")
     } else if has_no_poor_point(profile) {
         let caveat = if widest_gap.is_finite() {
-            format!(", but one may be by {gap}")
+            format!(", but a gap could be as large as {gap}")
         } else {
             String::new()
         };
@@ -104,7 +105,7 @@ fn describe_point(terms: &Terms, axes: &[Axis], point: &Point) -> String {
         .collect();
     let share = point.share.unwrap_or_default();
     let mut text = format!(
-        "{}: {} ({})",
+        "{}: {} (95% interval {})",
         assignments.join(", "),
         unit.level(share.mean),
         unit.level_interval(share)
@@ -123,7 +124,7 @@ fn list_good_values(axes: &[Axis], as_good: &[String]) -> String {
         .map(|(axis, values)| format!("{} {values}", axis.parameter.name))
         .collect();
     let how = if axes.len() > 1 {
-        ", moving one at a time"
+        ", changing one parameter at a time"
     } else {
         ""
     };

@@ -10,6 +10,7 @@ use isnork_tournament::{Description, Standings};
 use maud::{Markup, html};
 
 use crate::figures::{Unit, count, heading};
+use crate::glossary::{self, Definition};
 use crate::{dives, remarks, report};
 use charts::ProfileCharts;
 
@@ -37,7 +38,7 @@ pub fn scan_report(standings: &Standings, surfaces: &[Surface]) -> String {
         }
         @for surface in surfaces {
             @let overall = ProfileCharts::new(about, &surface.axes, &surface.overall);
-            (verdict(surface, &overall.findings))
+            (verdict(about, surface, &overall.findings))
             (overall_section(standings, surface, &overall))
             (scenarios_section(about, surface))
         }
@@ -45,19 +46,31 @@ pub fn scan_report(standings: &Standings, surfaces: &[Surface]) -> String {
         (report::footer(about))
     };
     report::frame(title, about)
-        .fact(format!("{seeds} from {}", standings.first_seed))
+        .fact(format!("{seeds}, starting at {}", standings.first_seed))
         .fact(count(dive_count, &about.terms.trial))
         .markup(body)
         .render()
 }
 
-fn verdict(surface: &Surface, findings: &Findings) -> Markup {
+fn verdict(about: &Description, surface: &Surface, findings: &Findings) -> Markup {
+    let terms = vec![
+        Definition::new(
+            "Point",
+            "One value of the scanned parameter, or one pair of values if two are scanned.",
+        ),
+        Definition::new(
+            "As good as the best",
+            "No other point did clearly better on the same seeds, and none failed less often.",
+        ),
+        Definition::new("Flat", "All the points are known to be close to the best."),
+    ];
     html! {
         section.card.verdict {
             p { (surface.label) ". " (findings.headline) }
             @if let Some(detail) = &findings.detail {
                 p { (detail) }
             }
+            (glossary::for_report(about, terms))
         }
     }
 }
@@ -78,10 +91,13 @@ fn overall_section(standings: &Standings, surface: &Surface, charts: &ProfileCha
                 (report::which_is_better(about))
                 @if is_map {
                     @if Unit::of(&about.terms) == Unit::Percent { " The map is in percent." }
-                    " A stronger blue is better, and framed cells are as good as the best. The curves pass through the best cell."
+                    " A stronger blue is better. Each curve below the map follows the row or the "
+                    "column of the best cell."
                 }
-                " A band is the 95% interval, and green marks the values that are as good as the best."
-                " That comparison is made on the same seeds, so it can tell apart points whose bands overlap."
+                " The band around a curve shows its 95% intervals."
+                " Green " @if is_map { "ranges and framed cells" } @else { "ranges" }
+                    " are as good as the best. Points are compared on the same seeds, so one can "
+                    "be clearly worse than another even where their intervals overlap."
                 @if has_failures {
                     " ✕ marks a point with failures. "
                     (remarks::on_failed_points(standings).unwrap_or_default())
@@ -99,7 +115,7 @@ fn overall_section(standings: &Standings, surface: &Surface, charts: &ProfileCha
 fn scenarios_section(about: &Description, surface: &Surface) -> Markup {
     if about.scenarios.len() * surface.overall.points.len() > MOST_POINTS_DRAWN {
         return html! {
-            p.note { "There are too many figures to draw each scenario. scan.csv has them." }
+            p.note { "There are too many points to draw each scenario. scan.csv has them." }
         };
     }
     if about.scenarios.len() <= 1 {
@@ -110,7 +126,7 @@ fn scenarios_section(about: &Description, surface: &Surface) -> Markup {
     html! {
         section.card.by-scenario {
             h2 { (heading(&about.terms.measure)) " of " (surface.label) " by scenario" }
-            p { "Each has a scale of its own." }
+            p { "Each chart has its own scale, so compare the figures and not the heights or colours." }
             div.multiples style={ "--least:" (least_chart_width) "px" } {
                 @for (scenario, profile) in about.scenarios.iter().zip(&surface.by_scenario) {
                     @let charts = ProfileCharts::new(about, &surface.axes, profile);

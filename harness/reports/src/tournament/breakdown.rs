@@ -5,6 +5,7 @@ use maud::{Markup, html};
 
 use crate::chart::{Scale, Segment, Series, axis, stacked_bar};
 use crate::figures::{MISSING, Unit, duration, heading, number};
+use crate::glossary;
 
 /// The colours of the penalties in a stacked bar.
 const PENALTY_SERIES: [Series; 3] = [Series(1), Series(3), Series(6)];
@@ -39,8 +40,9 @@ pub(super) fn section(standings: &Standings) -> Markup {
         section.card #breakdown {
             h2 { "The average " (about.terms.trial) }
             p {
-                "Plain means over all scenarios, so those with large figures count for more."
-                @if stacked.len() > 1 { " Losses lie to the left of 0." }
+                "These are ordinary means over all the scenarios, so scenarios with large "
+                "figures have more influence."
+                @if stacked.len() > 1 { " In the bars, penalties lie to the left of 0." }
                 @if counts_failures {
                     " The means include failed " (about.terms.trial) "s, with the figures that "
                     "they count as, so a figure here may be the result of a failure."
@@ -54,6 +56,7 @@ pub(super) fn section(standings: &Standings) -> Markup {
                     }
                 }
             }
+            (glossary::columns(about, about.columns.iter()))
         }
     }
 }

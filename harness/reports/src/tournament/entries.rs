@@ -26,7 +26,7 @@ pub(super) fn parameters(standings: &Standings) -> Markup {
         @if !tables.is_empty() {
             section.card #parameters {
                 h2 { "Parameters" }
-                p { "Where entries of one strategy differ." }
+                p { "These are the parameters in which entries of the same strategy differ." }
                 @for table in tables { (table) }
             }
         }
@@ -111,9 +111,12 @@ pub(super) fn losses(standings: &Standings) -> Markup {
         section.card #losses {
             h2 { "Where points are lost" }
             p {
-                "The gap between each entry’s " (about.terms.measure) " and 100%, by cause, and then its largest parts. losses.csv has all of them."
+                "The table splits the gap between each entry’s " (about.terms.measure)
+                " and 100% by cause. Below it are each entry’s largest single losses. "
+                "losses.csv lists all the losses."
             }
             (losses::by_cause(about, "Entry", &rows))
+            (losses::cause_definitions(about, &rows))
             div.multiples style="--least:520px" {
                 @for (place, entry) in entries {
                     div {

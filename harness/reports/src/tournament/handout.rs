@@ -13,6 +13,7 @@ use maud::{Markup, html};
 
 use crate::dives::{self, FailureText};
 use crate::figures::{self, Unit, count, heading, rank_interval};
+use crate::glossary::{self, Definition};
 use crate::losses::{self, LossRow};
 use crate::remarks;
 use crate::report::{self, level};
@@ -96,14 +97,43 @@ fn verdict(standings: &Standings, entry: &Standing) -> Markup {
             }
             div.stats { (main_figures(standings, entry)) }
             p.note {
-                (report::which_is_better(about)) " Ranges are 95% intervals. "
+                "For the " (about.terms.measure) ", "
+                (report::which_is_better(about).to_lowercase()) " Ranges are 95% intervals. "
                 @if let Some(floor) = remarks::on_floor(standings) { (floor) " " }
                 @if entry.failure_count > 0 {
                     (remarks::on_failures(standings).unwrap_or_default())
                 }
             }
+            (glossary::for_report(about, own_terms(standings)))
         }
     }
+}
+
+/// Defines the labels of the [`main_figures`] that are not the game's own words.
+fn own_terms(standings: &Standings) -> Vec<Definition> {
+    let terms = &standings.description.terms;
+    let mut definitions = Vec::new();
+    if standings.has_several_scenarios() {
+        definitions.push(Definition::new(
+            "Mean rank",
+            "The average of your ranks in the scenarios, where 1 is the best.",
+        ));
+        definitions.push(Definition::new(
+            "Interquartile mean",
+            format!(
+                "Your {} after dropping your best quarter and worst quarter of the scenarios.",
+                terms.measure
+            ),
+        ));
+    }
+    definitions.push(Definition::new(
+        "Failures",
+        format!(
+            "The {}s that your player did not finish, for example because it crashed.",
+            terms.trial
+        ),
+    ));
+    definitions
 }
 
 /// Renders the entry's rank, and says how far luck may have decided it.
@@ -117,7 +147,7 @@ fn rank_sentences(standings: &Standings, entry: &Standing) -> Markup {
             @if place.is_tied() && standings.seeds < FEW_SEEDS {
                 " With only " (count(standings.seeds, "seed")) ", close ranks may be down to luck."
             } @else if place.is_tied() {
-                " That is a tie within noise, which allows any rank from "
+                " Other entries are so close that your true rank could be anywhere from "
                 (place.best_rank) " to " (place.worst_rank) "."
             }
         } @else {
@@ -169,9 +199,11 @@ fn losses_section(about: &Description, entry: &Standing) -> Markup {
         section.card #losses {
             h2 { "Where you lose points" }
             p {
-                "The gap between your " (about.terms.measure) " and 100%, by cause, and then its largest parts."
+                "The table splits the gap between your " (about.terms.measure) " and 100% by "
+                "cause. Below it are your largest single losses, which are the first things to fix."
             }
             (losses::by_cause(about, "", &rows))
+            (losses::cause_definitions(about, &rows))
             (losses::largest(about, &entry.losses, replay_url))
         }
     }
@@ -212,12 +244,13 @@ fn weakest_scenarios(standings: &Standings, about: &Description, entry: &Standin
         section.card #scenarios {
             h2 { "Your weakest scenarios" }
             p {
-                "Your lowest rank comes first. Where a share’s interval is wide, so is the doubt about its rank."
+                "The scenario with your worst rank comes first. A wide interval under a result "
+                "means that the rank in that scenario is uncertain."
             }
             (scenario_table(about, weakest))
             @if !others.is_empty() {
                 details {
-                    summary { "The other " (others.len()) }
+                    summary { "The other " (count(others.len() as u64, "scenario")) }
                     (scenario_table(about, others))
                 }
             }

@@ -31,10 +31,10 @@ pub(super) fn section(standings: &Standings) -> Markup {
         section.card #heat-maps {
             h2 { (heading(&about.terms.measure)) " by scenario" }
             p {
-                @if shading.unit == Unit::Percent { "Orange is below 0. " }
+                @if shading.unit == Unit::Percent { "Orange marks a result below 0. " }
                 "A stronger blue is better, on one scale for all entries."
                 @if standings.has_several_scenarios() {
-                    " The intervals are with the ranks above."
+                    " The tables of ranks above give the intervals of these figures."
                 }
             }
             @if let Some(grid) = Grid::new(about) {

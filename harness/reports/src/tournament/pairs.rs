@@ -28,7 +28,9 @@ pub(super) fn differences(standings: &Standings) -> Markup {
         section.card #differences {
             h2 { "Paired differences" }
             p {
-                "How much better each row did than each column on the same seeds, in " (unit_name) ". "
+                "Each cell shows how much better the row’s entry did than the column’s entry on "
+                "the same seeds, in " (unit_name) ". "
+                "Blue is a clear lead, and orange is clearly behind. "
                 "A lead whose 95% interval includes 0 is marked as noise."
             }
             (matrix(standings, cell))
@@ -51,7 +53,7 @@ pub(super) fn win_rates(standings: &Standings) -> Markup {
                 (Unit::Percent.brief(rate))
                 small { (number(dives.won as f64)) " of " (count(dives.total(), dive)) }
                 @if dives.level > 0 {
-                    small { (number(dives.level as f64)) " level" }
+                    small { (number(dives.level as f64)) " tied" }
                 }
                 @if scenarios.total() > 1 {
                     small { (scenarios.won) " of " (count(scenarios.total(), "scenario")) }
@@ -63,7 +65,8 @@ pub(super) fn win_rates(standings: &Standings) -> Markup {
         section.card #duels {
             h2 { "Who beats whom" }
             p {
-                "How often each row beat each column on the same scenario and seed. In the rate, a level " (dive) " counts as half."
+                "Each cell shows how often the row’s entry beat the column’s entry on the same "
+                "scenario and seed. A tie counts as half a win. The small print counts the wins."
             }
             (matrix(standings, cell))
         }

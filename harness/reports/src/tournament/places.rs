@@ -38,8 +38,11 @@ pub(super) fn other_measures(standings: &Standings) -> Markup {
         section.card #measures {
             h2 { "Mean rank and interquartile mean" }
             p {
-                "The mean rank gives each scenario one vote; its interval runs from the best ranks that noise allows to the worst. "
-                "The interquartile mean is the " (terms.measure) " without an entry’s lowest and highest quarter of scenarios, with its 95% interval."
+                "One extreme scenario cannot dominate these two figures. The mean rank is the "
+                "average of an entry’s ranks in the scenarios, where 1 is the best. Its range "
+                "shows how far luck could have moved it. The interquartile mean is the "
+                (terms.measure) " after dropping the entry’s best quarter and worst quarter of "
+                "the scenarios. Its range is the 95% interval."
             }
             div.scroll {
                 table {
@@ -78,7 +81,8 @@ pub(super) fn by_part(standings: &Standings) -> Markup {
         section.card #ranks {
             h2 { "Ranks in each part of the suite" }
             p {
-                "Each entry’s rank, and its " (measure) " with the 95% interval. The first is blue. "
+                "Each cell shows an entry’s rank, its " (measure) " and the 95% interval. "
+                "The best entry in each row is blue. "
                 (TIES_EXPLAINED)
             }
             @for table in tables { (table) }

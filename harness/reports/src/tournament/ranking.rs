@@ -32,14 +32,15 @@ pub(super) fn section(standings: &Standings) -> Markup {
         section.card #ranking {
             h2 { "Ranking" }
             p {
-                (measure) ", averaged over the scenarios, with its 95% interval. "
+                "Each entry’s " (remarks::counted_measure(standings)) " is averaged over the "
+                "scenarios. The range under a figure and the bar beside it show its 95% interval. "
                 (which_is_better(about))
                 @if let Some(order) = remarks::order(standings) {
-                    " The order is that of the " (order) "."
+                    " The entries are ranked by their " (order) "."
                 }
                 @if unit == Unit::Percent && has_leads { " Leads are in percentage points (pp)." }
                 @if has_ties { " " (TIES_EXPLAINED) }
-                @if has_outliers { " A hollow marker is off the scale." }
+                @if has_outliers { " A hollow marker shows a figure that is off the scale." }
             }
             div.scroll {
                 table.stacked {

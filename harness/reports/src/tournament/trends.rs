@@ -74,7 +74,7 @@ fn table(standings: &Standings, plot: &Plot) -> Markup {
         });
     html! {
         details {
-            summary { "The figures" }
+            summary { "Show as a table" }
             div.scroll {
                 table.dense {
                     thead {

@@ -4,6 +4,7 @@ use isnork_tournament::{Estimate, RankBy, Standing, Standings};
 use maud::{Markup, html};
 
 use crate::figures::{self, Unit, few_differ, has_interval};
+use crate::glossary::{self, Definition};
 use crate::remarks;
 
 /// Renders the headline, followed by any warnings about the results.
@@ -15,6 +16,17 @@ pub(super) fn section(standings: &Standings) -> Markup {
         .iter()
         .map(|&index| about.scenarios[index].label.as_str())
         .collect();
+    let terms = vec![
+        Definition::new(
+            "Entry",
+            "One competitor: a strategy with its parameter values.",
+        ),
+        Definition::new(
+            "Lead",
+            "How much better one entry did than another on the same seeds. A lead is clear if its \
+             whole interval is above 0.",
+        ),
+    ];
     html! {
         section.card.verdict #verdict {
             p { (headline(standings)) }
@@ -43,10 +55,11 @@ pub(super) fn section(standings: &Standings) -> Markup {
             }
             @if !left_out.is_empty() {
                 p.note {
-                    "Left out, since the " (weight) " is always 0: "
+                    "These scenarios are left out, because their " (weight) " is always 0: "
                     (left_out.join("; ")) "."
                 }
             }
+            (glossary::for_report(about, terms))
         }
     }
 }
@@ -139,7 +152,7 @@ fn headline_for_lead(
         .is_some_and(|decider| decider.above == 0);
 
     if let Some(identical) = figures::identical(lead, terms) {
-        format!("{first} and {name} are level ({result}): they were {identical}.")
+        format!("{first} and {name} are tied ({result}): they were {identical}.")
     } else if !has_interval(lead) {
         format!("{first} comes first ({result}), but one seed cannot tell a lead from noise.")
     } else if let Some(few) = few_differ(lead) {

@@ -50,10 +50,12 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
         section.card #curves {
             h2 { "What each parameter does" }
             p {
-                "The change in " (terms.measure) (Unit::of(terms).difference_clause()) " when one parameter alone leaves the values to use, with a 95% band. "
-                "Values in green are as good as the best."
+                "Each chart varies one parameter, and keeps the others at the values to use. "
+                "It shows the change in " (terms.measure) (Unit::of(terms).difference_clause())
+                ", with a band for the 95% interval. Values in green are as good as the best."
                 @if !tuning.best.cases().is_empty() {
-                    " The parameter takes that value in every case, so the whole curve may lie below 0."
+                    " A chart gives its parameter the same value in every scenario. That can be "
+                    "worse than a value for each scenario, so a whole curve may show a loss."
                 }
                 @if !tuning.held_out.is_empty() { " Held-out scenarios are not counted." }
             }
@@ -106,11 +108,14 @@ fn chart(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve, least_depth: 
 fn note(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve) -> String {
     let good_values = good_values(curve).describe();
     if is_set_by_a_case(tuning, finding) {
-        format!("Tuned by case. As one value for all: {good_values}.")
+        format!("Tuned by scenario. Best single value: {good_values}.")
     } else if curve.is_flat {
         "Flat: any effect is small.".to_owned()
     } else if curve.is_level() {
-        format!("Too few {}s to tell.", tuning.description.terms.trial)
+        format!(
+            "Too few {}s to tell which values are good.",
+            tuning.description.terms.trial
+        )
     } else {
         format!("As good as the best: {good_values}.")
     }
@@ -132,7 +137,8 @@ pub(super) fn interactions(tuning: &Tuning) -> Markup {
         section.card #interactions {
             h2 { "The pairs that interact most" }
             p {
-                "The change in " (terms.measure) (Unit::of(terms).difference_clause()) " when both take other values. A stronger blue is better."
+                "Each map varies two parameters together, and shows the change in "
+                (terms.measure) (Unit::of(terms).difference_clause()) ". A stronger blue is better."
             }
             div.multiples style="--least:380px" { @for map in maps { (map) } }
         }

@@ -138,9 +138,15 @@ impl<'a> ParameterGroups<'a> {
         let too_few = format!("Unchanged, with too few {trial}s to tell whether they matter");
         let titled_groups = [
             ("Unchanged, and less important", &self.less_important),
-            ("Flat, with any effect known to be small", &self.flat),
+            (
+                "Unchanged, and known to have little effect (flat)",
+                &self.flat,
+            ),
             (too_few.as_str(), &self.inconclusive),
-            ("Inactive", &self.inactive),
+            (
+                "Inactive, because the values of other parameters switch them off",
+                &self.inactive,
+            ),
         ];
         titled_groups
             .into_iter()

@@ -21,7 +21,9 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
         section.card #progress {
             h2 { "Progress" }
             p {
-                "The search's answer against the start, with 95% intervals, on seeds that the search does not use. A positive gain is better."
+                "The chart shows how much better than the start the search's answer was as the "
+                "run went on, with 95% intervals. A validation is a check during the search. Like "
+                "the final test, it is played on seeds that the search does not use."
             }
             div.legend {
                 (VALIDATION.label("Validation"))
@@ -104,7 +106,7 @@ fn progress_point(tuning: &Tuning, name: &str, dives: u64, comparison: Compariso
             None
         },
         tip: format!(
-            "{name} after {}\n{} against {}\nGain {} ({})",
+            "{name} after {}\n{} against {} for the start\nGain {} ({})",
             count(dives, &terms.trial),
             unit.level(comparison.tuned),
             unit.level(comparison.start),
@@ -134,7 +136,9 @@ pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
                 h2 { "Gain by scenario" }
             }
             p {
-                "The figures come from the final test, with 95% intervals. A hollow marker may be only noise."
+                "The table shows the " (tuning.description.terms.measure) " in the final test, "
+                "and the gain" (unit.difference_clause()) ". "
+                "A hollow marker shows a gain that may be only noise."
             }
             div.scroll {
                 table.dense.folded {
@@ -144,7 +148,7 @@ pub(super) fn by_scenario(tuning: &Tuning) -> Markup {
                             th.number { "Start" }
                             th.number { (answer_heading(tuning)) }
                             th.number { "Gain" }
-                            th.number { "Interval" }
+                            th.number { "95% interval" }
                             th.bars { (axis(scale)) }
                         }
                     }

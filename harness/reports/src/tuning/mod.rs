@@ -42,7 +42,7 @@ pub fn tuning_report(tuning: &Tuning) -> String {
         format!("{}: tuning {}", about.title, tuning.strategy),
         about,
     )
-    .fact(format!("solver {}", tuning.solver_name))
+    .fact(format!("solver: {}", tuning.solver_name))
     .fact(format!("seed {}", tuning.seed))
     .markup(body)
     .render()
@@ -71,7 +71,7 @@ fn failures(tuning: &Tuning) -> Markup {
                 (describe(first))
                 @if !others.is_empty() {
                     details {
-                        summary { "The next " (others.len()) }
+                        summary { "The next " (count(others.len() as u64, "failure")) }
                         @for failure in others { (describe(failure)) }
                     }
                 }

@@ -29,11 +29,15 @@ pub(super) fn section(tuning: &Tuning) -> Markup {
         section.card #parameters {
             h2 { "Parameters" }
             p {
-                "A path runs from the first " (terms.trial) " to the end of the search, between the parameter's bounds; the dashed line is its start. "
+                "The path shows how the search moved a parameter, from the first " (terms.trial)
+                " on the left to the end of the search on the right. The box spans the "
+                "parameter's bounds, and the dashed line is its start value. "
                 @if bar_scale.is_some() {
-                    "Importance is the gain that is lost by putting it back. A hollow marker may be only noise."
+                    "“Lost if put back” is the cost of returning only this parameter to its start "
+                    "value" (Unit::of(terms).difference_clause()) ". "
+                    "A hollow marker shows a cost that may be only noise."
                 } @else {
-                    "Importance is measured only when the values have changed."
+                    "“Lost if put back” is measured only when the values have changed."
                 }
             }
             div.scroll {
@@ -44,7 +48,7 @@ pub(super) fn section(tuning: &Tuning) -> Markup {
                             th.number { "Start" }
                             th.number { (answer_heading(tuning)) }
                             th.path { "Path" }
-                            th.number { "Importance" }
+                            th.number { "Lost if put back" }
                             @if let Some(scale) = bar_scale { th.bars { (axis(scale)) } }
                         }
                     }
@@ -98,7 +102,7 @@ fn name_and_tags(finding: &Finding) -> Markup {
         @if !finding.searched {
             span.tag { "fixed" }
         } @else if let Some(bound) = finding.at_bound {
-            span.tag.bad data-tip="There may be more to gain beyond it." {
+            span.tag.bad data-tip="A value beyond this bound may be even better." {
                 @match bound {
                     Bound::Low => "at its lower bound",
                     Bound::High => "at its upper bound",

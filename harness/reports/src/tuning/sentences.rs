@@ -33,7 +33,8 @@ pub(super) fn verdict(tuning: &Tuning) -> String {
     match tuning.test_failures {
         [0, 0] => sentence,
         [start, answer] => format!(
-            "{sentence} In the test, only the start failed on {}, and only the answer on {answer}.",
+            "{sentence} The test had {} on which only the start failed, and {answer} on which only \
+             the answer failed.",
             count(start, "seed")
         ),
     }
@@ -156,7 +157,10 @@ pub(super) fn interactions(tuning: &Tuning) -> Option<String> {
     if pairs.is_empty() {
         return None;
     }
-    Some(format!("These interact: {}.", pairs.join("; ")))
+    Some(format!(
+        "These parameters interact, so the effect of each depends on the other: {}.",
+        pairs.join("; ")
+    ))
 }
 
 /// Returns a sentence for each value that would clearly beat the tuned value at one level of a
@@ -176,7 +180,7 @@ pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
         for level in &trend.levels {
             if let Some(gain) = level_gain(tuning, level) {
                 sentences.push(format!(
-                    "At {} = {}, {} = {} would gain about {} over best.toml.",
+                    "In the scenarios with {} = {}, setting {} = {} would gain about {} over best.toml.",
                     trend.setting,
                     number(level.setting),
                     level.curve.parameter,
@@ -194,7 +198,7 @@ pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
 pub(super) fn gain_from_adapting(tuning: &Tuning) -> Option<String> {
     let gain = tuning.explanation.adapting_gain?;
     Some(format!(
-        "The scenarios want different values: --adapt would gain about {} more.",
+        "The best values differ between the scenarios. Tuning with --adapt would gain about {} more.",
         Unit::of(&tuning.description.terms).distance_with_unit(gain.mean)
     ))
 }

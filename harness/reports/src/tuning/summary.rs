@@ -5,6 +5,7 @@ use tuner::{Comparison, Tuning, Verdict};
 
 use super::findings::{Findings, Notable};
 use crate::figures::{MISSING, Unit, count, few_differ, heading, number, value};
+use crate::glossary::{self, Definition};
 use crate::report;
 
 /// Renders the verdict, with the results of the final test and the number of dives spent.
@@ -32,8 +33,41 @@ pub(super) fn verdict(tuning: &Tuning, findings: &Findings) -> Markup {
                     }
                 }
             }
+            (glossary::for_report(&tuning.description, own_terms(tuning)))
         }
     }
+}
+
+/// Defines the terms that only a tuning run's report uses.
+fn own_terms(tuning: &Tuning) -> Vec<Definition> {
+    let mut definitions = vec![
+        Definition::new(
+            "Start",
+            "The parameter values from which the tuner started.",
+        ),
+        Definition::new(
+            "Answer",
+            "The best values that the search found. They become the tuned values if they pass the \
+             final test.",
+        ),
+        Definition::new(
+            "Final test",
+            "A comparison of the answer with the start, on seeds that the search never used.",
+        ),
+        Definition::new(
+            "Gain",
+            "How much better the answer did than the start. A positive gain is always better.",
+        ),
+        Definition::new("Solver", "The method that chose which values to try."),
+    ];
+    if !tuning.held_out.is_empty() {
+        definitions.push(Definition::new(
+            "Held-out scenario",
+            "A scenario that the search never used. A gain there shows that the tuned values also \
+             work in new scenarios.",
+        ));
+    }
+    definitions
 }
 
 /// Renders the results of the start and the answer in the final test, and the gain.
@@ -75,13 +109,15 @@ pub(super) fn values(tuning: &Tuning, findings: &Findings) -> Markup {
             }
             @if is_finished && !findings.notable.is_empty() {
                 (notable_table(tuning, &findings.notable))
+                (glossary::list(&column_definitions(tuning)))
             }
             @for case in &findings.cases { p { code { (case) } } }
             @for edit in &findings.edits { p { code { (edit) } } }
             @for remark in &findings.remarks { p { (remark) } }
             @if has_new_values && !tuning.command.is_empty() {
                 p.note {
-                    "They are in best.toml, beside this page. This plays them once, in the first scenario:"
+                    "The tuned values are in best.toml, in the same folder as this page. "
+                    "This command plays them once, in the first scenario:"
                 }
                 (report::copyable(&tuning.command))
             }
@@ -99,7 +135,7 @@ fn notable_table(tuning: &Tuning, notable: &[Notable]) -> Markup {
         let finding = notable.finding;
         html! {
             tr {
-                th { code { (finding.parameter.name) } }
+                th { code { (finding.parameter.name) } small { (finding.parameter.meaning) } }
                 td.number.muted { (value(&finding.start)) }
                 td.number { strong { (notable.tuned) } }
                 td.number {
@@ -130,4 +166,24 @@ fn notable_table(tuning: &Tuning, notable: &[Notable]) -> Markup {
             }
         }
     }
+}
+
+/// Defines the last two columns of the table of notable parameters.
+fn column_definitions(tuning: &Tuning) -> [Definition; 2] {
+    let terms = &tuning.description.terms;
+    let lost = format!(
+        "How much worse the {} would be{}, if only this parameter went back to its start value. \
+         The range is the 95% interval.",
+        terms.measure,
+        Unit::of(terms).difference_clause()
+    );
+    let as_good = format!(
+        "The values that did not do clearly worse than the best value. “Cannot tell” means that \
+         there were too few {}s to rule out any value.",
+        terms.trial
+    );
+    [
+        Definition::new("Lost if put back", lost),
+        Definition::new("As good as the best", as_good),
+    ]
 }

@@ -20,8 +20,11 @@ pub(super) fn section(tuning: &Tuning) -> Markup {
         section.card #trends {
             h2 { "How the best values move with the settings" }
             p {
-                "A bold value clearly beats the one to use over the scenarios with that setting, and is expected to lose in none of them. "
-                "Under it is its gain" (unit.difference_clause()) ". Elsewhere no such value is known. Settings that change together in the suite cannot be told apart."
+                "Each column stands for the scenarios with one value of a setting. A bold value "
+                "clearly beats the value to use in those scenarios, and is not expected to lose "
+                "in any of them. Under it is its gain" (unit.difference_clause()) ". A grey value "
+                "is the value to use, for which nothing better is known. If two settings always "
+                "change together in the suite, their effects cannot be told apart."
             }
             div.multiples style="--least:380px" {
                 @for trends in by_setting { (table(tuning, trends)) }

@@ -37,6 +37,8 @@ impl Objective for Toy {
         Description::new(HOSTILE, self.goal, scenarios)
             .terms(self.terms.clone())
             .columns(["earned", "tolls"])
+            .meanings(&[("share", "The part of the prize."), ("tolls", HOSTILE)])
+            .feature_meanings(&[("n", "The size of the pond.")])
             .fact(HOSTILE, HOSTILE)
     }
 
@@ -170,7 +172,7 @@ fn a_doubtful_lead_is_called_noise() {
     assert_section_says(
         &tournament(&shares(), 4, &[("a", ""), ("b", "")]),
         "verdict",
-        "a and b are level",
+        "a and b are tied",
     );
 }
 
@@ -259,4 +261,29 @@ fn tuning_says_when_the_start_is_kept() {
         "verdict",
         "the start is kept",
     );
+}
+
+#[test]
+fn reports_define_their_terms_in_the_games_words() {
+    let game = shares();
+    let standings = Tournament::new(&game, [entry("a", "")])
+        .seeds(4)
+        .run()
+        .unwrap();
+    let report = checked(tournament_report(&standings));
+    assert_section_says(&report, "breakdown", &format!("Tolls {ESCAPED}"));
+
+    for page in [
+        report,
+        checked(handout(&standings, 0)),
+        tuning(&game, "skill = 2"),
+    ] {
+        assert_section_says(&page, "verdict", "Share: The part of the prize.");
+        assert_section_says(&page, "verdict", "n The size of the pond.");
+        assert_section_says(
+            &page,
+            "verdict",
+            "Seed The number that decides the luck of one dive.",
+        );
+    }
 }

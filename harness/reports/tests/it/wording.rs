@@ -146,7 +146,7 @@ fn a_failed_worst_dive_says_so_and_shows_no_rivals_score() {
     });
     let handout_under =
         |failed_as| handout(&tournament(&game).failed_as(failed_as).run().unwrap(), 0);
-    let failed = "Worst : failed on p, seed 3. Played out, it came to share −46.0% (score −46, ceiling 100).";
+    let failed = "Worst : failed on p, seed 3. Played to the end, it came to share −46.0% (score −46, ceiling 100).";
 
     assert_says(&handout_under(FailedAs::PlayedOut), failed);
     assert_says(
