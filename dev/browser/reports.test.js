@@ -160,10 +160,19 @@ pageTest("the arrow keys step through a curve's points", "sweep/report.html", as
   }
 });
 
-pageTest("an adapting run lists each scenario's features, case and values", "cases/report.html", async (page) => {
-  const rows = await page.locator("#scenarios tbody tr").allTextContents();
-  assert.equal(rows.length, 2);
-  for (const row of rows) assert.match(row, /Features: .*Case: .*Values: /s);
+pageTest("an adapting run leads with each scenario's values, and defines its features", "cases/report.html", async (page) => {
+  assert.equal(await page.locator("section").nth(1).getAttribute("id"), "cases");
+  const table = page.locator("#cases table").first();
+  const labels = await table.locator("tbody th").allTextContents();
+  assert.deepEqual(labels.map((label) => label.split(/\W/)[0]), ["Start", "kraken", "treasure"]);
+
+  const valuesIn = (board) => table.locator(`tr:has-text('${board}') td:not(.case)`).allTextContents();
+  assert.notDeepEqual(await valuesIn("kraken"), await valuesIn("treasure"));
+
+  const conditions = read("cases/best.toml").match(/^when = .*/gm).join(" ");
+  const testedFeatures = new Set(conditions.match(/\w+(?= [<>])/g));
+  assert.ok(testedFeatures.size > 0);
+  assert.deepEqual(new Set(await page.locator("#cases dt").allTextContents()), testedFeatures);
 });
 
 pageTest("a phone shows the ranges of the values to use, without scrolling", "sweep/report.html", async (page) => {
@@ -190,4 +199,5 @@ layoutTest("a report of huge scores", "giants/report.html");
 layoutTest("a handout", HANDOUT);
 layoutTest("the tuning report", "tuning/report.html");
 layoutTest("a tuning report with values to use", "sweep/report.html");
+layoutTest("the report of an adapting run", "cases/report.html");
 layoutTest("the scan report", "scan/report.html");

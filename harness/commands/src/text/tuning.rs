@@ -2,7 +2,7 @@
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
 use isnork_reports::remarks;
-use isnork_reports::tuning::{Findings, Notable, scenario_rows};
+use isnork_reports::tuning::{CaseTable, Findings, Notable, scenario_rows};
 use tuner::{Bound, Comparison, Goal, Rejected, Tuning, Verdict};
 
 use super::common::{change, describe_suite, failure_warning, left_out_warnings};
@@ -13,6 +13,12 @@ const MOST_SCENARIOS_SHOWN: usize = 8;
 
 /// A shortened table of gains keeps this many rows at the top, and as many at the bottom.
 const ROWS_AT_EACH_END: usize = 3;
+
+/// The table of each scenario's values is left to the report if it has more rows than this.
+const MOST_CASE_ROWS: usize = 32;
+
+/// The table of each scenario's values is left to the report if it has more parameters than this.
+const MOST_CASE_PARAMETERS: usize = 8;
 
 /// Returns the warnings about scenarios that were left out and dives that failed.
 pub(super) fn warnings(tuning: &Tuning) -> Vec<String> {
@@ -58,7 +64,12 @@ pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
         paragraphs.push(parameter_table(&findings.notable, unit));
         paragraphs.push(parameter_legend(tuning));
     }
-    for sentences in [&findings.cases, &findings.edits, &findings.remarks] {
+    if let Some(cases) = CaseTable::new(about, &tuning.best) {
+        paragraphs.push(values_by_scenario(&cases));
+        paragraphs.push(cases.cases.join("\n"));
+        paragraphs.extend(feature_legend(&cases));
+    }
+    for sentences in [&findings.edits, &findings.remarks] {
         if !sentences.is_empty() {
             paragraphs.push(sentences.join("\n"));
         }
@@ -161,10 +172,13 @@ fn parameter_table(notable: &[Notable], unit: Unit) -> String {
         let finding = notable.finding;
         let loss = match finding.loss {
             Some(loss) => change(unit, loss),
-            None if finding.start == finding.tuned => "unchanged".to_owned(),
+            None if finding.start == finding.tuned && !notable.depends_on_scenario => {
+                "unchanged".to_owned()
+            }
             None => "not measured".to_owned(),
         };
         let note = match finding.at_bound {
+            _ if notable.depends_on_scenario => "",
             Some(Bound::Low) => "at its lower bound",
             Some(Bound::High) => "at its upper bound",
             None => "",
@@ -196,22 +210,62 @@ fn parameter_legend(tuning: &Tuning) -> String {
     lines.join("\n")
 }
 
+/// Returns a table of the values that each scenario gets, or refers to the report if the table
+/// would be too large for a terminal.
+fn values_by_scenario(cases: &CaseTable) -> String {
+    if cases.scenarios.len() > MOST_CASE_ROWS || cases.parameters.len() > MOST_CASE_PARAMETERS {
+        return "report.html has a table of the values to use in each scenario.".to_owned();
+    }
+
+    let mut heading = vec!["scenario".to_owned()];
+    heading.extend(
+        cases
+            .parameters
+            .iter()
+            .map(|parameter| parameter.name.clone()),
+    );
+    heading.push("case".to_owned());
+
+    let mut rows = vec![heading];
+    for scenario in &cases.scenarios {
+        let mut row = vec![scenario.label.to_owned()];
+        row.extend(scenario.values.iter().cloned());
+        row.push(scenario.cases.clone());
+        rows.push(row);
+    }
+    format!(
+        "The values to use in each scenario:\n{}",
+        table("<>", &rows)
+    )
+}
+
+/// Explains the features that the cases test. Returns `None` if the game defines none of them.
+fn feature_legend(cases: &CaseTable) -> Option<String> {
+    let definitions: Vec<_> = cases
+        .features
+        .iter()
+        .filter_map(|feature| Some(format!("  {}: {}", feature.name, feature.meaning?)))
+        .collect();
+    if definitions.is_empty() {
+        return None;
+    }
+    Some(format!(
+        "The cases test these features of a scenario:\n{}",
+        definitions.join("\n")
+    ))
+}
+
 /// Returns a table of the final test's result in each scenario, the largest gain first.
 fn gains_table(tuning: &Tuning, unit: Unit) -> String {
-    let mut heading = heading_row(&["scenario", "start", "tuned", "gain (95% interval)"]);
-    if !tuning.best.cases().is_empty() {
-        heading.push("case".to_owned());
-    }
+    let heading = heading_row(&["scenario", "start", "tuned", "gain (95% interval)"]);
     let mut rows = Vec::new();
     for scenario in scenario_rows(tuning) {
-        let mut row = vec![
+        rows.push(vec![
             scenario.label.to_owned(),
             unit.level(scenario.test.start),
             unit.level(scenario.test.tuned),
             change(unit, scenario.test.gain),
-        ];
-        row.extend(scenario.cases.map(|[_, case, _]| case));
-        rows.push(row);
+        ]);
     }
 
     if rows.len() > MOST_SCENARIOS_SHOWN {
@@ -221,5 +275,5 @@ fn gains_table(tuning: &Tuning, unit: Unit) -> String {
         rows.splice(middle, [placeholder]);
     }
     rows.insert(0, heading);
-    table("<>>><", &rows)
+    table("<>>>", &rows)
 }

@@ -2,7 +2,7 @@
 
 use tuner::{Curve, Finding, Tuning};
 
-use super::lookup::{case_values, curve, good_values, is_set_by_a_case};
+use super::lookup::{curve, good_values, is_set_by_a_case};
 use super::sentences;
 use crate::figures::{self, count};
 use crate::remarks;
@@ -20,27 +20,31 @@ const MOST_NAMED: usize = 8;
 pub struct Notable<'a> {
     /// What the run found out about the parameter.
     pub finding: &'a Finding,
-    /// The tuned value as text, followed by the values that cases give the parameter.
+    /// The tuned value as text, or `by scenario` if the value depends on the scenario.
     pub tuned: String,
     /// The values that are as good as the best, such as `2 to 3.5`.
     pub as_good: String,
+    /// Whether a case sets the parameter. [`Finding::tuned`] and [`Finding::at_bound`] then
+    /// describe only the value that is used where no case applies.
+    pub depends_on_scenario: bool,
 }
 
 impl<'a> Notable<'a> {
     fn new(tuning: &Tuning, finding: &'a Finding) -> Self {
-        let mut values = vec![figures::value(&finding.tuned)];
-        values.extend(case_values(tuning, finding).into_iter().map(figures::value));
-        let as_good = if is_set_by_a_case(tuning, finding) {
-            "depends on the case".to_owned()
-        } else {
-            curve(tuning, finding)
-                .map(|curve| good_values(curve).describe())
-                .unwrap_or_default()
-        };
+        if is_set_by_a_case(tuning, finding) {
+            return Self {
+                finding,
+                tuned: "by scenario".to_owned(),
+                as_good: "by scenario".to_owned(),
+                depends_on_scenario: true,
+            };
+        }
+        let as_good = curve(tuning, finding).map(|curve| good_values(curve).describe());
         Self {
             finding,
-            tuned: values.join(" / "),
-            as_good,
+            tuned: figures::value(&finding.tuned),
+            as_good: as_good.unwrap_or_default(),
+            depends_on_scenario: false,
         }
     }
 }
@@ -53,8 +57,6 @@ pub struct Findings<'a> {
     pub verdict: String,
     /// The parameters that changed, the largest gain first, and then others that clearly matter.
     pub notable: Vec<Notable<'a>>,
-    /// A sentence for each case of the answer.
-    pub cases: Vec<String>,
     /// A sentence for each constant in the player's source code that should be edited.
     pub edits: Vec<String>,
     /// Further sentences. They say where the gain came from, where the answer did worse, why the
@@ -87,7 +89,6 @@ impl<'a> Findings<'a> {
         Self {
             verdict: sentences::verdict(tuning),
             notable: notable.collect(),
-            cases: tuning.best.cases().iter().map(sentences::case).collect(),
             edits: sentences::edits(tuning),
             remarks,
         }

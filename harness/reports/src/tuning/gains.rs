@@ -163,7 +163,7 @@ fn scenario_row(row: &ScenarioRow, unit: Unit, scale: Scale) -> Markup {
     let gain = row.test.gain;
     html! {
         tr {
-            th { (row.label) @for (name, text) in ["Features", "Case", "Values"].iter().zip(row.cases.iter().flatten()) { small { (name) ": " (text) } } }
+            th { (row.label) }
             td.number { (unit.level(row.test.start)) }
             td.number { (unit.level(row.test.tuned)) }
             td.number { strong { (unit.difference(gain.mean)) } }

@@ -22,7 +22,7 @@ pub(super) fn curve<'a>(tuning: &'a Tuning, finding: &Finding) -> Option<&'a Cur
 }
 
 /// Returns the values that the cases of [`Tuning::best`] give to a parameter.
-pub(super) fn case_values<'a>(tuning: &'a Tuning, finding: &Finding) -> Vec<&'a Value> {
+fn case_values<'a>(tuning: &'a Tuning, finding: &Finding) -> Vec<&'a Value> {
     let assignments = tuning.best.cases().iter().flat_map(Case::values);
     assignments
         .filter(|(name, _)| *name == finding.parameter.name)

@@ -1,5 +1,7 @@
 //! The report of a tuning run, and the findings that the terminal shares with it.
 
+mod cases;
+mod cases_section;
 mod curves;
 mod findings;
 mod gains;
@@ -10,6 +12,7 @@ mod sentences;
 mod summary;
 mod trends;
 
+pub use cases::{CaseTable, Feature, ScenarioValues};
 pub use findings::{Findings, Notable};
 pub use scenarios::{ScenarioRow, scenario_rows};
 
@@ -27,12 +30,14 @@ pub fn tuning_report(tuning: &Tuning) -> String {
     let findings = Findings::new(tuning);
     let body = html! {
         (summary::verdict(tuning, &findings))
+        (cases_section::values_to_use(tuning))
         (summary::values(tuning, &findings))
         (curves::curves(tuning))
         (curves::interactions(tuning))
         (trends::section(tuning))
         (losses::changes(about, "Start", lookup::answer_heading(tuning), &tuning.losses))
         (gains::by_scenario(tuning))
+        (cases_section::rejected_values(tuning))
         (gains::progress(tuning))
         (parameters::section(tuning))
         (failures(tuning))

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use tuner::{Bound, Finding, Tuning};
 
-use super::lookup::answer_heading;
+use super::lookup::{answer_heading, is_set_by_a_case};
 use crate::chart::{Scale, axis, gain_bar, sparkline};
 use crate::figures::{MISSING, Unit, value};
 
@@ -73,6 +73,7 @@ fn row(tuning: &Tuning, finding: &Finding, bar_scale: Option<Scale>) -> Markup {
             td.number {
                 strong { (value(rejected_value.unwrap_or(&finding.tuned))) }
                 small { (parameter.unit) }
+                @if is_set_by_a_case(tuning, finding) { small { "unless a case sets it" } }
             }
             td.path {
                 @if finding.searched { (path(tuning, finding)) }

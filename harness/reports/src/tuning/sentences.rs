@@ -1,6 +1,6 @@
 //! The sentences that state a tuning run's verdict and its advice.
 
-use isnork_parameters::{Case, Origin};
+use isnork_parameters::Origin;
 use tuner::{Rejected, Tuning, Verdict};
 
 use super::lookup::level_gain;
@@ -78,15 +78,6 @@ fn rejection(tuning: &Tuning, rejected: &Rejected) -> String {
         "did not beat the start in the final test".to_owned()
     };
     format!("No gain: the search's answer {reason}, so the start is kept.")
-}
-
-/// Says where a case applies, and which values it sets.
-pub(super) fn case(case: &Case) -> String {
-    let assignments: Vec<_> = case
-        .values()
-        .map(|(name, value)| format!("{name} = {}", figures::value(value)))
-        .collect();
-    format!("Where {}: {}", case.when(), assignments.join(", "))
 }
 
 /// Returns an instruction for each constant in the player's source code whose tuned value differs

@@ -103,6 +103,8 @@ pub(super) fn values(tuning: &Tuning, findings: &Findings) -> Markup {
             h2 {
                 @if !is_finished {
                     "The provisional values"
+                } @else if !tuning.best.cases().is_empty() {
+                    "What each parameter gained"
                 } @else {
                     "The values to use"
                 }
@@ -111,7 +113,6 @@ pub(super) fn values(tuning: &Tuning, findings: &Findings) -> Markup {
                 (notable_table(tuning, &findings.notable))
                 (glossary::list(&column_definitions(tuning)))
             }
-            @for case in &findings.cases { p { code { (case) } } }
             @for edit in &findings.edits { p { code { (edit) } } }
             @for remark in &findings.remarks { p { (remark) } }
             @if has_new_values && !tuning.command.is_empty() {

@@ -3,4 +3,5 @@
 mod claims;
 mod reports;
 mod text;
+mod tuning;
 mod wording;
