@@ -69,7 +69,7 @@ impl<'a> Findings<'a> {
     pub fn new(tuning: &'a Tuning) -> Self {
         let groups = ParameterGroups::new(tuning);
 
-        let mut remarks = Vec::new();
+        let mut remarks = sentences::harmful_changes(tuning);
         if tuning.best != tuning.start {
             remarks.extend(remarks::loss_changes(&tuning.description, &tuning.losses));
             remarks.extend(sentences::worse_scenarios(tuning));

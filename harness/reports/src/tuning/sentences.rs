@@ -1,7 +1,7 @@
 //! The sentences that state a tuning run's verdict and its advice.
 
 use isnork_parameters::Origin;
-use tuner::{Rejected, Tuning, Verdict};
+use tuner::{Estimate, Finding, Rejected, Tuning, Verdict};
 
 use super::lookup::level_gain;
 use crate::figures::{self, Unit, count, number};
@@ -81,18 +81,60 @@ fn rejection(tuning: &Tuning, rejected: &Rejected) -> String {
 }
 
 /// Returns an instruction for each constant in the player's source code whose tuned value differs
-/// from the value in the source.
+/// from the value in the source. A [harmful change](harmful_changes) gets no instruction.
 pub(super) fn edits(tuning: &Tuning) -> Vec<String> {
     let mut edits = Vec::new();
     for (parameter, value) in tuning.best.iter() {
+        let is_harmful = tuning
+            .parameters
+            .iter()
+            .any(|finding| finding.parameter.name == parameter.name && harm(finding).is_some());
         if let Some(Origin { place, text, form }) = &parameter.origin
             && parameter.default != *value
+            && !is_harmful
         {
             let edited = form.replace("{}", &value.to_string());
             edits.push(format!("In {place}, change `{text}` to `{edited}`."));
         }
     }
     edits
+}
+
+/// Returns the parameter's "lost if put back" if it is clearly negative. The curves then say that
+/// the start value is better than the tuned value.
+fn harm(finding: &Finding) -> Option<Estimate> {
+    finding
+        .loss
+        .filter(|loss| loss.high < 0.0 && finding.start != finding.tuned)
+}
+
+/// Returns a warning for each parameter whose curve says that its start value is clearly better
+/// than its tuned value. This can happen because the final test judges all the values together.
+pub(super) fn harmful_changes(tuning: &Tuning) -> Vec<String> {
+    let unit = Unit::of(&tuning.description.terms);
+    let mut warnings = Vec::new();
+    for finding in &tuning.parameters {
+        let Some(loss) = harm(finding) else {
+            continue;
+        };
+        let parameter = &finding.parameter;
+        let mut warning = format!(
+            "The curves favour the start value of {}: {} does about {} better than the tuned \
+             value, {}, which is in best.toml.",
+            parameter.name,
+            figures::value(&finding.start),
+            unit.distance_with_unit(-loss.mean),
+            figures::value(&finding.tuned),
+        );
+        // The source holds the start value unless the run was started from other values.
+        if let Some(Origin { place, text, .. }) = &parameter.origin
+            && parameter.default == finding.start
+        {
+            warning += &format!(" In {place}, leave `{text}` as it is.");
+        }
+        warnings.push(warning);
+    }
+    warnings
 }
 
 /// Names the scenarios in which the answer did worse than the start, either clearly or by a notable

@@ -89,3 +89,37 @@ fn a_scenario_whose_case_depends_on_the_seed_says_so() {
         "shallow 5 none (differs on some seeds) deep 8 1",
     );
 }
+
+/// Returns a result in which `REACH` was tuned from 3 to 9, and loses 10.9 by that change, give or
+/// take `margin`.
+fn with_doubtful_reach(margin: f64) -> Tuning {
+    let mut tuning = tuned();
+    let loss = tuning.parameters[0].loss.as_mut().unwrap();
+    loss.mean = -10.9;
+    loss.low = loss.mean - margin;
+    loss.high = loss.mean + margin;
+    tuning
+}
+
+#[test]
+fn an_edit_that_is_clearly_harmful_is_not_advised() {
+    let tuning = with_doubtful_reach(5.0);
+    assert!(Findings::new(&tuning).edits.is_empty());
+
+    let page = tuning_report(&tuning);
+    assert!(!page.contains("change `REACH"));
+    assert_section_says(
+        &page,
+        "best",
+        "The curves favour the start value of REACH: 3 does about 10.9 better than the tuned \
+         value, 9, which is in best.toml. In Diver.java:4, leave `REACH = 3` as it is.",
+    );
+}
+
+#[test]
+fn an_edit_whose_harm_may_be_noise_is_still_advised() {
+    let tuning = with_doubtful_reach(20.0);
+    let edit = "In Diver.java:4, change `REACH = 3` to `REACH = 9`.";
+    assert_eq!(Findings::new(&tuning).edits, [edit]);
+    assert!(!tuning_report(&tuning).contains("favour the start"));
+}
