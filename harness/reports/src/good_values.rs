@@ -23,6 +23,12 @@ pub(crate) struct GoodValues<'a> {
 }
 
 impl GoodValues<'_> {
+    /// Returns whether there were too few dives to tell the values apart. No value is then clearly
+    /// worse than another, although the differences may be large.
+    pub(crate) fn is_inconclusive(&self) -> bool {
+        self.has_no_poor_value() && !self.is_flat
+    }
+
     /// Returns whether there are several values, and all of them are as good as the best.
     fn has_no_poor_value(&self) -> bool {
         self.values.len() > 1 && self.values.iter().all(|rated| rated.is_as_good_as_best)

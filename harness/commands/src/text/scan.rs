@@ -42,13 +42,14 @@ pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<Str
     for surface in surfaces {
         let findings = Findings::new(&about.terms, &surface.axes, &surface.overall);
         let mut results = if surface.axes.len() == 1 {
-            curve_table(about, surface)
+            curve_table(about, surface, &findings)
         } else {
-            map_table(about, surface)
+            map_table(about, surface, &findings)
         };
-
-        results += "\n* as good as the best: no other point did clearly better on the same seeds";
-
+        if !findings.is_inconclusive {
+            results +=
+                "\n* as good as the best: no other point did clearly better on the same seeds";
+        }
         paragraphs.push(results);
 
         if (2..=MOST_SCENARIOS_SHOWN).contains(&about.scenarios.len()) {
@@ -66,10 +67,10 @@ pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<Str
 
 /// Formats a point's share, followed by `failed` if some of its dives failed, or by `*` if it is as
 /// good as the best. Other points get a space, which keeps the digits aligned.
-fn marked_share(unit: Unit, point: &Point) -> String {
+fn marked_share(unit: Unit, point: &Point, findings: &Findings) -> String {
     let mark = if point.failures > 0 {
         " failed"
-    } else if point.is_as_good_as_best {
+    } else if point.is_as_good_as_best && !findings.is_inconclusive {
         "*"
     } else {
         " "
@@ -78,7 +79,7 @@ fn marked_share(unit: Unit, point: &Point) -> String {
 }
 
 /// Returns the table for a scan of one parameter, which has a row for each value.
-fn curve_table(about: &Description, surface: &Surface) -> String {
+fn curve_table(about: &Description, surface: &Surface, findings: &Findings) -> String {
     let unit = Unit::of(&about.terms);
     let mut rows = vec![heading_row(&[
         &surface.axes[0].parameter.name,
@@ -91,7 +92,7 @@ fn curve_table(about: &Description, surface: &Surface) -> String {
         let gap = point.behind_best.filter(|gap| gap.mean != 0.0);
         rows.push(vec![
             point.values[0].to_string(),
-            marked_share(unit, point),
+            marked_share(unit, point, findings),
             interval.unwrap_or_default(),
             gap.map(|gap| change(unit, gap)).unwrap_or_default(),
         ]);
@@ -101,7 +102,7 @@ fn curve_table(about: &Description, surface: &Surface) -> String {
 
 /// Returns the table for a scan of two parameters. It has a row for each value of the first
 /// parameter, and a column for each value of the second.
-fn map_table(about: &Description, surface: &Surface) -> String {
+fn map_table(about: &Description, surface: &Surface, findings: &Findings) -> String {
     let unit = Unit::of(&about.terms);
     let (row_axis, column_axis) = (&surface.axes[0], &surface.axes[1]);
 
@@ -115,7 +116,11 @@ fn map_table(about: &Description, surface: &Surface) -> String {
     let mut rows = vec![heading];
     for points in surface.overall.points.chunks(column_axis.values.len()) {
         let mut row = vec![points[0].values[0].to_string()];
-        row.extend(points.iter().map(|point| marked_share(unit, point)));
+        row.extend(
+            points
+                .iter()
+                .map(|point| marked_share(unit, point, findings)),
+        );
         rows.push(row);
     }
     format!(

@@ -4,7 +4,7 @@ use isnork_tournament::Description;
 use isnork_tournament::scan::{Axis, Point, Profile};
 use maud::Markup;
 
-use super::findings::{Findings, slice_through_best};
+use super::findings::{Findings, good_values, slice_through_best};
 use crate::chart::{Cell, Curve, HeatMap, Mark, Reading, Scale, Side};
 use crate::figures::{Unit, count, value};
 
@@ -39,7 +39,7 @@ impl<'a> ProfileCharts<'a> {
         };
         let cells = self.profile.points.iter().map(|point| Cell {
             estimate: point.share,
-            is_highlighted: point.is_as_good_as_best,
+            is_highlighted: point.is_as_good_as_best && !self.findings.is_inconclusive,
             failures: self.failure_note(point),
         });
         let map = HeatMap {
@@ -71,11 +71,12 @@ impl<'a> ProfileCharts<'a> {
 
     fn curve(&self, axis: usize, title: &str, note: &str) -> Markup {
         let points = slice_through_best(self.profile, axis);
+        let is_inconclusive = good_values(self.profile, axis).is_inconclusive();
         let readings = points.iter().filter_map(|point| {
             Some(Reading {
                 value: point.values[axis].clone(),
                 estimate: point.share?,
-                is_highlighted: point.is_as_good_as_best,
+                is_highlighted: point.is_as_good_as_best && !is_inconclusive,
                 failures: self.failure_note(point),
             })
         });

@@ -21,6 +21,9 @@ pub struct Findings {
     /// A sentence that lists [`Self::as_good`]. There is none if every point is as good as the
     /// best, or if no point is.
     pub detail: Option<String>,
+    /// Whether there were too few dives to tell any of the points apart. No point should then be
+    /// marked as being as good as the best, since the differences may be large.
+    pub is_inconclusive: bool,
 }
 
 impl Findings {
@@ -39,6 +42,7 @@ impl Findings {
             headline: headline(terms, axes, profile),
             as_good,
             detail,
+            is_inconclusive: has_no_poor_point(profile) && !profile.is_flat,
         }
     }
 }
@@ -146,7 +150,7 @@ pub(super) fn slice_through_best(profile: &Profile, axis: usize) -> Vec<&Point> 
 }
 
 /// Rates the values of one parameter along the [slice through the best point](slice_through_best).
-fn good_values(profile: &Profile, axis: usize) -> GoodValues<'_> {
+pub(super) fn good_values(profile: &Profile, axis: usize) -> GoodValues<'_> {
     let values = slice_through_best(profile, axis)
         .into_iter()
         .map(|point| RatedValue {

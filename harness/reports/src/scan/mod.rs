@@ -95,9 +95,11 @@ fn overall_section(standings: &Standings, surface: &Surface, charts: &ProfileCha
                     "column of the best cell."
                 }
                 " The band around a curve shows its 95% intervals."
-                " Green " @if is_map { "ranges and framed cells" } @else { "ranges" }
+                @if !charts.findings.is_inconclusive {
+                    " Green " @if is_map { "ranges and framed cells" } @else { "ranges" }
                     " are as good as the best. Points are compared on the same seeds, so one can "
                     "be clearly worse than another even where their intervals overlap."
+                }
                 @if has_failures {
                     " ✕ marks a point with failures. "
                     (remarks::on_failed_points(standings).unwrap_or_default())

@@ -84,10 +84,13 @@ fn chart(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve, least_depth: 
         });
     }
 
+    // With too few dives, every value counts as good, and a chart that is all green would suggest
+    // that the parameter does not matter.
+    let is_inconclusive = good_values(curve).is_inconclusive();
     let readings = curve.points.iter().map(|point| Reading {
         value: point.value.clone(),
         estimate: point.change,
-        is_highlighted: point.is_as_good_as_best,
+        is_highlighted: point.is_as_good_as_best && !is_inconclusive,
         failures: String::new(),
     });
 
@@ -121,12 +124,14 @@ fn note(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve) -> String {
     }
 }
 
-/// Renders a heat map for each of the pairs of parameters that interact most.
+/// Renders a heat map for each pair of parameters that clearly interact. The map of any other pair
+/// would show nothing that their two curves do not.
 pub(super) fn interactions(tuning: &Tuning) -> Markup {
     let maps: Vec<_> = tuning
         .explanation
         .interactions
         .iter()
+        .filter(|interaction| interaction.is_clear)
         .filter_map(|interaction| interaction_map(tuning, interaction))
         .collect();
     if maps.is_empty() {
@@ -135,7 +140,7 @@ pub(super) fn interactions(tuning: &Tuning) -> Markup {
     let terms = &tuning.description.terms;
     html! {
         section.card #interactions {
-            h2 { "The pairs that interact most" }
+            h2 { "Parameters that interact" }
             p {
                 "Each map varies two parameters together, and shows the change in "
                 (terms.measure) (Unit::of(terms).difference_clause()) ". A stronger blue is better."
@@ -162,11 +167,7 @@ fn interaction_map(tuning: &Tuning, interaction: &Interaction) -> Option<Markup>
         ..Cell::default()
     });
     let scale = Scale::covering(Unit::of(&about.terms), changes().map(|change| change.mean));
-    let note = if interaction.is_clear {
-        "What one does depends on the other."
-    } else {
-        "Their effects may simply add up."
-    };
+    let note = "The effect of each depends on the value of the other.";
 
     let map = HeatMap {
         title: interaction.parameters.join(" and "),

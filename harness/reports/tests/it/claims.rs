@@ -9,6 +9,8 @@ use isnork_tournament::{
     Candidate, FailedAs, FnObjective, Goal, RunOptions, Standings, Tournament,
 };
 
+use crate::text::main_of;
+
 /// Returns an entry whose only parameter, `x`, has this value.
 fn entry(label: &str, x: i64) -> Candidate {
     let space = Space::new([Parameter::integer("x", 0..=9, x)]).unwrap();
@@ -113,7 +115,9 @@ fn a_scan_is_flat_only_if_any_effect_is_known_to_be_small() {
 
     let flat = scanned(noisy(0.01)).page;
     assert!(flat.contains("Flat: none of the 3 points"));
+    assert!(main_of(&flat).contains("as-good"));
 
     let inconclusive = scanned(noisy(9.0)).page;
     assert!(inconclusive.contains("Too few evaluations to tell"));
+    assert!(!main_of(&inconclusive).contains("as-good"));
 }

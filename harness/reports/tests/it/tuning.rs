@@ -7,7 +7,7 @@ use isnork_reports::tuning_report;
 use isnork_tournament::{Candidate, Description, Goal, Objective, Outcome, Scenario, Trial};
 use tuner::{Tuner, Tuning};
 
-use crate::text::assert_section_says;
+use crate::text::{assert_section_says, section};
 
 /// A game with two scenarios, which pays the product of `REACH` and `pace`, plus a little luck.
 struct Pools;
@@ -122,4 +122,44 @@ fn an_edit_whose_harm_may_be_noise_is_still_advised() {
     let edit = "In Diver.java:4, change `REACH = 3` to `REACH = 9`.";
     assert_eq!(Findings::new(&tuning).edits, [edit]);
     assert!(!tuning_report(&tuning).contains("favour the start"));
+}
+
+#[test]
+fn a_curve_with_too_few_dives_has_no_green_range() {
+    let has_green = |tuning: &Tuning| section(&tuning_report(tuning), "curves").contains("as-good");
+    let mut tuning = tuned();
+    assert!(has_green(&tuning));
+
+    for curve in &mut tuning.explanation.curves {
+        curve.is_flat = false;
+        for point in &mut curve.points {
+            point.is_as_good_as_best = true;
+        }
+    }
+    assert!(!has_green(&tuning));
+    assert_section_says(
+        &tuning_report(&tuning),
+        "curves",
+        "Too few evaluations to tell",
+    );
+
+    // On a flat curve, every value is known to be good.
+    tuning.explanation.curves[0].is_flat = true;
+    assert!(has_green(&tuning));
+}
+
+#[test]
+fn only_a_pair_that_clearly_interacts_has_a_map() {
+    let mut tuning = tuned();
+    assert_eq!(tuning.explanation.interactions.len(), 1);
+
+    tuning.explanation.interactions[0].is_clear = true;
+    assert_section_says(
+        &tuning_report(&tuning),
+        "interactions",
+        "Parameters that interact",
+    );
+
+    tuning.explanation.interactions[0].is_clear = false;
+    assert!(!tuning_report(&tuning).contains(r#"id="interactions""#));
 }
