@@ -101,7 +101,7 @@ pub(crate) fn summary(
         @if let Some(failure) = &dive.failure {
             span.bad { "failed" } " " (place) "."
             @if !dive.value.is_nan() {
-                " Played to the end, it came to " (result(dive.value)) "."
+                " Played out to the end, it came to " (result(dive.value)) "."
             }
             @if let Some(counted) = failure.counted_value.filter(|&value| value != dive.value) {
                 " It counts as " (result(counted)) "."

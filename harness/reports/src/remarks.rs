@@ -59,12 +59,12 @@ pub fn on_failed_points(standings: &Standings) -> Option<String> {
     let sentence = match (includes_some, leaves_some_out) {
         (false, false) => return None,
         (true, false) => format!(
-            "A point's figure includes its failed {dive}s, each played to the end with the team \
+            "A point's figure includes its failed {dive}s, each played out to the end with the team \
              standing still."
         ),
         (false, true) => format!("A point's figure leaves its failed {dive}s out."),
         (true, true) => format!(
-            "A point's figure includes the failed {dive}s that could be played to the end with \
+            "A point's figure includes the failed {dive}s that could be played out to the end with \
              the team standing still, and leaves the others out."
         ),
     };
@@ -94,7 +94,7 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
         ),
         _ => on_scored_failures(
             standings,
-            "is played to the end with the team standing still",
+            "is played out to the end with the team standing still",
         ),
     };
     Some(sentence)

@@ -125,14 +125,14 @@ fn list_good_values(axes: &[Axis], as_good: &[String]) -> String {
     let parts: Vec<_> = axes
         .iter()
         .zip(as_good)
-        .map(|(axis, values)| format!("{} {values}", axis.parameter.name))
+        .map(|(axis, values)| format!("{} ({values})", axis.parameter.name))
         .collect();
     let how = if axes.len() > 1 {
         ", changing one parameter at a time"
     } else {
         ""
     };
-    format!("As good as the best{how}: {}.", parts.join("; "))
+    format!("As good as the best{how}: {}.", parts.join(" and "))
 }
 
 /// Returns the points that differ from the best point only in the parameter with index `axis`. If

@@ -66,7 +66,7 @@ fn verdict(about: &Description, surface: &Surface, findings: &Findings) -> Marku
     ];
     html! {
         section.card.verdict {
-            p { (surface.label) ". " (findings.headline) }
+            p { (surface.label) ": " (findings.headline) }
             @if let Some(detail) = &findings.detail {
                 p { (detail) }
             }

@@ -147,7 +147,7 @@ fn rank_sentences(standings: &Standings, entry: &Standing) -> Markup {
             @if place.is_tied() && standings.seeds < FEW_SEEDS {
                 " With only " (count(standings.seeds, "seed")) ", close ranks may be down to luck."
             } @else if place.is_tied() {
-                " Other entries are so close that your true rank could be anywhere from "
+                " Allowing for luck, your true rank could be anywhere from "
                 (place.best_rank) " to " (place.worst_rank) "."
             }
         } @else {

@@ -223,7 +223,8 @@ fn failures_and_empty_scenarios_are_explained() {
     assert_section_says(
         &main,
         "verdict",
-        "No dive gave a result to rank by. Left out, since the ceiling is always 0: pond 2;",
+        "No dive gave a result to rank by. These scenarios are left out, because their \
+         ceiling is always 0: pond 2;",
     );
 }
 

@@ -39,7 +39,7 @@ fn tournament(game: &Game) -> Tournament<'_> {
     Tournament::new(game, [entry("ann", 0), entry("bob", 1)]).seeds(40)
 }
 
-/// Returns a dive that failed in this minute, and had this value after it was played to the end.
+/// Returns a dive that failed in this minute, and had this value after it was played out to the end.
 fn played_out(minute: u16, value: f64) -> Outcome {
     let mut outcome = Outcome::failed(format!("failed in minute {minute}"));
     outcome.aftermath = Some(Box::new(Aftermath {
@@ -146,7 +146,7 @@ fn a_failed_worst_dive_says_so_and_shows_no_rivals_score() {
     });
     let handout_under =
         |failed_as| handout(&tournament(&game).failed_as(failed_as).run().unwrap(), 0);
-    let failed = "Worst : failed on p, seed 3. Played to the end, it came to share −46.0% (score −46, ceiling 100).";
+    let failed = "Worst : failed on p, seed 3. Played out to the end, it came to share −46.0% (score −46, ceiling 100).";
 
     assert_says(&handout_under(FailedAs::PlayedOut), failed);
     assert_says(
