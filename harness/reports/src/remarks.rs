@@ -59,7 +59,8 @@ pub fn on_failed_points(standings: &Standings) -> Option<String> {
     let sentence = match (includes_some, leaves_some_out) {
         (false, false) => return None,
         (true, false) => format!(
-            "A point's figure includes its failed {dive}s, each played out to the end with the team \
+            "A point's figure includes its failed {dive}s, each played out to the end with the \
+             team \
              standing still."
         ),
         (false, true) => format!("A point's figure leaves its failed {dive}s out."),
@@ -85,7 +86,8 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
     let sentence = match standings.grading.failed_as {
         FailedAs::Ignored => format!("A failed {dive} is ignored."),
         FailedAs::Worst => format!(
-            "A failed {dive} counts as the worst result that a rival had on the same scenario and seed."
+            "A failed {dive} counts as the worst result that a rival had on the same scenario and \
+             seed."
         ),
         FailedAs::Value(figure) => format!("A failed {dive} counts as {value} {}.", number(figure)),
         FailedAs::SoFar => on_scored_failures(

@@ -58,7 +58,8 @@ fn headline(terms: &Terms, axes: &[Axis], profile: &Profile) -> String {
     };
     if let Some(failing) = profile.ahead_but_failing() {
         return format!(
-            "The good points fail. The best result is at {}. Among the points that failed least, even the \
+            "The good points fail. The best result is at {}. Among the points that failed least, \
+             even the \
              best is clearly worse. It is at {}.",
             describe_point(terms, axes, failing),
             describe_point(terms, axes, best)

@@ -10,7 +10,8 @@ use crate::figures::{Unit, few_differ, identical};
 pub(super) const MOST_COMPARED: usize = 40;
 
 /// The sentences that explain how [`rank`] shows a tie.
-pub(super) const TIES_EXPLAINED: &str = "“=” marks a rank that luck may have decided, and the range beside it shows the ranks that the entry could really have.";
+pub(super) const TIES_EXPLAINED: &str = "“=” marks a rank that luck may have decided, and the \
+    range beside it shows the ranks that the entry could really have.";
 
 /// Returns the first [`MOST_COMPARED`] entries, each with its index in the ranking.
 pub(super) fn leading(standings: &Standings) -> impl Iterator<Item = (usize, &Standing)> {

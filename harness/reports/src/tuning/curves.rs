@@ -111,7 +111,7 @@ fn chart(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve, least_depth: 
 fn note(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve) -> String {
     let good_values = good_values(curve).describe();
     if is_set_by_a_case(tuning, finding) {
-        format!("Tuned by scenario. Best single value: {good_values}.")
+        format!("Tuned by case. Best single value: {good_values}.")
     } else if curve.is_flat {
         "Flat: any effect is small.".to_owned()
     } else if curve.is_level() {

@@ -20,7 +20,7 @@ const MOST_NAMED: usize = 8;
 pub struct Notable<'a> {
     /// What the run found out about the parameter.
     pub finding: &'a Finding,
-    /// The tuned value as text, or `by scenario` if the value depends on the scenario.
+    /// The tuned value as text, or `by case` if the value depends on the scenario.
     pub tuned: String,
     /// The values that are as good as the best, such as `2 to 3.5`.
     pub as_good: String,
@@ -34,8 +34,8 @@ impl<'a> Notable<'a> {
         if is_set_by_a_case(tuning, finding) {
             return Self {
                 finding,
-                tuned: "by scenario".to_owned(),
-                as_good: "by scenario".to_owned(),
+                tuned: "by case".to_owned(),
+                as_good: "by case".to_owned(),
                 depends_on_scenario: true,
             };
         }

@@ -213,7 +213,8 @@ pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
         for level in &trend.levels {
             if let Some(gain) = level_gain(tuning, level) {
                 sentences.push(format!(
-                    "In the scenarios with {} = {}, setting {} = {} would gain about {} over best.toml.",
+                    "In the scenarios with {} = {}, setting {} = {} would gain about {} over \
+                     best.toml.",
                     trend.setting,
                     number(level.setting),
                     level.curve.parameter,
@@ -231,7 +232,8 @@ pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
 pub(super) fn gain_from_adapting(tuning: &Tuning) -> Option<String> {
     let gain = tuning.explanation.adapting_gain?;
     Some(format!(
-        "The best values differ between the scenarios. Tuning with --adapt would gain about {} more.",
+        "The best values differ between the scenarios. Tuning with --adapt would gain about {} \
+         more.",
         Unit::of(&tuning.description.terms).distance_with_unit(gain.mean)
     ))
 }

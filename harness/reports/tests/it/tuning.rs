@@ -72,7 +72,7 @@ fn values_with_cases_are_shown_for_each_scenario_with_their_features_defined() {
     let reach = notable
         .iter()
         .find(|row| row.finding.parameter.name == "REACH");
-    assert_eq!(reach.unwrap().tuned, "by scenario");
+    assert_eq!(reach.unwrap().tuned, "by case");
 }
 
 #[test]
