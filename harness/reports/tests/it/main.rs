@@ -2,4 +2,6 @@
 
 mod claims;
 mod reports;
+mod text;
+mod tuning;
 mod wording;
