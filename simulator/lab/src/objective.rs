@@ -13,10 +13,46 @@ use isnork_tournament::{
     Scenario, Terms, Trial, shell_quote,
 };
 
-use crate::{Error, Lab, failure, home, losses};
+use crate::{Error, Lab, PlayerKind, failure, home, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
+
+/// The definitions that reports give for the measure, the columns and the causes of loss.
+const MEANINGS: &[(&str, &str)] = &[
+    (
+        "share",
+        "The team's score divided by the ceiling, which is the most that it could earn.",
+    ),
+    (
+        "earned",
+        "The points that the team earned by seeing creatures.",
+    ),
+    (
+        "stranded",
+        "The number of snorkelers who were not at the boat at the end.",
+    ),
+    (
+        "never_found",
+        "Points missed because nobody found a creature.",
+    ),
+    (
+        "not_reached",
+        "Points missed because only some of the snorkelers saw a creature.",
+    ),
+    (
+        "danger",
+        "Penalties for coming too close to dangerous creatures.",
+    ),
+    (
+        "rescue",
+        "Penalties for snorkelers who were not at the boat at the end.",
+    ),
+    (
+        "failure",
+        "Points missed in dives where the player crashed, broke the protocol or timed out.",
+    ),
+];
 
 impl Objective for Lab {
     fn describe(&self) -> Description {
@@ -28,6 +64,8 @@ impl Objective for Lab {
             .unit("snorkelers", &COLUMNS[..1])
             .unit("points", &COLUMNS[1..])
             .unit("points", &["score", "ceiling"])
+            .meanings(MEANINGS)
+            .feature_meanings(Briefing::FEATURE_MEANINGS)
             .resolving_cases()
             .fact("rules", rules)
             .fact(
@@ -232,14 +270,15 @@ impl Lab {
             outcome
         };
         let played_out = stored(&ending.outcome);
-        let message = failure::message(&ending);
-        let (Some((error, so_far)), Some(message)) = (ending.failure, message) else {
+        let Some(failure) = ending.failure else {
             return Ok(played_out);
         };
-        if matches!(&error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
-            return Err(error.into());
+        if matches!(&failure.error, DiveError::Snorkeler { fault, .. } if fault.is::<Shortage>()) {
+            return Err(failure.error.into());
         }
-        let (mut failed, so_far) = (Outcome::failed(message), stored(&so_far));
+
+        let so_far = stored(&failure.outcome_so_far);
+        let mut failed = Outcome::failed(failure::message(&failure));
         failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
         Ok(failed)
     }
@@ -297,7 +336,10 @@ impl Lab {
             .any(|it| Path::new(&it.source).is_file())
             || self.program.contains(std::path::is_separator)
             || !self.players.is_empty()
-            || self.registry.iter().any(|it| it.name().contains(':'))
+            || self
+                .registry
+                .iter()
+                .any(|strategy| PlayerKind::of(strategy.name()) != PlayerKind::Registered)
     }
 
     /// The different values that the settings have for something.
