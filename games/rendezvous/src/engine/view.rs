@@ -73,6 +73,7 @@ impl<'a> View<'a> {
     /// have pooled their pieces, so a single set describes them all.
     ///
     /// Returns `None` if the cell is empty, or is this Friend's own cell.
+    #[inline]
     pub fn neighbour_pieces(&self, at: Step) -> Option<Pieces<'a>> {
         let cell = self.window[at as usize];
         // On a board one cell wide or high, the view wraps onto the viewer's own cell.
@@ -85,6 +86,7 @@ impl<'a> View<'a> {
 
     /// Returns whether the adjacent cell `at` holds a partner: a Friend whose pieces differ from
     /// this Friend's, so that at least one of the two would learn from a meeting.
+    #[inline]
     pub fn has_partner(&self, at: Step) -> bool {
         self.neighbour_pieces(at)
             .is_some_and(|theirs| theirs != self.known())

@@ -50,17 +50,16 @@ impl Roam {
         let setting = view.setting();
         let destination = setting.neighbour(self.map.here(), step);
 
-        // A neighbour of the destination is new if it lies outside the current 3×3 view.
-        let is_new = |at: &Step| (at.dx() + step.dx()).abs() > 1 || (at.dy() + step.dy()).abs() > 1;
-        Step::AROUND
-            .into_iter()
-            .filter(is_new)
-            .map(|at| {
-                self.map
-                    .last_seen(setting, setting.neighbour(destination, at))
-            })
-            .map(|last_seen| staleness(view, last_seen, self.ground_memory))
-            .sum()
+        let mut total = 0.0;
+        for at in Step::AROUND {
+            // A neighbour of the destination is new if it lies outside the current 3×3 view.
+            let is_new = (at.dx() + step.dx()).abs() > 1 || (at.dy() + step.dy()).abs() > 1;
+            if is_new {
+                let cell = setting.neighbour(destination, at);
+                total += staleness(view, self.map.last_seen(setting, cell), self.ground_memory);
+            }
+        }
+        total
     }
 
     /// Returns whether the cell `at` has a trace that is worth following.

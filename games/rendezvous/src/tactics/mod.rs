@@ -160,6 +160,7 @@ pub fn pick_where(rng: &mut FriendRng, allowed: impl Fn(Step) -> bool) -> Option
 /// broken at random.
 ///
 /// `score` returns `None` to rule a move out. If it rules all moves out, the result is `None`.
+#[inline]
 pub fn best_step<S: PartialOrd>(
     rng: &mut FriendRng,
     mut score: impl FnMut(Step, &mut FriendRng) -> Option<S>,
