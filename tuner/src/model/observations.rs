@@ -68,8 +68,7 @@ pub struct Observations {
     pub noises: Vec<f64>,
     /// The share for which that 1 stands.
     pub unit: f64,
-    /// Whether two dives on one seed, in the later half of the trials, differ by more than
-    /// compression lets count.
+    /// Whether the later half of the trials has losses that are larger than compression lets count.
     pub(crate) has_disasters: bool,
 }
 
@@ -79,13 +78,6 @@ struct Shares<'a> {
     stratum: usize,
     results: Vec<Option<f64>>,
     median: Option<f64>,
-}
-
-impl Shares<'_> {
-    fn gap(&self) -> f64 {
-        let results = || self.results.iter().flatten().copied();
-        results().fold(f64::MIN, f64::max) - results().fold(f64::MAX, f64::min)
-    }
 }
 
 /// The usual result of a stratum, and how far dives and whole trials stray from it.
@@ -138,10 +130,8 @@ impl Observations {
         let unit = weights.iter().sum::<f64>();
         let noises = scales.iter().map(Scale::relative_variance).collect();
 
-        let later = &trials[trials.len() / 2..];
-        let is_disaster = |it: &Shares| it.gap() > LIMIT * LOSS_KNEE * scales[it.stratum].noise;
         Self {
-            has_disasters: later.iter().any(is_disaster),
+            has_disasters: has_disasters(&trials[trials.len() / 2..], &scales),
             blocks: all_blocks,
             weights: weights.iter().map(|it| it / unit).collect(),
             noises,
@@ -194,6 +184,21 @@ fn shares<'a>(rows: &'a [Row], strata: &[Stratum], sign: f64) -> Vec<Shares<'a>>
         })
     };
     rows().filter_map(trial).collect()
+}
+
+/// Returns whether results far below the usual ones are over twice as common as results far above
+/// them. Noise that is merely large gives both, and compressing it hides nothing.
+fn has_disasters(trials: &[Shares], scales: &[Scale]) -> bool {
+    let (mut far_below, mut far_above) = (0, 0);
+    for trial in trials {
+        let scale = scales[trial.stratum];
+        let far = LIMIT * LOSS_KNEE * libm::hypot(scale.noise, scale.luck);
+        for result in trial.results.iter().flatten() {
+            far_below += usize::from(*result < scale.centre - far);
+            far_above += usize::from(*result > scale.centre + far);
+        }
+    }
+    far_below > 2 * far_above
 }
 
 fn quantile(values: impl Iterator<Item = f64>, part: f64) -> Option<f64> {

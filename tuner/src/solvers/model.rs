@@ -3,7 +3,7 @@
 use isnork_parameters::Values;
 use isnork_tournament::Trial;
 use rand::Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 
 use crate::cube::Point;
@@ -14,14 +14,14 @@ use crate::{AskAndTell, Context, Error, Proposal, Solver};
 /// The candidates that share a seed.
 const BLOCK: usize = 4;
 /// A batch is this part of the dives so far.
-const GROWTH: f64 = 0.3;
+const GROWTH: f64 = 0.4;
 /// A larger batch plays its candidates on more seeds, which keeps the surrogate small.
 const MOST_CANDIDATES: usize = 64;
 /// The acquisition rule chooses among at least this many points, and this many for each pick.
 const POOL: usize = 300;
 const POOL_PER_PICK: usize = 6;
 /// The parts of the pool that lie anywhere, and along the difference of two good points.
-const UNIFORM: f64 = 0.1;
+const UNIFORM: f64 = 0.25;
 const DIFFERENTIAL: f64 = 0.15;
 /// The chance that a step leaves from the incumbent, and not from another good point.
 const FROM_INCUMBENT: f64 = 0.6;
@@ -133,11 +133,9 @@ impl ModelSearch {
         let posterior = self.model.surrogate.predict(&Vec::from_iter(
             pool.iter().map(|point| Site { strata, point }),
         ));
-        let mut chosen = self
+        let chosen = self
             .acquisition
             .choose(posterior, count, &mut self.generator);
-        // The first picks are the best, and the strata come in a fixed order.
-        chosen.shuffle(&mut self.generator);
         chosen
             .iter()
             .cycle()

@@ -37,3 +37,26 @@ fn dives_of_another_objective_are_refused() {
     let refused = tuner(&lowered, &reals(2), 100).from(folder.path()).run();
     assert!(matches!(refused, Err(Error::Settings(why)) if why.contains("cannot begin with")));
 }
+
+#[test]
+fn dives_from_before_a_shift_or_a_rescaling_still_help() {
+    let earlier = tempfile::tempdir().unwrap();
+    let space = reals(4);
+    let options = RunOptions::new().folder(earlier.path());
+    let original = noisy(0.3, bowl);
+    tuner(&original, &space, 600)
+        .options(options)
+        .run()
+        .unwrap();
+
+    for (factor, offset) in [(1.0, -100.0), (1.0, 100.0), (1000.0, 0.0), (0.001, 0.0)] {
+        let changed = noisy(0.3 * factor, move |values| factor * bowl(values) + offset);
+        let (mut warm, mut cold) = (0.0, 0.0);
+        for seed in 0..4 {
+            let run = || tuner(&changed, &space, 100).seed(seed);
+            warm += bowl(run().from(earlier.path()).run().unwrap().answer());
+            cold += bowl(run().run().unwrap().answer());
+        }
+        assert!(warm > cold, "× {factor} + {offset}: {warm} against {cold}");
+    }
+}

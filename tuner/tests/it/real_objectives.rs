@@ -74,3 +74,18 @@ fn a_logarithmic_integer_behind_a_condition_is_found() {
     let best = tuner(&objective, &space.unwrap(), 300).run().unwrap().best;
     assert!(best.boolean("cache.on") && (70..140).contains(&best.integer("cache.size")));
 }
+
+#[test]
+fn a_very_noisy_region_does_not_hide_a_quiet_optimum() {
+    let truth =
+        |values: &Values| -(values.real("x0") - 0.45).powi(2) - (values.real("x1") - 0.7).powi(2);
+    let objective = FnObjective::new(Goal::Raise, |values, seed| {
+        let level = if values.real("x0") > 0.7 { 3.0 } else { 0.02 };
+        truth(values) + level * noise(values, seed)
+    });
+    let found = (0..16)
+        .map(|seed| tuner(&objective, &reals(2), 400).seed(seed).run().unwrap())
+        .filter(|tuning| truth(&tuning.best) > -0.03)
+        .count();
+    assert!(found >= 12, "{found} of 16");
+}
