@@ -1,30 +1,32 @@
-"""The other tuners. Each takes a budget's account and a repeat's number, and records answers."""
+"""Runs other tuners on the benchmark's problems, and prints a row of CSV for each result.
+
+The rows have the same columns as those of the benchmark's own `run` command.
+"""
 
 from __future__ import annotations
 
-import math
+import argparse
+import contextlib
+import csv
+import itertools
 import random
 import statistics
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from math import inf
 from types import SimpleNamespace
 from typing import Any
 
-from problem import (
-    Parameter,
-    Play,
-    Problem,
-    Values,
-    labels,
-    position_of,
-    value_at,
-)
+from problem import Parameter, Problem, Values, labels, position_of, serve, value_at
 
 # Optuna compares trials on a fixed set of instances, each one round of the scenarios.
 OPTUNA_INSTANCES = 20
+# The first step of CMA-ES, as a part of each range.
 CMA_SIGMA = 0.25
-# The fewest dives for one point.
-GP_DIVES, RANDOM_DIVES = 8, 16
+# The least number of dives that each of these tuners spends on one point.
+GP_DIVES = 8
+RANDOM_DIVES = 16
 
 
 class Spent(Exception):
@@ -36,7 +38,6 @@ class Account:
     """Counts a tuner's dives against the budget, and keeps its answer after each number of them."""
 
     problem: Problem
-    play: Play
     budget: int
     dives: int = 0
     answers: dict[int, Values] = field(default_factory=dict)
@@ -46,10 +47,16 @@ class Account:
         if self.dives + self.problem.scenarios > self.budget:
             raise Spent
         self.dives += self.problem.scenarios
-        return self.play(values, seed)
+        return self.problem.play(values, seed)
 
     def answer(self, values: Values) -> None:
+        """Records the tuner's present answer."""
         self.answers[self.dives] = values
+
+    def answer_within(self, budget: int) -> Values:
+        """Returns the last answer that the tuner gave before it had spent more than `budget`."""
+        affordable = [dives for dives in self.answers if dives <= budget]
+        return self.answers[max(affordable)] if affordable else self.problem.start
 
 
 def signed_rank_test(differences: Any, alternative: str, zero_method: str) -> Any:
@@ -71,13 +78,14 @@ def signed_rank_test(differences: Any, alternative: str, zero_method: str) -> An
     )
 
 
-def suggest(trial: Any, p: Parameter) -> Any:
-    if "low" not in p:
-        return trial.suggest_categorical(p["name"], labels(p))
-    if p["kind"] == "integer":
-        return trial.suggest_int(p["name"], p["low"], p["high"])
+def suggest(trial: Any, parameter: Parameter) -> Any:
+    """Asks an Optuna trial for a value of one parameter."""
+    if "low" not in parameter:
+        return trial.suggest_categorical(parameter["name"], labels(parameter))
+    if parameter["kind"] == "integer":
+        return trial.suggest_int(parameter["name"], parameter["low"], parameter["high"])
     return trial.suggest_float(
-        p["name"], p["low"], p["high"], log=p["kind"] == "log_real"
+        parameter["name"], parameter["low"], parameter["high"], log=parameter["kind"] == "log_real"
     )
 
 
@@ -95,7 +103,7 @@ def optuna_tpe(account: Account, repeat: int) -> None:
     seeds = [generator.getrandbits(31) for _ in range(OPTUNA_INSTANCES)]
 
     def objective(trial: Any) -> float:
-        values = {p["name"]: suggest(trial, p) for p in account.problem.parameters}
+        values = {parameter["name"]: suggest(trial, parameter) for parameter in account.problem.parameters}
         shares = []
         for instance in generator.sample(range(len(seeds)), len(seeds)):
             shares.append(account.gain(values, seeds[instance]))
@@ -123,7 +131,7 @@ def optuna_gp(account: Account, repeat: int) -> None:
     generator, problem = random.Random(repeat), account.problem
 
     def objective(trial: Any) -> float:
-        values = {p["name"]: suggest(trial, p) for p in problem.parameters}
+        values = {parameter["name"]: suggest(trial, parameter) for parameter in problem.parameters}
         rounds = range(-(-GP_DIVES // problem.scenarios))
         return statistics.fmean(
             account.gain(values, generator.getrandbits(31)) for _ in rounds
@@ -142,14 +150,14 @@ def random_search(account: Account, repeat: int) -> None:
     generator, problem = random.Random(repeat), account.problem
     rounds = range(-(-RANDOM_DIVES // problem.scenarios))
     seeds = [generator.getrandbits(31) for _ in rounds]
-    values, best = problem.start, -math.inf
+    values, best = problem.start, -inf
     while True:
         result = statistics.fmean(account.gain(values, seed) for seed in seeds)
         if result > best:
             best = result
             account.answer(values)
         values = {
-            p["name"]: value_at(p, generator.random()) for p in problem.parameters
+            parameter["name"]: value_at(parameter, generator.random()) for parameter in problem.parameters
         }
 
 
@@ -163,20 +171,20 @@ def pycma(account: Account, repeat: int) -> None:
     parameters = account.problem.parameters
     # pycma wants integers on a scale of 1. The other variables run from 0 to 1.
     counts = [
-        len(labels(p))
-        if "low" not in p
-        else p["high"] - p["low"] + 1
-        if p["kind"] == "integer"
+        len(labels(parameter))
+        if "low" not in parameter
+        else parameter["high"] - parameter["low"] + 1
+        if parameter["kind"] == "integer"
         else 0
-        for p in parameters
+        for parameter in parameters
     ]
     lows = [-0.5 if count else 0.0 for count in counts]
     widths = [count or 1.0 for count in counts]
 
     def decode(x: Any) -> Values:
         return {
-            p["name"]: value_at(p, float((at - low) / width))
-            for p, at, low, width in zip(parameters, x, lows, widths, strict=True)
+            parameter["name"]: value_at(parameter, float((at - low) / width))
+            for parameter, at, low, width in zip(parameters, x, lows, widths, strict=True)
         }
 
     options = {
@@ -190,8 +198,8 @@ def pycma(account: Account, repeat: int) -> None:
         "verbose": -9,
     }
     start = [
-        low + width * position_of(p, account.problem.start[p["name"]])
-        for p, low, width in zip(parameters, lows, widths, strict=True)
+        low + width * position_of(parameter, account.problem.start[parameter["name"]])
+        for parameter, low, width in zip(parameters, lows, widths, strict=True)
     ]
     strategy = cma.CMAEvolutionStrategy(start, CMA_SIGMA, options)
     handler = cma.NoiseHandler(
@@ -217,3 +225,32 @@ PEERS: dict[str, Callable[[Account, int], None]] = {
     "random": random_search,
     "pycma": pycma,
 }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuners", nargs="+", choices=PEERS, default=["optuna"])
+    parser.add_argument("--problems", nargs="+", required=True)
+    parser.add_argument("--starts", nargs="+", default=["guessed", "tuned"])
+    parser.add_argument("--budgets", nargs="+", type=int, default=[300, 1000, 2000])
+    parser.add_argument("--runs", type=int, default=10)
+    options = parser.parse_args()
+
+    output = csv.writer(sys.stdout, lineterminator="\n")
+    output.writerow(["tuner", "problem", "group", "start", "budget", "run", "figure"])
+    for run, tuner, name, start in itertools.product(
+        range(1, options.runs + 1), options.tuners, options.problems, options.starts
+    ):
+        with serve(name, start) as problem:
+            # None of these tuners plans for its budget, so one run serves all the budgets.
+            account = Account(problem, max(options.budgets))
+            with contextlib.suppress(Spent):
+                PEERS[tuner](account, run)
+            for budget in options.budgets:
+                figure = problem.figure(account.answer_within(budget), run)
+                output.writerow([tuner, name, problem.group, start, budget, run, figure])
+        sys.stdout.flush()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,56 +1,112 @@
-"""Prints the tables of results.csv in Markdown: the part of the known gain that each tuner finds."""
+"""Prints the benchmark's results as Markdown tables.
+
+Usage: summarise.py [--against BASELINE.csv] RESULTS.csv ...
+
+Each table has a row for each tuner and budget, and a column for each problem. With --against, the
+cells show how much the results gain over the baseline's.
+"""
 
 from __future__ import annotations
 
 import argparse
 import csv
+import math
+import statistics
 from collections import defaultdict
 from pathlib import Path
-from statistics import fmean, variance
+from typing import NamedTuple
 
-from problem import BUDGETS, HERE, PROBLEMS
-
-# By dives and tuner, then by problem.
-Parts = dict[tuple[int, str], dict[str, list[float]]]
+CORE_FOUR = ["sweep-standard", "sweep-classic", "kraken", "pod-poor-start"]
 
 
-def read(path: Path) -> Parts:
-    rows = list(csv.DictReader(path.read_text().splitlines()))
-    starts = {
-        (row["problem"], row["repeat"]): float(row["score"])
-        for row in rows
-        if row["tuner"] == "start"
-    }
-    parts: Parts = defaultdict(lambda: defaultdict(list))
-    for row in rows:
-        gain = float(row["score"]) - starts[row["problem"], row["repeat"]]
-        part = gain / PROBLEMS[row["problem"]].known_gain
-        parts[int(row["dives"]), row["tuner"]][row["problem"]].append(part)
-    return parts
+class Setting(NamedTuple):
+    """The runs that make one row of a table."""
+
+    start: str
+    budget: int
+    tuner: str
 
 
-def mean_of_all(by_problem: dict[str, list[float]]) -> str:
-    """With its 95% margin, unless a problem lacks runs."""
-    runs = [by_problem.get(name, []) for name in PROBLEMS]
-    if min(map(len, runs)) < 2:
-        return ""
-    margin = 2 * sum(variance(it) / len(it) for it in runs) ** 0.5 / len(runs)
-    return f"**{fmean(map(fmean, runs)):.2f}** ± {margin:.2f}"
+class Mean(NamedTuple):
+    """A mean, with the variance of that mean."""
+
+    value: float
+    variance: float
+
+
+class Results:
+    """The figures in some CSV files, by setting and problem."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        self.figures: dict[Setting, dict[str, list[float]]] = defaultdict(
+            lambda: defaultdict(list)
+        )
+        self.groups: dict[str, set[str]] = defaultdict(set)
+        for path in paths:
+            with path.open(encoding="utf-8", newline="") as file:
+                for row in csv.DictReader(file):
+                    setting = Setting(row["start"], int(row["budget"]), row["tuner"])
+                    self.figures[setting][row["problem"]].append(float(row["figure"]))
+                    self.groups[row["group"]].add(row["problem"])
+
+    def mean(self, setting: Setting, problem: str) -> Mean | None:
+        """Returns the mean figure of a problem, if it has at least two runs."""
+        figures = self.figures.get(setting, {}).get(problem, [])
+        if len(figures) < 2:
+            return None
+        return Mean(
+            statistics.fmean(figures), statistics.variance(figures) / len(figures)
+        )
+
+
+def cell(
+    results: Results, baseline: Results | None, setting: Setting, problem: str
+) -> Mean | None:
+    """Returns the mean figure of a problem, less the baseline's if there is a baseline."""
+    mean = results.mean(setting, problem)
+    if mean is None or baseline is None:
+        return mean
+    before = baseline.mean(setting, problem)
+    if before is None:
+        return None
+    return Mean(mean.value - before.value, mean.variance + before.variance)
+
+
+def print_table(
+    title: str, problems: list[str], results: Results, baseline: Results | None
+) -> None:
+    """Prints the settings that have results for all of these problems."""
+    print(f"\n### {title}\n")
+    print("| Start | Dives | Tuner | Runs |", " | ".join(problems), "| Mean |")
+    print("|---|--:|---|--:|" + "--:|" * (len(problems) + 1))
+    for setting in sorted(results.figures):
+        cells = [cell(results, baseline, setting, problem) for problem in problems]
+        means = [mean for mean in cells if mean is not None]
+        if not means or len(means) < len(problems):
+            continue
+        runs = min(len(results.figures[setting][problem]) for problem in problems)
+        overall = statistics.fmean(mean.value for mean in means)
+        margin = 1.96 * math.sqrt(sum(mean.variance for mean in means)) / len(means)
+        columns = [setting.start, f"{setting.budget:,}", setting.tuner, str(runs)]
+        columns += [f"{mean.value:.2f}" for mean in means]
+        print("|", " | ".join(columns), f"| **{overall:.2f}** ± {margin:.2f} |")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--results", type=Path, default=HERE / "results.csv")
-    parts = read(parser.parse_args().results)
-    heading = ["Dives", "Tuner", "Runs", *PROBLEMS, "Mean"]
-    print("|", " | ".join(heading), "|\n|--:|---|" + "--:|" * (len(heading) - 2))
-    for (dives, tuner), by_problem in sorted(parts.items()):
-        if dives in BUDGETS:
-            runs = [by_problem.get(name) for name in PROBLEMS]
-            cells = [f"{fmean(it):.2f} ({min(it):.2f})" if it else "" for it in runs]
-            count = str(min(map(len, by_problem.values())))
-            row = [f"{dives:,}", tuner, count, *cells, mean_of_all(by_problem)]
-            print("|", " | ".join(row), "|")
+    parser.add_argument("results", nargs="+", type=Path)
+    parser.add_argument("--against", type=Path)
+    options = parser.parse_args()
+
+    results = Results(options.results)
+    baseline = Results([options.against]) if options.against else None
+    design = sorted(results.groups["design"])
+    others = [problem for problem in design if problem not in CORE_FOUR]
+    print_table("The core four", CORE_FOUR, results, baseline)
+    print_table("The other design problems", others, results, baseline)
+    print_table("All design problems", design, results, baseline)
+    held_out = sorted(results.groups["held-out"])
+    print_table("The held-out problems", held_out, results, baseline)
 
 
 if __name__ == "__main__":
