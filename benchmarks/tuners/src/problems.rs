@@ -64,12 +64,12 @@ pub const PROBLEMS: &[Problem] = &[
     Problem::design("pod-poor-start", || poor_start(diving("pod", "small")?))
         .levels(0.7946, 0.9009),
     Problem::design("sweep-large", || diving("sweep", "large")).levels(0.4497, 0.5429),
-    Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?)).levels(0.0, 1.0),
+    Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?)).levels(-4.971, -4.6157),
     Problem::design("disasters", functions::disasters).levels(-0.2984, 0.5234),
     Problem::design("hartmann", functions::hartmann).levels(0.5061, 3.3225),
     Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?)).levels(0.0, 1.0),
-    Problem::held_out("callers", || poor_start(diving("callers", "talk")?)).levels(0.0, 1.0),
-    Problem::held_out("sweep-dense", || diving("sweep", "dense")).levels(0.0, 1.0),
+    Problem::held_out("callers", || poor_start(diving("callers", "talk")?)).levels(0.4368, 0.4882),
+    Problem::held_out("sweep-dense", || diving("sweep", "dense")).levels(0.5835, 0.7346),
     Problem::held_out("combined", || disturbed(rendezvous("combined")?)).levels(0.0, 1.0),
 ];
 

@@ -6,6 +6,9 @@ use super::matrix::Cholesky;
 use super::surrogate::Posterior;
 use crate::normals::normals;
 
+/// Draws are widened by this much, since the answer counts and the candidates' own results do not.
+const TEMPERATURE: f64 = 1.5;
+
 /// An acquisition rule.
 pub trait Acquisition: Send {
     /// The indices of `count` different sites, or of all if there are no more.
@@ -21,7 +24,7 @@ impl Acquisition for Thompson {
         let mut left = Vec::from_iter(0..means.len());
         let pick = |_| {
             let draw = factor.colour(&normals(generator, means.len()));
-            let height = |at: &usize| means[left[*at]] + draw[left[*at]];
+            let height = |at: &usize| means[left[*at]] + TEMPERATURE * draw[left[*at]];
             let top = (0..left.len()).max_by(|a, b| height(a).total_cmp(&height(b)))?;
             Some(left.swap_remove(top))
         };

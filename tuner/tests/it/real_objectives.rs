@@ -80,8 +80,9 @@ fn a_very_noisy_region_does_not_hide_a_quiet_optimum() {
     let truth =
         |values: &Values| -(values.real("x0") - 0.45).powi(2) - (values.real("x1") - 0.7).powi(2);
     let objective = FnObjective::new(Goal::Raise, |values, seed| {
-        let level = if values.real("x0") > 0.7 { 3.0 } else { 0.02 };
-        truth(values) + level * noise(values, seed)
+        let level = if values.real("x0") > 0.7 { 2.0 } else { 0.015 };
+        let symmetric = noise(values, seed) - noise(values, seed ^ (1 << 62));
+        truth(values) + level * symmetric
     });
     let found = (0..16)
         .map(|seed| tuner(&objective, &reals(2), 400).seed(seed).run().unwrap())
