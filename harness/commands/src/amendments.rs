@@ -5,7 +5,7 @@ use isnork_runs::Run;
 use isnork_text::hint;
 use serde::{Deserialize, Serialize};
 
-use crate::entries::{Entry, Given};
+use crate::entries::{Entry, GivenEntry};
 use crate::{About, Monitor};
 
 /// The changes to a tournament's entries that are asked for now.
@@ -15,10 +15,10 @@ use crate::{About, Monitor};
 pub(crate) struct Changes {
     /// Play one more entry, and keep the others' results. A label alone names a roster's entry
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    add: Vec<Given>,
+    add: Vec<GivenEntry>,
     /// Play this in place of the entry with its label. A label alone plays the entry as it now is
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    replace: Vec<Given>,
+    replace: Vec<GivenEntry>,
     /// Remove an entry and its results
     #[arg(long, value_name = "LABEL", requires = "resume")]
     drop: Vec<String>,
@@ -33,6 +33,21 @@ pub(crate) struct Amendments {
     dropped: Vec<String>,
 }
 
+#[derive(Clone, Copy)]
+enum LateOption {
+    Add,
+    Replace,
+}
+
+impl LateOption {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Add => "--add",
+            Self::Replace => "--replace",
+        }
+    }
+}
+
 impl Amendments {
     pub fn is_empty(&self) -> bool {
         self.late.is_empty() && self.dropped.is_empty()
@@ -40,17 +55,17 @@ impl Amendments {
 
     /// The entries, where the other options list these.
     pub fn apply(&self, listed: &[Entry]) -> Vec<Entry> {
-        let kept = listed.iter().filter(|it| !self.dropped.contains(&it.label));
-        let mut entries = Vec::from_iter(kept.cloned());
-        self.late
-            .iter()
-            .for_each(|late| put(&mut entries, late.clone()));
+        let mut entries = listed.to_vec();
+        entries.retain(|entry| !self.dropped.contains(&entry.label));
+        for late in &self.late {
+            replace_or_push(&mut entries, late.clone());
+        }
         entries
     }
 
     /// Takes in what was typed, and returns the labels of the entries that are new, replaced or
     /// dropped. A roster's new entries need no `--add`.
-    pub fn settle(
+    pub fn record(
         &mut self,
         Changes { add, replace, drop }: Changes,
         listed: &[Entry],
@@ -61,70 +76,83 @@ impl Amendments {
     ) -> anyhow::Result<Vec<String>> {
         let Some(saved) = saved else {
             ensure!(
-                add.len() + replace.len() + drop.len() == 0,
+                add.is_empty() && replace.is_empty() && drop.is_empty(),
                 "there is no run whose entries could change; give the folder of one in --out"
             );
             return Ok(Vec::new());
         };
-        let labels = Vec::from_iter(saved.candidates.iter().map(|it| it.label.as_str()));
+        let labels: Vec<&str> = saved
+            .candidates
+            .iter()
+            .map(|candidate| candidate.label.as_str())
+            .collect();
+        let is_in_run = |label: &str| labels.contains(&label);
         let unknown = |option: &str, label: &str| {
             let hint = hint(label, "entries", labels.iter().copied());
             format!("{option}: the run has no entry `{label}`; {hint}")
         };
-        let (before, mut renewed) = (self.apply(listed), Vec::new());
+        let earlier_entries = self.apply(listed);
+        let mut changed_labels = Vec::new();
 
         // A command that was cut short may be given again, so what is already done is no error.
         for label in drop {
-            if labels.contains(&label.as_str()) {
-                self.late.retain(|it| it.label != label);
+            if is_in_run(&label) {
+                self.late.retain(|late| late.label != label);
                 self.dropped.push(label.clone());
-                renewed.push(label);
+                changed_labels.push(label);
             } else {
                 ensure!(self.dropped.contains(&label), unknown("--drop", &label));
                 monitor.warn(format!("`{label}` has been dropped already"));
             }
         }
-        let typed = add
-            .iter()
-            .map(|it| ("--add", it))
-            .chain(replace.iter().map(|it| ("--replace", it)));
-        for (option, given) in typed {
+
+        let additions = add.iter().map(|given| (LateOption::Add, given));
+        let replacements = replace.iter().map(|given| (LateOption::Replace, given));
+        for (option, given) in additions.chain(replacements) {
             let entry = given
-                .entry(roster.iter().chain(&before), game)
-                .context(option)?;
+                .entry(roster.iter().chain(&earlier_entries), game)
+                .context(option.name())?;
             let label = entry.label.clone();
             ensure!(
-                !renewed.contains(&label),
+                !changed_labels.contains(&label),
                 "`{label}` is named twice in --add, --replace and --drop; keep one"
             );
-            match (option, labels.contains(&label.as_str())) {
-                ("--add", true) if before.contains(&entry) => {
+            match option {
+                LateOption::Add if is_in_run(&label) => {
+                    ensure!(
+                        earlier_entries.contains(&entry),
+                        "--add: the run has an entry `{label}` already; choose another label, or use --replace"
+                    );
                     monitor.warn(format!(
                         "`{label}` is in the run already, and keeps its results; --replace plays it anew"
                     ));
                     continue;
                 }
-                ("--add", true) => bail!(
-                    "--add: the run has an entry `{label}` already; choose another label, or use --replace"
-                ),
-                ("--replace", false) => bail!(unknown(option, &label)),
-                _ if roster.contains(&entry) => {
-                    self.late.retain(|it| it.label != label);
-                    self.dropped.retain(|it| *it != label);
-                }
-                _ => put(&mut self.late, entry),
+                LateOption::Replace if !is_in_run(&label) => bail!(unknown(option.name(), &label)),
+                _ => {}
             }
-            renewed.push(label);
+
+            if roster.contains(&entry) {
+                // The roster supplies this entry, so no amendment may override it.
+                self.late.retain(|late| late.label != label);
+                self.dropped.retain(|dropped| *dropped != label);
+            } else {
+                replace_or_push(&mut self.late, entry);
+            }
+            changed_labels.push(label);
         }
-        let is_new =
-            |it: &&Entry| !labels.contains(&it.label.as_str()) && !self.dropped.contains(&it.label);
-        renewed.extend(roster.iter().filter(is_new).map(|it| it.label.clone()));
-        Ok(renewed)
+
+        for entry in roster {
+            if !is_in_run(&entry.label) && !self.dropped.contains(&entry.label) {
+                changed_labels.push(entry.label.clone());
+            }
+        }
+        Ok(changed_labels)
     }
 }
 
-fn put(entries: &mut Vec<Entry>, entry: Entry) {
-    match entries.iter_mut().find(|it| it.label == entry.label) {
+fn replace_or_push(entries: &mut Vec<Entry>, entry: Entry) {
+    match entries.iter_mut().find(|old| old.label == entry.label) {
         Some(old) => *old = entry,
         None => entries.push(entry),
     }

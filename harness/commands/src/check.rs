@@ -6,10 +6,10 @@ use isnork_reports::figures::count;
 use isnork_tournament::{Candidate, Tournament};
 
 use crate::invocation::Invocation;
-use crate::lineup::Common;
+use crate::lineup::CommonOptions;
 use crate::{Error, Purpose};
 
-const SCENARIOS: usize = 8;
+const MAX_SCENARIOS: usize = 8;
 
 /// What a check found of one entry.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -25,46 +25,48 @@ pub struct Checked {
 
 pub(crate) fn run(
     mut entries: Vec<Candidate>,
-    common: &Common,
+    common: &CommonOptions,
     invocation: &mut Invocation,
 ) -> Result<Vec<Checked>, Error> {
-    let mut checked = Vec::from_iter(entries.iter().map(|entry| Checked {
-        label: entry.label.clone(),
-        file: invocation.game.chosen_file(entry),
-        problems: entry.problem.iter().cloned().collect(),
-    }));
-    entries.retain(|it| it.problem.is_none());
+    let mut checked: Vec<Checked> = entries
+        .iter()
+        .map(|entry| Checked {
+            label: entry.label.clone(),
+            file: invocation.game.chosen_file(entry),
+            problems: entry.problem.iter().cloned().collect(),
+        })
+        .collect();
+    entries.retain(|entry| entry.problem.is_none());
     if entries.is_empty() {
         return Ok(checked);
     }
+
     let objective = invocation.game.objective(&entries, Purpose::Compare)?;
-    let tournament = common.seeded(Tournament::new(&*objective, entries));
+    let tournament = common.with_seeds(Tournament::new(&*objective, entries));
     let standings = tournament
         .seeds(1)
-        .sample(SCENARIOS)
+        .sample(MAX_SCENARIOS)
         .options(invocation.unsaved_run_options())
         .run()?;
     if !standings.finished {
         return Err(Error::Interrupted);
     }
-    let about = &standings.description;
-    for Checked {
-        label, problems, ..
-    } in &mut checked
-    {
-        for entry in standings
-            .entries
-            .iter()
-            .filter(|it| it.candidate.label == *label)
-        {
-            problems.extend(entry.failure_groups.iter().map(|group| {
-                let (dives, first) = (count(entry.dives, &about.terms.trial), &group.first);
-                format!(
-                    "it failed in {} of {dives}: {}\nTo reproduce:\n  {}",
-                    group.count, first.message, first.command
-                )
-            }));
-            problems.extend(entry.audit.iter().map(|it| format!("it {it}")));
+
+    let trial = &standings.description.terms.trial;
+    for result in &mut checked {
+        let mut played = standings.entries.iter();
+        let Some(entry) = played.find(|entry| entry.candidate.label == result.label) else {
+            continue;
+        };
+        let dives = count(entry.dives, trial);
+        for group in &entry.failure_groups {
+            result.problems.push(format!(
+                "it failed in {} of {dives}: {}\nTo reproduce:\n  {}",
+                group.count, group.first.message, group.first.command
+            ));
+        }
+        if let Some(finding) = &entry.audit {
+            result.problems.push(format!("it {finding}"));
         }
     }
     Ok(checked)

@@ -7,16 +7,16 @@ use isnork_runs::{Run, write_atomically};
 use isnork_tournament::{Comparison, Stopping, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::entries::{Entry, Given};
+use crate::entries::{Entry, GivenEntry, IfUnused};
 use crate::invocation::Invocation;
-use crate::lineup::{Common, Tolerance, refuse_non_starters};
+use crate::lineup::{CommonOptions, Tolerance, refuse_non_starters};
 use crate::{About, Completed, Error, Game, Monitor, Request, Results, impl_merge};
 
 const COMMAND: &str = "compare";
-/// By default it plays up to this many trials, and in a large suite this many seeds.
-const MOST: (u64, u64) = (2_000, 30);
+const DEFAULT_MAX_TRIALS: u64 = 2_000;
+const DEFAULT_SEEDS_AT_LEAST: u64 = 30;
 /// The medians of fewer times are too unsteady to fail a build on.
-const TIMED_TRIALS: u64 = 30;
+const MIN_TIMED_TRIALS: u64 = 30;
 
 /// The options of [`compare`].
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ const TIMED_TRIALS: u64 = 30;
 #[command(about = None, long_about = None)]
 pub struct CompareOptions {
     #[command(flatten)]
-    stored: Stored,
+    stored: StoredOptions,
     /// The most seeds for each scenario [default: enough for 2,000 pairs, and at least 30]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     seeds: Option<u64>,
@@ -36,13 +36,13 @@ pub struct CompareOptions {
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Verdict")]
-struct Stored {
+struct StoredOptions {
     /// The one to beat, as STRATEGY[@PARAMS]
     #[arg(help_heading = "Arguments")]
-    old: Option<Given>,
+    old: Option<GivenEntry>,
     /// The one with the change, in the same form
     #[arg(help_heading = "Arguments")]
-    new: Option<Given>,
+    new: Option<GivenEntry>,
     /// The difference in share that does not matter; 0.01 is one percentage point [default: 0.01]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     margin: Option<f64>,
@@ -56,32 +56,38 @@ struct Stored {
     #[arg(long)]
     no_replays: bool,
     #[command(flatten)]
-    common: Common,
+    common: CommonOptions,
 }
 
-impl_merge!(Stored {
+impl_merge!(StoredOptions {
     values: [old, new, margin, fail_if_worse, fail_if_slower, no_replays],
     groups: [common],
 });
 
-impl Stored {
+impl StoredOptions {
     fn stopping(&self) -> Stopping {
+        let least_trials = if self.fail_if_slower.is_some() {
+            MIN_TIMED_TRIALS
+        } else {
+            0
+        };
         Stopping {
             margin: self.margin,
-            least_trials: self.fail_if_slower.map_or(0, |_| TIMED_TRIALS),
+            least_trials,
         }
     }
 
     /// Returns the old entry and the new one, with different labels.
     fn entries(&self, game: &About) -> anyhow::Result<[Entry; 2]> {
-        let read = |side: &Option<Given>| {
+        let read = |side: &Option<GivenEntry>| {
             let example = game.entries.last().unwrap_or(&game.tuned);
             let given = side.as_ref().with_context(|| {
                 format!("name the old strategy and the new one, as in `compare {example} {example}@best.toml`")
             })?;
             given.entry([], game)
         };
-        let (old, mut new) = (read(&self.old)?, read(&self.new)?);
+        let old = read(&self.old)?;
+        let mut new = read(&self.new)?;
         if new.label == old.label {
             new.label += " (new)";
         }
@@ -89,14 +95,20 @@ impl Stored {
     }
 
     fn objection(&self, comparison: &Comparison) -> Option<String> {
-        let ratio = comparison.seconds[1] / comparison.seconds[0];
         if self.fail_if_worse && comparison.verdict == Verdict::Worse {
             return Some("the new one is worse".to_owned());
         }
-        let limit = self.fail_if_slower.filter(|&limit| ratio > limit)?;
-        Some(format!(
-            "the new one takes {ratio:.2} times as long, and the limit is {limit}"
-        ))
+
+        let [old_seconds, new_seconds] = comparison.seconds;
+        let ratio = new_seconds / old_seconds;
+        if let Some(limit) = self.fail_if_slower
+            && ratio > limit
+        {
+            return Some(format!(
+                "the new one takes {ratio:.2} times as long, and the limit is {limit}"
+            ));
+        }
+        None
     }
 }
 
@@ -114,25 +126,32 @@ pub fn compare(
     let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
     if stored
         .fail_if_slower
-        .is_some_and(|it| !it.is_finite() || it <= 0.0)
+        .is_some_and(|ratio| !ratio.is_finite() || ratio <= 0.0)
     {
         return Err(anyhow!("--fail-if-slower takes a ratio above 0, such as 1.2").into());
     }
+
     let common = &stored.common;
-    let entries = common.candidates(
-        (&stored.entries(&invocation.game.about())?, None),
-        true,
+    let entries = stored.entries(&invocation.game.about())?;
+    let candidates = common.candidates(
+        &entries,
+        None,
+        IfUnused::Fail,
         Tolerance::Players,
         &mut invocation,
     )?;
-    refuse_non_starters(&entries)?;
-    let most = |invocation: &Invocation, scenarios: u64| {
-        invocation.size(seeds, (MOST.0 / scenarios.max(1)).max(MOST.1))
+    refuse_non_starters(&candidates)?;
+
+    let max_seeds = |invocation: &Invocation, scenarios: u64| {
+        let default = (DEFAULT_MAX_TRIALS / scenarios.max(1)).max(DEFAULT_SEEDS_AT_LEAST);
+        invocation.size(seeds, default)
     };
-    let comparison = common.play(entries, most, &mut invocation, "", |it| {
-        it.keep_replays(!stored.no_replays)
+    let comparison = common.play(candidates, max_seeds, &mut invocation, "", |tournament| {
+        tournament
+            .keep_replays(!stored.no_replays)
             .compare(stored.stopping())
     })?;
+
     write_report(&comparison, &invocation.folder.path)
         .map_err(|error| invocation.explain(error, ""))?;
     invocation.finish(Results::Comparison {
@@ -144,8 +163,11 @@ pub fn compare(
 
 /// When a stored run was to stop, if this command started it.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Stopping>> {
-    let setup = run.setup.as_ref().filter(|it| it.command == COMMAND);
-    (setup.map(|it| Ok(Stored::deserialize(&it.options)?.stopping()))).transpose()
+    let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
+        return Ok(None);
+    };
+    let stored = StoredOptions::deserialize(&setup.options)?;
+    Ok(Some(stored.stopping()))
 }
 
 pub(crate) fn write_report(

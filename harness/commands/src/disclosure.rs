@@ -40,7 +40,7 @@ pub(crate) fn refuse_late_work(
     };
     let late_work = entries
         .iter()
-        .filter(|entry| invocation.renewed.contains(&entry.label))
+        .filter(|entry| invocation.changed_labels.contains(&entry.label))
         .find(|entry| is_replacement(entry) || !is_baseline(entry, invocation));
     let Some(entry) = late_work else {
         return Ok(());
@@ -49,7 +49,8 @@ pub(crate) fn refuse_late_work(
         return Ok(());
     }
 
-    let (folder, label) = (invocation.folder.path.display(), &entry.label);
+    let folder = invocation.folder.path.display();
+    let label = &entry.label;
     let change = if is_replacement(entry) {
         "replaced"
     } else {

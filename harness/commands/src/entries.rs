@@ -25,22 +25,22 @@ pub fn adjust(
             .with_context(|| file.display().to_string())?;
     }
     refuse_repeats(set)?;
-    set.iter()
-        .try_for_each(|assignment| values.assign(assignment))
-        .context("--set")
+    for assignment in set {
+        values.assign(assignment).context("--set")?;
+    }
+    Ok(())
 }
 
 /// Refuses two different `NAME=VALUE` for one name, since only the last would count.
 pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<()> {
     let mut given = HashMap::new();
-    for (name, value) in assignments
-        .iter()
-        .filter_map(|it| it.as_ref().split_once('='))
-    {
+    for assignment in assignments {
+        let Some((name, value)) = assignment.as_ref().split_once('=') else {
+            continue;
+        };
         let (name, value) = (name.trim(), value.trim());
-        if let Some(first) = given
-            .insert(name.to_lowercase(), value)
-            .filter(|&first| first != value)
+        if let Some(first) = given.insert(name.to_lowercase(), value)
+            && first != value
         {
             bail!(
                 "`{name}` is given twice, as `{first}` and as `{value}`; keep one, or compare values with `scan --vary`"
@@ -141,10 +141,11 @@ impl Entry {
     }
 
     /// Names the entry in an error, unless its strategy's name does that.
-    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        match self.label == self.strategy {
-            true => error,
-            false => error.context(format!("for `{}`", self.label)),
+    pub fn name_in_error(&self, error: anyhow::Error) -> anyhow::Error {
+        if self.label == self.strategy {
+            error
+        } else {
+            error.context(format!("for `{}`", self.label))
         }
     }
 
@@ -155,17 +156,22 @@ impl Entry {
             Some((label, rest)) if !is_program(text) => (label.trim(), rest.trim()),
             _ => (text, text),
         };
+
         // A command may hold an `@` of its own.
         let is_file =
             |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
         let at = if is_program(rest) {
-            unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..]))
+            unquoted_positions(rest, '@')
+                .into_iter()
+                .find(|&at| is_file(&rest[at + 1..]))
         } else {
             rest.find('@')
         };
-        let (strategy, params) = at.map_or((rest, None), |at| {
-            (rest[..at].trim(), Some(&rest[at + 1..]))
-        });
+        let (strategy, params) = match at {
+            Some(at) => (rest[..at].trim(), Some(&rest[at + 1..])),
+            None => (rest, None),
+        };
+
         if label.is_empty() || strategy.is_empty() || params == Some("") {
             bail!("`{text}` is not of the form LABEL=STRATEGY[@PARAMS]");
         }
@@ -179,18 +185,18 @@ impl Entry {
 /// An entry as an option gives it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Given {
+pub(crate) enum GivenEntry {
     Typed(String),
     Parts(Entry),
 }
 
-impl From<String> for Given {
+impl From<String> for GivenEntry {
     fn from(text: String) -> Self {
         Self::Typed(text)
     }
 }
 
-impl Given {
+impl GivenEntry {
     /// Returns the entry. A label alone picks the entry with that label from those that are `known`.
     pub fn entry<'a>(
         &self,
@@ -209,67 +215,80 @@ impl Given {
 
 /// The names in a comma list. A comma in quotes belongs to a command.
 pub(crate) fn split_list(list: &str) -> Vec<&str> {
-    let mut from = 0;
-    let ends = unquoted(list, ',').chain([list.len()]);
-    ends.map(|end| list[std::mem::replace(&mut from, end + 1)..end].trim())
-        .collect()
+    let mut names = Vec::new();
+    let mut start = 0;
+    for comma in unquoted_positions(list, ',') {
+        names.push(list[start..comma].trim());
+        start = comma + 1;
+    }
+    names.push(list[start..].trim());
+    names
 }
 
-fn unquoted(text: &str, wanted: char) -> impl Iterator<Item = usize> {
+fn unquoted_positions(text: &str, wanted: char) -> Vec<usize> {
+    let mut positions = Vec::new();
     let mut open_quote = None;
-    text.char_indices().filter_map(move |(index, c)| {
-        match (open_quote, c) {
-            (None, '"' | '\'') => open_quote = Some(c),
-            (Some(quote), _) if quote == c => open_quote = None,
+    for (index, character) in text.char_indices() {
+        match open_quote {
+            None if character == '"' || character == '\'' => open_quote = Some(character),
+            None if character == wanted => positions.push(index),
+            Some(quote) if character == quote => open_quote = None,
             _ => {}
         }
-        (c == wanted && open_quote.is_none()).then_some(index)
-    })
+    }
+    positions
 }
 
-/// Applies an option to each candidate that has the parameters it names. With `must_fit`, at least
-/// one must.
-pub(crate) fn apply_to_those_it_fits<'a>(
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfUnused {
+    Fail,
+    Continue,
+}
+
+pub(crate) fn apply_shared_option<'a>(
     option: &str,
     candidates: impl Iterator<Item = &'a mut Candidate>,
-    must_fit: bool,
+    if_unused: IfUnused,
     monitor: &Monitor,
     apply: impl Fn(&mut Values) -> Result<(), ParameterError>,
 ) -> anyhow::Result<()> {
-    let (mut has_fitted, mut misfits) = (false, Vec::new());
+    let mut is_used = false;
+    let mut skipped = Vec::new();
     for candidate in candidates {
-        has_fitted |= candidate.problem.is_some();
+        // An entry that does not start may be the one that the option was meant for.
+        is_used |= candidate.problem.is_some();
         match apply(&mut candidate.values) {
-            Ok(()) => has_fitted = true,
-            Err(error) if names_a_stranger(&error) => misfits.push((&*candidate, error)),
+            Ok(()) => is_used = true,
+            Err(error) if is_unknown_parameter(&error) => skipped.push((&*candidate, error)),
             Err(error) => bail!("for `{}`: {error}", candidate.label),
         }
     }
-    if must_fit && !has_fitted {
+
+    if !is_used && if_unused == IfUnused::Fail {
         // The strategy with the most parameters is the likeliest to have been meant.
-        match misfits
+        let likeliest = skipped
             .iter()
-            .max_by_key(|(misfit, _)| misfit.values.space().len())
-        {
+            .max_by_key(|(candidate, _)| candidate.values.space().len());
+        match likeliest {
             Some((candidate, error)) => bail!("for `{}`: {error}", candidate.label),
             None => bail!("{option} applies to nothing, since every entry has its own file"),
         }
     }
-    for (candidate, _) in misfits
-        .iter()
-        .filter(|(misfit, _)| !misfit.values.space().is_empty())
-    {
-        monitor.warn(format!(
-            "{option} is not applied to `{}`, which has other parameters",
-            candidate.label
-        ));
+
+    for (candidate, _) in skipped {
+        if !candidate.values.space().is_empty() {
+            monitor.warn(format!(
+                "{option} is not applied to `{}`, which has other parameters",
+                candidate.label
+            ));
+        }
     }
     Ok(())
 }
 
-fn names_a_stranger(error: &ParameterError) -> bool {
+fn is_unknown_parameter(error: &ParameterError) -> bool {
     match error {
-        ParameterError::Line { problem, .. } => names_a_stranger(problem),
+        ParameterError::Line { problem, .. } => is_unknown_parameter(problem),
         other => matches!(other, ParameterError::Unknown { .. }),
     }
 }
@@ -328,11 +347,9 @@ mod tests {
                 }
             );
         }
-        assert!(
-            ["=fast", "a=", "a=fast@"]
-                .iter()
-                .all(|text| Entry::parse(text, &GAME).is_err())
-        );
+        for text in ["=fast", "a=", "a=fast@"] {
+            assert!(Entry::parse(text, &GAME).is_err(), "{text}");
+        }
     }
 
     #[test]

@@ -13,10 +13,13 @@ use crate::failed;
 /// Writes a file, which takes the place of any old one only once it is complete.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut file = NewFile::create(path)?;
-    let written = file.write_all(contents.as_ref());
-    written
+    match file
+        .write_all(contents.as_ref())
         .and_then(|()| file.commit())
-        .or_else(|error| write_failure(path, error))
+    {
+        Ok(()) => Ok(()),
+        Err(error) => write_failure(path, error),
+    }
 }
 
 /// What a failure in the middle of writing `path` means for the command.
@@ -40,16 +43,17 @@ pub enum NewFile {
 impl NewFile {
     /// Starts the file, and makes its folder if need be.
     pub fn create(path: &Path) -> anyhow::Result<Self> {
-        let file =
-            if path == "/dev/stdout" || fs::metadata(path).is_ok_and(|about| !about.is_file()) {
-                File::options().append(true).open(path).map(Self::Stream)
-            } else {
-                let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-                let folder = target.parent().unwrap_or(&target);
-                fs::create_dir_all(folder)
-                    .and_then(|()| AtomicWriteFile::open(&target))
-                    .map(Self::Regular)
-            };
+        let is_stream =
+            path == "/dev/stdout" || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
+        let file = if is_stream {
+            File::options().append(true).open(path).map(Self::Stream)
+        } else {
+            let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+            let folder = target.parent().unwrap_or(&target);
+            fs::create_dir_all(folder)
+                .and_then(|()| AtomicWriteFile::open(&target))
+                .map(Self::Regular)
+        };
         file.with_context(|| format!("cannot write {}", path.display()))
     }
 

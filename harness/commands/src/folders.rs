@@ -80,15 +80,14 @@ fn numbered(stem: &str, number: u64) -> PathBuf {
 }
 
 fn highest_number(stem: &str) -> Option<u64> {
-    let number = |name: &str| {
-        name.strip_prefix(stem)?
-            .strip_prefix('-')?
-            .parse::<u32>()
-            .ok()
+    let number_in = |name: &str| -> Option<u32> {
+        let digits = name.strip_prefix(stem)?.strip_prefix('-')?;
+        digits.parse().ok()
     };
-    let entries = fs::read_dir(RUNS).into_iter().flatten().flatten();
-    entries
-        .filter_map(|entry| number(entry.file_name().to_str()?))
+    let listing = fs::read_dir(RUNS).ok()?;
+    listing
+        .flatten()
+        .filter_map(|item| number_in(item.file_name().to_str()?))
         .max()
         .map(u64::from)
 }

@@ -151,7 +151,9 @@ pub(crate) fn rebuild(
     setup: &Setup,
     candidates: &[Candidate],
 ) -> anyhow::Result<Box<dyn Objective>> {
-    let game = games.iter_mut().find(|it| it.about().name == setup.game);
+    let game = games
+        .iter_mut()
+        .find(|game| game.about().name == setup.game);
     let game = game.with_context(|| format!("it has no game `{}`", setup.game))?;
     game.options()
         .resume(&setup.scenarios, &GivenOptions::default())?;

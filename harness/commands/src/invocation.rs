@@ -23,7 +23,7 @@ use crate::{
     Results, Workers, handouts, migration, program,
 };
 
-const MOST_THREADS: usize = 4096;
+const MAX_THREADS: usize = 4096;
 
 /// One call of a command. It collects what the command learns about its run while it reads its
 /// options and entries, and then turns that into the [`RunOptions`] of the runner.
@@ -34,7 +34,7 @@ pub(crate) struct Invocation<'a> {
     /// The options and the watched files that the run's folder will store.
     pub setup: Setup,
     /// The labels of the entries that this call adds, replaces or drops.
-    pub renewed: Vec<String>,
+    pub changed_labels: Vec<String>,
     /// The files and folders that the command reads, which a new run must not overwrite.
     pub inputs: Vec<PathBuf>,
     /// About how many dives there will be, or 0 until that is known.
@@ -58,8 +58,8 @@ impl<'a> Invocation<'a> {
     ) -> anyhow::Result<Self> {
         if let Some(threads) = request.workers.threads {
             ensure!(
-                (1..=MOST_THREADS).contains(&threads),
-                "--threads must be from 1 to {MOST_THREADS}"
+                (1..=MAX_THREADS).contains(&threads),
+                "--threads must be from 1 to {MAX_THREADS}"
             );
         }
 
@@ -96,7 +96,7 @@ impl<'a> Invocation<'a> {
             monitor,
             folder,
             setup,
-            renewed: Vec::new(),
+            changed_labels: Vec::new(),
             total_dives: Arc::default(),
             workers: request.workers.clone(),
             is_under_way: Arc::default(),
@@ -119,10 +119,10 @@ impl<'a> Invocation<'a> {
         private.extend(roster.map(Path::to_owned));
 
         let applicants: Vec<Applicant> = entries.iter().map(Entry::applicant).collect();
-        let verdicts = self.game.trust(&applicants, &private)?;
+        let rights = self.game.trust(&applicants, &private)?;
 
         let mut candidates = Vec::new();
-        for (Applicant { mut candidate, .. }, trust) in applicants.into_iter().zip(verdicts) {
+        for (Applicant { mut candidate, .. }, trust) in applicants.into_iter().zip(rights) {
             candidate.trust = trust;
             candidates.push(candidate);
         }
@@ -179,7 +179,7 @@ impl<'a> Invocation<'a> {
         let options = self
             .folder
             .attach(self.unsaved_run_options())
-            .renewing(&self.renewed)
+            .renewing(&self.changed_labels)
             .inputs(&self.inputs)
             .setup(self.setup.clone())
             .under_way(under_way.clone())

@@ -7,14 +7,16 @@ use anyhow::Context;
 use isnork_tournament::{Candidate, Secret, Tournament};
 use serde::{Deserialize, Serialize};
 
-use crate::entries::{Entry, Given, apply_to_those_it_fits, refuse_repeats, split_list};
+use crate::entries::{
+    Entry, GivenEntry, IfUnused, apply_shared_option, refuse_repeats, split_list,
+};
 use crate::invocation::Invocation;
 use crate::{About, Error, Purpose, Unplayable, failed, impl_merge, roster};
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds")]
-pub(crate) struct Seeds {
+pub(crate) struct SeedCount {
     /// Number of seeds for each scenario
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     seeds: Option<u64>,
@@ -30,13 +32,13 @@ pub(crate) struct Lineup {
     strategy: Vec<String>,
     /// A strategy under a label, with its own parameter file; repeat for more
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]")]
-    entry: Vec<Given>,
+    entry: Vec<GivenEntry>,
     /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set and allow
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     #[command(flatten)]
     #[serde(flatten)]
-    pub common: Common,
+    pub common: CommonOptions,
 }
 
 impl_merge!(Lineup {
@@ -48,7 +50,7 @@ impl_merge!(Lineup {
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds", about = None, long_about = None)]
-pub(crate) struct Common {
+pub(crate) struct CommonOptions {
     /// Parameter file for the strategies that have its parameters
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
@@ -63,7 +65,7 @@ pub(crate) struct Common {
     secret: Option<Secret>,
 }
 
-impl_merge!(Common {
+impl_merge!(CommonOptions {
     values: [params, set, first_seed, secret]
 });
 
@@ -76,21 +78,49 @@ pub(crate) enum Tolerance {
     Everything,
 }
 
+enum EntryError {
+    Defaults(anyhow::Error),
+    OwnValues(isnork_parameters::Error),
+}
+
+impl Tolerance {
+    fn handle(
+        self,
+        error: EntryError,
+        candidate: &mut Candidate,
+        entry: &Entry,
+        game: &About,
+    ) -> anyhow::Result<()> {
+        let (error, is_players_fault) = match error {
+            EntryError::Defaults(error) => {
+                let cannot_start = error.is::<Unplayable>();
+                (error, cannot_start)
+            }
+            EntryError::OwnValues(error) => {
+                let is_submission = candidate.is_submitted && entry.is_program(game);
+                (error.into(), is_submission)
+            }
+        };
+        let is_machines_fault = matches!(error.downcast_ref(), Some(Error::Failed(_)));
+        let is_tolerated = is_players_fault || self == Self::Everything;
+        if is_machines_fault || !is_tolerated {
+            return Err(entry.name_in_error(error));
+        }
+        candidate.problem = Some(Error::from(error).to_string());
+        Ok(())
+    }
+}
+
 impl Lineup {
     /// Draws a secret for a roster's new run, unless its seeds are given.
-    pub fn hide_seeds(&mut self, invocation: &Invocation) -> anyhow::Result<()> {
-        let Common {
-            first_seed, secret, ..
-        } = &mut self.common;
-        if self.roster.is_some()
-            && invocation.resumed_run().is_none()
-            && first_seed.is_none()
-            && secret.is_none()
-        {
+    pub fn draw_secret_seeds(&mut self, invocation: &Invocation) -> anyhow::Result<()> {
+        let is_new_roster_run = self.roster.is_some() && invocation.resumed_run().is_none();
+        let has_seeds = self.common.first_seed.is_some() || self.common.secret.is_some();
+        if is_new_roster_run && !has_seeds {
             let mut key = [0; 16];
             getrandom::fill(&mut key)
-                .map_err(|it| failed(anyhow::anyhow!("cannot draw seeds: {it}")))?;
-            *secret = Some(Secret(u128::from_le_bytes(key)));
+                .map_err(|error| failed(anyhow::anyhow!("cannot draw seeds: {error}")))?;
+            self.common.secret = Some(Secret(u128::from_le_bytes(key)));
         }
         Ok(())
     }
@@ -110,11 +140,19 @@ impl Lineup {
         defaults: &[&str],
         game: &About,
     ) -> anyhow::Result<Vec<Entry>> {
-        let mut names = Vec::from_iter(self.strategy.iter().flat_map(|list| split_list(list)));
+        let mut names: Vec<&str> = self
+            .strategy
+            .iter()
+            .flat_map(|list| split_list(list))
+            .collect();
         if names.is_empty() && self.entry.is_empty() && roster.is_empty() {
             names.extend(defaults);
         }
-        let mut entries = Vec::from_iter(names.into_iter().map(|name| Entry::new(name, name)));
+
+        let mut entries: Vec<Entry> = names
+            .into_iter()
+            .map(|name| Entry::new(name, name))
+            .collect();
         for given in &self.entry {
             entries.push(given.entry([], game).context("--entry")?);
         }
@@ -123,12 +161,13 @@ impl Lineup {
     }
 }
 
-impl Common {
+impl CommonOptions {
     /// Unless `must_fit`, `--params` and `--set` may apply to none of them.
     pub fn candidates(
         &self,
-        (entries, roster): (&[Entry], Option<&Path>),
-        must_fit: bool,
+        entries: &[Entry],
+        roster: Option<&Path>,
+        if_unused: IfUnused,
         tolerance: Tolerance,
         invocation: &mut Invocation,
     ) -> anyhow::Result<Vec<Candidate>> {
@@ -138,62 +177,54 @@ impl Common {
 
         let game = invocation.game.about();
         let mut candidates = invocation.admit(entries, roster)?;
-        let excuse =
-            |candidate: &mut Candidate, entry: &Entry, error: anyhow::Error, is_own: bool| {
-                let is_submission = candidate.is_submitted && entry.is_program(&game);
-                let is_machines = matches!(error.downcast_ref(), Some(Error::Failed(_)));
-                let is_excused = error.is::<Unplayable>() || is_own && is_submission;
-                if is_machines || !is_excused && tolerance != Tolerance::Everything {
-                    return Err(entry.blame(error));
-                }
-                candidate.problem = Some(Error::from(error).to_string());
-                Ok(())
-            };
+
         for (candidate, entry) in candidates.iter_mut().zip(entries) {
             match invocation.defaults(candidate) {
                 Ok(values) => candidate.values = values,
-                Err(error) => excuse(candidate, entry, error, false)?,
+                Err(error) => {
+                    tolerance.handle(EntryError::Defaults(error), candidate, entry, &game)?
+                }
             }
-            if let Some(file) = entry
-                .params
-                .as_ref()
-                .filter(|_| candidate.problem.is_none())
+            if candidate.problem.is_none()
+                && let Some(file) = &entry.params
                 && let Err(error) = candidate.values.apply_file(file)
             {
-                excuse(candidate, entry, error.into(), true)?;
+                tolerance.handle(EntryError::OwnValues(error), candidate, entry, &game)?;
             }
         }
+
         if let Some(path) = &self.params {
-            let without_file = candidates
+            let without_own_file = candidates
                 .iter_mut()
                 .zip(entries)
-                .filter(|(_, e)| e.params.is_none());
-            let option = format!("--params {}", path.display());
-            apply_to_those_it_fits(
-                &option,
-                without_file.map(|(candidate, _)| candidate),
-                must_fit,
+                .filter(|(_, entry)| entry.params.is_none())
+                .map(|(candidate, _)| candidate);
+            apply_shared_option(
+                &format!("--params {}", path.display()),
+                without_own_file,
+                if_unused,
                 invocation.monitor,
-                |v| v.apply_file(path),
+                |values| values.apply_file(path),
             )?;
         }
+
         for (candidate, entry) in candidates.iter_mut().zip(entries) {
-            if candidate.problem.is_none()
-                && let Err(error) = entry
-                    .set
-                    .iter()
-                    .try_for_each(|it| candidate.values.assign(it))
-            {
-                excuse(candidate, entry, error.into(), true)?;
+            for assignment in &entry.set {
+                if candidate.problem.is_none()
+                    && let Err(error) = candidate.values.assign(assignment)
+                {
+                    tolerance.handle(EntryError::OwnValues(error), candidate, entry, &game)?;
+                }
             }
         }
+
         for assignment in &self.set {
-            apply_to_those_it_fits(
+            apply_shared_option(
                 &format!("--set {assignment}"),
                 candidates.iter_mut(),
-                must_fit,
+                if_unused,
                 invocation.monitor,
-                |v| v.assign(assignment),
+                |values| values.assign(assignment),
             )?;
         }
         Ok(candidates)
@@ -205,7 +236,7 @@ impl Common {
     }
 
     /// Gives a tournament its seeds.
-    pub fn seeded<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
+    pub fn with_seeds<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
         tournament
             .first_seed(self.first_seed.unwrap_or(1))
             .secret(self.secret())
@@ -216,7 +247,7 @@ impl Common {
     pub fn play<T>(
         &self,
         entries: Vec<Candidate>,
-        seeds: impl FnOnce(&Invocation, u64) -> u64,
+        count_seeds: impl FnOnce(&Invocation, u64) -> u64,
         invocation: &mut Invocation,
         if_changed: &str,
         run: impl FnOnce(Tournament) -> Result<T, isnork_runs::Error>,
@@ -225,28 +256,29 @@ impl Common {
             refuse_repeats(&self.set)?;
         }
         for Candidate { label, problem, .. } in &entries {
-            (problem.iter()).for_each(|it| {
+            if let Some(problem) = problem {
                 invocation
                     .monitor
-                    .warn(format!("`{label}` fails every dive, since {it}"))
-            });
+                    .warn(format!("`{label}` fails every dive, since {problem}"));
+            }
         }
+
         let objective = invocation.game.objective(&entries, Purpose::Compare)?;
         let about = objective.describe();
-        let seeds = seeds(invocation, about.scenarios.len() as u64);
+        let seeds = count_seeds(invocation, about.scenarios.len() as u64);
         let dives = seeds.saturating_mul((entries.len() * about.scenarios.len()) as u64);
         invocation.total_dives.store(dives, Relaxed);
+
         let tournament = self
-            .seeded(Tournament::new(&*objective, entries))
+            .with_seeds(Tournament::new(&*objective, entries))
             .seeds(seeds);
         let played = run(tournament.options(invocation.run_options(&about)));
-        Ok(played
-            .map_err(|error| invocation.explain(error, if_changed))?
-            .into())
+        let results = played.map_err(|error| invocation.explain(error, if_changed))?;
+        Ok(Box::new(results))
     }
 }
 
-impl Seeds {
+impl SeedCount {
     pub fn count(&self, invocation: &Invocation) -> u64 {
         invocation.size(self.seeds, invocation.game.about().seeds)
     }
@@ -256,12 +288,12 @@ impl Seeds {
 pub(crate) fn refuse_non_starters<'a>(
     entries: impl IntoIterator<Item = &'a Candidate>,
 ) -> anyhow::Result<()> {
-    let mut problems = entries
-        .into_iter()
-        .filter_map(|it| Some((&it.label, it.problem.as_ref()?)));
-    problems.next().map_or(Ok(()), |(label, problem)| {
-        Err(failed(anyhow::anyhow!(
-            "`{label}` does not start: {problem}"
-        )))
-    })
+    for Candidate { label, problem, .. } in entries {
+        if let Some(problem) = problem {
+            return Err(failed(anyhow::anyhow!(
+                "`{label}` does not start: {problem}"
+            )));
+        }
+    }
+    Ok(())
 }

@@ -60,11 +60,11 @@ impl Syntax {
         match command {
             tournament::COMMAND => Some(Self {
                 declare: Request::<TournamentOptions>::augment_args,
-                ..Self::of::<tournament::Stored>()
+                ..Self::of::<tournament::StoredOptions>()
             }),
             tune::COMMAND => Some(Self {
                 declare: Request::<TuneOptions>::augment_args,
-                ..Self::of::<tune::Stored>()
+                ..Self::of::<tune::StoredOptions>()
             }),
             _ => None,
         }
@@ -137,7 +137,10 @@ pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut
             _ => false,
         };
         keep_former_defaults(game, &saved.run);
-        if has_options && game.load(purpose).is_ok() && adopt(saved, &format_one, game, purpose) {
+        if has_options
+            && game.load(purpose).is_ok()
+            && attach_objective(saved, &format_one, game, purpose)
+        {
             return;
         }
 
@@ -145,7 +148,7 @@ pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut
         let imitation = game
             .migration()
             .and_then(|migration| migration.imitate(&listed));
-        if imitation.is_some() && adopt(saved, &format_one, game, purpose) {
+        if imitation.is_some() && attach_objective(saved, &format_one, game, purpose) {
             return;
         }
     }
@@ -153,7 +156,7 @@ pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut
 
 /// Gives the run the game's objective, if that has the scenarios that the run played. Returns whether
 /// it does.
-fn adopt(
+fn attach_objective(
     saved: &mut SavedRun,
     format_one: &FormatOne,
     game: &mut dyn Game,

@@ -1,6 +1,6 @@
 //! The `report` command.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use isnork_runs::{SavedRun, write_atomically};
 use isnork_tournament::Tournament;
@@ -54,22 +54,23 @@ pub fn report(
         };
         migration::restore_objective(&mut saved, command, games);
     }
-    let explain = |error| match error {
-        isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),
-        other => other.into(),
-    };
-    let (scan, stopping) = (scan::saved(&saved.run)?, compare::saved(&saved.run)?);
-    if grading != GradingOptions::default() && (scan.is_some() || stopping.is_some() || is_tuning) {
+
+    let scan = scan::saved(&saved.run)?;
+    let stopping = compare::saved(&saved.run)?;
+    let is_tournament = scan.is_none() && stopping.is_none() && !is_tuning;
+    if grading != GradingOptions::default() && !is_tournament {
         return Err(Error::BadInput(format!(
             "--failed-as, --rank-by and --handouts are for tournaments, and {} holds another kind of run",
             folder.display()
         )));
     }
+
     let results = if let Some(scan) = scan {
-        let standings = Tournament::saved(&saved)?.without_rankings().run();
-        standings
-            .and_then(|it| scan::write(&scan, it.into(), &folder))
-            .map_err(explain)?
+        let standings = Tournament::saved(&saved)?
+            .without_rankings()
+            .run()
+            .map_err(explain)?;
+        scan::write(&scan, standings.into(), &folder).map_err(explain)?
     } else if let Some(stopping) = stopping {
         let comparison = Tournament::saved(&saved)?
             .compare(stopping)
@@ -81,17 +82,7 @@ pub fn report(
             as_json: false,
         }
     } else if is_tuning {
-        let tuning = Tuning::rebuild(&saved).map_err(|error| match error {
-            tuner::Error::Run(error) => explain(error),
-            other => Error::BadInput(other.to_string()),
-        })?;
-        let page = isnork_reports::tuning_report(&tuning);
-        write_atomically(&folder.join("report.html"), page.as_bytes()).map_err(explain)?;
-        Results::Tuning {
-            tuning: tuning.into(),
-            was_timed: false,
-            usage: None,
-        }
+        rebuild_tuning(&saved, &folder)?
     } else {
         let standings = grading
             .apply(Tournament::saved(&saved)?)
@@ -104,4 +95,25 @@ pub fn report(
         }
     };
     Ok(Completed { folder, results })
+}
+
+fn rebuild_tuning(saved: &SavedRun, folder: &Path) -> Result<Results, Error> {
+    let tuning = Tuning::rebuild(saved).map_err(|error| match error {
+        tuner::Error::Run(error) => explain(error),
+        other => Error::BadInput(other.to_string()),
+    })?;
+    let page = isnork_reports::tuning_report(&tuning);
+    write_atomically(&folder.join("report.html"), page.as_bytes()).map_err(explain)?;
+    Ok(Results::Tuning {
+        tuning: tuning.into(),
+        was_timed: false,
+        usage: None,
+    })
+}
+
+fn explain(error: isnork_runs::Error) -> Error {
+    match error {
+        isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),
+        other => other.into(),
+    }
 }

@@ -77,13 +77,19 @@ impl Completed {
                 objection: Some(objection),
                 ..
             } => Err(Error::Unmet(objection.clone())),
-            Results::Check(all) => match all.iter().filter(|it| !it.problems.is_empty()).count() {
-                0 => Ok(()),
-                count => Err(Error::Failed(format!(
+            Results::Check(entries) => {
+                let count = entries
+                    .iter()
+                    .filter(|entry| !entry.problems.is_empty())
+                    .count();
+                if count == 0 {
+                    return Ok(());
+                }
+                Err(Error::Failed(format!(
                     "there are problems in {count} of {} entries",
-                    all.len()
-                ))),
-            },
+                    entries.len()
+                )))
+            }
             _ => Ok(()),
         }
     }

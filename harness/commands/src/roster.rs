@@ -13,16 +13,23 @@ const FORMAT_VERSION: u32 = 1;
 /// Returns the roster's entries, with paths that start where the roster is. Beside the keys that every
 /// game has, an entry may set the game's own `switches`.
 pub(crate) fn read(path: &Path, switches: &[&'static str]) -> anyhow::Result<Vec<Entry>> {
+    let is_csv = path
+        .extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"));
     ensure!(
-        !(path.extension()).is_some_and(|it| it.eq_ignore_ascii_case("csv")),
+        !is_csv,
         "{}: a roster is TOML; for each entry write a line [[entry]], then its `label` and `strategy`",
         path.display()
     );
-    let home = path.parent().unwrap_or(Path::new(""));
-    parse(&text::read(path)?, home, switches).with_context(|| path.display().to_string())
+    let roster_folder = path.parent().unwrap_or(Path::new(""));
+    parse(&text::read(path)?, roster_folder, switches).with_context(|| path.display().to_string())
 }
 
-fn parse(text: &str, home: &Path, switches: &[&'static str]) -> Result<Vec<Entry>, Problem> {
+fn parse(
+    text: &str,
+    roster_folder: &Path,
+    switches: &[&'static str],
+) -> Result<Vec<Entry>, Problem> {
     let mut keys = vec!["label", "strategy", "folder", "params", "set"];
     keys.extend(switches);
     keys.push("allow");
@@ -35,47 +42,56 @@ fn parse(text: &str, home: &Path, switches: &[&'static str]) -> Result<Vec<Entry
             "there are no entries; start each with a line [[entry]]",
         ));
     }
-    let (mut entries, mut lines) = (Vec::<Entry>::new(), Vec::new());
+
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut entry_lines = Vec::new();
     for table in tables {
         let line = table.line();
-        let entry = entry(table.table("entry")?.with_keys(&keys)?, home, switches)?;
-        if let Some(twin) = entries.iter().position(|it| it.label == entry.label) {
-            let (label, first) = (entry.label, lines[twin]);
+        let table = table.table("entry")?.with_keys(&keys)?;
+        let entry = parse_entry(table, roster_folder, switches)?;
+        if let Some(duplicate) = entries.iter().position(|other| other.label == entry.label) {
+            let label = entry.label;
+            let first = entry_lines[duplicate];
             return Err(Problem::at(
                 line,
                 format!("the entry on line {first} is also called `{label}`; label them apart"),
             ));
         }
         entries.push(entry);
-        lines.push(line);
+        entry_lines.push(line);
     }
     Ok(entries)
 }
 
-fn entry(mut table: Table, home: &Path, switches: &[&'static str]) -> Result<Entry, Problem> {
-    let filled = |word: Word, key: &str| match word.text.trim() {
-        "" => Err(Problem::at(
-            word.line,
-            format!("`{key}` is empty; fill it in"),
-        )),
-        text if text.contains(char::is_control) => {
-            Err(word.refuse(key, "keep it on one line, and write / between folders"))
-        }
-        text => Ok(text.to_owned()),
+fn parse_entry(
+    mut table: Table,
+    roster_folder: &Path,
+    switches: &[&'static str],
+) -> Result<Entry, Problem> {
+    let label = one_line(table.require("label")?, "label")?;
+    let strategy = one_line(table.require("strategy")?, "strategy")?;
+    let mut entry = Entry::new(&label, &strategy);
+
+    if let Some(word) = table.word("params")? {
+        entry.params = Some(resolve(roster_folder, &one_line(word, "params")?));
+    }
+
+    let written_folder = match table.word("folder")? {
+        Some(word) => one_line(word, "folder")?,
+        None => String::new(),
     };
-    let label = filled(table.require("label")?, "label")?;
-    let mut entry = Entry::new(&label, &filled(table.require("strategy")?, "strategy")?);
-    let mut path = |key| table.word(key)?.map(|word| filled(word, key)).transpose();
-    entry.params = path("params")?.map(|file| below(home, &file));
-    let folder = below(home, &path("folder")?.unwrap_or_default());
-    entry.folder = (folder != Path::new("")).then_some(folder);
-    let allowed = table.take("allow").map(Item::items).unwrap_or_default();
-    let allowed = allowed
-        .into_iter()
-        .map(|it| Ok(below(home, &filled(it.word("allow")?, "allow")?)));
-    entry.origin = Origin::Submitted {
-        allowed: allowed.collect::<Result<_, Problem>>()?,
-    };
+    let folder = resolve(roster_folder, &written_folder);
+    if folder != Path::new("") {
+        entry.folder = Some(folder);
+    }
+
+    let mut allowed = Vec::new();
+    for item in table.take("allow").map(Item::items).unwrap_or_default() {
+        let path = one_line(item.word("allow")?, "allow")?;
+        allowed.push(resolve(roster_folder, &path));
+    }
+    entry.origin = Origin::Submitted { allowed };
+
     for &switch in switches {
         if let Some(word) = table.word(switch)?
             && word.boolean(switch)?
@@ -83,26 +99,45 @@ fn entry(mut table: Table, home: &Path, switches: &[&'static str]) -> Result<Ent
             entry.switches.insert(switch.to_owned(), true);
         }
     }
+
     for item in table.take("set").map(Item::items).unwrap_or_default() {
         let line = item.line();
-        let word = item.word("set").ok().filter(|word| word.text.contains('='));
-        let form = r#"write `set` as a list such as ["caution=2", "return_margin=20"]"#;
-        entry.set.push(word.ok_or(Problem::at(line, form))?.text);
+        match item.word("set") {
+            Ok(word) if word.text.contains('=') => entry.set.push(word.text),
+            _ => {
+                let advice = r#"write `set` as a list such as ["caution=2", "return_margin=20"]"#;
+                return Err(Problem::at(line, advice));
+            }
+        }
         refuse_repeats(&entry.set).map_err(|error| Problem::at(line, error))?;
     }
     Ok(entry)
 }
 
+fn one_line(word: Word, key: &str) -> Result<String, Problem> {
+    let text = word.text.trim();
+    if text.is_empty() {
+        return Err(Problem::at(
+            word.line,
+            format!("`{key}` is empty; fill it in"),
+        ));
+    }
+    if text.contains(char::is_control) {
+        return Err(word.refuse(key, "keep it on one line, and write / between folders"));
+    }
+    Ok(text.to_owned())
+}
+
 /// In one spelling, so that a resumed run knows it again. A roster from Windows works anywhere.
-fn below(home: &Path, path: &str) -> PathBuf {
+fn resolve(roster_folder: &Path, path: &str) -> PathBuf {
     let path = PathBuf::from(path.replace('\\', "/"));
     let joined = match (path.strip_prefix("~"), std::env::home_dir()) {
-        (Ok(rest), Some(users)) => users.join(rest),
-        _ => home.join(path),
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => roster_folder.join(path),
     };
     joined
         .components()
-        .filter(|it| *it != Component::CurDir)
+        .filter(|component| *component != Component::CurDir)
         .collect()
 }
 
@@ -112,7 +147,19 @@ mod tests {
 
     #[test]
     fn paths_start_at_the_roster() {
-        let text = "[[entry]]\nlabel = 'Team 1'\nstrategy = 'shell:./run'\nfolder = 'teams\\one/'\nparams = 'p.toml'\nset = ['a=1']\nblind = yes\nallow = ['../lib']\n[[Entry]]\nLabel = 2\nstrategy = fast";
+        let text = r"
+            [[entry]]
+            label = 'Team 1'
+            strategy = 'shell:./run'
+            folder = 'teams\one/'
+            params = 'p.toml'
+            set = ['a=1']
+            blind = yes
+            allow = ['../lib']
+
+            [[Entry]]
+            Label = 2
+            strategy = fast";
         let first = Entry {
             folder: Some("class/teams/one".into()),
             params: Some("class/p.toml".into()),
@@ -162,14 +209,9 @@ mod tests {
                 "line 4: the entry on line 1 is also called `a`",
             ),
         ] {
-            let said = parse(
-                &format!("[[entry]]\nlabel = a\n{rest}"),
-                "".as_ref(),
-                &["blind"],
-            )
-            .unwrap_err()
-            .to_string();
-            assert!(said.contains(message), "{said}");
+            let text = format!("[[entry]]\nlabel = a\n{rest}");
+            let error = parse(&text, "".as_ref(), &["blind"]).unwrap_err();
+            assert!(error.to_string().contains(message), "{error}");
         }
     }
 }

@@ -8,8 +8,9 @@ use isnork_tournament::Standings;
 use isnork_tournament::scan::{self, Scan};
 use serde::{Deserialize, Serialize};
 
+use crate::entries::IfUnused;
 use crate::invocation::Invocation;
-use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
+use crate::lineup::{Lineup, SeedCount, Tolerance, refuse_non_starters};
 use crate::{Completed, Error, Game, Monitor, Options, Request, Results, impl_merge};
 
 const COMMAND: &str = "scan";
@@ -20,14 +21,14 @@ const COMMAND: &str = "scan";
 #[command(about = None, long_about = None)]
 pub struct ScanOptions {
     #[command(flatten)]
-    stored: Stored,
+    stored: StoredOptions,
     #[command(flatten)]
-    seeds: Seeds,
+    seeds: SeedCount,
 }
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-struct Stored {
+struct StoredOptions {
     /// A parameter to vary: over its bounds, as NAME=LOW..HIGH, or as NAME=A,B,C; give one or two
     #[arg(long, value_name = "NAME[=VALUES]", help_heading = "Points")]
     vary: Vec<String>,
@@ -35,7 +36,7 @@ struct Stored {
     tournament: Lineup,
 }
 
-impl_merge!(Stored {
+impl_merge!(StoredOptions {
     values: [vary],
     groups: [tournament]
 });
@@ -54,20 +55,29 @@ pub fn scan(
         )
         .into());
     }
-    stored.tournament.hide_seeds(&invocation)?;
+    stored.tournament.draw_secret_seeds(&invocation)?;
     invocation.setup.options = stored.to_json().unwrap_or_default();
-    let (scan, lineup) = (Scan::new(&stored.vary)?, &stored.tournament);
+
+    let scan = Scan::new(&stored.vary)?;
+    let lineup = &stored.tournament;
     let about = invocation.game.about();
-    let listed = lineup.listed(&lineup.roster(&about)?, &[about.tuned], &about)?;
-    let entries = (&*listed, lineup.roster.as_deref());
-    let entries = (lineup.common).candidates(entries, true, Tolerance::Players, &mut invocation)?;
-    refuse_non_starters(&entries)?;
+    let roster = lineup.roster(&about)?;
+    let entries = lineup.listed(&roster, &[about.tuned], &about)?;
+    let candidates = lineup.common.candidates(
+        &entries,
+        lineup.roster.as_deref(),
+        IfUnused::Fail,
+        Tolerance::Players,
+        &mut invocation,
+    )?;
+    refuse_non_starters(&candidates)?;
+
     let standings = lineup.common.play(
-        scan.points(&entries)?,
-        |it, _| seeds.count(it),
+        scan.points(&candidates)?,
+        |invocation, _scenarios| seeds.count(invocation),
         &mut invocation,
         "",
-        |it| it.without_rankings().run(),
+        |tournament| tournament.without_rankings().run(),
     )?;
     let results = write(&scan, standings, &invocation.folder.path)
         .map_err(|error| invocation.explain(error, ""))?;
@@ -79,7 +89,8 @@ pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Scan>> {
     let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
         return Ok(None);
     };
-    Ok(Some(Scan::new(Stored::deserialize(&setup.options)?.vary)?))
+    let stored = StoredOptions::deserialize(&setup.options)?;
+    Ok(Some(Scan::new(stored.vary)?))
 }
 
 /// Writes the scan's tables and its report.
@@ -91,12 +102,10 @@ pub(crate) fn write(
     let surfaces = scan.surfaces(&standings);
     let page = isnork_reports::scan_report(&standings, &surfaces);
     let tables = scan::tables(&standings.description, &surfaces)?;
-    for (name, bytes) in tables
-        .into_iter()
-        .chain([("report.html", page.into_bytes())])
-    {
+    for (name, bytes) in tables {
         write_atomically(&folder.join(name), &bytes)?;
     }
+    write_atomically(&folder.join("report.html"), page.as_bytes())?;
     Ok(Results::Scan {
         standings,
         surfaces,

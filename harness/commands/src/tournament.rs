@@ -8,9 +8,9 @@ use isnork_tournament::{Candidate, FailedAs, RankBy, Tournament};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::amendments::{Amendments, Changes};
-use crate::entries::Entry;
+use crate::entries::{Entry, IfUnused};
 use crate::invocation::Invocation;
-use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
+use crate::lineup::{Lineup, SeedCount, Tolerance, refuse_non_starters};
 use crate::{
     About, Completed, Error, Game, Monitor, Options, Request, Results, check, disclosure, handouts,
     impl_merge,
@@ -24,7 +24,7 @@ pub(crate) const COMMAND: &str = "tournament";
 #[command(about = None, long_about = None)]
 pub struct TournamentOptions {
     #[command(flatten)]
-    stored: Stored,
+    stored: StoredOptions,
     /// Undo the --no-replays of the run that is resumed
     #[arg(long, conflicts_with = "no_replays")]
     replays: bool,
@@ -32,7 +32,7 @@ pub struct TournamentOptions {
     #[arg(long)]
     check: bool,
     #[command(flatten)]
-    seeds: Seeds,
+    seeds: SeedCount,
     #[command(flatten)]
     changes: Changes,
     #[command(flatten)]
@@ -42,7 +42,7 @@ pub struct TournamentOptions {
 // The options that the run's folder stores. This is no doc comment, because clap would show it as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-pub(crate) struct Stored {
+pub(crate) struct StoredOptions {
     #[command(flatten)]
     #[serde(flatten)]
     lineup: Lineup,
@@ -54,7 +54,7 @@ pub(crate) struct Stored {
     amendments: Amendments,
 }
 
-impl_merge!(Stored {
+impl_merge!(StoredOptions {
     values: [no_replays, amendments],
     groups: [lineup]
 });
@@ -68,13 +68,13 @@ pub(crate) struct GradingOptions {
     /// last (it ranks the entry below all that failed less), ignored, worst (the worst rival's result
     /// on that seed), or a score such as 0 [default: played-out, or last in a game that has none]
     #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "parse_option")]
     failed_as: Option<FailedAs>,
     /// What orders the entries: floored-mean (the floored share, in which no scenario counts
     /// below the game's floor), mean (the share), mean-rank, or iqm for the interquartile mean. An entry that does
     /// not start always ranks last [default: floored-mean]
     #[arg(long, value_name = "FIGURE")]
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "parse_option")]
     rank_by: Option<RankBy>,
     /// Write a folder for each entry under handouts/, with its own results, failures and replays
     #[arg(long)]
@@ -82,46 +82,73 @@ pub(crate) struct GradingOptions {
 }
 
 impl GradingOptions {
-    pub fn apply<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
-        let tournament = self
-            .failed_as
-            .into_iter()
-            .fold(tournament, Tournament::failed_as);
-        let tournament = self
-            .rank_by
-            .into_iter()
-            .fold(tournament, Tournament::rank_by);
-        (tournament.handouts(self.handouts)).report(isnork_reports::tournament_report)
+    pub fn apply<'a>(&self, mut tournament: Tournament<'a>) -> Tournament<'a> {
+        if let Some(rule) = self.failed_as {
+            tournament = tournament.failed_as(rule);
+        }
+        if let Some(figure) = self.rank_by {
+            tournament = tournament.rank_by(figure);
+        }
+        tournament
+            .handouts(self.handouts)
+            .report(isnork_reports::tournament_report)
     }
 }
 
 /// Reads a value in the words of the command line.
-fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err = &'static str>>(
-    from: D,
+fn parse_option<'de, D: Deserializer<'de>, T: FromStr<Err = &'static str>>(
+    deserializer: D,
 ) -> Result<Option<T>, D::Error> {
-    let text = Option::<String>::deserialize(from)?;
-    text.map(|it| it.parse().map_err(serde::de::Error::custom))
-        .transpose()
+    match Option::<String>::deserialize(deserializer)? {
+        Some(text) => text.parse().map(Some).map_err(serde::de::Error::custom),
+        None => Ok(None),
+    }
 }
 
-/// The entries' folders that hold one program and nothing else: neither the roster nor a rival.
-fn submissions<'a>(
-    entries: &'a [Entry],
+fn own_folder<'a>(
+    entry: &'a Entry,
+    entries: &[Entry],
     roster: Option<&Path>,
     game: &About,
-) -> Vec<(&'a str, &'a Path)> {
-    let submission = |entry: &'a Entry| {
-        let folder = entry.folder.as_deref().filter(|_| entry.is_program(game))?;
-        let holds = |path: &Path| path.strip_prefix(".").unwrap_or(path).starts_with(folder);
-        let is_rival = |it: &Entry| it.strategy != entry.strategy || it.folder != entry.folder;
-        let rivals = entries.iter().filter(|it| is_rival(it));
-        let is_shared = rivals
-            .filter_map(|it| it.folder.as_deref())
-            .chain(roster)
-            .any(holds);
-        (!is_shared && folder.file_name().is_some()).then_some((entry.label.as_str(), folder))
+) -> Option<&'a Path> {
+    let folder = entry.folder.as_deref()?;
+    // A path without a last name, such as `..`, is no team's own folder.
+    if !entry.is_program(game) || folder.file_name().is_none() {
+        return None;
+    }
+
+    let is_inside = |path: &Path| path.strip_prefix(".").unwrap_or(path).starts_with(folder);
+    let holds_rival = entries
+        .iter()
+        .filter(|other| other.strategy != entry.strategy || other.folder != entry.folder)
+        .filter_map(|rival| rival.folder.as_deref())
+        .any(is_inside);
+    if holds_rival || roster.is_some_and(is_inside) {
+        return None;
+    }
+    Some(folder)
+}
+
+fn refuse_broken_resubmissions(
+    candidates: &[Candidate],
+    invocation: &Invocation,
+) -> anyhow::Result<()> {
+    let Some(run) = invocation.resumed_run() else {
+        return Ok(());
     };
-    entries.iter().filter_map(submission).collect()
+    let protected_labels: Vec<&String> = run
+        .candidates
+        .iter()
+        .filter(|earlier| earlier.problem.is_none())
+        .filter(|earlier| {
+            earlier.is_submitted || invocation.changed_labels.contains(&earlier.label)
+        })
+        .map(|earlier| &earlier.label)
+        .collect();
+    let protected = candidates
+        .iter()
+        .filter(|candidate| protected_labels.contains(&&candidate.label));
+    refuse_non_starters(protected).context("the run and its earlier results stay as they were")
 }
 
 /// Ranks strategies on the same seeds.
@@ -139,10 +166,11 @@ pub fn tournament(
         grading,
     } = request.options.clone();
     let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
+
     let about = invocation.game.about();
     let roster = stored.lineup.roster(&about)?;
     let listed = stored.lineup.listed(&roster, about.entries, &about)?;
-    invocation.renewed = stored.amendments.settle(
+    invocation.changed_labels = stored.amendments.record(
         changes,
         &listed,
         &roster,
@@ -150,58 +178,63 @@ pub fn tournament(
         &about,
         monitor,
     )?;
-    if !invocation.renewed.is_empty() {
+    if !invocation.changed_labels.is_empty() {
         invocation.game.check_late_entries()?;
     }
-    stored.no_replays &= !replays;
-    stored.lineup.hide_seeds(&invocation)?;
+
+    if replays {
+        stored.no_replays = false;
+    }
+    stored.lineup.draw_secret_seeds(&invocation)?;
     invocation.setup.options = stored.to_json().unwrap_or_default();
+
     let entries = stored.amendments.apply(&listed);
     disclosure::refuse_late_work(&invocation, stored.lineup.common.secret(), &entries)?;
-    if invocation
+    let has_more_entries = invocation
         .resumed_run()
-        .is_none_or(|run| entries.len() > run.candidates.len())
-    {
+        .is_none_or(|run| entries.len() > run.candidates.len());
+    if has_more_entries {
         Tournament::check_entries(entries.len())?;
     }
-    for (label, folder) in submissions(&entries, stored.lineup.roster.as_deref(), &about) {
-        invocation.watch_folder(label, folder);
+    let roster_path = stored.lineup.roster.as_deref();
+    for entry in &entries {
+        if let Some(folder) = own_folder(entry, &entries, roster_path, &about) {
+            invocation.watch_folder(&entry.label, folder);
+        }
     }
+
     // The entry that `--set` was for may have been dropped.
-    let must_fit = stored.amendments.is_empty();
+    let if_unused = if stored.amendments.is_empty() {
+        IfUnused::Fail
+    } else {
+        IfUnused::Continue
+    };
     let tolerance = if check {
         Tolerance::Everything
     } else {
         Tolerance::Players
     };
-    let Lineup { roster, common, .. } = &stored.lineup;
-    let entries = common.candidates(
-        (&entries, roster.as_deref()),
-        must_fit,
-        tolerance,
-        &mut invocation,
-    )?;
+    let common = &stored.lineup.common;
+    let candidates =
+        common.candidates(&entries, roster_path, if_unused, tolerance, &mut invocation)?;
     if check {
-        let checked = check::run(entries, common, &mut invocation)?;
+        let checked = check::run(candidates, common, &mut invocation)?;
         return invocation.finish(Results::Check(checked));
     }
-    let earlier = invocation
-        .resumed_run()
-        .into_iter()
-        .flat_map(|run| &run.candidates);
-    let has_played = |it: &&Candidate| {
-        it.problem.is_none() && (it.is_submitted || invocation.renewed.contains(&it.label))
-    };
-    let earlier = Vec::from_iter(earlier.filter(has_played).map(|it| &it.label));
-    refuse_non_starters(entries.iter().filter(|it| earlier.contains(&&it.label)))
-        .context("the run and its earlier results stay as they were")?;
+    refuse_broken_resubmissions(&candidates, &invocation)?;
+
     let if_changed = " If an entry is meant to change, name it in --add, --replace or --drop.";
     let standings = common.play(
-        entries,
-        |it, _| seeds.count(it),
+        candidates,
+        |invocation, _scenarios| seeds.count(invocation),
         &mut invocation,
         if_changed,
-        |it| grading.apply(it).keep_replays(!stored.no_replays).run(),
+        |tournament| {
+            grading
+                .apply(tournament)
+                .keep_replays(!stored.no_replays)
+                .run()
+        },
     )?;
     let handouts = handouts::refresh(&standings, &invocation.folder.path, monitor)?;
     invocation.finish(Results::Tournament {

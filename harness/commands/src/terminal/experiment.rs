@@ -22,16 +22,19 @@ pub trait Scenarios: Args {
 
 /// The commands that play many seeded trials of a game. Flatten it into the game's own commands.
 #[derive(clap::Subcommand)]
-#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a process parses only one command"
+)]
 pub enum Experiment<S: Scenarios> {
     /// Rank strategies on the same seeds, with paired intervals
-    #[command(after_help = help(
+    #[command(after_help = defaults_and_examples(
         format!("{} play {} seeds", S::ABOUT.entries.join(", "), S::ABOUT.seeds),
         S::EXAMPLES[0],
     ))]
     Tournament(Typed<S, TournamentOptions>),
     /// Search for a strategy's best parameters, and test them on untouched seeds
-    #[command(after_help = help(
+    #[command(after_help = defaults_and_examples(
         format!("{} is tuned with a budget of {}", S::ABOUT.tuned, S::ABOUT.budget),
         S::EXAMPLES[1],
     ))]
@@ -53,7 +56,10 @@ impl<S: Scenarios> Experiment<S> {
 }
 
 /// A game's options and a request, which knows which options were typed.
-pub struct Typed<S, O: Args>(S, Request<O>);
+pub struct Typed<S, O: Args> {
+    scenarios: S,
+    request: Request<O>,
+}
 
 impl<S, O: Args> Typed<S, O> {
     /// Runs the `command` on the `game` with its options, and prints the results.
@@ -62,27 +68,31 @@ impl<S, O: Args> Typed<S, O> {
         game: impl FnOnce(S, &Monitor) -> G,
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
     ) -> anyhow::Result<()> {
-        let (Self(scenarios, request), started) = (self, Instant::now());
+        let started = Instant::now();
+        let Self { scenarios, request } = self;
         let Presentation { open, quiet } = request.presentation;
         let terminal = Terminal::new(quiet);
         terminal.start_watchdog()?;
         let monitor = terminal.monitor();
-        let completed = terminal.end(command(&mut game(scenarios, &monitor), request, &monitor))?;
+
+        let result = command(&mut game(scenarios, &monitor), request, &monitor);
+        let completed = terminal.end(result)?;
         present(&completed, open && completed.is_finished())?;
         if !completed.is_finished() {
             terminal.end(Err(Error::Interrupted))?;
         }
-        terminal.show(Event::Status(format!(
-            "Took {:.1} s.",
-            started.elapsed().as_secs_f64()
-        )));
+
+        let seconds = started.elapsed().as_secs_f64();
+        terminal.show(Event::Status(format!("Took {seconds:.1} s.")));
         Ok(completed.passes()?)
     }
 }
 
 /// Prints a run's warnings and results, and on request opens its report.
 pub fn present(completed: &Completed, open: bool) -> anyhow::Result<()> {
-    completed.warnings().iter().for_each(warn);
+    for warning in completed.warnings() {
+        warn(warning);
+    }
     print(completed.text())?;
     if open && !matches!(completed.results, Results::Check(_)) {
         open_page(&completed.folder.join("report.html"));
@@ -97,11 +107,15 @@ impl<S: Args, O: Args> FromArgMatches for Typed<S, O> {
         request.given = ids
             .filter(|id| matches.value_source(id) != Some(ValueSource::DefaultValue))
             .collect();
-        Ok(Self(S::from_arg_matches(matches)?, request))
+        Ok(Self {
+            scenarios: S::from_arg_matches(matches)?,
+            request,
+        })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|new| *self = new)
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
     }
 }
 
@@ -116,8 +130,12 @@ impl<S: Args, O: Args> Args for Typed<S, O> {
 }
 
 fn scan_help(about: About) -> String {
-    let command = format!("isnork {} scan", about.name).replace("  ", " ");
-    help(
+    let command = if about.name.is_empty() {
+        "isnork scan".to_owned()
+    } else {
+        format!("isnork {} scan", about.name)
+    };
+    defaults_and_examples(
         format!("each point of {} plays {} seeds", about.tuned, about.seeds),
         &format!(
             "{command} --vary NAME --open\n{command} --vary NAME=LOW..HIGH --vary OTHER=A,B,C"
@@ -125,7 +143,8 @@ fn scan_help(about: About) -> String {
     )
 }
 
-fn help(defaults: String, examples: &str) -> String {
-    let examples = Vec::from_iter(examples.lines().map(str::trim)).join("\n  ");
+fn defaults_and_examples(defaults: String, examples: &str) -> String {
+    let lines: Vec<&str> = examples.lines().map(str::trim).collect();
+    let examples = lines.join("\n  ");
     format!("Without options, {defaults}.\n\nExamples:\n  {examples}")
 }

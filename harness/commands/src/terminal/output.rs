@@ -11,7 +11,10 @@ use anyhow::Context;
 use crate::files::write_file;
 use crate::{Error, failed};
 
-pub(super) const INTERRUPTED: u8 = 130;
+const EXIT_FAILED: u8 = 1;
+const EXIT_BAD_INPUT: u8 = 2;
+const EXIT_UNMET: u8 = 3;
+pub(super) const EXIT_INTERRUPTED: u8 = 130;
 
 /// Prints a result and a line end. A reader that has gone away, such as `head`, is no error.
 pub fn print(result: impl Display) -> anyhow::Result<()> {
@@ -43,16 +46,17 @@ pub fn run(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     let Err(error) = command() else {
         return ExitCode::SUCCESS;
     };
-    let (style, error) = (AnsiColor::Red.on_default().bold(), Error::from(error));
-    match error {
-        Error::Interrupted => return INTERRUPTED.into(),
-        _ => note(format_args!("{style}error:{style:#} {error}")),
-    }
-    ExitCode::from(match error {
-        Error::BadInput(_) => 2,
-        Error::Unmet(_) => 3,
-        _ => 1,
-    })
+
+    let error = Error::from(error);
+    let code = match error {
+        Error::Interrupted => return EXIT_INTERRUPTED.into(),
+        Error::BadInput(_) => EXIT_BAD_INPUT,
+        Error::Unmet(_) => EXIT_UNMET,
+        Error::Failed(_) | Error::Halted(_) => EXIT_FAILED,
+    };
+    let style = AnsiColor::Red.on_default().bold();
+    note(format_args!("{style}error:{style:#} {error}"));
+    code.into()
 }
 
 /// Writes a page, says where it is, and on request opens it.

@@ -1,7 +1,7 @@
 //! A command as the terminal follows it: remarks, a bar or a log of progress, and Ctrl-C.
 
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -11,15 +11,15 @@ use isnork_runs::shell_quote;
 use isnork_text::excerpt;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
-use super::output::{INTERRUPTED, note, warn};
+use super::output::{EXIT_INTERRUPTED, note, warn};
 use crate::{Error, Event, Monitor};
 
 /// How long dives under way may hold up an interrupt. Progress is saved well before that.
-const GRACE: Duration = Duration::from_millis(1500);
+const GRACE_PERIOD: Duration = Duration::from_millis(1500);
 /// How often a log, which has no bar, gets a line of progress.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// Progress names a dive that has gone on for this long.
-const SLOW_DIVE: Duration = Duration::from_secs(1);
+const SLOW_TRIAL: Duration = Duration::from_secs(1);
 
 /// Shows a command's events on stderr.
 #[derive(Clone)]
@@ -27,30 +27,36 @@ pub struct Terminal {
     is_quiet: bool,
     bar: ProgressBar,
     stop: Arc<AtomicBool>,
-    run: Arc<Mutex<Followed>>,
+    run: Arc<Mutex<RunState>>,
 }
 
 /// The run so far.
-struct Followed {
+struct RunState {
     folder: PathBuf,
     is_under_way: bool,
     logged_at: Instant,
     /// The slowest dive that was seen since the log's last line.
-    slowest: Option<(String, Duration)>,
+    slowest: Option<SlowTrial>,
+}
+
+struct SlowTrial {
+    label: String,
+    elapsed: Duration,
 }
 
 impl Terminal {
     /// One that shows progress unless it `is_quiet`.
     pub fn new(is_quiet: bool) -> Self {
-        let run = Followed {
+        let run = RunState {
             folder: PathBuf::new(),
             is_under_way: false,
             logged_at: Instant::now(),
             slowest: None,
         };
-        let bar = match !is_quiet && std::io::stderr().is_terminal() {
-            true => ProgressBar::no_length(),
-            false => ProgressBar::hidden(),
+        let bar = if !is_quiet && std::io::stderr().is_terminal() {
+            ProgressBar::no_length()
+        } else {
+            ProgressBar::hidden()
         };
         let style = ProgressStyle::with_template(
             "{wide_bar} {human_pos}/{human_len} {prefix}s, {eta} left{msg}",
@@ -72,7 +78,7 @@ impl Terminal {
         monitor
     }
 
-    fn run(&self) -> MutexGuard<'_, Followed> {
+    fn lock_run(&self) -> MutexGuard<'_, RunState> {
         self.run.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -82,7 +88,7 @@ impl Terminal {
             Event::Note(text) | Event::Status(text) => self.bar.suspend(|| note(text)),
             Event::Warning(text) => self.bar.suspend(|| warn(text)),
             Event::Started(folder) => {
-                self.run().folder = folder;
+                self.lock_run().folder = folder;
                 self.stop_on_signals();
             }
             Event::Progress {
@@ -91,45 +97,38 @@ impl Terminal {
                 unit,
                 slowest,
             } => {
-                self.progress(done, total, &unit, slowest.filter(|it| it.1 >= SLOW_DIVE));
+                let slow = slowest
+                    .map(|(label, elapsed)| SlowTrial { label, elapsed })
+                    .filter(|trial| trial.elapsed >= SLOW_TRIAL);
+                self.show_progress(done, total, &unit, slow);
             }
         }
     }
 
-    fn progress(
-        &self,
-        done: u64,
-        total: Option<u64>,
-        unit: &str,
-        slow: Option<(String, Duration)>,
-    ) {
-        let remark = |slow: Option<(String, Duration)>| {
-            slow.map_or(String::new(), |(label, time)| {
-                format!(
-                    "; `{}` has taken {} s for one {unit}",
-                    excerpt(&label),
-                    time.as_secs()
-                )
-            })
-        };
-        let mut run = self.run();
+    fn show_progress(&self, done: u64, total: Option<u64>, unit: &str, slow: Option<SlowTrial>) {
+        let mut run = self.lock_run();
         run.is_under_way = true;
-        total.into_iter().for_each(|it| self.bar.set_length(it));
+
+        if let Some(total) = total {
+            self.bar.set_length(total);
+        }
         self.bar.set_prefix(unit.to_owned());
-        self.bar.set_message(remark(slow.clone()));
+        self.bar.set_message(slow_remark(slow.as_ref(), unit));
         self.bar.set_position(done);
-        run.slowest = run
-            .slowest
-            .take()
-            .into_iter()
-            .chain(slow)
-            .max_by_key(|it| it.1);
+
+        if let Some(slow) = slow
+            && run
+                .slowest
+                .as_ref()
+                .is_none_or(|slowest| slow.elapsed >= slowest.elapsed)
+        {
+            run.slowest = Some(slow);
+        }
+
         if self.bar.is_hidden() && !self.is_quiet && run.logged_at.elapsed() >= LOG_INTERVAL {
-            let total = total.map_or(String::new(), |it| format!(" of {it}"));
-            note(format!(
-                "{done}{total} {unit}s{}",
-                remark(run.slowest.take())
-            ));
+            let of_total = total.map_or(String::new(), |total| format!(" of {total}"));
+            let remark = slow_remark(run.slowest.take().as_ref(), unit);
+            note(format!("{done}{of_total} {unit}s{remark}"));
             run.logged_at = Instant::now();
         }
     }
@@ -144,16 +143,16 @@ impl Terminal {
         }
     }
 
-    /// Starts a thread that ends the process if a run has not stopped within [`GRACE`] of a signal.
+    /// Starts a thread that ends the process if a run has not stopped within [`GRACE_PERIOD`] of a signal.
     pub(super) fn start_watchdog(&self) -> Result<(), Error> {
         let terminal = self.clone();
         let watch = move || {
             while !terminal.stop.load(Ordering::SeqCst) {
                 std::thread::sleep(Duration::from_millis(100));
             }
-            std::thread::sleep(GRACE);
+            std::thread::sleep(GRACE_PERIOD);
             let _ = terminal.end::<()>(Err(Error::Interrupted));
-            std::process::exit(INTERRUPTED.into());
+            std::process::exit(EXIT_INTERRUPTED.into());
         };
         match std::thread::Builder::new().spawn(watch) {
             Ok(_detached) => Ok(()),
@@ -166,11 +165,8 @@ impl Terminal {
     /// Clears the bar, and says how to continue a run that has stopped.
     pub(super) fn end<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         self.bar.finish_and_clear();
-        let run = self.run();
-        let how = format!(
-            "To continue:\n  {}",
-            to_continue(&run.folder, run.is_under_way)
-        );
+        let run = self.lock_run();
+        let how = format!("To continue:\n  {}", command_to_continue(&run));
         match result {
             Err(Error::Halted(message)) => return Err(Error::Halted(format!("{message} {how}"))),
             Err(Error::Interrupted) => note(format!("{} {how}", Error::Interrupted)),
@@ -180,34 +176,51 @@ impl Terminal {
     }
 }
 
-fn typed() -> impl Iterator<Item = String> {
-    std::env::args_os().map(|word| word.to_string_lossy().into_owned())
+fn slow_remark(slow: Option<&SlowTrial>, unit: &str) -> String {
+    let Some(SlowTrial { label, elapsed }) = slow else {
+        return String::new();
+    };
+    format!(
+        "; `{}` has taken {} s for one {unit}",
+        excerpt(label),
+        elapsed.as_secs()
+    )
 }
 
-/// The shell command that continues the present run, before or after its folder has taken in any
-/// change of entries, or has been replaced.
-fn to_continue(folder: &Path, is_amended: bool) -> String {
-    let is_spent = |option: &str| {
-        option == "--out" || is_amended && ["--add", "--replace", "--drop"].contains(&option)
+fn command_to_continue(run: &RunState) -> String {
+    let typed: Vec<String> = std::env::args_os()
+        .map(|word| word.to_string_lossy().into_owned())
+        .collect();
+    let must_force = !run.is_under_way && typed.iter().any(|word| word == "--force");
+    let is_left_out = |option: &str| {
+        let changes_entries = ["--add", "--replace", "--drop"].contains(&option);
+        option == "--out" || (run.is_under_way && changes_entries)
     };
-    let (mut words, mut typed) = (Vec::new(), typed());
+
+    let mut words = Vec::new();
+    let mut typed = typed.into_iter();
     while let Some(word) = typed.next() {
-        match word.as_str() {
-            option if is_spent(option) => drop(typed.next()),
-            "--resume" | "--force" => {}
-            _ if word
-                .split_once('=')
-                .is_some_and(|(option, _)| is_spent(option)) => {}
-            _ => words.push(word),
+        if is_left_out(&word) {
+            // The next word is the option's value.
+            typed.next();
+            continue;
+        }
+        let is_left_out_with_value = word
+            .split_once('=')
+            .is_some_and(|(option, _)| is_left_out(option));
+        if !is_left_out_with_value && word != "--resume" && word != "--force" {
+            words.push(word);
         }
     }
-    let folder = folder.display().to_string();
-    let here = if folder.starts_with('-') { "./" } else { "" };
-    let is_to_replace = !is_amended && self::typed().any(|word| word == "--force");
-    words.extend([
-        "--out".to_owned(),
-        format!("{here}{folder}"),
-        if is_to_replace { "--force" } else { "--resume" }.to_owned(),
-    ]);
-    Vec::from_iter(words.iter().map(|word| shell_quote(word))).join(" ")
+
+    let mut folder = run.folder.display().to_string();
+    if folder.starts_with('-') {
+        // Otherwise the folder's name would be parsed as an option.
+        folder.insert_str(0, "./");
+    }
+    let mode = if must_force { "--force" } else { "--resume" };
+    words.extend(["--out".to_owned(), folder, mode.to_owned()]);
+
+    let quoted: Vec<_> = words.iter().map(|word| shell_quote(word)).collect();
+    quoted.join(" ")
 }

@@ -36,13 +36,13 @@ pub struct TuneOptions {
     #[arg(value_parser = ValueParser(SolverChoice::try_from))]
     solver: Option<SolverChoice>,
     #[command(flatten)]
-    stored: Stored,
+    stored: StoredOptions,
 }
 
 // The options that the run's folder stores. This is no doc comment, because clap would show it as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-pub(crate) struct Stored {
+pub(crate) struct StoredOptions {
     /// The strategy to tune [default: the strongest]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
@@ -76,7 +76,7 @@ pub(crate) struct Stored {
     bounds: Vec<Bounds>,
 }
 
-impl_merge!(Stored {
+impl_merge!(StoredOptions {
     values: [
         strategy,
         adapt,
@@ -91,7 +91,7 @@ impl_merge!(Stored {
     ],
 });
 
-impl Stored {
+impl StoredOptions {
     /// The strategy to tune, at its start values.
     fn start(&self, invocation: &mut Invocation) -> anyhow::Result<Candidate> {
         let name = self
@@ -122,11 +122,14 @@ impl Stored {
     fn fixed(&self, space: &Space) -> Vec<String> {
         let mut items = Vec::new();
         for list in &self.fix {
-            let mut parts = &list.split(',').collect::<Vec<_>>()[..];
+            let all_parts: Vec<&str> = list.split(',').collect();
+            let mut parts = all_parts.as_slice();
             while !parts.is_empty() {
-                let fits =
-                    |&count: &usize| space.defaults().assign(&parts[..count].join(",")).is_ok();
-                let count = (2..=parts.len()).rfind(fits).unwrap_or(1);
+                let is_assignment = |&count: &usize| {
+                    let item = parts[..count].join(",");
+                    space.defaults().assign(&item).is_ok()
+                };
+                let count = (2..=parts.len()).rfind(is_assignment).unwrap_or(1);
                 items.push(parts[..count].join(","));
                 parts = &parts[count..];
             }
@@ -141,7 +144,8 @@ impl Stored {
             region = region.only(name.trim());
         }
         for fix in self.fixed(space) {
-            region = region.fix(fix.split('=').next().unwrap_or(&fix).trim());
+            let name = fix.split('=').next().unwrap_or(&fix);
+            region = region.fix(name.trim());
         }
         for bounds in &self.bounds {
             region = region.bounds(&bounds.name, &bounds.low, &bounds.high);
@@ -184,13 +188,12 @@ pub fn tune(
             .collect();
         refuse_repeats(&bounds)?;
     }
+
     let objective = invocation
         .game
         .objective(std::slice::from_ref(&start), Purpose::Tune)?;
-    let (about, budget) = (
-        objective.describe(),
-        invocation.size(budget, invocation.game.about().budget),
-    );
+    let about = objective.describe();
+    let budget = invocation.size(budget, invocation.game.about().budget);
     // A timed run has no total until its pace has fixed one.
     if time.is_none() && budget != u64::MAX {
         invocation.total_dives.store(budget, Relaxed);
@@ -212,21 +215,24 @@ pub fn tune(
         .solver(solver)
         .options(invocation.run_options(&about))
         .on_budget(move |budget| total.store(budget, Relaxed))
-        .on_validation(|it| monitor.send(Event::Status(status(&about, it))))
+        .on_validation(|validation| {
+            monitor.send(Event::Status(validation_line(&about, validation)))
+        })
         .report(isnork_reports::tuning_report)
         .run();
-    let tuning = tuning.map_err(|error| match error {
-        tuner::Error::Run(error) => invocation.explain(error, &format!(
-            " If the strategy is meant to change, give the new run --from {0} to begin with this one's dives, or --params {0}/best.toml to start at its values.",
-            shell_quote(&invocation.folder.path.to_string_lossy())
-        )),
-        other => Error::BadInput(other.to_string()),
-    })?;
-    let is_kept =
-        [Verdict::Improved, Verdict::Probable].contains(&tuning.verdict) && !tuning.is_outranked;
-    let usage = is_kept
-        .then(|| usage(&mut invocation, &*objective, &tuning, start))
-        .transpose()?;
+    let tuning = tuning.map_err(|error| explain(error, &invocation))?;
+
+    let has_gain = matches!(tuning.verdict, Verdict::Improved | Verdict::Probable);
+    let usage = if has_gain && !tuning.is_outranked {
+        Some(command_for_answer(
+            &mut invocation,
+            &*objective,
+            &tuning,
+            start,
+        )?)
+    } else {
+        None
+    };
     let was_timed = time.is_some() && tuning.budget != u64::MAX;
     invocation.finish(Results::Tuning {
         tuning: tuning.into(),
@@ -235,35 +241,50 @@ pub fn tune(
     })
 }
 
-fn status(about: &Description, validation: &Validation) -> String {
-    let (unit, result) = (Unit::of(&about.terms), validation.comparison);
+fn explain(error: tuner::Error, invocation: &Invocation) -> Error {
+    let tuner::Error::Run(error) = error else {
+        return Error::BadInput(error.to_string());
+    };
+    let path = invocation.folder.path.to_string_lossy();
+    let folder = shell_quote(&path);
+    let if_changed = format!(
+        " If the strategy is meant to change, give the new run --from {folder} to begin with this one's dives, or --params {folder}/best.toml to start at its values."
+    );
+    invocation.explain(error, &if_changed)
+}
+
+fn validation_line(about: &Description, validation: &Validation) -> String {
+    let unit = Unit::of(&about.terms);
+    let result = validation.comparison;
+    let gain = if result.gain.excludes_zero() {
+        change(unit, result.gain)
+    } else {
+        "not yet clear".to_owned()
+    };
     format!(
-        "validation after {}: start {}, now {}, gain {}",
+        "validation after {}: start {}, now {}, gain {gain}",
         count(validation.dives, &about.terms.trial),
         unit.level(result.start),
         unit.level(result.tuned),
-        match result.gain.excludes_zero() {
-            true => change(unit, result.gain),
-            false => "not yet clear".to_owned(),
-        }
     )
 }
 
 /// The command that plays one dive with the answer.
-fn usage(
+fn command_for_answer(
     invocation: &mut Invocation,
     objective: &dyn Objective,
     tuning: &Tuning,
-    mut plain: Candidate,
+    mut candidate: Candidate,
 ) -> anyhow::Result<String> {
     if !invocation.game.about().takes_parameter_files {
         return Ok(tuning.command.clone());
     }
-    plain.values = invocation.game.defaults(&plain, Purpose::Tune)?;
+    candidate.values = invocation.game.defaults(&candidate, Purpose::Tune)?;
+    let (scenario, seed) = (0, 1);
     let file = invocation.folder.path.join("best.toml");
     Ok(format!(
         "{} --params {}",
-        objective.command(&plain, 0, 1),
+        objective.command(&candidate, scenario, seed),
         shell_quote(&file.to_string_lossy())
     ))
 }
