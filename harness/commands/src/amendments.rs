@@ -1,4 +1,4 @@
-//! `--add`, `--replace` and `--drop`.
+//! Changes the entries of a resumed tournament, as `--add`, `--replace` and `--drop` request.
 
 use anyhow::{Context, bail, ensure};
 use isnork_runs::Run;
@@ -8,15 +8,17 @@ use serde::{Deserialize, Serialize};
 use crate::entries::{Entry, GivenEntry};
 use crate::{About, Monitor};
 
-/// The changes to a tournament's entries that are asked for now.
+/// The changes to a tournament's entries that the current command requests.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Late entries (with --resume; each can be repeated)", about = None, long_about = None)]
 pub(crate) struct Changes {
-    /// Play one more entry, and keep the others' results. A label alone names a roster's entry
+    /// Add an entry, and keep the results of the others. For an entry in the roster, give only its
+    /// label
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
     add: Vec<GivenEntry>,
-    /// Play this in place of the entry with its label. A label alone plays the entry as it now is
+    /// Replace the entry that has this label. Give only the label to play an entry again after its
+    /// files have changed
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
     replace: Vec<GivenEntry>,
     /// Remove an entry and its results
@@ -24,15 +26,20 @@ pub(crate) struct Changes {
     drop: Vec<String>,
 }
 
-/// All the changes so far, which the run's folder holds.
+/// All the changes that have been made to a tournament's entries. The run's folder stores them.
+///
+/// They are applied to the *listed* entries, which come from `--strategy`, `--entry` and the
+/// roster.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Amendments {
-    /// Entries that take the place of the listed one with their label, or else come last.
+    /// The added and replaced entries. Each replaces the listed entry that has its label. If there
+    /// is no such entry, it goes at the end.
     late: Vec<Entry>,
-    /// The labels of listed entries that are left out.
+    /// The labels of the entries that have been dropped.
     dropped: Vec<String>,
 }
 
+/// The option through which a late entry was given.
 #[derive(Clone, Copy)]
 enum LateOption {
     Add,
@@ -53,7 +60,7 @@ impl Amendments {
         self.late.is_empty() && self.dropped.is_empty()
     }
 
-    /// The entries, where the other options list these.
+    /// Returns the entries that play: the `listed` entries with these amendments applied.
     pub fn apply(&self, listed: &[Entry]) -> Vec<Entry> {
         let mut entries = listed.to_vec();
         entries.retain(|entry| !self.dropped.contains(&entry.label));
@@ -63,8 +70,9 @@ impl Amendments {
         entries
     }
 
-    /// Takes in what was typed, and returns the labels of the entries that are new, replaced or
-    /// dropped. A roster's new entries need no `--add`.
+    /// Checks the requested changes against the `saved` run, and records them. Returns the labels
+    /// of the entries that are added, replaced or dropped. An entry that is new in the roster
+    /// counts as added, even without `--add`.
     pub fn record(
         &mut self,
         Changes { add, replace, drop }: Changes,
@@ -94,7 +102,8 @@ impl Amendments {
         let earlier_entries = self.apply(listed);
         let mut changed_labels = Vec::new();
 
-        // A command that was cut short may be given again, so what is already done is no error.
+        // The user may repeat an interrupted command, so a change that has been made already causes
+        // only a warning.
         for label in drop {
             if is_in_run(&label) {
                 self.late.retain(|late| late.label != label);
@@ -151,6 +160,7 @@ impl Amendments {
     }
 }
 
+/// Replaces the entry that has the same label as `entry`, or appends `entry` if there is none.
 fn replace_or_push(entries: &mut Vec<Entry>, entry: Entry) {
     match entries.iter_mut().find(|old| old.label == entry.label) {
         Some(old) => *old = entry,

@@ -1,4 +1,4 @@
-//! `tournament --check`: every entry's problems, before a class is played.
+//! `tournament --check`, which plays a few dives to find the entries' problems before a long run.
 
 use std::path::PathBuf;
 
@@ -9,20 +9,23 @@ use crate::invocation::Invocation;
 use crate::lineup::CommonOptions;
 use crate::{Error, Purpose};
 
+/// The largest number of scenarios that a check plays. Each entry plays one dive in each.
 const MAX_SCENARIOS: usize = 8;
 
-/// What a check found of one entry.
+/// The result of checking one entry.
 #[derive(Clone, Debug, serde::Serialize)]
 #[non_exhaustive]
 pub struct Checked {
-    /// Its label.
+    /// The entry's label.
     pub label: String,
-    /// The file that was chosen for it, if it is a program.
+    /// The file at which the entry's code starts, if the entry is an external program.
     pub file: Option<PathBuf>,
-    /// What is wrong.
+    /// A description of each problem. The list is empty if the entry passed.
     pub problems: Vec<String>,
 }
 
+/// Plays a few dives with every entry that can start, and returns the problems of all the entries,
+/// in the order given. Nothing is saved.
 pub(crate) fn run(
     mut entries: Vec<Candidate>,
     common: &CommonOptions,

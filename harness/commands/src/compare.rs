@@ -1,4 +1,4 @@
-//! The `compare` command.
+//! The `compare` command, which finds out whether a new strategy is better than an old strategy.
 
 use std::path::Path;
 
@@ -13,9 +13,13 @@ use crate::lineup::{CommonOptions, Tolerance, refuse_non_starters};
 use crate::{About, Completed, Error, Game, Monitor, Request, Results, impl_merge};
 
 const COMMAND: &str = "compare";
+/// Without `--seeds`, a comparison may play about this many trials over all its scenarios.
 const DEFAULT_MAX_TRIALS: u64 = 2_000;
+/// Without `--seeds`, a comparison may play this many seeds in each scenario, even if that exceeds
+/// [`DEFAULT_MAX_TRIALS`].
 const DEFAULT_SEEDS_AT_LEAST: u64 = 30;
-/// The medians of fewer times are too unsteady to fail a build on.
+/// The least number of trials that `--fail-if-slower` plays. The median of fewer times is too noisy
+/// to fail a build on.
 const MIN_TIMED_TRIALS: u64 = 30;
 
 /// The options of [`compare`].
@@ -25,34 +29,38 @@ const MIN_TIMED_TRIALS: u64 = 30;
 pub struct CompareOptions {
     #[command(flatten)]
     stored: StoredOptions,
-    /// The most seeds for each scenario [default: enough for 2,000 pairs, and at least 30]
+    /// The largest number of seeds to play in each scenario [default: enough for 2,000 pairs of
+    /// dives, and at least 30]
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     seeds: Option<u64>,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long, help_heading = "Verdict")]
     json: bool,
 }
 
+// The options that the run's folder stores. This is not a doc comment, because clap would show a
+// doc comment as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Verdict")]
 struct StoredOptions {
-    /// The one to beat, as STRATEGY[@PARAMS]
+    /// The strategy before the change, as STRATEGY[@PARAMS]
     #[arg(help_heading = "Arguments")]
     old: Option<GivenEntry>,
-    /// The one with the change, in the same form
+    /// The strategy after the change, in the same form
     #[arg(help_heading = "Arguments")]
     new: Option<GivenEntry>,
-    /// The difference in share that does not matter; 0.01 is one percentage point [default: 0.01]
+    /// The largest difference in share that does not matter to you. 0.01 is one percentage point
+    /// [default: 0.01]
     #[arg(long, value_name = "SHARE", allow_negative_numbers = true)]
     margin: Option<f64>,
-    /// Exit with 3 if the new one is worse
+    /// Exit with code 3 if the new strategy is worse
     #[arg(long)]
     fail_if_worse: bool,
-    /// Exit with 3 if a dive of the new one takes over this many times as long
+    /// Exit with code 3 if the new strategy takes more than RATIO times as long for a dive
     #[arg(long, value_name = "RATIO", allow_negative_numbers = true)]
     fail_if_slower: Option<f64>,
-    /// Do not play the dives that differ most again for replays/
+    /// Do not save replays of the dives that differ most in replays/
     #[arg(long)]
     no_replays: bool,
     #[command(flatten)]
@@ -65,6 +73,7 @@ impl_merge!(StoredOptions {
 });
 
 impl StoredOptions {
+    /// Returns the rule that decides when the comparison has played enough trials.
     fn stopping(&self) -> Stopping {
         let least_trials = if self.fail_if_slower.is_some() {
             MIN_TIMED_TRIALS
@@ -94,6 +103,8 @@ impl StoredOptions {
         Ok([old, new])
     }
 
+    /// Returns the reason why the comparison fails `--fail-if-worse` or `--fail-if-slower`, or
+    /// `None` if it fails neither.
     fn objection(&self, comparison: &Comparison) -> Option<String> {
         if self.fail_if_worse && comparison.verdict == Verdict::Worse {
             return Some("the new one is worse".to_owned());
@@ -161,7 +172,7 @@ pub fn compare(
     })
 }
 
-/// When a stored run was to stop, if this command started it.
+/// Returns the stopping rule of a stored comparison, or `None` if another command started the run.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Stopping>> {
     let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
         return Ok(None);
@@ -170,6 +181,7 @@ pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Stopping>> {
     Ok(Some(stored.stopping()))
 }
 
+/// Writes the comparison's `report.html` to `folder`.
 pub(crate) fn write_report(
     comparison: &Comparison,
     folder: &Path,

@@ -1,4 +1,7 @@
-//! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
+//! Entries as users give them, and the application of `--params` and `--set` to their values.
+//!
+//! An entry names a strategy and says where its values come from. The `lineup` module turns entries
+//! into candidates, which hold the values themselves.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,8 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{About, Applicant, Monitor};
 
-/// Applies `--params` and then each `--set` to one strategy's values. Their cases may test only
-/// `features`.
+/// Applies a parameter file and then each `NAME=VALUE` in `set` to one strategy's `values`. Fails
+/// if a case in the file tests a feature that is not in `features`.
 pub fn adjust(
     values: &mut Values,
     params: Option<&Path>,
@@ -31,7 +34,8 @@ pub fn adjust(
     Ok(())
 }
 
-/// Refuses two different `NAME=VALUE` for one name, since only the last would count.
+/// Fails if two `NAME=VALUE` assignments give one name different values. Otherwise the last would
+/// silently override the first.
 pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<()> {
     let mut given = HashMap::new();
     for assignment in assignments {
@@ -50,16 +54,21 @@ pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<
     Ok(())
 }
 
-/// An entry as it is typed, or as a roster lists it.
+/// One participant in a run, as the command line or a roster describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Entry {
+    /// The entry's name in the results.
     pub label: String,
+    /// The name of a built-in strategy, or the command or path of an external program.
     pub strategy: String,
+    /// The entry's own parameter file.
     pub params: Option<PathBuf>,
-    /// `NAME=VALUE`, after any file.
+    /// `NAME=VALUE` assignments, which are applied after any parameter file.
     pub set: Vec<String>,
+    /// The working folder of the entry's program.
     pub folder: Option<PathBuf>,
+    /// Whether the entry is the user's own or a submission.
     #[serde(rename = "allow")]
     pub origin: Origin,
     /// The game's [switches](About::switches) that are on for this entry. Every value is `true`.
@@ -76,9 +85,10 @@ fn switches_that_are_on<'de, D: Deserializer<'de>>(
     Ok(switches)
 }
 
-/// Whose work an entry is.
+/// Whether an entry is the user's own or was submitted by somebody else.
 ///
-/// A run's folder stores this as the list of allowed paths, which is `null` for the user's own entry.
+/// A run's folder stores the origin as the list of allowed paths, which is `null` for the user's
+/// own entry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Option<Vec<PathBuf>>", into = "Option<Vec<PathBuf>>")]
 pub(crate) enum Origin {
@@ -87,7 +97,7 @@ pub(crate) enum Origin {
     Own,
     /// A roster lists the entry, so it is somebody else's work and the game may confine it.
     Submitted {
-        /// The paths that the entry may read beside its own files.
+        /// The paths that the entry may read in addition to its own files.
         allowed: Vec<PathBuf>,
     },
 }
@@ -119,7 +129,7 @@ impl Entry {
         }
     }
 
-    /// Returns the entry in the form in which the game decides its rights.
+    /// Returns the [`Applicant`] from which the game decides whether to trust this entry.
     pub fn applicant(&self) -> Applicant {
         let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
         candidate.folder.clone_from(&self.folder);
@@ -135,12 +145,13 @@ impl Entry {
         Applicant { candidate, allowed }
     }
 
-    /// Returns whether the entry is an [outside program](About::is_program).
+    /// Returns whether the entry is an [external program](About::is_program).
     pub fn is_program(&self, game: &About) -> bool {
         (game.is_program)(&self.strategy)
     }
 
-    /// Names the entry in an error, unless its strategy's name does that.
+    /// Adds the entry's label to `error`. If the label is just the strategy's name, the error is
+    /// returned unchanged, because it names the strategy already.
     pub fn name_in_error(&self, error: anyhow::Error) -> anyhow::Error {
         if self.label == self.strategy {
             error
@@ -149,7 +160,8 @@ impl Entry {
         }
     }
 
-    /// Reads `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
+    /// Parses `LABEL=STRATEGY@PARAMS`. The label and the parameter file are optional. Without a
+    /// label, the whole text becomes the label.
     pub fn parse(text: &str, game: &About) -> anyhow::Result<Self> {
         let is_program = game.is_program;
         let (label, rest) = match text.split_once('=') {
@@ -157,7 +169,8 @@ impl Entry {
             _ => (text, text),
         };
 
-        // A command may hold an `@` of its own.
+        // A program's command may itself contain `@`, as in `ssh user@host`. In a command, `@` is
+        // therefore a separator only if a parameter file follows it.
         let is_file =
             |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
         let at = if is_program(rest) {
@@ -182,11 +195,13 @@ impl Entry {
     }
 }
 
-/// An entry as an option gives it.
+/// The value of an option that names an entry.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum GivenEntry {
+    /// Text from a command line, which is parsed once the game is known.
     Typed(String),
+    /// An entry whose fields were given separately, for example from Python.
     Parts(Entry),
 }
 
@@ -197,7 +212,8 @@ impl From<String> for GivenEntry {
 }
 
 impl GivenEntry {
-    /// Returns the entry. A label alone picks the entry with that label from those that are `known`.
+    /// Returns the entry that this value describes. If the text is exactly the label of a `known`
+    /// entry, returns that entry.
     pub fn entry<'a>(
         &self,
         known: impl IntoIterator<Item = &'a Entry>,
@@ -213,7 +229,8 @@ impl GivenEntry {
     }
 }
 
-/// The names in a comma list. A comma in quotes belongs to a command.
+/// Splits a comma-separated list of strategies. A comma inside quotes is part of a program's
+/// command, and does not split the list.
 pub(crate) fn split_list(list: &str) -> Vec<&str> {
     let mut names = Vec::new();
     let mut start = 0;
@@ -225,6 +242,7 @@ pub(crate) fn split_list(list: &str) -> Vec<&str> {
     names
 }
 
+/// Returns the byte positions at which `wanted` occurs outside single or double quotes.
 fn unquoted_positions(text: &str, wanted: char) -> Vec<usize> {
     let mut positions = Vec::new();
     let mut open_quote = None;
@@ -239,12 +257,19 @@ fn unquoted_positions(text: &str, wanted: char) -> Vec<usize> {
     positions
 }
 
+/// What to do if `--params` or `--set` applies to none of the entries.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum IfUnused {
+    /// Return an error, because the user has probably mistyped a name.
     Fail,
+    /// Go on without the option.
     Continue,
 }
 
+/// Applies `--params` or `--set` to every candidate that has the parameters that the option names.
+///
+/// `apply` changes one candidate's values, and `option` names the option in messages. A candidate
+/// that has other parameters is skipped with a warning.
 pub(crate) fn apply_shared_option<'a>(
     option: &str,
     candidates: impl Iterator<Item = &'a mut Candidate>,
@@ -286,6 +311,7 @@ pub(crate) fn apply_shared_option<'a>(
     Ok(())
 }
 
+/// Returns whether `error` is about a parameter that the strategy does not have.
 fn is_unknown_parameter(error: &ParameterError) -> bool {
     match error {
         ParameterError::Line { problem, .. } => is_unknown_parameter(problem),

@@ -1,8 +1,8 @@
-//! Why a command did not finish.
+//! The commands' error type, and its conversions from other errors.
 
 use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
 
-/// Why a command did not finish.
+/// The reason why a command did not succeed. The variant decides the exit code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
     /// An option or a file is wrong.
@@ -11,23 +11,26 @@ pub enum Error {
     /// A dive or the machine failed, through no fault of the input.
     #[error("{0}")]
     Failed(String),
-    /// The same, and the run can be continued from what it saved.
+    /// The run failed through no fault of the input, for example on a full disk. It can be resumed
+    /// from its saved progress.
     #[error("{0}")]
     Halted(String),
-    /// It finished, and a condition that was set on its result does not hold.
+    /// The run finished, but its result breaks a condition such as `--fail-if-worse`.
     #[error("{0}")]
     Unmet(String),
-    /// It was stopped, and the run's progress is saved.
+    /// The user stopped the run, and its progress is saved.
     #[error("interrupted, with progress saved.")]
     Interrupted,
 }
 
-/// Why one entry cannot start. That does not keep its rivals from playing.
+/// The reason why one entry cannot start. A tournament records the entry's dives as failed, and
+/// plays the other entries.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Unplayable(pub String);
 
-/// Marks an error that is no fault of the input. Any other counts as bad input.
+/// Marks `error` as an [`Error::Failed`], which is not the fault of the input. An unmarked error is
+/// treated as [`Error::BadInput`].
 pub fn failed(error: impl Into<anyhow::Error>) -> anyhow::Error {
     Error::Failed(with_causes(&error.into())).into()
 }
@@ -69,7 +72,8 @@ impl From<isnork_runs::Error> for Error {
     }
 }
 
-/// The message, then each cause that it does not already quote.
+/// Returns the error's message followed by its causes, separated by colons. A cause is left out if
+/// the message contains it already.
 fn with_causes(error: &anyhow::Error) -> String {
     let mut message = error.to_string();
     for cause in error.chain().skip(1).map(ToString::to_string) {

@@ -1,4 +1,4 @@
-//! Files that users name, which are written whole or not at all.
+//! Writes the output files that users name. A file is either written completely or left unchanged.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -10,7 +10,7 @@ use isnork_runs::resolve_path;
 
 use crate::failed;
 
-/// Writes a file, which takes the place of any old one only once it is complete.
+/// Writes a file atomically. An existing file is replaced only once the new contents are complete.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()> {
     let mut file = NewFile::create(path)?;
     match file
@@ -22,7 +22,8 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> anyhow::Result<()>
     }
 }
 
-/// What a failure in the middle of writing `path` means for the command.
+/// Converts an error from writing `path` into the command's result. A broken pipe counts as
+/// success, because it only means that the reader has stopped.
 pub fn write_failure(path: &Path, error: io::Error) -> anyhow::Result<()> {
     if error.kind() == io::ErrorKind::BrokenPipe {
         return Ok(());
@@ -32,16 +33,18 @@ pub fn write_failure(path: &Path, error: io::Error) -> anyhow::Result<()> {
         .map_err(failed)
 }
 
-/// A file that is being written. Dropping it leaves any old file as it was.
+/// An output file that is being written. If it is dropped without a [`commit`](Self::commit), an
+/// existing file on disk stays unchanged.
 pub enum NewFile {
-    /// A file on disk.
+    /// A regular file, whose contents go to a temporary file until they are committed.
     Regular(AtomicWriteFile),
-    /// A pipe or a device, which a rename would replace.
+    /// A pipe or a device. It is written directly, because renaming a temporary file would replace
+    /// the pipe or device itself.
     Stream(File),
 }
 
 impl NewFile {
-    /// Starts the file, and makes its folder if need be.
+    /// Opens `path` for writing, and creates its folder if necessary.
     pub fn create(path: &Path) -> anyhow::Result<Self> {
         let is_stream =
             path == "/dev/stdout" || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file());
@@ -57,7 +60,7 @@ impl NewFile {
         file.with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Puts it in the place of any old file.
+    /// Completes the file, which replaces any existing file at its path.
     pub fn commit(self) -> io::Result<()> {
         match self {
             Self::Regular(file) => file.commit(),
@@ -79,7 +82,8 @@ impl Write for NewFile {
     }
 }
 
-/// Refuses to write `output` over a file that the command also uses.
+/// Fails if `output` is the same file as one of the `others`, which the command also reads or
+/// writes.
 pub fn protect<'a>(
     output: &Path,
     others: impl IntoIterator<Item = &'a Path>,

@@ -9,6 +9,7 @@ use isnork_runs::{Existing, RunOptions, SavedRun};
 
 use crate::{Destination, Monitor, handouts};
 
+/// The folder in which runs go when the user gives no `--out`.
 const RUNS: &str = "runs";
 
 /// The folder of the run that a command plays.
@@ -18,6 +19,7 @@ pub(crate) struct RunFolder {
     pub existing: Existing,
     /// The run that is resumed. Its checkpoint is parsed here, and the runner does not parse it again.
     pub saved: Option<SavedRun>,
+    /// See [`Destination::caller_files`].
     caller_files: Vec<String>,
     /// Removes a new numbered folder again if the command leaves it empty.
     _new_folder: Option<NewFolder>,
@@ -63,7 +65,7 @@ impl RunFolder {
         })
     }
 
-    /// Makes a runner with these `options` save its run in this folder.
+    /// Returns `options`, extended so that the runner saves its run in this folder.
     pub fn attach<'a>(&self, options: RunOptions<'a>) -> RunOptions<'a> {
         let options = match &self.saved {
             Some(saved) => options.resuming(saved),
@@ -75,10 +77,12 @@ impl RunFolder {
     }
 }
 
+/// Returns a path such as `runs/tune-3`, where `stem` is `tune`.
 fn numbered(stem: &str, number: u64) -> PathBuf {
     Path::new(RUNS).join(format!("{stem}-{number}"))
 }
 
+/// Returns the highest number among the folders `runs/STEM-NUMBER`, or `None` if there are none.
 fn highest_number(stem: &str) -> Option<u64> {
     let number_in = |name: &str| -> Option<u32> {
         let digits = name.strip_prefix(stem)?.strip_prefix('-')?;
@@ -92,15 +96,19 @@ fn highest_number(stem: &str) -> Option<u64> {
         .map(u64::from)
 }
 
-/// The latest folder such as `runs/tune-3`, where `stem` is `tune`.
+/// Returns the numbered folder with the highest number. If there is none, returns the path that the
+/// first would have.
 fn latest_folder(stem: &str) -> PathBuf {
     numbered(stem, highest_number(stem).unwrap_or(1))
 }
 
-/// A new numbered folder, which no other process gets. If it stays empty, it is removed again.
+/// A numbered folder that this process has just created. Dropping the value removes the folder if
+/// it is still empty.
 struct NewFolder(PathBuf);
 
 impl NewFolder {
+    /// Creates the folder with the next free number. Creating a folder is atomic, so two processes
+    /// never get the same number.
     fn claim(stem: &str) -> anyhow::Result<Self> {
         let mut number = highest_number(stem).unwrap_or(0);
         loop {

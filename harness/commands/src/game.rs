@@ -1,4 +1,4 @@
-//! A game's side of the shared commands.
+//! The [`Game`] trait, which a game implements to get the shared commands.
 
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -12,40 +12,45 @@ use crate::{GivenOptions, Options};
 
 static PROGRAM: OnceLock<String> = OnceLock::new();
 
-/// The program, as printed commands and a cluster's workers name it.
+/// Returns the name of this program, as it appears in printed commands and as a cluster's workers
+/// start it. The default is `isnork`.
 pub fn program() -> &'static str {
     PROGRAM.get().map_or("isnork", String::as_str)
 }
 
-/// Sets [`program`], unless it is set already.
+/// Sets the name that [`program`] returns. Only the first call has an effect.
 pub fn name_program(name: &str) {
     PROGRAM.get_or_init(|| name.to_owned());
 }
 
-/// A game's name and defaults.
+/// A game's name, and the defaults of its commands.
 #[derive(Clone, Copy, Debug)]
 pub struct About {
-    /// The word before its commands; empty for the program's main game.
+    /// The word that precedes the game's commands, such as `rendezvous` in `isnork rendezvous
+    /// tune`. It is empty for the program's main game.
     pub name: &'static str,
-    /// The strategies of a tournament.
+    /// The strategies that a tournament plays by default.
     pub entries: &'static [&'static str],
-    /// A tournament's seeds for each scenario.
+    /// The default number of seeds for each scenario in a tournament or a scan.
     pub seeds: u64,
-    /// The strategy that is tuned.
+    /// The strategy that `tune` and `scan` use by default.
     pub tuned: &'static str,
-    /// A tuning run's budget.
+    /// The default budget of a tuning run, in dives.
     pub budget: u64,
-    /// The [switches](Candidate::switches) that an entry may have.
+    /// The names of the [switches](Candidate::switches) that an entry may turn on.
     pub switches: &'static [&'static str],
-    /// Returns whether a strategy's name holds the command or the path of an outside program. Such a
-    /// name may contain `=` and `@`, and the program's faults are its authors' and not the user's.
+    /// Returns whether a strategy's name contains the command or the path of an external program.
+    /// Such a name may contain `=` and `@`. A fault in such a program is blamed on its authors, and
+    /// is not treated as the user's bad input.
     pub is_program: fn(&str) -> bool,
     /// Whether the command that plays one trial takes `--params`.
     pub takes_parameter_files: bool,
 }
 
 impl About {
-    /// For a user's own objective, which has one strategy and is far slower than a dive.
+    /// Returns the defaults for a game with a single strategy, such as a user's own objective. The
+    /// number of seeds and the budget are small, because such an objective is usually far slower
+    /// than a dive.
     pub const fn of_one(name: &'static str, strategy: &'static [&'static str; 1]) -> Self {
         Self {
             name,
@@ -60,16 +65,17 @@ impl About {
     }
 }
 
-/// What a run wants of a game.
+/// The kind of run for which a command sets up a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
-    /// Several entries are ranked.
+    /// The run compares entries, as `tournament`, `compare` and `scan` do.
     Compare,
-    /// One strategy's values are searched.
+    /// The run searches for one strategy's best values.
     Tune,
 }
 
 impl Purpose {
+    /// Returns the purpose of the command with this name.
     pub(crate) fn of(command: &str) -> Self {
         match command {
             "tune" => Self::Tune,
@@ -78,25 +84,27 @@ impl Purpose {
     }
 }
 
-/// An entry whose rights the game has yet to [decide](Game::trust).
+/// An entry that is passed to [`Game::trust`], which decides whether to trust or confine it.
 #[derive(Clone, Debug)]
 pub struct Applicant {
-    /// The entry, which has no values yet.
+    /// The entry as a candidate, which has no parameter values yet.
     pub candidate: Candidate,
-    /// The paths that the roster lets the entry read if it is confined, beside its own files.
+    /// The paths that the roster allows the entry to read if it is confined, in addition to its own
+    /// files.
     pub allowed: Vec<PathBuf>,
 }
 
-/// A game with its options, which it turns into an objective.
+/// A game together with its own options, from which it makes an objective for the commands to play.
 pub trait Game {
-    /// Its name, and its defaults under its options.
+    /// Returns the game's name and defaults, which may depend on its options.
     fn about(&self) -> About;
 
-    /// The options that choose what is played. A run's folder stores them, and a cluster's
-    /// workers get them.
+    /// Returns the game's options, which choose the scenarios. A run's folder stores these options,
+    /// and a cluster's workers receive them.
     fn options(&mut self) -> &mut dyn Options;
 
-    /// Reads the files that the options name into them. No later step opens a file.
+    /// Reads the files that the options name, and stores their contents in the options. No later
+    /// step may open those files, because a cluster's worker or a later `report` may not have them.
     fn load(&mut self, _: Purpose) -> anyhow::Result<()> {
         Ok(())
     }
@@ -106,46 +114,54 @@ pub trait Game {
         Vec::new()
     }
 
-    /// Returns the rights of each of a run's entries, in their order. By default all are trusted.
+    /// Decides whether each of a run's entries is trusted or confined. The result is in the order
+    /// of `applicants`. By default, all entries are trusted.
     ///
-    /// A confined entry must not be able to read the `private` paths, unless it is allowed them by name.
+    /// A confined entry must not be able to read the `private` paths, unless it is explicitly
+    /// allowed to read them.
     fn trust(&self, applicants: &[Applicant], _private: &[PathBuf]) -> anyhow::Result<Vec<Trust>> {
         Ok(vec![Trust::Trusted; applicants.len()])
     }
 
-    /// The file at which an entry's code starts, if it has one.
+    /// Returns the file at which an entry's code starts, or `None` if the entry has no such file.
+    /// `tournament --check` shows this file.
     fn chosen_file(&self, _entry: &Candidate) -> Option<PathBuf> {
         None
     }
 
-    /// The files that may hold an entry's code. A run does not resume once one has changed.
+    /// Returns the files that may hold an entry's code. A run refuses to resume if one of these
+    /// files has changed.
     fn files(&self, _entry: &Candidate) -> Vec<PathBuf> {
         Vec::new()
     }
 
-    /// The values that an entry has before `--params` and `--set`. It may be
+    /// Returns an entry's default parameter values, to which `--params` and `--set` are then
+    /// applied. If the entry cannot start, the error should be an
     /// [`Unplayable`](crate::Unplayable).
     fn defaults(&mut self, entry: &Candidate, purpose: Purpose) -> anyhow::Result<Values>;
 
-    /// Refuses a change of entries where one entry's results depend on the others.
+    /// Fails if the entries of a resumed run cannot be changed. A game should fail here if one
+    /// entry's results depend on which other entries play.
     fn check_late_entries(&self) -> anyhow::Result<()> {
         Ok(())
     }
 
-    /// The objective that these candidates are to play.
+    /// Returns the objective that plays these candidates in the game's scenarios.
     fn objective(
         &mut self,
         candidates: &[Candidate],
         purpose: Purpose,
     ) -> anyhow::Result<Box<dyn Objective>>;
 
-    /// Returns what the game knows about the runs of earlier releases. A new game has none.
+    /// Returns the game's support for runs that earlier releases stored. A new game has no such
+    /// runs, and returns `None`.
     fn migration(&mut self) -> Option<&mut dyn Migration> {
         None
     }
 }
 
-/// The objective of a stored run, from whichever of the `games` it is of.
+/// Rebuilds the objective of a stored run. The run's game is looked up by name in `games`, and is
+/// given the stored options.
 pub(crate) fn rebuild(
     games: &mut [Box<dyn Game>],
     setup: &Setup,
@@ -160,7 +176,8 @@ pub(crate) fn rebuild(
     game.objective(candidates, Purpose::of(&setup.command))
 }
 
-/// Answers the batches that a cluster has sent to a worker.
+/// Plays the batches of trials that a cluster has sent to this worker, and returns the encoded
+/// results.
 pub fn work(games: &mut [Box<dyn Game>], batches: &str) -> String {
     isnork_runs::silence_caught_panics();
     isnork_runs::work(batches, |setup, candidates| {

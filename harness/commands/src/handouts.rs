@@ -1,4 +1,5 @@
-//! Writes `handouts/`, with a folder for each entry.
+//! Writes a tournament's handouts. Each entry gets a folder under `handouts/`, with a page of its
+//! own results and some replays.
 
 use std::collections::HashSet;
 use std::fs;
@@ -11,11 +12,15 @@ use isnork_tournament::Standings;
 
 use crate::{Monitor, disclosure, failed};
 
+/// The subfolder of a run that holds the handouts.
 pub(crate) const FOLDER: &str = "handouts";
+/// The file name of a handout's page.
 const PAGE: &str = "index.html";
+/// The length in bytes of the longest label that is used unchanged as a folder's name.
 const MAX_FOLDER_NAME: usize = 80;
 
-/// The handouts that a run's folder holds.
+/// Returns the folders of the handouts in the folder `run`. Also removes any temporary files that
+/// an interrupted write has left in them.
 pub(crate) fn existing(run: &Path) -> Vec<PathBuf> {
     let Ok(listing) = fs::read_dir(run.join(FOLDER)) else {
         return Vec::new();
@@ -32,8 +37,11 @@ pub(crate) fn existing(run: &Path) -> Vec<PathBuf> {
     folders
 }
 
-/// Returns the names of the home files that the handout in `folder` came with. Only the
-/// page lists them, and any other file in the folder is the instructor's.
+/// Returns the names of the extra files that came with the handout in `folder`, such as boards. See
+/// [`HomeFile`].
+///
+/// The handout's page holds the only list of these files. Apart from the page and the replays, any
+/// other file in the folder is the instructor's.
 fn listed_files(folder: &Path) -> Vec<String> {
     let page = fs::read_to_string(folder.join(PAGE)).unwrap_or_default();
     handout_files(&page)
@@ -42,8 +50,10 @@ fn listed_files(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Writes them if they are wanted, or if the run has some that would otherwise go stale. Each file
-/// is replaced in one step, so a kill loses none.
+/// Writes the handouts if the grading asks for them, or if the run has handouts that would
+/// otherwise be out of date. Returns the `handouts` folder if they were written.
+///
+/// Each file is replaced atomically, so killing the process loses no file.
 pub(crate) fn refresh(
     standings: &Standings,
     run: &Path,
@@ -82,11 +92,14 @@ pub(crate) fn refresh(
     Ok(Some(handouts))
 }
 
+/// Writes the page and the extra files of the entry with the index `place` in the standings.
+/// Removes any extra files that the previous page listed and the new page does not.
 fn write_page_and_files(standings: &Standings, place: usize, folder: &Path) -> anyhow::Result<()> {
     let entry = &standings.entries[place];
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
 
-    // The page lists its files before they are written, so that a kill leaves none unlisted.
+    // Old files are removed before the new page is written, and new files are written after it. If
+    // the process is killed in between, the page therefore still lists every file.
     for name in listed_files(folder) {
         if entry.home_files.iter().all(|file| file.name != name) {
             remove(&folder.join(name))?;
@@ -104,6 +117,8 @@ fn write_page_and_files(standings: &Standings, place: usize, folder: &Path) -> a
     Ok(())
 }
 
+/// Copies an entry's replays from the folder `run` to its handout's `folder`, and removes replays
+/// that are out of date. Returns whether the run had all the replays that the handout needs.
 fn copy_replays(
     standings: &Standings,
     place: usize,
@@ -130,9 +145,10 @@ fn copy_replays(
     Ok(has_all_replays)
 }
 
-/// Removes the other handouts' own files, and then their folders if those are empty.
+/// Removes every handout whose folder is not in `kept`. Files that the user has added stay, and so
+/// does a folder that holds such files.
 pub(crate) fn remove_all_but(run: &Path, kept: &[PathBuf]) -> anyhow::Result<()> {
-    // Some systems take a name in another case for the same folder.
+    // Compare canonical paths, because some file systems ignore the case of names.
     let kept: HashSet<PathBuf> = kept
         .iter()
         .filter_map(|folder| folder.canonicalize().ok())
@@ -156,10 +172,12 @@ pub(crate) fn remove_all_but(run: &Path, kept: &[PathBuf]) -> anyhow::Result<()>
     Ok(())
 }
 
+/// Replaces a file atomically.
 fn write(file: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     write_atomically(file, bytes).map_err(failed)
 }
 
+/// Removes a file if it exists.
 fn remove(file: &Path) -> anyhow::Result<()> {
     if file.is_file() {
         fs::remove_file(file)
@@ -169,7 +187,10 @@ fn remove(file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// The label itself, if any system takes it as a name and tells it from the others.
+/// Returns the name of the handout's folder for `label`.
+///
+/// The name is the label itself, if that is a portable file name and differs from the other
+/// `labels` by more than its case. Otherwise [`file_stem`] derives a safe name.
 fn folder_name(label: &str, labels: &[&str]) -> String {
     let is_portable = label.len() <= MAX_FOLDER_NAME
         && label.starts_with(char::is_alphanumeric)

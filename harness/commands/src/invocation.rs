@@ -23,6 +23,7 @@ use crate::{
     Results, Workers, handouts, migration, program,
 };
 
+/// The largest value that `--threads` accepts.
 const MAX_THREADS: usize = 4096;
 
 /// One call of a command. It collects what the command learns about its run while it reads its
@@ -37,10 +38,11 @@ pub(crate) struct Invocation<'a> {
     pub changed_labels: Vec<String>,
     /// The files and folders that the command reads, which a new run must not overwrite.
     pub inputs: Vec<PathBuf>,
-    /// About how many dives there will be, or 0 until that is known.
+    /// The expected total number of dives, or 0 until that is known.
     pub total_dives: Arc<AtomicU64>,
     workers: Workers,
-    /// Whether the run has reached its trials, after which a failure is no fault of the input.
+    /// Whether the run has begun to play trials. From then on, an I/O error is not the fault of the
+    /// input.
     is_under_way: Arc<AtomicBool>,
 }
 
@@ -129,8 +131,9 @@ impl<'a> Invocation<'a> {
         Ok(candidates)
     }
 
-    /// Returns an entry's default values. The entry's files are noted first, because asking for the
-    /// defaults may start its program.
+    /// Returns an entry's default values. The entry's files are added to the watched files first,
+    /// because asking for the defaults may start its program. A run refuses to resume if a watched
+    /// file has changed.
     pub fn defaults(&mut self, entry: &Candidate) -> anyhow::Result<Values> {
         for switch in entry.switched_on() {
             ensure!(
@@ -148,21 +151,22 @@ impl<'a> Invocation<'a> {
         self.game.defaults(entry, Purpose::of(&self.setup.command))
     }
 
-    /// Notes every file in a submission's folder, since its code may compute the names of those it reads.
+    /// Watches every file in a submission's folder. The submission may compute the names of the
+    /// files that it reads, so any file there can affect its results.
     pub fn watch_folder(&mut self, label: &str, folder: &Path) {
         for file in files_in(folder) {
             self.setup.watch(label, &file);
         }
     }
 
-    /// Returns the budget or the number of seeds: the `given` one, or else that of the resumed run, or
-    /// else the `default`.
+    /// Returns the run's size, which is its budget or its number of seeds. The size is the `given`
+    /// value, or else the resumed run's size, or else the `default`.
     pub fn size(&self, given: Option<u64>, default: u64) -> u64 {
         let resumed = self.resumed_run().map(|run| run.size);
         given.or(resumed).unwrap_or(default)
     }
 
-    /// Returns the options for trials that are played on this machine and leave no run behind.
+    /// Returns the options for playing trials on this machine without saving them.
     pub fn unsaved_run_options(&self) -> RunOptions<'static> {
         static SILENCED: Once = Once::new();
         SILENCED.call_once(isnork_runs::silence_caught_panics);
@@ -213,8 +217,8 @@ impl<'a> Invocation<'a> {
         }
     }
 
-    /// Turns a runner's error into the command's. `if_changed` is extra advice for the case that the
-    /// run cannot be resumed because something has changed.
+    /// Converts a runner's error into the command's error. If the run cannot be resumed because
+    /// something has changed, the advice in `if_changed` is appended to the message.
     pub fn explain(&self, error: isnork_runs::Error, if_changed: &str) -> Error {
         let is_changed = matches!(error, isnork_runs::Error::Changed { .. });
         let is_io = matches!(error, isnork_runs::Error::Io { .. });
@@ -229,7 +233,8 @@ impl<'a> Invocation<'a> {
         }
     }
 
-    /// Ends the command. If it has replaced a run, it removes that run's handouts.
+    /// Wraps the command's results for its caller. If `--force` has replaced an earlier run, also
+    /// removes the earlier run's handouts.
     pub fn finish(self, results: Results) -> Result<Completed, Error> {
         // A tournament has refreshed the handouts itself, and a check replaces nothing.
         let keeps_handouts = matches!(results, Results::Tournament { .. } | Results::Check(_));
@@ -243,9 +248,11 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// Takes each of the game's and the command's options that was not `given` from the `saved` run.
+/// Completes the game's and the command's options from the `saved` run. Options that the user has
+/// `given` keep their values.
 ///
-/// It takes nothing from a run of another game or command. The runner will refuse that run by name.
+/// Nothing is taken from a run of another game or command. The runner refuses such a run later,
+/// with a message that names the difference.
 fn resume_options(
     saved: &SavedRun,
     command: &str,

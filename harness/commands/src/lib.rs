@@ -1,15 +1,18 @@
-//! The commands that every game has, each a function from a typed request to a typed result.
+//! The commands that every game shares. Each command is a function from a typed request to a typed
+//! result.
 //!
-//! A [`Game`] turns its own options into an objective. [`tournament`], [`compare`], [`tune`],
-//! [`scan`] and [`report`] play it, and tell a [`Monitor`] how they are getting on. [`Completed::text`] puts a
-//! result in words, and only [`terminal`] prints.
+//! A [`Game`] turns its own options into an objective. The functions [`tournament`], [`compare`],
+//! [`tune`] and [`scan`] play that objective, and report their progress to a [`Monitor`].
+//! [`report`] rebuilds the results of a stored run. [`Completed::text`] formats a result as text.
+//! Only the [`terminal`] module prints.
 //!
-//! Every command that plays takes the same path:
+//! Every command that plays follows the same steps:
 //!
-//! 1. A command line or [`from_keywords`] parses the user's options into a typed [`Request`].
-//! 2. The command finds the run's folder. If it resumes a run, it reads that run once, and
-//!    [merges](Merge) the stored options into those that were not given.
-//! 3. The game loads its input files, and turns the entries into candidates and an objective.
+//! 1. The command line or [`from_keywords`] parses the user's options into a typed [`Request`].
+//! 2. The command finds the run's folder. To resume a run, the command reads the run once, and
+//!    [takes](Merge) from it every option that the user did not give.
+//! 3. The game loads its input files. The entries become candidates, and the game makes an
+//!    objective for them.
 //! 4. A tournament or the tuner plays the objective, with a runner from `isnork-runs`.
 //! 5. The command returns a [`Completed`], which its caller shows.
 //!
@@ -48,7 +51,8 @@
 //! let folder = tempfile::tempdir()?;
 //! let mut request: Request<TournamentOptions> = defaults();
 //! request.destination.out = Some(folder.path().to_owned());
-//! let completed = isnork_commands::tournament(&mut Dice { sides: 20 }, request, &Monitor::new(drop))?;
+//! let monitor = Monitor::new(|event| println!("{event:?}"));
+//! let completed = isnork_commands::tournament(&mut Dice { sides: 20 }, request, &monitor)?;
 //! assert!(completed.text().contains("roll"));
 //! # Ok::<(), anyhow::Error>(())
 //! ```

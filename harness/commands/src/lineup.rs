@@ -1,4 +1,5 @@
-//! The entries and seeds of a tournament or a scan.
+//! The options that choose a run's entries and seeds, and the steps that turn entries into
+//! candidates and play them. `tournament`, `compare` and `scan` share this code.
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
@@ -13,27 +14,30 @@ use crate::entries::{
 use crate::invocation::Invocation;
 use crate::{About, Error, Purpose, Unplayable, failed, impl_merge, roster};
 
+// The `--seeds` option. It is not among the stored options, because the run's folder stores the
+// number of seeds separately.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds")]
 pub(crate) struct SeedCount {
-    /// Number of seeds for each scenario
+    /// The number of seeds to play in each scenario
     #[arg(long, value_name = "COUNT", value_parser = clap::value_parser!(u64).range(1..))]
     seeds: Option<u64>,
 }
 
-/// The options that `tournament` and `scan` share, and a run's folder stores.
+/// The options that list the entries of `tournament` and `scan`. The run's folder stores them.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds", about = None, long_about = None)]
 pub(crate) struct Lineup {
-    /// Strategies to compare
+    /// The strategies to play, separated by commas
     #[arg(long, value_name = "A,B")]
     strategy: Vec<String>,
-    /// A strategy under a label, with its own parameter file; repeat for more
+    /// An entry with its own label and, optionally, its own parameter file. Can be repeated
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]")]
     entry: Vec<GivenEntry>,
-    /// A TOML file with an [[entry]] for each: its label, strategy, folder, params, set and allow
+    /// A TOML file that lists the entries. Each [[entry]] table has a label and a strategy, and may
+    /// have folder, params, set and allow
     #[arg(long, value_name = "FILE")]
     pub roster: Option<PathBuf>,
     #[command(flatten)]
@@ -46,21 +50,21 @@ impl_merge!(Lineup {
     groups: [common]
 });
 
-/// What holds for all entries.
+/// The options for parameter values and seeds that apply to all the entries of a run.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Entries and seeds", about = None, long_about = None)]
 pub(crate) struct CommonOptions {
-    /// Parameter file for the strategies that have its parameters
+    /// Apply this parameter file to every entry that has these parameters and no file of its own
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set a parameter of the strategies that have it; repeat for more
+    /// Set a parameter in every entry that has it. Can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// The first seed; the rest follow it [default: 1, or secret seeds for a roster]
+    /// Play consecutive seeds, starting with this one [default: 1, or secret seeds for a roster]
     #[arg(long, value_name = "K")]
     first_seed: Option<u64>,
-    /// Play the secret seeds of an earlier run, which printed this key
+    /// Play the same secret seeds as the earlier run that printed this key
     #[arg(long, value_name = "KEY", conflicts_with = "first_seed")]
     secret: Option<Secret>,
 }
@@ -69,21 +73,26 @@ impl_merge!(CommonOptions {
     values: [params, set, first_seed, secret]
 });
 
-/// Which entries' faults leave the others to play.
+/// Which errors in one entry's set-up are tolerated. A tolerated error makes that entry fail its
+/// dives, and any other error ends the command.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tolerance {
-    /// Those of a player that cannot start, and of a submission's values.
+    /// Tolerates a player that cannot start, and invalid parameter values of a submitted program.
     Players,
-    /// All.
+    /// Tolerates every error that is not the machine's fault, so that `--check` can list them all.
     Everything,
 }
 
+/// An error in setting up one entry, classified by the step that failed.
 enum EntryError {
+    /// The game could not supply the entry's default values.
     Defaults(anyhow::Error),
+    /// The entry's own parameter file or assignments are invalid.
     OwnValues(isnork_parameters::Error),
 }
 
 impl Tolerance {
+    /// Records a tolerated error as the `candidate`'s problem, and returns any other error.
     fn handle(
         self,
         error: EntryError,
@@ -112,7 +121,8 @@ impl Tolerance {
 }
 
 impl Lineup {
-    /// Draws a secret for a roster's new run, unless its seeds are given.
+    /// Draws a random key for secret seeds, if this is a new run with a roster and the user has not
+    /// chosen the seeds.
     pub fn draw_secret_seeds(&mut self, invocation: &Invocation) -> anyhow::Result<()> {
         let is_new_roster_run = self.roster.is_some() && invocation.resumed_run().is_none();
         let has_seeds = self.common.first_seed.is_some() || self.common.secret.is_some();
@@ -133,7 +143,8 @@ impl Lineup {
         }
     }
 
-    /// Returns the entries that the options and the `roster` name, or else the `defaults`.
+    /// Returns the entries from `--strategy`, `--entry` and the `roster`, in that order. If there
+    /// are none, returns an entry for each strategy in `defaults`.
     pub fn listed(
         &self,
         roster: &[Entry],
@@ -162,7 +173,11 @@ impl Lineup {
 }
 
 impl CommonOptions {
-    /// Unless `must_fit`, `--params` and `--set` may apply to none of them.
+    /// Turns `entries` into candidates, by giving each its rights and its parameter values.
+    ///
+    /// A candidate starts with its strategy's defaults. Its own parameter file is applied next, or
+    /// `--params` if it has none. Its own assignments follow, and `--set` comes last. `roster` is
+    /// the path of the file that listed the entries, if there is one.
     pub fn candidates(
         &self,
         entries: &[Entry],
@@ -235,15 +250,17 @@ impl CommonOptions {
         self.secret.filter(|_| self.first_seed.is_none())
     }
 
-    /// Gives a tournament its seeds.
+    /// Returns `tournament` with the first seed or the secret key that these options choose.
     pub fn with_seeds<'a>(&self, tournament: Tournament<'a>) -> Tournament<'a> {
         tournament
             .first_seed(self.first_seed.unwrap_or(1))
             .secret(self.secret())
     }
 
-    /// Has `run` play the entries on as many `seeds` as the number of scenarios calls for. See
-    /// [`Invocation::explain`] for `if_changed`.
+    /// Sets up a tournament of `entries`, passes it to `run`, and returns the results.
+    ///
+    /// `count_seeds` is given the number of scenarios, and returns the number of seeds for each.
+    /// See [`Invocation::explain`] for `if_changed`.
     pub fn play<T>(
         &self,
         entries: Vec<Candidate>,
@@ -279,12 +296,15 @@ impl CommonOptions {
 }
 
 impl SeedCount {
+    /// Returns the number of seeds for each scenario. It comes from `--seeds`, or else from the
+    /// resumed run, or else from the game's default.
     pub fn count(&self, invocation: &Invocation) -> u64 {
         invocation.size(self.seeds, invocation.game.about().seeds)
     }
 }
 
-/// For a command that has no use for an entry's failures.
+/// Fails if any of the `entries` cannot start. Use this where an entry that fails every dive would
+/// make the results useless.
 pub(crate) fn refuse_non_starters<'a>(
     entries: impl IntoIterator<Item = &'a Candidate>,
 ) -> anyhow::Result<()> {

@@ -1,8 +1,9 @@
-//! Opens the folders that earlier releases wrote, as far as that needs a game or a command.
+//! Helps to open the run folders that earlier releases wrote.
 //!
 //! No other module of this crate knows old formats. [`isnork_runs::migration`] converts the
-//! checkpoint itself. What remains is that a folder of format 1 stores the words of its command line
-//! in place of options, and does not store its scenarios.
+//! checkpoint itself, and this module does the part that needs a game or a command. A folder of
+//! format 1 stores the words of its command line instead of typed options, so the words have to be
+//! parsed again. It does not store its scenarios, so the game has to rebuild them.
 
 use std::fs;
 use std::path::Path;
@@ -19,7 +20,7 @@ use crate::{
     tune,
 };
 
-/// What a game knows about the runs that earlier releases stored. See [`Game::migration`].
+/// A game's support for the runs that earlier releases stored. See [`Game::migration`].
 pub trait Migration {
     /// Returns the syntax of the game's [options](Game::options).
     fn syntax(&self) -> Syntax;
@@ -27,10 +28,10 @@ pub trait Migration {
     /// Fills in the options that a stored run left to a default which has changed since.
     fn keep_former_defaults(&mut self, _: &Run) {}
 
-    /// Takes the place of [`Game::load`] for a report on a run of format 1 whose input files have gone.
+    /// Replaces [`Game::load`] when `report` opens a run of format 1 whose input files are missing.
     ///
-    /// The game makes stand-ins that have the names and settings of the described scenarios. They are
-    /// never played. Returns `None` if the description does not fit the game.
+    /// The game makes placeholder scenarios with the names and settings in the description. The
+    /// placeholders are never played. Returns `None` if the description does not fit the game.
     fn imitate(&mut self, _: &Description) -> Option<()> {
         None
     }
@@ -108,7 +109,7 @@ pub(crate) fn setup(
     Ok(Some(setup))
 }
 
-/// Has the game fill in the options that `run` left to a default which has changed since.
+/// Asks the game to fill in the options that `run` left to a default which has changed since.
 pub(crate) fn keep_former_defaults(game: &mut dyn Game, run: &Run) {
     if let Some(migration) = game.migration() {
         migration.keep_former_defaults(run);
@@ -154,8 +155,8 @@ pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut
     }
 }
 
-/// Gives the run the game's objective, if that has the scenarios that the run played. Returns whether
-/// it does.
+/// Attaches the game's objective to the run, provided that the objective has the scenarios that the
+/// run played. Returns whether the objective was attached.
 fn attach_objective(
     saved: &mut SavedRun,
     format_one: &FormatOne,
@@ -177,13 +178,14 @@ fn attach_objective(
     true
 }
 
-/// Returns the candidate with its strategy's own declarations of its parameters, which format 1 does
-/// not store. Returns `None` if the strategy has other parameters by now.
+/// Returns the stored candidate with its strategy's parameter declarations, which format 1 does not
+/// store. Returns `None` if the strategy's parameters have changed since the run was stored.
 fn redeclare(game: &mut dyn Game, stored: &Candidate, purpose: Purpose) -> Option<Candidate> {
     let mut values = game.defaults(stored, purpose).ok()?;
     for (parameter, value) in stored.values.iter() {
         let value = value.to_string();
-        // A value that was left alone keeps its cases.
+        // Setting a value would remove its cases, so only values that differ from the default are
+        // set.
         if values.get(&parameter.name)?.to_string() != value {
             values.set(&parameter.name, &value).ok()?;
         }
@@ -194,10 +196,12 @@ fn redeclare(game: &mut dyn Game, stored: &Candidate, purpose: Purpose) -> Optio
     Some(Candidate::new(&stored.strategy, values).labelled(&stored.label))
 }
 
-/// Returns whether a folder shows signs of handouts. Release 0.1.0 did not record them in the checkpoint.
+/// Returns whether a run's folder shows that handouts were written. Release 0.1.0 did not record
+/// that in the checkpoint.
 ///
-/// The handouts may have been moved away. The grading still says that they were asked for, and they
-/// were then written right after the summary.
+/// The user may have moved the handouts away. In that case `grading.json` still says that they were
+/// requested. They were written right after `summary.csv`, so that file shows that the run got far
+/// enough.
 pub(crate) fn has_unrecorded_handouts(folder: &Path) -> bool {
     let grading = fs::read(folder.join("grading.json")).unwrap_or_default();
     let were_requested =

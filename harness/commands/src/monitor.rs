@@ -1,4 +1,4 @@
-//! How a caller follows a command, and stops it.
+//! Lets a caller follow a command's progress, and stop the command.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -6,40 +6,42 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-/// What a command tells as it goes.
+/// Something that a command reports while it runs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// A remark.
+    /// An informational message, which is shown even with `--quiet`.
     Note(String),
-    /// A warning.
+    /// A message about a problem that does not stop the command.
     Warning(String),
-    /// Its run begins in this folder, and heeds [`Monitor::stop`] from now on.
+    /// The run is about to begin in this folder. From here on, the command obeys [`Monitor::stop`].
     Started(PathBuf),
-    /// A line about how its run is doing.
+    /// A line of text about the run's progress, which `--quiet` hides.
     Status(String),
-    /// How far its run has come.
+    /// An update on the number of dives that the run has played.
     Progress {
-        /// The dives so far.
+        /// The number of dives played so far.
         done: u64,
-        /// About how many there will be, once that is known.
+        /// The expected total number of dives, or `None` until that is known.
         total: Option<u64>,
-        /// What one is called, such as `dive`.
+        /// The game's word for one dive, such as `dive` or `game`.
         unit: String,
-        /// The label of the one under way that has taken longest, and its time so far.
+        /// The longest-running dive that is still in progress: its entry's label, and its time so
+        /// far.
         slowest: Option<(String, Duration)>,
     },
 }
 
-/// Follows a command, from any thread.
+/// Receives a command's events, and holds the flag that stops the command. Events may arrive on any
+/// thread.
 #[derive(Clone)]
 pub struct Monitor {
-    /// Raising it stops the run, once the trials under way have ended.
+    /// Set this flag to stop the run. The trials in progress finish first.
     pub stop: Arc<AtomicBool>,
     listener: Arc<dyn Fn(Event) + Send + Sync>,
 }
 
 impl Monitor {
-    /// One that hands each event to `listener`.
+    /// Creates a monitor that calls `listener` with each event.
     pub fn new(listener: impl Fn(Event) + Send + Sync + 'static) -> Self {
         Self {
             stop: Arc::default(),
@@ -47,7 +49,7 @@ impl Monitor {
         }
     }
 
-    /// Tells the listener.
+    /// Passes `event` to the listener.
     pub fn send(&self, event: Event) {
         (self.listener)(event);
     }

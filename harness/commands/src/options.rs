@@ -70,12 +70,13 @@ macro_rules! impl_merge {
     };
 }
 
-/// Options that a run's folder stores, whatever their type. Every serialisable [`Merge`] has this trait.
+/// An object-safe view of a struct of options that a run's folder stores. It is implemented for
+/// every serialisable type that implements [`Merge`].
 pub trait Options {
     /// Returns the options in the form in which a folder stores them.
     fn to_json(&self) -> serde_json::Result<Json>;
 
-    /// Parses the options that a folder has `stored`, and takes from them each one that was not `given`.
+    /// Parses the `stored` options, and copies from them each option that the user has not `given`.
     fn resume(&mut self, stored: &Json, given: &GivenOptions) -> serde_json::Result<()>;
 }
 

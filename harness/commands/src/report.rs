@@ -1,4 +1,4 @@
-//! The `report` command.
+//! The `report` command, which rebuilds a run's results from its folder.
 
 use std::path::{Path, PathBuf};
 
@@ -30,8 +30,10 @@ pub struct ReportRequest {
     grading: GradingOptions,
 }
 
-/// Reads a run of any of the `games`, and writes its tables and its report again. They give the
-/// commands that repeat dives, and must start no player.
+/// Reads a stored run, and writes its tables and its report again.
+///
+/// The run may be of any of the `games`. Its game is used only to write the shell commands that
+/// repeat dives, and must not start a player.
 pub fn report(
     games: &mut [Box<dyn Game>],
     request: ReportRequest,
@@ -42,7 +44,8 @@ pub fn report(
     } = request;
     let mut saved = SavedRun::open(&folder)?;
     let is_tuning = Tuner::solver_of(&saved.run).is_some();
-    // Without its game, a report lacks only the commands of the best and worst dives.
+    // A failure to rebuild the game is ignored. The report then lacks only the commands that repeat
+    // the best and worst dives.
     if let Some(setup) = &saved.run.setup {
         name_program(&setup.program);
         saved.game = rebuild(games, setup, &saved.run.candidates).ok();
@@ -97,6 +100,7 @@ pub fn report(
     Ok(Completed { folder, results })
 }
 
+/// Rebuilds the results of a tuning run, and writes its report.
 fn rebuild_tuning(saved: &SavedRun, folder: &Path) -> Result<Results, Error> {
     let tuning = Tuning::rebuild(saved).map_err(|error| match error {
         tuner::Error::Run(error) => explain(error),
@@ -111,6 +115,8 @@ fn rebuild_tuning(saved: &SavedRun, folder: &Path) -> Result<Results, Error> {
     })
 }
 
+/// Converts a runner's error into the command's error. The folder has been opened by this point, so
+/// an I/O error is not the fault of the input.
 fn explain(error: isnork_runs::Error) -> Error {
     match error {
         isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),

@@ -1,4 +1,5 @@
-//! What a command is asked to do, as a command line or a caller's keywords give it.
+//! The request that a command takes, which is parsed from a command line or from a caller's
+//! keywords.
 
 use std::path::PathBuf;
 
@@ -29,7 +30,8 @@ pub struct Request<O: Args> {
     /// What the user is shown. The commands ignore this part, which is for their callers.
     #[command(flatten)]
     pub presentation: Presentation,
-    /// The options that were given, the game's included. A resumed run takes the others from its folder.
+    /// The names of the options that the user gave, including the game's options. A resumed run
+    /// takes all other options from its folder.
     #[arg(skip)]
     pub given: GivenOptions,
 }
@@ -39,13 +41,14 @@ pub struct Request<O: Args> {
 #[group(skip)]
 #[command(next_help_heading = "Running", about = None, long_about = None)]
 pub struct Destination {
-    /// Folder for the results [default: a new one under runs/]
+    /// The folder for the results [default: a new folder under runs/]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
-    /// Continue the run in --out (or the latest), and take the options left out from it
+    /// Continue the run in --out, or else the latest run under runs/. Options that you leave out
+    /// keep the run's values
     #[arg(long)]
     pub resume: bool,
-    /// Replace the run in --out
+    /// Overwrite the run that is already in --out
     #[arg(long, conflicts_with = "resume")]
     pub force: bool,
     /// The names of the files that the caller will add to the folder. A run that replaces this one
@@ -59,10 +62,10 @@ pub struct Destination {
 #[group(skip)]
 #[command(next_help_heading = "Running", about = None, long_about = None)]
 pub struct Workers {
-    /// Threads to use; results are the same on any number [default: one for each core]
+    /// The number of threads. It does not affect the results [default: one for each core]
     #[arg(long, value_name = "N", allow_negative_numbers = true)]
     pub threads: Option<usize>,
-    /// Play on the Dask cluster with this scheduler
+    /// Play on a Dask cluster, whose scheduler is at this address
     #[arg(long, value_name = "tcp://HOST:PORT")]
     pub cluster: Option<String>,
     /// Whether the trials are played on the thread that makes the call.
@@ -78,16 +81,16 @@ pub struct Presentation {
     /// Open report.html when done
     #[arg(long)]
     pub open: bool,
-    /// Show no progress
+    /// Do not show progress
     #[arg(long)]
     pub quiet: bool,
 }
 
-/// Returns the options that a command line has when none is given.
+/// Returns the options `T` with their default values, as an empty command line would give them.
 ///
 /// # Panics
 ///
-/// If one of them is required.
+/// Panics if `T` has a required option.
 pub fn defaults<T: Args>() -> T {
     let matches = T::augment_args(Command::new("")).try_get_matches_from([""]);
     matches
@@ -95,9 +98,11 @@ pub fn defaults<T: Args>() -> T {
         .expect("no option is required")
 }
 
-/// Returns the [`defaults`], with the value of each keyword in the option of the same name.
+/// Returns the options `T`, where each keyword sets the option of the same name and the other
+/// options keep their [`defaults`].
 ///
-/// This is how callers such as Python give options. The values are checked as a command line's are.
+/// Callers such as Python give their options in this way. The values are checked just as the values
+/// on a command line are.
 pub fn from_keywords<T: Args + Serialize + DeserializeOwned>(
     keywords: &Map<String, Json>,
 ) -> anyhow::Result<T> {
@@ -111,11 +116,13 @@ pub fn from_keywords<T: Args + Serialize + DeserializeOwned>(
         // Checking after each keyword tells which one is at fault.
         match T::deserialize(&options) {
             Ok(_) => {}
-            // Such a message names its option already, and is the one that a command line prints.
+            // A message that starts with `--` names its option already, and the command line prints
+            // the same message.
             Err(error) if error.to_string().starts_with("--") => bail!("{error}"),
             Err(error) => return Err(error).context(format!("{name}={value}")),
         }
 
+        // Options that conflict on a command line conflict as keywords too.
         let arguments = parser
             .get_arguments()
             .filter(|argument| argument.get_id() == name);

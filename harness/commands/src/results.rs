@@ -1,4 +1,4 @@
-//! What the commands give back.
+//! The typed results that the commands return.
 
 use std::path::PathBuf;
 
@@ -8,57 +8,59 @@ use tuner::{Tuning, Verdict};
 
 use crate::{Checked, Error};
 
-/// A run that has ended or was stopped. Its folder has its tables and `report.html`.
+/// The outcome of a command whose run has finished or was stopped.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Completed {
-    /// The run's folder.
+    /// The run's folder, which holds its tables and `report.html`.
     pub folder: PathBuf,
-    /// What it found.
+    /// The run's results.
     pub results: Results,
 }
 
-/// What a run found.
+/// The results of a run, with a variant for each kind of run.
 #[derive(Clone, Debug)]
 pub enum Results {
-    /// A tournament's.
+    /// The results of `tournament`.
     Tournament {
-        /// The ranking.
+        /// The entries' results, in ranked order.
         standings: Box<Standings>,
-        /// The folder of the handouts, if it has any.
+        /// The folder that holds the handouts, or `None` if the run has none.
         handouts: Option<PathBuf>,
     },
-    /// Those of a tournament's check, which has no folder.
+    /// The results of `tournament --check`, with an item for each entry. A check writes no folder.
     Check(Vec<Checked>),
-    /// A comparison's.
+    /// The results of `compare`.
     Comparison {
-        /// The verdict, and what it rests on.
+        /// The verdict, and the statistics behind it.
         comparison: Box<Comparison>,
-        /// The condition that the new entry does not meet, if one was set.
+        /// The reason why the new entry fails `--fail-if-worse` or `--fail-if-slower`, or `None` if
+        /// it fails neither.
         objection: Option<String>,
-        /// Whether its text is JSON.
+        /// Whether [`Completed::text`] returns JSON.
         as_json: bool,
     },
-    /// A scan's.
+    /// The results of `scan`.
     Scan {
-        /// Every point's results.
+        /// The results of the underlying tournament, in which each point of the scan is an entry.
         standings: Box<Standings>,
-        /// Those of each entry.
+        /// The curve or map of each entry that was scanned.
         surfaces: Vec<Surface>,
     },
-    /// A tuning run's.
+    /// The results of `tune`.
     Tuning {
-        /// The answer, its test and its explanation.
+        /// The answer, the result of its final test, and the effect of each parameter.
         tuning: Box<Tuning>,
-        /// Whether a time fixed its budget.
+        /// Whether the budget was derived from `--time`.
         was_timed: bool,
-        /// The command that plays the answer, if that is new and kept.
+        /// The shell command that plays a dive with the answer. It is `None` if the answer is not
+        /// recommended, or if `report` rebuilt the results.
         usage: Option<String>,
     },
 }
 
 impl Completed {
-    /// False if the run was stopped before its end.
+    /// Returns whether the run reached its end without being stopped.
     pub fn is_finished(&self) -> bool {
         match &self.results {
             Results::Tournament { standings, .. } | Results::Scan { standings, .. } => {

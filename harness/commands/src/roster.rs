@@ -1,4 +1,4 @@
-//! Reads a roster: an `[[entry]]` table for each entry.
+//! Reads a roster, which is a TOML file with an `[[entry]]` table for each entry of a tournament.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -8,10 +8,12 @@ use isnork_text::document::{self, Item, Problem, Table, Word};
 
 use crate::entries::{Entry, Origin, refuse_repeats};
 
+/// The newest version of the roster format that this module can read.
 const FORMAT_VERSION: u32 = 1;
 
-/// Returns the roster's entries, with paths that start where the roster is. Beside the keys that every
-/// game has, an entry may set the game's own `switches`.
+/// Reads the roster at `path`, and returns its entries. Relative paths in the file are resolved
+/// against the roster's folder. `switches` are the game's own boolean keys, which an entry may set
+/// in addition to the keys that all games have.
 pub(crate) fn read(path: &Path, switches: &[&'static str]) -> anyhow::Result<Vec<Entry>> {
     let is_csv = path
         .extension()
@@ -25,6 +27,7 @@ pub(crate) fn read(path: &Path, switches: &[&'static str]) -> anyhow::Result<Vec
     parse(&text::read(path)?, roster_folder, switches).with_context(|| path.display().to_string())
 }
 
+/// Parses the text of a roster. No two entries may have the same label.
 fn parse(
     text: &str,
     roster_folder: &Path,
@@ -63,6 +66,7 @@ fn parse(
     Ok(entries)
 }
 
+/// Parses one `[[entry]]` table.
 fn parse_entry(
     mut table: Table,
     roster_folder: &Path,
@@ -114,6 +118,8 @@ fn parse_entry(
     Ok(entry)
 }
 
+/// Returns the trimmed value of `key`. Fails if the value is empty or contains a control character.
+/// A backslash in a Windows path is the usual cause of a control character.
 fn one_line(word: Word, key: &str) -> Result<String, Problem> {
     let text = word.text.trim();
     if text.is_empty() {
@@ -128,7 +134,11 @@ fn one_line(word: Word, key: &str) -> Result<String, Problem> {
     Ok(text.to_owned())
 }
 
-/// In one spelling, so that a resumed run knows it again. A roster from Windows works anywhere.
+/// Resolves a path from the roster against the roster's folder, or against the user's home folder
+/// if it starts with `~`.
+///
+/// The result is normalised, so that a resumed run recognises the same path. Backslashes count as
+/// separators, so that a roster from Windows works on every system.
 fn resolve(roster_folder: &Path, path: &str) -> PathBuf {
     let path = PathBuf::from(path.replace('\\', "/"));
     let joined = match (path.strip_prefix("~"), std::env::home_dir()) {

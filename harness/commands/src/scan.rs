@@ -1,4 +1,4 @@
-//! The `scan` command.
+//! The `scan` command, which plays a grid of parameter values as the entries of a tournament.
 
 use std::path::Path;
 
@@ -26,10 +26,13 @@ pub struct ScanOptions {
     seeds: SeedCount,
 }
 
+// The options that the run's folder stores. This is not a doc comment, because clap would show a
+// doc comment as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 struct StoredOptions {
-    /// A parameter to vary: over its bounds, as NAME=LOW..HIGH, or as NAME=A,B,C; give one or two
+    /// A parameter to vary. Write NAME for its whole range, NAME=LOW..HIGH for a part of it, or
+    /// NAME=A,B,C for a list. Give this option once for a curve, or twice for a map
     #[arg(long, value_name = "NAME[=VALUES]", help_heading = "Points")]
     vary: Vec<String>,
     #[command(flatten)]
@@ -41,7 +44,7 @@ impl_merge!(StoredOptions {
     groups: [tournament]
 });
 
-/// Measures strategies against one or two of their parameters.
+/// Measures how the results of each entry depend on one or two of its parameters.
 pub fn scan(
     game: &mut dyn Game,
     request: Request<ScanOptions>,
@@ -56,6 +59,7 @@ pub fn scan(
         .into());
     }
     stored.tournament.draw_secret_seeds(&invocation)?;
+    // The secret has to be saved with the run.
     invocation.setup.options = stored.to_json().unwrap_or_default();
 
     let scan = Scan::new(&stored.vary)?;
@@ -84,7 +88,7 @@ pub fn scan(
     invocation.finish(results)
 }
 
-/// The scan whose points a stored tournament played, if this command started it.
+/// Returns the scan that a stored run played, or `None` if another command started the run.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Scan>> {
     let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
         return Ok(None);
@@ -93,7 +97,7 @@ pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Scan>> {
     Ok(Some(Scan::new(stored.vary)?))
 }
 
-/// Writes the scan's tables and its report.
+/// Writes the scan's tables and its report to `folder`, and returns its results.
 pub(crate) fn write(
     scan: &Scan,
     standings: Box<Standings>,

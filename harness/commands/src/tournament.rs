@@ -1,4 +1,4 @@
-//! The `tournament` command.
+//! The `tournament` command, which ranks entries by playing them on the same seeds.
 
 use std::path::Path;
 use std::str::FromStr;
@@ -25,10 +25,11 @@ pub(crate) const COMMAND: &str = "tournament";
 pub struct TournamentOptions {
     #[command(flatten)]
     stored: StoredOptions,
-    /// Undo the --no-replays of the run that is resumed
+    /// With --resume, save replays although the run was started with --no-replays
     #[arg(long, conflicts_with = "no_replays")]
     replays: bool,
-    /// Only start every entry, play a few dives, and list all problems; it writes no run
+    /// Check the entries instead of ranking them: start each, play a few dives, and list all
+    /// problems. Nothing is saved
     #[arg(long)]
     check: bool,
     #[command(flatten)]
@@ -39,14 +40,16 @@ pub struct TournamentOptions {
     grading: GradingOptions,
 }
 
-// The options that the run's folder stores. This is no doc comment, because clap would show it as help.
+// The options that the run's folder stores. This is not a doc comment, because clap would show a
+// doc comment as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 pub(crate) struct StoredOptions {
     #[command(flatten)]
     #[serde(flatten)]
     lineup: Lineup,
-    /// Do not play each entry's notable dives again for replays/, which handouts take theirs from
+    /// Do not save replays of each entry's notable dives in replays/. Handouts then have no replays
+    /// either
     #[arg(long)]
     #[serde(default)]
     no_replays: bool,
@@ -59,20 +62,22 @@ impl_merge!(StoredOptions {
     groups: [lineup]
 });
 
-/// The options that `tournament` and `report` share. They play nothing.
+/// The grading options, which `tournament` and `report` share. They change how the results are
+/// ranked, and never what is played.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Grading (the run remembers it, and `report` can change it)", about = None, long_about = None)]
 pub(crate) struct GradingOptions {
-    /// What a failure counts as: played-out (the team stands still), so-far (the score until then),
-    /// last (it ranks the entry below all that failed less), ignored, worst (the worst rival's result
-    /// on that seed), or a score such as 0 [default: played-out, or last in a game that has none]
+    /// How a failed dive counts: played-out (the team stands still until the end), so-far (its
+    /// score at the failure), last (the entry ranks below all entries that failed less often),
+    /// ignored, worst (the worst rival's result on that seed), or a fixed score such as 0 [default:
+    /// played-out, or last in a game that cannot play out a failure]
     #[arg(long, value_name = "RULE", allow_negative_numbers = true)]
     #[serde(deserialize_with = "parse_option")]
     failed_as: Option<FailedAs>,
-    /// What orders the entries: floored-mean (the floored share, in which no scenario counts
-    /// below the game's floor), mean (the share), mean-rank, or iqm for the interquartile mean. An entry that does
-    /// not start always ranks last [default: floored-mean]
+    /// The figure by which entries are ranked: floored-mean (the share, with no scenario counted
+    /// below the game's floor), mean (the share without a floor), mean-rank, or iqm (the
+    /// interquartile mean). An entry that does not start always ranks last [default: floored-mean]
     #[arg(long, value_name = "FIGURE")]
     #[serde(deserialize_with = "parse_option")]
     rank_by: Option<RankBy>,
@@ -82,6 +87,7 @@ pub(crate) struct GradingOptions {
 }
 
 impl GradingOptions {
+    /// Returns `tournament` with these options, set up to write `report.html`.
     pub fn apply<'a>(&self, mut tournament: Tournament<'a>) -> Tournament<'a> {
         if let Some(rule) = self.failed_as {
             tournament = tournament.failed_as(rule);
@@ -95,7 +101,7 @@ impl GradingOptions {
     }
 }
 
-/// Reads a value in the words of the command line.
+/// Deserialises an optional value from the text that the command line would take for it.
 fn parse_option<'de, D: Deserializer<'de>, T: FromStr<Err = &'static str>>(
     deserializer: D,
 ) -> Result<Option<T>, D::Error> {
@@ -105,6 +111,10 @@ fn parse_option<'de, D: Deserializer<'de>, T: FromStr<Err = &'static str>>(
     }
 }
 
+/// Returns the folder of an entry's program, if that folder contains neither the roster nor a
+/// rival's folder. Every file in such a folder belongs to the entry.
+///
+/// Entries with the same strategy and folder are not rivals, because they run one program.
 fn own_folder<'a>(
     entry: &'a Entry,
     entries: &[Entry],
@@ -129,6 +139,8 @@ fn own_folder<'a>(
     Some(folder)
 }
 
+/// Fails if a submitted or replaced entry does not start, although it did start earlier in the
+/// resumed run. Going on would replace the entry's results with failures.
 fn refuse_broken_resubmissions(
     candidates: &[Candidate],
     invocation: &Invocation,
@@ -151,7 +163,8 @@ fn refuse_broken_resubmissions(
     refuse_non_starters(protected).context("the run and its earlier results stay as they were")
 }
 
-/// Ranks strategies on the same seeds.
+/// Plays every entry on the same scenarios and seeds, and ranks the entries. With `--check`, only
+/// looks for problems in the entries.
 pub fn tournament(
     game: &mut dyn Game,
     request: Request<TournamentOptions>,
@@ -186,6 +199,7 @@ pub fn tournament(
         stored.no_replays = false;
     }
     stored.lineup.draw_secret_seeds(&invocation)?;
+    // The amendments and the secret have to be saved with the run.
     invocation.setup.options = stored.to_json().unwrap_or_default();
 
     let entries = stored.amendments.apply(&listed);
@@ -203,7 +217,7 @@ pub fn tournament(
         }
     }
 
-    // The entry that `--set` was for may have been dropped.
+    // After a change of entries, a stored `--set` may be meant for an entry that has been dropped.
     let if_unused = if stored.amendments.is_empty() {
         IfUnused::Fail
     } else {

@@ -1,4 +1,4 @@
-//! The commands that play many seeded trials of a game.
+//! The subcommands `tournament`, `tune` and `scan`, which a game adds to its command line.
 
 use std::time::Instant;
 
@@ -12,40 +12,43 @@ use crate::{
     TournamentOptions, TuneOptions,
 };
 
-/// A game's own options, with what its help says.
+/// The options with which a game chooses its scenarios, and the game's part of the help texts.
 pub trait Scenarios: Args {
-    /// The game's name and defaults.
+    /// The game's name and default settings.
     const ABOUT: About;
-    /// Commands for the help of `tournament` and of `tune`, one on each line.
+    /// The example commands in the help of `tournament` and of `tune`, in that order. Each string
+    /// has one command on each line.
     const EXAMPLES: [&str; 2];
 }
 
-/// The commands that play many seeded trials of a game. Flatten it into the game's own commands.
+/// The subcommands that play many seeded trials of a game. Include them in the game's own
+/// subcommands with `#[command(flatten)]`.
 #[derive(clap::Subcommand)]
 #[allow(
     clippy::large_enum_variant,
     reason = "a process parses only one command"
 )]
 pub enum Experiment<S: Scenarios> {
-    /// Rank strategies on the same seeds, with paired intervals
+    /// Play several strategies on the same seeds, and rank them
     #[command(after_help = defaults_and_examples(
-        format!("{} play {} seeds", S::ABOUT.entries.join(", "), S::ABOUT.seeds),
+        format!("the entries are {}, and each plays {} seeds", S::ABOUT.entries.join(", "), S::ABOUT.seeds),
         S::EXAMPLES[0],
     ))]
     Tournament(Typed<S, TournamentOptions>),
-    /// Search for a strategy's best parameters, and test them on untouched seeds
+    /// Search for a strategy's best parameter values, and test them on fresh seeds
     #[command(after_help = defaults_and_examples(
-        format!("{} is tuned with a budget of {}", S::ABOUT.tuned, S::ABOUT.budget),
+        format!("the strategy {} is tuned, with --budget {}", S::ABOUT.tuned, S::ABOUT.budget),
         S::EXAMPLES[1],
     ))]
     Tune(Typed<S, TuneOptions>),
-    /// Measure a strategy against one or two of its parameters, as a curve or a map
+    /// Show how a strategy's results depend on one or two of its parameters
     #[command(after_help = scan_help(S::ABOUT))]
     Scan(Typed<S, ScanOptions>),
 }
 
 impl<S: Scenarios> Experiment<S> {
-    /// Runs the command on the `game` with its options, and prints the results.
+    /// Runs the subcommand, and prints its results. `game` creates the game from its parsed
+    /// options.
     pub fn run<G: Game>(self, game: impl FnOnce(S, &Monitor) -> G) -> anyhow::Result<()> {
         match self {
             Self::Tournament(typed) => typed.run(game, crate::tournament),
@@ -55,14 +58,18 @@ impl<S: Scenarios> Experiment<S> {
     }
 }
 
-/// A game's options and a request, which knows which options were typed.
+/// A parsed command line, which holds a game's options and the request for one command.
+///
+/// Unlike a derived parser, this type records which options the user typed. A resumed run takes all
+/// the other options from its folder.
 pub struct Typed<S, O: Args> {
     scenarios: S,
     request: Request<O>,
 }
 
 impl<S, O: Args> Typed<S, O> {
-    /// Runs the `command` on the `game` with its options, and prints the results.
+    /// Runs `command` while showing its progress, and prints its results. `game` creates the game
+    /// from its parsed options.
     pub fn run<G: Game>(
         self,
         game: impl FnOnce(S, &Monitor) -> G,
@@ -88,7 +95,8 @@ impl<S, O: Args> Typed<S, O> {
     }
 }
 
-/// Prints a run's warnings and results, and on request opens its report.
+/// Prints a run's warnings and results. If `open` is true, also opens the run's report in a
+/// browser.
 pub fn present(completed: &Completed, open: bool) -> anyhow::Result<()> {
     for warning in completed.warnings() {
         warn(warning);
@@ -129,6 +137,7 @@ impl<S: Args, O: Args> Args for Typed<S, O> {
     }
 }
 
+/// Returns the text that ends the help of `scan`.
 fn scan_help(about: About) -> String {
     let command = if about.name.is_empty() {
         "isnork scan".to_owned()
@@ -136,15 +145,20 @@ fn scan_help(about: About) -> String {
         format!("isnork {} scan", about.name)
     };
     defaults_and_examples(
-        format!("each point of {} plays {} seeds", about.tuned, about.seeds),
+        format!(
+            "the strategy {} is scanned, and each point plays {} seeds",
+            about.tuned, about.seeds
+        ),
         &format!(
             "{command} --vary NAME --open\n{command} --vary NAME=LOW..HIGH --vary OTHER=A,B,C"
         ),
     )
 }
 
+/// Returns the text that ends a command's help: a sentence about its `defaults`, and then the
+/// `examples`, which have one command on each line.
 fn defaults_and_examples(defaults: String, examples: &str) -> String {
     let lines: Vec<&str> = examples.lines().map(str::trim).collect();
     let examples = lines.join("\n  ");
-    format!("Without options, {defaults}.\n\nExamples:\n  {examples}")
+    format!("By default, {defaults}.\n\nExamples:\n  {examples}")
 }

@@ -1,4 +1,4 @@
-//! The command line's side: it parses a request, shows progress, and prints the result.
+//! The command-line front end, which parses a request, shows progress and prints the result.
 
 mod experiment;
 pub mod output;

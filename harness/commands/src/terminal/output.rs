@@ -1,4 +1,5 @@
-//! Results to stdout, remarks to stderr, and pages to the browser.
+//! Prints results to stdout and messages to stderr, opens pages in a browser, and chooses the exit
+//! code.
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -11,12 +12,17 @@ use anyhow::Context;
 use crate::files::write_file;
 use crate::{Error, failed};
 
+/// The exit code for a run that failed although its input was valid.
 const EXIT_FAILED: u8 = 1;
+/// The exit code for a wrong option or input file. Clap uses the same code.
 const EXIT_BAD_INPUT: u8 = 2;
+/// The exit code for a result that breaks a condition such as `--fail-if-worse`.
 const EXIT_UNMET: u8 = 3;
+/// The exit code after Ctrl-C. By the shells' convention, it is 128 plus the number of SIGINT.
 pub(super) const EXIT_INTERRUPTED: u8 = 130;
 
-/// Prints a result and a line end. A reader that has gone away, such as `head`, is no error.
+/// Prints a result and a newline to stdout. A broken pipe is not an error, because a reader such as
+/// `head` may stop early.
 pub fn print(result: impl Display) -> anyhow::Result<()> {
     match writeln!(anstream::stdout().lock(), "{result}") {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error)
@@ -26,7 +32,7 @@ pub fn print(result: impl Display) -> anyhow::Result<()> {
     }
 }
 
-/// Prints a remark to stderr.
+/// Prints an informational message to stderr.
 pub fn note(message: impl Display) {
     // If stderr fails, there is nowhere left to say so.
     let _ = writeln!(anstream::stderr().lock(), "{message}");
@@ -38,9 +44,10 @@ pub fn warn(message: impl Display) {
     note(format_args!("{style}warning:{style:#} {message}"));
 }
 
-/// Runs a command, prints its error if it has one, and picks the exit code.
+/// Runs `command`, prints its error if it fails, and returns the exit code for the process.
 pub fn run(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
-    // Caught, a limit on file sizes is an error like a full disk, and does not kill us.
+    // By default, exceeding the limit on file sizes kills the process. With a handler installed,
+    // the write returns an error instead, as it does on a full disk.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
     let Err(error) = command() else {
@@ -59,7 +66,8 @@ pub fn run(command: impl FnOnce() -> anyhow::Result<()>) -> ExitCode {
     code.into()
 }
 
-/// Writes a page, says where it is, and on request opens it.
+/// Writes an HTML page to `path`, and prints the path. If `open` is true, also opens the page in a
+/// browser.
 pub fn write_page(path: &Path, html: &str, open: bool) -> anyhow::Result<()> {
     write_file(path, html)?;
     note(format_args!("Wrote {}", path.display()));
@@ -69,9 +77,9 @@ pub fn write_page(path: &Path, html: &str, open: bool) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Shows a page in the user's browser, or says why not.
+/// Opens a page in the user's browser. Prints a warning if no browser can be started.
 pub fn open_page(path: &Path) {
-    // An absolute path cannot be taken for an option.
+    // The browser could mistake a relative path that starts with `-` for an option.
     if let Err(error) = opener::open_browser(std::path::absolute(path).unwrap_or_default()) {
         warn(format!(
             "cannot start a browser ({error}); open {} yourself",

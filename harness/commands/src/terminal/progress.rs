@@ -1,4 +1,4 @@
-//! A command as the terminal follows it: remarks, a bar or a log of progress, and Ctrl-C.
+//! Shows a running command's messages and progress in the terminal, and handles Ctrl-C.
 
 use std::io::IsTerminal;
 use std::path::PathBuf;
@@ -14,14 +14,16 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::output::{EXIT_INTERRUPTED, note, warn};
 use crate::{Error, Event, Monitor};
 
-/// How long dives under way may hold up an interrupt. Progress is saved well before that.
+/// How long the trials in progress may delay the exit after an interrupt. The run saves its
+/// progress well within this time.
 const GRACE_PERIOD: Duration = Duration::from_millis(1500);
-/// How often a log, which has no bar, gets a line of progress.
+/// How often a line of progress is printed when stderr is not a terminal, and so has no progress
+/// bar.
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
-/// Progress names a dive that has gone on for this long.
+/// A trial that has been running for this long is named in the progress display.
 const SLOW_TRIAL: Duration = Duration::from_secs(1);
 
-/// Shows a command's events on stderr.
+/// Shows a command's events on stderr. Clones share one progress bar and one stop flag.
 #[derive(Clone)]
 pub struct Terminal {
     is_quiet: bool,
@@ -30,22 +32,28 @@ pub struct Terminal {
     run: Arc<Mutex<RunState>>,
 }
 
-/// The run so far.
+/// What the terminal knows about the run that it is showing.
 struct RunState {
     folder: PathBuf,
+    /// Whether the run has reported progress. By then its folder has recorded any change of
+    /// entries, and `--force` has taken effect.
     is_under_way: bool,
+    /// When the last line of progress was printed.
     logged_at: Instant,
-    /// The slowest dive that was seen since the log's last line.
+    /// The slowest trial that was seen since the last line of progress was printed.
     slowest: Option<SlowTrial>,
 }
 
+/// A trial that has been running for at least [`SLOW_TRIAL`].
 struct SlowTrial {
+    /// The label of the entry that is playing.
     label: String,
     elapsed: Duration,
 }
 
 impl Terminal {
-    /// One that shows progress unless it `is_quiet`.
+    /// Creates a terminal display. If `is_quiet` is true, it shows notes and warnings but no
+    /// progress.
     pub fn new(is_quiet: bool) -> Self {
         let run = RunState {
             folder: PathBuf::new(),
@@ -70,7 +78,8 @@ impl Terminal {
         }
     }
 
-    /// What a command reports to.
+    /// Returns a monitor that shows a command's events in this terminal, and stops the command on
+    /// Ctrl-C.
     pub fn monitor(&self) -> Monitor {
         let terminal = self.clone();
         let mut monitor = Monitor::new(move |event| terminal.show(event));
@@ -82,6 +91,7 @@ impl Terminal {
         self.run.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Shows one event. The progress bar is hidden while a message is printed.
     pub(super) fn show(&self, event: Event) {
         match event {
             Event::Status(_) if self.is_quiet => {}
@@ -105,6 +115,7 @@ impl Terminal {
         }
     }
 
+    /// Updates the progress bar. Without a bar, prints a line of progress every [`LOG_INTERVAL`].
     fn show_progress(&self, done: u64, total: Option<u64>, unit: &str, slow: Option<SlowTrial>) {
         let mut run = self.lock_run();
         run.is_under_way = true;
@@ -133,6 +144,7 @@ impl Terminal {
         }
     }
 
+    /// Makes Ctrl-C and SIGTERM set the stop flag, so that the run can save its progress and stop.
     fn stop_on_signals(&self) {
         for signal in [SIGINT, SIGTERM] {
             if let Err(error) = signal_hook::flag::register(signal, self.stop.clone()) {
@@ -143,7 +155,8 @@ impl Terminal {
         }
     }
 
-    /// Starts a thread that ends the process if a run has not stopped within [`GRACE_PERIOD`] of a signal.
+    /// Starts a thread that ends the process if the run has not stopped within [`GRACE_PERIOD`] of
+    /// a signal.
     pub(super) fn start_watchdog(&self) -> Result<(), Error> {
         let terminal = self.clone();
         let watch = move || {
@@ -162,7 +175,8 @@ impl Terminal {
         }
     }
 
-    /// Clears the bar, and says how to continue a run that has stopped.
+    /// Clears the progress bar, and returns the command's `result`. If the run stopped early, the
+    /// user is told how to continue it: on stderr after an interrupt, or else in the error message.
     pub(super) fn end<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
         self.bar.finish_and_clear();
         let run = self.lock_run();
@@ -176,6 +190,8 @@ impl Terminal {
     }
 }
 
+/// Returns the clause that names a slow trial at the end of a line of progress. The clause is empty
+/// if no trial is slow.
 fn slow_remark(slow: Option<&SlowTrial>, unit: &str) -> String {
     let Some(SlowTrial { label, elapsed }) = slow else {
         return String::new();
@@ -187,6 +203,12 @@ fn slow_remark(slow: Option<&SlowTrial>, unit: &str) -> String {
     )
 }
 
+/// Returns the shell command that continues a stopped run: the command that the user typed, with
+/// `--out` and `--resume`.
+///
+/// Once the run is under way, its folder has recorded `--add`, `--replace` and `--drop`, so those
+/// options are left out. Before then, the command keeps them, and also keeps `--force` in place of
+/// `--resume`.
 fn command_to_continue(run: &RunState) -> String {
     let typed: Vec<String> = std::env::args_os()
         .map(|word| word.to_string_lossy().into_owned())

@@ -1,4 +1,4 @@
-//! The `tune` command.
+//! The `tune` command, which translates its options for the tuner and runs it.
 
 mod values;
 
@@ -24,53 +24,57 @@ pub(crate) const COMMAND: &str = "tune";
 #[group(skip)]
 #[command(next_help_heading = "Search", about = None, long_about = None)]
 pub struct TuneOptions {
-    /// The most dives (or games) to play, over all phases
+    /// The total number of dives (or games) that may be played, including the final test
     #[arg(long, value_name = "DIVES")]
     budget: Option<u64>,
-    /// Tune for about this long, such as 90s or 3m, in place of a budget
+    /// Tune for about this long instead of using --budget, for example 90s or 3m
     #[arg(long, value_name = "TIME", conflicts_with = "budget")]
     #[arg(value_parser = ValueParser(TuningTime::try_from))]
     time: Option<TuningTime>,
-    /// model, evolution, particle-swarm, nelder-mead, annealing or random [default: the first]
-    #[arg(long, value_name = "X")]
+    /// The search method: model, evolution, particle-swarm, nelder-mead, annealing or random
+    /// [default: model]
+    #[arg(long, value_name = "NAME")]
     #[arg(value_parser = ValueParser(SolverChoice::try_from))]
     solver: Option<SolverChoice>,
     #[command(flatten)]
     stored: StoredOptions,
 }
 
-// The options that the run's folder stores. This is no doc comment, because clap would show it as help.
+// The options that the run's folder stores. This is not a doc comment, because clap would show a
+// doc comment as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 pub(crate) struct StoredOptions {
     /// The strategy to tune [default: the strongest]
     #[arg(long, value_name = "S")]
     strategy: Option<String>,
-    /// Find values that depend on the scenario, as a few cases that can be read and edited
+    /// Allow different values in different scenarios. The result is a few cases that you can read
+    /// and edit
     #[arg(long)]
     adapt: bool,
-    /// The seed from which the whole run follows
+    /// The seed from which all the run's other seeds are derived
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
     /// Start from this parameter file [default: the strategy's defaults]
     #[arg(long, value_name = "FILE", visible_alias = "start")]
     params: Option<PathBuf>,
-    /// Begin with the search dives of this earlier run, which do not count against the budget
+    /// Reuse the search dives of the earlier run in this folder. They do not count against the
+    /// budget
     #[arg(long, value_name = "DIR")]
     from: Option<PathBuf>,
-    /// Start a parameter at this value; repeat for more
+    /// Start a parameter at this value. Can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// Start each searched number at the centre of its bounds
+    /// Start each numeric parameter that is searched at the centre of its bounds
     #[arg(long, alias = "from-center", conflicts_with = "set")]
     from_centre: bool,
     /// Search only these parameters
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     only: Vec<String>,
-    /// Keep these parameters at their start value, or at the one given
+    /// Do not search these parameters. Each keeps the given value, or else its start value
     #[arg(long, value_name = "NAME[=VALUE]")]
     fix: Vec<String>,
-    /// Narrow a parameter's bounds; repeat for more
+    /// Search a parameter only between these bounds. Can be repeated
     #[arg(long, value_name = "NAME=LOW..HIGH", value_delimiter = ',')]
     #[arg(value_parser = ValueParser(Bounds::try_from))]
     bounds: Vec<Bounds>,
@@ -92,7 +96,8 @@ impl_merge!(StoredOptions {
 });
 
 impl StoredOptions {
-    /// The strategy to tune, at its start values.
+    /// Returns the strategy to tune with its start values. These are its defaults, overridden by
+    /// `--params` and then by `--set` and `--fix`.
     fn start(&self, invocation: &mut Invocation) -> anyhow::Result<Candidate> {
         let name = self
             .strategy
@@ -109,7 +114,7 @@ impl StoredOptions {
         Ok(start)
     }
 
-    /// Each `NAME=VALUE` of `--set` and `--fix`.
+    /// Returns every `NAME=VALUE` assignment in `--set` and `--fix`.
     fn assignments(&self, space: &Space) -> Vec<String> {
         let fixed = self
             .fixed(space)
@@ -118,7 +123,10 @@ impl StoredOptions {
         self.set.iter().cloned().chain(fixed).collect()
     }
 
-    /// The items of `--fix`. A comma ends one, unless it is inside a label.
+    /// Splits the lists in `--fix` into items of the form `NAME` or `NAME=VALUE`.
+    ///
+    /// Commas separate the items, but the label of a choice may contain commas too. Each item is
+    /// therefore the longest run of parts that is a valid assignment, or else a single part.
     fn fixed(&self, space: &Space) -> Vec<String> {
         let mut items = Vec::new();
         for list in &self.fix {
@@ -157,7 +165,8 @@ impl StoredOptions {
     }
 }
 
-/// Searches for a strategy's best parameters, and tests them on untouched seeds.
+/// Searches for a strategy's best parameter values, and tests them on seeds that the search did not
+/// use.
 pub fn tune(
     game: &mut dyn Game,
     request: Request<TuneOptions>,
@@ -194,7 +203,8 @@ pub fn tune(
         .objective(std::slice::from_ref(&start), Purpose::Tune)?;
     let about = objective.describe();
     let budget = invocation.size(budget, invocation.game.about().budget);
-    // A timed run has no total until its pace has fixed one.
+    // A timed run has no total until the tuner has derived a budget from its speed. A budget of
+    // `u64::MAX` means that there is no limit.
     if time.is_none() && budget != u64::MAX {
         invocation.total_dives.store(budget, Relaxed);
     }
@@ -241,6 +251,8 @@ pub fn tune(
     })
 }
 
+/// Converts the tuner's error into the command's error. If a changed strategy prevents a resume,
+/// the message says how a new run can reuse this run's work.
 fn explain(error: tuner::Error, invocation: &Invocation) -> Error {
     let tuner::Error::Run(error) = error else {
         return Error::BadInput(error.to_string());
@@ -253,6 +265,8 @@ fn explain(error: tuner::Error, invocation: &Invocation) -> Error {
     invocation.explain(error, &if_changed)
 }
 
+/// Returns the status line for a validation, which compares the current answer with the start
+/// during the search.
 fn validation_line(about: &Description, validation: &Validation) -> String {
     let unit = Unit::of(&about.terms);
     let result = validation.comparison;
@@ -269,7 +283,8 @@ fn validation_line(about: &Description, validation: &Validation) -> String {
     )
 }
 
-/// The command that plays one dive with the answer.
+/// Returns the shell command that plays one dive with the answer. If the game takes parameter
+/// files, the command names `best.toml` instead of listing every value.
 fn command_for_answer(
     invocation: &mut Invocation,
     objective: &dyn Objective,

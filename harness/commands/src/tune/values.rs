@@ -11,7 +11,7 @@ use clap::error::ErrorKind;
 use serde::{Deserialize, Serialize};
 use tuner::Solver;
 
-/// How long to tune. It is always above zero.
+/// The value of `--time`: how long to tune. The duration is always above zero.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(super) struct TuningTime(pub Duration);
@@ -35,7 +35,7 @@ impl From<TuningTime> for String {
     }
 }
 
-/// One of the built-in solvers.
+/// The value of `--solver`: one of the built-in solvers.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(super) struct SolverChoice(pub Solver);
@@ -72,7 +72,7 @@ impl Bounds {
     /// Splits `NAME=LOW..HIGH`, `NAME=LOW..=HIGH` or `NAME=LOW:HIGH`.
     fn parse(text: &str) -> Option<Self> {
         let (name, range) = text.split_once('=')?;
-        // `1...5` could be 1 to .5 or 1. to 5.
+        // `1...5` is ambiguous: it could mean `1` to `.5`, or `1.` to `5`.
         if range.contains("...") {
             return None;
         }
@@ -103,8 +103,8 @@ impl From<Bounds> for String {
 
 /// Parses one of this module's types from a command line.
 ///
-/// Their errors name the option themselves. Clap's usual parser would name the option and the value a
-/// second time.
+/// The types' error messages already name the option and the value. Clap's usual parser would name
+/// both a second time.
 #[derive(Clone)]
 pub(super) struct ValueParser<T>(pub fn(String) -> anyhow::Result<T>);
 
