@@ -21,14 +21,24 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 /// Removes what a kill has left of writing the files in `folder` whose name `is_ours`. Such a draft
 /// is called `.NAME.XXXXXX`.
 pub fn remove_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
-    let is_draft = |name: &str| {
-        let (name, random) = name.strip_prefix('.')?.rsplit_once('.')?;
-        let is_random = random.len() == 6 && random.chars().all(|c| c.is_ascii_alphanumeric());
-        Some(is_random && is_ours(name))
+    let Ok(files) = fs::read_dir(folder) else {
+        return;
     };
-    for file in fs::read_dir(folder).into_iter().flatten().flatten() {
-        if file.file_name().to_str().and_then(is_draft) == Some(true) {
+    for file in files.flatten() {
+        let name = file.file_name();
+        if name
+            .to_str()
+            .and_then(target_of_draft)
+            .is_some_and(&is_ours)
+        {
             let _harmless_if_it_stays = fs::remove_file(file.path());
         }
     }
+}
+
+/// Returns `NAME` if `file_name` has a draft's form, `.NAME.XXXXXX`.
+fn target_of_draft(file_name: &str) -> Option<&str> {
+    let (target, suffix) = file_name.strip_prefix('.')?.rsplit_once('.')?;
+    let is_random = suffix.len() == 6 && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    if is_random { Some(target) } else { None }
 }

@@ -71,8 +71,8 @@ impl Candidate {
     pub fn switched_on(&self) -> impl Iterator<Item = &str> {
         self.switches
             .iter()
-            .filter(|it| *it.1)
-            .map(|it| it.0.as_str())
+            .filter(|(_, is_on)| **is_on)
+            .map(|(name, _)| name.as_str())
     }
 }
 

@@ -6,86 +6,101 @@ use crate::digest::{DIGEST_PREFIX, digest_of};
 use crate::job::cases_text;
 use crate::{Candidate, Description, Facts, Run};
 
+/// The name of the fact that lists the entries' labels.
 const ENTRIES: &str = "the list of strategies";
-const MOST_SHOWN: usize = 4;
+/// The largest number of changes that an error message lists.
+const MAX_SHOWN_CHANGES: usize = 4;
+/// A message quotes a fact's old and new value only if they have at most this many bytes together.
+const MAX_QUOTED_BYTES: usize = 400;
 
 impl Run {
     /// Why `saved` cannot go on as this run, whatever became of the `renewed` entries; empty if it can.
     pub(crate) fn changes_from(
         &self,
         saved: &Self,
-        (mut old, mut new): (Facts, Facts),
+        (mut old_facts, mut new_facts): (Facts, Facts),
         renewed: &[String],
     ) -> Vec<String> {
-        let [kind, saved_kind] = [self, saved].map(|it| String::from_iter(it.kind.keys().cloned()));
+        let kind: String = self.kind.keys().cloned().collect();
+        let saved_kind: String = saved.kind.keys().cloned().collect();
         if kind != saved_kind {
             return vec![format!("it holds a {saved_kind} run, not a {kind} run")];
         }
         if let Some(change) = self.revised_from(saved, renewed) {
             return vec![change];
         }
+
         if !renewed.is_empty() {
-            saved.leave_out(renewed, &mut old);
-            self.leave_out(renewed, &mut new);
+            saved.leave_out(renewed, &mut old_facts);
+            self.leave_out(renewed, &mut new_facts);
         }
-        let mut changes = differences(&old, &new);
-        if let (true, Some(old), Some(new)) = (changes.is_empty(), &saved.setup, &self.setup) {
-            changes = new.watched.changes_from(&old.watched, renewed);
+        let mut changes = differences(&old_facts, &new_facts);
+        if changes.is_empty()
+            && let (Some(old_setup), Some(new_setup)) = (&saved.setup, &self.setup)
+        {
+            changes = new_setup.watched.changes_from(&old_setup.watched, renewed);
         }
         if self.size < saved.size {
-            let (size, old, new) = (self.plan.size, saved.size, self.size);
             changes.push(format!(
-                "{size} was {old}, and can grow but not shrink to {new}"
+                "{} was {}, and can grow but not shrink to {}",
+                self.plan.size_name, saved.size, self.size
             ));
         }
-        changes.truncate(MOST_SHOWN);
+
+        changes.truncate(MAX_SHOWN_CHANGES);
         changes
     }
 
     /// How its game and scenarios differ from those that have these facts; empty if they do not.
-    pub(crate) fn objective_changes_from(&self, mut old: Facts) -> Vec<String> {
-        let new = objective_facts(&self.description);
-        old.retain(|(name, _)| new.iter().any(|it| it.0 == *name));
-        differences(&old, &new)
-            .into_iter()
-            .take(MOST_SHOWN)
-            .collect()
+    pub(crate) fn objective_changes_from(&self, mut old_facts: Facts) -> Vec<String> {
+        let new_facts = objective_facts(&self.description);
+        old_facts.retain(|(name, _)| new_facts.iter().any(|(new_name, _)| new_name == name));
+
+        let mut changes = differences(&old_facts, &new_facts);
+        changes.truncate(MAX_SHOWN_CHANGES);
+        changes
     }
 
     /// Says so if a strategy that has played in `saved`, and is kept, has been revised since.
     fn revised_from(&self, saved: &Self, renewed: &[String]) -> Option<String> {
         let revision = |run: &Self, name| run.description.revisions.get(name).copied().unwrap_or(1);
-        let mut kept = saved
-            .candidates
-            .iter()
-            .filter(|it| !renewed.contains(&it.label));
-        kept.find_map(
-            |Candidate {
-                 label, strategy, ..
-             }| {
-                let (old, new) = (revision(saved, strategy), revision(self, strategy));
-                let is_played = self.candidates.iter().any(|it| it.strategy == *strategy);
-                let change = format!("revision {old} of `{strategy}`, and this is revision {new}");
-                (old != new && is_played)
-                    .then(|| format!("`{label}` was played by {change}, which plays differently"))
-            },
-        )
+
+        for candidate in &saved.candidates {
+            let (label, strategy) = (&candidate.label, &candidate.strategy);
+            let (old, new) = (revision(saved, strategy), revision(self, strategy));
+            let still_plays = self
+                .candidates
+                .iter()
+                .any(|entry| entry.strategy == *strategy);
+            if old != new && still_plays && !renewed.contains(label) {
+                return Some(format!(
+                    "`{label}` was played by revision {old} of `{strategy}`, and this is revision {new}, which plays differently"
+                ));
+            }
+        }
+        None
     }
 
     /// Removes the facts about these entries, and about the order of the others.
     fn leave_out(&self, labels: &[String], facts: &mut Facts) {
         for label in labels {
-            let (end, start) = (format!(" of `{label}`"), format!("`{label}` under "));
-            facts.retain(|(name, _)| !name.ends_with(&end) && !name.starts_with(&start));
+            let suffix = format!(" of `{label}`");
+            let prefix = format!("`{label}` under ");
+            facts.retain(|(name, _)| !name.ends_with(&suffix) && !name.starts_with(&prefix));
         }
-        let others = self
+
+        let mut other_labels: Vec<&str> = self
             .candidates
             .iter()
-            .map(|it| &it.label)
-            .filter(|it| !labels.contains(it));
-        let others = Vec::from_iter(BTreeSet::from_iter(others.cloned())).join(", ");
-        for (_, list) in facts.iter_mut().filter(|(name, _)| name == ENTRIES) {
-            list.clone_from(&others);
+            .filter(|candidate| !labels.contains(&candidate.label))
+            .map(|candidate| candidate.label.as_str())
+            .collect();
+        other_labels.sort_unstable();
+        other_labels.dedup();
+        for (name, value) in facts {
+            if name == ENTRIES {
+                *value = other_labels.join(", ");
+            }
         }
     }
 
@@ -107,16 +122,21 @@ impl Run {
 
 /// The facts of candidates that play as they are, for a [`Plan`](crate::Plan).
 pub fn entry_facts(entries: &[Candidate]) -> Facts {
-    let labels = Vec::from_iter(entries.iter().map(|it| it.label.as_str()));
+    let labels: Vec<&str> = entries.iter().map(|entry| entry.label.as_str()).collect();
     let mut facts = vec![(ENTRIES.to_owned(), labels.join(", "))];
+
     for entry in entries {
-        let mut fact =
+        let mut add_fact =
             |name: &str, value: String| facts.push((format!("{name} of `{}`", entry.label), value));
-        fact("the strategy", entry.strategy.clone());
-        (entry.folder.iter()).for_each(|it| fact("the folder", it.display().to_string()));
-        (entry.switched_on()).for_each(|it| fact(&format!("the switch `{it}`"), true.to_string()));
+        add_fact("the strategy", entry.strategy.clone());
+        if let Some(folder) = &entry.folder {
+            add_fact("the folder", folder.display().to_string());
+        }
+        for switch in entry.switched_on() {
+            add_fact(&format!("the switch `{switch}`"), true.to_string());
+        }
         for (parameter, value) in entry.values.iter() {
-            fact(
+            add_fact(
                 &format!("parameter `{}`", parameter.name),
                 value.to_string(),
             );
@@ -125,50 +145,58 @@ pub fn entry_facts(entries: &[Candidate]) -> Facts {
     facts
 }
 
-fn objective_facts(about: &Description) -> Facts {
+fn objective_facts(description: &Description) -> Facts {
     let mut facts = vec![
-        ("the game".to_owned(), about.title.clone()),
-        ("the goal".to_owned(), format!("{:?}", about.goal)),
+        ("the game".to_owned(), description.title.clone()),
+        ("the goal".to_owned(), format!("{:?}", description.goal)),
     ];
-    facts.extend(about.facts.iter().cloned());
-    let scenarios = &about.scenarios;
-    for (index, (name, _)) in scenarios
-        .iter()
-        .take(1)
-        .flat_map(|it| &it.settings)
-        .enumerate()
-    {
-        let mut seen = BTreeSet::new();
-        let values = scenarios
-            .iter()
-            .filter_map(|it| Some(it.settings.get(index)?.1.as_str()));
-        let values = Vec::from_iter(values.filter(|&value| seen.insert(value)));
-        facts.push((format!("setting `{name}`"), values.join(", ")));
+    facts.extend(description.facts.iter().cloned());
+
+    // Each setting is one fact, which lists the setting's distinct values.
+    let scenarios = &description.scenarios;
+    if let Some(first) = scenarios.first() {
+        for (index, (name, _)) in first.settings.iter().enumerate() {
+            let mut seen = BTreeSet::new();
+            let values: Vec<&str> = scenarios
+                .iter()
+                .filter_map(|scenario| scenario.settings.get(index))
+                .map(|(_, value)| value.as_str())
+                .filter(|&value| seen.insert(value))
+                .collect();
+            facts.push((format!("setting `{name}`"), values.join(", ")));
+        }
     }
-    facts.extend(
-        BTreeSet::from_iter(scenarios.iter().flat_map(|it| &it.facts))
-            .into_iter()
-            .cloned(),
-    );
-    facts.push(("the suite".to_owned(), suite_digest(about)));
+
+    let scenario_facts: BTreeSet<_> = scenarios
+        .iter()
+        .flat_map(|scenario| &scenario.facts)
+        .collect();
+    facts.extend(scenario_facts.into_iter().cloned());
+    facts.push(("the suite".to_owned(), suite_digest(description)));
     facts
 }
 
-pub(crate) fn suite_digest(about: &Description) -> String {
-    let whole = Vec::from_iter(about.scenarios.iter().map(|it| (&it.settings, &it.facts)));
-    digest_of(serde_json::json!(whole).to_string())
+pub(crate) fn suite_digest(description: &Description) -> String {
+    let suite: Vec<_> = description
+        .scenarios
+        .iter()
+        .map(|scenario| (&scenario.settings, &scenario.facts))
+        .collect();
+    digest_of(serde_json::json!(suite).to_string())
 }
 
 fn differences(old: &Facts, new: &Facts) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let names = new.iter().chain(old).map(|(name, _)| name.as_str());
     let (old, new) = (by_name(old), by_name(new));
-    let (mut changes, mut one_sided) = (Vec::new(), Vec::new());
+
+    let mut changes = Vec::new();
+    let mut one_sided = Vec::new();
     for name in names.filter(|&name| seen.insert(name)) {
         match (old.get(name), new.get(name)) {
             (Some(old), Some(new)) if old == new => {}
             (Some(old), Some(new))
-                if old.starts_with(DIGEST_PREFIX) || old.len() + new.len() > 400 =>
+                if old.starts_with(DIGEST_PREFIX) || old.len() + new.len() > MAX_QUOTED_BYTES =>
             {
                 changes.push(format!("{name} has changed"));
             }
@@ -177,7 +205,9 @@ fn differences(old: &Facts, new: &Facts) -> Vec<String> {
             (None, _) => one_sided.push(format!("{name} is new")),
         }
     }
-    // Facts mostly come and go because of another change, such as a different strategy.
+
+    // A fact that is new or gone is usually the effect of another change, such as a different
+    // strategy. So such facts are reported only when no value has changed.
     if changes.is_empty() {
         one_sided
     } else {

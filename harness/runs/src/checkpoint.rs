@@ -7,8 +7,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::earlier::Stretches;
-use crate::journal::Mark;
+use crate::earlier::Segments;
+use crate::journal::Position;
 use crate::migration::{self, Legacy};
 use crate::result_files::ResultFiles;
 use crate::{Error, Facts, Run, write_atomically};
@@ -22,10 +22,10 @@ pub(crate) const FORMAT_VERSION: u64 = 3;
 pub(crate) struct Checkpoint {
     pub format_version: u64,
     /// The end of the part of the journal that is safely on disk.
-    pub journal: Mark,
+    pub journal: Position,
     /// The parts of the journal from before the entries last changed.
-    #[serde(default, skip_serializing_if = "Stretches::is_empty")]
-    pub earlier: Stretches,
+    #[serde(default, skip_serializing_if = "Segments::is_empty")]
+    pub earlier: Segments,
     pub run: Run,
     /// The digests of the texts that the run has put in files which people may edit.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
@@ -45,8 +45,8 @@ impl Checkpoint {
     pub fn new(run: Run, result_files: ResultFiles) -> Self {
         Self {
             format_version: FORMAT_VERSION,
-            journal: Mark::START,
-            earlier: Stretches::default(),
+            journal: Position::START,
+            earlier: Segments::default(),
             run,
             written: BTreeSet::new(),
             disclosed: BTreeSet::new(),

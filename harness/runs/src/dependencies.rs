@@ -9,124 +9,187 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::checkpoint::CHECKPOINT;
 
-/// A line with one of these words names modules.
-const IMPORTING: [&str; 6] = ["import", "require", "include", "source", "use", "mod"];
-/// A larger file is data, or an interpreter.
-const MOST_SOURCE_BYTES: u64 = 1 << 20;
+/// Every word in a line that has one of these keywords is taken to be the name of a module.
+const IMPORT_KEYWORDS: [&str; 6] = ["import", "require", "include", "source", "use", "mod"];
+/// A larger file is taken to be data or an interpreter, and is not scanned for names.
+const MAX_SOURCE_BYTES: u64 = 1 << 20;
+/// A folder that holds one of these files is generated: a run, a virtual environment or a cache.
+const GENERATED_FOLDER_MARKERS: [&str; 3] = [CHECKPOINT, "pyvenv.cfg", "CACHEDIR.TAG"];
 
-/// The files among `named`, the modules that they import, the files that they quote, and so on.
-/// Names are looked up beside the file that has them, and in the folders among `named`.
+/// Returns the files among `named`, and every file that they depend on, directly or indirectly.
+///
+/// A file depends on the modules that it imports, and on the files whose names it quotes. Such a
+/// name is looked up in the file's own folder, and in the folders among `named`.
 pub fn with_imports(named: impl IntoIterator<Item = PathBuf>) -> Vec<PathBuf> {
-    let (mut folders, mut unread): (Vec<_>, Vec<_>) = named.into_iter().partition(|it| is_dir(it));
+    let (mut search_path, mut unread): (Vec<_>, Vec<_>) =
+        named.into_iter().partition(|path| is_dir(path));
+
     let mut found = BTreeSet::new();
     while let Some(file) = unread.pop() {
-        let size = fs::metadata(&file).ok().filter(fs::Metadata::is_file);
-        let Some(size) = size.filter(|_| !is_log(&file) && !found.contains(&file)) else {
+        let Ok(metadata) = fs::metadata(&file) else {
             continue;
         };
-        if size.len() <= MOST_SOURCE_BYTES {
-            unread.extend(named_in(&file, &mut folders));
+        if !metadata.is_file() || is_log(&file) || found.contains(&file) {
+            continue;
+        }
+        if metadata.len() <= MAX_SOURCE_BYTES {
+            unread.extend(direct_dependencies(&file, &mut search_path));
         }
         found.insert(file);
     }
     found.into_iter().collect()
 }
 
-/// What `file` names. The folders that it names join `folders`, as they may a search path.
-fn named_in(file: &Path, folders: &mut Vec<PathBuf>) -> Vec<PathBuf> {
-    let text = String::from_utf8_lossy(&fs::read(file).unwrap_or_default()).into_owned();
-    let ending = file.extension().and_then(OsStr::to_str).unwrap_or("");
-    let (modules, paths) = names(&text, ending);
-    let own = file.parent().map(Path::to_owned);
-    let in_each = |folders: &[PathBuf], name: &str| {
-        Vec::from_iter(own.iter().chain(folders).map(|it| tidy(&it.join(name))))
+/// Returns the paths that `file` may import or open. Some of them may not exist.
+///
+/// A folder that the file names is added to `search_path`, since the program may be adding that
+/// folder to its own module search path.
+fn direct_dependencies(file: &Path, search_path: &mut Vec<PathBuf>) -> Vec<PathBuf> {
+    let bytes = fs::read(file).unwrap_or_default();
+    let text = String::from_utf8_lossy(&bytes);
+    let extension = file.extension().and_then(OsStr::to_str).unwrap_or("");
+    let names = scan(&text, extension);
+
+    let locations = |search_path: &[PathBuf], name: &str| -> Vec<PathBuf> {
+        let other_folders = search_path.iter().map(PathBuf::as_path);
+        let folders = file.parent().into_iter().chain(other_folders);
+        folders
+            .map(|folder| normalize(&folder.join(name)))
+            .collect()
     };
+
     let mut files = Vec::new();
-    for path in paths {
-        for path in in_each(folders, path) {
-            match fs::metadata(&path) {
-                Ok(about) if about.is_dir() && !folders.contains(&path) => folders.push(path),
-                // The system's own files, such as those under /proc, have no length.
-                Ok(about) if about.is_file() && about.len() > 0 => files.push(path),
-                _ => {}
+    for name in names.paths {
+        for path in locations(search_path, name) {
+            let Ok(metadata) = fs::metadata(&path) else {
+                continue;
+            };
+            if metadata.is_dir() && !search_path.contains(&path) {
+                search_path.push(path);
+            } else if metadata.is_file() && metadata.len() > 0 {
+                // The test of the length leaves out virtual files, such as those under /proc.
+                files.push(path);
             }
         }
     }
-    for module in modules {
-        files.extend(in_each(folders, &format!("{module}.{ending}")));
-        let packages = in_each(folders, module).into_iter();
-        let members = packages
-            .filter(|it| it.is_dir())
-            .flat_map(|it| files_in(&it));
-        files.extend(members.filter(|it| it.extension() == file.extension()));
+
+    for module in names.modules {
+        files.extend(locations(search_path, &format!("{module}.{extension}")));
+
+        // A module may also be a package, which is a folder of source files.
+        for package in locations(search_path, module) {
+            if package.is_dir() {
+                let members = files_in(&package).into_iter();
+                files.extend(members.filter(|member| member.extension() == file.extension()));
+            }
+        }
     }
     files
 }
 
-/// The words that may be modules, and those that may be paths.
-fn names<'a>(text: &'a str, ending: &str) -> (BTreeSet<&'a str>, Vec<&'a str>) {
-    let words = |line: &'a str, marks: &'static str| {
-        line.split(move |c: char| !c.is_alphanumeric() && !marks.contains(c))
-    };
-    let (mut modules, mut paths) = (BTreeSet::new(), Vec::new());
+/// The words in a source file that may name other files.
+struct Names<'a> {
+    /// Words that may be the names of modules or packages.
+    modules: BTreeSet<&'a str>,
+    /// Words that may be paths, in the order in which they first appear.
+    paths: Vec<&'a str>,
+}
+
+/// Finds the names in the `text` of a source file that has this `extension`.
+fn scan<'a>(text: &'a str, extension: &str) -> Names<'a> {
+    // Java needs no import for a class in the same package, and a shell needs no quotes for a path.
+    let is_java = ["java", "class"].contains(&extension);
+    let is_shell = ["sh", "bash"].contains(&extension) || text.starts_with("#!/bin/");
+
+    let mut modules = BTreeSet::new();
+    let mut paths = Vec::new();
     for line in text.lines() {
-        // Java needs no import within a package, and a shell no quotes.
-        if ["java", "class"].contains(&ending) || words(line, "_").any(|it| IMPORTING.contains(&it))
-        {
+        if is_java || words(line, "_").any(|word| IMPORT_KEYWORDS.contains(&word)) {
             modules.extend(words(line, "_$"));
         }
-        if ["sh", "bash"].contains(&ending) || text.starts_with("#!/bin/") {
+        if is_shell {
             paths.extend(words(line, "_-./"));
         }
         for quote in ['"', '\''] {
+            // Every second piece lies between a pair of quotes.
             paths.extend(line.split(quote).skip(1).step_by(2));
         }
     }
+
+    // Drop repeated paths, the empty path and the root.
     let mut seen = BTreeSet::from(["", "/"]);
     paths.retain(|path| seen.insert(path));
     modules.remove("");
-    (modules, paths)
+    Names { modules, paths }
 }
 
-/// The files at or under `path`, but for hidden ones, logs, notes, caches and runs.
+/// Splits `line` into words, which consist of letters, digits and the given `punctuation`.
+fn words<'a>(line: &'a str, punctuation: &'static str) -> impl Iterator<Item = &'a str> {
+    line.split(move |character: char| {
+        !character.is_alphanumeric() && !punctuation.contains(character)
+    })
+}
+
+/// Returns the files in the folder `path` and its subfolders, or `path` itself if it is no folder.
+///
+/// The search skips hidden files, `.log` and `.md` files, and symbolic links to folders. It also
+/// skips caches, virtual environments and the folders of runs.
 pub fn files_in(path: &Path) -> Vec<PathBuf> {
     if !path.is_dir() {
         return vec![path.to_owned()];
     }
-    let is_made = [CHECKPOINT, "pyvenv.cfg", "CACHEDIR.TAG"].map(|it| path.join(it).exists());
-    let children = fs::read_dir(path).into_iter().flatten().flatten();
-    let is_wanted = |child: &PathBuf| {
-        let name = child.file_name().unwrap_or_default().to_string_lossy();
-        let is_ignored = name.starts_with('.') || name.ends_with(".md") || name == "__pycache__";
-        !(is_ignored
-            || is_made.contains(&true)
-            || is_log(child)
-            || child.is_symlink() && child.is_dir())
+    if GENERATED_FOLDER_MARKERS
+        .iter()
+        .any(|marker| path.join(marker).exists())
+    {
+        return Vec::new();
+    }
+    let Ok(children) = fs::read_dir(path) else {
+        return Vec::new();
     };
-    let children = children.map(|it| it.path()).filter(is_wanted);
-    children.flat_map(|it| files_in(&it)).collect()
+
+    children
+        .flatten()
+        .map(|child| child.path())
+        .filter(|child| !is_skipped(child))
+        .flat_map(|child| files_in(&child))
+        .collect()
+}
+
+/// Returns whether [`files_in`] leaves out this file or folder.
+fn is_skipped(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let is_linked_folder = path.is_symlink() && path.is_dir();
+    name.starts_with('.')
+        || name.ends_with(".md")
+        || name == "__pycache__"
+        || is_log(path)
+        || is_linked_folder
 }
 
 fn is_log(file: &Path) -> bool {
-    file.extension().is_some_and(|ending| ending == "log")
+    file.extension().is_some_and(|extension| extension == "log")
 }
 
-/// The empty path is the working folder.
+/// Like [`Path::is_dir`], except that the empty path stands for the working folder.
 fn is_dir(path: &Path) -> bool {
     Path::new(".").join(path).is_dir()
 }
 
-/// One spelling for each file, so that imports which go round in a circle end.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidy = PathBuf::new();
-    for part in path.components() {
-        match part {
+/// Removes `.` and `..` from a path where possible, without asking the file system. Each file then
+/// has one spelling, so that the scan of circular imports ends.
+fn normalize(path: &Path) -> PathBuf {
+    let mut normalized = PathBuf::new();
+    for component in path.components() {
+        match component {
             Component::CurDir => {}
-            Component::ParentDir if tidy.file_name().is_some() => drop(tidy.pop()),
-            other => tidy.push(other),
+            Component::ParentDir if normalized.file_name().is_some() => {
+                normalized.pop();
+            }
+            other => normalized.push(other),
         }
     }
-    tidy
+    normalized
 }
 
 #[test]
@@ -147,14 +210,16 @@ fn imports_and_quoted_files_are_followed_and_neighbours_are_not() {
         ("lib/far.py", "pass"),
         ("data/w.json", "[]"),
     ];
-    let unused = ["rival.py", "out.log", "data/other.json", "pack/notes.txt"].map(|it| (it, "x"));
+    let unused =
+        ["rival.py", "out.log", "data/other.json", "pack/notes.txt"].map(|name| (name, "x"));
     for (name, text) in used.iter().chain(&unused) {
         let path = folder.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
     }
-    assert_eq!(
-        BTreeSet::from_iter(with_imports([folder.path().join("player.py")])),
-        BTreeSet::from(used.map(|(name, _)| folder.path().join(name)))
-    );
+
+    let found = with_imports([folder.path().join("player.py")]);
+    let mut expected = used.map(|(name, _)| folder.path().join(name));
+    expected.sort();
+    assert_eq!(found, expected);
 }

@@ -109,11 +109,13 @@ impl Scenario {
     #[must_use]
     pub fn setting(mut self, name: &str, value: impl Display) -> Self {
         let value = value.to_string();
-        let number = value.parse().ok().filter(|number: &f64| number.is_finite());
+        if let Ok(number) = value.parse::<f64>()
+            && number.is_finite()
+        {
+            self = self.feature(name, number);
+        }
         self.settings.push((name.into(), value));
-        number
-            .into_iter()
-            .fold(self, |scenario, number| scenario.feature(name, number))
+        self
     }
 
     /// Adds a finite number that tells scenarios apart. Give every scenario the same names.
@@ -222,14 +224,14 @@ impl Description {
     /// Sets the lower of the [`bounds`](Self::bounds).
     #[must_use]
     pub fn at_least(mut self, least: f64) -> Self {
-        self.bounds[0] = least.is_finite().then_some(least);
+        self.bounds[0] = Some(least).filter(|bound| bound.is_finite());
         self
     }
 
     /// Sets the upper of the [`bounds`](Self::bounds).
     #[must_use]
     pub fn at_most(mut self, most: f64) -> Self {
-        self.bounds[1] = most.is_finite().then_some(most);
+        self.bounds[1] = Some(most).filter(|bound| bound.is_finite());
         self
     }
 
@@ -254,8 +256,9 @@ impl Description {
     /// Gives the figures with these names a unit, such as `points`.
     #[must_use]
     pub fn unit(mut self, unit: &str, names: &[&str]) -> Self {
-        self.units
-            .extend(names.iter().map(|&name| (name.into(), unit.into())));
+        for &name in names {
+            self.units.insert(name.into(), unit.into());
+        }
         self
     }
 
@@ -300,24 +303,28 @@ impl Description {
         candidates: &'a [Candidate],
         scenario: usize,
     ) -> Cow<'a, [Candidate]> {
-        if self.resolves_cases || candidates.iter().all(|it| it.values.cases().is_empty()) {
+        let has_cases = |candidate: &Candidate| !candidate.values.cases().is_empty();
+        if self.resolves_cases || !candidates.iter().any(has_cases) {
             return candidates.into();
         }
+
         let features = &self.scenarios[scenario].features;
-        let flat = |it: &Candidate| Candidate {
-            values: it.values.resolve(features),
-            ..it.clone()
+        let resolve = |candidate: &Candidate| Candidate {
+            values: candidate.values.resolve(features),
+            ..candidate.clone()
         };
-        candidates.iter().map(flat).collect()
+        candidates.iter().map(resolve).collect()
     }
 
     /// The settings that have one value in all scenarios.
     pub fn common_settings(&self) -> impl Iterator<Item = &(String, String)> {
-        let first = self.scenarios.iter().take(1).flat_map(|it| &it.settings);
-        first.filter(|setting| {
-            self.scenarios
-                .iter()
-                .all(|it| it.settings.contains(setting))
-        })
+        let first = self.scenarios.first().into_iter();
+        first
+            .flat_map(|scenario| &scenario.settings)
+            .filter(|setting| {
+                self.scenarios
+                    .iter()
+                    .all(|scenario| scenario.settings.contains(setting))
+            })
     }
 }

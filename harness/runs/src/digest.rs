@@ -8,9 +8,11 @@ pub(crate) struct Digest(pub u64);
 
 impl Digest {
     pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    /// The 64-bit FNV prime.
+    const PRIME: u64 = 0x100_0000_01b3;
 
     pub fn word(self, word: u64) -> Self {
-        Self((self.0 ^ word).wrapping_mul(0x100_0000_01b3))
+        Self((self.0 ^ word).wrapping_mul(Self::PRIME))
     }
 
     pub fn bytes(self, bytes: &[u8]) -> Self {
@@ -45,9 +47,11 @@ pub(crate) fn digest_of(text: impl AsRef<str>) -> String {
 
 /// There is none for anything but an ordinary file that can be read.
 pub(crate) fn digest_of_file(path: &Path) -> Option<String> {
+    if !path.is_file() {
+        return None;
+    }
+    let mut file = File::open(path).ok()?;
     let mut digest = Digest::EMPTY;
-    let mut file = path.is_file().then(|| File::open(path).ok())??;
-    io::copy(&mut file, &mut digest)
-        .ok()
-        .map(|_| digest.to_string())
+    io::copy(&mut file, &mut digest).ok()?;
+    Some(digest.to_string())
 }

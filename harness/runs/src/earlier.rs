@@ -9,14 +9,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::journal::{Journal, Mark};
+use crate::journal::{Journal, Position};
 use crate::{Candidate, Error, Job, Outcome, Run, Trial};
 
 /// The first trials of the tournament, as one list of entries played them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Stretch {
-    start: Mark,
-    end: Mark,
+pub(crate) struct Segment {
+    start: Position,
+    end: Position,
     trials: u64,
     /// The entry of each outcome, unless it has since been dropped or replaced.
     labels: Vec<Option<String>>,
@@ -24,29 +24,34 @@ pub(crate) struct Stretch {
 
 /// The stretches that have ended, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Stretches(Vec<Stretch>);
+pub(crate) struct Segments(Vec<Segment>);
 
-impl Stretches {
+impl Segments {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// Where the present stretch starts.
-    pub fn end(&self) -> Mark {
-        self.0.last().map_or(Mark::START, |last| last.end)
+    pub fn end(&self) -> Position {
+        self.0.last().map_or(Position::START, |last| last.end)
     }
 
     /// Ends the present stretch, and disowns all results of the `renewed` entries.
-    pub fn close(&mut self, end: Mark, trials: u64, entries: &[Candidate], renewed: &[String]) {
+    pub fn close(&mut self, end: Position, trials: u64, entries: &[Candidate], renewed: &[String]) {
         let start = self.end();
+        // The new segment has copies of all results in the segments that are no longer than itself.
         self.0.retain(|older| older.trials > trials);
-        self.0.push(Stretch {
+        self.0.push(Segment {
             start,
             end,
             trials,
-            labels: entries.iter().map(|it| Some(it.label.clone())).collect(),
+            labels: entries
+                .iter()
+                .map(|entry| Some(entry.label.clone()))
+                .collect(),
         });
-        for label in self.0.iter_mut().flat_map(|it| &mut it.labels) {
+
+        for label in self.0.iter_mut().flat_map(|segment| &mut segment.labels) {
             label.take_if(|label| renewed.contains(label));
         }
     }
@@ -56,78 +61,101 @@ impl Stretches {
 pub(crate) struct Earlier {
     entries: Arc<[Candidate]>,
     /// For each entry, the number of trials that they hold.
-    held: Vec<u64>,
+    stored_trials: Vec<u64>,
     /// The number of trials in the whole run.
-    trials: u64,
+    total_trials: u64,
     readers: Vec<Reader>,
 }
 
+/// Reads the trials of one closed segment.
 struct Reader {
     journal: Journal,
-    /// For each entry, the place of its outcome.
-    places: Vec<Option<usize>>,
-    read: u64,
+    /// For each current entry, the index of its outcome in this segment's trials, if it has one.
+    outcome_indices: Vec<Option<usize>>,
+    /// The number of trials that have been asked for so far.
+    trials_read: u64,
+    /// The trial that was read last, or `None` once the segment has run out.
     latest: Option<Trial>,
 }
 
-/// Who has to play, from which trial on.
-pub(crate) struct Lacking(Vec<(u64, Arc<[Candidate]>)>);
+/// Says which entries have to play each trial, because no earlier segment holds their result.
+pub(crate) struct Schedule {
+    /// The stages, sorted by their first trial. The first stage starts at trial 0.
+    stages: Vec<Stage>,
+}
 
-impl Lacking {
-    pub fn at(&self, trial: u64) -> &Arc<[Candidate]> {
-        &self.0[self.0.partition_point(|(from, _)| *from <= trial) - 1].1
+/// A range of trials that the same entries have to play. It ends where the next stage starts.
+struct Stage {
+    first_trial: u64,
+    players: Arc<[Candidate]>,
+}
+
+impl Schedule {
+    /// Returns the entries that have to play the trial with this number.
+    pub fn players_of(&self, trial: u64) -> &Arc<[Candidate]> {
+        let started_stages = self
+            .stages
+            .partition_point(|stage| stage.first_trial <= trial);
+        &self.stages[started_stages - 1].players
     }
 }
 
 impl Earlier {
-    pub fn open(stretches: &Stretches, journal: &Journal, run: &Run) -> Self {
-        let (mut held, mut readers) = (vec![0; run.candidates.len()], Vec::new());
-        for Stretch {
-            start,
-            end,
-            trials,
-            labels,
-        } in &stretches.0
-        {
-            let place = |it: &Candidate| {
-                labels
+    pub fn open(segments: &Segments, journal: &Journal, run: &Run) -> Self {
+        let mut stored_trials = vec![0; run.candidates.len()];
+        let mut readers = Vec::new();
+        for segment in &segments.0 {
+            let index_of = |entry: &Candidate| {
+                segment
+                    .labels
                     .iter()
-                    .position(|label| label.as_ref() == Some(&it.label))
+                    .position(|label| label.as_ref() == Some(&entry.label))
             };
-            let places = Vec::from_iter(run.candidates.iter().map(place));
-            for (held, _) in held.iter_mut().zip(&places).filter(|it| it.1.is_some()) {
-                *held = (*trials).max(*held);
+            let outcome_indices: Vec<_> = run.candidates.iter().map(index_of).collect();
+            for (stored, index) in stored_trials.iter_mut().zip(&outcome_indices) {
+                if index.is_some() {
+                    *stored = segment.trials.max(*stored);
+                }
             }
             readers.push(Reader {
-                journal: journal.part(*start, *end),
-                places,
-                read: 0,
+                journal: journal.part(segment.start, segment.end),
+                outcome_indices,
+                trials_read: 0,
                 latest: None,
             });
         }
+
+        let scenario_count = run.description.scenarios.len() as u64;
         Self {
             entries: run.candidates.clone().into(),
-            held,
-            trials: run
-                .size
-                .saturating_mul(run.description.scenarios.len() as u64),
+            stored_trials,
+            total_trials: run.size.saturating_mul(scenario_count),
             readers,
         }
     }
 
-    pub fn lacking(&self) -> Lacking {
-        let stage = |from: u64| {
-            let entries = self.entries.iter().zip(&self.held);
-            let lacking = entries.filter(|&(_, &held)| held <= from);
-            (from, lacking.map(|(entry, _)| entry.clone()).collect())
+    pub fn schedule(&self) -> Schedule {
+        let stage_from = |first_trial: u64| Stage {
+            first_trial,
+            players: self
+                .entries
+                .iter()
+                .zip(&self.stored_trials)
+                .filter(|&(_, &stored)| stored <= first_trial)
+                .map(|(entry, _)| entry.clone())
+                .collect(),
         };
-        let starts = BTreeSet::from_iter(self.held.iter().copied().chain([0]));
-        Lacking(starts.into_iter().map(stage).collect())
+
+        // A stage starts wherever an entry's stored results end.
+        let first_trials: BTreeSet<u64> = self.stored_trials.iter().copied().chain([0]).collect();
+        Schedule {
+            stages: first_trials.into_iter().map(stage_from).collect(),
+        }
     }
 
     /// Whether this entry's results are all there, so that it plays no more.
     pub fn is_done(&self, entry: usize) -> bool {
-        self.held[entry] >= self.trials
+        self.stored_trials[entry] >= self.total_trials
     }
 
     /// The trial with this number for all entries, given the one that the [`Lacking`] `played`.
@@ -138,28 +166,37 @@ impl Earlier {
         job: &Job,
         played: Trial,
     ) -> Result<(Job, Trial), Error> {
-        let (mut outcomes, mut weight) = (vec![None; self.entries.len()], played.weight);
+        let mut stored_outcomes = vec![None; self.entries.len()];
+        let mut weight = played.weight;
         for reader in &mut self.readers {
-            while reader.read <= number {
-                reader.latest = reader.journal.replay(|_, _| true)?;
-                reader.read += 1;
+            while reader.trials_read <= number {
+                reader.latest = reader.journal.next_trial()?;
+                reader.trials_read += 1;
             }
             let Some(trial) = &reader.latest else {
                 continue;
             };
-            // A trial in which every entry panicked has no weight.
+
+            // A trial in which every entry panicked has a weight of 0, so the largest weight is right.
             weight = weight.max(trial.weight);
-            for (outcome, place) in outcomes.iter_mut().zip(&reader.places) {
-                if let Some(held) = place.and_then(|place| trial.outcomes.get(place)) {
-                    *outcome = Some(held.clone());
+            for (stored, index) in stored_outcomes.iter_mut().zip(&reader.outcome_indices) {
+                if let Some(outcome) = index.and_then(|index| trial.outcomes.get(index)) {
+                    *stored = Some(outcome.clone());
                 }
             }
         }
-        let mut played = played.outcomes.into_iter();
-        let fill = |held: Option<Outcome>| held.or_else(|| played.next()).unwrap_or_default();
-        Ok((
-            Job::new(self.entries.clone(), job.scenario, job.seed),
-            Trial::new(outcomes.into_iter().map(fill).collect()).weight(weight),
-        ))
+
+        // The new outcomes fill the gaps between the stored ones, in the order of the entries.
+        let mut new_outcomes = played.outcomes.into_iter();
+        let outcomes = stored_outcomes
+            .into_iter()
+            .map(|stored| {
+                stored
+                    .or_else(|| new_outcomes.next())
+                    .unwrap_or_else(Outcome::absent)
+            })
+            .collect();
+        let job = Job::new(self.entries.clone(), job.scenario, job.seed);
+        Ok((job, Trial::new(outcomes).weight(weight)))
     }
 }

@@ -28,7 +28,7 @@ pub enum Error {
         changes: Vec<String>,
     },
     /// A run that was to replace another got no result.
-    #[error("the new run got no result, so {} stays as it was{}", .folder.display(), .failure.as_ref().map_or(String::new(), |it| format!(". The first failure: {it}")))]
+    #[error("the new run got no result, so {} stays as it was{}", .folder.display(), first_failure_sentence(.failure))]
     NoResult {
         folder: PathBuf,
         failure: Option<String>,
@@ -61,5 +61,13 @@ impl Error {
             path: path.to_owned(),
             cause,
         }
+    }
+}
+
+/// Returns the sentence that ends the message of [`Error::NoResult`]. It is empty if no dive failed.
+fn first_failure_sentence(failure: &Option<String>) -> String {
+    match failure {
+        Some(message) => format!(". The first failure: {message}"),
+        None => String::new(),
     }
 }

@@ -33,8 +33,10 @@ pub(crate) trait Backend: Send {
             trials.extend(played.into_iter().map(|(_, trial)| trial));
             Ok(())
         })?;
-        let abort = trials.iter().find_map(|trial| trial.abort.clone());
-        abort.map_or(Ok(trials), |why| Err(Error::Backend(why)))
+        match trials.iter().find_map(|trial| trial.abort.clone()) {
+            Some(reason) => Err(Error::Backend(reason)),
+            None => Ok(trials),
+        }
     }
 }
 
@@ -98,62 +100,59 @@ impl Job {
         objective: &dyn Objective,
         trial: &Trial,
     ) -> Vec<Option<f64>> {
-        let played = self.candidates.iter().zip(&trial.outcomes);
-        Vec::from_iter(
-            played.map(|(it, outcome)| outcome.value.filter(|_| objective.is_repeatable(it))),
-        )
+        self.candidates
+            .iter()
+            .zip(&trial.outcomes)
+            .map(|(candidate, outcome)| {
+                outcome.value.filter(|_| objective.is_repeatable(candidate))
+            })
+            .collect()
     }
 
     /// Gives each failure that lacks one the command that repeats it.
     pub(crate) fn add_commands(
         &self,
         objective: &dyn Objective,
-        about: &Description,
+        description: &Description,
         trial: &mut Trial,
     ) {
         for (outcome, candidate) in trial.outcomes.iter_mut().zip(&*self.candidates) {
             if outcome.failure.is_some() && outcome.command.is_none() {
-                let flat = about.resolve(std::slice::from_ref(candidate), self.scenario);
-                outcome.command = Some(objective.command(&flat[0], self.scenario, self.seed));
+                let resolved = description.resolve(std::slice::from_ref(candidate), self.scenario);
+                outcome.command = Some(objective.command(&resolved[0], self.scenario, self.seed));
             }
         }
     }
 
     /// Plays the trial. Every figure in the result is finite, and unless it is aborted, every
     /// candidate has an outcome.
-    pub(crate) fn play(&self, objective: &dyn Objective, about: &Description) -> Trial {
+    pub(crate) fn play(&self, objective: &dyn Objective, description: &Description) -> Trial {
         let started = Instant::now();
-        let (order, flat) = (self.order(), about.resolve(&self.candidates, self.scenario));
-        let candidates = Vec::from_iter(order.iter().map(|&index| flat[index].clone()));
-        let mut trial = (self.attempt(objective, &candidates))
-            .unwrap_or_else(|message| self.find_culprits(objective, &candidates, &message));
+        let order = self.order();
+        let resolved = description.resolve(&self.candidates, self.scenario);
+        let shuffled: Vec<Candidate> = order.iter().map(|&index| resolved[index].clone()).collect();
+
+        let mut trial = match self.attempt(objective, &shuffled) {
+            Ok(trial) => trial,
+            Err(message) => self.play_separately(objective, &shuffled, &message),
+        };
         if let Some(reason) = threads::shortage_behind(&trial) {
             return Trial::aborted(reason);
         }
-        let mut placed = Vec::from_iter(order.into_iter().zip(trial.outcomes));
-        placed.sort_by_key(|(index, _)| *index);
-        trial.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();
+
+        // Put the outcomes back into the order of the job's candidates.
+        let mut indexed: Vec<_> = order.into_iter().zip(trial.outcomes).collect();
+        indexed.sort_by_key(|(index, _)| *index);
+        trial.outcomes = indexed.into_iter().map(|(_, outcome)| outcome).collect();
+
         let players = trial
             .outcomes
             .iter()
             .filter(|outcome| !outcome.is_absent())
             .count();
-        let even_share = started.elapsed().as_secs_f64() / players.max(1) as f64;
+        let seconds_each = started.elapsed().as_secs_f64() / players.max(1) as f64;
         for outcome in &mut trial.outcomes {
-            let seconds = outcome
-                .seconds
-                .filter(|s| s.is_finite())
-                .unwrap_or(even_share);
-            let mut figures = outcome.value.iter().chain(&outcome.columns);
-            if let Some(message) = outcome.failure.take() {
-                *outcome = Outcome {
-                    aftermath: outcome.aftermath.take(),
-                    ..Outcome::failed(message)
-                };
-            } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
-                *outcome = Outcome::failed(format!("the result is {figure}"));
-            }
-            outcome.seconds = Some(seconds);
+            sanitize(outcome, seconds_each);
         }
         trial
     }
@@ -164,7 +163,8 @@ impl Job {
         let count = self.candidates.len().max(1) as u64;
         let mut generator = ChaCha8Rng::seed_from_u64(self.seed / count);
         generator.set_stream(self.scenario as u64);
-        let mut order = Vec::from_iter(0..self.candidates.len());
+
+        let mut order: Vec<usize> = (0..self.candidates.len()).collect();
         order.shuffle(&mut generator);
         order.rotate_left((self.seed % count) as usize);
         order
@@ -181,6 +181,7 @@ impl Job {
             let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
             format!("{PANICKED} {}", message.unwrap_or("no message"))
         })?;
+
         if trial.outcomes.len() != candidates.len() && trial.abort.is_none() {
             let (outcomes, candidates) = (trial.outcomes.len(), candidates.len());
             return Err(format!(
@@ -194,7 +195,7 @@ impl Job {
     }
 
     /// Plays each candidate alone, so that one's panic does not fail the others.
-    fn find_culprits(
+    fn play_separately(
         &self,
         objective: &dyn Objective,
         candidates: &[Candidate],
@@ -211,6 +212,8 @@ impl Job {
                 Err(message) => trial.outcomes.push(Outcome::failed(message)),
             }
         }
+
+        // If no candidate fails alone, there is no telling which is to blame, so all of them fail.
         if trial
             .outcomes
             .iter()
@@ -224,11 +227,11 @@ impl Job {
     /// Tells this job from others in the same run.
     pub(crate) fn key(&self) -> u64 {
         let mut digest = Digest::EMPTY.word(self.scenario as u64).word(self.seed);
-        for (_, value) in self
+        let values = self
             .candidates
             .iter()
-            .flat_map(|candidate| candidate.values.iter())
-        {
+            .flat_map(|candidate| candidate.values.iter());
+        for (_, value) in values {
             digest = match *value {
                 Value::Real(real) => digest.word(real.to_bits() >> 32).word(real.to_bits()),
                 Value::Integer(integer) => digest.word(integer.cast_unsigned()),
@@ -247,11 +250,32 @@ impl Job {
     }
 }
 
+/// Makes an objective's outcome fit to be stored. A failure loses its figures, a figure that is not
+/// finite becomes a failure, and a missing time becomes `default_seconds`.
+fn sanitize(outcome: &mut Outcome, default_seconds: f64) {
+    let seconds = outcome
+        .seconds
+        .filter(|seconds| seconds.is_finite())
+        .unwrap_or(default_seconds);
+
+    let mut figures = outcome.value.iter().chain(&outcome.columns);
+    if let Some(message) = outcome.failure.take() {
+        *outcome = Outcome {
+            aftermath: outcome.aftermath.take(),
+            ..Outcome::failed(message)
+        };
+    } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
+        *outcome = Outcome::failed(format!("the result is {figure}"));
+    }
+    outcome.seconds = Some(seconds);
+}
+
 /// What the cases do, without their remarks.
 pub(crate) fn cases_text(values: &Values) -> String {
-    let cases = values
+    let cases: Vec<_> = values
         .cases()
         .iter()
-        .map(|case| (case.when(), Vec::from_iter(case.values())));
-    serde_json::json!(Vec::from_iter(cases)).to_string()
+        .map(|case| (case.when(), case.values().collect::<Vec<_>>()))
+        .collect();
+    serde_json::json!(cases).to_string()
 }

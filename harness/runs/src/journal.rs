@@ -22,16 +22,33 @@ use serde::{Deserialize, Serialize};
 use crate::digest::Digest;
 use crate::{Aftermath, Error, Loss, Outcome, Trial};
 
-const NOTE: [u8; 5] = [0, 0, 0, 0, 4];
+/// The bytes that say which kind of outcome follows.
+mod tag {
+    pub const ABSENT: u8 = 0;
+    pub const SCORE: u8 = 1;
+    /// A failure as format 1 stored it. This tag is read, but never written.
+    pub const FAILURE_WITHOUT_COMMAND: u8 = 2;
+    pub const FAILURE: u8 = 3;
+    pub const NOTE: u8 = 4;
+    pub const SCORE_WITH_LOSSES: u8 = 5;
+    pub const FAILURE_WITH_AFTERMATH: u8 = 6;
+}
+
+/// The start of a note. It has the layout of an outcome's start: 0 seconds, and then the tag.
+const NOTE_PREFIX: [u8; 5] = [0, 0, 0, 0, tag::NOTE];
+/// The size of the field that holds a record's length.
+const LENGTH_BYTES: usize = size_of::<u32>();
+/// The stored item of a loss that has no item.
+const NO_ITEM: u16 = u16::MAX;
 
 /// A place in the journal, with the digest of all before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Mark {
+pub(crate) struct Position {
     length: u64,
     digest: u64,
 }
 
-impl Mark {
+impl Position {
     pub const START: Self = Self {
         length: 0,
         digest: Digest::EMPTY.0,
@@ -47,20 +64,32 @@ impl Mark {
 }
 
 /// Reads from a place of its own in a shared file.
-struct Cursor(Arc<File>, u64);
+struct Cursor {
+    file: Arc<File>,
+    offset: u64,
+}
 
 impl Read for Cursor {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.seek(SeekFrom::Start(self.1))?;
-        self.0.read(bytes).inspect(|&count| self.1 += count as u64)
+        self.file.seek(SeekFrom::Start(self.offset))?;
+        let count = self.file.read(bytes)?;
+        self.offset += count as u64;
+        Ok(count)
     }
 }
 
+/// The numbers of trials and dives in a part of the journal.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub trials: u64,
+    pub dives: u64,
+}
+
 pub(crate) struct Journal {
-    file: BufReader<Cursor>,
+    reader: BufReader<Cursor>,
     path: PathBuf,
     /// The end of the records on disk that this run has used or written.
-    end: Mark,
+    end: Position,
     /// The bytes after `end` that may still be replayed.
     unread: u64,
     unsaved: Vec<u8>,
@@ -72,27 +101,32 @@ impl Journal {
     pub fn open(
         file: File,
         path: PathBuf,
-        start: Mark,
-        saved: Mark,
-    ) -> Result<(Self, u64, u64), Error> {
-        let mut whole = Self::between(file.into(), path, Mark::START, saved);
-        let (mut trials, mut dives, mut has_started) = (0, 0, start == Mark::START);
-        while let Some(trial) = whole.replay(|_, _| true)? {
-            if has_started {
-                trials += 1;
-                dives += trial.outcomes.len() as u64;
+        start: Position,
+        saved: Position,
+    ) -> Result<(Self, Counts), Error> {
+        let mut whole = Self::between(file.into(), path, Position::START, saved);
+        let mut counts = Counts::default();
+        let mut has_reached_start = start == Position::START;
+        while let Some(trial) = whole.next_trial()? {
+            if has_reached_start {
+                counts.trials += 1;
+                counts.dives += trial.outcomes.len() as u64;
             }
-            has_started |= whole.end == start;
+            has_reached_start |= whole.end == start;
         }
-        if whole.end != saved || !has_started {
+
+        if whole.end != saved || !has_reached_start {
             return Err(whole.damaged());
         }
-        Ok((whole.part(start, saved), trials, dives))
+        Ok((whole.part(start, saved), counts))
     }
 
-    fn between(file: Arc<File>, path: PathBuf, start: Mark, end: Mark) -> Self {
+    fn between(file: Arc<File>, path: PathBuf, start: Position, end: Position) -> Self {
         Self {
-            file: BufReader::new(Cursor(file, start.length)),
+            reader: BufReader::new(Cursor {
+                file,
+                offset: start.length,
+            }),
             path,
             end: start,
             unread: end.length.saturating_sub(start.length),
@@ -101,15 +135,16 @@ impl Journal {
     }
 
     /// The same file, to be replayed from `start` to `end`.
-    pub fn part(&self, start: Mark, end: Mark) -> Self {
-        Self::between(self.file.get_ref().0.clone(), self.path.clone(), start, end)
+    pub fn part(&self, start: Position, end: Position) -> Self {
+        let file = self.reader.get_ref().file.clone();
+        Self::between(file, self.path.clone(), start, end)
     }
 
     fn damaged(&self) -> Error {
         Error::damaged(&self.path, "is damaged: it does not match the checkpoint")
     }
 
-    pub fn end(&self) -> Mark {
+    pub fn end(&self) -> Position {
         self.end
     }
 
@@ -121,6 +156,11 @@ impl Journal {
         !self.unsaved.is_empty()
     }
 
+    /// Returns the next record's trial whatever its key, or `None` at the end of the replay.
+    pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
+        self.replay(|_, _| true)
+    }
+
     /// The next record, if its key and trial are the ones wanted. Any other ends the replay.
     pub fn replay(
         &mut self,
@@ -129,16 +169,18 @@ impl Journal {
         if self.unread == 0 {
             return Ok(None);
         }
-        let length: [u8; 4] = self.read(4)?.try_into().map_err(|_| self.damaged())?;
+
+        let length = self.read(LENGTH_BYTES as u32)?;
+        let length: [u8; LENGTH_BYTES] = length.try_into().map_err(|_| self.damaged())?;
         let record = self.read(u32::from_le_bytes(length))?;
         let (key, trial) = decode(&record).ok_or_else(|| self.damaged())?;
         if !is_wanted(key, &trial) {
             self.unread = 0;
             return Ok(None);
         }
-        self.unread = self
-            .unread
-            .saturating_sub((length.len() + record.len()) as u64);
+
+        let consumed = (length.len() + record.len()) as u64;
+        self.unread = self.unread.saturating_sub(consumed);
         self.end = self.end.after(&length).after(&record);
         Ok(Some(trial))
     }
@@ -146,32 +188,37 @@ impl Journal {
     /// The next bytes, or as many of them as there are.
     fn read(&mut self, count: u32) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
-        let read = self
-            .file
-            .by_ref()
-            .take(count.into())
-            .read_to_end(&mut bytes);
-        read.map(|_| bytes).map_err(Error::io(&self.path))
+        let mut limited = self.reader.by_ref().take(count.into());
+        limited
+            .read_to_end(&mut bytes)
+            .map_err(Error::io(&self.path))?;
+        Ok(bytes)
     }
 
     pub fn append(&mut self, key: u64, trial: &Trial, note: &str) {
-        let (out, start) = (&mut self.unsaved, 0u32.to_le_bytes());
-        let at = out.len();
-        out.extend(start);
+        let out = &mut self.unsaved;
+        let record_start = out.len();
+        let body_start = record_start + LENGTH_BYTES;
+
+        // The length is filled in below, once it is known.
+        out.extend([0; LENGTH_BYTES]);
         out.extend(key.to_le_bytes());
         out.extend(trial.weight.to_le_bytes());
-        (trial.outcomes.iter()).for_each(|it| put_outcome(out, it));
+        for outcome in &trial.outcomes {
+            put_outcome(out, outcome);
+        }
         if !note.is_empty() {
-            out.extend(NOTE);
+            out.extend(NOTE_PREFIX);
             put_text(out, note);
         }
-        let length = (out.len() - at - start.len()) as u32;
-        out[at..at + start.len()].copy_from_slice(&length.to_le_bytes());
+
+        let length = (out.len() - body_start) as u32;
+        out[record_start..body_start].copy_from_slice(&length.to_le_bytes());
     }
 
     /// Puts the appended records on disk, in place of anything after the end.
     pub fn flush(&mut self) -> Result<(), Error> {
-        let mut file = &*self.file.get_ref().0;
+        let mut file = &*self.reader.get_ref().file;
         let mut write = || {
             file.set_len(self.end.length)?;
             file.seek(SeekFrom::Start(self.end.length))?;
@@ -191,31 +238,50 @@ fn put_text(out: &mut Vec<u8>, text: &str) {
 }
 
 fn put_outcome(out: &mut Vec<u8>, outcome: &Outcome) {
-    out.extend((outcome.seconds.unwrap_or(0.0) as f32).to_le_bytes());
+    let seconds = outcome.seconds.unwrap_or(0.0) as f32;
+    out.extend(seconds.to_le_bytes());
+
     if let Some(message) = &outcome.failure {
-        out.push(if outcome.aftermath.is_some() { 6 } else { 3 });
+        out.push(if outcome.aftermath.is_some() {
+            tag::FAILURE_WITH_AFTERMATH
+        } else {
+            tag::FAILURE
+        });
         put_text(out, message);
         put_text(out, outcome.command.as_deref().unwrap_or(""));
         if let Some(aftermath) = &outcome.aftermath {
             put_outcome(out, &aftermath.played_out);
             put_outcome(out, &aftermath.so_far);
         }
-    } else if let Some(value) = &outcome.value {
-        out.push(if outcome.losses.is_empty() { 1 } else { 5 });
-        out.extend((outcome.columns.len() as u32).to_le_bytes());
-        let figures = [value].into_iter().chain(&outcome.columns);
-        out.extend(figures.flat_map(|it| it.to_le_bytes()));
-        if !outcome.losses.is_empty() {
-            out.extend((outcome.losses.len() as u32).to_le_bytes());
-        }
-        for loss in &outcome.losses {
-            out.push(loss.cause);
-            out.extend(loss.item.unwrap_or(u16::MAX).to_le_bytes());
-            out.extend(loss.moment.to_le_bytes());
-            out.extend(loss.amount.to_le_bytes());
+    } else if let Some(value) = outcome.value {
+        if outcome.losses.is_empty() {
+            out.push(tag::SCORE);
+            put_score(out, value, &outcome.columns);
+        } else {
+            out.push(tag::SCORE_WITH_LOSSES);
+            put_score(out, value, &outcome.columns);
+            put_losses(out, &outcome.losses);
         }
     } else {
-        out.push(0);
+        out.push(tag::ABSENT);
+    }
+}
+
+fn put_score(out: &mut Vec<u8>, value: f64, columns: &[f64]) {
+    out.extend((columns.len() as u32).to_le_bytes());
+    out.extend(value.to_le_bytes());
+    for figure in columns {
+        out.extend(figure.to_le_bytes());
+    }
+}
+
+fn put_losses(out: &mut Vec<u8>, losses: &[Loss]) {
+    out.extend((losses.len() as u32).to_le_bytes());
+    for loss in losses {
+        out.push(loss.cause);
+        out.extend(loss.item.unwrap_or(NO_ITEM).to_le_bytes());
+        out.extend(loss.moment.to_le_bytes());
+        out.extend(loss.amount.to_le_bytes());
     }
 }
 
@@ -228,56 +294,86 @@ fn take_text(bytes: &mut &[u8]) -> Option<String> {
     String::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
 }
 
-fn take_outcome(bytes: &mut &[u8], is_aftermath: bool) -> Option<Outcome> {
-    let (mut outcome, seconds) = (Outcome::absent(), f32::from_le_bytes(take(bytes)?));
-    let [tag] = take(bytes)?;
-    match tag {
-        0 => {}
-        1 | 5 => {
-            let count = u32::from_le_bytes(take(bytes)?);
-            let mut figure = || take(bytes).map(f64::from_le_bytes);
-            outcome.value = Some(figure()?);
-            outcome.columns = (0..count).map(|_| figure()).collect::<Option<_>>()?;
+/// Where an outcome stands in a record.
+#[derive(Clone, Copy, PartialEq)]
+enum Level {
+    /// The outcome is one of the trial's own.
+    Trial,
+    /// The outcome is part of a failure's aftermath. It cannot have an aftermath itself, so a damaged
+    /// record cannot make the decoder recurse without limit.
+    Aftermath,
+}
+
+fn take_outcome(bytes: &mut &[u8], level: Level) -> Option<Outcome> {
+    let seconds = f32::from_le_bytes(take(bytes)?);
+    let [kind] = take(bytes)?;
+
+    let outcome = match kind {
+        tag::ABSENT => Outcome::absent(),
+        tag::SCORE => take_score(bytes)?,
+        tag::SCORE_WITH_LOSSES => {
+            let mut outcome = take_score(bytes)?;
+            outcome.losses = take_losses(bytes)?;
+            outcome
         }
-        2 => outcome.failure = Some(take_text(bytes)?),
-        3 | 6 if !is_aftermath => {
-            (outcome.failure, outcome.command) = (Some(take_text(bytes)?), Some(take_text(bytes)?));
+        tag::FAILURE_WITHOUT_COMMAND => Outcome::failed(take_text(bytes)?),
+        tag::FAILURE if level == Level::Trial => take_failure(bytes)?,
+        tag::FAILURE_WITH_AFTERMATH if level == Level::Trial => {
+            let mut outcome = take_failure(bytes)?;
+            let played_out = take_outcome(bytes, Level::Aftermath)?;
+            let so_far = take_outcome(bytes, Level::Aftermath)?;
+            outcome.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
+            outcome
         }
         _ => return None,
-    }
-    if tag == 5 {
-        for _ in 0..u32::from_le_bytes(take(bytes)?) {
-            outcome.losses.push(Loss {
-                cause: u8::from_le_bytes(take(bytes)?),
-                item: Some(u16::from_le_bytes(take(bytes)?)).filter(|&it| it != u16::MAX),
-                moment: u16::from_le_bytes(take(bytes)?),
-                amount: f64::from_le_bytes(take(bytes)?),
-            });
-        }
-    } else if tag == 6 {
-        let (played_out, so_far) = (take_outcome(bytes, true)?, take_outcome(bytes, true)?);
-        outcome.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
-    }
+    };
     Some(outcome.seconds(seconds.into()))
+}
+
+fn take_score(bytes: &mut &[u8]) -> Option<Outcome> {
+    let column_count = u32::from_le_bytes(take(bytes)?);
+    let mut outcome = Outcome::new(f64::from_le_bytes(take(bytes)?));
+    for _ in 0..column_count {
+        outcome.columns.push(f64::from_le_bytes(take(bytes)?));
+    }
+    Some(outcome)
+}
+
+fn take_losses(bytes: &mut &[u8]) -> Option<Vec<Loss>> {
+    let count = u32::from_le_bytes(take(bytes)?);
+    let mut losses = Vec::new();
+    for _ in 0..count {
+        losses.push(Loss {
+            cause: u8::from_le_bytes(take(bytes)?),
+            item: match u16::from_le_bytes(take(bytes)?) {
+                NO_ITEM => None,
+                item => Some(item),
+            },
+            moment: u16::from_le_bytes(take(bytes)?),
+            amount: f64::from_le_bytes(take(bytes)?),
+        });
+    }
+    Some(losses)
+}
+
+fn take_failure(bytes: &mut &[u8]) -> Option<Outcome> {
+    let mut outcome = Outcome::failed(take_text(bytes)?);
+    outcome.command = Some(take_text(bytes)?);
+    Some(outcome)
 }
 
 fn decode(mut record: &[u8]) -> Option<(u64, Trial)> {
     let bytes = &mut record;
     let key = u64::from_le_bytes(take(bytes)?);
-    let mut trial = Trial::new(Vec::new()).weight(f64::from_le_bytes(take(bytes)?));
+    let weight = f64::from_le_bytes(take(bytes)?);
+
+    let mut trial = Trial::new(Vec::new()).weight(weight);
     while !bytes.is_empty() {
-        match bytes.strip_prefix(&NOTE) {
-            Some(mut note) => {
-                return Some((
-                    key,
-                    Trial {
-                        note: take_text(&mut note)?,
-                        ..trial
-                    },
-                ));
-            }
-            None => trial.outcomes.push(take_outcome(bytes, false)?),
+        if let Some(mut note) = bytes.strip_prefix(&NOTE_PREFIX) {
+            trial.note = take_text(&mut note)?;
+            break;
         }
+        trial.outcomes.push(take_outcome(bytes, Level::Trial)?);
     }
     Some((key, trial))
 }

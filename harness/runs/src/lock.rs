@@ -20,12 +20,14 @@ pub(crate) struct FolderClaim(PathBuf);
 
 impl FolderClaim {
     pub fn new(folder: &Path) -> Result<Self, Error> {
-        let whole = folder.canonicalize().map_err(Error::io(folder))?;
-        match claimed().insert(whole.clone()) {
-            true => Ok(Self(whole)),
-            false => Err(Error::Busy {
+        let canonical = folder.canonicalize().map_err(Error::io(folder))?;
+        let was_free = claimed().insert(canonical.clone());
+        if was_free {
+            Ok(Self(canonical))
+        } else {
+            Err(Error::Busy {
                 folder: folder.to_owned(),
-            }),
+            })
         }
     }
 }

@@ -79,18 +79,32 @@ impl Description {
         if !outcome.losses.is_empty() {
             return outcome.losses.as_slice().into();
         }
-        let column = |cause: &Cause| self.columns.iter().position(|it| *it == cause.name);
-        let figure =
-            |cause: &Cause| Some(outcome.columns.get(column(cause)?).map_or(0.0, |it| *it));
-        let listed: f64 = self.causes.iter().filter_map(figure).sum();
-        let mut rest = weight - outcome.value.unwrap_or(weight) - listed;
-        let causes_of_play = (0..)
-            .zip(&self.causes)
-            .filter(|(_, cause)| cause.name != Cause::FAILURE);
-        let losses = causes_of_play.map(|(index, cause)| {
-            let amount = figure(cause).unwrap_or_else(|| std::mem::take(&mut rest));
-            Loss::from((index, None, 0, amount))
-        });
-        losses.filter(|it| it.amount != 0.0).collect()
+
+        let amount_in_column = |cause: &Cause| {
+            let column = self.columns.iter().position(|name| *name == cause.name)?;
+            Some(outcome.columns.get(column).copied().unwrap_or(0.0))
+        };
+        let explained: f64 = self.causes.iter().filter_map(amount_in_column).sum();
+        let mut unexplained = weight - outcome.value.unwrap_or(weight) - explained;
+
+        let mut losses = Vec::new();
+        for (index, cause) in (0..).zip(&self.causes) {
+            if cause.name == Cause::FAILURE {
+                continue;
+            }
+            let amount = match amount_in_column(cause) {
+                Some(amount) => amount,
+                None => std::mem::take(&mut unexplained),
+            };
+            if amount != 0.0 {
+                losses.push(Loss {
+                    cause: index,
+                    item: None,
+                    moment: 0,
+                    amount,
+                });
+            }
+        }
+        losses.into()
     }
 }

@@ -23,11 +23,9 @@ pub trait Objective: Sync {
 
     /// The shell command that plays one dive again. See [`shell_quote`](crate::shell_quote).
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let strategy = &candidate.strategy;
         let values = candidate.values.assignments().join(" ");
-        format!(
-            "{} on scenario {scenario}, seed {seed} {values}",
-            candidate.strategy
-        )
+        format!("{strategy} on scenario {scenario}, seed {seed} {values}")
     }
 
     /// The same for the candidate's authors, who have their own files and no others.

@@ -1,16 +1,21 @@
 use std::fmt::{Display, Write as _};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use isnork_parameters::Value;
 use isnork_text::protect_cell;
 
-use crate::{Error, Outcome, Runner};
+use crate::{Description, Error, Outcome, Runner};
 
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 const FLUSH_ROWS: usize = 1024;
+/// The buffer is meant to hold all the rows between two flushes, so that a killed run leaves only
+/// whole rows in the file.
+const BUFFER_BYTES: usize = 1 << 20;
+/// The names of the last columns.
+const TRAILING_COLUMNS: [&str; 2] = ["failure", "reproduce"];
 
 /// Streams a CSV file with a row for each dive. For a run without a folder it does nothing.
 pub struct Rows(Option<Sheet>);
@@ -19,10 +24,12 @@ struct Sheet {
     path: PathBuf,
     csv: csv::Writer<Overwrite>,
     /// Each scenario's cells.
-    settings: Vec<Vec<String>>,
+    setting_cells: Vec<Vec<String>>,
     has_weight: bool,
-    columns: usize,
-    number: String,
+    /// The number of the game's own columns.
+    column_count: usize,
+    /// A buffer for formatting numbers, which saves an allocation for each cell.
+    number_buffer: String,
     unflushed_rows: usize,
     flushed_at: Instant,
 }
@@ -38,62 +45,23 @@ impl Rows {
         let Some(folder) = runner.folder() else {
             return Ok(Self(None));
         };
-        let (path, about) = (folder.join(name), runner.description());
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path);
-        let file = Overwrite {
-            file: file.map_err(Error::io(&path))?,
-            length: 0,
-            agrees: true,
-            inherited: 0,
-        };
+        let path = folder.join(name);
+        let description = runner.description();
 
-        let names = &about.scenarios[0].settings;
-        let mut header: Vec<String> = leading.iter().map(|&name| name.to_owned()).collect();
-        header.extend(names.iter().map(|(name, _)| name.clone()));
-        header.extend(["seed".to_owned(), about.terms.value.clone()]);
-        header.extend(about.terms.weight.iter().chain(&about.columns).cloned());
-        let trailing = ["failure", "reproduce"];
-        for &name in parameters {
-            let is_taken = trailing.contains(&name) || header.iter().any(|taken| taken == name);
-            header.push(if is_taken {
-                format!("parameter.{name}")
-            } else {
-                name.to_owned()
-            });
-        }
-        header.extend(trailing.map(str::to_owned));
-        // The buffer holds all the rows between flushes, so that a killed run leaves whole rows.
+        let file = Overwrite::open(&path).map_err(Error::io(&path))?;
         let mut csv = csv::WriterBuilder::new()
-            .buffer_capacity(1 << 20)
+            .buffer_capacity(BUFFER_BYTES)
             .from_writer(file);
-        csv.write_record(&header)
-            .map_err(|error| Error::io(&path)(cause(error)))?;
+        csv.write_record(header(description, leading, parameters))
+            .map_err(|error| Error::io(&path)(into_io_error(error)))?;
 
-        let cells = |settings: &[(String, String)]| {
-            (0..names.len())
-                .map(|i| {
-                    settings
-                        .get(i)
-                        .map_or_else(String::new, |(_, v)| setting_cell(v))
-                })
-                .collect()
-        };
         Ok(Self(Some(Sheet {
             path,
             csv,
-            settings: about
-                .scenarios
-                .iter()
-                .map(|scenario| cells(&scenario.settings))
-                .collect(),
-            has_weight: about.terms.weight.is_some(),
-            columns: about.columns.len(),
-            number: String::new(),
+            setting_cells: setting_cells(description),
+            has_weight: description.terms.weight.is_some(),
+            column_count: description.columns.len(),
+            number_buffer: String::new(),
             unflushed_rows: 0,
             flushed_at: Instant::now(),
         })))
@@ -112,34 +80,36 @@ impl Rows {
             return Ok(());
         };
         let write = || {
-            leading.iter().try_for_each(|text| sheet.text(text))?;
-            sheet.settings[scenario]
-                .iter()
-                .try_for_each(|cell| sheet.csv.write_field(cell))?;
-            sheet.number(seed)?;
-            sheet.figure(outcome.value)?;
-            if sheet.has_weight {
-                sheet.figure(Some(weight))?;
+            for text in leading {
+                sheet.write_text(text)?;
             }
-            (0..sheet.columns).try_for_each(|i| sheet.figure(outcome.columns.get(i).copied()))?;
+            for cell in &sheet.setting_cells[scenario] {
+                sheet.csv.write_field(cell)?;
+            }
+            sheet.write_number(seed)?;
+
+            sheet.write_figure(outcome.value)?;
+            if sheet.has_weight {
+                sheet.write_figure(Some(weight))?;
+            }
+            for column in 0..sheet.column_count {
+                sheet.write_figure(outcome.columns.get(column).copied())?;
+            }
+
             for value in parameters {
                 match value {
-                    Value::Choice(label) => sheet.text(label)?,
-                    other => sheet.number(other)?,
+                    Value::Choice(label) => sheet.write_text(label)?,
+                    other => sheet.write_number(other)?,
                 }
             }
-            // One line for each row, so that line-based tools work on the file.
-            sheet.text(
-                &outcome
-                    .failure
-                    .as_deref()
-                    .unwrap_or("")
-                    .replace(char::is_control, " "),
-            )?;
-            sheet.text(outcome.command.as_deref().unwrap_or(""))?;
+
+            // Each row stays on one line, so that line-based tools work on the file.
+            let failure = outcome.failure.as_deref().unwrap_or("");
+            sheet.write_text(&failure.replace(char::is_control, " "))?;
+            sheet.write_text(outcome.command.as_deref().unwrap_or(""))?;
             sheet.end_row()
         };
-        write().map_err(|error| Error::io(&sheet.path)(cause(error)))
+        write().map_err(|error| Error::io(&sheet.path)(into_io_error(error)))
     }
 
     /// Writes what is buffered, and drops any rows of an earlier run after it.
@@ -147,30 +117,79 @@ impl Rows {
         let Some(sheet) = &mut self.0 else {
             return Ok(());
         };
-        let finished = sheet.csv.flush().and_then(|()| {
-            let Overwrite { file, length, .. } = sheet.csv.get_ref();
-            file.set_len(*length)
-        });
-        finished.map_err(Error::io(&sheet.path))
+        sheet.csv.flush().map_err(Error::io(&sheet.path))?;
+        let Overwrite { file, length, .. } = sheet.csv.get_ref();
+        file.set_len(*length).map_err(Error::io(&sheet.path))
     }
 }
 
+/// Returns the names of the file's columns. A parameter whose name another column has taken gets
+/// the prefix `parameter.`.
+fn header(description: &Description, leading: &[&str], parameters: &[&str]) -> Vec<String> {
+    let mut header: Vec<String> = leading.iter().map(|&name| name.to_owned()).collect();
+    header.extend(
+        description.scenarios[0]
+            .settings
+            .iter()
+            .map(|(name, _)| name.clone()),
+    );
+    header.extend(["seed".to_owned(), description.terms.value.clone()]);
+    header.extend(
+        description
+            .terms
+            .weight
+            .iter()
+            .chain(&description.columns)
+            .cloned(),
+    );
+
+    for &name in parameters {
+        let is_taken = TRAILING_COLUMNS.contains(&name) || header.iter().any(|taken| taken == name);
+        if is_taken {
+            header.push(format!("parameter.{name}"));
+        } else {
+            header.push(name.to_owned());
+        }
+    }
+    header.extend(TRAILING_COLUMNS.map(str::to_owned));
+    header
+}
+
+/// Returns the cells of each scenario's settings. Every scenario gets as many cells as the first,
+/// whose settings name the columns.
+fn setting_cells(description: &Description) -> Vec<Vec<String>> {
+    let count = description.scenarios[0].settings.len();
+    let mut rows = Vec::new();
+    for scenario in &description.scenarios {
+        let mut cells: Vec<String> = scenario
+            .settings
+            .iter()
+            .map(|(_, value)| setting_cell(value))
+            .collect();
+        cells.resize(count, String::new());
+        rows.push(cells);
+    }
+    rows
+}
+
 impl Sheet {
-    fn text(&mut self, text: &str) -> csv::Result<()> {
+    /// Writes a cell of text, protected so that a spreadsheet does not run it as a formula.
+    fn write_text(&mut self, text: &str) -> csv::Result<()> {
         self.csv.write_field(protect_cell(text).as_bytes())
     }
 
-    fn number(&mut self, number: impl Display) -> csv::Result<()> {
-        self.number.clear();
-        let _ = write!(self.number, "{number}");
-        self.csv.write_field(&self.number)
+    fn write_number(&mut self, number: impl Display) -> csv::Result<()> {
+        self.number_buffer.clear();
+        let _cannot_fail = write!(self.number_buffer, "{number}");
+        self.csv.write_field(&self.number_buffer)
     }
 
-    fn figure(&mut self, figure: Option<f64>) -> csv::Result<()> {
+    /// Writes a floating-point number, or an empty cell for `None`.
+    fn write_figure(&mut self, figure: Option<f64>) -> csv::Result<()> {
         match figure {
             // Most figures are whole, and integers are written several times faster.
-            Some(figure) if figure == f64::from(figure as i32) => self.number(figure as i32),
-            Some(figure) => self.number(figure),
+            Some(figure) if figure == f64::from(figure as i32) => self.write_number(figure as i32),
+            Some(figure) => self.write_number(figure),
             None => self.csv.write_field(""),
         }
     }
@@ -180,14 +199,15 @@ impl Sheet {
         self.unflushed_rows += 1;
         if self.unflushed_rows >= FLUSH_ROWS || self.flushed_at.elapsed() >= FLUSH_INTERVAL {
             self.csv.flush()?;
-            (self.unflushed_rows, self.flushed_at) = (0, Instant::now());
+            self.unflushed_rows = 0;
+            self.flushed_at = Instant::now();
         }
         Ok(())
     }
 }
 
 /// Unlike `From`, this keeps the kind of error, by which a full disk is recognised.
-fn cause(error: csv::Error) -> io::Error {
+fn into_io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause,
         other => io::Error::other(format!("{other:?}")),
@@ -207,32 +227,54 @@ pub fn setting_cell(value: &str) -> String {
 /// bytes. So a resumed run that fails has not cost the rows that were there.
 struct Overwrite {
     file: File,
+    /// The number of bytes that have been passed to `write` so far.
     length: u64,
-    agrees: bool,
-    /// How much of the earlier file turned out to be right.
-    inherited: u64,
+    /// Whether the old file already held every one of those bytes.
+    matches_old: bool,
+    /// The length of the start of the old file that has been found to be right.
+    verified_length: u64,
+}
+
+impl Overwrite {
+    /// Opens or creates the file, without truncating it.
+    fn open(path: &Path) -> io::Result<Self> {
+        let file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
+        Ok(Self {
+            file,
+            length: 0,
+            matches_old: true,
+            verified_length: 0,
+        })
+    }
 }
 
 impl Write for Overwrite {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.agrees {
+        if self.matches_old {
             let mut old = Vec::new();
             (&self.file)
                 .take(bytes.len() as u64)
                 .read_to_end(&mut old)?;
-            self.agrees = old == bytes;
+            self.matches_old = old == bytes;
             if bytes.starts_with(&old) {
-                self.inherited = self.length + old.len() as u64;
+                self.verified_length = self.length + old.len() as u64;
             } else {
                 self.file.set_len(self.length)?;
             }
         }
-        if !self.agrees {
+
+        if !self.matches_old {
             self.file.seek(SeekFrom::Start(self.length))?;
-            // On a full disk, leave no half row.
-            self.file
-                .write_all(bytes)
-                .inspect_err(|_| drop(self.file.set_len(self.length.max(self.inherited))))?;
+            if let Err(error) = self.file.write_all(bytes) {
+                // A full disk must not leave half a row at the end of the file.
+                let _ = self.file.set_len(self.length.max(self.verified_length));
+                return Err(error);
+            }
         }
         self.length += bytes.len() as u64;
         Ok(bytes.len())

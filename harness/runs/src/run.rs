@@ -37,7 +37,7 @@ pub trait Plan: Serialize + DeserializeOwned {
 /// A [`Plan`], whatever its type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AnyPlan {
-    pub size: &'static str,
+    pub size_name: &'static str,
     pub plays_all: bool,
     pub result_files: &'static [&'static str],
     pub facts: fn(&Run) -> Facts,
@@ -46,7 +46,7 @@ pub(crate) struct AnyPlan {
 impl Default for AnyPlan {
     fn default() -> Self {
         Self {
-            size: "the size",
+            size_name: "the size",
             plays_all: true,
             result_files: &[],
             facts: |_| Facts::new(),
@@ -110,9 +110,9 @@ impl Run {
         candidates: impl IntoIterator<Item = Candidate>,
         description: Description,
     ) -> Self {
-        let facts = |run: &Self| {
-            run.plan::<P>()
-                .map_or_else(Vec::new, |it| it.facts(&run.candidates))
+        let facts = |run: &Self| match run.plan::<P>() {
+            Some(plan) => plan.facts(&run.candidates),
+            None => Facts::new(),
         };
         Self {
             version: VERSION.to_owned(),
@@ -122,7 +122,7 @@ impl Run {
             description,
             setup: None,
             plan: AnyPlan {
-                size: P::SIZE,
+                size_name: P::SIZE,
                 plays_all: P::PLAYS_ALL,
                 result_files: P::RESULT_FILES,
                 facts,
@@ -141,10 +141,12 @@ impl Run {
     }
 
     /// The most dives that `saved` has played, in this run's scenarios.
-    pub(crate) fn dives_of(&self, saved: &Self) -> u64 {
-        let each = saved.candidates.len() * self.description.scenarios.len();
-        saved
-            .size
-            .saturating_mul(if self.plan.plays_all { each as u64 } else { 1 })
+    pub(crate) fn max_dives_of(&self, saved: &Self) -> u64 {
+        if self.plan.plays_all {
+            let dives_per_seed = saved.candidates.len() * self.description.scenarios.len();
+            saved.size.saturating_mul(dives_per_seed as u64)
+        } else {
+            saved.size
+        }
     }
 }

@@ -1,3 +1,4 @@
+use std::iter::Peekable;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,11 +17,13 @@ use crate::{
     RunOptions, Trial, replays,
 };
 
-/// A resumed run plays its first trials again, up to this many or for this long.
-const SPOT_CHECKS: (u32, Duration) = (8, Duration::from_millis(300));
+/// A resumed run plays up to this many of its first trials again, to notice changed code.
+const SPOT_CHECK_TRIALS: u32 = 8;
+/// A resumed run starts no more spot checks once they have taken this long.
+const SPOT_CHECK_TIME: Duration = Duration::from_millis(300);
 
 /// A run that is to replace another gives up after this many trials without a result.
-const FRUITLESS_TRIALS: u64 = 100;
+const MAX_TRIALS_WITHOUT_RESULT: u64 = 100;
 
 /// Plays a run's trials in order, from its journal as far as that goes.
 pub struct Runner<'a> {
@@ -36,7 +39,8 @@ pub struct Runner<'a> {
     on_progress: Box<dyn FnMut(u64) + Send + 'a>,
     trials: u64,
     dives: u64,
-    spot_checks: (u32, Duration),
+    spot_checks_left: u32,
+    spot_check_time_left: Duration,
     first_failure: Option<String>,
 }
 
@@ -56,6 +60,7 @@ impl<'a> Runner<'a> {
             checked.map_err(|error| Error::Settings(format!("for `{label}`: {error}")))?;
         }
         run.setup = options.setup;
+
         // The folder is checked first and changed last, so a backend that cannot start leaves it alone.
         let opening = Opening::check(&options.storage, &run)?;
         let backend: Option<Box<dyn Backend>> = match options.cluster {
@@ -65,7 +70,7 @@ impl<'a> Runner<'a> {
             }
             None if options.is_inline => Some(Box::new(Inline {
                 objective,
-                about: description.clone(),
+                description: description.clone(),
             })),
             None => Some(Box::new(Threads::watched(
                 objective,
@@ -75,20 +80,30 @@ impl<'a> Runner<'a> {
             )?)),
         };
         let folder = opening.map(|opening| opening.open(run)).transpose()?;
-        // A report shows the present entries' results as far as they go.
-        let playing = folder.as_ref().filter(|_| backend.is_some());
+
+        // A run that only replays, as for a report, shows the current segment's results as far as
+        // they go. It does not complete them from earlier segments.
+        let earlier = match &folder {
+            Some(folder) if backend.is_some() => folder.earlier(),
+            _ => None,
+        };
         Ok(Self {
             objective,
             description,
-            earlier: playing.and_then(Folder::earlier),
+            earlier,
             backend,
-            threads: (!options.is_inline).then_some(options.threads),
+            threads: if options.is_inline {
+                None
+            } else {
+                Some(options.threads)
+            },
             folder,
             stop: options.stop,
             on_progress: options.on_progress.unwrap_or_else(|| Box::new(|_| {})),
             trials: 0,
             dives: 0,
-            spot_checks: SPOT_CHECKS,
+            spot_checks_left: SPOT_CHECK_TRIALS,
+            spot_check_time_left: SPOT_CHECK_TIME,
             first_failure: None,
         })
     }
@@ -125,6 +140,32 @@ impl<'a> Runner<'a> {
         mut take: impl FnMut(&Job, Trial) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut jobs = jobs.peekable();
+        self.replay_journal(&mut jobs, &mut take)?;
+        self.copy_earlier_trials(&mut jobs, &mut take)?;
+        self.show_progress();
+        if jobs.peek().is_none() {
+            return Ok(());
+        }
+
+        // After a change of entries, a trial is played only by the entries that have no result in it.
+        let schedule = self.earlier.as_ref().map(Earlier::schedule);
+        let mut jobs = (self.trials..)
+            .zip(jobs)
+            .map(|(number, job)| match &schedule {
+                Some(schedule) => {
+                    Job::new(schedule.players_of(number).clone(), job.scenario, job.seed)
+                }
+                None => job,
+            });
+        self.play_on_backend(&mut jobs, &mut take)
+    }
+
+    /// Takes the results of the next jobs from the journal, for as long as it has them.
+    fn replay_journal(
+        &mut self,
+        jobs: &mut Peekable<impl Iterator<Item = Job>>,
+        take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         while let (Some(job), Some(folder)) = (jobs.peek(), &mut self.folder) {
             let Some(mut trial) = folder.replay(job)? else {
                 break;
@@ -136,51 +177,75 @@ impl<'a> Runner<'a> {
             take(job, trial)?;
             jobs.next();
         }
+        Ok(())
+    }
+
+    /// After a change of entries, takes the results of the next jobs from the journal's earlier
+    /// segments, for as long as those have a result for every entry.
+    fn copy_earlier_trials(
+        &mut self,
+        jobs: &mut Peekable<impl Iterator<Item = Job>>,
+        take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Some(earlier) = &mut self.earlier else {
+            return Ok(());
+        };
+        let schedule = earlier.schedule();
         let unplayed = || Trial::new(Vec::new()).weight(0.0);
-        if let (0, Some(earlier), Some(job)) = (self.trials, &mut self.earlier, jobs.peek()) {
+
+        // If no trial has been replayed, none has had a spot check either.
+        if self.trials == 0
+            && let Some(job) = jobs.peek()
+        {
             let (job, trial) = earlier.complete(0, job, unplayed())?;
             self.spot_check(&job, &trial)?;
         }
-        let lacking = self.earlier.as_ref().map(Earlier::lacking);
-        while let Some(job) = jobs.next_if(|_| {
-            lacking
-                .as_ref()
-                .is_some_and(|it| it.at(self.trials).is_empty())
-        }) {
-            self.accept(job, unplayed(), &mut take)?;
-            self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)?;
-        }
-        self.show_progress();
-        if jobs.peek().is_none() {
-            return Ok(());
-        }
 
-        let mut jobs = (self.trials..)
-            .zip(jobs)
-            .map(|(number, job)| match &lacking {
-                Some(lacking) => Job::new(lacking.at(number).clone(), job.scenario, job.seed),
-                None => job,
-            });
+        while let Some(job) = jobs.next_if(|_| schedule.players_of(self.trials).is_empty()) {
+            self.accept(job, unplayed(), take)?;
+            self.with_folder(Folder::save_if_due)?;
+        }
+        Ok(())
+    }
+
+    /// Plays the jobs on the threads or the cluster, and saves their results as they arrive.
+    fn play_on_backend(
+        &mut self,
+        jobs: &mut (dyn Iterator<Item = Job> + Send),
+        take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let mut backend = self.backend.take().ok_or(Error::Interrupted)?;
-        let played = backend.play(&mut jobs, &mut |trials| {
-            // The signal that stops us also reaches players in other processes, so results that
-            // arrive with it may be failures of its making.
+        let played = backend.play(jobs, &mut |trials| {
+            // The signal that stops the run also reaches players in other processes. So results that
+            // arrive along with it are dropped, since they may be failures that the signal caused.
             if self.stop.load(Ordering::SeqCst) {
-                // Save now: the backend may be slow to end the trials that are under way.
+                // Save at once, because the backend may be slow to end the trials that are under way.
                 self.save()?;
                 return Err(Error::Interrupted);
             }
             for (job, trial) in trials {
-                self.accept(job, trial, &mut take)?;
+                self.accept(job, trial, take)?;
             }
             self.show_progress();
-            self.folder.as_mut().map_or(Ok(()), Folder::save_if_due)
+            self.with_folder(Folder::save_if_due)
         });
         self.backend = Some(backend);
-        if let (Err(Error::Backend(_)), Some(folder)) = (&played, &mut self.folder) {
-            folder.save()?;
+
+        if matches!(played, Err(Error::Backend(_))) {
+            self.with_folder(Folder::save)?;
         }
         played
+    }
+
+    /// Applies `action` to the run's folder. Does nothing if the run has no folder.
+    fn with_folder(
+        &mut self,
+        action: impl FnOnce(&mut Folder) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match &mut self.folder {
+            Some(folder) => action(folder),
+            None => Ok(()),
+        }
     }
 
     fn show_progress(&mut self) {
@@ -208,9 +273,10 @@ impl<'a> Runner<'a> {
         trial: Trial,
         take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        if let Some(why) = trial.abort {
-            return Err(Error::Backend(why));
+        if let Some(reason) = trial.abort {
+            return Err(Error::Backend(reason));
         }
+
         let (job, mut trial) = match &mut self.earlier {
             Some(earlier) => earlier.complete(self.trials, &job, trial)?,
             None => (job, trial),
@@ -219,12 +285,17 @@ impl<'a> Runner<'a> {
         if let Some(folder) = &mut self.folder {
             folder.append(&job, &trial)?;
         }
+
         if self.first_failure.is_none() {
-            self.first_failure = trial.outcomes.iter().find_map(|it| it.failure.clone());
+            self.first_failure = trial
+                .outcomes
+                .iter()
+                .find_map(|outcome| outcome.failure.clone());
         }
-        if self.trials >= FRUITLESS_TRIALS {
+        if self.trials >= MAX_TRIALS_WITHOUT_RESULT {
             self.check_started()?;
         }
+
         self.trials += 1;
         self.dives += job.candidates.len() as u64;
         take(&job, trial)
@@ -232,44 +303,43 @@ impl<'a> Runner<'a> {
 
     /// Notices a strategy whose code has changed, which no setting shows.
     fn spot_check(&mut self, job: &Job, saved: &Trial) -> Result<(), Error> {
-        let (count, time) = self.spot_checks;
-        let Some(backend) = self
-            .backend
-            .as_mut()
-            .filter(|_| count > 0 && !time.is_zero())
-        else {
+        let Some(backend) = &mut self.backend else {
             return Ok(());
         };
-        // Once entries have changed, only those that will add to earlier results are checked.
-        let is_due = |&entry: &usize| {
-            let may_mix = |it: &Earlier| !it.is_done(entry) && !saved.outcomes[entry].is_absent();
-            self.earlier.as_ref().is_none_or(may_mix)
-        };
-        let (due, saved): (Vec<_>, Vec<_>) = (0..job.candidates.len())
-            .filter(is_due)
-            .map(|entry| (job.candidates[entry].clone(), &saved.outcomes[entry]))
-            .unzip();
-        if due.is_empty() {
+        if self.spot_checks_left == 0 || self.spot_check_time_left.is_zero() {
             return Ok(());
         }
-        let job = Job::new(due.into(), job.scenario, job.seed);
+
+        // After a change of entries, the check covers only the entries that will add new results to
+        // their earlier ones.
+        let needs_check = |&entry: &usize| match &self.earlier {
+            Some(earlier) => !earlier.is_done(entry) && !saved.outcomes[entry].is_absent(),
+            None => true,
+        };
+        let (candidates, saved_outcomes): (Vec<_>, Vec<_>) = (0..job.candidates.len())
+            .filter(needs_check)
+            .map(|entry| (job.candidates[entry].clone(), &saved.outcomes[entry]))
+            .unzip();
+        if candidates.is_empty() {
+            return Ok(());
+        }
+
+        let job = Job::new(candidates.into(), job.scenario, job.seed);
         let started = Instant::now();
-        let mut play_again = || {
+        let mut play_again = || -> Result<_, Error> {
             let trials = backend.play_all(vec![job.clone()])?;
-            Ok::<_, Error>(job.repeatable_values(self.objective, &trials[0]))
+            Ok(job.repeatable_values(self.objective, &trials[0]))
         };
-        let now = play_again()?;
-        let has_changed = |(old, new): (&Outcome, &Option<f64>)| match (old.value, &old.failure) {
-            (Some(old), _) => new.is_some_and(|new| new != old),
-            // Other failures may be a matter of time limits, which can change.
-            (_, failure) => {
-                new.is_some() && failure.as_ref().is_some_and(|it| it.starts_with(PANICKED))
-            }
-        };
-        let changed = saved.into_iter().zip(&now).position(has_changed);
-        // A player that never repeats itself has not changed, and may go on.
+        let new_values = play_again()?;
+        let changed = saved_outcomes
+            .into_iter()
+            .zip(&new_values)
+            .position(|(saved, &new_value)| shows_change(saved, new_value));
+
+        // A difference counts only if a second play confirms it. A player whose results vary from
+        // play to play has not changed, and may go on.
         if let Some(index) = changed
-            && play_again()? == now
+            && play_again()? == new_values
         {
             let strategy = &job.candidates[index].strategy;
             let change = format!(
@@ -282,7 +352,9 @@ impl<'a> Runner<'a> {
                 changes: vec![change],
             });
         }
-        self.spot_checks = (count - 1, time.saturating_sub(started.elapsed()));
+
+        self.spot_checks_left -= 1;
+        self.spot_check_time_left = self.spot_check_time_left.saturating_sub(started.elapsed());
         Ok(())
     }
 
@@ -297,26 +369,34 @@ impl<'a> Runner<'a> {
         let (Some(folder), Some(_)) = (self.folder(), &self.backend) else {
             return Ok(());
         };
-        let (objective, about, stop) = (self.objective, &self.description, &*self.stop);
-        let go_on = || match stop.load(Ordering::SeqCst) {
-            true => Err(Error::Interrupted),
-            false => Ok(()),
+        let (objective, description, stop) = (self.objective, &self.description, &*self.stop);
+        let check_stop_flag = || {
+            if stop.load(Ordering::SeqCst) {
+                Err(Error::Interrupted)
+            } else {
+                Ok(())
+            }
         };
-        let lacking = Vec::from_iter(dives.iter().filter(|dive| dive.find(folder).is_none()));
         let record = |dive: &&Played| {
-            go_on()?;
-            let flat = about.resolve(std::slice::from_ref(dive.candidate), dive.scenario);
-            dive.record(objective, &flat[0], folder)?;
-            go_on()
+            check_stop_flag()?;
+            let resolved = description.resolve(std::slice::from_ref(dive.candidate), dive.scenario);
+            dive.record(objective, &resolved[0], folder)?;
+            check_stop_flag()
         };
+
+        let missing: Vec<&Played> = dives
+            .iter()
+            .filter(|dive| dive.find(folder).is_none())
+            .collect();
         match self.threads {
             Some(count) => {
-                threads::pool(count)?.install(|| lacking.par_iter().try_for_each(record))
+                threads::pool(count)?.install(|| missing.par_iter().try_for_each(record))?
             }
-            None => lacking.iter().try_for_each(record),
-        }?;
-        let kept = Vec::from_iter(dives.iter().filter_map(|dive| dive.find(folder)));
-        replays::remove(folder, |path| kept.iter().all(|it| it.path != path))
+            None => missing.iter().try_for_each(record)?,
+        }
+
+        let kept: Vec<Replay> = dives.iter().filter_map(|dive| dive.find(folder)).collect();
+        replays::remove(folder, |path| kept.iter().all(|replay| replay.path != path))
     }
 
     /// Changes the run's description, as when its size becomes known. The next save stores it.
@@ -328,13 +408,19 @@ impl<'a> Runner<'a> {
 
     /// Forgets every trial that the journal holds, and stores the description.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.folder.as_mut().map_or(Ok(()), Folder::restart)
+        self.with_folder(Folder::restart)
     }
 
     /// The journal's next trial and its [note](Job::note), whatever its job.
     pub fn next_noted(&mut self) -> Result<Option<(String, Trial)>, Error> {
-        let trial = self.folder.as_mut().map_or(Ok(None), Folder::next_trial)?;
-        Ok(trial.map(|mut trial| (std::mem::take(&mut trial.note), trial)))
+        let Some(folder) = &mut self.folder else {
+            return Ok(None);
+        };
+        let Some(mut trial) = folder.next_trial()? else {
+            return Ok(None);
+        };
+        let note = std::mem::take(&mut trial.note);
+        Ok(Some((note, trial)))
     }
 
     /// Threads for the caller's own work between trials, as many as play them.
@@ -348,17 +434,15 @@ impl<'a> Runner<'a> {
         &mut self,
         name: &str,
         text: Option<&str>,
-        own: &[String],
+        own_texts: &[String],
     ) -> Result<(), Error> {
-        self.folder
-            .as_mut()
-            .map_or(Ok(()), |it| it.replace_editable(name, text, own))
+        self.with_folder(|folder| folder.replace_editable(name, text, own_texts))
     }
 
     /// Puts every result so far safely on disk.
     pub fn save(&mut self) -> Result<(), Error> {
         self.check_started()?;
-        self.folder.as_mut().map_or(Ok(()), Folder::save)
+        self.with_folder(Folder::save)
     }
 
     /// Clears away a run that could not begin, so that its folder is free for the next.
@@ -379,14 +463,30 @@ impl<'a> Runner<'a> {
 
     /// Makes the page and writes it as `report.html`, if the run has a folder.
     pub fn write_report(&self, page: impl FnOnce() -> String) -> Result<(), Error> {
-        self.folder()
-            .map_or(Ok(()), |_| self.write_file(REPORT, page().as_bytes()))
+        match &self.folder {
+            Some(folder) => folder.write_result(REPORT, page().as_bytes()),
+            None => Ok(()),
+        }
     }
 
     /// Removes a file from the run's folder, if it is there.
     pub fn remove_file(&self, name: &str) -> Result<(), Error> {
-        self.folder
-            .as_ref()
-            .map_or(Ok(()), |folder| folder.remove(name))
+        match &self.folder {
+            Some(folder) => folder.remove(name),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Returns whether getting `new_value` on a dive whose outcome was `saved` shows that code has changed.
+fn shows_change(saved: &Outcome, new_value: Option<f64>) -> bool {
+    let Some(new_value) = new_value else {
+        return false;
+    };
+    match (saved.value, &saved.failure) {
+        (Some(old_value), _) => new_value != old_value,
+        // Only a panic is sure to recur. Other failures may be due to time limits, which can change.
+        (None, Some(failure)) => failure.starts_with(PANICKED),
+        (None, None) => false,
     }
 }

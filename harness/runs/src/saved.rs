@@ -94,8 +94,10 @@ impl Objective for SavedRun {
     }
 
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        (self.game.as_ref())
-            .map_or_else(String::new, |it| it.home_command(candidate, scenario, seed))
+        match &self.game {
+            Some(game) => game.home_command(candidate, scenario, seed),
+            None => String::new(),
+        }
     }
 
     fn home_files(&self, candidate: &Candidate, scenario: usize) -> Vec<HomeFile> {

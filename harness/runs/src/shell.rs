@@ -15,14 +15,16 @@ pub fn shell_quote(word: &str) -> Cow<'_, str> {
     }
 }
 
-fn is_plain(word: &str, marks: &str) -> bool {
-    !word.is_empty()
-        && word
-            .chars()
-            .all(|c| c.is_ascii_alphanumeric() || marks.contains(c))
+/// Returns whether `word` needs no quotes, because it has only letters, digits and the shell's
+/// `safe_punctuation`.
+fn is_plain(word: &str, safe_punctuation: &str) -> bool {
+    let is_safe =
+        |character: char| character.is_ascii_alphanumeric() || safe_punctuation.contains(character);
+    !word.is_empty() && word.chars().all(is_safe)
 }
 
-/// Quoting crates leave `{a,b}` open to expansion, or quote every `NAME=VALUE`.
+/// Quotes `word` for a POSIX shell. The crates that do this either leave `{a,b}` open to brace
+/// expansion, or needlessly quote every `NAME=VALUE`.
 fn for_posix(word: &str) -> Cow<'_, str> {
     if is_plain(word, "_-+=:,./@%") {
         return word.into();
@@ -30,22 +32,27 @@ fn for_posix(word: &str) -> Cow<'_, str> {
     format!("'{}'", word.replace('\'', r"'\''")).into()
 }
 
+/// Quotes `word` for cmd.exe.
 fn for_cmd(word: &str) -> Cow<'_, str> {
     if is_plain(word, r"_-+=:,./@\") {
         return word.into();
     }
-    // A program halves the backslashes before a quote.
-    let closed = |part: &str| format!("{part}{}\"", &part[part.trim_end_matches('\\').len()..]);
-    // cmd.exe expands `%NAME%` even in quotes, and obeys `^` only outside them.
-    let quoted = |piece: &str| {
-        format!(
-            "\"{}",
-            Vec::from_iter(piece.split('"').map(closed)).join("\"")
-        )
-    };
-    Vec::from_iter(word.split('%').map(quoted))
-        .join("^%")
-        .into()
+    // cmd.exe expands `%NAME%` even inside quotes, and obeys the escape character `^` only outside
+    // them. So each `%` is escaped between two quoted pieces.
+    let pieces: Vec<String> = word.split('%').map(in_double_quotes).collect();
+    pieces.join("^%").into()
+}
+
+/// Puts `text` in double quotes, as a Windows program expects them in its command line.
+fn in_double_quotes(text: &str) -> String {
+    let mut quoted = String::new();
+    // Quoting each part by itself doubles the quotes between the parts, which escapes them.
+    for part in text.split('"') {
+        // A program halves the backslashes that stand before a quote, so they are written twice.
+        let trailing_backslashes = &part[part.trim_end_matches('\\').len()..];
+        quoted += &format!("\"{part}{trailing_backslashes}\"");
+    }
+    quoted
 }
 
 #[test]

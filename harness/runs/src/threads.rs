@@ -15,18 +15,19 @@ const MAX_THREADS: usize = 4096;
 /// More than a main thread has, so that code which recurses there does here. Unused, it costs nothing.
 const STACK_BYTES: usize = 32 << 20;
 /// The start of each pool thread's name.
-const NAME: &str = "trials";
+const THREAD_NAME: &str = "trials";
 
 /// Stops this process from printing the panics of dives. Each is recorded as a failure, and
 /// thousands of backtraces would bury the results.
 pub fn silence_caught_panics() {
-    let usual = std::panic::take_hook();
+    let previous_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if !std::thread::current()
+        let thread = std::thread::current();
+        let plays_trials = thread
             .name()
-            .is_some_and(|name| name.starts_with(NAME))
-        {
-            usual(panic);
+            .is_some_and(|name| name.starts_with(THREAD_NAME));
+        if !plays_trials {
+            previous_hook(panic);
         }
     }));
 }
@@ -34,7 +35,7 @@ pub fn silence_caught_panics() {
 /// Plays trials on the caller's thread.
 pub(crate) struct Inline<'a> {
     pub objective: &'a dyn Objective,
-    pub about: Description,
+    pub description: Description,
 }
 
 impl Backend for Inline<'_> {
@@ -44,7 +45,7 @@ impl Backend for Inline<'_> {
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
         for job in jobs {
-            let trial = job.play(self.objective, &self.about);
+            let trial = job.play(self.objective, &self.description);
             deliver(vec![(job, trial)])?;
         }
         Ok(())
@@ -55,7 +56,7 @@ impl Backend for Inline<'_> {
 /// keep them all busy.
 pub(crate) struct Threads<'a> {
     objective: &'a dyn Objective,
-    about: Description,
+    description: Description,
     pool: ThreadPool,
 }
 
@@ -79,16 +80,16 @@ impl<'a> Threads<'a> {
     /// Starts this many threads; 0 is one for each core.
     pub fn new(
         objective: &'a dyn Objective,
-        about: Description,
+        description: Description,
         threads: usize,
     ) -> Result<Self, Error> {
-        Self::watched(objective, about, threads, &UnderWay::default())
+        Self::watched(objective, description, threads, &UnderWay::default())
     }
 
     /// The same, with their dives shown in `under_way`.
     pub fn watched(
         objective: &'a dyn Objective,
-        about: Description,
+        description: Description,
         threads: usize,
         under_way: &UnderWay,
     ) -> Result<Self, Error> {
@@ -96,7 +97,7 @@ impl<'a> Threads<'a> {
         pool.broadcast(|_| under_way.watch_this_thread());
         Ok(Self {
             objective,
-            about,
+            description,
             pool,
         })
     }
@@ -104,7 +105,7 @@ impl<'a> Threads<'a> {
 
 /// Threads whose panics [`silence_caught_panics`] covers.
 pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
-    named_pool(threads, NAME)
+    named_pool(threads, THREAD_NAME)
 }
 
 pub(crate) fn named_pool(threads: usize, name: &'static str) -> Result<ThreadPool, Error> {
@@ -156,14 +157,13 @@ impl Backend for Threads<'_> {
         jobs: &mut (dyn Iterator<Item = Job> + Send),
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
-        let (objective, workers) = (self.objective, self.pool.current_num_threads());
-        let slots = VecDeque::new();
+        let objective = self.objective;
         let queue = Queue {
             jobs,
-            slots,
+            slots: VecDeque::new(),
             delivered: 0,
             waiting_dives: 0,
-            workers,
+            workers: self.pool.current_num_threads(),
             cancelled: false,
         };
         let shared = Shared {
@@ -171,9 +171,10 @@ impl Backend for Threads<'_> {
             wake_deliverer: Condvar::new(),
             wake_workers: Condvar::new(),
         };
+
         self.pool.in_place_scope(|scope| {
             let _release_workers = Cancel(&shared);
-            scope.spawn_broadcast(|_, _| shared.work(objective, &self.about));
+            scope.spawn_broadcast(|_, _| shared.work(objective, &self.description));
             loop {
                 let (ready, is_last) = shared.collect();
                 deliver(ready)?;
@@ -190,7 +191,7 @@ impl<'a> Shared<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn work(&self, objective: &dyn Objective, about: &Description) {
+    fn work(&self, objective: &dyn Objective, description: &Description) {
         let mut queue = self.lock();
         while !queue.cancelled {
             if queue.waiting_dives >= MAX_WAITING_DIVES {
@@ -201,17 +202,23 @@ impl<'a> Shared<'a> {
                     .unwrap_or_else(PoisonError::into_inner);
                 continue;
             }
+
+            // Take a job, and reserve the slot that keeps its result in order.
             let Some(job) = queue.jobs.next() else { break };
             let number = queue.delivered + queue.slots.len();
             queue.slots.push_back(None);
             queue.waiting_dives += job.candidates.len();
             drop(queue);
-            let trial = job.play(objective, about);
+
+            let trial = job.play(objective, description);
             under_way::end_dive();
+
+            // Slots may have been delivered in the meantime, which moves this job's slot forward.
             queue = self.lock();
             let slot = number - queue.delivered;
             queue.slots[slot] = Some((job, trial));
         }
+
         queue.workers -= 1;
         if queue.workers == 0 {
             self.wake_deliverer.notify_one();
@@ -225,13 +232,12 @@ impl<'a> Shared<'a> {
             let waited = self.wake_deliverer.wait_timeout(queue, DELIVERY_INTERVAL);
             queue = waited.unwrap_or_else(PoisonError::into_inner).0;
         }
+
         let count = queue.slots.iter().take_while(|slot| slot.is_some()).count();
         let ready: Vec<(Job, Trial)> = queue.slots.drain(..count).flatten().collect();
         queue.delivered += count;
-        queue.waiting_dives -= ready
-            .iter()
-            .map(|(job, _)| job.candidates.len())
-            .sum::<usize>();
+        let ready_dives: usize = ready.iter().map(|(job, _)| job.candidates.len()).sum();
+        queue.waiting_dives -= ready_dives;
         if count > 0 {
             self.wake_workers.notify_all();
         }

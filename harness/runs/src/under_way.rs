@@ -6,10 +6,22 @@ use std::time::{Duration, Instant};
 
 use crate::Candidate;
 
-/// A thread's latest label, and since when it has been playing, if it still is.
-type Slot = Arc<Mutex<(String, Option<Instant>)>>;
+/// What one thread is playing.
+#[derive(Debug, Default)]
+struct Activity {
+    /// The label of the candidate that the thread announced last.
+    label: String,
+    /// When the dive started, or `None` if it has ended.
+    started: Option<Instant>,
+}
 
-thread_local!(static OWN: OnceCell<Slot> = const { OnceCell::new() });
+/// One thread's activity, shared between that thread and the [`UnderWay`] that watches it.
+type Slot = Arc<Mutex<Activity>>;
+
+thread_local! {
+    /// This thread's slot. It is unset on a thread that nobody watches.
+    static OWN_SLOT: OnceCell<Slot> = const { OnceCell::new() };
+}
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -22,33 +34,41 @@ pub struct UnderWay(Arc<Mutex<Vec<Slot>>>);
 impl UnderWay {
     /// The label of the dive that has gone on longest, and its time so far.
     pub fn longest(&self) -> Option<(String, Duration)> {
-        let read = |slot: &Slot| {
-            let (label, since) = &*lock(slot);
-            Some((label.clone(), since.as_ref()?.elapsed()))
+        let current_dive = |slot: &Slot| {
+            let activity = lock(slot);
+            Some((activity.label.clone(), activity.started?.elapsed()))
         };
-        lock(&self.0).iter().filter_map(read).max_by_key(|it| it.1)
+        lock(&self.0)
+            .iter()
+            .filter_map(current_dive)
+            .max_by_key(|(_, elapsed)| *elapsed)
     }
 
     pub(crate) fn watch_this_thread(&self) {
-        OWN.with(|own| lock(&self.0).push(own.get_or_init(Slot::default).clone()));
+        let slot = OWN_SLOT.with(|own| own.get_or_init(Slot::default).clone());
+        lock(&self.0).push(slot);
     }
 }
 
-fn update(change: impl FnOnce(&mut (String, Option<Instant>))) {
-    OWN.with(|own| own.get().map(|slot| change(&mut lock(slot))));
+fn update(change: impl FnOnce(&mut Activity)) {
+    OWN_SLOT.with(|own| {
+        if let Some(slot) = own.get() {
+            change(&mut lock(slot));
+        }
+    });
 }
 
 pub(crate) fn end_dive() {
-    update(|(_, since)| *since = None);
+    update(|activity| activity.started = None);
 }
 
 impl Candidate {
     /// Tells the run's progress that this thread now plays this candidate. An objective calls it
     /// before each dive.
     pub fn announce(&self) {
-        update(|(label, since)| {
-            label.clone_from(&self.label);
-            *since = Some(Instant::now());
+        update(|activity| {
+            activity.label.clone_from(&self.label);
+            activity.started = Some(Instant::now());
         });
     }
 }

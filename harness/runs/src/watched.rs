@@ -41,34 +41,42 @@ impl Watched {
 
     /// The files that are no longer as in `old`, unless only `renewed` entries use them.
     pub fn changes_from(&self, old: &Self, renewed: &[String]) -> Vec<String> {
-        let change = |(file, digest): (&String, &String)| {
-            let now = self.files.get(file).cloned();
-            let what = match now.or_else(|| digest_of_file(file.as_ref())) {
-                Some(now) if now == *digest => return None,
+        let mut changes = Vec::new();
+        for (file, old_digest) in &old.files {
+            let known_digest = self.files.get(file).cloned();
+            let change = match known_digest.or_else(|| digest_of_file(file.as_ref())) {
+                Some(digest) if digest == *old_digest => continue,
                 Some(_) => "has changed",
                 None => "is gone",
             };
-            match self.users(old, file).find(|it| !renewed.contains(it)) {
-                Some(label) => Some(format!("the file `{file}` {what}, and `{label}` uses it")),
-                None => (renewed.is_empty()).then(|| format!("the file `{file}` {what}")),
+
+            let kept_user = self.users(old, file).find(|label| !renewed.contains(label));
+            if let Some(label) = kept_user {
+                changes.push(format!("the file `{file}` {change}, and `{label}` uses it"));
+            } else if renewed.is_empty() {
+                changes.push(format!("the file `{file}` {change}"));
             }
-        };
-        old.files.iter().filter_map(change).collect()
+        }
+        changes
     }
 
     /// Watches what `old` did, but for the `renewed` entries' files. Any other file has since been
     /// written by a player.
-    pub fn keep_those_of(&mut self, old: Self, renewed: &[String]) {
+    pub fn carry_over(&mut self, old: Self, renewed: &[String]) {
         let is_kept = |file: &String| {
-            renewed.is_empty() || self.users(&old, file).any(|it| !renewed.contains(it))
+            renewed.is_empty() || self.users(&old, file).any(|label| !renewed.contains(label))
         };
-        let own = self.files.iter().filter(|(file, _)| !is_kept(file));
-        let files = own.chain(old.files.iter().filter(|(file, _)| is_kept(file)));
-        self.files = files.map(|(a, b)| (a.clone(), b.clone())).collect();
+        let renewed_files = self.files.iter().filter(|(file, _)| !is_kept(file));
+        let kept_files = old.files.iter().filter(|(file, _)| is_kept(file));
+        self.files = renewed_files
+            .chain(kept_files)
+            .map(|(file, digest)| (file.clone(), digest.clone()))
+            .collect();
     }
 
     /// Stops watching the files that have changed. If players have just begun, they write those.
     pub fn forget_changed(&mut self) {
-        (self.files).retain(|file, digest| digest_of_file(file.as_ref()).as_ref() == Some(digest));
+        self.files
+            .retain(|file, digest| digest_of_file(file.as_ref()).as_ref() == Some(digest));
     }
 }

@@ -47,7 +47,7 @@ impl Lab {
             named_species: suite
                 .boards()
                 .iter()
-                .map(|it| losses::named_species(&it.board))
+                .map(|named| losses::named_species(&named.board))
                 .collect(),
             suite,
             board_files: OnceLock::new(),
@@ -61,10 +61,8 @@ impl Lab {
 
     /// A lab with one scenario. `board` is a file, a built-in board's name, or `generated:K`.
     pub fn on(board: impl AsRef<Path>, setting: Setting) -> Result<Self, Error> {
-        Ok(Self::new(Suite::new(
-            [NamedBoard::open(board)?],
-            [setting],
-        )?))
+        let suite = Suite::new([NamedBoard::open(board)?], [setting])?;
+        Ok(Self::new(suite))
     }
 
     /// Adds a strategy, in place of any with the same name.
@@ -108,19 +106,17 @@ impl Lab {
         strategy: Option<Arc<dyn Strategy>>,
         local_options: impl IntoIterator<Item = String>,
     ) -> Self {
-        if self
+        let is_started = self
             .player(candidate)
-            .is_none_or(|it| it.strategy.is_none())
-        {
-            let (candidate, local_options) = (candidate.clone(), spaced(local_options));
-            self.players.insert(
-                0,
-                Player {
-                    candidate,
-                    strategy,
-                    local_options,
-                },
-            );
+            .is_some_and(|player| player.strategy.is_some());
+        if !is_started {
+            let player = Player {
+                candidate: candidate.clone(),
+                strategy,
+                local_options: spaced(local_options),
+            };
+            // Lookups take the first match, so this player hides any earlier one that had not started.
+            self.players.insert(0, player);
         }
         self
     }
@@ -138,10 +134,7 @@ impl Lab {
 
     /// The named strategy with its defaults for the suite's first rule set.
     pub fn candidate(&self, strategy: &str) -> Result<Candidate, Error> {
-        let space = self
-            .registry
-            .get(strategy)?
-            .parameters(self.suite.settings()[0].rules());
+        let space = self.registry.get(strategy)?.parameters(self.first_rules());
         Ok(Candidate::new(strategy, space.defaults()))
     }
 
@@ -150,30 +143,34 @@ impl Lab {
     pub fn candidate_for_all_rules(&self, strategy: &str) -> Result<Candidate, Error> {
         let mut candidate = self.candidate(strategy)?;
         let mut rule_sets = self.suite.settings().iter().map(Setting::rules);
-        let first = rule_sets.next();
-        if let Some(rules) = rule_sets.find(|&rules| Some(rules) != first) {
-            let (own, other) = (
-                &candidate.values,
-                self.registry.get(strategy)?.parameters(rules),
-            );
-            let admitted = own.space().with_defaults(&other.defaults()).defaults();
-            let differing = admitted
-                .iter()
-                .filter(|(it, value)| own.get(&it.name) != Some(value));
-            let when = Condition::new(
-                "classic",
-                Comparison::Equal,
-                (rules == Rules::Classic).into(),
-            );
-            let case = differing.fold(Case::new([when]), |case, (it, value)| {
-                case.with_value(&it.name, value.clone())
-            });
-            candidate.values = candidate
-                .values
-                .with_case(case)
-                .expect("its own space admits the values");
+        let Some(other_rules) = rule_sets.find(|&rules| rules != self.first_rules()) else {
+            return Ok(candidate);
+        };
+
+        // Express the other rule set's defaults in the candidate's own space.
+        let other_space = self.registry.get(strategy)?.parameters(other_rules);
+        let own_space = candidate.values.space();
+        let other_defaults = own_space.with_defaults(&other_space.defaults()).defaults();
+
+        let is_classic = other_rules == Rules::Classic;
+        let condition = Condition::new("classic", Comparison::Equal, is_classic.into());
+        let mut case = Case::new([condition]);
+        for (parameter, value) in other_defaults.iter() {
+            if candidate.values.get(&parameter.name) != Some(value) {
+                case = case.with_value(&parameter.name, value.clone());
+            }
         }
+
+        candidate.values = candidate
+            .values
+            .with_case(case)
+            .expect("its own space admits the values");
         Ok(candidate)
+    }
+
+    /// Returns the rules of the suite's first setting, for which candidates are declared.
+    fn first_rules(&self) -> Rules {
+        self.suite.settings()[0].rules()
     }
 
     /// Plays one dive. `scenario` is a place in [`Suite::scenarios`], so 0 where there is one.
@@ -210,7 +207,8 @@ impl Lab {
     ) -> Result<(String, Outcome), Error> {
         let dive = self.for_candidate(self.prepare(scenario, seed)?, candidate);
         let team = self.team(candidate, &dive)?;
-        let board = filter(&self.suite.scenario(scenario).0.name);
+        let (named, _) = self.suite.scenario(scenario);
+        let board = filter(&named.name);
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
 
         let ending = dive.play_out(&team, Some(&mut replay))?;
@@ -244,8 +242,15 @@ impl Lab {
 
     /// Refuses a suite in which no dive can earn anything.
     pub fn check_tunable(&self) -> Result<(), Error> {
+        if self
+            .suite
+            .boards()
+            .iter()
+            .any(|named| named.board.can_pay())
+        {
+            return Ok(());
+        }
         let boards = match self.suite.boards() {
-            boards if boards.iter().any(|named| named.board.can_pay()) => return Ok(()),
             [only] => only.source.clone(),
             _ => "the suite".to_owned(),
         };
@@ -269,7 +274,7 @@ impl Lab {
     }
 
     pub(crate) fn mutes(&self, candidate: &Candidate) -> bool {
-        self.muted || candidate.switched_on().any(|it| it == "muted")
+        self.muted || candidate.switched_on().any(|switch| switch == "muted")
     }
 
     pub(crate) fn player(&self, candidate: &Candidate) -> Option<&Player> {
@@ -279,8 +284,12 @@ impl Lab {
     }
 
     pub(crate) fn strategy(&self, candidate: &Candidate) -> Result<&Arc<dyn Strategy>, Error> {
-        let own = self.player(candidate).and_then(|it| it.strategy.as_ref());
-        own.map_or_else(|| self.registry.get(&candidate.strategy), Ok)
+        if let Some(player) = self.player(candidate)
+            && let Some(strategy) = &player.strategy
+        {
+            return Ok(strategy);
+        }
+        self.registry.get(&candidate.strategy)
     }
 
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
@@ -302,8 +311,10 @@ impl Lab {
         if !values.cases().is_empty() {
             values = Cow::Owned(values.resolve(&briefing.features()));
         }
-        // Candidates are declared for the first rule set. Under another, a parameter may differ.
-        if rules != self.suite.settings()[0].rules()
+
+        // Candidates are declared for the first rule set. Under the other rule set, a parameter may
+        // have another range or default.
+        if rules != self.first_rules()
             && let Ok(strategy) = self.strategy(candidate)
         {
             values = Cow::Owned(redeclare(&values, &strategy.parameters(rules)));
@@ -313,19 +324,27 @@ impl Lab {
 }
 
 fn spaced(options: impl IntoIterator<Item = String>) -> String {
-    options.into_iter().map(|it| format!(" {it}")).collect()
+    options
+        .into_iter()
+        .map(|option| format!(" {option}"))
+        .collect()
 }
 
 /// The values in another space. Its default stays where it does not admit a value, and where the
 /// value is only a default that stood in for it.
 fn redeclare(values: &Values, space: &Space) -> Values {
-    let pick = |parameter: &Parameter| {
-        let found = values.iter().find(|(it, _)| it.name == parameter.name);
-        let found = found.filter(|&(it, value)| {
-            parameter.admits(value) && (*value != it.default || it.admits(&parameter.default))
-        });
-        found.map_or(&parameter.default, |(_, value)| value).clone()
+    let value_for = |parameter: &Parameter| {
+        let found = values
+            .iter()
+            .find(|(original, _)| original.name == parameter.name);
+        if let Some((original, value)) = found {
+            let is_stand_in = *value == original.default && !original.admits(&parameter.default);
+            if parameter.admits(value) && !is_stand_in {
+                return value.clone();
+            }
+        }
+        parameter.default.clone()
     };
-    let picked = space.values(space.parameters().iter().map(pick).collect());
-    picked.expect("each value is admitted")
+    let new_values = space.parameters().iter().map(value_for).collect();
+    space.values(new_values).expect("each value is admitted")
 }

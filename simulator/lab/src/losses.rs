@@ -9,7 +9,7 @@ use isnork_tournament::{Cause, Loss};
 use scoring::Stock;
 
 /// A board's other species are pooled.
-const MOST_NAMED: usize = 24;
+const MAX_NAMED_SPECIES: usize = 24;
 
 /// The names and phrases of the engine's [causes](isnork_dive::Cause), in their order.
 pub const CAUSES: [(&str, &str); 4] = [
@@ -29,37 +29,47 @@ pub(crate) fn causes() -> Vec<Cause> {
 
 /// The species that can pay or cost most, by their place on the board.
 pub(crate) fn named_species(board: &Board) -> BTreeMap<u16, String> {
-    let mut species = Vec::from_iter((0..).zip(board.species()));
-    species.sort_by_cached_key(|(_, it)| {
-        let stock = Stock::new(it.happiness, it.dangerous, it.max_count);
-        Reverse(stock.ceiling() + stock.penalty() * it.max_count as usize)
+    let mut ranked: Vec<_> = (0..).zip(board.species()).collect();
+    ranked.sort_by_cached_key(|(_, species)| {
+        let stock = Stock::new(species.happiness, species.dangerous, species.max_count);
+        let points_at_stake = stock.ceiling() + stock.penalty() * species.max_count as usize;
+        Reverse(points_at_stake)
     });
-    let named = species.into_iter().take(MOST_NAMED);
-    named
-        .map(|(place, it)| (place, it.name.to_string()))
+
+    ranked
+        .into_iter()
+        .take(MAX_NAMED_SPECIES)
+        .map(|(index, species)| (index, species.name.to_string()))
         .collect()
 }
 
 pub(crate) fn pooled(outcome: &Outcome, named: &BTreeMap<u16, String>) -> Vec<Loss> {
-    let (mut losses, mut pools) = (Vec::<Loss>::new(), [None::<usize>; CAUSES.len()]);
+    let mut losses: Vec<Loss> = Vec::new();
+    // For each cause, the index in `losses` of the loss that collects the unnamed species.
+    let mut pools = [None::<usize>; CAUSES.len()];
+
     for loss in &outcome.losses {
+        let cause = loss.cause as u8;
+        let amount = loss.points.to_f64();
         let item = loss
             .species
-            .map(|it| it as u16)
-            .filter(|it| named.contains_key(it));
-        let (cause, amount) = (loss.cause as u8, loss.points.to_f64());
-        match &mut pools[usize::from(cause)] {
-            Some(pool) if item.is_none() => losses[*pool].amount += amount,
-            pool => {
-                *pool = pool.or(item.is_none().then_some(losses.len()));
-                losses.push(Loss {
-                    cause,
-                    item,
-                    moment: loss.minute as u16,
-                    amount,
-                });
+            .map(|index| index as u16)
+            .filter(|index| named.contains_key(index));
+
+        if item.is_none() {
+            let pool = &mut pools[usize::from(cause)];
+            if let Some(index) = *pool {
+                losses[index].amount += amount;
+                continue;
             }
+            *pool = Some(losses.len());
         }
+        losses.push(Loss {
+            cause,
+            item,
+            moment: loss.minute as u16,
+            amount,
+        });
     }
     losses
 }

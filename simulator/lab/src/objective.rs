@@ -7,7 +7,7 @@ use std::time::Instant;
 use creatures::{Board, Species};
 use isnork_dive::{Dive, DiveError, RULES_VERSION};
 use isnork_files::Format;
-use isnork_snorkeler::{Briefing, Setting, Shortage, Strategy};
+use isnork_snorkeler::{Briefing, Features, Setting, Shortage, Strategy};
 use isnork_tournament::{
     Aftermath, Candidate, Description, FolderFilter, Goal, HomeFile, Objective, Outcome, Played,
     Scenario, Terms, Trial, shell_quote,
@@ -17,6 +17,15 @@ use crate::{Error, Lab, PlayerKind, failure, home, losses};
 
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
 const AUDITED_DIVES: usize = 3;
+
+/// Who will run a command that repeats a dive.
+#[derive(Clone, Copy, PartialEq)]
+enum Audience {
+    /// The user who started the run, on the same machine.
+    Host,
+    /// The entry's authors, in their own folder. Their command names none of this machine's folders.
+    Authors,
+}
 
 /// The definitions that reports give for the measure, the columns and the causes of loss.
 const MEANINGS: &[(&str, &str)] = &[
@@ -56,8 +65,12 @@ const MEANINGS: &[(&str, &str)] = &[
 
 impl Objective for Lab {
     fn describe(&self) -> Description {
-        let rules = self.list(|setting| setting.rules().to_string());
-        let mut description = Description::new("iSnork", Goal::Raise, self.scenarios())
+        let rules = self.distinct_values(|setting| setting.rules().to_string());
+        let rescue_penalties = self.distinct_values(|setting| setting.rescue_penalty().to_string());
+        let scenarios =
+            (0..self.suite.scenarios().len()).map(|index| self.describe_scenario(index));
+
+        let mut description = Description::new("iSnork", Goal::Raise, scenarios)
             .terms(Terms::new("dive", "score", "share").weight("ceiling"))
             .at_most(1.0)
             .columns(COLUMNS)
@@ -68,21 +81,20 @@ impl Objective for Lab {
             .feature_meanings(Briefing::FEATURE_MEANINGS)
             .resolving_cases()
             .fact("rules", rules)
-            .fact(
-                "rescue penalty",
-                self.list(|setting| setting.rescue_penalty().to_string()),
-            )
+            .fact("rescue penalty", rescue_penalties)
             .fact("mute", self.muted)
             .fact("rules version", RULES_VERSION);
-        (description.causes, description.item) = (losses::causes(), "species".to_owned());
+        description.causes = losses::causes();
+        description.item = "species".to_owned();
         description.floor = Some(-1.0);
+
         for strategy in self.registry.iter() {
             description = description.revision(strategy.name(), strategy.revision());
         }
         if self.commands_name_files() {
             description.directory = std::env::current_dir()
                 .ok()
-                .map(|it| it.display().to_string());
+                .map(|directory| directory.display().to_string());
         }
         description
     }
@@ -93,16 +105,18 @@ impl Objective for Lab {
             Ok(dive) => dive,
             Err(error) => return Trial::new(vec![failed(&error); candidates.len()]),
         };
+
         let mut outcomes = Vec::new();
         for candidate in candidates {
             candidate.announce();
             dive = self.for_candidate(dive, candidate);
             let start = Instant::now();
             let outcome = match self.outcome(candidate, &dive, scenario) {
+                Ok(outcome) => outcome,
                 Err(Error::Dive(DiveError::Snorkeler { fault, .. })) if fault.is::<Shortage>() => {
                     return Trial::aborted(format!("cannot play `{}`: {fault}", candidate.label));
                 }
-                played => played.unwrap_or_else(|error| failed(&error)),
+                Err(error) => failed(&error),
             };
             outcomes.push(outcome.seconds(start.elapsed().as_secs_f64()));
         }
@@ -110,7 +124,11 @@ impl Objective for Lab {
     }
 
     fn is_repeatable(&self, candidate: &Candidate) -> bool {
-        (self.strategy(candidate).ok()).is_none_or(|it| it.is_repeatable())
+        match self.strategy(candidate) {
+            Ok(strategy) => strategy.is_repeatable(),
+            // An unknown strategy fails in the same way every time.
+            Err(_) => true,
+        }
     }
 
     fn record(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Option<(String, f64)> {
@@ -122,11 +140,11 @@ impl Objective for Lab {
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        self.dive_command(candidate, scenario, seed, false)
+        self.dive_command(candidate, scenario, seed, Audience::Host)
     }
 
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        self.dive_command(candidate, scenario, seed, true)
+        self.dive_command(candidate, scenario, seed, Audience::Authors)
     }
 
     fn home_files(&self, candidate: &Candidate, scenario: usize) -> Vec<HomeFile> {
@@ -139,112 +157,158 @@ impl Objective for Lab {
 
     /// Snorkelers that share a process could pass each other more than letters.
     fn audit(&self, dives: &[Played]) -> Option<String> {
-        let mut dives = Vec::from_iter(
-            dives
-                .iter()
-                .filter(|it| self.suite.scenario(it.scenario).1.n() > 1),
-        );
-        dives.dedup_by_key(|it| (it.scenario, it.seed));
-        let usual = self.strategy(dives.first()?.candidate).ok()?;
-        let apart = match usual.apart()? {
-            Ok(apart) => apart,
+        // A lone snorkeler has nobody to share anything with.
+        let has_teammates = |played: &&Played| {
+            let (_, setting) = self.suite.scenario(played.scenario);
+            setting.n() > 1
+        };
+        let mut dives: Vec<&Played> = dives.iter().filter(has_teammates).collect();
+        dives.dedup_by_key(|played| (played.scenario, played.seed));
+
+        let shared = self.strategy(dives.first()?.candidate).ok()?;
+        let separate = match shared.apart()? {
+            Ok(separate) => separate,
             Err(fault) => {
                 return Some(format!(
                     "could not be checked in separate processes: {fault}"
                 ));
             }
         };
-        dives.into_iter().take(AUDITED_DIVES).find_map(|played| {
-            let Played { candidate, scenario, seed, value } = *played;
-            let dive = self.for_candidate(self.prepare(scenario, seed).ok()?, candidate);
-            let score = |strategy: &dyn Strategy| {
-                let team = strategy.team(dive.briefing(), &self.values(candidate, dive.briefing()));
-                dive.play(&team).map(|it| it.score.to_f64())
-            };
-            let now = match score(&*apart) {
-                Ok(now) if now == value => return None,
-                Ok(now) => format!("scores {now}"),
-                Err(error) => format!("fails ({error})"),
-            };
-            let reason = match score(&**usual) {
-                Ok(again) if again == value => "Its snorkelers seem to share more than the iSnork carries",
-                _ => "It does not repeat its dives in one process either, so that shows no sharing",
-            };
-            Some(format!(
-                "plays differently in separate processes: a dive that scored {value} then {now}. {reason}. To see it:\n  {} --separate-processes",
-                self.command(candidate, scenario, seed)
-            ))
-        })
+        dives
+            .into_iter()
+            .take(AUDITED_DIVES)
+            .find_map(|played| self.audit_dive(played, &**shared, &*separate))
     }
 }
 
 impl Lab {
+    /// Plays one dive again, and returns a message if its score changes when each snorkeler has a
+    /// process of her own. `shared` is the player in one process, and `separate` is the same player
+    /// in separate processes.
+    fn audit_dive(
+        &self,
+        played: &Played,
+        shared: &dyn Strategy,
+        separate: &dyn Strategy,
+    ) -> Option<String> {
+        let Played {
+            candidate,
+            scenario,
+            seed,
+            value,
+        } = *played;
+        let dive = self.for_candidate(self.prepare(scenario, seed).ok()?, candidate);
+        let score_of = |strategy: &dyn Strategy| {
+            let team = strategy.team(dive.briefing(), &self.values(candidate, dive.briefing()));
+            dive.play(&team).map(|outcome| outcome.score.to_f64())
+        };
+
+        let difference = match score_of(separate) {
+            Ok(score) if score == value => return None,
+            Ok(score) => format!("scores {score}"),
+            Err(error) => format!("fails ({error})"),
+        };
+        let reason = if score_of(shared).is_ok_and(|score| score == value) {
+            "Its snorkelers seem to share more than the iSnork carries"
+        } else {
+            "It does not repeat its dives in one process either, so that shows no sharing"
+        };
+        let command = self.command(candidate, scenario, seed);
+        Some(format!(
+            "plays differently in separate processes: a dive that scored {value} then {difference}. {reason}. To see it:\n  {command} --separate-processes"
+        ))
+    }
+
     /// For use `at_home`, it names none of this machine's folders.
     fn dive_command(
         &self,
         candidate: &Candidate,
         scenario: usize,
         seed: u64,
-        at_home: bool,
+        audience: Audience,
     ) -> String {
-        let local = |path: &str| match Path::new(path).file_name().filter(|_| at_home) {
-            Some(name) => name.to_string_lossy().into_owned(),
-            None => path.to_owned(),
-        };
-        let (named, setting) = self.suite.scenario(scenario);
-        let (d, r, n, rules) = (setting.d(), setting.r(), setting.n(), setting.rules());
-        let source = if at_home && let Some(file) = self.board_file(scenario) {
-            file.name.clone()
-        } else {
-            local(&named.source)
-        };
-        let source = if source.starts_with('-') {
-            format!("./{source}")
-        } else {
-            source
-        };
+        let (_, setting) = self.suite.scenario(scenario);
         let mut command = format!(
-            "{} dive --board {} -d {d} -r {r} -n {n} --rules {rules} --strategy {} --seed {seed}",
-            shell_quote(&local(&self.program)),
-            shell_quote(&source),
+            "{} dive --board {} -d {} -r {} -n {} --rules {} --strategy {} --seed {seed}",
+            shell_quote(&path_for(audience, &self.program)),
+            shell_quote(&self.board_argument(scenario, audience)),
+            setting.d(),
+            setting.r(),
+            setting.n(),
+            setting.rules(),
             shell_quote(&candidate.strategy),
         );
+
         if setting.rescue_penalty() != Setting::DEFAULT_RESCUE_PENALTY {
             command += &format!(" --rescue-penalty {}", setting.rescue_penalty());
         }
         if self.mutes(candidate) {
             command += " --mute";
         }
-        command.extend(
-            self.player(candidate)
-                .filter(|_| !at_home)
-                .map(|it| it.local_options.as_str()),
-        );
-        if at_home && let Some(file) = home::space_file(candidate) {
-            command += &format!(" --space {}", file.name);
-        }
-        command += &self.dive_options;
-        // `dive` starts from this rule set's defaults, which need not be the candidate's.
-        let defaults = self
-            .strategy(candidate)
-            .map(|strategy| strategy.parameters(rules).defaults());
-        // Only cases need the dive's own counts, and they cost its whole ocean.
-        let briefing = match candidate.values.cases() {
-            [] => Briefing::new(setting, named.board.clone()),
-            _ => Dive::new(&named.board, setting, seed).briefing().clone(),
-        };
-        for (parameter, value) in self.values(candidate, &briefing).iter() {
-            if !defaults
-                .as_ref()
-                .is_ok_and(|defaults| defaults.get(&parameter.name) == Some(value))
-            {
-                command += &format!(
-                    " --set {}",
-                    shell_quote(&format!("{}={value}", parameter.name))
-                );
+        match audience {
+            Audience::Host => {
+                if let Some(player) = self.player(candidate) {
+                    command += &player.local_options;
+                }
+            }
+            Audience::Authors => {
+                if let Some(file) = home::space_file(candidate) {
+                    command += &format!(" --space {}", file.name);
+                }
             }
         }
+        command += &self.dive_options;
+        command += &self.set_options(candidate, scenario, seed);
         command
+    }
+
+    /// Returns the argument of `--board` that names a scenario's board.
+    fn board_argument(&self, scenario: usize, audience: Audience) -> String {
+        let (named, _) = self.suite.scenario(scenario);
+        let source = if audience == Audience::Authors
+            && let Some(file) = self.board_file(scenario)
+        {
+            file.name.clone()
+        } else {
+            path_for(audience, &named.source)
+        };
+
+        // A name that starts with a dash would be taken for an option.
+        if source.starts_with('-') {
+            format!("./{source}")
+        } else {
+            source
+        }
+    }
+
+    /// Returns a `--set` option for each value of the candidate that differs from its default in this
+    /// dive. Each option has a space before it.
+    fn set_options(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
+        let (named, setting) = self.suite.scenario(scenario);
+
+        // `dive` starts from the defaults of this rule set, which need not be the candidate's defaults.
+        let defaults = self
+            .strategy(candidate)
+            .map(|strategy| strategy.parameters(setting.rules()).defaults());
+        // The dive's own briefing is slow to make, since that generates the whole ocean. Only cases
+        // need it, because they may depend on the counts of creatures in this very dive.
+        let briefing = if candidate.values.cases().is_empty() {
+            Briefing::new(setting, named.board.clone())
+        } else {
+            Dive::new(&named.board, setting, seed).briefing().clone()
+        };
+
+        let mut options = String::new();
+        for (parameter, value) in self.values(candidate, &briefing).iter() {
+            let is_default = defaults
+                .as_ref()
+                .is_ok_and(|defaults| defaults.get(&parameter.name) == Some(value));
+            if !is_default {
+                let assignment = format!("{}={value}", parameter.name);
+                options += &format!(" --set {}", shell_quote(&assignment));
+            }
+        }
+        options
     }
 
     /// A failure has its aftermath, unless it is the machine's.
@@ -255,21 +319,7 @@ impl Lab {
         scenario: usize,
     ) -> Result<Outcome, Error> {
         let ending = dive.play_out(&self.team(candidate, dive)?, None)?;
-        let stored = |played: &isnork_dive::Outcome| {
-            let points = [
-                played.earned,
-                played.danger,
-                played.rescue,
-                played.never_found,
-            ];
-            let columns = [played.stranded as f64]
-                .into_iter()
-                .chain(points.map(|it| it.to_f64()));
-            let mut outcome = Outcome::new(played.score.to_f64()).columns(columns);
-            outcome.losses = losses::pooled(played, self.species_in(scenario));
-            outcome
-        };
-        let played_out = stored(&ending.outcome);
+        let played_out = self.stored_outcome(&ending.outcome, scenario);
         let Some(failure) = ending.failure else {
             return Ok(played_out);
         };
@@ -277,74 +327,102 @@ impl Lab {
             return Err(failure.error.into());
         }
 
-        let so_far = stored(&failure.outcome_so_far);
+        let so_far = self.stored_outcome(&failure.outcome_so_far, scenario);
         let mut failed = Outcome::failed(failure::message(&failure));
         failed.aftermath = Some(Box::new(Aftermath { played_out, so_far }));
         Ok(failed)
+    }
+
+    /// Converts the engine's outcome to the form that runs store, with the figures of [`COLUMNS`].
+    fn stored_outcome(&self, played: &isnork_dive::Outcome, scenario: usize) -> Outcome {
+        let mut outcome = Outcome::new(played.score.to_f64()).columns([
+            played.stranded as f64,
+            played.earned.to_f64(),
+            played.danger.to_f64(),
+            played.rescue.to_f64(),
+            played.never_found.to_f64(),
+        ]);
+        outcome.losses = losses::pooled(played, self.species_in(scenario));
+        outcome
     }
 
     fn species_in(&self, scenario: usize) -> &BTreeMap<u16, String> {
         &self.named_species[scenario / self.suite.settings().len()]
     }
 
-    fn scenarios(&self) -> impl Iterator<Item = Scenario> {
-        let settings = self.suite.settings();
-        self.suite
-            .scenarios()
-            .enumerate()
-            .map(move |(index, (named, setting))| {
-                let (board, rules, d, r, n) = (
-                    &named.name,
-                    setting.rules(),
-                    setting.d(),
-                    setting.r(),
-                    setting.n(),
-                );
-                let mut scenario = Scenario::new(format!("{board} {rules} d={d} r={r} n={n}"))
-                    .setting("board", board)
-                    .setting("rules", rules)
-                    .setting("d", d)
-                    .setting("r", r)
-                    .setting("n", n);
-                scenario.features = Briefing::new(setting, named.board.clone()).features();
-                scenario.items.clone_from(self.species_in(index));
-                if rules.briefs_exact_counts() {
-                    let briefed = |count: fn(&Species) -> u32| {
-                        let exact = |it: &Species| it.clone().count(count(it), count(it));
-                        let board = Board::new(named.board.species().iter().map(exact)).ok()?;
-                        Some(Briefing::new(setting, board).features())
-                    };
-                    let extremes = [briefed(|it| it.min_count), briefed(|it| it.max_count)];
-                    scenario.extremes.extend(extremes.into_iter().flatten());
-                }
-                // Once for each board is enough for a resumed run to notice a change.
-                match index % settings.len() {
-                    0 => scenario.fact(
-                        format!("the board `{board}`"),
-                        Format::Csv.write(&named.board),
-                    ),
-                    _ => scenario,
-                }
-            })
+    /// Describes the suite's scenario with this index.
+    fn describe_scenario(&self, index: usize) -> Scenario {
+        let (named, setting) = self.suite.scenario(index);
+        let (board, rules) = (&named.name, setting.rules());
+        let (d, r, n) = (setting.d(), setting.r(), setting.n());
+
+        let mut scenario = Scenario::new(format!("{board} {rules} d={d} r={r} n={n}"))
+            .setting("board", board)
+            .setting("rules", rules)
+            .setting("d", d)
+            .setting("r", r)
+            .setting("n", n);
+        scenario.features = Briefing::new(setting, named.board.clone()).features();
+        scenario.items.clone_from(self.species_in(index));
+
+        // When the briefing gives exact counts of creatures, the features vary from seed to seed.
+        if rules.briefs_exact_counts() {
+            let fewest = features_with_counts(&named.board, setting, |species| species.min_count);
+            let most = features_with_counts(&named.board, setting, |species| species.max_count);
+            scenario.extremes.extend(fewest.into_iter().chain(most));
+        }
+
+        // One scenario of each board is enough for a resumed run to notice that the board has changed.
+        let is_first_of_board = index.is_multiple_of(self.suite.settings().len());
+        if is_first_of_board {
+            scenario = scenario.fact(
+                format!("the board `{board}`"),
+                Format::Csv.write(&named.board),
+            );
+        }
+        scenario
     }
 
     /// Whether a command may name a file: a board, the program, or a player's own command.
     fn commands_name_files(&self) -> bool {
-        self.suite
+        let has_board_file = self
+            .suite
             .boards()
             .iter()
-            .any(|it| Path::new(&it.source).is_file())
-            || self.program.contains(std::path::is_separator)
-            || !self.players.is_empty()
+            .any(|named| Path::new(&named.source).is_file());
+        let has_external_player = !self.players.is_empty()
             || self
                 .registry
                 .iter()
-                .any(|strategy| PlayerKind::of(strategy.name()) != PlayerKind::Registered)
+                .any(|strategy| PlayerKind::of(strategy.name()) != PlayerKind::Registered);
+        has_board_file || has_external_player || self.program.contains(std::path::is_separator)
     }
 
     /// The different values that the settings have for something.
-    fn list(&self, part: impl Fn(&Setting) -> String) -> String {
-        let values: BTreeSet<_> = self.suite.settings().iter().map(part).collect();
-        Vec::from_iter(values).join(", ")
+    fn distinct_values(&self, property: impl Fn(&Setting) -> String) -> String {
+        let distinct: BTreeSet<String> = self.suite.settings().iter().map(property).collect();
+        let sorted: Vec<String> = distinct.into_iter().collect();
+        sorted.join(", ")
     }
+}
+
+/// Returns `path` as a command for this audience names it. An entry's authors get only the file name.
+fn path_for(audience: Audience, path: &str) -> String {
+    match (audience, Path::new(path).file_name()) {
+        (Audience::Authors, Some(name)) => name.to_string_lossy().into_owned(),
+        _ => path.to_owned(),
+    }
+}
+
+/// Returns the features of a dive in which each species has exactly `count(species)` creatures.
+/// Returns `None` if those counts do not make a valid board.
+fn features_with_counts(
+    board: &Board,
+    setting: Setting,
+    count: fn(&Species) -> u32,
+) -> Option<Features> {
+    let with_exact_count =
+        |species: &Species| species.clone().count(count(species), count(species));
+    let board = Board::new(board.species().iter().map(with_exact_count)).ok()?;
+    Some(Briefing::new(setting, board).features())
 }

@@ -10,8 +10,8 @@ mod worker;
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use self::relay::{Event, Relay};
-use self::wire::{Batch, Opening};
+use self::relay::Relay;
+use self::wire::{Batch, Preamble};
 pub use self::worker::work;
 use crate::job::{Backend, Deliver};
 use crate::threads::Threads;
@@ -20,9 +20,15 @@ pub(crate) use relay::Warn;
 
 /// A batch of this much work hides the cost of a task, and is cheap to lose.
 const BATCH_SECONDS: f64 = 1.5;
-/// The most dives in a batch, and in all that have been sent but not delivered.
-const MOST_DIVES: (usize, usize) = (5_000, 200_000);
-const POLL: Duration = Duration::from_millis(50);
+/// However fast dives are, a batch holds no more than about this many.
+const MAX_BATCH_DIVES: usize = 5_000;
+/// No more batches are sent while this many dives have been sent but not delivered.
+const MAX_PENDING_DIVES: usize = 200_000;
+/// The time that a dive is assumed to take until some have been timed. The guess is on the high side,
+/// which keeps the first batches short.
+const GUESSED_DIVE_SECONDS: f64 = 0.02;
+/// How long to wait for a reply before the runner gets a chance to save, or to stop the run.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(crate) struct Cluster<'a> {
     relay: Relay,
@@ -33,31 +39,64 @@ pub(crate) struct Cluster<'a> {
     delivered: usize,
 }
 
-/// The time that dives have taken, by scenario, for cutting batches of equal length.
+/// A batch that has been sent to the cluster, and has not been delivered yet.
+struct PendingBatch {
+    jobs: Vec<Job>,
+    /// The results, once a worker has replied.
+    trials: Option<Vec<Trial>>,
+}
+
+impl PendingBatch {
+    fn is_finished(&self) -> bool {
+        self.trials.is_some()
+    }
+
+    /// Returns the number of dives, supposing that every job has as many candidates as the first.
+    fn dives(&self) -> usize {
+        self.jobs.len() * self.jobs[0].candidates.len()
+    }
+}
+
+/// Estimates how long jobs take, so that they can be split into batches of equal duration.
 struct Pace {
-    by_scenario: Vec<(f64, f64)>,
-    overall: (f64, f64),
+    by_scenario: Vec<Timing>,
+    overall: Timing,
+}
+
+/// The total time that a number of dives took.
+#[derive(Clone, Copy, Default)]
+struct Timing {
+    seconds: f64,
+    dives: f64,
+}
+
+impl Timing {
+    /// Returns the mean time of a dive, with `prior` counted as the time of one more dive.
+    fn mean_with(self, prior: f64) -> f64 {
+        (self.seconds + prior) / (self.dives + 1.0)
+    }
 }
 
 impl Pace {
-    fn note(&mut self, job: &Job, trial: &Trial) {
+    /// Takes the time of a finished trial into account.
+    fn record(&mut self, job: &Job, trial: &Trial) {
         let seconds: f64 = trial
             .outcomes
             .iter()
             .filter_map(|outcome| outcome.seconds)
             .sum();
-        for (total, dives) in [&mut self.by_scenario[job.scenario], &mut self.overall] {
-            *total += seconds;
-            *dives += job.candidates.len() as f64;
+        for timing in [&mut self.by_scenario[job.scenario], &mut self.overall] {
+            timing.seconds += seconds;
+            timing.dives += job.candidates.len() as f64;
         }
     }
 
-    fn seconds(&self, job: &Job) -> f64 {
-        // Until dives have been timed, a cautious guess keeps batches short.
-        let usual = (self.overall.0 + 0.02) / (self.overall.1 + 1.0);
-        let (total, dives) = self.by_scenario[job.scenario];
-        let least = BATCH_SECONDS / MOST_DIVES.0 as f64;
-        ((total + usual) / (dives + 1.0)).max(least) * job.candidates.len() as f64
+    /// Returns the number of seconds that `job` is expected to take.
+    fn expected_seconds(&self, job: &Job) -> f64 {
+        let overall_mean = self.overall.mean_with(GUESSED_DIVE_SECONDS);
+        let scenario_mean = self.by_scenario[job.scenario].mean_with(overall_mean);
+        let minimum = BATCH_SECONDS / MAX_BATCH_DIVES as f64;
+        scenario_mean.max(minimum) * job.candidates.len() as f64
     }
 }
 
@@ -68,11 +107,10 @@ impl<'a> Cluster<'a> {
         run: &Run,
         warn: Warn,
     ) -> Result<Self, Error> {
-        let relay = Relay::start(address, &Opening::of(run)?, warn)?;
-        let by_scenario = vec![(0.0, 0.0); run.description.scenarios.len()];
+        let relay = Relay::start(address, &Preamble::of(run)?, warn)?;
         let pace = Pace {
-            by_scenario,
-            overall: (0.0, 0.0),
+            by_scenario: vec![Timing::default(); run.description.scenarios.len()],
+            overall: Timing::default(),
         };
         Ok(Self {
             relay,
@@ -86,31 +124,74 @@ impl<'a> Cluster<'a> {
     /// Plays one trial here, for each worker to repeat before its first batch. That catches a
     /// build which has our version number but other code.
     fn send_probe(&mut self, job: &Job) -> Result<(), Error> {
-        let trials = Threads::new(self.objective, self.objective.describe(), 1)?
-            .play_all(vec![job.clone(); 2])?;
+        let mut local = Threads::new(self.objective, self.objective.describe(), 1)?;
+        let trials = local.play_all(vec![job.clone(); 2])?;
         self.has_sent_probe = true;
         let first = job.repeatable_values(self.objective, &trials[0]);
         self.relay.send(&Batch::probe(job, first, &trials[1]))
     }
 
     /// Takes jobs for one batch for each slot, so that a short list is split evenly too.
-    fn cut(&self, jobs: &mut dyn Iterator<Item = Job>) -> Vec<Vec<Job>> {
+    fn next_batches(&self, jobs: &mut dyn Iterator<Item = Job>) -> Vec<Vec<Job>> {
         let slots = self.relay.slots().max(1) as f64;
-        let (mut taken, mut total) = (Vec::new(), 0.0);
+
+        // Lay the jobs end to end on a time line, and note where the middle of each job falls.
+        let mut taken = Vec::new();
+        let mut total_seconds = 0.0;
         for job in jobs {
-            let seconds = self.pace.seconds(&job);
-            taken.push((job, total + seconds / 2.0));
-            total += seconds;
-            if total >= slots * BATCH_SECONDS && taken.len() as f64 >= slots {
+            let seconds = self.pace.expected_seconds(&job);
+            taken.push((job, total_seconds + seconds / 2.0));
+            total_seconds += seconds;
+            if total_seconds >= slots * BATCH_SECONDS && taken.len() as f64 >= slots {
                 break;
             }
         }
+
+        // Each slot gets the jobs of an equal part of the time line.
         let mut batches = vec![Vec::new(); slots as usize];
         for (job, middle) in taken {
-            batches[(middle / total * slots).min(slots - 1.0) as usize].push(job);
+            let slot = (middle / total_seconds * slots).min(slots - 1.0) as usize;
+            batches[slot].push(job);
         }
         batches.retain(|batch| !batch.is_empty());
         batches
+    }
+
+    /// Returns whether the cluster should be sent more batches than the `pending` ones.
+    fn has_room(&self, pending: &VecDeque<PendingBatch>) -> bool {
+        let running = pending.iter().filter(|batch| !batch.is_finished()).count();
+        let dives: usize = pending.iter().map(PendingBatch::dives).sum();
+        running <= self.relay.slots() && dives < MAX_PENDING_DIVES
+    }
+
+    /// Waits briefly for a worker's reply, and stores its trials in the batch that it answers.
+    fn receive(&mut self, pending: &mut VecDeque<PendingBatch>) -> Result<(), Error> {
+        let Some(finished) = self.relay.receive(POLL_INTERVAL)? else {
+            return Ok(());
+        };
+        let index = finished.number.checked_sub(self.delivered);
+        match index.and_then(|index| pending.get_mut(index)) {
+            Some(batch) if wire::answers(&finished.trials, &batch.jobs) => {
+                batch.trials = Some(finished.trials);
+                Ok(())
+            }
+            _ => Err(Error::Backend(
+                "a worker's reply does not fit its batch".to_owned(),
+            )),
+        }
+    }
+
+    /// Removes the finished batches from the front of `pending`, and returns their results in order.
+    fn take_finished(&mut self, pending: &mut VecDeque<PendingBatch>) -> Vec<(Job, Trial)> {
+        let mut results = Vec::new();
+        while let Some(batch) = pending.pop_front_if(|batch| batch.is_finished()) {
+            self.delivered += 1;
+            results.extend(batch.jobs.into_iter().zip(batch.trials.unwrap_or_default()));
+        }
+        for (job, trial) in &results {
+            self.pace.record(job, trial);
+        }
+        results
     }
 }
 
@@ -121,46 +202,26 @@ impl Backend for Cluster<'_> {
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error> {
         let mut jobs = jobs.peekable();
-        if let Some(job) = jobs.peek().filter(|_| !self.has_sent_probe) {
+        if let Some(job) = jobs.peek()
+            && !self.has_sent_probe
+        {
             self.send_probe(job)?;
         }
-        let mut sent: VecDeque<(Vec<Job>, Option<Vec<Trial>>)> = VecDeque::new();
-        while jobs.peek().is_some() || !sent.is_empty() {
-            let running = sent.iter().filter(|(_, trials)| trials.is_none()).count();
-            let dives: usize = sent
-                .iter()
-                .map(|(jobs, _)| jobs.len() * jobs[0].candidates.len())
-                .sum();
-            if running <= self.relay.slots() && dives < MOST_DIVES.1 && jobs.peek().is_some() {
-                for batch in self.cut(&mut jobs) {
+
+        let mut pending = VecDeque::new();
+        while jobs.peek().is_some() || !pending.is_empty() {
+            if jobs.peek().is_some() && self.has_room(&pending) {
+                for batch in self.next_batches(&mut jobs) {
                     self.relay.send(&Batch::new(&batch))?;
-                    sent.push_back((batch, None));
+                    pending.push_back(PendingBatch {
+                        jobs: batch,
+                        trials: None,
+                    });
                 }
-                continue;
+            } else {
+                self.receive(&mut pending)?;
+                deliver(self.take_finished(&mut pending))?;
             }
-            if let Some(Event { batch, trials }) = self.relay.receive(POLL)? {
-                match batch
-                    .checked_sub(self.delivered)
-                    .and_then(|index| sent.get_mut(index))
-                {
-                    Some((jobs, slot)) if wire::answers(&trials, jobs) => *slot = Some(trials),
-                    _ => {
-                        return Err(Error::Backend(
-                            "a worker's reply does not fit its batch".to_owned(),
-                        ));
-                    }
-                }
-            }
-            let mut ready = Vec::new();
-            while let Some((jobs, Some(trials))) = sent.pop_front_if(|(_, trials)| trials.is_some())
-            {
-                self.delivered += 1;
-                ready.extend(jobs.into_iter().zip(trials));
-            }
-            ready
-                .iter()
-                .for_each(|(job, trial)| self.pace.note(job, trial));
-            deliver(ready)?;
         }
         Ok(())
     }

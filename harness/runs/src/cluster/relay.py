@@ -1,7 +1,7 @@
 """Relays batches of dives between isnork and a Dask cluster.
 
 The arguments are the scheduler's address, and the program's version, name and path.
-The lines of standard input are a setup, a probe and then batches, all opaque here.
+The lines of standard input are a preamble, a probe and then batches, all opaque here.
 Each line of standard output is one of these JSON objects:
 
     {"slots": N}        how many batches can run at once; sent first, then on change
@@ -34,7 +34,7 @@ output_lock = threading.Lock()
 
 
 def play(
-    run: str, program: list[str], setup: bytes, probe: bytes, batch: bytes
+    run: str, program: list[str], preamble: bytes, probe: bytes, batch: bytes
 ) -> tuple[str, str]:
     """Plays one batch on a worker, and returns the worker's address and the reply."""
     import distributed
@@ -43,24 +43,29 @@ def play(
     version, name, path = program
     on_path = shutil.which(os.path.basename(name))
     binary = os.environ.get("ISNORK_BINARY") or on_path or path
+
+    # Each worker is checked once in a run, by its version and by playing the probe.
     is_checked = getattr(worker, "isnork_run", None) == run
-    refusal = None if is_checked else find_fault(binary, version)
+    refusal = None if is_checked else check_binary(binary, version)
     if refusal:
         return worker.address, json.dumps({"refused": refusal})
-    lines = zlib.decompress(setup) + (b"" if is_checked else probe) + batch
+
+    lines = zlib.decompress(preamble) + (b"" if is_checked else probe) + batch
     done = subprocess.run(
         [binary, "worker"], input=lines, capture_output=True, check=False
     )
     if done.returncode != 0:
-        said = done.stderr.decode(errors="replace")[-2000:].strip()
-        raise RuntimeError(f"{binary} ended with status {done.returncode}: {said}")
+        stderr = done.stderr.decode(errors="replace")[-2000:].strip()
+        raise RuntimeError(f"{binary} ended with status {done.returncode}: {stderr}")
+
+    # The reply is the last line, since a player may have printed other lines.
     reply = done.stdout.decode().rstrip().rpartition("\n")[2]
     if reply.startswith('{"trials"'):
         worker.isnork_run = run
     return worker.address, reply
 
 
-def find_fault(binary: str, version: str) -> str | None:
+def check_binary(binary: str, version: str) -> str | None:
     """Says why this worker's program will not do, if it will not."""
     try:
         done = subprocess.run(
@@ -73,14 +78,14 @@ def find_fault(binary: str, version: str) -> str | None:
     return None
 
 
-def tell(**message: object) -> None:
+def send(**message: object) -> None:
     with output_lock:
         print(json.dumps(message), flush=True)
 
 
 def fail(problem: str) -> NoReturn:
     try:
-        tell(error=problem)
+        send(error=problem)
     finally:
         os._exit(1)
 
@@ -109,7 +114,7 @@ def watch_slots(client: Any, address: str) -> NoReturn:
         except Exception as error:  # noqa: BLE001 - any cause becomes the one message
             fail(f"lost the Dask scheduler at {address}: {error}")
         if slots != known:
-            tell(slots=slots)
+            send(slots=slots)
         known = slots
         time.sleep(1)
 
@@ -117,14 +122,17 @@ def watch_slots(client: Any, address: str) -> NoReturn:
 def main(address: str, *program: str) -> None:
     client = connect(address)
     threading.Thread(target=watch_slots, args=(client, address), daemon=True).start()
+
     run = uuid.uuid4().hex
-    # Dask drops a task when nobody holds its future.
+    # Dask drops a task when nobody holds its future, so each is kept until it ends.
     pending: dict[int, Any] = {}
     lines = sys.stdin.buffer
-    setup, probe = zlib.compress(lines.readline()), lines.readline()
+    # The preamble goes out with every task, and may hold many boards.
+    preamble = zlib.compress(lines.readline())
+    probe = lines.readline()
 
     def submit(number: int, batch: bytes, attempt: int) -> None:
-        arguments = (run, list(program), setup, probe, batch)
+        arguments = (run, list(program), preamble, probe, batch)
         # Earlier batches go first, since results are used in order.
         future = pending[number] = client.submit(
             play,
@@ -151,7 +159,7 @@ def main(address: str, *program: str) -> None:
             return
         except BaseException as error:  # noqa: BLE001 - a cancellation is no Exception
             fail(f"the cluster at {address} could not play a batch: {error!r}")
-        tell(done={"batch": number, "worker": worker, "reply": reply})
+        send(done={"batch": number, "worker": worker, "reply": reply})
         del pending[number]
 
     for number, batch in enumerate(lines):

@@ -8,21 +8,21 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::wire::{Opening, Reply};
+use super::wire::{Preamble, Reply};
 use crate::{Error, Trial};
 
 /// Is told of any long wait.
 pub(crate) type Warn = Box<dyn Fn(&str) + Send>;
 
 /// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
-const CONNECT_LIMIT: Duration = Duration::from_secs(30);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The interpreter to use unless `ISNORK_PYTHON` names one. Windows has no `python3` command.
 const DEFAULT_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Runs the first argument. `python -c` puts the working folder first on its path, where a user's
 /// `random.py` would pass for Python's own.
-const START: &str = "import sys; sys.path = [p for p in sys.path if p]; exec(sys.argv.pop(1))";
+const BOOTSTRAP: &str = "import sys; sys.path = [p for p in sys.path if p]; exec(sys.argv.pop(1))";
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
@@ -39,8 +39,8 @@ enum Message {
 }
 
 /// A batch has ended. Batches are numbered from 0 in the order they were sent.
-pub struct Event {
-    pub batch: usize,
+pub struct FinishedBatch {
+    pub number: usize,
     pub trials: Vec<Trial>,
 }
 
@@ -49,75 +49,43 @@ pub struct Relay {
     /// A thread does the writing, so that a stalled relay cannot hold up Ctrl-C.
     input: Option<Sender<String>>,
     messages: Receiver<Message>,
-    slots: usize,
+    /// The number of batches that the cluster can run at once, or `None` until the script has said.
+    slots: Option<usize>,
     warn: Warn,
 }
 
 impl Relay {
-    pub fn start(address: &str, opening: &Opening, warn: Warn) -> Result<Self, Error> {
-        let place = address
-            .strip_prefix("tcp://")
-            .or_else(|| address.strip_prefix("tls://"));
-        let host_and_port = place.and_then(|place| place.rsplit_once(':'));
-        if !host_and_port
-            .is_some_and(|(host, port)| !host.is_empty() && port.parse::<u16>().is_ok())
-        {
+    pub fn start(address: &str, preamble: &Preamble, warn: Warn) -> Result<Self, Error> {
+        if !is_scheduler_address(address) {
             return Err(Error::Settings(format!(
                 "--cluster `{address}` is not of the form tcp://HOST:PORT"
             )));
         }
-        let python = std::env::var_os("ISNORK_PYTHON").unwrap_or_else(|| DEFAULT_PYTHON.into());
-        let mut command = Command::new(&python);
-        command.args([
-            "-c",
-            START,
-            include_str!("relay.py"),
-            address,
-            &opening.version,
-            &opening.setup.program,
-        ]);
-        command.arg(std::env::current_exe().unwrap_or_default());
-        // In a group of its own, Ctrl-C does not reach it. It ends when its input does.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(
-            &mut command,
-            CREATE_NEW_PROCESS_GROUP,
-        );
-        command.stdin(Stdio::piped()).stdout(Stdio::piped());
-        let child = command.spawn().map_err(|error| {
-            let python = python.display();
-            match error.kind() {
-                ErrorKind::WouldBlock | ErrorKind::OutOfMemory => Error::Backend(format!(
-                    "the machine cannot start {python} for the Dask client: {error}"
-                )),
-                _ => Error::Settings(format!(
-                    "--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"
-                )),
-            }
-        })?;
+        let child = spawn_script(address, preamble)?;
 
         let (input, lines) = mpsc::channel();
-        let (found, messages) = mpsc::channel();
+        let (message_sender, messages) = mpsc::channel();
         // From here on, an error drops the relay, which ends the child.
         let mut relay = Self {
             child,
             input: Some(input),
             messages,
-            slots: usize::MAX,
+            slots: None,
             warn,
         };
-        relay.start_pipe_threads(lines, found).map_err(|error| {
-            Error::Backend(format!(
-                "the machine cannot start a thread for the Dask client: {error}"
-            ))
-        })?;
         relay
-            .send(opening)
-            .and_then(|()| relay.receive(CONNECT_LIMIT))
+            .start_pipe_threads(lines, message_sender)
+            .map_err(|error| {
+                Error::Backend(format!(
+                    "the machine cannot start a thread for the Dask client: {error}"
+                ))
+            })?;
+
+        relay
+            .send(preamble)
+            .and_then(|()| relay.receive(CONNECT_TIMEOUT))
             .map_err(|error| Error::Settings(error.to_string()))?;
-        if relay.slots == usize::MAX {
+        if relay.slots.is_none() {
             return Err(Error::Settings(format!(
                 "the Dask scheduler at {address} does not answer"
             )));
@@ -129,7 +97,7 @@ impl Relay {
     fn start_pipe_threads(
         &mut self,
         lines: Receiver<String>,
-        found: Sender<Message>,
+        messages: Sender<Message>,
     ) -> io::Result<()> {
         if let Some(mut stdin) = self.child.stdin.take() {
             thread::Builder::new().spawn(move || {
@@ -144,7 +112,7 @@ impl Relay {
                     .lines()
                     .map_while(Result::ok)
                     .filter_map(|line| serde_json::from_str(&line).ok())
-                    .try_for_each(|message| found.send(message))
+                    .try_for_each(|message| messages.send(message))
             })?;
         }
         Ok(())
@@ -152,42 +120,51 @@ impl Relay {
 
     /// How many batches the cluster can run at once.
     pub fn slots(&self) -> usize {
-        self.slots
+        self.slots.unwrap_or(0)
     }
 
     pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
         let line =
             serde_json::to_string(message).map_err(|error| Error::Backend(error.to_string()))?;
-        // If the relay has gone, `receive` says why.
-        let _ = self.input.as_ref().map(|input| input.send(line + "\n"));
+        if let Some(input) = &self.input {
+            // If the script has exited, the next call of `receive` reports the reason.
+            let _ = input.send(line + "\n");
+        }
         Ok(())
     }
 
-    pub fn receive(&mut self, patience: Duration) -> Result<Option<Event>, Error> {
-        let problem = match self.messages.recv_timeout(patience) {
+    pub fn receive(&mut self, timeout: Duration) -> Result<Option<FinishedBatch>, Error> {
+        let message = match self.messages.recv_timeout(timeout) {
+            Ok(message) => message,
             Err(RecvTimeoutError::Timeout) => return Ok(None),
-            Ok(Message::Slots(slots)) => {
-                if slots == 0 && self.slots != 0 {
+            Err(RecvTimeoutError::Disconnected) => {
+                return Err(Error::Backend(
+                    "the Dask client ended unexpectedly".to_owned(),
+                ));
+            }
+        };
+
+        match message {
+            Message::Slots(slots) => {
+                if slots == 0 && self.slots != Some(0) {
                     (self.warn)("the cluster has no workers; waiting for one");
                 }
-                self.slots = slots;
-                return Ok(None);
+                self.slots = Some(slots);
+                Ok(None)
             }
-            Ok(Message::Done {
+            Message::Done {
                 batch,
                 worker,
                 reply,
-            }) => match serde_json::from_str(&reply) {
-                Ok(Reply::Trials(trials)) => return Ok(Some(Event { batch, trials })),
-                Ok(Reply::Refused(why)) => format!("the worker {worker} is refused: {why}"),
-                Err(error) => format!(
-                    "the worker {worker} is refused: its reply is not of this version of isnork ({error})"
-                ),
-            },
-            Ok(Message::Error(problem)) => problem,
-            Err(RecvTimeoutError::Disconnected) => "the Dask client ended unexpectedly".to_owned(),
-        };
-        Err(Error::Backend(problem))
+            } => {
+                let trials = parse_reply(&worker, &reply)?;
+                Ok(Some(FinishedBatch {
+                    number: batch,
+                    trials,
+                }))
+            }
+            Message::Error(problem) => Err(Error::Backend(problem)),
+        }
     }
 }
 
@@ -198,4 +175,58 @@ impl Drop for Relay {
         let _ = self.child.kill();
         let _ = self.child.wait();
     }
+}
+
+/// Returns whether `address` has the form `tcp://HOST:PORT` or `tls://HOST:PORT`.
+fn is_scheduler_address(address: &str) -> bool {
+    let without_scheme = address
+        .strip_prefix("tcp://")
+        .or_else(|| address.strip_prefix("tls://"));
+    match without_scheme.and_then(|rest| rest.rsplit_once(':')) {
+        Some((host, port)) => !host.is_empty() && port.parse::<u16>().is_ok(),
+        None => false,
+    }
+}
+
+/// Starts Python on `relay.py`, with pipes for its standard input and output.
+fn spawn_script(address: &str, preamble: &Preamble) -> Result<Child, Error> {
+    let python = std::env::var_os("ISNORK_PYTHON").unwrap_or_else(|| DEFAULT_PYTHON.into());
+    let mut command = Command::new(&python);
+    command
+        .args(["-c", BOOTSTRAP, include_str!("relay.py")])
+        .args([address, &preamble.version, &preamble.setup.program])
+        .arg(std::env::current_exe().unwrap_or_default())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+
+    // The script gets a process group of its own, so that Ctrl-C does not reach it. It exits when
+    // its input is closed.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NEW_PROCESS_GROUP);
+
+    command.spawn().map_err(|error| {
+        let python = python.display();
+        match error.kind() {
+            ErrorKind::WouldBlock | ErrorKind::OutOfMemory => Error::Backend(format!(
+                "the machine cannot start {python} for the Dask client: {error}"
+            )),
+            _ => Error::Settings(format!(
+                "--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"
+            )),
+        }
+    })
+}
+
+/// Returns the trials in a worker's reply, or an error that says why the worker cannot be used.
+fn parse_reply(worker: &str, reply: &str) -> Result<Vec<Trial>, Error> {
+    let reason = match serde_json::from_str(reply) {
+        Ok(Reply::Trials(trials)) => return Ok(trials),
+        Ok(Reply::Refused(reason)) => reason,
+        Err(error) => format!("its reply is not of this version of isnork ({error})"),
+    };
+    Err(Error::Backend(format!(
+        "the worker {worker} is refused: {reason}"
+    )))
 }

@@ -1,6 +1,6 @@
-//! What a worker reads and writes, as lines of JSON. It reads an [`Opening`] and then
+//! What a worker reads and writes, as lines of JSON. It reads an [`Preamble`] and then
 //! [`Batch`]es, and writes one [`Reply`], to the last of them. Both ends are the same version, so
-//! only `Opening::version` and `Reply::Refused` have to keep their form.
+//! only `Preamble::version` and `Reply::Refused` have to keep their form.
 
 use std::sync::Arc;
 
@@ -12,18 +12,22 @@ use crate::{Candidate, Error, Job, Run, Setup, Trial};
 
 /// The parts of a [`Run`] from which a worker rebuilds its objective.
 #[derive(Serialize, Deserialize)]
-pub struct Opening {
+pub struct Preamble {
     pub version: String,
     pub setup: Setup,
     pub candidates: Vec<Candidate>,
 }
 
-impl Opening {
+impl Preamble {
     pub fn of(run: &Run) -> Result<Self, Error> {
-        let lacking = || Error::Settings("a cluster's workers need the run's setup".to_owned());
+        let Some(setup) = run.setup.clone() else {
+            return Err(Error::Settings(
+                "a cluster's workers need the run's setup".to_owned(),
+            ));
+        };
         Ok(Self {
             version: VERSION.to_owned(),
-            setup: run.setup.clone().ok_or_else(lacking)?,
+            setup,
             candidates: run.candidates.clone(),
         })
     }
@@ -48,6 +52,21 @@ struct Player {
     cases: Vec<Case>,
 }
 
+impl Player {
+    /// Rebuilds the candidate. Returns `None` if its space is not among `spaces`, or does not admit
+    /// its values.
+    fn unpack(self, spaces: &[Space]) -> Option<Candidate> {
+        let mut values = spaces.get(self.space)?.values(self.values).ok()?;
+        for case in self.cases {
+            values = values.with_case(case).ok()?;
+        }
+        Some(Candidate {
+            values,
+            ..self.candidate
+        })
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
@@ -58,33 +77,37 @@ pub enum Reply {
 impl Batch {
     pub fn new(jobs: &[Job]) -> Self {
         let mut batch = Self::default();
-        for same_players in jobs.chunk_by(|a, b| Arc::ptr_eq(&a.candidates, &b.candidates)) {
-            let line_up = same_players[0]
+        let share_candidates =
+            |first: &Job, second: &Job| Arc::ptr_eq(&first.candidates, &second.candidates);
+        for group in jobs.chunk_by(share_candidates) {
+            let line_up_index = batch.line_ups.len();
+            let line_up = group[0]
                 .candidates
                 .iter()
-                .map(|c| batch.player(c))
+                .map(|candidate| batch.pack(candidate))
                 .collect();
-            batch.jobs.extend(
-                same_players
-                    .iter()
-                    .map(|job| (batch.line_ups.len(), job.scenario, job.seed)),
-            );
             batch.line_ups.push(line_up);
+            for job in group {
+                batch.jobs.push((line_up_index, job.scenario, job.seed));
+            }
         }
         batch
     }
 
     /// A batch that checks the worker against the values on which two local trials agree.
     pub fn probe(job: &Job, first: Vec<Option<f64>>, second: &Trial) -> Self {
-        let outcomes = first.into_iter().zip(&second.outcomes);
-        let expected = outcomes.map(|(a, b)| a.filter(|_| a == b.value)).collect();
+        let expected = first
+            .into_iter()
+            .zip(&second.outcomes)
+            .map(|(value, outcome)| if value == outcome.value { value } else { None })
+            .collect();
         Self {
             expected,
             ..Self::new(std::slice::from_ref(job))
         }
     }
 
-    fn player(&mut self, candidate: &Candidate) -> Player {
+    fn pack(&mut self, candidate: &Candidate) -> Player {
         if self.spaces.last() != Some(candidate.values.space()) {
             self.spaces.push(candidate.values.space().clone());
         }
@@ -105,27 +128,19 @@ impl Batch {
 
     /// The jobs, unless the batch contradicts itself.
     pub fn into_jobs(self) -> Option<Vec<Job>> {
-        let candidate = |player: Player| {
-            let values = self.spaces.get(player.space)?.values(player.values).ok()?;
-            let values = player
-                .cases
+        let mut line_ups: Vec<Arc<[Candidate]>> = Vec::new();
+        for players in self.line_ups {
+            let candidates = players
                 .into_iter()
-                .try_fold(values, Values::with_case)
-                .ok()?;
-            Some(Candidate {
-                values,
-                ..player.candidate
-            })
-        };
-        let line_ups = self
-            .line_ups
-            .into_iter()
-            .map(|players| players.into_iter().map(candidate).collect());
-        let line_ups: Vec<Arc<[Candidate]>> = line_ups.collect::<Option<_>>()?;
-        let job = |(line_up, scenario, seed): (usize, _, _)| {
-            Some(Job::new(line_ups.get(line_up)?.clone(), scenario, seed))
-        };
-        self.jobs.into_iter().map(job).collect()
+                .map(|player| player.unpack(&self.spaces));
+            line_ups.push(candidates.collect::<Option<_>>()?);
+        }
+
+        let mut jobs = Vec::new();
+        for (line_up, scenario, seed) in self.jobs {
+            jobs.push(Job::new(line_ups.get(line_up)?.clone(), scenario, seed));
+        }
+        Some(jobs)
     }
 }
 

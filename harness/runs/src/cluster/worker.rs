@@ -1,4 +1,4 @@
-use super::wire::{Batch, Opening, Reply};
+use super::wire::{Batch, Preamble, Reply};
 use crate::job::Backend;
 use crate::run::VERSION;
 use crate::threads::Threads;
@@ -12,7 +12,11 @@ pub fn work(
     input: &str,
     rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,
 ) -> String {
-    serde_json::json!(play(input, rebuild).map_or_else(Reply::Refused, Reply::Trials)).to_string()
+    let reply = match play(input, rebuild) {
+        Ok(trials) => Reply::Trials(trials),
+        Err(reason) => Reply::Refused(reason),
+    };
+    serde_json::json!(reply).to_string()
 }
 
 fn play(
@@ -21,16 +25,19 @@ fn play(
 ) -> Result<Vec<Trial>, String> {
     let unreadable = |error: serde_json::Error| format!("it cannot read the batch: {error}");
     let mut lines = input.lines();
-    let opening: serde_json::Value =
+
+    // The version is checked first, because another version's preamble may have another shape.
+    let preamble: serde_json::Value =
         serde_json::from_str(lines.next().unwrap_or("")).map_err(unreadable)?;
-    if opening["version"] != VERSION {
-        let theirs = opening["version"].as_str().unwrap_or("unknown");
+    if preamble["version"] != VERSION {
+        let theirs = preamble["version"].as_str().unwrap_or("unknown");
         return Err(format!(
             "it has version {VERSION} of isnork, and the run has version {theirs}"
         ));
     }
-    let opening: Opening = serde_json::from_value(opening).map_err(unreadable)?;
-    let objective = rebuild(&opening.setup, &opening.candidates)?;
+
+    let preamble: Preamble = serde_json::from_value(preamble).map_err(unreadable)?;
+    let objective = rebuild(&preamble.setup, &preamble.candidates)?;
     let mut thread =
         Threads::new(&*objective, objective.describe(), 1).map_err(|error| error.to_string())?;
 
@@ -40,18 +47,22 @@ fn play(
         let expected = std::mem::take(&mut batch.expected);
         let jobs = batch.into_jobs().ok_or("the batch contradicts itself")?;
         trials = thread.play_all(jobs).map_err(|error| error.to_string())?;
-        let mut checks = trials
-            .iter()
-            .flat_map(|trial| &trial.outcomes)
-            .zip(expected);
-        if let Some((outcome, _)) =
-            checks.find(|(outcome, value)| value.is_some() && outcome.value != *value)
-        {
+        check_probe(&trials, &expected)?;
+    }
+    Ok(trials)
+}
+
+/// Fails if the outcomes of a probe differ from the `expected` values, which the run's own machine
+/// got. An ordinary batch has no expected values, and always passes.
+fn check_probe(trials: &[Trial], expected: &[Option<f64>]) -> Result<(), String> {
+    let outcomes = trials.iter().flat_map(|trial| &trial.outcomes);
+    for (outcome, &value) in outcomes.zip(expected) {
+        if value.is_some() && outcome.value != value {
             return Err(match &outcome.failure {
                 Some(failure) => format!("a dive that works here fails there: {failure}"),
                 None => "it gets another result on the same dive, so it has another version of isnork or of the player".to_owned(),
             });
         }
     }
-    Ok(trials)
+    Ok(())
 }

@@ -13,10 +13,10 @@ use self::opening::{lock, missing_checkpoint};
 use crate::checkpoint::{CHECKPOINT, Checkpoint, Snapshot};
 use crate::digest::{Digest, digest_of};
 use crate::earlier::Earlier;
-use crate::journal::{Journal, Mark};
+use crate::journal::{Journal, Position};
 use crate::lock::FolderClaim;
 use crate::result_files::ResultFiles;
-use crate::{Error, Existing, Job, Run, Trial, replays, write_atomically};
+use crate::{Error, Existing, Job, Outcome, Run, Trial, replays, write_atomically};
 
 /// Holds a new run's files until it has a result, and so may replace the old one.
 const STAGING: &str = ".starting";
@@ -43,7 +43,11 @@ pub(crate) struct Folder {
 impl Folder {
     /// The folder, if it still holds what this run is to replace.
     pub fn unreplaced(&self) -> Option<&Path> {
-        (self.path != self.home).then_some(&self.home)
+        if self.path == self.home {
+            None
+        } else {
+            Some(&self.home)
+        }
     }
 
     /// Clears away the old run, and moves the new one's files into its place.
@@ -52,7 +56,8 @@ impl Folder {
         let own_files = self.checkpoint.result_files.clone();
         let all_files = own_files.union(&std::mem::take(&mut self.replaced_files));
 
-        // The checkpoint lists the old run's files until they are gone, so a kill leaves none unlisted.
+        // The checkpoint lists the old run's files until they are gone, so that they can still be
+        // cleared away if the process is killed here.
         self.checkpoint.result_files = all_files.clone();
         self.write_checkpoint()?;
         for name in all_files.names() {
@@ -71,7 +76,10 @@ impl Folder {
     /// The results from before the entries changed, if they have.
     pub fn earlier(&self) -> Option<Earlier> {
         let Checkpoint { earlier, run, .. } = &self.checkpoint;
-        (!earlier.is_empty()).then(|| Earlier::open(earlier, &self.journal, run))
+        if earlier.is_empty() {
+            return None;
+        }
+        Some(Earlier::open(earlier, &self.journal, run))
     }
 
     /// Replaces one of the run's result files.
@@ -93,12 +101,8 @@ impl Folder {
 
     /// Best effort: the caller has a more useful error to report.
     pub fn discard(self) {
-        for name in self
-            .checkpoint
-            .result_files
-            .names()
-            .chain([JOURNAL, CHECKPOINT])
-        {
+        let result_files = self.checkpoint.result_files.names();
+        for name in result_files.chain([JOURNAL, CHECKPOINT]) {
             if self.remove(name).is_err() {
                 break;
             }
@@ -114,13 +118,13 @@ impl Folder {
 
     /// Disowns the whole journal.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.journal = self.journal.part(Mark::START, Mark::START);
+        self.journal = self.journal.part(Position::START, Position::START);
         self.write_checkpoint()
     }
 
     /// The journal's next trial, whatever its job.
     pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
-        self.journal.replay(|_, _| true)
+        self.journal.next_trial()
     }
 
     /// Writes or removes a file. If somebody has edited it, theirs moves to `NAME.edited-1.ENDING`.
@@ -129,36 +133,36 @@ impl Folder {
         &mut self,
         name: &str,
         text: Option<&str>,
-        own: &[String],
+        own_texts: &[String],
     ) -> Result<(), Error> {
-        let path = self.path.join(name);
-        let is_own = |old: &[u8]| {
-            self.checkpoint
-                .written
-                .contains(&Digest::EMPTY.bytes(old).to_string())
-                || own
-                    .iter()
-                    .map(String::as_str)
-                    .chain(text)
-                    .any(|it| it.as_bytes() == old)
-        };
-        if fs::read(&path).is_ok_and(|old| !is_own(&old)) {
-            let numbered = |number: u64| {
-                self.path
-                    .join(name.replace('.', &format!(".edited-{number}.")))
-            };
-            let free = (1..)
-                .map(numbered)
-                .find(|it| !it.exists())
-                .unwrap_or_default();
-            fs::rename(&path, free).map_err(Error::io(&path))?;
+        if let Ok(old) = fs::read(self.path.join(name)) {
+            let old_digest = Digest::EMPTY.bytes(&old).to_string();
+            let mut known_texts = own_texts.iter().map(String::as_str).chain(text);
+            let is_unedited = self.checkpoint.written.contains(&old_digest)
+                || known_texts.any(|known| known.as_bytes() == old);
+            if !is_unedited {
+                self.move_aside(name)?;
+            }
         }
+
         let Some(text) = text else {
             return self.remove(name);
         };
+        // The digest is saved first, so that a crash cannot make the new text look like an edit.
         self.is_stale |= self.checkpoint.written.insert(digest_of(text));
         self.save()?;
         self.write_result(name, text.as_bytes())
+    }
+
+    /// Renames the file `NAME.EXTENSION` to `NAME.edited-N.EXTENSION`, with the first free number.
+    fn move_aside(&self, name: &str) -> Result<(), Error> {
+        let path = self.path.join(name);
+        let free_path = (1u64..)
+            .map(|number| name.replace('.', &format!(".edited-{number}.")))
+            .map(|numbered_name| self.path.join(numbered_name))
+            .find(|numbered_path| !numbered_path.exists())
+            .unwrap_or_default();
+        fs::rename(&path, free_path).map_err(Error::io(&path))
     }
 
     pub fn is_replaying(&self) -> bool {
@@ -167,7 +171,8 @@ impl Folder {
 
     /// The job's saved result, if it is next in the journal.
     pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
-        // A tournament's description fixes its jobs, whatever keys its format gave them.
+        // A tournament's description fixes its jobs, so their keys need no check. That also lets it
+        // replay a journal whose format computed the keys differently.
         let is_fixed = self.checkpoint.run.plan.plays_all;
         self.journal.replay(|key, trial| {
             trial.outcomes.len() == job.candidates.len() && (is_fixed || key == job.key())
@@ -181,7 +186,9 @@ impl Folder {
             setup.watched.forget_changed();
         }
         self.journal.append(job.key(), trial, &job.note);
-        let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(|it| it.value.is_some());
+
+        let has_value = |outcome: &Outcome| outcome.value.is_some();
+        let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(has_value);
         if has_result && self.unreplaced().is_some() {
             self.take_over()?;
         }
@@ -201,12 +208,14 @@ impl Folder {
             return Ok(());
         }
         if !self.journal.has_unsaved() {
-            return match std::mem::take(&mut self.is_stale) {
-                true => self.checkpoint.write(&self.path),
-                false => Ok(()),
-            };
+            if std::mem::take(&mut self.is_stale) {
+                self.checkpoint.write(&self.path)?;
+            }
+            return Ok(());
         }
-        // After a change of course, disown the old tail before writing over it.
+
+        // If the replay ended early, the new records overwrite the rest of the journal. The
+        // checkpoint must stop covering that part first, or a crash would leave the two at odds.
         if self.checkpoint.journal != self.journal.end() {
             self.write_checkpoint()?;
         }
@@ -218,7 +227,8 @@ impl Folder {
         let started = Instant::now();
         self.checkpoint.journal = self.journal.end();
         self.checkpoint.write(&self.path)?;
-        // A huge suite is saved less often, so that saving takes a tenth of the time at most.
+        // The checkpoint of a huge suite is slow to write. It is then saved less often, so that
+        // saving takes at most a tenth of the run's time.
         self.save_at = Instant::now() + SAVE_INTERVAL.max(10 * started.elapsed());
         Ok(())
     }

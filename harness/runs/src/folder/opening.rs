@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use super::{Folder, JOURNAL, SAVE_INTERVAL, STAGING};
 use crate::checkpoint::{CHECKPOINT, Checkpoint, Snapshot};
-use crate::journal::{Journal, Mark};
+use crate::journal::{Journal, Position};
 use crate::lock::{FolderClaim, try_lock};
 use crate::options::Storage;
 use crate::result_files::ResultFiles;
@@ -112,7 +112,12 @@ impl<'a> Opening<'a> {
     fn start(&self, locked: Locked, run: Run) -> Result<Folder, Error> {
         self.remove_drafts_of(&self.own_files);
         let journal_path = self.path.join(JOURNAL);
-        let (journal, ..) = Journal::open(locked.journal, journal_path, Mark::START, Mark::START)?;
+        let (journal, _) = Journal::open(
+            locked.journal,
+            journal_path,
+            Position::START,
+            Position::START,
+        )?;
         let checkpoint = Checkpoint::new(run, self.own_files.clone());
         Ok(self.folder(checkpoint, journal, locked.claim))
     }
@@ -145,7 +150,7 @@ impl<'a> Opening<'a> {
         let result_files = self.own_files.union(&saved.result_files);
         self.remove_drafts_of(&result_files);
 
-        let has_results = saved.journal != Mark::START;
+        let has_results = saved.journal != Position::START;
         if !has_results {
             // There are no results to mix, and no telling which files players write.
             saved.run.setup = None;
@@ -159,19 +164,19 @@ impl<'a> Opening<'a> {
         }
 
         let (journal_path, end) = (self.path.join(JOURNAL), saved.journal);
-        let (mut journal, trials, dives) =
+        let (mut journal, counts) =
             Journal::open(locked.journal, journal_path, saved.earlier.end(), end)?;
-        if dives > run.dives_of(&saved.run) {
+        if counts.dives > run.max_dives_of(&saved.run) {
             let size = saved.run.size;
             let problem =
                 format!("is damaged: the journal holds more than a run of its size, {size}");
             return Err(Error::damaged(&self.path.join(CHECKPOINT), problem));
         }
         if !renewed.is_empty() {
-            replays::remove_those_of(self.path, renewed)?;
+            replays::remove_for_entries(self.path, renewed)?;
             saved
                 .earlier
-                .close(end, trials, &saved.run.candidates, renewed);
+                .close(end, counts.trials, &saved.run.candidates, renewed);
             journal = journal.part(end, end);
         }
 
@@ -180,7 +185,7 @@ impl<'a> Opening<'a> {
         match (&mut run.setup, saved.run.setup) {
             (Some(new), Some(old)) => {
                 is_stale |= new.options != old.options;
-                new.watched.keep_those_of(old.watched, renewed);
+                new.watched.carry_over(old.watched, renewed);
             }
             (new @ None, old) => *new = old,
             (Some(_), None) => {}
@@ -239,37 +244,46 @@ pub(super) struct Locked {
 
 /// Opens and locks the journal. For a new run, it first makes the folder and the file.
 pub(super) fn lock(path: &Path, existing: Existing) -> Result<Locked, Error> {
-    let (folder, journal) = (path.to_owned(), path.join(JOURNAL));
+    let folder = path.to_owned();
+    let journal_path = path.join(JOURNAL);
     let is_run = existing == Existing::Replay
         || path.join(CHECKPOINT).exists()
-        || fs::metadata(&journal).is_ok_and(|about| about.len() > 0);
+        || fs::metadata(&journal_path).is_ok_and(|metadata| metadata.len() > 0);
     let is_new = !is_run || existing == Existing::Replace;
+
     if is_new {
         fs::create_dir_all(path).map_err(Error::io(path))?;
     }
     if !is_run && existing != Existing::Replace && has_other_files(path)? {
         return Err(Error::Occupied { folder, is_run });
     }
+
     let claim = FolderClaim::new(path)?;
-    let file = File::options()
+    let opened = File::options()
         .read(true)
         .write(true)
         .create(is_new)
         .truncate(false)
-        .open(&journal);
-    if file.as_ref().is_ok_and(|file| !try_lock(file)) {
+        .open(&journal_path);
+    if let Ok(file) = &opened
+        && !try_lock(file)
+    {
         return Err(Error::Busy { folder });
     }
-    match file {
-        _ if is_run && existing == Existing::Refuse => Err(Error::Occupied { folder, is_run }),
-        Err(error) if error.kind() == ErrorKind::NotFound => {
-            Err(Error::damaged(&journal, "is missing"))
-        }
-        file => Ok(Locked {
-            journal: file.map_err(Error::io(&journal))?,
+    if is_run && existing == Existing::Refuse {
+        return Err(Error::Occupied { folder, is_run });
+    }
+
+    match opened {
+        Ok(journal) => Ok(Locked {
+            journal,
             claim,
             holds_run: is_run,
         }),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            Err(Error::damaged(&journal_path, "is missing"))
+        }
+        Err(error) => Err(Error::io(&journal_path)(error)),
     }
 }
 

@@ -13,110 +13,134 @@ use crate::{Scenario, Terms};
 pub(super) type Key = Vec<String>;
 
 pub(super) fn key(label: &str, scenario: &Scenario, seed: u64) -> Key {
-    let settings = scenario.settings.iter().map(|(_, value)| value.clone());
-    [label.to_owned()]
-        .into_iter()
-        .chain(settings)
-        .chain([seed.to_string()])
-        .collect()
+    let mut key = vec![label.to_owned()];
+    key.extend(scenario.settings.iter().map(|(_, value)| value.clone()));
+    key.push(seed.to_string());
+    key
+}
+
+/// Returns the number of cells in a [`Key`]: the label, the settings and the seed.
+fn key_length(setting_count: usize) -> usize {
+    setting_count + 2
 }
 
 /// The command of each failed dive of a tournament.
-pub(super) fn commands(folder: &Path, settings: usize) -> Option<HashMap<Key, String>> {
+pub(super) fn commands(folder: &Path, setting_count: usize) -> Option<HashMap<Key, String>> {
     let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
-    let read = |row: csv::StringRecord| {
-        let command = row
-            .iter()
-            .next_back()
-            .filter(|command| !command.is_empty())?;
-        let start = row
-            .iter()
-            .take(settings + 2)
-            .map(|cell| unprotect_cell(cell).to_owned());
-        Some((start.collect(), unprotect_cell(command).to_owned()))
-    };
-    Some(
-        csv.records()
-            .map_while(Result::ok)
-            .filter_map(read)
-            .collect(),
-    )
+    let mut commands = HashMap::new();
+    for row in csv.records().map_while(Result::ok) {
+        if let Some(command) = row.iter().next_back()
+            && !command.is_empty()
+        {
+            let key_cells = row.iter().take(key_length(setting_count));
+            let key = key_cells
+                .map(|cell| unprotect_cell(cell).to_owned())
+                .collect();
+            commands.insert(key, unprotect_cell(command).to_owned());
+        }
+    }
+    Some(commands)
 }
 
-fn scenario<'a>(label: &str, settings: impl Iterator<Item = (&'a &'a str, &'a str)>) -> Scenario {
-    settings.fold(Scenario::new(label), |scenario, (name, value)| {
-        scenario.setting(name, value)
-    })
+/// Returns a scenario with this label, whose settings have these `names` and `values`.
+fn scenario<'a>(label: &str, names: &[&str], values: impl Iterator<Item = &'a str>) -> Scenario {
+    let mut scenario = Scenario::new(label);
+    for (name, value) in names.iter().zip(values) {
+        scenario = scenario.setting(name, value);
+    }
+    scenario
 }
 
 pub(super) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
-    let summary: Json =
-        serde_json::from_slice(&fs::read(folder.join("summary.json")).ok()?).ok()?;
-    let read = |it: &Json| {
-        let settings = names
+    let bytes = fs::read(folder.join("summary.json")).ok()?;
+    let summary: Json = serde_json::from_slice(&bytes).ok()?;
+
+    let mut scenarios = Vec::new();
+    for stored in summary["scenarios"].as_array()? {
+        let values = names
             .iter()
-            .map(|name| (name, it["settings"][name].as_str().unwrap_or("")));
-        Some(scenario(it["label"].as_str()?, settings))
-    };
-    summary["scenarios"].as_array()?.iter().map(read).collect()
+            .map(|name| stored["settings"][name].as_str().unwrap_or(""));
+        scenarios.push(scenario(stored["label"].as_str()?, names, values));
+    }
+    Some(scenarios)
 }
 
 /// The scenarios of the first entry's rows on the first seed.
 pub(super) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
+    const LABEL_COLUMN: usize = 0;
+    let seed_column = key_length(names.len()) - 1;
+
     let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
     let mut rows = csv.records().map_while(Result::ok).peekable();
-    let (first, seed) = (rows.peek()?.clone(), 1 + names.len());
-    let first_seed = Vec::from_iter(std::iter::from_fn(|| {
-        rows.next_if(|row| row.get(seed) == first.get(seed))
-    }));
-    // A killed run may have written only some of them.
+    let first = rows.peek()?.clone();
+
+    let mut scenarios = Vec::new();
+    while let Some(row) = rows.next_if(|row| row.get(seed_column) == first.get(seed_column)) {
+        if row.get(LABEL_COLUMN) == first.get(LABEL_COLUMN) {
+            let values = || row.iter().skip(1).map(unprotect_cell);
+            let assignments: Vec<String> = names
+                .iter()
+                .zip(values())
+                .map(|(name, value)| format!("{name}={value}"))
+                .collect();
+            scenarios.push(scenario(&assignments.join(" "), names, values()));
+        }
+    }
+
+    // A run that was killed during its first seed may have written only some of the scenarios.
     if rows.peek().is_none() && !folder.join("summary.csv").exists() {
         return None;
     }
-    let read = |row: csv::StringRecord| {
-        let settings = || names.iter().zip(row.iter().skip(1).map(unprotect_cell));
-        let label = Vec::from_iter(settings().map(|(name, value)| format!("{name}={value}")));
-        scenario(&label.join(" "), settings())
-    };
-    Some(
-        first_seed
-            .into_iter()
-            .filter(|row| row.get(0) == first.get(0))
-            .map(read)
-            .collect(),
-    )
+    Some(scenarios)
 }
 
 /// The game's words and columns, from the headings of a tournament's two tables.
-pub(super) fn words(folder: &Path, settings: usize) -> Option<(Terms, Vec<String>)> {
-    let headings = |name| {
-        Some(
-            csv::Reader::from_path(folder.join(name))
-                .ok()?
-                .headers()
-                .ok()?
-                .clone(),
-        )
-    };
-    let (dives, summary) = (
-        headings("dives.csv")?,
-        headings("summary.csv").unwrap_or_default(),
-    );
+pub(super) fn terms_and_columns(
+    folder: &Path,
+    setting_count: usize,
+) -> Option<(Terms, Vec<String>)> {
+    /// The column of `summary.csv` that is named after the measure, such as `share`.
+    const MEASURE_COLUMN: usize = 2;
+    /// The column of `summary.csv` that counts an entry's trials, such as `dives`.
+    const COUNT_COLUMN: usize = 8;
+    /// The number of columns at the end of `dives.csv` that describe a failure.
+    const FAILURE_COLUMNS: usize = 2;
+
+    let dives = headings(&folder.join("dives.csv"))?;
+    let summary = headings(&folder.join("summary.csv")).unwrap_or_default();
+    let value_column = key_length(setting_count);
+
     let trial = summary
-        .get(8)
-        .and_then(|trials| trials.strip_suffix('s'))
+        .get(COUNT_COLUMN)
+        .and_then(|plural| plural.strip_suffix('s'))
         .unwrap_or("trial");
-    let measure = summary.get(2).unwrap_or("mean").replace('_', " ");
-    let mut terms = Terms::new(trial, dives.get(settings + 2)?, &measure);
-    let figures = dives
+    let measure = summary
+        .get(MEASURE_COLUMN)
+        .unwrap_or("mean")
+        .replace('_', " ");
+    let mut terms = Terms::new(trial, dives.get(value_column)?, &measure);
+
+    let mut columns: Vec<String> = dives
         .iter()
-        .take(dives.len().saturating_sub(2))
-        .skip(settings + 3);
-    let mut columns = Vec::from_iter(figures.map(str::to_owned));
-    // The weight is the one figure whose mean the summary lacks.
-    let has_mean = |name: &String| summary.iter().any(|it| it == format!("{name}_per_{trial}"));
+        .take(dives.len().saturating_sub(FAILURE_COLUMNS))
+        .skip(value_column + 1)
+        .map(str::to_owned)
+        .collect();
+
+    // If the game has a weight, it comes first, and it is the only figure without a mean in the summary.
+    let has_mean = |name: &String| {
+        summary
+            .iter()
+            .any(|heading| heading == format!("{name}_per_{trial}"))
+    };
     if !summary.is_empty() && columns.first().is_some_and(|first| !has_mean(first)) {
         terms.weight = Some(columns.remove(0));
     }
     Some((terms, columns))
+}
+
+/// Returns the first row of a CSV file, or `None` if the file cannot be read.
+fn headings(path: &Path) -> Option<csv::StringRecord> {
+    let mut csv = csv::Reader::from_path(path).ok()?;
+    csv.headers().ok().cloned()
 }

@@ -26,6 +26,7 @@ fn a_trial_holds_what_single_dives_give() {
         description.columns,
         ["stranded", "earned", "danger", "rescue", "never_found"]
     );
+
     for scenario in 0..description.scenarios.len() {
         let trial = lab.evaluate(&entries, scenario, 9);
         for (entry, outcome) in entries.iter().zip(&trial.outcomes) {
@@ -37,7 +38,8 @@ fn a_trial_holds_what_single_dives_give() {
             assert_eq!(outcome.columns[0], dive.stranded as f64);
             assert_eq!(
                 outcome.columns[1..],
-                [dive.earned, dive.danger, dive.rescue, dive.never_found].map(|it| it.to_f64())
+                [dive.earned, dive.danger, dive.rescue, dive.never_found]
+                    .map(|points| points.to_f64())
             );
         }
     }
@@ -45,30 +47,24 @@ fn a_trial_holds_what_single_dives_give() {
 
 #[test]
 fn values_for_one_rule_set_leave_the_other_alone() {
-    let plain = small_lab();
-    let sweep = plain.candidate("sweep").unwrap();
+    // These are the indices of the first board's two scenarios.
+    let (standard, classic) = (0, 1);
+    let lab = small_lab();
+    let sweep = lab.candidate("sweep").unwrap();
     let mut changed = sweep.clone();
     changed.values.assign("lane_spacing=4").unwrap();
     let mut mixed = sweep.clone();
-    mixed
-        .values
-        .apply("[[case]]\nwhen = 'rules = classic'\nlane_spacing = 4")
-        .unwrap();
+    let case = "[[case]]\nwhen = 'rules = classic'\nlane_spacing = 4";
+    mixed.values.apply(case).unwrap();
 
-    assert_eq!(
-        plain.dive(&mixed, 0, 1).unwrap(),
-        plain.dive(&sweep, 0, 1).unwrap()
-    );
-    assert_eq!(
-        plain.dive(&mixed, 1, 1).unwrap(),
-        plain.dive(&changed, 1, 1).unwrap()
-    );
-    assert_ne!(
-        plain.dive(&mixed, 1, 1).unwrap(),
-        plain.dive(&sweep, 1, 1).unwrap()
-    );
-    assert!(plain.command(&mixed, 1, 1).contains("--set lane_spacing=4"));
-    assert!(!plain.command(&mixed, 0, 1).contains("--set"));
+    let dive = |candidate, scenario| lab.dive(candidate, scenario, 1).unwrap();
+    assert_eq!(dive(&mixed, standard), dive(&sweep, standard));
+    assert_eq!(dive(&mixed, classic), dive(&changed, classic));
+    assert_ne!(dive(&mixed, classic), dive(&sweep, classic));
+
+    let command = |scenario| lab.command(&mixed, scenario, 1);
+    assert!(command(classic).contains("--set lane_spacing=4"));
+    assert!(!command(standard).contains("--set"));
 }
 
 #[test]
@@ -84,23 +80,18 @@ fn a_candidate_for_all_rules_plays_each_rule_sets_defaults() {
 
 #[test]
 fn a_run_with_a_folder_writes_its_report() {
-    let (lab, folder) = (small_lab(), tempfile::tempdir().unwrap());
-    let (sweep, place) = (lab.candidate("sweep").unwrap(), |name| {
-        folder.path().join(name)
-    });
-    let options = |name| RunOptions::new().folder(place(name));
-    lab.tournament([sweep.clone()])
-        .seeds(1)
-        .options(options("a"))
-        .run()
-        .unwrap();
-    lab.tuner(sweep)
-        .unwrap()
-        .budget(100)
-        .options(options("b"))
-        .run()
-        .unwrap();
-    assert!(place("a/report.html").exists() && place("b/report.html").exists());
+    let lab = small_lab();
+    let sweep = lab.candidate("sweep").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let options = |name| RunOptions::new().folder(folder.path().join(name));
+
+    let tournament = lab.tournament([sweep.clone()]).seeds(1);
+    tournament.options(options("tournament")).run().unwrap();
+    assert!(folder.path().join("tournament/report.html").exists());
+
+    let tuner = lab.tuner(sweep).unwrap().budget(100);
+    tuner.options(options("tuning")).run().unwrap();
+    assert!(folder.path().join("tuning/report.html").exists());
 }
 
 struct Quitter;
@@ -259,29 +250,16 @@ fn a_replay_names_its_entry_and_board() {
 fn mistakes_are_errors() {
     let lab = small_lab();
     let sweep = lab.candidate("sweep").unwrap();
-    assert!(
-        lab.candidate("swep")
-            .unwrap_err()
-            .to_string()
-            .contains("did you mean `sweep`?")
-    );
-    assert!(
-        lab.dive(&sweep, 4, 1)
-            .unwrap_err()
-            .to_string()
-            .contains("from 0 to 3")
-    );
 
-    let desert = NamedBoard::new(
-        "desert",
-        Board::new([Species::new("Ghost", 5).count(0, 0)]).unwrap(),
-    );
+    let misspelt = lab.candidate("swep").unwrap_err();
+    assert!(misspelt.to_string().contains("did you mean `sweep`?"));
+
+    let out_of_range = lab.dive(&sweep, 4, 1).unwrap_err();
+    assert!(out_of_range.to_string().contains("from 0 to 3"));
+
+    let empty_board = Board::new([Species::new("Ghost", 5).count(0, 0)]).unwrap();
+    let desert = NamedBoard::new("desert", empty_board);
     let lab = Lab::new(Suite::cross(vec![desert], &[9], &[3.0], &[1]).unwrap());
-    assert!(
-        lab.tuner(sweep)
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("desert has no creatures that pay")
-    );
+    let nothing_pays = lab.tuner(sweep).err().unwrap().to_string();
+    assert!(nothing_pays.contains("desert has no creatures that pay"));
 }
