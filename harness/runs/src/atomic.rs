@@ -1,4 +1,4 @@
-//! Files that are replaced whole, or not at all.
+//! Writes files atomically, so that a crash never leaves a half-written file.
 
 use std::fs;
 use std::io::Write;
@@ -8,7 +8,7 @@ use atomic_write_file::AtomicWriteFile;
 
 use crate::Error;
 
-/// Replaces a file whole, or leaves it as it was.
+/// Replaces the file's contents with `bytes`. If that fails, the file keeps its old contents.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let write = || {
         let mut file = AtomicWriteFile::open(path)?;
@@ -18,8 +18,10 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     write().map_err(Error::io(path))
 }
 
-/// Removes what a kill has left of writing the files in `folder` whose name `is_ours`. Such a draft
-/// is called `.NAME.XXXXXX`.
+/// Removes the drafts that a killed process has left in `folder`.
+///
+/// A draft is the temporary file of [`write_atomically`], and is called `.NAME.XXXXXX`, with six
+/// random characters. It is removed only if `is_ours` returns true for its `NAME`.
 pub fn remove_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
     let Ok(files) = fs::read_dir(folder) else {
         return;

@@ -10,36 +10,36 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Candidate {
-    /// Its name in results.
+    /// The candidate's name in results.
     pub label: String,
     /// The name by which the objective knows the strategy.
     pub strategy: String,
-    /// The strategy's parameters.
+    /// The values of the strategy's parameters.
     #[serde(with = "stored")]
     pub values: Values,
-    /// Its working folder, in a game whose players are programs.
+    /// The candidate's working folder, in a game whose players are programs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub folder: Option<PathBuf>,
-    /// Whether it is somebody else's work, as a roster's entries are.
+    /// Whether the candidate is somebody else's work, as the entries of a roster are.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_submitted: bool,
-    /// Whether its program runs with the user's rights, or in a sandbox.
+    /// Whether the candidate's program runs with the user's rights, or in a sandbox.
     #[serde(
         rename = "readable",
         default,
         skip_serializing_if = "Trust::is_trusted"
     )]
     pub trust: Trust,
-    /// Why it cannot start, if it cannot. Each of its dives then fails.
+    /// The reason why the candidate cannot start, if there is one. Each of its dives then fails.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub problem: Option<String>,
-    /// The game's own switches for it, by name.
+    /// On-off options that the game defines for each candidate, such as `muted`, by name.
     #[serde(flatten)]
     pub switches: BTreeMap<String, bool>,
 }
 
 impl Candidate {
-    /// A candidate labelled with its strategy's name.
+    /// Returns a candidate that is labelled with its strategy's name.
     pub fn new(strategy: impl Into<String>, values: Values) -> Self {
         let strategy = strategy.into();
         Self {
@@ -67,7 +67,7 @@ impl Candidate {
         self.strategy == other.strategy && self.folder == other.folder && self.trust == other.trust
     }
 
-    /// The names of its switches that are on.
+    /// Returns the names of the candidate's switches that are on.
     pub fn switched_on(&self) -> impl Iterator<Item = &str> {
         self.switches
             .iter()
@@ -117,7 +117,8 @@ impl From<Trust> for Option<Vec<PathBuf>> {
     }
 }
 
-/// Values with their declarations, so that they can be read back without their strategy.
+/// Serializes values along with their parameters' declarations, so that they can be read back
+/// without the strategy.
 mod stored {
     use isnork_parameters::{StoredValues, Values};
     use serde::{Deserialize, Deserializer, Serialize, Serializer};

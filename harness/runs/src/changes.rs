@@ -1,4 +1,6 @@
-//! What differs between a saved run and the one that would continue it, in words.
+//! Finds and describes the differences between a saved run and the run that would resume it.
+//!
+//! Each run is reduced to a list of named [`Facts`], and the two lists are compared by name.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -14,7 +16,10 @@ const MAX_SHOWN_CHANGES: usize = 4;
 const MAX_QUOTED_BYTES: usize = 400;
 
 impl Run {
-    /// Why `saved` cannot go on as this run, whatever became of the `renewed` entries; empty if it can.
+    /// Returns the reasons why `saved` cannot be resumed as this run. The list is empty if it can.
+    ///
+    /// The two lists of facts are those of the saved run and of this run. Changes to the `renewed`
+    /// entries are ignored, because those entries will be played again from the start.
     pub(crate) fn changes_from(
         &self,
         saved: &Self,
@@ -51,7 +56,8 @@ impl Run {
         changes
     }
 
-    /// How its game and scenarios differ from those that have these facts; empty if they do not.
+    /// Returns the ways in which this run's game and scenarios differ from those of a run with
+    /// `old_facts`. The list is empty if they are the same.
     pub(crate) fn objective_changes_from(&self, mut old_facts: Facts) -> Vec<String> {
         let new_facts = objective_facts(&self.description);
         old_facts.retain(|(name, _)| new_facts.iter().any(|(new_name, _)| new_name == name));
@@ -61,7 +67,8 @@ impl Run {
         changes
     }
 
-    /// Says so if a strategy that has played in `saved`, and is kept, has been revised since.
+    /// Returns a message if an entry of `saved` would be continued by another revision of its
+    /// strategy. The `renewed` entries are not continued, so they do not count.
     fn revised_from(&self, saved: &Self, renewed: &[String]) -> Option<String> {
         let revision = |run: &Self, name| run.description.revisions.get(name).copied().unwrap_or(1);
 
@@ -81,7 +88,8 @@ impl Run {
         None
     }
 
-    /// Removes the facts about these entries, and about the order of the others.
+    /// Removes the facts about the entries with these labels. The list of entries is replaced by a
+    /// sorted list of the other labels, so that their order does not count as a change.
     fn leave_out(&self, labels: &[String], facts: &mut Facts) {
         for label in labels {
             let suffix = format!(" of `{label}`");
@@ -104,7 +112,8 @@ impl Run {
         }
     }
 
-    /// The facts of a run with the same type of plan.
+    /// Returns the facts of `run`, which must have the same type of plan as this run. A run that
+    /// was read from a folder does not know its plan's type, so it cannot list its own facts.
     pub(crate) fn facts_of(&self, run: &Self) -> Facts {
         let mut facts = (self.plan.facts)(run);
         for Candidate { label, values, .. } in &run.candidates {
@@ -120,7 +129,8 @@ impl Run {
     }
 }
 
-/// The facts of candidates that play as they are, for a [`Plan`](crate::Plan).
+/// Returns the facts that describe these entries: their labels, strategies, folders, switches and
+/// parameter values. A [`Plan`](crate::Plan) that plays its candidates unchanged can use this list.
 pub fn entry_facts(entries: &[Candidate]) -> Facts {
     let labels: Vec<&str> = entries.iter().map(|entry| entry.label.as_str()).collect();
     let mut facts = vec![(ENTRIES.to_owned(), labels.join(", "))];
@@ -145,6 +155,7 @@ pub fn entry_facts(entries: &[Candidate]) -> Facts {
     facts
 }
 
+/// Returns the facts that describe the game and its scenarios.
 fn objective_facts(description: &Description) -> Facts {
     let mut facts = vec![
         ("the game".to_owned(), description.title.clone()),
@@ -176,6 +187,7 @@ fn objective_facts(description: &Description) -> Facts {
     facts
 }
 
+/// Returns a digest of the settings and facts of all scenarios, in their order.
 pub(crate) fn suite_digest(description: &Description) -> String {
     let suite: Vec<_> = description
         .scenarios
@@ -185,6 +197,7 @@ pub(crate) fn suite_digest(description: &Description) -> String {
     digest_of(serde_json::json!(suite).to_string())
 }
 
+/// Returns a phrase for each fact that differs between the two lists.
 fn differences(old: &Facts, new: &Facts) -> Vec<String> {
     let mut seen = BTreeSet::new();
     let names = new.iter().chain(old).map(|(name, _)| name.as_str());
@@ -215,6 +228,7 @@ fn differences(old: &Facts, new: &Facts) -> Vec<String> {
     }
 }
 
+/// Indexes the facts by name. The values of facts that share a name are concatenated.
 fn by_name(facts: &Facts) -> BTreeMap<&str, String> {
     let mut named = BTreeMap::<&str, String>::new();
     for (name, value) in facts {

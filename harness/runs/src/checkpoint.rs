@@ -1,4 +1,5 @@
-//! `checkpoint.json` says what the run is, and how much of its journal is safely on disk.
+//! A run's `checkpoint.json`, which describes the run and says how much of its journal is safely on
+//! disk.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -14,7 +15,8 @@ use crate::result_files::ResultFiles;
 use crate::{Error, Facts, Run, write_atomically};
 
 pub(crate) const CHECKPOINT: &str = "checkpoint.json";
-/// The format that this program writes. The module [`migration`] converts all others.
+/// The version of the folder format that this program writes. The module [`migration`] converts
+/// older formats.
 pub(crate) const FORMAT_VERSION: u64 = 3;
 
 /// The contents of a run's `checkpoint.json`.
@@ -23,11 +25,12 @@ pub(crate) struct Checkpoint {
     pub format_version: u64,
     /// The end of the part of the journal that is safely on disk.
     pub journal: Position,
-    /// The parts of the journal from before the entries last changed.
+    /// The segments of the journal that were written before the entries last changed.
     #[serde(default, skip_serializing_if = "Segments::is_empty")]
     pub earlier: Segments,
     pub run: Run,
-    /// The digests of the texts that the run has put in files which people may edit.
+    /// The digests of the texts that the run has written to files which people may edit. A file
+    /// with any other text has been edited.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
     /// The keys of the secret seeds that have been shown to the entries' authors.
@@ -36,6 +39,7 @@ pub(crate) struct Checkpoint {
     /// The result files that the run may have written, which a run that replaces it removes.
     #[serde(default = "migration::unlisted_result_files")]
     pub result_files: ResultFiles,
+    /// Extra data from a checkpoint that was converted from an older format.
     #[serde(skip)]
     pub legacy: Legacy,
 }
@@ -55,12 +59,14 @@ impl Checkpoint {
         }
     }
 
-    /// Returns the facts of the stored run and those of `new`, in that order and in the same words.
+    /// Returns the facts of the stored run and the facts of `new`, in a form in which they can be
+    /// compared.
     pub fn facts_beside(&self, new: &Run) -> (Facts, Facts) {
         self.legacy
             .comparable_facts(new.facts_of(&self.run), new.facts_of(new))
     }
 
+    /// Replaces the checkpoint in `folder` atomically.
     pub fn write(&self, folder: &Path) -> Result<(), Error> {
         let path = folder.join(CHECKPOINT);
         let json =

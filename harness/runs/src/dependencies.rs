@@ -1,6 +1,7 @@
-//! The files that a program reads, as far as its source shows.
+//! Finds the files that a program reads, as far as its source code shows them.
 //!
-//! It is a scan for names, in any language, and errs towards finding too many.
+//! The code is not parsed. It is scanned for words that may name a file, which works in any
+//! language. The scan prefers finding too many files to missing one.
 
 use std::collections::BTreeSet;
 use std::ffi::OsStr;

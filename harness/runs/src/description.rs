@@ -1,3 +1,5 @@
+//! How an objective describes itself: its goal, its scenarios, and its terms for reports.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -8,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::digest::digest_of;
 use crate::{Candidate, Cause};
 
-/// Which way is better.
+/// Whether a game's values should be as high or as low as possible.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Goal {
@@ -19,7 +21,7 @@ pub enum Goal {
 }
 
 impl Goal {
-    /// The factor, 1 or -1, that makes higher better.
+    /// Returns 1 or -1. A value that is multiplied by this factor is better when it is higher.
     pub fn sign(self) -> f64 {
         match self {
             Self::Raise => 1.0,
@@ -32,21 +34,22 @@ impl Goal {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Terms {
-    /// One candidate's play on one seed, such as `dive`. Its plural adds an `s`.
+    /// The word for one candidate's play on one seed, such as `dive`. Its plural is formed with an
+    /// `s`.
     pub trial: String,
-    /// What that yields, such as `score`.
+    /// The word for the result of one such play, such as `score`.
     pub value: String,
-    /// The values' sum over the weights' sum, such as `share`.
+    /// The word for the sum of the values divided by the sum of the weights, such as `share`.
     pub measure: String,
-    /// Whether people read the measure as a percentage.
+    /// Whether the measure is shown as a percentage.
     pub percent: bool,
-    /// A trial's weight, such as `ceiling`, where the game has one.
+    /// The word for a trial's weight, such as `ceiling`, or `None` in a game without weights.
     pub weight: Option<String>,
 }
 
 impl Terms {
-    /// The words of a game without weights. Unless [`Self::percent`] says otherwise, a measure that
-    /// is called a share is a percentage.
+    /// Returns the terms of a game without weights. The measure is shown as a percentage if its
+    /// name contains `share`, which [`Self::percent`] can override.
     pub fn new(trial: &str, value: &str, measure: &str) -> Self {
         Self {
             trial: trial.into(),
@@ -57,13 +60,13 @@ impl Terms {
         }
     }
 
-    /// Sets whether people read the measure as a percentage.
+    /// Sets whether the measure is shown as a percentage.
     #[must_use]
     pub fn percent(self, percent: bool) -> Self {
         Self { percent, ..self }
     }
 
-    /// Names the weight, which gives it a column.
+    /// Names the weight. Result files then have a column for it.
     #[must_use]
     pub fn weight(mut self, weight: &str) -> Self {
         self.weight = Some(weight.into());
@@ -75,24 +78,28 @@ impl Terms {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Scenario {
-    /// A short name for people.
+    /// The scenario's short name in reports.
     pub label: String,
-    /// Names and values. The first scenario's names become CSV columns.
+    /// The name and the value of each setting. The first scenario's names become columns of CSV
+    /// files.
     pub settings: Vec<(String, String)>,
-    /// The numbers on which the cases of parameter values depend.
+    /// Named numbers that describe the scenario. The conditions of parameter cases test these
+    /// numbers.
     pub features: Features,
-    /// Where the features vary from seed to seed, some of the farthest that they go.
+    /// If the features vary from seed to seed, some of the most extreme features that a seed can
+    /// have.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub extremes: Vec<Features>,
-    /// The names of the things to which [losses](crate::Loss) are put down, such as species.
+    /// The names of the things that [losses](crate::Loss) are attributed to, such as species. The
+    /// key is the loss's `item`.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub items: BTreeMap<u16, String>,
-    /// Digests of whatever else defines it.
+    /// The names and digests of anything else that defines the scenario. See [`Self::fact`].
     pub(crate) facts: Vec<(String, String)>,
 }
 
 impl Scenario {
-    /// A scenario with no settings yet.
+    /// Returns a scenario with this label, and no settings yet.
     pub fn new(label: impl Into<String>) -> Self {
         Self {
             label: label.into(),
@@ -104,8 +111,8 @@ impl Scenario {
         }
     }
 
-    /// Adds a setting. Give every scenario the same names in the same order. A number is a
-    /// feature too.
+    /// Adds a setting. Give every scenario the same settings in the same order. A setting whose
+    /// value is a finite number is also added as a feature.
     #[must_use]
     pub fn setting(mut self, name: &str, value: impl Display) -> Self {
         let value = value.to_string();
@@ -118,15 +125,16 @@ impl Scenario {
         self
     }
 
-    /// Adds a finite number that tells scenarios apart. Give every scenario the same names.
+    /// Adds a feature, whose value must be finite. Give every scenario features of the same names.
     #[must_use]
     pub fn feature(mut self, name: &str, value: f64) -> Self {
         self.features = self.features.with(name, value);
         self
     }
 
-    /// Adds something that results depend on but do not show, such as a board's contents. A run
-    /// does not resume if it has changed.
+    /// Adds something that the results depend on but that is not a setting, such as a board's
+    /// contents. Only a digest of `value` is stored. A run does not resume if the value has
+    /// changed.
     #[must_use]
     pub fn fact(mut self, name: impl Into<String>, value: impl Display) -> Self {
         self.facts.push((name.into(), digest_of(value.to_string())));
@@ -134,15 +142,15 @@ impl Scenario {
     }
 }
 
-/// What an [`Objective`](crate::Objective) says about itself.
+/// What runs and reports need to know about an [`Objective`](crate::Objective).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Description {
     /// The game's name.
     pub title: String,
-    /// Which way is better.
+    /// Whether higher or lower values are better.
     pub goal: Goal,
-    /// The game's words.
+    /// The game's own words for its trials and values.
     pub terms: Terms,
     /// The names of the figures in [`Outcome::columns`](crate::Outcome::columns).
     pub columns: Vec<String>,
@@ -157,37 +165,41 @@ pub struct Description {
     /// from [`Self::meanings`] because a feature may have the same name as a column.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub feature_meanings: BTreeMap<String, String>,
-    /// The revisions of the strategies that are past their first, by name.
+    /// The revision of each strategy, by name. A strategy at revision 1 is not listed.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) revisions: BTreeMap<String, u32>,
-    /// The suite. Trials name a scenario by its index here.
+    /// The scenarios of the suite. A trial names its scenario by the index in this list.
     pub scenarios: Vec<Scenario>,
-    /// Names and values of whatever else results depend on.
+    /// The names and values of anything else that the results depend on. See [`Self::fact`].
     pub facts: Vec<(String, String)>,
-    /// The least and the most that a value can be at a weight of 1, where the game knows them.
-    /// Intervals keep within them, and allow for a disaster or a windfall that far away.
+    /// The lowest and the highest possible value at a weight of 1, where the game knows them.
+    /// Confidence intervals stay within these bounds, and allow for a rare result as extreme as a
+    /// bound.
     #[serde(default)]
     pub bounds: [Option<f64>; 2],
-    /// Where higher is better, the least that one scenario's share counts as in the default order.
+    /// In a game where higher is better, the lowest share that one scenario counts as in the
+    /// default ranking. The floor keeps one disastrous scenario from deciding the ranking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub floor: Option<f64>,
-    /// Why values fall short of their weights, if outcomes say.
+    /// The reasons why a value can fall short of its weight. The list is empty if the game reports
+    /// no losses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
-    /// What [`Scenario::items`] are, in the plural. A replay's address chooses one by this word.
+    /// The plural word for the [`Scenario::items`], such as `species`. A link to a replay uses this
+    /// word as the key that selects an item.
     #[serde(default, skip_serializing_if = "String::is_empty")]
     pub item: String,
-    /// The folder in which its commands must be run, if they have relative paths.
+    /// The folder in which the objective's commands must be run, if they may hold relative paths.
     pub directory: Option<String>,
     /// Whether the seeds that a run draws must fit in 31 bits.
     #[serde(default)]
     pub short_seeds: bool,
-    /// Whether the objective is given candidates with their cases.
+    /// Whether the objective resolves candidates' cases itself. See [`Self::resolving_cases`].
     resolves_cases: bool,
 }
 
 impl Description {
-    /// A description with neutral words and no extra columns.
+    /// Returns a description with neutral terms and no extra columns.
     pub fn new(
         title: impl Into<String>,
         goal: Goal,
@@ -214,37 +226,39 @@ impl Description {
         }
     }
 
-    /// Sets the game's words.
+    /// Sets the game's own words for its trials and values.
     #[must_use]
     pub fn terms(mut self, terms: Terms) -> Self {
         self.terms = terms;
         self
     }
 
-    /// Sets the lower of the [`bounds`](Self::bounds).
+    /// Sets the lower of the [`bounds`](Self::bounds). A number that is not finite means no bound.
     #[must_use]
     pub fn at_least(mut self, least: f64) -> Self {
         self.bounds[0] = Some(least).filter(|bound| bound.is_finite());
         self
     }
 
-    /// Sets the upper of the [`bounds`](Self::bounds).
+    /// Sets the upper of the [`bounds`](Self::bounds). A number that is not finite means no bound.
     #[must_use]
     pub fn at_most(mut self, most: f64) -> Self {
         self.bounds[1] = Some(most).filter(|bound| bound.is_finite());
         self
     }
 
-    /// Names the extra figures that each outcome carries. One called `cut_off` is 1 for a dive that
-    /// was stopped before its end, and results say how many were.
+    /// Names the extra figures that each outcome carries.
+    ///
+    /// The name `cut_off` is special. That column is 1 for a dive that was stopped before its end,
+    /// and the results say how many dives were.
     #[must_use]
     pub fn columns(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.columns = names.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Says which revision of a strategy plays, from 1. A run in which it takes part does not
-    /// resume under another.
+    /// Sets the revision of a strategy. Revisions count from 1. A run in which the strategy takes
+    /// part does not resume under another revision.
     #[must_use]
     pub fn revision(mut self, strategy: &str, revision: u32) -> Self {
         if revision != 1 {
@@ -280,15 +294,19 @@ impl Description {
         self
     }
 
-    /// Adds something that results depend on. A run does not resume if it has changed.
+    /// Adds something that the results depend on, such as the version of the rules. A run does not
+    /// resume if the value has changed.
     #[must_use]
     pub fn fact(mut self, name: impl Into<String>, value: impl Display) -> Self {
         self.facts.push((name.into(), value.to_string()));
         self
     }
 
-    /// Says that the objective resolves candidates' cases itself, as it must if its features vary
-    /// from seed to seed. Any other is given flat values, for the scenario's features.
+    /// Declares that the objective resolves the cases in candidates' values itself. An objective
+    /// must do so if its features vary from seed to seed.
+    ///
+    /// For any other objective, the runner resolves the cases with the scenario's features, and
+    /// passes on values without cases.
     #[must_use]
     pub fn resolving_cases(self) -> Self {
         Self {
@@ -297,7 +315,8 @@ impl Description {
         }
     }
 
-    /// The candidates as the objective is given them in this scenario.
+    /// Returns the candidates in the form in which the objective receives them in this scenario.
+    /// Their cases are resolved, unless the objective [does that itself](Self::resolving_cases).
     pub fn resolve<'a>(
         &self,
         candidates: &'a [Candidate],
@@ -316,7 +335,7 @@ impl Description {
         candidates.iter().map(resolve).collect()
     }
 
-    /// The settings that have one value in all scenarios.
+    /// Returns the settings that have the same value in all scenarios.
     pub fn common_settings(&self) -> impl Iterator<Item = &(String, String)> {
         let first = self.scenarios.first().into_iter();
         first

@@ -1,20 +1,26 @@
+//! A small, stable hash for detecting damaged or changed data.
+
 use std::fs::File;
 use std::path::Path;
 use std::{fmt, io};
 
-/// FNV-1a. It detects damage and change, and must stay as it is while the folder format does.
+/// The state of a 64-bit FNV-1a hash. Run folders store these digests, so the algorithm cannot
+/// change without a new folder format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Digest(pub u64);
 
 impl Digest {
+    /// The digest of no data, which is FNV's offset basis.
     pub const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
     /// The 64-bit FNV prime.
     const PRIME: u64 = 0x100_0000_01b3;
 
+    /// Returns the digest after mixing in a whole 64-bit word in one step.
     pub fn word(self, word: u64) -> Self {
         Self((self.0 ^ word).wrapping_mul(Self::PRIME))
     }
 
+    /// Returns the digest after mixing in these bytes, one at a time.
     pub fn bytes(self, bytes: &[u8]) -> Self {
         bytes
             .iter()
@@ -22,6 +28,7 @@ impl Digest {
     }
 }
 
+/// The start of a digest's text form. It tells digests apart from values that people can read.
 pub(crate) const DIGEST_PREFIX: &str = "digest:";
 
 impl fmt::Display for Digest {
@@ -41,11 +48,13 @@ impl io::Write for Digest {
     }
 }
 
+/// Returns the digest of `text`, in its text form.
 pub(crate) fn digest_of(text: impl AsRef<str>) -> String {
     Digest::EMPTY.bytes(text.as_ref().as_bytes()).to_string()
 }
 
-/// There is none for anything but an ordinary file that can be read.
+/// Returns the digest of a file's contents, in its text form. Returns `None` unless `path` is an
+/// ordinary file that can be read.
 pub(crate) fn digest_of_file(path: &Path) -> Option<String> {
     if !path.is_file() {
         return None;

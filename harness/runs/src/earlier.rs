@@ -1,8 +1,9 @@
-//! The results that a tournament had before its entries changed.
+//! Keeps a tournament's results when entries are added, replaced or dropped.
 //!
-//! Nothing in the journal is rewritten. A change of entries ends a *stretch* of it, and the next
-//! stretch starts again at the first trial. Its records take what they can from earlier stretches,
-//! so only the rest is played, and a run may stop anywhere in between.
+//! The journal's records are never rewritten. Instead, a change of entries closes the journal's
+//! current *segment*, and a new segment starts again at the first trial. Each record of the new
+//! segment copies the outcomes that the closed segments already hold, so only the missing outcomes
+//! are played. The run can be stopped and resumed at any point of this process.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,17 +13,20 @@ use serde::{Deserialize, Serialize};
 use crate::journal::{Journal, Position};
 use crate::{Candidate, Error, Job, Outcome, Run, Trial};
 
-/// The first trials of the tournament, as one list of entries played them.
+/// A closed part of the journal. It holds the tournament's first trials, as one list of entries
+/// played them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Segment {
     start: Position,
     end: Position,
+    /// The number of trials in the segment.
     trials: u64,
-    /// The entry of each outcome, unless it has since been dropped or replaced.
+    /// For each outcome of a trial, the label of its entry. The label is `None` if that entry has
+    /// since been dropped or replaced.
     labels: Vec<Option<String>>,
 }
 
-/// The stretches that have ended, oldest first.
+/// The journal's closed segments, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Segments(Vec<Segment>);
 
@@ -31,12 +35,13 @@ impl Segments {
         self.0.is_empty()
     }
 
-    /// Where the present stretch starts.
+    /// Returns the end of the last closed segment, which is where the current segment starts.
     pub fn end(&self) -> Position {
         self.0.last().map_or(Position::START, |last| last.end)
     }
 
-    /// Ends the present stretch, and disowns all results of the `renewed` entries.
+    /// Closes the current segment, which ends at `end` and holds this many `trials` of these
+    /// `entries`. The results of the `renewed` entries are marked as invalid in all segments.
     pub fn close(&mut self, end: Position, trials: u64, entries: &[Candidate], renewed: &[String]) {
         let start = self.end();
         // The new segment has copies of all results in the segments that are no longer than itself.
@@ -57,10 +62,11 @@ impl Segments {
     }
 }
 
-/// Reads the stretches that have ended, trial by trial.
+/// Reads the closed segments trial by trial, to supply the results that need not be played again.
 pub(crate) struct Earlier {
+    /// The run's current entries.
     entries: Arc<[Candidate]>,
-    /// For each entry, the number of trials that they hold.
+    /// For each entry, the number of trials for which a closed segment holds its result.
     stored_trials: Vec<u64>,
     /// The number of trials in the whole run.
     total_trials: u64,
@@ -101,6 +107,7 @@ impl Schedule {
 }
 
 impl Earlier {
+    /// Prepares to read the closed `segments` of `journal` for the entries of `run`.
     pub fn open(segments: &Segments, journal: &Journal, run: &Run) -> Self {
         let mut stored_trials = vec![0; run.candidates.len()];
         let mut readers = Vec::new();
@@ -134,6 +141,7 @@ impl Earlier {
         }
     }
 
+    /// Works out which entries have to play each trial.
     pub fn schedule(&self) -> Schedule {
         let stage_from = |first_trial: u64| Stage {
             first_trial,
@@ -153,13 +161,18 @@ impl Earlier {
         }
     }
 
-    /// Whether this entry's results are all there, so that it plays no more.
+    /// Returns whether the closed segments hold all results of the entry with this index, so that
+    /// it has nothing left to play.
     pub fn is_done(&self, entry: usize) -> bool {
         self.stored_trials[entry] >= self.total_trials
     }
 
-    /// The trial with this number for all entries, given the one that the [`Lacking`] `played`.
-    /// Numbers must not fall from call to call.
+    /// Returns the job and the trial with this `number`, for all current entries. `played` has the
+    /// outcomes of the entries that the [`Schedule`] names, and the closed segments supply the
+    /// rest.
+    ///
+    /// The segments are read only forwards, so `number` must not decrease from one call to the
+    /// next.
     pub fn complete(
         &mut self,
         number: u64,

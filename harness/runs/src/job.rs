@@ -1,3 +1,6 @@
+//! A job is a request to play one trial. This module plays a job, and turns whatever goes wrong in
+//! the objective into failed outcomes.
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,23 +13,27 @@ use rand_chacha::ChaCha8Rng;
 use crate::digest::Digest;
 use crate::{Candidate, Description, Error, Objective, Outcome, Trial, threads};
 
-/// How the message of a caught panic starts.
+/// The start of the failure message of a dive that panicked.
 pub(crate) const PANICKED: &str = "panicked:";
 
-/// Takes the trials that have ended since the last call, in the order of their jobs.
+/// A callback that receives the trials which have finished since its last call, in the order of
+/// their jobs.
 pub(crate) type Deliver<'a> = dyn FnMut(Vec<(Job, Trial)>) -> Result<(), Error> + 'a;
 
-/// Something that plays trials.
+/// A place where trials are played: the calling thread, a thread pool or a cluster.
 pub(crate) trait Backend: Send {
-    /// Plays all the jobs. It calls `deliver` at least ten times a second, if need be with
-    /// nothing, and stops at its first error.
+    /// Plays all the jobs, and passes their trials to `deliver`. Stops at the first error that
+    /// `deliver` returns.
+    ///
+    /// A backend that plays in the background calls `deliver` at least ten times a second, with an
+    /// empty list if need be. That lets the caller save, show progress and stop the run.
     fn play(
         &mut self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error>;
 
-    /// Plays a few jobs, and returns their trials.
+    /// Plays a few jobs, and returns their trials. An aborted trial is an error.
     fn play_all(&mut self, jobs: Vec<Job>) -> Result<Vec<Trial>, Error> {
         let mut trials = Vec::new();
         self.play(&mut jobs.into_iter(), &mut |played| {
@@ -40,41 +47,43 @@ pub(crate) trait Backend: Send {
     }
 }
 
-/// One dive that failed.
+/// The record of one dive that failed.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
-    /// The scenario's index.
+    /// The index of the dive's scenario.
     pub scenario: usize,
-    /// The seed.
+    /// The dive's seed.
     pub seed: u64,
-    /// What went wrong.
+    /// The message that says what went wrong.
     pub message: String,
-    /// The command that plays it again.
+    /// The command that plays the dive again.
     pub command: String,
 }
 
 impl Failure {
-    /// How many failures results hold. The CSV file has them all.
+    /// The largest number of failures that a result keeps in a list. The run's CSV file has them
+    /// all.
     pub const KEPT: usize = 20;
 }
 
-/// One trial to be played.
+/// A request to play one trial.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Job {
-    /// Who plays.
+    /// The candidates that play in the trial.
     pub candidates: Arc<[Candidate]>,
-    /// The scenario's index.
+    /// The index of the trial's scenario.
     pub scenario: usize,
-    /// The seed.
+    /// The trial's seed.
     pub seed: u64,
-    /// What the journal keeps beside its result, if the run's description does not fix its jobs.
+    /// Text that the journal stores with the trial's result. A plan whose jobs do not follow from
+    /// the run's description, such as a search, can record here what was played.
     pub note: String,
 }
 
 impl Job {
-    /// A trial of these candidates.
+    /// Returns a job without a note.
     pub fn new(candidates: Arc<[Candidate]>, scenario: usize, seed: u64) -> Self {
         Self {
             candidates,
@@ -84,7 +93,8 @@ impl Job {
         }
     }
 
-    /// The record of one of its outcomes, if that is a failure.
+    /// Returns the record of a failed dive, if `outcome` is a failure. The outcome must come from
+    /// this job's trial.
     pub fn failure(&self, outcome: &Outcome) -> Option<Failure> {
         Some(Failure {
             scenario: self.scenario,
@@ -94,7 +104,8 @@ impl Job {
         })
     }
 
-    /// The values of its trial, but for those that another play need not give again.
+    /// Returns each candidate's value in `trial`, which is a result of this job. The value is
+    /// `None` for a candidate that has none, or that is not [repeatable](Objective::is_repeatable).
     pub(crate) fn repeatable_values(
         &self,
         objective: &dyn Objective,
@@ -109,7 +120,7 @@ impl Job {
             .collect()
     }
 
-    /// Gives each failure that lacks one the command that repeats it.
+    /// Gives each failed outcome in `trial` the command that repeats its dive, unless it has one.
     pub(crate) fn add_commands(
         &self,
         objective: &dyn Objective,
@@ -157,8 +168,12 @@ impl Job {
         trial
     }
 
-    /// The order of play, which a warm cache or a drift would otherwise turn into a lead. Each block
-    /// of seeds is a random Latin square, so every candidate takes every place once.
+    /// Returns the indices of the candidates, in the order in which they play.
+    ///
+    /// With a fixed order, a warm cache or a drift in the machine's speed could favour one
+    /// candidate. So the seeds are divided into blocks, with as many seeds as there are candidates.
+    /// Each block shuffles the candidates once, and each seed rotates that order. A block is thus a
+    /// random Latin square, in which every candidate takes every place once.
     fn order(&self) -> Vec<usize> {
         let count = self.candidates.len().max(1) as u64;
         let mut generator = ChaCha8Rng::seed_from_u64(self.seed / count);
@@ -170,6 +185,7 @@ impl Job {
         order
     }
 
+    /// Calls the objective once. Returns a message if it panics or returns an invalid trial.
     fn attempt(
         &self,
         objective: &dyn Objective,
@@ -194,7 +210,8 @@ impl Job {
         Ok(trial)
     }
 
-    /// Plays each candidate alone, so that one's panic does not fail the others.
+    /// Plays each candidate alone, after the trial as a whole has failed with `message`. In this
+    /// way one candidate's panic does not fail the others.
     fn play_separately(
         &self,
         objective: &dyn Objective,
@@ -224,7 +241,8 @@ impl Job {
         trial
     }
 
-    /// Tells this job from others in the same run.
+    /// Returns a hash of the job's scenario, seed and parameter values. The journal stores it, so
+    /// that a resumed run can tell whether a record belongs to the job that it asks for.
     pub(crate) fn key(&self) -> u64 {
         let mut digest = Digest::EMPTY.word(self.scenario as u64).word(self.seed);
         let values = self
@@ -270,7 +288,8 @@ fn sanitize(outcome: &mut Outcome, default_seconds: f64) {
     outcome.seconds = Some(seconds);
 }
 
-/// What the cases do, without their remarks.
+/// Returns the conditions and values of the cases as JSON. Their remarks are left out, since those
+/// do not affect play.
 pub(crate) fn cases_text(values: &Values) -> String {
     let cases: Vec<_> = values
         .cases()

@@ -1,16 +1,25 @@
-//! Every trial's result, in order. Numbers are little-endian:
+//! The journal is a binary file with one record for each trial, in the order of the trials.
+//!
+//! In this grammar, a bare number is a one-byte [tag], and all other numbers are little-endian.
 //!
 //! ```text
-//! record  = length:u32 key:u64 weight:f64 outcome* note?     length counts the bytes after itself
-//! outcome = seconds:f32 (0 | 1 score | 2 message | 3 failure | 5 score losses | 6 failure outcome outcome)
+//! record  = length:u32 key:u64 weight:f64 outcome* note?
+//! outcome = seconds:f32 ( 0                           the candidate was absent
+//!                       | 1 score
+//!                       | 2 message                   a failure, in format 1
+//!                       | 3 failure
+//!                       | 5 score losses
+//!                       | 6 failure outcome outcome   a failure with its aftermath
+//!                       )
 //! score   = count:u32 value:f64 column:f64*
-//! losses  = count:u32 (cause:u8 item:u16 moment:u16 amount:f64)*      item is 65535 for none
+//! losses  = count:u32 (cause:u8 item:u16 moment:u16 amount:f64)*
 //! failure = message command
 //! note    = 0:f32 4 message
 //! message = command = length:u32 text
 //! ```
 //!
-//! The tags are single bytes. 0 is absent, 2 a failure in format 1, and 6 one with its aftermath.
+//! A record's `length` counts the bytes after that field, and its `key` is the hash of the trial's
+//! job. A score's `count` is the number of its columns. An `item` of 65535 stands for no item.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -41,7 +50,7 @@ const LENGTH_BYTES: usize = size_of::<u32>();
 /// The stored item of a loss that has no item.
 const NO_ITEM: u16 = u16::MAX;
 
-/// A place in the journal, with the digest of all before it.
+/// A position in the journal: the number of bytes before it, and the digest of those bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Position {
     length: u64,
@@ -54,6 +63,7 @@ impl Position {
         digest: Digest::EMPTY.0,
     };
 
+    /// Returns the position that follows these bytes, if they start at this position.
     fn after(self, bytes: &[u8]) -> Self {
         let digest = Digest(self.digest).bytes(bytes).0;
         Self {
@@ -63,7 +73,7 @@ impl Position {
     }
 }
 
-/// Reads from a place of its own in a shared file.
+/// Reads a shared file from an offset of its own, so that several readers can use one file handle.
 struct Cursor {
     file: Arc<File>,
     offset: u64,
@@ -85,19 +95,24 @@ pub(crate) struct Counts {
     pub dives: u64,
 }
 
+/// Replays the records of a journal, and then appends new records after the last one replayed.
 pub(crate) struct Journal {
     reader: BufReader<Cursor>,
     path: PathBuf,
-    /// The end of the records on disk that this run has used or written.
+    /// The end of the last record that this run has replayed or written to disk.
     end: Position,
-    /// The bytes after `end` that may still be replayed.
+    /// The number of bytes after `end` that may still be replayed.
     unread: u64,
+    /// The records that have been appended, but not yet written to disk.
     unsaved: Vec<u8>,
 }
 
 impl Journal {
-    /// Checks that the file is intact up to `saved`, and counts the trials and the dives from
-    /// `start` to there. What follows was cut short, and is ignored.
+    /// Returns a journal that replays the records from `start` to `saved`, with the numbers of
+    /// trials and dives in those records.
+    ///
+    /// Fails unless the whole file is intact up to `saved`. Any bytes after `saved` come from a
+    /// write that was interrupted, and are ignored.
     pub fn open(
         file: File,
         path: PathBuf,
@@ -134,7 +149,7 @@ impl Journal {
         }
     }
 
-    /// The same file, to be replayed from `start` to `end`.
+    /// Returns another reader of the same file, which replays the records from `start` to `end`.
     pub fn part(&self, start: Position, end: Position) -> Self {
         let file = self.reader.get_ref().file.clone();
         Self::between(file, self.path.clone(), start, end)
@@ -161,7 +176,8 @@ impl Journal {
         self.replay(|_, _| true)
     }
 
-    /// The next record, if its key and trial are the ones wanted. Any other ends the replay.
+    /// Returns the next record's trial, if `is_wanted` accepts the record's key and trial. A record
+    /// that is not wanted ends the replay, and the next [`Self::flush`] overwrites it.
     pub fn replay(
         &mut self,
         is_wanted: impl FnOnce(u64, &Trial) -> bool,
@@ -185,7 +201,7 @@ impl Journal {
         Ok(Some(trial))
     }
 
-    /// The next bytes, or as many of them as there are.
+    /// Reads the next `count` bytes, or fewer if the file ends first.
     fn read(&mut self, count: u32) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         let mut limited = self.reader.by_ref().take(count.into());
@@ -195,6 +211,7 @@ impl Journal {
         Ok(bytes)
     }
 
+    /// Adds a record in memory. [`Self::flush`] writes it to disk.
     pub fn append(&mut self, key: u64, trial: &Trial, note: &str) {
         let out = &mut self.unsaved;
         let record_start = out.len();
@@ -216,7 +233,7 @@ impl Journal {
         out[record_start..body_start].copy_from_slice(&length.to_le_bytes());
     }
 
-    /// Puts the appended records on disk, in place of anything after the end.
+    /// Writes the appended records to disk, in place of anything that the file holds after `end`.
     pub fn flush(&mut self) -> Result<(), Error> {
         let mut file = &*self.reader.get_ref().file;
         let mut write = || {
@@ -285,6 +302,8 @@ fn put_losses(out: &mut Vec<u8>, losses: &[Loss]) {
     }
 }
 
+/// Removes the first `N` bytes from `bytes` and returns them. Like the other `take_` functions, it
+/// returns `None` if the record is malformed.
 fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     bytes.split_off(..N)?.try_into().ok()
 }
@@ -362,6 +381,7 @@ fn take_failure(bytes: &mut &[u8]) -> Option<Outcome> {
     Some(outcome)
 }
 
+/// Decodes a record without its length field, and returns its key and its trial.
 fn decode(mut record: &[u8]) -> Option<(u64, Trial)> {
     let bytes = &mut record;
     let key = u64::from_le_bytes(take(bytes)?);

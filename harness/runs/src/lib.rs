@@ -1,12 +1,14 @@
-//! Seeded trials on threads or a cluster, in a folder that resumes.
+//! Plays seeded trials on threads or on a cluster, and saves them in a folder so that an interrupted
+//! run can resume.
 //!
-//! An [`Objective`] plays some candidates on one scenario and seed. That is a *trial*, and one
-//! candidate's part in it is a *dive*, whatever the game. A [`Runner`] plays the trials that a
-//! [`Plan`], such as a tournament, asks for.
+//! An [`Objective`] is a game that scores candidates. Playing some candidates on one scenario and
+//! seed is a *trial*. One candidate's part in a trial is a *dive*, whatever the game. A [`Plan`], such
+//! as a tournament, decides which trials to play, and a [`Runner`] plays them.
 //!
-//! A [`Run`] is a deterministic function of its trials' results. So nothing else is saved, only
-//! the results, in a journal. A resumed run starts again from the beginning and reads results from
-//! the journal for as long as it asks for the same trials.
+//! Everything that a run reports follows deterministically from its description, which is a [`Run`],
+//! and from the results of its trials. So a run needs no other saved state than that description and
+//! a *journal* of the results. A resumed run starts again from the beginning. It takes results from
+//! the journal for as long as it asks for the trials that are stored there, and then plays the rest.
 //!
 //! ```
 //! use isnork_parameters::Values;

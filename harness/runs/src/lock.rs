@@ -1,7 +1,10 @@
 //! Keeps other runs out of a folder.
 //!
-//! A POSIX record lock ends with its process and, unlike `flock`, is not inherited by the children
-//! of an objective that forks. It does not keep out the same process, so a list does that.
+//! Other processes are kept out by a POSIX record lock on the journal. Such a lock ends with its
+//! process. Unlike `flock`, it is not inherited by the children of an objective that forks.
+//!
+//! A record lock does not keep out other runs in the same process. A process-wide set of claimed
+//! folders does that.
 
 use std::collections::BTreeSet;
 use std::fs::File;
@@ -10,15 +13,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::Error;
 
+/// Returns the set of the folders that this process's runs are using.
 fn claimed() -> MutexGuard<'static, BTreeSet<PathBuf>> {
     static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     CLAIMED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// A folder that no other run of this process uses.
+/// A claim that keeps this process's other runs out of a folder until the claim is dropped.
 pub(crate) struct FolderClaim(PathBuf);
 
 impl FolderClaim {
+    /// Claims `folder`, or fails with [`Error::Busy`] if another run of this process has claimed
+    /// it.
     pub fn new(folder: &Path) -> Result<Self, Error> {
         let canonical = folder.canonicalize().map_err(Error::io(folder))?;
         let was_free = claimed().insert(canonical.clone());
@@ -38,8 +44,10 @@ impl Drop for FolderClaim {
     }
 }
 
-/// Locks the file until any handle of it is closed. False if another process has it; where the
-/// system has no locks, a run goes without.
+/// Tries to lock the file, and returns false if another process holds the lock. If the file system
+/// does not support locks, this returns true and the run goes ahead without one.
+///
+/// On Unix, the lock is released as soon as this process closes any handle of the file.
 pub(crate) fn try_lock(file: &File) -> bool {
     #[cfg(unix)]
     {

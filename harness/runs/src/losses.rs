@@ -1,4 +1,4 @@
-//! The parts of the gap between a dive's value and its weight.
+//! Losses explain the gap between a dive's value and its weight, cause by cause.
 
 use std::borrow::Cow;
 
@@ -6,12 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Description, Outcome};
 
-/// A reason for which a value falls short of its weight.
+/// A reason why a dive's value can fall short of its weight.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
-    /// Its name in files, such as `danger`.
+    /// The cause's name in files, such as `danger`.
     pub name: String,
-    /// The same in words, with `{}` for an item if it has any: `coming too close to {}`.
+    /// The cause as a phrase for reports, such as `coming too close to {}`. An item's name replaces
+    /// the `{}`, which a cause without items leaves out.
     pub phrase: String,
 }
 
@@ -21,20 +22,22 @@ impl Cause {
     pub const FAILURE: &str = "failure";
 }
 
-/// One part of one dive's gap.
+/// The part of one dive's gap that is due to one cause and one item.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct Loss {
-    /// Its place in [`Description::causes`].
+    /// The index of the cause in [`Description::causes`].
     pub cause: u8,
-    /// Its key in [`Scenario::items`](crate::Scenario::items), or none for all the rest.
+    /// The key of the item in [`Scenario::items`](crate::Scenario::items). It is `None` for a loss
+    /// that concerns no item, or the items that have no name there.
     pub item: Option<u16>,
-    /// When it shows in a replay.
+    /// The time at which a replay shows the loss, in the game's own unit, such as minutes.
     pub moment: u16,
-    /// How much was lost.
+    /// The amount that was lost, in the unit of the dive's value.
     pub amount: f64,
 }
 
+/// A [`Loss`] is serialized as an array of its fields, which is more compact than an object.
 type Stored = (u8, Option<u16>, u16, f64);
 
 impl From<Stored> for Loss {
@@ -73,8 +76,11 @@ impl Description {
             .position(|cause| cause.name == Cause::FAILURE)
     }
 
-    /// The outcome's losses. One that lists none has those of the columns that are named after
-    /// causes, and the rest of its gap under the first other cause.
+    /// Returns the losses of an outcome in a trial of this `weight`.
+    ///
+    /// If the outcome lists no losses, they are derived from its columns. A cause that has a column
+    /// of the same name gets that column's figure. The rest of the gap goes to the first cause that
+    /// has no column.
     pub fn losses<'a>(&self, outcome: &'a Outcome, weight: f64) -> Cow<'a, [Loss]> {
         if !outcome.losses.is_empty() {
             return outcome.losses.as_slice().into();

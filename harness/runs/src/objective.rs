@@ -1,3 +1,5 @@
+//! The trait that a game implements to be played by a runner, and the results that it returns.
+
 use isnork_parameters::Values;
 use serde::{Deserialize, Serialize};
 
@@ -5,30 +7,38 @@ use crate::{Candidate, Description, Goal, HomeFile, Loss, Played, Scenario};
 
 /// A noisy, seeded simulation that scores candidates.
 pub trait Objective: Sync {
-    /// The scenarios, the goal and the game's words.
+    /// Returns the game's scenarios, its goal, and the terms that reports should use.
     fn describe(&self) -> Description;
 
-    /// Plays every candidate on one scenario and seed, and returns their outcomes in order.
+    /// Plays every candidate on one scenario and seed, and returns their outcomes in the same
+    /// order.
     ///
-    /// The result must depend on the arguments alone. The candidates come together so that what
-    /// the seed fixes can be computed once, in an order that varies with the seed. A panic, or a value that is not finite, becomes a
-    /// failed outcome. Their values have no cases, unless [`Description::resolving_cases`].
+    /// The result must depend only on the arguments. All candidates come in one call so that the
+    /// objective can compute once whatever the seed determines. The runner shuffles their order
+    /// from seed to seed.
+    ///
+    /// The runner turns a panic, or a value that is not finite, into a failed outcome. It also
+    /// resolves the cases in the candidates' values for this scenario, unless the objective has
+    /// opted out with [`Description::resolving_cases`].
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial;
 
-    /// False for a candidate whose results depend on more than the arguments. Neither a resumed
-    /// run nor a cluster's worker is then expected to repeat them.
+    /// Returns whether the candidate always gets the same result on the same scenario and seed. If
+    /// it does not, neither a resumed run nor a cluster's worker is expected to reproduce its
+    /// results.
     fn is_repeatable(&self, _candidate: &Candidate) -> bool {
         true
     }
 
-    /// The shell command that plays one dive again. See [`shell_quote`](crate::shell_quote).
+    /// Returns the shell command that plays one dive again. Quote its arguments with
+    /// [`shell_quote`](crate::shell_quote).
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let strategy = &candidate.strategy;
         let values = candidate.values.assignments().join(" ");
         format!("{strategy} on scenario {scenario}, seed {seed} {values}")
     }
 
-    /// The same for the candidate's authors, who have their own files and no others.
+    /// Returns the command with which the candidate's authors can play one dive again on their own
+    /// machine. They have their own files and the [`Self::home_files`], and no others.
     fn home_command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         self.command(candidate, scenario, seed)
     }
@@ -39,14 +49,16 @@ pub trait Objective: Sync {
         Vec::new()
     }
 
-    /// Plays a few of one candidate's dives again, where it cannot break the game's rules, and says
-    /// what is wrong if their values differ.
+    /// Checks that a candidate has not cheated. The objective plays a few of the candidate's dives
+    /// again in a way that makes cheating impossible, and returns a message if the values differ.
     fn audit(&self, _dives: &[Played]) -> Option<String> {
         None
     }
 
-    /// Plays one dive again, and returns an HTML page that replays it, and its value. There is none
-    /// if the game has no such page. Handouts copy the page, so any message on it must have passed a
+    /// Plays one dive again, and returns an HTML page that replays it, along with the dive's value.
+    /// Returns `None` if the game has no such page.
+    ///
+    /// The page is copied into handouts, so any message on it must have passed through a
     /// [`FolderFilter`](crate::FolderFilter).
     fn record(&self, _: &Candidate, _scenario: usize, _seed: u64) -> Option<(String, f64)> {
         None
@@ -57,20 +69,23 @@ pub trait Objective: Sync {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Trial {
-    /// What the values are measured against, such as the highest possible score.
+    /// The figure that the outcomes' values are measured against, such as the highest possible
+    /// score.
     pub weight: f64,
-    /// One for each candidate.
+    /// One outcome for each candidate, in the order of the candidates.
     pub outcomes: Vec<Outcome>,
-    /// Why the machine could not play it, if it could not.
+    /// The reason why the machine could not play the trial, if the trial was
+    /// [aborted](Self::aborted).
     #[serde(skip)]
     pub(crate) abort: Option<String>,
-    /// Its job's note, if it comes from a journal.
+    /// The [note](crate::Job::note) of the trial's job. It is set only in a trial read from a
+    /// journal.
     #[serde(skip)]
     pub(crate) note: String,
 }
 
 impl Trial {
-    /// A trial of weight 1.
+    /// Returns a trial with these outcomes and a weight of 1.
     pub fn new(outcomes: Vec<Outcome>) -> Self {
         Self {
             weight: 1.0,
@@ -80,8 +95,8 @@ impl Trial {
         }
     }
 
-    /// The machine could not play the trial, through no fault of the candidates. The run stops
-    /// with this message, and a resumed run plays the trial again.
+    /// Returns a trial that the machine could not play, through no fault of the candidates. The run
+    /// stops with this message, and a resumed run plays the trial again.
     pub fn aborted(message: impl Into<String>) -> Self {
         Self {
             abort: Some(message.into()),
@@ -89,7 +104,7 @@ impl Trial {
         }
     }
 
-    /// Sets the weight, which is 0 or more.
+    /// Sets the weight, which must be finite and not negative.
     #[must_use]
     pub fn weight(mut self, weight: f64) -> Self {
         self.weight = weight;
@@ -101,36 +116,39 @@ impl Trial {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Outcome {
-    /// Its value, unless it failed or took no part.
+    /// The candidate's value, such as its score. It is `None` if the candidate failed or took no
+    /// part.
     pub value: Option<f64>,
-    /// Why it failed, if it did.
+    /// The message that says why the candidate failed, or `None` if it did not fail.
     pub failure: Option<String>,
-    /// One figure for each of the [`Description::columns`].
+    /// One figure for each name in [`Description::columns`].
     pub columns: Vec<f64>,
-    /// The time it took.
+    /// The time that the dive took, in seconds.
     pub seconds: Option<f64>,
-    /// The command that repeats a failure, under the options in force when it happened.
+    /// For a failed dive, the command that repeats it with the options that applied when it failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub command: Option<String>,
-    /// The parts of the gap between its value and the trial's weight.
+    /// A breakdown of the gap between the value and the trial's weight, by cause.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub losses: Vec<Loss>,
-    /// What a failure may count as, in a game that can go on without the candidate.
+    /// The results that a failed dive can be graded by, in a game that can go on without the
+    /// candidate.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub aftermath: Option<Box<Aftermath>>,
 }
 
-/// The results of a dive that failed.
+/// Two results of a failed dive, either of which a tournament may count as the dive's value.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aftermath {
-    /// At the end, where the candidate did nothing after its failure.
+    /// The outcome at the normal end of the dive, with the candidate doing nothing after its
+    /// failure.
     pub played_out: Outcome,
-    /// At the failure.
+    /// The outcome at the moment of the failure.
     pub so_far: Outcome,
 }
 
 impl Outcome {
-    /// The candidate played to the end.
+    /// Returns the outcome of a candidate that played to the end and got this value.
     pub fn new(value: f64) -> Self {
         Self {
             value: Some(value),
@@ -138,7 +156,8 @@ impl Outcome {
         }
     }
 
-    /// The candidate failed. Without an [`Self::aftermath`], it then ranks below all that never did.
+    /// Returns the outcome of a candidate that failed. Unless the outcome is given an
+    /// [`Self::aftermath`], the candidate ranks below every candidate that never failed.
     pub fn failed(message: impl Into<String>) -> Self {
         Self {
             failure: Some(message.into()),
@@ -146,26 +165,29 @@ impl Outcome {
         }
     }
 
-    /// The candidate took no part, as when a line-up is drawn from a tournament's entries.
+    /// Returns the outcome of a candidate that took no part in the trial. That happens when a game
+    /// draws only some of a tournament's entries for each trial.
     pub fn absent() -> Self {
         Self::default()
     }
 
-    /// Adds the game's own figures.
+    /// Sets the game's own figures, one for each name in [`Description::columns`].
     #[must_use]
     pub fn columns(mut self, figures: impl IntoIterator<Item = f64>) -> Self {
         self.columns = figures.into_iter().collect();
         self
     }
 
-    /// Gives this candidate's own time. Without it, the trial's time is shared evenly.
+    /// Sets the time that this candidate's dive took. An outcome without a time is given an even
+    /// share of the whole trial's time.
     #[must_use]
     pub fn seconds(mut self, seconds: f64) -> Self {
         self.seconds = Some(seconds);
         self
     }
 
-    /// The value that a replay of it ends with.
+    /// Returns the value that a replay of the dive ends with. For a failed dive, that is the value
+    /// after the dive has been played out, if it was.
     pub fn final_value(&self) -> Option<f64> {
         self.value
             .or_else(|| self.aftermath.as_ref()?.played_out.value)
@@ -184,13 +206,13 @@ impl Outcome {
         digits.parse().ok()
     }
 
-    /// Whether the candidate took no part.
+    /// Returns whether the candidate took no part in the trial.
     pub fn is_absent(&self) -> bool {
         self.value.is_none() && self.failure.is_none()
     }
 }
 
-/// An [`Objective`] with one scenario, made from a function of the values and a seed.
+/// An [`Objective`] with one scenario, made from a function of the parameter values and a seed.
 #[derive(Clone, Debug)]
 pub struct FnObjective<F> {
     goal: Goal,

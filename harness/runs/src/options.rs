@@ -12,18 +12,18 @@ use crate::{Error, Run, SavedRun, Setup, UnderWay};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Existing {
-    /// Fail, and leave it as it is.
+    /// Fail, and leave the stored run as it is.
     #[default]
     Refuse,
-    /// Continue it. If there is none, start one.
+    /// Continue the stored run. If the folder holds no run, start one.
     Resume,
-    /// Start again, and discard it once the new run has a result.
+    /// Start a new run, and discard the stored run once the new run has a result.
     Replace,
-    /// Go through the results that it holds, and play nothing. The run is not checked for changes.
+    /// Go through the stored results, and play nothing. The run is not checked for changes.
     Replay,
 }
 
-/// Where a run is played and saved. None of this changes its results.
+/// Options that say where a run is played and saved. None of them changes the run's results.
 #[derive(Default)]
 #[must_use]
 #[allow(clippy::type_complexity, reason = "the setters explain the fields")]
@@ -68,23 +68,24 @@ impl Storage {
 }
 
 impl<'a> RunOptions<'a> {
-    /// Plays on every core, and saves nothing.
+    /// Returns options that play on every core, and save nothing.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Sets the number of threads; 0 is one for each core.
+    /// Sets the number of threads. The number 0 means one thread for each core.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
 
-    /// Plays on the thread that starts the run, for an objective that must stay there. Progress
-    /// and the stop flag are then seen only between trials.
+    /// Sets whether trials are played on the thread that starts the run, for an objective that must
+    /// not leave that thread. Progress is then reported, and the stop flag checked, only between
+    /// trials.
     pub fn inline(self, is_inline: bool) -> Self {
         Self { is_inline, ..self }
     }
 
-    /// Saves results and progress in this folder, which is made if need be.
+    /// Saves results and progress in this folder, which is created if it does not exist.
     pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
         self.storage.folder = Some(folder.into());
         self.storage.snapshot = OnceLock::new();
@@ -131,20 +132,20 @@ impl<'a> RunOptions<'a> {
         self
     }
 
-    /// Lets a resumed tournament add, replace or drop the entries with these labels. What they had
-    /// played is forgotten, and the other entries' results are kept. That is sound only if no
-    /// candidate's outcome depends on the others in its trial.
+    /// Lets a resumed tournament add, replace or drop the entries with these labels. Their stored
+    /// results are discarded, and the other entries' results are kept. This is valid only in a game
+    /// where no candidate's outcome depends on the other candidates in its trial.
     pub fn renewing(mut self, labels: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.storage.renewed = labels.into_iter().map(Into::into).collect();
         self
     }
 
-    /// Shows the dives that this machine's threads are playing in `under_way`.
+    /// Lets `under_way` see the dives that this machine's threads are playing.
     pub fn under_way(self, under_way: UnderWay) -> Self {
         Self { under_way, ..self }
     }
 
-    /// Stops the run, with its progress saved, when this flag is raised.
+    /// Sets a flag that stops the run when it becomes true. The run saves its progress first.
     pub fn stop_flag(self, stop: Arc<AtomicBool>) -> Self {
         Self { stop, ..self }
     }
@@ -157,7 +158,7 @@ impl<'a> RunOptions<'a> {
         }
     }
 
-    /// Stores with the run how a command line rebuilds it.
+    /// Stores `setup` with the run, so that a command line can rebuild the run from its folder.
     pub fn setup(self, setup: Setup) -> Self {
         Self {
             setup: Some(setup),
@@ -165,8 +166,9 @@ impl<'a> RunOptions<'a> {
         }
     }
 
-    /// Plays on the Dask cluster with this scheduler. Its workers run the program of the
-    /// [`Self::setup`], which must call [`work`](crate::work). `warn` is told of any long wait.
+    /// Plays on the Dask cluster whose scheduler is at `address`. The workers run the program that
+    /// the [`Self::setup`] names, and that program must call [`work`](crate::work). The callback
+    /// `warn` gets a message when the run has to wait because the cluster has no workers.
     pub fn cluster(self, address: impl Into<String>, warn: impl Fn(&str) + Send + 'static) -> Self {
         Self {
             cluster: Some((address.into(), Box::new(warn))),

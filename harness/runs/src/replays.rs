@@ -1,5 +1,7 @@
-//! The pages in a run's `replays/`. They are made while the players are at hand, since a report
-//! plays nothing.
+//! The HTML pages in a run's `replays/` folder, each of which shows one dive.
+//!
+//! The pages are recorded during the run, while the players are available. A report that is rebuilt
+//! later plays nothing, so it can only link to them.
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -9,35 +11,38 @@ use crate::digest::Digest;
 use crate::{Candidate, Error, Objective, remove_drafts, write_atomically};
 
 pub(crate) const FOLDER: &str = "replays";
-/// Only files with this ending are ever removed.
+/// The end of every page's file name. Files with other names are never removed from the folder.
 const SUFFIX: &str = ".replay.html";
-/// A larger page is too much for a browser, and for a folder that nobody asked to hold it.
+/// A larger page is not kept. It would overwhelm a browser, and take disk space that the user did
+/// not ask to spend.
 const MAX_PAGE_BYTES: usize = 16 << 20;
 
 /// A page in the run's folder that replays one dive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Replay {
-    /// Its path in the folder, with `/`. It needs no escaping in an address.
+    /// The page's path within the run's folder, with `/` as the separator. It needs no escaping in
+    /// a URL.
     pub path: String,
-    /// False if the player got another value when it played the dive again for this page.
+    /// Whether the dive got its original value when it was played again for this page.
     pub is_faithful: bool,
 }
 
 /// One entry's dive, with the value that it had.
 #[derive(Clone, Copy, Debug)]
 pub struct Played<'a> {
-    /// The entry.
+    /// The entry that played the dive.
     pub candidate: &'a Candidate,
-    /// The scenario's index.
+    /// The index of the dive's scenario.
     pub scenario: usize,
-    /// The seed.
+    /// The dive's seed.
     pub seed: u64,
     /// The value with which the dive ended. It is NaN for a failed dive that was not played out.
     pub value: f64,
 }
 
-/// A name for an entry's files that any system takes, and that no other label gets.
+/// Returns a stem for the names of an entry's files that is valid on every system. It consists of
+/// the label's ASCII letters and digits, and a hash that tells similar labels apart.
 pub fn file_stem(label: &str) -> String {
     const MAX_READABLE_LENGTH: usize = 40;
 
@@ -74,6 +79,7 @@ impl Played<'_> {
         )
     }
 
+    /// Returns this dive's page, if the run's `folder` has one.
     pub(crate) fn find(&self, folder: &Path) -> Option<Replay> {
         for fidelity in [Fidelity::SameValue, Fidelity::OtherValue] {
             let path = self.page_path(fidelity);
@@ -85,7 +91,8 @@ impl Played<'_> {
         None
     }
 
-    /// Writes the page, if the objective has one. `flat` is the entry as the objective takes it.
+    /// Plays the dive again and writes its page, if the objective makes one. `resolved` is the
+    /// entry in the form in which the objective [receives it](crate::Description::resolve).
     pub(crate) fn record(
         &self,
         objective: &dyn Objective,
@@ -111,7 +118,8 @@ impl Played<'_> {
     }
 }
 
-/// Removes the pages whose [`Replay::path`] is stale.
+/// Removes the pages for whose [`Replay::path`] `is_stale` returns true, and the `replays/` folder
+/// too if that leaves it empty.
 pub(crate) fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(), Error> {
     let replays = folder.join(FOLDER);
     remove_drafts(&replays, |name| name.ends_with(SUFFIX));
@@ -125,7 +133,7 @@ pub(crate) fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(
     Ok(())
 }
 
-/// Removes the pages of these entries.
+/// Removes the pages of the entries with these labels.
 pub(crate) fn remove_for_entries(folder: &Path, labels: &[String]) -> Result<(), Error> {
     let prefixes: Vec<String> = labels
         .iter()

@@ -21,7 +21,7 @@ pub(crate) const REPORT: &str = "report.html";
 pub(crate) struct ResultFiles(BTreeSet<String>);
 
 impl ResultFiles {
-    /// Returns the list of these names and the report.
+    /// Returns a list that holds these names and `report.html`.
     pub fn new<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
         Self(
             names
@@ -41,8 +41,9 @@ impl ResultFiles {
         self.names().any(|listed| listed == name)
     }
 
-    /// Returns the names. The files get deleted, and a list may come from a damaged checkpoint, so
-    /// this skips any name that leads out of the folder, and the journal and checkpoint themselves.
+    /// Returns the names in the list. A list may come from a damaged checkpoint, and its files get
+    /// deleted. So this method skips the journal, the checkpoint, and any name that leads out of
+    /// the folder.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         let is_result =
             |name: &&str| HomeFile::is_valid_name(name) && ![JOURNAL, CHECKPOINT].contains(name);

@@ -1,3 +1,5 @@
+//! Writes the CSV files that have a row for each dive.
+
 use std::fmt::{Display, Write as _};
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -9,6 +11,7 @@ use isnork_text::protect_cell;
 
 use crate::{Description, Error, Outcome, Runner};
 
+/// Buffered rows are written to the file after this long, or once there are [`FLUSH_ROWS`] of them.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 const FLUSH_ROWS: usize = 1024;
 /// The buffer is meant to hold all the rows between two flushes, so that a killed run leaves only
@@ -17,13 +20,15 @@ const BUFFER_BYTES: usize = 1 << 20;
 /// The names of the last columns.
 const TRAILING_COLUMNS: [&str; 2] = ["failure", "reproduce"];
 
-/// Streams a CSV file with a row for each dive. For a run without a folder it does nothing.
+/// Writes a CSV file with a row for each dive, as the dives are played. For a run without a folder,
+/// it does nothing.
 pub struct Rows(Option<Sheet>);
 
+/// An open CSV file.
 struct Sheet {
     path: PathBuf,
     csv: csv::Writer<Overwrite>,
-    /// Each scenario's cells.
+    /// For each scenario, the cells that hold its settings.
     setting_cells: Vec<Vec<String>>,
     has_weight: bool,
     /// The number of the game's own columns.
@@ -35,7 +40,11 @@ struct Sheet {
 }
 
 impl Rows {
-    /// Opens the file. `leading` names the first columns, and `parameters` those after the game's.
+    /// Opens the file `name` in the runner's folder, and writes its header.
+    ///
+    /// The columns are, in order: the `leading` ones, the scenario's settings, the seed, the value,
+    /// the weight if the game names one, the game's own columns, the `parameters`, `failure` and
+    /// `reproduce`.
     pub fn open(
         runner: &Runner,
         name: &str,
@@ -67,7 +76,8 @@ impl Rows {
         })))
     }
 
-    /// Adds the row of one dive, on this scenario and seed.
+    /// Adds the row of one dive. `leading` and `parameters` are the cells of the columns that were
+    /// named in [`Self::open`].
     pub fn write<'v>(
         &mut self,
         leading: &[&str],
@@ -112,7 +122,8 @@ impl Rows {
         write().map_err(|error| Error::io(&sheet.path)(into_io_error(error)))
     }
 
-    /// Writes what is buffered, and drops any rows of an earlier run after it.
+    /// Writes the buffered rows, and removes any rows of an earlier run that follow them in the
+    /// file.
     pub fn finish(&mut self) -> Result<(), Error> {
         let Some(sheet) = &mut self.0 else {
             return Ok(());
@@ -206,7 +217,8 @@ impl Sheet {
     }
 }
 
-/// Unlike `From`, this keeps the kind of error, by which a full disk is recognised.
+/// Converts a CSV error to an I/O error. Unlike `From`, this keeps the error's kind, by which
+/// callers recognise a full disk.
 fn into_io_error(error: csv::Error) -> io::Error {
     match error.into_kind() {
         csv::ErrorKind::Io(cause) => cause,
@@ -214,7 +226,8 @@ fn into_io_error(error: csv::Error) -> io::Error {
     }
 }
 
-/// A setting as a CSV cell: a number as it is, and other text made safe for spreadsheets.
+/// Returns a setting's value as a CSV cell. A number is left as it is. Other text is protected, so
+/// that a spreadsheet does not run it as a formula.
 pub fn setting_cell(value: &str) -> String {
     if value.parse().is_ok_and(f64::is_finite) {
         value.into()
@@ -223,8 +236,11 @@ pub fn setting_cell(value: &str) -> String {
     }
 }
 
-/// Writes a file from its start, but leaves it alone for as long as it already holds the same
-/// bytes. So a resumed run that fails has not cost the rows that were there.
+/// Writes a file from its start, but leaves the file untouched for as long as it already holds the
+/// same bytes.
+///
+/// A resumed run writes all of its rows again. With this writer, the rows that were there are not
+/// lost if the resumed run fails half-way.
 struct Overwrite {
     file: File,
     /// The number of bytes that have been passed to `write` so far.

@@ -1,4 +1,4 @@
-//! The description of a run.
+//! The stored description of a run, and the trait for the different kinds of run.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,31 +10,36 @@ use serde_json::{Value as Json, json};
 use crate::watched::Watched;
 use crate::{Candidate, Description};
 
+/// The version of this program.
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The names and values of what results depend on. Folders of format 1 store such a list, so a name
-/// keeps its wording.
+/// The names and values of the things that a run's results depend on. A run resumes only if its
+/// facts are unchanged.
+///
+/// Folders of format 1 store such a list, so the wording of a fact's name must not change.
 pub type Facts = Vec<(String, String)>;
 
-/// What a run does with its candidates, such as a tournament.
+/// A kind of run, such as a tournament or a search, with the options that are particular to it.
 pub trait Plan: Serialize + DeserializeOwned {
-    /// Its name in the folder and in messages.
+    /// The name of this kind of run, in the checkpoint and in messages.
     const NAME: &str;
-    /// What [`Run::size`] is to it, such as `the budget`.
+    /// The words for [`Run::size`] in messages, such as `the budget`.
     const SIZE: &str;
-    /// Whether every candidate plays every scenario [`Run::size`] times. If not, the size counts
-    /// dives, and the journal is replayed only while the same jobs are asked for.
+    /// Whether every candidate plays every scenario [`Run::size`] times.
+    ///
+    /// If not, the size is a number of dives. A resumed run then replays the journal only for as
+    /// long as the plan asks for the jobs that are stored there.
     const PLAYS_ALL: bool;
     /// The names of all the files that such a run may write into its folder, apart from
     /// `report.html`. A run that replaces this one removes these files, and no others.
     const RESULT_FILES: &[&str];
 
-    /// What must stay as it is for a run to resume. The name of a fact about one candidate ends
-    /// with ``of `LABEL` ``.
+    /// Returns the facts about the plan and its candidates that must stay the same for a run to
+    /// resume. The name of a fact about one candidate must end with ``of `LABEL` ``.
     fn facts(&self, candidates: &[Candidate]) -> Facts;
 }
 
-/// A [`Plan`], whatever its type.
+/// The constants and the `facts` method of a [`Plan`], with the plan's type erased.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct AnyPlan {
     pub size_name: &'static str,
@@ -61,22 +66,25 @@ pub struct Run {
     /// The version of the program that last saved the run. Another version may resume it: the
     /// revisions of the rules and the strategies in the [`description`](Self::description) decide that.
     pub version: String,
-    /// Its [`Plan`], under that one's name.
+    /// The run's serialized [`Plan`]. The map has one entry, whose key is [`Plan::NAME`].
     pub(crate) kind: BTreeMap<String, Json>,
-    /// Its number of seeds or its budget, which may grow when it is resumed.
+    /// The run's number of seeds, or its budget of dives. The size may grow when the run is
+    /// resumed.
     pub size: u64,
-    /// Who plays.
+    /// The candidates that take part.
     pub candidates: Vec<Candidate>,
-    /// The objective's account of itself.
+    /// The objective's description of its game and scenarios.
     pub description: Description,
-    /// How a command line rebuilds the objective, if one started the run.
+    /// The data from which a command line rebuilds the objective, if a command line started the
+    /// run.
     pub setup: Option<Setup>,
     #[serde(skip)]
     pub(crate) plan: AnyPlan,
 }
 
-/// What a command line needs to rebuild a run: to resume it, to report on it, and on a cluster's
-/// workers. The game and the command each store a type of their own.
+/// What a command line needs to rebuild a run. It does that to resume the run, to report on it, and
+/// to play it on a cluster's workers. The game and the command each store their options as JSON, in
+/// a shape of their own.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
@@ -85,25 +93,27 @@ pub struct Setup {
     pub game: String,
     /// The command's name, such as `tune`.
     pub command: String,
-    /// The program, as printed commands name it.
+    /// The program's name or path, as it appears in printed commands.
     pub program: String,
     /// The game's options, with the contents of the files that they name.
     pub scenarios: serde_json::Value,
     /// The command's own options.
     pub options: serde_json::Value,
+    /// The files that must stay unchanged for the run to resume.
     #[serde(flatten)]
     pub(crate) watched: Watched,
 }
 
 impl Setup {
-    /// Notes the contents of a file that this entry's results depend on, if there is such a file.
+    /// Records that the results of the entry `label` depend on `file`, so that the run does not
+    /// resume if the file changes. A file that does not exist is ignored.
     pub fn watch(&mut self, label: &str, file: &Path) {
         self.watched.add(label, file);
     }
 }
 
 impl Run {
-    /// A run of this version of the program.
+    /// Returns the description of a run, stamped with this program's version.
     pub fn new<P: Plan>(
         plan: &P,
         size: u64,
@@ -130,17 +140,18 @@ impl Run {
         }
     }
 
-    /// Its plan, if that is of this type.
+    /// Returns the run's plan, or `None` if the plan is not of type `P`.
     pub fn plan<P: Plan>(&self) -> Option<P> {
         P::deserialize(self.kind.get(P::NAME)?).ok()
     }
 
-    /// Replaces its plan with another of the same type.
+    /// Replaces the run's plan with another plan of the same type.
     pub fn set_plan<P: Plan>(&mut self, plan: &P) {
         self.kind.insert(P::NAME.to_owned(), json!(plan));
     }
 
-    /// The most dives that `saved` has played, in this run's scenarios.
+    /// Returns the largest number of dives that `saved` can have played, given this run's plan and
+    /// scenarios.
     pub(crate) fn max_dives_of(&self, saved: &Self) -> u64 {
         if self.plan.plays_all {
             let dives_per_seed = saved.candidates.len() * self.description.scenarios.len();

@@ -1,3 +1,5 @@
+//! The runner ties together a run's objective, its backend and its folder.
+
 use std::iter::Peekable;
 use std::path::Path;
 use std::sync::Arc;
@@ -25,27 +27,34 @@ const SPOT_CHECK_TIME: Duration = Duration::from_millis(300);
 /// A run that is to replace another gives up after this many trials without a result.
 const MAX_TRIALS_WITHOUT_RESULT: u64 = 100;
 
-/// Plays a run's trials in order, from its journal as far as that goes.
+/// Plays a run's trials in order. It takes their results from the journal where it can, and saves
+/// the results of the trials that it plays.
 pub struct Runner<'a> {
     objective: &'a dyn Objective,
     description: Description,
-    /// None in a run that only replays.
+    /// The threads or the cluster that play trials. It is `None` in a run that only replays its
+    /// journal.
     backend: Option<Box<dyn Backend + 'a>>,
-    /// None where the caller's own thread plays.
+    /// The number of threads, where 0 means one for each core. It is `None` if trials are played on
+    /// the caller's own thread.
     threads: Option<usize>,
     folder: Option<Folder>,
+    /// The results from before the entries changed, if they have changed.
     earlier: Option<Earlier>,
     stop: Arc<AtomicBool>,
     on_progress: Box<dyn FnMut(u64) + Send + 'a>,
+    /// The number of trials so far, including the replayed ones.
     trials: u64,
     dives: u64,
     spot_checks_left: u32,
     spot_check_time_left: Duration,
+    /// The message of the first dive that failed, for [`Error::NoResult`].
     first_failure: Option<String>,
 }
 
 impl<'a> Runner<'a> {
-    /// Starts the backend and takes the folder, if there is one.
+    /// Starts the threads or connects to the cluster, and then opens and locks the run's folder, if
+    /// the options name one.
     pub fn start(
         objective: &'a dyn Objective,
         options: RunOptions<'a>,
@@ -108,32 +117,35 @@ impl<'a> Runner<'a> {
         })
     }
 
-    /// The objective's account of itself.
+    /// Returns the objective's description of its game and scenarios.
     pub fn description(&self) -> &Description {
         &self.description
     }
 
-    /// The number of dives so far, replayed ones included.
+    /// Returns the number of dives so far, including those that were replayed from the journal.
     pub fn dives(&self) -> u64 {
         self.dives
     }
 
-    /// The run's folder.
+    /// Returns the folder to which the run's files are written, if the run has one.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_ref().map(|folder| folder.path.as_path())
     }
 
-    /// Whether it plays what the journal lacks, and has not been asked to stop.
+    /// Returns whether the runner will play new trials. It will not if it only replays a journal,
+    /// or if it has been asked to stop.
     pub fn can_play(&self) -> bool {
         self.backend.is_some() && !self.stop.load(Ordering::SeqCst)
     }
 
-    /// Whether the journal still holds results that the run has not reached.
+    /// Returns whether the journal still holds results that the run has not reached.
     pub fn is_replaying(&self) -> bool {
         self.folder.as_ref().is_some_and(Folder::is_replaying)
     }
 
-    /// Hands `take` each job's trial, in order. Stops with [`Error::Interrupted`] if asked to.
+    /// Gets a trial for each job, from the journal or by playing it, and passes the trials to
+    /// `take` in order. Fails with [`Error::Interrupted`] if the stop flag is set, or if a run that
+    /// only replays reaches the end of its journal.
     pub fn play(
         &mut self,
         jobs: impl Iterator<Item = Job> + Send,
@@ -248,13 +260,14 @@ impl<'a> Runner<'a> {
         }
     }
 
+    /// Reports the number of dives, unless this run has yet to replace the folder's old run.
     fn show_progress(&mut self) {
         if self.folder.as_ref().and_then(Folder::unreplaced).is_none() {
             (self.on_progress)(self.dives);
         }
     }
 
-    /// Fails if the folder still holds the run that this one was to replace.
+    /// Fails if the folder still holds the old run that this run was to replace.
     fn check_started(&self) -> Result<(), Error> {
         match self.folder.as_ref().and_then(Folder::unreplaced) {
             None => Ok(()),
@@ -266,7 +279,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Adds what earlier entries got in the next trial, journals it and hands it on.
+    /// Completes the next trial with any results from before the entries changed, appends it to the
+    /// journal, and passes it to `take`.
     fn accept(
         &mut self,
         job: Job,
@@ -301,7 +315,8 @@ impl<'a> Runner<'a> {
         take(&job, trial)
     }
 
-    /// Notices a strategy whose code has changed, which no setting shows.
+    /// Plays a saved trial again, and fails if its result has changed. That catches a change to a
+    /// strategy's code, which the run's description does not show.
     fn spot_check(&mut self, job: &Job, saved: &Trial) -> Result<(), Error> {
         let Some(backend) = &mut self.backend else {
             return Ok(());
@@ -358,13 +373,13 @@ impl<'a> Runner<'a> {
         Ok(())
     }
 
-    /// The page that replays this dive, if the run's folder has one.
+    /// Returns the page that replays this dive, if the run's folder has one.
     pub fn replay(&self, dive: Played) -> Option<Replay> {
         dive.find(self.folder()?)
     }
 
-    /// Makes the pages that these dives lack, and removes those of all others. A run that only
-    /// goes through its journal does neither.
+    /// Makes the folder hold the replay pages of exactly these dives. It records the pages that are
+    /// missing, and removes all others. A run that only replays its journal changes nothing.
     pub fn keep_replays(&self, dives: &[Played]) -> Result<(), Error> {
         let (Some(folder), Some(_)) = (self.folder(), &self.backend) else {
             return Ok(());
@@ -399,19 +414,21 @@ impl<'a> Runner<'a> {
         replays::remove(folder, |path| kept.iter().all(|replay| replay.path != path))
     }
 
-    /// Changes the run's description, as when its size becomes known. The next save stores it.
+    /// Changes the run's description, for example when its size becomes known. The next save stores
+    /// the change.
     pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
         if let Some(folder) = &mut self.folder {
             folder.amend(change);
         }
     }
 
-    /// Forgets every trial that the journal holds, and stores the description.
+    /// Discards every trial in the journal, and saves the run's description.
     pub fn restart(&mut self) -> Result<(), Error> {
         self.with_folder(Folder::restart)
     }
 
-    /// The journal's next trial and its [note](Job::note), whatever its job.
+    /// Returns the [note](Job::note) and the trial of the journal's next record, whichever job it
+    /// belongs to. Returns `None` at the end of the journal.
     pub fn next_noted(&mut self) -> Result<Option<(String, Trial)>, Error> {
         let Some(folder) = &mut self.folder else {
             return Ok(None);
@@ -423,13 +440,17 @@ impl<'a> Runner<'a> {
         Ok(Some((note, trial)))
     }
 
-    /// Threads for the caller's own work between trials, as many as play them.
+    /// Starts a thread pool for the caller's own work between trials. It has as many threads as the
+    /// pool that plays the trials.
     pub fn thread_pool(&self) -> Result<rayon::ThreadPool, Error> {
         threads::named_pool(self.threads.unwrap_or(1), "own")
     }
 
-    /// Writes or removes a file that people may edit. An edited one is first moved aside, unless
-    /// its text is among the run's `own`.
+    /// Writes `text` to a result file that people may edit, or removes the file if `text` is
+    /// `None`.
+    ///
+    /// If somebody has edited the file, it is first renamed, for example to `best.edited-1.toml`. A
+    /// file counts as unedited if this method wrote its text, or if its text is one of `own_texts`.
     pub fn replace_editable(
         &mut self,
         name: &str,
@@ -439,13 +460,15 @@ impl<'a> Runner<'a> {
         self.with_folder(|folder| folder.replace_editable(name, text, own_texts))
     }
 
-    /// Puts every result so far safely on disk.
+    /// Writes every result so far safely to disk. Fails if this run was to replace another, and has
+    /// no result yet.
     pub fn save(&mut self) -> Result<(), Error> {
         self.check_started()?;
         self.with_folder(Folder::save)
     }
 
-    /// Clears away a run that could not begin, so that its folder is free for the next.
+    /// Removes the files of a run that could not begin, so that its folder is free for another run.
+    /// A run that only replays its journal removes nothing.
     pub fn discard(self) {
         if let (Some(folder), Some(_)) = (self.folder, self.backend) {
             folder.discard();
@@ -461,7 +484,7 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Makes the page and writes it as `report.html`, if the run has a folder.
+    /// Calls `page` and writes its result to `report.html`, if the run has a folder.
     pub fn write_report(&self, page: impl FnOnce() -> String) -> Result<(), Error> {
         match &self.folder {
             Some(folder) => folder.write_result(REPORT, page().as_bytes()),

@@ -1,4 +1,4 @@
-//! A stored run, read back without its game.
+//! Reads a stored run back without its game.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,15 +6,18 @@ use std::sync::Arc;
 use crate::checkpoint::{Checkpoint, Snapshot};
 use crate::{Candidate, Description, Error, Existing, HomeFile, Objective, Run, RunOptions, Trial};
 
-/// The run in a folder, as an objective that plays nothing. With [`Self::options`], its plan goes
-/// through its journal and writes its results again.
+/// A run that has been read from its folder.
+///
+/// It also serves as an [`Objective`] that plays nothing. Running the run's plan on that objective,
+/// with [`Self::options`], replays the journal and writes the result files again.
 #[non_exhaustive]
 pub struct SavedRun {
-    /// Where it is stored.
+    /// The folder in which the run is stored.
     pub folder: PathBuf,
-    /// Its description.
+    /// The run's stored description.
     pub run: Run,
-    /// The run's objective, rebuilt. It is asked only for the commands that repeat dives.
+    /// The run's real objective, if the caller has rebuilt it. It is used only for the commands
+    /// that repeat dives, and for the files that those commands need.
     pub game: Option<Box<dyn Objective>>,
     /// The checkpoint as it was read. A run that starts from it does not parse the file again.
     pub(crate) snapshot: Arc<Snapshot>,
@@ -43,7 +46,7 @@ impl SavedRun {
         self.checkpoint().disclosed.contains(key)
     }
 
-    /// The run that `folder` must hold.
+    /// Reads the run in `folder`. Fails if the folder has no checkpoint.
     pub fn open(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let folder = folder.as_ref();
         let problem = format!(
@@ -53,14 +56,15 @@ impl SavedRun {
         Self::read(folder)?.ok_or(Error::Settings(problem))
     }
 
-    /// How the game and the scenarios of `run` differ from its own; empty if they do not.
+    /// Returns the ways in which the game and the scenarios of `run` differ from those of the saved
+    /// run. The list is empty if they are the same.
     pub fn objective_changes(&self, run: &Run) -> Vec<String> {
         let legacy = &self.checkpoint().legacy;
         let (stored_facts, _) = legacy.comparable_facts(run.facts_of(&self.run), Vec::new());
         run.objective_changes_from(stored_facts)
     }
 
-    /// The options that replay its journal.
+    /// Returns the options with which a runner replays this run's journal and plays nothing.
     pub fn options(&self) -> Result<RunOptions<'static>, Error> {
         if self.run.description.scenarios.is_empty() {
             return Err(Error::Settings(format!(

@@ -1,7 +1,9 @@
+//! Quotes the arguments of commands that are printed for people to run.
+
 use std::borrow::Cow;
 
-/// Quotes `word`, where needed, so that the system's shell reads it as one literal argument: a
-/// POSIX shell, or on Windows cmd.exe.
+/// Quotes `word`, where needed, so that the system's shell reads it as one literal argument. That
+/// shell is cmd.exe on Windows, and a POSIX shell elsewhere.
 ///
 /// ```
 /// # #[cfg(unix)]

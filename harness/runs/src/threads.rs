@@ -1,3 +1,5 @@
+//! The backends that play trials on this machine: on a pool of threads, or on the calling thread.
+
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -7,18 +9,21 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::job::{Backend, Deliver};
 use crate::{Description, Error, Job, Objective, Trial, UnderWay, under_way};
 
-/// How often results are handed on. Waking for each would cost as much as a cheap dive.
+/// How often finished trials are delivered. Waking the delivering thread for every trial would cost
+/// as much as a cheap dive.
 const DELIVERY_INTERVAL: Duration = Duration::from_millis(50);
-/// How many dives may wait for delivery, behind a slow one or a slow disk.
+/// Workers pause when this many dives have been started but not delivered. That bounds the memory
+/// used while one slow dive, or a slow disk, holds up delivery.
 const MAX_WAITING_DIVES: usize = 1 << 16;
 const MAX_THREADS: usize = 4096;
-/// More than a main thread has, so that code which recurses there does here. Unused, it costs nothing.
+/// The stack size of a pool thread. It is larger than a main thread's, so recursive code that works
+/// there works here too. The unused part of a stack costs no memory.
 const STACK_BYTES: usize = 32 << 20;
-/// The start of each pool thread's name.
+/// The start of the name of each thread that plays trials.
 const THREAD_NAME: &str = "trials";
 
-/// Stops this process from printing the panics of dives. Each is recorded as a failure, and
-/// thousands of backtraces would bury the results.
+/// Stops this process from printing the panics that happen in dives. Each such panic is recorded as
+/// a failure anyway, and thousands of backtraces would bury the results.
 pub fn silence_caught_panics() {
     let previous_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
@@ -52,24 +57,31 @@ impl Backend for Inline<'_> {
     }
 }
 
-/// Plays trials on a pool of threads. Each takes the next job when it is free, so uneven jobs
-/// keep them all busy.
+/// Plays trials on a pool of threads. Each thread takes the next job as soon as it is free, so all
+/// threads stay busy even if jobs differ in length.
 pub(crate) struct Threads<'a> {
     objective: &'a dyn Objective,
     description: Description,
     pool: ThreadPool,
 }
 
+/// The jobs that remain to be played, and the results that wait to be delivered in order.
 struct Queue<'a> {
     jobs: &'a mut (dyn Iterator<Item = Job> + Send),
-    /// A slot for each job that is taken but not delivered.
+    /// A slot for each job that has been taken but not delivered, in order. A slot is `None` until
+    /// its job has finished.
     slots: VecDeque<Option<(Job, Trial)>>,
+    /// The number of jobs that have been delivered.
     delivered: usize,
+    /// The number of dives in the jobs that have a slot.
     waiting_dives: usize,
+    /// The number of worker threads that have not exited yet.
     workers: usize,
+    /// Whether the workers should exit instead of taking more jobs.
     cancelled: bool,
 }
 
+/// The state that the worker threads share with the thread that delivers their results.
 struct Shared<'a> {
     queue: Mutex<Queue<'a>>,
     wake_deliverer: Condvar,
@@ -77,7 +89,7 @@ struct Shared<'a> {
 }
 
 impl<'a> Threads<'a> {
-    /// Starts this many threads; 0 is one for each core.
+    /// Starts a pool of this many threads. The number 0 means one thread for each core.
     pub fn new(
         objective: &'a dyn Objective,
         description: Description,
@@ -86,7 +98,7 @@ impl<'a> Threads<'a> {
         Self::watched(objective, description, threads, &UnderWay::default())
     }
 
-    /// The same, with their dives shown in `under_way`.
+    /// Like [`Self::new`], but also lets `under_way` see the dives that the threads are playing.
     pub fn watched(
         objective: &'a dyn Objective,
         description: Description,
@@ -103,11 +115,13 @@ impl<'a> Threads<'a> {
     }
 }
 
-/// Threads whose panics [`silence_caught_panics`] covers.
+/// Starts a pool of threads that play dives. [`silence_caught_panics`] applies to these threads.
 pub(crate) fn pool(threads: usize) -> Result<ThreadPool, Error> {
     named_pool(threads, THREAD_NAME)
 }
 
+/// Starts a pool of threads whose names start with `name`. The number 0 means one thread for each
+/// core.
 pub(crate) fn named_pool(threads: usize, name: &'static str) -> Result<ThreadPool, Error> {
     if threads > MAX_THREADS {
         return Err(Error::Settings(format!(
@@ -191,6 +205,7 @@ impl<'a> Shared<'a> {
         self.queue.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Plays jobs on the calling worker thread, until none are left or the run is cancelled.
     fn work(&self, objective: &dyn Objective, description: &Description) {
         let mut queue = self.lock();
         while !queue.cancelled {
@@ -225,7 +240,8 @@ impl<'a> Shared<'a> {
         }
     }
 
-    /// Waits a moment, and takes the results that are next in order. True if they are the last.
+    /// Waits for up to [`DELIVERY_INTERVAL`], and returns the finished trials that are next in
+    /// order. The flag is true if all workers have exited, so that no more trials will follow.
     fn collect(&self) -> (Vec<(Job, Trial)>, bool) {
         let mut queue = self.lock();
         if queue.workers > 0 {
@@ -245,7 +261,7 @@ impl<'a> Shared<'a> {
     }
 }
 
-/// Ends the workers however delivery ends, even by a panic.
+/// A guard that tells the workers to exit when it is dropped, even if delivery ends in a panic.
 struct Cancel<'s, 'a>(&'s Shared<'a>);
 
 impl Drop for Cancel<'_, '_> {

@@ -1,4 +1,4 @@
-//! Which dives are being played now, so that progress can name a slow one.
+//! Tracks the dives that are being played, so that a progress display can name a slow one.
 
 use std::cell::OnceCell;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -32,7 +32,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct UnderWay(Arc<Mutex<Vec<Slot>>>);
 
 impl UnderWay {
-    /// The label of the dive that has gone on longest, and its time so far.
+    /// Returns the candidate's label and the time so far of the dive that has been running longest.
+    /// Returns `None` if no dive is running.
     pub fn longest(&self) -> Option<(String, Duration)> {
         let current_dive = |slot: &Slot| {
             let activity = lock(slot);
@@ -44,12 +45,14 @@ impl UnderWay {
             .max_by_key(|(_, elapsed)| *elapsed)
     }
 
+    /// Adds the calling thread to the threads whose dives this view shows.
     pub(crate) fn watch_this_thread(&self) {
         let slot = OWN_SLOT.with(|own| own.get_or_init(Slot::default).clone());
         lock(&self.0).push(slot);
     }
 }
 
+/// Changes the calling thread's activity. Does nothing if the thread is not watched.
 fn update(change: impl FnOnce(&mut Activity)) {
     OWN_SLOT.with(|own| {
         if let Some(slot) = own.get() {
@@ -58,13 +61,14 @@ fn update(change: impl FnOnce(&mut Activity)) {
     });
 }
 
+/// Records that the calling thread has finished its dive.
 pub(crate) fn end_dive() {
     update(|activity| activity.started = None);
 }
 
 impl Candidate {
-    /// Tells the run's progress that this thread now plays this candidate. An objective calls it
-    /// before each dive.
+    /// Records that the calling thread is starting a dive of this candidate, for the progress
+    /// display. An objective should call this method before each dive.
     pub fn announce(&self) {
         update(|activity| {
             activity.label.clone_from(&self.label);

@@ -1,4 +1,4 @@
-//! The files that a run's results depend on, such as players' code.
+//! Notices changes to the files that a run's results depend on, such as the players' code.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -7,16 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::digest::digest_of_file;
 
+/// The files that must stay unchanged for a run to resume.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Watched {
-    /// Their digests.
+    /// The digest of each file's contents, by the file's path.
     files: BTreeMap<String, String>,
-    /// The labels of the entries that use each.
+    /// The labels of the entries that use each file, by the file's path.
     users: BTreeMap<String, BTreeSet<String>>,
 }
 
 impl Watched {
+    /// Records that the entry `label` uses `file`. A file that cannot be read is ignored.
     pub fn add(&mut self, label: &str, file: &Path) {
         let name = file.display().to_string();
         if !self.files.contains_key(&name) {
@@ -33,13 +35,14 @@ impl Watched {
         self.files.keys().map(Path::new)
     }
 
-    /// The entries that use this file here or in `old`.
+    /// Returns the labels of the entries that use `file`, according to this list or to `old`.
     fn users<'a>(&'a self, old: &'a Self, file: &str) -> impl Iterator<Item = &'a String> {
         let both = [self.users.get(file), old.users.get(file)];
         both.into_iter().flatten().flatten()
     }
 
-    /// The files that are no longer as in `old`, unless only `renewed` entries use them.
+    /// Returns a message for each file in `old` that has since changed or disappeared. Files that
+    /// only the `renewed` entries use are ignored.
     pub fn changes_from(&self, old: &Self, renewed: &[String]) -> Vec<String> {
         let mut changes = Vec::new();
         for (file, old_digest) in &old.files {
@@ -60,8 +63,10 @@ impl Watched {
         changes
     }
 
-    /// Watches what `old` did, but for the `renewed` entries' files. Any other file has since been
-    /// written by a player.
+    /// Goes back to watching the files that `old` watched, when a run is resumed. Only the files of
+    /// the `renewed` entries are taken from this list.
+    ///
+    /// Any other file that has appeared since the run began is taken to be a player's output.
     pub fn carry_over(&mut self, old: Self, renewed: &[String]) {
         let is_kept = |file: &String| {
             renewed.is_empty() || self.users(&old, file).any(|label| !renewed.contains(label))
@@ -74,7 +79,9 @@ impl Watched {
             .collect();
     }
 
-    /// Stops watching the files that have changed. If players have just begun, they write those.
+    /// Stops watching the files that have changed since they were added. The runner calls this when
+    /// the first trial ends, because files that change so early are taken to be the players'
+    /// output.
     pub fn forget_changed(&mut self) {
         self.files
             .retain(|file, digest| digest_of_file(file.as_ref()).as_ref() == Some(digest));

@@ -1,4 +1,5 @@
-//! A run continues the checkpoint that was read, and clears exactly the files of the run that it replaces.
+//! Tests that a run resumes only the checkpoint that it read, and that it removes exactly the files
+//! of the run that it replaces.
 
 use std::fs;
 use std::path::Path;
@@ -10,6 +11,7 @@ use isnork_runs::{
 };
 use serde::{Deserialize, Serialize};
 
+/// A kind of run whose only result file is `census.txt`.
 #[derive(Serialize, Deserialize)]
 struct Census;
 
@@ -24,6 +26,7 @@ impl Plan for Census {
     }
 }
 
+/// A second kind of run, with a different result file.
 #[derive(Serialize, Deserialize)]
 struct Survey;
 

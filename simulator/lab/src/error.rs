@@ -1,3 +1,5 @@
+//! The errors of setting up a lab and of playing its dives.
+
 use isnork_dive::DiveError;
 
 /// Why a [`Lab`](crate::Lab) cannot do what was asked.
@@ -10,25 +12,25 @@ pub enum Error {
     /// The lab has no strategy of this name.
     #[error("there is no strategy `{name}`; {hint}")]
     UnknownStrategy {
-        /// The name as given.
+        /// The name that was asked for.
         name: String,
-        /// The nearest name, or all of them.
+        /// A suggestion of the most similar name, or a list of all names.
         hint: String,
     },
-    /// A registry's loader could not make the strategy.
+    /// A registry's loader could not create the strategy.
     #[error("{name}: {fault}")]
     Load {
-        /// The name as given.
+        /// The name that was asked for.
         name: String,
-        /// What the loader said.
+        /// The error that the loader returned.
         fault: isnork_snorkeler::Fault,
     },
-    /// The suite has no scenario at this place.
+    /// The suite has no scenario with this index.
     #[error("there is no scenario {index}; the suite's are numbered from 0 to {last}")]
     UnknownScenario {
-        /// The place as given.
+        /// The index that was asked for.
         index: usize,
-        /// The last place.
+        /// The index of the suite's last scenario.
         last: usize,
     },
     /// Every dive has a ceiling of 0, so no parameters are better than others.
@@ -36,7 +38,7 @@ pub enum Error {
         "there is nothing to tune for: {boards} has no creatures that pay, so every ceiling is 0; give a species a count and a happiness above 0"
     )]
     NothingPays {
-        /// The board, or the suite.
+        /// The source of the suite's only board, or the words `the suite` if it has several.
         boards: String,
     },
     /// A snorkeler failed.

@@ -1,4 +1,4 @@
-//! Teams that cannot start, and the words in which a failed dive is reported.
+//! A stand-in for a team that cannot start, and the message that reports a failed dive.
 
 use isnork_dive::{DiveError, TeamFailure};
 use isnork_snorkeler::{Action, Fault, Snorkeler, Team, View};

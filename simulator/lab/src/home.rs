@@ -1,4 +1,5 @@
-//! The files that a team needs, beside its own, to repeat a tournament's dive in its own folder.
+//! The files that a team needs, in addition to its own, to repeat a tournament's dive in its own
+//! folder.
 
 use std::collections::HashSet;
 use std::path::Path;

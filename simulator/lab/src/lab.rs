@@ -1,3 +1,5 @@
+//! The [`Lab`], from which single dives, tournaments and tuning runs are started.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -13,35 +15,43 @@ use tuner::Tuner;
 
 use crate::{Error, Registry, home, losses, non_starting_team};
 
-/// A suite, and the strategies that can play it.
+/// A suite of scenarios, and the strategies that can play it.
 ///
-/// It is the [`Objective`](isnork_tournament::Objective) of iSnork: a dive's value is its score,
-/// and its weight is the ceiling. Each seed's ocean is computed once for all candidates.
+/// A lab is iSnork's [`Objective`](isnork_tournament::Objective). A dive's value is its score, and
+/// its weight is its ceiling. The ocean of each seed is computed once for all candidates.
 #[derive(Clone)]
 pub struct Lab {
     pub(crate) suite: Suite,
-    /// For each board, the species that losses name.
+    /// For each board, the names of the species that losses are attributed to, by their index on
+    /// the board.
     pub(crate) named_species: Vec<BTreeMap<u16, String>>,
     /// For each board, the file that handouts include. It is filled when a failure first needs one.
     board_files: OnceLock<Vec<Option<HomeFile>>>,
+    /// Whether every candidate's letters are dropped.
     pub(crate) muted: bool,
+    /// The program that commands name. See [`Self::with_program`].
     pub(crate) program: String,
+    /// The options that every command gets, each with a space before it.
     pub(crate) dive_options: String,
     pub(crate) registry: Registry,
-    /// See [`Self::with_player`].
+    /// The programs that were added with [`Self::with_player`], the latest first.
     pub(crate) players: Vec<Player>,
 }
 
-/// A program that some candidates have to themselves.
+/// A program that plays particular candidates, in place of the registry's strategy of the same
+/// name.
 #[derive(Clone)]
 pub(crate) struct Player {
+    /// One of the candidates that the program plays.
     candidate: Candidate,
+    /// The running program, or `None` if it has not been started.
     strategy: Option<Arc<dyn Strategy>>,
+    /// The options that repeat the program's dives on this machine, each with a space before it.
     pub local_options: String,
 }
 
 impl Lab {
-    /// A lab with the built-in strategies.
+    /// Returns a lab for this suite, with the built-in strategies.
     pub fn new(suite: Suite) -> Self {
         Self {
             named_species: suite
@@ -59,7 +69,8 @@ impl Lab {
         }
     }
 
-    /// A lab with one scenario. `board` is a file, a built-in board's name, or `generated:K`.
+    /// Returns a lab with one scenario. `board` is a file, a built-in board's name, or
+    /// `generated:K`.
     pub fn on(board: impl AsRef<Path>, setting: Setting) -> Result<Self, Error> {
         let suite = Suite::new([NamedBoard::open(board)?], [setting])?;
         Ok(Self::new(suite))
@@ -72,13 +83,13 @@ impl Lab {
         self
     }
 
-    /// Plays these strategies, in place of those that it has.
+    /// Replaces all of the lab's strategies with those of `registry`.
     #[must_use]
     pub fn with_registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
     }
 
-    /// Names the program whose `dive` command repeats a dive. By default it is `isnork`.
+    /// Names the program whose `dive` command repeats a dive. The default is `isnork`.
     #[must_use]
     pub fn with_program(self, program: impl Into<String>) -> Self {
         Self {
@@ -87,7 +98,8 @@ impl Lab {
         }
     }
 
-    /// Adds options, already quoted, to each command that repeats a dive.
+    /// Sets options that are added to each command that repeats a dive. They must be quoted for the
+    /// shell already.
     #[must_use]
     pub fn with_dive_options(self, options: impl IntoIterator<Item = String>) -> Self {
         Self {
@@ -96,9 +108,12 @@ impl Lab {
         }
     }
 
-    /// Gives the candidates that are [the same program](Candidate::is_same_program) as `candidate` a
-    /// strategy of their own. `strategy` is `None` if the program has not been started. The commands
-    /// that repeat its dives include `local_options`, except for the commands that go to its authors.
+    /// Gives a strategy of their own to the candidates that are [the same
+    /// program](Candidate::is_same_program) as `candidate`. `strategy` is `None` if the program has
+    /// not been started. Does nothing if those candidates have their own strategy already.
+    ///
+    /// `local_options` are added to the commands that repeat the program's dives, except for the
+    /// commands that go to its authors.
     #[must_use]
     pub fn with_player(
         mut self,
@@ -121,25 +136,28 @@ impl Lab {
         self
     }
 
-    /// Sets whether every letter is dropped. A candidate's switch `muted` does that for it alone.
+    /// Sets whether every letter that a snorkeler sends is dropped. To mute only one candidate,
+    /// turn on its switch `muted` instead.
     #[must_use]
     pub fn muted(self, muted: bool) -> Self {
         Self { muted, ..self }
     }
 
-    /// The boards and settings.
+    /// Returns the suite, which holds the boards and the settings.
     pub fn suite(&self) -> &Suite {
         &self.suite
     }
 
-    /// The named strategy with its defaults for the suite's first rule set.
+    /// Returns a candidate that plays the named strategy, with the strategy's default values for
+    /// the suite's first rule set.
     pub fn candidate(&self, strategy: &str) -> Result<Candidate, Error> {
         let space = self.registry.get(strategy)?.parameters(self.first_rules());
         Ok(Candidate::new(strategy, space.defaults()))
     }
 
-    /// The named strategy with its defaults for each of the suite's rule sets: those of the first,
-    /// and a case for the other.
+    /// Returns a candidate that plays the named strategy with the right defaults under each of the
+    /// suite's rule sets. Its values are the defaults for the first rule set, and a case holds the
+    /// defaults for the other.
     pub fn candidate_for_all_rules(&self, strategy: &str) -> Result<Candidate, Error> {
         let mut candidate = self.candidate(strategy)?;
         let mut rule_sets = self.suite.settings().iter().map(Setting::rules);
@@ -173,7 +191,8 @@ impl Lab {
         self.suite.settings()[0].rules()
     }
 
-    /// Plays one dive. `scenario` is a place in [`Suite::scenarios`], so 0 where there is one.
+    /// Plays one dive. `scenario` is an index into [`Suite::scenarios`], so it is 0 in a lab with
+    /// one scenario.
     pub fn dive(
         &self,
         candidate: &Candidate,
@@ -226,21 +245,22 @@ impl Lab {
         files[scenario / self.suite.settings().len()].as_ref()
     }
 
-    /// A tournament of these entries on the suite, ready to set up and run.
-    /// Given a folder, it writes its report too.
+    /// Returns a tournament of these entries on the suite, ready to be configured and run. If the
+    /// tournament is given a folder, it also writes its report there.
     pub fn tournament(&self, entries: impl IntoIterator<Item = Candidate>) -> Tournament<'_> {
         Tournament::new(self, entries).report(isnork_reports::tournament_report)
     }
 
-    /// A search for better parameters than `start`'s on the suite, ready to set up and run.
-    /// Given a folder, it writes its report too.
+    /// Returns a tuner that searches the suite for better parameter values than those of `start`,
+    /// ready to be configured and run. If the tuner is given a folder, it also writes its report
+    /// there.
     pub fn tuner(&self, start: Candidate) -> Result<Tuner<'_>, Error> {
         self.strategy(&start)?;
         self.check_tunable()?;
         Ok(Tuner::new(self, start).report(isnork_reports::tuning_report))
     }
 
-    /// Refuses a suite in which no dive can earn anything.
+    /// Fails if no dive in the suite can earn any points, since there is then nothing to tune for.
     pub fn check_tunable(&self) -> Result<(), Error> {
         if self
             .suite
@@ -257,6 +277,7 @@ impl Lab {
         Err(Error::NothingPays { boards })
     }
 
+    /// Sets up the dive of this scenario and seed, which any number of candidates can then play.
     pub(crate) fn prepare(&self, scenario: usize, seed: u64) -> Result<Dive, Error> {
         let last = self.suite.scenarios().len() - 1;
         if scenario > last {
@@ -269,20 +290,25 @@ impl Lab {
         Ok(Dive::new(&named.board, setting, seed))
     }
 
+    /// Mutes or unmutes a prepared dive, as this candidate requires.
     pub(crate) fn for_candidate(&self, dive: Dive, candidate: &Candidate) -> Dive {
         dive.muted(self.mutes(candidate))
     }
 
+    /// Returns whether this candidate's letters are dropped.
     pub(crate) fn mutes(&self, candidate: &Candidate) -> bool {
         self.muted || candidate.switched_on().any(|switch| switch == "muted")
     }
 
+    /// Returns the program that [`Self::with_player`] added for this candidate, if there is one.
     pub(crate) fn player(&self, candidate: &Candidate) -> Option<&Player> {
         self.players
             .iter()
             .find(|player| player.candidate.is_same_program(candidate))
     }
 
+    /// Returns the candidate's own running program if it has one, and otherwise the registry's
+    /// strategy.
     pub(crate) fn strategy(&self, candidate: &Candidate) -> Result<&Arc<dyn Strategy>, Error> {
         if let Some(player) = self.player(candidate)
             && let Some(strategy) = &player.strategy
@@ -292,6 +318,7 @@ impl Lab {
         self.registry.get(&candidate.strategy)
     }
 
+    /// Creates the candidate's team for one dive.
     pub(crate) fn team(&self, candidate: &Candidate, dive: &Dive) -> Result<Team, Error> {
         if let Some(problem) = candidate.problem.clone() {
             return Ok(non_starting_team(problem));
@@ -300,7 +327,8 @@ impl Lab {
         Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))
     }
 
-    /// The flat values with which the candidate plays one dive.
+    /// Returns the values with which the candidate plays the dive that has this briefing. Their
+    /// cases are resolved, and they are declared for the dive's rule set.
     pub(crate) fn values<'a>(
         &'a self,
         candidate: &'a Candidate,
@@ -323,6 +351,7 @@ impl Lab {
     }
 }
 
+/// Joins the options, with a space before each, so that they can be appended to a command.
 fn spaced(options: impl IntoIterator<Item = String>) -> String {
     options
         .into_iter()
@@ -330,8 +359,11 @@ fn spaced(options: impl IntoIterator<Item = String>) -> String {
         .collect()
 }
 
-/// The values in another space. Its default stays where it does not admit a value, and where the
-/// value is only a default that stood in for it.
+/// Converts `values` to another `space`, matching the parameters by name.
+///
+/// A parameter takes its default in `space` if `values` has no value for it that it admits. It also
+/// takes that default if the value was only a stand-in. That is the case when the value is the
+/// original default, and the original range does not admit the new default.
 fn redeclare(values: &Values, space: &Space) -> Values {
     let value_for = |parameter: &Parameter| {
         let found = values

@@ -1,4 +1,4 @@
-//! A dive's losses, as runs keep them.
+//! Converts the engine's losses to the form that runs store.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -8,10 +8,12 @@ use isnork_dive::Outcome;
 use isnork_tournament::{Cause, Loss};
 use scoring::Stock;
 
-/// A board's other species are pooled.
+/// The largest number of a board's species that losses are attributed to by name. The losses due to
+/// its other species are added up.
 const MAX_NAMED_SPECIES: usize = 24;
 
-/// The names and phrases of the engine's [causes](isnork_dive::Cause), in their order.
+/// The name and the phrase of each of the engine's [causes of loss](isnork_dive::Cause), in the
+/// order of that enum. A species' name replaces the `{}` in a phrase.
 pub const CAUSES: [(&str, &str); 4] = [
     ("never_found", "never finding {}"),
     ("not_reached", "finding {}, but not with everyone"),
@@ -19,6 +21,7 @@ pub const CAUSES: [(&str, &str); 4] = [
     ("rescue", "stranding snorkelers away from the boat"),
 ];
 
+/// Returns [`CAUSES`] in the form that a run's description holds.
 pub(crate) fn causes() -> Vec<Cause> {
     let cause = |(name, phrase): (&str, &str)| Cause {
         name: name.into(),
@@ -27,7 +30,8 @@ pub(crate) fn causes() -> Vec<Cause> {
     CAUSES.map(cause).to_vec()
 }
 
-/// The species that can pay or cost most, by their place on the board.
+/// Returns the names of the species that can earn or cost the most points, by their index on the
+/// board.
 pub(crate) fn named_species(board: &Board) -> BTreeMap<u16, String> {
     let mut ranked: Vec<_> = (0..).zip(board.species()).collect();
     ranked.sort_by_cached_key(|(_, species)| {
@@ -43,6 +47,8 @@ pub(crate) fn named_species(board: &Board) -> BTreeMap<u16, String> {
         .collect()
 }
 
+/// Returns a dive's losses in the form that runs store. The losses that concern none of the `named`
+/// species are added up into one loss for each cause.
 pub(crate) fn pooled(outcome: &Outcome, named: &BTreeMap<u16, String>) -> Vec<Loss> {
     let mut losses: Vec<Loss> = Vec::new();
     // For each cause, the index in `losses` of the loss that collects the unnamed species.

@@ -1,4 +1,4 @@
-//! iSnork as tournaments and the tuner see it.
+//! Implements [`Objective`] for [`Lab`], which lets tournaments and the tuner play iSnork.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -15,7 +15,10 @@ use isnork_tournament::{
 
 use crate::{Error, Lab, PlayerKind, failure, home, losses};
 
+/// The names of the figures that each dive reports beside its score. The first counts snorkelers,
+/// and the others are points.
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
+/// The largest number of an entry's dives that an audit plays again.
 const AUDITED_DIVES: usize = 3;
 
 /// Who will run a command that repeats a dive.
@@ -155,7 +158,8 @@ impl Objective for Lab {
             .collect()
     }
 
-    /// Snorkelers that share a process could pass each other more than letters.
+    /// Plays a few dives again with a separate process for each snorkeler. Snorkelers who share a
+    /// process could pass each other more information than the letters that the rules allow.
     fn audit(&self, dives: &[Played]) -> Option<String> {
         // A lone snorkeler has nobody to share anything with.
         let has_teammates = |played: &&Played| {
@@ -219,7 +223,7 @@ impl Lab {
         ))
     }
 
-    /// For use `at_home`, it names none of this machine's folders.
+    /// Returns the `dive` command that repeats one dive of this candidate.
     fn dive_command(
         &self,
         candidate: &Candidate,
@@ -311,7 +315,9 @@ impl Lab {
         options
     }
 
-    /// A failure has its aftermath, unless it is the machine's.
+    /// Plays one candidate's dive to its end. If the team fails, the result is a failed outcome
+    /// with its aftermath. If the machine is to blame, because it ran short of resources, the
+    /// result is an error.
     fn outcome(
         &self,
         candidate: &Candidate,
@@ -346,6 +352,7 @@ impl Lab {
         outcome
     }
 
+    /// Returns the names of the species that losses are attributed to on this scenario's board.
     fn species_in(&self, scenario: usize) -> &BTreeMap<u16, String> {
         &self.named_species[scenario / self.suite.settings().len()]
     }
@@ -383,7 +390,8 @@ impl Lab {
         scenario
     }
 
-    /// Whether a command may name a file: a board, the program, or a player's own command.
+    /// Returns whether a command that repeats a dive may hold a path, and so must be run in the
+    /// right folder. The path may be that of a board, of a player or of the program.
     fn commands_name_files(&self) -> bool {
         let has_board_file = self
             .suite
@@ -398,7 +406,8 @@ impl Lab {
         has_board_file || has_external_player || self.program.contains(std::path::is_separator)
     }
 
-    /// The different values that the settings have for something.
+    /// Returns the distinct values of one property over the suite's settings, sorted and separated
+    /// by commas.
     fn distinct_values(&self, property: impl Fn(&Setting) -> String) -> String {
         let distinct: BTreeSet<String> = self.suite.settings().iter().map(property).collect();
         let sorted: Vec<String> = distinct.into_iter().collect();

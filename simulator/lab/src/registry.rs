@@ -1,3 +1,5 @@
+//! Looks up strategies by name.
+
 use std::sync::Arc;
 
 use isnork_snorkeler::{Fault, Strategy};
@@ -5,9 +7,11 @@ use isnork_text::{excerpt, hint};
 
 use crate::Error;
 
+/// A function that creates a strategy from its name. See [`Registry::with_loader`].
 type Loader = dyn Fn(&str) -> Option<Result<Arc<dyn Strategy>, Fault>> + Send + Sync;
 
-/// Strategies by name. By default, the built-in ones, the strongest first.
+/// A list of strategies that can be looked up by name. The default registry holds the built-in
+/// strategies, with the strongest first.
 #[derive(Clone)]
 pub struct Registry {
     strategies: Vec<Arc<dyn Strategy>>,
@@ -31,8 +35,8 @@ impl Registry {
         self.strategies.push(strategy);
     }
 
-    /// Sets how [`Self::load`] makes a strategy from its name, such as that of a file.
-    /// `loader` gives `None` for a name that is not of its kind.
+    /// Sets the function with which [`Self::load`] creates a strategy from a name, such as one that
+    /// holds a file's path. `loader` returns `None` for a kind of name that it does not handle.
     #[must_use]
     pub fn with_loader(
         self,
@@ -42,7 +46,8 @@ impl Registry {
         Self { loader, ..self }
     }
 
-    /// Like [`Self::get`], but first adds the loader's strategy if it has none of this name.
+    /// Returns the strategy with this name. If the registry has none, it first asks its loader to
+    /// create the strategy, and adds the result.
     pub fn load(&mut self, name: &str) -> Result<&Arc<dyn Strategy>, Error> {
         if self.get(name).is_err()
             && let Some(loaded) = (self.loader)(name)
@@ -53,7 +58,8 @@ impl Registry {
         self.get(name)
     }
 
-    /// The strategy of this name. The error suggests the nearest name.
+    /// Returns the strategy with this name. If there is none, the error suggests the most similar
+    /// name.
     pub fn get(&self, name: &str) -> Result<&Arc<dyn Strategy>, Error> {
         let found = self.iter().find(|known| known.name() == name);
         found.ok_or_else(|| Error::UnknownStrategy {
@@ -62,7 +68,7 @@ impl Registry {
         })
     }
 
-    /// Every strategy, in the order of adding.
+    /// Returns every strategy, in the order in which they were added.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<dyn Strategy>> {
         self.strategies.iter()
     }

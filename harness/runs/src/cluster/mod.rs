@@ -1,7 +1,8 @@
 //! Plays trials on a Dask cluster.
 //!
-//! `relay.py` is a Dask client that takes batches from this process and hands back their results.
-//! Dask schedules and retries them. Each task runs the program's `worker` command on one batch.
+//! Jobs are sent in batches to `relay.py`, a Dask client that runs as a child process. Dask
+//! schedules each batch as a task, and retries it if it fails. The task runs this program's
+//! `worker` command on a machine of the cluster, and the client hands the results back.
 
 mod relay;
 mod wire;
@@ -18,7 +19,8 @@ use crate::threads::Threads;
 use crate::{Error, Job, Objective, Run, Trial};
 pub(crate) use relay::Warn;
 
-/// A batch of this much work hides the cost of a task, and is cheap to lose.
+/// The time that a batch should take. It is long enough to hide the overhead of a Dask task, and
+/// short enough that a lost batch is cheap to play again.
 const BATCH_SECONDS: f64 = 1.5;
 /// However fast dives are, a batch holds no more than about this many.
 const MAX_BATCH_DIVES: usize = 5_000;
@@ -30,12 +32,13 @@ const GUESSED_DIVE_SECONDS: f64 = 0.02;
 /// How long to wait for a reply before the runner gets a chance to save, or to stop the run.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
+/// The backend that plays trials on a Dask cluster.
 pub(crate) struct Cluster<'a> {
     relay: Relay,
     objective: &'a dyn Objective,
     has_sent_probe: bool,
     pace: Pace,
-    /// The number of batches delivered, over all calls.
+    /// The number of batches that have been delivered, over all calls of `play`.
     delivered: usize,
 }
 
@@ -101,6 +104,7 @@ impl Pace {
 }
 
 impl<'a> Cluster<'a> {
+    /// Connects to the Dask scheduler at `address`.
     pub fn connect(
         address: &str,
         objective: &'a dyn Objective,
@@ -121,8 +125,9 @@ impl<'a> Cluster<'a> {
         })
     }
 
-    /// Plays one trial here, for each worker to repeat before its first batch. That catches a
-    /// build which has our version number but other code.
+    /// Plays `job` on this machine, and sends it with its results as the *probe*. Each worker must
+    /// reproduce those results before its first batch. That catches a build which has the same
+    /// version number but different code.
     fn send_probe(&mut self, job: &Job) -> Result<(), Error> {
         let mut local = Threads::new(self.objective, self.objective.describe(), 1)?;
         let trials = local.play_all(vec![job.clone(); 2])?;
@@ -131,7 +136,8 @@ impl<'a> Cluster<'a> {
         self.relay.send(&Batch::probe(job, first, &trials[1]))
     }
 
-    /// Takes jobs for one batch for each slot, so that a short list is split evenly too.
+    /// Takes enough jobs to give each of the cluster's slots one batch, and splits them into
+    /// batches of about equal duration. If few jobs are left, they too are spread over all slots.
     fn next_batches(&self, jobs: &mut dyn Iterator<Item = Job>) -> Vec<Vec<Job>> {
         let slots = self.relay.slots().max(1) as f64;
 

@@ -1,12 +1,20 @@
 """Relays batches of dives between isnork and a Dask cluster.
 
-The arguments are the scheduler's address, and the program's version, name and path.
-The lines of standard input are a preamble, a probe and then batches, all opaque here.
+The arguments are the scheduler's address, and isnork's version, name and path.
+
+The first line of standard input is the preamble, which describes the run. The second
+line is the probe, a trial whose result each worker must reproduce. Every further line
+is a batch. This script passes those lines on to the workers without parsing them.
+
 Each line of standard output is one of these JSON objects:
 
-    {"slots": N}        how many batches can run at once; sent first, then on change
+    {"slots": N}
+        The cluster can run N batches at once. This is the first message, and it is
+        sent again whenever N changes.
     {"done": {"batch": NUMBER, "worker": ADDRESS, "reply": TEXT}}
-    {"error": TEXT}     the last line
+        A worker has answered a batch. Batches are numbered from 0.
+    {"error": TEXT}
+        The script cannot go on, and exits.
 """
 
 from __future__ import annotations
@@ -26,8 +34,10 @@ import zlib
 from typing import Any, NoReturn
 
 CONNECT_SECONDS = 4
+# How often Dask retries a task that raises an exception.
 RETRIES = 2
-# Dask gives a task up once it has lost a few workers, whatever its retries.
+# Dask gives up on a task once a few workers have died while running it, however many
+# retries are left. The batch is then submitted again, up to this many times in all.
 SUBMISSIONS = 4
 
 output_lock = threading.Lock()
@@ -66,7 +76,7 @@ def play(
 
 
 def check_binary(binary: str, version: str) -> str | None:
-    """Says why this worker's program will not do, if it will not."""
+    """Returns the reason why this worker's isnork cannot be used, or None if it can."""
     try:
         done = subprocess.run(
             [binary, "--version"], capture_output=True, text=True, check=False
@@ -79,11 +89,13 @@ def check_binary(binary: str, version: str) -> str | None:
 
 
 def send(**message: object) -> None:
+    """Writes one message to isnork. Any thread may call this."""
     with output_lock:
         print(json.dumps(message), flush=True)
 
 
 def fail(problem: str) -> NoReturn:
+    """Reports an error to isnork, and ends the whole process from any thread."""
     try:
         send(error=problem)
     finally:
@@ -91,6 +103,7 @@ def fail(problem: str) -> NoReturn:
 
 
 def connect(address: str) -> Any:
+    """Returns a Dask client that is connected to the scheduler at `address`."""
     try:
         from distributed import Client
     except ImportError as error:
@@ -102,16 +115,17 @@ def connect(address: str) -> Any:
     warnings.filterwarnings("ignore", message="Sending large graph")
     try:
         return Client(address, timeout=CONNECT_SECONDS)
-    except Exception as error:  # noqa: BLE001 - any cause becomes the one message
+    except Exception as error:  # noqa: BLE001 - every cause is reported alike
         fail(f"cannot reach the Dask scheduler at {address}: {error}")
 
 
 def watch_slots(client: Any, address: str) -> NoReturn:
+    """Counts the workers' threads every second, and reports each change to isnork."""
     known = None
     while True:
         try:
             slots = sum(client.nthreads().values())
-        except Exception as error:  # noqa: BLE001 - any cause becomes the one message
+        except Exception as error:  # noqa: BLE001 - every cause is reported alike
             fail(f"lost the Dask scheduler at {address}: {error}")
         if slots != known:
             send(slots=slots)
@@ -120,6 +134,7 @@ def watch_slots(client: Any, address: str) -> NoReturn:
 
 
 def main(address: str, *program: str) -> None:
+    """Submits each batch from standard input as a task, until the input is closed."""
     client = connect(address)
     threading.Thread(target=watch_slots, args=(client, address), daemon=True).start()
 
@@ -144,6 +159,7 @@ def main(address: str, *program: str) -> None:
         future.add_done_callback(functools.partial(hand_back, number, batch, attempt))
 
     def hand_back(number: int, batch: bytes, attempt: int, future: Any) -> None:
+        """Sends a task's reply to isnork, or submits the batch again if workers died."""
         from distributed import KilledWorker
 
         try:

@@ -1,4 +1,5 @@
-//! This process's end of `relay.py`, whose opening says what the two exchange.
+//! Starts `relay.py` and talks to it. The script's docstring describes the messages that they
+//! exchange.
 
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::process::{Child, Command, Stdio};
@@ -11,21 +12,24 @@ use serde::{Deserialize, Serialize};
 use super::wire::{Preamble, Reply};
 use crate::{Error, Trial};
 
-/// Is told of any long wait.
+/// A callback that gets a message when the run has to wait for the cluster.
 pub(crate) type Warn = Box<dyn Fn(&str) + Send>;
 
-/// Python has a shorter limit of its own. This one covers a peer that accepts and then stalls.
+/// How long to wait for the script to connect. The script has a shorter timeout of its own, but
+/// that does not cover a scheduler which accepts the connection and then stalls.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The interpreter to use unless `ISNORK_PYTHON` names one. Windows has no `python3` command.
 const DEFAULT_PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// Runs the first argument. `python -c` puts the working folder first on its path, where a user's
-/// `random.py` would pass for Python's own.
+/// Python code that runs its first argument as a script. It first removes the working folder from
+/// the module search path. Otherwise a user's `random.py`, for example, would hide Python's own
+/// module.
 const BOOTSTRAP: &str = "import sys; sys.path = [p for p in sys.path if p]; exec(sys.argv.pop(1))";
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
+/// One line of the script's output.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Message {
@@ -38,15 +42,17 @@ enum Message {
     Error(String),
 }
 
-/// A batch has ended. Batches are numbered from 0 in the order they were sent.
+/// The results of one batch. Batches are numbered from 0, in the order in which they were sent.
 pub struct FinishedBatch {
     pub number: usize,
     pub trials: Vec<Trial>,
 }
 
+/// A running `relay.py`. Dropping this value ends the script.
 pub struct Relay {
     child: Child,
-    /// A thread does the writing, so that a stalled relay cannot hold up Ctrl-C.
+    /// Passes lines to the thread that writes them to the script. With a separate thread, a stalled
+    /// script cannot hold up Ctrl-C.
     input: Option<Sender<String>>,
     messages: Receiver<Message>,
     /// The number of batches that the cluster can run at once, or `None` until the script has said.
@@ -55,6 +61,7 @@ pub struct Relay {
 }
 
 impl Relay {
+    /// Starts the script, sends it the preamble, and waits until it has reached the scheduler.
     pub fn start(address: &str, preamble: &Preamble, warn: Warn) -> Result<Self, Error> {
         if !is_scheduler_address(address) {
             return Err(Error::Settings(format!(
@@ -93,7 +100,8 @@ impl Relay {
         Ok(relay)
     }
 
-    /// Starts one thread that writes `lines` to the child, and one that passes its messages to `found`.
+    /// Starts a thread that writes `lines` to the script, and a thread that parses the script's
+    /// output into `messages`.
     fn start_pipe_threads(
         &mut self,
         lines: Receiver<String>,
@@ -118,11 +126,12 @@ impl Relay {
         Ok(())
     }
 
-    /// How many batches the cluster can run at once.
+    /// Returns the number of batches that the cluster can run at once.
     pub fn slots(&self) -> usize {
         self.slots.unwrap_or(0)
     }
 
+    /// Queues a message for the script, as one line of JSON.
     pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
         let line =
             serde_json::to_string(message).map_err(|error| Error::Backend(error.to_string()))?;
@@ -133,6 +142,8 @@ impl Relay {
         Ok(())
     }
 
+    /// Waits up to `timeout` for one message from the script. Returns `None` unless the message is
+    /// a finished batch.
     pub fn receive(&mut self, timeout: Duration) -> Result<Option<FinishedBatch>, Error> {
         let message = match self.messages.recv_timeout(timeout) {
             Ok(message) => message,
@@ -169,7 +180,7 @@ impl Relay {
 }
 
 impl Drop for Relay {
-    /// The scheduler cancels the tasks of a client that has gone.
+    /// Ends the script. The scheduler then cancels the tasks that the script had submitted.
     fn drop(&mut self) {
         self.input = None;
         let _ = self.child.kill();

@@ -1,6 +1,10 @@
-//! What a worker reads and writes, as lines of JSON. It reads an [`Preamble`] and then
-//! [`Batch`]es, and writes one [`Reply`], to the last of them. Both ends are the same version, so
-//! only `Preamble::version` and `Reply::Refused` have to keep their form.
+//! The messages that a worker reads and writes, each of which is one line of JSON.
+//!
+//! A worker reads a [`Preamble`] and then one or more [`Batch`]es. It writes one [`Reply`], which
+//! answers the last batch.
+//!
+//! Both ends must be the same version of the program, so these types may change between versions.
+//! The exceptions are `Preamble::version` and `Reply::Refused`, which detect and report a mismatch.
 
 use std::sync::Arc;
 
@@ -19,6 +23,7 @@ pub struct Preamble {
 }
 
 impl Preamble {
+    /// Returns the preamble of `run`. Fails if the run has no setup.
     pub fn of(run: &Run) -> Result<Self, Error> {
         let Some(setup) = run.setup.clone() else {
             return Err(Error::Settings(
@@ -33,20 +38,27 @@ impl Preamble {
     }
 }
 
+/// A list of jobs, packed so that jobs share their candidates, and candidates share their
+/// parameters' declarations.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Batch {
+    /// The parameter spaces that the players refer to.
     spaces: Vec<Space>,
+    /// The lists of candidates that the jobs refer to.
     line_ups: Vec<Vec<Player>>,
-    /// The line-up's index, the scenario and the seed.
+    /// For each job, the index of its line-up, the index of its scenario, and its seed.
     jobs: Vec<(usize, usize, u64)>,
-    /// For a probe, the values that its one trial must give; any will do for a `None`.
+    /// In a probe, the value that each candidate must get in the probe's only trial. A `None`
+    /// accepts any result. The list is empty in an ordinary batch.
     pub expected: Vec<Option<f64>>,
 }
 
+/// A candidate in packed form.
 #[derive(Serialize, Deserialize)]
 struct Player {
-    /// Without its values, whose declarations would be sent for every player.
+    /// The candidate without its values, which would repeat their declarations for every player.
     candidate: Candidate,
+    /// The index of the candidate's parameter space in [`Batch::spaces`].
     space: usize,
     values: Vec<Value>,
     cases: Vec<Case>,
@@ -67,6 +79,7 @@ impl Player {
     }
 }
 
+/// A worker's answer: the trials of a batch, or the reason why it cannot play them.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reply {
@@ -94,7 +107,8 @@ impl Batch {
         batch
     }
 
-    /// A batch that checks the worker against the values on which two local trials agree.
+    /// Returns a batch that checks a worker. `first` and `second` are the results of playing `job`
+    /// twice on this machine. The worker must reproduce the values on which they agree.
     pub fn probe(job: &Job, first: Vec<Option<f64>>, second: &Trial) -> Self {
         let expected = first
             .into_iter()
@@ -107,6 +121,8 @@ impl Batch {
         }
     }
 
+    /// Packs a candidate, and adds its parameter space to the batch unless the previous candidate
+    /// had the same space.
     fn pack(&mut self, candidate: &Candidate) -> Player {
         if self.spaces.last() != Some(candidate.values.space()) {
             self.spaces.push(candidate.values.space().clone());
@@ -126,7 +142,8 @@ impl Batch {
         }
     }
 
-    /// The jobs, unless the batch contradicts itself.
+    /// Unpacks the jobs. Returns `None` if the batch is inconsistent, as when an index is out of
+    /// range.
     pub fn into_jobs(self) -> Option<Vec<Job>> {
         let mut line_ups: Vec<Arc<[Candidate]>> = Vec::new();
         for players in self.line_ups {
@@ -144,7 +161,7 @@ impl Batch {
     }
 }
 
-/// Whether there is a trial for each job, with an outcome for each candidate.
+/// Returns whether there is a trial for each job, with an outcome for each of the job's candidates.
 pub fn answers(trials: &[Trial], jobs: &[Job]) -> bool {
     trials
         .iter()

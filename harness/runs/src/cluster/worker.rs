@@ -1,13 +1,16 @@
+//! The part of the program that runs on a cluster's worker.
+
 use super::wire::{Batch, Preamble, Reply};
 use crate::job::Backend;
 use crate::run::VERSION;
 use crate::threads::Threads;
 use crate::{Candidate, Objective, Setup, Trial};
 
-/// Answers what a cluster's task writes to a worker. It plays on one thread: Dask decides how many
-/// tasks run at once.
+/// Plays a batch for a cluster, and returns the line of JSON that the worker should print. `input`
+/// is what the Dask task wrote to the worker's standard input.
 ///
-/// `rebuild` makes the objective of a run, or says why it cannot.
+/// `rebuild` creates the run's objective from its setup and candidates, or says why it cannot. The
+/// batch is played on one thread, since Dask decides how many tasks run at once.
 pub fn work(
     input: &str,
     rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,
@@ -19,6 +22,8 @@ pub fn work(
     serde_json::json!(reply).to_string()
 }
 
+/// Plays every batch in `input`, and returns the trials of the last one. Any batch before it is a
+/// probe.
 fn play(
     input: &str,
     rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,

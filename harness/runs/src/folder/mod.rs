@@ -1,5 +1,8 @@
-//! A run's folder. The checkpoint is replaced atomically, and always after the bytes of the journal
-//! that it vouches for.
+//! Saves a run in its folder, in such a way that it survives a crash at any moment.
+//!
+//! New records are written to the journal first. Only then is the checkpoint replaced, atomically,
+//! to say that the journal has grown. So the checkpoint never refers to records that are not on
+//! disk.
 
 mod opening;
 
@@ -18,22 +21,28 @@ use crate::lock::FolderClaim;
 use crate::result_files::ResultFiles;
 use crate::{Error, Existing, Job, Outcome, Run, Trial, replays, write_atomically};
 
-/// Holds a new run's files until it has a result, and so may replace the old one.
+/// The subfolder that holds the files of a run which is to replace another. The files move out of
+/// it once the new run has a result.
 const STAGING: &str = ".starting";
 pub(crate) const JOURNAL: &str = "journal.bin";
+/// The shortest time between two periodic saves.
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A folder that this process has to itself.
+/// A run's folder, locked so that no other run can use it.
 pub(crate) struct Folder {
+    /// The folder that the user named.
     home: PathBuf,
-    /// Where the run's files go: `home`, or its staging folder.
+    /// The folder to which the run's files are written. It is `home`, or the staging folder inside
+    /// it.
     pub path: PathBuf,
     checkpoint: Checkpoint,
     journal: Journal,
+    /// The time at which the next periodic save is due.
     save_at: Instant,
-    /// Whether the watched files may still include some that players write.
+    /// Whether the watched files may still include the players' own output, because no trial has
+    /// ended since the files were listed.
     has_new_files: bool,
-    /// Whether the stored description lacks what this session was told.
+    /// Whether the checkpoint in memory has changes that must be saved even if no trial is added.
     is_stale: bool,
     /// The result files of the run that this one replaces, until they have been removed.
     replaced_files: ResultFiles,
@@ -41,7 +50,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// The folder, if it still holds what this run is to replace.
+    /// Returns the folder's path if it still holds the old run that this run is to replace.
     pub fn unreplaced(&self) -> Option<&Path> {
         if self.path == self.home {
             None
@@ -50,7 +59,7 @@ impl Folder {
         }
     }
 
-    /// Clears away the old run, and moves the new one's files into its place.
+    /// Removes the old run's files, and moves the new run's files out of the staging folder.
     fn take_over(&mut self) -> Result<(), Error> {
         let staging = std::mem::replace(&mut self.path, self.home.clone());
         let own_files = self.checkpoint.result_files.clone();
@@ -73,7 +82,8 @@ impl Folder {
         fs::remove_dir(&staging).map_err(Error::io(&staging))
     }
 
-    /// The results from before the entries changed, if they have.
+    /// Returns a reader of the results from before the entries changed, or `None` if they never
+    /// did.
     pub fn earlier(&self) -> Option<Earlier> {
         let Checkpoint { earlier, run, .. } = &self.checkpoint;
         if earlier.is_empty() {
@@ -91,6 +101,7 @@ impl Folder {
         write_atomically(&self.path.join(name), bytes)
     }
 
+    /// Removes one of the run's files, if it exists.
     pub fn remove(&self, name: &str) -> Result<(), Error> {
         let path = self.path.join(name);
         match fs::remove_file(&path) {
@@ -99,7 +110,8 @@ impl Folder {
         }
     }
 
-    /// Best effort: the caller has a more useful error to report.
+    /// Removes the run's files, and then the folder if it is empty. Errors are ignored, because the
+    /// caller has a more useful error to report.
     pub fn discard(self) {
         let result_files = self.checkpoint.result_files.names();
         for name in result_files.chain([JOURNAL, CHECKPOINT]) {
@@ -110,25 +122,28 @@ impl Folder {
         let _ = fs::remove_dir(&self.path);
     }
 
-    /// Changes the description, which the next save stores.
+    /// Changes the run's description. The next save stores the change.
     pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
         change(&mut self.checkpoint.run);
         self.is_stale = true;
     }
 
-    /// Disowns the whole journal.
+    /// Discards all of the journal's records, and writes a checkpoint that says so.
     pub fn restart(&mut self) -> Result<(), Error> {
         self.journal = self.journal.part(Position::START, Position::START);
         self.write_checkpoint()
     }
 
-    /// The journal's next trial, whatever its job.
+    /// Returns the journal's next trial, whichever job it belongs to.
     pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
         self.journal.next_trial()
     }
 
-    /// Writes or removes a file. If somebody has edited it, theirs moves to `NAME.edited-1.ENDING`.
-    /// The texts in `own` are the run's, though it has no record of writing them.
+    /// Writes `text` to a file that people may edit, or removes the file if `text` is `None`. If
+    /// somebody has edited the file, it is first [moved aside](Self::move_aside).
+    ///
+    /// A file that holds one of `own_texts` counts as unedited, even if the checkpoint has no
+    /// record of writing that text.
     pub fn replace_editable(
         &mut self,
         name: &str,
@@ -169,7 +184,8 @@ impl Folder {
         self.journal.is_replaying()
     }
 
-    /// The job's saved result, if it is next in the journal.
+    /// Returns the job's saved result, if that is the journal's next record. Otherwise the replay
+    /// ends.
     pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
         // A tournament's description fixes its jobs, so their keys need no check. That also lets it
         // replay a journal whose format computed the keys differently.
@@ -179,6 +195,8 @@ impl Folder {
         })
     }
 
+    /// Adds a trial to the journal. If this run is to replace another, its first trial with a
+    /// result makes it do so.
     pub fn append(&mut self, job: &Job, trial: &Trial) -> Result<(), Error> {
         if std::mem::take(&mut self.has_new_files)
             && let Some(setup) = &mut self.checkpoint.run.setup
@@ -203,6 +221,8 @@ impl Folder {
         }
     }
 
+    /// Writes the journal's new records and the checkpoint to disk. Does nothing while the folder
+    /// still holds the run that this run is to replace.
     pub fn save(&mut self) -> Result<(), Error> {
         if self.unreplaced().is_some() {
             return Ok(());

@@ -1,4 +1,4 @@
-//! Takes a folder for a run: a new run, one that is resumed, or one that replaces another.
+//! Opens and locks the folder of a run that is new, is resumed, or replaces another run.
 
 use std::fs::{self, File};
 use std::io::ErrorKind;
@@ -39,7 +39,8 @@ impl<'a> Opening<'a> {
         };
 
         if matches!(storage.existing, Existing::Refuse | Existing::Replace) {
-            // A damaged run can be replaced too. The path may lead through a folder that is not made yet.
+            // Errors are ignored, since a damaged run can be replaced too. The path is resolved because
+            // it may lead through a folder that does not exist yet.
             opening.replaced = Snapshot::read(&resolve_path(path)).ok().flatten();
             opening.protect_inputs(run)?;
         }
@@ -129,7 +130,8 @@ impl<'a> Opening<'a> {
         folder.replaced_files = self.replaced_files();
         self.remove_drafts_of(&folder.replaced_files);
         if let Some(replaced) = self.replaced {
-            // The new run may be given the old one's key.
+            // The new run may draw its seeds from the old run's secret key, so it has to know which
+            // keys have been disclosed.
             folder.checkpoint.disclosed = replaced.checkpoint.disclosed;
         }
 
@@ -152,7 +154,8 @@ impl<'a> Opening<'a> {
 
         let has_results = saved.journal != Position::START;
         if !has_results {
-            // There are no results to mix, and no telling which files players write.
+            // A run without results can accept changed files. It also cannot know yet which of its
+            // watched files are the players' own output.
             saved.run.setup = None;
         }
         let changes = run.changes_from(&saved.run, saved.facts_beside(&run), renewed);
@@ -221,7 +224,8 @@ impl<'a> Opening<'a> {
         }
     }
 
-    /// Removes what a killed run has left of writing the checkpoint or one of these files.
+    /// Removes the temporary files that a killed run left behind while it was writing the
+    /// checkpoint or one of these result files.
     fn remove_drafts_of(&self, result_files: &ResultFiles) {
         remove_drafts(self.path, |name| {
             name == CHECKPOINT || result_files.contains(name)
@@ -239,10 +243,11 @@ pub(super) struct Locked {
     journal: File,
     /// Keeps other runs of this process out.
     claim: FolderClaim,
+    /// Whether the folder held a run before it was locked.
     holds_run: bool,
 }
 
-/// Opens and locks the journal. For a new run, it first makes the folder and the file.
+/// Opens and locks the journal. For a new run, it first creates the folder and the journal's file.
 pub(super) fn lock(path: &Path, existing: Existing) -> Result<Locked, Error> {
     let folder = path.to_owned();
     let journal_path = path.join(JOURNAL);
@@ -287,7 +292,7 @@ pub(super) fn lock(path: &Path, existing: Existing) -> Result<Locked, Error> {
     }
 }
 
-/// Whether the folder holds more than hidden files and a journal that was never started.
+/// Returns whether the folder holds anything besides hidden files and the journal.
 fn has_other_files(path: &Path) -> Result<bool, Error> {
     let mut names = fs::read_dir(path)
         .map_err(Error::io(path))?

@@ -1,7 +1,9 @@
-//! Opens a folder of format 1, whose checkpoint has only a list of named facts and the command's words.
+//! Converts the checkpoint of a folder of format 1.
 //!
-//! Its parameters are declared from their values and ranges, and its scenarios come from its result
-//! files, or from its game if that can be rebuilt.
+//! Such a checkpoint does not describe its run. It has only a list of named facts, and the
+//! arguments of the command that started the run. So the parameters' declarations are inferred from
+//! the values and ranges among the facts. The scenarios come from the result files, or from the
+//! game if the caller can rebuild it.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -24,16 +26,19 @@ use crate::{Candidate, Description, Facts, Goal, Run, SavedRun, Scenario};
 /// The name under which format 1 lists the program's version among its facts.
 const VERSION_FACT: &str = "the program's version";
 
-/// What a folder of format 1 holds, and a [`Run`] has no place for.
+/// The extra data that only folders of format 1 hold, and that a [`Run`] has no place for.
 #[derive(Clone, Debug)]
 pub struct FormatOne {
-    /// The words that started the run.
+    /// The command-line arguments that started the run.
     pub arguments: Vec<String>,
+    /// The facts as the checkpoint stores them.
     facts: Facts,
-    /// The commands of failures, which its journal lacks.
+    /// The commands that repeat failed dives. They come from `dives.csv`, since the journal lacks
+    /// them.
     commands: HashMap<results::Key, String>,
 }
 
+/// The contents of a checkpoint of format 1.
 #[derive(Deserialize)]
 struct Stored {
     arguments: Vec<String>,
@@ -90,14 +95,18 @@ impl FormatOne {
         })
     }
 
+    /// Returns the command that repeats this dive, if the dive failed.
     pub(super) fn command(&self, label: &str, scenario: &Scenario, seed: u64) -> Option<String> {
         self.commands
             .get(&results::key(label, scenario, seed))
             .cloned()
     }
 
-    /// The stored facts and `new` ones, less those that the two formats word differently: an
-    /// entry's values under a second rule set are a fact of the objective there, and cases here.
+    /// Returns the stored facts and the `new` facts, without those that cannot be compared.
+    ///
+    /// The program's version is left out, since it may change. So are an entry's values under a
+    /// second rule set. Format 1 stores those as a fact named `` `LABEL` under RULES ``, whereas
+    /// the current format stores them as the entry's cases.
     pub(super) fn comparable_with(&self, mut new: Facts) -> (Facts, Facts) {
         let mut old = Facts::new();
         for (name, value) in &self.facts {
@@ -117,13 +126,15 @@ impl FormatOne {
         (old, new)
     }
 
+    /// Returns the names of the scenarios' settings, in the order of their columns.
     fn setting_names(&self) -> Vec<&str> {
         self.between("setting `", "`")
             .map(|(name, _)| name)
             .collect()
     }
 
-    /// Every combination of the settings' values, the first setting outermost.
+    /// Returns a scenario for every combination of the settings' values, up to a limit of 100,000.
+    /// The first setting varies slowest.
     pub fn cross_product(&self) -> Vec<Scenario> {
         const MAX_SCENARIOS: usize = 100_000;
 
@@ -143,8 +154,12 @@ impl FormatOne {
         scenarios
     }
 
-    /// Gives `run` the words and the scenarios of its game, if those are the ones that it played. What
-    /// they hold unseen, such as a board's contents, may have changed since.
+    /// Replaces the partial description in `run` with the full `description` of its rebuilt game.
+    /// Returns false, and changes nothing, unless the game and its scenarios are those that the run
+    /// played.
+    ///
+    /// Only the scenarios' settings must match. Their other facts, such as a board's contents, may
+    /// have changed since the run.
     pub fn complete(&self, run: &mut Run, mut description: Description) -> bool {
         // Put the stored digests in place of the rebuilt ones, so that they cause no mismatch.
         for (name, digest) in description
@@ -176,6 +191,7 @@ impl FormatOne {
         true
     }
 
+    /// Returns the value of the stored fact with this name.
     fn fact(&self, name: &str) -> Result<&str, Error> {
         match self.facts.iter().find(|(known, _)| known == name) {
             Some((_, value)) => Ok(value),
@@ -183,7 +199,8 @@ impl FormatOne {
         }
     }
 
-    /// The facts whose name has this start and end, by the part between.
+    /// Returns the facts whose names start with `prefix` and end with `suffix`. Each item is the
+    /// middle part of the name, and the fact's value.
     fn between<'a>(
         &'a self,
         prefix: &'a str,
@@ -195,6 +212,7 @@ impl FormatOne {
         })
     }
 
+    /// Rebuilds a tournament's plan, as JSON, and its entries.
     fn tournament(&self) -> Result<(Json, Vec<Candidate>), Error> {
         let first_seed: u64 = self
             .fact("the first seed")?
@@ -212,6 +230,7 @@ impl FormatOne {
         Ok((json!({ "first_seed": first_seed }), entries))
     }
 
+    /// Rebuilds a tuning run's plan, as JSON, and its only candidate, which is the start.
     fn tuning(&self) -> Result<(Json, Vec<Candidate>), Error> {
         let mut parameters = Vec::new();
         let mut ranges = Vec::new();
@@ -232,7 +251,8 @@ impl FormatOne {
         Ok((search, vec![start]))
     }
 
-    /// As much as the facts and the result files tell. Without those files it has no scenarios.
+    /// Rebuilds as much of the objective's description as the facts and the result files reveal. If
+    /// those files are missing, the description has no scenarios.
     fn description(&self, folder: &Path) -> Result<Description, Error> {
         let goal = if self.fact("the goal")? == "Lower" {
             Goal::Lower
@@ -264,7 +284,9 @@ impl FormatOne {
     }
 }
 
-/// A parameter with this default, from the words of its range or else from the default's look.
+/// Declares a parameter whose default is `value`. Its type and bounds are parsed from `range`,
+/// which is a phrase such as `a number from 0 to 1`. If that says nothing, the type is inferred
+/// from `value`.
 fn declare(name: &str, value: &str, range: &str) -> Parameter {
     let real = value.parse().ok().filter(|real: &f64| real.is_finite());
 
@@ -295,6 +317,7 @@ fn parse_bounds<T: FromStr>(range: &str, prefix: &str) -> Option<RangeInclusive<
     Some(low.parse().ok()?..=high.parse().ok()?)
 }
 
+/// Returns the default values of these parameters.
 fn default_values(parameters: impl IntoIterator<Item = Parameter>) -> Result<Values, Error> {
     Ok(Space::new(parameters).map_err(Error::custom)?.defaults())
 }

@@ -66,7 +66,8 @@ pub(crate) fn convert_checkpoint(
     }
 }
 
-/// What a converted checkpoint holds beyond the current format. It is empty for any other checkpoint.
+/// The data that a converted checkpoint holds beyond the current format. It is empty for a
+/// checkpoint that needed no conversion.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Legacy {
     format_one: Option<FormatOne>,

@@ -1,4 +1,5 @@
-//! What a folder of format 1 tells only through its result files.
+//! Recovers from the result files of a folder of format 1 what its checkpoint and journal do not
+//! store.
 
 use std::collections::HashMap;
 use std::fs;
@@ -9,9 +10,11 @@ use serde_json::Value as Json;
 
 use crate::{Scenario, Terms};
 
-/// The first cells of a dive's row: its entry, its settings and its seed.
+/// Identifies a dive by the first cells of its row in `dives.csv`: its entry, its settings and its
+/// seed.
 pub(super) type Key = Vec<String>;
 
+/// Returns the key of the dive that the entry `label` played on this scenario and seed.
 pub(super) fn key(label: &str, scenario: &Scenario, seed: u64) -> Key {
     let mut key = vec![label.to_owned()];
     key.extend(scenario.settings.iter().map(|(_, value)| value.clone()));
@@ -24,7 +27,7 @@ fn key_length(setting_count: usize) -> usize {
     setting_count + 2
 }
 
-/// The command of each failed dive of a tournament.
+/// Reads the command of each failed dive from a tournament's `dives.csv`.
 pub(super) fn commands(folder: &Path, setting_count: usize) -> Option<HashMap<Key, String>> {
     let mut csv = csv::Reader::from_path(folder.join("dives.csv")).ok()?;
     let mut commands = HashMap::new();
@@ -51,6 +54,7 @@ fn scenario<'a>(label: &str, names: &[&str], values: impl Iterator<Item = &'a st
     scenario
 }
 
+/// Reads a tuning run's scenarios from its `summary.json`. `names` are the names of the settings.
 pub(super) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
     let bytes = fs::read(folder.join("summary.json")).ok()?;
     let summary: Json = serde_json::from_slice(&bytes).ok()?;
@@ -65,7 +69,8 @@ pub(super) fn tuned_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scena
     Some(scenarios)
 }
 
-/// The scenarios of the first entry's rows on the first seed.
+/// Reads a tournament's scenarios from its `dives.csv`, which has one row for each scenario under
+/// the first entry and the first seed. `names` are the names of the settings.
 pub(super) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scenario>> {
     const LABEL_COLUMN: usize = 0;
     let seed_column = key_length(names.len()) - 1;
@@ -94,7 +99,8 @@ pub(super) fn played_scenarios(folder: &Path, names: &[&str]) -> Option<Vec<Scen
     Some(scenarios)
 }
 
-/// The game's words and columns, from the headings of a tournament's two tables.
+/// Infers the game's terms and the names of its columns from the headers of a tournament's
+/// `dives.csv` and `summary.csv`.
 pub(super) fn terms_and_columns(
     folder: &Path,
     setting_count: usize,

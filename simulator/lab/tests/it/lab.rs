@@ -1,4 +1,4 @@
-//! The lab as an objective, and as a library user meets it.
+//! Tests the lab as an objective, and through the methods that a library user calls.
 
 use isnork_lab::parameters::Origin;
 use isnork_lab::prelude::*;
@@ -9,6 +9,7 @@ fn lab(suite: &str) -> Lab {
     Lab::new(Suite::parse(suite, "".as_ref()).unwrap())
 }
 
+/// Returns a lab with four quick scenarios: two boards, each under both rule sets.
 fn small_lab() -> Lab {
     lab("boards = ['lagoon', 'kraken']\nrules = ['standard', 'classic']\nd = 12\nr = 3\nn = 2")
 }
@@ -94,6 +95,7 @@ fn a_run_with_a_folder_writes_its_report() {
     assert!(folder.path().join("tuning/report.html").exists());
 }
 
+/// Fails at the first turn.
 struct Quitter;
 
 impl Strategy for Quitter {
@@ -196,7 +198,7 @@ fn tuning_mends_a_bad_start() {
     assert_eq!(tuning.verdict, Verdict::Improved);
 }
 
-/// Stays aboard, or swims to a corner and back.
+/// Swims to a corner and back if its parameter `swims` is true, and otherwise stays on the boat.
 struct Outing;
 
 impl Strategy for Outing {
@@ -214,6 +216,7 @@ impl Strategy for Outing {
     }
 }
 
+/// A snorkeler who heads for the corner, and turns home in the minute `turns_at`.
 struct Tripper {
     turns_at: u32,
 }
