@@ -159,7 +159,7 @@ def main(address: str, *program: str) -> None:
         future.add_done_callback(functools.partial(hand_back, number, batch, attempt))
 
     def hand_back(number: int, batch: bytes, attempt: int, future: Any) -> None:
-        """Sends a task's reply to isnork, or submits the batch again if workers died."""
+        """Sends a task's reply to isnork, or resubmits the batch if workers died."""
         from distributed import KilledWorker
 
         try:
