@@ -1,5 +1,8 @@
-//! A run's folder. The checkpoint is replaced atomically, and always after the bytes of the journal
-//! that it vouches for.
+//! Saves a run in its folder, in such a way that it survives a crash at any moment.
+//!
+//! New records are written to the journal first. Only then is the checkpoint replaced, atomically,
+//! to say that the journal has grown. So the checkpoint never refers to records that are not on
+//! disk.
 
 mod opening;
 
@@ -13,27 +16,33 @@ use self::opening::{lock, missing_checkpoint};
 use crate::checkpoint::{CHECKPOINT, Checkpoint, Snapshot};
 use crate::digest::{Digest, digest_of};
 use crate::earlier::Earlier;
-use crate::journal::{Journal, Mark};
+use crate::journal::{Journal, Position};
 use crate::lock::FolderClaim;
 use crate::result_files::ResultFiles;
-use crate::{Error, Existing, Job, Run, Trial, replays, write_atomically};
+use crate::{Error, Existing, Job, Outcome, Run, Trial, replays, write_atomically};
 
-/// Holds a new run's files until it has a result, and so may replace the old one.
+/// The subfolder that holds the files of a run which is to replace another. The files move out of
+/// it once the new run has a result.
 const STAGING: &str = ".starting";
 pub(crate) const JOURNAL: &str = "journal.bin";
+/// The shortest time between two periodic saves.
 const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A folder that this process has to itself.
+/// A run's folder, locked so that no other run can use it.
 pub(crate) struct Folder {
+    /// The folder that the user named.
     home: PathBuf,
-    /// Where the run's files go: `home`, or its staging folder.
+    /// The folder to which the run's files are written. It is `home`, or the staging folder inside
+    /// it.
     pub path: PathBuf,
     checkpoint: Checkpoint,
     journal: Journal,
+    /// The time at which the next periodic save is due.
     save_at: Instant,
-    /// Whether the watched files may still include some that players write.
+    /// Whether the watched files may still include the players' own output, because no trial has
+    /// ended since the files were listed.
     has_new_files: bool,
-    /// Whether the stored description lacks what this session was told.
+    /// Whether the checkpoint in memory has changes that must be saved even if no trial is added.
     is_stale: bool,
     /// The result files of the run that this one replaces, until they have been removed.
     replaced_files: ResultFiles,
@@ -41,18 +50,23 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    /// The folder, if it still holds what this run is to replace.
+    /// Returns the folder's path if it still holds the old run that this run is to replace.
     pub fn unreplaced(&self) -> Option<&Path> {
-        (self.path != self.home).then_some(&self.home)
+        if self.path == self.home {
+            None
+        } else {
+            Some(&self.home)
+        }
     }
 
-    /// Clears away the old run, and moves the new one's files into its place.
+    /// Removes the old run's files, and moves the new run's files out of the staging folder.
     fn take_over(&mut self) -> Result<(), Error> {
         let staging = std::mem::replace(&mut self.path, self.home.clone());
         let own_files = self.checkpoint.result_files.clone();
         let all_files = own_files.union(&std::mem::take(&mut self.replaced_files));
 
-        // The checkpoint lists the old run's files until they are gone, so a kill leaves none unlisted.
+        // The checkpoint lists the old run's files until they are gone, so that they can still be
+        // cleared away if the process is killed here.
         self.checkpoint.result_files = all_files.clone();
         self.write_checkpoint()?;
         for name in all_files.names() {
@@ -68,10 +82,14 @@ impl Folder {
         fs::remove_dir(&staging).map_err(Error::io(&staging))
     }
 
-    /// The results from before the entries changed, if they have.
+    /// Returns a reader of the results from before the entries changed, or `None` if they never
+    /// did.
     pub fn earlier(&self) -> Option<Earlier> {
         let Checkpoint { earlier, run, .. } = &self.checkpoint;
-        (!earlier.is_empty()).then(|| Earlier::open(earlier, &self.journal, run))
+        if earlier.is_empty() {
+            return None;
+        }
+        Some(Earlier::open(earlier, &self.journal, run))
     }
 
     /// Replaces one of the run's result files.
@@ -83,6 +101,7 @@ impl Folder {
         write_atomically(&self.path.join(name), bytes)
     }
 
+    /// Removes one of the run's files, if it exists.
     pub fn remove(&self, name: &str) -> Result<(), Error> {
         let path = self.path.join(name);
         match fs::remove_file(&path) {
@@ -91,14 +110,11 @@ impl Folder {
         }
     }
 
-    /// Best effort: the caller has a more useful error to report.
+    /// Removes the run's files, and then the folder if it is empty. Errors are ignored, because the
+    /// caller has a more useful error to report.
     pub fn discard(self) {
-        for name in self
-            .checkpoint
-            .result_files
-            .names()
-            .chain([JOURNAL, CHECKPOINT])
-        {
+        let result_files = self.checkpoint.result_files.names();
+        for name in result_files.chain([JOURNAL, CHECKPOINT]) {
             if self.remove(name).is_err() {
                 break;
             }
@@ -106,74 +122,81 @@ impl Folder {
         let _ = fs::remove_dir(&self.path);
     }
 
-    /// Changes the description, which the next save stores.
+    /// Changes the run's description. The next save stores the change.
     pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
         change(&mut self.checkpoint.run);
         self.is_stale = true;
     }
 
-    /// Disowns the whole journal.
+    /// Discards all of the journal's records, and writes a checkpoint that says so.
     pub fn restart(&mut self) -> Result<(), Error> {
-        self.journal = self.journal.part(Mark::START, Mark::START);
+        self.journal = self.journal.part(Position::START, Position::START);
         self.write_checkpoint()
     }
 
-    /// The journal's next trial, whatever its job.
+    /// Returns the journal's next trial, whichever job it belongs to.
     pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
-        self.journal.replay(|_, _| true)
+        self.journal.next_trial()
     }
 
-    /// Writes or removes a file. If somebody has edited it, theirs moves to `NAME.edited-1.ENDING`.
-    /// The texts in `own` are the run's, though it has no record of writing them.
+    /// Writes `text` to a file that people may edit, or removes the file if `text` is `None`. If
+    /// somebody has edited the file, it is first [moved aside](Self::move_aside).
+    ///
+    /// A file that holds one of `own_texts` counts as unedited, even if the checkpoint has no
+    /// record of writing that text.
     pub fn replace_editable(
         &mut self,
         name: &str,
         text: Option<&str>,
-        own: &[String],
+        own_texts: &[String],
     ) -> Result<(), Error> {
-        let path = self.path.join(name);
-        let is_own = |old: &[u8]| {
-            self.checkpoint
-                .written
-                .contains(&Digest::EMPTY.bytes(old).to_string())
-                || own
-                    .iter()
-                    .map(String::as_str)
-                    .chain(text)
-                    .any(|it| it.as_bytes() == old)
-        };
-        if fs::read(&path).is_ok_and(|old| !is_own(&old)) {
-            let numbered = |number: u64| {
-                self.path
-                    .join(name.replace('.', &format!(".edited-{number}.")))
-            };
-            let free = (1..)
-                .map(numbered)
-                .find(|it| !it.exists())
-                .unwrap_or_default();
-            fs::rename(&path, free).map_err(Error::io(&path))?;
+        if let Ok(old) = fs::read(self.path.join(name)) {
+            let old_digest = Digest::EMPTY.bytes(&old).to_string();
+            let mut known_texts = own_texts.iter().map(String::as_str).chain(text);
+            let is_unedited = self.checkpoint.written.contains(&old_digest)
+                || known_texts.any(|known| known.as_bytes() == old);
+            if !is_unedited {
+                self.move_aside(name)?;
+            }
         }
+
         let Some(text) = text else {
             return self.remove(name);
         };
+        // The digest is saved first, so that a crash cannot make the new text look like an edit.
         self.is_stale |= self.checkpoint.written.insert(digest_of(text));
         self.save()?;
         self.write_result(name, text.as_bytes())
+    }
+
+    /// Renames the file `NAME.EXTENSION` to `NAME.edited-N.EXTENSION`, with the first free number.
+    fn move_aside(&self, name: &str) -> Result<(), Error> {
+        let path = self.path.join(name);
+        let free_path = (1u64..)
+            .map(|number| name.replace('.', &format!(".edited-{number}.")))
+            .map(|numbered_name| self.path.join(numbered_name))
+            .find(|numbered_path| !numbered_path.exists())
+            .unwrap_or_default();
+        fs::rename(&path, free_path).map_err(Error::io(&path))
     }
 
     pub fn is_replaying(&self) -> bool {
         self.journal.is_replaying()
     }
 
-    /// The job's saved result, if it is next in the journal.
+    /// Returns the job's saved result, if that is the journal's next record. Otherwise the replay
+    /// ends.
     pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
-        // A tournament's description fixes its jobs, whatever keys its format gave them.
+        // A tournament's description fixes its jobs, so their keys need no check. That also lets it
+        // replay a journal whose format computed the keys differently.
         let is_fixed = self.checkpoint.run.plan.plays_all;
         self.journal.replay(|key, trial| {
             trial.outcomes.len() == job.candidates.len() && (is_fixed || key == job.key())
         })
     }
 
+    /// Adds a trial to the journal. If this run is to replace another, its first trial with a
+    /// result makes it do so.
     pub fn append(&mut self, job: &Job, trial: &Trial) -> Result<(), Error> {
         if std::mem::take(&mut self.has_new_files)
             && let Some(setup) = &mut self.checkpoint.run.setup
@@ -181,7 +204,9 @@ impl Folder {
             setup.watched.forget_changed();
         }
         self.journal.append(job.key(), trial, &job.note);
-        let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(|it| it.value.is_some());
+
+        let has_value = |outcome: &Outcome| outcome.value.is_some();
+        let has_result = trial.weight > 0.0 && trial.outcomes.iter().any(has_value);
         if has_result && self.unreplaced().is_some() {
             self.take_over()?;
         }
@@ -196,17 +221,21 @@ impl Folder {
         }
     }
 
+    /// Writes the journal's new records and the checkpoint to disk. Does nothing while the folder
+    /// still holds the run that this run is to replace.
     pub fn save(&mut self) -> Result<(), Error> {
         if self.unreplaced().is_some() {
             return Ok(());
         }
         if !self.journal.has_unsaved() {
-            return match std::mem::take(&mut self.is_stale) {
-                true => self.checkpoint.write(&self.path),
-                false => Ok(()),
-            };
+            if std::mem::take(&mut self.is_stale) {
+                self.checkpoint.write(&self.path)?;
+            }
+            return Ok(());
         }
-        // After a change of course, disown the old tail before writing over it.
+
+        // If the replay ended early, the new records overwrite the rest of the journal. The
+        // checkpoint must stop covering that part first, or a crash would leave the two at odds.
         if self.checkpoint.journal != self.journal.end() {
             self.write_checkpoint()?;
         }
@@ -218,7 +247,8 @@ impl Folder {
         let started = Instant::now();
         self.checkpoint.journal = self.journal.end();
         self.checkpoint.write(&self.path)?;
-        // A huge suite is saved less often, so that saving takes a tenth of the time at most.
+        // The checkpoint of a huge suite is slow to write. It is then saved less often, so that
+        // saving takes at most a tenth of the run's time.
         self.save_at = Instant::now() + SAVE_INTERVAL.max(10 * started.elapsed());
         Ok(())
     }
