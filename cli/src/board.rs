@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use creatures::{Board, Species};
+use isnork_commands::files::{protect, write_file};
 use isnork_commands::terminal::output;
 use isnork_files::{Format, NamedBoard};
 use scoring::{Points, Rules, Stock, Tariff};
@@ -28,7 +29,7 @@ enum Command {
     /// Print a board's species
     #[command(after_help = "Example:\n  isnork board show my-reef.csv --json")]
     Show {
-        /// A file, a built-in board's name, or generated:K
+        /// A board file, the name of a built-in board, or generated:K for the random board of seed K
         #[arg(default_value = defaults::BOARD)]
         board: PathBuf,
         /// Print JSON
@@ -38,7 +39,7 @@ enum Command {
     /// Write a board as TOML, CSV or the course simulator's XML
     #[command(after_help = "Example:\n  isnork board convert my-reef.csv my-reef.xml")]
     Convert {
-        /// A file, a built-in board's name, or generated:K
+        /// A board file, the name of a built-in board, or generated:K for the random board of seed K
         board: PathBuf,
         /// The file to write; its extension picks the format
         file: PathBuf,
@@ -82,7 +83,7 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
         Command::Show { board, json: false } => show(&open(board)?),
         Command::Show { board, json: true } => show_json(&open(board)?.board),
         Command::Convert { board, file } => {
-            isnork_commands::files::protect(file, [board.as_path()])?;
+            protect(file, [board.as_path()])?;
             save(&open(board)?.board, file)
         }
         Command::Edit {
@@ -91,16 +92,13 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
             no_open,
             ..
         } => {
-            isnork_commands::files::protect(out, board.as_deref())?;
+            protect(out, board.as_deref())?;
             let start = match board {
                 Some(source) => open(source)?,
                 None => NamedBoard::new("board", Board::new([])?),
             };
-            output::write_page(
-                out,
-                &isnork_viewer::editor_page(&start.name, &start.board),
-                !no_open,
-            )
+            let page = isnork_viewer::editor_page(&start.name, &start.board);
+            output::write_page(out, &page, !no_open)
         }
         Command::List => list(),
         Command::Generate {
@@ -116,7 +114,9 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 /// Opens a board and prints its warnings.
 pub fn open(source: &Path) -> anyhow::Result<NamedBoard> {
     let board = NamedBoard::open(source)?;
-    board.warnings.iter().for_each(output::warn);
+    for warning in &board.warnings {
+        output::warn(warning);
+    }
     Ok(board)
 }
 
@@ -128,66 +128,63 @@ fn save(board: &Board, file: &Path) -> anyhow::Result<()> {
         )
     })?;
     let verb = if file.exists() { "Replaced" } else { "Wrote" };
-    isnork_commands::files::write_file(file, format.write(board))?;
+    write_file(file, format.write(board))?;
     output::note(format_args!("{verb} {}", file.display()));
     Ok(())
 }
 
 fn show(NamedBoard { name, board, .. }: &NamedBoard) -> anyhow::Result<()> {
-    let word = |flag| if flag { "yes" } else { "no" }.to_owned();
-    let mut rows = vec![
-        ["name", "happiness", "dangerous", "moves", "count"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    rows.extend(board.species().iter().map(|it| {
-        let count = range(it.min_count, it.max_count);
-        vec![
-            it.name.to_string(),
-            it.happiness.to_string(),
-            word(it.dangerous),
-            word(it.moves),
-            count,
-        ]
-    }));
+    let yes_or_no = |flag| if flag { "yes" } else { "no" };
+    let columns = ["name", "happiness", "dangerous", "moves", "count"];
+    let mut rows = vec![columns.map(String::from).to_vec()];
+    for species in board.species() {
+        rows.push(vec![
+            species.name.to_string(),
+            species.happiness.to_string(),
+            yes_or_no(species.dangerous).to_owned(),
+            yes_or_no(species.moves).to_owned(),
+            range(species.min_count, species.max_count),
+        ]);
+    }
+
+    let lowest_ceiling = ceiling(board, |species| species.min_count);
+    let highest_ceiling = ceiling(board, |species| species.max_count);
     output::print(format_args!(
         "{}\n\n{name}: {} species, {} creatures, and a ceiling of {} for each snorkeler",
         isnork_commands::table("<>", &rows),
         board.species().len(),
-        creatures(board),
-        range(
-            ceiling(board, |it| it.min_count),
-            ceiling(board, |it| it.max_count)
-        ),
+        creature_range(board),
+        range(lowest_ceiling, highest_ceiling),
     ))
 }
 
 fn show_json(board: &Board) -> anyhow::Result<()> {
-    let entry = |it: &Species| {
+    let to_json = |species: &Species| {
         json!({
-            "name": *it.name, "happiness": it.happiness, "dangerous": it.dangerous, "moves": it.moves,
-            "min_count": it.min_count, "max_count": it.max_count,
+            "name": *species.name,
+            "happiness": species.happiness,
+            "dangerous": species.dangerous,
+            "moves": species.moves,
+            "min_count": species.min_count,
+            "max_count": species.max_count,
         })
     };
-    output::print(json!({"species": board.species().iter().map(entry).collect::<Vec<_>>()}))
+    let species: Vec<_> = board.species().iter().map(to_json).collect();
+    output::print(json!({"species": species}))
 }
 
 fn list() -> anyhow::Result<()> {
-    let mut rows = vec![
-        ["board", "species", "creatures", "about"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    rows.extend(
-        NamedBoard::built_in().map(|(NamedBoard { name, board, .. }, about)| {
-            vec![
-                name,
-                board.species().len().to_string(),
-                creatures(&board),
-                about.to_owned(),
-            ]
-        }),
-    );
+    let columns = ["board", "species", "creatures", "about"];
+    let mut rows = vec![columns.map(String::from).to_vec()];
+    for (NamedBoard { name, board, .. }, about) in NamedBoard::built_in() {
+        rows.push(vec![
+            name,
+            board.species().len().to_string(),
+            creature_range(&board),
+            about.to_owned(),
+        ]);
+    }
+
     output::print(isnork_commands::table("<>><", &rows))?;
     output::note(
         "\nAlso: generated:K is the random board of seed K, and --suite builtin plays all of the above.",
@@ -195,16 +192,19 @@ fn list() -> anyhow::Result<()> {
     Ok(())
 }
 
-fn creatures(board: &Board) -> String {
+fn creature_range(board: &Board) -> String {
     let total = |count: fn(&Species) -> u32| board.species().iter().map(count).sum::<u32>();
-    range(total(|it| it.min_count), total(|it| it.max_count))
+    range(
+        total(|species| species.min_count),
+        total(|species| species.max_count),
+    )
 }
 
 fn ceiling(board: &Board, count: fn(&Species) -> u32) -> Points {
     let stocks = board
         .species()
         .iter()
-        .map(|it| Stock::new(it.happiness, it.dangerous, count(it)));
+        .map(|species| Stock::new(species.happiness, species.dangerous, count(species)));
     Tariff::new(Rules::default(), stocks).ceiling(1)
 }
 

@@ -220,14 +220,16 @@ impl DiveRequest {
 
     /// The file for the replay.
     pub fn page(&self) -> Option<&Path> {
-        self.replay
-            .as_deref()
-            .or(self.open.then_some("dive.html".as_ref()))
+        match &self.replay {
+            Some(file) => Some(file),
+            None if self.open => Some(Path::new("dive.html")),
+            None => None,
+        }
     }
 
     /// The page that is to be opened in a browser.
     pub fn page_to_open(&self) -> Option<&Path> {
-        self.page().filter(|_| self.open)
+        if self.open { self.page() } else { None }
     }
 }
 
@@ -286,6 +288,7 @@ fn attempt(
             if request.page().is_some()
                 && matches!(error.downcast_ref(), Some(Error::Failed(_))) =>
         {
+            // The player did not start. Its replay shows the team on the boat, and the reason.
             request.protect_inputs(None)?;
             let team = non_starting_team(error.to_string());
             let mut replay = request.recorder(&board, &dive, &team, &Values::default());
@@ -295,6 +298,7 @@ fn attempt(
         }
         Err(error) => return Err(error),
     };
+
     let mut setup = request.complete(board, dive, strategy)?;
     request.protect_inputs(Some(&*setup.strategy))?;
     let dive = &setup.dive;
@@ -325,7 +329,8 @@ fn attempt(
         _ => failed(error),
     })?;
 
-    // A trace cannot mark a failure, so the trace of a failed dive would pass for the player's own moves.
+    // A trace cannot show a failure. After one, the team stands still, and a reader would take that
+    // for the player's own choice. So the trace of a failed dive is not kept.
     if ending.failure.is_none()
         && let (Some(trace), Some(path)) = (trace, &request.trace)
     {
@@ -348,10 +353,14 @@ fn attempt(
 }
 
 fn share(outcome: &Outcome) -> Option<f64> {
-    (outcome.ceiling > Points::ZERO).then(|| outcome.score.to_f64() / outcome.ceiling.to_f64())
+    if outcome.ceiling > Points::ZERO {
+        Some(outcome.score.to_f64() / outcome.ceiling.to_f64())
+    } else {
+        None
+    }
 }
 
-fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
+fn breakdown(request: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
     let DiveRequest {
         strategy,
         rules,
@@ -360,12 +369,26 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
         n,
         seed,
         ..
-    } = args;
-    let muted = if args.mute { ", muted" } else { "" };
+    } = request;
+    let muted = if request.mute { ", muted" } else { "" };
+    let heading = format!(
+        "{strategy} on {}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}",
+        board.name
+    );
+
+    let table = score_table(outcome, *n);
+    let losses = largest_losses(board, outcome);
+    let text = format!("{heading}\n\n{table}\n{losses}");
+    text.trim_end().to_owned()
+}
+
+/// Returns a table of the score and the ceiling, each with its parts.
+fn score_table(outcome: &Outcome, team_size: usize) -> String {
     let not_reached = outcome.ceiling - outcome.earned - outcome.never_found;
-    let share = share(outcome).map_or("no share: nothing on this board pays".to_owned(), |share| {
-        format!("share {share:.3}")
-    });
+    let share = match share(outcome) {
+        Some(share) => format!("share {share:.3}"),
+        None => "no share: nothing on this board pays".to_owned(),
+    };
     let rows = [
         ("score", outcome.score, share),
         ("  earned", outcome.earned, String::new()),
@@ -373,7 +396,7 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
         (
             "  rescues",
             -outcome.rescue,
-            format!("{} of {n} stranded", outcome.stranded),
+            format!("{} of {team_size} stranded", outcome.stranded),
         ),
         ("ceiling", outcome.ceiling, String::new()),
         ("  never found", outcome.never_found, String::new()),
@@ -382,23 +405,27 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
     let rows = rows.map(|(label, points, remark)| {
         vec![label.to_owned(), format!("{:.2}", points.to_f64()), remark]
     });
+    isnork_commands::table("<><", &rows)
+}
+
+/// Returns a sentence for each of the dive's largest losses. Each sentence starts with a line break.
+fn largest_losses(board: &NamedBoard, outcome: &Outcome) -> String {
     let mut losses = outcome.losses.clone();
-    losses.sort_by_key(|it| std::cmp::Reverse(it.points));
-    let losses = String::from_iter(losses.iter().take(Losses::SHOWN).map(|loss| {
-        let species = loss
-            .species
-            .map_or("", |it| &board.board.species()[it].name);
-        let phrase = CAUSES[loss.cause as usize]
-            .1
-            .replace("{}", &species.replace(char::is_control, " "));
-        format!("\nIt lost {} by {phrase}.", loss.points)
-    }));
-    let text = format!(
-        "{strategy} on {}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}\n{losses}",
-        board.name,
-        isnork_commands::table("<><", &rows)
-    );
-    text.trim_end().to_owned()
+    losses.sort_by_key(|loss| std::cmp::Reverse(loss.points));
+
+    let mut sentences = String::new();
+    for loss in losses.iter().take(Losses::SHOWN) {
+        let species = match loss.species {
+            Some(index) => board.board.species()[index]
+                .name
+                .replace(char::is_control, " "),
+            None => String::new(),
+        };
+        let (_, template) = CAUSES[loss.cause as usize];
+        let phrase = template.replace("{}", &species);
+        sentences += &format!("\nIt lost {} by {phrase}.", loss.points);
+    }
+    sentences
 }
 
 impl PlayedDive {
@@ -406,20 +433,39 @@ impl PlayedDive {
     pub fn to_json(&self) -> serde_json::Value {
         let Self { setup, outcome, .. } = self;
         let setting = setup.dive.briefing().setting();
-        let snorkelers = outcome.snorkelers.iter().map(|one| {
+        let mut snorkelers = Vec::new();
+        for snorkeler in &outcome.snorkelers {
+            snorkelers.push(json!({
+                "score": snorkeler.score().to_f64(),
+                "earned": snorkeler.earned.to_f64(),
+                "danger": snorkeler.danger.to_f64(),
+                "rescue": snorkeler.rescue.to_f64(),
+                "x": snorkeler.end.x,
+                "y": snorkeler.end.y,
+            }));
+        }
+
         json!({
-            "score": one.score().to_f64(), "earned": one.earned.to_f64(), "danger": one.danger.to_f64(),
-            "rescue": one.rescue.to_f64(), "x": one.end.x, "y": one.end.y,
-        })
-    });
-        json!({
-            "strategy": setup.strategy.name(), "parameters": setup.values, "board": setup.board.name, "rules": setting.rules().name(),
-            "rules_version": isnork_dive::RULES_VERSION, "d": setting.d(), "r": setting.r(), "n": setting.n(),
-            "rescue_penalty": setting.rescue_penalty(), "seed": setup.dive.seed(), "mute": setup.muted,
-            "score": outcome.score.to_f64(), "ceiling": outcome.ceiling.to_f64(), "share": share(outcome),
-            "stranded": outcome.stranded, "earned": outcome.earned.to_f64(), "danger": outcome.danger.to_f64(),
-            "rescue": outcome.rescue.to_f64(), "never_found": outcome.never_found.to_f64(),
-            "snorkelers": snorkelers.collect::<Vec<_>>(),
+            "strategy": setup.strategy.name(),
+            "parameters": setup.values,
+            "board": setup.board.name,
+            "rules": setting.rules().name(),
+            "rules_version": isnork_dive::RULES_VERSION,
+            "d": setting.d(),
+            "r": setting.r(),
+            "n": setting.n(),
+            "rescue_penalty": setting.rescue_penalty(),
+            "seed": setup.dive.seed(),
+            "mute": setup.muted,
+            "score": outcome.score.to_f64(),
+            "ceiling": outcome.ceiling.to_f64(),
+            "share": share(outcome),
+            "stranded": outcome.stranded,
+            "earned": outcome.earned.to_f64(),
+            "danger": outcome.danger.to_f64(),
+            "rescue": outcome.rescue.to_f64(),
+            "never_found": outcome.never_found.to_f64(),
+            "snorkelers": snorkelers,
         })
     }
 }

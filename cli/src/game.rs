@@ -10,6 +10,7 @@ use isnork_runs::{Trust, with_imports};
 use isnork_snorkeler::{Strategy, Values};
 use isnork_tournament::{Candidate, Objective};
 
+use crate::help::python;
 use crate::players::PlayerArgs;
 use crate::scenarios::Scenarios;
 use crate::{defaults, players, script};
@@ -20,10 +21,17 @@ pub struct Isnork {
     monitor: Monitor,
     registry: Registry,
     /// The players in other processes, each with the first entry that named it, so each starts once.
-    players: Vec<(Candidate, Arc<dyn Strategy>)>,
+    players: Vec<StartedPlayer>,
     starts_players: bool,
     /// As it was asked for now, whatever a stored run had.
     shows_stderr: bool,
+}
+
+/// A player that runs in another process.
+struct StartedPlayer {
+    /// The first entry that named the player's program.
+    entry: Candidate,
+    player: Arc<dyn Strategy>,
 }
 
 impl Isnork {
@@ -49,7 +57,8 @@ impl Isnork {
 
     fn player_args(&self) -> PlayerArgs {
         let mut args = self.scenarios.players.clone();
-        (args.show_stderr, args.fields) = (self.shows_stderr, self.scenarios.script.fields());
+        args.show_stderr = self.shows_stderr;
+        args.fields = self.scenarios.script.course_fields();
         args
     }
 
@@ -62,37 +71,35 @@ impl Isnork {
         if !self.starts_players || entry.problem.is_some() {
             return Ok(None);
         }
-        if let Some((_, player)) = self
-            .players
-            .iter()
-            .find(|(known, _)| known.is_same_program(entry))
-        {
-            return Ok(Some(player.clone()));
+        for started in &self.players {
+            if started.entry.is_same_program(entry) {
+                return Ok(Some(started.player.clone()));
+            }
         }
-        let player = players::start(entry, &self.player_args(), purpose, &self.monitor);
-        let player: Arc<dyn Strategy> =
-            Arc::new(player.map_err(|it| players::explain(entry, purpose, it))?);
-        self.players.push((entry.clone(), player.clone()));
+
+        let player = players::start(entry, &self.player_args(), purpose, &self.monitor)
+            .map_err(|error| players::explain(entry, purpose, error))?;
+        let player: Arc<dyn Strategy> = Arc::new(player);
+        self.players.push(StartedPlayer {
+            entry: entry.clone(),
+            player: player.clone(),
+        });
         Ok(Some(player))
     }
 
     /// A lab that has these entries' strategies.
     fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
-        let (mut lab, args) = (
-            Lab::new(self.scenarios.suite()?.clone()),
-            self.player_args(),
-        );
+        let mut lab = Lab::new(self.scenarios.suite()?.clone());
+        let args = self.player_args();
         for entry in entries {
             if PlayerKind::of(&entry.strategy).is_program() {
-                lab = lab.with_player(
-                    entry,
-                    self.player(entry, purpose)?,
-                    players::local_words(entry, &args),
-                );
+                let player = self.player(entry, purpose)?;
+                lab = lab.with_player(entry, player, players::local_options(entry, &args));
             } else if self.starts_players && entry.problem.is_none() {
                 self.registry.load(&entry.strategy)?;
             }
         }
+
         Ok(lab
             .muted(self.scenarios.mute)
             .with_registry(self.registry.clone())
@@ -120,19 +127,24 @@ impl terminal::Scenarios for Scenarios {
             isnork tournament --entry shipped=pod --entry tuned=pod@best.toml --out comparison
             isnork tournament --roster roster.toml --suite builtin --dive-limit 60 --out class
             isnork tournament --out class --resume --add late=sweep --handouts",
-        "isnork tune
+        concat!(
+            "isnork tune
             isnork tune --board my-reef.csv -d 40 -n 12 --rules classic --out my-reef
             isnork tune --suite builtin --strategy sweep --budget 100000
             isnork tune --out my-reef --resume
-            isnork tune --objective \"python3 train.py\" --space space.toml --minimise",
+            isnork tune --objective \"",
+            python!(),
+            " train.py\" --space space.toml --minimise"
+        ),
     ];
 }
 
 impl Game for Isnork {
     fn about(&self) -> About {
-        match self.scenarios.script.is_given() {
-            true => About::of_one("", &[script::STRATEGY]),
-            false => <Scenarios as terminal::Scenarios>::ABOUT,
+        if self.scenarios.script.is_given() {
+            About::of_one("", &[script::STRATEGY])
+        } else {
+            <Scenarios as terminal::Scenarios>::ABOUT
         }
     }
 
@@ -145,12 +157,13 @@ impl Game for Isnork {
         if self.scenarios.script.is_given() {
             return Ok(());
         }
+
         self.scenarios.load(&self.monitor)?;
         if purpose == Purpose::Tune {
             self.lab(&[], purpose)?.check_tunable()?;
             let settings = self.scenarios.suite()?.settings();
             let first = settings[0].rules();
-            if settings.iter().any(|it| it.rules() != first) {
+            if settings.iter().any(|setting| setting.rules() != first) {
                 self.monitor.warn(format_args!(
                     "all the rule sets are tuned together, from the defaults for {first}"
                 ));
@@ -192,11 +205,15 @@ impl Game for Isnork {
         if self.scenarios.script.is_given() {
             return self.scenarios.script.defaults(strategy);
         }
+
         let mut lab = self.lab(std::slice::from_ref(entry), purpose)?;
         if PlayerKind::of(strategy).is_program() {
-            let mut own = Registry::default();
-            (self.player(entry, purpose)?.into_iter()).for_each(|it| own.add(it));
-            lab = lab.with_registry(own);
+            // The lab looks up defaults by name in its registry, which does not hold programs.
+            let mut registry = Registry::default();
+            if let Some(player) = self.player(entry, purpose)? {
+                registry.add(player);
+            }
+            lab = lab.with_registry(registry);
         }
         Ok(match purpose {
             Purpose::Compare => lab.candidate_for_all_rules(strategy)?.values,

@@ -5,12 +5,31 @@
 
 use clap::{Arg, Command};
 
-const ROSTER: &str = "A TOML file with an [[entry]] for each: its label, strategy, folder, params, \
-    set, muted and allow";
+const ROSTER: &str = "A TOML file that lists the entries. Each [[entry]] table can have the keys \
+    label, strategy, folder, params, set, muted and allow";
 
-const RANK_BY: &str = "What orders the entries: floored-mean (the floored share, in which no iSnork \
-    scenario counts below -100%), mean (the share), mean-rank, or iqm for the interquartile mean. An \
-    entry that does not start always ranks last [default: floored-mean]";
+const RANK_BY: &str = "The figure by which entries are ranked: floored-mean (the floored share, in \
+    which no iSnork scenario counts below -100%), mean (the share), mean-rank, or iqm (the \
+    interquartile mean). An entry that does not start always ranks last [default: floored-mean]";
+
+/// Expands to the command that starts Python, for the examples in the help. It is a macro so that
+/// `concat!` accepts it.
+#[cfg(not(windows))]
+macro_rules! python {
+    () => {
+        "python3"
+    };
+}
+
+/// Expands to the command that starts Python on Windows, which has no `python3`.
+#[cfg(windows)]
+macro_rules! python {
+    () => {
+        "python"
+    };
+}
+
+pub(crate) use python;
 
 /// Rewords the help of `command` and of all its subcommands.
 pub fn reword(command: Command) -> Command {

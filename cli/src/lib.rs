@@ -1,8 +1,8 @@
 //! The `isnork` command line, for the built-in strategies and for yours.
 //!
-//! A strategy that is added to the [`Cli`] gets every command: dives and replays, tournaments,
-//! tuning, reports, resuming and clusters. The commands are functions too: [`dive()`],
-//! [`strategies`], and those of [`commands`] with the game [`Isnork`].
+//! A strategy that you add to the [`Cli`] works with every command: dives and replays, tournaments,
+//! tuning, reports, resuming and clusters. A program can also call the commands as functions. See
+//! [`dive()`], [`strategies`], and the functions in [`commands`], which take [`Isnork`] as their game.
 //!
 //! ```
 //! use isnork::prelude::*;
@@ -54,6 +54,8 @@ use isnork_commands::{CompareOptions, Game, ReportRequest};
 use isnork_lab::Registry;
 use isnork_snorkeler::Strategy;
 
+use crate::help::python;
+
 pub use dive::{DiveRequest, DiveSetup, PlayedDive, dive};
 pub use game::Isnork;
 pub use isnork_commands as commands;
@@ -95,8 +97,10 @@ impl Cli {
 
     /// Runs the command in these words, the first of which is the program.
     pub fn run_with(self, words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        let words = Vec::from_iter(words.into_iter().map(Into::<OsString>::into));
-        if let Some(program) = words.first().filter(|_| self.has_own_strategies) {
+        let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
+        if self.has_own_strategies
+            && let Some(program) = words.first()
+        {
             isnork_commands::name_program(&program.to_string_lossy());
         }
         output::run(|| {
@@ -116,27 +120,35 @@ fn parser() -> clap::Command {
 #[derive(Parser)]
 #[command(name = "isnork", version, max_term_width = 100)]
 #[command(after_help = "Examples:
-  isnork tune                              Fit pod to the reef, and test the result
+  isnork tune                              Tune the strategy pod on the board reef
   isnork dive --replay dive.html --open    Watch one dive
   isnork tournament --suite builtin        Rank the strategies on all built-in boards
 
-Exit codes: 0 done, 1 the run failed, 2 bad input, 3 a --fail-if condition holds, 130 interrupted.")]
+Exit codes:
+  0    Success
+  1    The run failed
+  2    The input was bad
+  3    A --fail-if condition was met
+  130  The run was interrupted")]
 struct Args {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
-#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a process parses only one command"
+)]
 enum Command {
     Dive(DiveRequest),
     #[command(flatten)]
     Experiment(Experiment<Scenarios>),
     /// Find out whether a change helped, with no more dives than that takes
-    #[command(after_help = "Examples:
+    #[command(after_help = concat!("Examples:
   isnork compare sweep sweep@best.toml --board kraken
-  isnork compare \"exec:python3 old.py\" \"exec:python3 new.py\" --margin 0.02 --json
-  isnork compare pod pod@new.toml --suite builtin --fail-if-worse --fail-if-slower 1.2")]
+  isnork compare \"exec:", python!(), " old.py\" \"exec:", python!(), " new.py\" --margin 0.02 --json
+  isnork compare pod pod@new.toml --suite builtin --fail-if-worse --fail-if-slower 1.2"))]
     Compare(Typed<Scenarios, CompareOptions>),
     Report(ReportRequest),
     Board(board::Args),
@@ -150,7 +162,8 @@ enum Command {
     /// Print a script that completes isnork's commands in a shell
     #[command(after_help = "Examples:
   source <(isnork completions bash)
-  isnork completions fish > ~/.config/fish/completions/isnork.fish")]
+  isnork completions fish > ~/.config/fish/completions/isnork.fish
+  isnork completions powershell | Out-String | Invoke-Expression")]
     Completions {
         /// The shell to complete in
         shell: clap_complete::Shell,
@@ -173,15 +186,15 @@ impl Command {
                 commands::compare,
             ),
             Self::Report(request) => {
-                let (open, mut games) = (
-                    request.open,
-                    all_games(Isnork::without_players(registry, monitor)),
-                );
-                present(&commands::report(&mut games, request, monitor)?, open)
+                let open = request.open;
+                let mut games = all_games(Isnork::without_players(registry, monitor));
+                let report = commands::report(&mut games, request, monitor)?;
+                present(&report, open)
             }
             Self::Board(args) => board::run(&args),
             Self::Strategies(request) => {
-                strategy::print(&request, &strategies(&request, &registry, monitor)?)
+                let listings = strategies(&request, &registry, monitor)?;
+                strategy::print(&request, &listings)
             }
             Self::CheckPlayer(args) => players::check(&args, &registry, monitor),
             Self::ServePlayer(args) => players::serve(&args, &registry),
@@ -189,22 +202,24 @@ impl Command {
             Self::Rendezvous(args) => args.run(),
             #[cfg(feature = "games")]
             Self::Submarines(args) => args.run(),
-            Self::Completions { shell } => {
-                let program = Path::new(isnork_commands::program()).file_stem();
-                let (program, mut script) =
-                    (program.unwrap_or_default().to_string_lossy(), Vec::new());
-                clap_complete::generate(shell, &mut parser(), program, &mut script);
-                output::print(String::from_utf8_lossy(&script).trim_end())
-            }
+            Self::Completions { shell } => print_completions(shell),
             Self::Worker => {
                 let mut games = all_games(Isnork::new(commands::defaults(), registry, monitor));
-                output::print(commands::work(
-                    &mut games,
-                    &std::io::read_to_string(std::io::stdin())?,
-                ))
+                let batch = std::io::read_to_string(std::io::stdin())?;
+                output::print(commands::work(&mut games, &batch))
             }
         }
     }
+}
+
+/// Prints the completion script for `shell`, under the name of the running program.
+fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
+    let program = Path::new(isnork_commands::program());
+    let name = program.file_stem().unwrap_or_default().to_string_lossy();
+
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut parser(), name, &mut script);
+    output::print(String::from_utf8_lossy(&script).trim_end())
 }
 
 /// iSnork and its companions, for a command that learns the game from a stored run.

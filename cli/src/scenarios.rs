@@ -14,7 +14,7 @@ use crate::{defaults, strategy};
 
 /// What a run of iSnork plays.
 #[derive(clap::Args, Serialize, Deserialize)]
-#[command(next_help_heading = "Scenarios (lists have commas, and give their cross product)", about = None, long_about = None)]
+#[command(next_help_heading = "Scenarios (separate values with commas; every combination is played)", about = None, long_about = None)]
 pub struct Scenarios {
     /// A suite file, or "builtin" for all built-in boards under four settings
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "d", "r", "n"])]
@@ -59,13 +59,14 @@ impl Scenarios {
     pub(crate) fn load(&mut self, monitor: &Monitor) -> anyhow::Result<()> {
         let mut suite = match &self.suite {
             Some(source) => {
-                // The parser has checked this, unless one side comes from a resumed run.
-                let is_alone = self.board == [Path::new(defaults::BOARD)]
-                    && (self.d == [defaults::D]
-                        && self.r == [defaults::R]
-                        && self.n == [defaults::N]);
+                // clap rejects this conflict within one command line. It can still arise between the
+                // command line and the stored options of a resumed run.
+                let others_are_default = self.board == [Path::new(defaults::BOARD)]
+                    && self.d == [defaults::D]
+                    && self.r == [defaults::R]
+                    && self.n == [defaults::N];
                 ensure!(
-                    is_alone,
+                    others_are_default,
                     "a run has either --suite or --board, -d, -r and -n, and cannot change on resuming"
                 );
                 Suite::open(source)?
@@ -75,21 +76,25 @@ impl Scenarios {
                 Suite::cross(boards.collect::<Result<_, _>>()?, &self.d, &self.r, &self.n)?
             }
         };
+
         if !self.rules.is_empty() {
-            let rules = self.rules.iter().map(|name| name.parse());
-            suite = suite.with_rules(&rules.collect::<Result<Vec<Rules>, _>>()?)?;
+            let rules: Result<Vec<Rules>, _> = self.rules.iter().map(|name| name.parse()).collect();
+            suite = suite.with_rules(&rules?)?;
         }
         if let Some(penalty) = self.rescue_penalty {
             suite = suite.with_rescue_penalty(penalty);
         }
-        suite.warnings().for_each(|it| monitor.warn(it));
+
+        for warning in suite.warnings() {
+            monitor.warn(warning);
+        }
         self.loaded = Some(Loaded(suite));
         Ok(())
     }
 
     /// Returns the files and names that `--board` lists.
     pub(crate) fn board_sources(&self) -> impl Iterator<Item = &Path> {
-        self.board.iter().flat_map(|list| split(list))
+        self.board.iter().flat_map(|list| split_boards(list))
     }
 
     /// Sets the suite to play, in place of the one that [`Self::load`] would open.
@@ -110,16 +115,16 @@ impl Scenarios {
     }
 
     pub(crate) fn suite(&self) -> anyhow::Result<&Suite> {
-        Ok(&self
+        let Loaded(suite) = self
             .loaded
             .as_ref()
-            .context("the run's boards are not stored")?
-            .0)
+            .context("the run's boards are not stored")?;
+        Ok(suite)
     }
 }
 
 /// A comma separates boards, unless it is part of a file's name.
-fn split(list: &Path) -> Vec<&Path> {
+fn split_boards(list: &Path) -> Vec<&Path> {
     match list.to_str() {
         Some(text) if !list.exists() => text
             .split(',')
@@ -136,34 +141,31 @@ struct Loaded(Suite);
 
 #[derive(Serialize, Deserialize)]
 struct StoredSuite {
-    /// Each board's name, source and TOML.
-    boards: Vec<(String, String, String)>,
-    /// Each setting's d, r, n, rules and rescue penalty.
-    settings: Vec<(u32, f64, usize, String, u32)>,
+    boards: Vec<StoredBoard>,
+    settings: Vec<StoredSetting>,
 }
+
+/// A board's name, its source and its text in TOML. A run's folder stores them as an array.
+type StoredBoard = (String, String, String);
+
+/// A setting's d, r, n, rules and rescue penalty. A run's folder stores them as an array.
+type StoredSetting = (u32, f64, usize, String, u32);
 
 impl From<Loaded> for StoredSuite {
     fn from(Loaded(suite): Loaded) -> Self {
-        let board = |it: &NamedBoard| {
-            (
-                it.name.clone(),
-                it.source.clone(),
-                Format::Toml.write(&it.board),
-            )
-        };
-        let setting = |it: &Setting| {
-            (
-                it.d(),
-                it.r(),
-                it.n(),
-                it.rules().to_string(),
-                it.rescue_penalty(),
-            )
-        };
-        Self {
-            boards: suite.boards().iter().map(board).collect(),
-            settings: suite.settings().iter().map(setting).collect(),
+        let mut boards = Vec::new();
+        for named in suite.boards() {
+            let toml = Format::Toml.write(&named.board);
+            boards.push((named.name.clone(), named.source.clone(), toml));
         }
+
+        let mut settings = Vec::new();
+        for setting in suite.settings() {
+            let (d, r, n) = (setting.d(), setting.r(), setting.n());
+            let rules = setting.rules().to_string();
+            settings.push((d, r, n, rules, setting.rescue_penalty()));
+        }
+        Self { boards, settings }
     }
 }
 
@@ -171,12 +173,15 @@ impl TryFrom<StoredSuite> for Loaded {
     type Error = anyhow::Error;
 
     fn try_from(stored: StoredSuite) -> anyhow::Result<Self> {
-        let (mut boards, mut settings) = (Vec::new(), Vec::new());
+        let mut boards = Vec::new();
         for (name, source, toml) in stored.boards {
-            let mut board = NamedBoard::new(name, Format::Toml.read(&toml)?.0);
+            let (board, _warnings) = Format::Toml.read(&toml)?;
+            let mut board = NamedBoard::new(name, board);
             board.source = source;
             boards.push(board);
         }
+
+        let mut settings = Vec::new();
         for (d, r, n, rules, penalty) in stored.settings {
             settings.push(
                 Setting::new(d, r, n)?

@@ -1,6 +1,6 @@
 //! Strategies by name, and `isnork strategies`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{bail, ensure};
@@ -51,63 +51,84 @@ pub struct Listing {
     pub parameters: Space,
 }
 
+impl Listing {
+    /// Describes `strategy`, with its defaults for `rules`.
+    fn of(strategy: &dyn Strategy, rules: Rules) -> Self {
+        Self {
+            name: strategy.name().into(),
+            description: strategy.description().into(),
+            parameters: strategy.parameters(rules),
+        }
+    }
+}
+
 /// The strategies that the request names, or else all.
 pub fn strategies(
     request: &StrategiesRequest,
     registry: &Registry,
     monitor: &Monitor,
 ) -> anyhow::Result<Vec<Listing>> {
-    let (rules, args) = (request.rules.parse()?, &request.players);
-    let listing = |it: &Arc<dyn Strategy>| Listing {
-        name: it.name().into(),
-        description: it.description().into(),
-        parameters: it.parameters(rules),
-    };
-    let mut listed = Vec::new();
+    let rules = request.rules.parse()?;
+
+    let mut listings = Vec::new();
     for name in &request.names {
-        let mut listing = listing(&find(name, registry, args, monitor)?);
+        let strategy = find(name, registry, &request.players, monitor)?;
+        let mut listing = Listing::of(&*strategy, rules);
         if let PlayerKind::Course { class_and_path } = PlayerKind::of(name) {
-            let entry = players::alone(name, args)?;
-            let fields =
-                players::compile(class_and_path, &entry, args).and_then(|player| player.fields());
-            listing.parameters =
-                fields.map_err(|it| players::explain(&entry, Purpose::Tune, it))?;
+            listing.parameters = tunable_fields(name, class_and_path, &request.players)?;
             listing.description +=
                 ". Any of these fields can be tuned with --space; --write-space FILE starts one.";
         }
-        listed.push(listing);
+        listings.push(listing);
     }
+
     if let Some(file) = &request.write_space {
-        let [
-            Listing {
-                name, parameters, ..
-            },
-        ] = &listed[..]
-        else {
+        let [listing] = &listings[..] else {
             bail!("--write-space takes the parameters of one strategy; name it");
         };
-        ensure!(
-            parameters.parameters().iter().any(|it| !it.is_minor),
-            "`{name}` has nothing to tune"
-        );
-        ensure!(
-            !resolve_path(file).is_file(),
-            "{} exists already; remove it, or name another file",
-            file.display()
-        );
-        write_file(file, parameters.to_toml())?;
+        write_space(file, listing)?;
         monitor.send(Event::Note(format!("Wrote {}", file.display())));
     }
-    if listed.is_empty() {
-        listed.extend(registry.iter().map(listing));
+
+    if listings.is_empty() {
+        for strategy in registry.iter() {
+            listings.push(Listing::of(&**strategy, rules));
+        }
     }
-    Ok(listed)
+    Ok(listings)
 }
 
-pub(crate) fn print(request: &StrategiesRequest, listed: &[Listing]) -> anyhow::Result<()> {
-    match request.json {
-        true => output::print(json!({"rules": request.rules, "strategies": listed})),
-        false => output::print(Vec::from_iter(listed.iter().map(describe)).join("\n\n")),
+/// Compiles the course player called `name`, and returns the fields that could be its parameters.
+fn tunable_fields(name: &str, class_and_path: &str, args: &PlayerArgs) -> anyhow::Result<Space> {
+    let entry = players::sole_entry(name, args)?;
+    players::compile(class_and_path, &entry, args)
+        .and_then(|player| player.fields())
+        .map_err(|error| players::explain(&entry, Purpose::Tune, error))
+}
+
+/// Writes a strategy's parameters to a new file, in the format that `--space` reads.
+fn write_space(file: &Path, listing: &Listing) -> anyhow::Result<()> {
+    let parameters = listing.parameters.parameters();
+    ensure!(
+        parameters.iter().any(|parameter| !parameter.is_minor),
+        "`{}` has nothing to tune",
+        listing.name
+    );
+    ensure!(
+        !resolve_path(file).is_file(),
+        "{} exists already; remove it, or name another file",
+        file.display()
+    );
+    write_file(file, listing.parameters.to_toml())?;
+    Ok(())
+}
+
+pub(crate) fn print(request: &StrategiesRequest, listings: &[Listing]) -> anyhow::Result<()> {
+    if request.json {
+        output::print(json!({"rules": request.rules, "strategies": listings}))
+    } else {
+        let descriptions: Vec<String> = listings.iter().map(describe).collect();
+        output::print(descriptions.join("\n\n"))
     }
 }
 
@@ -117,27 +138,25 @@ fn describe(strategy: &Listing) -> String {
     if space.is_empty() {
         return format!("{heading}\n  No parameters.");
     }
-    let mut rows = vec![
-        ["parameter", "default", "bounds", "unit", "meaning"]
-            .map(String::from)
-            .to_vec(),
-    ];
-    rows.extend(space.parameters().iter().map(|it| {
-        vec![
-            it.name.clone(),
-            it.default.to_string(),
-            it.kind.to_string(),
-            it.unit.clone(),
-            match it.is_minor {
-                true => format!("{} (tuned only if named)", it.meaning),
-                false => it.meaning.clone(),
-            },
-        ]
-    }));
-    format!(
-        "{heading}\n  {}",
-        isnork_commands::table("<><", &rows).replace('\n', "\n  ")
-    )
+
+    let columns = ["parameter", "default", "bounds", "unit", "meaning"];
+    let mut rows = vec![columns.map(String::from).to_vec()];
+    for parameter in space.parameters() {
+        let mut meaning = parameter.meaning.clone();
+        if parameter.is_minor {
+            meaning += " (tuned only if named)";
+        }
+        rows.push(vec![
+            parameter.name.clone(),
+            parameter.default.to_string(),
+            parameter.kind.to_string(),
+            parameter.unit.clone(),
+            meaning,
+        ]);
+    }
+
+    let indented_table = isnork_commands::table("<><", &rows).replace('\n', "\n  ");
+    format!("{heading}\n  {indented_table}")
 }
 
 /// A registered strategy, or a player in another process.
@@ -147,7 +166,7 @@ pub fn find(
     players: &PlayerArgs,
     monitor: &Monitor,
 ) -> anyhow::Result<Arc<dyn Strategy>> {
-    let entry = players::alone(name, players)?;
+    let entry = players::sole_entry(name, players)?;
     if PlayerKind::of(name).is_program() {
         Ok(Arc::new(players::start_alone(&entry, players, monitor)?))
     } else {
@@ -162,7 +181,7 @@ pub fn input_files(
     players: &PlayerArgs,
 ) -> anyhow::Result<Vec<PathBuf>> {
     let mut files = if PlayerKind::of(name).is_program() {
-        players::files(&players::alone(name, players)?, players)
+        players::files(&players::sole_entry(name, players)?, players)
     } else {
         strategy.map(Strategy::files).unwrap_or_default()
     };
@@ -175,5 +194,5 @@ pub fn input_files(
 /// Parses `--rules`, so that help, completions and suggestions know its values.
 pub fn rules_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(Rules::ALL.iter().map(|rules| rules.name()))
-        .try_map(|name| name.parse::<Rules>().map(|it| it.to_string()))
+        .try_map(|name| name.parse::<Rules>().map(|rules| rules.to_string()))
 }

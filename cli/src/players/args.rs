@@ -14,6 +14,7 @@ const STARTUP_LIMIT: Seconds = Seconds(Options::DEFAULT_STARTUP_LIMIT.as_secs_f6
 const TURN_LIMIT: Seconds = Seconds(Options::DEFAULT_TURN_LIMIT.as_secs_f64());
 
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
 pub struct PlayerArgs {
     /// The time for a player to start, and to get ready for each dive
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
@@ -55,7 +56,16 @@ pub struct PlayerArgs {
     /// The file of `--space`, and the fields of a Java player that it declares.
     #[arg(skip)]
     #[serde(skip)]
-    pub fields: Option<(PathBuf, Space)>,
+    pub fields: Option<CourseFields>,
+}
+
+/// The fields of a course player that `--space` declares as its parameters.
+#[derive(Clone, Debug)]
+pub struct CourseFields {
+    /// The file that `--space` names.
+    pub file: PathBuf,
+    /// The parameters that the file declares, one for each field.
+    pub space: Space,
 }
 
 isnork_commands::impl_merge!(PlayerArgs {
@@ -86,9 +96,15 @@ impl PlayerArgs {
 
     /// These options, with the fields that this file declares.
     pub fn with_space(&self, file: Option<&Path>) -> anyhow::Result<Self> {
-        let load = |file: &Path| anyhow::Ok((file.to_owned(), Space::load(file)?));
+        let fields = match file {
+            Some(file) => Some(CourseFields {
+                file: file.to_owned(),
+                space: Space::load(file)?,
+            }),
+            None => None,
+        };
         Ok(Self {
-            fields: file.map(load).transpose()?,
+            fields,
             ..self.clone()
         })
     }
@@ -106,29 +122,25 @@ impl PlayerArgs {
 
     /// The options that give another command the same processes and time limits.
     pub fn to_words(&self) -> Vec<String> {
-        let separate = (self.separate_processes).then(|| "--separate-processes".to_owned());
-        separate.into_iter().chain(self.limit_words()).collect()
-    }
-
-    fn limit_words(&self) -> Vec<String> {
-        if self.no_time_limits {
-            return vec!["--no-time-limits".to_owned()];
+        let mut words = Vec::new();
+        if self.separate_processes {
+            words.push("--separate-processes".to_owned());
         }
-        let limits = [
-            (
-                "--startup-limit",
-                Some(self.startup_limit).filter(|&it| it != STARTUP_LIMIT),
-            ),
-            (
-                "--turn-limit",
-                Some(self.turn_limit).filter(|&it| it != TURN_LIMIT),
-            ),
-            ("--dive-limit", self.dive_limit),
-        ];
-        (limits
-            .iter()
-            .filter_map(|&(option, limit)| Some(format!("{option} {}", limit?))))
-        .collect()
+        if self.no_time_limits {
+            words.push("--no-time-limits".to_owned());
+            return words;
+        }
+
+        if self.startup_limit != STARTUP_LIMIT {
+            words.push(format!("--startup-limit {}", self.startup_limit));
+        }
+        if self.turn_limit != TURN_LIMIT {
+            words.push(format!("--turn-limit {}", self.turn_limit));
+        }
+        if let Some(limit) = self.dive_limit {
+            words.push(format!("--dive-limit {limit}"));
+        }
+        words
     }
 
     pub(super) fn turn_limit(&self) -> Option<Duration> {
@@ -136,9 +148,10 @@ impl PlayerArgs {
     }
 
     pub fn limit(&self, Seconds(seconds): Seconds) -> Option<Duration> {
-        Duration::try_from_secs_f64(seconds)
-            .ok()
-            .filter(|_| !self.no_time_limits)
+        if self.no_time_limits {
+            return None;
+        }
+        Duration::try_from_secs_f64(seconds).ok()
     }
 }
 
@@ -151,9 +164,11 @@ impl TryFrom<f64> for Seconds {
     type Error = &'static str;
 
     fn try_from(seconds: f64) -> Result<Self, Self::Error> {
-        (seconds.is_finite() && seconds > 0.0)
-            .then_some(Self(seconds))
-            .ok_or("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+        if seconds.is_finite() && seconds > 0.0 {
+            Ok(Self(seconds))
+        } else {
+            Err("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+        }
     }
 }
 
@@ -161,6 +176,7 @@ impl FromStr for Seconds {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
+        // Text that is not a number gets the same message as a number that is out of range.
         text.parse().unwrap_or(f64::NAN).try_into()
     }
 }

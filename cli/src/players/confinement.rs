@@ -53,8 +53,8 @@ pub fn trust(
             .iter()
             .flatten()
             .filter(|claim| !own_claims.contains(claim));
-        let closed: Vec<&PathBuf> = private.iter().chain(rivals).collect();
-        let mut readable = own_paths(candidate, args, &closed);
+        let forbidden: Vec<&PathBuf> = private.iter().chain(rivals).collect();
+        let mut readable = own_paths(candidate, args, &forbidden);
         readable.extend(allowed);
         verdicts.push(Trust::Confined { readable });
     }
@@ -89,40 +89,58 @@ fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     if !PlayerKind::of(&entry.strategy).is_program() {
         return Vec::new();
     }
+
     let home = working_folder(entry, args);
+    let named = code_paths(entry, home);
+    if named.is_empty() {
+        return vec![resolved(home)];
+    }
+
     let claim = |path: &PathBuf| match path.strip_prefix(home) {
-        Ok(rest) if Sandbox::is_within(path, home) => resolved(home).join(rest),
+        Ok(relative) if Sandbox::is_within(path, home) => resolved(home).join(relative),
         _ => resolved(path),
     };
-    let named = Vec::from_iter(code_paths(entry, home).iter().map(claim));
-    if named.is_empty() {
-        vec![resolved(home)]
-    } else {
-        named
-    }
+    named.iter().map(claim).collect()
 }
 
 /// Its folder. If that is not its own, what its command names, with the folders of those that are.
-fn own_paths(entry: &Candidate, args: &PlayerArgs, closed: &[&PathBuf]) -> Vec<PathBuf> {
+fn own_paths(entry: &Candidate, args: &PlayerArgs, forbidden: &[&PathBuf]) -> Vec<PathBuf> {
     let is_own = |folder: &Path| {
         let folder = resolved(folder);
-        !closed.iter().any(|it| it.starts_with(&folder))
+        !forbidden.iter().any(|path| path.starts_with(&folder))
     };
     let home = working_folder(entry, args);
     let named = code_paths(entry, home);
+
+    let mut own = Vec::new();
     let claims_home = folder(entry, args).is_some() || named.is_empty();
-    let mut own = Vec::from_iter((claims_home && is_own(home)).then(|| home.to_owned()));
+    if claims_home && is_own(home) {
+        own.push(home.to_owned());
+    }
+
     for path in named {
-        if own.iter().any(|it| Sandbox::is_within(&path, it)) {
+        if own.iter().any(|folder| Sandbox::is_within(&path, folder)) {
             continue;
         }
-        let parent = path.parent().filter(|_| Sandbox::is_within(&path, home));
+        let parent_in_home = if Sandbox::is_within(&path, home) {
+            path.parent()
+        } else {
+            None
+        };
+
         if path.is_dir() {
-            own.extend(is_own(&path).then_some(path));
-        } else if let Some(parent) = parent.filter(|it| is_own(it)) {
+            if is_own(&path) {
+                own.push(path);
+            }
+        } else if let Some(parent) = parent_in_home
+            && is_own(parent)
+        {
             own.push(parent.to_owned());
-        } else if !path.is_symlink() || parent.is_none() {
-            own.extend(inner_classes(&path).into_iter().chain([path]));
+        } else if !path.is_symlink() || parent_in_home.is_none() {
+            // A link inside the working folder is left out, because the player's authors could
+            // point it at any file.
+            own.extend(inner_classes(&path));
+            own.push(path);
         }
     }
     own
@@ -131,42 +149,45 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, closed: &[&PathBuf]) -> Vec<P
 /// What its command names, but for its interpreter.
 fn code_paths(entry: &Candidate, home: &Path) -> Vec<PathBuf> {
     let mut named = named_paths(PlayerKind::of(&entry.strategy), home);
-    named.retain(|it| !is_installed(it, home));
+    named.retain(|path| !is_interpreter(path, home));
     named
 }
 
 /// Whether it is an interpreter, which the sandbox opens with its installation.
-fn is_installed(path: &Path, home: &Path) -> bool {
-    let prefix = path
-        .parent()
-        .filter(|it| it.ends_with("bin"))
-        .and_then(Path::parent);
-    prefix.is_some_and(|it| !Sandbox::is_within(path, home) || it.join("pyvenv.cfg").exists())
+fn is_interpreter(path: &Path, home: &Path) -> bool {
+    let Some(bin) = path.parent().filter(|folder| folder.ends_with("bin")) else {
+        return false;
+    };
+    let Some(installation) = bin.parent() else {
+        return false;
+    };
+    !Sandbox::is_within(path, home) || installation.join("pyvenv.cfg").exists()
 }
 
 /// The files such as `Player$Cell.class` beside `Player.class`.
 fn inner_classes(file: &Path) -> Vec<PathBuf> {
-    let start = format!("{}$", file.file_stem().unwrap_or_default().display());
-    let beside = Path::new(".")
-        .join(file)
-        .parent()
-        .and_then(|it| it.read_dir().ok());
-    let names = beside
-        .into_iter()
+    let prefix = format!("{}$", file.file_stem().unwrap_or_default().display());
+    // The parent of a bare file name is the empty path, which cannot be listed.
+    let path = Path::new(".").join(file);
+    let Some(Ok(siblings)) = path.parent().map(Path::read_dir) else {
+        return Vec::new();
+    };
+
+    siblings
         .flatten()
-        .flatten()
-        .map(|it| it.file_name());
-    let inner = names.filter(|it| it.to_string_lossy().starts_with(&start));
-    inner.map(|name| file.with_file_name(name)).collect()
+        .map(|sibling| sibling.file_name())
+        .filter(|name| name.to_string_lossy().starts_with(&prefix))
+        .map(|name| file.with_file_name(name))
+        .collect()
 }
 
 /// The absolute path without links, as far as it exists.
 fn resolved(path: &Path) -> PathBuf {
-    Path::new(".")
-        .join(path)
-        .canonicalize()
-        .unwrap_or_else(|_| match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) => resolved(parent).join(name),
-            _ => path.to_owned(),
-        })
+    if let Ok(canonical) = Path::new(".").join(path).canonicalize() {
+        return canonical;
+    }
+    match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => resolved(parent).join(name),
+        _ => path.to_owned(),
+    }
 }

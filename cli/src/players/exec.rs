@@ -13,7 +13,7 @@ use isnork_tournament::{Candidate, shell_quote};
 use super::{PlayerArgs, trust};
 
 /// Returns the entry for a strategy that plays alone, with the rights that the options give it.
-pub fn alone(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
+pub fn sole_entry(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
     let applicant = Applicant {
         candidate: Candidate::new(name, Values::default()),
         allowed: Vec::new(),
@@ -46,7 +46,7 @@ fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
 }
 
 /// The options that give another command the same folder, sandbox and fields.
-pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
+pub fn local_options(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     let option = |name: &str, path: &Path| {
         let path = if path.as_os_str().is_empty() {
             Path::new(".")
@@ -55,20 +55,30 @@ pub fn local_words(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
         };
         format!("{name} {}", shell_quote(&path.to_string_lossy()))
     };
+
+    let mut words = Vec::new();
     let folder = folder(entry, args);
-    let mut words = Vec::from_iter(folder.map(|it| option("--player-folder", it)));
+    if let Some(folder) = folder {
+        words.push(option("--player-folder", folder));
+    }
+
     if let Trust::Confined { readable } = &entry.trust {
         words.push("--sandbox".to_owned());
-        let more = readable.iter().filter(|it| Some(it.as_path()) != folder);
-        words.extend(more.map(|it| option("--allow", it)));
+        for path in readable {
+            if Some(path.as_path()) != folder {
+                words.push(option("--allow", path));
+            }
+        }
     }
-    let has_fields = entry.values.iter().any(|(it, _)| it.origin.is_some());
-    words.extend(
-        args.fields
-            .iter()
-            .filter(|_| has_fields)
-            .map(|it| option("--space", &it.0)),
-    );
+
+    // Only a parameter that stands for a Java field has an origin.
+    let has_fields = entry
+        .values
+        .iter()
+        .any(|(parameter, _)| parameter.origin.is_some());
+    if has_fields && let Some(fields) = &args.fields {
+        words.push(option("--space", &fields.file));
+    }
     words
 }
 
@@ -128,20 +138,30 @@ pub(super) fn named_paths(kind: PlayerKind, home: &Path) -> Vec<PathBuf> {
 /// list of paths, or as a Java class or Python module in the working folder or in a named folder.
 fn paths_in_command(command: &str, home: &Path) -> Vec<PathBuf> {
     let words = Player::words(command).unwrap_or_default();
-    let values = words
+    let option_values = words
         .iter()
-        .flat_map(|word| word.split_once('=').map(|(_, value)| value));
-    let texts = words.iter().map(String::as_str).chain(values);
-    let paths = texts.flat_map(|text| std::env::split_paths(text).chain([text.into()]));
-    let mut paths = Vec::from_iter(paths.map(|path| home.join(path)));
-    let folders = Vec::from_iter(paths.iter().filter(|path| path.is_dir()).cloned());
-    for folder in folders.iter().map(PathBuf::as_path).chain([home]) {
-        for module in words.iter().map(|word| word.replace('.', "/")) {
-            let forms = [".class", ".py", "/__main__.py"];
-            paths.extend(forms.map(|form| folder.join(format!("{module}{form}"))));
+        .filter_map(|word| word.split_once('='))
+        .map(|(_, value)| value);
+
+    let mut paths = Vec::new();
+    for text in words.iter().map(String::as_str).chain(option_values) {
+        paths.extend(std::env::split_paths(text).map(|path| home.join(path)));
+        paths.push(home.join(text));
+    }
+
+    // A word such as `team.player` may be a class or a module in any of these folders.
+    let mut folders: Vec<PathBuf> = paths.iter().filter(|path| path.is_dir()).cloned().collect();
+    folders.push(home.to_owned());
+    for folder in &folders {
+        for word in &words {
+            let module = word.replace('.', "/");
+            for suffix in [".class", ".py", "/__main__.py"] {
+                paths.push(folder.join(format!("{module}{suffix}")));
+            }
         }
     }
-    paths.retain(|it| it.exists());
+
+    paths.retain(|path| path.exists());
     paths.dedup();
     paths
 }
@@ -188,8 +208,8 @@ fn start_course_player(
     purpose: Purpose,
     monitor: &Monitor,
 ) -> Result<Player, StartError> {
-    if let Some((_, space)) = &args.fields {
-        match player.vary(space) {
+    if let Some(fields) = &args.fields {
+        match player.vary(&fields.space) {
             Err(StartError::Course(CourseError::NoField(why))) if purpose == Purpose::Compare => {
                 monitor.warn(format!(
                     "--space is not applied to `{}`: {why}",
@@ -200,6 +220,7 @@ fn start_course_player(
         }
     }
     let player = player.start(args.options())?;
+
     static CAVEAT: Once = Once::new();
     CAVEAT.call_once(|| {
         monitor.send(Event::Note(
@@ -214,7 +235,8 @@ fn start_course_player(
 /// A command that cannot be run is bad input, and a program that runs and fails is a failed run.
 /// Among rivals, neither stops the others if it is a submission's, and the second never does.
 pub fn explain(entry: &Candidate, purpose: Purpose, error: StartError) -> anyhow::Error {
-    let (name, has_rivals) = (&entry.strategy, purpose == Purpose::Compare);
+    let name = &entry.strategy;
+    let has_rivals = purpose == Purpose::Compare;
     match error {
         StartError::NoSandbox(_) | StartError::Course(CourseError::Cache(..)) => {
             failed(anyhow::anyhow!("{name}: {error}"))

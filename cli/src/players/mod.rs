@@ -6,10 +6,11 @@ mod confinement;
 mod exec;
 mod serve;
 
-pub use args::{PlayerArgs, Seconds};
+pub use args::{CourseFields, PlayerArgs, Seconds};
 pub use check::{Args as CheckArgs, run as check};
 pub use confinement::trust;
 pub use exec::{
-    alone, chosen_file, compile, explain, files, local_words, named_files, start, start_alone,
+    chosen_file, compile, explain, files, local_options, named_files, sole_entry, start,
+    start_alone,
 };
 pub use serve::{Args as ServeArgs, run as serve};

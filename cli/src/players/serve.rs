@@ -20,7 +20,7 @@ use crate::defaults;
   echo '{\"type\":\"hello\",\"protocol\":1}' | isnork serve-player --strategy pod
   isnork dive --strategy \"exec:isnork serve-player --params best.toml\"
 
-One process plays one snorkeler. docs/players.md describes the protocol.")]
+Each process plays one snorkeler. docs/players.md describes the protocol.")]
 pub struct Args {
     /// A built-in strategy
     #[arg(long, default_value = defaults::STRATEGY)]
@@ -57,19 +57,15 @@ struct Preset {
 impl Preset {
     fn new(args: &Args, registry: &Registry) -> anyhow::Result<Self> {
         let strategy = registry.get(&args.strategy)?.clone();
-        let any = Briefing::new(
-            Setting::new(defaults::D, defaults::R, defaults::N)?,
-            Board::new([])?,
-        );
+
+        // The features are needed only to check the names in a parameter file's cases, and every
+        // briefing has the same names.
+        let setting = Setting::new(defaults::D, defaults::R, defaults::N)?;
+        let features = Briefing::new(setting, Board::new([])?).features();
         let mut presets = BTreeMap::new();
         for &rules in Rules::ALL {
             let mut values = strategy.parameters(rules).defaults();
-            isnork_commands::adjust(
-                &mut values,
-                args.params.as_deref(),
-                &args.set,
-                &any.features(),
-            )?;
+            isnork_commands::adjust(&mut values, args.params.as_deref(), &args.set, &features)?;
             presets.insert(rules, values);
         }
         Ok(Self { strategy, presets })
@@ -86,18 +82,19 @@ impl Strategy for Preset {
     }
 
     fn parameters(&self, rules: Rules) -> Space {
-        self.presets[&rules]
-            .space()
-            .with_defaults(&self.presets[&rules])
+        let preset = &self.presets[&rules];
+        preset.space().with_defaults(preset)
     }
 
     /// The cases apply to the parameters that the host left at their defaults.
     fn team(&self, briefing: &Briefing, from_host: &Values) -> Team {
         let mut values = self.presets[&briefing.setting().rules()].clone();
-        for (parameter, value) in from_host.iter().filter(|(it, value)| it.default != **value) {
-            values
-                .set_value(&parameter.name, value.clone())
-                .expect("the host's values have these bounds");
+        for (parameter, value) in from_host.iter() {
+            if *value != parameter.default {
+                values
+                    .set_value(&parameter.name, value.clone())
+                    .expect("the host's values are within the declared bounds");
+            }
         }
         self.strategy
             .team(briefing, &values.resolve(&briefing.features()))

@@ -14,12 +14,12 @@ const SETTING: &str = "instance";
 /// The lines that are neither blank nor comments.
 pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
     let text = text::read(path)?;
-    let lines = text.split(['\r', '\n']).map(str::trim);
-    let instances = Vec::from_iter(
-        lines
-            .filter(|line| !line.is_empty() && !line.starts_with('#'))
-            .map(str::to_owned),
-    );
+    let instances: Vec<String> = text
+        .split(['\r', '\n'])
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !line.starts_with('#'))
+        .map(str::to_owned)
+        .collect();
     ensure!(
         !instances.is_empty(),
         "{} has no instances; write one on each line, or leave out --instances",
@@ -40,8 +40,10 @@ pub(super) fn files(line: &str) -> Vec<PathBuf> {
     let words = line.split(|c: char| c.is_whitespace() || "=,;:\"'".contains(c));
     let quoted = Player::words(line).unwrap_or_default();
     let names = words.chain(quoted.iter().map(String::as_str)).chain([line]);
-    // A bare `.` or `/` is punctuation.
-    let paths = names.map(Path::new).filter(|it| it.file_name().is_some());
+    // A bare `.` or `/` is more likely to be punctuation than the name of a folder.
+    let paths = names
+        .map(Path::new)
+        .filter(|path| path.file_name().is_some());
     paths.flat_map(files_in).collect()
 }
 
@@ -50,21 +52,24 @@ pub(super) fn scenarios(instances: &[String]) -> Vec<Scenario> {
     let Some(first) = instances.first() else {
         return vec![Scenario::new("all")];
     };
-    let mut names = Vec::from_iter(features(first).map(|(name, _)| name));
-    names.retain(|name| {
-        instances
-            .iter()
-            .all(|line| features(line).any(|it| it.0 == *name))
-    });
-    let scenario = |line: &String| {
+
+    let mut shared_names: Vec<&str> = features(first).map(|(name, _)| name).collect();
+    for line in instances {
+        shared_names.retain(|shared| features(line).any(|(name, _)| name == *shared));
+    }
+
+    let mut scenarios = Vec::new();
+    for line in instances {
         let mut scenario = Scenario::new(line);
         scenario.settings.push((SETTING.to_owned(), line.clone()));
-        let shared = features(line).filter(|(name, _)| names.contains(name));
-        shared.fold(scenario, |scenario, (name, number)| {
-            scenario.feature(name, number)
-        })
-    };
-    instances.iter().map(scenario).collect()
+        for (name, number) in features(line) {
+            if shared_names.contains(&name) {
+                scenario = scenario.feature(name, number);
+            }
+        }
+        scenarios.push(scenario);
+    }
+    scenarios
 }
 
 /// Each word of the form `NAME=NUMBER`, or the line itself if it is a number.
@@ -73,26 +78,29 @@ fn features(line: &str) -> impl Iterator<Item = (&str, f64)> {
         name.starts_with(|c: char| c.is_ascii_alphabetic())
             && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
-    let words = line
+    let assignments = line
         .split_whitespace()
         .filter_map(|word| word.split_once('='));
-    words
+    assignments
         .chain([(SETTING, line)])
         .filter_map(move |(name, text)| {
-            Some((name, text.parse().ok()?))
-                .filter(|(name, number): &(_, f64)| is_name(name) && number.is_finite())
+            let number: f64 = text.parse().ok()?;
+            if is_name(name) && number.is_finite() {
+                Some((name, number))
+            } else {
+                None
+            }
         })
 }
 
 #[test]
 fn features_are_the_numbers_that_every_line_has() {
-    let features = |lines: [&str; 2]| {
+    let features = |lines: [&str; 2]| -> Vec<String> {
         let last = scenarios(&lines.map(str::to_owned)).remove(1);
-        Vec::from_iter(
-            last.features
-                .iter()
-                .map(|(name, number)| format!("{name} {number}")),
-        )
+        last.features
+            .iter()
+            .map(|(name, number)| format!("{name} {number}"))
+            .collect()
     };
     assert_eq!(
         features(["a size=3 k=1", "b size=40 j=2 k=nan"]),

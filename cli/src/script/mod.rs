@@ -5,19 +5,19 @@ mod objective;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use isnork_bridge::Script;
 use isnork_parameters::{Space, Values};
 use isnork_text::excerpt;
 use isnork_tournament::{Goal, Objective};
 use serde::{Deserialize, Serialize};
 
-use crate::players::{self, PlayerArgs, Seconds};
+use crate::players::{self, CourseFields, PlayerArgs, Seconds};
 use objective::ScriptObjective;
 
 /// The name of the only strategy.
 pub const STRATEGY: &str = "script";
-const HEADING: &str = "Any script, in place of the game";
+const HEADING: &str = "Your own script as the objective, instead of iSnork";
 const GAME_OPTIONS: [&str; 11] = [
     "sandbox",
     "suite",
@@ -34,6 +34,7 @@ const GAME_OPTIONS: [&str; 11] = [
 const DEFAULT_CALL_LIMIT: Seconds = Seconds(600.0);
 
 #[derive(Default, clap::Args, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
 pub struct ScriptArgs {
     /// Run COMMAND --seed K [--instance LINE] --NAME VALUE ..., and read the number that it prints last
     #[arg(long, value_name = "COMMAND", help_heading = HEADING, conflicts_with_all = GAME_OPTIONS)]
@@ -52,7 +53,27 @@ pub struct ScriptArgs {
     call_limit: Option<Seconds>,
     /// The contents of the two files.
     #[arg(skip)]
-    loaded: (Space, Vec<String>),
+    loaded: Loaded,
+}
+
+/// The contents of the files of `--space` and `--instances`. A run's folder stores them as an array.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "(Space, Vec<String>)", into = "(Space, Vec<String>)")]
+struct Loaded {
+    space: Space,
+    instances: Vec<String>,
+}
+
+impl From<(Space, Vec<String>)> for Loaded {
+    fn from((space, instances): (Space, Vec<String>)) -> Self {
+        Self { space, instances }
+    }
+}
+
+impl From<Loaded> for (Space, Vec<String>) {
+    fn from(loaded: Loaded) -> Self {
+        (loaded.space, loaded.instances)
+    }
 }
 
 isnork_commands::impl_merge!(ScriptArgs {
@@ -66,23 +87,35 @@ impl ScriptArgs {
 
     /// Reads the files. Without `--objective`, refuses the options that go with it.
     pub fn load(&mut self) -> anyhow::Result<()> {
-        if !self.is_given() {
-            let given = [
-                ("--instances", self.instances.is_some()),
-                ("--minimise", self.minimise),
-                ("--call-limit", self.call_limit.is_some()),
-            ];
-            if let Some((option, _)) = given.iter().find(|option| option.1) {
-                bail!("{option} is for a script; name one with --objective COMMAND");
-            }
-            self.loaded.0 = self
-                .space
-                .as_ref()
-                .map(Space::load)
-                .transpose()?
-                .unwrap_or_default();
-            return Ok(());
+        if self.is_given() {
+            self.load_for_script()
+        } else {
+            self.load_for_game()
         }
+    }
+
+    /// Refuses the options that need a script, and reads `--space` for a course player.
+    fn load_for_game(&mut self) -> anyhow::Result<()> {
+        for (option, is_given) in [
+            ("--instances", self.instances.is_some()),
+            ("--minimise", self.minimise),
+            ("--call-limit", self.call_limit.is_some()),
+        ] {
+            ensure!(
+                !is_given,
+                "{option} is for a script; name one with --objective COMMAND"
+            );
+        }
+
+        self.loaded.space = match &self.space {
+            Some(path) => Space::load(path)?,
+            None => Space::default(),
+        };
+        Ok(())
+    }
+
+    /// Reads the script's parameters and instances.
+    fn load_for_script(&mut self) -> anyhow::Result<()> {
         let path = self.space.as_ref().context(
             "--objective needs --space FILE, with a [[parameters]] table for each of the script's parameters",
         )?;
@@ -94,25 +127,36 @@ impl ScriptArgs {
                 path.display()
             );
         }
-        let instances = self.instances.as_deref().map(instances::read).transpose()?;
-        self.loaded = (space, instances.unwrap_or_default());
+
+        let instances = match &self.instances {
+            Some(path) => instances::read(path)?,
+            None => Vec::new(),
+        };
+        self.loaded = Loaded { space, instances };
         Ok(())
     }
 
     /// The file of `--space` and its contents, if it is for a Java player.
-    pub fn fields(&self) -> Option<(PathBuf, Space)> {
-        let file = self.space.clone().filter(|_| !self.is_given())?;
-        Some((file, self.loaded.0.clone()))
+    pub fn course_fields(&self) -> Option<CourseFields> {
+        if self.is_given() {
+            return None;
+        }
+        Some(CourseFields {
+            file: self.space.clone()?,
+            space: self.loaded.space.clone(),
+        })
     }
 
     /// The files that results depend on.
     pub fn files(&self) -> Vec<PathBuf> {
-        let code = players::named_files(self.objective.as_deref().unwrap_or_default(), "".as_ref());
-        code.into_iter()
-            .chain(self.loaded.1.iter().flat_map(|line| instances::files(line)))
-            .chain(self.space.clone())
-            .chain(self.instances.clone())
-            .collect()
+        let command = self.objective.as_deref().unwrap_or_default();
+        let mut files = players::named_files(command, "".as_ref());
+        for line in &self.loaded.instances {
+            files.extend(instances::files(line));
+        }
+        files.extend(self.space.clone());
+        files.extend(self.instances.clone());
+        files
     }
 
     pub fn defaults(&self, strategy: &str) -> anyhow::Result<Values> {
@@ -121,21 +165,22 @@ impl ScriptArgs {
             "there is no strategy `{}`; with --objective the only one is `{STRATEGY}`",
             excerpt(strategy)
         );
-        Ok(self.loaded.0.defaults())
+        Ok(self.loaded.space.defaults())
     }
 
     pub fn objective(&self, players: &PlayerArgs) -> anyhow::Result<Box<dyn Objective>> {
         let limit = players.limit(self.call_limit.unwrap_or(DEFAULT_CALL_LIMIT));
         let command = self.objective.as_deref().unwrap_or_default();
+        let options = players.options().turn_limit(limit);
+        let goal = if self.minimise {
+            Goal::Lower
+        } else {
+            Goal::Raise
+        };
         Ok(Box::new(ScriptObjective {
-            script: Script::new(command, players.options().turn_limit(limit))
-                .context("--objective")?,
-            instances: self.loaded.1.clone(),
-            goal: if self.minimise {
-                Goal::Lower
-            } else {
-                Goal::Raise
-            },
+            script: Script::new(command, options).context("--objective")?,
+            instances: self.loaded.instances.clone(),
+            goal,
         }))
     }
 }

@@ -27,7 +27,8 @@ impl ScriptObjective {
 
     fn command_with(&self, arguments: &[String]) -> String {
         let words = self.script.words().iter().chain(arguments);
-        Vec::from_iter(words.map(|word| shell_quote(word))).join(" ")
+        let quoted: Vec<_> = words.map(|word| shell_quote(word)).collect();
+        quoted.join(" ")
     }
 }
 
@@ -40,7 +41,7 @@ impl Objective for ScriptObjective {
         )
         .terms(Terms::new("call", "value", "mean value"))
         .fact("--objective", self.command_with(&[]));
-        // NumPy's legacy generator and R refuse larger ones.
+        // Scripts get short seeds, because NumPy's legacy generator and R reject large ones.
         about.short_seeds = true;
         about.directory = std::env::current_dir()
             .ok()
@@ -51,13 +52,14 @@ impl Objective for ScriptObjective {
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let mut outcomes = Vec::new();
         for candidate in candidates {
-            outcomes.push(
-                match self.script.call(&self.arguments(candidate, scenario, seed)) {
-                    Ok(value) => Outcome::new(value),
-                    Err(error) if error.is_shortage() => return Trial::aborted(error.to_string()),
-                    Err(error) => Outcome::failed(error.to_string()),
-                },
-            );
+            let arguments = self.arguments(candidate, scenario, seed);
+            let outcome = match self.script.call(&arguments) {
+                Ok(value) => Outcome::new(value),
+                // A machine that is short of resources is not the candidate's fault.
+                Err(error) if error.is_shortage() => return Trial::aborted(error.to_string()),
+                Err(error) => Outcome::failed(error.to_string()),
+            };
+            outcomes.push(outcome);
         }
         Trial::new(outcomes)
     }

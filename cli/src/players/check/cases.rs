@@ -7,7 +7,7 @@ use isnork_parameters::{Kind, Parameter, Value};
 use isnork_snorkeler::{Rules, Setting, Strategy, Values};
 use isnork_tournament::{Candidate, shell_quote};
 
-use crate::players::{PlayerArgs, local_words};
+use crate::players::{PlayerArgs, local_options};
 
 pub struct Case {
     /// What is special about it.
@@ -30,17 +30,12 @@ impl Case {
     }
 
     fn built_in(label: &str, board: &'static str, setting: Setting, player: &dyn Strategy) -> Self {
-        let named = NamedBoard::built_in()
-            .map(|(named, _)| named)
-            .find(|named| named.name == board);
+        let (named, _) = NamedBoard::built_in()
+            .find(|(named, _)| named.name == board)
+            .expect("the board is built in");
         Self {
             board: Some(board.to_owned()),
-            ..Self::new(
-                label,
-                &named.expect("the board is built in").board,
-                setting,
-                player,
-            )
+            ..Self::new(label, &named.board, setting, player)
         }
     }
 
@@ -58,23 +53,22 @@ impl Case {
             setting.rules(),
             self.dive.seed()
         );
-        let assignments = self.values.assignments();
-        let sets = assignments
-            .iter()
-            .map(|one| format!("--set {}", shell_quote(one)));
+        let mut words = vec![command];
+
+        let penalty = setting.rescue_penalty();
+        if penalty != Setting::DEFAULT_RESCUE_PENALTY {
+            words.push(format!("--rescue-penalty {penalty}"));
+        }
+
         let mut entry = entry.clone();
         entry.values = self.values.clone();
-        let penalty =
-            Some(setting.rescue_penalty()).filter(|&it| it != Setting::DEFAULT_RESCUE_PENALTY);
-        let penalty = Vec::from_iter(penalty.map(|it| format!("--rescue-penalty {it}")));
-        let words = [
-            vec![command],
-            penalty,
-            local_words(&entry, players),
-            players.to_words(),
-            sets.collect(),
-        ];
-        Some(words.concat().join(" "))
+        words.extend(local_options(&entry, players));
+        words.extend(players.to_words());
+
+        for assignment in self.values.assignments() {
+            words.push(format!("--set {}", shell_quote(&assignment)));
+        }
+        Some(words.join(" "))
     }
 }
 
@@ -150,25 +144,28 @@ pub fn dives(player: &dyn Strategy) -> Vec<Case> {
 
 /// Each parameter in turn at each of its extremes, all of which a tuner may try.
 pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
-    let (standard, classic) = (
-        player.parameters(Rules::Standard),
-        player.parameters(Rules::Classic),
-    );
+    let standard = player.parameters(Rules::Standard);
+    let classic = player.parameters(Rules::Classic);
+    let is_same_as_standard = |parameter: &Parameter| {
+        standard
+            .find(&parameter.name)
+            .is_ok_and(|other| other.kind == parameter.kind)
+    };
+
     let mut changes = Vec::new();
     for (rules, space) in [(Rules::Standard, &standard), (Rules::Classic, &classic)] {
-        let is_new = |it: &&Parameter| {
-            rules == Rules::Standard
-                || !standard
-                    .find(&it.name)
-                    .is_ok_and(|tried| tried.kind == it.kind)
-        };
-        for parameter in space.parameters().iter().filter(is_new) {
-            let values = extremes(&parameter.kind)
-                .into_iter()
-                .filter(|value| *value != parameter.default);
-            changes.extend(values.map(|value| (rules, parameter.name.clone(), value)));
+        for parameter in space.parameters() {
+            if rules == Rules::Classic && is_same_as_standard(parameter) {
+                continue;
+            }
+            for value in extremes(&parameter.kind) {
+                if value != parameter.default {
+                    changes.push((rules, parameter.name.clone(), value));
+                }
+            }
         }
     }
+
     changes.into_iter().map(move |(rules, name, value)| {
         let mut case = Case::built_in(
             &format!("{name} = {value}"),

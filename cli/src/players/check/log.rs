@@ -18,17 +18,23 @@ pub struct Turn {
 }
 
 impl Turn {
-    pub fn deed(&self) -> String {
-        let step = self
-            .action
-            .step
-            .map_or("no step".to_owned(), |step| format!("step {step}"));
-        let letter = self
-            .action
-            .letter
-            .map_or("no letter".to_owned(), |letter| format!("letter {letter}"));
+    pub fn describe_action(&self) -> String {
+        let step = match self.action.step {
+            Some(step) => format!("step {step}"),
+            None => "no step".to_owned(),
+        };
+        let letter = match self.action.letter {
+            Some(letter) => format!("letter {letter}"),
+            None => "no letter".to_owned(),
+        };
         format!("{step} and {letter}")
     }
+}
+
+/// A test dive that the player finished, with the log of what it did.
+pub struct PlayedCase {
+    pub case: Case,
+    pub log: Log,
 }
 
 pub struct Log {
@@ -37,17 +43,18 @@ pub struct Log {
 }
 
 impl Log {
-    pub fn of(case: &Case, player: &dyn Strategy) -> Result<Self, DiveError> {
+    pub fn record(case: &Case, player: &dyn Strategy) -> Result<Self, DiveError> {
         let team = player.team(case.dive.briefing(), &case.values);
         let turns = Rc::new(RefCell::new(Vec::new()));
         let shared = Rc::clone(&turns);
-        // Without previews, snorkelers are asked one by one, so each turn's time is her own.
-        let watched = Team::new(move |seat| Watched {
+        // The wrapper passes on no previews. So the snorkelers are asked one at a time, and the time
+        // of a turn belongs to one snorkeler alone.
+        let logged_team = Team::new(move |seat| LoggedSnorkeler {
             index: seat.index(),
             snorkeler: team.snorkeler(seat),
             turns: Rc::clone(&shared),
         });
-        let outcome = case.dive.play(&watched)?;
+        let outcome = case.dive.play(&logged_team)?;
         Ok(Self {
             turns: turns.take(),
             outcome,
@@ -59,25 +66,24 @@ impl Log {
         self.turns
             .iter()
             .zip(&other.turns)
-            .find(|(one, other)| one.action != other.action)
+            .find(|(ours, theirs)| ours.action != theirs.action)
     }
 }
 
-struct Watched {
+struct LoggedSnorkeler {
     index: usize,
     snorkeler: Box<dyn Snorkeler>,
     turns: Rc<RefCell<Vec<Turn>>>,
 }
 
-impl Snorkeler for Watched {
+impl Snorkeler for LoggedSnorkeler {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         let started = Instant::now();
         let action = self.snorkeler.act(view)?;
-        let (snorkeler, minute, cell) = (self.index, view.minute(), view.cell());
         self.turns.borrow_mut().push(Turn {
-            snorkeler,
-            minute,
-            cell,
+            snorkeler: self.index,
+            minute: view.minute(),
+            cell: view.cell(),
             action,
             time: started.elapsed(),
         });

@@ -19,17 +19,18 @@ use isnork_snorkeler::{Rules, Strategy};
 use isnork_tournament::{Candidate, shell_quote};
 
 use self::cases::Case;
-use self::log::Log;
+use self::log::{Log, PlayedCase};
 use super::{PlayerArgs, exec};
+use crate::help::python;
 
 /// Find out what is wrong with a player in another language
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
-  isnork check-player \"python3 my_player.py\"
+#[command(after_help = concat!("Examples:
+  isnork check-player \"", python!(), " my_player.py\"
   isnork check-player --turn-limit 0.1 \"java -cp classes MyPlayer\"
   isnork check-player \"course:isnork.g1.MyPlayer src\" --suite class.toml --sandbox
 
-Exits with 1 if a check fails. Without --sandbox, the player runs with your rights.")]
+The exit code is 1 if a check fails. Without --sandbox, the player runs with your permissions."))]
 pub struct Args {
     /// The command that runs the player, with or without exec: before it; or "course:CLASS PATH"
     #[arg(required_unless_present = "strategy")]
@@ -54,11 +55,10 @@ impl Args {
     fn command(&self) -> String {
         match (&self.strategy, self.command.as_slice()) {
             (Some(whole), _) | (None, [whole]) => whole.clone(),
-            (None, words) => words
-                .iter()
-                .map(|word| shell_quote(word))
-                .collect::<Vec<_>>()
-                .join(" "),
+            (None, words) => {
+                let quoted: Vec<_> = words.iter().map(|word| shell_quote(word)).collect();
+                quoted.join(" ")
+            }
         }
     }
 }
@@ -70,10 +70,11 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
         "`{command}` is built in; to check it over the protocol, give \"{} serve-player --strategy {command}\"",
         program()
     );
+
     let mut suite = args.suite.as_ref().map(Suite::open).transpose()?;
     if let Some(rules) = &args.rules {
         let rules = [rules.parse()?];
-        suite = suite.map(|it| it.with_rules(&rules)).transpose()?;
+        suite = suite.map(|suite| suite.with_rules(&rules)).transpose()?;
     }
     let players = &args.players.with_space(args.space.as_deref())?;
     let prefix = if PlayerKind::of(&command).is_program() {
@@ -82,12 +83,12 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
         Player::PREFIX
     };
     let mut check = Check {
-        entry: exec::alone(&format!("{prefix}{command}"), players)?,
+        entry: exec::sole_entry(&format!("{prefix}{command}"), players)?,
         players,
         monitor,
         failures: 0,
     };
-    check.all(suite.as_ref())?;
+    check.run_all(suite.as_ref())?;
     match check.failures {
         0 => output::print("\nThe player is ready for dives, tournaments and tuning."),
         1 => Err(failed(anyhow!("1 check failed"))),
@@ -95,25 +96,37 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
     }
 }
 
-/// A player that fails so many dives is asked no more.
-const MOST_FAILED_DIVES: usize = 3;
+/// The checks stop once this many dives have failed.
+const MAX_FAILED_DIVES: usize = 3;
 
-// What a replay shows if it is the same, and if it is not.
-const UNREPEATABLE: [&str; 2] = [
-    "acts the same in a second run",
-    "The same dive gives different results in two runs. Take all randomness from the dive's \
-    `key`, and don't depend on the clock, on threads or on the order of a hash set.",
-];
-const CARRIES_STATE: [&str; 2] = [
-    "acts the same after other dives",
-    "A dive depends on the dives before it. Processes are kept between dives, so start \
-    afresh at each `dive` message, the random generator included.",
-];
-const SHARES_STATE: [&str; 2] = [
-    "acts the same with a process for each snorkeler",
-    "Teammates act differently in separate processes, so something passes between them behind \
-    the iSnork's back. Keep all that changes in each snorkeler's own object.",
-];
+/// The messages of a check that plays the test dives again and expects the same actions.
+struct RepeatCheck {
+    /// The line to print if every action was the same.
+    success: &'static str,
+    /// The likely cause and its remedy, to print if an action differed.
+    diagnosis: &'static str,
+}
+
+/// Repeats the dives in their first order.
+const SAME_ORDER: RepeatCheck = RepeatCheck {
+    success: "acts the same in a second run",
+    diagnosis: "The same dive gives different results in two runs. Take all randomness from the \
+        dive's `key`, and don't depend on the clock, on threads or on the order of a hash set.",
+};
+
+/// Repeats the dives in reverse order, to find state that survives from one dive to the next.
+const REVERSE_ORDER: RepeatCheck = RepeatCheck {
+    success: "acts the same after other dives",
+    diagnosis: "A dive depends on the dives before it. Processes are kept between dives, so start \
+        afresh at each `dive` message, the random generator included.",
+};
+
+/// Repeats the dives with a process for each snorkeler, to find state that teammates share.
+const SEPARATE_PROCESSES: RepeatCheck = RepeatCheck {
+    success: "acts the same with a process for each snorkeler",
+    diagnosis: "Teammates act differently in separate processes, so something passes between \
+        them behind the iSnork's back. Keep all changing state in each snorkeler's own object.",
+};
 
 struct Check<'a> {
     entry: Candidate,
@@ -123,7 +136,7 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
-    fn all(&mut self, suite: Option<&Suite>) -> anyhow::Result<()> {
+    fn run_all(&mut self, suite: Option<&Suite>) -> anyhow::Result<()> {
         let player = match exec::start(&self.entry, self.players, Purpose::Tune, self.monitor) {
             Ok(player) => player,
             Err(StartError::Failed(failure)) => {
@@ -136,61 +149,86 @@ impl Check<'_> {
             "speaks protocol {PROTOCOL_VERSION}; parameters to tune: {parameters}"
         ))?;
 
+        let played = self.play_cases(&player, suite)?;
+        if self.failures > 0 {
+            return Ok(());
+        }
+        self.advise(&player, &played)?;
+
+        if parameters > 0 {
+            self.check_bounds(&player)?;
+        }
+        if player.is_repeatable() {
+            self.check_repeatability(player, &played)?;
+        }
+        Ok(())
+    }
+
+    /// Plays one dive of each of the suite's scenarios, or else the default test dives. Returns the
+    /// dives that the player finished.
+    fn play_cases(
+        &mut self,
+        player: &Player,
+        suite: Option<&Suite>,
+    ) -> anyhow::Result<Vec<PlayedCase>> {
+        let cases = match suite {
+            Some(suite) => cases::of_suite(suite, player),
+            None => cases::dives(player),
+        };
+
         let mut played = Vec::new();
-        let is_from_course = PlayerKind::of(&self.entry.strategy).is_course();
-        let all = suite.map_or_else(|| cases::dives(&player), |it| cases::of_suite(it, &player));
-        for case in all {
-            match Log::of(&case, &player) {
+        for case in cases {
+            match Log::record(&case, player) {
                 Ok(log) => {
                     pass(format_args!(
                         "{}: scores {} of {}",
                         case.label, log.outcome.score, log.outcome.ceiling
                     ))?;
-                    played.push((case, log));
-                }
-                Err(error) if self.failures + 1 == MOST_FAILED_DIVES => {
-                    return self.fail_dive(&case, &error);
+                    played.push(PlayedCase { case, log });
                 }
                 Err(error) => self.fail_dive(&case, &error)?,
             }
+            if self.failures == MAX_FAILED_DIVES {
+                break;
+            }
         }
-        if self.failures > 0 {
-            return Ok(());
+        Ok(played)
+    }
+
+    /// Prints the player's speed, and any warnings about how it played.
+    fn advise(&self, player: &Player, played: &[PlayedCase]) -> anyhow::Result<()> {
+        pass(advice::speed(played))?;
+
+        let mut warnings = vec![advice::stranded(played), advice::off_the_grid(played)];
+        // The author of a course player has no control over its process.
+        if !PlayerKind::of(&self.entry.strategy).is_course() {
+            warnings.push(advice::restarts(played, player));
         }
-        pass(advice::speed(&played))?;
-        let warnings = [
-            advice::stranded(&played),
-            advice::off_the_grid(&played),
-            advice::restarts(&played, &player).filter(|_| !is_from_course),
-            advice::near_the_limit(&played, self.players.turn_limit()),
-        ];
+        warnings.push(advice::near_the_limit(played, self.players.turn_limit()));
+
         for warning in warnings.into_iter().flatten() {
             report(AnsiColor::Yellow, "warn", warning)?;
-        }
-
-        if parameters > 0 {
-            self.bounds(&player)?;
-        }
-        if !player.is_repeatable() {
-            return Ok(());
-        }
-        let (usual, is_shared) = (self.players, player.shares_a_process());
-        drop(player);
-        let repeats = self.replay(played.iter(), usual, UNREPEATABLE)?
-            && self.replay(played.iter().rev(), usual, CARRIES_STATE)?;
-        if repeats && is_shared {
-            self.replay(
-                played.iter(),
-                &usual.with_separate_processes(),
-                SHARES_STATE,
-            )?;
         }
         Ok(())
     }
 
-    fn bounds(&mut self, player: &Player) -> anyhow::Result<()> {
+    /// Ends the player's processes, and checks in up to three ways that new ones repeat its actions.
+    fn check_repeatability(&mut self, player: Player, played: &[PlayedCase]) -> anyhow::Result<()> {
+        let shares_a_process = player.shares_a_process();
+        drop(player);
+
+        let repeats = self.repeat(played.iter(), self.players, &SAME_ORDER)?
+            && self.repeat(played.iter().rev(), self.players, &REVERSE_ORDER)?;
+        if repeats && shares_a_process {
+            let separate = self.players.with_separate_processes();
+            self.repeat(played.iter(), &separate, &SEPARATE_PROCESSES)?;
+        }
+        Ok(())
+    }
+
+    fn check_bounds(&mut self, player: &Player) -> anyhow::Result<()> {
         for case in cases::bounds(player) {
-            if let Err(error) = Log::of(&case, player) {
+            if let Err(error) = Log::record(&case, player) {
                 return self.fail_dive(&case, &error);
             }
         }
@@ -198,39 +236,40 @@ impl Check<'_> {
     }
 
     /// Plays the dives again in new processes, and tells whether every action was the same.
-    fn replay<'a>(
+    fn repeat<'a>(
         &mut self,
-        played: impl Iterator<Item = &'a (Case, Log)>,
+        played: impl Iterator<Item = &'a PlayedCase>,
         players: &PlayerArgs,
-        [claim, diagnosis]: [&str; 2],
+        check: &RepeatCheck,
     ) -> anyhow::Result<bool> {
         let player = exec::start_alone(&self.entry, players, self.monitor)?;
-        for (case, first) in played {
-            let difference = match Log::of(case, &player) {
+        for PlayedCase { case, log } in played {
+            let difference = match Log::record(case, &player) {
+                Ok(second) => describe_difference(log, &second),
                 Err(error) => Some(format!("it played at first, but now {error}")),
-                Ok(second) => first.first_difference(&second).map(|(before, now)| {
-                    let (deeds, scores) = ([before.deed(), now.deed()], [first.outcome.score, second.outcome.score]);
-                    format!(
-                        "in minute {}, snorkeler {} chose {} at first, but now {} (scores {} and {})",
-                        now.minute, now.snorkeler, deeds[0], deeds[1], scores[0], scores[1]
-                    )
-                }),
             };
             if let Some(difference) = difference {
-                self.fail(format_args!("{}: {difference}\n{diagnosis}", case.label))?;
+                self.fail(format_args!(
+                    "{}: {difference}\n{}",
+                    case.label, check.diagnosis
+                ))?;
                 return Ok(false);
             }
         }
-        pass(claim).map(|()| true)
+        pass(check.success)?;
+        Ok(true)
     }
 
     fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
         let fresh = exec::start_alone(&self.entry, self.players, self.monitor)?;
-        let hint = if Log::of(case, &fresh).is_ok() {
-            "\nNew processes play this dive, so the cause is chance or something left from an earlier dive.".to_owned()
+        let hint = if Log::record(case, &fresh).is_ok() {
+            "\nThis dive succeeds in new processes, so the cause is chance or something left from \
+             an earlier dive."
+                .to_owned()
+        } else if let Some(command) = case.command(&self.entry, self.players) {
+            format!("\nto repeat it: {command}")
         } else {
-            case.command(&self.entry, self.players)
-                .map_or_else(String::new, |command| format!("\nto repeat it: {command}"))
+            String::new()
         };
         self.fail(format_args!("{}: {error}{hint}", case.label))
     }
@@ -239,6 +278,20 @@ impl Check<'_> {
         self.failures += 1;
         report(AnsiColor::Red, "FAIL", finding)
     }
+}
+
+/// Describes the first action that differs between two logs of the same dive, if any does.
+fn describe_difference(first: &Log, second: &Log) -> Option<String> {
+    let (before, now) = first.first_difference(second)?;
+    Some(format!(
+        "in minute {}, snorkeler {} chose {} at first, but now {} (scores {} and {})",
+        now.minute,
+        now.snorkeler,
+        before.describe_action(),
+        now.describe_action(),
+        first.outcome.score,
+        second.outcome.score
+    ))
 }
 
 fn pass(finding: impl Display) -> anyhow::Result<()> {
