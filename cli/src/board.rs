@@ -1,4 +1,4 @@
-//! `isnork board`.
+//! `isnork board`, whose subcommands show, convert, edit, list and generate boards.
 
 use std::path::{Path, PathBuf};
 
@@ -32,7 +32,7 @@ enum Command {
         /// A board file, the name of a built-in board, or generated:K for the random board of seed K
         #[arg(default_value = defaults::BOARD)]
         board: PathBuf,
-        /// Print JSON
+        /// Print the species as JSON
         #[arg(long)]
         json: bool,
     },
@@ -44,27 +44,27 @@ enum Command {
         /// The file to write; its extension picks the format
         file: PathBuf,
     },
-    /// Edit a board in a browser, on a page that saves it as TOML
+    /// Edit a board in a browser, and save it as TOML
     #[command(after_help = "Example:\n  isnork board edit reef")]
     Edit {
-        /// The board to start from; without one, the sea is empty
+        /// The board to start from [default: an empty board]
         board: Option<PathBuf>,
-        /// Where the page goes
+        /// The file to which the editor's page is written
         #[arg(long, value_name = "FILE", default_value = "board-editor.html")]
         out: PathBuf,
-        /// Open the page; this is the default
+        /// Open the page in a browser; this is the default
         #[arg(long, overrides_with = "no_open")]
         open: bool,
-        /// Only write the page
+        /// Write the page without opening it
         #[arg(long)]
         no_open: bool,
     },
     /// List the built-in boards
     List,
-    /// Print a random board as TOML; other commands know it as generated:K
+    /// Print a random board as TOML. Other commands can play it as generated:K, where K is the seed
     #[command(after_help = "Example:\n  isnork board generate --seed 7 --out seven.csv")]
     Generate {
-        /// The same seed gives the same board
+        /// The board's seed. The same seed always gives the same board
         #[arg(
             long,
             value_name = "K",
@@ -72,12 +72,13 @@ enum Command {
             allow_negative_numbers = true
         )]
         seed: u64,
-        /// Write this file instead; its extension picks the format
+        /// Write the board to this file instead of printing it; the extension picks the format
         #[arg(long, value_name = "FILE")]
         out: Option<PathBuf>,
     },
 }
 
+/// Runs the subcommand of `isnork board` that `args` name.
 pub fn run(args: &Args) -> anyhow::Result<()> {
     match &args.command {
         Command::Show { board, json: false } => show(&open(board)?),
@@ -120,6 +121,7 @@ pub fn open(source: &Path) -> anyhow::Result<NamedBoard> {
     Ok(board)
 }
 
+/// Writes a board in the format that the file's extension names, replacing any existing file.
 fn save(board: &Board, file: &Path) -> anyhow::Result<()> {
     let format = Format::of_path(file).with_context(|| {
         format!(
@@ -133,6 +135,7 @@ fn save(board: &Board, file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Prints a table of the board's species, and a line of totals.
 fn show(NamedBoard { name, board, .. }: &NamedBoard) -> anyhow::Result<()> {
     let yes_or_no = |flag| if flag { "yes" } else { "no" };
     let columns = ["name", "happiness", "dangerous", "moves", "count"];
@@ -173,6 +176,7 @@ fn show_json(board: &Board) -> anyhow::Result<()> {
     output::print(json!({"species": species}))
 }
 
+/// Prints a table of the built-in boards.
 fn list() -> anyhow::Result<()> {
     let columns = ["board", "species", "creatures", "about"];
     let mut rows = vec![columns.map(String::from).to_vec()];
@@ -192,6 +196,7 @@ fn list() -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Returns the range of the total number of creatures on the board, as text.
 fn creature_range(board: &Board) -> String {
     let total = |count: fn(&Species) -> u32| board.species().iter().map(count).sum::<u32>();
     range(
@@ -200,6 +205,7 @@ fn creature_range(board: &Board) -> String {
     )
 }
 
+/// Returns one snorkeler's ceiling under the default rules, if each species has `count` creatures.
 fn ceiling(board: &Board, count: fn(&Species) -> u32) -> Points {
     let stocks = board
         .species()
@@ -208,6 +214,7 @@ fn ceiling(board: &Board, count: fn(&Species) -> u32) -> Points {
     Tariff::new(Rules::default(), stocks).ceiling(1)
 }
 
+/// Formats a range as "LOW to HIGH", or as a single number if its ends are equal.
 fn range<T: PartialEq + std::fmt::Display>(low: T, high: T) -> String {
     if low == high {
         low.to_string()

@@ -1,4 +1,4 @@
-//! `isnork dive`.
+//! `isnork dive`, which plays one dive, prints its score, and can write a trace and a replay.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,10 +29,10 @@ use crate::{defaults, strategy};
   isnork dive --rules classic --trace dive.csv --replay dive.html --open"
 )]
 pub struct DiveRequest {
-    /// A file, a built-in board's name, or generated:K
+    /// A board file, the name of a built-in board, or generated:K for the random board of seed K
     #[arg(long, default_value = defaults::BOARD)]
     board: PathBuf,
-    /// Cells from the boat to each wall
+    /// The distance from the boat to each wall, in cells
     #[arg(short, default_value_t = defaults::D)]
     d: u32,
     /// The radius of sight, in cells
@@ -44,7 +44,7 @@ pub struct DiveRequest {
     /// The rule set
     #[arg(long, default_value_t = Rules::default().to_string(), value_parser = strategy::rules_parser(), ignore_case = true)]
     rules: String,
-    /// What each snorkeler who ends away from the boat costs
+    /// The penalty for each snorkeler who ends the dive away from the boat
     #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
     rescue_penalty: u32,
     /// A strategy's name, "exec:COMMAND" for a player in any language, or "course:CLASS PATH" for
@@ -54,73 +54,73 @@ pub struct DiveRequest {
     /// A parameter file, such as a tuning run's best.toml
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set one parameter, after --params; repeatable
+    /// Set one parameter, overriding --params; can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// The fields of a "course:" player that are its parameters, as [[parameters]] tables in TOML
+    /// A TOML file whose [[parameters]] tables say which fields of a "course:" player are parameters
     #[arg(long, value_name = "FILE")]
     space: Option<PathBuf>,
-    /// The same seed gives the same creatures, whatever the strategy, n or r
+    /// The dive's seed. A seed gives the same creatures for any strategy, n and r
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// Drop all letters
+    /// Deliver no letters, so that the snorkelers cannot talk
     #[arg(long)]
     mute: bool,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Write every snorkeler's and creature's cell in every minute, as CSV
+    /// Write a CSV file with the position of every snorkeler and creature in every minute
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Write a page that replays the dive, also if the player fails
+    /// Write a web page that replays the dive, even if the player fails
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Open the replay in a browser; without --replay, it goes to dive.html
+    /// Open the replay in a browser. Without --replay, the page is written to dive.html
     #[arg(long)]
     open: bool,
-    /// Whether the result has the page of its replay.
+    /// Whether to return the replay in [`PlayedDive::replay`], even if no file is written.
     #[arg(skip)]
     record: bool,
     #[command(flatten)]
     players: PlayerArgs,
 }
 
-/// What the options of `isnork dive` come to.
+/// Everything that is needed to play the dive that a [`DiveRequest`] describes.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct DiveSetup {
-    /// The board.
+    /// The board, with its name and source.
     pub board: NamedBoard,
     /// The dive, with its setting and seed.
     pub dive: Dive,
     /// Whether every letter is dropped.
     pub muted: bool,
-    /// The strategy.
+    /// The strategy that the team plays.
     pub strategy: Arc<dyn Strategy>,
-    /// Its values, with their cases.
+    /// The values of the strategy's parameters, including any cases from a parameter file.
     pub values: Values,
 }
 
 /// A dive that has been played.
 #[non_exhaustive]
 pub struct PlayedDive {
-    /// Who played it, and where.
+    /// The board, setting, strategy and values that were played.
     pub setup: DiveSetup,
-    /// Its score, and what that came from.
+    /// The dive's score and its breakdown.
     pub outcome: Outcome,
-    /// The page that replays it, if one was asked for.
+    /// The HTML page that replays the dive, if the request asked for a replay.
     pub replay: Option<String>,
 }
 
 impl DiveRequest {
-    /// Checks the options, and reads the files that they name.
+    /// Checks the options, reads the files that they name, and finds or starts the strategy.
     pub fn set_up(&self, registry: &Registry, monitor: &Monitor) -> anyhow::Result<DiveSetup> {
         let (board, dive) = self.prepare(monitor)?;
         let strategy = self.find_strategy(registry, monitor)?;
         self.complete(board, dive, strategy)
     }
 
-    /// Opens the board, and computes the ocean.
+    /// Opens the board, and creates the dive from the setting and the seed.
     fn prepare(&self, monitor: &Monitor) -> anyhow::Result<(NamedBoard, Dive)> {
         let setting = Setting::new(self.d, self.r, self.n)?
             .with_rules(self.rules.parse()?)
@@ -143,7 +143,7 @@ impl DiveRequest {
         strategy::find(&self.strategy, registry, &players, monitor)
     }
 
-    /// Completes the set-up with the strategy's values, after `--params` and `--set`.
+    /// Applies `--params` and `--set` to the strategy's defaults, and returns the finished set-up.
     fn complete(
         &self,
         board: NamedBoard,
@@ -218,7 +218,7 @@ impl DiveRequest {
         Ok(page)
     }
 
-    /// The file for the replay.
+    /// Returns the path to which the replay is written, if the request asks for a file.
     pub fn page(&self) -> Option<&Path> {
         match &self.replay {
             Some(file) => Some(file),
@@ -227,7 +227,7 @@ impl DiveRequest {
         }
     }
 
-    /// The page that is to be opened in a browser.
+    /// Returns the path of the replay if `--open` asks to show it in a browser.
     pub fn page_to_open(&self) -> Option<&Path> {
         if self.open { self.page() } else { None }
     }
@@ -274,7 +274,10 @@ pub(crate) fn run(
     }
 }
 
-/// Plays the dive and writes its files. An error is one of the input or the machine, and leaves no replay.
+/// Plays the dive and writes its files.
+///
+/// A player's failure is an [`Attempt::Failed`]. An `Err` means bad input or a fault of the machine,
+/// and then no replay is written.
 fn attempt(
     request: &DiveRequest,
     registry: &Registry,
@@ -352,6 +355,7 @@ fn attempt(
     })
 }
 
+/// Returns the score as a fraction of the ceiling, or `None` if nothing on the board pays.
 fn share(outcome: &Outcome) -> Option<f64> {
     if outcome.ceiling > Points::ZERO {
         Some(outcome.score.to_f64() / outcome.ceiling.to_f64())
@@ -360,6 +364,7 @@ fn share(outcome: &Outcome) -> Option<f64> {
     }
 }
 
+/// Returns the text that `isnork dive` prints: a heading, the score's parts and the largest losses.
 fn breakdown(request: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
     let DiveRequest {
         strategy,
@@ -429,7 +434,7 @@ fn largest_losses(board: &NamedBoard, outcome: &Outcome) -> String {
 }
 
 impl PlayedDive {
-    /// What `isnork dive --json` prints.
+    /// Returns the JSON object that `isnork dive --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
         let Self { setup, outcome, .. } = self;
         let setting = setup.dive.briefing().setting();

@@ -1,4 +1,4 @@
-//! iSnork's side of the commands that all games share.
+//! Implements [`Game`] for iSnork, so that the commands that all games share can play it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -15,15 +15,18 @@ use crate::players::PlayerArgs;
 use crate::scenarios::Scenarios;
 use crate::{defaults, players, script};
 
-/// iSnork, or a script in its place.
+/// iSnork as a [`Game`], which tournaments, tuning, scans, comparisons and reports work with.
+///
+/// If the options include `--objective`, the user's script is evaluated instead of dives.
 pub struct Isnork {
     pub(crate) scenarios: Scenarios,
     monitor: Monitor,
     registry: Registry,
-    /// The players in other processes, each with the first entry that named it, so each starts once.
+    /// The programs that have been started. Entries that name the same program share one player.
     players: Vec<StartedPlayer>,
+    /// Whether programs may be started. A report never starts any.
     starts_players: bool,
-    /// As it was asked for now, whatever a stored run had.
+    /// The value of `--show-stderr` in this command. A resumed run does not restore the stored value.
     shows_stderr: bool,
 }
 
@@ -35,7 +38,7 @@ struct StartedPlayer {
 }
 
 impl Isnork {
-    /// The game in these scenarios, with these strategies.
+    /// Creates the game for these scenarios, with the strategies in `registry`.
     pub fn new(scenarios: Scenarios, registry: Registry, monitor: &Monitor) -> Self {
         Self {
             shows_stderr: scenarios.players.show_stderr,
@@ -47,7 +50,8 @@ impl Isnork {
         }
     }
 
-    /// The game for a report. Its labs lack the strategies that are not registered.
+    /// Creates the game for a report. It starts no program and loads no player, so it can play only
+    /// the strategies that are already in `registry`.
     pub fn without_players(registry: Registry, monitor: &Monitor) -> Self {
         Self {
             starts_players: false,
@@ -55,6 +59,7 @@ impl Isnork {
         }
     }
 
+    /// Returns the options for players, completed with `--show-stderr` and the fields of `--space`.
     fn player_args(&self) -> PlayerArgs {
         let mut args = self.scenarios.players.clone();
         args.show_stderr = self.shows_stderr;
@@ -62,7 +67,8 @@ impl Isnork {
         args
     }
 
-    /// The entry's player, unless there is none to start.
+    /// Returns the player for an entry that names a program, and starts the program if necessary.
+    /// Returns `None` if this game starts no players, or if the entry is known to be unplayable.
     fn player(
         &mut self,
         entry: &Candidate,
@@ -87,7 +93,7 @@ impl Isnork {
         Ok(Some(player))
     }
 
-    /// A lab that has these entries' strategies.
+    /// Returns a lab that can play the strategies of these entries on the loaded suite.
     fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
         let mut lab = Lab::new(self.scenarios.suite()?.clone());
         let args = self.player_args();

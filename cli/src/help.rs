@@ -1,7 +1,7 @@
-//! Puts iSnork's own words into the help of the options that all games share.
+//! Adapts the help texts to iSnork and to the operating system.
 //!
-//! `isnork-commands` knows no game, so its help can mention neither iSnork's switch `muted` nor the
-//! floor under iSnork's shares.
+//! All games share the options of `isnork-commands`. That crate knows no game, so its help can mention
+//! neither iSnork's switch `muted` nor the floor under iSnork's shares.
 
 use clap::{Arg, Command};
 

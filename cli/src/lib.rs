@@ -63,39 +63,43 @@ pub use isnork_lab::{self as lab, prelude};
 pub use scenarios::Scenarios;
 pub use strategy::{Listing, StrategiesRequest, strategies};
 
-/// The whole command line.
+/// The `isnork` command line, together with the strategies that its commands can play.
 #[derive(Clone, Default)]
 #[must_use]
 pub struct Cli {
     registry: Registry,
+    /// Whether strategies were added, so that the standard `isnork` cannot repeat this program's dives.
     has_own_strategies: bool,
 }
 
 impl Cli {
-    /// The command line with the built-in strategies.
+    /// Returns the command line with only the built-in strategies.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds a strategy, in place of any with the same name. Printed commands and a cluster's
-    /// workers then use this program, where they would use `isnork`.
+    /// Adds a strategy, which replaces any strategy of the same name.
+    ///
+    /// The standard `isnork` does not know the added strategy. So printed commands and a cluster's
+    /// workers use the name of this program instead.
     pub fn with_strategy(mut self, strategy: impl Strategy + 'static) -> Self {
         self.registry.add(Arc::new(strategy));
         self.has_own_strategies = true;
         self
     }
 
-    /// Plays the strategies of `registry`, in place of those that it has.
+    /// Replaces all of the command line's strategies with the strategies in `registry`.
     pub fn with_registry(self, registry: Registry) -> Self {
         Self { registry, ..self }
     }
 
-    /// Runs the command in the process's arguments.
+    /// Runs the command that the process's arguments give, and returns its exit code.
     pub fn run(self) -> ExitCode {
         self.run_with(std::env::args_os())
     }
 
-    /// Runs the command in these words, the first of which is the program.
+    /// Runs the command that `words` give, and returns its exit code. The first word is the
+    /// program's name.
     pub fn run_with(self, words: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         let words: Vec<OsString> = words.into_iter().map(Into::into).collect();
         if self.has_own_strategies
@@ -144,7 +148,7 @@ enum Command {
     Dive(DiveRequest),
     #[command(flatten)]
     Experiment(Experiment<Scenarios>),
-    /// Find out whether a change helped, with no more dives than that takes
+    /// Find out whether a change helped, playing only as many dives as needed
     #[command(after_help = concat!("Examples:
   isnork compare sweep sweep@best.toml --board kraken
   isnork compare \"exec:", python!(), " old.py\" \"exec:", python!(), " new.py\" --margin 0.02 --json
@@ -159,21 +163,22 @@ enum Command {
     Rendezvous(isnork_rendezvous::commands::Args),
     #[cfg(feature = "games")]
     Submarines(isnork_submarines::commands::Args),
-    /// Print a script that completes isnork's commands in a shell
+    /// Print a shell script for tab completion of isnork's commands
     #[command(after_help = "Examples:
   source <(isnork completions bash)
   isnork completions fish > ~/.config/fish/completions/isnork.fish
   isnork completions powershell | Out-String | Invoke-Expression")]
     Completions {
-        /// The shell to complete in
+        /// The shell that the script is for
         shell: clap_complete::Shell,
     },
-    /// Play a cluster's batches from standard input
+    /// Act as a cluster's worker: read a batch of trials from stdin, and print the results
     #[command(hide = true)]
     Worker,
 }
 
 impl Command {
+    /// Runs the command with the strategies in `registry`, and prints its result.
     fn run(self, registry: Registry) -> anyhow::Result<()> {
         let monitor = &Terminal::new(false).monitor();
         match self {
@@ -222,7 +227,10 @@ fn print_completions(shell: clap_complete::Shell) -> anyhow::Result<()> {
     output::print(String::from_utf8_lossy(&script).trim_end())
 }
 
-/// iSnork and its companions, for a command that learns the game from a stored run.
+/// Returns iSnork and its companion games.
+///
+/// A report and a cluster's worker need all of them, because only the stored run says which game
+/// it belongs to.
 pub fn all_games(isnork: Isnork) -> Vec<Box<dyn Game>> {
     vec![
         Box::new(isnork),

@@ -15,7 +15,8 @@ impl Migration for Isnork {
         Syntax::of::<Scenarios>()
     }
 
-    /// Makes a suite of empty boards, with the names and settings that a lab once described.
+    /// Makes a stand-in suite for a report on an old run whose board files are gone. The boards are
+    /// empty, but have the names and settings that the run's description lists.
     fn imitate(&mut self, about: &Description) -> Option<()> {
         let mut boards = Vec::new();
         let mut settings = Vec::new();
@@ -43,7 +44,7 @@ impl Migration for Isnork {
     }
 }
 
-/// Parses the value that has this name in a list of names and values.
+/// Looks up `name` in a list of name-value pairs, and parses its value.
 fn find<T: FromStr>(pairs: &[(String, String)], name: &str) -> Option<T> {
     let (_, value) = pairs.iter().find(|(known, _)| known == name)?;
     value.parse().ok()

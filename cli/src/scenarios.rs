@@ -1,4 +1,4 @@
-//! The options with which `tournament` and `tune` choose what to play.
+//! The options with which `tournament`, `tune`, `scan` and `compare` choose the scenarios to play.
 
 use std::path::{Path, PathBuf};
 
@@ -12,17 +12,17 @@ use crate::players::PlayerArgs;
 use crate::script::ScriptArgs;
 use crate::{defaults, strategy};
 
-/// What a run of iSnork plays.
+/// The options that say which boards and settings a run plays, and how its players are run.
 #[derive(clap::Args, Serialize, Deserialize)]
 #[command(next_help_heading = "Scenarios (separate values with commas; every combination is played)", about = None, long_about = None)]
 pub struct Scenarios {
     /// A suite file, or "builtin" for all built-in boards under four settings
     #[arg(long, value_name = "FILE", conflicts_with_all = ["board", "d", "r", "n"])]
     suite: Option<PathBuf>,
-    /// Files, built-in boards' names, or generated:K
+    /// Board files, names of built-in boards, or generated:K for the random board of seed K
     #[arg(long, default_value = defaults::BOARD)]
     board: Vec<PathBuf>,
-    /// Cells from the boat to each wall
+    /// The distance from the boat to each wall, in cells
     #[arg(short, value_delimiter = ',', default_values_t = [defaults::D], allow_negative_numbers = true)]
     d: Vec<u32>,
     /// The radius of sight, in cells
@@ -31,20 +31,21 @@ pub struct Scenarios {
     /// The number of snorkelers
     #[arg(short, value_delimiter = ',', default_values_t = [defaults::N], allow_negative_numbers = true)]
     n: Vec<usize>,
-    /// Rule sets [default: the suite's, or standard]
+    /// The rule sets to play under [default: those of the suite, or standard]
     #[arg(long, value_delimiter = ',', value_parser = strategy::rules_parser(), ignore_case = true)]
     rules: Vec<String>,
-    /// What each snorkeler who ends away from the boat costs [default: the suite's, or 1000]
+    /// The penalty for each snorkeler who ends the dive away from the boat [default: that of the
+    /// suite, or 1000]
     #[arg(long, value_name = "POINTS", allow_negative_numbers = true)]
     rescue_penalty: Option<u32>,
-    /// Drop all letters
+    /// Deliver no letters, so that the snorkelers cannot talk
     #[arg(long)]
     pub(crate) mute: bool,
     #[command(flatten)]
     pub(crate) players: PlayerArgs,
     #[command(flatten)]
     pub(crate) script: ScriptArgs,
-    /// What the options above came to when they were loaded.
+    /// The suite that the options describe, once it has been loaded. A run's folder stores it.
     #[arg(skip)]
     loaded: Option<Loaded>,
 }
@@ -55,7 +56,7 @@ impl_merge!(Scenarios {
 });
 
 impl Scenarios {
-    /// Opens the boards, and passes on their warnings.
+    /// Builds the suite that the options describe, and sends the boards' warnings to `monitor`.
     pub(crate) fn load(&mut self, monitor: &Monitor) -> anyhow::Result<()> {
         let mut suite = match &self.suite {
             Some(source) => {
@@ -114,6 +115,7 @@ impl Scenarios {
         inputs
     }
 
+    /// Returns the loaded suite. Fails if no suite has been loaded or restored from a run's folder.
     pub(crate) fn suite(&self) -> anyhow::Result<&Suite> {
         let Loaded(suite) = self
             .loaded
@@ -123,7 +125,7 @@ impl Scenarios {
     }
 }
 
-/// A comma separates boards, unless it is part of a file's name.
+/// Splits a value of `--board` at its commas, unless the whole value names an existing file.
 fn split_boards(list: &Path) -> Vec<&Path> {
     match list.to_str() {
         Some(text) if !list.exists() => text
@@ -134,11 +136,13 @@ fn split_boards(list: &Path) -> Vec<&Path> {
     }
 }
 
-/// A suite that is stored whole, so that it needs none of the user's files.
+/// A suite that is serialised with the contents of its boards, so that a stored run can be opened
+/// without the user's files.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(into = "StoredSuite", try_from = "StoredSuite")]
 struct Loaded(Suite);
 
+/// The form in which a run's folder stores a suite.
 #[derive(Serialize, Deserialize)]
 struct StoredSuite {
     boards: Vec<StoredBoard>,

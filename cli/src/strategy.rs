@@ -1,4 +1,4 @@
-//! Strategies by name, and `isnork strategies`.
+//! Finds strategies by name, and implements `isnork strategies`, which lists them.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -23,31 +23,31 @@ use crate::players::{self, PlayerArgs};
   isnork strategies pod --rules classic
   isnork strategies \"course:isnork.g1.MyPlayer src\" --write-space space.toml")]
 pub struct StrategiesRequest {
-    /// Show only these; "exec:COMMAND" asks a player for its parameters, and "course:CLASS PATH"
-    /// lists the fields that can be tuned
+    /// The strategies to show [default: all]. "exec:COMMAND" asks a player for its parameters, and
+    /// "course:CLASS PATH" lists the fields of a Java player that can be tuned
     names: Vec<String>,
     /// The rule set whose defaults are shown
     #[arg(long, default_value_t = Rules::default().to_string(), value_parser = rules_parser(), ignore_case = true)]
     rules: String,
-    /// Write one strategy's parameters to a new file, to edit and then give to --space
+    /// Write one strategy's parameters to a new file, which you can edit and pass to --space
     #[arg(long, value_name = "FILE")]
     write_space: Option<PathBuf>,
-    /// Print JSON
+    /// Print the list as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
     players: PlayerArgs,
 }
 
-/// A strategy, as it declares itself.
+/// The description of one strategy that `isnork strategies` shows.
 #[derive(Serialize)]
 #[non_exhaustive]
 pub struct Listing {
-    /// Its name.
+    /// The name by which commands refer to the strategy.
     pub name: String,
-    /// What it does.
+    /// A short account of how the strategy plays.
     pub description: String,
-    /// Its parameters.
+    /// The strategy's parameters, with their bounds and defaults.
     pub parameters: Space,
 }
 
@@ -62,7 +62,8 @@ impl Listing {
     }
 }
 
-/// The strategies that the request names, or else all.
+/// Describes the strategies that the request names, or all registered strategies if it names none.
+/// Also writes the file of `--write-space`, if the request has that option.
 pub fn strategies(
     request: &StrategiesRequest,
     registry: &Registry,
@@ -123,6 +124,7 @@ fn write_space(file: &Path, listing: &Listing) -> anyhow::Result<()> {
     Ok(())
 }
 
+/// Prints the listings as text or as JSON, whichever the request asks for.
 pub(crate) fn print(request: &StrategiesRequest, listings: &[Listing]) -> anyhow::Result<()> {
     if request.json {
         output::print(json!({"rules": request.rules, "strategies": listings}))
@@ -132,6 +134,7 @@ pub(crate) fn print(request: &StrategiesRequest, listings: &[Listing]) -> anyhow
     }
 }
 
+/// Returns a strategy's name and description, followed by a table of its parameters.
 fn describe(strategy: &Listing) -> String {
     let heading = format!("{BOLD}{}{BOLD:#}: {}", strategy.name, strategy.description);
     let space = &strategy.parameters;
@@ -159,7 +162,7 @@ fn describe(strategy: &Listing) -> String {
     format!("{heading}\n  {indented_table}")
 }
 
-/// A registered strategy, or a player in another process.
+/// Returns the strategy called `name`. If the name is that of a program, the program is started.
 pub fn find(
     name: &str,
     registry: &Registry,
@@ -191,7 +194,8 @@ pub fn input_files(
     Ok(files)
 }
 
-/// Parses `--rules`, so that help, completions and suggestions know its values.
+/// Returns the parser of `--rules`. It lists the rule sets, so that clap can show them in the help,
+/// in completions and in suggestions.
 pub fn rules_parser() -> impl TypedValueParser<Value = String> {
     PossibleValuesParser::new(Rules::ALL.iter().map(|rules| rules.name()))
         .try_map(|name| name.parse::<Rules>().map(|rules| rules.to_string()))

@@ -13,47 +13,49 @@ const HEADING: &str = "Players in other processes";
 const STARTUP_LIMIT: Seconds = Seconds(Options::DEFAULT_STARTUP_LIMIT.as_secs_f64());
 const TURN_LIMIT: Seconds = Seconds(Options::DEFAULT_TURN_LIMIT.as_secs_f64());
 
+/// The time limits, working folder and sandbox of the players that run in other processes.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[command(about = None, long_about = None)]
 pub struct PlayerArgs {
-    /// The time for a player to start, and to get ready for each dive
+    /// The time that a player may take to start, and to get ready for each dive
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
     #[arg(default_value_t = STARTUP_LIMIT)]
     startup_limit: Seconds,
-    /// The time for a player to answer one turn
+    /// The time that a player may take to answer one turn
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
     #[arg(default_value_t = TURN_LIMIT)]
     turn_limit: Seconds,
-    /// The time for all of a team's answers in one dive [default: no limit]
+    /// The total time that a team may take to answer in one dive [default: no limit]
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
     dive_limit: Option<Seconds>,
-    /// The working folder of the players, where the paths in their names start
+    /// The folder in which players run. Relative paths in their commands start there
     #[arg(long, value_name = "DIR", help_heading = HEADING)]
     player_folder: Option<PathBuf>,
-    /// Confine the players that are named on the command line too, as a roster's are
+    /// Run the players that the command line names in a sandbox. A roster's players always get one,
+    /// unless you give --no-sandbox
     #[arg(long, help_heading = HEADING)]
     #[serde(default)]
     pub(super) sandbox: bool,
-    /// Trust a roster's players, and run them with your own rights
+    /// Trust a roster's players, and run them with your own permissions
     #[arg(long, conflicts_with = "sandbox", help_heading = HEADING)]
     #[serde(default)]
     pub(super) no_sandbox: bool,
-    /// A file or folder that every confined player may read; repeatable
+    /// A file or folder that every player in a sandbox may read; can be repeated
     #[arg(long, value_name = "PATH", help_heading = HEADING)]
     #[serde(default)]
     pub(super) allow: Vec<PathBuf>,
-    /// Lift the limits, so that a debugger can pause the player
+    /// Turn off the time limits, for example so that a debugger can pause the player
     #[arg(long, help_heading = HEADING)]
     no_time_limits: bool,
-    /// Give each snorkeler her own process, even if the player offers one for the whole team
+    /// Give each snorkeler her own process, even if the player can run a whole team in one
     #[arg(long, help_heading = HEADING)]
     #[serde(default)]
     separate_processes: bool,
-    /// Show all that the players write to stderr, each line with its snorkeler and minute
+    /// Show everything that players write to stderr, with the snorkeler and minute of each line
     #[arg(long, help_heading = HEADING)]
     #[serde(default)]
     pub show_stderr: bool,
-    /// The file of `--space`, and the fields of a Java player that it declares.
+    /// The fields of a course player that are its parameters, if `--space` was given.
     #[arg(skip)]
     #[serde(skip)]
     pub fields: Option<CourseFields>,
@@ -85,6 +87,7 @@ isnork_commands::impl_merge!(PlayerArgs {
 });
 
 impl PlayerArgs {
+    /// Returns these options in the form that the bridge takes when it starts a player.
     pub fn options(&self) -> Options {
         Options::default()
             .startup_limit(self.limit(self.startup_limit))
@@ -94,7 +97,7 @@ impl PlayerArgs {
             .show_stderr(self.show_stderr)
     }
 
-    /// These options, with the fields that this file declares.
+    /// Returns a copy of these options with the course player's fields that `file` declares.
     pub fn with_space(&self, file: Option<&Path>) -> anyhow::Result<Self> {
         let fields = match file {
             Some(file) => Some(CourseFields {
@@ -109,6 +112,7 @@ impl PlayerArgs {
         })
     }
 
+    /// Returns a copy of these options with `--separate-processes` turned on.
     pub(super) fn with_separate_processes(&self) -> Self {
         Self {
             separate_processes: true,
@@ -116,11 +120,13 @@ impl PlayerArgs {
         }
     }
 
+    /// Returns the value of `--player-folder`.
     pub(super) fn folder(&self) -> Option<&Path> {
         self.player_folder.as_deref()
     }
 
-    /// The options that give another command the same processes and time limits.
+    /// Returns the command-line options that give another command the same processes and time
+    /// limits. Options that have their default value are left out.
     pub fn to_words(&self) -> Vec<String> {
         let mut words = Vec::new();
         if self.separate_processes {
@@ -143,10 +149,13 @@ impl PlayerArgs {
         words
     }
 
+    /// Returns the time allowed for one turn, or `None` if there is no limit.
     pub(super) fn turn_limit(&self) -> Option<Duration> {
         self.limit(self.turn_limit)
     }
 
+    /// Converts a limit to a duration. Returns `None`, which means no limit, under
+    /// `--no-time-limits` or if the limit is too long for a [`Duration`].
     pub fn limit(&self, Seconds(seconds): Seconds) -> Option<Duration> {
         if self.no_time_limits {
             return None;
@@ -155,7 +164,7 @@ impl PlayerArgs {
     }
 }
 
-/// A time limit above 0.
+/// A time limit in seconds. Parsing accepts only finite numbers above 0.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Seconds(pub f64);

@@ -1,4 +1,4 @@
-//! Which players are confined, and what counts as a player's own.
+//! Decides which players run in a sandbox, and which files each of them may read.
 
 use std::path::{Path, PathBuf};
 
@@ -61,7 +61,8 @@ pub fn trust(
     Ok(verdicts)
 }
 
-/// Returns whether the entry is to run in a sandbox. Fails if it should, but cannot.
+/// Returns whether the entry must run in a sandbox. Fails if the entry needs a sandbox that cannot be
+/// provided.
 fn is_to_be_confined(entry: &Candidate, args: &PlayerArgs) -> anyhow::Result<bool> {
     let is_distrusted = args.sandbox || (entry.is_submitted && !args.no_sandbox);
     if !is_distrusted {
@@ -84,7 +85,11 @@ fn is_to_be_confined(entry: &Candidate, args: &PlayerArgs) -> anyhow::Result<boo
     }
 }
 
-/// Where an entry's code is. Links within its folder are not followed, since its authors made them.
+/// Returns the absolute paths of an entry's code, which its rivals must not read. If the entry's
+/// command names no path, the entry claims its whole working folder.
+///
+/// Symbolic links inside the working folder are not followed. The player's authors made them, and
+/// could otherwise claim a rival's files.
 fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     if !PlayerKind::of(&entry.strategy).is_program() {
         return Vec::new();
@@ -103,7 +108,11 @@ fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     named.iter().map(claim).collect()
 }
 
-/// Its folder. If that is not its own, what its command names, with the folders of those that are.
+/// Returns the paths that a confined player may read as its own.
+///
+/// Normally that is its working folder. A folder is not the player's own if it contains a `forbidden`
+/// path. The player then gets only the files that its command names, and those of their folders that
+/// contain nothing forbidden.
 fn own_paths(entry: &Candidate, args: &PlayerArgs, forbidden: &[&PathBuf]) -> Vec<PathBuf> {
     let is_own = |folder: &Path| {
         let folder = resolved(folder);
@@ -146,14 +155,17 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, forbidden: &[&PathBuf]) -> Ve
     own
 }
 
-/// What its command names, but for its interpreter.
+/// Returns the files and folders that an entry's command names, except for its interpreter.
 fn code_paths(entry: &Candidate, home: &Path) -> Vec<PathBuf> {
     let mut named = named_paths(PlayerKind::of(&entry.strategy), home);
     named.retain(|path| !is_interpreter(path, home));
     named
 }
 
-/// Whether it is an interpreter, which the sandbox opens with its installation.
+/// Returns whether `path` is an installed program, such as an interpreter, and not the player's code.
+///
+/// Such a program is in a `bin` folder that is outside the working folder `home`, or that belongs to a
+/// Python virtual environment. The sandbox itself gives access to the program's installation.
 fn is_interpreter(path: &Path, home: &Path) -> bool {
     let Some(bin) = path.parent().filter(|folder| folder.ends_with("bin")) else {
         return false;
@@ -164,7 +176,7 @@ fn is_interpreter(path: &Path, home: &Path) -> bool {
     !Sandbox::is_within(path, home) || installation.join("pyvenv.cfg").exists()
 }
 
-/// The files such as `Player$Cell.class` beside `Player.class`.
+/// Returns the files of a Java class's inner classes, such as `Player$Cell.class` for `Player.class`.
 fn inner_classes(file: &Path) -> Vec<PathBuf> {
     let prefix = format!("{}$", file.file_stem().unwrap_or_default().display());
     // The parent of a bare file name is the empty path, which cannot be listed.
@@ -181,7 +193,7 @@ fn inner_classes(file: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// The absolute path without links, as far as it exists.
+/// Returns the absolute form of `path`, with symbolic links resolved in the part of it that exists.
 fn resolved(path: &Path) -> PathBuf {
     if let Ok(canonical) = Path::new(".").join(path).canonicalize() {
         return canonical;

@@ -1,4 +1,4 @@
-//! Strategies whose name is `exec:COMMAND` or `course:CLASS PATH`.
+//! Starts the players whose name is `exec:COMMAND` or `course:CLASS PATH`, and finds their files.
 
 use std::path::{Path, PathBuf};
 use std::sync::Once;
@@ -12,7 +12,8 @@ use isnork_tournament::{Candidate, shell_quote};
 
 use super::{PlayerArgs, trust};
 
-/// Returns the entry for a strategy that plays alone, with the rights that the options give it.
+/// Returns the entry for a strategy that plays without rivals. The entry is confined if the options
+/// ask for a sandbox.
 pub fn sole_entry(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
     let applicant = Applicant {
         candidate: Candidate::new(name, Values::default()),
@@ -25,15 +26,17 @@ pub fn sole_entry(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
     Ok(entry)
 }
 
+/// Returns the entry's own folder, or else the value of `--player-folder`.
 pub(super) fn folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> Option<&'a Path> {
     entry.folder.as_deref().or(args.folder())
 }
 
-/// Where its relative paths start.
+/// Returns the folder in which an entry's relative paths start. The empty path means the current folder.
 pub(super) fn working_folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> &'a Path {
     folder(entry, args).unwrap_or(Path::new(""))
 }
 
+/// Returns the folder in which an entry's program runs, and its sandbox if the entry is confined.
 fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
     let sandbox = match &entry.trust {
         Trust::Trusted => None,
@@ -45,7 +48,8 @@ fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
     })
 }
 
-/// The options that give another command the same folder, sandbox and fields.
+/// Returns the command-line options that give another command the entry's folder, sandbox and
+/// `--space` file. These options hold paths of this machine, so handouts leave them out.
 pub fn local_options(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     let option = |name: &str, path: &Path| {
         let path = if path.as_os_str().is_empty() {
@@ -82,7 +86,7 @@ pub fn local_options(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     words
 }
 
-/// Returns the files that a program's results depend on. Other kinds of player have none here.
+/// Returns the files that a program's results depend on. The list is empty if the entry is not a program.
 pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     match PlayerKind::of(&entry.strategy) {
         PlayerKind::Exec { command } => named_files(command, working_folder(entry, args)),
@@ -95,7 +99,8 @@ pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     }
 }
 
-/// Returns the file at which a program's code starts. Other kinds of player have no such file.
+/// Returns a program's main file, such as its script. Returns `None` if the entry is not a program, or
+/// if its command names no file.
 pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
     match PlayerKind::of(&entry.strategy) {
         PlayerKind::Exec { command } => {
@@ -134,8 +139,11 @@ pub(super) fn named_paths(kind: PlayerKind, home: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// Returns the existing files and folders that a command may name: by path, after `--option=`, in a
-/// list of paths, or as a Java class or Python module in the working folder or in a named folder.
+/// Returns the existing files and folders that a command may refer to.
+///
+/// A word counts if it is a path, a list of paths, or has either of those after `--option=`. A word
+/// also counts if it names a Java class or a Python module, in the working folder `home` or in another
+/// folder that the command names.
 fn paths_in_command(command: &str, home: &Path) -> Vec<PathBuf> {
     let words = Player::words(command).unwrap_or_default();
     let option_values = words
@@ -166,7 +174,7 @@ fn paths_in_command(command: &str, home: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// Compiles the course's player at `class_and_path`, in the entry's folder and with its rights.
+/// Compiles the course player at `class_and_path`, in the entry's folder and sandbox.
 pub fn compile(
     class_and_path: &str,
     entry: &Candidate,
@@ -200,7 +208,7 @@ pub fn start(
     }
 }
 
-/// Starts a compiled player of the course, with the fields of `--space` as its parameters.
+/// Starts a compiled course player, with the fields of `--space` as its parameters.
 fn start_course_player(
     mut player: CoursePlayer,
     entry: &Candidate,
@@ -232,8 +240,13 @@ fn start_course_player(
     Ok(player)
 }
 
-/// A command that cannot be run is bad input, and a program that runs and fails is a failed run.
-/// Among rivals, neither stops the others if it is a submission's, and the second never does.
+/// Converts an error from starting a player into the kind of error that decides what happens next.
+///
+/// - A fault of the machine, such as a missing sandbox or a lack of memory, fails the run.
+/// - If the entry has rivals, a program that fails at start-up is only [`Unplayable`], so the rivals
+///   play on. The same holds for a roster's entry whose command cannot be run at all.
+/// - Without rivals, a program that fails at start-up fails the run.
+/// - Any other command that cannot be run is bad input.
 pub fn explain(entry: &Candidate, purpose: Purpose, error: StartError) -> anyhow::Error {
     let name = &entry.strategy;
     let has_rivals = purpose == Purpose::Compare;

@@ -1,4 +1,7 @@
-//! Players in other processes: `exec:` and `course:` names, `check-player` and `serve-player`.
+//! Players that run in other processes.
+//!
+//! This module starts and confines the players whose names begin with `exec:` or `course:`. It also
+//! has the commands `check-player` and `serve-player`.
 
 mod args;
 mod check;

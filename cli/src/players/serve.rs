@@ -1,4 +1,4 @@
-//! `isnork serve-player`.
+//! `isnork serve-player`, which plays a built-in strategy over the player protocol.
 
 use std::collections::BTreeMap;
 use std::io::{self, IsTerminal};
@@ -14,7 +14,7 @@ use isnork_snorkeler::{Briefing, Rules, Setting, Space, Strategy, Team, Values};
 
 use crate::defaults;
 
-/// Play a built-in strategy for another simulator, in JSON lines on stdin and stdout
+/// Play a built-in strategy for another simulator, using JSON lines on stdin and stdout
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   echo '{\"type\":\"hello\",\"protocol\":1}' | isnork serve-player --strategy pod
@@ -22,17 +22,18 @@ use crate::defaults;
 
 Each process plays one snorkeler. docs/players.md describes the protocol.")]
 pub struct Args {
-    /// A built-in strategy
+    /// The name of the built-in strategy to play
     #[arg(long, default_value = defaults::STRATEGY)]
     strategy: String,
-    /// A parameter file, whose values are declared to the host as the defaults
+    /// A parameter file. The host is told that its values are the defaults
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set one default, after --params; repeatable
+    /// Set the default of one parameter, overriding --params; can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
 }
 
+/// Answers a host's messages on stdin and stdout, until the host closes either of them.
 pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     let strategy = Preset::new(args, registry)?;
     if io::stdin().is_terminal() {
@@ -48,9 +49,10 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
     }
 }
 
-/// A strategy with other defaults.
+/// A strategy whose defaults have been changed by `--params` and `--set`.
 struct Preset {
     strategy: Arc<dyn Strategy>,
+    /// The changed defaults for each rule set.
     presets: BTreeMap<Rules, Values>,
 }
 
@@ -86,7 +88,8 @@ impl Strategy for Preset {
         preset.space().with_defaults(preset)
     }
 
-    /// The cases apply to the parameters that the host left at their defaults.
+    /// Creates the team. A value that the host has changed overrides the preset. The parameter file's
+    /// cases apply only to the parameters that the host left at their defaults.
     fn team(&self, briefing: &Briefing, from_host: &Values) -> Team {
         let mut values = self.presets[&briefing.setting().rules()].clone();
         for (parameter, value) in from_host.iter() {

@@ -1,4 +1,4 @@
-//! The file of `--instances`, and the scenarios of its lines.
+//! Reads the file of `--instances`, and turns each of its lines into a scenario.
 
 use std::path::{Path, PathBuf};
 
@@ -9,9 +9,11 @@ use isnork_runs::files_in;
 use isnork_text as text;
 use isnork_tournament::Scenario;
 
+/// The name of the scenario's setting that holds the line. A line that is just a number also gives a
+/// feature of this name.
 const SETTING: &str = "instance";
 
-/// The lines that are neither blank nor comments.
+/// Returns the instances in a file, which are its lines except for blank lines and `#` comments.
 pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
     let text = text::read(path)?;
     let instances: Vec<String> = text
@@ -35,7 +37,8 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
     Ok(instances)
 }
 
-/// The files that a line may name: as a whole, or in a word, an option's value or a list.
+/// Returns the existing files that an instance may refer to. A path can be the whole line, a word, an
+/// option's value or an item of a list.
 pub(super) fn files(line: &str) -> Vec<PathBuf> {
     let words = line.split(|c: char| c.is_whitespace() || "=,;:\"'".contains(c));
     let quoted = Player::words(line).unwrap_or_default();
@@ -47,7 +50,8 @@ pub(super) fn files(line: &str) -> Vec<PathBuf> {
     paths.flat_map(files_in).collect()
 }
 
-/// One for each instance, with the features that all of them have, or else a single one.
+/// Returns a scenario for each instance. A scenario gets only the features that every instance has.
+/// Without instances, there is a single scenario called `all`.
 pub(super) fn scenarios(instances: &[String]) -> Vec<Scenario> {
     let Some(first) = instances.first() else {
         return vec![Scenario::new("all")];
@@ -72,7 +76,8 @@ pub(super) fn scenarios(instances: &[String]) -> Vec<Scenario> {
     scenarios
 }
 
-/// Each word of the form `NAME=NUMBER`, or the line itself if it is a number.
+/// Returns the name and value of each numeric feature of a line. A feature is a word of the form
+/// `NAME=NUMBER`, or the whole line if that is a number.
 fn features(line: &str) -> impl Iterator<Item = (&str, f64)> {
     let is_name = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphabetic())

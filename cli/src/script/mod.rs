@@ -1,4 +1,4 @@
-//! `--objective`: any script in place of the game.
+//! `--objective`, with which a run evaluates the user's own script instead of playing dives.
 
 mod instances;
 mod objective;
@@ -15,9 +15,10 @@ use serde::{Deserialize, Serialize};
 use crate::players::{self, CourseFields, PlayerArgs, Seconds};
 use objective::ScriptObjective;
 
-/// The name of the only strategy.
+/// The strategy name that stands for the script. A run with `--objective` has no other strategy.
 pub const STRATEGY: &str = "script";
 const HEADING: &str = "Your own script as the objective, instead of iSnork";
+/// The ids of the options that apply only to iSnork, and so conflict with `--objective`.
 const GAME_OPTIONS: [&str; 11] = [
     "sandbox",
     "suite",
@@ -33,25 +34,28 @@ const GAME_OPTIONS: [&str; 11] = [
 ];
 const DEFAULT_CALL_LIMIT: Seconds = Seconds(600.0);
 
+/// The options that describe a script, its parameters and its instances.
 #[derive(Default, clap::Args, Serialize, Deserialize)]
 #[command(about = None, long_about = None)]
 pub struct ScriptArgs {
-    /// Run COMMAND --seed K [--instance LINE] --NAME VALUE ..., and read the number that it prints last
+    /// The script to evaluate. It is run as COMMAND --seed K [--instance LINE] --NAME VALUE ..., and
+    /// the last number that it prints is its result
     #[arg(long, value_name = "COMMAND", help_heading = HEADING, conflicts_with_all = GAME_OPTIONS)]
     objective: Option<String>,
-    /// The script's parameters, or a "course:" player's fields, as [[parameters]] tables in TOML
+    /// A TOML file whose [[parameters]] tables declare the script's parameters, or the fields of a
+    /// "course:" player
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     space: Option<PathBuf>,
-    /// One scenario on each line, which the script gets as --instance
+    /// A file with one scenario on each line. The script receives the line as --instance
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     instances: Option<PathBuf>,
-    /// A lower number is better
+    /// Treat a lower result as better
     #[arg(long, alias = "minimize", help_heading = HEADING)]
     minimise: bool,
-    /// The time for one call of the script [default: 600]
+    /// The time that one call of the script may take [default: 600]
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
     call_limit: Option<Seconds>,
-    /// The contents of the two files.
+    /// The contents of the files of `--space` and `--instances`, once they have been read.
     #[arg(skip)]
     loaded: Loaded,
 }
@@ -81,11 +85,12 @@ isnork_commands::impl_merge!(ScriptArgs {
 });
 
 impl ScriptArgs {
+    /// Returns whether `--objective` was given.
     pub fn is_given(&self) -> bool {
         self.objective.is_some()
     }
 
-    /// Reads the files. Without `--objective`, refuses the options that go with it.
+    /// Checks the options, and reads the files of `--space` and `--instances`.
     pub fn load(&mut self) -> anyhow::Result<()> {
         if self.is_given() {
             self.load_for_script()
@@ -136,7 +141,8 @@ impl ScriptArgs {
         Ok(())
     }
 
-    /// The file of `--space` and its contents, if it is for a Java player.
+    /// Returns the fields that `--space` declares for a course player. Returns `None` if there is no
+    /// `--space`, or if it describes a script.
     pub fn course_fields(&self) -> Option<CourseFields> {
         if self.is_given() {
             return None;
@@ -147,7 +153,8 @@ impl ScriptArgs {
         })
     }
 
-    /// The files that results depend on.
+    /// Returns the files that the results depend on: the script's code, the files that its instances
+    /// name, and the files of `--space` and `--instances`.
     pub fn files(&self) -> Vec<PathBuf> {
         let command = self.objective.as_deref().unwrap_or_default();
         let mut files = players::named_files(command, "".as_ref());
@@ -159,6 +166,7 @@ impl ScriptArgs {
         files
     }
 
+    /// Returns the default values of the script's parameters. Fails unless `strategy` is [`STRATEGY`].
     pub fn defaults(&self, strategy: &str) -> anyhow::Result<Values> {
         ensure!(
             strategy == STRATEGY,
@@ -168,6 +176,7 @@ impl ScriptArgs {
         Ok(self.loaded.space.defaults())
     }
 
+    /// Returns the objective that calls the script, with `--call-limit` as the limit of each call.
     pub fn objective(&self, players: &PlayerArgs) -> anyhow::Result<Box<dyn Objective>> {
         let limit = players.limit(self.call_limit.unwrap_or(DEFAULT_CALL_LIMIT));
         let command = self.objective.as_deref().unwrap_or_default();

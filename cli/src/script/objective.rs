@@ -1,4 +1,4 @@
-//! A script as tournaments and the tuner see it.
+//! Implements [`Objective`] for a script, so that tournaments and the tuner can evaluate it.
 
 use isnork_bridge::Script;
 use isnork_tournament::{
@@ -7,13 +7,16 @@ use isnork_tournament::{
 
 use super::instances;
 
+/// An objective that calls the user's script once for each candidate in a trial.
 pub(super) struct ScriptObjective {
     pub script: Script,
+    /// The line of `--instances` for each scenario. The list is empty without that option.
     pub instances: Vec<String>,
     pub goal: Goal,
 }
 
 impl ScriptObjective {
+    /// Returns the arguments of one call: the seed, the instance, and each active parameter.
     fn arguments(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Vec<String> {
         let mut words = vec!["--seed".to_owned(), seed.to_string()];
         if let Some(line) = self.instances.get(scenario) {
@@ -25,6 +28,7 @@ impl ScriptObjective {
         words
     }
 
+    /// Returns the script's command followed by `arguments`, quoted for a shell.
     fn command_with(&self, arguments: &[String]) -> String {
         let words = self.script.words().iter().chain(arguments);
         let quoted: Vec<_> = words.map(|word| shell_quote(word)).collect();

@@ -1,4 +1,4 @@
-//! What is allowed, but most likely not what the author wants.
+//! The warnings of `check-player`, about behaviour that is allowed but probably not intended.
 
 use std::time::Duration;
 

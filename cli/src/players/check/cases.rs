@@ -1,4 +1,4 @@
-//! The dives that a player is put through.
+//! The test dives that `check-player` plays.
 
 use creatures::{Board, Species};
 use isnork_dive::Dive;
@@ -9,16 +9,18 @@ use isnork_tournament::{Candidate, shell_quote};
 
 use crate::players::{PlayerArgs, local_options};
 
+/// One test dive, with the values that the player gets in it.
 pub struct Case {
-    /// What is special about it.
+    /// A few words that tell the user what the dive tests.
     pub label: String,
     pub dive: Dive,
     pub values: Values,
-    /// The board's file or built-in name, if it has one.
+    /// The board's file or built-in name. It is `None` for a board that exists only in this module.
     board: Option<String>,
 }
 
 impl Case {
+    /// Creates a case on `board`, with seed 1 and the player's default values.
     fn new(label: &str, board: &Board, setting: Setting, player: &dyn Strategy) -> Self {
         let values = player.parameters(setting.rules()).defaults();
         Self {
@@ -29,6 +31,7 @@ impl Case {
         }
     }
 
+    /// Creates a case on the built-in board called `board`.
     fn built_in(label: &str, board: &'static str, setting: Setting, player: &dyn Strategy) -> Self {
         let (named, _) = NamedBoard::built_in()
             .find(|(named, _)| named.name == board)
@@ -39,7 +42,8 @@ impl Case {
         }
     }
 
-    /// The command that plays this dive alone, if there is one.
+    /// Returns the `isnork dive` command that repeats this case, or `None` if no command can name the
+    /// case's board.
     pub fn command(&self, entry: &Candidate, players: &PlayerArgs) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
@@ -78,7 +82,7 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
         .with_rules(rules)
 }
 
-/// One dive of each scenario.
+/// Returns one case for each scenario of the suite.
 pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     let case = |(named, setting): (&NamedBoard, Setting)| {
         let (rules, d, r, n) = (setting.rules(), setting.d(), setting.r(), setting.n());
@@ -91,7 +95,7 @@ pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     suite.scenarios().map(case).collect()
 }
 
-/// Ordinary dives, and then the corners of the game that authors forget.
+/// Returns the default cases: two ordinary dives, and then edge cases that authors tend to forget.
 pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     use Rules::{Classic, Standard};
     let odd = Board::new([
@@ -142,7 +146,10 @@ pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     ]
 }
 
-/// Each parameter in turn at each of its extremes, all of which a tuner may try.
+/// Returns a case for each extreme value of each parameter, because a tuner may try any of them.
+///
+/// A parameter is tested under the classic rules only if the standard rules lack it, or give it other
+/// bounds.
 pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
     let standard = player.parameters(Rules::Standard);
     let classic = player.parameters(Rules::Classic);
@@ -180,6 +187,7 @@ pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
     })
 }
 
+/// Returns the two bounds of a numeric parameter, or every value of a boolean or a choice.
 fn extremes(kind: &Kind) -> Vec<Value> {
     match kind {
         &Kind::Real { low, high } | &Kind::LogReal { low, high } => {

@@ -1,4 +1,4 @@
-//! A record of all that a team did in one dive.
+//! Records every action of a team in a test dive, and how long each action took.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -9,15 +9,20 @@ use isnork_snorkeler::{Action, Cell, Fault, Snorkeler, Strategy, Team, View};
 
 use super::cases::Case;
 
+/// One snorkeler's action in one minute.
 pub struct Turn {
+    /// The snorkeler's index in her team.
     pub snorkeler: usize,
     pub minute: u32,
+    /// The snorkeler's cell before she acted.
     pub cell: Cell,
     pub action: Action,
+    /// The time that the player took to answer.
     pub time: Duration,
 }
 
 impl Turn {
+    /// Returns the action in words, such as "step N and no letter".
     pub fn describe_action(&self) -> String {
         let step = match self.action.step {
             Some(step) => format!("step {step}"),
@@ -37,12 +42,14 @@ pub struct PlayedCase {
     pub log: Log,
 }
 
+/// All the turns of one dive, in the order in which they were played, and the dive's outcome.
 pub struct Log {
     pub turns: Vec<Turn>,
     pub outcome: Outcome,
 }
 
 impl Log {
+    /// Plays the case with `player`, and returns the log of the dive.
     pub fn record(case: &Case, player: &dyn Strategy) -> Result<Self, DiveError> {
         let team = player.team(case.dive.briefing(), &case.values);
         let turns = Rc::new(RefCell::new(Vec::new()));
@@ -61,7 +68,8 @@ impl Log {
         })
     }
 
-    /// The first turn in which two plays of one dive part. Up to it, both saw the same.
+    /// Returns the first pair of turns in which two logs of the same dive have different actions.
+    /// Until that turn, the player saw exactly the same in both dives.
     pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<(&'a Turn, &'a Turn)> {
         self.turns
             .iter()
@@ -70,6 +78,7 @@ impl Log {
     }
 }
 
+/// Wraps a snorkeler, and adds each of her turns to a list that the whole team shares.
 struct LoggedSnorkeler {
     index: usize,
     snorkeler: Box<dyn Snorkeler>,

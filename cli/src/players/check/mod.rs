@@ -1,4 +1,4 @@
-//! `isnork check-player`.
+//! `isnork check-player`, which plays test dives with a program and prints a line for each finding.
 
 mod advice;
 mod cases;
@@ -23,7 +23,7 @@ use self::log::{Log, PlayedCase};
 use super::{PlayerArgs, exec};
 use crate::help::python;
 
-/// Find out what is wrong with a player in another language
+/// Test a player that is written in another language, and explain any problems
 #[derive(clap::Args)]
 #[command(after_help = concat!("Examples:
   isnork check-player \"", python!(), " my_player.py\"
@@ -32,19 +32,19 @@ use crate::help::python;
 
 The exit code is 1 if a check fails. Without --sandbox, the player runs with your permissions."))]
 pub struct Args {
-    /// The command that runs the player, with or without exec: before it; or "course:CLASS PATH"
+    /// The command that runs the player, with or without "exec:" before it, or "course:CLASS PATH"
     #[arg(required_unless_present = "strategy")]
     command: Vec<String>,
-    /// The same, as other commands take it
+    /// Another way to name the player, which matches the other commands
     #[arg(long, value_name = "exec:COMMAND", conflicts_with = "command")]
     strategy: Option<String>,
-    /// Play each scenario of this suite once, in place of the built-in dives
+    /// Play each scenario of this suite once, instead of the built-in test dives
     #[arg(long, value_name = "FILE")]
     suite: Option<PathBuf>,
-    /// The rule set for the suite [default: its own]
+    /// The rule set under which the suite is played [default: that of the suite]
     #[arg(long, requires = "suite", value_parser = crate::strategy::rules_parser(), ignore_case = true)]
     rules: Option<String>,
-    /// The fields of a "course:" player that are its parameters
+    /// A TOML file whose [[parameters]] tables say which fields of a "course:" player are parameters
     #[arg(long, value_name = "FILE")]
     space: Option<PathBuf>,
     #[command(flatten)]
@@ -52,6 +52,7 @@ pub struct Args {
 }
 
 impl Args {
+    /// Returns the player's command as one string. Separate words are quoted and joined.
     fn command(&self) -> String {
         match (&self.strategy, self.command.as_slice()) {
             (Some(whole), _) | (None, [whole]) => whole.clone(),
@@ -63,6 +64,7 @@ impl Args {
     }
 }
 
+/// Checks the player and prints the findings. Returns an error if any check failed.
 pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Result<()> {
     let command = args.command();
     ensure!(
@@ -128,6 +130,7 @@ const SEPARATE_PROCESSES: RepeatCheck = RepeatCheck {
         them behind the iSnork's back. Keep all changing state in each snorkeler's own object.",
 };
 
+/// The player under test, and the number of checks that it has failed so far.
 struct Check<'a> {
     entry: Candidate,
     players: &'a PlayerArgs,
@@ -136,6 +139,7 @@ struct Check<'a> {
 }
 
 impl Check<'_> {
+    /// Starts the player and runs the checks. The later checks are skipped if a test dive fails.
     fn run_all(&mut self, suite: Option<&Suite>) -> anyhow::Result<()> {
         let player = match exec::start(&self.entry, self.players, Purpose::Tune, self.monitor) {
             Ok(player) => player,
@@ -226,6 +230,7 @@ impl Check<'_> {
         Ok(())
     }
 
+    /// Checks that the player finishes a dive with each parameter at each of its bounds.
     fn check_bounds(&mut self, player: &Player) -> anyhow::Result<()> {
         for case in cases::bounds(player) {
             if let Err(error) = Log::record(&case, player) {
@@ -235,7 +240,7 @@ impl Check<'_> {
         pass("plays with each parameter at its bounds")
     }
 
-    /// Plays the dives again in new processes, and tells whether every action was the same.
+    /// Plays the dives again in new processes, and returns whether every action was the same.
     fn repeat<'a>(
         &mut self,
         played: impl Iterator<Item = &'a PlayedCase>,
@@ -260,6 +265,8 @@ impl Check<'_> {
         Ok(true)
     }
 
+    /// Reports a failed dive. The dive is first tried again in new processes, to learn whether a
+    /// single command would repeat the failure.
     fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
         let fresh = exec::start_alone(&self.entry, self.players, self.monitor)?;
         let hint = if Log::record(case, &fresh).is_ok() {
@@ -274,6 +281,7 @@ impl Check<'_> {
         self.fail(format_args!("{}: {error}{hint}", case.label))
     }
 
+    /// Prints and counts a failed check.
     fn fail(&mut self, finding: impl Display) -> anyhow::Result<()> {
         self.failures += 1;
         report(AnsiColor::Red, "FAIL", finding)
@@ -294,10 +302,12 @@ fn describe_difference(first: &Log, second: &Log) -> Option<String> {
     ))
 }
 
+/// Prints a check that the player has passed.
 fn pass(finding: impl Display) -> anyhow::Result<()> {
     report(AnsiColor::Green, "ok", finding)
 }
 
+/// Prints a finding after its coloured verdict. Further lines are indented to match the first.
 fn report(colour: AnsiColor, verdict: &str, finding: impl Display) -> anyhow::Result<()> {
     let style = colour.on_default().bold();
     let finding = finding.to_string().replace('\n', "\n      ");
