@@ -1,7 +1,12 @@
-"""Adds a release's runs to stored/. Usage: python3 store.py PATH/TO/isnork runs-COMMIT.txt
+"""Plays runs with a release of isnork, and adds their folders to stored/ for the tests to open.
 
-Each line of the list is played to its end, and once more until it is killed. Pages are cut down to
-the tag that marks a handout, for their size.
+Usage: python3 store.py PATH/TO/isnork runs-COMMIT.txt
+
+Each line of the list has the form `NAME: ARGUMENTS`. Its run is played twice: to the end in
+runs/NAME, and until it is killed part of the way through in runs/NAME-killed. HTML pages are too
+large to store, so they are removed or replaced by placeholders.
+
+The script needs Unix, because it pauses runs with signals.
 """
 
 import json
@@ -15,51 +20,88 @@ import tempfile
 import time
 from pathlib import Path
 
-ISNORK = Path(sys.argv[1]).resolve()
-RUNS = Path(sys.argv[2]).read_text().splitlines()
 STORED = Path(__file__).resolve().parent / "stored"
+
+# The time between two checkpoints of a run, in seconds.
 SAVE_INTERVAL = 0.5
 
 
 def saved_bytes(folder: Path) -> int:
+    """Returns the journal's length at the run's last checkpoint, or -1 if there is no checkpoint."""
     checkpoint = folder / "checkpoint.json"
-    return int(json.loads(checkpoint.read_text())["journal"]["length"]) if checkpoint.exists() else -1
+    if not checkpoint.exists():
+        return -1
+    return int(json.loads(checkpoint.read_text())["journal"]["length"])
 
 
-def kill_midway(arguments: list[str], folder: Path, whole: int, seconds: float) -> None:
-    """A run this short ends before its first save is due, so it is paused until then."""
+def kill_midway(command: list[str], folder: Path, finished_bytes: int, seconds: float) -> None:
+    """Leaves a killed run in `folder` that has saved between a fifth and two thirds of its journal.
+
+    `finished_bytes` and `seconds` are the journal's length and the duration of the finished run.
+    These runs are so short that they would end before they first save any results. So the run is
+    paused until a save is due, and killed right after that save.
+    """
+    command = [*command, "--threads", "1", "--out", str(folder)]
     for attempt in range(100):
         shutil.rmtree(folder, ignore_errors=True)
-        command = [str(ISNORK), *arguments, "--threads", "1", "--out", str(folder)]
         with subprocess.Popen(command, stdout=subprocess.DEVNULL) as run:
             while saved_bytes(folder) < 0:
                 pass
+
+            # The attempts cycle through pauses at 20% to 90% of the run's duration.
             time.sleep(seconds * (attempt % 8 + 2) / 10)
             run.send_signal(signal.SIGSTOP)
             time.sleep(SAVE_INTERVAL + 0.1)
             run.send_signal(signal.SIGCONT)
+
             while saved_bytes(folder) == 0 and run.poll() is None:
                 pass
             run.kill()
-        if whole / 5 < saved_bytes(folder) < whole * 2 / 3:
+
+        if finished_bytes / 5 < saved_bytes(folder) < finished_bytes * 2 / 3:
             return
     sys.exit(f"{folder} could never be killed midway")
 
 
-# A run stores its working folder, which should not be anybody's own.
-with tempfile.TemporaryDirectory() as scratch:
-    shutil.copytree(STORED, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns("runs"))
-    os.chdir(scratch)
-    for line in RUNS:
-        name, command = line.split(": ")
-        finished = Path("runs", name)
-        started = time.monotonic()
-        subprocess.run([ISNORK, *shlex.split(command), "--out", finished], check=True)
-        seconds, killed = time.monotonic() - started, Path("runs", f"{name}-killed")
-        kill_midway(shlex.split(command), killed, saved_bytes(finished), seconds)
-    for page in Path("runs").rglob("*.html"):
+def play(isnork: Path, line: str) -> None:
+    """Plays one line of the list into runs/, first to its end and then until it is killed."""
+    name, arguments = line.split(": ")
+    command = [str(isnork), *shlex.split(arguments)]
+
+    finished = Path("runs", name)
+    started = time.monotonic()
+    subprocess.run([*command, "--out", str(finished)], check=True)
+    seconds = time.monotonic() - started
+
+    kill_midway(command, Path("runs", f"{name}-killed"), saved_bytes(finished), seconds)
+
+
+def shrink_pages(runs: Path) -> None:
+    """Removes the reports, and replaces handouts and replays by placeholders."""
+    for page in runs.rglob("*.html"):
         if page.name == "report.html":
             page.unlink()
+        elif page.name == "index.html":
+            # isnork recognises a handout by this tag.
+            page.write_text("<section data-handout>\n")
         else:
-            page.write_text("<section data-handout>\n" if page.name == "index.html" else "replay\n")
-    shutil.copytree("runs", STORED / "runs", dirs_exist_ok=True)
+            page.write_text("replay\n")
+
+
+def main() -> None:
+    isnork = Path(sys.argv[1]).resolve()
+    lines = Path(sys.argv[2]).read_text().splitlines()
+
+    # A run stores the path of its working folder. A temporary folder keeps personal paths out of
+    # the repository.
+    with tempfile.TemporaryDirectory() as scratch:
+        shutil.copytree(STORED, scratch, dirs_exist_ok=True, ignore=shutil.ignore_patterns("runs"))
+        os.chdir(scratch)
+        for line in lines:
+            play(isnork, line)
+        shrink_pages(Path("runs"))
+        shutil.copytree("runs", STORED / "runs", dirs_exist_ok=True)
+
+
+if __name__ == "__main__":
+    main()
