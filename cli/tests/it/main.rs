@@ -9,3 +9,4 @@ mod rendezvous;
 mod runs;
 #[cfg(feature = "games")]
 mod submarines;
+mod support;

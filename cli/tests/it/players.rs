@@ -1,69 +1,58 @@
 //! `exec:` players, `serve-player` and `check-player`, through the real binary.
 
-use std::fs;
 use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::process::{Command, Stdio};
 
 use isnork_tournament::shell_quote;
 use serde_json::Value;
 
-const ISNORK: &str = env!("CARGO_BIN_EXE_isnork");
+use crate::support::{BAD_INPUT, Folder, ISNORK, Printed, SUCCESS};
 
-/// `options` are split at spaces; the strategy is not.
-fn isnork(folder: &Path, options: &str, strategy: &str) -> Command {
-    let mut command = Command::new(ISNORK);
-    command
-        .current_dir(folder)
-        .args(options.split(' '))
-        .args(["--strategy", strategy]);
+/// Prepares to run `isnork` with `--strategy`. The strategy is passed as one word, whatever spaces
+/// or quotes it contains.
+fn command(folder: &Folder, arguments: &str, strategy: &str) -> Command {
+    let mut command = folder.command(arguments);
+    command.args(["--strategy", strategy]);
     command
 }
 
+/// Returns the name of a player that runs `isnork serve-player` with these options.
 fn served(options: &str) -> String {
     format!("exec:{} serve-player {options}", shell_quote(ISNORK))
 }
 
-#[track_caller]
-fn run(mut command: Command, code: i32) -> String {
-    let Output {
-        status,
-        stdout,
-        stderr,
-    } = command.output().unwrap();
-    let (stdout, stderr) = (
-        String::from_utf8(stdout).unwrap(),
-        String::from_utf8(stderr).unwrap(),
-    );
-    assert_eq!(status.code(), Some(code), "{stdout}{stderr}");
-    if code == 0 { stdout } else { stdout + &stderr }
+/// Everything that a dive produced, except for the name of its strategy.
+#[derive(PartialEq)]
+struct DiveRecord {
+    result: Value,
+    trace: String,
 }
 
-/// A dive's result and its whole trace.
-fn dive(options: &str, strategy: &str) -> (Value, String) {
-    let folder = tempfile::tempdir().unwrap();
-    let options = format!("dive --json --trace trace.csv --no-time-limits -d 12 -n 3 {options}");
-    let mut result: Value = run(isnork(folder.path(), &options, strategy), 0)
-        .parse()
-        .unwrap();
+/// Plays a small dive with these extra options.
+fn dive(options: &str, strategy: &str) -> DiveRecord {
+    let folder = Folder::new();
+    let arguments = format!("dive --json --trace trace.csv --no-time-limits -d 12 -n 3 {options}");
+    let printed = Printed::by(&mut command(&folder, &arguments, strategy), SUCCESS);
+
+    let mut result: Value = printed.stdout.parse().unwrap();
     assert_eq!(result["strategy"].take(), strategy);
-    (
+    DiveRecord {
         result,
-        fs::read_to_string(folder.path().join("trace.csv")).unwrap(),
-    )
+        trace: folder.read("trace.csv"),
+    }
 }
 
 #[test]
 fn a_served_strategy_gives_exactly_the_in_process_dive() {
-    let every = isnork::lab::strategies::all();
-    let others = every
+    let strategies = isnork::lab::strategies::all();
+    let every_strategy = strategies
         .iter()
         .map(|strategy| (strategy.name(), "--board treasure --seed 7"));
-    let classic = [
+    let other_settings = [
         ("pod", "--board kraken --rules classic -r 3.3"),
         ("pod", "--board whale --mute"),
     ];
-    for (name, options) in others.chain(classic) {
+    for (name, options) in every_strategy.chain(other_settings) {
         let over_the_protocol = dive(options, &served(&format!("--strategy {name}")));
         assert!(over_the_protocol == dive(options, name), "{name} {options}");
     }
@@ -73,8 +62,15 @@ fn a_served_strategy_gives_exactly_the_in_process_dive() {
 fn parameters_reach_a_served_strategy_from_either_side() {
     let options = "--board whale --set inwards=true";
     let expected = dive(options, "sweep");
-    assert!(expected.1 != dive("--board whale", "sweep").1);
-    assert!(dive(options, &served("--strategy sweep")) == expected);
+    assert!(expected.trace != dive("--board whale", "sweep").trace);
+
+    let set_by_host = dive(options, &served("--strategy sweep"));
+    let set_by_player = dive(
+        "--board whale",
+        &served("--strategy sweep --set inwards=true"),
+    );
+    assert!(set_by_host == expected);
+    assert!(set_by_player == expected);
     assert!(
         dive(
             "--board whale",
@@ -85,13 +81,13 @@ fn parameters_reach_a_served_strategy_from_either_side() {
 
 #[test]
 fn tuning_a_served_strategy_finds_the_same_values() {
-    let folder = tempfile::tempdir().unwrap();
+    let folder = Folder::new();
     let tune = |out: &str, strategy: &str| {
         let options = format!(
             "tune --board whale -d 10 -n 1 --budget 60 --threads 2 --no-time-limits --out {out}"
         );
-        run(isnork(folder.path(), &options, strategy), 0);
-        fs::read_to_string(folder.path().join(out).join("trials.csv")).unwrap()
+        Printed::by(&mut command(&folder, &options, strategy), SUCCESS);
+        folder.read(&format!("{out}/trials.csv"))
     };
     assert_eq!(
         tune("served", &served("--strategy sweep")),
@@ -101,8 +97,8 @@ fn tuning_a_served_strategy_finds_the_same_values() {
 
 #[test]
 fn serve_player_refuses_a_bad_line() {
-    let mut command = isnork(Path::new("."), "serve-player", "pod");
-    let mut child = command
+    let folder = Folder::new();
+    let mut child = command(&folder, "serve-player", "pod")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -114,14 +110,13 @@ fn serve_player_refuses_a_bad_line() {
         .unwrap()
         .write_all(b"{\"type\":\"hello\",\"protocol\":1}\n{\"type\":\"dive\"}\n")
         .unwrap();
-    let output = child.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(2));
-    assert_eq!(
-        serde_json::from_slice::<Value>(&output.stdout).unwrap()["name"],
-        "pod"
-    );
+
+    let printed = Printed::from_output(child.wait_with_output().unwrap(), BAD_INPUT);
+    let hello: Value = printed.stdout.parse().unwrap();
+    assert_eq!(hello["name"], "pod");
     assert!(
-        String::from_utf8_lossy(&output.stderr)
+        printed
+            .stderr
             .contains("line 2 from the host: missing field `index`")
     );
 }
@@ -140,21 +135,21 @@ fn bad_commands_and_limits_are_bad_input() {
         ("dive --turn-limit 0", "pod", "above 0"),
         ("dive --startup-limit nan", "pod", "above 0"),
     ] {
-        let message = run(isnork(Path::new("."), options, strategy), 2);
+        let message =
+            Printed::by(&mut command(&Folder::new(), options, strategy), BAD_INPUT).both();
         assert!(message.contains(expected), "{message}");
     }
 }
 
 #[test]
 fn check_player_passes_a_sound_player_and_warns_of_bad_habits() {
-    let report = run(
-        isnork(
-            Path::new("."),
-            "check-player --no-time-limits",
-            &served("--strategy random"),
-        ),
-        0,
+    let folder = Folder::new();
+    let mut check = command(
+        &folder,
+        "check-player --no-time-limits",
+        &served("--strategy random"),
     );
+    let report = Printed::by(&mut check, SUCCESS).stdout;
     for expected in [
         "away from the boat",
         "off the grid",
@@ -166,31 +161,26 @@ fn check_player_passes_a_sound_player_and_warns_of_bad_habits() {
 
 #[cfg(unix)]
 mod misbehaving {
+    use std::fs;
     use std::thread::sleep;
     use std::time::{Duration, Instant};
 
     use super::*;
+    use crate::support::FAILED;
 
     const UNTIL_THE_FIRST_TURN: &str = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive; echo '{"type":"ready"}'; read turn"#;
 
-    fn folder_with_player(first_turn: &str) -> tempfile::TempDir {
-        let folder = tempfile::tempdir().unwrap();
-        fs::write(
-            folder.path().join("player.sh"),
-            format!("{UNTIL_THE_FIRST_TURN}\n{first_turn}\n"),
-        )
-        .unwrap();
-        folder
+    fn folder_with_player(first_turn: &str) -> Folder {
+        let script = format!("{UNTIL_THE_FIRST_TURN}\n{first_turn}\n");
+        Folder::with_files(&[("player.sh", &script)])
     }
 
+    /// Waits until `condition` holds, and fails the test if that takes more than a minute.
     #[track_caller]
-    fn eventually<T>(mut probe: impl FnMut() -> Option<T>) -> T {
+    fn wait_until(condition: impl Fn() -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
-        loop {
-            if let Some(found) = probe() {
-                return found;
-            }
-            assert!(Instant::now() < deadline, "it never happened");
+        while !condition() {
+            assert!(Instant::now() < deadline, "the condition never held");
             sleep(Duration::from_millis(20));
         }
     }
@@ -204,17 +194,17 @@ mod misbehaving {
     }
 
     fn is_running(pid: &str) -> bool {
-        signal("0", pid)
-            && !fs::read_to_string(format!("/proc/{pid}/stat"))
-                .unwrap_or_default()
-                .contains(") Z")
+        let status = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+        let is_zombie = status.contains(") Z");
+        signal("0", pid) && !is_zombie
     }
 
     #[test]
     fn dive_and_check_player_say_where_a_player_failed() {
         let folder = folder_with_player("echo out of air >&2; exit 3");
-        for command in ["dive", "check-player"] {
-            let message = run(isnork(folder.path(), command, "exec:sh player.sh"), 1);
+        for name in ["dive", "check-player"] {
+            let message =
+                Printed::by(&mut command(&folder, name, "exec:sh player.sh"), FAILED).both();
             for expected in [
                 "snorkeler 0 failed in minute 0",
                 "exit status: 3",
@@ -227,21 +217,20 @@ mod misbehaving {
 
     #[test]
     fn shown_stderr_names_the_snorkeler_and_the_minute() {
-        let folder = tempfile::tempdir().unwrap();
+        let folder = Folder::new();
         let script = r#"read hello; echo hi >&2; echo '{"type":"hello","protocol":1,"features":["team","sleep"]}'
             for index in 0 1; do read dive; echo "dive $index" >&2; echo '{"type":"ready"}'; done
             for minute in 0 5; do for index in 0 1; do
                 read turn; printf "a\n$index at $minute" >&2
                 echo '{"type":"action","minute":'$minute',"sleep_until":'$((5 + 100 * minute))'}'
             done; done; read end; echo bye >&2"#;
-        fs::write(folder.path().join("player.sh"), script).unwrap();
-        fs::write(
-            folder.path().join("none.csv"),
+        folder.write("player.sh", script);
+        folder.write(
+            "none.csv",
             "name,happiness,min_count,max_count\nEel,1,0,0\n",
-        )
-        .unwrap();
+        );
         let options = "dive -n 2 --board none.csv --show-stderr --no-time-limits";
-        let output = isnork(folder.path(), options, "exec:sh player.sh")
+        let output = command(&folder, options, "exec:sh player.sh")
             .output()
             .unwrap();
         let shown = String::from_utf8(output.stderr).unwrap();
@@ -257,33 +246,19 @@ mod misbehaving {
     #[test]
     fn a_tournament_goes_on_and_can_rank_failures_below_a_bad_score() {
         let folder = folder_with_player("echo out of air >&2; exit 3");
-        let options = "tournament --board whale -n 2 --rescue-penalty 1000000 --seeds 3 --failed-as last --out run";
-        let output = isnork(
-            folder.path(),
-            options,
-            "exec:sh player.sh,exec:false,random",
-        )
-        .output()
-        .unwrap();
-        let read = |name: &str| fs::read_to_string(folder.path().join("run").join(name)).unwrap();
-        assert!(
-            String::from_utf8_lossy(&[output.stdout, output.stderr].concat())
-                .contains("out of air")
-        );
-        assert!(
-            read("summary.csv")
-                .lines()
-                .nth(1)
-                .unwrap()
-                .contains("random")
-        );
-        assert_eq!(read("dives.csv").matches("out of air").count(), 3);
-        assert_eq!(
-            read("dives.csv")
-                .matches("before it answered `hello`")
-                .count(),
-            3
-        );
+        let options = "tournament --board whale -n 2 --rescue-penalty 1000000 --seeds 3 \
+            --failed-as last --out run";
+        let strategies = "exec:sh player.sh,exec:false,random";
+        let printed = Printed::by(&mut command(&folder, options, strategies), SUCCESS);
+        assert!(printed.both().contains("out of air"));
+
+        let summary = folder.read("run/summary.csv");
+        let winner = summary.lines().nth(1).unwrap();
+        assert!(winner.contains("random"));
+
+        let dives = folder.read("run/dives.csv");
+        assert_eq!(dives.matches("out of air").count(), 3);
+        assert_eq!(dives.matches("before it answered `hello`").count(), 3);
     }
 
     #[test]
@@ -292,14 +267,15 @@ mod misbehaving {
             let folder = folder_with_player(
                 "trap '' INT TERM HUP; sleep 600 & echo $$ $! >new; mv new pids; wait",
             );
-            let mut host = isnork(folder.path(), "dive --no-time-limits", "exec:sh player.sh")
+            let mut host = command(&folder, "dive --no-time-limits", "exec:sh player.sh")
                 .spawn()
                 .unwrap();
-            let pids = eventually(|| fs::read_to_string(folder.path().join("pids")).ok());
+            wait_until(|| folder.join("pids").exists());
+            let pids = folder.read("pids");
             assert!(pids.split_whitespace().all(is_running));
             assert!(signal(name, &host.id().to_string()));
             assert!(!host.wait().unwrap().success());
-            eventually(|| (!pids.split_whitespace().any(is_running)).then_some(()));
+            wait_until(|| !pids.split_whitespace().any(is_running));
         }
     }
 }

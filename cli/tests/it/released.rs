@@ -3,208 +3,221 @@
 //! The solvers have been revised, so a tuning run keeps its dives, and goes on to another answer.
 //! `pod` has been revised since, so its runs open, and resume only once it has played them anew.
 
-use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Output, Stdio};
 
 use serde_json::Value;
-use tempfile::TempDir;
 
-const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/stored");
+use crate::support::{Folder, STORED, csv_rows};
 
 /// The runs whose players are `awk` or `sh` scripts.
 const NEED_UNIX: [&str; 3] = ["objective", "compare-script", "roster"];
 /// The run whose players are confined, which only Linux can do.
 const NEEDS_LINUX: &str = "class";
 
-/// A copy of the stored files, to run in.
-struct Folder(TempDir);
+/// The run whose player needs Python.
+const NEEDS_PYTHON: &str = "python";
 
-impl Folder {
-    fn new() -> Self {
-        let folder = tempfile::tempdir().unwrap();
-        copy(Path::new(STORED), folder.path());
-        Self(folder)
+/// The suffix of the folder that holds a run as it was when it was killed.
+const KILLED: &str = "-killed";
+
+/// A run that a release stored, both finished and killed part of the way through.
+#[derive(Clone, Copy)]
+struct StoredRun {
+    /// The name of the finished run's folder in `runs/`.
+    name: &'static str,
+    /// The arguments of `isnork` that started the run.
+    line: &'static str,
+}
+
+impl StoredRun {
+    /// Returns the arguments that resume this run in the folder `out`.
+    fn resume_line(&self, out: &str) -> String {
+        let (command, _options) = self.line.split_once(" --").unwrap();
+        format!("{command} --out {out} --resume")
     }
 
-    fn output(&self, line: &str) -> Output {
-        Command::new(env!("CARGO_BIN_EXE_isnork"))
-            .args(shell_words::split(line).unwrap())
-            .current_dir(self.0.path())
-            .stdin(Stdio::null())
-            .output()
-            .unwrap()
+    fn has_pod(&self) -> bool {
+        self.line.contains("pod")
     }
 
-    #[track_caller]
-    fn run(&self, line: &str) -> Vec<u8> {
-        let output = self.output(line);
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "isnork {line}\n{said}");
-        output.stdout
-    }
-
-    fn read(&self, file: &str) -> String {
-        fs::read_to_string(self.0.path().join(file)).unwrap_or_else(|e| panic!("{file}: {e}"))
-    }
-
-    /// Compares the results in `out` with those that the release stored for the run `name`.
-    fn assert_results(&self, out: &str, name: &str) {
-        for file in [
-            "dives.csv",
-            "trials.csv",
-            "best.toml",
-            "summary.csv",
-            "summary.json",
-            "scan.csv",
-        ] {
-            let Ok(then) = fs::read_to_string(format!("{STORED}/runs/{name}/{file}")) else {
-                continue;
-            };
-            // The release left failed dives out of the means, though they counted as 0.
-            let then = then.replace(",24,24,,,,,,,", ",24,24,0,0,0,0,0,0,");
-            let place = format!("{out}/{file}");
-            let now = self.read(&place);
-            match file {
-                "summary.csv" | "scan.csv" => {
-                    assert_within(&columns(&then), &columns(&now), &place)
-                }
-                "summary.json" => assert_within(&json(&then), &json(&now), &place),
-                _ => assert!(then == now, "{place} differs:\n{now}"),
-            }
-        }
-        assert!(self.read(&format!("{out}/report.html")).contains("</html>"));
+    /// Returns whether the command is `tune`, which may follow the name of a companion game.
+    fn is_tuning(&self) -> bool {
+        self.line.split(' ').take(2).any(|word| word == "tune")
     }
 }
 
-fn copy(from: &Path, to: &Path) {
-    fs::create_dir_all(to).unwrap();
-    for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
-        if entry.path().is_dir() {
-            copy(&entry.path(), &to.join(entry.file_name()));
-        } else {
-            fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
-        }
-    }
-}
-
-fn json(text: impl AsRef<[u8]>) -> Value {
-    serde_json::from_slice(text.as_ref()).unwrap()
-}
-
-/// The rows of a CSV file, each as an object.
-fn columns(text: &str) -> Value {
-    let mut reader = csv::Reader::from_reader(text.as_bytes());
-    let rows = reader.deserialize::<BTreeMap<String, String>>();
-    serde_json::to_value(rows.map(Result::unwrap).collect::<Vec<_>>()).unwrap()
-}
-
-fn is_corrected(then: &Value, now: &Value) -> bool {
-    let pair = format!("{then} {now}").replace('"', "");
-    include_str!("../released/corrected.txt")
-        .lines()
-        .any(|it| it == pair)
-}
-
-/// All that was there still is. Keys may be added, and the listed ends of intervals corrected.
-fn assert_within(then: &Value, now: &Value, place: &str) {
-    match (then, now) {
-        (Value::Object(then), Value::Object(now)) => {
-            for (key, value) in then {
-                assert!(now.contains_key(key), "{place} has lost `{key}`");
-                assert_within(value, &now[key], &format!("{place}, {key}"));
-            }
-        }
-        (Value::Array(then), Value::Array(now)) => {
-            assert_eq!(then.len(), now.len(), "{place}");
-            (then.iter().zip(now)).for_each(|(then, now)| assert_within(then, now, place));
-        }
-        _ => assert!(
-            then == now || is_corrected(then, now),
-            "{place}: {then} is {now}"
-        ),
-    }
-}
-
-/// Each run's name and command, with or without the one that needs Python.
-fn runs(python: bool) -> impl Iterator<Item = (&'static str, &'static str)> {
+/// Returns the stored runs that this operating system can play.
+fn all_runs() -> impl Iterator<Item = StoredRun> {
     let lists = [
         include_str!("../released/runs-9a4907c.txt"),
         include_str!("../released/runs-448bb13.txt"),
         include_str!("../released/runs-5839072.txt"),
     ];
-    (lists.into_iter().flat_map(str::lines))
-        .map(|line| line.split_once(": ").unwrap())
-        .filter(move |(name, _)| (*name == "python") == python)
-        .filter(|(name, _)| cfg!(unix) || !NEED_UNIX.contains(name))
-        .filter(|(name, _)| cfg!(target_os = "linux") || *name != NEEDS_LINUX)
+    lists
+        .into_iter()
+        .flat_map(str::lines)
+        .map(|listed| {
+            let (name, line) = listed.split_once(": ").unwrap();
+            StoredRun { name, line }
+        })
+        .filter(|run| cfg!(unix) || !NEED_UNIX.contains(&run.name))
+        .filter(|run| cfg!(target_os = "linux") || run.name != NEEDS_LINUX)
 }
 
-fn has_pod((_, line): &(&str, &str)) -> bool {
-    line.contains("pod")
+fn runs_without_python() -> impl Iterator<Item = StoredRun> {
+    all_runs().filter(|run| run.name != NEEDS_PYTHON)
 }
 
-fn is_tuning(line: &str) -> bool {
-    line.split(' ').take(2).any(|word| word == "tune")
+fn runs_with_python() -> impl Iterator<Item = StoredRun> {
+    all_runs().filter(|run| run.name == NEEDS_PYTHON)
 }
 
+/// Asserts that the results in the folder `out` match those that the release stored for the run `name`.
+fn assert_results(folder: &Folder, out: &str, name: &str) {
+    for file in [
+        "dives.csv",
+        "trials.csv",
+        "best.toml",
+        "summary.csv",
+        "summary.json",
+        "scan.csv",
+    ] {
+        let Ok(released) = fs::read_to_string(format!("{STORED}/runs/{name}/{file}")) else {
+            continue;
+        };
+        // The release left the means blank for an entry whose 24 dives all failed, although each
+        // of those dives counted as 0.
+        let released = released.replace(",24,24,,,,,,,", ",24,24,0,0,0,0,0,0,");
+
+        let place = format!("{out}/{file}");
+        let current = folder.read(&place);
+        match file {
+            "summary.csv" | "scan.csv" => {
+                assert_preserved(
+                    &csv_rows(&released).into(),
+                    &csv_rows(&current).into(),
+                    &place,
+                );
+            }
+            "summary.json" => {
+                assert_preserved(
+                    &released.parse().unwrap(),
+                    &current.parse().unwrap(),
+                    &place,
+                );
+            }
+            _ => assert!(released == current, "{place} differs:\n{current}"),
+        }
+    }
+    assert!(
+        folder
+            .read(&format!("{out}/report.html"))
+            .contains("</html>")
+    );
+}
+
+/// Returns whether `corrected.txt` lists `current` as the correction of the value `released`.
+fn is_corrected(released: &Value, current: &Value) -> bool {
+    let pair = format!("{released} {current}").replace('"', "");
+    include_str!("../released/corrected.txt")
+        .lines()
+        .any(|line| line == pair)
+}
+
+/// Asserts that `current` has every value of `released`. Objects may have gained keys, and the
+/// interval ends in `corrected.txt` may have been corrected. `place` goes into the failure's message.
+fn assert_preserved(released: &Value, current: &Value, place: &str) {
+    match (released, current) {
+        (Value::Object(released), Value::Object(current)) => {
+            for (key, value) in released {
+                assert!(current.contains_key(key), "{place} has lost `{key}`");
+                assert_preserved(value, &current[key], &format!("{place}, {key}"));
+            }
+        }
+        (Value::Array(released), Value::Array(current)) => {
+            assert_eq!(released.len(), current.len(), "{place}");
+            for (released, current) in released.iter().zip(current) {
+                assert_preserved(released, current, place);
+            }
+        }
+        _ => assert!(
+            released == current || is_corrected(released, current),
+            "{place}: {released} has become {current}"
+        ),
+    }
+}
+
+/// Asserts that the tuning run in `out` has reached its final test within its budget.
 fn assert_finished(folder: &Folder, out: &str) {
-    let summary = json(folder.read(&format!("{out}/summary.json")));
+    let summary = folder.read_json(&format!("{out}/summary.json"));
     assert!(summary["test"].is_object(), "{out}");
     assert!(summary["dives_used"].as_u64().unwrap() <= summary["budget"].as_u64().unwrap());
 }
 
-fn resume(python: bool, ending: &str) {
-    let folder = Folder::new();
-    for (name, line) in runs(python).filter(|run| !has_pod(run)) {
-        let (command, _) = line.split_once(" --").unwrap();
-        let out = format!("runs/{name}{ending}");
-        let trust = if name == "roster" { "--no-sandbox" } else { "" };
-        folder.run(&format!("{command} --out {out} --resume {trust}"));
-        if ending.is_empty() || !is_tuning(line) {
-            folder.assert_results(&out, name);
-            continue;
+/// Resumes each run that does not involve `pod`, and checks its results. `suffix` is empty for the
+/// finished runs, or [`KILLED`].
+fn assert_runs_resume(runs: impl Iterator<Item = StoredRun>, suffix: &str) {
+    let folder = Folder::with_released_files();
+    for run in runs.filter(|run| !run.has_pod()) {
+        let out = format!("runs/{}{suffix}", run.name);
+        let trust = if run.name == "roster" {
+            "--no-sandbox"
+        } else {
+            ""
+        };
+        folder.run(&format!("{} {trust}", run.resume_line(&out)));
+
+        if suffix == KILLED && run.is_tuning() {
+            // The solver differs from the release's, so only the stored trials stay the same.
+            let released = fs::read_to_string(format!("{STORED}/{out}/trials.csv")).unwrap();
+            let current = folder.read(&format!("{out}/trials.csv"));
+            assert!(
+                current.starts_with(&released) && current.len() > released.len(),
+                "{out}"
+            );
+            assert_finished(&folder, &out);
+        } else {
+            assert_results(&folder, &out, run.name);
         }
-        let then = fs::read_to_string(format!("{STORED}/{out}/trials.csv")).unwrap();
-        let now = folder.read(&format!("{out}/trials.csv"));
-        assert!(now.starts_with(&then) && now.len() > then.len(), "{out}");
-        assert_finished(&folder, &out);
     }
 }
 
-fn play_again(python: bool) {
-    let folder = Folder::new();
-    for (name, line) in runs(python).filter(|run| !has_pod(run)) {
-        // The upgrade steps of the changelog.
-        let former = match line.split(' ').next() {
-            _ if name == "roster" => "--no-sandbox --first-seed 1 --rank-by mean",
-            _ if name == "class" => "",
-            Some("tournament") => "--rank-by mean",
+/// Plays the command of each run that does not involve `pod` from the start, and checks its results.
+fn assert_commands_repeat(runs: impl Iterator<Item = StoredRun>) {
+    let folder = Folder::with_released_files();
+    for run in runs.filter(|run| !run.has_pod()) {
+        let StoredRun { name, line } = run;
+        // These options restore the release's defaults, as the changelog's upgrade steps describe.
+        let released_defaults = match name {
+            "roster" => "--no-sandbox --first-seed 1 --rank-by mean",
+            "class" => "",
+            _ if line.starts_with("tournament ") => "--rank-by mean",
             _ => "",
         };
-        folder.run(&format!("{line} {former} --out {name}"));
-        if is_tuning(line) {
+        folder.run(&format!("{line} {released_defaults} --out {name}"));
+
+        if run.is_tuning() {
             assert_finished(&folder, name);
         } else if line.starts_with("compare") {
             // A new comparison gives each pair a seed of its own, so only its verdict is the same.
             let verdict =
-                |out: &str| json(folder.read(&format!("{out}/summary.json")))["verdict"].take();
+                |out: &str| folder.read_json(&format!("{out}/summary.json"))["verdict"].take();
             assert_eq!(verdict(name), verdict(&format!("runs/{name}")));
         } else {
-            folder.assert_results(name, name);
+            assert_results(&folder, name, name);
         }
     }
 }
 
 #[test]
 fn every_run_opens_and_a_finished_one_keeps_its_results() {
-    let folder = Folder::new();
-    for (name, _) in runs(false) {
+    let folder = Folder::with_released_files();
+    for StoredRun { name, .. } in runs_without_python() {
         folder.run(&format!("report runs/{name}"));
-        folder.assert_results(&format!("runs/{name}"), name);
-        folder.run(&format!("report runs/{name}-killed"));
-        let page = folder.read(&format!("runs/{name}-killed/report.html"));
+        assert_results(&folder, &format!("runs/{name}"), name);
+
+        folder.run(&format!("report runs/{name}{KILLED}"));
+        let page = folder.read(&format!("runs/{name}{KILLED}/report.html"));
         assert!(page.contains("</html>"), "{name}");
     }
 }
@@ -212,7 +225,7 @@ fn every_run_opens_and_a_finished_one_keeps_its_results() {
 #[test]
 #[cfg(unix)]
 fn stored_handouts_follow_a_new_grading() {
-    let folder = Folder::new();
+    let folder = Folder::with_released_files();
     folder.run("report runs/roster --failed-as 5000");
     let page = folder.read("runs/roster/handouts/Team 1/index.html");
     assert!(page.contains("Rank 2 of 2"), "{page}");
@@ -224,64 +237,55 @@ fn stored_handouts_follow_a_new_grading() {
 
 #[test]
 fn finished_runs_resume_unchanged() {
-    resume(false, "");
+    assert_runs_resume(runs_without_python(), "");
 }
 
 #[test]
 fn killed_runs_resume_with_every_dive() {
-    resume(false, "-killed");
+    assert_runs_resume(runs_without_python(), KILLED);
 }
 
 #[test]
 fn the_same_commands_give_the_same_results() {
-    play_again(false);
+    assert_commands_repeat(runs_without_python());
 }
 
 #[test]
 fn runs_of_the_released_pod_are_not_continued_by_this_one() {
-    let folder = Folder::new();
-    for ((name, line), ending) in runs(false)
-        .filter(has_pod)
-        .flat_map(|run| [(run, ""), (run, "-killed")])
-    {
-        let (command, _) = line.split_once(" --").unwrap();
-        let out = format!("runs/{name}{ending}");
-        let output = folder.output(&format!("{command} --out {out} --resume"));
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(
-            output.status.code() == Some(2) && said.contains("revision 1 of `pod`"),
-            "{out}: {said}"
-        );
-        for file in fs::read_dir(format!("{STORED}/{out}"))
-            .unwrap()
-            .map(Result::unwrap)
-        {
-            let now = fs::read(folder.0.path().join(&out).join(file.file_name())).unwrap();
-            assert!(
-                now == fs::read(file.path()).unwrap(),
-                "{file:?} has changed"
-            );
+    let folder = Folder::with_released_files();
+    for run in runs_without_python().filter(StoredRun::has_pod) {
+        for suffix in ["", KILLED] {
+            let out = format!("runs/{}{suffix}", run.name);
+            folder.assert_refused(&run.resume_line(&out), "revision 1 of `pod`");
+
+            for file in fs::read_dir(format!("{STORED}/{out}")).unwrap() {
+                let file = file.unwrap();
+                let current = fs::read(folder.join(&out).join(file.file_name())).unwrap();
+                assert!(
+                    current == fs::read(file.path()).unwrap(),
+                    "{file:?} has changed"
+                );
+            }
         }
     }
 }
 
 #[test]
-fn the_commands_of_those_runs_still_work_and_only_pods_dives_differ() {
-    let folder = Folder::new();
-    for (name, line) in runs(false).filter(has_pod) {
+fn released_commands_with_pod_work_and_only_its_dives_differ() {
+    let folder = Folder::with_released_files();
+    for StoredRun { name, line } in runs_without_python().filter(StoredRun::has_pod) {
         folder.run(&format!("{line} --out {name}"));
         if line.starts_with("tournament") {
-            let others = |out: &str| {
+            let rivals_rows = |out: &str| -> Vec<String> {
                 let dives = folder.read(&format!("{out}/dives.csv"));
-                Vec::from_iter(
-                    dives
-                        .lines()
-                        .filter(|row| row.contains("sweep") || row.contains("random"))
-                        .map(str::to_owned),
-                )
+                dives
+                    .lines()
+                    .filter(|row| row.contains("sweep") || row.contains("random"))
+                    .map(str::to_owned)
+                    .collect()
             };
-            assert!(!others(name).is_empty());
-            assert_eq!(others(name), others(&format!("runs/{name}")));
+            assert!(!rivals_rows(name).is_empty());
+            assert_eq!(rivals_rows(name), rivals_rows(&format!("runs/{name}")));
         }
     }
 }
@@ -289,14 +293,14 @@ fn the_commands_of_those_runs_still_work_and_only_pods_dives_differ() {
 #[test]
 #[ignore = "needs python3; .ci/steps/45-released.sh runs it"]
 fn the_python_starter_plays_and_resumes() {
-    resume(true, "");
-    resume(true, "-killed");
-    play_again(true);
+    assert_runs_resume(runs_with_python(), "");
+    assert_runs_resume(runs_with_python(), KILLED);
+    assert_commands_repeat(runs_with_python());
 }
 
 #[test]
 fn a_finished_tournament_takes_more_seeds() {
-    let folder = Folder::new();
+    let folder = Folder::with_released_files();
     folder.run("tournament --out runs/tournament --resume --replace tuned=pod@pod.toml");
     let before = folder.read("runs/tournament/dives.csv");
     folder.run("tournament --out runs/tournament --resume --seeds 7");
@@ -306,20 +310,28 @@ fn a_finished_tournament_takes_more_seeds() {
 
 #[test]
 fn boards_convert_between_all_formats() {
-    let (folder, formats) = (Folder::new(), ["toml", "csv", "xml"]);
-    for (from, to) in formats.iter().flat_map(|from| formats.map(|to| (from, to))) {
-        let (written, stored) = (format!("from-{from}.{to}"), format!("boards/cove.{to}"));
-        folder.run(&format!("board convert boards/cove.{from} {written}"));
-        assert_eq!(folder.read(&written), folder.read(&stored));
+    let folder = Folder::with_released_files();
+    let formats = ["toml", "csv", "xml"];
+    for from in formats {
+        for to in formats {
+            let written = format!("from-{from}.{to}");
+            folder.run(&format!("board convert boards/cove.{from} {written}"));
+            assert_eq!(
+                folder.read(&written),
+                folder.read(&format!("boards/cove.{to}"))
+            );
+        }
     }
 }
 
 #[test]
 fn a_parameter_file_plays_with_the_same_values_in_the_same_ocean() {
-    let folder = Folder::new();
-    let now = folder.run("dive --board boards/cove.xml --params pod.toml --json");
-    let (mut then, now) = (json(folder.read("dive.json")), json(now));
-    for played in [
+    let folder = Folder::with_released_files();
+    let current = folder.json("dive --board boards/cove.xml --params pod.toml");
+    let mut released = folder.read_json("dive.json");
+
+    // These keys depend on how `pod` plays, which differs from the release.
+    for key in [
         "score",
         "share",
         "earned",
@@ -328,23 +340,21 @@ fn a_parameter_file_plays_with_the_same_values_in_the_same_ocean() {
         "snorkelers",
     ] {
         assert_eq!(
-            then.get(played).is_some(),
-            now.get(played).is_some(),
-            "{played}"
+            released.get(key).is_some(),
+            current.get(key).is_some(),
+            "{key}"
         );
-        then.as_object_mut().unwrap().remove(played);
+        released.as_object_mut().unwrap().remove(key);
     }
-    assert_within(&then, &now, "dive.json");
+    assert_preserved(&released, &current, "dive.json");
 }
 
 #[test]
 fn the_version_of_the_rules_decides_a_resume_and_that_of_the_program_does_not() {
-    let folder = Folder::new();
-    let (file, resume) = (
-        "runs/scan-killed/checkpoint.json",
-        "scan --out runs/scan-killed --resume",
-    );
-    let stored = json(folder.read(file));
+    let folder = Folder::with_released_files();
+    let file = "runs/scan-killed/checkpoint.json";
+    let resume = "scan --out runs/scan-killed --resume";
+    let stored = folder.read_json(file);
     assert_ne!(stored["run"]["version"], env!("CARGO_PKG_VERSION"));
 
     let mut under_other_rules = stored.clone();
@@ -353,28 +363,24 @@ fn the_version_of_the_rules_decides_a_resume_and_that_of_the_program_does_not() 
         .unwrap();
     let rules_version = facts.iter_mut().find(|fact| fact[0] == "rules version");
     rules_version.unwrap()[1] = "0".into();
-    fs::write(folder.0.path().join(file), under_other_rules.to_string()).unwrap();
-    let refusal = folder.output(resume);
-    let said = String::from_utf8_lossy(&refusal.stderr);
-    assert_eq!(refusal.status.code(), Some(2), "{said}");
-    assert!(said.contains("rules version was 0"), "{said}");
+    folder.write(file, &under_other_rules.to_string());
+    folder.assert_refused(resume, "rules version was 0");
 
-    fs::write(folder.0.path().join(file), stored.to_string()).unwrap();
+    folder.write(file, &stored.to_string());
     folder.run(resume);
-    let resumed = json(folder.read(file));
+    let resumed = folder.read_json(file);
     assert_eq!(resumed["run"]["version"], env!("CARGO_PKG_VERSION"));
 }
 
 #[test]
 fn force_clears_a_released_run_of_another_kind_and_protects_its_files_as_inputs() {
-    let folder = Folder::new();
+    let folder = Folder::with_released_files();
     let tournament = "tournament --strategy sweep -d 8 -n 1 --seeds 1 --out runs/tune-3 --force";
 
-    let refusal = folder.output(&format!("{tournament} --params runs/tune-3/best.toml"));
-    let said = String::from_utf8_lossy(&refusal.stderr);
-    assert!(said.contains("this run reads"), "{said}");
+    let with_input = format!("{tournament} --params runs/tune-3/best.toml");
+    folder.assert_refused(&with_input, "this run reads");
 
-    let exists = |name: &str| folder.0.path().join("runs/tune-3").join(name).exists();
+    let exists = |name: &str| folder.join("runs/tune-3").join(name).exists();
     let tuning_files = ["best.toml", "trials.csv", "summary.json"];
     assert!(tuning_files.into_iter().all(exists));
     folder.run(tournament);

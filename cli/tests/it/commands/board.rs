@@ -1,24 +1,20 @@
 use serde_json::json;
 
-use super::Folder;
+use crate::support::Folder;
 
 #[test]
 fn show_prints_the_agreed_json() {
-    let folder = Folder::new().with(
+    let folder = Folder::with_files(&[(
         "sea.toml",
         "[[species]]\nname = 'Eel'\nhappiness = 50\nmoves = true\ncount = [2, 5]\n",
-    );
+    )]);
     let eel = json!({"name": "Eel", "happiness": 50, "dangerous": false, "moves": true, "min_count": 2, "max_count": 5});
     assert_eq!(
         folder.json("board show sea.toml"),
         json!({"species": [eel]})
     );
-    assert!(
-        folder
-            .run("board show sea.toml")
-            .out
-            .contains("a ceiling of 75 to 87.5")
-    );
+    let text = folder.run("board show sea.toml").stdout;
+    assert!(text.contains("a ceiling of 75 to 87.5"));
 }
 
 #[test]
@@ -31,18 +27,15 @@ fn a_board_survives_every_conversion() {
         folder.json("board show new/c.toml"),
         folder.json("board show reef")
     );
-    assert!(
-        folder
-            .run("board convert whale b.xml")
-            .err
-            .contains("Replaced b.xml")
-    );
+
+    let notes = folder.run("board convert whale b.xml").stderr;
+    assert!(notes.contains("Replaced b.xml"));
 }
 
 #[test]
 fn a_generated_board_is_the_one_that_its_name_gives() {
-    let text = Folder::new().run("board generate --seed 7").out;
-    let folder = Folder::new().with("seven.toml", &text);
+    let text = Folder::new().run("board generate --seed 7").stdout;
+    let folder = Folder::with_files(&[("seven.toml", &text)]);
     assert_eq!(
         folder.json("board show seven.toml"),
         folder.json("board show generated:7")
@@ -56,38 +49,24 @@ fn a_generated_board_is_the_one_that_its_name_gives() {
 #[test]
 fn every_listed_board_can_be_dived() {
     let folder = Folder::new();
-    let list = folder.run("board list").out;
-    assert_eq!(list.lines().count(), 1 + 8);
-    for name in list
-        .lines()
-        .skip(1)
-        .filter_map(|line| line.split(' ').next())
-    {
-        assert!(
-            folder.json(&format!("dive --strategy idle --board {name}"))["ceiling"]
-                .as_f64()
-                .unwrap()
-                > 0.0
-        );
+    let list = folder.run("board list").stdout;
+    assert_eq!(list.lines().count(), 1 + 8, "a heading and 8 boards");
+
+    for row in list.lines().skip(1) {
+        let name = row.split(' ').next().unwrap();
+        let dive = folder.json(&format!("dive --strategy idle --board {name}"));
+        assert!(dive["ceiling"].as_f64().unwrap() > 0.0);
     }
 }
 
 #[test]
 fn repeated_names_warn_on_stderr_only() {
-    let folder = Folder::new().with("twins.csv", "name,happiness,count\nEel,1,1\nEel,2,1\n");
-    assert_eq!(
-        folder.json("board show twins.csv")["species"]
-            .as_array()
-            .unwrap()
-            .len(),
-        2
-    );
-    assert!(
-        folder
-            .run("board show twins.csv")
-            .err
-            .starts_with("warning: twins.csv, line 3:")
-    );
+    let folder = Folder::with_files(&[("twins.csv", "name,happiness,count\nEel,1,1\nEel,2,1\n")]);
+    let board = folder.json("board show twins.csv");
+    assert_eq!(board["species"].as_array().unwrap().len(), 2);
+
+    let warning = folder.run("board show twins.csv").stderr;
+    assert!(warning.starts_with("warning: twins.csv, line 3:"));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use super::Folder;
+use crate::support::Folder;
 
 #[test]
 fn the_parts_add_up_to_the_score() {
@@ -14,7 +14,7 @@ fn the_parts_add_up_to_the_score() {
 
 #[test]
 fn set_wins_over_the_parameter_file() {
-    let folder = Folder::new().with("mine.toml", "return_margin = 30\ndanger_radius = 4\n");
+    let folder = Folder::with_files(&[("mine.toml", "return_margin = 30\ndanger_radius = 4\n")]);
     let dive = folder.json("dive --strategy sweep --set return_margin=40 --params mine.toml");
     assert_eq!(dive["parameters"]["return_margin"], 40);
     assert_eq!(dive["parameters"]["danger_radius"], 4.0);
@@ -34,12 +34,12 @@ fn creatures_do_not_depend_on_the_team_and_mute_drops_letters() {
             .filter(|line| line.contains(",creature,"))
             .collect::<String>()
     };
+    // The letter is the last column of a trace.
     let has_letters = |text: &str| text.lines().skip(1).any(|line| !line.ends_with(','));
-    let (talking, muted, idle) = (
-        trace("-n 3"),
-        trace("-n 3 --mute"),
-        trace("-n 1 -r 9 --strategy idle"),
-    );
+
+    let talking = trace("-n 3");
+    let muted = trace("-n 3 --mute");
+    let idle = trace("-n 1 -r 9 --strategy idle");
     assert_eq!(creatures(&talking), creatures(&idle));
     assert!(has_letters(&talking) && !has_letters(&muted));
 }
@@ -56,18 +56,13 @@ fn a_trace_and_a_replay_come_from_one_dive() {
 #[test]
 fn an_input_is_never_overwritten() {
     const BOARD: &str = "name,happiness,count\nEel,1,1\n";
-    let folder = Folder::new().with("sea.csv", BOARD);
+    let folder = Folder::with_files(&[("sea.csv", BOARD)]);
     for arguments in [
         "dive --board sea.csv --trace ./sea.csv",
         "board edit sea.csv --out sea.csv --no-open",
         "board convert sea.csv sea.csv",
     ] {
-        assert!(
-            folder
-                .exits(2, arguments)
-                .err
-                .contains("write to another file")
-        );
+        folder.assert_refused(arguments, "write to another file");
     }
     assert_eq!(folder.read("sea.csv"), BOARD);
 }

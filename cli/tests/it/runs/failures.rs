@@ -1,9 +1,9 @@
 //! A player that crashes, or never starts, as the terminal, the files and its handout tell it.
 
 use std::fs;
-use std::path::Path;
 
-use super::{column, folder_with, run};
+use super::{column, first_command, sh, sh_exits};
+use crate::support::{BAD_INPUT, FAILED, Folder};
 
 /// Swims off the boat in a team of two, and then crashes in minute 50. Alone, it stays aboard.
 const CRASHER: &str = r#"while read -r line; do case $line in
@@ -19,57 +19,42 @@ const BOARD: &str = "name,happiness,count\nFish,10,3\n";
 
 /// Plays a class of `crasher`, `broken` and `rival` on two board files of the same name, into `run`.
 /// Returns the folder, and what the command printed.
-fn play_class() -> (tempfile::TempDir, String) {
-    let folder = folder_with(&[]);
-    let root = folder.path();
+fn play_class() -> (Folder, String) {
+    let folder = Folder::new();
+
     let mut roster = "[[entry]]\nlabel = 'rival'\nstrategy = 'sweep'\n".to_owned();
     for (team, player) in [("crasher", CRASHER), ("broken", BROKEN)] {
-        let home = root.join("class").join(team);
-        fs::create_dir_all(&home).unwrap();
-        fs::write(home.join("player.sh"), player).unwrap();
+        folder.write(&format!("class/{team}/player.sh"), player);
         roster += &format!(
             "[[entry]]\nlabel = '{team}'\nstrategy = 'exec:sh player.sh'\nfolder = '{team}'\n"
         );
     }
-    fs::write(root.join("class/roster.toml"), roster).unwrap();
-    for (place, board) in [
-        ("one", BOARD.to_owned()),
-        ("two", BOARD.replace("10", "20")),
-    ] {
-        fs::create_dir(root.join(place)).unwrap();
-        fs::write(root.join(place).join("my sea.csv"), board).unwrap();
-    }
+    folder.write("class/roster.toml", &roster);
+    folder.write("one/my sea.csv", BOARD);
+    folder.write("two/my sea.csv", &BOARD.replace("10", "20"));
 
     let boards = r#"--board "$PWD/one/my sea.csv" --board "$PWD/two/my sea.csv""#;
     let options = "-d 5 -n 1,2 --seeds 1 --first-seed 1 --no-time-limits --no-sandbox --handouts";
     let line = format!("isnork tournament --roster class/roster.toml {boards} {options} --out run");
-    let said = run(root, &line, 0);
-    (folder, said)
-}
-
-fn read(folder: &Path, file: &str) -> String {
-    fs::read_to_string(folder.join(file)).unwrap()
-}
-
-/// Returns the first command on a page.
-fn first_command(page: &str) -> String {
-    let (_, rest) = page.split_once("class=\"command\"><code>").unwrap();
-    let (command, _) = rest.split_once("</code>").unwrap();
-    command.replace("<span>", "").replace("</span>", "")
+    let printed = sh(&folder, &line);
+    (folder, printed)
 }
 
 #[test]
 fn a_crash_is_the_largest_loss_and_the_worst_dive_under_any_grading() {
-    let (folder, said) = play_class();
-    let folder = folder.path();
+    let (folder, printed) = play_class();
+    let folder = &folder;
     assert!(
-        said.contains("failed dives") && !said.contains("stranding"),
-        "{said}"
+        printed.contains("failed dives") && !printed.contains("stranding"),
+        "{printed}"
     );
 
     for rule in ["played-out", "so-far", "0", "last"] {
-        let said = run(folder, &format!("isnork report run --failed-as {rule}"), 0);
-        assert!(!said.contains("a replay is missing"), "{rule}: {said}");
+        let printed = sh(folder, &format!("isnork report run --failed-as {rule}"));
+        assert!(
+            !printed.contains("a replay is missing"),
+            "{rule}: {printed}"
+        );
 
         let cells = |name| column(&folder.join("run/losses.csv"), name);
         let (labels, sizes, causes) = (cells("strategy"), cells("n"), cells("cause"));
@@ -80,16 +65,16 @@ fn a_crash_is_the_largest_loss_and_the_worst_dive_under_any_grading() {
         assert_eq!(blamed, expected, "{rule}");
     }
 
-    let worst = read(folder, "run/handouts/crasher/worst.html");
+    let worst = folder.read("run/handouts/crasher/worst.html");
     assert!(worst.contains(r#"{"minute":50,"#) && worst.contains("a bug in player.sh"));
 }
 
 #[test]
 fn a_handout_has_the_boards_of_its_commands_and_nothing_of_others() {
     let (folder, _) = play_class();
-    let folder = folder.path();
+    let folder = &folder;
     // The run's folder alone must be enough.
-    run(folder, "rm -r one two run/handouts && isnork report run", 0);
+    sh(folder, "rm -r one two run/handouts && isnork report run");
 
     let handout = folder.join("run/handouts/crasher");
     for file in fs::read_dir(&handout).unwrap() {
@@ -107,24 +92,23 @@ fn a_handout_has_the_boards_of_its_commands_and_nothing_of_others() {
     assert!(!folder.join("run/handouts/rival/my-sea.toml").exists());
 
     let home = folder.join("class/crasher");
-    run(&home, "cp ../../run/handouts/crasher/*.toml .", 0);
-    let command = first_command(&read(&handout, "index.html"));
+    sh(&home, "cp ../../run/handouts/crasher/*.toml .");
+    let command = first_command(&folder.read("run/handouts/crasher/index.html"));
     assert!(command.contains("--board my-sea.toml"), "{command}");
-    assert!(run(&home, &command, 1).contains("minute 50"));
+    assert!(sh_exits(&home, FAILED, &command).contains("minute 50"));
 }
 
 #[test]
 fn a_handouts_boards_go_with_it_and_the_instructors_files_stay() {
     let (folder, _) = play_class();
-    let folder = folder.path();
+    let folder = &folder;
     let handout = folder.join("run/handouts/crasher");
     assert!(handout.join("my-sea.toml").exists());
     fs::write(handout.join("marks.toml"), "mark = 7").unwrap();
 
-    run(
+    sh(
         folder,
         "isnork tournament --out run --resume --drop crasher",
-        0,
     );
     let left: Vec<_> = fs::read_dir(&handout)
         .unwrap()
@@ -135,17 +119,17 @@ fn a_handouts_boards_go_with_it_and_the_instructors_files_stay() {
 
 #[test]
 fn an_entry_that_does_not_start_is_last_and_marked_everywhere() {
-    let (folder, said) = play_class();
-    let folder = folder.path();
-    let row = said
+    let (folder, printed) = play_class();
+    let folder = &folder;
+    let row = printed
         .lines()
         .find(|line| line.trim_start().starts_with("3  broken"));
     assert!(
         row.is_some_and(|row| row.ends_with("did not start")),
-        "{said}"
+        "{printed}"
     );
 
-    // The crasher's share is far below the 0 or so of a team that stays aboard.
+    // `broken` ranks last although its team, which stays aboard, scores far more than `crasher`.
     let summary = |name| column(&folder.join("run/summary.csv"), name);
     assert_eq!(summary("strategy"), ["rival", "crasher", "broken"]);
     assert_eq!(summary("started"), ["true", "true", "false"]);
@@ -154,16 +138,24 @@ fn an_entry_that_does_not_start_is_last_and_marked_everywhere() {
         assert_eq!(rank == "3", started == "false");
     }
 
-    assert!(read(folder, "run/report.html").contains("did not start"));
-    assert!(read(folder, "run/handouts/broken/index.html").contains("did not start"));
-    assert!(read(folder, "run/handouts/broken/worst.html").contains("no such module"));
+    assert!(folder.read("run/report.html").contains("did not start"));
+    assert!(
+        folder
+            .read("run/handouts/broken/index.html")
+            .contains("did not start")
+    );
+    assert!(
+        folder
+            .read("run/handouts/broken/worst.html")
+            .contains("no such module")
+    );
 }
 
 #[test]
 fn the_terminal_names_the_two_shares_as_the_summary_does() {
-    let (folder, said) = play_class();
+    let (folder, printed) = play_class();
     let cells = |start: &str| -> Vec<String> {
-        let line = said
+        let line = printed
             .lines()
             .find(|line| line.trim_start().starts_with(start))
             .unwrap();
@@ -183,7 +175,7 @@ fn the_terminal_names_the_two_shares_as_the_summary_does() {
         let shown = row[place.unwrap() + 1]
             .replace('−', "-")
             .replace([',', '%'], "");
-        let stored = &column(&folder.path().join("run/summary.csv"), name)[1];
+        let stored = &column(&folder.join("run/summary.csv"), name)[1];
         let gap = shown.parse::<f64>().unwrap() - 100.0 * stored.parse::<f64>().unwrap();
         assert!(gap.abs() <= 0.051, "{name}: {shown}% is not {stored}");
     }
@@ -191,22 +183,25 @@ fn the_terminal_names_the_two_shares_as_the_summary_does() {
 
 #[test]
 fn a_failed_dive_still_writes_its_replay() {
-    let folder = folder_with(&[("crasher.sh", CRASHER), ("broken.sh", BROKEN)]);
-    let folder = folder.path();
+    let folder = &Folder::with_files(&[("crasher.sh", CRASHER), ("broken.sh", BROKEN)]);
     for (player, minute, reason) in [("crasher", 50, "a bug"), ("broken", 0, "no such module")] {
         let options = format!("--strategy 'exec:sh {player}.sh' --replay {player}.html");
-        let said = run(
+        let printed = sh_exits(
             folder,
+            FAILED,
             &format!("isnork dive -d 5 -n 2 --no-time-limits {options}"),
-            1,
         );
-        assert!(said.contains(reason), "{said}");
+        assert!(printed.contains(reason), "{printed}");
 
-        let page = read(folder, &format!("{player}.html"));
+        let page = folder.read(&format!("{player}.html"));
         assert!(page.contains(&format!(r#"{{"minute":{minute},"#)) && page.contains(reason));
     }
 
-    run(folder, "isnork dive --strategy swep --replay typo.html", 2);
+    sh_exits(
+        folder,
+        BAD_INPUT,
+        "isnork dive --strategy swep --replay typo.html",
+    );
     assert!(!folder.join("typo.html").exists());
 }
 
@@ -219,14 +214,16 @@ fn a_scan_warns_of_failures_at_a_point_that_does_not_come_last() {
 *) [ "$m$swims" = 9no ] && exit 3; step=; [ "$m$swims" = 0yes ] && step=',"step":"N"'
    echo "{\"type\":\"action\",\"minute\":$m$step}"; m=$((m + 1));;
 esac; done"#;
-    let folder = folder_with(&[("player.sh", player), ("sea.csv", BOARD)]);
+    let folder = Folder::with_files(&[("player.sh", player), ("sea.csv", BOARD)]);
     let options = "--board sea.csv -d 5 -n 1 --seeds 1 --no-time-limits --vary swims";
-    let said = run(
-        folder.path(),
+    let printed = sh(
+        &folder,
         &format!("isnork scan --strategy 'exec:sh player.sh' {options}"),
-        0,
     );
 
-    assert!(said.contains("swims=false` failed in 1 dive"), "{said}");
-    assert!(said.contains("includes its failed dives"), "{said}");
+    assert!(
+        printed.contains("swims=false` failed in 1 dive"),
+        "{printed}"
+    );
+    assert!(printed.contains("includes its failed dives"), "{printed}");
 }

@@ -2,33 +2,36 @@
 
 use std::path::Path;
 
-use super::{CHEAP, folder_with, run};
+use super::{CHEAP, SPACE, sh, sh_exits};
+use crate::support::{BAD_INPUT, Folder};
 
-const SPACE: &str = "[[parameters]]\nname = 'x'\nkind = 'real'\nlow = 0\nhigh = 1\ndefault = 0.1";
+/// A player that reads a result of the run in `run`.
 const PLAYER: &str = "exec isnork serve-player --strategy sweep --params run/best.toml\n";
 
 /// Checks that `command` is refused because of `input`, and that the folder `run` is left as it was.
 #[track_caller]
 fn assert_refused(folder: &Path, command: &str, input: &str) {
-    run(folder, "rm -rf before && cp -R run before", 0);
-    let said = run(folder, &format!("isnork {command} --force"), 2);
-    assert!(said.contains(&format!("this run reads {input},")), "{said}");
-    run(folder, "diff -r run before", 0);
+    sh(folder, "rm -rf before && cp -R run before");
+    let printed = sh_exits(folder, BAD_INPUT, &format!("isnork {command} --force"));
+    assert!(
+        printed.contains(&format!("this run reads {input},")),
+        "{printed}"
+    );
+    sh(folder, "diff -r run before");
 }
 
 /// Returns a folder that holds a finished tuning run, called `run`.
-fn folder_with_a_run(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = folder_with(files);
+fn folder_with_a_run(files: &[(&str, &str)]) -> Folder {
+    let folder = Folder::with_files(files);
     let line = format!("isnork tune {CHEAP} --budget 100 --out run");
-    run(folder.path(), &line, 0);
+    sh(&folder, &line);
     folder
 }
 
 #[test]
 fn force_keeps_the_result_that_a_command_starts_from() {
     let roster = "[[entry]]\nlabel = a\nstrategy = sweep\nparams = 'run/best.toml'";
-    let folder = folder_with_a_run(&[("roster.toml", roster), ("player.sh", PLAYER)]);
-    let folder = folder.path();
+    let folder = &folder_with_a_run(&[("roster.toml", roster), ("player.sh", PLAYER)]);
     for command in [
         "compare sweep sweep@run/best.toml",
         "tune --strategy sweep --params run/best.toml",
@@ -45,13 +48,8 @@ fn force_keeps_the_result_that_a_command_starts_from() {
 
 #[test]
 fn force_sees_through_other_spellings_of_a_path() {
-    let folder = folder_with_a_run(&[]);
-    let folder = folder.path();
-    run(
-        folder,
-        "ln -s run/best.toml link.toml && ln -s run alias",
-        0,
-    );
+    let folder = &folder_with_a_run(&[]);
+    sh(folder, "ln -s run/best.toml link.toml && ln -s run alias");
     let absolute = folder.join("run/best.toml").display().to_string();
     for (params, out) in [
         ("link.toml", "run"),
@@ -65,16 +63,16 @@ fn force_sees_through_other_spellings_of_a_path() {
         assert_refused(folder, &command, params);
     }
 
-    // The run's own name may be the link, which the new run would remove.
-    run(folder, "mv run/best.toml kept.toml", 0);
-    run(folder, "ln -s ../kept.toml run/best.toml", 0);
+    // The file in the run's folder may itself be a link, which the new run would remove.
+    sh(folder, "mv run/best.toml kept.toml");
+    sh(folder, "ln -s ../kept.toml run/best.toml");
     let command = format!("tune {CHEAP} --params run/best.toml --out run");
     assert_refused(folder, &command, "run/best.toml");
 }
 
 #[test]
 fn force_keeps_every_kind_of_input_that_has_the_name_of_a_result() {
-    let folder = folder_with(&[
+    let folder = &Folder::with_files(&[
         ("space.toml", SPACE),
         (
             "suite.toml",
@@ -82,7 +80,6 @@ fn force_keeps_every_kind_of_input_that_has_the_name_of_a_result() {
         ),
         ("instances.txt", "run/summary.csv"),
     ]);
-    let folder = folder.path();
     for line in [
         "isnork board convert whale run/summary.csv",
         "isnork board convert whale run/handouts/team/whale.toml",
@@ -91,7 +88,7 @@ fn force_keeps_every_kind_of_input_that_has_the_name_of_a_result() {
         "printf '[[entry]]\\nlabel = a\\nstrategy = idle' > run/provisional.toml",
         "echo 1 > run/trials.csv",
     ] {
-        run(folder, line, 0);
+        sh(folder, line);
     }
 
     let script = "--objective 'echo 1' --space space.toml";
@@ -124,11 +121,10 @@ fn force_keeps_every_kind_of_input_that_has_the_name_of_a_result() {
 #[test]
 #[cfg(feature = "games")]
 fn force_keeps_the_inputs_of_the_companion_games() {
-    for (game, assignment) in [("rendezvous", "--strategy combined"), ("submarines", "")] {
-        let folder = folder_with(&[]);
-        let folder = folder.path();
-        let tune = format!("{game} tune {assignment} --budget 100 --solver random --out run");
-        run(folder, &format!("isnork {tune}"), 0);
+    for (game, options) in [("rendezvous", "--strategy combined"), ("submarines", "")] {
+        let folder = &Folder::new();
+        let tune = format!("{game} tune {options} --budget 100 --solver random --out run");
+        sh(folder, &format!("isnork {tune}"));
         assert_refused(
             folder,
             &format!("{tune} --params run/best.toml"),
@@ -139,33 +135,29 @@ fn force_keeps_the_inputs_of_the_companion_games() {
 
 #[test]
 fn force_accepts_an_input_that_only_shares_the_folder() {
-    let folder = folder_with_a_run(&[]);
-    let folder = folder.path();
-    run(
+    let folder = &folder_with_a_run(&[]);
+    sh(
         folder,
         "cp run/best.toml run/start.toml && cp run/best.toml kept.toml",
-        0,
     );
     let line = format!("isnork tournament {CHEAP} --params run/start.toml --seeds 2 --out run");
-    run(folder, &format!("{line} --force"), 0);
-    run(
+    sh(folder, &format!("{line} --force"));
+    sh(
         folder,
         "cmp run/start.toml kept.toml && test ! -e run/best.toml",
-        0,
     );
-    run(folder, "isnork tournament --out run --resume --seeds 3", 0);
+    sh(folder, "isnork tournament --out run --resume --seeds 3");
 }
 
 #[test]
 fn a_single_output_file_never_replaces_an_input() {
     let player = "cat weights.csv > /dev/null; exec isnork serve-player --strategy idle\n";
-    let folder = folder_with(&[]);
-    let folder = folder.path();
+    let folder = &Folder::new();
     let work = folder.join("work");
-    run(folder, "isnork board convert whale work/board.toml", 0);
+    sh(folder, "isnork board convert whale work/board.toml");
     std::fs::write(work.join("player.sh"), player).unwrap();
     std::fs::write(work.join("weights.csv"), "1,2\n").unwrap();
-    run(folder, "cp -R work before", 0);
+    sh(folder, "cp -R work before");
 
     let dive = "dive -d 8 -n 1 --board board.toml --strategy 'exec:sh player.sh' --no-time-limits";
     for command in [
@@ -176,8 +168,8 @@ fn a_single_output_file_never_replaces_an_input() {
         "board edit board.toml --no-open --out missing/../board.toml",
         "strategies sweep --write-space missing/../board.toml",
     ] {
-        let said = run(&work, &format!("isnork {command}"), 2);
-        assert!(said.contains("already"), "{command}: {said}");
-        run(folder, "diff -r work before", 0);
+        let printed = sh_exits(&work, BAD_INPUT, &format!("isnork {command}"));
+        assert!(printed.contains("already"), "{command}: {printed}");
+        sh(folder, "diff -r work before");
     }
 }

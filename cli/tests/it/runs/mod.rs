@@ -9,6 +9,7 @@ mod inputs;
 mod integrity;
 mod report;
 mod reproduce;
+mod resume;
 mod sandbox;
 mod scan;
 mod script;
@@ -17,13 +18,23 @@ mod threads;
 
 use std::fs;
 use std::path::Path;
-use std::process::{Child, Command, Output, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
+use crate::support::{ISNORK, Printed, SUCCESS};
+
+/// The exit code of a run that Ctrl-C stopped.
+const INTERRUPTED: i32 = 130;
+
+/// Options for a scenario and a strategy whose dives take very little time.
 const CHEAP: &str = "--board lagoon -d 10 -n 1 --strategy sweep";
 
+/// A file for `--space` that declares one real parameter, `x`.
+const SPACE: &str = "[[parameters]]\nname = 'x'\nkind = 'real'\nlow = 0\nhigh = 1\ndefault = 0.1";
+
+/// Prepares to run a line of shell code in `folder`, with the `isnork` under test first on the `PATH`.
 fn shell(folder: &Path, line: &str) -> Command {
-    let binaries = Path::new(env!("CARGO_BIN_EXE_isnork")).parent().unwrap();
+    let binaries = Path::new(ISNORK).parent().unwrap();
     let mut command = Command::new("sh");
     command.args(["-c", line]).current_dir(folder);
     command.env(
@@ -37,38 +48,36 @@ fn shell(folder: &Path, line: &str) -> Command {
     command
 }
 
+/// Runs a line of shell code, and asserts that it exits with `code`. Returns its standard output
+/// followed by its standard error.
 #[track_caller]
-fn check(output: Output, code: i32) -> String {
-    let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-    assert_eq!(output.status.code(), Some(code), "{said}");
-    said
+fn sh_exits(folder: &Path, code: i32, line: &str) -> String {
+    Printed::by(&mut shell(folder, line), code).both()
 }
 
+/// Runs a line of shell code that must succeed. Returns its standard output followed by its
+/// standard error.
 #[track_caller]
-fn run(folder: &Path, line: &str, code: i32) -> String {
-    check(shell(folder, line).output().unwrap(), code)
+fn sh(folder: &Path, line: &str) -> String {
+    sh_exits(folder, SUCCESS, line)
 }
 
-fn folder_with(files: &[(&str, &str)]) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (name, text) in files {
-        fs::write(folder.path().join(name), text).unwrap();
-    }
-    folder
-}
-
-/// One column of a CSV file.
+/// Returns the cells of the column called `name` in a CSV file.
 fn column(file: &Path, name: &str) -> Vec<String> {
-    let mut csv = csv::Reader::from_path(file).unwrap();
-    let index = csv
-        .headers()
-        .unwrap()
-        .iter()
-        .position(|it| it == name)
-        .unwrap();
-    csv.records()
+    let mut reader = csv::Reader::from_path(file).unwrap();
+    let headings = reader.headers().unwrap();
+    let index = headings.iter().position(|heading| heading == name).unwrap();
+    reader
+        .records()
         .map(|row| row.unwrap()[index].to_owned())
         .collect()
+}
+
+/// Returns the first command that an HTML page shows, without its markup.
+fn first_command(page: &str) -> String {
+    let (_, rest) = page.split_once("class=\"command\"><code>").unwrap();
+    let (command, _) = rest.split_once("</code>").unwrap();
+    command.replace("<span>", "").replace("</span>", "")
 }
 
 /// A process that does not outlive a failed test.
@@ -78,18 +87,33 @@ impl Running {
     /// Starts a command, and waits until `file` is longer than `bytes` or the command has ended.
     fn until(folder: &Path, line: &str, file: &str, bytes: u64) -> Self {
         let mut child = shell(folder, &format!("exec {line}")).spawn().unwrap();
-        while !fs::metadata(folder.join(file)).is_ok_and(|about| about.len() > bytes)
-            && child.try_wait().unwrap().is_none()
-        {
+        let is_written =
+            || fs::metadata(folder.join(file)).is_ok_and(|metadata| metadata.len() > bytes);
+        while !is_written() && child.try_wait().unwrap().is_none() {
             std::thread::sleep(Duration::from_millis(2));
         }
         Self(Some(child))
     }
 
-    fn interrupt(mut self) -> Output {
-        let child = self.0.take().unwrap();
-        run(Path::new("."), &format!("kill -INT {}", child.id()), 0);
-        child.wait_with_output().unwrap()
+    /// Sends the signal of Ctrl-C to the process.
+    fn interrupt(self) -> Self {
+        sh(Path::new("."), &format!("kill -INT {}", self.id()));
+        self
+    }
+
+    fn id(&self) -> u32 {
+        self.0.as_ref().unwrap().id()
+    }
+
+    /// Waits for the process to end, and returns its exit status and what it printed.
+    fn wait(mut self) -> std::process::Output {
+        self.0.take().unwrap().wait_with_output().unwrap()
+    }
+
+    /// Waits for the process to end, asserts that it exits with `code`, and returns what it printed.
+    #[track_caller]
+    fn exits(self, code: i32) -> String {
+        Printed::from_output(self.wait(), code).both()
     }
 }
 
@@ -105,137 +129,8 @@ impl Drop for Running {
 #[track_caller]
 fn assert_same(folder: &Path, names: &[&str]) {
     for name in names {
-        let [calm, rough] =
-            ["calm", "rough"].map(|run| fs::read(folder.join(run).join(name)).unwrap());
-        assert!(calm == rough, "{name} differs");
+        let [reference, resumed] =
+            ["reference", "resumed"].map(|run| fs::read(folder.join(run).join(name)).unwrap());
+        assert!(reference == resumed, "{name} differs");
     }
-}
-
-#[test]
-fn killed_runs_resume_to_the_same_bytes() {
-    for (command, results) in [
-        ("tune --budget 4000", ["trials.csv", "best.toml"]),
-        ("tournament --seeds 4000", ["dives.csv", "summary.csv"]),
-    ] {
-        let folder = tempfile::tempdir().unwrap();
-        let folder = folder.path();
-        run(folder, &format!("isnork {command} {CHEAP} --out calm"), 0);
-        let line = format!("isnork {command} {CHEAP} --out rough --resume --threads 1");
-        drop(Running::until(folder, &line, "rough", 0));
-        drop(Running::until(folder, &line, "rough/journal.bin", 0));
-        drop(Running::until(
-            folder,
-            &line,
-            &format!("rough/{}", results[0]),
-            120_000,
-        ));
-        run(folder, &line, 0);
-        assert_same(folder, &results);
-    }
-}
-
-#[test]
-fn ctrl_c_saves_and_prints_a_command_that_continues() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    let endless =
-        format!("isnork tournament {CHEAP} --seeds 1000000000 --threads 1 --out 'my run'");
-    let first = Running::until(folder, &endless, "my run/journal.bin", 0);
-    assert!(run(folder, &format!("{endless} --resume"), 2).contains("another run is using my run"));
-    let said = check(first.interrupt(), 130);
-    let rows = fs::read_to_string(folder.join("my run/dives.csv")).unwrap();
-
-    let again = said.lines().last().unwrap().trim();
-    assert_eq!(again, format!("{endless} --resume"));
-    let second = Running::until(folder, again, "my run/dives.csv", rows.len() as u64);
-    check(second.interrupt(), 130);
-    let more_rows = fs::read_to_string(folder.join("my run/dives.csv")).unwrap();
-    assert!(more_rows.len() > rows.len() && more_rows.starts_with(&rows));
-}
-
-#[test]
-fn a_full_disk_is_a_clear_error_and_the_run_goes_on_later() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    let line = format!("isnork tournament {CHEAP} --seeds 2000");
-    run(folder, &format!("{line} --out calm"), 0);
-    run(
-        folder,
-        &format!("isnork tournament {CHEAP} --seeds 100 --out rough"),
-        0,
-    );
-    let rows = || fs::read_to_string(folder.join("rough/dives.csv")).unwrap();
-    let before = rows();
-    let said = run(
-        folder,
-        &format!("ulimit -f 40; exec {line} --out rough --resume"),
-        1,
-    );
-    assert!(
-        said.contains("rough/") && said.contains("Make room"),
-        "{said}"
-    );
-    assert!(rows().starts_with(&before) && rows().ends_with('\n'));
-    run(folder, &format!("{line} --out rough --resume"), 0);
-    assert_same(folder, &["dives.csv", "summary.csv"]);
-}
-
-#[test]
-fn resume_alone_recalls_the_options_and_takes_a_larger_budget() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    let line = format!("isnork tune {CHEAP} --seed 5 --fix caution=2 --bounds lane_spacing=3..4");
-    run(folder, &format!("{line} --budget 500 --out calm"), 0);
-    run(folder, &format!("{line} --budget 300"), 0);
-    run(
-        folder,
-        "isnork tune --resume --budget=500 && mv runs/tune-1 rough",
-        0,
-    );
-    assert_same(folder, &["best.toml", "trials.csv", "summary.json"]);
-    assert!(
-        fs::read_to_string(folder.join("rough/best.toml"))
-            .unwrap()
-            .contains("\ncaution = 2.0\n")
-    );
-}
-
-#[test]
-fn mistakes_name_their_cause() {
-    let folder = tempfile::tempdir().unwrap();
-    let folder = folder.path();
-    run(
-        folder,
-        &format!("isnork tune {CHEAP} --budget 100 --out old && : > empty.toml"),
-        0,
-    );
-    for (options, message) in [
-        ("tune --strategy sweep --out old", "add --resume"),
-        (
-            "tune --strategy sweep --board lagoon -d 11 -n 1 --out old --resume",
-            "setting `d` was 10, and is now 11",
-        ),
-        (
-            "tournament --seeds 100 --strategy sweep --out old --resume",
-            "holds a tuning run",
-        ),
-        ("tune --strategy random", "`random` has no parameters"),
-        ("tune --budget 5", "give at least 40"),
-        ("tune --solver anealing", "did you mean `annealing`?"),
-        ("tune --bounds danger_radius=3", "NAME=LOW..HIGH"),
-        ("tune --params empty.toml", "empty.toml: the file is empty"),
-        ("tune --cluster localhost", "tcp://HOST:PORT"),
-        (
-            "tournament --strategy idle,sweep --set cation=1",
-            "did you mean `caution`?",
-        ),
-        (
-            "tournament --entry a=idle --entry a=sweep",
-            "two entries are called `a`",
-        ),
-    ] {
-        let said = run(folder, &format!("isnork {options}"), 2);
-        assert!(said.contains(message), "{options}: {said}");
-    }
-    assert!(!folder.join("runs").exists());
 }

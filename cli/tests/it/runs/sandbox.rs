@@ -1,22 +1,22 @@
 //! What a roster's players can do, tried on this test's own files, processes and loopback servers.
 
-use std::fs;
 use std::net::{TcpListener, UdpSocket};
 use std::path::Path;
 
 use isnork_bridge::Sandbox;
 
-use super::{Running, column, folder_with, run, shell};
+use super::{Running, column, sh, sh_exits, shell};
+use crate::support::{BAD_INPUT, FAILED, Folder};
 
 const PLAY: &str =
     "isnork tournament --roster roster.toml -d 5 -n 1 --seeds 1 --no-time-limits --out run";
 
 /// A class whose team `probe` tries each command, and then fails with a word on each.
-fn class(attempts: &[&str], entry: &str) -> tempfile::TempDir {
+fn class(attempts: &[&str], entry: &str) -> Folder {
     let roster = format!(
         "[[entry]]\nlabel = probe\n{entry}\n[[entry]]\nlabel = rival\nstrategy = 'exec:sh p.sh'\nfolder = rival"
     );
-    let folder = folder_with(&[("roster.toml", &roster), ("grades.txt", "A")]);
+    let folder = Folder::with_files(&[("roster.toml", &roster), ("grades.txt", "A")]);
     let mut script = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive"#.to_owned();
     for attempt in attempts {
         script += &format!(
@@ -24,23 +24,27 @@ fn class(attempts: &[&str], entry: &str) -> tempfile::TempDir {
         );
     }
     for (team, text) in [("probe", &*script), ("rival", "exit")] {
-        fs::create_dir(folder.path().join(team)).unwrap();
-        fs::write(folder.path().join(team).join("p.sh"), text).unwrap();
+        folder.write(&format!("{team}/p.sh"), text);
     }
-    std::os::unix::fs::symlink("../rival/p.sh", folder.path().join("probe/link")).unwrap();
+    std::os::unix::fs::symlink("../rival/p.sh", folder.join("probe/link")).unwrap();
     folder
 }
 
 /// Which attempts succeed. A machine that cannot confine must refuse, and gives none.
 fn successes(folder: &Path, line: &str) -> Option<Vec<bool>> {
     if Sandbox::new(&[]).is_err() && !line.contains("--no-sandbox") {
-        assert!(run(folder, line, 2).contains("--no-sandbox"));
+        assert!(sh_exits(folder, BAD_INPUT, line).contains("--no-sandbox"));
         return None;
     }
-    run(folder, line, 0);
+    sh(folder, line);
     let failure = column(&folder.join("run/dives.csv"), "failure").remove(0);
-    let words = failure.rsplit_once("| ").unwrap().1.split_terminator(',');
-    Some(words.map(|it| it == "can").collect())
+    let (_, stderr) = failure.rsplit_once("| ").unwrap();
+    Some(
+        stderr
+            .split_terminator(',')
+            .map(|word| word == "can")
+            .collect(),
+    )
 }
 
 #[test]
@@ -50,7 +54,7 @@ fn a_player_has_its_own_folder_and_nothing_else() {
     let bystander = Running(Some(
         shell(Path::new("."), "exec sleep 600").spawn().unwrap(),
     ));
-    let pid = bystander.0.as_ref().unwrap().id();
+    let pid = bystander.id();
     let allowed = [
         "cat p.sh",
         "echo x > $TMPDIR/x && touch $TMPDIR/x && rm $TMPDIR/x",
@@ -83,13 +87,15 @@ fn a_player_has_its_own_folder_and_nothing_else() {
         "strategy = 'exec:sh p.sh'\nfolder = probe",
     );
     let line = format!("INSTRUCTORS_TOKEN=x {PLAY}");
-    if let Some(confined) = successes(folder.path(), &line) {
+    if let Some(confined) = successes(&folder, &line) {
         assert_eq!(
             confined,
             [vec![true; allowed.len()], vec![false; denied.len()]].concat()
         );
+
+        // Without the sandbox every attempt succeeds, so the sandbox is what denied them.
         let trusted = successes(
-            folder.path(),
+            &folder,
             &format!("rm -r run; TMPDIR=$PWD {line} --no-sandbox"),
         );
         assert_eq!(trusted, Some(vec![true; confined.len()]));
@@ -109,7 +115,7 @@ fn the_rosters_folder_is_nobodys_own_and_allow_opens_more() {
             &attempts,
             &format!("strategy = 'exec:sh probe/p.sh'\n{allow}"),
         );
-        if let Some(found) = successes(folder.path(), PLAY) {
+        if let Some(found) = successes(&folder, PLAY) {
             assert_eq!(found, [true, false, false, expected]);
         }
     }
@@ -117,16 +123,22 @@ fn the_rosters_folder_is_nobodys_own_and_allow_opens_more() {
 
 #[test]
 fn a_denial_names_allow_and_only_sandbox_confines_ones_own_player() {
-    let folder = class(&[], "");
-    let folder = folder.path();
-    fs::write(folder.join("probe/p.sh"), "cat grades.txt >&2").unwrap();
+    let folder = &class(&[], "");
+    folder.write("probe/p.sh", "cat grades.txt >&2");
     let line = "isnork dive --strategy 'exec:sh probe/p.sh'";
-    assert!(run(folder, line, 1).contains("| A"));
+    assert!(sh_exits(folder, FAILED, line).contains("| A"));
     if Sandbox::new(&[]).is_ok() {
-        assert!(run(folder, &format!("{line} --sandbox"), 1).contains("`allow = "));
-        assert!(run(folder, &format!("{line} --sandbox --allow grades.txt"), 1).contains("| A"));
+        assert!(sh_exits(folder, FAILED, &format!("{line} --sandbox")).contains("`allow = "));
         assert!(
-            run(folder, &format!("{line} --sandbox --allow lost"), 2)
+            sh_exits(
+                folder,
+                FAILED,
+                &format!("{line} --sandbox --allow grades.txt")
+            )
+            .contains("| A")
+        );
+        assert!(
+            sh_exits(folder, BAD_INPUT, &format!("{line} --sandbox --allow lost"))
                 .contains("`allow` names lost")
         );
     }

@@ -1,8 +1,7 @@
 //! `isnork tune --objective`.
 
-use std::fs;
-
-use super::{assert_same, column, folder_with, run};
+use super::{assert_same, column, sh, sh_exits};
+use crate::support::{BAD_INPUT, Folder};
 
 const SPACE: &str =
     "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 20\ndefault = 2\n";
@@ -16,9 +15,9 @@ echo $(( ($6 - $4) * ($6 - $4) + ($2 + $6) % 3 ))
 const TUNE: &str =
     "isnork tune --objective 'sh cost.sh' --space space.toml --instances all.txt --minimise";
 
-fn folder() -> tempfile::TempDir {
+fn folder_with_script() -> Folder {
     let instances = "# Sizes\r\n11\r\n\r\n13\r\n";
-    folder_with(&[
+    Folder::with_files(&[
         ("space.toml", SPACE),
         ("cost.sh", SCRIPT),
         ("all.txt", instances),
@@ -27,34 +26,32 @@ fn folder() -> tempfile::TempDir {
 
 #[test]
 fn a_script_is_tuned_past_its_failures_and_resumes() {
-    let folder = folder();
-    let folder = folder.path();
-    let said = run(folder, &format!("{TUNE} --budget 400 --out calm"), 0);
-    let best = fs::read_to_string(folder.join("calm/best.toml")).unwrap();
+    let folder = &folder_with_script();
+    let printed = sh(folder, &format!("{TUNE} --budget 400 --out reference"));
+    let best = folder.read("reference/best.toml");
     assert!(
-        best.contains("\nx = 12\n") && said.contains("--x 12"),
-        "{said}"
+        best.contains("\nx = 12\n") && printed.contains("--x 12"),
+        "{printed}"
     );
-    let cells = |name| column(&folder.join("calm/trials.csv"), name);
+    let cells = |name| column(&folder.join("reference/trials.csv"), name);
     let failed = cells("failure")
         .iter()
-        .position(|it| it.contains("too large"));
-    run(folder, &cells("reproduce")[failed.unwrap()], 3);
+        .position(|failure| failure.contains("too large"));
+    sh_exits(folder, 3, &cells("reproduce")[failed.unwrap()]);
 
-    run(
+    sh(
         folder,
-        &format!("{TUNE} --budget 150 --threads 1 --out rough"),
-        0,
+        &format!("{TUNE} --budget 150 --threads 1 --out resumed"),
     );
-    run(folder, "isnork tune --out rough --resume --budget 400", 0);
+    sh(folder, "isnork tune --out resumed --resume --budget 400");
     assert_same(folder, &["best.toml", "trials.csv", "curves.csv"]);
-    let edited = "echo >> cost.sh && isnork tune --out rough --resume --budget 500";
-    assert!(run(folder, edited, 2).contains("cost.sh"));
+    let edited = "echo >> cost.sh && isnork tune --out resumed --resume --budget 500";
+    assert!(sh_exits(folder, BAD_INPUT, edited).contains("cost.sh"));
 }
 
 #[test]
 fn mistakes_name_their_cause() {
-    let folder = folder();
+    let folder = folder_with_script();
     for (options, message) in [
         ("--objective 'sh cost.sh'", "needs --space"),
         ("--space space.toml", "--space is for a script"),
@@ -69,12 +66,11 @@ fn mistakes_name_their_cause() {
             "call limit of 0.01 s",
         ),
     ] {
-        let output = super::shell(folder.path(), &format!("isnork tune {options}")).output();
-        let output = output.unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
+        let output = folder.command(&format!("tune {options}")).output().unwrap();
+        let printed = String::from_utf8_lossy(&output.stderr);
         assert!(
-            !output.status.success() && said.contains(message),
-            "{options}: {said}"
+            !output.status.success() && printed.contains(message),
+            "{options}: {printed}"
         );
     }
 }
@@ -86,19 +82,15 @@ fn a_script_is_passed_only_the_parameters_that_count() {
         active_when = { 'tabu.on' = [true] }\n";
     let script =
         r#"case "$4 $5" in "false ") echo 0;; "true --tabu.size") echo "$6";; *) exit 9;; esac"#;
-    let folder = folder_with(&[("space.toml", space), ("gain.sh", script)]);
+    let folder = Folder::with_files(&[("space.toml", space), ("gain.sh", script)]);
     let tune = "isnork tune --objective 'sh gain.sh' --space space.toml --budget 60";
     let line =
         format!("{tune} --out first && {tune} --from first --bounds tabu.size=1..50 --out second");
-    run(folder.path(), &line, 0);
+    sh(&folder, &line);
     for (name, size) in [("first", 1000), ("second", 50)] {
-        let run = folder.path().join(name);
-        assert!(
-            column(&run.join("trials.csv"), "failure")
-                .iter()
-                .all(String::is_empty)
-        );
-        let best = fs::read_to_string(run.join("best.toml")).unwrap();
+        let failures = column(&folder.join(name).join("trials.csv"), "failure");
+        assert!(failures.iter().all(String::is_empty));
+        let best = folder.read(&format!("{name}/best.toml"));
         assert!(best.contains(&format!("= {size}\n")), "{best}");
     }
 }

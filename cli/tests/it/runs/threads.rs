@@ -4,7 +4,8 @@
 
 use std::path::Path;
 
-use super::{CHEAP, assert_same, folder_with, run};
+use super::{CHEAP, assert_same, sh, sh_exits};
+use crate::support::{FAILED, Folder};
 
 /// Asks for a default stack that no machine can provide. Thread pools choose their own size.
 const NO_PLAIN_THREADS: &str = "export RUST_MIN_STACK=1000000000000000000";
@@ -16,20 +17,21 @@ const ONE_POOL: &str = "ulimit -d 60000";
 /// Runs `command` under `limit`, and checks that it ends with an error about threads.
 #[track_caller]
 fn assert_lacks_threads(folder: &Path, limit: &str, command: &str) {
-    let said = run(folder, &format!("{limit}; exec isnork {command}"), 1);
-    assert!(said.contains("the machine cannot start a thread"), "{said}");
-    assert!(!said.contains("panicked"), "{said}");
+    let printed = sh_exits(folder, FAILED, &format!("{limit}; exec isnork {command}"));
+    assert!(
+        printed.contains("the machine cannot start a thread"),
+        "{printed}"
+    );
+    assert!(!printed.contains("panicked"), "{printed}");
 }
 
 #[test]
 fn a_run_that_cannot_start_its_threads_leaves_the_folder_as_it_was() {
-    let folder = folder_with(&[]);
-    let folder = folder.path();
+    let folder = &Folder::new();
     let tournament = format!("tournament {CHEAP} --seeds 2");
-    run(
+    sh(
         folder,
         &format!("isnork {tournament} --out run && cp -R run before"),
-        0,
     );
     for limit in [NO_PLAIN_THREADS, NO_POOL] {
         for command in [
@@ -40,7 +42,7 @@ fn a_run_that_cannot_start_its_threads_leaves_the_folder_as_it_was() {
             "tournament --resume --seeds 3",
         ] {
             assert_lacks_threads(folder, limit, &format!("{command} --out run"));
-            run(folder, "diff -r run before", 0);
+            sh(folder, "diff -r run before");
         }
     }
 }
@@ -52,16 +54,15 @@ fn a_run_that_lacks_threads_later_on_resumes_to_the_same_bytes() {
         ("tournament --seeds 5", ["dives.csv", "summary.csv"]),
         ("tune --budget 100", ["trials.csv", "best.toml"]),
     ] {
-        let folder = folder_with(&[]);
-        let folder = folder.path();
+        let folder = &Folder::new();
         let command = format!("{command} {CHEAP} --threads 1");
-        run(folder, &format!("isnork {command} --out calm"), 0);
+        sh(folder, &format!("isnork {command} --out reference"));
 
-        assert_lacks_threads(folder, ONE_POOL, &format!("{command} --out rough"));
+        assert_lacks_threads(folder, ONE_POOL, &format!("{command} --out resumed"));
         if results.contains(&"dives.csv") {
             assert_same(folder, &["dives.csv"]);
         }
-        run(folder, &format!("isnork {command} --out rough --resume"), 0);
+        sh(folder, &format!("isnork {command} --out resumed --resume"));
         assert_same(folder, &results);
     }
 }

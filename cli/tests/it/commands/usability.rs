@@ -1,16 +1,17 @@
 //! What any command-line tool owes its user.
 
-use super::Folder;
+use crate::support::Folder;
 
 #[test]
 fn bad_input_exits_with_2_and_names_the_fix() {
-    let folder = Folder::new()
-        .with("typo.toml", "[[species]]\nname = 'Eel'\nhapiness = 5\n")
-        .with(
+    let folder = Folder::with_files(&[
+        ("typo.toml", "[[species]]\nname = 'Eel'\nhapiness = 5\n"),
+        (
             "suite.toml",
             "boards = ['typo.toml']\nd = 9\nr = 3\nn = 1\n",
-        );
-    for (arguments, words) in [
+        ),
+    ]);
+    for (arguments, cause) in [
         ("dive --board reeef", "did you mean `reef`?"),
         (
             "dive --board typo.toml",
@@ -40,20 +41,15 @@ fn bad_input_exits_with_2_and_names_the_fix() {
         ("dive --params nowhere.toml", "nowhere.toml"),
         ("board convert reef reef.json", ".toml, .csv or .xml"),
     ] {
-        let printed = folder.exits(2, arguments);
-        assert!(
-            printed.err.contains(words),
-            "isnork {arguments}\n{}",
-            printed.err
-        );
-        assert_eq!(printed.out, "");
+        let printed = folder.assert_refused(arguments, cause);
+        assert_eq!(printed.stdout, "");
     }
 }
 
 #[test]
 fn every_command_shows_an_example() {
     let folder = Folder::new();
-    let help = folder.run("--help").out;
+    let help = folder.run("--help").stdout;
     let listed = help
         .lines()
         .skip_while(|line| *line != "Commands:")
@@ -64,21 +60,17 @@ fn every_command_shows_an_example() {
         .filter(|name| !["", "help"].contains(name))
         .collect();
     assert!(commands.contains(&"tune"));
+
     for command in commands {
-        assert!(
-            folder
-                .run(&format!("{command} --help"))
-                .out
-                .contains("Example"),
-            "{command}"
-        );
+        let help = folder.run(&format!("{command} --help")).stdout;
+        assert!(help.contains("Example"), "{command}");
     }
 }
 
 #[test]
 fn completions_know_the_commands_and_options() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        let script = Folder::new().run(&format!("completions {shell}")).out;
+        let script = Folder::new().run(&format!("completions {shell}")).stdout;
         assert!(
             script.contains("tournament") && script.contains("rescue-penalty"),
             "{shell}"
@@ -89,25 +81,25 @@ fn completions_know_the_commands_and_options() {
 #[test]
 fn strategies_lists_bounds_and_defaults() {
     let folder = Folder::new();
-    let text = folder.run("strategies").out;
-    assert!(
-        [
-            "pod:",
-            "sweep:",
-            "random:",
-            "idle:",
-            "return_margin",
-            "danger_radius"
-        ]
-        .iter()
-        .all(|name| text.contains(name))
-    );
+    let text = folder.run("strategies").stdout;
+    for name in [
+        "pod:",
+        "sweep:",
+        "random:",
+        "idle:",
+        "return_margin",
+        "danger_radius",
+    ] {
+        assert!(text.contains(name), "{name}");
+    }
     let first = &folder.json("strategies sweep")["strategies"][0]["parameters"][0];
     assert!(first["low"].as_f64() < first["default"].as_f64());
 }
 
 #[test]
 fn no_color_wins_over_forced_colour() {
+    /// The byte with which every colour code starts.
+    const ESCAPE: u8 = 0x1b;
     let folder = Folder::new();
     for arguments in ["board list", "dive --board nowhere", "--help"] {
         let is_coloured = |no_color: &str| {
@@ -117,7 +109,7 @@ fn no_color_wins_over_forced_colour() {
                 .env("NO_COLOR", no_color)
                 .output()
                 .unwrap();
-            [output.stdout, output.stderr].concat().contains(&0x1b)
+            [output.stdout, output.stderr].concat().contains(&ESCAPE)
         };
         assert!(is_coloured("") && !is_coloured("1"), "{arguments}");
     }
@@ -134,6 +126,7 @@ fn a_closed_pipe_is_no_error() {
         "dive --strategy idle",
         "tournament --strategy idle --seeds 2 --out run",
     ] {
+        // The reading end is dropped at once, so every write to the pipe fails.
         let (_, closed) = std::io::pipe().unwrap();
         let status = folder
             .command(arguments)
@@ -155,17 +148,16 @@ fn two_values_for_one_parameter_are_refused() {
         "tune --strategy sweep --bounds caution=1..2 --bounds caution=3..4",
         "rendezvous play --set line_crowding=0.1 --set line_crowding=0.2",
     ] {
-        let said = Folder::new().exits(2, command).err;
-        assert!(said.contains("is given twice"), "{said}");
+        Folder::new().assert_refused(command, "is given twice");
     }
 }
 
 #[test]
 fn limits_in_combination_are_refused_by_name() {
-    let folder = Folder::new().with(
+    let folder = Folder::with_files(&[(
         "sea.csv",
         "name,happiness,dangerous,count\nEel,1,yes,100000\n",
-    );
+    )]);
     let frames = "300120000012 ".repeat(2300);
     for (command, limit) in [
         (
@@ -181,11 +173,7 @@ fn limits_in_combination_are_refused_by_name() {
             "4 GiB",
         ),
     ] {
-        let printed = folder.exits(2, command);
-        assert!(
-            printed.err.contains(limit) && printed.out.is_empty(),
-            "{}",
-            printed.err
-        );
+        let printed = folder.assert_refused(command, limit);
+        assert_eq!(printed.stdout, "");
     }
 }

@@ -8,7 +8,7 @@ use isnork::lab::{Registry, strategies};
 use isnork::{DiveRequest, Isnork};
 use serde_json::{Value, json};
 
-use super::Folder;
+use crate::support::Folder;
 
 fn keywords<T: clap::Args + serde::Serialize + serde::de::DeserializeOwned>(
     given: Value,
@@ -19,13 +19,14 @@ fn keywords<T: clap::Args + serde::Serialize + serde::de::DeserializeOwned>(
 #[test]
 fn a_stopped_call_resumes_to_what_the_command_prints() {
     let folder = Folder::new();
-    let out = folder.0.path().join("called");
+    let out = folder.join("called");
     let call = |monitor: &Monitor| {
         let request =
             json!({"strategy": ["random", "idle"], "seeds": 5, "resume": true, "out": out});
         let mut game = Isnork::new(commands::defaults(), Registry::default(), monitor);
         commands::tournament(&mut game, keywords(request).unwrap(), monitor).unwrap()
     };
+
     let stopped = Monitor::new(drop);
     stopped.stop.store(true, Ordering::SeqCst);
     assert!(!call(&stopped).is_finished());
@@ -34,7 +35,8 @@ fn a_stopped_call_resumes_to_what_the_command_prints() {
     let completed = call(&Monitor::new(move |event| sender.send(event).unwrap()));
     let printed = folder
         .run("tournament --strategy random,idle --seeds 5")
-        .out;
+        .stdout;
+    // The returned text has escape codes for bold, which the command omits when it prints to a pipe.
     let text = completed
         .text()
         .replace("\x1b[1m", "")
@@ -43,7 +45,8 @@ fn a_stopped_call_resumes_to_what_the_command_prints() {
         text.starts_with(printed.split_once("Results are in").unwrap().0),
         "{text}"
     );
-    let events = Vec::from_iter(events.try_iter());
+
+    let events: Vec<Event> = events.try_iter().collect();
     assert_eq!(events[0], Event::Started(out));
     assert!(matches!(
         events.last(),
@@ -78,8 +81,10 @@ fn a_loader_supplies_only_the_strategies_that_are_missing() {
     });
     let find = |name| {
         let request: DiveRequest = keywords(json!({"strategy": name})).unwrap();
-        let setup = request.set_up(&registry, &Monitor::new(drop));
-        setup.map_or_else(|error| error.to_string(), |it| it.strategy.name().into())
+        match request.set_up(&registry, &Monitor::new(drop)) {
+            Ok(setup) => setup.strategy.name().to_owned(),
+            Err(error) => error.to_string(),
+        }
     };
     assert_eq!(find("idle"), "idle");
     assert_eq!(find("broken"), "broken: it has sunk");
