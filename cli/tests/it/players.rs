@@ -1,4 +1,4 @@
-//! `exec:` players, `serve-player` and `check-player`, through the real binary.
+//! Tests of `exec:` players, `serve-player` and `check-player`.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -159,6 +159,7 @@ fn check_player_passes_a_sound_player_and_warns_of_bad_habits() {
     }
 }
 
+/// Tests with faulty players, which are shell scripts.
 #[cfg(unix)]
 mod misbehaving {
     use std::fs;
@@ -168,8 +169,10 @@ mod misbehaving {
     use super::*;
     use crate::support::FAILED;
 
+    /// The start of a player's script. It answers `hello` and `dive`, and reads the first turn.
     const UNTIL_THE_FIRST_TURN: &str = r#"read hello; echo '{"type":"hello","protocol":1}'; read dive; echo '{"type":"ready"}'; read turn"#;
 
+    /// Returns a folder with `player.sh`, which runs the shell code `first_turn` when it should act.
     fn folder_with_player(first_turn: &str) -> Folder {
         let script = format!("{UNTIL_THE_FIRST_TURN}\n{first_turn}\n");
         Folder::with_files(&[("player.sh", &script)])
@@ -185,6 +188,7 @@ mod misbehaving {
         }
     }
 
+    /// Sends the signal called `name` to a process, and returns whether the process exists.
     fn signal(name: &str, pid: &str) -> bool {
         Command::new("sh")
             .args(["-c", "kill -$0 $1 2>&-", name, pid])
@@ -193,6 +197,7 @@ mod misbehaving {
             .success()
     }
 
+    /// Returns whether a process exists and has not exited.
     fn is_running(pid: &str) -> bool {
         let status = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
         let is_zombie = status.contains(") Z");

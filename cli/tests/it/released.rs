@@ -1,7 +1,10 @@
-//! What each release stored opens, resumes and plays to the same bytes. `store.py` made `stored/`.
+//! Tests that the runs and files which earlier releases stored still open, resume and give the same
+//! results. `tests/released/store.py` created them, in `tests/released/stored`.
 //!
-//! The solvers have been revised, so a tuning run keeps its dives, and goes on to another answer.
-//! `pod` has been revised since, so its runs open, and resume only once it has played them anew.
+//! There are two exceptions, because the solvers and `pod` differ from their released versions:
+//!
+//! - A resumed tuning run keeps its stored dives, but may go on to a different answer.
+//! - A run with `pod` opens, but resumes only after `pod` has played its dives again.
 
 use std::fs;
 

@@ -1,3 +1,5 @@
+//! Tests of `isnork board`.
+
 use serde_json::json;
 
 use crate::support::Folder;

@@ -1,3 +1,5 @@
+//! Tests of `isnork dive`.
+
 use crate::support::Folder;
 
 #[test]

@@ -1,7 +1,10 @@
+//! Tests that `tournament` and `tune` play the scenarios that their options describe.
+
 use serde_json::Value;
 
 use crate::support::{Folder, csv_rows};
 
+/// Parses a cell of a CSV row as a number.
 fn number(cell: &Value) -> f64 {
     cell.as_str().unwrap().parse().unwrap()
 }

@@ -1,4 +1,4 @@
-//! Commands as calls from another program.
+//! Tests that call the commands as Rust functions, as the Python package does.
 
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, mpsc};
@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::support::Folder;
 
+/// Builds a request from a JSON object, whose keys are the names of the request's options.
 fn keywords<T: clap::Args + serde::Serialize + serde::de::DeserializeOwned>(
     given: Value,
 ) -> anyhow::Result<T> {

@@ -1,4 +1,5 @@
-//! What any command-line tool owes its user.
+//! Tests of what users expect from any command-line tool: clear errors, help, completions, and correct
+//! handling of colours and closed pipes.
 
 use crate::support::Folder;
 

@@ -1,4 +1,4 @@
-//! Parameter files with cases play the same wherever they are given.
+//! Tests that the `[[case]]` tables of a parameter file have the same effect in every command.
 
 use super::{column, sh, sh_exits};
 use crate::support::{BAD_INPUT, Folder};

@@ -1,4 +1,4 @@
-//! An instructor's tournament: a roster, late entries and handouts.
+//! Tests of an instructor's tournament, with a roster, late entries and handouts.
 
 use std::collections::HashSet;
 use std::fs;
@@ -7,20 +7,22 @@ use std::path::Path;
 use super::{INTERRUPTED, Running, column, first_command, sh, sh_exits};
 use crate::support::{BAD_INPUT, FAILED, Folder, SUCCESS};
 
-/// The players keep logs in their own folders, which no confined one could.
+/// The options of the class's tournament. The sandbox is off because the players write logs in their
+/// own folders, which a confined player cannot do.
 const SUITE: &str = "--board whale,treasure -d 8 -n 1 --seeds 2 --no-time-limits --no-sandbox \
     --secret 0123456789abcdef0123456789abcdef";
 
-/// Plays the strategy that its own folder names, and notes each dive.
+/// A player that plays the strategy named in its `strategy.txt`, and logs every message that it gets.
 const PLAYER: &str =
     "tee -a dives.log | exec isnork serve-player --strategy \"$(cat strategy.txt)\"\n";
 
-/// Plays minute 0, so that it has started, and crashes in minute 1.
+/// A player that answers in minute 0, so that it counts as started, and crashes in minute 1.
 const CRASHER: &str = r#"read hello; echo '{"type":"hello","protocol":1}'
 read dive; echo '{"type":"ready"}'
 read turn; echo '{"type":"action","minute":0}'
 read turn; echo "secret $$" >&2; exit 3"#;
 
+/// Returns a folder with a roster of three teams in `class/`. `ann` and `bob` work, and `cyd` crashes.
 fn class() -> Folder {
     let folder = Folder::new();
     let mut roster = String::new();
@@ -39,11 +41,12 @@ fn class() -> Folder {
     folder
 }
 
-/// All but what holds times.
+/// Asserts that the runs `late` and `fresh` have the same files, except for those that hold times.
 fn assert_same_results(folder: &Path) {
     assert_same_but(folder, "");
 }
 
+/// Like [`assert_same_results`], but also skips the files in `exclusions`, which are options of `diff`.
 fn assert_same_but(folder: &Path, exclusions: &str) {
     sh(
         folder,
@@ -307,7 +310,8 @@ fn a_roster_has_secret_seeds_that_its_key_repeats_and_handouts_keep() {
     assert_eq!(seeds_of("--force --first-seed 7")[..3], ["7", "7", "8"]);
 }
 
-/// Swims east from minute 0, and in minute 20 does `ENDING`.
+/// A player that swims three cells east, and runs a command in minute 20. Tests put that command in
+/// place of the word `ENDING`.
 const EASTBOUND: &str = r#"while read -r line; do case $line in
 *'"hello"'*) echo '{"type":"hello","protocol":1}';;
 *'"dive"'*) m=0; echo '{"type":"ready"}';;

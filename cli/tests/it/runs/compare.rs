@@ -1,4 +1,4 @@
-//! `compare`, and the losses that it shares with `tournament`.
+//! Tests of `isnork compare`, and of the breakdown of losses that it shares with `tournament`.
 
 use std::collections::BTreeMap;
 

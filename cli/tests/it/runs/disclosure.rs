@@ -1,4 +1,4 @@
-//! Late work is never graded on secret seeds that handouts have shown.
+//! Tests that a late submission is never graded on secret seeds that handouts have already revealed.
 
 use std::fs;
 use std::path::Path;

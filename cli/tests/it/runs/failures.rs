@@ -1,11 +1,13 @@
-//! A player that crashes, or never starts, as the terminal, the files and its handout tell it.
+//! Tests of how the terminal, the result files and the handouts report a player that crashes or never
+//! starts.
 
 use std::fs;
 
 use super::{column, first_command, sh, sh_exits};
 use crate::support::{BAD_INPUT, FAILED, Folder};
 
-/// Swims off the boat in a team of two, and then crashes in minute 50. Alone, it stays aboard.
+/// A player that leaves the boat and crashes in minute 50 if its team has two snorkelers. In any other
+/// team, it stays aboard and does not crash.
 const CRASHER: &str = r#"while read -r line; do case $line in
 *'"hello"'*) echo '{"type":"hello","protocol":1}';;
 *'"dive"'*) m=0; case $line in *'"n":2'*) crashes=yes;; *) crashes=;; esac; echo '{"type":"ready"}';;
@@ -14,11 +16,12 @@ const CRASHER: &str = r#"while read -r line; do case $line in
    echo "{\"type\":\"action\",\"minute\":$m$step}"; m=$((m + 1));;
 esac; done"#;
 
+/// A player that exits before it answers `hello`.
 const BROKEN: &str = "echo 'no such module' >&2; exit 1";
 const BOARD: &str = "name,happiness,count\nFish,10,3\n";
 
-/// Plays a class of `crasher`, `broken` and `rival` on two board files of the same name, into `run`.
-/// Returns the folder, and what the command printed.
+/// Plays a tournament of `crasher`, `broken` and `rival` on two board files that have the same name.
+/// The results go to the subfolder `run`. Returns the folder, and what the command printed.
 fn play_class() -> (Folder, String) {
     let folder = Folder::new();
 

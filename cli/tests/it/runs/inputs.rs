@@ -1,4 +1,4 @@
-//! No command deletes or overwrites one of its own inputs.
+//! Tests that no command deletes or overwrites one of its own inputs.
 
 use std::path::Path;
 

@@ -1,10 +1,11 @@
-//! A run never loses or mixes results.
+//! Tests that a run never loses results, and never mixes results from different inputs.
 
 use std::fs;
 
 use super::{CHEAP, Running, SPACE, column, sh, sh_exits};
 use crate::support::{BAD_INPUT, FAILED, Folder, SUCCESS};
 
+/// A player that appends a line to the file in its argument whenever it starts, and then plays `idle`.
 const PLAYER: &str = "echo started >> \"$1\"; exec isnork serve-player --strategy idle\n";
 
 #[test]

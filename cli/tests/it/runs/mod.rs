@@ -1,4 +1,6 @@
-//! Long runs meet signals, full disks and each other.
+//! Tests of whole runs, including what happens when they are killed, run out of resources or collide.
+//!
+//! These tests drive `isnork` from `sh`, so they run only on Unix. This file has their shared helpers.
 
 mod cases;
 mod class;
@@ -80,7 +82,7 @@ fn first_command(page: &str) -> String {
     command.replace("<span>", "").replace("</span>", "")
 }
 
-/// A process that does not outlive a failed test.
+/// A background process. It is killed on drop, so that it does not outlive a failed test.
 struct Running(Option<Child>);
 
 impl Running {
@@ -126,6 +128,8 @@ impl Drop for Running {
     }
 }
 
+/// Asserts that each of these files is identical in two runs: the undisturbed run in the subfolder
+/// `reference`, and the run in the subfolder `resumed`.
 #[track_caller]
 fn assert_same(folder: &Path, names: &[&str]) {
     for name in names {

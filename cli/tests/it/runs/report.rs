@@ -1,4 +1,4 @@
-//! `isnork report`.
+//! Tests that `isnork report` rebuilds a run's results from the run's folder alone.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +6,7 @@ use std::path::Path;
 use super::{sh, sh_exits};
 use crate::support::{BAD_INPUT, Folder, STORED};
 
+/// The names of the tuning runs that the first release stored.
 const TUNED: [&str; 5] = [
     "tune",
     "tune-pod",
@@ -14,6 +15,7 @@ const TUNED: [&str; 5] = [
     "submarines-tune",
 ];
 
+/// Returns the text of `dives.csv` and `summary.csv` in a tournament's folder.
 fn results(folder: &Path) -> [String; 2] {
     ["dives.csv", "summary.csv"].map(|name| fs::read_to_string(folder.join(name)).unwrap())
 }

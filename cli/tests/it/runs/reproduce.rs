@@ -1,9 +1,9 @@
-//! Every printed command plays its dive again.
+//! Tests that each command which a run prints for a dive really repeats that dive.
 
 use super::{column, sh, sh_exits};
 use crate::support::{FAILED, Folder};
 
-/// The text of each element that starts so, without its markup.
+/// Returns each part of an HTML page that lies between `start` and `end`, as plain text.
 fn texts(page: &str, start: &str, end: &str) -> Vec<String> {
     let text = |part: &str| {
         let markup = part.split(end).next().unwrap();

@@ -1,4 +1,5 @@
-//! What a roster's players can do, tried on this test's own files, processes and loopback servers.
+//! Tests of what a roster's players can and cannot do in the sandbox. The players aim only at files,
+//! processes and loopback servers that the test itself has created.
 
 use std::net::{TcpListener, UdpSocket};
 use std::path::Path;
@@ -11,7 +12,11 @@ use crate::support::{BAD_INPUT, FAILED, Folder};
 const PLAY: &str =
     "isnork tournament --roster roster.toml -d 5 -n 1 --seeds 1 --no-time-limits --out run";
 
-/// A class whose team `probe` tries each command, and then fails with a word on each.
+/// Returns a folder with a roster of two teams, `probe` and `rival`. `entry` holds the keys of `probe`
+/// in the roster.
+///
+/// The player of `probe` runs each shell command in `attempts`, writes `can,` or `cannot,` to stderr
+/// for each, and then exits. So the results end up in the failure message of its dive.
 fn class(attempts: &[&str], entry: &str) -> Folder {
     let roster = format!(
         "[[entry]]\nlabel = probe\n{entry}\n[[entry]]\nlabel = rival\nstrategy = 'exec:sh p.sh'\nfolder = rival"
@@ -30,7 +35,9 @@ fn class(attempts: &[&str], entry: &str) -> Folder {
     folder
 }
 
-/// Which attempts succeed. A machine that cannot confine must refuse, and gives none.
+/// Runs the tournament in `line`, and returns whether each of the probe's attempts succeeded.
+///
+/// On a machine that has no sandbox, asserts that the tournament is refused, and returns `None`.
 fn successes(folder: &Path, line: &str) -> Option<Vec<bool>> {
     if Sandbox::new(&[]).is_err() && !line.contains("--no-sandbox") {
         assert!(sh_exits(folder, BAD_INPUT, line).contains("--no-sandbox"));

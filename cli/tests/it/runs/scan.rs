@@ -1,4 +1,4 @@
-//! `isnork scan`.
+//! Tests of `isnork scan`.
 
 use super::{column, sh, sh_exits};
 use crate::support::{BAD_INPUT, Folder};

@@ -1,11 +1,12 @@
-//! `isnork tune --objective`.
+//! Tests of `isnork tune --objective`, which tunes the user's own script.
 
 use super::{assert_same, column, sh, sh_exits};
 use crate::support::{BAD_INPUT, Folder};
 
 const SPACE: &str =
     "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 20\ndefault = 2\n";
-/// Called with `--seed K --instance N --x X`. Its least is at `x = N`, and it fails above 17.
+/// A cost function, which is called with `--seed K --instance N --x X`. Its minimum is at `x = N`, and
+/// it fails if `x` is above 17.
 const SCRIPT: &str = r#"
 [ "$1 $3 $5" = "--seed --instance --x" ] || exit 9
 [ "$6" -le 17 ] || { echo too large >&2; exit 3; }
@@ -15,6 +16,7 @@ echo $(( ($6 - $4) * ($6 - $4) + ($2 + $6) % 3 ))
 const TUNE: &str =
     "isnork tune --objective 'sh cost.sh' --space space.toml --instances all.txt --minimise";
 
+/// Returns a folder with the script, its parameter space, and the instances 11 and 13.
 fn folder_with_script() -> Folder {
     let instances = "# Sizes\r\n11\r\n\r\n13\r\n";
     Folder::with_files(&[

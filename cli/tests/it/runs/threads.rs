@@ -1,6 +1,7 @@
-//! A machine that cannot start a thread ends the command with 1 and a message, and loses no work.
+//! Tests that a command which cannot start a thread fails with a clear message, and loses no work.
 //!
-//! A limit on processes does not bind root, so these tests deny the threads their stacks instead.
+//! A limit on processes does not apply to root. So these tests leave no memory for the threads' stacks
+//! instead.
 
 use std::path::Path;
 
@@ -11,7 +12,7 @@ use crate::support::{FAILED, Folder};
 const NO_PLAIN_THREADS: &str = "export RUST_MIN_STACK=1000000000000000000";
 /// Leaves too little memory for the 32 MB stack of a pool's thread.
 const NO_POOL: &str = "ulimit -d 30000";
-/// Leaves memory for one such stack, and not for two.
+/// Leaves enough memory for the stack of one pool's thread, but not for a second one.
 const ONE_POOL: &str = "ulimit -d 60000";
 
 /// Runs `command` under `limit`, and checks that it ends with an error about threads.
