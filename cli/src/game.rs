@@ -1,4 +1,4 @@
-//! iSnork's side of the commands that all games share.
+//! Implements [`Game`] for iSnork, so that the commands that all games share can play it.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,24 +10,35 @@ use isnork_runs::{Trust, with_imports};
 use isnork_snorkeler::{Strategy, Values};
 use isnork_tournament::{Candidate, Objective};
 
+use crate::help::python;
 use crate::players::PlayerArgs;
 use crate::scenarios::Scenarios;
 use crate::{defaults, players, script};
 
-/// iSnork, or a script in its place.
+/// iSnork as a [`Game`], which tournaments, tuning, scans, comparisons and reports work with.
+///
+/// If the options include `--objective`, the user's script is evaluated instead of dives.
 pub struct Isnork {
     pub(crate) scenarios: Scenarios,
     monitor: Monitor,
     registry: Registry,
-    /// The players in other processes, each with the first entry that named it, so each starts once.
-    players: Vec<(Candidate, Arc<dyn Strategy>)>,
+    /// The programs that have been started. Entries that name the same program share one player.
+    players: Vec<StartedPlayer>,
+    /// Whether programs may be started. A report never starts any.
     starts_players: bool,
-    /// As it was asked for now, whatever a stored run had.
+    /// The value of `--show-stderr` in this command. A resumed run does not restore the stored value.
     shows_stderr: bool,
 }
 
+/// A player that runs in another process.
+struct StartedPlayer {
+    /// The first entry that named the player's program.
+    entry: Candidate,
+    player: Arc<dyn Strategy>,
+}
+
 impl Isnork {
-    /// The game in these scenarios, with these strategies.
+    /// Creates the game for these scenarios, with the strategies in `registry`.
     pub fn new(scenarios: Scenarios, registry: Registry, monitor: &Monitor) -> Self {
         Self {
             shows_stderr: scenarios.players.show_stderr,
@@ -39,7 +50,8 @@ impl Isnork {
         }
     }
 
-    /// The game for a report. Its labs lack the strategies that are not registered.
+    /// Creates the game for a report. It starts no program and loads no player, so it can play only
+    /// the strategies that are already in `registry`.
     pub fn without_players(registry: Registry, monitor: &Monitor) -> Self {
         Self {
             starts_players: false,
@@ -47,13 +59,16 @@ impl Isnork {
         }
     }
 
+    /// Returns the options for players, completed with `--show-stderr` and the fields of `--space`.
     fn player_args(&self) -> PlayerArgs {
         let mut args = self.scenarios.players.clone();
-        (args.show_stderr, args.fields) = (self.shows_stderr, self.scenarios.script.fields());
+        args.show_stderr = self.shows_stderr;
+        args.fields = self.scenarios.script.course_fields();
         args
     }
 
-    /// The entry's player, unless there is none to start.
+    /// Returns the player for an entry that names a program, and starts the program if necessary.
+    /// Returns `None` if this game starts no players, or if the entry is known to be unplayable.
     fn player(
         &mut self,
         entry: &Candidate,
@@ -62,37 +77,35 @@ impl Isnork {
         if !self.starts_players || entry.problem.is_some() {
             return Ok(None);
         }
-        if let Some((_, player)) = self
-            .players
-            .iter()
-            .find(|(known, _)| known.is_same_program(entry))
-        {
-            return Ok(Some(player.clone()));
+        for started in &self.players {
+            if started.entry.is_same_program(entry) {
+                return Ok(Some(started.player.clone()));
+            }
         }
-        let player = players::start(entry, &self.player_args(), purpose, &self.monitor);
-        let player: Arc<dyn Strategy> =
-            Arc::new(player.map_err(|it| players::explain(entry, purpose, it))?);
-        self.players.push((entry.clone(), player.clone()));
+
+        let player = players::start(entry, &self.player_args(), purpose, &self.monitor)
+            .map_err(|error| players::explain(entry, purpose, error))?;
+        let player: Arc<dyn Strategy> = Arc::new(player);
+        self.players.push(StartedPlayer {
+            entry: entry.clone(),
+            player: player.clone(),
+        });
         Ok(Some(player))
     }
 
-    /// A lab that has these entries' strategies.
+    /// Returns a lab that can play the strategies of these entries on the loaded suite.
     fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
-        let (mut lab, args) = (
-            Lab::new(self.scenarios.suite()?.clone()),
-            self.player_args(),
-        );
+        let mut lab = Lab::new(self.scenarios.suite()?.clone());
+        let args = self.player_args();
         for entry in entries {
             if PlayerKind::of(&entry.strategy).is_program() {
-                lab = lab.with_player(
-                    entry,
-                    self.player(entry, purpose)?,
-                    players::local_words(entry, &args),
-                );
+                let player = self.player(entry, purpose)?;
+                lab = lab.with_player(entry, player, players::local_options(entry, &args));
             } else if self.starts_players && entry.problem.is_none() {
                 self.registry.load(&entry.strategy)?;
             }
         }
+
         Ok(lab
             .muted(self.scenarios.mute)
             .with_registry(self.registry.clone())
@@ -120,19 +133,24 @@ impl terminal::Scenarios for Scenarios {
             isnork tournament --entry shipped=pod --entry tuned=pod@best.toml --out comparison
             isnork tournament --roster roster.toml --suite builtin --dive-limit 60 --out class
             isnork tournament --out class --resume --add late=sweep --handouts",
-        "isnork tune
+        concat!(
+            "isnork tune
             isnork tune --board my-reef.csv -d 40 -n 12 --rules classic --out my-reef
             isnork tune --suite builtin --strategy sweep --budget 100000
             isnork tune --out my-reef --resume
-            isnork tune --objective \"python3 train.py\" --space space.toml --minimise",
+            isnork tune --objective \"",
+            python!(),
+            " train.py\" --space space.toml --minimise"
+        ),
     ];
 }
 
 impl Game for Isnork {
     fn about(&self) -> About {
-        match self.scenarios.script.is_given() {
-            true => About::of_one("", &[script::STRATEGY]),
-            false => <Scenarios as terminal::Scenarios>::ABOUT,
+        if self.scenarios.script.is_given() {
+            About::of_one("", &[script::STRATEGY])
+        } else {
+            <Scenarios as terminal::Scenarios>::ABOUT
         }
     }
 
@@ -145,12 +163,13 @@ impl Game for Isnork {
         if self.scenarios.script.is_given() {
             return Ok(());
         }
+
         self.scenarios.load(&self.monitor)?;
         if purpose == Purpose::Tune {
             self.lab(&[], purpose)?.check_tunable()?;
             let settings = self.scenarios.suite()?.settings();
             let first = settings[0].rules();
-            if settings.iter().any(|it| it.rules() != first) {
+            if settings.iter().any(|setting| setting.rules() != first) {
                 self.monitor.warn(format_args!(
                     "all the rule sets are tuned together, from the defaults for {first}"
                 ));
@@ -192,11 +211,15 @@ impl Game for Isnork {
         if self.scenarios.script.is_given() {
             return self.scenarios.script.defaults(strategy);
         }
+
         let mut lab = self.lab(std::slice::from_ref(entry), purpose)?;
         if PlayerKind::of(strategy).is_program() {
-            let mut own = Registry::default();
-            (self.player(entry, purpose)?.into_iter()).for_each(|it| own.add(it));
-            lab = lab.with_registry(own);
+            // The lab looks up defaults by name in its registry, which does not hold programs.
+            let mut registry = Registry::default();
+            if let Some(player) = self.player(entry, purpose)? {
+                registry.add(player);
+            }
+            lab = lab.with_registry(registry);
         }
         Ok(match purpose {
             Purpose::Compare => lab.candidate_for_all_rules(strategy)?.values,
