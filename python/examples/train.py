@@ -1,11 +1,3 @@
-"""Trains one policy for the whole team with PPO, and enters it in a tournament.
-
-    pip install ./python sb3-contrib
-    python python/examples/train.py --minutes 8
-
-The policy learns where to swim. It presses no letters, and its mask leaves out the
-steps after which it could not reach the boat, so it does not have to learn that.
-"""
 
 from __future__ import annotations
 
@@ -22,7 +14,7 @@ from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
-STEPS = 9  # The actions without a letter.
+STEPS = 9
 CREATURES = 4
 POINTS_PER_REWARD = 100
 
@@ -31,18 +23,16 @@ CAN_STEP = OCEANS.features.index("can_step")
 RETURNS = OCEANS.features.index("returns.wait")
 
 
-def safe_steps(seen: dict[str, NDArray[Any]]) -> NDArray[np.bool_]:
-    features = seen["observation"]
-    returns = features[..., RETURNS : RETURNS + STEPS] == 1
+def safe_steps(observations: dict[str, NDArray[Any]]) -> NDArray[np.bool_]:
+    features = observations["observation"]
+    is_legal = observations["action_mask"][..., :STEPS] == 1
+    can_return = features[..., RETURNS : RETURNS + STEPS] == 1
     is_under_way = features[..., CAN_STEP, None] == 0
-    safe: NDArray[np.bool_] = (seen["action_mask"][..., :STEPS] == 1) & (
-        returns | is_under_way
-    )
+    safe: NDArray[np.bool_] = is_legal & (can_return | is_under_way)
     return safe
 
 
 class Snorkelers(VecEnv):  # type: ignore[misc]
-    """Each snorkeler of each ocean, as one of Stable-Baselines3's environments."""
 
     def __init__(self) -> None:
         self.shape = (OCEANS.oceans, len(OCEANS.seats))
@@ -52,32 +42,28 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
         )
 
     def reset(self) -> NDArray[Any]:
-        return self.show(OCEANS.reset())
+        return self.flatten(OCEANS.reset())
 
-    def show(self, seen: dict[str, NDArray[Any]]) -> NDArray[Any]:
-        self.masks = safe_steps(seen).reshape(self.num_envs, STEPS)
-        return seen["observation"].reshape(self.num_envs, -1)
+    def flatten(self, observations: dict[str, NDArray[Any]]) -> NDArray[Any]:
+        self.masks = safe_steps(observations).reshape(self.num_envs, STEPS)
+        return observations["observation"].reshape(self.num_envs, -1)
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self.actions = actions.reshape(self.shape)
 
     def step_wait(self) -> tuple[Any, ...]:
-        seen, rewards, is_over = OCEANS.step(self.actions)
+        observations, rewards, is_over = OCEANS.step(self.actions)
         if is_over:
-            print(
-                f"share {OCEANS.scores.sum() / OCEANS.ceilings.sum():.3f}", flush=True
-            )
-            seen = OCEANS.reset()
-        ends = np.full(self.num_envs, is_over)
-        return (
-            self.show(seen),
-            rewards.ravel() / POINTS_PER_REWARD,
-            ends,
-            [{}] * self.num_envs,
-        )
+            share = OCEANS.scores.sum() / OCEANS.ceilings.sum()
+            print(f"share {share:.3f}", flush=True)
+            observations = OCEANS.reset()
+
+        scaled_rewards = rewards.ravel() / POINTS_PER_REWARD
+        dones = np.full(self.num_envs, is_over)
+        infos: list[dict[str, Any]] = [{}] * self.num_envs
+        return self.flatten(observations), scaled_rewards, dones, infos
 
     def env_method(self, method_name: str, *args: Any, **keywords: Any) -> Any:
-        """MaskablePPO asks only for `action_masks`."""
         return self.masks
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[None]:
@@ -93,8 +79,7 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
         OCEANS.close()
 
 
-def strategy(model: MaskablePPO) -> type:
-    """The model's present weights, as a strategy."""
+def to_strategy(model: MaskablePPO) -> type:
     layers = [*model.policy.mlp_extractor.policy_net, model.policy.action_net]
     network = copy.deepcopy(torch.nn.Sequential(*layers)).requires_grad_(False)
 
@@ -103,11 +88,12 @@ def strategy(model: MaskablePPO) -> type:
 
         def act(self, observation: dict[str, NDArray[Any]]) -> int:
             if not observation["observation"][CAN_STEP]:
-                return 0
+                return isnork.action()  # Wait until the current step has ended.
             logits = network(torch.from_numpy(observation["observation"])).numpy()
-            # Gumbel noise makes the largest a draw from the policy's distribution.
-            drawn = logits + self.rng.gumbel(size=STEPS)
-            return int(np.where(safe_steps(observation), drawn, -np.inf).argmax())
+            noisy_logits = logits + self.rng.gumbel(size=STEPS)
+            return int(
+                np.where(safe_steps(observation), noisy_logits, -np.inf).argmax()
+            )
 
     return Learned
 
@@ -116,7 +102,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Train a policy, and rank it.")
     parser.add_argument("--minutes", type=float, default=8, help="the time to train")
     parser.add_argument("--seeds", type=int, default=50, help="the tournament's dives")
-    given = parser.parse_args()
+    arguments = parser.parse_args()
 
     torch.set_num_threads(1)
     model = MaskablePPO(
@@ -131,13 +117,15 @@ def main() -> None:
         seed=1,
         device="cpu",
     )
-    untrained, deadline = strategy(model), time.monotonic() + 60 * given.minutes
+    untrained = to_strategy(model)
+
+    deadline = time.monotonic() + 60 * arguments.minutes
     model.learn(10**12, callback=lambda *_: time.monotonic() < deadline)
     print(f"{model.num_timesteps:,} steps, in {time.process_time():.0f} s of CPU time")
 
-    entries = {"trained": strategy(model), "untrained": untrained}
+    entries = {"trained": to_strategy(model), "untrained": untrained}
     result = isnork.tournament(
-        strategy=["idle", "sweep"], entry=entries, seeds=given.seeds, threads=1
+        strategy=["idle", "sweep"], entry=entries, seeds=arguments.seeds, threads=1
     )
     model.save(result.folder / "policy.zip")
     print(result)

@@ -1,11 +1,3 @@
-"""Dive, compare, tune and scan iSnork strategies, or train one.
-
-Keywords are the options of the `isnork` command, with `_` for `-`:
-
->>> import isnork
->>> isnork.dive(board="kraken", n=12, strategy="idle").stranded
-0
-"""
 
 from ._commands import check, compare, dive, load, scan, strategies, tournament, tune
 from ._environments import action, batched_env, parallel_env

@@ -1,4 +1,3 @@
-"""The `isnork` command."""
 
 import signal
 import sys
@@ -7,9 +6,7 @@ from . import _native
 
 
 def main() -> int:
-    # Python's handler would hold Ctrl-C back until the command had ended.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # What a `python:` strategy prints is no part of the results.
     sys.stdout = sys.stderr
     return _native.main(["isnork", *sys.argv[1:]])
 

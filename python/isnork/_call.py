@@ -1,4 +1,3 @@
-"""Running a command: its progress, its warnings, and Ctrl-C."""
 
 from __future__ import annotations
 
@@ -16,33 +15,37 @@ from typing import Any
 from . import _native
 from ._errors import Error, IsnorkWarning, RunError
 from ._function import Function
-from ._strategies import Entrant
+from ._strategies import StrategyClass
 
 _POLL_SECONDS = 0.05
-# How long trials under way may hold up Ctrl-C. Progress is saved well before that.
 _GRACE_SECONDS = 2.0
+_LIVE_UPDATE_SECONDS = 0.25
+_LOG_UPDATE_SECONDS = 10.0
 
 atexit.register(_native.close_gates)
 
 
 class Progress:
-    """A line on stderr that is rewritten, or in a log a new one now and then."""
 
     def __init__(self) -> None:
-        self.is_live = "ipykernel" in sys.modules or sys.stderr.isatty()
-        self.started = self.shown = time.monotonic()
-        self.width = 0
+        self._is_live = "ipykernel" in sys.modules or sys.stderr.isatty()
+        self._started_at = time.monotonic()
+        self._shown_at = self._started_at
+        self._line_width = 0
 
     def update(self, done: int, total: int | None, unit: str) -> None:
         now = time.monotonic()
-        if now - self.shown < (0.25 if self.is_live else 10):
+        interval = _LIVE_UPDATE_SECONDS if self._is_live else _LOG_UPDATE_SECONDS
+        if now - self._shown_at < interval:
             return
-        self.shown = now
-        line = f"{done:,} of {total:,} {unit}" if total else f"{done:,} {unit}"
-        line += f" in {now - self.started:.0f} s"
-        if self.is_live:
-            print("\r" + line.ljust(self.width), end="", file=sys.stderr, flush=True)
-            self.width = len(line)
+        self._shown_at = now
+
+        count = f"{done:,} of {total:,}" if total else f"{done:,}"
+        line = f"{count} {unit} in {now - self._started_at:.0f} s"
+        if self._is_live:
+            padded = line.ljust(self._line_width)
+            print("\r" + padded, end="", file=sys.stderr, flush=True)
+            self._line_width = len(line)
         else:
             self.note(line)
 
@@ -51,86 +54,86 @@ class Progress:
         print(text, file=sys.stderr, flush=True)
 
     def clear(self) -> None:
-        if self.width:
-            print("\r" + " " * self.width, end="\r", file=sys.stderr, flush=True)
-            self.width = 0
+        if self._line_width:
+            print("\r" + " " * self._line_width, end="\r", file=sys.stderr, flush=True)
+            self._line_width = 0
 
 
 class Call:
-    """One command, played to its end by `run`."""
 
-    def __init__(self, quiet: bool = False) -> None:
-        self.folder: Path | None = None
+    def __init__(self, *, quiet: bool = False) -> None:
         self._quiet = quiet
         self._progress = Progress()
-        self._warnings: list[str] = []
+        self._folder: Path | None = None
+        self._pending_warnings: list[str] = []
 
     def run(
         self,
         command: str,
         fields: Mapping[str, object],
-        entrants: Sequence[Entrant] = (),
+        classes: Sequence[StrategyClass] = (),
         function: Function | None = None,
     ) -> Any:
-        """Gives the command's result."""
-        native = _native.Call(command, json.dumps(fields), entrants, function)
+        native = _native.Call(command, json.dumps(fields), classes, function)
         try:
             if fields.get("inline") or command == "dive":
-                self._run_here(native)
+                self._run_on_this_thread(native)
             else:
                 native.start(inline=False)
             while not (result := native.wait(_POLL_SECONDS)):
-                self._follow(native)
-                self._warn()
+                self._handle_events(native)
+                self._issue_warnings()
         except Error:
             raise
         except BaseException as error:
             self._stop(native)
-            if isinstance(error, KeyboardInterrupt) and self.folder:
+            if isinstance(error, KeyboardInterrupt) and self._folder:
                 self._progress.note(
                     "Interrupted, with progress saved. To continue, call it again "
-                    f"with out={str(self.folder)!r}, resume=True"
+                    f"with out={str(self._folder)!r}, resume=True"
                 )
             raise
         finally:
-            self._follow(native)
+            self._handle_events(native)
             self._progress.clear()
-            self._warn()
+            self._issue_warnings()
         return json.loads(result)
 
-    def _run_here(self, native: _native.Call) -> None:
-        """This thread plays, so another shows the progress."""
-        ended = threading.Event()
+    def _run_on_this_thread(self, native: _native.Call) -> None:
+        has_ended = threading.Event()
 
-        def follow() -> None:
-            while not ended.wait(_POLL_SECONDS):
-                self._follow(native)
+        def show_progress() -> None:
+            while not has_ended.wait(_POLL_SECONDS):
+                self._handle_events(native)
 
-        follower = threading.Thread(target=follow, daemon=True)
+        progress_thread = threading.Thread(target=show_progress, daemon=True)
         try:
-            follower.start()
+            progress_thread.start()
         except RuntimeError as error:
             raise RunError(f"the machine cannot start a thread: {error}") from error
+
         try:
             native.start(inline=True)
         finally:
-            ended.set()
-            follower.join()
+            has_ended.set()
+            progress_thread.join()
 
-    def _warn(self) -> None:
-        while self._warnings:
+    def _issue_warnings(self) -> None:
+        while self._pending_warnings:
             self._progress.clear()
-            warn(self._warnings.pop(0))
+            warn(self._pending_warnings.pop(0))
 
-    def _follow(self, native: _native.Call) -> None:
+    def _handle_events(self, native: _native.Call) -> None:
         for kind, contents in native.events():
             if kind == "folder":
-                self.folder = Path(contents)
+                self._folder = Path(contents)
             elif kind == "warning":
-                self._warnings.append(contents)
-            elif kind == "progress" and not self._quiet:
+                self._pending_warnings.append(contents)
+            elif self._quiet:
+                continue
+            elif kind == "progress":
                 self._progress.update(*contents)
-            elif not self._quiet:
+            else:
                 self._progress.note(contents)
 
     def _stop(self, native: _native.Call) -> None:
@@ -144,12 +147,13 @@ class Call:
                 self._progress.note(
                     "What was under way has not ended, and keeps any folder until it does."
                 )
-        self._follow(native)
+        self._handle_events(native)
 
 
 def warn(message: str) -> None:
-    """Warns at the user's own line."""
-    frame, level = sys._getframe(), 1
+    frame = sys._getframe()
+    stack_level = 1
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, IsnorkWarning, stacklevel=level)
+        frame = frame.f_back
+        stack_level += 1
+    warnings.warn(message, IsnorkWarning, stacklevel=stack_level)

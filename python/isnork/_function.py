@@ -1,4 +1,3 @@
-"""A Python function as the objective."""
 
 from __future__ import annotations
 
@@ -12,93 +11,115 @@ from numbers import Real
 from typing import Any
 
 from ._errors import InputError
-from ._strategies import source_of
-from ._values import Choices, declare, restore
+from ._strategies import Source, source_of
+from ._values import Choices, encode_declarations, restore_choices
+
+
+@dataclass(frozen=True)
+class Instance:
+
+    label: str
+    features: list[tuple[str, float]]
 
 
 @dataclass(frozen=True)
 class Function:
-    """An objective, as the compiled module takes it."""
 
     name: str
     call: Callable[[str, int, int], float]
     declarations: str
     space_file: str | None
-    labels: Choices
-    source: tuple[str, bool] | None
-    instances: list[tuple[str, list[tuple[str, float]]]]
+    choices: Choices
+    source: Source | None
+    instances: list[Instance]
 
     @property
-    def choices(self) -> dict[str, dict[str, str]]:
-        """How Python writes what each label stands for."""
-        labels = self.labels.items()
-        return {name: {k: repr(v) for k, v in own.items()} for name, own in labels}
+    def choice_literals(self) -> dict[str, dict[str, str]]:
+        literals = {}
+        for parameter, values in self.choices.items():
+            literals[parameter] = {
+                label: repr(value) for label, value in values.items()
+            }
+        return literals
 
 
-def describe(
+def describe_function(
     objective: Callable[..., Any], space: object, instances: object
 ) -> Function:
     if not space:
         raise InputError(
             "objective= needs space=: a list with a dict for each parameter, or a file"
         )
-    listed = [] if instances is None else _listed(instances)
-    _check_signature(objective, ["values", "seed", "instance"][: 3 if listed else 2])
-    file = os.fsdecode(space) if isinstance(space, (str, os.PathLike)) else None
-    declarations, labels = declare([] if file else space)
+    instance_list = _instance_list(instances)
+    argument_names = ["values", "seed"]
+    if instance_list:
+        argument_names.append("instance")
+    _check_signature(objective, argument_names)
 
-    def call(values: str, seed: int, scenario: int) -> float:
-        restored = restore(json.loads(values), labels)
-        value = objective(restored, seed, *listed[scenario : scenario + 1])
-        if not hasattr(value, "__float__"):
-            raise InputError(f"it returned {value!r:.100}, where a number is due")
-        return float(value)
+    space_file = os.fsdecode(space) if isinstance(space, (str, os.PathLike)) else None
+    declarations, choices = encode_declarations([] if space_file else space)
 
-    features = [_features(instance) for instance in listed]
-    shared = [
-        [
-            (name, number)
-            for name, number in own.items()
-            if all(name in it for it in features)
-        ]
-        for own in features
-    ]
+    def call(values_json: str, seed: int, scenario: int) -> float:
+        values = restore_choices(json.loads(values_json), choices)
+        if instance_list:
+            result = objective(values, seed, instance_list[scenario])
+        else:
+            result = objective(values, seed)
+        if not hasattr(result, "__float__"):
+            raise InputError(f"it returned {result!r:.100}, where a number is due")
+        return float(result)
+
     return Function(
         name=getattr(objective, "__name__", type(objective).__name__),
         call=call,
         declarations=declarations,
-        space_file=file,
-        labels=labels,
+        space_file=space_file,
+        choices=choices,
         source=source_of(objective),
-        instances=list(zip(map(repr, listed), shared)),
+        instances=_describe_instances(instance_list),
     )
 
 
-def _listed(instances: object) -> list[object]:
-    listed = list(instances) if isinstance(instances, Iterable) else []
-    if not listed or isinstance(instances, (str, Mapping)):
+def _instance_list(instances: object) -> list[object]:
+    if instances is None:
+        return []
+    items = list(instances) if isinstance(instances, Iterable) else []
+    if not items or isinstance(instances, (str, Mapping)):
         raise InputError("with a function, instances= is a list of one or more values")
-    return listed
+    return items
 
 
-def _check_signature(objective: Callable[..., Any], arguments: list[str]) -> None:
-    """Refuses at once a function whose every call would fail."""
+def _check_signature(objective: Callable[..., Any], argument_names: list[str]) -> None:
     try:
-        inspect.signature(objective).bind(*arguments)
+        inspect.signature(objective).bind(*argument_names)
     except TypeError as error:
         raise InputError(
-            f"the objective must take ({', '.join(arguments)}): {error}"
+            f"the objective must take ({', '.join(argument_names)}): {error}"
         ) from None
     except ValueError:
-        pass  # A compiled function may not tell its signature.
+        pass  # A compiled function may have no signature to inspect.
+
+
+def _describe_instances(instances: list[object]) -> list[Instance]:
+    all_features = [_features(instance) for instance in instances]
+    described = []
+    for instance, features in zip(instances, all_features):
+        shared_features = [
+            (name, number)
+            for name, number in features.items()
+            if all(name in other for other in all_features)
+        ]
+        described.append(Instance(repr(instance), shared_features))
+    return described
 
 
 def _features(instance: object) -> dict[str, float]:
-    """The numbers that adapted values may depend on."""
-    named = instance if isinstance(instance, Mapping) else {"instance": instance}
-    return {
-        name: float(value)
-        for name, value in named.items()
-        if isinstance(name, str) and name.isidentifier() and name.isascii()
-        if isinstance(value, Real) and math.isfinite(value)
-    }
+    fields = instance if isinstance(instance, Mapping) else {"instance": instance}
+    features = {}
+    for name, value in fields.items():
+        has_valid_name = (
+            isinstance(name, str) and name.isidentifier() and name.isascii()
+        )
+        if has_valid_name and isinstance(value, Real) and math.isfinite(value):
+            features[name] = float(value)
+    return features

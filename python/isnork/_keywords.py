@@ -1,4 +1,3 @@
-"""The functions' keywords. Each is an option of the command, whose help says more."""
 
 import inspect
 import os
@@ -11,7 +10,6 @@ from ._results import Tuning
 File = str | os.PathLike[str]
 Strategy = str | type | ModuleType
 Pairs = Mapping[str, object] | Iterable[str]
-"""Values by name, or text as the command takes it."""
 Entry = Strategy | tuple[Strategy, File | Tuning]
 Entries = Mapping[str, Entry | None] | Iterable[str]
 FailedAs = Literal["played-out", "so-far", "last", "ignored", "worst"]
@@ -19,7 +17,8 @@ Rules = Literal["standard", "classic"]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
-class Players(TypedDict, total=False):
+class _PlayerKeywords(TypedDict, total=False):
+
     startup_limit: SupportsFloat | None
     turn_limit: SupportsFloat | None
     dive_limit: SupportsFloat | None
@@ -32,20 +31,23 @@ class Players(TypedDict, total=False):
     show_stderr: bool
 
 
-class StrategiesKeywords(Players, total=False):
+class StrategiesKeywords(_PlayerKeywords, total=False):
+
     names: Iterable[str] | None
     rules: Rules | None
     write_space: File | None
 
 
-class _Playing(Players, total=False):
+class _PlayKeywords(_PlayerKeywords, total=False):
+
     params: File | Tuning | None
     set: Pairs | None
     rescue_penalty: SupportsIndex | None
     mute: bool
 
 
-class _Ocean(_Playing, total=False):
+class _SingleDiveKeywords(_PlayKeywords, total=False):
+
     board: File | None
     d: SupportsIndex | None
     r: SupportsFloat | None
@@ -55,19 +57,22 @@ class _Ocean(_Playing, total=False):
     seed: SupportsIndex | None
 
 
-class EnvironmentKeywords(_Ocean, total=False):
+class EnvironmentKeywords(_SingleDiveKeywords, total=False):
+
     strategy_seats: Iterable[SupportsIndex]
     creatures: SupportsIndex
 
 
-class DiveKeywords(_Ocean, total=False):
+class DiveKeywords(_SingleDiveKeywords, total=False):
+
     space: File | None
     trace: File | None
     replay: File | None
     open: bool
 
 
-class RunKeywords(_Playing, total=False):
+class RunKeywords(_PlayKeywords, total=False):
+
     suite: File | None
     board: File | Iterable[File] | None
     d: SupportsIndex | Iterable[SupportsIndex] | None
@@ -88,26 +93,30 @@ class RunKeywords(_Playing, total=False):
     quiet: bool
 
 
-class _Seeded(RunKeywords, total=False):
+class _SeededRunKeywords(RunKeywords, total=False):
+
     seeds: SupportsIndex | None
     first_seed: SupportsIndex | None
     secret: str | None
 
 
-class CompareKeywords(_Seeded, total=False):
+class CompareKeywords(_SeededRunKeywords, total=False):
+
     margin: SupportsFloat | None
     fail_if_worse: bool
     fail_if_slower: SupportsFloat | None
     no_replays: bool
 
 
-class _Lineup(_Seeded, total=False):
+class _EntryKeywords(_SeededRunKeywords, total=False):
+
     strategy: Strategy | Iterable[Strategy] | None
     entry: Entries | None
     roster: File | None
 
 
-class TournamentKeywords(_Lineup, total=False):
+class TournamentKeywords(_EntryKeywords, total=False):
+
     no_replays: bool
     replays: bool
     add: Entries | None
@@ -118,11 +127,13 @@ class TournamentKeywords(_Lineup, total=False):
     handouts: bool
 
 
-class ScanKeywords(_Lineup, total=False):
+class ScanKeywords(_EntryKeywords, total=False):
+
     vary: Pairs | None
 
 
 class TuneKeywords(RunKeywords, total=False):
+
     strategy: Strategy | None
     budget: SupportsIndex | None
     time: str | None
@@ -136,16 +147,15 @@ class TuneKeywords(RunKeywords, total=False):
     bounds: Pairs | None
 
 
-def taking(keywords: type) -> Callable[[_Function], _Function]:
-    """Shows the keywords to `help` and to notebooks, which look at run time."""
+def with_keywords(keywords: type) -> Callable[[_Function], _Function]:
 
     def decorate(function: _Function) -> _Function:
         signature = inspect.signature(function)
         *positional, _ = signature.parameters.values()
-        only = inspect.Parameter.KEYWORD_ONLY
+        keyword_only = inspect.Parameter.KEYWORD_ONLY
         named = [
-            inspect.Parameter(name, only, default=None, annotation=kind)
-            for name, kind in keywords.__annotations__.items()
+            inspect.Parameter(name, keyword_only, default=None, annotation=annotation)
+            for name, annotation in keywords.__annotations__.items()
         ]
         vars(function)["__signature__"] = signature.replace(
             parameters=[*positional, *named]

@@ -1,3 +1,4 @@
+
 from collections.abc import Sequence
 from typing import Any, final
 
@@ -5,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._function import Function
-from ._strategies import Entrant
+from ._strategies import StrategyClass
 
 __all__ = [
     "ACTIONS",
@@ -26,8 +27,8 @@ DEFAULT_CREATURES: int
 VERSION: str
 
 def hint(given: str, known: Sequence[str]) -> str: ...
-def main(words: Sequence[str]) -> int: ...
-def serve(entrant: Entrant) -> None: ...
+def main(arguments: Sequence[str]) -> int: ...
+def serve(strategy_class: StrategyClass) -> None: ...
 def unprotect_cell(cell: str) -> str: ...
 def close_gates() -> None: ...
 
@@ -37,7 +38,7 @@ class Call:
         cls,
         command: str,
         keywords: str,
-        entrants: Sequence[Entrant],
+        classes: Sequence[StrategyClass],
         function: Function | None,
     ) -> Call: ...
     def start(self, inline: bool) -> None: ...
@@ -50,7 +51,7 @@ class Environment:
     def __new__(
         cls,
         keywords: str,
-        entrants: Sequence[Entrant],
+        classes: Sequence[StrategyClass],
         seats: Sequence[int],
         creatures: int,
     ) -> Environment: ...

@@ -1,4 +1,3 @@
-"""Python classes as strategies."""
 
 from __future__ import annotations
 
@@ -12,40 +11,40 @@ from typing import TYPE_CHECKING, Any, ClassVar, SupportsIndex
 
 from . import _native
 from ._errors import InputError, RunError
-from ._values import Choices, declare, restore
+from ._values import Choices, encode_declarations, restore_choices
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 PREFIX = "python:"
-USUAL_CLASS = "Snorkeler"
+DEFAULT_CLASS = "Snorkeler"
+
+_RESERVED_CHARACTERS = ",@'\""
 
 
 class Policy:
-    """A strategy that sees and acts as an agent of the environments does.
-
-    Subclass it, and define `act`. Each snorkeler gets an instance for one dive.
-    """
 
     creatures: ClassVar[int] = _native.DEFAULT_CREATURES
-    """How many creatures an observation lists, as in the environment."""
 
     def __init__(self, dive: dict[str, Any]) -> None:
         import numpy as np
 
         self.dive = dive
-        """The briefing, with the parameters' values."""
         self.rng = np.random.default_rng(int(dive["key"], 16))
-        """Her own generator. With no other randomness, a seed replays exactly."""
 
     def act(self, observation: dict[str, NDArray[Any]]) -> SupportsIndex:
-        """The number of her action in this minute."""
         raise NotImplementedError("a policy must define act(self, observation)")
 
 
 @dataclass(frozen=True)
-class Entrant:
-    """A class, as the compiled module takes it."""
+class Source:
+
+    file: str
+    is_main: bool
+
+
+@dataclass(frozen=True)
+class StrategyClass:
 
     name: str
     description: str
@@ -53,14 +52,14 @@ class Entrant:
     declarations: str
     choices: Choices
     creatures: int | None
-    source: tuple[str, bool] | None
+    source: Source | None
 
-    def make(self, dive: dict[str, Any]) -> object:
-        return self.cls(dive | {"parameters": restore(dive["parameters"], self.choices)})
+    def instantiate(self, dive: dict[str, Any]) -> object:
+        parameters = restore_choices(dive["parameters"], self.choices)
+        return self.cls(dive | {"parameters": parameters})
 
 
-def class_of(given: object, name: str = USUAL_CLASS) -> type:
-    """The class itself, or the one of this name in a module."""
+def class_of(given: object, name: str = DEFAULT_CLASS) -> type:
     if isinstance(given, ModuleType):
         if not hasattr(given, name):
             raise InputError(f"the module `{given.__name__}` has no class `{name}`")
@@ -75,22 +74,29 @@ def class_of(given: object, name: str = USUAL_CLASS) -> type:
     return given
 
 
-def entrant(cls: type, name: str) -> Entrant:
-    summary = (cls.__doc__ or "").strip().partition("\n")[0]
-    creatures = cls.creatures if issubclass(cls, Policy) else None
-    declarations, choices = declare(_parameters(cls))
-    return Entrant(name, summary, cls, declarations, choices, creatures, source_of(cls))
+def describe_class(cls: type, name: str) -> StrategyClass:
+    docstring = (cls.__doc__ or "").strip()
+    declarations, choices = encode_declarations(_find_parameters(cls))
+    return StrategyClass(
+        name=name,
+        description=docstring.partition("\n")[0],
+        cls=cls,
+        declarations=declarations,
+        choices=choices,
+        creatures=cls.creatures if issubclass(cls, Policy) else None,
+        source=source_of(cls),
+    )
 
 
-def source_of(code: object) -> tuple[str, bool] | None:
-    """The file of a class or a function, and whether that is the main program."""
+def source_of(code: object) -> Source | None:
     module = inspect.getmodule(getattr(code, "func", code))
     file = getattr(module, "__file__", None)
-    return (file, module.__name__ == "__main__") if module and file else None
+    if module is None or not file:
+        return None
+    return Source(file, is_main=module.__name__ == "__main__")
 
 
-def _parameters(cls: type) -> object:
-    """The class's PARAMETERS, or else those of a file that defines its methods."""
+def _find_parameters(cls: type) -> object:
     if hasattr(cls, "PARAMETERS"):
         return cls.PARAMETERS
     for base in cls.__mro__:
@@ -100,57 +106,67 @@ def _parameters(cls: type) -> object:
     return []
 
 
-def label(cls: type) -> str:
-    """Its name in a ranking. Copies of the starter differ only in their files."""
-    is_copy = cls.__name__ == USUAL_CLASS and file_name(cls)
-    return cls.__module__ if is_copy else cls.__name__
+def default_label(cls: type) -> str:
+    if cls.__name__ == DEFAULT_CLASS and loadable_name(cls):
+        return cls.__module__
+    return cls.__name__
 
 
-def file_name(cls: type) -> str | None:
-    """The name by which the command can load the class too, if there is one."""
+def loadable_name(cls: type) -> str | None:
+    if cls.__module__ == "__main__" or "." in cls.__module__:
+        return None
     module = sys.modules.get(cls.__module__)
     file = getattr(module, "__file__", None)
-    is_imported = cls.__module__ != "__main__" and "." not in cls.__module__
-    if not (file and is_imported and getattr(module, cls.__name__, None) is cls):
+    if not file or getattr(module, cls.__name__, None) is not cls:
         return None
+
     path = Path(file).absolute()
     if path.is_relative_to(Path.cwd()):
         path = path.relative_to(Path.cwd())
-    if set(str(path)) & set(",@'\""):
+    path_text = path.as_posix()
+    if any(character in path_text for character in _RESERVED_CHARACTERS):
         return None
-    suffix = "" if cls.__name__ == USUAL_CLASS else f":{cls.__name__}"
-    return f"{PREFIX}{path}{suffix}"
+
+    if cls.__name__ == DEFAULT_CLASS:
+        return f"{PREFIX}{path_text}"
+    return f"{PREFIX}{path_text}:{cls.__name__}"
 
 
-def load(name: str) -> Entrant:
-    """Runs the file of `python:FILE[:CLASS]` afresh, but not as the main program."""
-    file, _, class_name = name.removeprefix(PREFIX).rpartition(":")
-    if not (file and class_name.isidentifier()):
-        file, class_name = name.removeprefix(PREFIX), USUAL_CLASS
+def load(name: str) -> StrategyClass:
+    file, class_name = _split_name(name)
     try:
         source = Path(file).read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
-    # As `python3 FILE` would, so that it can import its neighbours.
+
     folder = str(Path(file).resolve().parent)
     if folder not in sys.path:
         sys.path.insert(0, folder)
-    module = sys.modules[PREFIX + file] = ModuleType(PREFIX + file)
+
+    module = ModuleType(PREFIX + file)
     module.__file__ = file
+    sys.modules[module.__name__] = module
     exec(compile(source, file, "exec", dont_inherit=True), vars(module))  # noqa: S102
+
     if not hasattr(module, class_name):
         hint = f"name yours, as in {PREFIX}{file}:CLASS"
         raise InputError(f"it has no class `{class_name}`; {hint}")
-    return entrant(class_of(module, class_name), name)
+    return describe_class(class_of(module, class_name), name)
+
+
+def _split_name(name: str) -> tuple[str, str]:
+    location = name.removeprefix(PREFIX)
+    file, _, class_name = location.rpartition(":")
+    if file and class_name.isidentifier():
+        return file, class_name
+    return location, DEFAULT_CLASS
 
 
 def serve(strategy: type) -> None:
-    """Plays the class over stdin and stdout, which makes its file an `exec:` player."""
     cls = class_of(strategy)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # Only answers may go to stdout.
     sys.stdout = sys.stderr
     try:
-        _native.serve(entrant(cls, cls.__name__))
+        _native.serve(describe_class(cls, cls.__name__))
     except RunError as error:
         sys.exit(str(error))

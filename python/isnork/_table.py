@@ -1,11 +1,10 @@
-"""A run's tables."""
 
 from __future__ import annotations
 
 import csv
 import io
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from . import _native
 from ._values import Choices, Value
@@ -13,59 +12,91 @@ from ._values import Choices, Value
 if TYPE_CHECKING:
     import pandas
 
-# Beside settings and parameters, these columns hold text. All others hold figures.
-_TEXT = "strategy against identical_to scope name phase parameter failure reproduce cause species"
+ColumnType = Literal["text", "real", "inferred"]
+
+_TEXT_COLUMNS = (
+    "strategy",
+    "against",
+    "identical_to",
+    "scope",
+    "name",
+    "phase",
+    "parameter",
+    "failure",
+    "reproduce",
+    "cause",
+    "species",
+)
 
 
 class Table(list[dict[str, Any]]):
-    """A list of rows, each a dict. An empty cell is None."""
 
     def __init__(
         self, rows: Iterable[dict[str, Any]] = (), columns: Sequence[str] = ()
     ) -> None:
         super().__init__(rows)
-        self.columns = list(columns or (self[0] if self else ()))
+        self.columns = list(columns)
+        if not self.columns and len(self) > 0:
+            self.columns = list(self[0])
 
     def column(self, name: str) -> list[Any]:
-        """The cells of one column, from top to bottom."""
         return [row[name] for row in self]
 
     def to_pandas(self) -> pandas.DataFrame:
-        """The same as a data frame. It needs the extra `pandas`."""
         import pandas
 
         return pandas.DataFrame(self, columns=self.columns)
 
 
-def read(
+def parse_csv(
     text: str,
-    settings: Mapping[str, str],
-    parameters: Mapping[str, str],
+    setting_types: Mapping[str, ColumnType],
+    parameter_types: Mapping[str, ColumnType],
     choices: Choices,
 ) -> Table:
-    """Each cell gets the type that its column, or its row's parameter, was declared with."""
-    names, *rows = csv.reader(io.StringIO(text, newline=""))
-    kinds = dict.fromkeys(_TEXT.split(), "text") | dict(settings)
-    # A parameter's column gives way to another of its name.
-    owners = {f"parameter.{it}" if f"parameter.{it}" in names else it: it for it in parameters}
+    columns, *records = csv.reader(io.StringIO(text, newline=""))
+    column_types: dict[str, ColumnType] = dict.fromkeys(_TEXT_COLUMNS, "text")
+    column_types.update(setting_types)
+    parameter_columns = _parameter_columns(columns, parameter_types)
+    is_curves = "change" in columns and "parameter" in columns
 
-    def typed(row: dict[str, str]) -> dict[str, Value]:
-        is_curve = "change" in row and "parameter" in row
-        own = {"value": row["parameter"]} if is_curve else owners
-        return {
-            name: _cell(cell, parameters[own[name]], choices.get(own[name], {}))
-            if name in own
-            else _cell(cell, kinds.get(name, "figure"), {})
-            for name, cell in row.items()
-        }
+    rows = []
+    for record in records:
+        cells = dict(zip(columns, record))
+        if is_curves:
+            parameter_columns = {"value": cells["parameter"]}
 
-    return Table((typed(dict(zip(names, row))) for row in rows), names)
+        row = {}
+        for column, cell in cells.items():
+            if column in parameter_columns:
+                parameter = parameter_columns[column]
+                labels = choices.get(parameter, {})
+                row[column] = _parse_cell(cell, parameter_types[parameter], labels)
+            else:
+                row[column] = _parse_cell(
+                    cell, column_types.get(column, "inferred"), {}
+                )
+        rows.append(row)
+    return Table(rows, columns)
 
 
-def _cell(cell: str, kind: str, choices: Mapping[str, Value]) -> Value:
-    if kind == "text" or not cell:
-        label = _native.unprotect_cell(cell)
-        return choices.get(label, label or None)
+def _parameter_columns(columns: list[str], parameters: Iterable[str]) -> dict[str, str]:
+    by_column = {}
+    for parameter in parameters:
+        prefixed = f"parameter.{parameter}"
+        column = prefixed if prefixed in columns else parameter
+        by_column[column] = parameter
+    return by_column
+
+
+def _parse_cell(
+    cell: str, column_type: ColumnType, labels: Mapping[str, Value]
+) -> Value:
+    if column_type == "text" or not cell:
+        text = _native.unprotect_cell(cell)
+        return labels.get(text, text or None)
     if cell in ("true", "false"):
         return cell == "true"
-    return int(cell) if kind == "figure" and cell.lstrip("-").isdigit() else float(cell)
+    if column_type != "real" and cell.lstrip("-").isdigit():
+        return int(cell)
+    return float(cell)

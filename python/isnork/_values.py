@@ -1,4 +1,3 @@
-"""Parameters' values and declarations, between Python and the compiled module."""
 
 from __future__ import annotations
 
@@ -10,58 +9,79 @@ from typing import Any
 from ._errors import InputError
 
 Value = bool | int | float | str | None
+
 Choices = dict[str, dict[str, Value]]
-"""For each parameter, the numbers, switches or None that its labels stand for."""
 
 
-def plain(value: Any) -> Any:
-    """A path or one of NumPy's values as Python's own."""
+def to_builtin(value: Any) -> Any:
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    return value.tolist() if hasattr(type(value), "tolist") else value
+    if hasattr(type(value), "tolist"):
+        return value.tolist()
+    return value
 
 
-def text(value: object) -> str:
-    """A value as files and commands have it."""
-    value = plain(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
+def to_text(value: object) -> str:
+    value = to_builtin(value)
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return str(value)
 
 
-def to_json(value: object, refusal: str) -> str:
-    def simplify(part: Any) -> object:
-        if isinstance(part, Mapping):
-            return dict(part)
-        if isinstance(part, range):
-            return list(part)
-        if plain(part) is part:
-            raise TypeError(f"{part!r} is no number, text, list or dict")
-        return plain(part)
-
+def to_json(value: object, error_prefix: str) -> str:
     try:
-        return json.dumps(value, allow_nan=False, default=simplify)
+        return json.dumps(value, allow_nan=False, default=_to_serialisable)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{refusal}: {error}") from None
+        raise InputError(f"{error_prefix}: {error}") from None
 
 
-def declare(declarations: object) -> tuple[str, Choices]:
-    """The declarations in JSON, with every label as text."""
-    declared = json.loads(to_json(declarations, "the parameters cannot be declared"))
+def _to_serialisable(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, range):
+        return list(value)
+    converted = to_builtin(value)
+    if converted is value:
+        raise TypeError(f"{value!r} is no number, text, list or dict")
+    return converted
+
+
+def encode_declarations(declarations: object) -> tuple[str, Choices]:
+    copy = json.loads(to_json(declarations, "the parameters cannot be declared"))
     choices: Choices = {}
-    for it in declared if isinstance(declared, list) else ():
-        if isinstance(it, dict) and isinstance(it.get("labels"), list):
-            others = {text(x): x for x in it["labels"] if not isinstance(x, str)}
-            if others:
-                choices[str(it.get("name"))] = others
-            it["labels"] = list(map(text, it["labels"]))
-            if "default" in it:
-                it["default"] = text(it["default"])
-        if isinstance(it, dict) and isinstance(it.get("active_when"), dict):
-            for name, values in it["active_when"].items():
-                if isinstance(values, list):
-                    it["active_when"][name] = list(map(text, values))
-    return json.dumps(declared), choices
+    if isinstance(copy, list):
+        for declaration in copy:
+            if not isinstance(declaration, dict):
+                continue
+            original_values = _convert_labels(declaration)
+            if original_values:
+                choices[str(declaration.get("name"))] = original_values
+            _convert_condition(declaration)
+    return json.dumps(copy), choices
 
 
-def restore(values: Mapping[str, Any], choices: Choices) -> dict[str, Value]:
-    """The values, with what each label stands for."""
-    return {name: choices.get(name, {}).get(it, it) for name, it in values.items()}
+def _convert_labels(declaration: dict[str, Any]) -> dict[str, Value]:
+    labels = declaration.get("labels")
+    if not isinstance(labels, list):
+        return {}
+    declaration["labels"] = [to_text(label) for label in labels]
+    if "default" in declaration:
+        declaration["default"] = to_text(declaration["default"])
+    return {to_text(label): label for label in labels if not isinstance(label, str)}
+
+
+def _convert_condition(declaration: dict[str, Any]) -> None:
+    condition = declaration.get("active_when")
+    if not isinstance(condition, dict):
+        return
+    for parameter, labels in condition.items():
+        if isinstance(labels, list):
+            condition[parameter] = [to_text(label) for label in labels]
+
+
+def restore_choices(values: Mapping[str, Any], choices: Choices) -> dict[str, Value]:
+    restored = {}
+    for parameter, value in values.items():
+        original_values = choices.get(parameter, {})
+        restored[parameter] = original_values.get(value, value)
+    return restored

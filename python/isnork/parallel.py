@@ -1,4 +1,3 @@
-"""One ocean as a PettingZoo parallel environment."""
 
 from __future__ import annotations
 
@@ -19,10 +18,6 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, int], EzPickle):  # type: ignore[misc]
-    """A dive, whose agents are named `snorkeler_0` and on after their seats.
-
-    A copy or a pickle has the same options, and no episode.
-    """
 
     def __init__(self, **options: Any) -> None:
         EzPickle.__init__(self, **options)
@@ -53,44 +48,45 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Observation, int], EzPickle):  # t
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Infos]:
-        """Starts a dive, seeded as in Gymnasium. The option `dive_seed` picks one."""
-        chosen = (options or {}).get("dive_seed")
-        observations = self._split(self._env.reset(seed, dive_seed=chosen))
-        self.agents = self.possible_agents[:]
-        return observations, {
-            agent: {"dive_seed": self._env.dive_seed} for agent in self.agents
-        }
+        dive_seed = options.get("dive_seed") if options else None
+        batched = self._env.reset(seed, dive_seed=dive_seed)
+        self.agents = list(self.possible_agents)
+        infos = {agent: {"dive_seed": self._env.dive_seed} for agent in self.agents}
+        return self._split_by_agent(batched), infos
 
     def step(
         self, actions: dict[str, int]
     ) -> tuple[Observations, dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        """Plays a minute. After the last, each info has the score and the ceiling."""
         agents = self.possible_agents
         if self.agents and actions.keys() != set(agents):
             raise InputError(f"actions are due for {agents}, not for {list(actions)}")
-        seen, rewards, is_over = self._env.step([[actions.get(it, 0) for it in agents]])
+
+        ordered_actions = [actions.get(agent, 0) for agent in agents]
+        batched, rewards, is_over = self._env.step([ordered_actions])
+
         info = {}
         if is_over:
             self.agents = []
             info["score"] = float(self._env.scores[0])
             info["ceiling"] = float(self._env.ceilings[0])
-        return (
-            self._split(seen),
-            dict(zip(agents, rewards[0].tolist())),
-            dict.fromkeys(agents, is_over),
-            dict.fromkeys(agents, False),
-            {agent: dict(info) for agent in agents},
-        )
+
+        observations = self._split_by_agent(batched)
+        rewards_by_agent = dict(zip(agents, rewards[0].tolist()))
+        terminations = dict.fromkeys(agents, is_over)
+        truncations = dict.fromkeys(agents, False)
+        infos = {agent: dict(info) for agent in agents}
+        return observations, rewards_by_agent, terminations, truncations, infos
 
     def replay(self) -> Replay:
-        """The replay of the finished episode."""
         return self._env.replay()
 
     def close(self) -> None:
         self._env.close()
 
-    def _split(self, seen: Observation) -> Observations:
-        return {
-            agent: {name: array[0, place] for name, array in seen.items()}
-            for place, agent in enumerate(self.possible_agents)
-        }
+    def _split_by_agent(self, batched: Observation) -> Observations:
+        observations = {}
+        for index, agent in enumerate(self.possible_agents):
+            observations[agent] = {
+                name: array[0, index] for name, array in batched.items()
+            }
+        return observations

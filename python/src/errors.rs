@@ -1,4 +1,3 @@
-//! Errors, on their way from Rust to Python and back.
 
 use isnork::lab::snorkeler::{Fault, Shortage};
 use isnork_commands::Error;
@@ -10,7 +9,7 @@ use crate::gate::Gate;
 pyo3::import_exception!(isnork._errors, InputError);
 pyo3::import_exception!(isnork._errors, RunError);
 
-pub fn raised(error: impl Into<Error>) -> PyErr {
+pub fn to_exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::BadInput(message) => InputError::new_err(message),
         Error::Failed(message) | Error::Unmet(message) => RunError::new_err(message),
@@ -25,17 +24,23 @@ pub fn bad_input(error: impl ToString) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
-/// An exception in a user's code, as its traceback. An interrupt is not that code's failure.
-pub fn fault(py: Python, error: PyErr) -> Fault {
+pub fn to_fault(py: Python, error: PyErr) -> Fault {
     if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-        Gate::stop_own_run();
+        Gate::stop_current_run();
         return Shortage("it was interrupted".to_owned()).into();
     }
-    let (plain, error) = (error.to_string(), error.into_value(py));
-    let described = (py.import("isnork._errors"))
-        .and_then(|errors| errors.call_method1("describe", (error,))?.extract());
-    match described {
-        Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => fault(py, error),
-        described => described.unwrap_or(plain).into(),
+
+    let message = error.to_string();
+    match format_traceback(py, error) {
+        Ok(traceback) => traceback.into(),
+        Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => to_fault(py, error),
+        Err(_) => message.into(),
     }
+}
+
+fn format_traceback(py: Python, error: PyErr) -> PyResult<String> {
+    let exception = error.into_value(py);
+    py.import("isnork._errors")?
+        .call_method1("format_traceback", (exception,))?
+        .extract()
 }

@@ -1,11 +1,11 @@
-//! A Python function in place of the game.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::ensure;
-use isnork::lab::snorkeler::Shortage;
+use isnork::lab::parameters::Value;
+use isnork::lab::snorkeler::{Fault, Shortage};
 use isnork::lab::tournament::{Description, Goal, Objective, Outcome, Scenario, Terms, Trial};
 use isnork::prelude::{Candidate, Parameter, Space, Values};
 use isnork_bridge::messages;
@@ -13,9 +13,11 @@ use isnork_commands::{About, Game, Options, Purpose};
 use isnork_text::excerpt;
 use pyo3::prelude::*;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value as Json, json};
 
-use crate::errors::fault;
+use crate::errors::to_fault;
 use crate::gate::Gate;
+use crate::source::{self, Source};
 
 /// The name of the game, and of its only strategy.
 const NAME: &str = "function";
@@ -24,16 +26,60 @@ const NAME: &str = "function";
 #[derive(FromPyObject)]
 pub struct Function {
     name: String,
-    /// It takes the values in JSON, the seed and the scenario's index.
     call: Py<PyAny>,
-    /// The parameters in JSON, unless a file has them.
     declarations: String,
     space_file: Option<PathBuf>,
-    /// For each parameter, how Python writes the labels that stand for no text.
-    choices: HashMap<String, HashMap<String, String>>,
-    source: crate::source::Source,
-    /// Each one's label and features.
-    instances: Vec<(String, Vec<(String, f64)>)>,
+    choice_literals: HashMap<String, HashMap<String, String>>,
+    source: Option<Source>,
+    instances: Vec<Instance>,
+}
+
+#[derive(FromPyObject)]
+struct Instance {
+    label: String,
+    features: Vec<(String, f64)>,
+}
+
+impl Instance {
+    fn to_scenario(&self) -> Scenario {
+        let mut scenario = Scenario::new(&self.label);
+        for (name, number) in &self.features {
+            scenario = scenario.feature(name, *number);
+        }
+        let setting = ("instance".to_owned(), self.label.clone());
+        scenario.settings.push(setting);
+        scenario
+    }
+}
+
+impl Function {
+    fn evaluate(&self, values: &Values, scenario: usize, seed: u64) -> Result<f64, Fault> {
+        let members: Vec<_> = values
+            .active()
+            .map(|(parameter, value)| format!("\"{}\":{}", parameter.name, json!(value)))
+            .collect();
+        let values_json = format!("{{{}}}", members.join(","));
+
+        Python::attach(|py| {
+            self.call
+                .call1(py, (values_json, seed, scenario))
+                .and_then(|result| result.extract(py))
+                .map_err(|error| to_fault(py, error))
+        })
+    }
+
+    fn python_literal(&self, parameter: &Parameter, value: &Value) -> String {
+        if let Some(literals) = self.choice_literals.get(&parameter.name)
+            && let Some(literal) = literals.get(&value.to_string())
+        {
+            return literal.clone();
+        }
+        match json!(value) {
+            Json::Bool(true) => "True".to_owned(),
+            Json::Bool(false) => "False".to_owned(),
+            other => other.to_string(),
+        }
+    }
 }
 
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
@@ -44,7 +90,6 @@ pub struct FunctionOptions {
 
 isnork_commands::impl_merge!(FunctionOptions { values: [minimise] });
 
-/// It is its own objective.
 #[derive(Clone)]
 pub struct FunctionGame {
     pub function: Arc<Function>,
@@ -66,18 +111,14 @@ impl Game for FunctionGame {
     }
 
     fn files(&self, _: &Candidate) -> Vec<PathBuf> {
-        crate::source::files(&self.function.source)
+        source::dependencies(self.function.source.as_ref())
     }
 
-    fn defaults(
-        &mut self,
-        Candidate { strategy, .. }: &Candidate,
-        _: Purpose,
-    ) -> anyhow::Result<Values> {
+    fn defaults(&mut self, candidate: &Candidate, _: Purpose) -> anyhow::Result<Values> {
         ensure!(
-            strategy == NAME,
+            candidate.strategy == NAME,
             "there is no strategy `{}`; with a function as the objective the only one is `{NAME}`",
-            excerpt(strategy)
+            excerpt(&candidate.strategy)
         );
         let space = match &self.function.space_file {
             Some(path) => Space::load(path)?,
@@ -93,77 +134,55 @@ impl Game for FunctionGame {
 
 impl Objective for FunctionGame {
     fn describe(&self) -> Description {
-        let Function {
-            name, instances, ..
-        } = &*self.function;
-        let mut scenarios = Vec::from_iter(instances.iter().map(|(label, features)| {
-            let scenario = Scenario::new(label);
-            let mut scenario =
-                (features.iter()).fold(scenario, |it, (name, number)| it.feature(name, *number));
-            scenario
-                .settings
-                .push(("instance".to_owned(), label.clone()));
-            scenario
-        }));
-        if scenarios.is_empty() {
-            scenarios.push(Scenario::new("all"));
-        }
-        let goal = [Goal::Raise, Goal::Lower][usize::from(self.options.minimise)];
-        let mut about = Description::new("Objective", goal, scenarios)
+        let instances = &self.function.instances;
+        let scenarios = if instances.is_empty() {
+            vec![Scenario::new("all")]
+        } else {
+            instances.iter().map(Instance::to_scenario).collect()
+        };
+        let goal = if self.options.minimise {
+            Goal::Lower
+        } else {
+            Goal::Raise
+        };
+
+        let mut description = Description::new("Objective", goal, scenarios)
             .terms(Terms::new("call", "value", "mean value"))
-            .fact(NAME, name);
-        // NumPy's legacy generator refuses larger ones.
-        about.short_seeds = true;
-        about
+            .fact(NAME, &self.function.name);
+        description.short_seeds = true;
+        description
     }
 
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
-        let (_pass, mut outcomes) = (self.gate.enter(), Vec::new());
+        let _permit = self.gate.enter();
+        let mut outcomes = Vec::new();
         for candidate in candidates {
-            let value = Python::attach(|py| {
-                let pair = |(it, value): (&Parameter, _)| {
-                    format!("\"{}\":{}", it.name, serde_json::json!(value))
-                };
-                let values = format!(
-                    "{{{}}}",
-                    Vec::from_iter(candidate.values.active().map(pair)).join(",")
-                );
-                let value = self.function.call.call1(py, (values, seed, scenario));
-                (value.and_then(|it| it.extract(py))).map_err(|error| fault(py, error))
-            });
-            outcomes.push(match value {
-                Ok(value) => Outcome::new(value),
+            let outcome = match self.function.evaluate(&candidate.values, scenario, seed) {
+                Ok(result) => Outcome::new(result),
                 Err(fault) if fault.is::<Shortage>() => return Trial::aborted(fault.to_string()),
                 Err(fault) => Outcome::failed(fault.to_string()),
-            });
+            };
+            outcomes.push(outcome);
         }
         Trial::new(outcomes)
     }
 
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
-        let pairs = candidate.values.active().map(|(parameter, value)| {
-            let written = self
-                .function
-                .choices
-                .get(&parameter.name)
-                .and_then(|it| it.get(&value.to_string()));
-            let value = written
-                .cloned()
-                .unwrap_or_else(|| match serde_json::json!(value) {
-                    serde_json::Value::Bool(true) => "True".to_owned(),
-                    serde_json::Value::Bool(false) => "False".to_owned(),
-                    other => other.to_string(),
-                });
-            format!("\"{}\": {value}", parameter.name)
-        });
-        let Function {
-            name, instances, ..
-        } = &*self.function;
-        let instance = instances.get(scenario).map(|it| format!(", {}", it.0));
-        let (values, instance) = (
-            Vec::from_iter(pairs).join(", "),
-            instance.unwrap_or_default(),
-        );
-        format!("{name}({{{values}}}, {seed}{instance})")
+        let function = &self.function;
+        let items: Vec<_> = candidate
+            .values
+            .active()
+            .map(|(parameter, value)| {
+                let literal = function.python_literal(parameter, value);
+                format!("\"{}\": {literal}", parameter.name)
+            })
+            .collect();
+
+        let mut arguments = format!("{{{}}}, {seed}", items.join(", "));
+        if let Some(instance) = function.instances.get(scenario) {
+            arguments.push_str(", ");
+            arguments.push_str(&instance.label);
+        }
+        format!("{}({arguments})", function.name)
     }
 }

@@ -1,4 +1,4 @@
-//! `isnork._native`, the compiled part of the Python package. `docs/python.md` is its manual.
+//!
 //!
 //! ```python
 //! import isnork
@@ -12,6 +12,7 @@ mod environment;
 mod errors;
 mod function;
 mod gate;
+mod outline;
 mod program;
 mod snorkelers;
 mod source;
@@ -36,13 +37,11 @@ mod _native {
     #[pymodule_export]
     const ACTIONS: usize = isnork_environment::ACTIONS;
 
-    /// The nearest of the `known` keywords, or else a list of them.
     #[pyo3::pyfunction]
     fn hint(given: &str, known: Vec<String>) -> String {
         isnork_text::hint(given, "keywords", known.iter().map(String::as_str))
     }
 
-    /// A table's cell as it was before it was made safe for spreadsheets.
     #[pyo3::pyfunction]
     fn unprotect_cell(cell: &str) -> &str {
         isnork_text::unprotect_cell(cell)

@@ -1,4 +1,3 @@
-//! A Python object as a snorkeler.
 
 use std::rc::Rc;
 
@@ -11,158 +10,183 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyString, PyTuple};
 use serde_json::{Map, Value};
 
-use crate::errors::fault;
-use crate::gate::Pass;
+use crate::errors::to_fault;
+use crate::gate::Permit;
 
-/// What her `act` takes and gives.
-pub enum Mind {
-    /// The protocol's `turn` and `action`.
+pub enum Interface {
     Player {
         grid: Grid,
         sleep: Sleep,
         note: Option<Note>,
     },
-    /// The environment's observation and numbered action.
     Policy(Observer),
 }
 
-impl Mind {
+impl Interface {
     pub fn player(grid: Grid) -> Self {
-        let (sleep, note) = Default::default();
-        Self::Player { grid, sleep, note }
+        Self::Player {
+            grid,
+            sleep: Sleep::default(),
+            note: None,
+        }
     }
 }
 
+pub struct ClassInstance {
+    pub object: Py<PyAny>,
+    pub interface: Interface,
+}
+
 pub struct PythonSnorkeler {
-    /// A failure to start waits for her first turn, where it can end the dive.
-    started: Result<(Py<PyAny>, Mind), Fault>,
-    _pass: Option<Rc<Pass>>,
+    instance: Result<ClassInstance, Fault>,
+    _permit: Option<Rc<Permit>>,
 }
 
 impl PythonSnorkeler {
-    pub fn new(started: Result<(Py<PyAny>, Mind), Fault>, _pass: Option<Rc<Pass>>) -> Self {
-        Self { started, _pass }
+    pub fn new(instance: Result<ClassInstance, Fault>, permit: Option<Rc<Permit>>) -> Self {
+        Self {
+            instance,
+            _permit: permit,
+        }
     }
 }
 
 impl Snorkeler for PythonSnorkeler {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
-        let (object, mind) = match &mut self.started {
-            Ok(started) => started,
+        let ClassInstance { object, interface } = match &mut self.instance {
+            Ok(instance) => instance,
             Err(fault) => return Err(std::mem::replace(fault, "she never started".into())),
         };
-        match mind {
-            Mind::Player { grid, sleep, note } => {
+
+        match interface {
+            Interface::Player { grid, sleep, note } => {
                 if sleep.skips(view) {
                     return Ok(Action::WAIT);
                 }
                 let fields = Python::attach(|py| {
-                    let answer = ask(object.bind(py), turn(py, view))?;
-                    fields(&answer).ok_or_else(|| refusal(&answer, "a dict of plain values"))
+                    let returned = call_act(object.bind(py), turn_dict(py, view))?;
+                    action_fields(&returned)
+                        .ok_or_else(|| wrong_return_value(&returned, "a dict of plain values"))
                 })?;
-                let answer = messages::read_action(fields, view, *grid)?;
-                sleep.until(answer.sleep_until);
-                *note = answer.note;
-                Ok(answer.action)
+
+                let reply = messages::read_action(fields, view, *grid)?;
+                sleep.until(reply.sleep_until);
+                *note = reply.note;
+                Ok(reply.action)
             }
-            Mind::Policy(observer) => Python::attach(|py| {
-                let mut seen = Observations::default();
-                observer.observe(view, &mut seen);
-                let answer = ask(object.bind(py), observation(py, seen))?;
-                let number =
-                    (answer.extract()).map_err(|_: PyErr| refusal(&answer, "an action's number"));
-                Ok(isnork_environment::action(number?)?)
+            Interface::Policy(observer) => Python::attach(|py| {
+                let mut observations = Observations::default();
+                observer.observe(view, &mut observations);
+
+                let returned = call_act(object.bind(py), observation_dict(py, observations))?;
+                let Ok(number) = returned.extract() else {
+                    return Err(wrong_return_value(&returned, "an action's number"));
+                };
+                Ok(isnork_environment::action(number)?)
             }),
         }
     }
 
     fn note(&self) -> Option<Note> {
-        match &self.started {
-            Ok((_, Mind::Player { note, .. })) => note.clone(),
-            _ => None,
+        match &self.instance.as_ref().ok()?.interface {
+            Interface::Player { note, .. } => note.clone(),
+            Interface::Policy(_) => None,
         }
     }
 }
 
-fn ask<'py>(
+fn call_act<'py>(
     object: &Bound<'py, PyAny>,
-    question: PyResult<Bound<'py, PyDict>>,
+    argument: PyResult<Bound<'py, PyDict>>,
 ) -> Result<Bound<'py, PyAny>, Fault> {
     let py = object.py();
-    let answer = question.and_then(|it| object.call_method1(intern!(py, "act"), (it,)));
-    answer.map_err(|error| fault(py, error))
+    argument
+        .and_then(|argument| object.call_method1(intern!(py, "act"), (argument,)))
+        .map_err(|error| to_fault(py, error))
 }
 
-fn refusal(answer: &Bound<PyAny>, due: &str) -> Fault {
-    let answer = isnork_text::excerpt(&format!("{answer:?}"));
-    format!("`act` returned {answer}, where {due} is due").into()
+fn wrong_return_value(returned: &Bound<PyAny>, expected: &str) -> Fault {
+    let returned = isnork_text::excerpt(&format!("{returned:?}"));
+    format!("`act` returned {returned}, where {expected} is due").into()
 }
 
-/// An action's fields. None holds more than a flat list, so nothing is followed any deeper.
-fn fields(answer: &Bound<PyAny>) -> Option<Map<String, Value>> {
-    if answer.is_none() {
-        return Some(Map::new());
+fn action_fields(returned: &Bound<PyAny>) -> Option<Map<String, Value>> {
+    let mut fields = Map::new();
+    if returned.is_none() {
+        return Some(fields);
     }
-    let field = |(name, value): (Bound<PyAny>, Bound<PyAny>)| {
+
+    for (name, value) in returned.cast::<PyDict>().ok()?.iter() {
         let value = if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
-            let items = value.try_iter().ok()?;
-            items
-                .map(|item| plain(&item.ok()?))
-                .collect::<Option<_>>()?
+            let mut items = Vec::new();
+            for item in value.try_iter().ok()? {
+                items.push(scalar_to_json(&item.ok()?)?);
+            }
+            Value::Array(items)
         } else {
-            plain(&value)?
+            scalar_to_json(&value)?
         };
-        Some((name.extract().ok()?, value))
+        fields.insert(name.extract().ok()?, value);
+    }
+    Some(fields)
+}
+
+fn scalar_to_json(value: &Bound<PyAny>) -> Option<Value> {
+    if value.is_none() {
+        Some(Value::Null)
+    } else if let Ok(text) = value.cast::<PyString>() {
+        Some(text.to_string_lossy().into())
+    } else if let Ok(boolean) = value.cast::<PyBool>() {
+        Some(boolean.is_true().into())
+    } else if let Ok(float) = value.cast::<PyFloat>() {
+        Some(float.value().into())
+    } else {
+        value.extract::<i64>().ok().map(Value::from)
+    }
+}
+
+fn turn_dict<'py>(py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyDict>> {
+    let coordinates = |cell: &Cell| [cell.x, cell.y];
+    let cells = view.team_cells().iter().map(coordinates);
+
+    let previous_letters = match view.minute().checked_sub(1) {
+        Some(previous_minute) => view.history().letters_at(previous_minute),
+        None => &[],
     };
-    answer.cast::<PyDict>().ok()?.iter().map(field).collect()
-}
+    let letters = (0..cells.len()).map(|seat| {
+        let letter = previous_letters.get(seat).copied().flatten();
+        letter.map(Letter::to_char)
+    });
 
-fn plain(value: &Bound<PyAny>) -> Option<Value> {
-    Some(match value {
-        _ if value.is_none() => Value::Null,
-        _ if let Ok(text) = value.cast::<PyString>() => text.to_string_lossy().into(),
-        _ if let Ok(switch) = value.cast::<PyBool>() => switch.is_true().into(),
-        _ if let Ok(real) = value.cast::<PyFloat>() => real.value().into(),
-        _ => value.extract::<i64>().ok()?.into(),
-    })
-}
-
-/// What `json.loads` makes of the protocol's `turn`. Parsing one would double a turn's time.
-fn turn<'py>(py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyDict>> {
-    let pair = |cell: &Cell| [cell.x, cell.y];
-    let (cells, before) = (view.team_cells(), view.minute().checked_sub(1));
-    let pressed = before.map_or(&[][..], |minute| view.history().letters_at(minute));
-    let letter = |seat| Some(Letter::to_char((*pressed.get(seat)?)?));
-    let letters = (0..cells.len()).map(|seat: usize| letter(seat));
     let creatures = PyList::empty(py);
-    for seen in view.creatures() {
+    for sighting in view.creatures() {
         let creature = PyDict::new(py);
-        creature.set_item(intern!(py, "species"), seen.species)?;
-        creature.set_item(intern!(py, "id"), seen.id)?;
-        creature.set_item(intern!(py, "cell"), pair(&seen.cell))?;
-        if let Some(heading) = seen.heading {
+        creature.set_item(intern!(py, "species"), sighting.species)?;
+        creature.set_item(intern!(py, "id"), sighting.id)?;
+        creature.set_item(intern!(py, "cell"), coordinates(&sighting.cell))?;
+        if let Some(heading) = sighting.heading {
             creature.set_item(intern!(py, "heading"), heading.to_string())?;
         }
         creatures.append(creature)?;
     }
+
     let turn = PyDict::new(py);
     turn.set_item(intern!(py, "type"), intern!(py, "turn"))?;
     turn.set_item(intern!(py, "index"), view.index())?;
     turn.set_item(intern!(py, "minute"), view.minute())?;
     turn.set_item(intern!(py, "can_step"), view.can_step())?;
-    turn.set_item(
-        intern!(py, "cells"),
-        PyList::new(py, cells.iter().map(pair))?,
-    )?;
+    turn.set_item(intern!(py, "cells"), PyList::new(py, cells)?)?;
     turn.set_item(intern!(py, "letters"), PyList::new(py, letters)?)?;
     turn.set_item(intern!(py, "creatures"), creatures)?;
     Ok(turn)
 }
 
-/// Flat arrays, under PettingZoo's names.
-pub fn observation(py: Python, seen: Observations) -> PyResult<Bound<PyDict>> {
-    let observation = PyDict::new(py);
-    observation.set_item(intern!(py, "observation"), seen.features.into_pyarray(py))?;
-    observation.set_item(intern!(py, "action_mask"), seen.masks.into_pyarray(py))?;
-    Ok(observation)
+pub fn observation_dict(py: Python, observations: Observations) -> PyResult<Bound<PyDict>> {
+    let features = observations.features.into_pyarray(py);
+    let masks = observations.masks.into_pyarray(py);
+
+    let dict = PyDict::new(py);
+    dict.set_item(intern!(py, "observation"), features)?;
+    dict.set_item(intern!(py, "action_mask"), masks)?;
+    Ok(dict)
 }

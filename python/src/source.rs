@@ -1,16 +1,21 @@
-//! The files that a Python class or function depends on.
 
 use std::path::PathBuf;
 
-/// The file that defines it, if any, and whether that is the main program.
-pub type Source = Option<(PathBuf, bool)>;
+use pyo3::prelude::*;
 
-pub fn files(source: &Source) -> Vec<PathBuf> {
-    let Some((source, is_main)) = source else {
+#[derive(FromPyObject)]
+pub struct Source {
+    file: PathBuf,
+    is_main: bool,
+}
+
+pub fn dependencies(source: Option<&Source>) -> Vec<PathBuf> {
+    let Some(source) = source else {
         return Vec::new();
     };
-    let mut files = isnork_runs::with_imports([source.clone()]);
-    // The main program is edited in order to resume, and writes files of its own.
-    files.retain(|it| !is_main || it != source && it.extension() == source.extension());
+    let mut files = isnork_runs::with_imports([source.file.clone()]);
+    if source.is_main {
+        files.retain(|file| *file != source.file && file.extension() == source.file.extension());
+    }
     files
 }

@@ -1,6 +1,5 @@
-//! A Python class as a strategy.
 
-use std::rc::Rc;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use isnork::lab::{PlayerKind, Registry};
@@ -9,104 +8,113 @@ use isnork_bridge::messages;
 use isnork_environment::Observer;
 use pyo3::prelude::*;
 
-use crate::errors::{bad_input, fault};
-use crate::gate::{Gate, Pass};
-use crate::snorkelers::{Mind, PythonSnorkeler};
+use crate::errors::{bad_input, to_fault};
+use crate::gate::Gate;
+use crate::snorkelers::{ClassInstance, Interface, PythonSnorkeler};
 use crate::source::{self, Source};
 
-/// The word before the colon in a name such as `python:FILE:CLASS`.
 const LOADER: &str = "python";
 
-/// `isnork._strategies.Entrant`.
 #[derive(FromPyObject)]
-pub struct Entrant {
+pub struct StrategyClass {
     name: String,
     description: String,
-    /// Makes a snorkeler from her briefing.
-    make: Py<PyAny>,
-    /// JSON.
+    instantiate: Py<PyAny>,
     declarations: String,
-    /// For a policy, the creatures that its observations list.
     creatures: Option<usize>,
-    source: Source,
+    source: Option<Source>,
+}
+
+impl StrategyClass {
+    fn new_instance(
+        &self,
+        py: Python,
+        briefing: &Briefing,
+        values: &Values,
+        seat: &Seat,
+    ) -> Result<ClassInstance, Fault> {
+        let interface = match self.creatures {
+            Some(creatures) => Interface::Policy(Observer::new(briefing, creatures)?),
+            None => Interface::player(briefing.setting().grid()),
+        };
+        let dive_json = messages::write_dive(briefing, values, seat);
+        let object = py
+            .import("json")?
+            .call_method1("loads", (dive_json,))
+            .and_then(|dive| self.instantiate.call1(py, (dive,)))
+            .map_err(|error| to_fault(py, error))?;
+        Ok(ClassInstance { object, interface })
+    }
 }
 
 pub struct PythonStrategy {
-    entrant: Arc<Entrant>,
+    class: Arc<StrategyClass>,
     space: Space,
-    /// None where the dives are played on a thread of Python's own.
     gate: Option<Arc<Gate>>,
 }
 
 impl PythonStrategy {
-    pub fn new(entrant: Entrant, gate: Option<Arc<Gate>>) -> Result<Self, Fault> {
+    pub fn new(class: StrategyClass, gate: Option<Arc<Gate>>) -> Result<Self, Fault> {
         Ok(Self {
-            space: messages::read_parameters(&entrant.declarations)?,
-            entrant: Arc::new(entrant),
+            space: messages::read_parameters(&class.declarations)?,
+            class: Arc::new(class),
             gate,
         })
     }
 
-    /// The built-in strategies, these, and those that `python:FILE` names.
-    pub fn registry(entrants: Vec<Entrant>, gate: Option<Arc<Gate>>) -> PyResult<Registry> {
+    pub fn registry(classes: Vec<StrategyClass>, gate: Option<Arc<Gate>>) -> PyResult<Registry> {
         let mut registry = Registry::default();
-        for entrant in entrants {
-            let name = entrant.name.clone();
-            let strategy = Self::new(entrant, gate.clone());
-            registry.add(Arc::new(
-                strategy.map_err(|error| bad_input(format!("{name}: {error}")))?,
-            ));
+        for class in classes {
+            let name = class.name.clone();
+            let strategy = Self::new(class, gate.clone())
+                .map_err(|error| bad_input(format!("{name}: {error}")))?;
+            registry.add(Arc::new(strategy));
         }
+
         let loader = move |name: &str| match PlayerKind::of(name) {
-            PlayerKind::Loaded { loader: LOADER, .. } => Some(Self::load(name, &gate)),
+            PlayerKind::Loaded { loader: LOADER, .. } => Some(Self::load(name, gate.as_ref())),
             _ => None,
         };
         Ok(registry.with_loader(loader))
     }
 
-    fn load(name: &str, gate: &Option<Arc<Gate>>) -> Result<Arc<dyn Strategy>, Fault> {
-        let _pass = gate.as_ref().map(Gate::enter);
-        let entrant = Python::attach(|py| {
-            let module = py.import("isnork._strategies");
-            let loaded = module.and_then(|it| it.call_method1("load", (name,))?.extract());
-            loaded.map_err(|error| fault(py, error))
+    fn load(name: &str, gate: Option<&Arc<Gate>>) -> Result<Arc<dyn Strategy>, Fault> {
+        let _permit = gate.map(Gate::enter);
+        let class = Python::attach(|py| {
+            py.import("isnork._strategies")
+                .and_then(|module| module.call_method1("load", (name,))?.extract())
+                .map_err(|error| to_fault(py, error))
         })?;
-        Ok(Arc::new(Self::new(entrant, gate.clone())?))
+        Ok(Arc::new(Self::new(class, gate.cloned())?))
     }
 }
 
 impl Strategy for PythonStrategy {
     fn name(&self) -> &str {
-        &self.entrant.name
+        &self.class.name
     }
 
     fn description(&self) -> &str {
-        &self.entrant.description
+        &self.class.description
     }
 
     fn parameters(&self, _: Rules) -> Space {
         self.space.clone()
     }
 
-    fn files(&self) -> Vec<std::path::PathBuf> {
-        source::files(&self.entrant.source)
+    fn files(&self) -> Vec<PathBuf> {
+        source::dependencies(self.class.source.as_ref())
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
-        let pass: Option<Rc<Pass>> = self.gate.as_ref().map(Gate::enter);
-        let (entrant, briefing, values) = (self.entrant.clone(), briefing.clone(), values.clone());
+        let permit = self.gate.as_ref().map(Gate::enter);
+        let class = self.class.clone();
+        let briefing = briefing.clone();
+        let values = values.clone();
+
         Team::new(move |seat| {
-            let start = |py: Python| -> Result<_, Fault> {
-                let mind = match entrant.creatures {
-                    Some(creatures) => Mind::Policy(Observer::new(&briefing, creatures)?),
-                    None => Mind::player(briefing.setting().grid()),
-                };
-                let dive = messages::write_dive(&briefing, &values, &seat);
-                let dive = py.import("json")?.call_method1("loads", (dive,));
-                let object = dive.and_then(|dive| entrant.make.call1(py, (dive,)));
-                Ok((object.map_err(|error| fault(py, error))?, mind))
-            };
-            PythonSnorkeler::new(Python::attach(start), pass.clone())
+            let instance = Python::attach(|py| class.new_instance(py, &briefing, &values, &seat));
+            PythonSnorkeler::new(instance, permit.clone())
         })
     }
 }

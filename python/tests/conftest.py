@@ -1,9 +1,10 @@
-"""Each test runs in an empty folder, with the installed package."""
 
+import os
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +13,12 @@ import pytest
 ROOT = Path(__file__).parents[2]
 Command = Callable[..., subprocess.CompletedProcess[str]]
 
-# A shell's background job starts with Ctrl-C ignored, and a test that sends it would never end.
+PYTHON = "python" if sys.platform == "win32" else "python3"
+
+unix_only = pytest.mark.skipif(
+    sys.platform == "win32", reason="the test needs Unix's signals, fork or sh"
+)
+
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
@@ -20,20 +26,22 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=":")
+    for programs in (sysconfig.get_path("scripts"), Path(sys.executable).parent):
+        monkeypatch.setenv("PATH", str(programs), prepend=os.pathsep)
     monkeypatch.delitem(sys.modules, "mine", raising=False)
     shutil.copy(ROOT / "players/starter.py", "mine.py")
 
 
 @pytest.fixture
 def command() -> Command:
-    """The `isnork` that the wheel installs."""
 
     def run(line: str, *more: str, code: int = 0) -> subprocess.CompletedProcess[str]:
         words = ["isnork", *line.split(), *more]
-        ended = subprocess.run(words, capture_output=True, text=True, check=False)
-        assert ended.returncode == code, ended.stderr
-        return ended
+        process = subprocess.run(
+            words, capture_output=True, encoding="utf-8", check=False
+        )
+        assert process.returncode == code, process.stderr
+        return process
 
     return run
 

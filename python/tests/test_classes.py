@@ -1,4 +1,3 @@
-"""Strategies that are Python classes."""
 
 import importlib
 import random
@@ -11,11 +10,10 @@ from typing import Any, ClassVar
 
 import isnork
 import pytest
-from conftest import Command, assert_same_files
+from conftest import PYTHON, Command, assert_same_files
 
 SMALL: dict[str, Any] = {"d": 8, "n": 2}
 
-# It fails in its last turn, with a digest of all that it was told.
 WITNESS = """
 import hashlib, json, isnork
 
@@ -38,49 +36,53 @@ if __name__ == "__main__":
 """
 
 
-def answering(answer: Any) -> type:
+def always_returning(action: Any) -> type:
+
     class Fixed:
         def __init__(self, dive: Any) -> None:
             pass
 
         def act(self, turn: Any) -> Any:
-            return answer
+            return action
 
     return Fixed
 
 
 @pytest.mark.parametrize("rules", ["standard", "classic"])
-def test_the_starter_plays_the_same_dive_in_the_process(rules: str) -> None:
+def test_the_starter_plays_the_same_dive_as_a_class_and_as_a_process(
+    rules: str,
+) -> None:
     mine = importlib.import_module("mine")
-    ways = ["exec:python3 mine.py", "python:mine.py", mine, mine.Snorkeler]
+    strategies = [f"exec:{PYTHON} mine.py", "python:mine.py", mine, mine.Snorkeler]
     options = {"n": 3, "rules": rules, "set": {"return_margin": 31}}
-    dives = [isnork.dive(strategy=way, **options) for way in ways]
+    dives = [isnork.dive(strategy=strategy, **options) for strategy in strategies]
     assert all(dive.snorkelers == dives[0].snorkelers for dive in dives)
-    page = dives[-1].replay.html.replace("python:mine.py", "exec:python3 mine.py")
+    page = dives[-1].replay.html.replace("python:mine.py", f"exec:{PYTHON} mine.py")
     assert page == dives[0].replay.html
     assert "going home" in page
 
 
-def test_a_class_is_told_what_a_player_is(command: Command) -> None:
+def test_a_class_gets_the_same_messages_as_an_exec_player(command: Command) -> None:
     Path("witness.py").write_text(WITNESS)
     starter = Path("mine.py").read_text()
     swap = "from witness import Witness as Snorkeler\nPARAMETERS = Snorkeler.PARAMETERS"
     Path("piped.py").write_text(starter.replace("def main(", f"{swap}\ndef main("))
+
     digests = set()
-    for way in [
+    for strategy in [
         "python:witness.py:Witness",
-        "exec:python3 piped.py",
-        "exec:python3 witness.py",
+        f"exec:{PYTHON} piped.py",
+        f"exec:{PYTHON} witness.py",
     ]:
-        ended = command("dive -d 8 -n 2 --rules classic --strategy", way, code=1)
-        digests.add(re.findall("ValueError: ([0-9a-f]{32})", ended.stderr)[0])
-        assert not ended.stdout
+        process = command("dive -d 8 -n 2 --rules classic --strategy", strategy, code=1)
+        digests.add(re.findall("ValueError: ([0-9a-f]{32})", process.stderr)[0])
+        assert not process.stdout
     assert len(digests) == 1
 
 
 def test_a_class_is_entered_beside_built_in_strategies(command: Command) -> None:
     mine = importlib.import_module("mine")
-    rivals = {"north": answering({}), "south": answering(None)}
+    rivals = {"north": always_returning({}), "south": always_returning(None)}
     result = isnork.tournament(
         strategy=[mine.Snorkeler, "idle"], entry=rivals, seeds=2, out="run", **SMALL
     )
@@ -99,7 +101,7 @@ def test_the_command_resumes_a_run_of_an_imported_class(command: Command) -> Non
         isnork.tournament(out="part", resume=True)
 
 
-def test_a_module_that_a_class_of_the_main_program_imports_may_not_change() -> None:
+def test_a_resume_is_refused_if_a_module_of_the_main_program_has_changed() -> None:
     Path("plan.py").write_text("ACTION = {}")
     Path("study.py").write_text(
         "import isnork, plan\n"
@@ -111,8 +113,8 @@ def test_a_module_that_a_class_of_the_main_program_imports_may_not_change() -> N
     study = [sys.executable, "study.py"]
     subprocess.run(study, check=True)
     Path("plan.py").write_text("ACTION = {}  # Edited.")
-    said = subprocess.run(study, check=False, capture_output=True, text=True).stderr
-    assert "plan.py` has changed, and `Mine` uses it" in said
+    stderr = subprocess.run(study, check=False, capture_output=True, text=True).stderr
+    assert "plan.py` has changed, and `Mine` uses it" in stderr
 
 
 def test_a_class_is_added_to_a_finished_tournament() -> None:
@@ -125,15 +127,16 @@ def test_a_class_is_added_to_a_finished_tournament() -> None:
 
 def test_a_class_is_tuned() -> None:
     class Stray:
+
         PARAMETERS: ClassVar = [{"name": "leaves", "kind": "boolean", "default": True}]
 
         def __init__(self, dive: Any) -> None:
             self.step = "N" if dive["parameters"]["leaves"] else None
 
         def act(self, turn: Any) -> Any:
-            return (
-                {"step": self.step, "sleep_until": 480} if turn["minute"] == 0 else {}
-            )
+            if turn["minute"] == 0:
+                return {"step": self.step, "sleep_until": 480}
+            return {}
 
     tuning = isnork.tune(strategy=Stray, budget=100, d=8, n=1)
     assert (tuning.verdict, tuning.best) == ("improved", {"leaves": False})
@@ -141,6 +144,7 @@ def test_a_class_is_tuned() -> None:
 
 def test_shared_state_gives_the_same_results_on_any_threads() -> None:
     class Careless:
+
         def __init__(self, dive: Any) -> None:
             random.seed(dive["key"])
 
@@ -164,6 +168,7 @@ def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> N
         result = isnork.tournament(strategy=[mine, "idle"], seeds=2, **SMALL)
     assert warned[0].filename == __file__
     assert result.summary.column("failures") == [0, 2]
+
     failed = next(row for row in result.dives if row["failure"])
     assert re.search(
         r'mine.py", line \d+, in act.*ZeroDivision', failed["failure"], re.DOTALL
@@ -173,7 +178,7 @@ def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> N
 
 
 @pytest.mark.parametrize(
-    ("answer", "message"),
+    ("action", "message"),
     [
         ({"step": "up"}, 'illegal step "up"'),
         ({"step": "N"}, "minute 1: illegal move"),
@@ -183,16 +188,16 @@ def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> N
         ("N", "`act` returned 'N'"),
     ],
 )
-def test_a_wrong_answer_fails_the_dive(answer: Any, message: str) -> None:
+def test_a_wrong_action_fails_the_dive(action: Any, message: str) -> None:
     with pytest.raises(isnork.RunError, match=message):
-        isnork.dive(strategy=answering(answer), **SMALL)
+        isnork.dive(strategy=always_returning(action), **SMALL)
 
 
-def test_an_answer_that_holds_itself_fails_the_dive() -> None:
-    answer: dict[str, Any] = {}
-    answer["goal"] = answer
+def test_an_action_that_contains_itself_fails_the_dive() -> None:
+    action: dict[str, Any] = {}
+    action["goal"] = action
     with pytest.raises(isnork.RunError, match="minute 0"):
-        isnork.dive(strategy=answering(answer), **SMALL)
+        isnork.dive(strategy=always_returning(action), **SMALL)
 
 
 def test_an_exit_at_the_start_ends_only_the_dive() -> None:
@@ -208,6 +213,7 @@ def test_the_replay_of_a_dive_that_does_not_repeat_comes_with_a_warning() -> Non
     steps = iter([0, 1])
 
     class Moody(isnork.Policy):
+
         def __init__(self, dive: Any) -> None:
             self.step = next(steps)
 

@@ -1,4 +1,3 @@
-"""The calls against the command."""
 
 import html
 import inspect
@@ -41,7 +40,7 @@ SMALL: dict[str, Any] = {"d": 8, "n": 2}
         ),
     ],
 )
-def test_a_dive_is_the_commands(command: Command, line: str, options: Any) -> None:
+def test_dive_matches_the_command(command: Command, line: str, options: Any) -> None:
     printed = json.loads(command(f"dive {line} --json --replay dive.html").stdout)
     dive = pickle.loads(pickle.dumps(isnork.dive(**options)))
     assert {name: getattr(dive, name) for name in printed} == printed
@@ -49,9 +48,9 @@ def test_a_dive_is_the_commands(command: Command, line: str, options: Any) -> No
     assert f'srcdoc="{html.escape(dive.replay.html)}"' in dive._repr_html_()
 
 
-def test_a_tournament_is_the_commands(command: Command, capfd: Any) -> None:
+def test_tournament_matches_the_command(command: Command, capfd: Any) -> None:
     line = "--strategy random,idle --entry=-1=sweep -d 8 -n 1,2 --seeds 4"
-    printed = command(f"tournament {line} --out typed").stdout
+    printed = command(f"tournament {line} --out from-command").stdout
     result = isnork.tournament(
         strategy=["random", "idle"],
         entry={"-1": "sweep"},
@@ -62,20 +61,22 @@ def test_a_tournament_is_the_commands(command: Command, capfd: Any) -> None:
     )
     assert capfd.readouterr() == ("", "")
     assert result.folder == Path("runs/tournament-1").absolute()
-    assert_same_files("typed", result.folder, "dives.csv", "summary.csv")
-    assert str(result).replace("runs/tournament-1", "typed") == printed.rstrip()
+    assert_same_files("from-command", result.folder, "dives.csv", "summary.csv")
+    text = re.sub(r"runs[/\\]tournament-1", "from-command", str(result))
+    assert text == printed.rstrip()
     assert list(result.shares) == ["-1", "idle", "random"]
     assert html.escape(result.report) in result._repr_html_()
 
-    dives, expected = pd.DataFrame(result.dives), pd.read_csv("typed/dives.csv")
+    dives = pd.DataFrame(result.dives)
+    expected = pd.read_csv("from-command/dives.csv")
     numbers = ["n", "seed", "score", "ceiling"]
     pd.testing.assert_frame_equal(dives[numbers], expected[numbers])
     assert result.dives.to_pandas().equals(dives)
 
 
-def test_tuning_is_the_commands(command: Command) -> None:
+def test_tune_matches_the_command(command: Command) -> None:
     line = "--only danger_radius,return_margin --bounds return_margin=5..40 --budget 60"
-    command(f"tune --strategy sweep -d 8 -n 2 {line} --out typed")
+    command(f"tune --strategy sweep -d 8 -n 2 {line} --out from-command")
     tuning = isnork.tune(
         strategy="sweep",
         only=["danger_radius", "return_margin"],
@@ -83,22 +84,24 @@ def test_tuning_is_the_commands(command: Command) -> None:
         budget=60,
         **SMALL,
     )
-    assert_same_files("typed", tuning.folder, "best.toml", "trials.csv", "summary.json")
+    assert_same_files(
+        "from-command", tuning.folder, "best.toml", "trials.csv", "summary.json"
+    )
     dive = isnork.dive(strategy="sweep", params=tuning, **SMALL)
     assert dive.parameters == tuning.best
 
 
-def test_a_scan_is_the_commands(command: Command) -> None:
+def test_scan_matches_the_command(command: Command) -> None:
     line = "--vary danger_radius=2,3 --vary return_margin=4..6 --seeds 2"
-    command(f"scan --strategy sweep -d 8 -n 2 {line} --out typed")
+    command(f"scan --strategy sweep -d 8 -n 2 {line} --out from-command")
     vary = {"danger_radius": [2, 3], "return_margin": "4..6"}
     scan = isnork.scan(strategy="sweep", vary=vary, seeds=2, **SMALL)
-    assert_same_files("typed", scan.folder, "scan.csv")
+    assert_same_files("from-command", scan.folder, "scan.csv")
     assert scan.points.column("return_margin") == [4, 5, 6] * 2
     assert True in scan.overall.column("as_good_as_best")
 
 
-def test_a_result_outlives_its_folders_next_run() -> None:
+def test_a_result_stays_the_same_when_its_run_is_extended() -> None:
     first = isnork.tournament(strategy="idle", seeds=2, out="run", **SMALL)
     second = isnork.tournament(seeds=3, out="run", resume=True)
     assert (len(first.dives), len(second.dives)) == (2, 3)
@@ -147,7 +150,9 @@ def test_bad_input_has_the_commands_message(
         ({"board": "a\0\udcff"}, "surrogate|hex"),
     ],
 )
-def test_what_only_python_can_give_is_refused(options: Any, message: str) -> None:
+def test_bad_keywords_that_no_command_line_could_express_are_refused(
+    options: Any, message: str
+) -> None:
     with pytest.raises(isnork.InputError, match=message):
         isnork.dive(**options)
 
@@ -167,18 +172,25 @@ def test_a_runs_keywords_are_checked(options: Any, message: str) -> None:
         isnork.tournament(**options)
 
 
-@pytest.mark.parametrize("name", ["dive", "tournament", "compare", "tune", "scan", "strategies"])
+@pytest.mark.parametrize(
+    "name", ["dive", "tournament", "compare", "tune", "scan", "strategies"]
+)
 def test_every_option_is_a_keyword(command: Command, name: str) -> None:
-    listed = re.findall(r"^ {2,6}--?([\w-]+)", command(f"{name} -h").stdout, re.MULTILINE)
-    # `--check` gives no run, so it is a function of its own.
-    options = {it.replace("-", "_") for it in listed} - {"h", "json", "check"}
-    keywords = inspect.signature(getattr(isnork, name)).parameters
-    assert {it.removesuffix("_") for it in keywords} - {"names", "old", "new"} == options
+    help_text = command(f"{name} -h").stdout
+    listed = re.findall(r"^ {2,6}--?([\w-]+)", help_text, re.MULTILINE)
+    options = {option.replace("-", "_") for option in listed}
+    options -= {"h", "json", "check"}
+
+    parameters = inspect.signature(getattr(isnork, name)).parameters
+    keywords = {parameter.removesuffix("_") for parameter in parameters}
+    keywords -= {"names", "old", "new"}
+
+    assert keywords == options
 
 
-def test_numpys_scalars_are_keywords() -> None:
-    runs = [
-        isnork.scan(
+def test_numpy_scalars_work_as_the_values_of_keywords() -> None:
+    def scan_with(whole: type, real: type, switch: type) -> isnork.Scan:
+        return isnork.scan(
             strategy="sweep",
             d=whole(8),
             n=[whole(2)],
@@ -188,20 +200,25 @@ def test_numpys_scalars_are_keywords() -> None:
             set={"inwards": switch(True)},
             vary={"caution": [real(0.5), real(2)]},
         )
-        for whole, real, switch in [(int, float, bool), (np.uint8, np.float32, np.bool_)]
-    ]
-    assert runs[0].dives == runs[1].dives
+
+    with_builtins = scan_with(int, float, bool)
+    with_numpy = scan_with(np.uint8, np.float32, np.bool_)
+    assert with_builtins.dives == with_numpy.dives
 
 
-def test_load_gives_what_the_call_did_and_changes_no_file() -> None:
+def modification_times(folder: Path) -> dict[Path, int]:
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+
+
+def test_load_returns_the_original_results_and_changes_no_file() -> None:
     for run in (
         isnork.tournament(strategy=["idle", "sweep"], seeds=2, handouts=True, **SMALL),
         isnork.scan(strategy="sweep", vary="inwards", seeds=2, **SMALL),
         isnork.tune(strategy="sweep", budget=60, **SMALL),
     ):
-        times = {it: it.stat().st_mtime_ns for it in run.folder.rglob("*")}
+        times = modification_times(run.folder)
         loaded = isnork.load(run.folder)
-        assert times == {it: it.stat().st_mtime_ns for it in run.folder.rglob("*")}
+        assert times == modification_times(run.folder)
         assert (type(loaded), loaded.folder) == (type(run), run.folder)
         assert loaded.text.split("\n\n")[:2] == run.text.split("\n\n")[:2]
         for file in run.folder.glob("*.csv"):
@@ -217,22 +234,27 @@ def test_load_opens_every_finished_run_of_a_release() -> None:
                 isnork.load(folder)
         else:
             run = isnork.load(folder)
-            assert run.trials if isinstance(run, isnork.Tuning) else run.dives
+            if isinstance(run, isnork.Tuning):
+                assert run.trials
+            else:
+                assert run.dives
     with pytest.raises(isnork.InputError, match="holds no run"):
         isnork.load("boards")
 
 
-def test_compare_gives_a_verdict_and_loads_again():
-    found = isnork.compare("idle", "sweep", board="lagoon", n=2, out="run")
-    assert (found.verdict, found.gain_low > 0) == ("better", True)
-    assert {row["strategy"] for row in found.losses} == {"old", "new"}
-    assert isnork.load("run").summary == found.summary
+def test_compare_gives_a_verdict_and_loads_again() -> None:
+    comparison = isnork.compare("idle", "sweep", board="lagoon", n=2, out="run")
+    assert (comparison.verdict, comparison.gain_low > 0) == ("better", True)
+    assert {row["strategy"] for row in comparison.losses} == {"old", "new"}
+    assert isnork.load("run").summary == comparison.summary
     with pytest.raises(isnork.RunError, match="worse"):
         isnork.compare("sweep", "idle", board="lagoon", n=2, fail_if_worse=True)
 
 
-def test_a_roster_does_not_run_a_class_in_this_process_unless_it_is_trusted():
-    Path("roster.toml").write_text("[[entry]]\nlabel = 'a'\nstrategy = 'python:lost.py'")
+def test_a_roster_does_not_run_a_class_in_this_process_unless_it_is_trusted() -> None:
+    Path("roster.toml").write_text(
+        "[[entry]]\nlabel = 'a'\nstrategy = 'python:lost.py'"
+    )
     with pytest.raises(isnork.InputError, match="cannot be confined"):
         isnork.tournament(roster="roster.toml")
     (row,) = isnork.check(roster="roster.toml", no_sandbox=True)

@@ -1,4 +1,3 @@
-"""The PettingZoo environment, and its batched form."""
 
 import copy
 import zlib
@@ -17,36 +16,38 @@ MIXED: dict[str, Any] = {**SMALL, "strategy": "sweep", "strategy_seats": [1]}
 
 
 def choose(observation: Any) -> int:
-    """An action that depends on all of the observation."""
     allowed = np.flatnonzero(observation["action_mask"])
-    return int(allowed[zlib.crc32(observation["observation"].tobytes()) % len(allowed)])
+    checksum = zlib.crc32(observation["observation"].tobytes())
+    return int(allowed[checksum % len(allowed)])
 
 
 class Chooser(isnork.Policy):
+
     def act(self, observation: Any) -> int:
         return choose(observation)
 
 
 def play(env: Any, policy: Any, seed: int = 1) -> tuple[float, Any]:
-    """The sum of an episode's rewards, and its last infos."""
-    (seen, infos), total = env.reset(options={"dive_seed": seed}), 0.0
+    observations, infos = env.reset(options={"dive_seed": seed})
+    total = 0.0
     while env.agents:
-        assert all(env.observation_space(it).contains(seen[it]) for it in env.agents)
-        actions = {agent: policy(seen[agent]) for agent in env.agents}
-        seen, rewards, _, _, infos = env.step(actions)
+        for agent in env.agents:
+            assert env.observation_space(agent).contains(observations[agent])
+        actions = {agent: policy(observations[agent]) for agent in env.agents}
+        observations, rewards, _, _, infos = env.step(actions)
         total += sum(rewards.values())
     return total, infos
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("options", [{}, MIXED])
-def test_pettingzoo_accepts_it(options: Any) -> None:
+def test_the_environment_passes_pettingzoos_parallel_tests(options: Any) -> None:
     parallel_api_test(isnork.parallel_env(**options))
     parallel_seed_test(lambda: isnork.parallel_env(**options))
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_pettingzoo_accepts_it_turn_by_turn() -> None:
+def test_the_environment_passes_pettingzoos_turn_based_test() -> None:
     api_test(parallel_to_aec(isnork.parallel_env(**SMALL)), num_cycles=500)
 
 
@@ -61,16 +62,21 @@ def test_an_episode_is_the_dive_of_its_seed(options: Any) -> None:
 
 
 def test_a_seed_starts_a_generator_and_no_seed_means_entropy() -> None:
-    def dives(env: Any, seed: int | None = None) -> list[int]:
+    def dive_seeds(env: Any, seed: int | None = None) -> list[int]:
         resets = [env.reset(seed=seed), *(env.reset() for _ in range(4))]
         return [infos["snorkeler_0"]["dive_seed"] for _, infos in resets]
 
     env = isnork.parallel_env(**SMALL)
-    unseeded = [it for _ in range(8) for it in dives(copy.deepcopy(env))]
-    seeded = [it for seed in range(8) for it in dives(env, seed)]
+    unseeded = []
+    for _ in range(8):
+        unseeded += dive_seeds(copy.deepcopy(env))
+    seeded = []
+    for seed in range(8):
+        seeded += dive_seeds(env, seed)
+
     assert len({*unseeded, *seeded}) == 80
     assert min(unseeded + seeded) >= 10**15
-    assert dives(isnork.parallel_env(**SMALL, seed=0)) == seeded[:5]
+    assert dive_seeds(isnork.parallel_env(**SMALL, seed=0)) == seeded[:5]
 
 
 def test_seats_go_to_a_strategy_and_the_episode_has_a_replay() -> None:
@@ -80,7 +86,8 @@ def test_seats_go_to_a_strategy_and_the_episode_has_a_replay() -> None:
     assert total == infos["snorkeler_0"]["score"]
     assert total > isnork.dive(**SMALL, strategy="idle").score
     env.replay().save("episode.html")
-    assert "agents in seats 0, 2, and sweep" in Path("episode.html").read_text()
+    page = Path("episode.html").read_text(encoding="utf-8")
+    assert "agents in seats 0, 2, and sweep" in page
     assert play(copy.deepcopy(env), lambda _: 0)[0] == total
 
 
@@ -92,28 +99,40 @@ def test_a_class_can_have_seats() -> None:
 def test_an_action_is_a_step_and_a_letter() -> None:
     env = isnork.parallel_env(n=2)
     env.reset()
-    seen = env.step({"snorkeler_0": isnork.action("E", "Z"), "snorkeler_1": 0})[0]
-    assert np.flatnonzero(seen["snorkeler_0"]["action_mask"]).tolist() == [
-        *range(0, 243, 9)
+    observations = env.step({"snorkeler_0": isnork.action("E", "Z"), "snorkeler_1": 0})[
+        0
     ]
-    assert seen["snorkeler_1"]["observation"][env.features.index("team.1.letter")] == 1
-    seen = env.step(dict.fromkeys(env.agents, 0))[0]
-    named = dict(zip(env.features, seen["snorkeler_0"]["observation"]))
+    allowed = np.flatnonzero(observations["snorkeler_0"]["action_mask"])
+    assert allowed.tolist() == list(range(0, 243, 9))
+    assert (
+        observations["snorkeler_1"]["observation"][env.features.index("team.1.letter")]
+        == 1
+    )
+
+    observations = env.step(dict.fromkeys(env.agents, 0))[0]
+    named = dict(zip(env.features, observations["snorkeler_0"]["observation"]))
     assert (named["x"], named["y"]) == (np.float32(1 / 30), 0)
 
 
 def test_a_batch_plays_consecutive_seeds() -> None:
     env = isnork.batched_env(2, **SMALL)
     for seeds in ([1, 2], [3, 4]):
-        seen, totals, is_over = env.reset(dive_seed=seeds[0]), np.zeros(2), False
-        assert seen["observation"].shape == (2, 3, len(env.features))
+        observations = env.reset(dive_seed=seeds[0])
+        totals = np.zeros(2)
+        is_over = False
+        assert observations["observation"].shape == (2, 3, len(env.features))
         while not is_over:
             actions = np.empty((3, 2), np.uint8).T
             for place in np.ndindex(2, 3):
-                actions[place] = choose({name: it[place] for name, it in seen.items()})
-            seen, rewards, is_over = env.step(actions)
+                observation = {
+                    name: array[place] for name, array in observations.items()
+                }
+                actions[place] = choose(observation)
+            observations, rewards, is_over = env.step(actions)
             totals += rewards.sum(axis=1)
-        scores = [isnork.dive(**SMALL, strategy=Chooser, seed=it).score for it in seeds]
+        scores = [
+            isnork.dive(**SMALL, strategy=Chooser, seed=seed).score for seed in seeds
+        ]
         assert totals.tolist() == env.scores.tolist() == scores
     assert "seed 4" in env.replay(1).html
 
@@ -137,7 +156,8 @@ def test_bad_options_are_refused(options: Any, message: str) -> None:
 
 
 def test_misuse_is_refused() -> None:
-    env, fresh = isnork.batched_env(1, n=1), isnork.parallel_env(n=1)
+    env = isnork.batched_env(1, n=1)
+    fresh = isnork.parallel_env(n=1)
     env.reset()
     misuses: list[tuple[Any, str]] = [
         (lambda: fresh.step({"snorkeler_0": 0}), "call reset"),

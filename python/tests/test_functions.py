@@ -1,4 +1,3 @@
-"""Any function as the objective."""
 
 import random
 from pathlib import Path
@@ -6,7 +5,7 @@ from typing import Any
 
 import isnork
 import pytest
-from conftest import Command, assert_same_files
+from conftest import Command, assert_same_files, unix_only
 
 SPACE = [
     {"name": "x", "kind": "real", "low": 0, "high": 10, "default": 1},
@@ -30,24 +29,26 @@ def test_a_function_is_tuned_with_curves_and_a_report(command: Command) -> None:
     assert abs(curves["mode", "-slow"]) == pytest.approx(5, abs=1)
     assert abs(curves["x", 10]) == pytest.approx(9, abs=3)
     assert "<svg" in tuning.report
+
     Path("f/curves.csv").rename("curves.csv")
     command("report f")
     assert_same_files("f", ".", "curves.csv")
 
 
+@unix_only
 def test_a_function_gets_the_values_that_a_script_would() -> None:
     Path("space.toml").write_text(
         "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 9\ndefault = 1"
     )
-    objectives = [
-        "sh -c 'echo $(($3 + $1 % 3))'",
-        lambda values, seed: values["x"] + seed % 3,
-    ]
-    one, other = (
-        isnork.tune(objective=it, space="space.toml", budget=50) for it in objectives
-    )
-    assert one.trials == other.trials
-    assert one.test == other.test
+    script = "sh -c 'echo $(($3 + $1 % 3))'"
+
+    def function(values: Any, seed: int) -> Any:
+        return values["x"] + seed % 3
+
+    with_script = isnork.tune(objective=script, space="space.toml", budget=50)
+    with_function = isnork.tune(objective=function, space="space.toml", budget=50)
+    assert with_script.trials == with_function.trials
+    assert with_script.test == with_function.test
 
 
 def test_instances_are_scenarios_with_features() -> None:
@@ -56,14 +57,16 @@ def test_instances_are_scenarios_with_features() -> None:
         'x = 2\nmode = "fast"\n[[case]]\nwhen = "size > 5"\nx = 8'
     )
     scan = isnork.scan(
-        objective=lambda values, seed, it: abs(values["x"] - it["size"]),
+        objective=lambda values, seed, instance: abs(values["x"] - instance["size"]),
         space=SPACE,
         instances=instances,
         params="cases.toml",
         vary="mode",
         seeds=2,
     )
-    assert scan.points.column("instance")[::2] == [repr(it) for it in instances]
+    assert scan.points.column("instance")[::2] == [
+        repr(instance) for instance in instances
+    ]
     assert scan.dives.column("value") == [0] * 8
 
 
@@ -98,6 +101,20 @@ def test_bad_input_is_refused(options: Any, message: str) -> None:
         isnork.tune(**{"objective": loss, "space": SPACE, **options})
 
 
+def test_a_resume_needs_the_function_its_space_and_its_instances_again() -> None:
+    needed: dict[str, Any] = {"objective": loss, "space": SPACE, "instances": [2, 8]}
+    isnork.tune(**needed, minimise=True, budget=60, out="part")
+
+    for left_out in needed:
+        others = {name: value for name, value in needed.items() if name != left_out}
+        with pytest.raises(isnork.InputError):
+            isnork.tune(**others, budget=80, out="part", resume=True)
+
+    isnork.tune(**needed, budget=80, out="part", resume=True)
+    isnork.tune(**needed, minimise=True, budget=80, out="whole")
+    assert_same_files("part", "whole", "trials.csv")
+
+
 def test_choices_keep_their_types() -> None:
     labels = ["010", "1e3", 8, 0.5, None, False]
     space: Any = [
@@ -112,7 +129,8 @@ def test_choices_keep_their_types() -> None:
 
         tuning = isnork.tune(objective=objective, space=space, budget=100)
         for run in (tuning, isnork.load(tuning.folder)):
-            assert isinstance(run, isnork.Tuning) and repr(run.best["k"]) == repr(best)
+            assert isinstance(run, isnork.Tuning)
+            assert repr(run.best["k"]) == repr(best)
             assert set(map(repr, run.trials.column("k"))) == set(map(repr, labels))
             shown = [row["value"] for row in run.curves if row["parameter"] == "k"]
             assert repr(shown) == repr(labels)

@@ -1,5 +1,5 @@
-"""Progress, other threads, Ctrl-C and resuming."""
 
+import itertools
 import os
 import signal
 import subprocess
@@ -11,17 +11,20 @@ from typing import Any
 
 import isnork
 import pytest
-from conftest import assert_same_files
+from conftest import assert_same_files, unix_only
+
+pytestmark = unix_only
 
 SMALL: dict[str, Any] = {"d": 8, "n": 1}
 
 
 def test_ctrl_c_breaks_an_endless_turn_and_the_run_resumes(capsys: Any) -> None:
-    dives_until_stuck = iter([False, False, True])
+    is_stuck_by_dive = iter([False, False, True])
 
     class Stuck(isnork.Policy):
         def act(self, observation: Any) -> int:
-            if observation["observation"][0] == 1 and next(dives_until_stuck, False):
+            is_first_minute = observation["observation"][0] == 1
+            if is_first_minute and next(is_stuck_by_dive, False):
                 os.kill(os.getpid(), signal.SIGINT)
                 while True:
                     pass
@@ -32,13 +35,14 @@ def test_ctrl_c_breaks_an_endless_turn_and_the_run_resumes(capsys: Any) -> None:
         isnork.tournament(strategy=Stuck, seeds=5, out="part", **SMALL)
     assert "out='part', resume=True" in capsys.readouterr().err
     assert signal.getsignal(signal.SIGINT) is handler
+
     isnork.tournament(strategy=Stuck, seeds=5, out="part", resume=True)
     isnork.tournament(strategy=Stuck, seeds=5, out="whole", **SMALL)
     assert_same_files("part", "whole", "dives.csv", "summary.csv")
 
 
 def test_an_interrupted_function_resumes_to_the_same_bytes() -> None:
-    calls = iter(range(10**6))
+    calls = itertools.count()
 
     def objective(values: Any, seed: int) -> Any:
         if next(calls) == 60:

@@ -1,6 +1,6 @@
-"""A run shares its process: threads, stacks, forks and the exit."""
 
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -10,20 +10,21 @@ from typing import Any
 
 import isnork
 import pytest
+from conftest import unix_only
 
 SPACE = [{"name": "x", "kind": "real", "low": 0, "high": 1, "default": 0}]
 
 
-def python(program: str) -> str:
+def run_python(program: str) -> str:
     Path("main.py").write_text(f"import isnork\nSPACE = {SPACE}\n{program}")
-    ended = subprocess.run(
+    process = subprocess.run(
         [sys.executable, "main.py"], capture_output=True, text=True, check=False
     )
-    assert ended.returncode == 0, ended.stderr
-    return ended.stdout
+    assert process.returncode == 0, process.stderr
+    return process.stdout
 
 
-def test_one_thread_is_the_callers_own() -> None:
+def test_with_one_thread_python_code_runs_on_the_callers_thread() -> None:
     database = sqlite3.connect(":memory:")
 
     def objective(values: Any, seed: int) -> Any:
@@ -51,7 +52,7 @@ def depth(left):
 run = isnork.tournament(objective=lambda *_: depth(5000), space=SPACE, threads={threads})
 print(run.shares["function"])
 """
-    assert float(python(program)) == 5000
+    assert float(run_python(program)) == 5000
 
 
 @pytest.mark.parametrize("threads", [1, 2])
@@ -68,17 +69,19 @@ threading.Thread(target=isnork.tournament, kwargs=options, daemon=True).start()
 inside.wait()
 print("done")
 """
-    assert python(program) == "done\n"
+    assert run_python(program) == "done\n"
 
 
+@unix_only
 @pytest.mark.filterwarnings("ignore:.*fork.*")
-def test_a_forked_child_does_not_keep_the_folder() -> None:
+def test_a_forked_child_does_not_keep_the_folder_locked() -> None:
     children: list[int] = []
 
     def objective(values: Any, seed: int) -> float:
         if not children:
-            children.append(os.fork())
-            if children == [0]:
+            process_id = os.fork()
+            children.append(process_id)
+            if process_id == 0:
                 time.sleep(60)
                 os._exit(0)
         return 1.0
@@ -88,7 +91,7 @@ def test_a_forked_child_does_not_keep_the_folder() -> None:
         isnork.tournament(**options, seeds=2)
         assert len(isnork.tournament(**options, seeds=3, resume=True).dives) == 3
     finally:
-        os.kill(children[0], 9)
+        os.kill(children[0], signal.SIGKILL)
 
 
 def test_a_function_whose_module_has_changed_is_not_resumed() -> None:
@@ -100,6 +103,6 @@ except isnork.InputError as error:
     print(error)
 """
     Path("helper.py").write_text("BONUS = 1")
-    assert python(program) == python(f"# edited\n{program}") == ""
+    assert run_python(program) == run_python(f"# edited\n{program}") == ""
     Path("helper.py").write_text("BONUS = 1 # edited")
-    assert "helper.py` has changed" in python(program)
+    assert "helper.py` has changed" in run_python(program)

@@ -1,4 +1,3 @@
-"""A call keeps its own inputs, and reports a machine that has no threads to spare."""
 
 import subprocess
 import sys
@@ -11,7 +10,6 @@ import pytest
 SMALL: dict[str, Any] = {"d": 8, "n": 1, "out": "run"}
 SPACE = "[[parameters]]\nname = 'x'\nkind = 'real'\nlow = 0\nhigh = 1\ndefault = 0.1\n"
 
-# Leaves the process too little memory for the stack of one more thread.
 WITHOUT_THREADS = """
 import re, resource, threading, isnork
 threading.stack_size(8 << 20)
@@ -40,7 +38,9 @@ def test_force_keeps_the_space_of_a_function() -> None:
     space.parent.mkdir()
     space.write_text(SPACE)
     with pytest.raises(isnork.InputError, match="would delete or overwrite"):
-        isnork.tune(objective=lambda values, seed: 1.0, space=space, out="run", force=True)
+        isnork.tune(
+            objective=lambda values, seed: 1.0, space=space, out="run", force=True
+        )
     assert space.read_text() == SPACE
 
 
@@ -48,5 +48,5 @@ def test_force_keeps_the_space_of_a_function() -> None:
 @pytest.mark.parametrize("call", ["dive()", "tournament(seeds=2)"])
 def test_a_lack_of_threads_is_a_run_error(call: str) -> None:
     program = [sys.executable, "-c", WITHOUT_THREADS.format(call=call)]
-    ended = subprocess.run(program, capture_output=True, text=True, check=False)
-    assert "the machine cannot start a thread" in ended.stdout, ended.stderr
+    process = subprocess.run(program, capture_output=True, text=True, check=False)
+    assert "the machine cannot start a thread" in process.stdout, process.stderr
