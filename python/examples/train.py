@@ -1,3 +1,12 @@
+"""Trains one policy for the whole team with PPO, and enters it in a tournament.
+
+    pip install ./python sb3-contrib
+    python python/examples/train.py --minutes 8
+
+The policy learns only where to swim, and presses no letters. Its action mask forbids
+any step after which the snorkeler could not reach the boat in time, so the policy does
+not have to learn to come home.
+"""
 
 from __future__ import annotations
 
@@ -14,25 +23,36 @@ from numpy.typing import NDArray
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
+# The first 9 actions press no letter. They are waiting and the eight directions.
 STEPS = 9
+# The number of creatures that an observation lists.
 CREATURES = 4
+# Rewards are divided by this number, because PPO learns best from rewards near 1.
 POINTS_PER_REWARD = 100
 
 OCEANS = isnork.batched_env(32, creatures=CREATURES, seed=1)
+# The positions of features in an observation. The nine `returns` features start with
+# `returns.wait`, and are in the same order as the actions.
 CAN_STEP = OCEANS.features.index("can_step")
 RETURNS = OCEANS.features.index("returns.wait")
 
 
 def safe_steps(observations: dict[str, NDArray[Any]]) -> NDArray[np.bool_]:
+    """Returns a mask of the steps that are legal and still let her reach the boat."""
     features = observations["observation"]
     is_legal = observations["action_mask"][..., :STEPS] == 1
     can_return = features[..., RETURNS : RETURNS + STEPS] == 1
+    # In the middle of a step she can only wait, so waiting must stay allowed.
     is_under_way = features[..., CAN_STEP, None] == 0
     safe: NDArray[np.bool_] = is_legal & (can_return | is_under_way)
     return safe
 
 
 class Snorkelers(VecEnv):  # type: ignore[misc]
+    """Presents the oceans to Stable-Baselines3 as a vectorised environment.
+
+    Each snorkeler in each ocean counts as one environment, so they all train one policy.
+    """
 
     def __init__(self) -> None:
         self.shape = (OCEANS.oceans, len(OCEANS.seats))
@@ -45,6 +65,7 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
         return self.flatten(OCEANS.reset())
 
     def flatten(self, observations: dict[str, NDArray[Any]]) -> NDArray[Any]:
+        """Returns a row of features for each snorkeler, and stores her action mask."""
         self.masks = safe_steps(observations).reshape(self.num_envs, STEPS)
         return observations["observation"].reshape(self.num_envs, -1)
 
@@ -52,6 +73,7 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
         self.actions = actions.reshape(self.shape)
 
     def step_wait(self) -> tuple[Any, ...]:
+        """Plays one minute, and starts new dives if that minute was the last."""
         observations, rewards, is_over = OCEANS.step(self.actions)
         if is_over:
             share = OCEANS.scores.sum() / OCEANS.ceilings.sum()
@@ -64,6 +86,7 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
         return self.flatten(observations), scaled_rewards, dones, infos
 
     def env_method(self, method_name: str, *args: Any, **keywords: Any) -> Any:
+        """Returns the action masks. MaskablePPO calls no method but `action_masks`."""
         return self.masks
 
     def get_attr(self, attr_name: str, indices: Any = None) -> list[None]:
@@ -80,6 +103,7 @@ class Snorkelers(VecEnv):  # type: ignore[misc]
 
 
 def to_strategy(model: MaskablePPO) -> type:
+    """Returns a strategy that plays with a copy of the model's current weights."""
     layers = [*model.policy.mlp_extractor.policy_net, model.policy.action_net]
     network = copy.deepcopy(torch.nn.Sequential(*layers)).requires_grad_(False)
 
@@ -90,6 +114,8 @@ def to_strategy(model: MaskablePPO) -> type:
             if not observation["observation"][CAN_STEP]:
                 return isnork.action()  # Wait until the current step has ended.
             logits = network(torch.from_numpy(observation["observation"])).numpy()
+            # Adding Gumbel noise and taking the largest logit draws an action from the
+            # policy's distribution. Using her own generator makes the dive repeatable.
             noisy_logits = logits + self.rng.gumbel(size=STEPS)
             return int(
                 np.where(safe_steps(observation), noisy_logits, -np.inf).argmax()
@@ -119,6 +145,7 @@ def main() -> None:
     )
     untrained = to_strategy(model)
 
+    # The number of steps is never reached. The callback ends the training on time.
     deadline = time.monotonic() + 60 * arguments.minutes
     model.learn(10**12, callback=lambda *_: time.monotonic() < deadline)
     print(f"{model.num_timesteps:,} steps, in {time.process_time():.0f} s of CPU time")

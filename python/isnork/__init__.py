@@ -1,3 +1,13 @@
+"""Play, compare, tune and scan iSnork strategies, or train one.
+
+The functions `dive`, `tournament`, `compare`, `tune` and `scan` do what the `isnork`
+commands with those names do. Their keywords are the commands' options, with `_` in
+place of `-`. `parallel_env` and `batched_env` make reinforcement-learning environments.
+
+>>> import isnork
+>>> isnork.dive(board="kraken", n=12, strategy="idle").stranded
+0
+"""
 
 from ._commands import check, compare, dive, load, scan, strategies, tournament, tune
 from ._environments import action, batched_env, parallel_env

@@ -1,3 +1,4 @@
+"""The entry point of the `isnork` command, and of `python -m isnork`."""
 
 import signal
 import sys
@@ -6,7 +7,10 @@ from . import _native
 
 
 def main() -> int:
+    """Runs the command in `sys.argv`, and returns its exit code."""
+    # Python's own handler would delay Ctrl-C until the command had ended.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # Keep whatever a `python:` strategy prints out of the results on stdout.
     sys.stdout = sys.stderr
     return _native.main(["isnork", *sys.argv[1:]])
 

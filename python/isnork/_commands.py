@@ -1,3 +1,4 @@
+"""The subcommands of `isnork` as Python functions."""
 
 from __future__ import annotations
 
@@ -32,6 +33,8 @@ from ._values import Choices, restore_choices
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
+# The file in a run's folder that holds the run's `Choices`, if it has any. `load` needs
+# them to give each choice its Python type again.
 _CHOICES_FILE = "choices.json"
 
 _RESULT_TYPES: dict[str, type[Tournament | Comparison | Tuning | Scan]] = {
@@ -44,6 +47,18 @@ _RESULT_TYPES: dict[str, type[Tournament | Comparison | Tuning | Scan]] = {
 
 @with_keywords(DiveKeywords)
 def dive(**keywords: Unpack[DiveKeywords]) -> Dive:
+    """Plays one dive. The keywords are the options of `isnork dive`.
+
+    Example:
+        dive(board="kraken", n=12, strategy=Mine, set={"margin": 20}).score
+
+    Returns:
+        The dive's score, the parts of that score, and the dive's replay.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+        RunError: The dive failed, for example because the strategy raised an exception.
+    """
     request = Request(DiveKeywords, keywords)
     results, _ = Call().run("dive", request.fields, request.classes)
     results["snorkelers"] = Table(results["snorkelers"])
@@ -53,6 +68,10 @@ def dive(**keywords: Unpack[DiveKeywords]) -> Dive:
 
 
 def _record(fields: dict[str, Any], classes: list[StrategyClass], score: float) -> str:
+    """Plays a dive again with recording turned on, and returns its replay as HTML.
+
+    Warns if the second dive does not get the `score` of the first.
+    """
     fields = fields | {"record": True, "replay": None, "trace": None, "open": False}
     results, page = Call(quiet=True).run("dive", fields, classes)
     if results["score"] != score:
@@ -62,11 +81,36 @@ def _record(fields: dict[str, Any], classes: list[StrategyClass], score: float) 
 
 @with_keywords(TournamentKeywords)
 def tournament(**keywords: Unpack[TournamentKeywords]) -> Tournament:
+    """Ranks strategies by playing them all on the same seeds.
+
+    The keywords are the options of `isnork tournament`. A failed dive does not end the
+    tournament, but causes an `IsnorkWarning`.
+
+    Example:
+        tournament(strategy=[Mine, "pod"], n=[2, 7], seeds=20).summary.to_pandas()
+
+    Returns:
+        The ranking, with tables of the dives and the losses.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+        RunError: The run could not go on, for example because the disk is full.
+    """
     return Tournament(*_run("tournament", TournamentKeywords, keywords))
 
 
 @with_keywords(TournamentKeywords)
 def check(**keywords: Unpack[TournamentKeywords]) -> Table:
+    """Checks a tournament's entries, as `isnork tournament --check` does.
+
+    The keywords are those of `tournament`.
+
+    Returns:
+        A table with each entry's `label`, `file` and list of `problems`.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+    """
     request = Request(TournamentKeywords, keywords)
     fields = request.fields | {"given": list(request.fields), "check": True}
     return Table(Call().run("tournament", fields, request.classes))
@@ -78,31 +122,101 @@ def compare(
     new: Entry | None = None,
     **keywords: Unpack[CompareKeywords],
 ) -> Comparison:
+    """Plays two strategies on the same seeds until it is clear which is better.
+
+    Each of `old` and `new` is a strategy, or a pair of a strategy and its values. The
+    values are a parameter file or a `Tuning`. The keywords are the options of
+    `isnork compare`.
+
+    Example:
+        compare(Mine, (Mine, tuning), n=4).verdict
+
+    Returns:
+        The verdict on `new`, and its gain over `old`.
+
+    Raises:
+        InputError: An argument, or a file that it names, is wrong.
+        RunError: The run could not go on, or the condition `fail_if_worse` or
+            `fail_if_slower` applies.
+    """
     return Comparison(*_run("compare", CompareKeywords, keywords, old=old, new=new))
 
 
 @with_keywords(TuneKeywords)
 def tune(**keywords: Unpack[TuneKeywords]) -> Tuning:
+    """Searches for better values of a strategy's parameters, and tests what it finds.
+
+    The keywords are the options of `isnork tune`.
+
+    To tune a Python function instead of a strategy, pass it as `objective` and declare
+    its parameters in `space`. The function takes a dict of values and a seed, and
+    returns a number. A run's folder does not store Python objects, so pass `objective`,
+    `space` and any `instances` again when you resume the run.
+
+    Example:
+        tune(strategy=Mine, n=4, budget=2000).best
+
+    Returns:
+        The values to use, and the verdict on whether they beat the start values.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+        RunError: The run could not go on, for example because the disk is full.
+    """
     return Tuning(*_run("tune", TuneKeywords, keywords))
 
 
 @with_keywords(ScanKeywords)
 def scan(**keywords: Unpack[ScanKeywords]) -> Scan:
+    """Measures how the score changes as one or two parameters vary.
+
+    The keywords are the options of `isnork scan`.
+
+    Example:
+        scan(strategy="sweep", vary={"danger_radius": [2, 3, 5]}).points.to_pandas()
+
+    Returns:
+        Tables of the results for each combination of values.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+        RunError: The run could not go on, for example because the disk is full.
+    """
     return Scan(*_run("scan", ScanKeywords, keywords))
 
 
 @with_keywords(StrategiesKeywords)
 def strategies(**keywords: Unpack[StrategiesKeywords]) -> dict[str, Table]:
+    """Lists strategies with their parameters, as `isnork strategies` does.
+
+    Returns:
+        A table for each strategy, by name. The table has a row for each parameter, with
+        its bounds and its default under the given `rules`.
+
+    Raises:
+        InputError: A keyword is wrong, or names a strategy that does not exist.
+    """
     request = Request(StrategiesKeywords, keywords)
     listed = Call().run("strategies", request.fields)
     return {strategy["name"]: Table(strategy["parameters"]) for strategy in listed}
 
 
 def load(folder: str | os.PathLike[str]) -> Tournament | Comparison | Tuning | Scan:
+    """Opens the finished run in a folder, without changing any of its files.
+
+    The run may be of any game, and may come from an earlier release of isnork.
+
+    Returns:
+        The same kind of result that the run's own function returns.
+
+    Raises:
+        InputError: The folder holds no run, or the run is unfinished or damaged.
+    """
     folder = Path(folder)
     if not (folder / "checkpoint.json").is_file():
         raise InputError(f"{folder} holds no run: it has no checkpoint.json")
 
+    # The command `report` rewrites a run's result files, so it is given a copy.
     with tempfile.TemporaryDirectory() as copy:
         _copy_run(folder, Path(copy))
         outline: Outline = Call(quiet=True).run("report", {"folder": copy})
@@ -117,6 +231,7 @@ def load(folder: str | os.PathLike[str]) -> Tournament | Comparison | Tuning | S
 
 
 def _copy_run(folder: Path, destination: Path) -> None:
+    """Copies the files in a run's folder, and its replays, but no other subfolder."""
     (destination / "replays").mkdir()
     for path in [*folder.glob("*"), *folder.glob("replays/*")]:
         if path.is_file():
@@ -124,6 +239,7 @@ def _copy_run(folder: Path, destination: Path) -> None:
 
 
 def _stored_choices(folder: Path) -> Choices:
+    """Returns the choices in a run's folder, or an empty dict if it has none."""
     file = folder / _CHOICES_FILE
     if not file.exists():
         return {}
@@ -134,6 +250,14 @@ def _stored_choices(folder: Path) -> Choices:
 def _run(
     command: str, declared: type, given: Mapping[str, object], **sides: object
 ) -> tuple[Outline, Choices]:
+    """Runs a command that makes a run, and returns the arguments for its `Run`.
+
+    Args:
+        command: The command's name.
+        declared: The `TypedDict` that declares the command's keywords.
+        given: The keywords that the user passed.
+        sides: The `old` and the `new` entry, if the command is `compare`.
+    """
     keywords = dict(given)
     function = None
     objective = keywords.get("objective")
@@ -142,6 +266,7 @@ def _run(
         space = keywords.pop("space", None)
         instances = keywords.pop("instances", None)
         function = describe_function(objective, space, instances)
+        # A function may seed a global generator, which concurrent calls would share.
         if keywords.get("threads") is None:
             keywords["threads"] = 1
 
@@ -149,13 +274,17 @@ def _run(
     for side, entry in sides.items():
         request.add_side(side, entry)
 
+    # With one thread, Python code runs on the user's own thread, because some objects,
+    # such as a SQLite connection, work only on the thread that made them.
     fields = request.fields
     runs_python = bool(function or request.classes or PREFIX in json.dumps(fields))
     is_inline = runs_python and fields.get("threads") == 1 and "cluster" not in fields
+    # A resumed run takes each option that is not listed in `given` from its folder.
     fields = fields | {"given": list(fields), "inline": is_inline}
 
     choices = function.choices if function else request.choices
     if choices:
+        # A later run that replaces this one must know to remove the file.
         fields["caller_files"] = [_CHOICES_FILE]
 
     call = Call(quiet="quiet" in fields)

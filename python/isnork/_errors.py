@@ -1,33 +1,45 @@
+"""The package's exceptions, and the formatting of exceptions in a user's code."""
 
 import os
 import traceback
 
 _PACKAGE_FOLDER = os.path.dirname(__file__)
+# A run stores a traceback for every failed dive, so each traceback has these limits.
 _MAX_FRAMES = 15
 _MAX_CHARACTERS = 5000
 
 
 class Error(Exception):
+    """The base class of the exceptions that isnork defines."""
 
+    # Tracebacks then show the public name `isnork.Error`, and not this private module.
     __module__ = "isnork"
 
 
 class InputError(Error, ValueError):
+    """An option or a file is wrong. The `isnork` command would exit with code 2."""
 
     __module__ = "isnork"
 
 
 class RunError(Error, RuntimeError):
+    """A dive or a run failed. The `isnork` command would exit with code 1."""
 
     __module__ = "isnork"
 
 
 class IsnorkWarning(UserWarning):
+    """A warning that the `isnork` command would print, such as one of failed dives."""
 
     __module__ = "isnork"
 
 
 def format_traceback(error: BaseException) -> str:
+    """Returns the shortened traceback of an exception in a user's code.
+
+    The compiled module uses the text as the message of a failed dive or call.
+    """
+    # Skip this package's own frames, which only lead up to the user's code.
     frames = error.__traceback__
     while frames:
         file = frames.tb_frame.f_code.co_filename
@@ -35,9 +47,11 @@ def format_traceback(error: BaseException) -> str:
             break
         frames = frames.tb_next
 
+    # If this package raised the error itself, the message says everything.
     if isinstance(error, InputError) and not frames:
         return str(error)
 
+    # A negative limit keeps the innermost frames.
     lines = traceback.format_exception(type(error), error, frames, limit=-_MAX_FRAMES)
     text = "".join(lines).rstrip()
     if len(text) <= _MAX_CHARACTERS:

@@ -1,3 +1,4 @@
+"""Prepares a user's Python function to be the objective of a run."""
 
 from __future__ import annotations
 
@@ -17,24 +18,32 @@ from ._values import Choices, encode_declarations, restore_choices
 
 @dataclass(frozen=True)
 class Instance:
+    """One of the problem instances on which a function is evaluated."""
 
     label: str
+    """The instance's `repr`, which names its scenario."""
     features: list[tuple[str, float]]
+    """The name and value of each numeric feature."""
 
 
 @dataclass(frozen=True)
 class Function:
+    """An objective, in the form that `src/function.rs` reads."""
 
     name: str
     call: Callable[[str, int, int], float]
+    """Calls the objective, given the values as JSON, a seed and a scenario's index."""
     declarations: str
+    """The parameters' declarations as JSON, unless `space_file` holds them."""
     space_file: str | None
+    """The TOML file that declares the parameters, if the user gave a file."""
     choices: Choices
     source: Source | None
     instances: list[Instance]
 
     @property
     def choice_literals(self) -> dict[str, dict[str, str]]:
+        """The `choices`, with each value written as Python code."""
         literals = {}
         for parameter, values in self.choices.items():
             literals[parameter] = {
@@ -46,6 +55,12 @@ class Function:
 def describe_function(
     objective: Callable[..., Any], space: object, instances: object
 ) -> Function:
+    """Returns the `Function` for the keywords `objective`, `space` and `instances`.
+
+    Raises:
+        InputError: The space is missing, the instances are not a list, or the objective
+            does not take the right arguments.
+    """
     if not space:
         raise InputError(
             "objective= needs space=: a list with a dict for each parameter, or a file"
@@ -81,6 +96,11 @@ def describe_function(
 
 
 def _instance_list(instances: object) -> list[object]:
+    """Returns the keyword `instances` as a list, which is empty if it was left out.
+
+    Raises:
+        InputError: The keyword is not a collection, is empty, or is a string or a dict.
+    """
     if instances is None:
         return []
     items = list(instances) if isinstance(instances, Iterable) else []
@@ -90,6 +110,10 @@ def _instance_list(instances: object) -> list[object]:
 
 
 def _check_signature(objective: Callable[..., Any], argument_names: list[str]) -> None:
+    """Raises `InputError` if the objective cannot be called with these arguments.
+
+    Without this check, the run would start and every one of its calls would fail.
+    """
     try:
         inspect.signature(objective).bind(*argument_names)
     except TypeError as error:
@@ -101,6 +125,7 @@ def _check_signature(objective: Callable[..., Any], argument_names: list[str]) -
 
 
 def _describe_instances(instances: list[object]) -> list[Instance]:
+    """Returns each instance's label, with the features that all instances have."""
     all_features = [_features(instance) for instance in instances]
     described = []
     for instance, features in zip(instances, all_features):
@@ -114,6 +139,11 @@ def _describe_instances(instances: list[object]) -> list[Instance]:
 
 
 def _features(instance: object) -> dict[str, float]:
+    """Returns the numbers of an instance on which `adapt=True` may base its cases.
+
+    The features of a dict are its finite numbers whose keys are ASCII identifiers. An
+    instance that is itself a number has one feature, which is called `instance`.
+    """
     fields = instance if isinstance(instance, Mapping) else {"instance": instance}
     features = {}
     for name, value in fields.items():

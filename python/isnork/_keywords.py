@@ -1,3 +1,8 @@
+"""Declares the keywords of the package's functions, with their types.
+
+Type checkers and `help` read these declarations, and `Request` refuses any keyword that
+is not declared. `isnork COMMAND --help` explains the option behind each keyword.
+"""
 
 import inspect
 import os
@@ -9,15 +14,20 @@ from ._results import Tuning
 
 File = str | os.PathLike[str]
 Strategy = str | type | ModuleType
+"""A strategy's name, a class, or a module that has a class `Snorkeler`."""
 Pairs = Mapping[str, object] | Iterable[str]
+"""A dict of values by parameter, or a list of texts such as "caution=2"."""
 Entry = Strategy | tuple[Strategy, File | Tuning]
+"""A strategy, alone or paired with the values that it plays with."""
 Entries = Mapping[str, Entry | None] | Iterable[str]
+"""A dict of entries by label, or a list of texts such as "new=pod@best.toml"."""
 FailedAs = Literal["played-out", "so-far", "last", "ignored", "worst"]
 Rules = Literal["standard", "classic"]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 class _PlayerKeywords(TypedDict, total=False):
+    """The keywords that control how external players are started and limited."""
 
     startup_limit: SupportsFloat | None
     turn_limit: SupportsFloat | None
@@ -32,6 +42,7 @@ class _PlayerKeywords(TypedDict, total=False):
 
 
 class StrategiesKeywords(_PlayerKeywords, total=False):
+    """The keywords of `strategies`."""
 
     names: Iterable[str] | None
     rules: Rules | None
@@ -39,6 +50,7 @@ class StrategiesKeywords(_PlayerKeywords, total=False):
 
 
 class _PlayKeywords(_PlayerKeywords, total=False):
+    """The keywords of every function that plays dives."""
 
     params: File | Tuning | None
     set: Pairs | None
@@ -47,6 +59,7 @@ class _PlayKeywords(_PlayerKeywords, total=False):
 
 
 class _SingleDiveKeywords(_PlayKeywords, total=False):
+    """The keywords that describe one dive, and so take one value each."""
 
     board: File | None
     d: SupportsIndex | None
@@ -58,12 +71,14 @@ class _SingleDiveKeywords(_PlayKeywords, total=False):
 
 
 class EnvironmentKeywords(_SingleDiveKeywords, total=False):
+    """The keywords of `parallel_env` and `batched_env`."""
 
     strategy_seats: Iterable[SupportsIndex]
     creatures: SupportsIndex
 
 
 class DiveKeywords(_SingleDiveKeywords, total=False):
+    """The keywords of `dive`."""
 
     space: File | None
     trace: File | None
@@ -72,6 +87,7 @@ class DiveKeywords(_SingleDiveKeywords, total=False):
 
 
 class RunKeywords(_PlayKeywords, total=False):
+    """The keywords of every function that makes a run. A setting may be a list."""
 
     suite: File | None
     board: File | Iterable[File] | None
@@ -94,6 +110,7 @@ class RunKeywords(_PlayKeywords, total=False):
 
 
 class _SeededRunKeywords(RunKeywords, total=False):
+    """The keywords of a run that plays all its entries on the same list of seeds."""
 
     seeds: SupportsIndex | None
     first_seed: SupportsIndex | None
@@ -101,6 +118,7 @@ class _SeededRunKeywords(RunKeywords, total=False):
 
 
 class CompareKeywords(_SeededRunKeywords, total=False):
+    """The keywords of `compare`."""
 
     margin: SupportsFloat | None
     fail_if_worse: bool
@@ -109,6 +127,7 @@ class CompareKeywords(_SeededRunKeywords, total=False):
 
 
 class _EntryKeywords(_SeededRunKeywords, total=False):
+    """The keywords of a run that takes any number of entries."""
 
     strategy: Strategy | Iterable[Strategy] | None
     entry: Entries | None
@@ -116,6 +135,7 @@ class _EntryKeywords(_SeededRunKeywords, total=False):
 
 
 class TournamentKeywords(_EntryKeywords, total=False):
+    """The keywords of `tournament` and `check`."""
 
     no_replays: bool
     replays: bool
@@ -128,11 +148,13 @@ class TournamentKeywords(_EntryKeywords, total=False):
 
 
 class ScanKeywords(_EntryKeywords, total=False):
+    """The keywords of `scan`."""
 
     vary: Pairs | None
 
 
 class TuneKeywords(RunKeywords, total=False):
+    """The keywords of `tune`."""
 
     strategy: Strategy | None
     budget: SupportsIndex | None
@@ -148,9 +170,15 @@ class TuneKeywords(RunKeywords, total=False):
 
 
 def with_keywords(keywords: type) -> Callable[[_Function], _Function]:
+    """Returns a decorator that lists the `keywords` in a function's signature.
+
+    `keywords` is one of this module's `TypedDict`s. Without the decorator, `help` and a
+    notebook's completion would show only `**keywords`.
+    """
 
     def decorate(function: _Function) -> _Function:
         signature = inspect.signature(function)
+        # The last parameter is `**keywords`, which the named ones replace.
         *positional, _ = signature.parameters.values()
         keyword_only = inspect.Parameter.KEYWORD_ONLY
         named = [

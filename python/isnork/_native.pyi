@@ -1,3 +1,4 @@
+"""The types of the compiled module. Its documentation is in `python/src`."""
 
 from collections.abc import Sequence
 from typing import Any, final

@@ -1,3 +1,8 @@
+"""Converts a function's keywords to the fields of a command's request.
+
+This module only changes the shape of the values. The compiled module checks them, with
+the same code that checks a command line.
+"""
 
 from __future__ import annotations
 
@@ -13,20 +18,32 @@ from ._results import Tuning
 from ._strategies import StrategyClass
 from ._values import Choices, to_builtin, to_json, to_text
 
+# The keywords whose items have the form NAME=VALUES, each with the separator that the
+# command expects between the values.
 _VALUE_SEPARATORS = {"set": ",", "fix": ",", "vary": ",", "bounds": ".."}
+# The keywords that take a tournament's entries.
 _ENTRY_KEYWORDS = ("entry", "add", "replace")
+# The keywords that always take a list.
 _LIST_KEYWORDS = ("names", "only", "drop", "allow")
+# The keywords that take one value for a single dive, and a list for a run.
 _SCENARIO_KEYWORDS = ("board", "d", "r", "n", "rules")
 
 
 class Request:
+    """The fields of a command's request, and the Python classes that they name."""
 
     def __init__(self, declared: type, keywords: Mapping[str, object]) -> None:
+        """Converts `keywords`. The `TypedDict` `declared` lists those that are allowed.
+
+        Raises:
+            InputError: A keyword is unknown, or its value cannot be converted.
+        """
         known = declared.__annotations__
         self._is_run = RunKeywords.__annotations__.keys() <= known.keys()
         self._takes_entries = "entry" in known
         self._classes: dict[type, StrategyClass] = {}
         self.fields: dict[str, Any] = {}
+        """The options that were given, as values that JSON can hold."""
 
         for keyword, value in keywords.items():
             if keyword not in known:
@@ -36,31 +53,39 @@ class Request:
 
     @property
     def classes(self) -> list[StrategyClass]:
+        """The classes that the fields name as strategies."""
         return list(self._classes.values())
 
     @property
     def choices(self) -> Choices:
+        """The choices of all the classes, merged into one dict."""
         choices: Choices = {}
         for strategy_class in self.classes:
             choices.update(strategy_class.choices)
         return choices
 
     def add_side(self, side: str, given: object) -> None:
+        """Sets the "old" or the "new" `side` of a comparison, unless `given` is None."""
         if given is not None:
             entry = self._entry(side, to_builtin(given))
             self.fields[side] = json.loads(to_json(entry, side))
 
     def _add_keyword(self, keyword: str, value: object) -> None:
+        """Sets the field for one keyword. None and False leave the field out."""
         if value is None or value is False:
             return
+        # `from` is reserved in Python, so its keyword is `from_`.
         name = keyword.removesuffix("_")
+        # The round trip through JSON converts nested values, and refuses bad ones.
         field = json.loads(to_json(self._field(name, value), f"{keyword}="))
         if name == "entry":
+            # The classes in `strategy=` may have been added as entries already.
             self.fields.setdefault("entry", []).extend(field)
         else:
             self.fields[name] = field
 
     def _field(self, name: str, value: object) -> object:
+        """Returns `value` in the shape that the field with this name has."""
         if isinstance(value, Tuning):
             return value.folder if name == "from" else value.params
         if name == "params" and isinstance(value, Mapping):
@@ -92,6 +117,11 @@ class Request:
         return value
 
     def _enter_classes(self, strategies: list[object]) -> list[str]:
+        """Adds each class among `strategies` as an entry, so that it gets a short label.
+
+        Returns:
+            The other strategies, which are given by name.
+        """
         names = []
         for strategy in strategies:
             if isinstance(strategy, str):
@@ -103,6 +133,11 @@ class Request:
         return names
 
     def _entry(self, label: str, given: object) -> object:
+        """Returns the field for one entry, either as a dict or as the command's text.
+
+        `given` is a strategy, a pair of a strategy and its values, the text
+        STRATEGY@PARAMS, or None for an entry that is named by its label alone.
+        """
         if given is None:
             return label
         if isinstance(given, str) and "@" in given:
@@ -116,6 +151,10 @@ class Request:
         }
 
     def _strategy_name(self, strategy: object) -> str:
+        """Returns the name by which the request refers to a strategy.
+
+        A class is registered under a unique name the first time that it is seen.
+        """
         if isinstance(strategy, str):
             return strategy
         cls = _strategies.class_of(strategy)
@@ -128,6 +167,11 @@ class Request:
 
 
 def _assignment(keyword: str, parameter: object, value: object) -> str:
+    """Returns one item of a keyword such as `vary` as the command's NAME=VALUES.
+
+    In `set`, None is a value like any other, since it can be one of a parameter's
+    choices. Elsewhere None gives the bare name, as in `--vary NAME` and `--fix NAME`.
+    """
     if value is None and keyword != "set":
         return str(parameter)
     texts = [to_text(item) for item in _as_list(value)]
@@ -135,6 +179,7 @@ def _assignment(keyword: str, parameter: object, value: object) -> str:
 
 
 def _as_list(value: object) -> list[object]:
+    """Returns the items of a collection, or a list that holds a single value."""
     is_single = isinstance(value, (str, bytes, type, ModuleType))
     if isinstance(value, Iterable) and not is_single:
         return list(value)
@@ -142,6 +187,10 @@ def _as_list(value: object) -> list[object]:
 
 
 def _as_nonempty_list(keyword: str, value: object) -> list[object]:
+    """Returns `value` as a list, and raises `InputError` if that list is empty.
+
+    The command would take an empty list for a missing option, and use its default.
+    """
     items = _as_list(value)
     if not items:
         raise InputError(f"{keyword}= is empty; give a value, or leave it out")

@@ -1,3 +1,4 @@
+"""Converts parameters' values and declarations between Python and the compiled module."""
 
 from __future__ import annotations
 
@@ -9,11 +10,22 @@ from typing import Any
 from ._errors import InputError
 
 Value = bool | int | float | str | None
+"""The value of a parameter, or of a cell in a table."""
 
 Choices = dict[str, dict[str, Value]]
+"""The Python value of each choice that is not a string, by parameter and then by label.
+
+In Python, the choices of a parameter may be numbers, booleans or None. The compiled
+module knows only labels of text. For example, `{"size": {"8": 8}}` records that the
+label "8" of the parameter `size` must reach the user's code as the number 8.
+"""
 
 
 def to_builtin(value: Any) -> Any:
+    """Converts a path to a string, and a NumPy scalar or array to Python's own types.
+
+    Any other value is returned unchanged.
+    """
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if hasattr(type(value), "tolist"):
@@ -22,6 +34,7 @@ def to_builtin(value: Any) -> Any:
 
 
 def to_text(value: object) -> str:
+    """Returns a value as it is written in files and commands, such as "true" for True."""
     value = to_builtin(value)
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -29,6 +42,11 @@ def to_text(value: object) -> str:
 
 
 def to_json(value: object, error_prefix: str) -> str:
+    """Returns a value as JSON. It may contain mappings, ranges, paths and NumPy values.
+
+    Raises:
+        InputError: JSON cannot hold the value. The message starts with `error_prefix`.
+    """
     try:
         return json.dumps(value, allow_nan=False, default=_to_serialisable)
     except (TypeError, ValueError) as error:
@@ -36,6 +54,7 @@ def to_json(value: object, error_prefix: str) -> str:
 
 
 def _to_serialisable(value: Any) -> object:
+    """Converts a value that `json.dumps` does not know, or raises `TypeError`."""
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, range):
@@ -47,6 +66,18 @@ def _to_serialisable(value: Any) -> object:
 
 
 def encode_declarations(declarations: object) -> tuple[str, Choices]:
+    """Prepares the declarations of parameters for the compiled module.
+
+    A malformed declaration is passed on as it is, for the compiled module to report.
+
+    Returns:
+        The declarations as JSON, with every label converted to text, and the `Choices`
+        that undo this conversion.
+
+    Raises:
+        InputError: The declarations contain a value that JSON cannot hold.
+    """
+    # The round trip makes a copy, so the user's own declarations are not changed.
     copy = json.loads(to_json(declarations, "the parameters cannot be declared"))
     choices: Choices = {}
     if isinstance(copy, list):
@@ -61,6 +92,11 @@ def encode_declarations(declarations: object) -> tuple[str, Choices]:
 
 
 def _convert_labels(declaration: dict[str, Any]) -> dict[str, Value]:
+    """Converts the labels and the default of a choice parameter to text, in place.
+
+    Returns:
+        The original value of each label that was not a string, by its text.
+    """
     labels = declaration.get("labels")
     if not isinstance(labels, list):
         return {}
@@ -71,6 +107,7 @@ def _convert_labels(declaration: dict[str, Any]) -> dict[str, Value]:
 
 
 def _convert_condition(declaration: dict[str, Any]) -> None:
+    """Converts the labels in a declaration's `active_when` to text, in place."""
     condition = declaration.get("active_when")
     if not isinstance(condition, dict):
         return
@@ -80,6 +117,7 @@ def _convert_condition(declaration: dict[str, Any]) -> None:
 
 
 def restore_choices(values: Mapping[str, Any], choices: Choices) -> dict[str, Value]:
+    """Returns `values`, with each label replaced by the Python value it stands for."""
     restored = {}
     for parameter, value in values.items():
         original_values = choices.get(parameter, {})

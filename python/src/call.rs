@@ -1,3 +1,4 @@
+//! Runs one command for Python, and passes the command's events and result back.
 
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
@@ -14,18 +15,31 @@ use crate::function::Function;
 use crate::gate::{Gate, lock};
 use crate::strategy::{PythonStrategy, StrategyClass};
 
+/// The stack size of the thread that runs a command. A main thread usually has 8 MiB too, so a
+/// user's code can recurse as deeply here as it can there.
 const STACK_BYTES: usize = 8 << 20;
 
+/// One call of a command, such as `tune`.
+///
+/// Python starts the call, and then polls `events` and `wait`. Between two polls, Python can show
+/// the progress and handle Ctrl-C.
 #[pyclass(frozen, module = "isnork._native")]
 pub struct Call {
     gate: Arc<Gate>,
+    /// Receives the command's notes, warnings and progress.
     events: Mutex<Receiver<Event>>,
+    /// Receives the command's result, as JSON, when the command ends.
     result: Mutex<Receiver<Result<String, Error>>>,
+    /// The closure that runs the command. It is `None` once the call has started.
     job: Mutex<Option<Box<dyn FnOnce() + Send>>>,
 }
 
 #[pymethods]
 impl Call {
+    /// Prepares a call of `command`, whose options are the JSON object `keywords`.
+    ///
+    /// The options may name any of `classes` as a strategy. If there is a `function`, the command
+    /// evaluates that function instead of playing dives.
     #[new]
     fn new(
         command: String,
@@ -40,6 +54,7 @@ impl Call {
         };
         let registry = PythonStrategy::registry(classes, Some(gate.clone()))?;
 
+        // Python may have stopped listening, so neither channel treats a failed send as an error.
         let (event_sender, event_receiver) = mpsc::channel();
         let (result_sender, result_receiver) = mpsc::channel();
 
@@ -59,6 +74,7 @@ impl Call {
         let job = move || {
             let result = match context.call(&command) {
                 Ok(json) => Ok(json.to_string()),
+                // An interrupt can surface as any error, such as a failed dive.
                 Err(_) if stop.load(Ordering::SeqCst) => Err(Error::Interrupted),
                 Err(error) => Err(error.into()),
             };
@@ -73,6 +89,10 @@ impl Call {
         })
     }
 
+    /// Starts the command, unless it has been started already.
+    ///
+    /// If `inline` is true, the command runs to its end on the calling thread. Otherwise it runs on
+    /// a new thread, and this method returns at once. Raises `RunError` if that thread cannot start.
     fn start(&self, py: Python, inline: bool) -> PyResult<()> {
         let Some(job) = lock(&self.job).take() else {
             return Ok(());
@@ -88,18 +108,25 @@ impl Call {
         Ok(())
     }
 
+    /// Waits for the command to end, for at most `seconds`.
+    ///
+    /// Returns the command's result as JSON, or `None` if the command is still running. If the
+    /// command has failed, raises its error.
     fn wait(&self, py: Python, seconds: f32) -> PyResult<Option<String>> {
         let timeout = Duration::from_secs_f32(seconds);
         match py.detach(|| lock(&self.result).recv_timeout(timeout)) {
             Ok(Ok(json)) => Ok(Some(json)),
             Ok(Err(error)) => Err(to_exception(error)),
             Err(RecvTimeoutError::Timeout) => Ok(None),
+            // The command's thread has panicked, and has printed the panic's message.
             Err(RecvTimeoutError::Disconnected) => Err(RunError::new_err(
                 "isnork met a fault of its own, which stderr describes",
             )),
         }
     }
 
+    /// Returns the events that have arrived since this method was last called. Each event is a
+    /// Python tuple of its kind and its contents.
     fn events(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
         let to_tuple = |event| match event {
             Event::Note(text) | Event::Status(text) => ("note", text).into_py_any(py),
@@ -112,6 +139,8 @@ impl Call {
         lock(&self.events).try_iter().map(to_tuple).collect()
     }
 
+    /// Asks the command to save its progress and end, and interrupts any Python code that the
+    /// command is running. This method does not wait for the command to end.
     fn stop(&self, py: Python) {
         self.gate.interrupt(py);
     }

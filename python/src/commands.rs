@@ -1,3 +1,4 @@
+//! Converts Python's keywords to a command's typed request, and runs the command.
 
 use std::sync::Arc;
 
@@ -16,18 +17,27 @@ use crate::function::{Function, FunctionGame};
 use crate::gate::Gate;
 use crate::outline::outline;
 
+/// Parses a JSON object of keywords as a request. An option that is left out gets its default.
 pub fn parse_request<T: Args + Serialize + DeserializeOwned>(keywords: &str) -> anyhow::Result<T> {
     commands::from_keywords(&serde_json::from_str(keywords)?)
 }
 
+/// Everything that a command needs in order to run.
 pub struct Context {
+    /// The command's options, as a JSON object.
     pub keywords: String,
+    /// The strategies that the options may name.
     pub registry: Registry,
+    /// The Python function to evaluate instead of playing dives, if the user gave one.
     pub function: Option<Function>,
+    /// Admits the command's threads to the Python interpreter.
     pub gate: Arc<Gate>,
+    /// Takes the command's events, and tells the command when to stop.
     pub monitor: Monitor,
 }
 
+/// All the options of a command that makes a run. `G` holds the game's own options, and `O` holds
+/// the options that belong to this command alone.
 #[derive(Args, Serialize, Deserialize)]
 struct RunKeywords<G: Args, O: Args> {
     #[command(flatten)]
@@ -37,7 +47,10 @@ struct RunKeywords<G: Args, O: Args> {
 }
 
 impl Context {
+    /// Runs the command with this name, and returns its result as JSON.
     pub fn call(self, command: &str) -> anyhow::Result<Json> {
+        // The program's name can be set only once in a process. Without this line, loading the run
+        // of a companion game would put that game's name into the results of all later calls.
         commands::name_program("isnork");
 
         match command {
@@ -52,6 +65,8 @@ impl Context {
         }
     }
 
+    /// Plays one dive. Returns a pair of the dive's results and its replay page, which is null
+    /// unless the dive was recorded.
     fn dive(&self) -> anyhow::Result<Json> {
         let request: DiveRequest = parse_request(&self.keywords)?;
         let played = isnork::dive(&request, &self.registry, &self.monitor)?;
@@ -61,12 +76,14 @@ impl Context {
         Ok(json!([played.to_json(), played.replay]))
     }
 
+    /// Returns a list of the strategies, each with its parameters.
     fn strategies(&self) -> anyhow::Result<Json> {
         let request = parse_request(&self.keywords)?;
         let strategies = isnork::strategies(&request, &self.registry, &self.monitor)?;
         Ok(json!(strategies))
     }
 
+    /// Rebuilds the result files of a stored run, and returns the run's [`outline`].
     fn report(&self) -> anyhow::Result<Json> {
         let isnork = Isnork::without_players(self.registry.clone(), &self.monitor);
         let mut games = isnork::all_games(isnork);
@@ -75,6 +92,7 @@ impl Context {
         Ok(outline(&completed))
     }
 
+    /// Runs a command that makes a run, such as `tune`, and returns the run's [`outline`].
     fn run<O: Args + Serialize + DeserializeOwned>(
         self,
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
@@ -106,6 +124,7 @@ impl Context {
             return Err(Error::Interrupted.into());
         }
 
+        // A check has no report, and Python returns its problems in a table instead of raising.
         if let Results::Check(_) = completed.results {
             return Ok(outline(&completed));
         }

@@ -1,3 +1,4 @@
+//! Lets the commands evaluate a user's Python function instead of playing dives.
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -22,21 +23,34 @@ use crate::source::{self, Source};
 /// The name of the game, and of its only strategy.
 const NAME: &str = "function";
 
+/// A Python function to evaluate, with its parameters and instances. The fields are read from an
 /// `isnork._function.Function`.
 #[derive(FromPyObject)]
 pub struct Function {
+    /// The function's name in Python.
     name: String,
+    /// A wrapper around the function. It takes the values as JSON, the seed and the scenario's
+    /// index, and returns a float.
     call: Py<PyAny>,
+    /// The parameters' declarations as JSON. They are not used if there is a `space_file`.
     declarations: String,
+    /// The TOML file that declares the parameters, if the user gave a file.
     space_file: Option<PathBuf>,
+    /// The Python literal of each choice that is not a string, by parameter and then by label. For
+    /// example, the label `false` has the literal `False`.
     choice_literals: HashMap<String, HashMap<String, String>>,
+    /// The file that defines the function, or `None` if there is none, as in a notebook.
     source: Option<Source>,
+    /// The instances, one for each scenario. The list is empty if the function takes no instance.
     instances: Vec<Instance>,
 }
 
+/// One of the problem instances on which a function is evaluated.
 #[derive(FromPyObject)]
 struct Instance {
+    /// The instance's `repr`, which names its scenario.
     label: String,
+    /// The name and value of each numeric feature.
     features: Vec<(String, f64)>,
 }
 
@@ -53,7 +67,9 @@ impl Instance {
 }
 
 impl Function {
+    /// Calls the function once, and returns its result. An exception becomes a fault.
     fn evaluate(&self, values: &Values, scenario: usize, seed: u64) -> Result<f64, Fault> {
+        // The JSON is written by hand, so that the dict keeps the order of the declarations.
         let members: Vec<_> = values
             .active()
             .map(|(parameter, value)| format!("\"{}\":{}", parameter.name, json!(value)))
@@ -68,6 +84,7 @@ impl Function {
         })
     }
 
+    /// Returns a parameter's value as it would be written in Python code.
     fn python_literal(&self, parameter: &Parameter, value: &Value) -> String {
         if let Some(literals) = self.choice_literals.get(&parameter.name)
             && let Some(literal) = literals.get(&value.to_string())
@@ -82,14 +99,17 @@ impl Function {
     }
 }
 
+/// The options that a function takes in place of a game's options for scenarios.
 #[derive(Clone, clap::Args, Serialize, Deserialize)]
 pub struct FunctionOptions {
+    /// Whether lower results are better.
     #[arg(long)]
     minimise: bool,
 }
 
 isnork_commands::impl_merge!(FunctionOptions { values: [minimise] });
 
+/// A function as a [`Game`] with a single strategy. The same type is the game's [`Objective`].
 #[derive(Clone)]
 pub struct FunctionGame {
     pub function: Arc<Function>,
@@ -149,6 +169,7 @@ impl Objective for FunctionGame {
         let mut description = Description::new("Objective", goal, scenarios)
             .terms(Terms::new("call", "value", "mean value"))
             .fact(NAME, &self.function.name);
+        // The function may pass its seed to `numpy.random.seed`, which refuses seeds over 32 bits.
         description.short_seeds = true;
         description
     }
@@ -167,6 +188,7 @@ impl Objective for FunctionGame {
         Trial::new(outcomes)
     }
 
+    /// Returns the Python expression that repeats one call, such as `loss({"x": 1.0}, 7)`.
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {
         let function = &self.function;
         let items: Vec<_> = candidate

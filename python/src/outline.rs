@@ -1,3 +1,4 @@
+//! Describes a completed run to Python, which reads the run's results from its folder.
 
 use std::collections::BTreeMap;
 
@@ -8,14 +9,22 @@ use isnork_commands::{Completed, Results};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+/// Tells Python how to parse the cells of a CSV column. `isnork._table.ColumnType` mirrors it.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
 enum ColumnType {
+    /// Every cell is a `str`, even if it looks like a number.
     Text,
+    /// Every cell is a `float`, even if it is a whole number.
     Real,
+    /// A cell is a `bool`, an `int` or a `float`, depending on how it is written.
     Inferred,
 }
 
+/// Returns what Python needs to know about a run besides the run's files, with the fields of
+/// `isnork._results.Outline`.
+///
+/// A check of a tournament's entries makes no run. Its outline is the list of the checked entries.
 pub fn outline(completed: &Completed) -> Json {
     let (command, description, values) = match &completed.results {
         Results::Tournament { standings, .. } => ("tournament", &standings.description, None),
@@ -47,6 +56,7 @@ pub fn outline(completed: &Completed) -> Json {
     })
 }
 
+/// Returns the column type of each parameter, by the parameter's name.
 fn parameter_types(values: &Values) -> BTreeMap<&str, ColumnType> {
     let mut types = BTreeMap::new();
     for (parameter, _) in values.iter() {
@@ -60,10 +70,15 @@ fn parameter_types(values: &Values) -> BTreeMap<&str, ColumnType> {
     types
 }
 
+/// Returns the column type of each setting of the scenarios, by the setting's name.
+///
+/// Settings are stored as text. A setting counts as a number only if every scenario also has a
+/// numeric feature with the same name and value. A board that is called `7` therefore stays text.
 fn setting_types(description: &Description) -> BTreeMap<&str, ColumnType> {
     let mut types = BTreeMap::new();
     for scenario in &description.scenarios {
         for (name, text) in &scenario.settings {
+            // A whole number may be written as `5` or as `5.0`.
             let is_number = scenario.features.get(name).is_some_and(|number| {
                 *text == number.to_string() || *text == format!("{number:?}")
             });

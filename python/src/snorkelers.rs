@@ -1,3 +1,5 @@
+//! Lets a Python object play as a snorkeler, by converting her views to dicts and the results of
+//! her `act` method to actions.
 
 use std::rc::Rc;
 
@@ -13,16 +15,24 @@ use serde_json::{Map, Value};
 use crate::errors::to_fault;
 use crate::gate::Permit;
 
+/// What a snorkeler's `act` method takes and returns, with the state that the conversion needs.
 pub enum Interface {
+    /// `act` takes the player protocol's `turn` message, and returns the fields of an `action`.
     Player {
+        /// The ocean's grid, which is needed to read an action.
         grid: Grid,
+        /// Tracks the turns that she has asked to sleep through.
         sleep: Sleep,
+        /// The note of her latest action, for the replay.
         note: Option<Note>,
     },
+    /// `act` takes an observation of the reinforcement-learning environment, and returns the number
+    /// of an action.
     Policy(Observer),
 }
 
 impl Interface {
+    /// Returns the interface of a player who has not had a turn yet.
     pub fn player(grid: Grid) -> Self {
         Self::Player {
             grid,
@@ -32,13 +42,19 @@ impl Interface {
     }
 }
 
+/// An instance of a user's class, which plays one seat in one dive.
 pub struct ClassInstance {
+    /// The Python object, which has an `act` method.
     pub object: Py<PyAny>,
     pub interface: Interface,
 }
 
+/// A snorkeler whose decisions are made by a Python object.
 pub struct PythonSnorkeler {
+    /// The object, or the fault that its constructor raised. Only a turn can fail a dive, so the
+    /// fault is kept until her first turn.
     instance: Result<ClassInstance, Fault>,
+    /// Keeps the thread attached to the interpreter until the whole team has been dropped.
     _permit: Option<Rc<Permit>>,
 }
 
@@ -55,6 +71,7 @@ impl Snorkeler for PythonSnorkeler {
     fn act(&mut self, view: &View) -> Result<Action, Fault> {
         let ClassInstance { object, interface } = match &mut self.instance {
             Ok(instance) => instance,
+            // A fault cannot be cloned, so a placeholder takes its place.
             Err(fault) => return Err(std::mem::replace(fault, "she never started".into())),
         };
 
@@ -95,6 +112,8 @@ impl Snorkeler for PythonSnorkeler {
     }
 }
 
+/// Calls `object.act(argument)`, and returns the result. An exception becomes a fault, whether it
+/// arose in the call or while the argument was being built.
 fn call_act<'py>(
     object: &Bound<'py, PyAny>,
     argument: PyResult<Bound<'py, PyDict>>,
@@ -105,11 +124,16 @@ fn call_act<'py>(
         .map_err(|error| to_fault(py, error))
 }
 
+/// Returns the fault for an `act` method that returned something other than what is `expected`.
 fn wrong_return_value(returned: &Bound<PyAny>, expected: &str) -> Fault {
     let returned = isnork_text::excerpt(&format!("{returned:?}"));
     format!("`act` returned {returned}, where {expected} is due").into()
 }
 
+/// Converts what `act` returned to the JSON fields of an action. Python's `None` has no fields.
+///
+/// Returns `None` for anything else than a dict of scalars and flat lists. No field of an action is
+/// nested more deeply, and this limit stops a dict that contains itself from recursing for ever.
 fn action_fields(returned: &Bound<PyAny>) -> Option<Map<String, Value>> {
     let mut fields = Map::new();
     if returned.is_none() {
@@ -131,6 +155,8 @@ fn action_fields(returned: &Bound<PyAny>) -> Option<Map<String, Value>> {
     Some(fields)
 }
 
+/// Converts Python's `None`, or a string, boolean, float or integer, to JSON. Returns `None` for a
+/// value of any other type.
 fn scalar_to_json(value: &Bound<PyAny>) -> Option<Value> {
     if value.is_none() {
         Some(Value::Null)
@@ -145,6 +171,9 @@ fn scalar_to_json(value: &Bound<PyAny>) -> Option<Value> {
     }
 }
 
+/// Returns the dict that `json.loads` would make of the protocol's `turn` message for this view.
+///
+/// The dict is built directly, because writing and parsing the JSON would double a turn's time.
 fn turn_dict<'py>(py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyDict>> {
     let coordinates = |cell: &Cell| [cell.x, cell.y];
     let cells = view.team_cells().iter().map(coordinates);
@@ -181,6 +210,7 @@ fn turn_dict<'py>(py: Python<'py>, view: &View) -> PyResult<Bound<'py, PyDict>> 
     Ok(turn)
 }
 
+/// Returns observations as a dict of two flat NumPy arrays, under the keys that PettingZoo uses.
 pub fn observation_dict(py: Python, observations: Observations) -> PyResult<Bound<PyDict>> {
     let features = observations.features.into_pyarray(py);
     let masks = observations.masks.into_pyarray(py);

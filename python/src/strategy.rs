@@ -1,3 +1,4 @@
+//! Lets a user's Python class play as a strategy.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,19 +14,31 @@ use crate::gate::Gate;
 use crate::snorkelers::{ClassInstance, Interface, PythonSnorkeler};
 use crate::source::{self, Source};
 
+/// The word before the first colon in a strategy's name such as `python:FILE:CLASS`.
 const LOADER: &str = "python";
 
+/// A user's class, with what is known about it. The fields are read from an
+/// `isnork._strategies.StrategyClass`.
 #[derive(FromPyObject)]
 pub struct StrategyClass {
+    /// The name by which a command's options refer to the class.
     name: String,
+    /// The first line of the class's docstring.
     description: String,
+    /// A callable that takes the protocol's `dive` message as a dict, and returns a new instance of
+    /// the class.
     instantiate: Py<PyAny>,
+    /// The declarations of the class's parameters, as JSON.
     declarations: String,
+    /// For a subclass of `isnork.Policy`, the number of creatures that its observations list. For
+    /// any other class, `None`.
     creatures: Option<usize>,
+    /// The file that defines the class, or `None` if there is none, as in a notebook.
     source: Option<Source>,
 }
 
 impl StrategyClass {
+    /// Creates the instance of the class that plays one seat in one dive.
     fn new_instance(
         &self,
         py: Python,
@@ -47,13 +60,18 @@ impl StrategyClass {
     }
 }
 
+/// A strategy whose snorkelers are instances of a Python class.
 pub struct PythonStrategy {
     class: Arc<StrategyClass>,
+    /// The parameters that the class declares.
     space: Space,
+    /// The gate through which a dive enters the interpreter. It is `None` if the dives are played
+    /// only on the Python thread that asked for them, as in an environment.
     gate: Option<Arc<Gate>>,
 }
 
 impl PythonStrategy {
+    /// Returns the strategy for a class. Fails if the class's parameters are declared wrongly.
     pub fn new(class: StrategyClass, gate: Option<Arc<Gate>>) -> Result<Self, Fault> {
         Ok(Self {
             space: messages::read_parameters(&class.declarations)?,
@@ -62,6 +80,8 @@ impl PythonStrategy {
         })
     }
 
+    /// Returns a registry of the built-in strategies and the given `classes`. The registry also
+    /// loads a class from its file when it is asked for a name such as `python:FILE`.
     pub fn registry(classes: Vec<StrategyClass>, gate: Option<Arc<Gate>>) -> PyResult<Registry> {
         let mut registry = Registry::default();
         for class in classes {
@@ -78,6 +98,7 @@ impl PythonStrategy {
         Ok(registry.with_loader(loader))
     }
 
+    /// Loads the strategy with a name such as `python:FILE` or `python:FILE:CLASS`.
     fn load(name: &str, gate: Option<&Arc<Gate>>) -> Result<Arc<dyn Strategy>, Fault> {
         let _permit = gate.map(Gate::enter);
         let class = Python::attach(|py| {
@@ -107,6 +128,7 @@ impl Strategy for PythonStrategy {
     }
 
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
+        // The snorkelers share one permit, so the thread stays attached for the whole dive.
         let permit = self.gate.as_ref().map(Gate::enter);
         let class = self.class.clone();
         let briefing = briefing.clone();

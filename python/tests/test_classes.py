@@ -1,3 +1,4 @@
+"""Tests of strategies that are Python classes."""
 
 import importlib
 import random
@@ -14,6 +15,8 @@ from conftest import PYTHON, Command, assert_same_files
 
 SMALL: dict[str, Any] = {"d": 8, "n": 2}
 
+# A player that records every message that it gets. In its last turn it raises an error
+# with a hash of the messages, so a test can compare what two runs of it were told.
 WITNESS = """
 import hashlib, json, isnork
 
@@ -37,6 +40,7 @@ if __name__ == "__main__":
 
 
 def always_returning(action: Any) -> type:
+    """Returns a strategy whose `act` method always returns `action`."""
 
     class Fixed:
         def __init__(self, dive: Any) -> None:
@@ -64,6 +68,7 @@ def test_the_starter_plays_the_same_dive_as_a_class_and_as_a_process(
 
 def test_a_class_gets_the_same_messages_as_an_exec_player(command: Command) -> None:
     Path("witness.py").write_text(WITNESS)
+    # piped.py plays the same class through the starter's own protocol code.
     starter = Path("mine.py").read_text()
     swap = "from witness import Witness as Snorkeler\nPARAMETERS = Snorkeler.PARAMETERS"
     Path("piped.py").write_text(starter.replace("def main(", f"{swap}\ndef main("))
@@ -127,6 +132,7 @@ def test_a_class_is_added_to_a_finished_tournament() -> None:
 
 def test_a_class_is_tuned() -> None:
     class Stray:
+        """Needs a rescue if `leaves` is true, so the best value is false."""
 
         PARAMETERS: ClassVar = [{"name": "leaves", "kind": "boolean", "default": True}]
 
@@ -144,6 +150,7 @@ def test_a_class_is_tuned() -> None:
 
 def test_shared_state_gives_the_same_results_on_any_threads() -> None:
     class Careless:
+        """Uses the global generator, which all dives in the process share."""
 
         def __init__(self, dive: Any) -> None:
             random.seed(dive["key"])
@@ -159,6 +166,7 @@ def test_shared_state_gives_the_same_results_on_any_threads() -> None:
 
 
 def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> None:
+    # Make the starter divide by zero in minute 9.
     with Path("mine.py").open("a") as file:
         file.write(
             "\ndef act(self, turn): 1 / (9 - turn['minute'])\nSnorkeler.act = act"
@@ -213,6 +221,7 @@ def test_the_replay_of_a_dive_that_does_not_repeat_comes_with_a_warning() -> Non
     steps = iter([0, 1])
 
     class Moody(isnork.Policy):
+        """Waits in its first dive, and swims north in its second."""
 
         def __init__(self, dive: Any) -> None:
             self.step = next(steps)

@@ -1,3 +1,4 @@
+"""Tests that the package's functions do the same as the `isnork` command."""
 
 import html
 import inspect
@@ -42,6 +43,7 @@ SMALL: dict[str, Any] = {"d": 8, "n": 2}
 )
 def test_dive_matches_the_command(command: Command, line: str, options: Any) -> None:
     printed = json.loads(command(f"dive {line} --json --replay dive.html").stdout)
+    # A dive must survive pickling, so that it can pass between processes.
     dive = pickle.loads(pickle.dumps(isnork.dive(**options)))
     assert {name: getattr(dive, name) for name in printed} == printed
     assert dive.replay.html.encode() == Path("dive.html").read_bytes()
@@ -179,10 +181,12 @@ def test_every_option_is_a_keyword(command: Command, name: str) -> None:
     help_text = command(f"{name} -h").stdout
     listed = re.findall(r"^ {2,6}--?([\w-]+)", help_text, re.MULTILINE)
     options = {option.replace("-", "_") for option in listed}
+    # `-h` and `--json` only print. `--check` makes no run, so it has its own function.
     options -= {"h", "json", "check"}
 
     parameters = inspect.signature(getattr(isnork, name)).parameters
     keywords = {parameter.removesuffix("_") for parameter in parameters}
+    # On the command line, these are positional arguments.
     keywords -= {"names", "old", "new"}
 
     assert keywords == options

@@ -1,3 +1,4 @@
+"""Tests of the PettingZoo environment and of the batched environment."""
 
 import copy
 import zlib
@@ -12,22 +13,26 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test
 from pettingzoo.utils import parallel_to_aec
 
 SMALL: dict[str, Any] = {"d": 8, "n": 3}
+# A team in which `sweep` plays the middle seat, and agents play the other two.
 MIXED: dict[str, Any] = {**SMALL, "strategy": "sweep", "strategy_seats": [1]}
 
 
 def choose(observation: Any) -> int:
+    """Returns an allowed action that depends on every number in the observation."""
     allowed = np.flatnonzero(observation["action_mask"])
     checksum = zlib.crc32(observation["observation"].tobytes())
     return int(allowed[checksum % len(allowed)])
 
 
 class Chooser(isnork.Policy):
+    """Plays `choose` as a strategy, so that a dive can be compared with an episode."""
 
     def act(self, observation: Any) -> int:
         return choose(observation)
 
 
 def play(env: Any, policy: Any, seed: int = 1) -> tuple[float, Any]:
+    """Plays one episode, and returns the sum of its rewards and its last infos."""
     observations, infos = env.reset(options={"dive_seed": seed})
     total = 0.0
     while env.agents:
@@ -63,6 +68,7 @@ def test_an_episode_is_the_dive_of_its_seed(options: Any) -> None:
 
 def test_a_seed_starts_a_generator_and_no_seed_means_entropy() -> None:
     def dive_seeds(env: Any, seed: int | None = None) -> list[int]:
+        """Resets five times, the first time with `seed`, and returns the dives' seeds."""
         resets = [env.reset(seed=seed), *(env.reset() for _ in range(4))]
         return [infos["snorkeler_0"]["dive_seed"] for _, infos in resets]
 
@@ -102,6 +108,7 @@ def test_an_action_is_a_step_and_a_letter() -> None:
     observations = env.step({"snorkeler_0": isnork.action("E", "Z"), "snorkeler_1": 0})[
         0
     ]
+    # In the middle of a step she can only wait, with or without a letter.
     allowed = np.flatnonzero(observations["snorkeler_0"]["action_mask"])
     assert allowed.tolist() == list(range(0, 243, 9))
     assert (
@@ -122,6 +129,7 @@ def test_a_batch_plays_consecutive_seeds() -> None:
         is_over = False
         assert observations["observation"].shape == (2, 3, len(env.features))
         while not is_over:
+            # Actions may have any integer type, and need not be contiguous in memory.
             actions = np.empty((3, 2), np.uint8).T
             for place in np.ndindex(2, 3):
                 observation = {

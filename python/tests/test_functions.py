@@ -1,3 +1,4 @@
+"""Tests of runs whose objective is a Python function."""
 
 import random
 from pathlib import Path
@@ -14,6 +15,7 @@ SPACE = [
 
 
 def loss(values: Any, seed: int, size: float = 7) -> float:
+    """Returns a noisy loss, which is lowest when x is `size` and the mode is "fast"."""
     random.seed(seed)
     miss: float = (values["x"] - size) ** 2 + 5 * (values["mode"] != "fast")
     return miss + random.gauss(0, 1)
@@ -24,12 +26,14 @@ def test_a_function_is_tuned_with_curves_and_a_report(command: Command) -> None:
         objective=loss, space=SPACE, minimise=True, budget=400, out="f"
     )
     assert tuning.best == {"x": pytest.approx(7, abs=0.5), "mode": "fast"}
+    # The start loses (1 - 7)^2 + 5 = 41, and the best values lose nothing.
     assert tuning.test.start - tuning.test.tuned == pytest.approx(41, abs=1)
     curves = {(row["parameter"], row["value"]): row["change"] for row in tuning.curves}
     assert abs(curves["mode", "-slow"]) == pytest.approx(5, abs=1)
     assert abs(curves["x", 10]) == pytest.approx(9, abs=3)
     assert "<svg" in tuning.report
 
+    # The command can rebuild the results without the function.
     Path("f/curves.csv").rename("curves.csv")
     command("report f")
     assert_same_files("f", ".", "curves.csv")
@@ -40,6 +44,7 @@ def test_a_function_gets_the_values_that_a_script_would() -> None:
     Path("space.toml").write_text(
         "[[parameters]]\nname = 'x'\nkind = 'integer'\nlow = 0\nhigh = 9\ndefault = 1"
     )
+    # The script gets the seed as $1, and the value of x as $3.
     script = "sh -c 'echo $(($3 + $1 % 3))'"
 
     def function(values: Any, seed: int) -> Any:
@@ -110,6 +115,7 @@ def test_a_resume_needs_the_function_its_space_and_its_instances_again() -> None
         with pytest.raises(isnork.InputError):
             isnork.tune(**others, budget=80, out="part", resume=True)
 
+    # The other options, such as `minimise`, come from the folder.
     isnork.tune(**needed, budget=80, out="part", resume=True)
     isnork.tune(**needed, minimise=True, budget=80, out="whole")
     assert_same_files("part", "whole", "trials.csv")
@@ -130,6 +136,7 @@ def test_choices_keep_their_types() -> None:
         tuning = isnork.tune(objective=objective, space=space, budget=100)
         for run in (tuning, isnork.load(tuning.folder)):
             assert isinstance(run, isnork.Tuning)
+            # Comparing reprs also compares types, so 8 does not match 8.0 or "8".
             assert repr(run.best["k"]) == repr(best)
             assert set(map(repr, run.trials.column("k"))) == set(map(repr, labels))
             shown = [row["value"] for row in run.curves if row["parameter"] == "k"]

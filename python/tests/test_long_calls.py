@@ -1,3 +1,4 @@
+"""Tests of interrupting a long call with Ctrl-C, of resuming it, and of its progress."""
 
 import itertools
 import os
@@ -13,16 +14,19 @@ import isnork
 import pytest
 from conftest import assert_same_files, unix_only
 
+# Every test here sends SIGINT to a process.
 pytestmark = unix_only
 
 SMALL: dict[str, Any] = {"d": 8, "n": 1}
 
 
 def test_ctrl_c_breaks_an_endless_turn_and_the_run_resumes(capsys: Any) -> None:
+    # The third dive gets stuck, and only on the first attempt.
     is_stuck_by_dive = iter([False, False, True])
 
     class Stuck(isnork.Policy):
         def act(self, observation: Any) -> int:
+            # The first feature is `time_left`, which is 1 in a dive's first minute.
             is_first_minute = observation["observation"][0] == 1
             if is_first_minute and next(is_stuck_by_dive, False):
                 os.kill(os.getpid(), signal.SIGINT)

@@ -1,3 +1,4 @@
+"""Tests that a run shares the user's process well: its threads, forks and exit."""
 
 import os
 import signal
@@ -16,6 +17,7 @@ SPACE = [{"name": "x", "kind": "real", "low": 0, "high": 1, "default": 0}]
 
 
 def run_python(program: str) -> str:
+    """Runs a program that can use `isnork` and `SPACE`, and returns what it printed."""
     Path("main.py").write_text(f"import isnork\nSPACE = {SPACE}\n{program}")
     process = subprocess.run(
         [sys.executable, "main.py"], capture_output=True, text=True, check=False
@@ -25,6 +27,7 @@ def run_python(program: str) -> str:
 
 
 def test_with_one_thread_python_code_runs_on_the_callers_thread() -> None:
+    # A SQLite connection raises an error if any other thread uses it.
     database = sqlite3.connect(":memory:")
 
     def objective(values: Any, seed: int) -> Any:
@@ -43,6 +46,7 @@ def test_with_one_thread_python_code_runs_on_the_callers_thread() -> None:
 
 @pytest.mark.parametrize("threads", [1, 2])
 def test_an_objective_recurses_as_deep_as_on_the_main_thread(threads: int) -> None:
+    # `lru_cache` is written in C, so each level of the recursion uses the native stack.
     program = f"""
 import functools, sys
 sys.setrecursionlimit(20_000)
@@ -69,6 +73,7 @@ threading.Thread(target=isnork.tournament, kwargs=options, daemon=True).start()
 inside.wait()
 print("done")
 """
+    # An edit of the main program does not prevent a resume.
     assert run_python(program) == "done\n"
 
 
@@ -82,6 +87,7 @@ def test_a_forked_child_does_not_keep_the_folder_locked() -> None:
             process_id = os.fork()
             children.append(process_id)
             if process_id == 0:
+                # This is the child, which outlives the first run.
                 time.sleep(60)
                 os._exit(0)
         return 1.0
@@ -103,6 +109,7 @@ except isnork.InputError as error:
     print(error)
 """
     Path("helper.py").write_text("BONUS = 1")
+    # An edit of the main program does not prevent a resume.
     assert run_python(program) == run_python(f"# edited\n{program}") == ""
     Path("helper.py").write_text("BONUS = 1 # edited")
     assert "helper.py` has changed" in run_python(program)

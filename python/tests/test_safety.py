@@ -1,3 +1,4 @@
+"""Tests that a call never overwrites its inputs, and reports a lack of threads."""
 
 import subprocess
 import sys
@@ -10,6 +11,8 @@ import pytest
 SMALL: dict[str, Any] = {"d": 8, "n": 1, "out": "run"}
 SPACE = "[[parameters]]\nname = 'x'\nkind = 'real'\nlow = 0\nhigh = 1\ndefault = 0.1\n"
 
+# A program that limits its own memory so that no new thread can get a stack. It then
+# makes a call, and prints the error.
 WITHOUT_THREADS = """
 import re, resource, threading, isnork
 threading.stack_size(8 << 20)
