@@ -1,4 +1,4 @@
-"""The `isnork` command."""
+"""The entry point of the `isnork` command, and of `python -m isnork`."""
 
 import signal
 import sys
@@ -7,9 +7,10 @@ from . import _native
 
 
 def main() -> int:
-    # Python's handler would hold Ctrl-C back until the command had ended.
+    """Runs the command in `sys.argv`, and returns its exit code."""
+    # Python's own handler would delay Ctrl-C until the command had ended.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # What a `python:` strategy prints is no part of the results.
+    # Keep whatever a `python:` strategy prints out of the results on stdout.
     sys.stdout = sys.stderr
     return _native.main(["isnork", *sys.argv[1:]])
 
