@@ -1,4 +1,4 @@
-//! `isnork dive`.
+//! `isnork dive`, which plays one dive, prints its score, and can write a trace and a replay.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,10 +29,10 @@ use crate::{defaults, strategy};
   isnork dive --rules classic --trace dive.csv --replay dive.html --open"
 )]
 pub struct DiveRequest {
-    /// A file, a built-in board's name, or generated:K
+    /// A board file, the name of a built-in board, or generated:K for the random board of seed K
     #[arg(long, default_value = defaults::BOARD)]
     board: PathBuf,
-    /// Cells from the boat to each wall
+    /// The distance from the boat to each wall, in cells
     #[arg(short, default_value_t = defaults::D)]
     d: u32,
     /// The radius of sight, in cells
@@ -44,7 +44,7 @@ pub struct DiveRequest {
     /// The rule set
     #[arg(long, default_value_t = Rules::default().to_string(), value_parser = strategy::rules_parser(), ignore_case = true)]
     rules: String,
-    /// What each snorkeler who ends away from the boat costs
+    /// The penalty for each snorkeler who ends the dive away from the boat
     #[arg(long, value_name = "POINTS", default_value_t = Setting::DEFAULT_RESCUE_PENALTY)]
     rescue_penalty: u32,
     /// A strategy's name, "exec:COMMAND" for a player in any language, or "course:CLASS PATH" for
@@ -54,73 +54,73 @@ pub struct DiveRequest {
     /// A parameter file, such as a tuning run's best.toml
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
-    /// Set one parameter, after --params; repeatable
+    /// Set one parameter, overriding --params; can be repeated
     #[arg(long, value_name = "NAME=VALUE")]
     set: Vec<String>,
-    /// The fields of a "course:" player that are its parameters, as [[parameters]] tables in TOML
+    /// A TOML file whose [[parameters]] tables say which fields of a "course:" player are parameters
     #[arg(long, value_name = "FILE")]
     space: Option<PathBuf>,
-    /// The same seed gives the same creatures, whatever the strategy, n or r
+    /// The dive's seed. A seed gives the same creatures for any strategy, n and r
     #[arg(long, value_name = "K", default_value_t = 1)]
     seed: u64,
-    /// Drop all letters
+    /// Deliver no letters, so that the snorkelers cannot talk
     #[arg(long)]
     mute: bool,
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     json: bool,
-    /// Write every snorkeler's and creature's cell in every minute, as CSV
+    /// Write a CSV file with the position of every snorkeler and creature in every minute
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Write a page that replays the dive, also if the player fails
+    /// Write a web page that replays the dive, even if the player fails
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
-    /// Open the replay in a browser; without --replay, it goes to dive.html
+    /// Open the replay in a browser. Without --replay, the page is written to dive.html
     #[arg(long)]
     open: bool,
-    /// Whether the result has the page of its replay.
+    /// Whether to return the replay in [`PlayedDive::replay`], even if no file is written.
     #[arg(skip)]
     record: bool,
     #[command(flatten)]
     players: PlayerArgs,
 }
 
-/// What the options of `isnork dive` come to.
+/// Everything that is needed to play the dive that a [`DiveRequest`] describes.
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct DiveSetup {
-    /// The board.
+    /// The board, with its name and source.
     pub board: NamedBoard,
     /// The dive, with its setting and seed.
     pub dive: Dive,
     /// Whether every letter is dropped.
     pub muted: bool,
-    /// The strategy.
+    /// The strategy that the team plays.
     pub strategy: Arc<dyn Strategy>,
-    /// Its values, with their cases.
+    /// The values of the strategy's parameters, including any cases from a parameter file.
     pub values: Values,
 }
 
 /// A dive that has been played.
 #[non_exhaustive]
 pub struct PlayedDive {
-    /// Who played it, and where.
+    /// The board, setting, strategy and values that were played.
     pub setup: DiveSetup,
-    /// Its score, and what that came from.
+    /// The dive's score and its breakdown.
     pub outcome: Outcome,
-    /// The page that replays it, if one was asked for.
+    /// The HTML page that replays the dive, if the request asked for a replay.
     pub replay: Option<String>,
 }
 
 impl DiveRequest {
-    /// Checks the options, and reads the files that they name.
+    /// Checks the options, reads the files that they name, and finds or starts the strategy.
     pub fn set_up(&self, registry: &Registry, monitor: &Monitor) -> anyhow::Result<DiveSetup> {
         let (board, dive) = self.prepare(monitor)?;
         let strategy = self.find_strategy(registry, monitor)?;
         self.complete(board, dive, strategy)
     }
 
-    /// Opens the board, and computes the ocean.
+    /// Opens the board, and creates the dive from the setting and the seed.
     fn prepare(&self, monitor: &Monitor) -> anyhow::Result<(NamedBoard, Dive)> {
         let setting = Setting::new(self.d, self.r, self.n)?
             .with_rules(self.rules.parse()?)
@@ -143,7 +143,7 @@ impl DiveRequest {
         strategy::find(&self.strategy, registry, &players, monitor)
     }
 
-    /// Completes the set-up with the strategy's values, after `--params` and `--set`.
+    /// Applies `--params` and `--set` to the strategy's defaults, and returns the finished set-up.
     fn complete(
         &self,
         board: NamedBoard,
@@ -218,16 +218,18 @@ impl DiveRequest {
         Ok(page)
     }
 
-    /// The file for the replay.
+    /// Returns the path to which the replay is written, if the request asks for a file.
     pub fn page(&self) -> Option<&Path> {
-        self.replay
-            .as_deref()
-            .or(self.open.then_some("dive.html".as_ref()))
+        match &self.replay {
+            Some(file) => Some(file),
+            None if self.open => Some(Path::new("dive.html")),
+            None => None,
+        }
     }
 
-    /// The page that is to be opened in a browser.
+    /// Returns the path of the replay if `--open` asks to show it in a browser.
     pub fn page_to_open(&self) -> Option<&Path> {
-        self.page().filter(|_| self.open)
+        if self.open { self.page() } else { None }
     }
 }
 
@@ -272,7 +274,10 @@ pub(crate) fn run(
     }
 }
 
-/// Plays the dive and writes its files. An error is one of the input or the machine, and leaves no replay.
+/// Plays the dive and writes its files.
+///
+/// A player's failure is an [`Attempt::Failed`]. An `Err` means bad input or a fault of the machine,
+/// and then no replay is written.
 fn attempt(
     request: &DiveRequest,
     registry: &Registry,
@@ -286,6 +291,7 @@ fn attempt(
             if request.page().is_some()
                 && matches!(error.downcast_ref(), Some(Error::Failed(_))) =>
         {
+            // The player did not start. Its replay shows the team on the boat, and the reason.
             request.protect_inputs(None)?;
             let team = non_starting_team(error.to_string());
             let mut replay = request.recorder(&board, &dive, &team, &Values::default());
@@ -295,6 +301,7 @@ fn attempt(
         }
         Err(error) => return Err(error),
     };
+
     let mut setup = request.complete(board, dive, strategy)?;
     request.protect_inputs(Some(&*setup.strategy))?;
     let dive = &setup.dive;
@@ -325,7 +332,8 @@ fn attempt(
         _ => failed(error),
     })?;
 
-    // A trace cannot mark a failure, so the trace of a failed dive would pass for the player's own moves.
+    // A trace cannot show a failure. After one, the team stands still, and a reader would take that
+    // for the player's own choice. So the trace of a failed dive is not kept.
     if ending.failure.is_none()
         && let (Some(trace), Some(path)) = (trace, &request.trace)
     {
@@ -347,11 +355,17 @@ fn attempt(
     })
 }
 
+/// Returns the score as a fraction of the ceiling, or `None` if nothing on the board pays.
 fn share(outcome: &Outcome) -> Option<f64> {
-    (outcome.ceiling > Points::ZERO).then(|| outcome.score.to_f64() / outcome.ceiling.to_f64())
+    if outcome.ceiling > Points::ZERO {
+        Some(outcome.score.to_f64() / outcome.ceiling.to_f64())
+    } else {
+        None
+    }
 }
 
-fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
+/// Returns the text that `isnork dive` prints: a heading, the score's parts and the largest losses.
+fn breakdown(request: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> String {
     let DiveRequest {
         strategy,
         rules,
@@ -360,12 +374,26 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
         n,
         seed,
         ..
-    } = args;
-    let muted = if args.mute { ", muted" } else { "" };
+    } = request;
+    let muted = if request.mute { ", muted" } else { "" };
+    let heading = format!(
+        "{strategy} on {}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}",
+        board.name
+    );
+
+    let table = score_table(outcome, *n);
+    let losses = largest_losses(board, outcome);
+    let text = format!("{heading}\n\n{table}\n{losses}");
+    text.trim_end().to_owned()
+}
+
+/// Returns a table of the score and the ceiling, each with its parts.
+fn score_table(outcome: &Outcome, team_size: usize) -> String {
     let not_reached = outcome.ceiling - outcome.earned - outcome.never_found;
-    let share = share(outcome).map_or("no share: nothing on this board pays".to_owned(), |share| {
-        format!("share {share:.3}")
-    });
+    let share = match share(outcome) {
+        Some(share) => format!("share {share:.3}"),
+        None => "no share: nothing on this board pays".to_owned(),
+    };
     let rows = [
         ("score", outcome.score, share),
         ("  earned", outcome.earned, String::new()),
@@ -373,7 +401,7 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
         (
             "  rescues",
             -outcome.rescue,
-            format!("{} of {n} stranded", outcome.stranded),
+            format!("{} of {team_size} stranded", outcome.stranded),
         ),
         ("ceiling", outcome.ceiling, String::new()),
         ("  never found", outcome.never_found, String::new()),
@@ -382,44 +410,67 @@ fn breakdown(args: &DiveRequest, board: &NamedBoard, outcome: &Outcome) -> Strin
     let rows = rows.map(|(label, points, remark)| {
         vec![label.to_owned(), format!("{:.2}", points.to_f64()), remark]
     });
+    isnork_commands::table("<><", &rows)
+}
+
+/// Returns a sentence for each of the dive's largest losses. Each sentence starts with a line break.
+fn largest_losses(board: &NamedBoard, outcome: &Outcome) -> String {
     let mut losses = outcome.losses.clone();
-    losses.sort_by_key(|it| std::cmp::Reverse(it.points));
-    let losses = String::from_iter(losses.iter().take(Losses::SHOWN).map(|loss| {
-        let species = loss
-            .species
-            .map_or("", |it| &board.board.species()[it].name);
-        let phrase = CAUSES[loss.cause as usize]
-            .1
-            .replace("{}", &species.replace(char::is_control, " "));
-        format!("\nIt lost {} by {phrase}.", loss.points)
-    }));
-    let text = format!(
-        "{strategy} on {}, {rules} rules, d = {d}, r = {r}, n = {n}, seed {seed}{muted}\n\n{}\n{losses}",
-        board.name,
-        isnork_commands::table("<><", &rows)
-    );
-    text.trim_end().to_owned()
+    losses.sort_by_key(|loss| std::cmp::Reverse(loss.points));
+
+    let mut sentences = String::new();
+    for loss in losses.iter().take(Losses::SHOWN) {
+        let species = match loss.species {
+            Some(index) => board.board.species()[index]
+                .name
+                .replace(char::is_control, " "),
+            None => String::new(),
+        };
+        let (_, template) = CAUSES[loss.cause as usize];
+        let phrase = template.replace("{}", &species);
+        sentences += &format!("\nIt lost {} by {phrase}.", loss.points);
+    }
+    sentences
 }
 
 impl PlayedDive {
-    /// What `isnork dive --json` prints.
+    /// Returns the JSON object that `isnork dive --json` prints.
     pub fn to_json(&self) -> serde_json::Value {
         let Self { setup, outcome, .. } = self;
         let setting = setup.dive.briefing().setting();
-        let snorkelers = outcome.snorkelers.iter().map(|one| {
+        let mut snorkelers = Vec::new();
+        for snorkeler in &outcome.snorkelers {
+            snorkelers.push(json!({
+                "score": snorkeler.score().to_f64(),
+                "earned": snorkeler.earned.to_f64(),
+                "danger": snorkeler.danger.to_f64(),
+                "rescue": snorkeler.rescue.to_f64(),
+                "x": snorkeler.end.x,
+                "y": snorkeler.end.y,
+            }));
+        }
+
         json!({
-            "score": one.score().to_f64(), "earned": one.earned.to_f64(), "danger": one.danger.to_f64(),
-            "rescue": one.rescue.to_f64(), "x": one.end.x, "y": one.end.y,
-        })
-    });
-        json!({
-            "strategy": setup.strategy.name(), "parameters": setup.values, "board": setup.board.name, "rules": setting.rules().name(),
-            "rules_version": isnork_dive::RULES_VERSION, "d": setting.d(), "r": setting.r(), "n": setting.n(),
-            "rescue_penalty": setting.rescue_penalty(), "seed": setup.dive.seed(), "mute": setup.muted,
-            "score": outcome.score.to_f64(), "ceiling": outcome.ceiling.to_f64(), "share": share(outcome),
-            "stranded": outcome.stranded, "earned": outcome.earned.to_f64(), "danger": outcome.danger.to_f64(),
-            "rescue": outcome.rescue.to_f64(), "never_found": outcome.never_found.to_f64(),
-            "snorkelers": snorkelers.collect::<Vec<_>>(),
+            "strategy": setup.strategy.name(),
+            "parameters": setup.values,
+            "board": setup.board.name,
+            "rules": setting.rules().name(),
+            "rules_version": isnork_dive::RULES_VERSION,
+            "d": setting.d(),
+            "r": setting.r(),
+            "n": setting.n(),
+            "rescue_penalty": setting.rescue_penalty(),
+            "seed": setup.dive.seed(),
+            "mute": setup.muted,
+            "score": outcome.score.to_f64(),
+            "ceiling": outcome.ceiling.to_f64(),
+            "share": share(outcome),
+            "stranded": outcome.stranded,
+            "earned": outcome.earned.to_f64(),
+            "danger": outcome.danger.to_f64(),
+            "rescue": outcome.rescue.to_f64(),
+            "never_found": outcome.never_found.to_f64(),
+            "snorkelers": snorkelers,
         })
     }
 }

@@ -1,6 +1,8 @@
-"""Dive, compare, tune and scan iSnork strategies, or train one.
+"""Play, compare, tune and scan iSnork strategies, or train one.
 
-Keywords are the options of the `isnork` command, with `_` for `-`:
+The functions `dive`, `tournament`, `compare`, `tune` and `scan` do what the `isnork`
+commands with those names do. Their keywords are the commands' options, with `_` in
+place of `-`. `parallel_env` and `batched_env` make reinforcement-learning environments.
 
 >>> import isnork
 >>> isnork.dive(board="kraken", n=12, strategy="idle").stranded

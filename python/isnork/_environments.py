@@ -1,4 +1,8 @@
-"""The environments' front door, which imports NumPy and PettingZoo only on use."""
+"""The functions that create reinforcement-learning environments.
+
+They import NumPy and PettingZoo only when they are called. `import isnork` therefore
+stays fast, and works without PettingZoo.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +10,7 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from ._errors import InputError
-from ._keywords import EnvironmentKeywords, taking
+from ._keywords import EnvironmentKeywords, with_keywords
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -14,15 +18,20 @@ if TYPE_CHECKING:
     from .batched import BatchedEnv
     from .parallel import ParallelEnv
 
+# The steps and the letters, in the order in which actions are numbered.
 _STEPS = (None, "N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _LETTERS = (None, *ascii_uppercase)
 
 
-@taking(EnvironmentKeywords)
+@with_keywords(EnvironmentKeywords)
 def parallel_env(**options: Unpack[EnvironmentKeywords]) -> ParallelEnv:
-    """A PettingZoo parallel environment. It needs the extra `pettingzoo`.
+    """Returns a PettingZoo parallel environment, in which an episode is one dive.
 
-    It takes the options of `batched_env`, but for oceans.
+    The keywords are those of `batched_env`, except for `oceans`.
+
+    Raises:
+        InputError: A keyword, or a file that it names, is wrong.
+        ModuleNotFoundError: PettingZoo is missing. The extra `pettingzoo` installs it.
     """
     try:
         from .parallel import ParallelEnv
@@ -32,13 +41,22 @@ def parallel_env(**options: Unpack[EnvironmentKeywords]) -> ParallelEnv:
     return ParallelEnv(**options)
 
 
-@taking(EnvironmentKeywords)
+@with_keywords(EnvironmentKeywords)
 def batched_env(oceans: int, **options: Unpack[EnvironmentKeywords]) -> BatchedEnv:
-    """Many oceans that are stepped together, as NumPy arrays.
+    """Returns an environment that steps many dives together, with NumPy arrays.
 
-    It takes the options of `dive`: board, d, r, n, rules, rescue_penalty and mute.
-    `seed` starts the generator that draws the dives. The seats in strategy_seats go
-    to strategy, with its params and set. An observation lists the nearest `creatures`.
+    The keywords `board`, `d`, `r`, `n`, `rules`, `rescue_penalty` and `mute` mean the
+    same as in `dive`.
+
+    Args:
+        oceans: The number of dives that are played at once.
+        seed: Seeds the random generator that picks the dives.
+        strategy_seats: The seats that `strategy` plays, with the values in `params` and
+            `set`. Your agents play the other seats.
+        creatures: How many of the nearest creatures an observation lists.
+
+    Raises:
+        InputError: An argument, or a file that it names, is wrong.
     """
     from .batched import BatchedEnv
 
@@ -46,7 +64,15 @@ def batched_env(oceans: int, **options: Unpack[EnvironmentKeywords]) -> BatchedE
 
 
 def action(step: str | None = None, letter: str | None = None) -> int:
-    """The number of the action with this step, such as "NE", and this letter."""
+    """Returns the number of the action that takes a step and presses a letter.
+
+    Args:
+        step: A compass direction such as "NE", or None to wait.
+        letter: A letter from "A" to "Z", or None to press no letter.
+
+    Raises:
+        InputError: The step or the letter is not one of those values.
+    """
     if step not in _STEPS:
         raise InputError(
             f"illegal step {step!r}: use N, NE, E, SE, S, SW, W, NW or None"

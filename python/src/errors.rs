@@ -1,4 +1,4 @@
-//! Errors, on their way from Rust to Python and back.
+//! Converts Rust errors to Python exceptions, and the exceptions of a user's code to faults.
 
 use isnork::lab::snorkeler::{Fault, Shortage};
 use isnork_commands::Error;
@@ -10,7 +10,8 @@ use crate::gate::Gate;
 pyo3::import_exception!(isnork._errors, InputError);
 pyo3::import_exception!(isnork._errors, RunError);
 
-pub fn raised(error: impl Into<Error>) -> PyErr {
+/// Returns the Python exception that stands for a command's error.
+pub fn to_exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::BadInput(message) => InputError::new_err(message),
         Error::Failed(message) | Error::Unmet(message) => RunError::new_err(message),
@@ -21,21 +22,34 @@ pub fn raised(error: impl Into<Error>) -> PyErr {
     }
 }
 
+/// Returns an `InputError` with this error's message.
 pub fn bad_input(error: impl ToString) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
-/// An exception in a user's code, as its traceback. An interrupt is not that code's failure.
-pub fn fault(py: Python, error: PyErr) -> Fault {
+/// Converts an exception in a user's code to a fault, whose message is the traceback.
+///
+/// A `KeyboardInterrupt` is not a failure of that code. It stops the run, and becomes a
+/// [`Shortage`], which is the kind of fault that a run does not count against a strategy.
+pub fn to_fault(py: Python, error: PyErr) -> Fault {
     if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-        Gate::stop_own_run();
+        Gate::stop_current_run();
         return Shortage("it was interrupted".to_owned()).into();
     }
-    let (plain, error) = (error.to_string(), error.into_value(py));
-    let described = (py.import("isnork._errors"))
-        .and_then(|errors| errors.call_method1("describe", (error,))?.extract());
-    match described {
-        Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => fault(py, error),
-        described => described.unwrap_or(plain).into(),
+
+    let message = error.to_string();
+    match format_traceback(py, error) {
+        Ok(traceback) => traceback.into(),
+        // Formatting runs Python code, so an interrupt can arrive there too.
+        Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => to_fault(py, error),
+        Err(_) => message.into(),
     }
+}
+
+/// Returns the shortened traceback of an exception.
+fn format_traceback(py: Python, error: PyErr) -> PyResult<String> {
+    let exception = error.into_value(py);
+    py.import("isnork._errors")?
+        .call_method1("format_traceback", (exception,))?
+        .extract()
 }

@@ -1,23 +1,24 @@
-//! `--objective`: any script in place of the game.
+//! `--objective`, with which a run evaluates the user's own script instead of playing dives.
 
 mod instances;
 mod objective;
 
 use std::path::PathBuf;
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, ensure};
 use isnork_bridge::Script;
 use isnork_parameters::{Space, Values};
 use isnork_text::excerpt;
 use isnork_tournament::{Goal, Objective};
 use serde::{Deserialize, Serialize};
 
-use crate::players::{self, PlayerArgs, Seconds};
+use crate::players::{self, CourseFields, PlayerArgs, Seconds};
 use objective::ScriptObjective;
 
-/// The name of the only strategy.
+/// The strategy name that stands for the script. A run with `--objective` has no other strategy.
 pub const STRATEGY: &str = "script";
-const HEADING: &str = "Any script, in place of the game";
+const HEADING: &str = "Your own script as the objective, instead of iSnork";
+/// The ids of the options that apply only to iSnork, and so conflict with `--objective`.
 const GAME_OPTIONS: [&str; 11] = [
     "sandbox",
     "suite",
@@ -33,26 +34,50 @@ const GAME_OPTIONS: [&str; 11] = [
 ];
 const DEFAULT_CALL_LIMIT: Seconds = Seconds(600.0);
 
+/// The options that describe a script, its parameters and its instances.
 #[derive(Default, clap::Args, Serialize, Deserialize)]
+#[command(about = None, long_about = None)]
 pub struct ScriptArgs {
-    /// Run COMMAND --seed K [--instance LINE] --NAME VALUE ..., and read the number that it prints last
+    /// The script to evaluate. It is run as COMMAND --seed K [--instance LINE] --NAME VALUE ..., and
+    /// the last number that it prints is its result
     #[arg(long, value_name = "COMMAND", help_heading = HEADING, conflicts_with_all = GAME_OPTIONS)]
     objective: Option<String>,
-    /// The script's parameters, or a "course:" player's fields, as [[parameters]] tables in TOML
+    /// A TOML file whose [[parameters]] tables declare the script's parameters, or the fields of a
+    /// "course:" player
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     space: Option<PathBuf>,
-    /// One scenario on each line, which the script gets as --instance
+    /// A file with one scenario on each line. The script receives the line as --instance
     #[arg(long, value_name = "FILE", help_heading = HEADING)]
     instances: Option<PathBuf>,
-    /// A lower number is better
+    /// Treat a lower result as better
     #[arg(long, alias = "minimize", help_heading = HEADING)]
     minimise: bool,
-    /// The time for one call of the script [default: 600]
+    /// The time that one call of the script may take [default: 600]
     #[arg(long, value_name = "SECONDS", help_heading = HEADING)]
     call_limit: Option<Seconds>,
-    /// The contents of the two files.
+    /// The contents of the files of `--space` and `--instances`, once they have been read.
     #[arg(skip)]
-    loaded: (Space, Vec<String>),
+    loaded: Loaded,
+}
+
+/// The contents of the files of `--space` and `--instances`. A run's folder stores them as an array.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "(Space, Vec<String>)", into = "(Space, Vec<String>)")]
+struct Loaded {
+    space: Space,
+    instances: Vec<String>,
+}
+
+impl From<(Space, Vec<String>)> for Loaded {
+    fn from((space, instances): (Space, Vec<String>)) -> Self {
+        Self { space, instances }
+    }
+}
+
+impl From<Loaded> for (Space, Vec<String>) {
+    fn from(loaded: Loaded) -> Self {
+        (loaded.space, loaded.instances)
+    }
 }
 
 isnork_commands::impl_merge!(ScriptArgs {
@@ -60,29 +85,42 @@ isnork_commands::impl_merge!(ScriptArgs {
 });
 
 impl ScriptArgs {
+    /// Returns whether `--objective` was given.
     pub fn is_given(&self) -> bool {
         self.objective.is_some()
     }
 
-    /// Reads the files. Without `--objective`, refuses the options that go with it.
+    /// Checks the options, and reads the files of `--space` and `--instances`.
     pub fn load(&mut self) -> anyhow::Result<()> {
-        if !self.is_given() {
-            let given = [
-                ("--instances", self.instances.is_some()),
-                ("--minimise", self.minimise),
-                ("--call-limit", self.call_limit.is_some()),
-            ];
-            if let Some((option, _)) = given.iter().find(|option| option.1) {
-                bail!("{option} is for a script; name one with --objective COMMAND");
-            }
-            self.loaded.0 = self
-                .space
-                .as_ref()
-                .map(Space::load)
-                .transpose()?
-                .unwrap_or_default();
-            return Ok(());
+        if self.is_given() {
+            self.load_for_script()
+        } else {
+            self.load_for_game()
         }
+    }
+
+    /// Refuses the options that need a script, and reads `--space` for a course player.
+    fn load_for_game(&mut self) -> anyhow::Result<()> {
+        for (option, is_given) in [
+            ("--instances", self.instances.is_some()),
+            ("--minimise", self.minimise),
+            ("--call-limit", self.call_limit.is_some()),
+        ] {
+            ensure!(
+                !is_given,
+                "{option} is for a script; name one with --objective COMMAND"
+            );
+        }
+
+        self.loaded.space = match &self.space {
+            Some(path) => Space::load(path)?,
+            None => Space::default(),
+        };
+        Ok(())
+    }
+
+    /// Reads the script's parameters and instances.
+    fn load_for_script(&mut self) -> anyhow::Result<()> {
         let path = self.space.as_ref().context(
             "--objective needs --space FILE, with a [[parameters]] table for each of the script's parameters",
         )?;
@@ -94,48 +132,64 @@ impl ScriptArgs {
                 path.display()
             );
         }
-        let instances = self.instances.as_deref().map(instances::read).transpose()?;
-        self.loaded = (space, instances.unwrap_or_default());
+
+        let instances = match &self.instances {
+            Some(path) => instances::read(path)?,
+            None => Vec::new(),
+        };
+        self.loaded = Loaded { space, instances };
         Ok(())
     }
 
-    /// The file of `--space` and its contents, if it is for a Java player.
-    pub fn fields(&self) -> Option<(PathBuf, Space)> {
-        let file = self.space.clone().filter(|_| !self.is_given())?;
-        Some((file, self.loaded.0.clone()))
+    /// Returns the fields that `--space` declares for a course player. Returns `None` if there is no
+    /// `--space`, or if it describes a script.
+    pub fn course_fields(&self) -> Option<CourseFields> {
+        if self.is_given() {
+            return None;
+        }
+        Some(CourseFields {
+            file: self.space.clone()?,
+            space: self.loaded.space.clone(),
+        })
     }
 
-    /// The files that results depend on.
+    /// Returns the files that the results depend on: the script's code, the files that its instances
+    /// name, and the files of `--space` and `--instances`.
     pub fn files(&self) -> Vec<PathBuf> {
-        let code = players::named_files(self.objective.as_deref().unwrap_or_default(), "".as_ref());
-        code.into_iter()
-            .chain(self.loaded.1.iter().flat_map(|line| instances::files(line)))
-            .chain(self.space.clone())
-            .chain(self.instances.clone())
-            .collect()
+        let command = self.objective.as_deref().unwrap_or_default();
+        let mut files = players::named_files(command, "".as_ref());
+        for line in &self.loaded.instances {
+            files.extend(instances::files(line));
+        }
+        files.extend(self.space.clone());
+        files.extend(self.instances.clone());
+        files
     }
 
+    /// Returns the default values of the script's parameters. Fails unless `strategy` is [`STRATEGY`].
     pub fn defaults(&self, strategy: &str) -> anyhow::Result<Values> {
         ensure!(
             strategy == STRATEGY,
             "there is no strategy `{}`; with --objective the only one is `{STRATEGY}`",
             excerpt(strategy)
         );
-        Ok(self.loaded.0.defaults())
+        Ok(self.loaded.space.defaults())
     }
 
+    /// Returns the objective that calls the script, with `--call-limit` as the limit of each call.
     pub fn objective(&self, players: &PlayerArgs) -> anyhow::Result<Box<dyn Objective>> {
         let limit = players.limit(self.call_limit.unwrap_or(DEFAULT_CALL_LIMIT));
         let command = self.objective.as_deref().unwrap_or_default();
+        let options = players.options().turn_limit(limit);
+        let goal = if self.minimise {
+            Goal::Lower
+        } else {
+            Goal::Raise
+        };
         Ok(Box::new(ScriptObjective {
-            script: Script::new(command, players.options().turn_limit(limit))
-                .context("--objective")?,
-            instances: self.loaded.1.clone(),
-            goal: if self.minimise {
-                Goal::Lower
-            } else {
-                Goal::Raise
-            },
+            script: Script::new(command, options).context("--objective")?,
+            instances: self.loaded.instances.clone(),
+            goal,
         }))
     }
 }

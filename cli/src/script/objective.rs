@@ -1,4 +1,4 @@
-//! A script as tournaments and the tuner see it.
+//! Implements [`Objective`] for a script, so that tournaments and the tuner can evaluate it.
 
 use isnork_bridge::Script;
 use isnork_tournament::{
@@ -7,13 +7,16 @@ use isnork_tournament::{
 
 use super::instances;
 
+/// An objective that calls the user's script once for each candidate in a trial.
 pub(super) struct ScriptObjective {
     pub script: Script,
+    /// The line of `--instances` for each scenario. The list is empty without that option.
     pub instances: Vec<String>,
     pub goal: Goal,
 }
 
 impl ScriptObjective {
+    /// Returns the arguments of one call: the seed, the instance, and each active parameter.
     fn arguments(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Vec<String> {
         let mut words = vec!["--seed".to_owned(), seed.to_string()];
         if let Some(line) = self.instances.get(scenario) {
@@ -25,9 +28,11 @@ impl ScriptObjective {
         words
     }
 
+    /// Returns the script's command followed by `arguments`, quoted for a shell.
     fn command_with(&self, arguments: &[String]) -> String {
         let words = self.script.words().iter().chain(arguments);
-        Vec::from_iter(words.map(|word| shell_quote(word))).join(" ")
+        let quoted: Vec<_> = words.map(|word| shell_quote(word)).collect();
+        quoted.join(" ")
     }
 }
 
@@ -40,7 +45,7 @@ impl Objective for ScriptObjective {
         )
         .terms(Terms::new("call", "value", "mean value"))
         .fact("--objective", self.command_with(&[]));
-        // NumPy's legacy generator and R refuse larger ones.
+        // Scripts get short seeds, because NumPy's legacy generator and R reject large ones.
         about.short_seeds = true;
         about.directory = std::env::current_dir()
             .ok()
@@ -51,13 +56,14 @@ impl Objective for ScriptObjective {
     fn evaluate(&self, candidates: &[Candidate], scenario: usize, seed: u64) -> Trial {
         let mut outcomes = Vec::new();
         for candidate in candidates {
-            outcomes.push(
-                match self.script.call(&self.arguments(candidate, scenario, seed)) {
-                    Ok(value) => Outcome::new(value),
-                    Err(error) if error.is_shortage() => return Trial::aborted(error.to_string()),
-                    Err(error) => Outcome::failed(error.to_string()),
-                },
-            );
+            let arguments = self.arguments(candidate, scenario, seed);
+            let outcome = match self.script.call(&arguments) {
+                Ok(value) => Outcome::new(value),
+                // A machine that is short of resources is not the candidate's fault.
+                Err(error) if error.is_shortage() => return Trial::aborted(error.to_string()),
+                Err(error) => Outcome::failed(error.to_string()),
+            };
+            outcomes.push(outcome);
         }
         Trial::new(outcomes)
     }

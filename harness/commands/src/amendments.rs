@@ -1,36 +1,58 @@
-//! `--add`, `--replace` and `--drop`.
+//! Changes the entries of a resumed tournament, as `--add`, `--replace` and `--drop` request.
 
 use anyhow::{Context, bail, ensure};
 use isnork_runs::Run;
 use isnork_text::hint;
 use serde::{Deserialize, Serialize};
 
-use crate::entries::{Entry, Given};
+use crate::entries::{Entry, GivenEntry};
 use crate::{About, Monitor};
 
-/// The changes to a tournament's entries that are asked for now.
+/// The changes to a tournament's entries that the current command requests.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
 #[command(next_help_heading = "Late entries (with --resume; each can be repeated)", about = None, long_about = None)]
 pub(crate) struct Changes {
-    /// Play one more entry, and keep the others' results. A label alone names a roster's entry
+    /// Add an entry, and keep the results of the others. For an entry in the roster, give only its
+    /// label
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    add: Vec<Given>,
-    /// Play this in place of the entry with its label. A label alone plays the entry as it now is
+    add: Vec<GivenEntry>,
+    /// Replace the entry that has this label. Give only the label to play an entry again after its
+    /// files have changed
     #[arg(long, value_name = "LABEL=STRATEGY[@PARAMS]", requires = "resume")]
-    replace: Vec<Given>,
+    replace: Vec<GivenEntry>,
     /// Remove an entry and its results
     #[arg(long, value_name = "LABEL", requires = "resume")]
     drop: Vec<String>,
 }
 
-/// All the changes so far, which the run's folder holds.
+/// All the changes that have been made to a tournament's entries. The run's folder stores them.
+///
+/// They are applied to the *listed* entries, which come from `--strategy`, `--entry` and the
+/// roster.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Amendments {
-    /// Entries that take the place of the listed one with their label, or else come last.
+    /// The added and replaced entries. Each replaces the listed entry that has its label. If there
+    /// is no such entry, it goes at the end.
     late: Vec<Entry>,
-    /// The labels of listed entries that are left out.
+    /// The labels of the entries that have been dropped.
     dropped: Vec<String>,
+}
+
+/// The option through which a late entry was given.
+#[derive(Clone, Copy)]
+enum LateOption {
+    Add,
+    Replace,
+}
+
+impl LateOption {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Add => "--add",
+            Self::Replace => "--replace",
+        }
+    }
 }
 
 impl Amendments {
@@ -38,19 +60,20 @@ impl Amendments {
         self.late.is_empty() && self.dropped.is_empty()
     }
 
-    /// The entries, where the other options list these.
+    /// Returns the entries that play: the `listed` entries with these amendments applied.
     pub fn apply(&self, listed: &[Entry]) -> Vec<Entry> {
-        let kept = listed.iter().filter(|it| !self.dropped.contains(&it.label));
-        let mut entries = Vec::from_iter(kept.cloned());
-        self.late
-            .iter()
-            .for_each(|late| put(&mut entries, late.clone()));
+        let mut entries = listed.to_vec();
+        entries.retain(|entry| !self.dropped.contains(&entry.label));
+        for late in &self.late {
+            replace_or_push(&mut entries, late.clone());
+        }
         entries
     }
 
-    /// Takes in what was typed, and returns the labels of the entries that are new, replaced or
-    /// dropped. A roster's new entries need no `--add`.
-    pub fn settle(
+    /// Checks the requested changes against the `saved` run, and records them. Returns the labels
+    /// of the entries that are added, replaced or dropped. An entry that is new in the roster
+    /// counts as added, even without `--add`.
+    pub fn record(
         &mut self,
         Changes { add, replace, drop }: Changes,
         listed: &[Entry],
@@ -61,70 +84,85 @@ impl Amendments {
     ) -> anyhow::Result<Vec<String>> {
         let Some(saved) = saved else {
             ensure!(
-                add.len() + replace.len() + drop.len() == 0,
+                add.is_empty() && replace.is_empty() && drop.is_empty(),
                 "there is no run whose entries could change; give the folder of one in --out"
             );
             return Ok(Vec::new());
         };
-        let labels = Vec::from_iter(saved.candidates.iter().map(|it| it.label.as_str()));
+        let labels: Vec<&str> = saved
+            .candidates
+            .iter()
+            .map(|candidate| candidate.label.as_str())
+            .collect();
+        let is_in_run = |label: &str| labels.contains(&label);
         let unknown = |option: &str, label: &str| {
             let hint = hint(label, "entries", labels.iter().copied());
             format!("{option}: the run has no entry `{label}`; {hint}")
         };
-        let (before, mut renewed) = (self.apply(listed), Vec::new());
+        let earlier_entries = self.apply(listed);
+        let mut changed_labels = Vec::new();
 
-        // A command that was cut short may be given again, so what is already done is no error.
+        // The user may repeat an interrupted command, so a change that has been made already causes
+        // only a warning.
         for label in drop {
-            if labels.contains(&label.as_str()) {
-                self.late.retain(|it| it.label != label);
+            if is_in_run(&label) {
+                self.late.retain(|late| late.label != label);
                 self.dropped.push(label.clone());
-                renewed.push(label);
+                changed_labels.push(label);
             } else {
                 ensure!(self.dropped.contains(&label), unknown("--drop", &label));
                 monitor.warn(format!("`{label}` has been dropped already"));
             }
         }
-        let typed = add
-            .iter()
-            .map(|it| ("--add", it))
-            .chain(replace.iter().map(|it| ("--replace", it)));
-        for (option, given) in typed {
+
+        let additions = add.iter().map(|given| (LateOption::Add, given));
+        let replacements = replace.iter().map(|given| (LateOption::Replace, given));
+        for (option, given) in additions.chain(replacements) {
             let entry = given
-                .entry(roster.iter().chain(&before), game)
-                .context(option)?;
+                .entry(roster.iter().chain(&earlier_entries), game)
+                .context(option.name())?;
             let label = entry.label.clone();
             ensure!(
-                !renewed.contains(&label),
+                !changed_labels.contains(&label),
                 "`{label}` is named twice in --add, --replace and --drop; keep one"
             );
-            match (option, labels.contains(&label.as_str())) {
-                ("--add", true) if before.contains(&entry) => {
+            match option {
+                LateOption::Add if is_in_run(&label) => {
+                    ensure!(
+                        earlier_entries.contains(&entry),
+                        "--add: the run has an entry `{label}` already; choose another label, or use --replace"
+                    );
                     monitor.warn(format!(
                         "`{label}` is in the run already, and keeps its results; --replace plays it anew"
                     ));
                     continue;
                 }
-                ("--add", true) => bail!(
-                    "--add: the run has an entry `{label}` already; choose another label, or use --replace"
-                ),
-                ("--replace", false) => bail!(unknown(option, &label)),
-                _ if roster.contains(&entry) => {
-                    self.late.retain(|it| it.label != label);
-                    self.dropped.retain(|it| *it != label);
-                }
-                _ => put(&mut self.late, entry),
+                LateOption::Replace if !is_in_run(&label) => bail!(unknown(option.name(), &label)),
+                _ => {}
             }
-            renewed.push(label);
+
+            if roster.contains(&entry) {
+                // The roster supplies this entry, so no amendment may override it.
+                self.late.retain(|late| late.label != label);
+                self.dropped.retain(|dropped| *dropped != label);
+            } else {
+                replace_or_push(&mut self.late, entry);
+            }
+            changed_labels.push(label);
         }
-        let is_new =
-            |it: &&Entry| !labels.contains(&it.label.as_str()) && !self.dropped.contains(&it.label);
-        renewed.extend(roster.iter().filter(is_new).map(|it| it.label.clone()));
-        Ok(renewed)
+
+        for entry in roster {
+            if !is_in_run(&entry.label) && !self.dropped.contains(&entry.label) {
+                changed_labels.push(entry.label.clone());
+            }
+        }
+        Ok(changed_labels)
     }
 }
 
-fn put(entries: &mut Vec<Entry>, entry: Entry) {
-    match entries.iter_mut().find(|it| it.label == entry.label) {
+/// Replaces the entry that has the same label as `entry`, or appends `entry` if there is none.
+fn replace_or_push(entries: &mut Vec<Entry>, entry: Entry) {
+    match entries.iter_mut().find(|old| old.label == entry.label) {
         Some(old) => *old = entry,
         None => entries.push(entry),
     }

@@ -1,4 +1,7 @@
-//! Turns `--strategy`, `--entry`, `--params` and `--set` into candidates.
+//! Entries as users give them, and the application of `--params` and `--set` to their values.
+//!
+//! An entry names a strategy and says where its values come from. The `lineup` module turns entries
+//! into candidates, which hold the values themselves.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -10,8 +13,8 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{About, Applicant, Monitor};
 
-/// Applies `--params` and then each `--set` to one strategy's values. Their cases may test only
-/// `features`.
+/// Applies a parameter file and then each `NAME=VALUE` in `set` to one strategy's `values`. Fails
+/// if a case in the file tests a feature that is not in `features`.
 pub fn adjust(
     values: &mut Values,
     params: Option<&Path>,
@@ -25,22 +28,23 @@ pub fn adjust(
             .with_context(|| file.display().to_string())?;
     }
     refuse_repeats(set)?;
-    set.iter()
-        .try_for_each(|assignment| values.assign(assignment))
-        .context("--set")
+    for assignment in set {
+        values.assign(assignment).context("--set")?;
+    }
+    Ok(())
 }
 
-/// Refuses two different `NAME=VALUE` for one name, since only the last would count.
+/// Fails if two `NAME=VALUE` assignments give one name different values. Otherwise the last would
+/// silently override the first.
 pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<()> {
     let mut given = HashMap::new();
-    for (name, value) in assignments
-        .iter()
-        .filter_map(|it| it.as_ref().split_once('='))
-    {
+    for assignment in assignments {
+        let Some((name, value)) = assignment.as_ref().split_once('=') else {
+            continue;
+        };
         let (name, value) = (name.trim(), value.trim());
-        if let Some(first) = given
-            .insert(name.to_lowercase(), value)
-            .filter(|&first| first != value)
+        if let Some(first) = given.insert(name.to_lowercase(), value)
+            && first != value
         {
             bail!(
                 "`{name}` is given twice, as `{first}` and as `{value}`; keep one, or compare values with `scan --vary`"
@@ -50,16 +54,21 @@ pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<
     Ok(())
 }
 
-/// An entry as it is typed, or as a roster lists it.
+/// One participant in a run, as the command line or a roster describes it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Entry {
+    /// The entry's name in the results.
     pub label: String,
+    /// The name of a built-in strategy, or the command or path of an external program.
     pub strategy: String,
+    /// The entry's own parameter file.
     pub params: Option<PathBuf>,
-    /// `NAME=VALUE`, after any file.
+    /// `NAME=VALUE` assignments, which are applied after any parameter file.
     pub set: Vec<String>,
+    /// The working folder of the entry's program.
     pub folder: Option<PathBuf>,
+    /// Whether the entry is the user's own or a submission.
     #[serde(rename = "allow")]
     pub origin: Origin,
     /// The game's [switches](About::switches) that are on for this entry. Every value is `true`.
@@ -76,9 +85,10 @@ fn switches_that_are_on<'de, D: Deserializer<'de>>(
     Ok(switches)
 }
 
-/// Whose work an entry is.
+/// Whether an entry is the user's own or was submitted by somebody else.
 ///
-/// A run's folder stores this as the list of allowed paths, which is `null` for the user's own entry.
+/// A run's folder stores the origin as the list of allowed paths, which is `null` for the user's
+/// own entry.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Option<Vec<PathBuf>>", into = "Option<Vec<PathBuf>>")]
 pub(crate) enum Origin {
@@ -87,7 +97,7 @@ pub(crate) enum Origin {
     Own,
     /// A roster lists the entry, so it is somebody else's work and the game may confine it.
     Submitted {
-        /// The paths that the entry may read beside its own files.
+        /// The paths that the entry may read in addition to its own files.
         allowed: Vec<PathBuf>,
     },
 }
@@ -119,7 +129,7 @@ impl Entry {
         }
     }
 
-    /// Returns the entry in the form in which the game decides its rights.
+    /// Returns the [`Applicant`] from which the game decides whether to trust this entry.
     pub fn applicant(&self) -> Applicant {
         let mut candidate = Candidate::new(&self.strategy, Values::default()).labelled(&self.label);
         candidate.folder.clone_from(&self.folder);
@@ -135,37 +145,46 @@ impl Entry {
         Applicant { candidate, allowed }
     }
 
-    /// Returns whether the entry is an [outside program](About::is_program).
+    /// Returns whether the entry is an [external program](About::is_program).
     pub fn is_program(&self, game: &About) -> bool {
         (game.is_program)(&self.strategy)
     }
 
-    /// Names the entry in an error, unless its strategy's name does that.
-    pub fn blame(&self, error: anyhow::Error) -> anyhow::Error {
-        match self.label == self.strategy {
-            true => error,
-            false => error.context(format!("for `{}`", self.label)),
+    /// Adds the entry's label to `error`. If the label is just the strategy's name, the error is
+    /// returned unchanged, because it names the strategy already.
+    pub fn name_in_error(&self, error: anyhow::Error) -> anyhow::Error {
+        if self.label == self.strategy {
+            error
+        } else {
+            error.context(format!("for `{}`", self.label))
         }
     }
 
-    /// Reads `LABEL=STRATEGY@PARAMS`, of which only the strategy is needed.
+    /// Parses `LABEL=STRATEGY@PARAMS`. The label and the parameter file are optional. Without a
+    /// label, the whole text becomes the label.
     pub fn parse(text: &str, game: &About) -> anyhow::Result<Self> {
         let is_program = game.is_program;
         let (label, rest) = match text.split_once('=') {
             Some((label, rest)) if !is_program(text) => (label.trim(), rest.trim()),
             _ => (text, text),
         };
-        // A command may hold an `@` of its own.
+
+        // A program's command may itself contain `@`, as in `ssh user@host`. In a command, `@` is
+        // therefore a separator only if a parameter file follows it.
         let is_file =
             |path: &str| path.to_lowercase().ends_with(".toml") || Path::new(path).is_file();
         let at = if is_program(rest) {
-            unquoted(rest, '@').find(|&at| is_file(&rest[at + 1..]))
+            unquoted_positions(rest, '@')
+                .into_iter()
+                .find(|&at| is_file(&rest[at + 1..]))
         } else {
             rest.find('@')
         };
-        let (strategy, params) = at.map_or((rest, None), |at| {
-            (rest[..at].trim(), Some(&rest[at + 1..]))
-        });
+        let (strategy, params) = match at {
+            Some(at) => (rest[..at].trim(), Some(&rest[at + 1..])),
+            None => (rest, None),
+        };
+
         if label.is_empty() || strategy.is_empty() || params == Some("") {
             bail!("`{text}` is not of the form LABEL=STRATEGY[@PARAMS]");
         }
@@ -176,22 +195,25 @@ impl Entry {
     }
 }
 
-/// An entry as an option gives it.
+/// The value of an option that names an entry.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
-pub(crate) enum Given {
+pub(crate) enum GivenEntry {
+    /// Text from a command line, which is parsed once the game is known.
     Typed(String),
+    /// An entry whose fields were given separately, for example from Python.
     Parts(Entry),
 }
 
-impl From<String> for Given {
+impl From<String> for GivenEntry {
     fn from(text: String) -> Self {
         Self::Typed(text)
     }
 }
 
-impl Given {
-    /// Returns the entry. A label alone picks the entry with that label from those that are `known`.
+impl GivenEntry {
+    /// Returns the entry that this value describes. If the text is exactly the label of a `known`
+    /// entry, returns that entry.
     pub fn entry<'a>(
         &self,
         known: impl IntoIterator<Item = &'a Entry>,
@@ -207,69 +229,92 @@ impl Given {
     }
 }
 
-/// The names in a comma list. A comma in quotes belongs to a command.
+/// Splits a comma-separated list of strategies. A comma inside quotes is part of a program's
+/// command, and does not split the list.
 pub(crate) fn split_list(list: &str) -> Vec<&str> {
-    let mut from = 0;
-    let ends = unquoted(list, ',').chain([list.len()]);
-    ends.map(|end| list[std::mem::replace(&mut from, end + 1)..end].trim())
-        .collect()
+    let mut names = Vec::new();
+    let mut start = 0;
+    for comma in unquoted_positions(list, ',') {
+        names.push(list[start..comma].trim());
+        start = comma + 1;
+    }
+    names.push(list[start..].trim());
+    names
 }
 
-fn unquoted(text: &str, wanted: char) -> impl Iterator<Item = usize> {
+/// Returns the byte positions at which `wanted` occurs outside single or double quotes.
+fn unquoted_positions(text: &str, wanted: char) -> Vec<usize> {
+    let mut positions = Vec::new();
     let mut open_quote = None;
-    text.char_indices().filter_map(move |(index, c)| {
-        match (open_quote, c) {
-            (None, '"' | '\'') => open_quote = Some(c),
-            (Some(quote), _) if quote == c => open_quote = None,
+    for (index, character) in text.char_indices() {
+        match open_quote {
+            None if character == '"' || character == '\'' => open_quote = Some(character),
+            None if character == wanted => positions.push(index),
+            Some(quote) if character == quote => open_quote = None,
             _ => {}
         }
-        (c == wanted && open_quote.is_none()).then_some(index)
-    })
+    }
+    positions
 }
 
-/// Applies an option to each candidate that has the parameters it names. With `must_fit`, at least
-/// one must.
-pub(crate) fn apply_to_those_it_fits<'a>(
+/// What to do if `--params` or `--set` applies to none of the entries.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum IfUnused {
+    /// Return an error, because the user has probably mistyped a name.
+    Fail,
+    /// Go on without the option.
+    Continue,
+}
+
+/// Applies `--params` or `--set` to every candidate that has the parameters that the option names.
+///
+/// `apply` changes one candidate's values, and `option` names the option in messages. A candidate
+/// that has other parameters is skipped with a warning.
+pub(crate) fn apply_shared_option<'a>(
     option: &str,
     candidates: impl Iterator<Item = &'a mut Candidate>,
-    must_fit: bool,
+    if_unused: IfUnused,
     monitor: &Monitor,
     apply: impl Fn(&mut Values) -> Result<(), ParameterError>,
 ) -> anyhow::Result<()> {
-    let (mut has_fitted, mut misfits) = (false, Vec::new());
+    let mut is_used = false;
+    let mut skipped = Vec::new();
     for candidate in candidates {
-        has_fitted |= candidate.problem.is_some();
+        // An entry that does not start may be the one that the option was meant for.
+        is_used |= candidate.problem.is_some();
         match apply(&mut candidate.values) {
-            Ok(()) => has_fitted = true,
-            Err(error) if names_a_stranger(&error) => misfits.push((&*candidate, error)),
+            Ok(()) => is_used = true,
+            Err(error) if is_unknown_parameter(&error) => skipped.push((&*candidate, error)),
             Err(error) => bail!("for `{}`: {error}", candidate.label),
         }
     }
-    if must_fit && !has_fitted {
+
+    if !is_used && if_unused == IfUnused::Fail {
         // The strategy with the most parameters is the likeliest to have been meant.
-        match misfits
+        let likeliest = skipped
             .iter()
-            .max_by_key(|(misfit, _)| misfit.values.space().len())
-        {
+            .max_by_key(|(candidate, _)| candidate.values.space().len());
+        match likeliest {
             Some((candidate, error)) => bail!("for `{}`: {error}", candidate.label),
             None => bail!("{option} applies to nothing, since every entry has its own file"),
         }
     }
-    for (candidate, _) in misfits
-        .iter()
-        .filter(|(misfit, _)| !misfit.values.space().is_empty())
-    {
-        monitor.warn(format!(
-            "{option} is not applied to `{}`, which has other parameters",
-            candidate.label
-        ));
+
+    for (candidate, _) in skipped {
+        if !candidate.values.space().is_empty() {
+            monitor.warn(format!(
+                "{option} is not applied to `{}`, which has other parameters",
+                candidate.label
+            ));
+        }
     }
     Ok(())
 }
 
-fn names_a_stranger(error: &ParameterError) -> bool {
+/// Returns whether `error` is about a parameter that the strategy does not have.
+fn is_unknown_parameter(error: &ParameterError) -> bool {
     match error {
-        ParameterError::Line { problem, .. } => names_a_stranger(problem),
+        ParameterError::Line { problem, .. } => is_unknown_parameter(problem),
         other => matches!(other, ParameterError::Unknown { .. }),
     }
 }
@@ -328,11 +373,9 @@ mod tests {
                 }
             );
         }
-        assert!(
-            ["=fast", "a=", "a=fast@"]
-                .iter()
-                .all(|text| Entry::parse(text, &GAME).is_err())
-        );
+        for text in ["=fast", "a=", "a=fast@"] {
+            assert!(Entry::parse(text, &GAME).is_err(), "{text}");
+        }
     }
 
     #[test]

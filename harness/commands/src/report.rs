@@ -1,6 +1,6 @@
-//! The `report` command.
+//! The `report` command, which rebuilds a run's results from its folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use isnork_runs::{SavedRun, write_atomically};
 use isnork_tournament::Tournament;
@@ -30,8 +30,10 @@ pub struct ReportRequest {
     grading: GradingOptions,
 }
 
-/// Reads a run of any of the `games`, and writes its tables and its report again. They give the
-/// commands that repeat dives, and must start no player.
+/// Reads a stored run, and writes its tables and its report again.
+///
+/// The run may be of any of the `games`. Its game is used only to write the shell commands that
+/// repeat dives, and must not start a player.
 pub fn report(
     games: &mut [Box<dyn Game>],
     request: ReportRequest,
@@ -42,7 +44,8 @@ pub fn report(
     } = request;
     let mut saved = SavedRun::open(&folder)?;
     let is_tuning = Tuner::solver_of(&saved.run).is_some();
-    // Without its game, a report lacks only the commands of the best and worst dives.
+    // A failure to rebuild the game is ignored. The report then lacks only the commands that repeat
+    // the best and worst dives.
     if let Some(setup) = &saved.run.setup {
         name_program(&setup.program);
         saved.game = rebuild(games, setup, &saved.run.candidates).ok();
@@ -54,22 +57,23 @@ pub fn report(
         };
         migration::restore_objective(&mut saved, command, games);
     }
-    let explain = |error| match error {
-        isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),
-        other => other.into(),
-    };
-    let (scan, stopping) = (scan::saved(&saved.run)?, compare::saved(&saved.run)?);
-    if grading != GradingOptions::default() && (scan.is_some() || stopping.is_some() || is_tuning) {
+
+    let scan = scan::saved(&saved.run)?;
+    let stopping = compare::saved(&saved.run)?;
+    let is_tournament = scan.is_none() && stopping.is_none() && !is_tuning;
+    if grading != GradingOptions::default() && !is_tournament {
         return Err(Error::BadInput(format!(
             "--failed-as, --rank-by and --handouts are for tournaments, and {} holds another kind of run",
             folder.display()
         )));
     }
+
     let results = if let Some(scan) = scan {
-        let standings = Tournament::saved(&saved)?.without_rankings().run();
-        standings
-            .and_then(|it| scan::write(&scan, it.into(), &folder))
-            .map_err(explain)?
+        let standings = Tournament::saved(&saved)?
+            .without_rankings()
+            .run()
+            .map_err(explain)?;
+        scan::write(&scan, standings.into(), &folder).map_err(explain)?
     } else if let Some(stopping) = stopping {
         let comparison = Tournament::saved(&saved)?
             .compare(stopping)
@@ -81,17 +85,7 @@ pub fn report(
             as_json: false,
         }
     } else if is_tuning {
-        let tuning = Tuning::rebuild(&saved).map_err(|error| match error {
-            tuner::Error::Run(error) => explain(error),
-            other => Error::BadInput(other.to_string()),
-        })?;
-        let page = isnork_reports::tuning_report(&tuning);
-        write_atomically(&folder.join("report.html"), page.as_bytes()).map_err(explain)?;
-        Results::Tuning {
-            tuning: tuning.into(),
-            was_timed: false,
-            usage: None,
-        }
+        rebuild_tuning(&saved, &folder)?
     } else {
         let standings = grading
             .apply(Tournament::saved(&saved)?)
@@ -104,4 +98,28 @@ pub fn report(
         }
     };
     Ok(Completed { folder, results })
+}
+
+/// Rebuilds the results of a tuning run, and writes its report.
+fn rebuild_tuning(saved: &SavedRun, folder: &Path) -> Result<Results, Error> {
+    let tuning = Tuning::rebuild(saved).map_err(|error| match error {
+        tuner::Error::Run(error) => explain(error),
+        other => Error::BadInput(other.to_string()),
+    })?;
+    let page = isnork_reports::tuning_report(&tuning);
+    write_atomically(&folder.join("report.html"), page.as_bytes()).map_err(explain)?;
+    Ok(Results::Tuning {
+        tuning: tuning.into(),
+        was_timed: false,
+        usage: None,
+    })
+}
+
+/// Converts a runner's error into the command's error. The folder has been opened by this point, so
+/// an I/O error is not the fault of the input.
+fn explain(error: isnork_runs::Error) -> Error {
+    match error {
+        isnork_runs::Error::Io { .. } => Error::Failed(error.to_string()),
+        other => other.into(),
+    }
 }

@@ -1,4 +1,4 @@
-//! The `scan` command.
+//! The `scan` command, which plays a grid of parameter values as the entries of a tournament.
 
 use std::path::Path;
 
@@ -8,8 +8,9 @@ use isnork_tournament::Standings;
 use isnork_tournament::scan::{self, Scan};
 use serde::{Deserialize, Serialize};
 
+use crate::entries::IfUnused;
 use crate::invocation::Invocation;
-use crate::lineup::{Lineup, Seeds, Tolerance, refuse_non_starters};
+use crate::lineup::{Lineup, SeedCount, Tolerance, refuse_non_starters};
 use crate::{Completed, Error, Game, Monitor, Options, Request, Results, impl_merge};
 
 const COMMAND: &str = "scan";
@@ -20,27 +21,30 @@ const COMMAND: &str = "scan";
 #[command(about = None, long_about = None)]
 pub struct ScanOptions {
     #[command(flatten)]
-    stored: Stored,
+    stored: StoredOptions,
     #[command(flatten)]
-    seeds: Seeds,
+    seeds: SeedCount,
 }
 
+// The options that the run's folder stores. This is not a doc comment, because clap would show a
+// doc comment as help.
 #[derive(Clone, Debug, clap::Args, Serialize, Deserialize)]
 #[group(skip)]
-struct Stored {
-    /// A parameter to vary: over its bounds, as NAME=LOW..HIGH, or as NAME=A,B,C; give one or two
+struct StoredOptions {
+    /// A parameter to vary. Write NAME for its whole range, NAME=LOW..HIGH for a part of it, or
+    /// NAME=A,B,C for a list. Give this option once for a curve, or twice for a map
     #[arg(long, value_name = "NAME[=VALUES]", help_heading = "Points")]
     vary: Vec<String>,
     #[command(flatten)]
     tournament: Lineup,
 }
 
-impl_merge!(Stored {
+impl_merge!(StoredOptions {
     values: [vary],
     groups: [tournament]
 });
 
-/// Measures strategies against one or two of their parameters.
+/// Measures how the results of each entry depend on one or two of its parameters.
 pub fn scan(
     game: &mut dyn Game,
     request: Request<ScanOptions>,
@@ -54,35 +58,46 @@ pub fn scan(
         )
         .into());
     }
-    stored.tournament.hide_seeds(&invocation)?;
+    stored.tournament.draw_secret_seeds(&invocation)?;
+    // The secret has to be saved with the run.
     invocation.setup.options = stored.to_json().unwrap_or_default();
-    let (scan, lineup) = (Scan::new(&stored.vary)?, &stored.tournament);
+
+    let scan = Scan::new(&stored.vary)?;
+    let lineup = &stored.tournament;
     let about = invocation.game.about();
-    let listed = lineup.listed(&lineup.roster(&about)?, &[about.tuned], &about)?;
-    let entries = (&*listed, lineup.roster.as_deref());
-    let entries = (lineup.common).candidates(entries, true, Tolerance::Players, &mut invocation)?;
-    refuse_non_starters(&entries)?;
+    let roster = lineup.roster(&about)?;
+    let entries = lineup.listed(&roster, &[about.tuned], &about)?;
+    let candidates = lineup.common.candidates(
+        &entries,
+        lineup.roster.as_deref(),
+        IfUnused::Fail,
+        Tolerance::Players,
+        &mut invocation,
+    )?;
+    refuse_non_starters(&candidates)?;
+
     let standings = lineup.common.play(
-        scan.points(&entries)?,
-        |it, _| seeds.count(it),
+        scan.points(&candidates)?,
+        |invocation, _scenarios| seeds.count(invocation),
         &mut invocation,
         "",
-        |it| it.without_rankings().run(),
+        |tournament| tournament.without_rankings().run(),
     )?;
     let results = write(&scan, standings, &invocation.folder.path)
         .map_err(|error| invocation.explain(error, ""))?;
     invocation.finish(results)
 }
 
-/// The scan whose points a stored tournament played, if this command started it.
+/// Returns the scan that a stored run played, or `None` if another command started the run.
 pub(crate) fn saved(run: &Run) -> anyhow::Result<Option<Scan>> {
     let Some(setup) = run.setup.as_ref().filter(|setup| setup.command == COMMAND) else {
         return Ok(None);
     };
-    Ok(Some(Scan::new(Stored::deserialize(&setup.options)?.vary)?))
+    let stored = StoredOptions::deserialize(&setup.options)?;
+    Ok(Some(Scan::new(stored.vary)?))
 }
 
-/// Writes the scan's tables and its report.
+/// Writes the scan's tables and its report to `folder`, and returns its results.
 pub(crate) fn write(
     scan: &Scan,
     standings: Box<Standings>,
@@ -91,12 +106,10 @@ pub(crate) fn write(
     let surfaces = scan.surfaces(&standings);
     let page = isnork_reports::scan_report(&standings, &surfaces);
     let tables = scan::tables(&standings.description, &surfaces)?;
-    for (name, bytes) in tables
-        .into_iter()
-        .chain([("report.html", page.into_bytes())])
-    {
+    for (name, bytes) in tables {
         write_atomically(&folder.join(name), &bytes)?;
     }
+    write_atomically(&folder.join("report.html"), page.as_bytes())?;
     Ok(Results::Scan {
         standings,
         surfaces,

@@ -1,3 +1,6 @@
+//! A job is a request to play one trial. This module plays a job, and turns whatever goes wrong in
+//! the objective into failed outcomes.
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Instant;
@@ -10,69 +13,77 @@ use rand_chacha::ChaCha8Rng;
 use crate::digest::Digest;
 use crate::{Candidate, Description, Error, Objective, Outcome, Trial, threads};
 
-/// How the message of a caught panic starts.
+/// The start of the failure message of a dive that panicked.
 pub(crate) const PANICKED: &str = "panicked:";
 
-/// Takes the trials that have ended since the last call, in the order of their jobs.
+/// A callback that receives the trials which have finished since its last call, in the order of
+/// their jobs.
 pub(crate) type Deliver<'a> = dyn FnMut(Vec<(Job, Trial)>) -> Result<(), Error> + 'a;
 
-/// Something that plays trials.
+/// A place where trials are played: the calling thread, a thread pool or a cluster.
 pub(crate) trait Backend: Send {
-    /// Plays all the jobs. It calls `deliver` at least ten times a second, if need be with
-    /// nothing, and stops at its first error.
+    /// Plays all the jobs, and passes their trials to `deliver`. Stops at the first error that
+    /// `deliver` returns.
+    ///
+    /// A backend that plays in the background calls `deliver` at least ten times a second, with an
+    /// empty list if need be. That lets the caller save, show progress and stop the run.
     fn play(
         &mut self,
         jobs: &mut (dyn Iterator<Item = Job> + Send),
         deliver: &mut Deliver<'_>,
     ) -> Result<(), Error>;
 
-    /// Plays a few jobs, and returns their trials.
+    /// Plays a few jobs, and returns their trials. An aborted trial is an error.
     fn play_all(&mut self, jobs: Vec<Job>) -> Result<Vec<Trial>, Error> {
         let mut trials = Vec::new();
         self.play(&mut jobs.into_iter(), &mut |played| {
             trials.extend(played.into_iter().map(|(_, trial)| trial));
             Ok(())
         })?;
-        let abort = trials.iter().find_map(|trial| trial.abort.clone());
-        abort.map_or(Ok(trials), |why| Err(Error::Backend(why)))
+        match trials.iter().find_map(|trial| trial.abort.clone()) {
+            Some(reason) => Err(Error::Backend(reason)),
+            None => Ok(trials),
+        }
     }
 }
 
-/// One dive that failed.
+/// The record of one dive that failed.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
-    /// The scenario's index.
+    /// The index of the dive's scenario.
     pub scenario: usize,
-    /// The seed.
+    /// The dive's seed.
     pub seed: u64,
-    /// What went wrong.
+    /// The message that says what went wrong.
     pub message: String,
-    /// The command that plays it again.
+    /// The command that plays the dive again.
     pub command: String,
 }
 
 impl Failure {
-    /// How many failures results hold. The CSV file has them all.
+    /// The largest number of failures that a result keeps in a list. The run's CSV file has them
+    /// all.
     pub const KEPT: usize = 20;
 }
 
-/// One trial to be played.
+/// A request to play one trial.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Job {
-    /// Who plays.
+    /// The candidates that play in the trial.
     pub candidates: Arc<[Candidate]>,
-    /// The scenario's index.
+    /// The index of the trial's scenario.
     pub scenario: usize,
-    /// The seed.
+    /// The trial's seed.
     pub seed: u64,
-    /// What the journal keeps beside its result, if the run's description does not fix its jobs.
+    /// Text that the journal stores with the trial's result. A plan whose jobs do not follow from
+    /// the run's description, such as a search, can record here what was played.
     pub note: String,
 }
 
 impl Job {
-    /// A trial of these candidates.
+    /// Returns a job without a note.
     pub fn new(candidates: Arc<[Candidate]>, scenario: usize, seed: u64) -> Self {
         Self {
             candidates,
@@ -82,7 +93,8 @@ impl Job {
         }
     }
 
-    /// The record of one of its outcomes, if that is a failure.
+    /// Returns the record of a failed dive, if `outcome` is a failure. The outcome must come from
+    /// this job's trial.
     pub fn failure(&self, outcome: &Outcome) -> Option<Failure> {
         Some(Failure {
             scenario: self.scenario,
@@ -92,84 +104,88 @@ impl Job {
         })
     }
 
-    /// The values of its trial, but for those that another play need not give again.
+    /// Returns each candidate's value in `trial`, which is a result of this job. The value is
+    /// `None` for a candidate that has none, or that is not [repeatable](Objective::is_repeatable).
     pub(crate) fn repeatable_values(
         &self,
         objective: &dyn Objective,
         trial: &Trial,
     ) -> Vec<Option<f64>> {
-        let played = self.candidates.iter().zip(&trial.outcomes);
-        Vec::from_iter(
-            played.map(|(it, outcome)| outcome.value.filter(|_| objective.is_repeatable(it))),
-        )
+        self.candidates
+            .iter()
+            .zip(&trial.outcomes)
+            .map(|(candidate, outcome)| {
+                outcome.value.filter(|_| objective.is_repeatable(candidate))
+            })
+            .collect()
     }
 
-    /// Gives each failure that lacks one the command that repeats it.
+    /// Gives each failed outcome in `trial` the command that repeats its dive, unless it has one.
     pub(crate) fn add_commands(
         &self,
         objective: &dyn Objective,
-        about: &Description,
+        description: &Description,
         trial: &mut Trial,
     ) {
         for (outcome, candidate) in trial.outcomes.iter_mut().zip(&*self.candidates) {
             if outcome.failure.is_some() && outcome.command.is_none() {
-                let flat = about.resolve(std::slice::from_ref(candidate), self.scenario);
-                outcome.command = Some(objective.command(&flat[0], self.scenario, self.seed));
+                let resolved = description.resolve(std::slice::from_ref(candidate), self.scenario);
+                outcome.command = Some(objective.command(&resolved[0], self.scenario, self.seed));
             }
         }
     }
 
     /// Plays the trial. Every figure in the result is finite, and unless it is aborted, every
     /// candidate has an outcome.
-    pub(crate) fn play(&self, objective: &dyn Objective, about: &Description) -> Trial {
+    pub(crate) fn play(&self, objective: &dyn Objective, description: &Description) -> Trial {
         let started = Instant::now();
-        let (order, flat) = (self.order(), about.resolve(&self.candidates, self.scenario));
-        let candidates = Vec::from_iter(order.iter().map(|&index| flat[index].clone()));
-        let mut trial = (self.attempt(objective, &candidates))
-            .unwrap_or_else(|message| self.find_culprits(objective, &candidates, &message));
+        let order = self.order();
+        let resolved = description.resolve(&self.candidates, self.scenario);
+        let shuffled: Vec<Candidate> = order.iter().map(|&index| resolved[index].clone()).collect();
+
+        let mut trial = match self.attempt(objective, &shuffled) {
+            Ok(trial) => trial,
+            Err(message) => self.play_separately(objective, &shuffled, &message),
+        };
         if let Some(reason) = threads::shortage_behind(&trial) {
             return Trial::aborted(reason);
         }
-        let mut placed = Vec::from_iter(order.into_iter().zip(trial.outcomes));
-        placed.sort_by_key(|(index, _)| *index);
-        trial.outcomes = placed.into_iter().map(|(_, outcome)| outcome).collect();
+
+        // Put the outcomes back into the order of the job's candidates.
+        let mut indexed: Vec<_> = order.into_iter().zip(trial.outcomes).collect();
+        indexed.sort_by_key(|(index, _)| *index);
+        trial.outcomes = indexed.into_iter().map(|(_, outcome)| outcome).collect();
+
         let players = trial
             .outcomes
             .iter()
             .filter(|outcome| !outcome.is_absent())
             .count();
-        let even_share = started.elapsed().as_secs_f64() / players.max(1) as f64;
+        let seconds_each = started.elapsed().as_secs_f64() / players.max(1) as f64;
         for outcome in &mut trial.outcomes {
-            let seconds = outcome
-                .seconds
-                .filter(|s| s.is_finite())
-                .unwrap_or(even_share);
-            let mut figures = outcome.value.iter().chain(&outcome.columns);
-            if let Some(message) = outcome.failure.take() {
-                *outcome = Outcome {
-                    aftermath: outcome.aftermath.take(),
-                    ..Outcome::failed(message)
-                };
-            } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
-                *outcome = Outcome::failed(format!("the result is {figure}"));
-            }
-            outcome.seconds = Some(seconds);
+            sanitize(outcome, seconds_each);
         }
         trial
     }
 
-    /// The order of play, which a warm cache or a drift would otherwise turn into a lead. Each block
-    /// of seeds is a random Latin square, so every candidate takes every place once.
+    /// Returns the indices of the candidates, in the order in which they play.
+    ///
+    /// With a fixed order, a warm cache or a drift in the machine's speed could favour one
+    /// candidate. So the seeds are divided into blocks, with as many seeds as there are candidates.
+    /// Each block shuffles the candidates once, and each seed rotates that order. A block is thus a
+    /// random Latin square, in which every candidate takes every place once.
     fn order(&self) -> Vec<usize> {
         let count = self.candidates.len().max(1) as u64;
         let mut generator = ChaCha8Rng::seed_from_u64(self.seed / count);
         generator.set_stream(self.scenario as u64);
-        let mut order = Vec::from_iter(0..self.candidates.len());
+
+        let mut order: Vec<usize> = (0..self.candidates.len()).collect();
         order.shuffle(&mut generator);
         order.rotate_left((self.seed % count) as usize);
         order
     }
 
+    /// Calls the objective once. Returns a message if it panics or returns an invalid trial.
     fn attempt(
         &self,
         objective: &dyn Objective,
@@ -181,6 +197,7 @@ impl Job {
             let message = owned.or_else(|| panic.downcast_ref::<&str>().copied());
             format!("{PANICKED} {}", message.unwrap_or("no message"))
         })?;
+
         if trial.outcomes.len() != candidates.len() && trial.abort.is_none() {
             let (outcomes, candidates) = (trial.outcomes.len(), candidates.len());
             return Err(format!(
@@ -193,8 +210,9 @@ impl Job {
         Ok(trial)
     }
 
-    /// Plays each candidate alone, so that one's panic does not fail the others.
-    fn find_culprits(
+    /// Plays each candidate alone, after the trial as a whole has failed with `message`. In this
+    /// way one candidate's panic does not fail the others.
+    fn play_separately(
         &self,
         objective: &dyn Objective,
         candidates: &[Candidate],
@@ -211,6 +229,8 @@ impl Job {
                 Err(message) => trial.outcomes.push(Outcome::failed(message)),
             }
         }
+
+        // If no candidate fails alone, there is no telling which is to blame, so all of them fail.
         if trial
             .outcomes
             .iter()
@@ -221,14 +241,15 @@ impl Job {
         trial
     }
 
-    /// Tells this job from others in the same run.
+    /// Returns a hash of the job's scenario, seed and parameter values. The journal stores it, so
+    /// that a resumed run can tell whether a record belongs to the job that it asks for.
     pub(crate) fn key(&self) -> u64 {
         let mut digest = Digest::EMPTY.word(self.scenario as u64).word(self.seed);
-        for (_, value) in self
+        let values = self
             .candidates
             .iter()
-            .flat_map(|candidate| candidate.values.iter())
-        {
+            .flat_map(|candidate| candidate.values.iter());
+        for (_, value) in values {
             digest = match *value {
                 Value::Real(real) => digest.word(real.to_bits() >> 32).word(real.to_bits()),
                 Value::Integer(integer) => digest.word(integer.cast_unsigned()),
@@ -247,11 +268,33 @@ impl Job {
     }
 }
 
-/// What the cases do, without their remarks.
+/// Makes an objective's outcome fit to be stored. A failure loses its figures, a figure that is not
+/// finite becomes a failure, and a missing time becomes `default_seconds`.
+fn sanitize(outcome: &mut Outcome, default_seconds: f64) {
+    let seconds = outcome
+        .seconds
+        .filter(|seconds| seconds.is_finite())
+        .unwrap_or(default_seconds);
+
+    let mut figures = outcome.value.iter().chain(&outcome.columns);
+    if let Some(message) = outcome.failure.take() {
+        *outcome = Outcome {
+            aftermath: outcome.aftermath.take(),
+            ..Outcome::failed(message)
+        };
+    } else if let Some(figure) = figures.find(|figure| !figure.is_finite()) {
+        *outcome = Outcome::failed(format!("the result is {figure}"));
+    }
+    outcome.seconds = Some(seconds);
+}
+
+/// Returns the conditions and values of the cases as JSON. Their remarks are left out, since those
+/// do not affect play.
 pub(crate) fn cases_text(values: &Values) -> String {
-    let cases = values
+    let cases: Vec<_> = values
         .cases()
         .iter()
-        .map(|case| (case.when(), Vec::from_iter(case.values())));
-    serde_json::json!(Vec::from_iter(cases)).to_string()
+        .map(|case| (case.when(), case.values().collect::<Vec<_>>()))
+        .collect();
+    serde_json::json!(cases).to_string()
 }

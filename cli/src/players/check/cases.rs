@@ -1,4 +1,4 @@
-//! The dives that a player is put through.
+//! The test dives that `check-player` plays.
 
 use creatures::{Board, Species};
 use isnork_dive::Dive;
@@ -7,18 +7,20 @@ use isnork_parameters::{Kind, Parameter, Value};
 use isnork_snorkeler::{Rules, Setting, Strategy, Values};
 use isnork_tournament::{Candidate, shell_quote};
 
-use crate::players::{PlayerArgs, local_words};
+use crate::players::{PlayerArgs, local_options};
 
+/// One test dive, with the values that the player gets in it.
 pub struct Case {
-    /// What is special about it.
+    /// A few words that tell the user what the dive tests.
     pub label: String,
     pub dive: Dive,
     pub values: Values,
-    /// The board's file or built-in name, if it has one.
+    /// The board's file or built-in name. It is `None` for a board that exists only in this module.
     board: Option<String>,
 }
 
 impl Case {
+    /// Creates a case on `board`, with seed 1 and the player's default values.
     fn new(label: &str, board: &Board, setting: Setting, player: &dyn Strategy) -> Self {
         let values = player.parameters(setting.rules()).defaults();
         Self {
@@ -29,22 +31,19 @@ impl Case {
         }
     }
 
+    /// Creates a case on the built-in board called `board`.
     fn built_in(label: &str, board: &'static str, setting: Setting, player: &dyn Strategy) -> Self {
-        let named = NamedBoard::built_in()
-            .map(|(named, _)| named)
-            .find(|named| named.name == board);
+        let (named, _) = NamedBoard::built_in()
+            .find(|(named, _)| named.name == board)
+            .expect("the board is built in");
         Self {
             board: Some(board.to_owned()),
-            ..Self::new(
-                label,
-                &named.expect("the board is built in").board,
-                setting,
-                player,
-            )
+            ..Self::new(label, &named.board, setting, player)
         }
     }
 
-    /// The command that plays this dive alone, if there is one.
+    /// Returns the `isnork dive` command that repeats this case, or `None` if no command can name the
+    /// case's board.
     pub fn command(&self, entry: &Candidate, players: &PlayerArgs) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
@@ -58,23 +57,22 @@ impl Case {
             setting.rules(),
             self.dive.seed()
         );
-        let assignments = self.values.assignments();
-        let sets = assignments
-            .iter()
-            .map(|one| format!("--set {}", shell_quote(one)));
+        let mut words = vec![command];
+
+        let penalty = setting.rescue_penalty();
+        if penalty != Setting::DEFAULT_RESCUE_PENALTY {
+            words.push(format!("--rescue-penalty {penalty}"));
+        }
+
         let mut entry = entry.clone();
         entry.values = self.values.clone();
-        let penalty =
-            Some(setting.rescue_penalty()).filter(|&it| it != Setting::DEFAULT_RESCUE_PENALTY);
-        let penalty = Vec::from_iter(penalty.map(|it| format!("--rescue-penalty {it}")));
-        let words = [
-            vec![command],
-            penalty,
-            local_words(&entry, players),
-            players.to_words(),
-            sets.collect(),
-        ];
-        Some(words.concat().join(" "))
+        words.extend(local_options(&entry, players));
+        words.extend(players.to_words());
+
+        for assignment in self.values.assignments() {
+            words.push(format!("--set {}", shell_quote(&assignment)));
+        }
+        Some(words.join(" "))
     }
 }
 
@@ -84,7 +82,7 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
         .with_rules(rules)
 }
 
-/// One dive of each scenario.
+/// Returns one case for each scenario of the suite.
 pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     let case = |(named, setting): (&NamedBoard, Setting)| {
         let (rules, d, r, n) = (setting.rules(), setting.d(), setting.r(), setting.n());
@@ -97,7 +95,7 @@ pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     suite.scenarios().map(case).collect()
 }
 
-/// Ordinary dives, and then the corners of the game that authors forget.
+/// Returns the default cases: two ordinary dives, and then edge cases that authors tend to forget.
 pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     use Rules::{Classic, Standard};
     let odd = Board::new([
@@ -148,27 +146,33 @@ pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     ]
 }
 
-/// Each parameter in turn at each of its extremes, all of which a tuner may try.
+/// Returns a case for each extreme value of each parameter, because a tuner may try any of them.
+///
+/// A parameter is tested under the classic rules only if the standard rules lack it, or give it other
+/// bounds.
 pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
-    let (standard, classic) = (
-        player.parameters(Rules::Standard),
-        player.parameters(Rules::Classic),
-    );
+    let standard = player.parameters(Rules::Standard);
+    let classic = player.parameters(Rules::Classic);
+    let is_same_as_standard = |parameter: &Parameter| {
+        standard
+            .find(&parameter.name)
+            .is_ok_and(|other| other.kind == parameter.kind)
+    };
+
     let mut changes = Vec::new();
     for (rules, space) in [(Rules::Standard, &standard), (Rules::Classic, &classic)] {
-        let is_new = |it: &&Parameter| {
-            rules == Rules::Standard
-                || !standard
-                    .find(&it.name)
-                    .is_ok_and(|tried| tried.kind == it.kind)
-        };
-        for parameter in space.parameters().iter().filter(is_new) {
-            let values = extremes(&parameter.kind)
-                .into_iter()
-                .filter(|value| *value != parameter.default);
-            changes.extend(values.map(|value| (rules, parameter.name.clone(), value)));
+        for parameter in space.parameters() {
+            if rules == Rules::Classic && is_same_as_standard(parameter) {
+                continue;
+            }
+            for value in extremes(&parameter.kind) {
+                if value != parameter.default {
+                    changes.push((rules, parameter.name.clone(), value));
+                }
+            }
         }
     }
+
     changes.into_iter().map(move |(rules, name, value)| {
         let mut case = Case::built_in(
             &format!("{name} = {value}"),
@@ -183,6 +187,7 @@ pub fn bounds(player: &dyn Strategy) -> impl Iterator<Item = Case> {
     })
 }
 
+/// Returns the two bounds of a numeric parameter, or every value of a boolean or a choice.
 fn extremes(kind: &Kind) -> Vec<Value> {
     match kind {
         &Kind::Real { low, high } | &Kind::LogReal { low, high } => {
