@@ -1,7 +1,5 @@
 //! A player is charged for its own failures, but not for the machine's lack of threads.
 
-use std::process::Command;
-
 use isnork_parameters::Values;
 use isnork_runs::{
     Candidate, Error, Facts, FnObjective, Goal, Job, Objective, Plan, Run, RunOptions, Runner,
@@ -9,6 +7,7 @@ use isnork_runs::{
 };
 
 /// A default stack size that no machine can provide, so that `std::thread::spawn` fails.
+#[cfg(target_os = "linux")]
 const IMPOSSIBLE_STACK: &str = "1000000000000000000";
 
 #[derive(serde::Serialize, serde::Deserialize)]
@@ -45,7 +44,7 @@ fn play(player: fn() -> f64) -> Result<Trial, Error> {
 fn a_thread_that_the_machine_refuses_stops_the_run() {
     // The standard library reads the variable once, so the test needs a process of its own.
     if std::env::var("RUST_MIN_STACK").as_deref() != Ok(IMPOSSIBLE_STACK) {
-        let output = Command::new(std::env::current_exe().unwrap())
+        let output = std::process::Command::new(std::env::current_exe().unwrap())
             .args(["the_machine_refuses", "--test-threads=1"])
             .env("RUST_MIN_STACK", IMPOSSIBLE_STACK)
             .output()

@@ -227,6 +227,7 @@ mod tests {
 
     #[test]
     fn every_simd_level_gives_the_same_outcome() {
+        #[cfg_attr(not(target_arch = "x86_64"), expect(unused_mut))]
         let mut levels = vec![Level::fallback(), Level::baseline()];
         #[cfg(target_arch = "x86_64")]
         {
