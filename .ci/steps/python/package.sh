@@ -5,7 +5,9 @@ source "$(dirname "$0")/../../common.sh"
 
 make_scratch
 use_venv package numpy pandas pandas-stubs pettingzoo pytest mypy nbclient ipykernel matplotlib
-MATURIN_PEP517_ARGS="--profile quick --locked" \
+
+# The dev profile builds much faster than the release profile, and still optimises the dives.
+MATURIN_PEP517_ARGS="--profile dev --locked" \
   pip install --quiet --no-deps --force-reinstall ./python
 
 # Type-checks the Python code, compares the stubs with the compiled extension, and lints the
@@ -15,8 +17,7 @@ check_types() {
     python/isnork python/examples benchmarks/python
   MYPY_CACHE_DIR=target/mypy-stubs python -m mypy.stubtest \
     --mypy-config-file python/pyproject.toml isnork._native
-  cargo clippy --profile quick --locked -p isnork-python --features extension --no-deps \
-    -- -D warnings
+  cargo clippy --locked -p isnork-python --features extension --no-deps -- -D warnings
 }
 
 # The type checks run beside the tests, to use a second core.
