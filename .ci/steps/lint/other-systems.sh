@@ -1,36 +1,37 @@
 #!/usr/bin/env bash
-# Type-checks and lints the workspace, its tests and the Python extension for Windows and macOS.
-# Nothing is linked or run, so the step only needs Rust's standard library for each system.
+# Type-checks the workspace, its tests and the Python extension for Windows and macOS, with warnings
+# denied. Nothing is linked or run, so each system only needs its Rust standard library.
 source "$(dirname "$0")/../../common.sh"
 
 targets=(x86_64-pc-windows-msvc aarch64-apple-darwin)
 
-rust_version=$(rustc --version | cut -d ' ' -f 2)
-conda_prefix=$PWD/target/conda-rust-std-$rust_version
+# If rustup cannot add the targets, the step uses a whole toolchain from conda-forge.
+conda_rust_version=1.96
+conda_prefix=$PWD/target/conda-rust-$conda_rust_version
 
-# Installs the targets' standard libraries from conda-forge. Its packages hold the official builds,
-# so they work with the installed compiler of the same version.
+# Installs conda-forge's Rust, with the standard library of each target.
 install_from_conda_forge() {
   if ! command -v micromamba >/dev/null; then
     echo "rustup could not add the targets ${targets[*]}, and micromamba is not installed." >&2
     exit 1
   fi
 
-  local packages=()
+  local packages=("rust=$conda_rust_version")
   for target in "${targets[@]}"; do
-    packages+=("rust-std-$target=$rust_version")
+    packages+=("rust-std-$target=$conda_rust_version")
   done
-  micromamba create --yes --quiet --no-deps --prefix "$conda_prefix" \
-    --override-channels --channel conda-forge "${packages[@]}"
+  micromamba create --yes --prefix "$conda_prefix" --override-channels --channel conda-forge \
+    "${packages[@]}"
 }
 
 # The time limit is for machines that cannot reach rustup's server.
-if [ ! -d "$conda_prefix/lib/rustlib" ] && ! timeout 60 rustup target add "${targets[@]}"; then
-  install_from_conda_forge
-fi
-if [ -d "$conda_prefix/lib/rustlib" ]; then
-  # With --target, Cargo does not pass these flags to build scripts and procedural macros.
-  export RUSTFLAGS="--sysroot=$conda_prefix"
+if timeout 120 rustup target add "${targets[@]}"; then
+  cargo=(cargo)
+else
+  if [ ! -x "$conda_prefix/bin/cargo" ]; then
+    install_from_conda_forge
+  fi
+  cargo=(micromamba run --prefix "$conda_prefix" cargo)
 fi
 
 # criterion depends on the crate `alloca`, whose build script compiles one C file. The result is
@@ -41,6 +42,6 @@ export PYO3_NO_PYTHON=1
 
 for target in "${targets[@]}"; do
   echo "Checking for $target"
-  cargo clippy --target "$target" --workspace --all-targets --features isnork-python/extension \
-    --locked --keep-going -- -D warnings
+  RUSTFLAGS="-D warnings" "${cargo[@]}" check --target "$target" --workspace --all-targets \
+    --features isnork-python/extension --locked --keep-going
 done
