@@ -64,13 +64,14 @@ pub const PROBLEMS: &[Problem] = &[
     Problem::design("pod-poor-start", || poor_start(diving("pod", "small")?))
         .levels(0.7946, 0.9009),
     Problem::design("sweep-large", || diving("sweep", "large")).levels(0.4497, 0.5429),
-    Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?)).levels(-4.971, -4.6157),
+    Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?, 0.5)).levels(-4.971, -4.6157),
     Problem::design("disasters", functions::disasters).levels(-0.2984, 0.5234),
     Problem::design("hartmann", functions::hartmann).levels(0.5061, 3.3225),
-    Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?)).levels(0.0, 1.0),
+    Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?, 1.0)).levels(0.0, 1.0),
     Problem::held_out("callers", || poor_start(diving("callers", "talk")?)).levels(0.4368, 0.4882),
     Problem::held_out("sweep-dense", || diving("sweep", "dense")).levels(0.5835, 0.7346),
-    Problem::held_out("combined", || disturbed(rendezvous("combined")?)).levels(0.0, 1.0),
+    Problem::held_out("combined", || disturbed(rendezvous("combined")?, 0.5))
+        .levels(-5.0707, -4.9533),
 ];
 
 impl Problem {
@@ -194,11 +195,12 @@ fn poor_start(mut game: Game) -> Result<Game> {
     Ok(game)
 }
 
-/// Moves every number of the start by up to half of its range, at random.
-fn disturbed(mut game: Game) -> Result<Game> {
+/// Moves every number of the start at random, by up to `reach` times its range. A number that
+/// would leave its range stops at the bound.
+fn disturbed(mut game: Game, reach: f64) -> Result<Game> {
     let mut generator = ChaCha8Rng::seed_from_u64(1);
     move_numbers(&mut game.start.values, |position| {
-        position + generator.random_range(-0.5..0.5)
+        position + generator.random_range(-reach..reach)
     })?;
     Ok(game)
 }

@@ -1,7 +1,7 @@
 //! What an entry's authors need to repeat a dive on their own machine, and what they must not learn
 //! about the machine that played the run.
 
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf, is_separator};
 use std::sync::Arc;
 
 use crate::Candidate;
@@ -87,6 +87,11 @@ fn as_prefix(folder: &Path) -> Option<String> {
     ))
 }
 
+/// Returns whether `text` starts like an absolute path, such as `/home` or on Windows `C:\Users`.
+fn is_absolute(text: &str) -> bool {
+    text.starts_with('/') || Path::new(text).is_absolute()
+}
+
 /// Removes the `prefixes` from the start of each path, and cuts other absolute paths to their last part.
 fn strip_folders(text: &str, prefixes: &[String]) -> String {
     const QUOTES: &str = "\"'`";
@@ -102,7 +107,7 @@ fn strip_folders(text: &str, prefixes: &[String]) -> String {
             && let Some(inside) = prefixes.iter().find_map(|prefix| rest.strip_prefix(prefix))
         {
             rest = inside;
-        } else if may_start_path && next == '/' {
+        } else if may_start_path && is_absolute(rest) {
             // In quotes, a path may hold spaces.
             let ends_path = |character: char| {
                 if is_quoted {
@@ -112,10 +117,13 @@ fn strip_folders(text: &str, prefixes: &[String]) -> String {
                 }
             };
             let path = &rest[..rest.find(ends_path).unwrap_or(rest.len())];
-            let last_slash = path.trim_end_matches('/').rfind('/').unwrap_or(0);
+            let last_slash = path
+                .trim_end_matches(is_separator)
+                .rfind(is_separator)
+                .unwrap_or(0);
             // A lone slash, as in `1 / 0` or `/tmp`, gives no folder away.
             if last_slash == 0 {
-                kept.push('/');
+                kept.push(next);
             }
             rest = &rest[last_slash + 1..];
         } else {

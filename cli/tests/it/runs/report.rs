@@ -32,11 +32,16 @@ fn a_report_needs_neither_the_board_nor_the_player() {
     sh(folder, line);
     let before = results(&folder.join("run"));
 
-    // Remove the inputs and the results, and alter the stored version if it is 0.1.0.
-    sh(
-        folder,
-        "rm sea.csv starts run/*.csv run/*.html && sed 's/0\\.1\\.0/0.0.1/' run/checkpoint.json > c && cp c run/checkpoint.json",
-    );
+    // Remove the inputs and the results, and pretend that another version stored the run.
+    sh(folder, "rm sea.csv starts run/*.csv run/*.html");
+    let checkpoint = folder.join("run/checkpoint.json");
+    let stored = std::fs::read_to_string(&checkpoint).unwrap();
+    assert!(stored.contains(env!("CARGO_PKG_VERSION")));
+    std::fs::write(
+        checkpoint,
+        stored.replace(env!("CARGO_PKG_VERSION"), "0.0.1"),
+    )
+    .unwrap();
 
     sh(
         folder,
