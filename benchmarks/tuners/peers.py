@@ -85,7 +85,10 @@ def suggest(trial: Any, parameter: Parameter) -> Any:
     if parameter["kind"] == "integer":
         return trial.suggest_int(parameter["name"], parameter["low"], parameter["high"])
     return trial.suggest_float(
-        parameter["name"], parameter["low"], parameter["high"], log=parameter["kind"] == "log_real"
+        parameter["name"],
+        parameter["low"],
+        parameter["high"],
+        log=parameter["kind"] == "log_real",
     )
 
 
@@ -103,7 +106,10 @@ def optuna_tpe(account: Account, repeat: int) -> None:
     seeds = [generator.getrandbits(31) for _ in range(OPTUNA_INSTANCES)]
 
     def objective(trial: Any) -> float:
-        values = {parameter["name"]: suggest(trial, parameter) for parameter in account.problem.parameters}
+        values = {
+            parameter["name"]: suggest(trial, parameter)
+            for parameter in account.problem.parameters
+        }
         shares = []
         for instance in generator.sample(range(len(seeds)), len(seeds)):
             shares.append(account.gain(values, seeds[instance]))
@@ -131,7 +137,10 @@ def optuna_gp(account: Account, repeat: int) -> None:
     generator, problem = random.Random(repeat), account.problem
 
     def objective(trial: Any) -> float:
-        values = {parameter["name"]: suggest(trial, parameter) for parameter in problem.parameters}
+        values = {
+            parameter["name"]: suggest(trial, parameter)
+            for parameter in problem.parameters
+        }
         rounds = range(-(-GP_DIVES // problem.scenarios))
         return statistics.fmean(
             account.gain(values, generator.getrandbits(31)) for _ in rounds
@@ -157,7 +166,8 @@ def random_search(account: Account, repeat: int) -> None:
             best = result
             account.answer(values)
         values = {
-            parameter["name"]: value_at(parameter, generator.random()) for parameter in problem.parameters
+            parameter["name"]: value_at(parameter, generator.random())
+            for parameter in problem.parameters
         }
 
 
@@ -184,7 +194,9 @@ def pycma(account: Account, repeat: int) -> None:
     def decode(x: Any) -> Values:
         return {
             parameter["name"]: value_at(parameter, float((at - low) / width))
-            for parameter, at, low, width in zip(parameters, x, lows, widths, strict=True)
+            for parameter, at, low, width in zip(
+                parameters, x, lows, widths, strict=True
+            )
         }
 
     options = {
@@ -248,7 +260,9 @@ def main() -> None:
                 PEERS[tuner](account, run)
             for budget in options.budgets:
                 figure = problem.figure(account.answer_within(budget), run)
-                output.writerow([tuner, name, problem.group, start, budget, run, figure])
+                output.writerow(
+                    [tuner, name, problem.group, start, budget, run, figure]
+                )
         sys.stdout.flush()
 
 
