@@ -1,29 +1,26 @@
-//! What each parameter does: curves read from the model, after some dives that check them directly.
+//! Explains what each parameter does, which is the last phase of a run.
+//!
+//! The rest of the budget is spent on [`mod@checks`], which vary the final values directly. A fresh
+//! model is then fitted to the uncompressed results. The [`reader`] turns its predictions into
+//! [`curves`] for single parameters, [`interactions`] of pairs, and [`trends`] across the
+//! scenarios.
 
+mod checks;
 mod curves;
 mod interactions;
+mod reader;
 mod trends;
 
-use std::sync::Arc;
-
-use isnork_parameters::{Value, Values};
-use rand::Rng;
-use rand::seq::IndexedRandom;
-
-use self::curves::{GRID, Reader};
+use self::checks::checks;
+use self::reader::Reader;
 use crate::history::History;
 use crate::model::{Model, Tails};
 use crate::phase::Phase;
 use crate::session::Session;
-use crate::{Error, Explanation, Proposal, Tuning};
+use crate::{Error, Explanation, Tuning};
 
-/// The values to use play each seed beside this many variations of them.
-const VARIATIONS: usize = 5;
-/// The part of them that put a changed parameter back to its start.
-const PUT_BACK: f64 = 0.4;
-/// More dives than this many blocks hold repeat those blocks on further seeds.
-const MOST_BLOCKS: u64 = 50;
-/// Spends the rest of the budget, and explains `tuning.best`. A change up to `small` counts as none.
+/// Spends the rest of the budget, and stores an explanation of `tuning.best` in `tuning`. A change
+/// in the share of up to `small` counts as no change.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
@@ -35,8 +32,11 @@ pub(crate) fn run(
     session.play(Phase::Importance, batch.into_iter(), |asked, trial| {
         history.push(asked.scenario, asked.seed_index, &asked.candidates, &trial);
     })?;
+
     // Another run's dives may have another scale, and the curves are in this run's units.
-    history.rows.drain(..std::mem::take(&mut history.borrowed));
+    history.rows.drain(..history.borrowed);
+    history.borrowed = 0;
+
     tuning.explanation = session.pool.install(|| {
         let mut model = Model::new(&history.cube, &tuning.description, &tuning.held_out);
         model.fit(history, Tails::Raw);
@@ -47,65 +47,11 @@ pub(crate) fn run(
             ..Explanation::default()
         };
         if model.strata.len() > 1 && !tuning.adapts && tuning.best.cases().is_empty() {
-            (explanation.trends, explanation.adapting_gain) =
-                (reader.trends(&curves), reader.adapting_gain());
+            explanation.trends = reader.trends(&curves);
+            explanation.adapting_gain = reader.adapting_gain();
         }
-        explanation.curves = curves.into_iter().map(|it| it.1).collect();
+        explanation.curves = curves.into_iter().map(|found| found.curve).collect();
         explanation
     });
     Ok(())
-}
-
-/// Trials of the values to use, beside the same with one parameter put back or set anew. The last
-/// variation joins the first two, which makes a 2 × 2 factorial that shows their interaction.
-fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Proposal> {
-    let (cube, mut generator) = (model.cube.clone(), Phase::Importance.generator(tuning.seed));
-    let axes = Vec::from_iter(
-        cube.axes
-            .iter()
-            .zip(cube.pick(&tuning.start))
-            .map(|(axis, start)| (axis, start, axis.grid(GRID))),
-    );
-    let trials = dives / (VARIATIONS as u64 + 1);
-    let seeds = trials.div_ceil(MOST_BLOCKS).max(1);
-    let mut batch: Vec<Proposal> = Vec::new();
-    for _ in 0..trials / seeds {
-        let change = |_| {
-            let (axis, start, grid) = axes.choose(&mut generator)?;
-            let is_back = tuning.best.get(&axis.parameter.name) != Some(start)
-                && generator.random_bool(PUT_BACK);
-            Some((
-                &axis.parameter.name,
-                if is_back {
-                    start
-                } else {
-                    grid.choose(&mut generator)?
-                },
-            ))
-        };
-        let changes: Vec<(&String, &Value)> = (1..VARIATIONS).filter_map(change).collect();
-        let stratum = model.next_stratum();
-        for _ in 0..seeds {
-            let mut candidates = vec![tuning.best.resolve(&model.strata[stratum].features)];
-            for together in changes.chunks(1).chain(changes.get(..2)) {
-                let mut varied = candidates[0].clone();
-                let is_valid = (together.iter())
-                    .all(|(name, value)| varied.set_value(name, (*value).clone()).is_ok());
-                if is_valid && !candidates.contains(&varied) {
-                    candidates.push(varied);
-                }
-            }
-            let same = batch
-                .last()
-                .map(|it| it.candidates.clone())
-                .filter(|it| **it == candidates);
-            let candidates: Arc<[Values]> = same.unwrap_or_else(|| candidates.into());
-            batch.push(Proposal::new(
-                model.next_scenario(stratum),
-                batch.len() as u64,
-                candidates,
-            ));
-        }
-    }
-    batch
 }

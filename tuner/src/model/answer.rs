@@ -1,5 +1,5 @@
-//! Turns a policy into values that a person can read: as few changes, digits and conditions as the
-//! dives allow.
+//! Turns a policy into values that a person can read, with as few changes, digits and conditions as
+//! the dives justify.
 
 use isnork_parameters::{Case, Comparison, Condition, Value, Values};
 
@@ -8,11 +8,15 @@ use super::{Cut, Leaf, Model};
 use crate::axis::roundings;
 use crate::cube::Point;
 
-/// All simplifying together may lose this part of the gain, and at most its standard deviation.
+/// The fraction of the predicted gain that simplifying may give up. The loss is also limited to one
+/// standard deviation of that gain.
 const ALLOWANCE: f64 = 0.03;
+/// The fraction of the allowance that rounding may lose. It is divided evenly among the axes.
+const ROUNDING_FRACTION: f64 = 0.2;
 
 impl Model {
-    /// The largest leaf has the file's own values, and each other leaf a case.
+    /// Returns simplified values that play `policy`. The leaf with the most strata gives the plain
+    /// values, and each other leaf becomes a case.
     pub fn values(&self, policy: &[Leaf]) -> Values {
         let gain = self.gain(policy, &self.policy(self.cube.start()));
         let allowance = (ALLOWANCE * gain.mean).min(gain.deviation).max(0.0);
@@ -22,54 +26,64 @@ impl Model {
             let part = leaf.strata.len() as f64 / self.strata.len() as f64;
             self.simplify(leaf, reference, allowance * part)
         };
-        let base = simple(
-            &leaves[0],
-            &Vec::from_iter(self.cube.pick(self.cube.start()).cloned()),
-        );
+        let start: Vec<Value> = self.cube.pick(self.cube.start()).cloned().collect();
+        let base = simple(&leaves[0], &start);
+
         let mut values = self.cube.with(base.iter().cloned());
         for leaf in &leaves[1..] {
-            let own = self.cube.axes.iter().zip(simple(leaf, &base));
-            let changes = own.zip(&base).filter(|((_, own), base)| own != *base);
-            let case = Case::new(self.conditions(leaf));
-            let case = changes.fold(case, |case, ((axis, own), _)| {
-                case.with_value(&axis.parameter.name, own)
-            });
+            let mut case = Case::new(self.conditions(leaf));
+            for ((axis, own), base) in self.cube.axes.iter().zip(simple(leaf, &base)).zip(&base) {
+                if own != *base {
+                    case = case.with_value(&axis.parameter.name, own);
+                }
+            }
             values = values.with_case(case).expect("a case has searched values");
         }
         values
     }
 
-    /// Puts each parameter back to its `reference` value, or else rounds it, within the allowance.
+    /// Returns a value for each axis of the leaf's point. Each parameter is put back to its
+    /// `reference` value, or else rounded, as long as the posterior mean falls by no more than
+    /// about `allowance`.
     fn simplify(&self, leaf: &Leaf, reference: &[Value], allowance: f64) -> Vec<Value> {
-        let (axes, mut mean) = (&self.cube.axes, self.surrogate.mean(&leaf.strata));
-        let mut height = mean(&leaf.point);
-        let mut moved = |point: &Point, axis: usize, value: &Value| {
+        let axes = &self.cube.axes;
+        let mut mean = self.surrogate.mean(&leaf.strata);
+        let mut current_mean = mean(&leaf.point);
+        // Returns the point with one value replaced, and the posterior mean there.
+        let mut try_value = |point: &Point, axis: usize, value: &Value| {
             let mut moved = point.clone();
             moved[axis] = axes[axis].place(value);
-            let height = mean(&self.cube.snapped(moved.clone()));
-            (height, moved)
+            let moved_mean = mean(&self.cube.snapped(moved.clone()));
+            (moved, moved_mean)
         };
+
+        // The parameters that cost least to put back go first.
         let mut point = leaf.point.clone();
-        let mut order = Vec::from_iter(
-            (0..axes.len()).map(|axis| (moved(&point, axis, &reference[axis]).0, axis)),
-        );
-        order.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut means_if_reset = Vec::new();
+        for (axis, value) in reference.iter().enumerate() {
+            let (_, reset_mean) = try_value(&point, axis, value);
+            means_if_reset.push(reset_mean);
+        }
+        let mut order: Vec<usize> = (0..axes.len()).collect();
+        order.sort_by(|&a, &b| means_if_reset[b].total_cmp(&means_if_reset[a]));
 
         let mut values = reference.to_vec();
-        let (floor, for_rounding) = (height - allowance, 0.2 * allowance / axes.len() as f64);
-        for (_, axis) in order {
+        let floor = current_mean - allowance;
+        let rounding_allowance = ROUNDING_FRACTION * allowance / axes.len() as f64;
+        for axis in order {
+            // Each option is a value and the lowest mean at which it is accepted, simplest first.
             let exact = axes[axis].value(point[axis]);
-            let rounded = axes[axis]
-                .rounder(&exact)
-                .into_iter()
-                .map(|it| (it, height - for_rounding));
-            for (value, least) in [(reference[axis].clone(), floor.min(height))]
-                .into_iter()
-                .chain(rounded)
-            {
-                let (there, simpler) = moved(&point, axis, &value);
-                if there >= least || value == exact {
-                    (height, point, values[axis]) = (there, simpler, value);
+            let mut options = vec![(reference[axis].clone(), floor.min(current_mean))];
+            for rounded in axes[axis].rounder(&exact) {
+                options.push((rounded, current_mean - rounding_allowance));
+            }
+
+            for (value, lowest_mean) in options {
+                let (simpler, simpler_mean) = try_value(&point, axis, &value);
+                if simpler_mean >= lowest_mean || value == exact {
+                    current_mean = simpler_mean;
+                    point = simpler;
+                    values[axis] = value;
                     break;
                 }
             }
@@ -77,13 +91,18 @@ impl Model {
         values
     }
 
-    /// The leaf's cuts, but for those that a later one implies. No two leaves' conditions overlap.
+    /// Returns the conditions that select `leaf`, without those that a later cut implies. The
+    /// conditions of two leaves never both hold.
     fn conditions(&self, leaf: &Leaf) -> Vec<Condition> {
         let is_last = |&(index, cut): &(usize, &Cut)| {
             let mut later = leaf.cuts[index + 1..].iter();
-            !later.any(|it| (it.feature, it.is_below) == (cut.feature, cut.is_below))
+            !later.any(|other| (other.feature, other.is_below) == (cut.feature, cut.is_below))
         };
-        let names = Vec::from_iter(self.strata[0].features.iter().map(|(name, _)| name));
+        let names: Vec<_> = self.strata[0]
+            .features
+            .iter()
+            .map(|(name, _)| name)
+            .collect();
         let condition = |cut: &Cut| {
             let comparison = if cut.is_below {
                 Comparison::Less
@@ -93,12 +112,17 @@ impl Model {
             Condition::new(names[cut.feature], comparison, threshold(cut.gap))
         };
         let cuts = leaf.cuts.iter().enumerate().filter(is_last);
-        cuts.map(|it| condition(it.1)).collect()
+        cuts.map(|(_, cut)| condition(cut)).collect()
     }
 }
 
-/// A short number near the middle of a gap. Features are mostly sizes, whose ratios matter.
-fn threshold((below, above): Span) -> f64 {
+/// Returns a number with few digits near the middle of `gap`. The middle of a positive gap is its
+/// geometric mean, since most features are sizes, whose ratios matter.
+fn threshold(gap: Span) -> f64 {
+    let Span {
+        low: below,
+        high: above,
+    } = gap;
     let middle = if below > 0.0 {
         (below * above).sqrt()
     } else {
@@ -122,6 +146,7 @@ mod tests {
             (0.9, 40.0),
             (-3.0, -2.0),
         ];
-        assert_eq!(gaps.map(super::threshold), [24.0, 0.5, 0.1, 6.0, -2.5]);
+        let thresholds = gaps.map(|(low, high)| super::threshold(super::Span { low, high }));
+        assert_eq!(thresholds, [24.0, 0.5, 0.1, 6.0, -2.5]);
     }
 }

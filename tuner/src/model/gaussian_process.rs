@@ -1,8 +1,15 @@
-//! Exact Gaussian process regression.
+//! The default surrogate: exact Gaussian process regression.
+//!
+//! Let K be the covariance matrix of the observations, y their residuals from the prior mean, and
+//! k(a) the covariances between a site a and the observations. The posterior mean at a is the prior
+//! mean plus `k(a)ᵀK⁻¹y`. The posterior covariance of a and b is their prior covariance minus
+//! `k(a)ᵀK⁻¹k(b)`.
 
 use rayon::prelude::*;
 
-use super::kernel::{Design, Geometry, Hyperparameters, Sums};
+use super::design::Design;
+use super::hyperparameters::Hyperparameters;
+use super::kernel::{Geometry, Sums};
 use super::likelihood::{self, Logarithms};
 use super::local_noise::LocalNoise;
 use super::matrix::{Cholesky, dot, gram};
@@ -11,26 +18,32 @@ use super::strata::Stratum;
 use super::surrogate::{Mean, Posterior, Site, Surrogate};
 use crate::cube::Cube;
 
-/// The evaluations of the likelihood in a first fit, and in a later one, which starts near its mode.
-const EVALUATIONS: [usize; 2] = [20, 6];
+/// The number of evaluations of the marginal likelihood in the first fit to any observations.
+const FIRST_EVALUATIONS: usize = 20;
+/// The number of evaluations in a later fit, which starts from the previous result.
+const LATER_EVALUATIONS: usize = 6;
 
+/// A Gaussian process over points and strata, conditioned on the observations of its last fit.
 pub(crate) struct GaussianProcess {
     geometry: Geometry,
+    /// The hyperparameters in the optimiser's form, from which the next fit starts.
     logarithms: Logarithms,
     hyper: Hyperparameters,
     local_noise: LocalNoise,
     design: Design,
     /// Each stratum's weight in the suite's share.
     weights: Vec<f64>,
+    /// The Cholesky factor of K, the covariance matrix of the observations.
     factor: Cholesky,
-    /// The inverse covariance times the residuals.
+    /// The vector `K⁻¹y`, where y holds the residuals.
     solved: Vec<f64>,
 }
 
 impl GaussianProcess {
+    /// Creates a process that has no observations, with its hyperparameters at their prior medians.
     pub fn new(cube: &Cube, strata: &[Stratum]) -> Self {
         let geometry = Geometry::new(cube, strata);
-        let logarithms = Logarithms::usual(&geometry);
+        let logarithms = Logarithms::at_prior_medians(&geometry);
         Self {
             hyper: logarithms.hyperparameters(&geometry),
             geometry,
@@ -43,35 +56,51 @@ impl GaussianProcess {
         }
     }
 
+    /// Returns a weight for every stratum: its weight in the suite if it is among `strata`, and
+    /// otherwise 0.
     fn mix(&self, strata: &[usize]) -> Vec<f64> {
         let mut mix = vec![0.0; self.weights.len()];
-        strata.iter().for_each(|&it| mix[it] = self.weights[it]);
+        for &stratum in strata {
+            mix[stratum] = self.weights[stratum];
+        }
         mix
     }
 
-    /// For each observation, the covariance between its strata and these.
-    fn sharing(&self, mix: &[f64]) -> Vec<f64> {
+    /// Returns, for each observation, the covariance between its stratum and the weighted strata in
+    /// `mix`.
+    fn strata_covariances(&self, mix: &[f64]) -> Vec<f64> {
         let by_stratum = self.geometry.covariance_by_stratum(&self.hyper, mix);
         self.design
             .members
             .iter()
-            .map(|member| by_stratum[self.design.blocks[member.0].stratum])
+            .map(|member| by_stratum[self.design.blocks[member.block].stratum])
             .collect()
     }
 
-    fn covariances(&self, point: &[f64], sharing: &[f64]) -> Vec<f64> {
-        let similar =
-            self.geometry
-                .similarities(&self.hyper, point, &self.design.columns, sharing.len());
-        (sharing.iter().enumerate())
-            .map(|(index, it)| it * self.hyper.between_points(&similar, index))
+    /// Returns the prior covariance between a site and each observation. The site is given by its
+    /// `point` and by the result of [`Self::strata_covariances`].
+    fn covariances(&self, point: &[f64], strata_covariances: &[f64]) -> Vec<f64> {
+        let similar = self.geometry.similarities(
+            &self.hyper,
+            point,
+            &self.design.columns,
+            strata_covariances.len(),
+        );
+        strata_covariances
+            .iter()
+            .enumerate()
+            .map(|(index, strata)| strata * self.hyper.between_points(&similar, index))
             .collect()
     }
 }
 
 impl Surrogate for GaussianProcess {
     fn fit(&mut self, observations: &Observations) {
-        let evaluations = EVALUATIONS[usize::from(!self.solved.is_empty())];
+        let evaluations = if self.solved.is_empty() {
+            FIRST_EVALUATIONS
+        } else {
+            LATER_EVALUATIONS
+        };
         self.geometry.noises.clone_from(&observations.noises);
         let (geometry, blocks) = (&self.geometry, &observations.blocks);
         if !blocks.is_empty() {
@@ -85,31 +114,36 @@ impl Surrogate for GaussianProcess {
         let factors = self.local_noise.factors(geometry, &self.hyper, blocks);
         self.geometry.shape_bowls(&self.hyper.relevances);
         self.weights.clone_from(&observations.weights);
-        (self.design, self.factor) = (
-            Design::new(&self.geometry, blocks, &factors),
-            Cholesky::default(),
-        );
+
+        self.design = Design::new(&self.geometry, blocks, &factors);
+        // Free the old factor first, so that two large matrices are never held at once.
+        self.factor = Cholesky::default();
         let rows = (0..self.design.members.len()).into_par_iter();
         self.factor = Cholesky::new(
-            rows.map(|it| self.design.covariances(&self.geometry, &self.hyper, it).0)
-                .collect(),
+            rows.map(|index| {
+                self.design
+                    .covariances(&self.geometry, &self.hyper, index)
+                    .0
+            })
+            .collect(),
         );
         self.solved = self.factor.solve(self.design.residuals.clone());
     }
 
     fn mean(&self, strata: &[usize]) -> Box<Mean<'_>> {
         let mix = self.mix(strata);
-        let (weight, mut sums) = (mix.iter().sum::<f64>(), Sums::default());
-        let weights = Vec::from_iter(
-            self.sharing(&mix)
-                .iter()
-                .zip(&self.solved)
-                .map(|(a, b)| a * b),
-        );
+        let total_weight: f64 = mix.iter().sum();
+        let mut sums = Sums::default();
+        let weights: Vec<_> = self
+            .strata_covariances(&mix)
+            .iter()
+            .zip(&self.solved)
+            .map(|(a, b)| a * b)
+            .collect();
         let (geometry, columns) = (&self.geometry, &self.design.columns);
         Box::new(move |point| {
             geometry.move_to(&mut sums, &self.hyper, point, columns, weights.len());
-            weight * geometry.prior_mean(point)
+            total_weight * geometry.prior_mean(point)
                 + self
                     .hyper
                     .weighted(&geometry.finish(sums.clone(), columns), &weights)
@@ -117,39 +151,41 @@ impl Surrogate for GaussianProcess {
     }
 
     fn predict(&self, sites: &[Site]) -> Posterior {
-        let mut groups = Vec::from_iter(sites.iter().map(|it| it.strata));
+        // Many sites have the same strata, so the terms between strata are computed once per group.
+        let mut groups: Vec<_> = sites.iter().map(|site| site.strata).collect();
         groups.sort_unstable();
         groups.dedup();
-        let group_of = Vec::from_iter(
-            sites
-                .iter()
-                .map(|site| groups.partition_point(|&it| it < site.strata)),
-        );
-        let mixes = Vec::from_iter(groups.iter().map(|it| self.mix(it)));
-        let sharings = Vec::from_iter(mixes.iter().map(|it| self.sharing(it)));
-        let overlaps = Vec::from_iter(
-            mixes
-                .iter()
-                .map(|it| self.geometry.overlaps(it, mixes.iter().map(Vec::as_slice))),
-        );
+        let group_of: Vec<_> = sites
+            .iter()
+            .map(|site| groups.partition_point(|&group| group < site.strata))
+            .collect();
+        let mixes: Vec<_> = groups.iter().map(|strata| self.mix(strata)).collect();
+        let by_group: Vec<_> = mixes
+            .iter()
+            .map(|mix| self.strata_covariances(mix))
+            .collect();
+        let overlaps: Vec<_> = mixes
+            .iter()
+            .map(|mix| self.geometry.overlaps(mix, mixes.iter().map(Vec::as_slice)))
+            .collect();
 
-        let each = || sites.par_iter().zip(&group_of);
-        let mut rows: Vec<_> = each()
-            .map(|(site, &group)| self.covariances(site.point, &sharings[group]))
+        let grouped_sites = || sites.par_iter().zip(&group_of);
+        let mut rows: Vec<_> = grouped_sites()
+            .map(|(site, &group)| self.covariances(site.point, &by_group[group]))
             .collect();
         let prior = |site: &Site, group: usize| {
             mixes[group].iter().sum::<f64>() * self.geometry.prior_mean(site.point)
         };
-        let means = each()
+        let means = grouped_sites()
             .zip(&rows)
             .map(|((site, &group), row)| prior(site, group) + dot(row, &self.solved))
             .collect();
+
+        // With K = LLᵀ, the term k(a)ᵀK⁻¹k(b) is the dot product of L⁻¹k(a) and L⁻¹k(b).
         self.factor.whiten(&mut rows);
-        let (columns, mut covariance) = (
-            self.geometry.columns(sites.iter().map(|it| it.point)),
-            gram(&rows),
-        );
-        each()
+        let mut covariance = gram(&rows);
+        let columns = self.geometry.columns(sites.iter().map(|site| site.point));
+        grouped_sites()
             .zip(&mut covariance)
             .for_each(|((site, &group), row)| {
                 let similar =

@@ -1,89 +1,129 @@
-//! The Gaussian process's covariance.
+//! The kernel (covariance function) of the Gaussian process.
 //!
-//! Between two points it is the sum of a Matérn 5/2 kernel with a length for each axis, an additive
-//! kernel, and a bowl round the start and round the centre. That is multiplied by a covariance between
-//! strata (intrinsic coregionalisation). Candidates of one block also share their seeds' luck.
+//! The covariance between two points is a weighted sum of three kernels:
+//!
+//! - A Matérn 5/2 kernel with a length scale for each axis, which can fit any smooth function.
+//! - An additive kernel, which is a sum of one-dimensional kernels. It learns the separate effect
+//!   of each parameter from few dives.
+//! - A linear kernel on two quadratic *bowls*, which peak at the start and at the centre. It learns
+//!   how quickly results worsen away from those two points.
+//!
+//! That sum is multiplied by a covariance between strata, which is known as intrinsic
+//! coregionalisation. [`super::design`] adds the noise.
+//!
+//! The *relevance* of an axis is its inverse squared length scale, as in automatic relevance
+//! determination. The scaled squared distance between two points is `r² = Σ relevance · distance²`.
 
+use super::hyperparameters::Hyperparameters;
 use super::matrix::{dot, vectorised};
-use super::observations::Block;
 use super::strata::Stratum;
 use crate::cube::{Cube, Point};
 
-/// The prior variance of a stratum's level, which is hardly constrained.
-const LEVEL: f64 = 4.0;
-/// The prior mean's weight on each bowl.
-const BOWL: f64 = 0.1;
-/// The sum of the axes' relevances that the prior expects: lengths of √D / 4.
+/// The weight of each bowl in the prior mean.
+const PRIOR_BOWL_WEIGHT: f64 = 0.1;
+/// The sum of the relevances at their prior medians. With D axes, each length scale is then √D / 4.
 pub(super) const USUAL_RELEVANCE: f64 = 16.0;
 
-/// The variances and inverse squared lengths.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Hyperparameters {
-    pub relevances: Vec<f64>,
-    pub variances: [f64; VARIANCES],
-    /// Each stratum's factor on the variances of luck and noise.
-    pub noises: Vec<f64>,
+/// The factor that turns a weighted squared distance into the depth of a bowl.
+const BOWL_DEPTH: f64 = 10.0;
+/// The weight of a categorical axis in the bowl around the start. Other labels are at the largest
+/// possible distance, so the full weight would count too much against them.
+const CATEGORY_WEIGHT: f64 = 0.25;
+
+/// The heights of two quadratic functions at a point. Each is 0 at its peak and negative elsewhere.
+#[derive(Clone, Copy, Debug)]
+struct Bowls {
+    /// The height of the bowl that peaks at the start.
+    start: f64,
+    /// The height of the bowl that peaks at the centre of the numeric ranges.
+    centre: f64,
 }
 
-pub(super) const VARIANCES: usize = 9;
-pub(super) const MATERN: usize = 0;
-pub(super) const ADDITIVE: usize = 1;
-pub(super) const BOWLS: usize = 2;
-/// What like strata share, and what each has alone, beside the 1 that all share.
-pub(super) const LIKE_STRATA: usize = 3;
-pub(super) const OWN_STRATUM: usize = 4;
-/// A seed's luck for all candidates, for near ones, and for one alone.
-pub(super) const LUCK: usize = 5;
-pub(super) const NEAR_LUCK: usize = 6;
-pub(super) const NOISE: usize = 7;
-/// What is too rough for the kernel, and does not average out over seeds.
-pub(super) const NUGGET: usize = 8;
+/// How much two weighted sets of strata have in common. Each field sums the products of the weights
+/// over pairs that have one stratum from each set.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Overlap {
+    /// The sum over all pairs.
+    pub all: f64,
+    /// The sum in which each pair is also weighted by the similarity of its features.
+    pub similar: f64,
+    /// The sum over the pairs of a stratum with itself.
+    pub same: f64,
+}
 
-/// What the kernel knows of the problem.
+/// The derivatives of a cost with respect to the kernel's inputs, between one point and some others.
+pub(super) struct Sensitivities {
+    /// For each other point, the derivative with respect to the scaled squared distance.
+    pub squares: Vec<f64>,
+    /// For each other point, the derivative with respect to the additive kernel.
+    pub additive: Vec<f64>,
+}
+
+/// One axis's contribution to [`Sums`], which is to be added or taken away.
+struct Term {
+    axis: usize,
+    /// The point's coordinate on the axis.
+    place: f64,
+    /// 1 to add the contribution, or -1 to take it away.
+    sign: f64,
+}
+
+/// The facts about the search space and the strata that the kernel needs.
 #[derive(Clone, Debug)]
 pub(super) struct Geometry {
-    /// For each axis, the factor that puts any two labels 1 apart.
+    /// For each axis, the factor on distances. It puts any two labels of a categorical axis 1
+    /// apart, and is 1 for a numeric axis.
     stretches: Vec<f64>,
+    /// The point of the start values.
     start: Point,
-    /// Each axis's part in the bowls. They add up to 1.
+    /// The weight of each axis in the bowls. The weights add up to 1.
     steepness: Vec<f64>,
+    /// The similarity of each pair of strata, from 0 to 1.
     similarities: Vec<Vec<f64>>,
-    /// Each stratum's measured noise, from which its fitted one starts.
+    /// The measured noise variance of each stratum, which is the prior median of its fitted one.
     pub noises: Vec<f64>,
 }
 
-/// Points, axis by axis, so that one's distances to all are vector operations.
+/// A list of points that is stored axis by axis, so that the distances from one point to all of
+/// them can be computed with vector instructions.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Columns {
+    /// For each axis, the coordinate of every point.
     axes: Vec<Vec<f64>>,
-    bowls: Vec<[f64; 2]>,
+    bowls: Vec<Bowls>,
 }
 
-/// Sums over the axes, between one point and some others.
+/// The sums over the axes from which the kernels between one point and some others are computed.
 #[derive(Clone, Default)]
 pub(super) struct Sums {
+    /// The point for which the sums hold.
     point: Point,
+    /// The scaled squared distance to each other point.
     squares: Vec<f64>,
+    /// The additive kernel with each other point.
     additive: Vec<f64>,
 }
 
-/// The kernels of unit variance between one point and some others.
+/// The three kernels between one point and some others, before they are weighted by their
+/// variances. Each list has an entry for each other point.
 pub(super) struct Similarities {
     pub matern: Vec<f64>,
-    /// Its derivative by the squared distance.
+    /// The derivative of the Matérn kernel with respect to the scaled squared distance.
     pub slope: Vec<f64>,
     pub additive: Vec<f64>,
     pub bowls: Vec<f64>,
 }
 
-/// Wendland's kernel, a polynomial that is much like Matérn 3/2 with a length of a half.
+/// Returns Wendland's kernel `(1 - d)³ (1 + 3d)` for a distance `d` from 0 to 1. This cheap
+/// polynomial is much like a Matérn 3/2 kernel with a length scale of a half.
 #[inline(always)]
 fn wendland(distance: f64) -> f64 {
     let near = 1.0 - distance;
     near * near * near * (1.0 + 3.0 * distance)
 }
 
-/// The exponential of `-x`, by scaling and squaring, which vectorises.
+/// Returns `exp(-x)` approximately, by scaling and squaring. Unlike a library call, this
+/// vectorises.
 #[inline(always)]
 fn decay(x: f64) -> f64 {
     const TAYLOR: [f64; 7] = [
@@ -95,11 +135,15 @@ fn decay(x: f64) -> f64 {
         1.0,
         1.0,
     ];
+    // exp(-x) = exp(-x / 256)^256. The Taylor series is accurate for so small an argument, and eight
+    // squarings give the power. Beyond 60 the result is as good as 0.
     let small = if x < 60.0 { x } else { 60.0 } * (-1.0 / 256.0);
     let root = TAYLOR.iter().fold(0.0, |sum, term| sum * small + term);
     (0..8).fold(root, |power, _| power * power)
 }
 
+/// Returns the distance between two coordinates on an axis, multiplied by `stretch` and capped at
+/// 1.
 #[inline(always)]
 fn distance(a: f64, b: f64, stretch: f64) -> f64 {
     let distance = (a - b).abs() * stretch;
@@ -113,7 +157,7 @@ impl Geometry {
             stretches: cube
                 .axes
                 .iter()
-                .map(|it| it.categories().unwrap_or(1) as f64)
+                .map(|axis| axis.categories().unwrap_or(1) as f64)
                 .collect(),
             start: cube.origin(),
             steepness: vec![1.0 / cube.axes.len() as f64; cube.axes.len()],
@@ -122,46 +166,59 @@ impl Geometry {
         }
     }
 
+    /// Returns the number of axes.
     pub fn axes(&self) -> usize {
         self.start.len()
     }
 
-    /// Shapes the bowls by the relevances, so that they are level along an axis that does nothing.
+    /// Weights each axis of the bowls by its relevance, so that the bowls are flat along an axis
+    /// that has no effect.
     pub fn shape_bowls(&mut self, relevances: &[f64]) {
         let total: f64 = relevances.iter().sum();
-        self.steepness = relevances.iter().map(|it| it / total).collect();
+        self.steepness = relevances
+            .iter()
+            .map(|relevance| relevance / total)
+            .collect();
     }
 
-    /// How near the point is to the start, and to the centre of the numbers' ranges.
-    fn bowls(&self, point: &[f64]) -> [f64; 2] {
-        let mut depths = [0.0; 2];
+    /// Returns the heights of the two bowls at `point`.
+    fn bowls(&self, point: &[f64]) -> Bowls {
+        let (mut start, mut centre) = (0.0, 0.0);
         for (axis, &place) in point.iter().enumerate() {
             let (stretch, steepness) = (self.stretches[axis], self.steepness[axis]);
-            let (from_start, from_centre) =
-                (distance(place, self.start[axis], stretch), place - 0.5);
-            let weights = if stretch > 1.0 { [0.25, 0.0] } else { [1.0; 2] };
-            depths[0] += steepness * weights[0] * from_start * from_start;
-            depths[1] += steepness * weights[1] * from_centre * from_centre;
+            let from_start = distance(place, self.start[axis], stretch);
+            let from_centre = place - 0.5;
+            // Labels have no order, so a categorical axis has no centre.
+            let is_categorical = stretch > 1.0;
+            let start_weight = if is_categorical { CATEGORY_WEIGHT } else { 1.0 };
+            let centre_weight = if is_categorical { 0.0 } else { 1.0 };
+            start += steepness * start_weight * from_start * from_start;
+            centre += steepness * centre_weight * from_centre * from_centre;
         }
-        depths.map(|it| -10.0 * it)
+        Bowls {
+            start: -BOWL_DEPTH * start,
+            centre: -BOWL_DEPTH * centre,
+        }
     }
 
-    /// Before any dive, the start and the centre are the likeliest tops.
+    /// Returns the prior mean at `point`. Before any dive, the optimum is most likely to be near
+    /// the start or the centre.
     pub fn prior_mean(&self, point: &[f64]) -> f64 {
-        let [start, centre] = self.bowls(point);
-        BOWL * (start + centre)
+        let Bowls { start, centre } = self.bowls(point);
+        PRIOR_BOWL_WEIGHT * (start + centre)
     }
 
+    /// Stores `points` axis by axis, with the heights of their bowls.
     pub fn columns<'a>(&self, points: impl Iterator<Item = &'a [f64]> + Clone) -> Columns {
         Columns {
             axes: (0..self.axes())
-                .map(|axis| points.clone().map(|it| it[axis]).collect())
+                .map(|axis| points.clone().map(|point| point[axis]).collect())
                 .collect(),
-            bowls: points.map(|it| self.bowls(it)).collect(),
+            bowls: points.map(|point| self.bowls(point)).collect(),
         }
     }
 
-    /// Between `point` and the first `count` of `others`.
+    /// Returns the kernels between `point` and the first `count` of `others`.
     pub fn similarities(
         &self,
         hyper: &Hyperparameters,
@@ -174,7 +231,9 @@ impl Geometry {
         self.finish(sums, others)
     }
 
-    /// Brings `sums` to `point`. A step along one axis costs far less than starting afresh.
+    /// Updates `sums` so that they hold between `point` and the first `count` of `others`. If fewer
+    /// than half of the coordinates have changed, only their terms are replaced, which is much
+    /// cheaper.
     pub fn move_to(
         &self,
         sums: &mut Sums,
@@ -183,27 +242,40 @@ impl Geometry {
         others: &Columns,
         count: usize,
     ) {
-        let moved = Vec::from_iter((0..sums.point.len()).filter(|&it| sums.point[it] != point[it]));
-        let terms = if 2 * moved.len() < sums.point.len() {
-            Vec::from_iter(
-                moved
-                    .iter()
-                    .flat_map(|&it| [(it, sums.point[it], -1.0), (it, point[it], 1.0)]),
-            )
+        let moved: Vec<usize> = (0..sums.point.len())
+            .filter(|&axis| sums.point[axis] != point[axis])
+            .collect();
+        let mut terms = Vec::with_capacity(point.len());
+        if 2 * moved.len() < sums.point.len() {
+            for axis in moved {
+                terms.push(Term {
+                    axis,
+                    place: sums.point[axis],
+                    sign: -1.0,
+                });
+                terms.push(Term {
+                    axis,
+                    place: point[axis],
+                    sign: 1.0,
+                });
+            }
         } else {
-            (sums.squares, sums.additive) = (vec![0.0; count], vec![0.0; count]);
-            Vec::from_iter(
-                point
-                    .iter()
-                    .enumerate()
-                    .map(|(axis, &place)| (axis, place, 1.0)),
-            )
-        };
+            sums.squares = vec![0.0; count];
+            sums.additive = vec![0.0; count];
+            for (axis, &place) in point.iter().enumerate() {
+                terms.push(Term {
+                    axis,
+                    place,
+                    sign: 1.0,
+                });
+            }
+        }
+
         sums.point = point.to_vec();
         vectorised(
             #[inline(always)]
             || {
-                for (axis, place, sign) in terms {
+                for Term { axis, place, sign } in terms {
                     let (stretch, relevance) =
                         (self.stretches[axis], sign * hyper.relevances[axis]);
                     let weight = relevance / USUAL_RELEVANCE;
@@ -222,6 +294,7 @@ impl Geometry {
         );
     }
 
+    /// Computes the kernels from the sums over the axes.
     pub fn finish(&self, sums: Sums, others: &Columns) -> Similarities {
         let Sums {
             point,
@@ -234,6 +307,7 @@ impl Geometry {
             #[inline(always)]
             || {
                 for (square, slope) in squares.iter_mut().zip(&mut slope) {
+                    // With s = √5 r, Matérn 5/2 is (1 + s + s²/3) exp(-s). It overwrites r².
                     let root = (5.0 * square.abs()).sqrt();
                     let decay = decay(root);
                     *slope = -5.0 / 6.0 * (1.0 + root) * decay;
@@ -248,30 +322,34 @@ impl Geometry {
             additive,
             bowls: others.bowls[..count]
                 .iter()
-                .map(|it| it[0] * own[0] + it[1] * own[1])
+                .map(|other| other.start * own.start + other.centre * own.centre)
                 .collect(),
         }
     }
 
-    /// Adds to `gradient`, by the log relevances, that of the weighted sums of the squared distances
-    /// and of the additive kernel between `point` and the first of `others`.
+    /// Applies the chain rule to `sensitivities`, which hold between `point` and the first few of
+    /// `others`. Adds the resulting derivative with respect to each axis's log relevance to
+    /// `gradient`.
     pub fn add_gradient(
         &self,
         hyper: &Hyperparameters,
         point: &[f64],
         others: &Columns,
-        weights: [&[f64]; 2],
+        sensitivities: &Sensitivities,
         gradient: &mut [f64],
     ) {
-        let mut terms = vec![0.0; weights[0].len()];
+        let mut terms = vec![0.0; sensitivities.squares.len()];
         let ones = vec![1.0; terms.len()];
         vectorised(
             #[inline(always)]
             || {
                 for (axis, column) in others.axes.iter().enumerate() {
                     let (place, stretch) = (point[axis], self.stretches[axis]);
-                    for (((term, &other), square), additive) in
-                        terms.iter_mut().zip(column).zip(weights[0]).zip(weights[1])
+                    for (((term, &other), square), additive) in terms
+                        .iter_mut()
+                        .zip(column)
+                        .zip(&sensitivities.squares)
+                        .zip(&sensitivities.additive)
                     {
                         let distance = distance(place, other, stretch);
                         *term = square * distance * distance
@@ -283,134 +361,45 @@ impl Geometry {
         );
     }
 
-    /// Returns how two strata overlap, in the form of [`Self::overlaps`].
-    pub fn overlap(&self, a: usize, b: usize) -> [f64; 3] {
-        [1.0, self.similarities[a][b], f64::from(a == b)]
+    /// Returns the overlap of two single strata.
+    pub fn overlap(&self, a: usize, b: usize) -> Overlap {
+        Overlap {
+            all: 1.0,
+            similar: self.similarities[a][b],
+            same: f64::from(a == b),
+        }
     }
 
-    /// Returns the covariance between a weighted mix of strata and each single stratum.
+    /// Returns the covariance between each stratum and `mix`, which has a weight for every stratum.
     pub fn covariance_by_stratum(&self, hyper: &Hyperparameters, mix: &[f64]) -> Vec<f64> {
         let total = mix.iter().sum();
         self.similarities
             .iter()
             .zip(mix)
-            .map(|(similar, &own)| hyper.between_strata([total, dot(similar, mix), own]))
+            .map(|(similar, &own)| {
+                hyper.between_strata(Overlap {
+                    all: total,
+                    similar: dot(similar, mix),
+                    same: own,
+                })
+            })
             .collect()
     }
 
-    /// How a mix of strata overlaps each of `others`: in all, in like strata, and in the same ones.
+    /// Returns the overlap of `mix` with each of `others`. A mix has a weight for every stratum.
     pub fn overlaps<'a>(
         &self,
         mix: &[f64],
         others: impl Iterator<Item = &'a [f64]>,
-    ) -> Vec<[f64; 3]> {
-        let (like, total) = (
-            Vec::from_iter(self.similarities.iter().map(|it| dot(it, mix))),
-            mix.iter().sum::<f64>(),
-        );
+    ) -> Vec<Overlap> {
+        let similar: Vec<f64> = self.similarities.iter().map(|row| dot(row, mix)).collect();
+        let total: f64 = mix.iter().sum();
         others
-            .map(|it| [total * it.iter().sum::<f64>(), dot(&like, it), dot(mix, it)])
+            .map(|other| Overlap {
+                all: total * other.iter().sum::<f64>(),
+                similar: dot(&similar, other),
+                same: dot(mix, other),
+            })
             .collect()
-    }
-}
-
-impl Hyperparameters {
-    /// The factor on the variances of luck and noise in this block's means.
-    pub fn noise(&self, block: &Block) -> f64 {
-        self.noises[block.stratum] / block.seeds
-    }
-
-    /// The weighted sum of the covariances between one point and others.
-    pub fn weighted(&self, similar: &Similarities, weights: &[f64]) -> f64 {
-        let kernels = [
-            (MATERN, &similar.matern),
-            (ADDITIVE, &similar.additive),
-            (BOWLS, &similar.bowls),
-        ];
-        kernels
-            .iter()
-            .map(|(index, kernel)| self.variances[*index] * dot(kernel, weights))
-            .sum()
-    }
-
-    #[inline]
-    pub fn between_points(&self, similar: &Similarities, other: usize) -> f64 {
-        let variances = &self.variances;
-        variances[MATERN] * similar.matern[other]
-            + variances[ADDITIVE] * similar.additive[other]
-            + variances[BOWLS] * similar.bowls[other]
-    }
-
-    pub fn between_strata(&self, [all, like, same]: [f64; 3]) -> f64 {
-        (all + self.variances[LIKE_STRATA] * like + self.variances[OWN_STRATUM] * same)
-            / (1.0 + self.variances[LIKE_STRATA] + self.variances[OWN_STRATUM])
-    }
-}
-
-/// Some blocks, laid out for the kernel.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Design {
-    pub blocks: Vec<Block>,
-    pub columns: Columns,
-    /// Each observation's block, and its place in that.
-    pub members: Vec<(usize, usize)>,
-    /// For each observation, the factor on the variance of its own noise.
-    pub noise_factors: Vec<f64>,
-    /// The values, less the prior mean.
-    pub residuals: Vec<f64>,
-}
-
-impl Design {
-    pub fn new(geometry: &Geometry, blocks: &[Block], noise_factors: &[Vec<f64>]) -> Self {
-        let points = blocks.iter().flat_map(|it| &it.points).map(Vec::as_slice);
-        let values = blocks.iter().flat_map(|it| &it.values);
-        let members = blocks
-            .iter()
-            .enumerate()
-            .flat_map(|(index, it)| (0..it.points.len()).map(move |place| (index, place)));
-        Self {
-            residuals: values
-                .zip(points.clone())
-                .map(|(value, point)| value - geometry.prior_mean(point))
-                .collect(),
-            columns: geometry.columns(points),
-            members: members.collect(),
-            noise_factors: noise_factors.concat(),
-            blocks: blocks.to_vec(),
-        }
-    }
-
-    pub fn point(&self, index: usize) -> &[f64] {
-        let (block, place) = self.members[index];
-        &self.blocks[block].points[place]
-    }
-
-    /// The covariance of an observation with those up to it, and what went into that.
-    pub fn covariances(
-        &self,
-        geometry: &Geometry,
-        hyper: &Hyperparameters,
-        index: usize,
-    ) -> (Vec<f64>, Similarities) {
-        let ((block, place), variances) = (self.members[index], &hyper.variances);
-        let similar = geometry.similarities(hyper, self.point(index), &self.columns, index + 1);
-        let own = &self.blocks[block];
-        let strata = Vec::from_iter(self.blocks[..=block].iter().map(|other| {
-            let shares_level = (own.stratum, own.is_borrowed) == (other.stratum, other.is_borrowed);
-            (
-                hyper.between_strata(geometry.overlap(own.stratum, other.stratum)),
-                if shares_level { LEVEL } else { 0.0 },
-            )
-        }));
-        let signal = |(other, &(block, _)): (usize, &(usize, usize))| {
-            strata[block].0 * hyper.between_points(&similar, other) + strata[block].1
-        };
-        let mut row = Vec::from_iter(self.members[..=index].iter().enumerate().map(signal));
-        let noise = hyper.noise(&self.blocks[block]);
-        for (entry, matern) in row.iter_mut().zip(&similar.matern).skip(index - place) {
-            *entry += (variances[LUCK] + variances[NEAR_LUCK] * matern) * noise;
-        }
-        row[index] += variances[NOISE] * noise * self.noise_factors[index] + variances[NUGGET];
-        (row, similar)
     }
 }

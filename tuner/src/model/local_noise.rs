@@ -7,7 +7,9 @@
 
 use rayon::prelude::*;
 
-use super::kernel::{Columns, Design, Geometry, Hyperparameters};
+use super::design::Design;
+use super::hyperparameters::Hyperparameters;
+use super::kernel::{Columns, Geometry};
 use super::matrix::{Cholesky, dot};
 use super::observations::Block;
 
@@ -83,7 +85,7 @@ fn leave_one_out_errors(geometry: &Geometry, hyper: &Hyperparameters, chunk: &De
     let inverse = factor.inverse();
     (0..solved.len())
         .map(|index| {
-            let block = &chunk.blocks[chunk.members[index].0];
+            let block = &chunk.blocks[chunk.members[index].block];
             (solved[index] / inverse[index][index]).abs() / hyper.noise(block).sqrt()
         })
         .collect()

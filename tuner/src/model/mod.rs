@@ -1,14 +1,45 @@
-//! A model of the objective, fitted to a history: the surrogate, and what is read from it.
+//! A statistical model of the objective, fitted to the dives of a run. The default solver uses the
+//! model to choose candidates, and the explanation reads its curves from the model.
+//!
+//! # Terms
+//!
+//! - A *point* is a set of values of the searched parameters, encoded in the unit cube.
+//! - A *stratum* is a group of similar scenarios that the model treats as one. In a suite of up to
+//!   32 scenarios, each scenario is a stratum of its own.
+//! - A *block* is a few candidates that played the same seeds in one stratum. They share the *luck*
+//!   of those seeds, so their differences are less noisy than their results.
+//! - A *site* is a point together with the strata in which it is played. The model predicts at
+//!   sites.
+//! - A *leaf* is a set of strata that all play the same point.
+//! - A *policy* is a list of leaves that holds every stratum once. Plain values are a policy of one
+//!   leaf. Values with cases, which `--adapt` finds, have several leaves.
+//!
+//! # From dives to an answer
+//!
+//! 1. [`strata`] groups the scenarios.
+//! 2. [`observations`] turns the history into blocks of standardised results, with the help of
+//!    [`shares`], [`scales`] and [`blocks`].
+//! 3. A [`Surrogate`] is fitted to the blocks. The default is the [`gaussian_process`]. Its
+//!    covariance is in [`kernel`] and [`design`], its [`hyperparameters`] are fitted in
+//!    [`likelihood`], and [`local_noise`] finds the noisy regions. [`matrix`] has the linear algebra.
+//! 4. An [`Acquisition`] rule chooses the next candidates from the surrogate's posterior.
+//! 5. [`optimum`] finds the best point, and [`tree`] finds the best policy.
+//! 6. [`answer`] turns a policy into values that a person can read.
 
 mod acquisition;
 mod answer;
+mod blocks;
+mod design;
 mod gaussian_process;
+mod hyperparameters;
 mod kernel;
 mod likelihood;
 mod local_noise;
 mod matrix;
 mod observations;
 mod optimum;
+mod scales;
+mod shares;
 mod strata;
 mod surrogate;
 mod tree;
@@ -21,7 +52,7 @@ pub(crate) use self::acquisition::Thompson;
 use self::gaussian_process::GaussianProcess;
 pub(crate) use self::observations::Tails;
 pub use self::observations::{Block, Observations};
-pub(crate) use self::optimum::ELITE;
+pub(crate) use self::optimum::{ELITE, argmax};
 use self::strata::Stratum;
 pub(crate) use self::surrogate::Normal;
 pub use self::surrogate::{Posterior, Site, Surrogate};
@@ -30,30 +61,47 @@ use crate::cube::{Cube, Point};
 use crate::history::History;
 use crate::round_robin::WeightedRoundRobin;
 
+/// A surrogate of the objective, with the strata and the observations that it is fitted to.
 pub(crate) struct Model {
+    /// The encoding of values as points.
     pub cube: Cube,
     pub strata: Vec<Stratum>,
     pub observations: Observations,
     pub surrogate: Box<dyn Surrogate>,
+    /// The factor, 1 or -1, that makes higher results better.
     sign: f64,
+    /// Decides which stratum plays the next block.
     schedule: WeightedRoundRobin,
-    /// For each stratum, the scenarios dealt so far.
+    /// For each stratum, the number of seeds that its scenarios have been given.
     dealt: Vec<usize>,
 }
 
-/// Strata that play one point. A *policy* is a list of these that has every stratum once.
+/// A set of strata that all play the same point. A *policy* is a list of leaves that holds every
+/// stratum once.
 #[derive(Clone, Debug)]
 pub(crate) struct Leaf {
-    /// What sets them apart from the others.
+    /// The conditions on features that lead from the root of the policy tree to this leaf.
     pub cuts: Vec<Cut>,
+    /// The indices of the leaf's strata.
     pub strata: Vec<usize>,
     pub point: Point,
 }
 
+impl Leaf {
+    /// Returns the site at which the surrogate predicts this leaf.
+    fn site(&self) -> Site<'_> {
+        Site {
+            strata: &self.strata,
+            point: &self.point,
+        }
+    }
+}
+
 impl Model {
-    /// Before any dive, for all the scenarios but those held out.
-    pub fn new(cube: &Cube, about: &Description, held_out: &[usize]) -> Self {
-        let (strata, sign) = (strata::of(about, held_out), about.goal.sign());
+    /// Creates a model that has seen no dives. It covers every scenario whose index is not in the
+    /// sorted list `held_out`.
+    pub fn new(cube: &Cube, description: &Description, held_out: &[usize]) -> Self {
+        let (strata, sign) = (strata::of(description, held_out), description.goal.sign());
         let mut model = Self {
             cube: cube.clone(),
             surrogate: Box::new(GaussianProcess::new(cube, &strata)),
@@ -73,11 +121,12 @@ impl Model {
         self.surrogate.fit(&self.observations);
     }
 
-    /// Only measures each stratum's noise.
+    /// Measures each stratum's noise and weight from `history`, without fitting the surrogate.
     pub fn weigh(&mut self, history: &History) {
         self.observations = Observations::new(history, &self.strata, self.sign, Tails::Compressed);
     }
 
+    /// Returns the indices of all strata.
     pub fn all_strata(&self) -> Vec<usize> {
         (0..self.strata.len()).collect()
     }
@@ -94,14 +143,15 @@ impl Model {
         self.schedule.next(&proportions)
     }
 
-    /// The scenario of this stratum that is next due a seed.
+    /// Returns the scenario of `stratum` that plays the next seed. The scenarios take turns.
     pub fn next_scenario(&mut self, stratum: usize) -> usize {
         let scenarios = &self.strata[stratum].scenarios;
         self.dealt[stratum] += 1;
         scenarios[(self.dealt[stratum] - 1) % scenarios.len()]
     }
 
-    /// What these values play in each stratum.
+    /// Returns the policy that `values` play. Strata in which the cases give the same point share a
+    /// leaf.
     pub fn policy(&self, values: &Values) -> Vec<Leaf> {
         let mut leaves: Vec<Leaf> = Vec::new();
         for (index, stratum) in self.strata.iter().enumerate() {
@@ -120,30 +170,31 @@ impl Model {
         leaves
     }
 
-    /// The joint posterior of several policies for the same strata.
+    /// Returns the joint posterior of several policies, with one entry for each. The policies must
+    /// cover the same strata.
     pub fn predict(&self, policies: &[&[Leaf]]) -> Posterior {
         let leaves = policies.iter().copied().flatten();
-        let sites = Vec::from_iter(leaves.map(|it| Site {
-            strata: &it.strata,
-            point: &it.point,
-        }));
-        let (by_leaf, mut from) = (self.surrogate.predict(&sites), 0);
-        let ranges = Vec::from_iter(policies.iter().map(|it| {
-            from += it.len();
-            from - it.len()..from
-        }));
+        let sites: Vec<Site> = leaves.map(Leaf::site).collect();
+        let by_leaf = self.surrogate.predict(&sites);
+
+        // A policy's share is the sum over its leaves, which are a range of the sites.
+        let mut ranges = Vec::new();
+        let mut first = 0;
+        for policy in policies {
+            ranges.push(first..first + policy.len());
+            first += policy.len();
+        }
         let between = |a: usize, b: usize| {
             let pairs = ranges[a]
                 .clone()
                 .flat_map(|a| ranges[b].clone().map(move |b| (a, b)));
-            pairs
-                .map(|(a, b)| by_leaf.covariance[a.max(b)][a.min(b)])
-                .sum()
+            pairs.map(|(a, b)| by_leaf.covariance_between(a, b)).sum()
         };
+
         Posterior {
             means: ranges
                 .iter()
-                .map(|it| by_leaf.means[it.clone()].iter().sum())
+                .map(|range| by_leaf.means[range.clone()].iter().sum())
                 .collect(),
             covariance: (0..ranges.len())
                 .map(|a| (0..=a).map(|b| between(a, b)).collect())
@@ -151,9 +202,8 @@ impl Model {
         }
     }
 
-    /// What `policy` gains over `other`.
+    /// Returns the posterior of how much better `policy` is than `other`, in the model's unit.
     pub fn gain(&self, policy: &[Leaf], other: &[Leaf]) -> Normal {
-        self.predict(&[policy, other])
-            .contrast(&[(0, 1.0), (1, -1.0)])
+        self.predict(&[policy, other]).difference(0, 1)
     }
 }

@@ -11,6 +11,7 @@ mod distribution;
 mod evolution;
 mod gradients;
 mod model;
+mod pool;
 mod population;
 mod stock;
 mod strata;

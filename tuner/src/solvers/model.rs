@@ -1,59 +1,67 @@
-//! Batch Bayesian optimisation: the default solver.
+//! The default solver: batch Bayesian optimisation.
+//!
+//! Each round fits the model to all dives so far and updates the *incumbent*, which is the best
+//! policy according to the model. It then draws a [pool](super::pool) of random points, lets the
+//! acquisition rule choose among them, and plays the chosen points in blocks. [`crate::model`]
+//! defines the terms.
+
+use std::sync::Arc;
 
 use isnork_parameters::Values;
 use isnork_tournament::Trial;
-use rand::Rng;
-use rand::seq::IndexedRandom;
+
 use rand_chacha::ChaCha8Rng;
 
+use super::pool::Neighbourhood;
 use crate::cube::Point;
 use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Surrogate, Tails, Thompson};
-use crate::normals::normals;
+
 use crate::{AskAndTell, Context, Error, Proposal, Solver};
 
-/// The candidates that share a seed.
+/// The number of candidates in a block, which all play the same seeds.
 const BLOCK: usize = 4;
-/// A batch is this part of the dives so far.
+/// The size of a batch, as a fraction of the dives so far.
 const GROWTH: f64 = 0.4;
-/// A larger batch plays its candidates on more seeds, which keeps the surrogate small.
+/// The number of dives that the smallest batch is planned for.
+const SMALLEST_BATCH: usize = 16;
+/// The most candidates in a batch. A larger batch plays each block on several seeds, which keeps
+/// the number of observations small.
 const MOST_CANDIDATES: usize = 64;
-/// The acquisition rule chooses among at least this many points, and this many for each pick.
+/// The smallest number of points that are drawn for the pools of a batch, over all leaves.
 const POOL: usize = 300;
+/// The smallest number of points that are drawn for each candidate to be chosen.
 const POOL_PER_PICK: usize = 6;
-/// The parts of the pool that lie anywhere, and along the difference of two good points.
-const UNIFORM: f64 = 0.25;
-const DIFFERENTIAL: f64 = 0.15;
-/// The chance that a step leaves from the incumbent, and not from another good point.
-const FROM_INCUMBENT: f64 = 0.6;
-/// The least and the most standard deviation of a step, as a part of the range.
-const STEPS: (f64, f64) = (0.09, 0.6);
-/// Half of the steps move only about this many axes.
-const FEW_AXES: f64 = 3.0;
-/// The standard deviations by which cases must beat one set of values, to be the answer.
+/// The answer has cases only if they beat a single set of values by this many standard deviations.
 const CASE_EVIDENCE: f64 = 1.2;
-/// The same for the top on raw scores against that on compressed ones, to be the favourite.
+/// The optimum of the fit to raw results becomes the first finalist if, in that fit, it beats the
+/// incumbent by this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
-/// After a search of fewer dives, the final test cannot spare any for a finalist that is only a fallback.
+/// The number of search dives from which the run can afford to race the best played point as a
+/// fallback.
 const RACE_AFFORDED: usize = 2000;
 
+/// The state of a Bayesian optimisation.
 pub(crate) struct ModelSearch {
     model: Model,
     acquisition: Box<dyn Acquisition>,
     generator: ChaCha8Rng,
+    /// Whether different strata may play different points.
     adapts: bool,
-    /// The best point for all strata.
+    /// The best single point for all strata together.
     whole: Leaf,
-    /// The incumbent: that, or if it adapts, the leaves of a tree.
+    /// The incumbent. It is the leaves of a policy tree if the search adapts, and otherwise `whole`
+    /// alone.
     policy: Vec<Leaf>,
-    /// If it adapts, each stratum's own best point.
-    own_tops: Vec<Point>,
-    /// If the objective has no noise, its best points, the very best first.
-    exact: Vec<Point>,
+    /// The best point of each stratum on its own. The list is empty unless the search adapts.
+    stratum_optima: Vec<Point>,
+    /// The best points played, best first. The list is empty unless the objective has no noise.
+    noiseless_best: Vec<Point>,
     /// The number of trials that the model has seen.
     fitted: usize,
 }
 
 impl ModelSearch {
+    /// Creates a search whose incumbent is the start. It never plays the scenarios in `held_out`.
     pub fn new(context: &Context, held_out: &[usize], adapts: bool) -> Self {
         let model = Model::new(&context.history.cube, &context.description, held_out);
         let whole = Leaf {
@@ -68,8 +76,8 @@ impl ModelSearch {
             adapts,
             policy: vec![whole.clone()],
             whole,
-            own_tops: Vec::new(),
-            exact: Vec::new(),
+            stratum_optima: Vec::new(),
+            noiseless_best: Vec::new(),
             fitted: 0,
         }
     }
@@ -88,101 +96,138 @@ impl ModelSearch {
         self
     }
 
+    /// Refits the model and updates the incumbent, unless there are no new trials.
     fn learn(&mut self, context: &Context) {
-        if std::mem::replace(&mut self.fitted, context.history.rows.len()) == self.fitted {
+        let trials = context.history.rows.len();
+        if trials == self.fitted {
             return;
         }
-        self.exact = best_exact(context).unwrap_or_default();
+        self.fitted = trials;
+        self.noiseless_best = noiseless_best(context);
+
         let model = &mut self.model;
         model.fit(&context.history, Tails::Compressed);
         let elite = model.elite(&self.whole.strata);
-        let origins = Vec::from_iter(
-            [&self.whole.point]
-                .into_iter()
-                .chain(elite.first())
-                .cloned(),
-        );
-        self.whole.point = model.cautious_top(&self.whole.strata, &origins, &elite);
+        let mut origins = vec![self.whole.point.clone()];
+        origins.extend(elite.first().cloned());
+        self.whole.point = model.cautious_optimum(&self.whole.strata, &origins, &elite);
+
         if self.adapts {
-            self.own_tops = model.own_tops(&self.policy, &self.own_tops);
-            let leaves = self.policy.iter().chain([&self.whole]).map(|it| &it.point);
-            let known = Vec::from_iter(leaves.chain(&self.own_tops).cloned());
+            self.stratum_optima = model.stratum_optima(&self.policy, &self.stratum_optima);
+            let leaves = self.policy.iter().chain([&self.whole]);
+            let known: Vec<Point> = leaves
+                .map(|leaf| &leaf.point)
+                .chain(&self.stratum_optima)
+                .cloned()
+                .collect();
             self.policy = model.split(self.whole.clone(), &known);
         } else {
             self.policy = vec![self.whole.clone()];
         }
     }
 
-    /// `count` candidates for a leaf, chosen among points near and far.
-    fn candidates(&mut self, leaf: &Leaf, count: usize, pool: usize) -> Vec<Point> {
-        let mut anchors = match self.exact.is_empty() {
-            true => self.model.elite(&leaf.strata),
-            false => self.exact.clone(),
-        };
-        anchors.extend(
-            leaf.strata
-                .iter()
-                .filter_map(|&it| self.own_tops.get(it).cloned()),
-        );
-        anchors.push(leaf.point.clone());
-        let size = pool.max(POOL_PER_PICK * count);
-        let mut pool = Vec::from_iter((0..size).map(|_| self.neighbour(&leaf.point, &anchors)));
-        pool.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
-        pool.dedup();
+    /// Returns `count` points to play in `leaf`, which the acquisition rule chooses from a random pool.
+    fn choose_points(&mut self, leaf: &Leaf, count: usize) -> Vec<Point> {
         let strata = &leaf.strata;
-        let posterior = self.model.surrogate.predict(&Vec::from_iter(
-            pool.iter().map(|point| Site { strata, point }),
-        ));
+        let mut anchors = if self.noiseless_best.is_empty() {
+            self.model.elite(strata)
+        } else {
+            self.noiseless_best.clone()
+        };
+        for &stratum in strata {
+            anchors.extend(self.stratum_optima.get(stratum).cloned());
+        }
+        anchors.push(leaf.point.clone());
+
+        let neighbourhood = Neighbourhood {
+            cube: &self.model.cube,
+            incumbent: &leaf.point,
+            anchors: &anchors,
+        };
+        let size = (POOL / self.policy.len()).max(POOL_PER_PICK * count);
+        let pool = neighbourhood.pool(size, &mut self.generator);
+
+        let sites: Vec<Site> = pool.iter().map(|point| Site { strata, point }).collect();
+        let posterior = self.model.surrogate.predict(&sites);
         let chosen = self
             .acquisition
             .choose(posterior, count, &mut self.generator);
+        // A small discrete space may have fewer than `count` points, which are then repeated.
         chosen
             .iter()
             .cycle()
             .take(count)
-            .map(|&it| pool[it].clone())
+            .map(|&site| pool[site].clone())
             .collect()
     }
 
-    /// A random point: anywhere, along the difference of two anchors, or some way from one.
-    fn neighbour(&mut self, incumbent: &Point, anchors: &[Point]) -> Point {
-        let (generator, axes) = (&mut self.generator, &self.model.cube.axes);
-        let [a, b, c] = [(); 3].map(|()| anchors.choose(generator).unwrap_or(incumbent));
-        let mut point = if generator.random_bool(FROM_INCUMBENT) {
-            incumbent
-        } else {
-            a
-        }
-        .clone();
-        let (kind, size) = (generator.random::<f64>(), generator.random::<f64>());
-        if kind < UNIFORM {
-            point.fill_with(|| generator.random());
-        } else if kind < UNIFORM + DIFFERENTIAL && b != c {
-            (point.iter_mut().zip(b.iter().zip(c)))
-                .for_each(|(place, (b, c))| *place += size * (b - c));
-        } else {
-            let step = STEPS.1 * libm::pow(STEPS.0 / STEPS.1, size);
-            let chance = if generator.random() {
-                1.0
-            } else {
-                (FEW_AXES / axes.len() as f64).min(1.0)
-            };
-            for ((place, axis), normal) in point
-                .iter_mut()
-                .zip(axes)
-                .zip(normals(generator, axes.len()))
-            {
-                match axis.categories() {
-                    _ if !generator.random_bool(chance) => {}
-                    Some(_) if generator.random_bool((2.0 * step).min(1.0)) => {
-                        *place = generator.random()
-                    }
-                    Some(_) => {}
-                    None => *place += step.max(axis.cell_width() / 2.0) * normal,
+    /// Plans the next batch, without regard to the budget.
+    fn plan_batch(&mut self, context: &Context) -> Vec<Proposal> {
+        let dives = ((context.dives_used() as f64 * GROWTH) as usize).max(SMALLEST_BATCH);
+        let seeds_per_block = dives.div_ceil(MOST_CANDIDATES);
+        let blocks = dives.div_ceil(BLOCK * seeds_per_block);
+        let block_strata: Vec<usize> = (0..blocks).map(|_| self.model.next_stratum()).collect();
+
+        let mut batch = Vec::new();
+        for leaf in self.policy.clone() {
+            let own_strata: Vec<usize> = block_strata
+                .iter()
+                .copied()
+                .filter(|stratum| leaf.strata.contains(stratum))
+                .collect();
+            if own_strata.is_empty() {
+                continue;
+            }
+            let mut points = self.choose_points(&leaf, own_strata.len() * BLOCK);
+
+            // The incumbent plays in the first block. In the first batch it is the start, and it also
+            // plays in the second block, which shows whether the objective depends on its seed.
+            let repeats = if context.dives_used() == 0 { 2 } else { 1 };
+            for point in points.iter_mut().step_by(BLOCK).take(repeats) {
+                point.clone_from(&leaf.point);
+            }
+
+            for (stratum, block) in own_strata.into_iter().zip(points.chunks(BLOCK)) {
+                let candidates = distinct_candidates(context, block);
+                for _ in 0..seeds_per_block {
+                    let scenario = self.model.next_scenario(stratum);
+                    let seed_index = (self.fitted + batch.len()) as u64;
+                    batch.push(Proposal::new(scenario, seed_index, candidates.clone()));
                 }
             }
         }
-        self.model.cube.snapped(point)
+        batch
+    }
+
+    /// Returns the incumbent with each leaf's point replaced by `point_for` that leaf.
+    fn policy_with(&self, point_for: impl Fn(&Leaf) -> Point) -> Vec<Leaf> {
+        self.policy
+            .iter()
+            .map(|leaf| Leaf {
+                point: point_for(leaf),
+                ..leaf.clone()
+            })
+            .collect()
+    }
+
+    /// Returns the policy of the best points that have been played. It is a fallback, since an optimum
+    /// that has never been played may lie just over a cliff.
+    fn best_played(&self) -> Vec<Leaf> {
+        self.policy_with(|leaf| {
+            let elite = self.model.elite(&leaf.strata);
+            elite.first().unwrap_or(&leaf.point).clone()
+        })
+    }
+
+    /// Refits the model to uncompressed results, which show what rare disasters cost, and returns the
+    /// optimum of that fit.
+    fn refit_raw(&mut self, context: &Context) -> Vec<Leaf> {
+        self.model.fit(&context.history, Tails::Raw);
+        let model = &self.model;
+        self.policy_with(|leaf| {
+            let origins = [leaf.point.clone(), model.cube.origin()];
+            model.cautious_optimum(&leaf.strata, &origins, &model.elite(&leaf.strata))
+        })
     }
 }
 
@@ -193,50 +238,22 @@ impl AskAndTell for ModelSearch {
 
     fn ask(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
         self.learn(context);
-        if context.dives_left() < BLOCK as u64 {
+        let mut dives_left = context.dives_left();
+        if dives_left < BLOCK as u64 {
             return Ok(Vec::new());
         }
-        let dives = ((context.dives_used() as f64 * GROWTH) as usize).max(16);
-        let seeds = dives.div_ceil(MOST_CANDIDATES);
-        let blocks =
-            Vec::from_iter((0..dives.div_ceil(BLOCK * seeds)).map(|_| self.model.next_stratum()));
+
+        // The batch is planned in full and then cut to the budget, so that a longer run begins
+        // exactly like a shorter one.
         let mut batch = Vec::new();
-        let leaves = self.policy.clone();
-        for leaf in &leaves {
-            let own = Vec::from_iter(blocks.iter().filter(|it| leaf.strata.contains(it)));
-            let pool = POOL / leaves.len();
-            let mut points = if own.is_empty() {
-                Vec::new()
-            } else {
-                self.candidates(leaf, own.len() * BLOCK, pool)
-            };
-            // The incumbent plays too. The start plays twice, which shows whether seeds matter.
-            let repeats = if context.dives_used() == 0 { 2 } else { 1 };
-            points
-                .iter_mut()
-                .step_by(BLOCK)
-                .take(repeats)
-                .for_each(|it| it.clone_from(&leaf.point));
-            for (&stratum, points) in own.into_iter().zip(points.chunks(BLOCK)) {
-                let distinct = (0..points.len()).filter(|&it| !points[..it].contains(&points[it]));
-                let candidates: std::sync::Arc<[Values]> =
-                    distinct.map(|it| context.values_at(&points[it])).collect();
-                for _ in 0..seeds {
-                    let seed_index = (self.fitted + batch.len()) as u64;
-                    batch.push(Proposal::new(
-                        self.model.next_scenario(stratum),
-                        seed_index,
-                        candidates.clone(),
-                    ));
-                }
+        for proposal in self.plan_batch(context) {
+            let dives = proposal.candidates.len() as u64;
+            if dives > dives_left {
+                break;
             }
+            dives_left -= dives;
+            batch.push(proposal);
         }
-        // It is cut and not planned smaller, so that a longer run begins exactly like a shorter one.
-        let mut left = Some(context.dives_left());
-        batch.retain(|it| {
-            left = left.and_then(|left| left.checked_sub(it.candidates.len() as u64));
-            left.is_some()
-        });
         Ok(batch)
     }
 
@@ -245,69 +262,80 @@ impl AskAndTell for ModelSearch {
     }
 
     fn answer(&mut self, _: &Context) -> Option<Values> {
-        Some(match self.exact.first() {
+        Some(match self.noiseless_best.first() {
             Some(best) => self.model.cube.values(best),
             None => self.model.values(&self.policy),
         })
     }
 
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
-        // Leaves are worth exploring on less evidence than they are worth keeping.
-        let (model, whole) = (&mut self.model, vec![self.whole.clone()]);
-        if model.gain(&self.policy, &whole).at_least(CASE_EVIDENCE) <= 0.0 {
+        // Keeping the leaves in the answer takes more evidence than exploring them did.
+        let whole = vec![self.whole.clone()];
+        let gain_of_cases = self.model.gain(&self.policy, &whole);
+        if gain_of_cases.at_least(CASE_EVIDENCE) <= 0.0 {
             self.policy = whole;
         }
-        let mut finalists = vec![model.values(&self.policy)];
-        if let Some(best) = self.exact.first() {
-            finalists.push(model.cube.values(best));
-        } else if model.observations.has_disasters {
-            // A top that nobody has played may lie just over a cliff.
-            let played = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {
-                point: (model.elite(&leaf.strata).first().unwrap_or(&leaf.point)).clone(),
-                ..leaf.clone()
-            }));
+
+        let mut finalists = vec![self.model.values(&self.policy)];
+        if let Some(best) = self.noiseless_best.first() {
+            finalists.push(self.model.cube.values(best));
+        } else if self.model.observations.has_disasters {
+            let played = self.best_played();
             if context.history.dives() >= RACE_AFFORDED {
-                finalists.push(model.values(&played));
+                finalists.push(self.model.values(&played));
             }
-            // Compression hides what rare disasters cost.
-            model.fit(&context.history, Tails::Raw);
-            let raw = Vec::from_iter(self.policy.iter().map(|leaf| Leaf {
-                point: model.cautious_top(
-                    &leaf.strata,
-                    &[leaf.point.clone(), model.cube.origin()],
-                    &model.elite(&leaf.strata),
-                ),
-                ..leaf.clone()
-            }));
-            if model.gain(&raw, &self.policy).at_least(RAW_EVIDENCE) > 0.0 {
-                finalists.insert(0, model.values(&raw));
+            let raw = self.refit_raw(context);
+            if self.model.gain(&raw, &self.policy).at_least(RAW_EVIDENCE) > 0.0 {
+                finalists.insert(0, self.model.values(&raw));
             }
         }
         finalists
     }
 }
 
-/// The best points of an objective with one scenario that ignores its seed, since those are no luck.
-fn best_exact(context: &Context) -> Option<Vec<Point>> {
+/// Returns the values of the points in `block`, without repeats.
+fn distinct_candidates(context: &Context, block: &[Point]) -> Arc<[Values]> {
+    (0..block.len())
+        .filter(|&index| !block[..index].contains(&block[index]))
+        .map(|index| context.values_at(&block[index]))
+        .collect()
+}
+
+/// Returns the best points played, best first, if the objective has no noise. Otherwise it returns
+/// an empty list.
+///
+/// An objective counts as noiseless if it has one scenario, and the run's first candidate has been
+/// played again and always had the same result.
+fn noiseless_best(context: &Context) -> Vec<Point> {
+    if context.description.scenarios.len() != 1 {
+        return Vec::new();
+    }
     let own_trials = || context.history.trials().skip(context.history.borrowed);
-    let dives = || own_trials().flat_map(|it| it.dives());
-    let first = dives()
-        .next()
-        .filter(|_| context.description.scenarios.len() == 1)?;
+    let dives = || own_trials().flat_map(|trial| trial.dives());
+    let Some(first) = dives().next() else {
+        return Vec::new();
+    };
     let mut repeats = dives()
         .skip(1)
-        .filter(|it| it.searched().eq(first.searched()))
+        .filter(|dive| dive.searched().eq(first.searched()))
         .peekable();
-    (repeats.peek().is_some()
-        && repeats.all(|it| it.result.is_some() && it.result == first.result))
-    .then_some(())?;
-    let (sign, cube) = (context.description.goal.sign(), &context.history.cube);
-    let mut ranked = Vec::from_iter(dives().filter_map(|it| Some((sign * it.result?, it))));
-    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
-    ranked.dedup_by(|a, b| a.1.searched().eq(b.1.searched()));
-    let best = ranked.iter().take(ELITE);
-    Some(
-        best.map(|it| cube.point(cube.pick(&it.1.values())))
-            .collect(),
-    )
+    let is_noiseless = repeats.peek().is_some()
+        && repeats.all(|dive| dive.result.is_some() && dive.result == first.result);
+    if !is_noiseless {
+        return Vec::new();
+    }
+
+    let sign = context.description.goal.sign();
+    let mut ranked: Vec<_> = dives()
+        .filter_map(|dive| Some((sign * dive.result?, dive)))
+        .collect();
+    ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    ranked.dedup_by(|(_, a), (_, b)| a.searched().eq(b.searched()));
+
+    let cube = &context.history.cube;
+    ranked
+        .iter()
+        .take(ELITE)
+        .map(|(_, dive)| cube.point(cube.pick(&dive.values())))
+        .collect()
 }

@@ -1,0 +1,98 @@
+//! Draws the pool of random points from which the acquisition rule chooses candidates.
+//!
+//! Some points lie anywhere, so that the search can find a distant optimum. The others lie near the
+//! *incumbent*, which is the best point so far, or near an *anchor*, which is another good point.
+
+use std::cmp::Ordering;
+
+use rand::Rng;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::cube::{Cube, Point};
+use crate::normals::normals;
+
+/// The fraction of the points that are uniformly distributed.
+const UNIFORM: f64 = 0.25;
+/// The fraction of the points that step along the difference of two anchors, as in differential
+/// evolution. Such steps follow a ridge. All other points take a Gaussian step.
+const DIFFERENTIAL: f64 = 0.15;
+/// The probability that a step starts from the incumbent rather than from a random anchor.
+const FROM_INCUMBENT: f64 = 0.6;
+/// The smallest standard deviation of a Gaussian step, as a fraction of an axis's range.
+const SMALLEST_STEP: f64 = 0.09;
+/// The largest standard deviation of a Gaussian step, as a fraction of an axis's range.
+const LARGEST_STEP: f64 = 0.6;
+/// Half of the Gaussian steps move only about this many axes.
+const FEW_AXES: f64 = 3.0;
+
+/// The good points around which a pool is drawn.
+pub(super) struct Neighbourhood<'a> {
+    pub cube: &'a Cube,
+    pub incumbent: &'a Point,
+    pub anchors: &'a [Point],
+}
+
+impl Neighbourhood<'_> {
+    /// Draws `size` points, and returns them sorted and without repeats.
+    pub fn pool(&self, size: usize, generator: &mut ChaCha8Rng) -> Vec<Point> {
+        let mut pool: Vec<Point> = (0..size).map(|_| self.draw(generator)).collect();
+        pool.sort_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+        pool.dedup();
+        pool
+    }
+
+    /// Draws one point: uniformly, by a differential step or by a Gaussian step.
+    fn draw(&self, generator: &mut ChaCha8Rng) -> Point {
+        let mut random_anchor = || self.anchors.choose(generator).unwrap_or(self.incumbent);
+        let anchor = random_anchor();
+        let head = random_anchor();
+        let tail = random_anchor();
+        let origin = if generator.random_bool(FROM_INCUMBENT) {
+            self.incumbent
+        } else {
+            anchor
+        };
+        let kind: f64 = generator.random();
+        let size: f64 = generator.random();
+
+        let mut point = origin.clone();
+        if kind < UNIFORM {
+            point.fill_with(|| generator.random());
+        } else if kind < UNIFORM + DIFFERENTIAL && head != tail {
+            for (place, (head, tail)) in point.iter_mut().zip(head.iter().zip(tail)) {
+                *place += size * (head - tail);
+            }
+        } else {
+            // The standard deviation is log-uniform between its limits.
+            let deviation = LARGEST_STEP * libm::pow(SMALLEST_STEP / LARGEST_STEP, size);
+            self.gaussian_step(&mut point, deviation, generator);
+        }
+        self.cube.snapped(point)
+    }
+
+    /// Adds normal noise with the standard deviation `deviation` to all axes of `point`, or to a few. A
+    /// categorical axis gets a random label instead, with a probability that grows with `deviation`.
+    fn gaussian_step(&self, point: &mut Point, deviation: f64, generator: &mut ChaCha8Rng) {
+        let axes = &self.cube.axes;
+        let moves_all_axes: bool = generator.random();
+        let chance = if moves_all_axes {
+            1.0
+        } else {
+            (FEW_AXES / axes.len() as f64).min(1.0)
+        };
+
+        let normals = normals(generator, axes.len());
+        for ((place, axis), normal) in point.iter_mut().zip(axes).zip(normals) {
+            if !generator.random_bool(chance) {
+                continue;
+            }
+            if axis.categories().is_none() {
+                // An integer needs a step that can reach its neighbours.
+                *place += deviation.max(axis.cell_width() / 2.0) * normal;
+            } else if generator.random_bool((2.0 * deviation).min(1.0)) {
+                *place = generator.random();
+            }
+        }
+    }
+}
