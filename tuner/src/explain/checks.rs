@@ -33,7 +33,8 @@ struct Assignment<'a> {
     value: &'a Value,
 }
 
-/// Returns trials of at most `dives` dives in all. Each plays `tuning.best` beside variations of it.
+/// Returns trials of at most `dives` dives in all. Each plays `tuning.best` beside variations of
+/// it.
 pub(super) fn checks(model: &mut Model, tuning: &Tuning, dives: u64) -> Vec<Proposal> {
     let cube = model.cube.clone();
     let mut generator = Phase::Importance.generator(tuning.seed);
@@ -95,8 +96,8 @@ fn random_assignment<'a>(
     })
 }
 
-/// Returns `best`, followed by a variation for each assignment. A last variation makes the first two
-/// assignments together, which completes a 2 × 2 factorial design that shows their interaction.
+/// Returns `best`, followed by a variation for each assignment. A last variation makes the first
+/// two assignments together, which completes a 2 × 2 factorial design that shows their interaction.
 /// Invalid and repeated variations are left out.
 fn with_variations(best: Values, assignments: &[Assignment]) -> Vec<Values> {
     let mut candidates = vec![best];

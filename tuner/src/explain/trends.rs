@@ -79,8 +79,9 @@ impl Reader<'_> {
         by_value.chunks(values_per_group).map(merge).collect()
     }
 
-    /// Returns the curve of `axis` within `group`, and the best value there. That is the final value,
-    /// unless another is clearly better for the group and is predicted to harm none of its strata.
+    /// Returns the curve of `axis` within `group`, and the best value there. That is the final
+    /// value, unless another is clearly better for the group and is predicted to harm none of its
+    /// strata.
     fn level(&self, axis: usize, group: &Group) -> Level {
         let curve = self.within(group.strata.clone()).curve(axis);
         let sign = self.tuning.description.goal.sign();

@@ -118,35 +118,31 @@ impl Surrogate for GaussianProcess {
         self.design = Design::new(&self.geometry, blocks, &factors);
         // Free the old factor first, so that two large matrices are never held at once.
         self.factor = Cholesky::default();
-        let rows = (0..self.design.members.len()).into_par_iter();
-        self.factor = Cholesky::new(
-            rows.map(|index| {
-                self.design
-                    .covariances(&self.geometry, &self.hyper, index)
-                    .0
-            })
-            .collect(),
-        );
+        let row = |index: usize| {
+            let (row, _) = self.design.covariances(&self.geometry, &self.hyper, index);
+            row
+        };
+        let rows = (0..self.design.members.len()).into_par_iter().map(row);
+        self.factor = Cholesky::new(rows.collect());
         self.solved = self.factor.solve(self.design.residuals.clone());
     }
 
     fn mean(&self, strata: &[usize]) -> Box<Mean<'_>> {
         let mix = self.mix(strata);
         let total_weight: f64 = mix.iter().sum();
+        // The sums are kept between calls, which makes a step along one axis cheap.
         let mut sums = Sums::default();
         let weights: Vec<_> = self
             .strata_covariances(&mix)
             .iter()
             .zip(&self.solved)
-            .map(|(a, b)| a * b)
+            .map(|(covariance, solved)| covariance * solved)
             .collect();
         let (geometry, columns) = (&self.geometry, &self.design.columns);
         Box::new(move |point| {
             geometry.move_to(&mut sums, &self.hyper, point, columns, weights.len());
-            total_weight * geometry.prior_mean(point)
-                + self
-                    .hyper
-                    .weighted(&geometry.finish(sums.clone(), columns), &weights)
+            let similar = geometry.finish(sums.clone(), columns);
+            total_weight * geometry.prior_mean(point) + self.hyper.weighted(&similar, &weights)
         })
     }
 

@@ -85,8 +85,8 @@ impl<T> Variances<T> {
 }
 
 impl Hyperparameters {
-    /// Returns the factor on the variances of luck and noise for the values of `block`, each of which
-    /// is a mean over the block's seeds.
+    /// Returns the factor on the variances of luck and noise for the values of `block`, each of
+    /// which is a mean over the block's seeds.
     pub fn noise(&self, block: &Block) -> f64 {
         self.noises[block.stratum] / block.seeds
     }
@@ -105,8 +105,8 @@ impl Hyperparameters {
             .sum()
     }
 
-    /// Returns the covariance, within a stratum, between the point for which `similar` was computed and
-    /// the point with the index `other`.
+    /// Returns the covariance, within a stratum, between the point for which `similar` was computed
+    /// and the point with the index `other`.
     #[inline]
     pub fn between_points(&self, similar: &Similarities, other: usize) -> f64 {
         let variances = &self.variances;

@@ -51,7 +51,8 @@ pub(super) struct Overlap {
     pub same: f64,
 }
 
-/// The derivatives of a cost with respect to the kernel's inputs, between one point and some others.
+/// The derivatives of a cost with respect to the kernel's inputs, between one point and some
+/// others.
 pub(super) struct Sensitivities {
     /// For each other point, the derivative with respect to the scaled squared distance.
     pub squares: Vec<f64>,
@@ -135,8 +136,8 @@ fn decay(x: f64) -> f64 {
         1.0,
         1.0,
     ];
-    // exp(-x) = exp(-x / 256)^256. The Taylor series is accurate for so small an argument, and eight
-    // squarings give the power. Beyond 60 the result is as good as 0.
+    // exp(-x) = exp(-x / 256)^256. The Taylor series is accurate for so small an argument, and
+    // eight squarings give the power. Beyond 60 the result is as good as 0.
     let small = if x < 60.0 { x } else { 60.0 } * (-1.0 / 256.0);
     let root = TAYLOR.iter().fold(0.0, |sum, term| sum * small + term);
     (0..8).fold(root, |power, _| power * power)

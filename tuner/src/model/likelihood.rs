@@ -151,8 +151,8 @@ impl Logarithms {
             evaluations,
         };
         let solver = LBFGS::new(MoreThuenteLineSearch::new(), LBFGS_MEMORY);
-        // Running out of evaluations ends argmin with an error, so its result is ignored in favour of
-        // the best evaluation so far.
+        // Running out of evaluations ends argmin with an error, so its result is ignored in favour
+        // of the best evaluation so far.
         let _ = Executor::new(&problem, solver)
             .configure(|state| state.param(self.0.clone()).max_iters(evaluations as u64))
             .ctrlc(false)
@@ -171,9 +171,9 @@ impl Logarithms {
             variances,
             noises,
         } = self.parts(geometry);
-        // The prior of the logarithms x is normal, so the gradient is Σ⁻¹x and the cost is xᵀΣ⁻¹x / 2.
-        // For the relevances, Σ⁻¹ subtracts the estimate of their common term. The log noises have
-        // a variance of 1.
+        // The prior of the logarithms x is normal, so the gradient is Σ⁻¹x and the cost is xᵀΣ⁻¹x /
+        // 2. For the relevances, Σ⁻¹ subtracts the estimate of their common term. The log noises
+        // have a variance of 1.
         let shared = axes.iter().sum::<f64>() * COMMON_VARIANCE
             / (AXIS_VARIANCE + axes.len() as f64 * COMMON_VARIANCE);
         let variances = variances
@@ -263,7 +263,8 @@ impl LogPosterior<'_> {
             return Err(Error::msg("the cost cannot be evaluated"));
         };
 
-        // The first step of L-BFGS is the whole gradient. Scaling limits that step to a length of 1.
+        // The first step of L-BFGS is the whole gradient. Scaling limits that step to a length of
+        // 1.
         let first_gradient = &seen[0].cost.gradient;
         let scale = dot(first_gradient, first_gradient).sqrt().max(1.0);
         Ok(Cost {
@@ -327,8 +328,8 @@ fn likelihood_cost(geometry: &Geometry, hyper: &Hyperparameters, design: &Design
         };
 
         for (other, inverse) in inverse.iter().enumerate() {
-            // The derivative with respect to this entry of K. An entry off the diagonal counts twice,
-            // since it also stands for its mirror image.
+            // The derivative with respect to this entry of K. An entry off the diagonal counts
+            // twice, since it also stands for its mirror image.
             let weight =
                 (inverse - solved[index] * solved[other]) * if other == index { 0.5 } else { 1.0 };
             let other_block = design.members[other].block;

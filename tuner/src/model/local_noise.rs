@@ -2,8 +2,9 @@
 //!
 //! Careless values often give far noisier results than good ones. A model with one level of noise
 //! would then trust lucky dives in the noisy region, and overlook small effects in the quiet one.
-//! This is the "most likely heteroscedastic" approach: the model's leave-one-out errors are smoothed
-//! over neighbouring points, and the next fit takes the result as each observation's noise.
+//! This is the "most likely heteroscedastic" approach: the model's leave-one-out errors are
+//! smoothed over neighbouring points, and the next fit takes the result as each observation's
+//! noise.
 
 use rayon::prelude::*;
 

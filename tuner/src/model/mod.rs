@@ -21,7 +21,8 @@
 //!    [`shares`], [`scales`] and [`blocks`].
 //! 3. A [`Surrogate`] is fitted to the blocks. The default is the [`gaussian_process`]. Its
 //!    covariance is in [`kernel`] and [`design`], its [`hyperparameters`] are fitted in
-//!    [`likelihood`], and [`local_noise`] finds the noisy regions. [`matrix`] has the linear algebra.
+//!    [`likelihood`], and [`local_noise`] finds the noisy regions. [`matrix`] has the linear
+//!    algebra.
 //! 4. An [`Acquisition`] rule chooses the next candidates from the surrogate's posterior.
 //! 5. [`optimum`] finds the best point, and [`tree`] finds the best policy.
 //! 6. [`answer`] turns a policy into values that a person can read.

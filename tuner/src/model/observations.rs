@@ -11,8 +11,9 @@ use super::strata::Stratum;
 use crate::cube::Point;
 use crate::history::History;
 
-/// The surrogate sees only this many of the run's newest observations, since its cost grows with the
-/// cube of their number. The default solver repeats its candidates, and so stays below the limit.
+/// The surrogate sees only this many of the run's newest observations, since its cost grows with
+/// the cube of their number. The default solver repeats its candidates, and so stays below the
+/// limit.
 const MOST_OBSERVATIONS: usize = 2000;
 /// The surrogate also sees this many of the newest observations that come from another run.
 const MOST_BORROWED: usize = 800;
@@ -120,8 +121,9 @@ impl Observations {
         }
     }
 
-    /// Returns each stratum's part of the seeds under Neyman's allocation, which measures the suite's
-    /// share most precisely.
+    /// Returns each stratum's fraction of the seeds under Neyman allocation, which measures the
+    /// suite's share most precisely. A fraction is proportional to the stratum's weight times the
+    /// standard deviation of its noise.
     pub(crate) fn allocation(&self) -> Vec<f64> {
         let part = |(weight, noise): (&f64, &f64)| weight * noise.max(LEAST_NOISE).sqrt();
         let parts: Vec<_> = self.weights.iter().zip(&self.noises).map(part).collect();

@@ -52,9 +52,9 @@ impl Model {
 
     /// Returns the point with the highest lower confidence bound in `strata`.
     ///
-    /// The contenders are the `elite`, the `origins`, the local maxima of the posterior mean that are
-    /// reached from the origins, and the points halfway from those maxima to the best known point. A
-    /// maximum can lie far from any dive, which is why the mean alone does not decide.
+    /// The contenders are the `elite`, the `origins`, the local maxima of the posterior mean that
+    /// are reached from the origins, and the points halfway from those maxima to the best known
+    /// point. A maximum can lie far from any dive, which is why the mean alone does not decide.
     pub fn cautious_optimum(&self, strata: &[usize], origins: &[Point], elite: &[Point]) -> Point {
         let maxima: Vec<Point> = origins
             .par_iter()
@@ -81,8 +81,8 @@ impl Model {
         points[argmax(&bounds)].clone()
     }
 
-    /// Climbs from `point` towards a local maximum of the posterior mean in `strata`. This is a compass
-    /// search, which moves along one axis at a time and adapts a step size for each axis.
+    /// Climbs from `point` towards a local maximum of the posterior mean in `strata`. This is a
+    /// compass search, which moves along one axis at a time and adapts a step size for each axis.
     pub fn climb(&self, strata: &[usize], mut point: Point) -> Point {
         let axes = &self.cube.axes;
         let mut mean = self.surrogate.mean(strata);

@@ -88,7 +88,8 @@ pub(crate) fn of(description: &Description, held_out: &[usize]) -> Vec<Stratum> 
     groups.into_iter().map(stratum).collect()
 }
 
-/// Returns the rank of each scenario by the feature `name`, from 0 to 1. Ties share their mean rank.
+/// Returns the rank of each scenario by the feature `name`, from 0 to 1. Ties share their mean
+/// rank.
 fn feature_ranks(description: &Description, name: &str) -> Vec<f64> {
     let values: Vec<f64> = description
         .scenarios

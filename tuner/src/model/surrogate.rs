@@ -84,7 +84,8 @@ impl Posterior {
         self.contrast(&[(site, 1.0), (baseline, -1.0)])
     }
 
-    /// Returns the distribution of a weighted sum of sites. Each term is a site's index and its weight.
+    /// Returns the distribution of a weighted sum of sites. Each term is a site's index and its
+    /// weight.
     pub(crate) fn contrast(&self, terms: &[(usize, f64)]) -> Normal {
         let mean = terms
             .iter()

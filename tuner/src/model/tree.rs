@@ -52,8 +52,8 @@ struct Node {
 }
 
 impl Model {
-    /// Returns the optimum of each stratum on its own. Each local search starts from the best of the
-    /// points of `policy` and the stratum's entry in `earlier`, which may be empty.
+    /// Returns the optimum of each stratum on its own. Each local search starts from the best of
+    /// the points of `policy` and the stratum's entry in `earlier`, which may be empty.
     pub fn stratum_optima(&self, policy: &[Leaf], earlier: &[Point]) -> Vec<Point> {
         let optimum = |stratum: usize| {
             let mut mean = self.surrogate.mean(&[stratum]);
@@ -71,8 +71,8 @@ impl Model {
             .collect()
     }
 
-    /// Grows a tree from the leaf `whole`, and returns its leaves. Each step makes the split that gains
-    /// most. The search for a new leaf's point starts from the best of the `known` points.
+    /// Grows a tree from the leaf `whole`, and returns its leaves. Each step makes the split that
+    /// gains most. The search for a new leaf's point starts from the best of the `known` points.
     pub fn split(&self, whole: Leaf, known: &[Point]) -> Vec<Leaf> {
         let means_in = |stratum: usize| -> Vec<f64> {
             let mut mean = self.surrogate.mean(&[stratum]);

@@ -126,7 +126,8 @@ impl ModelSearch {
         }
     }
 
-    /// Returns `count` points to play in `leaf`, which the acquisition rule chooses from a random pool.
+    /// Returns `count` points to play in `leaf`, which the acquisition rule chooses from a random
+    /// pool.
     fn choose_points(&mut self, leaf: &Leaf, count: usize) -> Vec<Point> {
         let strata = &leaf.strata;
         let mut anchors = if self.noiseless_best.is_empty() {
@@ -180,8 +181,9 @@ impl ModelSearch {
             }
             let mut points = self.choose_points(&leaf, own_strata.len() * BLOCK);
 
-            // The incumbent plays in the first block. In the first batch it is the start, and it also
-            // plays in the second block, which shows whether the objective depends on its seed.
+            // The incumbent plays in the first block. In the first batch it is the start, and it
+            // also plays in the second block, which shows whether the objective depends on its
+            // seed.
             let repeats = if context.dives_used() == 0 { 2 } else { 1 };
             for point in points.iter_mut().step_by(BLOCK).take(repeats) {
                 point.clone_from(&leaf.point);
@@ -210,8 +212,8 @@ impl ModelSearch {
             .collect()
     }
 
-    /// Returns the policy of the best points that have been played. It is a fallback, since an optimum
-    /// that has never been played may lie just over a cliff.
+    /// Returns the policy of the best points that have been played. It is a fallback, since an
+    /// optimum that has never been played may lie just over a cliff.
     fn best_played(&self) -> Vec<Leaf> {
         self.policy_with(|leaf| {
             let elite = self.model.elite(&leaf.strata);
@@ -219,8 +221,8 @@ impl ModelSearch {
         })
     }
 
-    /// Refits the model to uncompressed results, which show what rare disasters cost, and returns the
-    /// optimum of that fit.
+    /// Refits the model to uncompressed results, which show what rare disasters cost, and returns
+    /// the optimum of that fit.
     fn refit_raw(&mut self, context: &Context) -> Vec<Leaf> {
         self.model.fit(&context.history, Tails::Raw);
         let model = &self.model;

@@ -71,8 +71,9 @@ impl Neighbourhood<'_> {
         self.cube.snapped(point)
     }
 
-    /// Adds normal noise with the standard deviation `deviation` to all axes of `point`, or to a few. A
-    /// categorical axis gets a random label instead, with a probability that grows with `deviation`.
+    /// Adds normal noise with the standard deviation `deviation` to all axes of `point`, or to a
+    /// few. A categorical axis gets a random label instead, with a probability that grows with
+    /// `deviation`.
     fn gaussian_step(&self, point: &mut Point, deviation: f64, generator: &mut ChaCha8Rng) {
         let axes = &self.cube.axes;
         let moves_all_axes: bool = generator.random();

@@ -1,6 +1,9 @@
-//! Tests of solvers that users write themselves, with the `AskAndTell` trait.
+//! Tests of solvers that users write themselves, with the `AskAndTell` or `Surrogate` trait.
+
+use std::sync::{Arc, Mutex};
 
 use tuner::{AskAndTell, Context, Error, Proposal, Refusal, Region, Solver, Trial, Verdict};
+use tuner::{BayesianSearch, Block, Observations, Posterior, Site, Surrogate};
 
 use super::*;
 
@@ -141,4 +144,71 @@ fn a_batch_that_breaks_the_rules_is_refused() {
     assert!(wide.to_string().starts_with("set `x0` to 0.6"), "{wide}");
     let fixed = refusal(|context| Proposal::new(0, 0, with(context, "x1 = 0.6")));
     assert!(fixed.to_string().starts_with("set `x1` to 0.6"), "{fixed}");
+}
+
+/// A surrogate for a single scenario, which predicts a weighted mean of the nearby results.
+#[derive(Default)]
+struct KernelSmoother {
+    blocks: Vec<Block>,
+    /// The number of blocks in each call of `fit`.
+    fits: Arc<Mutex<Vec<usize>>>,
+}
+
+impl Surrogate for KernelSmoother {
+    fn fit(&mut self, observations: &Observations) {
+        self.blocks.clone_from(&observations.blocks);
+        self.fits.lock().unwrap().push(self.blocks.len());
+    }
+
+    fn predict(&self, sites: &[Site]) -> Posterior {
+        const BANDWIDTH: f64 = 0.1;
+        let mut means = Vec::new();
+        let mut covariance = Vec::new();
+        for (index, site) in sites.iter().enumerate() {
+            // The prior counts as one result of 0, so there is a prediction without any blocks.
+            let (mut total, mut total_weight) = (0.0, 1.0);
+            for block in &self.blocks {
+                for (point, value) in block.points.iter().zip(&block.values) {
+                    let squared_distance: f64 = point
+                        .iter()
+                        .zip(site.point)
+                        .map(|(a, b)| (a - b).powi(2))
+                        .sum();
+                    let weight =
+                        block.seeds * (-squared_distance / (2.0 * BANDWIDTH.powi(2))).exp();
+                    total += weight * value;
+                    total_weight += weight;
+                }
+            }
+            means.push(total / total_weight);
+
+            // The sites are treated as independent.
+            let mut row = vec![0.0; index];
+            row.push(1.0 / total_weight);
+            covariance.push(row);
+        }
+        Posterior { means, covariance }
+    }
+}
+
+#[test]
+fn a_surrogate_of_the_users_own_guides_the_search() {
+    let surrogate = KernelSmoother::default();
+    let fits = Arc::clone(&surrogate.fits);
+    let objective = noisy(0.02, bowl);
+    let tuning = tuner(&objective, &reals(2), 300)
+        .custom_solver(BayesianSearch::new("smoother").surrogate(surrogate))
+        .run()
+        .unwrap();
+
+    // The start scores -0.5, and the optimum scores 0.
+    assert_eq!(tuning.verdict, Verdict::Improved);
+    assert!(bowl(&tuning.best) > -0.05, "{}", tuning.best.to_toml());
+
+    let fits = fits.lock().unwrap();
+    assert_eq!(fits[0], 0, "the first fit has no blocks");
+    assert!(
+        fits.len() > 3 && fits[1] > 0 && fits.is_sorted(),
+        "{fits:?}"
+    );
 }
