@@ -2,12 +2,15 @@
 //!
 //! Careless values often give far noisier results than good ones. A model with one level of noise
 //! would then trust lucky dives in the noisy region, and overlook small effects in the quiet one.
-//! This is the "most likely heteroscedastic" approach: the model's leave-one-out errors are smoothed
-//! over neighbouring points, and the next fit takes the result as each observation's noise.
+//! This is the "most likely heteroscedastic" approach: the model's leave-one-out errors are
+//! smoothed over neighbouring points, and the next fit takes the result as each observation's
+//! noise.
 
 use rayon::prelude::*;
 
-use super::kernel::{Columns, Design, Geometry, Hyperparameters};
+use super::design::Design;
+use super::hyperparameters::Hyperparameters;
+use super::kernel::{Columns, Geometry};
 use super::matrix::{Cholesky, dot};
 use super::observations::Block;
 
@@ -83,7 +86,7 @@ fn leave_one_out_errors(geometry: &Geometry, hyper: &Hyperparameters, chunk: &De
     let inverse = factor.inverse();
     (0..solved.len())
         .map(|index| {
-            let block = &chunk.blocks[chunk.members[index].0];
+            let block = &chunk.blocks[chunk.members[index].block];
             (solved[index] / inverse[index][index]).abs() / hyper.noise(block).sqrt()
         })
         .collect()
