@@ -67,7 +67,8 @@ pub const PROBLEMS: &[Problem] = &[
     Problem::design("pinkeye", || disturbed(rendezvous("pinkeye")?, 0.5)).levels(-4.971, -4.6157),
     Problem::design("disasters", functions::disasters).levels(-0.2984, 0.5234),
     Problem::design("hartmann", functions::hartmann).levels(0.5061, 3.3225),
-    Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?, 1.0)).levels(0.6754, 0.7246),
+    Problem::held_out("pod-disturbed", || disturbed(diving("pod", "wide")?, 1.0))
+        .levels(0.6754, 0.7246),
     Problem::held_out("callers", || poor_start(diving("callers", "talk")?)).levels(0.4368, 0.4882),
     Problem::held_out("sweep-dense", || diving("sweep", "dense")).levels(0.5835, 0.7346),
     Problem::held_out("combined", || disturbed(rendezvous("combined")?, 0.5))

@@ -128,7 +128,7 @@ impl ModelSearch {
 
     /// Returns `count` points to play in `leaf`, which the acquisition rule chooses from a random
     /// pool.
-    fn choose_points(&mut self, leaf: &Leaf, count: usize) -> Vec<Point> {
+    fn choose_points(&mut self, leaf: &Leaf, count: usize) -> Result<Vec<Point>, Error> {
         let strata = &leaf.strata;
         let mut anchors = if self.noiseless_best.is_empty() {
             self.model.elite(strata)
@@ -153,17 +153,23 @@ impl ModelSearch {
         let chosen = self
             .acquisition
             .choose(posterior, count, &mut self.generator);
+        if chosen.is_empty() || chosen.iter().any(|&site| site >= pool.len()) {
+            return Err(Error::Settings(format!(
+                "the acquisition rule must choose one or more indices below {}, but it chose {chosen:?}",
+                pool.len()
+            )));
+        }
         // A small discrete space may have fewer than `count` points, which are then repeated.
-        chosen
+        Ok(chosen
             .iter()
             .cycle()
             .take(count)
             .map(|&site| pool[site].clone())
-            .collect()
+            .collect())
     }
 
     /// Plans the next batch, without regard to the budget.
-    fn plan_batch(&mut self, context: &Context) -> Vec<Proposal> {
+    fn plan_batch(&mut self, context: &Context) -> Result<Vec<Proposal>, Error> {
         let dives = ((context.dives_used() as f64 * GROWTH) as usize).max(SMALLEST_BATCH);
         let seeds_per_block = dives.div_ceil(MOST_CANDIDATES);
         let blocks = dives.div_ceil(BLOCK * seeds_per_block);
@@ -179,7 +185,7 @@ impl ModelSearch {
             if own_strata.is_empty() {
                 continue;
             }
-            let mut points = self.choose_points(&leaf, own_strata.len() * BLOCK);
+            let mut points = self.choose_points(&leaf, own_strata.len() * BLOCK)?;
 
             // The incumbent plays in the first block. In the first batch it is the start, and it
             // also plays in the second block, which shows whether the objective depends on its
@@ -198,7 +204,7 @@ impl ModelSearch {
                 }
             }
         }
-        batch
+        Ok(batch)
     }
 
     /// Returns the incumbent with each leaf's point replaced by `point_for` that leaf.
@@ -248,7 +254,7 @@ impl AskAndTell for ModelSearch {
         // The batch is planned in full and then cut to the budget, so that a longer run begins
         // exactly like a shorter one.
         let mut batch = Vec::new();
-        for proposal in self.plan_batch(context) {
+        for proposal in self.plan_batch(context)? {
             let dives = proposal.candidates.len() as u64;
             if dives > dives_left {
                 break;

@@ -212,3 +212,28 @@ fn a_surrogate_of_the_users_own_guides_the_search() {
         "{fits:?}"
     );
 }
+
+#[test]
+fn an_acquisition_rule_that_chooses_no_valid_site_is_an_error() {
+    struct Always(Vec<usize>);
+
+    impl tuner::Acquisition for Always {
+        fn choose(
+            &self,
+            _: tuner::Posterior,
+            _: usize,
+            _: &mut rand_chacha::ChaCha8Rng,
+        ) -> Vec<usize> {
+            self.0.clone()
+        }
+    }
+
+    let objective = noisy(0.1, bowl);
+    for sites in [vec![], vec![usize::MAX]] {
+        let solver = tuner::BayesianSearch::new("broken").acquisition(Always(sites));
+        let run = tuner(&objective, &reals(1), 100)
+            .custom_solver(solver)
+            .run();
+        assert!(matches!(run, Err(Error::Settings(why)) if why.contains("acquisition rule")));
+    }
+}
