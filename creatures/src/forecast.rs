@@ -2,7 +2,7 @@
 
 use ocean_core::LAST_MINUTE;
 
-/// The mean cosine of the angle between one step and the next.
+/// The mean cosine of the angle between one step of a creature and its next step.
 ///
 /// A creature keeps its direction with probability 0.79, and reverses it with probability 0.03. The
 /// other six turns cancel each other out, which leaves 0.79 - 0.03.

@@ -10,11 +10,12 @@ use rand::Rng;
 use rand_chacha::ChaCha8Rng;
 use std::ops::RangeInclusive;
 
-/// The distributions from which a group of similar species is drawn.
+/// The ranges and probabilities from which the random board generator draws a group of similar
+/// species, such as prizes or hazards.
 struct Guild {
     /// The start of each species' name, which is followed by a number.
     name: &'static str,
-    /// The range of the number of species in the guild.
+    /// The range from which the number of species in this group is drawn.
     species: RangeInclusive<u32>,
     /// The range of each species' happiness.
     happiness: RangeInclusive<u32>,
@@ -100,8 +101,8 @@ const SCHOOL: Guild = Guild {
 struct BoardKind {
     /// How often this kind is drawn, relative to the other kinds.
     weight: usize,
-    /// The guilds that the board may have, each with the probability that it does. The first
-    /// probability is always 1, so that no board is empty.
+    /// The groups of species that the board may have, each with the probability that it is
+    /// included. The first probability is always 1, so that no board is empty.
     guilds: &'static [(&'static Guild, f64)],
 }
 

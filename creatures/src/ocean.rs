@@ -19,8 +19,8 @@ pub struct Creature {
     pub start: Cell,
 }
 
-/// Converts a byte from [`Ocean::step_codes`] to the direction of the step. Returns `None` for code
-/// 0, which means that no step ended.
+/// Converts a byte from [`Ocean::step_codes`] to the direction of a creature's step. Returns `None`
+/// for code 0, which means that the creature completed no step in that minute.
 #[inline]
 pub fn decode_step(code: u8) -> Option<Direction> {
     // Code 0 wraps round to an index that is out of range.

@@ -12,7 +12,8 @@ use rand::RngCore;
 
 /// The chance that a creature keeps its direction for the next step, in percent.
 const KEEP_PERCENT: usize = 79;
-/// The chance of each of the seven other directions, in percent.
+/// The chance that a creature turns to one particular other direction for its next step, in
+/// percent. There are seven such directions.
 const TURN_PERCENT: usize = 3;
 
 /// Returns the probability that a creature which faces `facing` takes its next step in the
@@ -43,7 +44,7 @@ const TURN_BY_DRAW: [u8; 100] = {
 
 /// The number of turns that are drawn from one random 64-bit word.
 const TURNS_PER_WORD: usize = 6;
-/// The number of random 64-bit words that one refill draws.
+/// The number of random 64-bit words that are drawn at once to refill a `Walker`'s batch of turns.
 const WORDS_PER_BATCH: usize = 64;
 const TURNS_PER_BATCH: usize = TURNS_PER_WORD * WORDS_PER_BATCH;
 
@@ -134,8 +135,8 @@ impl<R: RngCore> Walker<R> {
     }
 }
 
-/// Undoes a turn and a step that led off the grid. Returns the creature's previous clearances, and
-/// the index of its previous direction.
+/// Undoes a turn and a step that led off the grid. Returns the creature's previous clearances,
+/// which are its packed distances to the four edges, and the index of its previous direction.
 #[cold]
 #[inline(never)]
 fn undo_turn(clearances: u64, facing: usize, turn: u8) -> (u64, usize) {
@@ -154,11 +155,13 @@ fn clearances_at(grid: Grid, cell: Cell) -> u64 {
     pack(cell).wrapping_add(d_in_every_field)
 }
 
-/// The top bit of each clearance field. At least one of these bits is set when a creature is off
-/// the grid.
+/// The top bit of each of the four 16-bit fields in which `clearances_at` packs a creature's
+/// distances to the grid's edges. At least one of these bits is set when the creature is off the
+/// grid.
 const SIGN_BITS: u64 = 0x8000_8000_8000_8000;
 
-/// For each direction, the number to add to the packed clearances to take one step.
+/// For each direction, the number to add to a creature's clearances when it takes one step. The
+/// clearances are its distances to the four edges, as `clearances_at` packs them.
 const CLEARANCE_CHANGES: [u64; 8] = {
     let mut changes = [0; 8];
     let mut step = 0;
@@ -172,7 +175,7 @@ const CLEARANCE_CHANGES: [u64; 8] = {
 /// Packs x, -x, y and -y into the four 16-bit fields of a word, from the lowest field up.
 ///
 /// A negative value borrows from the field above it. The borrows cancel out once the result is
-/// added to clearances that keep every field at 0 or more.
+/// added to a word that brings every field to 0 or more.
 const fn pack(Cell { x, y }: Cell) -> u64 {
     let (x, y) = (x as i64, y as i64);
     (x - (x << 16) + (y << 32) - (y << 48)) as u64

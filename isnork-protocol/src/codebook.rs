@@ -5,12 +5,12 @@ use crate::lattice::Lattice;
 use crate::{Convention, Figures, Letter, Reading, Report, Word};
 use ocean_core::{Cell, Direction, Grid, Sight};
 
-/// The base in which a word is read as a number.
+/// The base in which a word's letters are read as the digits of a number, with A as 0.
 const BASE: u64 = Letter::COUNT as u64;
 /// The number of heading codes: 0 for an unknown heading, and 1 to 8 for the directions.
 const HEADINGS: u32 = 9;
-/// The most individuals of one species that get words. With this limit, a word's number within
-/// its species fits in 32 bits.
+/// The most individuals of one species that a codebook can tell apart. Higher ids cannot be
+/// reported. With this limit, a word's index among its species' words fits in 32 bits.
 const MAX_INDIVIDUALS: u32 = 1 << 20;
 
 /// A convention whose words carry a creature's species, id and position, and sometimes its heading.
@@ -28,18 +28,22 @@ pub struct Codebook {
     lattice: Lattice,
     /// The grid to which decoded positions are clamped, if [`Self::within`] has set one.
     grid: Option<Grid>,
-    /// The words of each species. Shorter words come first, as in any canonical prefix code.
+    /// The range of words of each species that has any. Species with shorter words come first, as
+    /// in any canonical prefix code.
     blocks: Vec<Block>,
     /// For each species, its index in `blocks`, or `None` if it has no words.
     block_by_species: Vec<Option<u32>>,
-    /// The limits for each word length, from 0 letters up.
+    /// For each length from 0 letters up, the boundaries that tell whether a sequence of that many
+    /// letters is a word, the start of a word, or unused.
     limits: [Limits; Word::MAX_LETTERS + 1],
 }
 
-/// The range of consecutive words that belongs to one species.
+/// The range of words that report one species. Read as numbers in base 26, the words are
+/// consecutive.
 ///
-/// The block has a word for each combination of id, heading and lattice point. The word's number
-/// is `first_number + (id * headings + heading) * lattice points + point`.
+/// The block has a word for each combination of creature id, heading and rounded position (lattice
+/// point). The word's number is
+/// `first_number + (id * headings + heading) * lattice points + point`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Block {
     species: usize,
@@ -48,7 +52,7 @@ struct Block {
     headings: u32,
     /// The number of letters in each word.
     length: usize,
-    /// The number of the first word.
+    /// The block's first word, read as a number in base 26.
     first_number: u64,
     /// The [`sort_key`] of the first word.
     first_key: u64,
@@ -59,23 +63,26 @@ impl Block {
         u64::from(self.individuals * self.headings * lattice.point_count())
     }
 
-    /// Returns how many more words a block without headings would need in order to carry them.
+    /// Returns how many more words this block would need if its words also gave the creature's
+    /// heading. The block must not have headings yet.
     fn cost_of_headings(&self, lattice: &Lattice) -> u64 {
         self.word_count(lattice) * u64::from(HEADINGS - 1)
     }
 }
 
-/// The boundaries that classify the letter sequences of one length by their numbers.
+/// The two boundaries that divide the letter sequences of one length into words, starts of longer
+/// words, and unused sequences. A sequence is compared by reading it as a number in base 26.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Limits {
-    /// A sequence with a lower number is a complete word, or starts with a shorter word.
+    /// A letter sequence whose value in base 26 is below this number is a complete word, or starts
+    /// with a shorter word.
     words_end: u64,
-    /// A sequence from `words_end` up to this number, exclusive, is the start of a longer word.
-    /// Higher numbers are unused.
+    /// A letter sequence whose value in base 26 is at least `words_end`, and below this number, is
+    /// the start of a longer word. Higher values are unused.
     prefixes_end: u64,
 }
 
-/// Returns a key that orders words by their length, and then by their number.
+/// Returns a key that orders words by their length, and then by `number`, their value in base 26.
 #[inline]
 fn sort_key(length: usize, number: u64) -> u64 {
     (length as u64) << 56 | number
@@ -135,7 +142,8 @@ impl Codebook {
 
 /// Chooses the length of each species' words, and whether they carry a heading.
 ///
-/// The blocks are returned with the most valuable species first. Their words are not numbered yet.
+/// Returns a block for each species that can pay, with the most happiness per individual first. The
+/// blocks' `first_number` and `first_key` are not set yet.
 fn plan_blocks(species: &[Figures], lattice: &Lattice) -> Vec<Block> {
     let mut blocks: Vec<Block> = rank_by_value(species)
         .into_iter()

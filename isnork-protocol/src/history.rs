@@ -13,8 +13,8 @@ pub struct History {
     snorkelers: usize,
     /// A table in row-major order, with a row for each minute and a column for each snorkeler.
     cells: Vec<Cell>,
-    /// A table with the same layout as `cells`. An entry is `None` if the snorkeler pressed
-    /// nothing.
+    /// The letter that each snorkeler pressed in each minute, with a row for each minute and a
+    /// column for each snorkeler. An entry is `None` if she pressed nothing.
     letters: Vec<Option<Letter>>,
     /// A bit set that marks the entries of `letters` that hold a letter. It lets listeners skip
     /// silent snorkelers quickly.

@@ -2,13 +2,14 @@
 
 use ocean_core::{Cell, Sight};
 
-/// The number of lattice points from the centre to the edge, along one axis. With 5, every cell in
-/// sight has its own point as long as the sight radius is below 6.
+/// The number of lattice points on each side of the central point, along one axis. With 5, every
+/// cell in sight has its own point as long as the sight radius is below 6.
 const RADIUS: i32 = 5;
 /// The number of lattice points along one side.
 const SIDE: usize = 2 * RADIUS as usize + 1;
 
-/// A square lattice of numbered points that covers a snorkeler's circle of sight.
+/// A square lattice of numbered points that covers a snorkeler's circle of sight. A codebook's word
+/// gives a creature's position as the number of the nearest point.
 ///
 /// The lattice has at most 11 × 11 points, so that words stay short. If the circle is wider than
 /// that, the points are spread out, and a position is rounded to the nearest point.
@@ -19,7 +20,8 @@ pub(crate) struct Lattice {
     spacing: i32,
     /// The offset of each point from the snorkeler, indexed by the point's number.
     offsets: Vec<Cell>,
-    /// The number of the point in each row and column, or `None` if no cell in sight rounds to it.
+    /// For each row and column of the lattice, the index of that point in `offsets`, or `None` if
+    /// no cell in sight rounds to the point.
     numbers: [[Option<u8>; SIDE]; SIDE],
 }
 

@@ -28,7 +28,8 @@ pub struct Heard {
 #[derive(Clone, Debug)]
 pub struct Listener {
     senders: Range<usize>,
-    /// The word that each of `senders` is in the middle of.
+    /// For each snorkeler in `senders`, the letters of the word that she has begun but not
+    /// finished.
     partial_words: Vec<PartialWord>,
     /// The first minute whose letters have not been read yet.
     next_minute: u32,

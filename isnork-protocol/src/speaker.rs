@@ -8,7 +8,7 @@ use crate::{Letter, Word};
 pub struct Speaker {
     /// The word that is being sent, or that was sent last.
     word: Word,
-    /// The number of letters of `word` that have been pressed.
+    /// The number of letters of `word` that the snorkeler has sent so far.
     pressed: usize,
 }
 

@@ -17,20 +17,21 @@ pub struct Effect {
 /// An engine can save time by not calling [`Ledger::see`] for creatures beyond that distance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Interest {
-    /// The creature can never change her score again.
+    /// The creature can never change the snorkeler's score again.
     None,
-    /// The creature has nothing more to pay her, but costs a penalty if it is too close.
+    /// The creature has nothing more to pay the snorkeler, but costs her a penalty if it is too
+    /// close.
     TooClose,
-    /// The creature can still pay her, so it matters as soon as it is in sight.
+    /// The creature can still pay the snorkeler, so it matters as soon as it is in sight.
     InSight,
 }
 
 /// What one species has done to one snorkeler's score so far.
 #[derive(Clone, Copy, Debug, Default)]
 struct SpeciesAccount {
-    /// How many individuals have paid her, up to [`PAYING_PLACES`].
+    /// How many individuals of the species have paid the snorkeler, up to [`PAYING_PLACES`].
     places_used: u8,
-    /// Whether the species has cost her a danger penalty.
+    /// Whether the species has cost the snorkeler a danger penalty.
     penalised: bool,
 }
 
@@ -41,9 +42,11 @@ struct SpeciesAccount {
 #[derive(Clone, Debug)]
 pub struct Ledger<'a> {
     tariff: &'a Tariff,
-    /// The account of each species, in the tariff's order.
+    /// What each species has done to the snorkeler's score so far, in the tariff's order of
+    /// species.
     accounts: Vec<SpeciesAccount>,
-    /// A bit set of the creatures that she has seen. [`Self::seen_bit`] locates a creature's bit.
+    /// A bit set of the creatures that the snorkeler has seen. [`Self::seen_bit`] locates a
+    /// creature's bit.
     seen: Vec<u64>,
     earned: Points,
     penalties: Points,

@@ -66,8 +66,8 @@ impl Stock {
 pub struct Tariff {
     pub(crate) rules: Rules,
     pub(crate) stocks: Vec<Stock>,
-    /// For each species, the total number of individuals in the species before it. Adding a
-    /// creature's id gives its index among all creatures.
+    /// For each species, the total number of individuals in all earlier species. Adding a
+    /// creature's id to its species' entry gives the creature's index among all creatures.
     pub(crate) first_individual: Vec<usize>,
     /// The total number of individuals in all species.
     pub(crate) individuals: usize,

@@ -7,8 +7,8 @@ use fearless_simd::Level;
 use isnork_snorkeler::{Briefing, Fault, Setting, Team};
 use scoring::{Points, Stock, Tariff};
 
-/// A dive that is ready to be played: the ocean, briefing and tariff for one board, setting and
-/// seed.
+/// A dive that is ready to be played. It holds the creatures and their moves, the briefing, and
+/// what each species pays, for one board, setting and seed.
 ///
 /// Playing does not change a dive, so any number of teams can play the same dive and meet the same
 /// creatures.
@@ -82,7 +82,8 @@ impl Dive {
         Ok(Self::prepare(ocean, setting, seed))
     }
 
-    /// Builds the tariff and the briefing for an ocean whose grid matches the setting.
+    /// Returns the dive in `ocean`, after working out its briefing and what each species pays. The
+    /// caller must ensure that `ocean` and `setting` have the same grid.
     fn prepare(ocean: Ocean, setting: Setting, seed: u64) -> Self {
         let species_counts = || ocean.board().species().iter().zip(ocean.counts());
         let stocks = species_counts()

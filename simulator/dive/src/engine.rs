@@ -24,16 +24,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 struct Step {
     /// The cell to which the step leads.
     to: Cell,
-    /// The minute in which she arrives. Until then she is under way.
+    /// The minute in which the snorkeler arrives. Until then she is in the middle of the step.
     end_minute: u32,
 }
 
-/// How far a dive has got. It is kept outside the loop, so that play can continue after a panic.
+/// How far a dive has got. It is kept outside `Engine::play_from`, so that the dive can continue
+/// after a snorkeler panics.
 #[derive(Default)]
 struct Progress {
     /// The current minute, whose sightings have already been scored.
     minute: u32,
-    /// The number of events that have been recorded so far.
+    /// The number of payments and penalties that have been recorded so far.
     events: usize,
 }
 
@@ -57,7 +58,8 @@ fn panic_message(payload: &(dyn Any + Send)) -> &str {
     }
 }
 
-/// A snorkeler who always waits. After a failure, she replaces every member of the team.
+/// A snorkeler who always waits. When any snorkeler fails, every member of the team is replaced by
+/// a stand-in, so that the dive can be played to its end.
 struct StandIn;
 
 impl Snorkeler for StandIn {
@@ -213,8 +215,9 @@ impl<'a> Engine<'a> {
         dispatch!(level, simd => self.scorer.score(simd, &self.positions, &self.cells, minute));
     }
 
-    /// Returns the full view of snorkeler `index`, whatever her team's senses. Call this method
-    /// between [`Self::move_and_score`] and [`Self::decide`].
+    /// Returns the view of snorkeler `index`. The view lists the creatures in sight even if her
+    /// team is `Senses::Blind`. Call this method between [`Self::move_and_score`] and
+    /// [`Self::decide`].
     pub(crate) fn view(&mut self, minute: u32, index: usize) -> View<'_> {
         self.views.reserve(&self.positions);
         self.compute_views(index..index + 1);
@@ -223,8 +226,8 @@ impl<'a> Engine<'a> {
             .seeing(self.views.sightings_of(0))
     }
 
-    /// Computes the views of one batch of snorkelers from the start of `wanted`. Returns the range
-    /// of snorkelers in that batch, which may be shorter than `wanted`.
+    /// Lists the creatures in sight for as many of the snorkelers in `wanted` as fit in the buffers
+    /// of `self.views`. Returns the indices of those snorkelers, which are a prefix of `wanted`.
     #[inline(always)]
     fn compute_views(&mut self, wanted: Range<usize>) -> Range<usize> {
         let first = wanted.start;
@@ -281,8 +284,9 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    /// Asks each snorkeler in `batch` to act. If `SIGHTED` is true, the batch's views must have
-    /// been computed. If it is false, the snorkelers are treated as [`Senses::Blind`].
+    /// Asks each snorkeler whose index is in `batch` to act. If `SIGHTED` is true, `batch` must be
+    /// the range that `compute_views` has just returned. If it is false, the snorkelers are treated
+    /// as [`Senses::Blind`].
     #[inline(always)]
     fn ask_batch<const SIGHTED: bool>(
         &mut self,
@@ -328,11 +332,12 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// The turn of one batch of snorkelers to act.
+/// The minute in which a range of snorkelers is asked to act, and the index at which that range
+/// starts.
 #[derive(Clone, Copy)]
 struct Turn {
     minute: u32,
-    /// The team index of the batch's first snorkeler.
+    /// The index, within the whole team, of the first snorkeler who is asked to act.
     first_index: usize,
 }
 

@@ -37,7 +37,8 @@ pub struct Outcome {
 /// A reason why a team scored less than the ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cause {
-    /// Creatures that the ceiling counts on paid no snorkeler at all.
+    /// The team as a whole was paid by fewer individuals of a species than the ceiling assumes. The
+    /// ceiling assumes three, or all of them if there are fewer.
     NeverFound,
     /// Creatures paid some snorkelers, but the other snorkelers did not reach them.
     NotReached,
@@ -53,7 +54,8 @@ pub enum Cause {
 pub struct Loss {
     /// The reason why the points were lost.
     pub cause: Cause,
-    /// The board's index of the species concerned, or `None` for [`Cause::Rescue`].
+    /// The species that the points were lost on, as an index into the board's species. It is `None`
+    /// for [`Cause::Rescue`].
     pub species: Option<usize>,
     /// The number of points that were lost, as a positive amount.
     pub points: Points,
@@ -83,7 +85,8 @@ pub struct Ending {
 pub struct TeamFailure {
     /// What went wrong.
     pub error: DiveError,
-    /// The minute in which the team failed. The error of a panic does not hold the minute.
+    /// The minute in which the team failed. It is stored here because `DiveError::Panic` does not
+    /// hold a minute.
     pub minute: u32,
     /// The outcome at the moment of the failure. It includes no rescue penalties.
     pub outcome_so_far: Outcome,

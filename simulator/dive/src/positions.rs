@@ -17,21 +17,22 @@ pub(crate) const LANES: usize = 32;
 
 /// The *reach* of each creature in a group, for one snorkeler.
 ///
-/// A creature matters to the snorkeler only if it is at most its reach away from her along both
-/// axes.
+/// A reach is a distance in cells. The creature matters to the snorkeler only if it is within that
+/// distance of her along both axes.
 pub(crate) type Reaches = [i8; LANES];
 
-/// The reach of a creature that does not matter at any distance.
+/// The value in `Reaches` for a creature that cannot change the snorkeler's score at any distance.
 pub(crate) const NO_REACH: i8 = -1;
 
-/// Converts a distance in cells to a reach. Distances above 127 are capped, which loses nothing
-/// because a reach of 127 already matches every low byte.
+/// Converts a distance in cells to an entry of `Reaches`, capping it at 127. The cap excludes no
+/// creature, because reaches are compared with 8-bit differences of coordinates, which never exceed
+/// that value.
 pub(crate) fn reach(cells: u32) -> i8 {
     cells.min(i8::MAX as u32) as i8
 }
 
-/// A snorkeler's position, ready to be compared with a [`Group`]. The low byte of each coordinate
-/// is repeated in every lane.
+/// A snorkeler's position, ready for a SIMD comparison with the 32 creatures of a [`Group`]. The
+/// low byte of each of her coordinates is repeated 32 times.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Viewpoint {
@@ -95,18 +96,20 @@ const HEADINGS_BY_CODE: [Option<Direction>; 16] = {
     headings
 };
 
-/// The precomputed values that [`Group::in_sight`] needs for one setting.
+/// The precomputed values with which [`Group::in_sight`] finds the creatures that a snorkeler can
+/// see. They depend only on the sight radius and the grid size.
 #[derive(Clone, Copy)]
 pub(crate) struct SightTest {
     sight: Sight,
-    /// The sight radius in whole cells, repeated in every lane.
+    /// The sight radius rounded down to whole cells, repeated in every SIMD lane.
     reaches: Reaches,
-    /// The largest squared distance that is in sight, or `None` if this setting is too large for
-    /// sight to be tested on low bytes alone.
+    /// The largest squared distance that is in sight. It is `None` if the sight radius or the grid
+    /// is too large for sight to be tested with only the low byte of each coordinate.
     byte_limit: Option<u8>,
 }
 
-/// The largest distance in [`SQUARES`]. Longer distances along an axis are capped to this value.
+/// The largest distance whose square is in the lookup table [`SQUARES`]. Longer distances along an
+/// axis are capped to this value before the lookup.
 const MAX_TABLE_DISTANCE: u8 = 15;
 /// A lookup table of the squares of 0 to 15, with a copy in each 16-byte half of the vector.
 const SQUARES: [u8; LANES] = {
@@ -151,8 +154,8 @@ impl SightTest {
 // A group stores each species index in 16 bits.
 const _: () = assert!(Board::MAX_SPECIES <= u16::MAX as usize);
 
-/// Up to 32 creatures, stored as one array for each attribute. A creature's index in those arrays
-/// is its *lane*.
+/// Up to 32 creatures, stored as one array for each attribute so that SIMD instructions can process
+/// them together. A creature's index in those arrays is its *lane*.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 pub(crate) struct Group {
@@ -160,11 +163,14 @@ pub(crate) struct Group {
     low_bytes: [[i8; LANES]; 2],
     /// Each creature's full x coordinate, and then each y coordinate.
     coordinates: [[i16; LANES]; 2],
-    /// The code of each creature's last completed step. It stays 0 if the rules hide headings.
+    /// The direction of each creature's last completed step, as a code from `Ocean::step_codes`. It
+    /// stays 0 if the rules hide headings.
     last_step: [u8; LANES],
-    /// A mask for step codes: all ones if the rules show headings, and otherwise 0.
+    /// The bit mask that is applied to a step's code before it is stored in `last_step`: all ones
+    /// if the rules let snorkelers see headings, and otherwise 0.
     heading_mask: u8,
-    /// A bit mask of the lanes that hold a creature. Only the last group can have empty lanes.
+    /// A bit mask of the lanes that hold a creature. Only the dive's last group of creatures can
+    /// have empty lanes.
     occupied_lanes: u32,
     species: [u16; LANES],
     ids: [u32; LANES],
@@ -196,11 +202,13 @@ impl Group {
             .store_array(&mut self.last_step);
     }
 
-    /// Returns a mask of the lanes whose creatures are certainly further from `viewpoint` than
-    /// their reach.
+    /// Returns a SIMD mask of the creatures that are certainly too far from the snorkeler at
+    /// `viewpoint` to matter. A creature is too far if its distance along either axis exceeds its
+    /// entry in `reaches`.
     ///
-    /// The other lanes still need an exact test. They can even include a lane with [`NO_REACH`],
-    /// because the absolute value of a difference of -128 overflows and stays negative.
+    /// Only the low byte of each coordinate is compared, so the other creatures still need an exact
+    /// test. They can even include a creature with [`NO_REACH`], because the absolute value of a
+    /// difference of -128 overflows and stays negative.
     #[inline(always)]
     pub(crate) fn out_of_reach<S: Simd>(
         &self,
@@ -212,8 +220,8 @@ impl Group {
         dx.max(dy).simd_gt(i8x32::load_array_ref(simd, reaches))
     }
 
-    /// Returns each creature's distance from `viewpoint` along x and along y, computed from the low
-    /// bytes alone.
+    /// Returns each creature's distance from `viewpoint` along x and along y. Only the low byte of
+    /// each coordinate is used, so a distant creature may appear to be near.
     #[inline(always)]
     fn distances<S: Simd>(&self, simd: S, viewpoint: &Viewpoint) -> [i8x32<S>; 2] {
         let dx = i8x32::load_array_ref(simd, &self.low_bytes[0])
@@ -223,10 +231,10 @@ impl Group {
         [dx.abs(), dy.abs()]
     }
 
-    /// Returns a bit mask of exactly the lanes whose creatures are in sight from `cell`.
+    /// Returns a bit mask in which bit `i` is set if, and only if, this group's creature `i` is in
+    /// sight from `cell`.
     ///
-    /// `viewpoint` must be the viewpoint at `cell`, and `BYTES` must equal
-    /// [`SightTest::fits_bytes`].
+    /// `viewpoint` must be `Viewpoint::at(cell)`, and `BYTES` must equal [`SightTest::fits_bytes`].
     #[inline(always)]
     pub(crate) fn in_sight<S: Simd, const BYTES: bool>(
         &self,
@@ -323,13 +331,14 @@ impl<'a> Positions<'a> {
         }
     }
 
-    /// Returns the cell of the creature with the given index in the ocean.
+    /// Returns one creature's current cell. `creature` is an index into `Ocean::creatures`.
     #[inline(always)]
     pub(crate) fn cell(&self, creature: usize) -> Cell {
         self.groups[creature / LANES].cell(creature % LANES)
     }
 
-    /// Returns the creature with the given index in the ocean, as a snorkeler would see it.
+    /// Returns one creature's species, id, current cell and heading, as a snorkeler would see them.
+    /// `creature` is an index into `Ocean::creatures`.
     #[inline(always)]
     pub(crate) fn sighting(&self, creature: usize) -> Sighting {
         self.groups[creature / LANES].sighting(creature % LANES)

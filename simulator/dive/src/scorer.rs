@@ -24,11 +24,13 @@ struct SpeciesTotals {
     first_penalty_minute: u32,
 }
 
-/// A snorkeler for whom the fast pass found creatures of one group that may be within reach.
+/// A result of the scorer's approximate SIMD test of distance: a snorkeler, and the creatures in
+/// one group of 32 that may be near enough to change her score.
 #[derive(Clone, Copy, Default)]
 struct NearMatch {
     snorkeler: u32,
-    /// A bit mask of the lanes that hold those creatures.
+    /// A bit mask of the group's creatures that may be near the snorkeler, with a bit for each SIMD
+    /// lane.
     lanes: u32,
 }
 
@@ -36,25 +38,28 @@ struct NearMatch {
 pub(crate) struct Scorer<'a> {
     dive: &'a Dive,
     sight: Sight,
-    /// The reach of a creature that matters as soon as it is in sight.
+    /// The sight radius in whole cells, capped at 127. It is the entry in `reaches` for a creature
+    /// that can still pay the snorkeler.
     sight_reach: i8,
     boat_shelters: bool,
-    /// Each snorkeler's ledger.
+    /// Each snorkeler's score so far, with the creatures that she has seen.
     ledgers: Vec<Ledger<'a>>,
-    /// Each snorkeler's viewpoint. The list is padded to an even length, because the fast pass
-    /// takes two snorkelers at a time.
+    /// Each snorkeler's position, in the form that SIMD comparisons need. The list is padded to an
+    /// even length, because `find_near_matches` takes two snorkelers at a time.
     viewpoints: Vec<Viewpoint>,
-    /// A table in row-major order, with a row for each group of creatures and a column for each
-    /// viewpoint.
+    /// The distance within which each creature can still change each snorkeler's score. The table
+    /// is in row-major order, with a row for each group of 32 creatures and a column for each entry
+    /// of `viewpoints`.
     reaches: Vec<Reaches>,
-    /// A buffer for the fast pass's results for the current group.
+    /// A reusable buffer in which `find_near_matches` lists the snorkelers who may be near a
+    /// creature of the group that is being scored.
     near_matches: Vec<NearMatch>,
     /// For each creature, whether it has paid at least one snorkeler.
     found: Vec<bool>,
     /// The team's totals for each species.
     totals: Vec<SpeciesTotals>,
     minute: u32,
-    /// The current minute's events, or `None` if the dive is not being recorded.
+    /// The current minute's payments and penalties, or `None` if the dive is not being recorded.
     events: Option<Vec<Event>>,
 }
 
@@ -130,8 +135,9 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Runs the fast pass over one group of creatures. Writes the results to the start of
-    /// `near_matches`, and returns how many there are.
+    /// Finds the snorkelers whose score a creature in `group` may be near enough to change, with a
+    /// fast SIMD test that can give false positives. Writes them to the start of `near_matches`,
+    /// and returns how many there are.
     #[inline(always)]
     fn find_near_matches<S: Simd>(&mut self, simd: S, group_index: usize, group: &Group) -> usize {
         let row_length = self.viewpoints.len();
@@ -158,8 +164,8 @@ impl<'a> Scorer<'a> {
         count
     }
 
-    /// Applies the exact test of sight to the first `count` entries of `near_matches`, and scores
-    /// the creatures that pass it.
+    /// Scores the creatures of `group` that snorkelers really see. Only the possible sightings that
+    /// `find_near_matches` wrote to the first `count` entries of `near_matches` are tested.
     #[inline(never)]
     fn check_near_matches(
         &mut self,
@@ -190,7 +196,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Scores one snorkeler's sighting of one creature, and updates her reaches to match.
+    /// Scores one snorkeler's sighting of one creature. Then updates `reaches`, so that later
+    /// minutes skip the creatures that can no longer change her score.
     #[inline(never)]
     fn score_sighting(&mut self, snorkeler: usize, creature: usize, too_close: bool) {
         let Creature { species, id, .. } = self.dive.ocean.creatures()[creature];
@@ -239,7 +246,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    /// Sets one snorkeler's reach for a range of creatures, which may span several groups.
+    /// Sets the distance, `reach`, within which each of `creatures` can still change the score of
+    /// `snorkeler`. The range of creature indices may span several groups of 32.
     #[inline(always)]
     fn set_reach(&mut self, snorkeler: usize, mut creatures: Range<usize>, reach: i8) {
         while !creatures.is_empty() {
@@ -255,7 +263,8 @@ impl<'a> Scorer<'a> {
         &self.ledgers[snorkeler]
     }
 
-    /// Returns the current minute's events. There are none unless [`Self::keep_events`] was called.
+    /// Returns the current minute's payments and penalties. There are none unless
+    /// [`Self::keep_events`] was called.
     pub(crate) fn events(&self) -> &[Event] {
         self.events.as_deref().unwrap_or_default()
     }
@@ -294,7 +303,9 @@ impl<'a> Scorer<'a> {
     }
 }
 
-/// Converts a ledger's interest in a creature to the creature's reach.
+/// Returns the distance, along each axis, within which a creature with this `interest` can change a
+/// snorkeler's score: `sight_reach` if it can still pay her, 1 if it can only penalise her, and
+/// otherwise `NO_REACH`.
 fn reach_for(interest: Interest, sight_reach: i8) -> i8 {
     match interest {
         Interest::None => NO_REACH,

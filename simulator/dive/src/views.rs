@@ -10,25 +10,29 @@ use fearless_simd::Simd;
 use isnork_snorkeler::{Cell, Setting, Sighting};
 use std::hint::select_unpredictable;
 
-/// A batch takes no more snorkelers once it has this many sightings, so that it fits in the
-/// processor's cache.
+/// The number of sightings at which a batch is full. Snorkelers' views are computed a batch of
+/// snorkelers at a time, so that their sightings fit in the processor's cache.
 const BATCH_SIGHTINGS: usize = 512;
 
-/// The creatures that one snorkeler can see in two consecutive groups.
+/// Which creatures one snorkeler can see, out of the 64 in two consecutive SIMD groups.
 #[derive(Clone, Copy, Default)]
 struct Visible {
-    /// The index of the first of the two groups.
+    /// The index in `Positions::groups` of the first of the two groups of creatures.
     first_group: usize,
-    /// A bit mask of the lanes in sight. The low 32 bits belong to the first group.
+    /// A bit mask with a bit set for each creature in sight. The low 32 bits are for the group at
+    /// `first_group`, and the high 32 bits for the next group.
     lanes: u64,
 }
 
-/// The sightings of the latest batch of snorkelers, in buffers that every batch reuses.
+/// The creatures that each snorkeler can see. They are computed for one *batch* of consecutive
+/// snorkelers at a time, in buffers that every batch reuses.
 pub(crate) struct Views {
     sight_test: SightTest,
-    /// The result of the first pass, without the pairs of groups in which nothing is in sight.
+    /// Bit masks of the creatures in sight, for each snorkeler of the batch in turn. `find_visible`
+    /// writes them, and leaves out the masks that are empty.
     visible: Vec<Visible>,
-    /// The result of the second pass: the sightings of each snorkeler in turn.
+    /// The sightings of each snorkeler of the batch in turn. `list_sightings` builds them from the
+    /// bit masks in `visible`.
     sightings: Vec<Sighting>,
     /// The sightings of the batch's snorkeler `i` run from `bounds[i]` up to `bounds[i + 1]`.
     bounds: Vec<usize>,
@@ -45,7 +49,8 @@ impl Views {
         }
     }
 
-    /// Sizes the buffers for the largest possible batch. Only the first call allocates.
+    /// Sizes the buffers for the most sightings that one call to `compute` can produce. Only the
+    /// first call to this method allocates.
     pub(crate) fn reserve(&mut self, positions: &Positions) {
         // The last snorkeler can take a batch past its limit by seeing every creature. Both passes
         // also touch an entry of `visible` beyond the last one that is in use.
@@ -59,8 +64,9 @@ impl Views {
         );
     }
 
-    /// Computes the sightings of the snorkelers at `cells`, in order, until the batch is full.
-    /// Returns the number of snorkelers in the batch.
+    /// Computes the sightings of the snorkelers at `cells`, in order, and stops early once there
+    /// are at least `BATCH_SIGHTINGS` sightings. Returns the number of snorkelers whose sightings
+    /// were computed.
     #[inline(always)]
     pub(crate) fn compute<S: Simd>(
         &mut self,
@@ -77,8 +83,11 @@ impl Views {
         snorkelers
     }
 
-    /// Runs the first pass, which fills `visible` and `bounds`. Returns the number of snorkelers in
-    /// the batch. `BYTES` must equal [`SightTest::fits_bytes`].
+    /// Finds the creatures in sight from each of `cells`, and stores them as bit masks in
+    /// `visible`. Also stores in `bounds` where each snorkeler's sightings will end.
+    ///
+    /// Stops early once there are at least `BATCH_SIGHTINGS` sightings, and returns the number of
+    /// cells that were handled. `BYTES` must equal [`SightTest::fits_bytes`].
     #[inline(always)]
     fn find_visible<S: Simd, const BYTES: bool>(
         &mut self,
@@ -120,7 +129,9 @@ impl Views {
         snorkelers
     }
 
-    /// Runs the second pass, which turns the `count` set bits in `visible` into sightings.
+    /// Fills `self.sightings` from the bit masks that `find_visible` left in `self.visible`. Each
+    /// set bit stands for a creature that a snorkeler can see, and becomes one `Sighting`. `count`
+    /// is the total number of set bits.
     #[inline(always)]
     fn list_sightings(&mut self, positions: &Positions, count: usize) {
         let visible = self.visible.as_slice();
@@ -140,7 +151,8 @@ impl Views {
         }
     }
 
-    /// Returns the creatures that one snorkeler of the latest batch can see.
+    /// Returns the creatures that one snorkeler can see. `index_in_batch` is her index in the
+    /// `cells` that were last passed to `compute`, which may differ from her index in the team.
     #[inline(always)]
     pub(crate) fn sightings_of(&self, index_in_batch: usize) -> &[Sighting] {
         &self.sightings[self.bounds[index_in_batch]..self.bounds[index_in_batch + 1]]

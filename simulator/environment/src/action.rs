@@ -36,7 +36,8 @@ pub fn action(number: i64) -> Result<Action, Error> {
     Ok(Action::new(step).pressing(letter))
 }
 
-/// Returns the action mask for `view`, with a row for each choice of letter.
+/// Returns which numbered actions are available to the snorkeler who has `view`. The mask has a row
+/// for each choice of letter, and a column for each choice of step.
 ///
 /// An entry is 0 if the action's step would be ignored, because the snorkeler is in the middle of a
 /// step or would leave the grid. Otherwise it is 1.

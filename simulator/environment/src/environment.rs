@@ -8,8 +8,9 @@ use isnork_snorkeler::{Briefing, Setting, Strategy, Team, Values};
 
 use crate::{Error, Observer};
 
-/// The configuration of a learning task: a board, a setting, and the division of the team's seats
-/// between agents and a strategy.
+/// The configuration of a reinforcement-learning task: a board, a setting, and which snorkelers are
+/// played by learning agents and which by a fixed strategy. A *seat* is a snorkeler's index in the
+/// team.
 #[derive(Clone)]
 pub struct Environment {
     pub(crate) board: Board,
@@ -17,9 +18,9 @@ pub struct Environment {
     muted: bool,
     /// The number of creatures that an observation lists.
     pub(crate) creatures: usize,
-    /// The agents' seats, in increasing order.
+    /// The indices of the snorkelers that learning agents play, in increasing order.
     agents: Vec<usize>,
-    /// The strategy that plays the other seats, with its parameter values.
+    /// The strategy that plays the snorkelers who are not agents, with its parameter values.
     strategy: Option<(Arc<dyn Strategy>, Values)>,
 }
 
@@ -73,7 +74,7 @@ impl Environment {
         Ok(self)
     }
 
-    /// Returns the seats that agents play, in increasing order.
+    /// Returns the indices of the snorkelers that learning agents play, in increasing order.
     pub fn agents(&self) -> &[usize] {
         &self.agents
     }

@@ -28,7 +28,8 @@ pub(crate) struct Episode {
     running: RunningDive,
     observer: Observer,
     action_log: ActionLog,
-    /// For each seat, the part of that snorkeler's score that has already been paid out as rewards.
+    /// For each snorkeler in the team, the part of her score that has already been paid out as
+    /// rewards.
     rewarded: Vec<Points>,
 }
 
@@ -46,7 +47,8 @@ impl Episode {
         })
     }
 
-    /// Appends the current observation of each seat in `agents` to `into`.
+    /// Appends each agent's observation of the current minute to `into`. `agents` holds the agents'
+    /// indices in the team.
     pub fn observe(&mut self, agents: &[usize], into: &mut Observations) {
         self.running.with_dependent_mut(|_, stepper| {
             for &seat in agents {
@@ -55,7 +57,7 @@ impl Episode {
         });
     }
 
-    /// Plays one minute, in which the seats in `agents` take the corresponding `actions`.
+    /// Plays one minute, in which the snorkeler with index `agents[i]` takes `actions[i]`.
     ///
     /// Appends each agent's reward to `rewards`. Returns the outcome if the dive has ended.
     pub fn step(
@@ -160,15 +162,18 @@ fn mixed_team(environment: &Environment, dive: &Dive, action_log: &ActionLog) ->
     team
 }
 
-/// One snorkeler of a mixed team.
+/// One snorkeler of a team in which learning agents play some seats, and a strategy plays any
+/// others.
 enum Member {
-    /// An agent, who reads her actions from column `agent_index` of the log.
+    /// A learning agent, who reads her action for each minute from column `agent_index` of
+    /// `action_log`.
     Agent {
         action_log: ActionLog,
         agent_index: usize,
         agent_count: usize,
     },
-    /// A snorkeler of the environment's strategy, with the senses that her own team declared.
+    /// A snorkeler whom the environment's strategy plays, with how much of the view that strategy
+    /// asked for.
     Teammate(Box<dyn Snorkeler>, Senses),
 }
 

@@ -8,10 +8,10 @@ use crate::{ACTIONS, Batch, Observer};
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The number is not the number of an action.
+    /// The action number is negative, or is `ACTIONS` or more.
     #[error("there is no action {0}; they are numbered from 0 to {last}", last = ACTIONS - 1)]
     Action(i64),
-    /// A step was not given exactly one action for each agent.
+    /// `Batch::step` was not given exactly one action for each agent.
     #[error("there are {given} actions, but {due} agents")]
     ActionCount {
         /// The number of actions that were given.
@@ -47,7 +47,7 @@ pub enum Error {
     /// The batch has no ocean with this index.
     #[error("there is no ocean {0} in this batch")]
     Ocean(usize),
-    /// A step was requested after the episodes had ended or failed.
+    /// `Batch::step` was called after the episodes had ended or failed.
     #[error("the episode is over; reset to start another")]
     Over,
     /// A replay was requested before the episodes had ended.

@@ -35,7 +35,8 @@ pub struct Observations {
     pub masks: Vec<i8>,
 }
 
-/// Converts the views of one dive to observations.
+/// Converts snorkelers' views of one dive to observations, which are the fixed-length lists of
+/// numbers that a learning agent gets as input.
 ///
 /// An observer uses only the briefing and the view, so an agent learns nothing that an ordinary
 /// snorkeler could not know.
@@ -44,8 +45,8 @@ pub struct Observer {
     briefing: Briefing,
     /// The number of creatures that an observation lists.
     creatures: usize,
-    /// The highest happiness of any species, or 1 if that is higher. It scales the happiness
-    /// feature.
+    /// The highest happiness of any species, but at least 1. An observation gives each creature's
+    /// happiness as a fraction of this value.
     top_happiness: u32,
     /// A reusable buffer for sorting the creatures in sight by distance.
     nearest: Vec<Sighting>,
@@ -143,8 +144,8 @@ impl Observer {
 
     /// Appends each snorkeler's relative position, and her letter from the previous minute.
     ///
-    /// The list starts with the observing snorkeler and wraps round, so that one policy suits every
-    /// seat.
+    /// The list starts with the observing snorkeler and wraps round, so that an agent finds herself
+    /// first whatever her index in the team.
     fn push_team_features(&self, view: &View, features: &mut Vec<f32>) {
         let here = view.cell();
         let index = view.index();

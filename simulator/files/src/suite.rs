@@ -179,7 +179,8 @@ fn distinct_settings(settings: impl IntoIterator<Item = Setting>) -> Vec<Setting
     distinct
 }
 
-/// Collects the boards without repeats. A repeat has the same source and the same species.
+/// Collects the boards without repeats. A board is a repeat if an earlier board has the same
+/// `source`, such as a path, and the same species.
 fn distinct_boards(boards: impl IntoIterator<Item = NamedBoard>) -> Vec<NamedBoard> {
     let mut seen = HashSet::new();
     boards

@@ -87,7 +87,7 @@ fn non_empty_items(list: Item, key: &str) -> Result<Vec<Item>, Error> {
     Ok(items)
 }
 
-/// Removes the list `key` from the table, and converts each element with `read_element`.
+/// Removes `key` from the table, and converts each element of its list with `read_element`.
 ///
 /// A single value counts as a list with one element. Returns `None` if the key is missing.
 fn read_list<T>(

@@ -38,10 +38,11 @@ pub enum Error {
         "there is nothing to tune for: {boards} has no creatures that pay, so every ceiling is 0; give a species a count and a happiness above 0"
     )]
     NothingPays {
-        /// The source of the suite's only board, or the words `the suite` if it has several.
+        /// The path or name of the suite's only board, or the words `the suite` if it has several.
         boards: String,
     },
-    /// A snorkeler failed.
+    /// A snorkeler failed or panicked, or the team refused the dive, or its recording was too
+    /// large.
     #[error(transparent)]
     Dive(#[from] DiveError),
 }

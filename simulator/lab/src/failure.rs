@@ -20,7 +20,8 @@ pub fn non_starting_team(problem: String) -> Team {
 
 /// Returns the message that says when and why the team failed.
 ///
-/// The message always has the words that [`failure_minute`](isnork_tournament::Outcome::failure_minute) reads.
+/// The message always contains `failed in minute N`, from which
+/// [`failure_minute`](isnork_tournament::Outcome::failure_minute) parses the minute.
 pub(crate) fn message(failure: &TeamFailure) -> String {
     let TeamFailure { error, minute, .. } = failure;
     match error {

@@ -7,13 +7,14 @@ use std::path::Path;
 use isnork_files::{Format, NamedBoard};
 use isnork_tournament::{Candidate, HomeFile};
 
-/// The name of the file that declares the tuned fields of a Java player.
+/// The name of the file in a handout that declares which fields of a Java player are parameters.
 const SPACE_FILE: &str = "space.toml";
 
-/// Returns the file of each board, or `None` for a board that `isnork dive` knows by its name.
+/// Returns, for each board, the file that a handout includes so that its team can repeat a dive.
+/// The entry is `None` for a board that `isnork dive` knows by its name, or that has no species.
 ///
-/// The text is the board as it was played, in TOML, whatever file it was read from. So the file needs
-/// nothing but the run's folder, and holds none of the instructor's comments.
+/// The file is written in TOML from the board as it was played, and is not a copy of the original.
+/// So the original file is not needed, and the instructor's comments in it are not passed on.
 pub(crate) fn board_files(boards: &[NamedBoard]) -> Vec<Option<HomeFile>> {
     let built_in: Vec<String> = NamedBoard::built_in()
         .map(|(board, _)| board.name)
@@ -36,8 +37,8 @@ pub(crate) fn board_files(boards: &[NamedBoard]) -> Vec<Option<HomeFile>> {
     files
 }
 
-/// Returns a plain file name that resembles `source`, and adds it to `taken_names`. Names are compared
-/// in lower case, as some file systems do.
+/// Returns an unused `.toml` file name that is based on the stem of the path `source`, and adds it
+/// to `taken_names`. Names are compared in lower case, as some file systems do.
 fn free_name(source: &str, taken_names: &mut HashSet<String>) -> String {
     let stem = Path::new(source)
         .file_stem()
@@ -59,8 +60,9 @@ fn free_name(source: &str, taken_names: &mut HashSet<String>) -> String {
     name
 }
 
-/// Returns the file for `--space`, if the candidate's parameters are fields in its source code. Without
-/// that file, the player would have no parameters for `--set` to change.
+/// Returns the file that declares the candidate's parameters to `isnork dive --space`, for a
+/// handout. Returns `None` unless some of the parameters are fields in the player's source code.
+/// Such a player needs the file, or it would have no parameters for `--set` to change.
 pub(crate) fn space_file(candidate: &Candidate) -> Option<HomeFile> {
     let space = candidate.values.space();
     if space

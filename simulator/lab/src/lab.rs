@@ -22,16 +22,20 @@ use crate::{Error, Registry, home, losses, non_starting_team};
 #[derive(Clone)]
 pub struct Lab {
     pub(crate) suite: Suite,
-    /// For each board, the names of the species that losses are attributed to, by their index on
-    /// the board.
+    /// For each board, the names of the species whose lost points are reported separately, keyed by
+    /// their index on the board.
     pub(crate) named_species: Vec<BTreeMap<u16, String>>,
-    /// For each board, the file that handouts include. It is filled when a failure first needs one.
+    /// For each board, the copy of its file that goes into handouts, or `None` if it needs no file.
+    /// The list is computed on first use.
     board_files: OnceLock<Vec<Option<HomeFile>>>,
-    /// Whether every candidate's letters are dropped.
+    /// Whether the iSnork is muted for every candidate, so that no snorkeler's letters reach her
+    /// teammates.
     pub(crate) muted: bool,
-    /// The program that commands name. See [`Self::with_program`].
+    /// The executable with which each printed command for repeating a dive starts. See
+    /// [`Self::with_program`].
     pub(crate) program: String,
-    /// The options that every command gets, each with a space before it.
+    /// The extra options for every printed command that repeats a dive, each with a space before
+    /// it.
     pub(crate) dive_options: String,
     pub(crate) registry: Registry,
     /// The programs that were added with [`Self::with_player`], the latest first.
@@ -42,11 +46,13 @@ pub struct Lab {
 /// name.
 #[derive(Clone)]
 pub(crate) struct Player {
-    /// One of the candidates that the program plays.
+    /// A candidate that identifies the program. The program plays every candidate for which
+    /// `is_same_program` with this candidate is true.
     candidate: Candidate,
     /// The running program, or `None` if it has not been started.
     strategy: Option<Arc<dyn Strategy>>,
-    /// The options that repeat the program's dives on this machine, each with a space before it.
+    /// The extra command-line options that `isnork dive` needs to repeat this program's dives on
+    /// this machine, each with a space before it.
     pub local_options: String,
 }
 
@@ -89,7 +95,8 @@ impl Lab {
         Self { registry, ..self }
     }
 
-    /// Names the program whose `dive` command repeats a dive. The default is `isnork`.
+    /// Sets the executable that is named in the printed commands that repeat a dive, as in
+    /// `isnork dive`. The default is `isnork`.
     #[must_use]
     pub fn with_program(self, program: impl Into<String>) -> Self {
         Self {
@@ -108,9 +115,10 @@ impl Lab {
         }
     }
 
-    /// Gives a strategy of their own to the candidates that are [the same
-    /// program](Candidate::is_same_program) as `candidate`. `strategy` is `None` if the program has
-    /// not been started. Does nothing if those candidates have their own strategy already.
+    /// Registers `strategy` as the player of every candidate that is [the same
+    /// program](Candidate::is_same_program) as `candidate`, in place of the registry's strategy.
+    /// `strategy` is `None` if the program has not been started. Does nothing if a started program
+    /// is already registered for those candidates.
     ///
     /// `local_options` are added to the commands that repeat the program's dives, except for the
     /// commands that go to its authors.
@@ -186,7 +194,8 @@ impl Lab {
         Ok(candidate)
     }
 
-    /// Returns the rules of the suite's first setting, for which candidates are declared.
+    /// Returns the rule set of the suite's first setting. A candidate's parameters have the ranges
+    /// and defaults that its strategy declares for this rule set.
     fn first_rules(&self) -> Rules {
         self.suite.settings()[0].rules()
     }
@@ -237,7 +246,9 @@ impl Lab {
         Ok((replay.page(&ending.outcome), ending.outcome))
     }
 
-    /// Returns the file that a team needs to play on a scenario's board, unless the board is built in.
+    /// Returns the board file that a handout includes so that its team can repeat a dive of this
+    /// scenario. Returns `None` if the board needs no file, as a built-in or generated board does
+    /// not.
     pub(crate) fn board_file(&self, scenario: usize) -> Option<&HomeFile> {
         let files = self
             .board_files
@@ -295,7 +306,8 @@ impl Lab {
         dive.muted(self.mutes(candidate))
     }
 
-    /// Returns whether this candidate's letters are dropped.
+    /// Returns whether the iSnork is muted in this candidate's dives, either by the lab or by the
+    /// candidate's own `muted` switch.
     pub(crate) fn mutes(&self, candidate: &Candidate) -> bool {
         self.muted || candidate.switched_on().any(|switch| switch == "muted")
     }
@@ -327,8 +339,9 @@ impl Lab {
         Ok(strategy.team(dive.briefing(), &self.values(candidate, dive.briefing())))
     }
 
-    /// Returns the values with which the candidate plays the dive that has this briefing. Their
-    /// cases are resolved, and they are declared for the dive's rule set.
+    /// Returns the parameter values with which the candidate plays the dive that has this briefing.
+    /// The cases that match the briefing's features are applied, and the values are converted to
+    /// the parameter ranges of the dive's rule set.
     pub(crate) fn values<'a>(
         &'a self,
         candidate: &'a Candidate,
@@ -361,9 +374,10 @@ fn spaced(options: impl IntoIterator<Item = String>) -> String {
 
 /// Converts `values` to another `space`, matching the parameters by name.
 ///
-/// A parameter takes its default in `space` if `values` has no value for it that it admits. It also
-/// takes that default if the value was only a stand-in. That is the case when the value is the
-/// original default, and the original range does not admit the new default.
+/// A parameter keeps its value, except that it takes its default in `space` in two situations. One
+/// is that `values` has no value for it that `space` allows. The other is that its value is its old
+/// default, and its old range did not allow the new default, so that the value could not have been
+/// set to it.
 fn redeclare(values: &Values, space: &Space) -> Values {
     let value_for = |parameter: &Parameter| {
         let found = values

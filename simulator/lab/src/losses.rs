@@ -8,12 +8,13 @@ use isnork_dive::Outcome;
 use isnork_tournament::{Cause, Loss};
 use scoring::Stock;
 
-/// The largest number of a board's species that losses are attributed to by name. The losses due to
-/// its other species are added up.
+/// The largest number of species on one board whose lost points are reported separately. The points
+/// lost on the board's other species are reported as one total for each cause.
 const MAX_NAMED_SPECIES: usize = 24;
 
-/// The name and the phrase of each of the engine's [causes of loss](isnork_dive::Cause), in the
-/// order of that enum. A species' name replaces the `{}` in a phrase.
+/// The identifier of each of the engine's [causes of loss](isnork_dive::Cause), with the phrase
+/// that describes the cause in reports, in the order of that enum. A species' name replaces the
+/// `{}` in a phrase.
 pub const CAUSES: [(&str, &str); 4] = [
     ("never_found", "never finding {}"),
     ("not_reached", "finding {}, but not with everyone"),
@@ -30,8 +31,8 @@ pub(crate) fn causes() -> Vec<Cause> {
     CAUSES.map(cause).to_vec()
 }
 
-/// Returns the names of the species that can earn or cost the most points, by their index on the
-/// board.
+/// Returns the names of the species whose lost points are reported separately, keyed by their index
+/// on the board. They are the `MAX_NAMED_SPECIES` species that can earn or cost the most.
 pub(crate) fn named_species(board: &Board) -> BTreeMap<u16, String> {
     let mut ranked: Vec<_> = (0..).zip(board.species()).collect();
     ranked.sort_by_cached_key(|(_, species)| {

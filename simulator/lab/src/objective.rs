@@ -18,7 +18,8 @@ use crate::{Error, Lab, PlayerKind, failure, home, losses};
 /// The names of the figures that each dive reports beside its score. The first counts snorkelers,
 /// and the others are points.
 const COLUMNS: [&str; 5] = ["stranded", "earned", "danger", "rescue", "never_found"];
-/// The largest number of an entry's dives that an audit plays again.
+/// The largest number of an entry's dives that `audit` plays again, to check that its snorkelers
+/// communicate only through the iSnork.
 const AUDITED_DIVES: usize = 3;
 
 /// Who will run a command that repeats a dive.
@@ -26,11 +27,13 @@ const AUDITED_DIVES: usize = 3;
 enum Audience {
     /// The user who started the run, on the same machine.
     Host,
-    /// The entry's authors, in their own folder. Their command names none of this machine's folders.
+    /// The team that wrote the entry, who run the command in their own folder. The command must not
+    /// name any folder of the machine that played the run.
     Authors,
 }
 
-/// The definitions that reports give for the measure, the columns and the causes of loss.
+/// The definitions that reports show for the share, for each dive's extra figures, and for the
+/// causes of lost points. Each pair is a name and its definition.
 const MEANINGS: &[(&str, &str)] = &[
     (
         "share",
@@ -315,9 +318,9 @@ impl Lab {
         options
     }
 
-    /// Plays one candidate's dive to its end. If the team fails, the result is a failed outcome
-    /// with its aftermath. If the machine is to blame, because it ran short of resources, the
-    /// result is an error.
+    /// Plays one candidate's dive to its end. If the team fails, the result is a failed outcome,
+    /// whose `aftermath` holds the results at the moment of failure and at the last minute. If the
+    /// machine is to blame, because it ran short of resources, the result is an error.
     fn outcome(
         &self,
         candidate: &Candidate,
@@ -352,7 +355,8 @@ impl Lab {
         outcome
     }
 
-    /// Returns the names of the species that losses are attributed to on this scenario's board.
+    /// Returns the names of the species on this scenario's board whose lost points are reported
+    /// separately, keyed by their index on the board.
     fn species_in(&self, scenario: usize) -> &BTreeMap<u16, String> {
         &self.named_species[scenario / self.suite.settings().len()]
     }
@@ -415,7 +419,8 @@ impl Lab {
     }
 }
 
-/// Returns `path` as a command for this audience names it. An entry's authors get only the file name.
+/// Returns `path` as it should appear in a command that repeats a dive. The user who started the
+/// run gets the whole path, and an entry's authors get only the file name.
 fn path_for(audience: Audience, path: &str) -> String {
     match (audience, Path::new(path).file_name()) {
         (Audience::Authors, Some(name)) => name.to_string_lossy().into_owned(),

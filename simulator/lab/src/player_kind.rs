@@ -1,6 +1,7 @@
 //! Tells from a strategy's name what kind of player it is.
 
-/// The kind of player that a strategy's name stands for, with the rest of the name.
+/// The kind of player that a strategy's name selects with a prefix such as `exec:`. A variant holds
+/// the text that follows the prefix.
 ///
 /// ```
 /// use isnork_lab::PlayerKind;

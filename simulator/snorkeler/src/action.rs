@@ -11,8 +11,8 @@ use std::error::Error;
 pub struct Action {
     /// The direction of the step to start, or `None` to wait.
     ///
-    /// The step is ignored if she is in the middle of another step. A step that would leave the
-    /// grid counts as waiting.
+    /// The step is ignored if the snorkeler is in the middle of another step. A step that would
+    /// leave the grid counts as waiting.
     pub step: Option<Direction>,
     /// The letter to press on the iSnork, if any.
     pub letter: Option<Letter>,
@@ -53,9 +53,9 @@ pub struct Shortage(pub String);
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {
-    /// A few words on what she is doing.
+    /// A few words on what the snorkeler is doing.
     pub text: String,
-    /// The cell towards which she is heading, if she has a goal.
+    /// The cell towards which the snorkeler is heading, if she has a goal.
     pub goal: Option<Cell>,
 }
 

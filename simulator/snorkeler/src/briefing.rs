@@ -75,8 +75,8 @@ impl Briefing {
         self.board.species()
     }
 
-    /// Returns the species in the form from which the built-in conventions of [`isnork_protocol`]
-    /// are built.
+    /// Returns each species' happiness, maximum count, ability to move and initial letter. The
+    /// built-in conventions of [`isnork_protocol`] use these facts to assign words to species.
     pub fn figures(&self) -> Vec<Figures> {
         let figures = |species: &Species| {
             let initial = species.name.chars().find_map(Letter::from_char);

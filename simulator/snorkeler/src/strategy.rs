@@ -105,8 +105,9 @@ pub enum Senses {
     /// Views list no creatures, and a snorkeler is asked to act only when she is free to start a
     /// step.
     Blind,
-    /// Like `Full`, but in each minute every snorkeler gets a call to [`Snorkeler::preview`] before
-    /// any of them acts. That lets snorkelers in other processes compute their actions in parallel.
+    /// Each snorkeler gets her whole view, and in each minute she is shown it through
+    /// [`Snorkeler::preview`] before any snorkeler acts. That lets snorkelers in other processes
+    /// compute their actions in parallel.
     Preview,
 }
 

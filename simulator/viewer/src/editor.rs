@@ -16,11 +16,12 @@ struct Rules {
     max_creatures: u32,
     /// The most happiness that a species can have.
     max_happiness: u32,
-    /// The largest grid size d that the preview accepts.
+    /// The largest grid size d that the board editor's preview accepts.
     max_d: u32,
-    /// The largest number of snorkelers that the preview accepts.
+    /// The largest number of snorkelers that the board editor's preview accepts.
     max_n: usize,
-    /// The result of [`ceiling_by_count`].
+    /// The most that one snorkeler can earn from a species, as a multiple of its happiness, indexed
+    /// by its number of creatures. See [`ceiling_by_count`].
     ceiling_by_count: Vec<f64>,
     /// The cells that are too close to a dangerous creature.
     danger: Footprint,

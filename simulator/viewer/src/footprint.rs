@@ -24,8 +24,8 @@ impl Footprint {
         Self::trace(i32::MAX, |cell| Cell::BOAT.is_too_close_to(cell))
     }
 
-    /// Measures the set of cells for which `contains` is true, round the cell (0, 0). Only offsets
-    /// below `limit` are tested.
+    /// Returns the footprint of the cells round (0, 0) for which `contains` is true. The set must
+    /// be symmetric, because only cells with x and y from 0 to `limit - 1` are tested.
     fn trace(limit: i32, contains: impl Fn(Cell) -> bool) -> Self {
         let reach_of_row = |y| (0..limit).take_while(|&x| contains(Cell::new(x, y))).last();
         Self((0..limit).map_while(reach_of_row).collect())

@@ -23,7 +23,8 @@ pub(crate) struct Recording {
     last: u32,
     /// The team's ceiling, in points.
     ceiling: f64,
-    /// The result of [`ceiling_by_count`].
+    /// The most that one snorkeler can earn from a species, as a multiple of its happiness, indexed
+    /// by its number of creatures. See [`ceiling_by_count`].
     #[serde(rename = "ceilingByCount")]
     ceiling_by_count: Vec<f64>,
     /// The cells that a snorkeler can see.
@@ -66,20 +67,22 @@ impl Serialize for Creature {
 #[derive(Serialize)]
 struct Snorkeler {
     track: Track,
-    /// The letter that she pressed in each minute, or a space if she pressed none.
+    /// The letter that the snorkeler pressed in each minute, or a space if she pressed none.
     letters: String,
     notes: Vec<NoteChange>,
-    /// Her latest note, which is kept to detect the next change.
+    /// The snorkeler's latest explanation of her plan. It is kept so that only changes are added to
+    /// `notes`.
     #[serde(skip)]
     current_note: Note,
 }
 
-/// A snorkeler's new note, which applies until her next change.
+/// A change in the note with which a snorkeler explains her plan. The replay shows the new note
+/// from `minute` until her next change.
 struct NoteChange {
     minute: u32,
     /// The index of the note's text in [`Recording::texts`].
     text_index: usize,
-    /// The cell that she is heading for, if the note names a cell.
+    /// The cell that the snorkeler is heading for, if her note names a cell.
     goal: Option<Cell>,
 }
 
@@ -89,7 +92,8 @@ impl Serialize for NoteChange {
     }
 }
 
-/// The distinct texts of all the notes. Snorkelers repeat their texts, so each is stored only once.
+/// The distinct texts of the notes with which snorkelers explain their plans. Snorkelers repeat
+/// their texts, so each is stored only once.
 #[derive(Default, Serialize)]
 #[serde(transparent)]
 struct NoteTexts {

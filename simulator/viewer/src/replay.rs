@@ -33,7 +33,8 @@ struct Failure {
 }
 
 impl Replay {
-    /// Creates a recorder for `dive` as `team` plays it. Use each recorder for one play only.
+    /// Creates a recorder for `dive` as `team` plays it. Create a new recorder each time that the
+    /// dive is played.
     pub fn new(dive: &Dive, team: &Team) -> Self {
         let setting = dive.briefing().setting();
         Self {

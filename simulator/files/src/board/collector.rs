@@ -54,7 +54,8 @@ impl Fields {
         }
     }
 
-    /// Returns the same fields for a species that starts on another line.
+    /// Returns these fields with `line` as the line on which the species starts, for error
+    /// messages.
     pub(super) fn on_line(self, line: usize) -> Self {
         Self { line, ..self }
     }
@@ -197,7 +198,7 @@ pub(super) struct Collector {
     species: Vec<Species>,
     /// The line on which each element of `species` starts.
     lines: Vec<usize>,
-    /// The line on which each name first appears, for the warning about a repeated name.
+    /// The line on which each species name first appears, for the warning about a repeated name.
     first_line_by_name: HashMap<Arc<str>, usize>,
     warnings: Vec<Warning>,
     /// The number of warnings that were dropped because there were already [`MAX_WARNINGS`].

@@ -28,7 +28,8 @@ const OPTIONAL_COLUMNS: [&str; 2] = ["dangerous", "moves"];
 /// The characters that may separate cells.
 const DELIMITERS: &[u8] = b",;\t|";
 
-/// The header must be among this many rows at the top. Titles and comments may come before it.
+/// The number of non-blank rows at the top of a file that are searched for the header row. Titles
+/// and comments may come before the header.
 const MAX_TITLE_ROWS: usize = 100;
 
 /// The most cells in a row, which is the number of columns in an Excel sheet.
@@ -41,7 +42,8 @@ const MAX_COLUMNS: usize = 16_384;
 /// because its only character is a kind of space.
 const SENTINEL_ROW: &str = "\n\u{2003}";
 
-/// The key that each column holds, from left to right. A column that is ignored has `None`.
+/// The field of a species, such as `happiness`, that each CSV column holds, from left to right. A
+/// column that is ignored has `None`.
 type ColumnKeys = [Option<&'static str>];
 
 /// One row of a CSV file.
@@ -115,7 +117,8 @@ fn find_header(text: &str) -> Result<(Row, impl Iterator<Item = Result<Row, Erro
     })
 }
 
-/// Returns the key that each cell of the header names, or `None` for an unknown column.
+/// Returns the field of a species, such as `happiness`, that each cell of the header names, or
+/// `None` for an unknown column.
 fn column_keys(header: &Row) -> Result<Vec<Option<&'static str>>, Error> {
     let mut columns = Vec::new();
     for cell in &header.cells {
@@ -163,7 +166,7 @@ fn check_columns(
     Ok(())
 }
 
-/// Returns the keys, required or optional, for which the file has no column.
+/// Returns the fields of a species, required or optional, for which the file has no column.
 fn missing_columns(columns: &ColumnKeys) -> Vec<&'static str> {
     let has_column = |key: &str| columns.contains(&Some(key));
 
@@ -246,7 +249,8 @@ fn non_blank_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row,
         .filter(|row| !row.as_ref().is_ok_and(|row| row.cells.is_empty()))
 }
 
-/// Converts a record that the `csv` crate has read from `text`.
+/// Converts a record that the `csv` crate has read from `text` to a `Row`. Returns an error if the
+/// record has too many cells, or a quote that is never closed.
 fn to_row(record: &csv::StringRecord, text: &str) -> Result<Row, Error> {
     let line = line_of(record, text);
     let width = record.len();

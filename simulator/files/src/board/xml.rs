@@ -26,7 +26,7 @@ use quick_xml::events::{BytesStart, Event};
 use super::collector::{Collector, Fields};
 use crate::Error;
 
-/// The Java class of a species in the simulator.
+/// The Java class that represents a species in the course's simulator and in its XML board files.
 const SPECIES_CLASS: &str = "isnork.sim.SeaLifePrototype";
 
 /// The name of each Java property that we read, with our key for the same field.
@@ -159,11 +159,12 @@ fn has_name(tag: &BytesStart, name: &str) -> bool {
 struct Cursor<'a> {
     reader: quick_xml::Reader<&'a [u8]>,
     text: &'a [u8],
-    /// The byte offset at which the latest event starts.
+    /// The byte offset at which the XML parser's latest event, such as a tag or some text, starts.
     offset: usize,
-    /// The line on which the latest event starts, counted from 1.
+    /// The line on which the XML parser's latest event starts, counted from 1.
     line: usize,
-    /// The text of each value that has been read, by its `id` attribute.
+    /// The text of each value element that has been read, keyed by its `id` attribute. A later
+    /// element can reuse the text through an `idref` attribute.
     values_by_id: HashMap<String, String>,
     /// The number of elements that have been entered and not yet left.
     depth: usize,
@@ -198,7 +199,9 @@ impl<'a> Cursor<'a> {
         ))
     }
 
-    /// Reads the next event, updates the line and the depth, and enforces the limits.
+    /// Reads the XML parser's next event, such as a tag or some text, and updates `line` and
+    /// `depth`. Returns an error for malformed XML, a DOCTYPE, or a tag that is too long or too
+    /// deeply nested.
     fn next_event(&mut self) -> Result<Event<'a>, Error> {
         // The offset stops short of a final line end, so that the end of the file counts as being
         // on the last line.
@@ -305,7 +308,8 @@ impl<'a> Cursor<'a> {
 
     /// Skips to the end of the current element.
     ///
-    /// A skipped string that has an `id` is still recorded, because a later name may refer to it.
+    /// The text of a skipped `<string>` that has an `id` is still stored, because a later species'
+    /// name may refer to it with an `idref`.
     fn skip_element(&mut self) -> Result<(), Error> {
         let depth = self.depth;
         while self.depth >= depth {
