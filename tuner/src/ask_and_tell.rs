@@ -122,8 +122,8 @@ impl Proposal {
         }
     }
 
-    /// Returns one trial of `candidates` for each seed index. The trials take the scenarios in
-    /// turn.
+    /// Returns one trial of `candidates` for each seed index. Successive trials cycle through the
+    /// scenarios.
     pub(crate) fn round_robin(
         scenarios: usize,
         seed_indices: Range<u64>,

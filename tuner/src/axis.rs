@@ -18,10 +18,11 @@ pub enum Bound {
 /// Real values are rounded to this many significant digits of their range, which keeps the result
 /// files readable.
 const DIGITS: i32 = 6;
-/// A linear range gets a [mixed scale](Scale::Mixed) if its width is at least this many times the
-/// value at which it begins.
+/// A linear range gets a [mixed scale](Scale::Mixed) if its lower end is positive, and its width is
+/// at least this many times that lower end.
 const WIDE_RATIO: f64 = 1000.0;
-/// The number of bisection steps that invert the mixed scale, which gives about 12 digits.
+/// The number of bisection steps that convert a coordinate back to a value on the half-linear,
+/// half-logarithmic scale. They give about 12 digits.
 const BISECTIONS: usize = 40;
 
 /// How the values of a parameter are spread along its axis.
@@ -35,7 +36,7 @@ enum Scale {
     Mixed,
 }
 
-/// The axis of one searched parameter.
+/// The mapping between the values of one searched parameter and a coordinate from 0 to 1.
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
     /// The parameter, with the bounds of the search.
@@ -43,7 +44,8 @@ pub(crate) struct Axis {
     /// The width of the range in the parameter's own units. For a discrete parameter, it is the
     /// number of values.
     span: f64,
-    /// The number at coordinate 0, which the scales that are not linear take the logarithm of.
+    /// The parameter's number at coordinate 0. A logarithmic or mixed scale measures other numbers
+    /// by their ratio to this one.
     origin: f64,
     scale: Scale,
 }
@@ -86,7 +88,8 @@ impl Axis {
         }
     }
 
-    /// Returns the mean width of a cell as a fraction of the axis, or 0 for a real parameter.
+    /// Returns the fraction of the axis that one value of a discrete parameter takes up on average,
+    /// or 0 for a real parameter.
     pub fn cell_width(&self) -> f64 {
         match self.parameter.kind {
             Kind::Real { .. } | Kind::LogReal { .. } => 0.0,
@@ -159,8 +162,8 @@ impl Axis {
         log_weight * log_place + (1.0 - log_weight) * offset / self.span
     }
 
-    /// Returns the logarithm of the ratio between the number at `offset` and the number at offset
-    /// 0.
+    /// Returns the logarithm of `(origin + offset) / origin`, where `origin` is the parameter's
+    /// number at coordinate 0.
     fn log_ratio(&self, offset: f64) -> f64 {
         libm::log((self.origin + offset).max(f64::MIN_POSITIVE)) - libm::log(self.origin)
     }
@@ -240,8 +243,8 @@ pub(crate) fn roundings(real: f64, scale: f64) -> impl Iterator<Item = f64> {
     })
 }
 
-/// Rounds `real` to the decimal place of the last of the first [`DIGITS`] digits of `magnitude`. If
-/// `magnitude` is very large or very small, returns `real` unchanged.
+/// Rounds `real` to as many decimal places as would give `magnitude` [`DIGITS`] significant digits.
+/// If `magnitude` is very large or very small, returns `real` unchanged.
 fn round(real: f64, magnitude: f64) -> f64 {
     // An `f64` holds powers of ten exactly only up to this one, and only dividing by an exact power
     // gives a short decimal.

@@ -21,7 +21,7 @@ pub(crate) enum Beginning {
     /// A saved run that was interrupted, or that has been given a larger budget. Its journal is
     /// replayed to a new solver, and then the run goes on.
     Resumed {
-        /// The dives that the run began with when it was new.
+        /// The dives that the run inherited when it was first started.
         inherited: Inherited,
         /// The result that the folder holds, if the run got far enough to write one.
         earlier: Option<Tuning>,
@@ -31,7 +31,7 @@ pub(crate) enum Beginning {
     Migrated {
         /// The run's folder.
         folder: PathBuf,
-        /// The dives that the run began with when it was new.
+        /// The dives that the run inherited when it was first started.
         inherited: Inherited,
         /// The result that the folder holds, if the run got far enough to write one.
         earlier: Option<Tuning>,
@@ -63,9 +63,9 @@ impl Beginning {
         Ok((runner, beginning))
     }
 
-    /// Starts the runner of a run that `options` have found in their folder, and returns it with
-    /// the way in which the run goes on. `from` is the folder of the run that it inherits from, if
-    /// any.
+    /// Starts the runner of a saved run in the folder that `options` name, and returns the runner
+    /// with the way in which the run goes on. `from` is the folder of another run whose dives this
+    /// run inherits, if any.
     pub fn of_saved_run<'a>(
         objective: &'a dyn Objective,
         options: RunOptions<'a>,

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use crate::Error;
 
-/// The budget of a timed run until its [`Clock`] has fixed the real one.
+/// The placeholder budget of a run that was given a time limit, until its [`Clock`] has measured
+/// the run's speed and set the real budget.
 pub(crate) const OPEN: u64 = u64::MAX;
 
 /// The smallest budget leaves the search this many dives, which pay for its first batch.
@@ -18,19 +19,21 @@ const RESERVE_PER_ROOT: f64 = 2.6;
 /// nothing that has been played depends on the budget.
 const MEASURING_TIME: f64 = 0.45;
 
-/// The limit of each phase of a run.
+/// How a run's budget of dives is divided among its phases.
 ///
 /// Each limit is the total number of dives that the run may have played by the end of that phase.
 /// Dives that one phase does not use are therefore available to the next.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Budget {
-    /// The limit of the search, which includes its validations.
+    /// The most dives that the run may have played when the search ends, including the dives of the
+    /// search's progress checks (validations).
     pub search: u64,
-    /// The limit of the race among the finalists.
+    /// The most dives that the run may have played when the race among the solver's finalists ends.
     pub race: u64,
-    /// The limit of the final test.
+    /// The most dives that the run may have played when the final test ends.
     pub test: u64,
-    /// The whole budget. The dives that check the curves use whatever is left of it.
+    /// The whole budget, in dives. What the final test leaves of it is spent on measuring how each
+    /// parameter affects the result.
     pub total: u64,
     /// The number of scenarios in the suite.
     scenarios: usize,
@@ -67,7 +70,8 @@ impl Budget {
     }
 }
 
-/// Returns the fewest dives that the final test needs. It plays both sides in every scenario.
+/// Returns the fewest dives that the final test needs, which is one for the start and one for the
+/// answer in every scenario.
 fn smallest_test(scenarios: usize) -> u64 {
     2 * (scenarios as u64).max(FEWEST_TEST_TRIALS)
 }
@@ -114,8 +118,8 @@ impl Clock {
         self.readings.clear();
     }
 
-    /// Records that the run has played this many `dives`. Once enough of the time has passed,
-    /// returns the budget that replaces the `open` one.
+    /// Records that the run has played this many `dives`. Once enough of the time limit has passed
+    /// to know the run's speed, returns the real budget, which replaces the placeholder `open`.
     pub fn budget_if_due(&mut self, open: &Budget, dives: u64) -> Option<Budget> {
         let now = Instant::now();
         self.readings.push(Reading { dives, at: now });

@@ -10,7 +10,8 @@ use crate::{Bound, Error, Refusal, Region};
 /// A point of the unit cube, with one coordinate for each searched parameter.
 pub(crate) type Point = Vec<f64>;
 
-/// A real value is reported as being at a bound if it is within this fraction of its range from it.
+/// A real value is reported as being at a bound if its distance from the bound is within this
+/// fraction of the searched range.
 const NEAR_BOUND: f64 = 0.02;
 
 /// The space of a search, as a unit cube with an [`Axis`] for each searched parameter. Parameters
@@ -112,8 +113,9 @@ impl Cube {
         self.point(self.pick(&self.start))
     }
 
-    /// Returns the nearest point that can be played. Each coordinate is moved into the cube, and a
-    /// discrete coordinate to the middle of its cell.
+    /// Returns the point nearest to `point` that stands for valid parameter values. Each coordinate
+    /// is clamped to the range 0 to 1, and that of a discrete parameter moves to the middle of its
+    /// value's interval.
     pub fn snapped(&self, mut point: Point) -> Point {
         for (axis, place) in self.axes.iter().zip(&mut point) {
             *place = if axis.cell_width() == 0.0 {
@@ -140,7 +142,8 @@ impl Cube {
         }
     }
 
-    /// Returns, for each axis, whether its parameter is active at `point`.
+    /// Returns, for each axis, whether its parameter is active at `point`. A parameter is inactive
+    /// if it has no effect, given the value of another parameter.
     pub fn axis_activity(&self, point: &[f64]) -> Vec<bool> {
         let activity = self.values(point).activity();
         self.searched
@@ -173,8 +176,9 @@ impl Cube {
         self.with(searched)
     }
 
-    /// Returns a copy of the start in which the searched parameters have these values. The fixed
-    /// parameters keep any cases that the start has for them.
+    /// Returns a copy of the start values in which the searched parameters have the values in
+    /// `searched`. The fixed parameters keep any cases (overrides for some scenarios) that they
+    /// have.
     ///
     /// # Panics
     ///

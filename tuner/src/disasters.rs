@@ -17,17 +17,19 @@ use crate::{Error, Proposal};
 /// between the first and the ninth decile. This is Tukey's far-out fence, with deciles in place of
 /// quartiles so that only rare results can pass it.
 const FENCE: f64 = 3.0;
-/// At most this many disasters are played again to find their cause.
+/// At most this many disastrous dives of the search are played again, to learn whether bad luck or
+/// the parameter values caused them.
 const MOST_CHECKS: u64 = 4;
-/// One disaster is checked for every this many dives that the final test can spare. A check costs
-/// up to two dives.
+/// The tuner replays one disastrous dive to find its cause for every this many dives that the final
+/// test can spare. Each such check costs up to two dives.
 const SPARE_DIVES_PER_CHECK: u64 = 16;
-/// The final test shows that the answer is safer than the values near it, if the test meets fewer
-/// disasters than those values predict by this many standard deviations. That happens by chance in
-/// about 1 run of 100.
+/// If the final test meets fewer disastrous dives than the search's dives near the answer predict,
+/// by this many standard deviations, the answer is taken to be safer than those nearby values. That
+/// happens by chance in about 1 run of 100.
 const REFUTING_DEVIATIONS: f64 = 2.3;
 
-/// The disasters that a run has seen near its start and near its answer.
+/// The disasters, which are rare dives far worse than usual, that a run has seen with values near
+/// its start and near its answer.
 pub(crate) struct Disasters {
     /// 1 if the goal is a high share, and -1 if it is a low one.
     sign: f64,
@@ -37,7 +39,8 @@ pub(crate) struct Disasters {
     start: Vec<Exposure>,
     /// The disasters near the answer, for each scenario.
     answer: Vec<Exposure>,
-    /// The loss in the worst disaster near the answer that was down to luck, or 0.
+    /// The share lost in the worst disaster that bad luck caused with values near the answer, or 0
+    /// if there was none.
     worst: f64,
 }
 
@@ -74,12 +77,13 @@ impl Threshold {
     }
 }
 
-/// The record of disasters for the start or for the answer, in one scenario.
+/// The counts of disastrous dives in one scenario, for either the start or the answer.
 #[derive(Clone, Copy, Default)]
 struct Exposure {
-    /// The dives of the search that played nearby values.
+    /// The count over the search's dives whose values were near the start, or near the answer.
     search: Count,
-    /// The dives of the final test, which played exactly these values.
+    /// The count over the final test's dives, which played exactly the start, or exactly the
+    /// answer.
     test: Count,
 }
 
@@ -89,7 +93,7 @@ struct Exposure {
 struct Count {
     /// The number of seeds that were played.
     seeds: f64,
-    /// The number of those seeds on which a disaster struck.
+    /// The number of played seeds on which a disaster struck.
     disasters: f64,
     /// The total share that the disasters cost.
     loss: f64,
@@ -119,9 +123,9 @@ struct Neighbour<'a> {
 }
 
 impl Disasters {
-    /// Finds the disasters among the search's dives, and spends a few dives on learning their
-    /// cause. The final test may play until the run has `limit` dives, and the survey leaves it
-    /// enough of them.
+    /// Finds the disasters (rare, very bad results) among the search's dives, and plays a few more
+    /// dives to learn their cause. `limit` is the run's total of dives by the end of the final
+    /// test, and the survey leaves that test enough of them.
     pub fn survey(
         session: &mut Session,
         history: &History,
@@ -177,8 +181,9 @@ impl Disasters {
         }
     }
 
-    /// Returns how much the final test overstates the gain, because it met fewer of the answer's
-    /// disasters than the whole run has seen. The result is never negative.
+    /// Returns how much the final test overstates the answer's gain, because the answer met
+    /// disastrous dives less often in the test than it and nearby values did over the whole run.
+    /// The result is never negative.
     pub fn missed_by_test(&self) -> f64 {
         if self.worst == 0.0 {
             return 0.0;
@@ -336,7 +341,8 @@ fn squared_distance(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum()
 }
 
-/// Keeps the dives that are no further away than the median dive.
+/// Keeps the half of `dives` whose parameter values are nearest to the start or the answer: those
+/// whose `distance` is at most the median.
 fn nearer_half(mut dives: Vec<Neighbour>) -> Vec<Neighbour> {
     let mut distances: Vec<f64> = dives.iter().map(|dive| dive.distance).collect();
     distances.sort_by(f64::total_cmp);
@@ -346,9 +352,9 @@ fn nearer_half(mut dives: Vec<Neighbour>) -> Vec<Neighbour> {
     dives
 }
 
-/// Returns how much the final test understates one side's loss to disasters, as a share of the
-/// suite. That is the mean loss over the search and the test together, minus the mean loss in the
-/// test alone.
+/// Returns how much the final test understates the share that the start, or the answer, loses to
+/// disasters. `exposures` has that candidate's counts for each scenario. The result is the mean
+/// loss over the search and the test together, minus the mean loss in the test alone.
 fn missed(exposures: &[Exposure]) -> f64 {
     let (mut missed, mut scenarios) = (0.0, 0.0);
     let (mut predicted, mut met) = (0.0, 0.0);

@@ -67,7 +67,7 @@ pub enum Refusal {
         /// The index of the last scenario.
         last: usize,
     },
-    /// A trial has a seed index beyond the seeds of the search.
+    /// A trial's seed index is above the highest that the search may use.
     #[error("asked for seed index {index}, but they are numbered from 0 to {last}")]
     NoSeed {
         /// The index that the solver asked for.

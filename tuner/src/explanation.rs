@@ -20,7 +20,8 @@ pub struct Explanation {
     /// The pairs of parameters that interact most, strongest first.
     pub interactions: Vec<Interaction>,
     /// How the best value of a parameter depends on a numeric setting of the scenarios. The list is
-    /// empty if the run adapted, or if the best values have cases.
+    /// empty if the run already looked for values that depend on the scenario, or if the best
+    /// values have such cases.
     pub trends: Vec<Trend>,
     /// The further gain to expect from values that depend on the scenario. It is set only if that
     /// gain is clear, and the run did not [adapt](crate::Tuner::adapt).
@@ -56,9 +57,9 @@ pub struct CurvePoint {
 }
 
 impl Curve {
-    /// Returns whether no value on the curve is clearly worse than the best one. If a curve is
-    /// level but not [flat](Self::is_flat), there were too few dives to tell whether the parameter
-    /// matters.
+    /// Returns whether no value on the curve is statistically distinguishable from the best one. If
+    /// that is so but the curve is not [flat](Self::is_flat), there were too few dives to tell
+    /// whether the parameter matters.
     pub fn is_level(&self) -> bool {
         self.points.iter().all(|point| point.is_as_good_as_best)
     }
@@ -94,10 +95,11 @@ pub struct Interaction {
 pub struct Trend {
     /// The setting's name.
     pub setting: String,
-    /// The parameter's best value and its curve at each level of the setting, from the lowest level
-    /// up.
+    /// The parameter's best value and its curve for each value of the setting, or each group of
+    /// neighbouring values, from the lowest up.
     pub levels: Vec<Level>,
-    /// Whether, at some level, another value of the parameter clearly beats the tuned one.
+    /// Whether, for some value of the setting, the model recommends another value of the parameter
+    /// than the tuned one.
     pub is_clear: bool,
 }
 

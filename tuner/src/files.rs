@@ -14,24 +14,25 @@ use crate::plan::SearchPlan;
 use crate::summary::{self, Summary};
 use crate::{Error, Tuning, Verdict};
 
-/// The values to use.
+/// The name of the file with the parameter values that the run recommends.
 pub(crate) const BEST: &str = "best.toml";
-/// The answer of the search, if it did not become the values to use.
+/// The name of the file with the search's answer, if the run does not recommend that answer.
 pub(crate) const REJECTED: &str = "rejected.toml";
-/// The best values so far of an unfinished run, which have not been tested.
+/// The name of the file with an unfinished run's best values so far, which have had no final test.
 const PROVISIONAL: &str = "provisional.toml";
-/// The whole result, for programs to read.
+/// The name of the file with the run's whole result, for programs to read.
 pub(crate) const SUMMARY: &str = "summary.json";
-/// A row for each dive.
+/// The name of the file with a row for each dive.
 pub(crate) const TRIALS: &str = "trials.csv";
-/// A row for each point of each parameter's curve.
+/// The name of the file that shows how the share depends on each parameter, with a row for each
+/// value on the parameter's curve.
 const CURVES: &str = "curves.csv";
-/// The result as a web page.
+/// The name of the file that shows the run's result as a web page.
 pub(crate) const REPORT: &str = "report.html";
 
 /// What a run's result files held before the run was resumed or extended.
 pub(crate) struct EarlierFiles {
-    /// The verdict in the summary, if there was a summary.
+    /// The verdict in the folder's earlier summary of the run, if it had one.
     verdict: Option<Verdict>,
     /// The texts that the run itself may have written to its parameter files. A file with one of
     /// these texts has not been edited by the user, so it can be overwritten without a backup.
@@ -66,8 +67,9 @@ impl EarlierFiles {
     }
 }
 
-/// Returns the latest summary of a run, or `None` if there is none that can be parsed. The copy in
-/// the plan is preferred to `summary.json`, which the user may have edited or removed.
+/// Returns the latest summary of a run, or `None` if there is none that can be parsed. The copy
+/// that the checkpoint stores in `plan` is preferred to `summary.json`, which the user may have
+/// edited or removed.
 pub(crate) fn read_summary(folder: &Path, plan: &SearchPlan) -> Option<Summary> {
     match &plan.conclusion {
         Some(text) => serde_json::from_str(text).ok(),

@@ -20,7 +20,7 @@ pub struct History {
     pub(crate) cube: Cube,
     pub(crate) rows: Vec<Row>,
     /// The number of rows, at the beginning, that come from another run. The objective's scores may
-    /// have been shifted or rescaled since.
+    /// have been shifted or rescaled since that run.
     pub(crate) borrowed: usize,
 }
 
@@ -29,7 +29,8 @@ pub struct History {
 pub(crate) struct Row {
     /// The index of the scenario.
     pub scenario: usize,
-    /// The index of the seed among the seeds of its phase.
+    /// The index of the trial's seed among the seeds of the phase, such as the search, that played
+    /// it.
     pub seed_index: u64,
     /// The weight of the trial, by which results are divided to give a share.
     pub weight: f64,
@@ -78,8 +79,8 @@ impl History {
         &self.rows[self.borrowed..]
     }
 
-    /// Adds a trial that has been played. The history stores no cases, so `candidates` must not
-    /// have any for the searched parameters.
+    /// Adds a trial that has been played. The history stores one value for each searched parameter,
+    /// so `candidates` must have no cases (overrides for some scenarios) for those parameters.
     pub(crate) fn push(
         &mut self,
         scenario: usize,

@@ -21,13 +21,15 @@ use crate::{Error, migration};
 const FILE: &str = "inherited.json";
 const FORMAT_VERSION: u32 = 1;
 
-/// The dives that a run begins with. This is also the content of `inherited.json`.
+/// The dives that a run begins with, which come from another run or from this run under an older
+/// version of the solvers. This is also the content of `inherited.json`.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Inherited {
     format_version: u32,
     /// The search trials of another run. They do not count against the budget.
     borrowed: Vec<Record>,
-    /// The trials that this run played before it was migrated. They stay in its `trials.csv`.
+    /// The trials that this same run played under an older version of the solvers. They stay in its
+    /// `trials.csv`.
     pub own: Vec<Record>,
 }
 

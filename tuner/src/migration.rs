@@ -35,13 +35,14 @@ pub(crate) fn is_needed(plan: &SearchPlan) -> bool {
     plan.revision == 0 || plan.revision != REVISION && uses_model
 }
 
-/// Returns whether the run's journal says what was played in each trial. If it does not, only
-/// [`read_trials`] can recover the run's dives.
+/// Returns whether the run's journal stores the parameter values of each trial as well as its
+/// results. If it does not, only [`read_trials`] can recover the run's dives.
 pub(crate) fn has_complete_journal(plan: &SearchPlan) -> bool {
     plan.revision > 0
 }
 
-/// Converts the saved run in `folder` to the current revision.
+/// Converts the saved run in `folder`, which an older version of the solvers began, so that the
+/// current solvers can continue it.
 ///
 /// The dives that the run has played become part of `inherited`, which is stored, and the journal
 /// starts again from empty. `earlier` is the result that the folder holds, if any.
@@ -114,8 +115,8 @@ pub(crate) fn stored_ranges(plan: &SearchPlan, start: &Values) -> Vec<Option<Kin
         .collect()
 }
 
-/// Adds to `summary` what revision 0 left out about a rejected answer. A current summary already
-/// has those facts, and does not change.
+/// Fills in the values and the test result of a rejected answer, which the oldest version of the
+/// tuner (revision 0) left out of `summary`. A current summary does not change.
 pub(crate) fn complete_summary(summary: &mut Summary, folder: &Path, space: &Space) {
     let Some(rejected) = &mut summary.rejected else {
         return;

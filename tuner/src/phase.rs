@@ -18,13 +18,15 @@ pub(crate) const SEEDS_PER_PHASE: u64 = SPAN / 10;
 pub(crate) enum Phase {
     /// The dives that the solver asks for.
     Search = 1,
-    /// The comparisons of the solver's current answer with the start, during the search.
+    /// The progress checks during the search, which play the solver's current answer against the
+    /// start. They are separate from the final test.
     Validate,
-    /// The race among the solver's finalists.
+    /// The race after the search, which picks the answer among the solver's best few candidates.
     Choose,
     /// The final test of the answer against the start.
     Test,
-    /// The dives that check the curves of the parameters.
+    /// The dives after the final test that vary the best values, to measure how each parameter
+    /// affects the result.
     Importance,
 }
 

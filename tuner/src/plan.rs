@@ -16,7 +16,7 @@ pub(crate) struct RunSpec {
     /// The description of the run that the checkpoint stores. Its size is the budget, and its only
     /// candidate is the start.
     pub run: Run,
-    /// The plan of `run`, as a typed value.
+    /// The settings specific to tuning, which `run` also holds in serialised form.
     pub plan: SearchPlan,
     /// The space that the solver searches.
     pub cube: Cube,
@@ -28,7 +28,8 @@ impl RunSpec {
         &self.run.candidates[0]
     }
 
-    /// Returns the time that a timed run was given, as long as that time has not fixed its budget.
+    /// Returns the time limit of a run that has not yet turned that limit into a budget of dives.
+    /// Returns `None` once it has, or if the run has no time limit.
     pub fn time_to_measure(&self) -> Option<Duration> {
         if self.run.size != budget::OPEN {
             return None;
@@ -50,8 +51,8 @@ pub(crate) struct SearchPlan {
     pub ranges: Vec<Option<Kind>>,
     /// Whether the answer may give different values to different scenarios.
     pub adapts: bool,
-    /// The time that the run was given in place of a budget, in seconds. Until that time has fixed
-    /// a budget, the size of the run is [`budget::OPEN`].
+    /// The time limit that the run was given in place of a budget, in seconds. Until the run has
+    /// turned that limit into a budget of dives, its size is [`budget::OPEN`].
     pub seconds: Option<f64>,
     /// The [`REVISION`] of the solvers that asked for the trials in the journal.
     pub revision: u32,

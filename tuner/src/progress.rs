@@ -11,10 +11,12 @@ use crate::session::Session;
 use crate::trial_log::TrialLog;
 use crate::{Explanation, Finding, Solver, Tuning, Verdict, migration};
 
-/// A run that adapts keeps one scenario in this many out of its search. The final test then shows
-/// whether the answer's cases carry over to scenarios that they were not fitted to.
+/// A run that looks for values that depend on the scenario keeps one scenario in this many out of
+/// its search. The final test then shows whether those values carry over to scenarios that they
+/// were not fitted to.
 const SCENARIOS_PER_HELD_OUT: usize = 5;
-/// A suite with fewer scenarios than this has none to spare, so none is held out.
+/// In a suite with fewer scenarios than this, no scenario is kept out of the search for the final
+/// test alone.
 const FEWEST_SCENARIOS_TO_HOLD_OUT: usize = 12;
 
 impl Tuning {
@@ -68,8 +70,8 @@ impl Tuning {
         self.verdict != Verdict::Unfinished
     }
 
-    /// Brings the fields that depend on the session up to date. Call it before the result files are
-    /// written.
+    /// Copies the counts of dives and failures from `session`, and updates the other fields that
+    /// change as the run plays. Call it before the result files are written.
     pub(crate) fn update_progress(&mut self, session: &Session, cube: &Cube) {
         self.is_outranked = session.earlier_files.outranks(self.verdict);
         self.update_counts(session.dives(), &session.log, cube);
@@ -92,7 +94,8 @@ impl Tuning {
         self.command = objective.command(&resolved[0], scenario, seed);
     }
 
-    /// Returns a finding for each parameter, in the declared order.
+    /// Returns the run's result for each parameter, such as its start and tuned values, in the
+    /// declared order.
     fn findings(&self, cube: &Cube) -> Vec<Finding> {
         let values = self.start.iter().zip(self.best.iter());
         let mut findings = Vec::new();

@@ -10,8 +10,8 @@ use crate::Error;
 use crate::phase::Phase;
 use crate::session::Session;
 
-/// To overtake the solver's favourite, a finalist must lead by this fraction of the half-width of
-/// the lead's 95% confidence interval. That is about one standard error.
+/// To overtake the solver's favourite, a finalist's mean lead over it must exceed this fraction of
+/// the half-width of the lead's 95% confidence interval. That is about one standard error.
 const CLEAR_LEAD: f64 = 0.5;
 
 /// Returns the winner among `finalists`, which the solver has ranked with its favourite first.

@@ -17,7 +17,8 @@ pub(crate) struct Record {
     pub trial: Trial,
 }
 
-/// What was played in a trial. The journal stores the heading as the trial's note.
+/// What was played in a trial, without the results. The run's journal stores this in the note that
+/// goes with each trial.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Heading {
     pub phase: Phase,
@@ -27,14 +28,15 @@ pub(crate) struct Heading {
     pub scenario: usize,
     /// The seed that the objective was given.
     pub seed: u64,
-    /// The values of each candidate. The journal omits them if they are those of the previous
-    /// trial.
+    /// The parameter values of each candidate. The journal omits them if they are the same as in
+    /// the previous trial.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lineup: Vec<StoredValues>,
 }
 
 impl Record {
-    /// Reads every trial in the runner's journal, and fills in the lineups that the journal omits.
+    /// Reads every trial in the runner's journal. Where the journal omits a trial's candidates,
+    /// they are copied from the previous trial.
     pub fn read_all(runner: &mut Runner) -> Result<Vec<Self>, Error> {
         let mut records: Vec<Self> = Vec::new();
         while let Some((note, trial)) = runner.next_noted()? {

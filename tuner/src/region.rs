@@ -68,8 +68,8 @@ impl Region {
         self
     }
 
-    /// Starts each searched number at the centre of its bounds. Switches and choices have no
-    /// centre, and keep their start values.
+    /// Makes each searched numeric parameter start at the centre of its bounds. Switches and
+    /// choices have no centre, and keep their start values.
     pub fn start_at_centre(self) -> Self {
         Self {
             from_centre: true,

@@ -48,11 +48,12 @@ pub struct Tuning {
     /// For a [probable](Verdict::Probable) gain, roughly how many dives a new comparison with the
     /// start would need to prove the gain. The number counts the dives of both sides.
     pub dives_to_settle: Option<u64>,
-    /// The result of the final test in each scenario. A scenario in which neither side has a share
-    /// has `None`.
+    /// The result of the final test in each scenario. A scenario in which neither the start nor the
+    /// answer has a share has `None`.
     pub by_scenario: Vec<Option<Comparison>>,
-    /// Where the gain came from, as the change in each of the objective's causes of loss. The list
-    /// is empty if the objective names no causes.
+    /// Where the gain came from: for each way of losing points that the objective names, how the
+    /// loss differs between the start and the answer. The list is empty if the objective names
+    /// none.
     pub losses: Vec<LossChange>,
     /// The indices of the scenarios that were kept out of the search, in ascending order. Only a
     /// run that [adapts](crate::Tuner::adapt) to a large suite has any.
@@ -69,7 +70,8 @@ pub struct Tuning {
     pub is_outranked: bool,
     /// The search's answer, if the final test rejected it.
     pub rejected: Option<Rejected>,
-    /// The validations that were played during the search, oldest first. A short run has none.
+    /// The progress checks that played the solver's current answer against the start during the
+    /// search, oldest first. They are separate from the final test, and a short run has none.
     pub validations: Vec<Validation>,
     /// How the solver's answer changed during the search. The path begins with the start, and has a
     /// waypoint after each batch. A long run keeps only some of the waypoints.
@@ -101,8 +103,8 @@ pub enum Verdict {
     /// The gain is proven. Either its whole confidence interval lies above 0, or the start failed
     /// in every trial and the answer did not. [`Tuning::best`] is the search's answer.
     Improved,
-    /// The answer won the test, or failed clearly less often than the start, but a gain is not
-    /// proven. [`Tuning::best`] is the search's answer.
+    /// The answer's mean gain in the final test is positive, or the answer failed clearly less
+    /// often than the start, but a gain is not proven. [`Tuning::best`] is the search's answer.
     Probable,
     /// The answer lost the test, failed clearly more often than the start, or had its gain
     /// cancelled by rare disasters. [`Tuning::best`] is the start.
@@ -128,8 +130,9 @@ pub struct Comparison {
 }
 
 impl Comparison {
-    /// Reads the result of a test of some values against the start, in one scenario or else in the
-    /// whole suite. There is no result if neither player has a share.
+    /// Returns the result of `test`, which played tuned values against the start. It covers one
+    /// `scenario`, or the whole suite if that is `None`. Returns `None` if neither the start nor
+    /// the tuned values have a share there.
     pub(crate) fn from_test(test: &PairedTest, scenario: Option<usize>) -> Option<Self> {
         let start = test.share(Side::Old, scenario);
         let tuned = test.share(Side::New, scenario);
@@ -164,7 +167,7 @@ pub struct Rejected {
 }
 
 /// A progress check during the search, which plays the solver's current answer against the start.
-/// The solver never sees its dives.
+/// It is not the final test, and the solver never sees its dives.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Validation {

@@ -11,29 +11,33 @@ use crate::{
     AskAndTell, Comparison, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files,
 };
 
-/// When [`Tuning::path`] reaches this many waypoints, every second one is dropped.
+/// When [`Tuning::path`], the list of the solver's answers over time, reaches this length, every
+/// second entry is dropped.
 const MOST_WAYPOINTS: usize = 400;
 
-/// All validations together may spend at most this fraction of the dives played so far.
+/// The progress checks during the search (validations) may together spend at most this fraction of
+/// the dives played so far.
 const VALIDATION_ALLOWANCE: f64 = 0.04;
-/// A validation has this many trials for each dive played so far.
+/// The number of trials in a progress check during the search (a validation) is this number times
+/// the dives played so far.
 const VALIDATION_TRIALS_PER_DIVE: f64 = 0.005;
-/// A validation has at least this many trials.
+/// A progress check during the search (a validation) has at least this many trials.
 const FEWEST_VALIDATION_TRIALS: u64 = 12;
-/// A trial of a validation has two dives: one of the start and one of the answer.
+/// Each trial of a progress check during the search (a validation) has two dives: one of the start
+/// and one of the solver's current answer.
 const DIVES_PER_VALIDATION_TRIAL: u64 = 2;
 
 /// A search in which no dive has a result gives up after this many failed dives.
 const HOPELESS_FAILURES: u64 = 64;
-/// Such a search also gives up after this many trials, or after one trial for each scenario if that
-/// is more.
+/// A search in which no dive has a usable result gives up after this many trials, or after one
+/// trial for each scenario if that is more.
 const HOPELESS_TRIALS: usize = 32;
 
 /// The callbacks and the clock that observe a search while it runs.
 pub(crate) struct Watchers<'a> {
-    /// Is called with the result of each validation.
+    /// Is called with the result of each validation, which is a progress check during the search.
     pub on_validation: Box<dyn FnMut(&Validation) + Send + 'a>,
-    /// Is called with the budget when the clock fixes it.
+    /// Is called with the budget of dives when a timed run has worked it out from its speed.
     pub on_budget: Box<dyn FnMut(u64) + Send + 'a>,
     /// The clock of a timed run. It is removed once it has fixed the budget.
     pub clock: Option<Clock>,
@@ -82,9 +86,10 @@ struct SearchLoop<'s, 'a, 'w> {
     tuning: &'s mut Tuning,
     watchers: Watchers<'w>,
     budget: Budget,
-    /// The number of trials that all validations so far have played.
+    /// The number of trials that the progress checks (validations) of this search have played so
+    /// far.
     validation_trials: u64,
-    /// The fewest dives between one waypoint and the next.
+    /// The fewest dives between two of the solver's answers that are recorded in `Tuning::path`.
     waypoint_gap: u64,
 }
 
@@ -228,8 +233,8 @@ impl SearchLoop<'_, '_, '_> {
         Ok(())
     }
 
-    /// Adds the solver's current answer to [`Tuning::path`], unless the last waypoint is too
-    /// recent.
+    /// Adds the solver's current answer to [`Tuning::path`], unless too few dives have been played
+    /// since the last entry.
     fn add_waypoint(&mut self, answer: &Values) {
         let dives = self.session.dives();
         let path = &mut self.tuning.path;
@@ -247,7 +252,9 @@ impl SearchLoop<'_, '_, '_> {
         }
     }
 
-    /// Validates the solver's current answer, if the allowance for validation can pay for that.
+    /// Runs a validation, which is a progress check of the solver's current `answer` against the
+    /// start. Does nothing if validations would then exceed their fraction of the dives so far, or
+    /// the search's budget.
     fn validate_if_due(&mut self, answer: Values) -> Result<(), Error> {
         // The size depends on the dives so far and not on the budget, so that a longer run begins
         // exactly like a shorter one.
@@ -265,8 +272,9 @@ impl SearchLoop<'_, '_, '_> {
         Ok(())
     }
 
-    /// Plays `answer` against the start for this many trials, and reports and saves the result. The
-    /// solver never sees these dives.
+    /// Runs a validation: plays the solver's current `answer` against the start for this many
+    /// trials, and reports and saves the result. This is a progress check during the search, not
+    /// the final test. The solver never sees its dives.
     fn validate(&mut self, answer: Values, trials: u64) -> Result<(), Error> {
         let background = Background {
             luck: self.context.history.luck(),

@@ -31,10 +31,11 @@ pub(crate) struct Session<'a> {
     pub earlier_files: EarlierFiles,
     /// The number of trials at the front of the search's history that were inherited.
     pub inherited_trials: usize,
-    /// The number of inherited dives that count against the budget, because this same run played
-    /// them before it was migrated.
+    /// The number of dives that this same run played under an older version of the solvers. Unlike
+    /// dives inherited from another run, they count against the budget.
     inherited_dives: u64,
-    /// The start without its values. Each proposed candidate is a copy of it with other values.
+    /// The start candidate without its parameter values. Each proposed candidate is a copy of it
+    /// with the proposed values.
     template: Candidate,
     /// The number of batches so far. `trials.csv` has each batch's number in its `step` column.
     steps: u64,
@@ -122,8 +123,8 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Returns one trial of `candidates` for each seed index. The trials take the scenarios in
-    /// turn.
+    /// Returns one trial of `candidates` for each seed index. Successive trials cycle through the
+    /// scenarios.
     pub fn round_robin(
         &self,
         candidates: Vec<Values>,

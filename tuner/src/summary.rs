@@ -34,17 +34,19 @@ pub(crate) struct Summary {
     validations: Vec<StoredValidation>,
     failure_count: u64,
     failures: Vec<Failure>,
-    /// The cases of the best values.
+    /// The cases of the best values, which override those values in some scenarios.
     #[serde(default)]
     cases: Vec<Case>,
     #[serde(default)]
     held_out_test: Option<StoredComparison>,
-    /// The name of each cause of loss, and the change in that loss.
+    /// The name of each way of losing points that the objective has, and how that loss differs
+    /// between the start and the answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     losses: Vec<(String, LossChange)>,
     #[serde(default)]
     explanation: Explanation,
-    /// For each waypoint, the number of dives played by then and the value of each parameter.
+    /// The solver's answer at moments during the search, each as the number of dives played by then
+    /// and the value of each parameter.
     #[serde(default)]
     path: Vec<(u64, Vec<Value>)>,
 }

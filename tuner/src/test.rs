@@ -15,9 +15,10 @@ use crate::round_robin::WeightedRoundRobin;
 use crate::session::Session;
 use crate::{Comparison, Error, Estimate, Proposal, Rejected, Tuning, Verdict};
 
-/// The test first looks at its results after at least this many trials.
+/// The final test plays at least this many trials before it first checks whether it can stop.
 const FIRST_LOOK: u64 = 6;
-/// The first look also waits until the test has played its most trials divided by this number.
+/// Before it first checks whether it can stop, the final test plays at least its maximum number of
+/// trials divided by this number.
 const FIRST_LOOK_DIVISOR: u64 = 10;
 
 /// A final test that has been played.
@@ -28,15 +29,16 @@ pub(crate) struct Test {
     paired: PairedTest,
     /// The comparison over the trials in the scenarios that the search never played.
     held_out: PairedTest,
-    /// What each side lost to each of the objective's causes of loss.
+    /// What the start and the answer each lost to each way of losing points that the objective
+    /// names.
     losses: LossTally,
     /// The rare disasters that the search and the test have met.
     disasters: Disasters,
 }
 
-/// Plays the answer against the start until the result is settled, or until the run has played
-/// `limit` dives in all. The test looks at its results whenever the number of trials has doubled.
-/// Its dives are added to `history`.
+/// Runs the final test, which plays the answer against the start until the result is settled, or
+/// until the run has played `limit` dives in all. The test checks whether it can stop whenever the
+/// number of trials has doubled. Its dives are added to `history`.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
@@ -111,7 +113,7 @@ pub(crate) fn run(
     }
 }
 
-/// Returns the scenario of each trial in turn.
+/// Returns an endless sequence of scenario indices, one for each trial of the final test.
 ///
 /// The first trials go through all scenarios twice. After that, every third trial continues the
 /// even rotation, and the others go to the scenarios in proportion to their `noise`.
@@ -145,7 +147,7 @@ fn noise_by_scenario(model: &Model, tuning: &Tuning) -> Vec<f64> {
 }
 
 impl Test {
-    /// Returns the largest change in the answer's share that counts as small.
+    /// Returns the largest change in the answer's share that is too small to matter in practice.
     pub fn small_difference(&self) -> f64 {
         self.paired.small_difference(Side::New)
     }
@@ -199,8 +201,8 @@ impl Test {
     }
 }
 
-/// Decides whether the answer replaces the start. `missed` is the cost of the disasters that the
-/// search met and the test did not.
+/// Decides from the final test whether the answer replaces the start. `missed` is the expected loss
+/// of share from rare, very bad dives that the search met and the test did not.
 fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
     let start_fails_more = look.fails_more == Some(Side::Old);
     let start_always_fails = start_fails_more && look.gain.is_none();
@@ -215,8 +217,9 @@ fn verdict(look: &Look, gain: Estimate, missed: f64) -> Verdict {
     }
 }
 
-/// Estimates the dives that give a new test an 80% chance of proving a gain as large as this one.
-/// The estimate is rounded to two digits.
+/// Estimates how many dives a new test needs for an 80% chance of proving a gain of
+/// `gain.mean - missed`, where `gain` was measured in `trials` trials. The estimate is rounded to
+/// two significant digits. Returns `None` if that gain is not positive.
 fn dives_to_settle(gain: Estimate, missed: f64, trials: u64) -> Option<u64> {
     /// The 97.5% quantile of the normal distribution, for a two-sided 95% confidence interval.
     const CONFIDENCE: f64 = 1.96;

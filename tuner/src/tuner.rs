@@ -141,7 +141,8 @@ impl<'a> Tuner<'a> {
         Self { options, ..self }
     }
 
-    /// Calls `report` with the result of each [`Validation`], as soon as it has been played.
+    /// Calls `report` with the result of each [`Validation`], as soon as it has been played. A
+    /// validation is a progress check during the search, not the final test.
     ///
     /// The first validation comes after at least 600 dives of search, so a short run never calls
     /// `report`. A resumed run does not report its earlier validations again.
@@ -150,7 +151,8 @@ impl<'a> Tuner<'a> {
         self
     }
 
-    /// Calls `report` with the budget, at the moment when a [timed](Self::time) run fixes it.
+    /// Calls `report` with the budget of dives, as soon as a [timed](Self::time) run has worked
+    /// that budget out from its speed.
     pub fn on_budget(mut self, report: impl FnMut(u64) + Send + 'a) -> Self {
         self.watchers.on_budget = Box::new(report);
         self

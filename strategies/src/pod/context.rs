@@ -16,20 +16,23 @@ use scoring::Stock;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// The most divers in a squad. A set of squad members is stored in the bits of a `u32`.
+/// The most divers in a squad, which is a group of teammates who listen to each other. A set of
+/// squad members is stored in the bits of a `u32`.
 pub const LARGEST_SQUAD: usize = 32;
 /// The most divers in each squad of a team that is too large for one squad. Squads ignore each
 /// other, so the running time grows with n and not with n².
 const SPLIT_SQUAD: usize = 20;
-/// The least [`SpeciesFacts::importance`] of a prize.
+/// A species is a *prize*, which teammates are likely to swim over and see, if its
+/// [`SpeciesFacts::importance`] is at least this.
 const PRIZE_IMPORTANCE: f32 = 0.08;
 /// A species is reported only if one more individual adds at least this share of the species'
 /// happiness to a diver's score. Below that, her teammates will meet enough of it by chance.
 const LEAST_NEWS_SHARE: f32 = 0.09;
-/// A species is reported only if one more individual is worth at least this share of the average
-/// species' ceiling. Below that, the report is not worth its letters.
+/// A species is reported only if one more individual is worth at least this fraction of the most
+/// points that an average species can pay. Below that, the report is not worth the time to send it.
 const LEAST_NEWS_WORTH: f32 = 0.045;
-/// The length of the ocean's diagonal in units of d, rounded up. Longer sight shows nothing more.
+/// The length of the ocean's diagonal in units of d, rounded up. The radius of sight is capped at
+/// this length, since a larger radius shows nothing more.
 const DIAGONAL: f32 = 3.0;
 
 /// What a diver needs to know about one species.
@@ -55,8 +58,8 @@ pub struct SpeciesFacts {
 }
 
 impl SpeciesFacts {
-    /// Returns whether the species is a prize. Divers follow a moving prize, report it often and
-    /// remember it for longer.
+    /// Returns whether the species is a *prize*: so valuable that teammates are likely to swim over
+    /// and see it. Divers follow a moving prize, report it often and remember it for longer.
     pub fn is_prize(&self) -> bool {
         self.importance >= PRIZE_IMPORTANCE
     }
@@ -69,9 +72,9 @@ impl SpeciesFacts {
 
 /// The convention by which a team turns its reports into letters.
 pub enum ConventionChoice {
-    /// Words that name an individual and its position.
+    /// Each report is a word of several letters, which names an individual and its position.
     Words,
-    /// One letter for each species.
+    /// Each report is a single letter, which names a species.
     SpeciesLetters,
     /// A convention that the user supplied.
     Custom(Arc<dyn Convention>),
@@ -96,7 +99,8 @@ pub struct Context {
     pub duel: &'static DuelTables,
     pub unseen: UnseenRisk,
     pub blind_spots: BlindSpots,
-    /// The extra tables for short sight, or `None` if a diver sees every danger in time.
+    /// The extra tables of risk for a small radius of sight, or `None` if a diver sees far enough
+    /// to dodge every danger in time.
     pub short_sight: Option<&'static ShortSight>,
     /// The radius of sight in cells, capped at the length of the ocean's diagonal.
     pub r: f32,
@@ -255,8 +259,9 @@ fn species_facts(
     facts
 }
 
-/// Returns the figures to build a convention from. A species that is not worth reporting is given
-/// no individuals, so that the convention spends no words on it.
+/// Returns the figures about each species from which the team's convention for reports is built. A
+/// species that is not worth reporting is given no individuals, so that the convention spends no
+/// words on it.
 fn reported_figures(briefing: &Briefing, species: &[SpeciesFacts]) -> Vec<Figures> {
     let mut all_figures = briefing.figures();
     for (figures, facts) in all_figures.iter_mut().zip(species) {

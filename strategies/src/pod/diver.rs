@@ -23,17 +23,21 @@ use std::rc::Rc;
 /// A chase has failed once the diver can see this many standard deviations around the creature's
 /// expected position, and the creature is not there.
 const SEARCHED_DEVIATIONS: f32 = 1.5;
-/// However uncertain the position is, a chase has failed once the diver is within r divided by this
-/// number of the expected position, and does not see the creature.
+/// A diver gives up chasing a creature if she does not see it when her distance from its expected
+/// position is within the radius of sight divided by this number. That holds however uncertain the
+/// position is.
 const SEARCHED_SIGHT_DIVISOR: f32 = 3.0;
-/// The minutes from the end of a chase until a new route is planned. That is one straight step.
+/// The minutes from the end of a diver's chase of a creature until she plans a new route. That is
+/// the time of one straight step.
 const REPLAN_AFTER_CHASE: u32 = 2;
 /// The squared distance, in cells, within which a waypoint counts as reached. It takes in the
 /// nearest cell and a cell beside it.
 const AT_WAYPOINT: f32 = 1.5;
-/// When a route's lifetime is computed, a block's side counts as at least this many cells.
+/// The time for which a route stays valid grows with the side of a map block. In that formula, the
+/// side counts as at least this many cells.
 const SMALLEST_ROUTE_BLOCK: f32 = 3.0;
-/// When a route's lifetime is computed, a block's side counts as at most this many cells.
+/// The time for which a route stays valid grows with the side of a map block. In that formula, the
+/// side counts as at most this many cells.
 const LARGEST_ROUTE_BLOCK: f32 = 6.0;
 
 /// The state that one snorkeler keeps from minute to minute.
@@ -82,7 +86,7 @@ impl Diver {
     }
 
     /// Updates the diver's beliefs from her squad's reports and from what she sees. News of a prize
-    /// makes her route expire early.
+    /// (a highly valuable creature) makes her plan a new route early.
     fn observe(&mut self, view: &View) {
         let mut is_news = false;
         // In mid-step with nothing in sight she has nothing to decide, so the reports can wait.
@@ -106,7 +110,8 @@ impl Diver {
     }
 
     /// Reads the reports that the squad has completed since the last call. Returns whether any of
-    /// them is news of a prize.
+    /// them gives a new position for a prize (a highly valuable creature) that the diver has yet to
+    /// see.
     #[inline]
     fn listen(&mut self, view: &View) -> bool {
         let context = &*self.context;
@@ -252,7 +257,8 @@ impl Diver {
         }
     }
 
-    /// Redraws the map of prospects, plans a new route across it, and sets when the route expires.
+    /// Redraws the map of the points that the diver expects from each block, plans a new route
+    /// across that map, and sets when the route expires.
     #[inline(never)]
     fn replan(&mut self, view: &View) {
         let (context, totals) = (&*self.context, &self.worth.totals);

@@ -9,15 +9,19 @@ use crate::pod::parameters::Parameters;
 use crate::pod::steering::action::{ActionCosts, WAIT};
 use isnork_snorkeler::{Cell, Direction, View};
 
-/// A diver keeps half of the full margin when the ocean's penalties per cell are worth this many
-/// minutes of her time. With less danger she keeps less, and with more she keeps nearly all of it.
+/// A diver keeps half of her full spare time for the way home when all creatures' penalties,
+/// divided by the ocean's cells, equal the price of this many minutes. With less danger she keeps
+/// less, and with more she keeps nearly all of it.
 const HALF_MARGIN_THREAT: f32 = 0.06;
-/// The cells of water for each mover in a dense swarm. A swarm this dense, or denser, delays the
-/// way home by 1, in units of the parameter `margin_growth`.
+/// With one dangerous moving creature in this many cells, or a denser swarm, a diver expects the
+/// greatest delay from dodging on the way home. That delay is `margin_growth` spare minutes for
+/// each minute of swimming.
 const SWARM_CELLS: f32 = 85.0;
-/// The delay that any danger adds to the way home, where a dense swarm adds 1.
+/// The least spare time that danger makes a diver keep for each minute of the swim home, as a
+/// multiple of the parameter `margin_growth`.
 const LEAST_DELAY: f32 = 0.13;
-/// The delay that avoiding diagonal steps adds to the way home, where a dense swarm adds 1.
+/// The extra spare time that a diver who avoids diagonal steps keeps for each minute of the swim
+/// home, as a multiple of the parameter `margin_growth`.
 const STRAIGHT_ONLY_DELAY: f32 = 0.5;
 /// Minutes added to a diver's spare time in [`slack_price`], so that it never divides by zero.
 const LEAST_SLACK: f32 = 2.0;

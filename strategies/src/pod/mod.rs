@@ -79,7 +79,8 @@ use talk::AfterTestLetter;
 #[cfg(test)]
 mod tests;
 
-/// The most tracks that a whole team may hold. This many take about a gigabyte of memory.
+/// The most tracks, which each record one diver's knowledge of one creature, that a whole team may
+/// hold. This many take about a gigabyte of memory.
 const MAX_TRACKS: usize = 20_000_000;
 
 /// The strongest built-in strategy. Its snorkelers spread out to search, call each other to what

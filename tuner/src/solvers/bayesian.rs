@@ -49,7 +49,8 @@ pub struct BayesianSearch {
     name: String,
     surrogate: Option<Box<dyn Surrogate>>,
     acquisition: Option<Box<dyn Acquisition>>,
-    /// The search needs to know the problem, so it is built when it is first asked for anything.
+    /// The search itself. It needs to know the problem, so it is `None` until the tuner first calls
+    /// the solver.
     search: Option<ModelSearch>,
 }
 
@@ -65,13 +66,15 @@ impl BayesianSearch {
         }
     }
 
-    /// Replaces the Gaussian process.
+    /// Sets the model that predicts the objective from the dives so far, in place of the default
+    /// Gaussian process.
     pub fn surrogate(mut self, surrogate: impl Surrogate + 'static) -> Self {
         self.surrogate = Some(Box::new(surrogate));
         self
     }
 
-    /// Replaces Thompson sampling.
+    /// Sets the rule that chooses which points to play next, in place of the default Thompson
+    /// sampling.
     pub fn acquisition(mut self, acquisition: impl Acquisition + 'static) -> Self {
         self.acquisition = Some(Box::new(acquisition));
         self

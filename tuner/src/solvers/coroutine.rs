@@ -30,7 +30,8 @@ enum Request {
 
 /// A message from the tuner that lets the search continue.
 struct Reply {
-    /// The results of the batch that was asked for. The reply to an answer has none.
+    /// The results of the batch that the search asked for. The list is empty if the search only
+    /// reported its current answer.
     trials: Vec<Trial>,
     /// The number of dives that the run has played.
     dives: u64,
@@ -52,7 +53,8 @@ impl Asker {
         self.exchange(Request::Play(batch))
     }
 
-    /// Reports the search's current answer. The tuner may spend some dives on validating it.
+    /// Tells the tuner the search's current best point. The tuner may spend some dives on a
+    /// progress check of that point against the start.
     pub fn report(&mut self, answer: &[f64]) {
         self.exchange(Request::Answer(self.context.values_at(answer)));
     }

@@ -6,8 +6,8 @@ use crate::cube::Point;
 const WIDEST_SPREAD: f64 = 0.35;
 /// The smallest standard deviation along an axis, as a fraction of the axis.
 const NARROWEST_SPREAD: f64 = 1e-7;
-/// A discrete axis keeps a standard deviation of at least this many cells, so that the values next
-/// to the mean are still tried.
+/// The axis of a discrete parameter keeps a standard deviation of at least this many steps between
+/// its values, so that the values next to the mean are still tried.
 const DISCRETE_SPREAD: f64 = 0.4;
 
 /// A multivariate normal distribution over the unit cube.
@@ -22,7 +22,8 @@ pub(super) struct Distribution {
     spreads: Vec<f64>,
     /// A square root of the correlation matrix. It has a row of length 1 for each axis.
     shape: Vec<Vec<f64>>,
-    /// The width of a cell on each axis, which is 0 on the axis of a real parameter.
+    /// For each axis, the fraction of it that one value of a discrete parameter takes up. It is 0
+    /// for a real parameter.
     cell_widths: Vec<f64>,
 }
 
@@ -44,7 +45,8 @@ impl Distribution {
         }
     }
 
-    /// Returns the offset from the mean that `z` stands for, in the coordinates of the cube.
+    /// Converts `z`, a vector of standard normal draws, to an offset from the mean in the
+    /// coordinates of the unit cube.
     fn offset(&self, z: &[f64]) -> Vec<f64> {
         self.shape
             .iter()
@@ -53,7 +55,8 @@ impl Distribution {
             .collect()
     }
 
-    /// Returns the points that `z` and `-z` stand for, which lie on opposite sides of the mean.
+    /// Returns the two points for the standard normal draws `z` and `-z`, which lie on opposite
+    /// sides of the mean.
     pub fn mirrored_pair(&self, z: &[f64]) -> [Point; 2] {
         let offsets = self.offset(z);
         [1.0, -1.0].map(|side| {
@@ -65,8 +68,8 @@ impl Distribution {
         })
     }
 
-    /// Moves the mean by the step `z`, as far as the bounds allow. Returns the part of `z` that no
-    /// bound has blocked.
+    /// Moves the mean by the step `z`, which is in standard normal coordinates, as far as the
+    /// bounds allow. Returns the part of `z` that no bound has blocked.
     pub fn shift(&mut self, mut z: Vec<f64>) -> Vec<f64> {
         // An axis that would cross its bound stops there, and its direction is projected out of the
         // step. Otherwise a push against the bound would drag the correlated axes along. The
@@ -100,9 +103,9 @@ impl Distribution {
         position.clamp(margin, 1.0 - margin)
     }
 
-    /// Returns whether the cells of `axis` are fine enough, compared with its spread, for the axis
-    /// to be correlated with others. On a coarser axis, the lower limit on the spread would distort
-    /// the correlations more in every generation.
+    /// Returns whether the values on `axis` are spaced finely enough, compared with its standard
+    /// deviation, for the axis to be correlated with others. On a coarser axis, the lower limit on
+    /// the standard deviation would distort the correlations more in every generation.
     pub fn can_correlate(&self, axis: usize) -> bool {
         DISCRETE_SPREAD * self.cell_widths[axis] < self.spreads[axis] / 10.0
     }
@@ -134,8 +137,9 @@ impl Distribution {
         widest
     }
 
-    /// Changes the covariance as if every later `z` were first multiplied by the symmetric matrix
-    /// `stretch`. The spread of each axis is kept within its limits.
+    /// Changes the covariance as if every later vector of standard normal draws were first
+    /// multiplied by the symmetric matrix `stretch`. The standard deviation of each axis is kept
+    /// within its limits.
     pub fn reshape(&mut self, stretch: &[Vec<f64>]) {
         for (axis, row) in self.shape.iter_mut().enumerate() {
             let stretched: Vec<f64> = stretch.iter().map(|column| dot(row, column)).collect();

@@ -30,18 +30,22 @@ use crate::axis::Axis;
 use crate::cube::Point;
 use crate::normals::normals;
 
-/// The number of mirrored pairs that share a seed.
+/// The number of pairs of points that one trial plays on the same seed. The two points of a pair
+/// lie on opposite sides of the population's mean.
 const PAIRS_PER_TRIAL: usize = 4;
 /// The initial standard deviation of the main population, as a fraction of each axis.
 const INITIAL_SPREAD: f64 = 0.2;
 /// The initial standard deviation of a restart's population, as a fraction of each axis.
 const RESTART_SPREAD: f64 = 0.12;
 
-/// Restarts begin after this many dives times the square of the number of axes.
+/// The search begins to try restarts from random points after this many dives times the square of
+/// the number of searched parameters.
 const DIVES_BEFORE_RESTARTS: u64 = 80;
-/// In that formula, a search with fewer axes counts as having this many.
+/// When the dives before the first restart are computed, a search with fewer parameters counts as
+/// having this many.
 const FEWEST_AXES_COUNTED: u64 = 6;
-/// Restarts get this fraction of the dives after that point.
+/// Restarts from random points may spend this fraction of the dives that are played once restarts
+/// have begun.
 const RESTART_FRACTION: f64 = 0.5;
 /// The most restarts in one search.
 const MOST_RESTARTS: u32 = 6;
@@ -52,18 +56,21 @@ const RESTART_RACE: [RaceStage; 4] = [
     RaceStage::new(12, 10),
     RaceStage::new(6, 16),
 ];
-/// A restart's population evolves for this many dives for each axis.
+/// A population that restarts from a random point evolves for this many dives for each searched
+/// parameter, before it is compared with the main population.
 const RESTART_DIVES_PER_AXIS: u64 = 100;
-/// A restart then has up to this many rounds to show a clear lead over the main population.
+/// A restarted population has up to this many rounds of trials to prove that it beats the main
+/// population.
 const COMPARISON_ROUNDS: u32 = 6;
-/// The number of trials in each of those rounds.
+/// The number of trials in each round of the comparison between a restarted population and the main
+/// population.
 const TRIALS_PER_ROUND: u64 = 80;
 
 /// One stage of a race by successive halving.
 struct RaceStage {
     /// The number of best points so far that take part.
     points: usize,
-    /// The number of trials that those points play.
+    /// The number of trials that the points in this stage of the race play.
     trials: u64,
 }
 
@@ -77,8 +84,8 @@ impl RaceStage {
 /// Higher scores are better, and a failed dive has `None`.
 type Scores = Vec<Vec<Option<f64>>>;
 
-/// Runs the evolution strategy until its dives run out. The finalists are the moving average of the
-/// mean, and the last mean itself.
+/// Runs the evolution strategy until its dives run out. Returns two finalists: a moving average of
+/// the population's mean, and the population's last mean.
 pub(super) fn search(asker: &mut Asker) -> Finalists {
     let context = &asker.context;
     let mut evolution = Evolution {
@@ -122,7 +129,7 @@ struct Evolution {
     sampler: Sampler,
     /// The number of restarts that have been tried.
     restarts: u32,
-    /// The number of dives that those restarts have spent.
+    /// The number of dives that all restarts from random points have spent so far.
     restart_dives: u64,
 }
 
@@ -135,8 +142,8 @@ impl Evolution {
         self.restarts < MOST_RESTARTS && (self.restart_dives as f64) < allowance
     }
 
-    /// Evolves a new population from a random point. It replaces the main population if it is
-    /// clearly better.
+    /// Evolves a new population from a random point. The new population replaces the main one if it
+    /// proves better in a direct comparison, with 95% confidence.
     fn try_restart(&mut self, asker: &mut Asker) {
         let dives_before = asker.context.dives;
         if let Some(challenger) = self.evolve_challenger(asker)
@@ -160,8 +167,9 @@ impl Evolution {
         Some(challenger)
     }
 
-    /// Plays `challenger` against the main population's answer, and returns whether it is clearly
-    /// better. The challenger loses if any of its dives fails, or if the dives run out.
+    /// Plays `challenger` against the main population's answer. Returns whether the 95% confidence
+    /// interval of the challenger's lead lies wholly above 0. The challenger loses if any of its
+    /// dives fails, or if the dives run out.
     fn beats_main(&mut self, asker: &mut Asker, challenger: &Point) -> bool {
         let points = [self.main.answer.clone(), challenger.clone()];
         let mut leads = Vec::new();

@@ -7,20 +7,24 @@
 use super::distribution::dot;
 
 /// Scores are clipped to this many standard deviations, times the fourth root of the number of
-/// pairs. One disaster therefore cannot swamp a small generation, but counts in full in a large
-/// one.
+/// pairs of points in the generation. One very bad dive therefore cannot swamp a small generation,
+/// but counts in full in a large one.
 const CLIPPING_LIMIT: f64 = 1.0;
 /// A failed dive counts as this many standard deviations below the worst score of its trial.
 const FAILURE_PENALTY: f64 = 2.0;
-/// In one generation, the remembered standard deviation shrinks by this factor at most.
+/// In one generation, the running estimate of the scores' standard deviation falls to no less than
+/// this fraction of its value.
 const FASTEST_SHRINKING: f64 = 0.7;
-/// In one generation, the remembered standard deviation grows by this factor at most.
+/// In one generation, the running estimate of the scores' standard deviation grows by this factor
+/// at most.
 const FASTEST_GROWTH: f64 = 4.0;
 
-/// The result of one mirrored pair, split into the parts that are odd and even functions of `z`.
+/// The result of a pair of points at the offsets `z` and `-z` from the mean, split into the parts
+/// that are odd and even functions of `z`.
 struct Pair {
     z: Vec<f64>,
-    /// Half of the amount by which `z` scored better than `-z`. It measures the slope.
+    /// Half of the amount by which the pair's point at `z` outscored its mirror image at `-z`. It
+    /// measures the slope.
     odd: f64,
     /// The pair's mean score minus the mean score of its trial. It measures the curvature.
     even: f64,
@@ -102,9 +106,8 @@ fn subtract_median(trial: &[Option<f64>]) -> Vec<Option<f64>> {
         .collect()
 }
 
-/// Divides the centred scores of a trial by `deviation`, and clips them to `limit` on either side
-/// of
-/// 0. Each failed dive gets a score below all the others.
+/// Divides the centred scores of a trial by `deviation`, and clamps them between `-limit` and
+/// `limit`. Each failed dive gets a score below all the others.
 fn standardize(trial: &[Option<f64>], deviation: f64, limit: f64) -> Vec<f64> {
     let clip = |score: f64| (score / deviation).clamp(-limit, limit);
     let mut worst = 0.0;
@@ -117,8 +120,9 @@ fn standardize(trial: &[Option<f64>], deviation: f64, limit: f64) -> Vec<f64> {
         .collect()
 }
 
-/// The slope and the curvature that one generation has measured, in the coordinates of `z`. They
-/// are scaled so that pure noise gives each element a size of about 1.
+/// The slope and the curvature of the objective that one generation has measured, in the
+/// coordinates of its standard normal draws. They are scaled so that pure noise gives each element
+/// a size of about 1.
 pub(super) struct Gradients {
     /// The direction in which the score rises.
     pub slope: Vec<f64>,
@@ -129,8 +133,8 @@ pub(super) struct Gradients {
     pub curvature: Vec<Vec<f64>>,
     /// The square root of the sum of squares of the curvature's off-diagonal elements.
     pub off_diagonal_size: f64,
-    /// The fraction of that sum of squares which noise does not explain. It is 0 unless the sum
-    /// clearly exceeds the noise.
+    /// The fraction of the sum of squares of the curvature's off-diagonal elements that noise does
+    /// not explain. It is 0 unless the sum is well above what noise alone would give.
     pub off_diagonal_signal: f64,
 }
 

@@ -19,30 +19,35 @@ const WANTED_SIGNAL: f64 = 2.0;
 const MEAN_RATE: f64 = 0.28;
 /// The learning rate of the logarithm of the spread, which follows the curvature.
 const SPREAD_RATE: f64 = 0.09;
-/// The most that one generation may reshape the distribution. The limit keeps the covariance matrix
-/// from becoming singular.
+/// The most that one generation may stretch or shrink the distribution of candidates. The limit
+/// keeps the covariance matrix from becoming singular.
 const LARGEST_STRETCH: f64 = 0.4;
-/// The weight of the latest mean in the exponential moving average that is the answer.
+/// The solver's answer is an exponential moving average of the distribution's mean. This is the
+/// weight of the latest mean in that average.
 const AVERAGING: f64 = 0.4;
 
 /// The initial strength of the pull towards the point at which the population began. The pull keeps
 /// noise from carrying away the parameters that matter little.
 const INITIAL_PULL: f64 = 1.5;
-/// The lower limit on the strength of the pull.
+/// The lower limit on the strength with which the population's mean is pulled back towards where it
+/// began.
 const WEAKEST_PULL: f64 = 0.1;
-/// The upper limit on the strength of the pull.
+/// The upper limit on the strength with which the population's mean is pulled back towards where it
+/// began.
 const STRONGEST_PULL: f64 = 8.0;
-/// The learning rate of the logarithm of the pull's strength.
+/// The learning rate of the logarithm of the strength with which the population's mean is pulled
+/// back towards where it began.
 const PULL_RATE: f64 = 0.5;
 
-/// In each generation, the evolution path is multiplied by this factor before the new step is
-/// added.
+/// The evolution path is a decaying sum of the directions of the mean's steps. In each generation,
+/// it is multiplied by this factor before the new step is added.
 const PATH_DECAY: f64 = 0.8;
-/// The squared length of the evolution path is about 1 after random steps, and 9 after steps in a
-/// straight line. Above this value, the distribution widens along the path.
+/// The distribution widens along the evolution path (a decaying sum of the mean's step directions)
+/// when the path's squared length exceeds this. The squared length is about 1 after random steps,
+/// and 9 after steps in a straight line.
 const STRAIGHT_PATH: f64 = 3.0;
-/// The fraction by which the distribution widens along the path, for each unit by which the path's
-/// squared length exceeds [`STRAIGHT_PATH`].
+/// The fraction by which the distribution widens in the direction of its recent steps, for each
+/// unit by which the evolution path's squared length exceeds [`STRAIGHT_PATH`].
 const WIDENING: f64 = 0.03;
 
 /// A search distribution that climbs one hill of the objective, with the state that its updates
@@ -53,7 +58,7 @@ pub(super) struct Population {
     pub answer: Point,
     /// The number of mirrored pairs that the next generation should have.
     pub pairs: f64,
-    /// The lower limit on `pairs`.
+    /// The fewest mirrored pairs of points that a generation may have.
     fewest_pairs: f64,
     normalizer: Normalizer,
     /// The evolution path, as in CMA-ES. It is a decaying sum of the directions of the past steps.
@@ -145,7 +150,8 @@ impl Population {
     }
 
     /// Returns the matrix by which to [reshape](Distribution::reshape) the distribution. It narrows
-    /// the distribution where the objective curves down, and widens it along a straight path.
+    /// the distribution where the objective curves down, and widens it in a direction in which the
+    /// mean has kept moving.
     fn stretch(&self, gradients: Gradients, signal: f64, completeness: f64) -> Vec<Vec<f64>> {
         let spread_rate = SPREAD_RATE * completeness.sqrt();
         let straightness = dot(&self.path, &self.path).max(STRAIGHT_PATH);

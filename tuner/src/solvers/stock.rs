@@ -28,7 +28,8 @@ use crate::normals::normals;
 
 /// Each point is played in at least this many trials, and equally often in every scenario.
 const FEWEST_TRIALS: u64 = 16;
-/// The number of best points that go on to the race.
+/// The number of the search's best points that go on to a race on new seeds, which picks the
+/// answer.
 const FINALISTS: usize = 8;
 /// The number of particles in the swarm, and of points in a batch of random search.
 const BATCH_SIZE: usize = 16;
@@ -138,7 +139,8 @@ struct SharedSampleAverage<'a>(Mutex<SampleAverage<'a>>);
 struct SampleAverage<'a> {
     asker: &'a mut Asker,
     generator: ChaCha8Rng,
-    /// The size of the sample. Each point is played on the seed indices below this number.
+    /// The number of trials over which each point's cost is averaged. Each point is played on the
+    /// seed indices below this number.
     trials: u64,
     /// The points with the lowest costs so far, best first. No two of them have the same values.
     leaders: Vec<Leader>,
@@ -210,8 +212,9 @@ impl SampleAverage<'_> {
         }
     }
 
-    /// Doubles the size of the sample. Costs on the old sample cannot be compared with new ones, so
-    /// the old leaders get a cost that any newly played point will beat.
+    /// Doubles the number of seeds on which each point is played. Costs on the old seeds cannot be
+    /// compared with new ones, so the best points so far get a cost that any newly played point
+    /// will beat.
     fn double_the_seeds(&mut self) {
         self.trials *= 2;
         for leader in &mut self.leaders {

@@ -24,16 +24,17 @@ pub(super) struct Strata {
     schedule: WeightedRoundRobin,
 }
 
-/// What has been measured in one scenario.
+/// The measurements from which one scenario's noise and mean trial weight are estimated.
 #[derive(Clone, Copy, Default)]
 struct ScenarioNoise {
     /// The number of trials in which at least one dive finished.
     trials: f64,
-    /// The sum of the weights of those trials.
+    /// The sum of the weights of the trials in which at least one dive finished.
     weight: f64,
     /// The number of trials whose variance was measured. It decays with each generation.
     recent_trials: f64,
-    /// The sum of the variances of the shares within those trials. It decays in the same way.
+    /// The sum, over the measured trials, of the variance of the shares within each trial. It
+    /// decays with each generation.
     recent_variance: f64,
 }
 

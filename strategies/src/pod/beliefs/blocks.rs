@@ -22,7 +22,7 @@ use std::ops::Range;
 /// The width, in blocks, of the band in which a route is searched for.
 pub const BAND: usize = 16;
 
-/// The fewest blocks along a side of the ocean, however long sight is.
+/// The fewest blocks along a side of the ocean, however large the radius of sight is.
 const FEWEST_PER_SIDE: usize = 5;
 /// The width of a diver's field of view, in blocks. The route search relies on her seeing one block
 /// to each side of her own.
@@ -52,7 +52,8 @@ impl Block {
     }
 }
 
-/// The layout of the blocks, and the constant maps that the kernels need.
+/// The layout of the coarse grid of square blocks that covers the ocean, with the constant tables
+/// that the SIMD kernels need.
 ///
 /// The grid is square, so one table often serves both columns and rows. A *line* is either.
 pub struct Blocks {
@@ -64,8 +65,9 @@ pub struct Blocks {
     pub per_cell: f32,
     /// The difference between the indices of a block and of the block north of it.
     pub stride: usize,
-    /// The coordinate of each line's centre, in cells. The list continues past the last line, so
-    /// that a whole SIMD vector can be loaded from any line.
+    /// The coordinate of the centre of each column of blocks, in cells. The rows have the same
+    /// centres. The list continues past the last column, so that a whole SIMD vector can be loaded
+    /// from any index.
     pub centres: Vec<f32>,
     /// A map that holds 1 for each block, and 0 for the padding.
     pub inside: Vec<f32>,
@@ -77,7 +79,8 @@ pub struct Blocks {
     pub centre_y: Vec<f32>,
     /// The radius of sight in cells, including [`SIGHT_SLACK`].
     pub sight: f32,
-    /// The lines in sight from each whole coordinate on the grid, from the lowest to the highest.
+    /// For each whole coordinate on the grid, from the lowest to the highest, the columns or rows
+    /// of blocks that are in sight from there.
     sight_lines: Vec<SightLines>,
     /// The distance from the boat to the grid's edge, in cells.
     half_width: f32,
@@ -86,12 +89,13 @@ pub struct Blocks {
 /// The columns that are at least partly in sight from an x coordinate, or likewise the rows from a
 /// y coordinate.
 pub struct SightLines {
-    /// The index of the first line in sight.
+    /// The index of the first column or row of blocks that is in sight.
     pub first: usize,
-    /// The number of lines in sight.
+    /// The number of columns or rows of blocks that are in sight.
     pub count: usize,
-    /// The squared distance, in blocks, to the centre of each line from `first` on. The array fills
-    /// a SIMD vector, so it continues past the last line in sight.
+    /// The squared distance, in blocks, from the diver's coordinate to the centre of each column or
+    /// row from `first` on. The array fills a SIMD vector, so it continues past the last one in
+    /// sight.
     pub squared_distances: [f32; LANES],
 }
 

@@ -10,13 +10,14 @@ use fearless_simd::{Simd, dispatch};
 use isnork_snorkeler::View;
 use std::ops::Range;
 
-/// The largest share of its value that a block exchanges with each neighbour in one round of
-/// diffusion. A larger share would overshoot, and make the map oscillate.
+/// Unseen creatures are spread over a map by rounds of diffusion. In one round, a block exchanges
+/// at most this fraction of its value with each neighbour. More would make the map oscillate.
 const LARGEST_EXCHANGE: f32 = 0.2;
-/// The most rounds of diffusion in one update. More rounds would cost time and change little.
+/// The most rounds of diffusion in one update of a map of unseen moving creatures. More rounds
+/// would cost time and change little.
 const MOST_ROUNDS: u32 = 2;
-/// An update of a map of moving creatures goes back at most this many minutes. Older looks say too
-/// little about where those creatures are now.
+/// An update of a map of unseen moving creatures uses the divers' positions from at most this many
+/// past minutes. What they saw earlier says too little about where those creatures are now.
 const LONGEST_CATCH_UP: u32 = 60;
 
 /// The water that a group of divers has not seen. Fixed and moving creatures have separate maps,
@@ -36,7 +37,7 @@ impl Coverage {
     }
 }
 
-/// The kind of creature that a map is about.
+/// Whether a map of unseen water is about fixed creatures or moving ones.
 #[derive(Clone, Copy, PartialEq)]
 enum Mobility {
     Fixed,

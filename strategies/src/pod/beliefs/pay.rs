@@ -9,7 +9,8 @@ use scoring::{PAYING_PLACES, Points, Stock};
 /// The number of squarings in [`exp_of_negative`]. More would make it more exact, and slower.
 const SQUARINGS: u32 = 4;
 
-/// What the first, second and third individual pay, as shares of the species' happiness.
+/// The points for seeing the first, second and third individual of a species, as fractions of the
+/// species' happiness.
 const SHARES: [f32; PAYING_PLACES as usize] = {
     let stock = Stock::new(1, false, PAYING_PLACES);
     let mut shares = [0.0; _];

@@ -20,17 +20,18 @@ pub struct Track {
     pub heading: Option<Direction>,
     /// The minute in which the creature entered `cell`, if the diver knows it.
     pub arrived: Option<u32>,
-    /// Whether `cell` comes from a teammate's report, which may be rounded, and not from the
-    /// diver's own sight.
+    /// Whether `cell` comes from a teammate's report and not from the diver's own sight. A reported
+    /// position may be rounded.
     pub is_reported: bool,
-    /// Whether the creature has been scored for the diver. It can never pay her again.
+    /// Whether the game has already counted the diver's sighting of the creature, so that seeing it
+    /// again earns her nothing.
     pub is_scored: bool,
     /// Whether the diver went to where the creature should be, and did not find it.
     pub is_missed: bool,
     /// The minute in which somebody in the squad last reported the creature.
     pub announced: Option<u32>,
     /// One bit for each member of the squad who has not seen the creature. The bits are kept up to
-    /// date only for moving prizes.
+    /// date only for moving prizes, which are creatures worth calling teammates to.
     pub unseen_by: u32,
     /// Whether the track is recent and relevant enough to be used in planning.
     pub is_active: bool,
@@ -101,8 +102,8 @@ impl Track {
         }
     }
 
-    /// Returns whether the creature is a lead: the diver roughly knows where it is, and it has not
-    /// been scored for her.
+    /// Returns whether the creature is a *lead*, which is one worth going to see: the diver roughly
+    /// knows where it is, and the game has not yet counted her sighting of it.
     pub fn is_lead(&self) -> bool {
         self.is_active && !self.is_scored
     }
@@ -117,8 +118,9 @@ impl Track {
         self.unseen_by &= !(1 << member);
     }
 
-    /// Records which members see the creature at `cell`, given the cells of the whole `squad`. A
-    /// member in shelter does not count, because nothing is scored for her there.
+    /// Records which members of the squad can see the creature when it is at `cell`. `squad` has
+    /// each member's cell. A member who shelters on the boat does not count, because she cannot
+    /// score there.
     pub fn note_witnesses(&mut self, context: &Context, squad: &[Cell], cell: Cell) {
         let sight = context.setting.sight();
         let mut unchecked = self.unseen_by;

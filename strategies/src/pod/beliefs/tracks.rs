@@ -11,25 +11,28 @@ use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, Sighting, View};
 use scoring::PAYING_PLACES;
 use std::ops::Range;
 
-/// A report of a prize counts as news again if the prize's track is more than this many minutes
-/// older than the report.
+/// A report of a prize (a highly valuable creature) makes the diver reconsider her route if her
+/// last position for that creature is more than this many minutes older than the report.
 const NEWS_AFTER: u32 = 10;
-/// The minutes for which a mover or a moving prize that has already been scored stays active after
-/// it was last located.
+/// A moving creature that is dangerous or a prize stays in the diver's planning for this many
+/// minutes after it was last located, even though she has already scored it.
 const SCORED_MEMORY: f32 = 30.0;
 
 /// The index of a track in one diver's [`Tracks`].
 pub type TrackId = u32;
 
-/// One diver's tracks.
+/// Everything that one diver knows about individual creatures: a track for each creature that she
+/// has seen or heard of.
 pub struct Tracks {
     all: Vec<Track>,
     /// For each possible individual, its [`TrackId`] plus one, or 0 if it has no track. Zeroed
     /// memory is cheap to allocate, which matters on a board with very many creatures.
     slots: Vec<u32>,
-    /// The tracks that are used in planning: leads, and recently located prizes and movers.
+    /// The tracks that are used in planning. They are those of the located creatures that the diver
+    /// has yet to score, and of recently located prizes and dangerous moving creatures.
     active: Vec<TrackId>,
-    /// The leads and prizes that the diver has seen or heard of since she last chose a goal.
+    /// The tracks of the unscored creatures and the prizes that the diver has seen or heard of
+    /// since she last chose a goal.
     fresh: Vec<TrackId>,
     /// The creatures in sight in this minute, except those that have ceased to matter.
     in_view: Vec<TrackId>,
@@ -87,12 +90,14 @@ impl Tracks {
         &mut self.all[track_id as usize]
     }
 
-    /// Returns the tracks that are used in planning: leads, and recently located prizes and movers.
+    /// Returns the tracks that are used in planning. They are those of the located creatures that
+    /// the diver has yet to score, and of recently located prizes and dangerous moving creatures.
     pub fn active(&self) -> impl Iterator<Item = (TrackId, &Track)> {
         self.active.iter().map(|&id| (id, self.get(id)))
     }
 
-    /// Returns the tracks of the creatures in sight that still matter, in the order of the view.
+    /// Returns the tracks of the creatures in sight, in the order in which the diver's `View` lists
+    /// them. Creatures that have ceased to matter to her are left out.
     pub fn in_view(&self) -> impl Iterator<Item = (TrackId, &Track)> {
         self.in_view.iter().map(|&id| (id, self.get(id)))
     }
@@ -108,8 +113,9 @@ impl Tracks {
         &self.fresh
     }
 
-    /// Empties the list of fresh tracks, after the diver has chosen a goal. The goal's own track
-    /// stays on the list, so that the goal competes again at the next choice.
+    /// Empties the list of recently updated ("fresh") tracks, after the diver has chosen a goal.
+    /// `goal_track`, the creature that the goal is about, stays on the list so that the next choice
+    /// considers it again.
     pub fn note_goal_chosen(&mut self, goal_track: Option<TrackId>) {
         for track_id in self.fresh.drain(..) {
             self.all[track_id as usize].is_fresh = false;
@@ -128,7 +134,7 @@ impl Tracks {
         }
     }
 
-    /// Adds a track to the active list, unless it is already there.
+    /// Adds a track to the list of those that are used in planning, unless it is already there.
     #[inline]
     fn activate(&mut self, track_id: TrackId, worth: &mut Worth) {
         let track = &mut self.all[track_id as usize];
@@ -320,8 +326,9 @@ impl Tracks {
     /// it is an individual without a track. Returns `None` if the species has no individuals.
     #[inline(never)]
     fn guess_id(&self, context: &Context, facts: &SpeciesFacts, heard: &Heard) -> Option<u32> {
-        /// The misfit of an individual without a track. A tracked individual has this misfit at
-        /// twice the expected squared distance.
+        /// The misfit, or badness of match with the report, that is assumed for an individual
+        /// without a track. A tracked individual has this misfit when its squared distance from the
+        /// reported position is twice the expected one.
         const UNTRACKED_MISFIT: f32 = 1.0;
 
         let misfit = |slot: u32| {

@@ -9,14 +9,15 @@ use crate::pod::context::{Context, SpeciesFacts};
 use crate::pod::parameters::Parameters;
 use scoring::PAYING_PLACES;
 
-/// The minutes between updates of all accounts. The estimates depend on the time left, so they go
-/// out of date even when nothing happens to a species.
+/// The minutes between recomputations of what every species is worth to a diver. The estimates
+/// depend on the time left, so they go out of date even when nothing happens to a species.
 const REFRESH_MINUTES: u32 = 48;
-/// The minutes that a teammate needs to swim to a find, search for it and get home, for each cell
-/// of d.
+/// A teammate is assumed to need this many minutes, times the ocean's size d, to swim to a reported
+/// creature, search for it and get home.
 const MINUTES_TO_FOLLOW: f32 = 12.0;
-/// The totals are summed again once there has been one change for every this many species. A change
-/// to a prize has them summed at once.
+/// To save time, a diver's totals over all species are summed again only when the number of changed
+/// estimates reaches the number of species divided by this. A change to a prize species has them
+/// summed at once.
 const SPECIES_PER_CHANGE: usize = 4;
 
 /// The points that a diver expects from creatures whose position she does not know. They are split
@@ -26,8 +27,8 @@ pub struct Pool {
     /// The points from species that nobody reports. They can be wherever she herself has not
     /// looked.
     pub private: f32,
-    /// The points from reported species that she must come across herself. They can only be where
-    /// nobody in the squad has looked.
+    /// The points from species that the squad reports, but that the diver must come across herself.
+    /// Such creatures can only be where nobody in the squad has looked.
     pub shared: f32,
     /// The points from reported species that the squad will gather to see. One finder is enough, so
     /// the members divide the water that none of them has looked at.
@@ -73,15 +74,17 @@ impl Totals {
 /// One diver's counts and estimates for one species.
 #[derive(Clone, Copy, Default)]
 struct Account {
-    /// The number of individuals that have paid her.
+    /// The number of individuals for which the diver has earned points.
     paid: u32,
-    /// The number of individuals that have been scored for her, whether they paid or not.
+    /// The number of individuals whose sighting the game has counted for the diver, whether or not
+    /// it earned her points.
     scored: u32,
-    /// The number of individuals that are leads.
+    /// The number of individuals that the diver has roughly located but not yet scored.
     leads: i32,
     /// The number of individuals that she has seen or heard of.
     identified: u32,
-    /// The fewest individuals that there can be, given the briefing and the highest id so far.
+    /// The fewest individuals that the species can have, given the briefing and the highest id that
+    /// the diver has seen or heard of.
     fewest: u32,
     /// The points that being too close would cost her. A penalty that is charged only once drops to
     /// 0 when she has paid it.
@@ -105,11 +108,12 @@ pub struct Worth {
     pub totals: Totals,
     /// The number of teammates who hear her reports. It is 0 if the iSnork is muted.
     pub listeners: f32,
-    /// The species whose counts have changed since the last update.
+    /// The indices of the species whose counts, such as of individuals seen, have changed since the
+    /// estimates were last recomputed.
     changed: Vec<usize>,
-    /// The number of updates to accounts that `totals` does not reflect yet.
+    /// The number of changes to the estimates of single species that `totals` does not include yet.
     unsummed: usize,
-    /// The minute in which all accounts are next updated.
+    /// The minute in which the estimates of all species are next recomputed.
     next_refresh: u32,
 }
 
@@ -140,8 +144,9 @@ impl Worth {
         }
     }
 
-    /// Returns the points that a lead of `species` is worth: what one more individual adds to the
-    /// diver's final score, times the parameter `fixed_weight` if the species is fixed.
+    /// Returns the points that going to see a located individual of `species` is worth: what one
+    /// more individual adds to the diver's final score, times the parameter `fixed_weight` if the
+    /// species does not move.
     #[inline]
     pub fn of_lead(&self, context: &Context, species: usize) -> f32 {
         let weight = if context.species[species].moves {
@@ -171,7 +176,8 @@ impl Worth {
         self.ignored[species]
     }
 
-    /// Returns the account of `species` for editing, and queues the account for the next update.
+    /// Returns the diver's counts and estimates for `species` for editing, and marks the estimates
+    /// as needing to be recomputed.
     fn edit(&mut self, species: usize) -> &mut Account {
         if self.changed.last() != Some(&species) {
             self.changed.push(species);
@@ -187,12 +193,14 @@ impl Worth {
         account.fewest = account.fewest.max(id + 1);
     }
 
-    /// Records that an individual of `species` has become a lead.
+    /// Records that an individual of `species` has become a lead, which is a creature that the
+    /// diver has roughly located but not yet scored.
     pub fn add_lead(&mut self, species: usize) {
         self.edit(species).leads += 1;
     }
 
-    /// Records that an individual of `species` has stopped being a lead.
+    /// Records that an individual of `species` is no longer a lead, which is a creature that the
+    /// diver has roughly located but not yet scored.
     pub fn remove_lead(&mut self, species: usize) {
         self.edit(species).leads -= 1;
     }
@@ -215,7 +223,8 @@ impl Worth {
         self.edit(species).penalty = 0.0;
     }
 
-    /// Records that nobody hears the diver, and schedules an update of all accounts.
+    /// Records that no teammate hears the diver's reports, and marks the estimates of all species
+    /// as needing to be recomputed.
     pub fn lose_listeners(&mut self) {
         self.listeners = 0.0;
         self.next_refresh = 0;
@@ -277,7 +286,8 @@ impl Worth {
 struct Outlook {
     /// The chance that she meets a given creature without seeking it.
     chance_to_meet: f32,
-    /// The expected number of teammates who still have time to come to a find.
+    /// The expected number of teammates who still have time to swim to a creature that the diver
+    /// reports.
     followers: f32,
 }
 
@@ -293,7 +303,7 @@ impl Outlook {
 }
 
 impl Account {
-    /// Recomputes the estimates from the counts.
+    /// Recomputes what this species is worth to the diver, from her counts of its individuals.
     fn update(&mut self, parameters: &Parameters, facts: &SpeciesFacts, outlook: Outlook) {
         self.count = (self.fewest + facts.max_count) as f32 / 2.0;
         let unscored = self.count - self.scored as f32;

@@ -4,11 +4,13 @@ use crate::pod::danger::motion::KnownMotion;
 use crate::pod::danger::tables::DuelTables;
 use isnork_snorkeler::{Cell, Direction, Grid, Setting};
 
-/// A creature that is more cells than this from the boat cannot get too close during an outing.
+/// A creature that is more cells than this from the boat cannot get too close to a diver during an
+/// outing, which is one step off the boat and straight back.
 const THREAT_REACH: u32 = 4;
 
-/// The expected number of penalties that one outing incurs from one creature, which is equally
-/// likely to be in any cell that cannot be seen from the boat.
+/// The expected number of penalties that a step off the boat and straight back incurs from one
+/// hidden creature. The creature is equally likely to be in any cell that cannot be seen from the
+/// boat.
 #[derive(Clone, Copy)]
 pub struct BlindSpots {
     /// The expected penalties if the creature moves.

@@ -11,9 +11,10 @@ use crate::pod::steering::action::{ACTIONS, Effect, PerStep};
 use creatures::turn_probability;
 use isnork_snorkeler::{Cell, Direction, Sight};
 
-/// The largest offset that the duel covers along each axis. A creature further away is harmless.
+/// The largest distance from the diver to a moving creature, in cells along each axis, for which
+/// dodging is solved. A creature further away counts as harmless.
 pub const REACH: i32 = 6;
-/// The number of offsets along each axis.
+/// The width, in cells, of the square around the diver in which dodging a creature is solved.
 pub const SIDE: usize = 2 * REACH as usize + 1;
 /// The rounds of value iteration that the costs of dodging need to settle.
 const ROUNDS: usize = 14;
@@ -21,7 +22,8 @@ const ROUNDS: usize = 14;
 /// action. Allowing for this makes her keep some distance.
 const FORCED_ACTION: f32 = 0.05;
 
-/// What a minute with a followed prize in sight is worth to the squad, in penalties.
+/// The reward for each minute in which a diver keeps in sight a valuable creature that she is
+/// following. The unit is one penalty for being too close.
 const SIGHT_REWARD: f32 = 0.003;
 /// The discount factor on future costs and rewards while a followed prize is in sight.
 const DISCOUNT_IN_SIGHT: f32 = 0.96;
@@ -38,7 +40,8 @@ pub enum PenaltyRule {
     Once,
 }
 
-/// Returns every offset that the duel covers, row by row from the south-west.
+/// Returns every position that a creature can have relative to the diver in the tables for dodging,
+/// row by row from the south-west.
 pub fn offsets() -> impl Iterator<Item = Cell> {
     (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| Cell::new(x, y)))
 }
@@ -56,7 +59,9 @@ pub fn offset_index(offset: Cell) -> Option<usize> {
     }
 }
 
-/// A table with one number for each state of the duel, indexed by offset and then by motion.
+/// A table with one number for each state of the duel, the problem of dodging one moving creature.
+/// It is indexed by the creature's offset from the diver, and then by its motion (its heading and
+/// the minutes spent in its cell).
 #[derive(Clone)]
 pub struct StateValues(Vec<[f32; MOTIONS]>);
 
@@ -125,7 +130,8 @@ impl StateValues {
     }
 }
 
-/// What the diver wants at one offset, apart from avoiding penalties.
+/// The reward and the discount factor that apply while the creature is at one offset from the
+/// diver. They express what she wants apart from avoiding penalties, such as keeping it in sight.
 struct Incentive {
     /// The reward for each minute at the offset, in penalties.
     reward: f32,
@@ -133,13 +139,14 @@ struct Incentive {
     discount: f32,
 }
 
-/// A solved duel. All costs are expected numbers of penalties, less any rewards.
+/// The solution of the duel, which is the problem of how one diver best avoids one moving creature.
+/// All costs are expected numbers of penalties, less any rewards.
 pub struct Duel {
     /// 1 in the states in which the creature is too close, and 0 in the others.
     pub contact: StateValues,
     /// The cost of taking each action, and dodging well after it.
     pub actions: [StateValues; ACTIONS],
-    /// The cost of dodging well from each state on.
+    /// For each state, the expected cost from then on if the diver always takes the best action.
     pub best: StateValues,
 }
 
@@ -172,8 +179,8 @@ impl Duel {
         Self::solve(rule, 2 * ROUNDS, 0.0, incentive)
     }
 
-    /// Runs `rounds` of value iteration. With `forced_chance`, the diver takes a random action in
-    /// place of the best one.
+    /// Solves the problem of dodging one creature by `rounds` of value iteration. `forced_chance`
+    /// is the probability that the diver takes a random action in place of the best one.
     fn solve(
         rule: PenaltyRule,
         rounds: usize,

@@ -12,13 +12,16 @@ use isnork_snorkeler::{Cell, Direction, Sighting};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// The cells from the diver to the edge of the search window.
+/// The search for a way round fixed dangerous creatures covers this many cells on each side of the
+/// diver.
 const REACH: i32 = 9;
-/// The width of the search window, in cells.
+/// The width, in cells, of the square around the diver in which a way round fixed dangerous
+/// creatures is searched for.
 const SIDE: usize = 2 * REACH as usize + 1;
 /// The diver steers for the cell that is this many steps along the path that was found.
 const STEPS_AHEAD: u8 = 3;
-/// The search runs only if some hazard is within this many cells of the diver, along each axis.
+/// A detour is searched for only if a fixed dangerous creature is within this many cells of the
+/// diver, along each axis.
 const IN_THE_WAY: i32 = 3;
 /// The length, in cells, of the part of the straight course that is checked for hazards.
 const LOOK_AHEAD: f32 = 8.0;
@@ -30,13 +33,13 @@ const STRAYING: f32 = 0.5;
 /// diagonal steps.
 const NEARLY_THERE: f32 = 2.0;
 /// A path that stops short of its target is charged this many times the cost of the rest of the
-/// way. So it stops short only to avoid a toll.
+/// way. So it stops short only to avoid the penalty of a dangerous creature.
 const STOPPING_SHORT: f32 = 4.0;
 /// A path to a cell replaces an earlier path only if it costs less than this share of the earlier
 /// cost. Otherwise, rounding errors would make the search visit cells again and again.
 const CLEARLY_LESS: f32 = 0.999;
 
-/// A hazard near the diver.
+/// A fixed dangerous creature near the diver.
 #[derive(Clone, Copy)]
 pub struct Hazard {
     /// The hazard's cell minus the diver's cell.
@@ -45,7 +48,7 @@ pub struct Hazard {
     pub penalty: f32,
 }
 
-/// A hazard that the diver has seen, anywhere in the ocean.
+/// A fixed dangerous creature that the diver has seen, anywhere in the ocean.
 struct KnownHazard {
     cell: Cell,
     species: usize,
@@ -56,16 +59,18 @@ struct KnownHazard {
 pub enum Arrival {
     /// The path must get within the course's radius of the target.
     Exact,
-    /// The path may stop a little short, which beats paying a toll if a hazard sits on the target.
+    /// The path may stop a little short, which beats paying a penalty if a dangerous creature sits
+    /// on the target.
     Nearby,
 }
 
-/// The first few steps of a way round the hazards.
+/// The first few steps of a way round fixed dangerous creatures.
 #[derive(Clone, Copy)]
 pub struct Detour {
-    /// Where those steps lead, as an offset from the diver.
+    /// The cell at which the detour's first few steps end, as an offset from the diver.
     pub via: Cell,
-    /// The points that those steps cost in tolls.
+    /// The points that the detour's first few steps cost in penalties for passing too close to
+    /// hazards.
     pub toll: f32,
 }
 
@@ -74,7 +79,8 @@ pub struct Detour {
 struct Node {
     /// The points that entering this cell costs in penalties.
     toll: f32,
-    /// The cost of the path, in time and in tolls.
+    /// The cost, in points, of the cheapest known path to this cell: the price of its time plus its
+    /// penalties.
     cost: f32,
     /// The number of steps in the path.
     steps: u8,
@@ -103,7 +109,8 @@ struct Queued {
     node_index: u32,
 }
 
-/// The hazards that one diver knows of, and the buffers that her searches reuse.
+/// The hazards (fixed dangerous creatures) that one diver knows of, and the buffers that she reuses
+/// to search for ways round them.
 #[derive(Default)]
 pub struct Hazards {
     known: Vec<KnownHazard>,
@@ -196,7 +203,8 @@ impl Hazards {
         checked_length > 0.0 && self.nearby.iter().any(is_on_the_line)
     }
 
-    /// Marks every node as unreached, and sets the tolls of the cells around each nearby hazard.
+    /// Prepares a new A* search around `here`. Marks every cell as unreached, and sets the penalty
+    /// for entering each cell that is too close to a hazard.
     fn reset_nodes(&mut self, context: &Context, here: Cell) {
         self.nodes.clear();
         self.nodes.resize(SIDE * SIDE, Node::UNREACHED);

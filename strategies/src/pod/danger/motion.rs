@@ -11,11 +11,13 @@ use isnork_snorkeler::Direction;
 
 /// The number of phases: a creature has been in its cell for 0, 1 or 2 minutes.
 pub const PHASES: usize = 3;
-/// The number of motions.
+/// The number of states of motion that a creature can have. A state is a heading together with the
+/// minutes that the creature has spent in its cell.
 pub const MOTIONS: usize = Direction::ALL.len() * PHASES;
 /// The number of things that a diver can know about a heading: one of 8 directions, or nothing.
 pub const KNOWN_HEADINGS: usize = Direction::ALL.len() + 1;
-/// The number of things that a diver can know about a phase: one of the phases, or nothing.
+/// The number of things that a diver can know about how long a creature has been in its cell: 0, 1
+/// or 2 minutes, or nothing.
 const KNOWN_PHASES: usize = PHASES + 1;
 
 /// Returns a table index for a heading that may be unknown. The unknown heading comes last.
@@ -45,7 +47,7 @@ pub fn diagonal_chance(heading: Direction) -> f32 {
 pub struct KnownMotion(pub usize);
 
 impl KnownMotion {
-    /// The number of different values.
+    /// The number of different values that a `KnownMotion` can have.
     pub const COUNT: usize = KNOWN_HEADINGS * KNOWN_PHASES;
 
     #[inline]
@@ -70,7 +72,8 @@ impl KnownMotion {
     }
 }
 
-/// A probability distribution over motions.
+/// A probability distribution over a creature's state of motion, which is its heading together with
+/// the minutes that it has spent in its cell.
 pub struct MotionDistribution(Vec<WeightedMotion>);
 
 /// One motion of a [`MotionDistribution`], with its probability.
@@ -80,8 +83,8 @@ pub struct WeightedMotion {
 }
 
 impl MotionDistribution {
-    /// Returns the distribution of a creature's motion, given its heading and its phase where they
-    /// are known.
+    /// Returns the distribution of a creature's state of motion, given its `heading` and its
+    /// `phase` (the minutes that it has spent in its cell). Either is `None` if it is unknown.
     pub fn given(heading: Option<Direction>, phase: Option<usize>) -> Self {
         let possible = (0..MOTIONS).filter(|motion| {
             heading.is_none_or(|known| known.index() == motion / PHASES)

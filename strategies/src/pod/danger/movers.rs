@@ -14,17 +14,19 @@ use crate::pod::steering::action::{ACTIONS, ActionCosts, Effect, STEP_X, STEP_Y,
 use isnork_snorkeler::{Cell, Direction};
 use std::f32::consts::PI;
 
-/// The cost of being one cell inside the danger radius, as a share of the mover's penalty. The cost
-/// grows with the square of the depth.
+/// The cost of ending a step one cell inside the `danger_radius` of a dangerous moving creature, as
+/// a fraction of that creature's penalty. The cost grows with the square of the distance inside.
 const CLEARANCE_COST: f32 = 0.0045;
 /// A probability density that is shaped like a paraboloid has a squared radius of this many times
 /// its variance along each axis.
 const PARABOLOID: f32 = 6.0;
 /// A creature is most likely to surprise a diver from this many cells beyond her sight.
 const BEYOND_SIGHT: f32 = 0.5;
-/// The most movers that are considered for one step. If there are more, the nearest are kept.
+/// At most this many dangerous moving creatures are considered for one step. If there are more, the
+/// nearest are kept.
 const MOST_MOVERS: usize = 32;
-/// A mover is pressing if the duel with it costs more than this many penalties.
+/// An action must risk more than this expected number of penalties from one moving creature before
+/// the diver runs the slower, full search for a way to dodge.
 const PRESSING: f32 = 0.005;
 
 /// A moving creature in sight that can still cost the diver a penalty.
@@ -85,8 +87,8 @@ impl Situation<'_> {
         Some(costs.map(|cost| cost * penalty))
     }
 
-    /// Fills `movers` with the movers in sight that are near enough to affect the next step. The
-    /// track `except` is left out.
+    /// Fills `movers` with the dangerous moving creatures in sight that are near enough to affect
+    /// the next step. The creature with the track `except` is left out.
     pub fn list_movers(&self, except: Option<TrackId>, movers: &mut Vec<Mover>) {
         movers.clear();
         for (track_id, track) in self.tracks.in_view() {
@@ -111,8 +113,8 @@ impl Situation<'_> {
         }
     }
 
-    /// Returns the cost of each action, summed over separate duels with each of `movers`. The sum
-    /// ignores that dodging one creature can lead into another.
+    /// Returns the expected cost of each action, in points, as the sum of the costs of dodging each
+    /// of `movers` alone. The sum ignores that dodging one creature can lead into another.
     #[inline]
     pub fn duel_risks(&self, movers: &[Mover]) -> ActionCosts {
         let mut risks = [0.0; ACTIONS];
@@ -166,8 +168,9 @@ impl Situation<'_> {
         }
     }
 
-    /// Returns what each action risks from the movers that were seen or reported earlier, and are
-    /// out of sight now. The track `except` is left out.
+    /// Returns what each action risks from the dangerous moving creatures that were seen or
+    /// reported earlier, and are out of sight now. The creature with the track `except` is left
+    /// out.
     ///
     /// With long sight the risks are all 0, because the diver will see those movers again in time.
     #[inline]
@@ -202,8 +205,9 @@ impl Situation<'_> {
         risks
     }
 
-    /// Returns the expected penalties of each step from a mover whose track is too old for the
-    /// tables.
+    /// Returns the expected number of penalties that a step in each direction incurs from one
+    /// dangerous moving creature, which was located too long ago for the precomputed tables to
+    /// apply.
     ///
     /// The mover is treated like an unknown creature. Its density is the chance per cell that it is
     /// just beyond sight, in the direction of the step.

@@ -25,7 +25,7 @@ use isnork_snorkeler::{Cell, Direction, Rules, Sight};
 use std::array;
 use std::sync::{LazyLock, OnceLock};
 
-/// The number of minutes that the tables look ahead.
+/// The number of minutes that the precomputed tables for dodging a creature look ahead.
 pub const HORIZON: usize = 8;
 /// A creature in sight affects the diver's next step only within this many cells along each axis.
 pub const SEEN_REACH: i32 = REACH + 2;
@@ -41,7 +41,8 @@ const LEAST_HIDDEN: f32 = 0.1;
 /// On average, a creature takes a step in a given direction once in this many minutes. The eight
 /// steps take 20 minutes together: four take 2 minutes and four take 3.
 const MINUTES_PER_HEADING: f32 = 20.0;
-/// The number of its steps for which a creature that arrives unseen stays too close.
+/// A creature that comes too close without being seen first is assumed to take this many steps to
+/// get clear of the diver again.
 const STEPS_TO_PASS: f32 = 2.0;
 
 /// For each minute from 1 to [`HORIZON`], a layer of the chances that one creature is too close to
@@ -69,8 +70,8 @@ pub struct UnseenRisk {
     pub moving: PerStep,
     /// What a step risks from fixed creatures.
     pub fixed: PerStep,
-    /// What each minute risks even at rest. It is 0 unless sight is so short that a creature can
-    /// step from out of sight to too close.
+    /// The expected penalties in each minute, even for a diver who keeps still. It is 0 unless
+    /// sight is so short that a creature can step from out of sight to too close.
     pub ambush: f32,
 }
 
@@ -160,7 +161,8 @@ pub struct Following {
 /// The tables that are needed only when sight is short, so that a creature out of sight can be a
 /// threat.
 pub struct ShortSight {
-    /// What each action risks beyond waiting, from a creature that was recently seen or reported.
+    /// How much more each action risks than waiting does, from a creature that was recently seen or
+    /// reported and is now out of sight.
     pub trails: OutOfSight,
     following: OnceLock<Following>,
     rule: PenaltyRule,
@@ -180,13 +182,15 @@ impl ShortSight {
     }
 }
 
-/// All the tables for one rule set.
+/// All the precomputed tables of what it costs to dodge one moving creature, for one rule set.
 pub struct DuelTables {
-    /// A table of contacts for each [`KnownMotion`].
+    /// For each [`KnownMotion`] of a creature, the chances that it is too close to each cell around
+    /// it in each coming minute.
     contacts: Vec<Contact>,
     /// The cost of each action when dodging one creature in open water.
     pub dodging: InSight,
-    /// How much more each action costs than waiting, in each state.
+    /// How much more each action costs than waiting, for each offset and state of motion of the
+    /// creature.
     extra_costs: [StateValues; ACTIONS],
     /// For each offset, how much more a step north and a step north-east cost than waiting, when
     /// nothing is known of the creature's motion. By symmetry they stand for all steps.
@@ -194,8 +198,8 @@ pub struct DuelTables {
     rule: PenaltyRule,
     /// The number of penalties for stepping next to a hazard and straight away again.
     pub penalties_per_visit: f32,
-    /// The tables for each short sight, indexed by the squared distance of the furthest cell in
-    /// sight.
+    /// The extra tables for each radius of sight that is too small to see every danger in time.
+    /// They are indexed by the squared distance of the furthest cell in sight.
     short_sights: [OnceLock<ShortSight>; LONG_SIGHT],
 }
 
@@ -243,15 +247,16 @@ impl DuelTables {
         }
     }
 
-    /// Returns the table of contacts for a creature with this motion.
+    /// Returns the chances that a creature with this `motion` is too close to each cell around it,
+    /// in each of the coming minutes.
     #[inline]
     pub fn contact(&self, motion: KnownMotion) -> &Contact {
         &self.contacts[motion.0]
     }
 
-    /// Returns the expected number of minutes for which a creature is too close during an outing.
-    /// `offset` is measured from the cell beside the boat, where the diver will be 2 and 3 minutes
-    /// from now.
+    /// Returns the expected number of minutes for which a creature is too close to a diver who
+    /// steps off the boat and straight back. `offset` is the creature's position relative to the
+    /// cell beside the boat, where the diver will be 2 and 3 minutes from now.
     #[inline]
     pub fn outing_contacts(&self, offset: Cell, motion: KnownMotion) -> f32 {
         if offset_index(offset).is_none() {
@@ -262,8 +267,8 @@ impl DuelTables {
         in_two[row][column] + in_three[row][column]
     }
 
-    /// Returns the tables for a short `sight`, which are computed on first use. Returns `None` if
-    /// the sight is long.
+    /// Returns the extra tables that a diver needs if `sight` is too short to see every danger in
+    /// time, or `None` if it is long enough. The tables are computed on first use.
     pub fn short_sight(&self, sight: Sight) -> Option<&ShortSight> {
         let furthest_squared = offsets()
             .filter(|&offset| sight.reaches(Cell::BOAT, offset))
@@ -309,7 +314,8 @@ impl DuelTables {
     }
 }
 
-/// Returns a table of contacts for each [`KnownMotion`].
+/// Returns, for each [`KnownMotion`] of a creature, the chances that it is too close to each cell
+/// around it in each coming minute.
 fn contact_tables(duel: &Duel) -> Vec<Contact> {
     let mut by_minute: [StateValues; HORIZON] = duel.contact.ahead();
     let [.., from_then_on]: [StateValues; HORIZON] = duel.best.ahead();

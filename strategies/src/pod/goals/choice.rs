@@ -10,25 +10,27 @@ use isnork_snorkeler::{Cell, Direction};
 /// The smallest radius of a goal whose target is not a whole cell. A disc of this radius contains a
 /// cell wherever its centre is.
 const SMALLEST_RADIUS: f32 = 0.8;
-/// The minutes that a teammate spends on a prize, apart from swimming to it.
+/// The minutes that a teammate is assumed to spend on coming to see a reported creature, on top of
+/// the time to swim to it.
 const CALL_OVERHEAD: f32 = 20.0;
 /// The most minutes of swimming that one cell of sight can save: √5, rounded up. See [`viewpoint`].
 const MINUTES_PER_CELL_OF_SIGHT: f32 = 2.3;
 /// The most minutes of swimming that a creature saves a diver by drifting towards her. A creature
 /// goes about four cells before it turns.
 const MINUTES_OF_DRIFT: f32 = 8.0;
-/// A lead is not chased if the variance of its position is above this many times `chase_spread` ×
-/// r². Such a lead still attracts the route.
+/// A diver does not chase a located creature if the variance of its position is above this number
+/// times `chase_spread` × r². The creature still counts when she plans a route.
 const WIDEST_SPREAD: f32 = 4.0;
-/// A fixed creature that is seen from shelter is left to an outing if it is within this many
-/// minutes of the boat. Swimming towards it could bring the diver too close.
+/// A diver who shelters on the boat does not chase a fixed creature within this many minutes' swim,
+/// because that could bring her too close. She scores it by stepping off the boat and straight
+/// back.
 const OUTINGS_ONLY: u32 = 6;
 /// Any step towards a target brings a diver at least this many cells nearer.
 const ANY_NEARER: f32 = 0.5;
 /// The length of the longest step in cells, rounded up.
 const ONE_STEP: f32 = 1.5;
-/// A diver who shadows a prize aims at where it will be in this many minutes, which is the time of
-/// her longest step.
+/// A diver who follows a valuable creature for her teammates aims at where it will be in this many
+/// minutes, which is the time of her longest step.
 const SHADOW_LEAD: u32 = 3;
 
 impl Situation<'_> {
@@ -51,8 +53,9 @@ impl Situation<'_> {
         goal
     }
 
-    /// Returns the best of all goals: keeping still, following `route`, chasing or shadowing one of
-    /// the `candidates`, or an outing. When time is running out, the goal is always the boat.
+    /// Returns the best of all goals: keeping still, following `route`, going to see or following
+    /// one of the creatures in `candidates`, or stepping off the boat and back. When time is
+    /// running out, the goal is always the boat.
     pub fn best_goal(&self, route: Option<&Route>, candidates: &[TrackId]) -> Goal {
         if self.must_go_home() {
             return Goal::HOME;
@@ -139,8 +142,8 @@ impl Situation<'_> {
         }
     }
 
-    /// Returns the goal of going to see a lead, if that earns more per minute than `rate_to_beat`
-    /// and leaves time to get home.
+    /// Returns the goal of going to see the creature of `track`, if that earns more points per
+    /// minute than `rate_to_beat` and leaves time to get home.
     fn chase(&self, track_id: TrackId, track: &Track, rate_to_beat: f32) -> Option<Goal> {
         let (context, minute) = (self.context, self.view.minute());
         let parameters = &context.parameters;
@@ -207,7 +210,8 @@ impl Situation<'_> {
         })
     }
 
-    /// Returns the goal of shadowing a moving prize, for the teammates who have yet to see it.
+    /// Returns the goal of following a valuable moving creature (a prize) and reporting it, so that
+    /// the teammates who have yet to see it can find it.
     ///
     /// Returns `None` unless the diver has recently seen the prize herself, and is the nearest of
     /// the divers who have seen it.

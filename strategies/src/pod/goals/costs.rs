@@ -9,21 +9,24 @@ use crate::pod::home::{Margin, Steps};
 use crate::pod::steering::action::PerStep;
 use isnork_snorkeler::Cell;
 
-/// The minutes that an outing is assumed to take, including the wait for a safe moment.
+/// The minutes that a step off the boat and straight back is assumed to take, including the wait
+/// for a safe moment.
 pub const OUTING_MINUTES: f32 = 8.0;
 
-/// This share of the ceiling is added to what a diver can still earn, so that time is never free.
-/// If it were, she would have no reason to get anywhere.
+/// When a minute of time is priced, this fraction of a diver's highest possible score is added to
+/// what she can still earn. Otherwise time could be free, and she would have no reason to get
+/// anywhere.
 const LEAST_STAKE: f32 = 0.02;
-/// These points are added too, so that time has a price even when the ceiling is 0.
+/// When a minute of time is priced, these points are added to what a diver can still earn, so that
+/// time has a price even on a board with nothing to earn.
 const LEAST_POINTS: f32 = 0.01;
 /// These minutes are added to the time left, so that the price of the last minutes stays moderate.
 const EXTRA_MINUTES: f32 = 40.0;
 /// A diver who is fewer minutes than this from shelter can often get aboard before she is
 /// surrounded.
 const MINUTES_TO_SHELTER: f32 = 12.0;
-/// The d at which the walls leave no room to dodge. In a larger ocean, the chance of being cornered
-/// falls with the cube of d.
+/// The ocean size d at which the walls leave a diver no room to dodge. In a larger ocean, the
+/// chance of being cornered falls with the cube of d.
 const NO_ROOM: f32 = 2.0;
 /// The number of cells from which a creature is too close: the diver's own and the 8 around it.
 const CELLS_TOO_CLOSE: f32 = 9.0;
@@ -31,8 +34,8 @@ const CELLS_TOO_CLOSE: f32 = 9.0;
 /// One diver's current prices for time and for swimming, all in points of happiness.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Costs {
-    /// The basic price of a minute: what she can still earn, spread over the time left, times the
-    /// parameter `haste`.
+    /// The basic price of a minute, in points: what the diver can still earn, spread over the time
+    /// left, times the parameter `haste`.
     pub minute_price: f32,
     /// What one step risks from unknown creatures.
     pub step_risks: PerStep,
@@ -41,7 +44,8 @@ pub struct Costs {
     pub exposure_risk: f32,
     /// The part of `exposure_risk` from movers that come without warning, or corner her at a wall.
     ambush_risk: f32,
-    /// The whole risk of advancing one cell: that of the steps, and the exposure while they last.
+    /// The points that advancing one cell is expected to cost in penalties: the risk of the steps
+    /// themselves, plus the risk of being in the water while they last.
     pub travel_risks: PerStep,
     /// The minutes that advancing one cell diagonally takes. That is 3, or 4 if she makes two
     /// straight steps to avoid the risk of a diagonal one.
@@ -118,7 +122,8 @@ impl Costs {
         remoteness * (self.exposure_risk - self.ambush_risk) + self.ambush_risk
     }
 
-    /// Returns what even the shortest trip from the boat risks from ambushes.
+    /// Returns the points that even the shortest trip from the boat is expected to cost, from
+    /// moving creatures that come without warning or corner the diver.
     pub fn outing_risk(&self) -> f32 {
         OUTING_MINUTES * self.ambush_risk
     }

@@ -11,16 +11,18 @@ use crate::pod::goals::costs::OUTING_MINUTES;
 use crate::pod::goals::goal::{Goal, Purpose, Situation};
 use isnork_snorkeler::{Cell, Direction, LAST_MINUTE, View};
 
-/// At the start of the dive, a diver accepts a risk from creatures in sight of up to this share of
-/// an outing's gain. The share grows to 1 by the end, as the chances of a safer moment run out.
+/// At the start of the dive, a diver steps off the boat and back only if the risk from creatures in
+/// sight is at most this fraction of the points to gain. The fraction grows to 1 by the end, as the
+/// chances of a safer moment run out.
 const FIRST_TOLERANCE: f32 = 0.08;
-/// The chance that a creature still pays when the diver arrives, if its next step straight ahead
-/// would take it out of sight or too close.
+/// The chance that a creature seen from the boat still earns points once the diver has stepped off,
+/// if the creature's next step straight ahead would take it out of sight or too close.
 const LINGERING: f32 = 0.4;
 /// With at least this many creatures in sight, a diver who is surrounded does not expect a gap to
 /// open by chance.
 const CROWD: usize = 200;
-/// The directions of an outing. Diagonal steps are left out, since they take longer.
+/// The directions in which a diver may step off the boat for an outing. Diagonal steps are left
+/// out, since they take longer.
 const SIDES: [Direction; 4] = [
     Direction::North,
     Direction::East,
@@ -51,7 +53,8 @@ pub fn is_surrounded(context: &Context, view: &View) -> bool {
         && Direction::ALL.into_iter().all(is_barred)
 }
 
-/// The points that an outing is expected to cost in penalties.
+/// The points that an outing, which is a step off the boat and straight back, is expected to cost
+/// in penalties.
 struct OutingRisks {
     /// The risk from the creatures in sight, for each of the [`SIDES`].
     seen: [f32; SIDES.len()],
@@ -60,7 +63,8 @@ struct OutingRisks {
 }
 
 impl Situation<'_> {
-    /// Returns the best outing for a diver in shelter, or `None` if none is worth its risk now.
+    /// Returns the goal of the best step off the sheltering boat and straight back, or `None` if no
+    /// such step is worth its risk now.
     #[inline(never)]
     pub fn outing(&self) -> Option<Goal> {
         if !self.tracks.in_view().any(|(_, track)| self.can_pay(track)) {

@@ -19,38 +19,45 @@ use isnork_snorkeler::{Cell, View};
 use std::f32::consts::TAU;
 use std::ops::Range;
 
-/// To save time, a supporting map is not updated while the creatures that it is about hold less
-/// than this share of all the happiness at stake.
+/// To save time, a map of unseen water or of distances to teammates is not updated while the points
+/// that depend on it are less than this fraction of all the points left to find.
 const NEGLIGIBLE: f32 = 0.08;
-/// The minute by which a diver's preference for her own bearing has fallen to half.
+/// Each diver prefers her own direction from the boat, so that the squad fans out. By this minute,
+/// the preference has fallen to half.
 const FAN_OUT_MINUTES: f32 = 40.0;
-/// All bearings are rotated by this share of the angle between two of them. That keeps them off the
-/// axes, where routes to the left and to the right would tie.
+/// The divers' preferred directions from the boat are all rotated by this fraction of the angle
+/// between two of them. That keeps them off the axes, where routes to the left and to the right
+/// would tie.
 const BEARING_OFFSET: f32 = 0.44;
-/// How far a diver believes that the creatures missing from seen water must be in the remaining
-/// water, from 0 to 1. Their number is uncertain, so the last unseen blocks must not get them all.
+/// How strongly, from 0 to 1, a diver concludes that creatures which were not in the searched water
+/// must be in the rest. It is below 1 because their number is uncertain, so the last unseen blocks
+/// must not get them all.
 const COUNT_TRUST: f32 = 0.8;
-/// The least share of its worth that a block keeps, however far it lies from the diver's bearing.
+/// The least fraction of its worth that a block keeps, however far it lies from the diver's
+/// preferred direction from the boat.
 const LEAST_PREFERENCE: f32 = 0.05;
-/// A bump's squared half-width, as a multiple of the variance of the lead's position. A parabola
-/// with that variance would have 5, but a narrower bump draws the route to the middle, where it
-/// finds more.
+/// A located creature is drawn on the map as a bump, whose squared half-width is this many times
+/// the variance of the creature's position. A parabola with that variance would have 5, but a
+/// narrower bump draws the route to the middle, where it finds more.
 const BUMP_WIDTH: f32 = 2.5;
-/// This many square blocks are added to a bump's squared half-width, so that even the narrowest
-/// bump reaches the centre of a block.
+/// A located creature is drawn on the map as a bump. This many square blocks are added to the
+/// bump's squared half-width, so that even the narrowest bump reaches the centre of a block.
 const LEAST_BUMP_WIDTH: f32 = 0.8;
 /// The usual minutes between reports of a moving prize that somebody has in sight.
 const PRIZE_REPORT_GAP: f32 = 4.5;
-/// The usual time between reports of any other moving creature in sight, in units of the parameter
-/// `repeat_after`.
+/// The usual time between reports of a moving creature in sight that is not a prize (a highly
+/// valuable creature), as a multiple of the parameter `repeat_after`.
 const REPORT_GAP: f32 = 0.8;
-/// After this many usual gaps without a report, a diver concludes that a lead is not in the water
-/// that the squad has seen.
+/// When a moving creature has gone unreported for about this many times the usual interval between
+/// reports, a diver concludes that it is not in the water that the squad has seen.
 const GAPS_TO_BE_SURE: f32 = 1.1;
-/// The weight that seen water keeps in a bump even then, in case she is wrong.
+/// The least weight that already searched water gets, compared with unseen water, as the place
+/// where a located creature may be. It is above 0 in case the diver is wrong to rule that water
+/// out.
 const LEAST_DOUBT: f32 = 0.02;
 
-/// One diver's map of prospects, and the supporting maps from which it is drawn.
+/// One diver's map of the points that she expects from looking at each block, and the maps of
+/// unseen water and of teammates' distances from which it is computed.
 pub struct Prospects {
     /// The points that the diver expects from looking at each block.
     pub map: Vec<f32>,
@@ -128,8 +135,9 @@ impl Prospects {
         stake
     }
 
-    /// Updates each supporting map on which more than `negligible` points depend. `moving_leads` is
-    /// the worth of the leads that move.
+    /// Updates the maps of unseen water and of distances to teammates, but only those on which more
+    /// than `negligible` points depend. `moving_leads` is the worth of the moving creatures that
+    /// the diver has located but not yet scored.
     fn update_supporting_maps(
         &mut self,
         context: &Context,
@@ -161,9 +169,9 @@ impl Prospects {
         }
     }
 
-    /// Returns the position at which `member`, who is in `cell`, is taken to be when the water is
-    /// divided up. It is shifted along her bearing, so that divers in the same cell claim different
-    /// water.
+    /// Returns the position that stands for `member` when each block is assigned to its nearest
+    /// diver. That is her `cell`, shifted in her preferred direction so that divers in the same
+    /// cell claim different water.
     fn anchor(&self, context: &Context, member: usize, cell: Cell) -> Point {
         let shift = context.parameters.elbow_room * context.r;
         Point::from(cell).moved(self.bearings[member], shift)
@@ -236,7 +244,7 @@ fn layer<'a>(context: &Context, unseen: &'a Unseen, to_anyone: f32, to_nearest: 
     }
 }
 
-/// Returns the tracks that are leads.
+/// Returns the tracks of the creatures that the diver has roughly located but not yet scored.
 fn leads(tracks: &Tracks) -> impl Iterator<Item = &Track> {
     tracks
         .active()
@@ -244,13 +252,15 @@ fn leads(tracks: &Tracks) -> impl Iterator<Item = &Track> {
         .filter(|track| !track.is_scored)
 }
 
-/// Returns the points that a lead adds to the map.
+/// Returns the points that a located, unscored creature adds to the map on which routes are
+/// planned.
 fn lead_value(context: &Context, worth: &Worth, track: &Track) -> f32 {
     worth.of_lead(context, track.species) * context.parameters.report_weight
 }
 
-/// Returns the bump that shows where a lead may be by the time the diver gets there. Returns `None`
-/// if the bump would cover `most_cells` or more, and so be too faint to matter.
+/// Returns the bump to draw on the map for the creature of `track`, which shows where it may be by
+/// the time the diver gets there. Returns `None` if the bump would cover `most_cells` or more, and
+/// so be too faint to matter.
 fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> Option<Bump> {
     let (blocks, parameters) = (&context.blocks, &context.parameters);
     let travel = (parameters.blur * view.cell().minutes_to(track.cell) as f32) as u32;
@@ -282,7 +292,8 @@ fn bump_for(context: &Context, view: &View, track: &Track, most_cells: f32) -> O
     })
 }
 
-/// Returns how likely a lead is to be in water that the squad has seen, compared with unseen water.
+/// Returns how likely the creature of `track` is to be in water that the squad has seen, compared
+/// with unseen water.
 ///
 /// A teammate who had a moving creature in sight would report it again. So the longer the silence
 /// lasts, the less likely the creature is to be where the squad has looked.

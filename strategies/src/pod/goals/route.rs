@@ -30,13 +30,14 @@ pub struct Route {
 /// One diver's current route, and a buffer for planning the next.
 #[derive(Default)]
 pub struct Planner {
-    /// The map of prospects, with rows and columns swapped.
+    /// The map of the points expected from each block, with rows and columns swapped.
     transposed: Vec<f32>,
     /// The current route, or `None` if there is nothing to find or no time to go anywhere.
     pub route: Option<Route>,
 }
 
-/// Which of the two maps a search runs on.
+/// Whether a search for a path runs on the map itself, for north and south, or on the transposed
+/// map, for east and west.
 #[derive(Clone, Copy, PartialEq)]
 enum Orientation {
     Upright,

@@ -23,9 +23,10 @@ use std::ops::Range;
 
 /// The most cells that a diver can swim in [`HORIZON`] minutes.
 const RANGE: usize = HORIZON / 2;
-/// The number of rows, and of columns, that she can reach.
+/// The number of rows, and of columns, of cells that the diver can reach in the minutes that the
+/// search looks ahead.
 const ROWS: usize = 2 * RANGE + 1;
-/// The cost of a cell that she must not be in.
+/// The cost of a cell that the diver must not be in.
 const FORBIDDEN: f32 = 1e20;
 
 /// A number for each cell near the diver, who is in row [`RANGE`] and column [`RANGE`].
@@ -35,16 +36,19 @@ const FORBIDDEN: f32 = 1e20;
 /// matters, a second vector covers columns 0 to 7. Column 9 is padding.
 type Window = [[f32; LANES + 2]; ROWS];
 
-/// The buffers of the search. In the arrays of windows, index 0 is for one minute from now.
+/// The buffers of the search for the cheapest way through the next few minutes among nearby
+/// dangers. In the arrays of windows, index 0 is for one minute from now.
 #[derive(Default)]
 pub struct Dodge {
     /// The cost of being in each cell in each minute.
     exposure: [Window; HORIZON],
-    /// The exposure of each cell in each minute, plus the least cost of going on from there.
+    /// For each minute and cell, the cost of being there plus the least cost of going on from
+    /// there.
     outlook: [Window; HORIZON],
     /// The cost of the remaining way from each cell to the goal.
     to_go: Window,
-    /// The part of the exposure that is the same in every minute: that of walls and hazards.
+    /// The part of each cell's cost that is the same in every minute: that of walls and of fixed
+    /// dangerous creatures.
     ground: Window,
 }
 
@@ -183,7 +187,8 @@ impl Dodge {
         }
     }
 
-    /// Clears the exposure of the boat's cell, if the boat gives shelter and is in the window.
+    /// Sets the cost of being in the boat's cell to 0, if the boat gives shelter and is among the
+    /// cells that the search covers.
     #[inline(always)]
     fn draw_shelter(&mut self, context: &Context, here: Cell) {
         if context.setting.rules().boat_shelters() && cells_away(here) <= RANGE as i32 {
@@ -221,7 +226,8 @@ impl Dodge {
         }
     }
 
-    /// Fills the outlook of the last minute, after which only the remaining way to the goal counts.
+    /// Computes the cost of each cell in the last minute that the search looks ahead: the cost of
+    /// being there, plus that of the remaining way to the goal.
     #[inline(always)]
     fn plan_last_minute<S: Simd>(&mut self, simd: S) {
         for row in 0..ROWS {
@@ -234,7 +240,8 @@ impl Dodge {
         }
     }
 
-    /// Fills the outlook for `minute` minutes from now, from the outlooks of the later minutes.
+    /// Computes the least cost of going on from each cell, `minute` minutes from now. The costs of
+    /// the later minutes must already be known.
     #[inline(always)]
     fn plan_minute<S: Simd>(&mut self, simd: S, course: &Course, minute: usize) {
         // An action that would end after the last minute is taken to end in it.

@@ -9,16 +9,18 @@ use fearless_simd::{Simd, f32x4, f32x8, prelude::*};
 use isnork_snorkeler::Cell;
 use std::ops::Range;
 
-/// A block's corners reach further than its sides. They start to stick out of sight while the
-/// middle of the block's far side is still this many blocks inside the rim.
+/// A block's corners reach further than its sides. They start to stick out of the circle of sight
+/// while the middle of the block's far side is still this many block widths inside the circle.
 const CORNER_DEPTH: f32 = 0.22;
-/// The share of a block that its corners take out of sight, for each block's width that it moves
-/// outwards from there.
+/// Once a block's corners stick out of the circle of sight, the unseen fraction of the block grows
+/// by this much for each further block width between the block and the diver.
 const CORNER_SHARE: f32 = 0.35;
-/// A look multiplies a block's unseen fixed creatures by this factor, plus [`KEPT_PER_MISSED`]
-/// times the share of the block that the look missed. The factor is capped at 1.
+/// Each time that a diver looks at a block, its share of unseen fixed creatures is multiplied by a
+/// factor of at most 1. The factor is this number, plus [`KEPT_PER_MISSED`] times the fraction of
+/// the block that is out of her sight.
 const LEAST_KEPT: f32 = 0.3;
-/// How fast the factor that starts at [`LEAST_KEPT`] grows with the share that a look missed.
+/// A look at a block multiplies its share of unseen fixed creatures by [`LEAST_KEPT`] plus this
+/// number times the fraction of the block that is out of sight.
 const KEPT_PER_MISSED: f32 = 2.5;
 /// A squared distance, in cells, that is larger than any in the ocean.
 const FAR: f32 = 1e8;
@@ -174,7 +176,7 @@ struct Plane {
     per_x: f32,
     per_y: f32,
     constant: f32,
-    /// The change from one row of blocks to the next.
+    /// How much the linear function's value changes from one row of blocks to the next.
     per_row: f32,
 }
 
@@ -246,7 +248,8 @@ pub struct Layers<'a> {
     pub squad_moving: Layer<'a>,
 }
 
-/// What decides how far each block is this diver's to search, and not a teammate's.
+/// The inputs that decide how much each block is discounted for this diver, because a teammate is
+/// nearer to it or because it lies away from her preferred direction.
 #[derive(Clone, Copy)]
 pub struct Claim<'a> {
     /// The position from which the diver's distance to a block is measured.

@@ -22,16 +22,17 @@ use fearless_simd::{Simd, f32x16, prelude::*};
 /// The share of a block that a diver sees from a block that touches it only at a corner. She sees
 /// all of her own block, and all of the four blocks that share a side with it.
 const CORNER: f32 = 0.4;
-/// The surplus of a block that no path reaches.
+/// The value that marks a block which no path reaches, in place of a path's points less its costs.
 const NO_PATH: f32 = -1e30;
-/// Every real path has a rate above this. [`NO_PATH`] divided by any path's time stays below it.
+/// Every real path earns more points per minute than this. [`NO_PATH`] divided by any path's time
+/// stays below it.
 const LEAST_RATE: f32 = NO_PATH / 1e6;
 /// A path's time is a whole number of minutes, so its fraction is free to carry the path's waypoint
 /// along at no cost. The fraction is this unit times the waypoint's code, which is its lane plus
 /// [`BAND`] for each row ahead.
 const WAYPOINT_UNIT: f32 = 1.0 / 128.0;
 
-/// One row of the band, with one more block at each end.
+/// One row of the strip of blocks in which paths are searched for, with one more block at each end.
 type Row = [f32; BAND + 2];
 
 /// The way in which a search advances through the rows of a map.
@@ -86,8 +87,8 @@ pub struct PathSearch<'a> {
     pub turning_cost: f32,
     /// The most rows that a path advances.
     pub longest: usize,
-    /// The rows from the origin to a path's waypoint. It must be below 8, so that the waypoint's
-    /// code fits into the fraction of a minute.
+    /// The number of rows from the diver's block to the waypoint that she steers for. It must be
+    /// below 8, because the search packs the waypoint into the fractional part of a path's minutes.
     pub waypoint_ahead: usize,
     /// The minutes from the diver's cell to the boat.
     pub minutes_home: f32,
@@ -95,7 +96,7 @@ pub struct PathSearch<'a> {
     pub deadline: f32,
 }
 
-/// The best path to each block of one row, with one block in each lane.
+/// The best path to each block of one row, with one block in each lane of a SIMD vector.
 #[derive(Clone, Copy)]
 struct Frontier<S: Simd> {
     /// Each path's happiness, less its risk and the price of its time.

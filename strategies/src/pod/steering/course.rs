@@ -15,7 +15,8 @@ use isnork_snorkeler::{Cell, Direction};
 /// The price of a minute at the goal, as a share of the price on the way. It is above 0 so that the
 /// diver prefers a short wait to a needless step.
 const IDLE_PRICE: f32 = 0.075;
-/// The weight of the steps' own cost in the cost of the remaining way.
+/// The estimated cost of the remaining way to a target includes the cost of its steps, multiplied
+/// by this weight.
 const STEPS_WEIGHT: f32 = 0.9;
 /// The weight of the straight-line distance in the cost of the remaining way. Many paths take the
 /// same time, and this term favours the straightest. The two weights add up to just over 1, so a

@@ -22,18 +22,21 @@ use course::Course;
 use fearless_simd::dispatch;
 use isnork_snorkeler::{Cell, Direction};
 
-/// A diver pays a hazard's toll only if she can still earn this many times the toll. She will have
-/// to pay it again on the way back.
+/// A diver accepts the penalty for passing a fixed dangerous creature only if she can still earn
+/// this many times that penalty. She will have to pay it again on the way back.
 const TOLLS_TO_REPAY: f32 = 2.5;
-/// When a toll is worth paying, the price of time rises until this many minutes cost as much as the
-/// toll.
+/// When passing a fixed dangerous creature is worth its penalty, the price of time rises until this
+/// many minutes cost as much as the penalty. Otherwise a diver who is walled in would wait for
+/// ever.
 const TOLL_PATIENCE: f32 = 4.0;
-/// The factor on the price of time while a diver follows a dangerous prize. It is small, so that
-/// the tables for following mostly decide her steps.
+/// The factor on the price of time while a diver follows a valuable but dangerous creature. It is
+/// small, so that keeping the creature safely in sight mostly decides her steps.
 const FOLLOWING_PRICE: f32 = 0.15;
-/// The weight with which the separate duels are added to the result of the full search.
+/// The quick estimates of risk, which take each moving creature alone, are added with this weight
+/// to the costs from the full search among all nearby dangers.
 const DUELS_WEIGHT: f32 = 0.5;
-/// Within this many cells of a sheltering boat, the duels mislead, because they know of no shelter.
+/// Within this many cells of a sheltering boat, the precomputed costs of dodging a creature
+/// mislead, because they assume open water without shelter.
 const NEAR_SHELTER: i32 = 2;
 
 /// The buffers that one diver reuses to choose each step.
@@ -114,8 +117,8 @@ impl Steering {
         home::cheapest_safe_step(view, &costs)
     }
 
-    /// Returns whether `step`, or waiting if it is `None`, is safe enough to take without the full
-    /// search.
+    /// Returns whether `step`, or waiting if it is `None`, is safe enough to take without the
+    /// slower search of the next few minutes among all nearby dangers.
     #[inline]
     fn is_plainly_safe(
         &self,
