@@ -46,7 +46,8 @@ impl Values {
     }
 }
 
-/// One condition of a parameter, with both parameters given by their index in the space.
+/// A condition that makes one parameter (the child) take effect only for certain values of another
+/// (the parent). Both are given by their index in the space.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Dependency {
     child: usize,

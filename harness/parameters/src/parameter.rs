@@ -361,7 +361,7 @@ impl Parameter {
         }
     }
 
-    /// Returns the error that `given` is not a valid value for this parameter.
+    /// Returns an error which says that `given` is not a valid value for this parameter.
     pub(crate) fn refuse(&self, given: &str) -> Error {
         Error::Value {
             name: self.name.clone(),

@@ -16,7 +16,8 @@ use isnork_text as text;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Space {
     parameters: Arc<[Parameter]>,
-    /// The parameters' conditions, with those of a parent before those of its children.
+    /// The `active_when` conditions of all the parameters. A parameter's own conditions come before
+    /// any condition that tests that parameter.
     dependencies: Arc<[Dependency]>,
 }
 
@@ -93,7 +94,8 @@ impl Space {
         Self::default()
     }
 
-    /// Returns the parameters' conditions, with those of a parent before those of its children.
+    /// Returns the `active_when` conditions of all the parameters. A parameter's own conditions
+    /// come before any condition that tests that parameter.
     pub(crate) fn dependencies(&self) -> &[Dependency] {
         &self.dependencies
     }

@@ -55,7 +55,8 @@ pub(crate) fn write(parameters: &[Parameter]) -> String {
 
 /// Returns the line for `kind`, followed by the lines for the bounds or the labels.
 fn write_kind(kind: &Kind) -> String {
-    /// The debug format keeps the `.0` of a whole `f64`, which makes it a TOML float.
+    /// Returns the TOML lines for `low` and `high`. It uses the debug format, which keeps the `.0`
+    /// of a whole `f64` and so makes it a TOML float.
     fn bounds<T: std::fmt::Debug>(low: T, high: T) -> String {
         format!("low = {low:?}\nhigh = {high:?}\n")
     }

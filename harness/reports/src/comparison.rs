@@ -9,7 +9,7 @@ use maud::{Markup, html};
 use crate::figures::{Unit, count, duration, has_interval, identical, number};
 use crate::{dives, glossary, losses, remarks, report};
 
-/// The number of losses that [`largest_changes`] lists.
+/// The most causes of lost points that [`largest_changes`] lists.
 const CHANGES_SHOWN: usize = 3;
 
 /// Says whether the new version is better, by how much, and how often each version failed.

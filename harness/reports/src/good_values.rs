@@ -10,7 +10,7 @@ const MOST_LISTED: usize = 5;
 /// One value at which a parameter was measured.
 pub(crate) struct RatedValue<'a> {
     pub(crate) value: &'a Value,
-    /// Whether no other value is clearly better.
+    /// Whether this value of the parameter did not do clearly worse than the best value.
     pub(crate) is_as_good_as_best: bool,
 }
 
@@ -18,7 +18,8 @@ pub(crate) struct RatedValue<'a> {
 pub(crate) struct GoodValues<'a> {
     /// The values. Numbers are in ascending order.
     pub(crate) values: Vec<RatedValue<'a>>,
-    /// Whether the differences between all the values are known to be small.
+    /// Whether the parameter hardly matters, because the results at all its values are known to be
+    /// close.
     pub(crate) is_flat: bool,
 }
 

@@ -165,8 +165,8 @@ fn scenario_rows<'a>(about: &'a Description, losses: &'a Losses) -> Vec<LossRow<
     rows
 }
 
-/// Renders the section that compares what each cause of loss costs before and after a change. The
-/// two titles are the headings of those columns.
+/// Renders the section that compares what each cause of loss costs before and after a change to a
+/// player. The two titles head the column for before and the column for after.
 pub(crate) fn changes(
     about: &Description,
     before_title: &str,

@@ -17,7 +17,7 @@ pub fn order(standings: &Standings) -> Option<&'static str> {
     }
 }
 
-/// Returns the name of the [figure that the order counts](Standings::counted_share). That is
+/// Returns the name of the [share that the ranking uses](Standings::counted_share). That is
 /// `floored share` where the floor makes a difference, and otherwise the game's measure.
 pub fn counted_measure(standings: &Standings) -> String {
     let measure = &standings.description.terms.measure;
@@ -102,8 +102,9 @@ pub fn on_failures(standings: &Standings) -> Option<String> {
     Some(sentence)
 }
 
-/// Explains a grading rule under which a failed dive gets a result of its own, in the way that
-/// `scoring` describes. A failed dive for which the game has no such result demotes its entry.
+/// Returns the sentences that say how failed dives are counted, under a grading that scores them.
+/// `scoring` completes the sentence "A failed dive …". A failed dive that the game cannot score
+/// ranks its entry below those that failed less often, and the text says so if that happened.
 fn on_scored_failures(standings: &Standings, scoring: &str) -> String {
     let dive = &standings.description.terms.trial;
     let entries = || standings.entries.iter();
@@ -143,7 +144,8 @@ pub fn on_secret(standings: &Standings) -> Option<String> {
     ))
 }
 
-/// Returns a sentence for each entry that failed its audit, which says what the audit found.
+/// Returns a sentence for each entry that failed the game's check for cheating (its audit). The
+/// sentence says what the check found.
 pub fn on_audits(standings: &Standings) -> impl Iterator<Item = String> {
     standings.entries.iter().filter_map(|entry| {
         let problem = entry.audit.as_ref()?;
@@ -206,8 +208,8 @@ pub fn on_cut_offs(standings: &Standings) -> Option<String> {
     ))
 }
 
-/// Says that one part of the suite decides the order of two entries, if it does. Where the lead
-/// between the two may be only noise, the remark says that first.
+/// Returns a warning if two entries would change places without one part of the suite, such as one
+/// board. Where the lead between the two may be only noise, the warning says that first.
 pub fn on_decider(standings: &Standings) -> Option<String> {
     let decider = standings.decider.as_ref()?;
     let about = &standings.description;

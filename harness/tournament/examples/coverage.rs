@@ -33,7 +33,8 @@ struct Entry {
 }
 
 impl Entry {
-    /// Returns the entry's share in the long tournament.
+    /// Returns the entry's share over all its recorded dives, which stands for the true share that
+    /// the intervals of small samples should contain.
     fn true_share(&self) -> f64 {
         let share_of_scenario = |dives: &Vec<Dive>| {
             let value: f64 = dives.iter().map(|dive| dive.value).sum();
@@ -62,7 +63,8 @@ struct Case<'a> {
     seeds: Seeds,
 }
 
-/// The performance of one kind of interval over many samples.
+/// How often one kind of confidence interval contained the true value over many samples, and how
+/// wide the intervals were.
 #[derive(Default)]
 struct Coverage {
     /// The number of intervals that contained the true value.

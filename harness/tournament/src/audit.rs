@@ -24,7 +24,8 @@ struct Audit {
     finding: Option<String>,
 }
 
-/// Identifies the results that were audited. A cached audit holds while they stay the same.
+/// A summary of the results that an entry had when it was audited. The cached audit is reused as
+/// long as this summary stays the same.
 #[derive(Clone, Copy, PartialEq)]
 struct Fingerprint {
     /// The number of dives that the entry has played in the whole run.

@@ -11,12 +11,14 @@ use crate::{
     Side, Standings, Trial, migration,
 };
 
-/// The least number of trials before the first *look*, at which the test is asked for a verdict.
+/// The least number of trials that a comparison plays before its first *look*. A look is a pause at
+/// which the results so far are checked for a verdict.
 const FIRST_LOOK: u64 = 8;
-/// A suite of up to this many scenarios is played whole before the first look, so that the verdict
-/// overlooks none of them. Of a larger suite, a random sample of this size is played.
+/// A comparison plays at least this many of the suite's scenarios, chosen at random, before it
+/// first checks for a verdict. A smaller suite is played whole.
 const SCENARIOS_BEFORE_FIRST_LOOK: u64 = 32;
-/// This many equal trials rule out a difference in more than 1 trial of 100.
+/// The number of trials with equal results after which a comparison may stop and call two entries
+/// identical. With 95% confidence, the entries then differ in under 1% of all trials.
 const IDENTICAL_TRIALS: u64 = 300;
 /// A comparison shows this many of the trials in which the two entries differ most.
 const TRIALS_SHOWN: usize = 3;
@@ -24,10 +26,12 @@ const TRIALS_SHOWN: usize = 3;
 /// The settings that decide when a [`Comparison`] ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Stopping {
-    /// The difference in share that does not matter. By default it is 0.01 for a percentage, and
-    /// otherwise a tenth of one dive's standard deviation.
+    /// The largest difference between the two entries' shares that is too small to matter. The
+    /// default is 0.01 if the game's measure is a percentage. Otherwise it is a tenth of the
+    /// standard deviation of the old entry's dives.
     pub margin: Option<f64>,
-    /// The least number of trials to play. Raise it when the entries' times matter too.
+    /// The least number of trials to play before giving a verdict. Raise it to measure the entries'
+    /// running times more precisely.
     pub least_trials: u64,
 }
 
@@ -35,16 +39,24 @@ pub struct Stopping {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// The new entry has a clear gain that exceeds the margin. An entry that scores no worse and
-    /// clearly fails less often is better too.
+    /// The new entry's gain has a confidence interval wholly above 0, and a mean above the margin
+    /// (the largest difference that does not matter). The interval may reach below the margin.
+    ///
+    /// The new entry is also better if it clearly fails less often, provided that the gain's
+    /// interval, if there is one, does not reach below `-margin`.
     Better,
-    /// The new entry has a clear loss that exceeds the margin, or it clearly fails more often.
+    /// The new entry's gain has a confidence interval wholly below 0, and a mean below `-margin`,
+    /// where the margin is the largest difference that does not matter. The interval may reach
+    /// above `-margin`.
+    ///
+    /// The new entry is also worse if it clearly fails more often, whatever its gain.
     Worse,
-    /// The gain's whole interval lies within the margin.
+    /// The whole confidence interval of the new entry's gain lies between `-margin` and `margin`,
+    /// so any difference is too small to matter. The interval need not contain 0.
     Same,
     /// The two entries had the same result in every trial.
     Identical,
-    /// The seeds ran out before any other verdict was reached.
+    /// The seeds ran out, or the run was interrupted, before any other verdict was reached.
     Inconclusive,
 }
 
@@ -57,17 +69,19 @@ pub struct Comparison {
     pub standings: Standings,
     /// How the new entry compares with the old entry.
     pub verdict: Verdict,
-    /// How much better the new entry did, with a 95% interval that holds wherever the run stops.
+    /// How much better the new entry's share is than the old entry's. The 95% confidence interval
+    /// is valid although the run stops as soon as it has a verdict.
     pub gain: Option<Estimate>,
-    /// The difference in share that does not matter.
+    /// The largest difference between the two entries' shares that is too small to matter.
     pub margin: f64,
     /// The number of dives of both entries together.
     pub dives: u64,
     /// About how many more dives an inconclusive comparison needs.
     pub dives_needed: Option<u64>,
-    /// The change in each of the game's causes of loss.
+    /// For each of the game's causes of lost points, what it cost the old and the new entry.
     pub losses: Vec<LossChange>,
-    /// The old and the new entry's time for a dive, as the mean of the scenarios' medians.
+    /// The seconds that a typical dive took, for the old entry and then the new. Each figure is the
+    /// median time within a scenario, averaged over the scenarios.
     pub seconds: [f64; 2],
     /// The trials in which the entries differ most. Each has the old entry's dive first.
     pub differing: Vec<[Dive; 2]>,
@@ -136,7 +150,7 @@ impl Evidence {
     }
 }
 
-/// The verdict at one look, with the figures behind it.
+/// A comparison's verdict on the trials so far, with the gain and the margin behind it.
 struct Judgement {
     verdict: Verdict,
     gain: Option<Estimate>,
@@ -200,8 +214,8 @@ fn trials_per_seed(board: &Scoreboard) -> u64 {
     }
 }
 
-/// Plays until a look gives a verdict, the seeds run out, or the run is interrupted. There is a
-/// look whenever the number of seeds has grown by a quarter.
+/// Plays trials until there is a verdict, the seeds run out, or the run is interrupted. It checks
+/// for a verdict whenever the number of seeds has grown by a quarter.
 fn play_until_clear(
     board: &mut Scoreboard,
     evidence: &mut Evidence,
@@ -236,7 +250,7 @@ fn play_until_clear(
     }
 }
 
-/// Turns a look of the paired test into a verdict.
+/// Decides how the new entry compares with the old entry, from the trials that `test` holds so far.
 fn judge(board: &Scoreboard, test: &PairedTest, stopping: Stopping, most_trials: u64) -> Judgement {
     let look = test.look();
     let is_last = test.trials() >= most_trials;
@@ -278,8 +292,8 @@ fn judge(board: &Scoreboard, test: &PairedTest, stopping: Stopping, most_trials:
     }
 }
 
-/// Estimates the further dives after which the interval would leave out 0, or lie within the
-/// margin. The estimate is rounded to two digits.
+/// Estimates how many more dives it would take for the confidence interval of `gain` to exclude 0,
+/// or to lie within `margin` of 0. The estimate is rounded to two significant digits.
 fn dives_needed(gain: Estimate, margin: f64, dives: u64) -> Option<u64> {
     let size = gain.mean.abs();
     let wanted_half_width = if size > margin {

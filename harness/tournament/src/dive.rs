@@ -12,12 +12,13 @@ pub struct Dive {
     pub scenario: usize,
     /// The seed on which the dive was played.
     pub seed: u64,
-    /// The candidate's value. For a failed dive, this is the value after the dive was played out, and
-    /// NaN if the game could not play it out.
+    /// The dive's result, such as its score. If the candidate failed, this is the result after the
+    /// game played the dive to its end without the candidate, or NaN if the game cannot do that.
     pub value: f64,
     /// How the dive failed, or `None` if the candidate finished it.
     pub failure: Option<DiveFailure>,
-    /// The trial's weight, against which the value is measured. In iSnork it is the ceiling.
+    /// The number by which the dive's value is divided to give a share. In iSnork it is the
+    /// ceiling.
     pub weight: f64,
     /// The shell command that plays the dive again.
     pub command: String,
@@ -31,8 +32,8 @@ pub struct Dive {
 pub struct DiveFailure {
     /// The error message that says what went wrong.
     pub message: String,
-    /// The value that the dive counts as in the means. It is given only for an entry's worst dive,
-    /// and not if the grading takes the value from a rival.
+    /// The value that stands for this failed dive in the entry's means. It is given only for an
+    /// entry's worst dive, and not if the grading takes the value from a rival.
     pub counted_value: Option<f64>,
 }
 
@@ -75,7 +76,8 @@ impl Dive {
         Self { command, ..self }
     }
 
-    /// Describes this dive of `candidate` in the form that replays and audits take.
+    /// Converts this dive of `candidate` to the `Played` that is needed to record a replay of the
+    /// dive or to audit it.
     pub(crate) fn played<'a>(&self, candidate: &'a Candidate) -> Played<'a> {
         Played {
             candidate,

@@ -7,7 +7,7 @@ use crate::{Dive, FailedAs, Outcome};
 /// One entry's best and worst dives so far.
 #[derive(Clone)]
 pub(crate) struct Extremes {
-    /// The factor, 1 or -1, that makes higher better.
+    /// 1 if higher results are better, and -1 if lower results are better.
     sign: f64,
     failed_as: FailedAs,
     /// The best dive that the entry finished.
@@ -16,7 +16,8 @@ pub(crate) struct Extremes {
     worst: Option<Rated>,
     /// The worst dive that the entry finished.
     worst_finished: Option<Rated>,
-    /// The failed dive that had the worst result when it was played out.
+    /// Of the entry's failed dives, the one with the worst result after the game played it to the
+    /// end.
     worst_failed: Option<Rated>,
 }
 
@@ -27,23 +28,25 @@ struct Rated {
     dive: Dive,
 }
 
-/// The two shares by which dives are compared, negated if lower is better. `played` only breaks ties,
-/// such as those between failed dives that all count as 0.
+/// The two shares by which an entry's best and worst dives are chosen, negated if lower is better.
+/// `counted` is compared first. `played` only breaks ties, such as those between failed dives that
+/// all count as 0.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Rating {
-    /// The share that the dive counts as.
+    /// The dive's share under the grading, which may replace the result of a failed dive.
     counted: f64,
     /// The share with which the dive's replay ends.
     played: f64,
 }
 
-/// The dives that [`Extremes`] has chosen.
+/// An entry's best and worst dives in a whole run, as [`Extremes`] found them.
 pub(crate) struct Chosen {
     /// The best of the dives that the entry finished.
     pub best: Option<Dive>,
     /// The worst dive under the grading, which may be a failed one.
     pub worst: Option<Dive>,
-    /// The dives that are likely to be the worst under other gradings.
+    /// The entry's worst finished dive and its worst failed dive. Either may become the worst dive
+    /// if the run is graded again with another rule for failures.
     pub spares: Vec<Dive>,
 }
 
@@ -102,7 +105,7 @@ impl Extremes {
         }
     }
 
-    /// Returns the dives that were kept.
+    /// Returns the best and the worst of the dives that were added.
     pub fn finish(self) -> Chosen {
         let spares = self.worst_finished.into_iter().chain(self.worst_failed);
         Chosen {

@@ -2,8 +2,8 @@
 
 use crate::Failure;
 
-/// A number that follows one of these texts identifies the cause of a failure. It is a line of source
-/// code, an exit status or a signal.
+/// In a failure's message, a number that follows one of these texts is a line number, an exit
+/// status or a signal. Failures that differ in such a number are put in different groups.
 const BEFORE_SIGNIFICANT_NUMBER: [&str; 4] = ["line ", ".java:", "status: ", "signal: "];
 
 /// Failures of one entry that have the same message, apart from incidental numbers such as the

@@ -15,7 +15,8 @@ use crate::{Description, Error, Loss, Outcome, Trial};
 const FILE: &str = "grading.json";
 const FORMAT_VERSION: u32 = 1;
 
-/// What a failed dive counts as.
+/// The rule for how a dive in which the entry failed, for example by crashing, affects the entry's
+/// means and rank.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -39,8 +40,9 @@ pub enum FailedAs {
 }
 
 impl FailedAs {
-    /// Returns the entry's own result that a dive counts as. For a finished dive, that is its outcome.
-    /// A failed dive has such a result only under [`Self::PlayedOut`] and [`Self::SoFar`].
+    /// Returns the outcome to count for a dive, if it comes from the entry's own play and is not a
+    /// substitute. A finished dive always has such an outcome. A failed dive can have one only
+    /// under [`Self::PlayedOut`] and [`Self::SoFar`].
     pub(crate) fn own_result(self, outcome: &Outcome) -> Option<&Outcome> {
         match (self, &outcome.aftermath) {
             (Self::PlayedOut, Some(aftermath)) => Some(&aftermath.played_out),
@@ -173,7 +175,8 @@ struct Stored {
     grading: Grading,
 }
 
-/// The parts of a [`Grading`] that the caller of a tournament has chosen explicitly.
+/// The grading options that the caller of a tournament has set explicitly. They override the
+/// [`Grading`] that the run's folder stores, or the default.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct GradingChoices {
     pub failed_as: Option<FailedAs>,

@@ -15,7 +15,8 @@ const GRADING_BEFORE_FLOORS: Grading = Grading {
     handouts: false,
 };
 
-/// A comparison of version 0.1.0 plays at least this many rounds before its first look.
+/// A comparison that version 0.1.0 began plays every scenario at least this many times before it
+/// first checks for a verdict.
 const ROUNDS_BEFORE_FIRST_LOOK: u64 = 3;
 
 /// Returns the grading that applies where neither the caller nor `grading.json` chooses one.
@@ -29,8 +30,8 @@ pub(crate) fn default_grading(stored: Option<&Run>, current: &Description) -> Gr
     }
 }
 
-/// Returns the schedule of a stored run that names none. Version 0.1.0 played all its tournaments
-/// and comparisons in rounds, and did not store that fact.
+/// Returns the seed schedule to assume for a stored run that does not state its schedule. Version
+/// 0.1.0 played all its tournaments and comparisons in rounds, and did not store that fact.
 pub(crate) fn unnamed_schedule() -> Schedule {
     Schedule::Rounds
 }
@@ -42,8 +43,9 @@ pub(crate) fn stored_schedule(stored: Option<&Run>) -> Option<Schedule> {
     Some(seeds.schedule)
 }
 
-/// Returns the number of seeds before the first look of a comparison that version 0.1.0 began, or
-/// `None` for any other comparison. Each of those seeds is played in all the `scenarios`.
+/// Returns how many seeds a comparison that version 0.1.0 began must play before it first checks
+/// for a verdict, or `None` for any other comparison. Each of those seeds is played in all the
+/// `scenarios`.
 pub(crate) fn seeds_before_first_look(
     schedule: Schedule,
     scenarios: u64,
@@ -59,7 +61,8 @@ pub(crate) fn seeds_before_first_look(
 }
 
 /// Returns whether a comparison may hold back a clear verdict to gather more evidence. A comparison
-/// that version 0.1.0 began may not, because it may have ended at any look.
+/// that version 0.1.0 began may not, because that version stopped at its first clear verdict, and
+/// the stored run must keep that verdict.
 pub(crate) fn may_postpone_verdict(schedule: Schedule) -> bool {
     schedule != Schedule::Rounds
 }

@@ -19,7 +19,8 @@ use crate::{
 pub(crate) enum Detail {
     /// The tournament records everything that its rankings and reports need.
     Full,
-    /// The tournament leaves out losses, head-to-head records and places. A scan needs none of them.
+    /// The tournament leaves out the causes of lost points, the win counts between pairs of
+    /// entries, and the ranks. A scan needs none of them.
     SharesOnly,
 }
 
@@ -36,7 +37,8 @@ pub(crate) struct Record {
     has_played: bool,
     /// The last dive that the entry finished in each scenario, by the scenario's index.
     latest: BTreeMap<usize, Dive>,
-    /// Whether `latest` is filled. Only submitted entries are audited, so only they need it.
+    /// Whether to keep the entry's last finished dive of each scenario in `latest`. Those dives are
+    /// needed only for the check for cheating, which only submitted entries get.
     keeps_latest: bool,
     /// The number of dives that count towards the means.
     counted: u64,
@@ -117,8 +119,8 @@ impl Record {
         }
     }
 
-    /// Returns the results of `entry`, which has this `index` in the tally. Its places and its audit
-    /// are left empty.
+    /// Returns the results of `entry`, which has this `index` in the tally. The ranks and the
+    /// audit's finding are left empty, to be filled in later.
     pub fn into_standing(
         mut self,
         objective: &dyn Objective,

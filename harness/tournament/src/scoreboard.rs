@@ -36,10 +36,11 @@ pub(crate) struct Scoreboard<'a> {
 /// The results of the trials so far.
 struct Totals {
     tally: Tally,
-    /// One record for each entry.
+    /// Each entry's running counts, sums, failures and notable dives.
     records: Vec<Record>,
     duels: Duels,
-    /// For each scenario, whether any of its trials had a weight, or `None` before its first trial.
+    /// For each scenario, whether any of its trials had a weight (in iSnork, a ceiling) above 0. It
+    /// is `None` before the scenario's first trial.
     has_weight: Vec<Option<bool>>,
 }
 
@@ -127,8 +128,8 @@ impl<'a> Scoreboard<'a> {
         Ok(!self.is_interrupted)
     }
 
-    /// Returns whether all the entries are one repeatable player under different labels. Their
-    /// results are then identical on every seed.
+    /// Returns whether all the entries are the same deterministic player under different labels.
+    /// Their results are then identical on every seed.
     pub fn has_only_one_player(&self) -> bool {
         let first = &self.entries[0];
         self.objective.is_repeatable(first)

@@ -53,7 +53,8 @@ pub struct Standing {
     /// The entry's share of the suite, with no scenario counted below the game's
     /// [floor](Description::floor).
     pub floored_share: Option<Estimate>,
-    /// Why the entry's share falls short of 1. It is empty if the game names no causes of loss.
+    /// The gap between the entry's share and 100%, split by cause. It is empty if the game names no
+    /// causes of loss.
     pub losses: Losses,
     /// The problem that the game's [audit](crate::Objective::audit) found, if it found one. An audit
     /// plays some of the entry's dives again where cheating is impossible, and compares the results.
@@ -64,9 +65,9 @@ pub struct Standing {
     pub mean_rank: Option<Estimate>,
     /// The mean of the entry's shares of the scenarios, without the lowest and the highest quarter.
     pub interquartile_mean: Option<Estimate>,
-    /// The entry's place in the whole suite.
+    /// The entry's rank in the whole suite, with the range of ranks that noise allows.
     pub place: Place,
-    /// The entry's place in each of the [`Standings::parts`].
+    /// The entry's rank in each of the [`Standings::parts`], such as a single scenario or board.
     pub places: Vec<Place>,
     /// The number of the entry's dives, including those that failed.
     pub dives: u64,
@@ -104,7 +105,8 @@ pub struct Standing {
     pub(crate) spare_dives: Vec<Dive>,
     /// The numbers of dives and failures in each scenario.
     pub(crate) counts: Vec<DiveCounts>,
-    /// For a submitted entry, the last dive that it finished in each scenario. The audit uses them.
+    /// For a submitted entry, the last dive that it finished in each scenario. The audit plays
+    /// these dives again to check for cheating.
     pub(crate) latest: Vec<Dive>,
     /// The entry's index in the order in which the entries were given, which the tally uses too.
     pub(crate) index: usize,
@@ -185,8 +187,9 @@ impl Standings {
         self.floor_rule == FloorRule::OnScenarios
     }
 
-    /// Returns how much better `entries[a]` did than `entries[b]` on the same seeds, as a difference
-    /// of [counted shares](Self::counted_share). A positive lead favours `a` under either goal.
+    /// Returns how much better `entries[a]` did than `entries[b]` on the same seeds, as a
+    /// difference of [the shares that the ranking uses](Self::counted_share). A positive lead
+    /// favours `a`, even in a game where lower is better.
     pub fn lead(&self, a: usize, b: usize) -> Option<Estimate> {
         let entry = self.entries.get(a)?;
         let rival = self.entries.get(b)?;

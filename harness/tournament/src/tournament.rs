@@ -154,7 +154,8 @@ impl<'a> Tournament<'a> {
         self
     }
 
-    /// Makes the run sort the entries, but skip their places, mean ranks, duels and losses.
+    /// Makes the run sort the entries, but skip their ranks, the win counts between pairs of
+    /// entries, and the causes of lost points.
     ///
     /// Ranking takes time for every pair of entries, which is wasted on the many points of a
     /// [scan](crate::scan).

@@ -8,7 +8,8 @@ use super::series::Series;
 use super::svg::{Position, percent, widest_label};
 use crate::figures::has_interval;
 
-/// The least distance between two labels over a narrow column, in percent of its width.
+/// In the heading of a narrow column of bars, an end of the axis is labelled only if it is further
+/// than this from 0, in percent of the column's width.
 const LEAST_GAP: f64 = 22.0;
 
 /// How far a label may reach into the padding of its cell, in pixels.

@@ -25,7 +25,7 @@ pub(crate) struct Reading {
     pub(crate) failures: String,
 }
 
-/// A value of the parameter that the chart points out.
+/// A value of the parameter that the chart marks with a labelled vertical line.
 pub(crate) struct Mark {
     /// The word that labels the value, such as `start` or `tuned`.
     pub(crate) name: &'static str,

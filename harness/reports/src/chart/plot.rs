@@ -102,8 +102,8 @@ impl Plot {
         }
     }
 
-    /// Renders the figures of the points that lie below the scale. Those points are drawn on the
-    /// bottom edge, so their height says nothing.
+    /// Renders a label with the value of each point that lies below the vertical scale. Those
+    /// points are drawn on the bottom edge, so their height does not show their value.
     fn off_scale_figures(&self) -> Markup {
         let mut texts = Vec::new();
         let mut rows_used = 0;

@@ -8,8 +8,8 @@ use crate::figures::Unit;
 /// A scale aims for about this many steps between its ticks.
 const WANTED_STEPS: f64 = 5.0;
 
-/// A share can be hugely negative. One below this limit is left off the scale, because it would
-/// squeeze all the other shares together.
+/// A chart's scale does not extend to shares below this limit, unless no share is positive. A
+/// hugely negative share would otherwise squeeze all the other shares together.
 const LOWEST_SHARE: f64 = -0.5;
 
 /// A labelled mark on an axis.
@@ -29,7 +29,8 @@ pub(crate) struct Scale {
     /// The difference between neighbouring ticks, which is 1, 2 or 5 times a power of ten.
     step: f64,
     unit: Unit,
-    /// Whether the figures are differences between values of the measure.
+    /// Whether the scale shows differences, such as gains, and not results themselves. Differences
+    /// are written without a `%` sign.
     is_of_differences: bool,
 }
 

@@ -89,7 +89,8 @@ fn headline(terms: &Terms, axes: &[Axis], profile: &Profile) -> String {
     }
 }
 
-/// Returns the furthest that any point may be behind the best, according to the intervals.
+/// Returns the most by which any point of a scan may trail the best point. That is the highest
+/// upper end among the confidence intervals of the gaps.
 fn widest_possible_gap(profile: &Profile) -> f64 {
     profile
         .points
@@ -150,7 +151,8 @@ pub(super) fn slice_through_best(profile: &Profile, axis: usize) -> Vec<&Point> 
     points
 }
 
-/// Rates the values of one parameter along the [slice through the best point](slice_through_best).
+/// Returns the values of the parameter with index `axis`, each marked by whether it is as good as
+/// the best. Any other parameter is [held at its best value](slice_through_best).
 pub(super) fn good_values(profile: &Profile, axis: usize) -> GoodValues<'_> {
     let values = slice_through_best(profile, axis)
         .into_iter()

@@ -27,7 +27,8 @@ impl StackedColumn {
     }
 }
 
-/// Renders the table, with a row for each entry.
+/// Renders the table of each entry's average dive, with the mean of every column that the game
+/// reports.
 pub(super) fn section(standings: &Standings) -> Markup {
     let about = &standings.description;
     let stacked = stacked_columns(standings);

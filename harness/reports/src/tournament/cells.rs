@@ -13,7 +13,7 @@ pub(super) const MOST_COMPARED: usize = 40;
 pub(super) const TIES_EXPLAINED: &str = "“=” marks a rank that luck may have decided, and the \
     range beside it shows the ranks that the entry could really have.";
 
-/// Returns the first [`MOST_COMPARED`] entries, each with its index in the ranking.
+/// Returns the [`MOST_COMPARED`] highest-ranked entries, each with its index in the ranking.
 pub(super) fn leading(standings: &Standings) -> impl Iterator<Item = (usize, &Standing)> {
     standings.entries.iter().enumerate().take(MOST_COMPARED)
 }

@@ -28,10 +28,12 @@ pub const HANDOUT_REPLAYS: [&str; 5] = [
     "loss-3.html",
 ];
 
-/// The number of scenarios that are shown at first. The others are in a collapsed table.
+/// The number of an entry's weakest scenarios that its handout shows openly. The other scenarios
+/// are in a collapsed table.
 const WEAKEST_SHOWN: usize = 5;
 
-/// With fewer seeds than this, the intervals are so wide that a range of ranks would mislead.
+/// With fewer seeds than this, a handout gives no range of possible ranks, because the intervals
+/// are so wide that the range would mislead.
 const FEW_SEEDS: u64 = 5;
 
 /// The HTML that precedes the name in a handout's link to one of its [files](Standing::home_files).
@@ -109,7 +111,8 @@ fn verdict(standings: &Standings, entry: &Standing) -> Markup {
     }
 }
 
-/// Defines the labels of the [`main_figures`] that are not the game's own words.
+/// Returns the glossary entries for the handout's [`main_figures`] that the game does not define,
+/// such as `Mean rank` and `Failures`.
 fn own_terms(standings: &Standings) -> Vec<Definition> {
     let terms = &standings.description.terms;
     let mut definitions = Vec::new();

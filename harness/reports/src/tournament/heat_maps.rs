@@ -150,7 +150,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Renders one entry's results.
+    /// Renders the body of one entry's heat map, with a shaded cell for its result in each
+    /// scenario.
     fn body(&self, about: &Description, entry: &Standing, shading: &Shading) -> Markup {
         html! {
             tbody {

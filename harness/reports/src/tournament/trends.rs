@@ -164,7 +164,7 @@ struct FeatureAxis<'a> {
     by_scenario: Vec<f64>,
     /// The feature's different values, in ascending order.
     distinct: Vec<f64>,
-    /// The scale that places the values in proportion.
+    /// A linear scale for the feature's values, which is used unless it would crowd their labels.
     true_scale: Scale,
     /// Whether two values are too close on `true_scale`, so that all are spaced evenly.
     is_crowded: bool,

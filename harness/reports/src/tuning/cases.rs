@@ -6,7 +6,8 @@ use isnork_tournament::{Description, Scenario};
 
 use crate::figures::{MISSING, number, value};
 
-/// The values that each scenario gets from a set of values with cases, and the reasons for them.
+/// A table of the parameter values that apply in each scenario, for a parameter file whose cases
+/// override some values in some scenarios. It also describes the cases.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CaseTable<'a> {
@@ -110,7 +111,7 @@ fn tested_features<'a>(about: &'a Description, cases: &'a [Case]) -> Vec<Feature
     features
 }
 
-/// Returns the text of [`ScenarioValues::cases`].
+/// Lists the numbers of the cases that apply in `scenario`, for [`ScenarioValues::cases`].
 fn describe_applying(cases: &[Case], scenario: &Scenario) -> String {
     let numbers_for = |features: &Features| -> Vec<String> {
         let numbered = cases.iter().zip(1_usize..);
@@ -135,7 +136,8 @@ fn describe_applying(cases: &[Case], scenario: &Scenario) -> String {
     text
 }
 
-/// Returns the sentences of [`CaseTable::cases`].
+/// Returns a sentence for each case that says where it applies and what it sets, and a last
+/// sentence for the base values. They become [`CaseTable::cases`].
 fn describe_cases(values: &Values, parameters: &[&Parameter]) -> Vec<String> {
     let mut sentences = Vec::new();
     for (case, number) in values.cases().iter().zip(1_usize..) {

@@ -70,7 +70,8 @@ pub(super) fn curves(tuning: &Tuning) -> Markup {
     }
 }
 
-/// Renders one parameter's curve. Its scale has room for a loss of at least `least_depth`.
+/// Renders the chart of how the result changes with one parameter. The vertical scale extends at
+/// least `least_depth` from 0 towards worse results, so that mere noise does not fill the chart.
 fn chart(tuning: &Tuning, finding: &Finding, curve: &tuner::Curve, least_depth: f64) -> Markup {
     let about = &tuning.description;
     let mut marks = vec![Mark {

@@ -7,8 +7,8 @@ use super::sentences;
 use crate::figures::{self, count};
 use crate::remarks;
 
-/// Every parameter that changed is notable. Unchanged parameters that clearly matter are added
-/// until there are this many notable parameters.
+/// The table of a tuning run's results has a row for every parameter that changed. Unchanged
+/// parameters that clearly matter are added until the table has this many rows.
 const MOST_NOTABLE: usize = 8;
 
 /// A remark names a group of parameters if it has at most this many, and otherwise counts them.
@@ -100,7 +100,7 @@ impl<'a> Findings<'a> {
 #[derive(Default)]
 struct ParameterGroups<'a> {
     notable: Vec<&'a Finding>,
-    /// The parameters that clearly matter, but for which `notable` had no room.
+    /// The unchanged parameters that clearly matter, but did not fit in the table of results.
     less_important: Vec<&'a Finding>,
     /// The parameters whose effect is known to be small.
     flat: Vec<&'a Finding>,

@@ -34,7 +34,8 @@ pub(super) fn progress(tuning: &Tuning) -> Markup {
     }
 }
 
-/// Returns a plot with a line for the validations, and a point for the final test if there is one.
+/// Returns a plot of the gain over the start against the dives spent. A line joins the validations,
+/// which are checks made during the search. The final test, if there is one, is a separate point.
 fn progress_plot(tuning: &Tuning, test: Option<Comparison>) -> Plot {
     let terms = &tuning.description.terms;
     let unit = Unit::of(terms);

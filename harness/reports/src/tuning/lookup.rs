@@ -5,7 +5,8 @@ use tuner::{Curve, Estimate, Finding, Level, Tuning};
 
 use crate::good_values::{GoodValues, RatedValue};
 
-/// Returns the column heading for the values that the final test played against the start.
+/// Returns the column heading for the search's answer: `Rejected` if the final test turned the
+/// answer down, and otherwise `Tuned`.
 pub(super) fn answer_heading(tuning: &Tuning) -> &'static str {
     if tuning.rejected.is_some() {
         "Rejected"
@@ -14,8 +15,8 @@ pub(super) fn answer_heading(tuning: &Tuning) -> &'static str {
     }
 }
 
-/// Returns the curve of a parameter. A parameter has none if it was fixed or inactive, or if the
-/// run is unfinished.
+/// Returns the curve that shows how the result changes with one parameter. A parameter has none if
+/// it was fixed or inactive, or if the run is unfinished.
 pub(super) fn curve<'a>(tuning: &'a Tuning, finding: &Finding) -> Option<&'a Curve> {
     let mut curves = tuning.explanation.curves.iter();
     curves.find(|curve| curve.parameter == finding.parameter.name)
@@ -48,8 +49,9 @@ pub(super) fn good_values(curve: &Curve) -> GoodValues<'_> {
     }
 }
 
-/// Returns how much the best value for one level of a setting gains over the tuned value, in the
-/// scenarios at that level. Returns `None` unless the gain is clear.
+/// Returns the gain from replacing a parameter's tuned value by the value that is best for `level`,
+/// which is the scenarios with one value of a setting, such as `n = 5`. The gain is for those
+/// scenarios only. Returns `None` unless its confidence interval lies above 0.
 pub(super) fn level_gain(tuning: &Tuning, level: &Level) -> Option<Estimate> {
     let mut points = level.curve.points.iter();
     let mut gain = points.find(|point| point.value == level.best)?.change;

@@ -7,7 +7,8 @@ use super::lookup::{answer_heading, is_set_by_a_case};
 use crate::chart::{Scale, axis, gain_bar, sparkline};
 use crate::figures::{MISSING, Unit, value};
 
-/// Renders the table, with the parameter whose change gained most first.
+/// Renders the table of all a tuning run's parameters, ordered by how much changing each one
+/// gained, the largest gain first.
 pub(super) fn section(tuning: &Tuning) -> Markup {
     let terms = &tuning.description.terms;
     let importance = |finding: &Finding| finding.loss.map_or(f64::NEG_INFINITY, |loss| loss.mean);
@@ -114,7 +115,7 @@ fn name_and_tags(finding: &Finding) -> Markup {
     }
 }
 
-/// Renders a small chart of the parameter's value in the search's answer as the run went on.
+/// Renders a small chart of how the search's best value for this parameter changed during the run.
 fn path(tuning: &Tuning, finding: &Finding) -> Markup {
     let parameter = &finding.parameter;
     let search_length = tuning.path.last().map_or(0, |last| last.dives).max(1) as f64;

@@ -13,7 +13,8 @@ const MOST_WORSE_SCENARIOS: usize = 3;
 /// A scenario whose share fell by more than this is named even if the fall may be only noise.
 const NOTABLE_SHARE_LOSS: f64 = 0.02;
 
-/// The advice includes at most this many values that would do better at one level of a setting.
+/// The most sentences that recommend another value of a parameter for the scenarios with one value
+/// of a setting, such as `n = 5`.
 const MOST_BETTER_VALUES: usize = 3;
 
 /// Says what the verdict is and what to do about it.
@@ -100,8 +101,9 @@ pub(super) fn edits(tuning: &Tuning) -> Vec<String> {
     edits
 }
 
-/// Returns the parameter's "lost if put back" if it is clearly negative. The curves then say that
-/// the start value is better than the tuned value.
+/// Returns how much would be lost by putting this parameter alone back to its start value, if that
+/// loss has a confidence interval wholly below 0. The start value is then better than the tuned
+/// one.
 fn harm(finding: &Finding) -> Option<Estimate> {
     finding
         .loss
@@ -196,8 +198,9 @@ pub(super) fn interactions(tuning: &Tuning) -> Option<String> {
     ))
 }
 
-/// Returns a sentence for each value that would clearly beat the tuned value at one level of a
-/// setting. A run that adapts its values to the scenario needs no such advice.
+/// Returns a sentence for each parameter value that would clearly beat the tuned value in the
+/// scenarios with one value of a setting, such as `n = 5`. A run that adapts its values to the
+/// scenario needs no such advice.
 pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
     if tuning.adapts {
         return Vec::new();

@@ -169,7 +169,8 @@ fn notable_table(tuning: &Tuning, notable: &[Notable]) -> Markup {
     }
 }
 
-/// Defines the last two columns of the table of notable parameters.
+/// Returns the definitions of `Lost if put back` and `As good as the best`, which head two columns
+/// in the table of tuned parameters.
 fn column_definitions(tuning: &Tuning) -> [Definition; 2] {
     let terms = &tuning.description.terms;
     let lost = format!(

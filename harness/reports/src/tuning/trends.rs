@@ -6,7 +6,8 @@ use tuner::{Trend, Tuning};
 use super::lookup::level_gain;
 use crate::figures::{Unit, number, value};
 
-/// Renders a table for each setting. A run that adapts its values to the scenario has no tables.
+/// Renders a table for each numeric setting, such as the team size, that shows how the parameters'
+/// best values change with it. A run that adapts its values to the scenario has no tables.
 pub(super) fn section(tuning: &Tuning) -> Markup {
     if tuning.adapts || tuning.explanation.trends.is_empty() {
         return Markup::default();
@@ -33,8 +34,8 @@ pub(super) fn section(tuning: &Tuning) -> Markup {
     }
 }
 
-/// Renders trends that all belong to one setting, with a row for each parameter and a column for
-/// each level of the setting.
+/// Renders the parameters' best values against one setting, such as the team size. The table has a
+/// row for each parameter and a column for each value of the setting.
 fn table(tuning: &Tuning, trends: &[&Trend]) -> Markup {
     let first = trends[0];
     html! {

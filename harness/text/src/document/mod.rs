@@ -25,8 +25,8 @@ pub const VERSION_KEY: &str = "format_version";
 /// often still valid, so only a missing marker reveals the damage.
 const END_MARKER: &str = "# end";
 
-/// The end of the first line of every file from [`write()`]. It tells [`parse`] to require
-/// [`END_MARKER`], which a hand-written file does not need.
+/// The text that ends the title comment on the first line of every file from [`write()`]. It tells
+/// [`parse`] to require [`END_MARKER`], which a hand-written file does not need.
 const TITLE_SUFFIX: &str = ", down to the line \"# end\".";
 
 /// An error in a file, with the line on which it was found.

@@ -55,7 +55,7 @@ struct Rewriter<'a> {
     previous: TokenKind,
     /// Whether the current line is the heading of a section, such as `[[species]]`.
     in_heading: bool,
-    /// The number of `format_version` keys so far.
+    /// The number of `format_version` keys that have been read so far.
     versions_seen: usize,
 }
 
@@ -132,7 +132,8 @@ impl<'a> Rewriter<'a> {
         word
     }
 
-    /// Writes a word as a key or as a value, depending on the tokens round it.
+    /// Appends a word to the strict TOML, as a key or as a value, depending on the neighbouring
+    /// tokens.
     fn write_word(&mut self, word: Word) -> Result<(), Problem> {
         let next_kind = self.lexer.peek().map(|token| token.kind());
         let precedes_equals = next_kind == Some(TokenKind::Equals);
@@ -364,8 +365,8 @@ fn ends_line(kind: TokenKind) -> bool {
     )
 }
 
-/// Removes a pair of curly quotes from round `text`. Word processors put curly quotes in place of
-/// straight quotes.
+/// Removes a pair of curly quotes that encloses `text`. Word processors put curly quotes in place
+/// of straight quotes.
 fn without_curly_quotes(text: &str) -> &str {
     text.strip_prefix(['“', '‘'])
         .and_then(|rest| rest.strip_suffix(['”', '’', '"']))

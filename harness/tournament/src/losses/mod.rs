@@ -14,7 +14,8 @@ pub(crate) use sums::LossSums;
 use crate::table::{text_cell, to_csv};
 use crate::{Description, Dive, Error, Standings};
 
-/// An entry's losses, as shares. Together with the entry's own share, they add up to 1.
+/// The points that an entry missed or forfeited, as shares, split by cause. Together with the share
+/// that the entry did get, they add up to 1.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Losses {
@@ -46,8 +47,8 @@ pub struct Shortfall {
     pub share: f64,
     /// The index of the scenario in which this loss is largest.
     pub scenario: usize,
-    /// The dive of that scenario in which this loss was largest. Only the losses that a report may
-    /// show keep their dive.
+    /// The dive in which this loss was largest, among the dives of `scenario`. It is kept only for
+    /// the losses that a report may show.
     pub dive: Option<Dive>,
     /// The URL fragment, such as `#t=50`, that opens the dive's replay at the moment of the loss.
     pub anchor: String,

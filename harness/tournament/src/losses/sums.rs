@@ -24,7 +24,8 @@ struct Source {
     item: Option<u16>,
 }
 
-/// The total loss to one cause and item, with the dive that shows it best.
+/// The total loss to one cause and item in one scenario, with the dive in which that loss was
+/// largest.
 #[derive(Clone, Default)]
 struct SourceSum {
     /// The total loss, in the game's own units.

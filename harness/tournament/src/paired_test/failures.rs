@@ -9,11 +9,12 @@ use std::f64::consts::{LN_2, PI};
 
 use super::Side;
 
-/// A test with a fixed horizon blames a reliable player in at most 5% of runs. The early looks
-/// together use this part of the 5%, and the last look uses the rest.
+/// The chance that a test with a fixed number of trials, at any check before its last, wrongly
+/// finds that a given player fails more often. The last check uses the rest of a total risk of 5%.
 const EARLY_RISK: f64 = 0.005;
 const LAST_RISK: f64 = 0.05 - EARLY_RISK;
-/// Extra failures on less than this part of the seeds are no reason to play on.
+/// The new player's excess of failures over the old player's is no reason to prolong the test
+/// unless it affects more than this fraction of the seeds.
 const NEGLIGIBLE_EXCESS: f64 = 0.01;
 
 /// The seeds on which one player failed more often than the other.
@@ -41,8 +42,9 @@ impl Failures {
         excesses.filter(|excess| excess.signum() == sign).count() as u64
     }
 
-    /// Returns whether the new player's extra failures are at least one standard deviation above
-    /// none, and are frequent enough to matter.
+    /// Returns whether there is a hint, which need not be proof, that the new player fails more
+    /// often. The seeds on which it failed more must outnumber those on which the old player did,
+    /// by at least one standard deviation and by more than 1% of all the `seeds`.
     pub fn new_may_fail_more(&self, seeds: f64) -> bool {
         let old = self.count(Side::Old) as f64;
         let new = self.count(Side::New) as f64;
@@ -67,14 +69,15 @@ impl Failures {
         self.leader()
     }
 
-    /// Returns the player that clearly fails more often, at an early look of a fixed horizon.
+    /// Returns the player that clearly fails more often, if either does. Use this while a test with
+    /// a fixed number of trials still has trials to play.
     pub fn clear_before_last_look(&self) -> Option<Side> {
         // The sequential test is two-sided, and each side has half of its risk.
         self.clear_at_any_look(2.0 * EARLY_RISK)
     }
 
-    /// Returns the player that clearly fails more often, by McNemar's exact test. It may be used
-    /// only once, at the last look of a fixed horizon.
+    /// Returns the player that clearly fails more often, by McNemar's exact test. Use this only
+    /// once, when a test with a fixed number of trials has played them all.
     pub fn clear_at_last_look(&self) -> Option<Side> {
         let leader = self.leader()?;
         let tosses = self.count(Side::Old) + self.count(Side::New);

@@ -10,25 +10,27 @@ mod failures;
 use self::failures::Failures;
 use crate::{Description, Estimate, Tally, Trial};
 
-/// The chance that the confidence sequence ever leaves out the true gain.
+/// The chance that the confidence interval of the gain ever excludes the true gain, however often
+/// the results are checked during a test.
 const RISK: f64 = 0.05;
-/// The weight of the prior in Robbins's normal mixture, in seeds. The confidence sequence is
-/// tightest at about ten times as many seeds.
+/// The weight, in seeds, of the prior in Robbins's normal mixture, which gives confidence intervals
+/// that stay valid when checked repeatedly. They are tightest at about ten times this many seeds.
 const PRIOR_SEEDS: f64 = 8.0;
 /// The 97.5% point of the normal distribution, on which an ordinary 95% interval rests.
 const ORDINARY_Z: f64 = 1.96;
-/// A test with a fixed horizon stops early only if the gain is this many times the half-width of
-/// its interval. Such a stop is almost never wrong, so the last look needs no correction (the
-/// Haybittle–Peto rule).
+/// A test with a fixed number of trials stops early for its gain only if the gain is over this many
+/// times the half-width of its interval. Such a stop is almost never wrong, so the interval after
+/// the last trial needs no correction (the Haybittle–Peto rule).
 const OVERWHELMING: f64 = 3.0;
 
 /// How long a [`PairedTest`] may go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Horizon {
-    /// The test may be extended at any time, so every look uses the confidence sequence.
+    /// The test has no fixed end. It always uses a confidence sequence, which is an interval that
+    /// is wide enough to stay valid however often the results are checked.
     Open,
-    /// The test ends after this many trials at the latest. Its last look uses an ordinary 95%
-    /// interval, which is narrower than the confidence sequence.
+    /// The test ends after this many trials at the latest. After the last trial it uses an ordinary
+    /// 95% interval, which is narrower than the intervals that allow for stopping early.
     Fixed(u64),
 }
 
@@ -79,7 +81,8 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// Reads a trial of the old and the new player. A failed dive gets no value.
+    /// Creates a pair from a trial whose outcomes are the old player's and then the new player's. A
+    /// failed dive gets no value.
     pub fn new(scenario: usize, seed: u64, trial: &Trial) -> Self {
         let values = [trial.outcomes[0].value, trial.outcomes[1].value];
         Self {
@@ -92,7 +95,8 @@ impl Pair {
     }
 }
 
-/// What a [`PairedTest`] knows at one moment.
+/// The interim result of a [`PairedTest`], from the trials so far. A caller checks it to decide
+/// whether to stop.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Look {
@@ -104,8 +108,8 @@ pub struct Look {
     /// Whether the new player has failed more often, but not yet clearly so. The gain then comes
     /// from the dives that survived, and must not end the test in the new player's favour.
     pub new_may_fail_more: bool,
-    /// Whether the players seem to ignore their seeds, so that a few more trials may show that the
-    /// gain is exact.
+    /// Whether the players' results have so far been the same on every seed, but too few trials
+    /// have been played to be sure. A few more may show that the gain has no uncertainty at all.
     pub may_become_exact: bool,
     /// Whether a test with a fixed horizon should stop, because it has reached its last trial or
     /// because more trials would not change its result.
@@ -139,14 +143,17 @@ pub struct PairedTest {
     scenarios_share_seeds: bool,
     /// The trials in which both players have a value.
     paired: Tally,
-    /// Every dive that has a value, for a player whose rival always fails.
+    /// Every dive that has a value, even if the other player's dive in that trial has none. It
+    /// gives a player a share even if its rival always fails.
     unpaired: Tally,
     by_scenario: Vec<ScenarioRecord>,
     failures: Failures,
     trials: u64,
-    /// The number of trials that repeated the first values of their scenario exactly.
+    /// The number of trials in which both players got exactly the same values as in the first trial
+    /// of that scenario.
     repeats: u64,
-    /// The least and the greatest difference in share within one trial.
+    /// The smallest value so far of the new player's share minus the old player's in a single
+    /// trial.
     least_difference: f64,
     greatest_difference: f64,
 }
@@ -163,8 +170,8 @@ impl PairedTest {
     /// By the rule of three, they rule out an effect on more than 1 seed in 10.
     pub const CONVINCING_REPEATS: u64 = 30;
 
-    /// This many trials without a failure rule out one in more than 1 dive of 5, by the rule of
-    /// three. A test should not end in the new player's favour before it has played them.
+    /// The number of trials that a test should play before it ends in the new player's favour. If
+    /// none of them fails, the player's failure rate is below 1 in 5 with 95% confidence.
     pub const TRIALS_TO_SEE_FAILURES: u64 = 15;
 
     /// Starts a test in which every trial has a seed of its own.
@@ -187,7 +194,8 @@ impl PairedTest {
         }
     }
 
-    /// Starts a test that plays every scenario on each seed. Look only after whole rounds.
+    /// Starts a test that plays every scenario on each seed. Call `look` only when every scenario
+    /// has been played equally often.
     pub fn with_shared_seeds(about: &Description, horizon: Horizon) -> Self {
         let tally = Tally::with_shared_seeds(2, about.scenarios.len()).within(about.bounds);
         Self {
@@ -198,7 +206,8 @@ impl PairedTest {
         }
     }
 
-    /// Makes the test allow for what other dives have shown about the game.
+    /// Gives the test what is known from dives outside it: whether results depend on the seed, and
+    /// how large a rare disaster can be.
     #[must_use]
     pub fn knowing(self, background: Background) -> Self {
         Self { background, ..self }
@@ -253,16 +262,18 @@ impl PairedTest {
         self.failures.count(side)
     }
 
-    /// Returns a player's share of one scenario, or else of the suite. It comes from the trials in
-    /// which both players have a value, or from the player's own dives if there are no such trials.
+    /// Returns a player's share of one scenario, or of the suite if `scenario` is `None`. The share
+    /// comes from the trials in which both players have a value, or from the player's own dives if
+    /// there are no such trials.
     pub fn share(&self, side: Side, scenario: Option<usize>) -> Option<f64> {
         let paired = self.paired.share(side as usize, scenario);
         let share = paired.or_else(|| self.unpaired.share(side as usize, scenario))?;
         Some(share.mean)
     }
 
-    /// Returns the new player's gain in one scenario, or else in the suite, with an ordinary 95%
-    /// interval. That interval does not allow for repeated looks, so decide by [`Self::look`].
+    /// Returns the new player's gain in one scenario, or in the suite if `scenario` is `None`. Its
+    /// ordinary 95% interval is not valid for deciding when to stop, so use [`Self::look`] for
+    /// that.
     pub fn gain(&self, scenario: Option<usize>) -> Option<Estimate> {
         let mut gain = self.paired.lead(1, 0, self.about.goal.sign(), scenario)?;
         if self.is_exact() {
@@ -273,13 +284,16 @@ impl PairedTest {
         Some(gain)
     }
 
-    /// Returns the largest difference from this player's share that counts as small.
+    /// Returns the largest difference from this player's share that counts as small. That is 0.02
+    /// if the measure is a percentage, and otherwise a fifth of the standard deviation of its
+    /// dives.
     pub fn small_difference(&self, side: Side) -> f64 {
         self.unpaired
             .small_difference(side as usize, None, &self.about.terms)
     }
 
-    /// Looks at the trials so far.
+    /// Evaluates the trials so far: the new player's gain, whether either player fails more often,
+    /// and whether the test should stop.
     pub fn look(&self) -> Look {
         let is_last = matches!(self.horizon, Horizon::Fixed(most) if self.trials >= most);
         let fails_more = match self.horizon {
@@ -345,8 +359,10 @@ impl PairedTest {
         3.0 * disaster / self.trials as f64
     }
 
-    /// Returns the size of the disaster that an early look allows for. That is the game's whole
-    /// range of shares if it has one, and at least the largest disaster that has been seen.
+    /// Returns the size, in shares, of the rare disaster that the gain's interval allows for before
+    /// the last trial. That is the game's whole range of shares, or else the range of the
+    /// differences seen between the players. It is never less than the disaster known from outside
+    /// the test.
     fn possible_disaster(&self) -> f64 {
         let [least, most] = self.about.bounds;
         let range = match (self.about.floor.or(least), most) {

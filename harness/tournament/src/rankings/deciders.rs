@@ -5,8 +5,8 @@
 
 use crate::{Part, RankBy, Scope, Standing, Standings};
 
-/// A part dominates the mean if one entry's mean lead in it is at least this many times the mean
-/// absolute gap between the two entries in the other scenarios.
+/// A part of the suite dominates the order of two entries if the leader's mean lead in that part is
+/// at least this many times the mean absolute gap between the two in the other scenarios.
 const DOMINANCE_RATIO: f64 = 5.0;
 
 /// A part of the suite without which two entries would change places.
@@ -17,13 +17,15 @@ pub struct Decider {
     pub part: usize,
     /// The index in [`Standings::entries`] of the entry that ranks higher because of this part.
     pub above: usize,
-    /// The index of the entry that ranks lower, although it does better in the rest of the suite.
+    /// The index in `Standings::entries` of the entry that ranks lower overall, although it does
+    /// better than the entry `above` outside this part of the suite.
     pub below: usize,
     /// The lead of the entry `below` over the entry `above` in the rest of the suite.
     pub lead_without: f64,
 }
 
-/// Returns the decider of the highest-ranked pair of entries that has a decider.
+/// Looks for a part of the suite without which two entries would change places. Pairs of entries
+/// are tried from the top of the ranking down, and the first such part is returned.
 pub(super) fn find(standings: &Standings) -> Option<Decider> {
     // One extreme scenario cannot dominate a mean rank or an interquartile mean.
     let rank_by = standings.grading.rank_by;
@@ -116,7 +118,8 @@ struct Gaps {
 }
 
 impl Gaps {
-    /// Adds up the gaps in these scenarios. The shares are floored if the ranking's shares are.
+    /// Adds up the differences between two entries' shares in these scenarios. If the ranking uses
+    /// floored shares, a share below the game's floor counts as the floor.
     fn between(
         standings: &Standings,
         leader: &Standing,

@@ -1,10 +1,11 @@
-//! Head-to-head records: how often each entry beat each other entry.
+//! Counts how often each entry beat each other entry, drew with it and lost to it.
 
 use std::cmp::Ordering;
 
 use crate::{Scope, Standings};
 
-/// One entry's head-to-head record against a rival, counted in either dives or scenarios.
+/// One entry's numbers of wins, draws and losses against one rival, counted in either dives or
+/// scenarios.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Duel {
@@ -42,11 +43,11 @@ impl Duel {
     }
 }
 
-/// The dive-by-dive record of every entry against every other.
+/// The numbers of dives that each entry won, drew and lost against each other entry.
 #[derive(Clone, Debug)]
 pub(crate) struct Duels {
-    /// The records, indexed by the entry's [index](crate::Standing::index) and then by the rival's.
-    /// The table is empty in a tournament without rankings.
+    /// The wins, draws and losses, indexed by the entry's [index](crate::Standing::index) and then
+    /// by the rival's. The table is empty in a tournament without rankings.
     table: Vec<Vec<Duel>>,
 }
 
@@ -73,8 +74,9 @@ impl Duels {
 }
 
 impl Standings {
-    /// Returns the record of `entries[a]` against `entries[b]` in dives on the same scenario and
-    /// seed. An entry that did not start loses every dive to an entry that did.
+    /// Counts the dives in which `entries[a]` did better than, as well as, and worse than
+    /// `entries[b]` on the same scenario and seed. An entry that did not start loses every dive to
+    /// an entry that did.
     pub fn dives_against(&self, a: usize, b: usize) -> Duel {
         let entry = &self.entries[a];
         let rival = &self.entries[b];
@@ -95,8 +97,8 @@ impl Standings {
         }
     }
 
-    /// Returns the record of `entries[a]` against `entries[b]` in scenarios. The entry with the
-    /// better rank in a scenario wins that scenario.
+    /// Counts the scenarios in which `entries[a]` ranks above `entries[b]` (won), has the same rank
+    /// (level), and ranks below it (lost).
     pub fn scenarios_against(&self, a: usize, b: usize) -> Duel {
         let places = self.entries[a].places.iter().zip(&self.entries[b].places);
         let mut duel = Duel::default();

@@ -42,8 +42,9 @@ impl Place {
     }
 }
 
-/// The part of an entry's rank that the rules decide before any score is compared. An entry in a
-/// greater tier ranks above an entry in a lesser tier, and that order is never put down to noise.
+/// The facts that order entries before any score is compared: whether the entry started, and how
+/// often its dives failed. An entry in a greater tier ranks above an entry in a lesser tier, and
+/// that order is never put down to noise.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 struct Tier {
     has_started: bool,
@@ -176,7 +177,8 @@ impl Standings {
         })
     }
 
-    /// Returns the key of an entry that has this `share` and `merit` in these scenarios.
+    /// Returns the key by which an entry is sorted in a ranking of these scenarios. `merit` is the
+    /// figure that the grading ranks by, negated if lower is better.
     fn sort_key(
         &self,
         entry: &Standing,

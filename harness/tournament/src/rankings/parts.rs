@@ -13,7 +13,8 @@ pub enum Scope {
     Scenario,
     /// The scenarios agree on the first of the game's settings, which in iSnork is the board.
     Board,
-    /// The scenarios agree on all the settings after the first.
+    /// The scenarios agree on all the game's settings except the first. In iSnork, they differ only
+    /// in their board.
     Setting,
 }
 

@@ -5,7 +5,7 @@ use isnork_runs::setting_cell;
 use crate::table::{Row, estimate_cells, measure_headings, text_cell, to_csv};
 use crate::{Description, Error, Place, Standing, Standings};
 
-/// Returns the name and the contents of each of the two files.
+/// Returns the file name and the contents of `rankings.csv` and of `pairs.csv`.
 pub(crate) fn tables(standings: &Standings) -> Result<[(&'static str, Vec<u8>); 2], Error> {
     Ok([
         ("rankings.csv", to_csv(rankings(standings))?),
@@ -81,7 +81,8 @@ fn ranking_rows(
     rows
 }
 
-/// Returns the rows of `pairs.csv`: each entry's head-to-head record against each other entry.
+/// Returns the rows of `pairs.csv`, which has each entry's wins, draws and losses against each
+/// other entry.
 fn pairs(standings: &Standings) -> Vec<Row> {
     let mut header = vec!["strategy".to_owned(), "against".to_owned()];
     for unit in [&standings.description.terms.trial, "scenario"] {

@@ -2,7 +2,8 @@
 
 use isnork_parameters::{Kind, Parameter, Space, Value};
 
-/// The least number of values on a range, unless the range does not contain that many.
+/// The least number of values that a scan tries in a parameter's range, unless the range does not
+/// contain that many.
 const FEWEST_VALUES: usize = 6;
 /// The number of significant digits that is enough to write any `f64` exactly.
 const F64_DIGITS: usize = 17;

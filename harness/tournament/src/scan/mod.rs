@@ -80,7 +80,8 @@ impl Scan {
         Ok(points)
     }
 
-    /// Returns the points of one entry, in a scan that has `entry_count` entries.
+    /// Returns a candidate for `entry` at each point of the grid. `entry_count` is the number of
+    /// entries in the whole scan.
     fn points_of(&self, entry: &Candidate, entry_count: usize) -> Result<Vec<Candidate>, Error> {
         let most_values = if self.varied.len() == 1 {
             MOST_VALUES_ON_CURVE

@@ -35,7 +35,8 @@ pub struct Profile {
     pub is_flat: bool,
     /// The index of the [best point](Self::best).
     best: Option<usize>,
-    /// The index of the point that is [ahead but failing](Self::ahead_but_failing).
+    /// The index of the point that [scores best but fails more often](Self::ahead_but_failing) than
+    /// the best point, if there is one.
     ahead_but_failing: Option<usize>,
 }
 
@@ -47,7 +48,7 @@ pub struct Point {
     pub values: Vec<Value>,
     /// The point's share, or `None` if none of its counted dives had a weight.
     pub share: Option<Estimate>,
-    /// How much better the best point did on the same seeds.
+    /// How much better the scan's best point did than this point, on the same seeds.
     pub behind_best: Option<Estimate>,
     /// Whether this point failed no more often than the best point, and is clearly behind neither the
     /// best point nor the point with the best share. If all points are truly equal, they all pass this
@@ -201,7 +202,7 @@ impl PointResults<'_> {
         }
     }
 
-    /// Returns the factor, 1 or -1, that makes higher better.
+    /// Returns 1 if higher results are better, and -1 if lower results are better.
     fn sign(&self) -> f64 {
         self.standings.description.goal.sign()
     }

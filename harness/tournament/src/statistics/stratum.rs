@@ -21,7 +21,8 @@ use super::bounds::Bounds;
 /// The relative rounding error of one dive's result. Results that are this close count as equal.
 const ROUNDING_ERROR: f64 = 4.0 * f64::EPSILON;
 
-/// The totals of one candidate's dives in one scenario and group.
+/// The totals of one candidate's dives in one scenario, over one group of rounds. A long run pools
+/// its rounds into groups to save memory.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Sums {
     /// The sum of the dives' values, divided by [`SUM_SCALE`].
@@ -40,11 +41,13 @@ pub(super) struct Sums {
 pub(super) struct Stratum {
     /// The point estimate of the share or the lead.
     pub mean: f64,
-    /// Each group's influence value, or `None` for a group that has no dive in this scenario.
+    /// For each group of rounds, its first-order contribution to the error of `mean`. It is `None`
+    /// for a group that has no dive in this scenario.
     pub influences: Vec<Option<f64>>,
     /// The share or the lead within each group alone, or `None` for a group without weight.
     results: Vec<Option<f64>>,
-    /// Whether each group differs, in the sense of [`few_differ`](super::Estimate::few_differ).
+    /// For each group of rounds, whether its result differs from the most common share or, for a
+    /// lead, from 0. [`few_differ`](super::Estimate::few_differ) counts these groups.
     pub differs: Vec<bool>,
     /// The number of trials whose weight is above 0.
     pub trials: f64,
@@ -52,7 +55,8 @@ pub(super) struct Stratum {
     pub summary: Summary,
     /// How far from `mean` an outcome might lie that the sample does not contain.
     pub unseen: Distances,
-    /// The distances that replace `unseen` if the results of the whole suite have no spread.
+    /// How far from `mean` an unseen outcome might lie if the results of the whole suite show no
+    /// variation. These distances then replace `unseen`.
     pub unseen_without_spread: Distances,
 }
 
@@ -72,7 +76,8 @@ impl Distances {
     }
 }
 
-/// Descriptive statistics of the groups' results in one stratum.
+/// Descriptive statistics of the shares or leads in one scenario, with one result for each group of
+/// rounds.
 #[derive(Clone, Copy)]
 pub(super) struct Summary {
     /// The number of groups that have a result.
@@ -237,7 +242,8 @@ impl Stratum {
         }
     }
 
-    /// Returns the influence values of the groups that were played.
+    /// Returns each group of rounds' contribution to the error of the estimate (its influence
+    /// value), leaving out the groups that have no dive in this scenario.
     pub fn played_influences(&self) -> impl Iterator<Item = f64> {
         self.influences.iter().flatten().copied()
     }

@@ -30,7 +30,8 @@ pub(super) fn interval(strata: &[Stratum], sampling: Sampling) -> Option<Estimat
     Some(Estimate::symmetric(mean, half_width))
 }
 
-/// Returns the influence value of each independent observation on the sum of the strata's means.
+/// Returns how much each independent observation contributes to the error in the sum of the
+/// scenarios' estimates. An observation covers all the scenarios if they share their seeds.
 pub(super) fn influences_on_sum(strata: &[Stratum], sampling: Sampling) -> Vec<f64> {
     match sampling {
         // A group is one observation across all the scenarios, as in a cluster sample.
@@ -127,7 +128,8 @@ pub(super) fn half_width(variance: f64, degrees_of_freedom: f64) -> f64 {
 /// Returns the 97.5% quantile of Student's t distribution, for at least one degree of freedom. It
 /// uses only basic arithmetic, so every processor gives the same bits.
 fn quantile(degrees_of_freedom: f64) -> f64 {
-    /// The quantiles for 1 to 4 degrees of freedom, where the series is not accurate enough.
+    /// The 97.5% quantiles of Student's t for 1 to 4 degrees of freedom, where the expansion in
+    /// `SERIES` is not accurate enough.
     const TABLE: [f64; 4] = [12.706_205, 4.302_653, 3.182_446, 2.776_445];
     /// The coefficients of the quantile's Cornish–Fisher expansion, in rising powers of
     /// 1 / degrees of freedom. The first is the quantile of the normal distribution.

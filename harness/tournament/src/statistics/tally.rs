@@ -11,10 +11,11 @@ use crate::Terms;
 /// Rounds are pooled into at most this many groups, so that memory does not grow with the number of
 /// seeds. The cost is a limit of 99 degrees of freedom, which widens a long run's intervals by 1%.
 const GROUPS: u64 = 100;
-/// A small difference in a measure that is a percentage: two percentage points.
+/// The largest difference that counts as small if the game's measure is a percentage. It is two
+/// percentage points.
 const SMALL_PERCENTAGE: f64 = 0.02;
-/// A small difference in any other measure, in standard deviations of one dive. This is Cohen's
-/// conventional value for a small effect.
+/// The largest difference that counts as small if the game's measure is not a percentage, in
+/// standard deviations of one dive. This is Cohen's conventional value for a small effect.
 const SMALL_EFFECT_SIZE: f64 = 0.2;
 
 /// How the game's [floor](crate::Description::floor) is applied to a share.
@@ -106,7 +107,8 @@ impl Tally {
         Self { bounds, ..self }
     }
 
-    /// Sets the floor of a share for which higher is better. Call this before adding any dive.
+    /// Sets the floor, which is the least that a scenario counts as in a floored share. Higher
+    /// shares must be better. Call this before adding any dive.
     pub(crate) fn set_floor(&mut self, floor: f64) {
         self.floor = floor / SUM_SCALE;
     }
@@ -298,7 +300,8 @@ impl Tally {
         scenario * self.candidates + candidate
     }
 
-    /// Returns each group's sums for one candidate in one scenario.
+    /// Returns one candidate's sums in one scenario, for each of the groups into which rounds are
+    /// pooled.
     fn sums_by_group(
         &self,
         scenario: usize,

@@ -27,16 +27,18 @@ const Z_SQUARED: f64 = 3.841_459;
 const SKEW_FACTOR: f64 = 1.3;
 /// The fraction by which each side of an interval grows for the very smallest samples.
 const SMALL_SAMPLE_WIDENING: f64 = 0.45;
-/// The number of observations at which half of [`SMALL_SAMPLE_WIDENING`] is left.
+/// The number of observations at which an interval is widened by half of [`SMALL_SAMPLE_WIDENING`].
+/// Larger samples are widened less.
 const SMALL_SAMPLE_MIDPOINT: f64 = 24.0;
 /// Once this many results differ from their scenario's mode, the sample is taken to show the whole
 /// distribution, and there is no allowance for unseen outcomes.
 const ENOUGH_NON_MODAL_RESULTS: f64 = 30.0;
-/// An interval is flagged if fewer seeds than this differ. Four seeds would all favour one given
-/// candidate by chance 1 time in 16, which is more often than 5%.
+/// An interval is marked as unreliable if the results differ on fewer seeds than this. Four seeds
+/// would all favour one given candidate by chance 1 time in 16, which is more often than 5%.
 const ENOUGH_DIFFERING_SEEDS: usize = 5;
 
-/// Widens `student`, which is Student's interval for the mean of `strata`.
+/// Widens Student's interval `student` to allow for a small sample, for skew, and for rare outcomes
+/// that the sample lacks. `strata` are the scenarios' estimates, of which `student` is the mean.
 pub(super) fn widen(student: Estimate, strata: &[Stratum], sampling: Sampling) -> Estimate {
     let influences = student::influences_on_sum(strata, sampling);
     let half_width = student.high - student.mean;
@@ -119,8 +121,9 @@ fn skew_influence(influences: &[f64]) -> f64 {
     SKEW_FACTOR * (sum_of_cubes / sum_of_squares) * largest
 }
 
-/// Returns the stratum's distances to an unseen outcome, times the square of the fraction of its
-/// results that tie. Many ties suggest a player that has one usual result and rare exceptions.
+/// Returns how far from a scenario's estimate an unseen outcome might lie, scaled by the square of
+/// the fraction of results that equal the most common result. Many equal results suggest a player
+/// that has one usual result and rare exceptions.
 fn discounted_unless_tied(stratum: &Stratum) -> Distances {
     // The first occurrence of the mode is no tie, so the fraction is 0 if all results are distinct.
     let ties = stratum.summary.mode_count.saturating_sub(1);
