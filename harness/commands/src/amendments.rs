@@ -39,7 +39,7 @@ pub(crate) struct Amendments {
     dropped: Vec<String>,
 }
 
-/// The option through which a late entry was given.
+/// The option, `--add` or `--replace`, through which an entry was given to a resumed tournament.
 #[derive(Clone, Copy)]
 enum LateOption {
     Add,
@@ -70,9 +70,9 @@ impl Amendments {
         entries
     }
 
-    /// Checks the requested changes against the `saved` run, and records them. Returns the labels
-    /// of the entries that are added, replaced or dropped. An entry that is new in the roster
-    /// counts as added, even without `--add`.
+    /// Checks the requested changes of entries against the `saved` run, and adds them to these
+    /// amendments. Returns the labels of the entries that are added, replaced or dropped. An entry
+    /// that is new in the roster counts as added, even without `--add`.
     pub fn record(
         &mut self,
         Changes { add, replace, drop }: Changes,

@@ -9,7 +9,8 @@ use crate::invocation::Invocation;
 use crate::lineup::CommonOptions;
 use crate::{Error, Purpose};
 
-/// The largest number of scenarios that a check plays. Each entry plays one dive in each.
+/// The largest number of scenarios that `tournament --check` plays. Each entry plays one dive in
+/// each scenario.
 const MAX_SCENARIOS: usize = 8;
 
 /// The result of checking one entry.

@@ -18,8 +18,8 @@ const DEFAULT_MAX_TRIALS: u64 = 2_000;
 /// Without `--seeds`, a comparison may play this many seeds in each scenario, even if that exceeds
 /// [`DEFAULT_MAX_TRIALS`].
 const DEFAULT_SEEDS_AT_LEAST: u64 = 30;
-/// The least number of trials that `--fail-if-slower` plays. The median of fewer times is too noisy
-/// to fail a build on.
+/// The smallest number of trials that a comparison plays under `--fail-if-slower`. With fewer
+/// trials, the median time is too noisy to fail a build on.
 const MIN_TIMED_TRIALS: u64 = 30;
 
 /// The options of [`compare`].

@@ -13,8 +13,8 @@ use crate::entries::Entry;
 use crate::invocation::Invocation;
 use crate::{failed, migration};
 
-/// Records in the run's folder that its seeds are about to be shown, if they are secret. The record
-/// stays when the handouts are moved or deleted.
+/// Records in the run's folder that handouts are about to reveal the run's secret seeds. Does
+/// nothing if the seeds are not secret. The record stays when the handouts are moved or deleted.
 pub(crate) fn record(standings: &Standings, folder: &Path) -> anyhow::Result<()> {
     if let Some(secret) = standings.secret {
         isnork_runs::record_disclosure(folder, &secret.to_string()).map_err(failed)?;

@@ -195,7 +195,7 @@ impl Entry {
     }
 }
 
-/// The value of an option that names an entry.
+/// An entry as an option such as `--entry` gives it: either unparsed text or separate fields.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(crate) enum GivenEntry {
@@ -262,7 +262,7 @@ fn unquoted_positions(text: &str, wanted: char) -> Vec<usize> {
 pub(crate) enum IfUnused {
     /// Return an error, because the user has probably mistyped a name.
     Fail,
-    /// Go on without the option.
+    /// Continue as if the option had not been given.
     Continue,
 }
 

@@ -19,9 +19,11 @@ pub(crate) struct RunFolder {
     pub existing: Existing,
     /// The run that is resumed. Its checkpoint is parsed here, and the runner does not parse it again.
     pub saved: Option<SavedRun>,
-    /// See [`Destination::caller_files`].
+    /// The names of the files that the command's caller will add to the run's folder. See
+    /// [`Destination::caller_files`].
     caller_files: Vec<String>,
-    /// Removes a new numbered folder again if the command leaves it empty.
+    /// A guard that removes a newly created folder, such as `runs/tune-3`, if the command leaves it
+    /// empty.
     _new_folder: Option<NewFolder>,
 }
 
@@ -96,19 +98,19 @@ fn highest_number(stem: &str) -> Option<u64> {
         .map(u64::from)
 }
 
-/// Returns the numbered folder with the highest number. If there is none, returns the path that the
-/// first would have.
+/// Returns the folder `runs/STEM-NUMBER` with the highest number. If there is none, returns the
+/// path that the first such folder would have.
 fn latest_folder(stem: &str) -> PathBuf {
     numbered(stem, highest_number(stem).unwrap_or(1))
 }
 
-/// A numbered folder that this process has just created. Dropping the value removes the folder if
-/// it is still empty.
+/// A run's folder, such as `runs/tune-3`, that this process has just created. Dropping the value
+/// removes the folder if it is still empty.
 struct NewFolder(PathBuf);
 
 impl NewFolder {
-    /// Creates the folder with the next free number. Creating a folder is atomic, so two processes
-    /// never get the same number.
+    /// Creates the folder `runs/STEM-NUMBER` with the next free number. Creating a folder is
+    /// atomic, so two processes never get the same number.
     fn claim(stem: &str) -> anyhow::Result<Self> {
         let mut number = highest_number(stem).unwrap_or(0);
         loop {

@@ -50,7 +50,7 @@ fn listed_files(folder: &Path) -> Vec<String> {
         .collect()
 }
 
-/// Writes the handouts if the grading asks for them, or if the run has handouts that would
+/// Writes the handouts if `--handouts` asks for them, or if the run has handouts that would
 /// otherwise be out of date. Returns the `handouts` folder if they were written.
 ///
 /// Each file is replaced atomically, so killing the process loses no file.
@@ -92,8 +92,9 @@ pub(crate) fn refresh(
     Ok(Some(handouts))
 }
 
-/// Writes the page and the extra files of the entry with the index `place` in the standings.
-/// Removes any extra files that the previous page listed and the new page does not.
+/// Writes one entry's handout page to `folder`, with the extra files that its commands need, such
+/// as boards. `place` is the entry's index in the standings. Removes any extra files that the
+/// previous page listed and the new page does not.
 fn write_page_and_files(standings: &Standings, place: usize, folder: &Path) -> anyhow::Result<()> {
     let entry = &standings.entries[place];
     fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;

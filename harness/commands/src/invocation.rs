@@ -32,7 +32,8 @@ pub(crate) struct Invocation<'a> {
     pub game: &'a mut dyn Game,
     pub monitor: &'a Monitor,
     pub folder: RunFolder,
-    /// The options and the watched files that the run's folder will store.
+    /// What the run's folder will store to rebuild the run: its options, and the files that must
+    /// stay unchanged for it to resume.
     pub setup: Setup,
     /// The labels of the entries that this call adds, replaces or drops.
     pub changed_labels: Vec<String>,
@@ -110,8 +111,9 @@ impl<'a> Invocation<'a> {
         self.folder.saved.as_ref().map(|saved| &saved.run)
     }
 
-    /// Returns a candidate for each entry, with the rights that the game gives it but no values yet.
-    /// No confined entry can read the run's folder or the roster.
+    /// Returns a candidate for each entry, marked as trusted or confined as the game decides. The
+    /// candidates have no parameter values yet. No confined entry can read the run's folder or the
+    /// roster.
     pub fn admit(
         &self,
         entries: &[Entry],
@@ -151,8 +153,9 @@ impl<'a> Invocation<'a> {
         self.game.defaults(entry, Purpose::of(&self.setup.command))
     }
 
-    /// Watches every file in a submission's folder. The submission may compute the names of the
-    /// files that it reads, so any file there can affect its results.
+    /// Records every file in a submission's folder, so that the run refuses to resume if one
+    /// changes. The submission may compute the names of the files that it reads, so any file there
+    /// can affect its results.
     pub fn watch_folder(&mut self, label: &str, folder: &Path) {
         for file in files_in(folder) {
             self.setup.watch(label, &file);
@@ -248,8 +251,8 @@ impl<'a> Invocation<'a> {
     }
 }
 
-/// Completes the game's and the command's options from the `saved` run. Options that the user has
-/// `given` keep their values.
+/// Copies into the game's and the command's options the values that the `saved` run used. Options
+/// that the user has `given` keep their values.
 ///
 /// Nothing is taken from a run of another game or command. The runner refuses such a run later,
 /// with a message that names the difference.

@@ -77,7 +77,8 @@ impl_merge!(CommonOptions {
 /// dives, and any other error ends the command.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Tolerance {
-    /// Tolerates a player that cannot start, and invalid parameter values of a submitted program.
+    /// Tolerates only a player that cannot start, and invalid parameter values of a program that a
+    /// roster lists.
     Players,
     /// Tolerates every error that is not the machine's fault, so that `--check` can list them all.
     Everything,
@@ -92,7 +93,8 @@ enum EntryError {
 }
 
 impl Tolerance {
-    /// Records a tolerated error as the `candidate`'s problem, and returns any other error.
+    /// Stores `error` in `candidate.problem` if this tolerance allows the error, so that only that
+    /// candidate's dives fail. Otherwise returns the error, which ends the command.
     fn handle(
         self,
         error: EntryError,
@@ -173,7 +175,8 @@ impl Lineup {
 }
 
 impl CommonOptions {
-    /// Turns `entries` into candidates, by giving each its rights and its parameter values.
+    /// Turns `entries` into candidates, by marking each as trusted or confined and giving it its
+    /// parameter values.
     ///
     /// A candidate starts with its strategy's defaults. Its own parameter file is applied next, or
     /// `--params` if it has none. Its own assignments follow, and `--set` comes last. `roster` is

@@ -22,13 +22,16 @@ use crate::{
 
 /// A game's support for the runs that earlier releases stored. See [`Game::migration`].
 pub trait Migration {
-    /// Returns the syntax of the game's [options](Game::options).
+    /// Returns a parser for the game's command-line [options](Game::options). A run folder of
+    /// format 1 stores only the words of its command line, so they must be parsed again.
     fn syntax(&self) -> Syntax;
 
-    /// Fills in the options that a stored run left to a default which has changed since.
+    /// Sets each option that the stored run left at its default to the default of that time, if a
+    /// later release has changed that default.
     fn keep_former_defaults(&mut self, _: &Run) {}
 
-    /// Replaces [`Game::load`] when `report` opens a run of format 1 whose input files are missing.
+    /// Is called in place of [`Game::load`] when `report` opens a run folder of format 1 whose
+    /// input files are missing.
     ///
     /// The game makes placeholder scenarios with the names and settings in the description. The
     /// placeholders are never played. Returns `None` if the description does not fit the game.
@@ -37,17 +40,18 @@ pub trait Migration {
     }
 }
 
-/// Turns the words of a command line into options, in the form in which later formats store them.
+/// A parser that turns the command-line words in a run folder of format 1 into the JSON options
+/// that later formats store.
 #[derive(Clone, Copy)]
 pub struct Syntax {
-    /// Adds the options to a parser.
+    /// Adds the options' definitions to a clap command.
     declare: fn(Command) -> Command,
-    /// Returns the stored form of the options that the parser has read.
+    /// Converts the arguments that clap has parsed into the JSON that a run's folder stores.
     read: fn(&ArgMatches) -> anyhow::Result<Json>,
 }
 
 impl Syntax {
-    /// Returns the syntax of the options `T`.
+    /// Returns a parser for the command-line options that the struct `T` declares.
     pub fn of<T: Args + Serialize>() -> Self {
         Self {
             declare: T::augment_args,
@@ -55,8 +59,9 @@ impl Syntax {
         }
     }
 
-    /// Returns the syntax of a command, if that command existed in format 1. The parser must accept a
-    /// whole request, although only a part of the request is stored.
+    /// Returns a parser for the options of `tournament` or `tune`, or `None` for any other command,
+    /// which folder format 1 did not have. The parser accepts all the command's options, but
+    /// returns only those that a run's folder stores.
     fn of_command(command: &str) -> Option<Self> {
         match command {
             tournament::COMMAND => Some(Self {
@@ -109,15 +114,16 @@ pub(crate) fn setup(
     Ok(Some(setup))
 }
 
-/// Asks the game to fill in the options that `run` left to a default which has changed since.
+/// Asks the game to restore the defaults with which `run` was played, for options whose default a
+/// later release has changed.
 pub(crate) fn keep_former_defaults(game: &mut dyn Game, run: &Run) {
     if let Some(migration) = game.migration() {
         migration.keep_former_defaults(run);
     }
 }
 
-/// Gives a run of format 1 its objective, from the first of the `games` that fits. It does nothing for
-/// a run of any other format.
+/// Rebuilds the objective of a run that is stored in folder format 1, with the first of the `games`
+/// that can reproduce the run's scenarios. Does nothing for a run of any other format.
 pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut [Box<dyn Game>]) {
     let Some(format_one) = FormatOne::of(saved).cloned() else {
         return;
@@ -155,8 +161,8 @@ pub(crate) fn restore_objective(saved: &mut SavedRun, command: &str, games: &mut
     }
 }
 
-/// Attaches the game's objective to the run, provided that the objective has the scenarios that the
-/// run played. Returns whether the objective was attached.
+/// Builds the game's objective and stores it in `saved.game`, provided that the objective has the
+/// scenarios that the run played. Returns whether the objective was stored.
 fn attach_objective(
     saved: &mut SavedRun,
     format_one: &FormatOne,

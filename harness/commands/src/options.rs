@@ -25,12 +25,12 @@ impl FromIterator<String> for GivenOptions {
     }
 }
 
-/// A struct of options that can be completed from those of a stored run.
+/// A struct of options that can take from a stored run the values that the user did not give.
 ///
 /// Implement it with [`impl_merge!`](crate::impl_merge). A field that is added to a released struct
 /// needs `#[serde(default)]`, since older folders lack it.
 pub trait Merge {
-    /// Takes the value of each option that was not `given` from `stored`.
+    /// Copies from `stored` the value of each option that is not among those `given` by the user.
     fn merge(&mut self, stored: Self, given: &GivenOptions);
 }
 

@@ -42,7 +42,8 @@ pub enum Results {
     },
     /// The results of `scan`.
     Scan {
-        /// The results of the underlying tournament, in which each point of the scan is an entry.
+        /// The results of the tournament that the scan played, in which each combination of the
+        /// scanned values is an entry.
         standings: Box<Standings>,
         /// The curve or map of each entry that was scanned.
         surfaces: Vec<Surface>,

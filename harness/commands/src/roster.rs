@@ -118,8 +118,9 @@ fn parse_entry(
     Ok(entry)
 }
 
-/// Returns the trimmed value of `key`. Fails if the value is empty or contains a control character.
-/// A backslash in a Windows path is the usual cause of a control character.
+/// Returns `word`, which is the value of the roster's `key`, with its whitespace trimmed. Fails if
+/// the value is empty or contains a control character. A backslash in a Windows path is the usual
+/// cause of a control character.
 fn one_line(word: Word, key: &str) -> Result<String, Problem> {
     let text = word.text.trim();
     if text.is_empty() {

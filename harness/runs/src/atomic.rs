@@ -38,7 +38,7 @@ pub fn remove_drafts(folder: &Path, is_ours: impl Fn(&str) -> bool) {
     }
 }
 
-/// Returns `NAME` if `file_name` has a draft's form, `.NAME.XXXXXX`.
+/// Returns `NAME` if `file_name` has the form of an atomic write's temporary file, `.NAME.XXXXXX`.
 fn target_of_draft(file_name: &str) -> Option<&str> {
     let (target, suffix) = file_name.strip_prefix('.')?.rsplit_once('.')?;
     let is_random = suffix.len() == 6 && suffix.bytes().all(|byte| byte.is_ascii_alphanumeric());

@@ -62,7 +62,7 @@ impl Candidate {
     }
 
     /// Returns whether one running program can play both candidates. That needs the same strategy,
-    /// the same folder and the same rights.
+    /// the same folder and the same `trust`.
     pub fn is_same_program(&self, other: &Self) -> bool {
         self.strategy == other.strategy && self.folder == other.folder && self.trust == other.trust
     }

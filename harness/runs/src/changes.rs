@@ -8,11 +8,13 @@ use crate::digest::{DIGEST_PREFIX, digest_of};
 use crate::job::cases_text;
 use crate::{Candidate, Description, Facts, Run};
 
-/// The name of the fact that lists the entries' labels.
+/// The name under which a run's list of entry labels is compared with that of a saved run, and is
+/// shown in messages.
 const ENTRIES: &str = "the list of strategies";
-/// The largest number of changes that an error message lists.
+/// The largest number of differences that the error lists when a saved run cannot be resumed.
 const MAX_SHOWN_CHANGES: usize = 4;
-/// A message quotes a fact's old and new value only if they have at most this many bytes together.
+/// When a run cannot resume because a value has changed, the message quotes the old and the new
+/// value only if they have at most this many bytes together.
 const MAX_QUOTED_BYTES: usize = 400;
 
 impl Run {
@@ -67,8 +69,9 @@ impl Run {
         changes
     }
 
-    /// Returns a message if an entry of `saved` would be continued by another revision of its
-    /// strategy. The `renewed` entries are not continued, so they do not count.
+    /// Returns a message if the strategy of an entry has another revision number now than in
+    /// `saved`. The `renewed` entries are being added, replaced or dropped, so they are not
+    /// checked.
     fn revised_from(&self, saved: &Self, renewed: &[String]) -> Option<String> {
         let revision = |run: &Self, name| run.description.revisions.get(name).copied().unwrap_or(1);
 
@@ -112,8 +115,9 @@ impl Run {
         }
     }
 
-    /// Returns the facts of `run`, which must have the same type of plan as this run. A run that
-    /// was read from a folder does not know its plan's type, so it cannot list its own facts.
+    /// Returns the names and values of the things that the results of `run` depend on. `run` must
+    /// have the same type of plan as `self`, which supplies that type: a run that was read from a
+    /// folder does not know its plan's type.
     pub(crate) fn facts_of(&self, run: &Self) -> Facts {
         let mut facts = (self.plan.facts)(run);
         for Candidate { label, values, .. } in &run.candidates {
@@ -155,7 +159,8 @@ pub fn entry_facts(entries: &[Candidate]) -> Facts {
     facts
 }
 
-/// Returns the facts that describe the game and its scenarios.
+/// Returns the names and values that describe the game and its scenarios. They must be unchanged
+/// for a run to resume.
 fn objective_facts(description: &Description) -> Facts {
     let mut facts = vec![
         ("the game".to_owned(), description.title.clone()),

@@ -29,8 +29,8 @@ pub(crate) struct Checkpoint {
     #[serde(default, skip_serializing_if = "Segments::is_empty")]
     pub earlier: Segments,
     pub run: Run,
-    /// The digests of the texts that the run has written to files which people may edit. A file
-    /// with any other text has been edited.
+    /// The digests of the texts that the run has written to files which people may edit, such as
+    /// `best.toml`. A file with any other text has been edited.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub written: BTreeSet<String>,
     /// The keys of the secret seeds that have been shown to the entries' authors.
@@ -59,8 +59,8 @@ impl Checkpoint {
         }
     }
 
-    /// Returns the facts of the stored run and the facts of `new`, in a form in which they can be
-    /// compared.
+    /// Returns the facts (the named values that results depend on) of the stored run and of `new`,
+    /// in that order. Facts that cannot be compared across folder formats are left out.
     pub fn facts_beside(&self, new: &Run) -> (Facts, Facts) {
         self.legacy
             .comparable_facts(new.facts_of(&self.run), new.facts_of(new))

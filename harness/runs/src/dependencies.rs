@@ -10,9 +10,11 @@ use std::path::{Component, Path, PathBuf};
 
 use crate::checkpoint::CHECKPOINT;
 
-/// Every word in a line that has one of these keywords is taken to be the name of a module.
+/// In a line of source code that has one of these keywords, every word is taken to be the name of
+/// an imported module.
 const IMPORT_KEYWORDS: [&str; 6] = ["import", "require", "include", "source", "use", "mod"];
-/// A larger file is taken to be data or an interpreter, and is not scanned for names.
+/// A file larger than this is taken to be data or an interpreter, and is not scanned for the names
+/// of other files.
 const MAX_SOURCE_BYTES: u64 = 1 << 20;
 /// A folder that holds one of these files is generated: a run, a virtual environment or a cache.
 const GENERATED_FOLDER_MARKERS: [&str; 3] = [CHECKPOINT, "pyvenv.cfg", "CACHEDIR.TAG"];

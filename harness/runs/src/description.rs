@@ -41,14 +41,15 @@ pub struct Terms {
     pub value: String,
     /// The word for the sum of the values divided by the sum of the weights, such as `share`.
     pub measure: String,
-    /// Whether the measure is shown as a percentage.
+    /// Whether the game's overall measure, such as the share, is shown as a percentage.
     pub percent: bool,
     /// The word for a trial's weight, such as `ceiling`, or `None` in a game without weights.
     pub weight: Option<String>,
 }
 
 impl Terms {
-    /// Returns the terms of a game without weights. The measure is shown as a percentage if its
+    /// Returns a game's words for one play, for its result and for the overall measure, such as
+    /// `dive`, `score` and `share`. No weight is named. The measure is shown as a percentage if its
     /// name contains `share`, which [`Self::percent`] can override.
     pub fn new(trial: &str, value: &str, measure: &str) -> Self {
         Self {
@@ -60,13 +61,14 @@ impl Terms {
         }
     }
 
-    /// Sets whether the measure is shown as a percentage.
+    /// Sets whether the game's overall measure, such as the share, is shown as a percentage.
     #[must_use]
     pub fn percent(self, percent: bool) -> Self {
         Self { percent, ..self }
     }
 
-    /// Names the weight. Result files then have a column for it.
+    /// Sets the word for the figure that a trial's values are measured against, such as `ceiling`.
+    /// Result files then have a column for that figure.
     #[must_use]
     pub fn weight(mut self, weight: &str) -> Self {
         self.weight = Some(weight.into());
@@ -154,7 +156,8 @@ pub struct Description {
     pub terms: Terms,
     /// The names of the figures in [`Outcome::columns`](crate::Outcome::columns).
     pub columns: Vec<String>,
-    /// The units of the value, the weight and the columns, by name, where they have one.
+    /// The unit, such as `points`, of each reported figure that has one. The key is the name of the
+    /// value, of the weight or of an extra column.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub units: BTreeMap<String, String>,
     /// Sentences that define the measure, the columns and the causes of loss, by name. Reports show
@@ -181,8 +184,8 @@ pub struct Description {
     /// default ranking. The floor keeps one disastrous scenario from deciding the ranking.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub floor: Option<f64>,
-    /// The reasons why a value can fall short of its weight. The list is empty if the game reports
-    /// no losses.
+    /// The reasons why a dive's value can fall short of its trial's weight, such as a score of its
+    /// ceiling. The list is empty if the game reports no such losses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
     /// The plural word for the [`Scenario::items`], such as `species`. A link to a replay uses this
@@ -194,12 +197,14 @@ pub struct Description {
     /// Whether the seeds that a run draws must fit in 31 bits.
     #[serde(default)]
     pub short_seeds: bool,
-    /// Whether the objective resolves candidates' cases itself. See [`Self::resolving_cases`].
+    /// Whether the objective, and not the runner, picks the parameter cases that apply to a dive.
+    /// See [`Self::resolving_cases`].
     resolves_cases: bool,
 }
 
 impl Description {
-    /// Returns a description with neutral terms and no extra columns.
+    /// Returns a description that uses generic words for trials and values, and has no extra
+    /// columns.
     pub fn new(
         title: impl Into<String>,
         goal: Goal,
@@ -276,7 +281,8 @@ impl Description {
         self
     }
 
-    /// Defines the measure, columns or causes of loss. Each pair is a name and a sentence.
+    /// Adds definitions for reports to show: of the game's measure, its columns or its causes of
+    /// loss. Each pair is a name and a sentence.
     #[must_use]
     pub fn meanings(mut self, meanings: &[(&str, &str)]) -> Self {
         for &(name, meaning) in meanings {
@@ -302,8 +308,8 @@ impl Description {
         self
     }
 
-    /// Declares that the objective resolves the cases in candidates' values itself. An objective
-    /// must do so if its features vary from seed to seed.
+    /// Declares that the objective itself picks the parameter cases that apply to each dive. An
+    /// objective must do so if its features vary from seed to seed.
     ///
     /// For any other objective, the runner resolves the cases with the scenario's features, and
     /// passes on values without cases.

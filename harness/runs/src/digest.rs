@@ -15,7 +15,8 @@ impl Digest {
     /// The 64-bit FNV prime.
     const PRIME: u64 = 0x100_0000_01b3;
 
-    /// Returns the digest after mixing in a whole 64-bit word in one step.
+    /// Returns the digest after mixing in all 64 bits of `word` in one step, instead of byte by
+    /// byte.
     pub fn word(self, word: u64) -> Self {
         Self((self.0 ^ word).wrapping_mul(Self::PRIME))
     }
@@ -28,7 +29,8 @@ impl Digest {
     }
 }
 
-/// The start of a digest's text form. It tells digests apart from values that people can read.
+/// The prefix with which a digest is printed, before its hexadecimal digits. The prefix tells
+/// digests apart from values that people can read.
 pub(crate) const DIGEST_PREFIX: &str = "digest:";
 
 impl fmt::Display for Digest {
@@ -48,13 +50,13 @@ impl io::Write for Digest {
     }
 }
 
-/// Returns the digest of `text`, in its text form.
+/// Hashes `text`, and returns the hash as `digest:` followed by 16 hexadecimal digits.
 pub(crate) fn digest_of(text: impl AsRef<str>) -> String {
     Digest::EMPTY.bytes(text.as_ref().as_bytes()).to_string()
 }
 
-/// Returns the digest of a file's contents, in its text form. Returns `None` unless `path` is an
-/// ordinary file that can be read.
+/// Hashes a file's contents, and returns the hash as `digest:` followed by 16 hexadecimal digits.
+/// Returns `None` unless `path` is an ordinary file that can be read.
 pub(crate) fn digest_of_file(path: &Path) -> Option<String> {
     if !path.is_file() {
         return None;

@@ -13,8 +13,8 @@ use serde::{Deserialize, Serialize};
 use crate::journal::{Journal, Position};
 use crate::{Candidate, Error, Job, Outcome, Run, Trial};
 
-/// A closed part of the journal. It holds the tournament's first trials, as one list of entries
-/// played them.
+/// A part of a tournament's journal that was closed when the entries changed. It holds trials from
+/// the first one onwards, as the entries of that time played them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Segment {
     start: Position,
@@ -26,7 +26,7 @@ pub(crate) struct Segment {
     labels: Vec<Option<String>>,
 }
 
-/// The journal's closed segments, oldest first.
+/// The parts of a tournament's journal that were each closed by a change of entries, oldest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Segments(Vec<Segment>);
 
@@ -40,8 +40,9 @@ impl Segments {
         self.0.last().map_or(Position::START, |last| last.end)
     }
 
-    /// Closes the current segment, which ends at `end` and holds this many `trials` of these
-    /// `entries`. The results of the `renewed` entries are marked as invalid in all segments.
+    /// Closes the journal's current segment because the entries are changing. The segment ends at
+    /// `end`, and holds this many `trials` of these `entries`. `renewed` are the labels of the
+    /// added, replaced or dropped entries, whose results are marked as invalid in all segments.
     pub fn close(&mut self, end: Position, trials: u64, entries: &[Candidate], renewed: &[String]) {
         let start = self.end();
         // The new segment has copies of all results in the segments that are no longer than itself.
@@ -62,18 +63,20 @@ impl Segments {
     }
 }
 
-/// Reads the closed segments trial by trial, to supply the results that need not be played again.
+/// Reads the results that the journal stored before a tournament's entries changed, trial by trial,
+/// so that those dives need not be played again.
 pub(crate) struct Earlier {
     /// The run's current entries.
     entries: Arc<[Candidate]>,
-    /// For each entry, the number of trials for which a closed segment holds its result.
+    /// For each entry, the number of trials for which the journal holds its result from before the
+    /// entries changed.
     stored_trials: Vec<u64>,
     /// The number of trials in the whole run.
     total_trials: u64,
     readers: Vec<Reader>,
 }
 
-/// Reads the trials of one closed segment.
+/// Reads the trials of one journal segment that was closed by a change of entries.
 struct Reader {
     journal: Journal,
     /// For each current entry, the index of its outcome in this segment's trials, if it has one.
@@ -84,7 +87,8 @@ struct Reader {
     latest: Option<Trial>,
 }
 
-/// Says which entries have to play each trial, because no earlier segment holds their result.
+/// Says which entries have to play each trial after a change of entries, because the journal holds
+/// no earlier result for them.
 pub(crate) struct Schedule {
     /// The stages, sorted by their first trial. The first stage starts at trial 0.
     stages: Vec<Stage>,
@@ -161,15 +165,15 @@ impl Earlier {
         }
     }
 
-    /// Returns whether the closed segments hold all results of the entry with this index, so that
-    /// it has nothing left to play.
+    /// Returns whether the journal holds all of an entry's results from before the entries changed,
+    /// so that the entry has nothing left to play. `entry` is an index into the current entries.
     pub fn is_done(&self, entry: usize) -> bool {
         self.stored_trials[entry] >= self.total_trials
     }
 
-    /// Returns the job and the trial with this `number`, for all current entries. `played` has the
-    /// outcomes of the entries that the [`Schedule`] names, and the closed segments supply the
-    /// rest.
+    /// Merges new and stored outcomes into the trial with this `number`, and returns it with its
+    /// job for all current entries. `played` has the outcomes of the entries that the [`Schedule`]
+    /// names. The journal's segments from before the entries changed supply the rest.
     ///
     /// The segments are read only forwards, so `number` must not decrease from one call to the
     /// next.

@@ -29,7 +29,8 @@ pub enum Error {
         folder: PathBuf,
         changes: Vec<String>,
     },
-    /// A run that was to replace another got no result, so the old run was kept.
+    /// A run that was to overwrite the old run in its folder got no result from any dive, so the
+    /// old run was kept.
     #[error("the new run got no result, so {} stays as it was{}", .folder.display(), first_failure_sentence(.failure))]
     NoResult {
         folder: PathBuf,

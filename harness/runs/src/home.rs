@@ -46,13 +46,15 @@ impl FolderFilter {
         }
     }
 
-    /// Filters a command, whose relative paths must keep working in the entry's folder.
+    /// Removes this machine's folders from the paths in a shell command. Relative paths must keep
+    /// working when the command is run in the entry's folder.
     pub fn command(&self, text: &str) -> String {
         strip_folders(text, &self.prefixes())
     }
 
-    /// Filters a message or a name. The folders above the entry's own are removed too, since a
-    /// message may name a missing folder or a parameter file beside the roster.
+    /// Removes this machine's folders from the paths in a message or a name. Unlike `command`, it
+    /// also removes the parents of the entry's folder, since a message may name a missing folder or
+    /// a parameter file beside the roster.
     pub fn message(&self, text: &str) -> String {
         let mut prefixes = self.prefixes();
         if let Some(folder) = self
@@ -65,7 +67,8 @@ impl FolderFilter {
         strip_folders(text, &prefixes)
     }
 
-    /// Returns the ways in which a path inside the entry's folder or the working directory starts.
+    /// Returns the prefixes to strip from paths: the entry's folder, both in full and as the run
+    /// names it, and the run's working directory.
     fn prefixes(&self) -> Vec<String> {
         let mut prefixes = Vec::new();
         if let Some(folder) = &self.own_folder {
@@ -77,7 +80,8 @@ impl FolderFilter {
     }
 }
 
-/// Returns the text with which a path inside `folder` starts, unless the folder has no name.
+/// Returns `folder` as text with a trailing separator, or `None` if it has no final name, as with
+/// `/` or `..`.
 fn as_prefix(folder: &Path) -> Option<String> {
     folder.file_name()?;
     let folder = folder.display().to_string();

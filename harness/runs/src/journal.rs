@@ -47,7 +47,7 @@ mod tag {
 const NOTE_PREFIX: [u8; 5] = [0, 0, 0, 0, tag::NOTE];
 /// The size of the field that holds a record's length.
 const LENGTH_BYTES: usize = size_of::<u32>();
-/// The stored item of a loss that has no item.
+/// The number that the journal stores for a loss whose `item` is `None`.
 const NO_ITEM: u16 = u16::MAX;
 
 /// A position in the journal: the number of bytes before it, and the digest of those bytes.
@@ -171,7 +171,8 @@ impl Journal {
         !self.unsaved.is_empty()
     }
 
-    /// Returns the next record's trial whatever its key, or `None` at the end of the replay.
+    /// Returns the next record's trial without checking which job it belongs to, or `None` once all
+    /// saved records have been read.
     pub fn next_trial(&mut self) -> Result<Option<Trial>, Error> {
         self.replay(|_, _| true)
     }
@@ -313,13 +314,15 @@ fn take_text(bytes: &mut &[u8]) -> Option<String> {
     String::from_utf8(bytes.split_off(..length)?.to_vec()).ok()
 }
 
-/// Where an outcome stands in a record.
+/// Whether an outcome in a journal record belongs directly to the trial, or is nested in a failed
+/// outcome.
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
-    /// The outcome is one of the trial's own.
+    /// The outcome belongs directly to the trial, and is not nested in another outcome.
     Trial,
-    /// The outcome is part of a failure's aftermath. It cannot have an aftermath itself, so a damaged
-    /// record cannot make the decoder recurse without limit.
+    /// The outcome is nested in a failed outcome, as its `played_out` or `so_far` result. It cannot
+    /// have nested outcomes itself, so a damaged record cannot make the decoder recurse without
+    /// limit.
     Aftermath,
 }
 

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Description, Outcome};
 
-/// A reason why a dive's value can fall short of its weight.
+/// A reason why a dive's value can fall short of its trial's weight. In iSnork, it is a reason why
+/// the score is below the ceiling.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cause {
     /// The cause's name in files, such as `danger`.
@@ -17,12 +18,13 @@ pub struct Cause {
 }
 
 impl Cause {
-    /// The name of the cause under which the whole gap of a failed dive is listed. A game need not
-    /// declare this cause, since a tournament [adds it](Description::add_failure_cause).
+    /// The name of the cause to which all the points that a failed dive lost are attributed. A game
+    /// need not declare this cause, since a tournament [adds it](Description::add_failure_cause).
     pub const FAILURE: &str = "failure";
 }
 
-/// The part of one dive's gap that is due to one cause and one item.
+/// The points that one dive lost through one cause and one item, such as a species. A dive's losses
+/// explain the gap between its value and its trial's weight, such as the ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Stored", into = "Stored")]
 pub struct Loss {
@@ -76,7 +78,8 @@ impl Description {
             .position(|cause| cause.name == Cause::FAILURE)
     }
 
-    /// Returns the losses of an outcome in a trial of this `weight`.
+    /// Returns a breakdown, by cause, of the gap between the outcome's value and its trial's
+    /// `weight`.
     ///
     /// If the outcome lists no losses, they are derived from its columns. A cause that has a column
     /// of the same name gets that column's figure. The rest of the gap goes to the first cause that

@@ -187,7 +187,7 @@ impl Outcome {
     }
 
     /// Returns the value that a replay of the dive ends with. For a failed dive, that is the value
-    /// after the dive has been played out, if it was.
+    /// at the dive's normal end, or `None` if the game did not go on after the failure.
     pub fn final_value(&self) -> Option<f64> {
         self.value
             .or_else(|| self.aftermath.as_ref()?.played_out.value)

@@ -38,7 +38,8 @@ pub struct RunOptions<'a> {
     pub(crate) storage: Storage,
 }
 
-/// The part of the [`RunOptions`] that concerns the run's folder. The setters explain the fields.
+/// The part of the [`RunOptions`] that concerns the run's folder. The setters of `RunOptions`
+/// explain the fields.
 #[derive(Default)]
 pub(crate) struct Storage {
     pub folder: Option<PathBuf>,

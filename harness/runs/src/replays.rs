@@ -11,10 +11,11 @@ use crate::digest::Digest;
 use crate::{Candidate, Error, Objective, remove_drafts, write_atomically};
 
 pub(crate) const FOLDER: &str = "replays";
-/// The end of every page's file name. Files with other names are never removed from the folder.
+/// The end of the file name of every replay page. Files with other names are never removed from
+/// `replays/`.
 const SUFFIX: &str = ".replay.html";
-/// A larger page is not kept. It would overwhelm a browser, and take disk space that the user did
-/// not ask to spend.
+/// A replay page larger than this is not kept. It would overwhelm a browser, and take disk space
+/// that the user did not ask to spend.
 const MAX_PAGE_BYTES: usize = 16 << 20;
 
 /// A page in the run's folder that replays one dive.
@@ -58,7 +59,7 @@ pub fn file_stem(label: &str) -> String {
     format!("{readable}_{short_digest:08x}")
 }
 
-/// How a dive that was played again for its page compares with the original dive.
+/// Whether a dive got its original value when it was played again to record its replay page.
 #[derive(Clone, Copy, PartialEq)]
 enum Fidelity {
     SameValue,
@@ -66,7 +67,7 @@ enum Fidelity {
 }
 
 impl Played<'_> {
-    /// Returns the path of this dive's page within the run's folder.
+    /// Returns the path of this dive's replay page within the run's folder.
     fn page_path(&self, fidelity: Fidelity) -> String {
         let stem = file_stem(&self.candidate.label);
         let marker = match fidelity {
@@ -79,7 +80,7 @@ impl Played<'_> {
         )
     }
 
-    /// Returns this dive's page, if the run's `folder` has one.
+    /// Returns this dive's replay page, if the run's `folder` has one.
     pub(crate) fn find(&self, folder: &Path) -> Option<Replay> {
         for fidelity in [Fidelity::SameValue, Fidelity::OtherValue] {
             let path = self.page_path(fidelity);
@@ -118,8 +119,8 @@ impl Played<'_> {
     }
 }
 
-/// Removes the pages for whose [`Replay::path`] `is_stale` returns true, and the `replays/` folder
-/// too if that leaves it empty.
+/// Calls `is_stale` with the [`Replay::path`] of each replay page, and removes the page if the
+/// result is true. Also removes the `replays/` folder if that leaves it empty.
 pub(crate) fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(), Error> {
     let replays = folder.join(FOLDER);
     remove_drafts(&replays, |name| name.ends_with(SUFFIX));
@@ -133,7 +134,7 @@ pub(crate) fn remove(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(
     Ok(())
 }
 
-/// Removes the pages of the entries with these labels.
+/// Removes the replay pages of the entries with these labels.
 pub(crate) fn remove_for_entries(folder: &Path, labels: &[String]) -> Result<(), Error> {
     let prefixes: Vec<String> = labels
         .iter()

@@ -14,8 +14,8 @@ use crate::{Description, Error, Outcome, Runner};
 /// Buffered rows are written to the file after this long, or once there are [`FLUSH_ROWS`] of them.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 const FLUSH_ROWS: usize = 1024;
-/// The buffer is meant to hold all the rows between two flushes, so that a killed run leaves only
-/// whole rows in the file.
+/// The size of the CSV writer's buffer. It is meant to hold all the rows between two flushes, so
+/// that a killed run leaves only whole rows in the file.
 const BUFFER_BYTES: usize = 1 << 20;
 /// The names of the last columns.
 const TRAILING_COLUMNS: [&str; 2] = ["failure", "reproduce"];
@@ -245,9 +245,10 @@ struct Overwrite {
     file: File,
     /// The number of bytes that have been passed to `write` so far.
     length: u64,
-    /// Whether the old file already held every one of those bytes.
+    /// Whether the file's old contents match all the bytes that have been passed to `write` so far.
     matches_old: bool,
-    /// The length of the start of the old file that has been found to be right.
+    /// The number of bytes at the start of the old file that have been found to match the new
+    /// contents.
     verified_length: u64,
 }
 

@@ -63,8 +63,9 @@ impl Default for AnyPlan {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Run {
-    /// The version of the program that last saved the run. Another version may resume it: the
-    /// revisions of the rules and the strategies in the [`description`](Self::description) decide that.
+    /// The version of the program that last saved the run. Another version may resume the run,
+    /// provided that the revisions of the rules and the strategies in the
+    /// [`description`](Self::description) are the same.
     pub version: String,
     /// The run's serialized [`Plan`]. The map has one entry, whose key is [`Plan::NAME`].
     pub(crate) kind: BTreeMap<String, Json>,

@@ -21,10 +21,12 @@ use crate::{
 
 /// A resumed run plays up to this many of its first trials again, to notice changed code.
 const SPOT_CHECK_TRIALS: u32 = 8;
-/// A resumed run starts no more spot checks once they have taken this long.
+/// A resumed run plays a few saved trials again, to notice changed code. It starts no more of them
+/// once they have taken this long.
 const SPOT_CHECK_TIME: Duration = Duration::from_millis(300);
 
-/// A run that is to replace another gives up after this many trials without a result.
+/// A run that is to overwrite the old run in its folder gives up after this many trials without a
+/// result, and the old run is kept.
 const MAX_TRIALS_WITHOUT_RESULT: u64 = 100;
 
 /// Plays a run's trials in order. It takes their results from the journal where it can, and saves
@@ -260,7 +262,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// Reports the number of dives, unless this run has yet to replace the folder's old run.
+    /// Passes the number of dives so far to the progress callback, unless the folder still holds an
+    /// old run that this run is to replace.
     fn show_progress(&mut self) {
         if self.folder.as_ref().and_then(Folder::unreplaced).is_none() {
             (self.on_progress)(self.dives);
@@ -501,7 +504,9 @@ impl<'a> Runner<'a> {
     }
 }
 
-/// Returns whether getting `new_value` on a dive whose outcome was `saved` shows that code has changed.
+/// Returns whether a dive that was played again, and got `new_value`, shows that code has changed.
+/// It does if the `saved` outcome has another value, or was a panic. A `new_value` of `None` shows
+/// nothing.
 fn shows_change(saved: &Outcome, new_value: Option<f64>) -> bool {
     let Some(new_value) = new_value else {
         return false;

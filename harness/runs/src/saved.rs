@@ -41,7 +41,8 @@ impl SavedRun {
         &self.snapshot.checkpoint
     }
 
-    /// Returns whether [`record_disclosure`](crate::record_disclosure) has stored this key in the folder.
+    /// Returns whether the secret seeds drawn from `key` have been shown to the entries' authors,
+    /// as [`record_disclosure`](crate::record_disclosure) records.
     pub fn has_disclosed(&self, key: &str) -> bool {
         self.checkpoint().disclosed.contains(key)
     }

@@ -9,11 +9,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::job::{Backend, Deliver};
 use crate::{Description, Error, Job, Objective, Trial, UnderWay, under_way};
 
-/// How often finished trials are delivered. Waking the delivering thread for every trial would cost
-/// as much as a cheap dive.
+/// How often the results of finished trials are passed to the runner. Waking the runner's thread
+/// for every trial would cost as much as a cheap dive.
 const DELIVERY_INTERVAL: Duration = Duration::from_millis(50);
-/// Workers pause when this many dives have been started but not delivered. That bounds the memory
-/// used while one slow dive, or a slow disk, holds up delivery.
+/// Worker threads pause when this many dives have been started whose results the runner has not yet
+/// received. That bounds the memory used while one slow dive, or a slow disk, holds up the results.
 const MAX_WAITING_DIVES: usize = 1 << 16;
 const MAX_THREADS: usize = 4096;
 /// The stack size of a pool thread. It is larger than a main thread's, so recursive code that works
@@ -68,12 +68,13 @@ pub(crate) struct Threads<'a> {
 /// The jobs that remain to be played, and the results that wait to be delivered in order.
 struct Queue<'a> {
     jobs: &'a mut (dyn Iterator<Item = Job> + Send),
-    /// A slot for each job that has been taken but not delivered, in order. A slot is `None` until
-    /// its job has finished.
+    /// A slot for each job that a thread has started and whose result the runner has not yet
+    /// received, in order. A slot is `None` until its job has finished.
     slots: VecDeque<Option<(Job, Trial)>>,
-    /// The number of jobs that have been delivered.
+    /// The number of jobs whose results have been passed to the runner.
     delivered: usize,
-    /// The number of dives in the jobs that have a slot.
+    /// The number of dives in the jobs that have been started, and whose results the runner has not
+    /// yet received.
     waiting_dives: usize,
     /// The number of worker threads that have not exited yet.
     workers: usize,

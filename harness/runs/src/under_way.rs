@@ -9,7 +9,7 @@ use crate::Candidate;
 /// What one thread is playing.
 #[derive(Debug, Default)]
 struct Activity {
-    /// The label of the candidate that the thread announced last.
+    /// The label of the candidate whose dive the thread started most recently.
     label: String,
     /// When the dive started, or `None` if it has ended.
     started: Option<Instant>,
@@ -19,7 +19,8 @@ struct Activity {
 type Slot = Arc<Mutex<Activity>>;
 
 thread_local! {
-    /// This thread's slot. It is unset on a thread that nobody watches.
+    /// The record of the dive that this thread is playing, for the progress display. It is unset on
+    /// a thread that no `UnderWay` watches.
     static OWN_SLOT: OnceCell<Slot> = const { OnceCell::new() };
 }
 
@@ -32,8 +33,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 pub struct UnderWay(Arc<Mutex<Vec<Slot>>>);
 
 impl UnderWay {
-    /// Returns the candidate's label and the time so far of the dive that has been running longest.
-    /// Returns `None` if no dive is running.
+    /// Finds the dive that has been running longest, and returns its candidate's label and its time
+    /// so far. Returns `None` if no dive is running.
     pub fn longest(&self) -> Option<(String, Duration)> {
         let current_dive = |slot: &Slot| {
             let activity = lock(slot);

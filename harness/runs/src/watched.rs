@@ -41,8 +41,8 @@ impl Watched {
         both.into_iter().flatten().flatten()
     }
 
-    /// Returns a message for each file in `old` that has since changed or disappeared. Files that
-    /// only the `renewed` entries use are ignored.
+    /// Returns a message for each file in `old` that has since changed or disappeared. A file is
+    /// ignored if only `renewed` entries use it, which are those being added, replaced or dropped.
     pub fn changes_from(&self, old: &Self, renewed: &[String]) -> Vec<String> {
         let mut changes = Vec::new();
         for (file, old_digest) in &old.files {
@@ -63,8 +63,9 @@ impl Watched {
         changes
     }
 
-    /// Goes back to watching the files that `old` watched, when a run is resumed. Only the files of
-    /// the `renewed` entries are taken from this list.
+    /// Replaces this list of files with `old`, the list of the run that is being resumed. Files
+    /// that only `renewed` entries use are kept from this list instead, because those entries are
+    /// being added, replaced or dropped.
     ///
     /// Any other file that has appeared since the run began is taken to be a player's output.
     pub fn carry_over(&mut self, old: Self, renewed: &[String]) {

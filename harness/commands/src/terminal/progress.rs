@@ -190,7 +190,7 @@ impl Terminal {
     }
 }
 
-/// Returns the clause that names a slow trial at the end of a line of progress. The clause is empty
+/// Returns the text that is appended to a line of progress to name a slow trial. The text is empty
 /// if no trial is slow.
 fn slow_remark(slow: Option<&SlowTrial>, unit: &str) -> String {
     let Some(SlowTrial { label, elapsed }) = slow else {

@@ -56,7 +56,8 @@ pub(super) fn describe_run(standings: &Standings) -> String {
     line
 }
 
-/// Returns a warning for each of these scenarios, which have no result because their weight is 0.
+/// Returns a warning for each of the `scenarios`, which have no result because their weight (in
+/// iSnork, their ceiling) is 0.
 pub(super) fn left_out_warnings(about: &Description, scenarios: &[usize]) -> Vec<String> {
     let weight = about.terms.weight.as_deref().unwrap_or("weight");
     let measure = &about.terms.measure;
@@ -69,8 +70,8 @@ pub(super) fn left_out_warnings(about: &Description, scenarios: &[usize]) -> Vec
         .collect()
 }
 
-/// Warns that the player named `label` failed in `total` dives, and says how to reproduce the first
-/// of the `kept` failures. Returns `None` if there were no failures.
+/// Returns a warning that the player named `label` failed in `total` dives, with a way to reproduce
+/// the first of the `kept` failures. Returns `None` if there were no failures.
 pub(super) fn failure_warning(
     about: &Description,
     label: &str,

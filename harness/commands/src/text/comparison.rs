@@ -32,7 +32,7 @@ pub(super) fn paragraphs(comparison: &Comparison, folder: &Path) -> Vec<String> 
     paragraphs
 }
 
-/// Returns a table of the old and the new version's results and speeds.
+/// Returns a table of the results and speeds of the old and the new strategy.
 fn sides_table(comparison: &Comparison) -> String {
     let terms = &comparison.standings.description.terms;
     let time_heading = format!("time per {}", terms.trial);
@@ -54,7 +54,7 @@ fn sides_table(comparison: &Comparison) -> String {
     table("<<>", &rows)
 }
 
-/// Lists the scenarios and seeds on which the two versions differed most.
+/// Lists the scenarios and seeds on which the old and the new strategy differed most.
 fn differing_dives(comparison: &Comparison, folder: &Path) -> String {
     let about = &comparison.standings.description;
     let mut lines = vec![format!("The {}s that differ most:", about.terms.trial)];

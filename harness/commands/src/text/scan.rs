@@ -8,7 +8,8 @@ use isnork_tournament::{Description, Standings};
 use super::common::{change, describe_run, failure_warning, left_out_warnings, share_or_none};
 use super::table::{heading_row, table};
 
-/// If a suite has more scenarios than this, only the report gives the results in each scenario.
+/// If a suite has more scenarios than this, the text leaves out the table of results by scenario,
+/// and only `report.html` shows them.
 const MOST_SCENARIOS_SHOWN: usize = 12;
 
 /// Returns the warnings about scenarios that were left out and dives that failed.
@@ -65,8 +66,9 @@ pub(super) fn paragraphs(standings: &Standings, surfaces: &[Surface]) -> Vec<Str
     paragraphs
 }
 
-/// Formats a point's share, followed by `failed` if some of its dives failed, or by `*` if it is as
-/// good as the best. Other points get a space, which keeps the digits aligned.
+/// Formats the share at one point of a scan, followed by a mark. The mark is `failed` if some of
+/// the point's dives failed, or `*` if the point is not clearly worse than the best and the scan is
+/// conclusive. Other points get a space, which keeps the digits aligned.
 fn marked_share(unit: Unit, point: &Point, findings: &Findings) -> String {
     let mark = if point.failures > 0 {
         " failed"
@@ -132,7 +134,8 @@ fn map_table(about: &Description, surface: &Surface, findings: &Findings) -> Str
     )
 }
 
-/// Returns a table of the best result in each scenario, and the values that are as good as the best.
+/// Returns a table with a row for each scenario. A row gives the best share, and the scanned values
+/// that are not clearly worse than the best.
 fn scenario_table(about: &Description, surface: &Surface) -> String {
     let mut heading = vec![
         "scenario".to_owned(),

@@ -7,7 +7,7 @@ use isnork_tournament::{Losses, Standings};
 use super::common::{change, describe_run, failure_warning, left_out_warnings, share_or_none};
 use super::table::{heading_row, table};
 
-/// The table of losses shows at most this many entries.
+/// The table of where each entry lost points shows at most this many entries.
 const MOST_ENTRIES_WITH_LOSSES: usize = 40;
 
 /// Returns the warnings about scenarios that were left out, failed dives, failed audits, and a
@@ -136,7 +136,8 @@ fn ranking_legend(standings: &Standings) -> Option<String> {
     }
 }
 
-/// Returns the most important caveat about the entry with index `place`, if there is any.
+/// Returns the most important caveat about an entry's rank, such as failed dives or a lead that may
+/// be noise, if there is any. `place` is the entry's index in the standings.
 fn caveat(standings: &Standings, place: usize) -> Option<String> {
     let terms = &standings.description.terms;
     let entry = &standings.entries[place];
@@ -200,7 +201,8 @@ fn other_measures_table(standings: &Standings) -> String {
     table("><><><", &rows)
 }
 
-/// Returns a table of each entry's largest losses, or `None` if no losses are known.
+/// Returns a table of the causes through which each entry lost the most points, or `None` if no
+/// such losses are known.
 fn losses_table(standings: &Standings) -> Option<String> {
     let about = &standings.description;
     let unit = Unit::of(&about.terms);

@@ -8,16 +8,20 @@ use tuner::{Bound, Comparison, Goal, Rejected, Tuning, Verdict};
 use super::common::{change, describe_suite, failure_warning, left_out_warnings};
 use super::table::{heading_row, table};
 
-/// If a suite has more scenarios than this, the table of gains leaves out its middle rows.
+/// If a suite has more scenarios than this, the table of the gain in each scenario leaves out its
+/// middle rows.
 const MOST_SCENARIOS_SHOWN: usize = 8;
 
-/// A shortened table of gains keeps this many rows at the top, and as many at the bottom.
+/// When the table of the gain in each scenario is shortened, it keeps this many rows at the top,
+/// and as many at the bottom.
 const ROWS_AT_EACH_END: usize = 3;
 
-/// The table of each scenario's values is left to the report if it has more rows than this.
+/// The table of the tuned values in each scenario is not printed if it has more rows than this. The
+/// text then refers to `report.html`.
 const MOST_CASE_ROWS: usize = 32;
 
-/// The table of each scenario's values is left to the report if it has more parameters than this.
+/// The table of the tuned values in each scenario is not printed if it has more parameters than
+/// this. The text then refers to `report.html`.
 const MOST_CASE_PARAMETERS: usize = 8;
 
 /// Returns the warnings about scenarios that were left out and dives that failed.
@@ -146,7 +150,8 @@ fn test_line(tuning: &Tuning, test: &Comparison) -> String {
     )
 }
 
-/// Says where a rejected answer is stored, and lists the values in which it differs from the start.
+/// Returns a line about tuned values that the final test rejected. It says where they are stored,
+/// and lists those that differ from the start values.
 fn rejected_line(tuning: &Tuning, rejected: &Rejected) -> String {
     let mut changes = Vec::new();
     for ((parameter, answer), (_, start)) in rejected.values.iter().zip(tuning.start.iter()) {
@@ -196,7 +201,8 @@ fn parameter_table(notable: &[Notable], unit: Unit) -> String {
     table("<>><><<", &rows)
 }
 
-/// Explains the game's measure, and the columns of the table of parameters.
+/// Returns text that explains the figure in which results are given, such as the share, and the
+/// columns of the table of parameters.
 fn parameter_legend(tuning: &Tuning) -> String {
     let mut lines = Vec::new();
     lines.extend(remarks::on_measure(&tuning.description));
@@ -239,7 +245,8 @@ fn values_by_scenario(cases: &CaseTable) -> String {
     )
 }
 
-/// Explains the features that the cases test. Returns `None` if the game defines none of them.
+/// Returns text that defines the scenario features, such as `n`, on which the tuned values depend.
+/// Returns `None` if the game defines none of them.
 fn feature_legend(cases: &CaseTable) -> Option<String> {
     let definitions: Vec<_> = cases
         .features

@@ -265,8 +265,8 @@ fn explain(error: tuner::Error, invocation: &Invocation) -> Error {
     invocation.explain(error, &if_changed)
 }
 
-/// Returns the status line for a validation, which compares the current answer with the start
-/// during the search.
+/// Returns the status line for a validation, which compares the best values so far with the start
+/// values during the search. A validation is not the final test.
 fn validation_line(about: &Description, validation: &Validation) -> String {
     let unit = Unit::of(&about.terms);
     let result = validation.comparison;

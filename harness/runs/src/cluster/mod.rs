@@ -24,7 +24,8 @@ pub(crate) use relay::Warn;
 const BATCH_SECONDS: f64 = 1.5;
 /// However fast dives are, a batch holds no more than about this many.
 const MAX_BATCH_DIVES: usize = 5_000;
-/// No more batches are sent while this many dives have been sent but not delivered.
+/// No more batches are sent to the cluster while this many dives have been sent whose results the
+/// runner has not yet received.
 const MAX_PENDING_DIVES: usize = 200_000;
 /// The time that a dive is assumed to take until some have been timed. The guess is on the high side,
 /// which keeps the first batches short.
@@ -38,11 +39,13 @@ pub(crate) struct Cluster<'a> {
     objective: &'a dyn Objective,
     has_sent_probe: bool,
     pace: Pace,
-    /// The number of batches that have been delivered, over all calls of `play`.
+    /// The number of batches whose results have been passed to the runner, over all calls of
+    /// `play`.
     delivered: usize,
 }
 
-/// A batch that has been sent to the cluster, and has not been delivered yet.
+/// A batch of jobs that has been sent to the cluster, and whose results have not yet been passed to
+/// the runner.
 struct PendingBatch {
     jobs: Vec<Job>,
     /// The results, once a worker has replied.
@@ -54,7 +57,8 @@ impl PendingBatch {
         self.trials.is_some()
     }
 
-    /// Returns the number of dives, supposing that every job has as many candidates as the first.
+    /// Returns the number of dives in the batch, supposing that every job has as many candidates as
+    /// the first.
     fn dives(&self) -> usize {
         self.jobs.len() * self.jobs[0].candidates.len()
     }
@@ -81,7 +85,7 @@ impl Timing {
 }
 
 impl Pace {
-    /// Takes the time of a finished trial into account.
+    /// Adds the time of a finished trial to the estimates of how long jobs take.
     fn record(&mut self, job: &Job, trial: &Trial) {
         let seconds: f64 = trial
             .outcomes
@@ -136,8 +140,9 @@ impl<'a> Cluster<'a> {
         self.relay.send(&Batch::probe(job, first, &trials[1]))
     }
 
-    /// Takes enough jobs to give each of the cluster's slots one batch, and splits them into
-    /// batches of about equal duration. If few jobs are left, they too are spread over all slots.
+    /// Takes enough jobs for as many batches as the cluster can run at once, and splits them into
+    /// batches of about equal duration. If few jobs are left, the batches are smaller, so that the
+    /// work is still spread over the cluster.
     fn next_batches(&self, jobs: &mut dyn Iterator<Item = Job>) -> Vec<Vec<Job>> {
         let slots = self.relay.slots().max(1) as f64;
 

@@ -15,8 +15,9 @@ use crate::{Error, Trial};
 /// A callback that gets a message when the run has to wait for the cluster.
 pub(crate) type Warn = Box<dyn Fn(&str) + Send>;
 
-/// How long to wait for the script to connect. The script has a shorter timeout of its own, but
-/// that does not cover a scheduler which accepts the connection and then stalls.
+/// How long to wait for `relay.py` to connect to the Dask scheduler. The script has a shorter
+/// timeout of its own, but that does not cover a scheduler which accepts the connection and then
+/// stalls.
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The interpreter to use unless `ISNORK_PYTHON` names one. Windows has no `python3` command.
@@ -29,7 +30,7 @@ const BOOTSTRAP: &str = "import sys; sys.path = [p for p in sys.path if p]; exec
 #[cfg(windows)]
 const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
 
-/// One line of the script's output.
+/// One line of the output of `relay.py`, the Dask client.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum Message {
@@ -51,17 +52,19 @@ pub struct FinishedBatch {
 /// A running `relay.py`. Dropping this value ends the script.
 pub struct Relay {
     child: Child,
-    /// Passes lines to the thread that writes them to the script. With a separate thread, a stalled
+    /// Passes lines to the thread that writes them to `relay.py`. With a separate thread, a stalled
     /// script cannot hold up Ctrl-C.
     input: Option<Sender<String>>,
     messages: Receiver<Message>,
-    /// The number of batches that the cluster can run at once, or `None` until the script has said.
+    /// The number of batches that the cluster can run at once, or `None` until `relay.py` has
+    /// reported it.
     slots: Option<usize>,
     warn: Warn,
 }
 
 impl Relay {
-    /// Starts the script, sends it the preamble, and waits until it has reached the scheduler.
+    /// Starts `relay.py`, and waits until it has reached the Dask scheduler at `address`. The
+    /// script is sent the `preamble`, from which workers rebuild the run's objective.
     pub fn start(address: &str, preamble: &Preamble, warn: Warn) -> Result<Self, Error> {
         if !is_scheduler_address(address) {
             return Err(Error::Settings(format!(
@@ -100,7 +103,7 @@ impl Relay {
         Ok(relay)
     }
 
-    /// Starts a thread that writes `lines` to the script, and a thread that parses the script's
+    /// Starts a thread that writes `lines` to `relay.py`, and a thread that parses the script's
     /// output into `messages`.
     fn start_pipe_threads(
         &mut self,
@@ -131,7 +134,7 @@ impl Relay {
         self.slots.unwrap_or(0)
     }
 
-    /// Queues a message for the script, as one line of JSON.
+    /// Queues a message for `relay.py`, as one line of JSON.
     pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
         let line =
             serde_json::to_string(message).map_err(|error| Error::Backend(error.to_string()))?;
@@ -142,8 +145,8 @@ impl Relay {
         Ok(())
     }
 
-    /// Waits up to `timeout` for one message from the script. Returns `None` unless the message is
-    /// a finished batch.
+    /// Waits up to `timeout` for one message from `relay.py`. Returns `None` unless the message
+    /// holds the results of a batch.
     pub fn receive(&mut self, timeout: Duration) -> Result<Option<FinishedBatch>, Error> {
         let message = match self.messages.recv_timeout(timeout) {
             Ok(message) => message,
@@ -180,7 +183,7 @@ impl Relay {
 }
 
 impl Drop for Relay {
-    /// Ends the script. The scheduler then cancels the tasks that the script had submitted.
+    /// Ends `relay.py`. The Dask scheduler then cancels the tasks that the script had submitted.
     fn drop(&mut self) {
         self.input = None;
         let _ = self.child.kill();

@@ -23,7 +23,8 @@ pub struct Preamble {
 }
 
 impl Preamble {
-    /// Returns the preamble of `run`. Fails if the run has no setup.
+    /// Returns the parts of `run` that a worker needs to rebuild its objective. Fails if
+    /// `run.setup` is `None`.
     pub fn of(run: &Run) -> Result<Self, Error> {
         let Some(setup) = run.setup.clone() else {
             return Err(Error::Settings(
@@ -42,18 +43,20 @@ impl Preamble {
 /// parameters' declarations.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Batch {
-    /// The parameter spaces that the players refer to.
+    /// The parameter declarations of the batch's candidates, which refer to them by index.
     spaces: Vec<Space>,
     /// The lists of candidates that the jobs refer to.
     line_ups: Vec<Vec<Player>>,
-    /// For each job, the index of its line-up, the index of its scenario, and its seed.
+    /// For each job, the index of its candidates in `line_ups`, the index of its scenario, and its
+    /// seed.
     jobs: Vec<(usize, usize, u64)>,
-    /// In a probe, the value that each candidate must get in the probe's only trial. A `None`
-    /// accepts any result. The list is empty in an ordinary batch.
+    /// In a batch that checks a worker (a *probe*), the result that each candidate must get in the
+    /// batch's only trial. A `None` accepts any result. The list is empty in an ordinary batch.
     pub expected: Vec<Option<f64>>,
 }
 
-/// A candidate in packed form.
+/// A candidate as a batch sends it to a worker, with an index in place of its parameters'
+/// declarations.
 #[derive(Serialize, Deserialize)]
 struct Player {
     /// The candidate without its values, which would repeat their declarations for every player.

@@ -22,8 +22,8 @@ pub fn work(
     serde_json::json!(reply).to_string()
 }
 
-/// Plays every batch in `input`, and returns the trials of the last one. Any batch before it is a
-/// probe.
+/// Plays every batch in `input`, and returns the trials of the last batch. Any earlier batch only
+/// checks that this worker reproduces known results.
 fn play(
     input: &str,
     rebuild: impl FnOnce(&Setup, &[Candidate]) -> Result<Box<dyn Objective>, String>,
@@ -57,8 +57,9 @@ fn play(
     Ok(trials)
 }
 
-/// Fails if the outcomes of a probe differ from the `expected` values, which the run's own machine
-/// got. An ordinary batch has no expected values, and always passes.
+/// Fails if this worker's results in `trials` differ from the `expected` values, which the machine
+/// that started the run got. Only a batch that checks the worker has expected values, so any other
+/// batch passes.
 fn check_probe(trials: &[Trial], expected: &[Option<f64>]) -> Result<(), String> {
     let outcomes = trials.iter().flat_map(|trial| &trial.outcomes);
     for (outcome, &value) in outcomes.zip(expected) {

@@ -32,15 +32,15 @@ const SAVE_INTERVAL: Duration = Duration::from_millis(500);
 pub(crate) struct Folder {
     /// The folder that the user named.
     home: PathBuf,
-    /// The folder to which the run's files are written. It is `home`, or the staging folder inside
-    /// it.
+    /// The folder to which the run's files are written. It is `home`, or a temporary subfolder
+    /// while `home` still holds an old run that this run is to replace.
     pub path: PathBuf,
     checkpoint: Checkpoint,
     journal: Journal,
     /// The time at which the next periodic save is due.
     save_at: Instant,
-    /// Whether the watched files may still include the players' own output, because no trial has
-    /// ended since the files were listed.
+    /// Whether the list of files that must stay unchanged may still include the players' own
+    /// output, because no trial has ended since the files were listed.
     has_new_files: bool,
     /// Whether the checkpoint in memory has changes that must be saved even if no trial is added.
     is_stale: bool,
@@ -184,8 +184,8 @@ impl Folder {
         self.journal.is_replaying()
     }
 
-    /// Returns the job's saved result, if that is the journal's next record. Otherwise the replay
-    /// ends.
+    /// Returns the saved result of `job`, if that is the journal's next record. Otherwise returns
+    /// `None`, and no more saved results are read from the journal.
     pub fn replay(&mut self, job: &Job) -> Result<Option<Trial>, Error> {
         // A tournament's description fixes its jobs, so their keys need no check. That also lets it
         // replay a journal whose format computed the keys differently.
@@ -195,8 +195,8 @@ impl Folder {
         })
     }
 
-    /// Adds a trial to the journal. If this run is to replace another, its first trial with a
-    /// result makes it do so.
+    /// Adds a trial to the journal. If the folder still holds an old run that this run is to
+    /// replace, the first trial with a value and a positive weight removes the old run.
     pub fn append(&mut self, job: &Job, trial: &Trial) -> Result<(), Error> {
         if std::mem::take(&mut self.has_new_files)
             && let Some(setup) = &mut self.checkpoint.run.setup

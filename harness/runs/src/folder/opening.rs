@@ -24,7 +24,8 @@ pub(crate) struct Opening<'a> {
 }
 
 impl<'a> Opening<'a> {
-    /// Checks that `run` would lose none of its inputs. Returns `None` if the run has no folder.
+    /// Reads the run's folder, and checks that `run` would not delete or overwrite a file that it
+    /// reads. Returns `None` if the run has no folder.
     pub fn check(storage: &'a Storage, run: &Run) -> Result<Option<Self>, Error> {
         let Some(path) = storage.folder.as_deref() else {
             return Ok(None);
@@ -109,7 +110,8 @@ impl<'a> Opening<'a> {
         }
     }
 
-    /// Returns the folder with a run that has played nothing. No checkpoint is written yet.
+    /// Sets up the locked folder for a new run that has played nothing. No checkpoint is written
+    /// yet.
     fn start(&self, locked: Locked, run: Run) -> Result<Folder, Error> {
         self.remove_drafts_of(&self.own_files);
         let journal_path = self.path.join(JOURNAL);
@@ -144,8 +146,8 @@ impl<'a> Opening<'a> {
         Ok(folder)
     }
 
-    /// Continues or replays the `saved` run as `run`, which may differ from it only in its size and in
-    /// the renewed entries.
+    /// Continues or replays the `saved` run as `run`. The two may differ only in the number of
+    /// seeds or the budget, and in the entries that are being added, replaced or dropped.
     fn resume(&self, locked: Locked, mut run: Run, mut saved: Checkpoint) -> Result<Folder, Error> {
         let renewed = &self.storage.renewed;
         let is_replay = self.storage.existing == Existing::Replay;

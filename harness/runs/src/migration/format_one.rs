@@ -31,7 +31,8 @@ const VERSION_FACT: &str = "the program's version";
 pub struct FormatOne {
     /// The command-line arguments that started the run.
     pub arguments: Vec<String>,
-    /// The facts as the checkpoint stores them.
+    /// The names and values of the things that the run's results depend on, as the old checkpoint
+    /// stores them.
     facts: Facts,
     /// The commands that repeat failed dives. They come from `dives.csv`, since the journal lacks
     /// them.
@@ -155,8 +156,8 @@ impl FormatOne {
     }
 
     /// Replaces the partial description in `run` with the full `description` of its rebuilt game.
-    /// Returns false, and changes nothing, unless the game and its scenarios are those that the run
-    /// played.
+    /// If the game or its scenarios differ from those that the run played, returns false and
+    /// changes nothing.
     ///
     /// Only the scenarios' settings must match. Their other facts, such as a board's contents, may
     /// have changed since the run.

@@ -66,7 +66,7 @@ pub(crate) fn convert_checkpoint(
     }
 }
 
-/// The data that a converted checkpoint holds beyond the current format. It is empty for a
+/// The data of an older checkpoint for which the current format has no place. It is empty for a
 /// checkpoint that needed no conversion.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Legacy {
