@@ -21,13 +21,16 @@ use crate::tactics::strategy;
 use crate::tactics::trails::{Chase, Greedy, MostVisited, WeightedSum, WeightedTieBreak};
 use crate::{Error, Strategy};
 
-/// A trail follower, in which the tactic `F` chooses the next cell of a trail.
+/// A strategy that meets adjacent Friends, otherwise follows other Friends' traces, and otherwise
+/// moves at random. The tactic `F` chooses which cell with traces to step to.
 type Follower<F> = (Meeting, Chase<F>, Random);
 
-/// A bees-and-flowers strategy, in which the tactic `Pace` decides when the Friend waits.
+/// A strategy in which a Friend either roams (a "bee") or waits to be found (a "flower"). The
+/// tactic `Pace` decides when the Friend waits.
 type Bees<Pace> = (Meeting, Pace, Chase<Greedy>, Random);
 
-/// The student report's combined player, which blends the other ideas in that report.
+/// The strategy `combined`, from the student report on which this game is based. It mixes meeting
+/// neighbours, waiting to be found, following traces and wandering.
 type Combined = (
     RandomInCrowds,
     Convention,
@@ -36,7 +39,8 @@ type Combined = (
     FocusedWandering,
 );
 
-/// The student report's Pinkeye player. Its variants differ in how they track a trace.
+/// The strategy `pinkeye`, from the student report on which this game is based. It follows one
+/// other Friend's trace at a time, and its variants differ in the tactic `Tracking` that does so.
 type Pinkeye<Tracking> = (OpeningShuffle, Interact, Tracking, Search);
 
 /// One entry in the list of built-in strategies.

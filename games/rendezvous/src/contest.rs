@@ -68,8 +68,8 @@ impl Contest {
         self
     }
 
-    /// Sets the program's name in the `rendezvous play` commands that reports give for repeating
-    /// a game. The default is `isnork`.
+    /// Sets the executable's name in the `rendezvous play` command lines that reports print so that
+    /// the reader can repeat a game. The default is `isnork`.
     #[must_use]
     pub fn with_program(mut self, program: impl Into<String>) -> Self {
         self.program = Some(program.into());

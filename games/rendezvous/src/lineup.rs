@@ -4,8 +4,8 @@ use rand::{Rng, SeedableRng};
 
 use crate::{Error, FriendRng, Game, Setting, Strategy};
 
-/// The ChaCha stream of a game's seed from which the seats are drawn. A [`Game`] uses streams 0
-/// and 1.
+/// The number of the ChaCha random stream that draws each Friend's strategy from a game's seed. A
+/// [`Game`] uses streams 0 and 1 of the same seed.
 const SEATS_STREAM: u64 = 2;
 
 /// The rule that decides which strategies play alongside the strategy being tested.
@@ -42,22 +42,22 @@ impl Lineup {
         })
     }
 
-    /// Gives the tested strategy this fraction of a mixed game's seats. The number of seats is
-    /// rounded, and is at least one.
+    /// Sets the fraction of the Friends that play the tested strategy in a mixed line-up. The
+    /// number of those Friends is rounded, and is at least one.
     #[must_use]
     pub fn with_own_share(mut self, share: f64) -> Self {
         self.own_share = share;
         self
     }
 
-    /// Returns the strategies from which the other seats are filled. The slice is empty for a
-    /// single line-up.
+    /// Returns the strategies from which the tested strategy's teammates are drawn. The slice is
+    /// empty if the tested strategy plays every Friend.
     pub fn pool(&self) -> &[Strategy] {
         &self.pool
     }
 
-    /// Returns the fraction of a mixed game's seats that the tested strategy holds. The default
-    /// is 0, which stands for one seat.
+    /// Returns the fraction of the Friends that play the tested strategy in a mixed line-up. The
+    /// default is 0, which stands for exactly one Friend.
     pub fn own_share(&self) -> f64 {
         self.own_share
     }
@@ -94,7 +94,8 @@ impl Lineup {
         })
     }
 
-    /// Draws the holder of each seat.
+    /// Decides at random, for each Friend, whether the tested strategy or a strategy from the pool
+    /// plays that Friend. If the pool is empty, the tested strategy plays them all.
     fn draw(&self, setting: &Setting, seed: u64) -> Vec<SeatHolder> {
         let friends = setting.friends();
         if self.pool.is_empty() {
@@ -115,7 +116,7 @@ impl Lineup {
     }
 }
 
-/// The strategy that holds one seat of a game.
+/// The strategy that plays one Friend: the strategy being tested, or one from the line-up's pool.
 #[derive(Clone, Copy)]
 enum SeatHolder {
     Tested,

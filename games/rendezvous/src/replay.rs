@@ -13,7 +13,7 @@ const NOT_LEARNT: i32 = -1;
 /// The value of [`Trace::gone`] for a trace that never expires.
 const NEVER_GONE: u32 = 0;
 
-/// How many numbers a [`Trace`] takes in the recording.
+/// How many numbers one [`Trace`] is serialized as. They count toward the recording's size limit.
 const FIGURES_PER_TRACE: usize = 4;
 
 /// The recording of a game. It holds enough for a page to draw every round without knowing the
@@ -147,8 +147,8 @@ impl Replay {
         }
     }
 
-    /// Records that a trace is laid. If the same trace is still on the cell, its entry is
-    /// extended instead of repeated.
+    /// Records that a trace of `piece` is laid on `cell` in `round`. If that piece's trace is still
+    /// on the cell, the existing entry's expiry is updated and no entry is added.
     fn record_trace(&mut self, cell: u32, piece: u32, round: u32) {
         let gone = match self.setting.trace_life() {
             Some(life) => round.saturating_add(life.get()),

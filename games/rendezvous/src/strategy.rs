@@ -113,8 +113,9 @@ impl Strategy {
         (self.factory)(&self.resolved(setting).values, setting)
     }
 
-    /// Returns a copy with the values that apply in `setting`. The cases that match the setting
-    /// have been applied, and the copy has no cases left.
+    /// Returns a copy of the strategy with the parameter values that apply in `setting`.
+    /// Conditional values (the cases of a parameter file) are applied if they match, and are then
+    /// removed.
     pub(crate) fn resolved(&self, setting: &Setting) -> Self {
         Self {
             values: self.values.resolve(&setting.features()),

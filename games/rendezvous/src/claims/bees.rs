@@ -33,8 +33,9 @@ fn all_flowers(seeds: u64) -> Finding {
     Verdict::holds_if(cut_off >= 0.95).because(format!("{setting}: {} cut off", percent(cut_off)))
 }
 
-/// Compares how often three slowing bees and one random player are cut off, with and without the
-/// cap on slowing.
+/// Tests the claim that games hit the round limit more often if Friends who see nobody may slow
+/// down without a cap. Three Friends play `bees-slowing` (no cap) or `bees-capped`, and a fourth
+/// plays `random`.
 fn uncapped_stalls(seeds: u64) -> Finding {
     let setting = square(25, 4);
     let lineup = Lineup::mixed([named("random")])
@@ -58,8 +59,8 @@ fn uncapped_stalls(seeds: u64) -> Finding {
     ))
 }
 
-/// Compares `combined` with and without the endgame exception, which keeps Friends from becoming
-/// flowers late in a game on a large board.
+/// Tests the claim that Friends who wait to be found ("flowers") prolong games on a large board. It
+/// plays `combined` with and without its rule that a Friend who lacks few pieces never waits.
 fn remote_flowers(seeds: u64) -> Finding {
     let setting = square(60, 9);
     let with_exception = game_lengths(&named("combined"), setting, seeds);

@@ -9,7 +9,8 @@ use rayon::prelude::*;
 use super::{Finding, Verdict};
 use crate::{Cell, Game, Setting, Strategy};
 
-/// An effect counts as absent if its whole confidence interval lies below this size (5%).
+/// A claimed effect counts as absent if its whole confidence interval lies below this size: a 5%
+/// rise for a ratio, or 5 percentage points for a difference between two frequencies.
 const NEGLIGIBLE: f64 = 0.05;
 
 /// The lower and upper bound of a fraction, in the form that [`estimate`] takes.
@@ -90,8 +91,8 @@ fn paired_difference(first: &[f64], second: &[f64], bounds: [Option<f64>; 2]) ->
     difference.expect("a study has seeds")
 }
 
-/// Loads samples into a [`Tally`], as candidates in one scenario, so that the claims use the same
-/// confidence intervals as tournaments do.
+/// Loads each sample into a [`Tally`] as if it were one candidate's scores in a one-scenario
+/// tournament. Experiments then get the same confidence intervals as tournaments do.
 fn tally(samples: &[&[f64]], bounds: [Option<f64>; 2]) -> Tally {
     let mut tally = Tally::with_shared_seeds(samples.len(), 1).within(bounds);
     for (sample, figures) in samples.iter().enumerate() {
@@ -107,7 +108,8 @@ pub fn percent(fraction: f64) -> String {
     format!("{:.0}%", 100.0 * fraction)
 }
 
-/// Maps each game length to 1 if it reaches the setting's cutoff, and to 0 otherwise.
+/// Maps each game length, in rounds, to 1 if it reaches the setting's round limit, and otherwise to
+/// 0.
 pub fn reached_cutoff(lengths: &[f64], setting: Setting) -> Vec<f64> {
     let cutoff = f64::from(setting.cutoff());
     lengths
@@ -141,7 +143,9 @@ impl Ratio {
         }
     }
 
-    /// Returns the verdict on the claim that the ratio is above 1.
+    /// Judges the claim that the ratio is above 1. The claim holds if the whole confidence interval
+    /// is above 1. Otherwise it fails if the whole interval is below `1 + NEGLIGIBLE`, or else is
+    /// unclear.
     pub fn exceeds_one(self) -> Verdict {
         Verdict::from_evidence(self.low > 1.0, self.high < 1.0 + NEGLIGIBLE)
     }
@@ -153,8 +157,8 @@ impl fmt::Display for Ratio {
     }
 }
 
-/// Returns the verdict on the claim that one event is more frequent than another. Each sample has
-/// a 1 for every seed on which its event happened, and a 0 for every other seed.
+/// Judges the claim that the event in `first` is more frequent than the event in `second`. Each
+/// sample has a 1 for every seed on which its event happened, and a 0 for every other seed.
 pub fn more_frequent(first: &[f64], second: &[f64]) -> Verdict {
     let difference = paired_difference(first, second, FRACTION_BOUNDS);
     Verdict::from_evidence(difference.low > 0.0, difference.high < NEGLIGIBLE)

@@ -27,10 +27,11 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
-/// Compares `random` with `combined` at several densities. Only the densities above 60% count
-/// toward the verdict.
+/// Tests the claim that `random` is about as fast as `combined` when Friends start on more than 60%
+/// of the cells. Lower densities are reported too, but do not count toward the verdict.
 fn random_in_crowds(seeds: u64) -> Finding {
-    /// `random` matches `combined` if it needs at most this many times as many rounds.
+    /// `random` counts as being as fast as `combined` if its rounds divided by those of `combined`
+    /// are at most this ratio.
     const MATCH: f64 = 1.1;
 
     let random = named("random");
@@ -61,7 +62,8 @@ fn random_in_crowds(seeds: u64) -> Finding {
     ))
 }
 
-/// Starts two Friends with opposite meeting conventions side by side, with and without the timeout.
+/// Tests the claim that two adjacent Friends with opposite rules for who moves and who waits never
+/// meet, unless a timeout makes them give up the attempt and move on.
 fn mirrored_deadlock(seeds: u64) -> Finding {
     let setting = square(10, 2);
     let centre = Cell { x: 5, y: 5 };
@@ -93,7 +95,8 @@ fn mirrored_deadlock(seeds: u64) -> Finding {
     ))
 }
 
-/// Tests whether a pair of Friends is cut off more often if both draw the same random numbers.
+/// Tests whether a game of two Friends, who play the strategy `name`, hits the round limit more
+/// often if both draw the same random numbers.
 fn identical_generators(name: &str, seeds: u64) -> Finding {
     let strategy = named(name);
     let setting = square(12, 2);

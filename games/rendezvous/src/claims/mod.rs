@@ -77,7 +77,8 @@ pub struct Claim {
 enum Experiment {
     /// An experiment that plays its own games. Its argument is the number of seeds to play.
     Seeded(fn(u64) -> Finding),
-    /// An experiment that reads the results of the tournaments that several claims share.
+    /// An experiment that plays no games of its own. It reads the cached results of the tournaments
+    /// between the student report's strategies.
     Ranked(fn(&Rankings) -> Finding),
 }
 

@@ -51,8 +51,9 @@ fn diagonal_reveals(_seeds: u64) -> Finding {
         .because(format!("{diagonal} new cells against {straight}"))
 }
 
-/// Measures how much of a square board a lone `diagonal` Friend sees, with and without its
-/// sidestep.
+/// Tests the claim that a Friend who keeps to one diagonal never sees some cells. It measures how
+/// much of a square board a lone `diagonal` Friend sees, with and without a step east after each
+/// lap.
 fn diagonal_misses(_seeds: u64) -> Finding {
     let setting = square(20, 1);
     let fraction_seen = |name| {
@@ -86,7 +87,8 @@ fn cell_near(centre: Cell, seed: u64) -> Cell {
     }
 }
 
-/// Compares how often a spiral and focused wandering find a nearby flower within 100 rounds.
+/// Compares how often the strategies `spiral` and `focused` find a stationary Friend within 100
+/// rounds, when that Friend starts at most 5 steps away.
 fn spiral_local(seeds: u64) -> Finding {
     let setting = square(50, 2).with_cutoff(100);
     let flower = named("bees-fixed:flower_share=1");
@@ -117,8 +119,9 @@ fn spiral_local(seeds: u64) -> Finding {
     ))
 }
 
-/// Compares a slowing spiral with slowing focused wandering. The claim holds if the spiral is
-/// slower on a large board, and compares worse there than on a small board.
+/// Compares spiralling with focused wandering (a random walk with a drift), when Friends also slow
+/// down while they see nobody. The claim holds if spirals need more rounds on a large board, and
+/// their ratio of rounds to wandering's is higher there than on a small board.
 fn spiral_slowing(seeds: u64) -> Finding {
     // The first leg is random, because spirals that all start in the same direction move in
     // lockstep and never meet, whatever the board's size.
@@ -142,7 +145,8 @@ fn spiral_slowing(seeds: u64) -> Finding {
     ))
 }
 
-/// Tests the claim that each of these strategies needs more rounds than focused wandering.
+/// Tests the claim that each strategy named in `patterns` needs more rounds than `focused`, which
+/// is a random walk with a drift.
 fn slower_than_focused(patterns: &[&str], seeds: u64) -> Finding {
     let setting = square_with_short_cutoff(25, 9);
     let focused = game_lengths(&named("focused"), setting, seeds);

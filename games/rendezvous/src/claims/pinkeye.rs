@@ -24,7 +24,8 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
-/// Fills a rectangle of a 12×12 board with Pinkeyes, and returns the game after four rounds.
+/// Starts a `pinkeye` Friend on every cell of a rectangle on a 12×12 board, and returns the game
+/// after four rounds.
 fn clump(columns: Range<u32>, rows: Range<u32>) -> Game {
     let pinkeye = named("pinkeye:shuffle_rounds=0");
     let mut seats = Vec::new();
@@ -42,8 +43,8 @@ fn clump(columns: Range<u32>, rows: Range<u32>) -> Game {
     game
 }
 
-/// Checks that most of a square clump moves to its top-left corner, and that nobody meets in a row
-/// that wraps around the board.
+/// Tests the claim that most `pinkeye` Friends in a packed square move toward its top-left corner,
+/// whereas none of them meet if they fill a whole row of the wrapping board.
 fn clumps_gather(_seeds: u64) -> Finding {
     let block = clump(4..8, 4..8);
     let in_corner = block

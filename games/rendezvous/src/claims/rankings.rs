@@ -47,7 +47,8 @@ pub const CLAIMS: &[Claim] = &[
     ),
 ];
 
-/// The strategies that are ranked against each other.
+/// The strategies that are ranked against each other to test the student report's claims about how
+/// its players placed in tournaments.
 const FIELD: [&str; 12] = [
     "combined",
     "pinkeye",
@@ -69,13 +70,14 @@ const PINKEYE: usize = 1;
 const HORIZONTAL_VERTICAL: usize = 2;
 const SWEEPER: usize = 3;
 
-/// The sides of the square boards on which the tournaments are played.
+/// The side lengths, in cells, of the square boards on which the ranking tournaments are played.
 const SIDES: [u32; 3] = [10, 20, 40];
 
 /// The numbers of Friends with which each board is played.
 const FRIEND_COUNTS: [usize; 3] = [3, 9, 30];
 
-/// A measured fraction agrees with the report's figure if the two differ by at most this much.
+/// The student report says in what fraction of games a strategy placed well. A measured fraction
+/// agrees with the reported fraction if the two differ by at most this much.
 const TOLERANCE: f64 = 0.2;
 
 /// The results of one tournament on one board with one number of Friends.
@@ -88,23 +90,25 @@ struct Configuration {
 }
 
 impl Configuration {
-    /// Returns the place of the strategy with this index in [`FIELD`]. The best place is 1, and
-    /// tied strategies share the better place.
+    /// Returns the rank, by fewest mean rounds, of the strategy at the index `strategy` in
+    /// [`FIELD`]. The best rank is 1, and tied strategies share the better rank.
     fn place(&self, strategy: usize) -> usize {
         let own_mean = self.means[strategy];
         let ahead = self.means.iter().filter(|&&mean| mean < own_mean).count();
         ahead + 1
     }
 
-    /// Returns whether a strategy's mean is within one standard deviation of the field's average.
+    /// Returns whether a strategy's mean number of rounds is within one standard deviation of the
+    /// average of all the strategies' means. `strategy` is an index into `FIELD`.
     fn is_near_average(&self, strategy: usize) -> bool {
         let distance = (self.means[strategy] - mean(&self.means)).abs();
         distance <= variance(&self.means).sqrt()
     }
 }
 
-/// The results of two tournaments, one of single games and one of mixed games. Each is played when
-/// a claim first needs it, and is then cached.
+/// The results of two tournaments: one in which a strategy plays every Friend (`single`), and one
+/// in which its teammates' strategies are drawn at random (`mixed`). Each is played when a claim
+/// first needs it, and is then cached.
 #[derive(Debug)]
 pub struct Rankings {
     seeds: u64,
@@ -130,7 +134,8 @@ impl Rankings {
             .get_or_init(|| self.play(&Lineup::mixed(FIELD.map(named)).expect("a pool")))
     }
 
-    /// Plays every strategy in the field in every configuration, under one line-up.
+    /// Plays every strategy in `FIELD` under `lineup`, and returns the mean rounds for each
+    /// combination of a board size and a number of Friends.
     fn play(&self, lineup: &Lineup) -> Vec<Configuration> {
         let mut table = Vec::new();
         for side in SIDES {
@@ -151,8 +156,8 @@ impl Rankings {
     }
 }
 
-/// Tests the claim that a strategy takes `place` or a better place in about the fraction
-/// `reported` of the configurations.
+/// Tests the claim that a strategy ranks in the top `place` in a given fraction of the tournaments
+/// in `table`. The claim holds if the measured fraction is within `TOLERANCE` of `reported`.
 fn reaches(table: &[Configuration], strategy: usize, place: usize, reported: f64) -> Finding {
     let count = table
         .iter()
@@ -170,7 +175,8 @@ fn combined_single(rankings: &Rankings) -> Finding {
     reaches(rankings.single(), COMBINED, FIELD.len() / 2, 0.46)
 }
 
-/// Tests whether either specialist beats `combined` in more than half of the configurations.
+/// Tests whether `horizontal-vertical` or `sweeper` needs fewer rounds than `combined` in more than
+/// half of the settings, in games where one strategy plays every Friend.
 fn combined_specialists(rankings: &Rankings) -> Finding {
     let table = rankings.single();
     let [circler, sweeper] = [HORIZONTAL_VERTICAL, SWEEPER].map(|specialist| {
@@ -185,8 +191,8 @@ fn combined_specialists(rankings: &Rankings) -> Finding {
     ))
 }
 
-/// Tests whether `combined` places below the middle of the field, on average, when the smallest
-/// board and the smallest number of Friends are left out.
+/// Tests whether the mean rank of `combined` is in the worse half when its teammates play random
+/// strategies. The smallest board and the smallest number of Friends are left out.
 fn combined_mixed(rankings: &Rankings) -> Finding {
     let mut places = Vec::new();
     for configuration in rankings.mixed() {

@@ -103,8 +103,8 @@ fn most_visited_trapped(seeds: u64) -> Finding {
         ))
 }
 
-/// Plays a game, and returns the longest run of consecutive rounds in which Friend 1 is adjacent
-/// to a needed trace. The result is at least 1.
+/// Plays a game, and returns the longest run of consecutive rounds in which Friend 1 is adjacent to
+/// the trace of a piece that it lacks. The result is at least 1.
 fn longest_chase(mut game: Game) -> f64 {
     let mut longest = 1;
     let mut current = 0;
@@ -118,7 +118,8 @@ fn longest_chase(mut game: Game) -> f64 {
     longest.into()
 }
 
-/// Lets `combined` chase a Friend who circles the board, with and without the chase limit.
+/// Tests the claim that `combined` follows a circling Friend's trace for more than two laps of the
+/// board more often if its time limit on following traces is turned off.
 fn chase_loops(seeds: u64) -> Finding {
     let setting = square(25, 2);
     let circler = named("horizontal-vertical");

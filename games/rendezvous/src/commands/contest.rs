@@ -13,11 +13,12 @@ use serde::{Deserialize, Serialize};
 use super::options::{self, Rules};
 use crate::{Contest, Error, Lineup, Measure, Setting, Strategy};
 
-/// The strategies that fill the other seats when a strategy is tuned for mixed games, unless
-/// `--with` names others.
+/// The strategies from which the tuned strategy's teammates are drawn in mixed games (games with
+/// several strategies), unless `--with` names others.
 const TUNING_POOL: [&str; 2] = ["combined", "pinkeye"];
 
-/// The most settings that the lists of boards, Friends and densities may combine to.
+/// The limit on the number of game settings in one run. Each combination of a board size with a
+/// number of Friends or a density is one setting.
 const MOST_SETTINGS: usize = 10_000;
 
 impl terminal::Scenarios for Rendezvous {
@@ -86,7 +87,8 @@ impl Game for Rendezvous {
     }
 }
 
-/// Returns the strategies that fill the other seats of mixed games when `--with` is not given.
+/// Returns the strategies from which the tested strategy's teammates are drawn when `--with` is not
+/// given: the candidates themselves in a comparison, or `TUNING_POOL` in tuning.
 fn default_pool(candidates: &[Candidate], purpose: Purpose) -> Result<Vec<Strategy>, Error> {
     match purpose {
         Purpose::Compare => candidates
@@ -178,8 +180,8 @@ impl_merge!(Rendezvous {
 });
 
 impl Rendezvous {
-    /// Returns the width and height of each board that `--board`, `--width` and `--height` ask
-    /// for. If none of them is given, returns the boards of the standard grid.
+    /// Returns the width and height of each board that `--board`, `--width` and `--height` ask for.
+    /// If none of these options is given, returns the default boards, `Setting::GRID_BOARDS`.
     fn boards(&self) -> Vec<(u32, u32)> {
         let mut boards = self.board.clone();
         if self.width.is_empty() || self.height.is_empty() {
@@ -201,8 +203,8 @@ impl Rendezvous {
         }
     }
 
-    /// Returns one board's setting for each `-n` and each `--density`, under the standard rules.
-    /// If neither option is given, the standard grid's numbers and densities are used.
+    /// Returns a setting on a board of this size for each value of `-n` and of `--density`, or for
+    /// their defaults if neither option is given. The optional rules are not applied yet.
     fn settings_on_board(&self, width: u32, height: u32) -> Result<Vec<Setting>, Error> {
         let cells = Setting::new(width, height, 1)?.cells();
         let grid_counts = Setting::GRID_FRIENDS.map(|friends| friends.min(cells));
@@ -244,12 +246,14 @@ impl Rendezvous {
         Ok(settings)
     }
 
-    /// Returns whether any option was given that applies only to mixed games.
+    /// Returns whether `--with`, `--with-random` or `--own-share` was given. These options apply
+    /// only to mixed games, in which the Friends play different strategies.
     fn has_mixed_options(&self) -> bool {
         !self.with.is_empty() || self.with_random || self.own_share.is_some()
     }
 
-    /// Returns whether mixed games are played. Single games may be played as well.
+    /// Returns whether the options ask for mixed games, in which the Friends play different
+    /// strategies. Games with a single strategy may be played as well.
     fn is_mixed(&self) -> bool {
         if self.lineup.is_empty() {
             self.has_mixed_options()
@@ -258,7 +262,8 @@ impl Rendezvous {
         }
     }
 
-    /// Returns the line-ups to play. Mixed games draw from `default_pool` unless `--with` is given.
+    /// Returns the line-ups to play: one strategy for all Friends, mixed strategies, or both. A
+    /// mixed line-up draws the teammates' strategies from `--with`, or else from `default_pool`.
     fn lineups(&self, default_pool: Vec<Strategy>) -> anyhow::Result<Vec<Lineup>> {
         let mixed = self.is_mixed();
         ensure!(

@@ -25,7 +25,8 @@ isnork_commands::impl_merge!(Rules {
 });
 
 impl Rules {
-    /// Returns `setting` with these rules. Its own cutoff stays unless `--cutoff` was given.
+    /// Returns `setting` with these rule options applied. The setting keeps its round limit unless
+    /// `--cutoff` was given.
     pub fn apply(&self, setting: Setting) -> Setting {
         setting
             .with_carried_traces(self.carried_traces)
@@ -34,7 +35,8 @@ impl Rules {
     }
 }
 
-/// Lowers a setting's cutoff for tuning, to 200·W·H/N + 20·max(W,H) rounds if that is smaller.
+/// Lowers a setting's round limit for tuning, to 200·W·H/N + 20·max(W,H) if that is smaller. W and
+/// H are the board's width and height, and N is the number of Friends.
 ///
 /// The tuner tries some values with which the Friends deadlock, and on a full board such a game
 /// would take minutes to reach the usual cutoff. The lower cutoff is still many times the number

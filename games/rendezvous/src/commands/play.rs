@@ -71,7 +71,8 @@ impl Args {
         Ok(self.rules.apply(setting))
     }
 
-    /// Returns the chosen strategy with `--params` and `--set` applied, as it plays in `setting`.
+    /// Returns the chosen strategy with `--params` and `--set` applied. Values that depend on the
+    /// board or the number of Friends are resolved for `setting`.
     fn strategy(&self, setting: &Setting) -> anyhow::Result<Strategy> {
         let mut values = self.strategy.values().clone();
         isnork_commands::adjust(

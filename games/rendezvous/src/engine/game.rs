@@ -121,8 +121,9 @@ impl Game {
         }
     }
 
-    /// Gives every Friend a copy of Friend 0's generator, so that all draw the same numbers.
-    /// The `same-generator` claims use this to show what that mistake does to a game.
+    /// Gives every Friend a copy of Friend 0's random number generator, so that all draw the same
+    /// numbers. Experiments use this to test whether identical generators keep Friends from
+    /// meeting.
     pub(crate) fn with_identical_generators(mut self) -> Self {
         let shared = self.seats[0].rng.clone();
         for seat in &mut self.seats {

@@ -158,7 +158,8 @@ impl Setting {
         (self.width * self.height) as usize
     }
 
-    /// Returns the larger of the width and the height. The units of parameters call it M.
+    /// Returns the larger of the board's width and height. A parameter whose unit is "× M" is a
+    /// multiple of this length.
     pub fn long_side(&self) -> u32 {
         self.width.max(self.height)
     }

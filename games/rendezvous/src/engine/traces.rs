@@ -6,7 +6,8 @@ use super::setting::Setting;
 /// The traces on every cell of the board. Cells are identified by [`Setting::index`].
 pub(super) struct Traces {
     sets: PieceSets,
-    /// This is `None` under the standard rules, in which traces are permanent.
+    /// The records of when traces expire, or `None` if traces are permanent, as they are by
+    /// default.
     expiry: Option<Expiry>,
 }
 

@@ -18,7 +18,8 @@ pub(super) struct World {
     pub positions: Vec<Cell>,
     /// The pieces that each Friend knows.
     pub known: PieceSets,
-    /// The size of each set in `known`, cached because players ask for it in every round.
+    /// The number of pieces that each Friend knows, cached because players ask for it in every
+    /// round.
     pub known_counts: Vec<usize>,
     /// The number of Friends that still lack a piece.
     pub incomplete: usize,
@@ -81,7 +82,9 @@ impl World {
         self.settle();
     }
 
-    /// Applies the consequences of the Friends' arrival on their current cells.
+    /// Updates the world after the Friends have been placed or moved. It lists each cell's
+    /// occupants, lets them pool their pieces, lays their traces, and removes expired traces that
+    /// are in view.
     fn settle(&mut self) {
         self.link_occupants();
         self.pool_and_lay_traces();
@@ -128,7 +131,8 @@ impl World {
         }
     }
 
-    /// Teaches all the Friends on one cell each other's pieces. `first` heads the cell's list.
+    /// Gives every Friend on one cell all the pieces that any of them knows. `first` is the number
+    /// of the first Friend in that cell's linked list of occupants.
     fn pool(&mut self, first: usize) {
         // Gather everyone's pieces in the first occupant's set.
         let mut other = self.next_occupant[first];

@@ -9,13 +9,14 @@
 use crate::tactics::meeting::MOVING_SIDE;
 use crate::tactics::prelude::*;
 
-/// Pursues the neighbour with whom the most pieces would be exchanged.
+/// A tactic that steps toward the adjacent Friend with whom the most pieces would be exchanged.
 #[derive(Clone)]
 pub struct Approach {
-    /// The smallest exchange that is worth stopping for, as a fraction of the pieces that the two
-    /// Friends know between them.
+    /// A meeting is worth stopping for if the pieces exchanged are at least this fraction of all
+    /// the pieces that the two Friends know between them.
     least_exchange: f64,
-    /// Whether the first round of a pursuit follows the meeting convention.
+    /// Whether the Friend starts a pursuit by waiting one round if the meeting convention says so.
+    /// That convention decides by direction which of two adjacent Friends moves and which waits.
     waits_first: bool,
     /// The number of rounds without a new piece after which a pursuit is given up.
     pursuit_limit: u32,

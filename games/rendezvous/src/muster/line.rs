@@ -10,26 +10,32 @@
 
 use crate::tactics::prelude::*;
 
-/// Finds Friend 0's line, and then walks along it.
+/// A tactic that gathers all the Friends on one row or column of a sparse board, so that they meet.
+/// The Friend with the number 0 marks that line with its trace by walking straight around the
+/// wrapping board. The other Friends search for the line, and then walk along it.
 #[derive(Clone)]
 pub struct GatherOnLine {
-    /// The direction in which Friend 0 draws the line.
+    /// The direction of the row or column on which the Friends gather. Friend 0 walks this way to
+    /// mark that line with its trace.
     along: Step,
-    /// The direction in which the other Friends search for the line, at right angles to `along`.
+    /// The direction in which Friends walk to find the row or column on which they gather. It is at
+    /// right angles to that line.
     across: Step,
-    /// The round from which Friend 0's trace should go all the way around the board.
+    /// The round from which Friend 0's trace should cover the whole row or column on which the
+    /// Friends gather.
     drawn_by: u32,
-    /// The round by which every Friend should have reached the line.
+    /// The round by which every Friend should have reached the row or column on which they gather.
     found_by: u32,
-    /// The last round of the plan. It is 0 if the plan is abandoned or the board is not sparse.
+    /// The last round in which this tactic proposes moves. It is 0 if the Friend has given up on
+    /// gathering, or if the board is too crowded for gathering.
     deadline: u32,
-    /// Whether this Friend has reached the line.
+    /// Whether this Friend has reached the row or column on which the Friends gather.
     on_line: bool,
 }
 
 impl GatherOnLine {
-    /// Returns whether the line runs through the view at `offset` cells in the direction `across`.
-    /// The offset is -1, 0 or 1.
+    /// Returns whether the row or column on which the Friends gather lies `offset` cells from this
+    /// Friend, in the direction `self.across`. The offset is -1, 0 or 1.
     ///
     /// Friend 0's trace marks the line. So do two traces of one Friend that are adjacent in the
     /// direction `along`, because only Friends who have found the line walk in that direction.
@@ -46,8 +52,9 @@ impl GatherOnLine {
         has_leader_trace || middle.iter().any(continues_along)
     }
 
-    /// Returns whether the view shows something that cannot happen if every Friend follows the
-    /// plan: a line that is late, several parallel lines, or a diagonal trail.
+    /// Returns whether the view shows that some Friends are not gathering on one row or column. The
+    /// signs are that Friend 0's trace, which marks that line, has not appeared in time, that
+    /// several parallel lines are in view, or that some Friend has moved diagonally.
     fn is_disproved(&self, view: &View, lines_in_view: usize) -> bool {
         let overdue = if self.on_line {
             view.round() >= self.drawn_by && !view.traces(Step::Stay).contains(0)
@@ -57,7 +64,8 @@ impl GatherOnLine {
         overdue || lines_in_view > 1 || sees_diagonal_trail(view)
     }
 
-    /// Returns the move of a Friend who is on the line.
+    /// Returns the move of a Friend who has reached the row or column on which the Friends gather.
+    /// Even-numbered Friends walk one way along it, and odd-numbered Friends walk the other way.
     fn walk_line(&self, view: &View) -> Step {
         if view.id().is_multiple_of(2) {
             return self.along;

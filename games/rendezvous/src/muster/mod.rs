@@ -11,7 +11,8 @@ mod line;
 mod relay;
 mod roam;
 
-/// Muster's tactics, in order of priority.
+/// The default strategy, `muster`, as a tuple of tactics. In each round, the first tactic that
+/// proposes a move decides the Friend's move.
 pub type Muster = (
     line::GatherOnLine,
     relay::Relay,

@@ -8,25 +8,30 @@
 
 use crate::tactics::prelude::*;
 
-/// Moves as a courier in some rounds, and intercepts couriers in the other rounds.
+/// A tactic that spreads pieces across a crowded board. In each round some Friends are couriers,
+/// who step in a direction that everyone can predict. Each other Friend steps to the cell where it
+/// will exchange the most pieces with couriers.
 #[derive(Clone)]
 pub struct Relay {
-    /// The directions that couriers can have.
+    /// The directions in which couriers (Friends whose move is predictable in a round) can step. A
+    /// Friend's number selects its direction from this list.
     headings: &'static [Step],
-    /// The probability that a given Friend is a courier in a given round.
+    /// The probability that a Friend is a courier in a given round. A courier steps in a fixed
+    /// direction, so that other Friends can intercept it.
     courier_share: f64,
-    /// The last round of the plan, or 0 if the board is not crowded.
+    /// The last round in which this tactic proposes moves, or 0 if the board is too sparse for it.
     last_round: u32,
 }
 
 impl Relay {
-    /// Returns the direction in which the Friend with this number moves whenever it is a courier.
+    /// Returns the fixed direction in which Friend `id` steps whenever it is a courier, that is,
+    /// whenever it moves predictably so that other Friends can intercept it.
     fn heading(&self, id: usize) -> Step {
         self.headings[id % self.headings.len()]
     }
 
-    /// Returns whether the Friend with this number is a courier in this round. The answer comes
-    /// from a hash of the two numbers, so all Friends agree on it.
+    /// Returns whether Friend `id` is a courier in `round`, and so must step in its fixed
+    /// direction. The answer is a hash of `id` and `round`, so all Friends agree on it.
     fn is_courier(&self, id: usize, round: u32) -> bool {
         // This is 2⁶⁴ divided by the golden ratio, the usual constant for multiplicative hashing.
         const MULTIPLIER: u64 = 0x9E37_79B9_7F4A_7C15;
@@ -43,7 +48,8 @@ impl Relay {
     }
 
     /// Returns, for each move in [`Step::ALL`], how many pieces this Friend would give to or get
-    /// from the adjacent couriers who will land on the same cell.
+    /// from the couriers that it would meet by that move. Couriers are the Friends who step in a
+    /// fixed, known direction in this round.
     fn exchanges_by_step(&self, view: &View) -> [usize; 9] {
         let mine = view.known();
         let mut exchanges = [0; 9];

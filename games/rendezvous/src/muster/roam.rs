@@ -4,24 +4,28 @@
 use crate::tactics::memory::SeenMap;
 use crate::tactics::prelude::*;
 
-/// Takes the move with the highest [score](Self::score). Occasional random detours break up chases
-/// that go round in circles.
+/// A tactic that explores the board and follows useful traces, by taking the move with the highest
+/// [score](Self::score). Occasional random detours stop Friends from chasing each other in circles.
 #[derive(Clone)]
 pub struct Roam {
-    /// A cell that was seen this many rounds ago is worth half as much as a cell never seen.
+    /// Seeing a cell again after this many rounds adds half as much to a move's score as seeing a
+    /// cell for the first time.
     ground_memory: f64,
-    /// A wanted trace on a cell that was seen this many rounds ago earns half of `trail_pull`.
+    /// A step onto a trace that is worth following scores half of `trail_pull` if the trace's cell
+    /// was last in view this many rounds ago. More recently seen cells score less.
     trail_memory: f64,
-    /// The score for stepping onto a wanted trace on a cell that was never seen before.
+    /// The bonus to a move's score for stepping onto a trace that is worth following, if the
+    /// trace's cell was not in view in any earlier round. Cells seen earlier earn a part of the
+    /// bonus.
     trail_pull: f64,
-    /// The score for continuing in the same direction.
+    /// The bonus to a move's score for continuing in the same direction.
     inertia: f64,
-    /// The probability per round of starting a detour.
+    /// The probability per round of starting a detour, which is a few steps in a random direction.
     detour_chance: f64,
     detour_steps: u32,
     map: SeenMap,
     heading: Step,
-    /// The first round after the latest detour.
+    /// The first round in which the latest detour (a few steps in a random direction) is over.
     detour_until: u32,
     /// A bit set of the Friends whom this Friend has seen to know every piece.
     seen_complete: Vec<u64>,

@@ -10,9 +10,9 @@ use super::prelude::*;
 /// other Friend is in view.
 #[derive(Clone)]
 struct Loneliness {
-    /// The length of a spell, in rounds.
+    /// The number of consecutive rounds without seeing another Friend after which the timer fires.
     spell: u32,
-    /// The number of rounds of the current spell that have passed.
+    /// The number of rounds without seeing another Friend since the timer last restarted.
     rounds: u32,
 }
 
@@ -28,8 +28,8 @@ impl Loneliness {
         Self { spell, rounds: 0 }
     }
 
-    /// Counts one round, and returns whether that round completes a lonely spell. The timer
-    /// restarts after a complete spell, and whenever the Friend sees anyone.
+    /// Counts one round, and returns whether the Friend has now seen nobody for `self.spell` rounds
+    /// in a row. The count then restarts, as it does whenever the Friend sees anyone.
     fn tick(&mut self, sees_anyone: bool) -> bool {
         self.rounds = if sees_anyone { 0 } else { self.rounds + 1 };
         let over = self.rounds >= self.spell;
@@ -40,19 +40,22 @@ impl Loneliness {
     }
 }
 
-/// The Friend is a bee or a flower for the whole game.
+/// A tactic in which the Friend either roams (a "bee") or stays still (a "flower") for the whole
+/// game.
 pub type FixedRole = Role<false>;
 
-/// The Friend switches between bee and flower after each lonely spell.
+/// A tactic in which the Friend switches between roaming (a "bee") and staying still (a "flower")
+/// each time that it has seen nobody for a set number of rounds.
 pub type SwitchingRole = Role<true>;
 
-/// Makes the Friend a bee or a flower at random when the game starts, and keeps a flower still.
-/// [`FixedRole`] and [`SwitchingRole`] are the two variants.
+/// A tactic that decides at random, when the game starts, whether the Friend roams (a "bee") or
+/// stays still (a "flower"). [`FixedRole`] and [`SwitchingRole`] are the two variants.
 #[derive(Clone)]
 pub struct Role<const SWITCHES: bool> {
     flower_share: f64,
     is_flower: bool,
-    /// The timer for switching roles, or `None` if the role is fixed.
+    /// The timer that switches the Friend between roaming and staying still when it has seen nobody
+    /// for long enough, or `None` if the Friend never switches.
     loneliness: Option<Loneliness>,
 }
 
@@ -101,23 +104,26 @@ impl<const SWITCHES: bool> Tactic for Role<SWITCHES> {
     }
 }
 
-/// Slows a lonely Friend down without limit.
+/// A tactic that makes a Friend wait ever longer between moves for as long as it sees nobody.
 pub type Slowing = SlowDown<false, false>;
 
-/// Slows a lonely Friend down without limit, but each lonely spell is longer than the last.
+/// A tactic that makes a Friend wait ever longer between moves for as long as it sees nobody.
+/// Unlike in `Slowing`, each increase in the wait takes longer to come than the previous increase.
 pub type GrowingSlowing = SlowDown<true, false>;
 
-/// Slows a lonely Friend down up to a limit. A random fraction of the Friends never slow down.
+/// A tactic that makes a Friend wait longer between moves, up to a limit, for as long as it sees
+/// nobody. A random fraction of the Friends never wait.
 pub type CappedSlowing = SlowDown<false, true>;
 
-/// Turns a lonely bee gradually into a flower, by making it wait between moves.
+/// A tactic that makes a Friend who sees nobody wait between moves, so that others can find it.
 ///
-/// The wait starts at 0 and grows by one round after each lonely spell. It returns to 0 when the
-/// Friend sees anyone. [`Slowing`], [`GrowingSlowing`] and [`CappedSlowing`] are the variants.
+/// The wait starts at 0, and grows by one round each time that the Friend has seen nobody for a set
+/// number of rounds. It returns to 0 when the Friend sees anyone. [`Slowing`], [`GrowingSlowing`]
+/// and [`CappedSlowing`] are the variants.
 #[derive(Clone)]
 pub struct SlowDown<const GROWS: bool, const CAPPED: bool> {
     loneliness: Loneliness,
-    /// The length of the first lonely spell, in rounds, before any growth.
+    /// The number of rounds of seeing nobody after which the Friend first slows down.
     first_spell: u32,
     spell_growth: f64,
     never_slow_share: f64,
@@ -203,13 +209,13 @@ impl<const GROWS: bool, const CAPPED: bool> Tactic for SlowDown<GROWS, CAPPED> {
     }
 }
 
-/// [`CappedSlowing`] with an exception for the endgame: on a large board, a Friend who lacks only
-/// a few pieces never waits.
+/// A tactic that makes a Friend who sees nobody wait between moves, as [`CappedSlowing`] does, with
+/// one exception: on a large board, a Friend who lacks only a few pieces never waits.
 #[derive(Clone)]
 pub struct SlowingUntilEndgame {
     slowing: CappedSlowing,
-    /// A Friend who lacks at most this many pieces is in the endgame. This is `None` if the board
-    /// is too small for the exception to apply.
+    /// A Friend who lacks at most this many pieces never waits between moves. This is `None` on
+    /// small boards, where the Friend may wait however few pieces it lacks.
     endgame_missing: Option<f64>,
 }
 

@@ -6,11 +6,14 @@
 
 use super::prelude::*;
 
-/// The directions in which a Friend moves onto a neighbour under the meeting convention, in order
-/// of preference. A Friend waits for a neighbour in any of the four opposite directions.
+/// A Friend steps onto a neighbour who is in one of these directions, in order of preference, and
+/// waits for a neighbour in the four opposite directions. This rule, the meeting convention, keeps
+/// two adjacent Friends from swapping places.
 pub const MOVING_SIDE: [Step; 4] = [Step::NorthWest, Step::North, Step::West, Step::SouthWest];
 
-/// Returns the move that the meeting convention prescribes, or `None` if there is nobody to meet.
+/// Returns the move by which a Friend meets a neighbour: a step onto a neighbour in one of the
+/// directions `moving_side`, or else `Stay` to wait for a neighbour in an opposite direction.
+/// Returns `None` if there is nobody to meet.
 ///
 /// `wanted` tells whether the adjacent cell in a direction holds a Friend who is worth meeting.
 pub fn conventional_step(moving_side: [Step; 4], wanted: impl Fn(Step) -> bool) -> Option<Step> {
@@ -23,14 +26,16 @@ pub fn conventional_step(moving_side: [Step; 4], wanted: impl Fn(Step) -> bool) 
     }
 }
 
-/// Meets partners by the meeting convention.
+/// A tactic for meeting a partner, which is an adjacent Friend who knows different pieces. By
+/// convention, the direction between the two decides which of them moves and which waits.
 ///
 /// A partner with another strategy may not follow the convention. So after several rounds of
 /// trying without learning a piece, the Friend ignores its current partners for a while.
 #[derive(Clone)]
 pub struct Convention {
     moving_side: [Step; 4],
-    /// The number of failed rounds after which the current partners are ignored.
+    /// After trying to meet neighbours for this many rounds without learning a piece, the Friend
+    /// ignores those neighbours for a while.
     timeout: u32,
     ignore_rounds: u32,
     /// The number of consecutive rounds in which the Friend has tried to meet and learnt nothing.
@@ -39,7 +44,7 @@ pub struct Convention {
     last_known_count: usize,
     /// The numbers of the Friends who are being ignored.
     ignored: Vec<usize>,
-    /// The round in which the ignored Friends count as partners again.
+    /// The first round in which the Friend may again try to meet the Friends in `ignored`.
     ignored_until: u32,
 }
 
@@ -95,26 +100,28 @@ impl Tactic for Convention {
     }
 }
 
-/// Meets a partner without any convention, by choosing at random in each round whether to step
-/// onto the partner's cell or to wait. If the partner walks out of view, the Friend follows its
-/// trace for a few rounds.
+/// A tactic for meeting an adjacent Friend who knows different pieces. In each round it chooses at
+/// random whether to step onto that neighbour's cell or to wait. If the neighbour walks out of
+/// view, the tactic follows the neighbour's trace for a few rounds.
 #[derive(Clone)]
 pub struct Probabilistic {
     step_chance: f64,
     follow_rounds: u32,
     /// The number of the Friend that this Friend most recently tried to meet.
     target: usize,
-    /// The last round in which the target's trace is followed, or 0 if it is not being followed.
+    /// The last round in which to follow the trace of the Friend `target`, or 0 if that trace is
+    /// not being followed.
     follow_until: u32,
 }
 
 impl Probabilistic {
-    /// Returns whether the target stands on the cell `at`.
+    /// Returns whether the Friend that this Friend most recently tried to meet is on the cell `at`.
     fn target_is_at(&self, view: &View, at: Step) -> bool {
         view.occupants(at).any(|id| id == self.target)
     }
 
-    /// Returns the direction of a partner, preferring the target, or `None` if there is no partner.
+    /// Returns the direction of an adjacent Friend who knows different pieces, or `None` if there
+    /// is none. The Friend that this Friend most recently tried to meet is preferred.
     fn choose_partner(&self, view: &View, rng: &mut FriendRng) -> Option<Step> {
         best_step(rng, |at, _| {
             if !view.has_partner(at) {
@@ -124,7 +131,8 @@ impl Probabilistic {
         })
     }
 
-    /// Returns a move onto the target's trace, preferring a cell that this Friend has not visited.
+    /// Returns a move onto the trace of the Friend that this Friend most recently tried to meet. A
+    /// cell that does not have this Friend's own trace is preferred.
     fn follow_target(&self, view: &View, rng: &mut FriendRng) -> Option<Step> {
         best_step(rng, |at, _| {
             let traces = view.traces(at);
@@ -176,8 +184,9 @@ impl Tactic for Probabilistic {
     }
 }
 
-/// Meets partners by the method that the `meeting` parameter selects: the convention, the
-/// convention with the moving and waiting sides swapped, or the probabilistic method.
+/// A tactic for meeting an adjacent Friend who knows different pieces. The `meeting` parameter
+/// selects how the two settle who moves and who waits: by the direction between them
+/// (`convention`), by the reverse of that rule (`mirrored`), or at random (`probabilistic`).
 #[derive(Clone)]
 pub enum Meeting {
     Convention(Convention),

@@ -16,8 +16,8 @@ impl Tactic for Random {
     }
 }
 
-/// Moves randomly for the whole game if the board is so crowded that no other tactic helps. On
-/// other boards this tactic always passes.
+/// A tactic that moves randomly for the whole game if the number of Friends per cell is above the
+/// parameter `random_density`. On other boards it never proposes a move.
 #[derive(Clone)]
 pub struct RandomInCrowds {
     crowded: bool,
@@ -52,9 +52,10 @@ impl Tactic for RandomInCrowds {
 #[derive(Clone)]
 pub struct Diagonal {
     heading: Step,
-    /// The number of diagonal steps between two sidesteps, or `None` if there are no sidesteps.
+    /// The number of diagonal steps after which the Friend takes one step east onto a new diagonal,
+    /// or `None` if it keeps to one diagonal.
     lap: Option<u32>,
-    /// The number of diagonal steps since the last sidestep.
+    /// The number of diagonal steps since the Friend last stepped east onto a new diagonal.
     walked: u32,
 }
 
@@ -110,7 +111,8 @@ pub type LocalSpiral = Spiral<true>;
 /// too long. [`WideSpiral`] and [`LocalSpiral`] are the two variants.
 #[derive(Clone)]
 pub struct Spiral<const LOCAL: bool> {
-    /// The length of the first leg, and the number of steps that every second leg adds.
+    /// The number of steps in the spiral's first straight leg. The legs grow by the same number of
+    /// steps after every two legs.
     growth: u32,
     /// The spiral restarts when its next leg would have more steps than this.
     longest_leg: f64,
@@ -134,7 +136,8 @@ impl<const LOCAL: bool> Spiral<LOCAL> {
         (self.legs_begun / 2 + 1) * self.growth
     }
 
-    /// Starts the next straight stretch, which is a leg or the journey to the next spiral.
+    /// Sets the direction and length of the next straight stretch. It is either a leg of a spiral,
+    /// or the walk to the place where the next spiral will start.
     fn turn(&mut self, rng: &mut FriendRng) {
         let spiral_ended = self.legs_begun > 0 && f64::from(self.leg_length()) > self.longest_leg;
         if spiral_ended {

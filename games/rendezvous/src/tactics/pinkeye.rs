@@ -50,19 +50,21 @@ impl Tactic for OpeningShuffle {
     }
 }
 
-/// Follows the meeting convention with any neighbour, even one who knows the same pieces.
+/// A tactic that tries to meet any adjacent Friend, even one who knows the same pieces. The
+/// direction between the two decides which of them moves and which waits.
 ///
 /// After several such rounds in a row, the Friend ignores all neighbours for a while so that it
 /// can get away. The report calls this break "don't bother me".
 #[derive(Clone)]
 pub struct Interact {
-    /// The number of consecutive rounds of interaction after which the Friend takes a break.
+    /// The number of consecutive rounds of trying to meet neighbours after which the Friend ignores
+    /// all neighbours for a while.
     interact_rounds: u32,
-    /// The length of a break, in rounds.
+    /// The number of rounds for which the Friend ignores its neighbours, to get away from them.
     aloof_rounds: u32,
-    /// The number of consecutive rounds in which the Friend has interacted.
+    /// The number of consecutive rounds in which the Friend has tried to meet a neighbour.
     interacted: u32,
-    /// The last round of the latest break.
+    /// The Friend ignores its neighbours up to and including this round.
     aloof_until: u32,
 }
 
@@ -113,13 +115,14 @@ struct Tracker {
     map: SeenMap,
     /// The piece whose trace is being followed, or `None` between chases.
     target: Option<usize>,
-    /// Whether the tracking tactic has continued the chase in the current round.
+    /// Whether following a trace decided this round's move. If it did not, `record` clears
+    /// `target`.
     followed_this_round: bool,
 }
 
 impl Tracker {
-    /// Returns whether there is a target that the Friend still lacks, and whose trace is on an
-    /// adjacent cell.
+    /// Returns whether the Friend can go on following the trace of the piece `self.target`: it
+    /// still lacks that piece, and the trace is on an adjacent cell.
     fn can_continue(&self, view: &View) -> bool {
         let Some(piece) = self.target else {
             return false;
@@ -128,8 +131,9 @@ impl Tracker {
         !view.known().contains(piece) && Step::AROUND.iter().any(has_trace)
     }
 
-    /// Chooses a new target among the `allowed` pieces whose needed traces are adjacent. It draws
-    /// a cell first, and then a trace on that cell. If there is no such trace, the target is `None`.
+    /// Sets `self.target`, the piece whose trace to follow, to an `allowed` piece that the Friend
+    /// lacks and whose trace is adjacent. It draws a random cell first, and then a trace on that
+    /// cell. If there is no such piece, the target becomes `None`.
     fn choose_target(&mut self, view: &View, rng: &mut FriendRng, allowed: impl Fn(usize) -> bool) {
         let choices = |at| {
             let needed = view.traces(at).beyond(view.known());
@@ -143,9 +147,9 @@ impl Tracker {
         }
     }
 
-    /// Returns the next move along the target's trace, or `None` if no `allowed` move leads onto
-    /// the trace. The cell that was seen longest ago is preferred, because it is most likely to
-    /// lead onward.
+    /// Returns a move onto the trace of the piece `self.target`, or `None` if no `allowed` move
+    /// leads onto that trace. The cell that was seen longest ago is preferred, because it is most
+    /// likely to lead onward.
     fn follow(
         &self,
         view: &View,
@@ -162,8 +166,8 @@ impl Tracker {
         })
     }
 
-    /// Updates the map with this round's move. The chase ends if the round was spent on something
-    /// else, such as meeting a neighbour.
+    /// Updates the Friend's map with this round's move. Also stops following the current trace if
+    /// the round was spent on something else, such as meeting a neighbour.
     fn record(&mut self, view: &View, step: Step) {
         if !self.followed_this_round {
             self.target = None;
@@ -173,8 +177,8 @@ impl Tracker {
     }
 }
 
-/// Follows one needed trace at a time. Among the adjacent cells that have the trace, the Friend
-/// steps to the cell that it saw longest ago.
+/// A tactic that follows the trace of one piece that the Friend lacks. Among the adjacent cells
+/// that have the trace, the Friend steps to the cell that it saw longest ago.
 #[derive(Clone)]
 pub struct Track {
     tracker: Tracker,
@@ -200,24 +204,29 @@ impl Tactic for Track {
     }
 }
 
-/// [`Track`] with two improvements.
+/// A tactic that follows the trace of one piece that the Friend lacks, as [`Track`] does, but also
+/// escapes from dead ends and loops.
 ///
 /// At a dead end, the Friend retraces its moves until it finds an unexplored branch of the trail.
 /// If a chase leads all the way around the board, the Friend ignores that trace for a while.
 #[derive(Clone)]
 pub struct BacktrackingTrack {
     tracker: Tracker,
-    /// A chase counts as circling once it has gone this many times around the board.
+    /// The Friend gives up on a trace after following it this many times around the wrapping board.
     circling_laps: f64,
-    /// The number of rounds for which a trace is ignored after it has led to circling.
+    /// The number of rounds for which a trace is ignored after it has led around the wrapping
+    /// board.
     ignore_rounds: u32,
-    /// The moves that lead from the start of this chase to the current cell, as a stack.
+    /// A stack of the moves from the cell where the Friend began to follow the current trace to the
+    /// cell where it stands. They are undone at a dead end.
     moves: Vec<Step>,
-    /// The cells that the Friend has stood on during this chase.
+    /// The cells that the Friend has stood on while following the current trace.
     entered: HashSet<Cell>,
-    /// The net number of cells that this chase has gone east, without wrapping.
+    /// The net number of cells that the Friend has moved east while following the current trace.
+    /// The count does not wrap at the board's edge.
     moved_east: i32,
-    /// The net number of cells that this chase has gone south, without wrapping.
+    /// The net number of cells that the Friend has moved south while following the current trace.
+    /// The count does not wrap at the board's edge.
     moved_south: i32,
     ignored: Vec<IgnoredTrace>,
 }
@@ -231,7 +240,8 @@ struct IgnoredTrace {
 }
 
 impl BacktrackingTrack {
-    /// Returns whether this chase has gone far enough along either axis to count as circling.
+    /// Returns whether the current trace has led the Friend at least `circling_laps` times around
+    /// the wrapping board, horizontally or vertically.
     fn is_circling(&self, setting: &Setting) -> bool {
         // A chase never re-enters its first cell, so the lap counts as closed one step short of it.
         let laps = |moved: i32, side: u32| f64::from(moved.abs() + 1) / f64::from(side.max(2));
@@ -240,8 +250,8 @@ impl BacktrackingTrack {
         horizontal_laps.max(vertical_laps) >= self.circling_laps
     }
 
-    /// Starts to chase a needed trace that is not being ignored. Returns false if no such trace is
-    /// adjacent.
+    /// Starts to follow an adjacent trace of a piece that the Friend lacks and is not ignoring.
+    /// Returns false if there is no such trace.
     fn start_chase(&mut self, view: &View, rng: &mut FriendRng) -> bool {
         self.ignored.retain(|trace| view.round() < trace.until);
         let allowed = |piece| self.ignored.iter().all(|trace| trace.piece != piece);
@@ -318,19 +328,20 @@ impl Tactic for BacktrackingTrack {
     }
 }
 
-/// Walks back to the cell where the Friend last saw a needed trace. This tactic comes after
-/// [`Track`], so it acts only when no needed trace is adjacent.
+/// A tactic that walks back to the cell where the Friend last saw the trace of a piece that it
+/// lacks. [`Track`] has priority, so this tactic acts only when no such trace is adjacent.
 #[derive(Clone)]
 pub struct ReturnToTrace {
-    /// The most sightings that the Friend remembers.
+    /// The largest number of pieces for which the Friend remembers where it last saw their trace.
     capacity: usize,
     /// The Friend's position, relative to its starting cell.
     here: Cell,
-    /// The remembered sightings, from oldest to newest. There is at most one for each piece.
+    /// Where the Friend last saw the traces of pieces that it lacks, from oldest to newest. There
+    /// is at most one entry for each piece.
     sightings: Vec<Sighting>,
 }
 
-/// The cell on which the trace of a needed piece was last seen.
+/// The cell on which a Friend last saw the trace of a piece that it lacks.
 #[derive(Clone)]
 struct Sighting {
     piece: usize,

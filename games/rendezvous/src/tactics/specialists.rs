@@ -28,8 +28,8 @@ impl Tactic for HorizontalVertical {
     }
 }
 
-/// Friend 0 sweeps the board in horizontal bands, and detours to every partner that it sees. The
-/// other Friends never move.
+/// A tactic in which Friend 0 sweeps the board in horizontal bands, and steps aside to meet each
+/// adjacent Friend who knows different pieces. The other Friends never move.
 #[derive(Clone)]
 pub struct Sweeper {
     /// The number of steps east in one sweep.
@@ -38,7 +38,8 @@ pub struct Sweeper {
     down: u32,
     /// The number of steps since the current sweep began, not counting detours.
     walked: u32,
-    /// During a detour, the move that leads back to the sweep's path.
+    /// The move that leads back to the sweep's path, if the Friend has just stepped aside to meet
+    /// someone.
     way_back: Option<Step>,
 }
 

@@ -2,19 +2,22 @@
 
 use super::prelude::*;
 
-/// Follows a trail for as long as an adjacent cell has a needed trace. The tactic `F` chooses the
-/// cell to step to.
+/// A tactic that follows traces for as long as an adjacent cell has the trace of a piece that the
+/// Friend lacks. The tactic `F` chooses the cell to step to.
 ///
 /// A trail can loop, so a Friend that has chased for too long without learning a piece ignores
 /// all traces for a while.
 #[derive(Clone)]
 pub struct Chase<F> {
     follower: F,
-    /// The number of rounds without a new piece after which a chase is given up.
+    /// The number of rounds of following traces without learning a piece after which the Friend
+    /// gives up for a while.
     limit: u32,
-    /// The number of rounds for which traces are ignored after a chase is given up.
+    /// The number of rounds for which the Friend ignores all traces after it gives up following
+    /// them.
     rest: u32,
-    /// The number of rounds that the current chase has lasted without a new piece.
+    /// The number of consecutive rounds in which the Friend has followed traces and learnt no
+    /// piece.
     chased: u32,
     /// How many pieces the Friend knew when this tactic was last asked for a move.
     last_known_count: usize,
@@ -67,7 +70,7 @@ impl<F: Tactic> Tactic for Chase<F> {
     }
 }
 
-/// Steps to the adjacent cell that has the most needed traces.
+/// Steps to the adjacent cell that has the most traces of pieces that the Friend lacks.
 #[derive(Clone)]
 pub struct Greedy;
 
@@ -81,7 +84,8 @@ impl Tactic for Greedy {
     }
 }
 
-/// Steps to the adjacent cell that has the most traces, whether or not they are needed.
+/// Steps to the adjacent cell that has the most traces, including those of pieces that the Friend
+/// already knows.
 #[derive(Clone)]
 pub struct MostVisited;
 
@@ -95,13 +99,16 @@ impl Tactic for MostVisited {
     }
 }
 
-/// Steps to the adjacent cell where the number of needed traces plus the weight is highest.
+/// Steps to the adjacent cell with the highest sum of two terms: the number of traces of pieces
+/// that the Friend lacks, and a noisy weight that favours cells that few Friends have visited.
 pub type WeightedSum = Weighted<false>;
 
-/// Steps to the adjacent cell that has the most needed traces, and breaks ties by weight.
+/// Steps to the adjacent cell that has the most traces of pieces that the Friend lacks. Ties are
+/// broken by a noisy weight that favours cells that few Friends have visited.
 pub type WeightedTieBreak = Weighted<true>;
 
-/// Follows needed traces, but prefers cells that few Friends have visited.
+/// Follows the traces of pieces that the Friend lacks, but prefers cells that few Friends have
+/// visited.
 ///
 /// A cell's weight is some random noise, minus a penalty for each trace on the cell, minus a
 /// further penalty if this Friend has been there. [`WeightedSum`] and [`WeightedTieBreak`] are
