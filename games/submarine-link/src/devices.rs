@@ -22,10 +22,11 @@ const FORMATS: [SampleFormat; 3] = [SampleFormat::F32, SampleFormat::I16, Sample
 /// The length of the silence that is queued ahead of each sound, so that the speaker's queue does
 /// not run empty in the middle of the sound.
 const LEAD_MILLISECONDS: usize = 200;
-/// The length of the devices' buffers. They are long because the game tolerates latency, whereas a
-/// gap in the sound ruins a frame.
+/// The length of the speaker's and the microphone's buffers. The buffers are long because the game
+/// tolerates latency, whereas a gap in the sound ruins the message that the sound carries.
 const BUFFER_MILLISECONDS: u32 = 100;
-/// The capacity of the queues to the speaker and from the microphone, in pieces of sound.
+/// The capacity of the queues to the speaker and from the microphone, counted in buffers of
+/// samples.
 const QUEUED_PIECES: usize = 1024;
 /// How long the microphone may deliver nothing before it counts as broken.
 const MICROPHONE_TIMEOUT: Duration = Duration::from_secs(5);
@@ -41,9 +42,10 @@ pub struct Devices {
     from_microphone: Receiver<Capture>,
     /// Recorded samples that have not been handed to the caller yet.
     unread: VecDeque<f32>,
-    /// Whether the previous exchange sent any sound.
+    /// Whether the previous call to `exchange` sent any sample other than 0.
     talking: bool,
-    /// The devices run for as long as their streams are kept.
+    /// The speaker's and the microphone's streams. They are kept because dropping a stream stops
+    /// it.
     _streams: [Stream; 2],
 }
 

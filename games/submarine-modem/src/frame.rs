@@ -11,7 +11,8 @@ use std::{fmt, str::FromStr};
 
 use crate::signal::{DIBITS, START_DIBIT};
 
-/// The number of bits from the turn to the data, which are the bits that the checksum covers.
+/// The total width in bits of a frame's five fields (turn, submarine, station, activity and data).
+/// The checksum covers exactly these bits.
 const PAYLOAD_BITS: u32 = 17;
 const CHECKSUM_BITS: u32 = 5;
 const CHECKSUM_MASK: u8 = 0b11111;
@@ -148,7 +149,8 @@ impl Frame {
         self.field(0, 7)
     }
 
-    /// Returns the field that is `bits` wide and has `shift` bits of the payload below it.
+    /// Extracts a field from the payload, by shifting right by `shift` and keeping the low `bits`
+    /// bits.
     fn field(self, shift: u32, bits: u32) -> u8 {
         (self.payload >> shift & ((1 << bits) - 1)) as u8
     }

@@ -43,8 +43,8 @@ impl Contest {
         Self::default()
     }
 
-    /// Sets the program's name in the `submarines play` commands that results give for repeating a
-    /// match. The default is `isnork`.
+    /// Sets the executable's name in the `submarines play` command lines that reports print so that
+    /// the reader can repeat a match. The default is `isnork`.
     #[must_use]
     pub fn with_program(mut self, program: impl Into<String>) -> Self {
         self.program = Some(program.into());
@@ -98,8 +98,8 @@ impl Matchup {
         Ok(tournament::Outcome::new(won.into()).columns(columns))
     }
 
-    /// Describes the scenario for reports. A run resumes only if the scenario's facts are
-    /// unchanged.
+    /// Describes this opponent and these rules as a tournament scenario, for reports. A stored run
+    /// can be resumed only if the details that are added with `fact` are unchanged.
     fn scenario(&self) -> Scenario {
         let rules = self.rules;
         let opponent = self.opponent.name();

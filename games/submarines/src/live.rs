@@ -10,10 +10,11 @@ use isnork_submarine_modem::{Demodulator, Frame, Heard, Modulator, SampleRate};
 use crate::{Error, Message, Operator, Outcome, Role, Rules};
 use crate::{message::SYNC_CYCLE, outcome::FleetStatus, schedule::Slot, station::Station};
 
-/// How long the timekeeper waits before its first SYNC, so that the connection can settle.
+/// How long the timekeeper waits before it sends the SYNC frame that starts the first turn, so that
+/// the audio connection can settle.
 const LEAD_SECONDS: f64 = 1.0;
-/// The fraction of a slot by which a frame may start early and still belong to that slot. The rest
-/// of the slot's length is the allowance for starting late.
+/// The fraction of a time slot by which a received frame may start early and still count as sent in
+/// that slot. A frame may start late by up to one minus this fraction of a slot.
 const EARLY_SHARE: f64 = 0.2;
 
 /// One participant in a live match: a station or the timekeeper. The other participants usually run
@@ -26,7 +27,8 @@ pub struct Live {
     /// The station that this participant runs, or `None` for the timekeeper.
     station: Option<Station>,
     fleet: FleetStatus,
-    /// The position in the schedule, which is `None` until a station hears its first SYNC.
+    /// The current turn and time slot, or `None` until a station first hears the timekeeper's
+    /// start-of-turn (SYNC) frame.
     clock: Option<Clock>,
     rate: SampleRate,
     /// The number of samples heard so far, which measures the time.
@@ -42,11 +44,12 @@ pub struct Live {
 #[derive(Clone, Copy)]
 struct Clock {
     turn: u32,
-    /// The time at which the turn's SYNC slot began, in seconds from the first sample.
+    /// The time at which the current turn began, in seconds from the first audio sample.
     origin: f64,
-    /// The index in the turn of the next slot to begin.
+    /// The index of the next time slot to begin, counted from 0 at the start of the turn.
     next_slot: u32,
-    /// Whether this turn's SYNC has been heard. It is always true for the timekeeper.
+    /// Whether the timekeeper's SYNC frame, which marks the start of the turn, has been heard in
+    /// this turn. It is always true for the timekeeper itself.
     synced: bool,
 }
 
@@ -66,20 +69,22 @@ impl Clock {
 pub enum LiveEvent {
     /// This participant began to send a frame.
     Sent {
-        /// The turn's full number. The frame itself carries only the number's lowest bits.
+        /// The number of the turn in which the frame is sent. The frame itself carries only the
+        /// lowest bits of this number.
         turn: u32,
         /// The frame that is being sent.
         frame: Frame,
     },
     /// Another participant's frame arrived in its proper slot.
     Heard {
-        /// The turn's full number. The frame itself carries only the number's lowest bits.
+        /// The number of the turn in which the frame was sent. The frame itself carries only the
+        /// lowest bits of this number.
         turn: u32,
         /// The frame that was heard.
         frame: Frame,
     },
-    /// The SYNC of the turn with this number was not heard, so the station times the turn by its
-    /// own clock.
+    /// The station did not hear the timekeeper's start-of-turn (SYNC) frame in the turn with this
+    /// number, so it times that turn by its own clock.
     MissedSync(u32),
 }
 
@@ -183,8 +188,8 @@ impl Live {
         self.station.is_none()
     }
 
-    /// Returns the slot that a frame belongs to if it began at `seconds`. Returns `None` if that
-    /// is a SYNC slot, or if the match has not begun.
+    /// Returns the time slot of a frame that began `seconds` after the first audio sample. Returns
+    /// `None` for the timekeeper's slot at the start of a turn, or if the match has not begun.
     fn slot_at(&self, seconds: f64) -> Option<Slot> {
         let clock = self.clock?;
         let slots_since_sync = (seconds - clock.origin) / self.rules.slot_seconds();
@@ -197,7 +202,8 @@ impl Live {
         self.rules.slot(turn, offset.rem_euclid(slots) as u32)
     }
 
-    /// Sets the clock by a SYNC that began at the time `origin`, and returns the turn's full number.
+    /// Aligns the local clock with a start-of-turn (SYNC) frame that began at `origin` seconds.
+    /// `turn_in_cycle` is the turn's number modulo 128, and the unreduced number is returned.
     fn align(&mut self, turn_in_cycle: u8, origin: f64) -> u32 {
         // SYNC carries the turn modulo 128. Add the whole cycles that bring it nearest to the
         // local clock's turn.
@@ -258,7 +264,8 @@ impl Live {
         self.clock = Some(clock);
     }
 
-    /// Begins the clock's next slot, and returns the frame that this participant sends in it.
+    /// Begins the time slot `clock.next_slot`, and returns the frame that the local station or
+    /// timekeeper sends in that slot, if any.
     fn begin_slot(&mut self, clock: Clock) -> Option<Frame> {
         match &mut self.station {
             Some(station) => {

@@ -6,7 +6,7 @@ use isnork_submarine_modem::{Frame, FrameError};
 
 use crate::{Cell, Error, Heading, Ping, Pose};
 
-/// The data of a frame that refers to no cell.
+/// The value of a frame's data field when the message refers to no cell.
 const NO_CELL: u8 = 127;
 
 // The values of a frame's station field.

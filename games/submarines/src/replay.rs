@@ -16,9 +16,11 @@ pub struct Replay {
     data: Data,
     /// The short texts that are shown beside the page's heading.
     facts: Vec<String>,
-    /// The distinct pings recorded so far, in the same order as `Data::areas`.
+    /// The distinct sonar pings recorded so far. The cells that `pings[i]` covers are in
+    /// `data.areas[i]`.
     pings: Vec<Ping>,
-    /// For each station, how many of its reports have been recorded.
+    /// For each station, how many entries of its `View::reports` have been copied into the
+    /// recording.
     reports_taken: Vec<usize>,
 }
 
@@ -70,7 +72,8 @@ struct SentFrame {
     mark: Mark,
 }
 
-/// A report or a frame as the page shows it: a line of text, and what to draw on the board.
+/// One event as the replay page shows it: a line of text, and what to draw on the board. The event
+/// is either a report on a station's display or a frame that was sent.
 #[derive(Debug, Serialize)]
 struct Mark {
     text: String,

@@ -15,9 +15,10 @@ pub(crate) enum Phase {
     Steer,
     /// SONAR carries out its order, and may send PING.
     Ping,
-    /// TORPEDO may send LAUNCHED or DETONATION.
+    /// The phase in which the TORPEDO station may fire, or announce that its torpedo detonates.
     Fire,
-    /// SONAR sends ECHO if a ping reached it.
+    /// The phase in which the SONAR station sends an ECHO message if an enemy's ping reached its
+    /// submarine in this turn.
     Echo,
     /// CONN sends HIT if it has sunk, or ACK if it heard another submarine's ECHO or DETONATION.
     Confirm,

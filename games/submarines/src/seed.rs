@@ -5,8 +5,8 @@ use rand_chacha::ChaCha8Rng;
 
 use crate::{Cell, Heading, Pose, Role, Rules, rules::START_DISTANCE};
 
-/// A use of random numbers. Each use has its own ChaCha stream, so drawing more numbers for one use
-/// does not change the others.
+/// One purpose for which a match draws random numbers. Each purpose has its own ChaCha stream, so
+/// drawing more numbers for one purpose does not change the numbers for the others.
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
     /// The submarines' starting cells and headings.

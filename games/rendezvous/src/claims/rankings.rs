@@ -191,8 +191,8 @@ fn combined_specialists(rankings: &Rankings) -> Finding {
     ))
 }
 
-/// Tests whether the mean rank of `combined` is in the worse half when its teammates play random
-/// strategies. The smallest board and the smallest number of Friends are left out.
+/// Tests whether the mean rank of `combined` is in the worse half when its teammates' strategies
+/// are drawn at random. The smallest board and the smallest number of Friends are left out.
 fn combined_mixed(rankings: &Rankings) -> Finding {
     let mut places = Vec::new();
     for configuration in rankings.mixed() {

@@ -15,8 +15,8 @@ pub(super) const USER_REMOVE: u16 = 8;
 pub(super) const USER_STATE: u16 = 9;
 pub(super) const SERVER_CONFIG: u16 = 24;
 
-/// The protocol version that the client announces, 1.3.0. It makes newer servers use the voice
-/// format of 1.3, which is the only format that the client understands.
+/// The protocol version that the client announces, 1.3.0. Announcing it makes newer servers use the
+/// voice packet format of 1.3, which is the only format that the client understands.
 pub(super) const OUR_VERSION: u32 = 0x0001_0300;
 
 /// The client's first message, which gives its protocol version and the name of its software.

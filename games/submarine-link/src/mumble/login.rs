@@ -17,8 +17,8 @@ pub struct Login {
     pub(super) port: u16,
     pub(super) name: String,
     pub(super) password: Option<String>,
-    /// The fingerprint of the only certificate to accept. Without it, an authority must have signed
-    /// the certificate.
+    /// The fingerprint of the only server certificate to accept. If this is `None`, a trusted
+    /// certificate authority must have signed the server's certificate.
     pub(super) pin: Option<Fingerprint>,
     pub(super) retry_for: Duration,
 }

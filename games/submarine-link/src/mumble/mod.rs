@@ -41,7 +41,8 @@ pub struct Mumble {
     state: State,
     /// The time at which the link was opened.
     began: Instant,
-    /// The number of samples exchanged since `began`, by which the link keeps to real time.
+    /// The number of samples exchanged since the link was opened. The link sleeps until this much
+    /// sound would have played, and so keeps to real time.
     samples: u64,
 }
 
@@ -54,7 +55,8 @@ enum State {
         dropped: Instant,
         /// How long the current attempt waits before it connects.
         pause: Duration,
-        /// The thread of the current attempt. It is taken when it has finished.
+        /// The thread of the current attempt to reconnect. The handle is moved out to be joined
+        /// once the thread has finished.
         attempt: Option<JoinHandle<Result<Session, Error>>>,
     },
 }
@@ -71,7 +73,8 @@ impl Mumble {
         })
     }
 
-    /// Starts a thread that waits for `pause` and then tries to log in again.
+    /// Starts a thread that waits for `pause` and then tries to log in again. `dropped` is the time
+    /// at which the connection was lost.
     fn retry(&mut self, dropped: Instant, pause: Duration) -> Result<(), Error> {
         let login = self.login.clone();
         let attempt = thread::Builder::new()

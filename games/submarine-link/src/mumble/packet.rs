@@ -8,13 +8,14 @@
 /// audience, where 0 means normal talk in the channel.
 const OPUS: u8 = 4 << 5;
 const CODEC_MASK: u8 = 0b1110_0000;
-/// The bit of the length field that marks a speaker's last packet. The length is in the bits below.
+/// The bit of a voice packet's length field that marks the last packet before its speaker falls
+/// silent. The lower bits hold the length.
 const LAST_FLAG: u64 = 0x2000;
 
 /// One piece of a speaker's sound, compressed with Opus.
 #[derive(Debug, PartialEq)]
 pub(super) struct Packet {
-    /// The packet's position in the speaker's sound, in units of 10 ms.
+    /// The time at which the packet begins within its speaker's audio stream, in units of 10 ms.
     pub(super) sequence: u64,
     /// Whether the speaker falls silent after this packet.
     pub(super) last: bool,

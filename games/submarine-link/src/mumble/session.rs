@@ -17,14 +17,15 @@ const PING_INTERVAL: Duration = Duration::from_secs(10);
 /// How long the server may send nothing before the connection counts as dead. The server answers
 /// every ping, so a working connection is never silent for this long.
 const SILENCE_TIMEOUT: Duration = Duration::from_secs(25);
-/// How far the client may fall behind real time while it waits for late packets. Waiting pays
-/// because a gap in the sound ruins a frame, whereas a delay does not.
+/// How far the client may fall behind real time while it waits for late voice packets. Waiting is
+/// worthwhile because a gap in the sound ruins the game's message, whereas a delay does not.
 const LONGEST_HOLD: Duration = Duration::from_millis(1500);
 
-/// The most characters of a server's explanation that are shown to the user.
+/// The most characters that are shown of the server's reason for refusing or removing the client.
 const LONGEST_REASON: usize = 200;
 
-/// A logged-in connection, with the encoder and the mixer of its sound.
+/// A logged-in connection to a Mumble server, with the encoder for outgoing sound and the mixer for
+/// incoming sound.
 pub(super) struct Session {
     wire: Wire,
     /// The number by which the server identifies this client.

@@ -57,8 +57,8 @@ impl fmt::Display for Fingerprint {
 /// Decides during the TLS handshake whether to accept the server's certificate.
 #[derive(Debug)]
 pub(super) struct Verifier {
-    /// The fingerprint of the only certificate to accept. Without it, the system's authorities
-    /// decide.
+    /// The fingerprint of the only server certificate to accept. If this is `None`, one of the
+    /// system's certificate authorities must have signed the server's certificate.
     pin: Option<Fingerprint>,
     provider: Arc<CryptoProvider>,
     /// The reason why the certificate was refused. It is kept here because a TLS error cannot carry

@@ -8,7 +8,8 @@ use super::packet::Packet;
 use crate::Error;
 
 pub(super) const SAMPLE_RATE: u32 = 48_000;
-/// The number of samples in one step of a packet's sequence number: 10 ms.
+/// The number of samples in 10 ms, which is the unit in which voice packets' sequence numbers
+/// count.
 const SEQUENCE_SAMPLES: i64 = 480;
 /// The number of samples in each packet that the client sends: 20 ms.
 const PACKET_SAMPLES: usize = 960;
@@ -27,9 +28,9 @@ const LEAST_BITS_A_SECOND: u32 = 8_000;
 /// The length of the jitter buffer, 200 ms. A speaker's first packet is played this long after it
 /// arrives, so that later packets can be delayed by as much without leaving a gap.
 const JITTER_SAMPLES: i64 = 9_600;
-/// The range of times, in samples from now, at which a known speaker's packet may be due: from 0.5
-/// s ago to 2 s ahead. Outside the range, the speaker's sequence number or clock must have jumped,
-/// so the packet is treated as the first of a new speaker.
+/// How far from now, in samples, a voice packet may be scheduled to play: from 0.5 s ago to 2 s
+/// ahead. Outside this range, the sender's sequence number or clock must have jumped, so the mixer
+/// restarts that sender's decoder and timing.
 const DUE_SAMPLES: std::ops::Range<i64> = -24_000..96_000;
 
 fn failure(error: opus::Error) -> Error {
@@ -48,7 +49,8 @@ pub(super) struct Voice {
 }
 
 impl Voice {
-    /// Creates an encoder that keeps within the server's limit, in bits a second, if there is one.
+    /// Creates an encoder whose bit rate fits `max_bandwidth`, which is the server's limit in bits
+    /// a second, if the server has a limit.
     pub(super) fn new(max_bandwidth: Option<u32>) -> Result<Self, Error> {
         let mut encoder =
             Encoder::new(SAMPLE_RATE, Channels::Mono, Application::Audio).map_err(failure)?;
@@ -73,7 +75,8 @@ impl Voice {
             .map_err(failure)
     }
 
-    /// Takes the next samples, and returns the packets that they complete.
+    /// Appends `sound` to the samples that wait to be sent, and returns an Opus packet for each
+    /// complete 20 ms. Silence gives no packets, except for one that marks the end of a sound.
     pub(super) fn encode(&mut self, sound: &[f32]) -> Result<Vec<Packet>, Error> {
         self.unsent.extend(sound);
         let mut packets = Vec::new();
@@ -110,7 +113,8 @@ impl Voice {
 /// the packets that follow it.
 #[derive(Default)]
 pub(super) struct Mixer {
-    /// The speakers who are in the middle of a sound, by their id.
+    /// The users who have started talking and whose last packet has not arrived, by their session
+    /// id.
     speakers: HashMap<u64, Speaker>,
     /// The mixed samples that have not been played yet. The first is the sample at `now`.
     future: VecDeque<f32>,
@@ -118,12 +122,13 @@ pub(super) struct Mixer {
     now: i64,
 }
 
-/// The decoder and the timing of one speaker. Times are in samples on the mixer's clock.
+/// The Opus decoder and the playback timing of one user who is talking. Times are counted in
+/// samples since the mixer began to play.
 struct Speaker {
     decoder: Decoder,
     /// The time at which a packet with the sequence number 0 would play.
     origin: i64,
-    /// The time up to which the speaker's sound has arrived.
+    /// The time, in samples since the mixer began to play, at which this user's latest packet ends.
     end: i64,
 }
 
@@ -177,16 +182,16 @@ impl Mixer {
         self.speakers.remove(&id);
     }
 
-    /// Returns whether some speaker is in the middle of a sound whose next `samples` samples have
-    /// not all arrived.
+    /// Returns whether playing the next `samples` samples would leave a gap, because some user is
+    /// still talking and that user's packets have not arrived yet.
     pub(super) fn is_starved(&self, samples: usize) -> bool {
         self.speakers
             .values()
             .any(|speaker| speaker.end < self.now + samples as i64)
     }
 
-    /// Fills `heard` with the next samples of the mix. A speaker whose sound has run out is
-    /// forgotten, so that nobody waits for that speaker again.
+    /// Fills `heard` with the next samples of the mixed sound. A user whose received sound has all
+    /// been played is forgotten, so that the client stops waiting for that user's packets.
     pub(super) fn play(&mut self, heard: &mut [f32]) {
         heard.fill_with(|| self.future.pop_front().unwrap_or(0.0));
         self.now += heard.len() as i64;

@@ -24,9 +24,11 @@ pub(super) fn inverse_rotation(turns: f64) -> Complex32 {
 pub(super) struct ToneFilters {
     /// The sample rate.
     hz: u64,
-    /// The values of the four oscillators at each sample of a block, starting from a phase of 0.
+    /// A lookup table with the value of each tone's reference oscillator (a complex sinusoid) at
+    /// each sample of a 10 ms block, starting from a phase of 0.
     oscillators: Vec<Block>,
-    /// The correlations summed so far in the current block.
+    /// For each of the four tones, its correlation with the samples so far of the current 10 ms
+    /// block.
     sums: Block,
     /// The number of the current block, counted from the start of the stream.
     block: u64,
@@ -50,9 +52,9 @@ impl ToneFilters {
         }
     }
 
-    /// Removes samples from the front of `samples` until the current block is full, and returns the
-    /// block. Returns `None` if the samples run out first; the next call then continues the same
-    /// block.
+    /// Consumes samples from the front of `samples` until the current 10 ms block is full, and
+    /// returns the amplitude and phase of each tone in that block. Returns `None` if the samples
+    /// run out first; the next call then continues the same block.
     pub(super) fn next_block(&mut self, samples: &mut &[f32]) -> Option<Block> {
         // At rates such as 22,050 Hz, blocks differ in length by a sample.
         let first_sample = |block| block * self.hz * u64::from(BLOCK_MILLISECONDS) / 1000;
@@ -83,7 +85,8 @@ impl ToneFilters {
     }
 }
 
-/// Returns the values of the four oscillators at the given sample of a stream whose rate is `hz`.
+/// Returns, for each of the four tones, the value of a complex sinusoid of that frequency at the
+/// index `sample` of a stream with `hz` samples a second.
 fn oscillators_at(sample: u64, hz: u64) -> Block {
     TONES_HZ.map(|tone| {
         // Integer arithmetic drops the whole cycles, so the phase is exact in a stream of any length.

@@ -10,36 +10,40 @@ use crate::TONES_HZ;
 use crate::signal::{DIBIT_MILLISECONDS, DIBITS, START_DIBIT};
 
 const DIBIT_BLOCKS: i64 = (DIBIT_MILLISECONDS / BLOCK_MILLISECONDS) as i64;
-/// The length of a frame's tones in blocks, without the silence that follows them.
+/// The duration of a frame's tones in 10 ms blocks, without the silence that follows the tones.
 pub(super) const FRAME_BLOCKS: i64 = DIBIT_BLOCKS * DIBITS as i64;
 
-/// The length of a window in blocks. A dibit is read from its middle 60 ms only, because timing
-/// drift and the echo of the previous tone spoil its edges.
+/// The length, in 10 ms blocks, of the window from which one tone is identified. Only the middle 60
+/// ms of a tone is used, because timing drift and the previous tone's echo spoil its edges.
 const WINDOW_BLOCKS: i64 = 6;
-/// The number of blocks from the start of a dibit to the start of its window.
+/// The number of 10 ms blocks that are skipped at the start of each tone before it is measured.
 const WINDOW_OFFSET: i64 = (DIBIT_BLOCKS - WINDOW_BLOCKS) / 2;
 
-/// The number of blocks from a frame's start to the end of the silent window that follows it.
+/// The number of 10 ms blocks, from a frame's start, that must arrive before the frame can be
+/// detected. They cover the frame's tones and the stretch after them that is tested for silence.
 pub(super) const SPAN_BLOCKS: i64 = FRAME_BLOCKS + 1 + WINDOW_BLOCKS;
-/// The length of the ring buffers, which must hold a frame and the silence on both sides of it.
+/// The number of recent 10 ms blocks of sound that the ring buffers keep. They must hold a frame
+/// and the silence on both sides of it.
 const KEPT_BLOCKS: usize = 256;
 
-/// The number of errors in the sender's clock that are tried, evenly spaced from -1% to 1%.
+/// How many guesses at the sender's clock speed are tried, evenly spaced from 1% slow to 1% fast.
 ///
 /// A clock that is 0.5% off moves the highest tone by 12.5 Hz. Summed over 60 ms at its nominal
 /// frequency, that tone would nearly cancel itself, so each window is summed once for each error.
 const CLOCKS: usize = 11;
-/// The difference between two neighbouring clock errors, as a fraction.
+/// The spacing between the guesses at the sender's clock speed, as a fraction of the nominal speed.
 const CLOCK_STEP: f64 = 0.002;
 
-/// The least mean purity of a frame's dibits. Noise of any spectrum gives about 0.33 ± 0.04.
+/// The lowest mean purity that a frame's tones may have. Purity is 1 for a steady sine, and about
+/// 0.33 ± 0.04 for noise of any spectrum.
 const MEAN_PURITY: f32 = 0.68;
-/// The least mean purity of a frame's first and last dibits. Without this test, eleven dibits
-/// that are read half a dibit off would pass for twelve whose first and last are half empty.
+/// The lowest mean purity that a frame's first and last tones may have, where a steady sine has a
+/// purity of 1. Without this test, eleven tones that are read half a tone late or early would pass
+/// for twelve whose first and last are half silent.
 const END_PURITY: f32 = 0.58;
-/// Each dibit of a frame must reach at least one of these thresholds. Loudspeakers play some
-/// tones much more quietly than others, so a faint tone is accepted if it is pure. The noise in
-/// a gap is faint too, but it is not pure.
+/// Pairs of minimum purity (likeness to a steady sine) and minimum energy. Each tone of a frame
+/// must satisfy at least one pair. Loudspeakers play some tones much more quietly than others, so a
+/// faint tone is accepted if it is pure. The noise in a gap is faint too, but it is not pure.
 const TONE_THRESHOLDS: [ToneThreshold; 3] = [
     ToneThreshold {
         purity: 0.3,
@@ -54,17 +58,20 @@ const TONE_THRESHOLDS: [ToneThreshold; 3] = [
         relative_energy: 0.01,
     },
 ];
-/// A window counts as silent if its energy is below this fraction of the energy of the tones.
+/// The 60 ms before or after a frame count as silent if their strongest tone has less than this
+/// fraction of a reference energy. The reference is the mean energy of the frame's tones, or the
+/// energy of the frame's nearest tone if that is greater.
 const QUIET_ENERGY: f32 = 0.45;
 
-/// A purity and an energy that together are enough for a window to count as a tone.
+/// A minimum purity (likeness to a steady sine) and a minimum energy. A 60 ms window of sound that
+/// reaches both counts as a tone.
 struct ToneThreshold {
     purity: f32,
-    /// The least energy, as a fraction of the mean energy of the frame's dibits.
+    /// The minimum energy of a tone, as a fraction of the mean energy of the frame's twelve tones.
     relative_energy: f32,
 }
 
-/// The strongest of the four tones in a window.
+/// The strongest of the modem's four tones in a 60 ms window of sound.
 #[derive(Clone, Copy, Debug, Default)]
 struct Peak {
     /// The dibit that the tone stands for.
@@ -75,7 +82,8 @@ struct Peak {
 }
 
 impl Peak {
-    /// Returns whether the peak counts as a tone, in a frame whose dibits have `mean_energy`.
+    /// Returns whether this peak is pure and loud enough to be a transmitted tone. `mean_energy` is
+    /// the mean energy of the twelve tones of the possible frame.
     fn is_tone(&self, mean_energy: f32) -> bool {
         TONE_THRESHOLDS.iter().any(|least| {
             self.purity >= least.purity && self.energy >= least.relative_energy * mean_energy
@@ -86,23 +94,26 @@ impl Peak {
 /// A possible frame: twelve clear tones between two silences. Its checksum has not been checked.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Detection {
-    /// The number of the block in which the first tone begins.
+    /// The index of the 10 ms block in which the first tone begins, counted from the stream's
+    /// start.
     pub(super) start: i64,
     pub(super) dibits: [u8; DIBITS],
-    /// How well `start` is aligned with the tones. This is the tones' energy summed over whole
-    /// dibits, edges included, which has a sharp maximum at the true start.
+    /// A score for how well `start` is aligned with the tones; higher is better. It is the sum of
+    /// each tone's energy over its full 100 ms, which has a sharp maximum at the true start.
     pub(super) fit: f32,
 }
 
-/// The most recent blocks of a stream, and the strongest tone in each window of those blocks.
+/// The most recent 10 ms blocks of a sound stream, and the strongest tone in each 60 ms window of
+/// those blocks.
 #[derive(Clone, Debug)]
 pub(super) struct History {
-    /// For each clock error, the phasors that undo its phase drift in each block of a dibit.
+    /// For each guess at the sender's clock speed, the complex factors that undo the resulting
+    /// phase drift in each 10 ms block of a tone.
     drifts: Vec<[Block; DIBIT_BLOCKS as usize]>,
     /// A ring buffer of the latest blocks.
     blocks: Vec<Block>,
-    /// A ring buffer with an entry for the window that begins at each block. The entry holds the
-    /// window's peak under each clock error.
+    /// A ring buffer with an entry for the 60 ms window that begins at each 10 ms block. The entry
+    /// holds the window's strongest tone under each guess at the sender's clock speed.
     peaks: Vec<[Peak; CLOCKS]>,
     /// The number of blocks pushed since the stream began.
     count: i64,
@@ -114,12 +125,14 @@ fn ring_index(block: i64) -> usize {
     block.rem_euclid(KEPT_BLOCKS as i64) as usize
 }
 
-/// Returns the number of the block at which a dibit begins, in a frame that begins at `start`.
+/// Returns the 10 ms block at which the tone with this `index` begins, in a frame that begins at
+/// the block `start`.
 fn dibit_start(start: i64, index: usize) -> i64 {
     start + index as i64 * DIBIT_BLOCKS
 }
 
-/// Returns whether the peaks begin with the start dibit and are all clear tones.
+/// Returns whether twelve measured tones could be a frame: the first is the tone with which every
+/// frame begins, and all are pure and loud enough. `mean_energy` is their mean energy.
 fn are_clear_tones(peaks: &[Peak; DIBITS], mean_energy: f32) -> bool {
     let [first, .., last] = peaks;
     first.dibit == START_DIBIT
@@ -150,7 +163,8 @@ impl History {
         self.count
     }
 
-    /// Stores the next block, and finds the peaks of the window that the block completes.
+    /// Stores the next 10 ms block. Also finds the strongest tone in the 60 ms that end with this
+    /// block, under each guess at the sender's clock speed.
     pub(super) fn push(&mut self, block: Block) {
         self.blocks[ring_index(self.count)] = block;
         self.count += 1;
@@ -223,8 +237,8 @@ impl History {
         })
     }
 
-    /// Returns the energy of each tone over `length` blocks from block `first`, after correcting
-    /// for the clock error whose index is `clock`.
+    /// Returns the energy of each of the four tones over `length` 10 ms blocks from the block
+    /// `first`. `clock` is the index of the guess at the sender's clock speed to correct for.
     fn energies(&self, first: i64, length: i64, clock: usize) -> [f32; 4] {
         let mut sums = [Complex32::default(); 4];
         for (block, drift) in (first..first + length).zip(&self.drifts[clock]) {

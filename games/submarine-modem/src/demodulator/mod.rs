@@ -12,8 +12,9 @@ use crate::{Frame, SampleRate};
 use filters::{BLOCK_MILLISECONDS, ToneFilters};
 use history::{Detection, FRAME_BLOCKS, History, SPAN_BLOCKS};
 
-/// The number of blocks for which a detection is held back, in case a better aligned one follows.
-/// The wait is short enough for a frame to be reported before its 1.3 s are over.
+/// The number of 10 ms blocks for which a detected frame is held back, in case the same frame is
+/// detected again with a more accurate start time. The wait is short enough for a frame to be
+/// reported before its 1.3 s are over.
 const PATIENCE_BLOCKS: i64 = 2;
 
 /// A frame that the [`Demodulator`] found, with the time at which the frame began.
@@ -36,9 +37,10 @@ pub struct Heard {
 pub struct Demodulator {
     filters: ToneFilters,
     history: History,
-    /// The best aligned detection so far of a frame that has not been reported yet.
+    /// The detection with the best-fitting start time so far, for a frame that is not yet reported.
     best: Option<Detection>,
-    /// The block at which the last frame that was heard ended. No frame can start earlier.
+    /// The index of the 10 ms block at which the last reported frame's tones ended. No new frame
+    /// can start earlier.
     free_from: i64,
     rate: SampleRate,
 }
@@ -65,14 +67,15 @@ impl Demodulator {
         heard
     }
 
-    /// Ends the stream. Returns the last frame if the stream stopped before the silence that should
-    /// follow the frame's tones.
+    /// Ends the stream by appending 200 ms of silence, and returns any frame that this completes.
+    /// Without this call, a frame at the very end of a recording would be missed.
     pub fn finish(mut self) -> Vec<Heard> {
         self.push(&vec![0.0; self.rate.samples_in(200)])
     }
 
-    /// Tests for a frame that ends at the latest block. Returns a frame once its best detection has
-    /// waited for `PATIENCE_BLOCKS` and has passed the checksum.
+    /// Tests whether a frame has just ended. The same frame is detected at several neighbouring
+    /// start times, so it is returned only when no better-fitting start has appeared for
+    /// `PATIENCE_BLOCKS` blocks of 10 ms, and only if its checksum is right.
     fn look_for_frame(&mut self) -> Option<Heard> {
         let start = self.history.block_count() - SPAN_BLOCKS;
         if start < self.free_from {

@@ -14,8 +14,8 @@ const PCM: u16 = 1;
 const FLOAT: u16 = 3;
 const EXTENSIBLE: u16 = 0xfffe;
 
-/// A program that writes to a pipe cannot know the length of its samples in advance. It puts
-/// either 0 or at least this value in the header.
+/// In a WAV header, a data length of 0 or of at least this value means that the length is unknown.
+/// Programs write such values when they stream to a pipe.
 const OPEN_ENDED: u32 = 0x7fff_0000;
 
 /// The length of an extensible format chunk, which is the longest kind that we parse.

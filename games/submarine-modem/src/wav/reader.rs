@@ -21,8 +21,8 @@ pub struct Reader<R> {
     ended: bool,
     bytes: Vec<u8>,
     samples: Vec<f32>,
-    /// The correlation of the left and right channels, summed over the pieces read so far. It is
-    /// negative if one channel is inverted.
+    /// The sum of the normalised correlations between the left and right channels, with one term
+    /// for each buffer read so far. It is negative if one channel is inverted.
     correlation: f32,
     /// The factor, 1 or -1, by which the right channel is multiplied before mixing.
     right_sign: f32,

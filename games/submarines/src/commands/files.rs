@@ -115,8 +115,8 @@ pub fn encode(args: &EncodeArgs) -> anyhow::Result<()> {
 /// A function that appends samples to a WAV file.
 pub type WriteSound<'a> = &'a mut dyn FnMut(&[f32]) -> anyhow::Result<()>;
 
-/// Writes a WAV file from the sound that `compose` passes to its argument. An existing file is
-/// replaced only when the new file is complete.
+/// Writes a WAV file. `compose` is called once, with a function that appends samples to the file.
+/// An existing file is replaced only when the new file is complete.
 ///
 /// A match's length is not known in advance. If the sound outgrows the WAV format, this function
 /// prints a warning and discards the rest of the sound, so that the match can finish.

@@ -48,8 +48,9 @@ enum Pace {
 struct StationState {
     /// The last view that the person was shown.
     shown: Option<View>,
-    /// In a live match, the last order that was typed. It is kept as text and parsed again when the
-    /// station's phase begins, because the pose may have changed by then.
+    /// In a real-time match, the last order that was typed. It is kept as text and parsed again
+    /// when it is the station's time to act, because the submarine may have moved or turned by
+    /// then.
     typed: Option<String>,
 }
 
@@ -88,7 +89,7 @@ impl Person {
     }
 
     /// Handles the lines typed since the last call, without waiting. The last order among them is
-    /// kept for the station's next phase.
+    /// kept until it is the station's time to act.
     pub fn read_keyboard(&self) {
         let state = &mut *self.state.borrow_mut();
         let Some(view) = &state.shown else { return };
@@ -225,7 +226,8 @@ impl Keyboard {
     }
 }
 
-/// Sends each line of standard input, trimmed and in lower case, until either side closes.
+/// Sends each line of standard input to `sender`, trimmed and in lower case, until the input ends
+/// or the receiver is dropped.
 fn forward_lines(sender: &SyncSender<String>) {
     for bytes in io::stdin().lock().split(b'\n').map_while(Result::ok) {
         let line = String::from_utf8_lossy(&bytes);

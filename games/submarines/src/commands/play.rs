@@ -136,7 +136,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 impl Args {
-    /// Returns an error if one output file would overwrite the other, or the parameter file.
+    /// Returns an error if `--audio` and `--replay` name the same file, or if either names the
+    /// `--params` file.
     fn check_outputs_are_distinct(&self) -> anyhow::Result<()> {
         let audio = self.output.audio.as_deref();
         let replay = self.output.replay.as_deref();
@@ -193,7 +194,8 @@ impl Args {
         Ok(Some(audio))
     }
 
-    /// Starts recording a replay, with the match's settings beside its heading.
+    /// Starts recording a replay. The replay's page will show the seed, the number of submarines
+    /// and any frame loss or noise beside its heading.
     fn replay(&self, game: &Match, crews: &[Crew]) -> Replay {
         let labels = (0..)
             .zip(crews)
@@ -225,7 +227,7 @@ impl Args {
 }
 
 impl<'a> Session<'a> {
-    /// Sets up the match, and seats the person at the chosen stations.
+    /// Sets up the match, and gives the keyboard control of the stations that `--person` names.
     fn new(args: &'a Args) -> anyhow::Result<Self> {
         let rules = args.game.rules()?;
         let crews = args.crews(rules)?;

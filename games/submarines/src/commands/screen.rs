@@ -68,7 +68,8 @@ fn describe_sighting(pose: Pose, report: &Report) -> String {
     format!("Submarine {submarine} {verb} at {cell} in turn {turn}: {distance} {direction}.")
 }
 
-/// Draws the row of the board with the coordinate `r`, labelled with its first cell.
+/// Draws the row of the board whose cells have the coordinate `r`. The row is labelled with the
+/// coordinates of its leftmost cell.
 fn row(view: &View, sightings: &Sightings, r: i8) -> String {
     let cells: Vec<Cell> = Cell::all().filter(|cell| cell.r() == r).collect();
     let symbols: Vec<String> = cells

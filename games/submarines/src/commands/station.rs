@@ -12,7 +12,7 @@ use super::person::Person;
 use isnork_commands::failed;
 use isnork_commands::terminal::output;
 
-/// The length of the sound that is exchanged at a time.
+/// The duration of the sound that is sent and received in each pass of a live match's main loop.
 const TICK_MILLISECONDS: u32 = 20;
 
 /// Join a live match as one station, or as its timekeeper
@@ -110,8 +110,8 @@ pub fn run(args: &Args) -> anyhow::Result<()> {
 }
 
 impl Args {
-    /// Checks that the seat exists in a match of this size, and that a person who takes the seat
-    /// is not shown every frame.
+    /// Returns an error if `--seat` names a submarine that the match does not have, or if a person
+    /// asks for `--frames`, which would reveal more than the station may know.
     fn check_seat(&self, submarines: u8) -> anyhow::Result<()> {
         let Some(seat) = self.seat else {
             return Ok(());
@@ -126,7 +126,8 @@ impl Args {
         Ok(())
     }
 
-    /// Passes sound between the link and the participant, until the match is over or the person quits.
+    /// Runs the main loop of a live match, until the match is over or the person quits. It passes
+    /// sound between the audio connection `link` and `live`, the local station or timekeeper.
     fn play(
         &self,
         mut live: Live,
@@ -156,7 +157,8 @@ impl Args {
         }
     }
 
-    /// Warns of a missed SYNC, and prints a frame if `--frames` was given.
+    /// Prints a warning if the timekeeper's start-of-turn (SYNC) frame was missed. Prints a sent or
+    /// heard frame only if `--frames` was given.
     fn print_event(&self, event: LiveEvent) -> anyhow::Result<()> {
         let print_frame = |turn: u32, verb: &str, frame: Frame| {
             output::print(format_args!(
@@ -177,7 +179,8 @@ impl Args {
 }
 
 impl ConnectionArgs {
-    /// Opens the chosen link. `default_name` is the user name on a server if `--name` was not given.
+    /// Opens the audio connection: to a Mumble server if `--mumble` was given, and otherwise to the
+    /// speaker and microphone. `default_name` is the Mumble user name if `--name` was not given.
     fn open(&self, default_name: &str) -> anyhow::Result<Box<dyn Link>> {
         match &self.mumble {
             Some(address) => {
@@ -187,7 +190,7 @@ impl ConnectionArgs {
         }
     }
 
-    /// Names the chosen link for messages.
+    /// Returns a name for the audio connection to use in messages, such as `Mumble at HOST:PORT`.
     fn describe(&self) -> String {
         match &self.mumble {
             Some(address) => format!("Mumble at {address}"),

@@ -13,7 +13,8 @@ pub(super) struct Listener {
     pub(super) view: View,
     pub(super) this_turn: ThisTurn,
     fleet: FleetStatus,
-    /// The last detonation of this submarine's own torpedo. Only TORPEDO records it.
+    /// The turn and cell of the latest detonation of this submarine's own torpedo. It stays `None`
+    /// at every station but TORPEDO.
     own_detonation: Option<Detonation>,
 }
 
@@ -26,7 +27,8 @@ pub(super) struct ThisTurn {
     pub(super) owes_ack: bool,
     /// The ping that this submarine's SONAR has sent.
     own_ping: Option<Ping>,
-    /// For each phase and each submarine, whether a copy of its message has been heard.
+    /// Whether a message has been heard in this turn, indexed by phase and then by sending
+    /// submarine. Messages may be sent several times, and this lets the station ignore the repeats.
     heard: [[bool; MOST_SUBMARINES as usize]; Phase::ALL.len()],
 }
 
@@ -54,7 +56,8 @@ impl Listener {
         }
     }
 
-    /// Applies a message, unless it is from another turn or a copy of it has been heard already.
+    /// Updates the station's knowledge with a message that was sent in `slot`. Ignores the message
+    /// if it is from another turn, or repeats a message that was already heard.
     pub(super) fn hear(&mut self, slot: Slot, message: Message) {
         let heard = &mut self.this_turn.heard[slot.phase as usize][usize::from(slot.submarine)];
         if slot.turn != self.view.turn || *heard {

@@ -15,8 +15,8 @@ use listener::Listener;
 pub(crate) struct Station {
     listener: Listener,
     operator: Box<dyn Operator>,
-    /// The turn and phase for which `message` was decided. The station acts once in a phase, and
-    /// repeats the same message in every copy of the phase.
+    /// The turn and phase for which `message` was decided. The station acts only once in a phase,
+    /// even if the rules have it send the same message several times.
     decided_for: Option<(u32, Phase)>,
     message: Option<Message>,
 }
@@ -83,7 +83,8 @@ impl Station {
         message.to_frame(slot.turn, slot.submarine).ok()
     }
 
-    /// Applies a message that [`Slot::accept`] has accepted, and shows the display to the operator.
+    /// Updates the station's knowledge with a message, and shows the updated display to the
+    /// operator. The message must already have passed the checks of [`Slot::accept`].
     pub(crate) fn hear(&mut self, slot: Slot, message: Message) {
         self.listener.hear(slot, message);
         self.show();

@@ -6,8 +6,8 @@ use crate::{Cell, Heading, Ping, Pose, board::CELLS, rules::START_DISTANCE};
 /// The assumed probability that no echo is heard from an enemy inside our ping, because a frame was
 /// lost.
 const UNHEARD: f32 = 0.05;
-/// A tiny probability that is added at a sighting, so that the sighting is believed even on a cell
-/// that the estimate had ruled out.
+/// A tiny probability that is added to a cell when an enemy is seen there, so that the sighting is
+/// believed even if the cell's estimated probability was 0.
 const SURPRISE: f32 = 1e-6;
 
 // The indices of an enemy's possible last actions in a `CellBelief`.
@@ -15,8 +15,8 @@ const IDLED: usize = 0;
 const MOVED: usize = 1;
 const TURNED: usize = 2;
 
-/// The assumed behaviour of an enemy's CONN, which is modelled as choosing at random among its
-/// legal actions.
+/// A model of how an enemy steers: in each turn it chooses at random, with these odds, among the
+/// legal actions of idling, moving and turning.
 #[derive(Clone, Copy)]
 pub(super) struct Habits {
     /// How many times more likely the enemy is to move than to idle, when moving is legal.
@@ -25,11 +25,11 @@ pub(super) struct Habits {
     pub(super) turn_odds: f32,
 }
 
-/// The probabilities for one cell, indexed by heading and then by last action. The last action
-/// matters because an enemy may not move twice or turn twice in a row.
+/// The probabilities that an enemy is on one cell, indexed by the enemy's heading and then by its
+/// last action. The last action matters because an enemy may not move twice or turn twice in a row.
 type CellBelief = [[f32; 3]; 6];
 
-/// The probability distribution of one enemy's state, indexed by cell.
+/// A probability distribution over one enemy's cell, heading and last action, indexed by cell.
 #[derive(Clone)]
 pub(super) struct Belief(Vec<CellBelief>);
 
@@ -57,7 +57,8 @@ impl Belief {
         self.0[cell.index()].map(|actions| actions.iter().sum())
     }
 
-    /// Returns the belief after the enemy's CONN has taken one more action.
+    /// Returns the distribution of the enemy's state one turn later, assuming that the enemy idles,
+    /// moves or turns at random with the odds in `habits`.
     pub(super) fn a_turn_later(&self, habits: Habits) -> Self {
         let mut next = vec![CellBelief::default(); CELLS];
         for cell in Cell::all().filter(|&cell| self.chance(cell) > 0.0) {
@@ -100,8 +101,8 @@ impl Belief {
         self.normalise();
     }
 
-    /// Updates the belief with a ping that got no echo from the enemy, which makes the ping's area
-    /// less likely.
+    /// Updates the enemy's position estimate after `ping` got no echo from that enemy. The enemy
+    /// becomes less likely to be on the cells that the ping covered.
     ///
     /// If the enemy was seen in the same turn, all the probability is on one cell, and this update
     /// changes nothing.

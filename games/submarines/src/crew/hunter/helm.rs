@@ -15,8 +15,9 @@ use crate::{Cell, Heading, Order, Pose, View, board::CELLS, rules::TORPEDO_TURNS
 const PLAN_TURNS: u32 = 4;
 const ORDERS: [Order; 4] = [Order::Idle, Order::Move, Order::Left, Order::Right];
 
-/// Returns the first order of the best course. A small random amount is added to each order's
-/// score, which makes the submarine harder to predict.
+/// Chooses the steering order, by scoring every legal sequence of orders for the next few turns and
+/// returning the first order of the best sequence. A small random amount is added to each first
+/// order's score, which makes the submarine harder to predict.
 pub(super) fn steer(
     view: &View,
     tracker: &Tracker,
@@ -37,7 +38,7 @@ pub(super) fn steer(
     }))
 }
 
-/// The inputs and the cache of one search.
+/// The inputs and the cache of one look-ahead search for the best steering order.
 struct Planner<'a> {
     settings: &'a Settings,
     /// Where the enemies are expected to be when a torpedo that is fired now detonates.
@@ -50,8 +51,9 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
-    /// Returns the score of reaching `pose` by `order`, `step` turns from now, plus the discounted
-    /// score of the best course from there.
+    /// Scores the submarine's arrival at `pose` by `order`, `step` turns from now. The score
+    /// rewards a likely shot and the preferred distance from enemies, and penalises danger from
+    /// torpedoes. It includes the discounted score of the best orders that can follow.
     fn score(&mut self, pose: Pose, order: Order, step: u32) -> f32 {
         // The nearest cell is skipped because the hunter's TORPEDO never fires at it.
         let best_shot = pose
@@ -102,8 +104,9 @@ impl Planner<'_> {
         })
     }
 
-    /// Estimates the chance that an enemy's torpedo detonates on `cell`. The estimate is a weighted
-    /// mean of two cases: the torpedo was aimed at our submarine, or it was fired blind.
+    /// Estimates the chance that the enemy torpedo `threat` detonates on `cell`. The estimate is a
+    /// weighted mean of two cases: the torpedo was aimed at our submarine, or at a random cell
+    /// ahead of the enemy.
     fn danger(&self, threat: &Threat, cell: Cell) -> f32 {
         let line_of_fire = |heading| {
             let firer = Pose {

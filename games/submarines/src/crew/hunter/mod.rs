@@ -15,10 +15,12 @@ use settings::Settings;
 pub(super) use settings::space;
 use tracker::Tracker;
 
-/// The hunter's operator at one station. The view tells it which station that is.
+/// The computer player that operates one station for the crew `hunter`. It learns whether it
+/// steers, pings or fires from the `View` that it is given.
 pub(super) struct Hunter {
     settings: Settings,
-    /// The estimate of the enemies. It is created at the first order, because it needs a view.
+    /// The estimate of the enemies' positions. It is `None` until the first call to `order`,
+    /// because creating it needs a `View`.
     tracker: Option<Tracker>,
     random: ChaCha8Rng,
 }

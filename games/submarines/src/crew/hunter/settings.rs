@@ -35,8 +35,8 @@ pub(in crate::crew) fn space() -> Space {
     .expect("the hunter's parameters are well formed")
 }
 
-/// The values of the hunter's parameters. CONN's weights are on a scale where a shot that is
-/// certain to hit is worth 1.
+/// The parameter values of the computer crew `hunter`. The rewards and penalties for steering are
+/// on a scale where a shot that is certain to hit is worth 1.
 pub(super) struct Settings {
     /// How often enemies are assumed to move and to turn.
     pub(super) habits: Habits,
@@ -46,15 +46,16 @@ pub(super) struct Settings {
     pub(super) fire_threshold: f32,
     /// The distance from the enemies that CONN prefers, in cells.
     pub(super) stalking_range: f32,
-    /// CONN's reward for being at the preferred distance.
+    /// The weight that steering gives to being `stalking_range` cells from the enemies, on a scale
+    /// where a shot that is certain to hit is worth 1.
     pub(super) stalking_weight: f32,
     /// CONN's penalty for being on a cell where a torpedo is certain to detonate.
     pub(super) caution: f32,
     /// The fraction of enemy torpedoes that are assumed to be aimed at our submarine. The rest are
     /// assumed to be fired blind.
     pub(super) aimed_share: f32,
-    /// The discount factor by which CONN multiplies a score for each turn that it lies in the
-    /// future.
+    /// The discount factor in planning where to steer. A score that lies `n` turns ahead is
+    /// multiplied by this factor `n` times.
     pub(super) patience: f32,
     /// The largest random amount that is added to the score of each of CONN's orders.
     pub(super) caprice: f32,

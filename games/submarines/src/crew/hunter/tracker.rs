@@ -29,12 +29,13 @@ struct Enemy {
 pub(super) struct Tracker {
     habits: Habits,
     enemies: Vec<Enemy>,
-    /// The turn that the beliefs describe. They already include the enemies' moves in this turn.
+    /// The turn that the estimates of the enemies' positions describe. The estimates already
+    /// include the enemies' moves in this turn.
     turn: u32,
-    /// The number of the view's reports that have been applied.
+    /// How many entries of `View::reports` have already been used to update the estimates.
     reports_read: usize,
-    /// Our ping in this turn. It is applied when the turn is over, because its echoes may still be
-    /// on their way.
+    /// The ping that our submarine sent in this turn. The lack of an echo counts as evidence only
+    /// when the turn is over, because echoes may still arrive until then.
     ping: Option<Ping>,
     pub(super) threats: Vec<Threat>,
 }
@@ -59,7 +60,8 @@ impl Tracker {
         }
     }
 
-    /// Applies the view's new reports, and advances the beliefs to the view's turn.
+    /// Updates the estimates of the enemies' positions with the reports in `view` that have not
+    /// been read yet, and advances the estimates to the current turn.
     pub(super) fn catch_up(&mut self, view: &View) {
         for report in &view.reports()[self.reports_read..] {
             self.go_to_turn(report.turn);
@@ -85,7 +87,8 @@ impl Tracker {
         density
     }
 
-    /// Advances the beliefs to `turn`, after applying the ping of the turn that ends.
+    /// Advances the estimates of the enemies' positions to `turn`. If our submarine pinged in the
+    /// turn that ends, enemies that gave no echo first become less likely to be in the ping's area.
     fn go_to_turn(&mut self, turn: u32) {
         for _ in self.turn..turn {
             let ping = self.ping.take();
@@ -99,7 +102,8 @@ impl Tracker {
         self.turn = turn;
     }
 
-    /// Applies one report. `our_cell` is the cell that our submarine is on.
+    /// Updates what is known of the enemies and their torpedoes with one report from the station's
+    /// display. `our_cell` is the cell that our submarine is on.
     fn read(&mut self, report: &Report, our_cell: Cell) {
         let is_reported = |enemy: &Enemy| enemy.submarine == report.submarine;
         match report.event {
