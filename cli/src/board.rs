@@ -205,7 +205,8 @@ fn creature_range(board: &Board) -> String {
     )
 }
 
-/// Returns one snorkeler's ceiling under the default rules, if each species has `count` creatures.
+/// Returns the ceiling (the upper bound on the score) for a single snorkeler under the default
+/// rules, assuming that each species has `count(species)` creatures.
 fn ceiling(board: &Board, count: fn(&Species) -> u32) -> Points {
     let stocks = board
         .species()

@@ -97,7 +97,8 @@ pub struct DiveSetup {
     pub muted: bool,
     /// The strategy that the team plays.
     pub strategy: Arc<dyn Strategy>,
-    /// The values of the strategy's parameters, including any cases from a parameter file.
+    /// The values of the strategy's parameters, including any cases (values that apply only to some
+    /// scenarios) from a parameter file.
     pub values: Values,
 }
 
@@ -143,7 +144,8 @@ impl DiveRequest {
         strategy::find(&self.strategy, registry, &players, monitor)
     }
 
-    /// Applies `--params` and `--set` to the strategy's defaults, and returns the finished set-up.
+    /// Applies `--params` and `--set` to the strategy's default values, and bundles the resulting
+    /// values with the board, the dive and the strategy.
     fn complete(
         &self,
         board: NamedBoard,
@@ -164,8 +166,9 @@ impl DiveRequest {
         })
     }
 
-    /// Refuses a trace or a replay that would overwrite an input of the dive, or the other output.
-    /// `strategy` is missing if the player did not start.
+    /// Returns an error if the trace file or the replay file would overwrite one of the dive's
+    /// input files, or if both have the same path. `strategy` is `None` if the player did not
+    /// start.
     fn protect_inputs(&self, strategy: Option<&dyn Strategy>) -> anyhow::Result<()> {
         let outputs: Vec<&Path> = self
             .trace
@@ -187,7 +190,8 @@ impl DiveRequest {
         Ok(())
     }
 
-    /// Returns a recorder for the replay of `team`, whose parameters have these values.
+    /// Returns an empty replay, ready to record `team` playing `dive`. The replay lists `values` as
+    /// the team's parameter values.
     fn recorder(&self, board: &NamedBoard, dive: &Dive, team: &Team, values: &Values) -> Replay {
         let mut replay =
             Replay::new(dive, team).title(format!("{} on {}", self.strategy, board.name));
@@ -200,7 +204,8 @@ impl DiveRequest {
         replay
     }
 
-    /// Returns the replay's page, after writing it to the file that the request names, if there is one.
+    /// Renders the replay as an HTML page, and returns the HTML. The page is also written to a file
+    /// if `--replay` or `--open` was given.
     fn save_replay(
         &self,
         mut replay: Replay,
@@ -233,7 +238,8 @@ impl DiveRequest {
     }
 }
 
-/// How a dive ended. In both cases, any replay that was asked for has been written.
+/// Says whether a dive was played to its end or the player failed. In both cases, any replay that
+/// was asked for has been written.
 enum Attempt {
     Finished(Box<PlayedDive>),
     /// The player failed, at start-up or during the dive.
@@ -274,7 +280,7 @@ pub(crate) fn run(
     }
 }
 
-/// Plays the dive and writes its files.
+/// Plays the requested dive, and writes its trace and replay files if the request asks for them.
 ///
 /// A player's failure is an [`Attempt::Failed`]. An `Err` means bad input or a fault of the machine,
 /// and then no replay is written.
@@ -355,7 +361,7 @@ fn attempt(
     })
 }
 
-/// Returns the score as a fraction of the ceiling, or `None` if nothing on the board pays.
+/// Returns the score as a fraction of the ceiling, or `None` if the ceiling is zero.
 fn share(outcome: &Outcome) -> Option<f64> {
     if outcome.ceiling > Points::ZERO {
         Some(outcome.score.to_f64() / outcome.ceiling.to_f64())
@@ -413,7 +419,8 @@ fn score_table(outcome: &Outcome, team_size: usize) -> String {
     isnork_commands::table("<><", &rows)
 }
 
-/// Returns a sentence for each of the dive's largest losses. Each sentence starts with a line break.
+/// Returns a sentence for each of the largest losses of points in the dive, with its size and
+/// cause. Each sentence starts with a line break.
 fn largest_losses(board: &NamedBoard, outcome: &Outcome) -> String {
     let mut losses = outcome.losses.clone();
     losses.sort_by_key(|loss| std::cmp::Reverse(loss.points));

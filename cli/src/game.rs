@@ -26,7 +26,8 @@ pub struct Isnork {
     players: Vec<StartedPlayer>,
     /// Whether programs may be started. A report never starts any.
     starts_players: bool,
-    /// The value of `--show-stderr` in this command. A resumed run does not restore the stored value.
+    /// Whether `--show-stderr` was given on the current command line. It is kept apart from the
+    /// other options so that resuming a run does not replace it with the run's stored value.
     shows_stderr: bool,
 }
 
@@ -59,7 +60,8 @@ impl Isnork {
         }
     }
 
-    /// Returns the options for players, completed with `--show-stderr` and the fields of `--space`.
+    /// Returns the options for running players, with the current `--show-stderr` and with the Java
+    /// fields that `--space` declares as a course player's parameters.
     fn player_args(&self) -> PlayerArgs {
         let mut args = self.scenarios.players.clone();
         args.show_stderr = self.shows_stderr;
@@ -93,7 +95,9 @@ impl Isnork {
         Ok(Some(player))
     }
 
-    /// Returns a lab that can play the strategies of these entries on the loaded suite.
+    /// Returns a `Lab`, the objective that plays iSnork dives, set up to play these entries on the
+    /// loaded suite. Any programs that the entries name are started, unless the game is for a
+    /// report.
     fn lab(&mut self, entries: &[Candidate], purpose: Purpose) -> anyhow::Result<Lab> {
         let mut lab = Lab::new(self.scenarios.suite()?.clone());
         let args = self.player_args();

@@ -31,7 +31,8 @@ macro_rules! python {
 
 pub(crate) use python;
 
-/// Rewords the help of `command` and of all its subcommands.
+/// Replaces the generic help of `--roster` and `--rank-by` with texts specific to iSnork, in
+/// `command` and in all its subcommands.
 pub fn reword(command: Command) -> Command {
     command.mut_args(reword_option).mut_subcommands(reword)
 }

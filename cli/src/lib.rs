@@ -68,7 +68,8 @@ pub use strategy::{Listing, StrategiesRequest, strategies};
 #[must_use]
 pub struct Cli {
     registry: Registry,
-    /// Whether strategies were added, so that the standard `isnork` cannot repeat this program's dives.
+    /// Whether `with_strategy` has been called. If so, printed commands must name this program,
+    /// because the standard `isnork` lacks the added strategies.
     has_own_strategies: bool,
 }
 

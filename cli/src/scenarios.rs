@@ -103,7 +103,8 @@ impl Scenarios {
         self.loaded = Some(Loaded(suite));
     }
 
-    /// Returns the files that the scenarios were loaded from: the suite, its boards and `--space`.
+    /// Returns the files that the scenarios were loaded from: the suite's file, the board files,
+    /// and the files behind `--space`, `--instances` and `--objective`.
     pub(crate) fn inputs(&self) -> Vec<PathBuf> {
         let mut inputs = self.script.files();
         inputs.extend(self.suite.clone());

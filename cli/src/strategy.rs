@@ -99,7 +99,8 @@ pub fn strategies(
     Ok(listings)
 }
 
-/// Compiles the course player called `name`, and returns the fields that could be its parameters.
+/// Compiles the `course:` player called `name`, and returns a suggested parameter for each of its
+/// Java fields that can be tuned.
 fn tunable_fields(name: &str, class_and_path: &str, args: &PlayerArgs) -> anyhow::Result<Space> {
     let entry = players::sole_entry(name, args)?;
     players::compile(class_and_path, &entry, args)
@@ -177,7 +178,8 @@ pub fn find(
     }
 }
 
-/// Returns the files that `strategy`, which was found under `name`, reads when it plays.
+/// Returns the files that the strategy called `name` reads when it plays. `strategy` is the loaded
+/// strategy, if there is one, and is used only if `name` does not stand for a separate program.
 pub fn input_files(
     name: &str,
     strategy: Option<&dyn Strategy>,

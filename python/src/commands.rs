@@ -17,7 +17,8 @@ use crate::function::{Function, FunctionGame};
 use crate::gate::Gate;
 use crate::outline::outline;
 
-/// Parses a JSON object of keywords as a request. An option that is left out gets its default.
+/// Parses a Python call's keyword arguments, given as a JSON object, into a command's options `T`.
+/// An option that is left out gets its default.
 pub fn parse_request<T: Args + Serialize + DeserializeOwned>(keywords: &str) -> anyhow::Result<T> {
     commands::from_keywords(&serde_json::from_str(keywords)?)
 }
@@ -30,7 +31,7 @@ pub struct Context {
     pub registry: Registry,
     /// The Python function to evaluate instead of playing dives, if the user gave one.
     pub function: Option<Function>,
-    /// Admits the command's threads to the Python interpreter.
+    /// The semaphore through which the command's threads enter the Python interpreter.
     pub gate: Arc<Gate>,
     /// Takes the command's events, and tells the command when to stop.
     pub monitor: Monitor,
@@ -83,7 +84,8 @@ impl Context {
         Ok(json!(strategies))
     }
 
-    /// Rebuilds the result files of a stored run, and returns the run's [`outline`].
+    /// Rebuilds the result files of a stored run, and returns the run's [`outline`], a JSON summary
+    /// for Python.
     fn report(&self) -> anyhow::Result<Json> {
         let isnork = Isnork::without_players(self.registry.clone(), &self.monitor);
         let mut games = isnork::all_games(isnork);
@@ -92,7 +94,8 @@ impl Context {
         Ok(outline(&completed))
     }
 
-    /// Runs a command that makes a run, such as `tune`, and returns the run's [`outline`].
+    /// Runs `tournament`, `compare`, `tune` or `scan`, and returns the resulting run's [`outline`],
+    /// a JSON summary for Python.
     fn run<O: Args + Serialize + DeserializeOwned>(
         self,
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,

@@ -27,7 +27,8 @@ pub fn bad_input(error: impl ToString) -> PyErr {
     InputError::new_err(error.to_string())
 }
 
-/// Converts an exception in a user's code to a fault, whose message is the traceback.
+/// Converts an exception in a user's Python code to a `Fault`, the error that fails one dive or
+/// call. The fault's message is the traceback.
 ///
 /// A `KeyboardInterrupt` is not a failure of that code. It stops the run, and becomes a
 /// [`Shortage`], which is the kind of fault that a run does not count against a strategy.
@@ -46,7 +47,7 @@ pub fn to_fault(py: Python, error: PyErr) -> Fault {
     }
 }
 
-/// Returns the shortened traceback of an exception.
+/// Returns an exception's traceback as text, as shortened by `isnork._errors.format_traceback`.
 fn format_traceback(py: Python, error: PyErr) -> PyResult<String> {
     let exception = error.into_value(py);
     py.import("isnork._errors")?

@@ -20,7 +20,7 @@ use crate::errors::to_fault;
 use crate::gate::Gate;
 use crate::source::{self, Source};
 
-/// The name of the game, and of its only strategy.
+/// The name of the `Game` that wraps a user's Python function, and of that game's only strategy.
 const NAME: &str = "function";
 
 /// A Python function to evaluate, with its parameters and instances. The fields are read from an
@@ -109,7 +109,8 @@ pub struct FunctionOptions {
 
 isnork_commands::impl_merge!(FunctionOptions { values: [minimise] });
 
-/// A function as a [`Game`] with a single strategy. The same type is the game's [`Objective`].
+/// Presents a user's Python function as a [`Game`] with a single strategy, so that commands such as
+/// `tune` can evaluate it. The same type is the game's [`Objective`].
 #[derive(Clone)]
 pub struct FunctionGame {
     pub function: Arc<Function>,

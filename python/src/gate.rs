@@ -17,24 +17,26 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 
 thread_local! {
-    /// The permit that this thread holds, if any.
+    /// This thread's current permit to run Python code, if it holds one.
     static CURRENT_PERMIT: RefCell<Weak<Permit>> = const { RefCell::new(Weak::new()) };
 }
 
-/// Every thread in the process that holds a permit.
+/// Every thread in the process that holds a permit to run Python code, listed so that the threads
+/// can be interrupted.
 static PERMIT_HOLDERS: Mutex<Vec<PermitHolder>> = Mutex::new(Vec::new());
 
 /// The thread that is shutting the interpreter down. It is unset until the shutdown begins.
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
 
-/// How long the shutdown waits for threads to leave the interpreter. A thread that has not left by
-/// then is taken to be blocked, so that it will not run Python code again.
+/// How long Python's shutdown waits for isnork's threads to leave the interpreter. A thread that
+/// has not left by then is assumed to be blocked, and never to run Python code again.
 const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 
-/// How often the shutdown interrupts the threads that have not left the interpreter.
+/// How often, while Python shuts down, `KeyboardInterrupt` is raised in those of isnork's threads
+/// that are still running Python code.
 const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// A thread that holds a permit.
+/// Identifies a thread that holds a permit to run Python code, so that it can be interrupted.
 struct PermitHolder {
     /// Python's identifier of the thread.
     thread: c_ulong,
@@ -75,7 +77,8 @@ fn park_if_exiting() {
     }
 }
 
-/// Raises `KeyboardInterrupt` in each permit holder for which `is_chosen` returns true.
+/// Raises `KeyboardInterrupt` in each thread that holds a permit to run Python code, if `is_chosen`
+/// returns true for that thread.
 ///
 /// Python delivers signals only to its main thread, so Ctrl-C alone does not reach these threads.
 #[allow(unsafe_code, reason = "PyO3 has no safe form of this call")]
@@ -101,9 +104,9 @@ fn python_thread_id(py: Python) -> PyResult<c_ulong> {
 pub struct Gate {
     /// Setting this flag makes the command's run save its progress and end.
     pub stop: Arc<AtomicBool>,
-    /// The number of threads that may hold a permit at once.
+    /// The largest number of threads that may hold a permit to run Python code at the same time.
     capacity: usize,
-    /// The number of threads that hold a permit.
+    /// The number of threads that currently hold one of this gate's permits to run Python code.
     admitted: Mutex<usize>,
     /// Wakes a waiting thread when another thread drops its permit.
     permit_dropped: Condvar,
@@ -188,7 +191,8 @@ impl Gate {
         *admitted += 1;
     }
 
-    /// Stops the run for which the calling thread holds a permit. Does nothing if it holds none.
+    /// Sets the stop flag of the run whose Python code the calling thread is executing. Does
+    /// nothing if the thread holds no permit to run Python code.
     pub fn stop_current_run() {
         if let Some(permit) = CURRENT_PERMIT.with_borrow(Weak::upgrade) {
             permit.gate.stop.store(true, Ordering::SeqCst);

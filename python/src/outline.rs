@@ -21,10 +21,11 @@ enum ColumnType {
     Inferred,
 }
 
-/// Returns what Python needs to know about a run besides the run's files, with the fields of
-/// `isnork._results.Outline`.
+/// Returns a JSON summary of a run for Python, with the fields of `isnork._results.Outline`: the
+/// command, the folder, the printed text, the types of the CSV columns and so on.
 ///
-/// A check of a tournament's entries makes no run. Its outline is the list of the checked entries.
+/// If the command only checked a tournament's entries, there is no run, and the JSON is the list of
+/// the checked entries.
 pub fn outline(completed: &Completed) -> Json {
     let (command, description, values) = match &completed.results {
         Results::Tournament { standings, .. } => ("tournament", &standings.description, None),
@@ -56,7 +57,8 @@ pub fn outline(completed: &Completed) -> Json {
     })
 }
 
-/// Returns the column type of each parameter, by the parameter's name.
+/// Returns the type that Python should give to each parameter's CSV column, keyed by the
+/// parameter's name.
 fn parameter_types(values: &Values) -> BTreeMap<&str, ColumnType> {
     let mut types = BTreeMap::new();
     for (parameter, _) in values.iter() {
@@ -70,7 +72,8 @@ fn parameter_types(values: &Values) -> BTreeMap<&str, ColumnType> {
     types
 }
 
-/// Returns the column type of each setting of the scenarios, by the setting's name.
+/// Returns the type that Python should give to the CSV column of each scenario setting, such as
+/// `board` or `d`, keyed by the setting's name.
 ///
 /// Settings are stored as text. A setting counts as a number only if every scenario also has a
 /// numeric feature with the same name and value. A board that is called `7` therefore stays text.

@@ -21,9 +21,9 @@ pub enum Interface {
     Player {
         /// The ocean's grid, which is needed to read an action.
         grid: Grid,
-        /// Tracks the turns that she has asked to sleep through.
+        /// Tracks the turns that the snorkeler has asked to skip with `sleep_until`.
         sleep: Sleep,
-        /// The note of her latest action, for the replay.
+        /// The note that came with the snorkeler's latest action, which the replay shows.
         note: Option<Note>,
     },
     /// `act` takes an observation of the reinforcement-learning environment, and returns the number
@@ -32,7 +32,7 @@ pub enum Interface {
 }
 
 impl Interface {
-    /// Returns the interface of a player who has not had a turn yet.
+    /// Returns an `Interface::Player` in its initial state: awake, and without a note.
     pub fn player(grid: Grid) -> Self {
         Self::Player {
             grid,
@@ -42,7 +42,7 @@ impl Interface {
     }
 }
 
-/// An instance of a user's class, which plays one seat in one dive.
+/// An instance of a user's Python class, which controls one snorkeler in one dive.
 pub struct ClassInstance {
     /// The Python object, which has an `act` method.
     pub object: Py<PyAny>,
@@ -51,8 +51,8 @@ pub struct ClassInstance {
 
 /// A snorkeler whose decisions are made by a Python object.
 pub struct PythonSnorkeler {
-    /// The object, or the fault that its constructor raised. Only a turn can fail a dive, so the
-    /// fault is kept until her first turn.
+    /// The Python object, or the error that its constructor raised. Only a turn can fail a dive, so
+    /// the error is kept until the snorkeler's first turn.
     instance: Result<ClassInstance, Fault>,
     /// Keeps the thread attached to the interpreter until the whole team has been dropped.
     _permit: Option<Rc<Permit>>,
@@ -130,7 +130,8 @@ fn wrong_return_value(returned: &Bound<PyAny>, expected: &str) -> Fault {
     format!("`act` returned {returned}, where {expected} is due").into()
 }
 
-/// Converts what `act` returned to the JSON fields of an action. Python's `None` has no fields.
+/// Converts the value that a Python snorkeler's `act` method returned to the JSON fields of an
+/// `action` message. Python's `None` gives an empty map.
 ///
 /// Returns `None` for anything else than a dict of scalars and flat lists. No field of an action is
 /// nested more deeply, and this limit stops a dict that contains itself from recursing for ever.

@@ -14,7 +14,8 @@ use crate::gate::Gate;
 use crate::snorkelers::{ClassInstance, Interface, PythonSnorkeler};
 use crate::source::{self, Source};
 
-/// The word before the first colon in a strategy's name such as `python:FILE:CLASS`.
+/// The prefix, without its colon, that marks a strategy's name as a Python class to load from a
+/// file, as in `python:FILE:CLASS`.
 const LOADER: &str = "python";
 
 /// A user's class, with what is known about it. The fields are read from an
@@ -38,7 +39,7 @@ pub struct StrategyClass {
 }
 
 impl StrategyClass {
-    /// Creates the instance of the class that plays one seat in one dive.
+    /// Creates an instance of the user's class, to control the snorkeler in `seat` for one dive.
     fn new_instance(
         &self,
         py: Python,
@@ -65,8 +66,9 @@ pub struct PythonStrategy {
     class: Arc<StrategyClass>,
     /// The parameters that the class declares.
     space: Space,
-    /// The gate through which a dive enters the interpreter. It is `None` if the dives are played
-    /// only on the Python thread that asked for them, as in an environment.
+    /// The semaphore through which a dive's thread enters the Python interpreter. It is `None` if
+    /// dives are played only on the Python thread that asked for them, as in a
+    /// reinforcement-learning environment.
     gate: Option<Arc<Gate>>,
 }
 

@@ -61,7 +61,8 @@ pub struct PlayerArgs {
     pub fields: Option<CourseFields>,
 }
 
-/// The fields of a course player that `--space` declares as its parameters.
+/// The Java fields that the `--space` file declares as the parameters of a course player (a Java
+/// player written for the course's simulator).
 #[derive(Clone, Debug)]
 pub struct CourseFields {
     /// The file that `--space` names.
@@ -87,7 +88,8 @@ isnork_commands::impl_merge!(PlayerArgs {
 });
 
 impl PlayerArgs {
-    /// Returns these options in the form that the bridge takes when it starts a player.
+    /// Converts these command-line options to the `Options` with which `isnork_bridge` starts a
+    /// player.
     pub fn options(&self) -> Options {
         Options::default()
             .startup_limit(self.limit(self.startup_limit))
@@ -97,7 +99,8 @@ impl PlayerArgs {
             .show_stderr(self.show_stderr)
     }
 
-    /// Returns a copy of these options with the course player's fields that `file` declares.
+    /// Returns a copy of these options whose `fields` are loaded from the `--space` file `file`.
+    /// That file declares which Java fields of a `course:` player are parameters.
     pub fn with_space(&self, file: Option<&Path>) -> anyhow::Result<Self> {
         let fields = match file {
             Some(file) => Some(CourseFields {
@@ -125,8 +128,8 @@ impl PlayerArgs {
         self.player_folder.as_deref()
     }
 
-    /// Returns the command-line options that give another command the same processes and time
-    /// limits. Options that have their default value are left out.
+    /// Returns `--separate-processes` and the time limits as command-line text, for a printed
+    /// command that repeats a dive. Options that have their default value are left out.
     pub fn to_words(&self) -> Vec<String> {
         let mut words = Vec::new();
         if self.separate_processes {

@@ -11,10 +11,11 @@ use isnork_runs::{Candidate, Trust};
 use super::PlayerArgs;
 use super::exec::{folder, named_paths, working_folder};
 
-/// Decides for each entry whether it is confined, and if so, what it may read.
+/// Decides for each entry whether it runs in a sandbox, and if so, which paths it may read.
 ///
-/// A confined player may read its own files and the paths that it is allowed by name. A folder does
-/// not count as its own if it holds a `private` path, a rival's files, or the user's home.
+/// A confined player may read its own files, and the paths in `--allow` or in its roster entry's
+/// `allow`. A folder does not count as the player's own if it contains a `private` path, another
+/// entry's files, or the user's home folder.
 pub fn trust(
     applicants: &[Applicant],
     args: &PlayerArgs,
@@ -110,9 +111,9 @@ fn claims(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
 
 /// Returns the paths that a confined player may read as its own.
 ///
-/// Normally that is its working folder. A folder is not the player's own if it contains a `forbidden`
-/// path. The player then gets only the files that its command names, and those of their folders that
-/// contain nothing forbidden.
+/// Normally that is the player's working folder. A folder is not the player's own if it contains a
+/// `forbidden` path. The player then gets only the files that its command names, and the folders of
+/// those files that contain nothing forbidden.
 fn own_paths(entry: &Candidate, args: &PlayerArgs, forbidden: &[&PathBuf]) -> Vec<PathBuf> {
     let is_own = |folder: &Path| {
         let folder = resolved(folder);
@@ -155,7 +156,8 @@ fn own_paths(entry: &Candidate, args: &PlayerArgs, forbidden: &[&PathBuf]) -> Ve
     own
 }
 
-/// Returns the files and folders that an entry's command names, except for its interpreter.
+/// Returns the files and folders that an entry's command names, except for the interpreter.
+/// Relative paths are resolved against the working folder `home`.
 fn code_paths(entry: &Candidate, home: &Path) -> Vec<PathBuf> {
     let mut named = named_paths(PlayerKind::of(&entry.strategy), home);
     named.retain(|path| !is_interpreter(path, home));

@@ -12,8 +12,8 @@ use isnork_tournament::{Candidate, shell_quote};
 
 use super::{PlayerArgs, trust};
 
-/// Returns the entry for a strategy that plays without rivals. The entry is confined if the options
-/// ask for a sandbox.
+/// Returns an entry for the strategy `name`, for a command that uses one strategy by itself, such
+/// as `dive`. The entry is marked as confined if the options ask for a sandbox.
 pub fn sole_entry(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
     let applicant = Applicant {
         candidate: Candidate::new(name, Values::default()),
@@ -26,7 +26,7 @@ pub fn sole_entry(name: &str, args: &PlayerArgs) -> anyhow::Result<Candidate> {
     Ok(entry)
 }
 
-/// Returns the entry's own folder, or else the value of `--player-folder`.
+/// Returns the working folder that was set for the entry, or else the value of `--player-folder`.
 pub(super) fn folder<'a>(entry: &'a Candidate, args: &'a PlayerArgs) -> Option<&'a Path> {
     entry.folder.as_deref().or(args.folder())
 }
@@ -48,8 +48,9 @@ fn home(entry: &Candidate, args: &PlayerArgs) -> Result<Home, StartError> {
     })
 }
 
-/// Returns the command-line options that give another command the entry's folder, sandbox and
-/// `--space` file. These options hold paths of this machine, so handouts leave them out.
+/// Returns the `--player-folder`, `--sandbox`, `--allow` and `--space` options that a printed
+/// command needs in order to run this entry in the same way. These options hold paths of this
+/// machine, so handouts leave them out.
 pub fn local_options(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     let option = |name: &str, path: &Path| {
         let path = if path.as_os_str().is_empty() {
@@ -86,7 +87,8 @@ pub fn local_options(entry: &Candidate, args: &PlayerArgs) -> Vec<String> {
     words
 }
 
-/// Returns the files that a program's results depend on. The list is empty if the entry is not a program.
+/// Returns the code and data files of the entry's `exec:` or `course:` player, which its results
+/// depend on. The list is empty for any other kind of strategy.
 pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     match PlayerKind::of(&entry.strategy) {
         PlayerKind::Exec { command } => named_files(command, working_folder(entry, args)),
@@ -99,8 +101,8 @@ pub fn files(entry: &Candidate, args: &PlayerArgs) -> Vec<PathBuf> {
     }
 }
 
-/// Returns a program's main file, such as its script. Returns `None` if the entry is not a program, or
-/// if its command names no file.
+/// Returns the main file of the entry's `exec:` or `course:` player, such as its script. Returns
+/// `None` for any other kind of strategy, or if the player's command names no file.
 pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
     match PlayerKind::of(&entry.strategy) {
         PlayerKind::Exec { command } => {
@@ -120,14 +122,16 @@ pub fn chosen_file(entry: &Candidate, args: &PlayerArgs) -> Option<PathBuf> {
     }
 }
 
-/// Returns the files that a command may name, and all that they import.
+/// Returns the files that `command` appears to refer to, and the files that those import. Relative
+/// paths are resolved against the working folder `home`.
 pub fn named_files(command: &str, home: &Path) -> Vec<PathBuf> {
     let mut paths = paths_in_command(command, home);
     paths.push(home.to_owned());
     with_imports(paths)
 }
 
-/// Returns the existing files and folders that a program's name refers to.
+/// Returns the files and folders that an `exec:COMMAND` or `course:CLASS PATH` strategy name refers
+/// to. Relative paths are resolved against the working folder `home`.
 pub(super) fn named_paths(kind: PlayerKind, home: &Path) -> Vec<PathBuf> {
     match kind {
         PlayerKind::Exec { command } => paths_in_command(command, home),
@@ -208,7 +212,8 @@ pub fn start(
     }
 }
 
-/// Starts a compiled course player, with the fields of `--space` as its parameters.
+/// Starts a compiled `course:` player. The Java fields that `--space` declares become its
+/// parameters.
 fn start_course_player(
     mut player: CoursePlayer,
     entry: &Candidate,
@@ -240,7 +245,8 @@ fn start_course_player(
     Ok(player)
 }
 
-/// Converts an error from starting a player into the kind of error that decides what happens next.
+/// Converts an error from starting a player into a failed run, an unplayable entry or bad input. An
+/// entry "has rivals" if `purpose` is `Purpose::Compare`.
 ///
 /// - A fault of the machine, such as a missing sandbox or a lack of memory, fails the run.
 /// - If the entry has rivals, a program that fails at start-up is only [`Unplayable`], so the rivals
@@ -262,7 +268,8 @@ pub fn explain(entry: &Candidate, purpose: Purpose, error: StartError) -> anyhow
     }
 }
 
-/// Starts a player that has no rivals.
+/// Starts the entry's program for a command that uses only this one player. A failure at start-up
+/// therefore fails the command, instead of marking the entry as unplayable.
 pub fn start_alone(
     entry: &Candidate,
     args: &PlayerArgs,

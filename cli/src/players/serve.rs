@@ -52,7 +52,8 @@ pub fn run(args: &Args, registry: &Registry) -> anyhow::Result<()> {
 /// A strategy whose defaults have been changed by `--params` and `--set`.
 struct Preset {
     strategy: Arc<dyn Strategy>,
-    /// The changed defaults for each rule set.
+    /// For each rule set, the strategy's default values after `--params` and `--set` have been
+    /// applied.
     presets: BTreeMap<Rules, Values>,
 }
 
@@ -88,8 +89,9 @@ impl Strategy for Preset {
         preset.space().with_defaults(preset)
     }
 
-    /// Creates the team. A value that the host has changed overrides the preset. The parameter file's
-    /// cases apply only to the parameters that the host left at their defaults.
+    /// Creates the team. A value in `from_host` that differs from the declared default overrides
+    /// `--params` and `--set`. The parameter file's conditional cases apply only to the parameters
+    /// that the host left at their defaults.
     fn team(&self, briefing: &Briefing, from_host: &Values) -> Team {
         let mut values = self.presets[&briefing.setting().rules()].clone();
         for (parameter, value) in from_host.iter() {

@@ -9,8 +9,8 @@ use isnork_runs::files_in;
 use isnork_text as text;
 use isnork_tournament::Scenario;
 
-/// The name of the scenario's setting that holds the line. A line that is just a number also gives a
-/// feature of this name.
+/// The name of the scenario setting whose value is the scenario's line of the `--instances` file.
+/// If the line is just a number, the scenario also gets a numeric feature of this name.
 const SETTING: &str = "instance";
 
 /// Returns the instances in a file, which are its lines except for blank lines and `#` comments.
@@ -37,8 +37,8 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
     Ok(instances)
 }
 
-/// Returns the existing files that an instance may refer to. A path can be the whole line, a word, an
-/// option's value or an item of a list.
+/// Returns the existing files that one line of the `--instances` file may refer to. A path can be
+/// the whole line, a word, an option's value or an item of a list.
 pub(super) fn files(line: &str) -> Vec<PathBuf> {
     let words = line.split(|c: char| c.is_whitespace() || "=,;:\"'".contains(c));
     let quoted = Player::words(line).unwrap_or_default();
@@ -76,8 +76,9 @@ pub(super) fn scenarios(instances: &[String]) -> Vec<Scenario> {
     scenarios
 }
 
-/// Returns the name and value of each numeric feature of a line. A feature is a word of the form
-/// `NAME=NUMBER`, or the whole line if that is a number.
+/// Returns the name and value of each numeric feature in one line of the `--instances` file. A
+/// feature is a word of the form `NAME=NUMBER`. A line that is just a number gives the feature
+/// `instance`.
 fn features(line: &str) -> impl Iterator<Item = (&str, f64)> {
     let is_name = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphabetic())

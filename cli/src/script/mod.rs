@@ -99,7 +99,8 @@ impl ScriptArgs {
         }
     }
 
-    /// Refuses the options that need a script, and reads `--space` for a course player.
+    /// Loads the options of a run without `--objective`. Fails if an option that only applies to a
+    /// script was given, and reads any `--space` file, which then describes a `course:` player.
     fn load_for_game(&mut self) -> anyhow::Result<()> {
         for (option, is_given) in [
             ("--instances", self.instances.is_some()),
@@ -119,7 +120,8 @@ impl ScriptArgs {
         Ok(())
     }
 
-    /// Reads the script's parameters and instances.
+    /// Reads the script's parameters from the `--space` file, and its instances from the
+    /// `--instances` file, if there is one.
     fn load_for_script(&mut self) -> anyhow::Result<()> {
         let path = self.space.as_ref().context(
             "--objective needs --space FILE, with a [[parameters]] table for each of the script's parameters",
@@ -141,8 +143,8 @@ impl ScriptArgs {
         Ok(())
     }
 
-    /// Returns the fields that `--space` declares for a course player. Returns `None` if there is no
-    /// `--space`, or if it describes a script.
+    /// Returns the Java fields that `--space` declares as the parameters of a `course:` player.
+    /// Returns `None` if there is no `--space`, or if `--space` describes an `--objective` script.
     pub fn course_fields(&self) -> Option<CourseFields> {
         if self.is_given() {
             return None;

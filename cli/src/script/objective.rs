@@ -16,7 +16,8 @@ pub(super) struct ScriptObjective {
 }
 
 impl ScriptObjective {
-    /// Returns the arguments of one call: the seed, the instance, and each active parameter.
+    /// Returns the arguments for one call of the script: `--seed`, any `--instance`, and
+    /// `--NAME VALUE` for each parameter except those that an `active_when` condition switches off.
     fn arguments(&self, candidate: &Candidate, scenario: usize, seed: u64) -> Vec<String> {
         let mut words = vec!["--seed".to_owned(), seed.to_string()];
         if let Some(line) = self.instances.get(scenario) {

@@ -13,7 +13,7 @@ use scoring::Points;
 /// The number of dives in one iteration.
 const DIVES: u64 = 5;
 
-/// Windows has no `python3` command.
+/// The command that starts Python. Windows has no `python3` command.
 const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
 /// Starts the Python player at `path`, which is relative to the root of the repository.

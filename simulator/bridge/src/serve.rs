@@ -77,7 +77,7 @@ fn bad_line(line_number: u64, problem: impl ToString) -> ServeError {
 /// The state of the conversation with one host.
 struct Session<'a> {
     strategy: &'a dyn Strategy,
-    /// The number of the latest line, counted from 1.
+    /// The number of the latest line that was read from the host, counted from 1.
     line_number: u64,
     has_had_hello: bool,
     /// The dive that the latest `dive` message started.

@@ -10,9 +10,9 @@ use scoring::PAYING_PLACES;
 /// first three that she has seen of its species.
 #[derive(Clone, Debug, Default)]
 pub struct Sleep {
-    /// The `sleep_until` of her latest action.
+    /// The minute until which the snorkeler asked to sleep in her latest action, if she did.
     until: Option<u32>,
-    /// For each species, the ids of the first three creatures that she has seen.
+    /// For each species, the ids of the first three creatures that the snorkeler has seen.
     seen_ids: Vec<Vec<u32>>,
 }
 
@@ -34,7 +34,8 @@ impl Sleep {
         self.until = minute;
     }
 
-    /// Adds the creatures in `view` to `seen_ids`, and returns whether any was added.
+    /// Records the creatures in `view`, and returns whether the snorkeler sees one for the first
+    /// time that is among the first three she has seen of its species.
     fn record_creatures(&mut self, view: &View) -> bool {
         let mut has_added = false;
         for creature in view.creatures() {

@@ -6,7 +6,8 @@ use isnork_bridge::Player;
 
 use super::log::PlayedCase;
 
-/// Warns of the first snorkeler who ended a dive away from the boat.
+/// Returns a warning about the first snorkeler who ended a test dive away from the boat, if any
+/// did.
 pub fn stranded(played: &[PlayedCase]) -> Option<String> {
     for PlayedCase { case, log } in played {
         for (index, snorkeler) in log.outcome.snorkelers.iter().enumerate() {
@@ -21,7 +22,8 @@ pub fn stranded(played: &[PlayedCase]) -> Option<String> {
     None
 }
 
-/// Warns of the first step that would have left the grid.
+/// Returns a warning about the first step in the test dives that would have taken a snorkeler off
+/// the grid, if there was one.
 pub fn off_the_grid(played: &[PlayedCase]) -> Option<String> {
     for PlayedCase { case, log } in played {
         let grid = case.dive.briefing().setting().grid();

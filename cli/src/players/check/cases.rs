@@ -9,18 +9,19 @@ use isnork_tournament::{Candidate, shell_quote};
 
 use crate::players::{PlayerArgs, local_options};
 
-/// One test dive, with the values that the player gets in it.
+/// One test dive of `check-player`, with the parameter values that the player is given for it.
 pub struct Case {
     /// A few words that tell the user what the dive tests.
     pub label: String,
     pub dive: Dive,
     pub values: Values,
-    /// The board's file or built-in name. It is `None` for a board that exists only in this module.
+    /// The board's file or built-in name, as `--board` would take it. It is `None` for a board that
+    /// is constructed in code for the test.
     board: Option<String>,
 }
 
 impl Case {
-    /// Creates a case on `board`, with seed 1 and the player's default values.
+    /// Creates a test dive on `board`, with seed 1 and the player's default parameter values.
     fn new(label: &str, board: &Board, setting: Setting, player: &dyn Strategy) -> Self {
         let values = player.parameters(setting.rules()).defaults();
         Self {
@@ -31,7 +32,7 @@ impl Case {
         }
     }
 
-    /// Creates a case on the built-in board called `board`.
+    /// Creates a test dive on the built-in board called `board`.
     fn built_in(label: &str, board: &'static str, setting: Setting, player: &dyn Strategy) -> Self {
         let (named, _) = NamedBoard::built_in()
             .find(|(named, _)| named.name == board)
@@ -42,8 +43,8 @@ impl Case {
         }
     }
 
-    /// Returns the `isnork dive` command that repeats this case, or `None` if no command can name the
-    /// case's board.
+    /// Returns the `isnork dive` command that repeats this test dive, or `None` if the board has
+    /// neither a file nor a built-in name.
     pub fn command(&self, entry: &Candidate, players: &PlayerArgs) -> Option<String> {
         let setting = self.dive.briefing().setting();
         let command = format!(
@@ -82,7 +83,7 @@ fn setting(d: u32, r: f64, n: usize, rules: Rules) -> Setting {
         .with_rules(rules)
 }
 
-/// Returns one case for each scenario of the suite.
+/// Returns one test dive for each scenario of the suite.
 pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     let case = |(named, setting): (&NamedBoard, Setting)| {
         let (rules, d, r, n) = (setting.rules(), setting.d(), setting.r(), setting.n());
@@ -95,7 +96,8 @@ pub fn of_suite(suite: &Suite, player: &dyn Strategy) -> Vec<Case> {
     suite.scenarios().map(case).collect()
 }
 
-/// Returns the default cases: two ordinary dives, and then edge cases that authors tend to forget.
+/// Returns the test dives that `check-player` plays without `--suite`: two ordinary dives, and then
+/// edge cases that the authors of players tend to forget.
 pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     use Rules::{Classic, Standard};
     let odd = Board::new([
@@ -146,7 +148,8 @@ pub fn dives(player: &dyn Strategy) -> Vec<Case> {
     ]
 }
 
-/// Returns a case for each extreme value of each parameter, because a tuner may try any of them.
+/// Returns a test dive for each extreme value of each of the player's parameters, because a tuner
+/// may try any of those values. A value that equals the default is skipped.
 ///
 /// A parameter is tested under the classic rules only if the standard rules lack it, or give it other
 /// bounds.

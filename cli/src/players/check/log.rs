@@ -49,7 +49,8 @@ pub struct Log {
 }
 
 impl Log {
-    /// Plays the case with `player`, and returns the log of the dive.
+    /// Plays the test dive `case` with `player`, and returns a log of every turn and of the
+    /// outcome.
     pub fn record(case: &Case, player: &dyn Strategy) -> Result<Self, DiveError> {
         let team = player.team(case.dive.briefing(), &case.values);
         let turns = Rc::new(RefCell::new(Vec::new()));
@@ -68,8 +69,8 @@ impl Log {
         })
     }
 
-    /// Returns the first pair of turns in which two logs of the same dive have different actions.
-    /// Until that turn, the player saw exactly the same in both dives.
+    /// Compares two logs of the same dive, and returns the earliest turn whose actions differ, as
+    /// recorded in `self` and in `other`. Until that turn, the player's input was identical.
     pub fn first_difference<'a>(&'a self, other: &'a Self) -> Option<(&'a Turn, &'a Turn)> {
         self.turns
             .iter()

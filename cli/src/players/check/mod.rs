@@ -98,7 +98,7 @@ pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Resul
     }
 }
 
-/// The checks stop once this many dives have failed.
+/// `check-player` stops playing test dives once this many of them have failed.
 const MAX_FAILED_DIVES: usize = 3;
 
 /// The messages of a check that plays the test dives again and expects the same actions.
@@ -109,21 +109,23 @@ struct RepeatCheck {
     diagnosis: &'static str,
 }
 
-/// Repeats the dives in their first order.
+/// The messages of the check that plays the test dives again in their original order.
 const SAME_ORDER: RepeatCheck = RepeatCheck {
     success: "acts the same in a second run",
     diagnosis: "The same dive gives different results in two runs. Take all randomness from the \
         dive's `key`, and don't depend on the clock, on threads or on the order of a hash set.",
 };
 
-/// Repeats the dives in reverse order, to find state that survives from one dive to the next.
+/// The messages of the check that plays the test dives again in reverse order, to find state that
+/// survives from one dive to the next.
 const REVERSE_ORDER: RepeatCheck = RepeatCheck {
     success: "acts the same after other dives",
     diagnosis: "A dive depends on the dives before it. Processes are kept between dives, so start \
         afresh at each `dive` message, the random generator included.",
 };
 
-/// Repeats the dives with a process for each snorkeler, to find state that teammates share.
+/// The messages of the check that plays the test dives again with a process for each snorkeler, to
+/// find state that teammates share.
 const SEPARATE_PROCESSES: RepeatCheck = RepeatCheck {
     success: "acts the same with a process for each snorkeler",
     diagnosis: "Teammates act differently in separate processes, so something passes between \
@@ -216,7 +218,9 @@ impl Check<'_> {
         Ok(())
     }
 
-    /// Ends the player's processes, and checks in up to three ways that new ones repeat its actions.
+    /// Ends the player's processes, and checks that new processes choose the same actions in the
+    /// `played` dives. The dives are repeated in order, then in reverse, and then, if the team
+    /// shared a process, with a process for each snorkeler. The first difference ends the check.
     fn check_repeatability(&mut self, player: Player, played: &[PlayedCase]) -> anyhow::Result<()> {
         let shares_a_process = player.shares_a_process();
         drop(player);
@@ -265,8 +269,9 @@ impl Check<'_> {
         Ok(true)
     }
 
-    /// Reports a failed dive. The dive is first tried again in new processes, to learn whether a
-    /// single command would repeat the failure.
+    /// Prints and counts a failed test dive. The dive is first tried again in new processes. If it
+    /// fails there too, the message includes an `isnork dive` command that reproduces it, where one
+    /// exists.
     fn fail_dive(&mut self, case: &Case, error: &DiveError) -> anyhow::Result<()> {
         let fresh = exec::start_alone(&self.entry, self.players, self.monitor)?;
         let hint = if Log::record(case, &fresh).is_ok() {
@@ -307,7 +312,8 @@ fn pass(finding: impl Display) -> anyhow::Result<()> {
     report(AnsiColor::Green, "ok", finding)
 }
 
-/// Prints a finding after its coloured verdict. Further lines are indented to match the first.
+/// Prints one result of `check-player`: the `verdict` (`ok`, `warn` or `FAIL`) in colour, and then
+/// the text `finding`, whose later lines are indented to align with its first.
 fn report(colour: AnsiColor, verdict: &str, finding: impl Display) -> anyhow::Result<()> {
     let style = colour.on_default().bold();
     let finding = finding.to_string().replace('\n', "\n      ");

@@ -10,7 +10,8 @@ use std::time::{Duration, Instant};
 /// The longest that a thread may block, while it waits for a process, before it reads its
 /// [`Stopwatch`] again.
 pub(super) const WAKE_INTERVAL: Duration = Duration::from_millis(100);
-/// A gap of this length between two readings means that the host was suspended in between.
+/// If two consecutive readings of a thread's clock are at least this far apart, the host process is
+/// assumed to have been suspended in between, for example by Ctrl-Z.
 const SUSPENSION_GAP: Duration = Duration::from_millis(250);
 
 /// Measures elapsed time on one thread, leaving out any suspension of the host.
@@ -35,8 +36,8 @@ impl Stopwatch {
     }
 }
 
-/// Returns the sum of all the gaps between this thread's calls of this function, apart from the
-/// gaps that look like suspensions.
+/// Returns the time since this thread first called this function, leaving out suspensions of the
+/// host process. Any gap of `SUSPENSION_GAP` or more between two calls counts as a suspension.
 fn awake_time() -> Duration {
     thread_local! {
         static LAST_READING: Cell<Instant> = Cell::new(Instant::now());
@@ -51,7 +52,8 @@ fn awake_time() -> Duration {
     TOTAL.get()
 }
 
-/// Tracks how much of the dive limit a team has left in one dive.
+/// Tracks how much time a team has left in one dive, out of the total that `--dive-limit` allows
+/// for all its answers.
 #[derive(Debug)]
 pub(super) struct DiveClock {
     limit: Duration,

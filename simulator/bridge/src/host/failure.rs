@@ -101,7 +101,8 @@ pub struct Failure {
     pub(super) stderr: Option<String>,
     /// Whether the process ended by itself with an exit code, as opposed to being killed.
     pub(super) has_exited: bool,
-    /// More about the cause: the stack of a JVM that hangs, or a hint about the sandbox.
+    /// Extra text about the cause: the stack trace of a hanging JVM, or a hint that the sandbox may
+    /// have denied something.
     pub(super) remark: Option<String>,
 }
 
@@ -116,7 +117,8 @@ impl Failure {
         }
     }
 
-    /// Creates the failure of a script. `problem` continues a sentence that starts "the script".
+    /// Creates the failure of a script. Its message is "the script" followed by `problem`, such as
+    /// "printed nothing".
     pub(super) fn of_script(problem: &str, stderr: Option<String>) -> Self {
         Self {
             problem: format!("the script {problem}"),
@@ -158,9 +160,11 @@ pub(super) enum Problem {
     ClosedStdout,
     /// No complete line arrived within `limit`. `unfinished` quotes what did arrive.
     Late { limit: Duration, unfinished: String },
-    /// The team's answers together took longer than this dive limit.
+    /// The team's answers in one dive together took longer than the dive limit, which is the
+    /// duration given.
     DiveTooLong(Duration),
-    /// The line is longer than [`MAX_LINE_BYTES`]. `start` quotes its beginning.
+    /// The process wrote a line longer than [`MAX_LINE_BYTES`]. `start` quotes the line's
+    /// beginning.
     LineTooLong { start: String },
     /// A line arrived, but is not a valid answer.
     BadLine { line: String, flaw: Flaw },
@@ -173,7 +177,8 @@ pub(super) enum Problem {
 }
 
 impl Problem {
-    /// Returns the rest of a sentence that starts "the player".
+    /// Describes the problem in words that can follow "the player", such as "closed its stdout".
+    /// `asked` is the type of the message that got no valid answer.
     fn describe(&self, asked: MessageType) -> String {
         match self {
             Self::Exited(status) => format!("ended ({status}) before it answered `{asked}`"),

@@ -18,7 +18,7 @@ mod unix {
     use std::process::{Child, Command, Stdio};
     use std::sync::Once;
 
-    /// The watcher's shell script.
+    /// The shell script of the watcher, a helper process that kills the player when the host ends.
     ///
     /// The script reads the player's process id, and then waits for the end of its stdin, which
     /// comes when the host ends for any reason. It then kills two process groups. The first is the
@@ -43,7 +43,8 @@ mod unix {
     }
 
     impl Guard {
-        /// Starts a watcher, and then starts `command` in the watcher's process group.
+        /// Starts a watcher process, which kills the player if the host ends, and then starts the
+        /// player's `command` in the watcher's process group.
         pub(in crate::host) fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             static RAISE_LIMIT: Once = Once::new();
             RAISE_LIMIT.call_once(|| {
@@ -117,7 +118,8 @@ mod windows {
     }
 
     impl Guard {
-        /// Starts `command` in a new job.
+        /// Starts `command`, and puts its process in a new Windows job object, so that it ends with
+        /// the host.
         pub(in crate::host) fn spawn(command: &mut Command) -> io::Result<(Child, Self)> {
             let job =
                 Job::create_with_limit_info(ExtendedLimitInfo::new().limit_kill_on_job_close())?;

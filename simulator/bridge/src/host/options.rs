@@ -32,8 +32,8 @@ impl Options {
     /// The default turn limit. It is long enough for a garbage collection on a busy machine.
     pub const DEFAULT_TURN_LIMIT: Duration = Duration::from_secs(2);
 
-    /// Sets the time that a process has to answer `hello`. It has the same time again for each
-    /// `dive`. `None` means no limit.
+    /// Sets the time that a player's process has to answer the `hello` message. The same limit
+    /// applies afresh to each `dive` message. `None` means no limit.
     #[must_use]
     pub fn startup_limit(self, startup_limit: Option<Duration>) -> Self {
         Self {

@@ -59,7 +59,8 @@ impl Player {
         Self::launch(name, program, options, PlayerKind::Command)
     }
 
-    /// Starts the first process of `program`.
+    /// Starts the first process of `program`, reads its `hello`, and returns a player called
+    /// `name`.
     pub(super) fn launch(
         name: String,
         program: Program,
@@ -168,22 +169,23 @@ impl Strategy for Player {
 /// How far a [`RemoteSnorkeler`] has got in the current minute.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum TurnState {
-    /// She has not been shown this minute's view yet.
+    /// The snorkeler has not been shown this minute's view yet.
     NotPreviewed,
-    /// She sleeps through this minute, so her process gets no `turn`.
+    /// The snorkeler has asked to sleep through this minute, so her process gets no `turn` message.
     Asleep,
-    /// Her `turn` is queued, and her answer has not been read yet.
+    /// The snorkeler's `turn` message is queued or sent, and her answer has not been read yet.
     Queued,
 }
 
 /// A snorkeler whose decisions are made in another process.
 struct RemoteSnorkeler {
     team: Rc<RefCell<RemoteTeam>>,
-    /// Her member number in `team`.
+    /// The number by which `team` identifies this snorkeler. It differs from her index in the dive
+    /// if another strategy controls some of her teammates.
     member: usize,
     sleep: Sleep,
     turn: TurnState,
-    /// The note that came with her latest action.
+    /// The note that came with the snorkeler's latest action, which the replay shows.
     note: Option<Note>,
 }
 

@@ -22,7 +22,7 @@ const SHUTDOWN_TIME: Duration = Duration::from_secs(1);
 pub(super) struct Pool {
     pub(super) program: Program,
     pub(super) options: Options,
-    /// The first process's `hello`. Every later process must send the same.
+    /// The `hello` message of the player's first process. Every later process must send the same.
     pub(super) greeting: Greeting,
     idle: Mutex<Vec<Process>>,
     processes_started: AtomicUsize,
@@ -50,8 +50,8 @@ impl Pool {
         self.greeting.plays_team && !self.options.separate_processes
     }
 
-    /// Sends the `dive` message of the snorkeler with this index, and returns the process that
-    /// answered `ready`.
+    /// Sends `message`, the `dive` message for snorkeler number `index`, to one of the player's
+    /// processes. Returns that process once it has answered `ready`.
     ///
     /// The message goes to `shared` if her team already has a shared process. Otherwise it goes to
     /// an idle process, or to a new one.

@@ -18,8 +18,8 @@ use tempfile::TempDir;
 const DIAGNOSIS_TIME: Duration = Duration::from_secs(2);
 /// How often the host checks whether a process that is about to end has ended.
 const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
-/// How many reads the host spends on output that is already waiting in a pipe. That many reads
-/// empty a full pipe, so the limit only stops a process that writes without end.
+/// The limit on reads when the host drains output that is already waiting in a pipe. This many
+/// reads empty a full pipe, so the limit only matters for a process that writes without end.
 const BACKLOG_READS: usize = 16;
 /// The most stack frames of a hanging JVM that a failure shows.
 const SHOWN_FRAMES: usize = 8;
@@ -267,8 +267,8 @@ impl Process {
         Ok(Finished { status, output })
     }
 
-    /// Returns the stdout that has not been taken as an answer, once the process has closed its
-    /// stdout or has had [`DIAGNOSIS_TIME`] to do so.
+    /// Reads until the process closes its stdout, for at most [`DIAGNOSIS_TIME`]. Returns all the
+    /// stdout that has not already been consumed as an answer.
     pub(super) fn remaining_stdout(&mut self) -> &[u8] {
         let deadline = Instant::now() + DIAGNOSIS_TIME;
         while !self.output.stdout_ended && Instant::now() < deadline {
@@ -285,7 +285,8 @@ impl Process {
         self.pipes.close_stdin();
     }
 
-    /// Discards the stderr collected so far, so that a later failure quotes only its own dive.
+    /// Discards the stderr collected so far, so that a failure in a later dive does not quote the
+    /// output of earlier dives.
     pub(super) fn forget_stderr(&mut self) {
         if !self.shows_stderr {
             self.output.stderr = Stderr::default();

@@ -31,7 +31,8 @@ pub(super) struct Program {
 }
 
 impl Program {
-    /// Checks that `words` is not empty, and that the working folder exists.
+    /// Creates a program from the command `words`. Fails if `words` is empty, or if the working
+    /// folder in `home` does not exist.
     pub(super) fn new(words: Vec<String>, home: &Home) -> Result<Self, StartError> {
         if words.is_empty() {
             return Err(StartError::EmptyCommand);

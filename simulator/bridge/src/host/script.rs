@@ -52,8 +52,8 @@ impl Script {
     }
 }
 
-/// Parses the last line of `stdout` that is not blank. An error continues a sentence that starts
-/// "the script".
+/// Parses the last non-blank line of a script's `stdout` as a finite number. The error's text is
+/// worded to follow "the script", as in "printed nothing".
 fn number_on_last_line(stdout: &[u8]) -> Result<f64, String> {
     let last_line = stdout
         .trim_ascii()

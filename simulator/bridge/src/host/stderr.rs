@@ -5,8 +5,8 @@ use std::io::{self, Write};
 
 /// The most bytes of stderr that are held in memory.
 const KEPT_BYTES: usize = 4096;
-/// The most lines that a failure quotes. This is enough for a Java stack trace, which has the cause
-/// on its first line.
+/// The most lines of a process's stderr that a failure message quotes. This is enough for a Java
+/// stack trace, which has the cause on its first line.
 const SHOWN_LINES: usize = 30;
 
 /// Receives a process's stderr.
@@ -15,7 +15,8 @@ const SHOWN_LINES: usize = 30;
 /// [`Self::forward_with_prefix`], every line is written to the host's stderr instead.
 #[derive(Debug, Default)]
 pub(super) struct Stderr {
-    /// The end of the output or, when forwarding, a line that is still incomplete.
+    /// The last bytes of the process's stderr. If lines are being forwarded to the host's stderr,
+    /// this holds only the current incomplete line.
     bytes: Vec<u8>,
     /// The text that goes before each forwarded line, or `None` if lines are not forwarded.
     prefix: Option<String>,
@@ -40,8 +41,9 @@ impl Stderr {
         self.bytes.drain(..excess);
     }
 
-    /// Writes each further line to the host's stderr, after `prefix`. An incomplete line is first
-    /// written with the previous prefix.
+    /// From now on, writes each line of the process's stderr to the host's stderr, with `prefix`
+    /// before it. A pending incomplete line is first written with the previous prefix, if there was
+    /// one.
     pub(super) fn forward_with_prefix(&mut self, prefix: String) {
         self.forward(self.bytes.len());
         self.prefix = Some(prefix);

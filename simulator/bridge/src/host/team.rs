@@ -10,8 +10,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// How long a failed dive's other processes get to send their outstanding answers. A process that
-/// needs longer is killed instead of being reused.
+/// How long a team's remaining processes get to send their outstanding answers after a dive has
+/// ended early. A process that needs longer is killed instead of being reused.
 const WIND_DOWN_TIME: Duration = Duration::from_secs(1);
 const FAILED_EARLIER: &str = "the player has failed earlier in this dive";
 
@@ -38,10 +38,11 @@ struct UnsentTurn {
 pub(super) struct RemoteTeam {
     pool: Arc<Pool>,
     grid: Grid,
-    /// Each member's `dive` message, or `None` once the message has been sent.
+    /// Each snorkeler's `dive` message, in the order in which the snorkelers joined. An item
+    /// becomes `None` once its message has been sent.
     dives: Vec<Option<UnsentDive>>,
-    /// One slot for each member's process. A team that shares a process uses only slot 0. A slot is
-    /// empty before its first `dive` message, and after its process has failed.
+    /// One slot for each snorkeler's process. A team that shares a process uses only slot 0. A slot
+    /// is `None` before its first `dive` message, and after its process has failed.
     processes: Vec<Option<Process>>,
     /// The current minute's turns that are still to be sent, in order.
     turns: VecDeque<UnsentTurn>,
@@ -63,19 +64,20 @@ impl RemoteTeam {
         }
     }
 
-    /// Returns whether any member's `dive` message has been sent.
+    /// Returns whether the `dive` message of any of the team's snorkelers has been sent.
     pub(super) fn has_begun(&self) -> bool {
         self.dives.iter().any(Option::is_none)
     }
 
-    /// Adds the snorkeler with this index and `dive` message, and returns her member number.
+    /// Adds the snorkeler with this index to the team, and stores her `dive` message to be sent
+    /// later. Returns her member number, which counts the snorkelers who joined before her.
     pub(super) fn join(&mut self, index: usize, message: Vec<u8>) -> usize {
         self.dives.push(Some(UnsentDive { index, message }));
         self.processes.push(None);
         self.dives.len() - 1
     }
 
-    /// Returns the position in `processes` of the process that plays this member.
+    /// Returns the position in `processes` of the process that controls the snorkeler `member`.
     fn slot_of(&self, member: usize) -> usize {
         if self.pool.shares_a_process() {
             0
@@ -117,7 +119,8 @@ impl RemoteTeam {
         Ok(())
     }
 
-    /// Sends the queued turns that are due, and returns a member's answer to her turn.
+    /// Waits for and returns the answer of the snorkeler `member` to her queued `turn` message.
+    /// That message is sent first if necessary, usually together with her teammates' queued turns.
     pub(super) fn answer(&mut self, member: usize, view: &View) -> Result<Answer, Fault> {
         let (index, minute) = (view.index(), view.minute());
         if minute == 0 && self.pool.shares_a_process() {
@@ -171,11 +174,13 @@ impl RemoteTeam {
         }
     }
 
-    /// Waits for the answer of `process`, which has been taken out of its slot.
+    /// Waits for `process` to answer a `turn` message, and parses the answer. The caller must have
+    /// removed `process` from `self.processes`, which then holds only the teammates' processes.
     ///
-    /// Teammates that think at the same time compete for cores. So the process gets one extra turn
-    /// limit for each teammate that is still busy. A team that needs this extra time is asked one
-    /// member at a time for the rest of the dive.
+    /// Teammates that think at the same time compete for cores. So the time allowed is the turn
+    /// limit multiplied by one plus the number of teammates that are still busy. Once an answer
+    /// exceeds the plain turn limit, separate processes are asked one at a time for the rest of the
+    /// dive.
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
         let grid = self.grid;

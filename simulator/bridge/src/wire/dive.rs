@@ -131,7 +131,8 @@ fn key_to_hex(key: &[u8]) -> String {
     key.iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Parses a key, which must be exactly 64 hexadecimal digits.
+/// Parses the `key` of a `dive` message, which seeds the snorkeler's random choices. Returns `None`
+/// unless `text` is exactly 64 hexadecimal digits.
 fn key_from_hex(text: &str) -> Option<[u8; 32]> {
     let mut key = [0; 32];
     if text.len() != 2 * key.len() {

@@ -52,7 +52,7 @@ struct PlayerHello<List> {
     parameters_by_rules: BTreeMap<String, List>,
 }
 
-/// The value of a declaration's `kind` field.
+/// The value of the `kind` field of a parameter that a player declares in its `hello`.
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum KindName {
@@ -130,7 +130,8 @@ impl Declaration {
         })
     }
 
-    /// Returns the declared default, or the centre of `kind` if no default was declared.
+    /// Returns the parameter's declared default, after checking that its type fits `kind`. If no
+    /// default was declared, returns the central value of `kind`.
     fn checked_default(&self, kind: &Kind) -> Result<Value, Flaw> {
         match (kind, &self.default) {
             (_, Json::Null) => Ok(kind.centre()),
@@ -163,7 +164,8 @@ impl Declaration {
     }
 }
 
-/// Converts a list of declarations into a space.
+/// Checks the parameter declarations from a player's `hello`, and converts them into a parameter
+/// space.
 fn space_of(declarations: &[Declaration]) -> Result<Space, Flaw> {
     let parameters = declarations
         .iter()
@@ -232,7 +234,8 @@ pub(crate) fn write_hello() -> Vec<u8> {
 
 /// Checks the host's `hello` on `line`, and returns the line of the answer for `strategy`.
 ///
-/// The answer always names [`VERSION`]. A host that speaks a newer version falls back to that one.
+/// The answer always names protocol [`VERSION`], even if the host offered a newer version. Such a
+/// host must then fall back to the older version.
 pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u8>, Flaw> {
     if parse::<Version>(line)?.protocol == 0 {
         return Err(Flaw::invalid("`protocol` is 0, but versions start at 1"));
@@ -258,8 +261,8 @@ pub(crate) fn answer_hello(line: &[u8], strategy: &dyn Strategy) -> Result<Vec<u
     }))
 }
 
-/// Returns the strategy's parameters, with none marked as minor. The protocol has no field for that
-/// mark, and hosts refuse fields that they do not know.
+/// Returns the strategy's parameters for its `hello` message, with `is_minor` (tune only if named)
+/// cleared on each. The protocol has no field for that flag, and hosts refuse unknown fields.
 fn parameters_to_declare(strategy: &dyn Strategy, rules: Rules) -> Vec<Parameter> {
     let mut parameters = strategy.parameters(rules).parameters().to_vec();
     for parameter in &mut parameters {

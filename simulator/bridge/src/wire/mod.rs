@@ -160,7 +160,8 @@ fn escape_non_ascii(json: &str) -> String {
     escaped
 }
 
-/// Returns a JSON value as the text of a parameter's value. A string loses its quotes.
+/// Converts a JSON value to the text from which a parameter's value is parsed. A string is returned
+/// without its quotes, and any other value as JSON.
 fn value_text(value: &serde_json::Value) -> String {
     match value.as_str() {
         Some(text) => text.to_owned(),

@@ -168,7 +168,8 @@ fn a_bad_action_is_explained() {
     );
 }
 
-/// Reads a player's `hello` whose list of parameters has this JSON between its brackets.
+/// Parses a player's `hello` message whose `parameters` list holds the given comma-separated JSON
+/// objects.
 fn hello(parameters: &str) -> Result<Greeting, Flaw> {
     Greeting::read(
         format!(r#"{{"type":"hello","protocol":1,"parameters":[{parameters}]}}"#).as_bytes(),

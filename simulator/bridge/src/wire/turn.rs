@@ -7,7 +7,8 @@ use isnork_snorkeler::{
 use isnork_text::excerpt;
 use serde::{Deserialize, Serialize};
 
-/// The length at which a note is cut off. A replay stores every note, so notes must stay short.
+/// The number of characters at which the `note` of a player's action is cut off. A replay stores
+/// every note, so notes must stay short.
 const MAX_NOTE_CHARS: usize = 200;
 
 /// The JSON form of a cell, `[x, y]`.
@@ -101,7 +102,8 @@ pub(crate) fn write_turn(view: &View, address: TurnAddress) -> Vec<u8> {
     })
 }
 
-/// The contents of a `turn` message, apart from the cells and letters, which go into the history.
+/// The contents of a `turn` message, apart from the team's cells and letters, which `Turn::read`
+/// stores in a `History` instead.
 pub(crate) struct Turn {
     pub(crate) can_step: bool,
     /// The creatures in sight, ordered by species and id.
@@ -237,7 +239,8 @@ fn read_sighting(
 pub struct Answer {
     /// The step that the snorkeler takes, and the letter that she presses.
     pub action: Action,
-    /// The note and the goal for the replay, or `None` if the message has neither.
+    /// The message's `note` text and `goal` cell, which only the replay uses. It is `None` if the
+    /// message has neither.
     pub note: Option<Note>,
     /// The minute until which the snorkeler wants to get no turns. Pass it to
     /// [`Sleep::until`](crate::Sleep::until).
@@ -323,7 +326,8 @@ fn read_cell([x, y]: Pair, grid: Grid) -> Result<Cell, Flaw> {
     Ok(cell)
 }
 
-/// Parses a direction such as `NE`, which must be in upper case. `field` names it in an error.
+/// Parses a direction such as `NE`, which must be in upper case. `field` is the name of the JSON
+/// field that held `text`, for the error message.
 fn read_direction(field: &str, text: &str) -> Result<Direction, Flaw> {
     let is_upper_case = text.bytes().all(|byte| byte.is_ascii_uppercase());
     match text.parse() {

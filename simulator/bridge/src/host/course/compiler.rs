@@ -63,8 +63,8 @@ pub(super) fn class_file_path(class: &str, extension: &str) -> PathBuf {
 pub(super) struct Build {
     /// All the sources that javac can find.
     pub(super) sources: Vec<Source>,
-    /// The relative paths of the sources to compile. javac compiles the other sources only if these
-    /// need them.
+    /// The relative paths of the sources that are named on javac's command line. javac compiles the
+    /// rest of `sources` only where these targets need them.
     pub(super) targets: Vec<PathBuf>,
     /// The folders and jars on the class path.
     pub(super) libraries: Vec<PathBuf>,
@@ -73,7 +73,8 @@ pub(super) struct Build {
 }
 
 impl Build {
-    /// Replaces the targets with the sources for which `is_target` returns true.
+    /// Chooses the files to compile: sets `targets` to the sources for which `is_target` returns
+    /// true.
     pub(super) fn select_targets(&mut self, is_target: impl Fn(&Source) -> bool) {
         self.targets = self
             .sources
@@ -83,13 +84,14 @@ impl Build {
             .collect();
     }
 
-    /// Compiles the targets, and returns the folder that holds the classes.
+    /// Runs javac on the files in `targets`, and returns the cache folder that holds the classes.
     pub(super) fn compile(&self) -> Result<PathBuf, StartError> {
         self.run(JAVAC.iter().map(|&word| word.to_owned()).collect())
     }
 
-    /// Runs the command `tool` with javac's arguments added, and returns the folder of its output.
-    /// If the cache holds the output for the same inputs, the tool is not run.
+    /// Runs the command `tool`, which is javac or the `HostedFields` tool, with this build's javac
+    /// arguments appended. Returns the cache folder that holds the output. If the cache already has
+    /// the output for the same inputs, the tool is not run.
     pub(super) fn run(&self, tool: Vec<String>) -> Result<PathBuf, StartError> {
         let cache = cache_folder()?;
         let cached = cache.join(self.cache_key(&tool));
@@ -108,7 +110,9 @@ impl Build {
         }
     }
 
-    /// Returns a hash of everything that the tool's output depends on, in hexadecimal.
+    /// Returns the name of the cache folder for running the command `tool` on this build. The name
+    /// is a hexadecimal hash of the command, the options, the sources, the targets and the
+    /// libraries.
     fn cache_key(&self, tool: &[String]) -> String {
         let mut hasher = DefaultHasher::new();
         (tool, JAVAC_OPTIONS, &self.sources, &self.targets).hash(&mut hasher);
@@ -202,7 +206,7 @@ impl Build {
     }
 }
 
-/// Returns the folder that holds the cached outputs, such as `~/.cache/isnork/course`.
+/// Returns the folder in which compiled Java code is cached, such as `~/.cache/isnork/course`.
 fn cache_folder() -> Result<PathBuf, CourseError> {
     let folders = etcetera::choose_base_strategy()
         .map_err(|error| CourseError::Cache("~/.cache".into(), io::Error::other(error)))?;

@@ -44,11 +44,13 @@ pub enum CourseError {
     /// The player's sandbox does not allow it to read the path that holds its code.
     #[error("`{}` is not a folder of its own, so it may not read it; give it one, or add `allow = [\"PATH\"]` to its roster entry", .0.display())]
     Denied(PathBuf),
-    /// A field that the space names cannot be tuned. The string names the field and the reason.
+    /// A Java field that the parameter space names cannot be tuned. The string names the field and
+    /// the reason.
     #[error("{0}")]
     Field(String),
-    /// None of the space's parameters is a field of this player, so the space may be meant for
-    /// another player. The string holds the message.
+    /// None of the parameters to be tuned matches a Java field of this player, so they may be meant
+    /// for another player. This error is also used for a player without sources. The string is the
+    /// message.
     #[error("{0}")]
     NoField(String),
 }

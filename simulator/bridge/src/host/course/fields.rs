@@ -11,7 +11,7 @@ use isnork_text::hint;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// What the player's code does with a field.
+/// Says whether a Java player's code only reads one of its fields, changes it, or never uses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Usage {
     /// The code reads the field and never changes it, so the field is probably a setting.
@@ -22,10 +22,11 @@ enum Usage {
     Unused,
 }
 
-/// A field that is initialised with a literal.
+/// A field in a Java player's source that is initialised with a literal, and so might be tuned.
 #[derive(Debug)]
 struct Field {
-    /// The field's line in the tool's list, counted from 0. The tool knows the field by this number.
+    /// The field's position, counted from 0, in the list that `HostedFields.java` writes. That
+    /// tool's `rewrite` command identifies the field by this number.
     number: usize,
     /// The full name, such as `isnork.g1.MyPlayer.MARGIN`.
     name: String,
@@ -36,9 +37,11 @@ struct Field {
     usage: Usage,
     /// The initialiser as it is written in the source, such as `0x10` or `0.5f`.
     literal: String,
-    /// The initialiser's value as the text of a parameter, such as `16` or `0.5`.
+    /// The initialiser's value, written as a parameter value would be: `16` for `0x10`, or `0.5`
+    /// for `0.5f`.
     value: String,
-    /// Why tuning the field would change the program's meaning, if it would.
+    /// The reason why the field must not be tuned, if making it a parameter would change the Java
+    /// program's meaning.
     refusal: Option<String>,
 }
 
@@ -76,7 +79,8 @@ impl Fields {
             .collect()
     }
 
-    /// Returns `Class.FIELD`, preceded by as many outer classes and packages as make it unique.
+    /// Returns the shortest ending of the field's full name that matches no other field, but at
+    /// least `Class.FIELD`.
     fn short_name<'a>(&self, field: &'a Field) -> &'a str {
         field
             .name
@@ -87,7 +91,8 @@ impl Fields {
             .unwrap_or(&field.name)
     }
 
-    /// Returns a parameter for each number or boolean that [`Self::make_tunable`] accepts.
+    /// Returns a suggested parameter for each numeric or boolean Java field that
+    /// [`Self::make_tunable`] would accept.
     pub(super) fn suggestions(&self) -> Result<Space, CourseError> {
         let mut parameters = Vec::<Parameter>::new();
         for field in &self.all {
@@ -110,7 +115,8 @@ impl Fields {
 
     /// Compiles a copy of the sources in which the fields that `space` names are parameters.
     ///
-    /// Returns the space with the source's values as its defaults, and the folder of the classes.
+    /// Returns `space` with its defaults replaced by the fields' values in the Java source, and the
+    /// folder of the compiled classes.
     pub(super) fn make_tunable(self, space: &Space) -> Result<(Space, PathBuf), StartError> {
         let names_a_field = space
             .parameters()
@@ -145,8 +151,8 @@ impl Fields {
         Ok((space, classes))
     }
 
-    /// Returns the field that `name` refers to. An error continues a sentence that starts with the
-    /// name.
+    /// Returns the one field that `name` refers to, or an error if there are none or several. The
+    /// error's text is a sentence without its subject, so the caller must put `name` before it.
     fn only_field_named(&self, name: &str) -> Result<&Field, String> {
         match self.named(name)[..] {
             [field] => Ok(field),
@@ -188,7 +194,8 @@ fn compile_rewritten(mut build: Build, tuned: &[usize]) -> Result<PathBuf, Start
     build.compile()
 }
 
-/// Converts a file number and a line from the tool's list into `file:line`.
+/// Returns the location `path:line` for a position that `HostedFields.java` reported. `file_number`
+/// is an index into the targets of `build`.
 fn place_in(build: &Build, file_number: &str, line: &str) -> Option<String> {
     let target = build.targets.get(file_number.parse::<usize>().ok()?)?;
     let source = build
@@ -199,7 +206,8 @@ fn place_in(build: &Build, file_number: &str, line: &str) -> Option<String> {
 }
 
 impl Field {
-    /// Parses one line of the tool's list. `HostedFields.list` describes the columns.
+    /// Parses one tab-separated row of the list of fields that `HostedFields.java` writes. That
+    /// tool's `list` method describes the columns.
     fn parse(number: usize, row: &str, build: &Build) -> Option<Self> {
         let columns: Vec<&str> = row.split('\t').collect();
         let (&[file, line, name, java_type, usage, literal, value], rest) =
@@ -270,8 +278,9 @@ impl Field {
         }))
     }
 
-    /// Returns `parameter` with this field's value as its default, and this field as its origin.
-    /// An error continues a sentence that starts with the field's name.
+    /// Returns `parameter` with this Java field's value as its default, and the field's declaration
+    /// as its origin. Fails if the field cannot be tuned as that parameter. The error's text is a
+    /// sentence without its subject, so the caller must put the field's name before it.
     fn bind(&self, parameter: &Parameter) -> Result<Parameter, String> {
         if let Some(reason) = &self.refusal {
             return Err(reason.clone());
@@ -329,8 +338,8 @@ impl Field {
         }
     }
 
-    /// Returns whether a choice's `label` stands for the field's value. `1.0` stands for the number
-    /// 1, but not for the string "1".
+    /// Returns whether `label`, one option of a choice parameter, equals this Java field's initial
+    /// value. Numbers are compared by value, so `1.0` matches the number 1, but not the string "1".
     fn has_value(&self, label: &str) -> bool {
         if self.java_type == "string" {
             return label == self.value;
@@ -341,7 +350,8 @@ impl Field {
         }
     }
 
-    /// Returns what a report needs in order to tell the user how to edit the declaration.
+    /// Returns the location and text of the field's Java declaration, and a template for a new
+    /// value. A report uses them to tell the user how to put a tuned value into the source.
     fn origin(&self) -> Origin {
         let simple_name = self.name.rsplit('.').next().unwrap_or_default();
         let literal_form = match self.java_type.as_str() {

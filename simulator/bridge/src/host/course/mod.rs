@@ -39,7 +39,8 @@ pub struct CoursePlayer {
     build: Build,
     /// The folder of the compiled sources, or `None` if the player's class came without its source.
     classes: Option<PathBuf>,
-    /// The folder of the classes that read their fields from `parameters`, after [`Self::vary`].
+    /// The folder of the classes that [`Self::vary`] compiled, in which the tuned fields take each
+    /// dive's parameter values. It is `None` until that method has been called.
     tunable_classes: Option<PathBuf>,
     files: Vec<PathBuf>,
     /// The fields that are being tuned. The space is empty until [`Self::vary`] is called.
@@ -226,8 +227,9 @@ impl CoursePlayer {
         Ok(program)
     }
 
-    /// Returns the error for a class that cannot be loaded. If the class has no source, its name may
-    /// be misspelt, so the error suggests the players that the sources do contain.
+    /// Returns the error for a player's class that cannot be loaded. If no source was found for the
+    /// class, its name may be misspelt, so the error suggests the submission's classes that extend
+    /// `Player`.
     fn load_error(&self, mut reason: String) -> CourseError {
         let players: Vec<&str> = self
             .build

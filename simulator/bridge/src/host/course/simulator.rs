@@ -16,7 +16,9 @@ macro_rules! embed {
     };
 }
 
-/// Returns the sources of the simulator's interface, of the host, and of a silent log4j.
+/// Returns the embedded Java sources that replace the course's simulator: the types that players
+/// use, the host that plays dives, the tool that makes fields tunable, and stubs such as a silent
+/// log4j.
 pub(super) fn sources() -> Vec<Source> {
     let mut sources = Vec::new();
 

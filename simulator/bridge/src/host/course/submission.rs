@@ -10,11 +10,13 @@ use walkdir::{DirEntry, WalkDir};
 /// The code in a team's folder or jar. The main class is the class that the user asked to play.
 #[derive(Debug, Default)]
 pub(super) struct Submission {
-    /// The main class's source file, or else its class file. It is `None` if neither was found.
+    /// The source file of the class to be played, or else its class file. It is `None` if neither
+    /// was found.
     pub(super) main_file: Option<PathBuf>,
     /// The Java sources. Where there are several copies of a class, only one is kept.
     pub(super) sources: Vec<Source>,
-    /// The class files in the same package tree as the main class's class file.
+    /// All the `.class` files under the class-path root that holds the compiled class to be played.
+    /// The list is empty if that class has no `.class` file.
     pub(super) class_files: Vec<PathBuf>,
     pub(super) jars: Vec<PathBuf>,
     /// The absolute paths of the folders and jars from which classes are loaded.
@@ -117,8 +119,8 @@ fn list_files(path: &Path, sandbox: Option<&Sandbox>) -> Vec<PathBuf> {
     files
 }
 
-/// Returns the main class's only source file or, if it has no source, its only class file. Two
-/// copies are an error.
+/// Returns the source file of `main_class` or, if it has no source, its class file. Two source
+/// files are an error, and so are two class files when there is no source.
 fn find_main_file(
     main_class: &str,
     sources: &[Source],

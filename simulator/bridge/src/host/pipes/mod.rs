@@ -33,7 +33,7 @@ pub(super) struct Output {
 
 /// The three pipes of a child process.
 pub(super) trait Pipes: Sized {
-    /// Takes over whichever pipes `child` has.
+    /// Takes ownership of those of `child`'s stdin, stdout and stderr that are piped.
     fn take(child: &mut Child) -> io::Result<Self>;
 
     /// Starts to write `bytes` to stdin. Returns false, and writes nothing, if earlier bytes are

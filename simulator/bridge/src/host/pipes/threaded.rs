@@ -7,7 +7,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, TrySendError, sync
 use std::thread;
 use std::time::Duration;
 
-/// The most chunks that wait in memory for the host to take them.
+/// The largest number of chunks of a child's stdout and stderr that are buffered until the host
+/// takes them. When the buffer is full, the reading threads block.
 const BUFFERED_CHUNKS: usize = 4;
 
 /// Bytes that the process has written. An empty chunk marks the end of its pipe.

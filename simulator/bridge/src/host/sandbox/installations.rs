@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-/// The system's programs and libraries, and the harmless devices and status files.
+/// The system paths that every sandboxed player may read: programs, libraries, and harmless devices
+/// and status files.
 const SYSTEM_PATHS: &[&str] = &[
     "/bin",
     "/sbin",
@@ -34,7 +35,8 @@ const SYSTEM_PATHS: &[&str] = &[
     "/etc/ssl/openssl.cnf",
 ];
 
-/// An entry of `/etc` is readable if its name starts with one of these prefixes.
+/// A sandboxed player may read an entry of `/etc` if the entry's name starts with one of these
+/// prefixes.
 const ETC_PREFIXES: &[&str] = &[
     "ld.",
     "locale",
@@ -49,8 +51,9 @@ const ETC_PREFIXES: &[&str] = &[
     "ruby",
 ];
 
-/// The entries that make up an installation. They are found next to `bin` in an installation
-/// prefix, a virtual environment or a JDK, and next to `shims` in pyenv's folder.
+/// The names of the files and folders that make up a program's installation, which a sandboxed
+/// player may read. They are found next to `bin` in an installation prefix, a virtual environment
+/// or a JDK, and next to `shims` in pyenv's folder.
 const INSTALLATION_PARTS: &[&str] = &[
     "bin",
     "lib",

@@ -73,7 +73,8 @@ const ALWAYS_DENIED: &[c_long] = &[
     libc::SYS_setpgid,
 ];
 
-/// The older calls that change a file's mode, owner or times. Newer processors do not have them.
+/// The older system calls that change a file's mode, owner or times, which the sandbox also denies.
+/// Newer processor architectures do not have them.
 #[cfg(target_arch = "x86_64")]
 const LEGACY_DENIED: &[c_long] = &[
     libc::SYS_chmod,
@@ -145,7 +146,8 @@ fn drop_capabilities() -> io::Result<()> {
     Ok(())
 }
 
-/// Builds a ruleset that allows access to these paths only. Paths that cannot be opened are skipped.
+/// Builds a Landlock ruleset that allows only reading under `readable`, and full access under
+/// `writable`. Paths that cannot be opened are skipped.
 fn landlock_ruleset(
     readable: &[PathBuf],
     writable: &[PathBuf],

@@ -6,7 +6,8 @@ mod installations;
 #[cfg(target_os = "linux")]
 mod kernel;
 
-/// Reports that there is no sandbox on this system.
+/// A stand-in for the Linux `kernel` module on other systems, whose functions always return an
+/// error.
 #[cfg(not(target_os = "linux"))]
 mod kernel {
     use std::io::{Error, Result};
@@ -44,8 +45,8 @@ const INHERITED_VARIABLES: &[&str] = &[
     "CONDA_PREFIX",
 ];
 
-/// Phrases, in lower case, with which common languages report something that the sandbox may have
-/// denied.
+/// Phrases, in lower case, from the error messages of common languages. If a confined player's
+/// failure contains one of them, the sandbox may be the cause.
 const DENIAL_PHRASES: &[&str] = &[
     "permission denied",
     "not permitted",
