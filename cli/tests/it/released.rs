@@ -294,7 +294,7 @@ fn released_commands_with_pod_work_and_only_its_dives_differ() {
 }
 
 #[test]
-#[ignore = "needs python3; .ci/steps/45-released.sh runs it"]
+#[ignore = "needs python3; .ci/steps/python/released.sh runs it"]
 fn the_python_starter_plays_and_resumes() {
     assert_runs_resume(runs_with_python(), "");
     assert_runs_resume(runs_with_python(), KILLED);

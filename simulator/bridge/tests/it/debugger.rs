@@ -24,7 +24,7 @@ Snorkeler.act = act
 "#;
 
 #[test]
-#[ignore = "needs Python; .ci/steps/40-players.sh runs it"]
+#[ignore = "needs Python; .ci/steps/python/starters.sh runs it"]
 fn a_recorded_dive_stops_in_pdb_at_a_breakpoint_and_at_a_crash() {
     let folder = tempfile::tempdir().unwrap();
     let script = format!("{PLAYERS}/debug_player.py");
