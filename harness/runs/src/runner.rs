@@ -430,8 +430,8 @@ impl<'a> Runner<'a> {
         self.with_folder(Folder::restart)
     }
 
-    /// Returns the [note](Job::note) and the trial of the journal's next record, whichever job it
-    /// belongs to. Returns `None` at the end of the journal.
+    /// Reads the journal's next record and moves past it, without checking which job wrote it.
+    /// Returns the record's [note](Job::note) and trial, or `None` at the end of the journal.
     pub fn next_noted(&mut self) -> Result<Option<(String, Trial)>, Error> {
         let Some(folder) = &mut self.folder else {
             return Ok(None);

@@ -19,12 +19,14 @@ use super::matrix::{dot, vectorised};
 use super::strata::Stratum;
 use crate::cube::{Cube, Point};
 
-/// The weight of each bowl in the prior mean.
+/// The weight of each bowl in the prior mean. A *bowl* is an upside-down quadratic. There are two,
+/// which peak at the start and at the centre of the cube.
 const PRIOR_BOWL_WEIGHT: f64 = 0.1;
 /// The sum of the relevances at their prior medians. With D axes, each length scale is then √D / 4.
 pub(super) const USUAL_RELEVANCE: f64 = 16.0;
 
-/// The factor that turns a weighted squared distance into the depth of a bowl.
+/// How steeply the two quadratic bowls fall away from their peaks, which are the start and the
+/// centre. A bowl's value is minus this factor times the weighted squared distance from its peak.
 const BOWL_DEPTH: f64 = 10.0;
 /// The weight of a categorical axis in the bowl around the start. Other labels are at the largest
 /// possible distance, so the full weight would count too much against them.

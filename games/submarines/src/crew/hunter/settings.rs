@@ -46,8 +46,8 @@ pub(super) struct Settings {
     pub(super) fire_threshold: f32,
     /// The distance from the enemies that CONN prefers, in cells.
     pub(super) stalking_range: f32,
-    /// The weight that steering gives to being `stalking_range` cells from the enemies, on a scale
-    /// where a shot that is certain to hit is worth 1.
+    /// How much steering values a cell at the preferred distance from the enemies, which is
+    /// `stalking_range`. On this scale, a shot that is certain to hit is worth 1.
     pub(super) stalking_weight: f32,
     /// CONN's penalty for being on a cell where a torpedo is certain to detonate.
     pub(super) caution: f32,
