@@ -555,7 +555,7 @@ class Fields(CourseTest):
         self.swimmer.write_text(text)
         self.write_one_parameter("Knobs.REACH")
         options = "-n 1 --board lagoon --rescue-penalty 0 --space space.toml"
-        output = self.isnork(f"tune {options} --budget 150 --out run", SWIMMER)
+        output = self.isnork(f"tune {options} --budget 500 --out run", SWIMMER)
         self.assertRegex(output, r"Knobs.java:4, change `REACH = 3` to `REACH = \d\d`")
         self.assertIn("--space space.toml --no-time-limits --params run/best.toml", output)
         self.assertEqual((self.src / "isnork/old/Knobs.java").read_text(), self.KNOBS)

@@ -19,6 +19,10 @@ const SIZE_FLOOR_QUANTILE: f64 = 0.75;
 /// The floor on sizes applies in full from this many trials on. A shorter run cannot afford to look
 /// for effects in quiet strata.
 const SIZE_FLOOR_TRIALS: f64 = 150.0;
+/// A stratum's size is also at least this part of its luck. Once the candidates are nearly equal,
+/// their differences make the noise look tiny. In that unit, every earlier effect would be compressed
+/// to less than a seed's luck, and the model would forget which values were bad.
+const SIZE_PER_LUCK: f64 = 0.4;
 
 /// The location and the spread of one stratum's [`Shares`].
 #[derive(Clone, Copy)]
@@ -71,7 +75,7 @@ pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scal
             centre: stratum.centre,
             noise,
             luck: stratum.luck,
-            size: noise.max(size_floor),
+            size: noise.max(size_floor).max(SIZE_PER_LUCK * stratum.luck),
         }
     };
     measured.iter().map(scale).collect()

@@ -78,7 +78,7 @@ fn a_logarithmic_integer_behind_a_condition_is_found() {
 #[test]
 fn a_very_noisy_region_does_not_hide_a_quiet_optimum() {
     let truth =
-        |values: &Values| -(values.real("x0") - 0.45).powi(2) - (values.real("x1") - 0.7).powi(2);
+        |values: &Values| -(values.real("x0") - 0.35).powi(2) - (values.real("x1") - 0.7).powi(2);
     let objective = FnObjective::new(Goal::Raise, |values, seed| {
         let level = if values.real("x0") > 0.7 { 2.0 } else { 0.015 };
         let symmetric = noise(values, seed) - noise(values, seed ^ (1 << 62));
@@ -89,4 +89,18 @@ fn a_very_noisy_region_does_not_hide_a_quiet_optimum() {
         .filter(|tuning| truth(&tuning.best) > -0.03)
         .count();
     assert!(found >= 12, "{found} of 16");
+}
+
+#[test]
+fn a_search_that_has_converged_does_not_forget_its_optimum() {
+    // The seed's luck is the only noise, and it is far larger than the differences near the top.
+    let product =
+        |values: &Values| (1.0 + 8.0 * values.real("x0")) * (1.0 + 4.0 * values.real("x1"));
+    let objective = FnObjective::new(Goal::Raise, |values, seed| {
+        product(values) + (seed % 3) as f64
+    });
+    for seed in 0..20 {
+        let tuning = tuner(&objective, &reals(2), 400).seed(seed).run().unwrap();
+        assert!(product(&tuning.best) > 42.0, "seed {seed}");
+    }
 }

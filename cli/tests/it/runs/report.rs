@@ -35,18 +35,13 @@ fn a_report_needs_neither_the_board_nor_the_player() {
     // Remove the inputs and the results, and pretend that another version stored the run.
     sh(folder, "rm sea.csv starts run/*.csv run/*.html");
     let checkpoint = folder.join("run/checkpoint.json");
-    let stored = std::fs::read_to_string(&checkpoint).unwrap();
+    let stored = fs::read_to_string(&checkpoint).unwrap();
     assert!(stored.contains(env!("CARGO_PKG_VERSION")));
-    std::fs::write(
-        checkpoint,
-        stored.replace(env!("CARGO_PKG_VERSION"), "0.0.1"),
-    )
-    .unwrap();
+    let altered = stored.replace(env!("CARGO_PKG_VERSION"), "0.0.1");
+    fs::write(&checkpoint, &altered).unwrap();
 
-    sh(
-        folder,
-        "isnork report run && cmp c run/checkpoint.json && test ! -e starts",
-    );
+    sh(folder, "isnork report run && test ! -e starts");
+    assert_eq!(fs::read_to_string(&checkpoint).unwrap(), altered);
     assert_eq!(results(&folder.join("run")), before);
     assert!(folder.read("run/report.html").contains("sea.csv"));
     assert!(sh_exits(folder, BAD_INPUT, "isnork report .").contains("holds no run"));

@@ -5,7 +5,7 @@ use isnork_reports::{handout, tournament_report, tuning_report};
 use isnork_tournament::{
     Candidate, Description, Goal, Objective, Outcome, Scenario, Terms, Tournament, Trial,
 };
-use tuner::Tuner;
+use tuner::{AskAndTell, Context, Proposal, Tuner, Values};
 
 use crate::text::{assert_section_says, main_of, section, without_tags};
 
@@ -255,13 +255,34 @@ fn tuning_shows_the_gain_and_where_it_came_from() {
     assert!(parameters.find("skill") < parameters.find("wobble"));
 }
 
+/// A solver that answers with the lowest value of every parameter, without playing anything.
+struct Lowest;
+
+impl AskAndTell for Lowest {
+    fn name(&self) -> &str {
+        "lowest"
+    }
+
+    fn ask(&mut self, _: &Context) -> Result<Vec<Proposal>, tuner::Error> {
+        Ok(Vec::new())
+    }
+
+    fn answer(&mut self, context: &Context) -> Option<Values> {
+        Some(context.values_at(&vec![0.0; context.axes()]))
+    }
+}
+
 #[test]
-fn tuning_says_when_the_start_is_kept() {
-    assert_section_says(
-        &tuning(&shares(), "skill = 10\nwobble = 0"),
-        "verdict",
-        "the start is kept",
-    );
+fn tuning_says_when_the_start_is_kept_and_labels_the_rejected_answers_results() {
+    let game = shares();
+    let tuning = Tuner::new(&game, entry("toy", "skill = 10\nwobble = 0"))
+        .custom_solver(Lowest)
+        .budget(200)
+        .run();
+    let main = checked(tuning_report(&tuning.unwrap()));
+    assert_section_says(&main, "verdict", "the start is kept");
+    assert_section_says(&main, "scenarios", "rejected.toml");
+    assert_section_says(&main, "scenarios", "Start Rejected");
 }
 
 #[test]
