@@ -8,7 +8,7 @@
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_tournament::Trial;
+use isnork_tournament::{Luck, Trial};
 
 use rand_chacha::ChaCha8Rng;
 
@@ -313,9 +313,10 @@ fn distinct_candidates(context: &Context, block: &[Point]) -> Arc<[Values]> {
 /// an empty list.
 ///
 /// An objective counts as noiseless if it has one scenario, and the run's first candidate has been
-/// played again and always had the same result.
+/// played again and always had the same result. The other dives must show no luck either, since two
+/// wins in a game of chance would otherwise pass for proof.
 fn noiseless_best(context: &Context) -> Vec<Point> {
-    if context.description.scenarios.len() != 1 {
+    if context.description.scenarios.len() != 1 || context.history.luck() != Luck::Absent {
         return Vec::new();
     }
     let own_trials = || context.history.trials().skip(context.history.borrowed);
