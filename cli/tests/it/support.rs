@@ -17,6 +17,7 @@ pub const STORED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/st
 /// The exit code of a command that succeeded.
 pub const SUCCESS: i32 = 0;
 /// The exit code of a run that failed.
+#[cfg(unix)]
 pub const FAILED: i32 = 1;
 /// The exit code of a command that was refused because of its input.
 pub const BAD_INPUT: i32 = 2;

@@ -87,7 +87,8 @@ impl Observations {
     pub(crate) fn new(history: &History, strata: &[Stratum], sign: f64, tails: Tails) -> Self {
         let (borrowed_rows, own_rows) = history.rows.split_at(history.borrowed);
         let borrowed = shares(borrowed_rows, strata, sign);
-        let borrowed_scales = scales(&borrowed, strata.len(), tails);
+        let luck = history.luck();
+        let borrowed_scales = scales(&borrowed, strata.len(), tails, luck);
         let mut all_blocks = blocks(history, &borrowed, &borrowed_scales, tails, MOST_BORROWED);
         for block in &mut all_blocks {
             block.is_borrowed = true;
@@ -97,7 +98,7 @@ impl Observations {
         let scales = if trials.is_empty() {
             borrowed_scales
         } else {
-            scales(&trials, strata.len(), tails)
+            scales(&trials, strata.len(), tails, luck)
         };
         all_blocks.extend(blocks(history, &trials, &scales, tails, MOST_OBSERVATIONS));
 

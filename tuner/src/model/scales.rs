@@ -1,5 +1,7 @@
 //! Measures the typical result and the noise of each stratum, in ways that outliers hardly affect.
 
+use isnork_tournament::Luck;
+
 use super::observations::Tails;
 use super::shares::{HEADROOM, Shares};
 
@@ -55,7 +57,7 @@ struct Measurement {
 }
 
 /// Returns the scale of each stratum. `strata` is the number of strata.
-pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scale> {
+pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails, luck: Luck) -> Vec<Scale> {
     let measured: Vec<_> = (0..strata)
         .map(|stratum| measure(trials, stratum, tails))
         .collect();
@@ -63,6 +65,13 @@ pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scal
     let pooled = median(noises()).unwrap_or(1.0 / HEADROOM);
     let floor_strength = (trials.len() as f64 / SIZE_FLOOR_TRIALS).min(1.0);
     let size_floor = quantile(noises(), SIZE_FLOOR_QUANTILE).unwrap_or(0.0) * floor_strength;
+
+    // If the seed has no effect, what was measured as luck is only the candidates' differences.
+    let size_per_luck = if luck == Luck::Absent {
+        0.0
+    } else {
+        SIZE_PER_LUCK
+    };
 
     let scale = |stratum: &Measurement| {
         let shrinkage = POOLING / (POOLING + stratum.trials);
@@ -75,7 +84,7 @@ pub(super) fn scales(trials: &[Shares], strata: usize, tails: Tails) -> Vec<Scal
             centre: stratum.centre,
             noise,
             luck: stratum.luck,
-            size: noise.max(size_floor).max(SIZE_PER_LUCK * stratum.luck),
+            size: noise.max(size_floor).max(size_per_luck * stratum.luck),
         }
     };
     measured.iter().map(scale).collect()

@@ -36,6 +36,9 @@ const CASE_EVIDENCE: f64 = 1.2;
 /// The optimum of the fit to raw results becomes the first finalist if, in that fit, it beats the
 /// incumbent by this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
+/// Without disasters, the raw fit needs this many standard deviations instead. Compression makes all
+/// bad values look alike, so the compressed fit now and then has its optimum among them.
+const GROSS_ERROR_EVIDENCE: f64 = 4.0;
 /// The number of search dives from which the run can afford to race the best played point as a
 /// fallback.
 const RACE_AFFORDED: usize = 2000;
@@ -287,15 +290,22 @@ impl AskAndTell for ModelSearch {
         let mut finalists = vec![self.model.values(&self.policy)];
         if let Some(best) = self.noiseless_best.first() {
             finalists.push(self.model.cube.values(best));
-        } else if self.model.observations.has_disasters {
+            return finalists;
+        }
+
+        let has_disasters = self.model.observations.has_disasters;
+        if has_disasters && context.history.dives() >= RACE_AFFORDED {
             let played = self.best_played();
-            if context.history.dives() >= RACE_AFFORDED {
-                finalists.push(self.model.values(&played));
-            }
-            let raw = self.refit_raw(context);
-            if self.model.gain(&raw, &self.policy).at_least(RAW_EVIDENCE) > 0.0 {
-                finalists.insert(0, self.model.values(&raw));
-            }
+            finalists.push(self.model.values(&played));
+        }
+        let raw = self.refit_raw(context);
+        let evidence = if has_disasters {
+            RAW_EVIDENCE
+        } else {
+            GROSS_ERROR_EVIDENCE
+        };
+        if self.model.gain(&raw, &self.policy).at_least(evidence) > 0.0 {
+            finalists.insert(0, self.model.values(&raw));
         }
         finalists
     }

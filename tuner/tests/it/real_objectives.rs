@@ -101,6 +101,7 @@ fn a_search_that_has_converged_does_not_forget_its_optimum() {
     });
     for seed in 0..20 {
         let tuning = tuner(&objective, &reals(2), 400).seed(seed).run().unwrap();
-        assert!(product(&tuning.best) > 42.0, "seed {seed}");
+        let found = product(&tuning.best);
+        assert!(found > 42.0, "seed {seed}: {found}");
     }
 }
