@@ -304,7 +304,9 @@ impl AskAndTell for ModelSearch {
         } else {
             GROSS_ERROR_EVIDENCE
         };
-        if self.model.gain(&raw, &self.policy).at_least(evidence) > 0.0 {
+        // The answer is judged as it will be played, since simplifying it may have been the error.
+        let answer = self.model.policy(&finalists[0]);
+        if self.model.gain(&raw, &answer).at_least(evidence) > 0.0 {
             finalists.insert(0, self.model.values(&raw));
         }
         finalists
