@@ -549,13 +549,14 @@ class Fields(CourseTest):
         self.assertIn("knobs 10 -0.2 true", self.isnork(dive + sets, SWIMMER))
 
     def test_tuning_names_the_line_and_edits_nothing(self) -> None:
-        # She swims east for as many cells as REACH says. With no rescue penalty, further is better.
+        # She swims east for as many cells as REACH says. With no rescue penalty and many species to
+        # find, further is better.
         text = self.swimmer.read_text().replace("minute < 40 ?", "minute < Knobs.TWICE ?")
         text = text.replace("Direction.allBut(null).get(random.nextInt(8))", "Direction.E")
         self.swimmer.write_text(text)
         self.write_one_parameter("Knobs.REACH")
-        options = "-n 1 --board lagoon --rescue-penalty 0 --space space.toml"
-        output = self.isnork(f"tune {options} --budget 500 --out run", SWIMMER)
+        options = "-n 1 --board menagerie --rescue-penalty 0 --space space.toml"
+        output = self.isnork(f"tune {options} --budget 150 --out run", SWIMMER)
         self.assertRegex(output, r"Knobs.java:4, change `REACH = 3` to `REACH = \d\d`")
         self.assertIn("--space space.toml --no-time-limits --params run/best.toml", output)
         self.assertEqual((self.src / "isnork/old/Knobs.java").read_text(), self.KNOBS)
