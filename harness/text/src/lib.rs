@@ -4,6 +4,7 @@
 //! - [`parse_boolean`] and [`parse_integer`] accept the usual ways to write a value.
 //! - [`document`] parses TOML, and forgives common slips such as missing quotes.
 //! - [`hint`], [`unknown`] and [`excerpt`] help to write error messages about such input.
+//! - [`spelling`] names an option in a message, as a flag or as a Python keyword.
 //! - [`protect_cell`] stops a spreadsheet from running text as a formula.
 //!
 //! ```
@@ -15,6 +16,7 @@
 pub mod document;
 mod encoding;
 mod messages;
+pub mod spelling;
 mod spreadsheet;
 mod values;
 
