@@ -187,7 +187,14 @@ impl Game for Isnork {
     }
 
     fn trust(&self, applicants: &[Applicant], private: &[PathBuf]) -> anyhow::Result<Vec<Trust>> {
-        players::trust(applicants, &self.player_args(), private)
+        let verdicts = players::trust(applicants, &self.player_args(), private);
+        // Advice on how to trust a Python class is of no use in a program that cannot load one.
+        if verdicts.is_err() {
+            for applicant in applicants {
+                self.registry.check_kind(&applicant.candidate.strategy)?;
+            }
+        }
+        verdicts
     }
 
     fn chosen_file(&self, entry: &Candidate) -> Option<PathBuf> {

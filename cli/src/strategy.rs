@@ -11,6 +11,7 @@ use isnork_commands::{BOLD, Event, Monitor, Purpose};
 use isnork_lab::{PlayerKind, Registry};
 use isnork_runs::resolve_path;
 use isnork_snorkeler::{Rules, Space, Strategy};
+use isnork_text::spelling::{either, option};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -77,15 +78,21 @@ pub fn strategies(
         let mut listing = Listing::of(&*strategy, rules);
         if let PlayerKind::Course { class_and_path } = PlayerKind::of(name) {
             listing.parameters = tunable_fields(name, class_and_path, &request.players)?;
-            listing.description +=
-                ". Any of these fields can be tuned with --space; --write-space FILE starts one.";
+            listing.description += &format!(
+                ". Any of these fields can be tuned with {}; {} starts one.",
+                option("--space"),
+                either("--write-space FILE", "write_space=FILE")
+            );
         }
         listings.push(listing);
     }
 
     if let Some(file) = &request.write_space {
         let [listing] = &listings[..] else {
-            bail!("--write-space takes the parameters of one strategy; name it");
+            bail!(
+                "{} takes the parameters of one strategy; name it",
+                option("--write-space")
+            );
         };
         write_space(file, listing)?;
         monitor.send(Event::Note(format!("Wrote {}", file.display())));
@@ -170,6 +177,7 @@ pub fn find(
     players: &PlayerArgs,
     monitor: &Monitor,
 ) -> anyhow::Result<Arc<dyn Strategy>> {
+    registry.check_kind(name)?;
     let entry = players::sole_entry(name, players)?;
     if PlayerKind::of(name).is_program() {
         Ok(Arc::new(players::start_alone(&entry, players, monitor)?))

@@ -59,7 +59,7 @@ struct Preset {
 
 impl Preset {
     fn new(args: &Args, registry: &Registry) -> anyhow::Result<Self> {
-        let strategy = registry.get(&args.strategy)?.clone();
+        let strategy = registry.clone().load(&args.strategy)?.clone();
 
         // The features are needed only to check the names in a parameter file's cases, and every
         // briefing has the same names.

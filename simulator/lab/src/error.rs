@@ -2,6 +2,9 @@
 
 use isnork_dive::DiveError;
 
+/// The usual command that starts Python.
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
 /// Why a [`Lab`](crate::Lab) cannot do what was asked.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -16,6 +19,14 @@ pub enum Error {
         name: String,
         /// A suggestion of the most similar name, or a list of all names.
         hint: String,
+    },
+    /// The strategy is a Python class, which this program cannot load.
+    #[error(
+        "`python:{class}` is a Python class, which only the Python package can load. Install the package with `pip install ./python` in iSnork's folder, and use the `isnork` command that comes with it; docs/python.md has the details. A file that speaks the players' protocol, such as the starter, also plays here as \"exec:{PYTHON} FILE\""
+    )]
+    NeedsPythonPackage {
+        /// The part of the strategy's name that follows `python:`.
+        class: String,
     },
     /// A registry's loader could not create the strategy.
     #[error("{name}: {fault}")]

@@ -4,6 +4,27 @@
 use crate::support::Folder;
 
 #[test]
+fn every_command_points_a_python_class_to_the_python_package() {
+    let roster = "[[entry]]\nlabel = 'mine'\nstrategy = 'python:mine.py'\n";
+    let folder = Folder::with_files(&[("mine.py", ""), ("roster.toml", roster)]);
+    for arguments in [
+        "dive --strategy python:mine.py",
+        "dive --strategy python:mine.py --sandbox",
+        "tournament --strategy idle,python:mine.py",
+        "tournament --entry mine=python:mine.py:Diver",
+        "tournament --roster roster.toml",
+        "compare idle python:mine.py",
+        "tune --strategy python:mine.py",
+        "scan --strategy python:mine.py --vary steps",
+        "strategies python:mine.py",
+        "check-player python:mine.py",
+        "serve-player --strategy python:mine.py",
+    ] {
+        folder.assert_refused(arguments, "only the Python package can load");
+    }
+}
+
+#[test]
 fn bad_input_exits_with_2_and_names_the_fix() {
     let folder = Folder::with_files(&[
         ("typo.toml", "[[species]]\nname = 'Eel'\nhapiness = 5\n"),
