@@ -67,6 +67,17 @@ impl Args {
 /// Checks the player and prints the findings. Returns an error if any check failed.
 pub fn run(args: &Args, registry: &Registry, monitor: &Monitor) -> anyhow::Result<()> {
     let command = args.command();
+    if let PlayerKind::Loaded {
+        loader: "python",
+        source,
+    } = PlayerKind::of(&command)
+    {
+        registry.check_kind(&command)?;
+        anyhow::bail!(
+            "check-player tests a program, and `{command}` is a class; give the command that runs its file, as in \"{} {source}\"",
+            python!()
+        );
+    }
     ensure!(
         registry.get(&command).is_err(),
         "`{command}` is built in; to check it over the protocol, give \"{} serve-player --strategy {command}\"",
