@@ -7,6 +7,7 @@ use isnork_bridge::Sandbox;
 use isnork_commands::Applicant;
 use isnork_lab::PlayerKind;
 use isnork_runs::{Candidate, Trust};
+use isnork_text::spelling::{either, option, switch};
 
 use super::PlayerArgs;
 use super::exec::{folder, named_paths, working_folder};
@@ -24,7 +25,12 @@ pub fn trust(
     let entries = || applicants.iter().map(|applicant| &applicant.candidate);
     ensure!(
         args.fields.is_none() || entries().any(|entry| PlayerKind::of(&entry.strategy).is_course()),
-        "--space is for a script, named with --objective COMMAND, or for the fields of a \"course:CLASS PATH\" player"
+        "{} is for {}, or for the fields of a \"course:CLASS PATH\" player",
+        option("--space"),
+        either(
+            "a script, named with --objective COMMAND",
+            "a function or a script in objective="
+        )
     );
 
     let all_claims: Vec<Vec<PathBuf>> = entries().map(|entry| claims(entry, args)).collect();
@@ -73,14 +79,18 @@ fn is_to_be_confined(entry: &Candidate, args: &PlayerArgs) -> anyhow::Result<boo
         // A registered strategy is a part of this program, whoever enters it.
         PlayerKind::Registered => Ok(false),
         PlayerKind::Loaded { .. } => bail!(
-            "`{}` would run inside this program, where it cannot be confined; enter it as \"exec:COMMAND\", or give --no-sandbox to trust it",
-            entry.label
+            "`{}` would run inside this program, where it cannot be confined; enter it as \"exec:COMMAND\", or give {} to trust it",
+            entry.label,
+            switch("--no-sandbox")
         ),
         PlayerKind::Exec { .. } | PlayerKind::Course { .. } => match Sandbox::new(&[]) {
             Ok(_) => Ok(true),
-            Err(error) if args.sandbox => bail!("--sandbox: {error}"),
+            Err(error) if args.sandbox => bail!("{}: {error}", switch("--sandbox")),
             Err(error) => {
-                bail!("{error}; give --no-sandbox to run the roster's players with your own rights")
+                bail!(
+                    "{error}; give {} to run the roster's players with your own rights",
+                    switch("--no-sandbox")
+                )
             }
         },
     }

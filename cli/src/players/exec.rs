@@ -8,6 +8,7 @@ use isnork_commands::{Applicant, Event, Monitor, Purpose, Unplayable, failed};
 use isnork_lab::PlayerKind;
 use isnork_runs::{Trust, with_imports};
 use isnork_snorkeler::Values;
+use isnork_text::spelling;
 use isnork_tournament::{Candidate, shell_quote};
 
 use super::{PlayerArgs, trust};
@@ -225,7 +226,8 @@ fn start_course_player(
         match player.vary(&fields.space) {
             Err(StartError::Course(CourseError::NoField(why))) if purpose == Purpose::Compare => {
                 monitor.warn(format!(
-                    "--space is not applied to `{}`: {why}",
+                    "{} is not applied to `{}`: {why}",
+                    spelling::option("--space"),
                     entry.label
                 ));
             }
@@ -236,11 +238,11 @@ fn start_course_player(
 
     static CAVEAT: Once = Once::new();
     CAVEAT.call_once(|| {
-        monitor.send(Event::Note(
-            "The course's players were written for --rules classic, and often cannot repeat a \
-             dive from its seed. Their runs resume all the same."
-                .into(),
-        ));
+        monitor.send(Event::Note(format!(
+            "The course's players were written for {}, and often cannot repeat a \
+             dive from its seed. Their runs resume all the same.",
+            spelling::with_text("--rules", "classic")
+        )));
     });
     Ok(player)
 }

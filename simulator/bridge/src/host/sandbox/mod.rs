@@ -196,7 +196,8 @@ pub(super) fn denial_hint(failure: &str) -> Option<String> {
     }
     Some(format!(
         "It is confined: it can read only its own files, write only in $TMPDIR, use {} GB, and \
-         reach no network. `allow = [\"PATH\"]` in its roster entry, or --allow, lets it read more.",
-        Sandbox::MEMORY_LIMIT >> 30
+         reach no network. `allow = [\"PATH\"]` in its roster entry, or {}, lets it read more.",
+        Sandbox::MEMORY_LIMIT >> 30,
+        isnork_text::spelling::option("--allow")
     ))
 }
