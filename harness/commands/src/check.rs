@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 
 use isnork_reports::figures::count;
+use isnork_text::spelling;
 use isnork_tournament::{Candidate, Tournament};
 
 use crate::invocation::Invocation;
 use crate::lineup::CommonOptions;
+use crate::text::spell_audit;
 use crate::{Error, Purpose};
 
 /// The largest number of scenarios that `tournament --check` plays. Each entry plays one dive in
@@ -66,11 +68,13 @@ pub(crate) fn run(
         for group in &entry.failure_groups {
             result.problems.push(format!(
                 "it failed in {} of {dives}: {}\nTo reproduce:\n  {}",
-                group.count, group.first.message, group.first.command
+                group.count,
+                group.first.message,
+                spelling::command(&group.first.command)
             ));
         }
         if let Some(finding) = &entry.audit {
-            result.problems.push(format!("it {finding}"));
+            result.problems.push(spell_audit(format!("it {finding}")));
         }
     }
     Ok(checked)

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::bail;
 use isnork_runs::SavedRun;
+use isnork_text::spelling::{option, switch};
 use isnork_tournament::{Secret, Standings};
 
 use crate::entries::Entry;
@@ -58,7 +59,10 @@ pub(crate) fn refuse_late_work(
     };
     bail!(
         "`{label}` cannot be {change}: the handouts of {folder} have shown its secret seeds, so an entry could now be fitted to them. Nothing was changed.\n\
-         Grade the entries in a new run, which draws new seeds: give the options that started this run with another --out, and without --resume or --secret."
+         Grade the entries in a new run, which draws new seeds: give the options that started this run with another {}, and without {} or {}.",
+        option("--out"),
+        switch("--resume"),
+        option("--secret")
     )
 }
 

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail};
 use isnork_parameters::{Error as ParameterError, Features, Values};
 use isnork_runs::Candidate;
+use isnork_text::spelling::{either, option};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::{About, Applicant, Monitor};
@@ -29,7 +30,7 @@ pub fn adjust(
     }
     refuse_repeats(set)?;
     for assignment in set {
-        values.assign(assignment).context("--set")?;
+        values.assign(assignment).with_context(|| option("--set"))?;
     }
     Ok(())
 }
@@ -47,7 +48,8 @@ pub(crate) fn refuse_repeats(assignments: &[impl AsRef<str>]) -> anyhow::Result<
             && first != value
         {
             bail!(
-                "`{name}` is given twice, as `{first}` and as `{value}`; keep one, or compare values with `scan --vary`"
+                "`{name}` is given twice, as `{first}` and as `{value}`; keep one, or compare values with `{}`",
+                either("scan --vary", "scan(vary=...)")
             );
         }
     }

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use isnork_reports::{HANDOUT_REPLAYS, handout, handout_files, is_handout};
 use isnork_runs::{HomeFile, file_stem, remove_drafts, write_atomically};
+use isnork_text::spelling::either;
 use isnork_tournament::Standings;
 
 use crate::{Monitor, disclosure, failed};
@@ -85,8 +86,12 @@ pub(crate) fn refresh(
 
     if !without_replay.is_empty() {
         monitor.warn(format!(
-            "a replay is missing for {}; `tournament --resume --replays` makes those that it can",
-            without_replay.join(", ")
+            "a replay is missing for {}; `{}` makes those that it can",
+            without_replay.join(", "),
+            either(
+                "tournament --resume --replays",
+                "tournament(resume=True, replays=True)"
+            )
         ));
     }
     Ok(Some(handouts))

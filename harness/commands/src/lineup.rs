@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Context;
+use isnork_text::spelling::{either, option, with_text};
 use isnork_tournament::{Candidate, Secret, Tournament};
 use serde::{Deserialize, Serialize};
 
@@ -167,7 +168,7 @@ impl Lineup {
             .map(|name| Entry::new(name, name))
             .collect();
         for given in &self.entry {
-            entries.push(given.entry([], game).context("--entry")?);
+            entries.push(given.entry([], game).with_context(|| option("--entry"))?);
         }
         entries.extend_from_slice(roster);
         Ok(entries)
@@ -218,7 +219,7 @@ impl CommonOptions {
                 .filter(|(_, entry)| entry.params.is_none())
                 .map(|(candidate, _)| candidate);
             apply_shared_option(
-                &format!("--params {}", path.display()),
+                &with_text("--params", path.display()),
                 without_own_file,
                 if_unused,
                 invocation.monitor,
@@ -238,7 +239,10 @@ impl CommonOptions {
 
         for assignment in &self.set {
             apply_shared_option(
-                &format!("--set {assignment}"),
+                &either(
+                    format!("--set {assignment}"),
+                    format!("`{assignment}` in set="),
+                ),
                 candidates.iter_mut(),
                 if_unused,
                 invocation.monitor,

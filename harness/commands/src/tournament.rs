@@ -4,6 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use anyhow::Context;
+use isnork_text::spelling::option;
 use isnork_tournament::{Candidate, FailedAs, RankBy, Tournament};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -237,7 +238,12 @@ pub fn tournament(
     }
     refuse_broken_resubmissions(&candidates, &invocation)?;
 
-    let if_changed = " If an entry is meant to change, name it in --add, --replace or --drop.";
+    let if_changed = &format!(
+        " If an entry is meant to change, name it in {}, {} or {}.",
+        option("--add"),
+        option("--replace"),
+        option("--drop")
+    );
     let standings = common.play(
         candidates,
         |invocation, _scenarios| seeds.count(invocation),

@@ -2,6 +2,7 @@
 
 use isnork_reports::figures::{Unit, count};
 use isnork_reports::remarks;
+use isnork_text::spelling;
 use isnork_tournament::{Description, Estimate, Failure, Goal, Standings};
 
 /// Formats a difference with its confidence interval, such as `+1.30 (−0.12 to +2.72)`.
@@ -86,6 +87,15 @@ pub(super) fn failure_warning(
     };
     Some(format!(
         "`{label}` failed in {dives}. The first: {}\nTo reproduce{place}:\n  {}",
-        first.message, first.command
+        first.message,
+        spelling::command(&first.command)
     ))
+}
+
+/// Returns what an audit found, with the command on its last line spelled for the user.
+pub(crate) fn spell_audit(finding: String) -> String {
+    match finding.rsplit_once("\n  ") {
+        Some((sentences, command)) => format!("{sentences}\n  {}", spelling::command(command)),
+        None => finding,
+    }
 }

@@ -2,9 +2,12 @@
 
 use isnork_reports::figures::{Unit, count, few_differ, identical, number, rank, rank_interval};
 use isnork_reports::remarks;
+use isnork_text::spelling::{either, with_text};
 use isnork_tournament::{Losses, Standings};
 
-use super::common::{change, describe_run, failure_warning, left_out_warnings, share_or_none};
+use super::common::{
+    change, describe_run, failure_warning, left_out_warnings, share_or_none, spell_audit,
+};
 use super::table::{heading_row, table};
 
 /// The table of where each entry lost points shows at most this many entries.
@@ -29,9 +32,12 @@ pub(super) fn warnings(standings: &Standings) -> Vec<String> {
             ));
         }
     }
-    warnings.extend(remarks::on_audits(standings));
+    warnings.extend(remarks::on_audits(standings).map(spell_audit));
     if let Some(decider) = remarks::on_decider(standings) {
-        warnings.push(format!("{decider} Consider --rank-by mean-rank."));
+        warnings.push(format!(
+            "{decider} Consider {}.",
+            with_text("--rank-by", "mean-rank")
+        ));
     }
     warnings
 }
@@ -53,7 +59,11 @@ pub(super) fn paragraphs(standings: &Standings) -> Vec<String> {
     paragraphs.extend(losses_table(standings));
     if let Some(rule) = remarks::on_failures(standings) {
         paragraphs.push(format!(
-            "{rule} To change that, give --failed-as to this command or to `report`."
+            "{rule} To change that, give {}.",
+            either(
+                "--failed-as to this command or to `report`",
+                "failed_as=, with resume=True to keep the results"
+            )
         ));
     }
     paragraphs.extend(remarks::on_cut_offs(standings));
