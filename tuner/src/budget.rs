@@ -68,6 +68,31 @@ impl Budget {
             scenarios,
         })
     }
+
+    /// Returns the budget of a run whose search ends early, after this many `dives`. The later
+    /// phases get what they would get in a run that was planned to search for that long.
+    pub fn cut_short(&self, dives: u64) -> Self {
+        let smaller = self.covering(dives, dives);
+        if smaller.total < self.total {
+            smaller
+        } else {
+            *self
+        }
+    }
+
+    /// Returns a budget of at least `least_total` dives for the same suite, whose search covers the
+    /// dives that have been `played`. The total grows in steps of 2% until it does.
+    fn covering(&self, played: u64, least_total: u64) -> Self {
+        let mut total = least_total.max(smallest_total(self.scenarios));
+        loop {
+            if let Ok(budget) = Self::new(total, self.scenarios)
+                && budget.search >= played
+            {
+                return budget;
+            }
+            total += total.div_ceil(50);
+        }
+    }
 }
 
 /// Returns the fewest dives that the final test needs, which is one for the start and one for the
@@ -140,15 +165,6 @@ impl Clock {
         let dives_per_second = (dives - since.dives) as f64 / (now - since.at).as_secs_f64();
         let dives_to_come = (dives_per_second * (time - elapsed)) as u64;
 
-        // The search's part of the budget must cover the dives that it has already played. If it
-        // does not, the budget grows in steps of 2%.
-        let mut total = (dives + dives_to_come).max(smallest_total(open.scenarios));
-        loop {
-            let budget = Budget::new(total, open.scenarios).ok()?;
-            if budget.search >= dives {
-                return Some(budget);
-            }
-            total += total.div_ceil(50);
-        }
+        Some(open.covering(dives, dives + dives_to_come))
     }
 }

@@ -36,7 +36,7 @@ pub(crate) fn run(
         return Err(session.why_no_result());
     }
 
-    explain::run(session, history, model, &mut judged, small)?;
+    explain::run(session, history, model, &mut judged, small, budget.total)?;
     *tuning = judged;
     Ok(())
 }

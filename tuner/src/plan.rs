@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::budget;
 use crate::cube::Cube;
+use crate::record::StoredValues;
 use crate::solvers::REVISION;
 
 /// Everything that defines one tuning run, whether it comes from a [`Tuner`](crate::Tuner)'s
@@ -63,6 +64,21 @@ pub(crate) struct SearchPlan {
     pub is_migrated: bool,
     /// The text of `summary.json` when the run last finished, or `None` if it has never finished.
     pub conclusion: Option<String>,
+    /// The number of dives after which the caller ended the search, if it did. A resumed run ends
+    /// its search at the same point, unless it is given a larger budget.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search_ended_at: Option<u64>,
+    /// The solver's latest answer, for whoever opens the run while it plays or after it was killed.
+    /// A finished run has `None`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub latest: Option<StoredWaypoint>,
+}
+
+/// The stored form of a [`Waypoint`](crate::Waypoint).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredWaypoint {
+    pub dives: u64,
+    pub values: StoredValues,
 }
 
 impl SearchPlan {

@@ -61,7 +61,7 @@ impl Record {
 
 /// A candidate's [`Values`] without the declarations of its parameters. In JSON it is the pair
 /// `[values, cases]`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct StoredValues {
     /// The value of each parameter, in the declared order.
     pub values: Vec<Value>,

@@ -22,6 +22,8 @@ const FORMAT_VERSION: u64 = 1;
 pub(crate) struct Summary {
     budget: u64,
     dives_used: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    search_ended_at: Option<u64>,
     verdict: Verdict,
     pub test: Option<StoredComparison>,
     #[serde(default)]
@@ -214,6 +216,7 @@ impl Summary {
         Self {
             budget: tuning.budget,
             dives_used: tuning.dives_used,
+            search_ended_at: tuning.search_ended_at,
             verdict: tuning.verdict,
             test: tuning.test.map(StoredComparison::from),
             test_failures: tuning.test_failures,
@@ -277,6 +280,7 @@ impl Summary {
 
         tuning.budget = self.budget;
         tuning.dives_used = self.dives_used;
+        tuning.search_ended_at = self.search_ended_at;
         tuning.verdict = self.verdict;
         tuning.test = self.test.map(Comparison::from);
         tuning.test_failures = self.test_failures;

@@ -19,16 +19,17 @@ use crate::phase::Phase;
 use crate::session::Session;
 use crate::{Error, Explanation, Tuning};
 
-/// Spends the rest of the budget, and stores an explanation of `tuning.best` in `tuning`. A change
-/// in the share of up to `small` counts as no change.
+/// Plays until the run has played `limit` dives in all, and stores an explanation of `tuning.best`
+/// in `tuning`. A change in the share of up to `small` counts as no change.
 pub(crate) fn run(
     session: &mut Session,
     history: &mut History,
     mut model: Model,
     tuning: &mut Tuning,
     small: f64,
+    limit: u64,
 ) -> Result<(), Error> {
-    let batch = checks(&mut model, tuning, session.room(tuning.budget));
+    let batch = checks(&mut model, tuning, session.room(limit));
     session.play(Phase::Importance, batch.into_iter(), |asked, trial| {
         history.push(asked.scenario, asked.seed_index, &asked.candidates, &trial);
     })?;
