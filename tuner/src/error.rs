@@ -1,6 +1,7 @@
 //! The errors of a tuning run.
 
 use isnork_parameters::Value;
+use isnork_text::spelling;
 use isnork_tournament::Failure;
 
 /// The reason why a tuning run could not start or could not continue.
@@ -34,7 +35,11 @@ pub enum Error {
         weight: String,
     },
     /// Every dive failed, whatever its values. The error holds the first failure.
-    #[error("everything that was tried failed, the start first: {}\nto reproduce: {}", .0.message, .0.command)]
+    #[error(
+        "everything that was tried failed, the start first: {}\nto reproduce: {}",
+        .0.message,
+        spelling::command(&.0.command)
+    )]
     AllFail(Failure),
     /// A solver asked for a batch, or gave an answer, that the run does not allow.
     #[error("solver `{solver}` {refusal}")]

@@ -3,7 +3,7 @@
 use isnork_parameters::{Parameter, Value, Values};
 use isnork_tournament::{Description, Estimate, Failure, LossChange, PairedTest, Side};
 
-use crate::{Bound, Explanation, Solver};
+use crate::{Bound, Explanation, Solver, summary};
 
 /// The result of a tuning run.
 ///
@@ -30,6 +30,9 @@ pub struct Tuning {
     pub budget: u64,
     /// The number of dives that the run played.
     pub dives_used: u64,
+    /// The number of dives after which the function given to
+    /// [`Tuner::on_batch`](crate::Tuner::on_batch) ended the search, if it did.
+    pub search_ended_at: Option<u64>,
     /// Whether the run found better values, and how sure that is.
     pub verdict: Verdict,
     /// The values that the run tried to beat.
@@ -76,6 +79,9 @@ pub struct Tuning {
     /// How the solver's answer changed during the search. The path begins with the start, and has a
     /// waypoint after each batch. A long run keeps only some of the waypoints.
     pub path: Vec<Waypoint>,
+    /// The solver's latest answer in an unfinished run. That answer has had no test at all. It is
+    /// `None` in a finished run, and before the solver's first answer.
+    pub latest: Option<Waypoint>,
     /// The result for each parameter, in the declared order.
     pub parameters: Vec<Finding>,
     /// The number of dives that failed.
@@ -92,6 +98,11 @@ impl Tuning {
             Some(rejected) => &rejected.values,
             None => &self.best,
         }
+    }
+
+    /// Returns the text that `summary.json` has for this result.
+    pub fn summary_json(&self) -> String {
+        summary::text(self)
     }
 }
 

@@ -6,10 +6,10 @@ use isnork_runs::{Runner, SavedRun};
 
 use crate::cube::Cube;
 use crate::inherited::Inherited;
-use crate::plan::{RunSpec, SearchPlan};
+use crate::plan::{RunSpec, SearchPlan, StoredWaypoint};
 use crate::record::Record;
 use crate::trial_log::TrialLog;
-use crate::{Error, Tuning, files, migration};
+use crate::{Error, Tuning, Waypoint, files, migration};
 
 impl Tuning {
     /// Returns the result of a stored tuning run, and restores any result files that its folder
@@ -76,6 +76,16 @@ impl Tuning {
         }
         if tuning.is_finished() {
             files::restore(folder, &spec.plan, &tuning)?;
+        } else {
+            // The checkpoint is saved more often than the summary.
+            tuning.search_ended_at = spec.plan.search_ended_at;
+            tuning.latest = match spec.plan.latest.clone() {
+                Some(StoredWaypoint { dives, values }) => {
+                    let values = values.restore(tuning.start.space())?;
+                    Some(Waypoint { dives, values })
+                }
+                None => tuning.path.last().filter(|last| last.dives > 0).cloned(),
+            };
         }
         Ok(tuning)
     }

@@ -1,11 +1,15 @@
 //! The search phase. It plays the batches that a solver asks for, tracks the solver's answer, and
 //! validates that answer from time to time.
 
+use std::ops::ControlFlow;
+
 use isnork_parameters::Values;
 use isnork_tournament::{Background, Horizon, Pair, PairedTest, Side, Trial};
 
 use crate::budget::{Budget, Clock};
 use crate::phase::{Phase, SEEDS_PER_PHASE};
+use crate::plan::StoredWaypoint;
+use crate::record::StoredValues;
 use crate::session::Session;
 use crate::{
     AskAndTell, Comparison, Context, Error, Proposal, Refusal, Tuning, Validation, Waypoint, files,
@@ -33,11 +37,16 @@ const HOPELESS_FAILURES: u64 = 64;
 /// trial for each scenario if that is more.
 const HOPELESS_TRIALS: usize = 32;
 
+/// A function that is told the solver's latest answer, and decides whether the search goes on.
+type BatchWatcher<'a> = dyn FnMut(&Waypoint) -> ControlFlow<()> + Send + 'a;
+
 /// The callbacks and the clock that observe a search while it runs.
 pub(crate) struct Watchers<'a> {
     /// Is called with the result of each validation, which is a progress check during the search.
     pub on_validation: Box<dyn FnMut(&Validation) + Send + 'a>,
-    /// Is called with the budget of dives when a timed run has worked it out from its speed.
+    /// Is called with the solver's latest answer after each batch, and may end the search.
+    pub on_batch: Box<BatchWatcher<'a>>,
+    /// Is called with the number of dives that the run will play, when the search has changed it.
     pub on_budget: Box<dyn FnMut(u64) + Send + 'a>,
     /// The clock of a timed run. It is removed once it has fixed the budget.
     pub clock: Option<Clock>,
@@ -46,7 +55,7 @@ pub(crate) struct Watchers<'a> {
 /// Lets `solver` spend the search's part of the budget.
 ///
 /// Returns the solver's finalists and the run's budget. In a timed run, that is the budget which
-/// the clock has fixed during the search.
+/// the clock has fixed during the search. If a watcher ends the search early, it is a smaller one.
 pub(crate) fn run(
     solver: &mut dyn AskAndTell,
     context: &mut Context,
@@ -68,14 +77,24 @@ pub(crate) fn run(
         validation_trials: 0,
         waypoint_gap: 1,
     };
-    while let Some(batch) = search.next_batch()? {
+    while !search.has_been_ended() {
+        let Some(batch) = search.next_batch()? else {
+            return Ok((search.finalists()?, search.budget));
+        };
         let trials = search.play(batch)?;
-        if let Some(answer) = search.tell_solver(trials)? {
-            search.add_waypoint(&answer);
+        let answer = search.tell_solver(trials)?;
+        if let Some(answer) = &answer {
+            search.add_waypoint(answer);
+            search.keep_latest(answer);
+        }
+        search.report_batch()?;
+        if let Some(answer) = answer
+            && !search.has_been_ended()
+        {
             search.validate_if_due(answer)?;
         }
     }
-    Ok((search.finalists()?, search.budget))
+    Ok((search.end_early()?, search.budget))
 }
 
 /// The state of a search that is under way.
@@ -155,6 +174,81 @@ impl SearchLoop<'_, '_, '_> {
         Ok(finalists)
     }
 
+    /// Remembers the solver's current `answer`, and stores it with the run's next save.
+    fn keep_latest(&mut self, answer: &Values) {
+        let dives = self.session.dives();
+        let values = answer.clone();
+        self.tuning.latest = Some(Waypoint { dives, values });
+        if !self.session.runner.is_replaying() {
+            self.session.amend_plan(|plan| {
+                let values = StoredValues::new(answer);
+                plan.latest = Some(StoredWaypoint { dives, values });
+            });
+        }
+    }
+
+    /// Tells the watcher about the batch that has just been played, and records its decision to
+    /// end the search.
+    fn report_batch(&mut self) -> Result<(), Error> {
+        // The watcher has seen a replayed batch before, and any decision of its is in the plan.
+        if self.session.runner.is_replaying() || self.has_been_ended() {
+            return Ok(());
+        }
+        let dives = self.session.dives();
+        let values = match &self.tuning.latest {
+            Some(latest) => latest.values.clone(),
+            None => self.tuning.start.clone(),
+        };
+
+        if (self.watchers.on_batch)(&Waypoint { dives, values }).is_break() {
+            self.tuning.search_ended_at = Some(dives);
+            self.session
+                .amend_plan(|plan| plan.search_ended_at = Some(dives));
+            self.session.runner.save()?;
+        }
+        // If the watcher has stopped the run, the journal must end with this batch. A resumed run
+        // then shows the batch to the watcher again.
+        if !self.session.runner.can_play() {
+            return Err(isnork_runs::Error::Interrupted.into());
+        }
+        Ok(())
+    }
+
+    /// Returns whether the search has reached the point at which a watcher has ended it.
+    fn has_been_ended(&self) -> bool {
+        let ended_at = self.tuning.search_ended_at;
+        ended_at.is_some_and(|dives| self.session.dives() >= dives)
+    }
+
+    /// Winds up a search that a watcher has ended, and cuts the budget to match. Returns the
+    /// finalists.
+    fn end_early(&mut self) -> Result<Vec<Values>, Error> {
+        if self.has_played_without_result() {
+            return Err(self.session.why_no_result());
+        }
+        let budget = self.budget.cut_short(self.session.dives());
+        if self.watchers.clock.is_some() {
+            self.replace_clock_with(budget);
+        } else {
+            self.budget = budget;
+            (self.watchers.on_budget)(budget.total);
+        }
+
+        // A solver settles on its finalists when it finds that no dives are left. A solver that
+        // had already planned its next batch may have none, and its latest answer stands in.
+        self.context.dives = self.session.dives();
+        self.context.dives_left = 0;
+        let pool = &self.session.pool;
+        pool.install(|| self.solver.ask(self.context))?;
+        let mut finalists = self.finalists()?;
+        if finalists.is_empty()
+            && let Some(latest) = &self.tuning.latest
+        {
+            finalists.push(latest.values.clone());
+        }
+        Ok(finalists)
+    }
+
     /// Returns whether trials have been played, and none of their dives had a usable result.
     fn has_played_without_result(&self) -> bool {
         let history = &self.context.history;
@@ -169,10 +263,16 @@ impl SearchLoop<'_, '_, '_> {
         if self.session.runner.is_replaying() {
             clock.forget_readings();
         }
-        let Some(budget) = clock.budget_if_due(&self.budget, self.session.dives()) else {
-            return;
-        };
+        // A resumed run whose search has been ended is only replaying its way to that end.
+        if self.tuning.search_ended_at.is_none()
+            && let Some(budget) = clock.budget_if_due(&self.budget, self.session.dives())
+        {
+            self.replace_clock_with(budget);
+        }
+    }
 
+    /// Gives a timed run its budget of dives.
+    fn replace_clock_with(&mut self, budget: Budget) {
         self.budget = budget;
         self.tuning.budget = budget.total;
         self.watchers.clock = None;

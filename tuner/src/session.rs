@@ -11,7 +11,7 @@ use rand::RngCore;
 use crate::ask_and_tell::Proposal;
 use crate::files::EarlierFiles;
 use crate::phase::{Phase, SEEDS_PER_PHASE, shortened};
-use crate::plan::RunSpec;
+use crate::plan::{RunSpec, SearchPlan};
 use crate::record::{Heading, Record, StoredValues};
 use crate::trial_log::{BatchLabel, TrialLog};
 use crate::{Error, Tuning};
@@ -178,6 +178,15 @@ impl<'a> Session<'a> {
             Ok(())
         })?;
         Ok(())
+    }
+
+    /// Changes the plan in the run's checkpoint. The next save stores the change.
+    pub fn amend_plan(&mut self, change: impl FnOnce(&mut SearchPlan)) {
+        self.runner.amend(|run| {
+            let mut plan: SearchPlan = run.plan().unwrap_or_default();
+            change(&mut plan);
+            run.set_plan(&plan);
+        });
     }
 
     /// Flushes the journal and `trials.csv` to disk.

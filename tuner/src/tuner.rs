@@ -1,5 +1,6 @@
 //! [`Tuner`], which collects the settings of a run and then carries the run out.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -15,7 +16,8 @@ use crate::plan::{RunSpec, SearchPlan};
 use crate::search::Watchers;
 use crate::session::Session;
 use crate::{
-    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, files, migration, pipeline,
+    AskAndTell, Context, Error, Region, Solver, Tuning, Validation, Waypoint, files, migration,
+    pipeline,
 };
 
 /// The most parameters that a run can search. It is also the most labels that a searched choice
@@ -69,6 +71,7 @@ impl<'a> Tuner<'a> {
             watchers: Watchers {
                 on_validation: Box::new(|_| {}),
                 on_budget: Box::new(|_| {}),
+                on_batch: Box::new(|_| ControlFlow::Continue(())),
                 clock: None,
             },
             report: None,
@@ -151,8 +154,20 @@ impl<'a> Tuner<'a> {
         self
     }
 
-    /// Calls `report` with the budget of dives, as soon as a [timed](Self::time) run has worked
-    /// that budget out from its speed.
+    /// Calls `watch` after each batch of the search, with the dives so far and the values that the
+    /// solver thinks best. A resumed run does not report its earlier batches again.
+    ///
+    /// If `watch` returns [`ControlFlow::Break`], the search ends. The final test and the other
+    /// phases then get the dives that they would get in a run that was planned to search for that
+    /// long. The run is finished after them, and searches on only if it is given a larger budget.
+    pub fn on_batch(mut self, watch: impl FnMut(&Waypoint) -> ControlFlow<()> + Send + 'a) -> Self {
+        self.watchers.on_batch = Box::new(watch);
+        self
+    }
+
+    /// Calls `report` with the number of dives that the run will play, when that becomes known
+    /// part-way. A [timed](Self::time) run works it out from its speed, and a search that is
+    /// [ended early](Self::on_batch) lowers it.
     pub fn on_budget(mut self, report: impl FnMut(u64) + Send + 'a) -> Self {
         self.watchers.on_budget = Box::new(report);
         self
@@ -288,6 +303,10 @@ impl<'a> Tuner<'a> {
             Err(error) => return Err(error),
         }
 
+        if tuning.is_finished() {
+            tuning.latest = None;
+            session.amend_plan(|plan| plan.latest = None);
+        }
         session.finish()?;
         tuning.update_progress(&session, &spec.cube);
         tuning.set_command(self.objective);
@@ -344,6 +363,9 @@ impl<'a> Tuner<'a> {
         };
 
         let mut plan = saved_plan.unwrap_or_else(SearchPlan::current);
+        if saved.is_some_and(|run| size > run.size) {
+            plan.search_ended_at = None;
+        }
         plan.seed = self.seed;
         plan.adapts = self.adapts;
         plan.from = self.from.as_ref().map(|path| path.display().to_string());

@@ -8,6 +8,7 @@ mod rare_disasters;
 mod real_objectives;
 mod search;
 mod user_reports;
+mod watching;
 
 use std::collections::HashMap;
 use std::path::Path;
