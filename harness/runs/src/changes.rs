@@ -4,6 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use isnork_text::spelling::option;
+
 use crate::digest::{DIGEST_PREFIX, digest_of};
 use crate::job::cases_text;
 use crate::{Candidate, Description, Facts, Run};
@@ -211,7 +213,14 @@ fn differences(old: &Facts, new: &Facts) -> Vec<String> {
     let mut changes = Vec::new();
     let mut one_sided = Vec::new();
     for name in names.filter(|&name| seen.insert(name)) {
-        match (old.get(name), new.get(name)) {
+        let values = (old.get(name), new.get(name));
+        // Some facts are named after the option that sets them.
+        let name = if name.starts_with("--") {
+            option(name)
+        } else {
+            name.to_owned()
+        };
+        match values {
             (Some(old), Some(new)) if old == new => {}
             (Some(old), Some(new))
                 if old.starts_with(DIGEST_PREFIX) || old.len() + new.len() > MAX_QUOTED_BYTES =>

@@ -6,16 +6,21 @@
 //! A record lock does not keep out other runs in the same process. A process-wide set of claimed
 //! folders does that.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::Error;
+use crate::folder::JOURNAL;
 
-/// Returns the set of the folders that this process's runs are using.
-fn claimed() -> MutexGuard<'static, BTreeSet<PathBuf>> {
-    static CLAIMED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// The folders that this process's runs are using. A folder has a second handle of its journal if
+/// [`copy_journal`] has needed one.
+type Claims = BTreeMap<PathBuf, Option<File>>;
+
+fn claimed() -> MutexGuard<'static, Claims> {
+    static CLAIMED: Mutex<Claims> = Mutex::new(BTreeMap::new());
     CLAIMED.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -27,14 +32,14 @@ impl FolderClaim {
     /// it.
     pub fn new(folder: &Path) -> Result<Self, Error> {
         let canonical = folder.canonicalize().map_err(Error::io(folder))?;
-        let was_free = claimed().insert(canonical.clone());
-        if was_free {
-            Ok(Self(canonical))
-        } else {
-            Err(Error::Busy {
+        let mut claims = claimed();
+        if claims.contains_key(&canonical) {
+            return Err(Error::Busy {
                 folder: folder.to_owned(),
-            })
+            });
         }
+        claims.insert(canonical.clone(), None);
+        Ok(Self(canonical))
     }
 }
 
@@ -42,6 +47,24 @@ impl Drop for FolderClaim {
     fn drop(&mut self) {
         claimed().remove(&self.0);
     }
+}
+
+/// Copies the journal in `folder` to the new file `copy`, without releasing the journal's lock.
+///
+/// Closing any handle of the journal would release the lock of a run in this same process. The
+/// handle therefore stays open until that run gives up its claim.
+pub(crate) fn copy_journal(folder: &Path, copy: &Path) -> io::Result<()> {
+    let canonical = folder.canonicalize()?;
+    let mut claims = claimed();
+    let mut unclaimed = None;
+    let handle = claims.get_mut(&canonical).unwrap_or(&mut unclaimed);
+    let journal = match handle {
+        Some(journal) => journal,
+        None => handle.insert(File::open(folder.join(JOURNAL))?),
+    };
+    journal.rewind()?;
+    io::copy(journal, &mut File::create(copy)?)?;
+    Ok(())
 }
 
 /// Tries to lock the file, and returns false if another process holds the lock. If the file system

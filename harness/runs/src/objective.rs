@@ -29,6 +29,15 @@ pub trait Objective: Sync {
         true
     }
 
+    /// Returns whether the objective has found its own code to be at fault, and has
+    /// [aborted](Trial::aborted) a trial for that reason.
+    ///
+    /// The runner then withdraws the trials that it has played since the run began or resumed.
+    /// Their failures would otherwise count against the candidates once the code is fixed.
+    fn is_broken(&self) -> bool {
+        false
+    }
+
     /// Returns the shell command that plays one dive again. Quote its arguments with
     /// [`shell_quote`](crate::shell_quote).
     fn command(&self, candidate: &Candidate, scenario: usize, seed: u64) -> String {

@@ -291,6 +291,11 @@ impl<'a> Runner<'a> {
         take: &mut impl FnMut(&Job, Trial) -> Result<(), Error>,
     ) -> Result<(), Error> {
         if let Some(reason) = trial.abort {
+            if self.objective.is_broken()
+                && let Some(folder) = self.folder.take()
+            {
+                folder.withdraw_new_trials()?;
+            }
             return Err(Error::Backend(reason));
         }
 

@@ -7,6 +7,7 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::Duration;
 
+use isnork_text::spelling::option;
 use serde::{Deserialize, Serialize};
 
 use super::wire::{Preamble, Reply};
@@ -68,7 +69,8 @@ impl Relay {
     pub fn start(address: &str, preamble: &Preamble, warn: Warn) -> Result<Self, Error> {
         if !is_scheduler_address(address) {
             return Err(Error::Settings(format!(
-                "--cluster `{address}` is not of the form tcp://HOST:PORT"
+                "{} `{address}` is not of the form tcp://HOST:PORT",
+                option("--cluster")
             )));
         }
         let child = spawn_script(address, preamble)?;
@@ -227,7 +229,8 @@ fn spawn_script(address: &str, preamble: &Preamble) -> Result<Child, Error> {
                 "the machine cannot start {python} for the Dask client: {error}"
             )),
             _ => Error::Settings(format!(
-                "--cluster needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can"
+                "{} needs Python with Dask, and {python} cannot start: {error}; set ISNORK_PYTHON to one that can",
+                option("--cluster")
             )),
         }
     })

@@ -37,6 +37,8 @@ pub(crate) struct Folder {
     pub path: PathBuf,
     checkpoint: Checkpoint,
     journal: Journal,
+    /// Where in the journal the trials of this process begin, once it has added any.
+    new_trials_at: Option<Position>,
     /// The time at which the next periodic save is due.
     save_at: Instant,
     /// Whether the list of files that must stay unchanged may still include the players' own
@@ -122,6 +124,24 @@ impl Folder {
         let _ = fs::remove_dir(&self.path);
     }
 
+    /// Closes the folder without the trials that have been added since it was opened. A run that
+    /// has no other trials is [discarded](Self::discard).
+    pub fn withdraw_new_trials(mut self) -> Result<(), Error> {
+        if self.unreplaced().is_some() {
+            // Dropping the folder removes the new run's files, and leaves the old run whole.
+            return Ok(());
+        }
+        let end = self.new_trials_at.unwrap_or(self.journal.end());
+        if end == Position::START {
+            self.discard();
+        } else if end != self.journal.end() {
+            // Some of the new trials have reached the disk.
+            self.journal = self.journal.part(end, end);
+            self.write_checkpoint()?;
+        }
+        Ok(())
+    }
+
     /// Changes the run's description. The next save stores the change.
     pub fn amend(&mut self, change: impl FnOnce(&mut Run)) {
         change(&mut self.checkpoint.run);
@@ -203,6 +223,7 @@ impl Folder {
         {
             setup.watched.forget_changed();
         }
+        self.new_trials_at.get_or_insert(self.journal.end());
         self.journal.append(job.key(), trial, &job.note);
 
         let has_value = |outcome: &Outcome| outcome.value.is_some();

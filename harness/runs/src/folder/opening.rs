@@ -218,6 +218,7 @@ impl<'a> Opening<'a> {
             path: self.path.to_owned(),
             checkpoint,
             journal,
+            new_trials_at: None,
             save_at: Instant::now() + SAVE_INTERVAL,
             has_new_files: true,
             is_stale: false,
