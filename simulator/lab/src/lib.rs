@@ -67,6 +67,7 @@ pub mod prelude {
     pub use isnork_files::{NamedBoard, Suite};
     pub use isnork_protocol::{
         Codebook, Convention, Heard, Listener, Reading, Report, Speaker, SpeciesLetters, Word,
+        check_round_trip,
     };
     pub use isnork_snorkeler::{
         Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Note, Parameter,
