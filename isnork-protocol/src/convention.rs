@@ -130,6 +130,7 @@ pub enum Reading {
 ///
 /// The words must form a prefix code: no word may be the start of another word. A listener then
 /// knows where each word ends, and a speaker needs no pause between words.
+/// [`check_round_trip`](crate::check_round_trip) tests that, and that the words mean what was said.
 pub trait Convention: Send + Sync {
     /// Encodes `report` as a word. Returns `None` if this convention cannot express the report.
     fn spell(&self, report: &Report) -> Option<Word>;

@@ -9,7 +9,8 @@
 //!
 //! Two conventions are built in. [`SpeciesLetters`] names only the species, and [`Codebook`] also
 //! names the individual and its position. Both are computed from the briefing alone, so all
-//! teammates arrive at the same convention without having to communicate.
+//! teammates arrive at the same convention without having to communicate. If you write a
+//! convention of your own, call [`check_round_trip`] in a test.
 //!
 //! ```
 //! use isnork_protocol::{Codebook, Convention, Figures, Reading, Report};
@@ -33,6 +34,7 @@ mod history;
 mod lattice;
 mod letter;
 mod listener;
+mod round_trip;
 mod speaker;
 mod species_letters;
 
@@ -41,5 +43,6 @@ pub use convention::{Convention, Figures, Reading, Report};
 pub use history::History;
 pub use letter::{Letter, Word};
 pub use listener::{Heard, Listener};
+pub use round_trip::{RoundTripError, check_round_trip};
 pub use speaker::Speaker;
 pub use species_letters::SpeciesLetters;

@@ -56,3 +56,21 @@ impl Convention for Squares {
         to_corner.max(to_edge_of_sight)
     }
 }
+
+#[test]
+fn every_word_can_be_read_back() -> Result<(), Box<dyn std::error::Error>> {
+    let setting = Setting::new(30, 5.0, 7)?;
+    let space = Space::new([Parameter::real("spacing", 0.1..=1.0, 0.4)])?;
+    for (named, _) in NamedBoard::built_in() {
+        let briefing = Briefing::new(setting, named.board);
+        // The tuner may try any spacing within the bounds.
+        for spacing in ["0.1", "0.25", "0.4", "1"] {
+            let mut values = space.defaults();
+            values.set("spacing", spacing)?;
+            let squares = Squares::new(&briefing, &values);
+            let species = briefing.figures();
+            check_round_trip(&squares, &species, setting.sight(), setting.grid())?;
+        }
+    }
+    Ok(())
+}

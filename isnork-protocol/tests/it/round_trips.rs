@@ -2,9 +2,9 @@
 
 use isnork_protocol::{
     Codebook, Convention, Figures, History, Letter, Listener, Reading, Report, Speaker,
-    SpeciesLetters, Word,
+    SpeciesLetters, Word, check_round_trip,
 };
-use ocean_core::{Cell, Direction, Sight};
+use ocean_core::{Cell, Direction, Grid, Sight};
 use proptest::prelude::*;
 use proptest::sample::Index;
 
@@ -125,6 +125,28 @@ proptest! {
                 let (winner, loser) = (species[index], species[other]);
                 prop_assert!(loser.happiness * winner.count <= winner.happiness * loser.count);
             }
+        }
+    }
+}
+
+#[test]
+fn the_built_in_conventions_pass_the_check_for_authors() {
+    let species = [
+        Figures::new(5, 20),
+        Figures::new(500, 2).moves(true),
+        Figures::new(0, 3),
+        Figures::new(7, 0),
+    ];
+    // In the last setting, sight reaches beyond the walls.
+    for (r, d) in [(2.5, 30), (5.0, 30), (12.0, 30), (9.0, 3)] {
+        let (sight, grid) = (sight(r), Grid::new(d).unwrap());
+        let conventions: [&dyn Convention; 3] = [
+            &Codebook::new(&species, sight),
+            &Codebook::new(&species, sight).within(grid),
+            &SpeciesLetters::new(&species, sight),
+        ];
+        for convention in conventions {
+            check_round_trip(convention, &species, sight, grid).unwrap();
         }
     }
 }
