@@ -166,7 +166,7 @@ pageTest(
     await turtleHappiness(page).fill("5");
     await page.click("#revert");
     await listedDrafts(page).getByText("Open").click();
-    await page.click("#undo");
+    await page.click("#notice >> text=Undo");
     assert.doesNotMatch(await page.textContent("#status"), /unsaved/);
     await turtleHappiness(page).fill("6");
     assert.deepEqual(await storedTurtles(page), ["5", "6"]);
@@ -174,6 +174,62 @@ pageTest(
     await listedDrafts(page).getByText("Discard").click();
     await waitForListedDrafts(page, 0);
     assert.deepEqual(await storedTurtles(page), ["6"]);
+  },
+);
+
+/** Gives the turtle each happiness in turn, as separate edits. */
+async function editTurtle(page, ...values) {
+  for (const value of values) {
+    await turtleHappiness(page).fill(value);
+    await turtleHappiness(page).blur();
+  }
+}
+
+/** Presses each button in turn, and returns the turtle's happiness after each press. */
+async function turtlesAfter(page, ...buttons) {
+  const turtles = [];
+  for (const button of buttons) {
+    await page.click(button);
+    turtles.push(await turtleHappiness(page).inputValue());
+  }
+  return turtles;
+}
+
+pageTest("a draft that Start over has listed keeps its history", "editor.html", async (page) => {
+  const original = await turtleHappiness(page).inputValue();
+  await editTurtle(page, "5", "6", "7");
+  await page.click("#undo");
+  await page.click("#revert");
+  await page.reload();
+
+  await listedDrafts(page).getByText("Open").click();
+  assert.equal(await turtleHappiness(page).inputValue(), "6");
+  const turtles = await turtlesAfter(page, "#redo", "#undo", "#undo", "#undo");
+  assert.deepEqual(turtles, ["7", "6", "5", original]);
+  assert.doesNotMatch(await page.textContent("#status"), /unsaved/);
+});
+
+pageTest(
+  "another tab's draft keeps its history, and undoing past its opening loses neither draft",
+  "editor.html",
+  async (page) => {
+    const original = await turtleHappiness(page).inputValue();
+    const other = await newTab(page);
+    await editTurtle(other, "5", "6");
+    await other.close();
+    await editTurtle(page, "8", "9");
+    await waitForListedDrafts(page, 1);
+
+    await listedDrafts(page).getByText("Open").click();
+    assert.deepEqual(await turtlesAfter(page, "#undo", "#undo", "#undo"), ["5", original, "9"]);
+    assert.deepEqual(await storedTurtles(page), ["6", "9"]);
+
+    // Each draft still has its own history, however often the two change places.
+    for (const expected of [["5", "6"], ["8", "9"], ["5", "6"]]) {
+      await listedDrafts(page).getByText("Open").click();
+      assert.deepEqual(await turtlesAfter(page, "#undo", "#redo"), expected);
+    }
+    assert.deepEqual(await storedTurtles(page), ["6", "9"]);
   },
 );
 

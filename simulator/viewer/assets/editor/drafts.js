@@ -137,10 +137,11 @@ function withoutHistory(work) {
 /**
  * Stores the work. If the storage has no room for the undo history, only the board is stored.
  * @param {Work} work
+ * @param {string} [boardId] see `StoredDraft`
  * @returns {boolean} whether the browser stored the board
  */
-function store(work) {
-  return write(work, BOARD_ID) || write(withoutHistory(work), BOARD_ID);
+function store(work, boardId = BOARD_ID) {
+  return write(work, boardId) || write(withoutHistory(work), boardId);
 }
 
 /**
@@ -170,10 +171,11 @@ export function storeChangedWork(work) {
  * Calls `replaceBoard` without losing unsaved work, which stays in storage as a separate draft. If
  * the new board is itself a stored draft, this tab takes that draft over.
  * @param {Work} work
+ * @param {Work} draft what is kept of the board that is replaced
  * @param {() => void} replaceBoard replaces the whole board in `work`
  */
-export function switchBoard(work, replaceBoard) {
-  write(withoutHistory(work), "");
+export function switchBoard(work, draft, replaceBoard) {
+  store(draft, "");
   replaceBoard();
   ownKeys = keysOfCopies(work);
 }

@@ -16,6 +16,8 @@
  *   replaces the whole board
  * @property {string} [saved] if the edit replaces the whole board, the `Work.saved` of the board
  *   that is not being shown. Each undo or redo swaps this value with `Work.saved`.
+ * @property {number} [inherited] if the edit opens a draft, the number of the draft's own edits,
+ *   which follow this edit in the history. `after` is then the board from before those edits.
  */
 
 /**
@@ -29,6 +31,7 @@
  * @property {number} [time] when the work last changed, in milliseconds since 1970
  */
 
+/** @typedef {Pick<Work, "done" | "undone">} History */
 /** @typedef {"undo" | "redo"} Direction */
 
 /**
@@ -99,4 +102,49 @@ export function stepHistory(work, direction) {
   }
   apply(work, change, direction);
   target.push(change);
+}
+
+/**
+ * Returns the part of the history that belongs to the current board. That part ends, in each
+ * direction, at a change that replaces the whole board.
+ * @param {History} history
+ * @returns {History}
+ */
+export function historyOfBoard({ done, undone }) {
+  /** @param {Change[]} stack */
+  const ownPart = (stack) => stack.slice(stack.findLastIndex((change) => change.names) + 1);
+  return { done: ownPart(done), undone: ownPart(undone) };
+}
+
+/**
+ * Performs a change that opens a board, and adds the board's own history to the work. Undo then
+ * takes back the board's edits one by one, and after them the opening.
+ * @param {Work} work
+ * @param {Change} opening its `after` is the board with all the edits in `history.done`
+ * @param {History} history
+ */
+export function performOpening(work, opening, { done, undone }) {
+  const original = newWork("", opening.after);
+  for (const change of done.toReversed()) {
+    apply(original, change, "undo");
+  }
+  perform(work, { ...opening, after: original.drafts, inherited: done.length });
+  work.drafts = opening.after;
+  work.done.push(...done);
+  work.undone = [...undone];
+}
+
+/**
+ * Returns the current board with its own history, to be kept as a draft when another board takes
+ * its place.
+ * @param {Work} work
+ * @param {number} redoCount how many undone edits the draft gets back
+ * @returns {Work}
+ */
+export function asDraft(work, redoCount) {
+  const draft = { ...work, ...historyOfBoard(work) };
+  for (let step = 0; step < redoCount; step++) {
+    stepHistory(draft, "redo");
+  }
+  return draft;
 }

@@ -12,7 +12,14 @@ import {
   switchBoard,
 } from "viewer/editor/drafts.js";
 import { fromToml, safeName, toToml, withoutExtension } from "viewer/editor/file.js";
-import { isUnsaved, newWork, perform, stepHistory } from "viewer/editor/history.js";
+import {
+  asDraft,
+  isUnsaved,
+  newWork,
+  perform,
+  performOpening,
+  stepHistory,
+} from "viewer/editor/history.js";
 import { showPreview } from "viewer/editor/preview.js";
 import { listBackups, listOtherDrafts } from "viewer/editor/recovery.js";
 import { LABELS, Row } from "viewer/editor/rows.js";
@@ -31,6 +38,7 @@ import { Pager } from "viewer/pager.js";
  */
 
 const ROWS_PER_PAGE = 25;
+const NO_HISTORY = { done: [], undone: [] };
 
 const work = restoreWork() ?? newWork(readData("name"), readData("species"));
 const fileNameInput = /** @type {HTMLInputElement} */ (byId("file-name"));
@@ -204,7 +212,11 @@ function goToSpecies(index, control) {
 function updateAndStore(change, updateWork) {
   const replacesWholeBoard = Boolean(change.names);
   if (replacesWholeBoard) {
-    switchBoard(work, updateWork);
+    // The way back from an opened draft leads through its own edits. Taking that way must not
+    // destroy the draft, so the draft is listed again with those edits.
+    const isUndoing = work.done.at(-1) === change;
+    const draft = asDraft(work, isUndoing ? (change.inherited ?? 0) : 0);
+    switchBoard(work, draft, updateWork);
     lastDownload = undefined;
     listOtherDrafts(openBoard);
   } else {
@@ -227,9 +239,15 @@ function makeChange(change, options) {
 /**
  * Shows a notice about the change that has just been made, with a button to undo the change.
  * @param {string} text
+ * @param {number} [inherited] see `Change`. The button takes back these edits too.
  */
-function offerUndo(text) {
-  const undoButton = actionButton("Undo", () => undoOrRedo("undo"));
+function offerUndo(text, inherited = 0) {
+  const undoButton = actionButton("Undo", () => {
+    for (let step = 0; step < inherited; step++) {
+      stepHistory(work, "undo");
+    }
+    undoOrRedo("undo");
+  });
   notify(text, undoButton);
 }
 
@@ -310,18 +328,20 @@ function undoOrRedo(direction) {
  * Replaces the whole board, as a change that can be undone.
  * @param {IncomingBoard} board
  */
-function openBoard({ name, drafts, source, saved = JSON.stringify(drafts) }) {
-  makeChange({
+function openBoard({ name, drafts, source, saved = JSON.stringify(drafts), history = NO_HISTORY }) {
+  /** @type {Change} */
+  const opening = {
     what: `opening ${source}`,
     index: 0,
     before: work.drafts,
     after: drafts,
     names: [work.name, name],
     saved,
-  });
+  };
+  updateAndStore(opening, () => performOpening(work, opening, history));
   pager.reveal(0);
   rebuildRows();
-  offerUndo(`Opened ${source}.`);
+  offerUndo(`Opened ${source}.`, history.done.length);
 }
 
 /** Replaces the board with the board that is embedded in the page. */

@@ -4,8 +4,10 @@
 import { actionButton, byId, element } from "reports/page.js";
 import { discardBackup, readBackups } from "viewer/editor/backups.js";
 import { discardDraft, otherDrafts } from "viewer/editor/drafts.js";
+import { historyOfBoard } from "viewer/editor/history.js";
 
 /** @import { SpeciesDraft } from "viewer/editor/board.js" */
+/** @import { History } from "viewer/editor/history.js" */
 
 /**
  * A board that is about to replace the board in the editor.
@@ -14,6 +16,7 @@ import { discardDraft, otherDrafts } from "viewer/editor/drafts.js";
  * @property {SpeciesDraft[]} drafts the board's species
  * @property {string} source tells the user where the board comes from, such as "the draft of reef"
  * @property {string} [saved] the board's `Work.saved`. Without it, the board counts as saved.
+ * @property {History} [history] the board's own edits, if it is a draft
  */
 
 /**
@@ -82,7 +85,10 @@ export function listOtherDrafts(openBoard) {
     const when = time ? `, from ${formatTime(time)}` : "";
     return listItem({
       description: `Unsaved draft of ${name}, with ${drafts.length} species${when}`,
-      open: () => openBoard({ name, drafts, source: `the draft of ${name}`, saved }),
+      open() {
+        const history = historyOfBoard(work);
+        openBoard({ name, drafts, source: `the draft of ${name}`, saved, history });
+      },
       discardQuestion: `Discard the unsaved draft of ${name}?`,
       discard() {
         discardDraft(work);
