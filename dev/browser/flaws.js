@@ -164,7 +164,8 @@ export function flawsOnAPhone() {
   const flaws = [];
 
   for (const figure of document.querySelectorAll("td:not(:empty), td small, th small")) {
-    if (!figure.checkVisibility() && !figure.closest("details, [hidden]")) {
+    // A wrapped table repeats each heading, with its unit, above the figure.
+    if (!figure.checkVisibility() && !figure.closest("details, [hidden], .wrapped thead")) {
       flaws.push(`hidden: ${figure.textContent}`);
     }
   }

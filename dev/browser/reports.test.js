@@ -6,7 +6,7 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import {
-  BOARD, GIANTS, HOSTILE, layoutTest, numberIn, pageTest, phoneTest, scrollTo, tabTo, toNumber, tooltip,
+  BOARD, GIANTS, HOSTILE, layoutTest, numberIn, pageTest, phoneTest, scrollTo, settle, tabTo, toNumber, tooltip,
 } from "./checks.js";
 import { ISNORK, PHONE, isnork, scratch } from "./harness.js";
 
@@ -35,6 +35,9 @@ isnork(
   "compare", "sweep", "sweep@sweep/best.toml", "--board", `${BOARD},kraken`, "-d", 15, "-n", 1, "--seeds", 40,
   "--out", "comparison",
 );
+
+const manyEntries = Array.from({ length: 30 }, (_, team) => ["--entry", `team-${team}=${team % 2 ? "idle" : "random"}`]);
+isnork("tournament", "-d", 5, "-n", 1, "--seeds", 2, "--no-replays", ...manyEntries.flat(), "--out", "class");
 
 const TOURNAMENT = "tournament/report.html";
 const HANDOUT = "tournament/handouts/plain/index.html";
@@ -112,6 +115,63 @@ pageTest("a phone shows every interval and lead", TOURNAMENT, async (page) => {
     assert.ok(await figure.isVisible(), await figure.textContent());
   }
 }, PHONE);
+
+const PHONE_WIDTHS = [320, 375];
+const LOSS_TABLES = [
+  [TOURNAMENT, [...PHONE_WIDTHS, 720, 1366]],
+  [HANDOUT, [...PHONE_WIDTHS, 720, 1366]],
+  // In a wide window, each row is one line, and figures of ten digits make that line scroll.
+  ["giants/report.html", PHONE_WIDTHS],
+];
+
+for (const [file, widths] of LOSS_TABLES) {
+  pageTest(`${file} shows each cause of loss by name, without scrolling`, file, async (page) => {
+    await page.$$eval("details", (all) => all.forEach((details) => (details.open = true)));
+    for (const width of widths) {
+      await page.setViewportSize({ width, height: 740 });
+      const tables = await page.locator("table:has(th:text-is('Rescue'))").all();
+      assert.ok(tables.length > 0);
+      for (const table of tables) {
+        const headings = await table.locator("thead .number").allTextContents();
+        const figures = await table.locator("tbody tr:first-child .number").evaluateAll((cells) =>
+          cells.map((cell) => ({
+            name: cell.dataset.name,
+            overhang: cell.getBoundingClientRect().right - cell.closest(".scroll").getBoundingClientRect().right,
+          })));
+        assert.equal(figures.length, headings.length);
+        for (const [index, { name, overhang }] of figures.entries()) {
+          assert.equal(name.replace(/ \((.*)\)/, "$1"), headings[index]);
+          assert.ok(overhang < 1, `${name} at a width of ${width}`);
+        }
+      }
+    }
+  });
+}
+
+/**
+ * Returns whether an element is the one that the reader sees at the middle of its own box.
+ * @param {Element} element
+ */
+function isSeen(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}
+
+for (const [screen, options] of Object.entries({ laptop: {}, phone: PHONE })) {
+  pageTest(`a ${screen} keeps a long table's column and row names in view`, "class/report.html", async (page) => {
+    // On a phone, each figure of the breakdown has its name beside it.
+    const sections = ["#differences", "#duels", "#ranking", ...(options.isMobile ? [] : ["#breakdown"])];
+    for (const section of sections) {
+      for (const block of ["end", "center"]) {
+        const row = page.locator(`${section} tbody tr`).nth(28);
+        await row.locator("td").last().evaluate((cell, where) => cell.scrollIntoView({ block: where }), block);
+        await settle(page);
+        assert.ok(await page.locator(`${section} thead th:visible`).last().evaluate(isSeen), `${section}, ${block}`);
+        assert.ok(await row.locator("th").first().evaluate(isSeen), `${section}, ${block}`);
+      }
+    }
+  }, options);
+}
 
 pageTest("a handout links to its replays", HANDOUT, async (page) => {
   const links = await page.locator("#extremes a").all();

@@ -12,6 +12,9 @@ use crate::glossary;
 /// An entry's table of losses by scenario shows at most this many scenarios, the worst first.
 const MOST_SCENARIOS: usize = 12;
 
+/// The heading of the sum of a row's losses.
+const TOTAL: &str = "Total lost";
+
 /// The losses of one entry or one scenario, which make one row of a table.
 pub(crate) struct LossRow<'a> {
     pub(crate) label: &'a str,
@@ -49,21 +52,23 @@ pub(crate) fn by_cause(about: &Description, title: &str, rows: &[LossRow]) -> Ma
             tr {
                 th { (row.label) }
                 td.bars { (stacked_bar(scale, segments)) }
-                td.number { strong { (unit.level(row.total())) } }
+                td.number data-name=(TOTAL) { strong { (unit.level(row.total())) } }
                 @for &cause in &causes {
-                    td.number { (unit.level(row.by_cause[cause])) }
+                    td.number.keyed data-name=(title_of(cause)) style=(series(cause).style()) {
+                        (unit.level(row.by_cause[cause]))
+                    }
                 }
             }
         }
     };
     html! {
         div.scroll {
-            table.pinned.dense {
+            table.pinned.dense.wrapped {
                 thead {
                     tr {
                         th { (title) }
                         th.bars { (axis(scale)) }
-                        th.number { "Total lost" }
+                        th.number { (TOTAL) }
                         @for &cause in &causes {
                             th.number { (series(cause).swatch()) (title_of(cause)) }
                         }

@@ -1,5 +1,6 @@
 //! Sentences that explain or qualify a run's results. The reports and the terminal both use them.
 
+use isnork_text::spelling::with_text;
 use isnork_tournament::{Description, Estimate, FailedAs, LossChange, RankBy, Standings};
 
 use crate::figures::{Unit, count, heading, number};
@@ -140,7 +141,8 @@ pub fn on_secret(standings: &Standings) -> Option<String> {
     let secret = standings.secret?;
     Some(format!(
         "The seeds are secret, and are stored in the run's folder. To play the same seeds in another \
-         run, give --secret {secret}"
+         run, give {}",
+        with_text("--secret", secret)
     ))
 }
 

@@ -73,7 +73,7 @@ impl Curve<'_> {
     fn table(&self) -> Markup {
         html! {
             div.scroll {
-                table.dense {
+                table.dense.pinned {
                     thead {
                         tr {
                             th { (self.parameter.name) }

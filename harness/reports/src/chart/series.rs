@@ -34,7 +34,7 @@ impl Series {
     pub(crate) const FAINT: Self = Self(usize::MAX);
 
     /// Returns an inline style that sets the CSS variable `--color` to the series' colour.
-    pub(super) fn style(self) -> String {
+    pub(crate) fn style(self) -> String {
         if self == Self::FAINT {
             "--color:var(--muted)".into()
         } else {

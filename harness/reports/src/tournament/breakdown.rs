@@ -50,7 +50,7 @@ pub(super) fn section(standings: &Standings) -> Markup {
                 }
             }
             div.scroll {
-                table.pinned {
+                table.pinned.wrapped {
                     thead { (headings(about, &stacked, scale)) }
                     tbody {
                         @for entry in &standings.entries { (row(about, entry, &stacked, scale)) }
@@ -146,6 +146,11 @@ fn row(about: &Description, entry: &Standing, stacked: &[StackedColumn], scale: 
             MISSING.into()
         }
     };
+    // Where the table has little room it has no headings, so each figure carries its own name.
+    let name_with_unit = |name: &str| match about.units.get(name) {
+        Some(unit) => format!("{} ({unit})", heading(name)),
+        None => heading(name),
+    };
     let segments = stacked.iter().map(|column| {
         let name = heading(&about.columns[column.index]);
         Segment {
@@ -158,9 +163,17 @@ fn row(about: &Description, entry: &Standing, stacked: &[StackedColumn], scale: 
         tr {
             th { (entry.candidate.label) }
             @if !stacked.is_empty() { td.bars { (stacked_bar(scale, segments)) } }
-            td.number { strong { (format_mean(entry.mean_value)) } }
-            @for &mean in &entry.column_means { td.number { (format_mean(mean)) } }
-            td.number { (duration(entry.seconds_per_dive)) }
+            td.number data-name=(name_with_unit(&about.terms.value)) {
+                strong { (format_mean(entry.mean_value)) }
+            }
+            @for (index, (name, &mean)) in about.columns.iter().zip(&entry.column_means).enumerate() {
+                @let column = stacked.iter().find(|column| column.index == index);
+                @let style = column.map(|column| column.series.style());
+                td.number.keyed[column.is_some()] data-name=(name_with_unit(name)) style=[style] {
+                    (format_mean(mean))
+                }
+            }
+            td.number data-name="Time" { (duration(entry.seconds_per_dive)) }
         }
     }
 }

@@ -56,7 +56,7 @@ fn parameter_table(standings: &Standings, first: &Standing) -> Option<Markup> {
 
     Some(html! {
         div.scroll.short {
-            table {
+            table.pinned {
                 thead {
                     tr {
                         th { (strategy) }

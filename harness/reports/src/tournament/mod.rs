@@ -14,6 +14,7 @@ mod verdict;
 
 pub use handout::{HANDOUT_REPLAYS, handout, handout_files, is_handout};
 
+use isnork_text::spelling;
 use isnork_tournament::Standings;
 use maud::html;
 
@@ -51,7 +52,7 @@ pub fn tournament_report(standings: &Standings) -> String {
         (breakdown::section(standings))
         (dives::failures(standings))
         (entries::best_and_worst_dives(standings))
-        @if let Some(secret) = remarks::on_secret(standings) {
+        @if let Some(secret) = spelling::for_files(|| remarks::on_secret(standings)) {
             p.note.secret { (secret) }
         }
         (report::footer(about))

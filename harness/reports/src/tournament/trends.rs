@@ -76,7 +76,7 @@ fn table(standings: &Standings, plot: &Plot) -> Markup {
         details {
             summary { "Show as a table" }
             div.scroll {
-                table.dense {
+                table.dense.pinned {
                     thead {
                         tr {
                             th {}

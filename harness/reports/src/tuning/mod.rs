@@ -15,7 +15,9 @@ mod trends;
 pub use cases::{CaseTable, Feature, ScenarioValues};
 pub use findings::{Findings, Notable};
 pub use scenarios::{ScenarioRow, scenario_rows};
+pub use sentences::{best_so_far, early_end, latest_answer};
 
+use isnork_text::spelling;
 use isnork_tournament::Failure;
 use maud::{Markup, html};
 use tuner::Tuning;
@@ -27,7 +29,7 @@ use crate::{losses, report};
 /// [`Description`](tuner::Description).
 pub fn tuning_report(tuning: &Tuning) -> String {
     let about = &tuning.description;
-    let findings = Findings::new(tuning);
+    let findings = spelling::for_files(|| Findings::new(tuning));
     let body = html! {
         (summary::verdict(tuning, &findings))
         (cases_section::values_to_use(tuning))

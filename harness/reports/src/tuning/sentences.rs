@@ -1,6 +1,7 @@
 //! The sentences that state a tuning run's verdict and its advice.
 
-use isnork_parameters::Origin;
+use isnork_parameters::{Origin, Value, Values};
+use isnork_text::spelling::switch;
 use tuner::{Estimate, Finding, Rejected, Tuning, Verdict};
 
 use super::lookup::level_gain;
@@ -17,6 +18,9 @@ const NOTABLE_SHARE_LOSS: f64 = 0.02;
 /// of a setting, such as `n = 5`.
 const MOST_BETTER_VALUES: usize = 3;
 
+/// A progress line names at most this many of the best values so far.
+const MOST_VALUES_IN_PROGRESS: usize = 6;
+
 /// Says what the verdict is and what to do about it.
 pub(super) fn verdict(tuning: &Tuning) -> String {
     let sentence = match (tuning.verdict, &tuning.rejected) {
@@ -29,7 +33,9 @@ pub(super) fn verdict(tuning: &Tuning) -> String {
             "No gain: the search found nothing better, so the start is kept.".to_owned()
         }
         (Verdict::NoGain, Some(rejected)) => rejection(tuning, rejected),
-        _ => "The run stopped before its final test, so no gain is confirmed.".to_owned(),
+        _ => {
+            "The run is unfinished, so its answer is untested and no gain is confirmed.".to_owned()
+        }
     };
     match tuning.test_failures {
         [0, 0] => sentence,
@@ -39,6 +45,72 @@ pub(super) fn verdict(tuning: &Tuning) -> String {
             count(start, "seed")
         ),
     }
+}
+
+/// Says that the caller ended the search before its budget was spent, if it did.
+pub fn early_end(tuning: &Tuning) -> Option<String> {
+    let dives = count(tuning.search_ended_at?, &tuning.description.terms.trial);
+    Some(format!(
+        "The callback ended the search after {dives}. To search on, resume the run with a larger \
+         budget."
+    ))
+}
+
+/// Gives the solver's latest answer, if the run is unfinished.
+pub fn latest_answer(tuning: &Tuning) -> Option<String> {
+    if tuning.verdict != Verdict::Unfinished {
+        return None;
+    }
+    let Some(latest) = &tuning.latest else {
+        return Some(
+            "The search's answer is untested, and the run has not stored it yet.".to_owned(),
+        );
+    };
+    Some(format!(
+        "The search's untested answer after {}: {}.",
+        count(latest.dives, &tuning.description.terms.trial),
+        changed_values(&tuning.start, &latest.values, figures::value, usize::MAX),
+    ))
+}
+
+/// Describes the values of a search that is under way in a few words, for a progress line.
+pub fn best_so_far(start: &Values, best: &Values) -> String {
+    let rounded = |value: &Value| match value {
+        Value::Real(real) => {
+            figures::value(&Value::Real(format!("{real:.3e}").parse().unwrap_or(*real)))
+        }
+        other => other.to_string(),
+    };
+    format!(
+        "best so far: {}",
+        changed_values(start, best, rounded, MOST_VALUES_IN_PROGRESS)
+    )
+}
+
+/// Lists at most `most` of the `values` that differ from the `start`, such as `caution 2, lanes 3`.
+fn changed_values(
+    start: &Values,
+    values: &Values,
+    format: impl Fn(&Value) -> String,
+    most: usize,
+) -> String {
+    let mut changes = Vec::new();
+    for ((parameter, value), (_, start_value)) in values.iter().zip(start.iter()) {
+        if value != start_value {
+            changes.push(format!("{} {}", parameter.name, format(value)));
+        }
+    }
+    let mut changes = remarks::abridged(changes, most);
+    if changes.is_empty() {
+        changes.push("the start".to_owned());
+    }
+    if !values.cases().is_empty() {
+        changes.push(format!(
+            "with {}",
+            count(values.cases().len() as u64, "case")
+        ));
+    }
+    changes.join(", ")
 }
 
 /// Explains why the answer is kept although its gain is not proven.
@@ -235,8 +307,9 @@ pub(super) fn better_values_by_setting(tuning: &Tuning) -> Vec<String> {
 pub(super) fn gain_from_adapting(tuning: &Tuning) -> Option<String> {
     let gain = tuning.explanation.adapting_gain?;
     Some(format!(
-        "The best values differ between the scenarios. Tuning with --adapt would gain about {} \
+        "The best values differ between the scenarios. Tuning with {} would gain about {} \
          more.",
+        switch("--adapt"),
         Unit::of(&tuning.description.terms).distance_with_unit(gain.mean)
     ))
 }

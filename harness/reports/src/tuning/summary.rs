@@ -4,6 +4,7 @@ use maud::{Markup, html};
 use tuner::{Comparison, Tuning, Verdict};
 
 use super::findings::{Findings, Notable};
+use super::sentences::{early_end, latest_answer};
 use crate::figures::{MISSING, Unit, count, few_differ, heading, number, value};
 use crate::glossary::{self, Definition};
 use crate::report;
@@ -15,6 +16,9 @@ pub(super) fn verdict(tuning: &Tuning, findings: &Findings) -> Markup {
     html! {
         section.card.verdict #verdict {
             p { (findings.verdict) }
+            @for sentence in [latest_answer(tuning), early_end(tuning)].into_iter().flatten() {
+                p { (sentence) }
+            }
             div.stats {
                 @if let Some(test) = tuning.test { (test_figures(tuning, test)) }
                 @if let Some(test) = tuning.held_out_test {

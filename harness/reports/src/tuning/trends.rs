@@ -40,7 +40,7 @@ fn table(tuning: &Tuning, trends: &[&Trend]) -> Markup {
     let first = trends[0];
     html! {
         div.scroll {
-            table.dense {
+            table.dense.pinned {
                 thead {
                     tr {
                         th { "Parameter" }
