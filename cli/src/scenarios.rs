@@ -6,6 +6,7 @@ use anyhow::{Context, ensure};
 use isnork_commands::{Monitor, impl_merge};
 use isnork_files::{Format, NamedBoard, Suite};
 use isnork_snorkeler::{Rules, Setting};
+use isnork_text::spelling::option;
 use serde::{Deserialize, Serialize};
 
 use crate::players::PlayerArgs;
@@ -68,7 +69,12 @@ impl Scenarios {
                     && self.n == [defaults::N];
                 ensure!(
                     others_are_default,
-                    "a run has either --suite or --board, -d, -r and -n, and cannot change on resuming"
+                    "a run has either {} or {}, {}, {} and {}, and cannot change on resuming",
+                    option("--suite"),
+                    option("--board"),
+                    option("-d"),
+                    option("-r"),
+                    option("-n")
                 );
                 Suite::open(source)?
             }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use isnork_bridge::Options;
 use isnork_parameters::Space;
+use isnork_text::spelling::either;
 use serde::{Deserialize, Serialize};
 
 const HEADING: &str = "Players in other processes";
@@ -179,7 +180,10 @@ impl TryFrom<f64> for Seconds {
         if seconds.is_finite() && seconds > 0.0 {
             Ok(Self(seconds))
         } else {
-            Err("give a number of seconds above 0, such as 0.5, or use --no-time-limits")
+            Err(either(
+                "give a number of seconds above 0, such as 0.5, or use --no-time-limits",
+                "give a number of seconds above 0, such as 0.5, or use no_time_limits=True",
+            ))
         }
     }
 }

@@ -7,6 +7,7 @@ use isnork_bridge::Player;
 use isnork_files::Suite;
 use isnork_runs::files_in;
 use isnork_text as text;
+use isnork_text::spelling::option;
 use isnork_tournament::Scenario;
 
 /// The name of the scenario setting whose value is the scenario's line of the `--instances` file.
@@ -24,8 +25,9 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<String>> {
         .collect();
     ensure!(
         !instances.is_empty(),
-        "{} has no instances; write one on each line, or leave out --instances",
-        path.display()
+        "{} has no instances; write one on each line, or leave out {}",
+        path.display(),
+        option("--instances")
     );
     ensure!(
         instances.len() <= Suite::MAX_SCENARIOS,

@@ -9,6 +9,7 @@ use anyhow::{Context, ensure};
 use isnork_bridge::Script;
 use isnork_parameters::{Space, Values};
 use isnork_text::excerpt;
+use isnork_text::spelling::{either, option};
 use isnork_tournament::{Goal, Objective};
 use serde::{Deserialize, Serialize};
 
@@ -102,14 +103,19 @@ impl ScriptArgs {
     /// Loads the options of a run without `--objective`. Fails if an option that only applies to a
     /// script was given, and reads any `--space` file, which then describes a `course:` player.
     fn load_for_game(&mut self) -> anyhow::Result<()> {
-        for (option, is_given) in [
+        for (flag, is_given) in [
             ("--instances", self.instances.is_some()),
             ("--minimise", self.minimise),
             ("--call-limit", self.call_limit.is_some()),
         ] {
             ensure!(
                 !is_given,
-                "{option} is for a script; name one with --objective COMMAND"
+                "{} is for {}",
+                option(flag),
+                either(
+                    "a script; name one with --objective COMMAND",
+                    "a function or a script; give one in objective="
+                )
             );
         }
 
@@ -123,9 +129,13 @@ impl ScriptArgs {
     /// Reads the script's parameters from the `--space` file, and its instances from the
     /// `--instances` file, if there is one.
     fn load_for_script(&mut self) -> anyhow::Result<()> {
-        let path = self.space.as_ref().context(
-            "--objective needs --space FILE, with a [[parameters]] table for each of the script's parameters",
-        )?;
+        let path = self.space.as_ref().with_context(|| {
+            let needs = either(
+                "--objective needs --space FILE",
+                "a script in objective= needs a file in space=",
+            );
+            format!("{needs}, with a [[parameters]] table for each of the script's parameters")
+        })?;
         let space = Space::load(path)?;
         for name in space.parameters().iter().map(|parameter| &parameter.name) {
             ensure!(
@@ -172,8 +182,9 @@ impl ScriptArgs {
     pub fn defaults(&self, strategy: &str) -> anyhow::Result<Values> {
         ensure!(
             strategy == STRATEGY,
-            "there is no strategy `{}`; with --objective the only one is `{STRATEGY}`",
-            excerpt(strategy)
+            "there is no strategy `{}`; with {} the only one is `{STRATEGY}`",
+            excerpt(strategy),
+            option("--objective")
         );
         Ok(self.loaded.space.defaults())
     }
@@ -189,7 +200,7 @@ impl ScriptArgs {
             Goal::Raise
         };
         Ok(Box::new(ScriptObjective {
-            script: Script::new(command, options).context("--objective")?,
+            script: Script::new(command, options).with_context(|| option("--objective"))?,
             instances: self.loaded.instances.clone(),
             goal,
         }))

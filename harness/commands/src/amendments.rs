@@ -3,6 +3,7 @@
 use anyhow::{Context, bail, ensure};
 use isnork_runs::Run;
 use isnork_text::hint;
+use isnork_text::spelling::option;
 use serde::{Deserialize, Serialize};
 
 use crate::entries::{Entry, GivenEntry};
@@ -47,10 +48,10 @@ enum LateOption {
 }
 
 impl LateOption {
-    fn name(self) -> &'static str {
+    fn name(self) -> String {
         match self {
-            Self::Add => "--add",
-            Self::Replace => "--replace",
+            Self::Add => option("--add"),
+            Self::Replace => option("--replace"),
         }
     }
 }
@@ -85,7 +86,8 @@ impl Amendments {
         let Some(saved) = saved else {
             ensure!(
                 add.is_empty() && replace.is_empty() && drop.is_empty(),
-                "there is no run whose entries could change; give the folder of one in --out"
+                "there is no run whose entries could change; give the folder of one in {}",
+                option("--out")
             );
             return Ok(Vec::new());
         };
@@ -110,34 +112,45 @@ impl Amendments {
                 self.dropped.push(label.clone());
                 changed_labels.push(label);
             } else {
-                ensure!(self.dropped.contains(&label), unknown("--drop", &label));
+                ensure!(
+                    self.dropped.contains(&label),
+                    unknown(&option("--drop"), &label)
+                );
                 monitor.warn(format!("`{label}` has been dropped already"));
             }
         }
 
         let additions = add.iter().map(|given| (LateOption::Add, given));
         let replacements = replace.iter().map(|given| (LateOption::Replace, given));
-        for (option, given) in additions.chain(replacements) {
+        for (late_option, given) in additions.chain(replacements) {
             let entry = given
                 .entry(roster.iter().chain(&earlier_entries), game)
-                .context(option.name())?;
+                .context(late_option.name())?;
             let label = entry.label.clone();
             ensure!(
                 !changed_labels.contains(&label),
-                "`{label}` is named twice in --add, --replace and --drop; keep one"
+                "`{label}` is named twice in {}, {} and {}; keep one",
+                option("--add"),
+                option("--replace"),
+                option("--drop")
             );
-            match option {
+            match late_option {
                 LateOption::Add if is_in_run(&label) => {
                     ensure!(
                         earlier_entries.contains(&entry),
-                        "--add: the run has an entry `{label}` already; choose another label, or use --replace"
+                        "{}: the run has an entry `{label}` already; choose another label, or use {}",
+                        option("--add"),
+                        option("--replace")
                     );
                     monitor.warn(format!(
-                        "`{label}` is in the run already, and keeps its results; --replace plays it anew"
+                        "`{label}` is in the run already, and keeps its results; {} plays it anew",
+                        option("--replace")
                     ));
                     continue;
                 }
-                LateOption::Replace if !is_in_run(&label) => bail!(unknown(option.name(), &label)),
+                LateOption::Replace if !is_in_run(&label) => {
+                    bail!(unknown(&late_option.name(), &label))
+                }
                 _ => {}
             }
 

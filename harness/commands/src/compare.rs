@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, anyhow};
 use isnork_runs::{Run, write_atomically};
+use isnork_text::spelling::{either, option};
 use isnork_tournament::{Comparison, Stopping, Verdict};
 use serde::{Deserialize, Serialize};
 
@@ -91,7 +92,11 @@ impl StoredOptions {
         let read = |side: &Option<GivenEntry>| {
             let example = game.entries.last().unwrap_or(&game.tuned);
             let given = side.as_ref().with_context(|| {
-                format!("name the old strategy and the new one, as in `compare {example} {example}@best.toml`")
+                let usage = either(
+                    format!("compare {example} {example}@best.toml"),
+                    format!(r#"compare("{example}", ("{example}", "best.toml"))"#),
+                );
+                format!("name the old strategy and the new one, as in `{usage}`")
             })?;
             given.entry([], game)
         };
@@ -139,7 +144,11 @@ pub fn compare(
         .fail_if_slower
         .is_some_and(|ratio| !ratio.is_finite() || ratio <= 0.0)
     {
-        return Err(anyhow!("--fail-if-slower takes a ratio above 0, such as 1.2").into());
+        return Err(anyhow!(
+            "{} takes a ratio above 0, such as 1.2",
+            option("--fail-if-slower")
+        )
+        .into());
     }
 
     let common = &stored.common;

@@ -2,6 +2,8 @@
 
 use std::io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
 
+use isnork_text::spelling::{option, switch};
+
 /// The reason why a command did not succeed. The variant decides the exit code.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
@@ -50,13 +52,19 @@ impl From<isnork_runs::Error> for Error {
         use isnork_runs::Error::*;
         match &error {
             Occupied { is_run: true, .. } => Self::BadInput(format!(
-                "{error}; add --resume to continue it or --force to replace it, or choose another --out"
+                "{error}; add {} to continue it or {} to replace it, or choose another {}",
+                switch("--resume"),
+                switch("--force"),
+                option("--out")
             )),
             Occupied { .. } => Self::BadInput(format!(
-                "{error}; choose another --out, or add --force to write there all the same"
+                "{error}; choose another {}, or add {} to write there all the same",
+                option("--out"),
+                switch("--force")
             )),
             OverwritesInput { .. } => Self::BadInput(format!(
-                "{error}. Nothing was changed; choose another --out, or copy the input elsewhere and name the copy"
+                "{error}. Nothing was changed; choose another {}, or copy the input elsewhere and name the copy",
+                option("--out")
             )),
             Io { cause, .. }
                 if matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge) =>

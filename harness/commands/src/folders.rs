@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use isnork_runs::{Existing, RunOptions, SavedRun};
+use isnork_text::spelling::option;
 
-use crate::{Destination, Monitor, handouts};
+use crate::{CallerFile, Destination, Monitor, handouts};
 
 /// The folder in which runs go when the user gives no `--out`.
 const RUNS: &str = "runs";
@@ -19,18 +20,22 @@ pub(crate) struct RunFolder {
     pub existing: Existing,
     /// The run that is resumed. Its checkpoint is parsed here, and the runner does not parse it again.
     pub saved: Option<SavedRun>,
-    /// The names of the files that the command's caller will add to the run's folder. See
+    /// The files that the command's caller keeps in the run's folder. See
     /// [`Destination::caller_files`].
-    caller_files: Vec<String>,
+    pub caller_files: Vec<CallerFile>,
     /// A guard that removes a newly created folder, such as `runs/tune-3`, if the command leaves it
     /// empty.
     _new_folder: Option<NewFolder>,
 }
 
 impl RunFolder {
-    /// Finds or makes the folder, and reads the run that is to be resumed. Numbered folders are named
-    /// after `stem`, such as `tune`.
-    pub fn find(destination: &Destination, stem: &str, monitor: &Monitor) -> anyhow::Result<Self> {
+    /// Finds or makes the folder for a game's command, and reads the run that is to be resumed.
+    pub fn find(
+        destination: &Destination,
+        game: &str,
+        command: &str,
+        monitor: &Monitor,
+    ) -> anyhow::Result<Self> {
         let existing = if destination.resume {
             Existing::Resume
         } else if destination.force {
@@ -39,11 +44,10 @@ impl RunFolder {
             Existing::Refuse
         };
 
-        let (path, new_folder) = match &destination.out {
-            Some(path) => (path.clone(), None),
-            None if destination.resume => (latest_folder(stem), None),
+        let (path, new_folder) = match destination.folder(game, command) {
+            Some(path) => (path, None),
             None => {
-                let new_folder = NewFolder::claim(stem)?;
+                let new_folder = NewFolder::claim(&stem(game, command))?;
                 (new_folder.0.clone(), Some(new_folder))
             }
         };
@@ -74,8 +78,29 @@ impl RunFolder {
             None => options.folder(&self.path).existing(self.existing),
         };
         options
-            .result_files(&self.caller_files)
+            .result_files(self.caller_files.iter().map(|file| &file.name))
             .result_subfolder(handouts::FOLDER)
+    }
+}
+
+impl Destination {
+    /// Returns the folder that a game's command uses, or `None` if the command makes a new one.
+    /// `game` is the game's [name](crate::About::name).
+    pub fn folder(&self, game: &str, command: &str) -> Option<PathBuf> {
+        match &self.out {
+            Some(path) => Some(path.clone()),
+            None if self.resume => Some(latest_folder(&stem(game, command))),
+            None => None,
+        }
+    }
+}
+
+/// Returns the start of the names of a command's numbered folders, such as `rendezvous-tune`.
+fn stem(game: &str, command: &str) -> String {
+    if game.is_empty() {
+        command.to_owned()
+    } else {
+        format!("{game}-{command}")
     }
 }
 
@@ -116,7 +141,9 @@ impl NewFolder {
         loop {
             number += 1;
             let folder = numbered(stem, number);
-            fs::create_dir_all(RUNS).context("cannot make the folder runs; give --out")?;
+            fs::create_dir_all(RUNS).with_context(|| {
+                format!("cannot make the folder runs; give {}", option("--out"))
+            })?;
             match fs::create_dir(&folder) {
                 Ok(()) => return Ok(Self(folder)),
                 // Another process has just taken the number, or removed an empty `runs`.

@@ -10,12 +10,15 @@ use isnork_runs::{Candidate, Objective, Setup, Trust};
 use crate::migration::Migration;
 use crate::{GivenOptions, Options};
 
+/// The name of the program that has only the built-in strategies.
+pub(crate) const STANDARD_PROGRAM: &str = "isnork";
+
 static PROGRAM: OnceLock<String> = OnceLock::new();
 
 /// Returns the name of this program, as it appears in printed commands and as a cluster's workers
 /// start it. The default is `isnork`.
 pub fn program() -> &'static str {
-    PROGRAM.get().map_or("isnork", String::as_str)
+    PROGRAM.get().map_or(STANDARD_PROGRAM, String::as_str)
 }
 
 /// Sets the name that [`program`] returns. Only the first call has an effect.

@@ -14,7 +14,9 @@ use clap::Args;
 use isnork_parameters::Values;
 use isnork_runs::{
     Candidate, Description, Existing, Run, RunOptions, SavedRun, Setup, Trust, UnderWay, files_in,
+    write_atomically,
 };
+use isnork_text::spelling::option;
 
 use crate::entries::Entry;
 use crate::folders::RunFolder;
@@ -62,17 +64,13 @@ impl<'a> Invocation<'a> {
         if let Some(threads) = request.workers.threads {
             ensure!(
                 (1..=MAX_THREADS).contains(&threads),
-                "--threads must be from 1 to {MAX_THREADS}"
+                "{} must be from 1 to {MAX_THREADS}",
+                option("--threads")
             );
         }
 
         let game_name = game.about().name;
-        let stem = if game_name.is_empty() {
-            command.to_owned()
-        } else {
-            format!("{game_name}-{command}")
-        };
-        let folder = RunFolder::find(&request.destination, &stem, monitor)?;
+        let folder = RunFolder::find(&request.destination, game_name, command, monitor)?;
         if let Some(saved) = &folder.saved {
             resume_options(saved, command, game, stored, &request.given)
                 .context("cannot read the options that the run's folder holds")?;
@@ -199,7 +197,8 @@ impl<'a> Invocation<'a> {
         }
     }
 
-    /// Returns the function that passes the number of dives so far on to the monitor.
+    /// Returns the function that passes the number of dives so far on to the monitor. Its first
+    /// call shows that the folder is this run's, so that call also writes the caller's files.
     fn progress_reporter(
         &self,
         about: &Description,
@@ -209,7 +208,15 @@ impl<'a> Invocation<'a> {
         let total_dives = self.total_dives.clone();
         let is_under_way = self.is_under_way.clone();
         let unit = about.terms.trial.clone();
+        let folder = self.folder.path.clone();
+        let mut unwritten = self.folder.caller_files.clone();
         move |done| {
+            for file in unwritten.drain(..) {
+                if let Err(error) = write_atomically(&folder.join(file.name), file.text.as_bytes())
+                {
+                    monitor.warn(error);
+                }
+            }
             is_under_way.store(true, Relaxed);
             monitor.send(Event::Progress {
                 done,
@@ -227,7 +234,8 @@ impl<'a> Invocation<'a> {
         let is_io = matches!(error, isnork_runs::Error::Io { .. });
         match error.into() {
             Error::BadInput(message) if is_changed => Error::BadInput(format!(
-                "{message}\nUndo the change to continue this run, or choose another --out to start a new one.{if_changed}"
+                "{message}\nUndo the change to continue this run, or choose another {} to start a new one.{if_changed}",
+                option("--out")
             )),
             Error::BadInput(message) if is_io && self.is_under_way.load(Relaxed) => {
                 Error::Failed(message)

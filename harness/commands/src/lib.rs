@@ -90,9 +90,12 @@ pub use game::{About, Applicant, Game, Purpose, name_program, program, work};
 pub use monitor::{Event, Monitor};
 pub use options::{GivenOptions, Merge, Options};
 pub use report::{ReportRequest, report};
-pub use request::{Destination, Presentation, Request, Workers, defaults, from_keywords};
+pub use request::{
+    CallerFile, Destination, Presentation, Request, Workers, defaults, from_keywords,
+};
 pub use results::{Completed, Results};
 pub use scan::{ScanOptions, scan};
 pub use text::{BOLD, table};
 pub use tournament::{TournamentOptions, tournament};
 pub use tune::{TuneOptions, tune};
+pub use tuner::Waypoint;

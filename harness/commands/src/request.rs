@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use clap::{Args, Command};
+use isnork_text::spelling::{keyword, option};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json};
@@ -51,10 +52,19 @@ pub struct Destination {
     /// Overwrite the run that is already in --out
     #[arg(long, conflicts_with = "resume")]
     pub force: bool,
-    /// The names of the files that the caller will add to the folder. A run that replaces this one
-    /// removes them.
+    /// The caller's own files, which are written to the folder as soon as the run is under way. A
+    /// run that replaces this one removes them.
     #[arg(skip)]
-    pub caller_files: Vec<String>,
+    pub caller_files: Vec<CallerFile>,
+}
+
+/// A file that a command's caller keeps in the run's folder.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CallerFile {
+    /// The file's name, without a folder.
+    pub name: String,
+    /// The file's contents.
+    pub text: String,
 }
 
 /// Chooses the threads or machines that play a run's trials.
@@ -109,17 +119,19 @@ pub fn from_keywords<T: Args + Serialize + DeserializeOwned>(
     let parser = T::augment_args(Command::new(""));
     let mut options = serde_json::to_value(defaults::<T>())?;
     for (name, value) in keywords {
-        let option = find_option(&mut options, name)
-            .with_context(|| format!("{name}= does not apply here"))?;
-        *option = value.clone();
+        let typed_name = keyword(name);
+        let field = find_option(&mut options, name)
+            .with_context(|| format!("{typed_name}= does not apply here"))?;
+        *field = value.clone();
 
         // Checking after each keyword tells which one is at fault.
         match T::deserialize(&options) {
             Ok(_) => {}
-            // A message that starts with `--` names its option already, and the command line prints
-            // the same message.
-            Err(error) if error.to_string().starts_with("--") => bail!("{error}"),
-            Err(error) => return Err(error).context(format!("{name}={value}")),
+            // Some messages begin with the name of their option already.
+            Err(error) if error.to_string().starts_with(&option(&format!("--{name}"))) => {
+                bail!("{error}")
+            }
+            Err(error) => return Err(error).context(format!("{typed_name}={value}")),
         }
 
         // Options that conflict on a command line conflict as keywords too.

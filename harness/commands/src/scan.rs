@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::anyhow;
 use isnork_runs::{Run, write_atomically};
+use isnork_text::spelling::either;
 use isnork_tournament::Standings;
 use isnork_tournament::scan::{self, Scan};
 use serde::{Deserialize, Serialize};
@@ -54,7 +55,11 @@ pub fn scan(
     let mut invocation = Invocation::begin(COMMAND, game, &request, &mut stored, monitor)?;
     if stored.vary.is_empty() {
         return Err(anyhow!(
-            "name one or two parameters to scan, as in --vary NAME or --vary NAME=LOW..HIGH"
+            "name one or two parameters to scan, as in {}",
+            either(
+                "--vary NAME or --vary NAME=LOW..HIGH",
+                r#"vary="NAME" or vary={"NAME": [1, 2, 5]}"#
+            )
         )
         .into());
     }

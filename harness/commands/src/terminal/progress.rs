@@ -6,13 +6,14 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressStyle};
 use isnork_runs::shell_quote;
 use isnork_text::excerpt;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::output::{EXIT_INTERRUPTED, note, warn};
-use crate::{Error, Event, Monitor};
+use crate::game::STANDARD_PROGRAM;
+use crate::{Error, Event, Monitor, program};
 
 /// How long the trials in progress may delay the exit after an interrupt. The run saves its
 /// progress well within this time.
@@ -22,12 +23,19 @@ const GRACE_PERIOD: Duration = Duration::from_millis(1500);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
 /// A trial that has been running for this long is named in the progress display.
 const SLOW_TRIAL: Duration = Duration::from_secs(1);
+/// A run that has lasted this long is worth the time that an optimised build takes.
+const LONG_RUN: Duration = Duration::from_secs(3);
+/// The warning that a long run of a user's debug build gets.
+const DEBUG_WARNING: &str = "this program was built in debug mode, which can be 100 times slower; \
+    add --release, as in `cargo run --release`";
 
 /// Shows a command's events on stderr. Clones share one progress bar and one stop flag.
 #[derive(Clone)]
 pub struct Terminal {
     is_quiet: bool,
     bar: ProgressBar,
+    /// The line below the bar. It is drawn only once a search has reported its best values.
+    best_line: ProgressBar,
     stop: Arc<AtomicBool>,
     run: Arc<Mutex<RunState>>,
 }
@@ -42,6 +50,17 @@ struct RunState {
     logged_at: Instant,
     /// The slowest trial that was seen since the last line of progress was printed.
     slowest: Option<SlowTrial>,
+    /// The description of a search's best values so far.
+    best: Option<String>,
+    /// When to warn that the program is a debug build. It is `None` if no warning is due.
+    debug_warning_at: Option<Instant>,
+}
+
+impl RunState {
+    /// Returns true once, at the first call after the run of a debug build has become long.
+    fn is_debug_warning_due(&mut self, now: Instant) -> bool {
+        self.debug_warning_at.take_if(|due| now >= *due).is_some()
+    }
 }
 
 /// A trial that has been running for at least [`SLOW_TRIAL`].
@@ -60,19 +79,22 @@ impl Terminal {
             is_under_way: false,
             logged_at: Instant::now(),
             slowest: None,
+            best: None,
+            debug_warning_at: is_users_debug_build().then(|| Instant::now() + LONG_RUN),
         };
-        let bar = if !is_quiet && std::io::stderr().is_terminal() {
-            ProgressBar::no_length()
+        let lines = if !is_quiet && std::io::stderr().is_terminal() {
+            MultiProgress::new()
         } else {
-            ProgressBar::hidden()
+            MultiProgress::with_draw_target(ProgressDrawTarget::hidden())
         };
-        let style = ProgressStyle::with_template(
-            "{wide_bar} {human_pos}/{human_len} {prefix}s, {eta} left{msg}",
-        );
-        bar.set_style(style.expect("the template is valid"));
+        let add_line = |template| {
+            let style = ProgressStyle::with_template(template).expect("the template is valid");
+            lines.add(ProgressBar::no_length().with_style(style))
+        };
         Self {
             is_quiet,
-            bar,
+            bar: add_line("{wide_bar} {human_pos}/{human_len} {prefix}s, {eta} left{msg}"),
+            best_line: add_line("{wide_msg}"),
             stop: Arc::default(),
             run: Arc::new(run.into()),
         }
@@ -101,6 +123,7 @@ impl Terminal {
                 self.lock_run().folder = folder;
                 self.stop_on_signals();
             }
+            Event::Best(text) => self.show_best(text),
             Event::Progress {
                 done,
                 total,
@@ -115,10 +138,20 @@ impl Terminal {
         }
     }
 
+    /// Shows a search's best values on a line below the progress bar, which is cut to the
+    /// terminal's width.
+    fn show_best(&self, text: String) {
+        self.best_line.set_message(text.clone());
+        self.lock_run().best = Some(text);
+    }
+
     /// Updates the progress bar. Without a bar, prints a line of progress every [`LOG_INTERVAL`].
     fn show_progress(&self, done: u64, total: Option<u64>, unit: &str, slow: Option<SlowTrial>) {
         let mut run = self.lock_run();
         run.is_under_way = true;
+        if run.is_debug_warning_due(Instant::now()) {
+            self.bar.suspend(|| warn(DEBUG_WARNING));
+        }
 
         if let Some(total) = total {
             self.bar.set_length(total);
@@ -139,7 +172,11 @@ impl Terminal {
         if self.bar.is_hidden() && !self.is_quiet && run.logged_at.elapsed() >= LOG_INTERVAL {
             let of_total = total.map_or(String::new(), |total| format!(" of {total}"));
             let remark = slow_remark(run.slowest.take().as_ref(), unit);
-            note(format!("{done}{of_total} {unit}s{remark}"));
+            let best = run
+                .best
+                .as_ref()
+                .map_or(String::new(), |best| format!("; {best}"));
+            note(format!("{done}{of_total} {unit}s{remark}{best}"));
             run.logged_at = Instant::now();
         }
     }
@@ -178,6 +215,7 @@ impl Terminal {
     /// Clears the progress bar, and returns the command's `result`. If the run stopped early, the
     /// user is told how to continue it: on stderr after an interrupt, or else in the error message.
     pub(super) fn end<T>(&self, result: Result<T, Error>) -> Result<T, Error> {
+        self.best_line.finish_and_clear();
         self.bar.finish_and_clear();
         let run = self.lock_run();
         let how = format!("To continue:\n  {}", command_to_continue(&run));
@@ -188,6 +226,13 @@ impl Terminal {
         }
         result
     }
+}
+
+/// Returns whether this is a user's own program, built without `--release`. Such a program has
+/// strategies of its own, and has therefore given its name. Our own debug builds optimise the
+/// dives, and need no warning.
+fn is_users_debug_build() -> bool {
+    cfg!(debug_assertions) && program() != STANDARD_PROGRAM
 }
 
 /// Returns the text that is appended to a line of progress to name a slow trial. The text is empty
@@ -245,4 +290,23 @@ fn command_to_continue(run: &RunState) -> String {
 
     let quoted: Vec<_> = words.iter().map(|word| shell_quote(word)).collect();
     quoted.join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_debug_build_is_mentioned_once_and_only_in_a_long_run() {
+        let terminal = Terminal::new(true);
+        let mut run = terminal.lock_run();
+        let started = Instant::now();
+        // The standard program is never mentioned, however long it runs.
+        assert!(!run.is_debug_warning_due(started + 100 * LONG_RUN));
+
+        run.debug_warning_at = Some(started + LONG_RUN);
+        let moments = [0, 1, 2].map(|runs| started + runs * LONG_RUN);
+        let is_due = moments.map(|now| run.is_debug_warning_due(now));
+        assert_eq!(is_due, [false, true, false]);
+    }
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use isnork_reports::comparison::{largest_changes, verdict};
 use isnork_reports::figures::{Unit, count, duration};
 use isnork_reports::remarks;
+use isnork_text::spelling;
 use isnork_tournament::{Comparison, Description, Dive};
 
 use super::common::{describe_run, share_or_none};
@@ -77,7 +78,7 @@ fn describe_dive(about: &Description, side: &str, dive: &Dive, folder: &Path) ->
     };
     let how_to_watch = match &dive.replay {
         Some(replay) => folder.join(&replay.path).display().to_string(),
-        None => dive.command.clone(),
+        None => spelling::command(&dive.command),
     };
 
     let mut text = format!("    {side} {result:>7}  {how_to_watch}");

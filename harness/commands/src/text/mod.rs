@@ -7,9 +7,10 @@ mod table;
 mod tournament;
 mod tuning;
 
-pub(crate) use common::change;
+pub(crate) use common::{change, spell_audit};
 pub use table::{BOLD, table};
 
+use isnork_text::spelling::{self, option, with_number};
 use isnork_tournament::Description;
 
 use crate::{Checked, Completed, Results};
@@ -76,12 +77,16 @@ impl Completed {
                 paragraphs = tuning::paragraphs(tuning);
                 if *was_timed {
                     paragraphs.push(format!(
-                        "To repeat this run, give --budget {} in place of --time.",
-                        tuning.budget
+                        "To repeat this run, give {} in place of {}.",
+                        with_number("--budget", tuning.budget),
+                        option("--time")
                     ));
                 }
                 if let Some(command) = usage {
-                    paragraphs.push(format!("To use the values:\n  {command}"));
+                    paragraphs.push(format!(
+                        "To use the values:\n  {}",
+                        spelling::command(command)
+                    ));
                 }
                 files = self.tuning_files();
             }
@@ -103,12 +108,14 @@ impl Completed {
             Some(name) => format!("best.toml (the one that you edited is {name})"),
             None => "best.toml".to_owned(),
         };
-        let second = if self.is_finished() {
-            "curves.csv"
+        if self.is_finished() {
+            format!("{best}, curves.csv, trials.csv, summary.json")
+        } else if self.folder.join("provisional.toml").exists() {
+            format!("{best}, provisional.toml, trials.csv, summary.json")
         } else {
-            "provisional.toml"
-        };
-        format!("{best}, {second}, trials.csv, summary.json")
+            // A run that is killed before its first validation has written no other result.
+            "trials.csv".to_owned()
+        }
     }
 }
 

@@ -2,7 +2,9 @@
 
 use isnork_reports::figures::{Unit, count, few_differ, value};
 use isnork_reports::remarks;
-use isnork_reports::tuning::{CaseTable, Findings, Notable, scenario_rows};
+use isnork_reports::tuning::{
+    CaseTable, Findings, Notable, early_end, latest_answer, scenario_rows,
+};
 use tuner::{Bound, Comparison, Goal, Rejected, Tuning, Verdict};
 
 use super::common::{change, describe_suite, failure_warning, left_out_warnings};
@@ -59,6 +61,8 @@ pub(super) fn paragraphs(tuning: &Tuning) -> Vec<String> {
         ),
         verdict(tuning, &findings),
     ];
+    paragraphs.extend(latest_answer(tuning));
+    paragraphs.extend(early_end(tuning));
     // In these two situations, best.toml does not hold the values that the rest would describe.
     if tuning.verdict == Verdict::Unfinished || tuning.is_outranked {
         return paragraphs;

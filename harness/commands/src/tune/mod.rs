@@ -7,7 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use isnork_parameters::Space;
 use isnork_reports::figures::{Unit, count};
+use isnork_reports::tuning::best_so_far;
 use isnork_runs::{Description, Objective, shell_quote};
+use isnork_text::spelling::{either, with_text};
 use serde::{Deserialize, Serialize};
 use tuner::{Candidate, Region, Solver, Tuner, Tuning, Validation, Verdict};
 
@@ -228,6 +230,10 @@ pub fn tune(
         .on_validation(|validation| {
             monitor.send(Event::Status(validation_line(&about, validation)))
         })
+        .on_batch(|progress| {
+            monitor.send(Event::Best(best_so_far(&start.values, &progress.values)));
+            monitor.after_batch(progress)
+        })
         .report(isnork_reports::tuning_report)
         .run();
     let tuning = tuning.map_err(|error| explain(error, &invocation))?;
@@ -243,7 +249,7 @@ pub fn tune(
     } else {
         None
     };
-    let was_timed = time.is_some() && tuning.budget != u64::MAX;
+    let was_timed = time.is_some() && tuning.budget != u64::MAX && tuning.search_ended_at.is_none();
     invocation.finish(Results::Tuning {
         tuning: tuning.into(),
         was_timed,
@@ -258,9 +264,11 @@ fn explain(error: tuner::Error, invocation: &Invocation) -> Error {
         return Error::BadInput(error.to_string());
     };
     let path = invocation.folder.path.to_string_lossy();
-    let folder = shell_quote(&path);
+    let folder = either(shell_quote(&path), path.clone());
     let if_changed = format!(
-        " If the strategy is meant to change, give the new run --from {folder} to begin with this one's dives, or --params {folder}/best.toml to start at its values."
+        " If the strategy is meant to change, give the new run {} to begin with this one's dives, or {} to start at its values.",
+        with_text("--from", &folder),
+        with_text("--params", format!("{folder}/best.toml"))
     );
     invocation.explain(error, &if_changed)
 }

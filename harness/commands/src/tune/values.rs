@@ -8,6 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, anyhow};
 use clap::builder::{StringValueParser, TypedValueParser};
 use clap::error::ErrorKind;
+use isnork_text::spelling::{either, option};
 use serde::{Deserialize, Serialize};
 use tuner::Solver;
 
@@ -23,7 +24,9 @@ impl TryFrom<String> for TuningTime {
         match humantime::parse_duration(&text) {
             Ok(time) if !time.is_zero() => Ok(Self(time)),
             _ => Err(anyhow!(
-                "--time is `{text}`; write a time above 0 with its unit, such as 90s, 3m or 1h30m"
+                "{} is `{text}`; write a time above 0 with its unit, such as {}",
+                option("--time"),
+                either("90s, 3m or 1h30m", r#""90s", "3m" or "1h30m""#)
             )),
         }
     }
@@ -44,7 +47,8 @@ impl TryFrom<String> for SolverChoice {
     type Error = anyhow::Error;
 
     fn try_from(name: String) -> anyhow::Result<Self> {
-        let solver = Solver::from_str(&name).map_err(|error| anyhow!("--solver: {error}"))?;
+        let solver =
+            Solver::from_str(&name).map_err(|error| anyhow!("{}: {error}", option("--solver")))?;
         Ok(Self(solver))
     }
 }
@@ -90,8 +94,13 @@ impl TryFrom<String> for Bounds {
     type Error = anyhow::Error;
 
     fn try_from(text: String) -> anyhow::Result<Self> {
-        Self::parse(&text)
-            .with_context(|| format!("--bounds `{text}` is not of the form NAME=LOW..HIGH"))
+        Self::parse(&text).with_context(|| {
+            format!(
+                "{} `{text}` is not of the form {}",
+                option("--bounds"),
+                either("NAME=LOW..HIGH", r#"{"NAME": (LOW, HIGH)}"#)
+            )
+        })
     }
 }
 
