@@ -8,79 +8,45 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from . import _native
-from ._errors import Error, IsnorkWarning, RunError
+from ._errors import Error, Halted, IsnorkWarning, RunError
 from ._function import Function
-from ._strategies import StrategyClass
+from ._progress import Progress
+from ._strategies import PREFIX, StrategyClass
 
 # How often a running command is polled for events and for its result.
 _POLL_SECONDS = 0.05
 # How long Ctrl-C waits for the trials that are under way. The run saves its progress
 # well before this time is up.
 _GRACE_SECONDS = 2.0
-# How often progress is shown in a terminal or a notebook, and how often in a log.
-_LIVE_UPDATE_SECONDS = 0.25
-_LOG_UPDATE_SECONDS = 10.0
 
 atexit.register(_native.close_gates)
 
 
-class Progress:
-    """Shows a run's progress on stderr.
+class Call:
+    """One call of a command.
 
-    In a terminal or a notebook, one line is overwritten again and again. Anywhere else,
-    such as in a log file, a new line is added now and then.
+    A quiet call issues warnings, but shows no progress. After each batch of a search,
+    the `callback` gets the dives so far and the best values as JSON, and returns whether
+    the search goes on.
     """
 
-    def __init__(self) -> None:
-        self._is_live = "ipykernel" in sys.modules or sys.stderr.isatty()
-        self._started_at = time.monotonic()
-        self._shown_at = self._started_at
-        # The length of the progress line on the screen, or 0 if there is none.
-        self._line_width = 0
-
-    def update(self, done: int, total: int | None, unit: str) -> None:
-        """Shows how much is done, unless the last update was too recent."""
-        now = time.monotonic()
-        interval = _LIVE_UPDATE_SECONDS if self._is_live else _LOG_UPDATE_SECONDS
-        if now - self._shown_at < interval:
-            return
-        self._shown_at = now
-
-        count = f"{done:,} of {total:,}" if total else f"{done:,}"
-        line = f"{count} {unit} in {now - self._started_at:.0f} s"
-        if self._is_live:
-            padded = line.ljust(self._line_width)
-            print("\r" + padded, end="", file=sys.stderr, flush=True)
-            self._line_width = len(line)
-        else:
-            self.note(line)
-
-    def note(self, text: str) -> None:
-        """Prints a line that later updates will not overwrite."""
-        self.clear()
-        print(text, file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        """Erases the progress line, if there is one."""
-        if self._line_width:
-            print("\r" + " " * self._line_width, end="\r", file=sys.stderr, flush=True)
-            self._line_width = 0
-
-
-class Call:
-    """One call of a command. A quiet call issues warnings, but shows no progress."""
-
-    def __init__(self, *, quiet: bool = False) -> None:
+    def __init__(
+        self, *, quiet: bool = False, callback: Callable[[int, str], bool] | None = None
+    ) -> None:
         self._quiet = quiet
+        self._callback = callback
+        self._callback_exception: BaseException | None = None
         self._progress = Progress()
         # The run's folder, once the command has reported it.
         self._folder: Path | None = None
+        # Whether the run has reported progress. By then `force=True` has taken effect.
+        self._is_under_way = False
         # Warnings wait here so that the user's own thread can issue them.
         self._pending_warnings: list[str] = []
 
@@ -103,10 +69,41 @@ class Call:
             InputError: The request, or a file that it names, is wrong.
             RunError: A dive or the run failed.
             KeyboardInterrupt: The user interrupted the command. A run is saved first.
+            BaseException: The callback raised this exception, or the function's first
+                calls all did.
         """
-        native = _native.Call(command, json.dumps(fields), classes, function)
+        call_back = self._call_back if self._callback else None
+        native = _native.Call(command, json.dumps(fields), classes, function, call_back)
+        is_inline = command == "dive" or bool(fields.get("inline"))
         try:
-            if fields.get("inline") or command == "dive":
+            return json.loads(self._wait_for(native, is_inline))
+        except Halted as halted:
+            mistake = function.first_calls.mistake if function else None
+            advice = self._how_to_continue(command, fields, classes, function)
+            error = mistake or RunError(f"{halted} {advice}".rstrip())
+        except BaseException as stop:
+            is_interrupt = isinstance(stop, KeyboardInterrupt)
+            if self._folder and (is_interrupt or stop is self._callback_exception):
+                advice = self._how_to_continue(command, fields, classes, function)
+                cause = "Interrupted" if is_interrupt else "Stopped by the callback"
+                self._progress.note(f"{cause}. {advice}")
+            raise
+        # Outside the handler, the traceback does not begin with the private `Halted`.
+        raise error
+
+    def _call_back(self, dives: int, best: str) -> bool:
+        """Calls the callback with the progress line out of its way."""
+        try:
+            with self._progress.suspended():
+                return self._callback is None or self._callback(dives, best)
+        except BaseException as error:
+            self._callback_exception = error
+            raise
+
+    def _wait_for(self, native: _native.Call, is_inline: bool) -> str:
+        """Starts the command, and returns its result. An exception stops the command."""
+        try:
+            if is_inline:
                 self._run_on_this_thread(native)
             else:
                 native.start(inline=False)
@@ -116,19 +113,49 @@ class Call:
         except Error:
             # The command has ended with this error, so there is nothing to stop.
             raise
-        except BaseException as error:
+        except BaseException:
             self._stop(native)
-            if isinstance(error, KeyboardInterrupt) and self._folder:
-                self._progress.note(
-                    "Interrupted, with progress saved. To continue, call it again "
-                    f"with out={str(self._folder)!r}, resume=True"
-                )
             raise
         finally:
             self._handle_events(native)
             self._progress.clear()
             self._issue_warnings()
-        return json.loads(result)
+        return result
+
+    def _how_to_continue(
+        self,
+        command: str,
+        fields: Mapping[str, object],
+        classes: Sequence[StrategyClass],
+        function: Function | None,
+    ) -> str:
+        """Returns the advice for a run that has stopped early, if there is a run."""
+        if self._folder is None:
+            return ""
+        # The folder may still hold the run that `force=True` was to replace.
+        holds_other_run = "force" in fields and not self._is_under_way
+        if holds_other_run or not (self._folder / "checkpoint.json").exists():
+            return "The run has no results yet. To start it again, repeat the call."
+
+        # These are the keywords whose Python objects the folder cannot store.
+        again = []
+        if function:
+            again += ["objective=", "space="]
+            if function.instances:
+                again.append("instances=")
+        if any(not strategy.name.startswith(PREFIX) for strategy in classes):
+            again.append("strategies")
+        if self._callback:
+            again.append("callback=")
+
+        out = repr(str(self._folder))
+        call = f"isnork.{command}(out={out}, resume=True)"
+        if again:
+            call += f" with the same {_in_words(again)}"
+        return (
+            f"The progress is saved. To continue, call {call}. "
+            f"To see the results so far, call isnork.load({out})."
+        )
 
     def _run_on_this_thread(self, native: _native.Call) -> None:
         """Runs the command on this thread, while a second thread shows the progress."""
@@ -162,11 +189,13 @@ class Call:
                 self._folder = Path(contents)
             elif kind == "warning":
                 self._pending_warnings.append(contents)
-            elif self._quiet:
-                continue
+            elif kind == "best":
+                self._progress.best = contents
             elif kind == "progress":
-                self._progress.update(*contents)
-            else:
+                self._is_under_way = True
+                if not self._quiet:
+                    self._progress.update(*contents)
+            elif not self._quiet:
                 self._progress.note(contents)
 
     def _stop(self, native: _native.Call) -> None:
@@ -183,6 +212,12 @@ class Call:
                     "What was under way has not ended, and keeps any folder until it does."
                 )
         self._handle_events(native)
+
+
+def _in_words(items: Sequence[str]) -> str:
+    """Joins the items as a sentence would, as in "a, b and c"."""
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def warn(message: str) -> None:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from . import _native
 from ._call import Call, warn
 from ._errors import InputError
-from ._function import describe_function
+from ._function import check_signature, describe_function
 from ._keywords import (
     CompareKeywords,
     DiveKeywords,
@@ -28,7 +28,7 @@ from ._requests import Request
 from ._results import Comparison, Dive, Outline, Scan, Tournament, Tuning
 from ._strategies import PREFIX, StrategyClass
 from ._table import Table
-from ._values import Choices, restore_choices
+from ._values import Choices, restore_choices, to_builtin
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -153,6 +153,10 @@ def tune(**keywords: Unpack[TuneKeywords]) -> Tuning:
     returns a number. A run's folder does not store Python objects, so pass `objective`,
     `space` and any `instances` again when you resume the run.
 
+    To watch the search, pass a function as `callback`. It is called after each batch as
+    `callback(dives, best)`, with the number of dives so far and a dict of the best values
+    so far. If it returns `False`, the search ends and the final test runs.
+
     Example:
         tune(strategy=Mine, n=4, budget=2000).best
 
@@ -162,6 +166,8 @@ def tune(**keywords: Unpack[TuneKeywords]) -> Tuning:
     Raises:
         InputError: A keyword, or a file that it names, is wrong.
         RunError: The run could not go on, for example because the disk is full.
+        Exception: The callback raised this exception, or the objective's first calls all
+            did, and it is one that points to a mistake in the code, such as `NameError`.
     """
     return Tuning(*_run("tune", TuneKeywords, keywords))
 
@@ -202,15 +208,17 @@ def strategies(**keywords: Unpack[StrategiesKeywords]) -> dict[str, Table]:
 
 
 def load(folder: str | os.PathLike[str]) -> Tournament | Comparison | Tuning | Scan:
-    """Opens the finished run in a folder, without changing any of its files.
+    """Opens the run in a folder, without changing any of its files.
 
-    The run may be of any game, and may come from an earlier release of isnork.
+    The run may be of any game, and may come from an earlier release of isnork. It may be
+    unfinished, or still playing. Its result is then the one so far, has `is_finished`
+    False, and comes with an `IsnorkWarning`.
 
     Returns:
         The same kind of result that the run's own function returns.
 
     Raises:
-        InputError: The folder holds no run, or the run is unfinished or damaged.
+        InputError: The folder holds no run, or the run is damaged.
     """
     folder = Path(folder)
     if not (folder / "checkpoint.json").is_file():
@@ -218,24 +226,21 @@ def load(folder: str | os.PathLike[str]) -> Tournament | Comparison | Tuning | S
 
     # The command `report` rewrites a run's result files, so it is given a copy.
     with tempfile.TemporaryDirectory() as copy:
-        _copy_run(folder, Path(copy))
-        outline: Outline = Call(quiet=True).run("report", {"folder": copy})
-        if not outline["is_finished"]:
-            raise InputError(f"the run in {folder} is unfinished; resume it first")
+        _native.copy_run(folder, Path(copy))
+        try:
+            outline: Outline = Call(quiet=True).run("report", {"folder": copy})
+        except InputError as error:
+            raise InputError(str(error).replace(copy, str(folder))) from None
         outline["text"] = outline["text"].replace(copy, str(folder))
         result_type = _RESULT_TYPES[outline["command"]]
-        run = result_type(outline, _stored_choices(folder))
+        run = result_type(outline, _stored_choices(Path(copy)))
 
     run.folder = folder.absolute()
+    if not run.is_finished:
+        is_tuning = isinstance(run, Tuning)
+        caveat = "its answer is untested" if is_tuning else "its results may change"
+        warn(f"the run in {folder} is unfinished, so {caveat}")
     return run
-
-
-def _copy_run(folder: Path, destination: Path) -> None:
-    """Copies the files in a run's folder, and its replays, but no other subfolder."""
-    (destination / "replays").mkdir()
-    for path in [*folder.glob("*"), *folder.glob("replays/*")]:
-        if path.is_file():
-            shutil.copyfile(path, destination / path.relative_to(folder))
 
 
 def _stored_choices(folder: Path) -> Choices:
@@ -259,6 +264,7 @@ def _run(
         sides: The `old` and the `new` entry, if the command is `compare`.
     """
     keywords = dict(given)
+    callback = keywords.pop("callback", None) if command == "tune" else None
     function = None
     objective = keywords.get("objective")
     if callable(objective):
@@ -284,11 +290,28 @@ def _run(
 
     choices = function.choices if function else request.choices
     if choices:
-        # A later run that replaces this one must know to remove the file.
-        fields["caller_files"] = [_CHOICES_FILE]
+        fields["caller_files"] = [{"name": _CHOICES_FILE, "text": json.dumps(choices)}]
 
-    call = Call(quiet="quiet" in fields)
+    watcher = None if callback is None else _wrap_callback(callback, choices)
+    call = Call(quiet="quiet" in fields, callback=watcher)
     outline: Outline = call.run(command, fields, request.classes, function)
-    if choices:
-        Path(outline["folder"], _CHOICES_FILE).write_text(json.dumps(choices))
     return outline, choices
+
+
+def _wrap_callback(callback: object, choices: Choices) -> Callable[[int, str], bool]:
+    """Returns the user's `callback` in the form that `Call` takes.
+
+    Raises:
+        InputError: The callback is not a function of two arguments.
+    """
+    if not callable(callback):
+        raise InputError("callback= takes one function, which gets (dives, best)")
+    check_signature(callback, "callback", ["dives", "best"])
+
+    def goes_on(dives: int, best_json: str) -> bool:
+        decision = callback(dives, restore_choices(json.loads(best_json), choices))
+        # A function without a `return` gives None, which must not end the search. A
+        # comparison of NumPy's numbers gives NumPy's own False, which must.
+        return to_builtin(decision) is not False
+
+    return goes_on

@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from types import TracebackType
 
 _PACKAGE_FOLDER = os.path.dirname(__file__)
 # A run stores a traceback for every failed dive, so each traceback has these limits.
@@ -28,10 +29,25 @@ class RunError(Error, RuntimeError):
     __module__ = "isnork"
 
 
+class Halted(RunError):
+    """A run cannot go on, but can be resumed. `Call` turns this into a `RunError`."""
+
+
 class IsnorkWarning(UserWarning):
     """A warning that the `isnork` command would print, such as one of failed dives."""
 
     __module__ = "isnork"
+
+
+def users_frames(error: BaseException) -> TracebackType | None:
+    """Returns a traceback without this package's frames that lead up to the user's code."""
+    frames = error.__traceback__
+    while frames:
+        file = frames.tb_frame.f_code.co_filename
+        if os.path.dirname(file) != _PACKAGE_FOLDER:
+            break
+        frames = frames.tb_next
+    return frames
 
 
 def format_traceback(error: BaseException) -> str:
@@ -39,13 +55,7 @@ def format_traceback(error: BaseException) -> str:
 
     The compiled module uses the text as the message of a failed dive or call.
     """
-    # Skip this package's own frames, which only lead up to the user's code.
-    frames = error.__traceback__
-    while frames:
-        file = frames.tb_frame.f_code.co_filename
-        if os.path.dirname(file) != _PACKAGE_FOLDER:
-            break
-        frames = frames.tb_next
+    frames = users_frames(error)
 
     # If this package raised the error itself, the message says everything.
     if isinstance(error, InputError) and not frames:

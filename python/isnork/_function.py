@@ -12,6 +12,7 @@ from numbers import Real
 from typing import Any
 
 from ._errors import InputError
+from ._first_calls import FirstCalls, NoNumber
 from ._strategies import Source, source_of
 from ._values import Choices, encode_declarations, restore_choices
 
@@ -33,6 +34,7 @@ class Function:
     name: str
     call: Callable[[str, int, int], float]
     """Calls the objective, given the values as JSON, a seed and a scenario's index."""
+    first_calls: FirstCalls
     declarations: str
     """The parameters' declarations as JSON, unless `space_file` holds them."""
     space_file: str | None
@@ -69,24 +71,31 @@ def describe_function(
     argument_names = ["values", "seed"]
     if instance_list:
         argument_names.append("instance")
-    _check_signature(objective, argument_names)
+    advice = "" if instance_list else "; a third argument needs instances="
+    check_signature(objective, "objective", argument_names, advice)
 
     space_file = os.fsdecode(space) if isinstance(space, (str, os.PathLike)) else None
-    declarations, choices = encode_declarations([] if space_file else space)
+    declarations, choices = encode_declarations([] if space_file else space, "space=")
+
+    first_calls = FirstCalls()
 
     def call(values_json: str, seed: int, scenario: int) -> float:
+        return first_calls.watch(lambda: evaluate(values_json, seed, scenario))
+
+    def evaluate(values_json: str, seed: int, scenario: int) -> float:
         values = restore_choices(json.loads(values_json), choices)
         if instance_list:
             result = objective(values, seed, instance_list[scenario])
         else:
             result = objective(values, seed)
         if not hasattr(result, "__float__"):
-            raise InputError(f"it returned {result!r:.100}, where a number is due")
+            raise NoNumber(f"it returned {result!r:.100}, where a number is due")
         return float(result)
 
     return Function(
         name=getattr(objective, "__name__", type(objective).__name__),
         call=call,
+        first_calls=first_calls,
         declarations=declarations,
         space_file=space_file,
         choices=choices,
@@ -109,16 +118,20 @@ def _instance_list(instances: object) -> list[object]:
     return items
 
 
-def _check_signature(objective: Callable[..., Any], argument_names: list[str]) -> None:
-    """Raises `InputError` if the objective cannot be called with these arguments.
+def check_signature(
+    function: Callable[..., Any], role: str, argument_names: list[str], advice: str = ""
+) -> None:
+    """Raises `InputError` if a user's function cannot be called with these arguments.
 
-    Without this check, the run would start and every one of its calls would fail.
+    Without this check, the run would start and every one of its calls would fail. The
+    message calls the function by its `role`, and has the `advice` if arguments are missing.
     """
     try:
-        inspect.signature(objective).bind(*argument_names)
+        inspect.signature(function).bind(*argument_names)
     except TypeError as error:
+        ending = advice if str(error).startswith("missing") else ""
         raise InputError(
-            f"the objective must take ({', '.join(argument_names)}): {error}"
+            f"the {role} must take ({', '.join(argument_names)}): {error}{ending}"
         ) from None
     except ValueError:
         pass  # A compiled function may have no signature to inspect.

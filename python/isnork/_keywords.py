@@ -21,6 +21,8 @@ Entry = Strategy | tuple[Strategy, File | Tuning]
 """A strategy, alone or paired with the values that it plays with."""
 Entries = Mapping[str, Entry | None] | Iterable[str]
 """A dict of entries by label, or a list of texts such as "new=pod@best.toml"."""
+Callback = Callable[[int, dict[str, Any]], object]
+"""A function that takes the dives so far and the best values so far."""
 FailedAs = Literal["played-out", "so-far", "last", "ignored", "worst"]
 Rules = Literal["standard", "classic"]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -167,6 +169,7 @@ class TuneKeywords(RunKeywords, total=False):
     only: Iterable[str] | None
     fix: Pairs | None
     bounds: Pairs | None
+    callback: Callback | None
 
 
 def with_keywords(keywords: type) -> Callable[[_Function], _Function]:

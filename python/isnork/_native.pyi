@@ -1,6 +1,7 @@
 """The types of the compiled module. Its documentation is in `python/src`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, final
 
 import numpy as np
@@ -17,6 +18,7 @@ __all__ = [
     "Call",
     "Environment",
     "close_gates",
+    "copy_run",
     "hint",
     "main",
     "serve",
@@ -27,6 +29,7 @@ ACTIONS: int
 DEFAULT_CREATURES: int
 VERSION: str
 
+def copy_run(folder: Path, copy: Path) -> None: ...
 def hint(given: str, known: Sequence[str]) -> str: ...
 def main(arguments: Sequence[str]) -> int: ...
 def serve(strategy_class: StrategyClass) -> None: ...
@@ -41,6 +44,7 @@ class Call:
         keywords: str,
         classes: Sequence[StrategyClass],
         function: Function | None,
+        callback: Callable[[int, str], bool] | None,
     ) -> Call: ...
     def start(self, inline: bool) -> None: ...
     def wait(self, seconds: float) -> str | None: ...

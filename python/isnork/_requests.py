@@ -91,6 +91,11 @@ class Request:
         if name == "params" and isinstance(value, Mapping):
             raise InputError("params= takes a file or a Tuning; a dict goes in set=")
 
+        if name in ("space", "instances") and not isinstance(value, str):
+            raise InputError(
+                f"{name}= takes a file here; Python values go with a function in objective="
+            )
+
         if name in _VALUE_SEPARATORS:
             if isinstance(value, Mapping):
                 return [_assignment(name, key, item) for key, item in value.items()]

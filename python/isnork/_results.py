@@ -111,6 +111,15 @@ class Dive:
         return self.replay._repr_html_()
 
 
+class UnfinishedTuning(TypedDict):
+    """The state of an unfinished tuning run, whose files may lag behind its journal."""
+
+    summary: str
+    """The text that summary.json would have now."""
+    best: str
+    """The search's latest answer, as a JSON object."""
+
+
 class Outline(TypedDict):
     """What the compiled module reports about a run, in addition to the run's files."""
 
@@ -126,6 +135,7 @@ class Outline(TypedDict):
     """The type of each parameter's column in the CSV files."""
     seconds: list[float]
     """For a comparison, the seconds that a dive takes for the old and the new entry."""
+    unfinished_tuning: UnfinishedTuning | None
 
 
 class Run:
@@ -139,6 +149,8 @@ class Run:
     def __init__(self, outline: Outline, choices: Choices) -> None:
         self.folder = Path(outline["folder"]).absolute()
         """The folder that holds the run's files."""
+        self.is_finished = outline["is_finished"]
+        """Whether the run reached its end. Only `load` returns a run that has not."""
         self.text = outline["text"]
         """The summary that the `isnork` command would print for this run."""
         self.report = _read(self.folder / "report.html")
@@ -149,6 +161,10 @@ class Run:
         self._files = {
             path.stem: path.read_bytes() for path in self.folder.glob("*.csv")
         }
+        if not self.is_finished:
+            # A killed run of an early release keeps its own table, which may end mid-row.
+            for name, contents in self._files.items():
+                self._files[name] = contents[: contents.rfind(b"\n") + 1]
         self._tables: dict[str, Table] = {}
 
     def table(self, name: str) -> Table:
@@ -224,9 +240,11 @@ class Comparison(Run):
         super().__init__(outline, choices)
         self.summary: dict[str, Any] = json.loads(_read(self.folder / "summary.json"))
         """The contents of the run's summary.json."""
-        self.verdict: Literal["better", "worse", "same", "identical", "inconclusive"]
+        self.verdict: Literal[
+            "better", "worse", "same", "identical", "inconclusive", "unfinished"
+        ]
         """How the new entry compares with the old one."""
-        self.verdict = self.summary["verdict"]
+        self.verdict = self.summary["verdict"] if self.is_finished else "unfinished"
         self.gain = _float_or_nan(self.summary["gain"])
         """The new entry's share minus the old entry's share."""
         self.gain_low = _float_or_nan(self.summary["gain_low"])
@@ -265,7 +283,7 @@ class Scan(Run):
         return self.table("dives")
 
 
-Verdict = Literal["improved", "probable", "no_gain"]
+Verdict = Literal["improved", "probable", "no_gain", "unfinished"]
 
 
 @dataclass(frozen=True)
@@ -298,7 +316,12 @@ class Tuning(Run):
 
     def __init__(self, outline: Outline, choices: Choices) -> None:
         super().__init__(outline, choices)
-        self.summary: dict[str, Any] = json.loads(_read(self.folder / "summary.json"))
+        unfinished = outline["unfinished_tuning"]
+        if unfinished:
+            summary_text = unfinished["summary"]
+        else:
+            summary_text = _read(self.folder / "summary.json")
+        self.summary: dict[str, Any] = json.loads(summary_text)
         """The contents of the run's summary.json."""
         self.verdict: Verdict = self.summary["verdict"]
         """Whether the values that the search found are better than the start values.
@@ -306,13 +329,16 @@ class Tuning(Run):
         "improved" means that the final test proved a gain. "probable" means that the new
         values won the test, but the test was too short to prove a gain. "no_gain" means
         that the new values were rejected, so `best` holds the start values.
+        "unfinished" means that there has been no final test, so `best` is untested.
         """
         self.dives_to_settle: int | None = self.summary.get("dives_to_settle")
         """For a probable gain, roughly how many dives `compare` would need to prove it."""
 
         tuned = {row["name"]: row["tuned"] for row in self.summary["parameters"]}
+        if unfinished:
+            tuned = json.loads(unfinished["best"])
         self.best = restore_choices(tuned, choices)
-        """The value to use for each parameter.
+        """The value to use for each parameter, or an unfinished run's latest answer.
 
         With `adapt=True`, these are the base values, which apply in a scenario that no
         case matches. The cases are in the file `params`.
@@ -320,29 +346,46 @@ class Tuning(Run):
 
         # If the answer was rejected, the summary keeps its test under "rejected".
         test = self.summary["rejected"] or self.summary["test"]
-        self.test = Gain(
-            start=_float_or_nan(test["start_share"]),
-            tuned=_float_or_nan(test["tuned_share"]),
-            gain=_float_or_nan(test["gain"]),
-            low=_float_or_nan(test["gain_low"]),
-            high=_float_or_nan(test["gain_high"]),
-        )
-        """The final test of the values that the search found."""
+        self.test = None if unfinished else _gain(test)
+        """The final test of the values that the search found, or None if there was none."""
 
     @property
     def params(self) -> Path:
-        """The path of best.toml, the parameter file with the values to use."""
+        """The path of best.toml, the parameter file with the values to use.
+
+        Raises:
+            InputError: The run is unfinished, so the file does not hold `best`.
+        """
+        if not self.is_finished:
+            raise InputError(
+                f"the run in {self.folder} is unfinished, so best.toml does not hold its "
+                "answer; to play the untested values, pass its `best` as set="
+            )
         return self.folder / "best.toml"
 
     @property
     def curves(self) -> Table:
-        """A table of how the result changes as one parameter leaves its best value."""
-        return self.table("curves")
+        """A table of how the result changes as one parameter leaves its best value.
+
+        The table is empty if the run is unfinished.
+        """
+        return self.table("curves") if self.is_finished else Table()
 
     @property
     def trials(self) -> Table:
         """A table with a row for each dive, or for each call of the objective."""
         return self.table("trials")
+
+
+def _gain(test: dict[str, float | None]) -> Gain:
+    """Returns the result of a final test, given its figures in summary.json."""
+    return Gain(
+        start=_float_or_nan(test["start_share"]),
+        tuned=_float_or_nan(test["tuned_share"]),
+        gain=_float_or_nan(test["gain"]),
+        low=_float_or_nan(test["gain_low"]),
+        high=_float_or_nan(test["gain_high"]),
+    )
 
 
 def _float_or_nan(number: float | None) -> float:

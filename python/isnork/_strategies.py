@@ -117,7 +117,7 @@ def describe_class(cls: type, name: str) -> StrategyClass:
         InputError: The class's PARAMETERS cannot be converted to JSON.
     """
     docstring = (cls.__doc__ or "").strip()
-    declarations, choices = encode_declarations(_find_parameters(cls))
+    declarations, choices = encode_declarations(_find_parameters(cls), "PARAMETERS")
     return StrategyClass(
         name=name,
         description=docstring.partition("\n")[0],

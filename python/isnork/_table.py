@@ -85,6 +85,8 @@ def parse_csv(
         parameter_types: The type of each parameter whose values the file holds.
         choices: The values that the labels of choice parameters stand for.
     """
+    if not text:
+        return Table()
     columns, *records = csv.reader(io.StringIO(text, newline=""))
     column_types: dict[str, ColumnType] = dict.fromkeys(_TEXT_COLUMNS, "text")
     column_types.update(setting_types)

@@ -20,6 +20,9 @@ module knows only labels of text. For example, `{"size": {"8": 8}}` records that
 label "8" of the parameter `size` must reach the user's code as the number 8.
 """
 
+# An error message rewrites at most this many items of a dict as declarations.
+_MOST_SUGGESTIONS = 20
+
 
 def to_builtin(value: Any) -> Any:
     """Converts a path to a string, and a NumPy scalar or array to Python's own types.
@@ -65,18 +68,26 @@ def _to_serialisable(value: Any) -> object:
     return converted
 
 
-def encode_declarations(declarations: object) -> tuple[str, Choices]:
+def encode_declarations(declarations: object, where: str) -> tuple[str, Choices]:
     """Prepares the declarations of parameters for the compiled module.
 
     A malformed declaration is passed on as it is, for the compiled module to report.
+    `where` names the keyword or the variable that holds the declarations.
 
     Returns:
         The declarations as JSON, with every label converted to text, and the `Choices`
         that undo this conversion.
 
     Raises:
-        InputError: The declarations contain a value that JSON cannot hold.
+        InputError: The declarations are a dict, or contain a value that JSON cannot hold.
     """
+    if isinstance(declarations, Mapping):
+        rows = [f"    {row!r}," for row in _suggest_declarations(declarations)]
+        raise InputError(
+            f"{where} must be a list with a dict for each parameter, such as\n"
+            + "\n".join(["[", *rows, "]"])
+        )
+
     # The round trip makes a copy, so the user's own declarations are not changed.
     copy = json.loads(to_json(declarations, "the parameters cannot be declared"))
     choices: Choices = {}
@@ -89,6 +100,38 @@ def encode_declarations(declarations: object) -> tuple[str, Choices]:
                 choices[str(declaration.get("name"))] = original_values
             _convert_condition(declaration)
     return json.dumps(copy), choices
+
+
+def _suggest_declarations(given: Mapping[Any, Any]) -> list[dict[str, Any]]:
+    """Guesses which declarations a dict stands for, to show them in an error message.
+
+    Other tuners take a dict from each name to its bounds or its choices.
+    """
+    if isinstance(given.get("name"), str):
+        return [dict(given)]
+
+    suggestions = []
+    for name, value in list(given.items())[:_MOST_SUGGESTIONS] or [("x", None)]:
+        items = to_builtin(value)
+        is_sequence = isinstance(items, (list, tuple))
+        item_types = (
+            {type(to_builtin(item)) for item in items} if is_sequence else set()
+        )
+        fields: Mapping[str, object]
+        if isinstance(value, Mapping) and "kind" in value:
+            fields = value
+        elif isinstance(value, range) and value:
+            fields = {"kind": "integer", "low": value[0], "high": value[-1]}
+        elif is_sequence and len(items) == 2 and item_types <= {int, float}:
+            kind = "integer" if item_types == {int} else "real"
+            low, high = map(to_builtin, items)
+            fields = {"kind": kind, "low": low, "high": high}
+        elif is_sequence and items:
+            fields = {"kind": "choice", "labels": list(items)}
+        else:
+            fields = {"kind": "real", "low": 0, "high": 1}
+        suggestions.append({"name": str(name), **fields})
+    return suggestions
 
 
 def _convert_labels(declaration: dict[str, Any]) -> dict[str, Value]:

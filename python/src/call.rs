@@ -1,14 +1,16 @@
 //! Runs one command for Python, and passes the command's events and result back.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::Ordering;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use isnork_commands::{Error, Event, Monitor};
+use isnork_commands::{Error, Event, Monitor, Waypoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
+use crate::callback::Callback;
 use crate::commands::Context;
 use crate::errors::{RunError, to_exception};
 use crate::function::Function;
@@ -19,6 +21,17 @@ use crate::strategy::{PythonStrategy, StrategyClass};
 /// user's code can recurse as deeply here as it can there.
 const STACK_BYTES: usize = 8 << 20;
 
+/// Something that the command needs the calling thread to handle.
+enum Message {
+    /// A batch of the search has ended. The command waits for the callback's decision.
+    Batch {
+        progress: Waypoint,
+        decision: Sender<ControlFlow<()>>,
+    },
+    /// The command has ended with this result, which is JSON.
+    End(Result<String, Error>),
+}
+
 /// One call of a command, such as `tune`.
 ///
 /// Python starts the call, and then polls `events` and `wait`. Between two polls, Python can show
@@ -28,8 +41,9 @@ pub struct Call {
     gate: Arc<Gate>,
     /// Receives the command's notes, warnings and progress.
     events: Mutex<Receiver<Event>>,
-    /// Receives the command's result, as JSON, when the command ends.
-    result: Mutex<Receiver<Result<String, Error>>>,
+    /// Receives the batches for the callback, and finally the command's result.
+    messages: Mutex<Receiver<Message>>,
+    callback: Option<Arc<Callback>>,
     /// The closure that runs the command. It is `None` once the call has started.
     job: Mutex<Option<Box<dyn FnOnce() + Send>>>,
 }
@@ -39,13 +53,14 @@ impl Call {
     /// Prepares a call of `command`, whose options are the JSON object `keywords`.
     ///
     /// The options may name any of `classes` as a strategy. If there is a `function`, the command
-    /// evaluates that function instead of playing dives.
+    /// evaluates that function instead of playing dives. A search reports to the `callback`.
     #[new]
     fn new(
         command: String,
         keywords: String,
         classes: Vec<StrategyClass>,
         function: Option<Function>,
+        callback: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let gate = if function.is_some() {
             Gate::unlimited()
@@ -56,13 +71,19 @@ impl Call {
 
         // Python may have stopped listening, so neither channel treats a failed send as an error.
         let (event_sender, event_receiver) = mpsc::channel();
-        let (result_sender, result_receiver) = mpsc::channel();
+        let (message_sender, message_receiver) = mpsc::channel();
 
         let stop = gate.stop.clone();
         let mut monitor = Monitor::new(move |event| {
             let _ = event_sender.send(event);
         });
         monitor.stop = stop.clone();
+
+        let callback = callback.map(|call| Arc::new(Callback::new(call, gate.clone())));
+        if let Some(callback) = &callback {
+            let watcher = on_this_thread(callback.clone(), gate.clone(), message_sender.clone());
+            monitor = monitor.with_callback(watcher);
+        }
 
         let context = Context {
             keywords,
@@ -78,13 +99,14 @@ impl Call {
                 Err(_) if stop.load(Ordering::SeqCst) => Err(Error::Interrupted),
                 Err(error) => Err(error.into()),
             };
-            let _ = result_sender.send(result);
+            let _ = message_sender.send(Message::End(result));
         };
 
         Ok(Self {
             gate,
             events: Mutex::new(event_receiver),
-            result: Mutex::new(result_receiver),
+            messages: Mutex::new(message_receiver),
+            callback,
             job: Mutex::new(Some(Box::new(job))),
         })
     }
@@ -108,15 +130,25 @@ impl Call {
         Ok(())
     }
 
-    /// Waits for the command to end, for at most `seconds`.
+    /// Waits for the command to end, for at most `seconds`. If the command finishes a batch first,
+    /// this method calls the callback and returns early.
     ///
     /// Returns the command's result as JSON, or `None` if the command is still running. If the
-    /// command has failed, raises its error.
+    /// command has failed, raises its error, or the callback's exception if that has stopped it.
     fn wait(&self, py: Python, seconds: f32) -> PyResult<Option<String>> {
         let timeout = Duration::from_secs_f32(seconds);
-        match py.detach(|| lock(&self.result).recv_timeout(timeout)) {
-            Ok(Ok(json)) => Ok(Some(json)),
-            Ok(Err(error)) => Err(to_exception(error)),
+        match py.detach(|| lock(&self.messages).recv_timeout(timeout)) {
+            Ok(Message::Batch { progress, decision }) => {
+                if let Some(callback) = &self.callback {
+                    let _ = decision.send(callback.call(py, &progress));
+                }
+                Ok(None)
+            }
+            Ok(Message::End(Ok(json))) => Ok(Some(json)),
+            Ok(Message::End(Err(error))) => {
+                let raised = self.callback.as_deref().and_then(Callback::take_exception);
+                Err(raised.unwrap_or_else(|| to_exception(error)))
+            }
             Err(RecvTimeoutError::Timeout) => Ok(None),
             // The command's thread has panicked, and has printed the panic's message.
             Err(RecvTimeoutError::Disconnected) => Err(RunError::new_err(
@@ -131,6 +163,7 @@ impl Call {
         let to_tuple = |event| match event {
             Event::Note(text) | Event::Status(text) => ("note", text).into_py_any(py),
             Event::Warning(text) => ("warning", text).into_py_any(py),
+            Event::Best(text) => ("best", text).into_py_any(py),
             Event::Started(path) => ("folder", path.into_os_string()).into_py_any(py),
             Event::Progress {
                 done, total, unit, ..
@@ -143,5 +176,29 @@ impl Call {
     /// command is running. This method does not wait for the command to end.
     fn stop(&self, py: Python) {
         self.gate.interrupt(py);
+    }
+}
+
+/// Returns a function that any thread can call to have `callback` run on the current thread, which
+/// must then be either running the command or polling [`Call::wait`].
+fn on_this_thread(
+    callback: Arc<Callback>,
+    gate: Arc<Gate>,
+    messages: Sender<Message>,
+) -> impl Fn(&Waypoint) -> ControlFlow<()> {
+    let users_thread = std::thread::current().id();
+    move |progress| {
+        if std::thread::current().id() == users_thread {
+            let _permit = gate.enter();
+            return Python::attach(|py| callback.call(py, progress));
+        }
+        // After an interrupt, Python may have stopped polling.
+        if gate.stop.load(Ordering::SeqCst) {
+            return ControlFlow::Continue(());
+        }
+        let (decision, answer) = mpsc::channel();
+        let progress = progress.clone();
+        let _ = messages.send(Message::Batch { progress, decision });
+        answer.recv().unwrap_or(ControlFlow::Continue(()))
     }
 }

@@ -9,6 +9,7 @@ use isnork_commands::terminal::output::open_page;
 use isnork_commands::{
     self as commands, Completed, Error, Game, Monitor, ReportRequest, Request, Results,
 };
+use isnork_runs::SavedRun;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
@@ -16,6 +17,7 @@ use serde_json::{Value as Json, json};
 use crate::function::{Function, FunctionGame};
 use crate::gate::Gate;
 use crate::outline::outline;
+use crate::resuming;
 
 /// Parses a Python call's keyword arguments, given as a JSON object, into a command's options `T`.
 /// An option that is left out gets its default.
@@ -57,10 +59,10 @@ impl Context {
         match command {
             "dive" => self.dive(),
             "strategies" => self.strategies(),
-            "tournament" => self.run(commands::tournament),
-            "compare" => self.run(commands::compare),
-            "tune" => self.run(commands::tune),
-            "scan" => self.run(commands::scan),
+            "tournament" => self.run(command, commands::tournament),
+            "compare" => self.run(command, commands::compare),
+            "tune" => self.run(command, commands::tune),
+            "scan" => self.run(command, commands::scan),
             "report" => self.report(),
             _ => anyhow::bail!("there is no command `{command}`"),
         }
@@ -98,14 +100,16 @@ impl Context {
     /// a JSON summary for Python.
     fn run<O: Args + Serialize + DeserializeOwned>(
         self,
+        name: &str,
         command: fn(&mut dyn Game, Request<O>, &Monitor) -> Result<Completed, Error>,
     ) -> anyhow::Result<Json> {
         let monitor = self.monitor;
-        let (mut game, request): (Box<dyn Game>, Request<O>) = match self.function {
+        let function = self.function.map(Arc::new);
+        let (mut game, request): (Box<dyn Game>, Request<O>) = match function.clone() {
             Some(function) => {
                 let RunKeywords { scenarios, request } = parse_request(&self.keywords)?;
                 let game = FunctionGame {
-                    function: Arc::new(function),
+                    function,
                     gate: self.gate,
                     options: scenarios,
                 };
@@ -113,13 +117,23 @@ impl Context {
             }
             None => {
                 let RunKeywords { scenarios, request } = parse_request(&self.keywords)?;
-                let game = Isnork::new(scenarios, self.registry, &monitor);
+                let game = Isnork::new(scenarios, self.registry.clone(), &monitor);
                 (Box::new(game), request)
             }
         };
 
         let opens_report = request.presentation.open;
-        let completed = command(&mut *game, request, &monitor)?;
+        let destination = request.destination.clone();
+        let missing_object = |game: &dyn Game| {
+            let saved = SavedRun::open(destination.folder(game.about().name, name)?).ok()?;
+            resuming::missing_object(&saved, function.as_deref(), &self.registry)
+        };
+        let completed = match command(&mut *game, request, &monitor) {
+            Err(Error::BadInput(message)) if destination.resume => {
+                return Err(Error::BadInput(missing_object(&*game).unwrap_or(message)).into());
+            }
+            other => other?,
+        };
         for warning in completed.warnings() {
             monitor.warn(&warning);
         }

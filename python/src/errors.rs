@@ -9,15 +9,14 @@ use crate::gate::Gate;
 
 pyo3::import_exception!(isnork._errors, InputError);
 pyo3::import_exception!(isnork._errors, RunError);
+pyo3::import_exception!(isnork._errors, Halted);
 
 /// Returns the Python exception that stands for a command's error.
 pub fn to_exception(error: impl Into<Error>) -> PyErr {
     match error.into() {
         Error::BadInput(message) => InputError::new_err(message),
         Error::Failed(message) | Error::Unmet(message) => RunError::new_err(message),
-        Error::Halted(message) => RunError::new_err(format!(
-            "{message} To continue, call it again with resume=True."
-        )),
+        Error::Halted(message) => Halted::new_err(message),
         Error::Interrupted => PyKeyboardInterrupt::new_err(()),
     }
 }

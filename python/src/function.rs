@@ -21,7 +21,7 @@ use crate::gate::Gate;
 use crate::source::{self, Source};
 
 /// The name of the `Game` that wraps a user's Python function, and of that game's only strategy.
-const NAME: &str = "function";
+pub const NAME: &str = "function";
 
 /// A Python function to evaluate, with its parameters and instances. The fields are read from an
 /// `isnork._function.Function`.
@@ -32,6 +32,8 @@ pub struct Function {
     /// A wrapper around the function. It takes the values as JSON, the seed and the scenario's
     /// index, and returns a float.
     call: Py<PyAny>,
+    /// The `isnork._function.FirstCalls` that watches the calls for a mistake in the function.
+    first_calls: Py<PyAny>,
     /// The parameters' declarations as JSON. They are not used if there is a `space_file`.
     declarations: String,
     /// The TOML file that declares the parameters, if the user gave a file.
@@ -66,16 +68,24 @@ impl Instance {
     }
 }
 
+/// Returns the values as a JSON object. It is written by hand, so that Python's dict keeps the order
+/// of the declarations.
+pub fn values_json<'a>(values: impl Iterator<Item = (&'a Parameter, &'a Value)>) -> String {
+    let members: Vec<_> = values
+        .map(|(parameter, value)| format!("\"{}\":{}", parameter.name, json!(value)))
+        .collect();
+    format!("{{{}}}", members.join(","))
+}
+
 impl Function {
+    /// Returns whether the function takes an instance.
+    pub fn has_instances(&self) -> bool {
+        !self.instances.is_empty()
+    }
+
     /// Calls the function once, and returns its result. An exception becomes a fault.
     fn evaluate(&self, values: &Values, scenario: usize, seed: u64) -> Result<f64, Fault> {
-        // The JSON is written by hand, so that the dict keeps the order of the declarations.
-        let members: Vec<_> = values
-            .active()
-            .map(|(parameter, value)| format!("\"{}\":{}", parameter.name, json!(value)))
-            .collect();
-        let values_json = format!("{{{}}}", members.join(","));
-
+        let values_json = values_json(values.active());
         Python::attach(|py| {
             self.call
                 .call1(py, (values_json, seed, scenario))
@@ -181,12 +191,22 @@ impl Objective for FunctionGame {
         for candidate in candidates {
             let outcome = match self.function.evaluate(&candidate.values, scenario, seed) {
                 Ok(result) => Outcome::new(result),
-                Err(fault) if fault.is::<Shortage>() => return Trial::aborted(fault.to_string()),
+                Err(fault) if fault.is::<Shortage>() || self.is_broken() => {
+                    return Trial::aborted(fault.to_string());
+                }
                 Err(fault) => Outcome::failed(fault.to_string()),
             };
             outcomes.push(outcome);
         }
         Trial::new(outcomes)
+    }
+
+    fn is_broken(&self) -> bool {
+        let _permit = self.gate.enter();
+        Python::attach(|py| {
+            let mistake = self.function.first_calls.getattr(py, "mistake");
+            mistake.is_ok_and(|mistake| !mistake.is_none(py))
+        })
     }
 
     /// Returns the Python expression that repeats one call, such as `loss({"x": 1.0}, 7)`.

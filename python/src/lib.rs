@@ -11,19 +11,27 @@
 #![cfg(feature = "extension")]
 
 mod call;
+mod callback;
 mod commands;
+mod dive_call;
 mod environment;
 mod errors;
 mod function;
 mod gate;
 mod outline;
 mod program;
+mod resuming;
 mod snorkelers;
 mod source;
 mod strategy;
 
 #[pyo3::pymodule]
 mod _native {
+    use std::path::PathBuf;
+
+    use isnork_text::spelling::{self, Spelling};
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use crate::{
         call::Call,
@@ -43,6 +51,22 @@ mod _native {
     /// The number of different actions that an agent has.
     #[pymodule_export]
     const ACTIONS: usize = isnork_environment::ACTIONS;
+
+    /// Makes messages name keywords and calls, where the command line names flags and commands.
+    #[pymodule_init]
+    fn init(_module: &Bound<PyModule>) -> PyResult<()> {
+        let as_call = crate::dive_call::dive_call;
+        spelling::set(Spelling::Python { as_call });
+        Ok(())
+    }
+
+    /// Copies the run in `folder`, which may be playing, into the existing folder `copy`. Raises
+    /// `InputError` if a file cannot be copied.
+    #[pyo3::pyfunction]
+    fn copy_run(py: Python, folder: PathBuf, copy: PathBuf) -> PyResult<()> {
+        py.detach(|| isnork_runs::copy_run(&folder, &copy))
+            .map_err(crate::errors::bad_input)
+    }
 
     /// Returns advice about the unknown keyword `given`. The advice suggests the most similar of the
     /// `known` keywords, or lists them if none is similar.

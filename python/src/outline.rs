@@ -9,6 +9,8 @@ use isnork_commands::{Completed, Results};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
+use crate::function::values_json;
+
 /// Tells Python how to parse the cells of a CSV column. `isnork._table.ColumnType` mirrors it.
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -44,6 +46,14 @@ pub fn outline(completed: &Completed) -> Json {
         Results::Comparison { comparison, .. } => comparison.seconds.to_vec(),
         _ => Vec::new(),
     };
+    let unfinished_tuning = match &completed.results {
+        Results::Tuning { tuning, .. } if !completed.is_finished() => {
+            let latest = tuning.latest.as_ref().map(|latest| &latest.values);
+            let best = values_json(latest.unwrap_or(&tuning.best).iter());
+            json!({"summary": tuning.summary_json(), "best": best})
+        }
+        _ => Json::Null,
+    };
     let text_without_colours = anstream::adapter::strip_str(&completed.text()).to_string();
 
     json!({
@@ -54,6 +64,7 @@ pub fn outline(completed: &Completed) -> Json {
         "settings": setting_types(description),
         "parameters": values.map(parameter_types).unwrap_or_default(),
         "seconds": seconds,
+        "unfinished_tuning": unfinished_tuning,
     })
 }
 

@@ -6,6 +6,7 @@ use std::io;
 use std::process::ExitCode;
 
 use isnork_bridge::ServeError;
+use isnork_text::spelling::{self, Spelling};
 use pyo3::prelude::*;
 
 use crate::errors::{RunError, bad_input};
@@ -16,6 +17,7 @@ use crate::strategy::{PythonStrategy, StrategyClass};
 /// program's name.
 #[pyfunction]
 pub fn main(py: Python, arguments: Vec<OsString>) -> PyResult<u8> {
+    spelling::set(Spelling::CommandLine);
     let registry = PythonStrategy::registry(Vec::new(), Some(Gate::one_at_a_time()))?;
     let cli = isnork::Cli::new().with_registry(registry);
     let exit_code = py.detach(|| cli.run_with(arguments));

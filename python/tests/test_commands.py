@@ -122,10 +122,7 @@ def test_strategies_lists_the_parameters() -> None:
         ("dive -n=0", {"n": 0}),
         ("dive --strategy=pid", {"strategy": "pid"}),
         ("dive --strategy=python:lost.py", {"strategy": "python:lost.py"}),
-        ("dive --set=margin=3", {"set": {"margin": 3}}),
-        ("tune --time=3", {"time": 3}),
         ("tune --budget=1", {"budget": 1}),
-        ("scan", {}),
     ],
 )
 def test_bad_input_has_the_commands_message(
@@ -164,7 +161,7 @@ def test_bad_keywords_that_no_command_line_could_express_are_refused(
     [
         ({"n": []}, "n= is empty"),
         ({"seeds": 0}, "at least one seed"),
-        ({"threads": 0}, "threads must be from 1"),
+        ({"threads": 0}, "threads= must be from 1"),
         ({"force": True, "resume": True}, "force= cannot be used with resume="),
         ({"failed_as": "nought"}, "give played-out, so-far, last, ignored, worst"),
     ],
@@ -188,6 +185,8 @@ def test_every_option_is_a_keyword(command: Command, name: str) -> None:
     keywords = {parameter.removesuffix("_") for parameter in parameters}
     # On the command line, these are positional arguments.
     keywords -= {"names", "old", "new"}
+    # Only Python can pass a function.
+    keywords -= {"callback"}
 
     assert keywords == options
 
@@ -230,18 +229,18 @@ def test_load_returns_the_original_results_and_changes_no_file() -> None:
 
 
 @pytest.mark.filterwarnings("ignore::isnork.IsnorkWarning")
-def test_load_opens_every_finished_run_of_a_release() -> None:
+def test_load_opens_every_run_of_a_release() -> None:
     shutil.copytree(ROOT / "cli/tests/released/stored", ".", dirs_exist_ok=True)
     for folder in Path("runs").iterdir():
-        if folder.name.endswith("-killed"):
-            with pytest.raises(isnork.InputError, match="unfinished"):
-                isnork.load(folder)
+        run = isnork.load(folder)
+        assert run.is_finished != folder.name.endswith("-killed")
+        if isinstance(run, isnork.Tuning):
+            assert run.best
+            assert (run.test is not None) == run.is_finished
+            # A run may have been killed before it saved a dive.
+            assert run.trials or not run.is_finished
         else:
-            run = isnork.load(folder)
-            if isinstance(run, isnork.Tuning):
-                assert run.trials
-            else:
-                assert run.dives
+            assert run.dives or not run.is_finished
     with pytest.raises(isnork.InputError, match="holds no run"):
         isnork.load("boards")
 
