@@ -12,9 +12,10 @@ pub(crate) const OPEN: u64 = u64::MAX;
 const FEWEST_SEARCH_DIVES: u64 = 32;
 /// The smallest budget leaves the final test this many trials, of two dives each.
 const FEWEST_TEST_TRIALS: u64 = 4;
-/// The search leaves a tenth of the budget to the later phases. On a small budget that would be too
-/// little for a useful test, so it leaves at least this many times the square root of the budget.
-const RESERVE_PER_ROOT: f64 = 2.6;
+/// The search leaves this many times the square root of the budget to the later phases, but no less
+/// than a tenth and no more than a quarter of the budget. A shorter test would turn down more good
+/// answers than the longer search finds.
+const RESERVE_PER_ROOT: f64 = 5.5;
 /// A timed run fixes its budget after this fraction of its time. The search is not over by then, so
 /// nothing that has been played depends on the budget.
 const MEASURING_TIME: f64 = 0.45;
@@ -50,8 +51,8 @@ impl Budget {
             });
         }
 
-        let after_search = (total / 10)
-            .max((RESERVE_PER_ROOT * (total as f64).sqrt()) as u64)
+        let after_search = ((RESERVE_PER_ROOT * (total as f64).sqrt()) as u64)
+            .clamp(total / 10, total / 4)
             .max(smallest_test(scenarios));
         let search = total - after_search;
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::observations::{Block, LEAST_NOISE, Tails};
 use super::scales::Scale;
 use super::shares::Shares;
+use crate::cube::Point;
 use crate::history::History;
 
 /// Losses are compressed beyond this many standard deviations of the noise.
@@ -106,13 +107,38 @@ fn compressed(size: f64, knee: f64) -> f64 {
     (size - beyond + libm::log1p(beyond)).min(LIMIT * knee)
 }
 
+/// Returns how far from its stratum's centre a result must lie to count as extreme.
+fn extreme_deviation(scale: Scale) -> f64 {
+    LIMIT * LOSS_KNEE * libm::hypot(scale.noise, scale.luck)
+}
+
+/// Returns the candidates that had an extreme loss on some of their seeds, but on no more than half.
+/// Those losses were bad luck, which can strike the nearby values too.
+pub(super) fn unlucky_points(history: &History, trials: &[Shares], scales: &[Scale]) -> Vec<Point> {
+    let mut points = Vec::new();
+    for same_lineup in trials.chunk_by(|a, b| Arc::ptr_eq(&a.row.lineup, &b.row.lineup)) {
+        for (index, candidate) in same_lineup[0].row.lineup.iter().enumerate() {
+            let is_disaster = |trial: &&Shares| {
+                let scale = scales[trial.stratum];
+                let fence = scale.centre - extreme_deviation(scale);
+                trial.results[index].is_some_and(|result| result < fence)
+            };
+            let disasters = same_lineup.iter().filter(is_disaster).count();
+            if (1..=same_lineup.len() / 2).contains(&disasters) {
+                points.push(history.cube.point(candidate.iter()));
+            }
+        }
+    }
+    points
+}
+
 /// Returns whether results far below the usual ones are over twice as common as results far above
 /// them. Noise that is merely large gives both, and compressing it hides nothing.
 pub(super) fn has_disasters(trials: &[Shares], scales: &[Scale]) -> bool {
     let (mut far_below, mut far_above) = (0, 0);
     for trial in trials {
         let scale = scales[trial.stratum];
-        let far = LIMIT * LOSS_KNEE * libm::hypot(scale.noise, scale.luck);
+        let far = extreme_deviation(scale);
         for result in trial.results.iter().flatten() {
             far_below += usize::from(*result < scale.centre - far);
             far_above += usize::from(*result > scale.centre + far);

@@ -4,7 +4,7 @@
 //! the centre and the noise of each stratum, and [`super::blocks`] standardises the shares,
 //! averages them over seeds and compresses outliers.
 
-use super::blocks::{blocks, has_disasters};
+use super::blocks::{blocks, has_disasters, unlucky_points};
 use super::scales::{Scale, scales};
 use super::shares::{HEADROOM, shares};
 use super::strata::Stratum;
@@ -77,6 +77,8 @@ pub struct Observations {
     pub unit: f64,
     /// Whether the later half of the trials has extreme outliers that are mostly losses.
     pub(crate) has_disasters: bool,
+    /// The candidates that bad luck has given an extreme loss.
+    pub(crate) unlucky_points: Vec<Point>,
 }
 
 impl Observations {
@@ -115,6 +117,7 @@ impl Observations {
 
         Self {
             has_disasters: has_disasters(&trials[trials.len() / 2..], &scales),
+            unlucky_points: unlucky_points(history, &trials, &scales),
             blocks: all_blocks,
             weights: weights.iter().map(|weight| weight / unit).collect(),
             noises,

@@ -6,11 +6,13 @@
 //! trait.
 
 mod bayesian;
+mod belief;
 mod coroutine;
 mod distribution;
 mod evolution;
 mod gradients;
 mod model;
+mod noiseless;
 mod pool;
 mod population;
 mod stock;

@@ -1,21 +1,25 @@
 //! The default solver: batch Bayesian optimisation.
 //!
 //! Each round fits the model to all dives so far and updates the *incumbent*, which is the best
-//! policy according to the model. It then draws a [pool](super::pool) of random points, lets the
+//! policy according to the model. It then draws [pools](super::pool) of random points, lets the
 //! acquisition rule choose among them, and plays the chosen points in blocks. [`crate::model`]
 //! defines the terms.
+//!
+//! The model compresses outliers, which hides what rare disasters cost. Where such disasters strike
+//! near the incumbent, a second model is fitted to the raw results. That model guides the search for
+//! as long as it finds better values.
 
 use std::sync::Arc;
 
 use isnork_parameters::Values;
-use isnork_tournament::{Luck, Trial};
-
+use isnork_tournament::Trial;
 use rand_chacha::ChaCha8Rng;
 
-use super::pool::Neighbourhood;
+use super::belief::Belief;
+use super::noiseless::noiseless_best;
+use super::pool::{Neighbourhood, Reach, is_in_trust_region};
 use crate::cube::Point;
-use crate::model::{Acquisition, ELITE, Leaf, Model, Site, Surrogate, Tails, Thompson};
-
+use crate::model::{Acquisition, Leaf, Model, Site, Surrogate, Tails, Thompson};
 use crate::{AskAndTell, Context, Error, Proposal, Solver};
 
 /// The number of candidates in a block, which all play the same seeds.
@@ -27,14 +31,14 @@ const SMALLEST_BATCH: usize = 16;
 /// The most candidates in a batch. A larger batch plays each block on several seeds, which keeps
 /// the number of observations small.
 const MOST_CANDIDATES: usize = 64;
-/// The smallest number of points that are drawn for the pools of a batch, over all leaves.
-const POOL: usize = 300;
+/// The smallest number of points in a pool. The leaves of a policy share this number.
+const POOL: usize = 150;
 /// The smallest number of points that are drawn for each candidate to be chosen.
 const POOL_PER_PICK: usize = 6;
-/// The answer has cases only if they beat a single set of values by this many standard deviations.
-const CASE_EVIDENCE: f64 = 1.2;
-/// The optimum of the fit to raw results becomes the first finalist if, in that fit, it beats the
-/// incumbent by this many standard deviations.
+/// The search looks everywhere for this many dives, before it uses a trust region.
+const INITIAL_DIVES: u64 = 60;
+/// The fit to raw results overrules the usual fit if, in the raw fit, its optimum beats the other by
+/// this many standard deviations.
 const RAW_EVIDENCE: f64 = 0.7;
 /// Without disasters, the raw fit needs this many standard deviations instead. Compression makes all
 /// bad values look alike, so the compressed fit now and then has its optimum among them.
@@ -45,18 +49,14 @@ const RACE_AFFORDED: usize = 2000;
 
 /// The state of a Bayesian optimisation.
 pub(crate) struct ModelSearch {
-    model: Model,
+    /// The belief of the usual model, which compresses outliers.
+    compressed: Belief,
+    /// The belief of a Gaussian process on the raw results. It is updated only when it is needed.
+    raw: Belief,
+    /// Which of the two beliefs guides the search.
+    guided_by: Tails,
     acquisition: Box<dyn Acquisition>,
     generator: ChaCha8Rng,
-    /// Whether different strata may play different points.
-    adapts: bool,
-    /// The best single point for all strata together.
-    whole: Leaf,
-    /// The incumbent. It is the leaves of a policy tree if the search adapts, and otherwise `whole`
-    /// alone.
-    policy: Vec<Leaf>,
-    /// The best point of each stratum on its own. The list is empty unless the search adapts.
-    stratum_optima: Vec<Point>,
     /// The best points played, best first. The list is empty unless the objective has no noise.
     noiseless_best: Vec<Point>,
     /// The number of trials that the model has seen.
@@ -66,20 +66,16 @@ pub(crate) struct ModelSearch {
 impl ModelSearch {
     /// Creates a search whose incumbent is the start. It never plays the scenarios in `held_out`.
     pub fn new(context: &Context, held_out: &[usize], adapts: bool) -> Self {
-        let model = Model::new(&context.history.cube, &context.description, held_out);
-        let whole = Leaf {
-            cuts: Vec::new(),
-            strata: model.all_strata(),
-            point: model.cube.origin(),
+        let belief = |tails| {
+            let model = Model::new(&context.history.cube, &context.description, held_out);
+            Belief::new(model, tails, adapts)
         };
         Self {
-            model,
+            compressed: belief(Tails::Compressed),
+            raw: belief(Tails::Raw),
+            guided_by: Tails::Compressed,
             acquisition: Box::new(Thompson),
             generator: context.generator(),
-            adapts,
-            policy: vec![whole.clone()],
-            whole,
-            stratum_optima: Vec::new(),
             noiseless_best: Vec::new(),
             fitted: 0,
         }
@@ -92,8 +88,9 @@ impl ModelSearch {
         acquisition: Box<dyn Acquisition>,
     ) -> Self {
         if let Some(mut surrogate) = surrogate {
-            surrogate.fit(&self.model.observations);
-            self.model.surrogate = surrogate;
+            let model = &mut self.compressed.model;
+            surrogate.fit(&model.observations);
+            model.surrogate = surrogate;
         }
         self.acquisition = acquisition;
         self
@@ -108,54 +105,78 @@ impl ModelSearch {
         self.fitted = trials;
         self.noiseless_best = noiseless_best(context);
 
-        let model = &mut self.model;
-        model.fit(&context.history, Tails::Compressed);
-        let elite = model.elite(&self.whole.strata);
-        let mut origins = vec![self.whole.point.clone()];
-        origins.extend(elite.first().cloned());
-        self.whole.point = model.cautious_optimum(&self.whole.strata, &origins, &elite);
-
-        if self.adapts {
-            self.stratum_optima = model.stratum_optima(&self.policy, &self.stratum_optima);
-            let leaves = self.policy.iter().chain([&self.whole]);
-            let known: Vec<Point> = leaves
-                .map(|leaf| &leaf.point)
-                .chain(&self.stratum_optima)
-                .cloned()
-                .collect();
-            self.policy = model.split(self.whole.clone(), &known);
-        } else {
-            self.policy = vec![self.whole.clone()];
+        self.compressed.update(&context.history, None);
+        self.guided_by = Tails::Compressed;
+        if self.is_incumbent_unlucky() {
+            self.update_raw(context);
+            if self
+                .raw
+                .prefers_own_to(&self.compressed.policy, RAW_EVIDENCE)
+            {
+                self.guided_by = Tails::Raw;
+            }
         }
     }
 
-    /// Returns `count` points to play in `leaf`, which the acquisition rule chooses from a random
-    /// pool.
-    fn choose_points(&mut self, leaf: &Leaf, count: usize) -> Result<Vec<Point>, Error> {
-        let strata = &leaf.strata;
+    /// Returns whether bad luck has caused a disaster in the trust region of the usual model's
+    /// optimum.
+    fn is_incumbent_unlucky(&self) -> bool {
+        let Belief { model, policy, .. } = &self.compressed;
+        policy.iter().any(|leaf| {
+            let is_near = |point: &Point| is_in_trust_region(&model.cube, &leaf.point, point);
+            model.observations.unlucky_points.iter().any(is_near)
+        })
+    }
+
+    /// Fits the second model to the raw results.
+    fn update_raw(&mut self, context: &Context) {
+        let hint = &self.compressed.whole.point;
+        self.raw.update(&context.history, Some(hint));
+    }
+
+    /// Returns the belief that guides the search. Its policy is the incumbent.
+    fn guide(&self) -> &Belief {
+        match self.guided_by {
+            Tails::Compressed => &self.compressed,
+            Tails::Raw => &self.raw,
+        }
+    }
+
+    /// Returns points for this many `blocks` in `leaf`, which the acquisition rule chooses from a
+    /// random pool.
+    fn choose_points(
+        &self,
+        leaf: &Leaf,
+        reach: Reach,
+        blocks: usize,
+        generator: &mut ChaCha8Rng,
+    ) -> Result<Vec<Point>, Error> {
+        if blocks == 0 {
+            return Ok(Vec::new());
+        }
+        let (guide, strata) = (self.guide(), &leaf.strata);
+        let count = blocks * BLOCK;
         let mut anchors = if self.noiseless_best.is_empty() {
-            self.model.elite(strata)
+            guide.model.elite(strata)
         } else {
             self.noiseless_best.clone()
         };
         for &stratum in strata {
-            anchors.extend(self.stratum_optima.get(stratum).cloned());
+            anchors.extend(guide.stratum_optima.get(stratum).cloned());
         }
         anchors.push(leaf.point.clone());
 
         let neighbourhood = Neighbourhood {
-            cube: &self.model.cube,
+            cube: &guide.model.cube,
             incumbent: &leaf.point,
             anchors: &anchors,
         };
-        let size = (POOL / self.policy.len()).max(POOL_PER_PICK * count);
-        let pool = neighbourhood.pool(size, &mut self.generator);
+        let size = (POOL / guide.policy.len()).max(POOL_PER_PICK * count);
+        let pool = neighbourhood.pool(reach, size, generator);
 
         let sites: Vec<Site> = pool.iter().map(|point| Site { strata, point }).collect();
-        let posterior = self.model.surrogate.predict(&sites);
-        let chosen = self
-            .acquisition
-            .choose(posterior, count, &mut self.generator);
+        let posterior = guide.model.surrogate.predict(&sites);
+        let chosen = self.acquisition.choose(posterior, count, generator);
         if chosen.is_empty() || chosen.iter().any(|&site| site >= pool.len()) {
             return Err(Error::Settings(format!(
                 "the acquisition rule must choose one or more indices below {}, but it chose {chosen:?}",
@@ -176,19 +197,34 @@ impl ModelSearch {
         let dives = ((context.dives_used() as f64 * GROWTH) as usize).max(SMALLEST_BATCH);
         let seeds_per_block = dives.div_ceil(MOST_CANDIDATES);
         let blocks = dives.div_ceil(BLOCK * seeds_per_block);
-        let block_strata: Vec<usize> = (0..blocks).map(|_| self.model.next_stratum()).collect();
+        let next_stratum = |_| self.compressed.model.next_stratum();
+        let block_strata: Vec<usize> = (0..blocks).map(next_stratum).collect();
 
         let mut batch = Vec::new();
-        for leaf in self.policy.clone() {
+        let mut generator = self.generator.clone();
+        for leaf in self.guide().policy.clone() {
             let own_strata: Vec<usize> = block_strata
                 .iter()
                 .copied()
                 .filter(|stratum| leaf.strata.contains(stratum))
                 .collect();
-            if own_strata.is_empty() {
-                continue;
-            }
-            let mut points = self.choose_points(&leaf, own_strata.len() * BLOCK)?;
+
+            // Half of the blocks stay in the trust region. Without them, the many uncertain points
+            // far away would take so many dives that the best values stay blurred.
+            let local_blocks = if context.dives_used() < INITIAL_DIVES {
+                0
+            } else {
+                own_strata.len() / 2
+            };
+            let global_blocks = own_strata.len() - local_blocks;
+            let mut points =
+                self.choose_points(&leaf, Reach::TrustRegion, local_blocks, &mut generator)?;
+            points.extend(self.choose_points(
+                &leaf,
+                Reach::Anywhere,
+                global_blocks,
+                &mut generator,
+            )?);
 
             // The incumbent plays in the first block. In the first batch it is the start, and it
             // also plays in the second block, which shows whether the objective depends on its
@@ -201,44 +237,14 @@ impl ModelSearch {
             for (stratum, block) in own_strata.into_iter().zip(points.chunks(BLOCK)) {
                 let candidates = distinct_candidates(context, block);
                 for _ in 0..seeds_per_block {
-                    let scenario = self.model.next_scenario(stratum);
+                    let scenario = self.compressed.model.next_scenario(stratum);
                     let seed_index = (self.fitted + batch.len()) as u64;
                     batch.push(Proposal::new(scenario, seed_index, candidates.clone()));
                 }
             }
         }
+        self.generator = generator;
         Ok(batch)
-    }
-
-    /// Returns the incumbent with each leaf's point replaced by `point_for` that leaf.
-    fn policy_with(&self, point_for: impl Fn(&Leaf) -> Point) -> Vec<Leaf> {
-        self.policy
-            .iter()
-            .map(|leaf| Leaf {
-                point: point_for(leaf),
-                ..leaf.clone()
-            })
-            .collect()
-    }
-
-    /// Returns the policy of the best points that have been played. It is a fallback, since an
-    /// optimum that has never been played may lie just over a cliff.
-    fn best_played(&self) -> Vec<Leaf> {
-        self.policy_with(|leaf| {
-            let elite = self.model.elite(&leaf.strata);
-            elite.first().unwrap_or(&leaf.point).clone()
-        })
-    }
-
-    /// Refits the model to uncompressed results, which show what rare disasters cost, and returns
-    /// the optimum of that fit.
-    fn refit_raw(&mut self, context: &Context) -> Vec<Leaf> {
-        self.model.fit(&context.history, Tails::Raw);
-        let model = &self.model;
-        self.policy_with(|leaf| {
-            let origins = [leaf.point.clone(), model.cube.origin()];
-            model.cautious_optimum(&leaf.strata, &origins, &model.elite(&leaf.strata))
-        })
     }
 }
 
@@ -272,42 +278,39 @@ impl AskAndTell for ModelSearch {
         self.learn(context);
     }
 
-    fn answer(&mut self, _: &Context) -> Option<Values> {
+    fn answer(&mut self, context: &Context) -> Option<Values> {
+        let Belief { model, policy, .. } = self.guide();
         Some(match self.noiseless_best.first() {
-            Some(best) => self.model.cube.values(best),
-            None => self.model.values(&self.policy),
+            Some(best) => context.values_at(best),
+            None => model.values(policy),
         })
     }
 
     fn finalists(&mut self, context: &Context) -> Vec<Values> {
-        // Keeping the leaves in the answer takes more evidence than exploring them did.
-        let whole = vec![self.whole.clone()];
-        let gain_of_cases = self.model.gain(&self.policy, &whole);
-        if gain_of_cases.at_least(CASE_EVIDENCE) <= 0.0 {
-            self.policy = whole;
-        }
-
-        let mut finalists = vec![self.model.values(&self.policy)];
+        let answer = self.guide().final_values();
         if let Some(best) = self.noiseless_best.first() {
-            finalists.push(self.model.cube.values(best));
-            return finalists;
+            return vec![answer, context.values_at(best)];
+        }
+        // A race is too short to meet rare disasters, so it would prefer the risky values.
+        if self.guided_by == Tails::Raw {
+            return vec![answer];
         }
 
-        let has_disasters = self.model.observations.has_disasters;
+        let mut finalists = vec![answer];
+        let has_disasters = self.compressed.model.observations.has_disasters;
         if has_disasters && context.history.dives() >= RACE_AFFORDED {
-            let played = self.best_played();
-            finalists.push(self.model.values(&played));
+            finalists.push(self.compressed.best_played());
         }
-        let raw = self.refit_raw(context);
         let evidence = if has_disasters {
             RAW_EVIDENCE
         } else {
             GROSS_ERROR_EVIDENCE
         };
         // The answer is judged as it will be played, since simplifying it may have been the error.
-        let answer = self.model.policy(&finalists[0]);
-        if self.model.gain(&raw, &answer).at_least(evidence) > 0.0 {
-            finalists.insert(0, self.model.values(&raw));
+        self.update_raw(context);
+        let answer = self.raw.model.policy(&finalists[0]);
+        if self.raw.prefers_own_to(&answer, evidence) {
+            finalists.insert(0, self.raw.final_values());
         }
         finalists
     }
@@ -318,45 +321,5 @@ fn distinct_candidates(context: &Context, block: &[Point]) -> Arc<[Values]> {
     (0..block.len())
         .filter(|&index| !block[..index].contains(&block[index]))
         .map(|index| context.values_at(&block[index]))
-        .collect()
-}
-
-/// Returns the best points played, best first, if the objective has no noise. Otherwise it returns
-/// an empty list.
-///
-/// An objective counts as noiseless if it has one scenario, and the run's first candidate has been
-/// played again and always had the same result. The other dives must show no luck either, since two
-/// wins in a game of chance would otherwise pass for proof.
-fn noiseless_best(context: &Context) -> Vec<Point> {
-    if context.description.scenarios.len() != 1 || context.history.luck() != Luck::Absent {
-        return Vec::new();
-    }
-    let own_trials = || context.history.trials().skip(context.history.borrowed);
-    let dives = || own_trials().flat_map(|trial| trial.dives());
-    let Some(first) = dives().next() else {
-        return Vec::new();
-    };
-    let mut repeats = dives()
-        .skip(1)
-        .filter(|dive| dive.searched().eq(first.searched()))
-        .peekable();
-    let is_noiseless = repeats.peek().is_some()
-        && repeats.all(|dive| dive.result.is_some() && dive.result == first.result);
-    if !is_noiseless {
-        return Vec::new();
-    }
-
-    let sign = context.description.goal.sign();
-    let mut ranked: Vec<_> = dives()
-        .filter_map(|dive| Some((sign * dive.result?, dive)))
-        .collect();
-    ranked.sort_by(|(a, _), (b, _)| b.total_cmp(a));
-    ranked.dedup_by(|(_, a), (_, b)| a.searched().eq(b.searched()));
-
-    let cube = &context.history.cube;
-    ranked
-        .iter()
-        .take(ELITE)
-        .map(|(_, dive)| cube.point(cube.pick(&dive.values())))
         .collect()
 }
