@@ -14,11 +14,14 @@ mod pipes;
 mod player;
 mod pool;
 mod process;
+mod procfs;
 mod program;
+mod python;
 mod sandbox;
 mod script;
 mod stderr;
 mod team;
+mod transcript;
 
 pub use course::{CourseError, CoursePlayer};
 pub use failure::{Failure, StartError};

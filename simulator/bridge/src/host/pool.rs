@@ -8,7 +8,7 @@ use super::program::Program;
 use super::{Options, StartError};
 use crate::wire::{self, Greeting, MessageType};
 use isnork_snorkeler::{Fault, Shortage};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,8 @@ pub(super) struct Pool {
     /// The `hello` message of the player's first process. Every later process must send the same.
     pub(super) greeting: Greeting,
     idle: Mutex<Vec<Process>>,
+    /// Whether the idle processes have played dives. Until then, only the first process is idle.
+    are_idle_used: AtomicBool,
     processes_started: AtomicUsize,
 }
 
@@ -37,6 +39,7 @@ impl Pool {
             options,
             greeting,
             idle: Mutex::new(vec![process]),
+            are_idle_used: AtomicBool::new(false),
             processes_started: AtomicUsize::new(1),
         })
     }
@@ -91,9 +94,23 @@ impl Pool {
         }
     }
 
+    /// Returns a process that has not played any dive. If one has to be started, it takes the place
+    /// of an idle process, so that the number of processes does not grow.
+    pub(super) fn take_unused(&self) -> Result<Process, Fault> {
+        if let Some(mut process) = self.take_idle() {
+            if !self.are_idle_used.load(Ordering::SeqCst) {
+                return Ok(process);
+            }
+            process.close_stdin();
+            process.await_exit(Instant::now() + SHUTDOWN_TIME);
+        }
+        self.start_another()
+    }
+
     /// Keeps a process for a later dive.
     pub(super) fn take_back(&self, mut process: Process) {
         process.forget_stderr();
+        self.are_idle_used.store(true, Ordering::SeqCst);
         self.lock_idle().push(process);
     }
 

@@ -1,12 +1,12 @@
 //! Runs one child process: sends it lines, and reads its answers within a time limit.
 
 use super::clock::{Stopwatch, WAKE_INTERVAL};
-use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, quote};
+use super::failure::{Failure, MAX_LINE_BYTES, Problem, StartError, describe_stack, quote};
 use super::guard::Guard;
 use super::pipes::{Output, Pipes, SystemPipes};
 use super::program::Program;
 use super::stderr::Stderr;
-use super::{Options, sandbox};
+use super::{Options, python, sandbox};
 use crate::wire::{Flaw, MessageType};
 use std::process::{Child, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
@@ -21,8 +21,6 @@ const EXIT_POLL_INTERVAL: Duration = Duration::from_millis(2);
 /// The limit on reads when the host drains output that is already waiting in a pipe. This many
 /// reads empty a full pipe, so the limit only matters for a process that writes without end.
 const BACKLOG_READS: usize = 16;
-/// The most stack frames of a hanging JVM that a failure shows.
-const SHOWN_FRAMES: usize = 8;
 
 /// A running child process. Dropping it kills the process and all of its descendants.
 #[derive(Debug)]
@@ -40,6 +38,8 @@ pub(super) struct Process {
     has_stopped_reading: bool,
     shows_stderr: bool,
     is_java: bool,
+    /// The first word of the process's command.
+    program_name: String,
     /// The temporary folder of a confined process, or `None` if the process is not confined.
     temp_folder: Option<TempDir>,
 }
@@ -80,8 +80,17 @@ impl Process {
             has_stopped_reading: false,
             shows_stderr: options.show_stderr,
             is_java: program.is_java(),
+            program_name: program.words[0].clone(),
             temp_folder,
         })
+    }
+
+    pub(super) fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    pub(super) fn stderr(&mut self) -> &mut Stderr {
+        &mut self.output.stderr
     }
 
     /// Sends a message, waits up to `limit` for the answer, and parses the answer with `parse`.
@@ -299,6 +308,9 @@ impl Process {
         let hangs = matches!(problem, Problem::Late { .. } | Problem::DiveTooLong(_));
         let stack = if hangs && self.is_java {
             self.java_stack()
+        } else if hangs {
+            let program = self.program_name.clone();
+            python::stack(&mut self, &program)
         } else {
             None
         };
@@ -343,15 +355,11 @@ impl Process {
             }
         }
 
-        if frames.is_empty() {
-            return None;
-        }
-        frames.truncate(SHOWN_FRAMES);
-        Some(format!("it was busy:\n  | {}", frames.join("\n  | ")))
+        describe_stack(&frames)
     }
 
     /// Reads what is waiting in stdout and stderr, until both have been quiet for `timeout`.
-    fn read_backlog(&mut self, timeout: Duration) {
+    pub(super) fn read_backlog(&mut self, timeout: Duration) {
         for _ in 0..2 * BACKLOG_READS {
             let transferred = self.pipes.transfer(&mut self.output, timeout);
             if !transferred.unwrap_or(false) {
