@@ -97,7 +97,11 @@ impl<'a> Engine<'a> {
         team: &Team,
         mut recorder: Option<&mut dyn Recorder>,
     ) -> Result<Ending, DiveError> {
-        let mut engine = Self::new(dive, team)?;
+        let is_watched = recorder
+            .as_ref()
+            .is_some_and(|recorder| recorder.reads_thoughts());
+        let seats = Seat::all(dive.seed).map(|seat| seat.watched(is_watched));
+        let mut engine = Self::new(dive, team, seats)?;
         if recorder.is_some() {
             engine.scorer.keep_events();
         }
@@ -108,7 +112,11 @@ impl<'a> Engine<'a> {
         // The loop runs once for the team, and a second time for the stand-ins if the team fails.
         loop {
             let play_to_end = || engine.play_from(&mut progress, &mut recorder);
-            let error = match catch_unwind(AssertUnwindSafe(play_to_end)) {
+            let played = catch_unwind(AssertUnwindSafe(play_to_end));
+            if is_watched && let Some(recorder) = &mut recorder {
+                engine.hand_over_printouts(*recorder);
+            }
+            let error = match played {
                 Ok(Ok(())) => break,
                 Ok(Err(error)) => error,
                 Err(payload) => DiveError::Panic(panic_message(payload.as_ref()).to_owned()),
@@ -128,6 +136,15 @@ impl<'a> Engine<'a> {
 
         let outcome = engine.outcome();
         Ok(Ending { outcome, failure })
+    }
+
+    /// Gives `recorder` what each snorkeler has printed.
+    fn hand_over_printouts(&mut self, recorder: &mut dyn Recorder) {
+        for (index, snorkeler) in self.snorkelers.iter_mut().enumerate() {
+            if let Some(printout) = snorkeler.take_printout() {
+                recorder.printout(index, printout);
+            }
+        }
     }
 
     /// Plays from `progress` to the end of the dive, or to the first error.
@@ -164,8 +181,13 @@ impl<'a> Engine<'a> {
         }
     }
 
-    /// Creates the team's snorkelers and puts them on the boat. Minute 0 is not scored yet.
-    pub(crate) fn new(dive: &'a Dive, team: &Team) -> Result<Self, DiveError> {
+    /// Creates the team's snorkelers for the first n of `seats`, and puts them on the boat. Minute 0
+    /// is not scored yet.
+    pub(crate) fn new(
+        dive: &'a Dive,
+        team: &Team,
+        seats: impl Iterator<Item = Seat>,
+    ) -> Result<Self, DiveError> {
         if let Some(reason) = team.refusal() {
             return Err(DiveError::TooLarge(reason.to_owned()));
         }
@@ -183,10 +205,7 @@ impl<'a> Engine<'a> {
             setting,
             positions,
             scorer: Scorer::new(dive),
-            snorkelers: Seat::all(dive.seed)
-                .take(n)
-                .map(|seat| team.snorkeler(seat))
-                .collect(),
+            snorkelers: seats.take(n).map(|seat| team.snorkeler(seat)).collect(),
             cells: vec![Cell::BOAT; n],
             letters: vec![None; n],
             steps: vec![Step::default(); n],

@@ -1,7 +1,7 @@
 //! The hook through which replays and traces watch a dive.
 
 use crate::engine::Engine;
-use isnork_snorkeler::{Cell, Letter, Note, Sighting};
+use isnork_snorkeler::{Cell, Letter, Note, Printout, Sighting};
 use scoring::Points;
 
 /// An observer that is shown every minute of a dive. Any closure that takes a [`Frame`] is a
@@ -12,6 +12,16 @@ pub trait Recorder {
     /// Receives the state of the dive at the end of a minute, after every snorkeler has acted. The
     /// engine calls this method once for each minute, in order from minute 0.
     fn minute(&mut self, frame: &Frame);
+
+    /// Returns whether this recorder reads the snorkelers' notes and printed output, which is the
+    /// default. Their seats are then [watched](isnork_snorkeler::Seat::is_watched).
+    fn reads_thoughts(&self) -> bool {
+        true
+    }
+
+    /// Receives what `snorkeler` has printed, when the dive has ended or her team has failed. By
+    /// default the printout is discarded.
+    fn printout(&mut self, _snorkeler: usize, _printout: Printout) {}
 }
 
 impl<F: FnMut(&Frame)> Recorder for F {

@@ -2,7 +2,7 @@
 
 use crate::engine::Engine;
 use crate::{Dive, DiveError, Outcome};
-use isnork_snorkeler::{LAST_MINUTE, Team, View};
+use isnork_snorkeler::{LAST_MINUTE, Seat, Team, View};
 use scoring::Points;
 
 /// A dive in progress that the caller advances one minute at a time.
@@ -22,7 +22,7 @@ impl<'a> Stepper<'a> {
     ///
     /// Returns [`DiveError::TooLarge`] if the team refuses the dive.
     pub fn new(dive: &'a Dive, team: &Team) -> Result<Self, DiveError> {
-        let mut engine = Engine::new(dive, team)?;
+        let mut engine = Engine::new(dive, team, Seat::all(dive.seed))?;
         engine.move_and_score(0);
         Ok(Self {
             engine,

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use isnork_dive::{Dive, Outcome, Stepper};
-use isnork_snorkeler::{Action, Fault, LAST_MINUTE, Note, Senses, Snorkeler, Team, View};
+use isnork_snorkeler::{Action, Fault, LAST_MINUTE, Note, Printout, Senses, Snorkeler, Team, View};
 use isnork_viewer::Replay;
 use scoring::Points;
 
@@ -200,6 +200,13 @@ impl Snorkeler for Member {
         match self {
             Self::Agent { .. } => None,
             Self::Teammate(snorkeler, _) => snorkeler.note(),
+        }
+    }
+
+    fn take_printout(&mut self) -> Option<Printout> {
+        match self {
+            Self::Agent { .. } => None,
+            Self::Teammate(snorkeler, _) => snorkeler.take_printout(),
         }
     }
 }

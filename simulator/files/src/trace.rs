@@ -89,6 +89,10 @@ impl<W: Write> Recorder for Trace<W> {
             self.status = self.write(frame).map_err(as_io_error);
         }
     }
+
+    fn reads_thoughts(&self) -> bool {
+        false
+    }
 }
 
 /// Converts a CSV error to an I/O error, and keeps its [`io::ErrorKind`].

@@ -1,7 +1,7 @@
-//! What a snorkeler gives back to the engine: her action, an error, or a note for the replay.
+//! What a snorkeler gives back to the engine: her action, or an error.
 
 use isnork_protocol::Letter;
-use ocean_core::{Cell, Direction};
+use ocean_core::Direction;
 use std::error::Error;
 
 /// What a snorkeler does in one minute. She may start a step, press a letter, or do both or
@@ -47,30 +47,3 @@ pub type Fault = Box<dyn Error + Send + Sync>;
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Shortage(pub String);
-
-/// A snorkeler's explanation of her plan, which is shown in replays. A note has no effect on the
-/// dive.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Note {
-    /// A few words on what the snorkeler is doing.
-    pub text: String,
-    /// The cell towards which the snorkeler is heading, if she has a goal.
-    pub goal: Option<Cell>,
-}
-
-impl Note {
-    /// Returns a note with the given text and no goal.
-    pub fn new(text: impl Into<String>) -> Self {
-        Self {
-            text: text.into(),
-            goal: None,
-        }
-    }
-
-    /// Sets the cell towards which the snorkeler is heading.
-    #[must_use]
-    pub fn goal(self, goal: Option<Cell>) -> Self {
-        Self { goal, ..self }
-    }
-}

@@ -43,20 +43,26 @@
 //! assert_eq!(Spokes.name(), "spokes");
 //! ```
 
+mod abridged;
 mod action;
 mod briefing;
+mod note;
+mod printout;
 mod seat;
 mod setting;
 mod steering;
 mod strategy;
 mod view;
 
-pub use action::{Action, Fault, Note, Shortage};
+pub use abridged::{AbridgedLog, Gap, LogEntry, log_allowance, page_bytes};
+pub use action::{Action, Fault, Shortage};
 pub use briefing::Briefing;
+pub use note::{Mark, Note};
+pub use printout::Printout;
 pub use seat::Seat;
 pub use setting::{Setting, SettingError};
 pub use steering::Steering;
-pub use strategy::{Senses, Snorkeler, Strategy, Team};
+pub use strategy::{Senses, Snorkeler, Strategy, Team, TimeLimits};
 pub use view::{Sighting, View};
 
 pub use creatures::Species;

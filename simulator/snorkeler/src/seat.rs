@@ -11,12 +11,23 @@ use rand_chacha::ChaCha8Rng;
 pub struct Seat {
     index: usize,
     key: [u8; 32],
+    is_watched: bool,
 }
 
 impl Seat {
     /// Returns the seat with the given index, whose random number generator is seeded with `key`.
     pub fn new(index: usize, key: [u8; 32]) -> Self {
-        Self { index, key }
+        Self {
+            index,
+            key,
+            is_watched: false,
+        }
+    }
+
+    /// Sets the answer of [`Self::is_watched`], which is false by default.
+    #[must_use]
+    pub fn watched(self, is_watched: bool) -> Self {
+        Self { is_watched, ..self }
     }
 
     /// Returns an endless iterator over the seats of the dive with this seed, starting from index
@@ -33,13 +44,20 @@ impl Seat {
         (0..).map(move |index| {
             let mut key = [0; 32];
             keys.fill_bytes(&mut key);
-            Self { index, key }
+            Self::new(index, key)
         })
     }
 
     /// Returns the snorkeler's index in her team, from 0 to n - 1.
     pub fn index(&self) -> usize {
         self.index
+    }
+
+    /// Returns whether anyone will see the snorkeler's notes and printed output, as in a dive that
+    /// is recorded for a replay. If nobody will, she can save the time of preparing them. Her
+    /// actions must not depend on the answer.
+    pub fn is_watched(&self) -> bool {
+        self.is_watched
     }
 
     /// Returns the 32 random bytes with which [`Self::rng`] is seeded.

@@ -1,11 +1,12 @@
 //! The [`Strategy`] and [`Snorkeler`] traits, and the [`Team`] that connects them.
 
-use crate::{Action, Briefing, Fault, Note, Seat, View};
+use crate::{Action, Briefing, Fault, Note, Printout, Seat, View};
 use isnork_parameters::{Space, Values};
 use isnork_protocol::Convention;
 use scoring::Rules;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// A way to play the game, with parameters that can be tuned.
 ///
@@ -61,8 +62,37 @@ pub trait Strategy: Send + Sync {
         None
     }
 
+    /// Returns a version of this strategy that fails a dive in which it hangs.
+    ///
+    /// Only a strategy that runs a user's script inside this process implements this method. Others
+    /// return `None`, which is the default.
+    fn with_time_limits(&self, _limits: TimeLimits) -> Option<Arc<dyn Strategy>> {
+        None
+    }
+
+    /// Returns a warning about mistakes that the strategy has made without failing a dive, such as a
+    /// malformed note. No mistake is reported twice. The default is `None`.
+    fn take_warning(&self) -> Option<String> {
+        None
+    }
+
+    /// Returns whether the strategy has printed something that went neither to the user nor into a
+    /// replay. The default is `false`.
+    fn has_unshown_output(&self) -> bool {
+        false
+    }
+
     /// Creates the team for one dive. `values` holds a value for each of [`Self::parameters`].
     fn team(&self, briefing: &Briefing, values: &Values) -> Team;
+}
+
+/// The time that the user allows a player for one answer. `None` means no limit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct TimeLimits {
+    /// The time in which a snorkeler must get ready for a dive.
+    pub start_up: Option<Duration>,
+    /// The time in which a snorkeler must choose an action.
+    pub turn: Option<Duration>,
 }
 
 /// The decision-making and memory of one member of a team, for one dive.
@@ -88,6 +118,12 @@ pub trait Snorkeler {
     /// Returns an explanation of the snorkeler's latest action, to show in a replay. This method is
     /// called only when a dive is being recorded.
     fn note(&self) -> Option<Note> {
+        None
+    }
+
+    /// Hands over what the snorkeler has printed, to show in a replay. This method is called only if
+    /// her [seat is watched](Seat::is_watched), once, when the dive has ended or her team has failed.
+    fn take_printout(&mut self) -> Option<Printout> {
         None
     }
 }
