@@ -58,6 +58,9 @@ fn read_action(line: &[u8]) -> Result<(), Flaw> {
     history.record_cells(&[Cell::BOAT]);
     let view = View::new(&setting, &history, 0, 0);
     let read = |line: &[u8]| Answer::read(line, &view, setting.grid());
-    assert_eq!(read(&read(line)?.write(&view)), read(line));
+    let mut answer = read(line)?;
+    // A malformed field is left out, so it is not written again.
+    answer.thoughts.omissions.clear();
+    assert_eq!(read(&read(line)?.write(&view)), Ok(answer));
     Ok(())
 }

@@ -25,12 +25,13 @@
 //! | When | The host's `type` and fields | The player's `type` and fields |
 //! |---|---|---|
 //! | Once | `hello`: `protocol`, `features` | `hello`: `protocol`; optional `name`, `description`, `features`, `parameters`, `parameters_by_rules` |
-//! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `species`, `parameters` | `ready` |
-//! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal`, `sleep_until` |
+//! | Before each dive | `dive`: `index`, `key`, `d`, `r`, `n`, `rules`, `rescue_penalty`, `watched`, `species`, `parameters` | `ready` |
+//! | Minutes 0 to 480 | `turn`: `minute`, `can_step`, `cells`, `letters`, `creatures` | `action`: `minute`; optional `step`, `letter`, `note`, `goal`, `meaning`, `marks`, `sleep_until` |
 //!
 //! A player can choose to use two optional features. With `team`, one process gets the messages of
 //! all the snorkelers, and each `turn` has an `index`. With `sleep`, a snorkeler can skip turns, as
-//! [`Sleep`] describes.
+//! [`Sleep`] describes. A host that offers the third feature, `thoughts`, takes `meaning` and `marks`
+//! from any player.
 //!
 //! The host may send a new `dive` in place of any `turn`. The player exits when its input ends.
 //!
@@ -40,6 +41,8 @@
 
 mod host;
 pub mod messages;
+mod narrator;
+mod notebook;
 mod serve;
 mod sleep;
 mod wire;
@@ -47,6 +50,7 @@ mod wire;
 pub use host::{
     CourseError, CoursePlayer, Failure, Home, Options, Player, Sandbox, Script, StartError,
 };
+pub use notebook::{MalformedFields, Notebook};
 pub use serve::{ServeError, serve};
 pub use sleep::Sleep;
 

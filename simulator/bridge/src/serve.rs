@@ -1,6 +1,7 @@
 //! The player's side of the protocol, which lets another host play one of our strategies.
 
-use crate::wire::{self, Answer, DiveStart, Flaw, MessageType, Turn};
+use crate::narrator::{Narrator, ThoughtsFeature};
+use crate::wire::{self, Answer, DiveStart, Flaw, MessageType, Thoughts, Turn};
 use isnork_snorkeler::{Action, Briefing, Fault, History, Senses, Snorkeler, Strategy, View};
 use std::io::{self, BufRead, Read, Write};
 
@@ -43,6 +44,7 @@ pub fn serve(
         strategy,
         line_number: 0,
         has_had_hello: false,
+        thoughts_feature: ThoughtsFeature::NotOffered,
         dive: None,
     };
 
@@ -80,6 +82,7 @@ struct Session<'a> {
     /// The number of the latest line that was read from the host, counted from 1.
     line_number: u64,
     has_had_hello: bool,
+    thoughts_feature: ThoughtsFeature,
     /// The dive that the latest `dive` message started.
     dive: Option<CurrentDive>,
 }
@@ -94,12 +97,19 @@ impl Session<'_> {
         match (message_type, &mut self.dive) {
             (MessageType::Hello, _) if !self.has_had_hello => {
                 self.has_had_hello = true;
+                if wire::offers_thoughts(line) {
+                    self.thoughts_feature = ThoughtsFeature::Offered;
+                }
                 wire::answer_hello(line, self.strategy).map_err(refuse)
             }
             (MessageType::Dive, _) if self.has_had_hello => {
                 let start = DiveStart::read(line, |rules| self.strategy.parameters(rules))
                     .map_err(refuse)?;
-                self.dive = Some(CurrentDive::new(self.strategy, start));
+                self.dive = Some(CurrentDive::new(
+                    self.strategy,
+                    start,
+                    self.thoughts_feature,
+                ));
                 Ok(wire::write_ready())
             }
             (MessageType::Turn, Some(dive)) => {
@@ -120,6 +130,8 @@ impl Session<'_> {
 /// The snorkeler of the dive in progress, and what she has been told so far.
 struct CurrentDive {
     snorkeler: Box<dyn Snorkeler>,
+    /// Explains her actions to the host. It is `None` if the host says that nobody watches the dive.
+    narrator: Option<Narrator>,
     senses: Senses,
     briefing: Briefing,
     history: History,
@@ -130,10 +142,16 @@ struct CurrentDive {
 }
 
 impl CurrentDive {
-    fn new(strategy: &dyn Strategy, start: DiveStart) -> Self {
+    fn new(strategy: &dyn Strategy, start: DiveStart, feature: ThoughtsFeature) -> Self {
         let team = strategy.team(&start.briefing, &start.values);
+        let index = start.seat.index();
+        let mut narrator = None;
+        if start.seat.is_watched() {
+            narrator = Some(Narrator::new(feature, &start.briefing, &team, index));
+        }
         Self {
-            index: start.seat.index(),
+            index,
+            narrator,
             snorkeler: team.snorkeler(start.seat),
             senses: team.senses(),
             history: History::new(start.briefing.setting().n()),
@@ -166,9 +184,16 @@ impl CurrentDive {
             Senses::Blind => self.snorkeler.act(&view)?,
             _ => self.snorkeler.act(&view.seeing(&turn.creatures))?,
         };
+        let thoughts = match &mut self.narrator {
+            Some(narrator) => {
+                let note = self.snorkeler.note().unwrap_or_default();
+                narrator.narrate(note, action.letter, &view)
+            }
+            None => Thoughts::default(),
+        };
         let answer = Answer {
             action,
-            note: self.snorkeler.note(),
+            thoughts,
             sleep_until: None,
         };
         Ok(answer.write(&view))

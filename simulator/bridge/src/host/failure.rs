@@ -11,6 +11,8 @@ use std::{fmt, io};
 pub(super) const MAX_LINE_BYTES: usize = 1 << 20;
 /// The most characters of a player's line that an error message quotes.
 const MAX_QUOTED_CHARS: usize = 120;
+/// The most stack frames of a hanging player that a failure shows.
+const SHOWN_FRAMES: usize = 8;
 
 /// Why a [`Player`](crate::Player) could not be started, or why a call of a
 /// [`Script`](crate::Script) failed.
@@ -101,8 +103,8 @@ pub struct Failure {
     pub(super) stderr: Option<String>,
     /// Whether the process ended by itself with an exit code, as opposed to being killed.
     pub(super) has_exited: bool,
-    /// Extra text about the cause: the stack trace of a hanging JVM, or a hint that the sandbox may
-    /// have denied something.
+    /// Extra text about the cause: the stack trace of a hanging player, or a hint that the sandbox
+    /// may have denied something.
     pub(super) remark: Option<String>,
 }
 
@@ -227,6 +229,16 @@ impl Problem {
             Self::Io(error) => format!("cannot be reached: {error}"),
         }
     }
+}
+
+/// Describes where a player hangs, given its stack with the innermost frame first. Returns `None` if
+/// there are no frames.
+pub(super) fn describe_stack(frames: &[String]) -> Option<String> {
+    if frames.is_empty() {
+        return None;
+    }
+    let shown = &frames[..frames.len().min(SHOWN_FRAMES)];
+    Some(format!("it was busy:\n  | {}", shown.join("\n  | ")))
 }
 
 /// Returns the start of a player's line, in a form that is safe to show in a terminal.

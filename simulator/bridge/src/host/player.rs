@@ -3,20 +3,23 @@
 use super::pool::Pool;
 use super::program::Program;
 use super::team::RemoteTeam;
-use super::{Home, Options, StartError};
-use crate::{Sleep, wire};
+use super::{Home, Options, StartError, python};
+use crate::{MalformedFields, Notebook, Sleep, wire};
 use isnork_snorkeler::{
-    Action, Briefing, Fault, Note, Rules, Senses, Snorkeler, Space, Strategy, Team, Values, View,
+    Action, Briefing, Fault, Note, Printout, Rules, Seat, Senses, Snorkeler, Space, Strategy, Team,
+    Values, View,
 };
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A program that plays over the protocol. It is a [`Strategy`] with the name `exec:COMMAND`.
 ///
 /// Each snorkeler has a process of her own, unless the program offers to play a whole team in one
-/// process. Processes are reused in later dives. A process that breaks the protocol is killed, and
-/// its dive ends with a [`Failure`](crate::Failure) as the fault.
+/// process. Processes are reused in later dives, except that a dive that is recorded for a replay
+/// gets new ones. A process that breaks the protocol is killed, and its dive ends with a
+/// [`Failure`](crate::Failure) as the fault.
 ///
 /// The processes and their children are killed when this value and its teams have been dropped, or
 /// when the host ends for any reason. They run with the host's rights, unless their [`Home`] has a
@@ -28,6 +31,8 @@ pub struct Player {
     name: String,
     pool: Arc<Pool>,
     kind: PlayerKind,
+    malformed_fields: MalformedFields,
+    has_unshown_output: Arc<AtomicBool>,
 }
 
 /// Distinguishes the two kinds of program that a [`Player`] can run.
@@ -54,7 +59,8 @@ impl Player {
 
     /// Like [`Self::start`], but runs the command in the folder and the sandbox of `home`.
     pub fn start_in(command: &str, home: &Home, options: Options) -> Result<Self, StartError> {
-        let program = Program::new(Self::words(command)?, home)?;
+        let mut program = Program::new(Self::words(command)?, home)?;
+        program.environment = python::ENVIRONMENT;
         let name = format!("{}{command}", Self::PREFIX);
         Self::launch(name, program, options, PlayerKind::Command)
     }
@@ -68,7 +74,13 @@ impl Player {
         kind: PlayerKind,
     ) -> Result<Self, StartError> {
         let pool = Arc::new(Pool::new(program, options)?);
-        Ok(Self { name, pool, kind })
+        Ok(Self {
+            name,
+            pool,
+            kind,
+            malformed_fields: MalformedFields::default(),
+            has_unshown_output: Arc::default(),
+        })
     }
 
     /// Splits a command into words, in the same way as [`Self::start`].
@@ -133,33 +145,46 @@ impl Strategy for Player {
         })
     }
 
+    fn take_warning(&self) -> Option<String> {
+        self.malformed_fields.take_warning()
+    }
+
+    fn has_unshown_output(&self) -> bool {
+        self.has_unshown_output.load(Ordering::Relaxed)
+    }
+
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
         let pool = Arc::clone(&self.pool);
         let briefing = briefing.clone();
         let values = values.clone();
+        let malformed_fields = self.malformed_fields.clone();
+        let has_unshown_output = Arc::clone(&self.has_unshown_output);
         let latest_team = RefCell::new(Weak::<RefCell<RemoteTeam>>::new());
 
-        let make_snorkeler = move |seat| {
+        let make_snorkeler = move |seat: Seat| {
             // A `Team` can be played more than once. A snorkeler who is made after the latest dive
             // has begun therefore belongs to a new dive.
             let latest = latest_team.borrow().upgrade();
             let team = match latest {
                 Some(team) if !team.borrow().has_begun() => team,
-                _ => {
-                    let grid = briefing.setting().grid();
-                    Rc::new(RefCell::new(RemoteTeam::new(Arc::clone(&pool), grid)))
-                }
+                _ => Rc::new(RefCell::new(RemoteTeam::new(
+                    Arc::clone(&pool),
+                    *briefing.setting(),
+                    Arc::clone(&has_unshown_output),
+                ))),
             };
             latest_team.replace(Rc::downgrade(&team));
 
-            let dive = wire::write_dive(&briefing, &values, &seat);
-            let member = team.borrow_mut().join(seat.index(), dive);
+            // To the player, a user who reads its stderr is watching too.
+            let is_watched = seat.is_watched() || pool.options.show_stderr;
+            let dive = wire::write_dive(&briefing, &values, &seat.clone().watched(is_watched));
+            let member = team.borrow_mut().join(&seat, dive);
             RemoteSnorkeler {
                 team,
                 member,
                 sleep: Sleep::default(),
                 turn: TurnState::NotPreviewed,
-                note: None,
+                notebook: Notebook::new(malformed_fields.clone()),
             }
         };
         Team::new(make_snorkeler).with_senses(Senses::Preview)
@@ -185,8 +210,7 @@ struct RemoteSnorkeler {
     member: usize,
     sleep: Sleep,
     turn: TurnState,
-    /// The note that came with the snorkeler's latest action, which the replay shows.
-    note: Option<Note>,
+    notebook: Notebook,
 }
 
 impl Snorkeler for RemoteSnorkeler {
@@ -210,13 +234,17 @@ impl Snorkeler for RemoteSnorkeler {
             return Ok(Action::WAIT);
         }
 
-        let answer = self.team.borrow_mut().answer(self.member, view)?;
+        let mut answer = self.team.borrow_mut().answer(self.member, view)?;
         self.sleep.until(answer.sleep_until);
-        self.note = answer.note;
+        self.notebook.update(&mut answer, view);
         Ok(answer.action)
     }
 
     fn note(&self) -> Option<Note> {
-        self.note.clone()
+        Some(self.notebook.note())
+    }
+
+    fn take_printout(&mut self) -> Option<Printout> {
+        self.team.borrow().printout(self.member)
     }
 }

@@ -4,10 +4,12 @@ use super::clock::{DiveClock, Stopwatch};
 use super::failure::Problem;
 use super::pool::{Pool, into_fault};
 use super::process::Process;
+use super::transcript::Transcript;
 use crate::wire::{self, Answer, MessageType, TurnAddress};
-use isnork_snorkeler::{Fault, Grid, View};
+use isnork_snorkeler::{Fault, Printout, Seat, Setting, View};
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// How long a team's remaining processes get to send their outstanding answers after a dive has
@@ -37,7 +39,7 @@ struct UnsentTurn {
 /// Dropping the team returns its processes to the pool.
 pub(super) struct RemoteTeam {
     pool: Arc<Pool>,
-    grid: Grid,
+    setting: Setting,
     /// Each snorkeler's `dive` message, in the order in which the snorkelers joined. An item
     /// becomes `None` once its message has been sent.
     dives: Vec<Option<UnsentDive>>,
@@ -49,18 +51,28 @@ pub(super) struct RemoteTeam {
     clock: DiveClock,
     /// Whether any answer in this dive has taken longer than the turn limit.
     is_slow: bool,
+    /// What the members print. It is `None` unless the dive is recorded for a replay.
+    transcript: Option<Transcript>,
+    /// The player's flag that says whether it has printed something that nobody was shown.
+    has_unshown_output: Arc<AtomicBool>,
 }
 
 impl RemoteTeam {
-    pub(super) fn new(pool: Arc<Pool>, grid: Grid) -> Self {
+    pub(super) fn new(
+        pool: Arc<Pool>,
+        setting: Setting,
+        has_unshown_output: Arc<AtomicBool>,
+    ) -> Self {
         Self {
             clock: DiveClock::new(pool.options),
             pool,
-            grid,
+            setting,
             dives: Vec::new(),
             processes: Vec::new(),
             turns: VecDeque::new(),
             is_slow: false,
+            transcript: None,
+            has_unshown_output,
         }
     }
 
@@ -69,12 +81,25 @@ impl RemoteTeam {
         self.dives.iter().any(Option::is_none)
     }
 
-    /// Adds the snorkeler with this index to the team, and stores her `dive` message to be sent
+    /// Adds the snorkeler in `seat` to the team, and stores her `dive` message to be sent
     /// later. Returns her member number, which counts the snorkelers who joined before her.
-    pub(super) fn join(&mut self, index: usize, message: Vec<u8>) -> usize {
+    pub(super) fn join(&mut self, seat: &Seat, message: Vec<u8>) -> usize {
+        if seat.is_watched() && self.dives.is_empty() {
+            self.transcript = Some(Transcript::default());
+        }
+        if let Some(transcript) = &mut self.transcript {
+            transcript.add_member(self.setting.n());
+        }
+
+        let index = seat.index();
         self.dives.push(Some(UnsentDive { index, message }));
         self.processes.push(None);
         self.dives.len() - 1
+    }
+
+    /// Returns what the snorkeler `member` has printed, if the dive is recorded for a replay.
+    pub(super) fn printout(&self, member: usize) -> Option<Printout> {
+        Some(self.transcript.as_ref()?.printout(member))
     }
 
     /// Returns the position in `processes` of the process that controls the snorkeler `member`.
@@ -93,10 +118,25 @@ impl RemoteTeam {
     fn send_dive(&mut self, member: usize) -> Result<(), Fault> {
         if let Some(UnsentDive { index, message }) = self.dives[member].take() {
             let slot = self.slot_of(member);
-            let shared = self.processes[slot].take();
-            let process = self
+            let mut chosen = self.processes[slot].take();
+            if let Some(transcript) = &mut self.transcript {
+                // What a process prints may depend on the dives that it has played before, as with a
+                // warning that comes only once. A replay must not depend on those dives.
+                let mut process = match chosen {
+                    Some(process) => process,
+                    None => self.pool.take_unused()?,
+                };
+                transcript.end_turn(&mut process);
+                transcript.begin_turn(&mut process, member, 0);
+                chosen = Some(process);
+            }
+
+            let mut process = self
                 .pool
-                .send_dive(shared, index, &message, &mut self.clock)?;
+                .send_dive(chosen, index, &message, &mut self.clock)?;
+            if let Some(transcript) = &mut self.transcript {
+                transcript.end_turn(&mut process);
+            }
             self.processes[slot] = Some(process);
         }
         Ok(())
@@ -140,8 +180,14 @@ impl RemoteTeam {
         let slot = self.slot_of(member);
         let mut process = self.processes[slot].take().ok_or(FAILED_EARLIER)?;
         process.label_stderr(format_args!("snorkeler {index}, minute {minute}"));
+        if let Some(transcript) = &self.transcript {
+            transcript.begin_turn(&mut process, member, minute);
+        }
         match self.await_answer(&mut process, view) {
             Ok(answer) => {
+                if let Some(transcript) = &mut self.transcript {
+                    transcript.end_turn(&mut process);
+                }
                 self.processes[slot] = Some(process);
                 Ok(answer)
             }
@@ -151,8 +197,8 @@ impl RemoteTeam {
 
     /// Returns whether all of this minute's turns are sent before the first answer is read.
     fn asks_everyone_at_once(&self, minute: u32) -> bool {
-        // A line of stderr can be labelled with its snorkeler only if one turn is open at a time.
-        if self.pool.options.show_stderr {
+        // A line of stderr can be assigned to its snorkeler only if one turn is open at a time.
+        if self.pool.options.show_stderr || self.transcript.is_some() {
             return false;
         }
         // Many players warm up in minute 0, and separate processes would compete for cores then.
@@ -183,7 +229,7 @@ impl RemoteTeam {
     /// dive.
     fn await_answer(&mut self, process: &mut Process, view: &View) -> Result<Answer, Problem> {
         let limit = self.pool.options.turn_limit.unwrap_or(Duration::MAX);
-        let grid = self.grid;
+        let grid = self.setting.grid();
         let stopwatch = Stopwatch::start();
 
         let answer = self.clock.charge(Duration::MAX, |dive_time_left| {
@@ -215,6 +261,9 @@ impl Drop for RemoteTeam {
     fn drop(&mut self) {
         let deadline = Instant::now() + WIND_DOWN_TIME;
         for mut process in self.processes.drain(..).flatten() {
+            if process.stderr().has_unshown_output() {
+                self.has_unshown_output.store(true, Ordering::Relaxed);
+            }
             if process.discard_outstanding_answers(deadline).is_ok() {
                 self.pool.take_back(process);
             }

@@ -19,6 +19,8 @@ struct DiveMessage<Parameters> {
     n: usize,
     rules: String,
     rescue_penalty: u32,
+    /// A host that leaves this field out may be recording the dive.
+    watched: Option<bool>,
     species: Vec<SpeciesEntry>,
     #[serde(default)]
     parameters: Parameters,
@@ -76,6 +78,7 @@ pub(crate) fn write_dive(briefing: &Briefing, values: &Values, seat: &Seat) -> V
         n: setting.n(),
         rules: setting.rules().to_string(),
         rescue_penalty: setting.rescue_penalty(),
+        watched: Some(seat.is_watched()),
         species: briefing.species().iter().map(SpeciesEntry::from).collect(),
         parameters: values,
     })
@@ -122,7 +125,7 @@ impl DiveStart {
         Ok(Self {
             briefing: Briefing::new(setting, board),
             values,
-            seat: Seat::new(index, key),
+            seat: Seat::new(index, key).watched(dive.watched.unwrap_or(true)),
         })
     }
 }

@@ -23,6 +23,8 @@ enum Feature {
     Team,
     /// An action may have `sleep_until`, to skip turns.
     Sleep,
+    /// An action may have `meaning` and `marks`. A player need not ask for this feature.
+    Thoughts,
 }
 
 /// The JSON form of the host's `hello`.
@@ -30,7 +32,7 @@ enum Feature {
 struct HostHello {
     r#type: MessageType,
     protocol: u32,
-    features: [Feature; 2],
+    features: [Feature; 3],
 }
 
 /// The JSON form of a player's `hello`. `List` is a list of [`Parameter`]s when the message is
@@ -228,8 +230,19 @@ pub(crate) fn write_hello() -> Vec<u8> {
     to_line(&HostHello {
         r#type: MessageType::Hello,
         protocol: VERSION,
-        features: [Feature::Team, Feature::Sleep],
+        features: [Feature::Team, Feature::Sleep, Feature::Thoughts],
     })
+}
+
+/// Returns whether the host's `hello` on `line` offers the feature `thoughts`.
+pub(crate) fn offers_thoughts(line: &[u8]) -> bool {
+    /// The features are not parsed as [`Feature`]s, because a newer host may offer unknown ones.
+    #[derive(Deserialize)]
+    struct Offer {
+        features: Vec<Json>,
+    }
+
+    parse::<Offer>(line).is_ok_and(|offer| offer.features.contains(&"thoughts".into()))
 }
 
 /// Checks the host's `hello` on `line`, and returns the line of the answer for `strategy`.

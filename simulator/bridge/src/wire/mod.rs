@@ -5,10 +5,12 @@
 
 mod dive;
 mod hello;
+mod thoughts;
 mod turn;
 
 pub(crate) use dive::{DiveStart, read_ready, write_dive, write_ready};
-pub(crate) use hello::{Greeting, answer_hello, write_hello};
+pub(crate) use hello::{Greeting, answer_hello, offers_thoughts, write_hello};
+pub(crate) use thoughts::{Omission, Thoughts};
 pub use turn::Answer;
 pub(crate) use turn::{Turn, TurnAddress, write_turn};
 

@@ -3,8 +3,8 @@
 use super::*;
 use creatures::Board;
 use isnork_snorkeler::{
-    Action, Briefing, Cell, Direction, History, Letter, Note, Parameter, Rules, Seat, Setting,
-    Sighting, Space, Species, View,
+    Action, Briefing, Cell, Direction, History, Letter, Mark, Note, Parameter, Rules, Seat,
+    Setting, Sighting, Space, Species, View,
 };
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -46,14 +46,14 @@ fn the_hosts_lines_match_version_1_byte_for_byte() {
     let text = |line| String::from_utf8(line).unwrap();
     assert_eq!(
         text(write_hello()),
-        "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]}\n"
+        "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\",\"thoughts\"]}\n"
     );
 
     let values = Space::new([Parameter::integer("margin", 0..=9, 4)])
         .unwrap()
         .defaults();
     let expected = concat!(
-        r#"{"type":"dive","index":1,"key":"KEY","d":10,"r":2.5,"n":2,"rules":"classic","rescue_penalty":1000,"#,
+        r#"{"type":"dive","index":1,"key":"KEY","d":10,"r":2.5,"n":2,"rules":"classic","rescue_penalty":1000,"watched":false,"#,
         r#""species":[{"name":"Raie \"bleue\" \u00e9\ud83d\udc1f","happiness":8,"dangerous":false,"moves":true,"#,
         r#""min_count":1,"max_count":3}],"parameters":{"margin":4}}"#,
         "\n"
@@ -84,8 +84,7 @@ fn an_action_may_have_a_byte_order_mark_and_a_carriage_return() {
         answer(line.as_bytes(), Motion::CanStep),
         Ok(Answer {
             action,
-            note: None,
-            sleep_until: None
+            ..Answer::default()
         })
     );
 }
@@ -98,9 +97,80 @@ fn a_note_is_cut_to_fit() {
     );
     let note = Note::new("é".repeat(200)).goal(Some(Cell::new(-10, 3)));
     assert_eq!(
-        answer(line.as_bytes(), Motion::CanStep).unwrap().note,
-        Some(note)
+        answer(line.as_bytes(), Motion::CanStep)
+            .unwrap()
+            .thoughts
+            .note,
+        note
     );
+}
+
+/// Reads an action that steps north and has these further fields. The step must survive.
+#[track_caller]
+fn thoughts_in(fields: &[u8]) -> Thoughts {
+    let line = [br#"{"type":"action","minute":0,"step":"N","#, fields, b"}"].concat();
+    let answer = answer(&line, Motion::CanStep).unwrap();
+    assert_eq!(answer.action.step, Some(Direction::North));
+    answer.thoughts
+}
+
+#[test]
+fn an_action_may_explain_its_letter_and_mark_cells() {
+    let thoughts = thoughts_in(
+        br#""meaning":"NaN \"x\"","goal":[3.0,-2],"marks":[{"cell":[1,99],"text":"eel"},{"cell":[0,2]}]"#,
+    );
+    let marks = [
+        Mark::new(Cell::new(1, 10), "eel"),
+        Mark::new(Cell::new(0, 2), ""),
+    ];
+    let note = Note::new("").goal(Some(Cell::new(3, -2)));
+    assert_eq!(thoughts.note, note.meaning("NaN \"x\"").marks(marks));
+    assert!(thoughts.replaces_marks && thoughts.omissions.is_empty());
+
+    assert!(thoughts_in(br#""marks":[]"#).replaces_marks);
+    assert!(!thoughts_in(br#""marks":null"#).replaces_marks);
+}
+
+#[test]
+fn a_malformed_field_for_the_replay_is_left_out() {
+    let deep = format!("{}{}", "[".repeat(1000), "]".repeat(1000));
+    for (field, value) in [
+        ("goal", "[1.5,2]"),
+        ("goal", "[1,2,3]"),
+        ("goal", "[NaN,-Infinity]"),
+        ("goal", "[1e999,0]"),
+        ("goal", r#"{"x":1,"y":2}"#),
+        ("goal", r#""boat""#),
+        ("note", "7"),
+        ("note", "Infinity"),
+        ("note", r#""\ud83d""#),
+        ("note", &deep),
+        ("meaning", r#"["shark"]"#),
+        ("marks", r#"{"cell":[1,2]}"#),
+        ("marks", "[[1,2]]"),
+        ("marks", r#"[{"cell":[0.5,2]}]"#),
+        ("marks", r#"[{"cell":[1,2],"text":3}]"#),
+        ("marks", r#"[{"cell":[1,2],"txet":"eel"}]"#),
+    ] {
+        let thoughts = thoughts_in(format!(r#""{field}":{value}"#).as_bytes());
+        let omitted: Vec<_> = thoughts
+            .omissions
+            .iter()
+            .map(|omission| omission.field)
+            .collect();
+        assert_eq!((thoughts.note, omitted), (Note::default(), vec![field]));
+    }
+}
+
+#[test]
+fn what_is_well_formed_is_kept_beside_what_is_not() {
+    let thoughts = thoughts_in(b"\"note\":\"caf\xe9 \\\\\",\"goal\":[NaN,0],\"meaning\":\"NaN\"");
+    assert_eq!(thoughts.note, Note::new("caf\u{fffd} \\").meaning("NaN"));
+
+    let marks = format!(r#""marks":[7{}]"#, r#",{"cell":[1,2]}"#.repeat(60));
+    let thoughts = thoughts_in(marks.as_bytes());
+    assert_eq!(thoughts.note.marks.len(), 49);
+    assert_eq!(thoughts.omissions[0].sent, "more than 50 marks");
 }
 
 #[test]
@@ -153,8 +223,8 @@ fn a_bad_action_is_explained() {
             r#"illegal letter "É""#,
         ),
         (
-            r#"{"type":"action","minute":0,"goal":[1.5,2]}"#,
-            "`goal[0]`: invalid type",
+            r#"{"type":"action","minute":0,"sleep_until":NaN}"#,
+            "not one valid JSON object",
         ),
     ] {
         check_refusal(answer(line.as_bytes(), Motion::CanStep), expected);

@@ -1,15 +1,12 @@
 //! The messages in each minute: the host's `turn`, and the player's `action`.
 
-use super::{Flaw, MessageType, parse, to_line};
+use super::thoughts::{RawField, RawThoughts, repair};
+use super::{Flaw, MessageType, Thoughts, parse, to_line};
 use isnork_snorkeler::{
-    Action, Briefing, Cell, Direction, Grid, History, LAST_MINUTE, Letter, Note, Sighting, View,
+    Action, Briefing, Cell, Direction, Grid, History, LAST_MINUTE, Letter, Sighting, View,
 };
 use isnork_text::excerpt;
 use serde::{Deserialize, Serialize};
-
-/// The number of characters at which the `note` of a player's action is cut off. A replay stores
-/// every note, so notes must stay short.
-const MAX_NOTE_CHARS: usize = 200;
 
 /// The JSON form of a cell, `[x, y]`.
 type Pair = [i32; 2];
@@ -52,9 +49,13 @@ struct ActionMessage {
     #[serde(skip_serializing_if = "Option::is_none")]
     letter: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
+    note: RawField,
     #[serde(skip_serializing_if = "Option::is_none")]
-    goal: Option<Pair>,
+    goal: RawField,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    meaning: RawField,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    marks: RawField,
     #[serde(skip_serializing_if = "Option::is_none")]
     sleep_until: Option<u32>,
 }
@@ -239,9 +240,8 @@ fn read_sighting(
 pub struct Answer {
     /// The step that the snorkeler takes, and the letter that she presses.
     pub action: Action,
-    /// The message's `note` text and `goal` cell, which only the replay uses. It is `None` if the
-    /// message has neither.
-    pub note: Option<Note>,
+    /// The fields that only the replay shows. A [`Notebook`](crate::Notebook) reads them.
+    pub(crate) thoughts: Thoughts,
     /// The minute until which the snorkeler wants to get no turns. Pass it to
     /// [`Sleep::until`](crate::Sleep::until).
     pub sleep_until: Option<u32>,
@@ -249,12 +249,11 @@ pub struct Answer {
 
 impl Answer {
     /// Parses a player's `action` message, and checks that the action is legal in `view`.
-    ///
-    /// A goal outside `grid` is moved to the nearest cell inside.
     pub(crate) fn read(line: &[u8], view: &View, grid: Grid) -> Result<Self, Flaw> {
         // A wrong `type` is the most useful error to report. Checking it takes a second parse, and
         // this code runs in every turn, so the check is made only when something is wrong.
-        let parsed = parse::<ActionMessage>(line);
+        let parsed =
+            parse::<ActionMessage>(line).or_else(|flaw| parse(&repair(line)).map_err(|_| flaw));
         if !matches!(&parsed, Ok(message) if message.r#type == MessageType::Action) {
             MessageType::Action.expect_in(line)?;
         }
@@ -272,18 +271,16 @@ impl Answer {
         }
         let letter = message.letter.as_deref().map(read_letter).transpose()?;
 
-        let goal = message.goal.map(|[x, y]| grid.clamp(Cell::new(x, y)));
-        let note = if message.note.is_some() || goal.is_some() {
-            let text = message.note.unwrap_or_default();
-            let shortened: String = text.chars().take(MAX_NOTE_CHARS).collect();
-            Some(Note::new(shortened).goal(goal))
-        } else {
-            None
+        let thoughts = RawThoughts {
+            note: message.note,
+            goal: message.goal,
+            meaning: message.meaning,
+            marks: message.marks,
         };
 
         Ok(Self {
             action: Action::new(step).pressing(letter),
-            note,
+            thoughts: Thoughts::read(thoughts, grid),
             sleep_until: message.sleep_until,
         })
     }
@@ -296,13 +293,16 @@ impl Answer {
         } else {
             None
         };
+        let thoughts = self.thoughts.write();
         to_line(&ActionMessage {
             r#type: MessageType::Action,
             minute: view.minute(),
             step: step.map(|step| step.to_string()),
             letter: self.action.letter.map(|letter| letter.to_string()),
-            goal: self.note.as_ref().and_then(|note| note.goal).map(pair),
-            note: self.note.map(|note| note.text),
+            note: thoughts.note,
+            goal: thoughts.goal,
+            meaning: thoughts.meaning,
+            marks: thoughts.marks,
             sleep_until: self.sleep_until,
         })
     }

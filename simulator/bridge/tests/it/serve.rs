@@ -1,6 +1,10 @@
 //! Tests how `serve` answers a host's lines, and which lines it refuses.
 
 use isnork_bridge::{ServeError, serve};
+use isnork_snorkeler::{
+    Action, Briefing, Cell, Fault, Letter, Mark, Note, Snorkeler, Strategy, Team, Values, View,
+};
+use serde_json::json;
 use std::io::{BufReader, Read, repeat};
 
 const HELLO: &str = r#"{"type":"hello","protocol":1}"#;
@@ -14,11 +18,19 @@ const TURN: &str = concat!(
     r#""creatures":[{"species":0,"id":1,"cell":[1,2]}]}"#
 );
 
-/// Sends `lines` to the `sweep` strategy, with Windows line endings, and returns its answers.
+/// Sends `lines` to the `sweep` strategy, and returns its answers.
 fn answers(lines: &[&str]) -> Result<Vec<serde_json::Value>, ServeError> {
+    answers_of(&strategies::Sweep, lines)
+}
+
+/// Sends `lines` to `strategy`, with Windows line endings, and returns its answers.
+fn answers_of(
+    strategy: &dyn Strategy,
+    lines: &[&str],
+) -> Result<Vec<serde_json::Value>, ServeError> {
     let input = lines.join("\r\n");
     let mut output = Vec::new();
-    serve(&strategies::Sweep, input.as_bytes(), &mut output)?;
+    serve(strategy, input.as_bytes(), &mut output)?;
 
     let output = String::from_utf8(output).unwrap();
     Ok(output.lines().map(|line| line.parse().unwrap()).collect())
@@ -149,4 +161,50 @@ fn an_endless_line_is_refused() {
         error.to_string(),
         "line 1 from the host: it is longer than 16 MiB"
     );
+}
+
+/// A strategy whose snorkelers always press A, say what that means, and mark the boat.
+struct Explainer;
+
+impl Snorkeler for Explainer {
+    fn act(&mut self, _: &View) -> Result<Action, Fault> {
+        Ok(Action::WAIT.pressing(Letter::from_char('A')))
+    }
+
+    fn note(&self) -> Option<Note> {
+        let marks = [Mark::new(Cell::BOAT, "home")];
+        Some(Note::new("resting").meaning("all is well").marks(marks))
+    }
+}
+
+impl Strategy for Explainer {
+    fn name(&self) -> &str {
+        "explainer"
+    }
+
+    fn team(&self, _: &Briefing, _: &Values) -> Team {
+        Team::new(|_| Explainer)
+    }
+}
+
+#[test]
+fn thoughts_go_only_to_a_host_that_takes_them_and_is_watching() {
+    let offer = r#"{"type":"hello","protocol":1,"features":["new","thoughts"]}"#;
+    let dive = DIVE.replace(r#""return_margin":5"#, "");
+    let unwatched = dive.replace(r#""d":"#, r#""watched":false,"d":"#);
+    let actions = |hello: &str, dive: &str| {
+        answers_of(&Explainer, &[hello, dive, TURN, &turn(1)])
+            .unwrap()
+            .split_off(2)
+    };
+
+    let full = actions(offer, &dive);
+    assert_eq!(full[0]["meaning"], "all is well");
+    assert_eq!(full[0]["marks"], json!([{"cell": [0, 0], "text": "home"}]));
+    assert_eq!(full[1].get("marks"), None, "unchanged marks are not sent");
+
+    let mut plain = json!({"type": "action", "minute": 0, "letter": "A"});
+    assert_eq!(actions(offer, &unwatched)[0], plain);
+    plain["note"] = "resting".into();
+    assert_eq!(actions(HELLO, &dive)[0], plain);
 }
