@@ -70,6 +70,7 @@ final class HostedDive {
     private boolean isMuted;
 
     HostedDive(HostedJson briefing, Constructor<? extends Player> constructor) {
+        org.apache.log4j.Logger.beginDive(briefing.bool("watched"));
         this.briefing = briefing;
         this.constructor = constructor;
         team = new Snorkeler[briefing.integer("n")];
