@@ -20,9 +20,27 @@ const cursor = document.body.appendChild(element("div", { id: "cursor", hidden: 
  */
 let showKeyboardTooltip = null;
 
+/**
+ * The event that opened the `data-tip` tooltip at the pointer, or null if no such tooltip is open.
+ * @type {MouseEvent | null}
+ */
+let tipPointer = null;
+
+/**
+ * Returns whether a scroll event has moved the element at which a pointer event happened. A list
+ * that scrolls elsewhere on the page has not.
+ * @param {Event} scroll
+ * @param {MouseEvent | null} pointer
+ * @returns {boolean}
+ */
+function hasMoved({ target: box }, pointer) {
+  return box instanceof Node && pointer?.target instanceof Node && box.contains(pointer.target);
+}
+
 /** Hides the tooltip and the keyboard's cursor. */
 function dismiss() {
   showKeyboardTooltip = null;
+  tipPointer = null;
   cursor.hidden = true;
   hideTooltip();
 }
@@ -215,9 +233,16 @@ export function inspectCanvas(canvas, { details, places, choose, isDragged }) {
     refresh();
   });
   // After any of these events, the stored position may not be over the canvas any more.
-  for (const type of ["pointerover", "scroll", "focusin"]) {
+  for (const type of ["pointerover", "focusin"]) {
     document.addEventListener(type, forgetPointer, { capture: true, passive: true });
   }
+  /** @type {(scroll: Event) => void} */
+  const hideIfMoved = (scroll) => {
+    if (!hasMoved(scroll, pointer)) return;
+    forgetPointer();
+    hideTooltip();
+  };
+  document.addEventListener("scroll", hideIfMoved, { capture: true, passive: true });
 
   addKeyboardCursor(canvas, {
     items: places,
@@ -307,8 +332,15 @@ function tipOwnerNear({ target, clientX, clientY }) {
  */
 function showTipAtPointer(event) {
   const owner = tipOwnerNear(event);
+  tipPointer = owner ? event : null;
   if (owner) showTooltip(event, ...tipOf(owner));
 }
+
+// An open tooltip follows changes to its `data-tip`, as when a replay moves on to another minute.
+new MutationObserver(() => {
+  if (showKeyboardTooltip) showKeyboardTooltip();
+  else if (tipPointer) showTipAtPointer(tipPointer);
+}).observe(document.body, { subtree: true, attributeFilter: ["data-tip"] });
 
 document.addEventListener("pointerdown", dismiss, { capture: true });
 document.addEventListener("pointerover", (event) => {
@@ -336,10 +368,14 @@ document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape") dismiss();
 });
 
-/** Keeps the keyboard's tooltip beside its item while the page scrolls, and hides any other tooltip. */
-function followScroll() {
+/**
+ * Keeps the keyboard's tooltip beside its item while the page scrolls, and hides any other tooltip
+ * whose owner has moved.
+ * @param {Event} scroll
+ */
+function followScroll(scroll) {
   if (showKeyboardTooltip) showKeyboardTooltip();
-  else hideTooltip();
+  else if (scroll.target === document || hasMoved(scroll, tipPointer)) dismiss();
 }
 document.addEventListener("scroll", followScroll, { capture: true, passive: true });
 
