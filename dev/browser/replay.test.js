@@ -16,6 +16,7 @@ import {
   phoneTest,
   picture,
   scrollTo,
+  settle,
   tabTo,
   tap,
   toNumber,
@@ -432,6 +433,66 @@ pageTest(
     assert.equal(await tooltip(page), "");
   },
   { hash: "#t=200" },
+);
+
+pageTest("Enter and Esc take the keyboard out of the search box", "pod.html", async (page) => {
+  await page.keyboard.press("n");
+  for (const [key, search, minute] of [
+    ["Enter", "tur", "1"],
+    ["Escape", "", "2"],
+  ]) {
+    await page.keyboard.press("/");
+    await page.keyboard.type("tur");
+    await page.keyboard.press(key);
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await page.inputValue("#scrub"), minute);
+    assert.equal(await page.inputValue("#search"), search);
+    assert.equal((await speciesRows(page)).length, search ? 1 : 3);
+  }
+  assert.equal(await page.textContent("#legend-title"), "Species, for snorkeler 0");
+});
+
+pageTest(
+  "zooming in never zooms out, even beyond this screen's limit after a link from a phone",
+  "pod.html",
+  async (page) => {
+    await page.click("#zoom-in");
+    await page.keyboard.press("+");
+    await page.hover("#map");
+    await page.mouse.wheel(0, -100);
+    await settle(page);
+    assert.equal(await page.textContent("#zoom-fit"), "450%");
+    await page.click("#zoom-out");
+    assert.equal(await page.textContent("#zoom-fit"), "300%");
+  },
+  { hash: "#zoom=4.5" },
+);
+
+pageTest(
+  "an open tooltip follows the snorkeler, the minute and the zoom",
+  "pod.html",
+  async (page) => {
+    for (const [selector, position, key] of [
+      ["#timeline", { x: 300, y: 10 }, "n"],
+      ["#timeline", { x: 300, y: 10 }, "p"],
+      ["#map", { x: 150, y: 150 }, "+"],
+      ["#legend tr >> nth=0", { x: 20, y: 5 }, "Home"],
+      ["#seen td >> nth=0", { x: 5, y: 5 }, "End"],
+    ]) {
+      await scrollTo(page, selector);
+      await page.hover(selector, { position });
+      const before = await tooltip(page);
+      await page.keyboard.press(key);
+      await settle(page);
+      const after = await tooltip(page);
+      assert.notEqual(after, before, selector);
+
+      await page.mouse.move(0, 0);
+      await page.hover(selector, { position });
+      assert.equal(after, await tooltip(page), selector);
+    }
+  },
+  { hash: "#t=480" },
 );
 
 writeFileSync(scratch("pool.csv"), "name,happiness,count\nPebble,0,3\nGhost,5,0\nSnail,1,90\n");

@@ -40,6 +40,7 @@ mod editor;
 mod footprint;
 mod recording;
 mod replay;
+mod thoughts;
 
 pub use editor::editor_page;
 pub use replay::Replay;

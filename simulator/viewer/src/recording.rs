@@ -1,15 +1,14 @@
 //! The record of a dive that a replay page embeds as JSON. `assets/replay/recording.js` reads it.
 //!
-//! A dive has thousands of creatures, events, notes and words. Each of those is serialized as a
+//! A dive has thousands of creatures, events and words. Each of those is serialized as a
 //! JSON array of its fields, which takes a third of the space of an object.
 
 use crate::ceiling_by_count;
 use crate::footprint::Footprint;
 use isnork_dive::{Dive, Frame};
 use isnork_protocol::Heard;
-use isnork_snorkeler::{Cell, LAST_MINUTE, Letter, Note};
+use isnork_snorkeler::{Cell, LAST_MINUTE, Letter};
 use serde::{Serialize, Serializer};
-use std::collections::HashMap;
 use std::iter::repeat_n;
 
 /// Everything that happened in a dive, with the rules that the page needs to draw the dive.
@@ -37,7 +36,6 @@ pub(crate) struct Recording {
     /// The payments and penalties, in order of time.
     events: Vec<Event>,
     words: Vec<Word>,
-    texts: NoteTexts,
 }
 
 #[derive(Serialize)]
@@ -69,50 +67,6 @@ struct Snorkeler {
     track: Track,
     /// The letter that the snorkeler pressed in each minute, or a space if she pressed none.
     letters: String,
-    notes: Vec<NoteChange>,
-    /// The snorkeler's latest explanation of her plan. It is kept so that only changes are added to
-    /// `notes`.
-    #[serde(skip)]
-    current_note: Note,
-}
-
-/// A change in the note with which a snorkeler explains her plan. The replay shows the new note
-/// from `minute` until her next change.
-struct NoteChange {
-    minute: u32,
-    /// The index of the note's text in [`Recording::texts`].
-    text_index: usize,
-    /// The cell that the snorkeler is heading for, if her note names a cell.
-    goal: Option<Cell>,
-}
-
-impl Serialize for NoteChange {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (self.minute, self.text_index, self.goal.map(coordinates)).serialize(serializer)
-    }
-}
-
-/// The distinct texts of the notes with which snorkelers explain their plans. Snorkelers repeat
-/// their texts, so each is stored only once.
-#[derive(Default, Serialize)]
-#[serde(transparent)]
-struct NoteTexts {
-    texts: Vec<String>,
-    #[serde(skip)]
-    indexes: HashMap<String, usize>,
-}
-
-impl NoteTexts {
-    /// Returns the index of `text`, and adds the text to the list if it is new.
-    fn intern(&mut self, text: &str) -> usize {
-        if let Some(&index) = self.indexes.get(text) {
-            return index;
-        }
-        let index = self.texts.len();
-        self.texts.push(text.to_owned());
-        self.indexes.insert(text.to_owned(), index);
-        index
-    }
 }
 
 /// A payment or a danger penalty, or both, between one snorkeler and one creature.
@@ -242,8 +196,6 @@ impl Recording {
         let snorkelers = (0..setting.n()).map(|_| Snorkeler {
             track: Track::new(Cell::BOAT),
             letters: String::new(),
-            notes: Vec::new(),
-            current_note: Note::default(),
         });
 
         Self {
@@ -259,11 +211,10 @@ impl Recording {
             snorkelers: snorkelers.collect(),
             events: Vec::new(),
             words: Vec::new(),
-            texts: NoteTexts::default(),
         }
     }
 
-    /// Records the positions, letters, notes and events of the next minute.
+    /// Records the positions, letters and events of the next minute.
     pub(crate) fn add_minute(&mut self, frame: &Frame) {
         let minute = frame.minute();
         for (recorded, creature) in self.creatures.iter_mut().zip(frame.creatures()) {
@@ -274,16 +225,6 @@ impl Recording {
             snorkeler.track.visit(minute, frame.snorkelers()[index]);
             let letter = frame.letters()[index].map_or(' ', Letter::to_char);
             snorkeler.letters.push(letter);
-
-            let note = frame.note(index).unwrap_or_default();
-            if note != snorkeler.current_note {
-                snorkeler.notes.push(NoteChange {
-                    minute,
-                    text_index: self.texts.intern(&note.text),
-                    goal: note.goal,
-                });
-                snorkeler.current_note = note;
-            }
         }
 
         for event in frame.events() {
@@ -321,6 +262,6 @@ impl Recording {
 }
 
 /// Returns a cell as `[x, y]`, which is how the page's scripts represent a cell.
-fn coordinates(cell: Cell) -> [i32; 2] {
+pub(crate) fn coordinates(cell: Cell) -> [i32; 2] {
     [cell.x, cell.y]
 }

@@ -2,9 +2,10 @@
 
 use crate::ocean_page;
 use crate::recording::Recording;
+use crate::thoughts::Thoughts;
 use isnork_dive::{Dive, Frame, Outcome, Recorder};
 use isnork_protocol::{Convention, History, Listener};
-use isnork_snorkeler::Team;
+use isnork_snorkeler::{Printout, Team};
 use serde::Serialize;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ pub struct Replay {
     /// The short labels that follow the title, such as `seed 3`.
     facts: Vec<String>,
     recording: Recording,
+    thoughts: Thoughts,
     /// The convention that gives the team's letters their meaning, if the team has declared one.
     convention: Option<Arc<dyn Convention>>,
     /// The snorkelers' cells and letters so far, from which `listener` decodes the words.
@@ -47,6 +49,7 @@ impl Replay {
                 format!("seed {}", dive.seed()),
             ],
             recording: Recording::new(dive),
+            thoughts: Thoughts::new(setting.n()),
             convention: team.convention().cloned(),
             history: History::new(setting.n()),
             listener: Listener::new(0..setting.n()),
@@ -81,6 +84,13 @@ impl Replay {
 
     /// Returns the HTML of the replay page. `outcome` must be the outcome of the recorded dive.
     pub fn page(&self, outcome: &Outcome) -> String {
+        self.filtered_page(outcome, &str::to_owned)
+    }
+
+    /// Returns the page like [`Self::page`], but first passes each of the team's notes, meanings,
+    /// marks and printed lines through `filter`. A page for someone else can so leave out this
+    /// machine's folders.
+    pub fn filtered_page(&self, outcome: &Outcome, filter: &dyn Fn(&str) -> String) -> String {
         let first_word_minute = match &self.convention {
             Some(convention) => convention.first_minute(),
             None => 0,
@@ -97,6 +107,7 @@ impl Replay {
             "replay/failure.js",
             "replay/legend.js",
             "replay/letters.js",
+            "replay/log.js",
             "replay/map-tooltip.js",
             "replay/map.js",
             "replay/messages.js",
@@ -108,12 +119,14 @@ impl Replay {
             "replay/state.js",
             "replay/tally.js",
             "replay/team.js",
+            "replay/thoughts.js",
             "replay/timeline.js"
         );
         page.playback()
             .style(include_str!("../assets/replay/replay.css"))
             .body(include_str!("../assets/replay/replay.html"))
             .data("recording", &self.recording)
+            .data("thoughts", &self.thoughts.pack(filter))
             .data("rescues", &rescue_penalties(outcome))
             .data("failure", &self.failure)
             .data("first-minute", &first_word_minute)
@@ -138,6 +151,7 @@ fn rescue_penalties(outcome: &Outcome) -> Vec<Option<f64>> {
 impl Recorder for Replay {
     fn minute(&mut self, frame: &Frame) {
         self.recording.add_minute(frame);
+        self.thoughts.add_minute(frame);
         if let Some(convention) = &self.convention {
             self.history.record_cells(frame.snorkelers());
             self.history.record_letters(frame.letters());
@@ -146,5 +160,9 @@ impl Recorder for Replay {
                     self.recording.add_word(heard)
                 });
         }
+    }
+
+    fn printout(&mut self, snorkeler: usize, printout: Printout) {
+        self.thoughts.add_printout(snorkeler, printout);
     }
 }

@@ -70,12 +70,16 @@ export class Camera {
 
   /**
    * Multiplies the zoom by `factor`, within the zoom's limits.
+   *
+   * The upper limit depends on the canvas's size. So the zoom may already be above that limit, after
+   * a link from a smaller screen or after the window has grown. It then only stops rising.
    * @param {number} factor
    * @param {Pixel} [anchor] the pixel that keeps showing the same cell, by default the middle
    */
   zoomBy(factor, anchor = [this.width / 2, this.height / 2]) {
     const anchoredCell = this.toCell(anchor);
-    this.zoom = Math.max(1, this.zoom * Math.min(factor, MAX_CELL_PIXELS / this.scale));
+    const greatestFactor = Math.max(1, MAX_CELL_PIXELS / this.scale);
+    this.zoom = Math.max(1, this.zoom * Math.min(factor, greatestFactor));
     const [x, y] = this.toPixel(anchoredCell);
     this.panBy([anchor[0] - x, anchor[1] - y]);
   }

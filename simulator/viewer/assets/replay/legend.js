@@ -210,6 +210,17 @@ export function mountLegend() {
   const filter = /** @type {HTMLSelectElement} */ (byId("filter"));
   filter.append(...Object.entries(FILTERS).map(([key, { label }]) => new Option(label, key)));
   search.addEventListener("input", () => changeListing({ search: search.value }));
+  // While the box has the focus, every key types into it. These two keys give the keyboard back to
+  // the replay's shortcuts. Enter keeps the search, and Esc clears it.
+  search.addEventListener("keydown", ({ key, isComposing }) => {
+    if (isComposing || (key !== "Enter" && key !== "Escape")) {
+      return;
+    }
+    if (key === "Escape") {
+      changeListing({ search: "" });
+    }
+    search.blur();
+  });
   filter.addEventListener("change", () => changeListing({ filter: filter.value }));
   byId("orders").append(...Object.keys(ORDERS).map(columnHeader));
 

@@ -58,11 +58,11 @@ function unfinishedWords() {
  * @returns {HTMLElement}
  */
 function messageItem(message) {
-  const { minute, sender, letters, word } = message;
+  const { minute, sender, letters, word, ownMeaning } = message;
   const time = element("time", {}, formatClock(minute));
   const explanation = word
     ? element("span", { class: "meaning" }, glyphIcon(word.species.glyph), meaning(message))
-    : element("span", { class: "muted" }, meaning(message));
+    : element("span", { class: ownMeaning ? "meaning" : "muted" }, meaning(message));
   return element("li", {}, time, ...senderAndLetters(sender, letters), explanation);
 }
 

@@ -11,7 +11,8 @@ import { mountCoverage } from "viewer/replay/coverage.js";
 import { mountFailure } from "viewer/replay/failure.js";
 import { legendFields, mountLegend } from "viewer/replay/legend.js";
 import { letterFields, mountLetters } from "viewer/replay/letters.js";
-import { mapFields, mountMap, onMapMove } from "viewer/replay/map.js";
+import { mountLog } from "viewer/replay/log.js";
+import { mapFields, mountMap, onMapMove, toggleUnseen } from "viewer/replay/map.js";
 import { allSpecies, lastMinute, parseClock, snorkelers } from "viewer/replay/recording.js";
 import { mountWhoSawWhat, seenFields } from "viewer/replay/seen.js";
 import { showEveryone, state, update, watch } from "viewer/replay/state.js";
@@ -39,6 +40,7 @@ mountFailure((minute) => playback.seek(minute));
 mountScoreboard();
 mountRoster();
 mountLegend();
+mountLog((minute) => playback.seek(minute));
 mountLetters();
 mountWhoSawWhat();
 mountMap();
@@ -80,6 +82,7 @@ const playback = new Playback(byId("controls"), {
     "/": () => byId("search").focus(),
     n: selectNextSnorkeler,
     p: selectPreviousSnorkeler,
+    u: toggleUnseen,
     escape: showEveryone,
   },
 });

@@ -3,31 +3,37 @@
 import { element, formatNumber } from "reports/page.js";
 import { glyphIcon } from "viewer/glyphs.js";
 import { firstSeenAt } from "viewer/replay/coverage.js";
-import { visibleCreatures } from "viewer/replay/painter.js";
+import { unseenCreatures, visibleCreatures } from "viewer/replay/painter.js";
 import {
   BOAT,
   d,
   formatCell,
   formatClock,
-  noteAt,
   sameCell,
   snorkelers,
 } from "viewer/replay/recording.js";
 import { describeSpecies } from "viewer/replay/species.js";
 import { state } from "viewer/replay/state.js";
 import { score } from "viewer/replay/tally.js";
+import { noteAt, visibleMarks } from "viewer/replay/thoughts.js";
 
 /** @import { Camera, Pixel } from "viewer/replay/camera.js" */
-/** @import { Cell, Creature, Snorkeler, Track } from "viewer/replay/recording.js" */
+/** @import { Cell, Creature, Snorkeler } from "viewer/replay/recording.js" */
+
+/**
+ * Anything that has a cell in each minute: a snorkeler, a creature or a mark.
+ * @typedef {{track: {at: (minute: number) => Cell}}} Placed
+ */
 
 /** The pointer picks a snorkeler or a creature within this many pixels, however small the cells. */
 const PICK_RADIUS = 10;
 const MAX_CREATURE_LINES = 8;
 const MAX_SNORKELER_LINES = 4;
+const MAX_MARK_LINES = 4;
 
 /**
  * Returns the snorkeler or creature that is nearest to a pixel, if any is near enough to pick.
- * @template {{track: Track}} Mover
+ * @template {Placed} Mover
  * @param {Camera} camera
  * @param {Mover[]} movers
  * @param {Pixel} pixel
@@ -45,6 +51,14 @@ export function pickNearest(camera, movers, [x, y]) {
     }
   }
   return nearest;
+}
+
+/**
+ * Returns the marks on the map, in a form that `pickNearest` takes.
+ * @returns {(Placed & {snorkeler: Snorkeler, text: string})[]}
+ */
+function placedMarks() {
+  return visibleMarks().map((mark) => ({ ...mark, track: { at: () => mark.cell } }));
 }
 
 /**
@@ -72,6 +86,24 @@ function truncatedLines(items, limit, plural, describe) {
 function creatureLine({ species, id }) {
   const name = element("strong", {}, `${species.name} #${id} `);
   return element("div", {}, glyphIcon(species.glyph), name, describeSpecies(species));
+}
+
+/**
+ * @param {Creature} creature a creature that the selected snorkeler cannot see
+ * @returns {HTMLElement}
+ */
+function unseenCreatureLine(creature) {
+  const line = creatureLine(creature);
+  line.append(", out of her sight");
+  return line;
+}
+
+/**
+ * @param {{snorkeler: Snorkeler, text: string}} mark
+ * @returns {HTMLElement}
+ */
+function markLine({ snorkeler, text }) {
+  return element("div", {}, element("strong", {}, `Marked by snorkeler ${snorkeler.index} `), text);
 }
 
 /**
@@ -116,7 +148,9 @@ function byImportance(a, b) {
  */
 export function tooltipAt(camera, pixel) {
   const creatures = visibleCreatures();
-  const picked = pickNearest(camera, [...snorkelers, ...creatures], pixel);
+  const unseen = unseenCreatures();
+  const marks = placedMarks();
+  const picked = pickNearest(camera, [...snorkelers, ...creatures, ...unseen, ...marks], pixel);
   const [x, y] = camera.toCell(pixel);
   /** @type {Cell} */
   const cell = picked ? picked.track.at(state.minute) : [Math.round(x), Math.round(y)];
@@ -124,27 +158,31 @@ export function tooltipAt(camera, pixel) {
     return [];
   }
 
-  /** @type {(mover: {track: Track}) => boolean} */
+  /** @type {(mover: Placed) => boolean} */
   const isInCell = ({ track }) => sameCell(track.at(state.minute), cell);
   const creaturesHere = creatures.filter(isInCell).sort(byImportance);
+  const unseenHere = unseen.filter(isInCell).sort(byImportance);
   const snorkelersHere = snorkelers.filter(isInCell);
   return [
     cellLine(cell),
     ...truncatedLines(creaturesHere, MAX_CREATURE_LINES, "creatures", creatureLine),
+    ...truncatedLines(unseenHere, MAX_CREATURE_LINES, "creatures", unseenCreatureLine),
     ...truncatedLines(snorkelersHere, MAX_SNORKELER_LINES, "snorkelers", snorkelerLine),
+    ...truncatedLines(marks.filter(isInCell), MAX_MARK_LINES, "marks", markLine),
   ];
 }
 
 /**
- * Returns the middle of each cell on the canvas that holds a snorkeler or a creature, from west to
- * east. The keyboard's cursor visits these pixels.
+ * Returns the middle of each cell on the canvas that holds a snorkeler, a creature or a mark, from
+ * west to east. The keyboard's cursor visits these pixels.
  * @param {Camera} camera
  * @returns {Pixel[]}
  */
 export function occupiedPixels(camera) {
   /** @type {Map<string, Pixel>} */
   const distinct = new Map();
-  for (const { track } of [...snorkelers, ...visibleCreatures()]) {
+  const occupants = [...snorkelers, ...visibleCreatures(), ...unseenCreatures(), ...placedMarks()];
+  for (const { track } of occupants) {
     const [x, y] = camera.toPixel(track.at(state.minute));
     if (x >= 0 && x <= camera.width && y >= 0 && y <= camera.height) {
       distinct.set(`${x},${y}`, [x, y]);

@@ -1,7 +1,7 @@
 // The map's controls: clicking, dragging, zooming with the wheel or a pinch, and the checkboxes for
 // the layers. painter.js draws the map.
 
-import { numberField } from "reports/address.js";
+import { numberField, wordField } from "reports/address.js";
 import { inspectCanvas } from "reports/details.js";
 import { autoCanvas, byId, element } from "reports/page.js";
 import { Camera } from "viewer/replay/camera.js";
@@ -9,6 +9,7 @@ import { occupiedPixels, pickNearest, tooltipAt } from "viewer/replay/map-toolti
 import { Painter } from "viewer/replay/painter.js";
 import { BOAT, d, snorkelers } from "viewer/replay/recording.js";
 import { setText, state, toggleSnorkeler, update, watch } from "viewer/replay/state.js";
+import { hasMarks } from "viewer/replay/thoughts.js";
 
 /** @import { Field } from "reports/address.js" */
 /** @import { Pixel } from "viewer/replay/camera.js" */
@@ -28,12 +29,19 @@ const LAYER_TOOLTIPS = {
   Sight: "Show how far each snorkeler can see",
   Danger: "Show the cells that are too close to a dangerous creature",
   Letters: "Show the letters being pressed, and the places that they report",
+  Marks: "Show the cells that the snorkelers point out",
   Explored: "Lighten the water that has been in sight",
 };
 
 const canvas = byId("map");
 const camera = new Camera();
 const repaint = autoCanvas(canvas, paint);
+const refreshTooltip = inspectCanvas(canvas, {
+  details: (pixel) => tooltipAt(camera, pixel),
+  places: () => occupiedPixels(camera),
+  choose: onClick,
+  isDragged: () => dragDistance > DRAG_THRESHOLD,
+});
 
 /**
  * The latest position of each pointer that is pressed, by the pointer's id. A pinch has two.
@@ -130,6 +138,12 @@ export const mapFields = {
   x: centreField("x"),
   y: centreField("y"),
   hide: hiddenLayersField(),
+  unseen: wordField(
+    ["no", "yes"],
+    "no",
+    () => (state.showsUnseen ? "yes" : "no"),
+    (word) => update({ showsUnseen: word === "yes" }),
+  ),
 };
 
 /**
@@ -174,6 +188,7 @@ function zoomBy(factor, anchor) {
   }
   camera.zoomBy(factor, anchor);
   repaint();
+  refreshTooltip();
 }
 
 /** @param {PointerEvent} event */
@@ -244,6 +259,28 @@ function layerCheckbox(name) {
   return element("label", { title: LAYER_TOOLTIPS[name] }, checkbox, name);
 }
 
+/** Shows or hides the creatures that the selected snorkeler cannot see, if one is selected. */
+export function toggleUnseen() {
+  if (state.snorkeler) {
+    update({ showsUnseen: !state.showsUnseen });
+  }
+}
+
+/**
+ * Creates the labelled checkbox for `toggleUnseen`, which works only while a snorkeler is selected.
+ * @returns {HTMLElement}
+ */
+function unseenCheckbox() {
+  const checkbox = element("input", { type: "checkbox", id: "unseen" });
+  checkbox.addEventListener("change", toggleUnseen);
+  watch(() => {
+    checkbox.checked = state.showsUnseen;
+    checkbox.disabled = !state.snorkeler;
+  }, "throttled");
+  const title = "Faintly show the creatures that the selected snorkeler cannot see (U)";
+  return element("label", { title }, checkbox, "Unseen");
+}
+
 /**
  * Sets the function to call whenever the map's zoom or centre may have changed.
  * @param {() => void} listener
@@ -261,7 +298,8 @@ export function mountMap() {
   byId("zoom-in").addEventListener("click", () => zoomBy(ZOOM_STEP));
   byId("zoom-out").addEventListener("click", () => zoomBy(1 / ZOOM_STEP));
   byId("zoom-fit").addEventListener("click", () => zoomBy(0));
-  byId("layers").append(...LAYER_NAMES.map(layerCheckbox));
+  const layers = LAYER_NAMES.filter((name) => name !== "Marks" || hasMarks);
+  byId("layers").append(...layers.map(layerCheckbox), unseenCheckbox());
 
   // Selecting another snorkeler makes the camera follow again.
   let previousSnorkeler = state.snorkeler;
@@ -272,12 +310,5 @@ export function mountMap() {
     previousSnorkeler = state.snorkeler;
   });
   watch(repaint, "every frame");
-
-  const refreshTooltip = inspectCanvas(canvas, {
-    details: (pixel) => tooltipAt(camera, pixel),
-    places: () => occupiedPixels(camera),
-    choose: onClick,
-    isDragged: () => dragDistance > DRAG_THRESHOLD,
-  });
   watch(refreshTooltip);
 }

@@ -8,6 +8,7 @@ import {
   words,
 } from "viewer/replay/recording.js";
 import { state } from "viewer/replay/state.js";
+import { noteAt } from "viewer/replay/thoughts.js";
 
 /** @import { Snorkeler, Word } from "viewer/replay/recording.js" */
 
@@ -18,6 +19,7 @@ import { state } from "viewer/replay/state.js";
  * @property {Snorkeler} sender
  * @property {string} letters
  * @property {Word} [word] the decoded word, if the message is a word
+ * @property {string} ownMeaning the meaning that the sender gave with the last letter, or ""
  */
 
 /** The number of minutes for which a finished word counts as just heard. */
@@ -40,13 +42,15 @@ function collectMessages() {
 
   for (const word of words) {
     const { sender, minute, letters } = word;
-    collected.push({ minute: minute + letters.length - 1, sender, letters, word });
+    const end = minute + letters.length - 1;
+    collected.push({ minute: end, sender, letters, word, ownMeaning: noteAt(sender, end).meaning });
     leftovers[sender.index].fill(" ", minute, minute + letters.length);
   }
   for (const sender of snorkelers) {
     for (const [minute, letter] of leftovers[sender.index].entries()) {
       if (letter !== " ") {
-        collected.push({ minute, sender, letters: letter });
+        const ownMeaning = noteAt(sender, minute).meaning;
+        collected.push({ minute, sender, letters: letter, ownMeaning });
       }
     }
   }
@@ -88,7 +92,10 @@ export function wordsBeingPressed() {
  * @param {Message} message
  * @returns {string}
  */
-export function meaning({ minute, word }) {
+export function meaning({ minute, word, ownMeaning }) {
+  if (ownMeaning) {
+    return ownMeaning;
+  }
   if (word) {
     const creature = word.id === null ? word.species.name : `${word.species.name} #${word.id}`;
     const place = word.cell ? `near ${formatCell(word.cell)}` : "in sight";
@@ -97,5 +104,5 @@ export function meaning({ minute, word }) {
   if (minute < firstWordMinute) {
     return "tests whether the iSnork is muted";
   }
-  return words.length > 0 ? "not part of any word" : "meaning unknown to the replay";
+  return words.length > 0 ? "not part of any word" : "no meaning given";
 }

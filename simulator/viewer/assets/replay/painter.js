@@ -15,11 +15,11 @@ import {
   events,
   inSight,
   lastMinute,
-  noteAt,
   r,
   snorkelers,
 } from "viewer/replay/recording.js";
 import { includesSnorkeler, includesSpecies, state } from "viewer/replay/state.js";
+import { noteAt, visibleMarks } from "viewer/replay/thoughts.js";
 
 /** @import { Camera, Pixel } from "viewer/replay/camera.js" */
 /** @import { Creature, Snorkeler, Species, Track } from "viewer/replay/recording.js" */
@@ -37,6 +37,10 @@ const MIN_GRID_CELL = 7;
 const COMFORTABLE_SPACING = 26;
 /** The number of letters that are shown beside a group of snorkelers in one cell. */
 const MAX_TAG_LETTERS = 3;
+/** The number of characters of a mark's text that the map shows. The tooltip has all of them. */
+const MAX_LABEL_LENGTH = 24;
+/** The opacity of a creature that the selected snorkeler cannot see. */
+const UNSEEN_OPACITY = 0.35;
 const FONT_FAMILY = "Inter, system-ui, sans-serif";
 
 /**
@@ -62,6 +66,19 @@ export function visibleCreatures() {
   }
   const viewpoint = state.snorkeler.track.at(state.minute);
   return creatures.filter(({ track }) => inSight(viewpoint, track.at(state.minute)));
+}
+
+/**
+ * Returns the creatures that the map shows faintly, because the selected snorkeler cannot see them.
+ * There are none unless the user has asked for them.
+ * @returns {Creature[]}
+ */
+export function unseenCreatures() {
+  if (!state.snorkeler || !state.showsUnseen) {
+    return [];
+  }
+  const visible = new Set(visibleCreatures());
+  return creatures.filter((creature) => !visible.has(creature));
 }
 
 /**
@@ -169,6 +186,7 @@ export class Painter {
     this.#paintGoal();
     this.#paintRipples();
     this.#paintCreatures();
+    this.#paintMarks();
     this.#paintTeam();
   }
 
@@ -330,6 +348,38 @@ export class Painter {
     context.stroke();
   }
 
+  /** Paints a square round each marked cell. The selected snorkeler's marks also get their text. */
+  #paintMarks() {
+    const side = Math.max(12, this.#camera.scale);
+    for (const { cell, text } of visibleMarks()) {
+      const [x, y] = this.#camera.toPixel(cell);
+      const context = this.#beginPath("c8", state.snorkeler ? 1 : 0.6, state.snorkeler ? 2 : 1);
+      context.strokeRect(x - side / 2, y - side / 2, side, side);
+      if (!state.snorkeler || !text) {
+        continue;
+      }
+
+      const characters = [...text];
+      const isLong = characters.length > MAX_LABEL_LENGTH;
+      const label = isLong ? `${characters.slice(0, MAX_LABEL_LENGTH).join("")}…` : text;
+      context.font = `600 11px ${FONT_FAMILY}`;
+      // The label goes above the mark, but is moved if it would leave the canvas.
+      const halfWidth = context.measureText(label).width / 2 + 2;
+      const isOnCanvas = x >= 0 && x <= this.#camera.width;
+      const labelX = isOnCanvas
+        ? Math.max(halfWidth, Math.min(x, this.#camera.width - halfWidth))
+        : x;
+      const offset = side / 2 + 8;
+      const labelY = y < offset + 6 ? y + offset : y - offset;
+
+      // An outline in the colour of the water keeps the label legible over other things.
+      context.strokeStyle = color("explored");
+      context.lineWidth = 3;
+      context.strokeText(label, labelX, labelY);
+      context.fillText(label, labelX, labelY);
+    }
+  }
+
   /**
    * Paints a spreading ring round each creature that has just paid, and a thicker ring round each
    * snorkeler who has just had a penalty.
@@ -358,13 +408,15 @@ export class Painter {
     }
   }
 
-  /** Paints the creatures' glyphs, and a count on each cell that several creatures share. */
-  #paintCreatures() {
+  /**
+   * Paints the glyphs of some creatures.
+   * @param {Creature[]} shown
+   * @param {number} roominess 1 if the creatures have enough room, and less on a crowded map
+   * @param {number} opacity
+   */
+  #paintGlyphs(shown, roominess, opacity) {
     const { scale, width, height } = this.#camera;
-    const meanSpacing = (scale * SIDE) / Math.sqrt(creatures.length);
-    const roominess = state.snorkeler ? 1 : Math.min(1, meanSpacing / COMFORTABLE_SPACING);
-
-    for (const creature of this.#creatures) {
+    for (const creature of shown) {
       const { species, track } = creature;
       const centre = this.#pixelOf(creature);
       const [x, y] = centre;
@@ -375,9 +427,19 @@ export class Painter {
 
       const radius = glyphRadius(species, scale, roominess);
       const angle = species.glyph.turns ? track.heading(state.minute) : 0;
-      this.#context.globalAlpha = includesSpecies(species) ? 1 : 0.15;
+      this.#context.globalAlpha = includesSpecies(species) ? opacity : 0.15 * opacity;
       drawGlyph(this.#context, species.glyph, centre, radius, angle);
     }
+  }
+
+  /** Paints the creatures' glyphs, and a count on each cell that several creatures share. */
+  #paintCreatures() {
+    const { scale } = this.#camera;
+    const meanSpacing = (scale * SIDE) / Math.sqrt(creatures.length);
+    const roominessOfAll = Math.min(1, meanSpacing / COMFORTABLE_SPACING);
+    const roominess = state.snorkeler ? 1 : roominessOfAll;
+    this.#paintGlyphs(unseenCreatures(), roominessOfAll, UNSEEN_OPACITY);
+    this.#paintGlyphs(this.#creatures, roominess, 1);
 
     // On a crowded map with small cells, the counts would hide the creatures.
     if (roominess < 1 && scale < COMFORTABLE_SPACING / 2) {

@@ -34,7 +34,6 @@ import { assignGlyphs } from "viewer/glyphs.js";
  * @property {number} index
  * @property {Track} track
  * @property {string} letters the letter that she presses in each minute, or a space for none
- * @property {{minute: number, text: string, goal: Cell | null}[]} notes each change of her note
  * @property {number | null} rescue her rescue penalty, or null if she got back to the boat
  */
 
@@ -60,7 +59,6 @@ import { assignGlyphs } from "viewer/glyphs.js";
  */
 
 /** @typedef {[x: number, y: number, steps: string]} PackedTrack */
-/** @typedef {[minute: number, textIndex: number, goal: Cell | null]} PackedNote */
 /**
  * @typedef {[
  *   minute: number, sender: number, letters: string,
@@ -71,10 +69,10 @@ import { assignGlyphs } from "viewer/glyphs.js";
 /**
  * @type {{
  *   d: number, r: number, last: number, ceiling: number, ceilingByCount: number[],
- *   sight: number[], danger: number[], texts: string[],
+ *   sight: number[], danger: number[],
  *   species: Omit<Species, "index" | "glyph">[],
  *   creatures: [species: number, id: number, track: PackedTrack][],
- *   snorkelers: {track: PackedTrack, letters: string, notes: PackedNote[]}[],
+ *   snorkelers: {track: PackedTrack, letters: string}[],
  *   events: [minute: number, snorkeler: number, creature: number, earned: number, lost: number][],
  *   words: PackedWord[],
  * }}
@@ -196,15 +194,10 @@ export const creatures = packed.creatures.map(([speciesIndex, id, track]) => ({
 }));
 
 /** @type {Snorkeler[]} */
-export const snorkelers = packed.snorkelers.map(({ track, letters, notes }, index) => ({
+export const snorkelers = packed.snorkelers.map(({ track, letters }, index) => ({
   index,
   track: new Track(track),
   letters,
-  notes: notes.map(([minute, textIndex, goal]) => ({
-    minute,
-    text: packed.texts[textIndex],
-    goal,
-  })),
   rescue: rescues[index],
 }));
 
@@ -249,16 +242,6 @@ export function inSight(from, to) {
   const columnsAway = Math.abs(to[0] - from[0]);
   const rowsAway = Math.abs(to[1] - from[1]);
   return rowsAway < sight.length && columnsAway <= sight[rowsAway];
-}
-
-/**
- * Returns the note that a snorkeler has in a minute. Before her first note, the text is empty.
- * @param {Snorkeler} snorkeler
- * @param {number} minute
- * @returns {{text: string, goal: Cell | null}}
- */
-export function noteAt({ notes }, minute) {
-  return notes[countUntil(notes, minute) - 1] ?? { text: "", goal: null };
 }
 
 /**

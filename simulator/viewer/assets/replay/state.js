@@ -18,7 +18,9 @@ export const state = {
    * Whether each layer of the map is shown, by the layer's name.
    * @type {Record<string, boolean>}
    */
-  layers: { Trails: true, Sight: true, Danger: true, Letters: true, Explored: true },
+  layers: { Trails: true, Sight: true, Danger: true, Letters: true, Marks: true, Explored: true },
+  /** Whether the map faintly shows the creatures that the selected snorkeler cannot see. */
+  showsUnseen: false,
 };
 
 /**

@@ -9,12 +9,12 @@ import {
   events,
   formatCell,
   formatClock,
-  noteAt,
   snorkelers,
 } from "viewer/replay/recording.js";
 import { neverFound } from "viewer/replay/species.js";
 import { setText, showEveryone, state, toggleSnorkeler, watch } from "viewer/replay/state.js";
 import { rescueCost, score, tally } from "viewer/replay/tally.js";
+import { noteAt } from "viewer/replay/thoughts.js";
 
 /** @import { Snorkeler } from "viewer/replay/recording.js" */
 
@@ -136,7 +136,7 @@ export function mountRoster() {
     if (snorkeler) {
       details.replaceChildren(...snorkelerDetails(snorkeler));
     } else {
-      details.replaceChildren("Select a snorkeler to see only what she sees.");
+      details.replaceChildren("Select a snorkeler to see her view and her log.");
     }
   });
 }

@@ -231,9 +231,6 @@ function paintFailure(context, minute, height) {
  * @param {number} height
  */
 function paint(context, width, height) {
-  if (chart.snorkeler !== state.snorkeler) {
-    chart = buildChart();
-  }
   // `minuteToX` measures the canvas, which is too slow to repeat for every minute.
   const left = minuteToX(0);
   const right = minuteToX(lastMinute);
@@ -350,8 +347,19 @@ export function mountTimeline(seek) {
   /** @type {(pixel: Pixel) => void} */
   const seekToPixel = (pixel) => seek(hitTest(pixel).minute);
 
-  watch(autoCanvas(canvas, paint), "throttled");
-  inspectCanvas(canvas, { details: tooltipAt, places: markPixels, choose: seekToPixel });
+  const repaint = autoCanvas(canvas, paint);
+  const refreshTooltip = inspectCanvas(canvas, {
+    details: tooltipAt,
+    places: markPixels,
+    choose: seekToPixel,
+  });
+  watch(() => {
+    if (chart.snorkeler !== state.snorkeler) {
+      chart = buildChart();
+      refreshTooltip();
+    }
+    repaint();
+  }, "throttled");
   canvas.addEventListener("pointermove", (event) => {
     const isMouseDrag = event.pointerType === "mouse" && event.buttons === 1;
     if (isMouseDrag) {

@@ -5,7 +5,8 @@ use creatures::{Board, Species};
 use isnork_dive::{Dive, Outcome};
 use isnork_protocol::{Codebook, Convention, Report};
 use isnork_snorkeler::{
-    Action, Cell, Direction, Fault, Letter, Note, Rules, Setting, Snorkeler, Team, View,
+    Action, Cell, Direction, Fault, Letter, Mark, Note, Printout, Rules, Setting, Snorkeler, Team,
+    View,
 };
 use isnork_viewer::{Replay, editor_page};
 use serde_json::{Value, json};
@@ -181,7 +182,8 @@ fn tracks_hold_every_cell() {
 
 #[test]
 fn words_match_the_letters_and_notes_keep_their_goal() {
-    let recording = embedded(&record(Rules::Standard).page, "recording");
+    let page = record(Rules::Standard).page;
+    let recording = embedded(&page, "recording");
     let snorkelers = &recording["snorkelers"];
 
     let words = as_array(&recording["words"]);
@@ -194,9 +196,12 @@ fn words_match_the_letters_and_notes_keep_their_goal() {
         assert!(pressed[first_minute..].starts_with(letters));
     }
 
-    // A note is `[minute, index of its text, goal]`.
-    assert_eq!(snorkelers[4]["notes"][9], json!([9, 9, [3, -4]]));
-    assert_eq!(recording["texts"][9], format!("{HOSTILE} at 9"));
+    // A note is `[minute, [text, goal, meaning]]`, with indices in place of the texts.
+    let thoughts = embedded(&page, "thoughts");
+    let entry = &thoughts["snorkelers"][4]["notes"]["entries"][9];
+    assert_eq!((&entry[0], &entry[1][1]), (&json!(9), &json!([3, -4])));
+    let text = &thoughts["texts"][as_usize(&entry[1][0])];
+    assert_eq!(*text, format!("{HOSTILE} at 9"));
 }
 
 #[test]
@@ -215,4 +220,75 @@ fn markup_in_a_name_is_escaped() {
         HOSTILE
     );
     assert_eq!(embedded(&editor, "species")[12]["name"], HOSTILE);
+}
+
+/// A snorkeler who fills every kind of thought with new text in every minute, and that in the
+/// character that takes most room in a page.
+struct Flooder {
+    index: usize,
+    minute: u32,
+    printout: Option<Printout>,
+}
+
+impl Flooder {
+    fn long_text(&self, number: usize) -> String {
+        format!("{}.{}.{number}{}", self.index, self.minute, "<".repeat(600))
+    }
+}
+
+impl Snorkeler for Flooder {
+    fn act(&mut self, view: &View) -> Result<Action, Fault> {
+        self.minute = view.minute();
+        let lines = format!("{}\n{}\n", self.long_text(0), self.long_text(1));
+        if let Some(printout) = &mut self.printout {
+            printout.begin_minute(view.minute());
+            printout.write(lines.as_bytes());
+        }
+        Ok(Action::WAIT.pressing(Letter::from_char('A')))
+    }
+
+    fn note(&self) -> Option<Note> {
+        let marks = (0..8).map(|number| Mark::new(Cell::BOAT, self.long_text(number)));
+        Some(
+            Note::new(self.long_text(8))
+                .meaning(self.long_text(9))
+                .marks(marks),
+        )
+    }
+
+    fn take_printout(&mut self) -> Option<Printout> {
+        self.printout.take()
+    }
+}
+
+#[test]
+fn a_flood_of_thoughts_is_cut_to_its_start_and_its_end() {
+    let dive = Dive::new(
+        &Board::new([]).unwrap(),
+        Setting::new(5, 3.0, 2).unwrap(),
+        1,
+    );
+    let team = Team::new(|seat| Flooder {
+        index: seat.index(),
+        minute: 0,
+        printout: Some(Printout::new(2)),
+    });
+    let mut replay = Replay::new(&dive, &team);
+    let outcome = dive.play_recorded(&team, &mut replay).unwrap();
+    let page = replay.page(&outcome);
+
+    // Each snorkeler has 100 kB for her printed lines, as much for her notes, and twice that for
+    // her marks.
+    let (_, data) = page.split_once(r#"id="data-thoughts">"#).unwrap();
+    let bytes = data.find("</script>").unwrap();
+    assert!((700_000..=800_000).contains(&bytes), "{bytes} bytes");
+
+    for mind in as_array(&embedded(&page, "thoughts")["snorkelers"]) {
+        for kind in ["notes", "marks", "printed"] {
+            let entries = as_array(&mind[kind]["entries"]);
+            assert_eq!(entries[0][0], 0);
+            assert_eq!(entries[entries.len() - 1][0], 480);
+            assert!(as_usize(&mind[kind]["gap"]["count"]) > 400);
+        }
+    }
 }
