@@ -188,6 +188,10 @@ pub struct Description {
     /// ceiling. The list is empty if the game reports no such losses.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub causes: Vec<Cause>,
+    /// The indices of the [`Self::causes`] whose losses no player can avoid if they come at
+    /// [moment](crate::Loss::moment) 0. Reports do not choose the dives to watch by such losses.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unavoidable_at_start: Vec<u8>,
     /// The plural word for the [`Scenario::items`], such as `species`. A link to a replay uses this
     /// word as the key that selects an item.
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -224,6 +228,7 @@ impl Description {
             bounds: [None; 2],
             floor: None,
             causes: Vec::new(),
+            unavoidable_at_start: Vec::new(),
             item: String::new(),
             directory: None,
             short_seeds: false,

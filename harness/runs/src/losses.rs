@@ -78,6 +78,19 @@ impl Description {
             .position(|cause| cause.name == Cause::FAILURE)
     }
 
+    /// Returns the amount that a finished dive lost to bad luck at its start, through losses for
+    /// which [`Self::is_unavoidable`] is true.
+    pub fn unavoidable_loss(&self, outcome: &Outcome) -> f64 {
+        let losses = outcome.losses.iter();
+        let unavoidable = losses.filter(|loss| self.is_unavoidable(loss));
+        unavoidable.map(|loss| loss.amount).sum()
+    }
+
+    /// Returns whether a loss came before the player could do anything about it.
+    pub fn is_unavoidable(&self, loss: &Loss) -> bool {
+        loss.moment == 0 && self.unavoidable_at_start.contains(&loss.cause)
+    }
+
     /// Returns a breakdown, by cause, of the gap between the outcome's value and its trial's
     /// `weight`.
     ///

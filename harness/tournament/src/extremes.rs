@@ -1,8 +1,11 @@
 //! Finds an entry's best and worst dives as its results come in.
+//!
+//! The worst dive is the one to learn from. So a loss that no player can avoid, such as a penalty
+//! before the first move, does not make a dive worse.
 
 use isnork_runs::Job;
 
-use crate::{Dive, FailedAs, Outcome};
+use crate::{Description, Dive, FailedAs, Outcome};
 
 /// One entry's best and worst dives so far.
 #[derive(Clone)]
@@ -64,7 +67,14 @@ impl Extremes {
 
     /// Keeps a dive if it is a new best or worst. `counted_value` is the value that the dive counts as,
     /// or `None` if it is left out of the means.
-    pub fn add(&mut self, job: &Job, weight: f64, outcome: &Outcome, counted_value: Option<f64>) {
+    pub fn add(
+        &mut self,
+        about: &Description,
+        job: &Job,
+        weight: f64,
+        outcome: &Outcome,
+        counted_value: Option<f64>,
+    ) {
         if weight <= 0.0 {
             return;
         }
@@ -92,14 +102,22 @@ impl Extremes {
             dive
         };
 
+        let bad_luck = about.unavoidable_loss(outcome) / weight;
+        let forgiving = |counted: f64| rating(counted + bad_luck);
+
         if let Some(counted) = counted {
-            keep_if(&mut self.worst, rating(counted), Rating::lt, dive);
+            keep_if(&mut self.worst, forgiving(counted), Rating::lt, dive);
         }
         if let Some(played) = played {
             if outcome.failure.is_some() {
                 keep_if(&mut self.worst_failed, rating(played), Rating::lt, dive);
             } else {
-                keep_if(&mut self.worst_finished, rating(played), Rating::lt, dive);
+                keep_if(
+                    &mut self.worst_finished,
+                    forgiving(played),
+                    Rating::lt,
+                    dive,
+                );
                 keep_if(&mut self.best, rating(played), Rating::gt, dive);
             }
         }

@@ -213,7 +213,9 @@ impl Totals {
             let record = &mut self.records[index];
             let counted_value = counted[index].and_then(|counted| counted.value);
             record.add(job, weight, outcome);
-            record.extremes.add(job, weight, outcome, counted_value);
+            record
+                .extremes
+                .add(about, job, weight, outcome, counted_value);
 
             if let (Some(counted), Some(value)) = (counted[index], counted_value) {
                 record.add_to_means(value, &counted.columns);

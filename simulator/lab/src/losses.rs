@@ -67,6 +67,10 @@ pub(crate) fn pooled(outcome: &Outcome, named: &BTreeMap<u16, String>) -> Vec<Lo
             let pool = &mut pools[usize::from(cause)];
             if let Some(index) = *pool {
                 losses[index].amount += amount;
+                // A pool of penalties counts as unavoidable only if all of them came in minute 0.
+                if loss.cause == isnork_dive::Cause::Danger && losses[index].moment == 0 {
+                    losses[index].moment = loss.minute as u16;
+                }
                 continue;
             }
             *pool = Some(losses.len());

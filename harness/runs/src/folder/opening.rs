@@ -187,6 +187,9 @@ impl<'a> Opening<'a> {
 
         let has_new_files = saved.run.setup.is_none() || !renewed.is_empty();
         let mut is_stale = result_files != saved.result_files;
+        // A later report must choose the dives whose replays this run keeps.
+        is_stale |=
+            run.description.unavoidable_at_start != saved.run.description.unavoidable_at_start;
         match (&mut run.setup, saved.run.setup) {
             (Some(new), Some(old)) => {
                 is_stale |= new.options != old.options;

@@ -45,16 +45,26 @@ pub struct Shortfall {
     pub item: String,
     /// The size of the loss, as a share of the suite.
     pub share: f64,
+    /// The part of the loss that the player could have avoided, as a share of the scenario in which
+    /// that part is largest.
+    avoidable_share: f64,
     /// The index of the scenario in which this loss is largest.
     pub scenario: usize,
-    /// The dive in which this loss was largest, among the dives of `scenario`. It is kept only for
-    /// the losses that a report may show.
+    /// The dive to learn from: of those in which the player could have avoided this loss, the one in
+    /// which it was largest, in the scenario where such dives lose most. It is kept only for the
+    /// losses that a report may show.
     pub dive: Option<Dive>,
     /// The URL fragment, such as `#t=50`, that opens the dive's replay at the moment of the loss.
     pub anchor: String,
 }
 
 impl Shortfall {
+    /// Returns whether all of this loss was [unavoidable](Description::is_unavoidable). It then has
+    /// no dive to learn from.
+    pub fn is_unavoidable(&self) -> bool {
+        self.avoidable_share == 0.0
+    }
+
     /// Returns the cause and the item in words, such as `coming too close to Shark`.
     pub fn phrase(&self, about: &Description) -> String {
         about.causes[self.cause].phrase.replace("{}", &self.item)

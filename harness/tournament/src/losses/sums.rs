@@ -24,16 +24,19 @@ struct Source {
     item: Option<u16>,
 }
 
-/// The total loss to one cause and item in one scenario, with the dive in which that loss was
-/// largest.
+/// The total loss to one cause and item in one scenario, with the dive in which the player
+/// could have avoided most of that loss.
 #[derive(Clone, Default)]
 struct SourceSum {
     /// The total loss, in the game's own units.
     amount: f64,
+    /// The part of `amount` that was not [unavoidable](Description::is_unavoidable).
+    avoidable: f64,
     example: Option<Example>,
 }
 
-/// The dive in which one cause and item cost most.
+/// The dive in which one cause and item cost most, apart from dives in which the loss was
+/// unavoidable.
 #[derive(Clone)]
 struct Example {
     /// The loss, as a share of the dive's weight.
@@ -49,6 +52,8 @@ struct SuiteLoss {
     share: f64,
     /// The loss in the scenario where it is largest, as a share of that scenario.
     largest: Shortfall,
+    /// The loss in the scenario where its avoidable part is largest, which supplies the example.
+    most_avoidable: Shortfall,
 }
 
 impl LossSums {
@@ -75,6 +80,11 @@ impl LossSums {
             }
             let sum = self.by_source.entry(source).or_default();
             sum.amount += loss.amount;
+            // The losses that are derived for an outcome without a list have no real moments.
+            if !counted.losses.is_empty() && about.is_unavoidable(loss) {
+                continue;
+            }
+            sum.avoidable += loss.amount;
 
             let Some(played_value) = played.final_value() else {
                 continue;
@@ -126,8 +136,12 @@ impl LossSums {
                     .or_insert_with(|| SuiteLoss {
                         share: 0.0,
                         largest: shortfall.clone(),
+                        most_avoidable: shortfall.clone(),
                     });
                 in_suite.share += share_of_suite;
+                if shortfall.avoidable_share > in_suite.most_avoidable.avoidable_share {
+                    in_suite.most_avoidable = shortfall.clone();
+                }
                 if shortfall.share > in_suite.largest.share {
                     in_suite.largest = shortfall;
                 }
@@ -138,7 +152,11 @@ impl LossSums {
         losses.by_item = by_cause_and_name
             .into_values()
             .filter(|loss| loss.share > 0.0)
-            .map(|SuiteLoss { share, largest }| Shortfall { share, ..largest })
+            .map(|loss| Shortfall {
+                share: loss.share,
+                scenario: loss.largest.scenario,
+                ..loss.most_avoidable
+            })
             .collect();
         losses.by_item.sort_by(|a, b| b.share.total_cmp(&a.share));
         drop_unused_examples(&mut losses.by_item, about);
@@ -162,6 +180,7 @@ impl LossSums {
                 cause: source.cause,
                 item: source.item_name(about, scenario),
                 share: sum.amount / self.weight,
+                avoidable_share: sum.avoidable / self.weight,
                 scenario,
                 dive: example.map(|example| example.dive.clone()),
                 anchor,

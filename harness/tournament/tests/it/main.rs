@@ -2,6 +2,7 @@
 //! known, and a few helpers.
 
 mod comparisons;
+mod examples;
 mod failures;
 mod folders;
 mod intervals;
