@@ -74,6 +74,15 @@ pub(crate) fn failure_groups(
     }
 }
 
+/// Returns the title of an entry's worst dive, which says so if some losses did not count.
+pub(crate) fn worst_title(about: &Description) -> &'static str {
+    if about.unavoidable_at_start.is_empty() {
+        "Worst"
+    } else {
+        "Worst, apart from bad luck at the start"
+    }
+}
+
 /// Renders a dive's [`summary`], followed by the command that plays the dive again.
 pub(crate) fn summary_with_command(about: &Description, title: &str, dive: &Dive) -> Markup {
     let replay_url = dive.replay.as_ref().map(|replay| replay.path.as_str());

@@ -124,6 +124,9 @@ pub(crate) fn largest(
                             "Costs most on " (about.scenarios[loss.scenario].label) ". "
                         }
                         @if let Some(link) = link { (link) }
+                        @if loss.is_unavoidable() {
+                            "All of it came at the start, before any player could avoid it."
+                        }
                     }
                 }
                 td.number { strong { (unit.level(loss.share)) } }

@@ -142,7 +142,7 @@ pub(super) fn best_and_worst_dives(standings: &Standings) -> Markup {
                         @if let Some(best) = &entry.best {
                             (dives::summary_with_command(about, "Best", best))
                         }
-                        (dives::summary_with_command(about, "Worst", worst))
+                        (dives::summary_with_command(about, dives::worst_title(about), worst))
                     }
                 }
             }

@@ -329,7 +329,7 @@ fn best_and_worst_dives(about: &Description, entry: &Standing) -> Markup {
             @if let Some(best) = &entry.best {
                 div.note { (dives::summary(about, "Best", best, Some(best_replay))) }
             }
-            div.note { (dives::summary(about, "Worst", worst, Some(worst_replay))) }
+            div.note { (dives::summary(about, dives::worst_title(about), worst, Some(worst_replay))) }
         }
     }
 }
