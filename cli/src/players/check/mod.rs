@@ -210,6 +210,11 @@ impl Check<'_> {
         if !PlayerKind::of(&self.entry.strategy).is_course() {
             warnings.push(advice::restarts(played, player));
         }
+        warnings.push(
+            player
+                .take_warning()
+                .map(|warning| format!("the player {warning}")),
+        );
         warnings.push(advice::near_the_limit(played, self.players.turn_limit()));
 
         for warning in warnings.into_iter().flatten() {
