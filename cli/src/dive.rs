@@ -1,5 +1,6 @@
 //! `isnork dive`, which plays one dive, prints its score, and can write a trace and a replay.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,7 +10,7 @@ use isnork_commands::{Error, Event, Monitor, failed};
 use isnork_dive::{Dive, DiveError, Ending, Frame, Outcome, Recorder};
 use isnork_files::{NamedBoard, Trace};
 use isnork_lab::{CAUSES, Registry, non_starting_team};
-use isnork_snorkeler::{Rules, Setting, Strategy, Team, Values};
+use isnork_snorkeler::{Printout, Rules, Setting, Strategy, Team, Values};
 use isnork_tournament::Losses;
 use isnork_viewer::Replay;
 use scoring::Points;
@@ -141,7 +142,9 @@ impl DiveRequest {
         monitor: &Monitor,
     ) -> anyhow::Result<Arc<dyn Strategy>> {
         let players = self.players.with_space(self.space.as_deref())?;
-        strategy::find(&self.strategy, registry, &players, monitor)
+        let strategy = strategy::find(&self.strategy, registry, &players, monitor)?;
+        let limited = strategy.with_time_limits(players.time_limits());
+        Ok(limited.unwrap_or(strategy))
     }
 
     /// Applies `--params` and `--set` to the strategy's default values, and bundles the resulting
@@ -238,6 +241,33 @@ impl DiveRequest {
     }
 }
 
+/// The recorders that a request asks for, which watch the same dive.
+struct Recorders<W: Write> {
+    trace: Option<Trace<W>>,
+    replay: Option<Replay>,
+}
+
+impl<W: Write> Recorder for Recorders<W> {
+    fn minute(&mut self, frame: &Frame) {
+        if let Some(trace) = &mut self.trace {
+            trace.minute(frame);
+        }
+        if let Some(replay) = &mut self.replay {
+            replay.minute(frame);
+        }
+    }
+
+    fn reads_thoughts(&self) -> bool {
+        self.replay.is_some()
+    }
+
+    fn printout(&mut self, snorkeler: usize, printout: Printout) {
+        if let Some(replay) = &mut self.replay {
+            replay.printout(snorkeler, printout);
+        }
+    }
+}
+
 /// Says whether a dive was played to its end or the player failed. In both cases, any replay that
 /// was asked for has been written.
 enum Attempt {
@@ -315,28 +345,35 @@ fn attempt(
     let team = setup.strategy.team(dive.briefing(), &setup.values);
 
     let trace_file = request.trace.as_deref().map(NewFile::create).transpose()?;
-    let mut trace = trace_file.map(|file| Trace::new(dive, file));
-    let mut replay = None;
+    let mut recorders = Recorders {
+        trace: trace_file.map(|file| Trace::new(dive, file)),
+        replay: None,
+    };
     if request.record || request.page().is_some() {
-        replay = Some(request.recorder(&setup.board, dive, &team, &setup.values));
+        recorders.replay = Some(request.recorder(&setup.board, dive, &team, &setup.values));
     }
-    let played = if trace.is_none() && replay.is_none() {
+    let played = if recorders.trace.is_none() && recorders.replay.is_none() {
         dive.play_out(&team, None)
     } else {
-        let mut record = |frame: &Frame| {
-            if let Some(trace) = &mut trace {
-                trace.minute(frame);
-            }
-            if let Some(replay) = &mut replay {
-                replay.minute(frame);
-            }
-        };
-        dive.play_out(&team, Some(&mut record))
+        dive.play_out(&team, Some(&mut recorders))
     };
+    let Recorders { trace, replay } = recorders;
     let ending = played.map_err(|error| match error {
         DiveError::TooLarge(_) => error.into(),
         _ => failed(error),
     })?;
+
+    if let Some(warning) = setup.strategy.take_warning() {
+        monitor.warn(format_args!("the player {warning}"));
+    }
+    // The message of a failure already quotes what the player printed.
+    if ending.failure.is_none() && setup.strategy.has_unshown_output() {
+        monitor.send(Event::Note(
+            "The player printed something that is not shown. To see it, add --show-stderr, or add \
+             --open and select a snorkeler in the replay."
+                .to_owned(),
+        ));
+    }
 
     // A trace cannot show a failure. After one, the team stands still, and a reader would take that
     // for the player's own choice. So the trace of a failed dive is not kept.

@@ -106,11 +106,16 @@ impl Isnork {
                 let player = self.player(entry, purpose)?;
                 lab = lab.with_player(entry, player, players::local_options(entry, &args));
             } else if self.starts_players && entry.problem.is_none() {
-                self.registry.load(&entry.strategy)?;
+                let strategy = self.registry.load(&entry.strategy)?;
+                if let Some(limited) = strategy.with_time_limits(args.time_limits()) {
+                    self.registry.add(limited);
+                }
             }
         }
 
+        let monitor = self.monitor.clone();
         Ok(lab
+            .with_warning_listener(move |warning| monitor.warn(warning))
             .muted(self.scenarios.mute)
             .with_registry(self.registry.clone())
             .with_dive_options(args.to_words())

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use isnork_bridge::Options;
 use isnork_parameters::Space;
+use isnork_snorkeler::TimeLimits;
 use serde::{Deserialize, Serialize};
 
 const HEADING: &str = "Players in other processes";
@@ -150,6 +151,14 @@ impl PlayerArgs {
             words.push(format!("--dive-limit {limit}"));
         }
         words
+    }
+
+    /// Returns the time limits for a player that runs inside this process, such as a Python class.
+    pub fn time_limits(&self) -> TimeLimits {
+        TimeLimits {
+            start_up: self.limit(self.startup_limit),
+            turn: self.turn_limit(),
+        }
     }
 
     /// Returns the time allowed for one turn, or `None` if there is no limit.

@@ -10,3 +10,5 @@ mod runs;
 #[cfg(feature = "games")]
 mod submarines;
 mod support;
+#[cfg(unix)]
+mod thoughts;

@@ -105,11 +105,13 @@ fn strip_folders(text: &str, prefixes: &[String]) -> String {
     while let Some(next) = rest.chars().next() {
         let before = kept.chars().next_back().unwrap_or(' ');
         let is_quoted = QUOTES.contains(before);
-        let may_start_path = is_quoted || before.is_whitespace() || "(=:".contains(before);
+        let may_start_path = is_quoted || before.is_whitespace() || "([{=:,;|".contains(before);
+        // A player may print a path after any character. A known absolute path is found even there.
+        let mut possible_prefixes = prefixes
+            .iter()
+            .filter(|prefix| may_start_path || is_absolute(prefix));
 
-        if may_start_path
-            && let Some(inside) = prefixes.iter().find_map(|prefix| rest.strip_prefix(prefix))
-        {
+        if let Some(inside) = possible_prefixes.find_map(|prefix| rest.strip_prefix(prefix)) {
             rest = inside;
         } else if may_start_path && is_absolute(rest) {
             // In quotes, a path may hold spaces.
@@ -156,6 +158,7 @@ mod tests {
             ("at class/ann/A.java:3", "at A.java:3"),
             ("folder `class/ann` is missing", "folder `ann` is missing"),
             ("/home/prof/class/ann.toml: line 2", "ann.toml: line 2"),
+            ("[/opt/a/b.jar] at->/home/prof/class/ann/c", "[b.jar] at->c"),
             ("'/opt/my python/json.py', 1 / 0", "'json.py', 1 / 0"),
         ] {
             assert_eq!(filter.message(message), filtered);

@@ -40,6 +40,8 @@ pub struct Lab {
     pub(crate) registry: Registry,
     /// The programs that were added with [`Self::with_player`], the latest first.
     pub(crate) players: Vec<Player>,
+    /// Receives the strategies' warnings. See [`Self::with_warning_listener`].
+    warning_listener: Arc<dyn Fn(String) + Send + Sync>,
 }
 
 /// A program that plays particular candidates, in place of the registry's strategy of the same
@@ -72,6 +74,7 @@ impl Lab {
             dive_options: String::new(),
             registry: Registry::default(),
             players: Vec::new(),
+            warning_listener: Arc::new(drop),
         }
     }
 
@@ -142,6 +145,25 @@ impl Lab {
             self.players.insert(0, player);
         }
         self
+    }
+
+    /// Sets the function that receives [warnings](Strategy::take_warning) about the strategies while
+    /// they play a run, on any thread. By default the warnings are discarded.
+    #[must_use]
+    pub fn with_warning_listener(self, listener: impl Fn(String) + Send + Sync + 'static) -> Self {
+        Self {
+            warning_listener: Arc::new(listener),
+            ..self
+        }
+    }
+
+    /// Passes any new warning about the candidate's strategy to the listener.
+    pub(crate) fn report_warning(&self, candidate: &Candidate) {
+        if let Ok(strategy) = self.strategy(candidate)
+            && let Some(warning) = strategy.take_warning()
+        {
+            (self.warning_listener)(format!("`{}` {warning}", candidate.label));
+        }
     }
 
     /// Sets whether every letter that a snorkeler sends is dropped. To mute only one candidate,
@@ -240,10 +262,12 @@ impl Lab {
         let mut replay = Replay::new(&dive, &team).title(format!("{} on {board}", candidate.label));
 
         let ending = dive.play_out(&team, Some(&mut replay))?;
+        self.report_warning(candidate);
         if let Some(failure) = &ending.failure {
             replay = replay.failed(failure.minute, filter(&failure.error.to_string()));
         }
-        Ok((replay.page(&ending.outcome), ending.outcome))
+        let page = replay.filtered_page(&ending.outcome, &filter);
+        Ok((page, ending.outcome))
     }
 
     /// Returns the board file that a handout includes so that its team can repeat a dive of this

@@ -69,9 +69,9 @@ pub mod prelude {
         Codebook, Convention, Heard, Listener, Reading, Report, Speaker, SpeciesLetters, Word,
     };
     pub use isnork_snorkeler::{
-        Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Note, Parameter,
-        Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Steering, Strategy,
-        Team, Values, View,
+        Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Mark, Note,
+        Parameter, Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Steering,
+        Strategy, Team, Values, View,
     };
     pub use isnork_tournament::{Candidate, RunOptions, Stopping};
     pub use strategies::Pod;

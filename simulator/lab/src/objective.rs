@@ -91,6 +91,8 @@ impl Objective for Lab {
             .fact("mute", self.muted)
             .fact("rules version", RULES_VERSION);
         description.causes = losses::causes();
+        // Nobody can avoid a dangerous creature that starts beside the boat.
+        description.unavoidable_at_start = vec![isnork_dive::Cause::Danger as u8];
         description.item = "species".to_owned();
         description.floor = Some(-1.0);
 
@@ -328,6 +330,7 @@ impl Lab {
         scenario: usize,
     ) -> Result<Outcome, Error> {
         let ending = dive.play_out(&self.team(candidate, dive)?, None)?;
+        self.report_warning(candidate);
         let played_out = self.stored_outcome(&ending.outcome, scenario);
         let Some(failure) = ending.failure else {
             return Ok(played_out);
