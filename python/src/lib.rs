@@ -21,6 +21,8 @@ mod program;
 mod snorkelers;
 mod source;
 mod strategy;
+mod supervisor;
+mod watchdog;
 
 #[pyo3::pymodule]
 mod _native {
