@@ -3,17 +3,24 @@
 
 use std::rc::Rc;
 
+use isnork::lab::snorkeler::Printout;
 use isnork::prelude::*;
-use isnork_bridge::{Sleep, messages};
+use isnork_bridge::{MalformedFields, Notebook, Sleep, messages};
 use isnork_environment::{Observations, Observer};
 use numpy::IntoPyArray;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyString, PyTuple};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
-use crate::errors::to_fault;
 use crate::gate::Permit;
+use crate::supervisor::{Method, Supervisor};
+
+/// The most levels of lists and dicts in a field of an action. `marks` has this many.
+const MAX_DEPTH: usize = 3;
+/// The most items of a list or a dict that are converted. One more than `marks` may have is enough
+/// to notice that there are too many.
+const MAX_ITEMS: usize = Note::MAX_MARKS + 1;
 
 /// What a snorkeler's `act` method takes and returns, with the state that the conversion needs.
 pub enum Interface {
@@ -23,8 +30,7 @@ pub enum Interface {
         grid: Grid,
         /// Tracks the turns that the snorkeler has asked to skip with `sleep_until`.
         sleep: Sleep,
-        /// The note that came with the snorkeler's latest action, which the replay shows.
-        note: Option<Note>,
+        notebook: Notebook,
     },
     /// `act` takes an observation of the reinforcement-learning environment, and returns the number
     /// of an action.
@@ -32,12 +38,12 @@ pub enum Interface {
 }
 
 impl Interface {
-    /// Returns an `Interface::Player` in its initial state: awake, and without a note.
-    pub fn player(grid: Grid) -> Self {
+    /// Returns an `Interface::Player` in its initial state, which is awake.
+    pub fn player(grid: Grid, notebook: Notebook) -> Self {
         Self::Player {
             grid,
             sleep: Sleep::default(),
-            note: None,
+            notebook,
         }
     }
 }
@@ -54,16 +60,30 @@ pub struct PythonSnorkeler {
     /// The Python object, or the error that its constructor raised. Only a turn can fail a dive, so
     /// the error is kept until the snorkeler's first turn.
     instance: Result<ClassInstance, Fault>,
+    supervisor: Supervisor,
+    /// The malformed fields about which the snorkeler herself prints a warning, if she does.
+    fields_to_report: Option<MalformedFields>,
     /// Keeps the thread attached to the interpreter until the whole team has been dropped.
     _permit: Option<Rc<Permit>>,
 }
 
 impl PythonSnorkeler {
-    pub fn new(instance: Result<ClassInstance, Fault>, permit: Option<Rc<Permit>>) -> Self {
+    pub fn new(
+        instance: Result<ClassInstance, Fault>,
+        supervisor: Supervisor,
+        permit: Option<Rc<Permit>>,
+    ) -> Self {
         Self {
             instance,
+            supervisor,
+            fields_to_report: None,
             _permit: permit,
         }
+    }
+
+    /// Makes the snorkeler print the warning about these fields to stderr.
+    pub fn print_warnings_about(&mut self, fields: MalformedFields) {
+        self.fields_to_report = Some(fields);
     }
 }
 
@@ -75,27 +95,44 @@ impl Snorkeler for PythonSnorkeler {
             Err(fault) => return Err(std::mem::replace(fault, "she never started".into())),
         };
 
+        let supervisor = &self.supervisor;
         match interface {
-            Interface::Player { grid, sleep, note } => {
+            Interface::Player {
+                grid,
+                sleep,
+                notebook,
+            } => {
                 if sleep.skips(view) {
                     return Ok(Action::WAIT);
                 }
                 let fields = Python::attach(|py| {
-                    let returned = call_act(object.bind(py), turn_dict(py, view))?;
-                    action_fields(&returned)
-                        .ok_or_else(|| wrong_return_value(&returned, "a dict of plain values"))
+                    let returned =
+                        call_act(supervisor, object.bind(py), view, turn_dict(py, view))?;
+                    action_fields(&returned).ok_or_else(|| {
+                        wrong_return_value(&returned, "a dict whose keys are strings")
+                    })
                 })?;
 
-                let reply = messages::read_action(fields, view, *grid)?;
+                let mut reply = messages::read_action(fields, view, *grid)?;
                 sleep.until(reply.sleep_until);
-                *note = reply.note;
+                notebook.update(&mut reply, view);
+                if let Some(fields) = &self.fields_to_report
+                    && let Some(warning) = fields.take_warning()
+                {
+                    eprintln!("warning: the class {warning}");
+                }
                 Ok(reply.action)
             }
             Interface::Policy(observer) => Python::attach(|py| {
                 let mut observations = Observations::default();
                 observer.observe(view, &mut observations);
 
-                let returned = call_act(object.bind(py), observation_dict(py, observations))?;
+                let returned = call_act(
+                    supervisor,
+                    object.bind(py),
+                    view,
+                    observation_dict(py, observations),
+                )?;
                 let Ok(number) = returned.extract() else {
                     return Err(wrong_return_value(&returned, "an action's number"));
                 };
@@ -106,22 +143,29 @@ impl Snorkeler for PythonSnorkeler {
 
     fn note(&self) -> Option<Note> {
         match &self.instance.as_ref().ok()?.interface {
-            Interface::Player { note, .. } => note.clone(),
+            Interface::Player { notebook, .. } => Some(notebook.note()),
             Interface::Policy(_) => None,
         }
+    }
+
+    fn take_printout(&mut self) -> Option<Printout> {
+        self.supervisor.printout()
     }
 }
 
 /// Calls `object.act(argument)`, and returns the result. An exception becomes a fault, whether it
 /// arose in the call or while the argument was being built.
 fn call_act<'py>(
+    supervisor: &Supervisor,
     object: &Bound<'py, PyAny>,
+    view: &View,
     argument: PyResult<Bound<'py, PyDict>>,
 ) -> Result<Bound<'py, PyAny>, Fault> {
     let py = object.py();
-    argument
-        .and_then(|argument| object.call_method1(intern!(py, "act"), (argument,)))
-        .map_err(|error| to_fault(py, error))
+    let minute = view.minute();
+    supervisor.call(py, Method::Act { minute }, || {
+        object.call_method1(intern!(py, "act"), (argument?,))
+    })
 }
 
 /// Returns the fault for an `act` method that returned something other than what is `expected`.
@@ -133,8 +177,7 @@ fn wrong_return_value(returned: &Bound<PyAny>, expected: &str) -> Fault {
 /// Converts the value that a Python snorkeler's `act` method returned to the JSON fields of an
 /// `action` message. Python's `None` gives an empty map.
 ///
-/// Returns `None` for anything else than a dict of scalars and flat lists. No field of an action is
-/// nested more deeply, and this limit stops a dict that contains itself from recursing for ever.
+/// Returns `None` for anything else than a dict whose keys are strings.
 fn action_fields(returned: &Bound<PyAny>) -> Option<Map<String, Value>> {
     let mut fields = Map::new();
     if returned.is_none() {
@@ -142,18 +185,36 @@ fn action_fields(returned: &Bound<PyAny>) -> Option<Map<String, Value>> {
     }
 
     for (name, value) in returned.cast::<PyDict>().ok()?.iter() {
-        let value = if value.is_instance_of::<PyTuple>() || value.is_instance_of::<PyList>() {
-            let mut items = Vec::new();
-            for item in value.try_iter().ok()? {
-                items.push(scalar_to_json(&item.ok()?)?);
-            }
-            Value::Array(items)
-        } else {
-            scalar_to_json(&value)?
-        };
-        fields.insert(name.extract().ok()?, value);
+        fields.insert(name.extract().ok()?, to_json(&value, MAX_DEPTH));
     }
     Some(fields)
+}
+
+/// Converts a value to JSON, with at most `depth` levels of lists and dicts. That limit stops a dict
+/// that contains itself from recursing for ever.
+///
+/// A value that cannot be converted becomes an object that names its type. No field of an action
+/// takes such an object, so the protocol's own checks decide whether the mistake fails the dive.
+fn to_json(value: &Bound<PyAny>, depth: usize) -> Value {
+    if depth > 0 {
+        let convert = |item: Bound<PyAny>| to_json(&item, depth - 1);
+        if let Ok(tuple) = value.cast::<PyTuple>() {
+            return tuple.iter().take(MAX_ITEMS).map(convert).collect();
+        }
+        if let Ok(list) = value.cast::<PyList>() {
+            return list.iter().take(MAX_ITEMS).map(convert).collect();
+        }
+        if let Ok(dict) = value.cast::<PyDict>() {
+            let entries = dict.iter().take(MAX_ITEMS);
+            return entries
+                .map(|(key, item)| (key.to_string(), convert(item)))
+                .collect();
+        }
+    }
+    scalar_to_json(value).unwrap_or_else(|| {
+        let type_name = value.get_type().name().map(|name| name.to_string());
+        json!({"Python type": type_name.unwrap_or_default()})
+    })
 }
 
 /// Converts Python's `None`, or a string, boolean, float or integer, to JSON. Returns `None` for a

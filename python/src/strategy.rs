@@ -1,11 +1,13 @@
 //! Lets a user's Python class play as a strategy.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use isnork::lab::snorkeler::{Printout, TimeLimits};
 use isnork::lab::{PlayerKind, Registry};
 use isnork::prelude::*;
-use isnork_bridge::messages;
+use isnork_bridge::{MalformedFields, Notebook, messages};
 use isnork_environment::Observer;
 use pyo3::prelude::*;
 
@@ -13,6 +15,8 @@ use crate::errors::{bad_input, to_fault};
 use crate::gate::Gate;
 use crate::snorkelers::{ClassInstance, Interface, PythonSnorkeler};
 use crate::source::{self, Source};
+use crate::supervisor::{Method, Supervisor};
+use crate::watchdog::Watchdog;
 
 /// The prefix, without its colon, that marks a strategy's name as a Python class to load from a
 /// file, as in `python:FILE:CLASS`.
@@ -46,22 +50,25 @@ impl StrategyClass {
         briefing: &Briefing,
         values: &Values,
         seat: &Seat,
+        notebook: Notebook,
+        supervisor: &Supervisor,
     ) -> Result<ClassInstance, Fault> {
         let interface = match self.creatures {
             Some(creatures) => Interface::Policy(Observer::new(briefing, creatures)?),
-            None => Interface::player(briefing.setting().grid()),
+            None => Interface::player(briefing.setting().grid(), notebook),
         };
         let dive_json = messages::write_dive(briefing, values, seat);
-        let object = py
+        let dive = py
             .import("json")?
             .call_method1("loads", (dive_json,))
-            .and_then(|dive| self.instantiate.call1(py, (dive,)))
             .map_err(|error| to_fault(py, error))?;
+        let object = supervisor.call(py, Method::Init, || self.instantiate.call1(py, (dive,)))?;
         Ok(ClassInstance { object, interface })
     }
 }
 
 /// A strategy whose snorkelers are instances of a Python class.
+#[derive(Clone)]
 pub struct PythonStrategy {
     class: Arc<StrategyClass>,
     /// The parameters that the class declares.
@@ -70,6 +77,8 @@ pub struct PythonStrategy {
     /// dives are played only on the Python thread that asked for them, as in a
     /// reinforcement-learning environment.
     gate: Option<Arc<Gate>>,
+    limits: TimeLimits,
+    malformed_fields: MalformedFields,
 }
 
 impl PythonStrategy {
@@ -79,6 +88,8 @@ impl PythonStrategy {
             space: messages::read_parameters(&class.declarations)?,
             class: Arc::new(class),
             gate,
+            limits: TimeLimits::default(),
+            malformed_fields: MalformedFields::default(),
         })
     }
 
@@ -129,16 +140,52 @@ impl Strategy for PythonStrategy {
         source::dependencies(self.class.source.as_ref())
     }
 
+    fn with_time_limits(&self, limits: TimeLimits) -> Option<Arc<dyn Strategy>> {
+        Some(Arc::new(Self {
+            limits,
+            ..self.clone()
+        }))
+    }
+
+    fn take_warning(&self) -> Option<String> {
+        self.malformed_fields.take_warning()
+    }
+
     fn team(&self, briefing: &Briefing, values: &Values) -> Team {
         // The snorkelers share one permit, so the thread stays attached for the whole dive.
         let permit = self.gate.as_ref().map(Gate::enter);
-        let class = self.class.clone();
+        let strategy = self.clone();
         let briefing = briefing.clone();
         let values = values.clone();
+        let mut watchdog = None;
+        if self.limits != TimeLimits::default() {
+            watchdog = Python::attach(Watchdog::start).map(Rc::new);
+        }
 
         Team::new(move |seat| {
-            let instance = Python::attach(|py| class.new_instance(py, &briefing, &values, &seat));
-            PythonSnorkeler::new(instance, permit.clone())
+            Python::attach(|py| {
+                let mut printout = None;
+                if seat.is_watched() {
+                    printout = Some(Printout::new(briefing.setting().n()));
+                }
+                let supervisor = Supervisor::new(py, strategy.limits, watchdog.clone(), printout);
+                let notebook = Notebook::new(strategy.malformed_fields.clone());
+                let instance = strategy.class.new_instance(
+                    py,
+                    &briefing,
+                    &values,
+                    &seat,
+                    notebook,
+                    &supervisor,
+                );
+
+                let mut snorkeler = PythonSnorkeler::new(instance, supervisor, permit.clone());
+                // Only a command has a gate, and nothing else calls `take_warning`.
+                if strategy.gate.is_none() {
+                    snorkeler.print_warnings_about(strategy.malformed_fields.clone());
+                }
+                snorkeler
+            })
         })
     }
 }

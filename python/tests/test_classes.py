@@ -63,7 +63,7 @@ def test_the_starter_plays_the_same_dive_as_a_class_and_as_a_process(
     assert all(dive.snorkelers == dives[0].snorkelers for dive in dives)
     page = dives[-1].replay.html.replace("python:mine.py", f"exec:{PYTHON} mine.py")
     assert page == dives[0].replay.html
-    assert "going home" in page
+    assert all(text in page for text in ["going home", ' in sight"', '"call"'])
 
 
 def test_a_class_gets_the_same_messages_as_an_exec_player(command: Command) -> None:
@@ -192,7 +192,7 @@ def test_an_exception_is_a_failed_dive_with_its_traceback(command: Command) -> N
         ({"step": "N"}, "minute 1: illegal move"),
         ({"stepp": "N"}, "unknown field `stepp`"),
         ({"letter": 3}, "`letter`"),
-        ({"note": object()}, "a dict of plain values"),
+        ({"step": object()}, "`step`: invalid type"),
         ("N", "`act` returned 'N'"),
     ],
 )
@@ -203,7 +203,7 @@ def test_a_wrong_action_fails_the_dive(action: Any, message: str) -> None:
 
 def test_an_action_that_contains_itself_fails_the_dive() -> None:
     action: dict[str, Any] = {}
-    action["goal"] = action
+    action["step"] = action
     with pytest.raises(isnork.RunError, match="minute 0"):
         isnork.dive(strategy=always_returning(action), **SMALL)
 
