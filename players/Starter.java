@@ -39,7 +39,7 @@ import java.util.Set;
  * </ul>
  *
  * <p>The host is the program that runs the dive. docs/players.md describes every field of its
- * messages.
+ * messages. docs/debugging.md shows how to see what a snorkeler was thinking.
  */
 public class Starter {
     /**
@@ -62,6 +62,8 @@ public class Starter {
     static final int LETTER_COUNT = 26;
     /** Only the first three creatures that she sees of a species give her happiness. */
     static final int PAYING_INDIVIDUALS = 3;
+    /** The most cells that an action may mark in the replay. */
+    static final int MAX_MARKS = 50;
     /** How many minutes of detour she accepts to stay one cell further from a danger. */
     static final double DETOUR_MINUTES_PER_CELL = 10;
 
@@ -115,12 +117,25 @@ public class Starter {
      *
      * @param step the step to take, or null to wait
      * @param letter the letter to press, from 'A' to 'Z', or null to stay silent
-     * @param note a few words that the replay shows, to help you debug
-     * @param goal a cell that the replay marks, to help you debug
      * @param sleepUntil the minute of her next turn, or null to get a turn in every minute, even in
      *     the middle of a step
+     * @param thoughts what the replay shows, or null if nobody watches the dive
      */
-    record Action(Step step, Character letter, String note, Cell goal, Integer sleepUntil) {}
+    record Action(Step step, Character letter, Integer sleepUntil, Thoughts thoughts) {}
+
+    /**
+     * The parts of an action that only the replay shows, to help you debug. The replay also shows
+     * whatever she prints. Every part may be null.
+     *
+     * @param note a few words on what she is doing
+     * @param goal the cell that she is swimming to
+     * @param meaning a few words on what her letter means
+     * @param marks up to 50 cells to point out, or null to keep her earlier marks
+     */
+    record Thoughts(String note, Cell goal, String meaning, List<Mark> marks) {}
+
+    /** A cell that the replay points out, with a label. */
+    record Mark(Cell cell, String text) {}
 
     /**
      * One snorkeler in one dive.
@@ -137,6 +152,8 @@ public class Starter {
         final List<Json> species;
         final double dangerRadius;
         final int returnMargin;
+        /** Whether anyone will see her thoughts, as in a dive with --replay. */
+        final boolean isWatched;
         /** Take all randomness from here, so that the same seed gives the same dive. */
         final Random random;
 
@@ -159,6 +176,9 @@ public class Starter {
             index = dive.get("index").integer();
             d = dive.get("d").integer();
             species = dive.get("species").list();
+            // A host that does not say whether the dive is watched may be recording it.
+            Json watched = dive.get("watched");
+            isWatched = watched.value() == null ? hostTakesThoughts : watched.bool();
 
             Json parameters = dive.get("parameters");
             dangerRadius = parameters.get("danger_radius").number();
@@ -216,7 +236,19 @@ public class Starter {
 
             // Sleeping until the next minute skips the turns in which she is in the middle of a step,
             // which makes dives run faster. A teammate's letter or a new creature still wakes her.
-            return new Action(step, letter, note, goal, minute + 1);
+            return new Action(step, letter, minute + 1, isWatched ? thoughts(letter) : null);
+        }
+
+        /** Returns what the replay shows of an action in which she presses this letter, or none. */
+        Thoughts thoughts(Character letter) {
+            String meaning = null;
+            for (Map.Entry<Integer, Character> prize : letterOf.entrySet()) {
+                if (prize.getValue().equals(letter)) {
+                    meaning = species.get(prize.getKey()).get("name").text() + " in sight";
+                }
+            }
+            List<Mark> marks = calls.stream().limit(MAX_MARKS).map(call -> new Mark(call, "call")).toList();
+            return new Thoughts(note, goal, meaning, marks);
         }
 
         /** Records the prizes in sight. Returns the letter of a new one, or null if none is new. */
@@ -327,6 +359,9 @@ public class Starter {
         }
     }
 
+    /** Whether the host's `hello` offers the feature `thoughts`. */
+    static boolean hostTakesThoughts;
+
     /** Answers each line from the host with one line, until the input ends. */
     public static void main(String[] arguments) throws IOException {
         // The host reads stdout, and accepts nothing there but answers. So this method keeps the real
@@ -349,6 +384,8 @@ public class Starter {
     static String answer(Json message, Map<Integer, Snorkeler> team) {
         String type = message.get("type").text();
         if (type.equals("hello")) {
+            Json features = message.get("features");
+            hostTakesThoughts = features.value() != null && features.list().contains(new Json("thoughts"));
             return "{\"type\":\"hello\",\"protocol\":1,\"features\":[\"team\",\"sleep\"]"
                 + ",\"parameters\":" + PARAMETERS.replace('\n', ' ') + "}";
         }
@@ -366,14 +403,31 @@ public class Starter {
 
     /** Returns the `action` message for this minute. */
     static String toJson(Action action, int minute) {
-        Cell goal = action.goal;
-        String goalJson = goal == null ? "null" : "[" + goal.x + "," + goal.y + "]";
         return "{\"type\":\"action\",\"minute\":" + minute
             + ",\"step\":" + Json.quote(action.step)
             + ",\"letter\":" + Json.quote(action.letter)
-            + ",\"note\":" + Json.quote(action.note)
             + ",\"sleep_until\":" + action.sleepUntil
-            + ",\"goal\":" + goalJson + "}";
+            + (action.thoughts == null ? "" : toJsonFields(action.thoughts)) + "}";
+    }
+
+    /** Returns the fields of an `action` message for these thoughts, each with a comma before it. */
+    static String toJsonFields(Thoughts thoughts) {
+        String fields = ",\"note\":" + Json.quote(thoughts.note)
+            + ",\"goal\":" + toJson(thoughts.goal)
+            + ",\"meaning\":" + Json.quote(thoughts.meaning);
+        if (thoughts.marks == null) {
+            return fields;
+        }
+
+        List<String> marks = new ArrayList<>();
+        for (Mark mark : thoughts.marks) {
+            marks.add("{\"cell\":" + toJson(mark.cell) + ",\"text\":" + Json.quote(mark.text) + "}");
+        }
+        return fields + ",\"marks\":[" + String.join(",", marks) + "]";
+    }
+
+    static String toJson(Cell cell) {
+        return cell == null ? "null" : "[" + cell.x + "," + cell.y + "]";
     }
 
     /**

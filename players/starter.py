@@ -18,7 +18,8 @@ Each snorkeler follows this plan:
 - She swims around dangerous creatures.
 - She turns back in time to reach the boat before the dive ends.
 
-docs/players.md describes every field of the messages.
+docs/players.md describes every field of the messages. docs/debugging.md shows
+how to see what a snorkeler was thinking.
 """
 
 from __future__ import annotations
@@ -85,6 +86,8 @@ STEPS: dict[str, Cell] = {
 STEP_BY_OFFSET = {offset: step for step, offset in STEPS.items()}
 # The most minutes that it can take to make one step and then undo it.
 STEP_AND_RETURN_MINUTES = 6
+# The most cells that an action may mark in the replay.
+MAX_MARKS = 50
 
 # How many minutes of detour she accepts to stay one cell further from a danger.
 DETOUR_MINUTES_PER_CELL = 10
@@ -139,6 +142,8 @@ class Snorkeler:
         self.d: int = dive["d"]
         self.species: list[Message] = dive["species"]
         self.parameters: Message = dive["parameters"]
+        # Whether anyone will see her thoughts, as in a dive with --replay.
+        self.is_watched: bool = dive.get("watched", False)
         # Take all randomness from here, so that the same seed gives the same dive.
         self.random = random.Random(dive["key"])
 
@@ -150,6 +155,9 @@ class Snorkeler:
         # The random cell that she swims to while there is no call to answer.
         self.waypoint = BOAT
         self.going_home = False
+        # The cell that she is swimming to, and a few words that say why.
+        self.goal = BOAT
+        self.note = ""
 
     def act(self, turn: Message) -> Message:
         """Returns her action for one minute, given the host's `turn` message.
@@ -171,12 +179,32 @@ class Snorkeler:
             x, y = turn["cells"][self.index]
             here = (x, y)
             minutes_left = LAST_MINUTE - turn["minute"]
-            goal, note = self.choose_goal(here, minutes_left)
-            # The note and the goal only appear in the replay, to help you debug.
-            action["note"] = note
-            action["goal"] = goal
-            action["step"] = self.choose_step(here, goal, minutes_left, turn["creatures"])
+            self.goal, self.note = self.choose_goal(here, minutes_left)
+            action["step"] = self.choose_step(
+                here, self.goal, minutes_left, turn["creatures"]
+            )
+
+        if self.is_watched:
+            action.update(self.thoughts(letter))
+            # An unfinished line would otherwise end up in a teammate's log.
+            sys.stderr.flush()
         return action
+
+    def thoughts(self, letter: str | None) -> Message:
+        """Returns the fields of her action that only the replay shows, to help you debug.
+
+        The replay also shows whatever she prints.
+        """
+        marks = [{"cell": call, "text": "call"} for call in sorted(self.calls)]
+        fields: Message = {
+            "note": self.note,
+            "goal": self.goal,
+            "marks": marks[:MAX_MARKS],
+        }
+        for number, its_letter in self.letter_of.items():
+            if its_letter == letter:
+                fields["meaning"] = f"{self.species[number]['name']} in sight"
+        return fields
 
     def look_for_prizes(self, turn: Message) -> str | None:
         """Records the prizes in sight, and returns the letter of a new one, if any."""
@@ -298,16 +326,20 @@ def main() -> None:
 
     # This process plays the whole team. Each message says which snorkeler it is for.
     team: dict[int, Snorkeler] = {}
+    host_takes_thoughts = False
     for line in sys.stdin.buffer:
         message, _ = decoder.raw_decode(line.decode())
         if message["type"] == "turn":
             action = team[message["index"]].act(message)
             answer = {"type": "action", "minute": message["minute"], **action}
         elif message["type"] == "dive":
+            # A host that does not say whether the dive is watched may be recording it.
+            message.setdefault("watched", host_takes_thoughts)
             team[message["index"]] = Snorkeler(message)
             answer = {"type": "ready"}
         else:
             # The only other message is `hello`, which comes once, at the start.
+            host_takes_thoughts = "thoughts" in message.get("features", [])
             answer = {
                 "type": "hello",
                 "protocol": 1,

@@ -10,8 +10,8 @@ make_scratch
 use_venv starters 'mypy>=2.5,<3'
 mypy --strict --cache-dir /dev/null players
 
-# A plain `cargo test` ignores the debugger's test, because it needs Python.
-cargo test --workspace --test it -- --ignored debugger
+# A plain `cargo test` ignores these tests, because they need Python or Java.
+cargo test --workspace --test it -- --ignored debugger thoughts::
 
 cp cli/tests/released/stored/starter.py "$scratch/released.py"
 cp players/starter.py players/Starter.java "$scratch"
