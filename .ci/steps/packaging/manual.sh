@@ -52,7 +52,7 @@ run_commands_of README.md
 # The other pages build only the example crates, whose speed does not matter here. Less
 # optimisation shortens those builds.
 export CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_BENCH_OPT_LEVEL=0
-for page in docs/{class,commands,conventions,files,improving,tutorial}.md; do
+for page in docs/{class,commands,conventions,debugging,files,improving,tutorial}.md; do
   run_commands_of "$page"
 done
 
