@@ -348,7 +348,7 @@ class Interface(CourseTest):
         def java_seeds(dive_seed: int) -> list[int]:
             output = self.isnork(f"dive -n 3 --seed {dive_seed} --show-stderr", SWIMMER)
             seeds = []
-            for first, second in re.findall(r"briefing\] (\S+) (\S+)", output):
+            for first, second in re.findall(r"briefing\] (-?\d+) (-?\d+)", output):
                 seeds += seeds_of_java_random(int(first), int(second))
             return seeds
 

@@ -34,8 +34,8 @@ public class Swimmer extends Player {
         if (built++ != -getId()) {
             throw new IllegalStateException("a static field has outlived its dive");
         }
-        LOG.debug("unseen");
-        LOG.trace("unseen");
+        LOG.debug("new game");
+        LOG.trace("new game");
         // NEW GAME
     }
 
