@@ -175,7 +175,7 @@ fn a_handouts_replay_has_only_its_own_output_and_the_same_bytes_on_any_threads()
                  dives=$((dives + 1)); echo "{team} team, dive $dives, in [$PWD/a.py]" >&2
                  extra=",\"note\":\"file->$PWD/b.py\""
                fi
-               [ $minute = 2 ] && extra=$extra',"sleep_until":481'"#
+               [ $minute -ge 2 ] && extra=$extra',"sleep_until":481'"#
         );
         folder.write(&format!("class/{team}/player.sh"), &player(&before, ":"));
         roster += &format!(
