@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import itertools
 import os
+import signal
 import sys
+import threading
 import traceback
 from types import FrameType
 
@@ -16,6 +18,32 @@ _DEBUGGER_MODULES = {"bdb", "pydevd"}
 
 class Hang(BaseException):
     """Ends a call that has taken too long. `except Exception` does not catch it."""
+
+
+def prepare_to_wake() -> int:
+    """Lets `wake` reach the calling thread if it can, and returns the thread's identifier.
+
+    Python runs signal handlers only on its main thread. SIGURG is ignored by default, so
+    a handler that does nothing can stay in place.
+    """
+    is_main = threading.current_thread() is threading.main_thread()
+    if (
+        sys.platform != "win32"
+        and is_main
+        and signal.getsignal(signal.SIGURG) == signal.SIG_DFL
+    ):
+        signal.signal(signal.SIGURG, _do_nothing)
+    return threading.get_ident()
+
+
+def wake(thread: int) -> None:
+    """Makes a thread that waits, as in `time.sleep`, notice its pending exception."""
+    if sys.platform != "win32" and signal.getsignal(signal.SIGURG) is _do_nothing:
+        signal.pthread_kill(thread, signal.SIGURG)
+
+
+def _do_nothing(_signal: int, _frame: FrameType | None) -> None:
+    """Handles a signal. Python raises a thread's pending exception in any Python code."""
 
 
 def is_being_debugged(thread: int) -> bool:

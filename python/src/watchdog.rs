@@ -14,6 +14,8 @@ use pyo3::prelude::*;
 
 use crate::gate::{Gate, lock};
 
+/// The Python module that inspects and wakes the dive's thread.
+const HANGS_MODULE: &str = "isnork._hangs";
 /// A class gets this many times the limit of a player in a process of its own. The class shares the
 /// interpreter with the user's other threads, so only a much longer wait shows that it hangs.
 const LIMIT_FACTOR: u32 = 10;
@@ -57,8 +59,8 @@ pub struct Watchdog {
 impl Watchdog {
     /// Starts a watchdog for the calling thread. Returns `None` if the machine cannot start one.
     pub fn start(py: Python) -> Option<Self> {
-        let threads = py.import("_thread").ok()?;
-        let thread = threads.call_method0("get_ident").ok()?.extract().ok()?;
+        let hangs = py.import(HANGS_MODULE).ok()?;
+        let thread = hangs.call_method0("prepare_to_wake").ok()?.extract().ok()?;
         let state = Arc::<Mutex<State>>::default();
         let (sender, receiver) = mpsc::channel();
 
@@ -137,7 +139,7 @@ impl Timer {
             let _permit = Gate::unlimited().enter();
             // If Python cannot run the checks, the next tick tries again.
             let _ = Python::attach(|py| -> PyResult<()> {
-                let hangs = py.import("isnork._hangs")?;
+                let hangs = py.import(HANGS_MODULE)?;
                 is_debugged = hangs
                     .call_method1("is_being_debugged", (self.thread,))?
                     .extract()?;
@@ -180,6 +182,7 @@ impl Timer {
         let message = message.clone();
         set_pending_exception(hangs.py(), self.thread, Some(&exception));
         drop(state);
+        hangs.call_method1("wake", (self.thread,))?;
 
         if (GRACE_TIME..GRACE_TIME + TICK).contains(&overdue) {
             hangs.call_method1("report_blocked", (message,))?;

@@ -10,7 +10,7 @@ from typing import Any
 
 import isnork
 import pytest
-from conftest import PYTHON
+from conftest import PYTHON, unix_only
 
 SMALL: dict[str, Any] = {"d": 8, "n": 2}
 
@@ -131,6 +131,16 @@ def test_a_class_that_hangs_fails_its_dive_with_its_stack() -> None:
             strategy=[Hanger, "idle"], turn_limit=0.1, seeds=1, **SMALL
         )
     assert result.summary.column("failures") == [0, 1]
+
+
+@unix_only
+def test_a_class_that_sleeps_for_ever_on_the_main_thread_is_woken() -> None:
+    class Sleeper(Hanger):
+        def __init__(self, dive: Any) -> None:
+            time.sleep(3600)
+
+    with pytest.raises(isnork.RunError, match=r"(?s)`__init__` within 1 s.* in __init__$"):
+        isnork.dive(strategy=Sleeper, startup_limit=0.1, n=1)
 
 
 def test_a_class_stops_at_a_breakpoint_for_longer_than_the_time_limit() -> None:
