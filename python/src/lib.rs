@@ -24,6 +24,8 @@ mod resuming;
 mod snorkelers;
 mod source;
 mod strategy;
+mod supervisor;
+mod watchdog;
 
 #[pyo3::pymodule]
 mod _native {

@@ -70,9 +70,9 @@ pub mod prelude {
         check_round_trip,
     };
     pub use isnork_snorkeler::{
-        Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Note, Parameter,
-        Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Steering, Strategy,
-        Team, Values, View,
+        Action, Briefing, Cell, Direction, Fault, Features, Grid, History, Letter, Mark, Note,
+        Parameter, Rules, Seat, Senses, Setting, Sighting, Snorkeler, Space, Species, Steering,
+        Strategy, Team, Values, View,
     };
     pub use isnork_tournament::{Candidate, RunOptions, Stopping};
     pub use strategies::Pod;
