@@ -172,8 +172,8 @@ fn set_environment(command: &mut Command, temp_folder: &Path) {
 
     // Without these options, a JVM sizes its heap by the machine's memory and ignores `TMPDIR`.
     let java_options = format!(
-        "-XX:MaxRAM={} -XX:MaxRAMPercentage=50 -XX:-UsePerfData \"-Djava.io.tmpdir={}\"",
-        Sandbox::MEMORY_LIMIT,
+        "-Xmx{} -XX:InitialRAMPercentage=0 -XX:-UsePerfData \"-Djava.io.tmpdir={}\"",
+        Sandbox::MEMORY_LIMIT / 2,
         temp_folder.display()
     );
     command
